@@ -1,0 +1,42 @@
+"""Errors whose text is written for the person who caused them, or who can fix them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+class KibitzError(Exception):
+    """A refusal. Its text is plain, names the cause and says what to do next."""
+
+
+class NotAGameError(KibitzError):
+    """The text or link holds no game. Nobody is told, unless they asked for a review."""
+
+
+class SiteError(KibitzError):
+    """A chess site gave no usable answer."""
+
+
+class NotFoundError(SiteError):
+    """A chess site says that it has no such thing."""
+
+
+class EngineError(KibitzError):
+    """No engine could do the work."""
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    key: str
+    value: str
+
+
+Answers = Mapping[str, str]
+
+
+class Question(KibitzError):
+    """The input is ambiguous. Try again with the chosen option's key and value in the answers."""
+
+    def __init__(self, text: str, options: Sequence[Option]) -> None:
+        super().__init__(text)
+        self.options = tuple(options)

@@ -1,0 +1,1 @@
+"""The Discord side: one cog per feature, with its embeds and buttons beside it."""
