@@ -1,0 +1,1 @@
+"""Pure maths: Elo, and the replay of a ledger."""

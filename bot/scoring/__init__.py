@@ -1,0 +1,1 @@
+"""Pure maths: count calculators, win chances, accuracy, phases and labels."""
