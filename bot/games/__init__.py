@@ -1,0 +1,1 @@
+"""Games, and the ways they arrive: PGN, links and site exports."""

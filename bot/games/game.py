@@ -1,0 +1,122 @@
+"""A game of chess, as a value that can be stored and sent between machines."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import chess
+from chess.engine import Cp, Mate, MateGiven, Score
+
+from bot.analysis import Analysis
+
+MAX_PLIES = 600
+UNKNOWN_RESULT = "*"
+DRAW = "1/2-1/2"
+WHITE_SCORES = {"1-0": 1.0, DRAW: 0.5, "0-1": 0.0}
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    rating: int | None = None
+    account: str | None = None  # such as "lichess:ann", always in lower case
+
+
+@dataclass(frozen=True)
+class Game:
+    moves: tuple[chess.Move, ...]
+    white: Player = Player("White")
+    black: Player = Player("Black")
+    result: str = UNKNOWN_RESULT
+    fen: str = chess.STARTING_FEN
+    chess960: bool = False
+    clocks: tuple[float | None, ...] = ()  # seconds left after each ply
+    tags: Mapping[str, str] = field(default_factory=dict)  # those with no field of their own
+    url: str | None = None  # built by us from a parsed id, never copied from the input
+    truncated: bool = False  # the rest of the moves could not be read
+
+    def board(self, ply: int = 0) -> chess.Board:
+        """The position after `ply` moves, with its history."""
+        board = chess.Board(self.fen, chess960=self.chess960)
+        for move in self.moves[:ply]:
+            board.push(move)
+        return board
+
+    def positions(self) -> Iterator[chess.Board]:
+        """Every position from the start to the end, each a copy that knows only its last move."""
+        board = self.board()
+        yield board.copy()
+        for move in self.moves:
+            board.push(move)
+            yield board.copy(stack=1)
+
+    def player(self, colour: chess.Color) -> Player:
+        return self.white if colour == chess.WHITE else self.black
+
+    @property
+    def from_standard_start(self) -> bool:
+        return self.fen == chess.STARTING_FEN and not self.chess960
+
+    @cached_property
+    def final_score(self) -> Score | None:
+        """White's score in the last position, where the rules decide it."""
+        board = self.board(len(self.moves))
+        # A draw that could be claimed ends nothing if the game went on to be won.
+        claimable = self.result in (DRAW, UNKNOWN_RESULT) and not self.truncated
+        claimed = claimable and (board.is_repetition() or board.is_fifty_moves())
+        score = score_by_rules(board)
+        return Cp(0) if score is None and claimed else score
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for games that an engine cannot tell apart."""
+        parts = (self.fen, self.chess960, self.final_score, *self.moves)
+        return hashlib.sha256(" ".join(map(str, parts)).encode()).hexdigest()[:32]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "moves": " ".join(move.uci() for move in self.moves),
+            "white": asdict(self.white),
+            "black": asdict(self.black),
+            "result": self.result,
+            "fen": self.fen,
+            "chess960": self.chess960,
+            "clocks": list(self.clocks),
+            "tags": dict(self.tags),
+            "url": self.url,
+            "truncated": self.truncated,
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        converted: dict[str, Any] = {
+            "moves": tuple(map(chess.Move.from_uci, data["moves"].split())),
+            "white": Player(**data["white"]),
+            "black": Player(**data["black"]),
+            "clocks": tuple(data["clocks"]),
+        }
+        return cls(**data | converted)
+
+
+@dataclass(frozen=True)
+class Found:
+    """A game as it arrived, with whatever came along."""
+
+    game: Game
+    analysis: Analysis | None = None  # Lichess's
+    ply: int | None = None  # where the link pointed
+    side: chess.Color | None = None  # the side that the link views the game from
+
+
+def score_by_rules(board: chess.Board) -> Score | None:
+    """White's score if the game is over, whatever the players wish."""
+    if (outcome := board.outcome()) is None:
+        return None
+    return Cp(0) if outcome.winner is None else MateGiven if outcome.winner else Mate(0)
+
+
+def move_number(board: chess.Board) -> str:
+    """What goes before the next move: "18." for White, "18…" for Black."""
+    return f"{board.fullmove_number}{'.' if board.turn == chess.WHITE else '…'}"

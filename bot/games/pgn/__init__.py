@@ -1,0 +1,18 @@
+"""Read PGN as people really save and type it, and write it as the standard wants it."""
+
+from bot.games.pgn._reader import read_game
+from bot.games.pgn._split import MAX_BYTES, MAX_GAMES, GameText, check_size, split_games
+from bot.games.pgn._tokens import has_tags
+from bot.games.pgn._writer import clean_pgn, game_tree
+
+__all__ = [
+    "MAX_BYTES",
+    "MAX_GAMES",
+    "GameText",
+    "check_size",
+    "clean_pgn",
+    "game_tree",
+    "has_tags",
+    "read_game",
+    "split_games",
+]

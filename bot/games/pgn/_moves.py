@@ -1,0 +1,245 @@
+"""Play a game's tokens on a board. Every token is used, explained as chat, or asked about."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+import chess
+
+from bot.errors import Answers, KibitzError, Option, Question
+from bot.games.game import MAX_PLIES, move_number
+from bot.games.pgn._notation import ENGLISH, Notation, looks_english, near_misses, notations
+from bot.games.pgn._tokens import Kind, Token
+from bot.text import one_line
+
+_MOST_READINGS = 16
+_MOST_SUGGESTIONS = 4
+_NULL_MOVES = ("--", "Z0", "0000", "@@@@")
+
+
+@dataclass
+class Reading:
+    """One attempt at the moves, in one notation."""
+
+    notation: Notation
+    boards: list[chess.Board]  # several while a loosely written move could be either of two
+    notes: dict[int, list[Token]] = field(default_factory=dict)  # comments and lines, by ply
+    result: str | None = None  # as written after the moves
+    stuck_at: int | None = None  # the token that could not be read
+    truncated: bool = False
+
+    @property
+    def board(self) -> chess.Board:
+        return self.boards[0]
+
+
+def read_moves(start: chess.Board, tokens: Sequence[Token], answers: Answers) -> Reading:
+    """The one legal reading of the tokens. Raises a Question if there is none, or several."""
+    written = [token.text for token in tokens if token.kind is Kind.MOVE]
+    attempts: list[Reading] = []
+    main, others = notations(written)
+    chosen = [n for n in main + others if n.language == answers.get("language")]
+    for group in (chosen,) if chosen else (main, others):
+        attempts += [_Player(start, tokens, notation, answers).play() for notation in group]
+        if legal := [reading for reading in attempts if reading.stuck_at is None]:
+            break
+    if legal and not chosen and attempts[0].stuck_at is not None and looks_english(written):
+        # More likely a slip in English than a language that shares its letters.
+        language = legal[0].notation.language
+        raise _fault(attempts[0], tokens, Option(f"Read as {language}", "language", language))
+    if not legal:
+        furthest = max(attempts, key=lambda reading: reading.stuck_at or 0)
+        if "stop" not in answers or not furthest.board.move_stack:
+            raise _fault(furthest, tokens)
+        furthest.truncated, furthest.result, legal = True, None, [furthest]
+    _require_one(legal)
+    return legal[0]
+
+
+class _Player:
+    def __init__(
+        self, start: chess.Board, tokens: Sequence[Token], notation: Notation, answers: Answers
+    ) -> None:
+        self._reading = Reading(notation, [start.copy()])
+        self._tokens, self._answers = tokens, answers
+        # A game from a set position may be numbered from its FEN, from 1, or from anywhere.
+        self._offset = 0 if start.fen() == chess.STARTING_FEN else None
+
+    def play(self) -> Reading:
+        reading, after_words = self._reading, False
+        for index, token in enumerate(self._tokens):
+            understood = True
+            if token.kind in (Kind.COMMENT, Kind.VARIATION):
+                reading.notes.setdefault(len(reading.board.move_stack), []).append(token)
+            elif token.kind is Kind.NUMBER:
+                understood = self._number_fits(index)
+            elif token.kind is Kind.MOVE:
+                understood, after_words = self._push(token.text), False
+            elif token.kind is Kind.UNCLOSED:
+                understood = not re.search(r"[a-h][1-8]", token.text)
+            elif after_words or f"skip{index}" in self._answers:
+                after_words = True
+            elif self._game_goes_on(index):
+                understood = False
+            else:
+                reading.result = self._closing_result(index)
+                break
+            if not understood:
+                reading.stuck_at = index
+                break
+        return reading
+
+    def _push(self, written: str) -> bool:
+        reading = self._reading
+        ply = len(reading.board.move_stack) + 1
+        if ply > MAX_PLIES:
+            raise KibitzError(f"That game is over the limit of {MAX_PLIES // 2} moves.")
+        answer, boards = self._answers.get(f"ply{ply}"), []
+        for board in reading.boards:
+            if answer:
+                moves = [move for move in board.legal_moves if move.uci() == answer]
+            else:
+                moves = reading.notation.moves(board, written)
+            for move in moves:
+                boards.append(board if move is moves[-1] else board.copy())
+                boards[-1].push(move)
+        if boards:
+            reading.boards = boards
+        if len(boards) > _MOST_READINGS:
+            _require_one([reading])
+        return bool(boards)
+
+    def _number_fits(self, index: int) -> bool:
+        following = self._tokens[index + 1 : index + 2]
+        if "renumber" in self._answers or not following or following[0].kind is Kind.RESULT:
+            return True
+        board, text = self._reading.board, self._tokens[index].text
+        if self._offset is None:
+            self._offset = _number(text) - board.fullmove_number
+        for_black = text.count(".") > 1 or "…" in text
+        in_turn = board.turn == chess.BLACK or not for_black
+        return in_turn and _number(text) - self._offset == board.fullmove_number
+
+    def _game_goes_on(self, index: int) -> bool:
+        """Whether words or a result interrupt the moves, instead of following them."""
+        board, tokens = self._reading.board, self._tokens
+        if tokens[index].kind is Kind.WORD and not board.is_game_over():
+            numbered = index > 0 and tokens[index - 1].kind is Kind.NUMBER
+            if _looks_like_a_move(tokens[index].text, numbered):
+                return True
+        looks_back = ended = False
+        for token, following in zip(tokens[index:], [*tokens[index + 1 :], None], strict=True):
+            ended = ended or (token.kind is Kind.RESULT and not token.text[0].isalpha())
+            if token.kind is Kind.NUMBER and following and following.kind is Kind.MOVE:
+                ahead = _number(token.text) - (self._offset or 0) - board.fullmove_number
+                looks_back = ahead < 0 or not self._is_legal(following)
+                if (ahead > 0 and not ended and "." in token.text) or not looks_back:
+                    return True
+            elif token.kind is Kind.MOVE and not looks_back:
+                in_run = following is not None and following.kind is Kind.MOVE
+                directly = token is tokens[index + 1]
+                if (directly or not ended) and (self._is_legal(token) or (in_run and not ended)):
+                    return not board.is_checkmate()
+            elif token.kind is Kind.WORD:
+                looks_back = False
+        return False
+
+    def _is_legal(self, token: Token) -> bool:
+        has_square = any(character.isdigit() for character in token.text) or "-" in token.text
+        return has_square and bool(self._reading.notation.moves(self._reading.board, token.text))
+
+    def _closing_result(self, index: int) -> str | None:
+        """A result right after the moves, or one that ends the words that follow them."""
+        first = self._tokens[index]
+        rest = [t for t in self._tokens[index:] if t.kind not in (Kind.COMMENT, Kind.VARIATION)]
+        in_figures = [t for t in rest if t.kind is Kind.RESULT and not t.text[0].isalpha()]
+        if in_figures and in_figures[0] in (first, rest[-1]):
+            return in_figures[0].text
+        # A lone "draw" in a sentence is not a result.
+        says_who = first.kind is Kind.RESULT and (len(rest) == 1 or " " in first.text)
+        return first.text if says_who else None
+
+
+def _number(text: str) -> int:
+    return int(re.sub(r"\D", "", text))
+
+
+def _looks_like_a_move(word: str, after_number: bool) -> bool:
+    if re.fullmatch(r"(?i:resign\w*|aufg\w*|abandon\w*|time\w*|flag\w*|stalemate)\W*", word):
+        return False
+    garbled = (
+        r"[KQRBN♔-♟]x?[a-h]?x?[a-h]?[+#]?|[a-h]x|[0O]-.*|\S{0,4}[a-hA-H]\d\S{0,3}|[KQRBN]\S?\d"
+    )
+    return after_number or re.fullmatch(garbled, word) is not None
+
+
+def _require_one(legal: Sequence[Reading]) -> None:
+    games = {tuple(board.move_stack): (r, board) for r in legal for board in r.boards}
+    if len(games) == 1:
+        return
+    shared = sum(1 for _ in takewhile(lambda ms: len(set(ms)) == 1, zip(*games, strict=False)))
+    board = legal[0].board.root()
+    for move in legal[0].board.move_stack[:shared]:
+        board.push(move)
+    options = {}
+    for moves, (reading, _) in games.items():
+        san = board.san(moves[shared]) if len(moves) > shared else "no move"
+        language = reading.notation.language
+        if len({r.notation.language for r, _ in games.values()}) > 1:
+            options[language] = Option(f"{san} ({language})", "language", language)
+        else:
+            options[san] = Option(san, f"ply{shared + 1}", moves[shared].uci())
+    meanings = " or ".join(option.label for option in options.values())
+    text = f"Move {move_number(board)} can be read as {meanings}. Which was played?"
+    raise Question(text, list(options.values()))
+
+
+def _fault(reading: Reading, tokens: Sequence[Token], *extra: Option) -> KibitzError:
+    index, board = reading.stuck_at or 0, reading.board
+    token, number, ply = tokens[index], move_number(board), len(board.move_stack) + 1
+    shown, options = one_line(token.text, 30), list(extra)
+    if token.kind is Kind.UNCLOSED:
+        text = f"At move {number} a bracket is never closed: “{shown}”."
+    elif token.kind is Kind.NUMBER and ply == 1:
+        text = f"The moves start at {shown} and there is no FEN tag. Send the game from move 1."
+    elif token.kind is Kind.NUMBER:
+        text = f"Move {number} is due, but the text goes on with “{shown}”. Is a move missing?"
+        options.append(Option("Ignore the move numbers", "renumber", "yes"))
+    elif token.kind is not Kind.MOVE:
+        text = f"At move {number} I cannot read “{shown}”."
+        options.append(Option("Skip those words", f"skip{index}", "yes"))
+    elif token.text in _NULL_MOVES:
+        text = f"{number}{shown} is a null move, which cannot be played in a game."
+    elif "@" in token.text:
+        return KibitzError(f"{number}{shown} is a drop. Crazyhouse and Bughouse are not reviewed.")
+    elif not any(board.legal_moves):
+        text = f"{number}{shown} cannot be played: the game is already over."
+    else:
+        guesses = _suggestions(reading, tokens, index)
+        text = f"{number}{shown} cannot be played."
+        if reading.notation.language != ENGLISH:
+            text += f" (The piece letters look {reading.notation.language}.)"
+        if guesses:
+            text += f" Did you mean {' or '.join(map(board.san, guesses))}?"
+        options += [Option(board.san(move), f"ply{ply}", move.uci()) for move in guesses]
+    if ply > 1:
+        options.append(Option("Review up to there", "stop", "yes"))
+    return Question(text, options) if options else KibitzError(text)
+
+
+def _suggestions(reading: Reading, tokens: Sequence[Token], index: int) -> list[chess.Move]:
+    """Near misses, led by those after which most of the game can be played."""
+    later = [token.text for token in tokens[index + 1 :] if token.kind is Kind.MOVE][:40]
+
+    def playable(first: chess.Move) -> int:
+        board = reading.board.copy(stack=False)
+        board.push(first)
+        for written in later:
+            if not (moves := reading.notation.moves(board, written)):
+                break
+            board.push(moves[0])
+        return len(board.move_stack)
+
+    similar = near_misses(reading.board, tokens[index].text, reading.notation)
+    return sorted(similar, key=playable, reverse=True)[:_MOST_SUGGESTIONS]

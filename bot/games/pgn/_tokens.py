@@ -1,0 +1,144 @@
+"""Cut text into tokens. Whatever is not understood stays, as a WORD, for the reader to judge."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.games.results import DASHES, SCORE, WORDS
+
+
+class Kind(Enum):
+    TAG = auto()
+    NUMBER = auto()
+    MOVE = auto()
+    RESULT = auto()
+    COMMENT = auto()
+    VARIATION = auto()
+    WORD = auto()
+    UNCLOSED = auto()
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    name: str = ""  # a tag's
+
+
+_QUOTES = '"“”„‟«»″'
+_TAG_START = rf"\[[ \t]*(?P<name>[A-Za-z]\w{{0,40}})[ \t]*(?:[{_QUOTES}]|['‘’]{{1,2}})"
+_TAG = (
+    # The value ends at a quote and a bracket; failing that, at whichever of the two is there.
+    rf"{_TAG_START}(?:(?P<value>(?:(?!\][ \t]*\[\w+ [{_QUOTES}])[^\n]){{0,500}}?)"
+    rf"(?:[{_QUOTES}]|['‘’]{{1,2}})[ \t]*\]"
+    rf"|(?P<loose>[^\n\]]{{0,500}}?)(?:\]|[{_QUOTES}][ \t]*$))"
+)
+_BARE_TAG = (
+    r"(?i:\[(?P<bare>Event|Site|Date|Round|White|Black|Result|FEN|Variant):? ([^\]\n]{0,200})\])"
+)
+_FEN = (
+    r"(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8}"
+    r"(?: [wb](?: [-KQkqA-Ha-h]{1,4}(?: (?:-|[a-h][36])(?: \d+ \d+(?![.\d]))?)?)?)?"
+)
+_LETTER, _PIECE = r"[^\W\d_]", r"(?:[♔-♟][\ufe0e\ufe0f]? ?)"
+_END = r"(?:(?![^\W_])|(?=\d{1,3}\.))"
+_EN_PASSANT = r"(?: ?\(?(?:e\.? ?p|i\.p)\b\.?\)?)?"
+# Wider than any real move, so that a slip such as Nf9 is reported instead of passed over.
+_MOVE = (
+    rf"(?:[0OoОо](?:[{DASHES}][0OoОо]){{1,2}}|OOO?|ooo?|000?(?![.\d])"
+    rf"|{_PIECE}?{_LETTER}{{0,3}}[1-8]?(?: ?[x×] ?|[:@{DASHES}])?{_LETTER}[0-9]"
+    rf"(?:(?<=[18])(?: ?= ?|/)?(?:\({_LETTER}\)|{_LETTER}(?![^\W_])|[♔-♟]))?{_EN_PASSANT}"
+    rf"|(?:ax?b|bx?[ac]|cx?[bd]|dx?[ce]|ex?[df]|fx?[eg]|gx?[fh]|hx?g)(?![’'])"
+    rf"|(?<![{DASHES}+])--(?![{DASHES}+])|0000|@@@@)(?:ch|mate)?{_END}(?:\+\+?|[#†‡])?"
+)
+_NOISE = (
+    r"```(?i:pgn|text|txt|chess)?|(?i:\[/?(?:pgn|code|quote)\]|</?(?:pgn|pre|code|br|p) ?/?>)"
+    rf"|(?m:^%.*)|\$\d{{1,3}}|\*\*+|\*(?=\w)|(?<=[\w+#!?])\*|\((?:[!?=+#]{{1,2}}|D)\)"
+    rf"|(?:e\.p\.?|ep|N|TN|(?i:check|mate|checkmate|matt))(?![\w'’]| ?[x×] ?[a-h][1-8]| [a-h][1-8])"
+    rf"|[+=][+=/{DASHES}]*|[{DASHES}]+[+/][+=/{DASHES}]*|\.+|(?!--)[{DASHES}]|-{{3,}}"
+    rf"|[`|>_,:!?#…{_QUOTES}'\\⩱⩲±∓∞□⨀↑→⇆∆Δ‼⁇⁈⁉]"
+)
+_TOKEN = re.compile(
+    rf"\s*+(?:(?P<TAG>{_TAG}|{_BARE_TAG})|(?P<FEN>{_FEN})|(?P<COMMAND>\[%[^\]\n]{{0,200}}\])"
+    rf"|(?P<RESULT>\((?:{SCORE})\)|(?:{SCORE}|½|1/2|{WORDS})(?![^\W_]|[/{DASHES}]\d)"
+    rf"|(?<![\w*+#!?])\*(?![\w*]))"
+    rf"|(?P<OPEN>[{{;]|\((?![!?=+#]{{1,2}}\)|D\)))|(?P<MOVE>{_MOVE})"
+    rf"|(?P<NUMBER>[0-9]{{1,4}}(?:\\?[.…):](?:[ \t]*[.…])*+(?![0-9](?![{DASHES}]))"
+    rf"|(?=[ \t]*+{_MOVE})))"
+    rf"|(?P<NOISE>{_NOISE})|(?P<WORD>https?://\S+|[^\s{{(\[,;`]+|\S))",
+    re.MULTILINE,
+)
+_NEXT_GAME = re.compile(rf"\n[ \t]*\[(?:Event|White) [{_QUOTES}]")
+_BRACKET = re.compile(rf"[(){{]|{_NEXT_GAME.pattern}")
+_COMMENT_END = re.compile(rf"}}|{_NEXT_GAME.pattern}")
+_NUMBERED_MOVE = re.compile(rf"(?<!\w)[0-9]{{1,3}}\.+ ?{_MOVE}")
+_MORE_MOVES = re.compile(rf"[ \t]*(?:{_NUMBERED_MOVE.pattern}|{_MOVE}[ \t]+{_MOVE}|{SCORE})")
+
+
+def has_tags(text: str) -> bool:
+    return re.search(_TAG_START, text) is not None
+
+
+def tokenise(text: str) -> Iterator[Token]:
+    position = 0
+    while match := _TOKEN.match(text, position):
+        position, kind = match.end(), match.lastgroup or ""
+        if kind == "TAG":
+            yield _tag(match)
+        elif kind == "FEN":
+            yield Token(Kind.TAG, match[kind], "FEN")
+        elif kind == "COMMAND":
+            yield Token(Kind.COMMENT, match[kind])
+        elif kind == "OPEN":
+            token, position = _enclosed(text, position - 1)
+            yield token
+        elif kind != "NOISE":
+            yield Token(Kind[kind], match[kind])
+
+
+def _tag(match: re.Match[str]) -> Token:
+    if name := match["bare"]:
+        return Token(Kind.TAG, match["TAG"][len(name) + 2 : -1].strip(), name)
+    value = re.sub(r'\\(["\\])', r"\1", match["value"] or match["loose"] or "")
+    return Token(Kind.TAG, value.strip(), match["name"])
+
+
+def _enclosed(text: str, start: int) -> tuple[Token, int]:
+    """The comment or variation that opens at `start`, and where it ends."""
+    if text[start] == ";":
+        end = _line_comment_end(text, start + 1)
+        return Token(Kind.COMMENT, text[start + 1 : end]), end
+    end, closed = (_comment_end if text[start] == "{" else _variation_end)(text, start)
+    if not closed:
+        return Token(Kind.UNCLOSED, text[start:end]), end
+    kind = Kind.COMMENT if text[start] == "{" else Kind.VARIATION
+    return Token(kind, text[start + 1 : end - 1]), end
+
+
+def _line_comment_end(text: str, start: int) -> int:
+    # People also put semicolons between moves, and a slash command loses the line's end.
+    if _MORE_MOVES.match(text, start):
+        return start
+    if (end := text.find("\n", start)) >= 0 and end < len(text) - 1:
+        return end
+    resumed = _NUMBERED_MOVE.search(text, start)
+    return resumed.start() if resumed else len(text)
+
+
+def _comment_end(text: str, start: int) -> tuple[int, bool]:
+    if not (match := _COMMENT_END.search(text, start)):
+        return len(text), False
+    return (match.end(), True) if match[0] == "}" else (match.start(), False)
+
+
+def _variation_end(text: str, position: int) -> tuple[int, bool]:
+    depth = 0
+    while match := _BRACKET.search(text, position):
+        position = match.end()
+        if match[0] == "{":
+            position = _comment_end(text, position)[0]
+        elif match[0] not in "()":
+            return match.start(), False
+        elif (depth := depth + (1 if match[0] == "(" else -1)) == 0:
+            return position, True
+    return len(text), False
