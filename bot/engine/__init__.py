@@ -1,0 +1,1 @@
+"""The UCI subprocess pool, and the plan of what to search how deeply."""

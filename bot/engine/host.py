@@ -1,0 +1,47 @@
+"""What this machine offers an engine: a binary, and CPUs."""
+
+import math
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from bot.errors import EngineError
+
+_OFTEN_OFF_PATH = ("/usr/games", "/usr/local/bin", "/opt/homebrew/bin")
+
+
+def find_engine(configured: str) -> str:
+    search_path = os.pathsep.join((os.environ.get("PATH", ""), *_OFTEN_OFF_PATH))
+    if found := shutil.which(Path(configured or "stockfish").expanduser(), path=search_path):
+        return found
+    if not configured:
+        raise EngineError(
+            "Stockfish is not installed. Install it (apt install stockfish, brew install "
+            "stockfish) or set engine.path."
+        )
+    if Path(configured).is_file():
+        raise EngineError(f"engine.path: {configured} is not executable. Run chmod +x on it.")
+    raise EngineError(f"engine.path: there is no program at {configured}. Correct or remove it.")
+
+
+def usable_cpus(root: Path = Path("/")) -> int:
+    """The CPUs that this process may use, within its affinity and its container's quota."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min([allowed or 1, *map(math.floor, _quotas(root))]))
+
+
+def _quotas(root: Path) -> Iterator[float]:
+    mount, own = root / "sys/fs/cgroup", [Path()]
+    with suppress(OSError):
+        lines = (root / "proc/self/cgroup").read_text().splitlines()
+        own += [Path(line.split(":", 2)[-1].lstrip("/")) for line in lines]
+    for group in {parent for path in own for parent in (path, *path.parents)}:
+        with suppress(OSError, ValueError):  # "max" means no quota
+            quota, period = (mount / group / "cpu.max").read_text().split()
+            yield int(quota) / int(period)
+        with suppress(OSError, ValueError):
+            old = mount / "cpu" / group
+            if (micros := int((old / "cpu.cfs_quota_us").read_text())) > 0:
+                yield micros / int((old / "cpu.cfs_period_us").read_text())

@@ -1,0 +1,137 @@
+"""Warm engine processes that take work in turn, and are replaced when they fail."""
+
+import asyncio
+import itertools
+import logging
+import random
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from bot.config import EngineSettings
+from bot.engine.host import find_engine, usable_cpus
+from bot.engine.process import Engine
+from bot.errors import EngineError
+from bot.tasks import Tasks
+
+_log = logging.getLogger(__name__)
+_T = TypeVar("_T")
+_ATTEMPTS = 3
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 15
+
+
+@dataclass(order=True)
+class _Work:
+    rank: tuple[bool, int]
+    do: Callable[[Engine], Awaitable[Any]] = field(compare=False)
+    done: asyncio.Future[Any] = field(compare=False)
+    attempts: int = field(default=0, compare=False)
+
+
+class EnginePool:
+    def __init__(self, settings: EngineSettings) -> None:
+        self._settings = settings
+        self.size = settings.processes or usable_cpus()
+        self.name = ""
+        self.replaced = 0
+        self._engines: list[Engine | None] = []
+        self._waiting = asyncio.PriorityQueue[_Work]()
+        self._tickets = itertools.count()
+        self._tasks = Tasks()
+        self._starting = asyncio.Lock()
+
+    async def start(self) -> None:
+        """Start the engines, unless they are running. Raises EngineError with the fix."""
+        async with self._starting:
+            if self._engines:
+                return
+            self._path = find_engine(self._settings.path)
+            try:
+                first = await Engine.start(self._path, self._settings)
+            except EngineError as error:
+                raise EngineError(f"{error}. Point engine.path at Stockfish.") from error
+            self.name, self._engines = first.name, [first] + [None] * (self.size - 1)
+            for slot in range(self.size):
+                self._tasks.start(self._serve(slot))
+
+    async def close(self) -> None:
+        await self._tasks.close()
+        await asyncio.gather(*(engine.kill() for engine in self._engines if engine))
+        self._engines = []
+        while not self._waiting.empty():
+            self._waiting.get_nowait().done.cancel()
+
+    @property
+    def pids(self) -> list[int]:
+        return [engine.pid for engine in self._engines if engine and engine.alive]
+
+    async def run(self, do: Callable[[Engine], Awaitable[_T]], *, urgent: bool = False) -> _T:
+        """Give `do` an engine to itself. It is repeated on another if that engine fails."""
+        await self.start()
+        done: asyncio.Future[_T] = asyncio.get_running_loop().create_future()
+        self._waiting.put_nowait(_Work((not urgent, next(self._tickets)), do, done))
+        return await done
+
+    async def _serve(self, slot: int) -> None:
+        pause = _FIRST_PAUSE
+        while True:
+            work = None
+            try:
+                await self._engine(slot)
+                work = await self._waiting.get()
+                if not work.done.done():
+                    await self._attempt(work, await self._engine(slot))
+                    pause = _FIRST_PAUSE
+            except EngineError as error:
+                _log.warning("Replacing an engine in %.1f s: %s", pause, error)
+                self._give_up_or_retry(work or self._stranded(), error)
+                await self._discard(slot)
+                await asyncio.sleep(pause * random.uniform(1, 1.5))
+                pause = min(pause * 2, _LONGEST_PAUSE)
+            except asyncio.CancelledError:
+                if work:
+                    work.done.cancel()
+                raise
+
+    async def _attempt(self, work: _Work, engine: Engine) -> None:
+        # A caller who leaves does not interrupt the engine, which could desynchronise it.
+        try:
+            result = await work.do(engine)
+        except EngineError:
+            raise
+        except Exception as error:
+            if not work.done.done():
+                work.done.set_exception(error)
+        else:
+            if not work.done.done():
+                work.done.set_result(result)
+
+    async def _engine(self, slot: int) -> Engine:
+        if (engine := self._engines[slot]) is None or not engine.alive:
+            await self._discard(slot)
+            engine = self._engines[slot] = await Engine.start(self._path, self._settings)
+        return engine
+
+    async def _discard(self, slot: int) -> None:
+        if engine := self._engines[slot]:
+            await engine.kill()
+            self._engines[slot] = None
+            self.replaced += 1
+
+    def _stranded(self) -> _Work | None:
+        """Work to charge for a failed start, so that nobody waits for ever on an empty pool."""
+        return None if self.pids or self._waiting.empty() else self._waiting.get_nowait()
+
+    def _give_up_or_retry(self, work: _Work | None, cause: EngineError) -> None:
+        if work is None or work.done.done():
+            return
+        work.attempts += 1
+        if work.attempts < _ATTEMPTS:
+            self._waiting.put_nowait(work)
+            return
+        error = EngineError(
+            "The engine kept failing on this game. Try again later; if other games fail too, "
+            "the host should run kibitz doctor."
+        )
+        error.__cause__ = cause
+        work.done.set_exception(error)

@@ -1,0 +1,130 @@
+"""One engine process. Every call has a deadline, and a failure makes the process worthless."""
+
+import asyncio
+import os
+import re
+import shutil
+import signal
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+import chess
+import chess.engine
+
+from bot.analysis import Line, parse_score
+from bot.config import EngineSettings
+from bot.errors import EngineError
+from bot.scoring.chances import seen_by
+
+LINE_PLIES = 12
+_SLOWEST_NODES_A_SECOND = 25_000
+_REPORT = re.compile(r" score (cp|mate) (-?\d+) (?:.* )?pv (.+)")
+
+
+@dataclass(frozen=True)
+class Search:
+    """The position after `ply` moves of a game, and how hard to look at it."""
+
+    ply: int
+    nodes: int
+    depth: int | None = None  # stop early once this depth is complete
+    without: chess.Move | None = None  # find the best move other than this one
+
+
+class _Uci(chess.engine.UciProtocol):
+    """Keeps the last exact line as text: parsing every line costs more than a small search."""
+
+    last_exact = last_bound = ""
+
+    def line_received(self, line: str) -> None:
+        if " pv " in line:
+            if "bound" in line:
+                self.last_bound = line
+            else:
+                self.last_exact = line
+
+
+class Engine:
+    def __init__(self, transport: asyncio.SubprocessTransport, uci: _Uci, timeout: float) -> None:
+        self._transport, self._uci, self._timeout = transport, uci, timeout
+
+    @classmethod
+    async def start(cls, path: str, settings: EngineSettings) -> Self:
+        # An engine leaves when its input closes; the kernel sees to one that has hung.
+        setpriv = shutil.which("setpriv")
+        command = [setpriv, "--pdeathsig", "KILL", path] if setpriv else [path]
+        secret = ("DISCORD_", "KIBITZ_")
+        environment = {k: v for k, v in os.environ.items() if not k.startswith(secret)}
+        try:
+            transport, uci = await _Uci.popen(command, setpgrp=True, env=environment)
+        except OSError as error:
+            raise EngineError(f"{path} cannot be run: {error.strerror}") from error
+        engine = cls(transport, uci, settings.timeout_seconds)
+        try:
+            async with asyncio.timeout(max(settings.timeout_seconds, 3)):
+                await uci.initialize()
+                wanted = {"Threads": 1, "Hash": settings.hash_mb}
+                await uci.configure({k: v for k, v in wanted.items() if k in uci.options})
+                await uci.ping()
+            # By group, because on Linux each of the engine's threads has its own priority.
+            with suppress(OSError, AttributeError):
+                os.setpriority(os.PRIO_PGRP, engine.pid, min(19, os.nice(0) + settings.nice))
+        except BaseException as error:
+            await engine.kill()
+            if isinstance(error, TimeoutError | chess.engine.EngineError):
+                raise EngineError(f"{path} does not answer as a UCI engine") from error
+            raise
+        return engine
+
+    @property
+    def name(self) -> str:
+        return self._uci.id.get("name", "UCI engine")
+
+    @property
+    def pid(self) -> int:
+        return self._transport.get_pid()
+
+    @property
+    def alive(self) -> bool:
+        return not self._uci.returncode.done()
+
+    async def search(self, board: chess.Board, search: Search, unit: object) -> Line:
+        """The hash is cleared whenever `unit` differs from the last call's."""
+        uci = self._uci
+        uci.last_exact = uci.last_bound = ""
+        others = [m for m in board.legal_moves if m != search.without] if search.without else None
+        try:
+            async with asyncio.timeout(self._deadline(search.nodes)):
+                running = await uci.analysis(
+                    board,
+                    chess.engine.Limit(nodes=search.nodes, depth=search.depth),
+                    game=unit,
+                    info=chess.engine.Info.NONE,
+                    root_moves=others,
+                )
+                await running.wait()
+            return _parse(uci.last_exact or uci.last_bound, board)
+        except (TimeoutError, ValueError, chess.engine.EngineError) as error:
+            raise EngineError(f"{self.name} failed: {str(error) or 'no answer in time'}") from error
+
+    async def kill(self) -> None:
+        with suppress(OSError, AttributeError):
+            if self.alive:
+                os.killpg(self.pid, signal.SIGKILL)
+        await asyncio.wait([self._uci.returncode], timeout=2)
+        self._transport.close()
+
+    def _deadline(self, nodes: int) -> float:
+        return self._timeout + nodes / _SLOWEST_NODES_A_SECOND
+
+
+def _parse(report: str, position: chess.Board) -> Line:
+    if not (match := _REPORT.search(report)):
+        raise ValueError("it gave no score")
+    score = parse_score(("#" if match[1] == "mate" else "") + match[2])
+    board = position.copy(stack=False)
+    for uci in match[3].split()[:LINE_PLIES]:
+        if not board.push_uci(uci):
+            raise ValueError("it gave a null move")
+    return Line(seen_by(position.turn, score), tuple(board.move_stack))
