@@ -1,0 +1,115 @@
+"""Dates as people write them. One that could be read two ways is never guessed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, timedelta
+from enum import StrEnum
+from functools import lru_cache
+
+from bot.errors import KibitzError
+from bot.text import one_line
+
+_MONTHS = (
+    "jan ene gen",
+    "feb fev",
+    "mar mrz maer mrt maa",
+    "apr avr abr",
+    "may mai mei mag",
+    "jun juin giu",
+    "jul juil lug",
+    "aug aou ago",
+    "sep set",
+    "oct okt ott out",
+    "nov",
+    "dec dez dic",
+)
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_TIME = re.compile(r"[t ,]+\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?$")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+_EARLIEST = date(1900, 1, 1)
+
+
+class Order(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+@lru_cache(maxsize=4096)
+def readings(text: str) -> dict[Order, date]:
+    """The date under each order that gives one. Where order is no matter, both are there."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower().strip()
+    plain = _TIME.sub("", plain)
+    if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", plain):  # a date cell that lost its format
+        return dict.fromkeys(Order, _SPREADSHEET_EPOCH + timedelta(days=int(float(plain))))
+    plain = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", plain)
+    numbers = re.findall(r"\d+", plain)
+    months = [month for word in re.findall("[a-z]{3,}", plain) if (month := _month(word))]
+    if len(numbers) == 2 and months:
+        day, year = numbers if len(numbers[0]) < 4 else numbers[::-1]
+        orders = dict.fromkeys(Order, (year, str(months[-1]), day))
+    elif len(numbers) != 3 or months:
+        return {}
+    elif len(numbers[0]) == 4:
+        orders = dict.fromkeys(Order, (numbers[0], numbers[1], numbers[2]))
+    else:
+        first, second, year = numbers
+        orders = {Order.DAY_FIRST: (year, second, first), Order.MONTH_FIRST: (year, first, second)}
+        if re.search(r"\d\. ?\d+\.", plain):  # nobody who writes dots puts the month first
+            orders[Order.MONTH_FIRST] = orders[Order.DAY_FIRST]
+    found = {}
+    for order, (year, month_number, day) in orders.items():
+        with suppress(ValueError, OverflowError):
+            century = (2000 if int(year) < 70 else 1900) if len(year) == 2 else 0
+            if (when := date(century + int(year), int(month_number), int(day))) >= _EARLIEST:
+                found[order] = when
+    return found
+
+
+def possible_orders(texts: Iterable[str]) -> set[Order]:
+    """The orders under which every readable date in a column makes sense."""
+    return set(Order).intersection(*(found for text in set(texts) if (found := readings(text))))
+
+
+def is_ambiguous(text: str) -> bool:
+    return len(set(readings(text).values())) > 1
+
+
+def spelt_out(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def check_played(day: date, today: date) -> date:
+    # A day's grace, for a club east of the zone that its server is set to.
+    if day > today + timedelta(days=1):
+        raise KibitzError(f"{spelt_out(day)} is in the future.")
+    return day
+
+
+def read_date(text: str | None, today: date) -> date:
+    """A date typed into a command. None means today."""
+    word = (text or "today").strip().lower()
+    if word in ("today", "yesterday"):
+        return today - timedelta(days=word == "yesterday")
+    if word in _WEEKDAYS:
+        return today - timedelta(days=(today.weekday() - _WEEKDAYS.index(word)) % 7)
+    days = sorted(set(readings(word).values()))
+    if not days and re.fullmatch(
+        r"\d{1,2}\w{0,2}\.? ?[^\W\d]{3,}|[^\W\d]{3,} \d{1,2}\w{0,2}", word
+    ):
+        years = (readings(f"{word} {year}") for year in (today.year - 1, today.year))
+        days = [day for found in years for day in found.values() if day <= today][-1:]
+    if len(days) > 1:
+        raise KibitzError(
+            f"“{one_line(word, 30)}” could be {spelt_out(days[0])} or {spelt_out(days[1])}. "
+            f"Write it as {days[0]} or {days[1]}."
+        )
+    if not days:
+        raise KibitzError(f"I cannot read “{one_line(word, 30)}” as a date. Write it like {today}.")
+    return check_played(days[0], today)
+
+
+def _month(word: str) -> int | None:
+    starts = (tuple(spellings.split()) for spellings in _MONTHS)
+    return next((number for number, start in enumerate(starts, 1) if word.startswith(start)), None)

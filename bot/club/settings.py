@@ -1,0 +1,67 @@
+"""What organisers can set for their server. Stored as JSON: give every new field a default."""
+
+from datetime import date, datetime
+from enum import StrEnum
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from bot.errors import KibitzError
+from bot.scoring.labels import Scheme
+from bot.text import one_line
+
+MAIN_POOL = "main"
+MOST_POOLS = 10
+LOWEST_RATING, HIGHEST_RATING = 100, 3500
+
+
+class Confirmation(StrEnum):
+    OPPONENT = "opponent"  # wins and draws wait for the opponent
+    ORGANISER = "organiser"  # every result waits for an organiser
+    NOBODY = "nobody"  # results between members count at once
+
+
+class Pin(BaseModel):
+    channel_id: int
+    message_id: int
+
+
+class ClubSettings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    start_rating: float = Field(default=1500, ge=LOWEST_RATING, le=HIGHEST_RATING)
+    fixed_k: float | None = Field(default=None, gt=0, le=200)
+    confirmation: Confirmation = Confirmation.OPPONENT
+    expiry_days: int = Field(default=14, ge=1, le=365)
+    inactive_days: int = Field(default=180, ge=0)  # 0: nobody is hidden
+    timezone: str = "UTC"
+    pools: tuple[str, ...] = Field(default=(MAIN_POOL,), max_length=MOST_POOLS)
+    organiser_role: int | None = None
+    role_bands: dict[int, int] = {}  # role id -> the lowest rating that earns it
+    pins: dict[str, Pin] = {}  # by pool
+    scheme: Scheme | None = None
+    review_everywhere: bool = True
+    review_channels: dict[int, bool] = {}  # the exceptions to review_everywhere
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            return ZoneInfo(name).key
+        except (KeyError, ValueError, OSError):
+            if known := [zone for zone in available_timezones() if zone.lower() == name.lower()]:
+                return known[0]
+            raise ValueError("should be a name such as Europe/Berlin") from None
+
+    @property
+    def today(self) -> date:
+        return datetime.now(ZoneInfo(self.timezone)).date()
+
+    def pool(self, name: str | None) -> str:
+        wanted = (name or MAIN_POOL).strip().lower()
+        if wanted not in self.pools:
+            raise KibitzError(
+                f"There is no pool called “{one_line(wanted, 30)}”. "
+                f"This server has: {', '.join(self.pools)}."
+            )
+        return wanted

@@ -1,0 +1,19 @@
+"""Small facts that the bot remembers between runs."""
+
+import sqlalchemy as sa
+
+from bot.storage.database import Database, upsert
+from bot.storage.tables import notes
+
+
+async def recall(database: Database, key: str) -> str | None:
+    async with database.read() as connection:
+        value: str | None = await connection.scalar(
+            sa.select(notes.c.value).where(notes.c.key == key)
+        )
+    return value
+
+
+async def remember(database: Database, key: str, value: str) -> None:
+    async with database.write() as connection:
+        await upsert(connection, notes, [{"key": key, "value": value}], update=("value",))

@@ -1,0 +1,78 @@
+"""Stored games with their analyses. Labels are not stored: they are derived on reading."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.analysis import Analysis
+from bot.games.game import Game
+from bot.storage.database import Database, upsert
+from bot.storage.tables import now, readers, reviews
+
+
+@dataclass(frozen=True)
+class StoredReview:
+    id: str
+    game: Game
+    analysis: Analysis
+
+
+def review_id(game: Game, origin: str) -> str:
+    """The same for the same game, names and all, analysed the same way."""
+    content = json.dumps([game.to_json(), origin], sort_keys=True)
+    return hashlib.sha256(content.encode()).hexdigest()[:20]
+
+
+def stored_review(row: Any) -> StoredReview:
+    return StoredReview(row.id, Game.from_json(row.game), Analysis.from_json(row.analysis))
+
+
+class ReviewStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def get(self, review_id: str) -> StoredReview | None:
+        async with self._database.read() as connection:
+            query = sa.select(reviews).where(reviews.c.id == review_id)
+            row = (await connection.execute(query)).first()
+        if row and row.used_at < now() - timedelta(days=1):
+            async with self._database.write() as connection:
+                touch = reviews.update().values(used_at=now())
+                await connection.execute(touch.where(reviews.c.id == review_id))
+        return stored_review(row) if row else None
+
+    async def analysis(self, search_key: str) -> Analysis | None:
+        async with self._database.read() as connection:
+            query = sa.select(reviews.c.analysis).where(reviews.c.search_key == search_key)
+            data = await connection.scalar(query.limit(1))
+        return Analysis.from_json(data) if data else None
+
+    async def put(self, review: StoredReview, search_key: str | None) -> None:
+        row = {
+            "id": review.id,
+            "search_key": search_key,
+            "game": review.game.to_json(),
+            "analysis": review.analysis.to_json(),
+            "white_account": review.game.white.account,
+            "black_account": review.game.black.account,
+            "created_at": now(),
+            "used_at": now(),
+        }
+        async with self._database.write() as connection:
+            await upsert(connection, reviews, [row], update=("analysis", "used_at"))
+
+    async def add_reader(self, review_id: str, user_id: int) -> None:
+        async with self._database.write() as connection:
+            await upsert(connection, readers, [{"user_id": user_id, "review_id": review_id}])
+
+    async def prune(self, keep: int) -> None:
+        """Drop all but the `keep` most recently used."""
+        newest = sa.select(reviews.c.id).order_by(reviews.c.used_at.desc()).limit(keep)
+        async with self._database.write() as connection:
+            await connection.execute(reviews.delete().where(reviews.c.id.not_in(newest)))
+            orphaned = readers.c.review_id.not_in(sa.select(reviews.c.id))
+            await connection.execute(readers.delete().where(orphaned))

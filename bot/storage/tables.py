@@ -1,0 +1,162 @@
+"""The schema. Changing it takes a migration in migrations/versions."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+_NO_ID_REUSE: dict[str, Any] = {"sqlite_autoincrement": True}  # posted buttons carry these ids
+
+
+def now() -> datetime:
+    """The time as it is stored: UTC, with no zone."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _server() -> sa.Column[int]:
+    return sa.Column("server_id", sa.BigInteger, sa.ForeignKey("servers.id"), nullable=False)
+
+
+def _required(name: str, kind: type[sa.types.TypeEngine[Any]]) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=False)
+
+
+servers = sa.Table(
+    "servers",
+    metadata,
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+    _required("settings", sa.JSON),
+    sa.Column("left_at", sa.DateTime),
+)
+
+players = sa.Table(
+    "players",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _server(),
+    sa.Column("user_id", sa.BigInteger, index=True),  # null for a guest
+    _required("name", sa.Text),
+    sa.Column("start_rating", sa.Double),
+    sa.Column("merged_into", sa.Integer),  # the row stays, as another name for that player
+    sa.UniqueConstraint("server_id", "user_id", name="one_player_per_member"),
+    **_NO_ID_REUSE,
+)
+
+results = sa.Table(
+    "results",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _server(),
+    sa.Column("first_id", sa.Integer, sa.ForeignKey("players.id"), nullable=False, index=True),
+    sa.Column("second_id", sa.Integer, sa.ForeignKey("players.id"), nullable=False, index=True),
+    _required("score", sa.Double),  # the first player's
+    _required("first_is_white", sa.Boolean),  # false: the colours are not known
+    _required("day", sa.Integer),  # the date played, as date.toordinal() gives it
+    _required("pool", sa.Text),
+    _required("state", sa.Text),
+    sa.Column("reporter_id", sa.BigInteger),
+    _required("reported_at", sa.DateTime),
+    sa.Column("source", sa.Text),  # the event, link or imported row: none counts twice
+    sa.Column("url", sa.Text),
+    sa.UniqueConstraint("server_id", "source", name="one_result_per_source"),
+    sa.Index("results_in_replay_order", "server_id", "pool", "day", "id"),
+    sa.Index("results_by_state", "state", "server_id"),
+    **_NO_ID_REUSE,
+)
+
+changes = sa.Table(
+    "changes",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _server(),
+    _required("action", sa.Text),
+    sa.Column("actor_id", sa.BigInteger),
+    _required("at", sa.DateTime),
+    sa.Column("undone_by", sa.Integer),
+    sa.Index("changes_by_server", "server_id", "id"),
+    **_NO_ID_REUSE,
+)
+
+edits = sa.Table(
+    "edits",
+    metadata,
+    sa.Column("change_id", sa.Integer, sa.ForeignKey("changes.id"), primary_key=True),
+    sa.Column("subject", sa.Text, primary_key=True),  # "results" or "players"
+    sa.Column("row_id", sa.Integer, primary_key=True),
+    _required("before", sa.JSON),  # the columns that changed
+    _required("after", sa.JSON),
+    sa.Index("edits_by_row", "subject", "row_id"),
+)
+
+# Derived: all of it can be rebuilt from the results.
+standings = sa.Table(
+    "standings",
+    metadata,
+    sa.Column("player_id", sa.Integer, sa.ForeignKey("players.id"), primary_key=True),
+    sa.Column("pool", sa.Text, primary_key=True),
+    _required("rating", sa.Double),
+    _required("games", sa.Integer),
+    _required("wins", sa.Integer),
+    _required("draws", sa.Integer),
+    _required("last_day", sa.Integer),
+    _required("steps", sa.LargeBinary),
+)
+
+reviews = sa.Table(
+    "reviews",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("search_key", sa.Text, index=True),  # moves, engine and effort; null for Lichess's
+    _required("game", sa.JSON),
+    _required("analysis", sa.JSON),
+    sa.Column("white_account", sa.Text, index=True),
+    sa.Column("black_account", sa.Text, index=True),
+    _required("created_at", sa.DateTime),
+    sa.Column("used_at", sa.DateTime, nullable=False, index=True),
+)
+
+# Who asked for a review, and which side they say they played.
+readers = sa.Table(
+    "readers",
+    metadata,
+    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("review_id", sa.Text, primary_key=True, index=True),
+    sa.Column("played_white", sa.Boolean),
+)
+
+accounts = sa.Table(
+    "accounts",
+    metadata,
+    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("site", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False, index=True),  # in lower case
+)
+
+# What a posted question or preview needs once it is answered.
+drafts = sa.Table(
+    "drafts",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("user_id", sa.BigInteger, nullable=False, index=True),
+    _required("content", sa.LargeBinary),
+    _required("created_at", sa.DateTime),
+)
+
+# Reviews that were accepted and have yet to be delivered.
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+    _required("user_id", sa.BigInteger),
+    _required("request", sa.JSON),
+    _required("destination", sa.JSON),
+    _required("created_at", sa.DateTime),
+)
+
+notes = sa.Table(
+    "notes",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    _required("value", sa.Text),
+)
