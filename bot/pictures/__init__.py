@@ -1,0 +1,1 @@
+"""Boards and graphs as PNG bytes. No picture holds text that a user wrote."""

@@ -1,0 +1,52 @@
+"""Line charts of a figure over a player's games."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from bot.pictures._canvas import BLUE, FAINT, GRID, PANEL, Canvas
+
+_WIDTH, _PANEL_HEIGHT = 720, 230
+_LEFT, _RIGHT = 72, 700
+_MOST_POINTS = 400
+
+
+@dataclass(frozen=True)
+class Trend:
+    title: str
+    points: Sequence[tuple[date, float]]  # one for each game, in order; at least one
+
+
+def trends(*panels: Trend) -> bytes:
+    canvas = Canvas(_WIDTH, _PANEL_HEIGHT * len(panels) + 6)
+    for index, trend in enumerate(panels):
+        _panel(
+            canvas, trend, top=index * _PANEL_HEIGHT + 42, bottom=(index + 1) * _PANEL_HEIGHT - 30
+        )
+    return canvas.png()
+
+
+def _panel(canvas: Canvas, trend: Trend, top: float, bottom: float) -> None:
+    values = [value for _, value in trend.points]
+    steps = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)
+    step = next(step for step in steps if (max(values) - min(values)) / step <= 4)
+    low = math.floor(min(values) / step) * step
+    high = max(math.ceil(max(values) / step) * step, low + step)
+
+    def y(value: float) -> float:
+        return bottom - (bottom - top) * (value - low) / (high - low)
+
+    canvas.text((_LEFT, top - 22), trend.title, 21, anchor="lm")
+    canvas.box((_LEFT, top), (_RIGHT, bottom), PANEL)
+    for level in range(low, high + 1, step):
+        canvas.line([(_LEFT, y(level)), (_RIGHT, y(level))], GRID)
+        canvas.text((_LEFT - 8, y(level)), str(level), 18, FAINT, "rm")
+    last = len(values) - 1
+    shown = sorted({*range(0, last, 1 + last // _MOST_POINTS), last})
+    points = [(_LEFT + 8 + (_RIGHT - _LEFT - 16) * i / max(1, last), y(values[i])) for i in shown]
+    canvas.line(points, BLUE, 3)
+    for point in points if len(points) <= 40 else points[-1:]:
+        canvas.disc(point, 4.5, BLUE)
+    for x, anchor, (day, _) in ((_LEFT, "lm", trend.points[0]), (_RIGHT, "rm", trend.points[-1])):
+        canvas.text((x, bottom + 16), f"{day.day} {day:%b %Y}", 18, FAINT, anchor)

@@ -1,0 +1,1 @@
+"""Game + Analysis -> Review, and what is made from a review."""

@@ -1,0 +1,65 @@
+"""The fields of `kibitz review --json`. Scripts rely on them: add, but never rename or remove."""
+
+from typing import Any
+
+from bot.review.review import Review, ReviewedMove, Side
+from bot.scoring.labels import ERRORS, Label, Scheme
+from bot.scoring.rounding import decimals, whole
+
+
+def review_json(review: Review) -> dict[str, Any]:
+    turning_point = review.turning_point
+    return {
+        "result": review.game.result,
+        "scheme": review.scheme,
+        "url": review.game.url,
+        "opening": review.opening,
+        "scored_by": review.analysis.scored_by,
+        "effort": None if review.analysis.imported else review.analysis.effort,
+        "short": review.is_short,
+        "partial": review.game.truncated,
+        "division": {"middle": review.division.middle, "end": review.division.end},
+        "turning_point": turning_point.ply if turning_point else None,
+        "white": _side(review.white, review.scheme),
+        "black": _side(review.black, review.scheme),
+        "moves": [_move(review, move) for move in review.moves],
+    }
+
+
+def _percent(value: float) -> float:
+    """Two decimals that round to the same whole number as the exact value does."""
+    return min(float(decimals(value, 2)), round(whole(value) + 0.49, 2))
+
+
+def _side(side: Side, scheme: Scheme) -> dict[str, Any]:
+    always = [e for e in ERRORS if e is not Label.MISS or scheme is Scheme.CHESSCOM]
+    return {
+        "name": side.player.name,
+        "rating": side.player.rating,
+        "accuracy": None if side.accuracy is None else _percent(side.accuracy),
+        "acpl": side.acpl,
+        "counts": {
+            label: side.counts[label] for label in Label if label in (*always, *side.counts)
+        },
+        "phases": {phase: _percent(accuracy) for phase, accuracy in side.phases.items()},
+    }
+
+
+def _move(review: Review, move: ReviewedMove) -> dict[str, Any]:
+    best = move.before.best
+    return {
+        "ply": move.ply,
+        "san": move.san,
+        "uci": move.move.uci(),
+        "cp": move.after.score.score(),
+        "mate": move.after.score.mate(),
+        "best": best.moves[0].uci() if best else None,
+        "label": move.label,
+        "highlight": move.highlight,
+        "motifs": list(move.motifs),
+        "why": move.why,
+        "labels": dict(move.labels),
+        "line": [step.uci() for step in best.moves] if best else [],
+        "phase": review.division.phase(move.ply),
+        "clock": move.clock,
+    }

@@ -1,0 +1,108 @@
+"""A review: what one analysis says about a game, under one label scheme."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import chess
+from chess.engine import Score
+
+from bot.analysis import Analysis, Evaluation
+from bot.games.game import Game, Player, move_number
+from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme
+from bot.scoring.phases import Division, Phase
+
+SHORT_PLIES = 5
+GLYPHS = {
+    Label.BRILLIANT: "!!",
+    Label.GREAT: "!",
+    Label.INACCURACY: "?!",
+    Label.MISTAKE: "?",
+    Label.MISS: "?",
+    Label.BLUNDER: "??",
+}
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    ply: int
+    board: chess.Board  # before the move; shared, so copy it before changing it
+    move: chess.Move
+    san: str
+    before: Evaluation
+    after: Evaluation
+    facts: MoveFacts
+    labels: Mapping[Scheme, Label | None]
+    label: Label | None  # under the review's scheme
+    clock: float | None
+    highlight: Label | None = None
+    motifs: tuple[str, ...] = ()
+    why: str | None = None
+
+    @property
+    def colour(self) -> chess.Color:
+        return self.board.turn
+
+    @property
+    def is_error(self) -> bool:
+        return self.label in ERRORS
+
+    @property
+    def mark(self) -> Label | None:
+        """What is worth a glyph. The centipawn scheme's "great" is only the engine's move."""
+        earned = self.is_error or self.label is Label.BRILLIANT
+        return self.label if earned else self.highlight
+
+    @property
+    def written(self) -> str:
+        """Such as "18…Qd7??"."""
+        return f"{move_number(self.board)}{self.san}{GLYPHS[self.mark] if self.mark else ''}"
+
+    @property
+    def better(self) -> str | None:
+        """The engine's choice, such as "18…Kh8", where it is another move."""
+        best = self.before.best_move
+        if best is None or best == self.move:
+            return None
+        return f"{move_number(self.board)}{self.board.copy(stack=False).san(best)}"
+
+
+@dataclass(frozen=True)
+class Side:
+    player: Player
+    accuracy: float | None
+    acpl: int | None
+    counts: Counter[Label]
+    phases: Mapping[Phase, float]
+
+
+@dataclass(frozen=True)
+class Review:
+    game: Game
+    analysis: Analysis
+    scheme: Scheme
+    moves: tuple[ReviewedMove, ...]
+    white: Side
+    black: Side
+    opening: str | None
+    division: Division
+
+    def side(self, colour: chess.Color) -> Side:
+        return self.white if colour == chess.WHITE else self.black
+
+    @property
+    def scores(self) -> list[Score]:
+        """White's score in every position, a final mate included."""
+        return [self.moves[0].before.score, *(move.after.score for move in self.moves)]
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.moves) < SHORT_PLIES
+
+    @property
+    def turning_point(self) -> ReviewedMove | None:
+        """The costliest error; in a decided game, the loser's, if they made a real one."""
+        errors = [move for move in self.moves if move.is_error]
+        loser = {"1-0": chess.BLACK, "0-1": chess.WHITE}.get(self.game.result)
+        losers = [m for m in errors if m.colour == loser and m.facts.points_lost >= 10]
+        return max(losers or errors, key=lambda move: move.facts.points_lost, default=None)

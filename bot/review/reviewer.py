@@ -1,0 +1,101 @@
+"""Get a game reviewed: from the store, from Lichess's scores, or from the engines."""
+
+import asyncio
+import json
+from collections import OrderedDict
+from dataclasses import dataclass
+from typing import Any, Self
+
+from bot.analysis import Analysis, Effort
+from bot.engine import plan
+from bot.engine.analyser import Analyser, Watcher
+from bot.errors import KibitzError
+from bot.games.game import Game
+from bot.review.build import build_review
+from bot.review.review import Review
+from bot.scoring.labels import Scheme
+from bot.storage.reviews import ReviewStore, StoredReview, review_id
+
+_REVIEWS_IN_MEMORY = 24
+
+
+@dataclass(frozen=True)
+class Request:
+    game: Game
+    effort: Effort
+    scheme: Scheme
+    given: Analysis | None = None  # Lichess's
+
+    def to_json(self) -> dict[str, Any]:
+        given = self.given and self.given.to_json()
+        return vars(self) | {"game": self.game.to_json(), "given": given}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        given = data["given"] and Analysis.from_json(data["given"])
+        return cls(
+            Game.from_json(data["game"]), Effort(data["effort"]), Scheme(data["scheme"]), given
+        )
+
+    @property
+    def work_key(self) -> str:
+        """Equal for requests that one analysis can serve."""
+        return (
+            _imported_id(self.game, self.given)
+            if self.given
+            else f"{self.game.fingerprint} {self.effort}"
+        )
+
+
+class Reviewer:
+    def __init__(self, analyser: Analyser, store: ReviewStore) -> None:
+        self.analyser, self.store = analyser, store
+        self._built = OrderedDict[tuple[str, Scheme], Review]()
+
+    async def ready(self, request: Request) -> StoredReview | None:
+        """The review, if it takes no search. One from Lichess's scores may still lack lines."""
+        if request.given:
+            stored = await self.store.get(_imported_id(request.game, request.given))
+            return stored or await self.keep(request, request.given)
+        key = _search_key(request, await self.analyser.engine_name())
+        if stored := await self.store.get(review_id(request.game, key)):
+            return stored
+        analysis = await self.store.analysis(key)
+        return await self.keep(request, analysis) if analysis else None
+
+    async def analyse(self, request: Request, watch: Watcher) -> Analysis:
+        return await self.analyser.analyse(request.game, request.effort, watch, request.given)
+
+    async def keep(self, request: Request, analysis: Analysis) -> StoredReview:
+        game, given = request.game, request.given
+        key = None if given else _search_key(request, analysis.scored_by)
+        name = _imported_id(game, given) if given else review_id(game, key or "")
+        stored = StoredReview(name, game, analysis)
+        await self.store.put(stored, key)
+        for scheme in Scheme:
+            self._built.pop((stored.id, scheme), None)
+        return stored
+
+    async def review(self, stored: StoredReview, scheme: Scheme) -> Review:
+        """Recent reviews stay in memory, because a reader steps through one many times."""
+        key = (stored.id, scheme)
+        review = self._built.pop(key, None)
+        if review is None or review.analysis.effort != stored.analysis.effort:
+            review = await asyncio.to_thread(build_review, stored.game, stored.analysis, scheme)
+        self._built[key] = review
+        if len(self._built) > _REVIEWS_IN_MEMORY:
+            self._built.popitem(last=False)
+        return review
+
+    async def load(self, review_id: str, scheme: Scheme) -> Review:
+        if (stored := await self.store.get(review_id)) is None:
+            raise KibitzError("That review is no longer stored. Send the game again.")
+        return await self.review(stored, scheme)
+
+
+def _search_key(request: Request, engine: str) -> str:
+    return f"{request.game.fingerprint} {request.effort} {plan.VERSION} {engine}"
+
+
+def _imported_id(game: Game, given: Analysis) -> str:
+    return review_id(game, json.dumps(given.to_json()))

@@ -1,0 +1,72 @@
+"""The phrases that the embed and the terminal report share."""
+
+import re
+
+from chess.engine import Cp, Score
+
+from bot.games.game import DRAW, UNKNOWN_RESULT, Game, Player
+from bot.review.review import Review, ReviewedMove, Side
+from bot.scoring.labels import ERRORS, Label, Scheme
+from bot.text import counted
+
+SCHEME_NAMES = {
+    Scheme.LICHESS: "Lichess",
+    Scheme.CHESSCOM: "Chess.com-style",
+    Scheme.CENTIPAWN: "Centipawn",
+}
+_PLURALS = {Label.INACCURACY: "inaccuracies", Label.MISS: "misses"}
+
+
+def title(game: Game) -> str:
+    result = {DRAW: "½–½", UNKNOWN_RESULT: "–"}.get(game.result, game.result.replace("-", "–"))
+    return f"{_rated(game.white)} {result} {_rated(game.black)}"
+
+
+def _rated(player: Player) -> str:
+    return f"{player.name} ({player.rating})" if player.rating else player.name
+
+
+def subtitle(review: Review) -> str:
+    length = counted((len(review.moves) + 1) // 2, "move")
+    parts = (review.opening, _time_control(review.game), length)
+    return " · ".join(filter(None, parts))
+
+
+def _time_control(game: Game) -> str | None:
+    match = re.fullmatch(r"([0-9]{1,5})(?:\+([0-9]{1,3}))?", game.tags.get("TimeControl", ""))
+    return f"{int(match[1]) / 60:.3g}+{match[2] or 0}" if match else None
+
+
+def caveat(review: Review) -> str | None:
+    if review.analysis.provisional:
+        return "Provisional: a first look. Labels may change, and accuracy comes at the end."
+    if review.game.truncated:
+        return "Only part of this game could be read, so it has no accuracy."
+    return "A very short game: the figures say little." if review.is_short else None
+
+
+def error_counts(side: Side) -> list[str]:
+    return [counted(side.counts[e], e.value, _PLURALS.get(e)) for e in ERRORS if side.counts[e]]
+
+
+def verdict(move: ReviewedMove) -> str:
+    if move.why:
+        return move.why
+    return f"{move.written} {move.better} was better." if move.better else move.written
+
+
+def credit(review: Review) -> str:
+    analysis = review.analysis
+    source = (
+        "Lichess's analysis" if analysis.imported else f"{analysis.scored_by}, {analysis.effort}"
+    )
+    return f"{SCHEME_NAMES[review.scheme]} labels · {source}"
+
+
+def score_text(score: Score) -> str:
+    """White's score as players write it: +0.3, −1.2, #4 or #−2."""
+    if (centipawns := score.score()) is not None:
+        return f"{centipawns / 100:+.1f}".replace("-", "−") if abs(centipawns) >= 5 else "0.0"
+    if mate := score.mate():
+        return f"#{mate}".replace("-", "−")
+    return "1–0" if score > Cp(0) else "0–1"

@@ -1,0 +1,1 @@
+"""What the `kibitz` commands print."""

@@ -1,0 +1,81 @@
+"""`kibitz doctor`: what is wrong with this installation, and how to fix it."""
+
+import logging
+import time
+from pathlib import Path
+
+import chess
+
+from bot.config import Settings, config_file, load_settings
+from bot.engine.host import find_engine
+from bot.engine.pool import EnginePool
+from bot.engine.process import Engine, Search
+from bot.errors import KibitzError
+from bot.logs import start_logging
+from bot.storage.database import Database, StorageError
+from bot.storage.migrate import revisions, schema_version
+from bot.text import counted, one_line
+
+_TEST_NODES = 400_000
+
+
+async def examine(config: Path | None) -> list[str]:
+    """Print a line for each check, and return the names of those that failed."""
+    try:
+        settings = load_settings(config)
+    except KibitzError as error:
+        print(f"FAIL  config    {error}")
+        return ["config"]
+    start_logging(settings.secrets, logging.CRITICAL)
+    print(f"ok    config    {config_file(config) or 'no file: defaults and the environment'}")
+    failed = []
+    for name, check in (("engine", _engine), ("database", _database), ("token", _token)):
+        try:
+            print(f"ok    {name:<9} {await check(settings)}")
+        except KibitzError as error:
+            print(f"FAIL  {name:<9} {error}")
+            failed.append(name)
+    return failed
+
+
+async def _engine(settings: Settings) -> str:
+    async def seconds_taken(engine: Engine) -> float:
+        started = time.perf_counter()
+        await engine.search(chess.Board(), Search(0, _TEST_NODES), object())
+        return time.perf_counter() - started
+
+    path, pool = find_engine(settings.engine.path), EnginePool(settings.engine)
+    try:
+        speed = _TEST_NODES / await pool.run(seconds_taken)
+    finally:
+        await pool.close()
+    processes = counted(pool.size, "process", "processes")
+    return f"{pool.name} at {path}: {processes}, {round(speed, -3):,.0f} nodes a second each"
+
+
+async def _database(settings: Settings) -> str:
+    database = Database(settings.database.url)
+    try:
+        version = await schema_version(database)
+        async with database.write():
+            pass  # taking the lock shows that it can be written to
+    except StorageError as error:
+        cause = getattr(error.__cause__, "orig", None)
+        if cause is None:
+            raise
+        raise KibitzError(
+            f"{database.url}: {one_line(str(cause), 200)}. Check database.url."
+        ) from None
+    finally:
+        await database.close()
+    state = "up to date" if version == revisions()[-1] else "to be set up or upgraded at start"
+    return f"{database.url}: {state}"
+
+
+async def _token(settings: Settings) -> str:
+    if not settings.token:
+        raise KibitzError(
+            "Not set. Copy it from https://discord.com/developers/applications (Bot > Reset "
+            "Token) into DISCORD_TOKEN."
+        )
+    return "present (Discord checks it at start)"
