@@ -13,6 +13,7 @@ from bot.engine.pool import EnginePool
 from bot.games.chesscom import Chesscom
 from bot.games.finder import GameFinder
 from bot.games.lichess import Lichess
+from bot.review.practice import Coach
 from bot.review.queue import ReviewQueue
 from bot.review.reviewer import Reviewer
 from bot.storage.accounts import AccountStore
@@ -30,6 +31,8 @@ class Services:
     finder: GameFinder
     reviewer: Reviewer
     queue: ReviewQueue
+    pool: EnginePool
+    coach: Coach
     ledger: Ledger
     accounts: AccountStore
     drafts: DraftStore
@@ -46,7 +49,9 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
         session = await stack.enter_async_context(
             aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar())
         )
-        analyser: Analyser = LocalAnalyser(EnginePool(settings.engine))
+        pool = EnginePool(settings.engine)
+        stack.push_async_callback(pool.close)
+        analyser: Analyser = LocalAnalyser(pool)
         stack.push_async_callback(analyser.close)
         queue = ReviewQueue(settings.queue)
         stack.push_async_callback(queue.close)
@@ -56,6 +61,8 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
             GameFinder(Lichess(settings.lichess, session), Chesscom(settings.chesscom, session)),
             Reviewer(analyser, ReviewStore(database)),
             queue,
+            pool,
+            Coach(pool),
             Ledger(database),
             AccountStore(database),
             DraftStore(database),

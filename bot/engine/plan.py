@@ -5,19 +5,24 @@ engines, so the same game at the same effort always gets the same labels.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-
-from chess.engine import Mate
+from dataclasses import dataclass
 
 from bot.analysis import Analysis, Effort, Evaluation, Line
 from bot.engine._doubt import doubts
-from bot.engine.process import LINE_PLIES, Search
-from bot.games.game import Game, score_by_rules
-from bot.scoring.chances import START_SCORE, seen_by
+from bot.engine._scores import Scores
+from bot.engine.process import Search
+from bot.games.game import Game
+from bot.scoring.chances import seen_by, win_percent
+from bot.scoring.highlights import is_great, may_be_brilliant, may_be_great
+from bot.scoring.labels import MoveFacts
+from bot.tactics.praise import is_obvious, offered_piece
 
 # Raise it when the same effort would give other scores: stored analyses are keyed by it.
 VERSION = 1
 _LONGEST_RUN = 12
+_MOST_RUN_NODES = 1_200_000  # how long an interactive search may have to wait
+_ERROR_POINTS = 8  # a loss that may be a mistake, whose lines will be quoted
+_SHALLOW_SLACK = 5
 
 
 @dataclass(frozen=True)
@@ -29,29 +34,43 @@ class _Budget:
     doubt: float = 0  # spent on positions in at least this much doubt
 
 
-_GLANCE = _Budget(20_000, 10)
-# After the glance, each pass gives a position the first budget that its doubt earns.
-_PASSES = {
-    Effort.QUICK: [[_Budget(50_000, 12, 0.25)]],
-    Effort.STANDARD: [[_Budget(200_000, 15, 0.27), _Budget(60_000, 12, 0.04)]],
-    Effort.DEEP: [
-        [_Budget(120_000, 14, 0.02)],
-        [_Budget(600_000, 19, 0.3), _Budget(250_000, 16, 0.15)],
-    ],
+@dataclass(frozen=True)
+class _Recipe:
+    glance: _Budget
+    passes: Sequence[Sequence[_Budget]]  # each gives a position the first budget that it earns
+    lines: _Budget  # around errors, and for the second line of a highlight
+    proof: _Budget  # for sacrifices, and for mates that seem to have been lost
+
+
+_PEEK = _Budget(6_000, 7)
+_RECIPES = {
+    Effort.QUICK: _Recipe(
+        _Budget(12_000, 9), [[_Budget(30_000, 11, 0.3)]], _Budget(20_000, 10), _Budget(50_000, 12)
+    ),
+    Effort.STANDARD: _Recipe(
+        _Budget(20_000, 10),
+        [[_Budget(200_000, 15, 0.27), _Budget(60_000, 12, 0.04)]],
+        _Budget(60_000, 12),
+        _Budget(200_000, 15),
+    ),
+    Effort.DEEP: _Recipe(
+        _Budget(20_000, 10),
+        [[_Budget(120_000, 14, 0.02)], [_Budget(600_000, 19, 0.3), _Budget(250_000, 16, 0.15)]],
+        _Budget(120_000, 14),
+        _Budget(400_000, 17),
+    ),
 }
 
 
 class Plan:
     def __init__(self, game: Game, effort: Effort, engine: str, given: Analysis | None) -> None:
-        self._game, self._effort, self._engine, self._given = game, effort, engine, given
-        self._boards = list(game.positions())
-        self._by_rules = [score_by_rules(board) for board in self._boards[:-1]] + [game.final_score]
-        self._forced = [board.legal_moves.count() == 1 for board in self._boards[:-1]] + [False]
-        self._best: dict[int, Line] = {}
-        self._depths: dict[int, int] = {}
+        self._game, self._effort, self._given = game, effort, given
+        self._scored_by = given.scored_by if given else engine
+        self._recipe, self._scores = _RECIPES[effort], Scores(game, given)
         self._passes = self._all_passes()
         self._pending: set[Search] = set()
         self._span, self._size = (0.0, 0.0), 1
+        self._choices = [ply for ply in self._scores.open_plies if ply < len(game.moves)]
 
     @property
     def done(self) -> float:
@@ -69,66 +88,90 @@ class Plan:
 
     def record(self, search: Search, line: Line) -> None:
         self._pending.discard(search)
-        self._best[search.ply] = line
-        self._depths[search.ply] = search.depth or 0
+        self._scores.record(search, line)
 
     def analysis(self, *, provisional: bool = False) -> Analysis:
-        return Analysis(tuple(self._positions()), self._engine, self._effort, provisional)
+        positions = tuple(self._scores.positions())
+        return Analysis(positions, self._scored_by, self._effort, provisional)
 
     def _all_passes(self) -> Iterator[tuple[list[Search], float]]:
         """Each pass, with how far along the work is when it ends."""
-        open_plies = [
-            ply
-            for ply, score in enumerate(self._by_rules)
-            if score is None and not self._forced[ply]
-        ]
-        yield [Search(ply, _GLANCE.nodes, _GLANCE.depth) for ply in open_plies], 0.15
-        passes = _PASSES[self._effort]
+        recipe, scores, moves = self._recipe, self._scores, self._game.moves
+        yield self._deeper(dict.fromkeys(scores.open_plies, recipe.glance)), 0.2
+        offers = {p for p in self._choices if offered_piece(scores.boards[p], moves[p]) is not None}
+        passes = [[]] if self._given else recipe.passes
         for number, budgets in enumerate(passes, 1):
-            doubt = doubts(self._game, self._positions(), self._depths)
-            earned = [
-                Search(ply, budget.nodes, budget.depth)
-                for ply in open_plies
-                if (budget := next((b for b in budgets if doubt[ply] >= b.doubt), None))
-            ]
-            yield earned, 0.15 + 0.8 * number / len(passes)
+            yield self._deeper(self._earned(budgets, offers)), 0.2 + 0.7 * number / len(passes)
+        yield self._deeper(self._unproven(offers)) + self._peeks(offers), 0.95
+        yield self._second_lines(offers), 1
 
-    def _positions(self) -> list[Evaluation]:
-        moves, positions = self._game.moves, list[Evaluation]()
-        for ply in reversed(range(len(self._boards))):
-            if (score := self._by_rules[ply]) is not None:
-                positions.append(Evaluation(score))
-            else:
-                line = self._only_move(ply, positions[-1]) if self._forced[ply] else self._best[ply]
-                positions.append(Evaluation(line.score, line))
-        positions.reverse()
-        for ply, move in enumerate(moves):
-            if positions[ply].best_move == move and not positions[ply + 1].score.is_mate():
-                positions[ply + 1] = self._still_mate(ply, positions[ply]) or positions[ply + 1]
-        if self._game.from_standard_start:
-            positions[0] = replace(positions[0], score=START_SCORE)
-        final = self._game.final_score
-        return positions[:-1] if final is not None and final.is_mate() else positions
+    def _earned(self, budgets: Sequence[_Budget], offers: set[int]) -> dict[int, _Budget]:
+        positions, earned = self._scores.positions(), dict[int, _Budget]()
+        for ply, doubt in enumerate(doubts(self._game, positions, self._scores.depths)):
+            if budget := next((b for b in budgets if doubt >= b.doubt), None):
+                earned[ply] = budget
+        for ply, facts in self._facts(positions):
+            swings = facts.points_lost >= _ERROR_POINTS or facts.allows_mate
+            if swings or (ply in offers and may_be_brilliant(facts)):
+                earned = dict.fromkeys((ply, ply + 1), self._recipe.lines) | earned
+        return earned
 
-    def _only_move(self, ply: int, after: Evaluation) -> Line:
-        """A position with one legal move is worth what the next one is."""
-        mover = self._boards[ply].turn
-        score = seen_by(mover, after.score)
-        if (mate := score.mate()) is not None and score > Mate(-1):
-            score = Mate(mate + 1) if mate >= 0 else score
-        moves = (self._game.moves[ply], *(after.best.moves if after.best else ()))
-        return Line(seen_by(mover, score), moves[:LINE_PLIES])
+    def _unproven(self, offers: set[int]) -> dict[int, _Budget]:
+        """Shallow searches overlook a mate that is still there, and the point of a sacrifice."""
+        earned = {}
+        for ply, facts in self._facts(self._scores.positions()):
+            if facts.misses_mate and not self._given:
+                earned[ply + 1] = self._recipe.proof
+            elif ply in offers and not self._given and _may_be_sound(facts):
+                earned[ply] = earned[ply + 1] = self._recipe.proof
+        return earned
 
-    def _still_mate(self, ply: int, before: Evaluation) -> Evaluation | None:
-        """A mate that the game followed is still there, even if the next search missed it."""
-        mover = self._boards[ply].turn
-        mate = seen_by(mover, before.score).mate()
-        if not mate or not before.best or len(before.best.moves) < 2:
-            return None
-        if self._by_rules[ply + 1] is not None:
-            return None
-        score = seen_by(mover, Mate(mate - 1 if mate > 0 else mate))
-        return Evaluation(score, Line(score, before.best.moves[1:]))
+    def _peeks(self, offers: set[int]) -> list[Search]:
+        return [
+            self._without(ply, _PEEK)
+            for ply, facts in self._facts(self._scores.positions())
+            if may_be_great(facts)
+            and ply not in offers
+            and not is_obvious(self._scores.boards[ply], self._game.moves[ply])
+        ]
+
+    def _second_lines(self, offers: set[int]) -> list[Search]:
+        positions, wanted = self._scores.positions(), []
+        for ply, facts in self._facts(positions):
+            peeked, mover = positions[ply].second, self._scores.boards[ply].turn
+            if (
+                (ply in offers and facts.is_best and may_be_brilliant(facts))
+                or (peeked and is_great(facts, seen_by(mover, peeked.score), _SHALLOW_SLACK))
+                or (self._scores.lichess_faults(ply) and positions[ply].best is None)
+            ):
+                wanted.append(self._without(ply, self._recipe.lines))
+        return wanted
+
+    def _facts(self, positions: Sequence[Evaluation]) -> Iterator[tuple[int, MoveFacts]]:
+        """Each move that was a choice, by the position that it was played from."""
+        for ply in self._choices:
+            if ply + 1 < len(positions):
+                mover = self._scores.boards[ply].turn
+                before, after = (seen_by(mover, p.score) for p in positions[ply : ply + 2])
+                is_best = positions[ply].best_move == self._game.moves[ply]
+                yield ply, MoveFacts(before, after, is_best, rating=self._game.player(mover).rating)
+
+    def _deeper(self, budgets: dict[int, _Budget]) -> list[Search]:
+        depths = self._scores.depths
+        return [
+            Search(ply, budget.nodes, budget.depth)
+            for ply in self._scores.open_plies
+            if (budget := budgets.get(ply)) and budget.depth > depths.get(ply, 0)
+        ]
+
+    def _without(self, ply: int, budget: _Budget) -> Search:
+        return Search(ply, budget.nodes, budget.depth, without=self._game.moves[ply])
+
+
+def _may_be_sound(sacrifice: MoveFacts) -> bool:
+    """It looks close to sound, but not yet good enough."""
+    hopeful = sacrifice.points_lost < 15 and win_percent(sacrifice.after) > 30
+    return hopeful and not may_be_brilliant(sacrifice)
 
 
 def split_into_runs(searches: Sequence[Search]) -> Iterator[list[Search]]:
@@ -137,6 +180,6 @@ def split_into_runs(searches: Sequence[Search]) -> Iterator[list[Search]]:
     for search in searches:
         run.append(search)
         nodes = sum(member.nodes for member in run)
-        if len(run) == _LONGEST_RUN or nodes * 4 >= left:
+        if len(run) == _LONGEST_RUN or nodes * 4 >= left or nodes >= _MOST_RUN_NODES:
             yield run
             left, run = left - nodes, []

@@ -32,7 +32,7 @@ class EnginePool:
     def __init__(self, settings: EngineSettings) -> None:
         self._settings = settings
         self.size = settings.processes or usable_cpus()
-        self.name = ""
+        self.name, self.ratings = "", range(0)
         self.replaced = 0
         self._engines: list[Engine | None] = []
         self._waiting = asyncio.PriorityQueue[_Work]()
@@ -50,7 +50,8 @@ class EnginePool:
                 first = await Engine.start(self._path, self._settings)
             except EngineError as error:
                 raise EngineError(f"{error}. Point engine.path at Stockfish.") from error
-            self.name, self._engines = first.name, [first] + [None] * (self.size - 1)
+            self.name, self.ratings = first.name, first.ratings
+            self._engines = [first] + [None] * (self.size - 1)
             for slot in range(self.size):
                 self._tasks.start(self._serve(slot))
 

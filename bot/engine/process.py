@@ -19,6 +19,7 @@ from bot.scoring.chances import seen_by
 
 LINE_PLIES = 12
 _SLOWEST_NODES_A_SECOND = 25_000
+_PLAYING_NODES, _FULL_STRENGTH = 200_000, 3000
 _REPORT = re.compile(r" score (cp|mate) (-?\d+) (?:.* )?pv (.+)")
 
 
@@ -30,12 +31,13 @@ class Search:
     nodes: int
     depth: int | None = None  # stop early once this depth is complete
     without: chess.Move | None = None  # find the best move other than this one
+    only: chess.Move | None = None  # score this move
 
 
 class _Uci(chess.engine.UciProtocol):
     """Keeps the last exact line as text: parsing every line costs more than a small search."""
 
-    last_exact = last_bound = ""
+    last_exact = last_bound = compiled_for = ""
 
     def line_received(self, line: str) -> None:
         if " pv " in line:
@@ -43,6 +45,8 @@ class _Uci(chess.engine.UciProtocol):
                 self.last_bound = line
             else:
                 self.last_exact = line
+        elif line.startswith("Compilation settings"):
+            self.compiled_for = line.partition(":")[2].strip()
 
 
 class Engine:
@@ -82,6 +86,12 @@ class Engine:
         return self._uci.id.get("name", "UCI engine")
 
     @property
+    def ratings(self) -> range:
+        """The strengths that it can be set to."""
+        option = self._uci.options.get("UCI_Elo")
+        return range(option.min or 0, (option.max or 0) + 1) if option else range(0)
+
+    @property
     def pid(self) -> int:
         return self._transport.get_pid()
 
@@ -101,12 +111,40 @@ class Engine:
                     chess.engine.Limit(nodes=search.nodes, depth=search.depth),
                     game=unit,
                     info=chess.engine.Info.NONE,
-                    root_moves=others,
+                    root_moves=[search.only] if search.only else others,
                 )
                 await running.wait()
             return _parse(uci.last_exact or uci.last_bound, board)
         except (TimeoutError, ValueError, chess.engine.EngineError) as error:
-            raise EngineError(f"{self.name} failed: {str(error) or 'no answer in time'}") from error
+            raise self._failure(error) from error
+
+    async def play(self, board: chess.Board, rating: int) -> chess.Move:
+        """Below the engine's own range its search is cut short; above, it plays its best."""
+        options: dict[str, str | int | bool | None] = {}
+        if self.ratings and rating <= self.ratings[-1]:
+            options = {"UCI_LimitStrength": True, "UCI_Elo": max(rating, self.ratings[0])}
+        weakest = self.ratings[0] if self.ratings else _FULL_STRENGTH
+        depth = max(1, (rating - 600) // 200) if rating < weakest else None
+        try:
+            async with asyncio.timeout(self._deadline(_PLAYING_NODES)):
+                limit = chess.engine.Limit(nodes=_PLAYING_NODES, depth=depth)
+                played = await self._uci.play(board, limit, game=object(), options=options)
+            if not played.move:
+                raise ValueError("it gave no move")
+        except (TimeoutError, ValueError, chess.engine.EngineError) as error:
+            raise self._failure(error) from error
+        return played.move
+
+    async def build(self) -> str:
+        """The instruction sets that Stockfish says it was compiled for. Other engines say none."""
+        self._uci.compiled_for = ""
+        self._uci.send_line("compiler")
+        try:
+            async with asyncio.timeout(self._timeout):
+                await self._uci.ping()
+        except (TimeoutError, chess.engine.EngineError) as error:
+            raise self._failure(error) from error
+        return self._uci.compiled_for
 
     async def kill(self) -> None:
         with suppress(OSError, AttributeError):
@@ -114,6 +152,9 @@ class Engine:
                 os.killpg(self.pid, signal.SIGKILL)
         await asyncio.wait([self._uci.returncode], timeout=2)
         self._transport.close()
+
+    def _failure(self, error: Exception) -> EngineError:
+        return EngineError(f"{self.name} failed: {str(error) or 'no answer in time'}")
 
     def _deadline(self, nodes: int) -> float:
         return self._timeout + nodes / _SLOWEST_NODES_A_SECOND

@@ -1,6 +1,7 @@
 """A drawing surface. Pillow has no anti-aliased lines, so it draws at twice the size."""
 
 import io
+import math
 from collections.abc import Iterable
 from functools import cache
 
@@ -25,7 +26,7 @@ LABEL_COLOURS = {
     Label.MISS: "#e673b8",
     Label.BLUNDER: RED,
 }
-_SCALE = 2
+SCALE = 2
 
 
 @cache
@@ -41,25 +42,25 @@ def png(image: Image.Image) -> bytes:
 
 
 def _scaled(points: Iterable[Point]) -> list[Point]:
-    return [(x * _SCALE, y * _SCALE) for x, y in points]
+    return [(x * SCALE, y * SCALE) for x, y in points]
 
 
 class Canvas:
     def __init__(self, width: int, height: int) -> None:
-        self._image = Image.new("RGB", (width * _SCALE, height * _SCALE), BACKGROUND)
+        self._image = Image.new("RGB", (width * SCALE, height * SCALE), BACKGROUND)
         self._draw = ImageDraw.Draw(self._image, "RGBA")
 
     def box(self, corner: Point, opposite: Point, colour: str, radius: float = 0) -> None:
-        self._draw.rounded_rectangle(_scaled((corner, opposite)), radius * _SCALE, fill=colour)
+        self._draw.rounded_rectangle(_scaled((corner, opposite)), radius * SCALE, fill=colour)
 
     def line(self, points: Iterable[Point], colour: str, width: float = 1) -> None:
-        self._draw.line(_scaled(points), colour, round(width * _SCALE), joint="curve")
+        self._draw.line(_scaled(points), colour, round(width * SCALE), joint="curve")
 
     def polygon(self, points: Iterable[Point], colour: str) -> None:
         self._draw.polygon(_scaled(points), colour)
 
     def disc(self, centre: Point, radius: float, colour: str) -> None:
-        self._draw.circle(_scaled([centre])[0], radius * _SCALE, colour)
+        self._draw.circle(_scaled([centre])[0], radius * SCALE, colour)
 
     def text(
         self,
@@ -70,7 +71,7 @@ class Canvas:
         anchor: str = "mm",
         bold: bool = False,
     ) -> None:
-        font = _font(size * _SCALE)
+        font = _font(size * SCALE)
         self._draw.text(_scaled([at])[0], text, colour, font, anchor, stroke_width=bold)
 
     def badge(self, centre: Point, glyph: str, colour: str, radius: int = 14) -> None:
@@ -79,9 +80,15 @@ class Canvas:
         self.disc(centre, radius, colour)
         self.text(centre, glyph, round(radius * 1.3), "#111111", bold=True)
 
+    def star(self, centre: Point, colour: str, radius: int = 13) -> None:
+        self.badge(centre, "", colour, radius)
+        tips = ((radius * (0.35 if i % 2 else 0.8), i * math.pi / 5) for i in range(10))
+        x, y = centre
+        self.polygon([(x + r * math.sin(a), y - r * math.cos(a)) for r, a in tips], "#111111")
+
     def paste(self, sprite: Image.Image, corner: Point) -> None:
         """`sprite` is RGBA, already at the drawing scale."""
-        self._image.paste(sprite, (round(corner[0] * _SCALE), round(corner[1] * _SCALE)), sprite)
+        self._image.paste(sprite, (round(corner[0] * SCALE), round(corner[1] * SCALE)), sprite)
 
     def png(self) -> bytes:
-        return png(self._image.reduce(_SCALE))
+        return png(self._image.reduce(SCALE))

@@ -2,7 +2,10 @@
 
 from typing import Any
 
-from bot.review.review import Review, ReviewedMove, Side
+import chess
+
+from bot.review import insights
+from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.scoring.rounding import decimals, whole
 
@@ -20,8 +23,12 @@ def review_json(review: Review) -> dict[str, Any]:
         "partial": review.game.truncated,
         "division": {"middle": review.division.middle, "end": review.division.end},
         "turning_point": turning_point.ply if turning_point else None,
-        "white": _side(review.white, review.scheme),
-        "black": _side(review.black, review.scheme),
+        "key_moments": [move.ply for move in insights.key_moments(review)],
+        "disagreements": {
+            move.ply: insights.why_schemes_differ(move) for move in insights.disagreements(review)
+        },
+        "white": _side(review, chess.WHITE),
+        "black": _side(review, chess.BLACK),
         "moves": [_move(review, move) for move in review.moves],
     }
 
@@ -31,7 +38,8 @@ def _percent(value: float) -> float:
     return min(float(decimals(value, 2)), round(whole(value) + 0.49, 2))
 
 
-def _side(side: Side, scheme: Scheme) -> dict[str, Any]:
+def _side(review: Review, colour: chess.Color) -> dict[str, Any]:
+    side, scheme = review.side(colour), review.scheme
     always = [e for e in ERRORS if e is not Label.MISS or scheme is Scheme.CHESSCOM]
     return {
         "name": side.player.name,
@@ -42,6 +50,7 @@ def _side(side: Side, scheme: Scheme) -> dict[str, Any]:
             label: side.counts[label] for label in Label if label in (*always, *side.counts)
         },
         "phases": {phase: _percent(accuracy) for phase, accuracy in side.phases.items()},
+        "error_cluster": insights.error_cluster(review, colour),
     }
 
 
@@ -59,7 +68,8 @@ def _move(review: Review, move: ReviewedMove) -> dict[str, Any]:
         "motifs": list(move.motifs),
         "why": move.why,
         "labels": dict(move.labels),
-        "line": [step.uci() for step in best.moves] if best else [],
+        "line": [step.uci() for step in move.line],
         "phase": review.division.phase(move.ply),
         "clock": move.clock,
+        "time_trouble": insights.time_trouble(review, move) is not None,
     }

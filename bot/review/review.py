@@ -35,6 +35,9 @@ class ReviewedMove:
     labels: Mapping[Scheme, Label | None]
     label: Label | None  # under the review's scheme
     clock: float | None
+    just_lost: int  # what the opponent's last move took, in pawns
+    line: tuple[chess.Move, ...] = ()  # the engine's, from before the move
+    reply: tuple[chess.Move, ...] = ()  # the best play after it
     highlight: Label | None = None
     motifs: tuple[str, ...] = ()
     why: str | None = None
@@ -54,9 +57,14 @@ class ReviewedMove:
         return self.label if earned else self.highlight
 
     @property
+    def bare(self) -> str:
+        """Such as "18…Qd7"."""
+        return f"{move_number(self.board)}{self.san}"
+
+    @property
     def written(self) -> str:
         """Such as "18…Qd7??"."""
-        return f"{move_number(self.board)}{self.san}{GLYPHS[self.mark] if self.mark else ''}"
+        return self.bare + (GLYPHS[self.mark] if self.mark else "")
 
     @property
     def better(self) -> str | None:

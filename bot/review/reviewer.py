@@ -87,10 +87,13 @@ class Reviewer:
             self._built.popitem(last=False)
         return review
 
-    async def load(self, review_id: str, scheme: Scheme) -> Review:
+    async def stored(self, review_id: str) -> StoredReview:
         if (stored := await self.store.get(review_id)) is None:
             raise KibitzError("That review is no longer stored. Send the game again.")
-        return await self.review(stored, scheme)
+        return stored
+
+    async def load(self, review_id: str, scheme: Scheme) -> Review:
+        return await self.review(await self.stored(review_id), scheme)
 
 
 def _search_key(request: Request, engine: str) -> str:

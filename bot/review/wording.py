@@ -1,10 +1,12 @@
 """The phrases that the embed and the terminal report share."""
 
 import re
+from collections.abc import Sequence
 
+import chess
 from chess.engine import Cp, Score
 
-from bot.games.game import DRAW, UNKNOWN_RESULT, Game, Player
+from bot.games.game import DRAW, UNKNOWN_RESULT, Game, Player, move_number
 from bot.review.review import Review, ReviewedMove, Side
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.text import counted
@@ -49,10 +51,30 @@ def error_counts(side: Side) -> list[str]:
     return [counted(side.counts[e], e.value, _PLURALS.get(e)) for e in ERRORS if side.counts[e]]
 
 
+def label_counts(side: Side) -> list[str]:
+    praise = [f"{side.counts[e]} {e}" for e in Label if side.counts[e] and e not in ERRORS]
+    return praise + error_counts(side)
+
+
+def label_changes(earlier: Review, later: Review) -> list[str]:
+    return [
+        f"{new.bare}: {old.mark or 'fine'} → {new.mark or 'fine'}"
+        for old, new in zip(earlier.moves, later.moves, strict=True)
+        if old.mark != new.mark
+    ]
+
+
 def verdict(move: ReviewedMove) -> str:
-    if move.why:
-        return move.why
-    return f"{move.written} {move.better} was better." if move.better else move.written
+    return move.why or move.written
+
+
+def line_text(position: chess.Board, moves: Sequence[chess.Move]) -> str:
+    """Such as "18…Kh8 19.Nf5 Rd8"."""
+    board, words = position.copy(stack=False), list[str]()
+    for move in moves:
+        number = move_number(board) if board.turn == chess.WHITE or not words else ""
+        words.append(number + board.san_and_push(move))
+    return " ".join(words)
 
 
 def credit(review: Review) -> str:

@@ -24,7 +24,7 @@ class DraftStore:
 
     async def put(self, user_id: int, content: dict[str, Any]) -> str:
         draft_id = secrets.token_hex(8)
-        packed = await asyncio.to_thread(lambda: zlib.compress(json.dumps(content).encode(), 1))
+        packed = await asyncio.to_thread(_packed, content)
         own = drafts.c.user_id == user_id
         newest = sa.select(drafts.c.id).where(own).order_by(drafts.c.created_at.desc())
         async with self._database.write() as connection:
@@ -46,6 +46,11 @@ class DraftStore:
             raise KibitzError("Only the member who asked can answer that.")
         return dict(await asyncio.to_thread(lambda: json.loads(zlib.decompress(row.content))))
 
+    async def rewrite(self, draft_id: str, content: dict[str, Any]) -> None:
+        values = {"content": await asyncio.to_thread(_packed, content), "created_at": now()}
+        async with self._database.write() as connection:
+            await connection.execute(drafts.update().where(drafts.c.id == draft_id), values)
+
     async def use_up(self, draft_id: str) -> None:
         """Delete a draft. Of two clicks at once, only one gets past this."""
         async with self._database.write() as connection:
@@ -56,3 +61,7 @@ class DraftStore:
     async def prune(self) -> None:
         async with self._database.write() as connection:
             await connection.execute(drafts.delete().where(drafts.c.created_at < now() - LIFETIME))
+
+
+def _packed(content: dict[str, Any]) -> bytes:
+    return zlib.compress(json.dumps(content).encode(), 1)

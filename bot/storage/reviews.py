@@ -1,9 +1,10 @@
 """Stored games with their analyses. Labels are not stored: they are derived on reading."""
 
+import asyncio
 import hashlib
 import json
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,7 +12,7 @@ import sqlalchemy as sa
 from bot.analysis import Analysis
 from bot.games.game import Game
 from bot.storage.database import Database, upsert
-from bot.storage.tables import now, readers, reviews
+from bot.storage.tables import accounts, now, readers, reviews
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,13 @@ class StoredReview:
     id: str
     game: Game
     analysis: Analysis
+
+
+@dataclass(frozen=True)
+class OwnGame:
+    review: StoredReview
+    played_white: bool
+    reviewed_on: date
 
 
 def review_id(game: Game, origin: str) -> str:
@@ -68,6 +76,43 @@ class ReviewStore:
     async def add_reader(self, review_id: str, user_id: int) -> None:
         async with self._database.write() as connection:
             await upsert(connection, readers, [{"user_id": user_id, "review_id": review_id}])
+
+    async def claim(self, review_id: str, user_id: int, played_white: bool) -> None:
+        row = {"user_id": user_id, "review_id": review_id, "played_white": played_white}
+        async with self._database.write() as connection:
+            await upsert(connection, readers, [row], update=("played_white",))
+
+    async def side_of(self, review_id: str, user_id: int) -> bool | None:
+        query = sa.select(readers.c.played_white).where(
+            readers.c.user_id == user_id, readers.c.review_id == review_id
+        )
+        async with self._database.read() as connection:
+            side: bool | None = await connection.scalar(query)
+        return side
+
+    async def played_by(self, user_id: int, limit: int) -> list[OwnGame]:
+        """By claim or by linked name, latest first. A game reviewed twice counts once."""
+        names = sa.select(accounts.c.site + ":" + accounts.c.name).where(
+            accounts.c.user_id == user_id
+        )
+        claimed = (readers.c.user_id == user_id) & readers.c.played_white.is_not(None)
+        as_white = reviews.c.white_account.in_(names)
+        theirs = reviews.c.id.in_(sa.select(readers.c.review_id).where(claimed))
+        query = (
+            sa.select(reviews, readers.c.played_white, as_white.label("named_white"))
+            .outerjoin(readers, claimed & (readers.c.review_id == reviews.c.id))
+            .where(theirs | as_white | reviews.c.black_account.in_(names))
+            .order_by(reviews.c.created_at.desc())
+            .limit(3 * limit)
+        )
+        async with self._database.read() as connection:
+            rows = (await connection.execute(query)).all()
+        games: dict[str, OwnGame] = {}
+        for row in rows:
+            stored = await asyncio.to_thread(stored_review, row)
+            white = bool(row.named_white if row.played_white is None else row.played_white)
+            games.setdefault(stored.game.fingerprint, OwnGame(stored, white, row.created_at.date()))
+        return list(games.values())[:limit]
 
     async def prune(self, keep: int) -> None:
         """Drop all but the `keep` most recently used."""

@@ -89,6 +89,18 @@ edits = sa.Table(
     sa.Index("edits_by_row", "subject", "row_id"),
 )
 
+seasons = sa.Table(
+    "seasons",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _server(),
+    _required("name", sa.Text),
+    _required("closed_at", sa.DateTime),
+    _required("last_result_id", sa.Integer),
+    _required("tables", sa.JSON),  # by pool: [player id, rating, provisional, wins, draws, losses]
+    **_NO_ID_REUSE,
+)
+
 # Derived: all of it can be rebuilt from the results.
 standings = sa.Table(
     "standings",

@@ -1,5 +1,6 @@
 """Read PGN as people really save and type it, and write it as the standard wants it."""
 
+from bot.games.pgn._notation import read_move
 from bot.games.pgn._reader import read_game
 from bot.games.pgn._split import MAX_BYTES, MAX_GAMES, GameText, check_size, split_games
 from bot.games.pgn._tokens import has_tags
@@ -14,5 +15,6 @@ __all__ = [
     "game_tree",
     "has_tags",
     "read_game",
+    "read_move",
     "split_games",
 ]

@@ -3,12 +3,14 @@
 import difflib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import chess
 
+from bot.errors import KibitzError
 from bot.games.results import DASHES
+from bot.text import one_line
 
 ENGLISH = "English"
 _ORDER = (chess.KING, chess.QUEEN, chess.ROOK, chess.BISHOP, chess.KNIGHT)
@@ -179,3 +181,20 @@ def _castlings_between(
             )
         if ends & back_rank & targets:
             yield move
+
+
+def read_move(board: chess.Board, written: str) -> chess.Move:
+    """One typed move. English letters come first; other languages must agree among themselves."""
+    text = re.sub(r"^\d+[.…]+|[!?\s]", "", written)
+    english, *others = (
+        Notation(language, _letters(alphabet), caseless=False)
+        for language, alphabet in _MAIN_LANGUAGES.items()
+    )
+    found: list[chess.Move] = []
+    for group in ([english], [replace(english, caseless=True)], others) if text else ():
+        found = found or list(dict.fromkeys(m for n in group for m in n.moves(board, text)))
+    if len(found) == 1:
+        return found[0]
+    meant = " or ".join(map(board.san, found or near_misses(board, text or "?", english)[:3]))
+    problem = "could be several moves" if found else "is not a legal move here"
+    raise KibitzError(f"“{one_line(written)}” {problem}." + f" Did you mean {meant}?" * bool(meant))

@@ -32,6 +32,10 @@ class GameText:
         return sum(token.kind is kind for token in self.tokens)
 
     @property
+    def ends_with_result(self) -> bool:
+        return bool(self.tokens) and self.tokens[-1].kind is Kind.RESULT
+
+    @property
     def title(self) -> str:
         names = [one_line(self.tag(side), 28) or side for side in ("White", "Black")]
         length = counted((self.count(Kind.MOVE) + 1) // 2, "move")

@@ -1,0 +1,98 @@
+"""What is known about each position of a game so far, from the rules and from searches."""
+
+from dataclasses import replace
+
+from chess.engine import Mate
+
+from bot.analysis import Analysis, Evaluation, Line
+from bot.engine.process import LINE_PLIES, Search
+from bot.games.game import Game, score_by_rules
+from bot.scoring.chances import START_SCORE, seen_by
+from bot.scoring.labels import lichess_judgement
+
+
+class Scores:
+    def __init__(self, game: Game, given: Analysis | None) -> None:
+        self._game, self._given = game, given
+        self.boards = list(game.positions())
+        self._by_rules = [score_by_rules(board) for board in self.boards[:-1]] + [game.final_score]
+        self._forced = [board.legal_moves.count() == 1 for board in self.boards[:-1]] + [False]
+        self._best: dict[int, Line] = {}
+        self._others: dict[int, Line] = {}  # the best line without the move that was played
+        self.depths: dict[int, int] = {}
+        self.open_plies = [
+            ply
+            for ply, score in enumerate(self._by_rules)
+            if score is None and not self._forced[ply]
+        ]
+
+    def record(self, search: Search, line: Line) -> None:
+        if search.without:
+            self._others[search.ply] = line
+        else:
+            self._best[search.ply] = line
+            self.depths[search.ply] = search.depth or 0
+
+    def positions(self) -> list[Evaluation]:
+        own = self._own()
+        if self._given:
+            return [self._filled_in(ply, own[ply]) for ply in range(len(self._given.positions))]
+        final = self._game.final_score
+        return own[:-1] if final is not None and final.is_mate() else own
+
+    def lichess_faults(self, ply: int) -> bool:
+        """Lichess marks the move from this position, but the export names no better one."""
+        given = self._given.positions if self._given else ()
+        if ply + 1 >= len(given) or given[ply].best:
+            return False
+        before, after = (seen_by(self.boards[ply].turn, p.score) for p in given[ply : ply + 2])
+        return lichess_judgement(before, after) is not None
+
+    def _filled_in(self, ply: int, own: Evaluation) -> Evaluation:
+        """Lichess's score, verdict and line stand. Ours only fill the gaps."""
+        assert self._given
+        given = self._given.positions[ply]
+        if self.lichess_faults(ply) and own.best_move == self._game.moves[ply]:
+            return replace(given, best=own.second)
+        if given.best and not (given.best_move == own.best_move and len(given.best.moves) == 1):
+            return given
+        return replace(own, score=given.score)
+
+    def _own(self) -> list[Evaluation]:
+        moves, positions = self._game.moves, list[Evaluation]()
+        for ply in reversed(range(len(self.boards))):
+            if (score := self._by_rules[ply]) is not None:
+                positions.append(Evaluation(score))
+                continue
+            line = self._only_move(ply, positions[-1]) if self._forced[ply] else self._best[ply]
+            is_played = line.moves[:1] == moves[ply : ply + 1]
+            positions.append(
+                Evaluation(line.score, line, self._others.get(ply) if is_played else None)
+            )
+        positions.reverse()
+        for ply, move in enumerate(moves):
+            if positions[ply].best_move == move and not positions[ply + 1].score.is_mate():
+                positions[ply + 1] = self._still_mate(ply, positions[ply]) or positions[ply + 1]
+        if self._game.from_standard_start:
+            positions[0] = replace(positions[0], score=START_SCORE)
+        return positions
+
+    def _only_move(self, ply: int, after: Evaluation) -> Line:
+        """A position with one legal move is worth what the next one is."""
+        mover = self.boards[ply].turn
+        score = seen_by(mover, after.score)
+        if (mate := score.mate()) is not None and score > Mate(-1):
+            score = Mate(mate + 1) if mate >= 0 else score
+        moves = (self._game.moves[ply], *(after.best.moves if after.best else ()))
+        return Line(seen_by(mover, score), moves[:LINE_PLIES])
+
+    def _still_mate(self, ply: int, before: Evaluation) -> Evaluation | None:
+        """A mate that the game followed is still there, even if the next search missed it."""
+        mover = self.boards[ply].turn
+        mate = seen_by(mover, before.score).mate()
+        if not mate or not before.best or len(before.best.moves) < 2:
+            return None
+        if self._by_rules[ply + 1] is not None:
+            return None
+        score = seen_by(mover, Mate(mate - 1 if mate > 0 else mate))
+        return Evaluation(score, Line(score, before.best.moves[1:]))

@@ -1,0 +1,65 @@
+"""Grade a member's own move, and answer it at a chosen strength."""
+
+import asyncio
+from dataclasses import dataclass
+
+import chess
+
+from bot.analysis import Line
+from bot.engine.pool import EnginePool
+from bot.engine.process import Engine, Search
+from bot.scoring.chances import seen_by
+from bot.scoring.labels import Label, MoveFacts, Scheme, label
+
+STRENGTHS = range(800, 3201, 200)
+_NODES, _DEPTH = 250_000, 13
+_AS_GOOD = 2  # points of win percent, which is about the noise of the search
+
+
+@dataclass(frozen=True)
+class Grade:
+    label: Label
+    is_right: bool
+    played: Line
+    best: Line
+
+
+class Coach:
+    """Its searches go ahead of whole games, but never take more than half of the engines."""
+
+    def __init__(self, pool: EnginePool) -> None:
+        self._pool = pool
+        self._turn = asyncio.Semaphore(max(1, pool.size // 2))
+
+    async def grade(self, board: chess.Board, move: chess.Move, known: Line | None = None) -> Grade:
+        """`known` is the review's best line, which is always a right answer."""
+        if known and known.moves[0] == move:
+            return Grade(Label.BEST, True, known, known)
+
+        async def compare(engine: Engine) -> tuple[Line, Line]:
+            async def search(only: chess.Move | None) -> Line:
+                return await engine.search(board, Search(0, _NODES, _DEPTH, only=only), object())
+
+            best = await search(known.moves[0] if known else None)
+            return best if best.moves[0] == move else await search(move), best
+
+        async with self._turn:
+            played, best = await self._pool.run(compare, urgent=True)
+        facts = MoveFacts(
+            seen_by(board.turn, best.score),
+            seen_by(board.turn, played.score),
+            is_best=played is best or board.gives_checkmate(move),
+        )
+        spoils_a_mate = facts.allows_mate or facts.misses_mate
+        is_right = facts.is_best or (facts.points_lost < _AS_GOOD and not spoils_a_mate)
+        verdict = label(Scheme.LICHESS, facts) if spoils_a_mate else None
+        return Grade(verdict or label(Scheme.CHESSCOM, facts) or Label.GOOD, is_right, played, best)
+
+    async def reply(self, board: chess.Board, rating: int) -> chess.Move:
+        async with self._turn:
+            return await self._pool.run(lambda engine: engine.play(board, rating), urgent=True)
+
+    async def calibrated(self) -> range:
+        """The ratings that the engine itself can be set to. Others are nominal."""
+        await self._pool.start()
+        return self._pool.ratings

@@ -1,0 +1,1 @@
+"""Pure chess: what a line wins, by which motif, and what a move gives up."""
