@@ -5,7 +5,8 @@ import hashlib
 import json
 import logging
 import signal
-from typing import Any
+from collections import OrderedDict
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
@@ -19,7 +20,7 @@ from bot.services import Services, open_services
 from bot.storage.notes import recall, remember
 
 _log = logging.getLogger(__name__)
-_COGS = ("routing", "accuracy", "elo", "standings", "review")
+_COGS = ("routing", "accuracy", "elo", "standings", "review", "progress", "help")
 _PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -32,6 +33,21 @@ _PERMISSIONS = discord.Permissions(
 )
 
 
+_EVENTS_REMEMBERED = 10_000
+_T = TypeVar("_T")
+
+
+def anywhere(command: _T) -> _T:
+    """Offer a command in DMs and as a user-installed app too."""
+    installable = app_commands.allowed_installs(guilds=True, users=True)(command)
+    return app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)(installable)
+
+
+class _Tree(app_commands.CommandTree["Kibitz"]):
+    async def interaction_check(self, interaction: discord.Interaction["Kibitz"], /) -> bool:
+        return not self.client.is_repeat(interaction.id)
+
+
 class Kibitz(commands.Bot):
     def __init__(self, services: Services, *, read_messages: bool, **options: Any) -> None:
         super().__init__(
@@ -42,9 +58,19 @@ class Kibitz(commands.Bot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
+            tree_cls=_Tree,
             **options,
         )
         self.services = services
+        self._seen = OrderedDict[int, None]()
+
+    def is_repeat(self, event_id: int) -> bool:
+        """Discord may send any event more than once."""
+        repeated = event_id in self._seen
+        self._seen[event_id] = None
+        if len(self._seen) > _EVENTS_REMEMBERED:
+            self._seen.popitem(last=False)
+        return repeated
 
     async def setup_hook(self) -> None:
         for name in _COGS:

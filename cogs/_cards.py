@@ -1,0 +1,155 @@
+"""A message as a value, and its parts, kept within Discord's limits."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+from bot.text import one_line
+
+BLUE, GREEN, AMBER, GREY = 0x5AA9F0, 0x6CB857, 0xE9C23B, 0x80848E
+MOST_OPTIONS = 25
+_CONTENT, _TITLE, _DESCRIPTION, _FIELD, _ALT_TEXT = 2000, 256, 4096, 1024, 1024
+_MARKUP = re.compile(r"[\\*_~`|\[\]<>]|^[#-]", re.MULTILINE)
+
+Component = discord.ui.Button[Any] | discord.ui.Select[Any]
+Row = Sequence[Component]
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+    alt: str = ""
+
+
+@dataclass(frozen=True)
+class Card:
+    embed: discord.Embed | None = None
+    rows: Sequence[Row] = ()
+    upload: Upload | None = None  # a PNG is shown in the embed
+    text: str = ""
+    private: bool = False
+    ping: int | None = None
+
+    def to_send(self) -> dict[str, Any]:
+        edit = self.to_edit()
+        edit["files"] = edit.pop("attachments")
+        return edit
+
+    def to_edit(self) -> dict[str, Any]:
+        files = []
+        if upload := self.upload:
+            alt = _clipped(upload.alt, _ALT_TEXT) or None
+            files.append(discord.File(io.BytesIO(upload.data), upload.name, description=alt))
+            if self.embed and upload.name.endswith(".png"):
+                self.embed.set_image(url=f"attachment://{upload.name}")
+        mentions = discord.AllowedMentions.none()
+        if self.ping:
+            mentions.users = [discord.Object(self.ping)]
+        return {
+            "content": _clipped(self.text, _CONTENT) or None,
+            "embeds": [self.embed] if self.embed else [],
+            "attachments": files,
+            "view": _view(self.rows),
+            "allowed_mentions": mentions,
+        }
+
+
+def plain(text: str) -> str:
+    """Text that Discord shows as written: no markup, mentions or links."""
+    escaped = _MARKUP.sub(r"\\\g<0>", text)
+    return re.sub(r"@|:(?=//)|(?<=discord)\.(?=gg)", "\\g<0>\u200b", escaped)
+
+
+def note(text: str, *rows: Row) -> Card:
+    """A few private words."""
+    return Card(text=plain(text), rows=rows, private=True)
+
+
+def embed(title: str, *lines: str | None, colour: int = BLUE, footer: str = "") -> discord.Embed:
+    """The title and lines are markup: pass users' text through `plain`."""
+    description = "\n".join(line for line in lines if line is not None).strip()
+    made = discord.Embed(
+        title=_clipped(title, _TITLE), description=_clipped(description, _DESCRIPTION), color=colour
+    )
+    return made.set_footer(text=footer) if footer else made
+
+
+def add_field(to: discord.Embed, name: str, lines: Iterable[str], inline: bool = False) -> None:
+    """Nothing is added for no lines."""
+    if value := listed(lines):
+        to.add_field(name=_clipped(name, _TITLE), value=value, inline=inline)
+
+
+def listed(lines: Iterable[str], limit: int = _FIELD) -> str:
+    """As many whole lines as fit, and how many did not."""
+    remaining = list(lines)
+    kept: list[str] = []
+    room = limit - 24
+    for line in remaining:
+        if (room := room - len(line) - 1) < 0 and kept:
+            return "\n".join([*kept, f"…and {len(remaining) - len(kept):,} more"])
+        kept.append(_clipped(line, limit - 24))
+    return "\n".join(kept)
+
+
+def button(
+    label: str,
+    custom_id: str,
+    style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+    enabled: bool = True,
+) -> Component:
+    label = one_line(label, 80)
+    return discord.ui.Button(label=label, custom_id=custom_id, style=style, disabled=not enabled)
+
+
+def menu(
+    placeholder: str, custom_id: str, options: Iterable[tuple[str, str]], chosen: str | None = None
+) -> Row:
+    """Each option is a label and a value."""
+    choices = [
+        discord.SelectOption(label=one_line(label, 100), value=value, default=value == chosen)
+        for label, value in options
+    ]
+    return [discord.ui.Select(placeholder=placeholder, custom_id=custom_id, options=choices)]
+
+
+def pager(page_id: Callable[[int], str], page: int, more: bool) -> Row:
+    if not page and not more:
+        return []
+    return [
+        button("Previous", page_id(max(0, page - 1)), enabled=page > 0),
+        button("Next", page_id(page + 1), enabled=more),
+    ]
+
+
+def form(title: str, custom_id: str, label: str, **box: Any) -> discord.ui.Modal:
+    """A form with one text box."""
+    modal = discord.ui.Modal(title=title, custom_id=custom_id)
+    text_input = discord.ui.TextInput[Any](custom_id="text", **box)
+    modal.add_item(discord.ui.Label(text=label, component=text_input))
+    modal.stop()
+    return modal
+
+
+def _view(rows: Sequence[Row]) -> discord.ui.View:
+    view, seen = discord.ui.View(timeout=None), Counter[str | None]()
+    for number, row in enumerate(filter(None, rows)):
+        for component in row:
+            seen[component.custom_id] += 1
+            if (count := seen[component.custom_id]) > 1:
+                component.custom_id = f"{component.custom_id}|{count}"
+            component.row = number
+            view.add_item(component)
+    # Clicks are routed by id, so discord.py need not keep the view in memory.
+    view.stop()
+    return view
+
+
+def _clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,0 +1,85 @@
+"""Discord's users and servers, as the ledger knows them."""
+
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+
+from bot.club.standings import known_players
+from bot.club.values import Guest, Member, Person, Player, name_key
+from bot.errors import KibitzError
+from cogs._cards import MOST_OPTIONS, plain
+from cogs._routes import Interaction
+
+User = discord.User | discord.Member
+Choices = list[app_commands.Choice[str]]
+_MOST_LOOKUPS = 5
+
+
+def server_of(interaction: Interaction) -> int:
+    if interaction.guild_id is None:
+        raise KibitzError("Ratings belong to a server, so use this in one.")
+    return interaction.guild_id
+
+
+def member(user: User) -> Member:
+    return Member(user.id, user.display_name)
+
+
+async def acting_member(interaction: Interaction) -> Member:
+    """Whoever ran the command or clicked, with their rights at this moment."""
+    user, rights = interaction.user, interaction.permissions
+    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    role = settings.organiser_role
+    has_role = role and isinstance(user, discord.Member) and user.get_role(role) is not None
+    organiser = rights.manage_guild or rights.administrator or bool(has_role)
+    return Member(user.id, user.display_name, organiser)
+
+
+def person(user: User | None, guest: str | None) -> Person | None:
+    if user and guest:
+        raise KibitzError("Give a member or a guest, not both.")
+    return member(user) if user else Guest(guest) if guest else None
+
+
+async def members_among(server: discord.Guild | None, user_ids: list[int]) -> list[Member]:
+    found = []
+    for user_id in user_ids[:_MOST_LOOKUPS]:
+        with suppress(discord.HTTPException):
+            found += [member(await server.fetch_member(user_id))] if server else []
+    return found
+
+
+def named(player: Player) -> str:
+    return plain(player.name)
+
+
+async def suggest_guests(interaction: Interaction, text: str) -> Choices:
+    return await _suggest(interaction, text, members=False)
+
+
+async def suggest_players(interaction: Interaction, text: str) -> Choices:
+    return await _suggest(interaction, text, members=True)
+
+
+async def suggest_pools(interaction: Interaction, text: str) -> Choices:
+    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    return [app_commands.Choice(name=p, value=p) for p in settings.pools if text.lower() in p]
+
+
+async def _suggest(interaction: Interaction, text: str, members: bool) -> Choices:
+    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+        players = await known_players(book)
+    wanted = name_key(text).strip()
+    found = [
+        player
+        for player in players
+        if (members or not player.user_id)
+        and not player.merged_into
+        and wanted in name_key(player.name)
+    ]
+    found.sort(key=lambda player: (not name_key(player.name).startswith(wanted), player.name))
+    return [
+        app_commands.Choice(name=p.name, value=f"<@{p.user_id}>" if p.user_id else p.name)
+        for p in found[:MOST_OPTIONS]
+    ]

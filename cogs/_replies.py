@@ -1,0 +1,121 @@
+"""Answer an interaction within Discord's three seconds, publicly or privately as the card says."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import discord
+
+from bot.errors import KibitzError
+from cogs._cards import Card, note
+from cogs._routes import Interaction
+
+_log = logging.getLogger(__name__)
+_T = TypeVar("_T")
+_PATIENCE = 0.12
+_under_way: set[object] = set()
+
+
+async def in_time(
+    interaction: Interaction,
+    work: Awaitable[_T],
+    *,
+    private: bool = False,
+    in_place: bool = False,
+    patience: float = _PATIENCE,
+) -> _T:
+    """Await the work, deferring only if it is slow: most refusals come before that."""
+    task = asyncio.ensure_future(work)
+    try:
+        await asyncio.wait([task], timeout=patience)
+        if not task.done() and not interaction.response.is_done():
+            await interaction.response.defer(ephemeral=private, thinking=not in_place)
+            if not in_place:
+                interaction.extras["placeholder_is_private"] = private
+    except discord.HTTPException as error:
+        _log.warning("Discord refused a deferral: %s", error)
+    return await task
+
+
+async def reply(interaction: Interaction, work: Awaitable[Card], *, private: bool = False) -> None:
+    card = await in_time(interaction, work, private=private)
+    await send(interaction, replace(card, private=True) if private else card)
+
+
+async def update(interaction: Interaction, work: Awaitable[Card]) -> None:
+    """Replace the message that was clicked."""
+    await edit(interaction, await in_time(interaction, work, in_place=True))
+
+
+async def browse(interaction: Interaction, work: Awaitable[Card]) -> None:
+    """A private message changes in place; a public one gives each reader a copy of their own."""
+    if is_private(interaction):
+        await update(interaction, work)
+    else:
+        await reply(interaction, work, private=True)
+
+
+async def send(interaction: Interaction, card: Card) -> int | None:
+    """Post a new message, and return its id."""
+    if not interaction.response.is_done():
+        sent = await interaction.response.send_message(**card.to_send(), ephemeral=card.private)
+        return sent.message_id
+    placeholder = interaction.extras.pop("placeholder_is_private", None)
+    if placeholder == card.private:
+        return (await interaction.edit_original_response(**card.to_edit())).id
+    if placeholder is not None:
+        # A follow-up would take over the placeholder, and with it its visibility.
+        await interaction.edit_original_response(content="…")
+    message: discord.WebhookMessage = await interaction.followup.send(
+        **card.to_send(), ephemeral=card.private, wait=True
+    )
+    if placeholder is not None:
+        await interaction.delete_original_response()
+    return message.id
+
+
+async def edit(interaction: Interaction, card: Card) -> None:
+    if interaction.response.is_done():
+        await interaction.edit_original_response(**card.to_edit())
+    else:
+        await interaction.response.edit_message(**card.to_edit())
+
+
+def explain(error: BaseException) -> Card:
+    """Refusals speak for themselves. Anything else is a bug, and its text stays in the log."""
+    if isinstance(error, KibitzError):
+        return note(str(error))
+    _log.error("Unexpected failure", exc_info=error)
+    return note("Something went wrong on my side. Try again; the bot's log has the details.")
+
+
+def is_private(interaction: Interaction) -> bool:
+    return bool(interaction.message and interaction.message.flags.ephemeral)
+
+
+def chosen(interaction: Interaction) -> str:
+    """The value picked in a menu."""
+    data: Any = interaction.data
+    return str(data["values"][0])
+
+
+def typed(interaction: Interaction) -> str:
+    """The text submitted in a form."""
+    data: Any = interaction.data
+    [row] = data["components"]
+    return str((row.get("component") or row["components"][0])["value"])
+
+
+@contextmanager
+def one_at_a_time(key: object) -> Iterator[None]:
+    """Turn away a second click while the first is at work."""
+    if key in _under_way:
+        raise KibitzError("One moment: I am still working on your last click.")
+    _under_way.add(key)
+    try:
+        yield
+    finally:
+        _under_way.remove(key)

@@ -1,0 +1,86 @@
+"""Every button, menu and form that the bot posts.
+
+A custom id holds all that its handler needs, so it works after a restart. Posted messages carry
+these ids for ever: add routes, but never rename one or change its arguments.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Generic, TypeVarTuple, get_type_hints
+
+import discord
+
+from bot.app import Kibitz
+from bot.errors import KibitzError
+from bot.scoring.labels import Scheme
+
+Interaction = discord.Interaction[Kibitz]
+_Args = TypeVarTuple("_Args")
+_handlers: dict[str, tuple[Callable[..., Awaitable[None]], list[Any]]] = {}
+
+
+class Route(Generic[*_Args]):
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def id(self, *args: *_Args) -> str:
+        return ":".join([self._name, *(str(int(a) if isinstance(a, bool) else a) for a in args)])
+
+    def handler(self, handle: Callable[[Interaction, *_Args], Awaitable[None]]) -> None:
+        *kinds, _ = list(get_type_hints(handle).values())[1:]
+        _handlers[self._name] = (handle, kinds)
+
+
+async def dispatch(interaction: Interaction, custom_id: str) -> None:
+    # What follows a bar only keeps two ids in one message distinct.
+    name, *written = custom_id.partition("|")[0].split(":")
+    try:
+        handle, kinds = _handlers[name]
+        pairs = zip(kinds, written, strict=True)
+        args = [text == "1" if kind is bool else kind(text) for kind, text in pairs]
+    except (KeyError, ValueError):
+        raise KibitzError("I do not know that button. Run its command again.") from None
+    await handle(interaction, *args)
+
+
+# By result id.
+CONFIRM = Route[int]("confirm")
+DISPUTE = Route[int]("dispute")
+WITHDRAW = Route[int]("withdraw")
+REVIEW_RESULT = Route[int]("review-result")
+
+LEADERBOARD = Route[str, int, int]("leaderboard")  # pool, season (0: now), page
+
+# By draft id.
+ANSWER = Route[str, int]("answer")  # the option's index
+PICK = Route[str]("pick")
+PICK_PAGE = Route[str, int]("pick-page")
+ASK_NAME = Route[str]("ask-name")
+GIVE_NAME = Route[str]("give-name")
+
+PASTE = Route[str]("paste")  # the effort, if one was asked for
+CANCEL = Route[int, int]("cancel")  # job id, who asked
+
+# By review id. A ply and a side ("white", "black" or "") say where a link pointed.
+SCHEME = Route[str, int, str]("scheme")
+MOMENTS = Route[str, Scheme, int, str]("moments")
+TRY_AGAIN = Route[str, Scheme, str]("try-again")
+DEEPER = Route[str, Scheme]("deeper")
+PGN = Route[str, Scheme]("pgn")
+INSIGHTS = Route[str, Scheme]("insights")
+COMPARE = Route[str, int]("compare")  # page
+RATE = Route[str]("rate")
+CLAIM = Route[str, bool]("claim")  # played White?
+STEP = Route[str, Scheme, int, bool]("step")  # ply, seen from White's side?
+JUMP = Route[str, Scheme, bool]("jump")
+
+# By review id, scheme, ply and deck.
+PUZZLE = Route[str, Scheme, int, str, str]("puzzle")  # "ask", "hint" or "reveal"
+NEXT_PUZZLE = Route[str, Scheme, int, str]("next-puzzle")
+ENTER = Route[str, Scheme, int, str]("enter")
+ATTEMPT = Route[str, Scheme, int, str]("attempt")
+
+PLAY_ON = Route[str, int]("play-on")  # review id, ply
+PLAY_ENTER = Route[str]("play-enter")  # draft id
+PLAY_MOVE = Route[str]("play-move")
+PRACTISE = Route[()]("practise")
+HELP = Route[()]("help")

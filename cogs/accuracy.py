@@ -1,0 +1,87 @@
+"""/accuracy: an estimate from one player's move counts."""
+
+import asyncio
+from fractions import Fraction
+from typing import Literal
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.app import Kibitz, anywhere
+from bot.pictures.bars import breakdown
+from bot.scoring.counts import MoveCounts, signed, weighted
+from bot.scoring.rounding import decimals
+from bot.text import counted
+from cogs._cards import Card, Upload, add_field, embed
+from cogs._replies import reply
+from cogs._routes import Interaction
+
+_Count = app_commands.Range[int, 0, 100_000]
+_FOOTER = "An estimate from counts: not a site's accuracy figure, and not a rating."
+
+
+class Accuracy(commands.Cog):
+    @app_commands.command()
+    @anywhere
+    async def accuracy(
+        self,
+        interaction: Interaction,
+        best: _Count = 0,
+        good: _Count = 0,
+        inaccuracies: _Count = 0,
+        mistakes: _Count = 0,
+        blunders: _Count = 0,
+        total: _Count | None = None,
+        model: Literal["weighted", "signed"] = "weighted",
+    ) -> None:
+        """Estimate a player's accuracy from their move counts
+
+        Args:
+            best: Best or excellent moves
+            good: Good moves
+            inaccuracies: Inaccuracies
+            mistakes: Mistakes
+            blunders: Blunders
+            total: All the player's moves, if more than the counts add up to
+            model: The formula to lead with
+        """
+        counts = MoveCounts(best, good, inaccuracies, mistakes, blunders, total)
+        await reply(interaction, _card(counts, lead_with_signed=model == "signed"))
+
+
+def _percent(value: Fraction) -> str:
+    return f"{decimals(value, 2)}%"
+
+
+async def _card(counts: MoveCounts, lead_with_signed: bool) -> Card:
+    first, second = weighted(counts), signed(counts)
+    if lead_with_signed:
+        title = f"Accuracy {_percent(second.accuracy)}"
+        basis = f"Signed model: {decimals(second.points, 1)} points from "
+        basis += counted(second.moves, "classified move")
+        figures = {
+            "Blunder rate": second.blunder_rate,
+            "Mistake rate": second.mistake_rate,
+            "Good-move rate": second.good_rate,
+            "Weighted model": first.accuracy,
+        }
+    else:
+        title = f"Accuracy {_percent(first.accuracy)} · {first.band}"
+        basis = f"Weighted model, over {counted(counts.moves, 'move')}"
+        figures = {
+            "Move quality": first.quality,
+            "Error rate": first.error_rate,
+            "Signed model": second.accuracy,
+        }
+    shown = embed(title, basis, footer=_FOOTER)
+    for name, value in figures.items():
+        add_field(shown, name, [_percent(value)], inline=True)
+    alt = "Bar chart. Best {}, good {}, inaccuracies {}, mistakes {}, blunders {}, unclassified {}."
+    picture = await asyncio.to_thread(breakdown, counts)
+    return Card(
+        shown, upload=Upload("accuracy.png", picture, alt.format(*counts.each, counts.unclassified))
+    )
+
+
+async def setup(bot: Kibitz) -> None:
+    await bot.add_cog(Accuracy())

@@ -1,0 +1,10 @@
+"""/elo and /elo-calc."""
+
+from bot.app import Kibitz
+from cogs.elo.calculator import Calculator
+from cogs.elo.recording import Recording
+
+
+async def setup(bot: Kibitz) -> None:
+    await bot.add_cog(Recording())
+    await bot.add_cog(Calculator())

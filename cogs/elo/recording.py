@@ -1,0 +1,98 @@
+"""/elo: record a club game."""
+
+from collections.abc import Awaitable
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.club.dates import read_date
+from bot.club.reporting import Report, report
+from bot.errors import KibitzError
+from cogs import _routes as routes
+from cogs._cards import Card
+from cogs._people import acting_member, member, person, server_of, suggest_guests, suggest_pools
+from cogs._replies import in_time, send
+from cogs._routes import Interaction
+from cogs.elo.links import Claim, report_of_link
+from cogs.elo.results import SCORES, Ending, result_card
+
+# A mention pings only in a first response, so this command waits longer before it defers.
+_PATIENCE = 1.5
+
+
+class Recording(commands.Cog):
+    @app_commands.command()
+    @app_commands.autocomplete(guest=suggest_guests, pool=suggest_pools)
+    async def elo(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | None = None,
+        result: Ending | None = None,
+        guest: str | None = None,
+        game: str | None = None,
+        colour: Literal["white", "black"] | None = None,
+        date: str | None = None,
+        pool: str | None = None,
+        player: discord.User | None = None,
+    ) -> None:
+        """Record a club game
+
+        Args:
+            opponent: The member you played
+            result: Your result
+            guest: The name of an opponent who is not on Discord
+            game: A Lichess or Chess.com link to take the result from
+            colour: The colour you had
+            date: When it was played, such as yesterday or 2026-03-14
+            pool: The rating pool, if the club has several
+            player: For organisers: record it for this member instead of yourself
+        """
+        claim = Claim(
+            member(player or interaction.user),
+            person(opponent, guest),
+            None if result is None else SCORES[result],
+            None if colour is None else colour == "white",
+            date,
+            pool,
+        )
+        if game:
+            await _record(interaction, report_of_link(interaction, game, claim))
+        else:
+            await _record(interaction, _typed_report(interaction, claim))
+
+
+async def _typed_report(interaction: Interaction, claim: Claim) -> Report:
+    if claim.opponent is None or claim.score is None:
+        raise KibitzError("Give opponent: (or guest:) and result:, or a link in game:.")
+    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    return Report(
+        claim.player,
+        claim.opponent,
+        claim.score,
+        read_date(claim.date, settings.today),
+        f"event {interaction.id}",
+        claim.pool,
+        claim.is_white,
+    )
+
+
+async def _record(interaction: Interaction, game: Awaitable[Report]) -> None:
+    async def card() -> Card:
+        reported, ledger = await game, interaction.client.services.ledger
+        reporter = await acting_member(interaction)
+        return result_card(await report(ledger, server_of(interaction), reporter, reported))
+
+    await send(interaction, await in_time(interaction, card(), patience=_PATIENCE))
+
+
+@routes.RATE.handler
+async def _rate(interaction: Interaction, review_id: str) -> None:
+    async def reported() -> Report:
+        stored = await interaction.client.services.reviewer.stored(review_id)
+        # The site is asked again: a PGN can name any link and any result.
+        claim = Claim(member(interaction.user))
+        return await report_of_link(interaction, stored.game.url or "", claim)
+
+    await _record(interaction, reported())

@@ -1,0 +1,12 @@
+"""Reviews in Discord: taking a game in, delivering its review, and all that is reached from it."""
+
+from bot.app import Kibitz
+from cogs.review import actions, play_on  # noqa: F401  (they register their buttons)
+from cogs.review.commands import Reviews
+from cogs.review.delivery import Courier
+from cogs.review.listener import Listener
+
+
+async def setup(bot: Kibitz) -> None:
+    for cog in (Courier(bot), Reviews(bot), Listener(bot)):
+        await bot.add_cog(cog)

@@ -1,0 +1,104 @@
+"""What the summary offers besides stepping and practice: schemes, Deeper, PGN and insights."""
+
+import asyncio
+import re
+
+import chess
+
+from bot.analysis import Effort
+from bot.pictures.heatmap import heatmap
+from bot.review import insights, wording
+from bot.review.annotated import annotated_pgn
+from bot.review.reviewer import Request
+from bot.scoring.labels import Scheme
+from bot.scoring.rounding import whole
+from cogs import _routes as routes
+from cogs._cards import Card, Upload, add_field, embed, pager, plain
+from cogs._replies import browse, chosen, in_time, reply, send, update
+from cogs._routes import Interaction
+from cogs.review.delivery import courier
+from cogs.review.destination import Destination
+from cogs.review.jobs import Answer, Focus, Job
+from cogs.review.summary import KINGS, summary_card
+
+_DISAGREEMENTS_A_PAGE = 6
+
+
+@routes.SCHEME.handler
+async def _switch(interaction: Interaction, review_id: str, ply: int, side: str) -> None:
+    bot, scheme = interaction.client, Scheme(chosen(interaction))
+    courier(bot).relabel(interaction.message.id if interaction.message else 0, scheme)
+
+    async def card() -> Card:
+        review = await bot.services.reviewer.load(review_id, scheme)
+        focus = Focus(ply, side == "white" if side else None)
+        return await summary_card(bot, review_id, review, focus, interaction.guild_id)
+
+    await update(interaction, card())
+
+
+@routes.DEEPER.handler
+async def _deeper(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
+    bot = interaction.client
+
+    async def accepted() -> Answer:
+        stored = await bot.services.reviewer.stored(review_id)
+        was_quick = stored.analysis.effort is Effort.QUICK and not stored.analysis.imported
+        request = Request(stored.game, Effort.STANDARD if was_quick else Effort.DEEP, scheme)
+        return await courier(bot).accept(
+            Job(request, Destination.of(interaction), earlier_id=review_id)
+        )
+
+    answer = await in_time(interaction, accepted())
+    await courier(bot).hand_over(answer, send(interaction, answer.card))
+
+
+@routes.PGN.handler
+async def _download(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
+    async def card() -> Card:
+        review = await interaction.client.services.reviewer.load(review_id, scheme)
+        names = f"{review.game.white.name} vs {review.game.black.name}"
+        name = re.sub("[^A-Za-z0-9]+", "-", names).strip("-")
+        text = await asyncio.to_thread(annotated_pgn, review)
+        return Card(upload=Upload(f"{name}.pgn", text.encode(), "The game, with its review"))
+
+    await reply(interaction, card(), private=True)
+
+
+@routes.COMPARE.handler
+async def _compare(interaction: Interaction, review_id: str, page: int) -> None:
+    async def card() -> Card:
+        review = await interaction.client.services.reviewer.load(review_id, Scheme.LICHESS)
+        disputed = insights.disagreements(review)
+        start, end = page * _DISAGREEMENTS_A_PAGE, (page + 1) * _DISAGREEMENTS_A_PAGE
+        intro = "One analysis, judged three ways." if disputed else "They agree on every error."
+        shown = embed("Where the label schemes disagree", intro)
+        for move in disputed[start:end]:
+            labels = [f"{wording.SCHEME_NAMES[s]}: **{move.labels[s] or 'fine'}**" for s in Scheme]
+            add_field(shown, move.bare, [" · ".join(labels), insights.why_schemes_differ(move)])
+        turn = pager(lambda to: routes.COMPARE.id(review_id, to), page, end < len(disputed))
+        return Card(shown, [turn])
+
+    await browse(interaction, card())
+
+
+@routes.INSIGHTS.handler
+async def _insights(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
+    async def card() -> Card:
+        review = await interaction.client.services.reviewer.load(review_id, scheme)
+        shown = embed(
+            plain(wording.title(review.game)),
+            footer="Bluer squares were moved to more often. Badges mark errors.",
+        )
+        for colour in chess.COLORS:
+            side = review.side(colour)
+            lines = [f"{phase.title()} **{whole(value)}%**" for phase, value in side.phases.items()]
+            lines.append(" · ".join(wording.label_counts(side)) or "No errors")
+            lines += filter(None, [insights.error_cluster(review, colour)])
+            add_field(shown, f"{KINGS[colour]} {plain(side.player.name)}", lines, inline=True)
+        picture = await asyncio.to_thread(heatmap, review)
+        errors = ", ".join(move.written for move in review.moves if move.is_error) or "none"
+        alt = f"Two boards that show where White and Black moved to. Errors: {errors}."
+        return Card(shown, upload=Upload("heatmap.png", picture, alt))
+
+    await reply(interaction, card(), private=True)

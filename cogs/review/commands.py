@@ -1,0 +1,138 @@
+"""/review, /link and the message menu."""
+
+from collections.abc import Awaitable
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.analysis import Effort
+from bot.app import Kibitz, anywhere
+from bot.errors import KibitzError, NotFoundError, SiteError
+from bot.games.links import USERNAME
+from bot.games.pgn import split_games
+from bot.text import normalise, one_line
+from cogs import _routes as routes
+from cogs._cards import Card, form, note
+from cogs._people import server_of
+from cogs._replies import reply, typed
+from cogs._routes import Interaction
+from cogs.review.intake import Brought, review_for
+from cogs.review.sources import text_of_file, text_of_message
+
+_BOX, _OPTION = 4000, 6000
+_SITES = {"lichess": "Lichess", "chesscom": "Chess.com"}
+
+
+class Reviews(commands.Cog):
+    def __init__(self, bot: Kibitz) -> None:
+        bot.tree.add_command(_review_message)
+
+    @app_commands.command()
+    @anywhere
+    async def review(
+        self,
+        interaction: Interaction,
+        game: str | None = None,
+        file: discord.Attachment | None = None,
+        effort: Effort | None = None,
+    ) -> None:
+        """Review a finished game. With no options, opens a box to paste into
+
+        Args:
+            game: A Lichess or Chess.com link, a PGN, or the word last
+            file: A PGN file
+            effort: How hard the engine looks
+        """
+        if game and file:
+            raise KibitzError("Give game: or file:, not both.")
+        if file:
+            await review_for(interaction, _brought(text_of_file(file), effort))
+        elif game:
+            await review_for(interaction, _brought(_whole_paste(game, _OPTION), effort))
+        else:
+            box = form(
+                "Review a game",
+                routes.PASTE.id(effort or ""),
+                "A link or PGN (up to 4,000 characters)",
+                style=discord.TextStyle.paragraph,
+                max_length=_BOX,
+            )
+            await interaction.response.send_modal(box)
+
+    @app_commands.command()
+    @anywhere
+    async def link(
+        self, interaction: Interaction, lichess: str | None = None, chesscom: str | None = None
+    ) -> None:
+        """Store your Lichess and Chess.com names, or see them
+
+        Args:
+            lichess: Your Lichess name, or - to forget it
+            chesscom: Your Chess.com name, or - to forget it
+        """
+        names = {"lichess": lichess, "chesscom": chesscom}
+        given = {site: name.strip().lstrip("@") for site, name in names.items() if name}
+        await reply(interaction, _link(interaction, given), private=True)
+
+
+@app_commands.context_menu(name="Review game")
+@anywhere
+async def _review_message(interaction: Interaction, message: discord.Message) -> None:
+    await review_for(interaction, _brought(text_of_message(message)))
+
+
+@routes.PASTE.handler
+async def _pasted(interaction: Interaction, effort: str) -> None:
+    text = _whole_paste(typed(interaction), _BOX)
+    await review_for(interaction, _brought(text, Effort(effort) if effort else None))
+
+
+@routes.REVIEW_RESULT.handler
+async def _review_result(interaction: Interaction, result_id: int) -> None:
+    async def link() -> Brought:
+        services = interaction.client.services
+        async with services.ledger.read(server_of(interaction)) as book:
+            result = await book.result(result_id)
+        # Chess.com needs a player's name, and whoever clicked may not be one.
+        name = (await services.accounts.of(result.reporter_id or 0)).get("chesscom")
+        return Brought(result.url or "", {"name": name} if name else {})
+
+    await review_for(interaction, link())
+
+
+async def _brought(text: Awaitable[str], effort: Effort | None = None) -> Brought:
+    return Brought(await text, effort=effort)
+
+
+async def _whole_paste(text: str, capacity: int) -> str:
+    """Discord silently drops what does not fit, and may trim the ends of what does."""
+    nearly_full = len(text) + text.count("\n") >= capacity - 5
+    if nearly_full and not split_games(normalise(text))[-1].ends_with_result:
+        raise KibitzError(
+            f"That paste was cut off: Discord keeps only {capacity:,} characters. Save the game "
+            "as a file and use /review file: instead."
+        )
+    return normalise(text)
+
+
+async def _link(interaction: Interaction, given: dict[str, str]) -> Card:
+    services, unchecked = interaction.client.services, ""
+    for site, name in given.items():
+        if name == "-":
+            continue
+        if not USERNAME.fullmatch(name):
+            raise KibitzError(f"“{one_line(name)}” is not a {_SITES[site]} username.")
+        client = services.finder.lichess if site == "lichess" else services.finder.chesscom
+        try:
+            await client.check_player(name)
+        except NotFoundError:
+            raise KibitzError(f"{_SITES[site]} has no player called {name}.") from None
+        except SiteError:
+            unchecked += f"\n{_SITES[site]} did not answer, so check the spelling yourself."
+    for site, name in given.items():
+        await services.accounts.link(interaction.user.id, site, None if name == "-" else name)
+    linked = await services.accounts.of(interaction.user.id)
+    lines = [f"{title}: {linked.get(site, 'not linked')}" for site, title in _SITES.items()]
+    hint = "\n/review game:last takes your latest finished game." * bool(linked)
+    return note("\n".join(lines) + hint + unchecked)
