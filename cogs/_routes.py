@@ -84,3 +84,15 @@ PLAY_ENTER = Route[str]("play-enter")  # draft id
 PLAY_MOVE = Route[str]("play-move")
 PRACTISE = Route[()]("practise")
 HELP = Route[()]("help")
+ERASE = Route[bool]("erase")  # sure?
+
+# For organisers.
+UNDO = Route[int]("undo")  # change id
+HISTORY = Route[int, int]("history")  # result id (0: all), page
+PENDING = Route[int]("pending")  # page
+SETTLE = Route[()]("settle")
+SHEET = Route[int, str]("sheet")  # the day played (0: not given), pool
+EDIT_SHEET = Route[str]("edit-sheet")  # draft id, like those below
+IDENTIFY = Route[str]("identify")
+COMMIT = Route[str, bool]("commit")  # count repeats too?
+DISCARD = Route[str]("discard")

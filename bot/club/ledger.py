@@ -7,11 +7,10 @@ from datetime import date
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic import ValidationError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club._careers import BEGINNING, Movement, Stale, refresh
-from bot.club.settings import ClubSettings
+from bot.club.settings import MAIN_POOL, ClubSettings
 from bot.club.values import NAME_LENGTH, Guest, Person, Player, Result, State, name_key
 from bot.errors import KibitzError
 from bot.storage.database import Database, batches, upsert
@@ -89,6 +88,10 @@ class Change(Book):
         self._stale: dict[str, Stale] = {}
         self._everything_stale = False
 
+    @property
+    def has_edits(self) -> bool:
+        return bool(self._edits)
+
     async def enrol(self, person: Person) -> Player:
         """The person's player, made if need be. A member's name is brought up to date."""
         name = one_line(person.name, NAME_LENGTH)
@@ -155,12 +158,7 @@ class Change(Book):
 
     async def configure(self, **values: Any) -> None:
         before = self.settings.model_dump(mode="json")
-        try:
-            self.settings = ClubSettings.model_validate(before | values)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            reason = problem["msg"].removeprefix("Value error, ")
-            raise KibitzError(f"Bad setting {problem['loc'][0]}: {reason}.") from None
+        self.settings = self.settings.changed(values)
         after = self.settings.model_dump(mode="json")
         await self.connection.execute(
             servers.update().where(servers.c.id == self.server_id), {"settings": after}
@@ -169,6 +167,20 @@ class Change(Book):
         if keys := [key for key in ("start_rating", "fixed_k") if before[key] != after[key]]:
             self._record(servers, 0, {k: before[k] for k in keys}, {k: after[k] for k in keys})
             self._everything_stale = True
+
+    async def add_pool(self, name: str) -> None:
+        await self.configure(
+            pools=list(dict.fromkeys((*self.settings.pools, name.strip().lower())))
+        )
+
+    async def remove_pool(self, name: str) -> None:
+        pool = self.settings.pool(name)
+        if pool == MAIN_POOL or await self.results(results.c.pool == pool, limit=1):
+            raise KibitzError("Only an added pool that has never had a game can be removed.")
+        pins = {key: pin for key, pin in self.settings.pins.items() if key != pool}
+        await self.configure(
+            pools=[kept for kept in self.settings.pools if kept != pool], pins=pins
+        )
 
     def _record(
         self, table: sa.Table, row_id: int, before: Mapping[str, Any], after: Mapping[str, Any]

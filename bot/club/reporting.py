@@ -8,14 +8,13 @@ import sqlalchemy as sa
 from bot.club._careers import load_rows, start_of, unpack_steps
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.settings import Confirmation
-from bot.club.values import WAITING, Member, Person, Player, Result, State
+from bot.club.values import LIVE, WAITING, Member, Person, Player, Result, State
 from bot.errors import KibitzError
 from bot.ratings.elo import RatingChange, rate
 from bot.ratings.replay import Career
 from bot.storage.tables import edits, now, results
 
 UNDO_WINDOW = timedelta(days=1)
-_LIVE = (State.COUNTED, *WAITING)
 
 
 class AlreadyRecordedError(KibitzError):
@@ -52,7 +51,7 @@ async def report(ledger: Ledger, server_id: int, reporter: Member, game: Report)
         if player.user_id != reporter.id and not reporter.is_organiser:
             raise KibitzError("Only an organiser can record a game for other players.")
         for earlier in await change.results(results.c.source == game.source, limit=1):
-            if earlier.state in _LIVE or not game.url:
+            if earlier.state in LIVE or not game.url:
                 raise AlreadyRecordedError(f"That game is already recorded, as #{earlier.id}.")
             if earlier.state is State.VOID and not reporter.is_organiser:
                 raise KibitzError(f"An organiser voided that game (#{earlier.id}). Ask them.")
@@ -114,7 +113,7 @@ async def withdraw(ledger: Ledger, server_id: int, member: Member, result_id: in
     """A reporter takes back a slip, before anyone else has had a say in it."""
     async with ledger.change(server_id, "withdraw", member.id) as change:
         result = await change.result(result_id)
-        _require_state(result, *_LIVE)
+        _require_state(result, *LIVE)
         if not member.is_organiser:
             if member.id != result.reporter_id:
                 raise KibitzError(

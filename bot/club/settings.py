@@ -1,10 +1,13 @@
 """What organisers can set for their server. Stored as JSON: give every new field a default."""
 
+import re
+from collections.abc import Mapping
 from datetime import date, datetime
 from enum import StrEnum
+from typing import Any, Self
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
@@ -13,6 +16,19 @@ from bot.text import one_line
 MAIN_POOL = "main"
 MOST_POOLS = 10
 LOWEST_RATING, HIGHEST_RATING = 100, 3500
+
+
+# What an export carries to another server. The rest names this server's roles and channels.
+PORTABLE = (
+    "start_rating",
+    "fixed_k",
+    "confirmation",
+    "expiry_days",
+    "inactive_days",
+    "timezone",
+    "pools",
+    "scheme",
+)
 
 
 class Confirmation(StrEnum):
@@ -52,6 +68,24 @@ class ClubSettings(BaseModel):
             if known := [zone for zone in available_timezones() if zone.lower() == name.lower()]:
                 return known[0]
             raise ValueError("should be a name such as Europe/Berlin") from None
+
+    @field_validator("pools")
+    @classmethod
+    def _short_names(cls, pools: tuple[str, ...]) -> tuple[str, ...]:
+        for pool in pools:
+            if not re.fullmatch(r"\w[\w +-]{0,19}", pool) or pool != pool.lower():
+                raise ValueError(
+                    f"“{one_line(pool, 30)}” is not a name of up to 20 letters or digits"
+                )
+        return pools
+
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        try:
+            return self.model_validate({**self.model_dump(), **values})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            reason = problem["msg"].removeprefix("Value error, ")
+            raise KibitzError(f"Bad setting {problem['loc'][0]}: {reason}.") from None
 
     @property
     def today(self) -> date:

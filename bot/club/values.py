@@ -21,6 +21,7 @@ class State(StrEnum):
 
 
 WAITING = (State.PENDING, State.DISPUTED)
+LIVE = (State.COUNTED, *WAITING)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """From the link of a finished game to a report of who scored what."""
 
+import hashlib
 from dataclasses import dataclass
 
 import chess
@@ -45,9 +46,9 @@ async def report_of_link(interaction: Interaction, text: str, claim: Claim) -> R
     today = (await services.ledger.settings(server_of(interaction))).today
     played = next(iter(readings(game.tags.get("Date", "")).values()), today)
     when = read_date(claim.date, today) if claim.date else played
-    return Report(
-        claim.player, opponent, score, when, f"game {game.url}", claim.pool, colour, game.url
-    )
+    # A digest, so that the game stays counted once even after a player has had the link erased.
+    source = f"game {hashlib.sha256(str(game.url).encode()).hexdigest()[:24]}"
+    return Report(claim.player, opponent, score, when, source, claim.pool, colour, game.url)
 
 
 async def _finished_game(interaction: Interaction, text: str, claim: Claim) -> Game:

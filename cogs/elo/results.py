@@ -10,7 +10,7 @@ from bot.club.dates import spelt_out
 from bot.club.ledger import Ledger
 from bot.club.reporting import Outcome
 from bot.club.settings import MAIN_POOL
-from bot.club.values import WAITING, Member, Result, State
+from bot.club.values import LIVE, WAITING, Member, Result, State
 from bot.scoring.rounding import decimals, whole
 from cogs import _routes as routes
 from cogs._cards import AMBER, GREEN, GREY, Card, Component, add_field, button, embed, plain
@@ -74,7 +74,7 @@ def _buttons(result: Result) -> list[Component]:
         row.append(button("Confirm", routes.CONFIRM.id(result.id), ButtonStyle.success))
     if result.state is State.PENDING:
         row.append(button("Dispute", routes.DISPUTE.id(result.id), ButtonStyle.danger))
-    if result.state in (State.COUNTED, *WAITING):
+    if result.state in LIVE:
         label = "Reject" if result.state is State.DISPUTED else "Undo"
         row.append(button(label, routes.WITHDRAW.id(result.id)))
     if result.url:

@@ -2,7 +2,14 @@
 
 from bot.games.pgn._notation import read_move
 from bot.games.pgn._reader import read_game
-from bot.games.pgn._split import MAX_BYTES, MAX_GAMES, GameText, check_size, split_games
+from bot.games.pgn._split import (
+    MAX_BYTES,
+    MAX_GAMES,
+    GameText,
+    check_size,
+    split_games,
+    tagged_games,
+)
 from bot.games.pgn._tokens import has_tags
 from bot.games.pgn._writer import clean_pgn, game_tree
 
@@ -17,4 +24,5 @@ __all__ = [
     "read_game",
     "read_move",
     "split_games",
+    "tagged_games",
 ]

@@ -32,8 +32,9 @@ class GameText:
         return sum(token.kind is kind for token in self.tokens)
 
     @property
-    def ends_with_result(self) -> bool:
-        return bool(self.tokens) and self.tokens[-1].kind is Kind.RESULT
+    def closing_result(self) -> str:
+        """The result as written, if the text ends with one."""
+        return self.tokens[-1].text if self.tokens and self.tokens[-1].kind is Kind.RESULT else ""
 
     @property
     def title(self) -> str:
@@ -61,6 +62,12 @@ def split_games(text: str) -> list[GameText]:
     if not games:
         raise NotAGameError(_why_no_game(tagged))
     return [game for game in games if not _is_quotation(game)] or games
+
+
+def tagged_games(text: str) -> Iterator[GameText]:
+    """Every game that has tags, with or without moves."""
+    check_size(len(text))
+    return (section for section in _sections(list(tokenise(normalise(text)))) if section.tags)
 
 
 def _why_no_game(tagged: GameText | None) -> str:

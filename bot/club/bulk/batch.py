@@ -1,0 +1,77 @@
+"""What was read from a sheet or a file, before it meets the ledger."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from bot.club.values import NAME_LENGTH
+from bot.games.results import DASHES
+from bot.text import one_line
+
+_DASH = f"[{DASHES}]"
+FORFEIT = (
+    rf"\+ ?[/:]? ?{_DASH}{{1,2}}|{_DASH}{{1,2}} ?[/:]? ?\+|{_DASH} ?[/:] ?{_DASH}|0 ?[{DASHES}:] ?0"
+    rf"|[01] ?[fd]f? ?[{DASHES}:] ?[01](?: ?[fd]f?)?|[01] ?[{DASHES}:] ?[01] ?\(?(?:f|ff|d|k|wo)\)?"
+)
+FORFEIT_WORDS = (
+    r"forfeit(?:ed|s)?|forfait|default(?:ed|s)?|walk ?over|w/o|w\.o\.?|kampflos|no[ -]show"
+)
+BYE = r"bye|spielfrei|freilos|exempt"
+UNPLAYED = r"postponed|adjourned|not played|unplayed|cancelled|\*"
+_MENTION = re.compile(r"<@!?(\d{15,19})>")
+
+
+class Name(NamedTuple):
+    text: str
+    user_id: int | None = None
+
+    @classmethod
+    def read(cls, text: str, user_id: str = "") -> Self:
+        """Either may be a mention."""
+        found = _MENTION.search(f"{user_id} {text}") or re.fullmatch(r"(\d{17,19})", user_id)
+        number = int(found[1]) if found and int(found[1]) < 2**63 else None
+        return cls(one_line(_MENTION.sub("", text), NAME_LENGTH), number)
+
+    def __bool__(self) -> bool:
+        return bool(self.text.strip("?-") or self.user_id)
+
+
+class Entry(NamedTuple):
+    place: str  # such as "Row 12"
+    first: Name
+    second: Name
+    score: float
+    day: int | None  # None: the batch's
+    pool: str | None
+    first_is_white: bool
+
+
+@dataclass
+class Batch:
+    day: int
+    pool: str
+    entries: list[Entry] = field(default_factory=list)
+    roster: list[tuple[Name, float]] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)  # understood, and not to be rated
+    notes: list[str] = field(default_factory=list)  # what was assumed
+    problems: list[str] = field(default_factory=list)  # any of these stops the whole batch
+    origin: str = ""  # stands in for the date, to recognise an undated file on another day
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        entries = [Entry(e[0], Name(*e[1]), Name(*e[2]), *e[3:]) for e in data["entries"]]
+        roster = [(Name(*name), rating) for name, rating in data["roster"]]
+        converted: dict[str, Any] = {"entries": entries, "roster": roster}
+        return cls(**data | converted)
+
+
+def why_unrated(result: str, *names: str) -> str | None:
+    if any(re.fullmatch(rf"\W*(?:{BYE})\W*", text, re.IGNORECASE) for text in (result, *names)):
+        return "a bye"
+    if re.fullmatch(rf"{FORFEIT}|.*\b(?:{FORFEIT_WORDS})\b.*", result, re.IGNORECASE):
+        return "a forfeit"
+    return "not played" if re.fullmatch(UNPLAYED, result, re.IGNORECASE) else None

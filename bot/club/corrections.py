@@ -1,0 +1,70 @@
+"""Organisers change past results. The ledger replays whatever comes after them."""
+
+from datetime import date, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club.ledger import Book, Change, Ledger
+from bot.club.settings import ClubSettings
+from bot.club.values import LIVE, WAITING, Person, Result, State
+from bot.errors import KibitzError
+from bot.storage.tables import now, results, servers
+
+_WAITING = results.c.state.in_([state.value for state in WAITING])
+
+
+async def edit_result(
+    change: Change,
+    result_id: int,
+    *,
+    first: Person | None = None,
+    second: Person | None = None,
+    score: float | None = None,
+    played_on: date | None = None,
+    pool: str | None = None,
+) -> None:
+    result = await change.result(result_id)
+    if result.state is State.WITHDRAWN:
+        raise KibitzError(f"Result #{result_id} was undone. Record the game again instead.")
+    wanted: dict[str, Any] = {
+        "first_id": (await change.enrol(first) if first else result.first).id,
+        "second_id": (await change.enrol(second) if second else result.second).id,
+        "score": result.score if score is None else score,
+        "day": (played_on or result.played_on).toordinal(),
+        "pool": change.settings.pool(pool) if pool else result.pool,
+    }
+    if wanted["first_id"] == wanted["second_id"]:
+        raise KibitzError("A game needs two different players.")
+    await change.update(results, {result_id: wanted})
+    if not change.has_edits:
+        raise KibitzError(f"That leaves result #{result_id} as it is. Give what should change.")
+
+
+async def void_result(change: Change, result_id: int) -> None:
+    result = await change.result(result_id)
+    if result.state not in LIVE:
+        raise KibitzError(f"Result #{result_id} is {result.state}, so it does not count anyway.")
+    await change.update(results, {result_id: {"state": State.VOID.value}})
+
+
+async def waiting_results(book: Book, limit: int, offset: int = 0) -> list[Result]:
+    return await book.results(_WAITING, limit=limit, offset=offset)
+
+
+async def expire_waiting(ledger: Ledger) -> None:
+    """In every server, results that have waited too long stop waiting."""
+    concerned = servers.select().where(
+        servers.c.id.in_(sa.select(results.c.server_id).where(_WAITING))
+    )
+    async with ledger.database.read() as connection:
+        rows = (await connection.execute(concerned)).all()
+    for server in rows:
+        cutoff = now() - timedelta(days=ClubSettings.model_validate(server.settings).expiry_days)
+        async with ledger.change(server.id, "expire", None) as change:
+            overdue = await change.connection.scalars(
+                sa.select(results.c.id).where(
+                    change.own(results), _WAITING, results.c.reported_at < cutoff
+                )
+            )
+            await change.update(results, {id_: {"state": State.EXPIRED.value} for id_ in overdue})

@@ -1,0 +1,137 @@
+"""Every change to a ledger can be seen, and undone."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club.dates import spelt_out
+from bot.club.ledger import Book, Change
+from bot.club.values import LIVE, State, name_key, score_text
+from bot.errors import KibitzError
+from bot.storage.database import batches, fetch_all
+from bot.storage.tables import changes, edits, players, results
+from bot.text import counted
+
+_EDITS_SHOWN = 2
+_WORDS = {"first_id": "first player", "second_id": "second player", "day": "date", "fixed_k": "K"}
+
+
+@dataclass(frozen=True)
+class Event:
+    id: int
+    action: str
+    actor_id: int | None
+    at: datetime
+    undone_by: int | None
+    details: list[str]
+
+
+async def history(book: Book, result_id: int | None, limit: int, offset: int = 0) -> list[Event]:
+    """Latest first: of the whole server, or of one result."""
+    query, about = changes.select().where(book.own(changes)), list[sa.ColumnElement[bool]]()
+    if result_id:
+        await book.result(result_id)
+        about = [edits.c.subject == results.name, edits.c.row_id == result_id]
+        query = query.where(changes.c.id.in_(sa.select(edits.c.change_id).where(*about)))
+    query = query.order_by(changes.c.id.desc()).limit(limit).offset(offset)
+    names, events = {player.id: player.name for player in await book.players()}, []
+    for row in (await book.connection.execute(query)).all():
+        own = (edits.c.change_id == row.id, *about)
+        first = await book.connection.execute(edits.select().where(*own).limit(_EDITS_SHOWN))
+        details = [await _described(book, edit, names) for edit in first.all()]
+        total = await book.connection.scalar(sa.select(sa.func.count()).where(*own)) or 0
+        details += [f"and {total - len(details):,} more"] * (total > len(details))
+        events.append(Event(row.id, row.action, row.actor_id, row.at, row.undone_by, details))
+    return events
+
+
+async def _described(book: Book, edit: Any, names: dict[int, str]) -> str:
+    def shown(column: str, value: Any) -> str:
+        if value is None:
+            return "none"
+        if column in ("first_id", "second_id", "merged_into"):
+            return names[value]
+        if column == "day":
+            return spelt_out(date.fromordinal(value))
+        if column == "score":
+            return score_text(value)
+        return f"{value:g}" if isinstance(value, float) else str(value)
+
+    subject = names[edit.row_id] if edit.subject == players.name else "Settings"
+    if edit.subject == results.name:
+        result = await book.result(edit.row_id)
+        subject = f"#{result.id} {result.first.name} – {result.second.name}"
+    if _is_entry(edit):
+        return f"{subject}: entered as {edit.after['state']}"
+    steps = (
+        f"{_WORDS.get(column, column.replace('_', ' '))} "
+        f"{shown(column, edit.before[column])} → {shown(column, value)}"
+        for column, value in edit.after.items()
+        if column != "source"
+    )
+    return f"{subject}: {', '.join(steps) or 'link released'}"
+
+
+def _is_entry(edit: Any) -> bool:
+    return bool(edit.before.get("state") == State.WITHDRAWN)
+
+
+async def undo(change: Change, change_id: int) -> str:
+    """Put back what a change replaced, unless that has changed again. Returns what was undone."""
+    connection = change.connection
+    query = changes.select().where(change.own(changes), changes.c.id == min(change_id, 2**31 - 1))
+    if (undone := (await connection.execute(query)).first()) is None:
+        raise KibitzError(f"This server has no change {change_id}. See /club history.")
+    if undone.undone_by:
+        raise KibitzError(f"Change {change_id} was already undone, by change {undone.undone_by}.")
+    made = await fetch_all(connection, edits.select().where(edits.c.change_id == change_id))
+    for table in (results, players):
+        own = {edit.row_id: edit for edit in made if edit.subject == table.name}
+        await _require_untouched(change, table, own)
+        await change.update(table, {row_id: edit.before for row_id, edit in own.items()})
+    for edit in (edit for edit in made if edit.subject == "servers"):
+        if any(getattr(change.settings, key) != value for key, value in edit.after.items()):
+            raise KibitzError("That setting has been changed again since. Use /club settings.")
+        await change.configure(**edit.before)
+    if not change.has_edits:
+        raise KibitzError(f"There is nothing left of change {change_id} to undo.")
+    await _require_sound(change)
+    await change.finish()
+    await connection.execute(
+        changes.update().where(changes.c.undone_by == change_id), {"undone_by": None}
+    )
+    await connection.execute(
+        changes.update().where(changes.c.id == change_id), {"undone_by": change.id}
+    )
+    return f"{undone.action} ({counted(len(made), 'entry', 'entries')})"
+
+
+async def _require_untouched(book: Book, table: sa.Table, own: dict[int, Any]) -> None:
+    for batch in batches(list(own)):
+        rows = await book.connection.execute(table.select().where(table.c.id.in_(batch)))
+        for row in rows.mappings():
+            edit = own[row["id"]]
+            # An entry can be taken out whatever has happened to it since.
+            if not _is_entry(edit) and any(row[k] != value for k, value in edit.after.items()):
+                what = f"Result #{row['id']}" if table is results else row["name"]
+                raise KibitzError(f"{what} has been changed again since. Undo that change first.")
+        sources = [source for id_ in batch if (source := own[id_].before.get("source"))]
+        if sources and (taken := await book.results(results.c.source.in_(sources), limit=1)):
+            raise KibitzError(f"That game has been entered again since, as #{taken[0].id}.")
+
+
+async def _require_sound(book: Book) -> None:
+    merged = sa.select(players.c.id).where(book.own(players), players.c.merged_into.is_not(None))
+    first, second = results.c.first_id, results.c.second_id
+    unsound = (first == second) | first.in_(merged) | second.in_(merged)
+    live = results.c.state.in_([state.value for state in LIVE])
+    for result in await book.results(unsound, live, limit=1):
+        raise KibitzError(
+            f"The players of result #{result.id} were changed or merged since. Undo that first."
+        )
+    guests = Counter(name_key(p.name) for p in await book.players(players.c.user_id.is_(None)))
+    if taken := [name for name, count in guests.items() if count > 1]:
+        raise KibitzError(f"Another guest is now called {taken[0]}. Rename them first.")

@@ -1,0 +1,191 @@
+"""/club edit, void, undo, history and pending."""
+
+from datetime import UTC
+from typing import Literal
+
+from discord import app_commands
+from discord.utils import format_dt
+
+from bot.club import corrections, history, reporting
+from bot.club.dates import read_date, spelt_out
+from bot.club.values import Result, name_key
+from bot.games.game import WHITE_SCORES
+from bot.text import one_line
+from cogs import _routes as routes
+from cogs._cards import MOST_OPTIONS, Card, add_field, embed, menu, pager, plain
+from cogs._people import server_of, suggest_players, suggest_pools
+from cogs._replies import chosen, reply, update
+from cogs._routes import Interaction
+from cogs.club.group import change_card, changing, club, person_called, reading
+from cogs.elo.results import result_card, result_line
+
+_PAGE, _SEARCHED = 8, 500
+
+
+def _label(result: Result) -> str:
+    return f"#{result.id} {result.first.name} {result.score_text} {result.second.name}"
+
+
+async def _suggest_results(interaction: Interaction, text: str) -> list[app_commands.Choice[int]]:
+    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+        latest = await book.results(limit=_SEARCHED)
+    labels = {r.id: f"{_label(r)}, {spelt_out(r.played_on)}, {r.state}" for r in latest}
+    words = name_key(text).split()
+    return [
+        app_commands.Choice(name=one_line(label, 100), value=result_id)
+        for result_id, label in labels.items()
+        if all(word in label.casefold() for word in words)
+    ][:MOST_OPTIONS]
+
+
+@club.command()
+@app_commands.autocomplete(id=_suggest_results)
+@app_commands.autocomplete(first=suggest_players, second=suggest_players, pool=suggest_pools)
+async def edit(
+    interaction: Interaction,
+    id: int,
+    result: Literal["1-0", "1/2-1/2", "0-1"] | None = None,
+    first: str | None = None,
+    second: str | None = None,
+    date: str | None = None,
+    pool: str | None = None,
+) -> None:
+    """Correct a past result. Later games are replayed
+
+    Args:
+        id: The result's number; type a name to search
+        result: The right score, first-named player first
+        first: The right first-named player
+        second: The right second-named player
+        date: The right date
+        pool: The right pool
+    """
+
+    async def card() -> Card:
+        one, other = [await person_called(interaction, n) if n else None for n in (first, second)]
+        async with changing(interaction, "edit") as change:
+            before = await change.result(id)
+            await corrections.edit_result(
+                change,
+                id,
+                first=one,
+                second=other,
+                score=WHITE_SCORES[result] if result else None,
+                played_on=read_date(date, change.settings.today) if date else None,
+                pool=pool,
+            )
+            after = await change.result(id)
+        return change_card(
+            change, "Corrected", f"Was {result_line(before)}", f"Now {result_line(after)}"
+        )
+
+    await reply(interaction, card())
+
+
+@club.command()
+@app_commands.autocomplete(id=_suggest_results)
+async def void(interaction: Interaction, id: int) -> None:
+    """Stop a result from counting. Later games are replayed
+
+    Args:
+        id: The result's number; type a name to search
+    """
+
+    async def card() -> Card:
+        async with changing(interaction, "void") as change:
+            await corrections.void_result(change, id)
+            voided = await change.result(id)
+        return change_card(change, "Voided", result_line(voided))
+
+    await reply(interaction, card())
+
+
+@club.command()
+async def undo(interaction: Interaction, change: app_commands.Range[int, 1]) -> None:
+    """Undo a change
+
+    Args:
+        change: Its number in /club history
+    """
+    await reply(interaction, _undone(interaction, change))
+
+
+@routes.UNDO.handler
+async def _undo(interaction: Interaction, change_id: int) -> None:
+    await reply(interaction, _undone(interaction, change_id))
+
+
+async def _undone(interaction: Interaction, change_id: int) -> Card:
+    async with changing(interaction, "undo") as change:
+        what = await history.undo(change, change_id)
+    return change_card(change, "Undone", f"Change {change_id}: {what}")
+
+
+@club.command(name="history")
+@app_commands.autocomplete(id=_suggest_results)
+async def show_history(interaction: Interaction, id: int | None = None) -> None:
+    """See who changed what, and when
+
+    Args:
+        id: Only this result's history
+    """
+    await reply(interaction, _history_card(interaction, id or 0, 0), private=True)
+
+
+@routes.HISTORY.handler
+async def _turn_history(interaction: Interaction, result_id: int, page: int) -> None:
+    await update(interaction, _history_card(interaction, result_id, page))
+
+
+async def _history_card(interaction: Interaction, result_id: int, page: int) -> Card:
+    async with reading(interaction) as book:
+        events = await history.history(book, result_id, _PAGE + 1, page * _PAGE)
+    shown = embed(
+        f"History of result #{result_id}" if result_id else "History",
+        None if events else "Nothing yet.",
+        footer="/club undo takes a change's number.",
+    )
+    for event in events[:_PAGE]:
+        who = f" by <@{event.actor_id}>" if event.actor_id else ""
+        undone = f" (undone by change {event.undone_by})" if event.undone_by else ""
+        details = [plain(one_line(detail, 140)) for detail in event.details]
+        lines = [format_dt(event.at.replace(tzinfo=UTC), "f") + who, *details]
+        add_field(shown, f"Change {event.id}: {event.action}{undone}", lines)
+    return Card(
+        shown, [pager(lambda to: routes.HISTORY.id(result_id, to), page, len(events) > _PAGE)]
+    )
+
+
+@club.command()
+async def pending(interaction: Interaction) -> None:
+    """Settle disputed and unconfirmed results"""
+    await reply(interaction, _pending_card(interaction, 0), private=True)
+
+
+@routes.PENDING.handler
+async def _turn_pending(interaction: Interaction, page: int) -> None:
+    await update(interaction, _pending_card(interaction, page))
+
+
+async def _pending_card(interaction: Interaction, page: int) -> Card:
+    async with reading(interaction) as book:
+        waiting = await corrections.waiting_results(book, _PAGE + 1, page * _PAGE)
+    listed = waiting[:_PAGE]
+    shown = embed(
+        "Waiting results",
+        *[result_line(result) for result in listed] or ["Nothing is waiting."],
+        footer=f"A result expires {book.settings.expiry_days} days after it was reported.",
+    )
+    options = [(_label(r), str(r.id)) for r in listed]
+    settle = menu("Settle one", routes.SETTLE.id(), options) if options else []
+    return Card(shown, [settle, pager(routes.PENDING.id, page, len(waiting) > _PAGE)])
+
+
+@routes.SETTLE.handler
+async def _settle(interaction: Interaction) -> None:
+    async def card() -> Card:
+        async with reading(interaction) as book:
+            whole = result_card(await reporting.outcome(book, int(chosen(interaction))))
+        return Card(whole.embed, whole.rows)
+
+    await reply(interaction, card(), private=True)

@@ -1,0 +1,233 @@
+"""/club settings, pool, reviews, role, pin and close-season."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+
+from bot.club.seasons import close_season
+from bot.club.settings import HIGHEST_RATING, LOWEST_RATING, ClubSettings, Confirmation, Pin
+from bot.errors import KibitzError
+from bot.scoring.labels import Scheme
+from cogs._cards import Card, add_field, embed, note, plain
+from cogs._people import server_of, suggest_pools
+from cogs._replies import reply
+from cogs._routes import Interaction
+from cogs.club.group import change_card, changing, club, reading
+from cogs.club.upkeep import why_not_assignable
+from cogs.standings import table_card
+
+_Rating = app_commands.Range[int, LOWEST_RATING, HIGHEST_RATING]
+
+
+@club.command()
+async def settings(
+    interaction: Interaction,
+    start_rating: _Rating | None = None,
+    k: app_commands.Range[int, 0, 200] | None = None,
+    confirmation: Confirmation | None = None,
+    expiry_days: app_commands.Range[int, 1, 365] | None = None,
+    inactive_days: app_commands.Range[int, 0, 3650] | None = None,
+    timezone: str | None = None,
+    labels: Literal["automatic", "lichess", "chesscom", "centipawn"] | None = None,
+    organiser_role: discord.Role | None = None,
+) -> None:
+    """See or change this server's settings
+
+    Args:
+        start_rating: Where new players start. All games are replayed
+        k: One K-factor for everyone, or 0 for 40, 20 and 10. All games are replayed
+        confirmation: Who confirms a win or a draw
+        expiry_days: How long a result waits to be confirmed
+        inactive_days: Hide players who have not played for this long (0: never)
+        timezone: The club's, such as Europe/Berlin
+        labels: The label scheme that reviews open with
+        organiser_role: A role that may use /club (@everyone for none)
+    """
+    given: dict[str, Any] = {
+        "start_rating": start_rating,
+        "confirmation": confirmation,
+        "expiry_days": expiry_days,
+        "inactive_days": inactive_days,
+        "timezone": timezone,
+    }
+    values = {key: value for key, value in given.items() if value is not None}
+    if k is not None:
+        values["fixed_k"] = k or None
+    if labels:
+        values["scheme"] = None if labels == "automatic" else Scheme(labels)
+    if organiser_role:
+        if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
+            raise KibitzError("It takes Manage Server to name the organiser role.")
+        values["organiser_role"] = None if organiser_role.is_default() else organiser_role.id
+
+    async def card() -> Card:
+        async with changing(interaction, "settings") as change:
+            await change.configure(**values)
+        shown = change_card(change, "Settings") if change.id else Card(embed("Settings"))
+        assert shown.embed
+        _describe(shown.embed, change.settings, interaction)
+        return shown
+
+    await reply(interaction, card(), private=True)
+
+
+def _describe(shown: discord.Embed, now: ClubSettings, interaction: Interaction) -> None:
+    role = f" or <@&{now.organiser_role}>" if now.organiser_role else ""
+    inactive = f"{now.inactive_days} days" if now.inactive_days else "never"
+    shown.description = "\n".join(
+        [
+            f"Starting rating: **{now.start_rating:g}**",
+            f"K: **{f'{now.fixed_k:g}' if now.fixed_k else '40, then 20, and 10 from 2400'}**",
+            f"Wins and draws are confirmed by: **{now.confirmation}**",
+            f"Unconfirmed results expire after: **{now.expiry_days} days**",
+            f"Hidden as inactive after: **{inactive}**",
+            f"Time zone: **{plain(now.timezone)}**",
+            f"Pools: **{plain(', '.join(now.pools))}**",
+            f"Labels: **{now.scheme or 'automatic'}**",
+            f"Organisers: **Manage Server**{role}",
+        ]
+    )
+    add_field(shown, "Pasted games", _where_reviewed(now, interaction))
+    bands = sorted(now.role_bands.items(), key=lambda band: -band[1])
+    lines = [
+        f"<@&{role_id}> from {floor}" + (f". {plain(why)}" if why else "")
+        for role_id, floor in bands
+        for why in [why_not_assignable(interaction.guild, role_id)]
+    ]
+    add_field(shown, "Roles by rating", lines)
+
+
+def _where_reviewed(now: ClubSettings, interaction: Interaction) -> list[str]:
+    odd = " ".join(
+        f"<#{id_}>" for id_, on in now.review_channels.items() if on != now.review_everywhere
+    )
+    if now.review_everywhere:
+        lines = ["Reviewed in every channel" + f" but {odd}" * bool(odd)]
+    else:
+        lines = [f"Reviewed only in {odd}" if odd else "Reviewed only when asked"]
+    if not interaction.client.intents.message_content:
+        lines.append("The Message Content intent is off, so the bot sees them only when mentioned.")
+    return lines
+
+
+@club.command()
+async def reviews(
+    interaction: Interaction,
+    unasked: Literal["on", "off"],
+    channel: discord.TextChannel | discord.ForumChannel | None = None,
+) -> None:
+    """Choose where pasted games are reviewed unasked
+
+    Args:
+        unasked: Whether they are
+        channel: Just this channel and its threads (every channel if left out)
+    """
+
+    async def card() -> Card:
+        async with changing(interaction, "settings") as change:
+            if channel:
+                channels = change.settings.review_channels | {channel.id: unasked == "on"}
+                await change.configure(review_channels=channels)
+            else:
+                await change.configure(review_everywhere=unasked == "on", review_channels={})
+        return Card(embed("Pasted games", *_where_reviewed(change.settings, interaction)))
+
+    await reply(interaction, card(), private=True)
+
+
+@club.command()
+@app_commands.autocomplete(name=suggest_pools)
+async def pool(interaction: Interaction, action: Literal["add", "remove"], name: str) -> None:
+    """Keep separate ratings, such as for blitz
+
+    Args:
+        action: Only a pool with no games can be removed
+        name: The pool
+    """
+
+    async def card() -> Card:
+        async with changing(interaction, "settings") as change:
+            await (change.add_pool if action == "add" else change.remove_pool)(name)
+        return note(f"Pools: {', '.join(change.settings.pools)}.")
+
+    await reply(interaction, card(), private=True)
+
+
+@club.command()
+async def role(
+    interaction: Interaction,
+    role: discord.Role,
+    from_rating: app_commands.Range[int, 0, HIGHEST_RATING] | None = None,
+) -> None:
+    """Give members a role by their rating in the main pool
+
+    Args:
+        role: The role
+        from_rating: The lowest rating that earns it. Leave it out to stop assigning the role
+    """
+
+    async def card() -> Card:
+        async with changing(interaction, "settings") as change:
+            bands = {k: v for k, v in change.settings.role_bands.items() if k != role.id}
+            if from_rating is not None:
+                if why := why_not_assignable(interaction.guild, role.id):
+                    raise KibitzError(why)
+                if role.id == change.settings.organiser_role:
+                    raise KibitzError("The organiser role cannot be earned by rating.")
+                bands[role.id] = from_rating
+            await change.configure(role_bands=bands)
+        if from_rating is None:
+            return note(f"{role.name} is no longer assigned. Members who have it keep it.")
+        return note(f"Members get {role.name} from {from_rating}, up to the next band.")
+
+    await reply(interaction, card(), private=True)
+
+
+@club.command()
+@app_commands.autocomplete(pool=suggest_pools)
+async def pin(interaction: Interaction, pool: str | None = None) -> None:
+    """Pin a leaderboard here that keeps itself up to date. Delete the message to stop it
+
+    Args:
+        pool: The rating pool, if the club has several
+    """
+    bot, channel_id = interaction.client, interaction.channel_id or 0
+
+    async def card() -> Card:
+        async with reading(interaction) as book:
+            name = book.settings.pool(pool)
+        table = await table_card(bot.services.ledger, server_of(interaction), name, 0, 0, None)
+        try:
+            message = await bot.get_partial_messageable(channel_id).send(**table.to_send())
+        except discord.Forbidden:
+            raise KibitzError("I need Send Messages and Embed Links in this channel.") from None
+        async with changing(interaction, "settings") as change:
+            pinned = Pin(channel_id=channel_id, message_id=message.id)
+            await change.configure(pins=change.settings.pins | {name: pinned})
+        try:
+            await message.pin()
+        except discord.HTTPException:
+            return note("It will keep itself up to date, but pin it yourself: I need Pin Messages.")
+        return note("Pinned. It will keep itself up to date.")
+
+    await reply(interaction, card(), private=True)
+
+
+@club.command(name="close-season")
+async def close(interaction: Interaction, name: str) -> None:
+    """Archive the season's table. Nothing is deleted, and ratings carry on
+
+    Args:
+        name: What to call the season that ends, such as Spring 2026
+    """
+
+    async def card() -> Card:
+        async with changing(interaction, "season") as change:
+            season_id = await close_season(change, name)
+        ledger, main = interaction.client.services.ledger, change.settings.pool(None)
+        table = await table_card(ledger, change.server_id, main, season_id, 0, None)
+        return replace(table, text="The season is closed. /leaderboard season: keeps its table.")
+
+    await reply(interaction, card())

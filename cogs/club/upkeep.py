@@ -1,0 +1,103 @@
+"""Keep pinned leaderboards and rating roles in step with the ledger."""
+
+import asyncio
+import logging
+
+import discord
+from discord.ext import commands
+
+from bot.app import Kibitz
+from bot.club.settings import MAIN_POOL, ClubSettings
+from bot.club.standings import leaderboard
+from bot.scoring.rounding import whole
+from bot.tasks import Tasks
+from cogs.standings import table_card
+
+_log = logging.getLogger(__name__)
+_SETTLE_SECONDS = 2  # a burst of results makes one update
+
+
+def why_not_assignable(server: discord.Guild | None, role_id: int) -> str | None:
+    if server is None or (role := server.get_role(role_id)) is None:
+        return "That role no longer exists."
+    if role.is_default() or role.managed:
+        return f"{role.name} is managed by Discord or by an integration, so I cannot assign it."
+    if role.permissions.value & discord.Permissions.elevated().value:
+        return f"{role.name} has moderation rights, so it cannot be earned by rating."
+    if not server.me.guild_permissions.manage_roles:
+        return "I need the Manage Roles permission to assign roles."
+    if role >= server.me.top_role:
+        return f"I cannot assign {role.name}: drag my role above it in Server Settings > Roles."
+    return None
+
+
+class Upkeep(commands.Cog):
+    def __init__(self, bot: Kibitz) -> None:
+        self._bot, self._ledger, self._tasks = bot, bot.services.ledger, Tasks()
+        self._stale: set[int] = set()
+        self._working: set[int] = set()
+        self._granted: dict[int, dict[int, int | None]] = {}  # server -> member -> role
+        self._ledger.on_change = self._changed
+
+    async def cog_unload(self) -> None:
+        await self._tasks.close()
+
+    def _changed(self, server_id: int) -> None:
+        self._stale.add(server_id)
+        if server_id not in self._working:
+            self._working.add(server_id)
+            self._tasks.start(self._catch_up(server_id))
+
+    async def _catch_up(self, server_id: int) -> None:
+        try:
+            while server_id in self._stale:
+                await asyncio.sleep(_SETTLE_SECONDS)
+                self._stale.remove(server_id)
+                settings = await self._ledger.settings(server_id)
+                await self._refresh_pins(server_id, settings)
+                if settings.role_bands and (server := self._bot.get_guild(server_id)):
+                    await self._assign_roles(server, settings.role_bands)
+        finally:
+            self._working.remove(server_id)
+
+    async def _refresh_pins(self, server_id: int, settings: ClubSettings) -> None:
+        for pool, pin in settings.pins.items():
+            card = await table_card(self._ledger, server_id, pool, 0, 0, None)
+            channel = self._bot.get_partial_messageable(pin.channel_id)
+            try:
+                await channel.get_partial_message(pin.message_id).edit(**card.to_edit())
+            except discord.NotFound:
+                _log.info("A pinned leaderboard in server %d was deleted", server_id)
+                async with self._ledger.change(server_id, "settings", None) as change:
+                    kept = {k: v for k, v in change.settings.pins.items() if v != pin}
+                    await change.configure(pins=kept)
+            except discord.HTTPException as error:
+                _log.warning("Cannot update the leaderboard in server %d: %s", server_id, error)
+
+    async def _assign_roles(self, server: discord.Guild, bands: dict[int, int]) -> None:
+        async with self._ledger.read(server.id) as book:
+            ratings = {r.user_id: r.rating for r in await leaderboard(book, MAIN_POOL) if r.user_id}
+        refused = {
+            role_id: why for role_id in bands if (why := why_not_assignable(server, role_id))
+        }
+        for why in refused.values():
+            _log.warning("Server %d: %s", server.id, why)
+        granted = self._granted.setdefault(server.id, {})
+        for user_id in ratings.keys() | granted.keys():
+            rating = whole(ratings.get(user_id, -1))
+            earned = [role_id for role_id, floor in bands.items() if floor <= rating]
+            wanted = max(earned, key=bands.__getitem__, default=None)
+            if wanted in refused or granted.get(user_id, 0) == wanted:
+                continue
+            try:
+                member = await server.fetch_member(user_id)
+                held = {r.id for r in member.roles if r.id in bands and r.id not in refused}
+                await member.remove_roles(*map(discord.Object, held - {wanted}), reason="Rating")
+                if wanted and wanted not in held:
+                    await member.add_roles(discord.Object(wanted), reason="Rating")
+            except discord.NotFound:
+                pass  # they have left the server
+            except discord.HTTPException as error:
+                _log.warning("Cannot assign roles in server %d: %s", server.id, error)
+                return
+            granted[user_id] = wanted
