@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 import signal
+import sys
 from collections import OrderedDict
 from typing import Any, TypeVar
 
@@ -16,11 +17,23 @@ from discord.ext import commands
 from bot.config import Settings
 from bot.errors import KibitzError
 from bot.games.openings import load_catalogue
+from bot.monitoring import monitored
 from bot.services import Services, open_services
 from bot.storage.notes import recall, remember
 
 _log = logging.getLogger(__name__)
-_COGS = ("routing", "accuracy", "elo", "standings", "review", "progress", "help")
+_COGS = (
+    "routing",
+    "accuracy",
+    "elo",
+    "standings",
+    "review",
+    "progress",
+    "club",
+    "help",
+    "privacy",
+    "housekeeping",
+)
 _PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -61,7 +74,7 @@ class Kibitz(commands.Bot):
             tree_cls=_Tree,
             **options,
         )
-        self.services = services
+        self.services, self.is_connected = services, False
         self._seen = OrderedDict[int, None]()
 
     def is_repeat(self, event_id: int) -> bool:
@@ -78,6 +91,17 @@ class Kibitz(commands.Bot):
         await self._sync_if_changed()
         invite = discord.utils.oauth_url(self.application_id or 0, permissions=_PERMISSIONS)
         _log.info("Invite the bot to a server with %s", invite)
+
+    async def on_connect(self) -> None:
+        self.is_connected = True
+
+    async def on_resumed(self) -> None:
+        self.is_connected = True
+
+    async def on_disconnect(self) -> None:
+        if self.is_connected and not self.is_closed():
+            _log.info("The gateway connection dropped; reconnecting")
+        self.is_connected = False
 
     async def on_ready(self) -> None:
         _log.info("Ready as %s, in %d servers", self.user, len(self.guilds))
@@ -99,9 +123,15 @@ class Kibitz(commands.Bot):
         _log.info("Synced %d commands", len(tree))
 
 
+class _Sharded(Kibitz, commands.AutoShardedBot):
+    pass
+
+
 async def run(settings: Settings) -> None:
     """Serve until SIGTERM or Ctrl-C."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    # Drawing and parsing run in threads, and must hand the interpreter back to the loop quickly.
+    sys.setswitchinterval(0.001)
     serving = asyncio.ensure_future(_serve(settings))
     for stop in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)
@@ -121,7 +151,7 @@ async def run(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    async with open_services(settings) as services:
+    async with open_services(settings, use_workers=settings.queue.workers) as services:
         _log.info("Engine: %s", await services.reviewer.analyser.engine_name())
         await asyncio.to_thread(load_catalogue)
         application = await _application(settings.token)
@@ -137,7 +167,11 @@ async def _serve(settings: Settings) -> None:
             )
         for site in (services.finder.lichess, services.finder.chesscom):
             site.contact = site.contact or f"https://discord.com/users/{application.id}"
-        async with Kibitz(services, read_messages=read_messages) as bot:
+        if (shards := settings.discord.shards) == 1:
+            bot = Kibitz(services, read_messages=read_messages)
+        else:
+            bot = _Sharded(services, read_messages=read_messages, shard_count=shards or None)
+        async with bot, monitored(services, {"discord": lambda: bot.is_connected}):
             await bot.start(settings.token)
 
 

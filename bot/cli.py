@@ -107,6 +107,38 @@ def _doctor(config: _Config = None) -> None:
         raise KibitzError(f"Not ready: fix the {' and the '.join(failed)}.")
 
 
+@_app.command("worker")
+def _worker(config: _Config = None) -> None:
+    """Analyse games for a bot on another machine."""
+    from bot.terminal.upkeep import run_worker
+
+    asyncio.run(run_worker(_settings(config, logging.INFO)))
+
+
+@_app.command("backup")
+def _backup(
+    file: Annotated[
+        Path | None, typer.Argument(help="Default: a dated file by the database.")
+    ] = None,
+    config: _Config = None,
+) -> None:
+    """Copy the database to a file, and print its path. The bot may be running."""
+    from bot.terminal.upkeep import take_backup
+
+    asyncio.run(take_backup(_settings(config), file))
+
+
+@_app.command("restore")
+def _restore(
+    file: Annotated[Path, typer.Argument(help="A backup, or a SQLite database to move.")],
+    config: _Config = None,
+) -> None:
+    """Fill an empty database, SQLite or PostgreSQL, from a file."""
+    from bot.terminal.upkeep import restore_backup
+
+    asyncio.run(restore_backup(_settings(config), file))
+
+
 def _answers(given: list[str] | None, game: int | None) -> dict[str, str]:
     if malformed := [answer for answer in given or () if "=" not in answer]:
         raise KibitzError(f"--answer takes KEY=VALUE, not {malformed[0]}.")

@@ -25,6 +25,7 @@ class _Section(BaseModel):
 
 class DiscordSettings(_Section):
     token: SecretStr = SecretStr("")
+    shards: Annotated[int, Field(ge=0)] = 1
 
 
 class DatabaseSettings(_Section):
@@ -38,6 +39,10 @@ class DatabaseSettings(_Section):
         if not re.match(r"sqlite:///[^:]|postgres(ql)?://", url):
             raise ValueError("should be sqlite:///path/to/file or postgresql://user@host/name")
         return url
+
+    @property
+    def is_sqlite(self) -> bool:
+        return self.url.startswith("sqlite")
 
 
 class EngineSettings(_Section):
@@ -78,7 +83,16 @@ class ChesscomSettings(SiteSettings):
 class QueueSettings(_Section):
     size: Annotated[int, Field(ge=1)] = 250
     per_member: Annotated[int, Field(ge=1)] = 3
-    games_at_once: Annotated[int, Field(ge=1)] = 2
+    workers: bool = False
+
+
+class MonitoringSettings(_Section):
+    host: str = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535)] = 0
+
+
+class PrivacySettings(_Section):
+    keep_left_servers_days: Annotated[int, Field(ge=1, le=3650)] = 30
 
 
 class Settings(BaseSettings):
@@ -93,6 +107,8 @@ class Settings(BaseSettings):
     queue: QueueSettings = QueueSettings()
     lichess: LichessSettings = LichessSettings()
     chesscom: ChesscomSettings = ChesscomSettings()
+    monitoring: MonitoringSettings = MonitoringSettings()
+    privacy: PrivacySettings = PrivacySettings()
 
     @classmethod
     def settings_customise_sources(

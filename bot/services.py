@@ -1,5 +1,6 @@
 """The shared resources: built once, and closed in order. Discord and the terminal use the same."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from bot.club.ledger import Ledger
 from bot.config import Settings
 from bot.engine.analyser import Analyser, LocalAnalyser
 from bot.engine.pool import EnginePool
+from bot.errors import KibitzError
 from bot.games.chesscom import Chesscom
 from bot.games.finder import GameFinder
 from bot.games.lichess import Lichess
@@ -17,11 +19,13 @@ from bot.review.practice import Coach
 from bot.review.queue import ReviewQueue
 from bot.review.reviewer import Reviewer
 from bot.storage.accounts import AccountStore
+from bot.storage.backup import open_database
 from bot.storage.database import Database
 from bot.storage.drafts import DraftStore
 from bot.storage.jobs import JobStore
-from bot.storage.migrate import migrate
 from bot.storage.reviews import ReviewStore
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,20 +44,23 @@ class Services:
 
 
 @asynccontextmanager
-async def open_services(settings: Settings) -> AsyncIterator[Services]:
+async def open_services(
+    settings: Settings, *, use_workers: bool = False
+) -> AsyncIterator[Services]:
     """No engine starts until one is needed."""
     async with AsyncExitStack() as stack:
         database = Database(settings.database.url)
         stack.push_async_callback(database.close)
-        await migrate(database)
+        if backup := await open_database(database):
+            _log.warning("The database was upgraded. Its earlier state is in %s", backup)
         session = await stack.enter_async_context(
             aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar())
         )
         pool = EnginePool(settings.engine)
         stack.push_async_callback(pool.close)
-        analyser: Analyser = LocalAnalyser(pool)
+        analyser = await _remote(database) if use_workers else LocalAnalyser(pool)
         stack.push_async_callback(analyser.close)
-        queue = ReviewQueue(settings.queue)
+        queue = ReviewQueue(settings.queue, lambda: analyser.capacity)
         stack.push_async_callback(queue.close)
         yield Services(
             settings,
@@ -68,3 +75,11 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
             DraftStore(database),
             JobStore(database),
         )
+
+
+async def _remote(database: Database) -> Analyser:
+    if database.file:
+        raise KibitzError("queue.workers needs PostgreSQL. Set database.url, or turn workers off.")
+    from bot.workers.remote import RemoteAnalyser  # its libraries are an extra
+
+    return await RemoteAnalyser.start(database)

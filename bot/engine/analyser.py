@@ -12,6 +12,8 @@ from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
 from bot.games.game import Game
 
+GAMES_A_POOL = 2  # one fills the engines that the other leaves idle between passes
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -23,6 +25,10 @@ Watcher = Callable[[Progress], None]
 
 
 class Analyser(Protocol):
+    @property
+    def capacity(self) -> int:
+        """How many games it is worth giving it at once."""
+
     async def engine_name(self) -> str:
         """Raises EngineError if there is no engine."""
 
@@ -35,6 +41,8 @@ class Analyser(Protocol):
 
 
 class LocalAnalyser:
+    capacity = GAMES_A_POOL
+
     def __init__(self, pool: EnginePool) -> None:
         self.pool = pool
 

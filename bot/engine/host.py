@@ -26,6 +26,15 @@ def find_engine(configured: str) -> str:
     raise EngineError(f"engine.path: there is no program at {configured}. Correct or remove it.")
 
 
+def faster_build(compiled_for: str, root: Path = Path("/")) -> str | None:
+    """An instruction set that the CPU has, and that the engine says it was built without."""
+    with suppress(OSError):
+        has_avx2 = "avx2" in (root / "proc/cpuinfo").read_text().split()
+        if has_avx2 and compiled_for and "AVX" not in compiled_for:
+            return "AVX2"
+    return None
+
+
 def usable_cpus(root: Path = Path("/")) -> int:
     """The CPUs that this process may use, within its affinity and its container's quota."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()

@@ -66,6 +66,11 @@ class EnginePool:
     def pids(self) -> list[int]:
         return [engine.pid for engine in self._engines if engine and engine.alive]
 
+    @property
+    def is_well(self) -> bool:
+        """Some engine is alive, or none has been needed yet."""
+        return not self._engines or bool(self.pids)
+
     async def run(self, do: Callable[[Engine], Awaitable[_T]], *, urgent: bool = False) -> _T:
         """Give `do` an engine to itself. It is repeated on another if that engine fails."""
         await self.start()

@@ -58,14 +58,15 @@ class Ticket:
 
 
 class ReviewQueue:
-    def __init__(self, settings: QueueSettings) -> None:
-        self._settings = settings
+    def __init__(self, settings: QueueSettings, capacity: Callable[[], int]) -> None:
+        """`capacity` says how many games may be analysed at once."""
+        self._settings, self._capacity = settings, capacity
         self._entries: dict[str, _Entry] = {}
         self._lines: dict[int, dict[int, deque[_Entry]]] = {}  # next to be served first
         self._held = Counter[int | None]()
         self._order: dict[_Entry, int] | None = None
         self._tasks = Tasks()
-        self.running = 0
+        self.running = self.done = self.failed = 0
 
     @property
     def waiting(self) -> int:
@@ -116,7 +117,7 @@ class ReviewQueue:
 
     def _advance(self) -> None:
         self._order = None
-        while self._lines and self.running < self._settings.games_at_once:
+        while self._lines and self.running < self._capacity():
             server = next(iter(self._lines))
             members = self._lines[server] = self._lines.pop(server)
             member = next(iter(members))
@@ -140,8 +141,10 @@ class ReviewQueue:
 
         try:
             entry.outcome.set_result(await entry.work(watch))
+            self.done += 1
         except Exception as error:
             entry.outcome.set_exception(error)
+            self.failed += 1
 
     def _finished(self, _: asyncio.Task[None]) -> None:
         self.running -= 1

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
+import platformdirs
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -47,6 +48,11 @@ class Database:
         self._engine.sync_engine.hide_parameters = True
         # SQLite has one writer; waiting here is fair, where its own waiting is a lottery.
         self._writer = asyncio.Lock() if self.file else nullcontext()
+
+    @property
+    def home(self) -> Path:
+        """Where backups go unless a file is named."""
+        return self.file.parent if self.file else platformdirs.user_data_path("kibitz")
 
     async def close(self) -> None:
         await self._engine.dispose()

@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
 from bot.storage.database import Database
@@ -51,10 +52,9 @@ class DraftStore:
         async with self._database.write() as connection:
             await connection.execute(drafts.update().where(drafts.c.id == draft_id), values)
 
-    async def use_up(self, draft_id: str) -> None:
-        """Delete a draft. Of two clicks at once, only one gets past this."""
-        async with self._database.write() as connection:
-            deleted = await connection.execute(drafts.delete().where(drafts.c.id == draft_id))
+    async def use_up(self, draft_id: str, connection: AsyncConnection) -> None:
+        """Delete a draft within a transaction. Of two clicks at once, only one gets past this."""
+        deleted = await connection.execute(drafts.delete().where(drafts.c.id == draft_id))
         if not deleted.rowcount:
             raise KibitzError(_GONE)
 

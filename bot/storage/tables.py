@@ -166,6 +166,15 @@ jobs = sa.Table(
     _required("created_at", sa.DateTime),
 )
 
+# Games handed to workers. The report holds progress, and at last the analysis or an error.
+work = sa.Table(
+    "work",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    _required("request", sa.JSON),
+    _required("report", sa.JSON),
+)
+
 notes = sa.Table(
     "notes",
     metadata,

@@ -7,7 +7,7 @@ from pathlib import Path
 import chess
 
 from bot.config import Settings, config_file, load_settings
-from bot.engine.host import find_engine
+from bot.engine.host import faster_build, find_engine
 from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
 from bot.errors import KibitzError
@@ -47,10 +47,16 @@ async def _engine(settings: Settings) -> str:
     path, pool = find_engine(settings.engine.path), EnginePool(settings.engine)
     try:
         speed = _TEST_NODES / await pool.run(seconds_taken)
+        faster = faster_build(await pool.run(Engine.build))
     finally:
         await pool.close()
     processes = counted(pool.size, "process", "processes")
-    return f"{pool.name} at {path}: {processes}, {round(speed, -3):,.0f} nodes a second each"
+    found = f"{pool.name} at {path}: {processes}, {round(speed, -3):,.0f} nodes a second each"
+    advice = (
+        f"\ntip   engine    This CPU can run Stockfish's {faster} build, which is faster. Get it "
+        "from https://stockfishchess.org/download and set engine.path."
+    )
+    return found + advice * bool(faster)
 
 
 async def _database(settings: Settings) -> str:

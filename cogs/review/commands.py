@@ -108,7 +108,7 @@ async def _brought(text: Awaitable[str], effort: Effort | None = None) -> Brough
 async def _whole_paste(text: str, capacity: int) -> str:
     """Discord silently drops what does not fit, and may trim the ends of what does."""
     nearly_full = len(text) + text.count("\n") >= capacity - 5
-    if nearly_full and not split_games(normalise(text))[-1].ends_with_result:
+    if nearly_full and not split_games(normalise(text))[-1].closing_result:
         raise KibitzError(
             f"That paste was cut off: Discord keeps only {capacity:,} characters. Save the game "
             "as a file and use /review file: instead."

@@ -92,6 +92,11 @@ class Courier(commands.Cog):
         await asyncio.wait([task])
         await self._services.jobs.remove(job_id)
 
+    async def cancel_all(self, user_id: int) -> None:
+        for job, _ in list(self._following.values()):
+            if job.to.user_id == user_id and job.id in self._following:
+                await self.cancel(job.id)
+
     def relabel(self, message_id: int, scheme: Scheme) -> None:
         """A reader switched the scheme of a review that is still being filled in."""
         for job, _ in self._following.values():

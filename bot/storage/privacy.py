@@ -1,0 +1,114 @@
+"""What is stored about a member or a server, and erasing it."""
+
+import logging
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage.database import Database, batches
+from bot.storage.tables import (
+    accounts,
+    changes,
+    drafts,
+    edits,
+    jobs,
+    now,
+    players,
+    readers,
+    results,
+    reviews,
+    seasons,
+    servers,
+    standings,
+)
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Holdings:
+    names: list[str]  # in the ledgers that they are part of
+    results: int
+    changes: int
+    reviews: int
+    drafts: int
+    jobs: int
+
+
+def _games_of(player_ids: sa.Select[int] | list[int]) -> sa.ColumnElement[bool]:
+    return results.c.first_id.in_(player_ids) | results.c.second_id.in_(player_ids)
+
+
+async def holdings(database: Database, user_id: int) -> Holdings:
+    own = players.c.user_id == user_id
+    conditions = (
+        _games_of(sa.select(players.c.id).where(own)),
+        changes.c.actor_id == user_id,
+        readers.c.user_id == user_id,
+        drafts.c.user_id == user_id,
+        jobs.c.user_id == user_id,
+    )
+    async with database.snapshot() as connection:
+        names = list(await connection.scalars(sa.select(players.c.name).where(own)))
+        counts = [await connection.scalar(sa.select(sa.func.count()).where(c)) for c in conditions]
+    return Holdings(names, *(count or 0 for count in counts))
+
+
+async def erase_member(database: Database, user_id: int) -> list[int]:
+    """Their results stay, nameless, so that no opponent's rating moves. Returns their servers."""
+    async with database.write() as connection:
+        own = (await connection.execute(players.select().where(players.c.user_id == user_id))).all()
+        ids = [row.id for row in own]
+        await connection.execute(results.update().where(_games_of(ids)), {"url": None})
+        while ids:
+            await _forget_names(connection, ids)
+            aliases = sa.select(players.c.id).where(players.c.merged_into.in_(ids))
+            ids = list(await connection.scalars(aliases))
+        for column in (results.c.reporter_id, changes.c.actor_id):
+            await connection.execute(
+                column.table.update().where(column == user_id), {column.name: None}
+            )
+        theirs = sa.select(readers.c.review_id).where(readers.c.user_id == user_id)
+        shared = sa.select(readers.c.review_id).where(readers.c.user_id != user_id)
+        await connection.execute(reviews.delete().where(reviews.c.id.in_(theirs.except_(shared))))
+        for table in (readers, accounts, drafts, jobs):
+            await connection.execute(table.delete().where(table.c.user_id == user_id))
+    return [row.server_id for row in own]
+
+
+async def _forget_names(connection: AsyncConnection, player_ids: list[int]) -> None:
+    nameless = sa.literal("Former member ") + sa.cast(players.c.id, sa.Text)
+    forget = players.update().values(user_id=None, name=nameless)
+    await connection.execute(forget.where(players.c.id.in_(player_ids)))
+    about = (edits.c.subject == players.name) & edits.c.row_id.in_(player_ids)
+    renames = edits.c.after["name"].as_string().is_not(None)
+    await connection.execute(edits.delete().where(about, renames))
+
+
+async def mark_presence(database: Database, server_ids: Collection[int], present: bool) -> None:
+    changed = servers.c.left_at.is_not(None) if present else servers.c.left_at.is_(None)
+    async with database.write() as connection:
+        for batch in batches(list(server_ids)):
+            concerned = servers.update().where(servers.c.id.in_(batch), changed)
+            await connection.execute(concerned, {"left_at": None if present else now()})
+
+
+async def known_servers(database: Database) -> set[int]:
+    async with database.read() as connection:
+        return set(await connection.scalars(sa.select(servers.c.id)))
+
+
+async def erase_left_servers(database: Database, grace: timedelta) -> None:
+    async with database.write() as connection:
+        overdue = sa.select(servers.c.id).where(servers.c.left_at < now() - grace)
+        for server_id in list(await connection.scalars(overdue)):
+            for child, parent in ((edits.c.change_id, changes), (standings.c.player_id, players)):
+                own = sa.select(parent.c.id).where(parent.c.server_id == server_id)
+                await connection.execute(child.table.delete().where(child.in_(own)))
+            for table in (changes, seasons, results, players):
+                await connection.execute(table.delete().where(table.c.server_id == server_id))
+            await connection.execute(servers.delete().where(servers.c.id == server_id))
+            _log.info("Erased the data of server %d, which the bot has left", server_id)

@@ -1,0 +1,36 @@
+"""`kibitz backup`, `kibitz restore` and `kibitz worker`."""
+
+from pathlib import Path
+
+from bot.config import Settings
+from bot.errors import KibitzError
+from bot.monitoring import monitored
+from bot.services import open_services
+from bot.storage.backup import back_up, default_backup_path, restore
+from bot.storage.database import Database
+
+
+async def take_backup(settings: Settings, file: Path | None) -> None:
+    database = Database(settings.database.url)
+    try:
+        print(await back_up(database, file or default_backup_path(database)))
+    finally:
+        await database.close()
+
+
+async def restore_backup(settings: Settings, file: Path) -> None:
+    database = Database(settings.database.url)
+    try:
+        await restore(file, database)
+        print(f"Restored {file} into {database.url}")
+    finally:
+        await database.close()
+
+
+async def run_worker(settings: Settings) -> None:
+    if settings.database.is_sqlite:
+        raise KibitzError("A worker needs the bot's PostgreSQL database. Set KIBITZ_DATABASE__URL.")
+    async with open_services(settings) as services, monitored(services):
+        from bot.workers.worker import serve
+
+        await serve(services.database, services.pool)

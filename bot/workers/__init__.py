@@ -1,0 +1,1 @@
+"""Analysis on other machines, through Procrastinate's job queue in PostgreSQL."""

@@ -1,0 +1,71 @@
+"""/privacy: see what is stored about you, and erase it."""
+
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot.app import Kibitz, anywhere
+from bot.storage.privacy import erase_member, holdings
+from bot.text import counted
+from cogs import _routes as routes
+from cogs._cards import Card, add_field, button, embed, note, plain
+from cogs._replies import edit, reply, update
+from cogs._routes import Interaction
+from cogs.review.delivery import courier
+
+
+class Privacy(commands.Cog):
+    @app_commands.command()
+    @anywhere
+    async def privacy(self, interaction: Interaction) -> None:
+        """See what Kibitz stores about you, and erase it"""
+        await reply(interaction, _card(interaction), private=True)
+
+
+async def _card(interaction: Interaction) -> Card:
+    services = interaction.client.services
+    held = await holdings(services.database, interaction.user.id)
+    linked = await services.accounts.of(interaction.user.id)
+    days = services.settings.privacy.keep_left_servers_days
+    shown = embed(
+        "What Kibitz stores about you",
+        "All of it is filed under your Discord id. Chat messages are not stored.",
+        footer=f"A server's data is erased {days} days after the bot leaves it.",
+    )
+    add_field(shown, "Linked names", [f"{k}: {plain(v)}" for k, v in linked.items()] or ["None"])
+    ledgers = [
+        f"{counted(held.results, 'result')} in {counted(len(held.names), 'server')}",
+        *(f"Under the name {plain(name)}" for name in dict.fromkeys(held.names)),
+        f"{counted(held.changes, 'report or change', 'reports or changes')} made by you",
+    ]
+    add_field(shown, "Club ratings", ledgers)
+    reviews = [
+        f"{counted(held.reviews, 'game')} that you asked for or claimed, and {held.jobs} under way",
+        f"{counted(held.drafts, 'draft')}: questions, previews and practice games, kept for a week",
+    ]
+    add_field(shown, "Reviews", reviews)
+    return Card(shown, [[button("Erase my data", routes.ERASE.id(False), ButtonStyle.danger)]])
+
+
+@routes.ERASE.handler
+async def _erase(interaction: Interaction, is_sure: bool) -> None:
+    bot, user_id = interaction.client, interaction.user.id
+
+    async def erased() -> Card:
+        await courier(bot).cancel_all(user_id)
+        for server_id in await erase_member(bot.services.database, user_id):
+            bot.services.ledger.on_change(server_id)
+        return note("Erased. Messages already posted in Discord are not affected.")
+
+    if is_sure:
+        await update(interaction, erased())
+        return
+    warning = (
+        "This cannot be undone, and holds for every server. You lose your ratings. Your results "
+        "stay under “Former member”, so that your opponents keep theirs."
+    )
+    sure = button("Yes, erase it", routes.ERASE.id(True), ButtonStyle.danger)
+    await edit(interaction, note(warning, [sure]))
+
+
+async def setup(bot: Kibitz) -> None:
+    await bot.add_cog(Privacy())
