@@ -1,0 +1,65 @@
+import os
+import runpy
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from bot.config import EngineSettings
+from bot.engine.pool import EnginePool
+from bot.storage.database import Database
+from bot.storage.migrate import migrate
+from tests.standins.postgres import postgres_server
+from tests.standins.sites import Sites
+
+# Neither this process nor its children may leave loopback, or touch the developer's own data.
+_GUARD = Path(__file__).parent / "standins" / "guard"
+runpy.run_path(str(_GUARD / "sitecustomize.py"))
+for _name in list(os.environ):
+    if _name.lower().endswith("_proxy") or _name.startswith(("KIBITZ_", "DISCORD_")):
+        del os.environ[_name]
+_HOME = tempfile.TemporaryDirectory()
+(Path(_HOME.name) / "empty.toml").touch()
+os.environ |= {
+    "PYTHONPATH": str(_GUARD),
+    "KIBITZ_CONFIG": f"{_HOME.name}/empty.toml",
+    "XDG_DATA_HOME": _HOME.name,
+}
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def new_postgres():
+    with postgres_server() as new_database:
+        yield new_database
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/kibitz.db"
+    return request.getfixturevalue("new_postgres")()
+
+
+@pytest.fixture
+async def database(database_url):
+    opened = Database(database_url)
+    await migrate(opened)
+    yield opened
+    await opened.close()
+
+
+@pytest.fixture
+async def sites():
+    async with Sites() as running:
+        yield running
+
+
+@pytest.fixture
+async def pool():
+    engines = EnginePool(EngineSettings(processes=2))
+    yield engines
+    await engines.close()

@@ -1,0 +1,87 @@
+import io
+
+import chess.pgn
+
+from tests.e2e.driver import is_private, labels, options, text_of
+from tests.samples import LEGAL, OPERA, SCHOLAR, SCHOLAR_EVALS, pgn
+
+
+async def test_the_scheme_menu_switches_in_place(d, ann, olga):
+    review = await d.review(ann, pgn(OPERA))
+    assert "Chess.com-style labels" in text_of(review) and "**Brilliant:**" in text_of(review)
+    await d.press(ann, review, "Labels", "lichess")
+    assert "Lichess labels" in text_of(review) and "**Brilliant:**" in text_of(review)
+    assert "centipawns" in text_of(await d.press(ann, review, "Compare labels"))
+    await d.run(olga, "club settings", labels="centipawn")
+    assert "Centipawn labels" in text_of(await d.review(ann, pgn(OPERA)))
+
+
+async def test_each_reader_walks_alone(d, ann, ben):
+    clocks = [60000] * 5 + [1200, 50000]
+    link = d.sites.lichess_game(SCHOLAR, "Walker", analysis=SCHOLAR_EVALS, clocks=clocks)
+    review = await d.review(ann, link)
+    hers, his = await d.press(ann, review, "Key moments"), await d.press(ben, review, "Key moments")
+    assert (
+        is_private(hers) and "3…Nf6?? · Blunder" in text_of(hers) and "0:12 left" in text_of(hers)
+    )
+    await d.press(ann, hers, "Move ›")
+    assert "4.Qxf7#" in text_of(hers) and "Move ›" not in labels(hers)
+    assert "3…Nf6??" in text_of(his)
+    picture = d.file_of(his)
+    assert d.file_of(await d.press(ben, his, "Flip board")) != picture
+    await d.press(ann, hers, "Go to a key moment", "6")
+    assert "3…Nf6??" in text_of(hers)
+    opened = await d.press(ann, await d.review(ann, f"{link}#3"), "Key moments")
+    assert text_of(opened).startswith("2.Bc4")
+
+
+async def test_try_again_then_play_on(d, ann):
+    puzzle = await d.press(ann, await d.review(ann, pgn(SCHOLAR)), "Try again")
+    assert "Black to move" in text_of(puzzle) and "g6" not in text_of(puzzle)
+
+    async def attempt(message, move):
+        return text_of(await d.fill(ann, d.click(ann, message, "Enter move"), move))
+
+    assert "not a legal move" in await attempt(puzzle, "Qh1")
+    assert "Blunder" in await attempt(puzzle, "a6")
+    assert "Hint: move the" in text_of(await d.press(ann, puzzle, "Hint"))
+    assert "✓" in await attempt(puzzle, "g6")
+    game = await d.press(ann, puzzle, "Play on from here", "3200")
+    assert "nominal" in text_of(game)
+    assert "the engine wins" in await attempt(game, "a6") and not labels(game)
+    game = await d.press(ann, puzzle, "Play on from here", "1600")
+    assert "The engine plays" in await attempt(game, "g7g6") and "nominal" not in text_of(game)
+
+
+async def test_deeper_pgn_and_insights(d, ann):
+    review = await d.review(ann, pgn(SCHOLAR))
+    deeper = await d.finished(await d.press(ann, review, "Deeper"))
+    assert "Labels that changed" in text_of(deeper) and "standard" in text_of(deeper)
+    game = chess.pgn.read_game(io.StringIO(d.file_of(await d.press(ann, review, "PGN")).decode()))
+    assert chess.pgn.NAG_BLUNDER in list(game.mainline())[5].nags
+    insights = await d.press(ann, review, "Insights")
+    assert "1 blunder" in text_of(insights) and insights["attachments"]
+
+
+async def test_progress_collects_claimed_and_linked_games(d, ben):
+    assert "I was White" in text_of(await d.run(ben, "progress"))
+    walk = await d.press(ben, await d.review(ben, pgn(SCHOLAR)), "Key moments")
+    await d.press(ben, walk, "I was Black")
+    link = d.sites.lichess_game(LEGAL, black="Learner")
+    await d.run(ben, "link", lichess="learner")
+    await d.review(ben, link)
+    progress = await d.run(ben, "progress")
+    assert "2 reviewed games" in text_of(progress) and "Mate: 2 times" in text_of(progress)
+    puzzle = await d.press(ben, progress, "Practise my mistakes")
+    first = text_of(puzzle)
+    assert "The engine plays" in text_of(await d.press(ben, puzzle, "Reveal"))
+    assert text_of(await d.press(ben, puzzle, "Next")) != first and "Black to move" in text_of(
+        puzzle
+    )
+
+
+async def test_help_explains_every_label(d, ann):
+    message = await d.run(ann, "help")
+    pages = [text_of(await d.press(ann, message, "Topic", topic)) for topic in options(message)]
+    for label in ("Brilliant", "Great", "Best", "Excellent", "Good", "Book", "Miss", "Blunder"):
+        assert any(f"**{label}" in page for page in pages)

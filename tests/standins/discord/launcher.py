@@ -1,0 +1,22 @@
+"""Usage: launcher.py PORT. Point discord.py at loopback, then run the bot as it is."""
+
+import runpy
+import sys
+from pathlib import Path
+
+runpy.run_path(str(Path(__file__).parents[1] / "guard" / "sitecustomize.py"))
+
+from yarl import URL  # noqa: E402
+
+from bot.cli import main  # noqa: E402
+from discord.gateway import DiscordWebSocket  # noqa: E402
+from discord.http import Route  # noqa: E402
+
+port, sys.argv = sys.argv[1], ["kibitz", "run"]
+Route.BASE = f"http://127.0.0.1:{port}/api/v10"
+if not (
+    Route("GET", "/").url.startswith(Route.BASE) and hasattr(DiscordWebSocket, "DEFAULT_GATEWAY")
+):
+    sys.exit("discord.py has moved its endpoints; not starting the bot")
+DiscordWebSocket.DEFAULT_GATEWAY = URL(f"ws://127.0.0.1:{port}/gateway")
+main()
