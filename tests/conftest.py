@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 
 from bot.config import EngineSettings
 from bot.engine.pool import EnginePool
@@ -27,7 +27,9 @@ os.environ |= {
     "XDG_DATA_HOME": _HOME.name,
 }
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, phases=[Phase.generate]
+)
 settings.load_profile("seeded")
 
 

@@ -113,7 +113,10 @@ class Engine:
                     info=chess.engine.Info.NONE,
                     root_moves=[search.only] if search.only else others,
                 )
-                await running.wait()
+                # Shielded: python-chess fails if the engine dies after this wait was cancelled.
+                finished = asyncio.ensure_future(running.wait())
+                finished.add_done_callback(lambda task: task.cancelled() or task.exception())
+                await asyncio.shield(finished)
             return _parse(uci.last_exact or uci.last_bound, board)
         except (TimeoutError, ValueError, chess.engine.EngineError) as error:
             raise self._failure(error) from error

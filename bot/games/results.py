@@ -4,7 +4,8 @@ import re
 
 from bot.games.game import DRAW
 
-DASHES = "-‐‑‒–—―−﹣－"
+DASH_CHARACTERS = "-‐‑‒–—―−﹣－"
+DASHES = re.escape(DASH_CHARACTERS)  # for use in a character class
 _HALF = r"(?:½|1[/⁄]2|0?[.,]5)"
 _BETWEEN = rf"[ \t]{{0,3}}(?:[{DASHES}]{{1,2}}|:)[ \t]{{0,3}}"
 _ONE, _NOUGHT = r"1(?:[.,]0)?", r"(?:0(?:[.,]0)?|[Oo])"

@@ -70,7 +70,7 @@ def _labelled(
             before=seen_by(mover, before.score),
             after=seen_by(mover, after.score),
             is_best=move == before.best_move or san.endswith("#") or only_move,
-            is_book=ply in opening.book_plies,
+            is_book=ply in opening.book_plies and not san.endswith("#"),
             number=(ply + 1) // 2 if game.from_standard_start else board.fullmove_number,
             earlier=seen_by(mover, positions[ply - 2].score) if ply > 1 else None,
             rating=game.player(mover).rating,

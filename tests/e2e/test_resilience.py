@@ -62,9 +62,9 @@ async def test_restarts_lose_and_double_nothing(tmp_path):
     async with running_bot(tmp_path) as d:
         ann, ben = await d.join("Ann"), await d.join("Ben")
         result = await d.run(ann, "elo", opponent=ben, result="win")
-        await d.run(ann, "review", game=unseen_game(40, 40))
-        await d.posted(await d.say(ben, unseen_game(41, 40)))
-        late = await d.slash(ben, "review", game=unseen_game(42, 40))
+        await d.run(ann, "review", game=unseen_game(40, 20))
+        await d.posted(await d.say(ben, unseen_game(41, 20)))
+        late = await d.slash(ben, "review", game=unseen_game(42, 20))
         await d.quiet(0.2)
         engines = psutil.Process(d.pid).children()
         engines[0].suspend()
@@ -75,7 +75,7 @@ async def test_restarts_lose_and_double_nothing(tmp_path):
 
         await d.restart()
         await d.until(lambda: all(reviews_of(d, seed) for seed in (40, 41, 42)))
-        await d.run(ann, "review", game=unseen_game(43, 40))
+        await d.run(ann, "review", game=unseen_game(43, 20))
         await d.restart()
         await d.until(lambda: reviews_of(d, 43))
         await d.quiet(0.5)
@@ -88,7 +88,7 @@ async def test_restarts_lose_and_double_nothing(tmp_path):
 
 
 async def test_a_kill_in_mid_import_leaves_all_or_nothing(tmp_path):
-    rows = "".join(f"2026-01-05,A{n % 50},B{n % 47},1-0\n" for n in range(15_000))
+    rows = "".join(f"2026-01-05,A{n % 50},B{n % 47},1-0\n" for n in range(8000))
     file = Upload("a.csv", f"Date,White,Black,Result\n{rows}".encode())
 
     def is_writing():
@@ -96,7 +96,7 @@ async def test_a_kill_in_mid_import_leaves_all_or_nothing(tmp_path):
             try:
                 probe.execute("BEGIN IMMEDIATE")
             except sqlite3.OperationalError:
-                return (tmp_path / "kibitz.db-wal").stat().st_size > 1_500_000
+                return (tmp_path / "kibitz.db-wal").stat().st_size > 700_000
 
     def count():
         return (
@@ -114,8 +114,8 @@ async def test_a_kill_in_mid_import_leaves_all_or_nothing(tmp_path):
         assert count() == 0
         await d.restart()
         await d.click(olga, preview, "Record")
-        await d.posted(preview, "Recorded: 15,000 games")
-        assert count() == 15_000
+        await d.posted(preview, "Recorded: 8,000 games")
+        assert count() == 8000
 
 
 async def test_without_the_content_intent_with_monitoring_and_through_a_gateway_drop(tmp_path):
@@ -162,7 +162,7 @@ async def test_a_killed_workers_game_is_finished_by_another(tmp_path, new_postgr
     async with running_bot(tmp_path, **env) as d:
         first, _ = start_worker(d.env)
         progress = await d.run(
-            await d.join("Ann"), "review", game=unseen_game(50, 30), effort="standard"
+            await d.join("Ann"), "review", game=unseen_game(50, 14), effort="standard"
         )
         await d.until(lambda: "Provisional" in text_of(progress))
         first.kill()

@@ -70,7 +70,10 @@ class Batch:
 
 
 def why_unrated(result: str, *names: str) -> str | None:
-    if any(re.fullmatch(rf"\W*(?:{BYE})\W*", text, re.IGNORECASE) for text in (result, *names)):
+    if any(
+        re.fullmatch(rf"\W*(?:(?:half|full)[ -]point )?(?:{BYE})\W*", text, re.IGNORECASE)
+        for text in (result, *names)
+    ):
         return "a bye"
     if re.fullmatch(rf"{FORFEIT}|.*\b(?:{FORFEIT_WORDS})\b.*", result, re.IGNORECASE):
         return "a forfeit"

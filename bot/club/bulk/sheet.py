@@ -3,11 +3,20 @@
 import re
 from datetime import date
 
-from bot.club.bulk.batch import BYE, FORFEIT, FORFEIT_WORDS, UNPLAYED, Batch, Entry, Name
+from bot.club.bulk.batch import (
+    BYE,
+    FORFEIT,
+    FORFEIT_WORDS,
+    UNPLAYED,
+    Batch,
+    Entry,
+    Name,
+    why_unrated,
+)
 from bot.club.dates import read_date, spelt_out
 from bot.errors import KibitzError
 from bot.games.game import WHITE_SCORES
-from bot.games.results import DASHES, SCORE, read_result
+from bot.games.results import DASH_CHARACTERS, DASHES, SCORE, read_result
 from bot.text import normalise, one_line
 
 _LONGEST_LINE = 200
@@ -61,6 +70,8 @@ def read_sheet(text: str, pool: str, today: date, played_on: date | None = None)
             continue
         line = _BOARD.sub("", line.strip())
         unrated = next((why for why, sign in _UNRATED.items() if re.search(sign, line, re.I)), None)
+        if unrated == "a bye" and _is_played_despite_a_bye(line):
+            unrated = None
         try:
             if unrated:
                 batch.skipped.append(f"{quoted}: {unrated}")
@@ -75,6 +86,15 @@ def read_sheet(text: str, pool: str, today: date, played_on: date | None = None)
         except KibitzError as error:
             batch.problems.append(f"{quoted}: {error}")
     return batch
+
+
+def _is_played_despite_a_bye(line: str) -> bool:
+    """Bye is also a surname."""
+    try:
+        game = _game(line)
+    except KibitzError:
+        return False
+    return game is not None and not why_unrated("", game[0].text, game[1].text)
 
 
 def _title_date(text: str, today: date, batch: Batch) -> int:
@@ -117,11 +137,8 @@ def _score(text: str) -> float:
 
 
 def _trimmed(text: str) -> str:
-    return (
-        text.strip(f" \t,;:|(){DASHES}")
-        if text.count("(") != text.count(")")
-        else text.strip(f" \t,;:|{DASHES}")
-    )
+    stray_brackets = "()" * (text.count("(") != text.count(")"))
+    return text.strip(f" \t,;:|{stray_brackets}{DASH_CHARACTERS}")
 
 
 def _pair(text: str) -> tuple[str, str]:

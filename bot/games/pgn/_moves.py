@@ -52,7 +52,8 @@ def read_moves(start: chess.Board, tokens: Sequence[Token], answers: Answers) ->
         furthest = max(attempts, key=lambda reading: reading.stuck_at or 0)
         if "stop" not in answers or not furthest.board.move_stack:
             raise _fault(furthest, tokens)
-        furthest.truncated, furthest.result, legal = True, None, [furthest]
+        closing = tokens[-1].text if tokens[-1].kind is Kind.RESULT else None
+        furthest.truncated, furthest.result, legal = True, closing, [furthest]
     _require_one(legal)
     return legal[0]
 

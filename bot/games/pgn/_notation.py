@@ -9,7 +9,7 @@ from functools import lru_cache
 import chess
 
 from bot.errors import KibitzError
-from bot.games.results import DASHES
+from bot.games.results import DASH_CHARACTERS
 from bot.text import one_line
 
 ENGLISH = "English"
@@ -42,7 +42,9 @@ _FIGURINES = {
     for figures in ("♔♕♖♗♘♙", "♚♛♜♝♞♟")
     for figure, piece in zip(figures, (*_ORDER, chess.PAWN), strict=True)
 }
-_LOOKALIKES = str.maketrans("асех×" + DASHES, "acexx" + "-" * len(DASHES), " \ufe0e\ufe0f")
+_LOOKALIKES = str.maketrans(
+    "асех×" + DASH_CHARACTERS, "acexx" + "-" * len(DASH_CHARACTERS), " \ufe0e\ufe0f"
+)
 _SUFFIX = re.compile(r"(?:\(?(?:e\.?p|i\.p)\.?\)?)?(?:ch|mate)?[+#†‡]*$")
 _CASTLING = re.compile(r"[0oо](?:-?[0oо]){1,2}", re.IGNORECASE)
 _SHAPE = re.compile(

@@ -16,6 +16,7 @@ from aiohttp import web
 from tests.standins.discord.api import Api
 from tests.standins.discord.people import People
 
+PATIENCE = 120 if os.environ.get("CI") else 30
 LAUNCHER = str(Path(__file__).with_name("launcher.py"))
 
 
@@ -98,7 +99,7 @@ class FakeDiscord(People, Api):
             self.log.append(chunk.decode(errors="replace"))
         await process.wait()
 
-    async def until(self, condition: Callable[[], Any], timeout: float = 90) -> Any:
+    async def until(self, condition: Callable[[], Any], timeout: float = PATIENCE) -> Any:
         """Return the condition's first true value; fail if the bot exits or time runs out."""
         deadline = self.now() + timeout
         while not (value := condition()):

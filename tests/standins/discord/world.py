@@ -88,6 +88,7 @@ class World:
             "@everyone", 0, id=self.guild_id, permissions=str(MEMBER_PERMISSIONS)
         )
         own = self.add_role("bot", 10, id=bot_role, permissions=str(BOT_PERMISSIONS), managed=True)
+        self.me["roles"] = [bot_role]
         self.servers[self.guild_id] = {
             "id": self.guild_id,
             "name": "Test",
@@ -96,7 +97,7 @@ class World:
             "channels": [self.channel],
             "roles": [everyone, own],
             "member_count": 1,
-            "members": [self.me | {"roles": [bot_role]}],
+            "members": [self.me],
         }
         self._emit("GUILD_CREATE", self.servers[self.guild_id])
         return self.guild_id
@@ -169,9 +170,9 @@ class World:
             else {
                 "attachments"
                 if "filename" in value
-                else "roles"
-                if "permissions" in value
-                else "channels": value
+                else "channels"
+                if "type" in value
+                else "roles": value
             }
         )
         for kind, item in parts.items():
@@ -198,6 +199,8 @@ class World:
 
     def _publish(self, m: Json) -> Json:
         self.messages[m["id"]] = m
+        if m["guild_id"] is None:
+            del m["guild_id"], m["member"]
         readable = self.intents & CONTENT or self.me["user"] in (m["author"], *m["mentions"])
         if not m["flags"] & EPHEMERAL:
             self._emit(

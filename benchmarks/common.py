@@ -1,0 +1,72 @@
+"""What the benchmarks share: games, a metered pool, and Markdown tables."""
+
+import json
+import time
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from bot.analysis import Analysis
+from bot.config import load_settings
+from bot.engine.analyser import LocalAnalyser
+from bot.engine.pool import EnginePool
+from bot.games.lichess_export import read_export
+from bot.terminal.sources import games_in
+
+
+def load_games(source):
+    """A PGN or a Lichess export. FILE:PREFIX keeps the exports whose id starts with PREFIX."""
+    file, _, prefix = source.partition(":")
+    if not prefix:
+        return [read() for read in games_in(file, {}, every=True)]
+    exports = map(json.loads, Path(file).read_text().splitlines())
+    return [read_export(export) for export in exports if export["id"].startswith(prefix)]
+
+
+@asynccontextmanager
+async def engines(processes=0):
+    pool = EnginePool(load_settings().engine.model_copy(update={"processes": processes}))
+    try:
+        await pool.start()
+        yield pool
+    finally:
+        await pool.close()
+
+
+@dataclass(frozen=True)
+class Run:
+    analysis: Analysis
+    cpu: float  # the engines'
+    wall: float
+    own_cpu: float = 0  # Python's
+    first_look: float = 0  # seconds until a provisional analysis
+
+
+def engine_cpu(pool):
+    return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pool.pids)
+
+
+async def metered(pool, game, effort, given=None):
+    cpu, own, start, looks = engine_cpu(pool), time.process_time(), time.perf_counter(), []
+
+    def watch(progress):
+        if progress.provisional and not looks:
+            looks.append(time.perf_counter() - start)
+
+    analysis = await LocalAnalyser(pool).analyse(game, effort, watch, given)
+    wall = time.perf_counter() - start
+    return Run(
+        analysis, engine_cpu(pool) - cpu, wall, time.process_time() - own, (looks or [wall])[0]
+    )
+
+
+def print_table(header, rows):
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    print()
+
+
+def percentile(values, share):
+    return sorted(values)[min(len(values) - 1, int(len(values) * share))]

@@ -1,0 +1,47 @@
+import asyncio
+
+import pytest
+
+from bot.config import QueueSettings
+from bot.review.queue import QueueFullError, ReviewQueue
+
+
+@pytest.fixture
+async def queue():
+    made, started = ReviewQueue(QueueSettings(size=7, per_member=3), lambda: 1), []
+
+    def ask(key, server=1, member=1):
+        async def work(_):
+            started.append(key)
+            return key
+
+        return made.join(key, work, server=server, member=member)
+
+    made.ask, made.started = ask, started
+    yield made
+    await made.close()
+
+
+async def test_servers_and_members_take_turns(queue):
+    asked = [("a1", 1, 1), ("a2", 1, 1), ("a3", 1, 1), ("b1", 1, 2), ("c1", 2, 3), ("c2", 2, 3)]
+    tickets = {key: queue.ask(key, server, member) for key, server, member in asked}
+    promised = sorted(tickets, key=lambda key: tickets[key].place)
+    await asyncio.gather(*(ticket.outcome for ticket in tickets.values()))
+    assert queue.started == promised == ["a1", "a2", "c1", "b1", "c2", "a3"]
+
+
+async def test_one_analysis_serves_two_and_survives_one_leaving(queue):
+    first, second = queue.ask("game", member=1), queue.ask("game", member=2)
+    first.leave()
+    assert await second.outcome == "game" and queue.started == ["game"]
+
+
+async def test_bounds(queue):
+    own = [queue.ask(f"own {n}") for n in range(3)]
+    with pytest.raises(QueueFullError, match="3 reviews"):
+        queue.ask("one more")
+    own[2].leave()
+    for member in range(2, 7):
+        queue.ask(f"other {member}", member=member)
+    with pytest.raises(QueueFullError, match="full"):
+        queue.ask("late", member=9)

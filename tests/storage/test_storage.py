@@ -1,0 +1,172 @@
+import re
+import shutil
+import sqlite3
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from bot.club.bulk.entering import enter
+from bot.club.bulk.sheet import read_sheet
+from bot.club.ledger import Ledger
+from bot.club.seasons import archived_table, close_season
+from bot.club.standings import leaderboard
+from bot.review.build import build_review
+from bot.scoring.labels import Scheme
+from bot.storage import database as database_module
+from bot.storage import migrate as migrate_module
+from bot.storage import notes, privacy, tables
+from bot.storage.backup import back_up, open_database, restore
+from bot.storage.database import Database, StorageError
+from bot.storage.jobs import JobStore
+from bot.storage.migrate import migrate, revisions
+from bot.storage.reviews import ReviewStore, stored_review
+from cogs.review.jobs import Job
+
+SCHEMAS = Path(__file__).with_name("schemas")
+
+
+async def play(database, server=1, sheet="Ann - Ben 1-0"):
+    async with Ledger(database).change(server, "results", 9) as change:
+        await enter(change, read_sheet(sheet, "main", change.settings.today), {})
+
+
+async def contents(database):
+    async with database.snapshot() as connection:
+        return {
+            table.name: (
+                await connection.execute(table.select().order_by(*table.primary_key))
+            ).all()
+            for table in tables.metadata.sorted_tables
+        }
+
+
+def frozen_database(folder, revision):
+    with sqlite3.connect(file := folder / f"{revision}.db") as connection:
+        connection.executescript((SCHEMAS / f"{revision}.sql").read_text())
+    return file
+
+
+async def test_the_migrations_make_the_schema_in_the_code(database):
+    async with database.read() as connection:
+        found = await connection.run_sync(
+            lambda c: compare_metadata(MigrationContext.configure(c), tables.metadata)
+        )
+    assert found == []
+
+
+@pytest.mark.parametrize("revision", revisions())
+async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revision):
+    database = Database(database_url)
+    await restore(frozen_database(tmp_path, revision), database)
+    await open_database(database)
+    async with Ledger(database).read(1) as book:
+        standings = [(row.name, row.rating) for row in await leaderboard(book, "main")]
+        assert standings == [("Ann", 1520), ("Ben", 1480)]
+        assert (await archived_table(book, 1, "main"))[0] == "Spring"
+    [stored] = map(stored_review, (await contents(database))["reviews"])
+    assert (
+        build_review(stored.game, stored.analysis, Scheme.LICHESS).turning_point.written
+        == "3…Nf6??"
+    )
+    assert Job.restored((await JobStore(database).all())[0]).request.game == stored.game
+    await play(database, sheet="Cleo - Ben 0-1")  # new ids follow the restored ones
+    assert len((await contents(database))["results"]) == 2
+    await database.close()
+
+
+async def test_a_backup_restores_exactly_and_never_over_data(database, tmp_path):
+    await play(database)
+    copy = Database(f"sqlite:///{tmp_path}/copy.db")
+    await restore(await back_up(database, tmp_path / "backup.db"), copy)
+    assert await contents(copy) == await contents(database)
+    await copy.close()
+    with pytest.raises(StorageError, match="not empty"):
+        await restore(tmp_path / "backup.db", database)
+    with pytest.raises(StorageError, match="exists"):
+        await back_up(database, tmp_path / "backup.db")
+
+
+async def test_an_upgrade_is_backed_up_first_and_old_code_refuses_it(
+    database, tmp_path, monkeypatch
+):
+    await play(database)
+    before, head, real_config = (
+        await contents(database),
+        revisions()[-1],
+        migrate_module.alembic_config,
+    )
+    future = shutil.copytree(
+        Path(migrate_module.__file__).with_name("migrations"), tmp_path / "future"
+    )
+    (future / "versions" / "9999.py").write_text(
+        f"from alembic import op\nrevision, down_revision = '9999', '{head}'\n"
+        "def upgrade(): op.execute('DELETE FROM standings')\n"
+    )
+
+    def future_config(connection=None):
+        config = real_config(connection)
+        config.set_main_option("script_location", str(future))
+        return config
+
+    with monkeypatch.context() as patch:
+        patch.setattr(migrate_module, "alembic_config", future_config)
+        saved = Database(f"sqlite:///{await open_database(database)}")
+    assert await contents(saved) == before != await contents(database)
+    await saved.close()
+    with pytest.raises(StorageError, match="newer than this Kibitz"):
+        await open_database(database)
+
+
+async def test_a_locked_database_and_a_full_disk_are_explained(tmp_path, monkeypatch):
+    monkeypatch.setattr(database_module, "_LOCK_SECONDS", 0.1)
+    database = Database(f"sqlite:///{tmp_path}/kibitz.db")
+    await migrate(database)
+    with sqlite3.connect(database.file) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(StorageError, match="locked"):
+            await notes.remember(database, "key", "value")
+    with pytest.raises(StorageError, match="disk is full"):
+        async with database.write() as connection:
+            await connection.exec_driver_sql("PRAGMA max_page_count = 1")
+            await connection.execute(tables.notes.insert(), {"key": "big", "value": "x" * 10**6})
+    assert await notes.recall(database, "big") is None
+    await database.close()
+
+
+async def test_a_left_server_is_erased_after_its_grace_and_no_other(database):
+    await play(database, server=2)
+    kept = await contents(database)
+    await play(database)
+    async with Ledger(database).change(1, "season", 9) as change:
+        await close_season(change, "Spring")
+    await privacy.mark_presence(database, [1], present=False)
+    await privacy.erase_left_servers(database, timedelta(days=30))
+    assert await privacy.known_servers(database) == {1, 2}
+    await privacy.erase_left_servers(database, timedelta(0))
+    assert await contents(database) == kept
+
+
+async def test_erasure_leaves_no_trace_of_a_member(tmp_path, database_url):
+    database, ann = Database(database_url), 10**17
+    await restore(frozen_database(tmp_path, revisions()[-1]), database)
+    assert str(ann) in str(await contents(database))
+    await privacy.erase_member(database, ann)
+    left = str(await contents(database))
+    assert str(ann) not in left and not re.search(r"(?i)\bann\b", left) and "1480" in left
+    await database.close()
+
+
+async def test_the_least_recently_used_reviews_are_dropped(tmp_path, database_url):
+    database = Database(database_url)
+    await restore(frozen_database(tmp_path, revisions()[-1]), database)
+    store, [row] = ReviewStore(database), (await contents(database))["reviews"]
+    newer = type(stored_review(row))("newer", stored_review(row).game, stored_review(row).analysis)
+    await store.put(newer, None)
+    await store.prune(keep=1)
+    async with database.read() as connection:
+        assert list(await connection.scalars(sa.select(tables.reviews.c.id))) == ["newer"]
+    await database.close()

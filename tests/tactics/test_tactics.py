@@ -1,0 +1,77 @@
+import chess
+import pytest
+
+from bot.tactics.continuation import Continuation
+from bot.tactics.material import trade_in_words
+from bot.tactics.motifs import find_tactics
+from bot.tactics.praise import is_obvious, offered_piece
+
+
+def line_of(fen, moves):
+    board = chess.Board(fen)
+    return Continuation(chess.Board(fen), [board.push_san(san) for san in moves.split()])
+
+
+@pytest.mark.parametrize(
+    ("fen", "moves", "motif", "phrase"),
+    [
+        ("6k1/3q1p1p/8/8/4N3/8/5PPP/6K1 w", "Nf6+ Kg7 Nxd7", "fork", "forking king and queen"),
+        ("8/1q6/8/3k4/8/8/4B3/6K1 w", "Bf3+ Kc5 Bxb7", "skewer", "skewering king and queen"),
+        ("4k3/8/8/4q3/8/8/5K2/R7 w", "Re1 Qxe1+ Kxe1", None, None),
+        ("4k3/7p/8/4q3/8/8/3K4/R7 w", "Re1 Kd7 Rxe5", "pin", "pinning the queen on e5 to the king"),
+        ("4k3/1q6/8/8/4B3/8/8/4R1K1 w", "Bxb7+ Kd7", "hangingPiece", "taking the undefended queen"),
+        (
+            "3q2k1/5ppp/8/8/8/3B4/8/3R2K1 w",
+            "Bxh7+ Kxh7 Rxd8",
+            "discoveredAttack",
+            "uncovering an attack on the queen on d8",
+        ),
+        ("6k1/5ppp/8/8/8/8/8/3R2K1 w", "Rd8#", "backRankMate", "with a back-rank mate"),
+        (
+            "6k1/6pp/8/8/8/1P6/b1P5/2K5 w",
+            "Kb2 Bxb3 cxb3",
+            "trappedPiece",
+            "trapping the bishop on a2",
+        ),
+        ("8/P6k/8/8/8/8/8/6K1 w", "a8=Q Kg6", "promotion", "promoting"),
+        (chess.STARTING_FEN, "e4 d5 exd5 Qxd5 Nc3 Qa5", None, None),
+    ],
+)
+def test_motifs(fen, moves, motif, phrase):
+    found = [(tactic.motif, tactic.phrase) for tactic in find_tactics(line_of(fen, moves))]
+    assert found[:1] == ([(motif, phrase)] if motif else [])
+
+
+def test_a_recapture_is_not_a_hanging_piece():
+    assert not find_tactics(line_of("3r2k1/7p/8/8/8/8/8/3R2K1 w", "Rxd8+ Kf7"), just_took=5)
+
+
+def test_material_in_words():
+    assert (
+        line_of("3q2k1/5ppp/8/8/8/3B4/8/3R2K1 w", "Bxh7+ Kxh7 Rxd8").spoils()
+        == "the queen and a pawn for a bishop"
+    )
+    assert trade_in_words([chess.ROOK, chess.PAWN], [chess.KNIGHT, chess.PAWN]) == "the exchange"
+    assert trade_in_words([chess.BISHOP], [chess.KNIGHT]) == ""
+
+
+@pytest.mark.parametrize(
+    ("fen", "san", "square"),
+    [
+        ("rnbq1rk1/pppn1ppp/4p3/3pP3/1b1P4/2NB1N2/PPP2PPP/R1BQK2R w KQ - 0 7", "Bxh7+", chess.H7),
+        ("1r4k1/P7/8/8/8/8/8/6K1 w", "a8=Q", None),  # a promotion
+        ("3rk3/8/8/8/8/8/8/3R2K1 w", "Rxd8+", None),  # a trade
+        ("6k1/8/8/8/8/8/2n5/R3K3 w", "Kd2", None),  # lost anyway, to a fork
+    ],
+)
+def test_sacrifices(fen, san, square):
+    board = chess.Board(fen)
+    assert offered_piece(board, board.parse_san(san)) == square
+
+
+def test_recaptures_and_free_pieces_are_obvious():
+    board = chess.Board()
+    verdicts = [
+        is_obvious(board.copy(), board.push_san(san)) for san in ("e4", "d5", "exd5", "Qxd5")
+    ]
+    assert verdicts[:2] + verdicts[3:] == [False, False, True]
