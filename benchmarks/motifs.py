@@ -18,7 +18,7 @@ from bot.tactics.motifs import MOTIF_NAMES
 
 def puzzles(file, half, limit):
     """Even rows are for tuning, odd rows for reporting. The sample is spread over the file."""
-    rows = list(csv.DictReader(Path(file).open()))[half == "report" :: 2]
+    rows = list(csv.DictReader(Path(file).read_text().splitlines()))[half == "report" :: 2]
     for row in rows[:: max(1, len(rows) // limit)][:limit]:
         # Only the error is given: the engine has to find the punishment itself.
         game = Game((chess.Move.from_uci(row["Moves"].split()[0]),), fen=row["FEN"])
@@ -29,7 +29,12 @@ def report(cases):
     """Each case is a game, its analysis and its themes."""
     carried, named, right = Counter(), Counter(), Counter()
     for game, analysis, themes in cases:
-        ours = set(build_review(game, analysis, Scheme.LICHESS).moves[0].motifs)
+        move = build_review(game, analysis, Scheme.LICHESS).moves[0]
+        ours = set(move.motifs)
+        if move.is_error:
+            carried["errors"] += len(themes)
+            named["errors"] += len(ours)
+            right["errors"] += len(ours & themes)
         for counter, motifs in ((carried, themes), (named, ours), (right, ours & themes)):
             counter.update([*motifs, *["all"] * len(motifs)])
     print_table(
@@ -42,7 +47,7 @@ def report(cases):
                 named[m],
                 f"{right[m] / (named[m] or 1):.0%}",
             ]
-            for m in (*MOTIF_NAMES, "all")
+            for m in (*MOTIF_NAMES, "all", "errors")
         ],
     )
 

@@ -1,4 +1,4 @@
-"""Kibitz's efforts against the peers' recipe and Lichess's budget: CPU, and agreement with Lichess."""
+"""Kibitz against the peers' recipe and Lichess's budget: CPU, and agreement with Lichess."""
 
 import argparse
 import asyncio
@@ -82,9 +82,8 @@ def report(found, runs, reference):
                 "{:.2f} ({:.2f}–{:.2f})".format(*estimate(counts, "error", "sides")),
             ]
         )
-    print(
-        f"{len(found)} games, {sum(len(f.game.moves) for f in found):,} plies, against {reference}:\n"
-    )
+    plies = sum(len(f.game.moves) for f in found)
+    print(f"{len(found)} games, {plies:,} plies, against {reference}:\n")
     header = [
         "Search",
         "CPU s a game",
@@ -148,7 +147,7 @@ async def main():
             own = sum(run.own_cpu for run in each) / sum(run.cpu for run in each)
             first = fmean(run.first_look for run in each)
             print(
-                f"{effort}: Python's CPU is {own:.1%} of the engines'; first look after {first:.1f} s\n",
+                f"{effort}: Python's CPU {own:.1%} of the engines'; first look {first:.1f} s\n",
                 flush=True,
             )
     points = report(found, runs, _NAMES[PEERS.name])

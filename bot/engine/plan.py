@@ -45,19 +45,22 @@ class _Recipe:
 _PEEK = _Budget(6_000, 7)
 _RECIPES = {
     Effort.QUICK: _Recipe(
-        _Budget(12_000, 9), [[_Budget(30_000, 11, 0.3)]], _Budget(20_000, 10), _Budget(50_000, 12)
+        glance=_Budget(16_000, 10),
+        passes=[[_Budget(40_000, 12, 0.38)]],
+        lines=_Budget(20_000, 10),
+        proof=_Budget(40_000, 12),
     ),
     Effort.STANDARD: _Recipe(
-        _Budget(20_000, 10),
-        [[_Budget(200_000, 15, 0.27), _Budget(60_000, 12, 0.04)]],
-        _Budget(60_000, 12),
-        _Budget(200_000, 15),
+        glance=_Budget(12_000, 9),
+        passes=[[_Budget(50_000, 12, 0.1)], [_Budget(160_000, 15, 0.37)]],
+        lines=_Budget(50_000, 12),
+        proof=_Budget(160_000, 15),
     ),
     Effort.DEEP: _Recipe(
-        _Budget(20_000, 10),
-        [[_Budget(120_000, 14, 0.02)], [_Budget(600_000, 19, 0.3), _Budget(250_000, 16, 0.15)]],
-        _Budget(120_000, 14),
-        _Budget(400_000, 17),
+        glance=_Budget(12_000, 9),
+        passes=[[_Budget(120_000, 14, 0.03)], [_Budget(500_000, 18, 0.27)]],
+        lines=_Budget(120_000, 14),
+        proof=_Budget(500_000, 18),
     ),
 }
 

@@ -15,7 +15,7 @@ from bot.review.highlights import highlight
 from bot.review.review import Review, ReviewedMove, Side
 from bot.scoring.accuracy import average_loss, game_accuracy
 from bot.scoring.chances import seen_by
-from bot.scoring.labels import MoveFacts, Scheme, label
+from bot.scoring.labels import Label, MoveFacts, Scheme, label
 from bot.scoring.phases import divide, phase_accuracy
 from bot.tactics.material import takings
 
@@ -110,6 +110,9 @@ def _explained(
         reason = explain_error(move, reply, _draw(game, move))
     elif move.highlight:
         reason = explain_highlight(move)
+    elif move.labels[Scheme.CENTIPAWN] is Label.BLUNDER:
+        # In a decided game only that scheme objects, but the motif is a fact under all of them.
+        return replace(move, motifs=explain_error(move, reply, None).motifs)
     else:
         return move
     return replace(move, motifs=reason.motifs, why=f"{move.written} {reason.text}")

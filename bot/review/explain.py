@@ -42,10 +42,12 @@ def explain_error(move: ReviewedMove, reply: Sequence[chess.Move], draw: str | N
     punishment = Continuation(after(move.board, move.move), reply)
     if move.facts.allows_mate:
         return _allowed_mate(move, punishment)
+    allowed = _allowed(move, punishment, best)
     if move.facts.misses_mate:
         mate = _mate(best, move.facts.before, len(move.line), numbered=True)
-        return Reason(f"misses {mate.text}.", mate.motifs)
-    allowed, missed = _allowed(move, punishment, best), _missed(move, punishment, best)
+        is_worse = move.facts.after < Cp(0)
+        return allowed if allowed and is_worse else Reason(f"misses {mate.text}.", mate.motifs)
+    missed = _missed(move, punishment, best)
     first, second = (missed, allowed) if move.label is Label.MISS else (allowed, missed)
     if first and second and second.motifs and not first.motifs:
         return second
@@ -101,8 +103,10 @@ def _allowed(move: ReviewedMove, punishment: Continuation, best: Continuation) -
     took, first = takings(move.board, move.move), punishment.moves[0]
     cost = punishment.gain - took
     recaptures = first.to_square == move.move.to_square
-    tactics = find_tactics(punishment, took * recaptures) if punishment.gain >= 2 else []
-    if not tactics and (cost < 1 or cost <= -best.gain or not _accounts_for(move, cost)):
+    tactics = _telling(punishment, took * recaptures)
+    if not tactics and (
+        cost < 1 or cost <= -best.gain or not _accounts_for(move, cost, punishment)
+    ):
         return None
     spoils = punishment.spoils(victim(move.board, move.move)) if cost > 0 else ""
     motifs, lead = tuple(t.motif for t in tactics), _lead(tactics, len(move.reply))
@@ -133,12 +137,12 @@ def _missed(move: ReviewedMove, punishment: Continuation, best: Continuation) ->
     kept = takings(move.board, move.move) - max(0, punishment.gain)
     if not move.line or best.gain < 1 or best.gain <= kept or best.moves[0] == move.move:
         return None
-    if not _accounts_for(move, best.gain - kept):
+    if not _accounts_for(move, min(best.gain, best.gain - kept), best):
         return None
     first = best.moves[0]
     if move.just_lost and first.to_square == move.board.peek().to_square:
         return Reason(f"passes up the recapture {_quoted(best, 1, numbered=True)}.")
-    tactics = find_tactics(best) if best.gain >= 2 else []
+    tactics = _telling(best)
     if lead := _lead(tactics, len(move.line)):
         text = f"{_quoted(best, lead.index + 1, numbered=True)}, {lead.phrase}"
     else:
@@ -156,9 +160,14 @@ def _positional(move: ReviewedMove) -> Reason:
     return Reason(f"{change} ({scores}){' after ' * bool(sequel)}{sequel}.{_instead(move)}")
 
 
-def _accounts_for(move: ReviewedMove, pawns: int) -> bool:
-    """A pawn is not the reason for a collapse."""
-    return pawns >= 2 or move.facts.centipawns_lost <= 300
+def _accounts_for(move: ReviewedMove, pawns: int, line: Continuation) -> bool:
+    """A pawn is not the reason for a collapse, and one that falls much later is chance."""
+    return pawns >= 2 or (move.facts.centipawns_lost <= 300 and line.length <= 3)
+
+
+def _telling(line: Continuation, just_took: int = 0) -> list[Tactic]:
+    """The tactics of a line that wins something. For a mere pawn, they must come at once."""
+    return [t for t in find_tactics(line, just_took) if line.gain >= 2 or t.index == 0]
 
 
 def _lead(tactics: Sequence[Tactic], visible: int) -> Tactic | None:

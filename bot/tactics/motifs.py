@@ -60,10 +60,15 @@ def _hanging_piece(line: Continuation, just_took: int) -> Iterator[Tactic]:
 
 
 def _fork(line: Continuation, index: int) -> Iterator[Tactic]:
-    square, board = line.moves[index].to_square, line.boards[index + 1]
-    if index + 2 >= line.length or board.piece_type_at(square) in (chess.KING, None):
+    move, board = line.moves[index], line.boards[index + 1]
+    square = move.to_square
+    if (
+        index + 2 >= line.length
+        or move.promotion
+        or board.piece_type_at(square) in (chess.KING, None)
+    ):
         return
-    if is_exposed(board, square):
+    if is_exposed(board, square) or _is_taken_for_nothing(line, index):
         return
     enemies = board.attacks(square) & board.occupied_co[not line.winner] & ~board.pawns
     targets = [
@@ -72,12 +77,18 @@ def _fork(line: Continuation, index: int) -> Iterator[Tactic]:
         if value_at(board, target) > value_at(board, square)
         or not (is_defended(board, target) or square in board.attacks(target))
     ]
-    follow_ups = line.moves[index + 2 : line.length : 2]
-    if len(targets) > 1 and any(move.to_square in targets for move in follow_ups):
+    # Deep in a line, a double attack that nothing comes of is chance.
+    pays = index == 0 or line.moves[index + 2].to_square in (*targets, square)
+    if len(targets) > 1 and pays:
         targets.sort(key=lambda target: -value_at(board, target))
         first, second = (name_at(board, target) for target in targets[:2])
         pair = f"two {first}s" if first == second else f"{first} and {second}"
         yield Tactic("fork", index, f"forking {pair}")
+
+
+def _is_taken_for_nothing(line: Continuation, index: int) -> bool:
+    own, reply, following = (move.to_square for move in line.moves[index : index + 3])
+    return own == reply != following
 
 
 def _pin(line: Continuation, index: int) -> Iterator[Tactic]:
@@ -93,7 +104,8 @@ def _pin(line: Continuation, index: int) -> Iterator[Tactic]:
         ):
             yield Tactic("pin", index, f"since {_the(board, square)} is pinned")
         attackers = board.attackers(line.winner, square) & ray
-        if square in later and any(value_at(board, each) < worth for each in attackers):
+        falls = square in later or (landed in attackers and landed in later[:1])
+        if falls and any(value_at(board, each) < worth for each in attackers):
             yield Tactic("pin", index, f"pinning {_the(board, square)} to the king")
         elif square in later and worth > 1 and attackers and is_exposed(board, square):
             yield Tactic("pin", index, f"with {_the(board, square)} pinned and falling")
