@@ -54,7 +54,7 @@ _RECIPES = {
         glance=_Budget(12_000, 9),
         passes=[[_Budget(50_000, 12, 0.1)], [_Budget(160_000, 15, 0.37)]],
         lines=_Budget(50_000, 12),
-        proof=_Budget(160_000, 15),
+        proof=_Budget(400_000, 18),
     ),
     Effort.DEEP: _Recipe(
         glance=_Budget(12_000, 9),

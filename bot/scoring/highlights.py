@@ -11,7 +11,7 @@ _HOLDS, _WINS = 42, 68
 
 def may_be_brilliant(move: MoveFacts) -> bool:
     """Best or nearly, and no worse than roughly level afterwards."""
-    nearly_best = move.is_best or move.points_lost <= 1.5 + move.inexperience
+    nearly_best = move.is_best or move.points_lost <= 3 + 1.5 * move.inexperience
     return nearly_best and not move.misses_mate and win_percent(move.after) >= _HOLDS
 
 

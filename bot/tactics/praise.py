@@ -19,14 +19,14 @@ def offered_piece(board: chess.Board, move: chess.Move) -> chess.Square | None:
         if cost - took < _SMALLEST_SACRIFICE:
             break
         square = capture.to_square
-        stood = move.from_square if square == move.to_square else square
-        if is_trapped(board, stood) or _is_lost_anyway(board, cost - took):
-            continue
-        # With as much hanging on the other side, it is a trade.
-        accepted = after(child, capture)
-        elsewhere = best_exchange(accepted, ~chess.BB_SQUARES[square] & chess.BB_ALL)
-        if cost - took - elsewhere > 0:
-            return square
+        if square == move.to_square:
+            if not is_trapped(board, move.from_square):
+                return square
+        elif not (is_trapped(board, square) or _is_lost_anyway(board, cost - took)):
+            # A piece left to attack something as valuable is a trade.
+            elsewhere = ~chess.BB_SQUARES[square] & chess.BB_ALL
+            if best_exchange(after(child, capture), elsewhere) < cost:
+                return square
     return None
 
 

@@ -1,0 +1,176 @@
+"""Through the real bot process and the stand-ins: latency, load, and one worker against two."""
+
+import argparse
+import asyncio
+import itertools
+import json
+import os
+import runpy
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from benchmarks.common import percentile, print_table
+from tests.e2e.driver import labels, running_bot
+from tests.standins.postgres import postgres_server
+
+_GUARD = Path(__file__).parents[1] / "tests" / "standins" / "guard"
+
+
+def publish(d, number, export):
+    key = f"game{number:04}"
+    d.sites.replies[f"/game/export/{key}"] = export | {"id": key}
+    return f"https://lichess.org/{key}"
+
+
+def unanalysed(export, plies=None):
+    moves = " ".join(export["moves"].split()[:plies])
+    return export | {"analysis": [], "moves": moves, "status": "resign"}
+
+
+def reviews(d):
+    return [message for message in d.messages.values() if "Key moments" in labels(message)]
+
+
+async def latency(exports, folder):
+    async def timed(action):
+        reply = await action
+        message = await d.answer(asyncio.sleep(0, reply))
+        answered = [e.at for e in d.events if reply.request["token"] in e.path][-1]
+        return message, 1000 * (answered - reply.sent)
+
+    async with running_bot(folder) as d:
+        ann, times = (
+            await d.join("Ann"),
+            {"Link, analysed by Lichess": [], "Link, stored": [], "Step": []},
+        )
+        for number, export in enumerate(exports[:10]):
+            link = publish(d, number, export)
+            for name in list(times)[:2]:
+                review, taken = await timed(d.slash(ann, "review", game=link))
+                times[name].append(taken)
+                await d.until(lambda r=review: r["attachments"])
+                await d.quiet(2.5 if name != "Link, stored" else 0)  # the lines are being filled in
+            walk = await d.press(ann, review, "Key moments")
+            times["Step"] += [(await timed(d.click(ann, walk, "‹ Move")))[1] for _ in range(3)]
+    print_table(
+        ["Until the finished embed", "Median ms", "Slowest ms"],
+        [[k, round(median(v)), round(max(v))] for k, v in times.items()],
+    )
+
+
+async def load(exports, folder, count=200):
+    async with running_bot(folder) as d:
+        members = [await d.join(f"Member {number}") for number in range(count)]
+        bot, light, memory, kills = psutil.Process(d.pid), [], [], 0
+        # Openings of different lengths make distinct games out of a few.
+        cuts = (
+            (export, plies)
+            for plies in range(20, 200)
+            for export in exports
+            if len(export["moves"].split()) >= plies
+        )
+        games = {game["moves"]: game for game in itertools.starmap(unanalysed, cuts)}
+        links = [publish(d, *numbered) for numbered in enumerate(list(games.values())[:count])]
+        start = d.now()
+        asked = [
+            asyncio.ensure_future(d.slash(m, "review", game=link))
+            for m, link in zip(members, links, strict=True)
+        ]
+        commands = itertools.cycle(
+            [
+                ("accuracy", {"best": 20, "good": 12}),
+                ("leaderboard", {}),
+                ("rating", {}),
+                ("help", {}),
+            ]
+        )
+        for tick in range(1, 20 * 900):
+            name, options = next(commands)
+            light.append(asyncio.ensure_future(d.slash(members[tick % count], name, **options)))
+            await asyncio.sleep(start + tick / 20 - d.now())
+            if tick % 200 == 0:
+                with suppress(IndexError, psutil.Error):
+                    bot.children()[0].kill()
+                    kills += 1
+            if tick % 20 == 0:
+                memory.append(bot.memory_info().rss / 1e6)
+                if all(
+                    task.done() and "Key moments" in labels(task.result().message) for task in asked
+                ):
+                    break
+        seconds = d.now() - start
+        groups = {
+            "Reviews": await asyncio.gather(*asked),
+            "Light commands": await asyncio.gather(*light),
+        }
+        groups["All"] = [reply for replies in groups.values() for reply in replies]
+        rows = [
+            [
+                name,
+                len(replies),
+                *(
+                    round(1000 * percentile([r.ack_seconds or 3 for r in replies], share))
+                    for share in (0.5, 0.99, 1)
+                ),
+            ]
+            for name, replies in groups.items()
+        ]
+        print_table(
+            ["First response", "Count", "Median ms", "99th percentile ms", "Slowest ms"], rows
+        )
+        quarters = [round(memory[(len(memory) - 1) * quarter // 4]) for quarter in range(5)]
+        print(f"{len(reviews(d))} of {count} delivered in {seconds:.0f} s; {kills} engines killed")
+        print(f"{len(d.violations)} violations; MB by quarter {quarters}, peak {max(memory):.0f}\n")
+
+
+async def workers(exports, folder, count=8):
+    rows = []
+    with postgres_server() as new_database:
+        for size in (1, 2):
+            env = {
+                "KIBITZ_DATABASE__URL": new_database(),
+                "KIBITZ_QUEUE__WORKERS": "true",
+                "KIBITZ_ENGINE__PROCESSES": "1",
+            }
+            async with running_bot(folder, **env) as d:
+                command = [Path(sys.executable).with_name("kibitz"), "worker"]
+                started = [
+                    subprocess.Popen(command, env=d.env, stderr=subprocess.DEVNULL)
+                    for _ in range(size)
+                ]
+                try:
+                    await d.until(lambda size=size: f"Workers running: {size}" in d.logged)
+                    start = d.now()
+                    for number, export in enumerate(exports[:count]):
+                        await d.slash(
+                            await d.join("Ann"),
+                            "review",
+                            game=publish(d, number, unanalysed(export)),
+                        )
+                    await d.until(lambda: len(reviews(d)) == count, 900)
+                    rows.append([size, count, f"{d.now() - start:.1f}"])
+                finally:
+                    for worker in started:
+                        worker.kill()
+    print_table(["Workers of one engine", "Quick reviews", "Seconds"], rows)
+
+
+if __name__ == "__main__":
+    runpy.run_path(str(_GUARD / "sitecustomize.py"))
+    os.environ["PYTHONPATH"] = str(_GUARD)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("which", choices=["latency", "load", "workers"])
+    parser.add_argument("export", type=Path, help="Lichess games with analysis, as NDJSON")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(
+            globals()[args.which](
+                list(map(json.loads, args.export.read_text().splitlines())), scratch
+            )
+        )
