@@ -155,14 +155,16 @@ def _positional(move: ReviewedMove) -> Reason:
     before, now = _standing(move.facts.before), _standing(move.facts.after)
     scores = f"{score_text(move.before.score)} to {score_text(move.after.score)}"
     change = f"takes {_side(move)} from {before} to {now}"
-    change = f"gives ground, though {_side(move)} is still {now}" if before == now else change
+    change = f"gives ground; {_side(move)} remains {now}" if before == now else change
     sequel = line_text(after(move.board, move.move), move.reply[:3])
     return Reason(f"{change} ({scores}){' after ' * bool(sequel)}{sequel}.{_instead(move)}")
 
 
 def _accounts_for(move: ReviewedMove, pawns: int, line: Continuation) -> bool:
-    """A pawn is not the reason for a collapse, and one that falls much later is chance."""
-    return pawns >= 2 or (move.facts.centipawns_lost <= 300 and line.length <= 3)
+    """A pawn is not the reason for a collapse, and a little that falls much later is chance."""
+    if pawns == 1:
+        return move.facts.centipawns_lost <= 300 and line.length <= 3
+    return pawns >= 3 or (pawns == 2 and line.length <= 7)
 
 
 def _telling(line: Continuation, just_took: int = 0) -> list[Tactic]:
@@ -198,7 +200,7 @@ def _instead(move: ReviewedMove) -> str:
     if move.facts.before > Cp(0) and (mate := move.facts.before.mate()):
         return f" {move.better} gave mate in {mate}."
     verdict = "kept the win" if chances >= 85 else "kept the edge" if chances >= 56 else "held"
-    return f" {move.better} {verdict if chances >= 34 else 'was the better defence'}."
+    return f" {move.better} {verdict if chances >= 38 else 'was the better defence'}."
 
 
 def _standing(score: Score) -> str:

@@ -123,12 +123,12 @@ def _rows(review_id: str, review: Review, move: ReviewedMove, side: chess.Color)
     scheme, ply, moments = review.scheme, move.ply, insights.key_moments(review)
     earlier = max((m.ply for m in moments if m.ply < ply), default=0)
     later = min((m.ply for m in moments if m.ply > ply), default=0)
-    steps = {"◀ Moment": earlier, "‹ Move": ply - 1, "Move ›": ply + 1, "Moment ▶": later}
+    steps = {"« Moment": earlier, "‹ Move": ply - 1, "Move ›": ply + 1, "Moment »": later}
     navigation = [
         button(
             label,
             routes.STEP.id(review_id, scheme, to, side),
-            ButtonStyle.primary if label == "Moment ▶" else ButtonStyle.secondary,
+            ButtonStyle.primary if label == "Moment »" else ButtonStyle.secondary,
             enabled=1 <= to <= len(review.moves),
         )
         for label, to in steps.items()

@@ -158,7 +158,7 @@ def test_unusable_files(data):
 
 
 def test_a_roster():
-    batch = read('First name,Last name,Elo\nAnn,Lee,"1,720"\nBen,Roy,\n')
+    batch = read('First name,Last name,Elo\nAnn,Lee,"1,720"\nBen,Roy,\nAverage,,1720')
     assert [(name.text, rating) for name, rating in batch.roster] == [("Ann Lee", 1720)]
 
 

@@ -30,6 +30,7 @@ _LOOKS_LIKE_A_DATE = re.compile(
     r"\d{1,4}[-/. ]+[^\W\d]{3,4}\.?|[^\W\d]{3,4}[-/. ]+\d{1,4}"
     r"|0[01]:0[01](:00)?|\d:\d\d.*|.*\(a time\)"
 )
+_SUMMARIES = ("total", "totals", "sum", "average", "mean", "summe", "durchschnitt")
 _NO_HEADER = (
     "I found no header row. Results need the columns White, Black and Result (and Date); a "
     "roster needs Name and Rating."
@@ -191,7 +192,9 @@ def _read_roster(batch: Batch, columns: Columns, body: _Numbered) -> None:
         written = columns.cell(row, "start", "rating")
         digits = re.sub(r"(?<=^\d)[,. \xa0\u202f'](?=\d{3}\b)", "", written).replace(",", ".")
         number = re.fullmatch(r"(\d{1,5}(?:\.\d+)?)[?*pP]?", digits)
-        if written.lower() in ("", "-", "–", "0", "unrated", "unr", "n/a", "none"):
+        if name_key(name.text).rstrip(":") in _SUMMARIES:
+            batch.skipped.append(f"{place}: a summary")
+        elif written.lower() in ("", "-", "–", "0", "unrated", "unr", "n/a", "none"):
             batch.skipped += [f"{place}: {name.text} has no rating"] * ("start" not in columns)
         elif not name:
             batch.problems.append(f"{place}: the name is missing.")
