@@ -6,11 +6,11 @@ from pathlib import Path
 
 runpy.run_path(str(Path(__file__).parents[1] / "guard" / "sitecustomize.py"))
 
+from discord.gateway import DiscordWebSocket  # noqa: E402
+from discord.http import Route  # noqa: E402
 from yarl import URL  # noqa: E402
 
 from bot.cli import main  # noqa: E402
-from discord.gateway import DiscordWebSocket  # noqa: E402
-from discord.http import Route  # noqa: E402
 
 port, sys.argv = sys.argv[1], ["kibitz", "run"]
 Route.BASE = f"http://127.0.0.1:{port}/api/v10"
