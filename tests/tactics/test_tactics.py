@@ -17,7 +17,12 @@ def line_of(fen, moves):
     [
         ("6k1/3q1p1p/8/8/4N3/8/5PPP/6K1 w", "Nf6+ Kg7 Nxd7", "fork", "forking king and queen"),
         ("8/1q6/8/3k4/8/8/4B3/6K1 w", "Bf3+ Kc5 Bxb7", "skewer", "skewering king and queen"),
-        ("4k3/8/8/4q3/8/8/5K2/R7 w", "Re1 Qxe1+ Kxe1", None, None),
+        (
+            "4k3/8/8/4q3/8/8/5K2/R7 w",
+            "Re1 Qxe1+ Kxe1",
+            "pin",
+            "pinning the queen on e5 to the king",
+        ),
         ("4k3/7p/8/4q3/8/8/3K4/R7 w", "Re1 Kd7 Rxe5", "pin", "pinning the queen on e5 to the king"),
         ("4k3/1q6/8/8/4B3/8/8/4R1K1 w", "Bxb7+ Kd7", "hangingPiece", "taking the undefended queen"),
         (
