@@ -16,6 +16,7 @@ from bot.club.ledger import Ledger
 from bot.club.values import Member
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
+from bot.tasks import favour_the_event_loop
 from cogs.standings import table_card
 
 _FIRST_ID = 10**17
@@ -70,6 +71,7 @@ async def measure(ledger, players, results):
 
 
 async def main():
+    favour_the_event_loop()
     rows = []
     for size in ((100, 10_000), (1000, 100_000)):
         with tempfile.TemporaryDirectory() as folder:

@@ -57,7 +57,11 @@ async def latency(exports, folder):
                 await d.until(lambda r=review: r["attachments"])
                 await d.quiet(2.5 if name != "Link, stored" else 0)  # the lines are being filled in
             walk = await d.press(ann, review, "Key moments")
-            times["Step"] += [(await timed(d.click(ann, walk, "‹ Move")))[1] for _ in range(3)]
+            back = "‹ Move" in labels(walk)
+            times["Step"] += [
+                (await timed(d.click(ann, walk, "Move ›" if step % 2 == back else "‹ Move")))[1]
+                for step in range(4)
+            ]
     print_table(
         ["Until the finished embed", "Median ms", "Slowest ms"],
         [[k, round(median(v)), round(max(v))] for k, v in times.items()],
@@ -71,7 +75,7 @@ async def load(exports, folder, count=200):
         # Openings of different lengths make distinct games out of a few.
         cuts = (
             (export, plies)
-            for plies in range(20, 200)
+            for plies in range(8, 200)
             for export in exports
             if len(export["moves"].split()) >= plies
         )
@@ -100,6 +104,8 @@ async def load(exports, folder, count=200):
                     kills += 1
             if tick % 20 == 0:
                 memory.append(bot.memory_info().rss / 1e6)
+                if tick % 400 == 0:
+                    print(f"{tick // 20} s: {len(reviews(d))} delivered", file=sys.stderr)
                 if all(
                     task.done() and "Key moments" in labels(task.result().message) for task in asked
                 ):

@@ -5,7 +5,6 @@ import hashlib
 import json
 import logging
 import signal
-import sys
 from collections import OrderedDict
 from typing import Any, TypeVar
 
@@ -20,6 +19,7 @@ from bot.games.openings import load_catalogue
 from bot.monitoring import monitored
 from bot.services import Services, open_services
 from bot.storage.notes import recall, remember
+from bot.tasks import favour_the_event_loop
 
 _log = logging.getLogger(__name__)
 _COGS = (
@@ -130,8 +130,7 @@ class _Sharded(Kibitz, commands.AutoShardedBot):
 async def run(settings: Settings) -> None:
     """Serve until SIGTERM or Ctrl-C."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    # Drawing and parsing run in threads, and must hand the interpreter back to the loop quickly.
-    sys.setswitchinterval(0.001)
+    favour_the_event_loop()
     serving = asyncio.ensure_future(_serve(settings))
     for stop in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)

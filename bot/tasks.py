@@ -1,7 +1,9 @@
 """Background tasks that have an owner: failures are logged, and closing waits for them all."""
 
 import asyncio
+import gc
 import logging
+import sys
 from collections.abc import Coroutine
 from typing import Any
 
@@ -27,3 +29,11 @@ class Tasks:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             _log.error("A background task failed", exc_info=error)
+
+
+def favour_the_event_loop() -> None:
+    """Threads that draw, parse or replay must hand the interpreter back to the loop quickly."""
+    sys.setswitchinterval(0.0005)
+    # A replay makes many small tuples, and each full collection that they set off stops everything.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)

@@ -33,10 +33,7 @@ class Career:
         self.start = start
         self.steps = list(steps)
         self.peak = max([start, *(step.rating for step in self.steps)])
-
-    @property
-    def rating(self) -> float:
-        return self.steps[-1].rating if self.steps else self.start
+        self.rating = self.steps[-1].rating if self.steps else start
 
     def before(self, day: int, result_id: int) -> "Career":
         """The career as it stood just before that place in the ledger."""
@@ -45,11 +42,11 @@ class Career:
     def k(self, fixed: float | None) -> float:
         return fixed or k_factor(len(self.steps), self.peak)
 
-    def _play(self, game: Played, opponent: float, score: float, fixed_k: float | None) -> None:
-        own = self.rating
-        rating = own + self.k(fixed_k) * (score - expected_score(own, opponent))
-        self.steps.append(Step(game.day, game.result_id, score, rating))
-        self.peak = max(self.peak, rating)
+    def _play(self, game: Played, score: float, surprise: float, fixed_k: float | None) -> None:
+        self.rating += self.k(fixed_k) * surprise
+        self.steps.append(Step._make((game.day, game.result_id, score, self.rating)))
+        if self.rating > self.peak:
+            self.peak = self.rating
 
 
 def replay(
@@ -58,6 +55,6 @@ def replay(
     """Extend the careers, which are keyed by player, with games that come after them."""
     for game in sorted(games):
         first, second = careers[game.first], careers[game.second]
-        first_before = first.rating
-        first._play(game, second.rating, game.score, fixed_k)
-        second._play(game, first_before, 1 - game.score, fixed_k)
+        surprise = game.score - expected_score(first.rating, second.rating)
+        first._play(game, game.score, surprise, fixed_k)
+        second._play(game, 1 - game.score, -surprise, fixed_k)
