@@ -30,7 +30,7 @@ def publish(d, number, export):
 
 def unanalysed(export, plies=None):
     moves = " ".join(export["moves"].split()[:plies])
-    return export | {"analysis": [], "moves": moves, "status": "resign"}
+    return export | {"analysis": [], "moves": moves, "status": "resign", "winner": "white"}
 
 
 def reviews(d):

@@ -5,6 +5,7 @@ import itertools
 import logging
 import random
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from bot.tasks import Tasks
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 _ATTEMPTS = 3
+_IDLE_CHECK_SECONDS = 2
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 15
 
 
@@ -84,8 +86,11 @@ class EnginePool:
             work = None
             try:
                 await self._engine(slot)
-                work = await self._waiting.get()
-                if not work.done.done():
+                # Wakes now and then, to replace an engine that died while idle.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_IDLE_CHECK_SECONDS):
+                        work = await self._waiting.get()
+                if work and not work.done.done():
                     await self._attempt(work, await self._engine(slot))
                     pause = _FIRST_PAUSE
             except EngineError as error:

@@ -57,6 +57,15 @@ async def test_a_game_that_kills_every_engine_fails_alone(tmp_path):
     assert isinstance(bad, EngineError) and isinstance(good, Analysis)
 
 
+async def test_an_engine_that_dies_while_idle_is_replaced(pool):
+    await analyse(pool, SCHOLAR)
+    psutil.Process(dead := pool.pids[0]).kill()
+    async with asyncio.timeout(60):
+        while dead in pool.pids or len(pool.pids) < 2:
+            await asyncio.sleep(0.1)
+    assert pool.replaced == 1
+
+
 async def test_urgent_work_goes_first():
     pool, order = EnginePool(EngineSettings(processes=1)), []
     await pool.start()
