@@ -29,15 +29,20 @@ async def in_time(
 ) -> _T:
     """Await the work, deferring only if it is slow: most refusals come before that."""
     task = asyncio.ensure_future(work)
+    await asyncio.wait([task], timeout=patience)
+    if not task.done() and not interaction.response.is_done():
+        await defer(interaction, private=private, in_place=in_place)
+    return await task
+
+
+async def defer(interaction: Interaction, *, private: bool = False, in_place: bool = False) -> None:
     try:
-        await asyncio.wait([task], timeout=patience)
-        if not task.done() and not interaction.response.is_done():
-            await interaction.response.defer(ephemeral=private, thinking=not in_place)
-            if not in_place:
-                interaction.extras["placeholder_is_private"] = private
+        await interaction.response.defer(ephemeral=private, thinking=not in_place)
     except discord.HTTPException as error:
         _log.warning("Discord refused a deferral: %s", error)
-    return await task
+        return
+    if not in_place:
+        interaction.extras["placeholder_is_private"] = private
 
 
 async def reply(interaction: Interaction, work: Awaitable[Card], *, private: bool = False) -> None:

@@ -15,7 +15,17 @@ from bot.review.build import default_scheme
 from bot.review.reviewer import Request
 from cogs import _routes as routes
 from cogs._cards import MOST_OPTIONS, Card, Row, button, form, menu, note, pager
-from cogs._replies import chosen, edit, in_time, is_private, one_at_a_time, send, typed, update
+from cogs._replies import (
+    chosen,
+    defer,
+    edit,
+    in_time,
+    is_private,
+    one_at_a_time,
+    send,
+    typed,
+    update,
+)
 from cogs._routes import Interaction
 from cogs.review.delivery import courier
 from cogs.review.destination import Destination
@@ -23,6 +33,8 @@ from cogs.review.jobs import Answer, Focus, Job
 
 _MOST_BUTTONS = 5
 _LONGEST_LINK = 500
+_A_RUSH, _RUSH_PAUSE = 3, 0.5
+_arriving: set[int] = set()
 
 
 @dataclass(frozen=True)
@@ -38,10 +50,15 @@ async def review_for(interaction: Interaction, brought: Awaitable[Brought]) -> N
     async def taken_in() -> Answer:
         return await take_in(bot, Destination.of(interaction), await brought)
 
-    if courier(bot).intake.locked():
-        # In a rush everyone hears back first, and the reading waits its turn.
-        await in_time(interaction, asyncio.sleep(0.01), patience=0)
-    answer = await in_time(interaction, taken_in())
+    _arriving.add(interaction.id)
+    try:
+        if len(_arriving) > _A_RUSH:
+            # Everyone hears back before any of their games is read.
+            await defer(interaction)
+            await asyncio.sleep(_RUSH_PAUSE)
+        answer = await in_time(interaction, taken_in())
+    finally:
+        _arriving.discard(interaction.id)
     await courier(bot).hand_over(answer, send(interaction, answer.card))
 
 
