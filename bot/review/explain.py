@@ -12,7 +12,7 @@ from bot.review.wording import line_text, score_text
 from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.labels import Label
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import after, exchange, name_at, takings, victim
+from bot.tactics.material import after, exchange, piece_in_words, takings, victim
 from bot.tactics.motifs import Tactic, find_tactics
 from bot.tactics.praise import offered_piece
 
@@ -60,7 +60,7 @@ def explain_highlight(move: ReviewedMove) -> Reason:
     mate = move.facts.after.mate()
     square = offered_piece(move.board, move.move)
     if move.highlight is Label.BRILLIANT and square is not None:
-        piece = f"the {name_at(line.boards[1], square)} on {chess.square_name(square)}"
+        piece = piece_in_words(line.boards[1], square)
         result = f"forces mate in {mate + 1}" if mate else f"is {standing} all the same"
         sequel = line_text(line.boards[1], move.reply[: _PLIES_QUOTED - 1])
         return Reason(f"offers {piece} and {result}{': ' * bool(sequel)}{sequel}.")
@@ -111,8 +111,7 @@ def _allowed(move: ReviewedMove, punishment: Continuation, best: Continuation) -
     spoils = punishment.spoils(victim(move.board, move.move)) if cost > 0 else ""
     motifs, lead = tuple(t.motif for t in tactics), _lead(tactics, len(move.reply))
     if lead and lead.motif == "hangingPiece":
-        piece = f"the {name_at(punishment.boards[0], first.to_square)}"
-        piece += f" on {chess.square_name(first.to_square)}"
+        piece = piece_in_words(punishment.boards[0], first.to_square)
         taking = _quoted(punishment, 1, numbered=False)
         ignored = not recaptures and _was_threatened(move, punishment)
         text = (

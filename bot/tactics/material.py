@@ -26,6 +26,10 @@ def name_at(board: chess.Board, square: chess.Square) -> str:
     return chess.piece_name(board.piece_type_at(square) or chess.PAWN)
 
 
+def piece_in_words(board: chess.Board, square: chess.Square) -> str:
+    return f"the {name_at(board, square)} on {chess.square_name(square)}"
+
+
 def victim(board: chess.Board, move: chess.Move) -> chess.PieceType | None:
     if board.is_en_passant(move):
         return chess.PAWN

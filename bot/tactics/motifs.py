@@ -11,6 +11,7 @@ from bot.tactics.material import (
     is_defended,
     is_exposed,
     name_at,
+    piece_in_words,
     value_at,
     victim,
 )
@@ -43,10 +44,6 @@ def find_tactics(line: Continuation, just_took: int = 0) -> list[Tactic]:
     if line.mates and _is_back_rank_mate(line.boards[-1]):
         found.append(Tactic("backRankMate", line.length - 1, "with a back-rank mate"))
     return sorted(found, key=lambda tactic: tactic.index)
-
-
-def _the(board: chess.Board, square: chess.Square) -> str:
-    return f"the {name_at(board, square)} on {chess.square_name(square)}"
 
 
 def _hanging_piece(line: Continuation, just_took: int) -> Iterator[Tactic]:
@@ -102,13 +99,13 @@ def _pin(line: Continuation, index: int) -> Iterator[Tactic]:
         if landed in board.attacks(square) & ~ray and (
             value_at(board, landed) > worth or not is_defended(board, landed)
         ):
-            yield Tactic("pin", index, f"since {_the(board, square)} is pinned")
+            yield Tactic("pin", index, f"since {piece_in_words(board, square)} is pinned")
         attackers = board.attackers(line.winner, square) & ray
         falls = square in later or (landed in attackers and landed in later[:1])
         if falls and any(value_at(board, each) < worth for each in attackers):
-            yield Tactic("pin", index, f"pinning {_the(board, square)} to the king")
+            yield Tactic("pin", index, f"pinning {piece_in_words(board, square)} to the king")
         elif square in later and worth > 1 and attackers and is_exposed(board, square):
-            yield Tactic("pin", index, f"with {_the(board, square)} pinned and falling")
+            yield Tactic("pin", index, f"with {piece_in_words(board, square)} pinned and falling")
 
 
 def _collects(line: Continuation, index: int) -> chess.SquareSet:
@@ -140,7 +137,7 @@ def _discovered_attack(line: Continuation, index: int) -> Iterator[Tactic]:
     elif move.from_square in _collects(line, index):
         capture = line.moves[index + 2]
         if move.to_square not in (capture.from_square, capture.to_square):
-            target = _the(line.boards[index + 2], capture.to_square)
+            target = piece_in_words(line.boards[index + 2], capture.to_square)
             yield Tactic("discoveredAttack", index, f"uncovering an attack on {target}")
 
 
@@ -151,7 +148,7 @@ def _trapped_piece(line: Continuation, index: int) -> Iterator[Tactic]:
     square = reply.from_square if reply.to_square == capture.to_square else capture.to_square
     taken = victim(line.boards[index + 2], capture)
     if taken not in (None, chess.PAWN) and is_trapped(board, square):
-        yield Tactic("trappedPiece", index, f"trapping {_the(board, square)}")
+        yield Tactic("trappedPiece", index, f"trapping {piece_in_words(board, square)}")
 
 
 def is_trapped(board: chess.Board, square: chess.Square) -> bool:

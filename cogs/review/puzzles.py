@@ -13,7 +13,7 @@ from bot.review import progress, wording
 from bot.review.practice import STRENGTHS
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Label, Scheme
-from bot.tactics.material import name_at
+from bot.tactics.material import piece_in_words
 from cogs import _routes as routes
 from cogs._cards import BLUE, GREEN, Card, Upload, button, embed, form, menu, plain
 from cogs._replies import browse, one_at_a_time, typed, update
@@ -111,8 +111,8 @@ async def _show(
         puzzle = await _load(interaction, review_id, scheme, ply, deck)
         board, best = puzzle.move.board, puzzle.move.line[0]
         if stage == "hint":
-            piece = f"{name_at(board, best.from_square)} on {chess.square_name(best.from_square)}"
-            return await _card(puzzle, f"Hint: move the {piece}.")
+            piece = piece_in_words(board, best.from_square)
+            return await _card(puzzle, f"Hint: move {piece}.")
         if stage == "reveal":
             line = wording.line_text(board, puzzle.move.line[:6])
             return await _card(puzzle, f"The engine plays **{puzzle.move.better}**: {line}", best)

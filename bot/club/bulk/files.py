@@ -30,6 +30,7 @@ _LOOKS_LIKE_A_DATE = re.compile(
     r"\d{1,4}[-/. ]+[^\W\d]{3,4}\.?|[^\W\d]{3,4}[-/. ]+\d{1,4}"
     r"|0[01]:0[01](:00)?|\d:\d\d.*|.*\(a time\)"
 )
+_BLACK = ("b", "black", "schwarz")
 _SUMMARIES = ("total", "totals", "sum", "average", "mean", "summe", "durchschnitt")
 _NO_HEADER = (
     "I found no header row. Results need the columns White, Black and Result (and Date); a "
@@ -126,7 +127,7 @@ def _read_results(
         except KibitzError as error:
             batch.problems.append(f"{place}: {error}")
             continue
-        if one == "player" and colour in ("b", "black", "schwarz"):
+        if one == "player" and colour in _BLACK:
             first, second, score = second, first, 1 - score
         known = bool(colour) or (one == "white" and columns.cell(row, "colours_known") != "no")
         inherited += not written and day is not None
@@ -160,7 +161,7 @@ def _score(columns: Columns, row: list[str], first: Name, second: Name) -> float
     text = " ".join(columns.cell(row, "result", "score", "winner").split()).lstrip("'")
     lower, had_black = (
         text.lower(),
-        columns.cell(row, "colour").lower() in ("b", "black", "schwarz"),
+        columns.cell(row, "colour").lower() in _BLACK,
     )
     winners = {name_key(first.text): 1.0, name_key(second.text): 0.0}
     if name_key(text) in winners:
