@@ -1,10 +1,10 @@
 import asyncio
+import re
 import tempfile
-from contextlib import suppress
 from datetime import date, timedelta
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.club import corrections, history, reporting, roster
@@ -77,17 +77,66 @@ async def act(ledger, kind, *args):
             await does[kind](change, *args)
 
 
+# The only reasons for which each action may be refused.
+REFUSALS = {
+    "edit": "has no result|was undone|two different players|as it is",
+    "void": "has no result|does not count anyway",
+    "undo": "has no change|already undone|changed again|nothing left|changed or merged since",
+    "merge": "has no guest|same player already|played each other",
+}
+
+
+async def is_allowed(ledger, action):
+    """Take the action, and fail on any refusal that the rules do not call for."""
+    kind, *args = action
+    one_player = False
+    if kind == "report":
+        async with ledger.read(1) as book:
+            one, other = [await book.find(person) for person in args[:2]]
+        one_player = args[0] == args[1] or bool(one and other and one.id == other.id)
+    try:
+        await act(ledger, *action)
+    except KibitzError as refusal:
+        assert one_player or re.search(REFUSALS.get(kind, "^$"), str(refusal)), action
+        return False
+    assert not one_player
+    return True
+
+
+EVERY_KIND = [
+    ("report", ANN, Guest("Cleo"), 1, DAY),
+    ("report", BEN, Guest("Dev"), 0.5, DAY - timedelta(1)),
+    ("report", ANN, BEN, 0, DAY),
+    ("edit", 2, Guest("Eve"), 1, DAY + timedelta(1)),
+    ("start", ANN, 1800),
+    ("k", 16),
+    ("merge", "Cleo", Guest("Eve")),
+    ("void", 3),
+    ("undo", 8),
+]
+
+
+async def test_every_kind_of_action_moves_the_ratings_as_a_plain_replay_does(database):
+    ledger = Ledger(database)
+    for action in EVERY_KIND:
+        before = await ratings(ledger)
+        await act(ledger, *action)
+        assert before != await ratings(ledger) == pytest.approx(await plain_replay(ledger))
+
+
 @settings(max_examples=20)
 @given(st.lists(reports, min_size=4, max_size=8), st.lists(actions, min_size=5, max_size=15))
+@example(EVERY_KIND, EVERY_KIND)
 async def test_any_sequence_ends_where_a_plain_replay_does(opening, rest):
     with tempfile.TemporaryDirectory() as folder:
-        ledger = Ledger(Database(f"sqlite:///{folder}/kibitz.db"))
+        ledger, reported = Ledger(Database(f"sqlite:///{folder}/kibitz.db")), 0
         try:
             await migrate(ledger.database)
             for action in opening + rest:
-                with suppress(KibitzError):
-                    await act(ledger, *action)
+                reported += await is_allowed(ledger, action) and action[0] == "report"
                 assert await ratings(ledger) == pytest.approx(await plain_replay(ledger))
+            async with ledger.read(1) as book:
+                assert len(await book.results(limit=1000)) == reported
         finally:
             await ledger.database.close()
 

@@ -1,6 +1,7 @@
 """The real bot process between its stand-ins, and ways to read what it posts."""
 
-from contextlib import asynccontextmanager
+import sqlite3
+from contextlib import asynccontextmanager, closing
 
 from tests.standins.discord.process import FakeDiscord
 from tests.standins.discord.rules import EPHEMERAL, LOADING, walk
@@ -53,6 +54,10 @@ class Driver(FakeDiscord):
     def after(self, message):
         own = (m for m in self.messages.values() if m["author"] == self.me["user"])
         return [m for m in own if int(m["id"]) > int(message["id"])]
+
+    def query(self, sql):
+        with closing(sqlite3.connect(self.cwd / "kibitz.db")) as database:
+            return database.execute(sql).fetchall()
 
     def file_of(self, message):
         return self.blobs[message["attachments"][0]["id"]]

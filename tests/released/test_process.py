@@ -1,0 +1,175 @@
+"""The running bot offers what was released, and opens what a release stored."""
+
+import io
+import json
+import re
+import sqlite3
+import zlib
+from contextlib import closing
+from datetime import UTC, datetime
+
+import aiohttp
+import openpyxl
+import psutil
+import pytest
+from discord import AppCommandOptionType
+
+from tests.e2e.driver import MANAGE_SERVER, check_conduct, running_bot, text_of
+from tests.released import expected
+from tests.released.expected import assert_keeps
+from tests.samples import SCHOLAR, SCHOLAR_EVALS, pgn
+from tests.standins.postgres import free_port
+
+
+@pytest.fixture(scope="module")
+async def bot(tmp_path_factory):
+    port = str(free_port())
+    async with running_bot(tmp_path_factory.mktemp("bot"), KIBITZ_MONITORING__PORT=port) as driver:
+        yield driver
+
+
+@pytest.fixture
+async def d(bot):
+    bot.new_server()
+    yield bot
+    check_conduct(bot)
+
+
+@pytest.fixture
+async def olga(d):
+    return await d.join("Olga", MANAGE_SERVER)
+
+
+def id_of(member):
+    return int(member["user"]["id"])
+
+
+def insert(d, table, *row):
+    with closing(sqlite3.connect(d.cwd / "kibitz.db")) as database, database:
+        database.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+
+
+def now():
+    return f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}"
+
+
+def store_draft(d, draft_id, member, content):
+    packed = zlib.compress(json.dumps(content).encode())
+    insert(d, "drafts (id, user_id, content, created_at)", draft_id, id_of(member), packed, now())
+
+
+def latest_draft(d):
+    [(packed,)] = d.query("SELECT content FROM drafts ORDER BY created_at DESC LIMIT 1")
+    return json.loads(zlib.decompress(packed))
+
+
+def posted_earlier(d, custom_id):
+    button = {"type": 2, "style": 2, "label": "Old", "custom_id": custom_id}
+    row = {"type": 1, "components": [button]}
+    return d._publish(d._blank(d.me) | {"content": "From a release", "components": [row]})
+
+
+async def test_commands_and_options(d):
+    synced = {}
+    for command in d.commands["global"]:
+        subcommands = [option for option in command.get("options", ()) if option["type"] == 1]
+        synced |= {f"{command['name']} {each['name']}": each for each in subcommands}
+        synced[command["name"]] = command
+    for name, written in expected.COMMANDS.items():
+        options = {option["name"]: option for option in synced[name].get("options", ())}
+        for key, kind, required, values in re.findall(r"(\w+):(\w+)(!?)=?(\S*)", written):
+            option = options.pop(key)
+            assert option["type"] == AppCommandOptionType[kind].value, (name, key)
+            assert required or not option["required"], (name, key)
+            if ".." in values:
+                low, high = map(int, values.split(".."))
+                assert option.get("min_value", low) <= low, (name, key)
+                assert option.get("max_value", high) >= high, (name, key)
+            elif choices := {choice["value"] for choice in option.get("choices", ())}:
+                assert set(values.split(",")) <= choices, (name, key)
+        assert not any(added["required"] for added in options.values()), name
+    assert all(1 in synced[name]["contexts"] for name in expected.IN_DMS)
+
+
+async def test_health_and_metrics(d):
+    address = f"http://127.0.0.1:{d.env['KIBITZ_MONITORING__PORT']}"
+    async with aiohttp.ClientSession(address) as session:
+        assert_keeps(await (await session.get("/healthz")).json(), expected.HEALTH)
+        metrics = await (await session.get("/metrics")).text()
+    assert set(re.findall(r"^\w+", metrics, re.MULTILINE)) >= expected.METRICS
+
+
+async def test_export_columns(d, olga):
+    text = d.file_of(await d.run(olga, "club export", format="csv")).decode("utf-8-sig")
+    workbook = openpyxl.load_workbook(io.BytesIO(d.file_of(await d.run(olga, "club export"))))
+    headers = [(title, list(next(workbook[title].values))) for title in expected.EXPORT_COLUMNS]
+    for title, header in [*headers, ("Results", text.splitlines()[0].split(","))]:
+        columns = expected.EXPORT_COLUMNS[title].split(",")
+        assert header[: len(columns)] == columns
+    assert set(expected.EXPORT_SETTINGS.split()) <= {row[0] for row in workbook["Settings"].values}
+
+
+async def test_a_rated_link_is_filed_under_the_same_key(d, olga):
+    link = d.sites.lichess_game(SCHOLAR, id="AbCd1234")
+    await d.run(olga, "elo", game=link, guest="Dev", colour="white")
+    assert d.query("SELECT source FROM results ORDER BY id DESC")[0] == (expected.LINK_SOURCE,)
+
+
+async def test_a_stored_question(d, olga):
+    await d.run(olga, "review", game="1. d4 d5 2. c4 e6")
+    assert_keeps(latest_draft(d), expected.QUESTION_DRAFT)
+    store_draft(d, "question", olga, expected.QUESTION_DRAFT)
+    message = posted_earlier(d, "answer:question:2")
+    await d.click(olga, message, "Old")
+    assert "White ½–½ Black" in text_of(await d.finished(message))
+
+
+async def test_a_stored_preview(d, olga):
+    await d.fill(olga, d.slash(olga, "club results", date="2026-03-14"), "Cleo - Dev 1-0")
+    assert_keeps(latest_draft(d), expected.preview_draft(int(d.guild_id)))
+    roster = [[["Cleo", None], 1700.0]]
+    store_draft(d, "preview", olga, expected.preview_draft(int(d.guild_id), roster))
+    message = posted_earlier(d, "commit:preview:0")
+    await d.click(olga, message, "Old")
+    await d.posted(message, "Recorded: 1 game, 1 starting rating")
+    assert "Cleo · 1710" in text_of(await d.run(olga, "rating", guest="Cleo"))
+
+
+async def test_a_stored_review_and_practice_game(d, olga):
+    content = map(json.dumps, (expected.STORED_GAME, expected.STORED_ANALYSIS))
+    insert(d, "reviews (id, game, analysis, created_at, used_at)", "old", *content, now(), now())
+    puzzle = await d.press(olga, posted_earlier(d, "try-again:old:lichess:"), "Old")
+    await d.press(olga, puzzle, "Play on from here", "1600")
+    assert_keeps(latest_draft(d), expected.play_on_draft("old"))
+    store_draft(d, "practice", olga, expected.play_on_draft("old"))
+    message = posted_earlier(d, "play-enter:practice")
+    played = await d.fill(olga, d.click(olga, message, "Old"), "g6")
+    assert "3…g6" in text_of(played) and "The engine plays" in text_of(played)
+
+
+async def test_stored_jobs(d, olga):
+    def destination(event_id, message):
+        place = (id_of(olga), int(d.channel_id), int(d.guild_id))
+        return expected.job_destination(int(event_id), *place, int(message["id"]))
+
+    await d.review(olga, d.sites.lichess_game(SCHOLAR, analysis=SCHOLAR_EVALS))
+    await d.until(lambda: not d.query("SELECT id FROM jobs"))
+    for engine in psutil.Process(d.pid).children():
+        engine.suspend()  # so that the job stays
+    said = await d.say(olga, pgn(SCHOLAR, White="Stored"))
+    progress = await d.posted(said)
+    await d.until(lambda: progress["id"] in str(d.query("SELECT destination FROM jobs")))
+    await d.kill()
+    [(request, to)] = d.query("SELECT request, destination FROM jobs")
+    assert_keeps(json.loads(request), expected.JOB_REQUEST)
+    assert_keeps(json.loads(to), destination(said["id"], progress))
+
+    requests = (expected.JOB_REQUEST, expected.JOB_REQUEST | {"given": expected.STORED_ANALYSIS})
+    messages = [posted_earlier(d, "cancel:1:1") for _ in requests]
+    for job_id, (request, message) in enumerate(zip(requests, messages, strict=True), 1):
+        content = map(json.dumps, (request, destination(job_id, message)))
+        table = "jobs (id, user_id, request, destination, created_at)"
+        insert(d, table, job_id, id_of(olga), *content, now())
+    await d.restart()
+    assert "Stockfish" in text_of(await d.finished(messages[0]))
+    assert "Lichess's analysis" in text_of(await d.finished(messages[1]))
