@@ -25,6 +25,9 @@ _GameNumber = Annotated[int | None, typer.Option(min=1, help="Which game of seve
 _Answers = Annotated[
     list[str] | None, typer.Option(metavar="KEY=VALUE", help="Answer a question that was asked.")
 ]
+_Encoding = Annotated[
+    str | None, typer.Option(help="How the file was saved, such as windows-1250. Default: a guess.")
+]
 _NO_TOKEN = (
     "Create an application at https://discord.com/developers/applications, copy its token from "
     "Bot > Reset Token, and run: DISCORD_TOKEN=... scripts/start"
@@ -72,6 +75,7 @@ def _review(
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a game.")] = False,
     answer: _Answers = None,
+    encoding: _Encoding = None,
     config: _Config = None,
 ) -> None:
     """Review a game."""
@@ -80,7 +84,8 @@ def _review(
     if game and every:
         raise KibitzError("Give --game or --all, not both.")
     settings = _settings(config)
-    options = Options(every, scheme, effort or Effort(settings.review.effort), fresh, as_json)
+    effort = effort or Effort(settings.review.effort)
+    options = Options(every, scheme, effort, fresh, as_json, encoding)
     if not asyncio.run(review_source(settings, source, _answers(answer, game), options)):
         raise typer.Exit(REFUSED)
 
@@ -90,11 +95,12 @@ def _pgn(
     file: Annotated[str, typer.Argument(help="A file, or - for standard input.")],
     game: _GameNumber = None,
     answer: _Answers = None,
+    encoding: _Encoding = None,
 ) -> None:
     """Print the clean PGN of what is read from a file."""
     from bot.terminal.sources import print_pgn
 
-    if not print_pgn(file, _answers(answer, game)):
+    if not print_pgn(file, _answers(answer, game), encoding):
         raise typer.Exit(REFUSED)
 
 

@@ -1,6 +1,7 @@
 """Errors whose text is written for the person who caused them, or who can fix them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -10,6 +11,10 @@ class KibitzError(Exception):
 
 class NotAGameError(KibitzError):
     """The text or link holds no game. Nobody is told, unless they asked for a review."""
+
+
+class UnusableLinkError(NotAGameError):
+    """The link may be a game's, but cannot be followed. Whoever asked is told why."""
 
 
 class SiteError(KibitzError):
@@ -40,3 +45,13 @@ class Question(KibitzError):
     def __init__(self, text: str, options: Sequence[Option]) -> None:
         super().__init__(text)
         self.options = tuple(options)
+
+
+@contextmanager
+def remarking(remarks: Sequence[str]) -> Iterator[None]:
+    """Add these sentences to any refusal or question."""
+    try:
+        yield
+    except KibitzError as error:
+        error.args = (" ".join([str(error), *remarks]),)
+        raise

@@ -3,33 +3,49 @@
 import codecs
 import re
 import unicodedata
+from dataclasses import dataclass
+
+import chardet
 
 from bot.errors import KibitzError
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# Commonest first. Statistical detectors need more than the few accented names that these files
-# have, so the encoding that gives the most believable words wins instead.
-_LEGACY = ("cp1252", "cp1250", "cp1251", "mac_roman", "cp850", "koi8_r", "cp1253")
-_SAMPLE_BYTES = 100_000
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Few, because each further candidate takes some Western files for its own.
+_WITH_HALF = ("cp1252", "iso8859-1", "cp1253", "cp1254", "cp1257")
+_WITHOUT_HALF = ("cp1250", "cp1251", "koi8-r")
+_HALF = "½".encode("cp1252")
+# Python's other codecs, such as punycode and unicode_escape, are not ways to save a file.
+_CHARACTER_SET = re.compile(r"utf-(8|16|32)|cp\d|iso8859|koi8|mac-|ascii|big5|gb|euc|shift_jis")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
-_WORD_WITH_ACCENTS = re.compile(
-    r"(?<![A-Za-z])[A-Za-z]*+[^\x00-\x7f][^\x00-\x40\x5b-\x60{|}~]*+\d?"
-)
-_RUSSIAN_MOVE = re.compile(r"(Кр|[КФЛС])[a-hx]+\d?")
-_PUNCTUATION = "\u00a0–—‘’“”„«»…½±×†°"
 
 
-def decode(data: bytes) -> str:
-    """Decode in whichever common encoding fits, then `normalise`."""
-    text = data.decode(_encoding(data), errors="replace")
-    if "\0" in text.rstrip("\0"):
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    caveat: str = ""  # why its names may be wrong
+
+    def remarks(self, remedy: str) -> tuple[str, ...]:
+        """What to tell the sender, if anything. `remedy` says how to name an encoding."""
+        return (f"{self.caveat} If names look wrong, {remedy}.",) if self.caveat else ()
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    return decode_file(data, encoding).text
+
+
+def decode_file(data: bytes, encoding: str | None = None) -> Decoded:
+    """Decode in the given encoding, or else in the likeliest, then `normalise`."""
+    codec = _named_codec(encoding) if encoding else _likeliest_codec(data)
+    text = data.decode(codec, errors="replace").rstrip("\0")
+    if "\0" in text:
         raise KibitzError("That is not a text file. Save it as plain text and send it again.")
-    return normalise(text.rstrip("\0"))
+    name = re.sub("^CP(?=125)", "Windows-", codec.upper().removesuffix("-SIG"))
+    caveat = ""
+    if "\ufffd" in text:
+        caveat = f"Some characters could not be read as {name}."
+    elif not (codec.startswith("utf") or data.isascii()):
+        caveat = f"The file is not Unicode, and was read as {name}."
+    return Decoded(normalise(text), caveat)
 
 
 def normalise(text: str) -> str:
@@ -49,34 +65,27 @@ def counted(number: int, singular: str, plural: str | None = None) -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:2000]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 8 and min(even, odd) <= len(head) / 50:
-        return "utf-16-be" if even > odd else "utf-16-le"
+def _likeliest_codec(data: bytes) -> str:
+    guess = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=("ascii", *_UNICODE, *_WITH_HALF, *_WITHOUT_HALF),
+        # In a chess file this byte is a draw, not the stray sign that these make of it.
+        exclude_encodings=_WITHOUT_HALF if _HALF in data else None,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    return guess["encoding"] or "utf-8"
+
+
+def _named_codec(encoding: str) -> str:
     try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
-        sample = lines[:_SAMPLE_BYTES]
-        return min(_LEGACY, key=lambda name: _oddness(sample.decode(name, errors="replace")))
-    return "utf-8"
-
-
-def _oddness(text: str) -> int:
-    total = 0
-    for word in _WORD_WITH_ACCENTS.findall(text):
-        if _RUSSIAN_MOVE.fullmatch(word):
-            total -= 1
-            continue
-        letters = "".join(filter(str.isalpha, word))
-        scripts = {unicodedata.name(c, "?").split()[0] for c in letters}
-        total += sum(not (c.isalpha() or c.isascii() or c in _PUNCTUATION) for c in word)
-        total += len(re.findall(r"(?<=[^\W\d])[†°„±«»“”…](?=[^\W\d])", word))
-        total += len(scripts) > 1
-        total += not (letters[1:].islower() or letters.isupper() or len(letters) < 2)
-        total += scripts == {"LATIN"} and len(letters) > 2 and not re.search("[A-Za-z]", word)
-    return total
+        codec = codecs.lookup(encoding.strip()).name
+    except (LookupError, ValueError):
+        codec = ""
+    if not _CHARACTER_SET.match(codec):
+        raise KibitzError(
+            f"I know no encoding called “{one_line(encoding, 30)}”. Try utf-8, windows-1252 "
+            "(Western), windows-1250 (Central European) or windows-1251 (Cyrillic)."
+        )
+    return codec

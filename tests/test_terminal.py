@@ -109,3 +109,11 @@ def test_child_processes_are_kept_to_loopback():
         "not loopback"
         in subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True).stderr
     )
+
+
+def test_a_legacy_file_is_named_on_stderr_and_can_be_overridden(kibitz, tmp_path):
+    (tmp_path / "game.pgn").write_text(pgn(SCHOLAR, White="Kovář, Jiří"), "cp1250")
+    guessed = kibitz("pgn", "game.pgn")
+    assert "Kovář, Jiří" in guessed.stdout and "Windows-1250" in guessed.stderr
+    told = kibitz("review", "game.pgn", "--json", "--encoding", "cp1252")
+    assert json.loads(told.stdout)["white"]["name"] == "Kováø, Jiøí"

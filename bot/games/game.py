@@ -108,6 +108,7 @@ class Found:
     analysis: Analysis | None = None  # Lichess's
     ply: int | None = None  # where the link pointed
     side: chess.Color | None = None  # the side that the link views the game from
+    remarks: tuple[str, ...] = ()  # what the member should know about how it was found
 
 
 def score_by_rules(board: chess.Board) -> Score | None:

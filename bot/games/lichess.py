@@ -39,7 +39,7 @@ class Lichess(Site):
         else:
             path = f"/api/{'broadcast/round' if link.broadcast else 'study'}/{link.id}.pgn"
         try:
-            return decode(await self.get(path, "application/x-chess-pgn", MAX_BYTES))
+            return decode(await self.get(path, "application/x-chess-pgn", MAX_BYTES), "utf-8")
         except NotFoundError:
             raise NotFoundError(
                 "Lichess has no public study or broadcast at that link. Paste the PGN instead."

@@ -32,6 +32,7 @@ class Options:
     effort: Effort
     fresh: bool
     as_json: bool
+    encoding: str | None = None
 
 
 async def review_source(
@@ -39,7 +40,9 @@ async def review_source(
 ) -> bool:
     """Whether every game was reviewed. One that is refused does not stop the rest."""
     is_link = bool(find_links(source)) and not await asyncio.to_thread(Path(source[:250]).exists)
-    unread = [] if is_link else games_in(source, answers, every=options.every)
+    unread = (
+        [] if is_link else games_in(source, answers, every=options.every, encoding=options.encoding)
+    )
     async with open_services(settings) as services:
         linked = await _linked(services, source, answers, options.every) if is_link else []
         games: list[Unread | Found] = [*unread, *linked]

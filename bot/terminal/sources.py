@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from bot.errors import Answers, KibitzError
+from bot.errors import Answers, KibitzError, remarking
 from bot.games.finder import pick
 from bot.games.game import Found
 from bot.games.lichess_export import read_export
 from bot.games.pgn import MAX_BYTES, MAX_GAMES, check_size, clean_pgn, read_game, split_games
 from bot.terminal.refusals import complain
-from bot.text import decode, one_line
+from bot.text import decode_file, one_line
 
 Unread = Callable[[], Found]
 _MOST_EXPORT_BYTES = 10 * MAX_BYTES  # with their analysis, exports are far wordier than PGN
@@ -21,30 +21,41 @@ _EXPORT = re.compile(r'\s*\[?\s*\{\s*"\w+"\s*:')
 _BETWEEN_EXPORTS = re.compile(r"[\s,\[\]]*")
 
 
-def games_in(source: str, answers: Answers, *, every: bool) -> list[Unread]:
+def games_in(
+    source: str, answers: Answers, *, every: bool, encoding: str | None = None
+) -> list[Unread]:
     """The chosen games, each to be read when its turn comes."""
     data = _read(source)
-    text = decode(data)
-    games: list[Unread]
-    if _EXPORT.match(text):
-        if len(data) > _MOST_EXPORT_BYTES:
-            raise KibitzError(f"That export is over the limit of {_MOST_EXPORT_BYTES // 10**6} MB.")
-        games = [partial(_read_export, export) for export in _exports(text)]
-        if len(games) > MAX_GAMES:
-            raise KibitzError(f"That holds over {MAX_GAMES:,} games, the limit. Split the file.")
-    else:
-        check_size(len(data))
-        games = [partial(read_game, game, answers) for game in split_games(text)]
-    return games if every else [games[pick([""] * len(games), "game", answers)]]
+    decoded = decode_file(data, encoding)
+    remarks = decoded.remarks("give --encoding")
+    with remarking(remarks):
+        games = _games(decoded.text, len(data), answers)
+        chosen = games if every else [games[pick([""] * len(games), "game", answers)]]
+    for remark in remarks:
+        print("kibitz:", remark, file=sys.stderr)
+    return chosen
+
+
+def _games(text: str, size: int, answers: Answers) -> list[Unread]:
+    if not _EXPORT.match(text):
+        check_size(size)
+        return [partial(read_game, game, answers) for game in split_games(text)]
+    if size > _MOST_EXPORT_BYTES:
+        raise KibitzError(f"That export is over the limit of {_MOST_EXPORT_BYTES // 10**6} MB.")
+    games: list[Unread] = [partial(_read_export, export) for export in _exports(text)]
+    if len(games) > MAX_GAMES:
+        raise KibitzError(f"That holds over {MAX_GAMES:,} games, the limit. Split the file.")
+    return games
 
 
 def subject(games: Sequence[object], number: int) -> str:
     return f"game {number}: " if len(games) > 1 else ""
 
 
-def print_pgn(source: str, answers: Answers) -> bool:
+def print_pgn(source: str, answers: Answers, encoding: str | None = None) -> bool:
     """Whether every game could be read."""
-    games, all_read = games_in(source, answers, every="game" not in answers), True
+    games = games_in(source, answers, every="game" not in answers, encoding=encoding)
+    all_read = True
     for number, read in enumerate(games, 1):
         try:
             print(clean_pgn(read().game), end="\n\n")

@@ -15,12 +15,12 @@ from bot.errors import KibitzError
 from bot.text import normalise
 from cogs import _routes as routes
 from cogs._cards import Card, Upload, form
+from cogs._files import download, suggest_encodings
 from cogs._people import suggest_pools
 from cogs._replies import browse, reply, typed
 from cogs._routes import Interaction
 from cogs.club.group import club, reading
 from cogs.club.previews import start_preview
-from cogs.review.sources import download
 
 _BOX = 4000
 
@@ -78,13 +78,14 @@ async def _sheet(interaction: Interaction, day: int, pool: str) -> None:
 
 
 @club.command(name="import")
-@app_commands.autocomplete(pool=suggest_pools)
+@app_commands.autocomplete(pool=suggest_pools, encoding=suggest_encodings)
 async def import_file(
     interaction: Interaction,
     file: discord.Attachment,
     dates: Literal["day-first", "month-first"] | None = None,
     date: str | None = None,
     pool: str | None = None,
+    encoding: str | None = None,
 ) -> None:
     """Import past results or a roster from CSV, XLSX or PGN, with a preview
 
@@ -93,6 +94,7 @@ async def import_file(
         dates: How to read a date such as 03/04/2026
         date: The date for games that have none
         pool: The pool for games that name none
+        encoding: How a CSV or PGN file was saved, if its names come out wrong
     """
 
     async def card() -> Card:
@@ -101,7 +103,7 @@ async def import_file(
         check_import_size(file.size)
         order, undated = Order(dates) if dates else None, read_date(date, today) if date else None
         batch = await asyncio.to_thread(
-            read_file, await download(file), name, today, order, undated
+            read_file, await download(file), name, today, order, undated, encoding
         )
         return await start_preview(interaction, batch)
 

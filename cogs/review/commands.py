@@ -1,7 +1,5 @@
 """/review, /link and the message menu."""
 
-from collections.abc import Awaitable
-
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -14,11 +12,12 @@ from bot.games.pgn import split_games
 from bot.text import normalise, one_line
 from cogs import _routes as routes
 from cogs._cards import Card, form, note
+from cogs._files import suggest_encodings
 from cogs._people import server_of
 from cogs._replies import reply, typed
 from cogs._routes import Interaction
-from cogs.review.intake import Brought, review_for
-from cogs.review.sources import text_of_file, text_of_message
+from cogs.review.intake import review_for
+from cogs.review.sources import Brought, from_file, from_message
 
 _BOX, _OPTION = 4000, 6000
 _SITES = {"lichess": "Lichess", "chesscom": "Chess.com"}
@@ -29,6 +28,7 @@ class Reviews(commands.Cog):
         bot.tree.add_command(_review_message)
 
     @app_commands.command()
+    @app_commands.autocomplete(encoding=suggest_encodings)
     @anywhere
     async def review(
         self,
@@ -36,6 +36,7 @@ class Reviews(commands.Cog):
         game: str | None = None,
         file: discord.Attachment | None = None,
         effort: Effort | None = None,
+        encoding: str | None = None,
     ) -> None:
         """Review a finished game. With no options, opens a box to paste into
 
@@ -43,13 +44,16 @@ class Reviews(commands.Cog):
             game: A Lichess or Chess.com link, a PGN, or the word last
             file: A PGN file
             effort: How hard the engine looks
+            encoding: How the file was saved, if its names come out wrong
         """
         if game and file:
             raise KibitzError("Give game: or file:, not both.")
+        if encoding and not file:
+            raise KibitzError("encoding: says how a file was saved, so give file: with it.")
         if file:
-            await review_for(interaction, _brought(text_of_file(file), effort))
+            await review_for(interaction, from_file(file, encoding, effort))
         elif game:
-            await review_for(interaction, _brought(_whole_paste(game, _OPTION), effort))
+            await review_for(interaction, _whole_paste(game, _OPTION, effort))
         else:
             box = form(
                 "Review a game",
@@ -79,13 +83,13 @@ class Reviews(commands.Cog):
 @app_commands.context_menu(name="Review game")
 @anywhere
 async def _review_message(interaction: Interaction, message: discord.Message) -> None:
-    await review_for(interaction, _brought(text_of_message(message)))
+    await review_for(interaction, from_message(message))
 
 
 @routes.PASTE.handler
 async def _pasted(interaction: Interaction, effort: str) -> None:
-    text = _whole_paste(typed(interaction), _BOX)
-    await review_for(interaction, _brought(text, Effort(effort) if effort else None))
+    brought = _whole_paste(typed(interaction), _BOX, Effort(effort) if effort else None)
+    await review_for(interaction, brought)
 
 
 @routes.REVIEW_RESULT.handler
@@ -101,11 +105,7 @@ async def _review_result(interaction: Interaction, result_id: int) -> None:
     await review_for(interaction, link())
 
 
-async def _brought(text: Awaitable[str], effort: Effort | None = None) -> Brought:
-    return Brought(await text, effort=effort)
-
-
-async def _whole_paste(text: str, capacity: int) -> str:
+async def _whole_paste(text: str, capacity: int, effort: Effort | None) -> Brought:
     """Discord silently drops what does not fit, and may trim the ends of what does."""
     nearly_full = len(text) + text.count("\n") >= capacity - 5
     if nearly_full and not split_games(normalise(text))[-1].closing_result:
@@ -113,7 +113,7 @@ async def _whole_paste(text: str, capacity: int) -> str:
             f"That paste was cut off: Discord keeps only {capacity:,} characters. Save the game "
             "as a file and use /review file: instead."
         )
-    return normalise(text)
+    return Brought(normalise(text), effort=effort)
 
 
 async def _link(interaction: Interaction, given: dict[str, str]) -> Card:

@@ -182,6 +182,7 @@ class Courier(commands.Cog):
             job.focus,
             job.to.server_id,
             await reviewer.review(earlier, scheme) if earlier else None,
+            job.remarks,
         )
 
 

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from bot.analysis import Effort
 from bot.app import Kibitz
-from bot.errors import Question
+from bot.errors import Question, remarking
 from bot.games.finder import NameNeeded, Picker
 from bot.games.game import Found
 from bot.games.links import find_links
@@ -30,18 +30,12 @@ from cogs._routes import Interaction
 from cogs.review.delivery import courier
 from cogs.review.destination import Destination
 from cogs.review.jobs import Answer, Focus, Job
+from cogs.review.sources import Brought
 
 _MOST_BUTTONS = 5
 _LONGEST_LINK = 500
 _A_RUSH, _RUSH_PAUSE = 3, 0.5
 _arriving: set[int] = set()
-
-
-@dataclass(frozen=True)
-class Brought:
-    text: str
-    answers: dict[str, str] = field(default_factory=dict)
-    effort: Effort | None = None
 
 
 async def review_for(interaction: Interaction, brought: Awaitable[Brought]) -> None:
@@ -67,7 +61,8 @@ async def take_in(bot: Kibitz, to: Destination, brought: Brought) -> Answer:
 
     async def find() -> Found:
         accounts = await services.accounts.of(to.user_id)
-        return await services.finder.find(brought.text, brought.answers, accounts)
+        with remarking(brought.remarks):
+            return await services.finder.find(brought.text, brought.answers, accounts)
 
     try:
         # A link waits for its site, which is asked one thing at a time anyway.
@@ -89,7 +84,8 @@ async def take_in(bot: Kibitz, to: Destination, brought: Brought) -> Answer:
             None if brought.effort == Effort.DEEP else found.analysis,
         )
         focus = Focus(min(found.ply or 0, len(found.game.moves)), found.side)
-        return await courier(bot).accept(Job(request, to, focus))
+        job = Job(request, to, focus, remarks=(*brought.remarks, *found.remarks))
+        return await courier(bot).accept(job)
 
 
 async def _ask(

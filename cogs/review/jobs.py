@@ -24,6 +24,7 @@ class Job:
     to: Destination
     focus: Focus = field(default_factory=Focus)
     earlier_id: str | None = None  # the review that a deeper one is compared with
+    remarks: tuple[str, ...] = ()  # how the game was read or found
 
     @property
     def id(self) -> int:
@@ -35,14 +36,19 @@ class Job:
         return self.request.given is not None
 
     def stored(self) -> StoredJob:
-        extras = {"focus": asdict(self.focus), "earlier_id": self.earlier_id}
+        extras = {
+            "focus": asdict(self.focus),
+            "earlier_id": self.earlier_id,
+            "remarks": self.remarks,
+        }
         return StoredJob(self.id, self.to.user_id, self.request.to_json() | extras, asdict(self.to))
 
     @classmethod
     def restored(cls, stored: StoredJob) -> Self:
         data = stored.request
         to = Destination(**stored.destination)
-        return cls(Request.from_json(data), to, Focus(**data["focus"]), data["earlier_id"])
+        focus, remarks = Focus(**data["focus"]), tuple(data.get("remarks", ()))
+        return cls(Request.from_json(data), to, focus, data["earlier_id"], remarks)
 
 
 @dataclass(frozen=True)

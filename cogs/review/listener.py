@@ -11,9 +11,9 @@ from cogs._cards import note
 from cogs._replies import explain
 from cogs.review.delivery import courier
 from cogs.review.destination import Destination, post
-from cogs.review.intake import Brought, take_in
+from cogs.review.intake import take_in
 from cogs.review.jobs import Answer
-from cogs.review.sources import text_of_message
+from cogs.review.sources import from_message
 
 _HINT = "Send me the link or PGN of a finished game, and I will review it. /help shows the rest."
 _SIGNS = ("lichess.org", "chess.com", "[")
@@ -37,11 +37,11 @@ class Listener(commands.Cog):
             message.id, message.author.id, message.channel.id, server_id, reply_to=message.id
         )
         try:
-            text = await text_of_message(message, asked=asked)
+            brought = await from_message(message, asked=asked)
             quoted = message.reference and message.reference.resolved
-            if asked and not text.strip() and isinstance(quoted, discord.Message):
-                text = await text_of_message(quoted)
-            answer = await take_in(bot, to, Brought(text))
+            if asked and not brought.text.strip() and isinstance(quoted, discord.Message):
+                brought = await from_message(quoted)
+            answer = await take_in(bot, to, brought)
         except NotAGameError:
             if not asked:
                 return

@@ -1,51 +1,59 @@
-"""The text of a game, from a message or from its attachments."""
+"""What a member brought: the text of a game, from a message or from its attachments."""
 
 import asyncio
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-import aiohttp
 import discord
 
-from bot.errors import KibitzError, NotAGameError
+from bot.analysis import Effort
+from bot.errors import NotAGameError
 from bot.games.links import LichessMoves, LichessStudy, find_links
 from bot.games.pgn import check_size, has_tags
-from bot.text import decode, normalise
+from bot.text import decode_file, normalise
+from cogs._files import download
 
-_DOWNLOAD_SECONDS = 30
 _MENTION = re.compile(r"<@[!&]?\d+>")
 _NUMBERED_MOVES = re.compile(r"\b1\.\s*\S+\s[^\n]{0,200}?\b2\.\s*\S+\s[\s\S]{0,400}?\b3\.")
 
 
-async def download(file: discord.Attachment) -> bytes:
-    try:
-        async with asyncio.timeout(_DOWNLOAD_SECONDS):
-            return await file.read()
-    except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
-        raise KibitzError("Discord would not give me that file. Send it again.") from None
+@dataclass(frozen=True)
+class Brought:
+    text: str
+    answers: dict[str, str] = field(default_factory=dict)
+    effort: Effort | None = None
+    remarks: Sequence[str] = ()  # for every reply about it
 
 
-async def text_of_file(file: discord.Attachment) -> str:
+async def from_file(
+    file: discord.Attachment, encoding: str | None = None, effort: Effort | None = None
+) -> Brought:
     check_size(file.size)
-    return await asyncio.to_thread(decode, await download(file))
+    decoded = await asyncio.to_thread(decode_file, await download(file), encoding)
+    remarks = decoded.remarks("use /review with file: and encoding:")
+    return Brought(decoded.text, effort=effort, remarks=remarks)
 
 
-async def text_of_message(message: discord.Message, *, asked: bool = True) -> str:
+async def from_message(message: discord.Message, *, asked: bool = True) -> Brought:
     """Unasked, only what is plainly a game counts: chat is full of stray moves."""
     parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
-    texts = []
+    files = []
     for file in (file for part in parts for file in part.attachments):
         name = file.filename.lower()
         if name.endswith(".pgn"):
-            texts.append(await text_of_file(file))
+            files.append(await from_file(file))
         elif name == "message.txt" or (asked and name.endswith(".txt")):
-            text = await text_of_file(file)
-            texts += [text] if asked or has_tags(text) or _NUMBERED_MOVES.search(text) else []
-    if texts:
-        return "\n\n".join(texts)
+            read = await from_file(file)
+            if asked or has_tags(read.text) or _NUMBERED_MOVES.search(read.text):
+                files.append(read)
+    if files:
+        remarks = dict.fromkeys(remark for read in files for remark in read.remarks)
+        return Brought("\n\n".join(read.text for read in files), remarks=tuple(remarks))
     said = normalise(_MENTION.sub(" ", "\n".join(part.content for part in parts)))
     if asked or has_tags(said):
         titles = [shown.url or "" for part in parts for shown in part.embeds]
-        return said if said.strip() else " ".join(titles)
+        return Brought(said if said.strip() else " ".join(titles))
     games = [
         link
         for link in find_links(said)
@@ -54,4 +62,4 @@ async def text_of_message(message: discord.Message, *, asked: bool = True) -> st
     ]
     if not games:
         raise NotAGameError("There is no game in that message.")
-    return said
+    return Brought(said)

@@ -1,6 +1,7 @@
 """The public message of a review: first its progress, then its summary."""
 
 import asyncio
+from collections.abc import Sequence
 
 import chess
 import discord
@@ -43,11 +44,13 @@ async def summary_card(
     focus: Focus,
     server_id: int | None,
     earlier: Review | None = None,
+    remarks: Sequence[str] = (),
 ) -> Card:
     shown = _embed(review)
     if earlier:
         changes = wording.label_changes(earlier, review) or ["None: every error label stands."]
         add_field(shown, "Labels that changed", map(plain, changes))
+    add_field(shown, "Note", map(plain, remarks))
     rows = _rows(review_id, review, focus, await _is_ratable(bot, review, server_id))
     return Card(shown, rows, await _graph(review))
 

@@ -12,11 +12,11 @@ from bot.club.bulk.batch import Batch, Entry, Name, why_unrated
 from bot.club.dates import Order, check_played, is_ambiguous, possible_orders, readings, spelt_out
 from bot.club.settings import HIGHEST_RATING, LOWEST_RATING, PORTABLE
 from bot.club.values import State, name_key
-from bot.errors import KibitzError
+from bot.errors import KibitzError, remarking
 from bot.games.game import WHITE_SCORES
 from bot.games.pgn import has_tags, tagged_games
 from bot.games.results import read_result
-from bot.text import counted, decode, one_line
+from bot.text import counted, decode_file, one_line
 
 MOST_BYTES = 20_000_000
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -45,14 +45,31 @@ def check_import_size(size: int) -> None:
 
 
 def read_file(
-    data: bytes, pool: str, today: date, order: Order | None = None, undated: date | None = None
+    data: bytes,
+    pool: str,
+    today: date,
+    order: Order | None = None,
+    undated: date | None = None,
+    encoding: str | None = None,
 ) -> Batch:
     check_import_size(len(data))
     if data.startswith(_OLD_EXCEL):
         raise KibitzError(
             "That is an old or password-protected Excel file. Save it as XLSX or CSV."
         )
-    sheets = workbook_sheets(data) if data.startswith(b"PK\3\4") else {"": _text_rows(decode(data))}
+    if data.startswith(b"PK\3\4"):
+        return _read_sheets(workbook_sheets(data), pool, today, order, undated)
+    decoded = decode_file(data, encoding)
+    remarks = decoded.remarks("import it again with encoding:")
+    with remarking(remarks):
+        batch = _read_sheets({"": _text_rows(decoded.text)}, pool, today, order, undated)
+    batch.notes[:0] = remarks
+    return batch
+
+
+def _read_sheets(
+    sheets: dict[str, Rows], pool: str, today: date, order: Order | None, undated: date | None
+) -> Batch:
     batch, understood = Batch((undated or today).toordinal(), pool), False
     for title, rows in sheets.items():
         label = f"{one_line(title, 30)}, row" if len(sheets) > 1 else "Row"

@@ -1,0 +1,62 @@
+"""How often a short club file in a legacy encoding is read right. It needs `pip install faker`."""
+
+import random
+from itertools import count, islice
+
+from faker import Faker
+
+from benchmarks.common import print_table
+from bot.text import decode, normalise
+
+LOCALES = {
+    "cp1252": "de_DE fr_FR es_ES pt_PT sv_SE da_DK no_NO fi_FI it_IT is_IS nl_NL ga_IE en_GB",
+    "cp1250": "cs_CZ hu_HU hr_HR pl_PL sk_SK sl_SI",
+    "cp1251": "ru_RU uk_UA bg_BG",
+    "cp1253": "el_GR",
+    "cp1254": "tr_TR",
+    "cp1257": "lt_LT lv_LV et_EE",
+    "koi8-r": "ru_RU",
+}
+FILES_A_LOCALE, SEED = 30, 2
+
+
+def club_file(names, chooser, draw):
+    def name():
+        return f"{names.first_name()} {names.last_name()}"
+
+    def result():
+        return chooser.choice(["1-0", "0-1", draw])
+
+    rows, kind = range(chooser.choice([1, 2, 4, 12])), chooser.choice(["pgn", "results", "roster"])
+    if kind == "pgn":
+        game = '[White "{0}"]\n[Black "{1}"]\n[Result "{2}"]\n\n1. e4 e5 2. Nf3 Nc6 {2}\n\n'
+        return "".join(game.format(name(), name(), result()) for _ in rows)
+    if kind == "results":
+        return "White;Black;Result\n" + "".join(f"{name()};{name()};{result()}\n" for _ in rows)
+    return "Name,Rating\n" + "".join(f"{name()},{chooser.randint(900, 2200)}\n" for _ in rows)
+
+
+def files(encoding, locale):
+    """Those that the encoding can hold, and that are more than ASCII."""
+    names, chooser = Faker(locale), random.Random(SEED)
+    names.seed_instance(SEED)
+    for _ in count():
+        draw = chooser.choice(["½-½", "1/2-1/2"]) if encoding == "cp1252" else "1/2-1/2"
+        text = club_file(names, chooser, draw)
+        if not text.isascii() and text.encode(encoding, "replace").decode(encoding) == text:
+            yield text
+
+
+def main():
+    rows = []
+    for encoding, locales in LOCALES.items():
+        texts = [
+            t for each in locales.split() for t in islice(files(encoding, each), FILES_A_LOCALE)
+        ]
+        right = sum(decode(text.encode(encoding)) == normalise(text) for text in texts)
+        rows.append((encoding, len(locales.split()), len(texts), right))
+    print_table(("Encoding", "Languages", "Files", "Read right"), rows)
+
+
+if __name__ == "__main__":
+    main()
