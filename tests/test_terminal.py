@@ -117,3 +117,10 @@ def test_a_legacy_file_is_named_on_stderr_and_can_be_overridden(kibitz, tmp_path
     assert "Kovář, Jiří" in guessed.stdout and "Windows-1250" in guessed.stderr
     told = kibitz("review", "game.pgn", "--json", "--encoding", "cp1252")
     assert json.loads(told.stdout)["white"]["name"] == "Kováø, Jiøí"
+
+
+def test_a_mate_in_two_plies_scores_both_sides(kibitz):
+    text = pgn("1. Ra1 Rxa1#", "0-1", FEN="6k1/5ppp/8/8/8/8/r4PPP/1R4K1 w - - 0 1")
+    review = json.loads(kibitz("review", "-", "--json", text=text).stdout)
+    assert review["white"]["accuracy"] < 20
+    assert (review["black"]["accuracy"], review["black"]["acpl"]) == (100, 0)

@@ -34,6 +34,10 @@ def build_review(game: Game, analysis: Analysis, scheme: Scheme) -> Review:
     labelled = list(_labelled(game, analysis, scheme, boards, opening))
     moves = tuple(_explained(game, labelled, move, scheme) for move in labelled)
     scores, first = [position.score for position in analysis.positions], boards[0].turn
+    if len(scores) == 2 == len(game.moves) and game.final_score is not None:
+        scores.append(
+            game.final_score
+        )  # Lichess leaves a mate out, but it is this side's only move
     complete = not (analysis.provisional or game.truncated)
     accuracy = game_accuracy(scores, first) if complete else {}
     phases = phase_accuracy(scores, first, division) if complete else {}

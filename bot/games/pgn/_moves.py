@@ -10,7 +10,7 @@ import chess
 from bot.errors import Answers, KibitzError, Option, Question
 from bot.games.game import MAX_PLIES, move_number
 from bot.games.pgn._notation import ENGLISH, Notation, looks_english, near_misses, notations
-from bot.games.pgn._tokens import Kind, Token
+from bot.games.pgn._tokens import Kind, Token, is_double_loss
 from bot.text import one_line
 
 _MOST_READINGS = 16
@@ -66,6 +66,8 @@ class _Player:
         self._tokens, self._answers = tokens, answers
         # A game from a set position may be numbered from its FEN, from 1, or from anywhere.
         self._offset = 0 if start.fen() == chess.STARTING_FEN else None
+        if tokens and tokens[0].kind is Kind.NUMBER and _number(tokens[0].text) == 0:
+            self._offset = None  # some programs count from 0
 
     def play(self) -> Reading:
         reading, after_words = self._reading, False
@@ -75,6 +77,8 @@ class _Player:
                 reading.notes.setdefault(len(reading.board.move_stack), []).append(token)
             elif token.kind is Kind.NUMBER:
                 understood = self._number_fits(index)
+            elif token.kind is Kind.MOVE and self._is_double_loss(index):
+                break
             elif token.kind is Kind.MOVE:
                 understood, after_words = self._push(token.text), False
             elif token.kind is Kind.UNCLOSED:
@@ -118,13 +122,47 @@ class _Player:
         board, text = self._reading.board, self._tokens[index].text
         if self._offset is None:
             self._offset = _number(text) - board.fullmove_number
-        for_black = text.count(".") > 1 or "…" in text
-        in_turn = board.turn == chess.BLACK or not for_black
-        return in_turn and _number(text) - self._offset == board.fullmove_number
+        in_turn = board.turn == chess.BLACK or not _is_for_black(text)
+        ahead = _number(text) - self._offset - board.fullmove_number
+        return (in_turn and not ahead) or self._is_stale(index, ahead)
+
+    def _is_stale(self, index: int, ahead: int) -> bool:
+        """Some programs lose count where the main line resumes after a note."""
+        before = self._tokens[index - 1].kind if index else None
+        if ahead <= 0:
+            return before in (Kind.COMMENT, Kind.VARIATION)
+        # One that runs ahead could mean that moves are missing, so a later number must tell.
+        later = (token.kind for token in self._tokens[index + 1 : index + 12])
+        return before is Kind.VARIATION and Kind.NUMBER in later
+
+    def _is_double_loss(self, index: int) -> bool:
+        """Whether a last 0-0, where White's move would have had a number, is the result."""
+        tokens, board = self._tokens, self._reading.board
+        if not is_double_loss(tokens[index].text):
+            return False
+        if any(token.kind is not Kind.COMMENT for token in tokens[index + 1 :]):
+            return False
+        numbered = tokens[0].kind is Kind.NUMBER and tokens[index - 1].kind is not Kind.NUMBER
+        ply = len(board.move_stack) + 1
+        if not numbered or board.turn == chess.BLACK or f"ply{ply}" in self._answers:
+            return False
+        castlings = self._reading.notation.moves(board, tokens[index].text)
+        if not castlings or f"skip{index}" in self._answers:
+            return True
+        raise Question(
+            f"Is the closing 0-0 the move {move_number(board)}O-O, or the result?",
+            [
+                Option("O-O", f"ply{ply}", castlings[0].uci()),
+                Option("The result", f"skip{index}", "yes"),
+            ],
+        )
 
     def _game_goes_on(self, index: int) -> bool:
         """Whether words or a result interrupt the moves, instead of following them."""
         board, tokens = self._reading.board, self._tokens
+        # The moves before a stray brace may belong to a comment.
+        if tokens[index].text[0] == "}" and tokens[index - 1].kind is Kind.MOVE:
+            return True
         if tokens[index].kind is Kind.WORD and not board.is_game_over():
             numbered = index > 0 and tokens[index - 1].kind is Kind.NUMBER
             if _looks_like_a_move(tokens[index].text, numbered):
@@ -166,6 +204,10 @@ def _number(text: str) -> int:
     return int(re.sub(r"\D", "", text))
 
 
+def _is_for_black(number: str) -> bool:
+    return number.count(".") > 1 or "…" in number
+
+
 def _looks_like_a_move(word: str, after_number: bool) -> bool:
     if re.fullmatch(r"(?i:resign\w*|aufg\w*|abandon\w*|time\w*|flag\w*|stalemate)\W*", word):
         return False
@@ -200,7 +242,12 @@ def _fault(reading: Reading, tokens: Sequence[Token], *extra: Option) -> KibitzE
     index, board = reading.stuck_at or 0, reading.board
     token, number, ply = tokens[index], move_number(board), len(board.move_stack) + 1
     shown, options = one_line(token.text, 30), list(extra)
-    if token.kind is Kind.UNCLOSED:
+    if ply == 1 and _starts_with_other_side(reading, tokens):
+        mover, other = (chess.COLOR_NAMES[c].title() for c in (board.turn, not board.turn))
+        text = (
+            f"The FEN has {mover} to move, but the moves start with {other}. Correct one of them."
+        )
+    elif token.kind is Kind.UNCLOSED:
         text = f"At move {number} a bracket is never closed: “{shown}”."
     elif token.kind is Kind.NUMBER and ply == 1:
         text = f"The moves start at {shown} and there is no FEN tag. Send the game from move 1."
@@ -227,6 +274,17 @@ def _fault(reading: Reading, tokens: Sequence[Token], *extra: Option) -> KibitzE
     if ply > 1:
         options.append(Option("Review up to there", "stop", "yes"))
     return Question(text, options) if options else KibitzError(text)
+
+
+def _starts_with_other_side(reading: Reading, tokens: Sequence[Token]) -> bool:
+    first = next((token.text for token in tokens if token.kind is Kind.MOVE), None)
+    if first is None or reading.board.fen() == chess.STARTING_FEN:
+        return False
+    other = reading.board.copy()
+    other.turn, other.ep_square = not other.turn, None
+    if tokens[0].kind is Kind.NUMBER and _is_for_black(tokens[0].text):
+        return other.turn == chess.BLACK
+    return other.is_valid() and bool(reading.notation.moves(other, first))
 
 
 def _suggestions(reading: Reading, tokens: Sequence[Token], index: int) -> list[chess.Move]:

@@ -131,6 +131,10 @@ def notations(written: Sequence[str]) -> tuple[list[Notation], list[Notation]]:
     return list(distinct(_MAIN_LANGUAGES)), list(distinct(_OTHER_LANGUAGES))
 
 
+def is_castling(written: str) -> bool:
+    return _CASTLING.fullmatch(_core(written)) is not None
+
+
 def looks_english(written: Sequence[str]) -> bool:
     return all(re.match("[KQRBNO0a-hkqrno]", move) for move in written)
 

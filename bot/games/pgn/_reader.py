@@ -2,13 +2,17 @@
 
 import re
 
+import chess
+
 from bot.errors import Answers, Option, Question
 from bot.games._start import starting_board
 from bot.games.game import UNKNOWN_RESULT, WHITE_SCORES, Found, Game, Player
 from bot.games.links import USERNAME, LichessMoves, find_links
 from bot.games.pgn._evals import lichess_analysis
 from bot.games.pgn._moves import Reading, read_moves
+from bot.games.pgn._notation import is_castling
 from bot.games.pgn._split import GameText
+from bot.games.pgn._tokens import Kind
 from bot.games.results import read_result
 from bot.text import one_line
 
@@ -24,7 +28,7 @@ _CLOCK = re.compile(r"\[%clk\s+(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2}(?:\.\d{1,3})?)\
 def read_game(text: GameText, answers: Answers | None = None) -> Found:
     """Raises a Question where the text is ambiguous, and a KibitzError where it is unusable."""
     answers = answers or {}
-    start = starting_board(text.tag("Variant") or text.tag("Rules"), text.tag("FEN"))
+    start = _start(text)
     reading = read_moves(start, text.tokens, answers)
     if not reading.board.move_stack:
         raise Question("That PGN has no moves to review.", ())
@@ -49,6 +53,21 @@ def read_game(text: GameText, answers: Answers | None = None) -> Found:
     from_lichess = re.fullmatch(r"https://lichess\.org/\w{8}", url or "")
     trusted = from_lichess or "lichess.org" in text.tag("Annotator").lower().split("/")[:1]
     return Found(game, lichess_analysis(game, reading.notes) if trusted else None)
+
+
+def _start(text: GameText) -> chess.Board:
+    """Without a Variant tag, it is Chess960 if a side castles as only Chess960 would let it."""
+    start = starting_board(text.tag("Variant") or text.tag("Rules"), fen := text.tag("FEN"))
+    if start.chess960 or not fen:
+        return start
+    shuffled = starting_board("Chess960", fen)
+    moves = (token.text for token in text.tokens if token.kind is Kind.MOVE)
+    for ply, written in enumerate(moves):
+        back_rank = chess.BB_RANK_1 if start.turn == (ply % 2 == 0) else chess.BB_RANK_8
+        gained = shuffled.castling_rights & ~start.castling_rights & back_rank
+        if gained and is_castling(written):
+            return shuffled
+    return start
 
 
 def _player(text: GameText, side: str, site: str) -> Player:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from bot.errors import KibitzError, NotAGameError
-from bot.games.pgn._tokens import Kind, Token, tokenise
+from bot.games.pgn._tokens import Kind, Token, is_double_loss, tokenise
 from bot.text import counted, normalise, one_line
 
 MAX_BYTES = 2_000_000
@@ -75,7 +76,9 @@ def _why_no_game(tagged: GameText | None) -> str:
         return "I found no game there. Send a Lichess or Chess.com game link, or a game's PGN."
     if tagged.tag("FEN"):
         return "That is a position with no moves to review. Only finished games are reviewed."
-    if re.fullmatch(r"\+[-:/ ]+|[-:/ ]+\+", tagged.tag("Result")):
+    if is_double_loss(result := tagged.tag("Result")) or re.fullmatch(
+        r"[-+][-:/ ]+|[-:/ ]+\+", result
+    ):
         return "That game is a forfeit: there are no moves to review."
     return "That PGN has no moves to review."
 
@@ -106,10 +109,12 @@ def _sections(tokens: Sequence[Token]) -> Iterator[GameText]:
             game.tags[token.name] = token.text
             game.preamble.clear()
             continue
-        if game.tokens and _starts_next_game(tokens, index, ended):
+        if _repeats_result_tag(game, tokens, index):
+            token = Token(Kind.RESULT, token.text)
+        elif game.tokens and _starts_next_game(tokens, index, ended):
             yield game
             game, ended = GameText(preamble=_word_before(tokens, index)), False
-        if game.tokens or _starts_moves(game, tokens, index):
+        if game.tokens or (token.kind is not Kind.RESULT and _starts_moves(game, tokens, index)):
             game.tokens.append(token)
             ended = ended or (token.kind is Kind.RESULT and not token.text[0].isalpha())
         elif token.kind is Kind.UNCLOSED and not game.tags:
@@ -133,14 +138,48 @@ def _word_before(tokens: Sequence[Token], index: int) -> list[str]:
     return [tokens[index - 1].text] if tokens[index - 1].kind is Kind.WORD else []
 
 
+def _repeats_result_tag(game: GameText, tokens: Sequence[Token], index: int) -> bool:
+    """A closing 0-0 or -- looks like a move. Where the Result tag says the same, it is not."""
+    token = tokens[index]
+    if token.kind is not Kind.MOVE or not (is_double_loss(token.text) or token.text == "--"):
+        return False
+    following = (t.kind for t in tokens[index + 1 : index + 6] if t.kind not in _SIDE_NOTES)
+    if next(following, None) in (Kind.MOVE, Kind.NUMBER, Kind.RESULT):
+        return False
+    if tokens[index - 1].kind is Kind.NUMBER:
+        return False
+    said = next((value for name, value in game.tags.items() if name.lower() == "result"), "")
+    return said == token.text or (is_double_loss(token.text) and is_double_loss(said))
+
+
 def _is_first_number(token: Token) -> bool:
-    return token.kind is Kind.NUMBER and re.fullmatch(r"1\\?[.):]?", token.text) is not None
+    return token.kind is Kind.NUMBER and re.fullmatch(r"1\\?\s*[.):]?", token.text) is not None
+
+
+def _starts_numbering(tokens: Sequence[Token], index: int) -> bool:
+    """Whether a game's numbers could start here: at 1, or for some programs at 0."""
+    token = tokens[index]
+    if token.kind is Kind.NUMBER and token.text == "0.":
+        return any(after.kind is Kind.MOVE for after in tokens[index + 1 : index + 2])
+    if not _is_first_number(token):
+        return False
+    # Straight after a game's first move or two, a 1 goes on from 0, or is a slip.
+    earlier = [t for t in tokens[max(0, index - 12) : index] if t.kind not in _SIDE_NOTES]
+    moves = sum(1 for _ in takewhile(lambda t: t.kind is Kind.MOVE, reversed(earlier)))
+    if not 1 <= moves <= 2 or moves == len(earlier):
+        return True
+    opener = earlier[-moves - 1]
+    is_low = opener.kind is Kind.NUMBER and re.fullmatch(r"[01]\D*", opener.text)
+    return not (is_low or opener.kind is Kind.TAG)
 
 
 def _starts_next_game(tokens: Sequence[Token], index: int, ended: bool) -> bool:
-    if _is_first_number(tokens[index]):
-        return _run_length(tokens, index) >= (1 if ended else 2)
-    return ended and _run_length(tokens, index) >= _QUOTED_PLIES
+    if not _starts_numbering(tokens, index):
+        return ended and _run_length(tokens, index) >= _QUOTED_PLIES
+    if ended:
+        return _run_length(tokens, index) >= 1
+    is_stale = tokens[index - 1].kind is Kind.VARIATION
+    return not is_stale and _run_length(tokens, index) >= 2
 
 
 def _starts_moves(game: GameText, tokens: Sequence[Token], index: int) -> bool:
@@ -149,10 +188,12 @@ def _starts_moves(game: GameText, tokens: Sequence[Token], index: int) -> bool:
         return bool(game.tags)
     if token.kind is Kind.NUMBER and not token.text.isdigit() and game.tag("FEN"):
         return True
-    if _is_first_number(token):
+    if _is_first_number(token) or _starts_numbering(tokens, index):
         return any(after.kind is Kind.MOVE for after in tokens[index + 1 : index + 4])
     if token.kind not in (Kind.MOVE, Kind.NUMBER) or not (run := _run_length(tokens, index)):
         return False
+    if game.tags and not game.preamble:
+        return True  # straight after the tags it is no chat, and must not be passed over
     if run < _CONVINCING_PLIES and any(map(_is_first_number, tokens[index : index + 12])):
         return False
     # Starting after a garbled move would drop the moves before it without a word.
@@ -166,10 +207,11 @@ def _run_length(tokens: Sequence[Token], start: int) -> int:
     if tokens[start].kind not in (Kind.MOVE, Kind.NUMBER):
         return 0
     moves = 0
-    for index, token in enumerate(tokens[start : start + 6 * _QUOTED_PLIES]):
+    for index, token in enumerate(tokens[start : start + 6 * _QUOTED_PLIES], start):
+        restarts = index > start and _starts_numbering(tokens, index)
         if token.kind is Kind.MOVE:
             moves += 1
-        elif token.kind not in (Kind.NUMBER, *_SIDE_NOTES) or (index and _is_first_number(token)):
+        elif token.kind not in (Kind.NUMBER, *_SIDE_NOTES) or restarts:
             break
         if moves == _QUOTED_PLIES:
             break

@@ -1,7 +1,7 @@
 """Cut text into tokens. Whatever is not understood stays, as a WORD, for the reader to judge."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -26,7 +26,11 @@ class Token(NamedTuple):
 
 
 _QUOTES = '"“”„‟«»″'
-_TAG_START = rf"\[[ \t]*(?P<name>[A-Za-z]\w{{0,40}})[ \t]*(?:[{_QUOTES}]|['‘’]{{1,2}})"
+_TAG_START = (
+    # Neither the words of a Markdown link nor an apostrophe, as in [here's my game], make a tag.
+    r"\[(?![^\[\]\n]{0,200}+\]\(<?https?:)[ \t]*(?P<name>[A-Za-z]\w{0,40})"
+    rf"(?:[ \t]*[{_QUOTES}]|(?:[ \t]+|(?=[^\[\]\n]{{0,200}}['‘’]\]))['‘’]{{1,2}})"
+)
 _TAG = (
     # The value ends at a quote and a bracket; failing that, at whichever of the two is there.
     rf"{_TAG_START}(?:(?P<value>(?:(?!\][ \t]*\[\w+ [{_QUOTES}])[^\n]){{0,500}}?)"
@@ -41,22 +45,26 @@ _FEN = (
     r"(?: [wb](?: [-KQkqA-Ha-h]{1,4}(?: (?:-|[a-h][36])(?: \d+ \d+(?![.\d]))?)?)?)?"
 )
 _LETTER, _PIECE = r"[^\W\d_]", r"(?:[♔-♟][\ufe0e\ufe0f]? ?)"
-_END = r"(?:(?![^\W_])|(?=\d{1,3}\.))"
+_CASTLING = rf"[0OoОо](?:[{DASHES}][0OoОо]){{1,2}}"
+# A move may run straight into a number, a capital piece letter, castling, or ChessBase's signs.
+_END = rf"(?:(?![^\W_])|(?=\d{{1,3}}\.|[KQRBN][a-h1-8]?x?[a-h][1-8]|O[{DASHES}]O|[²³µƒ]))"
 _EN_PASSANT = r"(?: ?\(?(?:e\.? ?p|i\.p)\b\.?\)?)?"
 # Wider than any real move, so that a slip such as Nf9 is reported instead of passed over.
 _MOVE = (
-    rf"(?:[0OoОо](?:[{DASHES}][0OoОо]){{1,2}}|OOO?|ooo?|000?(?![.\d])"
+    rf"(?:{_CASTLING}(?={_CASTLING}|[a-h]x?[a-h]?[1-8])|(?:{_CASTLING}|OOO?|ooo?|000?(?![.\d])"
     rf"|{_PIECE}?{_LETTER}{{0,3}}[1-8]?(?: ?[x×] ?|[:@{DASHES}])?{_LETTER}[0-9]"
     rf"(?:(?<=[18])(?: ?= ?|/)?(?:\({_LETTER}\)|{_LETTER}(?![^\W_])|[♔-♟]))?{_EN_PASSANT}"
     rf"|(?:ax?b|bx?[ac]|cx?[bd]|dx?[ce]|ex?[df]|fx?[eg]|gx?[fh]|hx?g)(?![’'])"
-    rf"|(?<![{DASHES}+])--(?![{DASHES}+])|0000|@@@@)(?:ch|mate)?{_END}(?:\+\+?|[#†‡])?"
+    rf"|(?<![{DASHES}+])--(?![{DASHES}+])|0000|@@@@)(?:ch|mate)?{_END}(?:\+\+?|[#†‡])?)"
 )
+# Annotators' signs: arrows, mathematical signs, shapes, and their stand-ins in ChessBase's fonts.
+_SIGNS = "±Δ‼⁇⁈⁉²³µƒ÷©™\u2190-\u2211\u2213-\u22ff\u2313\u25a0-\u25ff\u27c0-\u27ff\u2900-\u2aff"
 _NOISE = (
     r"```(?i:pgn|text|txt|chess)?|(?i:\[/?(?:pgn|code|quote)\]|</?(?:pgn|pre|code|br|p) ?/?>)"
     rf"|(?m:^%.*)|\$\d{{1,3}}|\*\*+|\*(?=\w)|(?<=[\w+#!?])\*|\((?:[!?=+#]{{1,2}}|D)\)"
     rf"|(?:e\.p\.?|ep|N|TN|(?i:check|mate|checkmate|matt))(?![\w'’]| ?[x×] ?[a-h][1-8]| [a-h][1-8])"
     rf"|[+=][+=/{DASHES}]*|[{DASHES}]+[+/][+=/{DASHES}]*|\.+|(?!--)[{DASHES}]|-{{3,}}"
-    rf"|[`|>_,:!?#…{_QUOTES}'\\⩱⩲±∓∞□⨀↑→⇆∆Δ‼⁇⁈⁉]"
+    rf"|[`|>_,:!?#…{_QUOTES}'\\]|RR(?!\w)|[{_SIGNS}]"
 )
 _TOKEN = re.compile(
     rf"\s*+(?:(?P<TAG>{_TAG}|{_BARE_TAG})|(?P<FEN>{_FEN})|(?P<COMMAND>\[%[^\]\n]{{0,200}}\])"
@@ -64,15 +72,21 @@ _TOKEN = re.compile(
     rf"|(?<![\w*+#!?])\*(?![\w*]))"
     rf"|(?P<OPEN>[{{;]|\((?![!?=+#]{{1,2}}\)|D\)))|(?P<MOVE>{_MOVE})"
     rf"|(?P<NUMBER>[0-9]{{1,4}}(?:\\?[.…):](?:[ \t]*[.…])*+(?![0-9](?![{DASHES}]))"
-    rf"|(?=[ \t]*+{_MOVE})))"
+    rf"|(?:\s{{1,3}}[.…](?:[ \t]*[.…])*+)?(?=[ \t]*+{_MOVE})))"
     rf"|(?P<NOISE>{_NOISE})|(?P<WORD>https?://\S+|[^\s{{(\[,;`]+|\S))",
     re.MULTILINE,
 )
 _NEXT_GAME = re.compile(rf"\n[ \t]*\[(?:Event|White) [{_QUOTES}]")
 _BRACKET = re.compile(rf"[(){{]|{_NEXT_GAME.pattern}")
+_BRACE = re.compile(rf"[{{}}]|{_NEXT_GAME.pattern}")
 _COMMENT_END = re.compile(rf"}}|{_NEXT_GAME.pattern}")
 _NUMBERED_MOVE = re.compile(rf"(?<!\w)[0-9]{{1,3}}\.+ ?{_MOVE}")
 _MORE_MOVES = re.compile(rf"[ \t]*(?:{_NUMBERED_MOVE.pattern}|{_MOVE}[ \t]+{_MOVE}|{SCORE})")
+
+
+def is_double_loss(written: str) -> bool:
+    """Both players lost, or one castled: 0-0 is both."""
+    return re.fullmatch(f"0 ?[{DASHES}:] ?0", written) is not None
 
 
 def has_tags(text: str) -> bool:
@@ -80,7 +94,7 @@ def has_tags(text: str) -> bool:
 
 
 def tokenise(text: str) -> Iterator[Token]:
-    position = 0
+    position, nested = 0, _nested_comments(text)
     while match := _TOKEN.match(text, position):
         position, kind = match.end(), match.lastgroup or ""
         if kind == "TAG":
@@ -90,7 +104,7 @@ def tokenise(text: str) -> Iterator[Token]:
         elif kind == "COMMAND":
             yield Token(Kind.COMMENT, match[kind])
         elif kind == "OPEN":
-            token, position = _enclosed(text, position - 1)
+            token, position = _enclosed(text, position - 1, nested)
             yield token
         elif kind != "NOISE":
             yield Token(Kind[kind], match[kind])
@@ -103,12 +117,12 @@ def _tag(match: re.Match[str]) -> Token:
     return Token(Kind.TAG, value.strip(), match["name"])
 
 
-def _enclosed(text: str, start: int) -> tuple[Token, int]:
+def _enclosed(text: str, start: int, nested: Mapping[int, int]) -> tuple[Token, int]:
     """The comment or variation that opens at `start`, and where it ends."""
     if text[start] == ";":
         end = _line_comment_end(text, start + 1)
         return Token(Kind.COMMENT, text[start + 1 : end]), end
-    end, closed = (_comment_end if text[start] == "{" else _variation_end)(text, start)
+    end, closed = (_comment_end if text[start] == "{" else _variation_end)(text, start, nested)
     if not closed:
         return Token(Kind.UNCLOSED, text[start:end]), end
     kind = Kind.COMMENT if text[start] == "{" else Kind.VARIATION
@@ -125,18 +139,35 @@ def _line_comment_end(text: str, start: int) -> int:
     return resumed.start() if resumed else len(text)
 
 
-def _comment_end(text: str, start: int) -> tuple[int, bool]:
+def _nested_comments(text: str) -> dict[int, int]:
+    """Where each comment that holds another starts and ends, if their braces balance."""
+    ends: dict[int, int] = {}
+    unclosed: list[int] = []
+    latest = 0
+    for brace in _BRACE.finditer(text):
+        if brace[0] == "{":
+            unclosed.append(latest := brace.start())
+        elif brace[0] != "}":
+            unclosed.clear()
+        elif unclosed and (start := unclosed.pop()) != latest:
+            ends[start] = brace.end()
+    return ends
+
+
+def _comment_end(text: str, start: int, nested: Mapping[int, int]) -> tuple[int, bool]:
+    if start in nested:
+        return nested[start], True
     if not (match := _COMMENT_END.search(text, start)):
         return len(text), False
     return (match.end(), True) if match[0] == "}" else (match.start(), False)
 
 
-def _variation_end(text: str, position: int) -> tuple[int, bool]:
+def _variation_end(text: str, position: int, nested: Mapping[int, int]) -> tuple[int, bool]:
     depth = 0
     while match := _BRACKET.search(text, position):
         position = match.end()
         if match[0] == "{":
-            position = _comment_end(text, position)[0]
+            position = _comment_end(text, match.start(), nested)[0]
         elif match[0] not in "()":
             return match.start(), False
         elif (depth := depth + (1 if match[0] == "(" else -1)) == 0:

@@ -1,0 +1,137 @@
+"""Slips and habits of real programs, which must never change a game silently."""
+
+import pytest
+
+from bot.errors import KibitzError, Question
+from bot.games.pgn import has_tags, read_game, split_games
+from tests.samples import pgn, sans
+
+ITALIAN = "e4 e5 Nf3 Nf6 Bc4 Bc5"
+NUMBERED = "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5"
+SHUFFLED = "rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w KQkq - 0 1"
+
+
+def only_game(text, answers=None):
+    [game] = split_games(text)
+    return read_game(game, answers).game
+
+
+def moves_of(text, answers=None):
+    game = only_game(text, answers)
+    return " ".join(sans(game.board(len(game.moves))))
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "0. e4 e5 1. Nf3 Nf6 2. Bc4 Bc5",
+        "0. e4 {a} 0... e5 {b} 1. Nf3 {c} 1... Nf6 2. Bc4 Bc5",
+        "0. 1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5",
+        "1. e4 e5 2. Nf3 (2. f4 {bolder}) 1... Nf6 3. Bc4 Bc5",
+        "1. e4 e5 (1... c5) 1. Nf3 Nf6 3. Bc4 (3. d4) $1 2... Bc5",
+        "1. e4 e5 2. Nf3 Nf6 (2... d6) 1. Bc4 Bc5",
+        "1. e4 e5 2. Nf3 (2. f4 d5 3. d3) 3... Nf6 3. Bc4 Bc5",
+        "1 e4 e5 2 Nf3 {the usual} 2 ... Nf6 3 . Bc4 3\n... Bc5",
+        "1. e4 e5 2. Nf3 {Engine: 2... d6 {+0.30/21} } 2... Nf6 3. Bc4 Bc5",
+        NUMBERED + " {Flag fell. Engine {+0.30/21} 4. d3 d6 {level} 5. c3}",
+        "1. e4 e5 (1... c5 {a {b} :) c}) 2. Nf3 Nf6 3. Bc4 Bc5",
+        "1. e4 {sad :-{ } e5 {fine} 2. Nf3 Nf6 3. Bc4 Bc5",
+        "1. e4² e5 RR {Open.} 2. Nf3 ⩲ Nf6 ⇄ ⟳ 3. Bc4 △ Bc5 ÷",
+        "1.e4 e5 2.Nf3Nf6 3.Bc4Bc5",
+    ],
+)
+def test_the_same_game_with_and_without_tags(moves):
+    for text in (pgn(moves), f"{moves} 1-0", f"[here's my game] {moves} 1-0"):
+        assert moves_of(text) == ITALIAN
+
+
+def test_a_number_in_chat_starts_no_game():
+    assert moves_of(f"I scored 0. Then {NUMBERED} 1-0") == ITALIAN
+
+
+@pytest.mark.parametrize(
+    ("written", "played"), [("4.O-OO-O", "O-O O-O"), ("4.0-00-0", "O-O O-O"), ("4.O-Od6", "O-O d6")]
+)
+def test_castling_run_together(written, played):
+    assert moves_of(pgn(f"{NUMBERED} {written}")) == f"{ITALIAN} {played}"
+
+
+@pytest.mark.parametrize(
+    "moves", ["1. e4 e5 1. Nf3 Nf6 1. Bc4 Bc5", "e4 e5 1. Nf3 Nf6 2. Bc4 Bc5", "0. e4 1. e5 2. Nf3"]
+)
+def test_wrong_numbers_get_a_question_and_lose_no_move(moves):
+    with pytest.raises(Question, match="is due"):
+        only_game(pgn(moves))
+    assert moves_of(pgn(moves), {"renumber": "yes"}).startswith("e4 e5 Nf3")
+
+
+@pytest.mark.parametrize(
+    ("moves", "cause"),
+    [
+        ("1. e4 e5 (1... c5) 3. Bc4 Bc5", "Is a move missing"),
+        ("1. e4 e5 (1... c5) 3. Bc4 Bc5 4. d3 d6", "Is a move missing"),
+        ("1. e4 {a} 1... e5 {b} 3. Bc4 {c} 3... Bc5", "Move 2. is due"),
+        ("1. e4 e5 {or} 2. Nf3 Nc6}", "cannot read “}”"),
+    ],
+)
+def test_doubtful_moves_still_get_a_question(moves, cause):
+    with pytest.raises(Question, match=cause):
+        only_game(pgn(moves))
+
+
+@pytest.mark.parametrize(
+    ("more", "played"),
+    [("", ""), (" 4. d3", " d3"), (" 4. 0-0", " O-O"), (" 4. 0-0 0-0", " O-O O-O")],
+)
+def test_a_closing_double_loss_is_not_castling(more, played):
+    for after in ("", "{both were late}"):
+        assert moves_of(pgn(NUMBERED + more, "0-0") + after) == ITALIAN + played
+
+
+def test_without_a_tag_a_closing_double_loss_is_asked_about():
+    with pytest.raises(Question, match="or the result") as asked:
+        only_game(f"{NUMBERED} 0-0")
+    readings = [moves_of(f"{NUMBERED} 0-0", {o.key: o.value}) for o in asked.value.options]
+    assert readings == [f"{ITALIAN} O-O", ITALIAN]
+    assert moves_of(f"{NUMBERED} 4. d3 0-0") == f"{ITALIAN} d3 O-O"
+    assert moves_of(f"{ITALIAN} 0-0") == f"{ITALIAN} O-O"
+
+
+@pytest.mark.parametrize("result", ["0-0", "0–0", "+--", "--+"])
+def test_a_forfeit_has_no_moves(result):
+    with pytest.raises(KibitzError, match="forfeit"):
+        only_game(pgn("", result))
+
+
+def test_castling_tells_an_untagged_chess960_game():
+    game = only_game(pgn("1. O-O O-O", FEN=SHUFFLED))
+    assert game.chess960 and game.board(2).fen().startswith("r4rk1/")
+    # Without it, these are the stale rights of kings that have moved.
+    assert not only_game(pgn("1. e4 e5", FEN=SHUFFLED)).chess960
+
+
+@pytest.mark.parametrize(
+    ("turn", "moves", "cause"),
+    [
+        ("w", "1... Rxd1#", "has White to move, but the moves start with Black"),
+        ("w", "Rxd1#", "has White to move, but the moves start with Black"),
+        ("b", "1. Qxd8#", "has Black to move, but the moves start with White"),
+    ],
+)
+def test_a_fen_with_the_wrong_side_to_move(turn, moves, cause):
+    with pytest.raises(KibitzError, match=cause):
+        only_game(pgn(moves, "*", FEN=f"3r2k1/5ppp/8/8/8/8/5PPP/3Q2K1 {turn} - - 0 1"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[here's my game]", False),
+        ('[my "immortal"](https://lichess.org/AbCd1234)', False),
+        ("[White 'Ann']", True),
+        ("[White'Ann']", True),
+        ('[White"Ann"]', True),
+    ],
+)
+def test_what_is_a_tag(text, expected):
+    assert has_tags(text) is expected
