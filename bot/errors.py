@@ -25,6 +25,18 @@ class NotFoundError(SiteError):
     """A chess site says that it has no such thing."""
 
 
+class UnavailableError(SiteError):
+    """A chess site is down, out of reach or busy, for now."""
+
+
+class RefusedError(SiteError):
+    """A chess site is up, and turned the request away."""
+
+    def __init__(self, text: str, status: int) -> None:
+        super().__init__(text)
+        self.status = status
+
+
 class EngineError(KibitzError):
     """No engine could do the work."""
 

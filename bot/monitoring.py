@@ -1,7 +1,7 @@
 """/healthz and Prometheus's /metrics, for whoever runs the process."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager
 
 import sqlalchemy as sa
@@ -13,6 +13,8 @@ from prometheus_client import (
     ProcessCollector,
     generate_latest,
 )
+from prometheus_client.core import CounterMetricFamily
+from prometheus_client.registry import Collector
 
 from bot.errors import KibitzError
 from bot.services import Services
@@ -76,4 +78,17 @@ def _registry(services: Services) -> CollectorRegistry:
     }
     for name, (meaning, read) in gauges.items():
         Gauge(f"kibitz_{name}", meaning, registry=registry).set_function(read)
+    registry.register(_UnknownLinks(services.finder.unknown_links))
     return registry
+
+
+class _UnknownLinks(Collector):
+    def __init__(self, by_host: Mapping[str, int]) -> None:
+        self._by_host = by_host
+
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        meaning = "Addresses that look like a game's and were not understood"
+        family = CounterMetricFamily("kibitz_unknown_links", meaning, labels=["site"])
+        for host, count in self._by_host.items():
+            family.add_metric([host], count)
+        yield family

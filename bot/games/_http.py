@@ -5,23 +5,36 @@ import json
 import logging
 import math
 import time
+import zlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import aiohttp
+from cachetools import LRUCache
+from yarl import URL
 
 from bot import __version__
 from bot.config import SiteSettings
-from bot.errors import NotFoundError, SiteError
+from bot.errors import NotFoundError, RefusedError, SiteError, UnavailableError
 
 _log = logging.getLogger(__name__)
 _PAUSE_AFTER_429 = 60
 _LONGEST_PAUSE = 3600
 _PAUSE_AFTER_TIMEOUT = 10
+_MOST_MOVES = 3
+_KEPT_BYTES, _BYTES_AN_ENTRY = 32_000_000, 1000
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _ADVICE = "Try again later, or paste the game's PGN."
 
 
+class _Kept(NamedTuple):
+    conditions: dict[str, str]  # the headers that ask whether it has changed
+    packed: bytes
+
+
 class Site:
+    _follows_moves = False  # whether to follow a permanent redirect within the configured host
+
     def __init__(
         self, name: str, settings: SiteSettings, session: aiohttp.ClientSession, token: str = ""
     ) -> None:
@@ -29,23 +42,15 @@ class Site:
         self.contact = settings.contact
         self._turn = asyncio.Lock()
         self._pause_until, self._pause_reason = 0.0, ""
+        self._kept: LRUCache[tuple[URL, str], _Kept] = LRUCache(
+            _KEPT_BYTES, getsizeof=lambda kept: len(kept.packed) + _BYTES_AN_ENTRY
+        )
 
     async def get(
         self, path: str, accept: str, most_bytes: int, params: Mapping[str, str] | None = None
     ) -> bytes:
-        """`path` is ours, built from parsed ids. Redirects are not followed."""
-        async with self._turn:
-            if (wait := self._pause_until - time.monotonic()) > 0:
-                raise self._paused(wait)
-            try:
-                async with asyncio.timeout(self._settings.timeout_seconds):
-                    return await self._fetch(path, accept, most_bytes, params)
-            except TimeoutError as error:
-                # Otherwise everyone in line would sit through a timeout of their own.
-                raise self._pause("is not answering", _PAUSE_AFTER_TIMEOUT) from error
-            except aiohttp.ClientError as error:
-                _log.warning("%s cannot be reached: %r", self._name, error)
-                raise SiteError(f"{self._name} cannot be reached. {_ADVICE}") from error
+        """`path` is ours, built from parsed ids."""
+        return await self._request(path, accept, most_bytes, params)
 
     async def get_json(
         self,
@@ -54,46 +59,114 @@ class Site:
         params: Mapping[str, str] | None = None,
         accept: str = "application/json",
     ) -> dict[str, Any]:
-        body = await self.get(path, accept, most_bytes, params)
+        """An empty reply gives an empty object."""
+        return await self._parsed(await self.get(path, accept, most_bytes, params))
+
+    async def _parsed(self, body: bytes) -> dict[str, Any]:
         try:
             data = await asyncio.to_thread(json.loads, body.strip() or b"{}")
         except (ValueError, RecursionError):
             data = None
         if not isinstance(data, dict):
-            raise SiteError(f"{self._name} sent something that I cannot read. {_ADVICE}")
+            raise self._unreadable()
         return data
 
-    async def _fetch(
-        self, path: str, accept: str, most_bytes: int, params: Mapping[str, str] | None
+    def _unreadable(self) -> SiteError:
+        _log.warning("%s sent a reply that cannot be read", self._name)
+        return SiteError(f"{self._name} sent something that I cannot read. {_ADVICE}")
+
+    def _remedy(self) -> str:
+        """What to do when the site refuses a request."""
+        return _ADVICE
+
+    async def _request(
+        self,
+        path: str,
+        accept: str,
+        most_bytes: int,
+        params: Mapping[str, str] | None,
+        posted: str | None = None,
     ) -> bytes:
+        url = URL(self._settings.base_url + path).with_query(params)
+        async with self._turn:
+            if (wait := self._pause_until - time.monotonic()) > 0:
+                raise self._paused(wait)
+            try:
+                async with asyncio.timeout(self._settings.timeout_seconds):
+                    return await self._fetch(url, accept, most_bytes, posted)
+            except TimeoutError as error:
+                # Otherwise everyone in line would sit through a timeout of their own.
+                raise self._pause("is not answering", _PAUSE_AFTER_TIMEOUT) from error
+            except aiohttp.ClientError as error:
+                _log.warning("%s cannot be reached: %r", self._name, error)
+                raise UnavailableError(f"{self._name} cannot be reached. {_ADVICE}") from error
+
+    async def _fetch(
+        self, url: URL, accept: str, most_bytes: int, posted: str | None, moves: int = 0
+    ) -> bytes:
+        kept = self._kept.get((url, accept))
+        headers = self._headers(accept) | (kept.conditions if kept else {})
+        async with self._session.request(
+            "POST" if posted else "GET", url, data=posted, headers=headers, allow_redirects=False
+        ) as response:
+            if kept and response.status == 304:
+                return await asyncio.to_thread(zlib.decompress, kept.packed)
+            if moves < _MOST_MOVES and (moved := self._new_address(response)):
+                return await self._fetch(moved, accept, most_bytes, posted, moves + 1)
+            await self._check_status(response, most_bytes)
+            body = await self._body(response, most_bytes)
+        said = response.headers
+        conditions = {ask: said[name] for name, ask in _VALIDATORS.items() if name in said}
+        if conditions and not posted:
+            packed = await asyncio.to_thread(zlib.compress, body, 1)
+            self._kept[url, accept] = _Kept(conditions, packed)
+        return body
+
+    def _headers(self, accept: str) -> dict[str, str]:
         contact = f"; contact: {self.contact}" if self.contact else ""
-        headers = {
+        return {
             "User-Agent": f"Kibitz/{__version__} (self-hosted Discord chess bot{contact})",
             "Accept": accept,
         } | ({"Authorization": f"Bearer {self._token}"} if self._token else {})
-        async with self._session.get(
-            self._settings.base_url + path, params=params, headers=headers, allow_redirects=False
-        ) as response:
-            self._check_status(response)
-            body = bytearray()
-            async for chunk in response.content.iter_any():
-                body += chunk
-                if len(body) > most_bytes:
-                    raise SiteError(f"{self._name}'s reply is too large. Paste the game's PGN.")
-            return bytes(body)
 
-    def _check_status(self, response: aiohttp.ClientResponse) -> None:
-        if response.status == 429:
-            asked = response.headers.get("Retry-After", "")
+    def _new_address(self, response: aiohttp.ClientResponse) -> URL | None:
+        if not self._follows_moves or response.status not in (301, 308):
+            return None
+        try:
+            moved = response.url.join(URL(response.headers["Location"]))
+            return moved if moved.origin() == response.url.origin() and not moved.user else None
+        except (KeyError, ValueError):
+            return None
+
+    async def _body(self, response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
+        body = bytearray()
+        async for chunk in response.content.iter_any():
+            body += chunk
+            if len(body) > most_bytes:
+                raise SiteError(f"{self._name}'s reply is too large. Paste the game's PGN.")
+        return bytes(body)
+
+    async def _check_status(self, response: aiohttp.ClientResponse, most_bytes: int) -> None:
+        status = response.status
+        if status == 200:
+            return
+        if status == 429:
+            asked = response.headers.get("Retry-After", "")[:9]
             seconds = max(_PAUSE_AFTER_429, int(asked) if asked.isdecimal() else 0)
             raise self._pause("asked me to slow down", min(seconds, _LONGEST_PAUSE))
+        failed = status >= 500
         # An HTML 404 is how Lichess turns a client away; it says nothing about the game.
-        if response.status in (404, 410) and response.content_type != "text/html":
-            raise NotFoundError(f"{self._name} has no such game or player. Check the spelling.")
-        if response.status != 200:
-            _log.warning("%s answered %s with %d", self._name, response.url.path, response.status)
-            trouble = "is having trouble" if response.status >= 500 else "refused the request"
-            raise SiteError(f"{self._name} {trouble} (error {response.status}). {_ADVICE}")
+        if status in (404, 410) and response.content_type != "text/html":
+            # Chess.com reports its own failures as 404 too.
+            failed = b"internal error" in (await self._body(response, most_bytes)).lower()
+            if not failed:
+                raise NotFoundError(f"{self._name} has no such game or player. Check the spelling.")
+        _log.warning("%s answered %s with %d", self._name, response.url.path, status)
+        if failed:
+            raise UnavailableError(f"{self._name} is having trouble (error {status}). {_ADVICE}")
+        raise RefusedError(
+            f"{self._name} refused the request (error {status}). {self._remedy()}", status
+        )
 
     def _pause(self, reason: str, seconds: float) -> SiteError:
         _log.warning("%s %s; no requests for %d s", self._name, reason, seconds)
@@ -101,7 +174,7 @@ class Site:
         return self._paused(seconds)
 
     def _paused(self, seconds: float) -> SiteError:
-        return SiteError(
+        return UnavailableError(
             f"{self._name} {self._pause_reason}. Try again in {math.ceil(seconds)} seconds, "
             "or paste the game's PGN."
         )

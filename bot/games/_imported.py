@@ -7,9 +7,12 @@ import chess
 from chess.engine import Cp, Mate, Score
 
 from bot.analysis import LICHESS, Analysis, Evaluation, Line
+from bot.games._numbers import sensible
 from bot.games.game import Game
 from bot.scoring.chances import START_SCORE, seen_by
 from bot.scoring.labels import lichess_judgement
+
+_MOST_CENTIPAWNS, _LONGEST_MATE = 100_000, 999
 
 
 def imported_analysis(
@@ -23,9 +26,9 @@ def imported_analysis(
     scores: list[Score] = [START_SCORE]
     for entry in entries:
         if isinstance(entry.get("eval"), int):
-            scores.append(Cp(entry["eval"]))
+            scores.append(Cp(int(sensible(entry["eval"], _MOST_CENTIPAWNS))))
         elif isinstance(entry.get("mate"), int) and entry["mate"]:
-            scores.append(Mate(entry["mate"]))
+            scores.append(Mate(int(sensible(entry["mate"], _LONGEST_MATE))))
         elif final is not None and len(scores) == len(game.moves):
             scores.append(final)
         else:

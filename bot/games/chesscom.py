@@ -1,7 +1,8 @@
 """Chess.com's published API, which finds a game only through a player's monthly archives."""
 
+import asyncio
 import re
-from bisect import bisect_right
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -9,73 +10,85 @@ from typing import Any
 import aiohttp
 
 from bot.config import ChesscomSettings
-from bot.errors import KibitzError, NotFoundError, SiteError
+from bot.errors import Answers, KibitzError, NotFoundError, SiteError
 from bot.games._http import Site
+from bot.games._months import MonthOrder
+from bot.games._numbers import LATEST_SECOND, sensible
 from bot.games._start import starting_board
 from bot.games.game import Found
 from bot.games.links import ChesscomGame, find_links
 from bot.games.pgn import read_game, split_games
 
 _MONTH_BYTES = 25_000_000
-_MOST_MONTHS = 8
-# Live ids rise with time: (id, year), each from January.
-_LIVE_IDS = (
-    (2_524_491_235, 2018),
-    (4_355_135_133, 2020),
-    (34_897_913_463, 2022),
-    (66_500_575_131, 2023),
-    (97_872_578_329, 2024),
-    (129_688_175_007, 2025),
-    (161_596_628_091, 2026),
-)
+_MOST_MONTHS = 300  # longer than Chess.com has existed
+_SEARCH_SECONDS = 120
+_MOST_FAILED_MONTHS = 3
 
 Archived = dict[str, Any]
 
 
 class Chesscom(Site):
+    _follows_moves = True
+
     def __init__(self, settings: ChesscomSettings, session: aiohttp.ClientSession) -> None:
         super().__init__("Chess.com", settings, session)
         self._root = "" if settings.base_url.endswith("/pub") else "/pub"
 
     async def game(self, link: ChesscomGame, name: str) -> Archived | None:
-        """Look in the likeliest month, then narrow down by the ids that each month holds."""
-        months, kind = await self._months(name), link.kind or "live"
-        for attempt in range(_MOST_MONTHS):
-            if not months:
-                break
-            month = _next_guess(months, link, attempt)
-            listed = [(game, _link(game)) for game in await self._games(name, month)]
-            same_id = [(g, found) for g, found in listed if found and found.id == link.id]
-            for wanted in (link.kind,) if link.kind else ("live", "daily"):
-                if game := next((g for g, found in same_id if found.kind == wanted), None):
+        """None only if every month of the player's was read, and the game is in none."""
+        deadline = time.monotonic() + _SEARCH_SECONDS
+        months = MonthOrder(await self._months(name), link)
+        failures: list[SiteError] = []
+        for month in months:
+            if time.monotonic() > deadline:
+                raise SiteError(
+                    f"{name} has more games on Chess.com than I can look through in "
+                    f"{_SEARCH_SECONDS} seconds. Paste the game's PGN."
+                )
+            try:
+                games = await asyncio.to_thread(_by_link, await self._games(name, month))
+            except SiteError as failure:
+                failures.append(failure)
+                if len(failures) == _MOST_FAILED_MONTHS:
+                    break
+                continue
+            for kind in (link.kind,) if link.kind else ("live", "daily", None):
+                if game := games.get(ChesscomGame(link.id, kind)):
                     return game
-            ids = [found.id for _, found in listed if found and found.kind == kind]
-            months.remove(month)
-            # Daily games are filed by when they ended, so their ids are in no order.
-            if ids and kind == "live" and link.id < min(ids):
-                months = [other for other in months if other < month]
-            elif ids and kind == "live" and link.id > max(ids):
-                months = [other for other in months if other > month]
+            months.held(month, games)
+        if failures:
+            raise failures[0]
         return None
 
     async def latest_game(self, name: str) -> Archived | None:
         for month in reversed((await self._months(name))[-2:]):
             if games := await self._games(name, month):
-                return max(games, key=lambda game: game.get("end_time", 0))
+                try:
+                    return max(
+                        games, key=lambda game: sensible(game.get("end_time"), LATEST_SECOND)
+                    )
+                except ValueError:
+                    raise self._unreadable() from None
         return None
 
     async def check_player(self, name: str) -> None:
-        await self.get_json(f"{self._root}/player/{name.lower()}", _MONTH_BYTES)
+        profile = await self.get_json(f"{self._root}/player/{name.lower()}", _MONTH_BYTES)
+        if not profile:
+            raise self._unreadable()
+        if str(profile.get("status")).startswith("closed"):
+            raise KibitzError(f"The Chess.com account {name} is closed.")
 
     async def _months(self, name: str) -> list[int]:
         """The months with games, each as year * 12 + month - 1."""
         try:
             path = f"{self._root}/player/{name.lower()}/games/archives"
-            listing = await self.get_json(path, _MONTH_BYTES)
+            listed = (await self.get_json(path, _MONTH_BYTES)).get("archives")
         except NotFoundError:
             raise NotFoundError(f"Chess.com has no player called {name}.") from None
-        dates = re.findall(r"/games/(\d{4})/(\d\d)", str(listing.get("archives")))
-        return sorted({int(year) * 12 + int(month) - 1 for year, month in dates})
+        dates = re.findall(r"/games/(2[0-9]{3})/(0[1-9]|1[0-2])\b", str(listed))
+        if not isinstance(listed, list) or (listed and not dates):
+            raise self._unreadable()
+        return sorted({int(year) * 12 + int(month) - 1 for year, month in dates})[-_MOST_MONTHS:]
 
     async def _games(self, name: str, month: int) -> list[Archived]:
         path = f"{self._root}/player/{name.lower()}/games/{month // 12}/{month % 12 + 1:02}"
@@ -84,32 +97,32 @@ class Chesscom(Site):
         except NotFoundError:
             return []
         if not isinstance(games, list) or not all(isinstance(game, dict) for game in games):
-            raise SiteError("Chess.com sent something that I cannot read. Paste the game's PGN.")
+            raise self._unreadable()
         return games
 
+    def _remedy(self) -> str:
+        if self.contact:
+            return super()._remedy()
+        return "Chess.com wants to know who asks: set chesscom.contact, or paste the game's PGN."
 
-def read_archived(archived: Mapping[str, Any]) -> Found:
-    rules = str(archived.get("rules", "chess"))
-    starting_board(rules, archived.get("initial_setup"))  # refuses a variant by its name
-    if not archived.get("pgn"):
+
+def read_archived(archived: Mapping[str, Any], answers: Answers | None = None) -> Found:
+    rules, start, pgn = (archived.get(key) or "" for key in ("rules", "initial_setup", "pgn"))
+    if not all(isinstance(field, str) for field in (rules, start, pgn)):
+        raise SiteError("That Chess.com game cannot be read. Try its PGN.")
+    starting_board(rules, start)  # refuses a variant by its name
+    if not pgn:
         raise KibitzError("Chess.com has no moves for that game.")
-    text = split_games(str(archived["pgn"]))[0]
+    text = split_games(pgn)[0]
     text.tags["Variant"] = rules
     link = _link(archived)
-    return Found(replace(read_game(text).game, url=link.url if link else None))
+    return Found(replace(read_game(text, answers).game, url=link.url if link else None))
+
+
+def _by_link(games: list[Archived]) -> dict[ChesscomGame, Archived]:
+    return {link: game for game in games if (link := _link(game))}
 
 
 def _link(archived: Mapping[str, Any]) -> ChesscomGame | None:
     links = find_links(str(archived.get("url")))
     return links[0] if links and isinstance(links[0], ChesscomGame) else None
-
-
-def _next_guess(months: list[int], link: ChesscomGame, attempt: int) -> int:
-    if link.kind == "daily" or link.id < _LIVE_IDS[0][0]:
-        return months[-1] if link.kind != "live" else months[len(months) // 2]
-    if attempt >= 3:
-        return months[len(months) // 2]
-    index = min(bisect_right(_LIVE_IDS, (link.id, 9999)), len(_LIVE_IDS) - 1)
-    (low_id, low_year), (high_id, high_year) = _LIVE_IDS[index - 1 : index + 1]
-    year = low_year + (high_year - low_year) * (link.id - low_id) / (high_id - low_id)
-    return min(months, key=lambda month: abs(month - year * 12))

@@ -1,11 +1,23 @@
 """From whatever a member brought to exactly one finished game, a question, or a refusal."""
 
 import asyncio
+import logging
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.errors import Answers, KibitzError, NotFoundError, Option, Question, SiteError
+from bot.errors import (
+    Answers,
+    KibitzError,
+    NotAGameError,
+    NotFoundError,
+    Option,
+    Question,
+    SiteError,
+)
+from bot.games._addresses import CHESSCOM, LICHESS
+from bot.games._latest import latest_game
 from bot.games.chesscom import Chesscom, read_archived
 from bot.games.game import DRAW, UNKNOWN_RESULT, WHITE_SCORES, Found
 from bot.games.lichess import Lichess
@@ -19,9 +31,11 @@ from bot.games.links import (
     Link,
     find_links,
 )
+from bot.games.odd_links import OddLink, odd_links
 from bot.games.pgn import GameText, has_tags, read_game, split_games
 from bot.games.results import read_result
 
+_log = logging.getLogger(__name__)
 Accounts = Mapping[str, str]  # a member's names, by "lichess" or "chesscom"
 _MOST_LOOKUPS = 3
 
@@ -37,17 +51,26 @@ class NameNeeded(KibitzError):
 class GameFinder:
     def __init__(self, lichess: Lichess, chesscom: Chesscom) -> None:
         self.lichess, self.chesscom = lichess, chesscom
+        self.unknown_links = Counter({LICHESS: 0, CHESSCOM: 0})  # by host
 
     async def find(self, text: str, answers: Answers, accounts: Accounts) -> Found:
         """Read a link, a PGN or the word "last", and apply the fair-play rules."""
         if text.strip().lower() == "last":
-            found = await self._latest(accounts)
-        elif links := await asyncio.to_thread(linked_games, text):
-            link = links[pick([link.url for link in links], "link", answers)]
-            found = await self.follow(link, answers, accounts)
+            found = await latest_game(self.lichess, self.chesscom, accounts, answers)
         else:
-            found = await self._from_pgn(text, answers)
+            found = await self._from_text(text, answers, accounts)
         return _with_result(found, answers)
+
+    async def notice_odd_links(self, text: str) -> list[OddLink]:
+        """Log and count those that are not understood: a site may have moved its games."""
+        found = await asyncio.to_thread(odd_links, text)
+        for link in found:
+            if not link.is_unpublished:
+                _log.warning(
+                    "A link that looks like a game is not understood: %s%s", link.host, link.path
+                )
+                self.unknown_links[link.host] += 1
+        return found
 
     async def follow(self, link: Link, answers: Answers, accounts: Accounts) -> Found:
         match link:
@@ -61,6 +84,21 @@ class GameFinder:
                 return await self._from_pgn(link.moves, answers)
             case ChesscomGame():
                 return await self._from_chesscom(link, answers, accounts)
+
+    async def _from_text(self, text: str, answers: Answers, accounts: Accounts) -> Found:
+        odd = await self.notice_odd_links(text)
+        if not (links := await asyncio.to_thread(linked_games, text)):
+            try:
+                return await self._from_pgn(text, answers)
+            except NotAGameError:
+                # Words in brackets can look like a tag.
+                links = await asyncio.to_thread(find_links, text)
+                if not links and odd:
+                    raise odd[0].refusal() from None
+                if not links:
+                    raise
+        link = links[pick([link.url for link in links], "link", answers)]
+        return await self.follow(link, answers, accounts)
 
     async def _from_pgn(
         self, text: str, answers: Answers, study: LichessStudy | None = None
@@ -102,38 +140,35 @@ class GameFinder:
     async def _from_chesscom(
         self, link: ChesscomGame, answers: Answers, accounts: Accounts
     ) -> Found:
-        if link.kind == "computer":
+        if link.kind in ("computer", "coach"):
             raise KibitzError("Chess.com does not publish games against its bots. Paste the PGN.")
         given = answers.get("name")
         if given is not None and not USERNAME.fullmatch(given):
             raise KibitzError("That is not a Chess.com username. Paste the game's PGN instead.")
-        names = [name for name in (given, link.username, accounts.get("chesscom")) if name]
-        for name in dict.fromkeys(name.lower() for name in names):
-            if archived := await self.chesscom.game(link, name):
-                return await asyncio.to_thread(read_archived, archived)
-        if given or link.username:
-            raise NotFoundError(
-                f"That game is not among the finished games of {names[0]} on Chess.com. "
-                "A game that has just ended can take a while to appear. Paste its PGN instead."
-            )
-        raise NameNeeded(
-            (f"That game is not among the finished games of {names[0]}. " if names else "")
-            + "Chess.com finds a game only by a player's name. Give either player's, or the PGN."
+        names = (given, link.username, *link.players, accounts.get("chesscom"))
+        searched: list[str] = []
+        failures: list[SiteError] = []
+        for name in dict.fromkeys(name.lower() for name in names if name):
+            try:
+                if archived := await self.chesscom.game(link, name):
+                    return await asyncio.to_thread(read_archived, archived, answers)
+                searched.append(name)
+            except NotFoundError as unknown:
+                # A name that was only guessed at may be nobody's.
+                if name == (given or link.username or "").lower():
+                    failures.append(unknown)
+            except SiteError as failure:
+                failures.append(failure)
+        if failures:
+            raise failures[0]
+        missing = (
+            f"That game is not among the finished games of {' or '.join(searched)} on Chess.com. "
+            "A game that has just ended can take a while to appear."
         )
-
-    async def _latest(self, accounts: Accounts) -> Found:
-        if not accounts:
-            raise KibitzError("Tell me your Lichess or Chess.com name with /link first.")
-        export = archived = None
-        if name := accounts.get("lichess"):
-            export = await self.lichess.latest_game(name)
-        if name := accounts.get("chesscom"):
-            archived = await self.chesscom.latest_game(name)
-        if archived and archived.get("end_time", 0) * 1000 >= (export or {}).get("lastMoveAt", 0):
-            return await asyncio.to_thread(read_archived, archived)
-        if export:
-            return await asyncio.to_thread(read_export, export)
-        raise NotFoundError(f"I found no finished game by {' or '.join(accounts.values())}.")
+        if given or link.username:
+            raise NotFoundError(f"{missing} Paste its PGN instead.")
+        ask = "Chess.com finds a game only by a player's name. Give either player's, or the PGN."
+        raise NameNeeded(f"{missing} {ask}" if searched else ask)
 
 
 def linked_games(text: str) -> list[Link]:

@@ -5,14 +5,19 @@ from typing import Any
 import aiohttp
 
 from bot.config import LichessSettings
-from bot.errors import NotFoundError
+from bot.errors import KibitzError, NotFoundError, RefusedError, SiteError, UnusableLinkError
 from bot.games._http import Site
 from bot.games.links import LichessGame, LichessStudy
 from bot.games.pgn import MAX_BYTES
 from bot.text import decode
 
 _GAME_BYTES = 1_000_000
+_NDJSON = "application/x-ndjson"
 _EXTRAS = dict.fromkeys(("clocks", "evals", "opening"), "true")
+
+
+class _PrivateStudyError(UnusableLinkError, SiteError):
+    pass
 
 
 class Lichess(Site):
@@ -21,7 +26,7 @@ class Lichess(Site):
 
     async def game(self, link: LichessGame) -> dict[str, Any]:
         try:
-            return await self.get_json(f"/game/export/{link.id}", _GAME_BYTES, _EXTRAS)
+            return await self._export(link.id)
         except NotFoundError:
             raise NotFoundError(
                 "Lichess has no game at that link. Check that it is whole."
@@ -31,7 +36,10 @@ class Lichess(Site):
         """The player's latest finished game."""
         params = _EXTRAS | {"max": "1", "finished": "true", "ongoing": "false"}
         path = f"/api/games/user/{name}"
-        return await self.get_json(path, _GAME_BYTES, params, "application/x-ndjson") or None
+        try:
+            return await self.get_json(path, _GAME_BYTES, params, _NDJSON) or None
+        except NotFoundError:
+            raise NotFoundError(f"Lichess has no player called {name}.") from None
 
     async def study(self, link: LichessStudy) -> str:
         if link.chapter:
@@ -44,6 +52,39 @@ class Lichess(Site):
             raise NotFoundError(
                 "Lichess has no public study or broadcast at that link. Paste the PGN instead."
             ) from None
+        except RefusedError as refusal:
+            # With a token, a 401 is about the token.
+            is_private = refusal.status == 403 or (refusal.status == 401 and not self._token)
+            if link.broadcast or not is_private:
+                raise
+            raise _PrivateStudyError(
+                "That study is private, or does not allow export. Its owner can change that in "
+                "its settings, or you can paste the chapter's PGN."
+            ) from None
 
     async def check_player(self, name: str) -> None:
-        await self.get_json(f"/api/user/{name}", _GAME_BYTES)
+        if not (profile := await self.get_json(f"/api/user/{name}", _GAME_BYTES)):
+            raise self._unreadable()
+        if profile.get("disabled") is True:
+            raise KibitzError(f"The Lichess account {name} is closed.")
+
+    async def _export(self, game_id: str) -> dict[str, Any]:
+        try:
+            export = await self.get_json(f"/game/export/{game_id}", _GAME_BYTES, _EXTRAS)
+        except RefusedError:
+            # An older game may send an anonymous client to sign up, and still be served by id.
+            path = "/api/games/export/_ids"
+            body = await self._request(path, _NDJSON, _GAME_BYTES, _EXTRAS, posted=game_id)
+            if not body.strip():
+                raise NotFoundError(game_id) from None
+            export = await self._parsed(body)
+        if not export.get("status"):
+            raise self._unreadable()
+        return export
+
+    def _remedy(self) -> str:
+        action = "check" if self._token else "set"
+        return (
+            f"The bot's host should {action} lichess.token, a personal API token from Lichess. "
+            "Until then, paste the game's PGN."
+        )

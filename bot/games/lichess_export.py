@@ -1,5 +1,6 @@
 """Read a game as Lichess's API and its JSON exports give it."""
 
+import logging
 import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -7,12 +8,15 @@ from typing import Any
 
 from bot.errors import KibitzError, SiteError
 from bot.games._imported import imported_analysis
+from bot.games._numbers import LATEST_SECOND, sensible
 from bot.games._start import starting_board
 from bot.games.game import DRAW, MAX_PLIES, UNKNOWN_RESULT, Found, Game, Player
 from bot.games.links import LichessGame
 from bot.text import one_line
 
+_log = logging.getLogger(__name__)
 STILL_PLAYING = "That game is still being played. Send it again once it has finished."
+_MOST_RATING, _MOST_SECONDS = 9999, 10**8
 _DRAWN = frozenset(("draw", "stalemate", "outoftime", "timeout", "insufficientMaterialClaim"))
 _FINISHED = _DRAWN | {
     "aborted",
@@ -40,8 +44,11 @@ def read_export(export: Mapping[str, Any]) -> Found:
         judged = "blunder" in summary or any("judgment" in entry for entry in entries)
         return Found(game, imported_analysis(game, entries, judged=judged))
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        detail = one_line(f"{type(error).__name__}: {error}", 80)
-        raise SiteError(f"That Lichess game cannot be read ({detail}). Try its PGN.") from error
+        _log.warning("A Lichess export cannot be read: %s", one_line(repr(error), 200))
+        raise SiteError(
+            "That Lichess game cannot be read: part of it is missing or makes no sense. "
+            "Try its PGN."
+        ) from error
 
 
 def _game(export: Mapping[str, Any]) -> Game:
@@ -65,28 +72,33 @@ def _game(export: Mapping[str, Any]) -> Game:
         result=board.result() if result == UNKNOWN_RESULT else result,
         fen=fen,
         chess960=board.chess960,
-        clocks=tuple(left / 100 for left in export.get("clocks", ())[: len(written)]),
+        clocks=tuple(
+            sensible(left, _MOST_SECONDS * 100) / 100
+            for left in export.get("clocks", ())[: len(written)]
+        ),
         tags=_tags(export, url),
         url=url,
     )
 
 
 def _player(data: Mapping[str, Any]) -> Player:
-    rating = int(data["rating"]) if data.get("rating") else None
+    rating = int(sensible(data["rating"], _MOST_RATING)) if data.get("rating") else None
     if user := data.get("user"):
         name = one_line(user.get("name") or user["id"])
         return Player(name, rating, f"lichess:{name.lower()}")
     if "aiLevel" in data:
-        return Player(f"Stockfish level {int(data['aiLevel'])}")
+        return Player(f"Stockfish level {sensible(data['aiLevel'], 99):.0f}")
     return Player(one_line(data.get("name", "")) or "Anonymous", rating)
 
 
 def _tags(export: Mapping[str, Any], url: str | None) -> dict[str, str]:
     tags = {"Site": url or "lichess.org"}
     if millis := export.get("createdAt"):
-        tags["Date"] = f"{datetime.fromtimestamp(millis / 1000, UTC):%Y.%m.%d}"
+        seconds = sensible(millis, LATEST_SECOND * 1000) / 1000
+        tags["Date"] = f"{datetime.fromtimestamp(seconds, UTC):%Y.%m.%d}"
     if clock := export.get("clock"):
-        tags["TimeControl"] = f"{int(clock['initial'])}+{int(clock['increment'])}"
+        initial, increment = (sensible(clock[k], _MOST_SECONDS) for k in ("initial", "increment"))
+        tags["TimeControl"] = f"{int(initial)}+{int(increment)}"
     if opening := export.get("opening"):
         tags["Opening"] = one_line(opening["name"], 120)
     return tags

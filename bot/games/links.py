@@ -2,28 +2,37 @@
 
 import re
 from dataclasses import dataclass, field
-from urllib.parse import parse_qs, unquote
+from urllib.parse import unquote
 
 import chess
 
-USERNAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{1,29}")
+from bot.games._addresses import LICHESS, Address, addresses_in
 
-_ADDRESS = re.compile(
-    r"(?<![\w.@/=-])(?i:(?:https?://)?(?:(?:www|m|[a-z]{2})\.)?(lichess\.org|chess\.com))"
-    r"(/[^\s<>\"'`|*()\[\]{}]{0,4000})"
-)
+USERNAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{1,29}")
+
 _ID = "[A-Za-z0-9]{8}"
+_OWN_ID = rf"(?P<id>{_ID})(?:[\w-]{{4}})?"  # a player's own link has four more characters
 _SIDE = "(?P<side>white|black)"
+# A path ends at anything but a letter, a digit or a further part.
+_END = r"(?!/?[A-Za-z0-9])/?"
 _LICHESS_GAMES = (
-    rf"(?P<id>{_ID})(?:[\w-]{{4}}|/{_SIDE}(?:/analysis)?)?",
-    rf"embed/(?:game/)?(?P<id>{_ID})(?:/{_SIDE})?",
-    rf"(?:game/export|api/game)/(?P<id>{_ID})(?:\.pgn)?",
-    rf"game/export/gif/(?:{_SIDE}/|thumbnail/)?(?P<id>{_ID})\.gif",
+    rf"/game/export/gif/(?:{_SIDE}/|thumbnail/)?(?P<id>{_ID})\.gif",
+    rf"/(?:game/export|api/game)/{_OWN_ID}(?:\.pgn)?{_END}",
+    rf"/(?:embed/)?game/{_OWN_ID}(?:/{_SIDE})?(?:/[a-z]+)*{_END}",
+    rf"/(?:embed/)?{_OWN_ID}(?:/{_SIDE})?(?:/analysis)?{_END}",
 )
+_PLY = r"(?:(?:\?[\w=&%.+-]*)?#(?P<ply>[0-9]{1,4})(?![0-9]))?"
+_STUDY = rf"/study/(?:embed/)?(?P<id>{_ID})(?:/(?P<chapter>{_ID}))?(?:\.pgn|\.gif)?"
+_BROADCAST = rf"/broadcast/[^/]+/[^/]+/(?P<id>{_ID})(?:/(?P<chapter>{_ID}))?"
+_MOVES = "/analysis/pgn/"
+# In moves, ? and # are marks, unless a query or a ply follows.
+_AFTER_MOVES = re.compile(r"\?[a-z_]{3,}=|#(?:[0-9]+|last)\W*$")
+# As Chess.com's apps share a game: "Check out this #chess game: ann vs ben - LINK".
+_SHARED_BY = re.compile(rf"(?<![\w-])({USERNAME.pattern}) vs\.? ({USERNAME.pattern})\s+[-–—]\s*<?$")
 # Pages whose names have the shape of a game's id.
 _LICHESS_PAGES = re.compile(
     "analysis|training|practice|streamer|features|timeline|insights|settings|tutorial|password"
-    "|checkout|variants|download|explorer|contacts|openings|leaderboards|verification",
+    "|checkout|variants|download|explorer|contacts|openings|leaderboards|verification|manifest",
     re.IGNORECASE,
 )
 
@@ -36,6 +45,7 @@ class LichessGame:
 
     @property
     def url(self) -> str:
+        """The short form, which redirects. Stored results and reviews are filed under it."""
         return f"https://lichess.org/{self.id}"
 
 
@@ -68,8 +78,9 @@ class LichessMoves:
 @dataclass(frozen=True)
 class ChesscomGame:
     id: int
-    kind: str | None = None  # live, daily or computer: each numbers its games separately
+    kind: str | None = None  # live, daily, computer or coach: each numbers its games separately
     username: str | None = field(default=None, compare=False)
+    players: tuple[str, ...] = field(default=(), compare=False)  # by the words before the link
 
     @property
     def url(self) -> str:
@@ -81,43 +92,62 @@ Link = LichessGame | LichessStudy | LichessMoves | ChesscomGame
 
 def find_links(text: str) -> list[Link]:
     """The distinct games linked in a text, in order."""
-    found = (
-        (_lichess if host.lower() == "lichess.org" else _chesscom)(rest.rstrip(".,;:!?~_…"))
-        for host, rest in _ADDRESS.findall(text)
-    )
-    return list(dict.fromkeys(link for link in found if link))
+    return list(dict.fromkeys(filter(None, map(link_at, addresses_in(text)))))
+
+
+def link_at(address: Address) -> Link | None:
+    return _lichess(address.rest) if address.host == LICHESS else _chesscom(address)
 
 
 def _lichess(address: str) -> Link | None:
-    address, _, fragment = address.partition("#")
-    path = address.partition("?")[0].strip("/")
-    ply = int(fragment) if re.fullmatch("[0-9]{1,4}", fragment) else None
-    if not _LICHESS_PAGES.fullmatch(path.split("/")[0]):
-        for pattern in _LICHESS_GAMES:
-            if match := re.fullmatch(pattern, path, re.ASCII):
-                side = match.groupdict().get("side")
-                return LichessGame(match["id"], ply, side == "white" if side else None)
-    if match := re.fullmatch(rf"study/(?:embed/)?({_ID})(?:/({_ID}))?(?:\.pgn|\.gif)?", path):
-        return LichessStudy(match[1], match[2], ply=ply)
-    if match := re.fullmatch(rf"broadcast/[^/]+/[^/]+/({_ID})(?:/({_ID}))?", path):
-        return LichessStudy(match[1], match[2], broadcast=True, ply=ply)
-    if match := re.fullmatch("analysis/pgn/(.+)", path):
-        return LichessMoves(re.sub("[_+]", " ", unquote(match[1])))
+    if address.startswith(_MOVES):
+        moves = _moves_in(address.removeprefix(_MOVES))
+        return LichessMoves(moves) if moves else None
+    for pattern in _LICHESS_GAMES:
+        if match := re.match(pattern + _PLY, address, re.ASCII):
+            if _LICHESS_PAGES.match(address, match.start("id")):
+                return None
+            side = match.groupdict().get("side")
+            return LichessGame(match["id"], _ply(match), side == "white" if side else None)
+    for pattern in (_STUDY, _BROADCAST):
+        if match := re.match(pattern + _END + _PLY, address, re.ASCII):
+            return LichessStudy(match["id"], match["chapter"], pattern == _BROADCAST, _ply(match))
     return None
 
 
-def _chesscom(address: str) -> Link | None:
-    number, kind = "(?P<id>[1-9][0-9]{0,15})", "(?P<kind>live|daily|computer)"
+def _ply(match: re.Match[str]) -> int | None:
+    return int(match["ply"]) if match["ply"] else None
+
+
+def _moves_in(address: str) -> str:
+    """Up to a bracket that was opened before the link: the others belong to the moves."""
+    depth = 0
+    for bracket in re.finditer(r"[()\[\]]", address):
+        depth += 1 if bracket[0] in "([" else -1
+        if depth < 0:
+            address = address[: bracket.start()]
+            break
+    written = _AFTER_MOVES.split(address)[0].rstrip("/.,;:~_*")
+    return re.sub("[_+]", " ", unquote(written))
+
+
+def _chesscom(address: Address) -> Link | None:
+    number, kind = "(?P<id>[1-9][0-9]{0,15})", "(?P<kind>live|daily|computer|coach)"
     patterns = (
         rf"(?:(?:analysis|share)/)?game/(?:{kind}/)?(?:default/)?{number}",
         rf"{kind}/game/{number}",
         rf"{kind}#g={number}",
         rf"(?P<kind>livechess|echess)/game(?:\.html)?\?id={number}",
     )
+    language = "(?:[a-z]{2}(?:-[A-Za-z]{2})?/)?"
     for pattern in patterns:
-        if match := re.match(rf"/(?:[a-z]{{2}}(?:-[A-Za-z]{{2}})?/)?{pattern}(?!\w)", address):
-            query = parse_qs(address.partition("?")[2].partition("#")[0])
-            name = query.get("username", [""])[0]
-            named = {"livechess": "live", "echess": "daily"}.get(match["kind"], match["kind"])
-            return ChesscomGame(int(match["id"]), named, name if USERNAME.fullmatch(name) else None)
+        if match := re.match(rf"/{language}{pattern}(?![A-Za-z0-9])", address.rest):
+            name = re.search(rf"[?&;]username=({USERNAME.pattern})", address.rest)
+            shared = _SHARED_BY.search(address.lead)
+            return ChesscomGame(
+                int(match["id"]),
+                {"livechess": "live", "echess": "daily"}.get(match["kind"], match["kind"]),
+                name[1] if name else None,
+                shared.groups() if shared else (),
+            )
     return None

@@ -2,8 +2,8 @@
 
 import asyncio
 import json
+import os
 from dataclasses import dataclass
-from pathlib import Path
 
 from rich.console import Console
 from rich.progress import Progress as ProgressBar
@@ -14,6 +14,7 @@ from bot.errors import Answers, KibitzError
 from bot.games.finder import NameNeeded, Picker
 from bot.games.game import Found
 from bot.games.links import find_links
+from bot.games.odd_links import odd_links
 from bot.review.as_json import review_json
 from bot.review.build import build_review, default_scheme
 from bot.review.review import Review
@@ -39,7 +40,10 @@ async def review_source(
     settings: Settings, source: str, answers: Answers, options: Options
 ) -> bool:
     """Whether every game was reviewed. One that is refused does not stop the rest."""
-    is_link = bool(find_links(source)) and not await asyncio.to_thread(Path(source[:250]).exists)
+    is_file = await asyncio.to_thread(os.path.exists, source)
+    is_link = not is_file and bool(find_links(source))
+    if not (is_file or is_link) and (odd := odd_links(source)):
+        raise odd[0].refusal()
     unread = (
         [] if is_link else games_in(source, answers, every=options.every, encoding=options.encoding)
     )

@@ -53,15 +53,21 @@ async def report_of_link(interaction: Interaction, text: str, claim: Claim) -> R
 
 async def _finished_game(interaction: Interaction, text: str, claim: Claim) -> Game:
     services, links = interaction.client.services, find_links(text)
+    if not links and (odd := await services.finder.notice_odd_links(text)):
+        raise odd[0].refusal()
     if len(links) != 1 or not isinstance(links[0], LichessGame | ChesscomGame):
         raise KibitzError("game: takes the link of one Lichess or Chess.com game.")
     accounts = await services.accounts.of(claim.player.id)
     try:
         game = (await services.finder.follow(links[0], {}, accounts)).game
     except NameNeeded:
-        raise KibitzError(
-            "Chess.com finds a game only by a player's name. Use /link first."
-        ) from None
+        advice = "Chess.com finds a game only by a player's name. Use /link first."
+        if name := accounts.get("chesscom"):
+            advice = (
+                f"That game is not among the finished games of {name} on Chess.com. A game that "
+                "has just ended can take a while to appear."
+            )
+        raise KibitzError(advice) from None
     if game.result not in WHITE_SCORES or not game.url:
         raise KibitzError("That game has no result, so it cannot be rated.")
     return game

@@ -1,49 +1,14 @@
 import asyncio
 import json
 
-import aiohttp
 import pytest
 from aiohttp import web
 
-from bot.config import ChesscomSettings, LichessSettings
-from bot.errors import KibitzError, SiteError
-from bot.games.chesscom import Chesscom
-from bot.games.finder import GameFinder, Picker
-from bot.games.lichess import Lichess
+from bot.errors import KibitzError, NotAGameError, NotFoundError, SiteError
+from bot.games.finder import Picker
 from bot.games.lichess_export import read_export
-from bot.games.links import ChesscomGame, LichessGame, LichessStudy, find_links
 from tests.samples import LEGAL, SCHOLAR, SHARED, needs_shared_data, pgn
-
-
-@pytest.fixture
-async def find(sites):
-    async with aiohttp.ClientSession() as session:
-        finder = GameFinder(
-            Lichess(LichessSettings(base_url=sites.url, timeout_seconds=1), session),
-            Chesscom(ChesscomSettings(base_url=sites.url), session),
-        )
-        yield lambda text, answers=None, **accounts: finder.find(text, answers or {}, accounts)
-
-
-@pytest.mark.parametrize(
-    ("text", "link"),
-    [
-        ("lichess.org/abcd1234wxyz", LichessGame("abcd1234")),
-        ("<https://lichess.org/abcd1234/black#12>.", LichessGame("abcd1234")),
-        ("https://lichess.org/study/abcd1234/wxyz5678", LichessStudy("abcd1234", "wxyz5678")),
-        (
-            "https://lichess.org/broadcast/a/b/abcd1234/wxyz5678",
-            LichessStudy("abcd1234", "wxyz5678", True),
-        ),
-        ("https://www.chess.com/analysis/game/live/123?tab=review", ChesscomGame(123, "live")),
-        ("https://lichess.org/training", None),
-        ("https://lichess.org/@/someone", None),
-        ("https://lichess.org.evil.example/abcd1234", None),
-        ("https://evil.example/lichess.org/abcd1234", None),
-    ],
-)
-def test_links(text, link):
-    assert find_links(text) == ([link] if link else [])
+from tests.standins.sites import BY_IDS, answering, internal_error, lichess_export
 
 
 async def test_requests_are_named_and_one_at_a_time(sites, find):
@@ -61,15 +26,7 @@ async def test_nothing_is_sent_after_a_429(sites, find):
     assert len(sites.requests) == 1
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "x" * 1_100_000,
-        "<html>",
-        lambda: web.Response(status=302, headers={"Location": "/elsewhere"}),
-    ],
-    ids=["huge", "html", "redirect"],
-)
+@pytest.mark.parametrize("reply", ["x" * 1_100_000, "<html>", "", "[]"], ids=len)
 async def test_unusable_replies_suggest_the_pgn(sites, find, reply):
     sites.replies["/game/export/abcd1234"] = reply
     with pytest.raises(SiteError, match="PGN"):
@@ -99,14 +56,84 @@ async def test_studies_and_broadcasts(sites, find):
         await find("lichess.org/broadcast/a/b/abcd1234/wxyz5678")
 
 
-async def test_chesscom_by_the_name_in_the_link_or_the_linked_one(sites, find):
-    link = sites.chesscom_game(165000000000, "cleo", pgn(SCHOLAR))
-    for found in (
-        await find(f"{link}?username=Cleo"),
-        await find(link, chesscom="cleo"),
-        await find("last", chesscom="cleo"),
-    ):
-        assert found.game.url == link
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        answering(303, Location="/signup"),
+        answering(301, Location="/elsewhere"),
+        answering(401),
+        answering(403),
+        lambda: web.Response(status=404, text="<html>", content_type="text/html"),
+    ],
+)
+async def test_a_refused_export_is_fetched_by_id(sites, find, refusal):
+    sites.replies["/game/export/abcd1234"] = refusal
+    sites.replies[BY_IDS] = json.dumps(lichess_export("abcd1234", SCHOLAR)) + "\n"
+    assert len((await find("lichess.org/game/abcd1234")).game.moves) == 7
+    assert [(request.method, request.path) for request in sites.requests[1:]] == [("POST", BY_IDS)]
+    assert sites.requests[1].query["evals"] == "true"
+
+    sites.replies[BY_IDS] = ""
+    with pytest.raises(NotFoundError, match="no game at that link"):
+        await find("lichess.org/game/abcd1234")
+    sites.replies[BY_IDS] = refusal
+    with pytest.raises(SiteError, match=r"host should set lichess\.token"):
+        await find("lichess.org/game/abcd1234")
+
+
+async def test_a_live_game_is_refused_behind_the_wall_too(sites, find):
+    link = sites.lichess_game(LEGAL[:20], status="started", id="LiVe5678")
+    sites.walled.add("LiVe5678")
+    for text in (link, pgn(LEGAL[:20], Site=link)):
+        with pytest.raises(KibitzError, match="still being played"):
+            await find(text)
+
+
+@pytest.mark.parametrize("status", [401, 403])
+async def test_a_private_study_is_private_but_a_refused_broadcast_needs_a_token(
+    sites, find, status
+):
+    sites.replies["/api/study/abcd1234/wxyz5678.pgn"] = answering(status)
+    with pytest.raises(NotAGameError, match="study is private"):
+        await find("lichess.org/study/abcd1234/wxyz5678")
+    with pytest.raises(SiteError, match=r"lichess\.token"):
+        await find("lichess.org/broadcast/a/b/abcd1234/wxyz5678")
+
+
+async def test_an_analysis_link_keeps_its_variation(find):
+    link = "https://lichess.org/analysis/pgn/1.e4+e5+2.Qh5+Nc6+(2...d6)+3.Bc4+Nf6??+4.Qxf7%23"
+    for text in (link, f"({link})", f"[mine]({link}), 1 e4", f"{link}?color=black#3", f"{link}."):
+        game = (await find(text)).game
+        assert (len(game.moves), game.result) == (7, "1-0"), text
+
+
+async def test_words_that_look_like_a_tag_hide_no_link(sites, find):
+    link = sites.lichess_game(SCHOLAR)
+    for words in ('[Round "3"]', '[my "best" game]', "[White’s “win”]"):
+        assert len((await find(f"{words} {link}")).game.moves) == 7
+
+
+async def test_one_sites_failure_leaves_the_others_latest_game(sites, find):
+    sites.lichess_game(SCHOLAR, white="ann")
+    sites.chesscom_game(165000000001, "cleo", pgn(LEGAL))
+    both = {"lichess": "ann", "chesscom": "cleo"}
+    found = await find("last", **both)
+    assert (len(found.game.moves), found.remarks) == (13, ())
+
+    sites.replies["/pub/player/cleo/games/archives"], listing = (
+        internal_error,
+        sites.replies["/pub/player/cleo/games/archives"],
+    )
+    found = await find("last", **both)
+    assert len(found.game.moves) == 7 and "Chess.com is having trouble" in found.remarks[0]
+
+    sites.replies["/api/games/user/ann"] = answering(503)
+    with pytest.raises(SiteError, match=r"Chess\.com is having trouble.*Lichess is having trouble"):
+        await find("last", **both)
+
+    sites.replies["/pub/player/cleo/games/archives"] = listing
+    found = await find("last", **both)
+    assert len(found.game.moves) == 13 and "Lichess is having trouble" in found.remarks[0]
 
 
 @needs_shared_data

@@ -2,20 +2,24 @@
 
 import asyncio
 import json
+import zlib
 
 import chess
 from aiohttp import web
+
+BY_IDS = "/api/games/export/_ids"
 
 
 class Sites:
     def __init__(self):
         self.replies = {}  # path -> JSON, text, or a function that makes a response
         self.requests = []
-        self.delay = self.at_once = self.most_at_once = 0
+        self.walled = set()  # Lichess games whose own export sends anonymous clients to sign up
+        self.delay = self.at_once = self.most_at_once = self.unchanged = 0
 
     async def __aenter__(self):
         app = web.Application()
-        app.add_routes([web.get("/{path:.*}", self._answer)])
+        app.add_routes([web.route("*", "/{path:.*}", self._answer)])
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -35,12 +39,35 @@ class Sites:
         self.most_at_once = max(self.most_at_once, self.at_once)
         await asyncio.sleep(self.delay)
         self.at_once -= 1
+        if request.path == BY_IDS and BY_IDS not in self.replies:
+            return await self._by_ids(request)
+        game_id = request.path.removeprefix("/game/export/")
+        if game_id in self.walled and "Authorization" not in request.headers:
+            return web.Response(status=303, headers={"Location": "/signup"})
         reply = self.replies.get(request.path)
         if callable(reply):
             return reply()
         if isinstance(reply, str):
             return web.Response(text=reply)
-        return web.json_response(reply or {"error": "Not found"}, status=200 if reply else 404)
+        if not reply:
+            return web.json_response({"error": "Not found"}, status=404)
+        if not request.path.startswith("/pub/"):
+            return web.json_response(reply)
+        etag = f'W/"{zlib.crc32(json.dumps(reply).encode())}"'
+        if request.headers.get("If-None-Match") == etag:
+            self.unchanged += 1
+            return web.Response(status=304)
+        return web.json_response(reply, headers={"ETag": etag})
+
+    async def _by_ids(self, request):
+        if request.method != "POST" or request.headers["Accept"] != "application/x-ndjson":
+            return web.Response(status=400)
+        games = (
+            self.replies.get(f"/game/export/{id_}") for id_ in (await request.text()).split(",")
+        )
+        return web.Response(
+            text="".join(f"{json.dumps(g)}\n" for g in games if isinstance(g, dict))
+        )
 
     def lichess_game(self, moves, white="Ann", black="Ben", **extra):
         """Publish a game, and return its link."""
@@ -49,16 +76,28 @@ class Sites:
         for name in (white, black):
             self.replies[f"/api/user/{name.lower()}"] = {"id": name.lower()}
             self.replies[f"/api/games/user/{name.lower()}"] = json.dumps(game) + "\n"
-        return f"https://lichess.org/{game['id']}"
+        return f"https://lichess.org/game/{game['id']}"
 
-    def chesscom_game(self, game_id, name, pgn):
-        url = f"https://www.chess.com/game/live/{game_id}"
-        month = f"/pub/player/{name}/games/2026/03"
-        self.replies[f"/pub/player/{name}"] = {"username": name}
-        self.replies[f"/pub/player/{name}/games/archives"] = {"archives": [self.url + month]}
-        game = {"url": url, "pgn": pgn, "rules": "chess", "end_time": 1773500000}
-        self.replies[month] = {"games": [game]}
+    def chesscom_game(self, game_id, name, pgn, month="2026/03", kind="live", **extra):
+        """Add a game to a player's archives, and return its link."""
+        url = f"https://www.chess.com/game/{kind}/{game_id}"
+        path = f"/pub/player/{name}/games/{month}"
+        self.replies[f"/pub/player/{name}"] = {"username": name, "status": "basic"}
+        listing = self.replies.setdefault(f"/pub/player/{name}/games/archives", {"archives": []})
+        listing["archives"] = sorted({*listing["archives"], self.url + path})
+        game = {"url": url, "pgn": pgn, "rules": "chess", "end_time": 1773500000} | extra
+        self.replies.setdefault(path, {"games": []})["games"].append(game)
         return url
+
+
+def internal_error():
+    """How Chess.com fails."""
+    said = {"code": 0, "message": "An internal error has occurred. Please contact Chess.com."}
+    return web.json_response(said, status=404)
+
+
+def answering(status, **headers):
+    return lambda: web.Response(status=status, headers=headers)
 
 
 def lichess_export(game_id, moves, white="Ann", black="Ben"):

@@ -1,0 +1,17 @@
+import aiohttp
+import pytest
+
+from bot.config import ChesscomSettings, LichessSettings
+from bot.games.chesscom import Chesscom
+from bot.games.finder import GameFinder
+from bot.games.lichess import Lichess
+
+
+@pytest.fixture
+async def find(sites):
+    async with aiohttp.ClientSession() as session:
+        finder = GameFinder(
+            Lichess(LichessSettings(base_url=sites.url, timeout_seconds=1), session),
+            Chesscom(ChesscomSettings(base_url=sites.url), session),
+        )
+        yield lambda text, answers=None, **accounts: finder.find(text, answers or {}, accounts)

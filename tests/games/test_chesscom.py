@@ -1,0 +1,129 @@
+import json
+import random
+from datetime import UTC, datetime
+
+import pytest
+
+from bot.errors import KibitzError, NotFoundError, SiteError
+from bot.games import chesscom
+from bot.games.finder import NameNeeded
+from tests.samples import LEGAL, SCHOLAR, SHARED, needs_shared_data, pgn
+from tests.standins.sites import answering, internal_error
+
+MONTHS = [f"{year}/{month:02}" for year in range(2019, 2027) for month in range(1, 13)]
+MARCH = "/pub/player/cleo/games/2026/03"
+
+
+def long_career(sites):
+    """Eight years. Of late, live ids run in two series. Daily games end long after they start."""
+    chooser, links = random.Random(1), []
+    for number, month in enumerate(MONTHS):
+        for _ in range(4):
+            odd = int((number + 3 + chooser.random()) * 1.8e9) | 1
+            live = odd + 9 * 10**9 + 1 if number > 77 and chooser.random() < 0.5 else odd
+            links.append(sites.chesscom_game(live, "cleo", pgn(SCHOLAR), month))
+        if chooser.random() < 0.3:
+            daily = int((40 + number - chooser.uniform(0, 18)) * 7e6)
+            links.append(sites.chesscom_game(daily, "cleo", pgn(SCHOLAR), month, "daily"))
+    return links
+
+
+async def test_every_game_of_a_long_career_is_found(sites, find):
+    requests = []
+    for link in long_career(sites):
+        sites.requests.clear()
+        assert (await find(link, chesscom="cleo")).game.url == link
+        requests += [len(sites.requests)] if "/live/" in link else []
+    # The list of months, the two latest, and a halving of the rest.
+    assert sorted(requests)[len(requests) // 2] <= 10 and requests[-1] == 2
+
+
+async def test_a_miss_reads_each_month_once_and_then_only_asks_what_changed(sites, find):
+    long_career(sites)
+    for unchanged in (0, len(MONTHS) + 1):
+        sites.requests.clear()
+        with pytest.raises(NotFoundError, match="not among the finished games of cleo"):
+            await find("chess.com/game/live/5000000001?username=Cleo")
+        assert (len(sites.requests), sites.unchanged) == (len(MONTHS) + 1, unchanged)
+    link = sites.chesscom_game(5000000001, "cleo", pgn(LEGAL), MONTHS[-1])
+    assert len((await find(link, chesscom="cleo")).game.moves) == 13
+
+
+async def test_a_search_that_runs_out_of_time_says_so(sites, find, monkeypatch):
+    monkeypatch.setattr(chesscom, "_SEARCH_SECONDS", 0)
+    with pytest.raises(SiteError, match="than I can look through"):
+        await find(sites.chesscom_game(1, "cleo", pgn(SCHOLAR)), chesscom="cleo")
+
+
+async def test_the_kind_is_kept_apart(sites, find):
+    sites.chesscom_game(285275822, "cleo", pgn(LEGAL), "2020/10", "daily")
+    assert len((await find("chess.com/game/285275822", chesscom="cleo")).game.moves) == 13
+    with pytest.raises(NameNeeded, match="not among"):
+        await find("chess.com/game/live/285275822", chesscom="cleo")
+
+
+async def test_an_internal_error_is_no_empty_month(sites, find):
+    older = sites.chesscom_game(163000000001, "cleo", pgn(LEGAL), "2026/02")
+    newer = sites.chesscom_game(165000000001, "cleo", pgn(SCHOLAR))
+    sites.replies[MARCH] = internal_error
+    for text in ("last", newer):
+        with pytest.raises(SiteError, match="having trouble"):
+            await find(text, chesscom="cleo")
+    assert (await find(older, chesscom="cleo")).game.url == older
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Check out this #chess game: Cleo vs dev77 - https://www.chess.com/live/game/165000000001",
+        "Check out this #chess game: gone vs cleo -\nhttps://www.chess.com/game/live/165000000001",
+        "https://www.chess.com/game/165000000001?move=3&username=Cleo.",
+    ],
+)
+async def test_a_name_comes_with_the_link(sites, find, text):
+    link = sites.chesscom_game(165000000001, "cleo", pgn(SCHOLAR))
+    assert (await find(text)).game.url == link
+
+
+async def test_words_that_are_nobodys_names_lead_to_the_linked_one_or_a_question(sites, find):
+    text = "me vs dad - " + sites.chesscom_game(165000000001, "cleo", pgn(SCHOLAR))
+    assert (await find(text, chesscom="cleo")).game.moves
+    with pytest.raises(NameNeeded):
+        await find(text)
+
+
+async def test_a_301_is_followed_within_the_host_only(sites, find):
+    link = sites.chesscom_game(165000000001, "cleo", pgn(SCHOLAR))
+    sites.replies["/pub/moved"] = sites.replies[MARCH]
+    for target in ("/pub/moved", f"{sites.url}/pub/moved"):
+        sites.replies[MARCH] = answering(301, Location=target)
+        assert (await find(link, chesscom="cleo")).game.url == link
+    elsewhere = sites.url.replace("127.0.0.1", "localhost") + "/pub/moved"
+    for target in (elsewhere, MARCH, "http://["):
+        sites.replies[MARCH] = answering(301, Location=target)
+        with pytest.raises(SiteError, match="error 301"):
+            await find(link, chesscom="cleo")
+
+
+async def test_games_against_bots_are_not_looked_for(sites, find):
+    for kind in ("computer", "coach"):
+        with pytest.raises(KibitzError, match=r"does not publish.*PGN"):
+            await find(f"https://www.chess.com/game/{kind}/123456789?move=0", chesscom="cleo")
+    assert not sites.requests
+
+
+@needs_shared_data
+async def test_real_archived_games_are_found(sites, find):
+    files = (SHARED / "replies").glob("chesscom_*.json")
+    games = [game for file in files for game in json.loads(file.read_text())["games"]]
+    for game in games:
+        month = f"{datetime.fromtimestamp(game['end_time'], UTC):%Y/%m}"
+        sites.chesscom_game(0, "cleo", None, month)
+        sites.replies[f"/pub/player/cleo/games/{month}"]["games"][-1] = game
+    for game in games:
+        if game["rules"] in ("chess", "chess960"):
+            assert (await find(game["url"], chesscom="cleo")).game.url == game["url"]
+        else:
+            with pytest.raises(KibitzError, match=r"is not reviewed|more men than"):
+                await find(game["url"], chesscom="cleo")
+    assert len(games) > 20
