@@ -25,7 +25,7 @@ _GUARD = Path(__file__).parents[1] / "tests" / "standins" / "guard"
 def publish(d, number, export):
     key = f"game{number:04}"
     d.sites.replies[f"/game/export/{key}"] = export | {"id": key}
-    return f"https://lichess.org/{key}"
+    return f"https://lichess.org/game/{key}"
 
 
 def unanalysed(export, plies=None):
@@ -35,6 +35,10 @@ def unanalysed(export, plies=None):
 
 def reviews(d):
     return [message for message in d.messages.values() if "Key moments" in labels(message)]
+
+
+def is_delivered(reply):
+    return any("Key moments" in labels(message) for message in (reply.message, *reply.followups))
 
 
 async def latency(exports, folder):
@@ -106,9 +110,7 @@ async def load(exports, folder, count=200):
                 memory.append(bot.memory_info().rss / 1e6)
                 if tick % 400 == 0:
                     print(f"{tick // 20} s: {len(reviews(d))} delivered", file=sys.stderr)
-                if all(
-                    task.done() and "Key moments" in labels(task.result().message) for task in asked
-                ):
+                if all(task.done() and is_delivered(task.result()) for task in asked):
                     break
         seconds = d.now() - start
         groups = {

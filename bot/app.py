@@ -6,6 +6,8 @@ import json
 import logging
 import signal
 from collections import OrderedDict
+from contextlib import suppress
+from itertools import chain, repeat
 from typing import Any, TypeVar
 
 import aiohttp
@@ -13,13 +15,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot import _portal
 from bot.config import Settings
 from bot.errors import KibitzError
 from bot.games.openings import load_catalogue
 from bot.monitoring import monitored
 from bot.services import Services, open_services
 from bot.storage.notes import recall, remember
-from bot.tasks import favour_the_event_loop
+from bot.tasks import Tasks, favour_the_event_loop
 
 _log = logging.getLogger(__name__)
 _COGS = (
@@ -34,18 +37,8 @@ _COGS = (
     "privacy",
     "housekeeping",
 )
-_PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-    manage_roles=True,
-    pin_messages=True,
-)
-
-
+_FIRST_SYNC_SECONDS = 10
+_SYNC_PAUSES = (5, 60, 600, 3600)
 _EVENTS_REMEMBERED = 10_000
 _T = TypeVar("_T")
 
@@ -76,6 +69,7 @@ class Kibitz(commands.Bot):
         )
         self.services, self.is_connected = services, False
         self._seen = OrderedDict[int, None]()
+        self._tasks = Tasks()
 
     def is_repeat(self, event_id: int) -> bool:
         """Discord may send any event more than once."""
@@ -88,9 +82,19 @@ class Kibitz(commands.Bot):
     async def setup_hook(self) -> None:
         for name in _COGS:
             await self.load_extension(f"cogs.{name}")
-        await self._sync_if_changed()
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=_PERMISSIONS)
-        _log.info("Invite the bot to a server with %s", invite)
+        assert self.application
+        _log.info("Invite the bot to a server with %s", _portal.invite_link(self.application))
+        if not _portal.allows_user_installs(self.application):
+            self._offer_in_servers_only()
+        # A sync can fail, or be told to wait for hours. Pasted games and buttons work without it.
+        tried = asyncio.Event()
+        self._tasks.start(self._sync_with_retries(tried))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(tried.wait(), _FIRST_SYNC_SECONDS)
+
+    async def close(self) -> None:
+        await self._tasks.close()
+        await super().close()
 
     async def on_connect(self) -> None:
         self.is_connected = True
@@ -108,6 +112,32 @@ class Kibitz(commands.Bot):
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands to look for."""
+
+    def _offer_in_servers_only(self) -> None:
+        """Discord refuses every command if one names an install type that the application lacks."""
+        for command in self.tree.get_commands():
+            if command.allowed_installs and command.allowed_installs.user:
+                command.allowed_installs = app_commands.AppInstallationType(guild=True)
+                command.allowed_contexts = app_commands.AppCommandContext(
+                    guild=True, dm_channel=True
+                )
+
+    async def _sync_with_retries(self, tried: asyncio.Event) -> None:
+        for pause in chain(_SYNC_PAUSES, repeat(_SYNC_PAUSES[-1])):
+            try:
+                await self._sync_if_changed()
+                return
+            except (discord.HTTPException, aiohttp.ClientError, OSError, KibitzError) as error:
+                _log.error(
+                    "The slash commands could not be synced, so they may be missing or out of "
+                    "date. `kibitz doctor --online` checks the application. "
+                    "Trying again in %d s: %s",
+                    pause,
+                    error,
+                )
+            finally:
+                tried.set()
+            await asyncio.sleep(pause)
 
     async def _sync_if_changed(self) -> None:
         tree = [command.to_dict(self.tree) for command in self.tree.get_commands()]
@@ -129,53 +159,29 @@ class _Sharded(Kibitz, commands.AutoShardedBot):
 
 async def run(settings: Settings) -> None:
     """Serve until SIGTERM or Ctrl-C."""
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     favour_the_event_loop()
     serving = asyncio.ensure_future(_serve(settings))
     for stop in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)
     try:
-        await serving
+        with _portal.explaining_failures():
+            await serving
     except asyncio.CancelledError:
         _log.info("Stopped")
-    except discord.LoginFailure:
-        raise KibitzError(
-            "Discord refused the token. Copy a new one from the Developer Portal (Bot > Reset "
-            "Token) into DISCORD_TOKEN."
-        ) from None
-    except discord.PrivilegedIntentsRequired:
-        raise KibitzError("The Message Content intent was just turned off. Start again.") from None
-    except (aiohttp.ClientConnectionError, discord.DiscordServerError) as error:
-        raise KibitzError(f"Discord cannot be reached: {error}") from None
 
 
 async def _serve(settings: Settings) -> None:
     async with open_services(settings, use_workers=settings.queue.workers) as services:
         _log.info("Engine: %s", await services.reviewer.analyser.engine_name())
         await asyncio.to_thread(load_catalogue)
-        application = await _application(settings.token)
-        flags = application.flags
-        read_messages = flags.gateway_message_content or flags.gateway_message_content_limited
-        if not read_messages:
-            _log.warning(
-                "The Message Content intent is off, so pasted links are reviewed only when the "
-                "bot is mentioned. To review them unasked, turn on Bot > Privileged Gateway "
-                "Intents > Message Content Intent at "
-                "https://discord.com/developers/applications/%d/bot and restart.",
-                application.id,
-            )
-        for site in (services.finder.lichess, services.finder.chesscom):
-            site.contact = site.contact or f"https://discord.com/users/{application.id}"
+        # Ask first: the gateway hangs up on a bot that wants an intent it was not granted.
+        application = await _portal.sign_in(settings.token)
+        if not (read_messages := _portal.reads_messages(application)):
+            _log.warning(_portal.intent_advice(application))
+        _portal.lend_contact(application, services.finder)
         if (shards := settings.discord.shards) == 1:
             bot = Kibitz(services, read_messages=read_messages)
         else:
             bot = _Sharded(services, read_messages=read_messages, shard_count=shards or None)
         async with bot, monitored(services, {"discord": lambda: bot.is_connected}):
             await bot.start(settings.token)
-
-
-async def _application(token: str) -> discord.AppInfo:
-    """Ask first: the gateway hangs up on a bot that wants an intent it was not granted."""
-    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
-        await client.login(token)
-        return client.application or await client.application_info()

@@ -105,12 +105,17 @@ def _pgn(
 
 
 @_app.command("doctor")
-def _doctor(config: _Config = None) -> None:
+def _doctor(
+    online: Annotated[
+        bool, typer.Option("--online", help="Also try Discord, Lichess and Chess.com.")
+    ] = False,
+    config: _Config = None,
+) -> None:
     """Check the config, the engine, the database and the token."""
     from bot.terminal.doctor import examine
 
-    if failed := asyncio.run(examine(config)):
-        raise KibitzError(f"Not ready: fix the {' and the '.join(failed)}.")
+    if failed := asyncio.run(examine(config, online=online)):
+        raise KibitzError(f"Not ready. These checks failed: {', '.join(failed)}.")
 
 
 @_app.command("worker")

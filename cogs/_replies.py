@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -15,34 +15,30 @@ from cogs._routes import Interaction
 
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
-_PATIENCE = 0.12
+# A public answer that was deferred takes three requests and loses its heading, so it waits longer.
+_PATIENCE, _PUBLIC_PATIENCE = 0.12, 1.0
 _under_way: set[object] = set()
 
 
 async def in_time(
-    interaction: Interaction,
-    work: Awaitable[_T],
-    *,
-    private: bool = False,
-    in_place: bool = False,
-    patience: float = _PATIENCE,
+    interaction: Interaction, work: Awaitable[_T], *, private: bool = False, in_place: bool = False
 ) -> _T:
-    """Await the work, deferring only if it is slow: most refusals come before that."""
+    """Await the work, deferring only if it is slow."""
     task = asyncio.ensure_future(work)
-    await asyncio.wait([task], timeout=patience)
+    await asyncio.wait([task], timeout=_PATIENCE if private or in_place else _PUBLIC_PATIENCE)
     if not task.done() and not interaction.response.is_done():
-        await defer(interaction, private=private, in_place=in_place)
+        await defer(interaction, in_place=in_place)
     return await task
 
 
-async def defer(interaction: Interaction, *, private: bool = False, in_place: bool = False) -> None:
+async def defer(interaction: Interaction, *, in_place: bool = False) -> None:
+    """The placeholder is private, because the answer may yet be a refusal."""
     try:
-        await interaction.response.defer(ephemeral=private, thinking=not in_place)
+        await interaction.response.defer(ephemeral=True, thinking=not in_place)
     except discord.HTTPException as error:
         _log.warning("Discord refused a deferral: %s", error)
         return
-    if not in_place:
-        interaction.extras["placeholder_is_private"] = private
+    interaction.extras["has_placeholder"] = not in_place
 
 
 async def reply(interaction: Interaction, work: Awaitable[Card], *, private: bool = False) -> None:
@@ -68,17 +64,18 @@ async def send(interaction: Interaction, card: Card) -> int | None:
     if not interaction.response.is_done():
         sent = await interaction.response.send_message(**card.to_send(), ephemeral=card.private)
         return sent.message_id
-    placeholder = interaction.extras.pop("placeholder_is_private", None)
-    if placeholder == card.private:
+    has_placeholder = interaction.extras.pop("has_placeholder", False)
+    if has_placeholder and card.private:
         return (await interaction.edit_original_response(**card.to_edit())).id
-    if placeholder is not None:
-        # A follow-up would take over the placeholder, and with it its visibility.
+    if has_placeholder:
+        # A follow-up would take over the placeholder, stay private, and ping nobody.
         await interaction.edit_original_response(content="…")
     message: discord.WebhookMessage = await interaction.followup.send(
         **card.to_send(), ephemeral=card.private, wait=True
     )
-    if placeholder is not None:
-        await interaction.delete_original_response()
+    if has_placeholder:
+        with suppress(discord.HTTPException):
+            await interaction.delete_original_response()
     return message.id
 
 

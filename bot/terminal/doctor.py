@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 import chess
@@ -14,28 +15,41 @@ from bot.errors import KibitzError
 from bot.logs import start_logging
 from bot.storage.database import Database, StorageError
 from bot.storage.migrate import revisions, schema_version
+from bot.terminal._findings import Finding, Verdict
 from bot.text import counted, one_line
 
 _TEST_NODES = 400_000
 
 
-async def examine(config: Path | None) -> list[str]:
+async def examine(config: Path | None, *, online: bool = False) -> list[str]:
     """Print a line for each check, and return the names of those that failed."""
     try:
         settings = load_settings(config)
     except KibitzError as error:
-        print(f"FAIL  config    {error}")
+        print(Finding(Verdict.FAIL, "config", str(error)))
         return ["config"]
     start_logging(settings.secrets, logging.CRITICAL)
-    print(f"ok    config    {config_file(config) or 'no file: defaults and the environment'}")
+    source = config_file(config) or "no file: defaults and the environment"
+    print(Finding(Verdict.OK, "config", str(source)))
     failed = []
+    async for finding in _findings(settings, online):
+        print(finding, flush=True)
+        if finding.verdict is Verdict.FAIL:
+            failed.append(finding.subject)
+    return failed
+
+
+async def _findings(settings: Settings, online: bool) -> AsyncIterator[Finding]:
     for name, check in (("engine", _engine), ("database", _database), ("token", _token)):
         try:
-            print(f"ok    {name:<9} {await check(settings)}")
+            yield Finding(Verdict.OK, name, await check(settings))
         except KibitzError as error:
-            print(f"FAIL  {name:<9} {error}")
-            failed.append(name)
-    return failed
+            yield Finding(Verdict.FAIL, name, str(error))
+    if online:
+        from bot.terminal._online import check_services  # discord.py is slow to import
+
+        async for finding in check_services(settings):
+            yield finding
 
 
 async def _engine(settings: Settings) -> str:
@@ -84,4 +98,4 @@ async def _token(settings: Settings) -> str:
             "Not set. Copy it from https://discord.com/developers/applications (Bot > Reset "
             "Token) into DISCORD_TOKEN."
         )
-    return "present (Discord checks it at start)"
+    return "present (--online has Discord check it)"

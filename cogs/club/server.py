@@ -12,6 +12,7 @@ from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
 from cogs._cards import Card, add_field, embed, note, plain
 from cogs._people import server_of, suggest_pools
+from cogs._permissions import blocking, needed
 from cogs._replies import reply
 from cogs._routes import Interaction
 from cogs.club.group import change_card, changing, club, reading
@@ -199,10 +200,13 @@ async def pin(interaction: Interaction, pool: str | None = None) -> None:
         async with reading(interaction) as book:
             name = book.settings.pool(pool)
         table = await table_card(bot.services.ledger, server_of(interaction), name, 0, 0, None)
+        refusal = KibitzError(f"I need {needed(bot, channel_id)} here.")
+        if blocking(bot, channel_id):
+            raise refusal
         try:
             message = await bot.get_partial_messageable(channel_id).send(**table.to_send())
         except discord.Forbidden:
-            raise KibitzError("I need Send Messages and Embed Links in this channel.") from None
+            raise refusal from None
         async with changing(interaction, "settings") as change:
             pinned = Pin(channel_id=channel_id, message_id=message.id)
             await change.configure(pins=change.settings.pins | {name: pinned})

@@ -7,14 +7,18 @@ import discord
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.club.settings import MAIN_POOL, ClubSettings
+from bot.club.settings import MAIN_POOL, ClubSettings, Pin
 from bot.club.standings import leaderboard
 from bot.scoring.rounding import whole
 from bot.tasks import Tasks
+from cogs._cards import Card
+from cogs._outages import OUTAGE, may_pass
 from cogs.standings import table_card
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 2  # a burst of results makes one update
+_RETRY_SECONDS = 60
+_THREAD_IS_ARCHIVED = 50083
 
 
 def why_not_assignable(server: discord.Guild | None, role_id: int) -> str | None:
@@ -36,6 +40,7 @@ class Upkeep(commands.Cog):
         self._bot, self._ledger, self._tasks = bot, bot.services.ledger, Tasks()
         self._stale: set[int] = set()
         self._working: set[int] = set()
+        self._retrying: set[int] = set()
         self._granted: dict[int, dict[int, int | None]] = {}  # server -> member -> role
         self._ledger.on_change = self._changed
 
@@ -63,16 +68,35 @@ class Upkeep(commands.Cog):
     async def _refresh_pins(self, server_id: int, settings: ClubSettings) -> None:
         for pool, pin in settings.pins.items():
             card = await table_card(self._ledger, server_id, pool, 0, 0, None)
-            channel = self._bot.get_partial_messageable(pin.channel_id)
             try:
-                await channel.get_partial_message(pin.message_id).edit(**card.to_edit())
+                await self._edit_pin(pin, card)
             except discord.NotFound:
                 _log.info("A pinned leaderboard in server %d was deleted", server_id)
                 async with self._ledger.change(server_id, "settings", None) as change:
                     kept = {k: v for k, v in change.settings.pins.items() if v != pin}
                     await change.configure(pins=kept)
-            except discord.HTTPException as error:
+            except (discord.HTTPException, *OUTAGE) as error:
                 _log.warning("Cannot update the leaderboard in server %d: %s", server_id, error)
+                if may_pass(error) and server_id not in self._retrying:
+                    self._retrying.add(server_id)
+                    self._tasks.start(self._retry(server_id))
+
+    async def _edit_pin(self, pin: Pin, card: Card) -> None:
+        channel = self._bot.get_partial_messageable(pin.channel_id)
+        message = channel.get_partial_message(pin.message_id)
+        try:
+            await message.edit(**card.to_edit())
+        except discord.HTTPException as error:
+            if error.code != _THREAD_IS_ARCHIVED:
+                raise
+            # A quiet thread archives itself: edits do not count as activity.
+            await self._bot.http.edit_channel(pin.channel_id, archived=False)
+            await message.edit(**card.to_edit())
+
+    async def _retry(self, server_id: int) -> None:
+        await asyncio.sleep(_RETRY_SECONDS)
+        self._retrying.remove(server_id)
+        self._changed(server_id)
 
     async def _assign_roles(self, server: discord.Guild, bands: dict[int, int]) -> None:
         async with self._ledger.read(server.id) as book:

@@ -13,13 +13,10 @@ from bot.errors import KibitzError
 from cogs import _routes as routes
 from cogs._cards import Card
 from cogs._people import acting_member, member, person, server_of, suggest_guests, suggest_pools
-from cogs._replies import in_time, send
+from cogs._replies import reply
 from cogs._routes import Interaction
 from cogs.elo.links import Claim, report_of_link
 from cogs.elo.results import SCORES, Ending, result_card
-
-# A mention pings only in a first response, so this command waits longer before it defers.
-_PATIENCE = 1.5
 
 
 class Recording(commands.Cog):
@@ -84,7 +81,7 @@ async def _record(interaction: Interaction, game: Awaitable[Report]) -> None:
         reporter = await acting_member(interaction)
         return result_card(await report(ledger, server_of(interaction), reporter, reported))
 
-    await send(interaction, await in_time(interaction, card(), patience=_PATIENCE))
+    await reply(interaction, card())
 
 
 @routes.RATE.handler

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-import aiohttp
 import discord
 from discord.ext import commands
 
@@ -22,14 +21,14 @@ from bot.storage.reviews import StoredReview
 from bot.tasks import Tasks
 from cogs import _routes as routes
 from cogs._cards import Card, note
+from cogs._outages import OUTAGE, may_pass
 from cogs._replies import explain, update
 from cogs._routes import Interaction
-from cogs.review.destination import deliver, rewrite
+from cogs.review.destination import deliver, remove_first_message, rewrite
 from cogs.review.jobs import Answer, Job
 from cogs.review.summary import progress_card, summary_card
 
 _log = logging.getLogger(__name__)
-_OUTAGE = (discord.DiscordServerError, aiohttp.ClientError, OSError)
 _EDIT_SECONDS, _QUEUED_EDIT_SECONDS, _POLL_SECONDS = 2, 10, 0.1
 _RETRY_SECONDS = (2, 10, 60, 300, 900)
 _NEAR_THE_FRONT = 3
@@ -57,32 +56,37 @@ class Courier(commands.Cog):
         ready = await self._services.reviewer.ready(job.request)
         card = await self._summary(job, ready) if ready else None
         if ready and card and ready.analysis.effort:
-            return Answer(card)
+            return Answer(card, job)
         try:
             ticket = self._join(job, accepted=False)
         except QueueFullError:
             if card:
-                return Answer(card)
+                return Answer(card, job)
             raise
         try:
             await self._services.jobs.add(job.stored())
         except BaseException:
             ticket.leave()
             raise
-        return Answer(card or await progress_card(job, ticket.place), (job, ticket))
+        return Answer(card or await progress_card(job, ticket.place), job, ticket)
 
     async def hand_over(self, answer: Answer, posting: Awaitable[int | None]) -> None:
         """`posting` posts the answer's card. Even if that fails, the review is delivered."""
-        if answer.pending is None:
+        if (job := answer.job) is None:
             await posting
             return
-        job, ticket = answer.pending
         try:
             job.to = replace(job.to, message_id=await posting)
-            await self._services.jobs.redirect(job.id, job.stored().destination)
-        except (discord.HTTPException, StorageError, *_OUTAGE) as error:
-            _log.warning("The progress of review %d cannot be shown: %s", job.id, error)
-        self._start(job, ticket)
+        except (discord.HTTPException, *OUTAGE) as error:
+            _log.warning("The first message of review %d cannot be posted: %s", job.id, error)
+        if answer.ticket:
+            with suppress(StorageError):
+                await self._services.jobs.redirect(job.id, job.stored().destination)
+            self._start(job, answer.ticket)
+        elif job.to.message_id is None:
+            with suppress(StorageError):
+                await self._services.jobs.add(job.stored())
+            self._tasks.start(self._deliver(job, answer.card))
 
     async def cancel(self, job_id: int) -> None:
         if job_id not in self._following:
@@ -131,19 +135,23 @@ class Courier(commands.Cog):
             card = await self._summary(job, await reviewer.keep(job.request, analysis))
         except Exception as error:
             _log.warning("Review %d failed: %s", job.id, error)
-            card = explain(error)
+            # Lichess's scores make a review even without the engine's lines.
+            ready = await reviewer.ready(job.request) if job.is_fill_in else None
+            card = await self._summary(job, ready) if ready else explain(error)
+        await self._deliver(job, card)
+
+    async def _deliver(self, job: Job, card: Card) -> None:
+        is_posted = job.is_fill_in and job.to.message_id is not None
         for pause in _RETRY_SECONDS:
             try:
-                if not job.is_fill_in or (job.to.message_id is None and not card.private):
-                    await deliver(self._bot, job.to, card)
-                elif not card.private:
-                    await rewrite(self._bot, job.to, card)
-            except _OUTAGE as error:
-                _log.warning("Delivering review %d again in %d s: %r", job.id, pause, error)
-                await asyncio.sleep(pause)
-                continue
-            except discord.HTTPException:
+                await (rewrite if is_posted else deliver)(self._bot, job.to, card)
+            except (discord.HTTPException, *OUTAGE) as error:
+                if may_pass(error):
+                    _log.warning("Delivering review %d again in %d s: %r", job.id, pause, error)
+                    await asyncio.sleep(pause)
+                    continue
                 _log.exception("Discord refused review %d", job.id)
+                await remove_first_message(self._bot, job.to)
             await self._services.jobs.remove(job.id)
             return
 
@@ -166,7 +174,7 @@ class Courier(commands.Cog):
                 request = job.request
                 review = await asyncio.to_thread(build_review, request.game, glance, request.scheme)
             card = await progress_card(job, ticket.place, progress.done, review)
-            with suppress(*_OUTAGE):
+            with suppress(*OUTAGE):
                 if not await rewrite(self._bot, job.to, card):
                     return
             shown, edited, pictured = state, time.monotonic(), review is not None

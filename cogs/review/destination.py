@@ -2,18 +2,23 @@
 
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import discord
 
 from bot.app import Kibitz
 from cogs._cards import Card
+from cogs._permissions import ATTACH_FILES, EMBED_LINKS, READ_HISTORY, blocking, lacking, needed
 from cogs._routes import Interaction
 
 _log = logging.getLogger(__name__)
 _TOKEN_SECONDS = 14.5 * 60
+_MISSING_PERMISSIONS = 50013
+_CLOSED_THREAD = (50083, 160005)  # archived, locked
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -41,41 +46,54 @@ class Destination:
 
 async def rewrite(bot: Kibitz, to: Destination, card: Card) -> bool:
     """Edit the message. False if it is gone, or no longer ours to edit."""
-    if to.message_id is None or (to.token and time.time() > to.expires):
+    if (message_id := to.message_id) is None or (to.token and time.time() > to.expires):
+        return False
+
+    async def edit(card: Card) -> None:
+        if to.token:
+            await _webhook(bot, to.token).edit_message(message_id, **card.to_edit())
+        else:
+            await _channel(bot, to).get_partial_message(message_id).edit(**card.to_edit())
+
+    # An interaction's replies may embed and attach, whatever the channel allows.
+    missing = [] if to.token else lacking(bot, to.channel_id)
+    if missing and card.embed and blocking(bot, to.channel_id):
         return False
     try:
-        if to.token:
-            webhook = discord.Webhook.partial(bot.application_id or 0, to.token, client=bot)
-            await webhook.edit_message(to.message_id, **card.to_edit())
-        else:
-            await _channel(bot, to).get_partial_message(to.message_id).edit(**card.to_edit())
+        await _attaching_if_allowed(edit, card, ATTACH_FILES not in missing)
     except discord.DiscordServerError:
         raise
     except discord.HTTPException as error:
-        _log.info("Cannot edit message %d: %s", to.message_id, error)
+        _log.info("Cannot edit message %d: %s", message_id, error)
         return False
     return True
 
 
 async def post(bot: Kibitz, to: Destination, card: Card, nonce: str = "") -> int | None:
     """Send an ordinary message, and return its id. None where the bot may not post."""
+    missing = lacking(bot, to.channel_id)
     # With a nonce, Discord drops a repeat that follows a crash.
     extras: dict[str, Any] = {"nonce": f"{nonce}{to.event_id}"}
-    if to.reply_to and _may_reply(bot, to):
+    if to.reply_to and READ_HISTORY not in missing:
         extras["reference"] = discord.MessageReference(
             message_id=to.reply_to, channel_id=to.channel_id, fail_if_not_exists=False
         )
-    try:
+
+    async def send(card: Card) -> int:
         message: discord.Message = await _channel(bot, to).send(**card.to_send(), **extras)
-    except (discord.Forbidden, discord.NotFound) as error:
-        _log.warning(
-            "Cannot post in channel %d (%s). The bot needs View Channel, Send Messages, Embed "
-            "Links and Attach Files there.",
-            to.channel_id,
-            error,
-        )
-        return None
-    return message.id
+        return message.id
+
+    # Checked first, because Discord drops a forbidden embed without a word.
+    if not blocking(bot, to.channel_id, with_embed=card.embed is not None):
+        try:
+            return await _attaching_if_allowed(send, card, ATTACH_FILES not in missing)
+        except discord.HTTPException as error:
+            if error.status not in (403, 404) and error.code not in _CLOSED_THREAD:
+                raise
+            _log.info("Discord refused a message: %s", error)
+    wanted = needed(bot, to.channel_id)
+    _log.warning("Cannot post in channel %d. The bot needs %s there.", to.channel_id, wanted)
+    return None
 
 
 async def deliver(bot: Kibitz, to: Destination, card: Card) -> None:
@@ -83,25 +101,62 @@ async def deliver(bot: Kibitz, to: Destination, card: Card) -> None:
     if await rewrite(bot, to, card):
         return
     text = f"<@{to.user_id}> {card.text or 'Your review is ready.'}"
-    if await post(bot, to, replace(card, text=text, ping=to.user_id), nonce="r"):
-        if to.message_id:
-            with suppress(discord.HTTPException):
-                await _channel(bot, to).get_partial_message(to.message_id).delete()
-        return
+    if not await post(bot, to, replace(card, text=text, ping=to.user_id), nonce="r"):
+        arrived = await send_directly(bot, to, card)
+        if blocking(bot, to.channel_id) == [EMBED_LINKS]:
+            outcome = "I sent it by DM." if arrived else "Use /review instead."
+            words = f"I need the {EMBED_LINKS} permission to show a review here. {outcome}"
+            await post(bot, to, Card(text=words), nonce="e")
+    await remove_first_message(bot, to)
+
+
+async def send_directly(bot: Kibitz, to: Destination, card: Card) -> bool:
+    """By DM, with the reason. False if the member takes none."""
+    text = (
+        f"I cannot post in <#{to.channel_id}>, where I need {needed(bot, to.channel_id)}, "
+        f"so here it is. {card.text}"
+    )
     try:
         private = await bot.create_dm(discord.Object(to.user_id))
-        text = f"I cannot post in <#{to.channel_id}>, so here it is. {card.text}"
         await private.send(**replace(card, text=text).to_send(), nonce=f"d{to.event_id}")
     except (discord.Forbidden, discord.NotFound) as error:
-        _log.warning("A review for user %d cannot be sent by DM either: %s", to.user_id, error)
+        _log.warning("User %d cannot be reached by DM either: %s", to.user_id, error)
+        return False
+    return True
+
+
+async def remove_first_message(bot: Kibitz, to: Destination) -> None:
+    """It would say "Analysing" for ever."""
+    if to.message_id is None:
+        return
+    if to.token and time.time() < to.expires:
+        with suppress(discord.HTTPException):
+            await _webhook(bot, to.token).delete_message(to.message_id)
+            return
+    with suppress(discord.HTTPException):
+        await _channel(bot, to).get_partial_message(to.message_id).delete()
+
+
+async def _attaching_if_allowed(
+    send: Callable[[Card], Awaitable[_T]], card: Card, may_attach: bool
+) -> _T:
+    """A review is worth posting without its graph."""
+    if card.upload is None:
+        return await send(card)
+    if may_attach:
+        try:
+            return await send(card)
+        except discord.Forbidden as error:
+            if error.code != _MISSING_PERMISSIONS:
+                raise
+    text = f"{card.text} To show the graph, I need the {ATTACH_FILES} permission here.".strip()
+    shown = card.embed.copy().set_image(url=None) if card.embed else None
+    return await send(replace(card, embed=shown, upload=None, text=text))
 
 
 def _channel(bot: Kibitz, to: Destination) -> discord.PartialMessageable:
     return bot.get_partial_messageable(to.channel_id, guild_id=to.server_id)
 
 
-def _may_reply(bot: Kibitz, to: Destination) -> bool:
-    channel = bot.get_channel(to.channel_id)
-    if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
-        return channel.permissions_for(channel.guild.me).read_message_history
-    return True
+def _webhook(bot: Kibitz, token: str) -> discord.Webhook:
+    return discord.Webhook.partial(bot.application_id or 0, token, client=bot)

@@ -56,4 +56,5 @@ class Answer:
     """What to post now, and the work that will replace it."""
 
     card: Card
-    pending: tuple[Job, Ticket] | None = None
+    job: Job | None = None  # None for a question or a refusal
+    ticket: Ticket | None = None  # None if nothing is left to analyse

@@ -6,16 +6,20 @@ import discord
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.errors import NotAGameError
+from bot.errors import KibitzError, NotAGameError, UnusableLinkError
 from cogs._cards import note
 from cogs._replies import explain
 from cogs.review.delivery import courier
-from cogs.review.destination import Destination, post
+from cogs.review.destination import Destination, post, send_directly
 from cogs.review.intake import take_in
 from cogs.review.jobs import Answer
-from cogs.review.sources import from_message
+from cogs.review.sources import Brought, from_message, words_of
 
 _HINT = "Send me the link or PGN of a finished game, and I will review it. /help shows the rest."
+_ROLE_HINT = (
+    "That mentions my role, so Discord hides the message from me. Pick the other {name} in the "
+    "list of mentions, or use /review."
+)
 _SIGNS = ("lichess.org", "chess.com", "[")
 
 
@@ -26,8 +30,7 @@ class Listener(commands.Cog):
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
         bot = self._bot
-        # A reply to the bot pings it too, so only a mention in the text counts as asking.
-        asked = message.guild is None or bot.application_id in message.raw_mentions
+        asked = message.guild is None or _mentions_the_bot(message, message.guild.me)
         if message.author.bot or not (asked or _may_hold_a_game(message)):
             return
         if bot.is_repeat(message.id) or not (asked or await self._is_watched(message)):
@@ -37,18 +40,36 @@ class Listener(commands.Cog):
             message.id, message.author.id, message.channel.id, server_id, reply_to=message.id
         )
         try:
-            brought = await from_message(message, asked=asked)
-            quoted = message.reference and message.reference.resolved
-            if asked and not brought.text.strip() and isinstance(quoted, discord.Message):
-                brought = await from_message(quoted)
-            answer = await take_in(bot, to, brought)
-        except NotAGameError:
+            answer = await take_in(bot, to, await self._brought(message, asked))
+        except NotAGameError as error:
             if not asked:
                 return
-            answer = Answer(note(_HINT))
+            answer = Answer(note(str(error) if isinstance(error, UnusableLinkError) else _HINT))
         except Exception as error:
             answer = Answer(explain(error))
-        await courier(bot).hand_over(answer, post(bot, to, replace(answer.card, private=False)))
+
+        async def posting() -> int | None:
+            card = replace(answer.card, private=False)
+            message_id = await post(bot, to, card)
+            # A refusal of something that nobody asked about is not worth a DM.
+            if message_id is None and answer.job is None and (asked or card.rows):
+                await send_directly(bot, to, card)
+            return message_id
+
+        await courier(bot).hand_over(answer, posting())
+
+    async def _brought(self, message: discord.Message, asked: bool) -> Brought:
+        if asked and message.guild and message.role_mentions and not message.content:
+            raise KibitzError(_ROLE_HINT.format(name=message.guild.me.display_name))
+        try:
+            brought = await from_message(message, asked=asked)
+        except NotAGameError:
+            await self._bot.services.finder.notice_odd_links(words_of(message))
+            raise
+        quoted = message.reference and message.reference.resolved
+        if asked and not brought.text.strip() and isinstance(quoted, discord.Message):
+            return await from_message(quoted)
+        return brought
 
     async def _is_watched(self, message: discord.Message) -> bool:
         settings = await self._bot.services.ledger.settings(
@@ -57,6 +78,14 @@ class Listener(commands.Cog):
         parent = getattr(message.channel, "parent_id", None) or 0
         inherited = settings.review_channels.get(parent, settings.review_everywhere)
         return settings.review_channels.get(message.channel.id, inherited)
+
+
+def _mentions_the_bot(message: discord.Message, me: discord.Member) -> bool:
+    """A reply to the bot pings it too, so only a mention in the text counts as asking."""
+    # The list of mentions offers the bot's own role under the same name.
+    mentioned = {*message.raw_role_mentions, *(role.id for role in message.role_mentions)}
+    own_role = any(role.managed and role.id in mentioned for role in me.roles)
+    return own_role or me.id in message.raw_mentions
 
 
 def _may_hold_a_game(message: discord.Message) -> bool:

@@ -35,6 +35,12 @@ async def from_file(
     return Brought(decoded.text, effort=effort, remarks=remarks)
 
 
+def words_of(message: discord.Message) -> str:
+    """Its text, and that of the message it forwards, without the mentions."""
+    texts = [message.content, *(forwarded.content for forwarded in message.message_snapshots)]
+    return normalise(_MENTION.sub(" ", "\n".join(texts)))
+
+
 async def from_message(message: discord.Message, *, asked: bool = True) -> Brought:
     """Unasked, only what is plainly a game counts: chat is full of stray moves."""
     parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
@@ -50,7 +56,7 @@ async def from_message(message: discord.Message, *, asked: bool = True) -> Broug
     if files:
         remarks = dict.fromkeys(remark for read in files for remark in read.remarks)
         return Brought("\n\n".join(read.text for read in files), remarks=tuple(remarks))
-    said = normalise(_MENTION.sub(" ", "\n".join(part.content for part in parts)))
+    said = words_of(message)
     if asked or has_tags(said):
         titles = [shown.url or "" for part in parts for shown in part.embeds]
         return Brought(said if said.strip() else " ".join(titles))

@@ -16,6 +16,7 @@ async def d(shared_bot):
     shared_bot.violations.clear()
     shared_bot.faults.clear()
     shared_bot.log.clear()
+    shared_bot.sites.delay = 0
     yield shared_bot
     check_conduct(shared_bot)
 

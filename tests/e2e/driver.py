@@ -65,6 +65,14 @@ class Driver(FakeDiscord):
 
 @asynccontextmanager
 async def running_bot(folder, privileged=True, **env):
+    async with stand_ins(folder, privileged, **env) as driver:
+        await driver.restart()
+        yield driver
+
+
+@asynccontextmanager
+async def stand_ins(folder, privileged=True, **env):
+    """Discord and the sites, with no bot started yet."""
     async with Sites() as sites:
         defaults = {
             "DISCORD_TOKEN": TOKEN,

@@ -1,7 +1,5 @@
 import json
 
-from aiohttp import web
-
 from tests.e2e.driver import is_private, labels, mention, options, text_of
 from tests.samples import LEGAL, SCHOLAR, SCHOLAR_EVALS, pgn, random_moves
 from tests.standins.discord.world import Upload
@@ -42,15 +40,6 @@ async def test_a_live_game_is_refused_by_link_and_by_pgn(d, ann):
     for game in (link, pgn(LEGAL[:20], Site=link)):
         refusal = await d.run(ann, "review", game=game)
         assert is_private(refusal) and "still being played" in text_of(refusal)
-
-
-async def test_a_slow_refusal_is_private_too(d, ann):
-    d.sites.replies["/game/export/downdown"] = lambda: web.Response(status=503)
-    d.sites.delay = 0.5
-    reply = await d.slash(ann, "review", game="https://lichess.org/downdown")
-    await d.until(lambda: reply.followups and reply.message["id"] not in d.messages)
-    d.sites.delay = 0
-    assert is_private(reply.followups[0]) and "paste the game's PGN" in text_of(reply.followups[0])
 
 
 async def test_every_road_leads_to_a_review(d, ann):

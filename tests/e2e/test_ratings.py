@@ -44,8 +44,8 @@ async def test_a_loss_counts_at_once_and_can_be_undone(d, ann, ben):
 async def test_a_win_waits_for_the_opponent_and_counts_once(d, ann, ben):
     reply = await d.slash(ann, "elo", opponent=ben, result="win", colour="black", date="2026-03-14")
     d.repeat(reply)
-    message = reply.message
-    assert reply.data["allowed_mentions"]["users"] == [int(ben["user"]["id"])]
+    message = await d.answer(asyncio.sleep(0, reply))
+    assert d.pings[-1] == (ben["user"]["id"], message)
     assert "Ben 0–1 Ann" in text_of(message) and "14 Mar 2026" in text_of(message)
     assert "Only Ben" in text_of(await d.press(ann, message, "Confirm"))
     assert "Ann · 1500" in text_of(await d.run(ann, "rating"))

@@ -8,6 +8,8 @@ from typing import Any
 
 from aiohttp import web
 
+from tests.standins.discord.channels import Channels
+from tests.standins.discord.limits import RateLimits
 from tests.standins.discord.rules import (
     EPHEMERAL,
     LOADING,
@@ -17,9 +19,11 @@ from tests.standins.discord.rules import (
     Refused,
     check_command,
     check_components,
+    check_installs,
     check_message,
     fits,
     need,
+    pinged,
 )
 from tests.standins.discord.world import (
     APP,
@@ -29,11 +33,18 @@ from tests.standins.discord.world import (
     Event,
     Reply,
     Upload,
-    World,
 )
 
+# A bot cannot know beforehand that a message or member is gone, or a DM or an old thread closed.
+UNFORESEEABLE = (10007, 10008, 50007, 50083, 160005)
 
-class Api(World):
+
+class Api(Channels):
+    def __init__(self, privileged):
+        super().__init__(privileged)
+        self._limits = RateLimits()
+        self.retry_after = 0.5  # of a 429 among the faults
+
     async def _gateway(self, request: web.Request) -> web.WebSocketResponse:
         ws, outbox = web.WebSocketResponse(), asyncio.Queue[Json]()
         await ws.prepare(request)
@@ -98,21 +109,29 @@ class Api(World):
             ),
             None,
         )
+        headers, wait = self._limits.spend(f"{request.method} {path}")
+        authorised = self.token is None or request.headers["Authorization"] == f"Bot {self.token}"
         try:
             need(not fault, "injected", *fault or ())
+            need(wait is None, "You are being rate limited.", 429, 0)
+            need(authorised, "401: Unauthorized", 401, 0)
             result = self.route(request.method, path.split("/"), copy.deepcopy(body), files)
             status = 204 if result is None else 200
         except Refused as error:
             status, result = error.args[0], {"code": error.args[1], "message": error.args[2]}
-            # A bot cannot know beforehand that a message or a member is gone.
-            if not fault and result["code"] not in (10007, 10008):
+            is_news = status == 403 and self.unannounced & set(path.split("/"))
+            if status == 429:
+                result |= {"retry_after": wait or self.retry_after, "global": False}
+            elif not (fault or is_news or result["code"] in UNFORESEEABLE):
                 self.violations.append(f"{request.method} /{path}: {result}")
         self.events.append(Event(self.now(), request.method, path, body, files, status))
+        headers["Via"] = "1.1 google"  # without it, discord.py takes a 429 for a ban
         if result is None:
-            return web.Response(status=204)
+            return web.Response(status=204, headers=headers)
         # discord.py parses JSON only when the content type has no charset suffix.
+        data = json.dumps(result).encode()
         return web.Response(
-            status=status, body=json.dumps(result).encode(), content_type="application/json"
+            status=status, body=data, content_type="application/json", headers=headers
         )
 
     def route(self, method: str, path: list[str], body: Any, files: list[Upload]) -> Any:
@@ -131,7 +150,7 @@ class Api(World):
                     "bot_require_code_grant": False,
                     "owner": self.me["user"],
                     "flags": self.privileged << 19,
-                }
+                } | self.application
             case "GET" | "PUT", "applications", _, *guild, "commands":
                 scope, extra = (guild[1], {"guild_id": guild[1]}) if guild else ("global", {})
                 if method == "PUT":
@@ -139,6 +158,8 @@ class Api(World):
                         all(check_command(c, c["type"] == 1) <= 8000 for c in body),
                         "command over 8000 characters",
                     )
+                    for command in body:
+                        check_installs(command, self.application["integration_types_config"])
                     self.commands[scope] = [
                         {"id": self._id(), "application_id": APP, "description": "", **extra, **c}
                         for c in body
@@ -176,11 +197,15 @@ class Api(World):
                     len(str(nonce := body.get("nonce", self._id()))) <= 25,
                     "nonce over 25 characters",
                 )
+                body = self._allowed(method, channel, body, files)
                 if nonce not in self._nonces:
                     self._nonces[nonce] = self._create(body, files)
                     self._nonces[nonce] |= {"channel_id": channel, "asked": body}
                 return self._nonces[nonce]
-            case _, "channels", _, "messages", key:
+            case "PATCH", "channels", channel if body == {"archived": False}:
+                return self._unarchive(channel)
+            case _, "channels", channel, "messages", key:
+                body = self._allowed(method, channel, body, files)
                 need(
                     not self.messages.get(key, {}).get("flags", 0) & EPHEMERAL,
                     "Unknown Message",
@@ -243,7 +268,10 @@ class Api(World):
                     "user": reply.request.get("member", reply.request)["user"],
                 },
             }
-        return self._publish(m if loading else self._apply(m, body, files))
+        if not loading:
+            self._apply(m, body, files)
+            self.pings += [(key, m) for key in pinged(body) if not m["flags"] & EPHEMERAL]
+        return self._publish(m)
 
     def _existing(self, method: str, key: str, body: Json, files: list[Upload]) -> Json | None:
         need(key in self.messages, "Unknown Message", 404, 10008)

@@ -1,4 +1,4 @@
-"""Usage: launcher.py PORT. Point discord.py at loopback, then run the bot as it is."""
+"""Usage: launcher.py PORT [ARGS]. Point discord.py at loopback, then run kibitz as it is."""
 
 import runpy
 import sys
@@ -12,7 +12,7 @@ from yarl import URL  # noqa: E402
 
 from bot.cli import main  # noqa: E402
 
-port, sys.argv = sys.argv[1], ["kibitz", "run"]
+port, sys.argv = sys.argv[1], ["kibitz", *(sys.argv[2:] or ["run"])]
 Route.BASE = f"http://127.0.0.1:{port}/api/v10"
 if not (
     Route("GET", "/").url.startswith(Route.BASE) and hasattr(DiscordWebSocket, "DEFAULT_GATEWAY")

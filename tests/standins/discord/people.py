@@ -30,6 +30,7 @@ class People(World):
             | {
                 "content": content,
                 "mentions": mentions,
+                "mention_roles": [key for key in self.roles if f"<@&{key}>" in content],
                 "attachments": [self._store(f) for f in files],
             }
             | extra

@@ -1,7 +1,7 @@
 """Run the unmodified bot process against a Discord on loopback, which enforces Discord's limits.
 
 Actions return at the first response; use `until` or `quiet` for later work. Refused requests and
-unknown routes are listed in `violations`. Not modelled: threads, rate limits and resuming.
+unknown routes are listed in `violations`. Not modelled: resuming, and the global rate limit.
 """
 
 import asyncio
@@ -54,12 +54,19 @@ class FakeDiscord(People, Api):
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.port: int = self._runner.addresses[0][1]
-        try:
-            await self.restart()
-        except BaseException:
-            await self.__aexit__()
-            raise
         return self
+
+    async def terminal(self, *args, **env):
+        """Run another kibitz command against this Discord: its exit status, and what it printed."""
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, LAUNCHER, str(self.port), *args),
+            env=self.env | env,
+            cwd=self.cwd,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+        )
+        printed, _ = await process.communicate()
+        return process.returncode, printed.decode()
 
     async def __aexit__(self, *exc: object) -> None:
         await self.stop()

@@ -97,6 +97,23 @@ def check_message(m: Json) -> None:
         fits(m, "message", components=5)
 
 
+def check_installs(command: Json, supported: Json) -> None:
+    types = command.get("integration_types") or [0]
+    need(all(str(each) in supported for each in types), "unsupported integration type")
+    need(
+        1 in types or 2 not in (command.get("contexts") or ()),
+        "private channels need user installs",
+    )
+
+
+def pinged(body: Json) -> list[str]:
+    """The users that a new message notifies. An edit notifies nobody."""
+    allowed = body.get("allowed_mentions") or {"parse": ["users"]}
+    listed = set(map(str, allowed.get("users", ())))
+    mentioned = re.findall(r"<@!?(\d+)>", body.get("content") or "")
+    return [key for key in mentioned if key in listed or "users" in allowed.get("parse", ())]
+
+
 def check_command(c: Json, slash: bool = True) -> int:
     """Check a command or option recursively and return its size towards the 8000 cap."""
     name, options = c["name"], c.get("options") or []

@@ -15,11 +15,8 @@ from tests.standins.discord.rules import (
 )
 
 APP = str(10**17 + 1)
-ADMIN, MEMBER_PERMISSIONS, BOT_PERMISSIONS = (
-    8,
-    0x8005CC40,
-    0x9005CC40,
-)  # the bot also has Manage Roles
+ADMIN, MEMBER_PERMISSIONS = 8, 0x408005CC40
+BOT_PERMISSIONS = MEMBER_PERMISSIONS | 1 << 28  # Manage Roles
 MEMBERS, PRESENCES, MESSAGES, CONTENT = 1 << 1, 1 << 8, 1 << 9, 1 << 15
 
 
@@ -78,6 +75,13 @@ class World:
         self.faults = {}  # a pattern of "METHOD path" -> (status, code)
         self.pinned, self.servers, self.shards = [], {}, []
         self._nonces = {}
+        self.channels: dict[str, Json] = {}
+        self.unannounced = set()  # channels whose permissions changed with no gateway event
+        self.closed_dms = set()  # user ids
+        self.pings = []  # (user id, message), for each notification that Discord would send
+        self.seen_by_all = []  # each public message of the bot's, even if it was deleted since
+        self.application = {"integration_types_config": {"0": {}, "1": {}}}
+        self.token = None  # if set, the only one that is accepted
         self.me = self._member(APP, "bot", BOT_PERMISSIONS, bot=True)
         self.new_server()
 
@@ -87,14 +91,31 @@ class World:
         everyone = self.add_role(
             "@everyone", 0, id=self.guild_id, permissions=str(MEMBER_PERMISSIONS)
         )
-        own = self.add_role("bot", 10, id=bot_role, permissions=str(BOT_PERMISSIONS), managed=True)
+        own = self.add_role(
+            "bot",
+            10,
+            id=bot_role,
+            permissions=str(BOT_PERMISSIONS),
+            managed=True,
+            tags={"bot_id": APP},
+        )
         self.me["roles"] = [bot_role]
+        self.channels[self.channel_id] = {
+            "id": self.channel_id,
+            "guild_id": self.guild_id,
+            "type": 0,
+            "name": "general",
+            "position": 0,
+            "permissions": str(MEMBER_PERMISSIONS),
+            "permission_overwrites": [],
+        }
         self.servers[self.guild_id] = {
             "id": self.guild_id,
             "name": "Test",
             "owner_id": "1",
             "unavailable": False,
             "channels": [self.channel],
+            "threads": [],
             "roles": [everyone, own],
             "member_count": 1,
             "members": [self.me],
@@ -181,15 +202,7 @@ class World:
 
     @property
     def channel(self) -> Json:
-        return {
-            "id": self.channel_id,
-            "guild_id": self.guild_id,
-            "type": 0,
-            "name": "general",
-            "position": 0,
-            "permissions": str(MEMBER_PERMISSIONS),
-            "permission_overwrites": [],
-        }
+        return self.channels[self.channel_id]
 
     def _emit(self, name: str, data: Json, intent: int = 0) -> None:
         if self._outbox and self.intents & intent == intent:
@@ -203,6 +216,8 @@ class World:
             del m["guild_id"], m["member"]
         readable = self.intents & CONTENT or self.me["user"] in (m["author"], *m["mentions"])
         if not m["flags"] & EPHEMERAL:
+            if m["author"] == self.me["user"]:
+                self.seen_by_all.append(m)
             self._emit(
                 "MESSAGE_CREATE",
                 m if readable else m | {"content": "", "attachments": []},

@@ -1,0 +1,46 @@
+"""What the bot may not do in a channel, in the words of Discord's settings."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.app import Kibitz
+
+EMBED_LINKS, ATTACH_FILES = "Embed Links", "Attach Files"
+READ_HISTORY = "Read Message History"
+_OPTIONAL = (ATTACH_FILES, READ_HISTORY)
+
+
+def lacking(bot: Kibitz, channel_id: int) -> list[str]:
+    """As far as the gateway has said: nothing for a DM, or for a channel it has not described."""
+    channel, held = bot.get_channel(channel_id), discord.Permissions.all()
+    if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+        with suppress(discord.ClientException):  # a thread whose parent is unknown
+            held = channel.permissions_for(channel.guild.me)
+    # Without one of these, Discord denies all that follows it.
+    if not held.view_channel:
+        return ["View Channel"]
+    if isinstance(channel, discord.Thread):
+        if not held.send_messages_in_threads:
+            return ["Send Messages in Threads"]
+    elif not held.send_messages:
+        return ["Send Messages"]
+    rest = {
+        EMBED_LINKS: held.embed_links,
+        ATTACH_FILES: held.attach_files,
+        READ_HISTORY: held.read_message_history,
+    }
+    return [name for name, is_held in rest.items() if not is_held]
+
+
+def blocking(bot: Kibitz, channel_id: int, *, with_embed: bool = True) -> list[str]:
+    """Those without which a message cannot be posted at all."""
+    optional = _OPTIONAL if with_embed else (*_OPTIONAL, EMBED_LINKS)
+    return [name for name in lacking(bot, channel_id) if name not in optional]
+
+
+def needed(bot: Kibitz, channel_id: int) -> str:
+    """What to ask for, after a message could not be posted."""
+    in_thread = isinstance(bot.get_channel(channel_id), discord.Thread)
+    send = "Send Messages in Threads" if in_thread else "Send Messages"
+    return " and ".join(blocking(bot, channel_id)) or f"View Channel, {send} and {EMBED_LINKS}"
