@@ -1,5 +1,7 @@
 """Permissions, pings, threads, rate limits and install types, as Discord enforces them."""
 
+import itertools
+
 import pytest
 
 from tests.e2e.driver import is_private, labels, running_bot, stand_ins, text_of
@@ -13,10 +15,12 @@ from tests.standins.discord.channels import (
 )
 from tests.standins.sites import answering
 
+SEEDS = itertools.count(100)  # the bot is shared, and a game that it has seen is not fresh
+
 
 @pytest.fixture(params=["fresh", "stored", "analysed by Lichess"])
 async def game(request, d, ann):
-    moves = random_moves(d.guild_id, 8)
+    moves = random_moves(next(SEEDS), 8)
     if request.param == "stored":
         await d.review(ann, pgn(moves))
     if request.param == "analysed by Lichess":
@@ -61,7 +65,7 @@ async def test_with_dms_closed_the_channel_still_hears_why(d, ann):
 
 
 async def test_a_permission_lost_in_mid_review_leaves_no_progress_behind(d, ann):
-    said = await d.say(ann, pgn(random_moves(d.guild_id, 24)))
+    said = await d.say(ann, pgn(random_moves(next(SEEDS), 24)))
     await d.posted(said, "Analysing")
     d.deny(SEND_MESSAGES | EMBED_LINKS)
     [review] = await all_replies(d, said)
@@ -108,7 +112,7 @@ async def test_a_slow_refusal_is_never_seen_by_others(d, ann, command):
 
 
 async def test_a_slow_review_is_public(d, ann):
-    link, d.sites.delay = d.sites.lichess_game(random_moves(d.guild_id, 8)), 2
+    link, d.sites.delay = d.sites.lichess_game(random_moves(next(SEEDS), 8)), 2
     assert not is_private(await d.review(ann, link))
 
 
