@@ -29,4 +29,6 @@ def addresses_in(text: str) -> Iterator[Address]:
         rest = _UNBROKEN.match(text, host.end(), following.start() if following else len(text))
         assert rest
         lead = text[max(0, host.start() - _LEAD_CHARACTERS) : host.start()]
-        yield Address(host[1].lower(), rest[0], lead)
+        # Markdown's underscores come in pairs, and the closing ones are no part of a name.
+        underscores = lead[len(lead.rstrip("_")) :]
+        yield Address(host[1].lower(), rest[0].removesuffix(underscores), lead)

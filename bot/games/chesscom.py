@@ -43,7 +43,8 @@ class Chesscom(Site):
             if time.monotonic() > deadline:
                 raise SiteError(
                     f"{name} has more games on Chess.com than I can look through in "
-                    f"{_SEARCH_SECONDS} seconds. Paste the game's PGN."
+                    f"{_SEARCH_SECONDS} seconds, and a game that has just ended can take a while "
+                    "to appear. Paste the game's PGN."
                 )
             try:
                 games = await asyncio.to_thread(_by_link, await self._games(name, month))

@@ -38,6 +38,7 @@ from bot.games.results import read_result
 _log = logging.getLogger(__name__)
 Accounts = Mapping[str, str]  # a member's names, by "lichess" or "chesscom"
 _MOST_LOOKUPS = 3
+_LONGEST_CHAT, _CONVINCING_TAGS, _CONVINCING_PLIES = 6000, 3, 6
 
 
 class Picker(Question):
@@ -87,18 +88,15 @@ class GameFinder:
 
     async def _from_text(self, text: str, answers: Answers, accounts: Accounts) -> Found:
         odd = await self.notice_odd_links(text)
-        if not (links := await asyncio.to_thread(linked_games, text)):
-            try:
-                return await self._from_pgn(text, answers)
-            except NotAGameError:
-                # Words in brackets can look like a tag.
-                links = await asyncio.to_thread(find_links, text)
-                if not links and odd:
-                    raise odd[0].refusal() from None
-                if not links:
-                    raise
-        link = links[pick([link.url for link in links], "link", answers)]
-        return await self.follow(link, answers, accounts)
+        if links := await asyncio.to_thread(linked_games, text):
+            link = links[pick([link.url for link in links], "link", answers)]
+            return await self.follow(link, answers, accounts)
+        try:
+            return await self._from_pgn(text, answers)
+        except NotAGameError:
+            if odd:
+                raise odd[0].refusal() from None
+            raise
 
     async def _from_pgn(
         self, text: str, answers: Answers, study: LichessStudy | None = None
@@ -173,7 +171,21 @@ class GameFinder:
 
 def linked_games(text: str) -> list[Link]:
     """The links to follow. Those in a PGN's tags are not: the PGN itself is the game."""
-    return [] if has_tags(text) else find_links(text)
+    links = find_links(text)
+    return [] if links and has_tags(text) and _is_pgn(text) else links
+
+
+def _is_pgn(text: str) -> bool:
+    """In chat, words in brackets can look like a tag, and a few others like moves."""
+    if len(text) > _LONGEST_CHAT:
+        return True
+    try:
+        games = split_games(text)
+    except NotAGameError:
+        return False
+    return any(
+        len(game.tags) >= _CONVINCING_TAGS or game.plies >= _CONVINCING_PLIES for game in games
+    )
 
 
 def pick(titles: Sequence[str], key: str, answers: Answers) -> int:

@@ -18,7 +18,7 @@ _END = r"(?!/?[A-Za-z0-9])/?"
 _LICHESS_GAMES = (
     rf"/game/export/gif/(?:{_SIDE}/|thumbnail/)?(?P<id>{_ID})\.gif",
     rf"/(?:game/export|api/game)/{_OWN_ID}(?:\.pgn)?{_END}",
-    rf"/(?:embed/)?game/{_OWN_ID}(?:/{_SIDE})?(?:/[a-z]+)*{_END}",
+    rf"/(?:embed/|[a-z]{{2}}/)?game/{_OWN_ID}(?:/{_SIDE})?(?:/[a-z]+)*{_END}",
     rf"/(?:embed/)?{_OWN_ID}(?:/{_SIDE})?(?:/analysis)?{_END}",
 )
 _PLY = r"(?:(?:\?[\w=&%.+-]*)?#(?P<ply>[0-9]{1,4})(?![0-9]))?"
@@ -26,7 +26,7 @@ _STUDY = rf"/study/(?:embed/)?(?P<id>{_ID})(?:/(?P<chapter>{_ID}))?(?:\.pgn|\.gi
 _BROADCAST = rf"/broadcast/[^/]+/[^/]+/(?P<id>{_ID})(?:/(?P<chapter>{_ID}))?"
 _MOVES = "/analysis/pgn/"
 # In moves, ? and # are marks, unless a query or a ply follows.
-_AFTER_MOVES = re.compile(r"\?[a-z_]{3,}=|#(?:[0-9]+|last)\W*$")
+_AFTER_MOVES = re.compile(r"\?[a-z_]{3,}=|#(?:[0-9]+|last)[^A-Za-z0-9]*$")
 # As Chess.com's apps share a game: "Check out this #chess game: ann vs ben - LINK".
 _SHARED_BY = re.compile(rf"(?<![\w-])({USERNAME.pattern}) vs\.? ({USERNAME.pattern})\s+[-–—]\s*<?$")
 # Pages whose names have the shape of a game's id.
@@ -127,8 +127,11 @@ def _moves_in(address: str) -> str:
         if depth < 0:
             address = address[: bracket.start()]
             break
-    written = _AFTER_MOVES.split(address)[0].rstrip("/.,;:~_*")
-    return re.sub("[_+]", " ", unquote(written))
+    written = _AFTER_MOVES.split(address)[0]
+    # After the last square or castling, another script is the sentence going on.
+    if moves := re.match(r".*[0-9O][!-~½]*", written):
+        written = moves[0]
+    return re.sub("[_+]", " ", unquote(written.rstrip("/.,;:~_*")))
 
 
 def _chesscom(address: Address) -> Link | None:

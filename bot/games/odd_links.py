@@ -65,12 +65,12 @@ def odd_links(text: str) -> list[OddLink]:
 
 def _odd_link(address: Address) -> OddLink | None:
     path = re.split(r"[^A-Za-z0-9_/@.-]", address.rest[:_LONGEST_PATH])[0].rstrip(".")
-    path = re.sub(r"^/[a-z]{2}(?:-[A-Za-z]{2})?(?=/)", "", path)  # a language
-    if link_at(address) or _OTHER_PAGES[address.host].match(path):
+    page = re.sub(r"^/[a-z]{2}(?:-[A-Za-z]{2})?(?=/)", "", path)  # without its language
+    if link_at(address) or _OTHER_PAGES[address.host].match(page):
         return None
-    if address.host == CHESSCOM and _UNPUBLISHED.match(path):
+    if address.host == CHESSCOM and _UNPUBLISHED.match(page):
         return OddLink(address.host, path, is_unpublished=True)
-    if not _LOOKS_LIKE_A_GAME[address.host].search(path):
+    if not _LOOKS_LIKE_A_GAME[address.host].search(page):
         return None
     if address.host == LICHESS:
         # The last 4 characters of a player's own link are that player's secret.

@@ -7,6 +7,7 @@ from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.errors import KibitzError, NotAGameError, UnusableLinkError
+from bot.games.pgn import has_tags
 from cogs._cards import note
 from cogs._replies import explain
 from cogs.review.delivery import courier
@@ -44,7 +45,9 @@ class Listener(commands.Cog):
         except NotAGameError as error:
             if not asked:
                 return
-            answer = Answer(note(str(error) if isinstance(error, UnusableLinkError) else _HINT))
+            meant_a_game = message.attachments or has_tags(message.content)
+            has_cause = meant_a_game or isinstance(error, UnusableLinkError)
+            answer = Answer(note(str(error) if has_cause else _HINT))
         except Exception as error:
             answer = Answer(explain(error))
 

@@ -1,4 +1,4 @@
-from tests.e2e.driver import text_of
+from tests.e2e.driver import mention, text_of
 from tests.samples import SCHOLAR, pgn
 from tests.standins.discord.world import Upload
 
@@ -34,3 +34,9 @@ async def test_the_option_overrides_the_guess(d, olga):
     preview = text_of(await d.run(olga, "club import", file=roster, encoding="cp850"))
     assert "Jörg Müller 1700" in preview and "read as CP850" in preview
     assert "no encoding called" in text_of(await d.run(olga, "review", file=game, encoding="mars"))
+
+
+async def test_a_refusal_by_mention_has_its_cause_and_the_encoding(d, ann):
+    forfeit = file(pgn("", "+/-", White="Kovář, Jiří"), "cp1250")
+    refusal = text_of(await d.posted(await d.say(ann, mention(d.me), forfeit)))
+    assert "forfeit" in refusal and "Windows-1250" in refusal

@@ -78,6 +78,7 @@ async def test_an_internal_error_is_no_empty_month(sites, find):
         "Check out this #chess game: Cleo vs dev77 - https://www.chess.com/live/game/165000000001",
         "Check out this #chess game: gone vs cleo -\nhttps://www.chess.com/game/live/165000000001",
         "https://www.chess.com/game/165000000001?move=3&username=Cleo.",
+        "__https://www.chess.com/game/165000000001?username=cleo__",
     ],
 )
 async def test_a_name_comes_with_the_link(sites, find, text):

@@ -17,6 +17,7 @@ FORMS = [
     "/game/export/gif/black/AbCd1234.gif",
     "/game/export/gif/thumbnail/AbCd1234.gif",
     "/api/game/AbCd1234",
+    "/de/game/AbCd1234",
 ]
 
 

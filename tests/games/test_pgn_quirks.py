@@ -36,13 +36,36 @@ def moves_of(text, answers=None):
         NUMBERED + " {Flag fell. Engine {+0.30/21} 4. d3 d6 {level} 5. c3}",
         "1. e4 e5 (1... c5 {a {b} :) c}) 2. Nf3 Nf6 3. Bc4 Bc5",
         "1. e4 {sad :-{ } e5 {fine} 2. Nf3 Nf6 3. Bc4 Bc5",
-        "1. e4² e5 RR {Open.} 2. Nf3 ⩲ Nf6 ⇄ ⟳ 3. Bc4 △ Bc5 ÷",
+        "1. e4² e5 RR {Open.} 2. Nf3 ⩲ Nf6 ⇄ ⟳ △ 3. Bc4 ⊕ Bc5 ÷",
         "1.e4 e5 2.Nf3Nf6 3.Bc4Bc5",
     ],
 )
 def test_the_same_game_with_and_without_tags(moves):
     for text in (pgn(moves), f"{moves} 1-0", f"[here's my game] {moves} 1-0"):
         assert moves_of(text) == ITALIAN
+
+
+@pytest.mark.parametrize("heading", ["R3", "Bd1", "e4 is best by test"])
+def test_a_heading_after_the_tags_is_no_move(heading):
+    assert moves_of(pgn(f"{heading}\n{NUMBERED}")) == ITALIAN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{NUMBERED} (Ann won)\n\n1. d4 d5 1-0",
+        f"{NUMBERED} (3... Nxe4)\n\n1. d4 d5 2. c4 1-0",
+        pgn(f"{NUMBERED} 4. d3", "0-0") + "\n1. d4 d5 1-0",
+    ],
+)
+def test_the_next_game_stays_apart(text):
+    first, second = (read_game(game).game for game in split_games(text))
+    assert len(first.moves) == 6 + ("d3" in text) and second.moves[0].uci() == "d2d4"
+
+
+def test_a_slip_in_the_first_move_is_not_blamed_on_the_fen():
+    with pytest.raises(Question, match=r"1\.Ke4 cannot be played"):
+        only_game(pgn("1. Ke4 Kd5", FEN="8/8/8/4k3/8/8/4P3/4K3 w - - 0 1"))
 
 
 def test_a_number_in_chat_starts_no_game():
@@ -72,11 +95,17 @@ def test_wrong_numbers_get_a_question_and_lose_no_move(moves):
         ("1. e4 e5 (1... c5) 3. Bc4 Bc5 4. d3 d6", "Is a move missing"),
         ("1. e4 {a} 1... e5 {b} 3. Bc4 {c} 3... Bc5", "Move 2. is due"),
         ("1. e4 e5 {or} 2. Nf3 Nc6}", "cannot read “}”"),
+        ("1. e4 e5 2. Nf3 Nf6 {Resigned. Better was} 2. d4 exd4", "Move 3. is due"),
+        ("1. e4 e5 2. Nf3 Nf6 (too slow) 2. d4 exd4", "Move 3. is due"),
+        ("1. e4 e5 2. Nf3 Nf6 ⌓ d4", "cannot read “⌓”"),
+        ("1. e4 e5 2. Nf3 Nf6 RR d4", "cannot read “RR”"),
+        (f"{NUMBERED} 0-0 (both absent) *", "or the result"),
+        (f"{NUMBERED} 0-0 both absent *", "or the result"),
     ],
 )
 def test_doubtful_moves_still_get_a_question(moves, cause):
     with pytest.raises(Question, match=cause):
-        only_game(pgn(moves))
+        only_game(pgn(moves, "*"))
 
 
 @pytest.mark.parametrize(

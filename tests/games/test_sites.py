@@ -102,7 +102,15 @@ async def test_a_private_study_is_private_but_a_refused_broadcast_needs_a_token(
 
 async def test_an_analysis_link_keeps_its_variation(find):
     link = "https://lichess.org/analysis/pgn/1.e4+e5+2.Qh5+Nc6+(2...d6)+3.Bc4+Nf6??+4.Qxf7%23"
-    for text in (link, f"({link})", f"[mine]({link}), 1 e4", f"{link}?color=black#3", f"{link}."):
+    for text in (
+        link,
+        f"({link})",
+        f"[mine]({link}), 1 e4",
+        f"{link}?color=black#3",
+        f"{link}.",
+        f"{link}吧",
+        f"{link}#7吧",
+    ):
         game = (await find(text)).game
         assert (len(game.moves), game.result) == (7, "1-0"), text
 
@@ -110,7 +118,8 @@ async def test_an_analysis_link_keeps_its_variation(find):
 async def test_words_that_look_like_a_tag_hide_no_link(sites, find):
     link = sites.lichess_game(SCHOLAR)
     for words in ('[Round "3"]', '[my "best" game]', "[White’s “win”]"):
-        assert len((await find(f"{words} {link}")).game.moves) == 7
+        for after in ("", "e4 all the way", "I played 1. e4 e5 and won", ":("):
+            assert len((await find(f"{words} {link} {after}")).game.moves) == 7
 
 
 async def test_one_sites_failure_leaves_the_others_latest_game(sites, find):

@@ -10,7 +10,7 @@ import chess
 from bot.errors import Answers, KibitzError, Option, Question
 from bot.games.game import MAX_PLIES, move_number
 from bot.games.pgn._notation import ENGLISH, Notation, looks_english, near_misses, notations
-from bot.games.pgn._tokens import Kind, Token, is_double_loss
+from bot.games.pgn._tokens import Kind, Token, is_double_loss, is_side_line
 from bot.text import one_line
 
 _MOST_READINGS = 16
@@ -127,20 +127,20 @@ class _Player:
         return (in_turn and not ahead) or self._is_stale(index, ahead)
 
     def _is_stale(self, index: int, ahead: int) -> bool:
-        """Some programs lose count where the main line resumes after a note."""
-        before = self._tokens[index - 1].kind if index else None
-        if ahead <= 0:
-            return before in (Kind.COMMENT, Kind.VARIATION)
+        """Some programs lose count where the main line resumes after a variation."""
+        before = reversed(self._tokens[max(0, index - 8) : index])
+        notes = takewhile(lambda token: token.kind in (Kind.COMMENT, Kind.VARIATION), before)
         # One that runs ahead could mean that moves are missing, so a later number must tell.
         later = (token.kind for token in self._tokens[index + 1 : index + 12])
-        return before is Kind.VARIATION and Kind.NUMBER in later
+        return any(map(is_side_line, notes)) and (ahead <= 0 or Kind.NUMBER in later)
 
     def _is_double_loss(self, index: int) -> bool:
         """Whether a last 0-0, where White's move would have had a number, is the result."""
         tokens, board = self._tokens, self._reading.board
         if not is_double_loss(tokens[index].text):
             return False
-        if any(token.kind is not Kind.COMMENT for token in tokens[index + 1 :]):
+        rest = (token for token in tokens[index + 1 :] if token.text != "*")
+        if any(token.kind in (Kind.MOVE, Kind.RESULT) for token in rest):
             return False
         numbered = tokens[0].kind is Kind.NUMBER and tokens[index - 1].kind is not Kind.NUMBER
         ply = len(board.move_stack) + 1
@@ -282,8 +282,10 @@ def _starts_with_other_side(reading: Reading, tokens: Sequence[Token]) -> bool:
         return False
     other = reading.board.copy()
     other.turn, other.ep_square = not other.turn, None
+    if tokens[0].kind is Kind.NUMBER and other.turn == chess.BLACK:
+        return _is_for_black(tokens[0].text)
     if tokens[0].kind is Kind.NUMBER and _is_for_black(tokens[0].text):
-        return other.turn == chess.BLACK
+        return False
     return other.is_valid() and bool(reading.notation.moves(other, first))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from bot.errors import KibitzError, NotAGameError
-from bot.games.pgn._tokens import Kind, Token, is_double_loss, tokenise
+from bot.games.pgn._tokens import Kind, Token, is_double_loss, is_side_line, tokenise
 from bot.text import counted, normalise, one_line
 
 MAX_BYTES = 2_000_000
@@ -31,6 +31,10 @@ class GameText:
 
     def count(self, kind: Kind) -> int:
         return sum(token.kind is kind for token in self.tokens)
+
+    @property
+    def plies(self) -> int:
+        return self.count(Kind.MOVE)
 
     @property
     def closing_result(self) -> str:
@@ -143,8 +147,9 @@ def _repeats_result_tag(game: GameText, tokens: Sequence[Token], index: int) -> 
     token = tokens[index]
     if token.kind is not Kind.MOVE or not (is_double_loss(token.text) or token.text == "--"):
         return False
-    following = (t.kind for t in tokens[index + 1 : index + 6] if t.kind not in _SIDE_NOTES)
-    if next(following, None) in (Kind.MOVE, Kind.NUMBER, Kind.RESULT):
+    following = next((t for t in tokens[index + 1 : index + 6] if t.kind not in _SIDE_NOTES), None)
+    goes_on = following and following.kind in (Kind.MOVE, Kind.NUMBER, Kind.RESULT)
+    if following and goes_on and not _is_first_number(following):
         return False
     if tokens[index - 1].kind is Kind.NUMBER:
         return False
@@ -170,7 +175,7 @@ def _starts_numbering(tokens: Sequence[Token], index: int) -> bool:
         return True
     opener = earlier[-moves - 1]
     is_low = opener.kind is Kind.NUMBER and re.fullmatch(r"[01]\D*", opener.text)
-    return not (is_low or opener.kind is Kind.TAG)
+    return not (is_low or (opener.kind is Kind.TAG and moves == 2))
 
 
 def _starts_next_game(tokens: Sequence[Token], index: int, ended: bool) -> bool:
@@ -178,7 +183,8 @@ def _starts_next_game(tokens: Sequence[Token], index: int, ended: bool) -> bool:
         return ended and _run_length(tokens, index) >= _QUOTED_PLIES
     if ended:
         return _run_length(tokens, index) >= 1
-    is_stale = tokens[index - 1].kind is Kind.VARIATION
+    later = (token.text for token in tokens[index + 1 : index + 8] if token.kind is Kind.NUMBER)
+    is_stale = is_side_line(tokens[index - 1]) and next(later, "").rstrip(". ") != "2"
     return not is_stale and _run_length(tokens, index) >= 2
 
 
@@ -192,8 +198,8 @@ def _starts_moves(game: GameText, tokens: Sequence[Token], index: int) -> bool:
         return any(after.kind is Kind.MOVE for after in tokens[index + 1 : index + 4])
     if token.kind not in (Kind.MOVE, Kind.NUMBER) or not (run := _run_length(tokens, index)):
         return False
-    if game.tags and not game.preamble:
-        return True  # straight after the tags it is no chat, and must not be passed over
+    if game.tags and not game.preamble and run > 1:
+        return True  # straight after the tags these are no chat, and must not be passed over
     if run < _CONVINCING_PLIES and any(map(_is_first_number, tokens[index : index + 12])):
         return False
     # Starting after a garbled move would drop the moves before it without a word.

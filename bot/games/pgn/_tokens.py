@@ -59,12 +59,15 @@ _MOVE = (
 )
 # Annotators' signs: arrows, mathematical signs, shapes, and their stand-ins in ChessBase's fonts.
 _SIGNS = "±Δ‼⁇⁈⁉²³µƒ÷©™\u2190-\u2211\u2213-\u22ff\u2313\u25a0-\u25ff\u27c0-\u27ff\u2900-\u2aff"
+# Like RR, these may bring in a move that was not played: "better is", "with the idea".
+_SUGGESTING = "⌓≤≥△▽∇"
 _NOISE = (
     r"```(?i:pgn|text|txt|chess)?|(?i:\[/?(?:pgn|code|quote)\]|</?(?:pgn|pre|code|br|p) ?/?>)"
     rf"|(?m:^%.*)|\$\d{{1,3}}|\*\*+|\*(?=\w)|(?<=[\w+#!?])\*|\((?:[!?=+#]{{1,2}}|D)\)"
     rf"|(?:e\.p\.?|ep|N|TN|(?i:check|mate|checkmate|matt))(?![\w'’]| ?[x×] ?[a-h][1-8]| [a-h][1-8])"
     rf"|[+=][+=/{DASHES}]*|[{DASHES}]+[+/][+=/{DASHES}]*|\.+|(?!--)[{DASHES}]|-{{3,}}"
-    rf"|[`|>_,:!?#…{_QUOTES}'\\]|RR(?!\w)|[{_SIGNS}]"
+    rf"|[`|>_,:!?#…{_QUOTES}'\\]|RR(?!\w)(?![ \t]*{_MOVE})"
+    rf"|(?![{_SUGGESTING}][ \t]*{_MOVE})[{_SIGNS}]"
 )
 _TOKEN = re.compile(
     rf"\s*+(?:(?P<TAG>{_TAG}|{_BARE_TAG})|(?P<FEN>{_FEN})|(?P<COMMAND>\[%[^\]\n]{{0,200}}\])"
@@ -82,6 +85,11 @@ _BRACE = re.compile(rf"[{{}}]|{_NEXT_GAME.pattern}")
 _COMMENT_END = re.compile(rf"}}|{_NEXT_GAME.pattern}")
 _NUMBERED_MOVE = re.compile(rf"(?<!\w)[0-9]{{1,3}}\.+ ?{_MOVE}")
 _MORE_MOVES = re.compile(rf"[ \t]*(?:{_NUMBERED_MOVE.pattern}|{_MOVE}[ \t]+{_MOVE}|{SCORE})")
+
+
+def is_side_line(token: Token) -> bool:
+    """A variation with moves in it, as against a remark in brackets."""
+    return token.kind is Kind.VARIATION and re.search("[a-h][1-8]|O-O", token.text) is not None
 
 
 def is_double_loss(written: str) -> bool:
