@@ -2,36 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import takewhile
 
 import chess
 
 from bot.errors import Answers, KibitzError, Option, Question
 from bot.games.game import MAX_PLIES, move_number
-from bot.games.pgn._notation import ENGLISH, Notation, looks_english, near_misses, notations
-from bot.games.pgn._tokens import Kind, Token, is_double_loss, is_side_line
-from bot.text import one_line
+from bot.games.pgn._faults import fault, require_one
+from bot.games.pgn._notation import Notation, looks_english, notations
+from bot.games.pgn._reading import Reading
+from bot.games.pgn._tokens import Kind, Token, is_double_loss, is_for_black, is_side_line
 
 _MOST_READINGS = 16
-_MOST_SUGGESTIONS = 4
-_NULL_MOVES = ("--", "Z0", "0000", "@@@@")
-
-
-@dataclass
-class Reading:
-    """One attempt at the moves, in one notation."""
-
-    notation: Notation
-    boards: list[chess.Board]  # several while a loosely written move could be either of two
-    notes: dict[int, list[Token]] = field(default_factory=dict)  # comments and lines, by ply
-    result: str | None = None  # as written after the moves
-    stuck_at: int | None = None  # the token that could not be read
-    truncated: bool = False
-
-    @property
-    def board(self) -> chess.Board:
-        return self.boards[0]
 
 
 def read_moves(start: chess.Board, tokens: Sequence[Token], answers: Answers) -> Reading:
@@ -47,14 +29,14 @@ def read_moves(start: chess.Board, tokens: Sequence[Token], answers: Answers) ->
     if legal and not chosen and attempts[0].stuck_at is not None and looks_english(written):
         # More likely a slip in English than a language that shares its letters.
         language = legal[0].notation.language
-        raise _fault(attempts[0], tokens, Option(f"Read as {language}", "language", language))
+        raise fault(attempts[0], tokens, Option(f"Read as {language}", "language", language))
     if not legal:
         furthest = max(attempts, key=lambda reading: reading.stuck_at or 0)
         if "stop" not in answers or not furthest.board.move_stack:
-            raise _fault(furthest, tokens)
+            raise fault(furthest, tokens)
         closing = tokens[-1].text if tokens[-1].kind is Kind.RESULT else None
         furthest.truncated, furthest.result, legal = True, closing, [furthest]
-    _require_one(legal)
+    require_one(legal)
     return legal[0]
 
 
@@ -112,7 +94,7 @@ class _Player:
         if boards:
             reading.boards = boards
         if len(boards) > _MOST_READINGS:
-            _require_one([reading])
+            require_one([reading])
         return bool(boards)
 
     def _number_fits(self, index: int) -> bool:
@@ -122,7 +104,7 @@ class _Player:
         board, text = self._reading.board, self._tokens[index].text
         if self._offset is None:
             self._offset = _number(text) - board.fullmove_number
-        in_turn = board.turn == chess.BLACK or not _is_for_black(text)
+        in_turn = board.turn == chess.BLACK or not is_for_black(text)
         ahead = _number(text) - self._offset - board.fullmove_number
         return (in_turn and not ahead) or self._is_stale(index, ahead)
 
@@ -204,10 +186,6 @@ def _number(text: str) -> int:
     return int(re.sub(r"\D", "", text))
 
 
-def _is_for_black(number: str) -> bool:
-    return number.count(".") > 1 or "…" in number
-
-
 def _looks_like_a_move(word: str, after_number: bool) -> bool:
     if re.fullmatch(r"(?i:resign\w*|aufg\w*|abandon\w*|time\w*|flag\w*|stalemate)\W*", word):
         return False
@@ -215,92 +193,3 @@ def _looks_like_a_move(word: str, after_number: bool) -> bool:
         r"[KQRBN♔-♟]x?[a-h]?x?[a-h]?[+#]?|[a-h]x|[0O]-.*|\S{0,4}[a-hA-H]\d\S{0,3}|[KQRBN]\S?\d"
     )
     return after_number or re.fullmatch(garbled, word) is not None
-
-
-def _require_one(legal: Sequence[Reading]) -> None:
-    games = {tuple(board.move_stack): (r, board) for r in legal for board in r.boards}
-    if len(games) == 1:
-        return
-    shared = sum(1 for _ in takewhile(lambda ms: len(set(ms)) == 1, zip(*games, strict=False)))
-    board = legal[0].board.root()
-    for move in legal[0].board.move_stack[:shared]:
-        board.push(move)
-    options = {}
-    for moves, (reading, _) in games.items():
-        san = board.san(moves[shared]) if len(moves) > shared else "no move"
-        language = reading.notation.language
-        if len({r.notation.language for r, _ in games.values()}) > 1:
-            options[language] = Option(f"{san} ({language})", "language", language)
-        else:
-            options[san] = Option(san, f"ply{shared + 1}", moves[shared].uci())
-    meanings = " or ".join(option.label for option in options.values())
-    text = f"Move {move_number(board)} can be read as {meanings}. Which was played?"
-    raise Question(text, list(options.values()))
-
-
-def _fault(reading: Reading, tokens: Sequence[Token], *extra: Option) -> KibitzError:
-    index, board = reading.stuck_at or 0, reading.board
-    token, number, ply = tokens[index], move_number(board), len(board.move_stack) + 1
-    shown, options = one_line(token.text, 30), list(extra)
-    if ply == 1 and _starts_with_other_side(reading, tokens):
-        mover, other = (chess.COLOR_NAMES[c].title() for c in (board.turn, not board.turn))
-        text = (
-            f"The FEN has {mover} to move, but the moves start with {other}. Correct one of them."
-        )
-    elif token.kind is Kind.UNCLOSED:
-        text = f"At move {number} a bracket is never closed: “{shown}”."
-    elif token.kind is Kind.NUMBER and ply == 1:
-        text = f"The moves start at {shown} and there is no FEN tag. Send the game from move 1."
-    elif token.kind is Kind.NUMBER:
-        text = f"Move {number} is due, but the text goes on with “{shown}”. Is a move missing?"
-        options.append(Option("Ignore the move numbers", "renumber", "yes"))
-    elif token.kind is not Kind.MOVE:
-        text = f"At move {number} I cannot read “{shown}”."
-        options.append(Option("Skip those words", f"skip{index}", "yes"))
-    elif token.text in _NULL_MOVES:
-        text = f"{number}{shown} is a null move, which cannot be played in a game."
-    elif "@" in token.text:
-        return KibitzError(f"{number}{shown} is a drop. Crazyhouse and Bughouse are not reviewed.")
-    elif not any(board.legal_moves):
-        text = f"{number}{shown} cannot be played: the game is already over."
-    else:
-        guesses = _suggestions(reading, tokens, index)
-        text = f"{number}{shown} cannot be played."
-        if reading.notation.language != ENGLISH:
-            text += f" (The piece letters look {reading.notation.language}.)"
-        if guesses:
-            text += f" Did you mean {' or '.join(map(board.san, guesses))}?"
-        options += [Option(board.san(move), f"ply{ply}", move.uci()) for move in guesses]
-    if ply > 1:
-        options.append(Option("Review up to there", "stop", "yes"))
-    return Question(text, options) if options else KibitzError(text)
-
-
-def _starts_with_other_side(reading: Reading, tokens: Sequence[Token]) -> bool:
-    first = next((token.text for token in tokens if token.kind is Kind.MOVE), None)
-    if first is None or reading.board.fen() == chess.STARTING_FEN:
-        return False
-    other = reading.board.copy()
-    other.turn, other.ep_square = not other.turn, None
-    if tokens[0].kind is Kind.NUMBER and other.turn == chess.BLACK:
-        return _is_for_black(tokens[0].text)
-    if tokens[0].kind is Kind.NUMBER and _is_for_black(tokens[0].text):
-        return False
-    return other.is_valid() and bool(reading.notation.moves(other, first))
-
-
-def _suggestions(reading: Reading, tokens: Sequence[Token], index: int) -> list[chess.Move]:
-    """Near misses, led by those after which most of the game can be played."""
-    later = [token.text for token in tokens[index + 1 :] if token.kind is Kind.MOVE][:40]
-
-    def playable(first: chess.Move) -> int:
-        board = reading.board.copy(stack=False)
-        board.push(first)
-        for written in later:
-            if not (moves := reading.notation.moves(board, written)):
-                break
-            board.push(moves[0])
-        return len(board.move_stack)
-
-    similar = near_misses(reading.board, tokens[index].text, reading.notation)
-    return sorted(similar, key=playable, reverse=True)[:_MOST_SUGGESTIONS]

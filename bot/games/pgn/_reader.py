@@ -9,8 +9,9 @@ from bot.games._start import starting_board
 from bot.games.game import UNKNOWN_RESULT, WHITE_SCORES, Found, Game, Player
 from bot.games.links import USERNAME, LichessMoves, find_links
 from bot.games.pgn._evals import lichess_analysis
-from bot.games.pgn._moves import Reading, read_moves
+from bot.games.pgn._moves import read_moves
 from bot.games.pgn._notation import is_castling
+from bot.games.pgn._reading import Reading
 from bot.games.pgn._split import GameText
 from bot.games.pgn._tokens import Kind
 from bot.games.results import read_result

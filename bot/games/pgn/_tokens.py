@@ -87,6 +87,10 @@ _NUMBERED_MOVE = re.compile(rf"(?<!\w)[0-9]{{1,3}}\.+ ?{_MOVE}")
 _MORE_MOVES = re.compile(rf"[ \t]*(?:{_NUMBERED_MOVE.pattern}|{_MOVE}[ \t]+{_MOVE}|{SCORE})")
 
 
+def is_for_black(number: str) -> bool:
+    return number.count(".") > 1 or "…" in number
+
+
 def is_side_line(token: Token) -> bool:
     """A variation with moves in it, as against a remark in brackets."""
     return token.kind is Kind.VARIATION and re.search("[a-h][1-8]|O-O", token.text) is not None
