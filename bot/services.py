@@ -53,9 +53,7 @@ async def open_services(
         stack.push_async_callback(database.close)
         if backup := await open_database(database):
             _log.warning("The database was upgraded. Its earlier state is in %s", backup)
-        session = await stack.enter_async_context(
-            aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar())
-        )
+        finder = await stack.enter_async_context(open_finder(settings))
         pool = EnginePool(settings.engine)
         stack.push_async_callback(pool.close)
         analyser = await _remote(database) if use_workers else LocalAnalyser(pool)
@@ -65,7 +63,7 @@ async def open_services(
         yield Services(
             settings,
             database,
-            GameFinder(Lichess(settings.lichess, session), Chesscom(settings.chesscom, session)),
+            finder,
             Reviewer(analyser, ReviewStore(database)),
             queue,
             pool,
@@ -75,6 +73,12 @@ async def open_services(
             DraftStore(database),
             JobStore(database),
         )
+
+
+@asynccontextmanager
+async def open_finder(settings: Settings) -> AsyncIterator[GameFinder]:
+    async with aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as session:
+        yield GameFinder(Lichess(settings.lichess, session), Chesscom(settings.chesscom, session))
 
 
 async def _remote(database: Database) -> Analyser:

@@ -8,6 +8,7 @@ from bot.app import Kibitz
 
 EMBED_LINKS, ATTACH_FILES = "Embed Links", "Attach Files"
 READ_HISTORY = "Read Message History"
+ARCHIVED, LOCKED = 50083, 160005  # Discord's error codes for a closed thread
 _OPTIONAL = (ATTACH_FILES, READ_HISTORY)
 
 

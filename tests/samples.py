@@ -46,5 +46,9 @@ def sans(board):
     return [replay.san_and_push(move) for move in board.move_stack]
 
 
+def played(game):
+    return " ".join(sans(game.board(len(game.moves))))
+
+
 def random_moves(seed, plies=12):
     return " ".join(sans(random_board(seed, plies)))

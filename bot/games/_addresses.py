@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 LICHESS, CHESSCOM = "lichess.org", "chess.com"
+LANGUAGE = "/[a-z]{2}(?:-[A-Za-z]{2})?(?=/)"  # may come first in a path
 
 _HOST = re.compile(
     # Without its scheme, it must not be the end of another host's name or path.

@@ -159,14 +159,18 @@ class GameFinder:
                 failures.append(failure)
         if failures:
             raise failures[0]
-        missing = (
-            f"That game is not among the finished games of {' or '.join(searched)} on Chess.com. "
-            "A game that has just ended can take a while to appear."
-        )
+        missing = not_among_games_of(searched)
         if given or link.username:
             raise NotFoundError(f"{missing} Paste its PGN instead.")
         ask = "Chess.com finds a game only by a player's name. Give either player's, or the PGN."
         raise NameNeeded(f"{missing} {ask}" if searched else ask)
+
+
+def not_among_games_of(names: Sequence[str]) -> str:
+    return (
+        f"That game is not among the finished games of {' or '.join(names)} on Chess.com. "
+        "A game that has just ended can take a while to appear."
+    )
 
 
 def linked_games(text: str) -> list[Link]:

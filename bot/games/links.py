@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import chess
 
-from bot.games._addresses import LICHESS, Address, addresses_in
+from bot.games._addresses import LANGUAGE, LICHESS, Address, addresses_in
 
 USERNAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{1,29}")
 
@@ -142,9 +142,8 @@ def _chesscom(address: Address) -> Link | None:
         rf"{kind}#g={number}",
         rf"(?P<kind>livechess|echess)/game(?:\.html)?\?id={number}",
     )
-    language = "(?:[a-z]{2}(?:-[A-Za-z]{2})?/)?"
     for pattern in patterns:
-        if match := re.match(rf"/{language}{pattern}(?![A-Za-z0-9])", address.rest):
+        if match := re.match(rf"(?:{LANGUAGE})?/{pattern}(?![A-Za-z0-9])", address.rest):
             name = re.search(rf"[?&;]username=({USERNAME.pattern})", address.rest)
             shared = _SHARED_BY.search(address.lead)
             return ChesscomGame(

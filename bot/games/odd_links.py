@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.errors import UnusableLinkError
-from bot.games._addresses import CHESSCOM, LICHESS, Address, addresses_in
+from bot.games._addresses import CHESSCOM, LANGUAGE, LICHESS, Address, addresses_in
 from bot.games.links import link_at
 
 _MOST = 3
@@ -65,7 +65,7 @@ def odd_links(text: str) -> list[OddLink]:
 
 def _odd_link(address: Address) -> OddLink | None:
     path = re.split(r"[^A-Za-z0-9_/@.-]", address.rest[:_LONGEST_PATH])[0].rstrip(".")
-    page = re.sub(r"^/[a-z]{2}(?:-[A-Za-z]{2})?(?=/)", "", path)  # without its language
+    page = re.sub(f"^{LANGUAGE}", "", path)
     if link_at(address) or _OTHER_PAGES[address.host].match(page):
         return None
     if address.host == CHESSCOM and _UNPUBLISHED.match(page):

@@ -35,9 +35,8 @@ def build_review(game: Game, analysis: Analysis, scheme: Scheme) -> Review:
     moves = tuple(_explained(game, labelled, move, scheme) for move in labelled)
     scores, first = [position.score for position in analysis.positions], boards[0].turn
     if len(scores) == 2 == len(game.moves) and game.final_score is not None:
-        scores.append(
-            game.final_score
-        )  # Lichess leaves a mate out, but it is this side's only move
+        # Lichess leaves a mate out, but here it is that side's only move.
+        scores.append(game.final_score)
     complete = not (analysis.provisional or game.truncated)
     accuracy = game_accuracy(scores, first) if complete else {}
     phases = phase_accuracy(scores, first, division) if complete else {}

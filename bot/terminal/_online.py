@@ -3,14 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-import aiohttp
-
 from bot import _portal
 from bot.config import Settings
 from bot.errors import KibitzError, RefusedError, UnavailableError
-from bot.games.chesscom import Chesscom
 from bot.games.finder import GameFinder
-from bot.games.lichess import Lichess
+from bot.services import open_finder
 from bot.terminal._findings import Finding, Verdict
 from bot.text import counted
 
@@ -23,9 +20,7 @@ _SIGN_IN_SECONDS = 30
 
 
 async def check_services(settings: Settings) -> AsyncIterator[Finding]:
-    async with aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as session:
-        lichess, chesscom = Lichess(settings.lichess, session), Chesscom(settings.chesscom, session)
-        finder = GameFinder(lichess, chesscom)
+    async with open_finder(settings) as finder:
         if settings.token:
             async for finding in _discord(settings.token, finder):
                 yield finding

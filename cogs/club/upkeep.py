@@ -13,12 +13,12 @@ from bot.scoring.rounding import whole
 from bot.tasks import Tasks
 from cogs._cards import Card
 from cogs._outages import OUTAGE, may_pass
+from cogs._permissions import ARCHIVED
 from cogs.standings import table_card
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 2  # a burst of results makes one update
 _RETRY_SECONDS = 60
-_THREAD_IS_ARCHIVED = 50083
 
 
 def why_not_assignable(server: discord.Guild | None, role_id: int) -> str | None:
@@ -87,7 +87,7 @@ class Upkeep(commands.Cog):
         try:
             await message.edit(**card.to_edit())
         except discord.HTTPException as error:
-            if error.code != _THREAD_IS_ARCHIVED:
+            if error.code != ARCHIVED:
                 raise
             # A quiet thread archives itself: edits do not count as activity.
             await self._bot.http.edit_channel(pin.channel_id, archived=False)

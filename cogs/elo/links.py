@@ -9,7 +9,7 @@ from bot.club.dates import read_date, readings
 from bot.club.reporting import Report
 from bot.club.values import Member, Person
 from bot.errors import KibitzError
-from bot.games.finder import NameNeeded
+from bot.games.finder import NameNeeded, not_among_games_of
 from bot.games.game import WHITE_SCORES, Game
 from bot.games.links import ChesscomGame, LichessGame, find_links
 from cogs._people import members_among, server_of
@@ -61,13 +61,11 @@ async def _finished_game(interaction: Interaction, text: str, claim: Claim) -> G
     try:
         game = (await services.finder.follow(links[0], {}, accounts)).game
     except NameNeeded:
-        advice = "Chess.com finds a game only by a player's name. Use /link first."
         if name := accounts.get("chesscom"):
-            advice = (
-                f"That game is not among the finished games of {name} on Chess.com. A game that "
-                "has just ended can take a while to appear."
-            )
-        raise KibitzError(advice) from None
+            raise KibitzError(not_among_games_of([name])) from None
+        raise KibitzError(
+            "Chess.com finds a game only by a player's name. Use /link first."
+        ) from None
     if game.result not in WHITE_SCORES or not game.url:
         raise KibitzError("That game has no result, so it cannot be rated.")
     return game

@@ -11,13 +11,21 @@ import discord
 
 from bot.app import Kibitz
 from cogs._cards import Card
-from cogs._permissions import ATTACH_FILES, EMBED_LINKS, READ_HISTORY, blocking, lacking, needed
+from cogs._permissions import (
+    ARCHIVED,
+    ATTACH_FILES,
+    EMBED_LINKS,
+    LOCKED,
+    READ_HISTORY,
+    blocking,
+    lacking,
+    needed,
+)
 from cogs._routes import Interaction
 
 _log = logging.getLogger(__name__)
 _TOKEN_SECONDS = 14.5 * 60
 _MISSING_PERMISSIONS = 50013
-_CLOSED_THREAD = (50083, 160005)  # archived, locked
 _T = TypeVar("_T")
 
 
@@ -56,11 +64,11 @@ async def rewrite(bot: Kibitz, to: Destination, card: Card) -> bool:
             await _channel(bot, to).get_partial_message(message_id).edit(**card.to_edit())
 
     # An interaction's replies may embed and attach, whatever the channel allows.
-    missing = [] if to.token else lacking(bot, to.channel_id)
-    if missing and card.embed and blocking(bot, to.channel_id):
+    if not to.token and card.embed and blocking(bot, to.channel_id):
         return False
+    may_attach = bool(to.token) or ATTACH_FILES not in lacking(bot, to.channel_id)
     try:
-        await _attaching_if_allowed(edit, card, ATTACH_FILES not in missing)
+        await _attaching_if_allowed(edit, card, may_attach)
     except discord.DiscordServerError:
         raise
     except discord.HTTPException as error:
@@ -88,7 +96,7 @@ async def post(bot: Kibitz, to: Destination, card: Card, nonce: str = "") -> int
         try:
             return await _attaching_if_allowed(send, card, ATTACH_FILES not in missing)
         except discord.HTTPException as error:
-            if error.status not in (403, 404) and error.code not in _CLOSED_THREAD:
+            if error.status not in (403, 404) and error.code not in (ARCHIVED, LOCKED):
                 raise
             _log.info("Discord refused a message: %s", error)
     wanted = needed(bot, to.channel_id)

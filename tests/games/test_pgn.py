@@ -10,15 +10,14 @@ from hypothesis import strategies as st
 from bot.errors import KibitzError, Question
 from bot.games.pgn import MAX_BYTES, clean_pgn, read_game, read_move, split_games
 from bot.text import decode
-from tests.samples import OPERA, SHARED, game_of, needs_shared_data, pgn, random_board, sans
+from tests.samples import OPERA, SHARED, game_of, needs_shared_data, pgn, played, random_board, sans
 
 RUY = "e4 e5 Nf3 Nc6 Bb5 Nf6 O-O"
 LETTERS = ["KQRBN", "KDTLS", "RDTFC", "RDTAC", "KDTLP", "♔♕♖♗♘"]
 
 
 def moves_of(text, answers=None):
-    game = game_of(text, answers)
-    return " ".join(sans(game.board(len(game.moves))))
+    return played(game_of(text, answers))
 
 
 @pytest.mark.parametrize(

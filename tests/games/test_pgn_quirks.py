@@ -4,7 +4,7 @@ import pytest
 
 from bot.errors import KibitzError, Question
 from bot.games.pgn import has_tags, read_game, split_games
-from tests.samples import pgn, sans
+from tests.samples import pgn, played
 
 ITALIAN = "e4 e5 Nf3 Nf6 Bc4 Bc5"
 NUMBERED = "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5"
@@ -17,8 +17,7 @@ def only_game(text, answers=None):
 
 
 def moves_of(text, answers=None):
-    game = only_game(text, answers)
-    return " ".join(sans(game.board(len(game.moves))))
+    return played(only_game(text, answers))
 
 
 @pytest.mark.parametrize(
@@ -73,10 +72,10 @@ def test_a_number_in_chat_starts_no_game():
 
 
 @pytest.mark.parametrize(
-    ("written", "played"), [("4.O-OO-O", "O-O O-O"), ("4.0-00-0", "O-O O-O"), ("4.O-Od6", "O-O d6")]
+    ("written", "read"), [("4.O-OO-O", "O-O O-O"), ("4.0-00-0", "O-O O-O"), ("4.O-Od6", "O-O d6")]
 )
-def test_castling_run_together(written, played):
-    assert moves_of(pgn(f"{NUMBERED} {written}")) == f"{ITALIAN} {played}"
+def test_castling_run_together(written, read):
+    assert moves_of(pgn(f"{NUMBERED} {written}")) == f"{ITALIAN} {read}"
 
 
 @pytest.mark.parametrize(
@@ -109,12 +108,12 @@ def test_doubtful_moves_still_get_a_question(moves, cause):
 
 
 @pytest.mark.parametrize(
-    ("more", "played"),
+    ("more", "read"),
     [("", ""), (" 4. d3", " d3"), (" 4. 0-0", " O-O"), (" 4. 0-0 0-0", " O-O O-O")],
 )
-def test_a_closing_double_loss_is_not_castling(more, played):
+def test_a_closing_double_loss_is_not_castling(more, read):
     for after in ("", "{both were late}"):
-        assert moves_of(pgn(NUMBERED + more, "0-0") + after) == ITALIAN + played
+        assert moves_of(pgn(NUMBERED + more, "0-0") + after) == ITALIAN + read
 
 
 def test_without_a_tag_a_closing_double_loss_is_asked_about():

@@ -44,7 +44,7 @@ class GameText:
     @property
     def title(self) -> str:
         names = [one_line(self.tag(side), 28) or side for side in ("White", "Black")]
-        length = counted((self.count(Kind.MOVE) + 1) // 2, "move")
+        length = counted((self.plies + 1) // 2, "move")
         details = (one_line(self.tag("Result"), 7), one_line(self.tag("Date"), 10), length)
         return " · ".join(filter(None, (" – ".join(names), *details)))
 
@@ -88,7 +88,7 @@ def _why_no_game(tagged: GameText | None) -> str:
 
 
 def _is_game(section: GameText) -> bool:
-    plies = section.count(Kind.MOVE)
+    plies = section.plies
     if section.tags:
         return plies > 0 or section.count(Kind.UNCLOSED) > 0
     if not (section.preamble or section.count(Kind.WORD)):
@@ -100,7 +100,7 @@ def _is_quotation(game: GameText) -> bool:
     """A few moves within a sentence, such as "I always meet 1. e4 e5 2. Nf3 Nc6 like this"."""
     in_prose = bool(game.preamble or game.count(Kind.WORD))
     unmarked = not game.tags and not game.count(Kind.RESULT)
-    return in_prose and unmarked and game.count(Kind.MOVE) < _QUOTED_PLIES
+    return in_prose and unmarked and game.plies < _QUOTED_PLIES
 
 
 def _sections(tokens: Sequence[Token]) -> Iterator[GameText]:
