@@ -31,7 +31,7 @@ async def from_file(
 ) -> Brought:
     check_size(file.size)
     decoded = await asyncio.to_thread(decode_file, await download(file), encoding)
-    remarks = decoded.remarks("use /review with file: and encoding:")
+    remarks = decoded.remarks("send it with /review and its encoding option")
     return Brought(decoded.text, effort=effort, remarks=remarks)
 
 

@@ -84,6 +84,28 @@ async def test_the_chesscom_apps_share_text_needs_no_question(d, ann):
     assert "sharer 1–0 Ben" in text_of(review)
 
 
+async def test_an_old_daily_game_in_a_month_that_has_moved(d, ann):
+    link = d.sites.chesscom_game(365405793, "slow", pgn(SCHOLAR, White="slow"), "2022/03", "daily")
+    for month in range(1, 13):
+        d.sites.chesscom_game(700000000 + month, "slow", pgn(LEGAL), f"2025/{month:02}", "daily")
+    month = "/pub/player/slow/games/2022/03"
+    d.sites.replies["/pub/moved"] = d.sites.replies[month]
+    d.sites.replies[month] = answering(301, Location="/pub/moved")
+    await d.run(ann, "link", chesscom="slow")
+    assert "slow 1–0 Ben" in text_of(await d.review(ann, link))
+    unchanged = d.sites.unchanged
+    assert "slow 1–0 Ben" in text_of(await d.review(ann, link)) and d.sites.unchanged > unchanged
+
+
+async def test_a_malformed_reply_gets_a_plain_message(d, ann):
+    d.sites.chesscom_game(165000000005, "spoilt", pgn(SCHOLAR), end_time=None)
+    await d.run(ann, "link", chesscom="spoilt")
+    absurd = d.sites.lichess_game(SCHOLAR, analysis=[{"eval": 10**400}] * 6)
+    for game in ("last", absurd):
+        refusal = await d.run(ann, "review", game=game)
+        assert is_private(refusal) and "read" in text_of(refusal) and "PGN" in text_of(refusal)
+
+
 async def test_an_unknown_form_is_explained_when_asked_and_always_counted(tmp_path):
     port, link = free_port(), "https://lichess.org/g/AbCd1234"
     async with running_bot(tmp_path, KIBITZ_MONITORING__PORT=str(port)) as d:

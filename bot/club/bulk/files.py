@@ -60,7 +60,7 @@ def read_file(
     if data.startswith(b"PK\3\4"):
         return _read_sheets(workbook_sheets(data), pool, today, order, undated)
     decoded = decode_file(data, encoding)
-    remarks = decoded.remarks("import it again with encoding:")
+    remarks = decoded.remarks("import it again with the encoding option")
     with remarking(remarks):
         batch = _read_sheets({"": _text_rows(decoded.text)}, pool, today, order, undated)
     batch.notes[:0] = remarks
