@@ -1,6 +1,7 @@
 """How often a short club file in a legacy encoding is read right. It needs `pip install faker`."""
 
 import random
+from collections.abc import Iterator
 from itertools import count, islice
 
 from faker import Faker
@@ -20,11 +21,11 @@ LOCALES = {
 FILES_A_LOCALE, SEED = 30, 2
 
 
-def club_file(names, chooser, draw):
-    def name():
+def club_file(names: Faker, chooser: random.Random, draw: str) -> str:
+    def name() -> str:
         return f"{names.first_name()} {names.last_name()}"
 
-    def result():
+    def result() -> str:
         return chooser.choice(["1-0", "0-1", draw])
 
     rows, kind = range(chooser.choice([1, 2, 4, 12])), chooser.choice(["pgn", "results", "roster"])
@@ -36,7 +37,7 @@ def club_file(names, chooser, draw):
     return "Name,Rating\n" + "".join(f"{name()},{chooser.randint(900, 2200)}\n" for _ in rows)
 
 
-def files(encoding, locale):
+def files(encoding: str, locale: str) -> Iterator[str]:
     """Those that the encoding can hold, and that are more than ASCII."""
     names, chooser = Faker(locale), random.Random(SEED)
     names.seed_instance(SEED)
@@ -47,7 +48,7 @@ def files(encoding, locale):
             yield text
 
 
-def main():
+def main() -> None:
     rows = []
     for encoding, locales in LOCALES.items():
         texts = [

@@ -31,7 +31,12 @@ def pgn(moves, result="1-0", **tags):
 
 
 def game_of(text, answers=None):
-    return read_game(split_games(text)[0], answers).game
+    [game] = split_games(text)
+    return read_game(game, answers).game
+
+
+def moves_of(text, answers=None):
+    return played(game_of(text, answers))
 
 
 def random_board(seed, plies, start=None):

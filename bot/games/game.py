@@ -10,6 +10,7 @@ import chess
 from chess.engine import Cp, Mate, MateGiven, Score
 
 from bot.analysis import Analysis
+from bot.text import counted
 
 MAX_PLIES = 600
 UNKNOWN_RESULT = "*"
@@ -109,6 +110,10 @@ class Found:
     ply: int | None = None  # where the link pointed
     side: chess.Color | None = None  # the side that the link views the game from
     remarks: tuple[str, ...] = ()  # what the member should know about how it was found
+
+
+def length_in_words(plies: int) -> str:
+    return counted((plies + 1) // 2, "move")
 
 
 def score_by_rules(board: chess.Board) -> Score | None:

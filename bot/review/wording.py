@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import chess
 from chess.engine import Cp, Score
 
-from bot.games.game import DRAW, UNKNOWN_RESULT, Game, Player, move_number
+from bot.games.game import DRAW, UNKNOWN_RESULT, Game, Player, length_in_words, move_number
 from bot.review.review import Review, ReviewedMove, Side
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.text import counted
@@ -29,7 +29,7 @@ def _rated(player: Player) -> str:
 
 
 def subtitle(review: Review) -> str:
-    length = counted((len(review.moves) + 1) // 2, "move")
+    length = length_in_words(len(review.moves))
     parts = (review.opening, _time_control(review.game), length)
     return " · ".join(filter(None, parts))
 

@@ -7,9 +7,9 @@ from bot import _portal
 from bot.config import Settings
 from bot.errors import KibitzError, RefusedError, UnavailableError
 from bot.games.finder import GameFinder
+from bot.games.game import length_in_words
 from bot.services import open_finder
 from bot.terminal._findings import Finding, Verdict
-from bot.text import counted
 
 # The example in Lichess's API manual, and a blitz game of 1 February 2022.
 KNOWN_GAMES = {
@@ -77,7 +77,7 @@ async def _site(section: str, base_url: str, finder: GameFinder) -> Finding:
         game = (await finder.find(KNOWN_GAMES[section], {}, {})).game
     except KibitzError as error:
         return Finding(Verdict.FAIL, section, _diagnosis(error, section, base_url))
-    moves = counted((len(game.moves) + 1) // 2, "move")
+    moves = length_in_words(len(game.moves))
     fetched = f"fetched {game.white.name} {game.result} {game.black.name}, {moves}"
     return Finding(Verdict.OK, section, fetched)
 

@@ -10,14 +10,19 @@ from hypothesis import strategies as st
 from bot.errors import KibitzError, Question
 from bot.games.pgn import MAX_BYTES, clean_pgn, read_game, read_move, split_games
 from bot.text import decode
-from tests.samples import OPERA, SHARED, game_of, needs_shared_data, pgn, played, random_board, sans
+from tests.samples import (
+    OPERA,
+    SHARED,
+    game_of,
+    moves_of,
+    needs_shared_data,
+    pgn,
+    random_board,
+    sans,
+)
 
 RUY = "e4 e5 Nf3 Nc6 Bb5 Nf6 O-O"
 LETTERS = ["KQRBN", "KDTLS", "RDTFC", "RDTAC", "KDTLP", "♔♕♖♗♘"]
-
-
-def moves_of(text, answers=None):
-    return played(game_of(text, answers))
 
 
 @pytest.mark.parametrize(
@@ -134,7 +139,7 @@ def test_damaged_text_gives_a_game_or_a_refusal():
             at = chooser.randrange(len(text))
             text[at : at + chooser.randint(0, 3)] = chooser.choices(scraps, k=chooser.randint(0, 2))
         with suppress(KibitzError):
-            read += bool(game_of("".join(text)).moves)
+            read += bool(read_game(split_games("".join(text))[0]).game.moves)
     assert 0 < read < 500
 
 

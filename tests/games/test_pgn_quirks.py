@@ -4,20 +4,11 @@ import pytest
 
 from bot.errors import KibitzError, Question
 from bot.games.pgn import has_tags, read_game, split_games
-from tests.samples import pgn, played
+from tests.samples import game_of, moves_of, pgn
 
 ITALIAN = "e4 e5 Nf3 Nf6 Bc4 Bc5"
 NUMBERED = "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5"
 SHUFFLED = "rk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R w KQkq - 0 1"
-
-
-def only_game(text, answers=None):
-    [game] = split_games(text)
-    return read_game(game, answers).game
-
-
-def moves_of(text, answers=None):
-    return played(only_game(text, answers))
 
 
 @pytest.mark.parametrize(
@@ -64,7 +55,7 @@ def test_the_next_game_stays_apart(text):
 
 def test_a_slip_in_the_first_move_is_not_blamed_on_the_fen():
     with pytest.raises(Question, match=r"1\.Ke4 cannot be played"):
-        only_game(pgn("1. Ke4 Kd5", FEN="8/8/8/4k3/8/8/4P3/4K3 w - - 0 1"))
+        game_of(pgn("1. Ke4 Kd5", FEN="8/8/8/4k3/8/8/4P3/4K3 w - - 0 1"))
 
 
 def test_a_number_in_chat_starts_no_game():
@@ -83,7 +74,7 @@ def test_castling_run_together(written, read):
 )
 def test_wrong_numbers_get_a_question_and_lose_no_move(moves):
     with pytest.raises(Question, match="is due"):
-        only_game(pgn(moves))
+        game_of(pgn(moves))
     assert moves_of(pgn(moves), {"renumber": "yes"}).startswith("e4 e5 Nf3")
 
 
@@ -104,7 +95,7 @@ def test_wrong_numbers_get_a_question_and_lose_no_move(moves):
 )
 def test_doubtful_moves_still_get_a_question(moves, cause):
     with pytest.raises(Question, match=cause):
-        only_game(pgn(moves, "*"))
+        game_of(pgn(moves, "*"))
 
 
 @pytest.mark.parametrize(
@@ -118,7 +109,7 @@ def test_a_closing_double_loss_is_not_castling(more, read):
 
 def test_without_a_tag_a_closing_double_loss_is_asked_about():
     with pytest.raises(Question, match="or the result") as asked:
-        only_game(f"{NUMBERED} 0-0")
+        game_of(f"{NUMBERED} 0-0")
     readings = [moves_of(f"{NUMBERED} 0-0", {o.key: o.value}) for o in asked.value.options]
     assert readings == [f"{ITALIAN} O-O", ITALIAN]
     assert moves_of(f"{NUMBERED} 4. d3 0-0") == f"{ITALIAN} d3 O-O"
@@ -128,14 +119,14 @@ def test_without_a_tag_a_closing_double_loss_is_asked_about():
 @pytest.mark.parametrize("result", ["0-0", "0–0", "+--", "--+"])
 def test_a_forfeit_has_no_moves(result):
     with pytest.raises(KibitzError, match="forfeit"):
-        only_game(pgn("", result))
+        game_of(pgn("", result))
 
 
 def test_castling_tells_an_untagged_chess960_game():
-    game = only_game(pgn("1. O-O O-O", FEN=SHUFFLED))
+    game = game_of(pgn("1. O-O O-O", FEN=SHUFFLED))
     assert game.chess960 and game.board(2).fen().startswith("r4rk1/")
     # Without it, these are the stale rights of kings that have moved.
-    assert not only_game(pgn("1. e4 e5", FEN=SHUFFLED)).chess960
+    assert not game_of(pgn("1. e4 e5", FEN=SHUFFLED)).chess960
 
 
 @pytest.mark.parametrize(
@@ -148,7 +139,7 @@ def test_castling_tells_an_untagged_chess960_game():
 )
 def test_a_fen_with_the_wrong_side_to_move(turn, moves, cause):
     with pytest.raises(KibitzError, match=cause):
-        only_game(pgn(moves, "*", FEN=f"3r2k1/5ppp/8/8/8/8/5PPP/3Q2K1 {turn} - - 0 1"))
+        game_of(pgn(moves, "*", FEN=f"3r2k1/5ppp/8/8/8/8/5PPP/3Q2K1 {turn} - - 0 1"))
 
 
 @pytest.mark.parametrize(

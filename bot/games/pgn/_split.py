@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from bot.errors import KibitzError, NotAGameError
+from bot.games.game import length_in_words
 from bot.games.pgn._tokens import Kind, Token, is_double_loss, is_side_line, tokenise
-from bot.text import counted, normalise, one_line
+from bot.text import normalise, one_line
 
 MAX_BYTES = 2_000_000
 MAX_GAMES = 1000
@@ -26,7 +27,7 @@ class GameText:
 
     def tag(self, name: str) -> str:
         """A tag's value, however its name is capitalised; empty for "?" and the like."""
-        value = next((v for k, v in self.tags.items() if k.lower() == name.lower()), "")
+        value = _tag_as_written(self, name)
         return value if value.strip("?.- ") else ""
 
     def count(self, kind: Kind) -> int:
@@ -44,7 +45,7 @@ class GameText:
     @property
     def title(self) -> str:
         names = [one_line(self.tag(side), 28) or side for side in ("White", "Black")]
-        length = counted((self.plies + 1) // 2, "move")
+        length = length_in_words(self.plies)
         details = (one_line(self.tag("Result"), 7), one_line(self.tag("Date"), 10), length)
         return " · ".join(filter(None, (" – ".join(names), *details)))
 
@@ -73,6 +74,10 @@ def tagged_games(text: str) -> Iterator[GameText]:
     """Every game that has tags, with or without moves."""
     check_size(len(text))
     return (section for section in _sections(list(tokenise(normalise(text)))) if section.tags)
+
+
+def _tag_as_written(game: GameText, name: str) -> str:
+    return next((value for key, value in game.tags.items() if key.lower() == name.lower()), "")
 
 
 def _why_no_game(tagged: GameText | None) -> str:
@@ -153,7 +158,7 @@ def _repeats_result_tag(game: GameText, tokens: Sequence[Token], index: int) -> 
         return False
     if tokens[index - 1].kind is Kind.NUMBER:
         return False
-    said = next((value for name, value in game.tags.items() if name.lower() == "result"), "")
+    said = _tag_as_written(game, "Result")
     return said == token.text or (is_double_loss(token.text) and is_double_loss(said))
 
 
