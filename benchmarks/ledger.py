@@ -17,7 +17,7 @@ from bot.club.values import Member
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
 from bot.tasks import favour_the_event_loop
-from cogs.standings import table_card
+from cogs._leaderboard import table_card
 
 _FIRST_ID = 10**17
 

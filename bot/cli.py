@@ -84,7 +84,6 @@ def _review(
     if game and every:
         raise KibitzError("Give --game or --all, not both.")
     settings = _settings(config)
-    effort = effort or Effort(settings.review.effort)
     options = Options(every, scheme, effort, fresh, as_json, encoding)
     if not asyncio.run(review_source(settings, source, _answers(answer, game), options)):
         raise typer.Exit(REFUSED)

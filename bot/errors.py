@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Self
 
 
 class KibitzError(Exception):
@@ -57,6 +58,10 @@ class Question(KibitzError):
     def __init__(self, text: str, options: Sequence[Option]) -> None:
         super().__init__(text)
         self.options = tuple(options)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, Sequence[Option]]]:
+        """It may be raised in a worker process."""
+        return type(self), (str(self), self.options)
 
 
 @contextmanager

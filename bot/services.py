@@ -3,11 +3,14 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import aiohttp
 
+from bot.analysis import Effort
 from bot.club.ledger import Ledger
+from bot.club.linked_games import LinkedGames
 from bot.config import Settings
 from bot.engine.analyser import Analyser, LocalAnalyser
 from bot.engine.pool import EnginePool
@@ -15,15 +18,21 @@ from bot.errors import KibitzError
 from bot.games.chesscom import Chesscom
 from bot.games.finder import GameFinder
 from bot.games.lichess import Lichess
+from bot.processes import Processes
+from bot.review.intake import Intake
 from bot.review.practice import Coach
 from bot.review.queue import ReviewQueue
 from bot.review.reviewer import Reviewer
+from bot.review.service import ReviewService
+from bot.scoring.labels import Scheme
 from bot.storage.accounts import AccountStore
 from bot.storage.backup import open_database
 from bot.storage.database import Database
 from bot.storage.drafts import DraftStore
 from bot.storage.jobs import JobStore
 from bot.storage.reviews import ReviewStore
+from bot.training.decks import Decks
+from bot.training.play_on import PlayOn
 
 _log = logging.getLogger(__name__)
 
@@ -41,6 +50,31 @@ class Services:
     accounts: AccountStore
     drafts: DraftStore
     jobs: JobStore
+    processes: Processes = field(default_factory=Processes)
+
+    @cached_property
+    def reviews(self) -> ReviewService:
+        return ReviewService(self.reviewer, self.queue, self.jobs)
+
+    @cached_property
+    def intake(self) -> Intake:
+        async def scheme_of(server_id: int) -> Scheme | None:
+            return (await self.ledger.settings(server_id)).scheme
+
+        effort = Effort(self.settings.review.effort)
+        return Intake(self.finder, self.accounts, self.drafts, self.processes, effort, scheme_of)
+
+    @cached_property
+    def linked_games(self) -> LinkedGames:
+        return LinkedGames(self.finder, self.accounts)
+
+    @cached_property
+    def decks(self) -> Decks:
+        return Decks(self.reviewer)
+
+    @cached_property
+    def play_on(self) -> PlayOn:
+        return PlayOn(self.reviewer, self.coach, self.drafts)
 
 
 @asynccontextmanager
@@ -60,7 +94,8 @@ async def open_services(
         stack.push_async_callback(analyser.close)
         queue = ReviewQueue(settings.queue, lambda: analyser.capacity)
         stack.push_async_callback(queue.close)
-        yield Services(
+        processes = Processes()
+        services = Services(
             settings,
             database,
             finder,
@@ -72,7 +107,10 @@ async def open_services(
             AccountStore(database),
             DraftStore(database),
             JobStore(database),
+            processes,
         )
+        stack.push_async_callback(services.reviews.close)
+        yield services
 
 
 @asynccontextmanager

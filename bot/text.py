@@ -17,6 +17,9 @@ _HALF = "½".encode("cp1252")
 # Python's other codecs, such as punycode and unicode_escape, are not ways to save a file.
 _CHARACTER_SET = re.compile(r"utf-(8|16|32)|cp\d|iso8859|koi8|mac-|ascii|big5|gb|euc|shift_jis")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
+_LINE_END = re.compile("(?<!\r)\r++\n|[\r\u2028\u2029\x85]")
+# Composing a run of accents takes the square of its length. Pieces end before a plain character.
+_PIECE = re.compile(r"(?s).{1,200}[^\0-\x7f]{0,100}")
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,10 @@ def decode_file(data: bytes, encoding: str | None = None) -> Decoded:
 
 def normalise(text: str) -> str:
     """One kind of line end, composed accents, and no invisible marks."""
-    text = re.sub("\r*\n|[\r\u2028\u2029\x85]", "\n", text)
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    text = _LINE_END.sub("\n", text).translate(_INVISIBLE)
+    if text.isascii():
+        return text
+    return _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
 
 
 def one_line(text: str, limit: int = 60) -> str:

@@ -1,12 +1,14 @@
 """Discord's users and servers, as the ledger knows them."""
 
+import asyncio
 from contextlib import suppress
 
 import discord
 from discord import app_commands
 
+from bot.club.names import completions
 from bot.club.standings import known_players
-from bot.club.values import Guest, Member, Person, Player, name_key
+from bot.club.values import Guest, Member, Person, Player
 from bot.errors import KibitzError
 from cogs._cards import MOST_OPTIONS, plain
 from cogs._routes import Interaction
@@ -70,15 +72,8 @@ async def suggest_pools(interaction: Interaction, text: str) -> Choices:
 async def _suggest(interaction: Interaction, text: str, members: bool) -> Choices:
     async with interaction.client.services.ledger.read(server_of(interaction)) as book:
         players = await known_players(book)
-    wanted = name_key(text).strip()
-    found = [
-        player
-        for player in players
-        if (members or not player.user_id)
-        and not player.merged_into
-        and wanted in name_key(player.name)
-    ]
-    found.sort(key=lambda player: (not name_key(player.name).startswith(wanted), player.name))
+    offered = [player for player in players if members or not player.user_id]
+    found = await asyncio.to_thread(completions, offered, text)
     return [
         app_commands.Choice(name=p.name, value=f"<@{p.user_id}>" if p.user_id else p.name)
         for p in found[:MOST_OPTIONS]

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -25,7 +26,9 @@ async def in_time(
 ) -> _T:
     """Await the work, deferring only if it is slow."""
     task = asyncio.ensure_future(work)
-    await asyncio.wait([task], timeout=_PATIENCE if private or in_place else _PUBLIC_PATIENCE)
+    waited = time.monotonic() - interaction.extras.setdefault("first_wait", time.monotonic())
+    patience = _PATIENCE if private or in_place else _PUBLIC_PATIENCE
+    await asyncio.wait([task], timeout=patience - waited)
     if not task.done() and not interaction.response.is_done():
         await defer(interaction, in_place=in_place)
     return await task

@@ -10,7 +10,6 @@ from cogs import _routes as routes
 from cogs._cards import Card, add_field, button, embed, note, plain
 from cogs._replies import edit, reply, update
 from cogs._routes import Interaction
-from cogs.review.delivery import courier
 
 
 class Privacy(commands.Cog):
@@ -51,7 +50,8 @@ async def _erase(interaction: Interaction, is_sure: bool) -> None:
     bot, user_id = interaction.client, interaction.user.id
 
     async def erased() -> Card:
-        await courier(bot).cancel_all(user_id)
+        await bot.services.intake.drop(user_id)
+        await bot.services.reviews.cancel_all(user_id)
         for server_id in await erase_member(bot.services.database, user_id):
             bot.services.ledger.on_change(server_id)
         return note("Erased. Messages already posted in Discord are not affected.")

@@ -7,24 +7,22 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.club.ledger import Ledger
-from bot.club.seasons import archived_table, seasons_of
+from bot.club.seasons import seasons_of
 from bot.club.settings import MAIN_POOL
-from bot.club.standings import Profile, Record, Standing, leaderboard, profile, rivalry
+from bot.club.standings import Profile, profile, rivalry
 from bot.club.values import Guest, Person
 from bot.errors import KibitzError
 from bot.pictures.trends import Trend, trends
 from bot.ratings.elo import PROVISIONAL_GAMES
 from bot.scoring.rounding import whole
-from bot.text import counted, one_line
+from bot.text import one_line
 from cogs import _routes as routes
-from cogs._cards import MOST_OPTIONS, Card, Upload, add_field, embed, pager, plain
+from cogs._cards import MOST_OPTIONS, Card, Upload, add_field, embed, plain
+from cogs._leaderboard import record_text, table_card
 from cogs._people import Choices, member, named, person, server_of, suggest_guests, suggest_pools
 from cogs._replies import browse, reply
+from cogs._results import result_line, signed_change
 from cogs._routes import Interaction
-from cogs.elo.results import result_line, signed_change
-
-_PAGE = 15
 
 
 async def _suggest_seasons(interaction: Interaction, text: str) -> Choices:
@@ -87,46 +85,6 @@ async def _turn_page(interaction: Interaction, pool: str, season_id: int, page: 
     await browse(interaction, card)
 
 
-async def table_card(
-    ledger: Ledger, server_id: int, pool: str, season_id: int, page: int, reader_id: int | None
-) -> Card:
-    async with ledger.read(server_id) as book:
-        if season_id:
-            title, table = await archived_table(book, season_id, pool)
-        else:
-            title, table = "Leaderboard", await leaderboard(book, pool)
-    active = [row for row in table if row.active]
-    last_page = max(0, len(active) - 1) // _PAGE
-    page = min(page, last_page)
-    places = list(enumerate(active, 1))
-    on_page = places[page * _PAGE : (page + 1) * _PAGE]
-    footer = [f"Page {page + 1} of {last_page + 1}"] * bool(last_page)
-    if any(row.provisional for _, row in on_page):
-        footer.append(f"? provisional: under {PROVISIONAL_GAMES} games")
-    if hidden := len(table) - len(active):
-        footer.append(f"{counted(hidden, 'inactive player')} hidden")
-    shown = embed(
-        plain(title if pool == MAIN_POOL else f"{title} · {pool}"),
-        *[_table_line(*placed) for placed in on_page] or ["No games yet. Record one with /elo."],
-        footer=" · ".join(footer),
-    )
-    own = [
-        _table_line(*placed) for placed in places if reader_id and placed[1].user_id == reader_id
-    ]
-    add_field(shown, "Your place", own)
-    turn = pager(lambda to: routes.LEADERBOARD.id(pool, season_id, to), page, page < last_page)
-    return Card(shown, [turn])
-
-
-def _table_line(place: int, row: Standing) -> str:
-    rating = f"{whole(row.rating)}{'?' * row.provisional}"
-    return f"`{place:>2}` **{rating}** {plain(row.name)} · {_record(row.record)}"
-
-
-def _record(record: Record) -> str:
-    return f"+{record.wins} ={record.draws} −{record.losses}"
-
-
 async def _rating_card(
     interaction: Interaction, subject: Person, versus: Person | None, pool: str | None
 ) -> Card:
@@ -140,7 +98,7 @@ async def _rating_card(
     shown = _profile_embed(own)
     if rival:
         stakes = "Next game: win {}, draw {}, loss {}".format(*map(signed_change, rival.stakes))
-        met = _record(rival.record) if rival.record.games else "No games yet"
+        met = record_text(rival.record) if rival.record.games else "No games yet"
         add_field(shown, f"Against {named(rival.opponent)} ({whole(rival.rating)})", [met, stakes])
     add_field(shown, "Recent games", map(result_line, own.recent))
     if not own.history:
@@ -158,7 +116,7 @@ def _profile_embed(own: Profile) -> discord.Embed:
         facts.append(f"Provisional: {games} of {PROVISIONAL_GAMES} games")
     shown = embed(f"{named(own.player)} · {whole(own.career.rating)}", plain(" · ".join(facts)))
     if games:
-        add_field(shown, "Record", [_record(own.record)], inline=True)
+        add_field(shown, "Record", [record_text(own.record)], inline=True)
         add_field(shown, "Peak", [str(whole(own.career.peak))], inline=True)
     return shown
 

@@ -29,6 +29,7 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _TIME = re.compile(r"[t ,]+\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?$")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _EARLIEST = date(1900, 1, 1)
+_LONGEST = 100  # characters, with room for a weekday, a time and a zone
 
 
 class Order(StrEnum):
@@ -39,6 +40,8 @@ class Order(StrEnum):
 @lru_cache(maxsize=4096)
 def readings(text: str) -> dict[Order, date]:
     """The date under each order that gives one. Where order is no matter, both are there."""
+    if len(text) > _LONGEST:
+        return {}
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower().strip()
     plain = _TIME.sub("", plain)
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", plain):  # a date cell that lost its format

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, fields
 from datetime import date
 from enum import StrEnum
@@ -39,6 +40,7 @@ class Guest:
 
 
 Person = Member | Guest
+MembersAmong = Callable[[list[int]], Awaitable[list[Member]]]  # those who are in the server
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,26 @@
 """From whatever a member brought to exactly one finished game, a question, or a refusal."""
 
 import asyncio
+import copy
 import logging
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Self
 
 from bot.errors import (
     Answers,
     KibitzError,
-    NotAGameError,
     NotFoundError,
     Option,
     Question,
     SiteError,
 )
 from bot.games._addresses import CHESSCOM, LICHESS
+from bot.games._examine import Picker as Picker
+from bot.games._examine import Written, examine, examine_pgn, first_has_result
+from bot.games._examine import linked_games as linked_games
+from bot.games._examine import pick as pick
 from bot.games._latest import latest_game
 from bot.games.chesscom import Chesscom, read_archived
 from bot.games.game import DRAW, UNKNOWN_RESULT, WHITE_SCORES, Found
@@ -29,20 +33,12 @@ from bot.games.links import (
     LichessMoves,
     LichessStudy,
     Link,
-    find_links,
 )
 from bot.games.odd_links import OddLink, odd_links
-from bot.games.pgn import GameText, has_tags, read_game, split_games
-from bot.games.results import read_result
+from bot.processes import Runner, in_thread
 
 _log = logging.getLogger(__name__)
 Accounts = Mapping[str, str]  # a member's names, by "lichess" or "chesscom"
-_MOST_LOOKUPS = 3
-_LONGEST_CHAT, _CONVINCING_TAGS, _CONVINCING_PLIES = 6000, 3, 6
-
-
-class Picker(Question):
-    """There are several games to choose from."""
 
 
 class NameNeeded(KibitzError):
@@ -53,6 +49,13 @@ class GameFinder:
     def __init__(self, lichess: Lichess, chesscom: Chesscom) -> None:
         self.lichess, self.chesscom = lichess, chesscom
         self.unknown_links = Counter({LICHESS: 0, CHESSCOM: 0})  # by host
+        self._run: Runner = in_thread
+
+    def reading_with(self, run: Runner) -> Self:
+        """The same finder, for one member's texts."""
+        own = copy.copy(self)
+        own._run = run
+        return own
 
     async def find(self, text: str, answers: Answers, accounts: Accounts) -> Found:
         """Read a link, a PGN or the word "last", and apply the fair-play rules."""
@@ -64,13 +67,8 @@ class GameFinder:
 
     async def notice_odd_links(self, text: str) -> list[OddLink]:
         """Log and count those that are not understood: a site may have moved its games."""
-        found = await asyncio.to_thread(odd_links, text)
-        for link in found:
-            if not link.is_unpublished:
-                _log.warning(
-                    "A link that looks like a game is not understood: %s%s", link.host, link.path
-                )
-                self.unknown_links[link.host] += 1
+        found = await self._run(len(text), odd_links, text)
+        self._notice(found)
         return found
 
     async def follow(self, link: Link, answers: Answers, accounts: Accounts) -> Found:
@@ -79,36 +77,42 @@ class GameFinder:
                 found = await asyncio.to_thread(read_export, await self.lichess.game(link))
                 return replace(found, ply=link.ply, side=link.side)
             case LichessStudy():
-                found = await self._from_pgn(await self.lichess.study(link), answers, link)
+                found = await self._from_pgn(
+                    await self.lichess.study(link), answers, link.broadcast
+                )
                 return replace(found, game=replace(found.game, url=link.url), ply=link.ply)
             case LichessMoves():
                 return await self._from_pgn(link.moves, answers)
             case ChesscomGame():
                 return await self._from_chesscom(link, answers, accounts)
 
-    async def _from_text(self, text: str, answers: Answers, accounts: Accounts) -> Found:
-        odd = await self.notice_odd_links(text)
-        if links := await asyncio.to_thread(linked_games, text):
-            link = links[pick([link.url for link in links], "link", answers)]
-            return await self.follow(link, answers, accounts)
-        try:
-            return await self._from_pgn(text, answers)
-        except NotAGameError:
-            if odd:
-                raise odd[0].refusal() from None
-            raise
+    def _notice(self, odd: Sequence[OddLink]) -> None:
+        for link in odd:
+            if not link.is_unpublished:
+                _log.warning(
+                    "A link that looks like a game is not understood: %s%s", link.host, link.path
+                )
+                self.unknown_links[link.host] += 1
 
-    async def _from_pgn(
-        self, text: str, answers: Answers, study: LichessStudy | None = None
-    ) -> Found:
-        games = await asyncio.to_thread(split_games, text)
-        chosen = games[pick([game.title for game in games], "game", answers)]
-        if study and study.broadcast:
-            _require_result(chosen)
-            published = None
-        else:
-            published = await self._look_up(chosen)
-        game = (await asyncio.to_thread(read_game, chosen, answers)).game
+    async def _from_text(self, text: str, answers: Answers, accounts: Accounts) -> Found:
+        odd, held = await self._run(len(text), examine, text, answers)
+        self._notice(odd)
+        if isinstance(held, KibitzError):
+            raise held
+        if isinstance(held, Written):
+            return await self._checked(held)
+        return await self.follow(held, answers, accounts)
+
+    async def _from_pgn(self, text: str, answers: Answers, is_broadcast: bool = False) -> Found:
+        written = await self._run(len(text), examine_pgn, text, answers)
+        if is_broadcast and not written.has_result:
+            raise KibitzError(STILL_PLAYING)
+        return await self._checked(replace(written, named=()) if is_broadcast else written)
+
+    async def _checked(self, written: Written) -> Found:
+        published = await self._look_up(written.named)
+        if isinstance(game := written.game, KibitzError):
+            raise game
         if published and (published.game.fen, published.game.moves) == (game.fen, game.moves):
             known = game.result != UNKNOWN_RESULT
             game = game if known else replace(game, result=published.game.result)
@@ -116,17 +120,15 @@ class GameFinder:
         # Anyone can type an [%eval], so only scores fetched from Lichess count as Lichess's.
         return Found(game)
 
-    async def _look_up(self, text: GameText) -> Found | None:
+    async def _look_up(self, links: Sequence[Link]) -> Found | None:
         """Refuse a PGN whose game Lichess says is being played. Silence lets the PGN stand."""
-        named = [*text.tags.values(), *text.preamble]
-        if re.fullmatch("[A-Za-z0-9]{8}", game_id := text.tag("GameId") or text.tag("LichessId")):
-            named.append(LichessGame(game_id).url)
         published: Found | None = None
-        for link in find_links(" ".join(named))[:_MOST_LOOKUPS]:
+        for link in links:
             try:
                 if isinstance(link, LichessStudy) and link.broadcast and link.chapter:
-                    live = await asyncio.to_thread(split_games, await self.lichess.study(link))
-                    _require_result(live[0])
+                    live = await self.lichess.study(link)
+                    if not await self._run(len(live), first_has_result, live):
+                        raise KibitzError(STILL_PLAYING)
                 elif isinstance(link, LichessGame) and (export := await self.lichess.game(link)):
                     if is_being_played(export):
                         raise KibitzError(STILL_PLAYING)
@@ -171,39 +173,6 @@ def not_among_games_of(names: Sequence[str]) -> str:
         f"That game is not among the finished games of {' or '.join(names)} on Chess.com. "
         "A game that has just ended can take a while to appear."
     )
-
-
-def linked_games(text: str) -> list[Link]:
-    """The links to follow. Those in a PGN's tags are not: the PGN itself is the game."""
-    links = find_links(text)
-    return [] if links and has_tags(text) and _is_pgn(text) else links
-
-
-def _is_pgn(text: str) -> bool:
-    """In chat, words in brackets can look like a tag, and a few others like moves."""
-    if len(text) > _LONGEST_CHAT:
-        return True
-    try:
-        games = split_games(text)
-    except NotAGameError:
-        return False
-    return any(
-        len(game.tags) >= _CONVINCING_TAGS or game.plies >= _CONVINCING_PLIES for game in games
-    )
-
-
-def pick(titles: Sequence[str], key: str, answers: Answers) -> int:
-    """The index of the only or the chosen game. People count them from 1."""
-    chosen = answers.get(key, "1" if len(titles) == 1 else "")
-    if chosen.isdecimal() and 1 <= int(chosen) <= len(titles):
-        return int(chosen) - 1
-    options = [Option(f"{n}. {title}", key, str(n)) for n, title in enumerate(titles, 1)]
-    raise Picker(f"There are {len(titles)} games here. Which one?", options)
-
-
-def _require_result(broadcast_game: GameText) -> None:
-    if not read_result(broadcast_game.tag("Result")):
-        raise KibitzError(STILL_PLAYING)
 
 
 def _with_result(found: Found, answers: Answers) -> Found:

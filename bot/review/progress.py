@@ -10,7 +10,8 @@ from statistics import fmean
 import chess
 
 from bot.review.build import build_review
-from bot.scoring.labels import Label, Scheme
+from bot.review.practice import worth_practising
+from bot.scoring.labels import Scheme
 from bot.scoring.phases import Phase
 from bot.storage.reviews import OwnGame, ReviewStore
 
@@ -59,5 +60,5 @@ def _summary(own: OwnGame) -> Played | None:
         100 * len(errors) / len(moves),
         side.phases,
         Counter(motif for move in errors for motif in move.motifs),
-        tuple(move.ply for move in errors if move.better and move.label is not Label.INACCURACY),
+        tuple(worth_practising(moves)),
     )

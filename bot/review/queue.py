@@ -4,6 +4,9 @@ import asyncio
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 from bot.analysis import Analysis
@@ -20,12 +23,23 @@ class QueueFullError(KibitzError):
     pass
 
 
+class Priority(StrEnum):
+    """Each has its own limits. Background work waits for the other, and leaves it a place."""
+
+    INTERACTIVE = "interactive"
+    BACKGROUND = "background"
+
+
+_Share = tuple[Priority, int | None]  # whose limit a ticket counts against
+
+
 @dataclass(eq=False)
 class _Entry:
     key: str
     work: Callable[[Watcher], Awaitable[Analysis]]
     server: int
     member: int
+    priority: Priority
     outcome: asyncio.Future[Analysis] = field(default_factory=asyncio.Future)
     progress: Progress = field(default_factory=Progress)
     task: asyncio.Task[None] | None = None
@@ -39,6 +53,7 @@ class Ticket:
     _queue: "ReviewQueue"
     _entry: _Entry
     _member: int | None
+    _priority: Priority = Priority.INTERACTIVE
 
     @property
     def outcome(self) -> asyncio.Future[Analysis]:
@@ -54,7 +69,7 @@ class Ticket:
         return self._queue._places().get(self._entry, 0)
 
     def leave(self) -> None:
-        self._queue._leave(self._entry, self._member)
+        self._queue._leave(self._entry, (self._priority, self._member))
 
 
 class ReviewQueue:
@@ -62,8 +77,10 @@ class ReviewQueue:
         """`capacity` says how many games may be analysed at once."""
         self._settings, self._capacity = settings, capacity
         self._entries: dict[str, _Entry] = {}
-        self._lines: dict[int, dict[int, deque[_Entry]]] = {}  # next to be served first
-        self._held = Counter[int | None]()
+        # By server and member, the next to be served first.
+        self._lines: dict[Priority, dict[int, dict[int, deque[_Entry]]]] = {p: {} for p in Priority}
+        self._held = Counter[_Share]()
+        self._started: set[_Entry] = set()
         self._order: dict[_Entry, int] | None = None
         self._tasks = Tasks()
         self.running = self.done = self.failed = 0
@@ -81,59 +98,78 @@ class ReviewQueue:
         member: int,
         accepted: bool = False,
         charged: bool = True,
+        priority: Priority = Priority.INTERACTIVE,
     ) -> Ticket:
         """`accepted` work was promised before a restart. Only `charged` work uses up a share."""
-        if not accepted and charged and self._held[member] >= self._settings.per_member:
+        own = self._held[priority, member]
+        if not accepted and charged and own >= self._settings.per_member:
             raise QueueFullError(
-                f"You have {counted(self._held[member], 'review')} under way, which is the limit. "
+                f"You have {counted(own, 'review')} under way, which is the limit. "
                 "Send this one when one of them is done."
             )
-        if not accepted and self._held.total() >= self._settings.size:
+        in_all = sum(count for share, count in self._held.items() if share[0] is priority)
+        if not accepted and in_all >= self._settings.size:
             raise QueueFullError("The review queue is full. Try again in a few minutes.")
         if (entry := self._entries.get(key)) is None:
-            entry = self._entries[key] = _Entry(key, work, server, member)
-            self._lines.setdefault(server, {}).setdefault(member, deque()).append(entry)
-            self._advance()
+            entry = self._entries[key] = _Entry(key, work, server, member, priority)
+            self._line_up(entry)
+        elif not entry.task and priority is Priority.INTERACTIVE and entry.priority is not priority:
+            self._step_out(entry)
+            entry.server, entry.member, entry.priority = server, member, priority
+            self._line_up(entry)
         entry.holders += 1
         payer = member if charged else None
-        self._held[payer] += 1
-        return Ticket(self, entry, payer)
+        self._held[priority, payer] += 1
+        return Ticket(self, entry, payer, priority)
 
     async def close(self) -> None:
-        self._lines.clear()
+        for lines in self._lines.values():
+            lines.clear()
         await self._tasks.close()
 
-    def _leave(self, entry: _Entry, member: int | None) -> None:
-        self._held -= Counter([member])
+    def _leave(self, entry: _Entry, share: _Share) -> None:
+        self._held -= Counter([share])
         entry.holders -= 1
         if entry.holders:
             return
         del self._entries[entry.key]
         if entry.task:
             entry.task.cancel()
-        elif entry.server in self._lines:
-            self._lines[entry.server][entry.member].remove(entry)
-            self._tidy(entry)
+        elif entry.server in self._lines[entry.priority]:
+            self._step_out(entry)
+
+    def _line_up(self, entry: _Entry) -> None:
+        members = self._lines[entry.priority].setdefault(entry.server, {})
+        members.setdefault(entry.member, deque()).append(entry)
+        self._advance()
+
+    def _step_out(self, entry: _Entry) -> None:
+        self._order, lines = None, self._lines[entry.priority]
+        lines[entry.server][entry.member].remove(entry)
+        if not lines[entry.server][entry.member]:
+            del lines[entry.server][entry.member]
+        if not lines[entry.server]:
+            del lines[entry.server]
 
     def _advance(self) -> None:
         self._order = None
-        while self._lines and self.running < self._capacity():
-            server = next(iter(self._lines))
-            members = self._lines[server] = self._lines.pop(server)
+        while self.running < self._capacity() and (lines := self._next_lines()):
+            server = next(iter(lines))
+            members = lines[server] = lines.pop(server)
             member = next(iter(members))
             members[member] = members.pop(member)
-            entry = members[member].popleft()
-            self._tidy(entry)
+            self._step_out(entry := members[member][0])
             self.running += 1
+            self._started.add(entry)
             entry.task = self._tasks.start(self._run(entry))
-            entry.task.add_done_callback(self._finished)
+            entry.task.add_done_callback(partial(self._finished, entry))
 
-    def _tidy(self, entry: _Entry) -> None:
-        self._order = None
-        if not self._lines[entry.server][entry.member]:
-            del self._lines[entry.server][entry.member]
-        if not self._lines[entry.server]:
-            del self._lines[entry.server]
+    def _next_lines(self) -> dict[int, dict[int, deque[_Entry]]]:
+        in_background = sum(entry.priority is Priority.BACKGROUND for entry in self._started)
+        has_room = in_background < max(1, self._capacity() - 1)
+        return self._lines[Priority.INTERACTIVE] or (
+            self._lines[Priority.BACKGROUND] if has_room else {}
+        )
 
     async def _run(self, entry: _Entry) -> None:
         def watch(progress: Progress) -> None:
@@ -146,13 +182,17 @@ class ReviewQueue:
             entry.outcome.set_exception(error)
             self.failed += 1
 
-    def _finished(self, _: asyncio.Task[None]) -> None:
+    def _finished(self, entry: _Entry, _: asyncio.Task[None]) -> None:
+        self._started.remove(entry)
         self.running -= 1
         self._advance()
 
     def _places(self) -> dict[_Entry, int]:
         if self._order is None:
-            order = _in_turns(_in_turns(members.values()) for members in self._lines.values())
+            order = chain.from_iterable(
+                _in_turns(_in_turns(members.values()) for members in lines.values())
+                for lines in self._lines.values()
+            )
             self._order = {entry: place for place, entry in enumerate(order, 1)}
         return self._order
 

@@ -39,6 +39,20 @@ def stored_review(row: Any) -> StoredReview:
     return StoredReview(row.id, Game.from_json(row.game), Analysis.from_json(row.analysis))
 
 
+def _own_games(user_id: int) -> sa.Select[*tuple[Any, ...]]:
+    """Which games are a member's, and which side: by their own word, or else by a linked name."""
+    names = sa.select(accounts.c.site + ":" + accounts.c.name).where(accounts.c.user_id == user_id)
+    claimed = (readers.c.user_id == user_id) & readers.c.played_white.is_not(None)
+    named_white = reviews.c.white_account.in_(names)
+    theirs = reviews.c.id.in_(sa.select(readers.c.review_id).where(claimed))
+    as_white = sa.func.coalesce(readers.c.played_white, named_white, sa.false())
+    return (
+        sa.select(reviews, as_white.label("as_white"))
+        .outerjoin(readers, claimed & (readers.c.review_id == reviews.c.id))
+        .where(theirs | named_white | reviews.c.black_account.in_(names))
+    )
+
+
 class ReviewStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -90,28 +104,23 @@ class ReviewStore:
             side: bool | None = await connection.scalar(query)
         return side
 
+    async def own_side(self, review_id: str, user_id: int) -> bool | None:
+        """Whether the member played White, if the game is known to be theirs."""
+        query = _own_games(user_id).where(reviews.c.id == review_id).subquery()
+        async with self._database.read() as connection:
+            side = await connection.scalar(sa.select(query.c.as_white))
+        return None if side is None else bool(side)
+
     async def played_by(self, user_id: int, limit: int) -> list[OwnGame]:
-        """By claim or by linked name, latest first. A game reviewed twice counts once."""
-        names = sa.select(accounts.c.site + ":" + accounts.c.name).where(
-            accounts.c.user_id == user_id
-        )
-        claimed = (readers.c.user_id == user_id) & readers.c.played_white.is_not(None)
-        as_white = reviews.c.white_account.in_(names)
-        theirs = reviews.c.id.in_(sa.select(readers.c.review_id).where(claimed))
-        query = (
-            sa.select(reviews, readers.c.played_white, as_white.label("named_white"))
-            .outerjoin(readers, claimed & (readers.c.review_id == reviews.c.id))
-            .where(theirs | as_white | reviews.c.black_account.in_(names))
-            .order_by(reviews.c.created_at.desc())
-            .limit(3 * limit)
-        )
+        """Latest first. A game reviewed twice counts once."""
+        query = _own_games(user_id).order_by(reviews.c.created_at.desc()).limit(3 * limit)
         async with self._database.read() as connection:
             rows = (await connection.execute(query)).all()
         games: dict[str, OwnGame] = {}
         for row in rows:
             stored = await asyncio.to_thread(stored_review, row)
-            white = bool(row.named_white if row.played_white is None else row.played_white)
-            games.setdefault(stored.game.fingerprint, OwnGame(stored, white, row.created_at.date()))
+            own = OwnGame(stored, bool(row.as_white), row.created_at.date())
+            games.setdefault(stored.game.fingerprint, own)
         return list(games.values())[:limit]
 
     async def prune(self, keep: int) -> None:

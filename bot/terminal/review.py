@@ -3,7 +3,8 @@
 import asyncio
 import json
 import os
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 
 from rich.console import Console
 from rich.progress import Progress as ProgressBar
@@ -16,9 +17,9 @@ from bot.games.game import Found
 from bot.games.links import find_links
 from bot.games.odd_links import odd_links
 from bot.review.as_json import review_json
-from bot.review.build import build_review, default_scheme
+from bot.review.jobs import Job, Origin, Reviewed
+from bot.review.queue import Ticket
 from bot.review.review import Review
-from bot.review.reviewer import Request, Reviewer
 from bot.scoring.labels import Scheme
 from bot.services import Services, open_services
 from bot.terminal.refusals import complain
@@ -30,7 +31,7 @@ from bot.terminal.sources import Unread, games_in, subject
 class Options:
     every: bool
     scheme: Scheme | None
-    effort: Effort
+    effort: Effort | None  # None: the configured one
     fresh: bool
     as_json: bool
     encoding: str | None = None
@@ -54,7 +55,7 @@ async def review_source(
         for number, game in enumerate(games, 1):
             try:
                 found = game if isinstance(game, Found) else game()
-                review = await _review(services.reviewer, found, options)
+                review = await _review(services, number, found, options)
             except KibitzError as error:
                 complain(error, subject(games, number))
                 all_reviewed = False
@@ -80,17 +81,40 @@ async def _linked(services: Services, source: str, answers: Answers, every: bool
         return [await services.finder.follow(link, each, {}) for each in chosen]
 
 
-async def _review(reviewer: Reviewer, found: Found, options: Options) -> Review:
-    game, given = found.game, None if options.fresh else found.analysis
-    scheme = options.scheme or default_scheme(game, found.analysis)
-    if given and scheme is Scheme.LICHESS:
-        return build_review(game, given, scheme)
-    request = Request(game, options.effort, scheme, given)
-    stored = None if options.fresh else await reviewer.ready(request)
-    if stored is None or stored.analysis.effort is None:
+async def _review(services: Services, number: int, found: Found, options: Options) -> Review:
+    origin, courier = Origin(number, member=0), _Courier()
+    job = services.intake.job_for(origin, found, options.effort, options.scheme)
+    if options.fresh:
+        job.request = replace(job.request, given=None)
+    # Lichess's labels need nothing but its scores, so they need no engine.
+    fill_in = job.request.scheme is not Scheme.LICHESS
+    accepted = await services.reviews.accept(job, courier, fresh=options.fresh, fill_in=fill_in)
+    await services.reviews.hand_over(accepted)
+    reviewed = await courier.outcome
+    for remark in reviewed.remarks:
+        print("kibitz:", remark, file=sys.stderr)
+    return reviewed.review
+
+
+class _Courier:
+    def __init__(self) -> None:
+        self.outcome = asyncio.Future[Reviewed]()
+
+    async def locate(self, job: Job) -> None:
+        """The terminal's jobs are never stored."""
+
+    async def show_progress(self, job: Job, ticket: Ticket) -> None:
         errors = Console(stderr=True)
         with ProgressBar(console=errors, transient=True, disable=not errors.is_terminal) as bar:
             task = bar.add_task("Analysing", total=1)
-            analysis = await reviewer.analyse(request, lambda p: bar.update(task, completed=p.done))
-        stored = await reviewer.keep(request, analysis)
-    return build_review(game, stored.analysis, scheme)
+            while not (await asyncio.wait([ticket.outcome], timeout=0.1))[0]:
+                bar.update(task, completed=ticket.progress.done)
+
+    async def deliver(self, job: Job, outcome: Reviewed | Exception) -> None:
+        if isinstance(outcome, Exception):
+            self.outcome.set_exception(outcome)
+        else:
+            self.outcome.set_result(outcome)
+
+    async def withdraw(self, job: Job) -> None:
+        self.outcome.cancel()

@@ -15,9 +15,9 @@ from cogs import _routes as routes
 from cogs._cards import MOST_OPTIONS, Card, add_field, embed, menu, pager, plain
 from cogs._people import server_of, suggest_players, suggest_pools
 from cogs._replies import chosen, reply, update
+from cogs._results import result_card, result_line
 from cogs._routes import Interaction
 from cogs.club.group import change_card, changing, club, person_called, reading
-from cogs.elo.results import result_card, result_line
 
 _PAGE, _SEARCHED = 8, 500
 

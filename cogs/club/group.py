@@ -1,22 +1,23 @@
 """The /club group, and what its subcommands share."""
 
-import re
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from discord import app_commands
 
 from bot.club.ledger import Book, Change
+from bot.club.names import Directory
 from bot.club.settings import MAIN_POOL
-from bot.club.values import Guest, Member, Person, name_key
+from bot.club.values import Member, Person
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
-from bot.text import one_line
 from cogs import _routes as routes
 from cogs._cards import GREEN, Card, add_field, button, embed, plain
 from cogs._people import acting_member, members_among, server_of
+from cogs._results import signed_change
 from cogs._routes import Interaction
-from cogs.elo.results import signed_change
 
 _MOVERS_SHOWN = 15
 
@@ -45,28 +46,10 @@ async def changing(interaction: Interaction, action: str) -> AsyncIterator[Chang
 
 
 async def person_called(interaction: Interaction, text: str, *, may_be_new: bool = False) -> Person:
-    """From a mention, or from the name of a guest or of a member who has played."""
     async with reading(interaction) as book:
-        players = await book.players()
-    if mention := re.fullmatch(r"<@!?(\d{1,19})>", text.strip()):
-        user_id = int(mention[1])
-        known = [Member(user_id, p.name) for p in players if p.user_id == user_id]
-        if found := known or await members_among(interaction.guild, [user_id]):
-            return found[0]
-        raise KibitzError("That is not a member of this server.")
-    namesakes = [p for p in players if name_key(p.name) == name_key(text)]
-    if guests := [p for p in namesakes if not p.user_id]:
-        return Guest(guests[0].name)
-    if len(namesakes) > 1:
-        raise KibitzError(f"Several members are called {one_line(text)}. Mention the one you mean.")
-    if namesakes:
-        return Member(namesakes[0].user_id or 0, namesakes[0].name)
-    if may_be_new:
-        return Guest(text)
-    raise KibitzError(
-        f"No player is called “{one_line(text)}”. Pick one from the list, mention a member, or "
-        "add a guest with /club start-rating."
-    )
+        directory = await asyncio.to_thread(Directory, await book.players())
+    members = partial(members_among, interaction.guild)
+    return await directory.person_called(text, members, may_be_new=may_be_new)
 
 
 def change_card(change: Change, title: str, *lines: str) -> Card:

@@ -6,18 +6,19 @@ from typing import Any, Literal
 import discord
 from discord import app_commands
 
+from bot.club.bands import set_band
 from bot.club.seasons import close_season
 from bot.club.settings import HIGHEST_RATING, LOWEST_RATING, ClubSettings, Confirmation, Pin
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
 from cogs._cards import Card, add_field, embed, note, plain
+from cogs._leaderboard import table_card
 from cogs._people import server_of, suggest_pools
 from cogs._permissions import blocking, needed
 from cogs._replies import reply
 from cogs._routes import Interaction
 from cogs.club.group import change_card, changing, club, reading
 from cogs.club.upkeep import why_not_assignable
-from cogs.standings import table_card
 
 _Rating = app_commands.Range[int, LOWEST_RATING, HIGHEST_RATING]
 
@@ -171,14 +172,9 @@ async def role(
 
     async def card() -> Card:
         async with changing(interaction, "settings") as change:
-            bands = {k: v for k, v in change.settings.role_bands.items() if k != role.id}
-            if from_rating is not None:
-                if why := why_not_assignable(interaction.guild, role.id):
-                    raise KibitzError(why)
-                if role.id == change.settings.organiser_role:
-                    raise KibitzError("The organiser role cannot be earned by rating.")
-                bands[role.id] = from_rating
-            await change.configure(role_bands=bands)
+            if from_rating is not None and (why := why_not_assignable(interaction.guild, role.id)):
+                raise KibitzError(why)
+            await set_band(change, role.id, from_rating)
         if from_rating is None:
             return note(f"{role.name} is no longer assigned. Members who have it keep it.")
         return note(f"Members get {role.name} from {from_rating}, up to the next band.")

@@ -7,14 +7,13 @@ import discord
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.club.settings import MAIN_POOL, ClubSettings, Pin
-from bot.club.standings import leaderboard
-from bot.scoring.rounding import whole
+from bot.club.bands import earned_roles
+from bot.club.settings import ClubSettings, Pin
 from bot.tasks import Tasks
 from cogs._cards import Card
+from cogs._leaderboard import table_card
 from cogs._outages import OUTAGE, may_pass
 from cogs._permissions import ARCHIVED
-from cogs.standings import table_card
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 2  # a burst of results makes one update
@@ -100,17 +99,15 @@ class Upkeep(commands.Cog):
 
     async def _assign_roles(self, server: discord.Guild, bands: dict[int, int]) -> None:
         async with self._ledger.read(server.id) as book:
-            ratings = {r.user_id: r.rating for r in await leaderboard(book, MAIN_POOL) if r.user_id}
+            earned = await earned_roles(book)
         refused = {
             role_id: why for role_id in bands if (why := why_not_assignable(server, role_id))
         }
         for why in refused.values():
             _log.warning("Server %d: %s", server.id, why)
         granted = self._granted.setdefault(server.id, {})
-        for user_id in ratings.keys() | granted.keys():
-            rating = whole(ratings.get(user_id, -1))
-            earned = [role_id for role_id, floor in bands.items() if floor <= rating]
-            wanted = max(earned, key=bands.__getitem__, default=None)
+        for user_id in earned.keys() | granted.keys():
+            wanted = earned.get(user_id)
             if wanted in refused or granted.get(user_id, 0) == wanted:
                 continue
             try:

@@ -11,8 +11,9 @@ from bot.ratings.elo import rate
 from bot.scoring.rounding import decimals
 from cogs._cards import Card, Upload, add_field, embed
 from cogs._replies import reply
+from cogs._results import signed_change
 from cogs._routes import Interaction
-from cogs.elo.results import SCORES, Ending, signed_change
+from cogs.elo.results import SCORES, Ending
 
 _Rating = app_commands.Range[float, 0, 5000]
 

@@ -1,22 +1,30 @@
 """/elo: record a club game."""
 
 from collections.abc import Awaitable
+from functools import partial
 from typing import Literal
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.club.dates import read_date
+from bot.club.linked_games import Claim
 from bot.club.reporting import Report, report
-from bot.errors import KibitzError
 from cogs import _routes as routes
 from cogs._cards import Card
-from cogs._people import acting_member, member, person, server_of, suggest_guests, suggest_pools
+from cogs._people import (
+    acting_member,
+    member,
+    members_among,
+    person,
+    server_of,
+    suggest_guests,
+    suggest_pools,
+)
 from cogs._replies import reply
+from cogs._results import result_card
 from cogs._routes import Interaction
-from cogs.elo.links import Claim, report_of_link
-from cogs.elo.results import SCORES, Ending, result_card
+from cogs.elo.results import SCORES, Ending
 
 
 class Recording(commands.Cog):
@@ -54,25 +62,16 @@ class Recording(commands.Cog):
             date,
             pool,
         )
-        if game:
-            await _record(interaction, report_of_link(interaction, game, claim))
-        else:
-            await _record(interaction, _typed_report(interaction, claim))
+        await _record(interaction, _report(interaction, claim, game or None))
 
 
-async def _typed_report(interaction: Interaction, claim: Claim) -> Report:
-    if claim.opponent is None or claim.score is None:
-        raise KibitzError("Give opponent: (or guest:) and result:, or a link in game:.")
-    settings = await interaction.client.services.ledger.settings(server_of(interaction))
-    return Report(
-        claim.player,
-        claim.opponent,
-        claim.score,
-        read_date(claim.date, settings.today),
-        f"event {interaction.id}",
-        claim.pool,
-        claim.is_white,
-    )
+async def _report(interaction: Interaction, claim: Claim, link: str | None) -> Report:
+    services = interaction.client.services
+    today = (await services.ledger.settings(server_of(interaction))).today
+    if link is None:
+        return claim.as_typed(today, f"event {interaction.id}")
+    members = partial(members_among, interaction.guild)
+    return await services.linked_games.report(link, claim, today, members)
 
 
 async def _record(interaction: Interaction, game: Awaitable[Report]) -> None:
@@ -90,6 +89,6 @@ async def _rate(interaction: Interaction, review_id: str) -> None:
         stored = await interaction.client.services.reviewer.stored(review_id)
         # The site is asked again: a PGN can name any link and any result.
         claim = Claim(member(interaction.user))
-        return await report_of_link(interaction, stored.game.url or "", claim)
+        return await _report(interaction, claim, stored.game.url or "")
 
     await _record(interaction, reported())

@@ -1,85 +1,21 @@
-"""A reported result as a message, and the buttons that settle it."""
+"""The buttons that settle a reported result."""
 
 from collections.abc import Awaitable, Callable
 from typing import Literal
 
-from discord import ButtonStyle
-
 from bot.club import reporting
-from bot.club.dates import spelt_out
 from bot.club.ledger import Ledger
 from bot.club.reporting import Outcome
-from bot.club.settings import MAIN_POOL
-from bot.club.values import LIVE, WAITING, Member, Result, State
-from bot.scoring.rounding import decimals, whole
+from bot.club.values import Member
 from cogs import _routes as routes
-from cogs._cards import AMBER, GREEN, GREY, Card, Component, add_field, button, embed, plain
-from cogs._people import acting_member, named, server_of
+from cogs._cards import Card
+from cogs._people import acting_member, server_of
 from cogs._replies import update
+from cogs._results import result_card
 from cogs._routes import Interaction
 
 Ending = Literal["win", "draw", "loss"]
 SCORES: dict[Ending, float] = {"win": 1, "draw": 0.5, "loss": 0}
-_STATES = {
-    State.COUNTED: "Recorded.",
-    State.DISPUTED: "Disputed. It does not count unless an organiser confirms it.",
-    State.VOID: "Voided by an organiser. It does not count.",
-    State.EXPIRED: "Nobody confirmed it in time. It does not count.",
-    State.WITHDRAWN: "Undone. It does not count.",
-}
-
-
-def signed_change(points: float) -> str:
-    size = decimals(abs(points), 1)
-    return f"{'±' if not size else '+' if points > 0 else '−'}{size}"
-
-
-def headline(result: Result) -> str:
-    return f"{named(result.first)} {result.score_text} {named(result.second)}"
-
-
-def result_line(result: Result) -> str:
-    pool = "" if result.pool == MAIN_POOL else f" · {plain(result.pool)}"
-    state = "" if result.state is State.COUNTED else f" · {result.state}"
-    return f"`#{result.id}` {headline(result)} · {spelt_out(result.played_on)}{pool}{state}"
-
-
-def result_card(outcome: Outcome) -> Card:
-    result, confirmer = outcome.result, outcome.confirmer
-    counts, waits = result.state is State.COUNTED, result.state in WAITING
-    who = named(confirmer) if confirmer else "an organiser"
-    footer = [f"Result #{result.id}", spelt_out(result.played_on)]
-    shown = embed(
-        headline(result),
-        _STATES.get(result.state, f"Waiting for {who} to confirm. It does not count yet."),
-        colour=GREEN if counts else AMBER if waits else GREY,
-        footer=" · ".join(footer + [result.pool] * (result.pool != MAIN_POOL)),
-    )
-    shown.url = result.url
-    sides = ((result.first, outcome.first, "♔ "), (result.second, outcome.second, "♚ "))
-    for player, rating, king in sides if counts or waits else ():
-        lines = [
-            f"{whole(rating.before)} → **{whole(rating.after)}** ({signed_change(rating.change)})",
-            f"Expected score {decimals(rating.expected, 2)}",
-        ]
-        add_field(shown, king * result.first_is_white + named(player), lines, inline=True)
-    asked = confirmer.user_id if confirmer and result.state is State.PENDING else None
-    text = f"<@{asked}>, is this right?" if asked else ""
-    return Card(shown, [_buttons(result)], text=text, ping=asked)
-
-
-def _buttons(result: Result) -> list[Component]:
-    row = []
-    if result.state in WAITING:
-        row.append(button("Confirm", routes.CONFIRM.id(result.id), ButtonStyle.success))
-    if result.state is State.PENDING:
-        row.append(button("Dispute", routes.DISPUTE.id(result.id), ButtonStyle.danger))
-    if result.state in LIVE:
-        label = "Reject" if result.state is State.DISPUTED else "Undo"
-        row.append(button(label, routes.WITHDRAW.id(result.id)))
-    if result.url:
-        row.append(button("Review", routes.REVIEW_RESULT.id(result.id)))
-    return row
 
 
 async def _settled(

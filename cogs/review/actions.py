@@ -5,20 +5,20 @@ import re
 
 import chess
 
-from bot.analysis import Effort
 from bot.pictures.heatmap import heatmap
+from bot.processes import Runner
 from bot.review import insights, wording
 from bot.review.annotated import annotated_pgn
-from bot.review.reviewer import Request
+from bot.review.intake import deeper
+from bot.review.jobs import Focus, Job, Reviewed
 from bot.scoring.labels import Scheme
 from bot.scoring.rounding import whole
 from cogs import _routes as routes
 from cogs._cards import Card, Upload, add_field, embed, pager, plain
-from cogs._replies import browse, chosen, in_time, reply, send, update
+from cogs._replies import browse, chosen, reply, update
 from cogs._routes import Interaction
-from cogs.review.delivery import courier
 from cogs.review.destination import Destination
-from cogs.review.jobs import Answer, Focus, Job
+from cogs.review.intake import review_for
 from cogs.review.summary import KINGS, summary_card
 
 _DISAGREEMENTS_A_PAGE = 6
@@ -27,30 +27,24 @@ _DISAGREEMENTS_A_PAGE = 6
 @routes.SCHEME.handler
 async def _switch(interaction: Interaction, review_id: str, ply: int, side: str) -> None:
     bot, scheme = interaction.client, Scheme(chosen(interaction))
-    courier(bot).relabel(interaction.message.id if interaction.message else 0, scheme)
+    message_id = interaction.message.id if interaction.message else 0
+    bot.services.reviews.relabel(lambda j: Destination.of_job(j).message_id == message_id, scheme)
 
     async def card() -> Card:
         review = await bot.services.reviewer.load(review_id, scheme)
         focus = Focus(ply, side == "white" if side else None)
-        return await summary_card(bot, review_id, review, focus, interaction.guild_id)
+        return await summary_card(bot, Reviewed(review_id, review), focus, interaction.guild_id)
 
     await update(interaction, card())
 
 
 @routes.DEEPER.handler
 async def _deeper(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
-    bot = interaction.client
+    async def job(_: Runner) -> Job:
+        stored = await interaction.client.services.reviewer.stored(review_id)
+        return deeper(Destination.of(interaction).origin, stored, scheme)
 
-    async def accepted() -> Answer:
-        stored = await bot.services.reviewer.stored(review_id)
-        was_quick = stored.analysis.effort is Effort.QUICK and not stored.analysis.imported
-        request = Request(stored.game, Effort.STANDARD if was_quick else Effort.DEEP, scheme)
-        return await courier(bot).accept(
-            Job(request, Destination.of(interaction), earlier_id=review_id)
-        )
-
-    answer = await in_time(interaction, accepted())
-    await courier(bot).hand_over(answer, send(interaction, answer.card))
+    await review_for(interaction, job)
 
 
 @routes.PGN.handler

@@ -1,5 +1,8 @@
 """/review, /link and the message menu."""
 
+from dataclasses import replace
+from functools import partial
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -9,6 +12,8 @@ from bot.app import Kibitz, anywhere
 from bot.errors import KibitzError, NotFoundError, SiteError
 from bot.games.links import USERNAME
 from bot.games.pgn import split_games
+from bot.processes import Runner
+from bot.review.sources import Brought, from_file, from_message
 from bot.text import normalise, one_line
 from cogs import _routes as routes
 from cogs._cards import Card, form, note
@@ -17,7 +22,7 @@ from cogs._people import server_of
 from cogs._replies import reply, typed
 from cogs._routes import Interaction
 from cogs.review.intake import review_for
-from cogs.review.sources import Brought, from_file, from_message
+from cogs.review.sources import attachment_of, contents_of
 
 _BOX, _OPTION = 4000, 6000
 _SITES = {"lichess": "Lichess", "chesscom": "Chess.com"}
@@ -51,9 +56,9 @@ class Reviews(commands.Cog):
         if encoding and not file:
             raise KibitzError("encoding: says how a file was saved, so give file: with it.")
         if file:
-            await review_for(interaction, from_file(file, encoding, effort))
+            await review_for(interaction, partial(_file, file, encoding, effort))
         elif game:
-            await review_for(interaction, _whole_paste(game, _OPTION, effort))
+            await review_for(interaction, partial(_whole_paste, game, _OPTION, effort))
         else:
             box = form(
                 "Review a game",
@@ -83,18 +88,18 @@ class Reviews(commands.Cog):
 @app_commands.context_menu(name="Review game")
 @anywhere
 async def _review_message(interaction: Interaction, message: discord.Message) -> None:
-    await review_for(interaction, from_message(message))
+    await review_for(interaction, lambda run: from_message(run, contents_of(message)))
 
 
 @routes.PASTE.handler
 async def _pasted(interaction: Interaction, effort: str) -> None:
-    brought = _whole_paste(typed(interaction), _BOX, Effort(effort) if effort else None)
-    await review_for(interaction, brought)
+    bring = partial(_whole_paste, typed(interaction), _BOX, Effort(effort) if effort else None)
+    await review_for(interaction, bring)
 
 
 @routes.REVIEW_RESULT.handler
 async def _review_result(interaction: Interaction, result_id: int) -> None:
-    async def link() -> Brought:
+    async def link(_: Runner) -> Brought:
         services = interaction.client.services
         async with services.ledger.read(server_of(interaction)) as book:
             result = await book.result(result_id)
@@ -102,13 +107,19 @@ async def _review_result(interaction: Interaction, result_id: int) -> None:
         name = (await services.accounts.of(result.reporter_id or 0)).get("chesscom")
         return Brought(result.url or "", {"name": name} if name else {})
 
-    await review_for(interaction, link())
+    await review_for(interaction, link)
 
 
-async def _whole_paste(text: str, capacity: int, effort: Effort | None) -> Brought:
+async def _file(
+    file: discord.Attachment, encoding: str | None, effort: Effort | None, run: Runner
+) -> Brought:
+    return replace(await from_file(run, attachment_of(file), encoding), effort=effort)
+
+
+async def _whole_paste(text: str, capacity: int, effort: Effort | None, run: Runner) -> Brought:
     """Discord silently drops what does not fit, and may trim the ends of what does."""
     nearly_full = len(text) + text.count("\n") >= capacity - 5
-    if nearly_full and not split_games(normalise(text))[-1].closing_result:
+    if nearly_full and not (await run(len(text), split_games, text))[-1].closing_result:
         raise KibitzError(
             f"That paste was cut off: Discord keeps only {capacity:,} characters. Save the game "
             "as a file and use /review file: instead."

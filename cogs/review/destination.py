@@ -4,13 +4,15 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self, TypeVar
 
 import discord
 
 from bot.app import Kibitz
+from bot.review.jobs import Job, Origin
 from cogs._cards import Card
+from cogs._outages import OUTAGE
 from cogs._permissions import (
     ARCHIVED,
     ATTACH_FILES,
@@ -50,6 +52,15 @@ class Destination:
             interaction.token,
             time.time() + _TOKEN_SECONDS,
         )
+
+    @classmethod
+    def of_job(cls, job: Job) -> Self:
+        assert job.origin.destination
+        return cls(**job.origin.destination)
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.event_id, self.user_id, self.server_id, asdict(self))
 
 
 async def rewrite(bot: Kibitz, to: Destination, card: Card) -> bool:
@@ -131,6 +142,22 @@ async def send_directly(bot: Kibitz, to: Destination, card: Card) -> bool:
         _log.warning("User %d cannot be reached by DM either: %s", to.user_id, error)
         return False
     return True
+
+
+async def find_first_message(bot: Kibitz, to: Destination) -> int | None:
+    """One that was posted in the instant before a kill, so that its id was never stored."""
+    if to.token and time.time() < to.expires:
+        with suppress(discord.HTTPException, *OUTAGE):
+            original = await _webhook(bot, to.token).fetch_message("@original")  # type: ignore[arg-type]
+            if not original.flags.ephemeral:
+                return original.id
+    with suppress(discord.HTTPException, *OUTAGE):
+        async for message in _channel(bot, to).history(after=discord.Object(to.event_id)):
+            asked, quoted = message.interaction_metadata, message.reference
+            answers = asked.id if asked else quoted and quoted.message_id
+            if answers == to.event_id and message.author == bot.user and message.embeds:
+                return message.id
+    return None
 
 
 async def remove_first_message(bot: Kibitz, to: Destination) -> None:

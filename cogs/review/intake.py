@@ -1,18 +1,15 @@
-"""From what a member brought to a review, a place in the queue, or a question."""
+"""Answer what a member brought with a review, a place in the queue, or a question."""
 
 import asyncio
-from collections.abc import Awaitable
-from dataclasses import asdict, replace
-from typing import Any
+from collections.abc import Awaitable, Callable
+from functools import partial
 
-from bot.analysis import Effort
 from bot.app import Kibitz
-from bot.errors import Question, remarking
-from bot.games.finder import NameNeeded, Picker
-from bot.games.game import Found
-from bot.games.links import find_links
-from bot.review.build import default_scheme
-from bot.review.reviewer import Request
+from bot.processes import Runner
+from bot.review.intake import Asked
+from bot.review.jobs import Job
+from bot.review.service import Accepted
+from bot.review.sources import Brought
 from cogs import _routes as routes
 from cogs._cards import MOST_OPTIONS, Card, Row, button, form, menu, note, pager
 from cogs._replies import (
@@ -29,84 +26,65 @@ from cogs._replies import (
 from cogs._routes import Interaction
 from cogs.review.delivery import courier
 from cogs.review.destination import Destination
-from cogs.review.jobs import Answer, Focus, Job
-from cogs.review.sources import Brought
 
+Bring = Callable[[Runner], Awaitable[Brought | Job]]  # given where the member's reading runs
 _MOST_BUTTONS = 5
-_LONGEST_LINK = 500
 _A_RUSH, _RUSH_PAUSE = 3, 0.5
 _arriving: set[int] = set()
 
 
-async def review_for(interaction: Interaction, brought: Awaitable[Brought]) -> None:
-    bot = interaction.client
-
-    async def taken_in() -> Answer:
-        return await take_in(bot, Destination.of(interaction), await brought)
-
+async def review_for(interaction: Interaction, bring: Bring) -> None:
     _arriving.add(interaction.id)
     try:
         if len(_arriving) > _A_RUSH:
             # Everyone hears back before any of their games is read.
             await defer(interaction)
             await asyncio.sleep(_RUSH_PAUSE)
-        answer = await in_time(interaction, taken_in())
+        taking_in = take_in(interaction.client, Destination.of(interaction), bring)
+        answer = await in_time(interaction, taking_in)
     finally:
         _arriving.discard(interaction.id)
-    await courier(bot).hand_over(answer, send(interaction, answer.card))
+    await _respond(interaction, answer, partial(send, interaction))
 
 
-async def take_in(bot: Kibitz, to: Destination, brought: Brought) -> Answer:
-    services, intake = bot.services, courier(bot).intake
+async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Asked:
+    services = bot.services
 
-    async def find() -> Found:
-        accounts = await services.accounts.of(to.user_id)
-        with remarking(brought.remarks):
-            return await services.finder.find(brought.text, brought.answers, accounts)
-
-    try:
-        # A link waits for its site, which is asked one thing at a time anyway.
-        if len(brought.text) < _LONGEST_LINK and find_links(brought.text):
-            found = await find()
-        else:
-            async with intake:
-                found = await find()
-    except (Question, NameNeeded) as question:
-        if isinstance(question, Question) and not question.options:
-            raise
-        return Answer(await _ask(bot, to.user_id, brought, question))
-    async with intake:
-        preferred = (await services.ledger.settings(to.server_id or 0)).scheme
-        request = Request(
-            found.game,
-            Effort(brought.effort or services.settings.review.effort),
-            preferred or default_scheme(found.game, found.analysis),
-            None if brought.effort == Effort.DEEP else found.analysis,
+    async def taken_in() -> Accepted | Asked:
+        brought = await bring(services.processes.charged_to(to.user_id))
+        job = (
+            brought
+            if isinstance(brought, Job)
+            else await services.intake.take_in(to.origin, brought)
         )
-        focus = Focus(min(found.ply or 0, len(found.game.moves)), found.side)
-        job = Job(request, to, focus, remarks=(*brought.remarks, *found.remarks))
-        return await courier(bot).accept(job)
+        return job if isinstance(job, Asked) else await services.reviews.accept(job, courier(bot))
+
+    return await services.intake.admit(to.user_id, taken_in)
 
 
-async def _ask(
-    bot: Kibitz, user_id: int, brought: Brought, question: Question | NameNeeded
-) -> Card:
-    options = question.options if isinstance(question, Question) else ()
-    draft = {
-        "brought": asdict(brought),
-        "question": str(question),
-        "options": [asdict(option) for option in options],
-        "picker": isinstance(question, Picker),
-    }
-    return _question_card(await bot.services.drafts.put(user_id, draft), draft, page=0)
+async def _respond(
+    interaction: Interaction,
+    answer: Accepted | Asked,
+    post: Callable[[Card], Awaitable[int | None]],
+    in_place: bool = False,
+) -> None:
+    if isinstance(answer, Asked):
+        await post(question_card(answer))
+        return
+    carrier = courier(interaction.client)
+
+    async def posting() -> int | None:
+        return await post(await in_time(interaction, carrier.first_card(answer), in_place=in_place))
+
+    await carrier.hand_over(answer, posting())
 
 
-def _question_card(draft_id: str, draft: dict[str, Any], page: int) -> Card:
-    labels = [option["label"] for option in draft["options"]]
+def question_card(asked: Asked, page: int = 0) -> Card:
+    draft_id, labels = asked.draft_id, [option.label for option in asked.options]
     rows: list[Row]
     if not labels:
         rows = [[button("Give a name", routes.ASK_NAME.id(draft_id))]]
-    elif len(labels) <= _MOST_BUTTONS and not draft["picker"]:
+    elif len(labels) <= _MOST_BUTTONS and not asked.picker:
         rows = [[button(label, routes.ANSWER.id(draft_id, i)) for i, label in enumerate(labels)]]
     else:
         start, end = page * MOST_OPTIONS, (page + 1) * MOST_OPTIONS
@@ -115,37 +93,35 @@ def _question_card(draft_id: str, draft: dict[str, Any], page: int) -> Card:
             menu("Choose one", routes.PICK.id(draft_id), options),
             pager(lambda to: routes.PICK_PAGE.id(draft_id, to), page, end < len(labels)),
         ]
-    return note(draft["question"], *rows)
+    return note(asked.question, *rows)
 
 
-async def _draft(interaction: Interaction, draft_id: str) -> dict[str, Any]:
-    return await interaction.client.services.drafts.get(draft_id, interaction.user.id)
+async def _asked(interaction: Interaction, draft_id: str) -> Asked:
+    return await interaction.client.services.intake.asked(draft_id, interaction.user.id)
 
 
 async def _answered(interaction: Interaction, draft_id: str, reply: int | str) -> None:
-    """`reply` is an option's index, or a Chess.com name."""
-    bot = interaction.client
+    from_picker = False
 
-    async def taken_in() -> tuple[Answer, bool]:
-        draft = await _draft(interaction, draft_id)
-        option = draft["options"][reply] if isinstance(reply, int) else None
-        given = {option["key"]: option["value"]} if option else {"name": str(reply).strip()}
-        brought = Brought(**draft["brought"])
-        brought = replace(brought, answers=brought.answers | given)
-        return await take_in(bot, Destination.of(interaction), brought), draft["picker"]
+    async def bring(_: Runner) -> Brought:
+        nonlocal from_picker
+        asked = await _asked(interaction, draft_id)
+        from_picker = asked.picker
+        return asked.answered(reply)
 
-    async def post(answer: Answer, from_picker: bool) -> int | None:
-        if not is_private(interaction) or answer.card.private:
-            await edit(interaction, answer.card)
+    async def post(card: Card) -> int | None:
+        if not is_private(interaction) or card.private:
+            await edit(interaction, card)
             return interaction.message.id if interaction.message else None
         # A private picker stays, for the file's other games.
         if not from_picker:
             await edit(interaction, note("Thank you. The review follows."))
-        return await send(interaction, answer.card)
+        return await send(interaction, card)
 
     with one_at_a_time(draft_id):
-        answer, from_picker = await in_time(interaction, taken_in(), in_place=True)
-        await courier(bot).hand_over(answer, post(answer, from_picker))
+        taking_in = take_in(interaction.client, Destination.of(interaction), bring)
+        answer = await in_time(interaction, taking_in, in_place=True)
+        await _respond(interaction, answer, post, in_place=True)
 
 
 @routes.ANSWER.handler
@@ -161,14 +137,14 @@ async def _pick(interaction: Interaction, draft_id: str) -> None:
 @routes.PICK_PAGE.handler
 async def _pick_page(interaction: Interaction, draft_id: str, page: int) -> None:
     async def card() -> Card:
-        return _question_card(draft_id, await _draft(interaction, draft_id), page)
+        return question_card(await _asked(interaction, draft_id), page)
 
     await update(interaction, card())
 
 
 @routes.ASK_NAME.handler
 async def _ask_name(interaction: Interaction, draft_id: str) -> None:
-    await _draft(interaction, draft_id)
+    await _asked(interaction, draft_id)
     box = form("Find the game", routes.GIVE_NAME.id(draft_id), "Chess.com name", max_length=40)
     await interaction.response.send_modal(box)
 

@@ -1,6 +1,6 @@
 """Games that arrive as ordinary messages: pasted, attached, forwarded, or with a mention."""
 
-from dataclasses import replace
+from functools import partial
 
 import discord
 from discord.ext import commands
@@ -8,13 +8,16 @@ from discord.ext import commands
 from bot.app import Kibitz
 from bot.errors import KibitzError, NotAGameError, UnusableLinkError
 from bot.games.pgn import has_tags
-from cogs._cards import note
+from bot.processes import Runner
+from bot.review.intake import Asked
+from bot.review.service import Accepted
+from bot.review.sources import Brought, from_message
+from cogs._cards import Card, note
 from cogs._replies import explain
 from cogs.review.delivery import courier
 from cogs.review.destination import Destination, post, send_directly
-from cogs.review.intake import take_in
-from cogs.review.jobs import Answer
-from cogs.review.sources import Brought, from_message, words_of
+from cogs.review.intake import question_card, take_in
+from cogs.review.sources import contents_of
 
 _HINT = "Send me the link or PGN of a finished game, and I will review it. /help shows the rest."
 _ROLE_HINT = (
@@ -41,37 +44,40 @@ class Listener(commands.Cog):
             message.id, message.author.id, message.channel.id, server_id, reply_to=message.id
         )
         try:
-            answer = await take_in(bot, to, await self._brought(message, asked))
+            answer = await take_in(bot, to, partial(self._brought, message, asked))
         except NotAGameError as error:
-            if not asked:
-                return
             meant_a_game = message.attachments or has_tags(message.content)
             has_cause = meant_a_game or isinstance(error, UnusableLinkError)
-            answer = Answer(note(str(error) if has_cause else _HINT))
+            if asked:
+                await self._say(to, note(str(error) if has_cause else _HINT), or_by_dm=True)
         except Exception as error:
-            answer = Answer(explain(error))
-
-        async def posting() -> int | None:
-            card = replace(answer.card, private=False)
-            message_id = await post(bot, to, card)
             # A refusal of something that nobody asked about is not worth a DM.
-            if message_id is None and answer.job is None and (asked or card.rows):
-                await send_directly(bot, to, card)
-            return message_id
+            await self._say(to, explain(error), or_by_dm=asked)
+        else:
+            if isinstance(answer, Asked):
+                await self._say(to, question_card(answer), or_by_dm=True)
+            else:
+                await courier(bot).hand_over(answer, self._post_first_card(to, answer))
 
-        await courier(bot).hand_over(answer, posting())
+    async def _say(self, to: Destination, card: Card, or_by_dm: bool) -> None:
+        if await post(self._bot, to, card) is None and or_by_dm:
+            await send_directly(self._bot, to, card)
 
-    async def _brought(self, message: discord.Message, asked: bool) -> Brought:
+    async def _post_first_card(self, to: Destination, accepted: Accepted) -> int | None:
+        return await post(self._bot, to, await courier(self._bot).first_card(accepted))
+
+    async def _brought(self, message: discord.Message, asked: bool, run: Runner) -> Brought:
         if asked and message.guild and message.role_mentions and not message.content:
             raise KibitzError(_ROLE_HINT.format(name=message.guild.me.display_name))
+        contents = contents_of(message)
         try:
-            brought = await from_message(message, asked=asked)
+            brought = await from_message(run, contents, asked=asked)
         except NotAGameError:
-            await self._bot.services.finder.notice_odd_links(words_of(message))
+            await self._bot.services.finder.reading_with(run).notice_odd_links(contents.words)
             raise
         quoted = message.reference and message.reference.resolved
         if asked and not brought.text.strip() and isinstance(quoted, discord.Message):
-            return await from_message(quoted)
+            return await from_message(run, contents_of(quoted))
         return brought
 
     async def _is_watched(self, message: discord.Message) -> bool:

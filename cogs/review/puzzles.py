@@ -1,106 +1,49 @@
 """Try again: the position before an error, with the answer hidden."""
 
 import asyncio
-from dataclasses import dataclass
+from collections.abc import Awaitable
 
 import chess
 from discord import ButtonStyle
 
-from bot.errors import KibitzError
 from bot.games.pgn import read_move
 from bot.pictures.board import position_picture
-from bot.review import progress, wording
+from bot.review import wording
 from bot.review.practice import STRENGTHS
-from bot.review.review import Review, ReviewedMove
-from bot.scoring.labels import Label, Scheme
+from bot.scoring.labels import Scheme
 from bot.tactics.material import piece_in_words
+from bot.training.decks import BOTH, Puzzle
 from cogs import _routes as routes
 from cogs._cards import BLUE, GREEN, Card, Upload, button, embed, form, menu, plain
 from cogs._replies import browse, one_at_a_time, typed, update
 from cogs._routes import Interaction
-from cogs.review.walk import claim_buttons, own_side
-
-# A deck is whose errors come next: "white", "black", "both", or "mine" across a member's games.
-_BOTH, _MINE = "both", "mine"
-
-
-@dataclass(frozen=True)
-class _Puzzle:
-    review_id: str
-    review: Review
-    ply: int
-    deck: str
-
-    @property
-    def move(self) -> ReviewedMove:
-        return self.review.moves[self.ply - 1]
-
-    @property
-    def args(self) -> tuple[str, Scheme, int, str]:
-        return self.review_id, self.review.scheme, self.ply, self.deck
-
-
-async def _load(
-    interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
-) -> _Puzzle:
-    review = await interaction.client.services.reviewer.load(review_id, scheme)
-    return _Puzzle(review_id, review, ply, deck)
-
-
-def _errors(review: Review, deck: str) -> list[int]:
-    """The plies to practise. Inaccuracies count only where there is nothing worse."""
-    errors = [
-        move
-        for move in review.moves
-        if move.is_error and move.better and deck in (_BOTH, chess.COLOR_NAMES[move.colour])
-    ]
-    return [m.ply for m in [m for m in errors if m.label is not Label.INACCURACY] or errors]
+from cogs.review.walk import claim_buttons
 
 
 @routes.TRY_AGAIN.handler
 async def _start(
     interaction: Interaction, review_id: str, scheme: Scheme, linked_side: str
 ) -> None:
-    async def card() -> Card:
-        review = await interaction.client.services.reviewer.load(review_id, scheme)
-        own = await own_side(interaction, review_id, review)
-        deck = (linked_side or _BOTH) if own is None else chess.COLOR_NAMES[own]
-        deck = deck if _errors(review, deck) else _BOTH
-        if not (plies := _errors(review, deck)):
-            raise KibitzError("This game has no error to try again.")
-        return await _card(_Puzzle(review_id, review, plies[0], deck))
-
-    await browse(interaction, card())
+    decks, member = interaction.client.services.decks, interaction.user.id
+    await browse(interaction, _posed(decks.first(member, review_id, scheme, linked_side)))
 
 
 @routes.PRACTISE.handler
 async def _practise(interaction: Interaction) -> None:
-    await browse(interaction, _next_of_mine(interaction, None))
+    decks = interaction.client.services.decks
+    await browse(interaction, _posed(decks.of_own_games(interaction.user.id)))
 
 
 @routes.NEXT_PUZZLE.handler
 async def _next(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
 ) -> None:
-    async def card() -> Card:
-        if deck == _MINE:
-            return await _next_of_mine(interaction, (review_id, ply))
-        review = await interaction.client.services.reviewer.load(review_id, scheme)
-        if not (later := [each for each in _errors(review, deck) if each > ply]):
-            raise KibitzError("That was the last one in this game.")
-        return await _card(_Puzzle(review_id, review, later[0], deck))
-
-    await update(interaction, card())
+    decks, member = interaction.client.services.decks, interaction.user.id
+    await update(interaction, _posed(decks.after(member, review_id, scheme, ply, deck)))
 
 
-async def _next_of_mine(interaction: Interaction, last: tuple[str, int] | None) -> Card:
-    store = interaction.client.services.reviewer.store
-    games = await progress.played_games(store, interaction.user.id)
-    mistakes = [(game.review_id, ply) for game in reversed(games) for ply in game.mistakes]
-    if not (left := mistakes[mistakes.index(last) + 1 :] if last in mistakes else mistakes):
-        raise KibitzError("There are no more mistakes to practise. Review another game.")
-    review_id, ply = left[0]
-    return await _card(await _load(interaction, review_id, progress.SCHEME, ply, _MINE))
+async def _posed(puzzle: Awaitable[Puzzle]) -> Card:
+    return await _card(await puzzle)
 
 
 @routes.PUZZLE.handler
@@ -108,7 +51,7 @@ async def _show(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str, stage: str
 ) -> None:
     async def card() -> Card:
-        puzzle = await _load(interaction, review_id, scheme, ply, deck)
+        puzzle = await interaction.client.services.decks.at(review_id, scheme, ply, deck)
         board, best = puzzle.move.board, puzzle.move.line[0]
         if stage == "hint":
             piece = piece_in_words(board, best.from_square)
@@ -138,7 +81,7 @@ async def _attempt(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
 ) -> None:
     async def card() -> Card:
-        puzzle = await _load(interaction, review_id, scheme, ply, deck)
+        puzzle = await interaction.client.services.decks.at(review_id, scheme, ply, deck)
         board = puzzle.review.game.board(ply - 1)
         tried = read_move(board, typed(interaction))
         written = wording.line_text(board, [tried])
@@ -160,7 +103,7 @@ async def _attempt(
 
 
 async def _card(
-    puzzle: _Puzzle, status: str | None = None, answer: chess.Move | None = None
+    puzzle: Puzzle, status: str | None = None, answer: chess.Move | None = None
 ) -> Card:
     move, review = puzzle.move, puzzle.review
     side = chess.COLOR_NAMES[move.colour].title()
@@ -172,12 +115,12 @@ async def _card(
         colour=GREEN if answer else BLUE,
         footer=wording.title(review.game),
     )
-    has_next = puzzle.deck == _MINE or any(p > move.ply for p in _errors(review, puzzle.deck))
+    args = (puzzle.review_id, review.scheme, puzzle.ply, puzzle.deck)
     actions = [
-        button("Enter move", routes.ENTER.id(*puzzle.args), ButtonStyle.primary),
-        button("Hint", routes.PUZZLE.id(*puzzle.args, "hint"), enabled=not answer),
-        button("Reveal", routes.PUZZLE.id(*puzzle.args, "reveal"), enabled=not answer),
-        button("Next", routes.NEXT_PUZZLE.id(*puzzle.args), enabled=has_next),
+        button("Enter move", routes.ENTER.id(*args), ButtonStyle.primary),
+        button("Hint", routes.PUZZLE.id(*args, "hint"), enabled=not answer),
+        button("Reveal", routes.PUZZLE.id(*args, "reveal"), enabled=not answer),
+        button("Next", routes.NEXT_PUZZLE.id(*args), enabled=puzzle.has_next),
     ]
     strengths = [(f"Against {rating}", str(rating)) for rating in STRENGTHS]
     play_on = menu("Play on from here", routes.PLAY_ON.id(puzzle.review_id, move.ply), strengths)
@@ -185,6 +128,6 @@ async def _card(
     picture = await asyncio.to_thread(position_picture, move.board, move.colour, arrows)
     return Card(
         shown,
-        [actions, play_on, claim_buttons(puzzle.review_id) if puzzle.deck == _BOTH else []],
+        [actions, play_on, claim_buttons(puzzle.review_id) if puzzle.deck == BOTH else []],
         Upload("board.png", picture, f"{side} to move. FEN: {move.board.fen()}"),
     )

@@ -1,7 +1,7 @@
 """The public message of a review: first its progress, then its summary."""
 
 import asyncio
-from collections.abc import Sequence
+from functools import partial
 
 import chess
 import discord
@@ -11,13 +11,13 @@ from bot.analysis import Effort
 from bot.app import Kibitz
 from bot.pictures.win_chances import win_chances
 from bot.review import wording
+from bot.review.jobs import Focus, Job, Reviewed
 from bot.review.review import Review
 from bot.scoring.labels import Label, Scheme
 from bot.scoring.rounding import whole
 from cogs import _routes as routes
 from cogs._cards import BLUE, GREY, Card, Row, Upload, add_field, button, embed, menu, plain
 from cogs._people import members_among
-from cogs.review.jobs import Focus, Job
 
 KINGS = {chess.WHITE: "♔", chess.BLACK: "♚"}
 _MOST_HIGHLIGHTS = 3
@@ -29,7 +29,7 @@ async def progress_card(
     filled = int(done * 10)
     status = f"Analysing {'▰' * filled}{'▱' * (10 - filled)}"
     status = f"Waiting: place {place} in the queue" if place else status
-    rows = [[button("Cancel", routes.CANCEL.id(job.id, job.to.user_id))]]
+    rows = [[button("Cancel", routes.CANCEL.id(job.id, job.origin.member))]]
     if glance:
         return Card(_embed(glance, status), rows, await _graph(glance))
     shown = embed(plain(wording.title(job.request.game)), status, colour=GREY)
@@ -38,20 +38,19 @@ async def progress_card(
 
 
 async def summary_card(
-    bot: Kibitz,
-    review_id: str,
-    review: Review,
-    focus: Focus,
-    server_id: int | None,
-    earlier: Review | None = None,
-    remarks: Sequence[str] = (),
+    bot: Kibitz, reviewed: Reviewed, focus: Focus, server_id: int | None
 ) -> Card:
+    review, earlier = reviewed.review, reviewed.earlier
     shown = _embed(review)
     if earlier:
         changes = wording.label_changes(earlier, review) or ["None: every error label stands."]
         add_field(shown, "Labels that changed", map(plain, changes))
-    add_field(shown, "Note", map(plain, remarks))
-    rows = _rows(review_id, review, focus, await _is_ratable(bot, review, server_id))
+    add_field(shown, "Note", map(plain, reviewed.remarks))
+    server = bot.get_guild(server_id or 0)
+    ratable = await bot.services.linked_games.is_ratable(
+        review.game, partial(members_among, server)
+    )
+    rows = _rows(reviewed.review_id, review, focus, ratable)
     return Card(shown, rows, await _graph(review))
 
 
@@ -113,14 +112,3 @@ def _rows(review_id: str, review: Review, focus: Focus, ratable: bool) -> list[R
         second,
         menu("Labels", routes.SCHEME.id(review_id, focus.ply, side), schemes, scheme),
     ]
-
-
-async def _is_ratable(bot: Kibitz, review: Review, server_id: int | None) -> bool:
-    game, server = review.game, bot.get_guild(server_id or 0)
-    if not (server and game.url and game.white.account and game.black.account):
-        return False
-    owners = [await bot.services.accounts.owners(game.player(c).account) for c in chess.COLORS]
-    if not all(owners):
-        return False
-    white, black = [await members_among(server, each) for each in owners]
-    return bool(white and black) and white != black

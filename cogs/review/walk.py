@@ -20,13 +20,8 @@ from cogs._routes import Interaction
 _LINE_PLIES = 6
 
 
-async def own_side(interaction: Interaction, review_id: str, review: Review) -> chess.Color | None:
-    """The side that the reader played, by their own word or by a linked name."""
-    services, user_id = interaction.client.services, interaction.user.id
-    if (claimed := await services.reviewer.store.side_of(review_id, user_id)) is not None:
-        return claimed
-    own = {f"{site}:{name}" for site, name in (await services.accounts.of(user_id)).items()}
-    return next((c for c in chess.COLORS if review.game.player(c).account in own), None)
+async def _own_side(interaction: Interaction, review_id: str) -> chess.Color | None:
+    return await interaction.client.services.reviewer.store.own_side(review_id, interaction.user.id)
 
 
 def claim_buttons(review_id: str) -> Row:
@@ -53,7 +48,7 @@ async def _open(
 ) -> None:
     async def card() -> Card:
         review = await interaction.client.services.reviewer.load(review_id, scheme)
-        own = await own_side(interaction, review_id, review)
+        own = await _own_side(interaction, review_id)
         first = next((move.ply for move in insights.key_moments(review)), 1)
         side = linked_side != "black" if own is None else own
         return await _card(review_id, review, ply or first, side, ask_side=own is None)
@@ -78,7 +73,7 @@ async def _step_card(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, side: chess.Color
 ) -> Card:
     review = await interaction.client.services.reviewer.load(review_id, scheme)
-    own = await own_side(interaction, review_id, review)
+    own = await _own_side(interaction, review_id)
     return await _card(review_id, review, ply, side, ask_side=own is None)
 
 

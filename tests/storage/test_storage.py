@@ -15,6 +15,7 @@ from bot.club.ledger import Ledger
 from bot.club.seasons import archived_table, close_season
 from bot.club.standings import leaderboard
 from bot.review.build import build_review
+from bot.review.jobs import Job
 from bot.scoring.labels import Scheme
 from bot.storage import database as database_module
 from bot.storage import migrate as migrate_module
@@ -24,7 +25,6 @@ from bot.storage.database import Database, StorageError
 from bot.storage.jobs import JobStore
 from bot.storage.migrate import migrate, revisions
 from bot.storage.reviews import ReviewStore, stored_review
-from cogs.review.jobs import Job
 
 SCHEMAS = Path(__file__).with_name("schemas")
 

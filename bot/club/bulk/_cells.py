@@ -5,8 +5,9 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -14,9 +15,13 @@ from bot.errors import KibitzError
 from bot.text import normalise, one_line
 
 MOST_ROWS = 200_000
+# In all of a workbook's sheets. An export has a roster too, and formatting can fill a column.
+_MOST_ROWS_IN_ALL, _MOST_WITH_EMPTY = 250_000, 5_000_000
 _MOST_COLUMNS, _MOST_UNPACKED_BYTES, _HEADER_LINES = 60, 200_000_000, 30
+_LONGEST_CELL = 500  # far more than any name, date or result
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-Rows = list[list[str]]
+_LINE = re.compile(r"[^\n]*\n|.+")
+Rows = list[tuple[int, tuple[str, ...]]]  # those that are not empty, each with its number
 
 
 def guarded(text: str) -> str:
@@ -26,21 +31,25 @@ def guarded(text: str) -> str:
 
 def csv_rows(text: str, is_header: Callable[[list[str]], bool]) -> Rows:
     """The separator is the one that makes a header of some line near the top."""
-    top = list(islice(filter(str.strip, io.StringIO(text)), _HEADER_LINES))
-    separators = (s for line in top for s in ",;\t|" if is_header(_split(line, s)))
-    reader = csv.reader(io.StringIO(text), delimiter=next(separators, ","), skipinitialspace=True)
-    rows = []
+    top = list(islice(filter(str.strip, _lines(text)), _HEADER_LINES))
+    separator = next((s for line in top for s in ",;\t|" if is_header(_split(line, s))), ",")
+
+    def cell_text(cell: str) -> str:
+        if cell.count("\n") > 2 and cell.count(separator) > 4:
+            raise csv.Error("a quotation mark is never closed")
+        cell = cell.strip()[:_LONGEST_CELL]
+        return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+    collector = _Collector(cell_text)
     try:
-        for row in _bounded(reader):
-            if any(
-                cell.count("\n") > 2 and cell.count(reader.dialect.delimiter) > 4 for cell in row
-            ):
-                raise csv.Error("a quotation mark is never closed")
-            cells = (cell.strip() for cell in row[:_MOST_COLUMNS])
-            rows.append([c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells])
+        return collector.rows(csv.reader(_lines(text), delimiter=separator, skipinitialspace=True))
     except csv.Error as error:
-        raise KibitzError(f"Row {len(rows) + 1} cannot be read: {error}.") from None
-    return rows
+        raise KibitzError(f"Row {collector.passed + 1} cannot be read: {error}.") from None
+
+
+def _lines(text: str) -> Iterator[str]:
+    """One at a time: StringIO would hold the text again, at four bytes a character."""
+    return (line[0] for line in _LINE.finditer(text))
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -58,14 +67,13 @@ def workbook_sheets(data: bytes) -> dict[str, Rows]:
             if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_BYTES:
                 raise KibitzError("That workbook unpacks to over 200 MB. Split it.")
             workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = {}
+            sheets, collector = {}, _Collector(_text)
             for sheet in workbook.worksheets:
                 sheet.reset_dimensions()  # some programs record a wrong size
                 if sheet.sheet_state == "visible":
-                    rows = _bounded(sheet.iter_rows(values_only=True))
-                    sheets[sheet.title] = [[_text(c) for c in row[:_MOST_COLUMNS]] for row in rows]
+                    sheets[sheet.title] = collector.rows(sheet.iter_rows(values_only=True))
             return sheets
-    except KibitzError:
+    except (KibitzError, MemoryError):
         raise
     except Exception as error:  # openpyxl raises anything at all for a damaged file
         raise KibitzError(
@@ -73,12 +81,30 @@ def workbook_sheets(data: bytes) -> dict[str, Rows]:
         ) from error
 
 
-def _bounded(rows: Iterable[Any]) -> Iterator[Any]:
-    for number, row in enumerate(rows):
-        if number <= MOST_ROWS:
-            yield row
-        elif any(row):
-            raise KibitzError(f"That has over {MOST_ROWS:,} rows, the limit. Split the file.")
+class _Collector:
+    """Gathers a file's rows within the limits. Equal cells share one text."""
+
+    def __init__(self, cell_text: Callable[[Any], str]) -> None:
+        self._cell_text = lru_cache(maxsize=2**15, typed=True)(cell_text)
+        self.passed = self._kept = 0
+
+    def rows(self, sheet: Iterable[Sequence[Any]]) -> Rows:
+        kept: Rows = []
+        for number, row in enumerate(sheet, 1):
+            if row and any(cells := tuple(map(self._cell_text, row[:_MOST_COLUMNS]))):
+                kept.append((number, cells))
+                self._kept += 1
+                if len(kept) > MOST_ROWS + 1 or self._kept > _MOST_ROWS_IN_ALL:
+                    raise KibitzError(
+                        f"That has over {MOST_ROWS:,} rows, the limit. Split the file."
+                    )
+            self.passed += 1
+            if self.passed > _MOST_WITH_EMPTY:
+                raise KibitzError(
+                    f"With its empty rows, that has over {_MOST_WITH_EMPTY:,}, the limit. Copy the "
+                    "rows that are filled to a new file."
+                )
+        return kept
 
 
 def _text(cell: object) -> str:
@@ -88,4 +114,4 @@ def _text(cell: object) -> str:
         return f"{cell} (a time)"
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell) if abs(cell) < 10**15 else cell
-    return "" if cell is None else normalise(str(cell)).strip()
+    return "" if cell is None else normalise(str(cell).strip()[:_LONGEST_CELL]).strip()

@@ -18,6 +18,8 @@ FORFEIT_WORDS = (
 )
 BYE = r"bye|spielfrei|freilos|exempt"
 UNPLAYED = r"postponed|adjourned|not played|unplayed|cancelled|\*"
+_ONLY_A_BYE = re.compile(rf"\W*(?:(?:half|full)[ -]point )?(?:{BYE})\W*", re.IGNORECASE)
+_FORFEITED = re.compile(rf"^(?:{FORFEIT})$|\b(?:{FORFEIT_WORDS})\b", re.IGNORECASE)
 _MENTION = re.compile(r"<@!?(\d{15,19})>")
 
 
@@ -70,11 +72,8 @@ class Batch:
 
 
 def why_unrated(result: str, *names: str) -> str | None:
-    if any(
-        re.fullmatch(rf"\W*(?:(?:half|full)[ -]point )?(?:{BYE})\W*", text, re.IGNORECASE)
-        for text in (result, *names)
-    ):
+    if any(map(_ONLY_A_BYE.fullmatch, (result, *names))):
         return "a bye"
-    if re.fullmatch(rf"{FORFEIT}|.*\b(?:{FORFEIT_WORDS})\b.*", result, re.IGNORECASE):
+    if _FORFEITED.search(result):
         return "a forfeit"
     return "not played" if re.fullmatch(UNPLAYED, result, re.IGNORECASE) else None

@@ -9,9 +9,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.bulk._names import Directory, identity
 from bot.club.bulk.batch import Batch, Entry, Name
 from bot.club.ledger import Book, Change
+from bot.club.names import Directory, identity
 from bot.club.settings import ClubSettings
 from bot.club.standings import known_players
 from bot.club.values import Guest, Member, Player, State, name_key

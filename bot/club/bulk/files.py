@@ -3,8 +3,10 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import lru_cache
 
 from bot.club.bulk._cells import Rows, csv_rows, workbook_sheets
 from bot.club.bulk._columns import Columns
@@ -30,13 +32,14 @@ _LOOKS_LIKE_A_DATE = re.compile(
     r"\d{1,4}[-/. ]+[^\W\d]{3,4}\.?|[^\W\d]{3,4}[-/. ]+\d{1,4}"
     r"|0[01]:0[01](:00)?|\d:\d\d.*|.*\(a time\)"
 )
+_UNCOUNTED = set(State) - {State.COUNTED}
 _BLACK = ("b", "black", "schwarz")
 _SUMMARIES = ("total", "totals", "sum", "average", "mean", "summe", "durchschnitt")
 _NO_HEADER = (
     "I found no header row. Results need the columns White, Black and Result (and Date); a "
     "roster needs Name and Rating."
 )
-_Numbered = Sequence[tuple[str, list[str]]]
+_Placed = Iterable[tuple[str, Sequence[str]]]
 
 
 def check_import_size(size: int) -> None:
@@ -73,19 +76,18 @@ def _read_sheets(
     batch, understood = Batch((undated or today).toordinal(), pool), False
     for title, rows in sheets.items():
         label = f"{one_line(title, 30)}, row" if len(sheets) > 1 else "Row"
-        filled = [(f"{label} {n}", row) for n, row in enumerate(rows, 1) if any(row)]
         top = next(
-            (i for i, (_, row) in enumerate(filled[:_HEADER_ROWS]) if Columns(row).holds), None
+            (i for i, (_, row) in enumerate(rows[:_HEADER_ROWS]) if Columns(row).holds), None
         )
         if top is None:
-            batch.skipped += [f"The sheet “{one_line(title)}”: no header that I know"] * bool(
-                filled
-            )
+            batch.skipped += [f"The sheet “{one_line(title)}”: no header that I know"] * bool(rows)
             continue
-        header, understood = filled[top][1], True
-        columns, body = Columns(header), [(p, row) for p, row in filled[top + 1 :] if row != header]
+        header, understood = rows[top][1], True
+        columns, below = Columns(header), [each for each in rows[top + 1 :] if each[1] != header]
+        body = ((f"{label} {number}", row) for number, row in below)
         if columns.holds == "results":
-            _read_results(batch, columns, body, today, order)
+            dates = (columns.cell(row, "date") for _, row in below)
+            _read_results(batch, columns, body, today, order or _date_order(list(dates)))
         elif columns.holds == "roster":
             _read_roster(batch, columns, body)
         else:
@@ -105,34 +107,33 @@ def _read_sheets(
 def _text_rows(text: str) -> Rows:
     if not has_tags(text):
         return csv_rows(text, lambda row: Columns(row).holds is not None)
-    rows = [["White", "Black", "Result", "Date"]]
+    rows: list[tuple[str, ...]] = [("White", "Black", "Result", "Date")]
     for game in tagged_games(text):
         said = dict.fromkeys(read_result(r) or r for r in (game.tag("Result"), game.closing_result))
         result = " or ".join(r for r in said if r.strip("*")) or "*"
         # PGN writes an unknown month or day as ??, and the year alone still orders the games.
         day = re.sub(r"(?<=\d\.)\?\?", "01", game.tag("Date") or game.tag("UTCDate"))
-        rows.append([game.tag("White"), game.tag("Black"), result, day.replace("??", "01")])
-    return rows
+        rows.append((game.tag("White"), game.tag("Black"), result, day.replace("??", "01")))
+    return list(enumerate(rows, 1))
 
 
-def _read_results(
-    batch: Batch, columns: Columns, body: _Numbered, today: date, order: Order | None
-) -> None:
+def _read_results(batch: Batch, columns: Columns, body: _Placed, today: date, order: Order) -> None:
     assert columns.players
     one, other = columns.players
-    order = order or _date_order([columns.cell(row, "date") for _, row in body])
     day, inherited = None, 0
+    # A large file says the same few things again and again.
+    name_of, day_of = lru_cache(2**15)(Name.read), lru_cache(2**15)(_day)
     for place, row in body:
-        first = Name.read(columns.cell(row, one), columns.cell(row, "white_id"))
-        second = Name.read(columns.cell(row, other), columns.cell(row, "black_id"))
+        first = name_of(columns.cell(row, one), columns.cell(row, "white_id"))
+        second = name_of(columns.cell(row, other), columns.cell(row, "black_id"))
         result, state = columns.cell(row, "result", "score", "winner"), columns.cell(row, "state")
         unrated = why_unrated(result, first.text, second.text)
-        if state.lower() in set(State) - {State.COUNTED}:
+        if state.lower() in _UNCOUNTED:
             unrated = state.lower()
         try:
             if written := columns.cell(row, "date"):
                 is_a_heading = not (first or second or result) and not readings(written)
-                day = day if is_a_heading else _day(written, order, today)
+                day = day if is_a_heading else day_of(written, order, today)
             if unrated or (sum(map(bool, (first, second, result))) < 2 and not read_result(result)):
                 batch.skipped.append(f"{place}: {unrated or 'not a game'}")
                 continue
@@ -148,7 +149,7 @@ def _read_results(
             first, second, score = second, first, 1 - score
         known = bool(colour) or (one == "white" and columns.cell(row, "colours_known") != "no")
         inherited += not written and day is not None
-        pool = columns.cell(row, "pool").lower() or None
+        pool = sys.intern(columns.cell(row, "pool").lower()) or None
         batch.entries.append(Entry(place, first, second, score, day, pool, known))
     if inherited:
         batch.notes.append(f"The date above is used for {counted(inherited, 'row')} without one.")
@@ -172,7 +173,7 @@ def _day(text: str, order: Order, today: date) -> int:
     return check_played(found[order], today).toordinal()
 
 
-def _score(columns: Columns, row: list[str], first: Name, second: Name) -> float:
+def _score(columns: Columns, row: Sequence[str], first: Name, second: Name) -> float:
     """The first player's."""
     by_colour = columns.players == ("white", "black")
     text = " ".join(columns.cell(row, "result", "score", "winner").split()).lstrip("'")
@@ -200,7 +201,7 @@ def _score(columns: Columns, row: list[str], first: Name, second: Name) -> float
     raise KibitzError(f"{cause}. Write 1-0, 0-1 or 1/2.")
 
 
-def _read_roster(batch: Batch, columns: Columns, body: _Numbered) -> None:
+def _read_roster(batch: Batch, columns: Columns, body: _Placed) -> None:
     seen: dict[object, float] = {}
     for place, row in body:
         parts = [columns.cell(row, "given_name"), columns.cell(row, "surname", "player")]
@@ -227,7 +228,7 @@ def _read_roster(batch: Batch, columns: Columns, body: _Numbered) -> None:
             batch.roster.append((name, float(number[1])))
 
 
-def _read_settings(batch: Batch, columns: Columns, body: _Numbered) -> None:
+def _read_settings(batch: Batch, columns: Columns, body: _Placed) -> None:
     for place, row in body:
         key, value = columns.cell(row, "setting"), columns.cell(row, "value")
         if key not in PORTABLE:

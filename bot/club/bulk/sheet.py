@@ -77,9 +77,11 @@ def read_sheet(text: str, pool: str, today: date, played_on: date | None = None)
                 batch.skipped.append(f"{quoted}: {unrated}")
             elif game := _game(line):
                 batch.entries.append(Entry(place, *game, day, None, first_is_white=False))
-            elif _is_title(written.strip(), at_top=not (batch.entries or batch.skipped)):
+            elif _is_title(
+                written[:_LONGEST_LINE].strip(), at_top=not (batch.entries or batch.skipped)
+            ):
                 batch.skipped.append(f"{quoted}: a title")
-                if not played_on and (dated := _DATE.search(written)):
+                if not played_on and (dated := _DATE.search(written, endpos=_LONGEST_LINE)):
                     day = _title_date(dated[0], today, batch)
             else:
                 raise KibitzError("I see no result. Write it like Ann - Ben 1-0.")

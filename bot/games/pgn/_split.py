@@ -24,6 +24,14 @@ class GameText:
     tags: dict[str, str] = field(default_factory=dict)
     tokens: list[Token] = field(default_factory=list)
     preamble: list[str] = field(default_factory=list)  # the words before its first move
+    _spellings: dict[str, str] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self._spellings = {name.lower(): name for name in reversed(self.tags)}
+
+    def _add_tag(self, name: str, value: str) -> None:
+        self.tags[name] = value
+        self._spellings.setdefault(name.lower(), name)
 
     def tag(self, name: str) -> str:
         """A tag's value, however its name is capitalised; empty for "?" and the like."""
@@ -77,7 +85,7 @@ def tagged_games(text: str) -> Iterator[GameText]:
 
 
 def _tag_as_written(game: GameText, name: str) -> str:
-    return next((value for key, value in game.tags.items() if key.lower() == name.lower()), "")
+    return game.tags.get(game._spellings.get(name.lower(), name), "")
 
 
 def _why_no_game(tagged: GameText | None) -> str:
@@ -115,7 +123,7 @@ def _sections(tokens: Sequence[Token]) -> Iterator[GameText]:
             if game.tokens or ended or (token.name in game.tags and _starts_header(game, token)):
                 yield game
                 game, ended = GameText(), False
-            game.tags[token.name] = token.text
+            game._add_tag(token.name, token.text)
             game.preamble.clear()
             continue
         if _repeats_result_tag(game, tokens, index):

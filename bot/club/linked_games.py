@@ -1,0 +1,111 @@
+"""From the link of a finished game to a report of who scored what."""
+
+import datetime
+import hashlib
+from dataclasses import dataclass
+
+import chess
+
+from bot.club.dates import read_date, readings
+from bot.club.reporting import Report
+from bot.club.values import Member, MembersAmong, Person
+from bot.errors import KibitzError
+from bot.games.finder import GameFinder, NameNeeded, not_among_games_of
+from bot.games.game import WHITE_SCORES, Game
+from bot.games.links import ChesscomGame, LichessGame, find_links
+from bot.storage.accounts import AccountStore
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a member typed about a game. The link supplies the rest."""
+
+    player: Member
+    opponent: Person | None = None
+    score: float | None = None
+    is_white: bool | None = None
+    date: str | None = None
+    pool: str | None = None
+
+    def as_typed(self, today: datetime.date, source: str) -> Report:
+        if self.opponent is None or self.score is None:
+            raise KibitzError("Give opponent: (or guest:) and result:, or a link in game:.")
+        when = read_date(self.date, today)
+        return Report(
+            self.player, self.opponent, self.score, when, source, self.pool, self.is_white
+        )
+
+
+class LinkedGames:
+    def __init__(self, finder: GameFinder, accounts: AccountStore) -> None:
+        self._finder, self._accounts = finder, accounts
+
+    async def is_ratable(self, game: Game, members_among: MembersAmong) -> bool:
+        """Whether it has a link, and two different members have linked its players' names."""
+        if not (game.url and game.white.account and game.black.account):
+            return False
+        if not all((owners := await self._owners(game)).values()):
+            return False
+        white, black = [await members_among(each) for each in owners.values()]
+        return bool(white and black) and white != black
+
+    async def report(
+        self, text: str, claim: Claim, today: datetime.date, members_among: MembersAmong
+    ) -> Report:
+        game = await self._finished_game(text, claim)
+        owners = await self._owners(game)
+        colour = _colour(game, claim, owners)
+        white_score = WHITE_SCORES[game.result]
+        score = white_score if colour == chess.WHITE else 1 - white_score
+        if claim.score not in (None, score):
+            raise KibitzError(
+                f"That game ended {game.result}. Leave result: out, or check the link."
+            )
+        linked = [] if claim.opponent else await members_among(owners[not colour])
+        if (opponent := claim.opponent or (linked[0] if len(linked) == 1 else None)) is None:
+            raise KibitzError(
+                f"I cannot tell who {game.player(not colour).name} is here. Use /elo with game: "
+                "and opponent: or guest:."
+            )
+        played = next(iter(readings(game.tags.get("Date", "")).values()), today)
+        when = read_date(claim.date, today) if claim.date else played
+        # A digest, so that the game stays counted once even after a player has had the link erased.
+        source = f"game {hashlib.sha256(str(game.url).encode()).hexdigest()[:24]}"
+        return Report(claim.player, opponent, score, when, source, claim.pool, colour, game.url)
+
+    async def _finished_game(self, text: str, claim: Claim) -> Game:
+        links = find_links(text)
+        if not links and (odd := await self._finder.notice_odd_links(text)):
+            raise odd[0].refusal()
+        if len(links) != 1 or not isinstance(links[0], LichessGame | ChesscomGame):
+            raise KibitzError("game: takes the link of one Lichess or Chess.com game.")
+        accounts = await self._accounts.of(claim.player.id)
+        try:
+            game = (await self._finder.follow(links[0], {}, accounts)).game
+        except NameNeeded:
+            if name := accounts.get("chesscom"):
+                raise KibitzError(not_among_games_of([name])) from None
+            raise KibitzError(
+                "Chess.com finds a game only by a player's name. Use /link first."
+            ) from None
+        if game.result not in WHITE_SCORES or not game.url:
+            raise KibitzError("That game has no result, so it cannot be rated.")
+        return game
+
+    async def _owners(self, game: Game) -> dict[chess.Color, list[int]]:
+        return {c: await self._accounts.owners(game.player(c).account) for c in chess.COLORS}
+
+
+def _colour(game: Game, claim: Claim, owners: dict[chess.Color, list[int]]) -> chess.Color:
+    opponent_id = claim.opponent.id if isinstance(claim.opponent, Member) else None
+    linked = {c for c in owners if claim.player.id in owners[c] or opponent_id in owners[not c]}
+    if claim.is_white is not None:
+        if linked and claim.is_white not in linked:
+            raise KibitzError("By the linked names, that is the wrong colour. Check colour:.")
+        return claim.is_white
+    if len(linked) != 1:
+        raise KibitzError(
+            f"That game is {game.white.name} against {game.black.name}, and I cannot tell which "
+            f"is {claim.player.name}. Its players can use /link, or add colour: to /elo."
+        )
+    return linked.pop()

@@ -1,0 +1,131 @@
+"""From what a member brought to a job, or to a question that waits for their answer."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self, TypeVar
+
+from bot.analysis import Effort
+from bot.errors import KibitzError, Option, Question, remarking
+from bot.games.finder import GameFinder, NameNeeded, Picker
+from bot.games.game import Found
+from bot.processes import Processes
+from bot.review.build import default_scheme
+from bot.review.jobs import Focus, Job, Origin
+from bot.review.reviewer import Request
+from bot.review.sources import Brought
+from bot.scoring.labels import Scheme
+from bot.storage.accounts import AccountStore
+from bot.storage.drafts import DraftStore
+from bot.storage.reviews import StoredReview
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A stored question. With no options, it asks for a Chess.com name."""
+
+    draft_id: str
+    brought: Brought
+    question: str
+    options: tuple[Option, ...]
+    picker: bool  # it chooses among several games, so it may be answered again
+
+    def answered(self, reply: int | str) -> Brought:
+        """`reply` is an option's index, or the name."""
+        if isinstance(reply, int):
+            given = {self.options[reply].key: self.options[reply].value}
+        else:
+            given = {"name": reply.strip()}
+        return replace(self.brought, answers=self.brought.answers | given)
+
+    def _to_json(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if key != "draft_id"}
+
+    @classmethod
+    def _from_json(cls, draft_id: str, data: dict[str, Any]) -> Self:
+        brought = Brought(**data["brought"])
+        brought = replace(brought, effort=brought.effort and Effort(brought.effort))
+        options = tuple(Option(**option) for option in data["options"])
+        return cls(draft_id, brought, data["question"], options, data["picker"])
+
+
+class Intake:
+    def __init__(
+        self,
+        finder: GameFinder,
+        accounts: AccountStore,
+        drafts: DraftStore,
+        processes: Processes,
+        usual_effort: Effort,
+        scheme_of: Callable[[int], Awaitable[Scheme | None]],
+    ) -> None:
+        """`scheme_of` gives the labels that a server has chosen, if it has."""
+        self._finder, self._accounts, self._drafts = finder, accounts, drafts
+        self._processes, self._usual_effort, self._scheme_of = processes, usual_effort, scheme_of
+        self._arriving: dict[asyncio.Task[Any], int] = {}  # -> member
+
+    async def admit(self, member: int, work: Callable[[], Awaitable[_T]]) -> _T:
+        """Do what leads up to an accepted job in the member's turn, where `drop` can stop it."""
+
+        async def in_turn() -> _T:
+            async with self._processes.admitting(member):
+                return await work()
+
+        self._arriving[task := asyncio.create_task(in_turn())] = member
+        try:
+            return await task
+        except asyncio.CancelledError:
+            if task in self._arriving:
+                raise
+            raise KibitzError("Your data was erased, so that game is not reviewed.") from None
+        finally:
+            self._arriving.pop(task, None)
+
+    async def drop(self, member: int) -> None:
+        """Stop whatever is still being fetched or read for a member."""
+        own = [task for task, sender in self._arriving.items() if sender == member]
+        for task in own:
+            del self._arriving[task]
+            task.cancel()
+        await asyncio.gather(*own, return_exceptions=True)
+
+    async def take_in(self, origin: Origin, brought: Brought) -> Job | Asked:
+        finder = self._finder.reading_with(self._processes.charged_to(origin.member))
+        accounts = await self._accounts.of(origin.member)
+        try:
+            with remarking(brought.remarks):
+                found = await finder.find(brought.text, brought.answers, accounts)
+        except (Question, NameNeeded) as question:
+            options = question.options if isinstance(question, Question) else ()
+            if isinstance(question, Question) and not options:
+                raise
+            asked = Asked("", brought, str(question), options, isinstance(question, Picker))
+            return replace(asked, draft_id=await self._drafts.put(origin.member, asked._to_json()))
+        found = replace(found, remarks=(*brought.remarks, *found.remarks))
+        scheme = await self._scheme_of(origin.server) if origin.server else None
+        return self.job_for(origin, found, brought.effort, scheme)
+
+    async def asked(self, draft_id: str, member: int) -> Asked:
+        return Asked._from_json(draft_id, await self._drafts.get(draft_id, member))
+
+    def job_for(
+        self, origin: Origin, found: Found, effort: Effort | None, scheme: Scheme | None
+    ) -> Job:
+        """Lichess's scores are used where there are some, unless a deep search is asked for."""
+        request = Request(
+            found.game,
+            effort or self._usual_effort,
+            scheme or default_scheme(found.game, found.analysis),
+            None if effort is Effort.DEEP else found.analysis,
+        )
+        focus = Focus(min(found.ply or 0, len(found.game.moves)), found.side)
+        return Job(request, origin, focus, remarks=found.remarks)
+
+
+def deeper(origin: Origin, stored: StoredReview, scheme: Scheme) -> Job:
+    """The same game at the next effort up."""
+    was_quick = stored.analysis.effort is Effort.QUICK and not stored.analysis.imported
+    request = Request(stored.game, Effort.STANDARD if was_quick else Effort.DEEP, scheme)
+    return Job(request, origin, earlier_id=stored.id)

@@ -1,0 +1,199 @@
+"""The life of a review, for every front end: accept, store, queue, resume, cancel and deliver."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from bot.errors import KibitzError
+from bot.review.jobs import Courier, Job, OutOfReachError, Reviewed
+from bot.review.queue import QueueFullError, ReviewQueue, Ticket
+from bot.review.reviewer import Reviewer
+from bot.scoring.labels import Scheme
+from bot.storage.database import StorageError
+from bot.storage.jobs import JobStore
+from bot.storage.reviews import StoredReview
+from bot.tasks import Tasks
+
+_log = logging.getLogger(__name__)
+_RETRY_SECONDS = (2, 10, 60, 300, 900)
+
+
+@dataclass(eq=False)
+class Accepted:
+    """A job under way. Pass it to `hand_over`."""
+
+    job: Job
+    courier: Courier
+    ready: Reviewed | None = None  # what can be shown at once
+    ticket: Ticket | None = None  # None if nothing is left to analyse
+    _task: asyncio.Task[None] | None = None
+
+    def _leave_queue(self) -> None:
+        if self.ticket:
+            self.ticket.leave()
+        self.ticket = None
+
+
+class ReviewService:
+    def __init__(self, reviewer: Reviewer, queue: ReviewQueue, store: JobStore) -> None:
+        self._reviewer, self._queue, self._store = reviewer, queue, store
+        self._under_way: dict[int, Accepted] = {}
+        self._tasks = Tasks()
+
+    async def resume(self, courier: Courier) -> None:
+        """Take up the jobs that were stored when the process last ended."""
+
+        async def resumed(accepted: Accepted) -> None:
+            await courier.locate(accepted.job)
+            await self._see_through(accepted)
+
+        for job in map(Job.restored, await self._store.all()):
+            accepted = Accepted(job, courier, ticket=self._join(job, promised=True))
+            self._under_way[job.id] = accepted
+            accepted._task = self._tasks.start(resumed(accepted))
+        if self._under_way:
+            _log.info("Resuming %d reviews", len(self._under_way))
+
+    async def close(self) -> None:
+        """Stored jobs stay stored."""
+        await self._tasks.close()
+
+    async def accept(
+        self, job: Job, courier: Courier, *, fresh: bool = False, fill_in: bool = True
+    ) -> Accepted:
+        """Raises if the queue has no room.
+
+        `fresh` ignores earlier reviews. Without `fill_in`, Lichess's scores are enough.
+        """
+        stored = None if fresh else await self._reviewer.ready(job.request)
+        accepted = Accepted(job, courier, await self._reviewed(job, stored) if stored else None)
+        if not stored or (fill_in and not stored.analysis.effort):
+            try:
+                accepted.ticket = self._join(job, promised=False)
+            except QueueFullError:
+                if not stored:
+                    raise
+        try:
+            if accepted.ticket:
+                await self._keep(job)
+        except BaseException:
+            accepted._leave_queue()
+            raise
+        self._under_way[job.id] = accepted
+        return accepted
+
+    async def hand_over(self, accepted: Accepted, posting: Awaitable[bool] | None = None) -> None:
+        """`posting` shows what there is so far, notes where in the job, and says if it could.
+
+        Whatever becomes of it, the review is delivered.
+        """
+        job, is_posted = accepted.job, False
+        try:
+            is_posted = posting is not None and await posting
+        except Exception:
+            _log.exception("The first message of review %d failed", job.id)
+        with suppress(StorageError):
+            if accepted.ticket and is_posted:
+                await self._store.redirect(job.id, job.stored().destination)
+            elif not (accepted.ticket or is_posted) and job.id in self._under_way:
+                await self._keep(job)
+        if job.id not in self._under_way:
+            if not accepted.ready:
+                await accepted.courier.withdraw(job)
+        elif accepted.ticket or not is_posted:
+            accepted._task = self._tasks.start(self._see_through(accepted))
+        else:
+            del self._under_way[job.id]
+
+    async def cancel(self, job_id: int) -> None:
+        if (accepted := self._under_way.pop(job_id, None)) is None:
+            raise KibitzError("That review is no longer waiting.")
+        accepted._leave_queue()
+        if accepted._task:
+            accepted._task.cancel()
+            await asyncio.wait([accepted._task])
+            # Before the job is removed: after a kill in between, it resumes and mends its message.
+            await accepted.courier.withdraw(accepted.job)
+        await self._store.remove(job_id)
+
+    async def cancel_all(self, member: int) -> None:
+        own = [key for key, each in self._under_way.items() if each.job.origin.member == member]
+        for job_id in own:
+            if job_id in self._under_way:
+                await self.cancel(job_id)
+
+    def relabel(self, concerns: Callable[[Job], bool], scheme: Scheme) -> None:
+        """A reader switched the scheme of a review that is still being filled in."""
+        for accepted in self._under_way.values():
+            if concerns(job := accepted.job):
+                job.request = replace(job.request, scheme=scheme)
+
+    def _join(self, job: Job, promised: bool) -> Ticket:
+        return self._queue.join(
+            job.request.work_key,
+            partial(self._reviewer.analyse, job.request),
+            server=job.origin.server or job.origin.member,
+            member=job.origin.member,
+            accepted=promised,
+            priority=job.priority,
+        )
+
+    async def _keep(self, job: Job) -> None:
+        if job.origin.destination is not None:
+            await self._store.add(job.stored())
+
+    async def _see_through(self, accepted: Accepted) -> None:
+        job = accepted.job
+        try:
+            outcome = await self._outcome(accepted)
+            accepted._leave_queue()
+            if await self._deliver(accepted, outcome) and job.origin.destination is not None:
+                await self._store.remove(job.id)
+        finally:
+            accepted._leave_queue()
+            self._under_way.pop(job.id, None)
+
+    async def _outcome(self, accepted: Accepted) -> Reviewed | Exception:
+        job, ticket = accepted.job, accepted.ticket
+        if ticket is None:
+            assert accepted.ready
+            return accepted.ready
+        try:
+            await accepted.courier.show_progress(job, ticket)
+            analysis = await asyncio.shield(ticket.outcome)
+            return await self._reviewed(job, await self._reviewer.keep(job.request, analysis))
+        except Exception as error:
+            _log.warning("Review %d failed: %s", job.id, error)
+            # Lichess's scores make a review even without the engine's lines.
+            with suppress(StorageError):
+                if job.is_fill_in and (stored := await self._reviewer.ready(job.request)):
+                    cause = str(error) if isinstance(error, KibitzError) else ""
+                    remark = f"The engine's lines could not be added. {cause}".strip()
+                    return await self._reviewed(job, stored, remark)
+            return error
+
+    async def _deliver(self, accepted: Accepted, outcome: Reviewed | Exception) -> bool:
+        """False if it is left for the next start."""
+        for pause in (0, *_RETRY_SECONDS):
+            await asyncio.sleep(pause)
+            try:
+                await accepted.courier.deliver(accepted.job, outcome)
+                return True
+            except (OutOfReachError, StorageError) as error:
+                _log.warning("Delivering review %d again later: %s", accepted.job.id, error)
+        return False
+
+    async def _reviewed(self, job: Job, stored: StoredReview, *remarks: str) -> Reviewed:
+        reviewer, scheme = self._reviewer, job.request.scheme
+        if job.origin.member:
+            await reviewer.store.add_reader(stored.id, job.origin.member)
+        earlier = await reviewer.store.get(job.earlier_id) if job.earlier_id else None
+        return Reviewed(
+            stored.id,
+            await reviewer.review(stored, scheme),
+            await reviewer.review(earlier, scheme) if earlier else None,
+            (*job.remarks, *remarks),
+        )

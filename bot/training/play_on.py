@@ -1,0 +1,84 @@
+"""Play on against the engine, from before a move of a reviewed game.
+
+The engine chooses every reply and no move can be taken back, so the position cannot be steered.
+"""
+
+from dataclasses import asdict, dataclass, field, replace
+
+import chess
+
+from bot.errors import KibitzError
+from bot.games.pgn import read_move
+from bot.review.practice import Coach, Grade
+from bot.review.reviewer import Reviewer
+from bot.storage.drafts import DraftStore
+
+
+@dataclass(frozen=True)
+class _Draft:
+    review_id: str
+    ply: int
+    rating: int
+    moves: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """The member's move and the engine's reply, which is None if the move ended the game."""
+
+    before: chess.Board
+    move: chess.Move
+    grade: Grade
+    reply: chess.Move | None
+
+
+@dataclass(frozen=True)
+class Practice:
+    draft_id: str
+    rating: int
+    side: chess.Color  # the member's
+    board: chess.Board
+    last: Exchange | None = None
+
+    @property
+    def outcome(self) -> chess.Outcome | None:
+        return _outcome(self.board) if self.last else None
+
+
+class PlayOn:
+    def __init__(self, reviewer: Reviewer, coach: Coach, drafts: DraftStore) -> None:
+        self._reviewer, self._coach, self._drafts = reviewer, coach, drafts
+
+    async def start(self, member: int, review_id: str, ply: int, rating: int) -> Practice:
+        board = await self._board(draft := _Draft(review_id, ply, rating))
+        return Practice(await self._drafts.put(member, asdict(draft)), rating, board.turn, board)
+
+    async def move(self, member: int, draft_id: str, written: str) -> Practice:
+        draft = _Draft(**await self._drafts.get(draft_id, member))
+        before = await self._board(draft)
+        if draft.moves and _outcome(before):
+            raise KibitzError("That game is over.")
+        move, board, reply = read_move(before, written), before.copy(), None
+        grade = await self._coach.grade(before, move)
+        board.push(move)
+        if not _outcome(board):
+            board.push(reply := await self._coach.reply(board, draft.rating))
+        moves = [played.uci() for played in board.move_stack[draft.ply - 1 :]]
+        await self._drafts.rewrite(draft_id, asdict(replace(draft, moves=moves)))
+        last = Exchange(before, move, grade, reply)
+        return Practice(draft_id, draft.rating, before.turn, board, last)
+
+    async def _board(self, draft: _Draft) -> chess.Board:
+        board = (await self._reviewer.stored(draft.review_id)).game.board(draft.ply - 1)
+        for uci in draft.moves:
+            board.push_uci(uci)
+        return board
+
+
+def _outcome(board: chess.Board) -> chess.Outcome | None:
+    """A draw that could be claimed now is claimed, but not one that is still a move away."""
+    if outcome := board.outcome():
+        return outcome
+    if board.is_repetition():
+        return chess.Outcome(chess.Termination.THREEFOLD_REPETITION, None)
+    return chess.Outcome(chess.Termination.FIFTY_MOVES, None) if board.is_fifty_moves() else None
