@@ -26,7 +26,13 @@ _AT_ONCE, _ARRIVING_AT_ONCE = 2, 3
 _NICE = 5  # below the bot, above the engines
 _WALL_SECONDS_A_CPU_SECOND = 10
 # Imported once, by the process that the others are forked from.
-_PRELOADED = ["bot.cli", "bot.processes", "bot.club.bulk.files", "bot.games._examine"]
+_PRELOADED = [
+    "bot.cli",
+    "bot.processes",
+    "bot.games._examine",
+    "bot.club._packed",
+    *(f"bot.club.bulk.{name}" for name in ("files", "sheet", "_draft", "_writing")),
+]
 
 
 class Runner(Protocol):

@@ -9,6 +9,7 @@ from functools import cached_property
 import aiohttp
 
 from bot.analysis import Effort
+from bot.club.bulk.transfers import Transfers
 from bot.club.ledger import Ledger
 from bot.club.linked_games import LinkedGames
 from bot.config import Settings
@@ -69,6 +70,10 @@ class Services:
         return LinkedGames(self.finder, self.accounts)
 
     @cached_property
+    def transfers(self) -> Transfers:
+        return Transfers(self.ledger, self.drafts, self.processes)
+
+    @cached_property
     def decks(self) -> Decks:
         return Decks(self.reviewer)
 
@@ -103,7 +108,7 @@ async def open_services(
             queue,
             pool,
             Coach(pool),
-            Ledger(database),
+            Ledger(database, processes),
             AccountStore(database),
             DraftStore(database),
             JobStore(database),

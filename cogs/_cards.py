@@ -86,14 +86,14 @@ def add_field(to: discord.Embed, name: str, lines: Iterable[str], inline: bool =
         to.add_field(name=_clipped(name, _TITLE), value=value, inline=inline)
 
 
-def listed(lines: Iterable[str], limit: int = _FIELD) -> str:
-    """As many whole lines as fit, and how many did not."""
+def listed(lines: Iterable[str], limit: int = _FIELD, out_of: int = 0) -> str:
+    """As many whole lines as fit, and how many did not. `out_of` counts lines not given too."""
     remaining = list(lines)
     kept: list[str] = []
     room = limit - 24
     for line in remaining:
         if (room := room - len(line) - 1) < 0 and kept:
-            return "\n".join([*kept, f"…and {len(remaining) - len(kept):,} more"])
+            return "\n".join([*kept, f"…and {(out_of or len(remaining)) - len(kept):,} more"])
         kept.append(_clipped(line, limit - 24))
     return "\n".join(kept)
 

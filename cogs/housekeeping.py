@@ -1,4 +1,4 @@
-"""Hourly chores that keep the database within its bounds."""
+"""Hourly chores that keep the database within its bounds, and the ratings true."""
 
 import logging
 from datetime import timedelta
@@ -11,6 +11,7 @@ from bot.club.corrections import expire_waiting
 from bot.storage.privacy import erase_left_servers, known_servers, mark_presence
 
 _log = logging.getLogger(__name__)
+_HOURS_BETWEEN_AUDITS = 24
 
 
 class Housekeeping(commands.Cog):
@@ -50,6 +51,10 @@ class Housekeeping(commands.Cog):
         await expire_waiting(services.ledger)
         await services.drafts.prune()
         await services.reviewer.store.prune(services.settings.review.keep)
+        await database.empty_log()
+        if self._hourly.current_loop % _HOURS_BETWEEN_AUDITS == 0:
+            for server_id in known & joined:
+                await services.ledger.audit(server_id)
 
 
 async def setup(bot: Kibitz) -> None:

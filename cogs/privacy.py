@@ -4,7 +4,8 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.app import Kibitz, anywhere
-from bot.storage.privacy import erase_member, holdings
+from bot.erasure import erase
+from bot.storage.privacy import holdings
 from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import Card, add_field, button, embed, note, plain
@@ -50,11 +51,9 @@ async def _erase(interaction: Interaction, is_sure: bool) -> None:
     bot, user_id = interaction.client, interaction.user.id
 
     async def erased() -> Card:
-        await bot.services.intake.drop(user_id)
-        await bot.services.reviews.cancel_all(user_id)
-        for server_id in await erase_member(bot.services.database, user_id):
-            bot.services.ledger.on_change(server_id)
-        return note("Erased. Messages already posted in Discord are not affected.")
+        is_gone = await erase(bot.services, user_id)
+        later = "" if is_gone else " The database's log is in use, and is emptied once it is free."
+        return note(f"Erased.{later} Messages already posted in Discord are not affected.")
 
     if is_sure:
         await update(interaction, erased())

@@ -11,8 +11,8 @@ from bot.club.dates import spelt_out
 from bot.club.ledger import Book, Change
 from bot.club.values import LIVE, State, name_key, score_text
 from bot.errors import KibitzError
-from bot.storage.database import batches, fetch_all
-from bot.storage.tables import changes, edits, players, results
+from bot.storage.tables import changes, edits, players, results, servers
+from bot.storage.transaction import BATCH
 from bot.text import counted
 
 _EDITS_SHOWN = 2
@@ -87,12 +87,10 @@ async def undo(change: Change, change_id: int) -> str:
         raise KibitzError(f"This server has no change {change_id}. See /club history.")
     if undone.undone_by:
         raise KibitzError(f"Change {change_id} was already undone, by change {undone.undone_by}.")
-    made = await fetch_all(connection, edits.select().where(edits.c.change_id == change_id))
-    for table in (results, players):
-        own = {edit.row_id: edit for edit in made if edit.subject == table.name}
-        await _require_untouched(change, table, own)
-        await change.update(table, {row_id: edit.before for row_id, edit in own.items()})
-    for edit in (edit for edit in made if edit.subject == "servers"):
+    own = edits.select().where(edits.c.change_id == change_id)
+    entries = sum([await _put_back(change, table, own) for table in (results, players)])
+    for edit in (await connection.execute(own.where(edits.c.subject == servers.name))).all():
+        entries += 1
         if any(getattr(change.settings, key) != value for key, value in edit.after.items()):
             raise KibitzError("That setting has been changed again since. Use /club settings.")
         await change.configure(**edit.before)
@@ -106,21 +104,34 @@ async def undo(change: Change, change_id: int) -> str:
     await connection.execute(
         changes.update().where(changes.c.id == change_id), {"undone_by": change.id}
     )
-    return f"{undone.action} ({counted(len(made), 'entry', 'entries')})"
+    return f"{undone.action} ({counted(entries, 'entry', 'entries')})"
+
+
+async def _put_back(change: Change, table: sa.Table, made: sa.Select[Any]) -> int:
+    """Undo the edits of one table, a page at a time. Returns how many there were."""
+    pages = made.where(edits.c.subject == table.name).order_by(edits.c.row_id).limit(BATCH)
+    count = last = 0
+    while page := (await change.connection.execute(pages.where(edits.c.row_id > last))).all():
+        own = {edit.row_id: edit for edit in page}
+        await _require_untouched(change, table, own)
+        await change.update(table, {row_id: edit.before for row_id, edit in own.items()})
+        count, last = count + len(page), page[-1].row_id
+        if len(page) == BATCH:
+            await change.transaction.give_way()
+    return count
 
 
 async def _require_untouched(book: Book, table: sa.Table, own: dict[int, Any]) -> None:
-    for batch in batches(list(own)):
-        rows = await book.connection.execute(table.select().where(table.c.id.in_(batch)))
-        for row in rows.mappings():
-            edit = own[row["id"]]
-            # An entry can be taken out whatever has happened to it since.
-            if not _is_entry(edit) and any(row[k] != value for k, value in edit.after.items()):
-                what = f"Result #{row['id']}" if table is results else row["name"]
-                raise KibitzError(f"{what} has been changed again since. Undo that change first.")
-        sources = [source for id_ in batch if (source := own[id_].before.get("source"))]
-        if sources and (taken := await book.results(results.c.source.in_(sources), limit=1)):
-            raise KibitzError(f"That game has been entered again since, as #{taken[0].id}.")
+    rows = await book.connection.execute(table.select().where(table.c.id.in_(own)))
+    for row in rows.mappings():
+        edit = own[row["id"]]
+        # An entry can be taken out whatever has happened to it since.
+        if not _is_entry(edit) and any(row[k] != value for k, value in edit.after.items()):
+            what = f"Result #{row['id']}" if table is results else row["name"]
+            raise KibitzError(f"{what} has been changed again since. Undo that change first.")
+    sources = [source for edit in own.values() if (source := edit.before.get("source"))]
+    if sources and (taken := await book.results(results.c.source.in_(sources), limit=1)):
+        raise KibitzError(f"That game has been entered again since, as #{taken[0].id}.")
 
 
 async def _require_sound(book: Book) -> None:

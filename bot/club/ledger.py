@@ -1,37 +1,53 @@
 """One server's ledger. Every write goes through a Change, which records it and replays ratings."""
 
+import logging
+import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import date
+from itertools import starmap
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club._careers import BEGINNING, Movement, Stale, refresh
+from bot.club._careers import Movement, Stale, everything, refresh
+from bot.club._seal import Unfinished, is_sealed, note_of, seal, write_rows
 from bot.club.settings import MAIN_POOL, ClubSettings
 from bot.club.values import NAME_LENGTH, Guest, Person, Player, Result, State, name_key
 from bot.errors import KibitzError
-from bot.storage.database import Database, batches, upsert
+from bot.processes import Processes, Runner, Turns, in_thread
+from bot.storage.database import Database, StorageError, upsert
 from bot.storage.tables import changes, edits, now, players, results, servers
+from bot.storage.transaction import Transaction
 from bot.text import one_line
 
+_log = logging.getLogger(__name__)
+_Edit = tuple[Mapping[str, Any], Mapping[str, Any]]  # the columns that changed: before, after
+_PLAYER = [players.c[field.name] for field in fields(Player)]
 _NEVER_ENTERED = {"state": State.WITHDRAWN.value, "source": None}
 
 
 class Book:
     """Reads one server's rows. No query here or built on it leaves the server out."""
 
-    def __init__(self, connection: AsyncConnection, server_id: int, settings: ClubSettings) -> None:
+    def __init__(
+        self,
+        connection: AsyncConnection,
+        server_id: int,
+        settings: ClubSettings,
+        transaction: Transaction | None = None,
+    ) -> None:
         self.connection, self.server_id, self.settings = connection, server_id, settings
+        self.transaction = transaction or Transaction(connection)
 
     def own(self, table: sa.Table) -> sa.ColumnElement[bool]:
         return table.c.server_id == self.server_id
 
     async def players(self, *conditions: sa.ColumnElement[bool]) -> list[Player]:
-        query = players.select().where(self.own(players), *conditions).order_by(players.c.id)
-        return [Player.from_row(row) for row in await self.connection.execute(query)]
+        query = sa.select(*_PLAYER).where(self.own(players), *conditions).order_by(players.c.id)
+        return list(starmap(Player, await self.connection.execute(query)))
 
     async def find(self, person: Person) -> Player | None:
         """A guest's old name leads to whoever they were merged into."""
@@ -79,18 +95,23 @@ class Book:
 class Change(Book):
     """One action on the ledger: kept whole or not at all, with who did it, and undoable as one."""
 
-    def __init__(self, book: Book, action: str, actor_id: int | None) -> None:
-        super().__init__(book.connection, book.server_id, book.settings)
-        self.action, self._actor_id = action, actor_id
+    def __init__(
+        self, book: Book, action: str, actor_id: int | None, run: Runner = in_thread
+    ) -> None:
+        """`run` takes long replays."""
+        super().__init__(book.connection, book.server_id, book.settings, book.transaction)
+        self.action, self._actor_id, self._run = action, actor_id, run
         self.id: int | None = None  # stays None if nothing changed
         self.moved: list[Movement] = []
-        self._edits: dict[tuple[str, int], tuple[dict[str, Any], dict[str, Any]]] = {}
         self._stale: dict[str, Stale] = {}
-        self._everything_stale = False
+        self._everything_stale = self._is_partly_committed = False
+        self._first_settings = book.settings
+        self._first_added: dict[str, int] = {}
+        self.transaction.guard = self._revocable
 
     @property
     def has_edits(self) -> bool:
-        return bool(self._edits)
+        return self.id is not None
 
     async def enrol(self, person: Person) -> Player:
         """The person's player, made if need be. A member's name is brought up to date."""
@@ -111,13 +132,14 @@ class Change(Book):
     async def add_player(self, name: str, user_id: int | None) -> Player:
         row = {"server_id": self.server_id, "name": name, "user_id": user_id}
         added = await self.connection.execute(players.insert().returning(players.c.id), row)
-        return Player(added.scalar_one(), name, user_id)
+        self._first_added.setdefault(players.name, player_id := added.scalar_one())
+        return Player(player_id, name, user_id)
 
     async def add_results(self, rows: Sequence[Mapping[str, Any]]) -> list[int]:
         """Ids rise in the order given, which is their replay order within a day."""
         shared = {"server_id": self.server_id, "reporter_id": self._actor_id, "reported_at": now()}
         ids: list[int] = []
-        for batch in batches(rows):
+        async for batch in self.transaction.slices(rows):
             # Only this transaction writes to this server, so the new ids are the highest it has.
             await self.connection.execute(
                 results.insert(), [{"url": None, **row, **shared} for row in batch]
@@ -126,35 +148,36 @@ class Change(Book):
             found = await self.connection.scalars(
                 newest.order_by(results.c.id.desc()).limit(len(batch))
             )
-            for result_id, row in zip(sorted(found), batch, strict=True):
-                self._record(
-                    results, result_id, _NEVER_ENTERED, {k: row[k] for k in _NEVER_ENTERED}
-                )
+            added = dict(zip(sorted(found), batch, strict=True))
+            self._first_added.setdefault(results.name, min(added))
+            for result_id, row in added.items():
                 self._mark_stale({**row, "id": result_id})
-                ids.append(result_id)
+            entries: dict[int, _Edit] = {
+                result_id: (_NEVER_ENTERED, {key: row[key] for key in _NEVER_ENTERED})
+                for result_id, row in added.items()
+            }
+            await self._record(results, entries)
+            ids += added
         return ids
 
     async def update(self, table: sa.Table, wanted: Mapping[int, Mapping[str, Any]]) -> None:
         """Set columns of results or players, by id."""
-        for batch in batches(list(wanted)):
+        async for batch in self.transaction.slices(sorted(wanted)):
             query = table.select().where(
                 table.c.server_id + 0 == self.server_id, table.c.id.in_(batch)
             )
-            written: dict[tuple[str, ...], list[dict[str, Any]]] = {}
+            made: dict[int, _Edit] = {}
             for row in (await self.connection.execute(query)).mappings():
                 after = {k: v for k, v in wanted[row["id"]].items() if row[k] != v}
                 if not after:
                     continue
-                self._record(table, row["id"], {k: row[k] for k in after}, after)
-                written.setdefault(tuple(after), []).append({"row_id": row["id"], **after})
+                made[row["id"]] = ({k: row[k] for k in after}, after)
                 if table is results:
                     self._mark_stale(dict(row))
                     self._mark_stale({**row, **after})
                 self._everything_stale |= "start_rating" in after
-            for alike in written.values():
-                await self.connection.execute(
-                    table.update().where(table.c.id == sa.bindparam("row_id")), alike
-                )
+            await self._record(table, made)
+            await write_rows(self.connection, table, [(k, made[k][1]) for k in made])
 
     async def configure(self, **values: Any) -> None:
         before = self.settings.model_dump(mode="json")
@@ -165,7 +188,8 @@ class Change(Book):
         )
         # The rules that ratings depend on are part of their history.
         if keys := [key for key in ("start_rating", "fixed_k") if before[key] != after[key]]:
-            self._record(servers, 0, {k: before[k] for k in keys}, {k: after[k] for k in keys})
+            edit = {k: before[k] for k in keys}, {k: after[k] for k in keys}
+            await self._record(servers, {0: edit})
             self._everything_stale = True
 
     async def add_pool(self, name: str) -> None:
@@ -182,11 +206,28 @@ class Change(Book):
             pools=[kept for kept in self.settings.pools if kept != pool], pins=pins
         )
 
-    def _record(
-        self, table: sa.Table, row_id: int, before: Mapping[str, Any], after: Mapping[str, Any]
-    ) -> None:
-        earlier_before, earlier_after = self._edits.get((table.name, row_id), ({}, {}))
-        self._edits[table.name, row_id] = ({**before, **earlier_before}, {**earlier_after, **after})
+    async def _record(self, table: sa.Table, made: dict[int, _Edit]) -> None:
+        """A row that is edited twice keeps one edit, from its first values to its last."""
+        if not made:
+            return
+        own = {"change_id": self.id, "subject": table.name}
+        if self.id is None:
+            header = {"server_id": self.server_id, "action": self.action, "at": now()}
+            added = await self.connection.execute(
+                changes.insert().returning(changes.c.id), header | {"actor_id": self._actor_id}
+            )
+            own["change_id"] = self.id = added.scalar_one()
+            earlier = {}
+        else:
+            nearby = edits.c.row_id.between(min(made), max(made))
+            found = await self.connection.execute(edits.select().filter_by(**own).where(nearby))
+            earlier = {edit.row_id: (edit.before, edit.after) for edit in found}
+        rows = [
+            {**own, "row_id": row_id, "before": {**before, **first}, "after": {**then, **after}}
+            for row_id, (before, after) in made.items()
+            for first, then in [earlier.get(row_id, ({}, {}))]
+        ]
+        await upsert(self.connection, edits, rows, update=("before", "after"))
 
     def _mark_stale(self, result: Mapping[str, Any]) -> None:
         if result["state"] == State.COUNTED:
@@ -196,40 +237,58 @@ class Change(Book):
             stale.player_ids |= {result["first_id"], result["second_id"]}
 
     async def finish(self) -> None:
-        """Write the history and bring ratings up to date. Later edits need a new Change."""
-        if self.id is not None or not self._edits:
-            return
-        header = {"server_id": self.server_id, "action": self.action, "actor_id": self._actor_id}
-        added = await self.connection.execute(
-            changes.insert().returning(changes.c.id), header | {"at": now()}
-        )
-        self.id = added.scalar_one()
-        for batch in batches(list(self._edits.items())):
-            rows = [
-                {
-                    "change_id": self.id,
-                    "subject": subject,
-                    "row_id": row_id,
-                    "before": before,
-                    "after": after,
-                }
-                for (subject, row_id), (before, after) in batch
-            ]
-            await self.connection.execute(edits.insert(), rows)
+        """Bring ratings up to date with the edits so far."""
         if self._everything_stale:
-            everyone = {player.id for player in await self.players()}
-            used = await self.connection.scalars(
-                sa.select(results.c.pool).where(self.own(results)).distinct()
-            )
-            self._stale = {pool: Stale(BEGINNING, everyone) for pool in {*used, *self._stale}}
+            self._stale = await everything(self.connection, self.server_id)
         for pool, stale in self._stale.items():
-            self.moved += await refresh(self.connection, self.server_id, self.settings, pool, stale)
+            self.moved += await refresh(
+                self.transaction, self._run, self.server_id, self.settings, pool, stale
+            )
+        if self._stale or self._is_partly_committed:
+            await seal(self.connection, self.server_id)
+        self._stale, self._everything_stale = {}, False
+
+    async def _rebuild(self) -> None:
+        """Make the standings again from the results alone."""
+        self._everything_stale = True
+        await self.finish()
+        await seal(self.connection, self.server_id)
+        if self.moved:
+            _log.warning("Server %d: %d ratings were rebuilt", self.server_id, len(self.moved))
+
+    @asynccontextmanager
+    async def _revocable(self) -> AsyncIterator[None]:
+        """Before a part of this change is committed, note how to take it back."""
+        if self.has_edits or self._first_added or self.settings != self._first_settings:
+            earlier = self._first_settings.model_dump(mode="json")
+            await Unfinished(earlier, self.id, self._first_added).note(
+                self.connection, self.server_id
+            )
+            self._is_partly_committed = True
+        note = await note_of(self.connection, self.server_id)
+        yield
+        if note != await note_of(self.connection, self.server_id):
+            raise StorageError("Another program changed this ledger. Nothing was done; try again.")
 
 
 class Ledger:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, processes: Processes | None = None) -> None:
         self.database = database
-        self.on_change: Callable[[int], None] = lambda server_id: None
+        self._processes = processes
+        self.on_change: Callable[[int], None] = lambda server_id: None  # superseded by `subscribe`
+        self._subscribers: list[Callable[[int], None]] = []
+        self._gates = Turns()  # a server's changes happen one after another
+
+    def subscribe(self, subscriber: Callable[[int], None]) -> None:
+        """It is given the id of each server whose ledger has changed, and must not block."""
+        self._subscribers.append(subscriber)
+
+    def announce(self, server_id: int) -> None:
+        for subscriber in (self.on_change, *self._subscribers):
+            try:
+                subscriber(server_id)
+            except Exception:
+                _log.exception("A subscriber to the ledger failed")
 
     async def settings(self, server_id: int) -> ClubSettings:
         async with self.database.read() as connection:
@@ -237,21 +296,70 @@ class Ledger:
 
     @asynccontextmanager
     async def read(self, server_id: int) -> AsyncIterator[Book]:
-        async with self.database.snapshot() as connection:
-            yield Book(connection, server_id, await _settings(connection, server_id, lock=False))
+        """Waits for a change that is partly committed, and for damaged standings to be rebuilt."""
+        while True:
+            async with self.database.snapshot() as connection:
+                if await is_sealed(connection, server_id):
+                    settings = await _settings(connection, server_id, lock=False)
+                    yield Book(connection, server_id, settings)
+                    return
+            since = time.monotonic()
+            async with self._gates.of(server_id):
+                await self._mend(server_id, since)
 
     @asynccontextmanager
     async def change(
         self, server_id: int, action: str, actor_id: int | None
     ) -> AsyncIterator[Change]:
-        async with self.database.write() as connection:
-            await upsert(connection, servers, [{"id": server_id, "settings": {}}])
-            book = Book(connection, server_id, await _settings(connection, server_id, lock=True))
-            change = Change(book, action, actor_id)
-            yield change
-            await change.finish()
+        since, change = time.monotonic(), None
+        async with self._gates.of(server_id):
+            try:
+                async with self._opened(server_id, since) as book:
+                    change = Change(book, action, actor_id, self._runner(server_id))
+                    yield change
+                    await change.finish()
+            except Exception as error:
+                # While the database is out of use, that is left to whoever comes next.
+                if change and change._is_partly_committed and not isinstance(error, StorageError):
+                    await self._mend(server_id, time.monotonic())
+                raise
         if change.id is not None or change.settings != book.settings:
-            self.on_change(server_id)
+            self.announce(server_id)
+
+    async def audit(self, server_id: int) -> None:
+        """Replay everything, which also finds what no total shows: a result edited by hand."""
+        since = time.monotonic()
+        async with self._gates.of(server_id), self._opened(server_id, since, audit=True):
+            pass
+
+    async def _mend(self, server_id: int, since: float) -> None:
+        async with self._opened(server_id, since):
+            pass
+
+    @asynccontextmanager
+    async def _opened(
+        self, server_id: int, since: float, audit: bool = False
+    ) -> AsyncIterator[Book]:
+        """For writing, with what was left unfinished taken back and the standings whole."""
+        async with self.database.transaction(since) as transaction:
+            connection, has_moved = transaction.connection, False
+            await upsert(connection, servers, [{"id": server_id, "settings": {}}])
+            settings = await _settings(connection, server_id, lock=True)
+            book = Book(connection, server_id, settings, transaction)
+            if audit or not await is_sealed(connection, server_id):
+                if unfinished := await Unfinished.left_in(connection, server_id):
+                    _log.warning("Server %d: an unfinished change is taken back", server_id)
+                    await unfinished.take_back(transaction, server_id)
+                    book.settings = ClubSettings.model_validate(unfinished.settings)
+                rebuilding = Change(book, "rebuild", None, self._runner(server_id))
+                await rebuilding._rebuild()
+                has_moved = bool(rebuilding.moved)
+            yield book
+        if has_moved:
+            self.announce(server_id)
+
+    def _runner(self, server_id: int) -> Runner:
+        return self._processes.charged_to(server_id) if self._processes else in_thread
 
 
 async def _settings(connection: AsyncConnection, server_id: int, *, lock: bool) -> ClubSettings:

@@ -5,13 +5,13 @@ from datetime import date, timedelta
 
 import sqlalchemy as sa
 
-from bot.club._careers import load_rows, start_of, unpack_steps
+from bot.club._careers import load_rows, start_of
+from bot.club._packed import PackedCareer, steps_before
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.settings import Confirmation
 from bot.club.values import LIVE, WAITING, Member, Person, Player, Result, State
 from bot.errors import KibitzError
 from bot.ratings.elo import RatingChange, rate
-from bot.ratings.replay import Career
 from bot.storage.tables import edits, now, results
 
 UNDO_WINDOW = timedelta(days=1)
@@ -130,7 +130,7 @@ async def outcome(book: Book, result_id: int) -> Outcome:
     rows = await load_rows(book.connection, result.pool, (result.first.id, result.second.id))
     place = (result.played_on.toordinal(), result.id)
     careers = {
-        row.id: Career(start_of(row, book.settings), unpack_steps(row.steps)).before(*place)
+        row.id: PackedCareer(start_of(row, book.settings), steps_before(row.steps, place))
         for row in rows
     }
     first, second, k = careers[result.first.id], careers[result.second.id], book.settings.fixed_k

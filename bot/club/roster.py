@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from bot.club.ledger import Book, Change
 from bot.club.values import LIVE, NAME_LENGTH, Guest, Person, Player, name_key
 from bot.errors import KibitzError
+from bot.storage.database import fetch_all
 from bot.storage.tables import players, results
 from bot.text import one_line
 
@@ -36,7 +37,9 @@ async def merge_guest(change: Change, name: str, into: Person) -> tuple[Player, 
     theirs = (results.c.first_id == guest.id) | (results.c.second_id == guest.id)
     columns = (results.c.id, results.c.first_id, results.c.second_id, results.c.state)
     moved = {}
-    for row in await change.connection.execute(sa.select(*columns).where(theirs)):
+    async with change.transaction.aside():
+        games = await fetch_all(change.connection, sa.select(*columns).where(theirs))
+    for row in games:
         if target.id not in (row.first_id, row.second_id):
             moved[row.id] = {"first_id" if row.first_id == guest.id else "second_id": target.id}
         elif row.state in LIVE:

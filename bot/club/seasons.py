@@ -1,5 +1,7 @@
 """Closing a season archives its tables. Results stay, and ratings carry on."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 from bot.club.ledger import Book
@@ -22,6 +24,17 @@ async def close_season(book: Book, name: str) -> int:
     name = one_line(name, NAME_LENGTH)
     if not name or name in await seasons_of(book):
         raise KibitzError("Give the season a name that no closed season has.")
+    async with book.transaction.aside():
+        newest, tables = await _open_season(book)
+    row = {"server_id": book.server_id, "name": name, "closed_at": now(), "last_result_id": newest}
+    added = await book.connection.execute(
+        seasons.insert().returning(seasons.c.id), row | {"tables": tables}
+    )
+    return int(added.scalar_one())
+
+
+async def _open_season(book: Book) -> tuple[int, dict[str, list[list[Any]]]]:
+    """Its last result's id, and its tables."""
     last = sa.select(sa.func.max(seasons.c.last_result_id)).where(book.own(seasons))
     since = await book.connection.scalar(last) or 0
     in_season = (book.own(results), results.c.id > since, results.c.state == State.COUNTED.value)
@@ -35,7 +48,7 @@ async def close_season(book: Book, name: str) -> int:
         for pool, player_id, score, count in await book.connection.execute(query):
             own = score if side is results.c.first_id else 1 - score
             scores.setdefault((pool, player_id), []).extend([own] * count)
-    tables = {
+    return newest, {
         pool: [
             [row.player_id, row.rating, row.provisional, *vars(Record.of(played)).values()]
             for row in await leaderboard(book, pool)
@@ -43,11 +56,6 @@ async def close_season(book: Book, name: str) -> int:
         ]
         for pool in book.settings.pools
     }
-    row = {"server_id": book.server_id, "name": name, "closed_at": now(), "last_result_id": newest}
-    added = await book.connection.execute(
-        seasons.insert().returning(seasons.c.id), row | {"tables": tables}
-    )
-    return int(added.scalar_one())
 
 
 async def archived_table(book: Book, season_id: int, pool: str) -> tuple[str, list[Standing]]:

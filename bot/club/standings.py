@@ -1,11 +1,13 @@
 """Leaderboards, and one player's record."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import date
 
 import sqlalchemy as sa
 
-from bot.club._careers import load_rows, start_of, unpack_steps
+from bot.club._careers import load_rows, start_of
+from bot.club._packed import unpack_steps
 from bot.club.ledger import Book
 from bot.club.settings import MAIN_POOL
 from bot.club.values import Person, Player, Result, State
@@ -121,7 +123,8 @@ async def _career(book: Book, person: Person, pool: str) -> tuple[Player, Career
     if (player := await book.find(person)) is None:
         return Player(0, person.name), Career(book.settings.start_rating)
     [row] = await load_rows(book.connection, pool, [player.id])
-    return player, Career(start_of(row, book.settings), unpack_steps(row.steps))
+    start = start_of(row, book.settings)
+    return player, await asyncio.to_thread(lambda: Career(start, unpack_steps(row.steps)))
 
 
 async def known_players(book: Book) -> list[Player]:

@@ -44,9 +44,12 @@ class Career:
 
     def _play(self, game: Played, score: float, surprise: float, fixed_k: float | None) -> None:
         self.rating += self.k(fixed_k) * surprise
-        self.steps.append(Step._make((game.day, game.result_id, score, self.rating)))
+        self._keep(game.day, game.result_id, score)
         if self.rating > self.peak:
             self.peak = self.rating
+
+    def _keep(self, day: int, result_id: int, score: float) -> None:
+        self.steps.append(Step(day, result_id, score, self.rating))
 
 
 def replay(

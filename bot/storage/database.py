@@ -1,25 +1,28 @@
 """Connections and transactions, the same for SQLite and PostgreSQL."""
 
-import asyncio
 import logging
 import re
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager, nullcontext
+import time
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 import platformdirs
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.errors import KibitzError
+from bot.storage.transaction import BATCH, Transaction, Turn, WriteLock
 from bot.text import one_line
 
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 _LOCK_SECONDS = 10
-_BATCH = 1000
+_LOCK_NOT_AVAILABLE = "55P03"  # PostgreSQL's code, in any language
 
 
 class StorageError(KibitzError):
@@ -31,23 +34,30 @@ class Database:
         self.url = sa.make_url(re.sub("^postgres:", "postgresql:", url))
         self.file = Path(self.url.database or "").expanduser() if url.startswith("sqlite") else None
         if self.file:
-            target = self.url.set(drivername="sqlite+aiosqlite", database=str(self.file))
-            self._engine = create_async_engine(
-                target, connect_args={"timeout": _LOCK_SECONDS}, max_overflow=0, pool_size=6
-            )
-            sa.event.listen(self._engine.sync_engine, "connect", _prepare_sqlite)
+            self._engine = self._sqlite_engine(max_overflow=0, pool_size=6)
+            # Long writes keep their connections while they stand aside, so there is no limit.
+            self._writing = self._sqlite_engine(max_overflow=-1, pool_size=2)
         else:
             try:
-                self._engine = create_async_engine(
+                self._engine = self._writing = create_async_engine(
                     self.url.set(drivername="postgresql+psycopg"),
                     connect_args={"connect_timeout": _LOCK_SECONDS},
                     pool_pre_ping=True,
+                    pool_timeout=_LOCK_SECONDS,
+                    hide_parameters=True,
                 )
             except ImportError:
                 raise StorageError('PostgreSQL needs an extra: pip install ".[postgres]"') from None
-        self._engine.sync_engine.hide_parameters = True
-        # SQLite has one writer; waiting here is fair, where its own waiting is a lottery.
-        self._writer = asyncio.Lock() if self.file else nullcontext()
+        self._lock = WriteLock()
+        self._locked_out_at = 0.0
+
+    def _sqlite_engine(self, **pool: int) -> AsyncEngine:
+        target = self.url.set(drivername="sqlite+aiosqlite", database=str(self.file))
+        engine = create_async_engine(
+            target, connect_args={"timeout": _LOCK_SECONDS}, hide_parameters=True, **pool
+        )
+        sa.event.listen(engine.sync_engine, "connect", _prepare_sqlite)
+        return engine
 
     @property
     def home(self) -> Path:
@@ -56,45 +66,108 @@ class Database:
 
     async def close(self) -> None:
         await self._engine.dispose()
+        await self._writing.dispose()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
-        with _explained():
-            async with self._engine.connect() as connection:
-                yield connection
+        async with self._reading(one_moment=False) as connection:
+            yield connection
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[AsyncConnection]:
         """A connection whose queries all see the same moment."""
-        async with self.read() as connection:
-            if self.file:
-                await connection.exec_driver_sql("BEGIN")
-            else:
-                await connection.execution_options(isolation_level="REPEATABLE READ")
+        async with self._reading(one_moment=True) as connection:
             yield connection
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncConnection]:
         """A transaction: all of it is kept, or none."""
-        with _explained():
-            async with self._writer, self._engine.begin() as connection:
-                if self.file:
-                    await connection.exec_driver_sql("BEGIN IMMEDIATE")
+        async with self.transaction() as transaction:
+            yield transaction.connection
+
+    @asynccontextmanager
+    async def transaction(self, since: float | None = None) -> AsyncIterator[Transaction]:
+        """A write that may be long. `since` is when its caller began to wait, by monotonic time."""
+        since = since or time.monotonic()
+        with self._explained():
+            async with (
+                Turn(self._lock if self.file else None) as turn,
+                self._writing.connect() as connection,
+            ):
+                await self._begin(connection, since)
+                yield Transaction(connection, turn, partial(self._begin, connection))
+                await connection.commit()
+
+    async def empty_log(self) -> bool:
+        """SQLite's log keeps old rows until it is emptied. False if a reader still needs it."""
+        if not self.file:
+            return True
+        with self._explained():
+            async with Turn(self._lock), self._writing.connect() as connection:
+                await connection.exec_driver_sql("PRAGMA busy_timeout = 50")
+                emptied = await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                return not emptied.scalar()
+
+    @asynccontextmanager
+    async def _reading(self, one_moment: bool) -> AsyncIterator[AsyncConnection]:
+        since = time.monotonic()
+        with self._explained():
+            async with self._engine.connect() as connection:
+                if not self.file:
+                    if one_moment:
+                        await connection.execution_options(isolation_level="REPEATABLE READ")
+                    await self._begin(connection, since)
+                elif one_moment:
+                    await connection.exec_driver_sql("BEGIN")
                 yield connection
+
+    async def _begin(self, connection: AsyncConnection, since: float) -> None:
+        """Time spent in line behind somebody who was locked out counts as waiting for the lock."""
+        waited = time.monotonic() - since if self._locked_out_at > since else 0
+        milliseconds = max(1, round(1000 * (_LOCK_SECONDS - waited)))
+        if self.file:
+            await connection.exec_driver_sql(f"PRAGMA busy_timeout = {milliseconds}")
+            await connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            await connection.exec_driver_sql(f"SET LOCAL lock_timeout = {milliseconds}")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.IntegrityError, sa.exc.ProgrammingError):
+            raise  # our bug, not the database's trouble
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
+            cause = str(getattr(error, "orig", error))
+            _log.error("The database failed: %s", one_line(cause, 300))
+            if "locked" in cause or getattr(error.__cause__, "sqlstate", "") == _LOCK_NOT_AVAILABLE:
+                self._locked_out_at = time.monotonic()
+                text = "The database is locked by another program. Nothing was changed; try again."
+            elif isinstance(error, sa.exc.TimeoutError):
+                text = "The database is locked or busy. Nothing was changed; try again."
+            elif re.search("is full|No space left", cause):
+                text = "The bot's disk is full, so nothing was saved. Its host needs to free space."
+            else:
+                text = "The database cannot be used. Nothing was changed; the bot's log says why."
+            raise StorageError(text) from error
 
 
 def batches(items: Sequence[_T]) -> Iterator[Sequence[_T]]:
     """Slices small enough for one statement, and for the event loop to get a turn between."""
-    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+
+
+async def fetch_parts(
+    connection: AsyncConnection, query: sa.Executable, keep: Callable[[Sequence[Any]], _T]
+) -> list[_T]:
+    """A large result, as what `keep` makes of each part. The event loop gets a turn between."""
+    async with connection.stream(query) as result:
+        return [keep(part) async for part in result.partitions(2 * BATCH)]
 
 
 async def fetch_all(connection: AsyncConnection, query: sa.Executable) -> list[Any]:
     """Every row of a large result, without holding up the event loop."""
-    rows: list[Any] = []
-    async with connection.stream(query) as result:
-        async for part in result.partitions(4 * _BATCH):
-            rows += part
-    return rows
+    return list(chain.from_iterable(await fetch_parts(connection, query, list)))
 
 
 async def upsert(
@@ -121,21 +194,3 @@ def _prepare_sqlite(connection: Any, _: object) -> None:
     for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except (sa.exc.IntegrityError, sa.exc.ProgrammingError):
-        raise  # our bug, not the database's trouble
-    except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
-        cause = str(getattr(error, "orig", error))
-        _log.error("The database failed: %s", one_line(cause, 300))
-        if "locked" in cause:
-            text = "The database is locked by another program. Nothing was changed; try again."
-        elif re.search("is full|No space left", cause):
-            text = "The bot's disk is full, so nothing was saved. Its host needs to free space."
-        else:
-            text = "The database cannot be used. Nothing was changed; the bot's log says why."
-        raise StorageError(text) from error

@@ -1,9 +1,7 @@
 """What a question or a preview needs when its button is pressed, perhaps after a restart."""
 
 import asyncio
-import json
 import secrets
-import zlib
 from datetime import timedelta
 from typing import Any
 
@@ -11,7 +9,8 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
-from bot.storage.database import Database
+from bot.storage.database import Database, fetch_all
+from bot.storage.packing import packed, starts_with, unpacked
 from bot.storage.tables import drafts, now
 
 LIFETIME = timedelta(days=7)
@@ -19,19 +18,25 @@ MOST_PER_MEMBER = 30
 _GONE = "That has been answered already, or has expired. Start again if you still need it."
 
 
+class GoneError(KibitzError):
+    pass
+
+
 class DraftStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def put(self, user_id: int, content: dict[str, Any]) -> str:
+        return await self.put_packed(user_id, await asyncio.to_thread(packed, content))
+
+    async def put_packed(self, user_id: int, content: bytes) -> str:
         draft_id = secrets.token_hex(8)
-        packed = await asyncio.to_thread(_packed, content)
         own = drafts.c.user_id == user_id
         newest = sa.select(drafts.c.id).where(own).order_by(drafts.c.created_at.desc())
         async with self._database.write() as connection:
             await connection.execute(
                 drafts.insert().values(
-                    id=draft_id, user_id=user_id, content=packed, created_at=now()
+                    id=draft_id, user_id=user_id, content=content, created_at=now()
                 )
             )
             old = drafts.c.id.not_in(newest.limit(MOST_PER_MEMBER))
@@ -39,29 +44,50 @@ class DraftStore:
         return draft_id
 
     async def get(self, draft_id: str, user_id: int) -> dict[str, Any]:
+        return await asyncio.to_thread(unpacked, await self.get_packed(draft_id, user_id))
+
+    async def get_packed(self, draft_id: str, user_id: int) -> bytes:
         async with self._database.read() as connection:
             row = (await connection.execute(drafts.select().where(drafts.c.id == draft_id))).first()
         if row is None:
-            raise KibitzError(_GONE)
+            raise GoneError(_GONE)
         if row.user_id != user_id:
             raise KibitzError("Only the member who asked can answer that.")
-        return dict(await asyncio.to_thread(lambda: json.loads(zlib.decompress(row.content))))
+        return bytes(row.content)
+
+    async def owners_of(self, first_key: str) -> dict[str, int]:
+        """The drafts of one kind, by id."""
+        head = sa.func.substr(drafts.c.content, 1, 1000)
+        async with self._database.read() as connection:
+            rows = await fetch_all(connection, sa.select(drafts.c.id, drafts.c.user_id, head))
+        return {draft_id: owner for draft_id, owner, start in rows if starts_with(start, first_key)}
 
     async def rewrite(self, draft_id: str, content: dict[str, Any]) -> None:
-        values = {"content": await asyncio.to_thread(_packed, content), "created_at": now()}
+        values = {"content": await asyncio.to_thread(packed, content), "created_at": now()}
         async with self._database.write() as connection:
             await connection.execute(drafts.update().where(drafts.c.id == draft_id), values)
 
-    async def use_up(self, draft_id: str, connection: AsyncConnection) -> None:
+    async def replace(self, draft_id: str, old: bytes, new: bytes) -> None:
+        """Raises if the draft is no longer as it was read."""
+        unchanged = drafts.update().filter_by(id=draft_id, content=old)
+        async with self._database.write() as connection:
+            replaced = await connection.execute(unchanged.values(content=new, created_at=now()))
+        if not replaced.rowcount:
+            raise GoneError(_GONE)
+
+    async def use_up(
+        self, draft_id: str, connection: AsyncConnection, as_read: bytes | None = None
+    ) -> None:
         """Delete a draft within a transaction. Of two clicks at once, only one gets past this."""
-        deleted = await connection.execute(drafts.delete().where(drafts.c.id == draft_id))
+        own = drafts.delete().filter_by(id=draft_id)
+        deleted = await connection.execute(own.filter_by(content=as_read) if as_read else own)
         if not deleted.rowcount:
-            raise KibitzError(_GONE)
+            raise GoneError(_GONE)
+
+    async def discard(self, draft_id: str) -> None:
+        async with self._database.write() as connection:
+            await self.use_up(draft_id, connection)
 
     async def prune(self) -> None:
         async with self._database.write() as connection:
             await connection.execute(drafts.delete().where(drafts.c.created_at < now() - LIFETIME))
-
-
-def _packed(content: dict[str, Any]) -> bytes:
-    return zlib.compress(json.dumps(content).encode(), 1)

@@ -54,5 +54,7 @@ async def migrate(database: Database, target: str | None = None) -> None:
         return
     async with database.write() as connection:
         if not database.file:
+            # Another process may be in the middle of the same upgrade.
+            await connection.execute(sa.text("SET LOCAL lock_timeout = 0"))
             await connection.execute(sa.text("SELECT pg_advisory_xact_lock(hashtext('kibitz'))"))
         await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), goal))

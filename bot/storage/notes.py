@@ -6,6 +6,11 @@ from bot.storage.database import Database, upsert
 from bot.storage.tables import notes
 
 
+def about_server(server_id: int, subject: str = "") -> str:
+    """The key of a note that is erased with its server."""
+    return f"server {server_id} {subject}"
+
+
 async def recall(database: Database, key: str) -> str | None:
     async with database.read() as connection:
         value: str | None = await connection.scalar(

@@ -4,17 +4,20 @@ import logging
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage.database import Database, batches
+from bot.storage.database import Database, batches, fetch_all
+from bot.storage.notes import about_server
 from bot.storage.tables import (
     accounts,
     changes,
     drafts,
     edits,
     jobs,
+    notes,
     now,
     players,
     readers,
@@ -24,6 +27,7 @@ from bot.storage.tables import (
     servers,
     standings,
 )
+from bot.storage.transaction import Transaction
 
 _log = logging.getLogger(__name__)
 
@@ -59,24 +63,49 @@ async def holdings(database: Database, user_id: int) -> Holdings:
 
 async def erase_member(database: Database, user_id: int) -> list[int]:
     """Their results stay, nameless, so that no opponent's rating moves. Returns their servers."""
-    async with database.write() as connection:
+    async with database.transaction() as transaction:
+        connection = transaction.connection
+        linked = _games_of(sa.select(players.c.id).where(players.c.user_id == user_id))
+        await _blank(transaction, results.c.url, linked & results.c.url.is_not(None))
+        for column in (results.c.reporter_id, changes.c.actor_id):
+            await _blank(transaction, column, column == user_id)
         own = (await connection.execute(players.select().where(players.c.user_id == user_id))).all()
         ids = [row.id for row in own]
-        await connection.execute(results.update().where(_games_of(ids)), {"url": None})
         while ids:
             await _forget_names(connection, ids)
             aliases = sa.select(players.c.id).where(players.c.merged_into.in_(ids))
             ids = list(await connection.scalars(aliases))
-        for column in (results.c.reporter_id, changes.c.actor_id):
-            await connection.execute(
-                column.table.update().where(column == user_id), {column.name: None}
-            )
         theirs = sa.select(readers.c.review_id).where(readers.c.user_id == user_id)
         shared = sa.select(readers.c.review_id).where(readers.c.user_id != user_id)
         await connection.execute(reviews.delete().where(reviews.c.id.in_(theirs.except_(shared))))
         for table in (readers, accounts, drafts, jobs):
             await connection.execute(table.delete().where(table.c.user_id == user_id))
     return [row.server_id for row in own]
+
+
+async def _blank(
+    transaction: Transaction, column: sa.ColumnClause[Any], condition: sa.ColumnElement[bool]
+) -> None:
+    """An organiser may have reported a whole history, and no index finds it."""
+    table = column.table
+    assert isinstance(table, sa.Table)
+    async with transaction.aside():
+        rows = await fetch_all(transaction.connection, sa.select(table.c.id).where(condition))
+    async for some in transaction.slices(rows):
+        blanked = table.update().where(table.c.id.in_([row.id for row in some]))
+        await transaction.connection.execute(blanked, {column.name: None})
+
+
+async def names_by_server(database: Database, user_id: int) -> dict[int, dict[int, str]]:
+    """A member's players, and the guests who were merged into them."""
+    names: dict[int, dict[int, str]] = {}
+    async with database.snapshot() as connection:
+        wanted = players.c.user_id == user_id
+        while rows := (await connection.execute(players.select().where(wanted))).all():
+            for row in rows:
+                names.setdefault(row.server_id, {})[row.id] = row.name
+            wanted = players.c.merged_into.in_([row.id for row in rows])
+    return names
 
 
 async def _forget_names(connection: AsyncConnection, player_ids: list[int]) -> None:
@@ -102,13 +131,15 @@ async def known_servers(database: Database) -> set[int]:
 
 
 async def erase_left_servers(database: Database, grace: timedelta) -> None:
-    async with database.write() as connection:
+    async with database.transaction() as transaction:
         overdue = sa.select(servers.c.id).where(servers.c.left_at < now() - grace)
-        for server_id in list(await connection.scalars(overdue)):
+        for server_id in list(await transaction.connection.scalars(overdue)):
             for child, parent in ((edits.c.change_id, changes), (standings.c.player_id, players)):
                 own = sa.select(parent.c.id).where(parent.c.server_id == server_id)
-                await connection.execute(child.table.delete().where(child.in_(own)))
+                await transaction.delete(child.table, child.in_(own))
             for table in (changes, seasons, results, players):
-                await connection.execute(table.delete().where(table.c.server_id == server_id))
-            await connection.execute(servers.delete().where(servers.c.id == server_id))
+                await transaction.delete(table, table.c.server_id == server_id)
+            await transaction.delete(notes, notes.c.key.startswith(about_server(server_id)))
+            await transaction.delete(servers, servers.c.id == server_id)
             _log.info("Erased the data of server %d, which the bot has left", server_id)
+            await transaction.give_way()

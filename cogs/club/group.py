@@ -7,6 +7,7 @@ from functools import partial
 
 from discord import app_commands
 
+from bot.club.bulk.transfers import Organiser, Transfers
 from bot.club.ledger import Book, Change
 from bot.club.names import Directory
 from bot.club.settings import MAIN_POOL
@@ -43,6 +44,11 @@ async def changing(interaction: Interaction, action: str) -> AsyncIterator[Chang
     member, ledger = await organiser(interaction), interaction.client.services.ledger
     async with ledger.change(server_of(interaction), action, member.id) as change:
         yield change
+
+
+async def transferring(interaction: Interaction) -> tuple[Transfers, Organiser]:
+    member = await organiser(interaction)
+    return interaction.client.services.transfers, Organiser(member.id, server_of(interaction))
 
 
 async def person_called(interaction: Interaction, text: str, *, may_be_new: bool = False) -> Person:

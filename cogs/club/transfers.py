@@ -1,28 +1,23 @@
 """/club results, import and export."""
 
-import asyncio
-from datetime import date as Date
+from functools import partial
 from typing import Literal
 
 import discord
 from discord import app_commands
 
-from bot.club.bulk.export import export_csv, export_workbook
-from bot.club.bulk.files import check_import_size, read_file
-from bot.club.bulk.sheet import read_sheet
+from bot.club.bulk.sheet import BOX
+from bot.club.bulk.transfers import FileOptions
 from bot.club.dates import Order, read_date
 from bot.errors import KibitzError
-from bot.text import normalise
 from cogs import _routes as routes
 from cogs._cards import Card, Upload, form
 from cogs._files import download, suggest_encodings
-from cogs._people import suggest_pools
+from cogs._people import server_of, suggest_pools
 from cogs._replies import browse, reply, typed
 from cogs._routes import Interaction
-from cogs.club.group import club, reading
-from cogs.club.previews import start_preview
-
-_BOX = 4000
+from cogs.club.group import club, organiser, transferring
+from cogs.club.previews import preview_card
 
 
 @club.command()
@@ -36,16 +31,16 @@ async def results(
         date: When they were played (today, or a date in the title, if left out)
         pool: The rating pool, if the club has several
     """
-    async with reading(interaction) as book:
-        day = read_date(date, book.settings.today).toordinal() if date else 0
-        name = book.settings.pool(pool)
-    await _open_sheet(interaction, day, name, "")
+    await organiser(interaction)
+    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    day = read_date(date, settings.today).toordinal() if date else 0
+    await _open_sheet(interaction, day, settings.pool(pool), "")
 
 
 @routes.EDIT_SHEET.handler
 async def _edit_sheet(interaction: Interaction, draft_id: str) -> None:
-    draft = await interaction.client.services.drafts.get(draft_id, interaction.user.id)
-    await _open_sheet(interaction, *draft["sheet"])
+    transfers, by = await transferring(interaction)
+    await _open_sheet(interaction, *await transfers.sheet(by, draft_id))
 
 
 async def _open_sheet(interaction: Interaction, day: int, pool: str, text: str) -> None:
@@ -56,7 +51,7 @@ async def _open_sheet(interaction: Interaction, day: int, pool: str, text: str) 
         style=discord.TextStyle.paragraph,
         placeholder="Ann - Ben 1-0\nCleo ½-½ Dev\nEve bye",
         default=text or None,
-        max_length=_BOX,
+        max_length=BOX,
     )
     await interaction.response.send_modal(box)
 
@@ -64,15 +59,8 @@ async def _open_sheet(interaction: Interaction, day: int, pool: str, text: str) 
 @routes.SHEET.handler
 async def _sheet(interaction: Interaction, day: int, pool: str) -> None:
     async def card() -> Card:
-        async with reading(interaction) as book:
-            today, name = book.settings.today, book.settings.pool(pool)
-        text, played_on = typed(interaction), Date.fromordinal(day) if day else None
-        batch = await asyncio.to_thread(read_sheet, normalise(text), name, today, played_on)
-        if len(text) >= _BOX - 2:
-            batch.problems.append(
-                "The box holds 4,000 characters, and is full. Enter it in two parts."
-            )
-        return await start_preview(interaction, batch, sheet=(day, pool, text))
+        transfers, by = await transferring(interaction)
+        return preview_card(await transfers.preview_sheet(by, day, pool, typed(interaction)))
 
     await browse(interaction, card())
 
@@ -98,14 +86,10 @@ async def import_file(
     """
 
     async def card() -> Card:
-        async with reading(interaction) as book:
-            today, name = book.settings.today, book.settings.pool(pool)
-        check_import_size(file.size)
-        order, undated = Order(dates) if dates else None, read_date(date, today) if date else None
-        batch = await asyncio.to_thread(
-            read_file, await download(file), name, today, order, undated, encoding
-        )
-        return await start_preview(interaction, batch)
+        transfers, by = await transferring(interaction)
+        given = FileOptions(pool, Order(dates) if dates else None, date, encoding)
+        fetch = partial(download, file)
+        return preview_card(await transfers.preview_file(by, file.size, fetch, given))
 
     await reply(interaction, card(), private=True)
 
@@ -119,13 +103,12 @@ async def export(interaction: Interaction, format: Literal["xlsx", "csv"] = "xls
     """
 
     async def card() -> Card:
-        async with reading(interaction) as book:
-            data = await (export_workbook if format == "xlsx" else export_csv)(book)
+        transfers, by = await transferring(interaction)
+        data = await transfers.export(by, format)
         if len(data) > interaction.filesize_limit:
             advice = "Try format:xlsx." if format == "csv" else "Ask the bot's host for a backup."
             raise KibitzError(f"The export is too large for Discord. {advice}")
-        return Card(
-            upload=Upload(f"kibitz-{book.settings.today}.{format}", data, "The club's ledger")
-        )
+        today = (await interaction.client.services.ledger.settings(by.server)).today
+        return Card(upload=Upload(f"kibitz-{today}.{format}", data, "The club's ledger"))
 
     await reply(interaction, card(), private=True)

@@ -41,7 +41,7 @@ class Upkeep(commands.Cog):
         self._working: set[int] = set()
         self._retrying: set[int] = set()
         self._granted: dict[int, dict[int, int | None]] = {}  # server -> member -> role
-        self._ledger.on_change = self._changed
+        self._ledger.subscribe(self._changed)
 
     async def cog_unload(self) -> None:
         await self._tasks.close()

@@ -47,6 +47,10 @@ def check_import_size(size: int) -> None:
         raise KibitzError(f"That is over the limit of {MOST_BYTES // 10**6} MB. Split the file.")
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\3\4")
+
+
 def read_file(
     data: bytes,
     pool: str,
@@ -60,7 +64,7 @@ def read_file(
         raise KibitzError(
             "That is an old or password-protected Excel file. Save it as XLSX or CSV."
         )
-    if data.startswith(b"PK\3\4"):
+    if is_workbook(data):
         return _read_sheets(workbook_sheets(data), pool, today, order, undated)
     decoded = decode_file(data, encoding)
     remarks = decoded.remarks("import it again with the encoding option")
@@ -99,9 +103,17 @@ def _read_sheets(
         batch.notes.append(
             f"No date for {counted(undated_games, 'game')}: {day} is used (date: sets it)."
         )
-        content = json.dumps([entry[1:] for entry in batch.entries])
-        batch.origin = "" if undated else hashlib.sha256(content.encode()).hexdigest()
+        batch.origin = "" if undated else _digest(batch.entries)
     return batch
+
+
+def _digest(entries: Sequence[Entry]) -> str:
+    """Of the entries as one JSON list. Stored results are recognised by it, so it cannot change."""
+    digest = hashlib.sha256(b"[")
+    for index, entry in enumerate(entries):
+        digest.update(f"{', ' * bool(index)}{json.dumps(entry[1:])}".encode())
+    digest.update(b"]")
+    return digest.hexdigest()
 
 
 def _text_rows(text: str) -> Rows:

@@ -19,6 +19,7 @@ from bot.games.game import WHITE_SCORES
 from bot.games.results import DASH_CHARACTERS, DASHES, SCORE, read_result
 from bot.text import normalise, one_line
 
+BOX = 4000  # characters
 _LONGEST_LINE = 200
 _GAP = r"(?:^|(?<=[\s,;:|(]))"
 _END = r"(?=$|[\s,;|).])"
@@ -87,6 +88,16 @@ def read_sheet(text: str, pool: str, today: date, played_on: date | None = None)
                 raise KibitzError("I see no result. Write it like Ann - Ben 1-0.")
         except KibitzError as error:
             batch.problems.append(f"{quoted}: {error}")
+    return batch
+
+
+def read_box(text: str, pool: str, today: date, played_on: date | None) -> Batch:
+    """A sheet from Discord's form, which cuts a long paste off without a word."""
+    batch = read_sheet(text, pool, today, played_on)
+    if len(text) >= BOX - 2:
+        batch.problems.append(
+            f"The box holds {BOX:,} characters, and is full. Enter it in two parts."
+        )
     return batch
 
 
