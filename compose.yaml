@@ -8,7 +8,8 @@ x-kibitz: &kibitz
       condition: service_healthy
 
 x-database-url: &database-url
-  KIBITZ_DATABASE__URL: postgresql://kibitz:${POSTGRES_PASSWORD:?}@database/kibitz
+  KIBITZ_DATABASE__URL: postgresql://kibitz@database/kibitz
+  PGPASSWORD: ${POSTGRES_PASSWORD:?} # apart, because an address cannot hold every character
 
 services:
   bot:

@@ -1,8 +1,10 @@
 """What the benchmarks share: games, a metered pool, and Markdown tables."""
 
 import json
+import os
+import runpy
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,3 +72,19 @@ def print_table(header, rows):
 
 def percentile(values, share):
     return sorted(values)[min(len(values) - 1, int(len(values) * share))]
+
+
+def stay_on_loopback() -> None:
+    """For this process and the bots that it starts."""
+    guard = Path(__file__).parents[1] / "tests" / "standins" / "guard"
+    runpy.run_path(str(guard / "sitecustomize.py"))
+    os.environ["PYTHONPATH"] = str(guard)
+
+
+def megabytes(pid: int) -> float:
+    """The resident memory of a bot and its readers. Pages that they share count for each."""
+    bot, total = psutil.Process(pid), 0
+    for process in (bot, *bot.children(recursive=True)):
+        with suppress(psutil.Error):
+            total += 0 if "stockfish" in process.name() else process.memory_info().rss
+    return total / 1e6

@@ -4,8 +4,6 @@ import argparse
 import asyncio
 import itertools
 import json
-import os
-import runpy
 import subprocess
 import sys
 import tempfile
@@ -15,11 +13,9 @@ from statistics import median
 
 import psutil
 
-from benchmarks.common import percentile, print_table
+from benchmarks.common import megabytes, percentile, print_table, stay_on_loopback
 from tests.e2e.driver import labels, running_bot
 from tests.standins.postgres import postgres_server
-
-_GUARD = Path(__file__).parents[1] / "tests" / "standins" / "guard"
 
 
 def publish(d, number, export):
@@ -75,7 +71,7 @@ async def latency(exports, folder):
 async def load(exports, folder, count=200):
     async with running_bot(folder) as d:
         members = [await d.join(f"Member {number}") for number in range(count)]
-        bot, light, memory, kills = psutil.Process(d.pid), [], [], 0
+        light, memory, kills = [], [], 0
         # Openings of different lengths make distinct games out of a few.
         cuts = (
             (export, plies)
@@ -104,10 +100,10 @@ async def load(exports, folder, count=200):
             await asyncio.sleep(start + tick / 20 - d.now())
             if tick % 200 == 0:
                 with suppress(IndexError, psutil.Error):
-                    bot.children()[0].kill()
+                    d.engines[0].kill()
                     kills += 1
             if tick % 20 == 0:
-                memory.append(bot.memory_info().rss / 1e6)
+                memory.append(megabytes(d.pid))
                 if tick % 400 == 0:
                     print(f"{tick // 20} s: {len(reviews(d))} delivered", file=sys.stderr)
                 if all(task.done() and is_delivered(task.result()) for task in asked):
@@ -170,8 +166,7 @@ async def workers(exports, folder, count=8):
 
 
 if __name__ == "__main__":
-    runpy.run_path(str(_GUARD / "sitecustomize.py"))
-    os.environ["PYTHONPATH"] = str(_GUARD)
+    stay_on_loopback()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("which", choices=["latency", "load", "workers"])
     parser.add_argument("export", type=Path, help="Lichess games with analysis, as NDJSON")

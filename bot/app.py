@@ -6,6 +6,7 @@ import json
 import logging
 import signal
 from collections import OrderedDict
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain, repeat
 from typing import Any, TypeVar
@@ -183,5 +184,16 @@ async def _serve(settings: Settings) -> None:
             bot = Kibitz(services, read_messages=read_messages)
         else:
             bot = _Sharded(services, read_messages=read_messages, shard_count=shards or None)
-        async with bot, monitored(services, {"discord": lambda: bot.is_connected}):
+        async with bot, monitored(services, _health_checks(bot)):
             await bot.start(settings.token)
+
+
+def _health_checks(bot: Kibitz) -> dict[str, Callable[[], bool]]:
+    checks = {"discord": lambda: bot.is_connected}
+    if bot.services.settings.queue.workers:
+        from bot.workers.remote import RemoteAnalyser  # its libraries are an extra
+
+        analyser = bot.services.reviewer.analyser
+        assert isinstance(analyser, RemoteAnalyser)
+        checks["workers"] = lambda: analyser.has_workers
+    return checks

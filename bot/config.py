@@ -129,6 +129,7 @@ class Settings(BaseSettings):
     def secrets(self) -> list[str]:
         """Everything that must stay out of logs."""
         password = re.findall(r"://[^:/@]*:(.+)@", self.database.url)
+        password.append(os.environ.get("PGPASSWORD", ""))
         return [s for s in (self.token, self.lichess.token.get_secret_value(), *password) if s]
 
 

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import logging
 import sys
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 _log = logging.getLogger(__name__)
@@ -29,6 +29,33 @@ class Tasks:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             _log.error("A background task failed", exc_info=error)
+
+
+class CatchUp:
+    """Does a job for each key that has changed: once for a burst, and one run at a time."""
+
+    def __init__(self, job: Callable[[int], Awaitable[None]], settle_seconds: float) -> None:
+        self._job, self._settle_seconds, self._tasks = job, settle_seconds, Tasks()
+        self._stale: set[int] = set()
+        self._working: set[int] = set()
+
+    def changed(self, key: int) -> None:
+        self._stale.add(key)
+        if key not in self._working:
+            self._working.add(key)
+            self._tasks.start(self._work(key))
+
+    async def close(self) -> None:
+        await self._tasks.close()
+
+    async def _work(self, key: int) -> None:
+        try:
+            while key in self._stale:
+                await asyncio.sleep(self._settle_seconds)
+                self._stale.remove(key)
+                await self._job(key)
+        finally:
+            self._working.remove(key)
 
 
 def favour_the_event_loop() -> None:

@@ -1,6 +1,6 @@
 """A reported result as a line, and as a message with its buttons."""
 
-from discord import ButtonStyle
+from discord import ActionRow, ButtonStyle, Message
 
 from bot.club.dates import spelt_out
 from bot.club.reporting import Outcome
@@ -57,6 +57,15 @@ def result_card(outcome: Outcome) -> Card:
     asked = confirmer.user_id if confirmer and result.state is State.PENDING else None
     text = f"<@{asked}>, is this right?" if asked else ""
     return Card(shown, [_buttons(result)], text=text, ping=asked)
+
+
+def state_shown(card: Message, result_id: int) -> State:
+    """Of a card that can still be pressed, by its buttons."""
+    rows = (row for row in card.components if isinstance(row, ActionRow))
+    offered = {component.custom_id for row in rows for component in row.children}
+    if routes.DISPUTE.id(result_id) in offered:
+        return State.PENDING
+    return State.DISPUTED if routes.CONFIRM.id(result_id) in offered else State.COUNTED
 
 
 def _buttons(result: Result) -> list[Component]:

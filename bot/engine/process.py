@@ -14,6 +14,7 @@ import chess.engine
 
 from bot.analysis import Line, parse_score
 from bot.config import EngineSettings
+from bot.engine._deadline import deadline
 from bot.errors import EngineError
 from bot.scoring.chances import seen_by
 
@@ -58,7 +59,7 @@ class Engine:
         # An engine leaves when its input closes; the kernel sees to one that has hung.
         setpriv = shutil.which("setpriv")
         command = [setpriv, "--pdeathsig", "KILL", path] if setpriv else [path]
-        secret = ("DISCORD_", "KIBITZ_")
+        secret = ("DISCORD_", "KIBITZ_", "PGPASSWORD")
         environment = {k: v for k, v in os.environ.items() if not k.startswith(secret)}
         try:
             transport, uci = await _Uci.popen(command, setpgrp=True, env=environment)
@@ -66,7 +67,7 @@ class Engine:
             raise EngineError(f"{path} cannot be run: {error.strerror}") from error
         engine = cls(transport, uci, settings.timeout_seconds)
         try:
-            async with asyncio.timeout(max(settings.timeout_seconds, 3)):
+            async with deadline(engine.pid, max(settings.timeout_seconds, 3)):
                 await uci.initialize()
                 wanted = {"Threads": 1, "Hash": settings.hash_mb}
                 await uci.configure({k: v for k, v in wanted.items() if k in uci.options})
@@ -105,7 +106,7 @@ class Engine:
         uci.last_exact = uci.last_bound = ""
         others = [m for m in board.legal_moves if m != search.without] if search.without else None
         try:
-            async with asyncio.timeout(self._deadline(search.nodes)):
+            async with deadline(self.pid, self._allowance(search.nodes)):
                 running = await uci.analysis(
                     board,
                     chess.engine.Limit(nodes=search.nodes, depth=search.depth),
@@ -129,7 +130,7 @@ class Engine:
         weakest = self.ratings[0] if self.ratings else _FULL_STRENGTH
         depth = max(1, (rating - 600) // 200) if rating < weakest else None
         try:
-            async with asyncio.timeout(self._deadline(_PLAYING_NODES)):
+            async with deadline(self.pid, self._allowance(_PLAYING_NODES)):
                 limit = chess.engine.Limit(nodes=_PLAYING_NODES, depth=depth)
                 played = await self._uci.play(board, limit, game=object(), options=options)
             if not played.move:
@@ -143,7 +144,7 @@ class Engine:
         self._uci.compiled_for = ""
         self._uci.send_line("compiler")
         try:
-            async with asyncio.timeout(self._timeout):
+            async with deadline(self.pid, self._timeout):
                 await self._uci.ping()
         except (TimeoutError, chess.engine.EngineError) as error:
             raise self._failure(error) from error
@@ -159,7 +160,7 @@ class Engine:
     def _failure(self, error: Exception) -> EngineError:
         return EngineError(f"{self.name} failed: {str(error) or 'no answer in time'}")
 
-    def _deadline(self, nodes: int) -> float:
+    def _allowance(self, nodes: int) -> float:
         return self._timeout + nodes / _SLOWEST_NODES_A_SECOND
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+import time
 from contextlib import suppress
 from typing import Any, Self
 
@@ -17,7 +18,14 @@ from bot.storage.database import Database, StorageError
 from bot.storage.notes import recall
 from bot.storage.tables import work
 from bot.tasks import Tasks
-from bot.workers._jobs import ENGINE_NOTE, HEARTBEAT_SECONDS, STALLED_SECONDS, TASK, open_queue
+from bot.workers._jobs import (
+    ENGINE_NOTE,
+    HEARTBEAT_SECONDS,
+    OUTAGE,
+    STALLED_SECONDS,
+    TASK,
+    open_queue,
+)
 
 _log = logging.getLogger(__name__)
 _POLL_SECONDS, _MOST_ATTEMPTS = 0.2, 3
@@ -31,6 +39,7 @@ class RemoteAnalyser:
     def __init__(self, database: Database, app: procrastinate.App) -> None:
         self._database, self._app, self._tasks = database, app, Tasks()
         self._workers: int | None = None
+        self._no_rescue_before = 0.0
 
     @classmethod
     async def start(cls, database: Database) -> Self:
@@ -44,6 +53,10 @@ class RemoteAnalyser:
     @property
     def capacity(self) -> int:
         return GAMES_A_POOL * (self._workers or 1)
+
+    @property
+    def has_workers(self) -> bool:
+        return bool(self._workers)
 
     async def engine_name(self) -> str:
         return await recall(self._database, ENGINE_NOTE) or "none until a worker starts"
@@ -68,6 +81,8 @@ class RemoteAnalyser:
                 watch(Progress(report.get("done", 0), glance and Analysis.from_json(glance)))
                 await asyncio.sleep(_POLL_SECONDS)
             return Analysis.from_json(report["analysis"])
+        except OUTAGE as error:
+            raise StorageError("The database cannot be used just now. Try again.") from error
         finally:
             # A worker stops when its row is gone, which is how Cancel reaches it.
             with suppress(StorageError):
@@ -82,6 +97,7 @@ class RemoteAnalyser:
             return (
                 {"error": "The review was lost. Send the game again."} if report is None else report
             )
+        await asyncio.sleep(HEARTBEAT_SECONDS)
         return {}
 
     async def _supervise(self) -> None:
@@ -89,8 +105,10 @@ class RemoteAnalyser:
             await asyncio.sleep(HEARTBEAT_SECONDS)
             try:
                 await self._rescue()
-            except (StorageError, procrastinate.exceptions.ProcrastinateException) as error:
+            except (*OUTAGE, procrastinate.exceptions.ProcrastinateException) as error:
                 _log.warning("Cannot check on the workers: %s", error)
+                # No worker could be heard during an outage, so each gets time to speak up.
+                self._no_rescue_before = time.monotonic() + 2 * STALLED_SECONDS
 
     async def _rescue(self) -> None:
         """Give the jobs of workers that have died to the others."""
@@ -99,6 +117,8 @@ class RemoteAnalyser:
         if workers != self._workers:
             _log.log(logging.INFO if workers else logging.WARNING, "Workers running: %d", workers)
         self._workers, manager = workers, self._app.job_manager
+        if time.monotonic() < self._no_rescue_before:
+            return
         for job in await manager.get_stalled_jobs(seconds_since_heartbeat=STALLED_SECONDS):
             _log.warning("A worker died during job %s", job.id)
             if job.attempts + 1 >= _MOST_ATTEMPTS:

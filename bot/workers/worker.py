@@ -2,49 +2,108 @@
 
 import asyncio
 import logging
+import signal
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import procrastinate
+import sqlalchemy as sa
 
 from bot.analysis import Analysis, Effort
 from bot.engine.analyser import GAMES_A_POOL, LocalAnalyser, Progress
 from bot.engine.pool import EnginePool
 from bot.errors import EngineError
 from bot.games.game import Game
-from bot.storage.database import Database
+from bot.storage.database import Database, StorageError
 from bot.storage.notes import remember
 from bot.storage.tables import work
-from bot.workers._jobs import ENGINE_NOTE, HEARTBEAT_SECONDS, STALLED_SECONDS, TASK, open_queue
+from bot.workers._jobs import (
+    ENGINE_NOTE,
+    HEARTBEAT_SECONDS,
+    OUTAGE,
+    STALLED_SECONDS,
+    TASK,
+    open_queue,
+)
 
 _log = logging.getLogger(__name__)
 _REPORT_SECONDS = 0.4
+_STOPS = (signal.SIGTERM, signal.SIGINT)
+# Procrastinate's own heartbeat ends as soon as it begins to stop, with games still in hand.
+_HEARTBEAT = sa.text(
+    "UPDATE procrastinate_workers SET last_heartbeat = now() "
+    "WHERE id = (SELECT worker_id FROM procrastinate_jobs WHERE id = :job_id)"
+)
 
 
 async def serve(database: Database, pool: EnginePool) -> None:
-    """On SIGTERM, finish the games in hand and return."""
-    analyser = LocalAnalyser(pool)
+    """On SIGTERM, finish the games in hand and return. Any outage of the database is waited out."""
+    analyser, stopping = LocalAnalyser(pool), _on_first_signal()
     await remember(database, ENGINE_NOTE, await analyser.engine_name())
-    app = await open_queue(database)
+    while not stopping.done():
+        try:
+            app = await open_queue(database)
+            _log.info("Working with %s, %d processes", pool.name, pool.size)
+            await _take_jobs(app, partial(_analyse, database, analyser, stopping), stopping)
+        except OUTAGE as error:
+            _log.warning("Waiting for the database: %s", error)
+        await asyncio.wait([stopping], timeout=HEARTBEAT_SECONDS)
+
+
+def _on_first_signal() -> asyncio.Future[None]:
+    """A second one ends the process at once."""
+    loop, stopping = asyncio.get_running_loop(), asyncio.Future[None]()
+
+    def stop() -> None:
+        for each in _STOPS:
+            loop.remove_signal_handler(each)
+        stopping.set_result(None)
+
+    for each in _STOPS:
+        loop.add_signal_handler(each, stop)
+    return stopping
+
+
+async def _take_jobs(
+    app: procrastinate.App,
+    analyse: Callable[[str, int | None], Awaitable[None]],
+    stopping: asyncio.Future[None],
+) -> None:
+    """Until told to stop, or until Procrastinate loses the database."""
 
     # Only trouble with the database is raised, and that is worth waiting out.
-    @app.task(name=TASK, retry=procrastinate.RetryStrategy(wait=5))
-    async def analyse(work_id: str) -> None:
-        await _analyse(database, analyser, work_id)
+    @app.task(name=TASK, pass_context=True, retry=procrastinate.RetryStrategy(wait=5))
+    async def task(context: procrastinate.JobContext, work_id: str) -> None:
+        await analyse(work_id, context.job.id)
 
-    _log.info("Working with %s, %d processes", pool.name, pool.size)
-    try:
-        await app.run_worker_async(
+    working = asyncio.ensure_future(
+        app.run_worker_async(
             concurrency=GAMES_A_POOL,
             delete_jobs="always",
             fetch_job_polling_interval=1,
             update_heartbeat_interval=HEARTBEAT_SECONDS,
             stalled_worker_timeout=6 * STALLED_SECONDS,
+            install_signal_handlers=False,
         )
+    )
+    try:
+        await asyncio.wait([working, stopping], return_when=asyncio.FIRST_COMPLETED)
+        working.cancel()  # which it takes as a request to finish what it has
+        with suppress(asyncio.CancelledError):
+            await working
     finally:
         await app.close_async()
 
 
-async def _analyse(database: Database, analyser: LocalAnalyser, work_id: str) -> None:
+async def _analyse(
+    database: Database,
+    analyser: LocalAnalyser,
+    stopping: asyncio.Future[None],
+    work_id: str,
+    job_id: int | None,
+) -> None:
     own, latest = work.c.id == work_id, Progress()
 
     def watch(progress: Progress) -> None:
@@ -53,10 +112,16 @@ async def _analyse(database: Database, analyser: LocalAnalyser, work_id: str) ->
 
     async def report(content: dict[str, Any]) -> bool:
         """False once nobody wants the game any more."""
-        async with database.write() as connection:
-            return bool(
-                (await connection.execute(work.update().where(own), {"report": content})).rowcount
-            )
+        while True:
+            try:
+                async with database.write() as connection:
+                    await connection.execute(_HEARTBEAT, {"job_id": job_id})
+                    noted = await connection.execute(work.update().where(own), {"report": content})
+                return bool(noted.rowcount)
+            except StorageError:
+                if stopping.done():
+                    raise
+                await asyncio.sleep(HEARTBEAT_SECONDS)
 
     async with database.read() as connection:
         row = (await connection.execute(work.select().where(own))).first()

@@ -17,7 +17,7 @@ from cogs._people import server_of, suggest_players, suggest_pools
 from cogs._replies import chosen, reply, update
 from cogs._results import result_card, result_line
 from cogs._routes import Interaction
-from cogs.club.group import change_card, changing, club, person_called, reading
+from cogs.club.group import change_card, changing, club, for_organisers, person_called, reading
 
 _PAGE, _SEARCHED = 8, 500
 
@@ -39,8 +39,12 @@ async def _suggest_results(interaction: Interaction, text: str) -> list[app_comm
 
 
 @club.command()
-@app_commands.autocomplete(id=_suggest_results)
-@app_commands.autocomplete(first=suggest_players, second=suggest_players, pool=suggest_pools)
+@app_commands.autocomplete(id=for_organisers(_suggest_results))
+@app_commands.autocomplete(
+    first=for_organisers(suggest_players),
+    second=for_organisers(suggest_players),
+    pool=for_organisers(suggest_pools),
+)
 async def edit(
     interaction: Interaction,
     id: int,
@@ -83,7 +87,7 @@ async def edit(
 
 
 @club.command()
-@app_commands.autocomplete(id=_suggest_results)
+@app_commands.autocomplete(id=for_organisers(_suggest_results))
 async def void(interaction: Interaction, id: int) -> None:
     """Stop a result from counting. Later games are replayed
 
@@ -122,7 +126,7 @@ async def _undone(interaction: Interaction, change_id: int) -> Card:
 
 
 @club.command(name="history")
-@app_commands.autocomplete(id=_suggest_results)
+@app_commands.autocomplete(id=for_organisers(_suggest_results))
 async def show_history(interaction: Interaction, id: int | None = None) -> None:
     """See who changed what, and when
 

@@ -1,9 +1,10 @@
 """The /club group, and what its subcommands share."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from functools import partial
+from typing import Any, TypeVar
 
 from discord import app_commands
 
@@ -21,6 +22,8 @@ from cogs._results import signed_change
 from cogs._routes import Interaction
 
 _MOVERS_SHOWN = 15
+_T = TypeVar("_T")
+_Suggest = Callable[[Interaction, str], Coroutine[Any, Any, list[_T]]]
 
 # Discord cannot hide a command from all but a role of our choosing, so each call is checked.
 club = app_commands.Group(name="club", description="For organisers")
@@ -30,6 +33,16 @@ async def organiser(interaction: Interaction) -> Member:
     if not (member := await acting_member(interaction)).is_organiser:
         raise KibitzError("That is for organisers: it takes Manage Server or the organiser role.")
     return member
+
+
+def for_organisers(suggest: _Suggest[_T]) -> _Suggest[_T]:
+    """Suggestions show names and results, and no command's own check has run yet."""
+
+    async def checked(interaction: Interaction, text: str) -> list[_T]:
+        is_allowed = (await acting_member(interaction)).is_organiser
+        return await suggest(interaction, text) if is_allowed else []
+
+    return checked
 
 
 @asynccontextmanager

@@ -9,11 +9,11 @@ from cogs._cards import Card, plain
 from cogs._people import named, suggest_guests, suggest_players
 from cogs._replies import reply
 from cogs._routes import Interaction
-from cogs.club.group import change_card, changing, club, person_called
+from cogs.club.group import change_card, changing, club, for_organisers, person_called
 
 
 @club.command()
-@app_commands.autocomplete(guest=suggest_guests)
+@app_commands.autocomplete(guest=for_organisers(suggest_guests))
 async def rename(
     interaction: Interaction, guest: str, name: app_commands.Range[str, 1, NAME_LENGTH]
 ) -> None:
@@ -33,7 +33,9 @@ async def rename(
 
 
 @club.command()
-@app_commands.autocomplete(guest=suggest_guests, into=suggest_players)
+@app_commands.autocomplete(
+    guest=for_organisers(suggest_guests), into=for_organisers(suggest_players)
+)
 async def merge(interaction: Interaction, guest: str, into: str) -> None:
     """Give a guest's games to a member, or to another guest
 
@@ -54,7 +56,7 @@ async def merge(interaction: Interaction, guest: str, into: str) -> None:
 
 
 @club.command(name="start-rating")
-@app_commands.autocomplete(player=suggest_players)
+@app_commands.autocomplete(player=for_organisers(suggest_players))
 async def start_rating(
     interaction: Interaction,
     player: str,

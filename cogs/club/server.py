@@ -17,7 +17,7 @@ from cogs._people import server_of, suggest_pools
 from cogs._permissions import blocking, needed
 from cogs._replies import reply
 from cogs._routes import Interaction
-from cogs.club.group import change_card, changing, club, reading
+from cogs.club.group import change_card, changing, club, for_organisers, reading
 from cogs.club.upkeep import why_not_assignable
 
 _Rating = app_commands.Range[int, LOWEST_RATING, HIGHEST_RATING]
@@ -140,7 +140,7 @@ async def reviews(
 
 
 @club.command()
-@app_commands.autocomplete(name=suggest_pools)
+@app_commands.autocomplete(name=for_organisers(suggest_pools))
 async def pool(interaction: Interaction, action: Literal["add", "remove"], name: str) -> None:
     """Keep separate ratings, such as for blitz
 
@@ -183,7 +183,7 @@ async def role(
 
 
 @club.command()
-@app_commands.autocomplete(pool=suggest_pools)
+@app_commands.autocomplete(pool=for_organisers(suggest_pools))
 async def pin(interaction: Interaction, pool: str | None = None) -> None:
     """Pin a leaderboard here that keeps itself up to date. Delete the message to stop it
 

@@ -16,12 +16,12 @@ from cogs._files import download, suggest_encodings
 from cogs._people import server_of, suggest_pools
 from cogs._replies import browse, reply, typed
 from cogs._routes import Interaction
-from cogs.club.group import club, organiser, transferring
+from cogs.club.group import club, for_organisers, organiser, transferring
 from cogs.club.previews import preview_card
 
 
 @club.command()
-@app_commands.autocomplete(pool=suggest_pools)
+@app_commands.autocomplete(pool=for_organisers(suggest_pools))
 async def results(
     interaction: Interaction, date: str | None = None, pool: str | None = None
 ) -> None:
@@ -66,7 +66,9 @@ async def _sheet(interaction: Interaction, day: int, pool: str) -> None:
 
 
 @club.command(name="import")
-@app_commands.autocomplete(pool=suggest_pools, encoding=suggest_encodings)
+@app_commands.autocomplete(
+    pool=for_organisers(suggest_pools), encoding=for_organisers(suggest_encodings)
+)
 async def import_file(
     interaction: Interaction,
     file: discord.Attachment,

@@ -9,7 +9,7 @@ from discord.ext import commands
 from bot.app import Kibitz
 from bot.club.bands import earned_roles
 from bot.club.settings import ClubSettings, Pin
-from bot.tasks import Tasks
+from bot.tasks import CatchUp, Tasks
 from cogs._cards import Card
 from cogs._leaderboard import table_card
 from cogs._outages import OUTAGE, may_pass
@@ -37,32 +37,20 @@ def why_not_assignable(server: discord.Guild | None, role_id: int) -> str | None
 class Upkeep(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._ledger, self._tasks = bot, bot.services.ledger, Tasks()
-        self._stale: set[int] = set()
-        self._working: set[int] = set()
+        self._catch_up = CatchUp(self._refresh, _SETTLE_SECONDS)
         self._retrying: set[int] = set()
         self._granted: dict[int, dict[int, int | None]] = {}  # server -> member -> role
-        self._ledger.subscribe(self._changed)
+        self._ledger.subscribe(self._catch_up.changed)
 
     async def cog_unload(self) -> None:
         await self._tasks.close()
+        await self._catch_up.close()
 
-    def _changed(self, server_id: int) -> None:
-        self._stale.add(server_id)
-        if server_id not in self._working:
-            self._working.add(server_id)
-            self._tasks.start(self._catch_up(server_id))
-
-    async def _catch_up(self, server_id: int) -> None:
-        try:
-            while server_id in self._stale:
-                await asyncio.sleep(_SETTLE_SECONDS)
-                self._stale.remove(server_id)
-                settings = await self._ledger.settings(server_id)
-                await self._refresh_pins(server_id, settings)
-                if settings.role_bands and (server := self._bot.get_guild(server_id)):
-                    await self._assign_roles(server, settings.role_bands)
-        finally:
-            self._working.remove(server_id)
+    async def _refresh(self, server_id: int) -> None:
+        settings = await self._ledger.settings(server_id)
+        await self._refresh_pins(server_id, settings)
+        if settings.role_bands and (server := self._bot.get_guild(server_id)):
+            await self._assign_roles(server, settings.role_bands)
 
     async def _refresh_pins(self, server_id: int, settings: ClubSettings) -> None:
         for pool, pin in settings.pins.items():
@@ -95,7 +83,7 @@ class Upkeep(commands.Cog):
     async def _retry(self, server_id: int) -> None:
         await asyncio.sleep(_RETRY_SECONDS)
         self._retrying.remove(server_id)
-        self._changed(server_id)
+        self._catch_up.changed(server_id)
 
     async def _assign_roles(self, server: discord.Guild, bands: dict[int, int]) -> None:
         async with self._ledger.read(server.id) as book:

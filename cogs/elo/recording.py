@@ -9,9 +9,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.club.linked_games import Claim
-from bot.club.reporting import Report, report
+from bot.club.posted import Posted
+from bot.club.reporting import Outcome, Report, report
+from bot.club.values import WAITING
 from cogs import _routes as routes
-from cogs._cards import Card
 from cogs._people import (
     acting_member,
     member,
@@ -21,9 +22,10 @@ from cogs._people import (
     suggest_guests,
     suggest_pools,
 )
-from cogs._replies import reply
+from cogs._replies import in_time, send
 from cogs._results import result_card
 from cogs._routes import Interaction
+from cogs.elo.cards import result_cards
 from cogs.elo.results import SCORES, Ending
 
 
@@ -75,12 +77,16 @@ async def _report(interaction: Interaction, claim: Claim, link: str | None) -> R
 
 
 async def _record(interaction: Interaction, game: Awaitable[Report]) -> None:
-    async def card() -> Card:
+    async def recorded() -> Outcome:
         reported, ledger = await game, interaction.client.services.ledger
         reporter = await acting_member(interaction)
-        return result_card(await report(ledger, server_of(interaction), reporter, reported))
+        return await report(ledger, server_of(interaction), reporter, reported)
 
-    await reply(interaction, card())
+    outcome = await in_time(interaction, recorded())
+    message_id, result = await send(interaction, result_card(outcome)), outcome.result
+    if result.state in WAITING and message_id and (channel_id := interaction.channel_id):
+        card = Posted(server_of(interaction), result.id, channel_id, message_id, result.state)
+        await result_cards(interaction.client).now_shows(card, result.state)
 
 
 @routes.RATE.handler

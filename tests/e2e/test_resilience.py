@@ -66,7 +66,7 @@ async def test_restarts_lose_and_double_nothing(tmp_path):
         await d.posted(await d.say(ben, unseen_game(41, 20)))
         late = await d.slash(ben, "review", game=unseen_game(42, 20))
         await d.quiet(0.2)
-        engines = psutil.Process(d.pid).children()
+        engines = d.engines
         engines[0].suspend()
         await d.kill()
         await asyncio.sleep(0.5)
@@ -169,5 +169,5 @@ async def test_a_killed_workers_game_is_finished_by_another(tmp_path, new_postgr
         _, log = start_worker(d.env)
         await d.finished(progress)
         assert "Analysing" in log.read_text() and "A worker died" in d.logged
-        assert not psutil.Process(d.pid).children()
+        assert not d.engines
         check_conduct(d)

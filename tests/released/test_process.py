@@ -10,7 +10,6 @@ from datetime import UTC, datetime
 
 import aiohttp
 import openpyxl
-import psutil
 import pytest
 from discord import AppCommandOptionType
 
@@ -154,7 +153,7 @@ async def test_stored_jobs(d, olga):
 
     await d.review(olga, d.sites.lichess_game(SCHOLAR, analysis=SCHOLAR_EVALS))
     await d.until(lambda: not d.query("SELECT id FROM jobs"))
-    for engine in psutil.Process(d.pid).children():
+    for engine in d.engines:
         engine.suspend()  # so that the job stays
     said = await d.say(olga, pgn(SCHOLAR, White="Stored"))
     progress = await d.posted(said)

@@ -101,6 +101,8 @@ class Api(Channels):
             ]
         elif request.can_read_body:
             body = await request.json()
+        elif request.method == "GET":
+            body = dict(request.query)
         fault = next(
             (
                 f
@@ -192,6 +194,11 @@ class Api(Channels):
                 return {"id": recipient["id"], "type": 1, "recipients": [recipient]}
             case "PUT", "channels", _, "messages", "pins", key:
                 return self.pinned.append(key)
+            case "GET", "channels", channel, "messages":
+                self._allowed(method, channel, body, files)
+                public = (m for m in self.messages.values() if not m["flags"] & EPHEMERAL)
+                later = (m for m in public if int(m["id"]) > int(body.get("after", 0)))
+                return [m for m in later if m["channel_id"] == channel][: int(body["limit"])][::-1]
             case "POST", "channels", channel, "messages":
                 need(
                     len(str(nonce := body.get("nonce", self._id()))) <= 25,
@@ -268,6 +275,8 @@ class Api(Channels):
                     "user": reply.request.get("member", reply.request)["user"],
                 },
             }
+        if "message_reference" in body:
+            m["message_reference"] = body["message_reference"]
         if not loading:
             self._apply(m, body, files)
             self.pings += [(key, m) for key in pinged(body) if not m["flags"] & EPHEMERAL]

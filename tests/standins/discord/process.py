@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
+import psutil
 from aiohttp import web
 
 from tests.standins.discord.api import Api
@@ -28,6 +29,12 @@ class FakeDiscord(People, Api):
     @property
     def pid(self):
         return self._process.pid
+
+    @property
+    def engines(self):
+        """The bot's other children are Python, which it reads input in."""
+        children = psutil.Process(self.pid).children()
+        return [child for child in children if "stockfish" in child.name()]
 
     @property
     def logged(self):

@@ -1,0 +1,65 @@
+"""Keep a waiting result's card true, however it was settled and whenever the bot was stopped."""
+
+import logging
+from contextlib import suppress
+from dataclasses import replace
+
+import discord
+from discord.ext import commands
+
+from bot.app import Kibitz
+from bot.club.posted import Posted, outdated, watched
+from bot.club.values import WAITING, State
+from bot.storage.database import StorageError
+from bot.tasks import CatchUp
+from cogs._outages import OUTAGE, may_pass
+from cogs._permissions import blocking
+from cogs._results import result_card
+
+_log = logging.getLogger(__name__)
+_SETTLE_SECONDS = 2  # whoever pressed a button has redrawn their own card by then
+
+
+class ResultCards(commands.Cog):
+    def __init__(self, bot: Kibitz) -> None:
+        self._bot, self._database = bot, bot.services.database
+        self.catch_up = CatchUp(self._redraw, _SETTLE_SECONDS)
+        bot.services.ledger.subscribe(self.catch_up.changed)
+
+    async def cog_unload(self) -> None:
+        await self.catch_up.close()
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        for server_id in {card.server_id for card in await watched(self._database)}:
+            self.catch_up.changed(server_id)
+
+    async def now_shows(self, card: Posted, state: State) -> None:
+        """The result itself is stored already, so a failure here is nobody's concern."""
+        with suppress(StorageError):
+            if state in WAITING:
+                await replace(card, state=state).watch(self._database)
+            else:
+                await card.let_go(self._database)
+
+    async def _redraw(self, server_id: int) -> None:
+        for card, outcome in await outdated(self._bot.services.ledger, server_id):
+            # Without Embed Links, an edit would leave the message empty.
+            if blocking(self._bot, card.channel_id):
+                await card.let_go(self._database)
+                continue
+            channel = self._bot.get_partial_messageable(card.channel_id)
+            try:
+                message = channel.get_partial_message(card.message_id)
+                await message.edit(**result_card(outcome).to_edit())
+                await self.now_shows(card, outcome.result.state)
+            except (discord.HTTPException, *OUTAGE) as error:
+                _log.info("Cannot redraw result %d: %s", card.result_id, error)
+                if not may_pass(error):
+                    await card.let_go(self._database)
+
+
+def result_cards(bot: Kibitz) -> ResultCards:
+    found = bot.get_cog(ResultCards.__name__)
+    assert isinstance(found, ResultCards)
+    return found
