@@ -23,7 +23,7 @@ from bot.games.openings import load_catalogue
 from bot.monitoring import monitored
 from bot.services import Services, open_services
 from bot.storage.notes import recall, remember
-from bot.tasks import Tasks, favour_the_event_loop
+from bot.tasks import Tasks, favour_the_event_loop, hand_back_large_blocks
 
 _log = logging.getLogger(__name__)
 _COGS = (
@@ -161,6 +161,7 @@ class _Sharded(Kibitz, commands.AutoShardedBot):
 async def run(settings: Settings) -> None:
     """Serve until SIGTERM or Ctrl-C."""
     favour_the_event_loop()
+    hand_back_large_blocks()
     serving = asyncio.ensure_future(_serve(settings))
     for stop in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)

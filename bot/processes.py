@@ -107,7 +107,9 @@ class Processes:
     async def _apart(self, budget: _Budget, work: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         """In a process of its own, which takes all its memory with it when it ends."""
         timeout = budget.seconds * _WALL_SECONDS_A_CPU_SECOND
-        start = concurrent.process(timeout=timeout, mp_context=self._context)(_within)
+        # Pebble's types call this mp_context, which it ignores, forking the whole bot.
+        options: dict[str, Any] = {"timeout": timeout, "context": self._context}
+        start = concurrent.process(**options)(_within)
         try:
             return await asyncio.wrap_future(await asyncio.to_thread(start, budget, work, args))
         except (ProcessExpired, TimeoutError, MemoryError) as error:

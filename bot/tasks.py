@@ -1,13 +1,16 @@
 """Background tasks that have an owner: failures are logged, and closing waits for them all."""
 
 import asyncio
+import ctypes
 import gc
 import logging
+import platform
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 _log = logging.getLogger(__name__)
+_M_MMAP_THRESHOLD = -3
 
 
 class Tasks:
@@ -64,3 +67,9 @@ def favour_the_event_loop() -> None:
     # A replay makes many small tuples, and each full collection that they set off stops everything.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
+
+
+def hand_back_large_blocks() -> None:
+    """Left to itself, glibc keeps the buffers of a large import after they are freed: 80 MB."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**18)

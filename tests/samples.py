@@ -57,3 +57,7 @@ def played(game):
 
 def random_moves(seed, plies=12):
     return " ".join(sans(random_board(seed, plies)))
+
+
+def unseen_game(seed, plies=24):
+    return pgn(random_moves(seed, plies), White=f"Seed {seed}")

@@ -10,8 +10,9 @@ from typing import Self, TypeVar
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-BATCH = 1000  # rows
-_MOST_SLICES = 10  # between commits, since a large commit is itself a long wait
+BATCH = 500  # rows
+_MOST_SLICES = 20  # between commits, since a large commit is itself a long wait
+_MOST_ROUNDS, _ROUND_SECONDS = 20, 0.002
 _T = TypeVar("_T")
 
 
@@ -36,6 +37,14 @@ class Turn:
                 self._is_held = await self.at.lock.acquire()
             finally:
                 self.at.waiting -= 1
+
+    async def let_others_pass(self) -> None:
+        """A server's changes line up here one at a time, so one round lets only its first pass."""
+        for _ in range(_MOST_ROUNDS):
+            async with self:
+                await asyncio.sleep(_ROUND_SECONDS)
+                if not (self.at and self.at.waiting):
+                    return
 
     def end(self) -> None:
         if self.at and self._is_held:
@@ -85,7 +94,7 @@ class Transaction:
         self._slices += 1
         if self._turn.at and (self._turn.at.waiting or self._slices >= _MOST_SLICES):
             async with self.aside():
-                pass
+                await self._turn.let_others_pass()
 
     async def slices(self, items: Sequence[_T], size: int = BATCH) -> AsyncIterator[Sequence[_T]]:
         for start in range(0, len(items), size):

@@ -1,20 +1,21 @@
 import asyncio
 import sqlite3
-import subprocess
-import sys
 
 import aiohttp
 import psutil
-import pytest
 
-from tests.e2e.driver import MANAGE_SERVER, check_conduct, labels, mention, running_bot, text_of
-from tests.samples import SCHOLAR, pgn, random_moves
+from tests.e2e.driver import (
+    MANAGE_SERVER,
+    check_conduct,
+    labels,
+    mention,
+    options,
+    running_bot,
+    text_of,
+)
+from tests.samples import SCHOLAR, SCHOLAR_EVALS, unseen_game
 from tests.standins.discord.world import Upload
 from tests.standins.postgres import free_port
-
-
-def unseen_game(seed, plies=24):
-    return pgn(random_moves(seed, plies), White=f"Seed {seed}")
 
 
 def is_alive(process):
@@ -118,6 +119,22 @@ async def test_a_kill_in_mid_import_leaves_all_or_nothing(tmp_path):
         assert count() == 8000
 
 
+async def test_an_import_that_a_kill_left_partly_committed_is_taken_back(tmp_path):
+    rows = "".join(f"2026-01-05,A{n % 50},B{n % 47},1-0\n" for n in range(25_000))
+    async with running_bot(tmp_path) as d:
+        olga = await d.join("Olga", MANAGE_SERVER)
+        file = Upload("a.csv", f"Date,White,Black,Result\n{rows}".encode())
+        preview = await d.run(olga, "club import", file=file)
+        await d.click(olga, preview, "Record")
+        await d.until(lambda: d.query("SELECT id FROM results LIMIT 1"))
+        await d.kill()
+        await d.restart()
+        await d.until(lambda: not d.query("SELECT id FROM changes"))
+        assert d.query("SELECT id FROM results UNION SELECT id FROM players") == []
+        await d.click(olga, preview, "Record")
+        await d.posted(preview, "Recorded: 25,000 games")
+
+
 async def test_without_the_content_intent_with_monitoring_and_through_a_gateway_drop(tmp_path):
     port = free_port()
     async with running_bot(tmp_path, privileged=False, KIBITZ_MONITORING__PORT=str(port)) as d:
@@ -141,33 +158,44 @@ async def test_sharding_by_setting(tmp_path):
         assert "100.00%" in text_of(await d.run(await d.join("Ann"), "accuracy", best=1))
 
 
-@pytest.fixture
-def start_worker(tmp_path):
-    started = []
+async def test_after_a_kill_no_card_says_analysing_or_waiting(tmp_path):
+    async with running_bot(tmp_path) as d:
+        ann, ben = await d.join("Ann"), await d.join("Ben")
+        result = await d.run(ann, "elo", opponent=ben, result="win")
+        d.unanswered = "POST (interactions|channels)"
+        cards = [await d.run(ann, "review", game=unseen_game(60, 8))]
+        cards.append(await d.posted(await d.say(ben, unseen_game(61, 8))))
+        d.unanswered, d.faults["POST interactions|PATCH"] = None, (404, 10062)
+        d.ack_deadline = 0
+        await d.click(ben, result, "Confirm")
+        await d.until(lambda: d.query("SELECT state FROM results") == [("counted",)])
+        await d.kill()
+        assert "Waiting" in text_of(result) and not any("Key moments" in labels(c) for c in cards)
+        d.faults.clear()
+        await d.restart()
+        for card in cards:
+            await d.finished(card)
+        await d.until(lambda: "Recorded" in text_of(result))
+        assert [len(reviews_of(d, seed)) for seed in (60, 61)] == [1, 1]
 
-    def start(env):
-        log = tmp_path / f"worker{len(started)}.log"
-        command = [sys.executable, "-c", "from bot.cli import main; main()", "worker"]
-        started.append(subprocess.Popen(command, env=env, stderr=log.open("w")))
-        return started[-1], log
 
-    yield start
-    for worker in started:
-        worker.kill()
-        worker.wait()
+async def test_a_card_follows_its_result_wherever_that_is_settled(d, ann, ben, olga):
+    card = await d.run(ann, "elo", opponent=ben, result="win")
+    pending = await d.run(olga, "club pending")
+    private = await d.press(olga, pending, "Settle one", *options(pending).values())
+    await d.press(olga, private, "Confirm")
+    await d.until(lambda: "Recorded" in text_of(card))
+    assert labels(card) == ["Undo"] and not card["content"]
+    await d.until(lambda: not d.query(f"SELECT * FROM notes WHERE key LIKE '%{d.guild_id} card%'"))
 
 
-async def test_a_killed_workers_game_is_finished_by_another(tmp_path, new_postgres, start_worker):
-    env = {"KIBITZ_DATABASE__URL": new_postgres(), "KIBITZ_QUEUE__WORKERS": "true"}
+async def test_games_that_lichess_has_analysed_count_against_a_share(tmp_path):
+    env = {"KIBITZ_QUEUE__PER_MEMBER": "1", "KIBITZ_REVIEW__EFFORT": "deep"}
     async with running_bot(tmp_path, **env) as d:
-        first, _ = start_worker(d.env)
-        progress = await d.run(
-            await d.join("Ann"), "review", game=unseen_game(50, 14), effort="standard"
-        )
-        await d.until(lambda: "Provisional" in text_of(progress))
-        first.kill()
-        _, log = start_worker(d.env)
-        await d.finished(progress)
-        assert "Analysing" in log.read_text() and "A worker died" in d.logged
-        assert not d.engines
-        check_conduct(d)
+        ann = await d.join("Ann")
+        for engine in d.engines:
+            engine.suspend()
+        for name in ("Ben", "Cleo", "Dev"):
+            await d.review(ann, d.sites.lichess_game(SCHOLAR, black=name, analysis=SCHOLAR_EVALS))
+        assert d.query("SELECT count(*) FROM jobs") == [(1,)]
+        assert "the limit" in text_of(await d.run(ann, "review", game=unseen_game(62)))

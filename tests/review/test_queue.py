@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.config import QueueSettings
-from bot.review.queue import QueueFullError, ReviewQueue
+from bot.review.queue import Priority, QueueFullError, ReviewQueue
 
 
 @pytest.fixture
@@ -45,3 +45,21 @@ async def test_bounds(queue):
         queue.ask(f"other {member}", member=member)
     with pytest.raises(QueueFullError, match="full"):
         queue.ask("late", member=9)
+
+
+async def test_background_work_waits_has_its_own_share_and_leaves_a_place():
+    queue, started = ReviewQueue(QueueSettings(per_member=3), lambda: 2), []
+
+    def ask(key, priority):
+        async def work(_):
+            started.append(key)
+            await asyncio.Future()
+
+        return queue.join(key, work, server=1, member=1, priority=priority)
+
+    followed = [ask(f"followed {n}", Priority.BACKGROUND) for n in range(3)]
+    asked = [ask(key, Priority.INTERACTIVE) for key in ("a", "b", "followed 2")]
+    await asyncio.sleep(0)
+    assert started == ["followed 0", "a"]
+    assert [ticket.place for ticket in (*asked[1:], followed[1])] == [1, 2, 3]
+    await queue.close()

@@ -20,7 +20,10 @@ def free_port():
 
 @contextmanager
 def postgres_server():
-    """Yields a function that makes an empty database and returns its URL."""
+    """Yields a function that makes an empty database and returns its URL.
+
+    Its `outage` stops the server for a while. Only the user kibitz needs no password.
+    """
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"))
     control = shutil.which("pg_ctl") or (debian and debian[-1])
     assert control, "PostgreSQL is not installed: run scripts/test"
@@ -39,8 +42,22 @@ def postgres_server():
                 connection.execute(f"CREATE DATABASE {name}")
             return f"{server}/{name}"
 
+        def start():
+            pg_ctl("start", "-l", f"{folder}/log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
+
+        @contextmanager
+        def outage():
+            pg_ctl("stop", "-m", "fast")
+            try:
+                yield
+            finally:
+                start()
+
+        new_database.outage = outage
         pg_ctl("init", "-o", "-U kibitz -A trust -E UTF8 --locale C --no-sync")
-        pg_ctl("start", "-l", f"{folder}/log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F")
+        rules = "host all kibitz 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
+        Path(folder, "data", "pg_hba.conf").write_text(rules)
+        start()
         try:
             yield new_database
         finally:

@@ -1,3 +1,4 @@
+import asyncio
 import re
 import shutil
 import sqlite3
@@ -135,6 +136,28 @@ async def test_a_locked_database_and_a_full_disk_are_explained(tmp_path, monkeyp
             await connection.execute(tables.notes.insert(), {"key": "big", "value": "x" * 10**6})
     assert await notes.recall(database, "big") is None
     await database.close()
+
+
+async def test_those_who_queue_behind_a_lock_share_one_wait(database_url, monkeypatch):
+    monkeypatch.setattr(database_module, "_LOCK_SECONDS", 1)
+    database, other, allowed = Database(database_url), Database(database_url), []
+    await migrate(database)
+
+    @sa.event.listens_for(database._writing.sync_engine, "before_cursor_execute")
+    def note_wait(_connection, _cursor, statement, *_):
+        allowed.extend(map(int, re.findall(r"_timeout = (\d+)", statement)))
+
+    async with other.write() as holding:
+        if not other.file:
+            await holding.execute(sa.text("LOCK TABLE servers"))
+        ledger = Ledger(database)
+        audits = (ledger.audit(1 + n % 2) for n in range(20))
+        failures = await asyncio.gather(*audits, return_exceptions=True)
+    assert all(isinstance(each, StorageError) and "locked" in str(each) for each in failures)
+    assert len(allowed) == 20 and sum(wait > 200 for wait in allowed) <= 2
+    await play(database)
+    assert allowed[-1] == 1000
+    await asyncio.gather(database.close(), other.close())
 
 
 async def test_a_left_server_is_erased_after_its_grace_and_no_other(database):

@@ -1,7 +1,7 @@
 """A batch while it waits for the organiser. A large one is only ever unpacked in a process."""
 
-import json
 import re
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -16,7 +16,7 @@ from bot.storage.packing import packed, unpacked
 
 KIND = "batch"  # the first key of such a draft
 WITHDRAWN = {"withdrawn": True}  # what is left of one that named a member whose data is erased
-# Further entries are stored as texts of so many each: parsed at once, they take 500 bytes each.
+# Further entries are packed apart, so many at a time: as parsed JSON they take 500 bytes each.
 _ENTRIES_A_PART = 5000
 
 
@@ -37,7 +37,8 @@ class Draft:
 
     def packed(self) -> bytes:
         entries, size = self.batch.entries, _ENTRIES_A_PART
-        more = [json.dumps(entries[at : at + size]) for at in range(size, len(entries), size)]
+        parts = (entries[start : start + size] for start in range(size, len(entries), size))
+        more = [b64encode(packed({"entries": part})).decode() for part in parts]
         first = replace(self.batch, entries=entries[:size]).to_json()
         rest = {"choices": self.choices, "sheet": self.sheet, "server": self.server, "more": more}
         return packed({KIND: first, **rest})
@@ -53,9 +54,8 @@ class Draft:
             raise KibitzError("That preview belongs to another server.")
         batch, name = Batch.from_json(data[KIND]), cache(Name)
         for part in data.get("more", ()):
-            batch.entries += (
-                Entry(e[0], name(*e[1]), name(*e[2]), *e[3:]) for e in json.loads(part)
-            )
+            for place, first, second, *rest in unpacked(b64decode(part))["entries"]:
+                batch.entries.append(Entry(place, name(*first), name(*second), *rest))
         return cls(batch, data["server"], data["sheet"] and Sheet(*data["sheet"]), data["choices"])
 
     def summary(self, recorded: Recorded) -> Summary:

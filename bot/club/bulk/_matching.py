@@ -19,7 +19,7 @@ NEW = 0
 Choices = Mapping[str, int]  # a name's identity -> the id of the player it means, or NEW
 _MOST_NAMES_COMPARED, _MOST_COMPARISONS = 300, 400_000
 _MOST_PLAYERS, _MOST_RESULTS = 20_000, 500_000
-_BYTES_A_PLAYER, _GAMES_A_PART = 50, 1000
+_BYTES_A_PLAYER, _GAMES_A_PART = 50, 500
 
 
 @dataclass(frozen=True)
@@ -136,47 +136,51 @@ def _sift_repeats(
 
     Each recorded game excuses one row, so that two like games on one day both count.
     """
-    by_source, unclaimed, seen = {}, Counter[object](), Counter[str]()
+    by_source, unclaimed, seen = {}, Counter[str](), Counter[int]()
     for source, *columns in recorded:
         by_source[source] = game = _game(*columns)
         unclaimed[game] += 1
     held, unseen, key_of = unclaimed.total(), [], cache(identity)
+
+    def player(name: Name) -> int | str:
+        return known.id if (known := plan.known.get(key_of(name))) else key_of(name)
+
     for entry in batch.entries:
-        day, pool = entry.day or batch.day, entry.pool or batch.pool
-        keys = key_of(entry.first), key_of(entry.second)
-        first, second = (plan.known[key].id if key in plan.known else key for key in keys)
-        if first == second:
+        if player(entry.first) == player(entry.second):
             plan.problems.append(f"{entry.place}: {plan.shown(entry.first)} is on both sides.")
-        row = repr((entry.day or batch.origin or day, pool, keys, entry.score))
+        keys, day = (key_of(entry.first), key_of(entry.second)), entry.day or batch.origin
+        row = repr((day or batch.day, entry.pool or batch.pool, keys, entry.score))
         while (source := _source(row, seen)) in by_source and count_repeats:
             continue
         if source in by_source:
             unclaimed[by_source[source]] -= 1
             plan.repeats.append(entry)
         else:
-            game = _game(day, pool, first, second, entry.score)
-            unseen.append((entry, source, game if game in unclaimed else None))
-    for entry, source, game in unseen:
+            unseen.append((entry, source))
+    for sourced in unseen:
+        entry = sourced[0]
+        when = entry.day or batch.day, entry.pool or batch.pool
+        game = _game(*when, player(entry.first), player(entry.second), entry.score)
         if unclaimed[game] > 0 and not count_repeats:
             unclaimed[game] -= 1
             plan.repeats.append(entry)
         else:
-            plan.games.append((entry, source))
+            plan.games.append(sourced)
     if plan.games and held + len(plan.games) > _MOST_RESULTS:
         plan.problems.insert(0, f"That takes the club over {_MOST_RESULTS:,} results, the limit.")
 
 
-def _source(row: str, seen: Counter[str]) -> str:
+def _source(row: str, seen: Counter[int]) -> str:
     digest = hashlib.sha256(row.encode()).hexdigest()[:20]
-    seen[digest] += 1
-    return f"row {digest} {seen[digest]}"
+    seen[key := int(digest, 16)] += 1
+    return f"row {digest} {seen[key]}"
 
 
-def _game(day: int, pool: str, first: int | str, second: int | str, score: float) -> object:
-    """The same whichever player is named first."""
+def _game(day: int, pool: str, first: int | str, second: int | str, score: float) -> str:
+    """The same whichever player is named first. Text takes a third of a tuple's memory."""
     if str(first) > str(second):
         first, second, score = second, first, 1 - score
-    return day, pool, first, second, score
+    return f"{day} {pool} {first!r} {second!r} {score:g}"
 
 
 @dataclass(frozen=True)

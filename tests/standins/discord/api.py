@@ -127,6 +127,8 @@ class Api(Channels):
             elif not (fault or is_news or result["code"] in UNFORESEEABLE):
                 self.violations.append(f"{request.method} /{path}: {result}")
         self.events.append(Event(self.now(), request.method, path, body, files, status))
+        if self.unanswered and re.search(self.unanswered, f"{request.method} {path}"):
+            await asyncio.Future()
         headers["Via"] = "1.1 google"  # without it, discord.py takes a 429 for a ban
         if result is None:
             return web.Response(status=204, headers=headers)

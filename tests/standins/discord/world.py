@@ -73,6 +73,9 @@ class World:
         self._outbox: asyncio.Queue[Json] | None = None
         self._counter, self._epoch = itertools.count(1), time.monotonic()
         self.faults = {}  # a pattern of "METHOD path" -> (status, code)
+        self.unanswered = (
+            None  # a like pattern, of requests that are carried out and never answered
+        )
         self.pinned, self.servers, self.shards = [], {}, []
         self._nonces = {}
         self.channels: dict[str, Json] = {}

@@ -1,0 +1,79 @@
+"""Reading one server's ledger."""
+
+from dataclasses import fields
+from datetime import date
+from itertools import starmap
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.club.settings import ClubSettings
+from bot.club.values import Guest, Person, Player, Result, State, name_key
+from bot.errors import KibitzError
+from bot.storage.tables import players, results
+from bot.storage.transaction import Transaction
+
+_PLAYER = [players.c[field.name] for field in fields(Player)]
+
+
+class Book:
+    """Reads one server's rows. No query here or built on it leaves the server out."""
+
+    def __init__(
+        self,
+        connection: AsyncConnection,
+        server_id: int,
+        settings: ClubSettings,
+        transaction: Transaction | None = None,
+    ) -> None:
+        self.connection, self.server_id, self.settings = connection, server_id, settings
+        self.transaction = transaction or Transaction(connection)
+
+    def own(self, table: sa.Table) -> sa.ColumnElement[bool]:
+        return table.c.server_id == self.server_id
+
+    async def players(self, *conditions: sa.ColumnElement[bool]) -> list[Player]:
+        query = sa.select(*_PLAYER).where(self.own(players), *conditions).order_by(players.c.id)
+        return list(starmap(Player, await self.connection.execute(query)))
+
+    async def find(self, person: Person) -> Player | None:
+        """A guest's old name leads to whoever they were merged into."""
+        if not isinstance(person, Guest):
+            return next(iter(await self.players(players.c.user_id == person.id)), None)
+        guests = await self.players(players.c.user_id.is_(None))
+        found = next((g for g in guests if name_key(g.name) == name_key(person.name)), None)
+        while found and found.merged_into:
+            [found] = await self.players(players.c.id == found.merged_into)
+        return found
+
+    async def results(
+        self, *conditions: sa.ColumnElement[bool], limit: int, offset: int = 0
+    ) -> list[Result]:
+        """Latest first."""
+        order = (results.c.day.desc(), results.c.id.desc())
+        query = results.select().where(self.own(results), *conditions).order_by(*order)
+        rows = (await self.connection.execute(query.limit(limit).offset(offset))).all()
+        ids = {id_ for row in rows for id_ in (row.first_id, row.second_id)}
+        people = {player.id: player for player in await self.players(players.c.id.in_(ids))}
+        return [
+            Result(
+                row.id,
+                people[row.first_id],
+                people[row.second_id],
+                row.score,
+                row.first_is_white,
+                date.fromordinal(row.day),
+                row.pool,
+                State(row.state),
+                row.reporter_id,
+                row.url,
+            )
+            for row in rows
+        ]
+
+    async def result(self, result_id: int) -> Result:
+        if 0 < result_id < 2**31 and (
+            found := await self.results(results.c.id == result_id, limit=1)
+        ):
+            return found[0]
+        raise KibitzError(f"This server has no result #{result_id}.")

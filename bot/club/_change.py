@@ -1,0 +1,203 @@
+"""Every write to a ledger goes through a Change, which records it and replays ratings."""
+
+import logging
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club._book import Book
+from bot.club._careers import Movement, Stale, everything, refresh
+from bot.club._seal import Unfinished, note_of, seal, write_rows
+from bot.club.settings import MAIN_POOL
+from bot.club.values import NAME_LENGTH, Guest, Person, Player, State
+from bot.errors import KibitzError
+from bot.processes import Runner, in_thread
+from bot.storage.database import StorageError, upsert
+from bot.storage.tables import changes, edits, now, players, results, servers
+from bot.text import one_line
+
+_log = logging.getLogger(__name__)
+_Edit = tuple[Mapping[str, Any], Mapping[str, Any]]  # the columns that changed: before, after
+_NEVER_ENTERED = {"state": State.WITHDRAWN.value, "source": None}
+
+
+class Change(Book):
+    """One action on the ledger: kept whole or not at all, with who did it, and undoable as one."""
+
+    def __init__(
+        self, book: Book, action: str, actor_id: int | None, run: Runner = in_thread
+    ) -> None:
+        """`run` takes long replays."""
+        super().__init__(book.connection, book.server_id, book.settings, book.transaction)
+        self.action, self._actor_id, self._run = action, actor_id, run
+        self.id: int | None = None  # stays None if nothing changed
+        self.moved: list[Movement] = []
+        self._stale: dict[str, Stale] = {}
+        self._everything_stale = self._is_partly_committed = False
+        self._first_settings = book.settings
+        self._first_added: dict[str, int] = {}
+        self.transaction.guard = self._revocable
+
+    @property
+    def has_edits(self) -> bool:
+        return self.id is not None
+
+    async def enrol(self, person: Person) -> Player:
+        """The person's player, made if need be. A member's name is brought up to date."""
+        name = one_line(person.name, NAME_LENGTH)
+        if not name and isinstance(person, Guest):
+            raise KibitzError("A guest needs a name.")
+        name = name or "Member"
+        found = await self.find(Guest(name) if isinstance(person, Guest) else person)
+        if found is None:
+            return await self.add_player(name, None if isinstance(person, Guest) else person.id)
+        if not isinstance(person, Guest) and found.name != name:
+            await self.connection.execute(
+                players.update().where(players.c.id == found.id), {"name": name}
+            )
+            return replace(found, name=name)
+        return found
+
+    async def add_player(self, name: str, user_id: int | None) -> Player:
+        row = {"server_id": self.server_id, "name": name, "user_id": user_id}
+        added = await self.connection.execute(players.insert().returning(players.c.id), row)
+        self._first_added.setdefault(players.name, player_id := added.scalar_one())
+        return Player(player_id, name, user_id)
+
+    async def add_results(self, rows: Sequence[Mapping[str, Any]]) -> list[int]:
+        """Ids rise in the order given, which is their replay order within a day."""
+        shared = {"server_id": self.server_id, "reporter_id": self._actor_id, "reported_at": now()}
+        ids: list[int] = []
+        async for batch in self.transaction.slices(rows):
+            # Only this transaction writes to this server, so the new ids are the highest it has.
+            await self.connection.execute(
+                results.insert(), [{"url": None, **row, **shared} for row in batch]
+            )
+            newest = sa.select(results.c.id).where(results.c.server_id + 0 == self.server_id)
+            found = await self.connection.scalars(
+                newest.order_by(results.c.id.desc()).limit(len(batch))
+            )
+            added = dict(zip(sorted(found), batch, strict=True))
+            self._first_added.setdefault(results.name, min(added))
+            for result_id, row in added.items():
+                self._mark_stale({**row, "id": result_id})
+            entries: dict[int, _Edit] = {
+                result_id: (_NEVER_ENTERED, {key: row[key] for key in _NEVER_ENTERED})
+                for result_id, row in added.items()
+            }
+            await self._record(results, entries)
+            ids += added
+        return ids
+
+    async def update(self, table: sa.Table, wanted: Mapping[int, Mapping[str, Any]]) -> None:
+        """Set columns of results or players, by id."""
+        async for batch in self.transaction.slices(sorted(wanted)):
+            query = table.select().where(
+                table.c.server_id + 0 == self.server_id, table.c.id.in_(batch)
+            )
+            made: dict[int, _Edit] = {}
+            for row in (await self.connection.execute(query)).mappings():
+                after = {k: v for k, v in wanted[row["id"]].items() if row[k] != v}
+                if not after:
+                    continue
+                made[row["id"]] = ({k: row[k] for k in after}, after)
+                if table is results:
+                    self._mark_stale(dict(row))
+                    self._mark_stale({**row, **after})
+                self._everything_stale |= "start_rating" in after
+            await self._record(table, made)
+            await write_rows(self.connection, table, [(k, made[k][1]) for k in made])
+
+    async def configure(self, **values: Any) -> None:
+        before = self.settings.model_dump(mode="json")
+        self.settings = self.settings.changed(values)
+        after = self.settings.model_dump(mode="json")
+        await self.connection.execute(
+            servers.update().where(servers.c.id == self.server_id), {"settings": after}
+        )
+        # The rules that ratings depend on are part of their history.
+        if keys := [key for key in ("start_rating", "fixed_k") if before[key] != after[key]]:
+            edit = {k: before[k] for k in keys}, {k: after[k] for k in keys}
+            await self._record(servers, {0: edit})
+            self._everything_stale = True
+
+    async def add_pool(self, name: str) -> None:
+        await self.configure(
+            pools=list(dict.fromkeys((*self.settings.pools, name.strip().lower())))
+        )
+
+    async def remove_pool(self, name: str) -> None:
+        pool = self.settings.pool(name)
+        if pool == MAIN_POOL or await self.results(results.c.pool == pool, limit=1):
+            raise KibitzError("Only an added pool that has never had a game can be removed.")
+        pins = {key: pin for key, pin in self.settings.pins.items() if key != pool}
+        await self.configure(
+            pools=[kept for kept in self.settings.pools if kept != pool], pins=pins
+        )
+
+    async def _record(self, table: sa.Table, made: dict[int, _Edit]) -> None:
+        """A row that is edited twice keeps one edit, from its first values to its last."""
+        if not made:
+            return
+        own = {"change_id": self.id, "subject": table.name}
+        if self.id is None:
+            header = {"server_id": self.server_id, "action": self.action, "at": now()}
+            added = await self.connection.execute(
+                changes.insert().returning(changes.c.id), header | {"actor_id": self._actor_id}
+            )
+            own["change_id"] = self.id = added.scalar_one()
+            earlier = {}
+        else:
+            nearby = edits.c.row_id.between(min(made), max(made))
+            found = await self.connection.execute(edits.select().filter_by(**own).where(nearby))
+            earlier = {edit.row_id: (edit.before, edit.after) for edit in found}
+        rows = [
+            {**own, "row_id": row_id, "before": {**before, **first}, "after": {**then, **after}}
+            for row_id, (before, after) in made.items()
+            for first, then in [earlier.get(row_id, ({}, {}))]
+        ]
+        await upsert(self.connection, edits, rows, update=("before", "after"))
+
+    def _mark_stale(self, result: Mapping[str, Any]) -> None:
+        if result["state"] == State.COUNTED:
+            place = (result["day"], result["id"])
+            stale = self._stale.setdefault(result["pool"], Stale(place))
+            stale.since = min(stale.since, place)
+            stale.player_ids |= {result["first_id"], result["second_id"]}
+
+    async def finish(self) -> None:
+        """Bring ratings up to date with the edits so far."""
+        if self._everything_stale:
+            self._stale = await everything(self.connection, self.server_id)
+        for pool, stale in self._stale.items():
+            self.moved += await refresh(
+                self.transaction, self._run, self.server_id, self.settings, pool, stale
+            )
+        if self._stale or self._is_partly_committed:
+            await seal(self.connection, self.server_id)
+        self._stale, self._everything_stale = {}, False
+
+    async def _rebuild(self) -> None:
+        """Make the standings again from the results alone."""
+        self._everything_stale = True
+        await self.finish()
+        await seal(self.connection, self.server_id)
+        if self.moved:
+            _log.warning("Server %d: %d ratings were rebuilt", self.server_id, len(self.moved))
+
+    @asynccontextmanager
+    async def _revocable(self) -> AsyncIterator[None]:
+        """Before a part of this change is committed, note how to take it back."""
+        if self.has_edits or self._first_added or self.settings != self._first_settings:
+            earlier = self._first_settings.model_dump(mode="json")
+            await Unfinished(earlier, self.id, self._first_added).note(
+                self.connection, self.server_id
+            )
+            self._is_partly_committed = True
+        note = await note_of(self.connection, self.server_id)
+        yield
+        if note != await note_of(self.connection, self.server_id):
+            raise StorageError("Another program changed this ledger. Nothing was done; try again.")

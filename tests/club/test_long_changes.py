@@ -1,0 +1,211 @@
+"""Long changes let other servers write, and are still all or nothing. Standings mend."""
+
+import asyncio
+import itertools
+from datetime import date
+
+import pytest
+import sqlalchemy as sa
+
+from bot.club import _careers, corrections, history, reporting, roster
+from bot.club.bulk.entering import enter, preview
+from bot.club.bulk.files import read_file
+from bot.club.ledger import Ledger
+from bot.club.standings import leaderboard
+from bot.club.values import Guest, Member
+from bot.errors import KibitzError
+from bot.storage import tables, transaction
+from bot.storage.database import Database, StorageError
+
+TODAY = date(2026, 6, 1)
+ANN, BEN = Member(1, "Ann"), Member(2, "Ben")
+only_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+_events = itertools.count()
+
+
+class Killed(BaseException):
+    """No handler tidies up after this."""
+
+
+@pytest.fixture(autouse=True)
+def commit_often(monkeypatch):
+    monkeypatch.setattr(transaction, "_MOST_SLICES", 1)
+    monkeypatch.setattr(_careers, "_MOST_UNDER_THE_LOCK", 100)
+
+
+def games(count, white="A", pool="main"):
+    rows = (f"2026-01-{1 + n % 28:02},{white},B{n % 7},{n % 3 / 2},{pool}" for n in range(count))
+    return read_file("\n".join(["Date,White,Black,Result,Pool", *rows]).encode(), "main", TODAY)
+
+
+async def record(ledger, batch, server=1):
+    async with ledger.change(server, "import", 9) as change:
+        await change.configure()  # so that the defaults are spelt out, as after a change
+        await enter(change, batch, {})
+
+
+async def lose(ledger, server=1):
+    game = reporting.Report(ANN, BEN, 0, TODAY, f"event {next(_events)}")
+    return await reporting.report(ledger, server, ANN, game)
+
+
+async def table(ledger, server=1):
+    async with ledger.read(server) as book:
+        return [(row.name, row.rating, row.record) for row in await leaderboard(book, "main")]
+
+
+async def stored(database):
+    async with database.snapshot() as connection:
+        return [
+            (await connection.execute(each.select().order_by(*each.primary_key))).all()
+            for each in tables.metadata.sorted_tables
+        ]
+
+
+async def by_hand(database, sql):
+    async with database.write() as connection:
+        await connection.execute(sa.text(sql))
+
+
+LONG_CHANGES = {
+    "import": lambda change: enter(change, games(1100, "New", "blitz"), {}),
+    "undo": lambda change: history.undo(change, 1),
+    "merge": lambda change: roster.merge_guest(change, "A", ANN),
+    "correct": lambda change: corrections.edit_result(change, 1, first=Guest("New"), score=1),
+    "settings": lambda change: change.configure(fixed_k=16, timezone="Europe/Oslo"),
+}
+
+
+@only_sqlite
+async def test_another_server_writes_in_mid_import_and_no_reader_sees_half(database):
+    ledger, ids, seen = Ledger(database), [], set()
+    importing = asyncio.ensure_future(record(ledger, games(3000)))
+
+    async def watch():
+        while not importing.done():
+            seen.add(sum(record.games for *_, record in await table(ledger)))
+            async with ledger.read(1) as book:
+                seen.add(2 * len(await book.results(limit=3000)))
+
+    watching = asyncio.ensure_future(watch())
+    while not importing.done():
+        ids.append((await lose(ledger, server=2)).result.id)
+    await asyncio.gather(importing, watching)
+    async with ledger.read(1) as book:
+        imported = [result.id for result in await book.results(limit=3000)]
+    assert any(min(imported) < other < max(imported) for other in ids)
+    assert len(imported) == 3000 and seen <= {0, 6000}
+
+
+@pytest.mark.parametrize("kind", LONG_CHANGES)
+async def test_a_long_change_that_fails_at_the_end_leaves_nothing(database, kind):
+    ledger = Ledger(database)
+    await record(ledger, games(1100))
+    before = await stored(database)
+    with pytest.raises(KibitzError, match="too late"):
+        async with ledger.change(1, kind, 9) as change:
+            await LONG_CHANGES[kind](change)
+            await change.finish()
+            raise KibitzError("too late")
+    assert await stored(database) == before
+
+
+@only_sqlite
+@pytest.mark.parametrize("kind", LONG_CHANGES)
+async def test_a_kill_after_any_slice_is_taken_back_even_if_that_is_killed_too(
+    database, monkeypatch, kind
+):
+    await record(Ledger(database), games(1100))
+    before, begin, left = await stored(database), Database._begin, None
+
+    async def begin_or_die(*args):
+        if left and not next(left):
+            raise Killed
+        await begin(*args)
+
+    monkeypatch.setattr(Database, "_begin", begin_or_die)
+    half_done = 0
+    for slices in itertools.count(1):
+        left = itertools.count(slices, -1)
+        try:
+            async with Ledger(database).change(1, kind, 9) as change:
+                await LONG_CHANGES[kind](change)
+            break
+        except Killed:
+            half_done += await stored(database) != before
+        left = itertools.count(1, -1)
+        await asyncio.gather(table(Ledger(database)), return_exceptions=True)
+        left = None
+        await table(Ledger(database))
+        assert await stored(database) == before
+    left, done = None, await stored(database)
+    await Ledger(database).audit(1)
+    assert half_done and before != done == await stored(database)
+
+
+@only_sqlite
+async def test_a_second_bot_cannot_leave_half_a_change(database):
+    await lose(ledger := Ledger(database))
+    before = await table(ledger)
+    with pytest.raises(StorageError, match="Another program"):
+        async with ledger.change(1, "import", 9) as change:
+            await enter(change, games(600), {})
+            async with change.transaction.aside():
+                await table(Ledger(database))
+    assert await table(ledger) == before
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DELETE FROM standings",
+        "DELETE FROM standings WHERE player_id = 1",
+        "UPDATE standings SET rating = 3000 - rating",
+        "UPDATE standings SET steps = substr(steps, 1, 30)",
+        "DELETE FROM standings; DELETE FROM notes",
+    ],
+)
+async def test_damaged_standings_are_rebuilt_before_a_read_or_a_write(database, damage):
+    ledger, told = Ledger(database), []
+    for server in (1, 1, 2, 2):
+        await lose(ledger, server)
+    whole, expected = await table(ledger), (await lose(ledger, server=2)).first
+    ledger.subscribe(told.append)
+    for is_read in (True, False):
+        for statement in damage.split(";"):
+            await by_hand(database, statement)
+        if is_read:
+            assert await table(ledger) == whole
+        else:
+            assert (await lose(ledger)).first == expected
+    assert 1 in told
+
+
+async def test_results_changed_by_hand_reach_the_standings(database):
+    ledger = Ledger(database)
+    await lose(ledger)
+    await lose(ledger)
+    await by_hand(database, "UPDATE results SET state = 'void' WHERE id = 2")
+    assert [row[:2] for row in await table(ledger)] == [("Ben", 1520), ("Ann", 1480)]
+    await by_hand(database, "UPDATE results SET score = 1")
+    await ledger.audit(1)
+    assert [row[:2] for row in await table(ledger)] == [("Ann", 1520), ("Ben", 1480)]
+
+
+@only_sqlite
+async def test_every_subscriber_is_told_even_if_one_fails(database):
+    ledger, told = Ledger(database), []
+    ledger.on_change = told.append
+    ledger.subscribe(lambda _: 1 / 0)
+    ledger.subscribe(told.append)
+    ledger.subscribe(told.append)
+    await lose(ledger, server=7)
+    assert told == [7, 7, 7]
+
+
+@only_sqlite
+async def test_an_import_may_not_take_a_club_past_its_limit_of_players(database):
+    names = "".join(f"Guest {number},1500\n" for number in range(20_001))
+    async with Ledger(database).read(1) as book:
+        plan = await preview(book, read_file(f"Name,Rating\n{names}".encode(), "main", TODAY), {})
+    assert plan.problems == ["That takes the club over 20,000 players, the limit."]

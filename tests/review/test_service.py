@@ -1,0 +1,61 @@
+import asyncio
+
+import pytest
+
+from bot.analysis import Effort
+from bot.config import load_settings
+from bot.review import service
+from bot.review.jobs import Job, Origin, OutOfReachError, Reviewed
+from bot.review.queue import Priority
+from bot.review.reviewer import Request
+from bot.scoring.labels import Scheme
+from bot.services import open_services
+from tests.samples import SCHOLAR, game_of, pgn
+
+
+class Courier:
+    def __init__(self, refusals=0):
+        self.refusals, self.delivered = refusals, asyncio.Queue()
+
+    async def locate(self, job):
+        pass
+
+    async def show_progress(self, job, ticket):
+        pass
+
+    async def deliver(self, job, outcome):
+        if self.refusals:
+            self.refusals -= 1
+            raise OutOfReachError
+        self.delivered.put_nowait((job, outcome))
+
+
+@pytest.fixture
+def settings(tmp_path, monkeypatch):
+    monkeypatch.setenv("KIBITZ_DATABASE__URL", f"sqlite:///{tmp_path}/kibitz.db")
+    return load_settings()
+
+
+def job(**options):
+    request = Request(game_of(pgn(SCHOLAR)), Effort.QUICK, Scheme.LICHESS)
+    return Job(request, Origin(1, 2, 3, {"any": ["thing"]}), **options)
+
+
+async def test_delivery_is_tried_after_the_last_pause_too(settings, monkeypatch):
+    monkeypatch.setattr(service, "_RETRY_SECONDS", (0, 0))
+    async with open_services(settings) as services:
+        await services.reviews.hand_over(
+            await services.reviews.accept(job(), courier := Courier(2))
+        )
+        _, outcome = await asyncio.wait_for(courier.delivered.get(), 60)
+    assert isinstance(outcome, Reviewed) and not courier.refusals
+
+
+async def test_a_job_resumes_as_it_was_accepted(settings):
+    asked = job(priority=Priority.BACKGROUND, remarks=("Read as German.",))
+    async with open_services(settings) as services:
+        await services.reviews.accept(asked, Courier())
+    async with open_services(settings) as services:
+        await services.reviews.resume(courier := Courier())
+        resumed, outcome = await asyncio.wait_for(courier.delivered.get(), 60)
+    assert resumed == asked and outcome.remarks == asked.remarks
