@@ -14,7 +14,10 @@ from statistics import median
 import psutil
 
 from benchmarks.common import megabytes, percentile, print_table, stay_on_loopback
-from tests.e2e.driver import labels, running_bot
+from tests import heavy
+from tests.e2e.driver import MANAGE_SERVER, Driver, labels, running_bot
+from tests.samples import LEGAL, pgn
+from tests.standins.discord.world import Reply
 from tests.standins.postgres import postgres_server
 
 
@@ -47,7 +50,7 @@ async def latency(exports, folder):
     async with running_bot(folder) as d:
         ann, times = (
             await d.join("Ann"),
-            {"Link, analysed by Lichess": [], "Link, stored": [], "Step": []},
+            {"Link, analysed by Lichess": [], "Link, stored": [], "Paste, stored": [], "Step": []},
         )
         for number, export in enumerate(exports[:10]):
             link = publish(d, number, export)
@@ -56,6 +59,9 @@ async def latency(exports, folder):
                 times[name].append(taken)
                 await d.until(lambda r=review: r["attachments"])
                 await d.quiet(2.5 if name != "Link, stored" else 0)  # the lines are being filled in
+            paste = pgn(export["moves"], "1/2-1/2")
+            await d.review(ann, paste)
+            times["Paste, stored"].append((await timed(d.slash(ann, "review", game=paste)))[1])
             walk = await d.press(ann, review, "Key moments")
             back = "‹ Move" in labels(walk)
             times["Step"] += [
@@ -66,6 +72,23 @@ async def latency(exports, folder):
         ["Until the finished embed", "Median ms", "Slowest ms"],
         [[k, round(median(v)), round(max(v))] for k, v in times.items()],
     )
+
+
+async def send_heavy(d: Driver, sent: list[asyncio.Future[Reply]]) -> None:
+    """Every ten seconds, all the inputs that are slow to read. Lichess is slow after the first."""
+    olga, tagged = await d.join("Olga", MANAGE_SERVER), itertools.count()
+    while True:
+        mallory = await d.join("Mallory")
+        for file in heavy.GAMES:
+            await d.say(mallory, "", file)
+        actions = [d.slash(mallory, "review", file=file) for file in heavy.GAMES]
+        actions += [d.slash(olga, "club import", file=file) for file in heavy.WORKBOOKS]
+        for number in itertools.islice(tagged, 4):
+            game = pgn(LEGAL, Site=f"https://lichess.org/slow{number:04}")
+            actions.append(d.slash(await d.join("Tagger"), "review", game=game))
+        sent += map(asyncio.ensure_future, actions)
+        await asyncio.sleep(10)
+        d.sites.delay = 2
 
 
 async def load(exports, folder, count=200):
@@ -86,6 +109,8 @@ async def load(exports, folder, count=200):
             asyncio.ensure_future(d.slash(m, "review", game=link))
             for m, link in zip(members, links, strict=True)
         ]
+        sent = []
+        sending = asyncio.ensure_future(send_heavy(d, sent))
         commands = itertools.cycle(
             [
                 ("accuracy", {"best": 20, "good": 12}),
@@ -109,9 +134,11 @@ async def load(exports, folder, count=200):
                 if all(task.done() and is_delivered(task.result()) for task in asked):
                     break
         seconds = d.now() - start
+        sending.cancel()
         groups = {
             "Reviews": await asyncio.gather(*asked),
             "Light commands": await asyncio.gather(*light),
+            "Heavy inputs": await asyncio.gather(*sent),
         }
         groups["All"] = [reply for replies in groups.values() for reply in replies]
         rows = [
@@ -129,7 +156,8 @@ async def load(exports, folder, count=200):
             ["First response", "Count", "Median ms", "99th percentile ms", "Slowest ms"], rows
         )
         quarters = [round(memory[(len(memory) - 1) * quarter // 4]) for quarter in range(5)]
-        print(f"{len(reviews(d))} of {count} delivered in {seconds:.0f} s; {kills} engines killed")
+        delivered = sum(map(is_delivered, groups["Reviews"]))
+        print(f"{delivered} of {count} delivered in {seconds:.0f} s; {kills} engines killed")
         print(f"{len(d.violations)} violations; MB by quarter {quarters}, peak {max(memory):.0f}\n")
 
 

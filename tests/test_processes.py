@@ -1,5 +1,4 @@
 import asyncio
-import itertools
 import os
 import time
 
@@ -38,13 +37,9 @@ async def test_a_member_who_sends_much_holds_one_place_and_small_work_passes_lar
     def start(member, size):
         return asyncio.ensure_future(processes.charged_to(member)(size, time.sleep, 600))
 
-    def readers():
-        grandchildren = (child.children() for child in psutil.Process().children())
-        return [each for each in itertools.chain(*grandchildren) if "python" in each.name()]
-
     stuck = [start(1, LONG), start(1, LONG), start(1, LONG), start(2, HUGE), start(3, HUGE)]
-    assert await asyncio.wait_for(processes.charged_to(4)(LONG, abs, -1), 60) == 1
-    while len(running := readers()) < 3:
+    parent = await asyncio.wait_for(processes.charged_to(4)(LONG, os.getppid), 60)
+    while len(running := psutil.Process(parent).children()) < 3:
         await asyncio.sleep(0.05)
     for task in stuck:
         task.cancel()

@@ -1,6 +1,7 @@
 """From what a member brought to a job, or to a question that waits for their answer."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self, TypeVar
@@ -20,6 +21,7 @@ from bot.storage.drafts import DraftStore
 from bot.storage.reviews import StoredReview
 
 _T = TypeVar("_T")
+_SECONDS_APART = 0.04  # a few times what taking in a game costs, which leaves room for commands
 
 
 @dataclass(frozen=True)
@@ -65,12 +67,16 @@ class Intake:
         self._finder, self._accounts, self._drafts = finder, accounts, drafts
         self._processes, self._usual_effort, self._scheme_of = processes, usual_effort, scheme_of
         self._arriving: dict[asyncio.Task[Any], int] = {}  # -> member
+        self._next_start = 0.0
 
     async def admit(self, member: int, work: Callable[[], Awaitable[_T]]) -> _T:
         """Do what leads up to an accepted job in the member's turn, where `drop` can stop it."""
 
         async def in_turn() -> _T:
             async with self._processes.admitting(member):
+                start = max(now := time.monotonic(), self._next_start)
+                self._next_start = start + _SECONDS_APART
+                await asyncio.sleep(start - now)
                 return await work()
 
         self._arriving[task := asyncio.create_task(in_turn())] = member

@@ -56,7 +56,7 @@ class Reviews(commands.Cog):
         if encoding and not file:
             raise KibitzError("encoding: says how a file was saved, so give file: with it.")
         if file:
-            await review_for(interaction, partial(_file, file, encoding, effort))
+            await review_for(interaction, partial(_file, file, encoding, effort), file.size)
         elif game:
             await review_for(interaction, partial(_whole_paste, game, _OPTION, effort))
         else:
@@ -88,7 +88,9 @@ class Reviews(commands.Cog):
 @app_commands.context_menu(name="Review game")
 @anywhere
 async def _review_message(interaction: Interaction, message: discord.Message) -> None:
-    await review_for(interaction, lambda run: from_message(run, contents_of(message)))
+    contents = contents_of(message)
+    size = sum(file.size for file in contents.files)
+    await review_for(interaction, lambda run: from_message(run, contents), size)
 
 
 @routes.PASTE.handler

@@ -1,11 +1,13 @@
 """Answer what a member brought with a review, a place in the queue, or a question."""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
 
 from bot.app import Kibitz
-from bot.processes import Runner
+from bot.processes import SHORT, Runner
 from bot.review.intake import Asked
 from bot.review.jobs import Job
 from bot.review.service import Accepted
@@ -29,21 +31,20 @@ from cogs.review.destination import Destination
 
 Bring = Callable[[Runner], Awaitable[Brought | Job]]  # given where the member's reading runs
 _MOST_BUTTONS = 5
-_A_RUSH, _RUSH_PAUSE = 3, 0.5
-_arriving: set[int] = set()
+_A_RUSH, _RUSH_SECONDS = 3, 0.5  # more than so many, within so long
+_arrivals = deque[float](maxlen=_A_RUSH + 1)
 
 
-async def review_for(interaction: Interaction, bring: Bring) -> None:
-    _arriving.add(interaction.id)
-    try:
-        if len(_arriving) > _A_RUSH:
-            # Everyone hears back before any of their games is read.
-            await defer(interaction)
-            await asyncio.sleep(_RUSH_PAUSE)
-        taking_in = take_in(interaction.client, Destination.of(interaction), bring)
-        answer = await in_time(interaction, taking_in)
-    finally:
-        _arriving.discard(interaction.id)
+async def review_for(interaction: Interaction, bring: Bring, size: int = 0) -> None:
+    """`size` is that of the attachments, in bytes."""
+    _arrivals.append(now := time.monotonic())
+    if len(_arrivals) > _A_RUSH and now - _arrivals[0] < _RUSH_SECONDS:
+        # Everyone hears back before any of their games is read.
+        await defer(interaction)
+        await asyncio.sleep(_RUSH_SECONDS)
+    taking_in = take_in(interaction.client, Destination.of(interaction), bring)
+    # A long file usually ends in a picker, which is private.
+    answer = await in_time(interaction, taking_in, private=size > SHORT)
     await _respond(interaction, answer, partial(send, interaction))
 
 

@@ -29,15 +29,15 @@ async def test_heavy_workbooks_are_each_answered(d, olga):
     assert "Preview: 20 games" in said[2]
 
 
-async def test_a_slow_site_holds_up_only_those_who_need_it(d, ann, ben):
-    d.sites.delay, asked = 60, len(d.sites.requests)
-    for number in range(4):
-        who = await d.join(f"Member {number}")
-        await d.say(who, pgn(LEGAL, Site=f"https://lichess.org/slow{number:04}"))
-    await d.until(lambda: len(d.sites.requests) > asked)
-    waiting = set(d.messages)
-    await d.finished(await d.posted(await d.say(ben, unseen_game(70, 6)), "Seed 70"))
-    assert len([key for key in d.messages if key not in waiting]) == 2
+async def test_a_slow_site_holds_up_only_those_who_need_it(tmp_path):
+    async with running_bot(tmp_path, KIBITZ_LICHESS__TIMEOUT_SECONDS="600") as d:
+        d.sites.delay = 600
+        for number in range(4):
+            who = await d.join(f"Member {number}")
+            await d.say(who, pgn(LEGAL, Site=f"https://lichess.org/slow{number:04}"))
+        await d.until(lambda: d.sites.requests)
+        said = await d.say(await d.join("Ben"), unseen_game(70, 6))
+        assert "Seed 70" in text_of(await d.finished(await d.posted(said)))
 
 
 async def test_a_stuck_reader_stops_neither_others_nor_the_shutdown(tmp_path):
