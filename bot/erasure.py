@@ -4,7 +4,7 @@ import asyncio
 import logging
 
 from bot.services import Services
-from bot.storage.privacy import erase_member, names_by_server
+from bot.storage.privacy import erase_member, erase_players, names_by_server
 
 _log = logging.getLogger(__name__)
 _TRIES, _PAUSE_SECONDS = 20, 0.5
@@ -15,9 +15,14 @@ async def erase(services: Services, user_id: int) -> bool:
     database = services.database
     await services.intake.drop(user_id)
     await services.reviews.cancel_all(user_id)
+    names = await names_by_server(database, user_id)
     # First, because recording one of those would bring the member back.
-    await services.transfers.withdraw_naming(user_id, await names_by_server(database, user_id))
-    for server_id in await erase_member(database, user_id):
+    await services.transfers.withdraw_naming(user_id, names)
+    for server_id in names:
+        # In its turn, after any merge or import that is under way there.
+        async with services.ledger.change(server_id, "erase", None) as change:
+            await erase_players(change.transaction, user_id, server_id)
+    for server_id in {*names, *await erase_member(database, user_id)}:
         services.ledger.announce(server_id)
     for _ in range(_TRIES):
         if await database.empty_log():

@@ -6,8 +6,8 @@ import multiprocessing
 import os
 import resource
 import signal
-from collections.abc import AsyncIterator, Callable, Hashable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Hashable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
@@ -63,8 +63,10 @@ class _Lane:
         self._own, self._shared = Turns(), asyncio.Semaphore(_AT_ONCE)
 
     @asynccontextmanager
-    async def turn(self, payer: int) -> AsyncIterator[None]:
-        async with self._own.of(payer), self._shared:
+    async def turn(self, payers: Sequence[int]) -> AsyncIterator[None]:
+        async with AsyncExitStack() as held:
+            for place in (*map(self._own.of, payers), self._shared):
+                await held.enter_async_context(place)
             yield
 
 
@@ -90,15 +92,15 @@ class Processes:
         """Hold this while fetching and keeping a member's input, so that none piles up."""
         return self._arriving.of(member)
 
-    def charged_to(self, payer: int) -> Runner:
-        """`payer` is the id of a member, or of a server for work on its ledger."""
+    def charged_to(self, *payers: int) -> Runner:
+        """The id of a member, of a server, or of both in that order."""
 
         async def run(size: int, work: Callable[[*_Args], _T], /, *args: *_Args) -> _T:
             if size <= SHORT:
-                async with self._threads.turn(payer):
+                async with self._threads.turn(payers):
                     return await asyncio.to_thread(work, *args)
             is_small = size <= _MOST_SMALL_BYTES
-            async with (self._small if is_small else self._large).turn(payer):
+            async with (self._small if is_small else self._large).turn(payers):
                 result: _T = await self._apart(_SMALL if is_small else _LARGE, work, args)
             return result
 
@@ -110,14 +112,23 @@ class Processes:
         # Pebble's types call this mp_context, which it ignores, forking the whole bot.
         options: dict[str, Any] = {"timeout": timeout, "context": self._context}
         start = concurrent.process(**options)(_within)
+        starting = asyncio.ensure_future(asyncio.to_thread(start, budget, work, args))
         try:
-            return await asyncio.wrap_future(await asyncio.to_thread(start, budget, work, args))
+            return await asyncio.wrap_future(await asyncio.shield(starting))
+        except asyncio.CancelledError:
+            starting.add_done_callback(_stop_once_started)
+            raise
         except (ProcessExpired, TimeoutError, MemoryError) as error:
             _log.warning("%s went over its budget: %r", work.__qualname__, error)
             raise KibitzError(
                 f"That takes more than the {budget.seconds} seconds or {budget.megabytes} MB that "
                 "I allow for its size, so nothing was done. Send it in smaller parts."
             ) from None
+
+
+def _stop_once_started(starting: asyncio.Future[Any]) -> None:
+    if not (starting.cancelled() or starting.exception()):
+        starting.result().cancel()
 
 
 def _within(budget: _Budget, work: Callable[..., _T], args: tuple[Any, ...]) -> _T:

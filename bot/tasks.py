@@ -11,6 +11,7 @@ from typing import Any
 
 _log = logging.getLogger(__name__)
 _M_MMAP_THRESHOLD = -3
+_RETRY_SECONDS = 60
 
 
 class Tasks:
@@ -41,6 +42,7 @@ class CatchUp:
         self._job, self._settle_seconds, self._tasks = job, settle_seconds, Tasks()
         self._stale: set[int] = set()
         self._working: set[int] = set()
+        self._retrying: set[int] = set()
 
     def changed(self, key: int) -> None:
         self._stale.add(key)
@@ -48,8 +50,19 @@ class CatchUp:
             self._working.add(key)
             self._tasks.start(self._work(key))
 
+    def retry(self, key: int) -> None:
+        """The job met an outage."""
+        if key not in self._retrying:
+            self._retrying.add(key)
+            self._tasks.start(self._later(key))
+
     async def close(self) -> None:
         await self._tasks.close()
+
+    async def _later(self, key: int) -> None:
+        await asyncio.sleep(_RETRY_SECONDS)
+        self._retrying.remove(key)
+        self.changed(key)
 
     async def _work(self, key: int) -> None:
         try:

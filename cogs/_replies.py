@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import discord
 
 from bot.errors import KibitzError
+from bot.processes import Turns
 from cogs._cards import Card, note
 from cogs._routes import Interaction
 
@@ -19,6 +20,7 @@ _T = TypeVar("_T")
 # A public answer that was deferred takes three requests and loses its heading, so it waits longer.
 _PATIENCE, _PUBLIC_PATIENCE = 0.12, 1.0
 _under_way: set[object] = set()
+_drawing = Turns(2)
 
 
 async def in_time(
@@ -45,13 +47,19 @@ async def defer(interaction: Interaction, *, in_place: bool = False) -> None:
 
 
 async def reply(interaction: Interaction, work: Awaitable[Card], *, private: bool = False) -> None:
-    card = await in_time(interaction, work, private=private)
+    card = await in_time(interaction, _in_turn(interaction, work), private=private)
     await send(interaction, replace(card, private=True) if private else card)
 
 
 async def update(interaction: Interaction, work: Awaitable[Card]) -> None:
     """Replace the message that was clicked."""
-    await edit(interaction, await in_time(interaction, work, in_place=True))
+    await edit(interaction, await in_time(interaction, _in_turn(interaction, work), in_place=True))
+
+
+async def _in_turn(interaction: Interaction, work: Awaitable[Card]) -> Card:
+    """Cards are drawn in threads that everybody shares."""
+    async with _drawing.of(interaction.user.id):
+        return await work
 
 
 async def browse(interaction: Interaction, work: Awaitable[Card]) -> None:

@@ -45,3 +45,13 @@ async def test_a_member_who_sends_much_holds_one_place_and_small_work_passes_lar
         task.cancel()
     assert len(running) == 3
     assert not (await asyncio.to_thread(psutil.wait_procs, running, 30))[1]
+
+
+async def test_a_reader_that_is_cancelled_as_it_starts_does_not_run_on(processes):
+    run = processes.charged_to(1)
+    parent = psutil.Process(await run(LONG, os.getppid))
+    starting = asyncio.ensure_future(run(LONG, time.sleep, 600))
+    await asyncio.sleep(0)
+    starting.cancel()
+    await run(LONG, time.sleep, 0.2)
+    assert not (await asyncio.to_thread(psutil.wait_procs, parent.children(), 8))[1]

@@ -1,7 +1,7 @@
 """Every write to a ledger goes through a Change, which records it and replays ratings."""
 
 import logging
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
@@ -28,9 +28,14 @@ class Change(Book):
     """One action on the ledger: kept whole or not at all, with who did it, and undoable as one."""
 
     def __init__(
-        self, book: Book, action: str, actor_id: int | None, run: Runner = in_thread
+        self,
+        book: Book,
+        action: str,
+        actor_id: int | None,
+        run: Runner = in_thread,
+        require_room: Callable[[], None] = lambda: None,
     ) -> None:
-        """`run` takes long replays."""
+        """`run` takes long replays. `require_room` may refuse each partial commit."""
         super().__init__(book.connection, book.server_id, book.settings, book.transaction)
         self.action, self._actor_id, self._run = action, actor_id, run
         self.id: int | None = None  # stays None if nothing changed
@@ -39,6 +44,7 @@ class Change(Book):
         self._everything_stale = self._is_partly_committed = False
         self._first_settings = book.settings
         self._first_added: dict[str, int] = {}
+        self._require_room = require_room
         self.transaction.guard = self._revocable
 
     @property
@@ -176,7 +182,7 @@ class Change(Book):
             self.moved += await refresh(
                 self.transaction, self._run, self.server_id, self.settings, pool, stale
             )
-        if self._stale or self._is_partly_committed:
+        if self._stale or self._everything_stale or self._is_partly_committed:
             await seal(self.connection, self.server_id)
         self._stale, self._everything_stale = {}, False
 
@@ -184,7 +190,6 @@ class Change(Book):
         """Make the standings again from the results alone."""
         self._everything_stale = True
         await self.finish()
-        await seal(self.connection, self.server_id)
         if self.moved:
             _log.warning("Server %d: %d ratings were rebuilt", self.server_id, len(self.moved))
 
@@ -192,6 +197,7 @@ class Change(Book):
     async def _revocable(self) -> AsyncIterator[None]:
         """Before a part of this change is committed, note how to take it back."""
         if self.has_edits or self._first_added or self.settings != self._first_settings:
+            self._require_room()
             earlier = self._first_settings.model_dump(mode="json")
             await Unfinished(earlier, self.id, self._first_added).note(
                 self.connection, self.server_id

@@ -78,6 +78,7 @@ class Unfinished:
     settings: dict[str, Any]
     change_id: int | None = None
     first_added: dict[str, int] = field(default_factory=dict)  # a row's id, by table
+    is_given_up: bool = False  # changes the note, which stops a writer in another process
 
     @classmethod
     async def left_in(cls, connection: AsyncConnection, server_id: int) -> Self | None:
@@ -94,7 +95,8 @@ class Unfinished:
             first = self.first_added.get(table.name)
             return [table.c.server_id + 0 == server_id, table.c.id >= first] if first else []
 
-        connection = transaction.connection
+        connection, self.is_given_up = transaction.connection, True
+        await self.note(connection, server_id)
         if new_results := added(results):
             await transaction.delete(results, *new_results)
         for table in (results, players):

@@ -65,7 +65,8 @@ class Ledger:
         async with self._gates.of(server_id):
             try:
                 async with self._opened(server_id, since) as book:
-                    change = Change(book, action, actor_id, self._runner(server_id))
+                    run, require_room = self._runner(server_id), self.database.require_spare_room
+                    change = Change(book, action, actor_id, run, require_room)
                     yield change
                     await change.finish()
             except Exception as error:

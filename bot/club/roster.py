@@ -31,14 +31,14 @@ async def rename_guest(change: Change, old: str, new: str) -> Player:
 async def merge_guest(change: Change, name: str, into: Person) -> tuple[Player, Player]:
     """The guest's games become the other player's, and the name leads to that player from now."""
     guest = await _guest(change, name)
+    theirs = (results.c.first_id == guest.id) | (results.c.second_id == guest.id)
+    columns = (results.c.id, results.c.first_id, results.c.second_id, results.c.state)
+    async with change.transaction.aside():
+        games = await fetch_all(change.connection, sa.select(*columns).where(theirs))
     target = await (_guest(change, into.name) if isinstance(into, Guest) else change.enrol(into))
     if guest.id == target.id:
         raise KibitzError("Those are the same player already.")
-    theirs = (results.c.first_id == guest.id) | (results.c.second_id == guest.id)
-    columns = (results.c.id, results.c.first_id, results.c.second_id, results.c.state)
     moved = {}
-    async with change.transaction.aside():
-        games = await fetch_all(change.connection, sa.select(*columns).where(theirs))
     for row in games:
         if target.id not in (row.first_id, row.second_id):
             moved[row.id] = {"first_id" if row.first_id == guest.id else "second_id": target.id}

@@ -64,7 +64,10 @@ class Site:
 
     async def _parsed(self, body: bytes) -> dict[str, Any]:
         try:
-            data = await asyncio.to_thread(json.loads, body.strip() or b"{}")
+            # A hook in Python lets the event loop run, where 25 MB would be parsed in one go.
+            data = await asyncio.to_thread(
+                json.loads, body.strip() or b"{}", object_hook=lambda o: o
+            )
         except (ValueError, RecursionError):
             data = None
         if not isinstance(data, dict):

@@ -1,5 +1,6 @@
 """The Lichess API."""
 
+import asyncio
 from typing import Any
 
 import aiohttp
@@ -47,7 +48,8 @@ class Lichess(Site):
         else:
             path = f"/api/{'broadcast/round' if link.broadcast else 'study'}/{link.id}.pgn"
         try:
-            return decode(await self.get(path, "application/x-chess-pgn", MAX_BYTES), "utf-8")
+            body = await self.get(path, "application/x-chess-pgn", MAX_BYTES)
+            return await asyncio.to_thread(decode, body, "utf-8")
         except NotFoundError:
             raise NotFoundError(
                 "Lichess has no public study or broadcast at that link. Paste the PGN instead."

@@ -74,9 +74,6 @@ class Intake:
 
         async def in_turn() -> _T:
             async with self._processes.admitting(member):
-                start = max(now := time.monotonic(), self._next_start)
-                self._next_start = start + _SECONDS_APART
-                await asyncio.sleep(start - now)
                 return await work()
 
         self._arriving[task := asyncio.create_task(in_turn())] = member
@@ -98,6 +95,9 @@ class Intake:
         await asyncio.gather(*own, return_exceptions=True)
 
     async def take_in(self, origin: Origin, brought: Brought) -> Job | Asked:
+        start = max(now := time.monotonic(), self._next_start)
+        self._next_start = start + _SECONDS_APART
+        await asyncio.sleep(start - now)
         finder = self._finder.reading_with(self._processes.charged_to(origin.member))
         accounts = await self._accounts.of(origin.member)
         try:

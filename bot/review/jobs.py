@@ -98,4 +98,4 @@ class Courier(Protocol):
         """May raise OutOfReachError."""
 
     async def withdraw(self, job: Job) -> None:
-        """The job was cancelled, so nothing may go on showing it as under way."""
+        """The job was cancelled, so nothing may go on showing it. May raise OutOfReachError."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -45,15 +45,10 @@ class ReviewService:
 
     async def resume(self, courier: Courier) -> None:
         """Take up the jobs that were stored when the process last ended."""
-
-        async def resumed(accepted: Accepted) -> None:
-            await courier.locate(accepted.job)
-            await self._see_through(accepted)
-
         for job in map(Job.restored, await self._store.all()):
             accepted = Accepted(job, courier, ticket=self._join(job, promised=True))
             self._under_way[job.id] = accepted
-            accepted._task = self._tasks.start(resumed(accepted))
+            accepted._task = self._tasks.start(self._see_through(accepted, is_resumed=True))
         if self._under_way:
             _log.info("Resuming %d reviews", len(self._under_way))
 
@@ -102,7 +97,7 @@ class ReviewService:
                 await self._keep(job)
         if job.id not in self._under_way:
             if not accepted.ready:
-                await accepted.courier.withdraw(job)
+                await self._withdraw(accepted)
         elif accepted.ticket or not is_posted:
             accepted._task = self._tasks.start(self._see_through(accepted))
         else:
@@ -116,7 +111,7 @@ class ReviewService:
             accepted._task.cancel()
             await asyncio.wait([accepted._task])
             # Before the job is removed: after a kill in between, it resumes and mends its message.
-            await accepted.courier.withdraw(accepted.job)
+            await self._withdraw(accepted)
         await self._store.remove(job_id)
 
     async def cancel_all(self, member: int) -> None:
@@ -145,12 +140,18 @@ class ReviewService:
         if job.origin.destination is not None:
             await self._store.add(job.stored())
 
-    async def _see_through(self, accepted: Accepted) -> None:
+    async def _see_through(self, accepted: Accepted, is_resumed: bool = False) -> None:
         job = accepted.job
         try:
+            if is_resumed:
+                await accepted.courier.locate(job)
             outcome = await self._outcome(accepted)
             accepted._leave_queue()
-            if await self._deliver(accepted, outcome) and job.origin.destination is not None:
+            deliver = partial(accepted.courier.deliver, job, outcome)
+            if (
+                await _persisting(job, deliver, (0, *_RETRY_SECONDS))
+                and job.origin.destination is not None
+            ):
                 await self._store.remove(job.id)
         finally:
             accepted._leave_queue()
@@ -175,16 +176,14 @@ class ReviewService:
                     return await self._reviewed(job, stored, remark)
             return error
 
-    async def _deliver(self, accepted: Accepted, outcome: Reviewed | Exception) -> bool:
-        """False if it is left for the next start."""
-        for pause in (0, *_RETRY_SECONDS):
-            await asyncio.sleep(pause)
-            try:
-                await accepted.courier.deliver(accepted.job, outcome)
-                return True
-            except (OutOfReachError, StorageError) as error:
-                _log.warning("Delivering review %d again later: %s", accepted.job.id, error)
-        return False
+    async def _withdraw(self, accepted: Accepted) -> None:
+        withdraw = partial(accepted.courier.withdraw, accepted.job)
+
+        async def later() -> None:
+            await _persisting(accepted.job, withdraw, _RETRY_SECONDS)
+
+        if not await _persisting(accepted.job, withdraw, pauses=(0,)):
+            self._tasks.start(later())
 
     async def _reviewed(self, job: Job, stored: StoredReview, *remarks: str) -> Reviewed:
         reviewer, scheme = self._reviewer, job.request.scheme
@@ -197,3 +196,15 @@ class ReviewService:
             await reviewer.review(earlier, scheme) if earlier else None,
             (*job.remarks, *remarks),
         )
+
+
+async def _persisting(job: Job, call: Callable[[], Awaitable[None]], pauses: Sequence[int]) -> bool:
+    """Call a courier after each pause, until it gets through. False if it never does."""
+    for pause in pauses:
+        await asyncio.sleep(pause)
+        try:
+            await call()
+            return True
+        except (OutOfReachError, StorageError) as error:
+            _log.warning("Delivering review %d again later: %s", job.id, error)
+    return False

@@ -2,11 +2,14 @@
 
 import logging
 import re
+import shutil
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
+from contextvars import ContextVar
 from functools import partial
 from itertools import chain
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,6 +26,11 @@ _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 _LOCK_SECONDS = 10
 _LOCK_NOT_AVAILABLE = "55P03"  # PostgreSQL's code, in any language
+# When this task last began and ended such a wait: a command's next query goes on counting from it.
+_held_up = ContextVar("held_up", default=(0.0, -inf))
+_SAME_COMMAND_SECONDS = 1
+_SPARE_BYTES = 100_000_000
+_DISK_FULL = "The bot's disk is full, so nothing was saved. Its host needs to free space."
 
 
 class StorageError(KibitzError):
@@ -98,6 +106,11 @@ class Database:
                 yield Transaction(connection, turn, partial(self._begin, connection))
                 await connection.commit()
 
+    def require_spare_room(self) -> None:
+        """Even deleting takes space, so a write that may have to be taken back must leave some."""
+        if self.file and shutil.disk_usage(self.file.parent).free < _SPARE_BYTES:
+            raise KibitzError(_DISK_FULL)
+
     async def empty_log(self) -> bool:
         """SQLite's log keeps old rows until it is emptied. False if a reader still needs it."""
         if not self.file:
@@ -123,7 +136,11 @@ class Database:
 
     async def _begin(self, connection: AsyncConnection, since: float) -> None:
         """Time spent in line behind somebody who was locked out counts as waiting for the lock."""
-        waited = time.monotonic() - since if self._locked_out_at > since else 0
+        now, (began, ended) = time.monotonic(), _held_up.get()
+        began = began if since - ended < _SAME_COMMAND_SECONDS else since
+        if self._locked_out_at > since:
+            _held_up.set((began, now))
+        waited = now - began if self._locked_out_at > began else 0
         milliseconds = max(1, round(1000 * (_LOCK_SECONDS - waited)))
         if self.file:
             await connection.exec_driver_sql(f"PRAGMA busy_timeout = {milliseconds}")
@@ -146,7 +163,7 @@ class Database:
             elif isinstance(error, sa.exc.TimeoutError):
                 text = "The database is locked or busy. Nothing was changed; try again."
             elif re.search("is full|No space left", cause):
-                text = "The bot's disk is full, so nothing was saved. Its host needs to free space."
+                text = _DISK_FULL
             else:
                 text = "The database cannot be used. Nothing was changed; the bot's log says why."
             raise StorageError(text) from error

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -30,6 +30,8 @@ from bot.storage.tables import (
 from bot.storage.transaction import Transaction
 
 _log = logging.getLogger(__name__)
+# As the time a server was left: an erasure that is cut short is finished, even if the bot is back.
+_BEING_ERASED = datetime(1970, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -65,22 +67,31 @@ async def erase_member(database: Database, user_id: int) -> list[int]:
     """Their results stay, nameless, so that no opponent's rating moves. Returns their servers."""
     async with database.transaction() as transaction:
         connection = transaction.connection
-        linked = _games_of(sa.select(players.c.id).where(players.c.user_id == user_id))
-        await _blank(transaction, results.c.url, linked & results.c.url.is_not(None))
+        concerned = await erase_players(transaction, user_id)
         for column in (results.c.reporter_id, changes.c.actor_id):
             await _blank(transaction, column, column == user_id)
-        own = (await connection.execute(players.select().where(players.c.user_id == user_id))).all()
-        ids = [row.id for row in own]
-        while ids:
-            await _forget_names(connection, ids)
-            aliases = sa.select(players.c.id).where(players.c.merged_into.in_(ids))
-            ids = list(await connection.scalars(aliases))
         theirs = sa.select(readers.c.review_id).where(readers.c.user_id == user_id)
         shared = sa.select(readers.c.review_id).where(readers.c.user_id != user_id)
         await connection.execute(reviews.delete().where(reviews.c.id.in_(theirs.except_(shared))))
         for table in (readers, accounts, drafts, jobs):
             await connection.execute(table.delete().where(table.c.user_id == user_id))
-    return [row.server_id for row in own]
+    return concerned
+
+
+async def erase_players(
+    transaction: Transaction, user_id: int, server_id: int | None = None
+) -> list[int]:
+    """A member's names and links, in one server or in all. Returns the servers concerned."""
+    connection, own = transaction.connection, sa.select(players.c.id).filter_by(user_id=user_id)
+    own = own.filter_by(server_id=server_id) if server_id else own
+    await _blank(transaction, results.c.url, _games_of(own) & results.c.url.is_not(None))
+    rows = (await connection.execute(own.add_columns(players.c.server_id))).all()
+    ids = [row.id for row in rows]
+    while ids:
+        await _forget_names(connection, ids)
+        aliases = sa.select(players.c.id).where(players.c.merged_into.in_(ids))
+        ids = list(await connection.scalars(aliases))
+    return [row.server_id for row in rows]
 
 
 async def _blank(
@@ -118,7 +129,7 @@ async def _forget_names(connection: AsyncConnection, player_ids: list[int]) -> N
 
 
 async def mark_presence(database: Database, server_ids: Collection[int], present: bool) -> None:
-    changed = servers.c.left_at.is_not(None) if present else servers.c.left_at.is_(None)
+    changed = servers.c.left_at > _BEING_ERASED if present else servers.c.left_at.is_(None)
     async with database.write() as connection:
         for batch in batches(list(server_ids)):
             concerned = servers.update().where(servers.c.id.in_(batch), changed)
@@ -132,8 +143,11 @@ async def known_servers(database: Database) -> set[int]:
 
 async def erase_left_servers(database: Database, grace: timedelta) -> None:
     async with database.transaction() as transaction:
-        overdue = sa.select(servers.c.id).where(servers.c.left_at < now() - grace)
-        for server_id in list(await transaction.connection.scalars(overdue)):
+        is_overdue = (servers.c.left_at < now() - grace) | (servers.c.left_at == _BEING_ERASED)
+        overdue = servers.update().where(is_overdue).values(left_at=_BEING_ERASED)
+        for server_id in list(
+            await transaction.connection.scalars(overdue.returning(servers.c.id))
+        ):
             for child, parent in ((edits.c.change_id, changes), (standings.c.player_id, players)):
                 own = sa.select(parent.c.id).where(parent.c.server_id == server_id)
                 await transaction.delete(child.table, child.in_(own))

@@ -1,6 +1,5 @@
 """Keep pinned leaderboards and rating roles in step with the ledger."""
 
-import asyncio
 import logging
 
 import discord
@@ -8,16 +7,14 @@ from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.club.bands import earned_roles
-from bot.club.settings import ClubSettings, Pin
-from bot.tasks import CatchUp, Tasks
-from cogs._cards import Card
+from bot.club.settings import ClubSettings
+from bot.tasks import CatchUp
 from cogs._leaderboard import table_card
+from cogs._messages import redraw
 from cogs._outages import OUTAGE, may_pass
-from cogs._permissions import ARCHIVED
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 2  # a burst of results makes one update
-_RETRY_SECONDS = 60
 
 
 def why_not_assignable(server: discord.Guild | None, role_id: int) -> str | None:
@@ -36,14 +33,12 @@ def why_not_assignable(server: discord.Guild | None, role_id: int) -> str | None
 
 class Upkeep(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
-        self._bot, self._ledger, self._tasks = bot, bot.services.ledger, Tasks()
+        self._bot, self._ledger = bot, bot.services.ledger
         self._catch_up = CatchUp(self._refresh, _SETTLE_SECONDS)
-        self._retrying: set[int] = set()
         self._granted: dict[int, dict[int, int | None]] = {}  # server -> member -> role
         self._ledger.subscribe(self._catch_up.changed)
 
     async def cog_unload(self) -> None:
-        await self._tasks.close()
         await self._catch_up.close()
 
     async def _refresh(self, server_id: int) -> None:
@@ -56,7 +51,7 @@ class Upkeep(commands.Cog):
         for pool, pin in settings.pins.items():
             card = await table_card(self._ledger, server_id, pool, 0, 0, None)
             try:
-                await self._edit_pin(pin, card)
+                await redraw(self._bot, pin.channel_id, pin.message_id, card)
             except discord.NotFound:
                 _log.info("A pinned leaderboard in server %d was deleted", server_id)
                 async with self._ledger.change(server_id, "settings", None) as change:
@@ -64,26 +59,8 @@ class Upkeep(commands.Cog):
                     await change.configure(pins=kept)
             except (discord.HTTPException, *OUTAGE) as error:
                 _log.warning("Cannot update the leaderboard in server %d: %s", server_id, error)
-                if may_pass(error) and server_id not in self._retrying:
-                    self._retrying.add(server_id)
-                    self._tasks.start(self._retry(server_id))
-
-    async def _edit_pin(self, pin: Pin, card: Card) -> None:
-        channel = self._bot.get_partial_messageable(pin.channel_id)
-        message = channel.get_partial_message(pin.message_id)
-        try:
-            await message.edit(**card.to_edit())
-        except discord.HTTPException as error:
-            if error.code != ARCHIVED:
-                raise
-            # A quiet thread archives itself: edits do not count as activity.
-            await self._bot.http.edit_channel(pin.channel_id, archived=False)
-            await message.edit(**card.to_edit())
-
-    async def _retry(self, server_id: int) -> None:
-        await asyncio.sleep(_RETRY_SECONDS)
-        self._retrying.remove(server_id)
-        self._catch_up.changed(server_id)
+                if may_pass(error):
+                    self._catch_up.retry(server_id)
 
     async def _assign_roles(self, server: discord.Guild, bands: dict[int, int]) -> None:
         async with self._ledger.read(server.id) as book:

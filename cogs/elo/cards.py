@@ -9,9 +9,11 @@ from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.club.posted import Posted, outdated, watched
+from bot.club.reporting import Outcome
 from bot.club.values import WAITING, State
 from bot.storage.database import StorageError
 from bot.tasks import CatchUp
+from cogs._messages import redraw
 from cogs._outages import OUTAGE, may_pass
 from cogs._permissions import blocking
 from cogs._results import result_card
@@ -23,7 +25,7 @@ _SETTLE_SECONDS = 2  # whoever pressed a button has redrawn their own card by th
 class ResultCards(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._database = bot, bot.services.database
-        self.catch_up = CatchUp(self._redraw, _SETTLE_SECONDS)
+        self.catch_up = CatchUp(self._redraw_all, _SETTLE_SECONDS)
         bot.services.ledger.subscribe(self.catch_up.changed)
 
     async def cog_unload(self) -> None:
@@ -39,24 +41,33 @@ class ResultCards(commands.Cog):
         with suppress(StorageError):
             if state in WAITING:
                 await replace(card, state=state).watch(self._database)
+                self.catch_up.changed(card.server_id)  # it may have been settled in the meantime
             else:
                 await card.let_go(self._database)
 
-    async def _redraw(self, server_id: int) -> None:
-        for card, outcome in await outdated(self._bot.services.ledger, server_id):
-            # Without Embed Links, an edit would leave the message empty.
-            if blocking(self._bot, card.channel_id):
-                await card.let_go(self._database)
-                continue
-            channel = self._bot.get_partial_messageable(card.channel_id)
-            try:
-                message = channel.get_partial_message(card.message_id)
-                await message.edit(**result_card(outcome).to_edit())
-                await self.now_shows(card, outcome.result.state)
-            except (discord.HTTPException, *OUTAGE) as error:
-                _log.info("Cannot redraw result %d: %s", card.result_id, error)
-                if not may_pass(error):
+    async def _redraw_all(self, server_id: int) -> None:
+        try:
+            for card, outcome in await outdated(self._bot.services.ledger, server_id):
+                if await self._redraw(card, outcome):
+                    await self.now_shows(card, outcome.result.state)
+                else:
                     await card.let_go(self._database)
+        except (StorageError, discord.HTTPException, *OUTAGE) as error:
+            _log.warning("Cannot redraw the results in server %d yet: %s", server_id, error)
+            self.catch_up.retry(server_id)
+
+    async def _redraw(self, card: Posted, outcome: Outcome) -> bool:
+        """False if the message is out of reach for good."""
+        # Without Embed Links, an edit would leave the message empty.
+        if blocking(self._bot, card.channel_id):
+            return False
+        try:
+            await redraw(self._bot, card.channel_id, card.message_id, result_card(outcome))
+        except discord.HTTPException as error:
+            if may_pass(error):
+                raise
+            return False
+        return True
 
 
 def result_cards(bot: Kibitz) -> ResultCards:

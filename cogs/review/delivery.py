@@ -106,10 +106,17 @@ class Courier(commands.Cog):
             await remove_first_message(self._bot, to)
 
     async def withdraw(self, job: Job) -> None:
-        to = Destination.of_job(job)
-        with suppress(*OUTAGE):
-            if not (job.is_fill_in or await rewrite(self._bot, to, note(_CANCELLED))):
-                await remove_first_message(self._bot, to)
+        if job.is_fill_in:
+            return
+        to, card = Destination.of_job(job), note(_CANCELLED)
+        try:
+            # Once its token has expired, the message can still be edited in its channel.
+            for way in dict.fromkeys((to, replace(to, token=None))):
+                if await rewrite(self._bot, way, card):
+                    return
+            await remove_first_message(self._bot, to)
+        except OUTAGE as error:
+            raise OutOfReachError(repr(error)) from error
 
     async def _card(self, job: Job, outcome: Reviewed | Exception) -> Card:
         if isinstance(outcome, Exception):

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -31,20 +30,23 @@ from cogs.review.destination import Destination
 
 Bring = Callable[[Runner], Awaitable[Brought | Job]]  # given where the member's reading runs
 _MOST_BUTTONS = 5
-_A_RUSH, _RUSH_SECONDS = 3, 0.5  # more than so many, within so long
-_arrivals = deque[float](maxlen=_A_RUSH + 1)
+_A_RUSH, _RUSH_SECONDS = 3, 0.5  # more than so many members waiting, who came within so long
+_arriving: dict[int, float] = {}  # when, by member
 
 
 async def review_for(interaction: Interaction, bring: Bring, size: int = 0) -> None:
     """`size` is that of the attachments, in bytes."""
-    _arrivals.append(now := time.monotonic())
-    if len(_arrivals) > _A_RUSH and now - _arrivals[0] < _RUSH_SECONDS:
-        # Everyone hears back before any of their games is read.
-        await defer(interaction)
-        await asyncio.sleep(_RUSH_SECONDS)
-    taking_in = take_in(interaction.client, Destination.of(interaction), bring)
-    # A long file usually ends in a picker, which is private.
-    answer = await in_time(interaction, taking_in, private=size > SHORT)
+    _arriving[interaction.user.id] = now = time.monotonic()
+    try:
+        if sum(now - then < _RUSH_SECONDS for then in _arriving.values()) > _A_RUSH:
+            # Everyone hears back before any of their games is read.
+            await defer(interaction)
+            await asyncio.sleep(_RUSH_SECONDS)
+        taking_in = take_in(interaction.client, Destination.of(interaction), bring)
+        # A long file usually ends in a picker, which is private.
+        answer = await in_time(interaction, taking_in, private=size > SHORT)
+    finally:
+        _arriving.pop(interaction.user.id, None)
     await _respond(interaction, answer, partial(send, interaction))
 
 

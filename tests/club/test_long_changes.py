@@ -2,7 +2,9 @@
 
 import asyncio
 import itertools
-from datetime import date
+import shutil
+from datetime import date, timedelta
+from types import SimpleNamespace
 
 import pytest
 import sqlalchemy as sa
@@ -13,8 +15,11 @@ from bot.club.bulk.files import read_file
 from bot.club.ledger import Ledger
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
+from bot.config import load_settings
+from bot.erasure import erase
 from bot.errors import KibitzError
-from bot.storage import tables, transaction
+from bot.services import open_services
+from bot.storage import privacy, tables, transaction
 from bot.storage.database import Database, StorageError
 
 TODAY = date(2026, 6, 1)
@@ -25,6 +30,10 @@ _events = itertools.count()
 
 class Killed(BaseException):
     """No handler tidies up after this."""
+
+
+async def die(_):
+    raise Killed
 
 
 @pytest.fixture(autouse=True)
@@ -153,6 +162,58 @@ async def test_a_second_bot_cannot_leave_half_a_change(database):
             async with change.transaction.aside():
                 await table(Ledger(database))
     assert await table(ledger) == before
+
+
+@only_sqlite
+async def test_a_writer_stops_as_soon_as_another_bot_begins_to_take_its_change_back(
+    database, monkeypatch
+):
+    with pytest.raises(StorageError, match="Another program"):
+        async with Ledger(database).change(1, "import", 9) as change:
+            await enter(change, games(1100), {})
+            async with change.transaction.aside():
+                with monkeypatch.context() as patch, pytest.raises(Killed):
+                    patch.setattr(transaction.Turn, "let_others_pass", die)
+                    await table(Ledger(database))
+    assert await table(Ledger(database)) == []
+
+
+@only_sqlite
+async def test_an_import_stops_while_there_is_still_room_to_take_it_back(database, monkeypatch):
+    await record(ledger := Ledger(database), games(3))
+    before, free = await stored(database), iter([10**9, 10**9, 10**6])
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=next(free)))
+    with pytest.raises(KibitzError, match="disk is full"):
+        await record(ledger, games(3000))
+    assert await stored(database) == before
+
+
+@only_sqlite
+async def test_an_erasure_that_was_cut_short_is_finished_even_if_the_bot_is_back(
+    database, monkeypatch
+):
+    await record(Ledger(database), games(1100))
+    await privacy.mark_presence(database, [1], present=False)
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(transaction.Turn, "let_others_pass", die)
+        await privacy.erase_left_servers(database, timedelta(0))
+    await privacy.mark_presence(database, [1], present=True)
+    await privacy.erase_left_servers(database, timedelta(days=30))
+    assert not any(await stored(database))
+
+
+async def test_a_member_is_erased_after_a_merge_that_is_under_way(database, monkeypatch):
+    monkeypatch.setenv("KIBITZ_DATABASE__URL", str(database.url))
+    async with open_services(load_settings()) as services:
+        await record(ledger := services.ledger, games(1100, "Ann Smithson"))
+        await lose(ledger)
+        async with ledger.change(1, "merge", 9) as change:
+            erasing = asyncio.ensure_future(erase(services, ANN.id))
+            async with change.transaction.aside():
+                await asyncio.wait([erasing], timeout=0.5)
+            await roster.merge_guest(change, "Ann Smithson", ANN)
+        await erasing
+    assert "Ann" not in str(await stored(database))
 
 
 @pytest.mark.parametrize(

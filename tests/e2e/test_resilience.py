@@ -180,7 +180,9 @@ async def test_after_a_kill_no_card_says_analysing_or_waiting(tmp_path):
 
 
 async def test_a_card_follows_its_result_wherever_that_is_settled(d, ann, ben, olga):
+    d.new_thread()
     card = await d.run(ann, "elo", opponent=ben, result="win")
+    d.archive()
     pending = await d.run(olga, "club pending")
     private = await d.press(olga, pending, "Settle one", *options(pending).values())
     await d.press(olga, private, "Confirm")

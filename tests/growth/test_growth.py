@@ -16,7 +16,7 @@ import pytest
 from tests.growth.inputs import HEADER, READERS, Shape, shapes
 
 SIZES = (4000, 16_000)
-MOST_GROWTH = 6  # for four times the input; the square would be 16
+MOST_GROWTH = 4.6  # for four times the input; the square would be 16
 NEGLIGIBLE = 20 * SIZES[1]
 SEEDED = 6
 SUSPECTS = [

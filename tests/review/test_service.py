@@ -29,6 +29,9 @@ class Courier:
             raise OutOfReachError
         self.delivered.put_nowait((job, outcome))
 
+    async def withdraw(self, job):
+        await self.deliver(job, "cancelled")
+
 
 @pytest.fixture
 def settings(tmp_path, monkeypatch):
@@ -59,3 +62,14 @@ async def test_a_job_resumes_as_it_was_accepted(settings):
         await services.reviews.resume(courier := Courier())
         resumed, outcome = await asyncio.wait_for(courier.delivered.get(), 60)
     assert resumed == asked and outcome.remarks == asked.remarks
+
+
+async def test_a_cancellation_is_shown_once_an_outage_is_over(settings, monkeypatch):
+    monkeypatch.setattr(service, "_RETRY_SECONDS", (0, 0))
+    async with open_services(settings) as services:
+        await services.reviews.hand_over(
+            await services.reviews.accept(job(), courier := Courier(2))
+        )
+        await services.reviews.cancel(1)
+        assert await services.jobs.all() == []
+        assert (await asyncio.wait_for(courier.delivered.get(), 60))[1] == "cancelled"

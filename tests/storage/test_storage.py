@@ -2,6 +2,7 @@ import asyncio
 import re
 import shutil
 import sqlite3
+import time
 from datetime import timedelta
 from pathlib import Path
 
@@ -157,6 +158,13 @@ async def test_those_who_queue_behind_a_lock_share_one_wait(database_url, monkey
     assert len(allowed) == 20 and sum(wait > 200 for wait in allowed) <= 2
     await play(database)
     assert allowed[-1] == 1000
+
+    # One command's second query goes on counting from a first that stood in line.
+    since, database._locked_out_at = time.monotonic() - 0.9, time.monotonic()
+    async with database.transaction(since):
+        pass
+    await notes.remember(database, "key", "value")
+    assert allowed[-1] <= 100
     await asyncio.gather(database.close(), other.close())
 
 

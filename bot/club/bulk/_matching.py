@@ -79,6 +79,11 @@ class Recorded:
     def size(self) -> int:
         return _BYTES_A_PLAYER * len(self.people) + sum(map(len, self.parts))
 
+    @property
+    def size_to_match(self) -> int:
+        """To match against a recorded row costs a tenth of what it does to read or write one."""
+        return _BYTES_A_PLAYER * len(self.people) + sum(map(len, self.parts)) // 10
+
 
 def match(recorded: Recorded, batch: Batch, choices: Choices, count_repeats: bool) -> Preview:
     plan = Preview({}, list(batch.problems))
@@ -94,7 +99,7 @@ def match(recorded: Recorded, batch: Batch, choices: Choices, count_repeats: boo
 
 
 def _settle_settings(plan: Preview, batch: Batch, current: ClubSettings) -> None:
-    used = (entry.pool for entry in batch.entries if entry.pool)
+    used = (entry.pool or batch.pool for entry in batch.entries)
     pools = dict.fromkeys((*current.pools, *batch.settings.get("pools", ()), *used))
     try:
         wanted = current.changed(batch.settings | {"pools": list(pools)}).model_dump(mode="json")

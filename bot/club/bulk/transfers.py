@@ -19,7 +19,7 @@ from bot.club.bulk.sheet import read_box
 from bot.club.bulk.summary import Summary
 from bot.club.dates import Order, read_date
 from bot.club.ledger import Change, Ledger
-from bot.processes import SHORT, Processes
+from bot.processes import SHORT, Processes, Runner
 from bot.storage.drafts import DraftStore, GoneError
 
 _PACKING = 20  # about how many times larger a draft is once unpacked
@@ -82,8 +82,8 @@ class Transfers:
         async with self._processes.admitting(by.id):
             stored = await self._drafts.get_packed(draft_id, by.id)
             recorded = await self._recorded(by)
-            size, choice = _PACKING * len(stored) + recorded.size, {name: player_id}
-            changed, summary = await self._processes.charged_to(by.id)(
+            size, choice = _PACKING * len(stored) + recorded.size_to_match, {name: player_id}
+            changed, summary = await self._runner(by)(
                 size, _draft.identified, stored, by.server, choice, recorded
             )
         await self._drafts.replace(draft_id, stored, changed)
@@ -95,8 +95,8 @@ class Transfers:
         async with self._ledger.change(by.server, "import", by.id) as change:
             async with change.transaction.aside():
                 recorded = await _recorded(change)
-                size = _PACKING * len(stored) + recorded.size
-                change.action, amount, entering = await self._processes.charged_to(by.id)(
+                size = _PACKING * len(stored) + recorded.size_to_match
+                change.action, amount, entering = await self._runner(by)(
                     size, _draft.planned, stored, by.server, count_repeats, recorded
                 )
             await _write(change, entering)
@@ -106,7 +106,7 @@ class Transfers:
         return change, amount
 
     async def export(self, by: Organiser, kind: Literal["xlsx", "csv"]) -> bytes:
-        run = self._processes.charged_to(by.id)
+        run = self._runner(by)
         async with self._processes.admitting(by.id):
             async with self._ledger.read(by.server) as book:
                 recorded, roster = await _exported(book), await _roster(book)
@@ -127,10 +127,14 @@ class Transfers:
         self, by: Organiser, size: int, read: Callable[[], Batch], sheet: Sheet | None = None
     ) -> Previewed:
         recorded = await self._recorded(by)
-        stored, summary = await self._processes.charged_to(by.id)(
-            size + recorded.size, _draft.begun, read, by.server, sheet, recorded
+        stored, summary = await self._runner(by)(
+            size + recorded.size_to_match, _draft.begun, read, by.server, sheet, recorded
         )
         return Previewed(await self._drafts.put_packed(by.id, stored), summary)
+
+    def _runner(self, by: Organiser) -> Runner:
+        """A club's organisers share one place."""
+        return self._processes.charged_to(by.id, by.server)
 
     async def _recorded(self, by: Organiser) -> Recorded:
         async with self._ledger.read(by.server) as book:
