@@ -24,12 +24,17 @@ _drawing = Turns(2)
 
 
 async def in_time(
-    interaction: Interaction, work: Awaitable[_T], *, private: bool = False, in_place: bool = False
+    interaction: Interaction,
+    work: Awaitable[_T],
+    *,
+    private: bool = False,
+    in_place: bool = False,
+    may_take_long: bool = False,
 ) -> _T:
     """Await the work, deferring only if it is slow."""
     task = asyncio.ensure_future(work)
     waited = time.monotonic() - interaction.extras.setdefault("first_wait", time.monotonic())
-    patience = _PATIENCE if private or in_place else _PUBLIC_PATIENCE
+    patience = _PATIENCE if private or in_place or may_take_long else _PUBLIC_PATIENCE
     await asyncio.wait([task], timeout=patience - waited)
     if not task.done() and not interaction.response.is_done():
         await defer(interaction, in_place=in_place)

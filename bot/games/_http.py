@@ -21,6 +21,7 @@ _log = logging.getLogger(__name__)
 _PAUSE_AFTER_429 = 60
 _LONGEST_PAUSE = 3600
 _PAUSE_AFTER_TIMEOUT = 10
+_SLOW_SECONDS, _SLOW_FOR_SECONDS = 1, 60
 _MOST_MOVES = 3
 _KEPT_BYTES, _BYTES_AN_ENTRY = 32_000_000, 1000
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -41,10 +42,16 @@ class Site:
         self._name, self._settings, self._session, self._token = name, settings, session, token
         self.contact = settings.contact
         self._turn = asyncio.Lock()
+        self._slow_until = 0.0
         self._pause_until, self._pause_reason = 0.0, ""
         self._kept: LRUCache[tuple[URL, str], _Kept] = LRUCache(
             _KEPT_BYTES, getsizeof=lambda kept: len(kept.packed) + _BYTES_AN_ENTRY
         )
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether a reply has lately taken long enough for a member to wonder."""
+        return time.monotonic() < self._slow_until
 
     async def get(
         self, path: str, accept: str, most_bytes: int, params: Mapping[str, str] | None = None
@@ -94,6 +101,7 @@ class Site:
         async with self._turn:
             if (wait := self._pause_until - time.monotonic()) > 0:
                 raise self._paused(wait)
+            overdue = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._note_slowness)
             try:
                 async with asyncio.timeout(self._settings.timeout_seconds):
                     return await self._fetch(url, accept, most_bytes, posted)
@@ -103,6 +111,11 @@ class Site:
             except aiohttp.ClientError as error:
                 _log.warning("%s cannot be reached: %r", self._name, error)
                 raise UnavailableError(f"{self._name} cannot be reached. {_ADVICE}") from error
+            finally:
+                overdue.cancel()
+
+    def _note_slowness(self) -> None:
+        self._slow_until = time.monotonic() + _SLOW_FOR_SECONDS
 
     async def _fetch(
         self, url: URL, accept: str, most_bytes: int, posted: str | None, moves: int = 0

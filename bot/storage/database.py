@@ -1,5 +1,6 @@
 """Connections and transactions, the same for SQLite and PostgreSQL."""
 
+import asyncio
 import logging
 import re
 import shutil
@@ -29,6 +30,7 @@ _LOCK_NOT_AVAILABLE = "55P03"  # PostgreSQL's code, in any language
 # When this task last began and ended such a wait: a command's next query goes on counting from it.
 _held_up = ContextVar("held_up", default=(0.0, -inf))
 _SAME_COMMAND_SECONDS = 1
+_PARTS_AT_FULL_SPEED = 10
 _SPARE_BYTES = 100_000_000
 _DISK_FULL = "The bot's disk is full, so nothing was saved. Its host needs to free space."
 
@@ -177,9 +179,17 @@ def batches(items: Sequence[_T]) -> Iterator[Sequence[_T]]:
 async def fetch_parts(
     connection: AsyncConnection, query: sa.Executable, keep: Callable[[Sequence[Any]], _T]
 ) -> list[_T]:
-    """A large result, as what `keep` makes of each part. The event loop gets a turn between."""
+    """A large result, as what `keep` makes of each part."""
+    kept: list[_T] = []
     async with connection.stream(query) as result:
-        return [keep(part) async for part in result.partitions(2 * BATCH)]
+        began = time.monotonic()
+        async for part in result.partitions(2 * BATCH):
+            kept.append(keep(part))
+            if len(kept) > _PARTS_AT_FULL_SPEED:
+                # Fetching takes the interpreter for every row, so leave it to others half the time.
+                await asyncio.sleep(time.monotonic() - began)
+            began = time.monotonic()
+    return kept
 
 
 async def fetch_all(connection: AsyncConnection, query: sa.Executable) -> list[Any]:

@@ -43,8 +43,9 @@ async def review_for(interaction: Interaction, bring: Bring, size: int = 0) -> N
             await defer(interaction)
             await asyncio.sleep(_RUSH_SECONDS)
         taking_in = take_in(interaction.client, Destination.of(interaction), bring)
-        # A long file usually ends in a picker, which is private.
-        answer = await in_time(interaction, taking_in, private=size > SHORT)
+        finder = interaction.client.services.finder
+        may_take_long = size > SHORT or finder.lichess.is_slow or finder.chesscom.is_slow
+        answer = await in_time(interaction, taking_in, may_take_long=may_take_long)
     finally:
         _arriving.pop(interaction.user.id, None)
     await _respond(interaction, answer, partial(send, interaction))
