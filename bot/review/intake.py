@@ -21,7 +21,7 @@ from bot.storage.drafts import DraftStore
 from bot.storage.reviews import StoredReview
 
 _T = TypeVar("_T")
-_SECONDS_APART = 0.04  # a few times what taking in a game costs, which leaves room for commands
+_SECONDS_APART = 0.05  # a few times what taking in a game costs, which leaves room for commands
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Intake:
         self._finder, self._accounts, self._drafts = finder, accounts, drafts
         self._processes, self._usual_effort, self._scheme_of = processes, usual_effort, scheme_of
         self._arriving: dict[asyncio.Task[Any], int] = {}  # -> member
-        self._next_start = 0.0
+        self._spacing, self._last_start = asyncio.Lock(), 0.0
 
     async def admit(self, member: int, work: Callable[[], Awaitable[_T]]) -> _T:
         """Do what leads up to an accepted job in the member's turn, where `drop` can stop it."""
@@ -95,9 +95,9 @@ class Intake:
         await asyncio.gather(*own, return_exceptions=True)
 
     async def take_in(self, origin: Origin, brought: Brought) -> Job | Asked:
-        start = max(now := time.monotonic(), self._next_start)
-        self._next_start = start + _SECONDS_APART
-        await asyncio.sleep(start - now)
+        async with self._spacing:
+            await asyncio.sleep(self._last_start + _SECONDS_APART - time.monotonic())
+            self._last_start = time.monotonic()
         finder = self._finder.reading_with(self._processes.charged_to(origin.member))
         accounts = await self._accounts.of(origin.member)
         try:

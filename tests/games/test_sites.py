@@ -1,11 +1,14 @@
 import asyncio
 import json
 
+import aiohttp
 import pytest
 from aiohttp import web
 
+from bot.config import LichessSettings
 from bot.errors import KibitzError, NotAGameError, NotFoundError, SiteError
 from bot.games.finder import Picker
+from bot.games.lichess import Lichess
 from bot.games.lichess_export import read_export
 from tests.samples import LEGAL, SCHOLAR, SHARED, needs_shared_data, pgn
 from tests.standins.sites import BY_IDS, answering, internal_error, lichess_export
@@ -16,6 +19,16 @@ async def test_requests_are_named_and_one_at_a_time(sites, find):
     await asyncio.gather(*(find(sites.lichess_game(SCHOLAR)) for _ in range(4)))
     assert sites.most_at_once == 1
     assert sites.requests[0].headers["User-Agent"].startswith("Kibitz/")
+
+
+async def test_a_site_that_was_slow_is_remembered(sites):
+    async with aiohttp.ClientSession() as session:
+        lichess = Lichess(LichessSettings(base_url=sites.url), session)
+        sites.lichess_game(SCHOLAR)
+        assert not lichess.is_slow
+        sites.delay = 1.2
+        await lichess.check_player("ann")
+        assert lichess.is_slow
 
 
 async def test_nothing_is_sent_after_a_429(sites, find):
