@@ -14,6 +14,7 @@ from statistics import median
 import psutil
 
 from benchmarks.common import megabytes, percentile, print_table, stay_on_loopback
+from bot.games.lichess_export import read_export
 from tests import heavy
 from tests.e2e.driver import MANAGE_SERVER, Driver, labels, running_bot
 from tests.samples import LEGAL, pgn
@@ -59,7 +60,7 @@ async def latency(exports, folder):
                 times[name].append(taken)
                 await d.until(lambda r=review: r["attachments"])
                 await d.quiet(2.5 if name != "Link, stored" else 0)  # the lines are being filled in
-            paste = pgn(export["moves"], "1/2-1/2")
+            paste = pgn(export["moves"], read_export(export).game.result)
             await d.review(ann, paste)
             times["Paste, stored"].append((await timed(d.slash(ann, "review", game=paste)))[1])
             walk = await d.press(ann, review, "Key moments")

@@ -6,6 +6,7 @@ import gc
 import logging
 import platform
 import sys
+import time
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
@@ -33,6 +34,18 @@ class Tasks:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             _log.error("A background task failed", exc_info=error)
+
+
+class Spacing:
+    """Spreads out work that arrives all at once. Nothing is held while the work runs."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._line, self._last = seconds, asyncio.Lock(), 0.0
+
+    async def wait(self) -> None:
+        async with self._line:
+            await asyncio.sleep(self._last + self._seconds - time.monotonic())
+            self._last = time.monotonic()
 
 
 class CatchUp:

@@ -1,7 +1,6 @@
 """From what a member brought to a job, or to a question that waits for their answer."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self, TypeVar
@@ -19,6 +18,7 @@ from bot.scoring.labels import Scheme
 from bot.storage.accounts import AccountStore
 from bot.storage.drafts import DraftStore
 from bot.storage.reviews import StoredReview
+from bot.tasks import Spacing
 
 _T = TypeVar("_T")
 _SECONDS_APART = 0.05  # a few times what taking in a game costs, which leaves room for commands
@@ -67,7 +67,7 @@ class Intake:
         self._finder, self._accounts, self._drafts = finder, accounts, drafts
         self._processes, self._usual_effort, self._scheme_of = processes, usual_effort, scheme_of
         self._arriving: dict[asyncio.Task[Any], int] = {}  # -> member
-        self._spacing, self._last_start = asyncio.Lock(), 0.0
+        self._spacing = Spacing(_SECONDS_APART)
 
     async def admit(self, member: int, work: Callable[[], Awaitable[_T]]) -> _T:
         """Do what leads up to an accepted job in the member's turn, where `drop` can stop it."""
@@ -95,9 +95,7 @@ class Intake:
         await asyncio.gather(*own, return_exceptions=True)
 
     async def take_in(self, origin: Origin, brought: Brought) -> Job | Asked:
-        async with self._spacing:
-            await asyncio.sleep(self._last_start + _SECONDS_APART - time.monotonic())
-            self._last_start = time.monotonic()
+        await self._spacing.wait()
         finder = self._finder.reading_with(self._processes.charged_to(origin.member))
         accounts = await self._accounts.of(origin.member)
         try:

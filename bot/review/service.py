@@ -15,10 +15,11 @@ from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
 from bot.storage.jobs import JobStore
 from bot.storage.reviews import StoredReview
-from bot.tasks import Tasks
+from bot.tasks import Spacing, Tasks
 
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = (2, 10, 60, 300, 900)
+_SECONDS_APART = 0.1  # many who wait for one analysis would all be drawn at the same moment
 
 
 @dataclass(eq=False)
@@ -41,7 +42,7 @@ class ReviewService:
     def __init__(self, reviewer: Reviewer, queue: ReviewQueue, store: JobStore) -> None:
         self._reviewer, self._queue, self._store = reviewer, queue, store
         self._under_way: dict[int, Accepted] = {}
-        self._tasks = Tasks()
+        self._tasks, self._spacing = Tasks(), Spacing(_SECONDS_APART)
 
     async def resume(self, courier: Courier) -> None:
         """Take up the jobs that were stored when the process last ended."""
@@ -165,6 +166,7 @@ class ReviewService:
         try:
             await accepted.courier.show_progress(job, ticket)
             analysis = await asyncio.shield(ticket.outcome)
+            await self._spacing.wait()
             return await self._reviewed(job, await self._reviewer.keep(job.request, analysis))
         except Exception as error:
             _log.warning("Review %d failed: %s", job.id, error)
