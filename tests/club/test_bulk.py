@@ -162,6 +162,11 @@ def test_a_roster():
     assert [(name.text, rating) for name, rating in batch.roster] == [("Ann Lee", 1720)]
 
 
+def test_an_undated_file_keeps_the_digest_that_its_stored_rows_carry():
+    batch = read("White,Black,Result\nAnn,Müller,1-0\nBen,Ann,1/2")
+    assert batch.origin == "df072b691aec5fccf799e24e06bb067b3c17aa9183e91109e9c484b794b66d71"
+
+
 async def commit(ledger, batch, server=1, **given):
     async with ledger.change(server, "import", 9) as change:
         return await enter(change, batch, {}, **given)
