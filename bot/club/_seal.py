@@ -13,8 +13,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club.values import State
-from bot.storage.database import upsert
-from bot.storage.notes import about_server
+from bot.storage.notes import about_server, read_note, write_note
 from bot.storage.tables import changes, edits, notes, players, results, servers, standings
 from bot.storage.transaction import BATCH, Transaction
 
@@ -47,13 +46,11 @@ def _key(server_id: int) -> str:
 
 
 async def note_of(connection: AsyncConnection, server_id: int) -> str | None:
-    note: str | None = await connection.scalar(_NOTE, {"key": _key(server_id)})
-    return note
+    return await read_note(connection, _key(server_id))
 
 
 async def _write(connection: AsyncConnection, server_id: int, note: object) -> None:
-    row = {"key": _key(server_id), "value": json.dumps(note)}
-    await upsert(connection, notes, [row], update=("value",))
+    await write_note(connection, _key(server_id), json.dumps(note))
 
 
 async def _totals(connection: AsyncConnection, server_id: int) -> tuple[str | None, list[int]]:

@@ -80,11 +80,11 @@ class Ledger:
     async def audit(self, server_id: int) -> None:
         """Replay everything, which also finds what no total shows: a result edited by hand."""
         since = time.monotonic()
-        async with self._gates.of(server_id), self._opened(server_id, since, audit=True):
-            pass
+        async with self._gates.of(server_id):
+            await self._mend(server_id, since, audit=True)
 
-    async def _mend(self, server_id: int, since: float) -> None:
-        async with self._opened(server_id, since):
+    async def _mend(self, server_id: int, since: float, audit: bool = False) -> None:
+        async with self._opened(server_id, since, audit):
             pass
 
     @asynccontextmanager

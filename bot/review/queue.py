@@ -83,7 +83,11 @@ class ReviewQueue:
         self._started: set[_Entry] = set()
         self._order: dict[_Entry, int] | None = None
         self._tasks = Tasks()
-        self.running = self.done = self.failed = 0
+        self.done = self.failed = 0
+
+    @property
+    def running(self) -> int:
+        return len(self._started)
 
     @property
     def waiting(self) -> int:
@@ -159,7 +163,6 @@ class ReviewQueue:
             member = next(iter(members))
             members[member] = members.pop(member)
             self._step_out(entry := members[member][0])
-            self.running += 1
             self._started.add(entry)
             entry.task = self._tasks.start(self._run(entry))
             entry.task.add_done_callback(partial(self._finished, entry))
@@ -184,7 +187,6 @@ class ReviewQueue:
 
     def _finished(self, entry: _Entry, _: asyncio.Task[None]) -> None:
         self._started.remove(entry)
-        self.running -= 1
         self._advance()
 
     def _places(self) -> dict[_Entry, int]:

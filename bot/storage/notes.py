@@ -1,6 +1,7 @@
 """Small facts that the bot remembers between runs."""
 
 import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.database import Database, upsert
 from bot.storage.tables import notes
@@ -11,12 +12,18 @@ def about_server(server_id: int | str, subject: str = "") -> str:
     return f"server {server_id} {subject}"
 
 
+async def read_note(connection: AsyncConnection, key: str) -> str | None:
+    value: str | None = await connection.scalar(sa.select(notes.c.value).where(notes.c.key == key))
+    return value
+
+
+async def write_note(connection: AsyncConnection, key: str, value: str) -> None:
+    await upsert(connection, notes, [{"key": key, "value": value}], update=("value",))
+
+
 async def recall(database: Database, key: str) -> str | None:
     async with database.read() as connection:
-        value: str | None = await connection.scalar(
-            sa.select(notes.c.value).where(notes.c.key == key)
-        )
-    return value
+        return await read_note(connection, key)
 
 
 async def recall_like(database: Database, pattern: str) -> list[str]:
@@ -33,4 +40,4 @@ async def forget(database: Database, key: str) -> None:
 
 async def remember(database: Database, key: str, value: str) -> None:
     async with database.write() as connection:
-        await upsert(connection, notes, [{"key": key, "value": value}], update=("value",))
+        await write_note(connection, key, value)

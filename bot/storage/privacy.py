@@ -85,13 +85,9 @@ async def erase_players(
     connection, own = transaction.connection, sa.select(players.c.id).filter_by(user_id=user_id)
     own = own.filter_by(server_id=server_id) if server_id else own
     await _blank(transaction, results.c.url, _games_of(own) & results.c.url.is_not(None))
-    rows = (await connection.execute(own.add_columns(players.c.server_id))).all()
-    ids = [row.id for row in rows]
-    while ids:
-        await _forget_names(connection, ids)
-        aliases = sa.select(players.c.id).where(players.c.merged_into.in_(ids))
-        ids = list(await connection.scalars(aliases))
-    return [row.server_id for row in rows]
+    rows = await _with_aliases(connection, players.c.id.in_(own))
+    await _forget_names(connection, [row.id for row in rows])
+    return [row.server_id for row in rows if row.user_id]
 
 
 async def _blank(
@@ -111,12 +107,17 @@ async def names_by_server(database: Database, user_id: int) -> dict[int, dict[in
     """A member's players, and the guests who were merged into them."""
     names: dict[int, dict[int, str]] = {}
     async with database.snapshot() as connection:
-        wanted = players.c.user_id == user_id
-        while rows := (await connection.execute(players.select().where(wanted))).all():
-            for row in rows:
-                names.setdefault(row.server_id, {})[row.id] = row.name
-            wanted = players.c.merged_into.in_([row.id for row in rows])
+        for row in await _with_aliases(connection, players.c.user_id == user_id):
+            names.setdefault(row.server_id, {})[row.id] = row.name
     return names
+
+
+async def _with_aliases(connection: AsyncConnection, wanted: sa.ColumnElement[bool]) -> list[Any]:
+    found: list[Any] = []
+    while rows := (await connection.execute(players.select().where(wanted))).all():
+        found += rows
+        wanted = players.c.merged_into.in_([row.id for row in rows])
+    return found
 
 
 async def _forget_names(connection: AsyncConnection, player_ids: list[int]) -> None:

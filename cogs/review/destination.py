@@ -59,13 +59,17 @@ class Destination:
         return cls(**job.origin.destination)
 
     @property
+    def live_token(self) -> str | None:
+        return self.token if time.time() < self.expires else None
+
+    @property
     def origin(self) -> Origin:
         return Origin(self.event_id, self.user_id, self.server_id, asdict(self))
 
 
 async def rewrite(bot: Kibitz, to: Destination, card: Card) -> bool:
     """Edit the message. False if it is gone, or no longer ours to edit."""
-    if (message_id := to.message_id) is None or (to.token and time.time() > to.expires):
+    if (message_id := to.message_id) is None or (to.token and not to.live_token):
         return False
 
     async def edit(card: Card) -> None:
@@ -146,9 +150,9 @@ async def send_directly(bot: Kibitz, to: Destination, card: Card) -> bool:
 
 async def find_first_message(bot: Kibitz, to: Destination) -> int | None:
     """One that was posted in the instant before a kill, so that its id was never stored."""
-    if to.token and time.time() < to.expires:
+    if token := to.live_token:
         with suppress(discord.HTTPException, *OUTAGE):
-            original = await _webhook(bot, to.token).fetch_message("@original")  # type: ignore[arg-type]
+            original = await _webhook(bot, token).fetch_message("@original")  # type: ignore[arg-type]
             if not original.flags.ephemeral:
                 return original.id
     with suppress(discord.HTTPException, *OUTAGE):
@@ -164,9 +168,9 @@ async def remove_first_message(bot: Kibitz, to: Destination) -> None:
     """It would say "Analysing" for ever."""
     if to.message_id is None:
         return
-    if to.token and time.time() < to.expires:
+    if token := to.live_token:
         with suppress(discord.HTTPException):
-            await _webhook(bot, to.token).delete_message(to.message_id)
+            await _webhook(bot, token).delete_message(to.message_id)
             return
     with suppress(discord.HTTPException):
         await _channel(bot, to).get_partial_message(to.message_id).delete()

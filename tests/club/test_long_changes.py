@@ -19,7 +19,7 @@ from bot.config import load_settings
 from bot.erasure import erase
 from bot.errors import KibitzError
 from bot.services import open_services
-from bot.storage import privacy, tables, transaction
+from bot.storage import _turns, privacy, tables, transaction
 from bot.storage.database import Database, StorageError
 
 TODAY = date(2026, 6, 1)
@@ -173,7 +173,7 @@ async def test_a_writer_stops_as_soon_as_another_bot_begins_to_take_its_change_b
             await enter(change, games(1100), {})
             async with change.transaction.aside():
                 with monkeypatch.context() as patch, pytest.raises(Killed):
-                    patch.setattr(transaction.Turn, "let_others_pass", die)
+                    patch.setattr(_turns.Turn, "let_others_pass", die)
                     await table(Ledger(database))
     assert await table(Ledger(database)) == []
 
@@ -195,7 +195,7 @@ async def test_an_erasure_that_was_cut_short_is_finished_even_if_the_bot_is_back
     await record(Ledger(database), games(1100))
     await privacy.mark_presence(database, [1], present=False)
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(transaction.Turn, "let_others_pass", die)
+        patch.setattr(_turns.Turn, "let_others_pass", die)
         await privacy.erase_left_servers(database, timedelta(0))
     await privacy.mark_presence(database, [1], present=True)
     await privacy.erase_left_servers(database, timedelta(days=30))

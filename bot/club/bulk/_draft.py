@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from bot.club.bulk._matching import Entering, Recorded, match
 from bot.club.bulk.batch import Batch, Entry, Name
-from bot.club.bulk.summary import Summary, amount, summarise
+from bot.club.bulk.summary import Summary, _amount, _summarise
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.storage.packing import packed, unpacked
@@ -60,7 +60,7 @@ class Draft:
 
     def summary(self, recorded: Recorded) -> Summary:
         plan = match(recorded, self.batch, self.choices, count_repeats=False)
-        return summarise(self.batch, plan, is_sheet=self.sheet is not None)
+        return _summarise(self.batch, plan, is_sheet=self.sheet is not None)
 
 
 def begun(
@@ -84,7 +84,7 @@ def planned(
     """The change's name in the history, how much it is in words, and what to write."""
     draft = Draft.unpacked(stored, server)
     plan = match(recorded, draft.batch, draft.choices, count_repeats)
-    return "results" if draft.sheet else "import", amount(plan), Entering.of(plan, draft.batch)
+    return "results" if draft.sheet else "import", _amount(plan), Entering.of(plan, draft.batch)
 
 
 def names_member(stored: bytes, user_id: int, players: Mapping[int, Mapping[int, str]]) -> bool:

@@ -47,7 +47,7 @@ def check_import_size(size: int) -> None:
         raise KibitzError(f"That is over the limit of {MOST_BYTES // 10**6} MB. Split the file.")
 
 
-def is_workbook(data: bytes) -> bool:
+def _is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\3\4")
 
 
@@ -64,7 +64,7 @@ def read_file(
         raise KibitzError(
             "That is an old or password-protected Excel file. Save it as XLSX or CSV."
         )
-    if is_workbook(data):
+    if _is_workbook(data):
         return _read_sheets(workbook_sheets(data), pool, today, order, undated)
     decoded = decode_file(data, encoding)
     remarks = decoded.remarks("import it again with the encoding option")

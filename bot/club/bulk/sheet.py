@@ -91,7 +91,7 @@ def read_sheet(text: str, pool: str, today: date, played_on: date | None = None)
     return batch
 
 
-def read_box(text: str, pool: str, today: date, played_on: date | None) -> Batch:
+def _read_box(text: str, pool: str, today: date, played_on: date | None) -> Batch:
     """A sheet from Discord's form, which cuts a long paste off without a word."""
     batch = read_sheet(text, pool, today, played_on)
     if len(text) >= BOX - 2:

@@ -34,12 +34,12 @@ class Summary:
     is_sheet: bool
 
 
-def amount(plan: Preview) -> str:
+def _amount(plan: Preview) -> str:
     parts = ((plan.games, "game"), (plan.ratings, "starting rating"), (plan.settings, "setting"))
     return ", ".join(counted(len(items), noun) for items, noun in parts if items) or "nothing new"
 
 
-def summarise(batch: Batch, plan: Preview, is_sheet: bool) -> Summary:
+def _summarise(batch: Batch, plan: Preview, is_sheet: bool) -> Summary:
     sections, whole = {}, BytesIO()
     for name, (items, line) in _sections(batch, plan).items():
         if not items:
@@ -52,7 +52,7 @@ def summarise(batch: Batch, plan: Preview, is_sheet: bool) -> Summary:
             whole.write(f"\n{line(item)}".encode())
     is_undated = any(entry.day is None for entry, _ in plan.games)
     return Summary(
-        amount(plan),
+        _amount(plan),
         sections,
         whole.getvalue().lstrip(),
         plan.doubts[:_MOST_DOUBTS],

@@ -14,8 +14,8 @@ from bot.club.bulk._writing import as_csv, as_workbook
 from bot.club.bulk.batch import Batch
 from bot.club.bulk.entering import _recorded, _write
 from bot.club.bulk.export import _exported, _roster
-from bot.club.bulk.files import check_import_size, is_workbook, read_file
-from bot.club.bulk.sheet import read_box
+from bot.club.bulk.files import _is_workbook, check_import_size, read_file
+from bot.club.bulk.sheet import _read_box
 from bot.club.bulk.summary import Summary
 from bot.club.dates import Order, read_date
 from bot.club.ledger import Change, Ledger
@@ -55,7 +55,7 @@ class Transfers:
         """`day` is 0 unless a date was given."""
         settings = await self._ledger.settings(by.server)
         played_on = date.fromordinal(day) if day else None
-        read = partial(read_box, text, settings.pool(pool), settings.today, played_on)
+        read = partial(_read_box, text, settings.pool(pool), settings.today, played_on)
         async with self._processes.admitting(by.id):
             return await self._begin(by, len(text), read, Sheet(day, pool, text))
 
@@ -70,7 +70,7 @@ class Transfers:
             data = await fetch()
             read = partial(read_file, data, pool, today, given.order, undated, given.encoding)
             # However small a workbook is, it may unpack to anything.
-            return await self._begin(by, len(data) + SHORT * is_workbook(data), read)
+            return await self._begin(by, len(data) + SHORT * _is_workbook(data), read)
 
     async def sheet(self, by: Organiser, draft_id: str) -> tuple[int, str, str]:
         """The day, the pool and the text, as they were typed."""
@@ -106,13 +106,13 @@ class Transfers:
         return change, amount
 
     async def export(self, by: Organiser, kind: Literal["xlsx", "csv"]) -> bytes:
-        run = self._runner(by)
         async with self._processes.admitting(by.id):
             async with self._ledger.read(by.server) as book:
-                recorded, roster = await _exported(book), await _roster(book)
-            if kind == "csv":
-                return await run(recorded.size, as_csv, recorded)
-            return await run(recorded.size, as_workbook, recorded, roster)
+                recorded = await _exported(book)
+                write = (
+                    as_csv if kind == "csv" else partial(as_workbook, roster=await _roster(book))
+                )
+            return await self._runner(by)(recorded.size, write, recorded)
 
     async def withdraw_naming(self, user_id: int, players: Mapping[int, Mapping[int, str]]) -> None:
         """Empty the open previews that name a member. `players` has their names by server."""
