@@ -2,7 +2,9 @@
 
 import re
 import tomllib
+from importlib import import_module
 
+from bot.app import _COGS
 from bot.config import Settings
 from cogs._routes import _handlers
 from tests.samples import ROOT
@@ -33,11 +35,7 @@ def test_the_terminal_reference_has_every_command_and_flag():
 
 
 def test_every_route_has_a_handler():
-    import cogs.club
-    import cogs.elo
-    import cogs.help
-    import cogs.privacy
-    import cogs.review  # noqa: F401
-
+    for name in _COGS:
+        import_module(f"cogs.{name}")
     declared = re.findall(r'= Route\[.*\]\("(.+?)"\)', (ROOT / "cogs" / "_routes.py").read_text())
     assert sorted(declared) == sorted(_handlers)
