@@ -37,6 +37,10 @@ class Order(StrEnum):
     MONTH_FIRST = "month-first"
 
 
+class AmbiguousDateError(KibitzError):
+    """It would not be, if the server had a date order."""
+
+
 @lru_cache(maxsize=4096)
 def readings(text: str) -> dict[Order, date]:
     """The date under each order that gives one. Where order is no matter, both are there."""

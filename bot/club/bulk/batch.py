@@ -1,6 +1,7 @@
 """What was read from a sheet or a file, before it meets the ledger."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -48,6 +49,27 @@ class Entry(NamedTuple):
     first_is_white: bool
 
 
+class Listing(NamedTuple):
+    """A row of a roster."""
+
+    name: Name
+    rating: float | None = None
+    games: int | None = None  # played before the rating was given
+    pool: str | None = None  # the only one that the rating is for
+    is_start: bool = False  # the heading calls it a starting rating, so it holds no game
+    games_included: int = 0  # how many of the player's first games the rating holds already
+    handles: Sequence[str] = ()  # such as "lichess:ann", "chesscom:ann" or "discord:ann"
+    tags: Sequence[str] = ()
+    spellings: Sequence[str] = ()
+
+
+class ClosedSeason(NamedTuple):
+    name: str
+    last_day: int
+    games_that_day: int | None  # if later games of that day belong to the next season
+    minimum_games: int
+
+
 @dataclass
 class Batch:
     day: int
@@ -59,6 +81,20 @@ class Batch:
     notes: list[str] = field(default_factory=list)  # what was assumed
     problems: list[str] = field(default_factory=list)  # any of these stops the whole batch
     origin: str = ""  # stands in for the date, to recognise an undated file on another day
+    listings: list[Listing] = field(default_factory=list)  # `roster`, with the unrated too
+    seasons: list[ClosedSeason] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)  # columns and remarks that had no effect
+    links: dict[str, str] = field(default_factory=dict)  # a game's address, by its place
+    accounts: dict[str, str] = field(default_factory=dict)  # such as "lichess:ann", by PGN name
+    mirrored: list[str] = field(default_factory=list)  # places that may be a game's other side
+    prose: dict[str, str] = field(default_factory=dict)  # lines let pass as text, by their place
+    is_export: bool = False  # Kibitz wrote it, so its names are to be taken as they stand
+    needs_date_order: bool = False  # that would settle one of the problems
+
+    def add_listing(self, listing: Listing) -> None:
+        self.listings.append(listing)
+        if listing.rating is not None:
+            self.roster.append((listing.name, listing.rating))
 
     def to_json(self) -> dict[str, Any]:
         return dict(vars(self))
@@ -67,7 +103,12 @@ class Batch:
     def from_json(cls, data: dict[str, Any]) -> Self:
         entries = [Entry(e[0], Name(*e[1]), Name(*e[2]), *e[3:]) for e in data["entries"]]
         roster = [(Name(*name), rating) for name, rating in data["roster"]]
-        converted: dict[str, Any] = {"entries": entries, "roster": roster}
+        converted: dict[str, Any] = {
+            "entries": entries,
+            "roster": roster,
+            "listings": [Listing(Name(*name), *rest) for name, *rest in data.get("listings", ())],
+            "seasons": [ClosedSeason(*season) for season in data.get("seasons", ())],
+        }
         return cls(**data | converted)
 
 
