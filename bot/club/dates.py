@@ -11,22 +11,37 @@ from functools import lru_cache
 from bot.errors import KibitzError
 from bot.text import one_line
 
-_MONTHS = (
-    "jan ene gen",
-    "feb fev",
-    "mar mrz maer mrt maa",
-    "apr avr abr",
-    "may mai mei mag",
-    "jun juin giu",
-    "jul juil lug",
-    "aug aou ago",
-    "sep set",
-    "oct okt ott out",
-    "nov",
-    "dec dez dic",
+_MONTH_NAMES = (
+    "january januar januari janner janvier enero gennaio janeiro",
+    "february februar februari fevrier febrero febbraio fevereiro",
+    "march marz maerz mrz maart mrt mars marzo marco",
+    "april avril abril aprile",
+    "may mai mei mayo maggio maio maj",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august augustus augusti aout agosto",
+    "september septembre septiembre setiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember decembre diciembre dicembre dezembro desember",
 )
+# A month's name may be cut short, but never run on: Junior is not June.
+_MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+    if name[:length] != "jui"  # juin or juillet
+}
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_TIME = re.compile(r"[t ,]+\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?$")
+_TIME = re.compile(
+    r"(?:[t ,]| at )+\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?([a-z]{1,4})? ?([+-]\d\d?:?\d{0,2})?$"
+)
+_WITHOUT_A_YEAR = re.compile(
+    r"(?:[^\W\d]{2,10}\.?,? )?(?:the )?(?P<date>\d{1,2}/\d{1,2}|\d{1,2}\.\d{1,2}\.|\d\d-\d\d"
+    r"|\d{1,2}[a-z]{0,2}\.?[ /-]?(?:of )?[^\W\d]{3,10}\.?|[^\W\d]{3,10}\.?[ /-]?\d{1,2}[a-z]{0,2})",
+    re.IGNORECASE,
+)
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _EARLIEST = date(1900, 1, 1)
 _LONGEST = 100  # characters, with room for a weekday, a time and a zone
@@ -46,8 +61,9 @@ def readings(text: str) -> dict[Order, date]:
     """The date under each order that gives one. Where order is no matter, both are there."""
     if len(text) > _LONGEST:
         return {}
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower().strip()
-    plain = _TIME.sub("", plain)
+    plain = _TIME.sub("", _plain(text))
+    if re.fullmatch(r"1\d{9}(\d{3})?", plain):  # Unix time, in seconds or milliseconds
+        return dict.fromkeys(Order, date(1970, 1, 1) + timedelta(seconds=int(plain[:10])))
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", plain):  # a date cell that lost its format
         return dict.fromkeys(Order, _SPREADSHEET_EPOCH + timedelta(days=int(float(plain))))
     plain = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", plain)
@@ -94,29 +110,41 @@ def check_played(day: date, today: date) -> date:
     return day
 
 
-def read_date(text: str | None, today: date) -> date:
-    """A date typed into a command. None means today."""
+def read_date(text: str | None, today: date, order: Order | None = None) -> date:
+    """A date typed into a command. None means today. `order` settles one that has two readings."""
     word = (text or "today").strip().lower()
     if word in ("today", "yesterday"):
         return today - timedelta(days=word == "yesterday")
     if word in _WEEKDAYS:
         return today - timedelta(days=(today.weekday() - _WEEKDAYS.index(word)) % 7)
-    days = sorted(set(readings(word).values()))
-    if not days and re.fullmatch(
-        r"\d{1,2}\w{0,2}\.? ?[^\W\d]{3,}|[^\W\d]{3,} \d{1,2}\w{0,2}", word
-    ):
-        years = (readings(f"{word} {year}") for year in (today.year - 1, today.year))
-        days = [day for found in years for day in found.values() if day <= today][-1:]
+    found = readings(word) or _latest_readings(word, today)
+    days = [found[order]] if order and order in found else sorted(set(found.values()))
     if len(days) > 1:
-        raise KibitzError(
+        raise AmbiguousDateError(
             f"“{one_line(word, 30)}” could be {spelt_out(days[0])} or {spelt_out(days[1])}. "
-            f"Write it as {days[0]} or {days[1]}."
+            f"Write it as {days[0]} or {days[1]}, or have an organiser set "
+            "/club settings date_order: once."
         )
     if not days:
         raise KibitzError(f"I cannot read “{one_line(word, 30)}” as a date. Write it like {today}.")
     return check_played(days[0], today)
 
 
+def _latest_readings(text: str, today: date) -> dict[Order, date]:
+    """Like `readings`, for a date without a year: the latest such day that is not in the future."""
+    if len(text) > _LONGEST or not (written := _WITHOUT_A_YEAR.fullmatch(_TIME.sub("", text))):
+        return {}
+    return {
+        order: day
+        for year in range(today.year - 4, today.year + 1)  # back to a 29 February
+        for order, day in readings(f"{written['date']} {year}").items()
+        if day <= today
+    }
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower().strip()
+
+
 def _month(word: str) -> int | None:
-    starts = (tuple(spellings.split()) for spellings in _MONTHS)
-    return next((number for number, start in enumerate(starts, 1) if word.startswith(start)), None)
+    return _MONTHS.get(_plain(word))

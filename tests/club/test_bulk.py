@@ -82,7 +82,7 @@ def test_lines_that_are_not_rated(line):
     "line",
     [
         "Ann - Ben",
-        "Ann - Ben 2-0",
+        "Ann - Ben 1-1",
         "Ann 1 1 Ben",
         "Ann Lee Ben 1-0",
         "Ann 1-0",

@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from itertools import islice
@@ -21,6 +22,11 @@ _MOST_COLUMNS, _MOST_UNPACKED_BYTES, _HEADER_LINES = 60, 200_000_000, 30
 _LONGEST_CELL = 500  # far more than any name, date or result
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _LINE = re.compile(r"[^\n]*\n|.+")
+_FORBIDDEN = r"\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
+_UNSAFE_IN_XML = re.compile(rf"[{_FORBIDDEN}]|_(?=x[0-9A-Fa-f]{{4}}[_{_FORBIDDEN}])")
+# Only what has to be escaped: openpyxl strips the protection from other text that Excel saved.
+_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
+_SEPARATORS = ",;\t|"
 Rows = list[tuple[int, tuple[str, ...]]]  # those that are not empty, each with its number
 
 
@@ -29,10 +35,26 @@ def guarded(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
+def xml_safe(text: str) -> str:
+    """With what XML forbids written as a workbook writes it, such as _xFFFF_."""
+    return _UNSAFE_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
+def header_separator(text: str, is_header: Callable[[list[str]], bool]) -> str | None:
+    """The separator that makes a header of some line near the top."""
+    return next((s for line in _top(text) for s in _SEPARATORS if is_header(_split(line, s))), None)
+
+
+def _top(text: str) -> list[str]:
+    return list(islice(filter(str.strip, _lines(text)), _HEADER_LINES))
+
+
 def csv_rows(text: str, is_header: Callable[[list[str]], bool]) -> Rows:
-    """The separator is the one that makes a header of some line near the top."""
-    top = list(islice(filter(str.strip, _lines(text)), _HEADER_LINES))
-    separator = next((s for line in top for s in ",;\t|" if is_header(_split(line, s))), ",")
+    """If no separator makes a header, it is the one that most lines near the top have."""
+    top = _top(text)
+    separator = header_separator(text, is_header) or max(
+        _SEPARATORS, key=lambda each: sum(len(_split(line, each)) > 1 for line in top)
+    )
 
     def cell_text(cell: str) -> str:
         if cell.count("\n") > 2 and cell.count(separator) > 4:
@@ -57,8 +79,6 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def workbook_sheets(data: bytes) -> dict[str, Rows]:
-    import openpyxl  # slow to import, and seldom needed
-
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -66,19 +86,39 @@ def workbook_sheets(data: bytes) -> dict[str, Rows]:
                 raise KibitzError("That is not an XLSX workbook. Save it as XLSX or CSV.")
             if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_BYTES:
                 raise KibitzError("That workbook unpacks to over 200 MB. Split it.")
-            workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets, collector = {}, _Collector(_text)
-            for sheet in workbook.worksheets:
-                sheet.reset_dimensions()  # some programs record a wrong size
-                if sheet.sheet_state == "visible":
-                    sheets[sheet.title] = collector.rows(sheet.iter_rows(values_only=True))
-            return sheets
+            with suppress(SyntaxError):  # as every XML parser's error is
+                return _visible_sheets(data)
+            return _visible_sheets(_mended(archive))
     except (KibitzError, MemoryError):
         raise
     except Exception as error:  # openpyxl raises anything at all for a damaged file
         raise KibitzError(
             f"That workbook is damaged ({one_line(str(error))}). Save it again, or as CSV."
         ) from error
+
+
+def _visible_sheets(data: bytes) -> dict[str, Rows]:
+    import openpyxl  # slow to import, and seldom needed
+
+    workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    sheets, collector = {}, _Collector(_text)
+    for sheet in workbook.worksheets:
+        sheet.reset_dimensions()  # some programs record a wrong size
+        if sheet.sheet_state == "visible":
+            sheets[sheet.title] = collector.rows(sheet.iter_rows(values_only=True))
+    return sheets
+
+
+def _mended(archive: zipfile.ZipFile) -> bytes:
+    """Exports once held U+FFFE and U+FFFF as they stood in a name, which is not XML."""
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as mended:
+        for name in dict.fromkeys(archive.namelist()):
+            with archive.open(name) as source, mended.open(name, "w") as target:
+                text = io.TextIOWrapper(source, "utf-8", "surrogateescape", newline="")
+                while piece := text.read(2**20):
+                    piece = piece.replace("\ufffe", "_xFFFE_").replace("\uffff", "_xFFFF_")
+                    target.write(piece.encode("utf-8", "surrogateescape"))
+    return file.getvalue()
 
 
 class _Collector:
@@ -114,4 +154,7 @@ def _text(cell: object) -> str:
         return f"{cell} (a time)"
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell) if abs(cell) < 10**15 else cell
-    return "" if cell is None else normalise(str(cell).strip()[:_LONGEST_CELL]).strip()
+    if cell is None:
+        return ""
+    text = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), str(cell).strip()[:_LONGEST_CELL])
+    return normalise(text).strip()

@@ -1,74 +1,129 @@
-"""Which column holds what, by the names that clubs give them."""
+"""Which column holds what, and so what kind of table a header begins."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from bot.club.bulk._headings import folded, read_heading
 from bot.errors import KibitzError
 
-_HEADINGS = {
-    "white": "white whiteplayer whitename playerwhite weiss blanc blancs blancas bianco wit vit",
-    "black": "black blackplayer blackname playerblack schwarz noir noirs negras nero zwart svart",
-    "player": "player player1 playera playerone p1 name name1 playername fullname member spieler "
-    "spieler1 joueur nom jugador nombre speler naam home",
-    "opponent": "opponent player2 playerb playertwo p2 name2 gegner spieler2 adversaire away",
-    "result": "result results res outcome ergebnis resultat resultado risultato uitslag",
-    "score": "score points whitescore",
-    "winner": "winner sieger",
-    "loser": "loser verlierer",
-    "colour": "colour color farbe",
-    "date": "date dateplayed playedon played gamedate datum fecha data",
-    "pool": "pool ratingpool",
-    "state": "state",
-    "colours_known": "coloursknown",
-    "white_id": "whitediscordid",
-    "black_id": "blackdiscordid",
-    "id": "discordid",
-    "start": "startrating startingrating initialrating",
-    "rating": "rating clubrating currentrating elo elorating rtg dwz grade",
-    "given_name": "firstname forename givenname vorname prenom",
-    "surname": "lastname surname familyname nachname",
-    "setting": "setting",
-    "value": "value",
-}
-_MEANINGS = {word: meaning for meaning, words in _HEADINGS.items() for word in words.split()}
+Row = Sequence[str]
 _PAIRS = (("white", "black"), ("player", "opponent"), ("winner", "loser"))
+# Pairing lists give each side the same headings.
+_SECOND_OF = {"player": "opponent", "score": "other_score", "result": "other_score"}
+_OF_GAMES = ("white", "black", "opponent", "result", "winner", "loser")
+_HANDLES = ("id", "discord", "lichess", "chesscom")
+_OF_PEOPLE = {
+    *("player", "given_name", "surname", "personal", "number", "remark", "tags", "pool"),
+    *("games", "established", "provisional", "state"),
+}
+_EXPORTED_ROSTERS = (
+    ("Name", "Discord ID", "Start rating", "Rating now"),
+    ("Name", "Discord ID", "Pool", "Start rating", "Earlier games", "Games included"),
+)
 
 
 class Columns:
-    def __init__(self, header: Sequence[str]) -> None:
-        self._header, self._at = header, dict[str, list[int]]()
-        for index, heading in enumerate(header):
-            folded = unicodedata.normalize("NFKD", re.sub(r"\(.*\)", "", heading).casefold())
-            if meaning := _MEANINGS.get(re.sub("[^a-z0-9]", "", folded)):
-                self._at.setdefault(meaning, []).append(index)
+    def __init__(self, header: Row) -> None:
+        self.header, self.used = header, set[int]()
+        self._headings = [read_heading(text) for text in header]
+        self._at: dict[str, list[int]] = {}
+        ranked = (
+            (each.looseness, i, each.meaning) for i, each in enumerate(self._headings) if each
+        )
+        for _, index, meaning in sorted(ranked):
+            self._at.setdefault(meaning, []).append(index)
+        for meaning, second in _SECOND_OF.items():
+            found = self.all(meaning)
+            is_twice = len(found) == 2 and folded(header[found[0]]) == folded(header[found[1]])
+            if is_twice and second not in self:
+                self._at[second] = [found.pop()]
+        if len(self.all("round")) > 1:
+            self._at["rounds"] = self._at.pop("round")
 
     def __contains__(self, meaning: str) -> bool:
         return meaning in self._at
 
+    def has_any(self, *meanings: str) -> bool:
+        return any(meaning in self._at for meaning in meanings)
+
     @property
     def width(self) -> int:
-        return len(self._header)
+        return len(self.header)
 
-    def cell(self, row: Sequence[str], *meanings: str) -> str:
-        """From the first of these columns that there is."""
+    def all(self, meaning: str) -> list[int]:
+        """The likeliest first."""
+        return self._at.get(meaning, [])
+
+    def index(self, *meanings: str) -> int | None:
+        """Of the first of these columns that there is, which then counts as used."""
         for meaning in filter(self.__contains__, meanings):
             index, *others = self._at[meaning]
-            if others:
-                both = f"“{self._header[index]}” and “{self._header[others[0]]}”"
+            if others and self._headings[others[0]] == (meaning, 0):
+                both = f"“{self.header[index]}” and “{self.header[others[0]]}”"
                 raise KibitzError(f"The columns {both} mean the same to me. Rename one of them.")
-            return row[index] if index < len(row) else ""
-        return ""
+            self.used.add(index)
+            return index
+        return None
+
+    def cell(self, row: Row, *meanings: str) -> str:
+        return cell_at(row, self.index(*meanings))
+
+    def reader(self, *meanings: str) -> Callable[[Row], str]:
+        """Like `cell`, for many rows."""
+        index = self.index(*meanings)
+        if index is None:
+            return lambda _: ""
+        return lambda row: row[index] if index < len(row) else ""
 
     @property
     def players(self) -> tuple[str, str] | None:
         return next((pair for pair in _PAIRS if pair[0] in self and pair[1] in self), None)
 
     @property
+    def is_export(self) -> bool:
+        if "state" in self and "colours_known" in self:
+            return True
+        return any(tuple(self.header[: len(own)]) == own for own in _EXPORTED_ROSTERS)
+
+    @property
+    def has_a_name(self) -> bool:
+        return self.has_any("player", "surname")
+
+    @property
+    def is_about_games(self) -> bool:
+        return self.has_any(*_OF_GAMES)
+
+    @property
+    def is_standings(self) -> bool:
+        return self.has_a_name and self.has_any("score", "total", "rounds", "board")
+
+    @property
     def holds(self) -> str | None:
-        """What a table with this header is: "results", "roster" or "settings"."""
-        if self.players:
-            return "results" if self._at.keys() & {"result", "score", "winner"} else None
-        if self._at.keys() & {"player", "surname"} and self._at.keys() & {"start", "rating"}:
+        """What a table with this header is: "results", "crosstable", "roster" or "settings"."""
+        if self.players and self.has_any("result", "score", "other_score", "winner"):
+            return "results"
+        if self.has_a_name and not self.players and self._has_rounds:
+            return "crosstable"
+        if self.is_about_games or self.is_standings:
+            return None
+        if self.has_a_name and self.has_any("start", "rating", "rating_now", "grade", *_HANDLES):
             return "roster"
         return "settings" if "setting" in self and "value" in self else None
+
+    @property
+    def _has_rounds(self) -> bool:
+        """A lone number is more likely a cell of some other table than a heading."""
+        rounds = [self.header[index] for index in self.all("rounds")]
+        return len(rounds) > 1 or not all(map(str.isdigit, rounds))
+
+    @property
+    def lists_names(self) -> bool:
+        """Names without ratings are a roster only if every other column is about people too."""
+        return self.has_a_name and all(
+            heading and heading.meaning in _OF_PEOPLE
+            for text, heading in zip(self.header, self._headings, strict=True)
+            if text
+        )
+
+
+def cell_at(row: Row, index: int | None) -> str:
+    return row[index] if index is not None and index < len(row) else ""

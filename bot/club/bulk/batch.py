@@ -10,17 +10,27 @@ from bot.games.results import DASHES
 from bot.text import one_line
 
 _DASH = f"[{DASHES}]"
+_TO = rf" ?[{DASHES}:/] ?"
 FORFEIT = (
-    rf"\+ ?[/:]? ?{_DASH}{{1,2}}|{_DASH}{{1,2}} ?[/:]? ?\+|{_DASH} ?[/:] ?{_DASH}|0 ?[{DASHES}:] ?0"
-    rf"|[01] ?[fd]f? ?[{DASHES}:] ?[01](?: ?[fd]f?)?|[01] ?[{DASHES}:] ?[01] ?\(?(?:f|ff|d|k|wo)\)?"
+    rf"\+{_TO}{_DASH}{{1,2}}|{_DASH}{{1,2}}{_TO}[+{DASHES}]|\+ ?{_DASH}{{1,2}}|{_DASH}{{1,2}} ?\+"
+    rf"|0 ?[{DASHES}:] ?0|[01] ?[fdx]f? ?[{DASHES}:] ?[01](?: ?[fdx]f?)?"
+    rf"|[01] ?[{DASHES}:] ?[01] ?\(?(?:f|ff|d|k|x|wo|def|dflt)\)?"
+    rf"|[01] ?\((?:f|d|def)\) ?[{DASHES}:] ?[01](?: ?\((?:f|d|def)\))?"
+    rf"|[1+]{_TO}f|f{_TO}[1+f]"
 )
 FORFEIT_WORDS = (
-    r"forfeit(?:ed|s)?|forfait|default(?:ed|s)?|walk ?over|w/o|w\.o\.?|kampflos|no[ -]show"
+    r"(?<!time )forfeit(?:ed|s)?(?! on time)|forfait|default(?:ed|s)?|walk ?over|w/o|w\.o\.?"
+    r"|kampflos|no[ -]show"
 )
-BYE = r"bye|spielfrei|freilos|exempt"
-UNPLAYED = r"postponed|adjourned|not played|unplayed|cancelled|\*"
-_ONLY_A_BYE = re.compile(rf"\W*(?:(?:half|full)[ -]point )?(?:{BYE})\W*", re.IGNORECASE)
-_FORFEITED = re.compile(rf"^(?:{FORFEIT})$|\b(?:{FORFEIT_WORDS})\b", re.IGNORECASE)
+BYE = r"bye|spielfrei|freilos|exempt|not paired|unpaired|nicht ausgelost"
+UNPLAYED = (
+    r"postponed|adjourned|not (?:yet )?played(?: yet)?|unplayed|cancell?ed|aborted|tb[acd]|\*"
+)
+_ONLY_A_BYE = re.compile(
+    rf"\W*(?:(?:half|full|zero|1/2|½|[01])[ -](?:point |pt )?)?(?:{BYE})\W*", re.IGNORECASE
+)
+_FORFEITED = re.compile(rf"^(?:{FORFEIT}|\+)$|\b(?:{FORFEIT_WORDS})\b", re.IGNORECASE)
+_NO_RESULT_YET = re.compile(rf"{UNPLAYED}|{_DASH}|vs?\.?|:|pending|scheduled", re.IGNORECASE)
 _MENTION = re.compile(r"<@!?(\d{15,19})>")
 
 
@@ -117,4 +127,4 @@ def why_unrated(result: str, *names: str) -> str | None:
         return "a bye"
     if _FORFEITED.search(result):
         return "a forfeit"
-    return "not played" if re.fullmatch(UNPLAYED, result, re.IGNORECASE) else None
+    return "not played" if _NO_RESULT_YET.fullmatch(result) else None

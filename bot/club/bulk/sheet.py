@@ -3,97 +3,47 @@
 import re
 from datetime import date
 
-from bot.club.bulk.batch import (
-    BYE,
-    FORFEIT,
-    FORFEIT_WORDS,
-    UNPLAYED,
-    Batch,
-    Entry,
-    Name,
-    why_unrated,
-)
-from bot.club.dates import read_date, spelt_out
+from bot.club.bulk._days import all_readings, date_in
+from bot.club.bulk._lines import GAP, Played, looks_like_a_game, read_line
+from bot.club.bulk._remarks import Remarks, heads_unrated_games
+from bot.club.bulk.batch import BYE, FORFEIT, FORFEIT_WORDS, UNPLAYED, Batch, Entry, why_unrated
+from bot.club.dates import AmbiguousDateError, Order, read_date, readings, spelt_out
 from bot.errors import KibitzError
-from bot.games.game import WHITE_SCORES
-from bot.games.results import DASH_CHARACTERS, DASHES, SCORE, read_result
+from bot.games.results import SCORE
 from bot.text import normalise, one_line
 
 BOX = 4000  # characters
 _LONGEST_LINE = 200
-_GAP = r"(?:^|(?<=[\s,;:|(]))"
-_END = r"(?=$|[\s,;|).])"
-_POINTS = r"(?:½|1/2|0?[.,]5|[01](?:[.,]0)?)"
-_BOARD = re.compile(
-    r"^(?:[-*•] +)?(?:(?:(?:board|bd|brett|table)\.? ?|[#b])?\d{1,3}(?:[.):]\s*|\s+))?"
-    r"(?=[^\W\d]|<@|@)",
-    re.I,
-)
-_RATING = re.compile(r"[(\[]\s*\d{3,4}[a-z?*]?\s*[)\]]", re.I)
 _UNRATED = {
-    "a bye": rf"\b(?:{BYE})\b",
-    "a forfeit": rf"\b(?:{FORFEIT_WORDS})(?!\w)|{_GAP}(?:{FORFEIT})(?=$|[\s)])",
-    "not played": rf"{_GAP}(?:{UNPLAYED})\)?$",
+    "a bye": re.compile(rf"\b(?:{BYE})\b", re.I),
+    "a forfeit": re.compile(rf"\b(?:{FORFEIT_WORDS})(?!\w)|{GAP}(?:{FORFEIT})(?=$|[\s)])", re.I),
+    "not played": re.compile(rf"{GAP}(?:{UNPLAYED})\)?$", re.I),
 }
-_RESULTS = (
-    re.compile(rf"{_GAP}(?:{SCORE}){_END}"),
-    re.compile(rf"{_GAP}{_POINTS}\s+{_POINTS}{_END}"),
-    re.compile(rf"{_GAP}(?:½|1/2|=|draw|drawn|remis){_END}", re.I),
-)
-_EACH_SCORED = re.compile(rf"(.+?)\s+({_POINTS})\s*[{DASHES},:]?\s+(\D.*?)\s+({_POINTS})")
-_VERBS = {
-    1.0: r"beats?|def\.?|defeat(?:s|ed)|won (?:against|vs\.?)|wins (?:against|vs\.?)",
-    0.5: r"(?:drew|draws)(?: with| against)?",
-    0.0: r"(?:lost|loses) (?:to|against)",
-}
-_BETWEEN = (
-    rf"\s(?:vs?\.?|versus|[{DASHES}]+|[x:/])\s",
-    r"[\t;|]+",
-    "[–—]",
-    r"\s{2,}",
-    r"(?<=>)\s*(?=<@)",
-)
-_LOOSELY_BETWEEN = ("-", ",", " ")
-_DATE = re.compile(
-    r"\d{1,4}[-./]\d{1,2}[-./]\d{2,4}|\d{1,2}\w{0,2}\.? [^\W\d]{3,},? \d{4}"
-    r"|[^\W\d]{3,} \d{1,2}\w{0,2},? \d{4}"
-)
-_HEADING = re.compile(r"(?:round|runde|rd|section|group|results?|white\W+black)\b|.*:$", re.I)
+_SCORE = re.compile(SCORE)
+_MARKDOWN = re.compile(r"\*\*|^#{1,3} ")
+_LOOKS_AHEAD = re.compile(r"\b(?:next|see you|until|deadline|closed|resumes?|back on)\b", re.I)
 
 
-def read_sheet(text: str, pool: str, today: date, played_on: date | None = None) -> Batch:
+def read_sheet(
+    text: str,
+    pool: str,
+    today: date,
+    played_on: date | None = None,
+    usual_order: Order | None = None,
+) -> Batch:
     """Without `played_on`, a date in a title line holds for the games below it."""
-    batch, day = Batch((played_on or today).toordinal(), pool), None
+    sheet = _Sheet(Batch((played_on or today).toordinal(), pool), today, played_on, usual_order)
     for number, written in enumerate(normalise(text).split("\n"), 1):
-        place, line = f"Line {number}", _RATING.sub("", written[:_LONGEST_LINE]).strip().strip("`|")
-        quoted = f"{place}, “{one_line(written)}”"
-        if not re.search(r"\w", line):
-            continue
-        line = _BOARD.sub("", line.strip())
-        unrated = next((why for why, sign in _UNRATED.items() if re.search(sign, line, re.I)), None)
-        if unrated == "a bye" and _is_played_despite_a_bye(line):
-            unrated = None
-        try:
-            if unrated:
-                batch.skipped.append(f"{quoted}: {unrated}")
-            elif game := _game(line):
-                batch.entries.append(Entry(place, *game, day, None, first_is_white=False))
-            elif _is_title(
-                written[:_LONGEST_LINE].strip(), at_top=not (batch.entries or batch.skipped)
-            ):
-                batch.skipped.append(f"{quoted}: a title")
-                if not played_on and (dated := _DATE.search(written, endpos=_LONGEST_LINE)):
-                    day = _title_date(dated[0], today, batch)
-            else:
-                raise KibitzError("I see no result. Write it like Ann - Ben 1-0.")
-        except KibitzError as error:
-            batch.problems.append(f"{quoted}: {error}")
-    return batch
+        if re.search(r"\w", written):
+            sheet.read(f"Line {number}", written.strip())
+    return sheet.batch
 
 
-def _read_box(text: str, pool: str, today: date, played_on: date | None) -> Batch:
+def _read_box(
+    text: str, pool: str, today: date, played_on: date | None, usual_order: Order | None = None
+) -> Batch:
     """A sheet from Discord's form, which cuts a long paste off without a word."""
-    batch = read_sheet(text, pool, today, played_on)
+    batch = read_sheet(text, pool, today, played_on, usual_order)
     if len(text) >= BOX - 2:
         batch.problems.append(
             f"The box holds {BOX:,} characters, and is full. Enter it in two parts."
@@ -101,74 +51,102 @@ def _read_box(text: str, pool: str, today: date, played_on: date | None) -> Batc
     return batch
 
 
+class _Sheet:
+    def __init__(
+        self, batch: Batch, today: date, played_on: date | None, order: Order | None
+    ) -> None:
+        self.batch, self._today, self._played_on, self._order = batch, today, played_on, order
+        self._day: int | None = None
+        # Read only once a game needs it: the last line may well give next week's date.
+        self._title_date: tuple[str, str] | None = None
+        self._under_unrated_heading = False
+
+    def read(self, place: str, written: str) -> None:
+        quoted = f"{place}, “{one_line(written)}”"
+        try:
+            self._read(place, quoted, written)
+        except KibitzError as error:
+            self._add_problem(quoted, error)
+
+    def _add_problem(self, quoted: str, error: KibitzError) -> None:
+        self.batch.problems.append(f"{quoted}: {error}")
+        self.batch.needs_date_order |= isinstance(error, AmbiguousDateError)
+
+    def _read(self, place: str, quoted: str, written: str) -> None:
+        if len(written) > _LONGEST_LINE and _SCORE.search(written):
+            raise KibitzError("That is too long for one game. Give each game a line.")
+        whole = _MARKDOWN.sub("", written[:_LONGEST_LINE]).strip("`| ")
+        remarks = Remarks()
+        line = remarks.bare(whole)
+        unrated = next((why for why, sign in _UNRATED.items() if sign.search(whole)), None)
+        if unrated and not (unrated == "a bye" and _is_played_despite_a_bye(line)):
+            self.batch.skipped.append(f"{quoted}: {unrated}")
+        elif played := read_line(line, remarks):
+            self._add_games(place, quoted, played, remarks)
+        elif looks_like_a_game(line):
+            raise KibitzError(
+                "I see no result of one game. Write it like Ann - Ben 1-0, a line for each game."
+            )
+        else:
+            self._add_text(place, quoted, whole)
+
+    def _add_text(self, place: str, quoted: str, line: str) -> None:
+        self.batch.skipped.append(f"{quoted}: text, not a game")
+        self.batch.prose[place] = line
+        self._under_unrated_heading = heads_unrated_games(line)
+        if not (written := date_in(line)):
+            return
+        if self._played_on or _LOOKS_AHEAD.search(line):
+            self.batch.ignored.append(f"{place}: the date “{written}”")
+        else:
+            self._title_date = quoted, written
+
+    def _add_games(self, place: str, quoted: str, played: Played, remarks: Remarks) -> None:
+        batch = self.batch
+        if remarks.is_unrated or self._under_unrated_heading:
+            why = (
+                "marked as not rated" if remarks.is_unrated else "under a heading of unrated games"
+            )
+            batch.skipped.append(f"{quoted}: {why}")
+            return
+        day = self._date(remarks.date, place.lower()) if remarks.date else self._day_of_title()
+        scores = played.scores * remarks.times
+        for number, score in enumerate(scores, 1):
+            game = place if number == 1 else f"{place}, game {number}"
+            batch.entries.append(Entry(game, played.first, played.second, score, day, None, False))
+        if len(scores) > 1:
+            batch.notes.append(f"{quoted}: taken as {len(scores)} games.")
+        if played.note:
+            batch.notes.append(f"{quoted}: {played.note}.")
+        if remarks.ignored:
+            batch.ignored.append(
+                f"{place}: " + ", ".join(f"“{one_line(r)}”" for r in remarks.ignored)
+            )
+
+    def _day_of_title(self) -> int | None:
+        if self._title_date:
+            (quoted, written), self._title_date = self._title_date, None
+            try:
+                self._day = self._date(written, "a title")
+            except KibitzError as error:
+                self._add_problem(quoted, error)
+        return self._day
+
+    def _date(self, written: str, source: str) -> int:
+        day = read_date(written, self._today, self._order)
+        note = f"The date {spelt_out(day)} is taken from {source}"
+        if len(set(all_readings(written, self._today).values())) > 1:
+            note += f", read {self._order} as this server is set to"
+        if not readings(written):
+            note += ", which gives no year"
+        self.batch.notes.append(f"{note}.")
+        return day.toordinal()
+
+
 def _is_played_despite_a_bye(line: str) -> bool:
     """Bye is also a surname."""
     try:
-        game = _game(line)
+        played = read_line(line, Remarks())
     except KibitzError:
         return False
-    return game is not None and not why_unrated("", game[0].text, game[1].text)
-
-
-def _title_date(text: str, today: date, batch: Batch) -> int:
-    day = read_date(text, today)
-    batch.notes.append(f"The date {spelt_out(day)} is taken from a title.")
-    return day.toordinal()
-
-
-def _is_title(line: str, at_top: bool) -> bool:
-    has_a_score = re.search(rf"{_GAP}\d ?[{DASHES}:] ?\d{_END}", line)
-    is_a_pairing = re.fullmatch(rf"(?:\d+\W+)?\D+{_BETWEEN[0]}\D+", line, re.I)
-    is_a_heading = _HEADING.match(line) or _DATE.search(line)
-    if re.search(r"\b(?:club|night|round|chess|results)\b", line, re.I):
-        is_a_pairing = None
-    return not has_a_score and bool(is_a_heading or (at_top and not is_a_pairing))
-
-
-def _game(line: str) -> tuple[Name, Name, float] | None:
-    if both := _EACH_SCORED.fullmatch(line):
-        return _named(both[1], both[3], _score(f"{both[2]}-{both[4]}"))
-    for pattern in _RESULTS:
-        if len(found := list(pattern.finditer(line))) > 1:
-            raise KibitzError("There is more than one result. Give each game a line.")
-        if found:
-            left, right = _trimmed(line[: found[0].start()]), _trimmed(line[found[0].end() :])
-            if left and right and re.search(_BETWEEN[0], left, re.I):
-                right = ""  # a remark after the result
-            first, second = (left, right) if left and right else _pair(left or right)
-            return _named(first, second, _score(found[0][0]))
-    for score, verb in _VERBS.items():
-        if said := re.fullmatch(rf"(.+?)\s(?:{verb})\s(.+)", line, re.I):
-            return _named(said[1], said[2], score)
-    return None
-
-
-def _score(text: str) -> float:
-    if (result := read_result(text)) is None:
-        raise KibitzError(f"{text} is not the result of one game.")
-    return WHITE_SCORES[result]
-
-
-def _trimmed(text: str) -> str:
-    stray_brackets = "()" * (text.count("(") != text.count(")"))
-    return text.strip(f" \t,;:|{stray_brackets}{DASH_CHARACTERS}")
-
-
-def _pair(text: str) -> tuple[str, str]:
-    for between in (*_BETWEEN, *_LOOSELY_BETWEEN):
-        parts = [part for part in re.split(between, text, flags=re.I) if part.strip()]
-        # A hyphen or a comma may as well be part of a name, unless nothing else could divide them.
-        sure = between not in _LOOSELY_BETWEEN or all(len(part.split()) == 1 for part in parts)
-        if len(parts) == 2 and sure and not (between == " " and re.search("[-,]", text)):
-            return parts[0], parts[1]
-    raise KibitzError("I cannot tell where one name ends. Put “ - ” between the two.")
-
-
-def _named(first: str, second: str, score: float) -> tuple[Name, Name, float]:
-    texts = [_trimmed(text).removeprefix("@") for text in (first, second)]
-    if any(re.search(rf"\s(?:{'|'.join(_VERBS.values())})\s", text, re.I) for text in texts):
-        raise KibitzError("Give the result once: in words or as a score.")
-    one, other = map(Name.read, texts)
-    if not (one and other):
-        raise KibitzError("A game needs two names.")
-    return one, other, score
+    return played is not None and not why_unrated("", played.first.text, played.second.text)

@@ -1,0 +1,187 @@
+"""A tournament's crosstable: a column for each round (Swiss), or for each opponent (a grid)."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from bot.club.bulk._columns import cell_at
+from bot.club.bulk._pairings import Pairing, grid_scores, pairing_reader
+from bot.club.bulk._tables import Table, joined
+from bot.club.bulk.batch import Batch, Entry, Name, why_unrated
+from bot.errors import KibitzError
+from bot.text import counted, one_line
+
+_DIAGONAL = re.compile(r"[\Wx]*", re.IGNORECASE)
+
+
+class _Line(NamedTuple):
+    place: str
+    name: Name
+    cells: Sequence[str]
+    numbers: Sequence[str]  # under No., Rank and the like
+
+
+def read_crosstable(batch: Batch, table: Table) -> None:
+    columns = table.columns
+    rounds = sorted(columns.all("rounds"))
+    has_bare_numbers = all(columns.header[index].rstrip(".").isdigit() for index in rounds)
+    for lines in _sections(batch, table, rounds):
+        if has_bare_numbers and _is_a_grid(lines):
+            _read_grid(batch, lines)
+        else:
+            _read_swiss(batch, lines)
+
+
+def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[list[_Line]]:
+    """Where the numbering starts again, so does a tournament."""
+    columns = table.columns
+    numbered = sorted(columns.all("number") + columns.all("rank"))
+    if not numbered and not columns.header[0]:
+        numbered = [0]
+    columns.used.update(rounds, numbered)
+    given_name, surname = columns.reader("given_name"), columns.reader("surname", "player")
+    lines: list[_Line] = []
+    for place, row in table.placed():
+        name = Name.read(f"{given_name(row)} {surname(row)}")
+        cells = [cell_at(row, index) for index in rounds]
+        numbers = [cell_at(row, index).rstrip(".") for index in numbered]
+        if not name and any(re.search(r"\d", cell) for cell in cells) and any(numbers):
+            batch.problems.append(f"{place}: the name is missing.")
+        elif not re.search(r"[^\W\d]", name.text) or not any((*cells, *numbers)):
+            batch.skipped.append(f"{place}, “{one_line(joined(row))}”: not a player")
+        else:
+            if lines and numbers[:1] == ["1"] and lines[-1].numbers[0] not in ("1", ""):
+                yield lines
+                lines = []
+            lines.append(_Line(place, name, cells, numbers))
+    if lines:
+        yield lines
+
+
+def _is_a_grid(lines: Sequence[_Line]) -> bool:
+    return 1 < len(lines) <= len(lines[0].cells) and all(
+        _DIAGONAL.fullmatch(line.cells[index]) for index, line in enumerate(lines)
+    )
+
+
+def _read_grid(batch: Batch, lines: Sequence[_Line]) -> None:
+    one_sided, before = 0, len(batch.entries)
+    for line in lines:
+        if not _DIAGONAL.fullmatch("".join(line.cells[len(lines) :])):
+            batch.problems.append(f"{line.place}: there are more opponents than players.")
+    for (row, one), (column, other) in combinations(enumerate(lines), 2):
+        place, players = f"{one.place}, opponent {column + 1}", _players(one, other)
+        own, theirs = one.cells[column], other.cells[row]
+        if "+" in (own, theirs) or why_unrated(f"{own}:{theirs}") == "a forfeit":
+            batch.skipped.append(f"{place}: a forfeit ({players})")
+            continue
+        scores, mirror = grid_scores(own), grid_scores(theirs)
+        if scores is None or mirror is None:
+            cell = one_line(own if scores is None else theirs, 30)
+            batch.problems.append(f"{place}: “{cell}” is not a score ({players}). Write 1, 0 or ½.")
+            continue
+        expected = [1 - score for score in mirror]
+        if scores and mirror and sorted(scores) != sorted(expected):
+            batch.problems.append(_disagreement(place, one, own, other, theirs))
+        elif not (scores or mirror):
+            batch.skipped.append(f"{place}: not played ({players})")
+        elif why := why_unrated("", one.name.text, other.name.text):
+            batch.skipped.append(f"{place}: {why} ({players})")
+        else:
+            one_sided += not (scores and mirror)
+            for number, score in enumerate(scores or expected, 1):
+                game = place if number == 1 else f"{place}, game {number}"
+                batch.entries.append(Entry(game, one.name, other.name, score, None, None, False))
+    if len(batch.entries) > before:
+        batch.notes.append("A grid has no rounds or colours: its games are rated row by row.")
+    if one_sided:
+        batch.notes.append(f"Only one player's score is given for {counted(one_sided, 'pairing')}.")
+
+
+def _read_swiss(batch: Batch, lines: Sequence[_Line]) -> None:
+    read = pairing_reader(cell for line in lines for cell in line.cells)
+    pairings = [[read(cell) for cell in line.cells] for line in lines]
+    if not any(each and each.opponent for row in pairings for each in row):
+        batch.problems.append(
+            f"{lines[0].place}: the round columns name no opponents, so I cannot tell who played "
+            "whom. Send a crosstable with cells such as 12w1 or W12, or the pairings."
+        )
+        return
+    numbering = max(_numberings(lines), key=lambda each: _mutual(pairings, each))
+    for round_ in range(len(lines[0].cells)):
+        for index, line in enumerate(lines):
+            place = f"{line.place}, round {round_ + 1}"
+            try:
+                _read_pairing(batch, place, lines, pairings, numbering, index, round_)
+            except KibitzError as error:
+                batch.problems.append(str(error))
+
+
+def _numberings(lines: Sequence[_Line]) -> Iterator[dict[int, int]]:
+    """What an opponent's number may refer to: a numbered column, or the position in the table."""
+    for numbers in zip(*(line.numbers for line in lines), strict=True):
+        yield {int(text): index for index, text in enumerate(numbers) if text.isdecimal()}
+    yield {index + 1: index for index in range(len(lines))}
+
+
+def _mutual(pairings: Sequence[Sequence[Pairing | None]], numbering: Mapping[int, int]) -> int:
+    """How many cells name an opponent who names them back."""
+    count = 0
+    for index, row in enumerate(pairings):
+        for round_, own in enumerate(row):
+            if own and own.opponent in numbering:
+                theirs = pairings[numbering[own.opponent]][round_]
+                count += theirs is not None and numbering.get(theirs.opponent) == index
+    return count
+
+
+def _read_pairing(
+    batch: Batch,
+    place: str,
+    lines: Sequence[_Line],
+    pairings: Sequence[Sequence[Pairing | None]],
+    numbering: Mapping[int, int],
+    index: int,
+    round_: int,
+) -> None:
+    line, own = lines[index], pairings[index][round_]
+    cell = line.cells[round_]
+    if own is None:
+        raise KibitzError(
+            f"{place}: I cannot read “{one_line(cell, 30)}”. Write it like 12w1 or W12."
+        )
+    if not own.opponent:
+        if cell:
+            batch.skipped.append(f"{place}: {own.why_unrated} ({line.name.text})")
+        return
+    if (at := numbering.get(own.opponent, index)) == index:
+        raise KibitzError(f"{place}: “{cell}” names no other player in the table.")
+    other, theirs = lines[at], pairings[at][round_]
+    if theirs is None:
+        return  # reported at its own row
+    names_back = numbering.get(theirs.opponent) == index
+    if names_back and at < index:
+        return
+    if own.why_unrated and not theirs.opponent:
+        batch.skipped.append(f"{place}: {own.why_unrated} ({_players(line, other)})")
+    elif not (names_back and own.matches(theirs)):
+        raise KibitzError(_disagreement(place, line, cell, other, other.cells[round_]))
+    elif why := own.why_unrated or why_unrated("", line.name.text, other.name.text):
+        batch.skipped.append(f"{place}: {why} ({_players(line, other)})")
+    elif own.is_white is False:
+        batch.entries.append(Entry(place, other.name, line.name, theirs.score, None, None, True))
+    else:
+        known = bool(own.is_white)
+        batch.entries.append(Entry(place, line.name, other.name, own.score, None, None, known))
+
+
+def _players(one: _Line, other: _Line) -> str:
+    return f"{one.name.text} – {other.name.text}"
+
+
+def _disagreement(place: str, one: _Line, own: str, other: _Line, theirs: str) -> str:
+    return (
+        f"{place}: {one.name.text} has “{one_line(own, 30)}”, but {other.name.text} has "
+        f"“{one_line(theirs, 30)}”. Correct one."
+    )

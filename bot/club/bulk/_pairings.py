@@ -1,0 +1,87 @@
+"""What one cell of a crosstable says, in the notations of the common pairing programs."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot.club.bulk._scores import own_score
+from bot.club.bulk.batch import BYE
+from bot.games.results import DASHES
+
+_OPPONENT = r"(?P<opponent>[1-9]\d{0,3})"
+_HALF = r"½|1/2|0?[.,]5"
+# Swiss-Manager's 12w1. Here + and - are forfeits, and -1 is a bye.
+_POINTS_LAST = re.compile(
+    rf"{_OPPONENT}(?P<colour>[wbsn])(?P<mark>{_HALF}|[10=]|[+-]|[10][fk]|\*?)"
+)
+_LETTER_FIRST = re.compile(rf"(?P<mark>[wldxf]){_OPPONENT}(?P<colour>[wb]?)")
+_LETTER_LAST = re.compile(rf"{_OPPONENT}:(?P<mark>[wld+-])(?P<colour>)")
+_SIGNED = (
+    re.compile(rf"(?P<mark>[+=<>-]){_OPPONENT}(?P<colour>[wbn]?)"),
+    re.compile(rf"(?P<mark>[+=-])(?P<colour>[wbf]){_OPPONENT}"),
+    re.compile(rf"(?P<colour>[wb]){_OPPONENT}(?P<mark>[+=-])"),
+)
+_SIGNS = {"+": 1.0, "=": 0.5, "-": 0.0}
+_ABSENT = re.compile(r"-*[uz0]?-*0?|abs(?:ent)?|wd|withdrawn|notpaired|\.+")
+_BYE = re.compile(rf"[+=-]*(?:[bh]|{BYE}|exe|1|{_HALF})?-*(?:[01]|{_HALF})?|.*bye.*")
+_FORFEIT = re.compile(r"[+-]?[xf]-*0?|[01]f|[<>]")
+
+
+class Pairing(NamedTuple):
+    opponent: int = 0  # 0 for none
+    score: float = 0.0
+    is_white: bool | None = None
+    why_unrated: str | None = None
+
+    def matches(self, other: "Pairing") -> bool:
+        if self.why_unrated or other.why_unrated:
+            return self.why_unrated == other.why_unrated
+        same_colour = self.is_white is not None and self.is_white == other.is_white
+        return self.score + other.score == 1 and not same_colour
+
+
+def pairing_reader(cells: Iterable[str]) -> Callable[[str], Pairing | None]:
+    """For a table with these cells, which settle what "-1" and "B" mean."""
+    texts = {_compact(cell) for cell in set(cells)}
+    is_signed = (
+        any(pattern.fullmatch(text) for text in texts - {"-1", "+1"} for pattern in _SIGNED)
+        or {"-1", "2"} <= texts
+    )
+    is_french = any(re.fullmatch(r"\W?\d+n.?", text) for text in texts)  # blancs and noirs
+    colours = {"w": True, "b": is_french, "s": False, "n": False}
+
+    @lru_cache(maxsize=4096)
+    def read(cell: str) -> Pairing | None:
+        text = _compact(cell)
+        if is_signed and text.isdecimal() and int(text):
+            text = f"+{text}"  # a spreadsheet drops the sign
+        for pattern in (_POINTS_LAST, _LETTER_FIRST, _LETTER_LAST, *(_SIGNED if is_signed else ())):
+            if found := pattern.fullmatch(text):
+                mark, opponent = found["mark"], int(found["opponent"])
+                score = _SIGNS.get(mark) if pattern in _SIGNED else own_score(mark)
+                if score is None or found["colour"] == "f":
+                    why = "a forfeit" if mark.strip("*") else "not played"
+                    return Pairing(opponent, why_unrated=why)
+                return Pairing(opponent, score, colours.get(found["colour"]))
+        for why, pattern in (("not paired", _ABSENT), ("a forfeit", _FORFEIT), ("a bye", _BYE)):
+            if pattern.fullmatch(text):
+                return Pairing(why_unrated=why)
+        return None
+
+    return read
+
+
+def _compact(cell: str) -> str:
+    return re.sub(f"[{DASHES}]", "-", re.sub(r"[\s()]", "", cell[:40].lower()))
+
+
+def grid_scores(cell: str) -> list[float] | None:
+    """The row's player's scores against one opponent, or None if the cell is something else."""
+    if not cell.strip(" .*-–—"):
+        return []
+    if (score := own_score(cell)) is not None:
+        return [score]
+    games = list(cell) if re.fullmatch("[01½=]{2}", cell) else re.split(r"[ ;]+|, ", cell)
+    scores = [score for game in games if (score := own_score(game)) is not None]
+    return scores if len(scores) == len(games) else None

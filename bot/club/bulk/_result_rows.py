@@ -1,0 +1,217 @@
+"""A table with a game in each row."""
+
+import re
+import sys
+from datetime import date
+from functools import lru_cache
+
+from bot.club.bulk._columns import Row
+from bot.club.bulk._days import ROUND, WEEKDAY, Calendar, all_readings, date_in
+from bot.club.bulk._headings import folded
+from bot.club.bulk._repeats import Side, drop_other_sides, drop_repeated_links
+from bot.club.bulk._scores import Scores, yes_or_no
+from bot.club.bulk._tables import HAS_A_SCORE, Table, joined
+from bot.club.bulk.batch import FORFEIT_WORDS, UNPLAYED, Batch, Entry, Name, why_unrated
+from bot.club.values import NAME_LENGTH, State
+from bot.errors import KibitzError
+from bot.games.links import ChesscomGame, LichessGame, find_links
+from bot.text import counted, one_line
+
+_UNCOUNTED = set(State) - {State.COUNTED}
+_IS_WHITE = dict.fromkeys(("w", "white", "weiß", "weiss", "blanc", "wit"), True) | dict.fromkeys(
+    ("b", "black", "s", "schwarz", "noir", "zwart"), False
+)
+_ROUND_ROW = re.compile(rf"{ROUND}\.? ?\d|\d+\. ?{ROUND}\b", re.IGNORECASE)
+_DATE_ROW = re.compile(rf"(?:{WEEKDAY}|date|played|on|\W)*", re.IGNORECASE)
+_NOT_RATED = re.compile(
+    rf"(?:(?:won |win )?by )?(?:{FORFEIT_WORDS})(?: win)?|{UNPLAYED}|bye|void|unrated|not rated"
+    r"|(?:friendly|casual)(?: game)?",
+    re.IGNORECASE,
+)
+_CHESS = re.compile(
+    r"|standard(chess)?|chess|normal|classic(al)?|rapid|blitz|bullet|fromposition"
+    r"|.*(960|fisc?her+andom|freestyle|chess9lx).*|frc|fischer|wildfr"
+)
+_OPPONENT = re.compile("opp|gegner|adversaire|against")
+
+
+def literal_name(text: str, user_id: str) -> Name:
+    return Name(one_line(text, NAME_LENGTH), Name.read("", user_id).user_id)
+
+
+def game_link(text: str) -> str | None:
+    games = [link for link in find_links(text) if isinstance(link, LichessGame | ChesscomGame)]
+    return games[0].url if len(games) == 1 else None
+
+
+def why_not_chess(variant: str) -> str | None:
+    if _CHESS.fullmatch(folded(variant)):
+        return None
+    return f"a variant ({one_line(variant, 30)})"
+
+
+def date_texts(table: Table, today: date) -> dict[str, None]:
+    """Every date that a table of results may be read by, in order, once each."""
+    if table.holds != "results":
+        return {}
+    dated, stamped = table.columns.reader("date"), table.columns.reader("timestamp")
+    texts = {_date_above(table): None}
+    for _, row in table.rows:
+        written = dated(row) or stamped(row)
+        texts[written] = None
+        if len(row) - row.count("") <= 2 and not all_readings(written, today):
+            texts[date_in(joined(row))] = None
+    return texts
+
+
+def _date_above(table: Table) -> str:
+    """Only a round's or a bare one: a title's date may be that of the printing."""
+    for _, row in reversed(table.above):
+        found = date_in(text := joined(row)[:200])
+        if found and (_ROUND_ROW.match(text) or _DATE_ROW.fullmatch(text.replace(found, ""))):
+            return found
+    return ""
+
+
+def read_results(batch: Batch, table: Table, calendar: Calendar) -> None:
+    _Results(batch, table, calendar).read()
+
+
+class _Results:
+    def __init__(self, batch: Batch, table: Table, calendar: Calendar) -> None:
+        self._batch, self._table, self._calendar = batch, table, calendar
+        columns = table.columns
+        assert columns.players
+        self._kind, self._is_export = columns.players[0], columns.is_export
+        self._scores, self._width = Scores(columns), columns.width
+        self._first, self._second = map(columns.reader, columns.players)
+        self._first_id, self._second_id = columns.reader("white_id"), columns.reader("black_id")
+        self._date, self._timestamp = columns.reader("date"), columns.reader("timestamp")
+        self._colour, self._colours_known = map(columns.reader, ("colour", "colours_known"))
+        self._pool, self._link = columns.reader("pool"), columns.reader("link")
+        self._state, self._variant = columns.reader("state"), columns.reader("variant")
+        self._rated, self._friendly = columns.reader("rated"), columns.reader("friendly")
+        self._remarks = columns.all("remark")
+        self._may_be_unrated = columns.has_any("state", "variant", "rated", "friendly", "remark")
+        # A large file says the same few things again and again.
+        self._name = lru_cache(2**15)(self._read_name)
+        self._last_date = _date_above(table)
+        self._inherited = self._stamped = self._black_winners = 0
+        self._entries: list[Entry] = []
+        self._sides: list[Side] = []
+
+    def read(self) -> None:
+        batch, columns = self._batch, self._table.columns
+        links_before = len(batch.links)
+        for place, row in self._table.placed():
+            try:
+                self._read_row(place, row)
+            except KibitzError as error:
+                batch.problems.append(f"{place}: {error}")
+        if self._sides:
+            is_a_log = _OPPONENT.match(folded(columns.cell(columns.header, "opponent")))
+            self._entries = drop_other_sides(batch, self._entries, self._sides, bool(is_a_log))
+        if len(batch.links) == links_before:
+            columns.used.difference_update(columns.all("link"))
+        elif not self._is_export:
+            self._entries = drop_repeated_links(batch, self._entries)
+        batch.entries += self._entries
+        if "date" in columns and not self._stamped:
+            columns.used.difference_update(columns.all("timestamp"))
+        self._add_notes()
+
+    def _add_notes(self) -> None:
+        notes, unit = self._batch.notes, self._table.unit.lower()
+        if self._inherited:
+            notes.append(
+                f"The date above is used for {counted(self._inherited, unit)} without one."
+            )
+        if self._stamped and "date" in self._table.columns:
+            notes.append(
+                f"The timestamp is used for {counted(self._stamped, unit)} without a date."
+            )
+        if self._black_winners:
+            rows = counted(self._black_winners, unit)
+            notes.append(f"0-1 beside a winner is taken as a win with Black, in {rows}.")
+
+    def _read_name(self, text: str, user_id: str) -> tuple[Name | None, str | None]:
+        """The player, if any, and why a game against that name is not rated."""
+        if self._is_export:
+            name = literal_name(text, user_id)
+            return (name if name.text or name.user_id else None), None
+        name = Name.read(text, user_id)
+        is_absent = name.text.lower().strip("()") in ("default", "forfeit", "no show", "walkover")
+        return name or None, "a forfeit" if is_absent else why_unrated("", name.text)
+
+    def _read_row(self, place: str, row: Row) -> None:
+        first, why_not_first = self._name(self._first(row), self._first_id(row))
+        second, why_not_second = self._name(self._second(row), self._second_id(row))
+        no_score = self._scores.why_none(row)
+        if (no_score or not (first and second)) and self._is_a_heading(row, first, second):
+            self._read_heading(place, row)
+            return
+        written = self._date(row) or self._timestamp(row)
+        self._last_date = written or self._last_date
+        if unrated := why_not_first or why_not_second or self._why_unrated(row) or no_score:
+            players = " – ".join(name.text for name in (first, second) if name and name.text)
+            self._batch.skipped.append(f"{place}: {unrated}" + (f" ({players})" if players else ""))
+            return
+        day = self._calendar.day(self._last_date) if self._last_date else None
+        if first is None or second is None:
+            raise KibitzError("a player's name is missing.")
+        if any(row[self._width :]):
+            raise KibitzError("there are more cells than headings. Is a comma part of a name?")
+        self._add_game(place, row, first, second, day)
+        self._inherited += not written and day is not None
+        self._stamped += bool(written) and not self._date(row)
+
+    def _add_game(self, place: str, row: Row, first: Name, second: Name, day: int | None) -> None:
+        colour = self._colour(row)
+        is_white = _IS_WHITE.get(colour.lower())
+        if is_white is None and colour.strip("-–?"):
+            raise KibitzError(f"“{one_line(colour, 30)}” is not a colour. Write white or black.")
+        score = self._scores.first_score(row, first, second, is_white)
+        if self._kind == "winner" and is_white is None and self._scores.winner_had_black(row):
+            is_white = False
+            self._black_winners += 1
+        is_turned = is_white is False and self._kind != "white"
+        if is_turned:
+            first, second, score = second, first, 1 - score
+        known = is_white is not None or (self._kind == "white" and self._colours_known(row) != "no")
+        pool = sys.intern(self._pool(row).lower()) or None
+        self._entries.append(Entry(place, first, second, score, day, pool, known))
+        if (address := self._link(row)) and (link := game_link(address)):
+            self._batch.links[place] = link
+        if self._kind == "player":
+            self._sides.append(Side.of(self._table.columns, row, is_turned))
+
+    def _why_unrated(self, row: Row) -> str | None:
+        if not self._may_be_unrated:
+            return None
+        if (state := self._state(row).lower()) in _UNCOUNTED:
+            return state
+        if (rated := self._rated(row)) and yes_or_no(rated, "Rated") is False:
+            return "marked as not rated"
+        if (friendly := self._friendly(row)) and yes_or_no(friendly, "Friendly"):
+            return "marked as not rated"
+        for index in self._remarks:
+            if index < len(row) and _NOT_RATED.fullmatch(row[index]):
+                return f"marked “{row[index]}”"
+        return why_not_chess(variant) if (variant := self._variant(row)) else None
+
+    def _is_a_heading(self, row: Row, first: Name | None, second: Name | None) -> bool:
+        filled = list(dict.fromkeys(filter(None, row)))
+        if len(filled) == 1 or not (first or second or self._scores.written(row)):
+            return True
+        return len(filled) == 2 and bool(_ROUND_ROW.match(filled[0]) and date_in(filled[1]))
+
+    def _read_heading(self, place: str, row: Row) -> None:
+        text, written = joined(row), self._date(row)
+        if HAS_A_SCORE.search(text):
+            raise KibitzError(
+                f"“{one_line(text)}” has a result, but no two names in their columns."
+            )
+        found = written if all_readings(written, self._calendar.today) else date_in(text)
+        self._last_date = found or self._last_date
+        why = "the date of the games below" if found else "not a game"
+        self._batch.skipped.append(f"{place}, “{one_line(text)}”: {why}")

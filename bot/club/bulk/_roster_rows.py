@@ -1,0 +1,210 @@
+"""A table with a player in each row."""
+
+import re
+from collections.abc import Iterator
+
+from bot.club.bulk._columns import Row, cell_at
+from bot.club.bulk._headings import folded
+from bot.club.bulk._result_rows import literal_name
+from bot.club.bulk._scores import yes_or_no
+from bot.club.bulk._tables import Table, joined
+from bot.club.bulk.batch import Batch, Listing, Name
+from bot.club.settings import HIGHEST_RATING, LOWEST_RATING
+from bot.club.values import name_key
+from bot.errors import KibitzError
+from bot.games.links import USERNAME
+from bot.ratings.elo import PROVISIONAL_GAMES
+from bot.text import counted, one_line
+
+_SUMMARIES = ("total", "totals", "sum", "average", "mean", "summe", "durchschnitt")
+_BLANK = ("", "-", "–", "—", "?", "n/a", "none")
+_UNRATED = (
+    *_BLANK,
+    "0",
+    "0000",
+    "unrated",
+    "unr",
+    "unrat",
+    "ur",
+    "ug",
+    "u/g",
+    "ungraded",
+    "nr",
+    "new",
+)
+_THOUSANDS = re.compile(r"(?<=^\d)[,. \xa0\u202f'](?=\d{3}\b)")
+# After the number comes a category (1650K), or how many games it rests on (1100P12, 1100/12).
+_RATING = re.compile(
+    r"\(?(\d{1,5}(?:\.\d+)?)\)? ?(?:\(?[p/] ?(\d{1,3})\)?"
+    r"|[?*]|\(?(?:[a-z]|est\.?|prov\.?)\)?\*?|-\d{1,3})?",
+    re.IGNORECASE,
+)
+_PROFILES = {
+    "lichess": re.compile(r"(?:https?://)?(?:www\.)?lichess\.org/@/([\w-]+)(?:[/?#].*)?"),
+    "chesscom": re.compile(
+        r"(?:https?://)?(?:www\.)?chess\.com/(?:[a-z-]{2,5}/)?members?/([\w-]+)(?:[/?#].*)?"
+    ),
+}
+_OLD_GRADES_END = 300
+
+
+def read_roster(batch: Batch, table: Table) -> None:
+    _Roster(batch, table).read()
+
+
+def _number(written: str) -> re.Match[str] | None:
+    return _RATING.fullmatch(_THOUSANDS.sub("", written).replace(",", "."))
+
+
+class _Roster:
+    def __init__(self, batch: Batch, table: Table) -> None:
+        self._batch, self._table, self._columns = batch, table, table.columns
+        columns = table.columns
+        self._is_export = columns.is_export
+        self._start, self._current = columns.index("start"), self._rating_column()
+        self._given_name = columns.reader("given_name")
+        if "given_name" not in columns and "surname" in columns:
+            self._given_name = columns.reader("player")
+        self._surname, self._id = columns.reader("surname", "player"), columns.reader("id")
+        self._pool, self._tags = columns.reader("pool"), columns.reader("tags")
+        self._games, self._included = columns.reader("games"), columns.reader("games_included")
+        self._established = columns.reader("established")
+        self._provisional = columns.reader("provisional")
+        self._sites = {site: columns.reader(site) for site in ("discord", *_PROFILES)}
+        self._seen: dict[tuple[int | str, str | None], Listing] = {}
+        self._from_current = 0
+
+    def _rating_column(self) -> int | None:
+        columns = self._columns
+        if "start" in columns and "rating_now" in columns:
+            columns.index("rating_now")
+            return None
+        found = columns.all("rating") or columns.all("rating_now")
+        if "start" in columns:
+            return found[0] if found else None
+        found = found or columns.all("grade")
+        # Under a bare "USCF" there may be membership numbers.
+        found = [index for index in found if self._holds_ratings(index)] or found
+        if len(found) > 1:
+            heading = one_line(columns.header[found[0]], 30)
+            self._batch.notes.append(f"Of {len(found)} rating columns, “{heading}” is used.")
+        columns.used.update(found[:1])
+        return found[0] if found else None
+
+    def _holds_ratings(self, index: int) -> bool:
+        return any(_number(cell_at(row, index)) for _, row in self._table.rows)
+
+    def read(self) -> None:
+        batch = self._batch
+        for place, row in self._table.placed():
+            try:
+                self._read_row(place, row)
+            except KibitzError as error:
+                batch.problems.append(f"{place}: {error}")
+        if self._current is None:
+            return
+        heading = one_line(self._columns.header[self._current], 30)
+        if self._from_current:
+            self._columns.used.add(self._current)
+            players = counted(self._from_current, "player")
+            batch.notes.append(f"“{heading}” is used for {players} without a starting rating.")
+        ratings = [each.rating for each in self._seen.values() if each.rating]
+        if "grad" in folded(heading) and ratings and max(ratings) < _OLD_GRADES_END:
+            batch.notes.append(f"“{heading}” looks like three-digit grades, and is not converted.")
+
+    def _read_row(self, place: str, row: Row) -> None:
+        name = self._name(row)
+        start, current = cell_at(row, self._start), cell_at(row, self._current)
+        takes_current = start.lower() in _UNRATED and current.lower() not in _UNRATED
+        written = current if takes_current else start
+        if not self._is_export and name_key(name.text).rstrip(":") in _SUMMARIES:
+            self._batch.skipped.append(f"{place}: a summary")
+            return
+        if not (name or (self._is_export and name.text)):
+            if written.lower() not in _UNRATED:
+                raise KibitzError("the name is missing.")
+            self._batch.skipped.append(f"{place}, “{one_line(joined(row))}”: no name")
+            return
+        if any(row[self._columns.width :]) and not _number(written):
+            raise KibitzError("there are more cells than headings. Is a comma part of a name?")
+        rating, games = _rating(written)
+        listing = Listing(
+            name,
+            rating,
+            self._games_played(row, games),
+            self._pool(row).lower() or None,
+            is_start=self._start is not None and not takes_current,
+            games_included=_count(self._included(row)) or 0,
+            handles=tuple(self._handles(place, row)),
+            tags=tuple(
+                dict.fromkeys(filter(None, map(one_line, re.split("[,;]", self._tags(row)))))
+            ),
+        )
+        key = name.user_id or name_key(name.text), listing.pool
+        earlier = self._seen.setdefault(key, listing)
+        if earlier.rating != rating and not self._is_export:
+            if rating is None:
+                self._batch.skipped.append(f"{place}: {name.text} is listed above, with a rating")
+                return
+            if earlier.rating is not None:
+                raise KibitzError(f"{name.text} is listed twice, with different ratings.")
+            self._seen[key] = listing
+        self._from_current += takes_current and self._start is not None
+        self._batch.add_listing(listing)
+
+    def _name(self, row: Row) -> Name:
+        text = f"{self._given_name(row)} {self._surname(row)}"
+        if self._is_export:
+            return literal_name(text, self._id(row))
+        user_id = self._id(row)
+        if not Name.read("", user_id).user_id:
+            user_id = self._sites["discord"](row)
+        return Name.read(text, user_id)
+
+    def _games_played(self, row: Row, by_suffix: int | None) -> int | None:
+        games = _count(self._games(row))
+        games = by_suffix if games is None else games
+        established = yes_or_no(self._established(row), "Established")
+        if established or yes_or_no(self._provisional(row), "Provisional") is False:
+            return max(games or 0, PROVISIONAL_GAMES)
+        return games
+
+    def _handles(self, place: str, row: Row) -> Iterator[str]:
+        for site, cell in self._sites.items():
+            written = cell(row) or (self._id(row) if site == "discord" else "")
+            if written.lower() in _BLANK or (site == "discord" and Name.read("", written).user_id):
+                continue
+            if handle := _handle(site, written.lower()):
+                yield f"{site}:{handle}"
+            else:
+                self._batch.ignored.append(f"{place}: “{one_line(written)}” is not an account")
+
+
+def _handle(site: str, text: str) -> str | None:
+    name = text.removeprefix("@")
+    if site == "discord":
+        # A spreadsheet rounds a bare id to something like 1.2e+17.
+        found = re.fullmatch(r"([\w.]{2,32})(?:#\d{1,4})?", name)
+        return found[1] if found else None
+    if profile := _PROFILES[site].fullmatch(text):
+        name = profile[1]
+    return name if USERNAME.fullmatch(name) else None
+
+
+def _rating(written: str) -> tuple[float | None, int | None]:
+    """The rating, and the games that its suffix says it rests on."""
+    if written.lower().rstrip(".") in _UNRATED:
+        return None, None
+    number = _number(written)
+    if not number or not LOWEST_RATING <= float(number[1]) <= HIGHEST_RATING:
+        limits = f"from {LOWEST_RATING} to {HIGHEST_RATING}"
+        raise KibitzError(f"“{one_line(written, 30)}” is not a rating {limits}.")
+    return float(number[1]), int(number[2]) if number[2] else None
+
+
+def _count(written: str) -> int | None:
+    if written.lower() in _BLANK:
+        return None
+    if not (number := re.fullmatch(r"(\d{1,6})(?:[.,]0{1,2}|\+)?", _THOUSANDS.sub("", written))):
+        raise KibitzError(f"“{one_line(written, 30)}” is not a number of games.")
+    return int(number[1])
