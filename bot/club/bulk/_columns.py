@@ -94,12 +94,12 @@ class Columns:
 
     @property
     def is_standings(self) -> bool:
-        return self.has_a_name and self.has_any("score", "total", "rounds", "board")
+        return self.has_a_name and self.has_any("score", "total", "rounds")
 
     @property
     def holds(self) -> str | None:
         """What a table with this header is: "results", "crosstable", "roster" or "settings"."""
-        if self.players and self.has_any("result", "score", "other_score", "winner"):
+        if self.players and self.has_any("result", "score", "other_score", "record", "winner"):
             return "results"
         if self.has_a_name and not self.players and self._has_rounds:
             return "crosstable"
@@ -111,9 +111,9 @@ class Columns:
 
     @property
     def _has_rounds(self) -> bool:
-        """A lone number is more likely a cell of some other table than a heading."""
+        """Bare numbers may be cells of some other table, unless they count up from 1."""
         rounds = [self.header[index] for index in self.all("rounds")]
-        return len(rounds) > 1 or not all(map(str.isdigit, rounds))
+        return rounds[:2] == ["1", "2"] or not all(map(str.isdigit, rounds))
 
     @property
     def lists_names(self) -> bool:

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bot.club.bulk._columns import cell_at
-from bot.club.bulk._pairings import Pairing, grid_scores, pairing_reader
+from bot.club.bulk._pairings import Pairing, grid_games, is_a_forfeit, pairing_reader
 from bot.club.bulk._tables import Table, joined
 from bot.club.bulk.batch import Batch, Entry, Name, why_unrated
 from bot.errors import KibitzError
@@ -46,7 +46,10 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
         name = Name.read(f"{given_name(row)} {surname(row)}")
         cells = [cell_at(row, index) for index in rounds]
         numbers = [cell_at(row, index).rstrip(".") for index in numbered]
-        if not name and any(re.search(r"\d", cell) for cell in cells) and any(numbers):
+        if _continues(cells, numbers):
+            if lines:
+                lines[-1] = _with_colours(lines[-1], cells)
+        elif not name and any(re.search(r"\d", cell) for cell in cells) and any(numbers):
             batch.problems.append(f"{place}: the name is missing.")
         elif not re.search(r"[^\W\d]", name.text) or not any((*cells, *numbers)):
             batch.skipped.append(f"{place}, “{one_line(joined(row))}”: not a player")
@@ -57,6 +60,22 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
             lines.append(_Line(place, name, cells, numbers))
     if lines:
         yield lines
+
+
+def _continues(cells: Sequence[str], numbers: Sequence[str]) -> bool:
+    """US Chess gives the header and each player a second line, which has no number."""
+    if not numbers or any(re.search(r"\d", number) for number in numbers):
+        return False
+    counts_rounds = list(cells) == [str(number + 1) for number in range(len(cells))]
+    return (counts_rounds and len(cells) > 1) or (any(cells) and set(cells) <= {"W", "B", ""})
+
+
+def _with_colours(line: _Line, colours: Sequence[str]) -> _Line:
+    cells = [
+        f"{cell} ({colour})" if colour and re.fullmatch(r"[WLD] *\d+", cell) else cell
+        for cell, colour in zip(line.cells, colours, strict=True)
+    ]
+    return line._replace(cells=cells)
 
 
 def _is_a_grid(lines: Sequence[_Line]) -> bool:
@@ -73,30 +92,42 @@ def _read_grid(batch: Batch, lines: Sequence[_Line]) -> None:
     for (row, one), (column, other) in combinations(enumerate(lines), 2):
         place, players = f"{one.place}, opponent {column + 1}", _players(one, other)
         own, theirs = one.cells[column], other.cells[row]
-        if "+" in (own, theirs) or why_unrated(f"{own}:{theirs}") == "a forfeit":
+        games, mirror = grid_games(own), grid_games(theirs)
+        if (
+            "+" in (own, theirs)
+            or {own, theirs} == {"0"}
+            or is_a_forfeit(own)
+            or is_a_forfeit(theirs)
+        ):
             batch.skipped.append(f"{place}: a forfeit ({players})")
-            continue
-        scores, mirror = grid_scores(own), grid_scores(theirs)
-        if scores is None or mirror is None:
-            cell = one_line(own if scores is None else theirs, 30)
+        elif games is None or mirror is None:
+            cell = one_line(own if games is None else theirs, 30)
             batch.problems.append(f"{place}: “{cell}” is not a score ({players}). Write 1, 0 or ½.")
-            continue
-        expected = [1 - score for score in mirror]
-        if scores and mirror and sorted(scores) != sorted(expected):
+        elif games and mirror and not _agree(games, mirror):
             batch.problems.append(_disagreement(place, one, own, other, theirs))
-        elif not (scores or mirror):
-            batch.skipped.append(f"{place}: not played ({players})")
-        elif why := why_unrated("", one.name.text, other.name.text):
+        elif why := why_unrated("" if games or mirror else "*", one.name.text, other.name.text):
             batch.skipped.append(f"{place}: {why} ({players})")
         else:
-            one_sided += not (scores and mirror)
-            for number, score in enumerate(scores or expected, 1):
-                game = place if number == 1 else f"{place}, game {number}"
-                batch.entries.append(Entry(game, one.name, other.name, score, None, None, False))
+            one_sided += not (games and mirror)
+            for number, game in enumerate(games or [each.turned() for each in mirror], 1):
+                where = place if number == 1 else f"{place}, game {number}"
+                batch.entries.append(_entry(where, one, other, game))
     if len(batch.entries) > before:
-        batch.notes.append("A grid has no rounds or colours: its games are rated row by row.")
+        batch.notes.append("A grid has no rounds: its games are rated row by row.")
     if one_sided:
         batch.notes.append(f"Only one player's score is given for {counted(one_sided, 'pairing')}.")
+
+
+def _agree(games: Sequence[Pairing], mirror: Sequence[Pairing]) -> bool:
+    return len(games) == len(mirror) and any(
+        all(map(Pairing.matches, games, order)) for order in (mirror, mirror[::-1])
+    )
+
+
+def _entry(place: str, one: _Line, other: _Line, game: Pairing) -> Entry:
+    if game.is_white is False:
+        return Entry(place, other.name, one.name, 1 - game.score, None, None, True)
+    return Entry(place, one.name, other.name, game.score, None, None, bool(game.is_white))
 
 
 def _read_swiss(batch: Batch, lines: Sequence[_Line]) -> None:
@@ -169,11 +200,8 @@ def _read_pairing(
         raise KibitzError(_disagreement(place, line, cell, other, other.cells[round_]))
     elif why := own.why_unrated or why_unrated("", line.name.text, other.name.text):
         batch.skipped.append(f"{place}: {why} ({_players(line, other)})")
-    elif own.is_white is False:
-        batch.entries.append(Entry(place, other.name, line.name, theirs.score, None, None, True))
     else:
-        known = bool(own.is_white)
-        batch.entries.append(Entry(place, line.name, other.name, own.score, None, None, known))
+        batch.entries.append(_entry(place, line, other, own))
 
 
 def _players(one: _Line, other: _Line) -> str:

@@ -47,9 +47,12 @@ _OTHERS = (
     ("player", "student|pupil|participant|teilnehmer|challenger|(?:player[1a]|p1)name|homeplayer"),
     ("player", "firstplayer|namevorname|nomprenom|nameandsurname"),
     ("opponent", "opp|(?:opponents?|opp|player[2b]|p2)name|awayplayer|secondplayer|against"),
-    ("result", "(?:game|match|final|your|my)(?:result|outcome)|wld|wdl|wl|erg|wynik|результат"),
+    ("result", "(?:game|match|final|your|my)(?:result|outcome)|erg|wynik|результат"),
+    ("record", "wld|wdl|wl|winloss(?:draw)?|winlosedraw|windrawloss"),
     ("score", f"(?:whites?|player[1a]?|p1|home){_SCORE}|{_SCORE}(?:for)?(?:white|[1a])|finalscore"),
     ("other_score", f"(?:blacks?|player[2b]|p2|away|opponents?){_SCORE}|{_SCORE}(?:black|[2b])"),
+    ("score", f"winners?{_SCORE}"),
+    ("other_score", f"losers?{_SCORE}"),
     ("winner", "winnername|winningplayer|whowon|wonby|victor"),
     ("loser", "losername|losingplayer"),
     ("draw", "(?:is|wasita)?(?:draw|drawn|tie|remis)"),
@@ -64,8 +67,8 @@ _OTHERS = (
     ("game", "(?:game|match)(?:id|no|nr|number)?"),
     ("round", _ROUND),
     ("rounds", rf"{_ROUND}?\d{{1,2}}|\d{{1,2}}{_ROUND}"),
-    ("board", "bo|bd|board|table|br|brett"),
-    ("remark", "notes?|comments?|remarks?|status|termination|reason|(?:game)?type"),
+    ("remark", "notes?|comments?|remarks?|status|termination|reason"),
+    ("kind", "(?:game)?type"),
     ("start", "(?:start|starting|initial)(?:elo|rtg)"),
     ("rating", f"(?:club|our|internal|ladder|local){_RATING}"),
     ("rating", "(?:current|new|latest)(?:rating|rtg|elo)|rating|rtg|rtng|eloratings?|реитинг"),
@@ -91,10 +94,11 @@ _OTHERS = (
     (
         "personal",
         "e?mail(?:address)?|phone|mobile|club|school|class|year|age|dob|dateofbirth|born|sex|gender"
-        f"|title|fed|federation|section|team|joined|paid|{_FEDERATION}(?:id|code|no)",
+        f"|board|title|fed|federation|section|team|joined|paid|{_FEDERATION}(?:id|code|no)",
     ),
 )
-_PATTERNS = [(meaning, re.compile(pattern)) for meaning, pattern in _OTHERS]
+_ANY_OTHER = re.compile("|".join(f"({pattern})" for _, pattern in _OTHERS))
+_SCORE_OR_DATE = re.compile(r"\d\W+\d|½")
 
 
 class Heading(NamedTuple):
@@ -106,14 +110,15 @@ def folded(heading: str) -> str:
     return re.sub(r"[^\w#]|_|(?<=.)#", "", unicodedata.normalize("NFKD", heading).casefold())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**15)
 def read_heading(heading: str) -> Heading | None:
     if len(heading) > 100:
         return None
-    short = folded(re.sub(r"\(.*\)", "", heading))
+    bare = re.sub(r"\(.*\)", "", heading)
+    short = folded(bare)
     if meaning := _MEANINGS.get(folded(heading)) or _MEANINGS.get(short):
         return Heading(meaning, 0)
-    for looseness, (meaning, pattern) in enumerate(_PATTERNS, 1):
-        if pattern.fullmatch(short):
-            return Heading(meaning, looseness)
+    found = None if _SCORE_OR_DATE.search(bare) else _ANY_OTHER.fullmatch(short)
+    if found and found.lastindex:
+        return Heading(_OTHERS[found.lastindex - 1][0], found.lastindex)
     return None

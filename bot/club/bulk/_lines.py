@@ -29,7 +29,7 @@ _SCORES = (
     re.compile(rf"{GAP}(?:½|1/2|=){_END}"),
 )
 _DRAWN = re.compile(
-    rf"{GAP}(?:(?:was |ended in )?(?:a )?draw(?: agreed)?|drawn|drew|remis){_END}", re.I
+    rf"{GAP}(?:(?:was |ended in )?(?:a )?draw(?: agreed)?|drawn|(?-i:drew|DREW)|remis){_END}", re.I
 )
 _EACH_SCORED = re.compile(
     rf"(.+?)\s+({_POINTS})\s*(?:[{DASHES},:]|vs?\.?)?\s+(\D.*?)\s+({_POINTS})"
@@ -45,13 +45,16 @@ _VERSUS = re.compile(rf"\s(?:vs?\.?|versus|[{DASHES}]+|[x:/])\s", re.I)
 _BETWEEN = (_VERSUS.pattern, r"[\t;|]+", "[–—]", r"\s{2,}", r"(?<=>)\s*(?=<@)")
 _LOOSELY_BETWEEN = ("-", ",", " ")
 _NOT_IN_A_NAME = re.compile(
-    r"\b(?:is|are|was|were|will|has|have|who|we|our|they|everyone|for|and|next|it|this|that)\b"
+    r"\b(?:is|are|was|were|will|has|have|who|we|our|they|everyone|for|and|next|it|this|that)\b|;"
     r"|^(?:We|I|They)$"
 )
 _ANY_SCORE = re.compile(
     rf"(?<!ounds )(?<!oards ){GAP}(?:\d(?:½|[.,]5)?|½){_TO}(?:\d(?:½|[.,]5)?|½){_END}"
 )
-_GAME_WORDS = re.compile(r"\b(?:beats?|bt|won|wins|lost|loses|drew|drawn|resigned|vs?)\b", re.I)
+_GAME_WORDS = re.compile(
+    r"\b(?:beats?|bt|won|wins?|lost|loss|loses|drew|drawn|resigned|vs?)\b|[:,;]\D+[:,;] ?[wbdl01]$",
+    re.I,
+)
 _GREETING = re.compile(r"\W*(?:thank|many thanks|congrat|well (?:done|played)|see you|next )", re.I)
 _TITLE_WORDS = re.compile(
     r"\b(?:club|night|evening|rounds?|runde|rd|chess|results?|week|section|group|division|league"
@@ -59,6 +62,7 @@ _TITLE_WORDS = re.compile(
     r"|^white\W+(?:vs?\W+)?black\b",
     re.I,
 )
+_SEVERAL = "There is more than one result. Give each game a line."
 
 
 class Played(NamedTuple):
@@ -70,8 +74,11 @@ class Played(NamedTuple):
 
 def read_line(line: str, remarks: Remarks) -> Played | None:
     """None if the line gives no result. What it says besides is added to `remarks`."""
+    line = re.sub(rf"(?<= drew) {_HALF}{_TO}{_HALF}", "", line)
     for reader in (_each_scored, _with_a_verb, _with_a_score, _with_a_winner, _drawn):
         if played := reader(line, remarks):
+            if any(_verbs(remark) or _SCORES[0].search(remark) for remark in remarks.ignored):
+                raise KibitzError(_SEVERAL)
             return played
     return None
 
@@ -88,9 +95,10 @@ def looks_like_a_game(line: str) -> bool:
         return False
     if _GAME_WORDS.search(line):
         return True
-    if _TITLE_WORDS.search(line) or date_in(line):
+    if _TITLE_WORDS.search(line):
         return False
-    sides = re.split(rf"{_VERSUS.pattern}|[\t–—]|\s(?:{_POINTS}|10|01)\s", line, flags=re.I)
+    line = re.sub(WEEKDAY + r"\b", "", line.replace(date_in(line), ""), flags=re.I)
+    sides = re.split(rf"{_VERSUS.pattern}|[\t–—]|\s(?:{_POINTS}|10|01|[2<>])\s", line, flags=re.I)
     is_a_pairing = sum(bool(re.search(r"[^\W\d]|<@", side)) for side in sides) > 1
     return is_a_pairing or bool(re.fullmatch(r"[A-Z][a-z]+-[A-Z][a-z]+", line))
 
@@ -102,8 +110,20 @@ def _each_scored(line: str, remarks: Remarks) -> Played | None:
     return _named(both[1], both[3], _scores(f"{both[2]}-{both[4]}"), remarks)
 
 
+def _verbs(text: str) -> list[tuple[float, re.Match[str]]]:
+    """With a capital, Drew and Beat are names."""
+    return [
+        (score, found)
+        for score, verb in _SAID.items()
+        for found in verb.finditer(text)
+        if found[0].strip() not in ("Drew", "Beat", "Def", "BT")
+    ]
+
+
 def _with_a_verb(line: str, remarks: Remarks) -> Played | None:
-    said = [(score, found) for score, verb in _SAID.items() for found in verb.finditer(line)]
+    said = _verbs(line)
+    if not (said or _SCORES[0].search(line) or _VERSUS.search(line)):
+        said = _verbs(line.lower()) if len(line.lower()) == len(line) else []
     if not said:
         return None
     score, verb = said[0]
@@ -111,12 +131,14 @@ def _with_a_verb(line: str, remarks: Remarks) -> Played | None:
     if is_a_remark(rest) or _SCORES[0].match(rest) or _SCORES[0].search(first):
         return None
     if len(said) > 1 or len(written := list(_SCORES[0].finditer(rest))) > 1:
-        raise KibitzError("There is more than one result. Give each game a line.")
+        raise KibitzError(_SEVERAL)
     scores: tuple[float, ...] = (score,)
     note = ""
     if written:
         remarks.add(rest[written[0].end() :])
         rest, scores = rest[: written[0].start()], _scores(written[0][0])
+        if _VERSUS.search(rest):
+            raise KibitzError(_SEVERAL)
         if _outcome(scores) != score:
             scores = tuple(1 - each for each in scores)
             note = "the words decide who won, not the order of the score"
@@ -136,7 +158,7 @@ def _outcome(scores: tuple[float, ...]) -> float:
 def _with_a_score(line: str, remarks: Remarks) -> Played | None:
     for pattern in _SCORES:
         if len(found := list(pattern.finditer(line))) > 1:
-            raise KibitzError("There is more than one result. Give each game a line.")
+            raise KibitzError(_SEVERAL)
         if found:
             first, second = _around(line, found[0], remarks)
             played = _named(first, second, _scores(found[0][0]), remarks)
@@ -231,8 +253,10 @@ def _pair(text: str) -> tuple[str, str]:
 def _named(first: str, second: str, scores: tuple[float, ...], remarks: Remarks) -> Played:
     names = remarks.without_ratings(remarks.first_name(_trimmed(first)), _trimmed(second))
     texts = [_trimmed(text).removeprefix("@") for text in names]
-    if any(verb.search(f"{text} ") for verb in _SAID.values() for text in texts):
+    if any(_verbs(f"{text} ") for text in texts):
         raise KibitzError("Give the result once: in words or as a score.")
+    if score := _ANY_SCORE.search(" ".join(texts)):
+        raise KibitzError(f"{score[0]} is not the result of one game. Give each game a line.")
     one, other = map(Name.read, texts)
     if not (one and other):
         raise KibitzError("A game needs two names.")

@@ -22,6 +22,7 @@ _SIGNED = (
     re.compile(rf"(?P<mark>[+=-])(?P<colour>[wbf]){_OPPONENT}"),
     re.compile(rf"(?P<colour>[wb]){_OPPONENT}(?P<mark>[+=-])"),
 )
+_COLOUR_FIRST = re.compile(rf"([wb])({_HALF}|[wld10=])")
 _SIGNS = {"+": 1.0, "=": 0.5, "-": 0.0}
 _ABSENT = re.compile(r"-*[uz0]?-*0?|abs(?:ent)?|wd|withdrawn|notpaired|\.+")
 _BYE = re.compile(rf"[+=-]*(?:[bh]|{BYE}|exe|1|{_HALF})?-*(?:[01]|{_HALF})?|.*bye.*")
@@ -33,6 +34,10 @@ class Pairing(NamedTuple):
     score: float = 0.0
     is_white: bool | None = None
     why_unrated: str | None = None
+
+    def turned(self) -> "Pairing":
+        is_white = None if self.is_white is None else not self.is_white
+        return self._replace(score=1 - self.score, is_white=is_white)
 
     def matches(self, other: "Pairing") -> bool:
         if self.why_unrated or other.why_unrated:
@@ -76,12 +81,20 @@ def _compact(cell: str) -> str:
     return re.sub(f"[{DASHES}]", "-", re.sub(r"[\s()]", "", cell[:40].lower()))
 
 
-def grid_scores(cell: str) -> list[float] | None:
-    """The row's player's scores against one opponent, or None if the cell is something else."""
+def is_a_forfeit(cell: str) -> bool:
+    return _FORFEIT.fullmatch(_compact(cell)) is not None
+
+
+def grid_games(cell: str) -> list[Pairing] | None:
+    """The row's player's games against one opponent, or None if the cell is something else."""
     if not cell.strip(" .*-–—"):
         return []
     if (score := own_score(cell)) is not None:
-        return [score]
-    games = list(cell) if re.fullmatch("[01½=]{2}", cell) else re.split(r"[ ;]+|, ", cell)
-    scores = [score for game in games if (score := own_score(game)) is not None]
-    return scores if len(scores) == len(games) else None
+        return [Pairing(score=score)]
+    if (coloured := _COLOUR_FIRST.fullmatch(_compact(cell))) and (
+        score := own_score(coloured[2])
+    ) is not None:
+        return [Pairing(score=score, is_white=coloured[1] == "w")]
+    parts = list(cell) if re.fullmatch("[01½=]{2}", cell) else re.split(r"[ ;]+|, ", cell)
+    games = [Pairing(score=score) for part in parts if (score := own_score(part)) is not None]
+    return games if len(games) == len(parts) else None

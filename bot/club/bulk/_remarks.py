@@ -11,6 +11,7 @@ _LABEL = re.compile(
     rf"(?:[{DASHES}]\s+)?(?=[^\W\d]|<@|@|\d{{1,3}}[.)])",
     re.I,
 )
+_LEAD = re.compile(r"(?:(?!1/2)\d\d?/\d\d?:?|\d\d?:\d\d ?(?:[ap]m)?|[2-9][x×]) +(?=[^\W\d]|<@)")
 _BOARD = re.compile(
     rf"(?:[#b]?\d{{1,3}}(?:\.\d{{1,2}})?(?:[.):]\s*|\s+)(?:[{DASHES}]\s+)?)(?=[^\W\d]|<@|@)", re.I
 )
@@ -39,7 +40,7 @@ _REMARK_WORDS = (
 )
 _REMARK_BEGINS = re.compile(
     rf"(?:^|[\s,;])(?:{_REMARK_WORDS}|(?i:on time|[x×] ?[2-9]|[2-9][x×]))(?![\w'’-])"
-    rf"|\s[{DASHES}#]+\s|[,;.!] [a-z]+ [a-z]|\s\d{{1,4}}[-./]\d{{1,2}}[-./]\d|[\t!]"
+    rf"|\s[{DASHES}#]+\s|[,;.!] [a-z]+ [a-z]|\s<?https?:|\s(?i:{ROUND}|board) ?\d|\s\d\d?/\d|[\t!]"
 )
 WON = re.compile(r"(?:won by|win (?:for|to)|winner:?) (.+)|(.+?) (?:won|wins)\b(.*)", re.I)
 
@@ -94,12 +95,18 @@ class Remarks:
 
     def _without_lead(self, line: str) -> str:
         line = re.sub(r"^[-*•>] +", "", line)
+        if re.fullmatch(r"\*[^*]+", line):
+            self.ignored.append("*")
+            line = line[1:]
         span = find_date(line)
         if span and _AROUND_A_DATE.fullmatch(line[: span[0]]):
             written, rest = line[span[0] : span[1]], line[span[1] :]
             if span[0] or rest[:1] == ":" or not _may_be_a_name(written):
                 self.add(written)
                 line = rest.lstrip(f" \t,:|{DASH_CHARACTERS}")
+        if lead := _LEAD.match(line):
+            self.add(lead[0])
+            line = line[lead.end() :]
         while label := _LABEL.match(line):
             line = line[label.end() :]
         board = _BOARD.match(line)
@@ -135,10 +142,12 @@ class Remarks:
 
     def last_name(self, text: str) -> str:
         """Without whatever follows it on the line."""
-        if not (remark := _REMARK_BEGINS.search(text, 1)):
-            return text
-        self.add(text[remark.start() :])
-        return text[: remark.start()]
+        remark, date = _REMARK_BEGINS.search(text, 1), find_date(text)
+        end = remark.start() if remark else len(text)
+        if date and date[0] and text[date[0]].isdigit():
+            end = min(end, date[0])
+        self.add(text[end:])
+        return text[:end]
 
     def without_ratings(self, first: str, second: str) -> tuple[str, str]:
         """Three digits may be part of a name, such as Guest 101, unless both players have some."""

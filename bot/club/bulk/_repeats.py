@@ -1,7 +1,7 @@
 """One game that a file holds twice: with a row from each side, or under the same link."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -61,12 +61,15 @@ def drop_other_sides(
     proved: dict[str, str] = {}
     undated: dict[str, str] = {}
     likely, contradicting = set[str](), dict[str, str]()
+
+    def game_id(report: _Report) -> str | None:
+        return batch.links.get(report.entry.place) or report.side.game or None
+
     for meeting in _meetings(batch, entries, sides):
         left = dict.fromkeys(meeting)
-        for earlier, later in _paired(left, lambda r: r.side.game or None):
-            (proved if earlier.agrees_with(later) else contradicting)[later.entry.place] = (
-                earlier.entry.place
-            )
+        for earlier, later in _paired(left, game_id):
+            verdict = proved if earlier.agrees_with(later) else contradicting
+            verdict[later.entry.place] = earlier.entry.place
         # With no date or round, the same colours may be those of a game weeks later.
         is_one_occasion = bool(meeting[0].entry.day or meeting[0].side.round)
         for earlier, later in _paired(left, _colour_and_score):
@@ -87,6 +90,7 @@ def drop_other_sides(
             batch.links.pop(place, None)
         elif place in contradicting:
             batch.problems.append(_contradiction(place, contradicting[place]))
+            batch.links.pop(place, None)
         else:
             kept.append(entry)
             if place in likely or place in undated:
@@ -133,7 +137,7 @@ def _paired(
             waiting[key, report.is_their_row].append(report)
 
 
-def drop_repeated_links(batch: Batch, entries: Iterable[Entry]) -> list[Entry]:
+def drop_repeated_links(batch: Batch, entries: Sequence[Entry]) -> list[Entry]:
     kept, first_with = [], dict[str, Entry]()
     for entry in entries:
         link = batch.links.get(entry.place)
@@ -145,6 +149,9 @@ def drop_repeated_links(batch: Batch, entries: Iterable[Entry]) -> list[Entry]:
             batch.skipped.append(f"{entry.place}: the same game as {_lower(earlier.place)}")
         else:
             batch.problems.append(_contradiction(entry.place, earlier.place))
+    if batch.mirrored:
+        dropped = {entry.place for entry in entries} - {entry.place for entry in kept}
+        batch.mirrored = [place for place in batch.mirrored if place not in dropped]
     return kept
 
 

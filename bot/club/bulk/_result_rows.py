@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Callable
 from datetime import date
 from functools import lru_cache
 
@@ -47,7 +48,7 @@ def game_link(text: str) -> str | None:
 def why_not_chess(variant: str) -> str | None:
     if _CHESS.fullmatch(folded(variant)):
         return None
-    return f"a variant ({one_line(variant, 30)})"
+    return f"the variant {one_line(variant, 30)}"
 
 
 def date_texts(table: Table, today: date) -> dict[str, None]:
@@ -73,6 +74,17 @@ def _date_above(table: Table) -> str:
     return ""
 
 
+def _colour_reader(table: Table) -> Callable[[Row], str]:
+    """Under "Side" there may be teams."""
+    read = table.columns.reader("colour")
+    if "colour" not in table.columns or any(
+        read(row).lower() in _IS_WHITE for _, row in table.rows
+    ):
+        return read
+    table.columns.used.difference_update(table.columns.all("colour"))
+    return table.columns.reader()
+
+
 def read_results(batch: Batch, table: Table, calendar: Calendar) -> None:
     _Results(batch, table, calendar).read()
 
@@ -87,12 +99,14 @@ class _Results:
         self._first, self._second = map(columns.reader, columns.players)
         self._first_id, self._second_id = columns.reader("white_id"), columns.reader("black_id")
         self._date, self._timestamp = columns.reader("date"), columns.reader("timestamp")
-        self._colour, self._colours_known = map(columns.reader, ("colour", "colours_known"))
+        self._colour, self._colours_known = _colour_reader(table), columns.reader("colours_known")
         self._pool, self._link = columns.reader("pool"), columns.reader("link")
         self._state, self._variant = columns.reader("state"), columns.reader("variant")
         self._rated, self._friendly = columns.reader("rated"), columns.reader("friendly")
-        self._remarks = columns.all("remark")
-        self._may_be_unrated = columns.has_any("state", "variant", "rated", "friendly", "remark")
+        self._remarks = columns.all("remark") + columns.all("kind")
+        self._may_be_unrated = bool(self._remarks) or columns.has_any(
+            "state", "variant", "rated", "friendly"
+        )
         # A large file says the same few things again and again.
         self._name = lru_cache(2**15)(self._read_name)
         self._last_date = _date_above(table)
@@ -150,9 +164,13 @@ class _Results:
         if (no_score or not (first and second)) and self._is_a_heading(row, first, second):
             self._read_heading(place, row)
             return
+        if no_score and not self._is_export and not self._scores.written(row):
+            no_score = self._misplaced_result(row) or no_score
         written = self._date(row) or self._timestamp(row)
-        self._last_date = written or self._last_date
-        if unrated := why_not_first or why_not_second or self._why_unrated(row) or no_score:
+        unrated = why_not_first or why_not_second or self._why_unrated(row) or no_score
+        if written and (not unrated or all_readings(written, self._calendar.today)):
+            self._last_date = written
+        if unrated:
             players = " – ".join(name.text for name in (first, second) if name and name.text)
             self._batch.skipped.append(f"{place}: {unrated}" + (f" ({players})" if players else ""))
             return
@@ -198,6 +216,12 @@ class _Results:
             if index < len(row) and _NOT_RATED.fullmatch(row[index]):
                 return f"marked “{row[index]}”"
         return why_not_chess(variant) if (variant := self._variant(row)) else None
+
+    def _misplaced_result(self, row: Row) -> str | None:
+        """A row that is a cell short or long has a blank result, and yet is no fixture."""
+        if stray := next(filter(HAS_A_SCORE.fullmatch, row), None):
+            raise KibitzError(f"“{stray}” is not in the column of results. Is a cell missing?")
+        return why_unrated(self._date(row))
 
     def _is_a_heading(self, row: Row, first: Name | None, second: Name | None) -> bool:
         filled = list(dict.fromkeys(filter(None, row)))

@@ -18,19 +18,8 @@ from bot.text import counted, one_line
 
 _SUMMARIES = ("total", "totals", "sum", "average", "mean", "summe", "durchschnitt")
 _BLANK = ("", "-", "–", "—", "?", "n/a", "none")
-_UNRATED = (
-    *_BLANK,
-    "0",
-    "0000",
-    "unrated",
-    "unr",
-    "unrat",
-    "ur",
-    "ug",
-    "u/g",
-    "ungraded",
-    "nr",
-    "new",
+_UNRATED = re.compile(
+    r"(?:[-–—?]*|n/a|none|0+|unr(?:at(?:ed)?)?|u/?[rg]|ungraded|nr|new)[ .*]*", re.I
 )
 _THOUSANDS = re.compile(r"(?<=^\d)[,. \xa0\u202f'](?=\d{3}\b)")
 # After the number comes a category (1650K), or how many games it rests on (1100P12, 1100/12).
@@ -50,6 +39,10 @@ _OLD_GRADES_END = 300
 
 def read_roster(batch: Batch, table: Table) -> None:
     _Roster(batch, table).read()
+
+
+def _is_unrated(written: str) -> bool:
+    return _UNRATED.fullmatch(written) is not None
 
 
 def _number(written: str) -> re.Match[str] | None:
@@ -82,8 +75,8 @@ class _Roster:
         found = columns.all("rating") or columns.all("rating_now")
         if "start" in columns:
             return found[0] if found else None
-        found = found or columns.all("grade")
-        # Under a bare "USCF" there may be membership numbers.
+        # A school grade is no rating, and under a bare "USCF" there may be membership numbers.
+        found = found or list(filter(self._holds_ratings, columns.all("grade")))
         found = [index for index in found if self._holds_ratings(index)] or found
         if len(found) > 1:
             heading = one_line(columns.header[found[0]], 30)
@@ -92,7 +85,8 @@ class _Roster:
         return found[0] if found else None
 
     def _holds_ratings(self, index: int) -> bool:
-        return any(_number(cell_at(row, index)) for _, row in self._table.rows)
+        numbers = (_number(cell_at(row, index)) for _, row in self._table.rows)
+        return any(number and float(number[1]) >= LOWEST_RATING for number in numbers)
 
     def read(self) -> None:
         batch = self._batch
@@ -115,13 +109,13 @@ class _Roster:
     def _read_row(self, place: str, row: Row) -> None:
         name = self._name(row)
         start, current = cell_at(row, self._start), cell_at(row, self._current)
-        takes_current = start.lower() in _UNRATED and current.lower() not in _UNRATED
+        takes_current = _is_unrated(start) and not _is_unrated(current)
         written = current if takes_current else start
         if not self._is_export and name_key(name.text).rstrip(":") in _SUMMARIES:
             self._batch.skipped.append(f"{place}: a summary")
             return
         if not (name or (self._is_export and name.text)):
-            if written.lower() not in _UNRATED:
+            if not _is_unrated(written):
                 raise KibitzError("the name is missing.")
             self._batch.skipped.append(f"{place}, “{one_line(joined(row))}”: no name")
             return
@@ -193,7 +187,7 @@ def _handle(site: str, text: str) -> str | None:
 
 def _rating(written: str) -> tuple[float | None, int | None]:
     """The rating, and the games that its suffix says it rests on."""
-    if written.lower().rstrip(".") in _UNRATED:
+    if _is_unrated(written):
         return None, None
     number = _number(written)
     if not number or not LOWEST_RATING <= float(number[1]) <= HIGHEST_RATING:

@@ -60,7 +60,7 @@ class Scores:
         self._headings = [name_key(columns.cell(columns.header, side)) for side in columns.players]
         self._draw = columns.reader("draw")
         self._winner = columns.reader() if self._winner_is_first else columns.reader("winner")
-        self._own = columns.reader("result", "score")
+        self._own = columns.reader("result", "score", "record")
         # Beside a Result column, each side's points are those of the whole tournament.
         result, other = columns.all("result"), columns.all("other_score")
         is_running_total = result and other and "score" in columns
@@ -86,6 +86,8 @@ class Scores:
         """`is_white` is what a Colour column says."""
         own, other, winner = self._own(row), self._other(row), self._winner(row)
         is_drawn = yes_or_no(draw, "Draw") if (draw := self._draw(row)) else None
+        if self._winner_is_first and _white_score(first.text) == 0.5 and not is_drawn:
+            raise KibitzError("a draw needs both players' names. Mark it in a Draw column.")
         said = {0.5} if is_drawn else set()
         # How a game ended says nothing of who won, if another cell does.
         if own and not ((other or winner or self._winner_is_first) and _ENDING.fullmatch(own)):

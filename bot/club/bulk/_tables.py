@@ -13,6 +13,7 @@ from bot.text import one_line
 
 _HEADER_ROWS, _MOST_NAMED = 30, 12
 HAS_A_SCORE = re.compile(rf"(?<![\w/.:-])(?:{SCORE})(?![\w/:-])")
+_RULE = re.compile(r"[-=_:+| ]{9,}")
 _NEEDED = (
     "Results need the columns White, Black and Result (and Date); a roster needs Name and Rating."
 )
@@ -70,7 +71,9 @@ def is_header(row: Row) -> bool:
 
 def tables_in(rows: Rows, sheet: str) -> list[Table]:
     for top, (_, row) in enumerate(rows[:_HEADER_ROWS]):
-        columns = Columns(_numbered_grid(rows[top : top + 3]) or row)
+        columns = Columns(row)
+        if not columns.players and (numbered := _numbered_grid(rows[top : top + 3])):
+            columns = Columns(numbered)
         if holds := columns.holds:
             return _divided(Table(holds, columns, [], sheet, rows[:top]), rows[top + 1 :])
     for top, (_, row) in enumerate(rows[:_HEADER_ROWS]):
@@ -88,20 +91,22 @@ def _divided(first: Table, rows: Rows) -> list[Table]:
         row = numbered[1]
         if row == table.columns.header:
             continue
-        may_be_a_header = not is_export and not _holds_data(row)
-        if may_be_a_header and (holds := (columns := Columns(row)).holds):
+        if is_export or row[0][:1].isdigit():  # as most rows begin, and no header does
+            table.rows.append(numbered)
+        elif _has_headings(row) and (holds := (columns := Columns(row)).holds):
             tables.append(table := Table(holds, columns, [], first.sheet))
-        else:
+        elif not _is_a_rule(row):
             table.rows.append(numbered)
     return tables
 
 
-def _holds_data(row: Row) -> bool:
-    """Most rows begin or end with a number, which saves looking at their other cells."""
-    if row[0][:1].isdigit() or (row[-1][:1].isdigit() and not read_heading(row[-1])):
-        return True
-    headings = (read_heading(cell) for cell in row if not cell.isdigit())
-    return sum(map(bool, headings)) < 2
+def _has_headings(row: Row) -> bool:
+    return _known_headings(row) > 1 and not HAS_A_SCORE.search(joined(row))
+
+
+def _is_a_rule(row: Row) -> bool:
+    """A line drawn between rows."""
+    return _RULE.fullmatch("".join(row)) is not None
 
 
 def _numbered_grid(rows: Rows) -> Row | None:
@@ -137,6 +142,12 @@ def why_no_table(sheets: Iterable[Rows]) -> str:
     if not tops:
         return f"I found no header row: the file is empty. {_NEEDED}"
     nearest = max(tops, key=_known_headings)
+    if _known_headings(nearest) < 2 and any(map(_has_a_result, tops[:2])):
+        return (
+            f"I found no header row, only games such as “{one_line(joined(tops[0]))}”. Put a row "
+            "above them that names the columns: White, Black and Result, or Player, Opponent and "
+            "Result."
+        )
     if not _known_headings(nearest):
         nearest = max(tops[:5], key=lambda row: sum(map(bool, row)))
     cells = [f"“{one_line(cell, 24)}”" for cell in nearest if cell]
@@ -144,6 +155,12 @@ def why_no_table(sheets: Iterable[Rows]) -> str:
     if lack := _lack(Columns(nearest)):
         return f"I found the columns {found}, but {lack}"
     return f"I found no header row that I know, only {found}. {_NEEDED}"
+
+
+def _has_a_result(row: Row) -> bool:
+    return len(row) > 2 and any(
+        HAS_A_SCORE.fullmatch(cell) or cell.lower() in ("win", "loss", "draw") for cell in row
+    )
 
 
 def _known_headings(row: Row) -> int:

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from bot.club.bulk._days import all_readings, date_in
+from bot.club.bulk._days import ROUND, all_readings, date_in
 from bot.club.bulk._lines import GAP, Played, looks_like_a_game, read_line
 from bot.club.bulk._remarks import Remarks, heads_unrated_games
 from bot.club.bulk.batch import BYE, FORFEIT, FORFEIT_WORDS, UNPLAYED, Batch, Entry, why_unrated
@@ -21,6 +21,7 @@ _UNRATED = {
 }
 _SCORE = re.compile(SCORE)
 _MARKDOWN = re.compile(r"\*\*|^#{1,3} ")
+_ONLY_A_ROUND = re.compile(rf"{ROUND}\W*\d+\W*", re.I)
 _LOOKS_AHEAD = re.compile(r"\b(?:next|see you|until|deadline|closed|resumes?|back on)\b", re.I)
 
 
@@ -36,6 +37,7 @@ def read_sheet(
     for number, written in enumerate(normalise(text).split("\n"), 1):
         if re.search(r"\w", written):
             sheet.read(f"Line {number}", written.strip())
+    sheet.drop_title_date()
     return sheet.batch
 
 
@@ -93,13 +95,20 @@ class _Sheet:
     def _add_text(self, place: str, quoted: str, line: str) -> None:
         self.batch.skipped.append(f"{quoted}: text, not a game")
         self.batch.prose[place] = line
-        self._under_unrated_heading = heads_unrated_games(line)
+        if not _ONLY_A_ROUND.fullmatch(line):
+            self._under_unrated_heading = heads_unrated_games(line)
         if not (written := date_in(line)):
             return
         if self._played_on or _LOOKS_AHEAD.search(line):
-            self.batch.ignored.append(f"{place}: the date “{written}”")
+            self.batch.ignored.append(f"{quoted}: its date")
         else:
+            self.drop_title_date()
             self._title_date = quoted, written
+
+    def drop_title_date(self) -> None:
+        if self._title_date:
+            self.batch.ignored.append(f"{self._title_date[0]}: its date, as no game is below it")
+            self._title_date = None
 
     def _add_games(self, place: str, quoted: str, played: Played, remarks: Remarks) -> None:
         batch = self.batch
