@@ -13,11 +13,12 @@ from bot.club import corrections, reporting
 from bot.club.bulk.entering import enter
 from bot.club.bulk.files import read_file
 from bot.club.ledger import Ledger
+from bot.club.second_reports import file_report
 from bot.club.values import Member
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
 from bot.tasks import favour_the_event_loop
-from cogs._leaderboard import table_card
+from cogs._leaderboard import View, table_card
 
 _FIRST_ID = 10**17
 
@@ -43,16 +44,14 @@ async def measure(ledger, players, results):
         one, other = (
             Member(_FIRST_ID + n, f"Player {n}") for n in chooser.sample(range(players), 2)
         )
-        await reporting.report(
-            ledger, 1, one, reporting.Report(one, other, 0, today, f"event {number}")
-        )
+        await file_report(ledger, 1, one, reporting.Report(one, other, 0, today, f"event {number}"))
 
     async def correct(score):
         async with ledger.change(1, "edit", 1) as change:
             await corrections.edit_result(change, 1, score=score)
 
     def leaderboard():
-        return milliseconds(table_card(ledger, 1, "main", 0, 0, _FIRST_ID))
+        return milliseconds(table_card(ledger, 1, View("main"), 0, _FIRST_ID))
 
     imported = await milliseconds(import_all())
     gc.collect()

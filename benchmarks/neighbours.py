@@ -32,10 +32,15 @@ async def measure(d: Driver, rows: int) -> None:
     large = d.guild_id
     olga, ann, ben = await d.join("Olga", MANAGE_SERVER), await d.join("Ann"), await d.join("Ben")
     small, file, table = d.new_server(), history(rows), []
+    days = (date(2000, 1, 1) + timedelta(number) for number in itertools.count())
 
     async def in_server(server: str, action: Callable[[], Awaitable[Reply]]) -> Reply:
         d.guild_id = server
         return await action()
+
+    def report() -> Awaitable[Reply]:
+        played = str(next(days))  # each on a day of its own, or it would be a question
+        return d.slash(ann, "elo", opponent=ben, result="loss", date=played)
 
     async def step(name: str, action: Callable[[], Awaitable[Reply]], says: str) -> _Message:
         async def finished() -> _Message:
@@ -49,8 +54,7 @@ async def measure(d: Driver, rows: int) -> None:
 
         start, work, peak, games = d.now(), asyncio.ensure_future(finished()), 0.0, []
         for tick in itertools.count(1):
-            report = in_server(small, lambda: d.slash(ann, "elo", opponent=ben, result="loss"))
-            games.append(asyncio.ensure_future(report))
+            games.append(asyncio.ensure_future(in_server(small, report)))
             peak = max(peak, await asyncio.to_thread(megabytes, d.pid))
             if (await asyncio.wait([work], timeout=start + tick / 10 - d.now()))[0]:
                 break

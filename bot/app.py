@@ -30,6 +30,7 @@ _COGS = (
     "routing",
     "accuracy",
     "elo",
+    "claims",
     "standings",
     "review",
     "progress",

@@ -1,10 +1,14 @@
-"""Erase a member's data: what is stored, what is under way, and what the database's log holds."""
+"""Erase a member or a guest: what is stored, what is under way, and the database's log."""
 
 import asyncio
 import logging
+from itertools import chain
 
+from bot.club.guest_erasure import erasable, erase_guest
+from bot.club.ledger import Movement
 from bot.services import Services
-from bot.storage.privacy import erase_member, erase_players, names_by_server
+from bot.storage.database import Database
+from bot.storage.privacy import erase_member, erase_players, spellings_by_server
 
 _log = logging.getLogger(__name__)
 _TRIES, _PAUSE_SECONDS = 20, 0.5
@@ -15,15 +19,40 @@ async def erase(services: Services, user_id: int) -> bool:
     database = services.database
     await services.intake.drop(user_id)
     await services.reviews.cancel_all(user_id)
-    names = await names_by_server(database, user_id)
+    names = await spellings_by_server(database, user_id=user_id)
     # First, because recording one of those would bring the member back.
-    await services.transfers.withdraw_naming(user_id, names)
+    await _withdraw_drafts(services, user_id, user_id, names)
     for server_id in names:
         # In its turn, after any merge or import that is under way there.
         async with services.ledger.change(server_id, "erase", None) as change:
             await erase_players(change.transaction, user_id, server_id)
     for server_id in {*names, *await erase_member(database, user_id)}:
         services.ledger.announce(server_id)
+    return await _empty_log(database)
+
+
+async def erase_a_guest(
+    services: Services, server_id: int, organiser_id: int, player_id: int, with_games: bool
+) -> list[Movement]:
+    """Returns the ratings that moved. The caller has checked the organiser's rights."""
+    async with services.ledger.read(server_id) as book:
+        await erasable(book, player_id)
+    names = await spellings_by_server(services.database, player_id=player_id)
+    await _withdraw_drafts(services, organiser_id, None, names)
+    moved = await erase_guest(services.ledger, server_id, organiser_id, player_id, with_games)
+    await _empty_log(services.database)
+    return moved
+
+
+async def _withdraw_drafts(
+    services: Services, payer: int, user_id: int | None, names: dict[int, dict[int, list[str]]]
+) -> None:
+    await services.transfers.withdraw_mentioning(payer, user_id, names)
+    by_server = {server: list(chain(*own.values())) for server, own in names.items()}
+    await services.report_desk.withdraw_naming(user_id, by_server)
+
+
+async def _empty_log(database: Database) -> bool:
     for _ in range(_TRIES):
         if await database.empty_log():
             return True

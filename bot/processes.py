@@ -31,7 +31,10 @@ _PRELOADED = [
     "bot.processes",
     "bot.games._examine",
     "bot.club._packed",
-    *(f"bot.club.bulk.{name}" for name in ("files", "sheet", "_draft", "_writing")),
+    *(
+        f"bot.club.bulk.{name}"
+        for name in ("files", "sheet", "_pasted_roster", "_draft", "_writing")
+    ),
 ]
 
 

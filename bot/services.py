@@ -12,6 +12,7 @@ from bot.analysis import Effort
 from bot.club.bulk.transfers import Transfers
 from bot.club.ledger import Ledger
 from bot.club.linked_games import LinkedGames
+from bot.club.report_desk import ReportDesk
 from bot.config import Settings
 from bot.engine.analyser import Analyser, LocalAnalyser
 from bot.engine.pool import EnginePool
@@ -72,6 +73,10 @@ class Services:
     @cached_property
     def transfers(self) -> Transfers:
         return Transfers(self.ledger, self.drafts, self.processes)
+
+    @cached_property
+    def report_desk(self) -> ReportDesk:
+        return ReportDesk(self.ledger, self.drafts)
 
     @cached_property
     def decks(self) -> Decks:

@@ -34,7 +34,8 @@ class Card:
     upload: Upload | None = None  # a PNG is shown in the embed
     text: str = ""
     private: bool = False
-    ping: int | None = None
+    ping: Sequence[int] = ()  # members
+    ping_role: int | None = None
 
     def to_send(self) -> dict[str, Any]:
         edit = self.to_edit()
@@ -50,7 +51,9 @@ class Card:
                 self.embed.set_image(url=f"attachment://{upload.name}")
         mentions = discord.AllowedMentions.none()
         if self.ping:
-            mentions.users = [discord.Object(self.ping)]
+            mentions.users = list(map(discord.Object, self.ping))
+        if self.ping_role:
+            mentions.roles = [discord.Object(self.ping_role)]
         return {
             "content": _clipped(self.text, _CONTENT) or None,
             "embeds": [self.embed] if self.embed else [],
@@ -117,6 +120,15 @@ def menu(
         for label, value in options
     ]
     return [discord.ui.Select(placeholder=placeholder, custom_id=custom_id, options=choices)]
+
+
+def multiple_choice(placeholder: str, custom_id: str, options: Sequence[tuple[str, str]]) -> Row:
+    """A menu in which several can be picked at once. With no options there is none."""
+    row = menu(placeholder, custom_id, options[:MOST_OPTIONS]) if options else []
+    for select in row:
+        assert isinstance(select, discord.ui.Select)
+        select.max_values = len(select.options)
+    return row
 
 
 def pager(page_id: Callable[[int], str], page: int, more: bool) -> Row:

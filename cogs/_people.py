@@ -7,6 +7,8 @@ import discord
 from discord import app_commands
 
 from bot.club.names import completions
+from bot.club.roster import tags_in_use
+from bot.club.seasons import seasons_of
 from bot.club.standings import known_players
 from bot.club.values import Guest, Member, Person, Player
 from bot.errors import KibitzError
@@ -25,17 +27,21 @@ def server_of(interaction: Interaction) -> int:
 
 
 def member(user: User) -> Member:
-    return Member(user.id, user.display_name)
+    return Member(user.id, user.display_name, username=user.name)
 
 
 async def acting_member(interaction: Interaction) -> Member:
     """Whoever ran the command or clicked, with their rights at this moment."""
-    user, rights = interaction.user, interaction.permissions
+    user = interaction.user
     settings = await interaction.client.services.ledger.settings(server_of(interaction))
     role = settings.organiser_role
     has_role = role and isinstance(user, discord.Member) and user.get_role(role) is not None
-    organiser = rights.manage_guild or rights.administrator or bool(has_role)
-    return Member(user.id, user.display_name, organiser)
+    organiser = manages_server(interaction) or bool(has_role)
+    return Member(user.id, user.display_name, organiser, user.name)
+
+
+def manages_server(interaction: Interaction) -> bool:
+    return interaction.permissions.manage_guild or interaction.permissions.administrator
 
 
 def person(user: User | None, guest: str | None) -> Person | None:
@@ -67,6 +73,18 @@ async def suggest_players(interaction: Interaction, text: str) -> Choices:
 async def suggest_pools(interaction: Interaction, text: str) -> Choices:
     settings = await interaction.client.services.ledger.settings(server_of(interaction))
     return [app_commands.Choice(name=p, value=p) for p in settings.pools if text.lower() in p]
+
+
+async def suggest_tags(interaction: Interaction, text: str) -> Choices:
+    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+        tags = [tag for tag in await tags_in_use(book) if text.lower() in tag]
+    return [app_commands.Choice(name=tag, value=tag) for tag in tags[:MOST_OPTIONS]]
+
+
+async def suggest_closed_seasons(interaction: Interaction, text: str) -> Choices:
+    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+        names = [name for name in await seasons_of(book) if text.lower() in name.lower()]
+    return [app_commands.Choice(name=name, value=name) for name in names[:MOST_OPTIONS]]
 
 
 async def _suggest(interaction: Interaction, text: str, members: bool) -> Choices:

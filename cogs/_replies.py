@@ -120,6 +120,11 @@ def chosen(interaction: Interaction) -> str:
     return str(data["values"][0])
 
 
+def all_chosen(interaction: Interaction) -> list[str]:
+    data: Any = interaction.data
+    return list(data["values"])
+
+
 def typed(interaction: Interaction) -> str:
     """The text submitted in a form."""
     data: Any = interaction.data

@@ -5,7 +5,7 @@ from discord import ActionRow, ButtonStyle, Message
 from bot.club.dates import spelt_out
 from bot.club.reporting import Outcome
 from bot.club.settings import MAIN_POOL
-from bot.club.values import LIVE, WAITING, Result, State
+from bot.club.values import LIVE, WAITING, Result, State, score_text
 from bot.scoring.rounding import decimals, whole
 from cogs import _routes as routes
 from cogs._cards import AMBER, GREEN, GREY, Card, Component, add_field, button, embed, plain
@@ -32,7 +32,16 @@ def headline(result: Result) -> str:
 def result_line(result: Result) -> str:
     pool = "" if result.pool == MAIN_POOL else f" · {plain(result.pool)}"
     state = "" if result.state is State.COUNTED else f" · {result.state}"
+    if other := other_version(result):
+        state += f" (the other player says {other})"
     return f"`#{result.id}` {headline(result)} · {spelt_out(result.played_on)}{pool}{state}"
+
+
+def other_version(result: Result) -> str | None:
+    """The score that a disputing player reported, if they did."""
+    if result.state is not State.DISPUTED or result.second_score in (None, result.score):
+        return None
+    return score_text(result.second_score or 0)
 
 
 def result_card(outcome: Outcome) -> Card:
@@ -47,6 +56,8 @@ def result_card(outcome: Outcome) -> Card:
         footer=" · ".join(footer + [result.pool] * (result.pool != MAIN_POOL)),
     )
     shown.url = result.url
+    if other := other_version(result):
+        shown.description = f"{shown.description} The other player reported {other}."
     sides = ((result.first, outcome.first, "♔ "), (result.second, outcome.second, "♚ "))
     for player, rating, king in sides if counts or waits else ():
         lines = [
@@ -56,7 +67,7 @@ def result_card(outcome: Outcome) -> Card:
         add_field(shown, king * result.first_is_white + named(player), lines, inline=True)
     asked = confirmer.user_id if confirmer and result.state is State.PENDING else None
     text = f"<@{asked}>, is this right?" if asked else ""
-    return Card(shown, [_buttons(result)], text=text, ping=asked)
+    return Card(shown, [_buttons(result)], text=text, ping=[asked] if asked else [])
 
 
 def state_shown(card: Message, result_id: int) -> State:

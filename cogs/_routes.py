@@ -10,6 +10,9 @@ from typing import Any, Generic, TypeVarTuple, get_type_hints
 import discord
 
 from bot.app import Kibitz
+from bot.club.bulk.transfers import RatingsAre, Verdict
+from bot.club.corrections import Ruling
+from bot.club.dates import Order
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
 
@@ -49,6 +52,14 @@ WITHDRAW = Route[int]("withdraw")
 REVIEW_RESULT = Route[int]("review-result")
 
 LEADERBOARD = Route[str, int, int]("leaderboard")  # pool, season (0: now), page
+# Pool, season (0: none, -1: the open one), what it is ranked by, tag, page.
+TABLE = Route[str, int, str, str, int]("table")
+
+WHICH_PLAYER = Route[str, int]("which-player")  # draft id, player id (0: a new guest)
+SAME_GAME = Route[str, bool]("same-game")  # draft id, is it?
+I_AM = Route[int, int]("i-am")  # who may press it, player id
+NOT_ME = Route[int, int]("not-me")  # the two who may press it
+NEVER_MIND = Route[()]("never-mind")
 
 # By draft id.
 ANSWER = Route[str, int]("answer")  # the option's index
@@ -91,8 +102,22 @@ UNDO = Route[int]("undo")  # change id
 HISTORY = Route[int, int]("history")  # result id (0: all), page
 PENDING = Route[int]("pending")  # page
 SETTLE = Route[()]("settle")
+RULING = Route[Ruling]("ruling")
+CLAIMS = Route[int]("claims")  # page
+JUDGE_CLAIMS = Route[bool]("judge-claims")  # approve?
+APPROVE_SHOWN = Route[()]("approve-shown")
+ROSTER = Route[str, int]("roster")  # tag, page
+ERASE_GUEST = Route[int, bool]("erase-guest")  # player id, with their games?
+SETUP = Route[str]("setup")  # the step ("": the list of them)
+SETUP_FORM = Route[str]("setup-form")
+DATE_ORDER = Route[Order, str]("date-order")  # where it was asked: "setup", "file" or a draft id
 SHEET = Route[int, str]("sheet")  # the day played (0: not given), pool
 EDIT_SHEET = Route[str]("edit-sheet")  # draft id, like those below
 IDENTIFY = Route[str]("identify")
 COMMIT = Route[str, bool]("commit")  # count repeats too?
 DISCARD = Route[str]("discard")
+ALL_NAMES = Route[str, bool]("all-names")  # as proposed? Or else they are new
+VERDICTS = Route[str]("verdicts")
+ALL_GAMES = Route[str, Verdict]("all-games")
+RATINGS_ARE = Route[str, RatingsAre]("ratings-are")
+CLOSE_SEASON = Route[str]("close-season")

@@ -16,7 +16,7 @@ file. After `/link`, `/review game:last` takes your latest game. Only finished g
 **Learn from it.** *Key moments* walks you through it, *Try again* hides the answer, and \
 `/progress` shows your trends.
 **Club ratings.** `/elo` records a game; `/rating` and `/leaderboard` show where you stand. \
-Organisers have `/club`.
+`/claim` gets you your name on the club's roster. Organisers start with `/club setup`.
 **Calculators.** `/accuracy` works from move counts, and `/elo-calc` from two ratings.
 **Your data.** `/privacy` shows it and erases it.""",
     "Lichess labels": """

@@ -1,13 +1,15 @@
 """/rating and /leaderboard."""
 
 import asyncio
+from typing import Literal
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.club.seasons import seasons_of
+from bot.club.roster import known_tag
+from bot.club.seasons import CURRENT, season_called
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import Profile, profile, rivalry
 from bot.club.values import Guest, Person
@@ -18,17 +20,27 @@ from bot.scoring.rounding import whole
 from bot.text import one_line
 from cogs import _routes as routes
 from cogs._cards import MOST_OPTIONS, Card, Upload, add_field, embed, plain
-from cogs._leaderboard import record_text, table_card
-from cogs._people import Choices, member, named, person, server_of, suggest_guests, suggest_pools
+from cogs._leaderboard import OPEN_SEASON, View, record_text, table_card
+from cogs._offers import with_offers
+from cogs._people import (
+    Choices,
+    member,
+    named,
+    person,
+    server_of,
+    suggest_closed_seasons,
+    suggest_guests,
+    suggest_pools,
+    suggest_tags,
+)
 from cogs._replies import browse, reply
 from cogs._results import result_line, signed_change
 from cogs._routes import Interaction
 
 
 async def _suggest_seasons(interaction: Interaction, text: str) -> Choices:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        names = [name for name in await seasons_of(book) if text.lower() in name.lower()]
-    return [app_commands.Choice(name=name, value=name) for name in names[:MOST_OPTIONS]]
+    current = [app_commands.Choice(name=CURRENT, value=CURRENT)] if text.lower() in CURRENT else []
+    return (current + await suggest_closed_seasons(interaction, text))[:MOST_OPTIONS]
 
 
 class Standings(commands.Cog):
@@ -51,38 +63,62 @@ class Standings(commands.Cog):
             pool: The rating pool, if the club has several
         """
         subject = person(player, guest) or member(interaction.user)
-        await reply(interaction, _rating_card(interaction, subject, person(versus, None), pool))
+
+        async def card() -> Card:
+            rating = await _rating_card(interaction, subject, person(versus, None), pool)
+            return await with_offers(interaction, rating, [subject])
+
+        await reply(interaction, card())
 
     @app_commands.command()
-    @app_commands.autocomplete(pool=suggest_pools, season=_suggest_seasons)
+    @app_commands.autocomplete(pool=suggest_pools, season=_suggest_seasons, tag=suggest_tags)
     async def leaderboard(
-        self, interaction: Interaction, pool: str | None = None, season: str | None = None
+        self,
+        interaction: Interaction,
+        pool: str | None = None,
+        season: str | None = None,
+        by: Literal["points", "gain", "games", "rating"] | None = None,
+        tag: str | None = None,
     ) -> None:
         """Show the club's standings
 
         Args:
             pool: The rating pool, if the club has several
-            season: The final table of a closed season
+            season: A season's table: current, or the name of a closed one
+            by: What a season's table is ranked by (points if left out)
+            tag: Only the players with this tag, such as juniors
         """
         ledger, server_id = interaction.client.services.ledger, server_of(interaction)
 
         async def card() -> Card:
+            wanted = season or (CURRENT if by not in (None, "rating") else None)
             async with ledger.read(server_id) as book:
-                name = book.settings.pool(pool)
-                closed = await seasons_of(book) if season else {}
-            if season and season not in closed:
-                raise KibitzError(f"No closed season is called “{one_line(season)}”.")
-            season_id = closed.get(season or "", 0)
-            return await table_card(ledger, server_id, name, season_id, 0, interaction.user.id)
+                view = View(
+                    book.settings.pool(pool),
+                    (await season_called(book, wanted)).id or OPEN_SEASON if wanted else 0,
+                    by or "points",
+                    await known_tag(book, tag) if tag else "",
+                )
+            return await table_card(ledger, server_id, view, 0, interaction.user.id)
 
         await reply(interaction, card())
 
 
 @routes.LEADERBOARD.handler
 async def _turn_page(interaction: Interaction, pool: str, season_id: int, page: int) -> None:
+    await _show_page(interaction, View(pool, season_id, "rating"), page)
+
+
+@routes.TABLE.handler
+async def _turn_table(
+    interaction: Interaction, pool: str, season_id: int, by: str, tag: str, page: int
+) -> None:
+    await _show_page(interaction, View(pool, season_id, by, tag), page)
+
+
+async def _show_page(interaction: Interaction, view: View, page: int) -> None:
     ledger, server_id = interaction.client.services.ledger, server_of(interaction)
-    card = table_card(ledger, server_id, pool, season_id, page, interaction.user.id)
-    await browse(interaction, card)
+    await browse(interaction, table_card(ledger, server_id, view, page, interaction.user.id))
 
 
 async def _rating_card(
@@ -112,8 +148,8 @@ async def _rating_card(
 def _profile_embed(own: Profile) -> discord.Embed:
     games = own.record.games
     facts = [f"Place {own.place}"] * bool(own.place) + [own.pool] * (own.pool != MAIN_POOL)
-    if games < PROVISIONAL_GAMES:
-        facts.append(f"Provisional: {games} of {PROVISIONAL_GAMES} games")
+    if (played := games + own.career.prior_games) < PROVISIONAL_GAMES:
+        facts.append(f"Provisional: {played} of {PROVISIONAL_GAMES} games")
     shown = embed(f"{named(own.player)} · {whole(own.career.rating)}", plain(" · ".join(facts)))
     if games:
         add_field(shown, "Record", [record_text(own.record)], inline=True)

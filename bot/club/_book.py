@@ -8,12 +8,17 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club.settings import ClubSettings
-from bot.club.values import Guest, Person, Player, Result, State, name_key
+from bot.club.values import LIVE, Guest, Person, Player, Result, State, name_key, turned
 from bot.errors import KibitzError
 from bot.storage.tables import players, results
 from bot.storage.transaction import Transaction
 
 _PLAYER = [players.c[field.name] for field in fields(Player)]
+
+
+def live_between(one: int, other: int) -> sa.ColumnElement[bool]:
+    pair = (results.c.first_id.in_((one, other)), results.c.second_id.in_((one, other)))
+    return sa.and_(*pair, results.c.state.in_([state.value for state in LIVE]))
 
 
 class Book:
@@ -37,14 +42,26 @@ class Book:
         return list(starmap(Player, await self.connection.execute(query)))
 
     async def find(self, person: Person) -> Player | None:
-        """A guest's old name leads to whoever they were merged into."""
+        """A guest's old name, or another spelling, leads to whoever it stands for now."""
         if not isinstance(person, Guest):
             return next(iter(await self.players(players.c.user_id == person.id)), None)
         guests = await self.players(players.c.user_id.is_(None))
         found = next((g for g in guests if name_key(g.name) == name_key(person.name)), None)
+        key = name_key(turned(person.name))
+        found = found or next((g for g in guests if name_key(turned(g.name)) == key), None)
+        if found is None:
+            spelt = await self.players(
+                players.c.spellings.is_not(None), players.c.merged_into.is_(None)
+            )
+            meant = [p for p in spelt if key in (name_key(turned(s)) for s in p.spellings)]
+            found = meant[0] if len(meant) == 1 else None
         while found and found.merged_into:
             [found] = await self.players(players.c.id == found.merged_into)
         return found
+
+    async def have_met(self, one: int, other: int) -> bool:
+        """Whether two players have a result between them that counts, or may yet."""
+        return bool(await self.results(live_between(one, other), limit=1))
 
     async def results(
         self, *conditions: sa.ColumnElement[bool], limit: int, offset: int = 0
@@ -67,6 +84,7 @@ class Book:
                 State(row.state),
                 row.reporter_id,
                 row.url,
+                row.second_score,
             )
             for row in rows
         ]

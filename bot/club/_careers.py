@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club._packed import BEGINNING, pack_games, replayed, steps_before
 from bot.club.settings import ClubSettings
-from bot.club.values import State
+from bot.club.values import Player, Start, State
 from bot.processes import Runner, in_thread
 from bot.storage.database import batches, fetch_parts, upsert
 from bot.storage.tables import players, results, standings
@@ -38,8 +38,8 @@ class Movement:
     after: float
 
 
-def start_of(row: Any, settings: ClubSettings) -> float:
-    return float(settings.start_rating if row.start_rating is None else row.start_rating)
+def start_of(row: Any, settings: ClubSettings, pool: str) -> Start:
+    return Player.from_row(row).start(pool, settings.start_rating)
 
 
 async def load_rows(connection: AsyncConnection, pool: str, ids: Collection[int]) -> list[Any]:
@@ -83,16 +83,18 @@ async def refresh(
     async with transaction.aside() if is_long else nullcontext():
         parts = await fetch_parts(connection, query, keep)
         rows = await load_rows(connection, pool, involved)
-        earlier = {r.id: (start_of(r, settings), steps_before(r.steps, stale.since)) for r in rows}
+        earlier = {
+            r.id: (start_of(r, settings, pool), steps_before(r.steps, stale.since)) for r in rows
+        }
         work = run if is_long else in_thread
         latest = await work(games * _BYTES_A_GAME, replayed, earlier, parts, settings.fixed_k)
     await _store(transaction, pool, rows, latest)
     moved = []
     for row in rows:
-        start = start_of(row, settings)
+        start = earlier[row.id][0].rating
         before = start if row.rating is None else row.rating
         after = latest[row.id]["rating"] if row.id in latest else start
-        if before != after and row.merged_into is None:
+        if before != after and row.merged_into is None and not row.erased:
             moved.append(Movement(row.name, pool, before, after))
     return moved
 

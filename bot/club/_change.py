@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from bot.club._book import Book
 from bot.club._careers import Movement, Stale, everything, refresh
 from bot.club._seal import Unfinished, note_of, seal, write_rows
+from bot.club.names import club_name
 from bot.club.settings import MAIN_POOL
 from bot.club.values import NAME_LENGTH, Guest, Person, Player, State
 from bot.errors import KibitzError
@@ -22,6 +23,7 @@ from bot.text import one_line
 _log = logging.getLogger(__name__)
 _Edit = tuple[Mapping[str, Any], Mapping[str, Any]]  # the columns that changed: before, after
 _NEVER_ENTERED = {"state": State.WITHDRAWN.value, "source": None}
+RATING_COLUMNS = frozenset({"start_rating", "prior_games", "pool_starts"})  # of a player
 
 
 class Change(Book):
@@ -52,15 +54,17 @@ class Change(Book):
         return self.id is not None
 
     async def enrol(self, person: Person) -> Player:
-        """The person's player, made if need be. A member's name is brought up to date."""
+        """The person's player, made if need be. Off the roster, a name follows Discord's."""
         name = one_line(person.name, NAME_LENGTH)
         if not name and isinstance(person, Guest):
             raise KibitzError("A guest needs a name.")
         name = name or "Member"
         found = await self.find(Guest(name) if isinstance(person, Guest) else person)
+        if isinstance(person, Guest):
+            return found or await self.add_player(club_name(name), None)
         if found is None:
-            return await self.add_player(name, None if isinstance(person, Guest) else person.id)
-        if not isinstance(person, Guest) and found.name != name:
+            return await self.add_player(name, person.id)
+        if found.name != name and not found.on_roster:
             await self.connection.execute(
                 players.update().where(players.c.id == found.id), {"name": name}
             )
@@ -99,7 +103,7 @@ class Change(Book):
         return ids
 
     async def update(self, table: sa.Table, wanted: Mapping[int, Mapping[str, Any]]) -> None:
-        """Set columns of results or players, by id."""
+        """Set columns of results, players or seasons, by id."""
         async for batch in self.transaction.slices(sorted(wanted)):
             query = table.select().where(
                 table.c.server_id + 0 == self.server_id, table.c.id.in_(batch)
@@ -113,7 +117,7 @@ class Change(Book):
                 if table is results:
                     self._mark_stale(dict(row))
                     self._mark_stale({**row, **after})
-                self._everything_stale |= "start_rating" in after
+                self._everything_stale |= not RATING_COLUMNS.isdisjoint(after)
             await self._record(table, made)
             await write_rows(self.connection, table, [(k, made[k][1]) for k in made])
 
@@ -124,11 +128,10 @@ class Change(Book):
         await self.connection.execute(
             servers.update().where(servers.c.id == self.server_id), {"settings": after}
         )
-        # The rules that ratings depend on are part of their history.
-        if keys := [key for key in ("start_rating", "fixed_k") if before[key] != after[key]]:
+        if keys := [key for key in after if before[key] != after[key]]:
             edit = {k: before[k] for k in keys}, {k: after[k] for k in keys}
             await self._record(servers, {0: edit})
-            self._everything_stale = True
+            self._everything_stale |= "start_rating" in keys or "fixed_k" in keys
 
     async def add_pool(self, name: str) -> None:
         await self.configure(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import starmap
 from typing import Any
 
+from bot.club.values import Start
 from bot.ratings.elo import k_factor
 from bot.ratings.replay import Career, Played, Step, replay
 
@@ -33,21 +34,21 @@ def steps_before(packed: bytes | None, place: tuple[int, int]) -> bytes:
 class PackedCareer(Career):
     """Its history is in `packed`, and `steps` stays empty."""
 
-    def __init__(self, start: float, packed: bytes) -> None:
-        super().__init__(start)
+    def __init__(self, start: Start, packed: bytes) -> None:
+        super().__init__(start.rating, (), start.games, start.includes)
         self.packed = bytearray(packed)
-        ratings = [start, *(step[3] for step in _STEP.iter_unpack(packed))]
+        ratings = [start.rating, *(step[3] for step in _STEP.iter_unpack(packed))]
         self.peak, self.rating = max(ratings), ratings[-1]
 
     def k(self, fixed: float | None) -> float:
-        return fixed or k_factor(len(self.packed) // _STEP.size, self.peak)
+        return fixed or k_factor(self.prior_games + len(self.packed) // _STEP.size, self.peak)
 
     def _keep(self, day: int, result_id: int, score: float) -> None:
         self.packed += _STEP.pack(day, result_id, score, self.rating)
 
 
 def replayed(
-    earlier: Mapping[int, tuple[float, bytes]], parts: Iterable[bytes], fixed_k: float | None
+    earlier: Mapping[int, tuple[Start, bytes]], parts: Iterable[bytes], fixed_k: float | None
 ) -> dict[int, dict[str, Any]]:
     """The standing of each player who has a game, from their start, their steps and more games."""
     careers = {player_id: PackedCareer(*so_far) for player_id, so_far in earlier.items()}

@@ -1,6 +1,8 @@
 """Organisers change past results. The ledger replays whatever comes after them."""
 
+from collections.abc import Collection
 from datetime import date, timedelta
+from enum import StrEnum
 from typing import Any
 
 import sqlalchemy as sa
@@ -46,6 +48,29 @@ async def void_result(change: Change, result_id: int) -> None:
     if result.state not in LIVE:
         raise KibitzError(f"Result #{result_id} is {result.state}, so it does not count anyway.")
     await change.update(results, {result_id: {"state": State.VOID.value}})
+
+
+class Ruling(StrEnum):
+    CONFIRM = "confirm"
+    OTHER_VERSION = "other"  # it counts with the score that the other player gave
+    REJECT = "reject"
+
+
+async def settle(change: Change, result_ids: Collection[int], ruling: Ruling) -> list[Result]:
+    """Those that no longer wait are left alone. Returns the rest, as they are now."""
+    wanted: dict[int, dict[str, Any]] = {}
+    chosen = results.c.id.in_(result_ids)
+    for result in await change.results(chosen, _WAITING, limit=len(result_ids)):
+        if ruling is Ruling.REJECT:
+            wanted[result.id] = {"state": State.VOID.value}
+        elif ruling is Ruling.CONFIRM:
+            wanted[result.id] = {"state": State.COUNTED.value}
+        elif result.second_score is not None:
+            wanted[result.id] = {"state": State.COUNTED.value, "score": result.second_score}
+    if not wanted:
+        raise KibitzError("That has been settled already. See /club pending.")
+    await change.update(results, wanted)
+    return await change.results(results.c.id.in_(wanted), limit=len(wanted))
 
 
 async def waiting_results(book: Book, limit: int, offset: int = 0) -> list[Result]:

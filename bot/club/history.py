@@ -1,22 +1,37 @@
 """Every change to a ledger can be seen, and undone."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
 import sqlalchemy as sa
 
+from bot.club._change import RATING_COLUMNS
+from bot.club._reverting import ChangedAgainError, reverted
 from bot.club.dates import spelt_out
 from bot.club.ledger import Book, Change
+from bot.club.seasons import closed_seasons
 from bot.club.values import LIVE, State, name_key, score_text
 from bot.errors import KibitzError
-from bot.storage.tables import changes, edits, players, results, servers
+from bot.storage.tables import changes, edits, players, results, seasons, servers
 from bot.storage.transaction import BATCH
 from bot.text import counted
 
 _EDITS_SHOWN = 2
-_WORDS = {"first_id": "first player", "second_id": "second player", "day": "date", "fixed_k": "K"}
+_ORGANISING = ("results", "import", "settings", "edit", "void", "merge", "settle", "season")
+_WORDS = {
+    "first_id": "first player",
+    "second_id": "second player",
+    "day": "date",
+    "fixed_k": "K",
+    "second_score": "other player's score",
+    "first_is_white": "colours known",
+    "is_closed": "closed",
+    "prior_games": "earlier games",
+    "handles": "site names",
+}
 
 
 @dataclass(frozen=True)
@@ -49,37 +64,53 @@ async def history(book: Book, result_id: int | None, limit: int, offset: int = 0
 
 
 async def _described(book: Book, edit: Any, names: dict[int, str]) -> str:
-    def shown(column: str, value: Any) -> str:
-        if value is None:
-            return "none"
-        if column in ("first_id", "second_id", "merged_into"):
-            return names[value]
-        if column == "day":
-            return spelt_out(date.fromordinal(value))
-        if column == "score":
-            return score_text(value)
-        return f"{value:g}" if isinstance(value, float) else str(value)
-
     subject = names[edit.row_id] if edit.subject == players.name else "Settings"
     if edit.subject == results.name:
         result = await book.result(edit.row_id)
         subject = f"#{result.id} {result.first.name} – {result.second.name}"
+    elif edit.subject == seasons.name:
+        name = sa.select(seasons.c.name).where(seasons.c.id == edit.row_id)
+        subject = f"Season {await book.connection.scalar(name)}"
     if _is_entry(edit):
         return f"{subject}: entered as {edit.after['state']}"
-    steps = (
+    steps = [
         f"{_WORDS.get(column, column.replace('_', ' '))} "
-        f"{shown(column, edit.before[column])} → {shown(column, value)}"
+        f"{_shown(column, edit.before[column], names)} → {_shown(column, value, names)}"
         for column, value in edit.after.items()
-        if column != "source"
-    )
-    return f"{subject}: {', '.join(steps) or 'link released'}"
+        if column not in ("source", "url")
+    ]
+    if not steps and edit.subject == results.name:
+        steps = [
+            "matched with another record of it" if any(edit.after.values()) else "link released"
+        ]
+    return f"{subject}: {', '.join(steps) or 'details erased'}"
+
+
+def _shown(column: str, value: Any, names: dict[int, str]) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value is None or value in ([], {}):
+        return "none"
+    if column in ("first_id", "second_id", "merged_into"):
+        return names[value]
+    if column == "day":
+        return spelt_out(date.fromordinal(value))
+    if column in ("score", "second_score"):
+        return score_text(value)
+    if column == "pool_starts":
+        return ", ".join(f"{pool} {start[0]:g}" for pool, start in value.items())
+    if column in ("role_bands", "review_channels"):
+        return ", ".join(f"{key}: {_shown('', each, names)}" for key, each in value.items())
+    if isinstance(value, list | dict):
+        return ", ".join(value)
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _is_entry(edit: Any) -> bool:
     return bool(edit.before.get("state") == State.WITHDRAWN)
 
 
-async def undo(change: Change, change_id: int) -> str:
+async def undo(change: Change, change_id: int, manages_server: bool = True) -> str:
     """Put back what a change replaced, unless that has changed again. Returns what was undone."""
     connection = change.connection
     query = changes.select().where(change.own(changes), changes.c.id == min(change_id, 2**31 - 1))
@@ -88,12 +119,12 @@ async def undo(change: Change, change_id: int) -> str:
     if undone.undone_by:
         raise KibitzError(f"Change {change_id} was already undone, by change {undone.undone_by}.")
     own = edits.select().where(edits.c.change_id == change_id)
-    entries = sum([await _put_back(change, table, own) for table in (results, players)])
-    for edit in (await connection.execute(own.where(edits.c.subject == servers.name))).all():
-        entries += 1
-        if any(getattr(change.settings, key) != value for key, value in edit.after.items()):
-            raise KibitzError("That setting has been changed again since. Use /club settings.")
-        await change.configure(**edit.before)
+    entries = sum([await _put_back(change, table, own) for table in (results, players, seasons)])
+    settings = (await connection.execute(own.where(edits.c.subject == servers.name))).all()
+    if not manages_server and any("organiser_role" in edit.after for edit in settings):
+        raise KibitzError("It takes Manage Server to undo a change of the organiser role.")
+    await _put_settings_back(change, settings)
+    entries += len(settings)
     if not change.has_edits:
         raise KibitzError(f"There is nothing left of change {change_id} to undo.")
     await _require_sound(change)
@@ -113,25 +144,58 @@ async def _put_back(change: Change, table: sa.Table, made: sa.Select[Any]) -> in
     count = last = 0
     while page := (await change.connection.execute(pages.where(edits.c.row_id > last))).all():
         own = {edit.row_id: edit for edit in page}
-        await _require_untouched(change, table, own)
-        await change.update(table, {row_id: edit.before for row_id, edit in own.items()})
+        await change.update(table, await _earlier_values(change, table, own))
         count, last = count + len(page), page[-1].row_id
         if len(page) == BATCH:
             await change.transaction.give_way()
     return count
 
 
-async def _require_untouched(book: Book, table: sa.Table, own: dict[int, Any]) -> None:
+async def _put_settings_back(change: Change, made: Sequence[Any]) -> None:
+    now, wanted = change.settings.model_dump(mode="json"), {}
+    for edit in made:
+        try:
+            wanted = {k: reverted(now[k], edit.before[k], after) for k, after in edit.after.items()}
+        except ChangedAgainError:
+            raise KibitzError(
+                "That setting has been changed again since. Use /club settings."
+            ) from None
+    # A pool stays, or comes back, while it has games.
+    entered = (change.own(results), results.c.state != State.WITHDRAWN.value)
+    used = await change.connection.scalars(sa.select(results.c.pool).where(*entered).distinct())
+    pools = list(dict.fromkeys((*wanted.get("pools", now["pools"]), *used)))
+    await change.configure(**wanted | {"pools": pools})
+    if "role_bands" in wanted and change.settings.organiser_role in change.settings.role_bands:
+        raise KibitzError("The organiser role cannot be earned by rating.")
+
+
+async def _earlier_values(
+    book: Book, table: sa.Table, own: dict[int, Any]
+) -> dict[int, dict[str, Any]]:
+    """Raises if a row has been changed again."""
     rows = await book.connection.execute(table.select().where(table.c.id.in_(own)))
+    wanted = {}
     for row in rows.mappings():
         edit = own[row["id"]]
-        # An entry can be taken out whatever has happened to it since.
-        if not _is_entry(edit) and any(row[k] != value for k, value in edit.after.items()):
+        try:
+            # The rating of a guest who was merged since has gone on to another player.
+            is_merged_since = row.get("merged_into") and "merged_into" not in edit.after
+            if is_merged_since and not RATING_COLUMNS.isdisjoint(edit.after):
+                raise ChangedAgainError
+            # An entry can be taken out whatever has happened to it since.
+            wanted[row["id"]] = {
+                k: edit.before[k] if _is_entry(edit) else reverted(row[k], edit.before[k], after)
+                for k, after in edit.after.items()
+            }
+        except ChangedAgainError:
             what = f"Result #{row['id']}" if table is results else row["name"]
-            raise KibitzError(f"{what} has been changed again since. Undo that change first.")
+            raise KibitzError(
+                f"{what} has been changed again since. Undo that change first."
+            ) from None
     sources = [source for edit in own.values() if (source := edit.before.get("source"))]
     if sources and (taken := await book.results(results.c.source.in_(sources), limit=1)):
         raise KibitzError(f"That game has been entered again since, as #{taken[0].id}.")
+    return wanted
 
 
 async def _require_sound(book: Book) -> None:
@@ -146,3 +210,14 @@ async def _require_sound(book: Book) -> None:
     guests = Counter(name_key(p.name) for p in await book.players(players.c.user_id.is_(None)))
     if taken := [name for name, count in guests.items() if count > 1]:
         raise KibitzError(f"Another guest is now called {taken[0]}. Rename them first.")
+    closed = Counter(season.name for season in await closed_seasons(book))
+    if taken := [name for name, count in closed.items() if count > 1]:
+        raise KibitzError(f"Another season is now called {taken[0]}. Rename it first.")
+
+
+async def recent_organisers(book: Book, most: int) -> list[int]:
+    """Who last did something that only an organiser can."""
+    own = (book.own(changes), changes.c.actor_id.is_not(None), changes.c.action.in_(_ORGANISING))
+    query = sa.select(changes.c.actor_id).where(*own).group_by(changes.c.actor_id)
+    latest = query.order_by(sa.func.max(changes.c.id).desc()).limit(most)
+    return list(await book.connection.scalars(latest))

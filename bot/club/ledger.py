@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club._book import Book
+from bot.club._careers import Movement
 from bot.club._change import Change
 from bot.club._seal import Unfinished, is_sealed
 from bot.club.settings import ClubSettings
@@ -16,7 +17,7 @@ from bot.processes import Processes, Runner, Turns, in_thread
 from bot.storage.database import Database, StorageError, upsert
 from bot.storage.tables import servers
 
-__all__ = ["Book", "Change", "Ledger"]
+__all__ = ["Book", "Change", "Ledger", "Movement"]
 
 _log = logging.getLogger(__name__)
 

@@ -1,14 +1,13 @@
 """From the link of a finished game to a report of who scored what."""
 
 import datetime
-import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import chess
 
-from bot.club.dates import read_date, readings
+from bot.club.dates import Order, read_date, readings
 from bot.club.reporting import Report
-from bot.club.values import Member, MembersAmong, Person
+from bot.club.values import Member, MembersAmong, Person, link_source
 from bot.errors import KibitzError
 from bot.games.finder import GameFinder, NameNeeded, not_among_games_of
 from bot.games.game import WHITE_SCORES, Game
@@ -26,11 +25,12 @@ class Claim:
     is_white: bool | None = None
     date: str | None = None
     pool: str | None = None
+    date_order: Order | None = None  # the server's
 
     def as_typed(self, today: datetime.date, source: str) -> Report:
         if self.opponent is None or self.score is None:
             raise KibitzError("Give opponent: (or guest:) and result:, or a link in game:.")
-        when = read_date(self.date, today)
+        when = read_date(self.date, today, self.date_order)
         return Report(
             self.player, self.opponent, self.score, when, source, self.pool, self.is_white
         )
@@ -54,6 +54,10 @@ class LinkedGames:
     ) -> Report:
         game = await self._finished_game(text, claim)
         owners = await self._owners(game)
+        if _is_for_others(claim, owners):
+            white, black = [await members_among(each) for each in owners.values()]
+            if len(white) == len(black) == 1:
+                claim = replace(claim, player=white[0], opponent=black[0])
         colour = _colour(game, claim, owners)
         white_score = WHITE_SCORES[game.result]
         score = white_score if colour == chess.WHITE else 1 - white_score
@@ -68,9 +72,8 @@ class LinkedGames:
                 "and opponent: or guest:."
             )
         played = next(iter(readings(game.tags.get("Date", "")).values()), today)
-        when = read_date(claim.date, today) if claim.date else played
-        # A digest, so that the game stays counted once even after a player has had the link erased.
-        source = f"game {hashlib.sha256(str(game.url).encode()).hexdigest()[:24]}"
+        when = read_date(claim.date, today, claim.date_order) if claim.date else played
+        source = link_source(str(game.url))
         return Report(claim.player, opponent, score, when, source, claim.pool, colour, game.url)
 
     async def _finished_game(self, text: str, claim: Claim) -> Game:
@@ -94,6 +97,13 @@ class LinkedGames:
 
     async def _owners(self, game: Game) -> dict[chess.Color, list[int]]:
         return {c: await self._accounts.owners(game.player(c).account) for c in chess.COLORS}
+
+
+def _is_for_others(claim: Claim, owners: dict[chess.Color, list[int]]) -> bool:
+    """Whether an organiser gave just a link, to a game that is not their own."""
+    plays = any(claim.player.id in linked for linked in owners.values())
+    says_more = claim.opponent is not None or claim.is_white is not None or claim.score is not None
+    return claim.player.is_organiser and not plays and not says_more
 
 
 def _colour(game: Game, claim: Claim, owners: dict[chess.Color, list[int]]) -> chess.Color:

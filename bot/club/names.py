@@ -1,13 +1,12 @@
 """Who a written name means, in a command, a sheet or a file. Only an exact match is taken."""
 
-import difflib
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 
+from bot.club._likeness import Lookalikes
 from bot.club.bulk.batch import Name
-from bot.club.values import Guest, Member, MembersAmong, Person, Player, name_key
+from bot.club.values import Guest, Member, MembersAmong, Person, Player, name_key, turned
 from bot.errors import KibitzError
 from bot.text import one_line
 
@@ -20,19 +19,10 @@ def identity(name: Name) -> str:
     return f"<@{name.user_id}>" if name.user_id else name_key(name.text)
 
 
-def _words(name: str) -> list[str]:
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return sorted(name_key(bare).replace("-", " ").split())
-
-
-def _is_near(one: Sequence[str], other: Sequence[str]) -> bool:
-    """Whether two names' words differ by a slip, their order, an initial or a missing part."""
-    short, long = sorted((one, other), key=lambda words: (len(words), sum(map(len, words))))
-    whole = any(len(word) > 1 and word in long for word in short)
-    if whole and all(any(full.startswith(word) for full in long) for word in short):
-        return True
-    matcher = difflib.SequenceMatcher(None, "".join(one), "".join(other))
-    return matcher.real_quick_ratio() >= 0.8 and matcher.quick_ratio() >= 0.8 <= matcher.ratio()
+def club_name(written: str) -> str:
+    """How a new guest is listed: given name first, unless that is only an initial."""
+    given = written.partition(",")[2]
+    return turned(written) if re.search(r"[^\W\d_]{2}", given) else written
 
 
 class Directory:
@@ -42,12 +32,12 @@ class Directory:
         for known in players:
             for key in {name_key(known.name), identity(Name(known.name, known.user_id))}:
                 self._written.setdefault(key, []).append(known)
-        self._new: list[tuple[list[str], str]] = []
+        self._new = Lookalikes[str]()
 
     async def person_called(
         self, text: str, members_among: MembersAmong, *, may_be_new: bool = False
     ) -> Person:
-        """From a mention, or from the name of a guest or of a member who has played."""
+        """From a mention, or from a name or a spelling of a guest or of a member who has played."""
         if mention := _MENTION.fullmatch(text.strip()):
             user_id = int(mention[1])
             known = [Member(user_id, p.name) for p in self._written.get(f"<@{user_id}>", ())]
@@ -63,32 +53,73 @@ class Directory:
             )
         if namesakes:
             return Member(namesakes[0].user_id or 0, namesakes[0].name)
+        if len(meant := self.exact(Name(text))) == 1:
+            return meant[0].person
         if may_be_new:
             return Guest(text)
+        if near := meant or self.near(Name(text)):
+            names = " or ".join(player.name for player in near)
+            raise KibitzError(f"No player is called “{one_line(text)}”. Do you mean {names}?")
         raise KibitzError(
             f"No player is called “{one_line(text)}”. Pick one from the list, mention a member, or "
             "add a guest with /club start-rating."
         )
 
+    async def people_called(self, text: str, members_among: MembersAmong) -> list[Person]:
+        """From one name, or from several with commas between them. Mentions need none."""
+        parts = [text] if self.exact(Name(text)) else re.split(r"[,;]|(<@!?\d+>)", text)
+        names = [part.strip() for part in parts if part and part.strip()]
+        return [await self.person_called(name, members_among) for name in names]
+
     def exact(self, name: Name) -> list[Player]:
-        found = set(map(self._merged_into, self._written.get(identity(name), ())))
-        return sorted(found, key=lambda player: player.id)
+        found = self._written.get(identity(name), [])
+        if not found and not name.user_id:
+            found = self.by_other_spelling(name.text)
+        return sorted(set(map(self._merged_into, found)), key=lambda player: player.id)
+
+    def by_other_spelling(self, text: str) -> list[Player]:
+        """Who has this name the other way round, or else is known to be written like this."""
+        own, spelt = self._turned
+        key = name_key(turned(text))
+        return list(dict.fromkeys(own.get(key) or spelt.get(key, [])))
+
+    def is_own_name(self, text: str) -> bool:
+        """Whether it is somebody's name, and not just a spelling that was once accepted."""
+        return name_key(text) in self._written or name_key(turned(text)) in self._turned[0]
 
     def near(self, name: Name) -> list[Player]:
-        words = _words(name.text)
-        found = dict.fromkeys(p for spelling, p in self._spellings if _is_near(words, spelling))
-        return list(found)[:_MOST_SUGGESTIONS]
+        return list(self._lookalikes.like(name.text))[:_MOST_SUGGESTIONS]
+
+    def mistakable_for(self, person: Person) -> list[Player]:
+        """Whom a guest who is not known yet may have been meant for."""
+        name = Name(person.name)
+        return self.near(name) if isinstance(person, Guest) and not self.exact(name) else []
 
     def near_new(self, name: Name) -> str | None:
         """A like name among the new ones seen before this."""
-        words = _words(name.text)
-        found = next((text for spelling, text in self._new if _is_near(words, spelling)), None)
-        self._new.append((words, name.text))
+        found = next(iter(self._new.like(name.text)), None)
+        self._new.add(name.text, name.text)
         return found
 
     @cached_property
-    def _spellings(self) -> list[tuple[list[str], Player]]:
-        return [(_words(known.name), self._merged_into(known)) for known in self.by_id.values()]
+    def _turned(self) -> tuple[dict[str, list[Player]], dict[str, list[Player]]]:
+        """Players by their own names, and by their other spellings."""
+        own: dict[str, list[Player]] = {}
+        spelt: dict[str, list[Player]] = {}
+        for known in self.by_id.values():
+            own.setdefault(name_key(turned(known.name)), []).append(known)
+            # A merge hands a guest's spellings on.
+            for spelling in () if known.merged_into else known.spellings:
+                spelt.setdefault(name_key(turned(spelling)), []).append(known)
+        return own, spelt
+
+    @cached_property
+    def _lookalikes(self) -> Lookalikes[Player]:
+        names = Lookalikes[Player]()
+        for known in self.by_id.values():
+            if not known.erased:
+                names.add(known.name, self._merged_into(known))
+        return names
 
     def _merged_into(self, player: Player) -> Player:
         while player.merged_into:
@@ -99,5 +130,5 @@ class Directory:
 def completions(players: Sequence[Player], typed: str) -> list[Player]:
     """Those whose names hold what is typed so far, led by those that start with it."""
     wanted = name_key(typed).strip()
-    found = [p for p in players if not p.merged_into and wanted in name_key(p.name)]
+    found = [p for p in players if not (p.merged_into or p.erased) and wanted in name_key(p.name)]
     return sorted(found, key=lambda p: (not name_key(p.name).startswith(wanted), p.name))

@@ -44,34 +44,50 @@ class Outcome:
 
 
 async def report(ledger: Ledger, server_id: int, reporter: Member, game: Report) -> Outcome:
+    """Enter it as a game of its own. `file_report` looks for an earlier report first."""
     async with ledger.change(server_id, "report", reporter.id) as change:
-        player, opponent = await change.enrol(game.player), await change.enrol(game.opponent)
-        if player.id == opponent.id:
-            raise KibitzError("A game needs two different players.")
-        if player.user_id != reporter.id and not reporter.is_organiser:
-            raise KibitzError("Only an organiser can record a game for other players.")
-        for earlier in await change.results(results.c.source == game.source, limit=1):
-            if earlier.state in LIVE or not game.url:
-                raise AlreadyRecordedError(f"That game is already recorded, as #{earlier.id}.")
-            if earlier.state is State.VOID and not reporter.is_organiser:
-                raise KibitzError(f"An organiser voided that game (#{earlier.id}). Ask them.")
-            await change.update(results, {earlier.id: {"source": None}})
-        counts = _counts_at_once(change, reporter, player, opponent, game.score)
-        swap = game.player_is_white is False
-        row = {
-            "first_id": (opponent if swap else player).id,
-            "second_id": (player if swap else opponent).id,
-            "score": 1 - game.score if swap else game.score,
-            "first_is_white": game.player_is_white is not None,
-            "day": game.played_on.toordinal(),
-            "pool": change.settings.pool(game.pool),
-            "state": (State.COUNTED if counts else State.PENDING).value,
-            "source": game.source,
-            "url": game.url,
-        }
-        [result_id] = await change.add_results([row])
-        await change.finish()
-        return await outcome(change, result_id)
+        player, opponent = await _players(change, reporter, game)
+        return await _enter(change, reporter, game, player, opponent)
+
+
+async def _players(change: Change, reporter: Member, game: Report) -> tuple[Player, Player]:
+    player, opponent = await change.enrol(game.player), await change.enrol(game.opponent)
+    if player.id == opponent.id:
+        raise KibitzError("A game needs two different players.")
+    if player.user_id != reporter.id and not reporter.is_organiser:
+        raise KibitzError("Only an organiser can record a game for other players.")
+    return player, opponent
+
+
+async def _free_source(change: Change, reporter: Member, game: Report) -> None:
+    for earlier in await change.results(results.c.source == game.source, limit=1):
+        if earlier.state in LIVE or not game.url:
+            raise AlreadyRecordedError(f"That game is already recorded, as #{earlier.id}.")
+        if earlier.state is State.VOID and not reporter.is_organiser:
+            raise KibitzError(f"An organiser voided that game (#{earlier.id}). Ask them.")
+        await change.update(results, {earlier.id: {"source": None}})
+
+
+async def _enter(
+    change: Change, reporter: Member, game: Report, player: Player, opponent: Player
+) -> Outcome:
+    await _free_source(change, reporter, game)
+    counts = _counts_at_once(change, reporter, player, opponent, game.score)
+    swap = game.player_is_white is False
+    row = {
+        "first_id": (opponent if swap else player).id,
+        "second_id": (player if swap else opponent).id,
+        "score": 1 - game.score if swap else game.score,
+        "first_is_white": game.player_is_white is not None,
+        "day": game.played_on.toordinal(),
+        "pool": change.settings.pool(game.pool),
+        "state": (State.COUNTED if counts else State.PENDING).value,
+        "source": game.source,
+        "url": game.url,
+    }
+    [result_id] = await change.add_results([row])
+    await change.finish()
+    return await outcome(change, result_id)
 
 
 def _counts_at_once(
@@ -95,7 +111,8 @@ async def confirm(ledger: Ledger, server_id: int, member: Member, result_id: int
         if not (member.is_organiser or (confirmer and confirmer.user_id == member.id)):
             who = f"{confirmer.name} or an organiser" if confirmer else "an organiser"
             raise KibitzError(f"Only {who} can confirm this result.")
-
+        if _is_other_player(result, member):
+            await change.update(results, {result.id: {"second_score": result.score}})
         return await _set_state(change, result, State.COUNTED)
 
 
@@ -103,8 +120,7 @@ async def dispute(ledger: Ledger, server_id: int, member: Member, result_id: int
     async with ledger.change(server_id, "dispute", member.id) as change:
         result = await change.result(result_id)
         _require_state(result, State.PENDING)
-        playing = member.id in (result.first.user_id, result.second.user_id)
-        if not member.is_organiser and (not playing or member.id == result.reporter_id):
+        if not (member.is_organiser or _is_other_player(result, member)):
             raise KibitzError("Only the opponent or an organiser can dispute this result.")
         return await _set_state(change, result, State.DISPUTED)
 
@@ -130,14 +146,16 @@ async def outcome(book: Book, result_id: int) -> Outcome:
     rows = await load_rows(book.connection, result.pool, (result.first.id, result.second.id))
     place = (result.played_on.toordinal(), result.id)
     careers = {
-        row.id: PackedCareer(start_of(row, book.settings), steps_before(row.steps, place))
+        row.id: PackedCareer(
+            start_of(row, book.settings, result.pool), steps_before(row.steps, place)
+        )
         for row in rows
     }
     first, second, k = careers[result.first.id], careers[result.second.id], book.settings.fixed_k
     return Outcome(
         result,
-        rate(first.rating, second.rating, result.score, first.k(k)),
-        rate(second.rating, first.rating, 1 - result.score, second.k(k)),
+        rate(first.rating, second.rating, result.score, first.k_at(place, k)),
+        rate(second.rating, first.rating, 1 - result.score, second.k_at(place, k)),
         _confirmer(book, result),
     )
 
@@ -149,6 +167,12 @@ def _confirmer(book: Book, result: Result) -> Player | None:
     return others[0] if len(others) == 1 and others[0].user_id else None
 
 
+def _is_other_player(result: Result, member: Member) -> bool:
+    """Whether they played in it, and somebody else reported it."""
+    plays = member.id in (result.first.user_id, result.second.user_id)
+    return plays and member.id != result.reporter_id
+
+
 def _require_state(result: Result, *allowed: State) -> None:
     if result.state not in allowed:
         said = {State.COUNTED: "already counts", State.EXPIRED: "has expired"}
@@ -156,12 +180,14 @@ def _require_state(result: Result, *allowed: State) -> None:
 
 
 async def _is_fresh(book: Book, result_id: int) -> bool:
-    history = sa.select(sa.func.count()).where(
-        edits.c.subject == "results", edits.c.row_id == result_id
-    )
     recent = results.c.reported_at > now() - UNDO_WINDOW
-    untouched = await book.connection.scalar(history) == 1
-    return untouched and bool(await book.results(results.c.id == result_id, recent, limit=1))
+    is_recent = bool(await book.results(results.c.id == result_id, recent, limit=1))
+    return is_recent and await _is_untouched(book, result_id)
+
+
+async def _is_untouched(book: Book, result_id: int) -> bool:
+    about = (edits.c.subject == results.name, edits.c.row_id == result_id)
+    return await book.connection.scalar(sa.select(sa.func.count()).where(*about)) == 1
 
 
 async def _set_state(change: Change, result: Result, state: State) -> Outcome:

@@ -1,43 +1,118 @@
-"""Organisers look after the players: names, merges and starting ratings."""
+"""Organisers look after the players: names, merges, tags and starting ratings."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from bot.club import _details
 from bot.club.ledger import Book, Change
-from bot.club.values import LIVE, NAME_LENGTH, Guest, Person, Player, name_key
+from bot.club.settings import MAIN_POOL
+from bot.club.standings import known_players, leaderboard
+from bot.club.values import LIVE, NAME_LENGTH, Guest, Person, Player, State, name_key, turned
 from bot.errors import KibitzError
+from bot.ratings.elo import PROVISIONAL_GAMES
 from bot.storage.database import fetch_all
 from bot.storage.tables import players, results
 from bot.text import one_line
 
 
-async def _guest(book: Book, name: str) -> Player:
+@dataclass(frozen=True)
+class RosterLine:
+    player: Player
+    rating: float  # in the main pool
+    games: int  # there, with those from before the starting rating
+
+    @property
+    def provisional(self) -> bool:
+        return self.games < PROVISIONAL_GAMES
+
+
+async def roster_of(book: Book, tag: str | None = None) -> list[RosterLine]:
+    """Everyone whom the club knows, by name."""
+    table = {row.player_id: row for row in await leaderboard(book, MAIN_POOL)}
+    lines = []
+    for player in await known_players(book):
+        if player.merged_into or player.erased or (tag and tag not in player.tags):
+            continue
+        start, row = player.start(MAIN_POOL, book.settings.start_rating), table.get(player.id)
+        games = start.games + (row.record.games if row else 0)
+        lines.append(RosterLine(player, row.rating if row else start.rating, games))
+    return sorted(lines, key=lambda line: name_key(line.player.name))
+
+
+async def tags_in_use(book: Book) -> list[str]:
+    query = sa.select(players.c.tags).where(book.own(players), players.c.merged_into.is_(None))
+    found = await book.connection.scalars(query.where(players.c.tags.is_not(None)))
+    return sorted({tag for tags in found for tag in tags})
+
+
+async def known_tag(book: Book, text: str) -> str:
+    tags = await tags_in_use(book)
+    if (tag := _details.tag_called(text)) not in tags:
+        advice = f"This server has: {', '.join(tags[:30])}." if tags else "See /club tag."
+        raise KibitzError(f"No player has the tag “{tag}”. {advice}")
+    return tag
+
+
+async def guest_called(book: Book, name: str) -> Player:
     player = await book.find(Guest(name))
     if player is None or player.user_id:
         raise KibitzError(f"This server has no guest called “{one_line(name)}”.")
     return player
 
 
+async def _player(change: Change, person: Person) -> Player:
+    if isinstance(person, Guest) and await change.find(person) is None:
+        raise KibitzError(f"This server has no guest called “{one_line(person.name)}”.")
+    return await change.enrol(person)
+
+
 async def rename_guest(change: Change, old: str, new: str) -> Player:
-    guest, name = await _guest(change, old), one_line(new, NAME_LENGTH)
-    if not name or name == guest.name:
-        raise KibitzError("Give the guest a new name.")
-    namesakes = await change.players(players.c.user_id.is_(None), players.c.id != guest.id)
-    if any(name_key(other.name) == name_key(name) for other in namesakes):
-        raise KibitzError(f"The name {name} is taken. If it is the same person, use /club merge.")
-    await change.update(players, {guest.id: {"name": name}})
-    return guest
+    return await rename(change, (await guest_called(change, old)).person, new)
+
+
+async def rename(change: Change, person: Person, new: str) -> Player:
+    """Returns the player as they were."""
+    player, name = await _player(change, person), one_line(new, NAME_LENGTH)
+    if not name or (name == player.name and (player.on_roster or not player.user_id)):
+        raise KibitzError("Give the player a new name.")
+    for other in await change.players(players.c.user_id.is_(None), players.c.id != player.id):
+        if name_key(turned(other.name)) != name_key(turned(name)):
+            continue
+        if other.merged_into != player.id:
+            raise KibitzError(
+                f"The name {name} is taken. If it is the same person, use /club merge."
+            )
+        if not player.user_id:  # no two guests have one name, so the two change places
+            await change.update(players, {other.id: {"name": player.name}})
+    await change.update(players, {player.id: _details.renamed(player, name)})
+    return player
 
 
 async def merge_guest(change: Change, name: str, into: Person) -> tuple[Player, Player]:
     """The guest's games become the other player's, and the name leads to that player from now."""
-    guest = await _guest(change, name)
-    theirs = (results.c.first_id == guest.id) | (results.c.second_id == guest.id)
-    columns = (results.c.id, results.c.first_id, results.c.second_id, results.c.state)
-    async with change.transaction.aside():
-        games = await fetch_all(change.connection, sa.select(*columns).where(theirs))
-    target = await (_guest(change, into.name) if isinstance(into, Guest) else change.enrol(into))
+    guest, target = await guest_called(change, name), await _player(change, into)
+    is_new = not await change.results(_games_of(target), _ENTERED, limit=1)
+    return guest, await _merge(change, guest, target, is_club_name=guest.is_listed or is_new)
+
+
+_ENTERED = results.c.state != State.WITHDRAWN.value
+
+
+def _games_of(player: Player) -> sa.ColumnElement[bool]:
+    return (results.c.first_id == player.id) | (results.c.second_id == player.id)
+
+
+async def _merge(change: Change, guest: Player, target: Player, is_club_name: bool) -> Player:
+    """A member who has no club name yet takes the guest's, if it is one."""
     if guest.id == target.id:
         raise KibitzError("Those are the same player already.")
+    if guest.erased or target.erased:
+        raise KibitzError("An erased guest cannot be merged.")
+    query = sa.select(*results.c["id", "first_id", "second_id", "state"]).where(_games_of(guest))
+    async with change.transaction.aside():
+        games = await fetch_all(change.connection, query)
     moved = {}
     for row in games:
         if target.id not in (row.first_id, row.second_id):
@@ -48,14 +123,65 @@ async def merge_guest(change: Change, name: str, into: Person) -> tuple[Player, 
                 "If they are one person, void that first."
             )
     await change.update(results, moved)
-    await change.update(players, {guest.id: {"merged_into": target.id}})
-    if target.start_rating is None:
-        await change.update(players, {target.id: {"start_rating": guest.start_rating}})
-    return guest, target
+    takes_name = is_club_name and target.user_id is not None and not target.on_roster
+    joined = _details.merged(target, guest, takes_name)
+    await change.update(players, {guest.id: {"merged_into": target.id}, target.id: joined})
+    [now] = await change.players(players.c.id == target.id)
+    return now
 
 
-async def set_start_rating(change: Change, person: Person, rating: float | None) -> Player:
-    """None goes back to the server's starting rating."""
+async def set_start_rating(
+    change: Change,
+    person: Person,
+    rating: float | None,
+    games: int | None = None,
+    pool: str | None = None,
+) -> Player:
+    """None goes back to the server's starting rating, unless only `games` is being set."""
     player = await change.enrol(person)
-    await change.update(players, {player.id: {"start_rating": rating}})
+    starts, default = dict(player.pool_starts), change.settings.start_rating
+    if pool is None:
+        # Whoever names no pool expects the main one to change.
+        if rating is not None or games is None:
+            starts.pop(MAIN_POOL, None)
+            await change.update(players, {player.id: {"start_rating": rating}})
+        if games is not None:
+            await change.update(players, {player.id: {"prior_games": games, "on_roster": True}})
+    pool = change.settings.pool(pool) if pool else None
+    if pool and rating is None and games is None:
+        starts.pop(pool, None)
+    elif own := pool or (MAIN_POOL if MAIN_POOL in starts else None):
+        now = player.start(own, default)
+        includes = list(now.includes) if rating is None else []
+        starts[own] = [rating or now.rating, now.games if games is None else games, includes]
+    await change.update(players, {player.id: {"pool_starts": starts}})
+    [player] = await change.players(players.c.id == player.id)
+    return player
+
+
+async def set_tag(change: Change, people: Iterable[Person], text: str, has: bool) -> list[Player]:
+    """Returns those whom that changed."""
+    tag, changed = _details.tag_called(text), []
+    for person in people:
+        player = await _player(change, person)
+        if (tag in player.tags) != has:
+            tags = _details.with_tags(player, [tag]) if has else sorted({*player.tags} - {tag})
+            await change.update(players, {player.id: {"tags": tags}})
+            changed.append(player)
+    return changed
+
+
+async def set_spelling(change: Change, person: Person, text: str, is_theirs: bool) -> Player:
+    player, spelling = await _player(change, person), one_line(text, NAME_LENGTH)
+    key = name_key(turned(spelling))
+    if is_theirs:
+        if (holder := await change.find(Guest(spelling))) and holder.id != player.id:
+            raise KibitzError(f"“{spelling}” already stands for {holder.name}.")
+        spellings = _details.with_spellings(player, [spelling])
+    else:
+        spellings = [kept for kept in player.spellings if name_key(turned(kept)) != key]
+    if spellings == list(player.spellings):
+        known = ", ".join(player.spellings) or "none"
+        raise KibitzError(f"That changes nothing. The other spellings of {player.name}: {known}.")
+    await change.update(players, {player.id: {"spellings": spellings}})
     return player

@@ -1,75 +1,230 @@
-"""Closing a season archives its tables. Results stay, and ratings carry on."""
+"""A season is a stretch of the ledger. Its table follows the results, and ratings carry on."""
 
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.ledger import Book
-from bot.club.standings import Record, Standing, leaderboard
-from bot.club.values import NAME_LENGTH, State
+from bot.club._packed import unpack_steps
+from bot.club.dates import spelt_out
+from bot.club.ledger import Book, Change
+from bot.club.standings import Record, Standing
+from bot.club.values import LIVE, NAME_LENGTH, WAITING, Player, State
 from bot.errors import KibitzError
-from bot.storage.tables import now, results, seasons
+from bot.ratings.elo import PROVISIONAL_GAMES
+from bot.storage.database import fetch_all
+from bot.storage.tables import now, players, results, seasons, standings
 from bot.text import one_line
+
+CURRENT = "current"  # the name of the season that is still open
+_WHOLE_DAY = 2**31 - 1  # as a season's last result
+
+
+@dataclass(frozen=True)
+class Season:
+    id: int  # 0 while it is open
+    name: str
+    last_day: int | None  # None for one that schema 0001 closed, which the id alone ends
+    last_result_id: int
+    minimum_games: int
+    stored: Mapping[str, Any] = field(default_factory=dict)  # its tables, from schema 0001
+
+    def reaches(self, day: int, result_id: int) -> bool:
+        """A game belongs to the first season that reaches it."""
+        if self.last_day is None:
+            return result_id <= self.last_result_id
+        return (day, result_id) <= (self.last_day, self.last_result_id)
+
+    def _reach(self) -> sa.ColumnElement[bool]:
+        if self.last_day is None:
+            return results.c.id <= self.last_result_id
+        return sa.tuple_(results.c.day, results.c.id) <= (self.last_day, self.last_result_id)
+
+
+@dataclass(frozen=True)
+class Closing:
+    """A season as it would be, if it were closed now."""
+
+    season: Season
+    games: int
+    waiting: int  # results that join it if they are confirmed
+    later: int  # games that open the next season
+
+
+async def closed_seasons(book: Book) -> list[Season]:
+    """Earliest first."""
+    columns = seasons.c["id", "name", "last_day", "last_result_id", "minimum_games", "tables"]
+    query = sa.select(*columns).where(book.own(seasons), seasons.c.is_closed)
+    found = [Season(*row) for row in await book.connection.execute(query)]
+    return sorted(found, key=lambda season: (season.last_day or 0, season.last_result_id))
 
 
 async def seasons_of(book: Book) -> dict[str, int]:
     """The ids of the closed seasons by name, latest first."""
-    query = sa.select(seasons.c.name, seasons.c.id).where(book.own(seasons))
-    rows = await book.connection.execute(query.order_by(seasons.c.id.desc()))
-    return {row.name: row.id for row in rows}
+    return {season.name: season.id for season in reversed(await closed_seasons(book))}
 
 
-async def close_season(book: Book, name: str) -> int:
-    """Archive everyone who played since the last close, with their record since then."""
-    name = one_line(name, NAME_LENGTH)
-    if not name or name in await seasons_of(book):
-        raise KibitzError("Give the season a name that no closed season has.")
-    async with book.transaction.aside():
-        newest, tables = await _open_season(book)
-    row = {"server_id": book.server_id, "name": name, "closed_at": now(), "last_result_id": newest}
-    added = await book.connection.execute(
-        seasons.insert().returning(seasons.c.id), row | {"tables": tables}
+async def season_numbered(book: Book, season_id: int) -> Season:
+    """0 is the open one."""
+    if not season_id:
+        return Season(0, "This season", None, _WHOLE_DAY, book.settings.season_minimum)
+    if season := next((s for s in await closed_seasons(book) if s.id == season_id), None):
+        return season
+    raise KibitzError("This server has no such season. It may have been reopened.")
+
+
+async def season_called(book: Book, name: str) -> Season:
+    closed = await seasons_of(book)
+    season_id = closed.get(name) or {n.casefold(): i for n, i in closed.items()}.get(
+        name.casefold()
     )
-    return int(added.scalar_one())
+    if season_id or name.casefold() == CURRENT:
+        return await season_numbered(book, season_id or 0)
+    raise KibitzError(f"No closed season is called “{one_line(name)}”.")
 
 
-async def _open_season(book: Book) -> tuple[int, dict[str, list[list[Any]]]]:
-    """Its last result's id, and its tables."""
-    last = sa.select(sa.func.max(seasons.c.last_result_id)).where(book.own(seasons))
-    since = await book.connection.scalar(last) or 0
-    in_season = (book.own(results), results.c.id > since, results.c.state == State.COUNTED.value)
-    newest = await book.connection.scalar(sa.select(sa.func.max(results.c.id)).where(*in_season))
-    if newest is None:
-        raise KibitzError("No game has been recorded this season, so there is nothing to archive.")
-    scores: dict[tuple[str, int], list[float]] = {}
-    for side in (results.c.first_id, results.c.second_id):
-        groups = (results.c.pool, side, results.c.score)
-        query = sa.select(*groups, sa.func.count()).where(*in_season).group_by(*groups)
-        for pool, player_id, score, count in await book.connection.execute(query):
-            own = score if side is results.c.first_id else 1 - score
-            scores.setdefault((pool, player_id), []).extend([own] * count)
-    return newest, {
-        pool: [
-            [row.player_id, row.rating, row.provisional, *vars(Record.of(played)).values()]
-            for row in await leaderboard(book, pool)
-            if (played := scores.get((pool, row.player_id)))
-        ]
-        for pool in book.settings.pools
+async def closing(
+    book: Book, name: str, until: date | None = None, minimum_games: int | None = None
+) -> Closing:
+    """Without `until`, it ends with the day of its last game."""
+    name, closed = await _free_name(book, name), await closed_seasons(book)
+    is_open = (book.own(results), *(~season._reach() for season in closed))
+    live = results.c.state.in_([state.value for state in LIVE])
+    latest = await book.connection.scalar(
+        sa.select(sa.func.max(results.c.day)).where(*is_open, live)
+    )
+    last_day = until.toordinal() if until else latest or 0
+    last_id = _WHOLE_DAY
+    if last_day >= book.settings.today.toordinal():  # the rest of today belongs to the next season
+        newest = sa.select(sa.func.max(results.c.id)).where(book.own(results))
+        last_id = await book.connection.scalar(newest) or 0
+    minimum = book.settings.season_minimum if minimum_games is None else minimum_games
+    season = Season(0, name, last_day, last_id, minimum)
+
+    async def count(*conditions: sa.ColumnElement[bool]) -> int:
+        query = sa.select(sa.func.count()).where(*is_open, *conditions)
+        return await book.connection.scalar(query) or 0
+
+    counts = results.c.state == State.COUNTED.value
+    if not (games := await count(counts, season._reach())):
+        when = f" up to {spelt_out(until)}" if until else ""
+        raise KibitzError(
+            f"No game has been recorded this season{when}, so there is nothing to archive."
+        )
+    waits = results.c.state.in_([state.value for state in WAITING])
+    waiting, later = await count(waits, season._reach()), await count(counts, ~season._reach())
+    return Closing(season, games, waiting, later)
+
+
+async def close_season(
+    book: Book, name: str, until: date | None = None, minimum_games: int | None = None
+) -> int:
+    async with book.transaction.aside():
+        season = (await closing(book, name, until, minimum_games)).season
+    return await _close(book, season)
+
+
+async def _close(book: Book, season: Season) -> int:
+    row = {
+        "server_id": book.server_id,
+        "name": season.name,
+        "closed_at": now(),
+        "last_day": season.last_day,
+        "last_result_id": season.last_result_id,
+        "minimum_games": season.minimum_games,
+        "tables": {},
+        # Within a change it is closed by an edit, which the history shows and an undo takes back.
+        "is_closed": not isinstance(book, Change),
     }
+    added = await book.connection.execute(seasons.insert().returning(seasons.c.id), row)
+    season_id: int = added.scalar_one()
+    if isinstance(book, Change):
+        await book.update(seasons, {season_id: {"is_closed": True}})
+    return season_id
+
+
+async def edit_season(
+    change: Change,
+    name: str,
+    new_name: str | None = None,
+    minimum_games: int | None = None,
+    reopen: bool = False,
+) -> Season:
+    """The games of a reopened season join the one after it. Returns the season as it was."""
+    season = await season_called(change, name)
+    if not season.id:
+        raise KibitzError("That season is still open. /club settings has its minimum of games.")
+    wanted: dict[str, Any] = {"is_closed": not reopen}
+    if new_name is not None:
+        wanted["name"] = await _free_name(change, new_name, season.id)
+    if minimum_games is not None:
+        wanted["minimum_games"] = minimum_games
+    await change.update(seasons, {season.id: wanted})
+    if not change.has_edits:
+        raise KibitzError(f"That leaves {season.name} as it is. Give what should change.")
+    return season
+
+
+async def _free_name(book: Book, name: str, own_id: int = 0) -> str:
+    name = one_line(name, NAME_LENGTH)
+    if not name or (await seasons_of(book)).get(name, own_id) != own_id:
+        raise KibitzError("Give the season a name that no closed season has.")
+    return name
 
 
 async def archived_table(book: Book, season_id: int, pool: str) -> tuple[str, list[Standing]]:
     """The season's name and its table. Names are today's, so renames and erasures reach it."""
-    query = seasons.select().where(book.own(seasons), seasons.c.id == season_id)
-    if (season := (await book.connection.execute(query)).first()) is None:
+    if not season_id:
         raise KibitzError("This server has no such season.")
-    people = {player.id: player for player in await book.players()}
+    season = await season_numbered(book, season_id)
+    return season.name, await season_table(book, season, pool)
+
+
+async def season_table(book: Book, season: Season, pool: str) -> list[Standing]:
+    """Everyone who played in it, by their rating at its end."""
+    closed = await closed_seasons(book)
+    earlier = closed[: [s.id for s in closed].index(season.id)] if season.id else closed
+    query = sa.select(players, standings.c.steps).join(standings).where(book.own(players))
+    rows = await fetch_all(
+        book.connection, query.where(standings.c.pool == pool, ~players.c.erased)
+    )
+    default = book.settings.start_rating
+    return await asyncio.to_thread(_table, rows, season, earlier, pool, default)
+
+
+def _table(
+    rows: Sequence[Any], season: Season, earlier: Sequence[Season], pool: str, default: float
+) -> list[Standing]:
+    stored = {player_id: rest for player_id, *rest in season.stored.get(pool, ())}
     table = []
-    for player_id, rating, provisional, *record in season.tables.get(pool, ()):
-        player = people[player_id]
-        while player.merged_into:
-            player = people[player.merged_into]
-        table.append(
-            Standing(player.id, player.user_id, player.name, rating, Record(*record), provisional)
-        )
-    return season.name, table
+    for row in rows:
+        if not (standing := _standing(row, season, earlier, pool, default)):
+            continue
+        # An archive from schema 0001 keeps its ratings for as long as its games stand.
+        if (kept := stored.get(row.id)) and Record(*kept[2:]) == standing.record:
+            standing = replace(standing, rating=kept[0], provisional=kept[1])
+        table.append(standing)
+    return sorted(table, key=lambda standing: (-standing.rating, standing.player_id))
+
+
+def _standing(
+    row: Any, season: Season, earlier: Sequence[Season], pool: str, default: float
+) -> Standing | None:
+    start = Player.from_row(row).start(pool, default)
+    previous = rating = start.rating
+    scores, gain, played = [], 0.0, 0
+    for count, step in enumerate(unpack_steps(row.steps), start.games + 1):
+        place = step.day, step.result_id
+        if season.reaches(*place) and not any(s.reaches(*place) for s in reversed(earlier)):
+            scores.append(step.score)
+            gain, rating, played = gain + step.rating - previous, step.rating, count
+        previous = step.rating
+    if not scores:
+        return None
+    record, provisional = Record.of(scores), played < PROVISIONAL_GAMES
+    return Standing(
+        row.id, row.user_id, row.name, rating, record, provisional, gain=gain, tags=row.tags
+    )

@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping
 from datetime import date, datetime
 from enum import StrEnum
+from functools import cache
 from typing import Any, Self
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from bot.club.dates import Order
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
 from bot.text import one_line
@@ -28,7 +30,21 @@ PORTABLE = (
     "timezone",
     "pools",
     "scheme",
+    "date_order",
+    "season_minimum",
 )
+
+
+def zones_like(text: str) -> list[str]:
+    """The time zones whose names hold the text, led by the cities that start with it."""
+    wanted = text.strip().lower().replace(" ", "_")
+    found = [zone for zone in _zones() if wanted in zone.lower()]
+    return sorted(found, key=lambda zone: not zone.lower().split("/")[-1].startswith(wanted))
+
+
+@cache
+def _zones() -> list[str]:
+    return sorted(available_timezones())
 
 
 class Confirmation(StrEnum):
@@ -58,6 +74,8 @@ class ClubSettings(BaseModel):
     scheme: Scheme | None = None
     review_everywhere: bool = True
     review_channels: dict[int, bool] = {}  # the exceptions to review_everywhere
+    date_order: Order | None = None  # how to read 03/04/2026
+    season_minimum: int = Field(default=0, ge=0, le=1000)  # games, to be placed in a season
 
     @field_validator("timezone")
     @classmethod
@@ -65,7 +83,9 @@ class ClubSettings(BaseModel):
         try:
             return ZoneInfo(name).key
         except (KeyError, ValueError, OSError):
-            if known := [zone for zone in available_timezones() if zone.lower() == name.lower()]:
+            wanted = name.strip().lower().replace(" ", "_")
+            known = [z for z in zones_like(name) if wanted in (z.lower(), z.lower().split("/")[-1])]
+            if known:
                 return known[0]
             raise ValueError("should be a name such as Europe/Berlin") from None
 

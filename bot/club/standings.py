@@ -1,6 +1,7 @@
 """Leaderboards, and one player's record."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -16,6 +17,17 @@ from bot.ratings.replay import Career
 from bot.storage.tables import players, results, standings
 
 _RECENT_GAMES = 5
+_IS_KNOWN = sa.or_(
+    *(column.is_not(None) for column in players.c["user_id", "start_rating", "merged_into"]),
+    players.c.on_roster,
+    players.c.erased,
+    # A restored backup has JSON's null in place of SQL's.
+    sa.cast(players.c.pool_starts, sa.Text).startswith("{"),
+    *(
+        sa.exists().where(side == players.c.id, results.c.state != State.WITHDRAWN.value)
+        for side in results.c["first_id", "second_id"]
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,10 @@ class Record:
     def games(self) -> int:
         return self.wins + self.draws + self.losses
 
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -42,6 +58,8 @@ class Standing:
     record: Record
     provisional: bool
     active: bool = True
+    gain: float = 0  # in a season's table
+    tags: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -70,30 +88,56 @@ class Rivalry:
 
 
 async def leaderboard(book: Book, pool: str) -> list[Standing]:
-    """Best first. A roster's ratings stand in the main pool until their players' first game."""
-    rating = sa.func.coalesce(standings.c.rating, players.c.start_rating)
+    """Best first. The roster stands in the main pool, or its own, until its players' first game."""
     in_pool = (standings.c.player_id == players.c.id) & (standings.c.pool == pool)
-    figures = (standings.c.games, standings.c.wins, standings.c.draws, standings.c.last_day)
+    figures = standings.c["rating", "games", "wins", "draws", "last_day"]
+    who = players.c["id", "user_id", "name", "tags"]
+    start = players.c["on_roster", "start_rating", "prior_games", "pool_starts"]
     query = (
-        sa.select(players.c.id, players.c.user_id, players.c.name, rating, *figures)
-        .join(standings, in_pool, isouter=pool == MAIN_POOL)
-        .where(book.own(players), players.c.merged_into.is_(None), rating.is_not(None))
-        .order_by(rating.desc(), players.c.id)
+        sa.select(*who, *start, *figures)
+        .outerjoin(standings, in_pool)
+        .where(book.own(players), players.c.merged_into.is_(None), ~players.c.erased)
     )
     rows = (await book.connection.execute(query)).all()
     # Counted back from the club's latest game, so that a long break hides nobody.
     latest, patience = max((row[-1] or 0 for row in rows), default=0), book.settings.inactive_days
-    return [
-        Standing(
-            player_id,
-            user_id,
-            name,
-            value,
-            Record(wins, draws, games - wins - draws) if games else Record(),
-            provisional=(games or 0) < PROVISIONAL_GAMES,
-            active=not (patience and last_day) or last_day >= latest - patience,
+    table = []
+    for player_id, user_id, name, tags, on_roster, rating, prior, starts, *played in rows:
+        now, games, wins, draws, last_day = played
+        if pool in starts:
+            rating, prior, _ = starts[pool]
+        elif not games and (pool != MAIN_POOL or (rating is None and not on_roster)):
+            continue
+        table.append(
+            Standing(
+                player_id,
+                user_id,
+                name,
+                now if games else rating or book.settings.start_rating,
+                Record(wins, draws, games - wins - draws) if games else Record(),
+                provisional=(games or 0) + (prior or 0) < PROVISIONAL_GAMES,
+                active=not (patience and last_day) or last_day >= latest - patience,
+                tags=tags,
+            )
         )
-        for player_id, user_id, name, value, games, wins, draws, last_day in rows
+    return sorted(table, key=lambda row: (-row.rating, row.player_id))
+
+
+def placed(table: Sequence[Standing], by: str, minimum: int) -> list[tuple[int | None, Standing]]:
+    """A season's table by points, gain, games or rating. Equals share a place.
+
+    Those with fewer games than the minimum come last, and have none.
+    """
+
+    def figure(row: Standing) -> float:
+        figures = {"points": row.record.points, "games": row.record.games, "gain": row.gain}
+        return figures.get(by, row.rating)
+
+    ranked = sorted(table, key=lambda row: (row.record.games < minimum, -figure(row), -row.gain))
+    first_with: dict[float, int] = {}
+    return [
+        (first_with.setdefault(figure(row), place) if row.record.games >= minimum else None, row)
+        for place, row in enumerate(ranked, 1)
     ]
 
 
@@ -123,19 +167,11 @@ async def _career(book: Book, person: Person, pool: str) -> tuple[Player, Career
     if (player := await book.find(person)) is None:
         return Player(0, person.name), Career(book.settings.start_rating)
     [row] = await load_rows(book.connection, pool, [player.id])
-    start = start_of(row, book.settings)
-    return player, await asyncio.to_thread(lambda: Career(start, unpack_steps(row.steps)))
+    start = start_of(row, book.settings, pool)
+    steps = await asyncio.to_thread(unpack_steps, row.steps)
+    return player, Career(start.rating, steps, start.games, start.includes)
 
 
 async def known_players(book: Book) -> list[Player]:
     """Everyone but guests who came only with entries that were undone, such as a mistyped name."""
-    entered = results.c.state != State.WITHDRAWN.value
-    played = (
-        sa.exists().where(side == players.c.id, entered)
-        for side in (results.c.first_id, results.c.second_id)
-    )
-    marked = (
-        column.is_not(None)
-        for column in (players.c.user_id, players.c.start_rating, players.c.merged_into)
-    )
-    return await book.players(sa.or_(*marked, *played))
+    return await book.players(_IS_KNOWN)

@@ -1,15 +1,18 @@
 """The rows of a club's ledger, as values."""
 
+import hashlib
 import re
 import unicodedata
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, fields
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from datetime import date
 from enum import StrEnum
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 NAME_LENGTH = 48
+DAYS_APART = 2  # within which two records of a game may date it
+_SUFFIX = re.compile(r"(?:jr|sr|jnr|snr|ii|iii|iv|phd|md|w?[gifcn]m)\.?", re.IGNORECASE)
 
 
 class State(StrEnum):
@@ -32,6 +35,7 @@ class Member:
     id: int
     name: str
     is_organiser: bool = False
+    username: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,14 @@ Person = Member | Guest
 MembersAmong = Callable[[list[int]], Awaitable[list[Member]]]  # those who are in the server
 
 
+class Start(NamedTuple):
+    """Where a player's rating in one pool begins."""
+
+    rating: float
+    games: int = 0  # played before it
+    includes: Sequence[int] = ()  # the day and id of the last result that it holds already
+
+
 @dataclass(frozen=True)
 class Player:
     id: int
@@ -50,6 +62,28 @@ class Player:
     user_id: int | None = None
     start_rating: float | None = None
     merged_into: int | None = None
+    on_roster: bool = False
+    erased: bool = False
+    prior_games: int | None = None
+    pool_starts: Mapping[str, Sequence[Any]] = field(default_factory=dict, compare=False)
+    spellings: Sequence[str] = field(default=(), compare=False)
+    tags: Sequence[str] = field(default=(), compare=False)
+    handles: Sequence[str] = field(default=(), compare=False)
+
+    def start(self, pool: str, default: float) -> Start:
+        if pool in self.pool_starts:
+            return Start(*self.pool_starts[pool])
+        rating = default if self.start_rating is None else self.start_rating
+        return Start(float(rating), self.prior_games or 0)
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether an organiser put them on the roster, if only by giving them a rating."""
+        return self.on_roster or self.start_rating is not None or bool(self.pool_starts)
+
+    @property
+    def person(self) -> Person:
+        return Member(self.user_id, self.name) if self.user_id else Guest(self.name)
 
     @classmethod
     def from_row(cls, row: Any) -> Self:
@@ -68,6 +102,7 @@ class Result:
     state: State
     reporter_id: int | None
     url: str | None
+    second_score: float | None = None  # `score` by the word of the player who did not report it
 
     @property
     def score_text(self) -> str:
@@ -83,3 +118,16 @@ def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing, full stops or the kind of apostrophe."""
     folded = unicodedata.normalize("NFKC", name).casefold().replace("’", "'")
     return " ".join(re.sub("[.,]", " ", folded).split()) or name
+
+
+def turned(name: str) -> str:
+    """Surname-first, as in “Lee, Ann”, becomes Ann Lee. Any other name stays as it is."""
+    surname, _, given = map(str.strip, name.partition(","))
+    if not (surname and given) or "," in given or _SUFFIX.fullmatch(given):
+        return name
+    return f"{given} {surname}"
+
+
+def link_source(url: str) -> str:
+    """A digest, so that a game stays counted once even after a player has had the link erased."""
+    return f"game {hashlib.sha256(url.encode()).hexdigest()[:24]}"

@@ -1,7 +1,7 @@
 """What is stored about a member or a server, and erasing it."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -14,6 +14,7 @@ from bot.storage.notes import about_server
 from bot.storage.tables import (
     accounts,
     changes,
+    claims,
     drafts,
     edits,
     jobs,
@@ -30,6 +31,7 @@ from bot.storage.tables import (
 from bot.storage.transaction import Transaction
 
 _log = logging.getLogger(__name__)
+_PERSONAL = ("name", "spellings", "tags", "handles")  # columns of a player
 # As the time a server was left: an erasure that is cut short is finished, even if the bot is back.
 _BEING_ERASED = datetime(1970, 1, 1)
 
@@ -42,6 +44,7 @@ class Holdings:
     reviews: int
     drafts: int
     jobs: int
+    details: Sequence[str] = ()  # other spellings, site names and tags that clubs have for them
 
 
 def _games_of(player_ids: sa.Select[int] | list[int]) -> sa.ColumnElement[bool]:
@@ -58,9 +61,14 @@ async def holdings(database: Database, user_id: int) -> Holdings:
         jobs.c.user_id == user_id,
     )
     async with database.snapshot() as connection:
-        names = list(await connection.scalars(sa.select(players.c.name).where(own)))
+        rows = (await connection.execute(players.select().where(own))).all()
+        claimed = sa.select(claims.c.name).where(claims.c.user_id == user_id)
+        names = [row.name for row in rows]
+        details = [text for row in rows for text in (*row.spellings, *row.handles, *row.tags)]
+        details += [name for name in await connection.scalars(claimed) if name not in names]
         counts = [await connection.scalar(sa.select(sa.func.count()).where(c)) for c in conditions]
-    return Holdings(names, *(count or 0 for count in counts))
+    results_, changes_, reviews_, drafts_, jobs_ = (count or 0 for count in counts)
+    return Holdings(names, results_, changes_, reviews_, drafts_, jobs_, details)
 
 
 async def erase_member(database: Database, user_id: int) -> list[int]:
@@ -73,7 +81,7 @@ async def erase_member(database: Database, user_id: int) -> list[int]:
         theirs = sa.select(readers.c.review_id).where(readers.c.user_id == user_id)
         shared = sa.select(readers.c.review_id).where(readers.c.user_id != user_id)
         await connection.execute(reviews.delete().where(reviews.c.id.in_(theirs.except_(shared))))
-        for table in (readers, accounts, drafts, jobs):
+        for table in (readers, accounts, drafts, jobs, claims):
             await connection.execute(table.delete().where(table.c.user_id == user_id))
     return concerned
 
@@ -88,6 +96,33 @@ async def erase_players(
     rows = await _with_aliases(connection, players.c.id.in_(own))
     await _forget_names(connection, [row.id for row in rows])
     return [row.server_id for row in rows if row.user_id]
+
+
+async def erase_guest_names(transaction: Transaction, player_id: int) -> list[int]:
+    """Returns the guest's id, and those of the guests who were merged into them."""
+    connection = transaction.connection
+    ids = [row.id for row in await _with_aliases(connection, players.c.id == player_id)]
+    await _blank(transaction, results.c.url, _games_of(ids) & results.c.url.is_not(None))
+    await _forget_names(connection, ids, "Former guest ")
+    unlisted = {"erased": True, "on_roster": False}
+    await connection.execute(players.update().where(players.c.id.in_(ids)), unlisted)
+    about = (edits.c.subject == players.name, edits.c.row_id.in_(ids))
+    await connection.execute(edits.delete().where(*about))
+    await connection.execute(claims.delete().where(claims.c.player_id.in_(ids)))
+    return ids
+
+
+async def spellings_by_server(
+    database: Database, *, user_id: int | None = None, player_id: int | None = None
+) -> dict[int, dict[int, list[str]]]:
+    """Every way that a member or a guest is written, by server and player."""
+    wanted = players.c.user_id == user_id if user_id else players.c.id == player_id
+    names: dict[int, dict[int, list[str]]] = {}
+    async with database.snapshot() as connection:
+        for row in await _with_aliases(connection, wanted):
+            sites = [handle.partition(":")[2] for handle in row.handles]
+            names.setdefault(row.server_id, {})[row.id] = [row.name, *row.spellings, *sites]
+    return names
 
 
 async def _blank(
@@ -105,11 +140,10 @@ async def _blank(
 
 async def names_by_server(database: Database, user_id: int) -> dict[int, dict[int, str]]:
     """A member's players, and the guests who were merged into them."""
-    names: dict[int, dict[int, str]] = {}
-    async with database.snapshot() as connection:
-        for row in await _with_aliases(connection, players.c.user_id == user_id):
-            names.setdefault(row.server_id, {})[row.id] = row.name
-    return names
+    return {
+        server_id: {player_id: names[0] for player_id, names in own.items()}
+        for server_id, own in (await spellings_by_server(database, user_id=user_id)).items()
+    }
 
 
 async def _with_aliases(connection: AsyncConnection, wanted: sa.ColumnElement[bool]) -> list[Any]:
@@ -120,13 +154,25 @@ async def _with_aliases(connection: AsyncConnection, wanted: sa.ColumnElement[bo
     return found
 
 
-async def _forget_names(connection: AsyncConnection, player_ids: list[int]) -> None:
-    nameless = sa.literal("Former member ") + sa.cast(players.c.id, sa.Text)
-    forget = players.update().values(user_id=None, name=nameless)
+async def _forget_names(
+    connection: AsyncConnection, player_ids: list[int], label: str = "Former member "
+) -> None:
+    nameless = sa.literal(label) + sa.cast(players.c.id, sa.Text)
+    forget = players.update().values(
+        user_id=None, name=nameless, spellings=None, tags=None, handles=None
+    )
     await connection.execute(forget.where(players.c.id.in_(player_ids)))
     about = (edits.c.subject == players.name) & edits.c.row_id.in_(player_ids)
-    renames = edits.c.after["name"].as_string().is_not(None)
-    await connection.execute(edits.delete().where(about, renames))
+    for edit in (await connection.execute(edits.select().where(about))).all():
+        own = (about, edits.c.change_id == edit.change_id, edits.c.row_id == edit.row_id)
+        before, after = (
+            {key: value for key, value in side.items() if key not in _PERSONAL}
+            for side in (edit.before, edit.after)
+        )
+        if after:
+            await connection.execute(edits.update().where(*own), {"before": before, "after": after})
+        else:
+            await connection.execute(edits.delete().where(*own))
 
 
 async def mark_presence(database: Database, server_ids: Collection[int], present: bool) -> None:
@@ -152,7 +198,7 @@ async def erase_left_servers(database: Database, grace: timedelta) -> None:
             for child, parent in ((edits.c.change_id, changes), (standings.c.player_id, players)):
                 own = sa.select(parent.c.id).where(parent.c.server_id == server_id)
                 await transaction.delete(child.table, child.in_(own))
-            for table in (changes, seasons, results, players):
+            for table in (changes, claims, seasons, results, players):
                 await transaction.delete(table, table.c.server_id == server_id)
             await transaction.delete(notes, notes.c.key.startswith(about_server(server_id)))
             await transaction.delete(servers, servers.c.id == server_id)

@@ -22,6 +22,27 @@ def _required(name: str, kind: type[sa.types.TypeEngine[Any]]) -> sa.Column[Any]
     return sa.Column(name, kind, nullable=False)
 
 
+def _flag(name: str, default: bool) -> sa.Column[bool]:
+    value = sa.true() if default else sa.false()
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=value)
+
+
+class _MostlyEmpty(sa.TypeDecorator[Any]):
+    """A list or a dict, stored as null while it is empty: a large roster then reads quickly."""
+
+    impl, cache_ok = sa.JSON, True
+
+    def __init__(self, kind: type) -> None:
+        super().__init__(none_as_null=True)
+        self.kind = kind
+
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> Any:
+        return value or None
+
+    def process_result_value(self, value: Any, dialect: sa.Dialect) -> Any:
+        return value or self.kind()
+
+
 servers = sa.Table(
     "servers",
     metadata,
@@ -39,6 +60,13 @@ players = sa.Table(
     _required("name", sa.Text),
     sa.Column("start_rating", sa.Double),
     sa.Column("merged_into", sa.Integer),  # the row stays, as another name for that player
+    _flag("on_roster", False),  # listed even without games, under a name that Discord leaves alone
+    _flag("erased", False),
+    sa.Column("prior_games", sa.Integer),  # played before the starting rating
+    sa.Column("pool_starts", _MostlyEmpty(dict)),  # by pool: a Start, in place of those two
+    sa.Column("spellings", _MostlyEmpty(list)),
+    sa.Column("tags", _MostlyEmpty(list)),
+    sa.Column("handles", _MostlyEmpty(list)),  # from a roster, such as "lichess:ann"
     sa.UniqueConstraint("server_id", "user_id", name="one_player_per_member"),
     **_NO_ID_REUSE,
 )
@@ -59,6 +87,7 @@ results = sa.Table(
     _required("reported_at", sa.DateTime),
     sa.Column("source", sa.Text),  # the event, link or imported row: none counts twice
     sa.Column("url", sa.Text),
+    sa.Column("second_score", sa.Double),  # `score` as the player who did not report it has it
     sa.UniqueConstraint("server_id", "source", name="one_result_per_source"),
     sa.Index("results_in_replay_order", "server_id", "pool", "day", "id"),
     sa.Index("results_by_state", "state", "server_id"),
@@ -82,7 +111,7 @@ edits = sa.Table(
     "edits",
     metadata,
     sa.Column("change_id", sa.Integer, sa.ForeignKey("changes.id"), primary_key=True),
-    sa.Column("subject", sa.Text, primary_key=True),  # "results" or "players"
+    sa.Column("subject", sa.Text, primary_key=True),  # the name of a table
     sa.Column("row_id", sa.Integer, primary_key=True),
     _required("before", sa.JSON),  # the columns that changed
     _required("after", sa.JSON),
@@ -97,8 +126,22 @@ seasons = sa.Table(
     _required("name", sa.Text),
     _required("closed_at", sa.DateTime),
     _required("last_result_id", sa.Integer),
-    _required("tables", sa.JSON),  # by pool: [player id, rating, provisional, wins, draws, losses]
+    # From schema 0001, by pool: [player id, rating, provisional, wins, draws, losses]
+    _required("tables", sa.JSON),
+    sa.Column("last_day", sa.Integer),  # null from schema 0001, where the id alone ends a season
+    _flag("is_closed", True),
+    sa.Column("minimum_games", sa.Integer, nullable=False, server_default="0"),
     **_NO_ID_REUSE,
+)
+
+# Which guest a member says they are. It is open until that guest is merged.
+claims = sa.Table(
+    "claims",
+    metadata,
+    sa.Column("server_id", sa.BigInteger, sa.ForeignKey("servers.id"), primary_key=True),
+    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("player_id", sa.Integer),  # null: none of them, so offer nothing more
+    _required("name", sa.Text),  # on Discord
 )
 
 # Derived: all of it can be rebuilt from the results.

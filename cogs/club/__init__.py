@@ -1,7 +1,18 @@
 """/club: the organisers' commands."""
 
 from bot.app import Kibitz
-from cogs.club import corrections, players, server, transfers  # noqa: F401  (they add subcommands)
+from cogs.club import (  # noqa: F401  (they add subcommands)
+    claims,
+    corrections,
+    erasure,
+    pending,
+    players,
+    roster,
+    seasons,
+    server,
+    transfers,
+)
+from cogs.club.first_day import Welcome
 from cogs.club.group import club
 from cogs.club.upkeep import Upkeep
 
@@ -9,3 +20,4 @@ from cogs.club.upkeep import Upkeep
 async def setup(bot: Kibitz) -> None:
     bot.tree.add_command(club)
     await bot.add_cog(Upkeep(bot))
+    await bot.add_cog(Welcome(bot))

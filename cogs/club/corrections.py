@@ -1,4 +1,4 @@
-"""/club edit, void, undo, history and pending."""
+"""/club edit, void, undo and history."""
 
 from datetime import UTC
 from typing import Literal
@@ -6,30 +6,30 @@ from typing import Literal
 from discord import app_commands
 from discord.utils import format_dt
 
-from bot.club import corrections, history, reporting
+from bot.club import corrections, history
 from bot.club.dates import read_date, spelt_out
 from bot.club.values import Result, name_key
 from bot.games.game import WHITE_SCORES
 from bot.text import one_line
 from cogs import _routes as routes
-from cogs._cards import MOST_OPTIONS, Card, add_field, embed, menu, pager, plain
-from cogs._people import server_of, suggest_players, suggest_pools
-from cogs._replies import chosen, reply, update
-from cogs._results import result_card, result_line
+from cogs._cards import MOST_OPTIONS, Card, add_field, embed, pager, plain
+from cogs._people import manages_server, server_of, suggest_players, suggest_pools
+from cogs._replies import reply, update
+from cogs._results import result_line
 from cogs._routes import Interaction
 from cogs.club.group import change_card, changing, club, for_organisers, person_called, reading
 
 _PAGE, _SEARCHED = 8, 500
 
 
-def _label(result: Result) -> str:
+def label_of(result: Result) -> str:
     return f"#{result.id} {result.first.name} {result.score_text} {result.second.name}"
 
 
 async def _suggest_results(interaction: Interaction, text: str) -> list[app_commands.Choice[int]]:
     async with interaction.client.services.ledger.read(server_of(interaction)) as book:
         latest = await book.results(limit=_SEARCHED)
-    labels = {r.id: f"{_label(r)}, {spelt_out(r.played_on)}, {r.state}" for r in latest}
+    labels = {r.id: f"{label_of(r)}, {spelt_out(r.played_on)}, {r.state}" for r in latest}
     words = name_key(text).split()
     return [
         app_commands.Choice(name=one_line(label, 100), value=result_id)
@@ -75,7 +75,9 @@ async def edit(
                 first=one,
                 second=other,
                 score=WHITE_SCORES[result] if result else None,
-                played_on=read_date(date, change.settings.today) if date else None,
+                played_on=read_date(date, change.settings.today, change.settings.date_order)
+                if date
+                else None,
                 pool=pool,
             )
             after = await change.result(id)
@@ -121,7 +123,7 @@ async def _undo(interaction: Interaction, change_id: int) -> None:
 
 async def _undone(interaction: Interaction, change_id: int) -> Card:
     async with changing(interaction, "undo") as change:
-        what = await history.undo(change, change_id)
+        what = await history.undo(change, change_id, manages_server(interaction))
     return change_card(change, "Undone", f"Change {change_id}: {what}")
 
 
@@ -158,38 +160,3 @@ async def _history_card(interaction: Interaction, result_id: int, page: int) -> 
     return Card(
         shown, [pager(lambda to: routes.HISTORY.id(result_id, to), page, len(events) > _PAGE)]
     )
-
-
-@club.command()
-async def pending(interaction: Interaction) -> None:
-    """Settle disputed and unconfirmed results"""
-    await reply(interaction, _pending_card(interaction, 0), private=True)
-
-
-@routes.PENDING.handler
-async def _turn_pending(interaction: Interaction, page: int) -> None:
-    await update(interaction, _pending_card(interaction, page))
-
-
-async def _pending_card(interaction: Interaction, page: int) -> Card:
-    async with reading(interaction) as book:
-        waiting = await corrections.waiting_results(book, _PAGE + 1, page * _PAGE)
-    listed = waiting[:_PAGE]
-    shown = embed(
-        "Waiting results",
-        *[result_line(result) for result in listed] or ["Nothing is waiting."],
-        footer=f"A result expires {book.settings.expiry_days} days after it was reported.",
-    )
-    options = [(_label(r), str(r.id)) for r in listed]
-    settle = menu("Settle one", routes.SETTLE.id(), options) if options else []
-    return Card(shown, [settle, pager(routes.PENDING.id, page, len(waiting) > _PAGE)])
-
-
-@routes.SETTLE.handler
-async def _settle(interaction: Interaction) -> None:
-    async def card() -> Card:
-        async with reading(interaction) as book:
-            whole = result_card(await reporting.outcome(book, int(chosen(interaction))))
-        return Card(whole.embed, whole.rows)
-
-    await reply(interaction, card(), private=True)

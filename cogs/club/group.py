@@ -1,17 +1,19 @@
 """The /club group, and what its subcommands share."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, TypeVar
 
+import discord
 from discord import app_commands
 
 from bot.club.bulk.transfers import Organiser, Transfers
-from bot.club.ledger import Book, Change
+from bot.club.ledger import Book, Change, Movement
 from bot.club.names import Directory
 from bot.club.settings import MAIN_POOL
+from bot.club.standings import known_players
 from bot.club.values import Member, Person
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
@@ -64,17 +66,26 @@ async def transferring(interaction: Interaction) -> tuple[Transfers, Organiser]:
     return interaction.client.services.transfers, Organiser(member.id, server_of(interaction))
 
 
-async def person_called(interaction: Interaction, text: str, *, may_be_new: bool = False) -> Person:
+async def directory_of(interaction: Interaction) -> Directory:
     async with reading(interaction) as book:
-        directory = await asyncio.to_thread(Directory, await book.players())
-    members = partial(members_among, interaction.guild)
+        return await asyncio.to_thread(Directory, await known_players(book))
+
+
+async def person_called(interaction: Interaction, text: str, *, may_be_new: bool = False) -> Person:
+    directory, members = await directory_of(interaction), partial(members_among, interaction.guild)
     return await directory.person_called(text, members, may_be_new=may_be_new)
 
 
-def change_card(change: Change, title: str, *lines: str) -> Card:
+def change_card(change: Change, title: str, *lines: str, with_ratings: bool = True) -> Card:
     """What was done, whose rating moved, and a way back."""
     shown = embed(title, *lines, colour=GREEN, footer=f"Change {change.id}" if change.id else "")
-    movers = sorted(change.moved, key=lambda moved: -abs(moved.after - moved.before))
+    if with_ratings:
+        add_movements(shown, change.moved)
+    return Card(shown, [[button("Undo", routes.UNDO.id(change.id))]] if change.id else [])
+
+
+def add_movements(shown: discord.Embed, moved: Sequence[Movement]) -> None:
+    movers = sorted(moved, key=lambda each: -abs(each.after - each.before))
     moves = [
         plain(m.name if m.pool == MAIN_POOL else f"{m.name} ({m.pool})")
         + f" {whole(m.before)} → **{whole(m.after)}** ({signed_change(m.after - m.before)})"
@@ -82,4 +93,3 @@ def change_card(change: Change, title: str, *lines: str) -> Card:
     ]
     moves += [f"…and {len(movers) - len(moves):,} more"] * (len(movers) > len(moves))
     add_field(shown, "Ratings", moves or ["No rating moved."])
-    return Card(shown, [[button("Undo", routes.UNDO.id(change.id))]] if change.id else [])

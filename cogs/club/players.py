@@ -1,33 +1,39 @@
 """/club rename, merge and start-rating."""
 
+import asyncio
+
 from discord import app_commands
 
 from bot.club import roster
 from bot.club.settings import HIGHEST_RATING, LOWEST_RATING
 from bot.club.values import NAME_LENGTH
+from bot.text import counted
 from cogs._cards import Card, plain
-from cogs._people import named, suggest_guests, suggest_players
+from cogs._people import named, suggest_guests, suggest_players, suggest_pools
 from cogs._replies import reply
 from cogs._routes import Interaction
-from cogs.club.group import change_card, changing, club, for_organisers, person_called
+from cogs.club.group import change_card, changing, club, directory_of, for_organisers, person_called
 
 
 @club.command()
-@app_commands.autocomplete(guest=for_organisers(suggest_guests))
+@app_commands.autocomplete(guest=for_organisers(suggest_players))
 async def rename(
     interaction: Interaction, guest: str, name: app_commands.Range[str, 1, NAME_LENGTH]
 ) -> None:
-    """Rename a guest
+    """Give a guest or a member their club name
 
     Args:
-        guest: The guest
-        name: Their new name
+        guest: The player: a guest's or a member's name, or a mention
+        name: Their name on the board and in exports
     """
 
     async def card() -> Card:
+        person = await person_called(interaction, guest)
         async with changing(interaction, "rename") as change:
-            before = await roster.rename_guest(change, guest, name)
-        return change_card(change, "Renamed", f"{named(before)} is now {plain(name)}.")
+            before = await roster.rename(change, person, name)
+        return change_card(
+            change, "Renamed", f"{named(before)} is now {plain(name)}.", with_ratings=False
+        )
 
     await reply(interaction, card())
 
@@ -48,32 +54,47 @@ async def merge(interaction: Interaction, guest: str, into: str) -> None:
         person = await person_called(interaction, into)
         async with changing(interaction, "merge") as change:
             merged, target = await roster.merge_guest(change, guest, person)
-        return change_card(
-            change, "Merged", f"The games of {named(merged)} are now {named(target)}'s."
-        )
+        said = f"The games of {named(merged)} are now {named(target)}'s."
+        if target.user_id and target.name == merged.name:
+            said = f"{named(merged)} is <@{target.user_id}>, and keeps that name in the club."
+        return change_card(change, "Merged", said)
 
     await reply(interaction, card())
 
 
 @club.command(name="start-rating")
-@app_commands.autocomplete(player=for_organisers(suggest_players))
+@app_commands.autocomplete(
+    player=for_organisers(suggest_players), pool=for_organisers(suggest_pools)
+)
 async def start_rating(
     interaction: Interaction,
     player: str,
     rating: app_commands.Range[int, LOWEST_RATING, HIGHEST_RATING] | None = None,
+    games: app_commands.Range[int, 0, 100_000] | None = None,
+    pool: str | None = None,
 ) -> None:
     """Set the rating that a player starts from. Their games are replayed
 
     Args:
         player: A mention or a name; a new name becomes a guest
         rating: Leave it out for the server's starting rating
+        games: How many they played before. From 30 on, they are established
+        pool: Only this pool (every pool if left out)
     """
 
     async def card() -> Card:
         person = await person_called(interaction, player, may_be_new=True)
+        near = await asyncio.to_thread((await directory_of(interaction)).mistakable_for, person)
         async with changing(interaction, "start rating") as change:
-            start = rating or change.settings.start_rating
-            found = await roster.set_start_rating(change, person, start if rating else None)
-        return change_card(change, "Starting rating", f"{named(found)} starts from {start:g}.")
+            found = await roster.set_start_rating(change, person, rating, games, pool)
+        start = found.start(change.settings.pool(pool), change.settings.start_rating)
+        where = f" in {plain(change.settings.pool(pool))}" if pool else ""
+        after = f", after {counted(start.games, 'game')}" if start.games else ""
+        lines = [f"{named(found)} starts from {start.rating:g}{where}{after}."]
+        if near:
+            lines.append(
+                f"That is a new guest. If you meant {' or '.join(map(named, near))}, undo."
+            )
+        return change_card(change, "Starting rating", *lines)
 
     await reply(interaction, card())

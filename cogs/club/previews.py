@@ -1,33 +1,35 @@
 """The preview of a sheet or an import, and the green button that commits it."""
 
+from collections.abc import Mapping
+
 import discord
 from discord import ButtonStyle
 
 from bot.club.bulk.entering import NEW
 from bot.club.bulk.summary import GAMES, Summary
-from bot.club.bulk.transfers import Previewed
-from bot.club.dates import spelt_out
+from bot.club.bulk.transfers import Previewed, RatingsAre, Reply, Verdict
+from bot.club.dates import Order, spelt_out
+from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import (
     AMBER,
     BLUE,
-    MOST_OPTIONS,
     Card,
     Row,
     Upload,
     button,
     embed,
     listed,
-    menu,
+    multiple_choice,
     note,
     plain,
 )
-from cogs._replies import chosen, edit, in_time, one_at_a_time, send, update
+from cogs._replies import all_chosen, edit, in_time, one_at_a_time, send, update
 from cogs._routes import Interaction
 from cogs.club.group import change_card, transferring
 
-# Together with the headings, these stay under the 6,000 characters of an embed.
-_GAMES_ROOM, _SECTION_ROOM = 2000, 450
+# With the title and the headings, this stays under the 6,000 characters of an embed.
+_ROOM, _GAMES_ROOM, _FIELD_ROOM = 5000, 2500, 1024
 
 
 def preview_card(previewed: Previewed) -> Card:
@@ -42,14 +44,14 @@ def _embed(summary: Summary) -> tuple[discord.Embed, bool]:
     played = f"Played {spelt_out(summary.played_on)}. " if summary.played_on else ""
     shown = embed(
         "Nothing new to record" if summary.is_empty else f"Preview: {summary.amount}",
-        colour=AMBER if summary.is_blocked or summary.doubts else BLUE,
+        colour=AMBER if summary.is_blocked else BLUE,
         footer=f"{played}Nothing is recorded yet.",
     )
-    complete = True
+    escaped = {name: list(map(plain, s.first_lines)) for name, s in summary.sections.items()}
+    rooms, complete = _rooms(escaped), True
     for name, section in summary.sections.items():
-        escaped = list(map(plain, section.first_lines))
-        text = listed(escaped, _GAMES_ROOM if name == GAMES else _SECTION_ROOM, section.length)
-        complete &= text == "\n".join(escaped)
+        text = listed(escaped[name], rooms[name], section.length)
+        complete &= text == "\n".join(escaped[name])
         if name == GAMES:
             shown.description = text
         else:
@@ -57,48 +59,164 @@ def _embed(summary: Summary) -> tuple[discord.Embed, bool]:
     return shown, complete
 
 
+def _rooms(sections: Mapping[str, list[str]]) -> dict[str, int]:
+    """Short sections get what they need, and long ones share the rest."""
+    needs = {
+        name: min(len("\n".join(lines)) + 30, _GAMES_ROOM if name == GAMES else _FIELD_ROOM)
+        for name, lines in sections.items()
+    }
+    rooms, left = dict[str, int](), _ROOM
+    for name in sorted(needs, key=needs.__getitem__):
+        rooms[name] = min(needs[name], left // (len(needs) - len(rooms)))
+        left -= rooms[name]
+    return rooms
+
+
 def _rows(draft_id: str, summary: Summary) -> list[Row]:
-    options = []
-    for doubt in summary.doubts:
-        for player in doubt.candidates:
-            kind = "member" if player.user_id else "guest"
-            label = f"{doubt.name.text} is {player.name} ({kind}, player {player.id})"
-            options.append((label, f"{player.id}:{doubt.key[:80]}"))
-        if not doubt.blocks:
-            options.append((f"{doubt.name.text} is a new guest", f"{NEW}:{doubt.key[:80]}"))
+    """One kind of question at a time, since who is who decides which game is which."""
+    rows: list[Row] = []
+    if summary.needs_date_order:
+        rows = [date_order_buttons(draft_id)] if summary.is_sheet else []
+    elif summary.doubts:
+        rows = _name_questions(draft_id, summary)
+    elif summary.clashes:
+        rows = _game_questions(draft_id, summary)
+    elif summary.may_place_ratings:
+        rows = [_rating_answers(draft_id, summary.must_place_ratings)]
     actions = []
     if not (summary.is_blocked or summary.is_empty):
         actions.append(button("Record", routes.COMMIT.id(draft_id, False), ButtonStyle.success))
     if summary.has_repeats and not summary.is_blocked:
         actions.append(button("Record the repeats too", routes.COMMIT.id(draft_id, True)))
-    actions += [button("Edit", routes.EDIT_SHEET.id(draft_id))] * summary.is_sheet
-    actions.append(button("Discard", routes.DISCARD.id(draft_id)))
-    who = menu("Say who a name is", routes.IDENTIFY.id(draft_id), options[:MOST_OPTIONS])
-    return [who if options else [], actions]
+    if summary.is_sheet:
+        actions.append(button("Edit", routes.EDIT_SHEET.id(draft_id)))
+    return [*rows, [*actions, button("Discard", routes.DISCARD.id(draft_id))]]
 
 
-@routes.IDENTIFY.handler
-async def _identify(interaction: Interaction, draft_id: str) -> None:
+def date_order_buttons(asked_in: str) -> Row:
+    return [
+        button("Day first: 31/12", routes.DATE_ORDER.id(Order.DAY_FIRST, asked_in)),
+        button("Month first: 12/31", routes.DATE_ORDER.id(Order.MONTH_FIRST, asked_in)),
+    ]
+
+
+def _name_questions(draft_id: str, summary: Summary) -> list[Row]:
+    options = []
+    # Proposals have a button of their own, so the menu's room goes to the others first.
+    for doubt in sorted(summary.doubts, key=lambda doubt: doubt.proposal is not None):
+        for player in doubt.candidates:
+            kind = "member" if player.user_id else "guest"
+            which = f"{kind}, player {player.id}" if player.id > 0 else "also new"
+            label = f"{doubt.name.text} is {player.name} ({which})"
+            options.append((label, f"{player.id}:{doubt.key[:80]}"))
+        if doubt.may_be_new:
+            options.append((f"{doubt.name.text} is a new guest", f"{NEW}:{doubt.key[:80]}"))
+    at_once = []
+    if summary.proposals:
+        label = f"Accept {counted(summary.proposals, 'proposal')}"
+        at_once.append(button(label, routes.ALL_NAMES.id(draft_id, True), ButtonStyle.primary))
+    if summary.may_be_new:
+        label = (
+            "It is a new guest"
+            if summary.may_be_new == 1
+            else f"All {summary.may_be_new:,} are new guests"
+        )
+        at_once.append(button(label, routes.ALL_NAMES.id(draft_id, False)))
+    return [multiple_choice("Say who a name is", routes.IDENTIFY.id(draft_id), options), at_once]
+
+
+def _game_questions(draft_id: str, summary: Summary) -> list[Row]:
+    of_the_ledger = {
+        Verdict.CORRECT: "Same game: correct the ledger",
+        Verdict.KEEP: "Same game: keep the ledger's",
+        Verdict.ANOTHER: "Another game: add it",
+    }
+    of_the_file = {
+        Verdict.KEEP: "Same game: count it once",
+        Verdict.ANOTHER: "Another game: add it",
+    }
+    options = [
+        (f"{clash.place}: {words} ({clash.game})", f"{verdict}:{clash.place}")
+        for clash in summary.clashes
+        for verdict, words in (of_the_ledger if clash.result_id else of_the_file).items()
+    ]
+    answers = of_the_ledger if any(clash.result_id for clash in summary.clashes) else of_the_file
+    at_once = [button(words, routes.ALL_GAMES.id(draft_id, v)) for v, words in answers.items()]
+    if len(summary.clashes) == 1:
+        return [at_once]
+    placeholder = "Answer game by game, or for all below"
+    return [multiple_choice(placeholder, routes.VERDICTS.id(draft_id), options), at_once]
+
+
+def _rating_answers(draft_id: str, is_required: bool) -> Row:
+    answers = {RatingsAre.AFTER: "The ratings include these games"}
+    if is_required:
+        answers = {
+            RatingsAre.BEFORE: "Ratings from before the games",
+            RatingsAre.AFTER: "Current ratings: they include the games",
+            RatingsAre.IGNORED: "Leave those ratings out",
+        }
+    return [button(words, routes.RATINGS_ARE.id(draft_id, are)) for are, words in answers.items()]
+
+
+async def _answer(interaction: Interaction, draft_id: str, reply: Reply) -> None:
     async def card() -> Card:
-        player_id, _, name = chosen(interaction).partition(":")
         transfers, by = await transferring(interaction)
-        return preview_card(await transfers.identify(by, draft_id, name, int(player_id)))
+        return preview_card(await transfers.answer(by, draft_id, reply))
 
     with one_at_a_time(draft_id):
         await update(interaction, card())
 
 
+def _picked(interaction: Interaction) -> dict[str, str]:
+    """The answers picked in a menu, by question. Two answers to one question are none."""
+    pairs = [value.partition(":") for value in all_chosen(interaction)]
+    questions = [question for *_, question in pairs]
+    return {question: answer for answer, _, question in pairs if questions.count(question) == 1}
+
+
+@routes.IDENTIFY.handler
+async def _identify(interaction: Interaction, draft_id: str) -> None:
+    names = {name: int(player_id) for name, player_id in _picked(interaction).items()}
+    await _answer(interaction, draft_id, Reply(names=names))
+
+
+@routes.ALL_NAMES.handler
+async def _all_names(interaction: Interaction, draft_id: str, as_proposed: bool) -> None:
+    reply = Reply(accepts_proposals=as_proposed, rest_are_new=not as_proposed)
+    await _answer(interaction, draft_id, reply)
+
+
+@routes.VERDICTS.handler
+async def _verdicts(interaction: Interaction, draft_id: str) -> None:
+    await _answer(interaction, draft_id, Reply(games=_picked(interaction)))
+
+
+@routes.ALL_GAMES.handler
+async def _all_games(interaction: Interaction, draft_id: str, verdict: Verdict) -> None:
+    await _answer(interaction, draft_id, Reply(all_games=verdict))
+
+
+@routes.RATINGS_ARE.handler
+async def _ratings_are(interaction: Interaction, draft_id: str, are: RatingsAre) -> None:
+    await _answer(interaction, draft_id, Reply(ratings=are))
+
+
 @routes.COMMIT.handler
 async def _commit(interaction: Interaction, draft_id: str, count_repeats: bool) -> None:
-    async def card() -> Card:
+    async def cards() -> tuple[Card, Card | None]:
         transfers, by = await transferring(interaction)
-        change, amount = await transfers.record(by, draft_id, count_repeats)
-        return change_card(change, f"Recorded: {amount}")
+        entered = await transfers.record_or_ask(by, draft_id, count_repeats)
+        if isinstance(entered, Previewed):
+            return preview_card(entered), None
+        games = listed(map(plain, entered.games.first_lines), _GAMES_ROOM, entered.games.length)
+        return note("Recorded."), change_card(entered.change, f"Recorded: {entered.amount}", games)
 
     with one_at_a_time(draft_id):
-        recorded = await in_time(interaction, card(), in_place=True)
-        await edit(interaction, note("Recorded."))
-        await send(interaction, recorded)
+        in_its_place, recorded = await in_time(interaction, cards(), in_place=True)
+        await edit(interaction, in_its_place)
+        if recorded:
+            await send(interaction, recorded)
 
 
 @routes.DISCARD.handler

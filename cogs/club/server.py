@@ -1,19 +1,25 @@
-"""/club settings, pool, reviews, role, pin and close-season."""
+"""/club settings, pool, reviews, role and pin."""
 
-from dataclasses import replace
+import asyncio
 from typing import Any, Literal
 
 import discord
 from discord import app_commands
 
 from bot.club.bands import set_band
-from bot.club.seasons import close_season
-from bot.club.settings import HIGHEST_RATING, LOWEST_RATING, ClubSettings, Confirmation, Pin
+from bot.club.settings import (
+    HIGHEST_RATING,
+    LOWEST_RATING,
+    ClubSettings,
+    Confirmation,
+    Pin,
+    zones_like,
+)
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
-from cogs._cards import Card, add_field, embed, note, plain
-from cogs._leaderboard import table_card
-from cogs._people import server_of, suggest_pools
+from cogs._cards import MOST_OPTIONS, Card, add_field, embed, note, plain
+from cogs._leaderboard import View, table_card
+from cogs._people import manages_server, server_of, suggest_pools
 from cogs._permissions import blocking, needed
 from cogs._replies import reply
 from cogs._routes import Interaction
@@ -23,7 +29,13 @@ from cogs.club.upkeep import why_not_assignable
 _Rating = app_commands.Range[int, LOWEST_RATING, HIGHEST_RATING]
 
 
+async def suggest_zones(interaction: Interaction, text: str) -> list[app_commands.Choice[str]]:
+    zones = await asyncio.to_thread(zones_like, text)
+    return [app_commands.Choice(name=zone, value=zone) for zone in zones[:MOST_OPTIONS]]
+
+
 @club.command()
+@app_commands.autocomplete(timezone=suggest_zones)
 async def settings(
     interaction: Interaction,
     start_rating: _Rating | None = None,
@@ -34,6 +46,8 @@ async def settings(
     timezone: str | None = None,
     labels: Literal["automatic", "lichess", "chesscom", "centipawn"] | None = None,
     organiser_role: discord.Role | None = None,
+    date_order: Literal["day-first", "month-first"] | None = None,
+    season_minimum: app_commands.Range[int, 0, 1000] | None = None,
 ) -> None:
     """See or change this server's settings
 
@@ -46,6 +60,8 @@ async def settings(
         timezone: The club's, such as Europe/Berlin
         labels: The label scheme that reviews open with
         organiser_role: A role that may use /club (@everyone for none)
+        date_order: How to read a date such as 03/04/2026
+        season_minimum: The games it takes to be placed in a season's table
     """
     given: dict[str, Any] = {
         "start_rating": start_rating,
@@ -53,6 +69,8 @@ async def settings(
         "expiry_days": expiry_days,
         "inactive_days": inactive_days,
         "timezone": timezone,
+        "date_order": date_order,
+        "season_minimum": season_minimum,
     }
     values = {key: value for key, value in given.items() if value is not None}
     if k is not None:
@@ -60,14 +78,16 @@ async def settings(
     if labels:
         values["scheme"] = None if labels == "automatic" else Scheme(labels)
     if organiser_role:
-        if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
+        if not manages_server(interaction):
             raise KibitzError("It takes Manage Server to name the organiser role.")
         values["organiser_role"] = None if organiser_role.is_default() else organiser_role.id
 
     async def card() -> Card:
         async with changing(interaction, "settings") as change:
             await change.configure(**values)
-        shown = change_card(change, "Settings") if change.id else Card(embed("Settings"))
+        shown = Card(embed("Settings"))
+        if change.id:
+            shown = change_card(change, "Settings", with_ratings=bool(change.moved))
         assert shown.embed
         _describe(shown.embed, change.settings, interaction)
         return shown
@@ -86,6 +106,8 @@ def _describe(shown: discord.Embed, now: ClubSettings, interaction: Interaction)
             f"Unconfirmed results expire after: **{now.expiry_days} days**",
             f"Hidden as inactive after: **{inactive}**",
             f"Time zone: **{plain(now.timezone)}**",
+            f"Dates: **{now.date_order or 'asked about when unclear'}**",
+            f"Games to be placed in a season: **{now.season_minimum}**",
             f"Pools: **{plain(', '.join(now.pools))}**",
             f"Labels: **{now.scheme or 'automatic'}**",
             f"Organisers: **Manage Server**{role}",
@@ -190,44 +212,26 @@ async def pin(interaction: Interaction, pool: str | None = None) -> None:
     Args:
         pool: The rating pool, if the club has several
     """
+    await reply(interaction, pin_leaderboard(interaction, pool), private=True)
+
+
+async def pin_leaderboard(interaction: Interaction, pool: str | None) -> Card:
     bot, channel_id = interaction.client, interaction.channel_id or 0
-
-    async def card() -> Card:
-        async with reading(interaction) as book:
-            name = book.settings.pool(pool)
-        table = await table_card(bot.services.ledger, server_of(interaction), name, 0, 0, None)
-        refusal = KibitzError(f"I need {needed(bot, channel_id)} here.")
-        if blocking(bot, channel_id):
-            raise refusal
-        try:
-            message = await bot.get_partial_messageable(channel_id).send(**table.to_send())
-        except discord.Forbidden:
-            raise refusal from None
-        async with changing(interaction, "settings") as change:
-            pinned = Pin(channel_id=channel_id, message_id=message.id)
-            await change.configure(pins=change.settings.pins | {name: pinned})
-        try:
-            await message.pin()
-        except discord.HTTPException:
-            return note("It will keep itself up to date, but pin it yourself: I need Pin Messages.")
-        return note("Pinned. It will keep itself up to date.")
-
-    await reply(interaction, card(), private=True)
-
-
-@club.command(name="close-season")
-async def close(interaction: Interaction, name: str) -> None:
-    """Archive the season's table. Nothing is deleted, and ratings carry on
-
-    Args:
-        name: What to call the season that ends, such as Spring 2026
-    """
-
-    async def card() -> Card:
-        async with changing(interaction, "season") as change:
-            season_id = await close_season(change, name)
-        ledger, main = interaction.client.services.ledger, change.settings.pool(None)
-        table = await table_card(ledger, change.server_id, main, season_id, 0, None)
-        return replace(table, text="The season is closed. /leaderboard season: keeps its table.")
-
-    await reply(interaction, card())
+    async with reading(interaction) as book:
+        name = book.settings.pool(pool)
+    table = await table_card(bot.services.ledger, server_of(interaction), View(name), 0, None)
+    refusal = KibitzError(f"I need {needed(bot, channel_id)} here.")
+    if blocking(bot, channel_id):
+        raise refusal
+    try:
+        message = await bot.get_partial_messageable(channel_id).send(**table.to_send())
+    except discord.Forbidden:
+        raise refusal from None
+    async with changing(interaction, "settings") as change:
+        pinned = Pin(channel_id=channel_id, message_id=message.id)
+        await change.configure(pins=change.settings.pins | {name: pinned})
+    try:
+        await message.pin()
+    except discord.HTTPException:
+        return note("It will keep itself up to date, but pin it yourself: I need Pin Messages.")
+    return note("Pinned. It will keep itself up to date.")

@@ -8,16 +8,17 @@ from discord import app_commands
 
 from bot.club.bulk.sheet import BOX
 from bot.club.bulk.transfers import FileOptions
-from bot.club.dates import Order, read_date
+from bot.club.dates import AmbiguousDateError, Order, read_date
 from bot.errors import KibitzError
 from cogs import _routes as routes
-from cogs._cards import Card, Upload, form
+from cogs._cards import Card, Upload, form, note
 from cogs._files import download, suggest_encodings
 from cogs._people import server_of, suggest_pools
 from cogs._replies import browse, reply, typed
 from cogs._routes import Interaction
 from cogs.club.group import club, for_organisers, organiser, transferring
-from cogs.club.previews import preview_card
+from cogs.club.handles import members_with_handles
+from cogs.club.previews import date_order_buttons, preview_card
 
 
 @club.command()
@@ -33,7 +34,7 @@ async def results(
     """
     await organiser(interaction)
     settings = await interaction.client.services.ledger.settings(server_of(interaction))
-    day = read_date(date, settings.today).toordinal() if date else 0
+    day = read_date(date, settings.today, settings.date_order).toordinal() if date else 0
     await _open_sheet(interaction, day, settings.pool(pool), "")
 
 
@@ -83,7 +84,7 @@ async def import_file(
         file: Results (White, Black, Result, Date) or a roster (Name, Rating)
         dates: How to read a date such as 03/04/2026
         date: The date for games that have none
-        pool: The pool for games that name none
+        pool: The pool for games that name none, and the only one that ratings are for
         encoding: How a CSV or PGN file was saved, if its names come out wrong
     """
 
@@ -91,7 +92,11 @@ async def import_file(
         transfers, by = await transferring(interaction)
         given = FileOptions(pool, Order(dates) if dates else None, date, encoding)
         fetch = partial(download, file)
-        return preview_card(await transfers.preview_file(by, file.size, fetch, given))
+        find = partial(members_with_handles, interaction)
+        try:
+            return preview_card(await transfers.preview_file(by, file.size, fetch, given, find))
+        except AmbiguousDateError as error:
+            return note(str(error), date_order_buttons("file"))
 
     await reply(interaction, card(), private=True)
 
@@ -101,7 +106,7 @@ async def export(interaction: Interaction, format: Literal["xlsx", "csv"] = "xls
     """Download the club's ledger
 
     Args:
-        format: xlsx has results, roster and settings; csv has the results
+        format: xlsx has everything; csv has the results
     """
 
     async def card() -> Card:

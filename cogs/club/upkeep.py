@@ -9,7 +9,7 @@ from bot.app import Kibitz
 from bot.club.bands import earned_roles
 from bot.club.settings import ClubSettings
 from bot.tasks import CatchUp
-from cogs._leaderboard import table_card
+from cogs._leaderboard import View, table_card
 from cogs._messages import redraw
 from cogs._outages import OUTAGE, may_pass
 
@@ -49,7 +49,7 @@ class Upkeep(commands.Cog):
 
     async def _refresh_pins(self, server_id: int, settings: ClubSettings) -> None:
         for pool, pin in settings.pins.items():
-            card = await table_card(self._ledger, server_id, pool, 0, 0, None)
+            card = await table_card(self._ledger, server_id, View(pool), 0, None)
             try:
                 await redraw(self._bot, pin.channel_id, pin.message_id, card)
             except discord.NotFound:

@@ -1,8 +1,9 @@
 """/elo: record a club game."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import discord
 from discord import app_commands
@@ -10,9 +11,13 @@ from discord.ext import commands
 
 from bot.club.linked_games import Claim
 from bot.club.posted import Posted
-from bot.club.reporting import Outcome, Report, report
-from bot.club.values import WAITING
+from bot.club.report_desk import Handled, WhichPlayer
+from bot.club.reporting import Report
+from bot.club.second_reports import Fate
+from bot.club.values import WAITING, Member, Person, Result
 from cogs import _routes as routes
+from cogs._cards import Card, note
+from cogs._offers import with_offers
 from cogs._people import (
     acting_member,
     member,
@@ -22,10 +27,11 @@ from cogs._people import (
     suggest_guests,
     suggest_pools,
 )
-from cogs._replies import in_time, send
+from cogs._replies import edit, in_time, is_private, one_at_a_time, send
 from cogs._results import result_card
 from cogs._routes import Interaction
 from cogs.elo.cards import result_cards
+from cogs.elo.questions import second_report_card, which_player_card
 from cogs.elo.results import SCORES, Ending
 
 
@@ -69,24 +75,84 @@ class Recording(commands.Cog):
 
 async def _report(interaction: Interaction, claim: Claim, link: str | None) -> Report:
     services = interaction.client.services
-    today = (await services.ledger.settings(server_of(interaction))).today
+    settings = await services.ledger.settings(server_of(interaction))
+    claim = replace(claim, date_order=settings.date_order)
     if link is None:
-        return claim.as_typed(today, f"event {interaction.id}")
+        return claim.as_typed(settings.today, f"event {interaction.id}")
+    if claim.player.id == interaction.user.id:
+        claim = replace(claim, player=await acting_member(interaction))
     members = partial(members_among, interaction.guild)
-    return await services.linked_games.report(link, claim, today, members)
+    return await services.linked_games.report(link, claim, settings.today, members)
 
 
 async def _record(interaction: Interaction, game: Awaitable[Report]) -> None:
-    async def recorded() -> Outcome:
-        reported, ledger = await game, interaction.client.services.ledger
-        reporter = await acting_member(interaction)
-        return await report(ledger, server_of(interaction), reporter, reported)
+    async def answer() -> _Answer:
+        reported, desk = await game, interaction.client.services.report_desk
+        taken = await desk.take(server_of(interaction), await acting_member(interaction), reported)
+        if isinstance(taken, WhichPlayer):
+            return _Answer(which_player_card(taken), None)
+        return await _answer(interaction, taken, [reported.player, reported.opponent])
 
-    outcome = await in_time(interaction, recorded())
-    message_id, result = await send(interaction, result_card(outcome)), outcome.result
-    if result.state in WAITING and message_id and (channel_id := interaction.channel_id):
+    await _post(interaction, await in_time(interaction, answer()))
+
+
+class _Answer(NamedTuple):
+    card: Card
+    new_result: Result | None
+
+
+async def _answer(interaction: Interaction, handled: Handled, people: Sequence[Person]) -> _Answer:
+    fate, outcome = handled.filed.fate, handled.filed.outcome
+    if fate is Fate.NEW:
+        return _Answer(await with_offers(interaction, result_card(outcome), people), outcome.result)
+    card = await second_report_card(interaction, handled)
+    if fate is not Fate.UNCLEAR:
+        card = await with_offers(interaction, card, [member(interaction.user)])
+    return _Answer(card, None)
+
+
+async def _post(interaction: Interaction, answer: _Answer) -> None:
+    message_id, result = await send(interaction, answer.card), answer.new_result
+    if result and result.state in WAITING and message_id and (channel_id := interaction.channel_id):
         card = Posted(server_of(interaction), result.id, channel_id, message_id, result.state)
         await result_cards(interaction.client).now_shows(card, result.state)
+
+
+async def _follow_up(
+    interaction: Interaction, draft_id: str, handle: Callable[[int, Member], Awaitable[Handled]]
+) -> None:
+    """The question gives way to a word, and the result is posted for everyone."""
+
+    async def answer() -> _Answer:
+        reporter = await acting_member(interaction)
+        return await _answer(
+            interaction, await handle(server_of(interaction), reporter), [reporter]
+        )
+
+    with one_at_a_time(draft_id):
+        answered = await in_time(interaction, answer(), in_place=True)
+        if answered.card.private and is_private(interaction):
+            await edit(interaction, answered.card)
+            return
+        word = (
+            "Reported." if is_private(interaction) else "That was another game. It follows below."
+        )
+        await edit(interaction, note(word))
+        await _post(interaction, answered)
+
+
+@routes.WHICH_PLAYER.handler
+async def _which_player(interaction: Interaction, draft_id: str, player_id: int) -> None:
+    desk = interaction.client.services.report_desk
+    handle = partial(desk.identify, draft_id=draft_id, player_id=player_id)
+    await _follow_up(interaction, draft_id, handle)
+
+
+@routes.SAME_GAME.handler
+async def _same_game(interaction: Interaction, draft_id: str, is_same_game: bool) -> None:
+    desk = interaction.client.services.report_desk
+    handle = partial(desk.answer, draft_id=draft_id, is_same_game=is_same_game)
+    await _follow_up(interaction, draft_id, handle)
 
 
 @routes.RATE.handler

@@ -124,7 +124,7 @@ async def deliver(bot: Kibitz, to: Destination, card: Card) -> None:
     if await rewrite(bot, to, card):
         return
     text = f"<@{to.user_id}> {card.text or 'Your review is ready.'}"
-    if not await post(bot, to, replace(card, text=text, ping=to.user_id), nonce="r"):
+    if not await post(bot, to, replace(card, text=text, ping=[to.user_id]), nonce="r"):
         arrived = await send_directly(bot, to, card)
         if blocking(bot, to.channel_id) == [EMBED_LINKS]:
             outcome = "I sent it by DM." if arrived else "Use /review instead."

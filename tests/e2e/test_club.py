@@ -73,7 +73,7 @@ async def test_a_guest_is_renamed_rated_and_merged(d, ann, olga):
     await d.run(olga, "club rename", guest="annie", name="Anne")
     await d.run(olga, "club start-rating", player="Dev", rating=1900)
     await d.run(olga, "club merge", guest="Anne", into=mention(ann))
-    assert "Ann · 1536" in text_of(await d.run(ann, "rating"))
+    assert "Anne · 1536" in text_of(await d.run(ann, "rating"))
 
 
 async def test_an_export_imports_into_another_server_and_only_once(d, ann, ben, olga):
@@ -119,12 +119,21 @@ async def test_a_pinned_leaderboard_and_roles_follow_the_ledger(d, ann, ben, olg
     await d.until(lambda: not ben["roles"])
 
 
-async def test_a_closed_season_keeps_its_table(d, olga):
-    await enter_sheet(d, olga, "Cleo - Dev 1-0")
-    await d.run(olga, "club close-season", name="Spring")
-    await enter_sheet(d, olga, "Cleo - Dev 0-1")
-    assert "**1520?** Cleo · +1 =0 −0" in await table(d, olga, season="Spring")
-    assert "Cleo · +1 =0 −1" in await table(d, olga)
+async def test_a_season_is_previewed_closed_renamed_and_undone(d, ann, olga):
+    await enter_sheet(d, olga, "Cleo - Dev 1-0\nCleo - Eve 1/2")
+    preview = await d.run(olga, "club close-season", name="Sprung", minimum=2)
+    assert "` 1` **1½/2** Cleo · 1519? (+19)" in text_of(preview) and is_private(preview)
+    assert "No closed season" in text_of(await d.run(ann, "leaderboard", season="Sprung"))
+    await d.click(olga, preview, "Close the season")
+    closed = await d.posted(preview, "The season is closed")
+    await d.run(olga, "club edit-season", season="Sprung", name="Spring")
+    await enter_sheet(d, olga, "Finn - Cleo 1-0")
+    assert "` –` **½/1** Eve" in await table(d, ann, season="Spring")
+    assert "**0/1** Cleo · 1498? (−21)" in await table(d, ann, season="current")
+    by_gain = await d.press(ann, await d.run(ann, "leaderboard", season="current"), "Gain")
+    assert "Ranked by gain" in text_of(by_gain)
+    await d.press(olga, closed, "Undo")
+    assert "**1½/3** Cleo" in await table(d, ann, by="points")
 
 
 async def test_erasing_a_member_leaves_opponents_ratings(d, ann, ben):

@@ -32,7 +32,7 @@ async def test_erasure_reaches_the_log_previews_and_a_game_being_fetched(tmp_pat
         assert b"zoltana" not in files.lower() and b"Olga" in files
         for preview in naming:
             refusal = await d.click(olga, preview, "Record")
-            await d.until(lambda r=refusal: "erased their data" in str([r.message, r.followups]))
+            await d.until(lambda r=refusal: "has been erased" in str([r.message, r.followups]))
         await d.click(olga, unconcerned, "Record")
         await d.posted(unconcerned, "Recorded: 1 game")
         await d.quiet(3)

@@ -2,15 +2,16 @@
 
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from bot.club.bulk._matching import Entering, Recorded, match
+from bot.club.bulk._matching import Entering, match
+from bot.club.bulk._plan import NEW, Answers, Preview, Recorded
 from bot.club.bulk.batch import Batch, Entry, Name
-from bot.club.bulk.summary import Summary, _amount, _summarise
-from bot.club.values import name_key
+from bot.club.bulk.summary import Section, Summary, _amount, _recorded_lines, _summarise
+from bot.club.values import name_key, turned
 from bot.errors import KibitzError
 from bot.storage.packing import packed, unpacked
 
@@ -34,6 +35,7 @@ class Draft:
     server: int
     sheet: Sheet | None = None
     choices: dict[str, int] = field(default_factory=dict)
+    answers: Answers = field(default_factory=Answers)
 
     def packed(self) -> bytes:
         entries, size = self.batch.entries, _ENTRIES_A_PART
@@ -41,13 +43,13 @@ class Draft:
         more = [b64encode(packed({"entries": part})).decode() for part in parts]
         first = replace(self.batch, entries=entries[:size]).to_json()
         rest = {"choices": self.choices, "sheet": self.sheet, "server": self.server, "more": more}
-        return packed({KIND: first, **rest})
+        return packed({KIND: first, **rest, "answers": vars(self.answers)})
 
     @classmethod
     def unpacked(cls, stored: bytes, server: int | None = None) -> Self:
         if (data := unpacked(stored)) == WITHDRAWN:
             raise KibitzError(
-                "A member in this preview has erased their data since, so it cannot be recorded. "
+                "Somebody in this preview has been erased since, so it cannot be recorded. "
                 "Enter it again without them."
             )
         if server not in (None, data["server"]):
@@ -56,55 +58,108 @@ class Draft:
         for part in data.get("more", ()):
             for place, first, second, *rest in unpacked(b64decode(part))["entries"]:
                 batch.entries.append(Entry(place, name(*first), name(*second), *rest))
-        return cls(batch, data["server"], data["sheet"] and Sheet(*data["sheet"]), data["choices"])
+        sheet, answers = data["sheet"] and Sheet(*data["sheet"]), Answers(**data.get("answers", {}))
+        return cls(batch, data["server"], sheet, data["choices"], answers)
+
+    def plan(self, recorded: Recorded, count_repeats: bool = False) -> Preview:
+        return match(recorded, self.batch, self.choices, count_repeats, self.answers)
 
     def summary(self, recorded: Recorded) -> Summary:
-        plan = match(recorded, self.batch, self.choices, count_repeats=False)
-        return _summarise(self.batch, plan, is_sheet=self.sheet is not None)
+        plan = self.plan(recorded)
+        return _summarise(self.batch, plan, recorded, is_sheet=self.sheet is not None)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the organiser says to a preview's questions, with one press."""
+
+    names: Mapping[str, int] = field(default_factory=dict)
+    accepts_proposals: bool = False
+    rest_are_new: bool = False
+    games: Mapping[str, str] = field(default_factory=dict)  # a Verdict, by place
+    all_games: str | None = None  # a Verdict
+    ratings: str | None = None  # RatingsAre
+    members: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
 
 def begun(
-    read: Callable[[], Batch], server: int, sheet: Sheet | None, recorded: Recorded
+    read: Callable[[], Batch],
+    server: int,
+    sheet: Sheet | None,
+    roster_pool: str | None,
+    recorded: Recorded,
 ) -> tuple[bytes, Summary]:
     draft = Draft(read(), server, sheet)
+    draft.batch.roster_pool = roster_pool
     return draft.packed(), draft.summary(recorded)
 
 
-def identified(
-    stored: bytes, server: int, choice: Mapping[str, int], recorded: Recorded
-) -> tuple[bytes, Summary]:
+def answered(stored: bytes, server: int, reply: Reply, recorded: Recorded) -> tuple[bytes, Summary]:
     draft = Draft.unpacked(stored, server)
-    draft.choices |= choice
+    if reply.accepts_proposals or reply.rest_are_new or reply.all_games:
+        _answer_all(draft, reply, draft.plan(recorded))
+    draft.choices |= reply.names
+    draft.answers.games |= reply.games
+    draft.answers.members |= reply.members
+    draft.answers.ratings = reply.ratings or draft.answers.ratings
     return draft.packed(), draft.summary(recorded)
+
+
+def _answer_all(draft: Draft, reply: Reply, plan: Preview) -> None:
+    for doubt in plan.doubts:
+        if reply.accepts_proposals and doubt.proposal:
+            draft.choices[doubt.key] = doubt.proposal.id
+        elif reply.rest_are_new and doubt.may_be_new:
+            draft.choices[doubt.key] = NEW
+    if reply.all_games:
+        draft.answers.games |= {pair.entry.place: reply.all_games for pair in plan.clashes}
+
+
+class Planned(NamedTuple):
+    action: str  # the change's name in the history
+    amount: str
+    games: Section
+    entering: Entering
 
 
 def planned(
     stored: bytes, server: int, count_repeats: bool, recorded: Recorded
-) -> tuple[str, str, Entering]:
-    """The change's name in the history, how much it is in words, and what to write."""
+) -> Planned | Summary:
+    """The preview again, if the ledger has since raised a question."""
     draft = Draft.unpacked(stored, server)
-    plan = match(recorded, draft.batch, draft.choices, count_repeats)
-    return "results" if draft.sheet else "import", _amount(plan), Entering.of(plan, draft.batch)
+    plan = draft.plan(recorded, count_repeats)
+    if plan.is_blocked:
+        return _summarise(draft.batch, plan, recorded, is_sheet=draft.sheet is not None)
+    games, entering = _recorded_lines(draft.batch, plan, recorded), Entering.of(plan, draft.batch)
+    return Planned("results" if draft.sheet else "import", _amount(plan), games, entering)
 
 
-def names_member(stored: bytes, user_id: int, players: Mapping[int, Mapping[int, str]]) -> bool:
-    """`players` has the member's names, by server and player."""
+def names_somebody(
+    stored: bytes, user_id: int | None, players: Mapping[int, Mapping[int, Sequence[str]]]
+) -> bool:
+    """`players` has every way that they are written, by server and player."""
     try:
         draft = Draft.unpacked(stored)
     except KibitzError:  # withdrawn for somebody else, a moment ago
         return False
     batch, own = draft.batch, players.get(draft.server, {})
     names = {name for entry in batch.entries for name in (entry.first, entry.second)}
-    names |= {name for name, _ in batch.roster}
-    keys = set(map(name_key, own.values()))
-    quoted = [*batch.problems, *batch.skipped, draft.sheet.text if draft.sheet else ""]
+    names |= {name for name, _ in batch.roster} | {row.name for row in batch.listings}
+    written = {text for texts in own.values() for text in texts}
+    keys = {key for text in written for key in (name_key(text), name_key(turned(text)))}
+
+    def is_theirs(name: Name) -> bool:
+        if name.user_id:
+            return name.user_id == user_id
+        return name_key(name.text) in keys or name_key(turned(name.text)) in keys
+
+    quoted = [*batch.problems, *batch.skipped, *batch.ignored, *batch.notes, *batch.accounts]
+    quoted.append(draft.sheet.text if draft.sheet else "")
     return (
-        any(
-            name.user_id == user_id or (not name.user_id and name_key(name.text) in keys)
-            for name in names
-        )
+        any(map(is_theirs, names))
+        or any(member[0] == user_id for member in draft.answers.members.values())
         or not own.keys().isdisjoint(draft.choices.values())
-        or _mentions("\n".join(quoted), {str(user_id), *own.values()})
+        or _mentions("\n".join(quoted), (written | {str(user_id)}) if user_id else written)
     )
 
 

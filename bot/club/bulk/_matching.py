@@ -1,98 +1,45 @@
 """What a batch would do to a ledger. Nothing here needs the database, so any process can run it."""
 
-import hashlib
-import pickle
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain, starmap
+from itertools import starmap
 from typing import Any, Self
 
-from bot.club.bulk.batch import Batch, Entry, Name
-from bot.club.names import Directory, identity
+from bot.club.bulk._listing import settle_listings
+from bot.club.bulk._plan import Answers, Choices, Preview, Recorded, Who, pack_rows
+from bot.club.bulk._sifting import Sifter
+from bot.club.bulk._who import NameMatcher
+from bot.club.bulk.batch import Batch, ClosedSeason, Entry, Listing, Name
+from bot.club.names import identity
 from bot.club.settings import ClubSettings
-from bot.club.values import Player
 from bot.errors import KibitzError
+from bot.text import counted
 
-NEW = 0
-Choices = Mapping[str, int]  # a name's identity -> the id of the player it means, or NEW
-_MOST_NAMES_COMPARED, _MOST_COMPARISONS = 300, 400_000
 _MOST_PLAYERS, _MOST_RESULTS = 20_000, 500_000
-_BYTES_A_PLAYER, _GAMES_A_PART = 50, 500
+_GAMES_A_PART = 500
+_NEWER_THAN_ANY = 2**31 - 1  # as a result's id
 
 
-@dataclass(frozen=True)
-class Doubt:
-    name: Name
-    candidates: Sequence[Player]
-    blocks: bool  # several players have exactly this name
-
-    @property
-    def key(self) -> str:
-        return identity(self.name)
-
-
-@dataclass
-class Preview:
-    settings: dict[str, Any]  # those that would change
-    problems: list[str]
-    known: dict[str, Player] = field(default_factory=dict)
-    new: dict[str, Name] = field(default_factory=dict)
-    doubts: list[Doubt] = field(default_factory=list)
-    lookalikes: list[tuple[str, str]] = field(default_factory=list)  # among the new names
-    games: list[tuple[Entry, str]] = field(default_factory=list)  # each with its source
-    repeats: list[Entry] = field(default_factory=list)
-    ratings: list[tuple[Name, float]] = field(default_factory=list)
-
-    def shown(self, name: Name) -> str:
-        player = self.known.get(identity(name))
-        return player.name if player else name.text or "Member"
-
-    @property
-    def is_empty(self) -> bool:
-        return not (self.games or self.ratings or self.settings)
-
-    @property
-    def is_blocked(self) -> bool:
-        return bool(self.problems) or any(doubt.blocks for doubt in self.doubts)
-
-
-def pack_rows(rows: Iterable[Iterable[Any]]) -> bytes:
-    """Many rows take a tenth of the memory like this, and cross to a process in one copy."""
-    return pickle.dumps(list(map(tuple, rows)))
-
-
-def unpack_rows(parts: Iterable[bytes]) -> Iterator[tuple[Any, ...]]:
-    return (row for part in parts for row in pickle.loads(part))
-
-
-@dataclass(frozen=True)
-class Recorded:
-    """What a ledger holds. Which rows and columns are in `parts` is the gatherer's choice."""
-
-    settings: ClubSettings
-    people: list[Player]
-    parts: list[bytes]
-
-    @property
-    def size(self) -> int:
-        return _BYTES_A_PLAYER * len(self.people) + sum(map(len, self.parts))
-
-    @property
-    def size_to_match(self) -> int:
-        """To match against a recorded row costs a tenth of what it does to read or write one."""
-        return _BYTES_A_PLAYER * len(self.people) + sum(map(len, self.parts)) // 10
-
-
-def match(recorded: Recorded, batch: Batch, choices: Choices, count_repeats: bool) -> Preview:
-    plan = Preview({}, list(batch.problems))
+def match(
+    recorded: Recorded,
+    batch: Batch,
+    choices: Choices,
+    count_repeats: bool,
+    answers: Answers | None = None,
+) -> Preview:
+    plan, answers = Preview({}, list(batch.problems)), answers or Answers()
+    if batch.roster and not batch.listings:  # as a release stored it, or a caller made it
+        rows = [Listing(name, rating, is_start=True) for name, rating in batch.roster]
+        batch = replace(batch, listings=rows)
     _settle_settings(plan, batch, recorded.settings)
-    _match_names(plan, batch, Directory(recorded.people), choices)
-    _sift_repeats(plan, batch, unpack_rows(recorded.parts), count_repeats)
-    for name, rating in batch.roster:
-        player = plan.known.get(identity(name))
-        plan.ratings += [(name, rating)] * (player is None or player.start_rating != rating)
+    NameMatcher(plan, batch, recorded.people, choices, answers.members).match()
+    plan.held = Sifter(plan, batch, recorded, answers.games).sift(count_repeats)
+    settle_listings(plan, batch, recorded, answers.ratings)
+    _forget_unused_names(plan)
+    _settle_seasons(plan, batch, recorded)
+    if plan.games and plan.held + len(plan.games) > _MOST_RESULTS:
+        plan.problems.insert(0, f"That takes the club over {_MOST_RESULTS:,} results, the limit.")
     if plan.new and len(recorded.people) + len(plan.new) > _MOST_PLAYERS:
         plan.problems.insert(0, f"That takes the club over {_MOST_PLAYERS:,} players, the limit.")
     return plan
@@ -100,7 +47,8 @@ def match(recorded: Recorded, batch: Batch, choices: Choices, count_repeats: boo
 
 def _settle_settings(plan: Preview, batch: Batch, current: ClubSettings) -> None:
     used = (entry.pool or batch.pool for entry in batch.entries)
-    pools = dict.fromkeys((*current.pools, *batch.settings.get("pools", ()), *used))
+    listed = (row.pool for row in batch.listings if row.pool)
+    pools = dict.fromkeys((*current.pools, *batch.settings.get("pools", ()), *used, *listed))
     try:
         wanted = current.changed(batch.settings | {"pools": list(pools)}).model_dump(mode="json")
     except KibitzError as error:
@@ -110,114 +58,92 @@ def _settle_settings(plan: Preview, batch: Batch, current: ClubSettings) -> None
     plan.settings = {key: value for key, value in wanted.items() if value != now[key]}
 
 
-def _match_names(plan: Preview, batch: Batch, directory: Directory, choices: Choices) -> None:
-    names: dict[str, Name] = {}
-    playing = (name for entry in batch.entries for name in (entry.first, entry.second))
-    for name in dict.fromkeys(chain((name for name, _ in batch.roster), playing)):
-        names.setdefault(identity(name), name)
-    most_compared = min(_MOST_NAMES_COMPARED, _MOST_COMPARISONS // max(1, len(directory.by_id)))
-    for key, name in names.items():
-        exact = directory.exact(name)
-        # Where a file marks its members by id, a bare name is not one of them.
-        exact = [p for p in exact if name.user_id or f"<@{p.user_id}>" not in names]
-        chosen = directory.by_id.get(choices.get(key, NEW))
-        if chosen and not chosen.merged_into:
-            plan.known[key] = chosen
-        elif len(exact) == 1:
-            plan.known[key] = exact[0]
-        else:
-            plan.new[key] = name
-            compare = not name.user_id and len(plan.new) <= most_compared
-            if exact or (compare and key not in choices and (exact := directory.near(name))):
-                plan.doubts.append(Doubt(name, exact, blocks=len(directory.exact(name)) > 1))
-            elif compare and (twin := directory.near_new(name)):
-                plan.lookalikes.append((twin, name.text))
+def _forget_unused_names(plan: Preview) -> None:
+    """A name that stands only in rows which are left out is no new player, and no question."""
+    entries = [entry for entry, _ in plan.games] + [pair.entry for pair in plan.clashes]
+    entries += [each.pair.entry for each in plan.amendments if "first_id" in each.values]
+    names = {name for entry in entries for name in (entry.first, entry.second)}
+    used = {*map(identity, names), *(identity(row.name) for row in plan.listings), *plan.joins}
+    used |= {plan.same_as[key] for key in used & plan.same_as.keys()}
+    plan.new = {key: name for key, name in plan.new.items() if key in used}
+    plan.doubts = [doubt for doubt in plan.doubts if doubt.key in used]
+    plan.spellings = {
+        key: text
+        for key, text in plan.spellings.items()
+        if isinstance(who := plan.who(key), int) or who in plan.new
+    }
+    plan.lookalikes = [
+        (twin.name, doubt.name.text)
+        for doubt in plan.doubts
+        for twin in doubt.candidates
+        if twin.id < 0
+    ]
 
 
-def _sift_repeats(
-    plan: Preview, batch: Batch, recorded: Iterable[tuple[Any, ...]], count_repeats: bool
-) -> None:
-    """A row is a repeat if it was entered before, even if edited since, or the game is there.
-
-    Each recorded game excuses one row, so that two like games on one day both count.
-    """
-    by_source, unclaimed, seen = {}, Counter[str](), Counter[int]()
-    for source, *columns in recorded:
-        by_source[source] = game = _game(*columns)
-        unclaimed[game] += 1
-    held, unseen, key_of = unclaimed.total(), [], cache(identity)
-
-    def player(name: Name) -> int | str:
-        return known.id if (known := plan.known.get(key_of(name))) else key_of(name)
-
-    for entry in batch.entries:
-        if player(entry.first) == player(entry.second):
-            plan.problems.append(f"{entry.place}: {plan.shown(entry.first)} is on both sides.")
-        keys, day = (key_of(entry.first), key_of(entry.second)), entry.day or batch.origin
-        row = repr((day or batch.day, entry.pool or batch.pool, keys, entry.score))
-        while (source := _source(row, seen)) in by_source and count_repeats:
-            continue
-        if source in by_source:
-            unclaimed[by_source[source]] -= 1
-            plan.repeats.append(entry)
-        else:
-            unseen.append((entry, source))
-    for sourced in unseen:
-        entry = sourced[0]
-        when = entry.day or batch.day, entry.pool or batch.pool
-        game = _game(*when, player(entry.first), player(entry.second), entry.score)
-        if unclaimed[game] > 0 and not count_repeats:
-            unclaimed[game] -= 1
-            plan.repeats.append(entry)
-        else:
-            plan.games.append(sourced)
-    if plan.games and held + len(plan.games) > _MOST_RESULTS:
-        plan.problems.insert(0, f"That takes the club over {_MOST_RESULTS:,} results, the limit.")
-
-
-def _source(row: str, seen: Counter[int]) -> str:
-    digest = hashlib.sha256(row.encode()).hexdigest()[:20]
-    seen[key := int(digest, 16)] += 1
-    return f"row {digest} {seen[key]}"
-
-
-def _game(day: int, pool: str, first: int | str, second: int | str, score: float) -> str:
-    """The same whichever player is named first. Text takes a third of a tuple's memory."""
-    if str(first) > str(second):
-        first, second, score = second, first, 1 - score
-    return f"{day} {pool} {first!r} {second!r} {score:g}"
+def _settle_seasons(plan: Preview, batch: Batch, recorded: Recorded) -> None:
+    closed = {name for name, *_ in recorded.seasons}
+    by_name = {season.name: season for season in batch.seasons if season.name not in closed}
+    plan.seasons = list(by_name.values())
+    late = Counter[str]()
+    for day, games in Counter(entry.day or batch.day for entry, _ in plan.games).items():
+        reaching = (
+            name
+            for name, last_day, last_id in recorded.seasons
+            if (day, _NEWER_THAN_ANY) <= (last_day or 0, last_id)
+        )
+        if name := next(reaching, None):
+            late[name] += games
+    plan.notes += [
+        f"By date, the closed season {name} gets {counted(games, 'more game')}."
+        for name, games in late.items()
+    ]
 
 
 @dataclass(frozen=True)
 class Entering:
-    """What is to be written, with players by their names' identities."""
+    """What is to be written. A new player stands as the identity of their name."""
 
     settings: dict[str, Any]
-    known: dict[str, int]
     new: dict[str, Name]
-    ratings: dict[str, float]
-    games: list[bytes]  # first, second, score, first is White, day, pool, source
+    joins: list[tuple[Who, int]]  # a member, and the id of the guest who they are
+    spellings: list[tuple[Who, str]]
+    listings: list[tuple[Who, Listing]]
+    amendments: dict[int, dict[str, Any]]
+    games: list[bytes]  # first, second, score, first is White, day, pool, source, link
+    seasons: list[ClosedSeason]
+    is_export: bool
 
     @classmethod
     def of(cls, plan: Preview, batch: Batch) -> Self:
         if plan.is_blocked:
-            raise KibitzError(
-                next(iter(plan.problems), "Say which player each unclear name means.")
-            )
-        key_of = cache(identity)
+            raise KibitzError(next(iter(plan.problems), _unanswered(plan)))
+        who = cache(lambda name: plan.who(identity(name)))
 
         def row(entry: Entry, source: str) -> tuple[Any, ...]:
-            people = key_of(entry.first), key_of(entry.second)
+            people = who(entry.first), who(entry.second)
             when = entry.day or batch.day, entry.pool or batch.pool
-            return *people, entry.score, entry.first_is_white, *when, source
+            link = batch.links.get(entry.place)
+            return *people, entry.score, entry.first_is_white, *when, source, link
 
         return cls(
             plan.settings,
-            {key: player.id for key, player in plan.known.items()},
             plan.new,
-            {identity(name): rating for name, rating in plan.ratings},
+            [(plan.who(key), guest.id) for key, guest in plan.joins.items()],
+            [(plan.who(key), text) for key, text in plan.spellings.items()],
+            [(who(listing.name), listing) for listing in plan.listings],
+            {each.pair.held.id: each.values for each in plan.amendments if each.pair.held},
             [
                 pack_rows(starmap(row, plan.games[start : start + _GAMES_A_PART]))
                 for start in range(0, len(plan.games), _GAMES_A_PART)
             ],
+            plan.seasons,
+            batch.is_export,
         )
+
+
+def _unanswered(plan: Preview) -> str:
+    if plan.doubts:
+        return "Say which player each unclear name means."
+    if plan.clashes:
+        return "Say whether each of the games in question is one that is recorded already."
+    return "Say whether the ratings are from before the games or after them."

@@ -4,16 +4,24 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
-from bot.club.bulk._cells import guarded
-from bot.club.bulk._matching import Recorded, unpack_rows
+from bot.club.bulk._cells import guarded, xml_safe
+from bot.club.bulk._own_sheets import POOL_STARTS, ROSTER, SEASONS, SPELLINGS
+from bot.club.bulk._plan import Recorded, unpack_rows
+from bot.club.bulk.batch import ClosedSeason
 from bot.club.settings import PORTABLE
-from bot.club.values import Player, score_text
+from bot.club.values import Player, name_key, score_text
 
 COLUMNS = ("day", "first_id", "second_id", "score", "pool", "state", "first_is_white", "url")
-Roster = list[tuple[Player, int | None]]  # each with their rating now
 _Table = Iterable[Sequence[Any]]
+
+
+class Listed(NamedTuple):
+    player: Player
+    rating: int | None  # now, in the main pool
+    earlier_names: list[str]  # of the guests who were merged into them
+    games_included: dict[str, int]  # in their starting rating, by pool
 
 
 def as_csv(recorded: Recorded) -> bytes:
@@ -24,16 +32,49 @@ def as_csv(recorded: Recorded) -> bytes:
         return file.getvalue()
 
 
-def as_workbook(recorded: Recorded, roster: Roster) -> bytes:
-    listed = ((p.name, _mention(p), p.start_rating, rating) for p, rating in roster)
+def as_workbook(
+    recorded: Recorded, roster: Sequence[Listed], seasons: Sequence[ClosedSeason]
+) -> bytes:
     pools = {"pools": ", ".join(recorded.settings.pools)}
     settings = recorded.settings.model_dump(mode="json") | pools
     tables: dict[str, _Table] = {
         "Results": _results(recorded),
-        "Roster": [("Name", "Discord ID", "Start rating", "Rating now"), *listed],
+        "Roster": _roster(roster),
         "Settings": [("Setting", "Value"), *((key, settings[key]) for key in PORTABLE)],
+        "Pool starts": _pool_starts(roster, recorded.settings.pools),
+        "Spellings": _spellings(roster),
+        "Seasons": [
+            SEASONS,
+            *((name, date.fromordinal(day), *rest) for name, day, *rest in seasons),
+        ],
     }
     return _workbook(tables)
+
+
+def _roster(roster: Sequence[Listed]) -> Iterator[Sequence[Any]]:
+    yield ROSTER
+    for player, rating, *_ in roster:
+        listed = "erased" if player.erased else "yes" if player.on_roster else "no"
+        yield (
+            *(player.name, _mention(player), player.start_rating, rating, player.prior_games),
+            *(", ".join(player.tags), ", ".join(player.handles), listed),
+        )
+
+
+def _pool_starts(roster: Sequence[Listed], pools: Sequence[str]) -> Iterator[Sequence[Any]]:
+    yield POOL_STARTS
+    for player, _, _, included in roster:
+        for pool in filter(player.pool_starts.__contains__, pools):
+            rating, games, _ = player.pool_starts[pool]
+            yield player.name, _mention(player), pool, rating, games, included.get(pool)
+
+
+def _spellings(roster: Sequence[Listed]) -> Iterator[Sequence[Any]]:
+    yield SPELLINGS
+    for player, _, earlier_names, _ in roster:
+        for spelling in dict.fromkeys((*earlier_names, *player.spellings)):
+            if name_key(spelling) != name_key(player.name):
+                yield player.name, _mention(player), spelling
 
 
 def _mention(player: Player) -> str:
@@ -68,7 +109,7 @@ def _workbook(tables: dict[str, _Table]) -> bytes:
         for column in "ABCDEFGHIJ":
             sheet.column_dimensions[column].width = 20
         for row in table:
-            cells = [None if value == "" else value for value in row]
+            cells = [(xml_safe(v) or None) if isinstance(v, str) else v for v in row]
             for index, value in enumerate(cells):
                 if isinstance(value, str) and value[0] in "=#":
                     cells[index] = text = WriteOnlyCell(sheet, value)

@@ -71,6 +71,8 @@ class Listing(NamedTuple):
     handles: Sequence[str] = ()  # such as "lichess:ann", "chesscom:ann" or "discord:ann"
     tags: Sequence[str] = ()
     spellings: Sequence[str] = ()
+    is_on_roster: bool = True  # an export also lists those who have only played
+    is_erased: bool = False
 
 
 class ClosedSeason(NamedTuple):
@@ -92,6 +94,7 @@ class Batch:
     problems: list[str] = field(default_factory=list)  # any of these stops the whole batch
     origin: str = ""  # stands in for the date, to recognise an undated file on another day
     listings: list[Listing] = field(default_factory=list)  # `roster`, with the unrated too
+    roster_pool: str | None = None  # the only one that their ratings are for
     seasons: list[ClosedSeason] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)  # columns and remarks that had no effect
     links: dict[str, str] = field(default_factory=dict)  # a game's address, by its place

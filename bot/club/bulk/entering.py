@@ -4,83 +4,55 @@ import asyncio
 
 import sqlalchemy as sa
 
-from bot.club.bulk._matching import (
-    NEW,
-    Choices,
-    Doubt,
-    Entering,
-    Preview,
-    Recorded,
-    match,
-    pack_rows,
-    unpack_rows,
-)
+from bot.club.bulk._matching import Entering, match
+from bot.club.bulk._plan import NEW, Answers, Choices, Doubt, Preview, Recorded, pack_rows
+from bot.club.bulk._storing import store
 from bot.club.bulk.batch import Batch
 from bot.club.ledger import Book, Change
+from bot.club.seasons import closed_seasons
 from bot.club.standings import known_players
-from bot.club.values import Guest, Member, State, name_key
-from bot.storage.database import fetch_parts
-from bot.storage.tables import players, results
+from bot.club.values import State
+from bot.storage.database import fetch_all, fetch_parts
+from bot.storage.tables import results
 
-__all__ = ["NEW", "Choices", "Doubt", "Preview", "enter", "preview"]
+__all__ = ["NEW", "Answers", "Choices", "Doubt", "Preview", "enter", "preview"]
 
-_PLAYERS_AT_ONCE = 50  # each is a statement or two
-_COLUMNS = ("first_id", "second_id", "score", "first_is_white", "day", "pool", "source")
+_HELD = ("source", "day", "pool", "first_id", "second_id", "score", "id", "state")
 
 
 async def preview(
-    book: Book, batch: Batch, choices: Choices, count_repeats: bool = False
+    book: Book,
+    batch: Batch,
+    choices: Choices,
+    count_repeats: bool = False,
+    answers: Answers | None = None,
 ) -> Preview:
-    return await asyncio.to_thread(match, await _recorded(book), batch, choices, count_repeats)
+    recorded = await _recorded(book)
+    return await asyncio.to_thread(match, recorded, batch, choices, count_repeats, answers)
 
 
 async def enter(
-    change: Change, batch: Batch, choices: Choices, count_repeats: bool = False
+    change: Change,
+    batch: Batch,
+    choices: Choices,
+    count_repeats: bool = False,
+    answers: Answers | None = None,
 ) -> Preview:
     """The batch is matched again inside the change, so a second click adds nothing."""
     async with change.transaction.aside():
-        plan = await preview(change, batch, choices, count_repeats)
+        plan = await preview(change, batch, choices, count_repeats, answers)
         entering = await asyncio.to_thread(Entering.of, plan, batch)
-    await _write(change, entering)
+    await store(change, entering)
     return plan
 
 
 async def _recorded(book: Book) -> Recorded:
     column = results.c
-    query = sa.select(
-        column.source, column.day, column.pool, column.first_id, column.second_id, column.score
-    ).where(book.own(results), column.state.not_in((State.WITHDRAWN.value, State.EXPIRED.value)))
-    parts = await fetch_parts(book.connection, query, pack_rows)
-    return Recorded(book.settings, await known_players(book), parts)
-
-
-async def _write(change: Change, entering: Entering) -> None:
-    if entering.settings:
-        await change.configure(**entering.settings)
-    ids = entering.known | await _enrolled(change, entering)
-    ratings = {ids[key]: {"start_rating": rating} for key, rating in entering.ratings.items()}
-    await change.update(players, ratings)
-    async for part in change.transaction.slices(entering.games, size=1):
-        rows = [
-            dict(zip(_COLUMNS, (ids[first], ids[second], *rest), strict=True))
-            | {"state": State.COUNTED.value}
-            for first, second, *rest in unpack_rows(part)
-        ]
-        await change.add_results(rows)
-
-
-async def _enrolled(change: Change, entering: Entering) -> dict[str, int]:
-    """The new names' players. A guest whose entries were all undone is taken up again."""
-    guests = {name_key(p.name): p for p in await change.players(players.c.user_id.is_(None))}
-    ids = {}
-    async for some in change.transaction.slices(list(entering.new.items()), _PLAYERS_AT_ONCE):
-        for key, name in some:
-            guest = guests.get(key)
-            if name.user_id:
-                player = await change.enrol(Member(name.user_id, name.text))
-            elif guest and guest.merged_into:
-                player = await change.enrol(Guest(name.text))
-            else:
-                player = guest or await change.add_player(name.text, None)
-            ids[key] = player.id
-    return ids
+    held = (book.own(results), column.state.not_in((State.WITHDRAWN.value, State.EXPIRED.value)))
+    parts = await fetch_parts(book.connection, sa.select(*column[_HELD]).where(*held), pack_rows)
+    # The rows of one sheet or file were reported at one instant.
+    extent = sa.select(sa.func.min(column.id), sa.func.max(column.id), sa.func.count())
+    entered = extent.where(*held, column.source.startswith("row ")).group_by(column.reported_at)
+    imports = [tuple(row) for row in await fetch_all(book.connection, entered)]
+    seasons = [(s.name, s.last_day, s.last_result_id) for s in await closed_seasons(book)]
+    return Recorded(book.settings, await known_players(book), parts, imports, seasons)

@@ -4,9 +4,13 @@ import asyncio
 
 import sqlalchemy as sa
 
-from bot.club.bulk._matching import Recorded, pack_rows
-from bot.club.bulk._writing import COLUMNS, Roster, as_csv, as_workbook
+from bot.club._careers import load_rows
+from bot.club._packed import unpack_steps
+from bot.club.bulk._plan import Recorded, pack_rows
+from bot.club.bulk._writing import COLUMNS, Listed, as_csv, as_workbook
+from bot.club.bulk.batch import ClosedSeason
 from bot.club.ledger import Book
+from bot.club.seasons import _WHOLE_DAY, closed_seasons
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import known_players, leaderboard
 from bot.club.values import State
@@ -20,7 +24,8 @@ async def export_csv(book: Book) -> bytes:
 
 
 async def export_workbook(book: Book) -> bytes:
-    return await asyncio.to_thread(as_workbook, await _exported(book), await _roster(book))
+    tables = await _exported(book), await _roster(book), await _seasons(book)
+    return await asyncio.to_thread(as_workbook, *tables)
 
 
 async def _exported(book: Book) -> Recorded:
@@ -34,6 +39,38 @@ async def _exported(book: Book) -> Recorded:
     return Recorded(book.settings, await book.players(), parts)
 
 
-async def _roster(book: Book) -> Roster:
+async def _roster(book: Book) -> list[Listed]:
     ratings = {row.player_id: whole(row.rating) for row in await leaderboard(book, MAIN_POOL)}
-    return [(p, ratings.get(p.id)) for p in await known_players(book) if not p.merged_into]
+    people = await known_players(book)
+    merged_into = {player.id: player.merged_into for player in people}
+    listed = {p.id: Listed(p, ratings.get(p.id), [], {}) for p in people if not p.merged_into}
+    for alias in (player for player in people if player.merged_into and not player.erased):
+        own = alias.id
+        while following := merged_into.get(own):
+            own = following
+        if own in listed:
+            listed[own].earlier_names.append(alias.name)
+    for pool in book.settings.pools:
+        marked = {p.id: last for p in people if (last := tuple(p.start(pool, 0).includes))}
+        for row in await load_rows(book.connection, pool, marked.keys() & listed.keys()):
+            included = sum(step[:2] <= marked[row.id] for step in unpack_steps(row.steps))
+            listed[row.id].games_included[pool] = included
+    return list(listed.values())
+
+
+async def _seasons(book: Book) -> list[ClosedSeason]:
+    """Ids mean nothing in another server, so a season ends after so many games of its last day."""
+    found = []
+    counted = (book.own(results), results.c.state == State.COUNTED.value)
+    for season in await closed_seasons(book):
+        latest = sa.select(sa.func.max(results.c.day)).where(*counted, season._reach())
+        last_day = season.last_day or await book.connection.scalar(latest) or 1
+        that_day = sa.select(sa.func.count()).where(*counted, results.c.day == last_day)
+        games = await book.connection.scalar(that_day.where(season._reach()))
+        is_whole_day = season.last_result_id == _WHOLE_DAY
+        found.append(
+            ClosedSeason(
+                season.name, last_day, None if is_whole_day else games, season.minimum_games
+            )
+        )
+    return found

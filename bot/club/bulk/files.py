@@ -9,6 +9,7 @@ from datetime import date
 from bot.club.bulk._cells import Rows, csv_rows, workbook_sheets
 from bot.club.bulk._crosstables import read_crosstable
 from bot.club.bulk._days import Calendar, calendars
+from bot.club.bulk._own_sheets import OwnSheets
 from bot.club.bulk._pgn_rows import is_pgn, read_pgn
 from bot.club.bulk._result_rows import date_texts, read_results
 from bot.club.bulk._roster_rows import read_roster
@@ -49,7 +50,11 @@ def read_file(
             "That is an old or password-protected Excel file. Save it as XLSX or CSV."
         )
     if _is_workbook(data):
-        return _read_sheets(workbook_sheets(data), pool, today, order, undated, usual_order)
+        own = OwnSheets()
+        sheets = own.take_from(workbook_sheets(data))
+        batch = _read_sheets(sheets, pool, today, order, undated, usual_order)
+        own.add_to(batch)
+        return batch
     decoded = decode_file(data, encoding)
     text, remarks = decoded.text, decoded.remarks("import it again with the encoding option")
     with remarking(remarks):

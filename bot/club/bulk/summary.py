@@ -1,24 +1,38 @@
 """A preview in words, cut down to what a message can show."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from io import BytesIO
-from typing import Any
+from typing import Any, NamedTuple
 
-from bot.club.bulk._matching import Doubt, Preview
-from bot.club.bulk.batch import Batch, Entry
-from bot.club.values import score_text
+from bot.club.bulk._forecast import MOST_GAMES, Shift, forecast
+from bot.club.bulk._listing import player_for
+from bot.club.bulk._plan import Amendment, Doubt, Held, Pair, Preview, Recorded
+from bot.club.bulk.batch import Batch, Entry, Listing
+from bot.club.dates import spelt_out
+from bot.club.names import identity
+from bot.club.settings import MAIN_POOL
+from bot.club.values import WAITING, State, name_key, score_text, turned
+from bot.scoring.rounding import whole
 from bot.text import counted
 
 GAMES = "Games"
 _MOST_LINES, _MOST_DOUBTS, _MOST_BYTES = 250, 25, 8_000_000
+_MOST_HANDLES = 500
+_Sections = dict[str, tuple[Sequence[Any], Callable[[Any], str]]]  # items, and how to word one
 
 
 @dataclass(frozen=True)
 class Section:
     first_lines: list[str]
     length: int
+
+
+class GameInQuestion(NamedTuple):
+    place: str
+    game: str
+    result_id: int | None  # None: it may be an earlier row's game
 
 
 @dataclass(frozen=True)
@@ -32,61 +46,206 @@ class Summary:
     is_blocked: bool
     has_repeats: bool
     is_sheet: bool
+    proposals: int = 0
+    may_be_new: int = 0  # of the names in doubt
+    clashes: list[GameInQuestion] = field(default_factory=list)  # the first ones
+    must_place_ratings: bool = False
+    may_place_ratings: bool = False
+    needs_date_order: bool = False
+    handles_sought: list[str] = field(default_factory=list)
 
 
 def _amount(plan: Preview) -> str:
-    parts = ((plan.games, "game"), (plan.ratings, "starting rating"), (plan.settings, "setting"))
-    return ", ".join(counted(len(items), noun) for items, noun in parts if items) or "nothing new"
+    settled = sum("state" in each.values for each in plan.amendments)
+    parts = (
+        (len(plan.games), "game", "games"),
+        (settled, "result settled", "results settled"),
+        (len(plan.amendments) - settled, "result kept", "results kept"),
+        (len(plan.clashes), "game in question", "games in question"),
+        (len(plan.ratings), "starting rating", "starting ratings"),
+        (len(_only_listed(plan)), "roster entry", "roster entries"),
+        (len(plan.joins), "guest joined to a member", "guests joined to members"),
+        (len(plan.seasons), "season", "seasons"),
+        (len(plan.settings), "setting", "settings"),
+    )
+    return ", ".join(counted(*part) for part in parts if part[0]) or "nothing new"
 
 
-def _summarise(batch: Batch, plan: Preview, is_sheet: bool) -> Summary:
-    sections, whole = {}, BytesIO()
-    for name, (items, line) in _sections(batch, plan).items():
+def _only_listed(plan: Preview) -> list[Listing]:
+    rated = {name for name, _ in plan.ratings}
+    return list({row.name: row for row in plan.listings if row.name not in rated}.values())
+
+
+def _summarise(batch: Batch, plan: Preview, recorded: Recorded, is_sheet: bool) -> Summary:
+    sections, whole_text, wording = {}, BytesIO(), _Wording(batch, plan, recorded)
+    for name, (items, line) in wording.sections().items():
         if not items:
             continue
         sections[name] = Section(list(map(line, items[:_MOST_LINES])), len(items))
-        whole.write(f"\n\n{name}".encode())
+        whole_text.write(f"\n\n{name}".encode())
         for item in items:
-            if whole.tell() > _MOST_BYTES:
+            if whole_text.tell() > _MOST_BYTES:
                 break
-            whole.write(f"\n{line(item)}".encode())
+            whole_text.write(f"\n{line(item)}".encode())
     is_undated = any(entry.day is None for entry, _ in plan.games)
     return Summary(
         _amount(plan),
         sections,
-        whole.getvalue().lstrip(),
+        whole_text.getvalue().lstrip(),
         plan.doubts[:_MOST_DOUBTS],
         date.fromordinal(batch.day) if is_undated else None,
-        plan.is_empty,
+        plan.is_empty and not plan.is_blocked,
         plan.is_blocked,
         bool(plan.repeats),
         is_sheet,
+        sum(doubt.proposal is not None for doubt in plan.doubts),
+        sum(doubt.may_be_new for doubt in plan.doubts),
+        [
+            GameInQuestion(entry.place, wording.game(entry), held.id if held else None)
+            for entry, _, held in plan.clashes[:_MOST_DOUBTS]
+        ],
+        plan.must_place_ratings,
+        bool(plan.maybe_current),
+        batch.needs_date_order,
+        plan.handles_sought[:_MOST_HANDLES],
     )
 
 
-def _sections(batch: Batch, plan: Preview) -> dict[str, tuple[Sequence[Any], Callable[[Any], str]]]:
-    """Each one's items, and how to word an item."""
+def _recorded_lines(batch: Batch, plan: Preview, recorded: Recorded) -> Section:
+    """The games that a batch brings or settles, for the whole club to see."""
+    entries = [each.pair.entry for each in plan.amendments if "state" in each.values]
+    total = len(entries) + len(plan.games)
+    entries += [entry for entry, _ in plan.games[:_MOST_LINES]]
+    return Section(list(map(_Wording(batch, plan, recorded).game, entries[:_MOST_LINES])), total)
 
-    def game(entry: Entry) -> str:
+
+class _Wording:
+    def __init__(self, batch: Batch, plan: Preview, recorded: Recorded) -> None:
+        self._batch, self._plan, self._recorded = batch, plan, recorded
+        self._names = {player.id: player.name for player in recorded.people}
+
+    def sections(self) -> _Sections:
+        batch, plan = self._batch, self._plan
+        in_doubt = {doubt.key for doubt in plan.doubts}
+        guests = [n for key, n in plan.new.items() if not n.user_id and key not in in_doubt]
+        rated = {name for name, _ in plan.ratings}
+        starts = [row for row in plan.listings if row.name in rated and row.rating is not None]
+        is_forecast = plan.held + len(plan.games) <= MOST_GAMES
+        shifts, notes = [], [*batch.notes, *plan.notes]
+        if not (plan.is_blocked or plan.is_empty):
+            if is_forecast:
+                shifts = forecast(plan, batch, self._recorded)
+            else:
+                notes.append(f"Past {MOST_GAMES:,} games, new ratings are shown once recorded.")
+        return {
+            "Fix these first": (plan.problems, str),
+            "Check these names": (plan.doubts, _doubt),
+            "Check these games": (plan.clashes, self._clash),
+            "Check these ratings": (self._ratings_question(), str),
+            "Settled": (plan.amendments, self._amendment),
+            "Read as": (self._readings(), str),
+            "New guests": (guests, plan.shown),
+            "Starting ratings": (starts, self._start),
+            "Roster": (_only_listed(plan), self._listing),
+            "Ratings": (shifts, _shift),
+            "Seasons": ([season.name for season in plan.seasons], str),
+            "Settings": (list(plan.settings.items()), self._setting),
+            "Already recorded, so left out": (plan.repeats, self.game),
+            "The other side of a game, so left out": (plan.other_sides, self.game),
+            "Not rated": (batch.skipped, str),
+            "Ignored": (batch.ignored, str),
+            "Assumed": (notes, str),
+            GAMES: ([entry for entry, _ in plan.games], self.game),
+        }
+
+    def game(self, entry: Entry) -> str:
         day = f" · {date.fromordinal(entry.day)}" if entry.day else ""
-        return (
-            f"{plan.shown(entry.first)} {score_text(entry.score)} {plan.shown(entry.second)}{day}"
-        )
+        first, second = self._plan.shown(entry.first), self._plan.shown(entry.second)
+        return f"{first} {score_text(entry.score)} {second}{day}"
 
-    doubts = [
-        f"{doubt.name.text}: is that {' or '.join(p.name for p in doubt.candidates)}? "
-        + ("Choose below." if doubt.blocks else "Unless you choose below, it is a new guest.")
-        for doubt in plan.doubts
-    ]
-    twins = [f"{one} and {other} look alike, and are both new." for one, other in plan.lookalikes]
-    return {
-        "Fix these first": (plan.problems, str),
-        "Check these names": (doubts + twins, str),
-        "New guests": ([name.text for name in plan.new.values() if not name.user_id], str),
-        "Starting ratings": (plan.ratings, lambda each: f"{plan.shown(each[0])} {each[1]:g}"),
-        "Settings": ([f"{key}: {value}" for key, value in plan.settings.items()], str),
-        "Already recorded, so left out": (plan.repeats, game),
-        "Not rated": (batch.skipped, str),
-        "Assumed": (batch.notes, str),
-        GAMES: ([entry for entry, _ in plan.games], game),
-    }
+    def _held(self, held: Held) -> str:
+        game = f"{self._names[held.first]} {score_text(held.score)} {self._names[held.second]}"
+        state = "" if held.state == State.COUNTED else f", {held.state}"
+        return f"#{held.id} {game} ({spelt_out(date.fromordinal(held.day))}{state})"
+
+    def _clash(self, pair: Pair) -> str:
+        row, held = f"{pair.entry.place}, {self.game(pair.entry)}", pair.held
+        if held is None:
+            return f"{row}: is that an earlier row's game, from the other side?"
+        if held.day == (pair.entry.day or self._batch.day):
+            return f"{row} contradicts the ledger's {self._held(held)}. Same game?"
+        return f"{row}: the ledger has {self._held(held)}. Same game?"
+
+    def _amendment(self, amendment: Amendment) -> str:
+        entry, _, held = amendment.pair
+        assert held
+        if "state" not in amendment.values:
+            return f"{self._held(held)} stays as it is"
+        is_as_held = "first_id" not in amendment.values and amendment.values["score"] == held.score
+        if is_as_held and held.state in WAITING:
+            return f"{self._held(held)} is confirmed"
+        return f"{self._held(held)} becomes {self.game(entry)}"
+
+    def _ratings_question(self) -> list[str]:
+        names = self._plan.maybe_current
+        if not names:
+            return []
+        who = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
+        if self._plan.must_place_ratings:
+            return [
+                f"There are both games and a rating for {who}. If the ratings are from before the "
+                "games, those are replayed on top. If they are current, they include the games, "
+                "which then move them no further."
+            ]
+        return [
+            f"These games are replayed on top of the roster's ratings for {who}. If those ratings "
+            "include them already, say so below, or they count twice."
+        ]
+
+    def _readings(self) -> list[str]:
+        plan, lines = self._plan, []
+        playing = (name for entry in self._batch.entries for name in (entry.first, entry.second))
+        for name in dict.fromkeys(
+            (*(row.name for row in self._batch.listings), *dict.fromkeys(playing))
+        ):
+            key, shown = identity(name), plan.shown(name)
+            if key in plan.readings:
+                lines.append(f"{name.text} is {plan.readings[key]}")
+            elif name.text and name_key(turned(name.text)) != name_key(turned(shown)):
+                lines.append(f"{name.text} is {shown}")
+            if guest := plan.joins.get(key):
+                lines.append(f"The guest {guest.name} is joined to that member, games and all")
+        return lines
+
+    def _start(self, row: Listing) -> str:
+        player, pool = player_for(self._plan, row.name), row.pool or MAIN_POOL
+        old = player.start(pool, self._recorded.settings.start_rating).rating
+        was = f"{old:g} → " if player.id and old != row.rating else ""
+        where = f" in {row.pool}" if row.pool else ""
+        return f"{self._plan.shown(row.name)} {was}{row.rating:g}{where}{_details(row)}"
+
+    def _listing(self, row: Listing) -> str:
+        return self._plan.shown(row.name) + _details(row)
+
+    def _setting(self, setting: tuple[str, Any]) -> str:
+        def shown(value: Any) -> str:
+            return ", ".join(value) if isinstance(value, list | tuple) else str(value or "none")
+
+        key, value = setting
+        return f"{key}: {shown(getattr(self._recorded.settings, key))} → {shown(value)}"
+
+
+def _details(row: Listing) -> str:
+    games = [counted(row.games, "game")] if row.games else []
+    return f" ({', '.join([*games, *row.tags])})" if games or row.tags else ""
+
+
+def _doubt(doubt: Doubt) -> str:
+    if doubt.proposal:
+        return f"{doubt.name.text}: is that {doubt.proposal.name}? (proposed)"
+    return f"{doubt.name.text}: is that {' or '.join(p.name for p in doubt.candidates)}?"
+
+
+def _shift(shift: Shift) -> str:
+    name = shift.name if shift.pool == MAIN_POOL else f"{shift.name} ({shift.pool})"
+    return f"{name} {'new' if shift.before is None else whole(shift.before)} → {whole(shift.after)}"

@@ -222,6 +222,14 @@ class Api(Channels):
                     10008,
                 )
                 return self._existing(method, key, body, files)
+            case "GET", "guilds", _, "members", "search":
+                need(1 <= int(body["limit"]) <= 1000, "limit")
+                return [
+                    member
+                    for member in self.members.values()
+                    for names in [(member["user"]["username"], member.get("nick") or "")]
+                    if any(name.lower().startswith(body["query"].lower()) for name in names)
+                ][::-1][: int(body["limit"])]
             case ("GET", "guilds", _, "members", key) | ("GET", "users", key):
                 need(key in self.members, "Unknown Member", 404, 10007)
                 return self.members[key]["user"] if path[0] == "users" else self.members[key]

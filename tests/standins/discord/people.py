@@ -72,6 +72,7 @@ class People(World):
             set(values) <= {o["value"] for o in found[0].get("options", ())},
             f"not on offer: {values}",
         )
+        possible(len(values) <= found[0].get("max_values", 1), "too many values")
         data = {
             "custom_id": found[0]["custom_id"],
             "component_type": found[0]["type"],

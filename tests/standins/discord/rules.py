@@ -107,11 +107,13 @@ def check_installs(command: Json, supported: Json) -> None:
 
 
 def pinged(body: Json) -> list[str]:
-    """The users that a new message notifies. An edit notifies nobody."""
+    """The users and roles that a new message notifies. An edit notifies nobody."""
     allowed = body.get("allowed_mentions") or {"parse": ["users"]}
     listed = set(map(str, allowed.get("users", ())))
     mentioned = re.findall(r"<@!?(\d+)>", body.get("content") or "")
-    return [key for key in mentioned if key in listed or "users" in allowed.get("parse", ())]
+    roles = re.findall(r"<@&(\d+)>", body.get("content") or "")
+    users = [key for key in mentioned if key in listed or "users" in allowed.get("parse", ())]
+    return users + [key for key in roles if key in map(str, allowed.get("roles", ()))]
 
 
 def check_command(c: Json, slash: bool = True) -> int:

@@ -126,8 +126,14 @@ class World:
         self._emit("GUILD_CREATE", self.servers[self.guild_id])
         return self.guild_id
 
+    def invite_again(self):
+        """The event of a real join, which unlike that of a server coming back has no such key."""
+        server = self.servers[self.guild_id] = self._left
+        self._emit("GUILD_CREATE", {k: v for k, v in server.items() if k != "unavailable"})
+
     def leave_server(self):
-        self._emit("GUILD_DELETE", {"id": self.servers.pop(self.guild_id)["id"]})
+        self._left = self.servers.pop(self.guild_id)
+        self._emit("GUILD_DELETE", {"id": self.guild_id})
 
     def now(self) -> float:
         return time.monotonic() - self._epoch

@@ -1,0 +1,119 @@
+"""Which known names a written one may stand for: a short form, a slip or a likely nickname."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Generic, NamedTuple, TypeVar
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.club.values import name_key, turned
+
+_T = TypeVar("_T")
+_MOST_COMPARISONS = 400_000  # about a second
+_SCANNED_FOR_ONE = 100  # RapidFuzz scans so many names in the time of one comparison here
+_STEM = 3  # letters that two words must share before they are compared
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    POSSIBLE = 1  # worth a question, but as likely to be somebody else
+    SLIP = 2
+    SHORT_FORM = 3
+    SAME = 4  # but for accents, spacing or the order of the words
+
+
+class _Parts(NamedTuple):
+    words: list[str]
+    letters: str
+    digits: str
+
+    @classmethod
+    def of(cls, name: str) -> "_Parts":
+        decomposed = unicodedata.normalize("NFKD", name_key(turned(name)).replace("'", ""))
+        bare = "".join(c for c in decomposed if not unicodedata.combining(c))
+        words = re.findall(r"[^\W\d_]+", bare)
+        return cls(words, "".join(words), " ".join(re.findall(r"\d+", bare)))
+
+
+def _likeness(one: _Parts, other: _Parts) -> Likeness:
+    if not (one.words and other.words) or (one.digits and other.digits not in ("", one.digits)):
+        return Likeness.NONE
+    if one.letters == other.letters or sorted(one.words) == sorted(other.words):
+        return Likeness.SAME if one.digits == other.digits else Likeness.POSSIBLE
+    if _shortens(one.words, other.words) or _shortens(other.words, one.words):
+        return Likeness.SHORT_FORM
+    length = min(len(one.letters), len(other.letters))
+    slips = OSA.distance(one.letters, other.letters, score_cutoff=2)
+    if slips == 1 and length >= 6:
+        return Likeness.SLIP
+    # In a short name, one letter is often all that tells two people apart.
+    is_swap = sorted(one.letters) == sorted(other.letters)
+    if (slips == 1 and (length >= 4 or is_swap)) or (slips == 2 and length >= 8):
+        return Likeness.POSSIBLE
+    has_surname = min(len(one.words), len(other.words)) > 1 and len(one.words[-1]) > 1
+    if has_surname and (one.letters[0], one.words[-1]) == (other.letters[0], other.words[-1]):
+        return Likeness.POSSIBLE  # Mike Smith and Michael Smith
+    return Likeness.NONE
+
+
+def _shortens(short: Sequence[str], full: Sequence[str]) -> bool:
+    """Whether each word begins a different word of the full name, and not all are initials."""
+    if not any(len(word) >= _STEM or (len(word) > 1 and word in full) for word in short):
+        return False
+    unused = sorted(full, key=len)
+    for word in sorted(short, key=len, reverse=True):
+        if (begun := next((each for each in unused if each.startswith(word)), None)) is None:
+            return False
+        unused.remove(begun)
+    return True
+
+
+class Lookalikes(Generic[_T]):
+    """Names with their bearers. Searching stops when a fixed allowance of work is spent."""
+
+    def __init__(self) -> None:
+        self._names: list[tuple[_Parts, _T]] = []
+        self._letters: dict[str, dict[int, str]] = {}  # by digits, then by index
+        self._by_stem: dict[str, dict[str, list[int]]] = {}  # by digits, then by stem
+        self._allowance = _MOST_COMPARISONS
+
+    @property
+    def is_spent(self) -> bool:
+        return self._allowance < 0
+
+    def add(self, name: str, bearer: _T) -> None:
+        parts, index = _Parts.of(name), len(self._names)
+        self._names.append((parts, bearer))
+        self._letters.setdefault(parts.digits, {})[index] = parts.letters
+        stems = self._by_stem.setdefault(parts.digits, {})
+        for word in parts.words:
+            stems.setdefault(word[:_STEM], []).append(index)
+
+    def like(self, name: str) -> dict[_T, Likeness]:
+        """The closest first."""
+        parts, found = _Parts.of(name), dict[_T, Likeness]()
+        for index in sorted(self._worth_comparing(parts)):
+            other, bearer = self._names[index]
+            if likeness := _likeness(parts, other):
+                found[bearer] = max(likeness, found.get(bearer, likeness))
+        return dict(sorted(found.items(), key=lambda each: -each[1]))
+
+    def _worth_comparing(self, parts: _Parts) -> set[int]:
+        indexes: set[int] = set()
+        if self.is_spent:
+            return indexes
+        # "Player 1" is not "Player 2", but "ann92" may be Ann.
+        for digits in {parts.digits, ""} & self._letters.keys() if parts.digits else self._letters:
+            for word in parts.words:
+                indexes.update(self._by_stem[digits].get(word[:_STEM], ()))
+            letters = self._letters[digits]
+            close = process.extract(
+                parts.letters, letters, scorer=OSA.distance, score_cutoff=2, limit=None
+            )
+            indexes.update(index for *_, index in close)
+            self._allowance -= 1 + len(letters) // _SCANNED_FOR_ONE
+        self._allowance -= len(indexes)
+        return indexes

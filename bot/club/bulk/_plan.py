@@ -1,0 +1,158 @@
+"""What a batch is matched against, what the organiser has answered, and what comes of it."""
+
+import pickle
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from bot.club.bulk.batch import ClosedSeason, Entry, Listing, Name
+from bot.club.names import club_name, identity
+from bot.club.settings import ClubSettings
+from bot.club.values import Player
+
+NEW = 0
+# A name's identity -> the id of the player it means, or NEW. Below zero is another new name.
+Choices = Mapping[str, int]
+Who = int | str  # a player's id, or the identity of a name that is new
+_BYTES_A_PLAYER = 50
+
+
+class Verdict(StrEnum):
+    """On a row that may be a game which is there already."""
+
+    CORRECT = "correct"  # it is, and this row has it right
+    KEEP = "keep"  # it is, and stays as it was recorded
+    ANOTHER = "another"
+
+
+class RatingsAre(StrEnum):
+    """Beside the games of the same players."""
+
+    BEFORE = "before"
+    AFTER = "after"
+    IGNORED = "ignored"
+
+
+@dataclass
+class Answers:
+    games: dict[str, str] = field(default_factory=dict)  # a Verdict, by the row's place
+    ratings: str | None = None  # RatingsAre
+    members: dict[str, Sequence[Any]] = field(default_factory=dict)  # id and name, by handle
+
+
+class Held(NamedTuple):
+    """A result in the ledger."""
+
+    source: str | None
+    day: int
+    pool: str
+    first: int
+    second: int
+    score: float
+    id: int
+    state: str
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """What a ledger holds. Which rows and columns are in `parts` is the gatherer's choice."""
+
+    settings: ClubSettings
+    people: list[Player]
+    parts: list[bytes]
+    imports: Sequence[tuple[int, int, int]] = ()  # each one's first id, last id and results
+    seasons: Sequence[tuple[str, int | None, int]] = ()  # name, last day and last result's id
+
+    @property
+    def size(self) -> int:
+        return _BYTES_A_PLAYER * len(self.people) + sum(map(len, self.parts))
+
+    @property
+    def size_to_match(self) -> int:
+        """To match against a recorded row costs a fifth of what it does to read or write one."""
+        return _BYTES_A_PLAYER * len(self.people) + sum(map(len, self.parts)) // 5
+
+
+@dataclass(frozen=True)
+class Doubt:
+    name: Name
+    candidates: Sequence[Player]
+    blocks: bool = True
+    proposal: Player | None = None  # the one player whom it fits
+    may_be_new: bool = True  # not if several players have exactly this name
+
+    @property
+    def key(self) -> str:
+        return identity(self.name)
+
+
+class Pair(NamedTuple):
+    """A row, and the result that it is or may be. With none, it may be an earlier row's game."""
+
+    entry: Entry
+    source: str
+    held: Held | None
+
+
+class Amendment(NamedTuple):
+    pair: Pair
+    values: dict[str, Any]  # columns of the result, with each player as a Who
+
+
+@dataclass
+class Preview:
+    settings: dict[str, Any]  # those that would change
+    problems: list[str]
+    known: dict[str, Player] = field(default_factory=dict)
+    new: dict[str, Name] = field(default_factory=dict)
+    doubts: list[Doubt] = field(default_factory=list)
+    lookalikes: list[tuple[str, str]] = field(default_factory=list)  # among the new names
+    games: list[tuple[Entry, str]] = field(default_factory=list)  # each with its source
+    repeats: list[Entry] = field(default_factory=list)
+    ratings: list[tuple[Name, float]] = field(default_factory=list)
+
+    same_as: dict[str, str] = field(default_factory=dict)  # another way to write a new name
+    readings: dict[str, str] = field(default_factory=dict)  # why a name is whom it is
+    joins: dict[str, Player] = field(
+        default_factory=dict
+    )  # the guest whom a member turns out to be
+    spellings: dict[str, str] = field(default_factory=dict)  # answers to remember
+    handles_sought: list[str] = field(default_factory=list)
+    clashes: list[Pair] = field(default_factory=list)  # still to be answered
+    amendments: list[Amendment] = field(default_factory=list)
+    other_sides: list[Entry] = field(default_factory=list)
+    listings: list[Listing] = field(default_factory=list)  # those that change something
+    maybe_current: list[str] = field(default_factory=list)  # whose ratings may hold their games
+    must_place_ratings: bool = False  # before or after those games
+    seasons: list[ClosedSeason] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    held: int = 0  # results in the ledger
+
+    def who(self, key: str) -> Who:
+        key = self.same_as.get(key, key)
+        return self.known[key].id if key in self.known else key
+
+    def shown(self, name: Name) -> str:
+        key = self.same_as.get(identity(name), identity(name))
+        if player := self.known.get(key):
+            return player.name
+        return club_name(self.new.get(key, name).text) or "Member"
+
+    @property
+    def is_empty(self) -> bool:
+        changes = (self.games, self.amendments, self.listings, self.joins, self.seasons)
+        return not (any(changes) or self.settings or self.clashes)
+
+    @property
+    def is_blocked(self) -> bool:
+        return bool(self.problems or self.doubts or self.clashes or self.must_place_ratings)
+
+
+def pack_rows(rows: Iterable[Iterable[Any]]) -> bytes:
+    """Many rows take a tenth of the memory like this, and cross to a process in one copy."""
+    return pickle.dumps(list(map(tuple, rows)))
+
+
+def unpack_rows(parts: Iterable[bytes]) -> Iterator[tuple[Any, ...]]:
+    return (row for part in parts for row in pickle.loads(part))

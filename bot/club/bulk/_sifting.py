@@ -1,0 +1,304 @@
+"""Which rows of a batch are new games, and which repeat, settle or contradict recorded ones."""
+
+import hashlib
+from bisect import bisect_right
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from enum import Flag, auto
+from functools import cache
+from typing import Any, NamedTuple
+
+from bot.club.bulk._plan import (
+    Amendment,
+    Held,
+    Pair,
+    Preview,
+    Recorded,
+    Verdict,
+    Who,
+    unpack_rows,
+)
+from bot.club.bulk.batch import Batch, Entry
+from bot.club.names import identity
+from bot.club.values import DAYS_APART, WAITING, State, link_source
+
+_SAME_DAY = (0,)
+_NEAR_DAYS = tuple(days * sign for days in range(1, DAYS_APART + 1) for sign in (-1, 1))
+_SCORES = (1.0, 0.5, 0.0)
+
+
+class _Kind(Flag):
+    WAITING = auto()
+    REPORTED = auto()  # counted, from /elo
+    ENTERED = auto()  # counted, from a sheet or a file
+    VOID = auto()
+
+
+class _Game(NamedTuple):
+    """The same whichever player is named first."""
+
+    pool: str
+    one: Who
+    other: Who
+    day: int
+    score: float
+
+    @classmethod
+    def of(cls, pool: str, first: Who, second: Who, day: int, score: float) -> "_Game":
+        if repr(first) > repr(second):
+            return cls(pool, second, first, day, 1 - score)
+        return cls(pool, first, second, day, score)
+
+
+class Sifter:
+    """Each recorded game accounts for one row, so that two like games on one day both count."""
+
+    def __init__(
+        self, plan: Preview, batch: Batch, recorded: Recorded, verdicts: Mapping[str, str]
+    ) -> None:
+        self._plan, self._batch, self._recorded, self._verdicts = plan, batch, recorded, verdicts
+        self._who: Callable[[Any], Who] = cache(lambda name: plan.who(identity(name)))
+        self._key_of = cache(identity)
+        self._joined = {guest.id: plan.who(key) for key, guest in plan.joins.items()}
+        self._sources = self._row_sources()
+        self._open = set(range(len(batch.entries)))  # the rows that nothing has accounted for
+        self._repeats: set[int] = set()
+        self._claimed: set[int] = set()  # the ids of the results that have their row
+        self._left: dict[tuple[_Game, _Kind, bool], deque[Held]] = {}
+        self._others: set[int] = set()  # rows that the organiser says are other games
+        self._by_row = list(self._sources) if batch.links else self._sources
+        self._held = 0
+
+    def sift(self, count_repeats: bool) -> int:
+        """Returns how many results the ledger holds."""
+        plan, entries = self._plan, self._batch.entries
+        for entry in entries:
+            if self._who(entry.first) == self._who(entry.second):
+                plan.problems.append(f"{entry.place}: {plan.shown(entry.first)} is on both sides.")
+        self._recognise_by_source()
+        if self._open and self._held > len(self._claimed):
+            self._compare_with_the_rest()
+        mirrored = set(self._batch.mirrored)
+        for index in sorted(i for i in self._open if entries[i].place in mirrored):
+            self._ask(index, None)
+        self._open |= self._others
+        if count_repeats:
+            self._make_repeats_new()
+        plan.repeats = [entries[index] for index in sorted(self._repeats)]
+        plan.games = [(entries[index], self._sources[index]) for index in sorted(self._open)]
+        return self._held
+
+    def _row_sources(self) -> list[str]:
+        """Stored results are recognised by these, even once edited, so they cannot change."""
+        batch, seen, sources = self._batch, Counter[int](), []
+        for entry in batch.entries:
+            keys = self._key_of(entry.first), self._key_of(entry.second)
+            day = entry.day or batch.origin or batch.day
+            row = repr((day, entry.pool or batch.pool, keys, entry.score))
+            digest = hashlib.sha256(row.encode()).hexdigest()[:20]
+            seen[key := int(digest, 16)] += 1
+            sources.append(f"row {digest} {seen[key]}")
+        return sources
+
+    def _recognise_by_source(self) -> None:
+        rows = {source: index for index, source in enumerate(self._sources)}
+        for index, entry in enumerate(self._batch.entries if self._batch.links else ()):
+            if url := self._batch.links.get(entry.place):
+                self._sources[index] = link_source(url)
+                if rows.setdefault(self._sources[index], index) != index:
+                    self._repeat(index)
+        for row in unpack_rows(self._recorded.parts):
+            self._held += 1
+            if (found := rows.get(row[0], -1)) in self._open:
+                held = Held(*row)
+                (self._settle if held.state in WAITING else self._repeat)(found, held)
+
+    def _compare_with_the_rest(self) -> None:
+        days = {self._day(self._batch.entries[index]) for index in self._open}
+        days |= {day + apart for day in days for apart in _NEAR_DAYS}
+        pairs = set()
+        for held in self._unclaimed(lambda day, _: day in days):
+            game, is_linked = self._held_game(held), _is_link(held.source)
+            self._left.setdefault((game, _kind(held), is_linked), deque()).append(held)
+            pairs.add(game[:3])
+        games = {i: game for i in sorted(self._open) if (game := self._game(i))[:3] in pairs}
+        counted = _Kind.REPORTED | _Kind.ENTERED
+        # The surest matches have first pick.
+        for kinds, must_agree, offsets, act in (
+            (counted, True, _SAME_DAY, self._repeat),
+            (_Kind.WAITING, True, _SAME_DAY, self._settle),
+            (_Kind.VOID, True, _SAME_DAY, self._repeat),
+            (_Kind.WAITING, False, _SAME_DAY, self._settle),
+            (_Kind.WAITING, True, _NEAR_DAYS, self._settle),
+            (counted, False, _SAME_DAY, self._ask),
+            (counted, True, _NEAR_DAYS, self._ask),
+            (_Kind.WAITING | _Kind.REPORTED, False, _NEAR_DAYS, self._ask),
+        ):
+            for index in [index for index in games if index in self._open]:
+                if found := self._take(index, games[index], kinds, must_agree, offsets):
+                    act(index, found)
+        if self._open:
+            self._compare_with_earlier_versions()
+
+    def _take(
+        self, index: int, game: _Game, kinds: _Kind, must_agree: bool, offsets: Sequence[int]
+    ) -> Held | None:
+        # Two different links are two different games.
+        linked = (False,) if _is_link(self._sources[index]) else (False, True)
+        for offset in offsets:
+            for score in (game.score,) if must_agree else _SCORES:
+                wanted = _Game(game.pool, game.one, game.other, game.day + offset, score)
+                for kind in kinds:
+                    for is_linked in linked:
+                        if waiting := self._left.get((wanted, kind, is_linked)):
+                            return waiting.popleft()
+        return None
+
+    def _compare_with_earlier_versions(self) -> None:
+        """A row that an earlier version of this file had, and this one lacks, was corrected."""
+        dropped = [h for h in self._dropped_rows() if h.state == State.COUNTED]
+        for keys_of in (_same_but_for_the_day, _same_but_for_a_player, _same_players):
+            by_key: dict[Hashable, deque[Held]] = {}
+            for held in dropped:
+                for key in keys_of(self._held_game(held)):
+                    by_key.setdefault(key, deque()).append(held)
+            for index in sorted(self._open) if by_key else ():
+                for key in keys_of(self._game(index)):
+                    waiting = by_key.get(key, deque())
+                    while waiting and index in self._open:
+                        if (held := waiting.popleft()).id not in self._claimed:
+                            self._ask(index, held)
+
+    def _dropped_rows(self) -> list[Held]:
+        imports, size = sorted(self._recorded.imports), len(self._batch.entries)
+        starts = [first for first, _, _ in imports]
+
+        def import_of(result_id: int) -> int | None:
+            index = bisect_right(starts, result_id) - 1
+            return index if index >= 0 and result_id <= imports[index][1] else None
+
+        repeated = Counter(map(import_of, self._claimed))
+        mostly_here = {i for i, (*_, count) in enumerate(imports) if 2 * repeated[i] >= count}
+        same_size = {i for i, (*_, count) in enumerate(imports) if count == size > 1}
+        rows: dict[int | None, list[Held]] = {}
+        if suspects := mostly_here | same_size:
+            for held in self._unclaimed(lambda _, result_id: import_of(result_id) in suspects):
+                rows.setdefault(import_of(held.id), []).append(held)
+        undated = Counter(_same_but_for_the_day(self._game(i))[0] for i in self._open if same_size)
+
+        def is_redated(earlier: Sequence[Held]) -> bool:
+            theirs = Counter(_same_but_for_the_day(self._held_game(held))[0] for held in earlier)
+            return 4 * (theirs & undated).total() >= 3 * size
+
+        return [
+            held
+            for index, earlier in rows.items()
+            if index in mostly_here or is_redated(earlier)
+            for held in earlier
+        ]
+
+    def _unclaimed(self, is_wanted: Callable[[int, int], bool]) -> Iterator[Held]:
+        """`is_wanted` is given a result's day and id."""
+        for row in unpack_rows(self._recorded.parts):
+            if row[6] not in self._claimed and is_wanted(row[1], row[6]):
+                yield Held(*row)
+
+    def _repeat(self, index: int, held: Held | None = None) -> None:
+        self._account_for(index, held)
+        self._repeats.add(index)
+
+    def _settle(self, index: int, held: Held) -> None:
+        pair = self._account_for(index, held)
+        self._amend(pair, held, day=pair.entry.day or held.day)
+
+    def _ask(self, index: int, held: Held | None) -> None:
+        verdict = self._verdicts.get(self._batch.entries[index].place)
+        pair = self._account_for(index, held)
+        if verdict is None:
+            self._plan.clashes.append(pair)
+        elif verdict == Verdict.ANOTHER:
+            self._others.add(index)
+        elif held is None:
+            self._plan.other_sides.append(pair.entry)
+        elif verdict == Verdict.CORRECT:
+            self._amend(pair, held, day=self._day(pair.entry))
+        elif marks := self._marks(pair, held):
+            self._plan.amendments.append(Amendment(pair, marks))
+        else:
+            self._repeats.add(index)
+
+    def _account_for(self, index: int, held: Held | None) -> Pair:
+        self._open.discard(index)
+        if held:
+            self._claimed.add(held.id)
+        return Pair(self._batch.entries[index], self._sources[index], held)
+
+    def _amend(self, pair: Pair, held: Held, day: int) -> None:
+        entry = pair.entry
+        players = self._who(entry.first), self._who(entry.second)
+        recorded = tuple(self._joined.get(each, each) for each in (held.first, held.second))
+        values: dict[str, Any] = {"state": State.COUNTED.value, "day": day, "score": entry.score}
+        if players == recorded[::-1] and not entry.first_is_white:
+            values["score"] = 1 - entry.score
+        elif players != recorded:
+            values |= {"first_id": players[0], "second_id": players[1], "second_score": None}
+        if entry.first_is_white:
+            values["first_is_white"] = True
+        self._plan.amendments.append(Amendment(pair, values | self._marks(pair, held)))
+
+    def _marks(self, pair: Pair, held: Held) -> dict[str, Any]:
+        """What makes the next import of this row a repeat. A link is the better mark."""
+        if _is_link(held.source):
+            return {}
+        url = self._batch.links.get(pair.entry.place)
+        return {"source": pair.source} | ({"url": url} if url else {})
+
+    def _make_repeats_new(self) -> None:
+        taken = {row[0] for row in unpack_rows(self._recorded.parts)}.union(self._sources)
+        last_number: dict[str, int] = {}
+        for index in sorted(self._repeats):
+            stem, _, written = self._by_row[index].rpartition(" ")
+            number = max(int(written), last_number.get(stem, 0))
+            while (source := f"{stem} {number}") in taken:
+                number += 1
+            taken.add(source)
+            self._sources[index], last_number[stem] = source, number
+        self._open |= self._repeats
+        self._repeats = set()
+
+    def _day(self, entry: Entry) -> int:
+        return entry.day or self._batch.day
+
+    def _game(self, index: int) -> _Game:
+        entry = self._batch.entries[index]
+        players = self._who(entry.first), self._who(entry.second)
+        return _Game.of(entry.pool or self._batch.pool, *players, self._day(entry), entry.score)
+
+    def _held_game(self, held: Held) -> _Game:
+        first, second = (self._joined.get(each, each) for each in (held.first, held.second))
+        return _Game.of(held.pool, first, second, held.day, held.score)
+
+
+def _is_link(source: str | None) -> bool:
+    return source is not None and source.startswith("game ")
+
+
+def _kind(held: Held) -> _Kind:
+    if held.state in WAITING:
+        return _Kind.WAITING
+    if held.state == State.VOID:
+        return _Kind.VOID
+    return _Kind.ENTERED if (held.source or "").startswith("row ") else _Kind.REPORTED
+
+
+def _same_but_for_the_day(game: _Game) -> Sequence[Hashable]:
+    return [(game.pool, game.one, game.other, game.score)]
+
+
+def _same_but_for_a_player(game: _Game) -> Iterable[Hashable]:
+    sides = ((game.one, game.score), (game.other, 1 - game.score))
+    return [(game.pool, game.day, *side) for side in sides]
+
+
+def _same_players(game: _Game) -> Iterable[Hashable]:
+    return [game[:3]]

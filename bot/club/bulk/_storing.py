@@ -1,0 +1,156 @@
+"""Write a matched batch to the ledger."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club import _details, roster, seasons
+from bot.club.bulk._listing import changed_columns, with_listing
+from bot.club.bulk._matching import Entering
+from bot.club.bulk._plan import Who, unpack_rows
+from bot.club.bulk.batch import ClosedSeason
+from bot.club.ledger import Book, Change
+from bot.club.names import club_name
+from bot.club.values import Guest, Member, Player, State, name_key
+from bot.storage.database import fetch_all, fetch_parts
+from bot.storage.tables import players, results
+
+_PLAYERS_AT_ONCE = 50  # each is a statement or two
+_COLUMNS = ("first_id", "second_id", "score", "first_is_white", "day", "pool", "source", "url")
+
+
+class _Ids(dict[Who, int]):
+    """The new players'. A known player stands as their id already."""
+
+    def __missing__(self, who: Who) -> int:
+        assert isinstance(who, int)
+        return who
+
+
+async def store(change: Change, entering: Entering) -> None:
+    if entering.settings:
+        await change.configure(**entering.settings)
+    ids = await _enrolled(change, entering)
+    for who, guest_id in entering.joins:
+        [member], [guest] = [await change.players(players.c.id == i) for i in (ids[who], guest_id)]
+        await roster._merge(change, guest, member, is_club_name=guest.is_listed)
+    await _list_players(change, entering, ids)
+    idle = await _idle_sources(change)
+    amended = {
+        result_id: values | {key: ids[values[key]] for key in values.keys() & _COLUMNS[:2]}
+        for result_id, values in entering.amendments.items()
+    }
+    await _release(change, idle, list(amended.values()))
+    await change.update(results, amended)
+    async for part in change.transaction.slices(entering.games, size=1):
+        rows = [
+            dict(zip(_COLUMNS, (ids[first], ids[second], *rest), strict=True))
+            | {"state": State.COUNTED.value}
+            for first, second, *rest in unpack_rows(part)
+        ]
+        await _release(change, idle, rows)
+        await change.add_results(rows)
+    await _mark_included_games(change, entering, ids)
+    for season in entering.seasons:
+        await _close(change, season)
+
+
+async def _enrolled(change: Change, entering: Entering) -> _Ids:
+    """A guest whose entries were all undone is taken up again."""
+    guests = {name_key(p.name): p for p in await change.players(players.c.user_id.is_(None))}
+    ids = _Ids()
+    async for some in change.transaction.slices(list(entering.new.items()), _PLAYERS_AT_ONCE):
+        for key, name in some:
+            text = name.text if entering.is_export else club_name(name.text)
+            guest = guests.get(key) or guests.get(name_key(text))
+            if name.user_id:
+                player = await change.enrol(Member(name.user_id, text))
+            elif guest and guest.merged_into:
+                player = await change.enrol(Guest(guest.name))
+            else:
+                player = guest or await change.add_player(text, None)
+            ids[key] = player.id
+    return ids
+
+
+async def _list_players(change: Change, entering: Entering, ids: _Ids) -> None:
+    if not (entering.spellings or entering.listings):
+        return
+    before = {player.id: player for player in await change.players()}
+    guests = {name_key(player.name) for player in before.values() if not player.user_id}
+    after: dict[int, Player] = {}
+    for who, text in entering.spellings:
+        player = after.get(ids[who], before[ids[who]])
+        after[player.id] = replace(player, spellings=_details.with_spellings(player, [text]))
+    async for some in change.transaction.slices(entering.listings):
+        for who, row in some:
+            player = after.get(ids[who], before[ids[who]])
+            listed = with_listing(player, row, change.settings.start_rating, entering.is_export)
+            # No two guests have one name, not even one who is no longer listed.
+            if (
+                not player.user_id
+                and listed.name != player.name
+                and name_key(listed.name) in guests
+            ):
+                spellings = _details.with_spellings(player, [listed.name])
+                listed = replace(listed, name=player.name, spellings=spellings)
+            after[player.id] = listed
+    await change.update(players, {i: changed_columns(before[i], after[i]) for i in after})
+
+
+async def _idle_sources(book: Book) -> dict[str, int]:
+    """Of results that were taken back or have expired: their games may be entered again."""
+    idle = results.c.state.in_((State.WITHDRAWN.value, State.EXPIRED.value))
+    query = sa.select(results.c.source, results.c.id).where(book.own(results), idle)
+    return dict(await fetch_all(book.connection, query.where(results.c.source.is_not(None))))
+
+
+async def _release(book: Book, idle: Mapping[str, int], rows: Sequence[Mapping[str, Any]]) -> None:
+    if taken := [idle[row["source"]] for row in rows if row.get("source") in idle]:
+        released = results.update().where(results.c.id.in_(taken))
+        await book.connection.execute(released, {"source": None})
+
+
+async def _mark_included_games(change: Change, entering: Entering, ids: _Ids) -> None:
+    """Turn how many games a rating includes into the place of the last of them."""
+    wanted = {
+        (ids[who], row.pool): row.games_included
+        for who, row in entering.listings
+        if row.games_included and row.pool
+    }
+    if not wanted:
+        return
+    seen, last = Counter[tuple[int, str]](), dict[tuple[int, str], list[int]]()
+
+    def count(games: Sequence[Any]) -> None:
+        for day, result_id, pool, *sides in games:
+            for own in ((side, pool) for side in sides):
+                if seen[own] < wanted.get(own, 0):
+                    seen[own], last[own] = seen[own] + 1, [day, result_id]
+
+    query = sa.select(*results.c["day", "id", "pool", "first_id", "second_id"])
+    query = query.where(change.own(results), results.c.state == State.COUNTED.value)
+    async with change.transaction.aside():
+        await fetch_parts(change.connection, query.order_by(results.c.day, results.c.id), count)
+    marked = {}
+    for player in await change.players(players.c.pool_starts.is_not(None)):
+        starts = {
+            pool: [rating, games, last.get((player.id, pool), includes)]
+            for pool, (rating, games, includes) in player.pool_starts.items()
+        }
+        marked[player.id] = {"pool_starts": starts}
+    await change.update(players, marked)
+
+
+async def _close(change: Change, season: ClosedSeason) -> None:
+    last_id = seasons._WHOLE_DAY
+    if season.games_that_day is not None:
+        counted = results.c.state == State.COUNTED.value
+        that_day = sa.select(results.c.id).filter_by(day=season.last_day).order_by(results.c.id)
+        first = that_day.where(change.own(results), counted).limit(season.games_that_day)
+        last_id = max(await change.connection.scalars(first), default=0)
+    closed = seasons.Season(0, season.name, season.last_day, last_id, season.minimum_games)
+    await seasons._close(change, closed)

@@ -1,0 +1,261 @@
+"""Whom each name in a batch means. A near miss is a question, never a new guest."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+from itertools import chain
+from typing import Any
+
+from bot.club._likeness import Likeness, Lookalikes
+from bot.club.bulk._plan import NEW, Choices, Doubt, Preview, Who
+from bot.club.bulk.batch import Batch, Name
+from bot.club.names import Directory, club_name, identity
+from bot.club.values import Player, name_key, turned
+from bot.text import counted, one_line
+
+_MOST_CANDIDATES, _LONGEST_NAME = 3, 4  # players, words
+_COURTESY = re.compile(r"thank|cheers|congrat|well (?:done|played)|welcome", re.IGNORECASE)
+_SITES = {"lichess": "Lichess", "chesscom": "Chess.com", "discord": "Discord"}
+
+
+class NameMatcher:
+    def __init__(
+        self,
+        plan: Preview,
+        batch: Batch,
+        people: Sequence[Player],
+        choices: Choices,
+        members: Mapping[str, Sequence[Any]],
+    ) -> None:
+        self._plan, self._batch, self._choices, self._members = plan, batch, choices, members
+        self._directory = Directory(people)
+        self._listed = {identity(listing.name) for listing in batch.listings}
+        playing = (name for entry in batch.entries for name in (entry.first, entry.second))
+        self._names: dict[str, Name] = {}
+        self._appearances = Counter[str]()
+        for name, count in Counter(chain((row.name for row in batch.listings), playing)).items():
+            self._names.setdefault(identity(name), name)
+            self._appearances[identity(name)] += count
+        self._keys = list(self._names)
+        self._new_members: dict[int, str] = {}
+
+    def match(self) -> None:
+        unmatched = [key for key in self._names if not self._match_plainly(key)]
+        self._match_by_likeness(unmatched)
+        # Players are enrolled in the order of the batch, which settles ties on the board.
+        self._plan.new = {key: self._plan.new[key] for key in self._keys if key in self._plan.new}
+        self._check_prose()
+
+    def _match_plainly(self, key: str) -> bool:
+        plan, name = self._plan, self._names[key]
+        exact = self._exact(name)
+        chosen = self._directory.by_id.get(self._choices.get(key, NEW))
+        if chosen and not chosen.merged_into:
+            plan.known[key] = chosen
+            if not (name.user_id or self._directory.is_own_name(name.text)):
+                plan.spellings[key] = name.text
+            return True
+        if self._match_member(key, exact):
+            return True
+        if holder := self._holder_of_handle(key, exact):
+            plan.known[key] = holder
+            return True
+        is_a_spelling = bool(exact) and not self._directory.is_own_name(name.text)
+        if not exact or (is_a_spelling and key in self._choices):
+            return False
+        rivals = self._rivals(key, exact[0]) if is_a_spelling and len(exact) == 1 else []
+        if len(exact) == 1 and not rivals:
+            plan.known[key] = exact[0]
+        else:
+            proposal = exact[0] if rivals else None
+            plan.new[key] = name
+            plan.doubts.append(Doubt(name, exact + rivals, True, proposal, is_a_spelling))
+        return True
+
+    def _exact(self, name: Name) -> list[Player]:
+        if self._batch.is_export and identity(name) not in self._directory._written:
+            return []
+        found = self._directory.exact(name)
+        # Where a file marks its members by id, a bare name is not one of them.
+        return [p for p in found if name.user_id or f"<@{p.user_id}>" not in self._names]
+
+    def _rivals(self, key: str, remembered: Player) -> list[Player]:
+        """A short form that was accepted once may have come to fit somebody else too."""
+        alike = self._directory._lookalikes.like(self._names[key].text)
+        rivals = [p for p in alike if p != remembered and alike[p] >= Likeness.SHORT_FORM]
+        return rivals[: _MOST_CANDIDATES - 1]
+
+    def _match_member(self, key: str, exact: Sequence[Player]) -> bool:
+        plan, name = self._plan, self._names[key]
+        if not name.user_id:
+            if any(player.user_id for player in exact):
+                return False
+            handles = self._handles.get(key, ())
+            plan.handles_sought += handles
+            if not (handle := next((h for h in handles if h in self._members), None)):
+                return False
+            user_id, shown = self._members[handle]
+            site, _, account = handle.partition(":")
+            plan.readings[key] = f"the member {shown}, who is {account} on {_SITES[site]}"
+            name = Name(name.text if key in self._listed else shown, user_id)
+        assert name.user_id
+        if found := self._directory.exact(name):
+            plan.known[key] = found[0]
+        elif (first := self._new_members.setdefault(name.user_id, key)) != key:
+            plan.same_as[key] = first
+        else:
+            plan.new[key] = name
+        self._find_their_guest(key)
+        return True
+
+    def _find_their_guest(self, key: str) -> None:
+        """A roster or a linked name may show that a guest is this member."""
+        name = self._names[key]
+        bare = Name(name.text)
+        if name.user_id and (key not in self._listed or identity(bare) in self._names):
+            return
+        found = self._directory.exact(bare) if bare and not self._batch.is_export else []
+        guests = [player for player in found if not (player.user_id or player.erased)]
+        guest = guests[0] if len(guests) == 1 else self._holder_of_handle(key, ())
+        if guest and not guest.user_id and guest not in self._plan.joins.values():
+            self._plan.joins[key] = guest
+
+    def _holder_of_handle(self, key: str, exact: Sequence[Player]) -> Player | None:
+        """The one player for whom an earlier roster gave the same site name."""
+        if exact and key in self._listed:
+            return None
+        found = {p for handle in self._handles.get(key, ()) for p in self._holders.get(handle, ())}
+        return found.pop() if len(found) == 1 else None
+
+    @cached_property
+    def _holders(self) -> dict[str, list[Player]]:
+        holders: dict[str, list[Player]] = {}
+        for player in self._directory.by_id.values():
+            for handle in () if player.merged_into else player.handles:
+                holders.setdefault(handle, []).append(player)
+        return holders
+
+    @cached_property
+    def _handles(self) -> dict[str, list[str]]:
+        """By name. One that several rows give, such as a parent's, tells nobody apart."""
+        if self._batch.is_export:
+            return {}
+        given = [(identity(Name(text)), handle) for text, handle in self._batch.accounts.items()]
+        given += [(identity(row.name), h) for row in self._batch.listings for h in row.handles]
+        bearers = Counter(handle for _, handle in set(given))
+        handles: dict[str, list[str]] = {}
+        for key, handle in dict.fromkeys(given):
+            if bearers[handle] == 1:
+                handles.setdefault(key, []).append(handle)
+        return handles
+
+    def _match_by_likeness(self, keys: Sequence[str]) -> None:
+        plan, twins, by_turned = self._plan, Lookalikes[Player](), dict[str, str]()
+        number = {key: -index for index, key in enumerate(self._keys, 1)}
+        taken = {player.id for key, player in plan.known.items() if self._is_set_apart(key)}
+        doubts, not_compared = [], 0
+        for key in sorted(keys, key=self._fullest_first):
+            name, choice = self._names[key], self._choices.get(key)
+            first = by_turned.setdefault(name_key(turned(name.text)), key)
+            if first != key and not self._batch.is_export:
+                self._take_for(key, first)
+                continue
+            if (
+                choice
+                and -len(self._keys) <= choice < 0
+                and self._take_for(key, self._keys[~choice])
+            ):
+                plan.spellings[key] = name.text
+                continue
+            plan.new[key] = name
+            if choice != NEW:
+                not_compared += self._directory._lookalikes.is_spent or twins.is_spent
+                alike = self._directory._lookalikes.like(name.text)
+                if self._is_set_apart(key):
+                    alike = {player: alike[player] for player in alike if player.id not in taken}
+                else:
+                    alike |= twins.like(name.text)
+                doubts += self._doubts(key, alike)
+            twins.add(name.text, Player(number[key], club_name(name.text)))
+        plan.doubts += self._without_rival_proposals(doubts)
+        position = {key: index for index, key in enumerate(self._keys)}
+        plan.doubts.sort(key=lambda doubt: position[doubt.key])
+        if not_compared:
+            plan.notes.append(
+                f"{counted(not_compared, 'new name')} could not be checked for near misses: there "
+                "are too many. Import fewer at a time to have them checked."
+            )
+
+    def _fullest_first(self, key: str) -> tuple[bool, int, int, int]:
+        """Of two like names, the one that comes second is the one in doubt."""
+        return key not in self._listed, -len(key.split()), -self._appearances[key], -len(key)
+
+    def _is_set_apart(self, key: str) -> bool:
+        """A roster lists each player once, so its rows are different people."""
+        return key in self._listed or self._batch.is_export
+
+    def _take_for(self, key: str, other: str) -> bool:
+        other = self._plan.same_as.get(other, other)
+        if other in self._plan.known or other in self._plan.new:
+            self._plan.same_as[key] = other
+        return key in self._plan.same_as
+
+    def _doubts(self, key: str, alike: Mapping[Player, Likeness]) -> list[Doubt]:
+        met = {self._plan.who(other) for other in self._opponents(key)} if alike else set()
+        candidates = [p for p in sorted(alike, key=lambda p: -alike[p]) if self._who(p) not in met]
+        if not candidates:
+            return []
+        likely = [player for player in candidates if alike[player] >= Likeness.SLIP]
+        surest = [player for player in likely if alike[player] is Likeness.SAME] or likely
+        proposal = surest[0] if len(surest) == 1 else None
+        return [Doubt(self._names[key], candidates[:_MOST_CANDIDATES], True, proposal)]
+
+    def _who(self, player: Player) -> Who:
+        return player.id if player.id > 0 else self._plan.who(self._keys[~player.id])
+
+    def _without_rival_proposals(self, doubts: Sequence[Doubt]) -> list[Doubt]:
+        """Two names that must be two people cannot both be proposed for one."""
+        proposers: dict[Player | None, set[str]] = {}
+        for doubt in doubts:
+            proposers.setdefault(doubt.proposal, set()).add(doubt.key)
+
+        def is_contested(doubt: Doubt) -> bool:
+            rivals = proposers[doubt.proposal]
+            if len(rivals) == 1:
+                return False
+            return self._is_set_apart(doubt.key) or not rivals.isdisjoint(
+                self._opponents(doubt.key)
+            )
+
+        return [
+            Doubt(d.name, d.candidates) if d.proposal and is_contested(d) else d for d in doubts
+        ]
+
+    def _opponents(self, key: str) -> Sequence[str]:
+        return self._all_opponents.get(key, ())
+
+    @cached_property
+    def _all_opponents(self) -> dict[str, list[str]]:
+        key_of, met = cache(identity), dict[str, list[str]]()
+        for entry in self._batch.entries:
+            one, other = key_of(entry.first), key_of(entry.second)
+            met.setdefault(one, []).append(other)
+            met.setdefault(other, []).append(one)
+        return met
+
+    def _check_prose(self) -> None:
+        for place, line in self._batch.prose.items():
+            words = re.findall(r"[\w'’]+(?:-\w+)*", line)
+            runs = {
+                Name(" ".join(words[start : start + length]))
+                for start in range(len(words))
+                for length in range(1, _LONGEST_NAME + 1)
+            }
+            named: set[Who] = {p.id for run in runs for p in self._directory.exact(run)}
+            named |= {self._plan.who(identity(r)) for r in runs if identity(r) in self._names}
+            if len(named) > 1 and not _COURTESY.search(line):
+                self._plan.problems.append(
+                    f"{place}, “{one_line(line)}”: that names two players, and I see no result. "
+                    "Add it, or remove the line."
+                )

@@ -1,0 +1,152 @@
+"""A member says which entry on the roster is theirs, and an organiser joins the two."""
+
+import asyncio
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from bot.club._likeness import Likeness, Lookalikes
+from bot.club.bulk.batch import Name
+from bot.club.ledger import Book, Change
+from bot.club.names import Directory
+from bot.club.roster import _merge
+from bot.club.standings import _IS_KNOWN, known_players
+from bot.club.values import NAME_LENGTH, Member, Player, name_key, turned
+from bot.errors import KibitzError
+from bot.storage.database import upsert
+from bot.storage.tables import accounts, claims, players
+from bot.text import one_line
+
+_MOST_COMPARED = 300
+_IS_FREE = (players.c.user_id.is_(None), players.c.merged_into.is_(None), ~players.c.erased)
+
+
+@dataclass(frozen=True)
+class Pairing:
+    member: Member
+    entry: Player
+    is_claimed: bool  # or else Kibitz noticed that the names are the same
+
+
+async def entry_to_offer(book: Book, member: Member) -> Player | None:
+    """The one guest whom a member probably is, until they have a club name or have answered."""
+    own = await book.find(member)
+    if (own and own.on_roster) or await book.connection.scalar(_claim_of(book, member.id)):
+        return None
+    linked = sa.select(accounts.c.site, accounts.c.name).where(accounts.c.user_id == member.id)
+    sites = {f"{site}:{name}" for site, name in await book.connection.execute(linked)}
+    handles = sites | {f"discord:{member.username.lower()}"}
+    names = [member.name, member.username, *(site.partition(":")[2] for site in sites)]
+    # Only to keep a large roster from being read whole. SQLite folds the case of ASCII alone.
+    words = re.findall(r"[^\W\d_]{2,}", " ".join(names))
+    stems = {stem for word in words for stem in (word[:3], word[:3].title())}
+    may_fit = sa.or_(
+        *(players.c.name.icontains(stem, autoescape=True) for stem in stems),
+        *(sa.cast(players.c.handles, sa.Text).contains(h, autoescape=True) for h in handles),
+    )
+    some = sa.select(players.c.id).where(book.own(players), may_fit, *_IS_FREE)
+    guests = await book.players(players.c.id.in_(some.limit(_MOST_COMPARED)), _IS_KNOWN)
+    by_handle = [guest for guest in guests if not handles.isdisjoint(guest.handles)]
+    fitting = by_handle or await asyncio.to_thread(_closest, guests, names)
+    if len(fitting) != 1:
+        return None
+    return None if own and await book.have_met(own.id, fitting[0].id) else fitting[0]
+
+
+def _closest(guests: Sequence[Player], names: Sequence[str]) -> list[Player]:
+    known = Lookalikes[Player]()
+    for guest in guests:
+        known.add(guest.name, guest)
+    found = [each for name in names for each in known.like(name).items()]
+    best = max([Likeness.SLIP, *(likeness for _, likeness in found)])
+    return list({guest for guest, likeness in found if likeness == best})
+
+
+def _claim_of(book: Book, user_id: int) -> sa.Select[int]:
+    return sa.select(claims.c.user_id).where(book.own(claims), claims.c.user_id == user_id)
+
+
+async def entry_called(book: Book, text: str) -> Player:
+    """A guest, by any name that is theirs."""
+    directory, name = Directory(await known_players(book)), Name(one_line(text, NAME_LENGTH))
+    exact = await asyncio.to_thread(directory.exact, name)
+    if guests := [player for player in exact if not (player.user_id or player.erased)]:
+        return guests[0]
+    if exact:
+        raise KibitzError(
+            f"{exact[0].name} is a member already. If that is wrong, ask an organiser."
+        )
+    near = [p.name for p in await asyncio.to_thread(directory.near, name) if not p.user_id]
+    advice = f"Do you mean {' or '.join(near)}?" if near else "Pick a name from the list."
+    raise KibitzError(f"The roster has nobody called “{name.text}”. {advice}")
+
+
+async def claim(change: Change, member: Member, player_id: int | None) -> Player | None:
+    """With no player, the member is offered none again. Returns the entry claimed."""
+    entry = None
+    if player_id is not None:
+        entry = await _free_entry(change, player_id)
+        if (own := await change.find(member)) and await change.have_met(own.id, entry.id):
+            raise KibitzError(f"You have played against {entry.name}. Ask an organiser.")
+    row = {"server_id": change.server_id, "user_id": member.id, "player_id": player_id}
+    name = one_line(member.name, NAME_LENGTH)
+    await upsert(change.connection, claims, [row | {"name": name}], update=("player_id", "name"))
+    return entry
+
+
+async def _free_entry(book: Book, player_id: int) -> Player:
+    if found := await book.players(players.c.id == player_id, *_IS_FREE):
+        return found[0]
+    raise KibitzError("That entry is no longer free. If it is yours, ask an organiser.")
+
+
+async def open_claims(book: Book) -> list[Pairing]:
+    query = claims.select().where(book.own(claims)).order_by(claims.c.name, claims.c.user_id)
+    rows = (await book.connection.execute(query)).all()
+    claimed = players.c.id.in_(sa.select(claims.c.player_id).where(book.own(claims)))
+    entries = {entry.id: entry for entry in await book.players(claimed, *_IS_FREE)}
+    return [
+        Pairing(Member(row.user_id, row.name), entries[row.player_id], is_claimed=True)
+        for row in rows
+        if row.player_id in entries
+    ]
+
+
+async def pairings(book: Book) -> list[Pairing]:
+    """The open claims, then the members who have a guest's very name and have not answered."""
+    found = await open_claims(book)
+    answered = sa.select(claims.c.user_id).where(book.own(claims))
+    members = await book.players(players.c.user_id.not_in(answered), ~players.c.on_roster)
+    guests = {name_key(turned(g.name)): g for g in await book.players(*_IS_FREE, _IS_KNOWN)}
+    for player in members:
+        twin = guests.get(name_key(turned(player.name)))
+        if player.user_id and twin and not await book.have_met(player.id, twin.id):
+            found.append(Pairing(Member(player.user_id, player.name), twin, is_claimed=False))
+    return found
+
+
+async def approve(change: Change, pairs: Collection[tuple[int, int]]) -> list[Pairing]:
+    """Each is a user's id and a player's, as they were shown. Those no longer open are left."""
+    chosen = await _still_open(change, pairs)
+    entries = [pairing.entry for pairing in chosen]
+    if twice := next((entry for entry in entries if entries.count(entry) > 1), None):
+        raise KibitzError(f"Two members cannot both be {twice.name}. Choose one of them.")
+    for pairing in chosen:
+        member = await change.find(pairing.member) or await change.enrol(pairing.member)
+        await _merge(change, pairing.entry, member, is_club_name=True)
+    return chosen
+
+
+async def reject(change: Change, pairs: Collection[tuple[int, int]]) -> list[Pairing]:
+    chosen = await _still_open(change, pairs)
+    for pairing in chosen:
+        await claim(change, pairing.member, None)
+    return chosen
+
+
+async def _still_open(book: Book, pairs: Collection[tuple[int, int]]) -> list[Pairing]:
+    if found := [p for p in await pairings(book) if (p.member.id, p.entry.id) in pairs]:
+        return found
+    raise KibitzError("That has been settled already. See /club claims.")

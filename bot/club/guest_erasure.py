@@ -1,0 +1,60 @@
+"""Erase a guest from a ledger and from its history. This cannot be undone."""
+
+import sqlalchemy as sa
+
+from bot.club._careers import Movement
+from bot.club.ledger import Book, Ledger
+from bot.club.roster import _games_of
+from bot.club.values import Player, State
+from bot.errors import KibitzError
+from bot.storage.database import fetch_all
+from bot.storage.notes import about_server
+from bot.storage.privacy import erase_guest_names
+from bot.storage.tables import edits, notes, players, results
+
+
+async def erasable(book: Book, player_id: int) -> tuple[Player, int]:
+    """The guest, and how many results they have."""
+    is_guest = (players.c.user_id.is_(None), players.c.merged_into.is_(None))
+    if not (found := await book.players(players.c.id == player_id, *is_guest)):
+        raise KibitzError("That is not a guest. Members erase their own data, with /privacy.")
+    entered = (_games_of(found[0]), results.c.state != State.WITHDRAWN.value)
+    return found[0], await book.connection.scalar(sa.select(sa.func.count()).where(*entered)) or 0
+
+
+async def erase_guest(
+    ledger: Ledger, server_id: int, actor_id: int, player_id: int, with_games: bool
+) -> list[Movement]:
+    """Without `with_games` the results stay, nameless, so that no opponent's rating moves."""
+    moved: list[Movement] = []
+    if with_games:
+        # A change of its own, because one that has deleted rows could not be taken back.
+        async with ledger.change(server_id, "erase a guest", actor_id) as change:
+            guest, _ = await erasable(change, player_id)
+            ids = await _result_ids(change, _games_of(guest))
+            gone = {"state": State.WITHDRAWN.value, "source": None}
+            await change.update(results, dict.fromkeys(ids, gone))
+        moved = change.moved
+    async with ledger.change(server_id, "erase a guest", actor_id) as change:
+        guest, _ = await erasable(change, player_id)
+        aliases = await erase_guest_names(change.transaction, player_id)
+        theirs = results.c.first_id.in_(aliases) | results.c.second_id.in_(aliases)
+        ids = await _result_ids(change, theirs, results.c.state == State.WITHDRAWN.value)
+        async for some in change.transaction.slices(ids):
+            about = (edits.c.subject == results.name, edits.c.row_id.in_(some))
+            cards = [about_server(server_id, f"card {result_id}") for result_id in some]
+            await change.connection.execute(edits.delete().where(*about))
+            await change.connection.execute(notes.delete().where(notes.c.key.in_(cards)))
+            await change.connection.execute(results.delete().where(results.c.id.in_(some)))
+        if with_games:
+            blank = {"start_rating": None, "prior_games": None, "pool_starts": None}
+            await change.connection.execute(
+                players.update().where(players.c.id.in_(aliases)), blank
+            )
+    ledger.announce(server_id)
+    return [movement for movement in moved if movement.name != guest.name]
+
+
+async def _result_ids(book: Book, *conditions: sa.ColumnElement[bool]) -> list[int]:
+    rows = await fetch_all(book.connection, sa.select(results.c.id).where(*conditions))
+    return [row.id for row in rows]

@@ -1,0 +1,189 @@
+"""A report may be of a game that the ledger has already. Then it confirms or disputes that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club import reporting
+from bot.club._book import live_between
+from bot.club.ledger import Book, Change, Ledger
+from bot.club.reporting import Outcome, Report
+from bot.club.values import DAYS_APART, WAITING, Member, Player, Result, State
+from bot.storage.tables import changes, edits, results
+
+_MOST_LOOKED_AT = 100
+_DISPUTING = "second report"
+
+
+class Fate(Enum):
+    NEW = auto()
+    CONFIRMED = auto()  # the earlier result counts now
+    AGREED = auto()  # the earlier result counted already, or still waits for an organiser
+    DISPUTED = auto()
+    UNCLEAR = auto()  # nothing was done: it may be the earlier game, or another
+
+
+@dataclass(frozen=True)
+class Filed:
+    fate: Fate
+    outcome: Outcome  # of the earlier result, unless the game is new
+    may_dispute: bool = False  # if it is unclear, and turns out to be the same game
+    is_certain: bool = False  # both reports gave the same link
+
+
+@dataclass(frozen=True)
+class _Earlier:
+    result: Result
+    score: float  # the new report's, from the side of this result's first player
+    days: int  # between the two
+    is_from_a_sheet: bool
+
+    @property
+    def agrees(self) -> bool:
+        return self.score == self.result.score
+
+
+async def file_report(
+    ledger: Ledger, server_id: int, reporter: Member, game: Report, is_same_game: bool = False
+) -> Filed:
+    """`is_same_game` is the reporter's answer, when an earlier call left that unclear."""
+    async with ledger.change(server_id, "report", reporter.id) as change:
+        player, opponent = await reporting._players(change, reporter, game)
+        same = results.c.source == game.source
+        for linked in await change.results(same, limit=1) if game.url else ():
+            if linked.state in WAITING and _may_confirm(change, linked, reporter):
+                return replace(await _agree(change, reporter, linked, {}), is_certain=True)
+        await reporting._free_source(change, reporter, game)
+        earlier = await _earlier(change, game, player, opponent)
+        if reporter.id in (player.user_id, opponent.user_id):
+            filed = await _as_a_player(change, reporter, game, earlier, is_same_game)
+        else:
+            filed = await _as_an_organiser(change, game, earlier)
+        if filed:
+            return filed
+        for each in earlier:
+            if _may_be_it(each, reporter):
+                return Filed(Fate.UNCLEAR, await reporting.outcome(change, each.result.id))
+        return Filed(Fate.NEW, await reporting._enter(change, reporter, game, player, opponent))
+
+
+async def file_as_another_game(
+    ledger: Ledger, server_id: int, reporter: Member, game: Report, mistaken_for: int | None
+) -> Outcome:
+    """If the report disputed a result by mistake, that goes back to how it was."""
+    async with ledger.change(server_id, "report", reporter.id) as change:
+        player, opponent = await reporting._players(change, reporter, game)
+        if mistaken_for:
+            await _detach(change, reporter, game, mistaken_for)
+        return await reporting._enter(change, reporter, game, player, opponent)
+
+
+async def _detach(change: Change, reporter: Member, game: Report, result_id: int) -> None:
+    about = (edits.c.subject == results.name, edits.c.row_id == result_id, change.own(changes))
+    query = sa.select(edits, changes.c.action, changes.c.actor_id).join(changes).where(*about)
+    last = (await change.connection.execute(query.order_by(changes.c.id.desc()).limit(1))).first()
+    if last and (last.action, last.actor_id) == (_DISPUTING, reporter.id):
+        await change.update(results, {result_id: last.before})
+    holds_link = (results.c.id == result_id, results.c.source == game.source)
+    if game.url and await change.results(*holds_link, limit=1):
+        await change.update(results, {result_id: {"source": None, "url": None}})
+
+
+async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -> list[_Earlier]:
+    """The pair's results that could be this game: the nearest day first, then the oldest."""
+    day = game.played_on.toordinal()
+    conditions = [
+        live_between(player.id, opponent.id),
+        results.c.pool == book.settings.pool(game.pool),
+        results.c.day.between(day - DAYS_APART, day + DAYS_APART),
+    ]
+    if game.url:  # another link is another game
+        conditions.append(~sa.func.coalesce(results.c.source, "").startswith("game "))
+    found = await book.results(*conditions, limit=_MOST_LOOKED_AT)
+    from_sheets = results.c.id.in_([r.id for r in found]) & results.c.source.startswith("row ")
+    rows = set(await book.connection.scalars(sa.select(results.c.id).where(from_sheets)))
+    earlier = [
+        _Earlier(
+            result,
+            game.score if result.first.id == player.id else 1 - game.score,
+            abs(result.played_on.toordinal() - day),
+            result.id in rows,
+        )
+        for result in found
+    ]
+    return sorted(earlier, key=lambda each: (each.days, each.result.id))
+
+
+async def _as_a_player(
+    change: Change, reporter: Member, game: Report, earlier: Sequence[_Earlier], is_same: bool
+) -> Filed | None:
+    unanswered = [
+        each
+        for each in earlier
+        if each.result.reporter_id in (each.result.first.user_id, each.result.second.user_id)
+        and each.result.reporter_id not in (None, reporter.id)
+        and each.result.second_score is None
+        and not each.is_from_a_sheet
+    ]
+    if agreeing := next((each for each in unanswered if each.agrees), None):
+        return await _agree(change, reporter, agreeing.result, _link(game))
+    for each in unanswered:
+        result = each.result
+        if each.days or not (
+            result.state in WAITING or await reporting._is_untouched(change, result.id)
+        ):
+            continue
+        # Where the loser reports, two losses are two games far more often than a quarrel.
+        if game.score == 0 and not is_same and result.state is State.COUNTED:
+            return Filed(Fate.UNCLEAR, await reporting.outcome(change, result.id), may_dispute=True)
+        change.action = _DISPUTING
+        await change.update(results, {result.id: {"second_score": each.score}})
+        return Filed(Fate.DISPUTED, await reporting._set_state(change, result, State.DISPUTED))
+    return None
+
+
+async def _as_an_organiser(
+    change: Change, game: Report, earlier: Sequence[_Earlier]
+) -> Filed | None:
+    """For other players, their word settles a waiting result, as a sheet does."""
+    waiting = [each for each in earlier if each.result.state in WAITING]
+    fitting = [each for each in waiting if each.agrees] + [e for e in waiting if not e.days]
+    if not fitting:
+        return None
+    change.action, result = "settle", fitting[0].result
+    await change.update(results, {result.id: {"score": fitting[0].score, **_link(game)}})
+    return Filed(Fate.CONFIRMED, await reporting._set_state(change, result, State.COUNTED))
+
+
+async def _agree(change: Change, reporter: Member, result: Result, link: dict[str, Any]) -> Filed:
+    change.action = "confirm"
+    if reporting._is_other_player(result, reporter):
+        await change.update(results, {result.id: {"second_score": result.score, **link}})
+    if result.state in WAITING and _may_confirm(change, result, reporter):
+        return Filed(Fate.CONFIRMED, await reporting._set_state(change, result, State.COUNTED))
+    return Filed(Fate.AGREED, await reporting.outcome(change, result.id))
+
+
+def _may_confirm(book: Book, result: Result, member: Member) -> bool:
+    if member.id == result.reporter_id:
+        return False
+    confirmer = reporting._confirmer(book, result)
+    return member.is_organiser or (confirmer is not None and confirmer.user_id == member.id)
+
+
+def _link(game: Report) -> dict[str, Any]:
+    return {"source": game.source, "url": game.url} if game.url else {}
+
+
+def _may_be_it(earlier: _Earlier, reporter: Member) -> bool:
+    result = earlier.result
+    if earlier.days:
+        return earlier.agrees and earlier.is_from_a_sheet
+    # Whoever has had their say on a result, and now gives another score, means another game.
+    has_spoken = result.reporter_id == reporter.id or (
+        reporting._is_other_player(result, reporter) and result.second_score is not None
+    )
+    return earlier.agrees or not has_spoken

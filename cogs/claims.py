@@ -1,0 +1,81 @@
+"""/claim: a member says which entry on the roster is theirs."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.app import Kibitz
+from bot.club import claims
+from bot.errors import KibitzError
+from cogs import _routes as routes
+from cogs._cards import AMBER, GREEN, Card, button, embed, note
+from cogs._organisers import calling_organisers
+from cogs._people import acting_member, named, server_of, suggest_guests
+from cogs._replies import reply
+from cogs._routes import Interaction
+
+
+class Claims(commands.Cog):
+    @app_commands.command()
+    @app_commands.autocomplete(name=suggest_guests)
+    async def claim(self, interaction: Interaction, name: str) -> None:
+        """Say which name on the club's roster is yours, to get its rating and games
+
+        Args:
+            name: Your name, as the club has it
+        """
+
+        async def card() -> Card:
+            async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+                entry = await claims.entry_called(book, name)
+            return await _claimed(interaction, entry.id)
+
+        await reply(interaction, card())
+
+
+@routes.I_AM.handler
+async def _i_am(interaction: Interaction, user_id: int, player_id: int) -> None:
+    if interaction.user.id != user_id:
+        raise KibitzError("That button is for somebody else. /claim finds your own name.")
+    await reply(interaction, _claimed(interaction, player_id))
+
+
+@routes.NOT_ME.handler
+async def _not_me(interaction: Interaction, one: int, other: int) -> None:
+    async def card() -> Card:
+        member, ledger = await acting_member(interaction), interaction.client.services.ledger
+        async with ledger.change(server_of(interaction), "claim", member.id) as change:
+            await claims.claim(change, member, None)
+        return note(
+            "I will not ask again. If you are on the roster under another name, use /claim."
+        )
+
+    if interaction.user.id not in (one, other):
+        raise KibitzError("That button is for somebody else.")
+    await reply(interaction, card(), private=True)
+
+
+async def _claimed(interaction: Interaction, player_id: int) -> Card:
+    member, ledger = await acting_member(interaction), interaction.client.services.ledger
+    async with ledger.change(server_of(interaction), "claim", member.id) as change:
+        others_wait = bool(await claims.open_claims(change))
+        entry = await claims.claim(change, member, player_id)
+        assert entry
+        if member.is_organiser:
+            await claims.approve(change, [(member.id, entry.id)])
+    if member.is_organiser:
+        said = f"<@{member.id}> is {named(entry)}."
+        done = embed("Claim approved", said, colour=GREEN, footer=f"Change {change.id}")
+        return Card(done, [[button("Undo", routes.UNDO.id(change.id or 0))]])
+    shown = embed(
+        "Claim sent",
+        f"<@{member.id}> says they are {named(entry)}. Once an organiser approves, the rating and "
+        "games of both are one.",
+        colour=AMBER,
+    )
+    card = Card(shown, [[button("See the claims", routes.CLAIMS.id(0))]])
+    # Once is enough, on the night when the whole club joins.
+    return card if others_wait else await calling_organisers(interaction, card, "a claim waits.")
+
+
+async def setup(bot: Kibitz) -> None:
+    await bot.add_cog(Claims())

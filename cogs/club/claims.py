@@ -1,0 +1,87 @@
+"""/club claims: members who say, or seem, to be somebody on the roster."""
+
+from collections.abc import Sequence
+
+from discord import ActionRow, ButtonStyle, SelectMenu
+
+from bot.club import claims
+from bot.club.claims import Pairing
+from cogs import _routes as routes
+from cogs._cards import MOST_OPTIONS, Card, button, embed, listed, multiple_choice, pager
+from cogs._people import named
+from cogs._replies import all_chosen, browse, edit, in_time, reply, send
+from cogs._routes import Interaction
+from cogs.club.group import change_card, changing, club, reading
+
+_ROOM = 4000
+
+
+@club.command(name="claims")
+async def show_claims(interaction: Interaction) -> None:
+    """Approve members' claims to names on the roster"""
+    await reply(interaction, _claims_card(interaction, 0), private=True)
+
+
+@routes.CLAIMS.handler
+async def _turn_claims(interaction: Interaction, page: int) -> None:
+    await browse(interaction, _claims_card(interaction, page))
+
+
+async def _claims_card(interaction: Interaction, page: int) -> Card:
+    async with reading(interaction) as book:
+        waiting = (await claims.pairings(book))[page * MOST_OPTIONS :]
+    on_page = waiting[:MOST_OPTIONS]
+    shown = embed(
+        "Claims",
+        listed(map(_line, on_page), _ROOM) or "Nothing is waiting.",
+        footer="Approving gives the member that entry's name, rating and games.",
+    )
+    options = [
+        (f"{each.member.name} is {each.entry.name}", f"{each.member.id}:{each.entry.id}")
+        for each in on_page
+    ]
+    everyone = button(f"Approve all {len(options)}", routes.APPROVE_SHOWN.id(), ButtonStyle.success)
+    rows = [
+        multiple_choice("Approve these", routes.JUDGE_CLAIMS.id(True), options),
+        multiple_choice("Reject these", routes.JUDGE_CLAIMS.id(False), options),
+        [everyone] if options else [],
+        pager(routes.CLAIMS.id, page, len(waiting) > MOST_OPTIONS),
+    ]
+    return Card(shown, rows)
+
+
+def _line(pairing: Pairing) -> str:
+    verb = "claims" if pairing.is_claimed else "has the same name as the guest"
+    return f"<@{pairing.member.id}> {verb} **{named(pairing.entry)}**"
+
+
+@routes.JUDGE_CLAIMS.handler
+async def _judge_chosen(interaction: Interaction, approves: bool) -> None:
+    await _judge(interaction, all_chosen(interaction), approves)
+
+
+@routes.APPROVE_SHOWN.handler
+async def _approve_shown(interaction: Interaction) -> None:
+    """Those on the card itself, so that none which came in since is approved unseen."""
+    assert interaction.message
+    rows = (row for row in interaction.message.components if isinstance(row, ActionRow))
+    first = next(each for row in rows for each in row.children if isinstance(each, SelectMenu))
+    await _judge(interaction, [option.value for option in first.options], approves=True)
+
+
+async def _judge(interaction: Interaction, values: Sequence[str], approves: bool) -> None:
+    pairs = [(int(user), int(player)) for user, player in (value.split(":") for value in values)]
+
+    async def cards() -> tuple[Card, Card]:
+        async with changing(interaction, "claims") as change:
+            judged = await (claims.approve if approves else claims.reject)(change, pairs)
+        verb = "is" if approves else "is not"
+        said = listed((f"<@{each.member.id}> {verb} {named(each.entry)}" for each in judged), _ROOM)
+        done = Card(embed("Claims rejected", said), private=True)
+        if approves:
+            done = change_card(change, "Claims approved", said)
+        return await _claims_card(interaction, 0), done
+
+    rest, done = await in_time(interaction, cards(), in_place=True)
+    await edit(interaction, rest)
+    await send(interaction, done)

@@ -1,0 +1,65 @@
+"""/club erase: a guest's data, at their own or a parent's request."""
+
+from discord import ButtonStyle, app_commands
+
+from bot.club.guest_erasure import erasable
+from bot.club.roster import guest_called
+from bot.erasure import erase_a_guest
+from bot.text import counted
+from cogs import _routes as routes
+from cogs._cards import AMBER, GREY, Card, button, embed
+from cogs._people import named, server_of, suggest_guests
+from cogs._replies import one_at_a_time, reply, update
+from cogs._routes import Interaction
+from cogs.club.group import add_movements, club, for_organisers, organiser, reading
+
+
+@club.command()
+@app_commands.autocomplete(guest=for_organisers(suggest_guests))
+async def erase(interaction: Interaction, guest: str) -> None:
+    """Erase a guest for good, from the history too. You are asked first
+
+    Args:
+        guest: The guest
+    """
+
+    async def card() -> Card:
+        async with reading(interaction) as book:
+            found, results = await erasable(book, (await guest_called(book, guest)).id)
+        lines = ["Their name, spellings, tags and links go, here and in the history."]
+        both = [button("Erase", routes.ERASE_GUEST.id(found.id, True), ButtonStyle.danger)]
+        if results:
+            lines.append(
+                f"Their {counted(results, 'result')} can go too, which changes their opponents' "
+                "ratings, or stay under no name."
+            )
+            both = [
+                button(label, routes.ERASE_GUEST.id(found.id, with_games), ButtonStyle.danger)
+                for label, with_games in (
+                    ("Erase with their games", True),
+                    ("Erase, and keep opponents' ratings", False),
+                )
+            ]
+        shown = embed(
+            f"Erase {named(found)}?", *lines, colour=AMBER, footer="This cannot be undone."
+        )
+        return Card(shown, [[*both, button("Cancel", routes.NEVER_MIND.id())]])
+
+    await reply(interaction, card(), private=True)
+
+
+@routes.ERASE_GUEST.handler
+async def _erase(interaction: Interaction, player_id: int, with_games: bool) -> None:
+    async def card() -> Card:
+        by, services = await organiser(interaction), interaction.client.services
+        moved = await erase_a_guest(services, server_of(interaction), by.id, player_id, with_games)
+        shown = embed(
+            "Erased",
+            "Posted messages, exported files and the host's backups still hold the name.",
+            colour=GREY,
+        )
+        add_movements(shown, moved)
+        return Card(shown)
+
+    with one_at_a_time(("erase", player_id)):
+        await update(interaction, card())

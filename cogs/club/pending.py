@@ -1,0 +1,74 @@
+"""/club pending: results that wait, to be settled one at a time or several at once."""
+
+from bot.club import corrections, reporting
+from bot.club.corrections import Ruling
+from cogs import _routes as routes
+from cogs._cards import Card, embed, listed, menu, multiple_choice, pager
+from cogs._replies import all_chosen, browse, chosen, edit, in_time, reply, send
+from cogs._results import other_version, result_card, result_line
+from cogs._routes import Interaction
+from cogs.club.corrections import label_of
+from cogs.club.group import change_card, changing, club, reading
+
+_PAGE, _ROOM = 15, 4000
+
+
+@club.command()
+async def pending(interaction: Interaction) -> None:
+    """Settle disputed and unconfirmed results"""
+    await reply(interaction, _pending_card(interaction, 0), private=True)
+
+
+@routes.PENDING.handler
+async def _turn_pending(interaction: Interaction, page: int) -> None:
+    await browse(interaction, _pending_card(interaction, page))
+
+
+async def _pending_card(interaction: Interaction, page: int) -> Card:
+    async with reading(interaction) as book:
+        waiting = await corrections.waiting_results(book, _PAGE + 1, page * _PAGE)
+    on_page = waiting[:_PAGE]
+    shown = embed(
+        "Waiting results",
+        listed(map(result_line, on_page), _ROOM) or "Nothing is waiting.",
+        footer=f"A result expires {book.settings.expiry_days} days after it was reported.",
+    )
+    options = [(label_of(r), str(r.id)) for r in on_page]
+    versions = [
+        (f"#{r.id} {r.first.name} {score} {r.second.name}", str(r.id))
+        for r in on_page
+        if (score := other_version(r))
+    ]
+    rows = [
+        multiple_choice("Confirm these", routes.RULING.id(Ruling.CONFIRM), options),
+        multiple_choice("Take the other version", routes.RULING.id(Ruling.OTHER_VERSION), versions),
+        multiple_choice("Reject these", routes.RULING.id(Ruling.REJECT), options),
+        menu("Settle one", routes.SETTLE.id(), options) if options else [],
+        pager(routes.PENDING.id, page, len(waiting) > _PAGE),
+    ]
+    return Card(shown, rows)
+
+
+@routes.RULING.handler
+async def _rule(interaction: Interaction, ruling: Ruling) -> None:
+    async def cards() -> tuple[Card, Card]:
+        ids = list(map(int, all_chosen(interaction)))
+        async with changing(interaction, "settle") as change:
+            settled = await corrections.settle(change, ids, ruling)
+        title = "Rejected" if ruling is Ruling.REJECT else "Settled"
+        done = change_card(change, title, listed(map(result_line, settled), _ROOM))
+        return await _pending_card(interaction, 0), done
+
+    rest, done = await in_time(interaction, cards(), in_place=True)
+    await edit(interaction, rest)
+    await send(interaction, done)
+
+
+@routes.SETTLE.handler
+async def _settle(interaction: Interaction) -> None:
+    async def card() -> Card:
+        async with reading(interaction) as book:
+            whole = result_card(await reporting.outcome(book, int(chosen(interaction))))
+        return Card(whole.embed, whole.rows)
+
+    await reply(interaction, card(), private=True)

@@ -1,0 +1,126 @@
+"""/club roster, tag and spelling."""
+
+from functools import partial
+from typing import Literal
+
+from discord import app_commands
+
+from bot.club import roster
+from bot.club.roster import RosterLine
+from bot.club.values import NAME_LENGTH
+from bot.scoring.rounding import whole
+from bot.text import counted, one_line
+from cogs import _routes as routes
+from cogs._cards import Card, embed, listed, pager, plain
+from cogs._people import members_among, named, suggest_players, suggest_tags
+from cogs._replies import reply, update
+from cogs._routes import Interaction
+from cogs.club.group import (
+    change_card,
+    changing,
+    club,
+    directory_of,
+    for_organisers,
+    person_called,
+    reading,
+)
+
+_PAGE, _ROOM = 15, 4096
+
+
+@club.command(name="roster")
+@app_commands.autocomplete(tag=for_organisers(suggest_tags))
+async def show_roster(interaction: Interaction, tag: str | None = None) -> None:
+    """List the club's players, with their tags and other spellings
+
+    Args:
+        tag: Only the players with this tag
+    """
+    await reply(interaction, _roster_card(interaction, tag or "", 0), private=True)
+
+
+@routes.ROSTER.handler
+async def _turn_roster(interaction: Interaction, tag: str, page: int) -> None:
+    await update(interaction, _roster_card(interaction, tag, page))
+
+
+async def _roster_card(interaction: Interaction, tag: str, page: int) -> Card:
+    async with reading(interaction) as book:
+        tag = await roster.known_tag(book, tag) if tag else ""
+        lines = await roster.roster_of(book, tag)
+    last_page = max(0, len(lines) - 1) // _PAGE
+    page, members = min(page, last_page), sum(bool(line.player.user_id) for line in lines)
+    shown = embed(
+        f"Roster · {plain(tag)}" if tag else "Roster",
+        listed(map(_line, lines[page * _PAGE : (page + 1) * _PAGE]), _ROOM)
+        or "Nobody yet. /club setup takes a list of names, and /club import a file.",
+        footer=f"Page {page + 1} of {last_page + 1} · {counted(len(lines), 'player')}, "
+        f"{members:,} on Discord",
+    )
+    return Card(shown, [pager(partial(routes.ROSTER.id, tag), page, page < last_page)])
+
+
+def _line(line: RosterLine) -> str:
+    player = line.player
+    rating = f"{whole(line.rating)}?" if line.provisional else str(whole(line.rating))
+    who = f" <@{player.user_id}>" if player.user_id else ""
+    parts = [f"**{named(player)}**{who}", rating, counted(line.games, "game")]
+    if player.tags:
+        parts.append(plain(one_line(", ".join(player.tags), 40)))
+    if player.spellings:
+        parts.append(f"also {plain(one_line(', '.join(player.spellings), 40))}")
+    return " · ".join(parts)
+
+
+@club.command(name="tag")
+@app_commands.autocomplete(
+    tag=for_organisers(suggest_tags), players=for_organisers(suggest_players)
+)
+async def tag_players(
+    interaction: Interaction, tag: str, players: str, action: Literal["add", "remove"] = "add"
+) -> None:
+    """Tag players, such as juniors, to list their standings apart
+
+    Args:
+        tag: The tag
+        players: Names or mentions, with commas between them
+        action: Whether they get the tag or lose it
+    """
+
+    async def card() -> Card:
+        directory = await directory_of(interaction)
+        people = await directory.people_called(players, partial(members_among, interaction.guild))
+        async with changing(interaction, "tag") as change:
+            changed = await roster.set_tag(change, people, tag, has=action == "add")
+        names = ", ".join(map(named, changed)) or "Nobody: it was so already."
+        title = f"{'Tagged' if action == 'add' else 'No longer tagged'} {plain(tag.lower())}"
+        return change_card(change, title, names, with_ratings=False)
+
+    await reply(interaction, card(), private=True)
+
+
+@club.command()
+@app_commands.autocomplete(player=for_organisers(suggest_players))
+async def spelling(
+    interaction: Interaction,
+    player: str,
+    spelling: app_commands.Range[str, 1, NAME_LENGTH],
+    action: Literal["add", "remove"] = "add",
+) -> None:
+    """Teach another way to write a player's name, or forget one
+
+    Args:
+        player: A mention or a name
+        spelling: How sheets write them, such as Liz
+        action: Whether it means them from now on
+    """
+
+    async def card() -> Card:
+        person = await person_called(interaction, player)
+        async with changing(interaction, "spelling") as change:
+            found = await roster.set_spelling(change, person, spelling, action == "add")
+        verb = "now means" if action == "add" else "no longer means"
+        said = f"“{plain(spelling)}” {verb} {named(found)}."
+        return change_card(change, "Spelling", said, with_ratings=False)
+
+    await reply(interaction, card(), private=True)

@@ -1,0 +1,126 @@
+"""/club close-season and edit-season."""
+
+from dataclasses import replace
+from datetime import date
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from bot.club import seasons
+from bot.club.dates import read_date, spelt_out
+from bot.club.settings import MAIN_POOL
+from bot.club.standings import placed
+from bot.club.values import NAME_LENGTH
+from bot.errors import KibitzError
+from bot.text import counted
+from cogs import _routes as routes
+from cogs._cards import Card, add_field, button, note, plain
+from cogs._leaderboard import View, season_line, season_notes, table_card, table_embed
+from cogs._people import server_of, suggest_closed_seasons
+from cogs._replies import edit, in_time, one_at_a_time, reply, send
+from cogs._routes import Interaction
+from cogs.club.group import change_card, changing, club, for_organisers, reading
+
+_Minimum = app_commands.Range[int, 0, 1000]
+
+
+@club.command(name="close-season")
+async def close(
+    interaction: Interaction, name: str, until: str | None = None, minimum: _Minimum | None = None
+) -> None:
+    """End the season, with a preview. Nothing is deleted, and ratings carry on
+
+    Args:
+        name: What to call the season that ends, such as Spring 2026
+        until: Its last day (that of its last game if left out)
+        minimum: The games it takes to be placed
+    """
+
+    async def card() -> Card:
+        async with reading(interaction) as book:
+            settings = book.settings
+            last_day = read_date(until, settings.today, settings.date_order) if until else None
+            closing = await seasons.closing(book, name, last_day, minimum)
+            table = await seasons.season_table(book, closing.season, MAIN_POOL)
+        season = closing.season
+        places = placed(table, "points", season.minimum_games)
+        notes = [*season_notes("points", season.minimum_games), "Nothing is closed yet."]
+        shown = table_embed(f"Preview: {season.name}", places, season_line, 0, notes)
+        _describe(shown, closing)
+        wanted = [season.name, season.last_day, season.minimum_games]
+        draft_id = await interaction.client.services.drafts.put(
+            interaction.user.id, {"season": wanted, "server": book.server_id}
+        )
+        go_ahead = button("Close the season", routes.CLOSE_SEASON.id(draft_id), ButtonStyle.success)
+        return Card(shown, [[go_ahead, button("Cancel", routes.NEVER_MIND.id())]])
+
+    await reply(interaction, card(), private=True)
+
+
+def _describe(shown: discord.Embed, closing: seasons.Closing) -> None:
+    last_day = spelt_out(date.fromordinal(closing.season.last_day or 1))
+    lines = [f"{counted(closing.games, 'game')} in all pools, up to {last_day}."]
+    if closing.waiting:
+        lines.append(f"{counted(closing.waiting, 'waiting result')} will join it if confirmed.")
+    if closing.later:
+        lines.append(f"The next season begins with {counted(closing.later, 'later game')}.")
+    add_field(shown, "What it holds", lines)
+
+
+@routes.CLOSE_SEASON.handler
+async def _close(interaction: Interaction, draft_id: str) -> None:
+    services = interaction.client.services
+
+    async def card() -> Card:
+        draft = await services.drafts.get(draft_id, interaction.user.id)
+        if draft["server"] != server_of(interaction):
+            raise KibitzError("That preview belongs to another server.")
+        name, last_day, minimum = draft["season"]
+        async with changing(interaction, "season") as change:
+            season_id = await seasons.close_season(
+                change, name, date.fromordinal(last_day), minimum
+            )
+            await services.drafts.use_up(draft_id, change.connection)
+        view = View(MAIN_POOL, season_id)
+        table = await table_card(services.ledger, change.server_id, view, 0, None)
+        return replace(
+            table,
+            text="The season is closed. /leaderboard season: keeps its table.",
+            rows=[*table.rows, [button("Undo", routes.UNDO.id(change.id or 0))]],
+        )
+
+    with one_at_a_time(draft_id):
+        closed = await in_time(interaction, card(), in_place=True)
+        await edit(interaction, note("Closed."))
+        await send(interaction, closed)
+
+
+@club.command(name="edit-season")
+@app_commands.autocomplete(season=for_organisers(suggest_closed_seasons))
+async def edit_season(
+    interaction: Interaction,
+    season: str,
+    name: app_commands.Range[str, 1, NAME_LENGTH] | None = None,
+    minimum: _Minimum | None = None,
+    reopen: bool = False,
+) -> None:
+    """Rename a closed season, change its minimum, or reopen it
+
+    Args:
+        season: The season
+        name: Its new name
+        minimum: The games it takes to be placed
+        reopen: Its games join the season after it
+    """
+
+    async def card() -> Card:
+        async with changing(interaction, "season") as change:
+            before = await seasons.edit_season(change, season, name, minimum, reopen)
+        lines = [f"It is now called {plain(name)}."] if name else []
+        if minimum is not None:
+            lines.append(f"A place takes {counted(minimum, 'game')}.")
+        if reopen:
+            lines.append("It is reopened: its games are part of the season after it.")
+        return change_card(change, f"Season {plain(before.name)}", *lines, with_ratings=False)
+
+    await reply(interaction, card())

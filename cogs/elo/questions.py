@@ -1,0 +1,84 @@
+"""What /elo says when a report is not simply a new game."""
+
+from dataclasses import replace
+
+from discord import ButtonStyle
+
+from bot.club.report_desk import Handled, WhichPlayer
+from bot.club.second_reports import Fate, Filed
+from bot.club.values import Result, State
+from cogs import _routes as routes
+from cogs._cards import AMBER, Card, Component, button, embed, note, plain
+from cogs._organisers import calling_organisers
+from cogs._people import named
+from cogs._replies import update
+from cogs._results import result_card, result_line
+from cogs._routes import Interaction
+
+
+def which_player_card(question: WhichPlayer) -> Card:
+    names = " or ".join(map(named, question.candidates))
+    shown = embed(
+        "Who did you play?",
+        f"Nobody here is called {plain(question.written)}. Is that {names}?",
+        colour=AMBER,
+        footer="Nothing is recorded yet.",
+    )
+    row = [
+        button(
+            player.name, routes.WHICH_PLAYER.id(question.draft_id, player.id), ButtonStyle.primary
+        )
+        for player in question.candidates
+    ]
+    row.append(button("A new guest", routes.WHICH_PLAYER.id(question.draft_id, 0)))
+    return Card(shown, [row], private=True)
+
+
+async def second_report_card(interaction: Interaction, handled: Handled) -> Card:
+    filed, draft_id = handled.filed, handled.draft_id
+    result, reporter = filed.outcome.result, plain(interaction.user.display_name)
+    another = (
+        [button("It was another game", routes.SAME_GAME.id(draft_id, False))] if draft_id else []
+    )
+    if filed.fate is Fate.UNCLEAR:
+        return _same_game_question(filed, draft_id or "", another)
+    if filed.fate is Fate.DISPUTED:
+        notice = await dispute_notice(interaction, result)
+        return replace(notice, rows=[[*notice.rows[0], *another]])
+    text = f"That game was already recorded, as #{result.id}. {reporter}'s report"
+    if result.state is not State.COUNTED:
+        waits = embed(
+            "Both players agree", result_line(result), "An organiser has yet to confirm it."
+        )
+        return Card(waits, [another], text=f"{text} agrees.")
+    verb = "confirms it" if filed.fate is Fate.CONFIRMED else "agrees, so it counts once"
+    return Card(result_card(filed.outcome).embed, [another], text=f"{text} {verb}.")
+
+
+def _same_game_question(filed: Filed, draft_id: str, another: list[Component]) -> Card:
+    shown = embed(
+        "Is that the same game?",
+        "This one is already recorded:",
+        result_line(filed.outcome.result),
+        colour=AMBER,
+        footer="Your report is not recorded yet.",
+    )
+    same = button("Same game", routes.NEVER_MIND.id())
+    if filed.may_dispute:
+        same = button("Same game: dispute it", routes.SAME_GAME.id(draft_id, True))
+    return Card(shown, [[*another, same]], private=True)
+
+
+async def dispute_notice(interaction: Interaction, result: Result) -> Card:
+    who = plain(interaction.user.display_name)
+    shown = embed(f"{who} disputes a result", result_line(result), colour=AMBER)
+    card = Card(shown, [[button("Settle", routes.PENDING.id(0), ButtonStyle.primary)]])
+    return await calling_organisers(interaction, card, "a result is disputed.")
+
+
+@routes.NEVER_MIND.handler
+async def _never_mind(interaction: Interaction) -> None:
+    async def card() -> Card:
+        return note("Nothing was changed.")
+
+    await update(interaction, card())

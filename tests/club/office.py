@@ -1,0 +1,111 @@
+"""One club's ledger, as its organiser and members use it."""
+
+import itertools
+from datetime import UTC, datetime, timedelta
+
+from bot.club import history, seasons
+from bot.club.bulk.transfers import FileOptions, Organiser, Reply, Transfers
+from bot.club.ledger import Ledger
+from bot.club.report_desk import ReportDesk
+from bot.club.reporting import Report
+from bot.club.standings import leaderboard
+from bot.club.values import Member
+from bot.processes import Processes, in_thread
+from bot.scoring.rounding import whole
+from bot.storage.drafts import DraftStore
+
+ANN, BEN = Member(10**17 + 1, "Ann"), Member(10**17 + 2, "Ben")
+OLGA = Member(10**17 + 9, "Olga", is_organiser=True)
+TODAY = datetime.now(UTC).date()
+HEADER = "Date,White,Black,Result\n"
+_events = itertools.count()
+
+
+def ago(days):
+    return TODAY - timedelta(days)
+
+
+def lines(previewed, section):
+    found = previewed.summary.sections.get(section)
+    return found.first_lines if found else []
+
+
+class _InThreads(Processes):
+    def charged_to(self, *payers):
+        return in_thread
+
+
+class Office:
+    def __init__(self, database, server=1):
+        self.database, self.server, self.ledger = database, server, Ledger(database)
+        self.transfers = Transfers(self.ledger, DraftStore(database), _InThreads())
+        self.desk = ReportDesk(self.ledger, DraftStore(database))
+        self.by = Organiser(OLGA.id, server)
+        self.members = {}  # by handle
+
+    def change(self, action="test"):
+        return self.ledger.change(self.server, action, OLGA.id)
+
+    def read(self):
+        return self.ledger.read(self.server)
+
+    async def do(self, act, *args, **given):
+        async with self.change() as change:
+            await act(change, *args, **given)
+        return change.id
+
+    async def undo(self, change_id):
+        return await self.do(history.undo, change_id)
+
+    async def sheet(self, text, day=None):
+        return await self.transfers.preview_sheet(
+            self.by, day.toordinal() if day else 0, "main", text
+        )
+
+    async def file(self, data, **given):
+        async def fetch():
+            return data.encode() if isinstance(data, str) else data
+
+        async def find(handles):
+            return {handle: self.members[handle] for handle in handles if handle in self.members}
+
+        return await self.transfers.preview_file(self.by, 0, fetch, FileOptions(**given), find)
+
+    async def answer(self, previewed, **reply):
+        return await self.transfers.answer(self.by, previewed.draft_id, Reply(**reply))
+
+    async def record(self, previewed, count_repeats=False):
+        change, _ = await self.transfers.record(self.by, previewed.draft_id, count_repeats)
+        return change.id
+
+    async def enter(self, text, day=None):
+        return await self.record(await self.sheet(text, day))
+
+    async def load(self, data, **given):
+        return await self.record(await self.file(data, **given))
+
+    async def elo(self, player, opponent, score, day=TODAY, by=None, **given):
+        game = Report(player, opponent, score, day, **{"source": f"event {next(_events)}"} | given)
+        return await self.desk.take(self.server, by or player, game)
+
+    async def ratings(self, pool="main"):
+        async with self.read() as book:
+            table = await leaderboard(book, pool)
+        assert len({row.name for row in table}) == len(table)
+        return {row.name: whole(row.rating) for row in table}
+
+    async def results(self):
+        async with self.read() as book:
+            found = sorted(await book.results(limit=1000), key=lambda result: result.id)
+        return [f"{r.first.name} {r.score:g} {r.second.name} {r.state}" for r in found]
+
+    async def player(self, name):
+        async with self.read() as book:
+            [found] = [p for p in await book.players() if p.name == name and not p.merged_into]
+        return found
+
+    async def season(self, name):
+        async with self.read() as book:
+            season = await seasons.season_called(book, name)
+            table = await seasons.season_table(book, season, "main")
+        return {row.name: (row.record.points, row.record.games, whole(row.gain)) for row in table}
