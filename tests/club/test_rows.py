@@ -146,6 +146,11 @@ def test_columns_that_hold_something_and_are_not_used_are_named():
             "White,Black,Result\n08/09/2026\nAnn,Ben,1-0\nRound 2,15/09/2026,\nAnn,Ben,1-0",
             ["2026-09-08", "2026-09-15"],
         ),
+        (
+            "White,Black,Result\nAnn,Ben,1-0\nRound 2 on 2026/09/15\n"
+            "Black,White,Result\nAnn,Ben,1-0",
+            [None, "2026-09-15"],
+        ),
         ("Last update 15.09.2026\nWhite,Black,Result\nAnn,Ben,1-0", [None]),
     ],
 )
@@ -283,6 +288,7 @@ def test_round_robin_grids(header):
 
 def test_grids_with_two_games_or_colours_or_a_slip():
     assert games(read("Name,1,2\nAnn,x,1 ½\nBen,0 ½,x")) == [WIN, DRAW]
+    assert games(read("Name,1,2\nAnn,x,1\nBen,x,x")) == [WIN]
     assert games(read("Name,1,2\nBen,x,b0\nAnn,w1,x")) == [WIN]
     assert "Ann has “1”, but Ben has “1”" in read("Name,1,2\nAnn,x,1\nBen,1,x").problems[0]
 
@@ -340,6 +346,8 @@ def test_games_from_the_sites_name_their_links_and_accounts():
         ("Rk.,Name,Rtg,Pts.\n1,Ann,1650,4", "looks like standings"),
         ("Name,Price\nTea,2", "“Name”, “Price”, but no Rating column"),
         ("Who,Rating\nAnn,1650", "but no Name column"),
+        ("1. e4 e5 2. Nf3 1-0", "moves, but no players"),
+        ("Ann - Ben 1-0\nCleo - Dev 0-1", "Use /club results"),
         ("Fruit\nApple\nPear", "no header row that I know, only “Fruit”"),
         ("Ann,win,Ben\nBen,draw,Cleo", "only games such as “Ann win Ben”"),
         ("012 Swiss\n001    1      Lee, Ann" + " " * 60 + "1.0    1     2 w 1", "report (TRF)"),
@@ -375,6 +383,15 @@ def test_of_several_ratings_the_clubs_own_or_else_the_first(header, used, rating
     batch = read(f"Name,{header}\nAnn,1600,1700")
     assert listed(batch) == [("Ann", rating)]
     assert batch.notes == [f"Of 2 rating columns, “{used}” is used."]
+
+
+def test_a_rosters_headings_and_footnotes_are_not_players():
+    batch = read("Name,Rating\nJuniors\nAnn,900\nBen\nUpdated 1 Sept 2026\n```")
+    assert listed(batch) == [("Ann", 900), ("Ben", None)] and len(batch.skipped) == 3
+
+
+def test_rounds_go_by_their_numbers():
+    assert games(read("No,Name,R2,R1\n1,Ann,D2,W2\n2,Ben,D1,L1")) == [WIN, DRAW]
 
 
 def test_rating_suffixes():

@@ -35,6 +35,7 @@ def days(batch):
         ("Ann v Ben (won by Ann)", WIN),
         ("Ann Lee v Ben Ray, Ben wins", ("Ann Lee", "Ben Ray", 0)),
         ("Ann bt Ben", WIN),
+        ("Ann --- Ben 1-0", WIN),
         ("Ann Beat Ben", WIN),
         ("Ann beat Ben 1-0", WIN),
         ("Ann - Ben (0-1)", LOSS),
@@ -82,6 +83,7 @@ def test_other_remarks_stay_out_of_names_and_are_listed(line, ignored):
     ("line", "played"),
     [
         ("Ann - Ben 1-0 x2", [WIN, WIN]),
+        ("Ann - Ben 1-0 x 2", [WIN, WIN]),
         ("Ann beat Ben twice", [WIN, WIN]),
         ("Ann 0-2 Ben", [LOSS, LOSS]),
         ("Ann beat Ben 2-0", [WIN, WIN]),

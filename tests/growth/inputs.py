@@ -144,11 +144,16 @@ _RESULTS = [
     ),
     *("2026-03-14", "14 March ", "3/4/", "12:30", "<@100000000000000000>", "Ann - Ben 1-0\n", "t"),
     *("2026-03-14,A§,Ben,1-0\n", HEADER, "Name,Rating\n"),
+    *("2w1,", "W§,", "x2 ", " won", "on ", "(W)", "1650K", "8 Sep ", "Ann,Ben,win,w\n", "A§,"),
 ]
+LOG, CROSSTABLE = "Player,Opponent,Result,Colour\n", "No,Name,Rd 1,Rd 2\n"
 _HEADS = {
     "pgn": ["", '[Result "1-0"]\n', "1. e4 e5 ", '[Site "lichess.org/abcd1234"]\n1. e4 '],
     "link": ["", "lichess.org/", "lichess.org/analysis/pgn/", "chess.com/game/live/1"],
-    "table": [HEADER, f"{HEADER}2026-03-14,Ann,Ben,", "Name,Rating\n", "", '[White "Ann"]\n'],
+    "table": [
+        *(HEADER, f"{HEADER}2026-03-14,Ann,Ben,", "Name,Rating\n", "", '[White "Ann"]\n'),
+        *(LOG, CROSSTABLE, "Name,1,2\n", "Name,Tags,Lichess\n"),
+    ],
     "workbook": [HEADER, "Name,Rating\n", ""],
 }
 _PIECES = {"text": [], "attachment": _PGN, "link": _LINKS, "pgn": _PGN}

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.growth.inputs import HEADER, READERS, Shape, shapes
+from tests.growth.inputs import CROSSTABLE, HEADER, LOG, READERS, Shape, shapes
 
 SIZES = (4000, 16_000)
 MOST_GROWTH = 4.6  # for four times the input; the square would be 16
@@ -29,6 +29,10 @@ SUSPECTS = [
     Shape("pgn", "1. e4 ", ("; foo 1. e4",)),
     Shape("sheet", "Ann", (" ",), "Ben"),
     Shape("table", f"{HEADER}2026-03-14,Ann,Ben,", ("-",), "x"),
+    Shape("table", LOG, ("Ann,Ben,win,w\n", "Ben,Ann,win,b\n")),
+    Shape("table", CROSSTABLE, ("§,A§,2w1,W§\n",)),
+    Shape("table", "", (f"{HEADER}Round §\nName,Rating\n",)),
+    Shape("sheet", "", ("8 Sep (a) Ann beat Ben on time, x2\n",)),
     Shape("date", "", ("1 ",)),
 ]
 

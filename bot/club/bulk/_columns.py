@@ -113,7 +113,7 @@ class Columns:
     def _has_rounds(self) -> bool:
         """Bare numbers may be cells of some other table, unless they count up from 1."""
         rounds = [self.header[index] for index in self.all("rounds")]
-        return rounds[:2] == ["1", "2"] or not all(map(str.isdigit, rounds))
+        return {"1", "2"} <= set(rounds) or not all(map(str.isdigit, rounds))
 
     @property
     def lists_names(self) -> bool:

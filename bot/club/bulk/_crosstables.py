@@ -24,13 +24,18 @@ class _Line(NamedTuple):
 
 def read_crosstable(batch: Batch, table: Table) -> None:
     columns = table.columns
-    rounds = sorted(columns.all("rounds"))
+    rounds = sorted(columns.all("rounds"), key=lambda index: _number(columns.header[index]))
     has_bare_numbers = all(columns.header[index].rstrip(".").isdigit() for index in rounds)
     for lines in _sections(batch, table, rounds):
         if has_bare_numbers and _is_a_grid(lines):
             _read_grid(batch, lines)
         else:
             _read_swiss(batch, lines)
+
+
+def _number(heading: str) -> int:
+    number = re.search(r"\d+", heading)
+    return int(number[0]) if number else 0
 
 
 def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[list[_Line]]:

@@ -45,7 +45,7 @@ _OTHERS = (
     ("black", "black(?:player)?id"),
     ("player", "players|members|names|(?:member|student|pupil|your|display|real)s?name|nome|имя"),
     ("player", "student|pupil|participant|teilnehmer|challenger|(?:player[1a]|p1)name|homeplayer"),
-    ("player", "firstplayer|namevorname|nomprenom|nameandsurname"),
+    ("player", "user(?:name)?|nick(?:name)?|firstplayer|namevorname|nomprenom|nameandsurname"),
     ("opponent", "opp|(?:opponents?|opp|player[2b]|p2)name|awayplayer|secondplayer|against"),
     ("result", "(?:game|match|final|your|my)(?:result|outcome)|erg|wynik|результат"),
     ("record", "wld|wdl|wl|winloss(?:draw)?|winlosedraw|windrawloss"),

@@ -82,12 +82,13 @@ def _compact(cell: str) -> str:
 
 
 def is_a_forfeit(cell: str) -> bool:
-    return _FORFEIT.fullmatch(_compact(cell)) is not None
+    """In a grid, where a bare x only fills a cell."""
+    return cell.lower() != "x" and _FORFEIT.fullmatch(_compact(cell)) is not None
 
 
 def grid_games(cell: str) -> list[Pairing] | None:
     """The row's player's games against one opponent, or None if the cell is something else."""
-    if not cell.strip(" .*-–—"):
+    if not cell.strip(" .*-–—xX"):
         return []
     if (score := own_score(cell)) is not None:
         return [Pairing(score=score)]

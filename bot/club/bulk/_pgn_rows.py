@@ -17,7 +17,8 @@ from bot.games.results import read_result
 from bot.text import counted, one_line
 
 _TAG = re.compile(
-    r"""\[[ \t]{0,9}(?:Event|Site|Date|White|Black|Result)[ \t]{0,9}["“”„«'‘’]""", re.I
+    r"""\[[ \t]{0,9}(?:Event|Site|Date|White|Black|Result|Round|Variant|FEN)[ \t]{0,9}["“”„«'‘’]""",
+    re.I,
 )
 _HEADER = ("White", "Black", "Result", "Date", "Link")
 _NEVER_FINISHED = re.compile(r"abandoned|unplayed|unterminated|no ?start|aborted", re.IGNORECASE)
@@ -42,6 +43,10 @@ def read_pgn(
         place, white, black = table.place(number), game.tag("White"), game.tag("Black")
         if why := _why_unrated(game):
             batch.skipped.append(f"{place}: {why} ({one_line(white)} – {one_line(black)})")
+            continue
+        if not (white or black):
+            said = batch.skipped if _result(game) == "*" else batch.problems
+            said.append(f"{place}: the players' names are missing.")
             continue
         written = game.tag("Date") or game.tag("UTCDate")
         # PGN writes an unknown month or day as ??, and the year alone still orders the games.

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bot.club.bulk._columns import Row, cell_at
+from bot.club.bulk._days import date_in
 from bot.club.bulk._headings import folded
 from bot.club.bulk._result_rows import literal_name
 from bot.club.bulk._scores import yes_or_no
@@ -34,13 +36,18 @@ _PROFILES = {
         r"(?:https?://)?(?:www\.)?chess\.com/(?:[a-z-]{2,5}/)?members?/([\w-]+)(?:[/?#].*)?"
     ),
 }
-_OLD_GRADES_END = 300
+_NOT_A_NAME = re.compile(
+    r"\W+|.*:|(?:junior|senior|adult|member|player|guest|reserve)s|(?:section|group|division) \w+",
+    re.IGNORECASE,
+)
+_OLD_GRADES_END, _MOST_WORDS = 300, 6
 
 
 def read_roster(batch: Batch, table: Table) -> None:
     _Roster(batch, table).read()
 
 
+@lru_cache(maxsize=4096)
 def _is_unrated(written: str) -> bool:
     return _UNRATED.fullmatch(written) is not None
 
@@ -64,6 +71,9 @@ class _Roster:
         self._established = columns.reader("established")
         self._provisional = columns.reader("provisional")
         self._sites = {site: columns.reader(site) for site in ("discord", *_PROFILES)}
+        self._has_details = columns.has_any(
+            *self._sites, "id", "tags", "games", "games_included", "established", "provisional"
+        )
         self._seen: dict[tuple[int | str, str | None], Listing] = {}
         self._from_current = 0
 
@@ -119,21 +129,22 @@ class _Roster:
                 raise KibitzError("the name is missing.")
             self._batch.skipped.append(f"{place}, “{one_line(joined(row))}”: no name")
             return
+        if not self._is_export and len(row) - row.count("") == 1 and _is_text(joined(row)):
+            self._batch.skipped.append(f"{place}, “{one_line(joined(row))}”: text, not a player")
+            return
         if any(row[self._columns.width :]) and not _number(written):
             raise KibitzError("there are more cells than headings. Is a comma part of a name?")
         rating, games = _rating(written)
-        listing = Listing(
-            name,
-            rating,
-            self._games_played(row, games),
-            self._pool(row).lower() or None,
-            is_start=self._start is not None and not takes_current,
-            games_included=_count(self._included(row)) or 0,
-            handles=tuple(self._handles(place, row)),
-            tags=tuple(
-                dict.fromkeys(filter(None, map(one_line, re.split("[,;]", self._tags(row)))))
-            ),
-        )
+        is_start = self._start is not None and not takes_current
+        listing = Listing(name, rating, games, self._pool(row).lower() or None, is_start)
+        if self._has_details:
+            tags = map(one_line, re.split("[,;]", self._tags(row)))
+            listing = listing._replace(
+                games=self._games_played(row, games),
+                games_included=_count(self._included(row)) or 0,
+                handles=tuple(self._handles(place, row)),
+                tags=tuple(dict.fromkeys(filter(None, tags))),
+            )
         key = name.user_id or name_key(name.text), listing.pool
         earlier = self._seen.setdefault(key, listing)
         if earlier.rating != rating and not self._is_export:
@@ -151,8 +162,8 @@ class _Roster:
         if self._is_export:
             return literal_name(text, self._id(row))
         user_id = self._id(row)
-        if not Name.read("", user_id).user_id:
-            user_id = self._sites["discord"](row)
+        if (discord := self._sites["discord"](row)) and not Name.read("", user_id).user_id:
+            user_id = discord
         return Name.read(text, user_id)
 
     def _games_played(self, row: Row, by_suffix: int | None) -> int | None:
@@ -174,6 +185,11 @@ class _Roster:
                 self._batch.ignored.append(f"{place}: “{one_line(written)}” is not an account")
 
 
+def _is_text(cell: str) -> bool:
+    """A heading or a footnote, which would otherwise pass for an unrated player."""
+    return bool(_NOT_A_NAME.fullmatch(cell) or date_in(cell)) or len(cell.split()) > _MOST_WORDS
+
+
 def _handle(site: str, text: str) -> str | None:
     name = text.removeprefix("@")
     if site == "discord":
@@ -185,6 +201,7 @@ def _handle(site: str, text: str) -> str | None:
     return name if USERNAME.fullmatch(name) else None
 
 
+@lru_cache(maxsize=4096)
 def _rating(written: str) -> tuple[float | None, int | None]:
     """The rating, and the games that its suffix says it rests on."""
     if _is_unrated(written):

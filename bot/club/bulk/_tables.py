@@ -11,7 +11,7 @@ from bot.club.values import name_key
 from bot.games.results import SCORE
 from bot.text import one_line
 
-_HEADER_ROWS, _MOST_NAMED = 30, 12
+_HEADER_ROWS, _MOST_NAMED, _MOST_TITLES = 30, 12, 3
 HAS_A_SCORE = re.compile(rf"(?<![\w/.:-])(?:{SCORE})(?![\w/:-])")
 _RULE = re.compile(r"[-=_:+| ]{9,}")
 _NEEDED = (
@@ -91,13 +91,27 @@ def _divided(first: Table, rows: Rows) -> list[Table]:
         row = numbered[1]
         if row == table.columns.header:
             continue
-        if is_export or row[0][:1].isdigit():  # as most rows begin, and no header does
+        if is_export or _is_plainly_data(row):
             table.rows.append(numbered)
         elif _has_headings(row) and (holds := (columns := Columns(row)).holds):
-            tables.append(table := Table(holds, columns, [], first.sheet))
+            titles = _take_titles(table.rows) if table.holds == "results" else []
+            tables.append(table := Table(holds, columns, [], first.sheet, titles))
         elif not _is_a_rule(row):
             table.rows.append(numbered)
     return tables
+
+
+def _is_plainly_data(row: Row) -> bool:
+    """A quick look, which settles most rows: no header begins with a number or ends in a rating."""
+    return row[0][:1].isdigit() or (len(row[-1]) > 2 and row[-1].isdigit())
+
+
+def _take_titles(rows: Rows) -> Rows:
+    """The last rows of a table, if they have a single cell, head the next one."""
+    titles: Rows = []
+    while rows and len(set(filter(None, rows[-1][1]))) == 1 and len(titles) < _MOST_TITLES:
+        titles.append(rows.pop())
+    return titles[::-1]
 
 
 def _has_headings(row: Row) -> bool:
@@ -141,6 +155,8 @@ def why_no_table(sheets: Iterable[Rows]) -> str:
     tops = [row for rows in sheets for _, row in rows[:_HEADER_ROWS]]
     if not tops:
         return f"I found no header row: the file is empty. {_NEEDED}"
+    if re.search(r"\b1\. ?\S?[a-h][a-h1-8]", joined(tops[0])):
+        return "I found moves, but no players. A PGN needs the tags White, Black and Result."
     nearest = max(tops, key=_known_headings)
     if _known_headings(nearest) < 2 and any(map(_has_a_result, tops[:2])):
         return (
@@ -149,6 +165,8 @@ def why_no_table(sheets: Iterable[Rows]) -> str:
             "Result."
         )
     if not _known_headings(nearest):
+        if sum(len(row) == 1 and bool(HAS_A_SCORE.search(row[0])) for row in tops) > 1:
+            return "I found no header row: these look like typed results. Use /club results."
         nearest = max(tops[:5], key=lambda row: sum(map(bool, row)))
     cells = [f"“{one_line(cell, 24)}”" for cell in nearest if cell]
     found = ", ".join(cells[:_MOST_NAMED]) + (" and more" if len(cells) > _MOST_NAMED else "")

@@ -12,11 +12,12 @@ from bot.text import one_line
 _DASH = f"[{DASHES}]"
 _TO = rf" ?[{DASHES}:/] ?"
 FORFEIT = (
-    rf"\+{_TO}{_DASH}{{1,2}}|{_DASH}{{1,2}}{_TO}[+{DASHES}]|\+ ?{_DASH}{{1,2}}|{_DASH}{{1,2}} ?\+"
-    rf"|0 ?[{DASHES}:] ?0|[01] ?[fdx]f? ?[{DASHES}:] ?[01](?: ?[fdx]f?)?"
-    rf"|[01] ?[{DASHES}:] ?[01] ?\(?(?:f|ff|d|k|x|wo|def|dflt)\)?"
+    rf"\+{_TO}{_DASH}{{1,2}}|{_DASH}{{1,2}}{_TO}\+|\+ ?{_DASH}{{1,2}}|{_DASH}{{1,2}} ?\+"
+    rf"|{_DASH}(?: ?[/:] ?| {_DASH} ){_DASH}|0 ?[{DASHES}:] ?0"
+    rf"|[01] ?[fdx]f? ?[{DASHES}:] ?[01](?: ?[fd]f?|x)?"
+    rf"|[01] ?[{DASHES}:] ?[01](?:x| ?\(?(?:f|ff|d|k|wo|def|dflt)\)?)"
     rf"|[01] ?\((?:f|d|def)\) ?[{DASHES}:] ?[01](?: ?\((?:f|d|def)\))?"
-    rf"|[1+]{_TO}f|f{_TO}[1+f]"
+    rf"|[1+][{DASHES}:/]f|f[{DASHES}:/][1+f]"
 )
 FORFEIT_WORDS = (
     r"(?<!time )forfeit(?:ed|s)?(?! on time)|forfait|default(?:ed|s)?|walk ?over|w/o|w\.o\.?"
@@ -30,7 +31,7 @@ _ONLY_A_BYE = re.compile(
     rf"\W*(?:(?:half|full|zero|1/2|½|[01])[ -](?:point |pt )?)?(?:{BYE})\W*", re.IGNORECASE
 )
 _FORFEITED = re.compile(rf"^(?:{FORFEIT}|\+)$|\b(?:{FORFEIT_WORDS})\b", re.IGNORECASE)
-_NO_RESULT_YET = re.compile(rf"{UNPLAYED}|{_DASH}|vs?\.?|:|pending|scheduled", re.IGNORECASE)
+_NO_RESULT_YET = re.compile(rf"{UNPLAYED}|{_DASH}+|vs?\.?|:|pending|scheduled", re.IGNORECASE)
 _MENTION = re.compile(r"<@!?(\d{15,19})>")
 
 
