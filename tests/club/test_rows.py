@@ -124,6 +124,9 @@ def test_rows_that_are_not_rated(row, why):
 def test_columns_that_hold_something_and_are_not_used_are_named():
     batch = read("Bo.,White,Black,Result,Opening,Spare,\n1,Ann,Ben,1-0,French,,x")
     assert batch.ignored == ["Columns not used: Bo., Opening, column 7 (no heading)"]
+    obeyed = "White,Black,Result,Note\nAnn,Ben,1-0,unrated\n"
+    assert read(obeyed).ignored == []
+    assert read(obeyed + "Ann,Ben,1-0,sharp").ignored == ["Columns not used: Note"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date
 from functools import lru_cache
 
-from bot.club.bulk._columns import Row
+from bot.club.bulk._columns import Row, cell_at
 from bot.club.bulk._days import ROUND, WEEKDAY, Calendar, all_readings, date_in
 from bot.club.bulk._headings import folded
 from bot.club.bulk._repeats import Side, drop_other_sides, drop_repeated_links
@@ -125,6 +125,12 @@ class _Results:
         if self._sides:
             is_a_log = _OPPONENT.match(folded(columns.cell(columns.header, "opponent")))
             self._entries = drop_other_sides(batch, self._entries, self._sides, bool(is_a_log))
+            if len(self._entries) < len(self._sides):
+                columns.used.update(columns.all("game")[:1], columns.all("round")[:1])
+        for index in self._remarks:
+            remarks = filter(None, (cell_at(row, index) for _, row in self._table.rows))
+            if all(map(_NOT_RATED.fullmatch, remarks)):
+                columns.used.add(index)
         if len(batch.links) == links_before:
             columns.used.difference_update(columns.all("link"))
         elif not self._is_export:
