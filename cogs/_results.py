@@ -1,8 +1,9 @@
 """A reported result as a line, and as a message with its buttons."""
 
-from discord import ActionRow, ButtonStyle, Message
+from discord import ActionRow, ButtonStyle, Embed, Message
 
 from bot.club.dates import spelt_out
+from bot.club.ledger import Change
 from bot.club.reporting import Outcome
 from bot.club.settings import MAIN_POOL
 from bot.club.values import LIVE, WAITING, Result, State, score_text
@@ -90,4 +91,16 @@ def _buttons(result: Result) -> list[Component]:
         row.append(button(label, routes.WITHDRAW.id(result.id)))
     if result.url:
         row.append(button("Review", routes.REVIEW_RESULT.id(result.id)))
+    return row
+
+
+def ways_back(shown: Embed, change: Change) -> list[Component]:
+    """A change's buttons. If it voided doubles, the embed is made to say so."""
+    if not change.id:
+        return []
+    row = [button("Undo", routes.UNDO.id(change.id))]
+    if change.doubles:
+        lines = [f"#{each.dropped} is voided: it repeats #{each.kept}." for each in change.doubles]
+        add_field(shown, "Recorded under both names", lines)
+        row.append(button("Those were different games", routes.NOT_DOUBLES.id(change.id)))
     return row

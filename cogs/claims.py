@@ -6,11 +6,13 @@ from discord.ext import commands
 from bot.app import Kibitz
 from bot.club import claims
 from bot.errors import KibitzError
+from bot.text import one_line
 from cogs import _routes as routes
 from cogs._cards import AMBER, GREEN, Card, button, embed, note
 from cogs._organisers import calling_organisers
 from cogs._people import acting_member, named, server_of, suggest_guests
 from cogs._replies import reply
+from cogs._results import ways_back
 from cogs._routes import Interaction
 
 
@@ -26,8 +28,12 @@ class Claims(commands.Cog):
 
         async def card() -> Card:
             async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-                entry = await claims.entry_called(book, name)
-            return await _claimed(interaction, entry.id)
+                entries, is_exact = await claims.entries_like(book, name)
+            if is_exact:
+                return await _claimed(interaction, entries[0].id)
+            user_id = interaction.user.id
+            row = [button(f"I am {e.name}", routes.I_AM.id(user_id, e.id)) for e in entries]
+            return note(f"The roster has nobody called “{one_line(name)}”. Is this you?", row)
 
         await reply(interaction, card())
 
@@ -65,7 +71,7 @@ async def _claimed(interaction: Interaction, player_id: int) -> Card:
     if member.is_organiser:
         said = f"<@{member.id}> is {named(entry)}."
         done = embed("Claim approved", said, colour=GREEN, footer=f"Change {change.id}")
-        return Card(done, [[button("Undo", routes.UNDO.id(change.id or 0))]])
+        return Card(done, [ways_back(done, change)])
     shown = embed(
         "Claim sent",
         f"<@{member.id}> says they are {named(entry)}. Once an organiser approves, the rating and "

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from bot.club._book import Book
 from bot.club._careers import Movement, Stale, everything, refresh
+from bot.club._doubles import Double
 from bot.club._seal import Unfinished, note_of, seal, write_rows
 from bot.club.names import club_name
 from bot.club.settings import MAIN_POOL
@@ -42,6 +43,7 @@ class Change(Book):
         self.action, self._actor_id, self._run = action, actor_id, run
         self.id: int | None = None  # stays None if nothing changed
         self.moved: list[Movement] = []
+        self.doubles: list[Double] = []  # games that a merge showed to be there twice
         self._stale: dict[str, Stale] = {}
         self._everything_stale = self._is_partly_committed = False
         self._first_settings = book.settings

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from bot.club.settings import MAIN_POOL
 from bot.club.values import Player, name_key, turned
 from bot.errors import KibitzError
 from bot.text import one_line
@@ -48,12 +49,15 @@ def merged(target: Player, guest: Player, takes_name: bool) -> dict[str, Any]:
     """The target's columns with the guest joined. Where both have a rating, its own stays."""
     name = guest.name if takes_name else target.name
     rated = guest if target.start_rating is None else target
+    starts = dict(guest.pool_starts)
+    if rated is target:
+        starts.pop(MAIN_POOL, None)
     return {
         "name": name,
         "on_roster": target.on_roster or guest.on_roster or takes_name,
         "start_rating": rated.start_rating,
         "prior_games": rated.prior_games or target.prior_games,
-        "pool_starts": {**guest.pool_starts, **target.pool_starts},
+        "pool_starts": {**starts, **target.pool_starts},
         "spellings": with_spellings(target, [*guest.spellings, target.name], name),
         "tags": sorted({*target.tags, *guest.tags})[:MOST_TAGS],
         "handles": with_handles(target, guest.handles),

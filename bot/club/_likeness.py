@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import cache, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
+from nicknames import NickNamer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -15,14 +17,16 @@ _T = TypeVar("_T")
 _MOST_COMPARISONS = 400_000  # about a second
 _SCANNED_FOR_ONE = 100  # RapidFuzz scans so many names in the time of one comparison here
 _STEM = 3  # letters that two words must share before they are compared
+_GENERATIONS = ("jr", "jnr", "junior", "sr", "snr", "senior")
 
 
 class Likeness(IntEnum):
     NONE = 0
-    POSSIBLE = 1  # worth a question, but as likely to be somebody else
-    SLIP = 2
-    SHORT_FORM = 3
-    SAME = 4  # but for accents, spacing or the order of the words
+    SURNAME = 1  # a relative, or a nickname that no list has
+    POSSIBLE = 2  # worth a question, but as likely to be somebody else
+    SLIP = 3
+    SHORT_FORM = 4
+    SAME = 5  # but for accents, spacing or the order of the words
 
 
 class _Parts(NamedTuple):
@@ -36,6 +40,19 @@ class _Parts(NamedTuple):
         bare = "".join(c for c in decomposed if not unicodedata.combining(c))
         words = re.findall(r"[^\W\d_]+", bare)
         return cls(words, "".join(words), " ".join(re.findall(r"\d+", bare)))
+
+    @property
+    def without_generation(self) -> list[str]:
+        return [word for word in self.words if word not in _GENERATIONS] or self.words
+
+
+_nicknames = cache(NickNamer)
+
+
+@lru_cache(maxsize=4096)
+def _other_forms(given: str) -> frozenset[str]:
+    """Of an English given name: Elizabeth for Liz, and Liz for Elizabeth."""
+    return frozenset(_nicknames().canonicals_of(given) | _nicknames().nicknames_of(given))
 
 
 def _likeness(one: _Parts, other: _Parts) -> Likeness:
@@ -53,10 +70,20 @@ def _likeness(one: _Parts, other: _Parts) -> Likeness:
     is_swap = sorted(one.letters) == sorted(other.letters)
     if (slips == 1 and (length >= 4 or is_swap)) or (slips == 2 and length >= 8):
         return Likeness.POSSIBLE
-    has_surname = min(len(one.words), len(other.words)) > 1 and len(one.words[-1]) > 1
-    if has_surname and (one.letters[0], one.words[-1]) == (other.letters[0], other.words[-1]):
-        return Likeness.POSSIBLE  # Mike Smith and Michael Smith
-    return Likeness.NONE
+    return _likeness_of_words(*sorted((one.without_generation, other.without_generation), key=len))
+
+
+def _likeness_of_words(short: Sequence[str], full: Sequence[str]) -> Likeness:
+    is_nickname = full[0] in _other_forms(short[0])
+    if len(short) == 1:
+        slips = (OSA.distance(short[0], word) for word in full if len(word) >= 5)
+        is_near = is_nickname or short[0] in full or min(slips, default=2) == 1
+        return Likeness.POSSIBLE if is_near else Likeness.NONE
+    if is_nickname and full[-1].startswith(short[-1]):
+        return Likeness.SHORT_FORM
+    if short[-1] != full[-1] or len(short[-1]) == 1:
+        return Likeness.NONE
+    return Likeness.POSSIBLE if short[0][0] == full[0][0] else Likeness.SURNAME
 
 
 def _shortens(short: Sequence[str], full: Sequence[str]) -> bool:
@@ -107,7 +134,7 @@ class Lookalikes(Generic[_T]):
             return indexes
         # "Player 1" is not "Player 2", but "ann92" may be Ann.
         for digits in {parts.digits, ""} & self._letters.keys() if parts.digits else self._letters:
-            for word in parts.words:
+            for word in {*parts.words, *(_other_forms(parts.words[0]) if parts.words else ())}:
                 indexes.update(self._by_stem[digits].get(word[:_STEM], ()))
             letters = self._letters[digits]
             close = process.extract(

@@ -68,19 +68,19 @@ def _claim_of(book: Book, user_id: int) -> sa.Select[int]:
     return sa.select(claims.c.user_id).where(book.own(claims), claims.c.user_id == user_id)
 
 
-async def entry_called(book: Book, text: str) -> Player:
-    """A guest, by any name that is theirs."""
+async def entries_like(book: Book, text: str) -> tuple[list[Player], bool]:
+    """The guests whom a name may mean, and whether it is the first one's own."""
     directory, name = Directory(await known_players(book)), Name(one_line(text, NAME_LENGTH))
     exact = await asyncio.to_thread(directory.exact, name)
     if guests := [player for player in exact if not (player.user_id or player.erased)]:
-        return guests[0]
+        return guests, True
     if exact:
         raise KibitzError(
             f"{exact[0].name} is a member already. If that is wrong, ask an organiser."
         )
-    near = [p.name for p in await asyncio.to_thread(directory.near, name) if not p.user_id]
-    advice = f"Do you mean {' or '.join(near)}?" if near else "Pick a name from the list."
-    raise KibitzError(f"The roster has nobody called “{name.text}”. {advice}")
+    if near := [p for p in await asyncio.to_thread(directory.near, name) if not p.user_id]:
+        return near, False
+    raise KibitzError(f"The roster has nobody called “{name.text}”. Pick a name from the list.")
 
 
 async def claim(change: Change, member: Member, player_id: int | None) -> Player | None:

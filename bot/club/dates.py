@@ -115,6 +115,8 @@ def read_date(text: str | None, today: date, order: Order | None = None) -> date
     word = (text or "today").strip().lower()
     if word in ("today", "yesterday"):
         return today - timedelta(days=word == "yesterday")
+    if word.startswith("last ") and word[5:] in _WEEKDAYS:
+        return read_date(word[5:], today - timedelta(days=1))
     if word in _WEEKDAYS:
         return today - timedelta(days=(today.weekday() - _WEEKDAYS.index(word)) % 7)
     found = readings(word) or _latest_readings(word, today)

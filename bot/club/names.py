@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from bot.club._likeness import Lookalikes
+from bot.club._likeness import Likeness, Lookalikes
 from bot.club.bulk.batch import Name
 from bot.club.values import Guest, Member, MembersAmong, Person, Player, name_key, turned
 from bot.errors import KibitzError
@@ -89,6 +89,12 @@ class Directory:
 
     def near(self, name: Name) -> list[Player]:
         return list(self._lookalikes.like(name.text))[:_MOST_SUGGESTIONS]
+
+    def rivals(self, text: str, remembered: Player) -> list[Player]:
+        """A short form that was accepted once may have come to fit somebody else too."""
+        alike = {} if self.is_own_name(text) else self._lookalikes.like(text)
+        rivals = [p for p in alike if p != remembered and alike[p] >= Likeness.SHORT_FORM]
+        return rivals[: _MOST_SUGGESTIONS - 1]
 
     def mistakable_for(self, person: Person) -> list[Player]:
         """Whom a guest who is not known yet may have been meant for."""

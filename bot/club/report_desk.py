@@ -47,12 +47,10 @@ class ReportDesk:
             name = Name(one_line(game.opponent.name, NAME_LENGTH))
             async with self._ledger.read(server_id) as book:
                 found, known = await book.find(game.opponent), await known_players(book)
-            if found not in known:
-                near = await asyncio.to_thread(_near, known, name)
-                own_id, _ = _stored(game.player)
-                if others := [p for p in near if not p.user_id or p.user_id != own_id]:
-                    draft_id = await self._keep(server_id, reporter, game)
-                    return WhichPlayer(name.text, others, draft_id)
+            near = await asyncio.to_thread(_in_question, known, name, found)
+            own_id, _ = _stored(game.player)
+            if others := [p for p in near if not p.user_id or p.user_id != own_id]:
+                return WhichPlayer(name.text, others, await self._keep(server_id, reporter, game))
         return await self._file(server_id, reporter, game)
 
     async def identify(
@@ -82,10 +80,10 @@ class ReportDesk:
         if is_same_game:
             handled = await self._file(server_id, reporter, game, is_same_game=True)
         else:
-            entered = await file_as_another_game(
+            filed = await file_as_another_game(
                 self._ledger, server_id, reporter, game, mistaken_for
             )
-            handled = Handled(Filed(Fate.NEW, entered), None)
+            handled = Handled(filed, None)
         await self._drafts.discard(draft_id)
         return handled
 
@@ -136,6 +134,9 @@ def _stored(person: Person) -> tuple[int | None, str]:
     return person.id if isinstance(person, Member) else None, person.name
 
 
-def _near(known: Sequence[Player], name: Name) -> list[Player]:
+def _in_question(known: Sequence[Player], name: Name, found: Player | None) -> list[Player]:
     directory = Directory(known)
-    return directory.exact(name) or directory.near(name)
+    if found is None or found.id not in directory.by_id:
+        return directory.exact(name) or directory.near(name)
+    rivals = directory.rivals(name.text, found)
+    return [found, *rivals] if rivals else []

@@ -180,14 +180,12 @@ def _require_state(result: Result, *allowed: State) -> None:
 
 
 async def _is_fresh(book: Book, result_id: int) -> bool:
+    history = sa.select(sa.func.count()).where(
+        edits.c.subject == "results", edits.c.row_id == result_id
+    )
     recent = results.c.reported_at > now() - UNDO_WINDOW
-    is_recent = bool(await book.results(results.c.id == result_id, recent, limit=1))
-    return is_recent and await _is_untouched(book, result_id)
-
-
-async def _is_untouched(book: Book, result_id: int) -> bool:
-    about = (edits.c.subject == results.name, edits.c.row_id == result_id)
-    return await book.connection.scalar(sa.select(sa.func.count()).where(*about)) == 1
+    untouched = await book.connection.scalar(history) == 1
+    return untouched and bool(await book.results(results.c.id == result_id, recent, limit=1))
 
 
 async def _set_state(change: Change, result: Result, state: State) -> Outcome:

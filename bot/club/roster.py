@@ -1,19 +1,30 @@
 """Organisers look after the players: names, merges, tags and starting ratings."""
 
+import asyncio
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from bot.club import _details
+from bot.club import _details, _doubles
 from bot.club.ledger import Book, Change
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import known_players, leaderboard
-from bot.club.values import LIVE, NAME_LENGTH, Guest, Person, Player, State, name_key, turned
+from bot.club.values import (
+    LIVE,
+    NAME_LENGTH,
+    Guest,
+    Person,
+    Player,
+    Result,
+    State,
+    name_key,
+    turned,
+)
 from bot.errors import KibitzError
 from bot.ratings.elo import PROVISIONAL_GAMES
 from bot.storage.database import fetch_all
-from bot.storage.tables import players, results
+from bot.storage.tables import changes, edits, players, results
 from bot.text import one_line
 
 
@@ -110,9 +121,11 @@ async def _merge(change: Change, guest: Player, target: Player, is_club_name: bo
         raise KibitzError("Those are the same player already.")
     if guest.erased or target.erased:
         raise KibitzError("An erased guest cannot be merged.")
-    query = sa.select(*results.c["id", "first_id", "second_id", "state"]).where(_games_of(guest))
+    query = sa.select(*results.c[_doubles.COLUMNS]).order_by(results.c.id)
     async with change.transaction.aside():
-        games = await fetch_all(change.connection, query)
+        games = await fetch_all(change.connection, query.where(_games_of(guest)))
+        own = await fetch_all(change.connection, query.where(_games_of(target)))
+        doubles = await asyncio.to_thread(_doubles.doubles, guest.id, games, target.id, own)
     moved = {}
     for row in games:
         if target.id not in (row.first_id, row.second_id):
@@ -123,11 +136,28 @@ async def _merge(change: Change, guest: Player, target: Player, is_club_name: bo
                 "If they are one person, void that first."
             )
     await change.update(results, moved)
+    await change.update(results, {each.dropped: {"state": State.VOID.value} for each in doubles})
+    change.doubles += doubles
     takes_name = is_club_name and target.user_id is not None and not target.on_roster
     joined = _details.merged(target, guest, takes_name)
     await change.update(players, {guest.id: {"merged_into": target.id}, target.id: joined})
     [now] = await change.players(players.c.id == target.id)
     return now
+
+
+async def count_doubles(change: Change, merge_id: int) -> list[Result]:
+    """The results that a merge voided as doubles were games of their own after all."""
+    made = (changes.c.id == merge_id, change.own(changes), changes.c.undone_by.is_(None))
+    voided = edits.c.after["state"].as_string() == State.VOID.value
+    query = sa.select(edits).join(changes).where(*made, edits.c.subject == results.name, voided)
+    was = {edit.row_id: edit.before["state"] for edit in await change.connection.execute(query)}
+    chosen = results.c.id.in_(was)
+    if not (
+        still := await change.results(chosen, results.c.state == State.VOID.value, limit=len(was))
+    ):
+        raise KibitzError("Those results have been changed since. See /club history.")
+    await change.update(results, {result.id: {"state": was[result.id]} for result in still})
+    return await change.results(chosen, limit=len(was))
 
 
 async def set_start_rating(

@@ -11,11 +11,11 @@ from bot.club import reporting
 from bot.club._book import live_between
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.reporting import Outcome, Report
-from bot.club.values import DAYS_APART, WAITING, Member, Player, Result, State
+from bot.club.values import DAYS_APART, DAYS_LATE, WAITING, Member, Player, Result, State
 from bot.storage.tables import changes, edits, results
 
 _MOST_LOOKED_AT = 100
-_DISPUTING = "second report"
+_BY_A_REPORT = _SECOND_REPORT, _SETTLING = "second report", "settle"
 
 
 class Fate(Enum):
@@ -32,6 +32,7 @@ class Filed:
     outcome: Outcome  # of the earlier result, unless the game is new
     may_dispute: bool = False  # if it is unclear, and turns out to be the same game
     is_certain: bool = False  # both reports gave the same link
+    waits_again: Outcome | None = None  # the result that a new game was mistaken to confirm
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class _Earlier:
     result: Result
     score: float  # the new report's, from the side of this result's first player
     days: int  # between the two
-    is_from_a_sheet: bool
+    is_entered: bool  # from a sheet or a file, or by somebody who did not play
 
     @property
     def agrees(self) -> bool:
@@ -54,7 +55,14 @@ async def file_report(
         player, opponent = await reporting._players(change, reporter, game)
         same = results.c.source == game.source
         for linked in await change.results(same, limit=1) if game.url else ():
-            if linked.state in WAITING and _may_confirm(change, linked, reporter):
+            is_first_word = (
+                linked.state is State.COUNTED
+                and linked.second_score is None
+                and reporting._is_other_player(linked, reporter)
+            )
+            if is_first_word or (
+                linked.state in WAITING and _may_confirm(change, linked, reporter)
+            ):
                 return replace(await _agree(change, reporter, linked, {}), is_certain=True)
         await reporting._free_source(change, reporter, game)
         earlier = await _earlier(change, game, player, opponent)
@@ -72,24 +80,28 @@ async def file_report(
 
 async def file_as_another_game(
     ledger: Ledger, server_id: int, reporter: Member, game: Report, mistaken_for: int | None
-) -> Outcome:
-    """If the report disputed a result by mistake, that goes back to how it was."""
+) -> Filed:
+    """Whatever the report did to the result that it was mistaken for is taken back."""
     async with ledger.change(server_id, "report", reporter.id) as change:
         player, opponent = await reporting._players(change, reporter, game)
-        if mistaken_for:
-            await _detach(change, reporter, game, mistaken_for)
-        return await reporting._enter(change, reporter, game, player, opponent)
+        waits_again = mistaken_for and await _detach(change, reporter, game, mistaken_for)
+        entered = await reporting._enter(change, reporter, game, player, opponent)
+        earlier = await reporting.outcome(change, mistaken_for or 0) if waits_again else None
+        return Filed(Fate.NEW, entered, waits_again=earlier)
 
 
-async def _detach(change: Change, reporter: Member, game: Report, result_id: int) -> None:
+async def _detach(change: Change, reporter: Member, game: Report, result_id: int) -> bool:
+    """Returns whether the result counted, and now waits again."""
     about = (edits.c.subject == results.name, edits.c.row_id == result_id, change.own(changes))
     query = sa.select(edits, changes.c.action, changes.c.actor_id).join(changes).where(*about)
     last = (await change.connection.execute(query.order_by(changes.c.id.desc()).limit(1))).first()
-    if last and (last.action, last.actor_id) == (_DISPUTING, reporter.id):
+    if last and last.action in _BY_A_REPORT and last.actor_id == reporter.id:
         await change.update(results, {result_id: last.before})
+        return last.after.get("state") == State.COUNTED and last.before["state"] in WAITING
     holds_link = (results.c.id == result_id, results.c.source == game.source)
     if game.url and await change.results(*holds_link, limit=1):
         await change.update(results, {result_id: {"source": None, "url": None}})
+    return False
 
 
 async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -> list[_Earlier]:
@@ -98,7 +110,7 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
     conditions = [
         live_between(player.id, opponent.id),
         results.c.pool == book.settings.pool(game.pool),
-        results.c.day.between(day - DAYS_APART, day + DAYS_APART),
+        results.c.day.between(day - DAYS_LATE, day + DAYS_APART),
     ]
     if game.url:  # another link is another game
         conditions.append(~sa.func.coalesce(results.c.source, "").startswith("game "))
@@ -110,7 +122,7 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
             result,
             game.score if result.first.id == player.id else 1 - game.score,
             abs(result.played_on.toordinal() - day),
-            result.id in rows,
+            result.id in rows or result.reporter_id not in (player.user_id, opponent.user_id),
         )
         for result in found
     ]
@@ -123,23 +135,22 @@ async def _as_a_player(
     unanswered = [
         each
         for each in earlier
-        if each.result.reporter_id in (each.result.first.user_id, each.result.second.user_id)
-        and each.result.reporter_id not in (None, reporter.id)
+        if each.result.reporter_id not in (None, reporter.id)
         and each.result.second_score is None
-        and not each.is_from_a_sheet
+        and not each.is_entered
+        and each.days <= DAYS_APART
     ]
     if agreeing := next((each for each in unanswered if each.agrees), None):
         return await _agree(change, reporter, agreeing.result, _link(game))
     for each in unanswered:
         result = each.result
-        if each.days or not (
-            result.state in WAITING or await reporting._is_untouched(change, result.id)
-        ):
+        counts = result.state is State.COUNTED
+        if counts and (each.days or not await reporting._is_fresh(change, result.id)):
             continue
         # Where the loser reports, two losses are two games far more often than a quarrel.
-        if game.score == 0 and not is_same and result.state is State.COUNTED:
+        if not is_same and (each.days or (counts and game.score == 0)):
             return Filed(Fate.UNCLEAR, await reporting.outcome(change, result.id), may_dispute=True)
-        change.action = _DISPUTING
+        change.action = _SECOND_REPORT
         await change.update(results, {result.id: {"second_score": each.score}})
         return Filed(Fate.DISPUTED, await reporting._set_state(change, result, State.DISPUTED))
     return None
@@ -149,17 +160,19 @@ async def _as_an_organiser(
     change: Change, game: Report, earlier: Sequence[_Earlier]
 ) -> Filed | None:
     """For other players, their word settles a waiting result, as a sheet does."""
-    waiting = [each for each in earlier if each.result.state in WAITING]
-    fitting = [each for each in waiting if each.agrees] + [e for e in waiting if not e.days]
+    waiting = [e for e in earlier if e.result.state in WAITING and e.days <= DAYS_APART]
+    fitting = [each for each in waiting if each.agrees] + [
+        e for e in waiting if not (e.days or e.result.url)
+    ]
     if not fitting:
         return None
-    change.action, result = "settle", fitting[0].result
+    change.action, result = _SETTLING, fitting[0].result
     await change.update(results, {result.id: {"score": fitting[0].score, **_link(game)}})
     return Filed(Fate.CONFIRMED, await reporting._set_state(change, result, State.COUNTED))
 
 
 async def _agree(change: Change, reporter: Member, result: Result, link: dict[str, Any]) -> Filed:
-    change.action = "confirm"
+    change.action = _SECOND_REPORT
     if reporting._is_other_player(result, reporter):
         await change.update(results, {result.id: {"second_score": result.score, **link}})
     if result.state in WAITING and _may_confirm(change, result, reporter):
@@ -181,7 +194,7 @@ def _link(game: Report) -> dict[str, Any]:
 def _may_be_it(earlier: _Earlier, reporter: Member) -> bool:
     result = earlier.result
     if earlier.days:
-        return earlier.agrees and earlier.is_from_a_sheet
+        return earlier.agrees and (earlier.is_entered or result.url is not None)
     # Whoever has had their say on a result, and now gives another score, means another game.
     has_spoken = result.reporter_id == reporter.id or (
         reporting._is_other_player(result, reporter) and result.second_score is not None

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self
 
 NAME_LENGTH = 48
 DAYS_APART = 2  # within which two records of a game may date it
+DAYS_LATE = 6  # a report without a date may come up to the next club night
 _SUFFIX = re.compile(r"(?:jr|sr|jnr|snr|ii|iii|iv|phd|md|w?[gifcn]m)\.?", re.IGNORECASE)
 
 

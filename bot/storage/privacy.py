@@ -107,6 +107,10 @@ async def erase_guest_names(transaction: Transaction, player_id: int) -> list[in
     unlisted = {"erased": True, "on_roster": False}
     await connection.execute(players.update().where(players.c.id.in_(ids)), unlisted)
     about = (edits.c.subject == players.name, edits.c.row_id.in_(ids))
+    # A merge that was undone has left the name in the other player's history.
+    made = (await connection.execute(edits.select().where(*about))).all()
+    once_joined = {edit.after.get("merged_into") for edit in made} - {None}
+    await _forget_edits(connection, list(once_joined))
     await connection.execute(edits.delete().where(*about))
     await connection.execute(claims.delete().where(claims.c.player_id.in_(ids)))
     return ids
@@ -162,6 +166,10 @@ async def _forget_names(
         user_id=None, name=nameless, spellings=None, tags=None, handles=None
     )
     await connection.execute(forget.where(players.c.id.in_(player_ids)))
+    await _forget_edits(connection, player_ids)
+
+
+async def _forget_edits(connection: AsyncConnection, player_ids: list[int]) -> None:
     about = (edits.c.subject == players.name) & edits.c.row_id.in_(player_ids)
     for edit in (await connection.execute(edits.select().where(about))).all():
         own = (about, edits.c.change_id == edit.change_id, edits.c.row_id == edit.row_id)

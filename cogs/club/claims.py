@@ -13,7 +13,7 @@ from cogs._replies import all_chosen, browse, edit, in_time, reply, send
 from cogs._routes import Interaction
 from cogs.club.group import change_card, changing, club, reading
 
-_ROOM = 4000
+_ROOM = 3000
 
 
 @club.command(name="claims")
@@ -74,12 +74,18 @@ async def _judge(interaction: Interaction, values: Sequence[str], approves: bool
 
     async def cards() -> tuple[Card, Card]:
         async with changing(interaction, "claims") as change:
+            waiting = await claims.open_claims(change)
             judged = await (claims.approve if approves else claims.reject)(change, pairs)
         verb = "is" if approves else "is not"
         said = listed((f"<@{each.member.id}> {verb} {named(each.entry)}" for each in judged), _ROOM)
         done = Card(embed("Claims rejected", said), private=True)
         if approves:
-            done = change_card(change, "Claims approved", said)
+            taken = [each.entry for each in judged]
+            lapsed = [each for each in waiting if each.entry in taken and each not in judged]
+            notes = [
+                f"The claim of <@{each.member.id}> to that name has lapsed." for each in lapsed
+            ]
+            done = change_card(change, "Claims approved", said, listed(notes, 500))
         return await _claims_card(interaction, 0), done
 
     rest, done = await in_time(interaction, cards(), in_place=True)

@@ -17,10 +17,9 @@ from bot.club.standings import known_players
 from bot.club.values import Member, Person
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
-from cogs import _routes as routes
-from cogs._cards import GREEN, Card, add_field, button, embed, plain
+from cogs._cards import GREEN, Card, add_field, embed, plain
 from cogs._people import acting_member, members_among, server_of
-from cogs._results import signed_change
+from cogs._results import signed_change, ways_back
 from cogs._routes import Interaction
 
 _MOVERS_SHOWN = 15
@@ -81,7 +80,7 @@ def change_card(change: Change, title: str, *lines: str, with_ratings: bool = Tr
     shown = embed(title, *lines, colour=GREEN, footer=f"Change {change.id}" if change.id else "")
     if with_ratings:
         add_movements(shown, change.moved)
-    return Card(shown, [[button("Undo", routes.UNDO.id(change.id))]] if change.id else [])
+    return Card(shown, [ways_back(shown, change)])
 
 
 def add_movements(shown: discord.Embed, moved: Sequence[Movement]) -> None:

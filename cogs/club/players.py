@@ -8,9 +8,11 @@ from bot.club import roster
 from bot.club.settings import HIGHEST_RATING, LOWEST_RATING
 from bot.club.values import NAME_LENGTH
 from bot.text import counted
-from cogs._cards import Card, plain
+from cogs import _routes as routes
+from cogs._cards import Card, listed, plain
 from cogs._people import named, suggest_guests, suggest_players, suggest_pools
 from cogs._replies import reply
+from cogs._results import result_line
 from cogs._routes import Interaction
 from cogs.club.group import change_card, changing, club, directory_of, for_organisers, person_called
 
@@ -58,6 +60,16 @@ async def merge(interaction: Interaction, guest: str, into: str) -> None:
         if target.user_id and target.name == merged.name:
             said = f"{named(merged)} is <@{target.user_id}>, and keeps that name in the club."
         return change_card(change, "Merged", said)
+
+    await reply(interaction, card())
+
+
+@routes.NOT_DOUBLES.handler
+async def _not_doubles(interaction: Interaction, merge_id: int) -> None:
+    async def card() -> Card:
+        async with changing(interaction, "edit") as change:
+            restored = await roster.count_doubles(change, merge_id)
+        return change_card(change, "Restored", listed(map(result_line, restored)))
 
     await reply(interaction, card())
 

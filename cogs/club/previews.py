@@ -88,6 +88,9 @@ def _rows(draft_id: str, summary: Summary) -> list[Row]:
         actions.append(button("Record", routes.COMMIT.id(draft_id, False), ButtonStyle.success))
     if summary.has_repeats and not summary.is_blocked:
         actions.append(button("Record the repeats too", routes.COMMIT.id(draft_id, True)))
+    if summary.may_void and not summary.is_blocked:
+        label = f"Void the {summary.may_void:,} no longer listed"
+        actions.append(button(label, routes.VOID_DROPPED.id(draft_id)))
     if summary.is_sheet:
         actions.append(button("Edit", routes.EDIT_SHEET.id(draft_id)))
     return [*rows, [*actions, button("Discard", routes.DISCARD.id(draft_id))]]
@@ -110,17 +113,15 @@ def _name_questions(draft_id: str, summary: Summary) -> list[Row]:
             label = f"{doubt.name.text} is {player.name} ({which})"
             options.append((label, f"{player.id}:{doubt.key[:80]}"))
         if doubt.may_be_new:
-            options.append((f"{doubt.name.text} is a new guest", f"{NEW}:{doubt.key[:80]}"))
+            other = "somebody else" if doubt.is_a_member else "a new guest"
+            options.append((f"{doubt.name.text} is {other}", f"{NEW}:{doubt.key[:80]}"))
     at_once = []
     if summary.proposals:
         label = f"Accept {counted(summary.proposals, 'proposal')}"
         at_once.append(button(label, routes.ALL_NAMES.id(draft_id, True), ButtonStyle.primary))
     if summary.may_be_new:
-        label = (
-            "It is a new guest"
-            if summary.may_be_new == 1
-            else f"All {summary.may_be_new:,} are new guests"
-        )
+        label = f"All {summary.may_be_new:,} are other people"
+        label = "It is somebody else" if summary.may_be_new == 1 else label
         at_once.append(button(label, routes.ALL_NAMES.id(draft_id, False)))
     return [multiple_choice("Say who a name is", routes.IDENTIFY.id(draft_id), options), at_once]
 
@@ -195,6 +196,11 @@ async def _verdicts(interaction: Interaction, draft_id: str) -> None:
 @routes.ALL_GAMES.handler
 async def _all_games(interaction: Interaction, draft_id: str, verdict: Verdict) -> None:
     await _answer(interaction, draft_id, Reply(all_games=verdict))
+
+
+@routes.VOID_DROPPED.handler
+async def _void_dropped(interaction: Interaction, draft_id: str) -> None:
+    await _answer(interaction, draft_id, Reply(voids_dropped=True))
 
 
 @routes.RATINGS_ARE.handler

@@ -12,7 +12,7 @@ from discord.ext import commands
 from bot.club.linked_games import Claim
 from bot.club.posted import Posted
 from bot.club.report_desk import Handled, WhichPlayer
-from bot.club.reporting import Report
+from bot.club.reporting import Outcome, Report
 from bot.club.second_reports import Fate
 from bot.club.values import WAITING, Member, Person, Result
 from cogs import _routes as routes
@@ -99,12 +99,17 @@ async def _record(interaction: Interaction, game: Awaitable[Report]) -> None:
 class _Answer(NamedTuple):
     card: Card
     new_result: Result | None
+    waits_again: Outcome | None = None
 
 
 async def _answer(interaction: Interaction, handled: Handled, people: Sequence[Person]) -> _Answer:
     fate, outcome = handled.filed.fate, handled.filed.outcome
     if fate is Fate.NEW:
-        return _Answer(await with_offers(interaction, result_card(outcome), people), outcome.result)
+        return _Answer(
+            await with_offers(interaction, result_card(outcome), people),
+            outcome.result,
+            handled.filed.waits_again,
+        )
     card = await second_report_card(interaction, handled)
     if fate is not Fate.UNCLEAR:
         card = await with_offers(interaction, card, [member(interaction.user)])
@@ -112,7 +117,10 @@ async def _answer(interaction: Interaction, handled: Handled, people: Sequence[P
 
 
 async def _post(interaction: Interaction, answer: _Answer) -> None:
-    message_id, result = await send(interaction, answer.card), answer.new_result
+    await _watch(interaction, await send(interaction, answer.card), answer.new_result)
+
+
+async def _watch(interaction: Interaction, message_id: int | None, result: Result | None) -> None:
     if result and result.state in WAITING and message_id and (channel_id := interaction.channel_id):
         card = Posted(server_of(interaction), result.id, channel_id, message_id, result.state)
         await result_cards(interaction.client).now_shows(card, result.state)
@@ -137,7 +145,11 @@ async def _follow_up(
         word = (
             "Reported." if is_private(interaction) else "That was another game. It follows below."
         )
-        await edit(interaction, note(word))
+        if (earlier := answered.waits_again) and interaction.message:
+            await edit(interaction, result_card(earlier))
+            await _watch(interaction, interaction.message.id, earlier.result)
+        else:
+            await edit(interaction, note(word))
         await _post(interaction, answered)
 
 

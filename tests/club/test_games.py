@@ -1,14 +1,19 @@
 """One game is one result, whoever reports it and however often."""
 
+from datetime import timedelta
+
 import pytest
 
 from bot.club import corrections, reporting
 from bot.club.bulk.transfers import Previewed, Verdict
 from bot.club.corrections import Ruling
+from bot.club.guest_erasure import erase_guest
 from bot.club.ledger import Change
 from bot.club.reporting import AlreadyRecordedError
 from bot.club.second_reports import Fate
-from bot.club.values import Member, link_source
+from bot.club.values import Guest, Member, link_source
+from bot.errors import KibitzError
+from bot.storage.tables import now, results
 from tests.club.office import ANN, BEN, HEADER, OLGA, TODAY, ago, lines
 from tests.samples import pgn
 
@@ -17,7 +22,7 @@ LINK = {"url": URL, "source": link_source(URL)}
 
 
 @pytest.mark.parametrize(
-    ("ann", "ben", "days_later", "fate", "results"),
+    ("ann", "ben", "days_later", "fate", "ledger"),
     [
         (1, 0, 0, Fate.CONFIRMED, ["Ann 1 Ben counted"]),
         (0.5, 0.5, 0, Fate.CONFIRMED, ["Ann 0.5 Ben counted"]),
@@ -27,13 +32,14 @@ LINK = {"url": URL, "source": link_source(URL)}
         (0, 0.5, 0, Fate.DISPUTED, ["Ann 0 Ben disputed"]),
         (0, 0, 0, Fate.UNCLEAR, ["Ann 0 Ben counted"]),
         (1, 0, 3, Fate.NEW, ["Ann 1 Ben pending", "Ben 0 Ann counted"]),
-        (1, 1, 1, Fate.NEW, ["Ann 1 Ben pending", "Ben 1 Ann pending"]),
+        (1, 1, 1, Fate.UNCLEAR, ["Ann 1 Ben pending"]),
+        (0, 0, 1, Fate.NEW, ["Ann 0 Ben counted", "Ben 0 Ann counted"]),
     ],
 )
-async def test_the_second_report(quick, ann, ben, days_later, fate, results):
+async def test_the_second_report(quick, ann, ben, days_later, fate, ledger):
     await quick.elo(ANN, BEN, ann, ago(days_later))
     assert (await quick.elo(BEN, ANN, ben)).filed.fate is fate
-    assert await quick.results() == results
+    assert await quick.results() == ledger
 
 
 async def test_two_games_that_both_report_are_two(club):
@@ -51,6 +57,58 @@ async def test_another_game_takes_one_answer_and_takes_back_a_dispute(club):
         assert handled.filed.fate is fate
         await club.desk.answer(1, reporter, handled.draft_id, is_same_game=False)
     assert await club.results() == ["Ann 1 Ben pending"] * 2 + ["Ben 1 Ann pending"]
+
+
+@pytest.mark.parametrize(("by", "ben"), [(BEN, 0), (OLGA, 1)])
+async def test_another_game_takes_back_a_confirmation_too(quick, by, ben):
+    await quick.elo(ANN, BEN, 1)
+    mistaken = await quick.elo(BEN, ANN, ben, by=by)
+    handled = await quick.desk.answer(1, by, mistaken.draft_id, is_same_game=False)
+    assert await quick.results() == ["Ann 1 Ben pending", f"Ben {ben} Ann counted"]
+    assert handled.filed.waits_again.result.id == 1
+
+
+async def test_a_result_that_has_settled_is_not_disputed_by_a_report(quick):
+    await quick.elo(BEN, ANN, 0)
+    async with quick.database.write() as connection:
+        await connection.execute(results.update(), {"reported_at": now() - timedelta(2)})
+    assert (await quick.elo(ANN, BEN, 0.5)).filed.fate is Fate.UNCLEAR
+
+
+@pytest.mark.parametrize("link", [{}, LINK])
+async def test_a_loss_that_others_vouched_for_cannot_be_taken_back(quick, link):
+    await quick.elo(BEN, ANN, 0, **link)
+    await (quick.elo(ANN, BEN, 1, **link) if link else quick.enter("Ann - Ben 1-0\nCy - Di 1-0"))
+    with pytest.raises(KibitzError, match="has settled"):
+        await reporting.withdraw(quick.ledger, 1, BEN, 1)
+
+
+async def test_a_report_of_what_an_organiser_entered_yesterday_is_a_question(quick):
+    await quick.elo(ANN, BEN, 1, ago(1), by=OLGA)
+    assert (await quick.elo(BEN, ANN, 0)).filed.fate is Fate.UNCLEAR
+
+
+async def test_a_sheet_asks_before_it_overrules_a_site_or_a_rejection(quick):
+    await quick.elo(ANN, BEN, 1, **LINK)
+    assert (await quick.sheet("Ben - Ann 1-0")).summary.clashes
+    await quick.do(corrections.settle, [1], Ruling.REJECT)
+    asked = await quick.sheet("Ann - Ben 1-0")
+    await quick.record(await quick.answer(asked, all_games=Verdict.CORRECT))
+    assert await quick.results() == ["Ann 1 Ben counted"]
+
+
+async def test_a_sheet_flags_a_report_that_came_days_late(quick):
+    await quick.elo(BEN, ANN, 0)
+    assert (await quick.sheet("Ann - Ben 1-0", ago(6))).summary.clashes
+    assert not (await quick.sheet("Ann - Ben 1-0", ago(7))).summary.clashes
+
+
+async def test_an_erased_guests_game_is_noticed_under_their_name(quick):
+    await quick.elo(BEN, Guest("Mia Novak"), 0)
+    await erase_guest(quick.ledger, 1, OLGA.id, (await quick.player("Mia Novak")).id, False)
+    asked = await quick.sheet("Mia Novak - Ben 1-0")
+    await quick.record(await quick.answer(asked, all_games=Verdict.KEEP))
+    assert await quick.ratings() == {"Ben": 1480}
 
 
 async def test_two_losses_can_be_one_disputed_game(quick):
@@ -81,7 +139,7 @@ async def test_pools_keep_their_games_apart(quick):
     assert (await quick.elo(BEN, ANN, 0, pool="blitz")).filed.fate is Fate.NEW
 
 
-@pytest.mark.parametrize(("days", "score"), [(0, 0), (0, 1), (1, 0)])
+@pytest.mark.parametrize(("days", "score"), [(0, 0), (0, 1), (1, 0), (6, 0)])
 async def test_a_report_of_a_game_on_a_sheet_is_a_question(quick, days, score):
     await quick.enter(f"<@{ANN.id}> - <@{BEN.id}> 1-0", ago(days))
     assert (await quick.elo(BEN, ANN, score)).filed.fate is Fate.UNCLEAR
@@ -124,19 +182,19 @@ async def test_a_sheet_does_not_confirm_the_double_of_a_counted_game(quick):
 
 
 @pytest.mark.parametrize(
-    ("verdict", "results"),
+    ("verdict", "ledger"),
     [
         (Verdict.CORRECT, ["Ben 0.5 Ann counted"]),
         (Verdict.KEEP, ["Ben 0 Ann counted"]),
         (Verdict.ANOTHER, ["Ben 0 Ann counted", "Ann 0.5 Ben counted"]),
     ],
 )
-async def test_a_sheet_flags_what_members_reported_the_day_before(quick, verdict, results):
+async def test_a_sheet_flags_what_members_reported_the_day_before(quick, verdict, ledger):
     await quick.elo(BEN, ANN, 0, ago(2))
     asked = await quick.sheet("Ann - Ben 1/2")
     assert asked.summary.is_blocked and "#1 Ben 0–1 Ann" in lines(asked, "Check these games")[0]
     await quick.record(await quick.answer(asked, all_games=verdict))
-    assert await quick.results() == results
+    assert await quick.results() == ledger
     assert (await quick.sheet("Ann - Ben 1/2")).summary.is_empty
 
 
@@ -172,6 +230,16 @@ async def test_a_corrected_file_corrects_the_ledger(club, row, others, result):
         assert str((await book.result(len(before))).played_on) == row[:10]
 
 
+async def test_a_row_taken_out_of_a_file_can_be_voided(club):
+    await club.load(f"{HEADER}{OTHERS}2026-09-15,Ann,Ben,1-0")
+    shorter = await club.file(HEADER + OTHERS)
+    assert shorter.summary.is_empty and shorter.summary.may_void == 1
+    voiding = await club.answer(shorter, voids_dropped=True)
+    assert lines(voiding, "Ratings") == ["Ann 1520 → 1500", "Ben 1480 → 1500"]
+    await club.record(voiding)
+    assert (await club.results())[3:] == ["Ann 1 Ben void"]
+
+
 async def test_a_whole_sheet_under_another_date_is_noticed(quick):
     await quick.load(HEADER + OTHERS)
     moved = OTHERS.replace("09-15", "09-22")
@@ -205,8 +273,8 @@ async def test_a_game_rated_by_link_is_recognised_in_a_pgn(club):
     club.members = {"lichess:owl": ANN, "lichess:storm": BEN}
     await club.load("\n\n".join([*games, games[1]]), date=str(ago(30)))
     assert await club.results() == ["Ben 0 Ann counted", "Ann 1 Ben counted"]
-    with pytest.raises(AlreadyRecordedError):
-        await club.elo(ANN, BEN, 1, url=URL[:-1] + "1", source=link_source(URL[:-1] + "1"))
+    second = {"url": URL[:-1] + "1", "source": link_source(URL[:-1] + "1")}
+    assert (await club.elo(ANN, BEN, 1, **second)).filed.fate is Fate.AGREED
 
 
 async def test_a_link_that_was_taken_back_can_be_imported(club):
@@ -228,7 +296,7 @@ async def test_the_preview_shows_the_ratings_that_recording_gives(quick):
     await quick.elo(BEN, ANN, 0, ago(3))
     await quick.elo(ANN, BEN, 0.5, ago(10))
     previewed = await quick.sheet("Ann - Ben 0-1\nCleo - Ann 0-1\nZed - Cleo 0-1", ago(10))
-    shown = ["Ann 1520 → 1532", "Cleo 1700 → 1689", "Ben 1480 → 1499", "Zed new → 1490"]
+    shown = ["Ann 1520 → 1532", "Cleo 1700 → 1690", "Ben 1480 → 1499", "Zed new → 1490"]
     assert sorted(lines(previewed, "Ratings")) == sorted(shown)
     await quick.record(previewed)
     assert await quick.ratings() == {line.split()[0]: int(line.split()[-1]) for line in shown}

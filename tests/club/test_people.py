@@ -34,13 +34,18 @@ ANN_LEE, BEN_RAY = Member(ANN.id, "Ann Lee"), Member(BEN.id, "Ben Ray")
         ("Ann Lee", "Ann", Likeness.SHORT_FORM),
         ("Jonathon", "Jonathan", Likeness.SLIP),
         ("Елена Иваново", "Елена Иванова", Likeness.SLIP),
-        ("Mike Smith", "Michael Smith", Likeness.POSSIBLE),
+        ("Liz Taylor", "Elizabeth Taylor", Likeness.SHORT_FORM),
+        ("Robert H", "Bob Harris", Likeness.SHORT_FORM),
+        ("Bill", "William Green", Likeness.POSSIBLE),
+        ("Siobahn", "Siobhan Kelly", Likeness.POSSIBLE),
+        ("Jones Snr", "Alan Jones", Likeness.POSSIBLE),
+        ("Misha Petrov", "Mikhail Petrov", Likeness.POSSIBLE),
         ("Mary", "Mark", Likeness.POSSIBLE),
         ("Bne", "Ben", Likeness.POSSIBLE),
         ("annlee92", "Ann Lee", Likeness.POSSIBLE),
         ("Ken", "Ben", None),
         ("Ann Roy", "Ann Lee", None),
-        ("Tom Lee", "Ann Lee", None),
+        ("Pepe Ruiz", "José Ruiz", Likeness.SURNAME),
         ("A L", "Ann Lee", None),
         ("Elena K", "Elena Ivanova", None),
         ("Player 12", "Player 13", None),
@@ -90,6 +95,7 @@ async def test_a_remembered_short_form_is_asked_again_once_it_fits_a_newcomer(qu
     await quick.load("Name\nAnn Roy")
     [doubt] = (await quick.sheet("Ann - Ben Ray 1-0")).summary.doubts
     assert doubt.proposal.name == "Ann Lee" and len(doubt.candidates) == 2
+    assert (await quick.elo(BEN, Guest("Ann"), 0)).candidates == doubt.candidates
 
 
 async def test_two_opponents_are_not_both_proposed_for_one_player(quick):
@@ -200,6 +206,73 @@ async def test_a_pgn_finds_players_by_their_site_names(quick):
     assert (await quick.player("Ann")).user_id == ANN.id
 
 
+async def test_one_file_does_not_split_a_member(quick):
+    quick.members = {"discord:lena": BEN}
+    rows = f"Name,Discord\nAnn Lee,<@{ANN.id}>\nElena Ivanova,lena\n\nWhite,Black,Result\n"
+    asked = await quick.file(rows + 'Ann Lee,"Ivanova, Elena",1-0\nElena I,Zed,1-0')
+    await quick.record(await quick.answer(asked, accepts_proposals=True))
+    assert set(await quick.ratings()) == {"Ann Lee", "Elena Ivanova", "Zed"}
+
+
+async def test_a_roster_with_games_joins_the_guest_who_played_them(quick):
+    await quick.enter("Ann Lee - Zed 1-0", ago(5))
+    await quick.load(f"Name,Discord\nAnn Lee,<@{ANN.id}>\n\nWhite,Black,Result\nAnn Lee,Zed,0-1")
+    assert await quick.ratings() == {"Zed": 1502, "Ann Lee": 1498}
+
+
+@pytest.mark.parametrize(("is_the_guest", "players"), [(True, 2), (False, 3)])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Name,Discord\nJonathan,<@{ANN.id}>",
+        pgn("e4 e5", White="jonathon", Black="Zed", Site="https://lichess.org/game0000"),
+    ],
+    ids=["roster", "pgn"],
+)
+async def test_whether_a_member_is_a_like_guest_is_a_question(quick, text, is_the_guest, players):
+    await quick.enter("Jonathon - Zed 1/2", ago(30))
+    quick.members = {"lichess:jonathon": ANN}
+    [doubt] = (asked := await quick.file(text)).summary.doubts
+    answer = {doubt.key: doubt.candidates[0].id if is_the_guest else 0}
+    await quick.record(await quick.answer(asked, names=answer))
+    assert len(await quick.ratings()) == players
+
+
+async def test_siblings_cannot_share_an_account(quick):
+    both = await quick.file(f"Name,Discord\nTom Lee,<@{ANN.id}>\nSue Lee,<@{ANN.id}>")
+    assert "one Discord account" in lines(both, "Fix these first")[0]
+
+
+async def test_a_game_under_both_names_counts_once_when_they_are_joined(club):
+    await club.load(ROSTER)
+    nick, other = Member(ANN.id, "xX"), Member(BEN.id, "rook")
+    await club.elo(other, nick, 0, ago(1))
+    await club.enter("Ann Lee - Ben Ray 1-0\nAnn Lee - Ben Ray 1-0", ago(2))
+    pairs = [
+        (nick.id, (await club.player("Ann Lee")).id),
+        (BEN.id, (await club.player("Ben Ray")).id),
+    ]
+    for member, (_, entry) in zip((nick, other), pairs, strict=True):
+        await club.do(claims.claim, member, entry)
+    approval = await club.do(claims.approve, pairs)
+    assert await club.results() == ["Ben Ray 0 Ann Lee void"] + ["Ann Lee 1 Ben Ray counted"] * 2
+    await club.do(roster.count_doubles, approval)
+    assert (await club.results())[0] == "Ben Ray 0 Ann Lee counted"
+
+
+async def test_two_rows_of_one_sheet_stay_two_games_after_a_merge(quick):
+    await quick.enter("Cleo - Zed 1-0\nQueenie - Zed 1-0")
+    await quick.do(roster.merge_guest, "Queenie", Guest("Cleo"))
+    assert await quick.results() == ["Cleo 1 Zed counted"] * 2
+
+
+async def test_a_members_own_start_outlasts_a_merge(quick):
+    await quick.load("Name,Rating\nQueenie,1200", pool="main")
+    await quick.do(roster.set_start_rating, ANN, 1900)
+    await quick.do(roster.merge_guest, "Queenie", ANN)
+    assert await quick.ratings() == {"Queenie": 1900}
+
+
 async def test_a_roster_gives_a_member_their_club_name(quick):
     await quick.elo(ANN, Guest("Zed"), 0)
     asked = await quick.answer(await quick.file("Name\nAnn Lee"), accepts_proposals=True)
@@ -270,6 +343,26 @@ async def test_a_history_after_its_roster_is_noticed(club):
         assert (await reporting.outcome(book, 1)).first.change == 0
 
 
+async def test_last_years_games_are_noticed_in_the_middle_of_a_term(quick):
+    await quick.load("Name,Rating\nAnn,1500\nBen,1500\nCleo,1500")
+    await quick.enter("Ann - Ben 1-0", ago(60))
+    assert not (await quick.sheet("Cleo - Ben 1-0", ago(50))).summary.may_place_ratings
+    for days in (400, 300):
+        warned = await quick.file(f"{HEADER}{ago(days)},Ben,Ann,1-0")
+        await quick.record(await quick.answer(warned, ratings=RatingsAre.AFTER))
+        assert await quick.ratings() == {"Ann": 1520, "Cleo": 1500, "Ben": 1480}
+
+
+async def test_a_current_roster_counts_its_games_once(quick):
+    await quick.enter("Ann - Ben 1-0\n" * 16)
+    current = "Name,Rating,Games\nAnn,1700,16\nBen,1500,16"
+    await quick.record(await quick.answer(await quick.file(current), ratings=RatingsAre.AFTER))
+    assert (await quick.file(current)).summary.is_empty
+    async with quick.read() as book:
+        found = [(line.rating, line.games) for line in await roster.roster_of(book)]
+    assert found == [(1700, 16), (1500, 16)]
+
+
 async def test_a_tag_outlives_the_undoing_of_an_earlier_one(club):
     imported = await club.load("Name,Tags\nAnn,Juniors\nBen,")
     await club.do(roster.set_tag, [Guest("Ann")], "Girls", has=True)
@@ -288,7 +381,8 @@ async def test_an_erased_guest_is_nowhere(club, with_games, ben):
     await club.do(roster.merge_guest, "Zolly", Guest("Zoltan Quist"))
     await club.do(roster.rename, Guest("Zoltan Quist"), "Zoltan Q")
     guest = await club.player("Zoltan Q")
-    await club.do(claims.claim, Member(77, "Zoltan"), guest.id)
+    await club.do(claims.claim, Member(77, "Hoot"), guest.id)
+    await club.undo(await club.do(claims.approve, [(77, guest.id)]))
     await erase_guest(club.ledger, 1, OLGA.id, guest.id, with_games)
     stored = str(await contents(club.database)).lower()
     assert not any(part in stored for part in ("zol", "quist", "sprog"))

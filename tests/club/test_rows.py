@@ -107,6 +107,11 @@ def test_rows_that_are_not_guessed(text, cause):
             for r in ("- - +", "+ - -", "1X-0F", "1F-0F", "+/-", "0-0")
         ),
         ("Ann,1-0,Default", "a forfeit"),
+        *((f"Ann,1,{bye}", "a bye") for bye in ("pairing-allocated bye", "BYE (half point)")),
+        *(
+            (f"Ann,1-0,Ben,,,{note}", f"marked “{note}”")
+            for note in ("friendly - do not rate", "forfeit - Ben ill", "Ben defaulted")
+        ),
         ("Ann,½,not paired", "a bye"),
         ("Ann,,Ben,2027-01-05", "no result, so not played yet"),
         (f"<@{ID}>,,Ben", "no result, so not played yet"),
@@ -126,7 +131,9 @@ def test_columns_that_hold_something_and_are_not_used_are_named():
     assert batch.ignored == ["Columns not used: Bo., Opening, column 7 (no heading)"]
     obeyed = "White,Black,Result,Note\nAnn,Ben,1-0,unrated\n"
     assert read(obeyed).ignored == []
-    assert read(obeyed + "Ann,Ben,1-0,sharp").ignored == ["Columns not used: Note"]
+    assert read(obeyed + "Ann,Ben,1-0,sharp").ignored == ["Row 3: “sharp”"]
+    many = "".join(f"Ann,Ben,1-0,note {number}\n" for number in range(60))
+    assert read(obeyed + many).ignored == ["Columns not used: Note"]
 
 
 @pytest.mark.parametrize(
@@ -346,7 +353,7 @@ def test_games_from_the_sites_name_their_links_and_accounts():
         ("White,Rival,Result\nAnn,Ben,1-0", "“White”, “Rival”, “Result”, but no Black column"),
         ("Name,Rtg,Result,Rival,Rtg\nAnn,1650,1-0,Ben,1420", "but no Opponent column"),
         ("Name,Rtg,Name,Rtg\nAnn,1650,Ben,1420", "but no Result column"),
-        ("Rk.,Name,Rtg,Pts.\n1,Ann,1650,4", "looks like standings"),
+        ("Rk.,Name,Pts.\n1,Ann,4", "looks like standings"),
         ("Name,Price\nTea,2", "“Name”, “Price”, but no Rating column"),
         ("Who,Rating\nAnn,1650", "but no Name column"),
         ("1. e4 e5 2. Nf3 1-0", "moves, but no players"),
@@ -395,6 +402,23 @@ def test_a_rosters_headings_and_footnotes_are_not_players():
 
 def test_rounds_go_by_their_numbers():
     assert games(read("No,Name,R2,R1\n1,Ann,D2,W2\n2,Ben,D1,L1")) == [WIN, DRAW]
+
+
+def test_standings_with_ratings_are_a_roster_unless_they_hold_games():
+    batch = read("Rk.,Name,Rtg,Pts.\n1,Ann,c.1650,4\n,Total: 60 members,,")
+    assert [(row.name.text, row.rating) for row in batch.listings] == [("Ann", 1650)]
+    assert "no games" in batch.notes[0]
+    [problem] = read("Rk.,Name,Rtg,Tur I,Pts.\n1,Ann,1650,2w1,1").problems
+    assert "“2w1” looks like a game" in problem
+
+
+def test_notes_are_obeyed_or_listed():
+    rows = ["2026-09-15,Ann,Ben,drawn - 1/2 each", "ditto,Cleo,Dev,postponed from May"]
+    batch = read("\n".join(["Date,Winner,Loser,Notes", *rows]))
+    assert [entry.score for entry in batch.entries] == [0.5, 1] and not batch.problems
+    assert batch.entries[1].day == batch.entries[0].day
+    assert batch.ignored == ["Row 3: “postponed from May”"]
+    assert "disagree" in read("White,Black,Result,Notes\nAnn,Ben,1-0,Draw").problems[0]
 
 
 def test_rating_suffixes():

@@ -35,6 +35,10 @@ def days(batch):
         ("Ann v Ben (won by Ann)", WIN),
         ("Ann Lee v Ben Ray, Ben wins", ("Ann Lee", "Ben Ray", 0)),
         ("Ann bt Ben", WIN),
+        ("Ann was beaten by Ben", LOSS),
+        ("Ann was defeated by Ben", LOSS),
+        ("Ann resigned against Ben", LOSS),
+        ("Ann - Ben stalemate", DRAW),
         ("Ann --- Ben 1-0", WIN),
         ("Ann Beat Ben", WIN),
         ("Ann beat Ben 1-0", WIN),
@@ -128,6 +132,8 @@ def test_a_heading_of_friendlies_holds_until_the_next():
     "line",
     [
         "Juniors",
+        "Board 1",
+        "Next week: Ann v Ben",
         "Thanks everyone!",
         "Round 3 Junior 2026",
         "Round 2 Open 2026",
@@ -153,6 +159,9 @@ def test_text_passes_and_dates_nothing(line):
         "Ann 2 Ben 0",
         "Ann:Ben:W",
         "Ann won",
+        "- A Baker: 0",
+        "Ann Lee 1",
+        "Ann - Ben 1-0 (drawn actually)",
         "Ann beat Ben 3-1",
         "Ann beat Ben ½-½",
         "Ann beat Ben and Cleo",
@@ -207,6 +216,12 @@ def test_an_ambiguous_date_needs_the_servers_order(text):
     batch = read(text, usual_order=Order.DAY_FIRST)
     assert days(batch) == ["2026-09-08"] and "read day-first" in batch.notes[0]
     assert not batch.needs_date_order
+
+
+def test_a_heading_may_set_games_apart():
+    assert not games(read("Blitz afterwards (not for the ladder)\nAnn - Ben 1-0"))
+    assert "as a date" in read("Last week (forgot these):\nAnn - Ben 1-0").problems[0]
+    assert days(read("Last Thursday:\nAnn - Ben 1-0")) == ["2026-09-24"]
 
 
 def test_a_date_in_a_command():

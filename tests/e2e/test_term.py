@@ -88,6 +88,21 @@ async def test_members_are_offered_their_entries_and_approved_together(d, olga):
     assert f"**Cleo Diaz** {mention(cleo)}" in text_of(await d.run(olga, "club roster"))
 
 
+async def test_a_claim_shows_a_game_that_was_there_twice(d, ann, olga):
+    await enter_sheet(d, olga, "Dev - Jürgen Müller 1-0\nEve - Finn 1-0")
+    await d.run(ann, "elo", guest="Dev", result="loss", date="yesterday")
+    await d.press(ann, await d.run(ann, "claim", name="Jurgen Muller"), "I am Jürgen Müller")
+    waiting = await d.run(olga, "club claims")
+    await d.click(olga, waiting, "Approve all 1")
+    approved = await d.posted(waiting, "Recorded under both names")
+    assert "Dev · +1 =0 −0" in await table(d, ann)
+    await d.press(olga, approved, "Those were different games")
+    assert "Dev · +2 =0 −0" in await table(d, ann)
+    shorter = await type_sheet(d, olga, "Dev - Jürgen Müller 1-0")
+    await record(d, olga, await d.press(olga, shorter, "Void the 1 no longer listed"))
+    assert "Eve" not in await table(d, ann)
+
+
 async def test_an_offer_is_declined_and_a_claim_rejected(d, ann, ben, olga):
     await record(d, olga, await send_file(d, olga, "Name\nAnn Lee\nBen Ray"))
     await d.press(ann, await d.run(ann, "rating"), "Not me")
@@ -137,6 +152,7 @@ async def test_when_both_report_there_is_one_game(d, ann, ben):
     assert "Only the member" in text_of(await d.press(ann, second, "It was another game"))
     await d.click(ben, second, "It was another game")
     await d.posted(second, "Ben 0–1 Ann")
+    await d.press(ben, second, "Confirm")
     asked = await d.run(ben, "elo", opponent=ann, result="loss")
     assert "Nothing was changed" in text_of(await d.press(ben, asked, "Same game"))
     assert "Ann · +2 =0 −0" in await table(d, ann)

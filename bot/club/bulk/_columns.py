@@ -103,7 +103,8 @@ class Columns:
             return "results"
         if self.has_a_name and not self.players and self._has_rounds:
             return "crosstable"
-        if self.is_about_games or self.is_standings:
+        is_rated = self.has_any("start", "rating", "rating_now")
+        if self.is_about_games or "rounds" in self or (self.is_standings and not is_rated):
             return None
         if self.has_a_name and self.has_any("start", "rating", "rating_now", "grade", *_HANDLES):
             return "roster"

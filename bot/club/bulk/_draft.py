@@ -79,6 +79,7 @@ class Reply:
     games: Mapping[str, str] = field(default_factory=dict)  # a Verdict, by place
     all_games: str | None = None  # a Verdict
     ratings: str | None = None  # RatingsAre
+    voids_dropped: bool = False
     members: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
 
@@ -90,7 +91,7 @@ def begun(
     recorded: Recorded,
 ) -> tuple[bytes, Summary]:
     draft = Draft(read(), server, sheet)
-    draft.batch.roster_pool = roster_pool
+    draft.batch.roster_pool, draft.batch.is_sheet = roster_pool, sheet is not None
     return draft.packed(), draft.summary(recorded)
 
 
@@ -101,6 +102,7 @@ def answered(stored: bytes, server: int, reply: Reply, recorded: Recorded) -> tu
     draft.choices |= reply.names
     draft.answers.games |= reply.games
     draft.answers.members |= reply.members
+    draft.answers.voids_dropped |= reply.voids_dropped
     draft.answers.ratings = reply.ratings or draft.answers.ratings
     return draft.packed(), draft.summary(recorded)
 

@@ -42,7 +42,7 @@ class _Tally(Career):
 
 
 def forecast(plan: Preview, batch: Batch, recorded: Recorded) -> list[Shift]:
-    """For the players who would have a game. The largest change comes first."""
+    """For the players who have a game, or would. The largest change comes first."""
     people = {player.id: player for player in recorded.people}
     later, numbers = dict(people), dict[Who, int]()
 
@@ -64,7 +64,7 @@ def forecast(plan: Preview, batch: Batch, recorded: Recorded) -> list[Shift]:
     names |= {identity(n): n for e in batch.entries for n in (e.first, e.second)}
     names |= {identity(row.name): row.name for row in batch.listings}
     joined = {guest.id: number(names[key]) for key, guest in plan.joins.items()}
-    amended = {each.pair.held.id: each.values for each in plan.amendments if each.pair.held}
+    amended = plan.edits
 
     def player(who: Who) -> int:
         return joined.get(who, who) if isinstance(who, int) else number(names[who])
@@ -87,9 +87,13 @@ def forecast(plan: Preview, batch: Batch, recorded: Recorded) -> list[Shift]:
         after.setdefault(entry.pool or batch.pool, []).append(game)
 
     shifts, was = [], {own: guest for guest, own in joined.items() if own < 0}
-    for pool, games in after.items():
+    for pool in {**before, **after}:
+        games = after.get(pool, [])
         old = _ratings(people, before.get(pool, ()), pool, recorded.settings, {})
-        for own, rating in _ratings(later, games, pool, settings, included).items():
+        new = _ratings(later, games, pool, settings, included)
+        for own in [own for own in old if own not in new and own not in joined]:
+            new[own] = later[own].start(pool, settings.start_rating).rating
+        for own, rating in new.items():
             known = people.get(was.get(own, own))
             start = known.start(pool, recorded.settings.start_rating).rating if known else None
             earlier = old.get(was.get(own, own), start)

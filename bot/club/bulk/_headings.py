@@ -54,7 +54,7 @@ _OTHERS = (
     ("score", f"winners?{_SCORE}"),
     ("other_score", f"losers?{_SCORE}"),
     ("winner", "winnername|winningplayer|whowon|wonby|victor"),
-    ("loser", "losername|losingplayer"),
+    ("loser", "losername|losingplayer|victim|defeated"),
     ("draw", "(?:is|wasita)?(?:draw|drawn|tie|remis)"),
     ("rated", "(?:is)?(?:rated|graded)(?:game)?"),
     ("friendly", "friendly|unrated|casual"),

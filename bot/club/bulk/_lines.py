@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from bot.club.bulk._days import WEEKDAY, date_in
-from bot.club.bulk._remarks import WON, Remarks, is_a_remark
+from bot.club.bulk._remarks import SAYS_DRAWN, WON, Remarks, is_a_remark
 from bot.club.bulk.batch import Name
 from bot.club.values import name_key
 from bot.errors import KibitzError
@@ -29,16 +29,18 @@ _SCORES = (
     re.compile(rf"{GAP}(?:½|1/2|=){_END}"),
 )
 _DRAWN = re.compile(
-    rf"{GAP}(?:(?:was |ended in )?(?:a )?draw(?: agreed)?|drawn|(?-i:drew|DREW)|remis){_END}", re.I
+    rf"{GAP}(?:(?:was |ended in )?(?:a )?draw(?: agreed)?|drawn|(?-i:drew|DREW)|remis|stalemate)"
+    rf"{_END}",
+    re.I,
 )
 _EACH_SCORED = re.compile(
     rf"(.+?)\s+({_POINTS})\s*(?:[{DASHES},:]|vs?\.?)?\s+(\D.*?)\s+({_POINTS})"
 )
 _AGAINST = r"(?:against|vs?\.?|versus)"
 _VERBS = {
-    1.0: rf"beats?|bt\.?|def\.?|defeat(?:s|ed)|(?:won|wins) (?:{_AGAINST}|over)",
+    1.0: rf"beats?|bt\.?|def\.?|defeat(?:s|ed)(?! by)|(?:won|wins) (?:{_AGAINST}|over)",
     0.5: rf"(?:drew|draws|tied)(?: with| to| {_AGAINST})?|(?:draw|drawn) (?:with|{_AGAINST})",
-    0.0: rf"(?:lost|loses) (?:to|{_AGAINST})",
+    0.0: rf"(?:lost|loses|resigned) (?:to|{_AGAINST})|(?:was )?(?:beaten|defeated) by",
 }
 _SAID = {score: re.compile(rf"\s(?:{verb})\s", re.I) for score, verb in _VERBS.items()}
 _VERSUS = re.compile(rf"\s(?:vs?\.?|versus|[{DASHES}]+|[x:/])\s", re.I)
@@ -54,6 +56,10 @@ _ANY_SCORE = re.compile(
 _GAME_WORDS = re.compile(
     r"\b(?:beats?|bt|won|wins?|lost|loss|loses|drew|drawn|resigned|vs?)\b|[:,;]\D+[:,;] ?[wbdl01]$",
     re.I,
+)
+# Half of a game that is written on two lines.
+_ONE_SIDE = re.compile(
+    rf"(?!(?:board|bd|table|day|term|part|leg|game|match|pool)\b)\D+[\s:]{_POINTS}", re.I
 )
 _GREETING = re.compile(r"\W*(?:thank|many thanks|congrat|well (?:done|played)|see you|next )", re.I)
 _TITLE_WORDS = re.compile(
@@ -79,6 +85,8 @@ def read_line(line: str, remarks: Remarks) -> Played | None:
         if played := reader(line, remarks):
             if any(_verbs(remark) or _SCORES[0].search(remark) for remark in remarks.ignored):
                 raise KibitzError(_SEVERAL)
+            if 0.5 not in played.scores and any(map(SAYS_DRAWN.match, remarks.ignored)):
+                raise KibitzError("The words and the score disagree.")
             return played
     return None
 
@@ -97,6 +105,8 @@ def looks_like_a_game(line: str) -> bool:
         return True
     if _TITLE_WORDS.search(line):
         return False
+    if _ONE_SIDE.fullmatch(line):
+        return True
     line = re.sub(WEEKDAY + r"\b", "", line.replace(date_in(line), ""), flags=re.I)
     sides = re.split(rf"{_VERSUS.pattern}|[\t–—]|\s(?:{_POINTS}|10|01|[2<>])\s", line, flags=re.I)
     is_a_pairing = sum(bool(re.search(r"[^\W\d]|<@", side)) for side in sides) > 1

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import starmap
 from typing import Any, Self
 
+from bot.club.bulk._current_ratings import placed_rows
 from bot.club.bulk._listing import settle_listings
 from bot.club.bulk._plan import Answers, Choices, Preview, Recorded, Who, pack_rows
 from bot.club.bulk._sifting import Sifter
@@ -33,9 +34,9 @@ def match(
         rows = [Listing(name, rating, is_start=True) for name, rating in batch.roster]
         batch = replace(batch, listings=rows)
     _settle_settings(plan, batch, recorded.settings)
-    NameMatcher(plan, batch, recorded.people, choices, answers.members).match()
-    plan.held = Sifter(plan, batch, recorded, answers.games).sift(count_repeats)
-    settle_listings(plan, batch, recorded, answers.ratings)
+    NameMatcher(plan, batch, recorded, choices, answers.members).match()
+    plan.held = Sifter(plan, batch, recorded, answers).sift(count_repeats)
+    settle_listings(plan, batch, recorded, placed_rows(plan, batch, recorded, answers.ratings))
     _forget_unused_names(plan)
     _settle_seasons(plan, batch, recorded)
     if plan.games and plan.held + len(plan.games) > _MOST_RESULTS:
@@ -131,7 +132,7 @@ class Entering:
             [(plan.who(key), guest.id) for key, guest in plan.joins.items()],
             [(plan.who(key), text) for key, text in plan.spellings.items()],
             [(who(listing.name), listing) for listing in plan.listings],
-            {each.pair.held.id: each.values for each in plan.amendments if each.pair.held},
+            plan.vouched | plan.edits,
             [
                 pack_rows(starmap(row, plan.games[start : start + _GAMES_A_PART]))
                 for start in range(0, len(plan.games), _GAMES_A_PART)

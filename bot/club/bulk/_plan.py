@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from bot.club.bulk.batch import ClosedSeason, Entry, Listing, Name
 from bot.club.names import club_name, identity
 from bot.club.settings import ClubSettings
-from bot.club.values import Player
+from bot.club.values import Player, State
 
 NEW = 0
 # A name's identity -> the id of the player it means, or NEW. Below zero is another new name.
@@ -39,6 +39,7 @@ class Answers:
     games: dict[str, str] = field(default_factory=dict)  # a Verdict, by the row's place
     ratings: str | None = None  # RatingsAre
     members: dict[str, Sequence[Any]] = field(default_factory=dict)  # id and name, by handle
+    voids_dropped: bool = False
 
 
 class Held(NamedTuple):
@@ -81,6 +82,7 @@ class Doubt:
     blocks: bool = True
     proposal: Player | None = None  # the one player whom it fits
     may_be_new: bool = True  # not if several players have exactly this name
+    is_a_member: bool = False  # so the question is whether one of these guests is them too
 
     @property
     def key(self) -> str:
@@ -121,6 +123,9 @@ class Preview:
     handles_sought: list[str] = field(default_factory=list)
     clashes: list[Pair] = field(default_factory=list)  # still to be answered
     amendments: list[Amendment] = field(default_factory=list)
+    vouched: dict[int, dict[str, Any]] = field(default_factory=dict)  # marks on members' reports
+    dropped: list[Held] = field(default_factory=list)  # an earlier version of the file had these
+    voids_dropped: bool = False
     other_sides: list[Entry] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)  # those that change something
     maybe_current: list[str] = field(default_factory=list)  # whose ratings may hold their games
@@ -140,8 +145,15 @@ class Preview:
         return club_name(self.new.get(key, name).text) or "Member"
 
     @property
+    def edits(self) -> dict[int, dict[str, Any]]:
+        """Columns of recorded results, by id."""
+        voided = {held.id: {"state": State.VOID.value} for held in self.dropped}
+        amended = {each.pair.held.id: each.values for each in self.amendments if each.pair.held}
+        return amended | voided if self.voids_dropped else amended
+
+    @property
     def is_empty(self) -> bool:
-        changes = (self.games, self.amendments, self.listings, self.joins, self.seasons)
+        changes = (self.games, self.edits, self.listings, self.joins, self.seasons)
         return not (any(changes) or self.settings or self.clashes)
 
     @property

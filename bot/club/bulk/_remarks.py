@@ -27,10 +27,16 @@ _BESIDE_A_NAME = re.compile(r"\d{3,4}[a-z?*]?|W?[GIFCN]M|\d{1,4}[-./]\d{1,2}[-./
 _TWO_SIDED = re.compile(SCORE)
 _UNRATED = (
     r"unrated|(?:not|non)[ -](?:to be )?(?:rated|graded)|ungraded|friendl(?:y|ies)|casual"
-    r"|(?:do not|don['’]?t) (?:rate|count)|does(?: not|n['’]?t) count|not for rating|void"
+    r"|(?:do not|don['’]?t) (?:rate|count)|does(?: not|n['’]?t) count|void"
+    r"|not for (?:the )?(?:ratings?|grading|ladder|league)|(?:just )?for fun"
 )
-_SAYS_UNRATED = re.compile(rf"(?<!not )(?<!not a )\b(?:{_UNRATED})\b", re.I)
-_UNRATED_HEADING = re.compile(rf"\W*(?:{_UNRATED})(?: games?)?\W*|.*\((?:{_UNRATED})\)\W*", re.I)
+SAYS_DRAWN = re.compile(
+    r"^\W*(?:actually |was )?(?:a )?(?:drawn?|stalemate)\b(?! (?:offer|decl|refus))", re.I
+)
+SAYS_UNRATED = re.compile(rf"(?<!not )(?<!not a )\b(?:{_UNRATED})\b", re.I)
+_UNRATED_HEADING = re.compile(
+    rf"\W*(?:{_UNRATED})(?: games?)?\W*|.*[(,:{DASHES}] ?(?:{_UNRATED})\W*", re.I
+)
 _TIMES = re.compile(r"(?:played |won )?(?:[x×] ?([2-9])|([2-9]) ?(?:[x×]|times)|(twice))", re.I)
 _AROUND_A_DATE = re.compile(rf"(?:{WEEKDAY}|played|dated?|from|on|the|game|\W)*", re.I)
 # In lower case, so that no surname is taken for one.
@@ -59,7 +65,7 @@ class Remarks:
             self.date = text[span[0] : span[1]]
         elif times := _TIMES.fullmatch(text):
             self.times = int(times[1] or times[2] or 2)
-        elif _SAYS_UNRATED.search(text):
+        elif SAYS_UNRATED.search(text):
             self.is_unrated = True
         elif len(parts := re.split(r"[,;\t]| (?=[x×][2-9]\b|twice\b)", text)) > 1:
             self._add_parts(text, parts)

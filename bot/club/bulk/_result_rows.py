@@ -9,6 +9,7 @@ from functools import lru_cache
 from bot.club.bulk._columns import Row, cell_at
 from bot.club.bulk._days import ROUND, WEEKDAY, Calendar, all_readings, date_in
 from bot.club.bulk._headings import folded
+from bot.club.bulk._remarks import SAYS_DRAWN, SAYS_UNRATED
 from bot.club.bulk._repeats import Side, drop_other_sides, drop_repeated_links
 from bot.club.bulk._scores import Scores, yes_or_no
 from bot.club.bulk._tables import HAS_A_SCORE, Table, joined
@@ -24,11 +25,10 @@ _IS_WHITE = dict.fromkeys(("w", "white", "weiß", "weiss", "blanc", "wit"), True
 )
 _ROUND_ROW = re.compile(rf"{ROUND}\.? ?\d|\d+\. ?{ROUND}\b", re.IGNORECASE)
 _DATE_ROW = re.compile(rf"(?:{WEEKDAY}|date|played|on|\W)*", re.IGNORECASE)
-_NOT_RATED = re.compile(
-    rf"(?:(?:won |win )?by )?(?:{FORFEIT_WORDS})(?: win)?|{UNPLAYED}|bye|void|unrated|not rated"
-    r"|(?:friendly|casual)(?: game)?",
-    re.IGNORECASE,
-)
+# A game that was "postponed from May" has been played, so those words must be the whole remark.
+_NOT_PLAYED = re.compile(rf"^(?:{UNPLAYED}|bye)$|\b(?:{FORFEIT_WORDS})\b", re.IGNORECASE)
+_DITTO = ('"', "''", "”", "〃", "ditto", "same")
+_MOST_REMARKS_LISTED = 50
 _CHESS = re.compile(
     r"|standard(chess)?|chess|normal|classic(al)?|rapid|blitz|bullet|fromposition"
     r"|.*(960|fisc?her+andom|freestyle|chess9lx).*|frc|fischer|wildfr"
@@ -85,6 +85,11 @@ def _colour_reader(table: Table) -> Callable[[Row], str]:
     return table.columns.reader()
 
 
+@lru_cache(maxsize=1024)
+def _rules_out(remark: str) -> bool:
+    return bool(SAYS_UNRATED.search(remark) or _NOT_PLAYED.search(remark))
+
+
 def read_results(batch: Batch, table: Table, calendar: Calendar) -> None:
     _Results(batch, table, calendar).read()
 
@@ -111,6 +116,7 @@ class _Results:
         self._name = lru_cache(2**15)(self._read_name)
         self._last_date = _date_above(table)
         self._inherited = self._stamped = self._black_winners = 0
+        self._unheeded: dict[str, str] = {}  # remarks, each with the first place that has it
         self._entries: list[Entry] = []
         self._sides: list[Side] = []
 
@@ -127,10 +133,11 @@ class _Results:
             self._entries = drop_other_sides(batch, self._entries, self._sides, bool(is_a_log))
             if len(self._entries) < len(self._sides):
                 columns.used.update(columns.all("game")[:1], columns.all("round")[:1])
-        for index in self._remarks:
-            remarks = filter(None, (cell_at(row, index) for _, row in self._table.rows))
-            if all(map(_NOT_RATED.fullmatch, remarks)):
-                columns.used.add(index)
+        if len(self._unheeded) <= _MOST_REMARKS_LISTED:
+            columns.used.update(self._remarks)
+            batch.ignored += [
+                f"{place}: “{one_line(text)}”" for text, place in self._unheeded.items()
+            ]
         if len(batch.links) == links_before:
             columns.used.difference_update(columns.all("link"))
         elif not self._is_export:
@@ -173,6 +180,8 @@ class _Results:
         if no_score and not self._is_export and not self._scores.written(row):
             no_score = self._misplaced_result(row) or no_score
         written = self._date(row) or self._timestamp(row)
+        if written.lower() in _DITTO:
+            written = ""
         unrated = why_not_first or why_not_second or self._why_unrated(row) or no_score
         if written and (not unrated or all_readings(written, self._calendar.today)):
             self._last_date = written
@@ -195,6 +204,8 @@ class _Results:
         if is_white is None and colour.strip("-–?"):
             raise KibitzError(f"“{one_line(colour, 30)}” is not a colour. Write white or black.")
         score = self._scores.first_score(row, first, second, is_white)
+        if self._remarks:
+            score = self._with_remarks(place, row, score)
         if self._kind == "winner" and is_white is None and self._scores.winner_had_black(row):
             is_white = False
             self._black_winners += 1
@@ -209,6 +220,18 @@ class _Results:
         if self._kind == "player":
             self._sides.append(Side.of(self._table.columns, row, is_turned))
 
+    def _with_remarks(self, place: str, row: Row, score: float) -> float:
+        """A table of winners and losers has nowhere else to say that a game was drawn."""
+        for remark in filter(None, (cell_at(row, index) for index in self._remarks)):
+            if not SAYS_DRAWN.match(remark):
+                if len(self._unheeded) <= _MOST_REMARKS_LISTED:
+                    self._unheeded.setdefault(remark, place)
+            elif self._kind == "winner" and not self._scores.written(row):
+                score = 0.5
+            elif score != 0.5:
+                raise KibitzError(f"the remark “{one_line(remark)}” and the result disagree.")
+        return score
+
     def _why_unrated(self, row: Row) -> str | None:
         if not self._may_be_unrated:
             return None
@@ -219,8 +242,8 @@ class _Results:
         if (friendly := self._friendly(row)) and yes_or_no(friendly, "Friendly"):
             return "marked as not rated"
         for index in self._remarks:
-            if index < len(row) and _NOT_RATED.fullmatch(row[index]):
-                return f"marked “{row[index]}”"
+            if _rules_out(remark := cell_at(row, index)):
+                return f"marked “{one_line(remark)}”"
         return why_not_chess(variant) if (variant := self._variant(row)) else None
 
     def _misplaced_result(self, row: Row) -> str | None:

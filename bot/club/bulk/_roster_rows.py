@@ -18,7 +18,10 @@ from bot.games.links import USERNAME
 from bot.ratings.elo import PROVISIONAL_GAMES
 from bot.text import counted, one_line
 
-_SUMMARIES = ("total", "totals", "sum", "average", "mean", "summe", "durchschnitt")
+_SUMMARY = re.compile(
+    r"(?:totals?|sum|average|mean|count|summe|durchschnitt)(?: (?:members|players|rating))?"
+    r"(?:\W*|\W+\d.*)|\d+ (?:members|players)\b.*"
+)
 _BLANK = ("", "-", "–", "—", "?", "n/a", "none")
 _UNRATED = re.compile(
     r"(?:[-–—?]*|n/a|none|0+|unr(?:at(?:ed)?)?|u/?[rg]|ungraded|nr|new)[ .*]*", re.I
@@ -26,7 +29,7 @@ _UNRATED = re.compile(
 _THOUSANDS = re.compile(r"(?<=^\d)[,. \xa0\u202f'](?=\d{3}\b)")
 # After the number comes a category (1650K), or how many games it rests on (1100P12, 1100/12).
 _RATING = re.compile(
-    r"\(?(\d{1,5}(?:\.\d+)?)\)? ?(?:\(?[p/] ?(\d{1,3})\)?"
+    r"(?:(?:c|ca|approx|about|est)\.? ?|~ ?)?\(?(\d{1,5}(?:\.\d+)?)\)? ?(?:\(?[p/] ?(\d{1,3})\)?"
     r"|[?*]|\(?(?:[a-z]|est\.?|prov\.?)\)?\*?|-\d{1,3})?",
     re.IGNORECASE,
 )
@@ -41,6 +44,7 @@ _NOT_A_NAME = re.compile(
     re.IGNORECASE,
 )
 _OLD_GRADES_END, _MOST_WORDS = 300, 6
+_A_GAME = re.compile(r"\d{1,3} ?[wbs] ?[01½=+-]|[WLD] ?\d{1,3}|[+=]\d{1,3}[wb]|[01½] ?- ?[01½]")
 
 
 def read_roster(batch: Batch, table: Table) -> None:
@@ -75,7 +79,7 @@ class _Roster:
             *self._sites, "id", "tags", "games", "games_included", "established", "provisional"
         )
         self._seen: dict[tuple[int | str, str | None], Listing] = {}
-        self._from_current = 0
+        self._from_current, self._is_standings = 0, columns.is_standings
 
     def _rating_column(self) -> int | None:
         columns = self._columns
@@ -100,6 +104,8 @@ class _Roster:
 
     def read(self) -> None:
         batch = self._batch
+        if self._is_standings:
+            batch.notes.append("That looks like standings, so it is a roster, with no games.")
         for place, row in self._table.placed():
             try:
                 self._read_row(place, row)
@@ -117,11 +123,16 @@ class _Roster:
             batch.notes.append(f"“{heading}” looks like three-digit grades, and is not converted.")
 
     def _read_row(self, place: str, row: Row) -> None:
+        if self._is_standings and (game := next(filter(_A_GAME.fullmatch, row), None)):
+            raise KibitzError(
+                f"“{game}” looks like a game, in a column that I do not know. Head the rounds "
+                "1, 2, 3 and so on, or remove them."
+            )
         name = self._name(row)
         start, current = cell_at(row, self._start), cell_at(row, self._current)
         takes_current = _is_unrated(start) and not _is_unrated(current)
         written = current if takes_current else start
-        if not self._is_export and name_key(name.text).rstrip(":") in _SUMMARIES:
+        if not self._is_export and _SUMMARY.fullmatch(name_key(name.text)):
             self._batch.skipped.append(f"{place}: a summary")
             return
         if not (name or (self._is_export and name.text)):

@@ -3,13 +3,14 @@
 import hashlib
 from bisect import bisect_right
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import Flag, auto
 from functools import cache
 from typing import Any, NamedTuple
 
 from bot.club.bulk._plan import (
     Amendment,
+    Answers,
     Held,
     Pair,
     Preview,
@@ -20,10 +21,11 @@ from bot.club.bulk._plan import (
 )
 from bot.club.bulk.batch import Batch, Entry
 from bot.club.names import identity
-from bot.club.values import DAYS_APART, WAITING, State, link_source
+from bot.club.values import DAYS_APART, DAYS_LATE, WAITING, State, link_source
 
 _SAME_DAY = (0,)
 _NEAR_DAYS = tuple(days * sign for days in range(1, DAYS_APART + 1) for sign in (-1, 1))
+_LATER_DAYS = tuple(range(DAYS_APART + 1, DAYS_LATE + 1))
 _SCORES = (1.0, 0.5, 0.0)
 
 
@@ -53,10 +55,14 @@ class _Game(NamedTuple):
 class Sifter:
     """Each recorded game accounts for one row, so that two like games on one day both count."""
 
-    def __init__(
-        self, plan: Preview, batch: Batch, recorded: Recorded, verdicts: Mapping[str, str]
-    ) -> None:
-        self._plan, self._batch, self._recorded, self._verdicts = plan, batch, recorded, verdicts
+    def __init__(self, plan: Preview, batch: Batch, recorded: Recorded, answers: Answers) -> None:
+        self._plan, self._batch, self._recorded, self._verdicts = (
+            plan,
+            batch,
+            recorded,
+            answers.games,
+        )
+        plan.voids_dropped = answers.voids_dropped
         self._who: Callable[[Any], Who] = cache(lambda name: plan.who(identity(name)))
         self._key_of = cache(identity)
         self._joined = {guest.id: plan.who(key) for key, guest in plan.joins.items()}
@@ -78,6 +84,8 @@ class Sifter:
         self._recognise_by_source()
         if self._open and self._held > len(self._claimed):
             self._compare_with_the_rest()
+        if entries and self._held > len(self._claimed) and not self._batch.is_export:
+            self._compare_with_earlier_versions()
         mirrored = set(self._batch.mirrored)
         for index in sorted(i for i in self._open if entries[i].place in mirrored):
             self._ask(index, None)
@@ -115,7 +123,7 @@ class Sifter:
 
     def _compare_with_the_rest(self) -> None:
         days = {self._day(self._batch.entries[index]) for index in self._open}
-        days |= {day + apart for day in days for apart in _NEAR_DAYS}
+        days |= {day + apart for day in days for apart in (*_NEAR_DAYS, *_LATER_DAYS)}
         pairs = set()
         for held in self._unclaimed(lambda day, _: day in days):
             game, is_linked = self._held_game(held), _is_link(held.source)
@@ -127,18 +135,46 @@ class Sifter:
         for kinds, must_agree, offsets, act in (
             (counted, True, _SAME_DAY, self._repeat),
             (_Kind.WAITING, True, _SAME_DAY, self._settle),
-            (_Kind.VOID, True, _SAME_DAY, self._repeat),
-            (_Kind.WAITING, False, _SAME_DAY, self._settle),
+            (_Kind.WAITING, False, _SAME_DAY, self._overrule),
             (_Kind.WAITING, True, _NEAR_DAYS, self._settle),
             (counted, False, _SAME_DAY, self._ask),
             (counted, True, _NEAR_DAYS, self._ask),
             (_Kind.WAITING | _Kind.REPORTED, False, _NEAR_DAYS, self._ask),
+            (_Kind.WAITING | _Kind.REPORTED, True, _LATER_DAYS, self._ask),
+            (_Kind.VOID, True, _SAME_DAY, self._ask),
         ):
             for index in [index for index in games if index in self._open]:
                 if found := self._take(index, games[index], kinds, must_agree, offsets):
                     act(index, found)
-        if self._open:
-            self._compare_with_earlier_versions()
+        self._compare_with_the_erased()
+
+    def _compare_with_the_erased(self) -> None:
+        """An old file still has the name of a guest whose games have stayed under none."""
+        erased = {player.id for player in self._recorded.people if player.erased}
+        left = (held for rows in self._left.values() for held in rows) if erased else ()
+        theirs = [held for held in left if held.first in erased or held.second in erased]
+        games = ((index, self._game(index)) for index in sorted(self._open))
+        with_a_stranger = ((i, g) for i, g in games if str in (type(g.one), type(g.other)))
+        self._ask_about(theirs, _same_but_for_a_player, with_a_stranger)
+
+    def _ask_about(
+        self,
+        rows: Sequence[Held],
+        keys_of: Callable[[_Game], Iterable[Hashable]],
+        games: Iterable[tuple[int, _Game]],
+    ) -> None:
+        by_key: dict[Hashable, deque[Held]] = {}
+        for held in rows:
+            for key in keys_of(self._held_game(held)):
+                by_key.setdefault(key, deque()).append(held)
+        for index, game in games if by_key else ():
+            for key in keys_of(game):
+                waiting = by_key.get(key, deque())
+                while waiting and index in self._open:
+                    held = waiting.popleft()
+                    are_links = _is_link(held.source) and _is_link(self._sources[index])
+                    if held.id not in self._claimed and not are_links:
+                        self._ask(index, held)
 
     def _take(
         self, index: int, game: _Game, kinds: _Kind, must_agree: bool, offsets: Sequence[int]
@@ -155,19 +191,12 @@ class Sifter:
         return None
 
     def _compare_with_earlier_versions(self) -> None:
-        """A row that an earlier version of this file had, and this one lacks, was corrected."""
+        """A row that only an earlier version of this file has was corrected, or taken out."""
         dropped = [h for h in self._dropped_rows() if h.state == State.COUNTED]
         for keys_of in (_same_but_for_the_day, _same_but_for_a_player, _same_players):
-            by_key: dict[Hashable, deque[Held]] = {}
-            for held in dropped:
-                for key in keys_of(self._held_game(held)):
-                    by_key.setdefault(key, deque()).append(held)
-            for index in sorted(self._open) if by_key else ():
-                for key in keys_of(self._game(index)):
-                    waiting = by_key.get(key, deque())
-                    while waiting and index in self._open:
-                        if (held := waiting.popleft()).id not in self._claimed:
-                            self._ask(index, held)
+            games = ((index, self._game(index)) for index in sorted(self._open))
+            self._ask_about(dropped, keys_of, games)
+        self._plan.dropped = [held for held in dropped if held.id not in self._claimed]
 
     def _dropped_rows(self) -> list[Held]:
         imports, size = sorted(self._recorded.imports), len(self._batch.entries)
@@ -204,8 +233,15 @@ class Sifter:
                 yield Held(*row)
 
     def _repeat(self, index: int, held: Held | None = None) -> None:
-        self._account_for(index, held)
+        pair = self._account_for(index, held)
         self._repeats.add(index)
+        # Once it is on a sheet too, its reporter can no longer take it back alone.
+        if held and held.state == State.COUNTED and (held.source or "").startswith("event "):
+            self._plan.vouched[held.id] = self._marks(pair, held)
+
+    def _overrule(self, index: int, held: Held) -> None:
+        """A site is not wrong about its own game, so the row is probably of another."""
+        (self._ask if _is_link(held.source) else self._settle)(index, held)
 
     def _settle(self, index: int, held: Held) -> None:
         pair = self._account_for(index, held)
@@ -264,7 +300,7 @@ class Sifter:
             taken.add(source)
             self._sources[index], last_number[stem] = source, number
         self._open |= self._repeats
-        self._repeats = set()
+        self._repeats, self._plan.vouched = set(), {}
 
     def _day(self, entry: Entry) -> int:
         return entry.day or self._batch.day

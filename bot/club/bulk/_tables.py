@@ -194,7 +194,7 @@ def _lack(columns: Columns) -> str | None:
     if columns.is_standings:
         return (
             "no opponents: that looks like standings, which do not say who played whom. Send the "
-            "crosstable or the pairings. To use it as a roster, keep only Name and Rating."
+            "crosstable or the pairings. For a roster, keep only the names and ratings."
         )
     if columns.has_a_name:
         return "no Rating column. For a roster without ratings, keep only the names."

@@ -2,20 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
 from bot.club._likeness import Likeness, Lookalikes
-from bot.club.bulk._plan import NEW, Choices, Doubt, Preview, Who
+from bot.club.bulk._plan import NEW, Choices, Doubt, Held, Preview, Recorded, Who, unpack_rows
 from bot.club.bulk.batch import Batch, Name
 from bot.club.names import Directory, club_name, identity
-from bot.club.values import Player, name_key, turned
+from bot.club.values import LIVE, Player, name_key, turned
 from bot.text import counted, one_line
 
 _MOST_CANDIDATES, _LONGEST_NAME = 3, 4  # players, words
-_COURTESY = re.compile(r"thank|cheers|congrat|well (?:done|played)|welcome", re.IGNORECASE)
+_COURTESY = re.compile(r"thank|cheers|congrat|well (?:done|played)|welcome|^next ", re.IGNORECASE)
 _SITES = {"lichess": "Lichess", "chesscom": "Chess.com", "discord": "Discord"}
 
 
@@ -24,12 +24,13 @@ class NameMatcher:
         self,
         plan: Preview,
         batch: Batch,
-        people: Sequence[Player],
+        recorded: Recorded,
         choices: Choices,
         members: Mapping[str, Sequence[Any]],
     ) -> None:
         self._plan, self._batch, self._choices, self._members = plan, batch, choices, members
-        self._directory = Directory(people)
+        self._directory = Directory(recorded.people)
+        self._recorded = recorded
         self._listed = {identity(listing.name) for listing in batch.listings}
         playing = (name for entry in batch.entries for name in (entry.first, entry.second))
         self._names: dict[str, Name] = {}
@@ -42,6 +43,7 @@ class NameMatcher:
 
     def match(self) -> None:
         unmatched = [key for key in self._names if not self._match_plainly(key)]
+        self._follow_joins()
         self._match_by_likeness(unmatched)
         # Players are enrolled in the order of the batch, which settles ties on the board.
         self._plan.new = {key: self._plan.new[key] for key in self._keys if key in self._plan.new}
@@ -50,13 +52,13 @@ class NameMatcher:
     def _match_plainly(self, key: str) -> bool:
         plan, name = self._plan, self._names[key]
         exact = self._exact(name)
+        if self._match_member(key, exact):
+            return True
         chosen = self._directory.by_id.get(self._choices.get(key, NEW))
         if chosen and not chosen.merged_into:
             plan.known[key] = chosen
-            if not (name.user_id or self._directory.is_own_name(name.text)):
+            if not self._directory.is_own_name(name.text):
                 plan.spellings[key] = name.text
-            return True
-        if self._match_member(key, exact):
             return True
         if holder := self._holder_of_handle(key, exact):
             plan.known[key] = holder
@@ -64,7 +66,7 @@ class NameMatcher:
         is_a_spelling = bool(exact) and not self._directory.is_own_name(name.text)
         if not exact or (is_a_spelling and key in self._choices):
             return False
-        rivals = self._rivals(key, exact[0]) if is_a_spelling and len(exact) == 1 else []
+        rivals = self._directory.rivals(name.text, exact[0]) if len(exact) == 1 else []
         if len(exact) == 1 and not rivals:
             plan.known[key] = exact[0]
         else:
@@ -74,17 +76,11 @@ class NameMatcher:
         return True
 
     def _exact(self, name: Name) -> list[Player]:
-        if self._batch.is_export and identity(name) not in self._directory._written:
-            return []
-        found = self._directory.exact(name)
-        # Where a file marks its members by id, a bare name is not one of them.
+        if not self._batch.is_export:
+            return self._directory.exact(name)
+        # There a name is literal, and one without an id is not one of the members who have one.
+        found = self._directory.exact(name) if identity(name) in self._directory._written else []
         return [p for p in found if name.user_id or f"<@{p.user_id}>" not in self._names]
-
-    def _rivals(self, key: str, remembered: Player) -> list[Player]:
-        """A short form that was accepted once may have come to fit somebody else too."""
-        alike = self._directory._lookalikes.like(self._names[key].text)
-        rivals = [p for p in alike if p != remembered and alike[p] >= Likeness.SHORT_FORM]
-        return rivals[: _MOST_CANDIDATES - 1]
 
     def _match_member(self, key: str, exact: Sequence[Player]) -> bool:
         plan, name = self._plan, self._names[key]
@@ -110,16 +106,53 @@ class NameMatcher:
         return True
 
     def _find_their_guest(self, key: str) -> None:
-        """A roster or a linked name may show that a guest is this member."""
-        name = self._names[key]
-        bare = Name(name.text)
-        if name.user_id and (key not in self._listed or identity(bare) in self._names):
+        """A member may be a guest already. Only a roster that gives the very name settles it."""
+        plan, name = self._plan, self._names[key]
+        is_listed, member = key in self._listed, plan.known.get(key)
+        if self._batch.is_export or not name.text or (name.user_id and not is_listed):
             return
-        found = self._directory.exact(bare) if bare and not self._batch.is_export else []
-        guests = [player for player in found if not (player.user_id or player.erased)]
-        guest = guests[0] if len(guests) == 1 else self._holder_of_handle(key, ())
-        if guest and not guest.user_id and guest not in self._plan.joins.values():
-            self._plan.joins[key] = guest
+
+        def free(found: Iterable[Player | None]) -> list[Player]:
+            guests = (p for p in found if p and not (p.user_id or p.erased))
+            return [
+                guest
+                for guest in guests
+                if guest not in plan.joins.values()
+                and not (member and frozenset((member.id, guest.id)) in self._met)
+            ]
+
+        same = free([*self._directory.exact(Name(name.text)), self._holder_of_handle(key, ())])
+        if key in self._choices:
+            same = free([self._directory.by_id.get(self._choices[key])])
+        elif not is_listed or not same:
+            alike = self._directory._lookalikes.like(name.text) if is_listed else {}
+            near = [p for p in alike if alike[p] >= Likeness.POSSIBLE and not self._has_a_row(p)]
+            if candidates := same[:1] or free(near)[:_MOST_CANDIDATES]:
+                plan.doubts.append(Doubt(name, candidates, is_a_member=True))
+            return
+        if same:
+            plan.joins[key] = same[0]
+
+    def _has_a_row(self, player: Player) -> bool:
+        return name_key(turned(player.name)) in self._listed_texts
+
+    @cached_property
+    def _listed_texts(self) -> set[str]:
+        return {name_key(turned(row.name.text)) for row in self._batch.listings}
+
+    @cached_property
+    def _met(self) -> set[frozenset[int]]:
+        held = map(Held._make, unpack_rows(self._recorded.parts))
+        return {frozenset((each.first, each.second)) for each in held if each.state in LIVE}
+
+    def _follow_joins(self) -> None:
+        """A name of a guest who is being joined to a member means that member."""
+        plan = self._plan
+        members = {guest: key for key, guest in plan.joins.items()}
+        for key, player in list(plan.known.items()):
+            if player in members:
+                del plan.known[key]
+                self._take_for(key, members[player])
 
     def _holder_of_handle(self, key: str, exact: Sequence[Player]) -> Player | None:
         """The one player for whom an earlier roster gave the same site name."""
@@ -155,10 +188,14 @@ class NameMatcher:
         number = {key: -index for index, key in enumerate(self._keys, 1)}
         taken = {player.id for key, player in plan.known.items() if self._is_set_apart(key)}
         doubts, not_compared = [], 0
+        for key in self._newly_named() if keys and not self._batch.is_export else ():
+            text = self._names[key].text
+            by_turned.setdefault(name_key(turned(text)), key)
+            twins.add(text, Player(number[key], club_name(text)))
         for key in sorted(keys, key=self._fullest_first):
             name, choice = self._names[key], self._choices.get(key)
             first = by_turned.setdefault(name_key(turned(name.text)), key)
-            if first != key and not self._batch.is_export:
+            if first != key and not self._batch.is_export and first not in self._opponents(key):
                 self._take_for(key, first)
                 continue
             if (
@@ -175,7 +212,9 @@ class NameMatcher:
                 if self._is_set_apart(key):
                     alike = {player: alike[player] for player in alike if player.id not in taken}
                 else:
-                    alike |= twins.like(name.text)
+                    # Within one file, a shared surname is a family far more often than not.
+                    close = twins.like(name.text)
+                    alike |= {twin: close[twin] for twin in close if close[twin] > Likeness.SURNAME}
                 doubts += self._doubts(key, alike)
             twins.add(name.text, Player(number[key], club_name(name.text)))
         plan.doubts += self._without_rival_proposals(doubts)
@@ -186,6 +225,16 @@ class NameMatcher:
                 f"{counted(not_compared, 'new name')} could not be checked for near misses: there "
                 "are too many. Import fewer at a time to have them checked."
             )
+
+    def _newly_named(self) -> list[str]:
+        """Members and others whom this batch calls by a name that the club does not know yet."""
+        placed = (*self._plan.known, *self._plan.new)
+        return [
+            key
+            for key in placed
+            if (key in self._listed or self._names[key].user_id)
+            and not self._directory.is_own_name(self._names[key].text)
+        ]
 
     def _fullest_first(self, key: str) -> tuple[bool, int, int, int]:
         """Of two like names, the one that comes second is the one in doubt."""
@@ -204,6 +253,8 @@ class NameMatcher:
     def _doubts(self, key: str, alike: Mapping[Player, Likeness]) -> list[Doubt]:
         met = {self._plan.who(other) for other in self._opponents(key)} if alike else set()
         candidates = [p for p in sorted(alike, key=lambda p: -alike[p]) if self._who(p) not in met]
+        if candidates and alike[candidates[0]] > Likeness.SURNAME:
+            candidates = [player for player in candidates if alike[player] > Likeness.SURNAME]
         if not candidates:
             return []
         likely = [player for player in candidates if alike[player] >= Likeness.SLIP]

@@ -27,8 +27,13 @@ BYE = r"bye|spielfrei|freilos|exempt|not paired|unpaired|nicht ausgelost"
 UNPLAYED = (
     r"postponed|adjourned|not (?:yet )?played(?: yet)?|unplayed|cancell?ed|aborted|tb[acd]|\*"
 )
+# Words that say what kind of bye it is. Beside any other, Bye is a surname.
+_OF_A_BYE = (
+    r"half|full|zero|one|point|pts?|1/2|½|[01](?:[.,][05])?|pairing|allocated|requested|forced"
+    r"|late|entry|by|request"
+)
 _ONLY_A_BYE = re.compile(
-    rf"\W*(?:(?:half|full|zero|1/2|½|[01])[ -](?:point |pt )?)?(?:{BYE})\W*", re.IGNORECASE
+    rf"\W*(?:(?:{_OF_A_BYE})\W+){{0,3}}(?:{BYE})(?:\W+(?:{_OF_A_BYE})){{0,3}}\W*", re.IGNORECASE
 )
 _FORFEITED = re.compile(rf"^(?:{FORFEIT}|\+)$|\b(?:{FORFEIT_WORDS})\b", re.IGNORECASE)
 _NO_RESULT_YET = re.compile(rf"{UNPLAYED}|{_DASH}+|vs?\.?|:|pending|scheduled", re.IGNORECASE)
@@ -102,6 +107,7 @@ class Batch:
     accounts: dict[str, str] = field(default_factory=dict)  # such as "lichess:ann", by PGN name
     mirrored: list[str] = field(default_factory=list)  # places that may be a game's other side
     prose: dict[str, str] = field(default_factory=dict)  # lines let pass as text, by their place
+    is_sheet: bool = False
     is_export: bool = False  # Kibitz wrote it, so its names are to be taken as they stand
     needs_date_order: bool = False  # that would settle one of the problems
 

@@ -113,6 +113,8 @@ def _read_table(batch: Batch, table: Table, calendar: Calendar) -> None:
     if unused := table.unused_columns():
         where = f" in “{table.sheet}”" if table.sheet else ""
         line = f"Columns not used{where}: {', '.join(unused)}"
+        if table.holds == "roster" and re.search("section|group|categ|team", line, re.IGNORECASE):
+            line += ". To list a group apart, head its column Tags"
         if line not in batch.ignored[-1:]:
             batch.ignored.append(line)
 

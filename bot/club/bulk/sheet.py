@@ -22,6 +22,7 @@ _UNRATED = {
 _SCORE = re.compile(SCORE)
 _MARKDOWN = re.compile(r"\*\*|^#{1,3} ")
 _ONLY_A_ROUND = re.compile(rf"{ROUND}\W*\d+\W*", re.I)
+_SOME_EARLIER_DAY = re.compile(r"last (?:week|month|time|\w+day)\b|yesterday\b", re.I)
 _LOOKS_AHEAD = re.compile(r"\b(?:next|see you|until|deadline|closed|resumes?|back on)\b", re.I)
 
 
@@ -93,11 +94,15 @@ class _Sheet:
             self._add_text(place, quoted, whole)
 
     def _add_text(self, place: str, quoted: str, line: str) -> None:
-        self.batch.skipped.append(f"{quoted}: text, not a game")
+        written = date_in(line)
+        if not written and (vague := _SOME_EARLIER_DAY.match(line)):
+            written = vague[0]  # which will be asked for, if a game follows
+        what = "text with a date" if written else "text, not a game"
+        self.batch.skipped.append(f"{quoted}: {what}")
         self.batch.prose[place] = line
         if not _ONLY_A_ROUND.fullmatch(line):
             self._under_unrated_heading = heads_unrated_games(line)
-        if not (written := date_in(line)):
+        if not written:
             return
         if self._played_on or _LOOKS_AHEAD.search(line):
             self.batch.ignored.append(f"{quoted}: its date")
@@ -146,7 +151,7 @@ class _Sheet:
         note = f"The date {spelt_out(day)} is taken from {source}"
         if len(set(all_readings(written, self._today).values())) > 1:
             note += f", read {self._order} as this server is set to"
-        if not readings(written):
+        if not readings(written) and re.search(r"\d", written):
             note += ", which gives no year"
         self.batch.notes.append(f"{note}.")
         return day.toordinal()

@@ -52,6 +52,7 @@ class Summary:
     must_place_ratings: bool = False
     may_place_ratings: bool = False
     needs_date_order: bool = False
+    may_void: int = 0  # results that only an earlier version of the file has
     handles_sought: list[str] = field(default_factory=list)
 
 
@@ -61,6 +62,7 @@ def _amount(plan: Preview) -> str:
         (len(plan.games), "game", "games"),
         (settled, "result settled", "results settled"),
         (len(plan.amendments) - settled, "result kept", "results kept"),
+        (len(plan.dropped) if plan.voids_dropped else 0, "result voided", "results voided"),
         (len(plan.clashes), "game in question", "games in question"),
         (len(plan.ratings), "starting rating", "starting ratings"),
         (len(_only_listed(plan)), "roster entry", "roster entries"),
@@ -107,6 +109,7 @@ def _summarise(batch: Batch, plan: Preview, recorded: Recorded, is_sheet: bool) 
         plan.must_place_ratings,
         bool(plan.maybe_current),
         batch.needs_date_order,
+        0 if plan.voids_dropped else len(plan.dropped),
         plan.handles_sought[:_MOST_HANDLES],
     )
 
@@ -130,6 +133,7 @@ class _Wording:
         guests = [n for key, n in plan.new.items() if not n.user_id and key not in in_doubt]
         rated = {name for name, _ in plan.ratings}
         starts = [row for row in plan.listings if row.name in rated and row.rating is not None]
+        fate = "so voided" if plan.voids_dropped else "and still counted"
         is_forecast = plan.held + len(plan.games) <= MOST_GAMES
         shifts, notes = [], [*batch.notes, *plan.notes]
         if not (plan.is_blocked or plan.is_empty):
@@ -143,6 +147,7 @@ class _Wording:
             "Check these games": (plan.clashes, self._clash),
             "Check these ratings": (self._ratings_question(), str),
             "Settled": (plan.amendments, self._amendment),
+            f"In an earlier version only, {fate}": (plan.dropped, self._held),
             "Read as": (self._readings(), str),
             "New guests": (guests, plan.shown),
             "Starting ratings": (starts, self._start),
@@ -172,7 +177,7 @@ class _Wording:
         row, held = f"{pair.entry.place}, {self.game(pair.entry)}", pair.held
         if held is None:
             return f"{row}: is that an earlier row's game, from the other side?"
-        if held.day == (pair.entry.day or self._batch.day):
+        if held.day == (pair.entry.day or self._batch.day) and held.state != State.VOID:
             return f"{row} contradicts the ledger's {self._held(held)}. Same game?"
         return f"{row}: the ledger has {self._held(held)}. Same game?"
 
@@ -241,9 +246,16 @@ def _details(row: Listing) -> str:
 
 
 def _doubt(doubt: Doubt) -> str:
-    if doubt.proposal:
-        return f"{doubt.name.text}: is that {doubt.proposal.name}? (proposed)"
-    return f"{doubt.name.text}: is that {' or '.join(p.name for p in doubt.candidates)}?"
+    names = [player.name for player in doubt.candidates]
+    if len(set(names)) < len(names):
+        return f"{doubt.name.text}: {len(names)} players are called that. Choose below."
+    if doubt.is_a_member:
+        return f"{doubt.name.text} is a member. Are they also the guest {' or '.join(names)}?"
+    if not doubt.proposal:
+        return f"{doubt.name.text}: is that {' or '.join(names)}?"
+    others = " or ".join(name for name in names if name != doubt.proposal.name)
+    but = f", but may be {others}" if others else ""
+    return f"{doubt.name.text}: is that {doubt.proposal.name}? (proposed{but})"
 
 
 def _shift(shift: Shift) -> str:
