@@ -1,17 +1,25 @@
 """When two players turn out to be one, a game that each of them had is there twice."""
 
 from collections import deque
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
 from bot.club.values import DAYS_APART, LIVE, State
 
-COLUMNS = (
-    *("id", "first_id", "second_id", "state", "score"),
-    *("day", "pool", "source", "reported_at"),
-)
 _APART = sorted(range(-DAYS_APART, DAYS_APART + 1), key=abs)
 _MOST_TRIED = 20  # of one day's like games
+
+
+class Game(NamedTuple):
+    id: int
+    first_id: int
+    second_id: int
+    state: str
+    score: float
+    day: int
+    pool: str
+    source: str | None
+    reported_at: Hashable  # equal for the rows of one sheet or file
 
 
 class Double(NamedTuple):
@@ -19,40 +27,40 @@ class Double(NamedTuple):
     kept: int
 
 
-def doubles(one: int, theirs: Sequence[Any], other: int, others: Sequence[Any]) -> list[Double]:
-    """Each player is given with their results, as rows of COLUMNS."""
-    unpaired: dict[tuple[Any, ...], deque[Any]] = {}
-    for row in others:
-        if row.state in LIVE:
-            unpaired.setdefault((*_game(row, other), row.day), deque()).append(row)
-    found, left = [], [row for row in theirs if row.state in LIVE]
+def doubles(one: int, theirs: Iterable[Game], other: int, others: Iterable[Game]) -> list[Double]:
+    """Each player is given with their own results."""
+    unpaired: dict[Hashable, deque[Game]] = {}
+    for game in others:
+        if game.state in LIVE:
+            unpaired.setdefault((*_seen_by(game, other), game.day), deque()).append(game)
+    found, left = [], [game for game in theirs if game.state in LIVE]
     for apart in _APART:
         still_left = []
-        for row in left:
-            like = unpaired.get((*_game(row, one), row.day + apart), deque())
+        for game in left:
+            like = unpaired.get((*_seen_by(game, one), game.day + apart), deque())
             tried = (like[index] for index in range(min(len(like), _MOST_TRIED)))
-            if twin := next((each for each in tried if _may_be_one(row, each)), None):
+            if twin := next((each for each in tried if _may_be_one(game, each)), None):
                 like.remove(twin)
-                found.append(Double(*(each.id for each in sorted((row, twin), key=_worth))))
+                found.append(Double(*(each.id for each in sorted((game, twin), key=_worth))))
             else:
-                still_left.append(row)
+                still_left.append(game)
         left = still_left
     return found
 
 
-def _game(row: Any, player_id: int) -> tuple[str, int, float]:
-    if row.first_id == player_id:
-        return row.pool, row.second_id, row.score
-    return row.pool, row.first_id, 1 - row.score
+def _seen_by(game: Game, player_id: int) -> tuple[str, int, float]:
+    if game.first_id == player_id:
+        return game.pool, game.second_id, game.score
+    return game.pool, game.first_id, 1 - game.score
 
 
-def _may_be_one(row: Any, other: Any) -> bool:
-    kinds = {(each.source or "").partition(" ")[0] for each in (row, other)}
-    if kinds == {"game"} or row.reported_at == other.reported_at:  # two links, or one sheet
+def _may_be_one(game: Game, other: Game) -> bool:
+    kinds = {(each.source or "").partition(" ")[0] for each in (game, other)}
+    if kinds == {"game"} or game.reported_at == other.reported_at:  # two links, or one sheet
         return False
-    return bool(row.day == other.day or kinds != {"row"})
+    return game.day == other.day or kinds != {"row"}
 
 
-def _worth(row: Any) -> tuple[bool, bool, int]:
+def _worth(game: Game) -> tuple[bool, bool, int]:
     """One that counts is kept before one that waits, and a sheet's before a member's."""
-    return row.state == State.COUNTED, not (row.source or "").startswith("event "), -row.id
+    return game.state == State.COUNTED, not (game.source or "").startswith("event "), -game.id

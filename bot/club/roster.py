@@ -115,16 +115,22 @@ def _games_of(player: Player) -> sa.ColumnElement[bool]:
     return (results.c.first_id == player.id) | (results.c.second_id == player.id)
 
 
-async def _merge(change: Change, guest: Player, target: Player, is_club_name: bool) -> Player:
+async def _merge(
+    change: Change, guest: Player, target: Player, is_club_name: bool, voids_doubles: bool = True
+) -> Player:
     """A member who has no club name yet takes the guest's, if it is one."""
     if guest.id == target.id:
         raise KibitzError("Those are the same player already.")
     if guest.erased or target.erased:
         raise KibitzError("An erased guest cannot be merged.")
-    query = sa.select(*results.c[_doubles.COLUMNS]).order_by(results.c.id)
+    query = sa.select(*results.c[_doubles.Game._fields]).order_by(results.c.id)
     async with change.transaction.aside():
         games = await fetch_all(change.connection, query.where(_games_of(guest)))
-        own = await fetch_all(change.connection, query.where(_games_of(target)))
+        own = (
+            await fetch_all(change.connection, query.where(_games_of(target)))
+            if voids_doubles
+            else []
+        )
         doubles = await asyncio.to_thread(_doubles.doubles, guest.id, games, target.id, own)
     moved = {}
     for row in games:

@@ -260,6 +260,16 @@ async def test_a_game_under_both_names_counts_once_when_they_are_joined(club):
     assert (await club.results())[0] == "Ben Ray 0 Ann Lee counted"
 
 
+async def test_a_roster_that_joins_them_shows_the_double_first(quick):
+    await quick.enter("Ann Lee - Zed 0-1")
+    await quick.elo(Member(ANN.id, "xX"), Guest("Zed"), 0)
+    previewed = await quick.file(f"Name,Discord\nAnn Lee,<@{ANN.id}>")
+    assert lines(previewed, "Recorded under both names") == ["#2 is voided: it repeats #1."]
+    assert "Zed 1539 → 1520" in lines(previewed, "Ratings")
+    await quick.record(previewed)
+    assert await quick.ratings() == {"Zed": 1520, "Ann Lee": 1480}
+
+
 async def test_two_rows_of_one_sheet_stay_two_games_after_a_merge(quick):
     await quick.enter("Cleo - Zed 1-0\nQueenie - Zed 1-0")
     await quick.do(roster.merge_guest, "Queenie", Guest("Cleo"))

@@ -6,9 +6,19 @@ from functools import cache
 from itertools import starmap
 from typing import Any, Self
 
+from bot.club._doubles import Double, Game, doubles
 from bot.club.bulk._current_ratings import placed_rows
 from bot.club.bulk._listing import settle_listings
-from bot.club.bulk._plan import Answers, Choices, Preview, Recorded, Who, pack_rows
+from bot.club.bulk._plan import (
+    Answers,
+    Choices,
+    Held,
+    Preview,
+    Recorded,
+    Who,
+    pack_rows,
+    unpack_rows,
+)
 from bot.club.bulk._sifting import Sifter
 from bot.club.bulk._who import NameMatcher
 from bot.club.bulk.batch import Batch, ClosedSeason, Entry, Listing, Name
@@ -35,6 +45,7 @@ def match(
         batch = replace(batch, listings=rows)
     _settle_settings(plan, batch, recorded.settings)
     NameMatcher(plan, batch, recorded, choices, answers.members).match()
+    _find_doubles(plan, recorded)
     plan.held = Sifter(plan, batch, recorded, answers).sift(count_repeats)
     settle_listings(plan, batch, recorded, placed_rows(plan, batch, recorded, answers.ratings))
     _forget_unused_names(plan)
@@ -57,6 +68,33 @@ def _settle_settings(plan: Preview, batch: Batch, current: ClubSettings) -> None
         return
     now = current.model_dump(mode="json")
     plan.settings = {key: value for key, value in wanted.items() if value != now[key]}
+
+
+def _find_doubles(plan: Preview, recorded: Recorded) -> None:
+    """As merging each guest in turn would."""
+    joins = {g.id: who for key, g in plan.joins.items() if isinstance(who := plan.who(key), int)}
+    results: dict[int, list[Held]] = {own: [] for pair in joins.items() for own in pair}
+    for held in map(Held._make, unpack_rows(recorded.parts) if joins else ()):
+        for own in results.keys() & {held.first, held.second}:
+            results[own].append(held)
+    merged, dropped = dict[int, int](), set[int]()
+
+    def as_game(held: Held) -> Game:
+        first, second = (merged.get(own, own) for own in (held.first, held.second))
+        index = recorded.import_of(held.id)
+        sheet = -held.id if index is None else index
+        return Game(
+            held.id, first, second, held.state, held.score, held.day, held.pool, held.source, sheet
+        )
+
+    def games_of(own: int) -> list[Game]:
+        return [as_game(held) for held in results[own] if held.id not in dropped]
+
+    for guest, member in joins.items():
+        found = doubles(guest, games_of(guest), member, games_of(member))
+        plan.doubles += found
+        dropped.update(each.dropped for each in found)
+        merged[guest] = member
 
 
 def _forget_unused_names(plan: Preview) -> None:
@@ -112,6 +150,7 @@ class Entering:
     amendments: dict[int, dict[str, Any]]
     games: list[bytes]  # first, second, score, first is White, day, pool, source, link
     seasons: list[ClosedSeason]
+    doubles: list[Double]
     is_export: bool
 
     @classmethod
@@ -138,6 +177,7 @@ class Entering:
                 for start in range(0, len(plan.games), _GAMES_A_PART)
             ],
             plan.seasons,
+            plan.doubles,
             batch.is_export,
         )
 

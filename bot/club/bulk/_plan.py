@@ -1,11 +1,14 @@
 """What a batch is matched against, what the organiser has answered, and what comes of it."""
 
 import pickle
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import itemgetter
 from typing import Any, NamedTuple
 
+from bot.club._doubles import Double
 from bot.club.bulk.batch import ClosedSeason, Entry, Listing, Name
 from bot.club.names import club_name, identity
 from bot.club.settings import ClubSettings
@@ -62,8 +65,13 @@ class Recorded:
     settings: ClubSettings
     people: list[Player]
     parts: list[bytes]
-    imports: Sequence[tuple[int, int, int]] = ()  # each one's first id, last id and results
+    imports: Sequence[tuple[int, int, int]] = ()  # in order: first id, last id and results
     seasons: Sequence[tuple[str, int | None, int]] = ()  # name, last day and last result's id
+
+    def import_of(self, result_id: int) -> int | None:
+        """Its index in `imports`."""
+        index = bisect_right(self.imports, result_id, key=itemgetter(0)) - 1
+        return index if index >= 0 and result_id <= self.imports[index][1] else None
 
     @property
     def size(self) -> int:
@@ -126,6 +134,7 @@ class Preview:
     vouched: dict[int, dict[str, Any]] = field(default_factory=dict)  # marks on members' reports
     dropped: list[Held] = field(default_factory=list)  # an earlier version of the file had these
     voids_dropped: bool = False
+    doubles: list[Double] = field(default_factory=list)  # that the joins bring to light
     other_sides: list[Entry] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)  # those that change something
     maybe_current: list[str] = field(default_factory=list)  # whose ratings may hold their games
@@ -147,9 +156,10 @@ class Preview:
     @property
     def edits(self) -> dict[int, dict[str, Any]]:
         """Columns of recorded results, by id."""
-        voided = {held.id: {"state": State.VOID.value} for held in self.dropped}
+        voided = [each.dropped for each in self.doubles]
+        voided += [held.id for held in self.dropped] if self.voids_dropped else []
         amended = {each.pair.held.id: each.values for each in self.amendments if each.pair.held}
-        return amended | voided if self.voids_dropped else amended
+        return amended | {result_id: {"state": State.VOID.value} for result_id in voided}
 
     @property
     def is_empty(self) -> bool:

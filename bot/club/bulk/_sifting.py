@@ -1,7 +1,6 @@
 """Which rows of a batch are new games, and which repeat, settle or contradict recorded ones."""
 
 import hashlib
-from bisect import bisect_right
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import Flag, auto
@@ -82,6 +81,7 @@ class Sifter:
             if self._who(entry.first) == self._who(entry.second):
                 plan.problems.append(f"{entry.place}: {plan.shown(entry.first)} is on both sides.")
         self._recognise_by_source()
+        self._claimed.update(each.dropped for each in plan.doubles)
         if self._open and self._held > len(self._claimed):
             self._compare_with_the_rest()
         if entries and self._held > len(self._claimed) and not self._batch.is_export:
@@ -199,13 +199,8 @@ class Sifter:
         self._plan.dropped = [held for held in dropped if held.id not in self._claimed]
 
     def _dropped_rows(self) -> list[Held]:
-        imports, size = sorted(self._recorded.imports), len(self._batch.entries)
-        starts = [first for first, _, _ in imports]
-
-        def import_of(result_id: int) -> int | None:
-            index = bisect_right(starts, result_id) - 1
-            return index if index >= 0 and result_id <= imports[index][1] else None
-
+        imports, import_of = self._recorded.imports, self._recorded.import_of
+        size = len(self._batch.entries)
         repeated = Counter(map(import_of, self._claimed))
         mostly_here = {i for i, (*_, count) in enumerate(imports) if 2 * repeated[i] >= count}
         same_size = {i for i, (*_, count) in enumerate(imports) if count == size > 1}

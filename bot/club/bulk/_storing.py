@@ -36,7 +36,10 @@ async def store(change: Change, entering: Entering) -> None:
     ids = await _enrolled(change, entering)
     for who, guest_id in entering.joins:
         [member], [guest] = [await change.players(players.c.id == i) for i in (ids[who], guest_id)]
-        await roster._merge(change, guest, member, is_club_name=guest.is_listed)
+        await roster._merge(
+            change, guest, member, is_club_name=guest.is_listed, voids_doubles=False
+        )
+    change.doubles += entering.doubles  # as the preview showed them
     await _list_players(change, entering, ids)
     idle = await _idle_sources(change)
     amended = {

@@ -53,6 +53,6 @@ async def _recorded(book: Book) -> Recorded:
     # The rows of one sheet or file were reported at one instant.
     extent = sa.select(sa.func.min(column.id), sa.func.max(column.id), sa.func.count())
     entered = extent.where(*held, column.source.startswith("row ")).group_by(column.reported_at)
-    imports = [tuple(row) for row in await fetch_all(book.connection, entered)]
+    imports = sorted(tuple(row) for row in await fetch_all(book.connection, entered))
     seasons = [(s.name, s.last_day, s.last_result_id) for s in await closed_seasons(book)]
     return Recorded(book.settings, await known_players(book), parts, imports, seasons)

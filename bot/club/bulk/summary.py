@@ -6,6 +6,7 @@ from datetime import date
 from io import BytesIO
 from typing import Any, NamedTuple
 
+from bot.club._doubles import Double
 from bot.club.bulk._forecast import MOST_GAMES, Shift, forecast
 from bot.club.bulk._listing import player_for
 from bot.club.bulk._plan import Amendment, Doubt, Held, Pair, Preview, Recorded
@@ -148,6 +149,7 @@ class _Wording:
             "Check these ratings": (self._ratings_question(), str),
             "Settled": (plan.amendments, self._amendment),
             f"In an earlier version only, {fate}": (plan.dropped, self._held),
+            "Recorded under both names": (plan.doubles, _double),
             "Read as": (self._readings(), str),
             "New guests": (guests, plan.shown),
             "Starting ratings": (starts, self._start),
@@ -256,6 +258,10 @@ def _doubt(doubt: Doubt) -> str:
     others = " or ".join(name for name in names if name != doubt.proposal.name)
     but = f", but may be {others}" if others else ""
     return f"{doubt.name.text}: is that {doubt.proposal.name}? (proposed{but})"
+
+
+def _double(double: Double) -> str:
+    return f"#{double.dropped} is voided: it repeats #{double.kept}."
 
 
 def _shift(shift: Shift) -> str:
