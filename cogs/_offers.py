@@ -8,9 +8,11 @@ from discord import ButtonStyle
 from bot.club.claims import entry_to_offer
 from bot.club.values import Member, Person
 from cogs import _routes as routes
-from cogs._cards import Card, add_field, button
+from cogs._cards import Card, add_field, button, embed
 from cogs._people import named, server_of
 from cogs._routes import Interaction
+
+_TITLE = "On the club's roster"
 
 
 async def with_offers(interaction: Interaction, card: Card, people: Sequence[Person]) -> Card:
@@ -20,11 +22,14 @@ async def with_offers(interaction: Interaction, card: Card, people: Sequence[Per
             for person in people
             if isinstance(person, Member) and (entry := await entry_to_offer(book, person))
         ]
-    if not (offers and card.embed):
+    if not offers:
         return card
     lines = [f"<@{user_id}>, are you {named(entry)}?" for user_id, entry in offers]
     lines.append("Say so, and you get that entry's rating and games.")
-    add_field(card.embed, "On the club's roster", lines)
+    if card.embed:
+        add_field(card.embed, _TITLE, lines)
+    else:
+        card = replace(card, embed=embed(_TITLE, *lines))
     row = [
         button(f"I am {entry.name}", routes.I_AM.id(user_id, entry.id), ButtonStyle.primary)
         for user_id, entry in offers

@@ -121,5 +121,6 @@ ALL_NAMES = Route[str, bool]("all-names")  # as proposed? Or else they are new
 VERDICTS = Route[str]("verdicts")
 ALL_GAMES = Route[str, Verdict]("all-games")
 VOID_DROPPED = Route[str]("void-dropped")
+TAKE_RATINGS = Route[str]("take-ratings")
 RATINGS_ARE = Route[str, RatingsAre]("ratings-are")
 CLOSE_SEASON = Route[str]("close-season")

@@ -17,7 +17,8 @@ _T = TypeVar("_T")
 _MOST_COMPARISONS = 400_000  # about a second
 _SCANNED_FOR_ONE = 100  # RapidFuzz scans so many names in the time of one comparison here
 _STEM = 3  # letters that two words must share before they are compared
-_GENERATIONS = ("jr", "jnr", "junior", "sr", "snr", "senior")
+_JUNIOR = ("jr", "jnr", "junior")
+_GENERATIONS = (*_JUNIOR, "sr", "snr", "senior")
 
 
 class Likeness(IntEnum):
@@ -25,8 +26,9 @@ class Likeness(IntEnum):
     SURNAME = 1  # a relative, or a nickname that no list has
     POSSIBLE = 2  # worth a question, but as likely to be somebody else
     SLIP = 3
-    SHORT_FORM = 4
-    SAME = 5  # but for accents, spacing or the order of the words
+    NICKNAME = 4
+    SHORT_FORM = 5
+    SAME = 6  # but for accents, spacing or the order of the words
 
 
 class _Parts(NamedTuple):
@@ -42,6 +44,10 @@ class _Parts(NamedTuple):
         return cls(words, "".join(words), " ".join(re.findall(r"\d+", bare)))
 
     @property
+    def is_junior(self) -> bool:
+        return self.words[-1] in _JUNIOR
+
+    @property
     def without_generation(self) -> list[str]:
         return [word for word in self.words if word not in _GENERATIONS] or self.words
 
@@ -50,12 +56,20 @@ _nicknames = cache(NickNamer)
 
 
 @lru_cache(maxsize=4096)
-def _other_forms(given: str) -> frozenset[str]:
+def other_forms(given: str) -> frozenset[str]:
     """Of an English given name: Elizabeth for Liz, and Liz for Elizabeth."""
     return frozenset(_nicknames().canonicals_of(given) | _nicknames().nicknames_of(given))
 
 
 def _likeness(one: _Parts, other: _Parts) -> Likeness:
+    likeness = _likeness_as_written(one, other)
+    # Jr is there to tell a child from their parent.
+    if likeness > Likeness.POSSIBLE and one.is_junior != other.is_junior:
+        return Likeness.POSSIBLE
+    return likeness
+
+
+def _likeness_as_written(one: _Parts, other: _Parts) -> Likeness:
     if not (one.words and other.words) or (one.digits and other.digits not in ("", one.digits)):
         return Likeness.NONE
     if one.letters == other.letters or sorted(one.words) == sorted(other.words):
@@ -74,13 +88,13 @@ def _likeness(one: _Parts, other: _Parts) -> Likeness:
 
 
 def _likeness_of_words(short: Sequence[str], full: Sequence[str]) -> Likeness:
-    is_nickname = full[0] in _other_forms(short[0])
+    is_nickname = full[0] in other_forms(short[0])
     if len(short) == 1:
         slips = (OSA.distance(short[0], word) for word in full if len(word) >= 5)
         is_near = is_nickname or short[0] in full or min(slips, default=2) == 1
         return Likeness.POSSIBLE if is_near else Likeness.NONE
     if is_nickname and full[-1].startswith(short[-1]):
-        return Likeness.SHORT_FORM
+        return Likeness.NICKNAME
     if short[-1] != full[-1] or len(short[-1]) == 1:
         return Likeness.NONE
     return Likeness.POSSIBLE if short[0][0] == full[0][0] else Likeness.SURNAME
@@ -134,7 +148,7 @@ class Lookalikes(Generic[_T]):
             return indexes
         # "Player 1" is not "Player 2", but "ann92" may be Ann.
         for digits in {parts.digits, ""} & self._letters.keys() if parts.digits else self._letters:
-            for word in {*parts.words, *(_other_forms(parts.words[0]) if parts.words else ())}:
+            for word in {*parts.words, *(other_forms(parts.words[0]) if parts.words else ())}:
                 indexes.update(self._by_stem[digits].get(word[:_STEM], ()))
             letters = self._letters[digits]
             close = process.extract(

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
+from zoneinfo import ZoneInfo
 
 from bot.errors import KibitzError
 from bot.text import one_line
@@ -130,6 +131,15 @@ def read_date(text: str | None, today: date, order: Order | None = None) -> date
     if not days:
         raise KibitzError(f"I cannot read “{one_line(word, 30)}” as a date. Write it like {today}.")
     return check_played(days[0], today)
+
+
+def _local_day(utc_date: str, utc_time: str, zone: str) -> date | None:
+    """The sites date a game in UTC, where an American club's evening is the next day."""
+    try:
+        began = datetime.strptime(f"{utc_date} {utc_time}Z", "%Y.%m.%d %H:%M:%S%z")
+        return began.astimezone(ZoneInfo(zone)).date()
+    except (ValueError, OverflowError):
+        return None
 
 
 def _latest_readings(text: str, today: date) -> dict[Order, date]:

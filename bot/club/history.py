@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.club._aftermath import aftermath
 from bot.club._change import RATING_COLUMNS
 from bot.club._reverting import ChangedAgainError, reverted
 from bot.club.dates import spelt_out
@@ -135,7 +136,9 @@ async def undo(change: Change, change_id: int, manages_server: bool = True) -> s
     await connection.execute(
         changes.update().where(changes.c.id == change_id), {"undone_by": change.id}
     )
-    return f"{undone.action} ({counted(entries, 'entry', 'entries')})"
+    assert change.id
+    besides = await aftermath(change, change_id, undone.at, change.id)
+    return "\n".join((f"{undone.action} ({counted(entries, 'entry', 'entries')})", *besides))
 
 
 async def _put_back(change: Change, table: sa.Table, made: sa.Select[Any]) -> int:

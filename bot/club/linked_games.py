@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import chess
 
-from bot.club.dates import Order, read_date, readings
+from bot.club.dates import Order, _local_day, read_date, readings
 from bot.club.reporting import Report
 from bot.club.values import Member, MembersAmong, Person, link_source
 from bot.errors import KibitzError
@@ -26,6 +26,7 @@ class Claim:
     date: str | None = None
     pool: str | None = None
     date_order: Order | None = None  # the server's
+    zone: str = "UTC"  # the server's
 
     def as_typed(self, today: datetime.date, source: str) -> Report:
         if self.opponent is None or self.score is None:
@@ -71,7 +72,8 @@ class LinkedGames:
                 f"I cannot tell who {game.player(not colour).name} is here. Use /elo with game: "
                 "and opponent: or guest:."
             )
-        played = next(iter(readings(game.tags.get("Date", "")).values()), today)
+        local = _local_day(game.tags.get("UTCDate", ""), game.tags.get("UTCTime", ""), claim.zone)
+        played = local or next(iter(readings(game.tags.get("Date", "")).values()), today)
         when = read_date(claim.date, today, claim.date_order) if claim.date else played
         source = link_source(str(game.url))
         return Report(claim.player, opponent, score, when, source, claim.pool, colour, game.url)

@@ -93,7 +93,9 @@ class Directory:
     def rivals(self, text: str, remembered: Player) -> list[Player]:
         """A short form that was accepted once may have come to fit somebody else too."""
         alike = {} if self.is_own_name(text) else self._lookalikes.like(text)
-        rivals = [p for p in alike if p != remembered and alike[p] >= Likeness.SHORT_FORM]
+        is_literal = alike.get(remembered, Likeness.NONE) >= Likeness.SHORT_FORM
+        enough = Likeness.SHORT_FORM if is_literal else Likeness.NICKNAME
+        rivals = [p for p in alike if p != remembered and alike[p] >= enough]
         return rivals[: _MOST_SUGGESTIONS - 1]
 
     def mistakable_for(self, person: Person) -> list[Player]:

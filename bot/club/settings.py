@@ -86,8 +86,10 @@ class ClubSettings(BaseModel):
             wanted = name.strip().lower().replace(" ", "_")
             known = [z for z in zones_like(name) if wanted in (z.lower(), z.lower().split("/")[-1])]
             if known:
-                return known[0]
-            raise ValueError("should be a name such as Europe/Berlin") from None
+                return min(known, key=lambda zone: not zone.startswith("US/"))  # Eastern, Pacific
+            raise ValueError(
+                "should be a large city in your time zone, such as Berlin or New York"
+            ) from None
 
     @field_validator("pools")
     @classmethod

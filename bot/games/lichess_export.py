@@ -95,7 +95,9 @@ def _tags(export: Mapping[str, Any], url: str | None) -> dict[str, str]:
     tags = {"Site": url or "lichess.org"}
     if millis := export.get("createdAt"):
         seconds = sensible(millis, LATEST_SECOND * 1000) / 1000
-        tags["Date"] = f"{datetime.fromtimestamp(seconds, UTC):%Y.%m.%d}"
+        began = datetime.fromtimestamp(seconds, UTC)
+        tags["Date"] = tags["UTCDate"] = f"{began:%Y.%m.%d}"
+        tags["UTCTime"] = f"{began:%H:%M:%S}"
     if clock := export.get("clock"):
         initial, increment = (sensible(clock[k], _MOST_SECONDS) for k in ("initial", "increment"))
         tags["TimeControl"] = f"{int(initial)}+{int(increment)}"

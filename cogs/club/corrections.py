@@ -124,7 +124,7 @@ async def _undo(interaction: Interaction, change_id: int) -> None:
 async def _undone(interaction: Interaction, change_id: int) -> Card:
     async with changing(interaction, "undo") as change:
         what = await history.undo(change, change_id, manages_server(interaction))
-    return change_card(change, "Undone", f"Change {change_id}: {what}")
+    return change_card(change, "Undone", *map(plain, f"Change {change_id}: {what}".split("\n")))
 
 
 @club.command(name="history")

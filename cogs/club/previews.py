@@ -83,6 +83,9 @@ def _rows(draft_id: str, summary: Summary) -> list[Row]:
         rows = _game_questions(draft_id, summary)
     elif summary.may_place_ratings:
         rows = [_rating_answers(draft_id, summary.must_place_ratings)]
+    if summary.offered_ratings and not summary.is_blocked:
+        label = f"Use the table's ratings for {counted(summary.offered_ratings, 'new player')}"
+        rows.append([button(label, routes.TAKE_RATINGS.id(draft_id))])
     actions = []
     if not (summary.is_blocked or summary.is_empty):
         actions.append(button("Record", routes.COMMIT.id(draft_id, False), ButtonStyle.success))
@@ -201,6 +204,11 @@ async def _all_games(interaction: Interaction, draft_id: str, verdict: Verdict) 
 @routes.VOID_DROPPED.handler
 async def _void_dropped(interaction: Interaction, draft_id: str) -> None:
     await _answer(interaction, draft_id, Reply(voids_dropped=True))
+
+
+@routes.TAKE_RATINGS.handler
+async def _take_ratings(interaction: Interaction, draft_id: str) -> None:
+    await _answer(interaction, draft_id, Reply(takes_side_ratings=True))
 
 
 @routes.RATINGS_ARE.handler

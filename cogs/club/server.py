@@ -29,6 +29,7 @@ from cogs.club.upkeep import why_not_assignable
 _Rating = app_commands.Range[int, LOWEST_RATING, HIGHEST_RATING]
 
 
+@for_organisers
 async def suggest_zones(interaction: Interaction, text: str) -> list[app_commands.Choice[str]]:
     zones = await asyncio.to_thread(zones_like, text)
     return [app_commands.Choice(name=zone, value=zone) for zone in zones[:MOST_OPTIONS]]

@@ -76,7 +76,7 @@ class Recording(commands.Cog):
 async def _report(interaction: Interaction, claim: Claim, link: str | None) -> Report:
     services = interaction.client.services
     settings = await services.ledger.settings(server_of(interaction))
-    claim = replace(claim, date_order=settings.date_order)
+    claim = replace(claim, date_order=settings.date_order, zone=settings.timezone)
     if link is None:
         return claim.as_typed(settings.today, f"event {interaction.id}")
     if claim.player.id == interaction.user.id:

@@ -18,7 +18,8 @@ from bot.text import normalise, one_line
 from cogs import _routes as routes
 from cogs._cards import Card, form, note
 from cogs._files import suggest_encodings
-from cogs._people import server_of
+from cogs._offers import with_offers
+from cogs._people import member, server_of
 from cogs._replies import reply, typed
 from cogs._routes import Interaction
 from cogs.review.intake import review_for
@@ -148,4 +149,7 @@ async def _link(interaction: Interaction, given: dict[str, str]) -> Card:
     linked = await services.accounts.of(interaction.user.id)
     lines = [f"{title}: {linked.get(site, 'not linked')}" for site, title in _SITES.items()]
     hint = "\n/review game:last takes your latest finished game." * bool(linked)
-    return note("\n".join(lines) + hint + unchecked)
+    card = note("\n".join(lines) + hint + unchecked)
+    if not interaction.is_guild_integration() or interaction.guild_id is None:
+        return card
+    return await with_offers(interaction, card, [member(interaction.user)])

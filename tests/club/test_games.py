@@ -257,15 +257,6 @@ async def test_games_are_answered_one_by_one(quick):
     assert await quick.results() == [f"{game} counted" for game in games]
 
 
-@pytest.mark.parametrize(("verdict", "games"), [(Verdict.KEEP, 1), (Verdict.ANOTHER, 2)])
-async def test_a_log_with_a_row_from_each_side_is_a_question(quick, verdict, games):
-    log = "Date,Player,Opponent,Result\n2026-09-15,Ann,Ben,Win\n2026-09-15,Ben,Ann,Loss"
-    asked = await quick.file(log)
-    assert asked.summary.is_blocked
-    await quick.record(await quick.answer(asked, all_games=verdict))
-    assert len(await quick.results()) == games
-
-
 async def test_a_game_rated_by_link_is_recognised_in_a_pgn(club):
     await club.elo(BEN, ANN, 0, ago(30), **LINK)
     games = [pgn("e4 e5", White="owl", Black="storm", Site=url) for url in (URL, URL[:-1] + "1")]
@@ -289,6 +280,21 @@ async def test_a_heading_that_names_two_players_is_not_let_pass(quick):
     await quick.enter("Ann - Ben 1-0", ago(9))
     assert (await quick.sheet("Ann got past Ben\nCleo - Dev 1-0")).summary.is_blocked
     assert not (await quick.sheet("Cleo - Dev 1-0\nThanks to Ann and Ben!")).summary.is_blocked
+
+
+@pytest.mark.parametrize(
+    ("line", "is_blocked"),
+    [
+        ("Kate saw off Bob", True),
+        ("3. nguyen got past harris", True),
+        ("Katherine Nguyen", False),
+        ("Results from Kate and Bob", False),
+        ("Bob brings the boards and Kate has the key", False),
+    ],
+)
+async def test_parts_of_two_names_on_a_short_line_are_a_game(quick, line, is_blocked):
+    await quick.load("Name\nKatherine Nguyen\nRobert Harris")
+    assert (await quick.sheet(f"{line}\nCleo - Dev 1-0")).summary.is_blocked == is_blocked
 
 
 async def test_the_preview_shows_the_ratings_that_recording_gives(quick):

@@ -34,8 +34,10 @@ ANN_LEE, BEN_RAY = Member(ANN.id, "Ann Lee"), Member(BEN.id, "Ben Ray")
         ("Ann Lee", "Ann", Likeness.SHORT_FORM),
         ("Jonathon", "Jonathan", Likeness.SLIP),
         ("Елена Иваново", "Елена Иванова", Likeness.SLIP),
-        ("Liz Taylor", "Elizabeth Taylor", Likeness.SHORT_FORM),
-        ("Robert H", "Bob Harris", Likeness.SHORT_FORM),
+        ("Liz Taylor", "Elizabeth Taylor", Likeness.NICKNAME),
+        ("Robert H", "Bob Harris", Likeness.NICKNAME),
+        ("Will Johnson Jr", "Will Johnson", Likeness.POSSIBLE),
+        ("Will J Jr", "Will Johnson Jr", Likeness.SHORT_FORM),
         ("Bill", "William Green", Likeness.POSSIBLE),
         ("Siobahn", "Siobhan Kelly", Likeness.POSSIBLE),
         ("Jones Snr", "Alan Jones", Likeness.POSSIBLE),
@@ -85,6 +87,14 @@ async def test_a_short_form_that_fits_two_is_not_proposed(quick):
     assert lines(asked, "Check these names") == ["Ann: is that Ann Lee or Ann Roy?"]
     assert (await quick.answer(asked, accepts_proposals=True)).summary.is_blocked
     assert (await quick.sheet("Ann - Ann Roy 1-0")).summary.doubts[0].proposal.name == "Ann Lee"
+
+
+async def test_a_name_that_begins_so_comes_before_a_nickname(quick):
+    await quick.load("Name\nEmily Smith\nEmma Stone\nBen Ray")
+    asked = await quick.sheet("Emma S - Ben Ray 1-0", ago(7))
+    await quick.record(await quick.answer(asked, accepts_proposals=True))
+    await quick.enter("Emma S - Ben Ray 0-1")
+    assert await quick.results() == ["Emma Stone 1 Ben Ray counted", "Emma Stone 0 Ben Ray counted"]
 
 
 async def test_a_remembered_short_form_is_asked_again_once_it_fits_a_newcomer(quick):

@@ -3,9 +3,10 @@
 import pytest
 
 from bot.club import corrections, history, reporting, roster, seasons
-from bot.club.bulk.transfers import RatingsAre
+from bot.club.bulk.transfers import RatingsAre, Verdict
 from bot.club.guest_erasure import erase_guest
 from bot.club.ledger import Change
+from bot.club.settings import ClubSettings
 from bot.club.standings import placed
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
@@ -154,3 +155,36 @@ async def test_any_name_survives_an_export(quick, kind):
     copy = Office(quick.database, 2)
     await copy.load(await quick.transfers.export(quick.by, kind))
     assert await copy.ratings() == await quick.ratings() and len(await copy.ratings()) == 20
+
+
+async def undone(club, change_id):
+    async with club.change("undo") as change:
+        return (await history.undo(change, change_id)).split("\n")[1:]
+
+
+async def test_undoing_a_merge_says_which_later_games_stay(club):
+    await club.enter("Ann Lee - Dev 1-0", ago(14))
+    await club.elo(BEN, ANN, 0, ago(10))
+    merge = await club.do(roster.merge_guest, "Ann Lee", ANN)
+    await club.enter("Ann Lee - Eve 1-0\nDev - Finn 1-0")
+    assert await undone(club, merge) == [
+        "Recorded since, and still with Ann: #3. Move any that the guest Ann Lee played with "
+        "/club edit."
+    ]
+
+
+async def test_undoing_a_sheet_says_which_corrections_go_with_it(club):
+    first = await club.enter("Ann - Dev 1-0\nEve - Finn 1-0")
+    corrected = await club.sheet("Ann - Dev 1-0\nEve - Finn 0-1")
+    await club.record(await club.answer(corrected, all_games=Verdict.CORRECT))
+    other = await club.enter("Gus - Hal 1-0")
+    assert await undone(club, first) == [
+        "Taken out too, though corrected or entered again since: #2."
+    ]
+    assert await undone(club, other) == []
+
+
+def test_a_time_zone_by_a_part_of_its_name():
+    assert ClubSettings().changed({"timezone": "eastern"}).timezone == "US/Eastern"
+    with pytest.raises(KibitzError, match="a large city in your time zone"):
+        ClubSettings().changed({"timezone": "Ohio"})

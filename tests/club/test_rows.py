@@ -62,6 +62,10 @@ def workbook(**sheets):
         ("Player 1,Player 2,Winner\nAnn,Ben,Player 2", LOSS),
         ("Player,Opponent,Colour,Result\nBen,Ann,black,White wins", WIN),
         ("Player,Opponent,W/L\nAnn,Ben,L", LOSS),
+        ("Your name,Who did you play?,What color were you?,Did you win?\nBen,Ann,Black,No", WIN),
+        ("Your name,Your opponent,Did you win?\nAnn,Ben,Draw", DRAW),
+        ("What is your name?,Who was your opponent?,Result\nAnn,Ben,I lost", LOSS),
+        ("Name,Opponent,What was the result?\nAnn,Ben,We drew", DRAW),
         ("Winner,Loser,Draw\nAnn,Ben,", WIN),
         ("Winner,Loser,Draw\nAnn,Ben,Yes", DRAW),
         ("Winner,Loser,Score\nAnn,Ben,1-0", WIN),
@@ -168,6 +172,21 @@ def test_where_dates_are(text, dated):
     assert days(read(text)) == dated
 
 
+@pytest.mark.parametrize(("undated", "pointed_out"), [(None, True), (TODAY, False)])
+def test_a_titles_date_may_be_that_of_the_printing(undated, pointed_out):
+    batch = read("Fall Open, 19 September 2026\nNo,Name,Rd 1\n1,Ann,W2\n2,Ben,L1", undated=undated)
+    hint = "Row 1: “19 September 2026”. If the games were played then, give it as date:"
+    assert (days(batch), hint in batch.ignored) == ([None], pointed_out)
+
+
+@pytest.mark.parametrize(
+    ("site", "day"), [(GAME, "2026-09-15"), ("https://lichess.org/study/abcd1234", "2026-09-16")]
+)
+def test_a_sites_game_is_dated_in_the_clubs_time_zone(site, day):
+    game = pgn("e4 e5", Site=site, Date="2026.09.16", UTCDate="2026.09.16", UTCTime="00:30:00")
+    assert days(read(game, zone="America/New_York")) == [day]
+
+
 def test_a_date_without_a_year_is_the_latest_such_day():
     batch = read("Date,White,Black,Result\n15-Sep,Ann,Ben,1-0\n2-Oct,Ann,Ben,1-0")
     assert days(batch) == ["2026-09-15", "2025-10-02"]
@@ -188,49 +207,6 @@ def test_the_option_then_the_file_then_the_server_settle_the_order_of_dates():
 def test_one_sheets_dates_settle_anothers():
     one, two = ([EXPORT[:4], (day, "Ann", "Ben", "1-0")] for day in ("08/09/2026", "15/09/2026"))
     assert days(read(workbook(A=one, B=two))) == ["2026-09-08", "2026-09-15"]
-
-
-LOG = "Date,Player,Opponent,Result,Colour,Game ID,Link\n"
-
-
-@pytest.mark.parametrize(
-    ("ann", "ben", "kept", "mirrored", "problems"),
-    [
-        ("Win,White", "Loss,Black", 1, [], 0),
-        ("Win,,7", "Loss,,7", 1, [], 0),
-        (f"Win,,,{GAME}", f"Loss,,,{GAME}/black", 1, [], 0),
-        ("Win,White", "Win,Black", 1, [], 1),
-        ("Win,,7", "Draw,,7", 1, [], 1),
-        ("Win", "Loss", 2, ["Row 3"], 0),
-        ("Win", "Win", 2, [], 0),
-        ("Win,White", "Loss,White", 2, [], 0),
-        (f"Win,,,{GAME}", "Loss,,,https://lichess.org/wxyz5678", 2, [], 0),
-    ],
-)
-def test_a_row_from_each_side(ann, ben, kept, mirrored, problems):
-    batch = read(f"{LOG}2026-09-15,Ann,Ben,{ann}\n2026-09-15,Ben,Ann,{ben}")
-    assert (len(batch.entries), batch.mirrored, len(batch.problems)) == (kept, mirrored, problems)
-    dropped = ["Row 3: the other side of the game in row 2"]
-    assert batch.skipped == (dropped if kept + problems == 1 else [])
-
-
-def test_each_side_answers_one_game_of_its_own_day():
-    ann, ben = "Ann,Ben,Win,White\n", "Ben,Ann,Loss,Black\n"
-    batch = read(f"{LOG}2026-09-15,{ann}2026-09-15,{ann}2026-09-15,{ben}2026-09-22,{ben}")
-    assert [entry.place for entry in batch.entries] == ["Row 2", "Row 3", "Row 5"]
-
-
-def test_without_dates_colours_prove_it_only_if_every_row_has_its_other_side():
-    text = "Player,Opponent,Result,Colour\nAnn,Ben,Win,White\nBen,Ann,Loss,Black\n"
-    assert games(read(text)) == [WIN]
-    assert read(text + "Ann,Cleo,Win,White").mirrored == ["Row 3"]
-
-
-def test_links_to_games():
-    rows = (f"{GAME}/black#3", "https://lichess.org/study/abcd1234", "", GAME)
-    batch = read("White,Black,Result,URL\n" + "".join(f"Ann,Ben,1-0,{url}\n" for url in rows))
-    assert batch.links == {"Row 2": GAME} and games(batch) == [WIN] * 3
-    assert batch.skipped == ["Row 5: the same game as row 2"]
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,11 @@ def days(batch):
         ("Ann v Ben (won by Ann)", WIN),
         ("Ann Lee v Ben Ray, Ben wins", ("Ann Lee", "Ben Ray", 0)),
         ("Ann bt Ben", WIN),
+        ("Ann M. d. Ben", ("Ann M.", "Ben", 1)),
+        ("ann d. lee 1-0 ben", ("ann d. lee", "ben", 1)),
+        ("Ann checkmated Ben", WIN),
+        ("Ann was checkmated by Ben", LOSS),
+        ("Ann and Ben tied", DRAW),
         ("Ann was beaten by Ben", LOSS),
         ("Ann was defeated by Ben", LOSS),
         ("Ann resigned against Ben", LOSS),
@@ -133,6 +138,12 @@ def test_a_heading_of_friendlies_holds_until_the_next():
     [
         "Juniors",
         "Board 1",
+        "Arbiter: John D. Smith",
+        "Club night over for today",
+        "Week 3/10",
+        "Black tie",
+        "Club blitz 5/3",
+        "Club champion with 4/5",
         "Next week: Ann v Ben",
         "Thanks everyone!",
         "Round 3 Junior 2026",
@@ -216,6 +227,33 @@ def test_an_ambiguous_date_needs_the_servers_order(text):
     batch = read(text, usual_order=Order.DAY_FIRST)
     assert days(batch) == ["2026-09-08"] and "read day-first" in batch.notes[0]
     assert not batch.needs_date_order
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Tuesday 9/15 - first night!",
+        "Week 2 (9/15)",
+        "9/15 results",
+        "Round 2, 15.9.",
+        "Week of 9/15",
+    ],
+)
+def test_a_day_and_month_in_a_title(title):
+    assert days(read(f"{title}\nAnn - Ben 1-0")) == ["2026-09-15"]
+
+
+def test_numbers_that_might_have_been_a_date_are_listed():
+    batch = read("Juniors 9/15\nAnn - Ben 1-0")
+    assert (days(batch), batch.ignored) == (
+        [None],
+        ["Line 1: “9/15”, which is not taken for a date"],
+    )
+
+
+@pytest.mark.parametrize("line", ["Grace over Nathan", "Ava W, Noah L", "Kate Ng upset Bob"])
+def test_a_game_in_words_that_i_do_not_know_blocks(line):
+    assert "I see no result" in read(line).problems[0]
 
 
 def test_a_heading_may_set_games_apart():

@@ -72,12 +72,15 @@ async def test_a_long_import_is_identified_recorded_exported_and_undone(d, ann, 
     assert "+12001 =0" in text_of(await d.run(ann, "rating", guest="Annabel Lee"))
     exported = await d.run(olga, "club export", format="csv")
     assert d.file_of(exported).count(b"Annabel Lee") == 12_001
-    assert "12,000 entries" in text_of(await d.press(olga, recorded, "Undo"))
+    # One more than the games, for the spelling that was remembered.
+    assert "12,001 entries" in text_of(await d.press(olga, recorded, "Undo"))
     assert "+1 =0" in text_of(await d.run(ann, "rating", guest="Annabel Lee"))
 
 
 async def test_no_suggestion_of_club_is_for_a_member(d, ann, olga):
     await d.run(olga, "elo", guest="Gus", result="loss")
+    await d.run(olga, "club tag", tag="juniors", players="Gus")
+    await d.click(olga, await d.run(olga, "club close-season", name="Spring"), "Close the season")
     [club] = [command for command in d.commands["global"] if command["name"] == "club"]
     suggesting = [
         (f"club {command['name']}", option["name"])

@@ -198,6 +198,31 @@ async def test_an_organiser_rates_a_link_between_two_members(d, ann, ben, olga):
     assert "Nothing new" in text_of(again)
 
 
+async def test_a_link_is_dated_in_the_clubs_time_zone(d, ann, ben, olga):
+    await d.run(olga, "club settings", timezone="Honolulu")
+    link = d.sites.lichess_game(SCHOLAR, "AnnTerm", "BenTerm")  # on 14 March, at 09:20 UTC
+    await d.run(ann, "elo", game=link, opponent=ben, colour="black")
+    exported = d.file_of(await d.run(olga, "club export", format="csv"))
+    assert b"2026-03-13" in exported
+
+
+async def test_linking_a_site_name_offers_the_entry_that_has_it(d, olga):
+    await record(d, olga, await send_file(d, olga, "Name,Rating,Lichess\nAnn Lee,1900,LateOwl"))
+    d.sites.lichess_game(SCHOLAR, "LateOwl", "stranger")
+    hoot = await d.join("Hoot")
+    assert "I am Ann Lee" in labels(await d.run(hoot, "link", lichess="lateowl"))
+
+
+async def test_a_crosstables_ratings_are_offered_for_new_players_only(d, ann, olga):
+    await record(d, olga, await send_file(d, olga, "Name,Rating\nCleo,1200"))
+    preview = await send_file(d, olga, "No,Name,Rtg,Rd 1\n1,Visitor,2100,D2\n2,Cleo,1700,D1")
+    assert "Visitor new → 1486" in text_of(preview)
+    await d.press(olga, preview, "Use the table's ratings for 1 new player")
+    await record(d, olga, preview)
+    board = await table(d, ann)
+    assert "**2080?** Visitor" in board and "**1220?** Cleo" in board
+
+
 async def test_tags_spellings_and_a_members_club_name(d, ann, olga):
     await enter_sheet(d, olga, "Cleo - Dev 1-0\nEve - Finn 1-0")
     await d.run(olga, "club rename", guest=mention(ann), name="Ann Lee")

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
 from bot.club.bulk._columns import cell_at
 from bot.club.bulk._pairings import Pairing, grid_games, is_a_forfeit, pairing_reader
+from bot.club.bulk._roster_rows import read_rating
 from bot.club.bulk._tables import Table, joined
 from bot.club.bulk.batch import Batch, Entry, Name, why_unrated
 from bot.errors import KibitzError
@@ -46,6 +48,7 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
         numbered = [0]
     columns.used.update(rounds, numbered)
     given_name, surname = columns.reader("given_name"), columns.reader("surname", "player")
+    rated = next(iter(columns.all("start") + columns.all("rating")), None)
     lines: list[_Line] = []
     for place, row in table.placed():
         name = Name.read(f"{given_name(row)} {surname(row)}")
@@ -63,6 +66,9 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
                 yield lines
                 lines = []
             lines.append(_Line(place, name, cells, numbers))
+            with suppress(KibitzError):  # only offered, so one that cannot be read stops nothing
+                if rating := read_rating(cell_at(row, rated))[0]:
+                    batch.side_ratings[name.text] = rating
     if lines:
         yield lines
 

@@ -37,6 +37,13 @@ _ONLY_DAY_AND_MONTH = re.compile(
     r"(?!1/2$)(\d{1,2}/\d{1,2}|\d{1,2}\.\d{1,2}\.):?",
     re.IGNORECASE,
 )
+_DAY_AND_MONTH = re.compile(r"(?<![\w/.:-])(?!1/2\b)(?:\d\d?/\d\d?(?![\w/])|\d\d?\.\d\d?\.(?!\d))")
+_OF_AN_EVENING = re.compile(
+    rf"\b(?:{WEEKDAY}|{ROUND}|club|night|evening|week|results|games|meeting|session|played)\b", re.I
+)
+# 4/5 is also a score, and 5/3 a time control.
+_NOT_A_DAY_BEFORE = re.compile(r"\b(?:with|scor\w+|got|made|blitz|rapid|control|tc)\W*$", re.I)
+_NOT_A_DAY_AFTER = re.compile(r"\W*(?:points|pts|blitz|rapid|min\w*|rounds|boards|wins)\b", re.I)
 _LONGEST = 200
 
 
@@ -54,6 +61,23 @@ def find_date(text: str) -> tuple[int, int] | None:
 def date_in(text: str) -> str:
     span = find_date(text)
     return text[span[0] : span[1]] if span else ""
+
+
+def date_in_a_title(text: str) -> str:
+    """A bare 9/15 counts too, where the title is about a night's play."""
+    if written := date_in(text):
+        return written
+    for found in _DAY_AND_MONTH.finditer(text[:_LONGEST] if _OF_AN_EVENING.search(text) else ""):
+        before, after = text[: found.start()], text[found.end() :]
+        is_something_else = _COUNTS.search(before) or _NOT_A_DAY_BEFORE.search(before)
+        if not (is_something_else or _NOT_A_DAY_AFTER.match(after)):
+            return found[0] if readings(f"{found[0]} 2000") else ""
+    return ""
+
+
+def like_a_date(text: str) -> str:
+    found = _DAY_AND_MONTH.search(text, endpos=_LONGEST)
+    return found[0] if found and readings(f"{found[0]} 2000") else ""
 
 
 @lru_cache(maxsize=4096)

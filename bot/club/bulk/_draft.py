@@ -80,6 +80,7 @@ class Reply:
     all_games: str | None = None  # a Verdict
     ratings: str | None = None  # RatingsAre
     voids_dropped: bool = False
+    takes_side_ratings: bool = False
     members: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
 
@@ -103,6 +104,7 @@ def answered(stored: bytes, server: int, reply: Reply, recorded: Recorded) -> tu
     draft.answers.games |= reply.games
     draft.answers.members |= reply.members
     draft.answers.voids_dropped |= reply.voids_dropped
+    draft.answers.takes_side_ratings |= reply.takes_side_ratings
     draft.answers.ratings = reply.ratings or draft.answers.ratings
     return draft.packed(), draft.summary(recorded)
 
@@ -156,7 +158,7 @@ def names_somebody(
         return name_key(name.text) in keys or name_key(turned(name.text)) in keys
 
     quoted = [*batch.problems, *batch.skipped, *batch.ignored, *batch.notes, *batch.accounts]
-    quoted.append(draft.sheet.text if draft.sheet else "")
+    quoted += [*batch.side_ratings, draft.sheet.text if draft.sheet else ""]
     return (
         any(map(is_theirs, names))
         or any(member[0] == user_id for member in draft.answers.members.values())

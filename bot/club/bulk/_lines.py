@@ -29,8 +29,8 @@ _SCORES = (
     re.compile(rf"{GAP}(?:½|1/2|=){_END}"),
 )
 _DRAWN = re.compile(
-    rf"{GAP}(?:(?:was |ended in )?(?:a )?draw(?: agreed)?|drawn|(?-i:drew|DREW)|remis|stalemate)"
-    rf"{_END}",
+    rf"{GAP}(?:(?:was |ended in )?(?:a )?draw(?: agreed)?|drawn|(?-i:drew|DREW)|remis|stalemate"
+    rf"|(?P<tie>tied?)(?=\W*$)){_END}",
     re.I,
 )
 _EACH_SCORED = re.compile(
@@ -38,9 +38,11 @@ _EACH_SCORED = re.compile(
 )
 _AGAINST = r"(?:against|vs?\.?|versus)"
 _VERBS = {
-    1.0: rf"beats?|bt\.?|def\.?|defeat(?:s|ed)(?! by)|(?:won|wins) (?:{_AGAINST}|over)",
+    1.0: rf"beats?|bt\.?|def\.?|(?:defeat(?:s|ed)|(?:check)?mated)(?! by)"
+    rf"|(?:won|wins) (?:{_AGAINST}|over)",
     0.5: rf"(?:drew|draws|tied)(?: with| to| {_AGAINST})?|(?:draw|drawn) (?:with|{_AGAINST})",
-    0.0: rf"(?:lost|loses|resigned) (?:to|{_AGAINST})|(?:was )?(?:beaten|defeated) by",
+    0.0: rf"(?:lost|loses|resigned) (?:to|{_AGAINST})"
+    r"|(?:was )?(?:beaten|defeated|(?:check)?mated) by",
 }
 _SAID = {score: re.compile(rf"\s(?:{verb})\s", re.I) for score, verb in _VERBS.items()}
 _VERSUS = re.compile(rf"\s(?:vs?\.?|versus|[{DASHES}]+|[x:/])\s", re.I)
@@ -54,7 +56,9 @@ _ANY_SCORE = re.compile(
     rf"(?<!ounds )(?<!oards ){GAP}(?:\d(?:½|[.,]5)?|½){_TO}(?:\d(?:½|[.,]5)?|½){_END}"
 )
 _GAME_WORDS = re.compile(
-    r"\b(?:beats?|bt|won|wins?|lost|loss|loses|drew|drawn|resigned|vs?)\b|[:,;]\D+[:,;] ?[wbdl01]$",
+    r"\b(?:beats?|bt|won|wins?|lost|loss|loses|drew|drawn|resigned|vs?)\b|[:,;]\D+[:,;] ?[wbdl01]$"
+    r"|\sw\b.*\sl\b|\sl\b.*\sw\b"
+    r"|(?-i:^(?:[A-Z]\S* ){1,3}(?:over|upsets?|crushed|outplayed|flagged|topped|edged|d) [A-Z])",
     re.I,
 )
 # Half of a game that is written on two lines.
@@ -81,7 +85,7 @@ class Played(NamedTuple):
 def read_line(line: str, remarks: Remarks) -> Played | None:
     """None if the line gives no result. What it says besides is added to `remarks`."""
     line = re.sub(rf"(?<= drew) {_HALF}{_TO}{_HALF}", "", line)
-    for reader in (_each_scored, _with_a_verb, _with_a_score, _with_a_winner, _drawn):
+    for reader in (_each_scored, _with_a_verb, _with_a_score, _with_a_winner, _drawn, _with_a_d):
         if played := reader(line, remarks):
             if any(_verbs(remark) or _SCORES[0].search(remark) for remark in remarks.ignored):
                 raise KibitzError(_SEVERAL)
@@ -160,6 +164,13 @@ def _with_a_verb(line: str, remarks: Remarks) -> Played | None:
     return played._replace(note=note)
 
 
+def _with_a_d(line: str, remarks: Remarks) -> Played | None:
+    """Short for "defeated". On a line that gives a result otherwise, it is an initial."""
+    if " d. " not in line or _VERSUS.search(line):
+        return None
+    return _with_a_verb(line.replace(" d. ", " def. "), remarks)
+
+
 def _outcome(scores: tuple[float, ...]) -> float:
     """Of a game, or of a match of two."""
     return scores[0] if len(scores) == 1 else float(sum(scores) > 1)
@@ -231,7 +242,8 @@ def _drawn(line: str, remarks: Remarks) -> Played | None:
     line = re.sub(r" (?:and|&) ", " v ", line[: found.start()], count=1) + line[found.start() :]
     found = _DRAWN.search(line)
     assert found
-    if not _VERSUS.search(line) and (_NOT_IN_A_NAME.search(line) or _TITLE_WORDS.search(line)):
+    is_prose = found["tie"] or _NOT_IN_A_NAME.search(line) or _TITLE_WORDS.search(line)
+    if is_prose and not _VERSUS.search(line):
         return None  # "The draw for round 2 is up"
     return _named(*_around(line, found, remarks), (0.5,), remarks)
 

@@ -19,6 +19,7 @@ from bot.club.bulk._plan import (
     pack_rows,
     unpack_rows,
 )
+from bot.club.bulk._repeats import without_repeats
 from bot.club.bulk._sifting import Sifter
 from bot.club.bulk._who import NameMatcher
 from bot.club.bulk.batch import Batch, ClosedSeason, Entry, Listing, Name
@@ -45,9 +46,12 @@ def match(
         batch = replace(batch, listings=rows)
     _settle_settings(plan, batch, recorded.settings)
     NameMatcher(plan, batch, recorded, choices, answers.members).match()
+    batch = without_repeats(plan, batch)
     _find_doubles(plan, recorded)
     plan.held = Sifter(plan, batch, recorded, answers).sift(count_repeats)
-    settle_listings(plan, batch, recorded, placed_rows(plan, batch, recorded, answers.ratings))
+    listings = list(placed_rows(plan, batch, recorded, answers.ratings))
+    (listings if answers.takes_side_ratings else plan.offered).extend(_offered(plan, batch))
+    settle_listings(plan, batch, recorded, listings)
     _forget_unused_names(plan)
     _settle_seasons(plan, batch, recorded)
     if plan.games and plan.held + len(plan.games) > _MOST_RESULTS:
@@ -97,10 +101,26 @@ def _find_doubles(plan: Preview, recorded: Recorded) -> None:
         merged[guest] = member
 
 
+def _offered(plan: Preview, batch: Batch) -> list[Listing]:
+    """A crosstable's ratings may be on another scale, and never replace the club's own."""
+    if not batch.side_ratings:
+        return []
+    playing = {name for entry, _ in plan.games for name in (entry.first, entry.second)}
+    listed = {plan.who(identity(row.name)) for row in batch.listings}
+    return [
+        Listing(name, rating, pool=batch.roster_pool, is_start=True, is_on_roster=False)
+        for text, rating in batch.side_ratings.items()
+        if (name := Name(text)) in playing
+        and identity(name) in plan.new
+        and identity(name) not in listed
+    ]
+
+
 def _forget_unused_names(plan: Preview) -> None:
     """A name that stands only in rows which are left out is no new player, and no question."""
     entries = [entry for entry, _ in plan.games] + [pair.entry for pair in plan.clashes]
     entries += [each.pair.entry for each in plan.amendments if "first_id" in each.values]
+    entries += plan.contradicting
     names = {name for entry in entries for name in (entry.first, entry.second)}
     used = {*map(identity, names), *(identity(row.name) for row in plan.listings), *plan.joins}
     used |= {plan.same_as[key] for key in used & plan.same_as.keys()}

@@ -10,7 +10,7 @@ from bot.club.bulk._days import calendars
 from bot.club.bulk._result_rows import date_texts, game_link, read_results, why_not_chess
 from bot.club.bulk._tables import Table, is_header
 from bot.club.bulk.batch import Batch, Name, why_unrated
-from bot.club.dates import Order
+from bot.club.dates import Order, _local_day
 from bot.games.links import USERNAME
 from bot.games.pgn import GameText, tagged_games
 from bot.games.results import read_result
@@ -35,7 +35,7 @@ def is_pgn(text: str) -> bool:
 
 
 def read_pgn(
-    batch: Batch, text: str, today: date, order: Order | None, usual_order: Order | None
+    batch: Batch, text: str, today: date, order: Order | None, usual_order: Order | None, zone: str
 ) -> None:
     table = Table("results", Columns(_HEADER), [], unit="Game")
     times, moveless, part_dated = dict[str, _When](), set[str](), set[str]()
@@ -48,9 +48,12 @@ def read_pgn(
             said = batch.skipped if _result(game) == "*" else batch.problems
             said.append(f"{place}: the players' names are missing.")
             continue
-        written = game.tag("Date") or game.tag("UTCDate")
+        link = _link(game)
+        # A study's UTCDate is that of its writing.
+        local = link and _local_day(game.tag("UTCDate"), game.tag("UTCTime"), zone)
+        written = str(local or game.tag("Date") or game.tag("UTCDate"))
         # PGN writes an unknown month or day as ??, and the year alone still orders the games.
-        day, link = written.replace("??", "01"), _link(game)
+        day = written.replace("??", "01")
         table.rows.append((number, (white, black, _result(game), day, link)))
         _add_accounts(batch, game, link)
         if when := _when(game):

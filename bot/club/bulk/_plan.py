@@ -43,6 +43,7 @@ class Answers:
     ratings: str | None = None  # RatingsAre
     members: dict[str, Sequence[Any]] = field(default_factory=dict)  # id and name, by handle
     voids_dropped: bool = False
+    takes_side_ratings: bool = False
 
 
 class Held(NamedTuple):
@@ -98,7 +99,7 @@ class Doubt:
 
 
 class Pair(NamedTuple):
-    """A row, and the result that it is or may be. With none, it may be an earlier row's game."""
+    """A row, and the result that it is or may be. With none, it may be another row's game."""
 
     entry: Entry
     source: str
@@ -135,9 +136,13 @@ class Preview:
     dropped: list[Held] = field(default_factory=list)  # an earlier version of the file had these
     voids_dropped: bool = False
     doubles: list[Double] = field(default_factory=list)  # that the joins bring to light
-    other_sides: list[Entry] = field(default_factory=list)
+    twice: list[tuple[Entry, Entry]] = field(default_factory=list)  # a row, and the one it repeats
+    maybe_twice: dict[str, Entry] = field(default_factory=dict)  # the same in doubt, by place
+    contradicting: list[Entry] = field(default_factory=list)  # rows of one game that disagree
+    changed_since: dict[str, Held] = field(default_factory=dict)  # of the repeats, by place
     listings: list[Listing] = field(default_factory=list)  # those that change something
     maybe_current: list[str] = field(default_factory=list)  # whose ratings may hold their games
+    offered: list[Listing] = field(default_factory=list)  # a crosstable's ratings of new players
     must_place_ratings: bool = False  # before or after those games
     seasons: list[ClosedSeason] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

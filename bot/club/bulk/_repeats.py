@@ -1,120 +1,155 @@
-"""One game that a file holds twice: with a row from each side, or under the same link."""
+"""One game that a file holds twice: from each side, sent again in a form, or under one link."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
-from bot.club.bulk._columns import Columns, Row, cell_at
+from bot.club.bulk._plan import Preview, Who
+from bot.club.bulk._sides import Side
 from bot.club.bulk.batch import Batch, Entry, Name
-from bot.club.values import name_key
-
-
-class Side(NamedTuple):
-    """What a Player and Opponent row says beyond its entry."""
-
-    is_turned: bool  # the row's player had Black, so is the entry's second
-    game: str
-    round: str
-
-    @staticmethod
-    def of(columns: Columns, row: Row, is_turned: bool) -> "Side":
-        game, round_ = columns.all("game"), columns.all("round")
-        return _shared_side(
-            is_turned,
-            cell_at(row, game[0]) if game else "",
-            cell_at(row, round_[0]) if round_ else "",
-        )
-
-
-_shared_side = lru_cache(maxsize=1024)(Side)
+from bot.club.names import identity
 
 
 class _Report(NamedTuple):
     """A game as the player who sorts first would see it, whoever's row it is."""
 
-    entry: Entry
+    day: int  # 0 for none
+    number: int  # the entry's index
     side: Side
     is_their_row: bool
     score: float
     had_white: bool | None
-
-    @classmethod
-    def of(cls, entry: Entry, side: Side) -> "_Report":
-        is_first = _who(entry.first) < _who(entry.second)
-        score = entry.score if is_first else 1 - entry.score
-        had_white = is_first if entry.first_is_white else None
-        return cls(entry, side, is_first != side.is_turned, score, had_white)
+    is_linked: bool
 
     def agrees_with(self, other: "_Report") -> bool:
         return self.score == other.score and {self.had_white, other.had_white} != {True, False}
 
 
-def _who(name: Name) -> str:
-    return f"<@{name.user_id}>" if name.user_id else name_key(name.text)
+def without_repeats(plan: Preview, batch: Batch) -> Batch:
+    """Ask once the names are matched, as each side has its own way to write them."""
+    if batch.is_export or not (batch.sides or batch.links):
+        return batch
+    return _Repeats(plan, batch).dropped()
 
 
-def drop_other_sides(
-    batch: Batch, entries: Sequence[Entry], sides: Sequence[Side], is_a_log: bool
-) -> list[Entry]:
-    """Without the rows that are proved to be a game's other side. The likely ones are marked."""
-    proved: dict[str, str] = {}
-    undated: dict[str, str] = {}
-    likely, contradicting = set[str](), dict[str, str]()
+class _Repeats:
+    def __init__(self, plan: Preview, batch: Batch) -> None:
+        self._plan, self._batch = plan, batch
+        self._who: Callable[[Name], Who] = cache(lambda name: plan.who(identity(name)))
+        # Each has the index of the row that is kept, by the index of its repeat.
+        self._proved: dict[int, int] = {}
+        self._likely: dict[int, int] = {}
+        self._undated: dict[int, int] = {}
+        self._contradicting: dict[int, int] = {}
+        self._whole: set[int] = set()  # rows whose other side has the same link
 
-    def game_id(report: _Report) -> str | None:
-        return batch.links.get(report.entry.place) or report.side.game or None
-
-    for meeting in _meetings(batch, entries, sides):
-        left = dict.fromkeys(meeting)
-        for earlier, later in _paired(left, game_id):
-            verdict = proved if earlier.agrees_with(later) else contradicting
-            verdict[later.entry.place] = earlier.entry.place
-        # With no date or round, the same colours may be those of a game weeks later.
-        is_one_occasion = bool(meeting[0].entry.day or meeting[0].side.round)
-        for earlier, later in _paired(left, _colour_and_score):
-            (proved if is_one_occasion else undated)[later.entry.place] = earlier.entry.place
-        if is_one_occasion:
-            for earlier, later in _paired(left, lambda r: r.had_white):
-                contradicting[later.entry.place] = earlier.entry.place
-        for earlier, later in _paired(left, lambda r: r.score):
-            if is_a_log and earlier.agrees_with(later):
-                likely.add(later.entry.place)
-    if 2 * (len(proved) + len(undated)) == len(entries):
-        proved |= undated
-    kept = []
-    for entry in entries:
-        place = entry.place
-        if place in proved:
-            batch.skipped.append(f"{place}: the other side of the game in {_lower(proved[place])}")
-            batch.links.pop(place, None)
-        elif place in contradicting:
-            batch.problems.append(_contradiction(place, contradicting[place]))
-            batch.links.pop(place, None)
+    def dropped(self) -> Batch:
+        """Without the rows that are proved to be repeats. The likely ones become questions."""
+        plan, entries = self._plan, self._batch.entries
+        self._pair_by_link()
+        for meetings in self._meetings():
+            self._pair_up(meetings)
+        if 2 * (len(self._proved) + len(self._undated)) == sum(map(bool, self._batch.sides)):
+            self._proved |= self._undated
         else:
-            kept.append(entry)
-            if place in likely or place in undated:
-                batch.mirrored.append(place)
-    return kept
+            self._likely |= self._undated
+        self._add_contradictions()
+        plan.twice = [(entries[i], entries[kept]) for i, kept in sorted(self._proved.items())]
+        plan.maybe_twice = {entries[i].place: entries[kept] for i, kept in self._likely.items()}
+        gone = self._proved.keys() | self._contradicting.keys()
+        return replace(self._batch, entries=[e for i, e in enumerate(entries) if i not in gone])
+
+    def _add_contradictions(self) -> None:
+        """Two rows may yet agree, once it is known whom their names mean."""
+        plan, entries = self._plan, self._batch.entries
+        in_doubt = {doubt.key for doubt in plan.doubts}
+        for index, kept in sorted(self._contradicting.items()):
+            rows = entries[index], entries[kept]
+            plan.contradicting += rows
+            if in_doubt.isdisjoint(identity(name) for r in rows for name in (r.first, r.second)):
+                plan.problems.append(
+                    f"{rows[0].place}: this is the game in {rows[1]._place_in_a_sentence}, but the "
+                    "two disagree. Correct one."
+                )
+
+    def _pair_by_link(self) -> None:
+        entries, first_with = self._batch.entries, dict[str, int]()
+        for index, entry in enumerate(entries):
+            link = self._batch.links.get(entry.place)
+            if link and (kept := first_with.setdefault(link, index)) != index:
+                agree = self._points(entries[kept]) == self._points(entry)
+                (self._proved if agree else self._contradicting)[index] = kept
+                self._whole.add(kept)
+
+    def _points(self, entry: Entry) -> dict[Who, float]:
+        return {self._who(entry.first): entry.score, self._who(entry.second): 1 - entry.score}
+
+    def _meetings(self) -> Iterator[list[_Report]]:
+        """The rows of two players in one pool and round, where there are several."""
+        batch, by_players = self._batch, defaultdict[Hashable, list[int]](list)
+        for index, (entry, side) in enumerate(zip(batch.entries, batch.sides, strict=False)):
+            if side and index not in self._proved and index not in self._contradicting:
+                players = sorted((self._who(entry.first), self._who(entry.second)), key=repr)
+                occasion = entry.pool or batch.pool, Side.unpacked(side).round
+                by_players[(*players, *occasion)].append(index)
+        for indexes in by_players.values():
+            if len(indexes) > 1:
+                yield sorted(map(self._report, indexes))
+
+    def _report(self, index: int) -> _Report:
+        entry, side = self._batch.entries[index], Side.unpacked(self._batch.sides[index])
+        is_first = repr(self._who(entry.first)) < repr(self._who(entry.second))
+        return _Report(
+            entry.day or 0,
+            index,
+            side,
+            is_first != side.is_turned,
+            entry.score if is_first else 1 - entry.score,
+            is_first if entry.first_is_white else None,
+            entry.place in self._batch.links,
+        )
+
+    def _pair_up(self, meetings: Sequence[_Report]) -> None:
+        left = {r: None for r in meetings if r.side.has_a_player and r.number not in self._whole}
+        for kept, repeat in _paired(left, lambda r: r.side.game or None):
+            verdict = self._proved if kept.agrees_with(repeat) else self._contradicting
+            verdict[repeat.number] = kept.number
+        for kept, repeat in _paired(left, _colour_and_score):
+            (self._proved if _is_placed(kept) else self._undated)[repeat.number] = kept.number
+        for kept, repeat in _paired(left, lambda r: r.had_white if _is_placed(r) else None):
+            self._contradicting[repeat.number] = kept.number
+        for kept, repeat in _paired(left, lambda r: r.score if r.side.is_a_log else None):
+            if kept.agrees_with(repeat):
+                self._likely[repeat.number] = kept.number
+        # A form dates a row by its sending, and the other player may send theirs next morning.
+        for kept, repeat in _paired(left, lambda r: r.score if r.side.is_a_form else None, 1):
+            if kept.agrees_with(repeat):
+                self._likely[repeat.number] = kept.number
+        sent: dict[Hashable, _Report] = {}
+        for report in filter(lambda r: r.side.is_a_form, meetings):
+            self._compare_with_the_sent(report, sent, report in left)
+
+    def _compare_with_the_sent(
+        self, report: _Report, sent: dict[Hashable, _Report], lacks_its_other_side: bool
+    ) -> None:
+        """A form may be sent twice. One that asks for White and Black, by each player."""
+        sender = report.side.has_a_player and report.is_their_row
+        game = report.score, report.had_white, report.side.game, sender
+        earlier = sent.get((report.day, game))
+        if not report.side.has_a_player:
+            earlier = earlier or sent.get((report.day - 1, game))
+        is_free = lacks_its_other_side or not report.side.has_a_player
+        if earlier and is_free and not report.is_linked:
+            self._likely[report.number] = earlier.number
+        else:
+            sent.setdefault((report.day, game), report)
 
 
-def _meetings(
-    batch: Batch, entries: Sequence[Entry], sides: Sequence[Side]
-) -> Iterator[list[_Report]]:
-    """The rows of two players on one occasion, where there are several. A day at a time."""
-    days = defaultdict[int | None, list[int]](list)
-    for index, entry in enumerate(entries):
-        days[entry.day].append(index)
-    for indexes in days.values():
-        meetings = defaultdict[Hashable, list[int]](list)
-        for index in indexes:
-            entry = entries[index]
-            players = sorted((_who(entry.first), _who(entry.second)))
-            occasion = entry.pool or batch.pool, sides[index].round, batch.links.get(entry.place)
-            meetings[(*players, *occasion)].append(index)
-        for meeting in meetings.values():
-            if len(meeting) > 1:
-                yield [_Report.of(entries[index], sides[index]) for index in meeting]
+def _is_placed(report: _Report) -> bool:
+    """With no date or round, the same colours may be those of a game weeks later."""
+    return bool(report.day or report.side.round)
 
 
 def _colour_and_score(report: _Report) -> Hashable:
@@ -122,46 +157,21 @@ def _colour_and_score(report: _Report) -> Hashable:
 
 
 def _paired(
-    left: dict[_Report, None], key_of: Callable[[_Report], Hashable]
+    left: dict[_Report, None], key_of: Callable[[_Report], Hashable], days_apart: int = 0
 ) -> Iterator[tuple[_Report, _Report]]:
-    """Takes out of `left` each two rows from opposite sides that have the same key."""
+    """Takes out of `left` each two rows from opposite sides with one key. The first is to stay."""
     waiting = defaultdict[Hashable, deque[_Report]](deque)
     for report in list(left):
         if (key := key_of(report)) is None:
             continue
-        if others := waiting[key, not report.is_their_row]:
+        wanted = key, report.day - days_apart, not report.is_their_row
+        # Two different links are two different games.
+        others = waiting.get((wanted, False)) or (
+            not report.is_linked and waiting.get((wanted, True))
+        )
+        if others:
             earlier = others.popleft()
             del left[earlier], left[report]
-            yield earlier, report
+            yield (report, earlier) if report.is_linked else (earlier, report)
         else:
-            waiting[key, report.is_their_row].append(report)
-
-
-def drop_repeated_links(batch: Batch, entries: Sequence[Entry]) -> list[Entry]:
-    kept, first_with = [], dict[str, Entry]()
-    for entry in entries:
-        link = batch.links.get(entry.place)
-        if link is None or (earlier := first_with.setdefault(link, entry)) is entry:
-            kept.append(entry)
-            continue
-        del batch.links[entry.place]
-        if _points(earlier) == _points(entry):
-            batch.skipped.append(f"{entry.place}: the same game as {_lower(earlier.place)}")
-        else:
-            batch.problems.append(_contradiction(entry.place, earlier.place))
-    if batch.mirrored:
-        dropped = {entry.place for entry in entries} - {entry.place for entry in kept}
-        batch.mirrored = [place for place in batch.mirrored if place not in dropped]
-    return kept
-
-
-def _points(entry: Entry) -> dict[str, float]:
-    return {_who(entry.first): entry.score, _who(entry.second): 1 - entry.score}
-
-
-def _contradiction(place: str, earlier: str) -> str:
-    return f"{place}: this is the game in {_lower(earlier)}, but the two disagree. Correct one."
-
-
-def _lower(place: str) -> str:
-    return place.lower() if "," not in place else place
+            waiting[(key, report.day, report.is_their_row), report.is_linked].append(report)

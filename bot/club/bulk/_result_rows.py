@@ -7,11 +7,11 @@ from datetime import date
 from functools import lru_cache
 
 from bot.club.bulk._columns import Row, cell_at
-from bot.club.bulk._days import ROUND, WEEKDAY, Calendar, all_readings, date_in
+from bot.club.bulk._days import ROUND, WEEKDAY, Calendar, all_readings, date_in_a_title
 from bot.club.bulk._headings import folded
 from bot.club.bulk._remarks import SAYS_DRAWN, SAYS_UNRATED
-from bot.club.bulk._repeats import Side, drop_other_sides, drop_repeated_links
 from bot.club.bulk._scores import Scores, yes_or_no
+from bot.club.bulk._sides import side_reader
 from bot.club.bulk._tables import HAS_A_SCORE, Table, joined
 from bot.club.bulk.batch import FORFEIT_WORDS, UNPLAYED, Batch, Entry, Name, why_unrated
 from bot.club.values import NAME_LENGTH, State
@@ -33,7 +33,6 @@ _CHESS = re.compile(
     r"|standard(chess)?|chess|normal|classic(al)?|rapid|blitz|bullet|fromposition"
     r"|.*(960|fisc?her+andom|freestyle|chess9lx).*|frc|fischer|wildfr"
 )
-_OPPONENT = re.compile("opp|gegner|adversaire|against")
 
 
 def literal_name(text: str, user_id: str) -> Name:
@@ -61,14 +60,14 @@ def date_texts(table: Table, today: date) -> dict[str, None]:
         written = dated(row) or stamped(row)
         texts[written] = None
         if len(row) - row.count("") <= 2 and not all_readings(written, today):
-            texts[date_in(joined(row))] = None
+            texts[date_in_a_title(joined(row))] = None
     return texts
 
 
 def _date_above(table: Table) -> str:
     """Only a round's or a bare one: a title's date may be that of the printing."""
     for _, row in reversed(table.above):
-        found = date_in(text := joined(row)[:200])
+        found = date_in_a_title(text := joined(row)[:200])
         if found and (_ROUND_ROW.match(text) or _DATE_ROW.fullmatch(text.replace(found, ""))):
             return found
     return ""
@@ -117,22 +116,18 @@ class _Results:
         self._last_date = _date_above(table)
         self._inherited = self._stamped = self._black_winners = 0
         self._unheeded: dict[str, str] = {}  # remarks, each with the first place that has it
-        self._entries: list[Entry] = []
-        self._sides: list[Side] = []
+        self._side = side_reader(columns)
 
     def read(self) -> None:
         batch, columns = self._batch, self._table.columns
         links_before = len(batch.links)
+        if self._side:
+            batch.sides += [""] * (len(batch.entries) - len(batch.sides))
         for place, row in self._table.placed():
             try:
                 self._read_row(place, row)
             except KibitzError as error:
                 batch.problems.append(f"{place}: {error}")
-        if self._sides:
-            is_a_log = _OPPONENT.match(folded(columns.cell(columns.header, "opponent")))
-            self._entries = drop_other_sides(batch, self._entries, self._sides, bool(is_a_log))
-            if len(self._entries) < len(self._sides):
-                columns.used.update(columns.all("game")[:1], columns.all("round")[:1])
         if len(self._unheeded) <= _MOST_REMARKS_LISTED:
             columns.used.update(self._remarks)
             batch.ignored += [
@@ -140,9 +135,6 @@ class _Results:
             ]
         if len(batch.links) == links_before:
             columns.used.difference_update(columns.all("link"))
-        elif not self._is_export:
-            self._entries = drop_repeated_links(batch, self._entries)
-        batch.entries += self._entries
         if "date" in columns and not self._stamped:
             columns.used.difference_update(columns.all("timestamp"))
         self._add_notes()
@@ -157,6 +149,8 @@ class _Results:
             notes.append(
                 f"The timestamp is used for {counted(self._stamped, unit)} without a date."
             )
+        if self._scores.asks_if_won:
+            notes.append("Under “Did you win?”, No is taken as a loss. For a draw, write Draw.")
         if self._black_winners:
             rows = counted(self._black_winners, unit)
             notes.append(f"0-1 beside a winner is taken as a win with Black, in {rows}.")
@@ -214,11 +208,11 @@ class _Results:
             first, second, score = second, first, 1 - score
         known = is_white is not None or (self._kind == "white" and self._colours_known(row) != "no")
         pool = sys.intern(self._pool(row).lower()) or None
-        self._entries.append(Entry(place, first, second, score, day, pool, known))
+        self._batch.entries.append(Entry(place, first, second, score, day, pool, known))
         if (address := self._link(row)) and (link := game_link(address)):
             self._batch.links[place] = link
-        if self._kind == "player":
-            self._sides.append(Side.of(self._table.columns, row, is_turned))
+        if self._side:
+            self._batch.sides.append(self._side(row, is_turned))
 
     def _with_remarks(self, place: str, row: Row, score: float) -> float:
         """A table of winners and losers has nowhere else to say that a game was drawn."""
@@ -256,7 +250,7 @@ class _Results:
         filled = list(dict.fromkeys(filter(None, row)))
         if len(filled) == 1 or not (first or second or self._scores.written(row)):
             return True
-        return len(filled) == 2 and bool(_ROUND_ROW.match(filled[0]) and date_in(filled[1]))
+        return len(filled) == 2 and bool(_ROUND_ROW.match(filled[0]) and date_in_a_title(filled[1]))
 
     def _read_heading(self, place: str, row: Row) -> None:
         text, written = joined(row), self._date(row)
@@ -264,7 +258,7 @@ class _Results:
             raise KibitzError(
                 f"“{one_line(text)}” has a result, but no two names in their columns."
             )
-        found = written if all_readings(written, self._calendar.today) else date_in(text)
+        found = written if all_readings(written, self._calendar.today) else date_in_a_title(text)
         self._last_date = found or self._last_date
         why = "the date of the games below" if found else "not a game"
         self._batch.skipped.append(f"{place}, “{one_line(text)}”: {why}")

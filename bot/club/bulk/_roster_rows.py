@@ -145,7 +145,7 @@ class _Roster:
             return
         if any(row[self._columns.width :]) and not _number(written):
             raise KibitzError("there are more cells than headings. Is a comma part of a name?")
-        rating, games = _rating(written)
+        rating, games = read_rating(written)
         is_start = self._start is not None and not takes_current
         listing = Listing(name, rating, games, self._pool(row).lower() or None, is_start)
         if self._has_details:
@@ -213,7 +213,7 @@ def _handle(site: str, text: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _rating(written: str) -> tuple[float | None, int | None]:
+def read_rating(written: str) -> tuple[float | None, int | None]:
     """The rating, and the games that its suffix says it rests on."""
     if _is_unrated(written):
         return None, None

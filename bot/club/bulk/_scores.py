@@ -1,9 +1,11 @@
 """Who won, from whichever of a row's columns say so."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from bot.club.bulk._columns import Columns, Row
+from bot.club.bulk._headings import folded
 from bot.club.bulk.batch import Name, why_unrated
 from bot.club.dates import readings
 from bot.club.values import name_key
@@ -13,9 +15,10 @@ from bot.games.results import read_result
 from bot.text import one_line
 
 _OWN_SCORES = {
-    1.0: r"1([.,]0+)?|w|win|won|sieg",
-    0.5: r"0?[.,]50*|½|1/2|=|d|draw|drew|tie|r|stalemate|repetition|agreed|insufficient",
-    0.0: r"0([.,]0+)?|l|loss|lost|lose|niederlage",
+    1.0: r"1([.,]0+)?|w|win|(i )?won|sieg",
+    0.5: r"0?[.,]50*|½|1/2|=|d|(it was a )?(draw|tie)|(i |we )?(drew|tied)|r"
+    r"|stalemate|repetition|agreed|insufficient",
+    0.0: r"0([.,]0+)?|l|loss|(i )?lost|lose|niederlage",
 }
 _ENDING = re.compile(r"(?:by |on )?(?:(?:check)?mated?|resign(?:ed|ation)?|time(?: ?out)?)", re.I)
 _LOOKS_LIKE_A_DATE = re.compile(
@@ -51,6 +54,10 @@ def _white_score(text: str) -> float | None:
 _why_no_score = lru_cache(maxsize=1024)(why_unrated)
 
 
+def _as_a_result(answer: Callable[[Row], str]) -> Callable[[Row], str]:
+    return lambda row: {"yes": "win", "no": "loss"}.get(answer(row).lower(), answer(row))
+
+
 class Scores:
     def __init__(self, columns: Columns) -> None:
         assert columns.players
@@ -61,6 +68,9 @@ class Scores:
         self._draw = columns.reader("draw")
         self._winner = columns.reader() if self._winner_is_first else columns.reader("winner")
         self._own = columns.reader("result", "score", "record")
+        self.asks_if_won = folded(self._own(columns.header)) == "didyouwin"
+        if self.asks_if_won:
+            self._own = _as_a_result(self._own)
         # Beside a Result column, each side's points are those of the whole tournament.
         result, other = columns.all("result"), columns.all("other_score")
         is_running_total = result and other and "score" in columns

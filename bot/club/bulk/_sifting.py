@@ -86,9 +86,7 @@ class Sifter:
             self._compare_with_the_rest()
         if entries and self._held > len(self._claimed) and not self._batch.is_export:
             self._compare_with_earlier_versions()
-        mirrored = set(self._batch.mirrored)
-        for index in sorted(i for i in self._open if entries[i].place in mirrored):
-            self._ask(index, None)
+        self._ask_about_rows_alike()
         self._open |= self._others
         if count_repeats:
             self._make_repeats_new()
@@ -120,6 +118,13 @@ class Sifter:
             if (found := rows.get(row[0], -1)) in self._open:
                 held = Held(*row)
                 (self._settle if held.state in WAITING else self._repeat)(found, held)
+                if held.state not in WAITING and self._has_changed(found, held):
+                    self._plan.changed_since[self._batch.entries[found].place] = held
+
+    def _has_changed(self, index: int, held: Held) -> bool:
+        entry = self._batch.entries[index]
+        score = 1 - entry.score if self._who(entry.first) == held.second else entry.score
+        return (held.state, held.score, held.day) != (State.COUNTED, score, entry.day or held.day)
 
     def _compare_with_the_rest(self) -> None:
         days = {self._day(self._batch.entries[index]) for index in self._open}
@@ -147,6 +152,17 @@ class Sifter:
                 if found := self._take(index, games[index], kinds, must_agree, offsets):
                     act(index, found)
         self._compare_with_the_erased()
+
+    def _ask_about_rows_alike(self) -> None:
+        """Of two rows that may be one game, the question is about one that the ledger lacks."""
+        alike, entries = self._plan.maybe_twice, self._batch.entries
+        index_of = {entry.place: index for index, entry in enumerate(entries if alike else ())}
+        for place, other in list(alike.items()):
+            if index_of[place] in self._open:
+                self._ask(index_of[place], None)
+            elif index_of.get(other.place) in self._open:
+                alike[other.place] = entries[index_of[place]]
+                self._ask(index_of[other.place], None)
 
     def _compare_with_the_erased(self) -> None:
         """An old file still has the name of a guest whose games have stayed under none."""
@@ -250,7 +266,7 @@ class Sifter:
         elif verdict == Verdict.ANOTHER:
             self._others.add(index)
         elif held is None:
-            self._plan.other_sides.append(pair.entry)
+            self._plan.twice.append((pair.entry, self._plan.maybe_twice[pair.entry.place]))
         elif verdict == Verdict.CORRECT:
             self._amend(pair, held, day=self._day(pair.entry))
         elif marks := self._marks(pair, held):

@@ -197,7 +197,10 @@ def _lack(columns: Columns) -> str | None:
             "crosstable or the pairings. For a roster, keep only the names and ratings."
         )
     if columns.has_a_name:
-        return "no Rating column. For a roster without ratings, keep only the names."
+        return (
+            "no Rating column for a roster, and no Opponent and Result for games. For a roster "
+            "without ratings, keep only the names."
+        )
     if columns.has_any("start", "rating"):
         return f"no Name column. {_NEEDED}"
     return None

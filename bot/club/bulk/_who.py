@@ -1,6 +1,5 @@
 """Whom each name in a batch means. A near miss is a question, never a new guest."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
@@ -9,13 +8,13 @@ from typing import Any
 
 from bot.club._likeness import Likeness, Lookalikes
 from bot.club.bulk._plan import NEW, Choices, Doubt, Held, Preview, Recorded, Who, unpack_rows
+from bot.club.bulk._prose import check_prose
 from bot.club.bulk.batch import Batch, Name
 from bot.club.names import Directory, club_name, identity
 from bot.club.values import LIVE, Player, name_key, turned
-from bot.text import counted, one_line
+from bot.text import counted
 
-_MOST_CANDIDATES, _LONGEST_NAME = 3, 4  # players, words
-_COURTESY = re.compile(r"thank|cheers|congrat|well (?:done|played)|welcome|^next ", re.IGNORECASE)
+_MOST_CANDIDATES = 3
 _SITES = {"lichess": "Lichess", "chesscom": "Chess.com", "discord": "Discord"}
 
 
@@ -47,7 +46,7 @@ class NameMatcher:
         self._match_by_likeness(unmatched)
         # Players are enrolled in the order of the batch, which settles ties on the board.
         self._plan.new = {key: self._plan.new[key] for key in self._keys if key in self._plan.new}
-        self._check_prose()
+        check_prose(self._plan, self._batch, self._directory, self._names)
 
     def _match_plainly(self, key: str) -> bool:
         plan, name = self._plan, self._names[key]
@@ -258,6 +257,8 @@ class NameMatcher:
         if not candidates:
             return []
         likely = [player for player in candidates if alike[player] >= Likeness.SLIP]
+        if any(alike[player] is Likeness.SHORT_FORM for player in likely):
+            likely = [player for player in likely if alike[player] is not Likeness.NICKNAME]
         surest = [player for player in likely if alike[player] is Likeness.SAME] or likely
         proposal = surest[0] if len(surest) == 1 else None
         return [Doubt(self._names[key], candidates[:_MOST_CANDIDATES], True, proposal)]
@@ -294,19 +295,3 @@ class NameMatcher:
             met.setdefault(one, []).append(other)
             met.setdefault(other, []).append(one)
         return met
-
-    def _check_prose(self) -> None:
-        for place, line in self._batch.prose.items():
-            words = re.findall(r"[\w'’]+(?:-\w+)*", line)
-            runs = {
-                Name(" ".join(words[start : start + length]))
-                for start in range(len(words))
-                for length in range(1, _LONGEST_NAME + 1)
-            }
-            named: set[Who] = {p.id for run in runs for p in self._directory.exact(run)}
-            named |= {self._plan.who(identity(r)) for r in runs if identity(r) in self._names}
-            if len(named) > 1 and not _COURTESY.search(line):
-                self._plan.problems.append(
-                    f"{place}, “{one_line(line)}”: that names two players, and I see no result. "
-                    "Add it, or remove the line."
-                )

@@ -64,6 +64,10 @@ class Entry(NamedTuple):
     pool: str | None
     first_is_white: bool
 
+    @property
+    def _place_in_a_sentence(self) -> str:
+        return self.place if "," in self.place else self.place.lower()  # a sheet's name leads
+
 
 class Listing(NamedTuple):
     """A row of a roster."""
@@ -105,7 +109,8 @@ class Batch:
     ignored: list[str] = field(default_factory=list)  # columns and remarks that had no effect
     links: dict[str, str] = field(default_factory=dict)  # a game's address, by its place
     accounts: dict[str, str] = field(default_factory=dict)  # such as "lichess:ann", by PGN name
-    mirrored: list[str] = field(default_factory=list)  # places that may be a game's other side
+    sides: list[str] = field(default_factory=list)  # each entry's Side, if it has one, packed
+    side_ratings: dict[str, float] = field(default_factory=dict)  # in a crosstable, by name
     prose: dict[str, str] = field(default_factory=dict)  # lines let pass as text, by their place
     is_sheet: bool = False
     is_export: bool = False  # Kibitz wrote it, so its names are to be taken as they stand

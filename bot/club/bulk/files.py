@@ -8,12 +8,12 @@ from datetime import date
 
 from bot.club.bulk._cells import Rows, csv_rows, workbook_sheets
 from bot.club.bulk._crosstables import read_crosstable
-from bot.club.bulk._days import Calendar, calendars
+from bot.club.bulk._days import Calendar, calendars, date_in_a_title
 from bot.club.bulk._own_sheets import OwnSheets
 from bot.club.bulk._pgn_rows import is_pgn, read_pgn
 from bot.club.bulk._result_rows import date_texts, read_results
 from bot.club.bulk._roster_rows import read_roster
-from bot.club.bulk._tables import Table, is_header, tables_in, why_no_table
+from bot.club.bulk._tables import Table, is_header, joined, tables_in, why_no_table
 from bot.club.bulk.batch import Batch, Entry
 from bot.club.dates import Order, spelt_out
 from bot.club.settings import PORTABLE
@@ -42,6 +42,7 @@ def read_file(
     undated: date | None = None,
     encoding: str | None = None,
     usual_order: Order | None = None,
+    zone: str = "UTC",
 ) -> Batch:
     """Dates are read in `order`, or else as the file shows, or else in the server's usual order."""
     check_import_size(len(data))
@@ -65,7 +66,7 @@ def read_file(
             )
         if is_pgn(text):
             batch = Batch((undated or today).toordinal(), pool)
-            read_pgn(batch, text, today, order, usual_order)
+            read_pgn(batch, text, today, order, usual_order, zone)
             _note_undated(batch, undated)
         else:
             sheets = {"": csv_rows(text, is_header)}
@@ -94,14 +95,15 @@ def _read_sheets(
     for table, calendar in zip(
         tables, calendars(batch, dates, today, order, usual_order), strict=True
     ):
-        _read_table(batch, table, calendar)
+        _read_table(batch, table, calendar, undated)
     _note_undated(batch, undated)
     return batch
 
 
-def _read_table(batch: Batch, table: Table, calendar: Calendar) -> None:
+def _read_table(batch: Batch, table: Table, calendar: Calendar, undated: date | None) -> None:
     batch.is_export |= table.columns.is_export
     batch.skipped += table.titles()
+    before = len(batch.entries)
     if table.holds == "results":
         read_results(batch, table, calendar)
     elif table.holds == "crosstable":
@@ -110,6 +112,12 @@ def _read_table(batch: Batch, table: Table, calendar: Calendar) -> None:
         read_roster(batch, table)
     else:
         _read_settings(batch, table)
+    if undated is None and any(entry.day is None for entry in batch.entries[before:]):
+        batch.ignored += [
+            f"{table.place(number)}: “{written}”. If the games were played then, give it as date:"
+            for number, row in table.above
+            if (written := date_in_a_title(joined(row)))
+        ]
     if unused := table.unused_columns():
         where = f" in “{table.sheet}”" if table.sheet else ""
         line = f"Columns not used{where}: {', '.join(unused)}"

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from bot.club.bulk._days import ROUND, all_readings, date_in
+from bot.club.bulk._days import ROUND, all_readings, date_in_a_title, like_a_date
 from bot.club.bulk._lines import GAP, Played, looks_like_a_game, read_line
 from bot.club.bulk._remarks import Remarks, heads_unrated_games
 from bot.club.bulk.batch import BYE, FORFEIT, FORFEIT_WORDS, UNPLAYED, Batch, Entry, why_unrated
@@ -94,7 +94,7 @@ class _Sheet:
             self._add_text(place, quoted, whole)
 
     def _add_text(self, place: str, quoted: str, line: str) -> None:
-        written = date_in(line)
+        written = date_in_a_title(line)
         if not written and (vague := _SOME_EARLIER_DAY.match(line)):
             written = vague[0]  # which will be asked for, if a game follows
         what = "text with a date" if written else "text, not a game"
@@ -103,6 +103,8 @@ class _Sheet:
         if not _ONLY_A_ROUND.fullmatch(line):
             self._under_unrated_heading = heads_unrated_games(line)
         if not written:
+            if numbers := like_a_date(line):
+                self.batch.ignored.append(f"{place}: “{numbers}”, which is not taken for a date")
             return
         if self._played_on or _LOOKS_AHEAD.search(line):
             self.batch.ignored.append(f"{quoted}: its date")

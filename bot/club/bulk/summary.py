@@ -33,7 +33,7 @@ class Section:
 class GameInQuestion(NamedTuple):
     place: str
     game: str
-    result_id: int | None  # None: it may be an earlier row's game
+    result_id: int | None  # None: it may be another row's game
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ class Summary:
     needs_date_order: bool = False
     may_void: int = 0  # results that only an earlier version of the file has
     handles_sought: list[str] = field(default_factory=list)
+    offered_ratings: int = 0  # new players whom a crosstable rates
 
 
 def _amount(plan: Preview) -> str:
@@ -112,6 +113,7 @@ def _summarise(batch: Batch, plan: Preview, recorded: Recorded, is_sheet: bool) 
         batch.needs_date_order,
         0 if plan.voids_dropped else len(plan.dropped),
         plan.handles_sought[:_MOST_HANDLES],
+        len(plan.offered),
     )
 
 
@@ -152,13 +154,14 @@ class _Wording:
             "Recorded under both names": (plan.doubles, _double),
             "Read as": (self._readings(), str),
             "New guests": (guests, plan.shown),
+            "Ratings in the table, not used": (plan.offered, self._start),
             "Starting ratings": (starts, self._start),
             "Roster": (_only_listed(plan), self._listing),
             "Ratings": (shifts, _shift),
             "Seasons": ([season.name for season in plan.seasons], str),
             "Settings": (list(plan.settings.items()), self._setting),
-            "Already recorded, so left out": (plan.repeats, self.game),
-            "The other side of a game, so left out": (plan.other_sides, self.game),
+            "Already recorded, so left out": (self._repeats(), self._repeat),
+            "In the file twice, so counted once": (plan.twice, _twice),
             "Not rated": (batch.skipped, str),
             "Ignored": (batch.ignored, str),
             "Assumed": (notes, str),
@@ -175,10 +178,19 @@ class _Wording:
         state = "" if held.state == State.COUNTED else f", {held.state}"
         return f"#{held.id} {game} ({spelt_out(date.fromordinal(held.day))}{state})"
 
+    def _repeats(self) -> list[Entry]:
+        """Those that the ledger has otherwise by now come first, so that they are seen."""
+        return sorted(self._plan.repeats, key=lambda e: e.place not in self._plan.changed_since)
+
+    def _repeat(self, entry: Entry) -> str:
+        held = self._plan.changed_since.get(entry.place)
+        return self.game(entry) + (f", which is now {self._held(held)}" if held else "")
+
     def _clash(self, pair: Pair) -> str:
         row, held = f"{pair.entry.place}, {self.game(pair.entry)}", pair.held
         if held is None:
-            return f"{row}: is that an earlier row's game, from the other side?"
+            other = self._plan.maybe_twice[pair.entry.place]
+            return f"{row}: is that the game in {other._place_in_a_sentence} again?"
         if held.day == (pair.entry.day or self._batch.day) and held.state != State.VOID:
             return f"{row} contradicts the ledger's {self._held(held)}. Same game?"
         return f"{row}: the ledger has {self._held(held)}. Same game?"
@@ -206,7 +218,7 @@ class _Wording:
             ]
         return [
             f"These games are replayed on top of the roster's ratings for {who}. If those ratings "
-            "include them already, say so below, or they count twice."
+            "include them already, say so below, or they count twice. If not, just record them."
         ]
 
     def _readings(self) -> list[str]:
@@ -258,6 +270,10 @@ def _doubt(doubt: Doubt) -> str:
     others = " or ".join(name for name in names if name != doubt.proposal.name)
     but = f", but may be {others}" if others else ""
     return f"{doubt.name.text}: is that {doubt.proposal.name}? (proposed{but})"
+
+
+def _twice(rows: tuple[Entry, Entry]) -> str:
+    return f"{rows[0].place}: the same game as {rows[1]._place_in_a_sentence}"
 
 
 def _double(double: Double) -> str:

@@ -109,6 +109,7 @@ class Transfers:
                 undated,
                 given.encoding,
                 settings.date_order,
+                settings.timezone,
             )
             # However small a workbook is, it may unpack to anything.
             size = len(data) + SHORT * _is_workbook(data)

@@ -1,0 +1,61 @@
+"""A line that passed for text is a game after all, if it names two of the club's players."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from bot.club._likeness import other_forms
+from bot.club.bulk._plan import Preview, Who
+from bot.club.bulk.batch import Batch, Name
+from bot.club.names import Directory, identity
+from bot.club.values import name_key, turned
+from bot.text import one_line
+
+_LONGEST_NAME, _LONGEST_GAME = 4, 6  # words
+_COURTESY = re.compile(r"thank|cheers|congrat|well (?:done|played)|welcome|^next ", re.IGNORECASE)
+
+
+def check_prose(
+    plan: Preview, batch: Batch, directory: Directory, names: Mapping[str, Name]
+) -> None:
+    """`names` are the batch's own, by identity."""
+    if not batch.prose:
+        return
+    known = [(p.merged_into or p.id, p.name) for p in directory.by_id.values() if not p.erased]
+    bearers = _bearers([*known, *((plan.who(key), name.text) for key, name in names.items())])
+    for place, line in batch.prose.items():
+        words = _words(line)
+        runs = {
+            Name(" ".join(words[start : start + length]))
+            for start in range(len(words))
+            for length in range(1, _LONGEST_NAME + 1)
+        }
+        named: set[Who] = {player.id for run in runs for player in directory.exact(run)}
+        named |= {plan.who(identity(run)) for run in runs if identity(run) in names}
+        if (len(named) > 1 or _names_two_briefly(words, bearers)) and not _COURTESY.search(line):
+            plan.problems.append(
+                f"{place}, “{one_line(line)}”: that names two players, and I see no result. "
+                "Add it, or remove the line."
+            )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[\w'’]+(?:-\w+)*", text)
+
+
+def _bearers(people: Iterable[tuple[Who, str]]) -> dict[str, set[Who]]:
+    """By each word of their names, and by their nicknames."""
+    bearers = defaultdict[str, set[Who]](set)
+    for who, name in people:
+        words = [word for word in _words(name_key(turned(name))) if len(word) > 1]
+        for word in (*words, *(other_forms(words[0]) if words else ())):
+            bearers[word].add(who)
+    return bearers
+
+
+def _names_two_briefly(words: Sequence[str], bearers: Mapping[str, set[Who]]) -> bool:
+    """Will and May are words too, so the line must be short and begin with one of the two."""
+    meant = [bearers.get(name_key(word), set()) for word in words if not word.isdigit()]
+    if not (1 < len(meant) <= _LONGEST_GAME and meant[0]):
+        return False
+    return any(others and others.isdisjoint(meant[0]) for others in meant[1:])
