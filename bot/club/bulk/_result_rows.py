@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from bot.club.bulk._columns import Row, cell_at
 from bot.club.bulk._days import ROUND, WEEKDAY, Calendar, all_readings, date_in_a_title
@@ -89,6 +89,16 @@ def _rules_out(remark: str) -> bool:
     return bool(SAYS_UNRATED.search(remark) or _NOT_PLAYED.search(remark))
 
 
+def _read_name(text: str, user_id: str, is_export: bool) -> tuple[Name | None, str | None]:
+    """The player, if any, and why a game against that name is not rated."""
+    if is_export:
+        name = literal_name(text, user_id)
+        return (name if name.text or name.user_id else None), None
+    name = Name.read(text, user_id)
+    is_absent = name.text.lower().strip("()") in ("default", "forfeit", "no show", "walkover")
+    return name or None, "a forfeit" if is_absent else why_unrated("", name.text)
+
+
 def read_results(batch: Batch, table: Table, calendar: Calendar) -> None:
     _Results(batch, table, calendar).read()
 
@@ -112,7 +122,7 @@ class _Results:
             "state", "variant", "rated", "friendly"
         )
         # A large file says the same few things again and again.
-        self._name = lru_cache(2**15)(self._read_name)
+        self._name = lru_cache(2**15)(partial(_read_name, is_export=columns.is_export))
         self._last_date = _date_above(table)
         self._inherited = self._stamped = self._black_winners = 0
         self._unheeded: dict[str, str] = {}  # remarks, each with the first place that has it
@@ -154,15 +164,6 @@ class _Results:
         if self._black_winners:
             rows = counted(self._black_winners, unit)
             notes.append(f"0-1 beside a winner is taken as a win with Black, in {rows}.")
-
-    def _read_name(self, text: str, user_id: str) -> tuple[Name | None, str | None]:
-        """The player, if any, and why a game against that name is not rated."""
-        if self._is_export:
-            name = literal_name(text, user_id)
-            return (name if name.text or name.user_id else None), None
-        name = Name.read(text, user_id)
-        is_absent = name.text.lower().strip("()") in ("default", "forfeit", "no show", "walkover")
-        return name or None, "a forfeit" if is_absent else why_unrated("", name.text)
 
     def _read_row(self, place: str, row: Row) -> None:
         first, why_not_first = self._name(self._first(row), self._first_id(row))
