@@ -70,6 +70,8 @@ class Book:
         order = (results.c.day.desc(), results.c.id.desc())
         query = results.select().where(self.own(results), *conditions).order_by(*order)
         rows = (await self.connection.execute(query.limit(limit).offset(offset))).all()
+        if not rows:
+            return []
         ids = {id_ for row in rows for id_ in (row.first_id, row.second_id)}
         people = {player.id: player for player in await self.players(players.c.id.in_(ids))}
         return [

@@ -21,6 +21,14 @@ from bot.text import one_line
 
 _MOST_COMPARED = 300
 _IS_FREE = (players.c.user_id.is_(None), players.c.merged_into.is_(None), ~players.c.erased)
+_SERVER, _USER = (sa.bindparam(name, type_=sa.BigInteger) for name in ("server", "user"))
+_MAY_OFFER = sa.select(
+    sa.exists().where(players.c.server_id == _SERVER, *_IS_FREE)
+    & ~sa.exists().where(
+        players.c.server_id == _SERVER, players.c.user_id == _USER, players.c.on_roster
+    )
+    & ~sa.exists().where(claims.c.server_id == _SERVER, claims.c.user_id == _USER)
+)
 
 
 @dataclass(frozen=True)
@@ -32,8 +40,8 @@ class Pairing:
 
 async def entry_to_offer(book: Book, member: Member) -> Player | None:
     """The one guest whom a member probably is, until they have a club name or have answered."""
-    own = await book.find(member)
-    if (own and own.on_roster) or await book.connection.scalar(_claim_of(book, member.id)):
+    # This comes with every /elo, so one query settles the usual cases.
+    if not await book.connection.scalar(_MAY_OFFER, {"server": book.server_id, "user": member.id}):
         return None
     linked = sa.select(accounts.c.site, accounts.c.name).where(accounts.c.user_id == member.id)
     sites = {f"{site}:{name}" for site, name in await book.connection.execute(linked)}
@@ -52,6 +60,7 @@ async def entry_to_offer(book: Book, member: Member) -> Player | None:
     fitting = by_handle or await asyncio.to_thread(_closest, guests, names)
     if len(fitting) != 1:
         return None
+    own = await book.find(member)
     return None if own and await book.have_met(own.id, fitting[0].id) else fitting[0]
 
 
@@ -62,10 +71,6 @@ def _closest(guests: Sequence[Player], names: Sequence[str]) -> list[Player]:
     found = [each for name in names for each in known.like(name).items()]
     best = max([Likeness.SLIP, *(likeness for _, likeness in found)])
     return list({guest for guest, likeness in found if likeness == best})
-
-
-def _claim_of(book: Book, user_id: int) -> sa.Select[int]:
-    return sa.select(claims.c.user_id).where(book.own(claims), claims.c.user_id == user_id)
 
 
 async def entries_like(book: Book, text: str) -> tuple[list[Player], bool]:
