@@ -226,7 +226,8 @@ def test_swiss_crosstables(ann, ben, cleo, has_colours):
     assert games(batch) == [WIN, draw] and not batch.listings
     assert [entry.first_is_white for entry in batch.entries] == [has_colours] * 2
     assert batch.skipped == ["Row 4, round 1: a bye (Cleo)", "Row 3, round 2: a bye (Ben)"]
-    assert batch.ignored == ["Columns not used: Rtg"]
+    assert batch.ignored == ["The column Rtg, for players whom the club knows already"]
+    assert batch.side_ratings == {"Ann": 1850, "Ben": 1700, "Cleo": 900}
 
 
 def test_opponents_are_numbered_by_whichever_column_fits():

@@ -71,6 +71,10 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
                     batch.side_ratings[name.text] = rating
     if lines:
         yield lines
+    if rated is not None and batch.side_ratings:
+        columns.used.add(rated)
+        heading = one_line(columns.header[rated], 30)
+        batch.ignored.append(f"The column {heading}, for players whom the club knows already")
 
 
 def _continues(cells: Sequence[str], numbers: Sequence[str]) -> bool:

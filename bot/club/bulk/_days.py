@@ -38,12 +38,13 @@ _ONLY_DAY_AND_MONTH = re.compile(
     re.IGNORECASE,
 )
 _DAY_AND_MONTH = re.compile(r"(?<![\w/.:-])(?!1/2\b)(?:\d\d?/\d\d?(?![\w/])|\d\d?\.\d\d?\.(?!\d))")
-_OF_AN_EVENING = re.compile(
-    rf"\b(?:{WEEKDAY}|{ROUND}|club|night|evening|week|results|games|meeting|session|played)\b", re.I
+_OF_AN_EVENING = (
+    rf"(?:{WEEKDAY}|{ROUND}|chess|club|night|evening|week|results|games|meeting|session|played)\b"
 )
-# 4/5 is also a score, and 5/3 a time control.
-_NOT_A_DAY_BEFORE = re.compile(r"\b(?:with|scor\w+|got|made|blitz|rapid|control|tc)\W*$", re.I)
-_NOT_A_DAY_AFTER = re.compile(r"\W*(?:points|pts|blitz|rapid|min\w*|rounds|boards|wins)\b", re.I)
+_BEFORE_A_DAY = re.compile(
+    rf"(?:{_OF_AN_EVENING}|(?:of|on|for|from|the)\b|[\W\d])*|.*\b{WEEKDAY}\W+", re.IGNORECASE
+)
+_AFTER_A_DAY = re.compile(rf" ?(?:[^\w ]|$|{_OF_AN_EVENING})", re.IGNORECASE)
 _LONGEST = 200
 
 
@@ -64,15 +65,12 @@ def date_in(text: str) -> str:
 
 
 def date_in_a_title(text: str) -> str:
-    """A bare 9/15 counts too, where the title is about a night's play."""
-    if written := date_in(text):
+    """A bare 9/15 counts too, beside words such as Week 2. Elsewhere it may be a score."""
+    if (written := date_in(text)) or not (written := like_a_date(text)):
         return written
-    for found in _DAY_AND_MONTH.finditer(text[:_LONGEST] if _OF_AN_EVENING.search(text) else ""):
-        before, after = text[: found.start()], text[found.end() :]
-        is_something_else = _COUNTS.search(before) or _NOT_A_DAY_BEFORE.search(before)
-        if not (is_something_else or _NOT_A_DAY_AFTER.match(after)):
-            return found[0] if readings(f"{found[0]} 2000") else ""
-    return ""
+    before, _, after = text.partition(written)
+    stands_apart = _BEFORE_A_DAY.fullmatch(before) and _AFTER_A_DAY.match(after)
+    return written if stands_apart and not _COUNTS.search(before) else ""
 
 
 def like_a_date(text: str) -> str:

@@ -42,7 +42,7 @@ _VERBS = {
     rf"|(?:won|wins) (?:{_AGAINST}|over)",
     0.5: rf"(?:drew|draws|tied)(?: with| to| {_AGAINST})?|(?:draw|drawn) (?:with|{_AGAINST})",
     0.0: rf"(?:lost|loses|resigned) (?:to|{_AGAINST})"
-    r"|(?:was )?(?:beaten|defeated|(?:check)?mated) by",
+    r"|(?:was |got )?(?:beaten|defeated|(?:check)?mated) by",
 }
 _SAID = {score: re.compile(rf"\s(?:{verb})\s", re.I) for score, verb in _VERBS.items()}
 _VERSUS = re.compile(rf"\s(?:vs?\.?|versus|[{DASHES}]+|[x:/])\s", re.I)
@@ -50,7 +50,7 @@ _BETWEEN = (_VERSUS.pattern, r"[\t;|]+", "[–—]", r"\s{2,}", r"(?<=>)\s*(?=<@
 _LOOSELY_BETWEEN = ("-", ",", " ")
 _NOT_IN_A_NAME = re.compile(
     r"\b(?:is|are|was|were|will|has|have|who|we|our|they|everyone|for|and|next|it|this|that)\b|;"
-    r"|^(?:We|I|They)$"
+    r"|^(?:We|I|They|Who)$| (?:nearly|almost)$"
 )
 _ANY_SCORE = re.compile(
     rf"(?<!ounds )(?<!oards ){GAP}(?:\d(?:½|[.,]5)?|½){_TO}(?:\d(?:½|[.,]5)?|½){_END}"
