@@ -1,15 +1,18 @@
 """A file that holds one game twice."""
 
+from datetime import date
+
 import pytest
 
 from bot.club import corrections
 from bot.club.bulk.transfers import Verdict
-from tests.club.office import HEADER, lines
+from tests.club.office import ANN, BEN, HEADER, lines
 
 GAME, OTHER_GAME = "https://lichess.org/abcd1234", "https://lichess.org/wxyz5678"
 LOG = "Date,Player,Opponent,Result,Colour,Game ID,Link\n"
 FORM = "Timestamp,Your name,Opponent,Result,Colour\n"
 TWICE, ASKED = "In the file twice, so counted once", "Check these games"
+REPEATS = "Already recorded, so left out"
 
 
 @pytest.fixture
@@ -59,6 +62,23 @@ async def test_without_dates_colours_prove_it_only_if_every_row_has_its_other_si
     text = "Player,Opponent,Result,Colour\nAnn,Ben,Win,White\nBen,Ann,Loss,Black\n"
     assert await read(quick, text) == (1, 1, 0, 0)
     assert await read(quick, text + "Ann,Cleo,Win,White") == (2, 0, 1, 0)
+
+
+@pytest.mark.parametrize(("column", "cells"), [("Round", "12"), ("Pool", ["main", "blitz"])])
+async def test_another_round_or_pool_is_another_game(quick, column, cells):
+    rows = f"2026-09-15,Ann,Ben,Win,{cells[0]}\n2026-09-15,Ben,Ann,Loss,{cells[1]}"
+    assert await read(quick, f"Date,Player,Opponent,Result,{column}\n{rows}") == (2, 0, 0, 0)
+
+
+async def test_the_side_with_the_link_is_kept(quick):
+    await quick.load(f"{LOG}2026-09-15,Ann,Ben,Win,White\n2026-09-15,Ben,Ann,Loss,Black,,{GAME}")
+    async with quick.read() as book:
+        assert (await book.result(1)).url == GAME
+
+
+async def test_a_game_with_both_its_sides_takes_no_third(quick):
+    rows = (f"Ann,Ben,Win,White,,{GAME}", f"Ben,Ann,Loss,Black,,{GAME}", "Ben,Ann,Loss,Black")
+    assert await read(quick, LOG + "".join(f"2026-09-15,{r}\n" for r in rows)) == (2, 1, 0, 0)
 
 
 async def test_links_to_games(quick):
@@ -120,7 +140,18 @@ async def test_a_repeat_that_was_changed_since_says_so(quick):
     text = f"{HEADER}2026-09-15,Ann,Ben,1-0\n2026-09-15,Cleo,Dev,1-0"
     await quick.load(text)
     await quick.do(corrections.void_result, 2)
-    assert lines(await quick.file(text), "Already recorded, so left out") == [
+    assert lines(await quick.file(text), REPEATS) == [
         "Cleo 1–0 Dev · 2026-09-15, which is now #2 Cleo 1–0 Dev (15 Sep 2026, void)",
         "Ann 1–0 Ben · 2026-09-15",
     ]
+
+
+async def test_a_corrected_score_is_a_change_and_another_order_of_names_is_none(quick):
+    text = "Date,Player,Opponent,Result\n2026-09-15,Ann,Ben,Win"
+    await quick.elo(BEN, ANN, 1, date(2026, 9, 15))
+    await quick.load(text)
+    assert lines(await quick.file(text), REPEATS) == ["Ann 1–0 Ben · 2026-09-15"]
+    drawn = await quick.file(text.replace("Win", "Draw"))
+    await quick.record(await quick.answer(drawn, all_games=Verdict.KEEP))
+    [line] = lines(await quick.file(text.replace("Win", "Draw")), REPEATS)
+    assert line.endswith("which is now #1 Ben 0–1 Ann (15 Sep 2026)")

@@ -160,6 +160,13 @@ async def test_who_is_offered_which_entry(club):
     assert await offered(club, people[0]) is None
 
 
+async def test_a_member_with_a_club_name_is_offered_no_other(quick):
+    await quick.load(ROSTER)
+    await quick.do(roster.rename, ANN_LEE, "Ann Lee-Smith")
+    async with quick.read() as book:
+        assert await claims.entry_to_offer(book, ANN_LEE) is None
+
+
 async def test_claims_are_approved_together_and_the_club_name_stays(club):
     await club.load(ROSTER)
     ann, ben = Member(ANN.id, "annie99"), BEN_RAY
