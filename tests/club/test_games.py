@@ -288,6 +288,7 @@ async def test_a_heading_that_names_two_players_is_not_let_pass(quick):
         ("Kate saw off Bob", True),
         ("3. nguyen got past harris", True),
         ("Katherine Nguyen", False),
+        ("Kate will rob the kitty", False),
         ("Results from Kate and Bob", False),
         ("Bob brings the boards and Kate has the key", False),
     ],

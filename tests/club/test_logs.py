@@ -6,6 +6,7 @@ import pytest
 
 from bot.club import corrections
 from bot.club.bulk.transfers import Verdict
+from bot.storage.tables import results
 from tests.club.office import ANN, BEN, HEADER, lines
 
 GAME, OTHER_GAME = "https://lichess.org/abcd1234", "https://lichess.org/wxyz5678"
@@ -40,6 +41,8 @@ async def read(club, text):
         (f"Win,,,{GAME}", f"Win,,,{GAME}", (1, 0, 0, 1)),
         ("Win", "Loss", (1, 0, 1, 0)),
         ("Win,White", "Loss", (1, 0, 1, 0)),
+        ("Win,White,1", "Loss,Black,2", (1, 0, 1, 0)),
+        ("Win,White,1", "Win,Black,2", (2, 0, 0, 0)),
         ("Win", "Win", (2, 0, 0, 0)),
         ("Win,White", "Loss,White", (2, 0, 0, 0)),
         (f"Win,,,{GAME}", f"Loss,,,{OTHER_GAME}", (2, 0, 0, 0)),
@@ -98,7 +101,7 @@ async def test_without_colours_it_is_a_question(quick, verdict, games):
         "Row 3, Ben 0–1 Ann · 2026-09-15: is that the game in row 2 again?"
     ]
     await quick.record(await quick.answer(asked, all_games=verdict))
-    assert len(await quick.results()) == games
+    assert sum(result.endswith("counted") for result in await quick.results()) == games
 
 
 @pytest.mark.parametrize("step", [1, -1])
@@ -122,6 +125,13 @@ WON, LOST = "Ann,Ben,Win,White", "Ben,Ann,Loss,Black"
         ([(15, WON), (15, WON), (15, LOST)], (1, 1, 1, 0)),
         ([(15, WON), (15, WON), (15, LOST), (15, LOST)], (2, 2, 0, 0)),
         ([(15, WON), (16, WON)], (2, 0, 0, 0)),
+        ([(15, "Ann,Ben,Win"), (15, WON)], (1, 0, 1, 0)),
+        ([(15, "Ann,Ben,Win"), (15, WON), (15, LOST)], (1, 1, 1, 0)),
+        ([(15, WON), (15, LOST), (15, LOST), (15, "Ann,Ben,Draw,White")], (2, 1, 1, 0)),
+        (
+            [(15, WON), (15, "Ann,Ben,Win,Black"), (16, "Ben,Ann,Loss,White"), (16, LOST)],
+            (2, 0, 2, 0),
+        ),
     ],
 )
 async def test_a_form_may_be_sent_next_morning_or_twice(quick, rows, counts):
@@ -134,6 +144,47 @@ async def test_a_form_may_be_sent_next_morning_or_twice(quick, rows, counts):
 async def test_both_players_may_send_a_form_with_white_and_black(quick, heading, day, asked):
     text = f"{heading},White,Black,Result\n2026-09-15,Ann,Ben,1-0\n2026-09-{day},Ann,Ben,1-0"
     assert await read(quick, text) == (2 - asked, 0, asked, 0)
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second", "counts"),
+    [
+        (
+            "Timestamp,White,Black,Result,Link",
+            "15,Ann,Ben,1-0",
+            f"15,Ann,Ben,1-0,{GAME}",
+            (1, 0, 1, 0),
+        ),
+        ("Timestamp,Player 1,Player 2,Result", "15,Ann,Ben,1-0", "16,Ann,Ben,1-0", (1, 0, 1, 0)),
+        ("Date,Name,Opponent,Result,Game", "15,Ann,Ben,W,7", "16,Ben,Ann,L,7", (1, 0, 1, 0)),
+        ("Date,Name,Opponent,Result,Round", "15,Ann,Ben,W,R1", "15,Ben,Ann,L,1", (1, 0, 1, 0)),
+        ("Date,Name,Opponent,Result,Round", "15,Ann,Ben,W,1", "15,Ben,Ann,L,", (1, 0, 1, 0)),
+        ("Date,Name,Opponent,Did you win?", "15,Ann,Ben,No", "15,Ben,Ann,No", (1, 0, 0, 1)),
+        ("Date,Name,Opponent,Did you win?", "15,Ann,Ben,Loss", "15,Ben,Ann,No", (2, 0, 0, 0)),
+    ],
+)
+async def test_two_rows_that_are_not_quite_alike(quick, header, first, second, counts):
+    assert await read(quick, f"{header}\n2026-09-{first}\n2026-09-{second}") == counts
+
+
+async def test_a_repeat_is_asked_about_once(club):
+    text = f"{FORM}2026-09-15 21:00,{WON}\n2026-09-16 08:00,{LOST}"
+    await club.elo(BEN, ANN, 0, date(2026, 9, 22))
+    asked = await club.file(text)
+    assert lines(asked, ASKED)[0].endswith("is that the game in row 2 again?")
+    await club.record(await club.answer(asked, all_games=Verdict.KEEP))
+    again = await club.file(text)
+    assert again.summary.is_empty and lines(again, TWICE) == ["Row 3: the same game as row 2"]
+    assert await club.results() == ["Ben 0 Ann counted", "Ann 1 Ben counted", "Ann 1 Ben void"]
+
+
+async def test_a_game_that_was_moved_is_known_by_either_side(known):
+    ann, ben = "2026-09-15,Ann Lee,Benjamin Ray,Win,White\n", "2026-09-15,Ben Ray,ann,Loss,Black\n"
+    await known.record(await known.answer(await known.file(LOG + ben), accepts_proposals=True))
+    async with known.change("edit") as change:
+        await change.update(results, {1: {"day": date(2026, 9, 1).toordinal()}})
+    again = await known.file(LOG + ann + ben)
+    assert again.summary.is_empty and "which is now #1" in lines(again, REPEATS)[0]
 
 
 async def test_a_repeat_that_was_changed_since_says_so(quick):

@@ -91,6 +91,9 @@ def test_layouts(text, game):
         ("Winner,Loser\nDraw,Ben", "both players"),
         ("White,Black,Result,Rated\nAnn,Ben,1-0,perhaps", "neither yes nor no"),
         ("White,Black,Colour,Result\nAnn,Ben,Black,Win", "either side"),
+        ("White,Black,Result\nAnn,Ben,I won", "either side"),
+        ("Your name,White,Black,Result\nBen,Ann,Ben,Win", "either side"),
+        ("Your name,White,Black,Did you win?\nBen,Ann,Ben,Yes", "not a result"),
         ("White,Black,Note,Result\nAnn,Ben,1-0", "not in the column of results"),
         ("White,Black,Result\nAnn - Ben 1-0", "no two names"),
         ("Name,Rating,Games\nAnn,1500,many", "not a number of games"),
@@ -180,7 +183,12 @@ def test_a_titles_date_may_be_that_of_the_printing(undated, pointed_out):
 
 
 @pytest.mark.parametrize(
-    ("site", "day"), [(GAME, "2026-09-15"), ("https://lichess.org/study/abcd1234", "2026-09-16")]
+    ("site", "day"),
+    [
+        (GAME, "2026-09-15"),
+        ("Chess.com", "2026-09-15"),
+        ("https://lichess.org/study/abcd1234", "2026-09-16"),
+    ],
 )
 def test_a_sites_game_is_dated_in_the_clubs_time_zone(site, day):
     game = pgn("e4 e5", Site=site, Date="2026.09.16", UTCDate="2026.09.16", UTCTime="00:30:00")
@@ -228,6 +236,12 @@ def test_swiss_crosstables(ann, ben, cleo, has_colours):
     assert batch.skipped == ["Row 4, round 1: a bye (Cleo)", "Row 3, round 2: a bye (Ben)"]
     assert batch.ignored == ["The column Rtg, for players whom the club knows already"]
     assert batch.side_ratings == {"Ann": 1850, "Ben": 1700, "Cleo": 900}
+
+
+@pytest.mark.parametrize(("heading", "offered"), [("Old rating", {"Ann": 1800}), ("Club", {})])
+def test_a_crosstables_rating_from_after_the_event_is_not_offered(heading, offered):
+    batch = read(f"No,Name,New rating,{heading},R1\n1,Ann,1810,1800,W2\n2,Ben,1090,,L1")
+    assert batch.side_ratings == offered
 
 
 def test_opponents_are_numbered_by_whichever_column_fits():

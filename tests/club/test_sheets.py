@@ -69,6 +69,7 @@ def test_a_line_with_nothing_but_its_game(line, game):
 @pytest.mark.parametrize(
     ("line", "ignored"),
     [
+        ("Ann beat Ben, mated in 12", "“mated in 12”"),
         ("Ann beat Ben on time", "“on time”"),
         ("Ann 1-0 Ben - great game", "“great game”"),
         ("Ann (W) 1-0 Ben (B)", "“W”, “B”"),
@@ -142,6 +143,7 @@ def test_a_heading_of_friendlies_holds_until_the_next():
         "Club night over for today",
         "Week 3/10",
         "Black tie",
+        "Session 2/6",
         "Great night, 10/10",
         "Club night - 12/14 players came",
         "Week 4: Ann leads on 7/8",
@@ -254,7 +256,9 @@ def test_numbers_that_might_have_been_a_date_are_listed():
     )
 
 
-@pytest.mark.parametrize("line", ["Grace over Nathan", "Ava W, Noah L", "Kate Ng upset Bob"])
+@pytest.mark.parametrize(
+    "line", ["Grace over Nathan", "Ava W, Noah L", "Kate Ng upset Bob", "Ann v Linh Tie"]
+)
 def test_a_game_in_words_that_i_do_not_know_blocks(line):
     assert "I see no result" in read(line).problems[0]
 

@@ -6,7 +6,8 @@ from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
-from bot.club.bulk._columns import cell_at
+from bot.club.bulk._columns import Columns, cell_at
+from bot.club.bulk._headings import folded
 from bot.club.bulk._pairings import Pairing, grid_games, is_a_forfeit, pairing_reader
 from bot.club.bulk._roster_rows import read_rating
 from bot.club.bulk._tables import Table, joined
@@ -14,6 +15,7 @@ from bot.club.bulk.batch import Batch, Entry, Name, why_unrated
 from bot.errors import KibitzError
 from bot.text import counted, one_line
 
+_OLD_RATING = re.compile("(?:old|pre|previous)(?:rating|rtg|elo)")
 _DIAGONAL = re.compile(r"[\Wx]*", re.IGNORECASE)
 
 
@@ -48,7 +50,7 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
         numbered = [0]
     columns.used.update(rounds, numbered)
     given_name, surname = columns.reader("given_name"), columns.reader("surname", "player")
-    rated = next(iter(columns.all("start") + columns.all("rating")), None)
+    rated = _rating_before(columns)
     lines: list[_Line] = []
     for place, row in table.placed():
         name = Name.read(f"{given_name(row)} {surname(row)}")
@@ -75,6 +77,16 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
         columns.used.add(rated)
         heading = one_line(columns.header[rated], 30)
         batch.ignored.append(f"The column {heading}, for players whom the club knows already")
+
+
+def _rating_before(columns: Columns) -> int | None:
+    """One from after the event holds its games already."""
+    headings = list(map(folded, columns.header))
+    old = [index for index, heading in enumerate(headings) if _OLD_RATING.fullmatch(heading)]
+    plain = [
+        i for i in columns.all("rating") if not re.search("new|current|latest|post", headings[i])
+    ]
+    return next(iter(old + columns.all("start") + plain), None)
 
 
 def _continues(cells: Sequence[str], numbers: Sequence[str]) -> bool:

@@ -30,7 +30,8 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _COUNTS = re.compile(
-    rf"\b(?:{ROUND}|week|board|game|match|group|section|division|div|under|top)\.? ?#?$", re.I
+    rf"\b(?:{ROUND}|week|session|board|game|match|group|section|division|div|under|top)\.? ?#?$",
+    re.I,
 )
 _ONLY_DAY_AND_MONTH = re.compile(
     rf"(?:(?:{WEEKDAY}|club|night|date|results|played|on|for)\W{{1,3}}){{0,4}}"

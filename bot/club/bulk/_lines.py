@@ -30,7 +30,7 @@ _SCORES = (
 )
 _DRAWN = re.compile(
     rf"{GAP}(?:(?:was |ended in )?(?:a )?draw(?: agreed)?|drawn|(?-i:drew|DREW)|remis|stalemate"
-    rf"|(?P<tie>tied?)(?=\W*$)){_END}",
+    rf"|(?P<tie>(?-i:tied?))(?=\W*$)){_END}",
     re.I,
 )
 _EACH_SCORED = re.compile(
@@ -38,11 +38,9 @@ _EACH_SCORED = re.compile(
 )
 _AGAINST = r"(?:against|vs?\.?|versus)"
 _VERBS = {
-    1.0: rf"beats?|bt\.?|def\.?|(?:defeat(?:s|ed)|(?:check)?mated)(?! by)"
-    rf"|(?:won|wins) (?:{_AGAINST}|over)",
+    1.0: rf"beats?|bt\.?|def\.?|defeat(?:s|ed)(?! by)|(?:won|wins) (?:{_AGAINST}|over)",
     0.5: rf"(?:drew|draws|tied)(?: with| to| {_AGAINST})?|(?:draw|drawn) (?:with|{_AGAINST})",
-    0.0: rf"(?:lost|loses|resigned) (?:to|{_AGAINST})"
-    r"|(?:was |got )?(?:beaten|defeated|(?:check)?mated) by",
+    0.0: rf"(?:lost|loses|resigned) (?:to|{_AGAINST})|(?:was |got )?(?:beaten|defeated) by",
 }
 _SAID = {score: re.compile(rf"\s(?:{verb})\s", re.I) for score, verb in _VERBS.items()}
 _VERSUS = re.compile(rf"\s(?:vs?\.?|versus|[{DASHES}]+|[x:/])\s", re.I)
@@ -85,7 +83,14 @@ class Played(NamedTuple):
 def read_line(line: str, remarks: Remarks) -> Played | None:
     """None if the line gives no result. What it says besides is added to `remarks`."""
     line = re.sub(rf"(?<= drew) {_HALF}{_TO}{_HALF}", "", line)
-    for reader in (_each_scored, _with_a_verb, _with_a_score, _with_a_winner, _drawn, _with_a_d):
+    for reader in (
+        _each_scored,
+        _with_a_verb,
+        _with_a_score,
+        _with_a_winner,
+        _drawn,
+        _with_a_weak_verb,
+    ):
         if played := reader(line, remarks):
             if any(_verbs(remark) or _SCORES[0].search(remark) for remark in remarks.ignored):
                 raise KibitzError(_SEVERAL)
@@ -164,11 +169,10 @@ def _with_a_verb(line: str, remarks: Remarks) -> Played | None:
     return played._replace(note=note)
 
 
-def _with_a_d(line: str, remarks: Remarks) -> Played | None:
-    """Short for "defeated". On a line that gives a result otherwise, it is an initial."""
-    if " d. " not in line or _VERSUS.search(line):
-        return None
-    return _with_a_verb(line.replace(" d. ", " def. "), remarks)
+def _with_a_weak_verb(line: str, remarks: Remarks) -> Played | None:
+    """On a line that gives a result otherwise, "d." is an initial and "mated" a remark."""
+    plainer = re.sub(r" (?:d\.|(?:check)?mated) ", " defeated ", line)
+    return None if plainer == line or _VERSUS.search(line) else _with_a_verb(plainer, remarks)
 
 
 def _outcome(scores: tuple[float, ...]) -> float:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import starmap
+from itertools import chain, islice
 from typing import Any, Self
 
 from bot.club._doubles import Double, Game, doubles
@@ -25,6 +25,7 @@ from bot.club.bulk._who import NameMatcher
 from bot.club.bulk.batch import Batch, ClosedSeason, Entry, Listing, Name
 from bot.club.names import identity
 from bot.club.settings import ClubSettings
+from bot.club.values import State
 from bot.errors import KibitzError
 from bot.text import counted
 
@@ -120,7 +121,7 @@ def _forget_unused_names(plan: Preview) -> None:
     """A name that stands only in rows which are left out is no new player, and no question."""
     entries = [entry for entry, _ in plan.games] + [pair.entry for pair in plan.clashes]
     entries += [each.pair.entry for each in plan.amendments if "first_id" in each.values]
-    entries += plan.contradicting
+    entries += plan.contradicting + [entry for entry, _ in plan.set_aside]
     names = {name for entry in entries for name in (entry.first, entry.second)}
     used = {*map(identity, names), *(identity(row.name) for row in plan.listings), *plan.joins}
     used |= {plan.same_as[key] for key in used & plan.same_as.keys()}
@@ -168,7 +169,7 @@ class Entering:
     spellings: list[tuple[Who, str]]
     listings: list[tuple[Who, Listing]]
     amendments: dict[int, dict[str, Any]]
-    games: list[bytes]  # first, second, score, first is White, day, pool, source, link
+    games: list[bytes]  # first, second, score, first is White, day, pool, source, link, state
     seasons: list[ClosedSeason]
     doubles: list[Double]
     is_export: bool
@@ -179,12 +180,16 @@ class Entering:
             raise KibitzError(next(iter(plan.problems), _unanswered(plan)))
         who = cache(lambda name: plan.who(identity(name)))
 
-        def row(entry: Entry, source: str) -> tuple[Any, ...]:
+        def row(entry: Entry, source: str, state: State) -> tuple[Any, ...]:
             people = who(entry.first), who(entry.second)
             when = entry.day or batch.day, entry.pool or batch.pool
             link = batch.links.get(entry.place)
-            return *people, entry.score, entry.first_is_white, *when, source, link
+            return *people, entry.score, entry.first_is_white, *when, source, link, state.value
 
+        rows = chain(
+            (row(*game, State.COUNTED) for game in plan.games),
+            (row(*game, State.VOID) for game in plan.set_aside),
+        )
         return cls(
             plan.settings,
             plan.new,
@@ -193,8 +198,8 @@ class Entering:
             [(who(listing.name), listing) for listing in plan.listings],
             plan.vouched | plan.edits,
             [
-                pack_rows(starmap(row, plan.games[start : start + _GAMES_A_PART]))
-                for start in range(0, len(plan.games), _GAMES_A_PART)
+                pack_rows(islice(rows, _GAMES_A_PART))
+                for _ in range(0, len(plan.games) + len(plan.set_aside), _GAMES_A_PART)
             ],
             plan.seasons,
             plan.doubles,

@@ -50,7 +50,8 @@ def read_pgn(
             continue
         link = _link(game)
         # A study's UTCDate is that of its writing.
-        local = link and _local_day(game.tag("UTCDate"), game.tag("UTCTime"), zone)
+        is_online = link or _SITE.fullmatch(game.tag("Site").lower())
+        local = is_online and _local_day(game.tag("UTCDate"), game.tag("UTCTime"), zone)
         written = str(local or game.tag("Date") or game.tag("UTCDate"))
         # PGN writes an unknown month or day as ??, and the year alone still orders the games.
         day = written.replace("??", "01")

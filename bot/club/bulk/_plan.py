@@ -138,6 +138,8 @@ class Preview:
     doubles: list[Double] = field(default_factory=list)  # that the joins bring to light
     twice: list[tuple[Entry, Entry]] = field(default_factory=list)  # a row, and the one it repeats
     maybe_twice: dict[str, Entry] = field(default_factory=dict)  # the same in doubt, by place
+    # Those said to be repeats, each with its source. Stored as void, they are not asked again.
+    set_aside: list[tuple[Entry, str]] = field(default_factory=list)
     contradicting: list[Entry] = field(default_factory=list)  # rows of one game that disagree
     changed_since: dict[str, Held] = field(default_factory=dict)  # of the repeats, by place
     listings: list[Listing] = field(default_factory=list)  # those that change something
@@ -168,7 +170,7 @@ class Preview:
 
     @property
     def is_empty(self) -> bool:
-        changes = (self.games, self.edits, self.listings, self.joins, self.seasons)
+        changes = (self.games, self.set_aside, self.edits, self.listings, self.joins, self.seasons)
         return not (any(changes) or self.settings or self.clashes)
 
     @property

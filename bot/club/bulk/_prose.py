@@ -55,7 +55,8 @@ def _bearers(people: Iterable[tuple[Who, str]]) -> dict[str, set[Who]]:
 
 def _names_two_briefly(words: Sequence[str], bearers: Mapping[str, set[Who]]) -> bool:
     """Will and May are words too, so the line must be short and begin with one of the two."""
-    meant = [bearers.get(name_key(word), set()) for word in words if not word.isdigit()]
-    if not (1 < len(meant) <= _LONGEST_GAME and meant[0]):
+    words = [word for word in words if not word.isdigit()]
+    if not (1 < len(words) <= _LONGEST_GAME and (first := bearers.get(name_key(words[0])))):
         return False
-    return any(others and others.isdisjoint(meant[0]) for others in meant[1:])
+    names = (word for word in words[1:] if word.islower() == words[0].islower())
+    return any(first.isdisjoint(bearers.get(name_key(word), first)) for word in names)

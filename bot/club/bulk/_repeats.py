@@ -4,12 +4,15 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from bot.club.bulk._plan import Preview, Who
 from bot.club.bulk._sides import Side
 from bot.club.bulk.batch import Batch, Entry, Name
 from bot.club.names import identity
+
+_MOST_COMPARED = 20  # of two players' rows on one day, for each row
 
 
 class _Report(NamedTuple):
@@ -24,7 +27,21 @@ class _Report(NamedTuple):
     is_linked: bool
 
     def agrees_with(self, other: "_Report") -> bool:
-        return self.score == other.score and {self.had_white, other.had_white} != {True, False}
+        return self.score == other.score and not self.differs_in_colour(other)
+
+    def differs_in_colour(self, other: "_Report") -> bool:
+        return {self.had_white, other.had_white} == {True, False}
+
+    def is_apart_from(self, other: "_Report") -> bool:
+        """Rows with one link are paired by now, so two links are two games."""
+        return (self.is_linked and other.is_linked) or _differ(self.side.round, other.side.round)
+
+
+_Pairs = Iterator[tuple[_Report, _Report]]  # the row that stays, and its repeat
+
+
+def _differ(one: str, other: str) -> bool:
+    return bool(one and other) and one != other
 
 
 def without_repeats(plan: Preview, batch: Batch) -> Batch:
@@ -81,19 +98,25 @@ class _Repeats:
             if link and (kept := first_with.setdefault(link, index)) != index:
                 agree = self._points(entries[kept]) == self._points(entry)
                 (self._proved if agree else self._contradicting)[index] = kept
-                self._whole.add(kept)
+                if self._is_other_side(kept, index):
+                    self._whole.add(kept)
+
+    def _is_other_side(self, one: int, other: int) -> bool:
+        sides = self._batch.sides
+        if other >= len(sides) or not (sides[one] and sides[other]):
+            return False
+        return self._report(one).is_their_row != self._report(other).is_their_row
 
     def _points(self, entry: Entry) -> dict[Who, float]:
         return {self._who(entry.first): entry.score, self._who(entry.second): 1 - entry.score}
 
     def _meetings(self) -> Iterator[list[_Report]]:
-        """The rows of two players in one pool and round, where there are several."""
+        """The rows of two players in one pool, where there are several."""
         batch, by_players = self._batch, defaultdict[Hashable, list[int]](list)
         for index, (entry, side) in enumerate(zip(batch.entries, batch.sides, strict=False)):
             if side and index not in self._proved and index not in self._contradicting:
                 players = sorted((self._who(entry.first), self._who(entry.second)), key=repr)
-                occasion = entry.pool or batch.pool, Side.unpacked(side).round
-                by_players[(*players, *occasion)].append(index)
+                by_players[(*players, entry.pool or batch.pool)].append(index)
         for indexes in by_players.values():
             if len(indexes) > 1:
                 yield sorted(map(self._report, indexes))
@@ -112,39 +135,46 @@ class _Repeats:
         )
 
     def _pair_up(self, meetings: Sequence[_Report]) -> None:
-        left = {r: None for r in meetings if r.side.has_a_player and r.number not in self._whole}
+        """The surest pairs have first pick."""
+        left = {r: None for r in meetings if r.number not in self._whole}
         for kept, repeat in _paired(left, lambda r: r.side.game or None):
             verdict = self._proved if kept.agrees_with(repeat) else self._contradicting
             verdict[repeat.number] = kept.number
         for kept, repeat in _paired(left, _colour_and_score):
-            (self._proved if _is_placed(kept) else self._undated)[repeat.number] = kept.number
-        for kept, repeat in _paired(left, lambda r: r.had_white if _is_placed(r) else None):
+            # A Game column may only number the rows.
+            if _differ(kept.side.game, repeat.side.game):
+                self._likely[repeat.number] = kept.number
+            else:
+                (self._proved if _is_placed(kept) else self._undated)[repeat.number] = kept.number
+        for kept, repeat in (
+            *_paired(left, lambda r: r.score if r.side.is_a_log else None, _Report.agrees_with),
+            # A form dates a row by its sending, and the other player may send theirs next morning.
+            *_paired(left, lambda r: r.score, _may_be_sent_late, days_apart=1),
+            *self._sent_again(left, meetings),
+        ):
+            self._likely[repeat.number] = kept.number
+        for kept, repeat in _paired(left, lambda r: _is_placed(r) or None, _must_be_one_game):
             self._contradicting[repeat.number] = kept.number
-        for kept, repeat in _paired(left, lambda r: r.score if r.side.is_a_log else None):
-            if kept.agrees_with(repeat):
-                self._likely[repeat.number] = kept.number
-        # A form dates a row by its sending, and the other player may send theirs next morning.
-        for kept, repeat in _paired(left, lambda r: r.score if r.side.is_a_form else None, 1):
-            if kept.agrees_with(repeat):
-                self._likely[repeat.number] = kept.number
-        sent: dict[Hashable, _Report] = {}
-        for report in filter(lambda r: r.side.is_a_form, meetings):
-            self._compare_with_the_sent(report, sent, report in left)
 
-    def _compare_with_the_sent(
-        self, report: _Report, sent: dict[Hashable, _Report], lacks_its_other_side: bool
-    ) -> None:
-        """A form may be sent twice. One that asks for White and Black, by each player."""
-        sender = report.side.has_a_player and report.is_their_row
-        game = report.score, report.had_white, report.side.game, sender
-        earlier = sent.get((report.day, game))
-        if not report.side.has_a_player:
-            earlier = earlier or sent.get((report.day - 1, game))
-        is_free = lacks_its_other_side or not report.side.has_a_player
-        if earlier and is_free and not report.is_linked:
-            self._likely[report.number] = earlier.number
-        else:
-            sent.setdefault((report.day, game), report)
+    def _sent_again(self, left: dict[_Report, None], meetings: Sequence[_Report]) -> _Pairs:
+        """A form may be sent twice. One that does not say whose row it is, by each player."""
+        sent = defaultdict[Hashable, dict[_Report, None]](dict)
+        for report in meetings:
+            if report.side.is_a_form:
+                sent[report.day, report.score][report] = None
+        for report in reversed([each for each in left if each.side.is_a_form]):
+            days = (report.day,) if report.side.is_a_log else (report.day, report.day - 1)
+            others = (o for day in days for o in islice(sent[day, report.score], _MOST_COMPARED))
+            if kept := next((other for other in others if self._repeats(report, other)), None):
+                del left[report], sent[report.day, report.score][report]
+                yield kept, report
+
+    def _repeats(self, report: _Report, other: _Report) -> bool:
+        is_by_another = report.side.is_a_log and report.is_their_row != other.is_their_row
+        if other is report or (is_by_another and other.number not in self._whole):
+            return False
+        is_another_game = _differ(report.side.game, other.side.game)
+        return report.agrees_with(other) and not (report.is_apart_from(other) or is_another_game)
 
 
 def _is_placed(report: _Report) -> bool:
@@ -156,22 +186,35 @@ def _colour_and_score(report: _Report) -> Hashable:
     return None if report.had_white is None else (report.had_white, report.score)
 
 
+def _may_be_sent_late(earlier: _Report, later: _Report) -> bool:
+    has_its_number = bool(later.side.game) and earlier.side.game == later.side.game
+    return (later.side.is_a_form or has_its_number) and earlier.agrees_with(later)
+
+
+def _must_be_one_game(one: _Report, other: _Report) -> bool:
+    if _differ(one.side.game, other.side.game) or one.differs_in_colour(other):
+        return False
+    have_colours = one.had_white is not None and other.had_white is not None
+    return have_colours or (one.side.only_did_not_win and other.side.only_did_not_win)
+
+
 def _paired(
-    left: dict[_Report, None], key_of: Callable[[_Report], Hashable], days_apart: int = 0
-) -> Iterator[tuple[_Report, _Report]]:
+    left: dict[_Report, None],
+    key_of: Callable[[_Report], Hashable],
+    fits: Callable[[_Report, _Report], bool] = lambda *_: True,
+    days_apart: int = 0,
+) -> _Pairs:
     """Takes out of `left` each two rows from opposite sides with one key. The first is to stay."""
     waiting = defaultdict[Hashable, deque[_Report]](deque)
     for report in list(left):
-        if (key := key_of(report)) is None:
+        if not report.side.has_a_player or (key := key_of(report)) is None:
             continue
-        wanted = key, report.day - days_apart, not report.is_their_row
-        # Two different links are two different games.
-        others = waiting.get((wanted, False)) or (
-            not report.is_linked and waiting.get((wanted, True))
-        )
-        if others:
-            earlier = others.popleft()
-            del left[earlier], left[report]
-            yield (report, earlier) if report.is_linked else (earlier, report)
+        others = waiting.get((key, report.day - days_apart, not report.is_their_row), deque())
+        for earlier in islice(others, _MOST_COMPARED):
+            if fits(earlier, report) and not earlier.is_apart_from(report):
+                others.remove(earlier)
+                del left[earlier], left[report]
+                yield (report, earlier) if report.is_linked else (earlier, report)
+                break
         else:
-            waiting[(key, report.day, report.is_their_row), report.is_linked].append(report)
+            waiting[key, report.day, report.is_their_row].append(report)

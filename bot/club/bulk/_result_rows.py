@@ -213,7 +213,7 @@ class _Results:
         if (address := self._link(row)) and (link := game_link(address)):
             self._batch.links[place] = link
         if self._side:
-            self._batch.sides.append(self._side(row, is_turned))
+            self._batch.sides.append(self._side(row, is_turned, self._scores.only_did_not_win(row)))
 
     def _with_remarks(self, place: str, row: Row, score: float) -> float:
         """A table of winners and losers has nowhere else to say that a game was drawn."""

@@ -68,7 +68,9 @@ class Scores:
         self._draw = columns.reader("draw")
         self._winner = columns.reader() if self._winner_is_first else columns.reader("winner")
         self._own = columns.reader("result", "score", "record")
-        self.asks_if_won = folded(self._own(columns.header)) == "didyouwin"
+        self._answer, self._has_a_sender = self._own, "player" in columns
+        is_a_log = columns.players[0] == "player"
+        self.asks_if_won = is_a_log and folded(self._own(columns.header)) == "didyouwin"
         if self.asks_if_won:
             self._own = _as_a_result(self._own)
         # Beside a Result column, each side's points are those of the whole tournament.
@@ -78,6 +80,9 @@ class Scores:
 
     def written(self, row: Row) -> str:
         return self._own(row) or self._other(row) or self._winner(row)
+
+    def only_did_not_win(self, row: Row) -> bool:
+        return self.asks_if_won and self._answer(row).lower() == "no"
 
     def why_none(self, row: Row) -> str | None:
         """Why the row has no result to rate."""
@@ -130,7 +135,10 @@ class Scores:
             return float(key != keys[1])
         either_side = f"“{text}” could be read from either side."
         if (score := own_score(text)) is not None:
-            if self._by_colour and is_white is False and score != 0.5:
+            is_the_senders = text.lower().startswith("i ") or (
+                self._has_a_sender and text[0].isalpha()
+            )
+            if self._by_colour and (is_white is False or is_the_senders) and score != 0.5:
                 raise KibitzError(f"{either_side} Write 1-0 or 0-1.")
             return score
         score = _white_score("black" if self._by_colour and key == "b" else text)

@@ -7,9 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.club.bulk._columns import Columns, Row, cell_at
+from bot.club.bulk._days import ROUND
 from bot.club.bulk._headings import folded
 
 _OPPONENT = re.compile("opp|gegner|adversaire|against|(?:who|your)")
+_LABEL = re.compile(rf"^(?:{ROUND}|r|game|#)\W*(?=\d)", re.IGNORECASE)
 _SENT_AT = ("timestamp", "zeitstempel", "horodateur", "completiontime")  # as forms head it
 
 
@@ -18,6 +20,7 @@ class Side(NamedTuple):
     is_a_log: bool  # the other column is the Opponent, and not just Player 2
     is_a_form: bool
     is_turned: bool  # the row's player had Black, so is the entry's second
+    only_did_not_win: bool  # which leaves a draw open
     game: str
     round: str
 
@@ -27,7 +30,7 @@ class Side(NamedTuple):
         return Side(*json.loads(text))
 
 
-def side_reader(columns: Columns) -> Callable[[Row, bool], str] | None:
+def side_reader(columns: Columns) -> Callable[[Row, bool, bool], str] | None:
     """Gives a row's side, packed. None for a table whose rows are each a game."""
     assert columns.players
     has_a_player = columns.players[0] == "player"
@@ -44,4 +47,13 @@ def side_reader(columns: Columns) -> Callable[[Row, bool], str] | None:
     def packed(*own: bool | str) -> str:
         return json.dumps([has_a_player, is_a_log, is_a_form, *own])
 
-    return lambda row, is_turned: packed(is_turned, cell_at(row, game), cell_at(row, round_))
+    def side(row: Row, is_turned: bool, only_did_not_win: bool) -> str:
+        numbers = (_number(cell_at(row, index)) for index in (game, round_))
+        return packed(is_turned, only_did_not_win, *numbers)
+
+    return side
+
+
+def _number(text: str) -> str:
+    """The same for R1, Round 1 and 1."""
+    return _LABEL.sub("", text)

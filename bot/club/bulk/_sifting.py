@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import Flag, auto
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from bot.club.bulk._plan import (
@@ -65,7 +65,10 @@ class Sifter:
         self._who: Callable[[Any], Who] = cache(lambda name: plan.who(identity(name)))
         self._key_of = cache(identity)
         self._joined = {guest.id: plan.who(key) for key, guest in plan.joins.items()}
-        self._sources = self._row_sources()
+        sources = self._row_sources([*batch.entries, *(repeat for repeat, _ in plan.twice)])
+        self._sources = sources[: len(batch.entries)]
+        # The ledger may know a game by the side that was left out this time.
+        self._aliases = list(zip(sources[len(batch.entries) :], plan.twice, strict=True))
         self._open = set(range(len(batch.entries)))  # the rows that nothing has accounted for
         self._repeats: set[int] = set()
         self._claimed: set[int] = set()  # the ids of the results that have their row
@@ -82,11 +85,11 @@ class Sifter:
                 plan.problems.append(f"{entry.place}: {plan.shown(entry.first)} is on both sides.")
         self._recognise_by_source()
         self._claimed.update(each.dropped for each in plan.doubles)
+        self._ask_about_rows_alike()
         if self._open and self._held > len(self._claimed):
             self._compare_with_the_rest()
         if entries and self._held > len(self._claimed) and not self._batch.is_export:
             self._compare_with_earlier_versions()
-        self._ask_about_rows_alike()
         self._open |= self._others
         if count_repeats:
             self._make_repeats_new()
@@ -94,10 +97,10 @@ class Sifter:
         plan.games = [(entries[index], self._sources[index]) for index in sorted(self._open)]
         return self._held
 
-    def _row_sources(self) -> list[str]:
+    def _row_sources(self, entries: Iterable[Entry]) -> list[str]:
         """Stored results are recognised by these, even once edited, so they cannot change."""
         batch, seen, sources = self._batch, Counter[int](), []
-        for entry in batch.entries:
+        for entry in entries:
             keys = self._key_of(entry.first), self._key_of(entry.second)
             day = entry.day or batch.origin or batch.day
             row = repr((day, entry.pool or batch.pool, keys, entry.score))
@@ -108,23 +111,39 @@ class Sifter:
 
     def _recognise_by_source(self) -> None:
         rows = {source: index for index, source in enumerate(self._sources)}
+        rows |= {alias: self._index_of.get(kept.place, -1) for alias, (_, kept) in self._aliases}
         for index, entry in enumerate(self._batch.entries if self._batch.links else ()):
             if url := self._batch.links.get(entry.place):
                 self._sources[index] = link_source(url)
-                if rows.setdefault(self._sources[index], index) != index:
-                    self._repeat(index)
+                rows[self._sources[index]] = index
         for row in unpack_rows(self._recorded.parts):
             self._held += 1
             if (found := rows.get(row[0], -1)) in self._open:
-                held = Held(*row)
-                (self._settle if held.state in WAITING else self._repeat)(found, held)
-                if held.state not in WAITING and self._has_changed(found, held):
-                    self._plan.changed_since[self._batch.entries[found].place] = held
+                self._recognise(found, Held(*row))
 
-    def _has_changed(self, index: int, held: Held) -> bool:
+    def _recognise(self, index: int, held: Held) -> None:
         entry = self._batch.entries[index]
-        score = 1 - entry.score if self._who(entry.first) == held.second else entry.score
-        return (held.state, held.score, held.day) != (State.COUNTED, score, entry.day or held.day)
+        if held.state in WAITING:
+            self._settle(index, held)
+        elif held.state == State.VOID and (kept := self._plan.maybe_twice.pop(entry.place, None)):
+            self._account_for(index, held)
+            self._plan.twice.append((entry, kept))
+        else:
+            self._repeat(index, held)
+            if self._has_changed(entry, held):
+                self._plan.changed_since[entry.place] = held
+
+    def _has_changed(self, entry: Entry, held: Held) -> bool:
+        recorded = [self._joined.get(each, each) for each in (held.first, held.second)]
+        players = self._who(entry.first), self._who(entry.second)
+        score = 1 - entry.score if players[0] == recorded[1] else entry.score
+        as_written = State.COUNTED, score, entry.day or held.day, entry.pool or self._batch.pool
+        has_another_player = any(isinstance(who, int) and who not in recorded for who in players)
+        return has_another_player or (held.state, held.score, held.day, held.pool) != as_written
+
+    @cached_property
+    def _index_of(self) -> dict[str, int]:
+        return {entry.place: index for index, entry in enumerate(self._batch.entries)}
 
     def _compare_with_the_rest(self) -> None:
         days = {self._day(self._batch.entries[index]) for index in self._open}
@@ -155,14 +174,20 @@ class Sifter:
 
     def _ask_about_rows_alike(self) -> None:
         """Of two rows that may be one game, the question is about one that the ledger lacks."""
-        alike, entries = self._plan.maybe_twice, self._batch.entries
-        index_of = {entry.place: index for index, entry in enumerate(entries if alike else ())}
-        for place, other in list(alike.items()):
-            if index_of[place] in self._open:
-                self._ask(index_of[place], None)
-            elif index_of.get(other.place) in self._open:
-                alike[other.place] = entries[index_of[place]]
-                self._ask(index_of[other.place], None)
+        plan, entries = self._plan, self._batch.entries
+        for place, other in list(plan.maybe_twice.items()):
+            index = self._index_of[place]
+            if index not in self._open:
+                index, other = self._index_of.get(other.place, -1), entries[index]
+            if index not in self._open:
+                continue
+            entry, verdict = entries[index], self._verdicts.get(entries[index].place)
+            plan.maybe_twice[entry.place] = other
+            if verdict is None:
+                plan.clashes.append(self._account_for(index, None))
+            elif verdict != Verdict.ANOTHER:
+                plan.twice.append((entry, other))
+                plan.set_aside.append((entry, self._account_for(index, None).source))
 
     def _compare_with_the_erased(self) -> None:
         """An old file still has the name of a guest whose games have stayed under none."""
@@ -243,11 +268,11 @@ class Sifter:
             if row[6] not in self._claimed and is_wanted(row[1], row[6]):
                 yield Held(*row)
 
-    def _repeat(self, index: int, held: Held | None = None) -> None:
+    def _repeat(self, index: int, held: Held) -> None:
         pair = self._account_for(index, held)
         self._repeats.add(index)
         # Once it is on a sheet too, its reporter can no longer take it back alone.
-        if held and held.state == State.COUNTED and (held.source or "").startswith("event "):
+        if held.state == State.COUNTED and (held.source or "").startswith("event "):
             self._plan.vouched[held.id] = self._marks(pair, held)
 
     def _overrule(self, index: int, held: Held) -> None:
@@ -258,15 +283,13 @@ class Sifter:
         pair = self._account_for(index, held)
         self._amend(pair, held, day=pair.entry.day or held.day)
 
-    def _ask(self, index: int, held: Held | None) -> None:
+    def _ask(self, index: int, held: Held) -> None:
         verdict = self._verdicts.get(self._batch.entries[index].place)
         pair = self._account_for(index, held)
         if verdict is None:
             self._plan.clashes.append(pair)
         elif verdict == Verdict.ANOTHER:
             self._others.add(index)
-        elif held is None:
-            self._plan.twice.append((pair.entry, self._plan.maybe_twice[pair.entry.place]))
         elif verdict == Verdict.CORRECT:
             self._amend(pair, held, day=self._day(pair.entry))
         elif marks := self._marks(pair, held):

@@ -50,8 +50,7 @@ async def store(change: Change, entering: Entering) -> None:
     await change.update(results, amended)
     async for part in change.transaction.slices(entering.games, size=1):
         rows = [
-            dict(zip(_COLUMNS, (ids[first], ids[second], *rest), strict=True))
-            | {"state": State.COUNTED.value}
+            dict(zip((*_COLUMNS, "state"), (ids[first], ids[second], *rest), strict=True))
             for first, second, *rest in unpack_rows(part)
         ]
         await _release(change, idle, rows)

@@ -65,6 +65,7 @@ def _amount(plan: Preview) -> str:
         (settled, "result settled", "results settled"),
         (len(plan.amendments) - settled, "result kept", "results kept"),
         (len(plan.dropped) if plan.voids_dropped else 0, "result voided", "results voided"),
+        (len(plan.set_aside), "repeat set aside", "repeats set aside"),
         (len(plan.clashes), "game in question", "games in question"),
         (len(plan.ratings), "starting rating", "starting ratings"),
         (len(_only_listed(plan)), "roster entry", "roster entries"),
@@ -176,7 +177,8 @@ class _Wording:
     def _held(self, held: Held) -> str:
         game = f"{self._names[held.first]} {score_text(held.score)} {self._names[held.second]}"
         state = "" if held.state == State.COUNTED else f", {held.state}"
-        return f"#{held.id} {game} ({spelt_out(date.fromordinal(held.day))}{state})"
+        pool = "" if held.pool == MAIN_POOL else f", {held.pool}"
+        return f"#{held.id} {game} ({spelt_out(date.fromordinal(held.day))}{pool}{state})"
 
     def _repeats(self) -> list[Entry]:
         """Those that the ledger has otherwise by now come first, so that they are seen."""
