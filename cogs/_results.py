@@ -100,7 +100,6 @@ def ways_back(shown: Embed, change: Change) -> list[Component]:
         return []
     row = [button("Undo", routes.UNDO.id(change.id))]
     if change.doubles:
-        lines = [f"#{each.dropped} is voided: it repeats #{each.kept}." for each in change.doubles]
-        add_field(shown, "Recorded under both names", lines)
+        add_field(shown, "Recorded under both names", list(map(str, change.doubles)))
         row.append(button("Those were different games", routes.NOT_DOUBLES.id(change.id)))
     return row

@@ -5,8 +5,9 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from bot.club._book import IS_LIVE, games_of
 from bot.club.ledger import Book
-from bot.club.values import LIVE, State
+from bot.club.values import State
 from bot.storage.tables import changes, edits, players, results
 
 _MOST_LISTED = 10
@@ -42,9 +43,9 @@ async def _left(book: Book, change_id: int, made_at: datetime) -> list[str]:
     merges = merges.where(edits.c.after["merged_into"].as_integer().is_not(None))
     lines = []
     for guest_id, kept_id in (await book.connection.execute(merges)).all():
-        theirs = (results.c.first_id == kept_id) | (results.c.second_id == kept_id)
-        live = results.c.state.in_([state.value for state in LIVE])
-        if ids := await _first_ids(book, theirs, live, results.c.reported_at > made_at):
+        if ids := await _first_ids(
+            book, games_of(kept_id), IS_LIVE, results.c.reported_at > made_at
+        ):
             names = {
                 p.id: p.name for p in await book.players(players.c.id.in_((guest_id, kept_id)))
             }

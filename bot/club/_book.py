@@ -7,18 +7,26 @@ from itertools import starmap
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.club._spelling import spelling_key
 from bot.club.settings import ClubSettings
-from bot.club.values import LIVE, Guest, Person, Player, Result, State, name_key, turned
+from bot.club.values import LIVE, WAITING, Guest, Person, Player, Result, State, name_key
 from bot.errors import KibitzError
 from bot.storage.tables import players, results
 from bot.storage.transaction import Transaction
 
 _PLAYER = [players.c[field.name] for field in fields(Player)]
+IS_LIVE = results.c.state.in_([state.value for state in LIVE])
+IS_WAITING = results.c.state.in_([state.value for state in WAITING])
+IS_ENTERED = results.c.state != State.WITHDRAWN.value
+
+
+def games_of(*player_ids: int) -> sa.ColumnElement[bool]:
+    return results.c.first_id.in_(player_ids) | results.c.second_id.in_(player_ids)
 
 
 def live_between(one: int, other: int) -> sa.ColumnElement[bool]:
     pair = (results.c.first_id.in_((one, other)), results.c.second_id.in_((one, other)))
-    return sa.and_(*pair, results.c.state.in_([state.value for state in LIVE]))
+    return sa.and_(*pair, IS_LIVE)
 
 
 class Book:
@@ -47,13 +55,13 @@ class Book:
             return next(iter(await self.players(players.c.user_id == person.id)), None)
         guests = await self.players(players.c.user_id.is_(None))
         found = next((g for g in guests if name_key(g.name) == name_key(person.name)), None)
-        key = name_key(turned(person.name))
-        found = found or next((g for g in guests if name_key(turned(g.name)) == key), None)
+        key = spelling_key(person.name)
+        found = found or next((g for g in guests if spelling_key(g.name) == key), None)
         if found is None:
             spelt = await self.players(
                 players.c.spellings.is_not(None), players.c.merged_into.is_(None)
             )
-            meant = [p for p in spelt if key in (name_key(turned(s)) for s in p.spellings)]
+            meant = [p for p in spelt if key in (spelling_key(s) for s in p.spellings)]
             found = meant[0] if len(meant) == 1 else None
         while found and found.merged_into:
             [found] = await self.players(players.c.id == found.merged_into)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from bot.club._spelling import spelling_key
 from bot.club.settings import MAIN_POOL
-from bot.club.values import Player, name_key, turned
+from bot.club.values import Player
 from bot.errors import KibitzError
 from bot.text import one_line
 
@@ -31,8 +32,8 @@ def with_handles(player: Player, handles: Iterable[str]) -> list[str]:
 
 def with_spellings(player: Player, spellings: Iterable[str], name: str | None = None) -> list[str]:
     """The latest ones, without the name that the player has or is getting."""
-    by_key = {name_key(turned(text)): text for text in (*player.spellings, *spellings) if text}
-    by_key.pop(name_key(turned(name or player.name)), None)
+    by_key = {spelling_key(text): text for text in (*player.spellings, *spellings) if text}
+    by_key.pop(spelling_key(name or player.name), None)
     return list(by_key.values())[-MOST_SPELLINGS:]
 
 

@@ -26,6 +26,9 @@ class Double(NamedTuple):
     dropped: int
     kept: int
 
+    def __str__(self) -> str:
+        return f"#{self.dropped} is voided: it repeats #{self.kept}."
+
 
 def doubles(one: int, theirs: Iterable[Game], other: int, others: Iterable[Game]) -> list[Double]:
     """Each player is given with their own results."""

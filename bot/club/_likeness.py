@@ -11,7 +11,7 @@ from nicknames import NickNamer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.club.values import name_key, turned
+from bot.club._spelling import spelling_key
 
 _T = TypeVar("_T")
 _MOST_COMPARISONS = 400_000  # about a second
@@ -38,7 +38,7 @@ class _Parts(NamedTuple):
 
     @classmethod
     def of(cls, name: str) -> "_Parts":
-        decomposed = unicodedata.normalize("NFKD", name_key(turned(name)).replace("'", ""))
+        decomposed = unicodedata.normalize("NFKD", spelling_key(name).replace("'", ""))
         bare = "".join(c for c in decomposed if not unicodedata.combining(c))
         words = re.findall(r"[^\W\d_]+", bare)
         return cls(words, "".join(words), " ".join(re.findall(r"\d+", bare)))

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from bot.club._likeness import Likeness, Lookalikes
+from bot.club._spelling import spelling_key
 from bot.club.bulk.batch import Name
 from bot.club.ledger import Book, Change
 from bot.club.names import Directory
 from bot.club.roster import _merge
 from bot.club.standings import _IS_KNOWN, known_players
-from bot.club.values import NAME_LENGTH, Member, Player, name_key, turned
+from bot.club.values import NAME_LENGTH, Member, Player
 from bot.errors import KibitzError
 from bot.storage.database import upsert
 from bot.storage.tables import accounts, claims, players
@@ -124,9 +125,9 @@ async def pairings(book: Book) -> list[Pairing]:
     found = await open_claims(book)
     answered = sa.select(claims.c.user_id).where(book.own(claims))
     members = await book.players(players.c.user_id.not_in(answered), ~players.c.on_roster)
-    guests = {name_key(turned(g.name)): g for g in await book.players(*_IS_FREE, _IS_KNOWN)}
+    guests = {spelling_key(g.name): g for g in await book.players(*_IS_FREE, _IS_KNOWN)}
     for player in members:
-        twin = guests.get(name_key(turned(player.name)))
+        twin = guests.get(spelling_key(player.name))
         if player.user_id and twin and not await book.have_met(player.id, twin.id):
             found.append(Pairing(Member(player.user_id, player.name), twin, is_claimed=False))
     return found

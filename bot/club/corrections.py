@@ -7,13 +7,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.club._book import IS_WAITING
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.settings import ClubSettings
-from bot.club.values import LIVE, WAITING, Person, Result, State
+from bot.club.values import LIVE, Person, Result, State
 from bot.errors import KibitzError
 from bot.storage.tables import now, results, servers
-
-_WAITING = results.c.state.in_([state.value for state in WAITING])
 
 
 async def edit_result(
@@ -60,7 +59,7 @@ async def settle(change: Change, result_ids: Collection[int], ruling: Ruling) ->
     """Those that no longer wait are left alone. Returns the rest, as they are now."""
     wanted: dict[int, dict[str, Any]] = {}
     chosen = results.c.id.in_(result_ids)
-    for result in await change.results(chosen, _WAITING, limit=len(result_ids)):
+    for result in await change.results(chosen, IS_WAITING, limit=len(result_ids)):
         if ruling is Ruling.REJECT:
             wanted[result.id] = {"state": State.VOID.value}
         elif ruling is Ruling.CONFIRM:
@@ -74,13 +73,13 @@ async def settle(change: Change, result_ids: Collection[int], ruling: Ruling) ->
 
 
 async def waiting_results(book: Book, limit: int, offset: int = 0) -> list[Result]:
-    return await book.results(_WAITING, limit=limit, offset=offset)
+    return await book.results(IS_WAITING, limit=limit, offset=offset)
 
 
 async def expire_waiting(ledger: Ledger) -> None:
     """In every server, results that have waited too long stop waiting."""
     concerned = servers.select().where(
-        servers.c.id.in_(sa.select(results.c.server_id).where(_WAITING))
+        servers.c.id.in_(sa.select(results.c.server_id).where(IS_WAITING))
     )
     async with ledger.database.read() as connection:
         rows = (await connection.execute(concerned)).all()
@@ -89,7 +88,7 @@ async def expire_waiting(ledger: Ledger) -> None:
         async with ledger.change(server.id, "expire", None) as change:
             overdue = await change.connection.scalars(
                 sa.select(results.c.id).where(
-                    change.own(results), _WAITING, results.c.reported_at < cutoff
+                    change.own(results), IS_WAITING, results.c.reported_at < cutoff
                 )
             )
             await change.update(results, {id_: {"state": State.EXPIRED.value} for id_ in overdue})

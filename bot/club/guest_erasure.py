@@ -2,9 +2,9 @@
 
 import sqlalchemy as sa
 
+from bot.club._book import IS_ENTERED, games_of
 from bot.club._careers import Movement
 from bot.club.ledger import Book, Ledger
-from bot.club.roster import _games_of
 from bot.club.values import Player, State
 from bot.errors import KibitzError
 from bot.storage.database import fetch_all
@@ -18,7 +18,7 @@ async def erasable(book: Book, player_id: int) -> tuple[Player, int]:
     is_guest = (players.c.user_id.is_(None), players.c.merged_into.is_(None))
     if not (found := await book.players(players.c.id == player_id, *is_guest)):
         raise KibitzError("That is not a guest. Members erase their own data, with /privacy.")
-    entered = (_games_of(found[0]), results.c.state != State.WITHDRAWN.value)
+    entered = (games_of(player_id), IS_ENTERED)
     return found[0], await book.connection.scalar(sa.select(sa.func.count()).where(*entered)) or 0
 
 
@@ -30,16 +30,17 @@ async def erase_guest(
     if with_games:
         # A change of its own, because one that has deleted rows could not be taken back.
         async with ledger.change(server_id, "erase a guest", actor_id) as change:
-            guest, _ = await erasable(change, player_id)
-            ids = await _result_ids(change, _games_of(guest))
+            await erasable(change, player_id)
+            ids = await _result_ids(change, games_of(player_id))
             gone = {"state": State.WITHDRAWN.value, "source": None}
             await change.update(results, dict.fromkeys(ids, gone))
         moved = change.moved
     async with ledger.change(server_id, "erase a guest", actor_id) as change:
         guest, _ = await erasable(change, player_id)
         aliases = await erase_guest_names(change.transaction, player_id)
-        theirs = results.c.first_id.in_(aliases) | results.c.second_id.in_(aliases)
-        ids = await _result_ids(change, theirs, results.c.state == State.WITHDRAWN.value)
+        ids = await _result_ids(
+            change, games_of(*aliases), results.c.state == State.WITHDRAWN.value
+        )
         async for some in change.transaction.slices(ids):
             about = (edits.c.subject == results.name, edits.c.row_id.in_(some))
             cards = [about_server(server_id, f"card {result_id}") for result_id in some]

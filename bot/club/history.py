@@ -9,12 +9,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.club._aftermath import aftermath
+from bot.club._book import IS_ENTERED, IS_LIVE
 from bot.club._change import RATING_COLUMNS
 from bot.club._reverting import ChangedAgainError, reverted
 from bot.club.dates import spelt_out
 from bot.club.ledger import Book, Change
 from bot.club.seasons import closed_seasons
-from bot.club.values import LIVE, State, name_key, score_text
+from bot.club.values import State, name_key, score_text
 from bot.errors import KibitzError
 from bot.storage.tables import changes, edits, players, results, seasons, servers
 from bot.storage.transaction import BATCH
@@ -164,7 +165,7 @@ async def _put_settings_back(change: Change, made: Sequence[Any]) -> None:
                 "That setting has been changed again since. Use /club settings."
             ) from None
     # A pool stays, or comes back, while it has games.
-    entered = (change.own(results), results.c.state != State.WITHDRAWN.value)
+    entered = (change.own(results), IS_ENTERED)
     used = await change.connection.scalars(sa.select(results.c.pool).where(*entered).distinct())
     pools = list(dict.fromkeys((*wanted.get("pools", now["pools"]), *used)))
     await change.configure(**wanted | {"pools": pools})
@@ -205,8 +206,7 @@ async def _require_sound(book: Book) -> None:
     merged = sa.select(players.c.id).where(book.own(players), players.c.merged_into.is_not(None))
     first, second = results.c.first_id, results.c.second_id
     unsound = (first == second) | first.in_(merged) | second.in_(merged)
-    live = results.c.state.in_([state.value for state in LIVE])
-    for result in await book.results(unsound, live, limit=1):
+    for result in await book.results(unsound, IS_LIVE, limit=1):
         raise KibitzError(
             f"The players of result #{result.id} were changed or merged since. Undo that first."
         )

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from bot.club._likeness import Likeness, Lookalikes
+from bot.club._spelling import spelling_key, turned
 from bot.club.bulk.batch import Name
-from bot.club.values import Guest, Member, MembersAmong, Person, Player, name_key, turned
+from bot.club.values import Guest, Member, MembersAmong, Person, Player, name_key
 from bot.errors import KibitzError
 from bot.text import one_line
 
@@ -80,12 +81,12 @@ class Directory:
     def by_other_spelling(self, text: str) -> list[Player]:
         """Who has this name the other way round, or else is known to be written like this."""
         own, spelt = self._turned
-        key = name_key(turned(text))
+        key = spelling_key(text)
         return list(dict.fromkeys(own.get(key) or spelt.get(key, [])))
 
     def is_own_name(self, text: str) -> bool:
         """Whether it is somebody's name, and not just a spelling that was once accepted."""
-        return name_key(text) in self._written or name_key(turned(text)) in self._turned[0]
+        return name_key(text) in self._written or spelling_key(text) in self._turned[0]
 
     def near(self, name: Name) -> list[Player]:
         return list(self._lookalikes.like(name.text))[:_MOST_SUGGESTIONS]
@@ -115,10 +116,10 @@ class Directory:
         own: dict[str, list[Player]] = {}
         spelt: dict[str, list[Player]] = {}
         for known in self.by_id.values():
-            own.setdefault(name_key(turned(known.name)), []).append(known)
+            own.setdefault(spelling_key(known.name), []).append(known)
             # A merge hands a guest's spellings on.
             for spelling in () if known.merged_into else known.spellings:
-                spelt.setdefault(name_key(turned(spelling)), []).append(known)
+                spelt.setdefault(spelling_key(spelling), []).append(known)
         return own, spelt
 
     @cached_property

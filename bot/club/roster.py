@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from bot.club import _details, _doubles
+from bot.club._book import IS_ENTERED, games_of
+from bot.club._spelling import spelling_key
 from bot.club.ledger import Book, Change
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import known_players, leaderboard
@@ -19,7 +21,6 @@ from bot.club.values import (
     Result,
     State,
     name_key,
-    turned,
 )
 from bot.errors import KibitzError
 from bot.ratings.elo import PROVISIONAL_GAMES
@@ -89,7 +90,7 @@ async def rename(change: Change, person: Person, new: str) -> Player:
     if not name or (name == player.name and (player.on_roster or not player.user_id)):
         raise KibitzError("Give the player a new name.")
     for other in await change.players(players.c.user_id.is_(None), players.c.id != player.id):
-        if name_key(turned(other.name)) != name_key(turned(name)):
+        if spelling_key(other.name) != spelling_key(name):
             continue
         if other.merged_into != player.id:
             raise KibitzError(
@@ -104,15 +105,8 @@ async def rename(change: Change, person: Person, new: str) -> Player:
 async def merge_guest(change: Change, name: str, into: Person) -> tuple[Player, Player]:
     """The guest's games become the other player's, and the name leads to that player from now."""
     guest, target = await guest_called(change, name), await _player(change, into)
-    is_new = not await change.results(_games_of(target), _ENTERED, limit=1)
+    is_new = not await change.results(games_of(target.id), IS_ENTERED, limit=1)
     return guest, await _merge(change, guest, target, is_club_name=guest.is_listed or is_new)
-
-
-_ENTERED = results.c.state != State.WITHDRAWN.value
-
-
-def _games_of(player: Player) -> sa.ColumnElement[bool]:
-    return (results.c.first_id == player.id) | (results.c.second_id == player.id)
 
 
 async def _merge(
@@ -125,9 +119,9 @@ async def _merge(
         raise KibitzError("An erased guest cannot be merged.")
     query = sa.select(*results.c[_doubles.Game._fields]).order_by(results.c.id)
     async with change.transaction.aside():
-        games = await fetch_all(change.connection, query.where(_games_of(guest)))
+        games = await fetch_all(change.connection, query.where(games_of(guest.id)))
         own = (
-            await fetch_all(change.connection, query.where(_games_of(target)))
+            await fetch_all(change.connection, query.where(games_of(target.id)))
             if voids_doubles
             else []
         )
@@ -209,13 +203,13 @@ async def set_tag(change: Change, people: Iterable[Person], text: str, has: bool
 
 async def set_spelling(change: Change, person: Person, text: str, is_theirs: bool) -> Player:
     player, spelling = await _player(change, person), one_line(text, NAME_LENGTH)
-    key = name_key(turned(spelling))
+    key = spelling_key(spelling)
     if is_theirs:
         if (holder := await change.find(Guest(spelling))) and holder.id != player.id:
             raise KibitzError(f"“{spelling}” already stands for {holder.name}.")
         spellings = _details.with_spellings(player, [spelling])
     else:
-        spellings = [kept for kept in player.spellings if name_key(turned(kept)) != key]
+        spellings = [kept for kept in player.spellings if spelling_key(kept) != key]
     if spellings == list(player.spellings):
         known = ", ".join(player.spellings) or "none"
         raise KibitzError(f"That changes nothing. The other spellings of {player.name}: {known}.")

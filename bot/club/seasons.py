@@ -8,11 +8,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.club._book import IS_LIVE, IS_WAITING
 from bot.club._packed import unpack_steps
 from bot.club.dates import spelt_out
 from bot.club.ledger import Book, Change
 from bot.club.standings import Record, Standing
-from bot.club.values import LIVE, NAME_LENGTH, WAITING, Player, State
+from bot.club.values import NAME_LENGTH, Player, State
 from bot.errors import KibitzError
 from bot.ratings.elo import PROVISIONAL_GAMES
 from bot.storage.database import fetch_all
@@ -92,9 +93,8 @@ async def closing(
     """Without `until`, it ends with the day of its last game."""
     name, closed = await _free_name(book, name), await closed_seasons(book)
     is_open = (book.own(results), *(~season._reach() for season in closed))
-    live = results.c.state.in_([state.value for state in LIVE])
     latest = await book.connection.scalar(
-        sa.select(sa.func.max(results.c.day)).where(*is_open, live)
+        sa.select(sa.func.max(results.c.day)).where(*is_open, IS_LIVE)
     )
     last_day = until.toordinal() if until else latest or 0
     last_id = _WHOLE_DAY
@@ -114,8 +114,7 @@ async def closing(
         raise KibitzError(
             f"No game has been recorded this season{when}, so there is nothing to archive."
         )
-    waits = results.c.state.in_([state.value for state in WAITING])
-    waiting, later = await count(waits, season._reach()), await count(counts, ~season._reach())
+    waiting, later = await count(IS_WAITING, season._reach()), await count(counts, ~season._reach())
     return Closing(season, games, waiting, later)
 
 

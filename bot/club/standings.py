@@ -7,11 +7,12 @@ from datetime import date
 
 import sqlalchemy as sa
 
+from bot.club._book import IS_ENTERED
 from bot.club._careers import load_rows, start_of
 from bot.club._packed import unpack_steps
 from bot.club.ledger import Book
 from bot.club.settings import MAIN_POOL
-from bot.club.values import Person, Player, Result, State
+from bot.club.values import Person, Player, Result
 from bot.ratings.elo import PROVISIONAL_GAMES, rate
 from bot.ratings.replay import Career
 from bot.storage.tables import players, results, standings
@@ -24,7 +25,7 @@ _IS_KNOWN = sa.or_(
     # A restored backup has JSON's null in place of SQL's.
     sa.cast(players.c.pool_starts, sa.Text).startswith("{"),
     *(
-        sa.exists().where(side == players.c.id, results.c.state != State.WITHDRAWN.value)
+        sa.exists().where(side == players.c.id, IS_ENTERED)
         for side in results.c["first_id", "second_id"]
     ),
 )

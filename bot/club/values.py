@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, Self
 NAME_LENGTH = 48
 DAYS_APART = 2  # within which two records of a game may date it
 DAYS_LATE = 6  # a report without a date may come up to the next club night
-_SUFFIX = re.compile(r"(?:jr|sr|jnr|snr|ii|iii|iv|phd|md|w?[gifcn]m)\.?", re.IGNORECASE)
 
 
 class State(StrEnum):
@@ -119,14 +118,6 @@ def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing, full stops or the kind of apostrophe."""
     folded = unicodedata.normalize("NFKC", name).casefold().replace("’", "'")
     return " ".join(re.sub("[.,]", " ", folded).split()) or name
-
-
-def turned(name: str) -> str:
-    """Surname-first, as in “Lee, Ann”, becomes Ann Lee. Any other name stays as it is."""
-    surname, _, given = map(str.strip, name.partition(","))
-    if not (surname and given) or "," in given or _SUFFIX.fullmatch(given):
-        return name
-    return f"{given} {surname}"
 
 
 def link_source(url: str) -> str:

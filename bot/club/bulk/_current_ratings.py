@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from functools import cache
 
 from bot.club.bulk._listing import player_for
 from bot.club.bulk._plan import Held, Preview, RatingsAre, Recorded, Who, unpack_rows
@@ -111,7 +110,7 @@ def _what_was_chosen(answer: str, players: int) -> str:
 
 def _sides_in_the_ledger(plan: Preview, recorded: Recorded) -> Iterator[tuple[Who, Held]]:
     """Each player of each game that counts, as the plan leaves it."""
-    joined, edits = {guest.id: plan.who(key) for key, guest in plan.joins.items()}, plan.edits
+    joined, edits = plan.joined, plan.edits
     for held in map(Held._make, unpack_rows(recorded.parts)):
         values = edits.get(held.id, {})
         if values.get("state", held.state) == State.COUNTED:
@@ -120,7 +119,7 @@ def _sides_in_the_ledger(plan: Preview, recorded: Recorded) -> Iterator[tuple[Wh
 
 
 def _sides_in_the_batch(plan: Preview, batch: Batch) -> Iterator[tuple[Who, str, int, Name]]:
-    who = cache(lambda name: plan.who(identity(name)))
+    who = plan.who_finder()
     for entry, _ in plan.games:
         for name in (entry.first, entry.second):
             yield who(name), entry.pool or batch.pool, entry.day or batch.day, name

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, NamedTuple, Self
 
+from bot.club._spelling import spelling_key
 from bot.club.bulk._matching import Entering, match
 from bot.club.bulk._plan import NEW, Answers, Preview, Recorded
 from bot.club.bulk.batch import Batch, Entry, Name
 from bot.club.bulk.summary import Section, Summary, _amount, _recorded_lines, _summarise
-from bot.club.values import name_key, turned
+from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.storage.packing import packed, unpacked
 
@@ -150,12 +151,12 @@ def names_somebody(
     names = {name for entry in batch.entries for name in (entry.first, entry.second)}
     names |= {name for name, _ in batch.roster} | {row.name for row in batch.listings}
     written = {text for texts in own.values() for text in texts}
-    keys = {key for text in written for key in (name_key(text), name_key(turned(text)))}
+    keys = {key for text in written for key in (name_key(text), spelling_key(text))}
 
     def is_theirs(name: Name) -> bool:
         if name.user_id:
             return name.user_id == user_id
-        return name_key(name.text) in keys or name_key(turned(name.text)) in keys
+        return name_key(name.text) in keys or spelling_key(name.text) in keys
 
     quoted = [*batch.problems, *batch.skipped, *batch.ignored, *batch.notes, *batch.accounts]
     quoted += [*batch.side_ratings, draft.sheet.text if draft.sheet else ""]

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from bot.club import _details
+from bot.club._spelling import spelling_key
 from bot.club.bulk._plan import Preview, Recorded, Who
 from bot.club.bulk.batch import Batch, Listing, Name
 from bot.club.names import club_name, identity
 from bot.club.settings import MAIN_POOL
-from bot.club.values import Player, name_key, turned
+from bot.club.values import Player, name_key
 from bot.errors import KibitzError
 
 _COLUMNS = (
@@ -50,7 +51,7 @@ def with_listing(player: Player, row: Listing, default: float, is_export: bool) 
                 starts[MAIN_POOL][1] = row.games
     listed = replace(player, pool_starts=starts, **wanted)
     name = row.name.text if is_export else club_name(row.name.text)
-    is_another_name = name_key(turned(name)) != name_key(turned(player.name))
+    is_another_name = spelling_key(name) != spelling_key(player.name)
     if row.is_on_roster and not player.on_roster and name and is_another_name:
         return replace(listed, name=name, spellings=_details.renamed(listed, name)["spellings"])
     return listed
@@ -97,7 +98,7 @@ def settle_listings(
 
 def _conflict(first: Listing, row: Listing) -> str | None:
     """Between two rows that mean one player."""
-    names = {name_key(turned(each.name.text)) for each in (first, row)} - {""}
+    names = {spelling_key(each.name.text) for each in (first, row)} - {""}
     if row.name.user_id and row.name.user_id == first.name.user_id and len(names) > 1:
         return "have one Discord account. Leave it out for at least one of them"
     if None not in (first.rating, row.rating) and first.rating != row.rating:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import chain, islice
 from typing import Any, Self
 
@@ -77,7 +76,7 @@ def _settle_settings(plan: Preview, batch: Batch, current: ClubSettings) -> None
 
 def _find_doubles(plan: Preview, recorded: Recorded) -> None:
     """As merging each guest in turn would."""
-    joins = {g.id: who for key, g in plan.joins.items() if isinstance(who := plan.who(key), int)}
+    joins = {guest: who for guest, who in plan.joined.items() if isinstance(who, int)}
     results: dict[int, list[Held]] = {own: [] for pair in joins.items() for own in pair}
     for held in map(Held._make, unpack_rows(recorded.parts) if joins else ()):
         for own in results.keys() & {held.first, held.second}:
@@ -178,7 +177,7 @@ class Entering:
     def of(cls, plan: Preview, batch: Batch) -> Self:
         if plan.is_blocked:
             raise KibitzError(next(iter(plan.problems), _unanswered(plan)))
-        who = cache(lambda name: plan.who(identity(name)))
+        who = plan.who_finder()
 
         def row(entry: Entry, source: str, state: State) -> tuple[Any, ...]:
             people = who(entry.first), who(entry.second)

@@ -2,9 +2,10 @@
 
 import pickle
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -125,9 +126,7 @@ class Preview:
 
     same_as: dict[str, str] = field(default_factory=dict)  # another way to write a new name
     readings: dict[str, str] = field(default_factory=dict)  # why a name is whom it is
-    joins: dict[str, Player] = field(
-        default_factory=dict
-    )  # the guest whom a member turns out to be
+    joins: dict[str, Player] = field(default_factory=dict)  # the guest whom a member also is
     spellings: dict[str, str] = field(default_factory=dict)  # answers to remember
     handles_sought: list[str] = field(default_factory=list)
     clashes: list[Pair] = field(default_factory=list)  # still to be answered
@@ -153,6 +152,15 @@ class Preview:
     def who(self, key: str) -> Who:
         key = self.same_as.get(key, key)
         return self.known[key].id if key in self.known else key
+
+    def who_finder(self) -> Callable[[Name], Who]:
+        """For many rows. It remembers, so ask for it once the names are matched."""
+        return cache(lambda name: self.who(identity(name)))
+
+    @property
+    def joined(self) -> dict[int, Who]:
+        """The member whom each guest turns out to be, by the guest's id."""
+        return {guest.id: self.who(key) for key, guest in self.joins.items()}
 
     def shown(self, name: Name) -> str:
         key = self.same_as.get(identity(name), identity(name))

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from bot.club._likeness import other_forms
+from bot.club._spelling import spelling_key
 from bot.club.bulk._plan import Preview, Who
 from bot.club.bulk.batch import Batch, Name
 from bot.club.names import Directory, identity
-from bot.club.values import name_key, turned
+from bot.club.values import name_key
 from bot.text import one_line
 
 _LONGEST_NAME, _LONGEST_GAME = 4, 6  # words
@@ -47,7 +48,7 @@ def _bearers(people: Iterable[tuple[Who, str]]) -> dict[str, set[Who]]:
     """By each word of their names, and by their nicknames."""
     bearers = defaultdict[str, set[Who]](set)
     for who, name in people:
-        words = [word for word in _words(name_key(turned(name))) if len(word) > 1]
+        words = [word for word in _words(spelling_key(name)) if len(word) > 1]
         for word in (*words, *(other_forms(words[0]) if words else ())):
             bearers[word].add(who)
     return bearers

@@ -3,13 +3,12 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from bot.club.bulk._plan import Preview, Who
 from bot.club.bulk._sides import Side
-from bot.club.bulk.batch import Batch, Entry, Name
+from bot.club.bulk.batch import Batch, Entry
 from bot.club.names import identity
 
 _MOST_COMPARED = 20  # of two players' rows on one day, for each row
@@ -54,7 +53,7 @@ def without_repeats(plan: Preview, batch: Batch) -> Batch:
 class _Repeats:
     def __init__(self, plan: Preview, batch: Batch) -> None:
         self._plan, self._batch = plan, batch
-        self._who: Callable[[Name], Who] = cache(lambda name: plan.who(identity(name)))
+        self._who = plan.who_finder()
         # Each has the index of the row that is kept, by the index of its repeat.
         self._proved: dict[int, int] = {}
         self._likely: dict[int, int] = {}

@@ -55,16 +55,12 @@ class Sifter:
     """Each recorded game accounts for one row, so that two like games on one day both count."""
 
     def __init__(self, plan: Preview, batch: Batch, recorded: Recorded, answers: Answers) -> None:
-        self._plan, self._batch, self._recorded, self._verdicts = (
-            plan,
-            batch,
-            recorded,
-            answers.games,
-        )
+        self._plan, self._batch, self._recorded = plan, batch, recorded
+        self._verdicts = answers.games
         plan.voids_dropped = answers.voids_dropped
-        self._who: Callable[[Any], Who] = cache(lambda name: plan.who(identity(name)))
+        self._who = plan.who_finder()
         self._key_of = cache(identity)
-        self._joined = {guest.id: plan.who(key) for key, guest in plan.joins.items()}
+        self._joined = plan.joined
         sources = self._row_sources([*batch.entries, *(repeat for repeat, _ in plan.twice)])
         self._sources = sources[: len(batch.entries)]
         # The ledger may know a game by the side that was left out this time.
@@ -134,7 +130,7 @@ class Sifter:
                 self._plan.changed_since[entry.place] = held
 
     def _has_changed(self, entry: Entry, held: Held) -> bool:
-        recorded = [self._joined.get(each, each) for each in (held.first, held.second)]
+        recorded = self._players_of(held)
         players = self._who(entry.first), self._who(entry.second)
         score = 1 - entry.score if players[0] == recorded[1] else entry.score
         as_written = State.COUNTED, score, entry.day or held.day, entry.pool or self._batch.pool
@@ -306,7 +302,7 @@ class Sifter:
     def _amend(self, pair: Pair, held: Held, day: int) -> None:
         entry = pair.entry
         players = self._who(entry.first), self._who(entry.second)
-        recorded = tuple(self._joined.get(each, each) for each in (held.first, held.second))
+        recorded = self._players_of(held)
         values: dict[str, Any] = {"state": State.COUNTED.value, "day": day, "score": entry.score}
         if players == recorded[::-1] and not entry.first_is_white:
             values["score"] = 1 - entry.score
@@ -345,8 +341,10 @@ class Sifter:
         return _Game.of(entry.pool or self._batch.pool, *players, self._day(entry), entry.score)
 
     def _held_game(self, held: Held) -> _Game:
-        first, second = (self._joined.get(each, each) for each in (held.first, held.second))
-        return _Game.of(held.pool, first, second, held.day, held.score)
+        return _Game.of(held.pool, *self._players_of(held), held.day, held.score)
+
+    def _players_of(self, held: Held) -> tuple[Who, Who]:
+        return self._joined.get(held.first, held.first), self._joined.get(held.second, held.second)
 
 
 def _is_link(source: str | None) -> bool:

@@ -7,11 +7,12 @@ from itertools import chain
 from typing import Any
 
 from bot.club._likeness import Likeness, Lookalikes
+from bot.club._spelling import spelling_key
 from bot.club.bulk._plan import NEW, Choices, Doubt, Held, Preview, Recorded, Who, unpack_rows
 from bot.club.bulk._prose import check_prose
 from bot.club.bulk.batch import Batch, Name
 from bot.club.names import Directory, club_name, identity
-from bot.club.values import LIVE, Player, name_key, turned
+from bot.club.values import LIVE, Player
 from bot.text import counted
 
 _MOST_CANDIDATES = 3
@@ -133,11 +134,11 @@ class NameMatcher:
             plan.joins[key] = same[0]
 
     def _has_a_row(self, player: Player) -> bool:
-        return name_key(turned(player.name)) in self._listed_texts
+        return spelling_key(player.name) in self._listed_texts
 
     @cached_property
     def _listed_texts(self) -> set[str]:
-        return {name_key(turned(row.name.text)) for row in self._batch.listings}
+        return {spelling_key(row.name.text) for row in self._batch.listings}
 
     @cached_property
     def _met(self) -> set[frozenset[int]]:
@@ -189,11 +190,11 @@ class NameMatcher:
         doubts, not_compared = [], 0
         for key in self._newly_named() if keys and not self._batch.is_export else ():
             text = self._names[key].text
-            by_turned.setdefault(name_key(turned(text)), key)
+            by_turned.setdefault(spelling_key(text), key)
             twins.add(text, Player(number[key], club_name(text)))
         for key in sorted(keys, key=self._fullest_first):
             name, choice = self._names[key], self._choices.get(key)
-            first = by_turned.setdefault(name_key(turned(name.text)), key)
+            first = by_turned.setdefault(spelling_key(name.text), key)
             if first != key and not self._batch.is_export and first not in self._opponents(key):
                 self._take_for(key, first)
                 continue

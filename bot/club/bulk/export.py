@@ -4,6 +4,7 @@ import asyncio
 
 import sqlalchemy as sa
 
+from bot.club._book import IS_ENTERED
 from bot.club._careers import load_rows
 from bot.club._packed import unpack_steps
 from bot.club.bulk._plan import Recorded, pack_rows
@@ -32,7 +33,7 @@ async def _exported(book: Book) -> Recorded:
     """In replay order, which an import keeps."""
     query = (
         sa.select(*results.c[COLUMNS])
-        .where(book.own(results), results.c.state != State.WITHDRAWN.value)
+        .where(book.own(results), IS_ENTERED)
         .order_by(results.c.day, results.c.id)
     )
     parts = await fetch_parts(book.connection, query, pack_rows)

@@ -6,7 +6,7 @@ from datetime import date
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from bot.club._doubles import Double
+from bot.club._spelling import spelling_key
 from bot.club.bulk._forecast import MOST_GAMES, Shift, forecast
 from bot.club.bulk._listing import player_for
 from bot.club.bulk._plan import Amendment, Doubt, Held, Pair, Preview, Recorded
@@ -14,7 +14,7 @@ from bot.club.bulk.batch import Batch, Entry, Listing
 from bot.club.dates import spelt_out
 from bot.club.names import identity
 from bot.club.settings import MAIN_POOL
-from bot.club.values import WAITING, State, name_key, score_text, turned
+from bot.club.values import WAITING, State, score_text
 from bot.scoring.rounding import whole
 from bot.text import counted
 
@@ -152,7 +152,7 @@ class _Wording:
             "Check these ratings": (self._ratings_question(), str),
             "Settled": (plan.amendments, self._amendment),
             f"In an earlier version only, {fate}": (plan.dropped, self._held),
-            "Recorded under both names": (plan.doubles, _double),
+            "Recorded under both names": (plan.doubles, str),
             "Read as": (self._readings(), str),
             "New guests": (guests, plan.shown),
             "Ratings in the table, not used": (plan.offered, self._start),
@@ -232,7 +232,7 @@ class _Wording:
             key, shown = identity(name), plan.shown(name)
             if key in plan.readings:
                 lines.append(f"{name.text} is {plan.readings[key]}")
-            elif name.text and name_key(turned(name.text)) != name_key(turned(shown)):
+            elif name.text and spelling_key(name.text) != spelling_key(shown):
                 lines.append(f"{name.text} is {shown}")
             if guest := plan.joins.get(key):
                 lines.append(f"The guest {guest.name} is joined to that member, games and all")
@@ -276,10 +276,6 @@ def _doubt(doubt: Doubt) -> str:
 
 def _twice(rows: tuple[Entry, Entry]) -> str:
     return f"{rows[0].place}: the same game as {rows[1]._place_in_a_sentence}"
-
-
-def _double(double: Double) -> str:
-    return f"#{double.dropped} is voided: it repeats #{double.kept}."
 
 
 def _shift(shift: Shift) -> str:
