@@ -47,6 +47,7 @@ async def report(ledger: Ledger, server_id: int, reporter: Member, game: Report)
     """Enter it as a game of its own. `file_report` looks for an earlier report first."""
     async with ledger.change(server_id, "report", reporter.id) as change:
         player, opponent = await _players(change, reporter, game)
+        await _free_source(change, reporter, game)
         return await _enter(change, reporter, game, player, opponent)
 
 
@@ -71,7 +72,7 @@ async def _free_source(change: Change, reporter: Member, game: Report) -> None:
 async def _enter(
     change: Change, reporter: Member, game: Report, player: Player, opponent: Player
 ) -> Outcome:
-    await _free_source(change, reporter, game)
+    """Call `_free_source` first."""
     counts = _counts_at_once(change, reporter, player, opponent, game.score)
     swap = game.player_is_white is False
     row = {

@@ -85,6 +85,7 @@ async def file_as_another_game(
     async with ledger.change(server_id, "report", reporter.id) as change:
         player, opponent = await reporting._players(change, reporter, game)
         waits_again = mistaken_for and await _detach(change, reporter, game, mistaken_for)
+        await reporting._free_source(change, reporter, game)
         entered = await reporting._enter(change, reporter, game, player, opponent)
         earlier = await reporting.outcome(change, mistaken_for or 0) if waits_again else None
         return Filed(Fate.NEW, entered, waits_again=earlier)
@@ -114,7 +115,8 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
     ]
     if game.url:  # another link is another game
         conditions.append(~sa.func.coalesce(results.c.source, "").startswith("game "))
-    found = await book.results(*conditions, limit=_MOST_LOOKED_AT)
+    if not (found := await book.results(*conditions, limit=_MOST_LOOKED_AT)):
+        return []
     from_sheets = results.c.id.in_([r.id for r in found]) & results.c.source.startswith("row ")
     rows = set(await book.connection.scalars(sa.select(results.c.id).where(from_sheets)))
     earlier = [

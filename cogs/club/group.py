@@ -70,9 +70,9 @@ async def directory_of(interaction: Interaction) -> Directory:
         return await asyncio.to_thread(Directory, await known_players(book))
 
 
-async def person_called(interaction: Interaction, text: str, *, may_be_new: bool = False) -> Person:
+async def person_called(interaction: Interaction, text: str) -> Person:
     directory, members = await directory_of(interaction), partial(members_among, interaction.guild)
-    return await directory.person_called(text, members, may_be_new=may_be_new)
+    return await directory.person_called(text, members)
 
 
 def change_card(change: Change, title: str, *lines: str, with_ratings: bool = True) -> Card:

@@ -1,6 +1,7 @@
 """/club rename, merge and start-rating."""
 
 import asyncio
+from functools import partial
 
 from discord import app_commands
 
@@ -10,7 +11,7 @@ from bot.club.values import NAME_LENGTH
 from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import Card, listed, plain
-from cogs._people import named, suggest_guests, suggest_players, suggest_pools
+from cogs._people import members_among, named, suggest_guests, suggest_players, suggest_pools
 from cogs._replies import reply
 from cogs._results import result_line
 from cogs._routes import Interaction
@@ -95,8 +96,10 @@ async def start_rating(
     """
 
     async def card() -> Card:
-        person = await person_called(interaction, player, may_be_new=True)
-        near = await asyncio.to_thread((await directory_of(interaction)).mistakable_for, person)
+        directory = await directory_of(interaction)
+        members = partial(members_among, interaction.guild)
+        person = await directory.person_called(player, members, may_be_new=True)
+        near = await asyncio.to_thread(directory.mistakable_for, person)
         async with changing(interaction, "start rating") as change:
             found = await roster.set_start_rating(change, person, rating, games, pool)
         start = found.start(change.settings.pool(pool), change.settings.start_rating)
