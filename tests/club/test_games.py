@@ -50,6 +50,15 @@ async def test_two_games_that_both_report_are_two(club):
     assert await club.results() == ["Ann 1 Ben counted", "Ann 0.5 Ben counted"]
 
 
+async def test_a_link_counts_once_however_often_it_is_called_another_game(quick):
+    await quick.elo(ANN, BEN, 1)
+    first, second = [await quick.elo(ANN, BEN, 1, **LINK) for _ in range(2)]
+    await quick.desk.answer(1, ANN, first.draft_id, is_same_game=False)
+    with pytest.raises(AlreadyRecordedError):
+        await quick.desk.answer(1, ANN, second.draft_id, is_same_game=False)
+    assert await quick.results() == ["Ann 1 Ben pending"] * 2
+
+
 async def test_another_game_takes_one_answer_and_takes_back_a_dispute(club):
     await club.elo(ANN, BEN, 1)
     for reporter, opponent, fate in ((ANN, BEN, Fate.UNCLEAR), (BEN, ANN, Fate.DISPUTED)):

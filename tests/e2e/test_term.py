@@ -114,12 +114,18 @@ async def test_an_offer_is_declined_and_a_claim_rejected(d, ann, ben, olga):
 
 async def test_a_roster_and_a_pgn_find_members(d, olga):
     by_name, by_site, _ = [await d.join(name) for name in ("rook_lift", "Hoot", "rook_lift2")]
-    await d.run(by_site, "link", lichess="TermOwl")
+    d.sites.lichess_game(SCHOLAR, "TermOwl", "stranger")  # so that the account exists
+    await d.run(by_site, "link", lichess="termowl")
     roster = "Name,Rating,Discord,Lichess\nAnn Lee,1900,@Rook_Lift,\nBen Ray,1100,,termowl"
     await record(d, olga, await send_file(d, olga, roster))
     assert "Ann Lee · 1900" in text_of(await d.run(by_name, "rating"))
+    assert "Ben Ray · 1100" in text_of(await d.run(by_site, "rating"))
     game = pgn("e4 e5", White="TermOwl", Black="stranger", Site="https://lichess.org/game0000")
     assert "Ben Ray 1–0 stranger" in text_of(await send_file(d, olga, game))
+    d.sites.lichess_game(SCHOLAR, "OffRoster", "stranger")
+    await d.run(await d.join("Cleo"), "link", lichess="offroster")
+    other = pgn("e4 e5", White="OffRoster", Black="stranger", Site="https://lichess.org/game0001")
+    assert "Cleo 1–0 stranger" in text_of(await send_file(d, olga, other))
 
 
 async def test_twelve_boards_of_short_names_take_one_press_and_then_none(d, olga):
@@ -247,3 +253,52 @@ async def test_a_guest_is_erased_from_the_file_itself(d, ann, olga):
     assert b"zebedee" not in b"".join(f.read_bytes() for f in d.cwd.glob("kibitz.db*")).lower()
     assert not d.query(f"SELECT id FROM drafts WHERE user_id = {ann['user']['id']}")
     assert "Zebedee" not in text_of(await d.run(olga, "club history"))
+
+
+async def test_an_erased_guests_games_can_stay(d, ann, olga):
+    await enter_sheet(d, olga, "Yolanda Quist - Dev 1-0")
+    asked = await d.run(olga, "club erase", guest="Yolanda Quist")
+    await d.press(olga, asked, "Erase, and keep opponents' ratings")
+    assert await table(d, ann) == "` 1` **1480?** Dev · +0 =0 −1"
+
+
+async def test_a_long_roster_has_pages(d, olga):
+    names = [f"Player {number}" for number in range(10, 26)]
+    await record(d, olga, await send_file(d, olga, "\n".join(["Name", *names])))
+    roster = await d.run(olga, "club roster")
+    assert "Player 25" not in text_of(roster)
+    await d.press(olga, roster, "Next")
+    assert "Player 25" in text_of(roster) and "Player 24" not in text_of(roster)
+
+
+async def test_only_the_chosen_claim_is_approved(d, ann, ben, olga):
+    await record(d, olga, await send_file(d, olga, "Name,Rating\nAnn Lee,1900\nBen Ray,1100"))
+    await d.run(ann, "claim", name="Ann Lee")
+    await d.run(ben, "claim", name="Ben Ray")
+    waiting = await d.run(olga, "club claims")
+    await d.click(olga, waiting, "Approve these", options(waiting)["Ann is Ann Lee"])
+    await d.posted(waiting, "Claims approved")
+    assert "Ann Lee · 1900" in text_of(await d.run(ann, "rating"))
+    assert list(options(waiting)) == ["Ben is Ben Ray"]
+
+
+async def test_an_organiser_takes_the_other_version_and_rejects_a_result(d, ann, ben, olga):
+    await d.run(ann, "elo", opponent=ben, result="win", date="yesterday")
+    asked = await d.run(ben, "elo", opponent=ann, result="draw")
+    await d.click(ben, asked, "Same game: dispute it")
+    await d.posted(asked, "Ben disputes")
+    await d.run(ann, "elo", guest="Dev", result="win")
+    waiting = await d.run(olga, "club pending")
+    [drawn] = [value for label, value in options(waiting).items() if "½–½" in label]
+    await d.click(olga, waiting, "Take the other version", drawn)
+    await d.posted(waiting, "Settled")
+    await d.click(olga, waiting, "Reject these", *options(waiting).values())
+    await d.posted(waiting, "Rejected")
+    assert "Nothing is waiting" in text_of(waiting) and "Ann · +0 =1 −0" in await table(d, ann)
+
+
+async def test_a_name_that_only_looks_like_a_players_can_be_somebody_else(d, olga):
+    await enter_sheet(d, olga, "Jonathan - Dev 1-0", date="2026-09-01")
+    preview = await type_sheet(d, olga, "Jonathon - Dev 1-0")
+    await d.press(olga, preview, "It is somebody else")
+    assert "Jonathon 1–0 Dev" in text_of(await record(d, olga, preview))
