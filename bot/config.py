@@ -47,6 +47,7 @@ class DatabaseSettings(_Section):
 
 class EngineSettings(_Section):
     path: str = ""
+    build: bool = True
     processes: Annotated[int, Field(ge=0, le=256)] = 0
     hash_mb: Annotated[int, Field(ge=1, le=4096)] = 16
     nice: Annotated[int, Field(ge=0, le=19)] = 10

@@ -7,20 +7,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from bot.engine._installed import NOT_INSTALLED, installed_engines, search_path
 from bot.errors import EngineError
-
-_OFTEN_OFF_PATH = ("/usr/games", "/usr/local/bin", "/opt/homebrew/bin")
 
 
 def find_engine(configured: str) -> str:
-    search_path = os.pathsep.join((os.environ.get("PATH", ""), *_OFTEN_OFF_PATH))
-    if found := shutil.which(Path(configured or "stockfish").expanduser(), path=search_path):
-        return found
     if not configured:
-        raise EngineError(
-            "Stockfish is not installed. Install it (apt install stockfish, brew install "
-            "stockfish) or set engine.path."
-        )
+        if runnable := [path for path in installed_engines() if os.access(path, os.X_OK)]:
+            return runnable[0]
+        raise EngineError(NOT_INSTALLED)
+    named = os.path.expanduser(configured)  # noqa: PTH111 (a Path would drop a leading ./)
+    if found := shutil.which(named, path=os.pathsep.join(search_path())):
+        return found
     if Path(configured).is_file():
         raise EngineError(f"engine.path: {configured} is not executable. Run chmod +x on it.")
     raise EngineError(f"engine.path: there is no program at {configured}. Correct or remove it.")

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from bot.config import EngineSettings
-from bot.engine.host import find_engine, usable_cpus
+from bot.engine._choice import start_best_engine
+from bot.engine.host import usable_cpus
 from bot.engine.process import Engine
 from bot.errors import EngineError
 from bot.tasks import Tasks
@@ -34,7 +35,8 @@ class EnginePool:
     def __init__(self, settings: EngineSettings) -> None:
         self._settings = settings
         self.size = settings.processes or usable_cpus()
-        self.name, self.ratings = "", range(0)
+        self.name, self.path, self.ratings = "", "", range(0)
+        self.passed_over: list[str] = []  # why each preferred binary is not in use
         self.replaced = 0
         self._engines: list[Engine | None] = []
         self._waiting = asyncio.PriorityQueue[_Work]()
@@ -47,11 +49,9 @@ class EnginePool:
         async with self._starting:
             if self._engines:
                 return
-            self._path = find_engine(self._settings.path)
-            try:
-                first = await Engine.start(self._path, self._settings)
-            except EngineError as error:
-                raise EngineError(f"{error}. Point engine.path at Stockfish.") from error
+            self.path, first, self.passed_over = await start_best_engine(self._settings)
+            for problem in self.passed_over:
+                _log.warning("%s. Using %s instead.", problem, self.path)
             self.name, self.ratings = first.name, first.ratings
             self._engines = [first] + [None] * (self.size - 1)
             for slot in range(self.size):
@@ -120,7 +120,7 @@ class EnginePool:
     async def _engine(self, slot: int) -> Engine:
         if (engine := self._engines[slot]) is None or not engine.alive:
             await self._discard(slot)
-            engine = self._engines[slot] = await Engine.start(self._path, self._settings)
+            engine = self._engines[slot] = await Engine.start(self.path, self._settings)
         return engine
 
     async def _discard(self, slot: int) -> None:

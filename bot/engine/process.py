@@ -78,7 +78,8 @@ class Engine:
         except BaseException as error:
             await engine.kill()
             if isinstance(error, TimeoutError | chess.engine.EngineError):
-                raise EngineError(f"{path} does not answer as a UCI engine") from error
+                fault = engine._wrong_cpu or "does not answer as a UCI engine"
+                raise EngineError(f"{path} {fault}") from error
             raise
         return engine
 
@@ -157,8 +158,14 @@ class Engine:
         await asyncio.wait([self._uci.returncode], timeout=2)
         self._transport.close()
 
+    @property
+    def _wrong_cpu(self) -> str:
+        illegal = self._transport.get_returncode() == -signal.SIGILL
+        return "needs instructions that this CPU lacks" if illegal else ""
+
     def _failure(self, error: Exception) -> EngineError:
-        return EngineError(f"{self.name} failed: {str(error) or 'no answer in time'}")
+        fault = self._wrong_cpu or f"failed: {str(error) or 'no answer in time'}"
+        return EngineError(f"{self.name} {fault}")
 
     def _allowance(self, nodes: int) -> float:
         return self._timeout + nodes / _SLOWEST_NODES_A_SECOND

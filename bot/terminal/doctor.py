@@ -8,7 +8,7 @@ from pathlib import Path
 import chess
 
 from bot.config import Settings, config_file, load_settings
-from bot.engine.host import faster_build, find_engine
+from bot.engine.host import faster_build
 from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
 from bot.errors import KibitzError
@@ -58,19 +58,22 @@ async def _engine(settings: Settings) -> str:
         await engine.search(chess.Board(), Search(0, _TEST_NODES), object())
         return time.perf_counter() - started
 
-    path, pool = find_engine(settings.engine.path), EnginePool(settings.engine)
+    pool = EnginePool(settings.engine)
     try:
         speed = _TEST_NODES / await pool.run(seconds_taken)
-        faster = faster_build(await pool.run(Engine.build))
+        build = await pool.run(Engine.build)
     finally:
         await pool.close()
+    name = f"{pool.name} ({build})" if build else pool.name
     processes = counted(pool.size, "process", "processes")
-    found = f"{pool.name} at {path}: {processes}, {round(speed, -3):,.0f} nodes a second each"
-    advice = (
-        f"\ntip   engine    This CPU can run Stockfish's {faster} build, which is faster. Get it "
-        "from https://stockfishchess.org/download and set engine.path."
-    )
-    return found + advice * bool(faster)
+    found = f"{name} at {pool.path}: {processes}, {round(speed, -3):,.0f} nodes a second each"
+    tips = [f"{problem}, so it is not used. Replace or delete it." for problem in pool.passed_over]
+    if faster := faster_build(build):
+        tips.append(
+            f"This CPU can run Stockfish's {faster} build, which is faster. scripts/start builds "
+            "it; or get it from https://stockfishchess.org/download and set engine.path."
+        )
+    return "\ntip   engine    ".join([found, *tips])
 
 
 async def _database(settings: Settings) -> str:

@@ -33,3 +33,10 @@ def faulty_engine(folder, fault, cue="position", once=True):
     script.write_text(_WRAPPER.format(fault=fault, cue=cue, once=once, **values))
     script.chmod(0o755)
     return str(script)
+
+
+def program(path, script):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+    return str(path)
