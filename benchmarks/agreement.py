@@ -8,6 +8,7 @@ from bot.review.build import build_review
 from bot.scoring.labels import Label, Scheme
 
 _RESAMPLES = 2000
+_STEPS = [None, Label.INACCURACY, Label.MISTAKE, Label.BLUNDER]
 
 
 def tally(found, analysis):
@@ -17,6 +18,8 @@ def tally(found, analysis):
     for truth, call in zip(theirs.moves, ours.moves, strict=True):
         counts["flagged"] += bool(truth.label or call.label)
         counts["same"] += bool(truth.label) and truth.label is call.label
+        apart = abs(_STEPS.index(truth.label) - _STEPS.index(call.label))
+        counts["near"] += bool(truth.label or call.label) and apart <= 1
         counts["blunders"] += truth.label is Label.BLUNDER
         counts["found"] += truth.label is Label.BLUNDER and call.label in (
             Label.MISTAKE,
@@ -26,6 +29,7 @@ def tally(found, analysis):
     for truth, call in ((theirs.white, ours.white), (theirs.black, ours.black)):
         counts["sides"] += 1
         counts["error"] += abs(truth.accuracy - call.accuracy)
+        counts["bias"] += call.accuracy - truth.accuracy
     return counts
 
 

@@ -1,67 +1,41 @@
-"""How other reviewers search a game. They are slow, so their results are cached outside git."""
+"""How other reviewers search a game: the same limit for every position, on one warm hash."""
 
-import hashlib
-import json
-import os
 import time
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 
-import chess
 import chess.engine
 import psutil
 
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "kibitz-benchmarks"
+from benchmarks.common import Run
+from bot.analysis import Analysis, Evaluation, Line
+from bot.scoring.chances import START_SCORE
 
 
 @dataclass(frozen=True)
 class Recipe:
-    name: str
     limit: chess.engine.Limit
-    lines: int
-    backwards: bool
+    lines: int = 1
+    backwards: bool = True
 
 
-PEERS = Recipe("peers", chess.engine.Limit(depth=16), lines=2, backwards=False)
-LICHESS = Recipe("lichess", chess.engine.Limit(nodes=857_000), lines=1, backwards=True)
+PEERS = Recipe(chess.engine.Limit(depth=16), lines=2, backwards=False)
+LICHESS = Recipe(chess.engine.Limit(nodes=857_000))
 
 
-@dataclass(frozen=True)
-class Searched:
-    """White's score and the best move of each position; None where the game is over."""
-
-    positions: list[tuple[str, str] | None]
-    cpu: float
-    wall: float
+def flat(nodes):
+    return Recipe(chess.engine.Limit(nodes=nodes))
 
 
-def search(engine_path: str, recipe: Recipe, final: chess.Board) -> Searched:
-    """Search every position of the game that led to `final`."""
-    boards = [final.root()]
-    for move in final.move_stack:
-        boards.append(boards[-1].copy())
-        boards[-1].push(move)
-    found: list[tuple[str, str] | None] = [None] * len(boards)
+def search(engine_path, recipe, game):
+    boards, final = [game.board(ply) for ply in range(len(game.moves) + 1)], game.final_score
+    positions = {} if final is None or final.is_mate() else {len(game.moves): Evaluation(final)}
     with chess.engine.SimpleEngine.popen_uci(engine_path) as engine:
         engine.ping()
         process = psutil.Process(engine.transport.get_pid())
         cpu, wall = sum(process.cpu_times()[:2]), time.perf_counter()
-        for index in sorted(range(len(boards)), reverse=recipe.backwards):
-            if not any(boards[index].legal_moves):
-                continue
-            with engine.analysis(boards[index], recipe.limit, multipv=recipe.lines) as running:
-                for info in running:
-                    bound = info.get("lowerbound") or info.get("upperbound")
-                    if info.get("pv") and info.get("multipv", 1) == 1 and not bound:
-                        found[index] = (str(info["score"].white()), info["pv"][0].uci())
-        return Searched(found, sum(process.cpu_times()[:2]) - cpu, time.perf_counter() - wall)
-
-
-def cached_search(engine_path: str, recipe: Recipe, final: chess.Board) -> Searched:
-    build = hashlib.sha256(Path(engine_path).read_bytes()).hexdigest()[:12]
-    game = " ".join([final.root().fen(), *map(str, final.move_stack)])
-    file = CACHE / build / recipe.name / f"{hashlib.sha256(game.encode()).hexdigest()[:16]}.json"
-    if not file.exists():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(asdict(search(engine_path, recipe, final))))
-    return Searched(**json.loads(file.read_text()))
+        for ply in sorted(range(len(boards) - (final is not None)), reverse=recipe.backwards):
+            best = engine.analyse(boards[ply], recipe.limit, multipv=recipe.lines)[0]
+            score = START_SCORE if game.from_standard_start and not ply else best["score"].white()
+            positions[ply] = Evaluation(score, Line(score, tuple(best["pv"][:1])))
+        cpu, wall = sum(process.cpu_times()[:2]) - cpu, time.perf_counter() - wall
+    return Run(Analysis(tuple(positions[ply] for ply in sorted(positions)), "baseline"), cpu, wall)

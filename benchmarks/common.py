@@ -1,6 +1,5 @@
 """What the benchmarks share: games, a metered pool, and Markdown tables."""
 
-import json
 import os
 import runpy
 import time
@@ -14,17 +13,12 @@ from bot.analysis import Analysis
 from bot.config import load_settings
 from bot.engine.analyser import LocalAnalyser
 from bot.engine.pool import EnginePool
-from bot.games.lichess_export import read_export
 from bot.terminal.sources import games_in
 
 
-def load_games(source):
-    """A PGN or a Lichess export. FILE:PREFIX keeps the exports whose id starts with PREFIX."""
-    file, _, prefix = source.partition(":")
-    if not prefix:
-        return [read() for read in games_in(file, {}, every=True)]
-    exports = map(json.loads, Path(file).read_text().splitlines())
-    return [read_export(export) for export in exports if export["id"].startswith(prefix)]
+def load_games(file):
+    """A PGN or a Lichess export."""
+    return [read() for read in games_in(file, {}, every=True)]
 
 
 @asynccontextmanager

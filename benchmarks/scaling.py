@@ -16,17 +16,20 @@ from bot.scoring.labels import Scheme
 
 
 async def two_engines(games):
-    walls, cpus, same = Counter(), Counter(), 0
+    walls, cpus, same, looks = Counter(), Counter(), 0, 0
     async with engines(1) as one, engines(2) as two:
         for game in games:
             runs = [await metered(pool, game, Effort.STANDARD) for pool in (one, two)]
             same += runs[0].analysis == runs[1].analysis
+            looks += runs[1].first_look
             for count, run in enumerate(runs, 1):
                 walls[count] += run.wall
                 cpus[count] += run.cpu
     rows = [[n, f"{walls[n]:.1f}", f"{cpus[n]:.1f}", f"{walls[1] / walls[n]:.2f}×"] for n in walls]
     print_table(["Engines", "Wall s", "Engine CPU s", "Speed-up"], rows)
     print(f"Identical analyses: {same} of {len(games)}\n")
+    wall, look = walls[2] / len(games), looks / len(games)
+    print(f"On two engines: {wall:.2f} s a game, and {look:.2f} s to a first look\n")
 
 
 async def cost_of_extras(games):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from chess.engine import Mate
 
 from bot.analysis import Analysis, Evaluation, Line
+from bot.engine._estimates import grown, pooled
 from bot.engine.process import LINE_PLIES, Search
 from bot.games.game import Game, score_by_rules
 from bot.scoring.chances import START_SCORE, seen_by
@@ -12,14 +13,15 @@ from bot.scoring.labels import lichess_judgement
 
 
 class Scores:
-    def __init__(self, game: Game, given: Analysis | None) -> None:
+    def __init__(self, game: Game, engine: str, given: Analysis | None) -> None:
         self._game, self._given = game, given
+        self._understates = engine.startswith("Stockfish")  # other engines are not measured
         self.boards = list(game.positions())
         self._by_rules = [score_by_rules(board) for board in self.boards[:-1]] + [game.final_score]
         self._forced = [board.legal_moves.count() == 1 for board in self.boards[:-1]] + [False]
         self._best: dict[int, Line] = {}
         self._others: dict[int, Line] = {}  # the best line without the move that was played
-        self.depths: dict[int, int] = {}
+        self.nodes: dict[int, int] = {}
         self.open_plies = [
             ply
             for ply, score in enumerate(self._by_rules)
@@ -27,11 +29,13 @@ class Scores:
         ]
 
     def record(self, search: Search, line: Line) -> None:
+        if self._understates:
+            line = replace(line, score=grown(line.score, search.nodes))
         if search.without:
             self._others[search.ply] = line
         else:
             self._best[search.ply] = line
-            self.depths[search.ply] = search.depth or 0
+            self.nodes[search.ply] = search.nodes
 
     def positions(self) -> list[Evaluation]:
         own = self._own()
@@ -71,8 +75,10 @@ class Scores:
             )
         positions.reverse()
         for ply, move in enumerate(moves):
-            if positions[ply].best_move == move and not positions[ply + 1].score.is_mate():
-                positions[ply + 1] = self._still_mate(ply, positions[ply]) or positions[ply + 1]
+            before, after = positions[ply : ply + 2]
+            if before.best_move == move and not after.score.is_mate():
+                carried = self._still_mate(ply, before) or self._carried(ply, before, after)
+                positions[ply + 1] = carried
         if self._game.from_standard_start:
             positions[0] = replace(positions[0], score=START_SCORE)
         return positions
@@ -85,6 +91,15 @@ class Scores:
             score = Mate(mate + 1) if mate >= 0 else score
         moves = (self._game.moves[ply], *(after.best.moves if after.best else ()))
         return Line(seen_by(mover, score), moves[:LINE_PLIES])
+
+    def _carried(self, ply: int, before: Evaluation, after: Evaluation) -> Evaluation:
+        """After the engine's own move, both searches have scored the same line."""
+        if not after.best:
+            return after
+        score = pooled(
+            before.score, self.nodes.get(ply, 1), after.score, self.nodes.get(ply + 1, 1)
+        )
+        return replace(after, score=score, best=replace(after.best, score=score))
 
     def _still_mate(self, ply: int, before: Evaluation) -> Evaluation | None:
         """A mate that the game followed is still there, even if the next search missed it."""

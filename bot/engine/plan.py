@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.analysis import Analysis, Effort, Evaluation, Line
-from bot.engine._doubt import doubts
+from bot.engine._doubt import shares
 from bot.engine._scores import Scores
 from bot.engine.process import Search
 from bot.games.game import Game
@@ -18,7 +18,7 @@ from bot.scoring.labels import MoveFacts
 from bot.tactics.praise import is_obvious, offered_piece
 
 # Raise it when the same effort would give other scores: stored analyses are keyed by it.
-VERSION = 1
+VERSION = 2
 _LONGEST_RUN = 12
 _MOST_RUN_NODES = 1_200_000  # how long an interactive search may have to wait
 _ERROR_POINTS = 8  # a loss that may be a mistake, whose lines will be quoted
@@ -26,42 +26,22 @@ _SHALLOW_SLACK = 5
 
 
 @dataclass(frozen=True)
-class _Budget:
-    """Nodes bound the cost. The depth ends a search early, on a finished iteration."""
-
-    nodes: int
-    depth: int
-    doubt: float = 0  # spent on positions in at least this much doubt
-
-
-@dataclass(frozen=True)
 class _Recipe:
-    glance: _Budget
-    passes: Sequence[Sequence[_Budget]]  # each gives a position the first budget that it earns
-    lines: _Budget  # around errors, and for the second line of a highlight
-    proof: _Budget  # for sacrifices, and for mates that seem to have been lost
+    """Nodes a position. There is no depth limit: a depth means less work on a newer engine."""
+
+    glance: int
+    usual: int  # more where a verdict is in doubt, fewer where it is not
+    lines: int  # the least around errors, and for the second line of a highlight
+    proof: int  # for sacrifices, and for mates that seem to have been lost
 
 
-_PEEK = _Budget(6_000, 7)
+_PEEK = 2_500
+_BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
+_WORTH_REPEATING = 1.5  # times the nodes that a position has had
 _RECIPES = {
-    Effort.QUICK: _Recipe(
-        glance=_Budget(16_000, 10),
-        passes=[[_Budget(40_000, 12, 0.38)]],
-        lines=_Budget(20_000, 10),
-        proof=_Budget(40_000, 12),
-    ),
-    Effort.STANDARD: _Recipe(
-        glance=_Budget(12_000, 9),
-        passes=[[_Budget(50_000, 12, 0.1)], [_Budget(160_000, 15, 0.37)]],
-        lines=_Budget(50_000, 12),
-        proof=_Budget(400_000, 18),
-    ),
-    Effort.DEEP: _Recipe(
-        glance=_Budget(12_000, 9),
-        passes=[[_Budget(120_000, 14, 0.03)], [_Budget(500_000, 18, 0.27)]],
-        lines=_Budget(120_000, 14),
-        proof=_Budget(500_000, 18),
-    ),
+    Effort.QUICK: _Recipe(glance=3_000, usual=12_500, lines=10_000, proof=30_000),
+    Effort.STANDARD: _Recipe(glance=2_500, usual=36_000, lines=25_000, proof=150_000),
+    Effort.DEEP: _Recipe(glance=10_000, usual=170_000, lines=120_000, proof=500_000),
 }
 
 
@@ -69,7 +49,7 @@ class Plan:
     def __init__(self, game: Game, effort: Effort, engine: str, given: Analysis | None) -> None:
         self._game, self._effort, self._given = game, effort, given
         self._scored_by = given.scored_by if given else engine
-        self._recipe, self._scores = _RECIPES[effort], Scores(game, given)
+        self._recipe, self._scores = _RECIPES[effort], Scores(game, engine, given)
         self._passes = self._all_passes()
         self._pending: set[Search] = set()
         self._span, self._size = (0.0, 0.0), 1
@@ -100,26 +80,25 @@ class Plan:
     def _all_passes(self) -> Iterator[tuple[list[Search], float]]:
         """Each pass, with how far along the work is when it ends."""
         recipe, scores, moves = self._recipe, self._scores, self._game.moves
-        yield self._deeper(dict.fromkeys(scores.open_plies, recipe.glance)), 0.2
+        glance = _BESIDE_LICHESS if self._given else recipe.glance
+        yield self._deeper(dict.fromkeys(scores.open_plies, glance)), 0.1
         offers = {p for p in self._choices if offered_piece(scores.boards[p], moves[p]) is not None}
-        passes = [[]] if self._given else recipe.passes
-        for number, budgets in enumerate(passes, 1):
-            yield self._deeper(self._earned(budgets, offers)), 0.2 + 0.7 * number / len(passes)
+        yield self._deeper(self._earned(offers)), 0.9
         yield self._deeper(self._unproven(offers)) + self._peeks(offers), 0.95
         yield self._second_lines(offers), 1
 
-    def _earned(self, budgets: Sequence[_Budget], offers: set[int]) -> dict[int, _Budget]:
-        positions, earned = self._scores.positions(), dict[int, _Budget]()
-        for ply, doubt in enumerate(doubts(self._game, positions, self._scores.depths)):
-            if budget := next((b for b in budgets if doubt >= b.doubt), None):
-                earned[ply] = budget
+    def _earned(self, offers: set[int]) -> dict[int, int]:
+        positions, recipe, earned = self._scores.positions(), self._recipe, dict[int, int]()
+        if not self._given:
+            for ply, share in enumerate(shares(self._game, positions)):
+                earned[ply] = round(share * recipe.usual)
         for ply, facts in self._facts(positions):
             swings = facts.points_lost >= _ERROR_POINTS or facts.allows_mate
             if swings or (ply in offers and may_be_brilliant(facts)):
-                earned = dict.fromkeys((ply, ply + 1), self._recipe.lines) | earned
+                earned |= {end: max(earned.get(end, 0), recipe.lines) for end in (ply, ply + 1)}
         return earned
 
-    def _unproven(self, offers: set[int]) -> dict[int, _Budget]:
+    def _unproven(self, offers: set[int]) -> dict[int, int]:
         """Shallow searches overlook a mate that is still there, and the point of a sacrifice."""
         earned = {}
         for ply, facts in self._facts(self._scores.positions()):
@@ -159,16 +138,16 @@ class Plan:
                 is_best = positions[ply].best_move == self._game.moves[ply]
                 yield ply, MoveFacts(before, after, is_best, rating=self._game.player(mover).rating)
 
-    def _deeper(self, budgets: dict[int, _Budget]) -> list[Search]:
-        depths = self._scores.depths
+    def _deeper(self, wanted: dict[int, int]) -> list[Search]:
+        had = self._scores.nodes
         return [
-            Search(ply, budget.nodes, budget.depth)
+            Search(ply, wanted[ply])
             for ply in self._scores.open_plies
-            if (budget := budgets.get(ply)) and budget.depth > depths.get(ply, 0)
+            if wanted.get(ply, 0) > _WORTH_REPEATING * had.get(ply, 0)
         ]
 
-    def _without(self, ply: int, budget: _Budget) -> Search:
-        return Search(ply, budget.nodes, budget.depth, without=self._game.moves[ply])
+    def _without(self, ply: int, nodes: int) -> Search:
+        return Search(ply, nodes, without=self._game.moves[ply])
 
 
 def _may_be_sound(sacrifice: MoveFacts) -> bool:

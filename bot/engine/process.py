@@ -36,15 +36,14 @@ class Search:
 
 
 class _Uci(chess.engine.UciProtocol):
-    """Keeps the last exact line as text: parsing every line costs more than a small search."""
+    """Keeps the last reports as text: parsing every line costs more than a small search."""
 
-    last_exact = last_bound = compiled_for = ""
+    last = last_exact = compiled_for = ""
 
     def line_received(self, line: str) -> None:
         if " pv " in line:
-            if "bound" in line:
-                self.last_bound = line
-            else:
+            self.last = line
+            if "bound" not in line:
                 self.last_exact = line
         elif line.startswith("Compilation settings"):
             self.compiled_for = line.partition(":")[2].strip()
@@ -104,7 +103,7 @@ class Engine:
     async def search(self, board: chess.Board, search: Search, unit: object) -> Line:
         """The hash is cleared whenever `unit` differs from the last call's."""
         uci = self._uci
-        uci.last_exact = uci.last_bound = ""
+        uci.last = uci.last_exact = ""
         others = [m for m in board.legal_moves if m != search.without] if search.without else None
         try:
             async with deadline(self.pid, self._allowance(search.nodes)):
@@ -119,7 +118,7 @@ class Engine:
                 finished = asyncio.ensure_future(running.wait())
                 finished.add_done_callback(lambda task: task.cancelled() or task.exception())
                 await asyncio.shield(finished)
-            return _parse(uci.last_exact or uci.last_bound, board)
+            return _conclusion(uci.last_exact or uci.last, uci.last, board)
         except (TimeoutError, ValueError, chess.engine.EngineError) as error:
             raise self._failure(error) from error
 
@@ -171,12 +170,21 @@ class Engine:
         return self._timeout + nodes / _SLOWEST_NODES_A_SECOND
 
 
-def _parse(report: str, position: chess.Board) -> Line:
-    if not (match := _REPORT.search(report)):
-        raise ValueError("it gave no score")
-    score = parse_score(("#" if match[1] == "mate" else "") + match[2])
+def _conclusion(last_exact: str, last: str, position: chess.Board) -> Line:
+    """A search cut short ends on a bound: the truer score, but with hardly any line."""
+    (exact, moves), (score, first_moves) = _parse(last_exact), _parse(last)
+    if exact.is_mate():
+        score = exact
+    elif score.is_mate():
+        moves = first_moves
     board = position.copy(stack=False)
-    for uci in match[3].split()[:LINE_PLIES]:
+    for uci in moves[:LINE_PLIES]:
         if not board.push_uci(uci):
             raise ValueError("it gave a null move")
     return Line(seen_by(position.turn, score), tuple(board.move_stack))
+
+
+def _parse(report: str) -> tuple[chess.engine.Score, list[str]]:
+    if not (match := _REPORT.search(report)):
+        raise ValueError("it gave no score")
+    return parse_score(("#" if match[1] == "mate" else "") + match[2]), match[3].split()
