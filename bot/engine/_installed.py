@@ -28,7 +28,8 @@ def search_path() -> list[str]:
 def installed_engines() -> list[str]:
     flags = _cpu_flags()
     names = ["stockfish", *(f"stockfish-{v}" for v, needs in _VARIANTS.items() if needs <= flags)]
-    paths = [str(Path(folder, name)) for folder in (_CHECKOUT, *search_path()) for name in names]
+    folders = [_CHECKOUT, *map(Path, search_path())]
+    paths = [str(folder / name) for folder in folders for name in names]
     return list(dict.fromkeys(filter(os.path.isfile, paths)))
 
 
