@@ -39,8 +39,8 @@ _PEEK = 2_500
 _BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
 _WORTH_REPEATING = 1.5  # times the nodes that a position has had
 _RECIPES = {
-    Effort.QUICK: _Recipe(glance=3_000, usual=12_500, lines=10_000, proof=30_000),
-    Effort.STANDARD: _Recipe(glance=2_500, usual=36_000, lines=25_000, proof=150_000),
+    Effort.QUICK: _Recipe(glance=3_000, usual=11_500, lines=10_000, proof=30_000),
+    Effort.STANDARD: _Recipe(glance=2_500, usual=34_000, lines=25_000, proof=150_000),
     Effort.DEEP: _Recipe(glance=10_000, usual=170_000, lines=120_000, proof=500_000),
 }
 
