@@ -4,6 +4,7 @@ The plan depends only on the game and on the scores so far, never on timing or o
 engines, so the same game at the same effort always gets the same labels.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -39,9 +40,15 @@ _PEEK = 2_500
 _BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
 _WORTH_REPEATING = 1.5  # times the nodes that a position has had
 _RECIPES = {
-    Effort.QUICK: _Recipe(glance=3_000, usual=11_500, lines=10_000, proof=30_000),
-    Effort.STANDARD: _Recipe(glance=2_500, usual=34_000, lines=25_000, proof=150_000),
+    Effort.QUICK: _Recipe(glance=2_500, usual=9_800, lines=9_000, proof=25_000),
+    Effort.STANDARD: _Recipe(glance=2_500, usual=30_000, lines=22_000, proof=130_000),
     Effort.DEEP: _Recipe(glance=10_000, usual=170_000, lines=120_000, proof=500_000),
+}
+# Before Stockfish 16 a node is cheaper and sees less, which tells most in a short search.
+_OLDER_STOCKFISH = re.compile(r"Stockfish (\d|1[0-5])\b")
+_OLDER_RECIPES = _RECIPES | {
+    Effort.QUICK: _Recipe(glance=3_000, usual=14_000, lines=12_000, proof=40_000),
+    Effort.STANDARD: _Recipe(glance=3_000, usual=50_000, lines=40_000, proof=250_000),
 }
 
 
@@ -49,7 +56,8 @@ class Plan:
     def __init__(self, game: Game, effort: Effort, engine: str, given: Analysis | None) -> None:
         self._game, self._effort, self._given = game, effort, given
         self._scored_by = given.scored_by if given else engine
-        self._recipe, self._scores = _RECIPES[effort], Scores(game, engine, given)
+        recipes = _OLDER_RECIPES if _OLDER_STOCKFISH.match(engine) else _RECIPES
+        self._recipe, self._scores = recipes[effort], Scores(game, engine, given)
         self._passes = self._all_passes()
         self._pending: set[Search] = set()
         self._span, self._size = (0.0, 0.0), 1

@@ -48,6 +48,15 @@ def test_nodes_go_where_a_label_is_in_doubt_and_no_depth_cuts_them_short():
     assert {search.depth for search in made} == {None}
 
 
+@pytest.mark.parametrize("effort", [Effort.QUICK, Effort.STANDARD])
+def test_a_stockfish_before_16_gets_more_nodes(effort):
+    def nodes(engine):
+        return sum(search.nodes for search in planned([Cp(15)] * 11, engine, effort=effort)[1])
+
+    assert nodes("Stockfish 15.1") == nodes("Stockfish 11 64") > 1.3 * nodes("Stockfish 17.1")
+    assert nodes("Stockfish 16") == nodes("Stockfish dev-20260101") == nodes("Stockfish 17.1")
+
+
 @pytest.mark.parametrize(
     ("exact", "bound", "score", "moves"),
     [
