@@ -93,8 +93,8 @@ class Plan:
         yield self._deeper(dict.fromkeys(scores.open_plies, glance)), 0.1
         offers = {p for p in self._choices if offered_piece(scores.boards[p], moves[p]) is not None}
         yield self._deeper(self._earned(offers)), 0.55
-        yield self._deeper(self._close_calls()), 0.9
-        yield self._deeper(self._unproven(offers)) + self._peeks(offers), 0.95
+        doubtful = self._close_calls() | self._unproven(offers)
+        yield self._deeper(doubtful) + self._peeks(offers), 0.95
         yield self._second_lines(offers), 1
 
     def _earned(self, offers: set[int]) -> dict[int, int]:
