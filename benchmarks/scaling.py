@@ -33,7 +33,7 @@ async def two_engines(games):
 
 
 async def cost_of_extras(games):
-    """The CPU of the passes after every position has had its real search."""
+    """The CPU of the passes that only highlights, lines and lost mates need."""
     spent = Counter()
     async with engines() as pool:
         for game in games:
@@ -54,9 +54,8 @@ async def cost_of_extras(games):
                         for run in split_into_runs(searches)
                     )
                 )
-                spent[plan.done > 0.6] += engine_cpu(pool) - before
-    share = spent[True] / spent.total()
-    print(f"Close calls, proofs and second lines: {share:.1%} of the engines' CPU\n")
+                spent[plan.done > 0.91] += engine_cpu(pool) - before
+    print(f"Second lines and proofs: {spent[True] / spent.total():.1%} of the engines' CPU\n")
 
 
 def measured(work):

@@ -117,7 +117,7 @@ def main():
     parser.add_argument("files", nargs="+", help="Lichess exports with analysis")
     parser.add_argument("--half", choices=["tune", "report"], default="report")
     parser.add_argument("--packaged", default="/usr/games/stockfish")
-    parser.add_argument("--flat-nodes", type=int, default=39_000, help="to cost what standard does")
+    parser.add_argument("--flat-nodes", type=int, default=35_000, help="to cost what standard does")
     parser.add_argument("--games", type=int, help="only the first of the half")
     parser.add_argument("--plot", type=Path)
     args = parser.parse_args()

@@ -15,7 +15,6 @@ from bot.scoring.labels import LICHESS_LIMITS
 
 _LIMITS = [limit for limit, _ in LICHESS_LIMITS]
 _GLANCE_ERROR = 4  # in the points that a move loses, in a level position
-_CLOSE = 1  # point from a label's limit
 _ACCURACY_SHARE = 0.0009
 _ENGINE_AGREES = 0.45  # the engine's own move is flagged only if a deeper search changes its mind
 _USUAL, _MOST, _EVENNESS = 0.6, 4, 0.75
@@ -25,14 +24,6 @@ def shares(game: Game, positions: Sequence[Evaluation]) -> list[float]:
     """Each position's share of the nodes, about 1 on average. Both ends of a move share a doubt."""
     ends = pairwise([0, *_doubts(game, positions), 0])
     return [min(_MOST, fmean(doubts) / _USUAL) ** _EVENNESS for doubts in ends]
-
-
-def is_close_call(points_lost: float) -> bool:
-    return _from_a_limit(points_lost) < _CLOSE
-
-
-def _from_a_limit(points_lost: float) -> float:
-    return min(abs(points_lost - limit) for limit in _LIMITS)
 
 
 def _doubts(game: Game, positions: Sequence[Evaluation]) -> list[float]:
@@ -45,7 +36,7 @@ def _doubts(game: Game, positions: Sequence[Evaluation]) -> list[float]:
     found = []
     for ply, (loss, leverage) in enumerate(zip(losses, _leverages(wins, losses), strict=True)):
         error = _GLANCE_ERROR * fmean(slopes[ply : ply + 2]) * (1 + max(0, loss) / 25)
-        doubt = math.exp(-_from_a_limit(loss) / error)
+        doubt = math.exp(-min(abs(loss - limit) for limit in _LIMITS) / error)
         doubt += _ACCURACY_SHARE * leverage * error
         before, after = positions[ply : ply + 2]
         if before.best_move == game.moves[ply]:

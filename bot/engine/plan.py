@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.analysis import Analysis, Effort, Evaluation, Line
-from bot.engine._doubt import is_close_call, shares
+from bot.engine._doubt import shares
 from bot.engine._scores import Scores
 from bot.engine.process import Search
 from bot.games.game import Game
@@ -34,22 +34,21 @@ class _Recipe:
     usual: int  # more where a verdict is in doubt, fewer where it is not
     lines: int  # the least around errors, and for the second line of a highlight
     proof: int  # for sacrifices, and for mates that seem to have been lost
-    close: int = 0  # around a move whose loss is still next to a label's limit
 
 
 _PEEK = 2_500
 _BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
 _WORTH_REPEATING = 1.5  # times the nodes that a position has had
 _RECIPES = {
-    Effort.QUICK: _Recipe(glance=2_500, usual=11_000, lines=9_000, proof=25_000),
-    Effort.STANDARD: _Recipe(glance=4_000, usual=16_500, lines=22_000, proof=130_000, close=85_000),
-    Effort.DEEP: _Recipe(glance=10_000, usual=95_000, lines=120_000, proof=500_000, close=470_000),
+    Effort.QUICK: _Recipe(glance=2_500, usual=9_800, lines=9_000, proof=25_000),
+    Effort.STANDARD: _Recipe(glance=2_500, usual=30_000, lines=22_000, proof=130_000),
+    Effort.DEEP: _Recipe(glance=10_000, usual=170_000, lines=120_000, proof=500_000),
 }
 # Before Stockfish 16 a node is cheaper and sees less, which tells most in a short search.
 _OLDER_STOCKFISH = re.compile(r"Stockfish (\d|1[0-5])\b")
 _OLDER_RECIPES = _RECIPES | {
-    Effort.QUICK: _Recipe(glance=3_000, usual=16_000, lines=12_000, proof=40_000),
-    Effort.STANDARD: _Recipe(5_000, usual=28_000, lines=40_000, proof=250_000, close=140_000),
+    Effort.QUICK: _Recipe(glance=3_000, usual=14_000, lines=12_000, proof=40_000),
+    Effort.STANDARD: _Recipe(glance=3_000, usual=50_000, lines=40_000, proof=250_000),
 }
 
 
@@ -92,9 +91,8 @@ class Plan:
         glance = _BESIDE_LICHESS if self._given else recipe.glance
         yield self._deeper(dict.fromkeys(scores.open_plies, glance)), 0.1
         offers = {p for p in self._choices if offered_piece(scores.boards[p], moves[p]) is not None}
-        yield self._deeper(self._earned(offers)), 0.55
-        doubtful = self._close_calls() | self._unproven(offers)
-        yield self._deeper(doubtful) + self._peeks(offers), 0.95
+        yield self._deeper(self._earned(offers)), 0.9
+        yield self._deeper(self._unproven(offers)) + self._peeks(offers), 0.95
         yield self._second_lines(offers), 1
 
     def _earned(self, offers: set[int]) -> dict[int, int]:
@@ -107,14 +105,6 @@ class Plan:
             if swings or (ply in offers and may_be_brilliant(facts)):
                 earned |= {end: max(earned.get(end, 0), recipe.lines) for end in (ply, ply + 1)}
         return earned
-
-    def _close_calls(self) -> dict[int, int]:
-        return {
-            end: self._recipe.close
-            for ply, facts in self._facts(self._scores.positions())
-            if not self._given and not facts.is_best and is_close_call(facts.points_lost)
-            for end in (ply, ply + 1)
-        }
 
     def _unproven(self, offers: set[int]) -> dict[int, int]:
         """Shallow searches overlook a mate that is still there, and the point of a sacrifice."""

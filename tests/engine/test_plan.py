@@ -48,18 +48,6 @@ def test_nodes_go_where_a_label_is_in_doubt_and_no_depth_cuts_them_short():
     assert {search.depth for search in made} == {None}
 
 
-def test_a_close_call_is_searched_once_more_unless_it_is_the_engines_move():
-    def searched_thrice(after, agrees_at=()):
-        _, made = planned([Cp(15)] * 6 + [after] * 5, agrees_at=agrees_at)
-        plies = [search.ply for search in made if not search.without]
-        return {ply for ply in plies if plies.count(ply) == 3}
-
-    # Black's third move loses 4.5, 5.4 or 7.3 points, and an inaccuracy starts at 5.
-    assert searched_thrice(Cp(64)) == searched_thrice(Cp(74)) == {5, 6}
-    assert searched_thrice(Cp(95)) == set()
-    assert searched_thrice(Cp(125), agrees_at={5}) == set()
-
-
 @pytest.mark.parametrize("effort", [Effort.QUICK, Effort.STANDARD])
 def test_a_stockfish_before_16_gets_more_nodes(effort):
     def nodes(engine):
