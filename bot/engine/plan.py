@@ -42,7 +42,7 @@ _WORTH_REPEATING = 1.5  # times the nodes that a position has had
 _RECIPES = {
     Effort.QUICK: _Recipe(glance=2_500, usual=9_800, lines=9_000, proof=25_000),
     Effort.STANDARD: _Recipe(glance=2_500, usual=30_000, lines=22_000, proof=130_000),
-    Effort.DEEP: _Recipe(glance=10_000, usual=170_000, lines=120_000, proof=500_000),
+    Effort.DEEP: _Recipe(glance=10_000, usual=208_000, lines=120_000, proof=500_000),
 }
 # Before Stockfish 16 a node is cheaper and sees less, which tells most in a short search.
 _OLDER_STOCKFISH = re.compile(r"Stockfish (\d|1[0-5])\b")
