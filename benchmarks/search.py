@@ -89,18 +89,18 @@ def plot(points, games):
     canvas, (left, right, top, bottom) = Canvas(760, 420), (70, 730, 50, 360)
 
     def at(cpu, same):
-        across, up = math.log10(cpu / 0.5) / 2.8, (same - 35) / 40
+        across, up = math.log10(cpu / 0.5) / 2.8, (same - 32) / 50
         return left + (right - left) * across, bottom - (bottom - top) * up
 
     canvas.text(
         (left, 24), f"Same label as Lichess, with 95% intervals ({games} games)", 20, anchor="lm"
     )
     canvas.text(((left + right) / 2, 402), "Engine CPU seconds a game", 18, FAINT)
-    for same in range(40, 71, 10):
+    for same in range(40, 81, 10):
         canvas.line([(left, y := at(1, same)[1]), (right, y)], GRID)
         canvas.text((left - 10, y), f"{same}%", 17, FAINT, "rm")
     for cpu in (1, 3, 10, 30, 100):
-        canvas.text((at(cpu, 30)[0], bottom + 16), str(cpu), 17, FAINT)
+        canvas.text((at(cpu, 40)[0], bottom + 16), str(cpu), 17, FAINT)
     for name, (cpu, same, low, high) in points.items():
         ours = name in list(Effort)
         colour = BLUE if ours else LABEL_COLOURS[Label.MISTAKE]
