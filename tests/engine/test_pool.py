@@ -30,6 +30,9 @@ async def test_scores_do_not_depend_on_the_pool_or_its_load(pool):
 
 async def test_engines_run_below_the_bots_priority_and_leave_with_the_pool(pool):
     await analyse(pool, SCHOLAR)
+    async with asyncio.timeout(30):
+        while len(pool.pids) < 2:  # a short game can end before the second engine has started
+            await asyncio.sleep(0.05)
     engines = [psutil.Process(pid) for pid in pool.pids]
     assert [engine.nice() for engine in engines] == [min(19, os.nice(0) + 10)] * 2
     await pool.close()
