@@ -44,18 +44,23 @@ class Evaluation:
     score: Score
     best: Line | None = None
     second: Line | None = None
+    # Short searches for the coach, each from here: a pass, or a tempting capture, and what follows.
+    probes: tuple[Line, ...] = ()
 
     @property
     def best_move(self) -> chess.Move | None:
         return self.best.moves[0] if self.best else None
 
     def to_json(self) -> list[str | None]:
-        lines = [line.to_json() if line else None for line in (self.best, self.second)]
+        lines = [
+            line.to_json() if line else None for line in (self.best, self.second, *self.probes)
+        ]
         return [str(self.score), *lines]
 
     @classmethod
     def from_json(cls, data: list[Any]) -> Self:
-        return cls(parse_score(data[0]), *(Line.from_json(x) if x else None for x in data[1:]))
+        best, second = (Line.from_json(line) if line else None for line in data[1:3])
+        return cls(parse_score(data[0]), best, second, tuple(map(Line.from_json, data[3:])))
 
 
 @dataclass(frozen=True)

@@ -31,11 +31,12 @@ class Upload:
 class Card:
     embed: discord.Embed | None = None
     rows: Sequence[Row] = ()
-    upload: Upload | None = None  # a PNG is shown in the embed
+    upload: Upload | None = None  # a picture is shown in the embed
     text: str = ""
     private: bool = False
     ping: Sequence[int] = ()  # members
     ping_role: int | None = None
+    below: Upload | None = None  # a second picture, in an embed of its own
 
     def to_send(self) -> dict[str, Any]:
         edit = self.to_edit()
@@ -43,12 +44,15 @@ class Card:
         return edit
 
     def to_edit(self) -> dict[str, Any]:
-        files = []
-        if upload := self.upload:
+        files, embeds = [], [self.embed] if self.embed else []
+        for upload in filter(None, (self.below, self.upload)):
             alt = _clipped(upload.alt, _ALT_TEXT) or None
             files.append(discord.File(io.BytesIO(upload.data), upload.name, description=alt))
-            if self.embed and upload.name.endswith(".png"):
-                self.embed.set_image(url=f"attachment://{upload.name}")
+        if self.embed and self.upload and self.upload.name.endswith((".png", ".gif")):
+            self.embed.set_image(url=f"attachment://{self.upload.name}")
+        if self.embed and self.below:
+            second = discord.Embed(colour=self.embed.colour)
+            embeds.append(second.set_image(url=f"attachment://{self.below.name}"))
         mentions = discord.AllowedMentions.none()
         if self.ping:
             mentions.users = list(map(discord.Object, self.ping))
@@ -56,7 +60,7 @@ class Card:
             mentions.roles = [discord.Object(self.ping_role)]
         return {
             "content": _clipped(self.text, _CONTENT) or None,
-            "embeds": [self.embed] if self.embed else [],
+            "embeds": embeds,
             "attachments": files,
             "view": _view(self.rows),
             "allowed_mentions": mentions,
@@ -111,6 +115,10 @@ def button(
     return discord.ui.Button(label=label, custom_id=custom_id, style=style, disabled=not enabled)
 
 
+def link(label: str, url: str) -> Component:
+    return discord.ui.Button(label=label, url=url)
+
+
 def menu(
     placeholder: str, custom_id: str, options: Iterable[tuple[str, str]], chosen: str | None = None
 ) -> Row:
@@ -154,7 +162,7 @@ def _view(rows: Sequence[Row]) -> discord.ui.View:
     for number, row in enumerate(filter(None, rows)):
         for component in row:
             seen[component.custom_id] += 1
-            if (count := seen[component.custom_id]) > 1:
+            if component.custom_id and (count := seen[component.custom_id]) > 1:
                 component.custom_id = f"{component.custom_id}|{count}"
             component.row = number
             view.add_item(component)

@@ -14,6 +14,7 @@ from bot.club.bulk.transfers import RatingsAre, Verdict
 from bot.club.corrections import Ruling
 from bot.club.dates import Order
 from bot.errors import KibitzError
+from bot.review.stills import Showing
 from bot.scoring.labels import Scheme
 
 Interaction = discord.Interaction[Kibitz]
@@ -83,6 +84,10 @@ RATE = Route[str]("rate")
 CLAIM = Route[str, bool]("claim")  # played White?
 STEP = Route[str, Scheme, int, bool]("step")  # ply, seen from White's side?
 JUMP = Route[str, Scheme, bool]("jump")
+I_PLAYED = Route[str, Scheme, bool]("i-played")  # White?
+LINE = Route[str, Scheme, int, bool, Showing, int]("line")  # ply, side, which, step (-1: animated)
+REPLAY = Route[str, Scheme, str]("replay")
+STOP_DEEPER = Route[str, Scheme, int, int]("stop-deeper")  # job id, who asked
 
 # By review id, scheme, ply and deck.
 PUZZLE = Route[str, Scheme, int, str, str]("puzzle")  # "ask", "hint" or "reveal"

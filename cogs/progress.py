@@ -14,7 +14,6 @@ from bot.errors import KibitzError
 from bot.pictures.trends import Trend, trends
 from bot.review.progress import Played, phase_means, played_games
 from bot.scoring.rounding import whole
-from bot.tactics.motifs import MOTIF_NAMES
 from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import Card, Upload, add_field, button, embed
@@ -47,7 +46,7 @@ async def _card(interaction: Interaction) -> Card:
     add_field(shown, "Errors per 100 moves", _figure(errors, ""), inline=True)
     phases = [f"{phase.title()} {whole(mean)}%" for phase, mean in phase_means(games).items()]
     add_field(shown, "By phase", phases, inline=True)
-    add_field(shown, "What your errors allow or miss", _motifs(games))
+    add_field(shown, "What your errors are about", _topics(games))
     days = [game.day for game in games]
     panels = [
         Trend("Accuracy (%)", list(zip(days, accuracy, strict=True))),
@@ -73,9 +72,9 @@ def _figure(values: list[float], unit: str) -> list[str]:
     return lines
 
 
-def _motifs(games: list[Played]) -> list[str]:
-    total = sum((game.motifs for game in games), Counter[str]())
-    return [f"{MOTIF_NAMES[m].capitalize()}: {counted(n, 'time')}" for m, n in total.most_common(4)]
+def _topics(games: list[Played]) -> list[str]:
+    total = sum((game.topics for game in games), Counter[str]())
+    return [f"{name.capitalize()}: {counted(n, 'time')}" for name, n in total.most_common(4)]
 
 
 async def setup(bot: Kibitz) -> None:

@@ -21,6 +21,7 @@ class Scores:
         self._forced = [board.legal_moves.count() == 1 for board in self.boards[:-1]] + [False]
         self._best: dict[int, Line] = {}
         self._others: dict[int, Line] = {}  # the best line without the move that was played
+        self._probes: dict[int, list[Line]] = {}
         self.nodes: dict[int, int] = {}
         self.open_plies = [
             ply
@@ -31,18 +32,24 @@ class Scores:
     def record(self, search: Search, line: Line) -> None:
         if self._understates:
             line = replace(line, score=grown(line.score, search.nodes))
-        if search.without:
+        if search.through:
+            self._probes.setdefault(search.ply, []).append(line)
+        elif search.without:
             self._others[search.ply] = line
         else:
             self._best[search.ply] = line
             self.nodes[search.ply] = search.nodes
 
     def positions(self) -> list[Evaluation]:
-        own = self._own()
+        found, final = self._own(), self._game.final_score
         if self._given:
-            return [self._filled_in(ply, own[ply]) for ply in range(len(self._given.positions))]
-        final = self._game.final_score
-        return own[:-1] if final is not None and final.is_mate() else own
+            found = [self._filled_in(ply, found[ply]) for ply in range(len(self._given.positions))]
+        elif final is not None and final.is_mate():
+            found.pop()
+        for ply, lines in self._probes.items():
+            # They arrive in whatever order the engines finish.
+            found[ply] = replace(found[ply], probes=tuple(sorted(lines, key=Line.to_json)))
+        return found
 
     def lichess_faults(self, ply: int) -> bool:
         """Lichess marks the move from this position, but the export names no better one."""

@@ -8,18 +8,22 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import chess
+
 from bot.analysis import Analysis, Effort, Evaluation, Line
 from bot.engine._doubt import shares
 from bot.engine._scores import Scores
 from bot.engine.process import Search
 from bot.games.game import Game
 from bot.scoring.chances import seen_by, win_percent
-from bot.scoring.highlights import is_great, may_be_brilliant, may_be_great
+from bot.scoring.highlights import is_great, may_be_brilliant, may_be_great, punishes
 from bot.scoring.labels import MoveFacts
-from bot.tactics.praise import is_obvious, offered_piece
+from bot.tactics.material import best_exchange
+from bot.tactics.praise import is_a_find, offered_piece
+from bot.tactics.probes import acceptance, questions
 
 # Raise it when the same effort would give other scores: stored analyses are keyed by it.
-VERSION = 2
+VERSION = 3
 _LONGEST_RUN = 12
 _MOST_RUN_NODES = 1_200_000  # how long an interactive search may have to wait
 _ERROR_POINTS = 8  # a loss that may be a mistake, whose lines will be quoted
@@ -36,7 +40,7 @@ class _Recipe:
     proof: int  # for sacrifices, and for mates that seem to have been lost
 
 
-_PEEK = 2_500
+_PEEK, _PROBE = 2_500, 3_000
 _BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
 _WORTH_REPEATING = 1.5  # times the nodes that a position has had
 _RECIPES = {
@@ -93,7 +97,7 @@ class Plan:
         offers = {p for p in self._choices if offered_piece(scores.boards[p], moves[p]) is not None}
         yield self._deeper(self._earned(offers)), 0.9
         yield self._deeper(self._unproven(offers)) + self._peeks(offers), 0.95
-        yield self._second_lines(offers), 1
+        yield self._second_lines(offers) + self._probes(offers), 1
 
     def _earned(self, offers: set[int]) -> dict[int, int]:
         positions, recipe, earned = self._scores.positions(), self._recipe, dict[int, int]()
@@ -107,14 +111,26 @@ class Plan:
         return earned
 
     def _unproven(self, offers: set[int]) -> dict[int, int]:
-        """Shallow searches overlook a mate that is still there, and the point of a sacrifice."""
-        earned = {}
-        for ply, facts in self._facts(self._scores.positions()):
+        """Shallow searches overlook a mate that is still there, and the point of a sacrifice.
+
+        In a decided position they can even pass over a queen that hangs.
+        """
+        positions, earned = self._scores.positions(), {}
+        for ply, facts in self._facts(positions):
             if facts.misses_mate and not self._given:
                 earned[ply + 1] = self._recipe.proof
             elif ply in offers and not self._given and _may_be_sound(facts):
                 earned[ply] = earned[ply + 1] = self._recipe.proof
+            elif ply in offers and not facts.is_best and self._spares_the_queen(ply, positions):
+                earned[ply + 1] = self._recipe.proof
         return earned
+
+    def _spares_the_queen(self, ply: int, positions: Sequence[Evaluation]) -> bool:
+        board, reply = self._scores.boards[ply + 1], positions[ply + 1]
+        if reply.best_move is None or reply.score.is_mate():
+            return False
+        queens = board.pieces_mask(chess.QUEEN, not board.turn)
+        return best_exchange(board, queens & ~chess.BB_SQUARES[reply.best_move.to_square]) >= 6
 
     def _peeks(self, offers: set[int]) -> list[Search]:
         return [
@@ -122,7 +138,7 @@ class Plan:
             for ply, facts in self._facts(self._scores.positions())
             if may_be_great(facts)
             and ply not in offers
-            and not is_obvious(self._scores.boards[ply], self._game.moves[ply])
+            and is_a_find(self._scores.boards[ply], self._game.moves[ply], punishes(facts))
         ]
 
     def _second_lines(self, offers: set[int]) -> list[Search]:
@@ -137,6 +153,21 @@ class Plan:
                 wanted.append(self._without(ply, self._recipe.lines))
         return wanted
 
+    def _probes(self, offers: set[int]) -> list[Search]:
+        """For errors and sacrifices: what was threatened, and whether a tempting capture works."""
+        positions, wanted = self._scores.positions(), []
+        for ply, facts in self._facts(positions):
+            board, move = self._scores.boards[ply], self._game.moves[ply]
+            best, reply = (position.best for position in positions[ply : ply + 2])
+            if facts.points_lost >= _ERROR_POINTS and not facts.is_best:
+                starts = questions(board, move, best, reply)
+            elif ply in offers and may_be_brilliant(facts):
+                starts = acceptance(board, move, reply)
+            else:
+                continue
+            wanted += [Search(ply, _PROBE, through=start) for start in starts]
+        return wanted
+
     def _facts(self, positions: Sequence[Evaluation]) -> Iterator[tuple[int, MoveFacts]]:
         """Each move that was a choice, by the position that it was played from."""
         for ply in self._choices:
@@ -144,7 +175,9 @@ class Plan:
                 mover = self._scores.boards[ply].turn
                 before, after = (seen_by(mover, p.score) for p in positions[ply : ply + 2])
                 is_best = positions[ply].best_move == self._game.moves[ply]
-                yield ply, MoveFacts(before, after, is_best, rating=self._game.player(mover).rating)
+                earlier = seen_by(mover, positions[ply - 1].score) if ply else None
+                rating = self._game.player(mover).rating
+                yield ply, MoveFacts(before, after, is_best, earlier=earlier, rating=rating)
 
     def _deeper(self, wanted: dict[int, int]) -> list[Search]:
         had = self._scores.nodes

@@ -33,6 +33,7 @@ class Search:
     depth: int | None = None  # stop early once this depth is complete
     without: chess.Move | None = None  # find the best move other than this one
     only: chess.Move | None = None  # score this move
+    through: tuple[chess.Move, ...] = ()  # play these first; the line starts with them
 
 
 class _Uci(chess.engine.UciProtocol):
@@ -104,6 +105,11 @@ class Engine:
         """The hash is cleared whenever `unit` differs from the last call's."""
         uci = self._uci
         uci.last = uci.last_exact = ""
+        if search.through:
+            board = board.copy(stack=False)
+            for move in search.through:
+                board.push(move)
+            board.clear_stack()  # UCI has no way to say that a side passed
         others = [m for m in board.legal_moves if m != search.without] if search.without else None
         try:
             async with deadline(self.pid, self._allowance(search.nodes)):
@@ -118,7 +124,8 @@ class Engine:
                 finished = asyncio.ensure_future(running.wait())
                 finished.add_done_callback(lambda task: task.cancelled() or task.exception())
                 await asyncio.shield(finished)
-            return _conclusion(uci.last_exact or uci.last, uci.last, board)
+            line = _conclusion(uci.last_exact or uci.last, uci.last, board)
+            return Line(line.score, search.through + line.moves)
         except (TimeoutError, ValueError, chess.engine.EngineError) as error:
             raise self._failure(error) from error
 

@@ -117,7 +117,17 @@ def read_archived(archived: Mapping[str, Any], answers: Answers | None = None) -
     text = split_games(pgn)[0]
     text.tags["Variant"] = rules
     link = _link(archived)
-    return Found(replace(read_game(text, answers).game, url=link.url if link else None))
+    game = replace(read_game(text, answers).game, url=link.url if link else None)
+    return Found(replace(game, chesscom_accuracy=_accuracy(archived.get("accuracies"))))
+
+
+def _accuracy(given: Any) -> tuple[float, float] | None:
+    """It is there only if somebody has opened the game's review."""
+    try:
+        white, black = (sensible(given[side], 100) for side in ("white", "black"))
+    except (LookupError, TypeError, ValueError):
+        return None
+    return (white, black) if min(white, black) > 0 else None
 
 
 def _by_link(games: list[Archived]) -> dict[ChesscomGame, Archived]:

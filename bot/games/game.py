@@ -10,6 +10,7 @@ import chess
 from chess.engine import Cp, Mate, MateGiven, Score
 
 from bot.analysis import Analysis
+from bot.sentences import notation
 from bot.text import counted
 
 MAX_PLIES = 600
@@ -26,6 +27,16 @@ class Player:
 
 
 @dataclass(frozen=True)
+class Notes:
+    """What the PGN's author wrote beside the moves, as they wrote it."""
+
+    # By the number of plies before it: "{" for a comment, "(" for a variation or "$" for glyphs.
+    entries: tuple[tuple[int, str, str], ...]
+    language: str  # of the piece letters
+    caseless: bool
+
+
+@dataclass(frozen=True)
 class Game:
     moves: tuple[chess.Move, ...]
     white: Player = Player("White")
@@ -37,6 +48,8 @@ class Game:
     tags: Mapping[str, str] = field(default_factory=dict)  # those with no field of their own
     url: str | None = None  # built by us from a parsed id, never copied from the input
     truncated: bool = False  # the rest of the moves could not be read
+    notes: Notes | None = field(default=None, compare=False)
+    chesscom_accuracy: tuple[float, float] | None = None  # its own figures, for White and Black
 
     def board(self, ply: int = 0) -> chess.Board:
         """The position after `ply` moves, with its history."""
@@ -77,7 +90,12 @@ class Game:
         return hashlib.sha256(" ".join(map(str, parts)).encode()).hexdigest()[:32]
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        # Left out where there are none, since a review's id is a digest of this.
+        extras = {
+            "notes": self.notes and asdict(self.notes),
+            "chesscom_accuracy": self.chesscom_accuracy,
+        }
+        return {key: value for key, value in extras.items() if value} | {
             "moves": " ".join(move.uci() for move in self.moves),
             "white": asdict(self.white),
             "black": asdict(self.black),
@@ -98,6 +116,10 @@ class Game:
             "black": Player(**data["black"]),
             "clocks": tuple(data["clocks"]),
         }
+        if notes := data.get("notes"):
+            converted["notes"] = Notes(**notes | {"entries": tuple(map(tuple, notes["entries"]))})
+        if accuracy := data.get("chesscom_accuracy"):
+            converted["chesscom_accuracy"] = tuple(accuracy)
         return cls(**data | converted)
 
 
@@ -124,5 +146,4 @@ def score_by_rules(board: chess.Board) -> Score | None:
 
 
 def move_number(board: chess.Board) -> str:
-    """What goes before the next move: "18." for White, "18…" for Black."""
-    return f"{board.fullmove_number}{'.' if board.turn == chess.WHITE else '…'}"
+    return notation.move_number(board)

@@ -1,9 +1,10 @@
 """A drawing surface. Pillow has no anti-aliased lines, so it draws at twice the size."""
 
 import io
-import math
+import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -30,9 +31,17 @@ SCALE = 2
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own font, so that text needs none on the machine. It covers ASCII."""
-    return ImageFont.load_default(size)
+def font(size: int) -> ImageFont.FreeTypeFont:
+    """Bundled, so that text needs no font on the machine and looks the same on all."""
+    path = Path(__file__).parent / "font" / "DejaVuSans.ttf"
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+def legible(text: str) -> bool:
+    """The font has all its letters, and they run from left to right."""
+    missing = bytes(font(12).getmask("\uffff"))
+    backwards = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
+    return not backwards and all(bytes(font(12).getmask(letter)) != missing for letter in text)
 
 
 def png(image: Image.Image) -> bytes:
@@ -71,24 +80,15 @@ class Canvas:
         anchor: str = "mm",
         bold: bool = False,
     ) -> None:
-        font = _font(size * SCALE)
-        self._draw.text(_scaled([at])[0], text, colour, font, anchor, stroke_width=bold)
+        # The font runs wide, and sizes here are meant for a common sans-serif.
+        face = font(round(size * SCALE * 0.92))
+        self._draw.text(_scaled([at])[0], text, colour, face, anchor, stroke_width=bold)
 
     def badge(self, centre: Point, glyph: str, colour: str, radius: int = 14) -> None:
         """A glyph on its colour, so that colour is never the only signal."""
         self.disc(centre, radius + 1.5, BACKGROUND)
         self.disc(centre, radius, colour)
         self.text(centre, glyph, round(radius * 1.3), "#111111", bold=True)
-
-    def star(self, centre: Point, colour: str, radius: int = 13) -> None:
-        self.badge(centre, "", colour, radius)
-        tips = ((radius * (0.35 if i % 2 else 0.8), i * math.pi / 5) for i in range(10))
-        x, y = centre
-        self.polygon([(x + r * math.sin(a), y - r * math.cos(a)) for r, a in tips], "#111111")
-
-    def paste(self, sprite: Image.Image, corner: Point) -> None:
-        """`sprite` is RGBA, already at the drawing scale."""
-        self._image.paste(sprite, (round(corner[0] * SCALE), round(corner[1] * SCALE)), sprite)
 
     def png(self) -> bytes:
         return png(self._image.reduce(SCALE))

@@ -1,4 +1,4 @@
-"""White's chances through a game, with errors marked and phases shaded."""
+"""White's chances through a game, with each side's errors marked and phases shaded."""
 
 from itertools import groupby
 
@@ -10,10 +10,14 @@ from bot.scoring.chances import win_percent
 from bot.scoring.labels import Label
 from bot.scoring.phases import Phase
 
-_WIDTH, _HEIGHT = 720, 300
-_LEFT, _RIGHT, _TOP, _BOTTOM = 16, 704, 36, 266
+_WIDTH, _HEIGHT = 640, 330
+_LEFT, _RIGHT, _TOP, _BOTTOM = 78, 622, 70, 260
+_LANES = {
+    chess.BLACK: _TOP - 20,
+    chess.WHITE: _BOTTOM + 20,
+}  # each side's marks, clear of the curve
 _WHITE, _BLACK = "#e8e6e1", "#141416"
-_MOST_BADGES = 14
+_BADGE = 14
 
 
 def win_chances(review: Review) -> bytes:
@@ -34,18 +38,19 @@ def win_chances(review: Review) -> bytes:
         if phase is Phase.MIDDLEGAME:
             canvas.box((start, _TOP), (end, _BOTTOM), "#6f8fc030")
         if span[0] > 1:
-            canvas.line([(start, _TOP - 26), (start, _BOTTOM)], GRID, 1.5)
-        if end - start > 12 * len(phase):
-            canvas.text(((start + end) / 2, _TOP - 17), phase.title(), 20, FAINT)
+            canvas.line([(start, 4), (start, _BOTTOM)], GRID, 1.5)
+        if end - start > 12.5 * len(phase):
+            canvas.text(((start + end) / 2, 16), phase.title(), 22, FAINT)
     middle = (_TOP + _BOTTOM) / 2
     canvas.line([(_LEFT, middle), (_RIGHT, middle)], "#8a8d93", 1)
-    canvas.text((_LEFT + 8, _TOP + 16), "Black", 19, FAINT, "lm")
-    canvas.text((_LEFT + 8, _BOTTOM - 16), "White", 19, GRID, "lm")
+    for colour, y in _LANES.items():
+        canvas.text((4, y), chess.COLOR_NAMES[colour].title(), 22, INK, "lm")
     every = next(step for step in (1, 2, 5, 10, 20, 50) if plies / 2 / step <= 9)
     for move in review.moves:
         if move.colour == chess.WHITE and move.board.fullmove_number % every == 0:
-            canvas.text((x(move.ply), _BOTTOM + 17), str(move.board.fullmove_number), 19, FAINT)
+            canvas.text((x(move.ply), _BOTTOM + 53), str(move.board.fullmove_number), 22, FAINT)
     _mark_moves(canvas, review, points)
+    canvas.line(points, "#8a8d93", 1.5)
     if review.analysis.provisional:
         canvas.box((_RIGHT - 136, _TOP + 6), (_RIGHT - 6, _TOP + 36), GRID, 6)
         canvas.text((_RIGHT - 71, _TOP + 21), "Provisional", 20, INK)
@@ -53,12 +58,18 @@ def win_chances(review: Review) -> bytes:
 
 
 def _mark_moves(canvas: Canvas, review: Review, points: list[Point]) -> None:
-    """Badges for the moves that matter most, drawn last; in a wild game the rest get dots."""
+    """Where badges would overlap, the move that matters most keeps its own."""
     marked = [(move, move.mark) for move in review.moves if move.mark]
-    marked.sort(key=lambda pair: pair[0].facts.points_lost if pair[0].is_error else 12)
-    for rank, (move, mark) in enumerate(marked):
-        if rank < len(marked) - _MOST_BADGES:
-            canvas.disc(points[move.ply], 4, LABEL_COLOURS[mark])
+    marked.sort(key=lambda pair: -(pair[0].facts.points_lost if pair[0].is_error else 12))
+    badges: list[tuple[Point, Label]] = []
+    for move, mark in marked:
+        x, y = points[move.ply][0], _LANES[move.colour]
+        edge = _BOTTOM if move.colour else _TOP
+        if all(abs(x - other) > 1.7 * _BADGE or y != lane for (other, lane), _ in badges):
+            badges.append(((x, y), mark))
+            canvas.line([(x, edge), points[move.ply]], LABEL_COLOURS[mark] + "b0", 1.5)
         else:
-            radius = 10 if mark is Label.INACCURACY else 13
-            canvas.badge(points[move.ply], GLYPHS[mark], LABEL_COLOURS[mark], radius)
+            inward = -9 if move.colour else 9
+            canvas.line([(x, edge - inward), (x, edge + inward)], LABEL_COLOURS[mark], 3)
+    for centre, mark in reversed(badges):
+        canvas.badge(centre, GLYPHS[mark], LABEL_COLOURS[mark], _BADGE)

@@ -1,10 +1,13 @@
 """The fields of `kibitz review --json`. Scripts rely on them: add, but never rename or remove."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import chess
 
-from bot.review import insights
+from bot.findings import Finding
+from bot.review import insights, wording
+from bot.review.explain import findings_of, sentence
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.scoring.rounding import decimals, whole
@@ -40,6 +43,7 @@ def _percent(value: float) -> float:
 
 def _side(review: Review, colour: chess.Color) -> dict[str, Any]:
     side, scheme = review.side(colour), review.scheme
+    left_book = insights.left_book(review, colour)
     always = [e for e in ERRORS if e is not Label.MISS or scheme is Scheme.CHESSCOM]
     return {
         "name": side.player.name,
@@ -51,11 +55,13 @@ def _side(review: Review, colour: chess.Color) -> dict[str, Any]:
         },
         "phases": {phase: _percent(accuracy) for phase, accuracy in side.phases.items()},
         "error_cluster": insights.error_cluster(review, colour),
+        "left_book": left_book.ply if left_book else None,
+        "chesscom_accuracy": wording.their_accuracy(review.game, colour),
     }
 
 
 def _move(review: Review, move: ReviewedMove) -> dict[str, Any]:
-    best = move.before.best
+    best, findings = move.before.best, findings_of(review.game, move)
     return {
         "ply": move.ply,
         "san": move.san,
@@ -67,9 +73,29 @@ def _move(review: Review, move: ReviewedMove) -> dict[str, Any]:
         "highlight": move.highlight,
         "motifs": list(move.motifs),
         "why": move.why,
+        "comment": move.why or sentence(move, findings),
+        "findings": [_finding(found) for found in findings if found.is_certain or found.motif],
         "labels": dict(move.labels),
         "line": [step.uci() for step in move.line],
         "phase": review.division.phase(move.ply),
         "clock": move.clock,
         "time_trouble": insights.time_trouble(review, move) is not None,
+    }
+
+
+def _finding(found: Finding) -> dict[str, Any]:
+    def named(pieces: Iterable[chess.PieceType]) -> list[str]:
+        return [chess.piece_name(piece) for piece in pieces]
+
+    trade = found.trade
+    return {
+        "kind": found.kind,
+        "role": found.role,
+        "squares": [chess.square_name(square) for square in found.squares],
+        "pieces": [piece.symbol() if piece else None for piece in found.pieces],
+        "line": [step.uci() for step in found.line],
+        "index": found.index,
+        "material": {"won": named(trade.won), "lost": named(trade.lost)} if trade else None,
+        "mate_in": found.mate_in,
+        "certain": found.is_certain,
     }

@@ -5,22 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import chess
-from chess.engine import Cp
 
 from bot.analysis import Analysis, Evaluation
+from bot.findings import motifs_of
 from bot.games.game import Game
 from bot.games.openings import Opening, find_opening
-from bot.review.explain import explain_error, explain_highlight
+from bot.review import _findings
+from bot.review.explain import sentence
 from bot.review.highlights import highlight
 from bot.review.review import Review, ReviewedMove, Side
 from bot.scoring.accuracy import average_loss, game_accuracy
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, MoveFacts, Scheme, label
 from bot.scoring.phases import divide, phase_accuracy
+from bot.tactics import coach
 from bot.tactics.material import takings
-
-_Moves = tuple[chess.Move, ...]
-_SOUND_CENTIPAWNS, _MOST_SOUND_PLIES = 60, 7
+from bot.tactics.scene import Scene
 
 
 def default_scheme(game: Game, analysis: Analysis | None = None) -> Scheme:
@@ -32,7 +32,7 @@ def build_review(game: Game, analysis: Analysis, scheme: Scheme) -> Review:
     boards = list(game.positions())
     opening, division = find_opening(game, boards), divide(boards)
     labelled = list(_labelled(game, analysis, scheme, boards, opening))
-    moves = tuple(_explained(game, labelled, move, scheme) for move in labelled)
+    moves = tuple(_explained(game, labelled, move, scheme, analysis.imported) for move in labelled)
     scores, first = [position.score for position in analysis.positions], boards[0].turn
     if len(scores) == 2 == len(game.moves) and game.final_score is not None:
         # Lichess leaves a mate out, but here it is that side's only move.
@@ -94,61 +94,48 @@ def _labelled(
         )
 
 
+def _with_material(facts: MoveFacts, scene: Scene) -> MoveFacts:
+    return replace(
+        facts,
+        material_lost=scene.material_lost if scene.reply_moves else None,
+        material_missed=scene.material_missed if scene.best_moves else None,
+    )
+
+
 def _explained(
-    game: Game, moves: Sequence[ReviewedMove], move: ReviewedMove, scheme: Scheme
+    game: Game, moves: Sequence[ReviewedMove], move: ReviewedMove, scheme: Scheme, imported: bool
 ) -> ReviewedMove:
-    reply = move.after.best.moves if move.after.best else _sound_play(moves[move.ply :])
+    # The game's own sound moves come first, so that filling in never makes a sentence worse.
+    replies = [_findings.sound_play(moves[move.ply :])] if imported else []
+    replies += [move.after.best.moves] if move.after.best else []
+    scenes = [_findings.scene_of(move, reply) for reply in dict.fromkeys(replies or [()])]
+    reply = tuple(scenes[-1].reply_moves)
+    if move.labels[Scheme.CHESSCOM] in (Label.MISTAKE, Label.MISS, Label.BLUNDER):
+        facts = _with_material(move.facts, scenes[-1])
+        move = _relabelled(replace(move, facts=facts), label(Scheme.CHESSCOM, facts), scheme)
     explains_the_end = move.is_error and move.ply == len(moves)
     move = replace(
         move,
-        line=_visible(game, move.ply - 1, move.before.best.moves if move.before.best else ()),
-        reply=reply if explains_the_end else _visible(game, move.ply, reply),
+        line=_findings.visible(game, move.ply - 1, tuple(scenes[0].best_moves)),
+        reply=reply if explains_the_end else _findings.visible(game, move.ply, reply),
     )
     if praise := highlight(move):
-        labels = {**move.labels, Scheme.CHESSCOM: praise}
-        move = replace(move, labels=labels, label=labels[scheme])
+        move = _relabelled(move, praise, scheme)
         # The centipawn scheme may fault a move that the others praise, and must not do both.
         move = move if move.is_error else replace(move, highlight=praise)
     if move.is_error:
-        reason = explain_error(move, reply, _draw(game, move))
-    elif move.highlight:
-        reason = explain_highlight(move)
-    elif move.labels[Scheme.CENTIPAWN] is Label.BLUNDER:
-        # In a decided game only that scheme objects, but the motif is a fact under all of them.
-        return replace(move, motifs=explain_error(move, reply, None).motifs)
-    else:
-        return move
-    return replace(move, motifs=reason.motifs, why=f"{move.written} {reason.text}")
+        found = _findings.faults(game, move, scenes)
+        return replace(move, findings=found, motifs=motifs_of(found), why=sentence(move, found))
+    if move.highlight:
+        found = _findings.merits(game, move)
+        return replace(move, findings=found, why=sentence(move, found))
+    if scenes[-1].is_a_collapse:
+        # In a decided game the chances barely move, but the motif is a fact all the same.
+        found = _findings.shown(game, move, coach.blunders(scenes[-1]))
+        return replace(move, findings=found, motifs=motifs_of(found))
+    return move
 
 
-def _visible(game: Game, ply: int, line: _Moves) -> _Moves:
-    """A line that follows the game stops where the game does: it may not have finished."""
-    rest = game.moves[ply:]
-    return rest if line[: len(rest)] == rest else line
-
-
-def _sound_play(following: Sequence[ReviewedMove]) -> _Moves:
-    """Lichess gives lines only for errors. Moves that kept its score are a line too."""
-    line: _Moves = ()
-    for move in following[:_MOST_SOUND_PLIES]:
-        if move.before.best:
-            return line + move.before.best.moves
-        if move.facts.centipawns_lost > _SOUND_CENTIPAWNS or move.facts.misses_mate:
-            break
-        line += (move.move,)
-    return line
-
-
-def _draw(game: Game, move: ReviewedMove) -> str | None:
-    if abs(move.facts.after.score(mate_score=1000)) > 20 or move.facts.before < Cp(0):
-        return None
-    board = game.board(move.ply)
-    if board.is_stalemate():
-        return "gives stalemate"
-    if board.is_insufficient_material():
-        return "leaves too little to mate with"
-    if board.is_repetition():
-        return "repeats the position for a draw"
-    if board.is_fifty_moves():
-        return "runs into the fifty-move rule"
-    return "allows a draw by repetition" if board.can_claim_threefold_repetition() else None
+def _relabelled(move: ReviewedMove, chesscom: Label | None, scheme: Scheme) -> ReviewedMove:
+    labels = {**move.labels, Scheme.CHESSCOM: chesscom}
+    return replace(move, labels=labels, label=labels[scheme])

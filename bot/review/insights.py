@@ -7,9 +7,11 @@ import chess
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.scoring.rounding import decimals
+from bot.text import counted
 
 _CLUSTER_ERRORS, _CLUSTER_PLIES = 3, 10
 _TIME_TROUBLE_SHARE, _TIME_TROUBLE_SECONDS = 0.1, 300
+_SLOW_ENOUGH, _HASTE_SECONDS = 180, 10  # in bullet, every move is hasty
 
 
 def key_moments(review: Review) -> list[ReviewedMove]:
@@ -39,11 +41,17 @@ def why_schemes_differ(move: ReviewedMove) -> str:
     ]
     lichess, chesscom = labels[Scheme.LICHESS], labels[Scheme.CHESSCOM]
     if chesscom is Label.MISS:
-        reasons.append("Only Chess.com-style has Miss, for giving back a win just offered.")
+        reasons.append("Only Chess.com-style has Miss, for passing up a chance.")
     elif chesscom is Label.BOOK:
         reasons.append("Chess.com-style lets a known opening move pass.")
     elif lichess is Label.BLUNDER and chesscom is Label.MISTAKE:
-        reasons.append("A blunder starts at 15 points for Lichess, at 20 for Chess.com.")
+        reasons.append(
+            "A blunder starts at 15 points for Lichess. For Chess.com it starts at 20, "
+            "and loses a piece or the game."
+        )
+    elif lichess is not chesscom and {lichess, chesscom} & set(ERRORS) and facts.rating:
+        expected = decimals(facts.expected_points_lost, 1)
+        reasons.append(f"Chess.com-style goes by rating too: at {facts.rating}, it is {expected}.")
     elif facts.centipawns_lost > 30 * facts.points_lost:
         reasons.append("In a decided position, centipawns barely move the chances.")
     else:
@@ -66,8 +74,66 @@ def time_trouble(review: Review, move: ReviewedMove) -> str | None:
     """The clock, such as "0:12", where an error was made with little left on it."""
     if move.clock is None or not move.is_error:
         return None
-    control = re.match(r"(?:\d+/)?([0-9]{1,5})\b", review.game.tags.get("TimeControl", ""))
-    initial = int(control[1]) if control else max(filter(None, review.game.clocks), default=0)
+    initial, _ = _time_control(review)
     if move.clock > min(initial * _TIME_TROUBLE_SHARE, _TIME_TROUBLE_SECONDS):
         return None
-    return "{}:{:02}".format(*divmod(int(move.clock), 60))
+    return _on_the_clock(move.clock)
+
+
+def clock_remark(review: Review, move: ReviewedMove) -> str | None:
+    """Where the clock explains an error: little time, or plenty and none of it used."""
+    if left := time_trouble(review, move):
+        return f"Time trouble: {left} left."
+    initial, increment = _time_control(review)
+    had = review.moves[move.ply - 3].clock if move.ply > 2 else None
+    is_serious = move.is_error and move.label is not Label.INACCURACY
+    if not is_serious or move.clock is None or had is None or increment is None:
+        return None
+    spent = had + increment - move.clock
+    if initial < _SLOW_ENOUGH or not -1 < spent <= min(initial / 200, _HASTE_SECONDS):
+        return None
+    taken = counted(round(spent), "second") if spent >= 1 else "under a second"
+    return f"Played in {taken}, with {_on_the_clock(move.clock)} on the clock."
+
+
+def _time_control(review: Review) -> tuple[float, int | None]:
+    """The seconds at the start, and those added a move if the tag says."""
+    tag = review.game.tags.get("TimeControl", "")
+    if simple := re.fullmatch(r"([0-9]{1,5})(?:\+([0-9]{1,3}))?", tag):
+        return int(simple[1]), int(simple[2] or 0)
+    control = re.match(r"(?:\d+/)?([0-9]{1,5})\b", tag)
+    return int(control[1]) if control else max(filter(None, review.game.clocks), default=0), None
+
+
+def _on_the_clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
+
+
+def left_book(review: Review, colour: chess.Color) -> ReviewedMove | None:
+    """That side's first move after its last known one."""
+    if not review.game.from_standard_start:
+        return None
+    own = [move for move in review.moves if move.colour == colour]
+    last = max((move.ply for move in own if move.facts.is_book), default=0)
+    return next((move for move in own if move.ply > last), None)
+
+
+def book_remark(review: Review, move: ReviewedMove, reader: chess.Color | None) -> str | None:
+    if left_book(review, move.colour) is not move:
+        return None
+    return f"This is where {_who(move.colour, reader)} left the opening book."
+
+
+def book_summary(review: Review, reader: chess.Color | None = None) -> str | None:
+    moves = sorted(filter(None, (left_book(review, c) for c in chess.COLORS)), key=lambda m: m.ply)
+    if not moves:
+        return None
+    who = _who(moves[0].colour, reader)
+    then = "".join(f", and {_who(m.colour, reader)} with {m.bare}" for m in moves[1:])
+    return f"{who[0].upper()}{who[1:]} left the opening book with {moves[0].bare}{then}."
+
+
+def _who(colour: chess.Color, reader: chess.Color | None) -> str:
+    if reader is None:
+        return chess.COLOR_NAMES[colour].title()
+    return "you" if colour == reader else "your opponent"

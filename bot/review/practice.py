@@ -11,7 +11,7 @@ from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
 from bot.review.review import ReviewedMove
 from bot.scoring.chances import seen_by
-from bot.scoring.labels import Label, MoveFacts, Scheme, label
+from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme, label
 
 STRENGTHS = range(800, 3201, 200)
 _NODES, _DEPTH = 250_000, 13
@@ -39,8 +39,15 @@ class Coach:
         self._pool = pool
         self._turn = asyncio.Semaphore(max(1, pool.size // 2))
 
-    async def grade(self, board: chess.Board, move: chess.Move, known: Line | None = None) -> Grade:
-        """`known` is the review's best line, which is always a right answer."""
+    async def grade(
+        self,
+        board: chess.Board,
+        move: chess.Move,
+        known: Line | None = None,
+        scheme: Scheme = Scheme.CHESSCOM,
+        rating: int | None = None,
+    ) -> Grade:
+        """`known` is the review's best line. A move that scores as well as that is right."""
         if known and known.moves[0] == move:
             return Grade(Label.BEST, True, known, known)
 
@@ -53,15 +60,16 @@ class Coach:
 
         async with self._turn:
             played, best = await self._pool.run(compare, urgent=True)
-        facts = MoveFacts(
-            seen_by(board.turn, best.score),
-            seen_by(board.turn, played.score),
-            is_best=played is best or board.gives_checkmate(move),
-        )
+        # The review's score is the one that the member sees, so this search may not raise the bar.
+        bar = min(seen_by(board.turn, line.score) for line in (best, known or best))
+        is_best = played is best or board.gives_checkmate(move)
+        facts = MoveFacts(bar, seen_by(board.turn, played.score), is_best, rating=rating)
         spoils_a_mate = facts.allows_mate or facts.misses_mate
         is_right = facts.is_best or (facts.points_lost < _AS_GOOD and not spoils_a_mate)
-        verdict = label(Scheme.LICHESS, facts) if spoils_a_mate else None
-        return Grade(verdict or label(Scheme.CHESSCOM, facts) or Label.GOOD, is_right, played, best)
+        verdict = label(Scheme.LICHESS if spoils_a_mate else scheme, facts)
+        if is_right or verdict not in ERRORS:
+            verdict = label(Scheme.CHESSCOM, facts) if scheme is Scheme.CHESSCOM else None
+        return Grade(verdict or Label.GOOD, is_right, played, best)
 
     async def reply(self, board: chess.Board, rating: int) -> chess.Move:
         async with self._turn:

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from statistics import fmean
 
@@ -13,6 +13,7 @@ from bot.review.build import build_review
 from bot.review.practice import worth_practising
 from bot.scoring.labels import Scheme
 from bot.scoring.phases import Phase
+from bot.sentences.topics import topic_of
 from bot.storage.reviews import OwnGame, ReviewStore
 
 MOST_GAMES = 30
@@ -28,6 +29,7 @@ class Played:
     phases: Mapping[Phase, float]
     motifs: Counter[str]
     mistakes: tuple[int, ...]  # plies
+    topics: Counter[str] = field(default_factory=Counter)  # of each error's first finding
 
 
 async def played_games(store: ReviewStore, user_id: int) -> list[Played]:
@@ -61,4 +63,5 @@ def _summary(own: OwnGame) -> Played | None:
         side.phases,
         Counter(motif for move in errors for motif in move.motifs),
         tuple(worth_practising(moves)),
+        Counter(topic_of(f).name for move in errors for f in move.findings[:1] if f.is_certain),
     )

@@ -8,6 +8,7 @@ import chess
 from chess.engine import Score
 
 from bot.analysis import Analysis, Evaluation
+from bot.findings import Finding
 from bot.games.game import Game, Player, move_number
 from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme
 from bot.scoring.phases import Division, Phase
@@ -41,6 +42,7 @@ class ReviewedMove:
     highlight: Label | None = None
     motifs: tuple[str, ...] = ()
     why: str | None = None
+    findings: tuple[Finding, ...] = ()  # for an error or a highlight, the weightiest first
 
     @property
     def colour(self) -> chess.Color:

@@ -116,8 +116,10 @@ class ReviewService:
         await self._store.remove(job_id)
 
     async def cancel_all(self, member: int) -> None:
-        own = [key for key, each in self._under_way.items() if each.job.origin.member == member]
-        for job_id in own:
+        await self.cancel_where(lambda job: job.origin.member == member)
+
+    async def cancel_where(self, concerns: Callable[[Job], bool]) -> None:
+        for job_id in [key for key, each in self._under_way.items() if concerns(each.job)]:
             if job_id in self._under_way:
                 await self.cancel(job_id)
 
@@ -192,6 +194,8 @@ class ReviewService:
         if job.origin.member:
             await reviewer.store.add_reader(stored.id, job.origin.member)
         earlier = await reviewer.store.get(job.earlier_id) if job.earlier_id else None
+        if earlier:
+            await reviewer.store.carry_readers(earlier.id, stored.id)
         return Reviewed(
             stored.id,
             await reviewer.review(stored, scheme),

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 
 import chess
-from chess.engine import Cp, Score
+from chess.engine import Score
 
-from bot.games.game import DRAW, UNKNOWN_RESULT, Game, Player, length_in_words, move_number
+from bot.games.game import DRAW, UNKNOWN_RESULT, Game, Player, length_in_words
 from bot.review.review import Review, ReviewedMove, Side
+from bot.review.stills import Still
 from bot.scoring.labels import ERRORS, Label, Scheme
+from bot.sentences import notation
 from bot.text import counted
 
 SCHEME_NAMES = {
@@ -22,6 +24,21 @@ _PLURALS = {Label.INACCURACY: "inaccuracies", Label.MISS: "misses"}
 def title(game: Game) -> str:
     result = {DRAW: "½–½", UNKNOWN_RESULT: "–"}.get(game.result, game.result.replace("-", "–"))
     return f"{_rated(game.white)} {result} {_rated(game.black)}"
+
+
+def names(game: Game) -> tuple[str, str]:
+    return _rated(game.white), _rated(game.black)
+
+
+def described(move: ReviewedMove, still: Still) -> str:
+    """The alt text of the board after a move."""
+    arrows = [
+        f"a red arrow from {chess.square_name(t.from_square)} to {chess.square_name(t.to_square)}"
+        for t in still.threats
+    ]
+    arrows += [f"a starred arrow for {move.better}"] * len(still.better)
+    marks = f", with {' and '.join(arrows)}"
+    return f"The position after {move.written}{marks * bool(arrows)}. FEN: {still.board.fen()}"
 
 
 def _rated(player: Player) -> str:
@@ -56,6 +73,11 @@ def label_counts(side: Side) -> list[str]:
     return praise + error_counts(side)
 
 
+def their_accuracy(game: Game, colour: chess.Color) -> float | None:
+    """Chess.com's own figure, where its reply had one."""
+    return game.chesscom_accuracy[not colour] if game.chesscom_accuracy else None
+
+
 def label_changes(earlier: Review, later: Review) -> list[str]:
     return [
         f"{new.bare}: {old.mark or 'fine'} → {new.mark or 'fine'}"
@@ -69,12 +91,7 @@ def verdict(move: ReviewedMove) -> str:
 
 
 def line_text(position: chess.Board, moves: Sequence[chess.Move]) -> str:
-    """Such as "18…Kh8 19.Nf5 Rd8"."""
-    board, words = position.copy(stack=False), list[str]()
-    for move in moves:
-        number = move_number(board) if board.turn == chess.WHITE or not words else ""
-        words.append(number + board.san_and_push(move))
-    return " ".join(words)
+    return notation.line_text(position, moves)
 
 
 def credit(review: Review) -> str:
@@ -86,9 +103,4 @@ def credit(review: Review) -> str:
 
 
 def score_text(score: Score) -> str:
-    """White's score as players write it: +0.3, −1.2, #4 or #−2."""
-    if (centipawns := score.score()) is not None:
-        return f"{centipawns / 100:+.1f}".replace("-", "−") if abs(centipawns) >= 5 else "0.0"
-    if mate := score.mate():
-        return f"#{mate}".replace("-", "−")
-    return "1–0" if score > Cp(0) else "0–1"
+    return notation.score_text(score)

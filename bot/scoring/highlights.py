@@ -2,11 +2,12 @@
 
 from chess.engine import Cp, Score
 
-from bot.scoring.chances import win_percent
+from bot.scoring.chances import mates, win_percent
 from bot.scoring.labels import MoveFacts
 
-_WON_ANYWAY = Cp(700)
-_HOLDS, _WINS = 42, 68
+_WON_ANYWAY = Cp(600)
+_HOLDS, _FIGHTS_ON, _WINS_EASILY = 42, 33, 80
+_AN_ERROR = 10
 
 
 def may_be_brilliant(move: MoveFacts) -> bool:
@@ -17,16 +18,21 @@ def may_be_brilliant(move: MoveFacts) -> bool:
 
 def is_brilliant(move: MoveFacts, alternative: Score) -> bool:
     """For a move that offers a piece. `alternative` is the score of the best other move."""
-    return may_be_brilliant(move) and alternative < _WON_ANYWAY
+    only_mate = mates(move.after) and not mates(alternative)
+    return may_be_brilliant(move) and (alternative < _WON_ANYWAY or only_mate)
+
+
+def punishes(move: MoveFacts) -> bool:
+    """The opponent's last move was a mistake."""
+    return move.points_offered >= _AN_ERROR
 
 
 def may_be_great(move: MoveFacts) -> bool:
-    return move.is_best and not move.is_book and win_percent(move.after) >= _HOLDS
+    return move.is_best and not move.is_book and win_percent(move.after) >= _FIGHTS_ON
 
 
 def is_great(move: MoveFacts, alternative: Score, slack: float = 0) -> bool:
-    """The one move that wins, or the one that holds. `slack` allows for a shallow search."""
+    """Any other move would have been a mistake. `slack` allows for a shallow search."""
     own = min(win_percent(move.before), win_percent(move.after))
     other = win_percent(alternative) - slack
-    decides = own >= _WINS > other + 5 or own >= _HOLDS > other + 5
-    return may_be_great(move) and decides and own - other >= 20 - 5 * move.inexperience
+    return may_be_great(move) and other < _WINS_EASILY and own - other >= 16 - 4 * move.inexperience

@@ -37,6 +37,8 @@ _CHESSCOM_LIMITS = (
 )
 _CENTIPAWN_LIMITS = ((300, Label.BLUNDER), (100, Label.MISTAKE), (31, Label.INACCURACY))
 _ASSUMED_RATING = 1500
+_SLOPE_SPREAD = 0.15
+_A_PIECE, _THE_GAME = 3, 27  # in pawns, and in points
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,25 @@ class MoveFacts:
     number: int = 1
     earlier: Score | None = None  # before the opponent's last move
     rating: int | None = None
+    # In pawns: what the reply wins, and what the best move would have won. None without lines.
+    material_lost: int | None = None
+    material_missed: int | None = None
 
     @property
     def points_lost(self) -> float:
         return max(0, win_percent(self.before) - win_percent(self.after))
+
+    @property
+    def points_offered(self) -> float:
+        """What the opponent's last move lost."""
+        return 0 if self.earlier is None else win_percent(self.before) - win_percent(self.earlier)
+
+    @property
+    def expected_points_lost(self) -> float:
+        """On a curve for the mover's rating: a lead counts for less between beginners."""
+        rating = max(1000, min(2000, self.rating or _ASSUMED_RATING))
+        slope = 1 + _SLOPE_SPREAD * (rating - _ASSUMED_RATING) / 500
+        return max(0, curve(slope * capped(self.before)) - curve(slope * capped(self.after)))
 
     @property
     def centipawns_lost(self) -> int:
@@ -109,20 +126,27 @@ def _chesscom(move: MoveFacts) -> Label:
     lost_nothing = move.points_lost == 0 and not (move.allows_mate or move.misses_mate)
     if move.is_best or lost_nothing:
         return Label.BOOK if move.is_book else Label.BEST
-    graded = _graded(move.points_lost, _CHESSCOM_LIMITS) or Label.EXCELLENT
-    if graded in (Label.MISTAKE, Label.BLUNDER):
-        return Label.MISS if _gives_back_a_win(move) else graded
-    return Label.BOOK if move.is_book else graded
+    graded = _graded(move.expected_points_lost, _CHESSCOM_LIMITS) or Label.EXCELLENT
+    if graded not in (Label.MISTAKE, Label.BLUNDER):
+        return Label.BOOK if move.is_book else graded
+    if _is_a_miss(move):
+        return Label.MISS
+    return graded if _costs_dearly(move) else Label.MISTAKE
 
 
-def _gives_back_a_win(move: MoveFacts) -> bool:
-    if move.earlier is None:
+def _is_a_miss(move: MoveFacts) -> bool:
+    """The fault is the chance that it passes up, rather than anything that it gives away."""
+    if move.allows_mate or (move.material_lost or 0) >= _A_PIECE:
         return False
-    earlier, before, after = map(win_percent, (move.earlier, move.before, move.after))
-    winning = 68 + 8 * move.inexperience
-    offered = earlier < winning <= before and before - earlier >= 10
-    # A move that ends up well below where the game stood is a blunder in its own right.
-    return offered and earlier - 10 < after < winning - 5 and not move.allows_mate
+    # A move that ends up well below where the game stood is an error in its own right.
+    gives_back = move.points_offered >= 10 and move.points_lost < move.points_offered + 10
+    return gives_back or (move.material_missed or 0) >= 2
+
+
+def _costs_dearly(move: MoveFacts) -> bool:
+    """A blunder loses material or the game."""
+    loses_material = move.material_lost is None or move.material_lost >= _A_PIECE
+    return loses_material or move.allows_mate or move.expected_points_lost >= _THE_GAME
 
 
 def _centipawn(move: MoveFacts) -> Label:

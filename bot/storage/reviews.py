@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.analysis import Analysis
+from bot.analysis import Analysis, Effort
 from bot.games.game import Game
 from bot.storage.database import Database, upsert
 from bot.storage.tables import accounts, now, readers, reviews
@@ -37,6 +37,12 @@ def review_id(game: Game, origin: str) -> str:
 
 def stored_review(row: Any) -> StoredReview:
     return StoredReview(row.id, Game.from_json(row.game), Analysis.from_json(row.analysis))
+
+
+def _depth(analysis: Analysis) -> int:
+    """Lichess's scores count as standard."""
+    effort = Effort.STANDARD if analysis.imported else analysis.effort or Effort.QUICK
+    return list(Effort).index(effort)
 
 
 def _own_games(user_id: int) -> sa.Select[*tuple[Any, ...]]:
@@ -96,6 +102,14 @@ class ReviewStore:
         async with self._database.write() as connection:
             await upsert(connection, readers, [row], update=("played_white",))
 
+    async def carry_readers(self, earlier_id: str, later_id: str) -> None:
+        """Whoever asked for a review, or said which side they played, did so for a deeper one."""
+        async with self._database.write() as connection:
+            query = sa.select(readers).where(readers.c.review_id == earlier_id)
+            for row in (await connection.execute(query)).mappings().all():
+                update = () if row["played_white"] is None else ("played_white",)
+                await upsert(connection, readers, [{**row, "review_id": later_id}], update=update)
+
     async def side_of(self, review_id: str, user_id: int) -> bool | None:
         query = sa.select(readers.c.played_white).where(
             readers.c.user_id == user_id, readers.c.review_id == review_id
@@ -112,7 +126,7 @@ class ReviewStore:
         return None if side is None else bool(side)
 
     async def played_by(self, user_id: int, limit: int) -> list[OwnGame]:
-        """Latest first. A game reviewed twice counts once."""
+        """Latest first. A game reviewed twice counts once, at its deepest."""
         query = _own_games(user_id).order_by(reviews.c.created_at.desc()).limit(3 * limit)
         async with self._database.read() as connection:
             rows = (await connection.execute(query)).all()
@@ -120,7 +134,9 @@ class ReviewStore:
         for row in rows:
             stored = await asyncio.to_thread(stored_review, row)
             own = OwnGame(stored, bool(row.as_white), row.created_at.date())
-            games.setdefault(stored.game.fingerprint, own)
+            twin = games.setdefault(stored.game.fingerprint, own)
+            if _depth(stored.analysis) > _depth(twin.review.analysis):
+                games[stored.game.fingerprint] = own
         return list(games.values())[:limit]
 
     async def prune(self, keep: int) -> None:

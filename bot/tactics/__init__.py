@@ -1,1 +1,1 @@
-"""Pure chess: what a line wins, by which motif, and what a move gives up."""
+"""Pure chess: typed findings from boards and lines. The words are in `bot.sentences`."""

@@ -1,11 +1,15 @@
 """An engine's line, played out as far as it takes to win what it wins."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 
 import chess
 
-from bot.tactics.material import after, best_exchange, takings, trade_in_words, victim
+from bot.findings import Trade
+from bot.sentences import pieces
+from bot.tactics._threats import is_forcing, is_giveaway
+from bot.tactics.material import after, best_exchange, exchange, takings, victim
 
 _LONGEST_TACTIC = 5  # in the winner's moves; the tail of an engine's line is barely searched
 _WORTH_A_TACTIC = 2
@@ -31,16 +35,48 @@ class Continuation:
         """The indices of the winner's moves that matter."""
         return range(0, self.length, 2)
 
-    def spoils(self, given: chess.PieceType | None = None) -> str:
-        """What the winner gets, in words, having already `given` a piece. May be empty."""
-        end = min(self.length + 1, len(self.moves))
-        while end < len(self.moves) and self._leads[end - 1] != self.gain:
+    @cached_property
+    def forced(self) -> "Continuation":
+        """The line until either side sheds a piece for no need, as engines do in a decided game."""
+        first = exchange(self.boards[0], self.moves[0]) if self.moves else 0
+        for index in range(2, len(self.moves) if first > max(2, self.gain) else 0, 2):
+            board = self.boards[index]
+            if not board.is_check() and exchange(board, self.moves[index]) <= -3:
+                return max(self, self._up_to(index), key=lambda line: line.gain)
+        for index in range(1, self.length, 2):
+            if is_giveaway(self.boards[index], self.moves[index]):
+                return min(self._up_to(index), self, key=lambda line: line.gain)
+        return self
+
+    @property
+    def quiet_moves(self) -> int:
+        """How many of the winner's moves threaten nothing, and so leave the loser a free choice."""
+        return sum(not is_forcing(self.boards[index], self.moves[index]) for index in self.turns)
+
+    def trade(self, given: chess.PieceType | None = None) -> Trade | None:
+        """What the winner gets, having already `given` a piece. None if pieces cannot say it."""
+        end = self.length
+        while 0 < end < len(self.moves) and (
+            self.moves[end].to_square == self.moves[end - 1].to_square
+            or (end == self.length and self._leads[end - 1] - self.gain > 1)
+        ):
             end += 1
-        if any(move.promotion for move in self.moves[:end]) or self._leads[end - 1] != self.gain:
-            return ""
+        if not end or any(move.promotion for move in self.moves[:end]):
+            return None
+        # A pawn that falls later is another story, but a piece is not.
+        if abs(self._leads[end - 1] - self.gain) > 1:
+            return None
         taken = [victim(self.boards[i], self.moves[i]) for i in range(end)]
         won, lost = taken[::2], [*taken[1::2], given]
-        return trade_in_words(list(filter(None, won)), list(filter(None, lost)))
+        return Trade.net(list(filter(None, won)), list(filter(None, lost)))
+
+    def _up_to(self, plies: int) -> "Continuation":
+        return Continuation(self.boards[0], self.moves[:plies])
+
+    def spoils(self, given: chess.PieceType | None = None) -> str:
+        """`trade`, in words. May be empty."""
+        trade = self.trade(given)
+        return pieces.traded(trade) if trade else ""
 
     def _kept(self) -> list[int]:
         """After each of the winner's moves, the lead that the rest of the line never gives up."""

@@ -4,30 +4,15 @@ from collections.abc import Sequence
 
 import chess
 
-from bot.text import counted
+from bot import findings
+from bot.sentences import pieces
 
-VALUES = {
-    chess.PAWN: 1,
-    chess.KNIGHT: 3,
-    chess.BISHOP: 3,
-    chess.ROOK: 5,
-    chess.QUEEN: 9,
-    chess.KING: 100,
-}
-_NUMBERS = {2: "two", 3: "three", 4: "four"}
+VALUES = findings.VALUES
 
 
 def value_at(board: chess.Board, square: chess.Square) -> int:
     piece = board.piece_type_at(square)
     return VALUES[piece] if piece else 0
-
-
-def name_at(board: chess.Board, square: chess.Square) -> str:
-    return chess.piece_name(board.piece_type_at(square) or chess.PAWN)
-
-
-def piece_in_words(board: chess.Board, square: chess.Square) -> str:
-    return f"the {name_at(board, square)} on {chess.square_name(square)}"
 
 
 def victim(board: chess.Board, move: chess.Move) -> chess.PieceType | None:
@@ -50,6 +35,9 @@ def after(board: chess.Board, move: chess.Move) -> chess.Board:
 
 def exchange(board: chess.Board, move: chess.Move) -> int:
     """What the move wins once both sides have taken on its square for as long as it pays."""
+    vacated = board.occupied & ~chess.BB_SQUARES[move.from_square]
+    if not board.attackers_mask(not board.turn, move.to_square, vacated):
+        return takings(board, move)
     child = after(board, move)
     replies = child.generate_legal_captures(to_mask=chess.BB_SQUARES[move.to_square])
     cheapest = min(replies, key=lambda m: value_at(child, m.from_square), default=None)
@@ -76,25 +64,33 @@ def is_exposed(board: chess.Board, square: chess.Square) -> bool:
     return bool(attackers) and (cheaper or not is_defended(board, square))
 
 
+def lead(board: chess.Board, colour: chess.Color) -> int:
+    own, other = board.occupied_co[colour], board.occupied_co[not colour]
+    masks = (board.pawns, board.knights, board.bishops, board.rooks, board.queens)
+    return sum(
+        VALUES[piece] * ((mask & own).bit_count() - (mask & other).bit_count())
+        for piece, mask in enumerate(masks, chess.PAWN)
+    )
+
+
+def is_recapture(board: chess.Board, move: chess.Move) -> bool:
+    """The board must know its last move."""
+    if not board.move_stack or board.peek().to_square != move.to_square:
+        return False
+    earlier = board.copy(stack=1)
+    return earlier.is_capture(earlier.pop())
+
+
+# Forwards to bot.sentences.
+
+
+def name_at(board: chess.Board, square: chess.Square) -> str:
+    return pieces.name(board.piece_at(square))
+
+
+def piece_in_words(board: chess.Board, square: chess.Square) -> str:
+    return pieces.placed(board.piece_at(square), square)
+
+
 def trade_in_words(won: Sequence[chess.PieceType], lost: Sequence[chess.PieceType]) -> str:
-    """Such as "the queen for a rook". Even trades are left out."""
-    gains, costs = sorted(won, reverse=True), sorted(lost, reverse=True)
-    for same_kind in (True, False):
-        for piece in list(gains):
-            alike = [p for p in costs if (p == piece if same_kind else VALUES[p] == VALUES[piece])]
-            if alike:
-                gains.remove(piece)
-                costs.remove(alike[0])
-    if gains == [chess.ROOK] and costs in ([chess.KNIGHT], [chess.BISHOP]):
-        return "the exchange"
-    return " for ".join(_listed(side) for side in (gains, costs) if side) if gains else ""
-
-
-def _listed(pieces: Sequence[chess.PieceType]) -> str:
-    words = []
-    for piece in dict.fromkeys(pieces):
-        name, count = chess.piece_name(piece), pieces.count(piece)
-        single = "the queen" if piece == chess.QUEEN else f"a {name}"
-        several = f"{_NUMBERS[count]} {name}s" if count in _NUMBERS else counted(count, name)
-        words.append(single if count == 1 else several)
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+    return pieces.traded(findings.Trade.net(won, lost))

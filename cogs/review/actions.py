@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from dataclasses import replace
 
 import chess
 
@@ -15,10 +16,10 @@ from bot.scoring.labels import Scheme
 from bot.scoring.rounding import whole
 from cogs import _routes as routes
 from cogs._cards import Card, Upload, add_field, embed, pager, plain
-from cogs._replies import browse, chosen, reply, update
+from cogs._replies import browse, chosen, one_at_a_time, reply, update
 from cogs._routes import Interaction
 from cogs.review.destination import Destination
-from cogs.review.intake import review_for
+from cogs.review.intake import review_in_place
 from cogs.review.summary import KINGS, summary_card
 
 _DISAGREEMENTS_A_PAGE = 6
@@ -40,11 +41,20 @@ async def _switch(interaction: Interaction, review_id: str, ply: int, side: str)
 
 @routes.DEEPER.handler
 async def _deeper(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
-    async def job(_: Runner) -> Job:
-        stored = await interaction.client.services.reviewer.stored(review_id)
-        return deeper(Destination.of(interaction).origin, stored, scheme)
+    services = interaction.client.services
+    to = Destination.of(interaction)
+    to = replace(to, message_id=interaction.message.id if interaction.message else None)
 
-    await review_for(interaction, job)
+    async def job(_: Runner) -> Job:
+        stored = await services.reviewer.stored(review_id)
+        # Lines that are still being filled in would come later, and overwrite it.
+        await services.reviews.cancel_where(
+            lambda j: j.is_fill_in and Destination.of_job(j).message_id == to.message_id
+        )
+        return deeper(to.origin, stored, scheme)
+
+    with one_at_a_time(("deeper", to.message_id)):
+        await review_in_place(interaction, job)
 
 
 @routes.PGN.handler
@@ -82,6 +92,7 @@ async def _insights(interaction: Interaction, review_id: str, scheme: Scheme) ->
         review = await interaction.client.services.reviewer.load(review_id, scheme)
         shown = embed(
             plain(wording.title(review.game)),
+            insights.book_summary(review),
             footer="Bluer squares were moved to more often. Badges mark errors.",
         )
         for colour in chess.COLORS:

@@ -13,9 +13,11 @@ from discord.ext import commands
 from bot.app import Kibitz
 from bot.errors import KibitzError
 from bot.review.build import build_review
-from bot.review.jobs import Job, OutOfReachError, Reviewed
+from bot.review.jobs import Focus, Job, OutOfReachError, Reviewed
 from bot.review.queue import Ticket
+from bot.review.review import Review
 from bot.review.service import Accepted
+from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
 from cogs import _routes as routes
 from cogs._cards import Card, note
@@ -29,7 +31,7 @@ from cogs.review.destination import (
     remove_first_message,
     rewrite,
 )
-from cogs.review.summary import progress_card, summary_card
+from cogs.review.summary import deepening_card, progress_card, summary_card
 
 _log = logging.getLogger(__name__)
 _EDIT_SECONDS, _QUEUED_EDIT_SECONDS, _POLL_SECONDS = 2, 10, 0.1
@@ -50,7 +52,21 @@ class Courier(commands.Cog):
     async def first_card(self, accepted: Accepted) -> Card:
         if accepted.ready:
             return await self._card(accepted.job, accepted.ready)
-        return await progress_card(accepted.job, accepted.ticket.place if accepted.ticket else 0)
+        return await self._waiting(accepted.job, accepted.ticket.place if accepted.ticket else 0)
+
+    async def _waiting(
+        self, job: Job, place: int, done: float = 0, glance: Review | None = None
+    ) -> Card:
+        if earlier := await self._earlier(job):
+            return await deepening_card(self._bot, job, earlier, place, done)
+        return await progress_card(job, place, done, glance)
+
+    async def _earlier(self, job: Job, *remarks: str) -> Reviewed | None:
+        """The review that a deeper one is to replace, in the same message."""
+        reviewer = self._bot.services.reviewer
+        if not job.earlier_id or not (stored := await reviewer.store.get(job.earlier_id)):
+            return None
+        return Reviewed(stored.id, await reviewer.review(stored, job.request.scheme), None, remarks)
 
     async def hand_over(self, accepted: Accepted, posting: Awaitable[int | None]) -> None:
         """`posting` posts the first card, and gives its message's id."""
@@ -79,20 +95,24 @@ class Courier(commands.Cog):
             rested = time.monotonic() - edited > (
                 _QUEUED_EDIT_SECONDS if far_back else _EDIT_SECONDS
             )
-            first_look = None if pictured else progress.provisional
+            glance = None if job.earlier_id else progress.provisional
+            first_look = None if pictured else glance
             if ticket.outcome.done() or not (first_look or (rested and state != shown)):
                 continue
             review = None
-            if glance := progress.provisional:
+            if glance:
                 request = job.request
                 review = await asyncio.to_thread(build_review, request.game, glance, request.scheme)
-            card = await progress_card(job, ticket.place, progress.done, review)
+            card = await self._waiting(job, ticket.place, progress.done, review)
             with suppress(*OUTAGE):
                 if not await rewrite(self._bot, Destination.of_job(job), card):
                     return
             shown, edited, pictured = state, time.monotonic(), review is not None
 
     async def deliver(self, job: Job, outcome: Reviewed | Exception) -> None:
+        if isinstance(outcome, Exception) and job.earlier_id:
+            remark = f"The deeper look failed. {explain(outcome).text}"
+            outcome = await self._earlier(job, remark) or outcome
         to, card = Destination.of_job(job), await self._card(job, outcome)
         is_posted = job.is_fill_in and to.message_id is not None
         if is_posted and isinstance(outcome, Exception):
@@ -108,13 +128,15 @@ class Courier(commands.Cog):
     async def withdraw(self, job: Job) -> None:
         if job.is_fill_in:
             return
-        to, card = Destination.of_job(job), note(_CANCELLED)
+        to, earlier = Destination.of_job(job), await self._earlier(job)
+        card = await self._card(job, earlier) if earlier else note(_CANCELLED)
         try:
             # Once its token has expired, the message can still be edited in its channel.
             for way in dict.fromkeys((to, replace(to, token=None))):
                 if await rewrite(self._bot, way, card):
                     return
-            await remove_first_message(self._bot, to)
+            if not earlier:
+                await remove_first_message(self._bot, to)
         except OUTAGE as error:
             raise OutOfReachError(repr(error)) from error
 
@@ -140,13 +162,32 @@ def courier(bot: Kibitz) -> Courier:
     return found
 
 
-@routes.CANCEL.handler
-async def _cancel(interaction: Interaction, job_id: int, asker_id: int) -> None:
+def _check_may_cancel(interaction: Interaction, asker_id: int) -> None:
     if interaction.user.id != asker_id and not interaction.permissions.manage_guild:
         raise KibitzError("Only whoever asked for this review can cancel it.")
+
+
+@routes.CANCEL.handler
+async def _cancel(interaction: Interaction, job_id: int, asker_id: int) -> None:
+    _check_may_cancel(interaction, asker_id)
 
     async def cancelled() -> Card:
         await interaction.client.services.reviews.cancel(job_id)
         return note(_CANCELLED)
 
     await update(interaction, cancelled())
+
+
+@routes.STOP_DEEPER.handler
+async def _stop_deeper(
+    interaction: Interaction, review_id: str, scheme: Scheme, job_id: int, asker_id: int
+) -> None:
+    _check_may_cancel(interaction, asker_id)
+    bot = interaction.client
+
+    async def as_it_was() -> Card:
+        await bot.services.reviews.cancel(job_id)
+        reviewed = Reviewed(review_id, await bot.services.reviewer.load(review_id, scheme))
+        return await summary_card(bot, reviewed, Focus(), interaction.guild_id)
+
+    await update(interaction, as_it_was())

@@ -190,7 +190,7 @@ async def _attaching_if_allowed(
                 raise
     text = f"{card.text} To show the graph, I need the {ATTACH_FILES} permission here.".strip()
     shown = card.embed.copy().set_image(url=None) if card.embed else None
-    return await send(replace(card, embed=shown, upload=None, text=text))
+    return await send(replace(card, embed=shown, upload=None, below=None, text=text))
 
 
 def _channel(bot: Kibitz, to: Destination) -> discord.PartialMessageable:

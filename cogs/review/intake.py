@@ -51,6 +51,18 @@ async def review_for(interaction: Interaction, bring: Bring, size: int = 0) -> N
     await _respond(interaction, answer, partial(send, interaction))
 
 
+async def review_in_place(interaction: Interaction, bring: Bring) -> None:
+    """In the message that was clicked."""
+
+    async def post(card: Card) -> int | None:
+        await edit(interaction, card)
+        return interaction.message.id if interaction.message else None
+
+    taking_in = take_in(interaction.client, Destination.of(interaction), bring)
+    answer = await in_time(interaction, taking_in, in_place=True)
+    await _respond(interaction, answer, post, in_place=True)
+
+
 async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Asked:
     services = bot.services
 

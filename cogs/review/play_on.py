@@ -77,7 +77,9 @@ async def _card(interaction: Interaction, game: Practice) -> Card:
     ending = _ending(game.outcome, side) if game.outcome else None
     title = f"You play {chess.COLOR_NAMES[side].title()} against {game.rating}"
     move = button("Enter move", routes.PLAY_ENTER.id(game.draft_id), ButtonStyle.primary)
-    picture = await asyncio.to_thread(position_picture, board, side)
+    players = ("You", f"Engine ({game.rating})")
+    names = players if side == chess.WHITE else players[::-1]
+    picture = await asyncio.to_thread(position_picture, board, side, (), names)
     return Card(
         embed(title, *lines, ending or "Your move.", footer=footer),
         [] if ending else [[move]],

@@ -9,6 +9,7 @@ from discord import ButtonStyle
 from bot.games.pgn import read_move
 from bot.pictures.board import position_picture
 from bot.review import wording
+from bot.review.highlights import shown_alternative
 from bot.review.practice import STRENGTHS
 from bot.scoring.labels import Scheme
 from bot.tactics.material import piece_in_words
@@ -57,7 +58,7 @@ async def _show(
             piece = piece_in_words(board, best.from_square)
             return await _card(puzzle, f"Hint: move {piece}.")
         if stage == "reveal":
-            line = wording.line_text(board, puzzle.move.line[:6])
+            line = wording.line_text(board, puzzle.move.line[:3])
             return await _card(puzzle, f"The engine plays **{puzzle.move.better}**: {line}", best)
         return await _card(puzzle)
 
@@ -89,12 +90,13 @@ async def _attempt(
             return await _card(
                 puzzle, f"✗ **{written}** is the game's move. Look for a better one."
             )
-        grade = await interaction.client.services.coach.grade(board, tried, puzzle.move.before.best)
+        move, coach = puzzle.move, interaction.client.services.coach
+        grade = await coach.grade(board, tried, shown_alternative(move), scheme, move.facts.rating)
         if grade.is_right:
             same = tried == puzzle.move.line[0]
             praise = "the engine's move" if same else f"as good as {puzzle.move.better}"
             return await _card(puzzle, f"✓ **{written}** is right: {praise}.", tried)
-        line, score = wording.line_text(board, grade.played.moves[:4]), grade.played.score
+        line, score = wording.line_text(board, grade.played.moves[:3]), grade.played.score
         verdict = f"{grade.label.title()}: {line} ({wording.score_text(score)})"
         return await _card(puzzle, f"✗ **{written}** is not the best. {verdict}. Try another.")
 
@@ -113,7 +115,7 @@ async def _card(
         status,
         plain(move.why) if answer and move.why else None,
         colour=GREEN if answer else BLUE,
-        footer=wording.title(review.game),
+        footer=f"{wording.title(review.game)} · {wording.SCHEME_NAMES[review.scheme]} labels",
     )
     args = (puzzle.review_id, review.scheme, puzzle.ply, puzzle.deck)
     actions = [
@@ -125,7 +127,8 @@ async def _card(
     strengths = [(f"Against {rating}", str(rating)) for rating in STRENGTHS]
     play_on = menu("Play on from here", routes.PLAY_ON.id(puzzle.review_id, move.ply), strengths)
     arrows = [answer] if answer else []
-    picture = await asyncio.to_thread(position_picture, move.board, move.colour, arrows)
+    names = wording.names(review.game)
+    picture = await asyncio.to_thread(position_picture, move.board, move.colour, arrows, names)
     return Card(
         shown,
         [actions, play_on, claim_buttons(puzzle.review_id) if puzzle.deck == BOTH else []],

@@ -1,6 +1,7 @@
 """The public message of a review: first its progress, then its summary."""
 
 import asyncio
+from dataclasses import replace
 from functools import partial
 
 import chess
@@ -9,10 +10,12 @@ from discord import ButtonStyle
 
 from bot.analysis import Effort
 from bot.app import Kibitz
+from bot.pictures.board import still_picture
 from bot.pictures.win_chances import win_chances
 from bot.review import wording
 from bot.review.jobs import Focus, Job, Reviewed
 from bot.review.review import Review
+from bot.review.stills import after_move
 from bot.scoring.labels import Label, Scheme
 from bot.scoring.rounding import whole
 from cogs import _routes as routes
@@ -20,15 +23,13 @@ from cogs._cards import BLUE, GREY, Card, Row, Upload, add_field, button, embed,
 from cogs._people import members_among
 
 KINGS = {chess.WHITE: "♔", chess.BLACK: "♚"}
-_MOST_HIGHLIGHTS = 3
+_MOST_HIGHLIGHTS = 2
 
 
 async def progress_card(
     job: Job, place: int, done: float = 0, glance: Review | None = None
 ) -> Card:
-    filled = int(done * 10)
-    status = f"Analysing {'▰' * filled}{'▱' * (10 - filled)}"
-    status = f"Waiting: place {place} in the queue" if place else status
+    status = _status(place, done)
     rows = [[button("Cancel", routes.CANCEL.id(job.id, job.origin.member))]]
     if glance:
         return Card(_embed(glance, status), rows, await _graph(glance))
@@ -51,7 +52,34 @@ async def summary_card(
         review.game, partial(members_among, server)
     )
     rows = _rows(reviewed.review_id, review, focus, ratable)
-    return Card(shown, rows, await _graph(review))
+    graph = await _graph(review)
+    if (move := review.turning_point) is None:
+        return Card(shown, rows, graph)
+    # Last, so that its board comes right under it.
+    add_field(shown, "Turning point", [plain(wording.verdict(move))])
+    still = after_move(move, move.findings)
+    side, names = move.colour if focus.side is None else focus.side, wording.names(review.game)
+    board = await asyncio.to_thread(still_picture, still, side, names)
+    return Card(shown, rows, Upload("turn.png", board, wording.described(move, still)), below=graph)
+
+
+async def deepening_card(
+    bot: Kibitz, job: Job, earlier: Reviewed, place: int, done: float = 0
+) -> Card:
+    """The review stays in use while a deeper one is on its way."""
+    card = await summary_card(bot, earlier, job.focus, job.origin.server)
+    stop = routes.STOP_DEEPER.id(
+        earlier.review_id, earlier.review.scheme, job.id, job.origin.member
+    )
+    deeper = routes.DEEPER.id(earlier.review_id, earlier.review.scheme)
+    rows = [[button("Cancel", stop) if c.custom_id == deeper else c for c in r] for r in card.rows]
+    return replace(card, rows=rows, text=f"Looking deeper. {_status(place, done)}")
+
+
+def _status(place: int, done: float) -> str:
+    filled = int(done * 10)
+    analysing = f"Analysing {'▰' * filled}{'▱' * (10 - filled)}"
+    return f"Waiting: place {place} in the queue" if place else analysing
 
 
 def _embed(review: Review, status: str | None = None) -> discord.Embed:
@@ -70,11 +98,16 @@ def _embed(review: Review, status: str | None = None) -> discord.Embed:
         accuracy = "" if side.accuracy is None else f" · {whole(side.accuracy)}%"
         lines = [" · ".join(wording.error_counts(side)) or "No errors"]
         lines += [] if side.acpl is None else [f"Average centipawn loss {side.acpl}"]
+        if theirs := wording.their_accuracy(review.game, colour):
+            lines.append(f"Chess.com's own accuracy {theirs:.1f}")
         add_field(shown, f"{KINGS[colour]} {plain(side.player.name)}{accuracy}", lines, inline=True)
-    if turning_point := review.turning_point:
+    if status and (turning_point := review.turning_point):
         add_field(shown, "Turning point", [plain(wording.verdict(turning_point))])
     praised = [move for move in review.moves if move.highlight]
-    praised.sort(key=lambda move: move.highlight is not Label.BRILLIANT)
+    # A quiet move is harder to find than a capture.
+    praised.sort(
+        key=lambda move: (move.highlight is not Label.BRILLIANT, move.board.is_capture(move.move))
+    )
     lines = [f"**{str(m.highlight).title()}:** {plain(wording.verdict(m))}" for m in praised]
     add_field(shown, "Highlights", lines[:_MOST_HIGHLIGHTS])
     return shown
@@ -101,6 +134,7 @@ def _rows(review_id: str, review: Review, focus: Focus, ratable: bool) -> list[R
         button("PGN", routes.PGN.id(review_id, scheme)),
     ]
     second = [
+        button("Replay", routes.REPLAY.id(review_id, scheme, side)),
         button("Insights", routes.INSIGHTS.id(review_id, scheme)),
         button("Compare labels", routes.COMPARE.id(review_id, 0)),
     ]

@@ -1,45 +1,93 @@
-"""A private walk through a game, by key moment or move by move."""
+"""A private walk through a game: the reader's story, then by key moment or move by move."""
 
 import asyncio
+from dataclasses import dataclass, replace
 
 import chess
 import discord
 from discord import ButtonStyle
 
-from bot.pictures.board import move_picture
-from bot.review import insights, wording
-from bot.review.highlights import alternative
+from bot.findings import Finding
+from bot.pictures.board import still_picture
+from bot.review import insights, stills, story, wording
+from bot.review.explain import findings_of, sentence
+from bot.review.highlights import shown_alternative
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Scheme
-from bot.tactics.material import after
 from cogs import _routes as routes
-from cogs._cards import MOST_OPTIONS, Card, Row, Upload, add_field, button, embed, menu, note, plain
+from cogs._cards import (
+    MOST_OPTIONS,
+    Card,
+    Row,
+    Upload,
+    add_field,
+    button,
+    embed,
+    link,
+    menu,
+    note,
+    plain,
+)
 from cogs._replies import browse, chosen, reply
 from cogs._routes import Interaction
+from cogs.review.lines import line_buttons
 
-_LINE_PLIES = 6
+_STORY = 0  # as a ply
 
 
-async def _own_side(interaction: Interaction, review_id: str) -> chess.Color | None:
-    return await interaction.client.services.reviewer.store.own_side(review_id, interaction.user.id)
+@dataclass(frozen=True)
+class _Walk:
+    review_id: str
+    review: Review
+    side: chess.Color  # at the bottom of the board
+    own: chess.Color | None  # the reader's, if they played
+
+    def to(self, ply: int) -> str:
+        return routes.STEP.id(self.review_id, self.review.scheme, ply, self.side)
+
+
+async def _walk(interaction: Interaction, review_id: str, scheme: Scheme, side: bool) -> _Walk:
+    reviewer = interaction.client.services.reviewer
+    review = await reviewer.load(review_id, scheme)
+    own = await reviewer.store.own_side(review_id, interaction.user.id)
+    return _Walk(review_id, review, side, own)
+
+
+def _claim_label(colour: chess.Color) -> str:
+    return f"I was {chess.COLOR_NAMES[colour].title()}"
+
+
+def _noted(colour: chess.Color) -> str:
+    return f"Noted: you were {chess.COLOR_NAMES[colour].title()}. It is in your /progress."
 
 
 def claim_buttons(review_id: str) -> Row:
-    return [
-        button(f"I was {chess.COLOR_NAMES[c].title()}", routes.CLAIM.id(review_id, c))
-        for c in chess.COLORS
-    ]
+    return [button(_claim_label(c), routes.CLAIM.id(review_id, c)) for c in chess.COLORS]
+
+
+async def _store_claim(interaction: Interaction, review_id: str, white: bool) -> None:
+    reviewer = interaction.client.services.reviewer
+    await reviewer.stored(review_id)
+    await reviewer.store.claim(review_id, interaction.user.id, white)
 
 
 @routes.CLAIM.handler
 async def _claim(interaction: Interaction, review_id: str, white: bool) -> None:
     async def card() -> Card:
-        reviewer = interaction.client.services.reviewer
-        await reviewer.stored(review_id)
-        await reviewer.store.claim(review_id, interaction.user.id, white)
-        return note(f"Noted: you were {chess.COLOR_NAMES[white].title()}. It is in your /progress.")
+        await _store_claim(interaction, review_id, white)
+        return note(_noted(white))
 
     await reply(interaction, card(), private=True)
+
+
+@routes.I_PLAYED.handler
+async def _played(interaction: Interaction, review_id: str, scheme: Scheme, white: bool) -> None:
+    async def card() -> Card:
+        await _store_claim(interaction, review_id, white)
+        walk = await _walk(interaction, review_id, scheme, white)
+        return replace(await asyncio.to_thread(_card, walk, _STORY), text=_noted(white))
+
+    await browse(interaction, card())
 
 
 @routes.MOMENTS.handler
@@ -47,11 +95,11 @@ async def _open(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, linked_side: str
 ) -> None:
     async def card() -> Card:
-        review = await interaction.client.services.reviewer.load(review_id, scheme)
-        own = await _own_side(interaction, review_id)
-        first = next((move.ply for move in insights.key_moments(review)), 1)
-        side = linked_side != "black" if own is None else own
-        return await _card(review_id, review, ply or first, side, ask_side=own is None)
+        walk = await _walk(interaction, review_id, scheme, linked_side != "black")
+        if walk.own is not None:
+            return await asyncio.to_thread(_card, replace(walk, side=walk.own), ply or _STORY)
+        first = next((move.ply for move in insights.key_moments(walk.review)), 1)
+        return await asyncio.to_thread(_card, walk, ply or first)
 
     await browse(interaction, card())
 
@@ -72,67 +120,113 @@ async def _jump(interaction: Interaction, review_id: str, scheme: Scheme, side: 
 async def _step_card(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, side: chess.Color
 ) -> Card:
-    review = await interaction.client.services.reviewer.load(review_id, scheme)
-    own = await _own_side(interaction, review_id)
-    return await _card(review_id, review, ply, side, ask_side=own is None)
+    return await asyncio.to_thread(_card, await _walk(interaction, review_id, scheme, side), ply)
 
 
-async def _card(
-    review_id: str, review: Review, ply: int, side: chess.Color, ask_side: bool
-) -> Card:
-    move = review.moves[ply - 1]
-    alt = f"The position before {move.bare}, with an arrow for it"
-    alt += (
-        f" and a starred one for {move.better}" * bool(move.better) + f". FEN: {move.board.fen()}"
-    )
-    picture = await asyncio.to_thread(move_picture, move, side)
-    rows = _rows(review_id, review, move, side)
-    rows.append(claim_buttons(review_id) if ask_side else [])
-    return Card(_embed(review, move), rows, Upload("board.png", picture, alt))
+def _card(walk: _Walk, ply: int) -> Card:
+    if ply == _STORY and walk.own is not None:
+        return _story_card(walk, walk.own)
+    move = walk.review.moves[max(1, ply) - 1]
+    findings = findings_of(walk.review.game, move)
+    still = stills.after_move(move, findings)
+    extras = [
+        button("Flip board", replace(walk, side=not walk.side).to(move.ply)),
+        link("Lichess", stills.lichess_link(move.board, walk.side)),
+    ]
+    claims = [
+        button(_claim_label(c), routes.I_PLAYED.id(walk.review_id, walk.review.scheme, c))
+        for c in chess.COLORS
+        if walk.own is None
+    ]
+    rows = [_navigation(walk, move.ply), _coaching(walk, move), extras + claims, _menu(walk, ply)]
+    return Card(_embed(walk, move, findings), rows, _picture(walk, move, still))
 
 
-def _embed(review: Review, move: ReviewedMove) -> discord.Embed:
-    verdicts = dict.fromkeys(each.title() for each in (move.highlight, move.label) if each)
-    clock = insights.time_trouble(review, move)
+def _picture(walk: _Walk, move: ReviewedMove, still: stills.Still) -> Upload:
+    picture = still_picture(still, walk.side, wording.names(walk.review.game))
+    return Upload("board.png", picture, wording.described(move, still))
+
+
+def _embed(walk: _Walk, move: ReviewedMove, findings: tuple[Finding, ...]) -> discord.Embed:
+    review, label = walk.review, move.mark or move.label
     shown = embed(
-        " · ".join([move.written, *verdicts]),
-        move.why and plain(move.why),
+        f"{move.written} · {label.title()}" if label else move.written,
+        plain(sentence(move, findings, walk.own)),
+        insights.clock_remark(review, move),
+        insights.book_remark(review, move, walk.own),
         f"Evaluation {wording.score_text(move.before.score)} → "
         f"**{wording.score_text(move.after.score)}**",
-        clock and f"Time trouble: {clock} left.",
         footer=f"Move {(move.ply + 1) // 2} of {(len(review.moves) + 1) // 2} · "
         f"{wording.SCHEME_NAMES[review.scheme]} labels"
-        + " · ★ the engine's move"
-        * bool(move.better),
+        + " · ★ the better move"
+        * bool(move.is_error and move.better),
     )
-    if other := alternative(move):
-        line = wording.line_text(move.board, other.moves[:_LINE_PLIES])
+    if other := shown_alternative(move):
         name = "Engine's choice" if move.better else "Next best"
+        line = wording.line_text(move.board, other.moves[:3])
         add_field(shown, f"{name} ({wording.score_text(other.score)})", [line])
-    sequel = wording.line_text(after(move.board, move.move), move.reply[:_LINE_PLIES])
-    add_field(shown, f"After {move.bare}", filter(None, [sequel]))
     return shown
 
 
-def _rows(review_id: str, review: Review, move: ReviewedMove, side: chess.Color) -> list[Row]:
-    scheme, ply, moments = review.scheme, move.ply, insights.key_moments(review)
-    earlier = max((m.ply for m in moments if m.ply < ply), default=0)
-    later = min((m.ply for m in moments if m.ply > ply), default=0)
+def _story_card(walk: _Walk, you: chess.Color) -> Card:
+    review = walk.review
+    lessons, best = story.lessons(review, you), story.best_moment(review, you)
+    shown = embed(
+        f"Your game as {chess.COLOR_NAMES[you].title()}",
+        story.story(review, you),
+        insights.book_summary(review, you),
+        footer=f"{wording.SCHEME_NAMES[review.scheme]} labels",
+    )
+    for number, (topic, (worst, *others)) in enumerate(((e.topic, e.moves) for e in lessons), 1):
+        also = f"Also {', '.join(move.written for move in others[:3])}." if others else None
+        lines = [plain(sentence(worst, worst.findings, you)), insights.clock_remark(review, worst)]
+        lines += [also, f"*{topic.advice}*"]
+        add_field(shown, f"Lesson {number}: {topic.name}", filter(None, lines))
+    if best:
+        praise = sentence(best, findings_of(review.game, best), you)
+        add_field(shown, "Your best moment", [plain(praise)])
+    stops = [(f"Lesson {n}", lesson.moves[0]) for n, lesson in enumerate(lessons, 1)]
+    stops += [("Best moment", best)] if best else []
+    move = stops[0][1] if stops else review.moves[-1]
+    still = stills.after_move(move, findings_of(review.game, move))
+    rows = [
+        [button(label, walk.to(stop.ply)) for label, stop in stops],
+        _navigation(walk, _STORY)[2:],
+        _menu(walk, _STORY),
+    ]
+    return Card(shown, rows, _picture(walk, move, still))
+
+
+def _navigation(walk: _Walk, ply: int) -> Row:
+    moments = insights.key_moments(walk.review)
+    earlier = max((m.ply for m in moments if m.ply < ply), default=_STORY)
+    later = min((m.ply for m in moments if m.ply > ply), default=_STORY)
     steps = {"« Moment": earlier, "‹ Move": ply - 1, "Move ›": ply + 1, "Moment »": later}
-    navigation = [
+    return [
         button(
             label,
-            routes.STEP.id(review_id, scheme, to, side),
+            walk.to(to),
             ButtonStyle.primary if label == "Moment »" else ButtonStyle.secondary,
-            enabled=1 <= to <= len(review.moves),
+            enabled=1 <= to <= len(walk.review.moves),
         )
         for label, to in steps.items()
     ]
-    extras = [button("Flip board", routes.STEP.id(review_id, scheme, ply, not side))]
+
+
+def _coaching(walk: _Walk, move: ReviewedMove) -> Row:
+    review_id, scheme = walk.review_id, walk.review.scheme
+    row = list(line_buttons(review_id, walk.review, move, walk.side))
     if move.is_error and move.better:
         deck = chess.COLOR_NAMES[move.colour]
-        extras.append(button("Try it", routes.PUZZLE.id(review_id, scheme, ply, deck, "ask")))
-    nearest = sorted(moments, key=lambda m: abs(m.ply - ply))[:MOST_OPTIONS]
-    options = [(f"{m.written} {m.mark}", str(m.ply)) for m in sorted(nearest, key=lambda m: m.ply)]
-    jump = menu("Go to a key moment", routes.JUMP.id(review_id, scheme, side), options)
-    return [navigation, extras, jump if options else []]
+        row.append(button("Try it", routes.PUZZLE.id(review_id, scheme, move.ply, deck, "ask")))
+    if walk.own is not None:
+        row.append(button("My story", walk.to(_STORY)))
+    return row
+
+
+def _menu(walk: _Walk, ply: int) -> Row:
+    nearest = sorted(insights.key_moments(walk.review), key=lambda m: abs(m.ply - ply))
+    moments = sorted(nearest[:MOST_OPTIONS], key=lambda m: m.ply)
+    options = [(f"{m.written} {m.mark}", str(m.ply)) for m in moments]
+    jump = routes.JUMP.id(walk.review_id, walk.review.scheme, walk.side)
+    return menu("Go to a key moment", jump, options) if options else []

@@ -55,8 +55,9 @@ async def test_try_again_then_play_on(d, ann):
 
 async def test_deeper_pgn_and_insights(d, ann):
     review = await d.review(ann, pgn(SCHOLAR))
-    deeper = await d.finished(await d.press(ann, review, "Deeper"))
-    assert "Labels that changed" in text_of(deeper) and "standard" in text_of(deeper)
+    await d.press(ann, review, "Deeper")
+    await d.until(lambda: "Labels that changed" in text_of(review))
+    assert "standard" in text_of(review)
     game = chess.pgn.read_game(io.StringIO(d.file_of(await d.press(ann, review, "PGN")).decode()))
     assert chess.pgn.NAG_BLUNDER in list(game.mainline())[5].nags
     insights = await d.press(ann, review, "Insights")

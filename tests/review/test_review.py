@@ -29,7 +29,8 @@ def review(pool):
 async def test_a_fork_is_explained(review):
     fen = "3q2k1/pp3p1p/6p1/8/4N3/1P6/P4PPP/2R3K1 b - - 0 18"
     error = (await review(pgn("18... Qd7 19. Nf6+ Kg7 20. Nxd7", FEN=fen))).moves[0]
-    assert error.why.startswith("18…Qd7?? allows Nf6+, forking king and queen. 18…")
+    assert error.why.startswith("18…Qd7?? ")
+    assert "allows Nf6+, forking king and queen. Better was 18…" in error.why
     assert "fork" in error.motifs
 
 

@@ -1,6 +1,7 @@
 """Read PGN as people really save and type it, and write it as the standard wants it."""
 
 from bot.games.pgn._notation import read_move
+from bot.games.pgn._notes import restore_notes
 from bot.games.pgn._reader import read_game
 from bot.games.pgn._split import (
     MAX_BYTES,
@@ -23,6 +24,7 @@ __all__ = [
     "has_tags",
     "read_game",
     "read_move",
+    "restore_notes",
     "split_games",
     "tagged_games",
 ]

@@ -63,6 +63,8 @@ class _Player:
                 break
             elif token.kind is Kind.MOVE:
                 understood, after_words = self._push(token.text), False
+                if understood and token.name:
+                    reading.glyphs[len(reading.board.move_stack)] = token.name
             elif token.kind is Kind.UNCLOSED:
                 understood = not re.search(r"[a-h][1-8]", token.text)
             elif after_words or f"skip{index}" in self._answers:

@@ -131,6 +131,13 @@ def notations(written: Sequence[str]) -> tuple[list[Notation], list[Notation]]:
     return list(distinct(_MAIN_LANGUAGES)), list(distinct(_OTHER_LANGUAGES))
 
 
+def notation_of(language: str, caseless: bool) -> Notation:
+    letters = _letters({**_MAIN_LANGUAGES, **_OTHER_LANGUAGES}[language])
+    return Notation(
+        language, letters | ({"P": chess.PAWN} if language == ENGLISH else {}), caseless
+    )
+
+
 def is_castling(written: str) -> bool:
     return _CASTLING.fullmatch(_core(written)) is not None
 

@@ -11,6 +11,7 @@ from bot.games.links import USERNAME, LichessMoves, find_links
 from bot.games.pgn._evals import lichess_analysis
 from bot.games.pgn._moves import read_moves
 from bot.games.pgn._notation import is_castling
+from bot.games.pgn._notes import notes_of
 from bot.games.pgn._reading import Reading
 from bot.games.pgn._split import GameText
 from bot.games.pgn._tokens import Kind
@@ -49,6 +50,7 @@ def read_game(text: GameText, answers: Answers | None = None) -> Found:
         tags={k: one_line(v, 200) for k, v in kept[:_MOST_TAGS] if v.strip("?.- ")},
         url=url,
         truncated=truncated,
+        notes=notes_of(reading),
     )
     # A study's evaluations are its author's; only a game's own come from Lichess's analysis.
     from_lichess = re.fullmatch(r"https://lichess\.org/\w{8}", url or "")

@@ -22,7 +22,7 @@ class Kind(Enum):
 class Token(NamedTuple):
     kind: Kind
     text: str
-    name: str = ""  # a tag's
+    name: str = ""  # a tag's, or the glyphs that follow a move
 
 
 _QUOTES = '"“”„‟«»″'
@@ -79,6 +79,7 @@ _TOKEN = re.compile(
     rf"|(?P<NOISE>{_NOISE})|(?P<WORD>https?://\S+|[^\s{{(\[,;`]+|\S))",
     re.MULTILINE,
 )
+_GLYPHS = re.compile(r"(?:[!?]{1,2}|\s{0,3}\$\d{1,3}){1,6}")
 _NEXT_GAME = re.compile(rf"\n[ \t]*\[(?:Event|White) [{_QUOTES}]")
 _BRACKET = re.compile(rf"[(){{]|{_NEXT_GAME.pattern}")
 _BRACE = re.compile(rf"[{{}}]|{_NEXT_GAME.pattern}")
@@ -118,6 +119,9 @@ def tokenise(text: str) -> Iterator[Token]:
         elif kind == "OPEN":
             token, position = _enclosed(text, position - 1, nested)
             yield token
+        elif kind == "MOVE":
+            glyphs = _GLYPHS.match(text, position)
+            yield Token(Kind.MOVE, match[kind], glyphs[0] if glyphs else "")
         elif kind != "NOISE":
             yield Token(Kind[kind], match[kind])
 

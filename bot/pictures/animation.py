@@ -1,0 +1,59 @@
+"""Boards in motion, as GIFs: the one animated format that an embed plays everywhere."""
+
+import io
+import math
+from collections.abc import Sequence
+from functools import cache
+
+import chess
+from chess.engine import Cp
+from PIL import Image
+
+from bot.pictures._canvas import LABEL_COLOURS
+from bot.pictures._diagram import Diagram
+from bot.review.review import GLYPHS
+from bot.review.stills import Still
+
+_LINE_SQUARE, _GAME_SQUARE = 60, 48
+_MOST_FRAMES = 170  # keeps the longest game under a second and 1 MB
+_COLOURS = 63
+
+
+def line_animation(stills: Sequence[Still], side: chess.Color, names: Sequence[str]) -> bytes:
+    milliseconds = [2200, *[1400] * (len(stills) - 2), 3200]
+    return _gif(Diagram(side, names, True, _LINE_SQUARE), stills, milliseconds)
+
+
+def game_animation(stills: Sequence[Still], side: chess.Color, names: Sequence[str]) -> bytes:
+    """It lingers on marked moves. A very long game shows several plies at a time."""
+    stride = math.ceil(len(stills) / _MOST_FRAMES)
+    groups = [stills[start : start + stride] for start in range(0, len(stills) - 1, stride)]
+    shown = [next((still for still in group if still.mark), group[0]) for group in groups]
+    shown = [*(still for still in shown if still is not stills[-1]), stills[-1]]
+    milliseconds = [1600 if still.mark else 700 for still in shown[:-1]] + [4000]
+    return _gif(Diagram(side, names, True, _GAME_SQUARE), shown, milliseconds)
+
+
+def _gif(diagram: Diagram, stills: Sequence[Still], milliseconds: Sequence[int]) -> bytes:
+    first, *rest = (
+        diagram.draw(still).quantize(palette=_palette(), dither=Image.Dither.NONE)
+        for still in stills
+    )
+    buffer = io.BytesIO()
+    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
+    return buffer.getvalue()
+
+
+@cache
+def _palette() -> Image.Image:
+    """One for every frame, so that only what changes is stored. A sample has all the colours."""
+    board, arrow = chess.Board(), chess.Move.from_uci
+    diagram = Diagram(chess.WHITE, ("White", "Black"), True, _GAME_SQUARE)
+    arrows = [arrow("a2a7"), arrow("b1c6")], [arrow("h2h7"), arrow("g1f6")]
+    sample = diagram.draw(Still(board, Cp(0), "1.e4", arrow("d1e8"), None, *arrows, [chess.D2]))
+    sheet = Image.new("RGB", (sample.width, sample.height + 20 * len(GLYPHS)))
+    sheet.paste(sample)
+    for row, mark in enumerate(GLYPHS):
+        top = sample.height + 20 * row
+        sheet.paste(LABEL_COLOURS[mark], (0, top, sheet.width, top + 20))
+    return sheet.quantize(_COLOURS)

@@ -1,0 +1,92 @@
+"""A game as told to one of its players: how it went, what to learn, and what went well."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import chess
+
+from bot.games.game import DRAW, WHITE_SCORES
+from bot.review.review import Review, ReviewedMove
+from bot.scoring.chances import seen_by, win_percent
+from bot.scoring.labels import Label
+from bot.scoring.phases import Phase
+from bot.sentences.moves import standing
+from bot.sentences.topics import Topic, topic_of
+from bot.tactics.material import is_recapture
+
+_MOST_LESSONS = 3
+_A_SWING, _WINNING = 10, 85  # in points of win percent
+
+
+@dataclass(frozen=True)
+class Lesson:
+    topic: Topic
+    moves: tuple[ReviewedMove, ...]  # the costliest first
+
+
+def story(review: Review, you: chess.Color) -> str:
+    return " ".join(filter(None, (_start(review, you), _turn(review, you), _end(review, you))))
+
+
+def lessons(review: Review, you: chess.Color) -> list[Lesson]:
+    """The reader's errors by topic, the costliest topics first."""
+    errors = [move for move in review.moves if move.colour == you and move.is_error]
+    errors = [move for move in errors if move.label is not Label.INACCURACY] or errors
+    grouped = defaultdict[Topic, list[ReviewedMove]](list)
+    for move in sorted(errors, key=lambda move: -move.facts.points_lost):
+        if move.findings and move.findings[0].is_certain:
+            grouped[topic_of(move.findings[0])].append(move)
+    found = [Lesson(topic, tuple(moves)) for topic, moves in grouped.items()]
+    found.sort(key=lambda lesson: -sum(move.facts.points_lost for move in lesson.moves))
+    return found[:_MOST_LESSONS]
+
+
+def best_moment(review: Review, you: chess.Color) -> ReviewedMove | None:
+    """A highlight, or else the good move that made most of what it was offered."""
+
+    def merit(move: ReviewedMove) -> tuple[bool, bool, float]:
+        offered = move.facts.points_offered + 15 * move.san.endswith("#")
+        offered -= 20 * is_recapture(move.board, move.move)
+        return move.highlight is Label.BRILLIANT, bool(move.highlight), offered + move.facts.is_best
+
+    own = (move for move in review.moves if move.colour == you and not move.facts.is_book)
+    good = (m for m in own if m.highlight or (not m.is_error and m.facts.centipawns_lost <= 20))
+    return max((m for m in good if m.board.legal_moves.count() > 1), key=merit, default=None)
+
+
+def _start(review: Review, you: chess.Color) -> str | None:
+    opening = [move for move in review.moves if review.division.phase(move.ply) is Phase.OPENING]
+    turn = review.turning_point
+    if not opening or len(opening) == len(review.moves) or (turn and turn.ply <= len(opening)):
+        return None
+    return f"You came out of the opening {standing(seen_by(you, opening[-1].after.score))}."
+
+
+def _turn(review: Review, you: chess.Color) -> str:
+    move = review.turning_point
+    if move is None or move.facts.points_lost < _A_SWING:
+        return "No single move swung the game."
+    was, now = (standing(seen_by(you, each.score)) for each in (move.before, move.after))
+    whose = "your" if move.colour == you else "your opponent's"
+    change = f", which took you from {was} to {now}" if was != now else ""
+    return f"The game turned on {whose} {move.written}{change}."
+
+
+def _end(review: Review, you: chess.Color) -> str:
+    last, result = review.moves[-1], review.game.result
+    number, final = last.board.fullmove_number, seen_by(you, last.after.score)
+    if result not in WHITE_SCORES or review.game.truncated:
+        return f"The moves stop at move {number}, with you {standing(final)}."
+    won = result != DRAW and bool(WHITE_SCORES[result]) == you
+    verb = "drew" if result == DRAW else "won" if won else "lost"
+    text = f"You {verb}{' by checkmate' * last.san.endswith('#')} on move {number}"
+    chances = win_percent(final)
+    if not last.san.endswith("#") and (chances < 50 if won else chances >= 56):
+        return f"{text}, though on the board you were {standing(final)}."
+    # The side that did not win may have had the win, and the side that did may have been lost.
+    side = not you if won else you
+    peak = max(review.moves, key=lambda move: seen_by(side, move.after.score))
+    if win_percent(seen_by(side, peak.after.score)) < _WINNING:
+        return f"{text}."
+    was = "lost" if won else "winning"
+    return f"{text}, after being {was} at move {peak.board.fullmove_number}."

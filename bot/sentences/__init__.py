@@ -1,0 +1,1 @@
+"""The one place where findings get their words."""

@@ -1,0 +1,246 @@
+"""Mates, material and perpetual checks that a move allows, misses or makes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import chess
+from chess.engine import Cp, Score
+
+from bot.findings import Finding, Kind, Role, Trade
+from bot.tactics._combinations import combinations
+from bot.tactics._contrast import behind, ends_with_less, falls_anyway
+from bot.tactics._features import king_of, passed_pawns
+from bot.tactics._pressure import perpetual_check
+from bot.tactics._threats import PASS, is_trapped
+from bot.tactics.continuation import Continuation
+from bot.tactics.material import after, exchange, is_recapture, takings, value_at, victim
+from bot.tactics.scene import Scene, centipawns
+
+SHORT_MATE = 3
+_CENTIPAWNS_A_PAWN = 40  # the least that the score must fall, for material to be the reason
+_MOST_FOR_A_PAWN = 400  # past that, something else is going on
+_DRAWN, _DECIDED, _A_REAL_THREAT = 15, 150, 150
+
+
+def mating(line: Continuation, score: Score, just_took: int = 0) -> list[Finding]:
+    """`score` is the winner's."""
+    distance = score.mate()
+    if distance is None or score < Cp(0):
+        return []
+    end = line.boards[-1]
+    mate = Finding.on(end, Kind.MATE, line.moves, king_of(end, not line.winner))
+    weight = 100 if distance <= SHORT_MATE else 70
+    tactics = combinations(line, just_took) if line.mates else []
+    return [
+        replace(mate, mate_in=distance, weight=weight, pays=True),
+        *(replace(tactic, weight=weight - 40, is_certain=False) for tactic in tactics),
+    ]
+
+
+def winning(
+    line: Continuation, owed: int = 0, given: chess.PieceType | None = None, just_took: int = 0
+) -> list[Finding]:
+    """How the line wins material. `owed` is how much of it, in pawns, only evens the score."""
+    forced = line.forced
+    tactics = [t for t in combinations(line, just_took) if line.gain >= 2 or t.index == 0]
+    trade = forced.trade(given)
+    worth = _worth(forced.gain - owed, trade)
+    if not _is_convincing(forced, worth, trade):
+        return [replace(tactic, weight=5, is_certain=False) for tactic in tactics if line.gain >= 2]
+    trade = trade if trade and trade.worth > 0 and len(trade.won + trade.lost) <= 3 else None
+    weight = 72 + min(worth, 9) - 6 * forced.quiet_moves if worth > 1 else 52 - forced.length
+    found = [
+        replace(tactic, trade=trade, weight=weight - tactic.index / 10)
+        if tactic.index < forced.length
+        else replace(tactic, weight=5, is_certain=False)
+        for tactic in tactics
+    ]
+    return [*found, _plainly(forced, trade, weight, just_took)]
+
+
+def _worth(pawns: int, trade: Trade | None) -> int:
+    """A piece for two pawns counts for more than a pawn."""
+    is_a_piece = trade and max(trade.won, default=0) > chess.PAWN == max(trade.lost, default=0)
+    return max(pawns, 2) if is_a_piece and pawns > 0 else pawns
+
+
+def _is_convincing(line: Continuation, worth: int, trade: Trade | None) -> bool:
+    """Each move of a long line is a choice, and a pawn is easily given for something else."""
+    if line.gain < 1 or worth < 1:
+        return False
+    if worth == 1 or (trade and set(trade.won) == {chess.PAWN}):
+        return bool(trade and trade.worth > 0) and line.length <= 3 and not line.quiet_moves
+    return line.length <= 7 and line.quiet_moves <= 1
+
+
+def _plainly(line: Continuation, trade: Trade | None, weight: float, just_took: int) -> Finding:
+    """The win without a motif's name. A simple capture needs none."""
+    board, first, moves = line.boards[0], line.moves[0], line.moves[: line.length + 1]
+    simple = exchange(board, first) if board.is_capture(first) else 0
+    if simple > just_took and simple >= line.gain - 1:
+        found = Finding.on(board, Kind.CAPTURE, moves, first.to_square)
+        weight += 0.05 if line.length == 1 and not first.promotion else -0.05
+        return replace(found, trade=trade, weight=weight, pays=True)
+    # Three plies would stop in the middle of a longer line, at no point in particular.
+    index = line.length - 1
+    found = Finding.on(line.boards[index], Kind.COMBINATION, moves, index=index)
+    return replace(found, trade=trade, weight=weight - 0.9, pays=True)
+
+
+def threats(scene: Scene) -> Iterator[Finding]:
+    """What the reply, or the better move, would win if it were left unanswered."""
+    for start, role in (
+        ((scene.move, *scene.reply_moves[:1]), Role.ALLOWED),
+        (tuple(scene.best_moves[:1]), Role.MISSED),
+    ):
+        if not (probe := scene.probe(*start, PASS)) or not start:
+            continue
+        board, sign = scene.board, 1 if role is Role.MISSED else -1
+        for move in (*start, PASS):
+            board = after(board, move)
+        line = Continuation(board, probe.moves[len(start) + 1 :])
+        answered = scene.before if role is Role.MISSED else scene.after
+        swing = sign * (centipawns(probe.score) - centipawns(answered))
+        score = probe.score if role is Role.MISSED else -probe.score
+        wins = mating(line, score)[:1] or winning(line)[-1:]
+        for won in wins if swing >= _A_REAL_THREAT else ():
+            is_news = won.kind is Kind.COMBINATION and line.length <= 5 and not line.quiet_moves
+            if (is_news and won.weight > 60) or 1 < (won.mate_in or 0) <= SHORT_MATE + 1:
+                found = Finding(Kind.THREAT, probe.moves[: len(start) + 2], len(start) - 1)
+                yield replace(found, trade=won.trade, mate_in=won.mate_in, role=role, weight=48)
+
+
+def allowed(scene: Scene) -> list[Finding]:
+    reply, recaptures = scene.reply, _recaptures(scene, scene.reply_moves)
+    found = mating(reply, -scene.after, scene.took * recaptures)
+    if not reply.mates:
+        found += _material_allowed(scene)
+    found += _queen_or_piece_left(scene) + _given_up(scene)
+    found += racing(reply, -scene.after, scene.best) + drawing(reply, scene.after, weight=85)
+    return [replace(behind([scene.move], finding), role=Role.ALLOWED) for finding in found]
+
+
+def _recaptures(scene: Scene, reply: Sequence[chess.Move]) -> bool:
+    return bool(reply) and reply[0].to_square == scene.move.to_square
+
+
+def _material_allowed(scene: Scene) -> list[Finding]:
+    board, move, best, reply = scene.board, scene.move, scene.best, scene.reply
+    if reply.forced.gain < 1:
+        return []
+    # What the better move takes too is no gain of this one's.
+    is_shared = best.gain >= scene.took > 0 and not _recaptures(scene, reply.moves)
+    owed = 0 if is_shared else scene.took + max(0, -best.gain)
+    given = None if is_shared else victim(board, move)
+    found = winning(reply, owed, given, scene.took * _recaptures(scene, reply.moves))
+    if reply.forced.gain <= value_at(reply.boards[0], reply.moves[0].to_square) and falls_anyway(
+        scene
+    ):
+        return _doubted(found)
+    return _weighed(scene, found, reply.forced.gain - owed)
+
+
+def _weighed(scene: Scene, found: list[Finding], worth: int) -> list[Finding]:
+    """Material is the reason only if the score agrees. It moves less in a decided game."""
+    drop = scene.drop * (2 if abs(centipawns(scene.before)) > _MOST_FOR_A_PAWN else 1)
+    if drop < _CENTIPAWNS_A_PAWN * min(worth, 5):
+        return _doubted(found)
+    if scene.drop > _MOST_FOR_A_PAWN:
+        return [replace(f, weight=min(f.weight, 36)) if f.weight < 60 else f for f in found]
+    return found
+
+
+def _doubted(found: list[Finding]) -> list[Finding]:
+    return [replace(f, trade=None, weight=5, is_certain=False) for f in found if f.motif]
+
+
+def _queen_or_piece_left(scene: Scene) -> list[Finding]:
+    """A piece simply there to be taken, though the engine's line has more, or another order."""
+    lines = [(scene.reply_moves, scene.after)] if scene.reply.mates else []
+    probes = (p for p in scene.probes if p.moves[0] == scene.move and all(p.moves))
+    lines += [(p.moves[1:], p.score) for p in probes if p.moves[1:2] != scene.reply_moves[:1]]
+    for moves, score in lines:
+        board, drop = scene.reply.boards[0], centipawns(scene.before) - centipawns(score)
+        if not board.is_capture(moves[0]) or (score > Cp(-200) and drop < 0.7 * scene.drop):
+            continue
+        worth = exchange(board, moves[0]) - scene.took
+        line = Continuation(board, moves)
+        if worth >= 2 and drop >= 100 * min(worth, 3) and (line.mates or line.gain >= worth - 1):
+            simple = Continuation(
+                board, moves[: 1 + (worth + scene.took < value_at(board, moves[0].to_square))]
+            )
+            trade = simple.trade(victim(scene.board, scene.move))
+            found = Finding.on(board, Kind.CAPTURE, simple.moves, moves[0].to_square)
+            return [replace(found, trade=trade, weight=71.5 + min(worth, 9), pays=True)]
+    return []
+
+
+def _given_up(scene: Scene) -> list[Finding]:
+    """A capture with a dearer piece, which is taken, whatever comes back later."""
+    board, move = scene.board, scene.move
+    given, taken = board.piece_type_at(move.from_square), victim(board, move)
+    if not (given and taken and _recaptures(scene, scene.reply_moves)):
+        return []
+    if exchange(board, move) > -2 or is_trapped(board, move.from_square):
+        return []
+    sequel = scene.played.moves[2:3]
+    elsewhere = [
+        takings(scene.played.boards[2], m) for m in sequel if m.to_square != move.to_square
+    ]
+    if sum(elsewhere) >= -exchange(board, move) or not ends_with_less(scene):
+        return []
+    found = Finding.on(scene.reply.boards[0], Kind.CAPTURE, scene.reply_moves[:1], move.to_square)
+    return [replace(found, trade=Trade((given,), (taken,)), weight=62)]
+
+
+def missed(scene: Scene) -> Iterator[Finding]:
+    board, best = scene.board, scene.best
+    if not best.moves or best.moves[0] == scene.move:
+        return
+    found = mating(best, scene.before) if scene.after < scene.before else []
+    if scene.after < Cp(0):
+        # Throwing a win away is one thing, and losing the game another.
+        found = [replace(finding, weight=min(finding.weight, 73)) for finding in found]
+    kept = max(0, scene.took - max(0, scene.reply.gain))
+    if not best.mates and best.forced.gain > kept:
+        found += _weighed(scene, winning(best, kept), best.forced.gain - kept)
+    found += racing(best, scene.before, scene.played) + drawing(best, scene.before, weight=71)
+    for finding in (as_recapture(board, finding) for finding in found):
+        yield replace(finding, role=Role.MISSED, is_certain=_is_passed_up(scene, finding))
+
+
+def _is_passed_up(scene: Scene, found: Finding) -> bool:
+    """The move played does not take as much, or promote, itself."""
+    if found.kind in (Kind.CAPTURE, Kind.HANGING_PIECE, Kind.RECAPTURE):
+        return found.is_certain and scene.took < takings(scene.board, found.line[0])
+    return found.is_certain and not (found.kind is Kind.PROMOTION and scene.move.promotion)
+
+
+def as_recapture(board: chess.Board, found: Finding) -> Finding:
+    """Taking back wins nothing, whatever the count from here says."""
+    if found.kind is Kind.MATE or not is_recapture(board, found.line[0]):
+        return found
+    if found.kind in (Kind.HANGING_PIECE, Kind.CAPTURE, Kind.COMBINATION):
+        taken = Finding.on(board, Kind.RECAPTURE, found.line[:1], found.line[0].to_square)
+        return replace(taken, weight=found.weight, is_certain=found.is_certain)
+    return replace(found, trade=None)
+
+
+def racing(line: Continuation, score: Score, rival: Continuation) -> list[Finding]:
+    """A pawn that promotes first and decides the game, as it does not in the `rival` line."""
+    promotions = [index for index, move in enumerate(line.moves) if move.promotion]
+    if not promotions or promotions[0] % 2 or centipawns(score) < _DECIDED or line.mates:
+        return []
+    index, board = promotions[0], line.boards[promotions[0]]
+    others = [rival.boards[i].turn for i, move in enumerate(rival.moves) if move.promotion]
+    is_a_race = not line.boards[0].queens or passed_pawns(line.boards[1], line.winner)
+    if others[:1] == [line.winner] or exchange(board, line.moves[index]) < 2 or not is_a_race:
+        return []
+    square = line.moves[index].to_square
+    found = Finding.on(line.boards[index + 1], Kind.PROMOTION, line.moves, square, index=index)
+    return [replace(found, weight=61, pays=True)]
+
+
+def drawing(line: Continuation, score: Score, weight: float) -> list[Finding]:
+    found = perpetual_check(line) if abs(centipawns(score)) <= _DRAWN else None
+    return [replace(found, weight=weight)] if found else []

@@ -1,0 +1,138 @@
+"""What a line's first move threatens or wards off, where no material changes hands yet."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import chess
+
+from bot.findings import Finding, Kind
+from bot.tactics import _features as features
+from bot.tactics._combinations import intermezzo, undermining
+from bot.tactics._threats import (
+    PASS,
+    mate_threat,
+    new_targets,
+    pins,
+    threatened,
+    winning_captures,
+)
+from bot.tactics.continuation import Continuation
+from bot.tactics.material import exchange, is_recapture, takings, value_at
+
+_FEWEST_PERPETUAL_CHECKS = 3
+
+
+def pressure(line: Continuation) -> Iterator[Finding]:
+    yield from _threats(line)
+    if len(line.moves) > 2:
+        ideas = (*undermining(line, 0), *intermezzo(line))
+        yield from (replace(found, pays=False) for found in ideas)
+    if features.has_queen(line.boards[min(2, len(line.moves))], line.winner):
+        yield from _against_the_king(line)
+
+
+def perpetual_check(line: Continuation) -> Finding | None:
+    """For a line that is scored as a draw: checks to its end, which lead nowhere."""
+    checks = [board.is_check() for board in line.boards[1::2]]
+    # One move may be needed to get the checks started.
+    if sum(checks) < _FEWEST_PERPETUAL_CHECKS or not all(checks[1:]):
+        return None
+    # Checks that pick up material are a way to level the game, not a perpetual.
+    if any(takings(line.boards[ply], line.moves[ply]) > 1 for ply in range(3, len(line.moves))):
+        return None
+    index = 0 if checks[0] else 2
+    king = features.king_of(line.boards[index + 1], not line.winner)
+    return Finding.on(line.boards[index + 1], Kind.PERPETUAL_CHECK, line.moves, king, index=index)
+
+
+def defences(line: Continuation) -> Iterator[Finding]:
+    board, child, move = line.boards[0], line.boards[1], line.moves[0]
+    if board.is_check():
+        return
+    if mate := mate_threat(board):
+        yield Finding.on(board, Kind.PREVENTION, (PASS, mate), mate.to_square, index=1)
+    had, has = threatened(board), winning_captures(child)
+    for square, (gain, _) in sorted(had.items(), key=lambda item: -item[1][0])[:1]:
+        if square == move.from_square:
+            if move.to_square not in has and not board.is_capture(move):
+                yield Finding.on(board, Kind.ESCAPE, (move,), square)
+        elif has.get(square, (0,))[0] < gain and not child.is_check():
+            yield Finding.on(board, Kind.DEFENCE, (move,), square)
+
+
+def _threats(line: Continuation) -> Iterator[Finding]:
+    board, child, move = line.boards[0], line.boards[1], line.moves[0]
+    landed, reply = move.to_square, line.moves[1] if len(line.moves) > 1 else None
+    if mate := mate_threat(child):
+        yield Finding.on(child, Kind.MATE_THREAT, (move, PASS, mate), mate.to_square)
+    is_free = board.is_capture(move) and exchange(board, move) >= min(2, takings(board, move))
+    if is_free and not is_recapture(board, move):
+        yield Finding.on(board, Kind.CAPTURE, line.moves[:2], landed)
+    targets = new_targets(board, move)
+    uncovered = [t for t in targets if t not in child.attacks(landed) and _uncovers(child, move, t)]
+    is_taken = reply is not None and reply.to_square == landed
+    if uncovered and (child.is_check() or board.is_capture(move) or len(targets) > 1):
+        yield Finding.on(child, Kind.DISCOVERED_ATTACK, line.moves[:3], uncovered[0])
+    if is_taken and (board.is_capture(move) or value_at(child, landed) > 1):
+        return
+    if not is_taken:
+        yield from _pinning(line)
+    king = [features.king_of(child, child.turn)] * (landed in child.checkers())
+    hit = king + [target for target in targets if target in child.attacks(landed)]
+    if len(hit) > 1 and not is_taken:
+        yield Finding.on(child, Kind.DOUBLE_ATTACK, line.moves[:3], *hit[:2])
+    elif targets and not king:
+        flees = (
+            reply is not None and reply.from_square == targets[0] and not child.is_capture(reply)
+        )
+        kind = Kind.TEMPO if flees and value_at(child, targets[0]) > 1 else Kind.ATTACK
+        yield Finding.on(child, kind, line.moves[:2], targets[0])
+
+
+def _uncovers(child: chess.Board, move: chess.Move, target: chess.Square) -> bool:
+    attackers = child.attackers(not child.turn, target)
+    return any(move.from_square in chess.SquareSet.between(a, target) for a in attackers)
+
+
+def _pinning(line: Continuation) -> Iterator[Finding]:
+    board, child, move = line.boards[0], line.boards[1], line.moves[0]
+    standing = {pin.pinned for pin in pins(board, child.turn)}
+    for pin in pins(child, child.turn):
+        if value_at(child, pin.pinned) == 1:
+            continue
+        if pin.pinner == move.to_square and pin.pinned not in standing:
+            yield Finding.on(child, Kind.PIN, (move,), *pin)
+        elif pin.pinner != move.to_square and pin.pinned in child.attacks(move.to_square):
+            yield Finding.on(child, Kind.PINNED_TARGET, (move,), *pin)
+
+
+def _against_the_king(line: Continuation) -> Iterator[Finding]:
+    board, child, move, loser = line.boards[0], line.boards[1], line.moves[0], not line.winner
+    king, shown = features.king_of(board, loser), line.moves[:3]
+    checks = sum(position.is_check() for position in line.boards[1:7:2])
+    if len(line.moves) > 1:
+        reply, answered = line.moves[1], line.boards[2]
+        takes_back = reply.to_square == move.to_square
+        gives_up = value_at(child, move.to_square) > takings(board, move) + 1
+        if reply.from_square == king and takes_back and gives_up:
+            yield Finding.on(board, Kind.KING_DRAWN_OUT, line.moves[:5], king, index=1)
+            return
+        must_move = reply.from_square == king and (child.is_check() or takes_back)
+        if must_move and board.has_castling_rights(loser):
+            yield Finding.on(board, Kind.STOPS_CASTLING, shown, king, index=1)
+        is_stripped = features.cover(answered, loser) < features.cover(board, loser) - 1
+        if is_stripped and board.is_capture(move) and not board.has_castling_rights(loser):
+            yield Finding.on(board, Kind.KING_OPENED, shown, king, index=int(takes_back))
+    attackers = features.king_attackers(child, line.winner)
+    if child.is_check() and checks > 1:
+        yield Finding.on(board, Kind.KING_CHASED, line.moves[:5], king)
+    elif attackers & chess.BB_SQUARES[move.to_square] and exchange(board, move) >= 0:
+        joins = not features.king_attackers(board, line.winner) & chess.BB_SQUARES[move.from_square]
+        is_near = chess.square_distance(move.to_square, king) <= 3
+        queen_checks = child.checkers_mask() & child.queens
+        if (
+            (attackers.bit_count() > 1 or queen_checks)
+            and (joins or is_near)
+            and (checks or is_near)
+        ):
+            yield Finding.on(child, Kind.KING_ATTACK, line.moves[:5], king, move.to_square)

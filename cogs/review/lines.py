@@ -1,0 +1,121 @@
+"""Lines played out on the board: Show why, Show best, and the whole game."""
+
+import asyncio
+
+import chess
+from discord import ButtonStyle
+
+from bot.errors import KibitzError
+from bot.pictures.animation import game_animation, line_animation
+from bot.pictures.board import still_picture
+from bot.review import stills, wording
+from bot.review.explain import sentence
+from bot.review.review import Review, ReviewedMove
+from bot.review.stills import Showing
+from bot.scoring.labels import Scheme
+from cogs import _routes as routes
+from cogs._cards import Card, Row, Upload, button, embed, link, plain
+from cogs._replies import browse
+from cogs._routes import Interaction
+
+_ANIMATED = -1  # as a step
+_LABELS = {Showing.WHY: "Show why", Showing.BEST: "Show best"}
+
+
+def line_buttons(
+    review_id: str,
+    review: Review,
+    move: ReviewedMove,
+    side: chess.Color,
+    but: Showing | None = None,
+) -> Row:
+    wanted = Showing if move.is_error else [Showing.WHY] if move.highlight else []
+    return [
+        button(
+            _LABELS[each], routes.LINE.id(review_id, review.scheme, move.ply, side, each, _ANIMATED)
+        )
+        for each in wanted
+        if each is not but and stills.line_of(move, each)[1]
+    ]
+
+
+@routes.LINE.handler
+async def _line(
+    interaction: Interaction,
+    review_id: str,
+    scheme: Scheme,
+    ply: int,
+    side: bool,
+    showing: Showing,
+    step: int,
+) -> None:
+    async def card() -> Card:
+        reviewer = interaction.client.services.reviewer
+        review = await reviewer.load(review_id, scheme)
+        own = await reviewer.store.own_side(review_id, interaction.user.id)
+        move = review.moves[ply - 1]
+        return await asyncio.to_thread(_card, review_id, review, move, side, own, showing, step)
+
+    await browse(interaction, card())
+
+
+def _card(
+    review_id: str,
+    review: Review,
+    move: ReviewedMove,
+    side: chess.Color,
+    own: chess.Color | None,
+    showing: Showing,
+    step: int,
+) -> Card:
+    if not (frames := stills.played_out(review, move, showing)):
+        raise KibitzError("There is no line to show for that move.")
+    step, names = min(step, len(frames) - 1), wording.names(review.game)
+    line, still = stills.line_of(move, showing)[1], frames[max(0, step)]
+    written = wording.line_text(move.board, line)
+    if step == _ANIMATED:
+        alt = f"The moves {written}, played out on the board."
+        upload = Upload("line.gif", line_animation(frames, side, names), alt)
+    else:
+        alt = f"{still.caption}. FEN: {still.board.fen()}"
+        upload = Upload("board.png", still_picture(still, side, names), alt)
+    shown = embed(
+        f"Why {move.written}" if showing is Showing.WHY else f"Instead: {move.better}",
+        plain(sentence(move, move.findings, own)),
+        footer=written if step == _ANIMATED else f"Step {step + 1} of {len(frames)} · {written}",
+    )
+
+    def to(step: int) -> str:
+        return routes.LINE.id(review_id, review.scheme, move.ply, side, showing, step)
+
+    stepping = [
+        button("‹ Step", to(max(0, step - 1)), enabled=step > 0),
+        button("Step ›", to(step + 1), enabled=step < len(frames) - 1),
+        button("Play", to(_ANIMATED), enabled=step != _ANIMATED),
+    ]
+    back = routes.STEP.id(review_id, review.scheme, move.ply, side)
+    others = [
+        button("Back", back, ButtonStyle.primary),
+        *line_buttons(review_id, review, move, side, but=showing),
+        link("Lichess", stills.lichess_link(still.board, side)),
+    ]
+    return Card(shown, [stepping, others], upload)
+
+
+@routes.REPLAY.handler
+async def _replay(
+    interaction: Interaction, review_id: str, scheme: Scheme, linked_side: str
+) -> None:
+    def drawn(review: Review, side: chess.Color) -> bytes:
+        return game_animation(stills.whole_game(review), side, wording.names(review.game))
+
+    async def card() -> Card:
+        reviewer = interaction.client.services.reviewer
+        review = await reviewer.load(review_id, scheme)
+        own = await reviewer.store.own_side(review_id, interaction.user.id)
+        gif = await asyncio.to_thread(drawn, review, linked_side != "black" if own is None else own)
+        shown = embed(plain(wording.title(review.game)), footer=wording.credit(review))
+        alt = "The whole game, played out on a board with an evaluation bar."
+        return Card(shown, upload=Upload("game.gif", gif, alt))
+
+    await browse(interaction, card())
