@@ -22,6 +22,7 @@ class Role(StrEnum):
     ALLOWED = "allowed"  # what the opponent can do after it
     MISSED = "missed"  # what the better move does
     MADE = "made"  # what a good move does
+    AVOIDED = "avoided"  # what the opponent could have done after the next best move
 
 
 class Kind(StrEnum):
@@ -51,6 +52,7 @@ class Kind(StrEnum):
     # Pressure that wins nothing yet.
     MATE_THREAT = "mateThreat"
     THREAT = "threat"
+    TARGET = "target"
     DOUBLE_ATTACK = "doubleAttack"
     ATTACK = "attack"
     TEMPO = "tempo"
@@ -64,6 +66,8 @@ class Kind(StrEnum):
     DEFENCE = "defence"
     PREVENTION = "prevention"
     KEEPS_GUARD = "keepsGuard"
+    UNPINNING = "unpinning"
+    QUEENS_OFF = "queensOff"
     STOPS_PAWN = "stopsPawn"
     # Quiet gains.
     CASTLING = "castling"
@@ -73,6 +77,7 @@ class Kind(StrEnum):
     WEAK_PAWNS = "weakPawns"
     PASSED_PAWN = "passedPawn"
     PAWN_ADVANCE = "pawnAdvance"
+    CRAMP = "cramp"
     PAWN_STORM = "pawnStorm"
     OPEN_FILE = "openFile"
     SEVENTH_RANK = "seventhRank"

@@ -18,7 +18,7 @@ from bot.games.game import Game
 from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.highlights import is_great, may_be_brilliant, may_be_great, punishes
 from bot.scoring.labels import MoveFacts
-from bot.tactics.material import best_exchange
+from bot.tactics.material import best_exchange, exchange
 from bot.tactics.praise import is_a_find, offered_piece
 from bot.tactics.probes import acceptance, questions
 
@@ -28,6 +28,7 @@ _LONGEST_RUN = 12
 _MOST_RUN_NODES = 1_200_000  # how long an interactive search may have to wait
 _ERROR_POINTS = 8  # a loss that may be a mistake, whose lines will be quoted
 _SHALLOW_SLACK = 5
+_FOR_A_SUBTLE_ERROR = 2  # times the nodes for lines
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class _Recipe:
     proof: int  # for sacrifices, and for mates that seem to have been lost
 
 
-_PEEK, _PROBE = 2_500, 3_000
+_PEEK, _PROBE = 2_500, 4_000
 _BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
 _WORTH_REPEATING = 1.5  # times the nodes that a position has had
 _RECIPES = {
@@ -107,8 +108,21 @@ class Plan:
         for ply, facts in self._facts(positions):
             swings = facts.points_lost >= _ERROR_POINTS or facts.allows_mate
             if swings or (ply in offers and may_be_brilliant(facts)):
-                earned |= {end: max(earned.get(end, 0), recipe.lines) for end in (ply, ply + 1)}
+                is_subtle = swings and not self._is_plain(ply, positions)
+                least = recipe.lines * (_FOR_A_SUBTLE_ERROR if is_subtle else 1)
+                earned |= {end: max(earned.get(end, 0), least) for end in (ply, ply + 1)}
         return earned
+
+    def _is_plain(self, ply: int, positions: Sequence[Evaluation]) -> bool:
+        """The error hangs a piece or a mate, or passes one up, so its reason needs no depth."""
+        for board, position in zip(
+            self._scores.boards[ply:], positions[ply : ply + 2], strict=False
+        ):
+            if position.score.is_mate() or (
+                position.best_move and exchange(board, position.best_move) >= 2
+            ):
+                return True
+        return False
 
     def _unproven(self, offers: set[int]) -> dict[int, int]:
         """Shallow searches overlook a mate that is still there, and the point of a sacrifice.

@@ -9,6 +9,7 @@ from chess.engine import Cp
 from bot.analysis import Line
 from bot.findings import Finding, Kind, Role
 from bot.games.game import Game
+from bot.review.highlights import alternative
 from bot.review.review import ReviewedMove
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, lichess_judgement
@@ -45,16 +46,22 @@ def strength(findings: Sequence[Finding]) -> tuple[int, bool]:
 def merits(game: Game, move: ReviewedMove) -> tuple[Finding, ...]:
     reply = move.after.best.moves if move.after.best else move.reply
     offered = offered_piece(move.board, move.move) if move.highlight is Label.BRILLIANT else None
-    return shown(game, move, coach.merits(scene_of(move, reply), offered))
+    found = coach.merits(scene_of(move, reply), offered)
+    if move.highlight is Label.GREAT and (other := alternative(move)):
+        score, played = seen_by(move.colour, other.score), (move.move, *reply)
+        first, *rest = other.moves
+        found += coach.avoided(Scene(move.board, first, move.facts.after, score, played, rest))
+    return shown(game, move, found)
 
 
 def shown(game: Game, move: ReviewedMove, findings: Sequence[Finding]) -> tuple[Finding, ...]:
     if move.ply == len(game.moves) and move.mark:
         return tuple(findings)
-    return tuple(
+    clipped = (
         replace(found, line=visible(game, move.ply - 1, found.line)) if all(found.line) else found
         for found in findings
     )
+    return tuple(found for found in clipped if found.role is not Role.ALLOWED or found.line[1:])
 
 
 def visible(game: Game, ply: int, line: Moves) -> Moves:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import chess
+from chess.engine import Cp
 
 from bot.findings import Finding, Kind, Role, motifs_of
 from bot.games.game import Game
@@ -18,6 +19,7 @@ from bot.tactics import coach
 from bot.tactics.praise import offered_piece
 
 _A_PAWN = 100  # centipawns
+_HOPELESS = Cp(-700)
 _PRAISE = {
     Label.BOOK: "a book move",
     Label.BEST: "the best move",
@@ -45,10 +47,10 @@ def sentence(
 
 def _text(move: ReviewedMove, findings: Sequence[Finding], voice: Voice) -> str:
     if move.is_error:
-        text = moves.error_text(findings, voice, move.before.best_move if move.better else None)
-        return (
-            f"is a known opening move, but a risky one. It {text}" if move.facts.is_book else text
-        )
+        # Where every move loses, the engine's choice among them means little.
+        has_better = move.better and move.facts.before > _HOPELESS
+        text = moves.error_text(findings, voice, move.before.best_move if has_better else None)
+        return f"is a known opening move, but it {text}" if move.facts.is_book else text
     if findings and findings[0].kind is Kind.SACRIFICE:
         return moves.sacrifice_text(findings, voice, move.facts.after)
     if move.highlight and (other := alternative(move)):

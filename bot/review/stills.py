@@ -14,6 +14,7 @@ from bot.sentences.notation import line_text
 from bot.tactics.material import after
 
 _FEWEST_PLIES, _MOST_PLIES, _LONGEST_MATE = 4, 8, 12
+_OF_THE_MOVE = (Role.FLAW, Role.ALLOWED, Role.MISSED, Role.MADE)
 _AIMED = (Kind.FORK, Kind.DOUBLE_ATTACK, Kind.ATTACK, Kind.TEMPO, Kind.PIN, Kind.SKEWER)
 
 
@@ -38,7 +39,7 @@ class Still:
 
 def after_move(move: ReviewedMove, findings: Sequence[Finding]) -> Still:
     """With the reply that it allows, the better move, and the pieces that the sentence names."""
-    board, lead = after(move.board, move.move), _first(findings, *Role)
+    board, lead = after(move.board, move.move), _first(findings, *_OF_THE_MOVE)
     blow = _first(findings, Role.ALLOWED)
     is_told = blow and lead and (lead.role is not Role.MISSED or blow.weight >= lead.weight - 10)
     threats = list(blow.line[1:2]) if blow and is_told else []

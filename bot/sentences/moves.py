@@ -15,6 +15,7 @@ _SHORT_MATE_PLIES = 5
 # Weights: from the first, only reasons from the second are worth adding. The third is a difference.
 _DECISIVE, _TELLING, _AS_TELLING = 60, 40, 10
 _TAKING = (Kind.HANGING_PIECE, Kind.CAPTURE)
+_WORTH_A_SECOND = 22
 _SPEAK_FOR_THEMSELVES = (
     Kind.HANGING_PIECE,
     Kind.FORK,
@@ -24,6 +25,7 @@ _SPEAK_FOR_THEMSELVES = (
     Kind.PROMOTION,
     Kind.THREAT,
 )
+_NEVER_SECOND = (Kind.COMBINATION, Kind.POISONED, Kind.PREVENTION, Kind.MATE, Kind.THREAT)
 _LATER = {
     Kind.FORK: "a fork",
     Kind.PIN: "a pin",
@@ -57,11 +59,11 @@ def error_text(findings: Sequence[Finding], voice: Voice, better: chess.Move | N
     instead = line_text(voice.board, [better]) if better else None
     if missed and missed is sure[0]:
         text = f"misses {_shown(missed, voice, findings)}.{_poisoned(findings, voice)}"
-        is_worth_adding = worst and worst.weight >= min(_DECISIVE, max(missed.weight - 10, 20))
+        is_worth_adding = worst and worst.weight >= (50 if missed.weight >= _DECISIVE else 18)
         return f"{text} It also {_wrong(sure, findings, voice)}." if is_worth_adding else text
     if worst is None:
-        verdict = f"is weaker than {instead}" if instead else "lowers the score"
-        return f"{verdict}, but I found no simple reason why."
+        hint = f" It prefers {instead}." if instead else ""
+        return f"lowers the engine's score, for no simple reason that I can show.{hint}"
     text = f"{_wrong(sure, findings, voice)}.{_poisoned(findings, voice)}"
     if any(f.kind is Kind.MATE and f.role is Role.ALLOWED and f is not worst for f in sure):
         text += " Mate follows."
@@ -108,8 +110,8 @@ def _taken(blow: Finding, cause: Finding | None, voice: Voice) -> str:
     is_alone = trade and trade.won == (piece.piece_type if piece else chess.PAWN,)
     price = f" for {pieces.listed(trade.lost)}" if trade and is_alone and trade.lost else ""
     if cause and cause.kind is Kind.LOSING_CAPTURE:
-        deal = pieces.spelt_out(trade) if trade else target
-        return f"gives up {deal}, as {capture} takes back"
+        deal = pieces.spelt_out(trade) if trade and is_alone else target
+        return f"gives up {deal} after {capture}"
     if trade and not is_alone:
         start = f"{phrase(cause, voice)}, and loses" if cause else "loses"
         return f"{start} {pieces.traded(trade)} after {capture}"
@@ -119,7 +121,7 @@ def _taken(blow: Finding, cause: Finding | None, voice: Voice) -> str:
     if cause.kind is Kind.MOVES_INTO_ATTACK:
         if not trade or trade.won == (chess.PAWN,):
             return f"gives up {target} to {capture}"
-        return f"hangs {target} to {capture}" + f", which wins it{price}" * bool(price)
+        return f"loses {target}{price} to {capture}" if price else f"hangs {target} to {capture}"
     if cause.kind is Kind.OPENS_LINE:
         return f"{phrase(cause, voice)}: {capture} {wins} {target}{price}"
     if cause.kind is Kind.LEAVES_ATTACKED and not trade:
@@ -129,7 +131,7 @@ def _taken(blow: Finding, cause: Finding | None, voice: Voice) -> str:
 
 def _shown(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
     """The moves up to the point, and the point: "Nf6+, forking king and queen"."""
-    start = int(found.role is Role.ALLOWED)
+    start = int(found.role in (Role.ALLOWED, Role.AVOIDED))
     if found.kind is Kind.MATE:
         return _mate(found, voice, start, findings)
     is_in_reach = found.index < min(len(found.line), start + MOST_PLIES)
@@ -142,7 +144,26 @@ def _shown(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
         if sequel := next((f for f in later if f.index < len(f.line) and f.squares), None):
             moves = voice.quoted(sequel, start, sequel.index + 1)
             return f"{moves}, {phrase(found, voice)} and {phrase(sequel, voice)}"
-    return f"{voice.quoted(found, start, found.index + 1)}, {_point(found, voice)}"
+    return f"{voice.quoted(found, start, found.index + 1)}, {_points(found, voice, findings)}"
+
+
+def _points(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
+    """A quiet move is seldom about one thing, so it gets a second, if it has one."""
+    text, moves = _point(found, voice), found.line[: found.index + 1]
+    if found.weight >= _DECISIVE or " and " in text or "," in text:
+        return text
+    for other in findings:
+        is_alike = other.role is found.role and other.line[: other.index + 1] == moves
+        if not (is_alike and other.is_certain) or other.kind in (found.kind, *_NEVER_SECOND):
+            continue
+        more = phrase(other, voice)
+        if not _WORTH_A_SECOND <= other.weight <= found.weight or " and " in more:
+            continue
+        if found.kind is Kind.TARGET and other.squares[:1] == found.squares:
+            return f"{more}, which is then hard to hold"
+        if not set(other.squares) & set(found.squares) and other.kind is not Kind.TARGET:
+            return f"{more}, {text}" if found.kind is Kind.TARGET else f"{text} and {more}"
+    return text
 
 
 def _point(found: Finding, voice: Voice) -> str:
@@ -170,9 +191,9 @@ def _point(found: Finding, voice: Voice) -> str:
 def _leading_to(found: Finding) -> str:
     how = _LATER.get(found.kind)
     if found.kind is Kind.PROMOTION:
-        return f"which gets a pawn through to promote on {chess.square_name(found.squares[0])}"
+        return "which leads to a new queen"
     if found.trade:
-        return f"which goes on to win {pieces.roughly(found.trade)}" + f" through {how}" * bool(how)
+        return f"which goes on to win {pieces.roughly(found.trade)}"
     return f"which leads to {how}" if how else "which goes on to win material"
 
 
@@ -190,7 +211,8 @@ def _poisoned(findings: Sequence[Finding], voice: Voice) -> str:
     for found in findings:
         if found.kind is Kind.POISONED and len(found.line) > found.index + 1:
             capture, answer = (voice.san(found, found.index + each) for each in (0, 1))
-            cost = ", and mate follows" * (found.mate_in != 1) if found.mate_in else " wins more"
+            cost = " wins more" if found.trade else " wins the material back"
+            cost = ", and mate follows" * (found.mate_in != 1) if found.mate_in else cost
             return f" If {capture}, then {answer}{cost}."
     return ""
 
@@ -203,6 +225,8 @@ def sacrifice_text(findings: Sequence[Finding], voice: Voice, score: Score) -> s
     if mate:
         ending = f": {voice.quoted(mate, 1, len(mate.line))}" if 1 < len(mate.line) <= 5 else ""
         return f"offers {piece} and forces mate in {mate.mate_in}{ending}."
+    if any(found.kind is Kind.PERPETUAL_CHECK for found in rest):
+        return f"offers {piece} to force a draw by perpetual check."
     if len(rest) > 1 and rest[0].kind is Kind.POISONED and len(rest[1].line) > 2:
         point, capture = rest[1], voice.san(rest[0], 1)
         if point.kind is Kind.MATE:
@@ -226,18 +250,15 @@ def only_move_text(
     findings: Sequence[Finding], voice: Voice, score: Score, other: chess.Move, other_score: Score
 ) -> str:
     """Both scores are the mover's."""
-    own, fallback = standing(score), standing(other_score)
-    aim = "holds" if "better" not in own else "keeps the upper hand"
-    aim = "keeps the win" if own == "winning" else "fights on" if win_percent(score) < 40 else aim
-    is_alone = own != fallback and not ("better" in own and "better" in fallback)
-    opening = f"is the one move that {aim}" if is_alone else "is much the strongest move"
-    side = _side(voice, voice.board.turn)
-    outcome = f"leaves {side} {fallback}" if own != fallback else "gives much of it away"
-    outcome = "leaves the game level" if own != fallback == "level" else outcome
-    return (
-        f"{opening}{_aim(findings, voice)}. "
-        f"The next best, {line_text(voice.board, [other])}, {outcome}."
-    )
+    own, other_chances = win_percent(score), win_percent(other_score)
+    aim = "keeps the win" if own >= 85 else "stays on top" if own >= 60 else "holds"
+    is_alone = own - other_chances >= 25 and own >= 42 and other_chances < 56
+    opening = f"is the one move that {aim}" if is_alone else "is clearly the best move"
+    made = [found for found in findings if found.role is Role.MADE]
+    text, instead = f"{opening}{_aim(made, voice)}.", line_text(voice.board, [other])
+    if blow := next((found for found in findings if found.role is Role.AVOIDED), None):
+        return f"{text} The next best, {instead}, allows {_shown(blow, voice, ())}."
+    return f"{text} The next best, {instead}, is much weaker."
 
 
 def good_text(findings: Sequence[Finding], voice: Voice, praise: str) -> str:
@@ -260,9 +281,9 @@ def _aim(findings: Sequence[Finding], voice: Voice) -> str:
     if found.kind is Kind.MATE:
         return f", forcing mate in {found.mate_in}"
     if found.kind is Kind.PREVENTION or not found.index:
-        return f", {_point(found, voice)}"
+        return f", {_points(found, voice, findings)}"
     if found.index < min(len(found.line), MOST_PLIES) and found.kind is not Kind.COMBINATION:
-        return f", with {voice.quoted(found, 1, found.index + 1)} to follow, {_point(found, voice)}"
+        return f": {voice.quoted(found, 0, found.index + 1)}, {_point(found, voice)}"
     leads = found.pays or found.kind in _LATER
     return f", and {_leading_to(found).removeprefix('which ')}" if leads else ""
 

@@ -62,6 +62,12 @@ class _Named:
         return f"{self.whose} {self.name}"
 
     @property
+    def side(self) -> str:
+        """Such as "Black's"."""
+        colour = bool(self.piece and self.piece.color)
+        return "your" if colour == self.voice.reader else f"{side_name(colour)}'s"
+
+    @property
     def square(self) -> str:
         return chess.square_name(self.at)
 
@@ -75,6 +81,7 @@ _DOING = {
     Kind.BACK_RANK_MATE: "with a back-rank mate",
     Kind.HANGING_PIECE: "taking {0.whose} undefended {0.name}",
     Kind.CAPTURE: "taking {0}",
+    Kind.COMBINATION: "winning material",
     Kind.RECAPTURE: "taking back {0.the}",
     Kind.FORK: "forking {pair}",
     Kind.PIN: "pinning {0} to {1.the}",
@@ -86,22 +93,26 @@ _DOING = {
     Kind.TRAPPED_PIECE: "trapping {0}",
     Kind.PROMOTION: "promoting",
     Kind.CAPTURING_DEFENDER: "removing the defender of {1}",
-    Kind.CHASING_DEFENDER: "driving away the defender of {1}",
+    Kind.CHASING_DEFENDER: "forcing {0.the} to stop defending {1}",
     Kind.OVERLOADING: "overloading {0}, which has to guard {1.square} too",
     Kind.DEFLECTION: "luring {0} away from the defence of {1}",
-    Kind.INTERMEZZO: "getting in an in-between move before taking {0}",
+    Kind.INTERMEZZO: "delaying the capture of {0} for an in-between move",
     Kind.PERPETUAL_CHECK: "with a perpetual check",
     Kind.MATE_THREAT: "threatening {threat}",
     Kind.THREAT: "threatening {threat}",
-    Kind.PAWN_STORM: "sending the pawns at {0}",
-    Kind.DOUBLE_ATTACK: "attacking {0} and {1} at once",
+    Kind.TARGET: "after which {0} is hard to hold",
+    Kind.UNPINNING: "breaking the pin on {0}",
+    Kind.QUEENS_OFF: "getting the queens off",
+    Kind.CRAMP: "gaining space and cramping {0.side} pieces",
+    Kind.PAWN_STORM: "starting a pawn storm against {0}",
+    Kind.DOUBLE_ATTACK: "attacking both {0} and {1}",
     Kind.ATTACK: "attacking {0}",
     Kind.TEMPO: "driving away {0} with tempo",
     Kind.KING_DRAWN_OUT: "dragging {0} out",
     Kind.KING_OPENED: "breaking up the pawns in front of {0}",
-    Kind.KING_CHASED: "with a dangerous attack on {0}",
+    Kind.KING_CHASED: "starting a series of checks against {0}",
     Kind.KING_ATTACK: "bringing {1.the} into the attack on {0}",
-    Kind.STOPS_CASTLING: "after which {0} can no longer castle",
+    Kind.STOPS_CASTLING: "stopping {0} from castling",
     Kind.ESCAPE: "moving {0.the} out of danger",
     Kind.DEFENCE: "protecting {0}",
     Kind.PREVENTION: "stopping {last}",
@@ -116,13 +127,13 @@ _DOING = {
     Kind.PAWN_ADVANCE: "pushing {0.whose} passed pawn",
     Kind.OPEN_FILE: "taking the open {0.file}",
     Kind.SEVENTH_RANK: "getting a rook in among the pawns",
-    Kind.OUTPOST: "planting {0.the} on {0.square}, where no pawn can attack it",
+    Kind.OUTPOST: "reaching an outpost that no pawn can attack",
     Kind.ACTIVE_PIECE: "making {0.the} more active",
     Kind.ACTIVE_KING: "bringing {0} into play",
     Kind.OPPOSITION: "taking the opposition",
     Kind.SIMPLIFICATION: "trading pieces while ahead",
     Kind.BISHOP_PAIR: "gaining the bishop pair",
-    Kind.TRADES_ACTIVE_PIECE: "trading off {0.whose} active {0.name}",
+    Kind.TRADES_ACTIVE_PIECE: "trading off {0.side} active {0.name}",
     Kind.POISONED: "{1} is pinned to {2.the}",
     Kind.TRADE: "trading {traded}",
 }
@@ -150,9 +161,9 @@ _FLAWS = {
     Kind.GIVES_UP_FIANCHETTO: "gives up the bishop that guards the squares around {1}",
     Kind.TWO_PIECES_FOR_A_ROOK: "gives two pieces for a rook",
     Kind.WRONG_CAPTURE: "takes on {0.square} with the wrong piece",
-    Kind.FREES_PAWN: "stops watching the path of {0.whose} passed pawn on {0.square}",
+    Kind.FREES_PAWN: "stops holding back {0.side} passed pawn on {0.square}",
     Kind.DRIVES_KING_FORWARD: "is a check that only helps {0} forward",
-    Kind.HELPFUL_TRADE: "makes a trade that brings {0.the} into play with {last}",
+    Kind.HELPFUL_TRADE: "makes a trade that brings {0.side} {0.name} into play with {last}",
     Kind.STALEMATE: "gives stalemate",
     Kind.INSUFFICIENT_MATERIAL: "leaves too little to mate with",
     Kind.REPETITION: "allows a draw by repetition",
@@ -181,8 +192,7 @@ def _details(found: Finding, voice: Voice, named: list[_Named]) -> dict[str, str
             return {"threat": voice.san(found, found.index + 2)}
         case Kind.THREAT:
             move = voice.san(found, found.index + 2)
-            spoils = pieces.roughly(found.trade) if found.trade else "material"
-            aim = f"mate in {found.mate_in}" if found.mate_in else f"to win {spoils}"
+            aim = f"mate in {found.mate_in}" if found.mate_in else "to win material"
             return {"threat": f"{aim} with {move}"}
         case Kind.PREVENTION | Kind.IGNORES_THREAT | Kind.HELPFUL_TRADE:
             return {"last": voice.san(found, len(found.line) - 1)}

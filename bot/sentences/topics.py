@@ -36,6 +36,7 @@ _TOPICS = {
         _K.PINNED_DEFENDER,
         _K.PINNED_TARGET,
         _K.SKEWER,
+        _K.UNPINNING,
     ),
     Topic("discovered attacks", "See what a piece would uncover by moving."): (
         _K.DISCOVERED_ATTACK,
@@ -57,6 +58,7 @@ _TOPICS = {
     Topic("threats", "Ask what the last move threatens, and what the next one could."): (
         _K.IGNORES_THREAT,
         _K.THREAT,
+        _K.TARGET,
         _K.ATTACK,
         _K.TEMPO,
         _K.ESCAPE,
@@ -83,6 +85,7 @@ _TOPICS = {
     ),
     Topic("the centre", "Look at the central pawn moves, for both sides."): (
         _K.CENTRE,
+        _K.CRAMP,
         _K.PAWN_BREAK,
         _K.GIVES_UP_CENTRE,
     ),
@@ -113,6 +116,7 @@ _TOPICS = {
     ),
     Topic("trades", "Before a trade, ask whom the position after it suits."): (
         _K.TRADE,
+        _K.QUEENS_OFF,
         _K.SIMPLIFICATION,
         _K.BISHOP_PAIR,
         _K.TRADES_ACTIVE_PIECE,

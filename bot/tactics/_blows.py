@@ -11,9 +11,9 @@ from bot.tactics._combinations import combinations
 from bot.tactics._contrast import behind, ends_with_less, falls_anyway
 from bot.tactics._features import king_of, passed_pawns
 from bot.tactics._pressure import perpetual_check
-from bot.tactics._threats import PASS, is_trapped
+from bot.tactics._threats import PASS, is_trapped, threatened
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import after, exchange, is_recapture, takings, value_at, victim
+from bot.tactics.material import after, exchange, is_recapture, lead, takings, value_at, victim
 from bot.tactics.scene import Scene, centipawns
 
 SHORT_MATE = 3
@@ -69,7 +69,9 @@ def _is_convincing(line: Continuation, worth: int, trade: Trade | None) -> bool:
     if line.gain < 1 or worth < 1:
         return False
     if worth == 1 or (trade and set(trade.won) == {chess.PAWN}):
-        return bool(trade and trade.worth > 0) and line.length <= 3 and not line.quiet_moves
+        takes = all(line.boards[index].is_capture(line.moves[index]) for index in line.turns)
+        longest = 5 if takes else 3
+        return bool(trade and trade.worth > 0) and line.length <= longest and not line.quiet_moves
     return line.length <= 7 and line.quiet_moves <= 1
 
 
@@ -107,7 +109,7 @@ def threats(scene: Scene) -> Iterator[Finding]:
             is_news = won.kind is Kind.COMBINATION and line.length <= 5 and not line.quiet_moves
             if (is_news and won.weight > 60) or 1 < (won.mate_in or 0) <= SHORT_MATE + 1:
                 found = Finding(Kind.THREAT, probe.moves[: len(start) + 2], len(start) - 1)
-                yield replace(found, trade=won.trade, mate_in=won.mate_in, role=role, weight=48)
+                yield replace(found, mate_in=won.mate_in, role=role, weight=48)
 
 
 def allowed(scene: Scene) -> list[Finding]:
@@ -130,20 +132,30 @@ def _material_allowed(scene: Scene) -> list[Finding]:
         return []
     # What the better move takes too is no gain of this one's.
     is_shared = best.gain >= scene.took > 0 and not _recaptures(scene, reply.moves)
-    owed = 0 if is_shared else scene.took + max(0, -best.gain)
+    owed = 0 if is_shared else scene.took + _lost_anyway(scene)
     given = None if is_shared else victim(board, move)
     found = winning(reply, owed, given, scene.took * _recaptures(scene, reply.moves))
     if reply.forced.gain <= value_at(reply.boards[0], reply.moves[0].to_square) and falls_anyway(
         scene
     ):
         return _doubted(found)
-    return _weighed(scene, found, reply.forced.gain - owed)
+    return _weighed(scene, reply, found, reply.forced.gain - owed)
 
 
-def _weighed(scene: Scene, found: list[Finding], worth: int) -> list[Finding]:
+def _lost_anyway(scene: Scene) -> int:
+    """What the best line has to give as well. A pawn there, somewhere else, is by choice."""
+    cost = -scene.best.gain
+    return cost if cost > 1 and len(scene.best.moves) > 1 and threatened(scene.board) else 0
+
+
+def _weighed(scene: Scene, line: Continuation, found: list[Finding], worth: int) -> list[Finding]:
     """Material is the reason only if the score agrees. It moves less in a decided game."""
     drop = scene.drop * (2 if abs(centipawns(scene.before)) > _MOST_FOR_A_PAWN else 1)
-    if drop < _CENTIPAWNS_A_PAWN * min(worth, 5):
+    score = scene.before if line is scene.best else -scene.after
+    ahead = lead(line.boards[0], line.winner) + line.forced.gain
+    # Far ahead in material and yet worse: the other side has given it on purpose.
+    is_a_gambit = line.length > 1 and centipawns(score) < min(0, 70 * ahead - 300)
+    if drop < _CENTIPAWNS_A_PAWN * min(worth, 5) or is_a_gambit:
         return _doubted(found)
     if scene.drop > _MOST_FOR_A_PAWN:
         return [replace(f, weight=min(f.weight, 36)) if f.weight < 60 else f for f in found]
@@ -203,7 +215,7 @@ def missed(scene: Scene) -> Iterator[Finding]:
         found = [replace(finding, weight=min(finding.weight, 73)) for finding in found]
     kept = max(0, scene.took - max(0, scene.reply.gain))
     if not best.mates and best.forced.gain > kept:
-        found += _weighed(scene, winning(best, kept), best.forced.gain - kept)
+        found += _weighed(scene, best, winning(best, kept), best.forced.gain - kept)
     found += racing(best, scene.before, scene.played) + drawing(best, scene.before, weight=71)
     for finding in (as_recapture(board, finding) for finding in found):
         yield replace(finding, role=Role.MISSED, is_certain=_is_passed_up(scene, finding))
@@ -213,7 +225,9 @@ def _is_passed_up(scene: Scene, found: Finding) -> bool:
     """The move played does not take as much, or promote, itself."""
     if found.kind in (Kind.CAPTURE, Kind.HANGING_PIECE, Kind.RECAPTURE):
         return found.is_certain and scene.took < takings(scene.board, found.line[0])
-    return found.is_certain and not (found.kind is Kind.PROMOTION and scene.move.promotion)
+    takes_more = found.trade and exchange(scene.board, scene.move) > found.trade.worth
+    promotes = found.kind is Kind.PROMOTION and scene.move.promotion
+    return found.is_certain and not (takes_more or promotes)
 
 
 def as_recapture(board: chess.Board, found: Finding) -> Finding:

@@ -156,6 +156,8 @@ def undermining(line: Continuation, index: int) -> Iterator[Finding]:
         if reply.to_square == move.to_square:
             guarded_both = value_at(board, move.to_square) > 0
             kind = Kind.OVERLOADING if guarded_both else Kind.DEFLECTION
+        elif board.piece_type_at(reply.from_square) == chess.PAWN:
+            return
         elif reply.from_square in line.boards[index + 1].attacks(move.to_square):
             kind = Kind.CHASING_DEFENDER
         elif line.boards[index + 1].is_check():

@@ -15,7 +15,7 @@ from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, exchange, is_recapture, lead, takings
 from bot.tactics.scene import Scene
 
-_HORIZON = 4  # plies
+_HORIZON, _FAR = 4, 8  # plies
 _FORCEFUL = 33  # a weight
 _SMALL, _MOST_FOR_A_SMALL_REASON = 25, 300  # a weight, and centipawns
 
@@ -72,6 +72,9 @@ _REASONS: dict[Kind, tuple[float, _Measure | None]] = {
     Kind.GIVES_UP_FIANCHETTO: (39, None),
     Kind.DRIVES_KING_FORWARD: (34, _against(features.king_activity)),
     Kind.PAWN_STORM: (33, None),
+    Kind.QUEENS_OFF: (35, _fewer(features.has_queen)),
+    Kind.UNPINNING: (32, None),
+    Kind.CRAMP: (27, _against(features.mobility)),
     Kind.WRONG_CAPTURE: (30, None),
     Kind.GIVES_UP_CASTLING: (34, features.can_get_safe),
     Kind.PASSED_PAWN: (39, features.passer_strength),
@@ -167,7 +170,7 @@ def behind(moves: Sequence[chess.Move], found: Finding) -> Finding:
 def contrasts(scene: Scene) -> list[Finding]:
     if not scene.best_moves:
         return []
-    found = [*_flawed(scene), *_allowed(scene), *_missed(scene)]
+    found = [*_flawed(scene), *_allowed(scene), *_missed(scene), *_targets(scene)]
     # A small thing does not explain a collapse.
     is_large = (
         scene.drop > _MOST_FOR_A_SMALL_REASON and abs(scene.after.score(mate_score=999)) > 150
@@ -185,8 +188,14 @@ def _flawed(scene: Scene) -> Iterator[Finding]:
         if scene.best_moves[0].from_square != scene.move.from_square:
             yield replace(found, role=Role.FLAW, weight=_REASONS[found.kind][0])
     for found in flaws(scene.played):
+        if found.kind is Kind.PASSIVE_KING and not _moves_the_king(scene.best):
+            continue
         if found.kind not in shared and _differs(scene, found.kind, scene.board.turn):
             yield replace(found, role=Role.FLAW, weight=_REASONS[found.kind][0])
+
+
+def _moves_the_king(line: Continuation) -> bool:
+    return line.boards[0].piece_type_at(line.moves[0].from_square) == chess.KING
 
 
 def _allowed(scene: Scene) -> Iterator[Finding]:
@@ -234,8 +243,8 @@ def _is_a_loss(scene: Scene) -> bool:
     return (is_shared or takes > scene.took) and ends_with_less(scene) and not falls_anyway(scene)
 
 
-def ends_with_less(scene: Scene) -> bool:
-    plies, colour = min(6, len(scene.best.moves), len(scene.played.moves)), scene.board.turn
+def ends_with_less(scene: Scene, horizon: int = 6) -> bool:
+    plies, colour = min(horizon, len(scene.best.moves), len(scene.played.moves)), scene.board.turn
     best, played = (lead(_settled(line, plies), colour) for line in (scene.best, scene.played))
     return played < best
 
@@ -248,6 +257,36 @@ def _missed(scene: Scene) -> Iterator[Finding]:
             continue
         if (found.kind, found.squares) not in own and _differs(scene, found.kind, scene.board.turn):
             yield replace(found, role=Role.MISSED, weight=found.weight - 12 * is_put_off)
+
+
+def _targets(scene: Scene) -> Iterator[Finding]:
+    """What falls in one line and stands in the other, though it takes more than forcing moves."""
+    if not ends_with_less(scene, _FAR):
+        return
+    colour = scene.board.turn
+    for line, other, role in (
+        (scene.played, scene.best, Role.ALLOWED),
+        (scene.best, scene.played, Role.MISSED),
+    ):
+        start, taker = (1, not colour) if role is Role.ALLOWED else (0, colour)
+        if lead(_settled(line, min(_FAR, len(line.moves))), taker) <= lead(
+            line.boards[start], taker
+        ):
+            continue
+        for ply in range(start + 2, min(_FAR, len(line.moves)), 2):
+            move, position = line.moves[ply], line.boards[ply]
+            square, piece = move.to_square, position.piece_at(move.to_square)
+            stood = all(each.piece_at(square) == piece for each in line.boards[start:ply])
+            also_falls = any(
+                step.to_square == square and other.boards[i].piece_at(square) == piece
+                for i, step in enumerate(other.moves)
+            )
+            if piece and stood and not also_falls and exchange(position, move) > 0:
+                found = Finding.on(
+                    position, Kind.TARGET, line.moves[: ply + 1], square, index=start
+                )
+                yield replace(found, role=role, weight=38 if piece.piece_type == chess.PAWN else 50)
+                break
 
 
 def _from(line: Continuation, ply: int) -> Continuation:
@@ -276,7 +315,8 @@ def remedy(scene: Scene, blow: Finding) -> Finding | None:
         return None
     board, better, reply = scene.board, scene.best_moves[0], blow.line[1]
     other, target = scene.best.boards[1], reply.to_square
-    if other.is_check() or target == scene.move.to_square:
+    is_immediate = blow.index == 1 and blow.kind not in (Kind.THREAT, Kind.TARGET)
+    if other.is_check() or target == scene.move.to_square or not is_immediate:
         return None
     is_on = other.is_legal(reply)
     if blow.mate_in == 1:

@@ -38,7 +38,8 @@ def cause(played: Continuation, blow: Finding, threat: Sequence[chess.Move]) -> 
     guarded = target in board.attacks(move.from_square) and not board.is_castling(move)
     if guarded and target not in child.attacks(move.to_square):
         was_safe = passed is None or not passed.is_legal(reply) or _is_worse(passed, child, reply)
-        if was_safe and (just_takes or child.piece_type_at(reply.from_square) != chess.KING):
+        is_by_the_king = child.piece_type_at(reply.from_square) == chess.KING
+        if was_safe and (just_takes or (blow.weight >= _A_THREAT and not is_by_the_king)):
             return Finding.on(child, Kind.STOPS_GUARDING, shown, target)
     return None
 
@@ -46,7 +47,8 @@ def cause(played: Continuation, blow: Finding, threat: Sequence[chess.Move]) -> 
 def _is_unchanged(passed: chess.Board, blow: Finding) -> bool:
     """It would have gone just the same without the move, which did nothing about it."""
     move, played = blow.line[0], after(passed, PASS)
-    if blow.weight < _A_THREAT or move.to_square in blow.squares:
+    is_itself_a_threat = blow.kind in (Kind.THREAT, Kind.MATE_THREAT, Kind.TARGET)
+    if blow.weight < _A_THREAT or is_itself_a_threat or move.to_square in blow.squares:
         return False
     played.push(move)
     for step in blow.line[1 : blow.index + 1]:

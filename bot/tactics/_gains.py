@@ -6,11 +6,11 @@ import chess
 
 from bot.findings import Finding, Kind
 from bot.tactics import _features as features
-from bot.tactics._threats import relative_rank
+from bot.tactics._threats import new_targets, relative_rank
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import lead, takings, value_at
 
-_FREER_BY = 4  # squares
+_FREER_BY, _CRAMPED_BY = 3, 3  # squares
 
 
 def gains(line: Continuation) -> Iterator[Finding]:
@@ -24,6 +24,7 @@ def gains(line: Continuation) -> Iterator[Finding]:
         yield from _by_the_king(line)
     elif not is_traded(line):
         yield from _by_a_piece(line)
+    yield from _queens_off(line)
     if is_traded(line):
         yield from _by_a_trade(line)
     elif piece != chess.PAWN:
@@ -40,6 +41,16 @@ def is_traded(line: Continuation) -> bool:
 
 def traded_position(line: Continuation) -> chess.Board:
     return line.boards[2 if takings(line.boards[0], line.moves[0]) else 3]
+
+
+def _queens_off(line: Continuation) -> Iterator[Finding]:
+    """It suits the side that is ahead, or whose king is in the more danger."""
+    board, colour, shown = line.boards[0], line.winner, line.moves[:3]
+    if board.queens.bit_count() != 2 or line.boards[:4][-1].queens:
+        return
+    own, other = (features.king_attackers(board, side).bit_count() for side in (colour, not colour))
+    if lead(board, colour) > 0 or other > max(1, own):
+        yield Finding.on(board, Kind.QUEENS_OFF, shown, *chess.SquareSet(board.queens))
 
 
 def _by_a_pawn(line: Continuation) -> Iterator[Finding]:
@@ -64,8 +75,16 @@ def _by_a_pawn(line: Continuation) -> Iterator[Finding]:
     king, own_king = (features.king_of(board, side) for side in (not colour, colour))
     apart = [abs(chess.square_file(sq) - chess.square_file(king)) for sq in (landed, own_king)]
     is_a_storm = apart[0] <= 1 and apart[1] >= 4
-    if is_a_storm and relative_rank(landed, colour) >= 3 and features.has_queen(board, colour):
+    if (
+        is_a_storm
+        and relative_rank(landed, colour) >= 3
+        and not new_targets(board, move)
+        and features.has_queen(board, colour)
+    ):
         yield Finding.on(child, Kind.PAWN_STORM, line.moves[:3], king)
+    had_room, has_room = (features.mobility(b, not colour) for b in (board, child))
+    if relative_rank(landed, colour) >= 4 and not is_taken and has_room <= had_room - _CRAMPED_BY:
+        yield Finding.on(child, Kind.CRAMP, (move,), king)
     struck = child.attacks(landed) & child.pieces(chess.PAWN, not colour) & features.CENTRE
     if struck:
         yield Finding.on(child, Kind.PAWN_BREAK, line.moves[:3], struck.pop())

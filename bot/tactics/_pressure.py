@@ -17,7 +17,7 @@ from bot.tactics._threats import (
     winning_captures,
 )
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import exchange, is_recapture, takings, value_at
+from bot.tactics.material import exchange, is_exposed, is_recapture, takings, value_at
 
 _FEWEST_PERPETUAL_CHECKS = 3
 
@@ -27,7 +27,7 @@ def pressure(line: Continuation) -> Iterator[Finding]:
     if len(line.moves) > 2:
         ideas = (*undermining(line, 0), *intermezzo(line))
         yield from (replace(found, pays=False) for found in ideas)
-    if features.has_queen(line.boards[min(2, len(line.moves))], line.winner):
+    if features.has_queen(line.boards[:8][-1], line.winner):
         yield from _against_the_king(line)
 
 
@@ -35,10 +35,10 @@ def perpetual_check(line: Continuation) -> Finding | None:
     """For a line that is scored as a draw: checks to its end, which lead nowhere."""
     checks = [board.is_check() for board in line.boards[1::2]]
     # One move may be needed to get the checks started.
-    if sum(checks) < _FEWEST_PERPETUAL_CHECKS or not all(checks[1:]):
+    if sum(checks) < _FEWEST_PERPETUAL_CHECKS or not all(checks[1:4]):
         return None
     # Checks that pick up material are a way to level the game, not a perpetual.
-    if any(takings(line.boards[ply], line.moves[ply]) > 1 for ply in range(3, len(line.moves))):
+    if any(takings(line.boards[ply], line.moves[ply]) > 1 for ply in range(2, len(line.moves), 2)):
         return None
     index = 0 if checks[0] else 2
     king = features.king_of(line.boards[index + 1], not line.winner)
@@ -51,6 +51,10 @@ def defences(line: Continuation) -> Iterator[Finding]:
         return
     if mate := mate_threat(board):
         yield Finding.on(board, Kind.PREVENTION, (PASS, mate), mate.to_square, index=1)
+    still_pinned = {pin.pinned for pin in pins(child, board.turn)}
+    for pin in pins(board, board.turn):
+        if pin.pinned not in (*still_pinned, move.from_square) and value_at(board, pin.pinned) > 1:
+            yield Finding.on(board, Kind.UNPINNING, (move,), pin.pinned)
     had, has = threatened(board), winning_captures(child)
     for square, (gain, _) in sorted(had.items(), key=lambda item: -item[1][0])[:1]:
         if square == move.from_square:
@@ -98,11 +102,19 @@ def _pinning(line: Continuation) -> Iterator[Finding]:
     board, child, move = line.boards[0], line.boards[1], line.moves[0]
     standing = {pin.pinned for pin in pins(board, child.turn)}
     for pin in pins(child, child.turn):
-        if value_at(child, pin.pinned) == 1:
-            continue
         if pin.pinner == move.to_square and pin.pinned not in standing:
+            if value_at(child, pin.pinned) == 1 or value_at(child, pin.behind) < 9:
+                continue
             yield Finding.on(child, Kind.PIN, (move,), *pin)
-        elif pin.pinner != move.to_square and pin.pinned in child.attacks(move.to_square):
+        elif (
+            pin.pinner != move.to_square
+            and pin.pinned in child.attacks(move.to_square)
+            and (
+                value_at(child, pin.pinned) > 1
+                or is_exposed(child, pin.pinned)
+                or value_at(child, move.to_square) == 1
+            )
+        ):
             yield Finding.on(child, Kind.PINNED_TARGET, (move,), *pin)
 
 
@@ -124,7 +136,10 @@ def _against_the_king(line: Continuation) -> Iterator[Finding]:
         if is_stripped and board.is_capture(move) and not board.has_castling_rights(loser):
             yield Finding.on(board, Kind.KING_OPENED, shown, king, index=int(takes_back))
     attackers = features.king_attackers(child, line.winner)
-    if child.is_check() and checks > 1:
+    is_traded = len(line.moves) > 1 and line.moves[1].to_square == move.to_square
+    if is_traded:
+        return
+    if child.is_check() and checks > 1 and king in (step.from_square for step in line.moves[:4]):
         yield Finding.on(board, Kind.KING_CHASED, line.moves[:5], king)
     elif attackers & chess.BB_SQUARES[move.to_square] and exchange(board, move) >= 0:
         joins = not features.king_attackers(board, line.winner) & chess.BB_SQUARES[move.from_square]

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import chess
 
-from bot.tactics.material import after, exchange, is_defended, is_exposed, value_at
+from bot.tactics.material import (
+    after,
+    best_exchange,
+    exchange,
+    is_defended,
+    is_exposed,
+    takings,
+    value_at,
+)
 
 PASS = chess.Move.null()
 
@@ -81,12 +89,17 @@ def is_giveaway(board: chess.Board, move: chess.Move) -> bool:
     """It sheds a piece that was safe, as an engine does once every move loses."""
     if board.is_check() or value_at(board, move.from_square) == 1 or exchange(board, move) >= 0:
         return False
-    if is_exposed(board, move.from_square):
+    if is_exposed(board, move.from_square) and not _can_be_saved(board, move.from_square):
         return False
     promotes = any(m.promotion for m in after(board, PASS).generate_legal_moves(board.pawns))
     menaced = board.attacks(move.to_square) & board.occupied_co[board.turn] & ~board.pawns
     takes_attacker = board.is_capture(move) and any(is_exposed(board, sq) for sq in menaced)
     return not (promotes or takes_attacker or mate_threat(board))
+
+
+def _can_be_saved(board: chess.Board, square: chess.Square) -> bool:
+    escapes = board.generate_legal_moves(chess.BB_SQUARES[square])
+    return any(best_exchange(after(board, move)) <= takings(board, move) for move in escapes)
 
 
 def relative_rank(square: chess.Square, colour: chess.Color) -> int:

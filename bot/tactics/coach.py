@@ -15,6 +15,7 @@ from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, is_recapture, takings
 from bot.tactics.scene import Scene, centipawns
 
+_WORTH_AVOIDING = 35  # a weight
 _A_REAL_THREAT = 100  # centipawns that a pass would cost
 
 
@@ -29,7 +30,8 @@ def faults(scene: Scene) -> tuple[Finding, ...]:
             found.append(replace(why, role=Role.FLAW, weight=blow.weight - 0.01))
         found += filter(None, [remedy(scene, blow)])
     ranked = _ranked(found)
-    return (*ranked, *_poisoned(scene, ranked[0])) if ranked else ()
+    first = next((finding for finding in ranked if finding.role is not Role.FLAW), None)
+    return (*ranked, *_poisoned(scene, first)) if first else ranked
 
 
 def blunders(scene: Scene) -> tuple[Finding, ...]:
@@ -60,6 +62,12 @@ def merits(scene: Scene, offered: chess.Square | None = None) -> tuple[Finding, 
     return (sacrifice, *_ranked(found))
 
 
+def avoided(other: Scene) -> tuple[Finding, ...]:
+    """For a move that is better than all others: what the next best, `other`, would allow."""
+    found = (f for f in faults(other) if f.role is Role.ALLOWED and f.is_certain)
+    return tuple(replace(f, role=Role.AVOIDED) for f in found if f.weight >= _WORTH_AVOIDING)[:1]
+
+
 def _ranked(found: Iterable[Finding]) -> tuple[Finding, ...]:
     ranked = sorted(found, key=lambda finding: (not finding.is_certain, -finding.weight))
     first = {(f.kind, f.role, f.squares): f for f in reversed(ranked)}
@@ -74,7 +82,7 @@ def _threat(scene: Scene) -> tuple[chess.Move, ...]:
 
 def _poisoned(scene: Scene, first: Finding) -> Iterator[Finding]:
     """Why the piece that the key move seems to leave hanging cannot be taken."""
-    if first.role is Role.FLAW or not first.is_certain or first.kind is Kind.MATE:
+    if not first.is_certain or first.kind is Kind.MATE or not first.line[0]:
         return
     start = first.line[: 1 + (first.role is Role.ALLOWED)]
     lines = (p for p in scene.probes if p.moves[: len(start)] == start and all(p.moves))
@@ -82,7 +90,7 @@ def _poisoned(scene: Scene, first: Finding) -> Iterator[Finding]:
     if line and len(line.moves) > len(start) + 1:
         score = -line.score if first.role is Role.ALLOWED else line.score
         for found in _refutation(scene.board, line.moves, len(start), score)[:1]:
-            if found.mate_in or found.trade:
+            if found.pays:
                 yield replace(found, role=first.role)
 
 
@@ -100,7 +108,7 @@ def _refutation(
     offered = after(board, offer)
     sequel = Continuation(after(offered, capture), moves[index + 1 :])
     cost = takings(offered, capture) - takings(board, offer)
-    found = _blows.mating(sequel, score)
+    found = _blows.mating(sequel, score) + _blows.drawing(sequel, score, weight=71)
     if not found and sequel.gain >= cost:
         found = [replace(finding, trade=None) for finding in _blows.winning(sequel)]
     how = [f for f in _ranked([*found, *purposes(sequel, defending=False)]) if f.is_certain][:1]

@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bot.review import wording
+from bot.review import insights, wording
 from bot.review.review import Review
 from bot.scoring.chances import win_percent
 from bot.scoring.labels import Label
@@ -27,7 +27,9 @@ def print_report(review: Review) -> None:
     # Names are the players' own text, so nothing here is read as markup.
     console = Console(markup=False, emoji=False, highlight=False)
     console.print(wording.title(review.game), style="bold")
-    for line in filter(None, (wording.subtitle(review), wording.caveat(review))):
+    for line in filter(
+        None, (wording.subtitle(review), insights.book_summary(review), wording.caveat(review))
+    ):
         console.print(line)
     console.print("", _figures(review), "", sep="\n")
     console.print(f"White's chances  {_graph(review)}\n")
@@ -53,6 +55,8 @@ def _figures(review: Review) -> Table:
         return "–" if value is None else f"{whole(value)}%"
 
     table.add_row("Accuracy", *(percent(side.accuracy) for side in sides))
+    if theirs := review.game.chesscom_accuracy:
+        table.add_row("Chess.com's own accuracy", *(f"{value:.1f}" for value in theirs))
     for phase in (phase for phase in Phase if phase in review.white.phases):
         table.add_row(f"  {phase}", *(percent(side.phases[phase]) for side in sides))
     table.add_row(
