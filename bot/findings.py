@@ -94,6 +94,7 @@ class Kind(StrEnum):
     LOSING_CAPTURE = "losingCapture"
     LEAVES_ATTACKED = "leavesAttacked"
     STOPS_GUARDING = "stopsGuarding"
+    BLOCKS_GUARD = "blocksGuard"
     OPENS_LINE = "opensLine"
     IGNORES_THREAT = "ignoresThreat"
     WEAKENS_KING = "weakensKing"
@@ -107,6 +108,7 @@ class Kind(StrEnum):
     GIVES_UP_CENTRE = "givesUpCentre"
     TRADES_WHEN_BEHIND = "tradesWhenBehind"
     TRADES_INTO_PAWN_ENDING = "tradesIntoPawnEnding"
+    TRADES_QUEENS = "tradesQueens"
     TRADES_ATTACKER = "tradesAttacker"
     GIVES_UP_BISHOP_PAIR = "givesUpBishopPair"
     GIVES_UP_FIANCHETTO = "givesUpFianchetto"
@@ -130,6 +132,7 @@ CAUSES = (
     Kind.LOSING_CAPTURE,
     Kind.LEAVES_ATTACKED,
     Kind.STOPS_GUARDING,
+    Kind.BLOCKS_GUARD,
     Kind.OPENS_LINE,
     Kind.IGNORES_THREAT,
 )

@@ -24,8 +24,16 @@ _SPEAK_FOR_THEMSELVES = (
     Kind.PINNED_TARGET,
     Kind.PROMOTION,
     Kind.THREAT,
+    Kind.INTERMEZZO,
 )
-_NEVER_SECOND = (Kind.COMBINATION, Kind.POISONED, Kind.PREVENTION, Kind.MATE, Kind.THREAT)
+_NEVER_SECOND = (
+    Kind.INTERMEZZO,
+    Kind.COMBINATION,
+    Kind.POISONED,
+    Kind.PREVENTION,
+    Kind.MATE,
+    Kind.THREAT,
+)
 _LATER = {
     Kind.FORK: "a fork",
     Kind.PIN: "a pin",
@@ -33,7 +41,6 @@ _LATER = {
     Kind.PINNED_TARGET: "a pin",
     Kind.SKEWER: "a skewer",
     Kind.DISCOVERED_ATTACK: "a discovered attack",
-    Kind.TRAPPED_PIECE: "a trapped piece",
     Kind.PASSED_PAWN: "a passed pawn",
     Kind.PERPETUAL_CHECK: "a perpetual check",
 }
@@ -58,12 +65,14 @@ def error_text(findings: Sequence[Finding], voice: Voice, better: chess.Move | N
     worst = next((found for found in sure if found.role is not Role.MISSED), None)
     instead = line_text(voice.board, [better]) if better else None
     if missed and missed is sure[0]:
+        sure = [found for found in sure if found.kind is not Kind.WRONG_CAPTURE]
+        worst = next((found for found in sure if found.role is not Role.MISSED), None)
         text = f"misses {_shown(missed, voice, findings)}.{_poisoned(findings, voice)}"
         is_worth_adding = worst and worst.weight >= (50 if missed.weight >= _DECISIVE else 18)
         return f"{text} It also {_wrong(sure, findings, voice)}." if is_worth_adding else text
     if worst is None:
-        hint = f" It prefers {instead}." if instead else ""
-        return f"lowers the engine's score, for no simple reason that I can show.{hint}"
+        hint = f", which prefers {instead}" if instead else ""
+        return f"is marked down by the engine{hint}. I found no simple reason."
     text = f"{_wrong(sure, findings, voice)}.{_poisoned(findings, voice)}"
     if any(f.kind is Kind.MATE and f.role is Role.ALLOWED and f is not worst for f in sure):
         text += " Mate follows."
@@ -113,7 +122,8 @@ def _taken(blow: Finding, cause: Finding | None, voice: Voice) -> str:
         deal = pieces.spelt_out(trade) if trade and is_alone else target
         return f"gives up {deal} after {capture}"
     if trade and not is_alone:
-        start = f"{phrase(cause, voice)}, and loses" if cause else "loses"
+        is_apart = cause and cause.kind not in (Kind.LEAVES_ATTACKED, Kind.MOVES_INTO_ATTACK)
+        start = f"{phrase(cause, voice)}, and loses" if cause and is_apart else "loses"
         return f"{start} {pieces.traded(trade)} after {capture}"
     wins, winning = ("wins", "winning") if trade else ("takes", "taking")
     if cause is None or cause.kind is Kind.IGNORES_THREAT:
@@ -125,7 +135,7 @@ def _taken(blow: Finding, cause: Finding | None, voice: Voice) -> str:
     if cause.kind is Kind.OPENS_LINE:
         return f"{phrase(cause, voice)}: {capture} {wins} {target}{price}"
     if cause.kind is Kind.LEAVES_ATTACKED and not trade:
-        return f"{phrase(cause, voice)} by {capture}"
+        return f"{phrase(cause, voice)} to {capture}"
     return f"{phrase(cause, voice)}: {capture} {wins} it{price}"
 
 
@@ -138,7 +148,10 @@ def _shown(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
     if found.kind is Kind.PREVENTION:
         return f"the threat of {voice.san(found, 1)}"
     if not is_in_reach:
-        return f"{voice.quoted(found, start, start + 1)}, {_leading_to(found)}"
+        ideas = (f for f in findings if f.role is found.role and f.index == start and f.is_certain)
+        idea = next((f for f in ideas if f.kind not in _NEVER_SECOND and f.weight > 20), None)
+        how = f"{phrase(idea, voice)}, " if idea and idea.line[start] == found.line[start] else ""
+        return f"{voice.quoted(found, start, start + 1)}, {how}{_leading_to(found)}"
     if found.kind is Kind.KING_DRAWN_OUT:
         later = (f for f in findings if f.role is found.role and f.index == found.index + 1)
         if sequel := next((f for f in later if f.index < len(f.line) and f.squares), None):
@@ -150,7 +163,7 @@ def _shown(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
 def _points(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
     """A quiet move is seldom about one thing, so it gets a second, if it has one."""
     text, moves = _point(found, voice), found.line[: found.index + 1]
-    if found.weight >= _DECISIVE or " and " in text or "," in text:
+    if found.weight >= _DECISIVE or " and " in text or "," in text or found.kind is Kind.INTERMEZZO:
         return text
     for other in findings:
         is_alike = other.role is found.role and other.line[: other.index + 1] == moves
@@ -160,9 +173,9 @@ def _points(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
         if not _WORTH_A_SECOND <= other.weight <= found.weight or " and " in more:
             continue
         if found.kind is Kind.TARGET and other.squares[:1] == found.squares:
-            return f"{more}, which is then hard to hold"
-        if not set(other.squares) & set(found.squares) and other.kind is not Kind.TARGET:
-            return f"{more}, {text}" if found.kind is Kind.TARGET else f"{text} and {more}"
+            return more  # it says how
+        if not set(other.squares) & set(found.squares) and "," not in more:
+            return f"{text} and {more}"
     return text
 
 
@@ -194,6 +207,8 @@ def _leading_to(found: Finding) -> str:
         return "which leads to a new queen"
     if found.trade:
         return f"which goes on to win {pieces.roughly(found.trade)}"
+    if found.kind is Kind.TRAPPED_PIECE:
+        return f"which goes on to trap the {pieces.name(found.pieces[0])}"
     return f"which leads to {how}" if how else "which goes on to win material"
 
 
@@ -210,7 +225,8 @@ def _mate(found: Finding, voice: Voice, start: int, findings: Sequence[Finding])
 def _poisoned(findings: Sequence[Finding], voice: Voice) -> str:
     for found in findings:
         if found.kind is Kind.POISONED and len(found.line) > found.index + 1:
-            capture, answer = (voice.san(found, found.index + each) for each in (0, 1))
+            capture = line_text(voice.position(found, found.index), found.line[found.index :][:1])
+            answer = voice.san(found, found.index + 1)
             cost = " wins more" if found.trade else " wins the material back"
             cost = ", and mate follows" * (found.mate_in != 1) if found.mate_in else cost
             return f" If {capture}, then {answer}{cost}."
@@ -283,7 +299,10 @@ def _aim(findings: Sequence[Finding], voice: Voice) -> str:
     if found.kind is Kind.PREVENTION or not found.index:
         return f", {_points(found, voice, findings)}"
     if found.index < min(len(found.line), MOST_PLIES) and found.kind is not Kind.COMBINATION:
-        return f": {voice.quoted(found, 0, found.index + 1)}, {_point(found, voice)}"
+        reply, point = voice.san(found, 1), _point(found, voice)
+        if found.index == 1:
+            return f", {point} after {reply}"
+        return f": after {reply} comes {voice.san(found, 2)}, {point}"
     leads = found.pays or found.kind in _LATER
     return f", and {_leading_to(found).removeprefix('which ')}" if leads else ""
 

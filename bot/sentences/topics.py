@@ -25,6 +25,7 @@ _TOPICS = {
         _K.LOSING_CAPTURE,
         _K.LEAVES_ATTACKED,
         _K.STOPS_GUARDING,
+        _K.BLOCKS_GUARD,
         _K.OPENS_LINE,
     ),
     Topic("forks", "Watch for one square from which two targets can be hit."): (
@@ -122,6 +123,7 @@ _TOPICS = {
         _K.TRADES_ACTIVE_PIECE,
         _K.TRADES_WHEN_BEHIND,
         _K.TRADES_INTO_PAWN_ENDING,
+        _K.TRADES_QUEENS,
         _K.TRADES_ATTACKER,
         _K.GIVES_UP_BISHOP_PAIR,
         _K.HELPFUL_TRADE,

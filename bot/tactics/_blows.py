@@ -135,10 +135,11 @@ def _material_allowed(scene: Scene) -> list[Finding]:
     owed = 0 if is_shared else scene.took + _lost_anyway(scene)
     given = None if is_shared else victim(board, move)
     found = winning(reply, owed, given, scene.took * _recaptures(scene, reply.moves))
-    if reply.forced.gain <= value_at(reply.boards[0], reply.moves[0].to_square) and falls_anyway(
-        scene
-    ):
-        return _doubted(found)
+    forced = reply.forced
+    for index in forced.turns:
+        is_all_of_it = forced.gain <= takings(reply.boards[index], reply.moves[index])
+        if is_all_of_it and falls_anyway(scene, index):
+            return _doubted(found)
     return _weighed(scene, reply, found, reply.forced.gain - owed)
 
 
@@ -188,11 +189,14 @@ def _queen_or_piece_left(scene: Scene) -> list[Finding]:
 
 
 def _given_up(scene: Scene) -> list[Finding]:
-    """A capture with a dearer piece, which is taken, whatever comes back later."""
+    """A capture with a dearer piece, or a new queen, that is taken, whatever comes back later."""
     board, move = scene.board, scene.move
     given, taken = board.piece_type_at(move.from_square), victim(board, move)
-    if not (given and taken and _recaptures(scene, scene.reply_moves)):
+    if not (given and _recaptures(scene, scene.reply_moves)):
         return []
+    found = Finding.on(scene.reply.boards[0], Kind.CAPTURE, scene.reply_moves[:1], move.to_square)
+    if not taken:
+        return [replace(found, weight=62)] if move.promotion and exchange(board, move) < 0 else []
     if exchange(board, move) > -2 or is_trapped(board, move.from_square):
         return []
     sequel = scene.played.moves[2:3]
@@ -201,7 +205,6 @@ def _given_up(scene: Scene) -> list[Finding]:
     ]
     if sum(elsewhere) >= -exchange(board, move) or not ends_with_less(scene):
         return []
-    found = Finding.on(scene.reply.boards[0], Kind.CAPTURE, scene.reply_moves[:1], move.to_square)
     return [replace(found, trade=Trade((given,), (taken,)), weight=62)]
 
 
@@ -224,10 +227,16 @@ def missed(scene: Scene) -> Iterator[Finding]:
 def _is_passed_up(scene: Scene, found: Finding) -> bool:
     """The move played does not take as much, or promote, itself."""
     if found.kind in (Kind.CAPTURE, Kind.HANGING_PIECE, Kind.RECAPTURE):
-        return found.is_certain and scene.took < takings(scene.board, found.line[0])
-    takes_more = found.trade and exchange(scene.board, scene.move) > found.trade.worth
+        return found.is_certain and scene.captured < takings(scene.board, found.line[0])
+    if found.trade and exchange(scene.board, scene.move) > found.trade.worth:
+        return False
+    takes_it_now = scene.captured and _ends_on(found, scene.move.to_square)
     promotes = found.kind is Kind.PROMOTION and scene.move.promotion
-    return found.is_certain and not (takes_more or promotes)
+    return found.is_certain and not (takes_it_now or promotes)
+
+
+def _ends_on(found: Finding, square: chess.Square) -> bool:
+    return found.kind is Kind.COMBINATION and found.line[found.index].to_square == square
 
 
 def as_recapture(board: chess.Board, found: Finding) -> Finding:

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import chess
 
-from bot.findings import Finding, Kind, Role
+from bot.findings import VALUES, Finding, Kind, Role
 from bot.tactics import _features as features
 from bot.tactics._flaws import flaws
 from bot.tactics._gains import gains, is_traded
 from bot.tactics._pressure import defences, pressure
-from bot.tactics._threats import relative_rank
+from bot.tactics._threats import relative_rank, winning_captures
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, exchange, is_recapture, lead, takings
 from bot.tactics.scene import Scene
 
-_HORIZON, _FAR = 4, 8  # plies
+_HORIZON, _FAR = 4, 6  # plies
 _FORCEFUL = 33  # a weight
 _SMALL, _MOST_FOR_A_SMALL_REASON = 25, 300  # a weight, and centipawns
 
@@ -98,11 +98,12 @@ _REASONS: dict[Kind, tuple[float, _Measure | None]] = {
     Kind.WEAK_PAWNS: (28, _against(_sound_pawns)),
     Kind.WEAKENS_PAWNS: (28, _sound_pawns),
     Kind.ATTACK: (21, None),
-    Kind.OUTPOST: (26, None),
+    Kind.OUTPOST: (23, None),
     Kind.TRADES_ACTIVE_PIECE: (25, None),
     Kind.CASTLING: (24, features.is_castled),
     Kind.SLOW_DEVELOPMENT: (23, _development),
     Kind.PAWN_BREAK: (23, None),
+    Kind.TRADES_QUEENS: (22, features.has_queen),
     Kind.GIVES_UP_CENTRE: (22, _centre),
     Kind.CENTRE: (22, _centre),
     Kind.GIVES_UP_BISHOP_PAIR: (21, features.has_bishop_pair),
@@ -115,6 +116,7 @@ _REASONS: dict[Kind, tuple[float, _Measure | None]] = {
     Kind.ACTIVE_PIECE: (16, features.mobility),
     Kind.TRADE: (10, None),
 }
+_LASTING = (Kind.BISHOP_PAIR, Kind.ACTIVE_KING, Kind.OUTPOST, Kind.SEVENTH_RANK)
 _ABOUT_A_TARGET = (
     Kind.CAPTURE,
     Kind.ATTACK,
@@ -147,7 +149,9 @@ def _plans(line: Continuation, defending: bool) -> list[Finding]:
         found += [
             replace(behind(line.moves[:2], sequel), weight=sequel.weight * 0.7)
             for sequel in sequels
-            if sequel.weight >= _FORCEFUL and not sequel.index and sequel.kind not in chance
+            if (sequel.weight >= _FORCEFUL or sequel.kind in _LASTING)
+            and not sequel.index
+            and sequel.kind not in chance
         ]
     return found
 
@@ -222,10 +226,10 @@ def _allowed(scene: Scene) -> Iterator[Finding]:
             yield replace(behind([scene.move], found), role=Role.ALLOWED, weight=weight)
 
 
-def falls_anyway(scene: Scene) -> bool:
-    """The reply takes something that is taken after the better move as well."""
-    target, best = scene.reply_moves[0].to_square, scene.best
-    piece = scene.reply.boards[0].piece_at(target)
+def falls_anyway(scene: Scene, index: int = 0) -> bool:
+    """What the reply's line takes with that move is taken after the better move as well."""
+    target, best = scene.reply_moves[index].to_square, scene.best
+    piece = scene.reply.boards[index].piece_at(target)
     if piece is None or target in (scene.move.to_square, *(m.to_square for m in best.moves[:1])):
         return False
     takes = (ply for ply in (1, 3)[: len(best.moves) // 2] if best.moves[ply].to_square == target)
@@ -243,50 +247,59 @@ def _is_a_loss(scene: Scene) -> bool:
     return (is_shared or takes > scene.took) and ends_with_less(scene) and not falls_anyway(scene)
 
 
-def ends_with_less(scene: Scene, horizon: int = 6) -> bool:
-    plies, colour = min(horizon, len(scene.best.moves), len(scene.played.moves)), scene.board.turn
-    best, played = (lead(_settled(line, plies), colour) for line in (scene.best, scene.played))
-    return played < best
+def ends_with_less(scene: Scene) -> bool:
+    plies, colour = min(_FAR, len(scene.best.moves), len(scene.played.moves)), scene.board.turn
+
+    def material(line: Continuation) -> float:
+        """A piece is worth a little more than three pawns."""
+        board = _settled(line, plies)
+        own, other = (board.occupied_co[side] & ~board.pawns for side in (colour, not colour))
+        return lead(board, colour) + (own.bit_count() - other.bit_count()) / 2
+
+    return material(scene.played) < material(scene.best)
+
+
+def _gist(found: Finding) -> object:
+    """Two moves that develop the same piece do the same thing."""
+    return found.kind, found.squares if found.kind in _ABOUT_A_TARGET else found.pieces
 
 
 def _missed(scene: Scene) -> Iterator[Finding]:
-    own = {(found.kind, found.squares) for found in purposes(scene.played)}
+    own = set(map(_gist, purposes(scene.played)))
     is_put_off = scene.best_moves[0] in scene.reply_moves[1:2]
     for found in _plans(scene.best, defending=True):
-        if found.kind is Kind.CAPTURE and scene.took >= takings(scene.board, found.line[0]):
+        if found.kind is Kind.CAPTURE and scene.captured >= takings(scene.board, found.line[0]):
             continue
-        if (found.kind, found.squares) not in own and _differs(scene, found.kind, scene.board.turn):
+        if _gist(found) not in own and _differs(scene, found.kind, scene.board.turn):
             yield replace(found, role=Role.MISSED, weight=found.weight - 12 * is_put_off)
 
 
 def _targets(scene: Scene) -> Iterator[Finding]:
-    """What falls in one line and stands in the other, though it takes more than forcing moves."""
-    if not ends_with_less(scene, _FAR):
+    """What the move goes for and the next one takes, though the line is not forced."""
+    if not ends_with_less(scene):
         return
-    colour = scene.board.turn
     for line, other, role in (
-        (scene.played, scene.best, Role.ALLOWED),
+        (scene.reply, scene.best, Role.ALLOWED),
         (scene.best, scene.played, Role.MISSED),
     ):
-        start, taker = (1, not colour) if role is Role.ALLOWED else (0, colour)
-        if lead(_settled(line, min(_FAR, len(line.moves))), taker) <= lead(
-            line.boards[start], taker
-        ):
+        if len(line.moves) < 3 or exchange(ready := line.boards[2], line.moves[2]) <= 0:
             continue
-        for ply in range(start + 2, min(_FAR, len(line.moves)), 2):
-            move, position = line.moves[ply], line.boards[ply]
-            square, piece = move.to_square, position.piece_at(move.to_square)
-            stood = all(each.piece_at(square) == piece for each in line.boards[start:ply])
-            also_falls = any(
-                step.to_square == square and other.boards[i].piece_at(square) == piece
-                for i, step in enumerate(other.moves)
-            )
-            if piece and stood and not also_falls and exchange(position, move) > 0:
-                found = Finding.on(
-                    position, Kind.TARGET, line.moves[: ply + 1], square, index=start
-                )
-                yield replace(found, role=role, weight=38 if piece.piece_type == chess.PAWN else 50)
-                break
+        board, square = line.boards[0], line.moves[2].to_square
+        piece = board.piece_at(square)
+        if not piece or piece != ready.piece_at(square) or _falls_in(other, square, piece):
+            continue
+        was_free = square in winning_captures(board)
+        if piece.color != line.winner and VALUES[piece.piece_type] <= 3 and not was_free:
+            found = Finding.on(board, Kind.TARGET, line.moves[:3], square)
+            found = behind([scene.move], found) if role is Role.ALLOWED else found
+            yield replace(found, role=role, weight=38 if piece.piece_type == chess.PAWN else 50)
+
+
+def _falls_in(line: Continuation, square: chess.Square, piece: chess.Piece) -> bool:
+    return any(
+        move.to_square == square and line.boards[ply].piece_at(square) == piece
+        for ply, move in enumerate(line.moves[:_FAR])
+    )
 
 
 def _from(line: Continuation, ply: int) -> Continuation:
@@ -334,7 +347,9 @@ def remedy(scene: Scene, blow: Finding) -> Finding | None:
     ):
         found = Finding.on(other, Kind.KEEPS_GUARD, (better,), target)
     elif other.is_legal(reply) and other.is_capture(reply) and not blow.mate_in:
-        found = Finding.on(other, Kind.DEFENCE, (better,), target)
+        is_added = other.attackers(board.turn, target) - board.attackers(board.turn, target)
+        kind = Kind.DEFENCE if is_added else Kind.KEEPS_GUARD
+        found = Finding.on(other, kind, (better,), target)
     else:
         found = Finding.on(board, Kind.PREVENTION, (scene.move, reply), target, index=1)
     return replace(found, role=Role.MISSED, weight=min(blow.weight - 2, 49))

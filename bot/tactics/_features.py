@@ -44,6 +44,12 @@ def cover(board: chess.Board, colour: chess.Color) -> int:
     return sum(bool(pawns & file) + bool(pawns & file & near) for file in chess.BB_FILES)
 
 
+def faces_a_rook(board: chess.Board, colour: chess.Color) -> bool:
+    """One bears down on the pawns in front of the king."""
+    rooks = board.pieces(chess.ROOK, not colour) & _files_around(king_of(board, colour))
+    return any(board.attacks_mask(rook) & cover_pawns(board, colour) for rook in rooks)
+
+
 def king_attackers(board: chess.Board, colour: chess.Color) -> chess.Bitboard:
     """That side's pieces that bear on the squares around the other king."""
     zone = chess.BB_KING_ATTACKS[king_of(board, not colour)]

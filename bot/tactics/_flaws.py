@@ -35,6 +35,9 @@ def cause(played: Continuation, blow: Finding, threat: Sequence[chess.Move]) -> 
             return Finding.on(child, Kind.IGNORES_THREAT, shown, target)
     if move.from_square in chess.SquareSet.between(reply.from_square, target):
         return Finding.on(child, Kind.OPENS_LINE, shown, target, reply.from_square)
+    for guard in board.attackers(board.turn, target) & ~chess.BB_SQUARES[move.from_square]:
+        if just_takes and move.to_square in chess.SquareSet.between(guard, target):
+            return Finding.on(child, Kind.BLOCKS_GUARD, shown, target, guard)
     guarded = target in board.attacks(move.from_square) and not board.is_castling(move)
     if guarded and target not in child.attacks(move.to_square):
         was_safe = passed is None or not passed.is_legal(reply) or _is_worse(passed, child, reply)
@@ -94,7 +97,7 @@ def _of_the_king(played: Continuation) -> Iterator[Finding]:
     board, child, move, colour = played.boards[0], played.boards[1], played.moves[0], played.winner
     king, shown = features.king_of(child, colour), (move,)
     if board.is_castling(move):
-        if features.cover(child, colour) <= 3:
+        if features.cover(child, colour) <= 3 or features.faces_a_rook(child, colour):
             yield Finding.on(child, Kind.EXPOSES_KING, shown, king)
     elif board.has_castling_rights(colour) and not child.has_castling_rights(colour):
         yield Finding.on(child, Kind.GIVES_UP_CASTLING, shown, king)
@@ -170,10 +173,11 @@ def _of_a_trade(played: Continuation) -> Iterator[Finding]:
         elif lead(board, colour) <= (-1 if piece == chess.QUEEN else -2):
             yield Finding.on(board, Kind.TRADES_WHEN_BEHIND, shown, start)
         attackers = features.king_attackers(board, colour)
-        is_attacking = attackers.bit_count() > 1 or features.cover(board, not colour) <= 2
-        if piece == chess.QUEEN and is_attacking:
+        if piece == chess.QUEEN and attackers.bit_count() > 1 and attackers & board.queens:
             king = features.king_of(board, not colour)
             yield Finding.on(board, Kind.TRADES_ATTACKER, shown, start, king)
+        elif piece == chess.QUEEN:
+            yield Finding.on(board, Kind.TRADES_QUEENS, shown, start)
         king = features.king_of(board, colour)
         is_fianchettoed = chess.square_file(start) in (1, 6) and relative_rank(start, colour) == 1
         guards = (

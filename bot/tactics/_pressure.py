@@ -35,7 +35,9 @@ def perpetual_check(line: Continuation) -> Finding | None:
     """For a line that is scored as a draw: checks to its end, which lead nowhere."""
     checks = [board.is_check() for board in line.boards[1::2]]
     # One move may be needed to get the checks started.
-    if sum(checks) < _FEWEST_PERPETUAL_CHECKS or not all(checks[1:4]):
+    # An engine's line stops at the first repetition, so a short one needs fewer.
+    fewest = _FEWEST_PERPETUAL_CHECKS - (len(line.moves) <= 5 and all(checks))
+    if sum(checks) < fewest or not all(checks[1:4]):
         return None
     # Checks that pick up material are a way to level the game, not a perpetual.
     if any(takings(line.boards[ply], line.moves[ply]) > 1 for ply in range(2, len(line.moves), 2)):
@@ -77,7 +79,8 @@ def _threats(line: Continuation) -> Iterator[Finding]:
     is_taken = reply is not None and reply.to_square == landed
     if uncovered and (child.is_check() or board.is_capture(move) or len(targets) > 1):
         yield Finding.on(child, Kind.DISCOVERED_ATTACK, line.moves[:3], uncovered[0])
-    if is_taken and (board.is_capture(move) or value_at(child, landed) > 1):
+    is_a_trade = board.is_capture(move) and exchange(board, move) < takings(board, move)
+    if is_a_trade or (is_taken and value_at(child, landed) > 1):
         return
     if not is_taken:
         yield from _pinning(line)
@@ -142,12 +145,9 @@ def _against_the_king(line: Continuation) -> Iterator[Finding]:
     if child.is_check() and checks > 1 and king in (step.from_square for step in line.moves[:4]):
         yield Finding.on(board, Kind.KING_CHASED, line.moves[:5], king)
     elif attackers & chess.BB_SQUARES[move.to_square] and exchange(board, move) >= 0:
-        joins = not features.king_attackers(board, line.winner) & chess.BB_SQUARES[move.from_square]
+        joins = move.from_square not in chess.SquareSet(features.king_attackers(board, line.winner))
         is_near = chess.square_distance(move.to_square, king) <= 3
-        queen_checks = child.checkers_mask() & child.queens
-        if (
-            (attackers.bit_count() > 1 or queen_checks)
-            and (joins or is_near)
-            and (checks or is_near)
-        ):
+        is_queen = child.piece_type_at(move.to_square) == chess.QUEEN
+        is_strong = attackers.bit_count() > 1 or (is_queen and child.is_check())
+        if is_strong and (joins or (is_queen and is_near)) and (checks or is_near):
             yield Finding.on(child, Kind.KING_ATTACK, line.moves[:5], king, move.to_square)

@@ -15,7 +15,7 @@ from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, is_recapture, takings
 from bot.tactics.scene import Scene, centipawns
 
-_WORTH_AVOIDING = 35  # a weight
+_WORTH_AVOIDING = 24  # a weight
 _A_REAL_THREAT = 100  # centipawns that a pass would cost
 
 

@@ -9,7 +9,7 @@ from chess.engine import Cp, Score
 
 from bot.analysis import Line
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import after, takings
+from bot.tactics.material import VALUES, after, takings, victim
 
 _MATE, _A_PIECE = 3000, 250  # centipawns
 
@@ -46,6 +46,12 @@ class Scene:
     @property
     def took(self) -> int:
         return takings(self.board, self.move)
+
+    @property
+    def captured(self) -> int:
+        """The same, without what a promotion adds."""
+        taken = victim(self.board, self.move)
+        return VALUES[taken] if taken else 0
 
     @property
     def material_lost(self) -> int:

@@ -1,6 +1,7 @@
 """A PGN's own comments, glyphs and variations: kept as written, and put back on the way out."""
 
 import re
+from collections.abc import Iterable
 
 import chess
 import chess.pgn
@@ -12,13 +13,15 @@ from bot.games.pgn._tokens import Kind, tokenise
 
 _COMMENT, _VARIATION, _GLYPHS = "{", "(", "$"
 _NAGS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
+_BRACES = str.maketrans("{}", "()")  # a comment cannot hold them
 _REWRITTEN = re.compile(r"\[%(?:clk|eval)\s[^\]]{0,40}\]")  # they come from the game and its review
 # Past these, a variation is kept as text. They bound the work and python-chess's recursion.
 _MOST_PLIES, _LONGEST_LINE, _DEEPEST = 5000, 200, 12
 
 
-def notes_of(reading: Reading) -> Notes | None:
-    entries = [(ply, _GLYPHS, glyphs) for ply, glyphs in reading.glyphs.items()]
+def notes_of(reading: Reading, opening_comments: Iterable[str]) -> Notes | None:
+    entries = [(0, _COMMENT, comment) for comment in map(_tidy, opening_comments) if comment]
+    entries += [(ply, _GLYPHS, glyphs) for ply, glyphs in reading.glyphs.items()]
     for ply, tokens in reading.notes.items():
         for token in tokens:
             if token.kind is Kind.VARIATION:
@@ -84,9 +87,6 @@ class _Writer:
             elif token.kind is not Kind.NUMBER:
                 return False
         return node is not start
-
-
-_BRACES = str.maketrans("{}", "()")  # a comment cannot hold them
 
 
 def _tidy(comment: str) -> str:

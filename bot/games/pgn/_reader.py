@@ -50,7 +50,7 @@ def read_game(text: GameText, answers: Answers | None = None) -> Found:
         tags={k: one_line(v, 200) for k, v in kept[:_MOST_TAGS] if v.strip("?.- ")},
         url=url,
         truncated=truncated,
-        notes=notes_of(reading),
+        notes=notes_of(reading, text.opening_comments),
     )
     # A study's evaluations are its author's; only a game's own come from Lichess's analysis.
     from_lichess = re.fullmatch(r"https://lichess\.org/\w{8}", url or "")

@@ -24,6 +24,7 @@ class GameText:
     tags: dict[str, str] = field(default_factory=dict)
     tokens: list[Token] = field(default_factory=list)
     preamble: list[str] = field(default_factory=list)  # the words before its first move
+    opening_comments: list[str] = field(default_factory=list)  # between its tags and its moves
     _spellings: dict[str, str] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -125,6 +126,7 @@ def _sections(tokens: Sequence[Token]) -> Iterator[GameText]:
                 game, ended = GameText(), False
             game._add_tag(token.name, token.text)
             game.preamble.clear()
+            game.opening_comments.clear()
             continue
         if _repeats_result_tag(game, tokens, index):
             token = Token(Kind.RESULT, token.text)
@@ -143,6 +145,8 @@ def _sections(tokens: Sequence[Token]) -> Iterator[GameText]:
             ended = True
         elif token.kind not in _SIDE_NOTES:
             game.preamble.append(token.text)
+        elif token.kind is Kind.COMMENT:
+            game.opening_comments.append(token.text)
     yield game
 
 
