@@ -65,6 +65,7 @@ class Kind(StrEnum):
     ESCAPE = "escape"
     DEFENCE = "defence"
     PREVENTION = "prevention"
+    REMOVES_ATTACKER = "removesAttacker"
     KEEPS_GUARD = "keepsGuard"
     UNPINNING = "unpinning"
     QUEENS_OFF = "queensOff"

@@ -70,6 +70,8 @@ def _praise(move: ReviewedMove) -> str:
     """Never a word that another scheme's label would contradict."""
     if move.label in _PRAISE:
         return _PRAISE[move.label]
+    if move.facts.is_book and move.label is None:
+        return _PRAISE[Label.BOOK]
     return "the best move" if move.facts.is_best else "a sound move"
 
 

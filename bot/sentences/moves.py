@@ -12,6 +12,7 @@ from bot.sentences.notation import line_text
 from bot.sentences.phrases import MOST_PLIES, Voice, phrase, side_name
 
 _SHORT_MATE_PLIES = 5
+_SURE_MATE = 5  # a short search may not find the quickest way to a longer one
 # Weights: from the first, only reasons from the second are worth adding. The third is a difference.
 _DECISIVE, _TELLING, _AS_TELLING = 60, 40, 10
 _TAKING = (Kind.HANGING_PIECE, Kind.CAPTURE)
@@ -34,6 +35,7 @@ _NEVER_SECOND = (
     Kind.MATE,
     Kind.THREAT,
 )
+_ONLY_IN_THE_END = (Kind.COMBINATION, Kind.PROMOTION)
 _LATER = {
     Kind.FORK: "a fork",
     Kind.PIN: "a pin",
@@ -72,7 +74,7 @@ def error_text(findings: Sequence[Finding], voice: Voice, better: chess.Move | N
         return f"{text} It also {_wrong(sure, findings, voice)}." if is_worth_adding else text
     if worst is None:
         hint = f", which prefers {instead}" if instead else ""
-        return f"is marked down by the engine{hint}. I found no simple reason."
+        return f"loses ground according to the engine{hint}. I found no simple reason."
     text = f"{_wrong(sure, findings, voice)}.{_poisoned(findings, voice)}"
     if any(f.kind is Kind.MATE and f.role is Role.ALLOWED and f is not worst for f in sure):
         text += " Mate follows."
@@ -85,6 +87,8 @@ def error_text(findings: Sequence[Finding], voice: Voice, better: chess.Move | N
     if missed.kind is Kind.PREVENTION:
         stops = "which prevents that" if missed.line[0] else phrase(missed, voice)
         return f"{text} Better was {instead}, {stops}."
+    if missed.kind is worst.kind and missed.kind in (Kind.CENTRE, Kind.PAWN_BREAK):
+        return f"{text} Better was {instead}."
     return f"{text} Better was {_shown(missed, voice, findings)}."
 
 
@@ -110,7 +114,7 @@ def _wrong(sure: Sequence[Finding], findings: Sequence[Finding], voice: Voice) -
 
 
 def _concerns_the_king(flaw: Finding, blow: Finding) -> bool:
-    return blow.kind is Kind.MATE and flaw.kind in (Kind.WEAKENS_KING, Kind.EXPOSES_KING)
+    return blow.kind is Kind.MATE and flaw.kind is Kind.WEAKENS_KING
 
 
 def _taken(blow: Finding, cause: Finding | None, voice: Voice) -> str:
@@ -147,6 +151,10 @@ def _shown(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
     is_in_reach = found.index < min(len(found.line), start + MOST_PLIES)
     if found.kind is Kind.PREVENTION:
         return f"the threat of {voice.san(found, 1)}"
+    key = start + (found.index - start) // 2 * 2
+    if not is_in_reach and key < len(found.line) and found.kind not in _ONLY_IN_THE_END:
+        first, then = voice.quoted(found, start, start + 1), voice.quoted(found, key, key + 1)
+        return f"{first} and later {then}, {_point(found, voice)}"
     if not is_in_reach:
         ideas = (f for f in findings if f.role is found.role and f.index == start and f.is_certain)
         idea = next((f for f in ideas if f.kind not in _NEVER_SECOND and f.weight > 20), None)
@@ -163,6 +171,11 @@ def _shown(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
 def _points(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
     """A quiet move is seldom about one thing, so it gets a second, if it has one."""
     text, moves = _point(found, voice), found.line[: found.index + 1]
+    if found.kind is Kind.THREAT:
+        ways = (f for f in findings if f.line[: found.index + 3] == found.line and f is not found)
+        if way := next((f for f in ways if f.index == found.index + 2), None):
+            return f"threatening {voice.san(way, way.index)}, {phrase(way, voice)}"
+        return text
     if found.weight >= _DECISIVE or " and " in text or "," in text or found.kind is Kind.INTERMEZZO:
         return text
     for other in findings:
@@ -216,10 +229,16 @@ def _mate(found: Finding, voice: Voice, start: int, findings: Sequence[Finding])
     assert found.mate_in
     back_rank = any(f.kind is Kind.BACK_RANK_MATE and f.role is found.role for f in findings)
     text = f"{'a back-rank mate' if back_rank else 'mate'} in {found.mate_in}"
+    if found.mate_in > _SURE_MATE:
+        text = "a forced mate"
     plies = len(found.line) - start
     if plies == 2 * found.mate_in - 1 <= _SHORT_MATE_PLIES:
         return f"{text}: {voice.quoted(found, start, len(found.line))}"
     return f"{text}, starting with {voice.quoted(found, start, start + 1)}" if plies else text
+
+
+def _mate_in(found: Finding) -> str:
+    return "mate" if (found.mate_in or 0) > _SURE_MATE else f"mate in {found.mate_in}"
 
 
 def _poisoned(findings: Sequence[Finding], voice: Voice) -> str:
@@ -227,7 +246,7 @@ def _poisoned(findings: Sequence[Finding], voice: Voice) -> str:
         if found.kind is Kind.POISONED and len(found.line) > found.index + 1:
             capture = line_text(voice.position(found, found.index), found.line[found.index :][:1])
             answer = voice.san(found, found.index + 1)
-            cost = " wins more" if found.trade else " wins the material back"
+            cost = f" wins {pieces.roughly(found.trade)} in all" if found.trade else " wins it back"
             cost = ", and mate follows" * (found.mate_in != 1) if found.mate_in else cost
             return f" If {capture}, then {answer}{cost}."
     return ""
@@ -240,7 +259,7 @@ def sacrifice_text(findings: Sequence[Finding], voice: Voice, score: Score) -> s
     mate = next((found for found in rest if found.kind is Kind.MATE and not found.index), None)
     if mate:
         ending = f": {voice.quoted(mate, 1, len(mate.line))}" if 1 < len(mate.line) <= 5 else ""
-        return f"offers {piece} and forces mate in {mate.mate_in}{ending}."
+        return f"offers {piece} and forces {_mate_in(mate)}{ending}."
     if any(found.kind is Kind.PERPETUAL_CHECK for found in rest):
         return f"offers {piece} to force a draw by perpetual check."
     if len(rest) > 1 and rest[0].kind is Kind.POISONED and len(rest[1].line) > 2:
@@ -250,8 +269,8 @@ def sacrifice_text(findings: Sequence[Finding], voice: Voice, score: Score) -> s
         is_direct = point.index == 2 and point.kind is not Kind.COMBINATION
         does = f", {phrase(point, voice)}" * is_direct
         if net := rest[0].trade:
-            does += f". In all, that wins {pieces.roughly(net)}"
-        elif rest[0].pays:
+            does += f". In all, that would win {pieces.roughly(net)}"
+        elif rest[0].pays and point.kind is not Kind.PROMOTION:
             does += ", and the material comes back"
         since = f", but {phrase(rest[0], voice)}" if len(rest[0].squares) > 1 else ""
         return f"offers {piece}{since}: {capture} is met by {voice.san(point, 2)}{does}."
@@ -295,7 +314,7 @@ def _aim(findings: Sequence[Finding], voice: Voice) -> str:
     if found is None:
         return ""
     if found.kind is Kind.MATE:
-        return f", forcing mate in {found.mate_in}"
+        return f", forcing {_mate_in(found)}"
     if found.kind is Kind.PREVENTION or not found.index:
         return f", {_points(found, voice, findings)}"
     if found.index < min(len(found.line), MOST_PLIES) and found.kind is not Kind.COMBINATION:

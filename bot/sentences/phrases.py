@@ -116,6 +116,7 @@ _DOING = {
     Kind.ESCAPE: "moving {0.the} out of danger",
     Kind.DEFENCE: "protecting {0}",
     Kind.PREVENTION: "stopping {last}",
+    Kind.REMOVES_ATTACKER: "removing the attacker of {0}",
     Kind.KEEPS_GUARD: "keeping {0} guarded",
     Kind.STOPS_PAWN: "holding back {0.whose} passed pawn on {0.square}",
     Kind.CASTLING: "getting {0} to safety",
@@ -162,7 +163,7 @@ _FLAWS = {
     Kind.GIVES_UP_BISHOP_PAIR: "gives up the bishop pair",
     Kind.GIVES_UP_FIANCHETTO: "gives up the bishop that guards the squares around {1}",
     Kind.TWO_PIECES_FOR_A_ROOK: "gives two pieces for a rook",
-    Kind.WRONG_CAPTURE: "takes on {0.square} with the wrong piece",
+    Kind.WRONG_CAPTURE: "is the wrong way to take on {0.square}",
     Kind.FREES_PAWN: "stops holding back {0.side} passed pawn on {0.square}",
     Kind.DRIVES_KING_FORWARD: "is a check that only helps {0} forward",
     Kind.HELPFUL_TRADE: "makes a trade that brings {0.side} {0.name} into play with {last}",
@@ -195,6 +196,7 @@ def _details(found: Finding, voice: Voice, named: list[_Named]) -> dict[str, str
         case Kind.THREAT:
             move = voice.san(found, found.index + 2)
             aim = f"mate in {found.mate_in}" if found.mate_in else "to win material"
+            aim = "to promote" if found.line[-1].promotion and not found.mate_in else aim
             return {"threat": f"{aim} with {move}"}
         case Kind.PREVENTION | Kind.IGNORES_THREAT | Kind.HELPFUL_TRADE:
             return {"last": voice.san(found, len(found.line) - 1)}

@@ -65,6 +65,7 @@ _TOPICS = {
         _K.ESCAPE,
         _K.DEFENCE,
         _K.PREVENTION,
+        _K.REMOVES_ATTACKER,
         _K.KEEPS_GUARD,
     ),
     Topic("king safety", "While the queens are on, both kings' cover comes first."): (

@@ -11,7 +11,7 @@ from bot.tactics._combinations import combinations
 from bot.tactics._contrast import behind, ends_with_less, falls_anyway
 from bot.tactics._features import king_of, passed_pawns
 from bot.tactics._pressure import perpetual_check
-from bot.tactics._threats import PASS, is_trapped, threatened
+from bot.tactics._threats import PASS, is_trapped, threatened, winning_captures
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, exchange, is_recapture, lead, takings, value_at, victim
 from bot.tactics.scene import Scene, centipawns
@@ -72,7 +72,9 @@ def _is_convincing(line: Continuation, worth: int, trade: Trade | None) -> bool:
         takes = all(line.boards[index].is_capture(line.moves[index]) for index in line.turns)
         longest = 5 if takes else 3
         return bool(trade and trade.worth > 0) and line.length <= longest and not line.quiet_moves
-    return line.length <= 7 and line.quiet_moves <= 1
+    first, child = line.moves[0], line.boards[1]
+    starts_by_force = line.boards[0].is_capture(first) or child.is_check()
+    return line.length <= (7 if starts_by_force else 5) and line.quiet_moves <= 1
 
 
 def _plainly(line: Continuation, trade: Trade | None, weight: float, just_took: int) -> Finding:
@@ -104,12 +106,17 @@ def threats(scene: Scene) -> Iterator[Finding]:
         answered = scene.before if role is Role.MISSED else scene.after
         swing = sign * (centipawns(probe.score) - centipawns(answered))
         score = probe.score if role is Role.MISSED else -probe.score
-        wins = mating(line, score)[:1] or winning(line)[-1:]
-        for won in wins if swing >= _A_REAL_THREAT else ():
-            is_news = won.kind is Kind.COMBINATION and line.length <= 5 and not line.quiet_moves
-            if (is_news and won.weight > 60) or 1 < (won.mate_in or 0) <= SHORT_MATE + 1:
-                found = Finding(Kind.THREAT, probe.moves[: len(start) + 2], len(start) - 1)
-                yield replace(found, mate_in=won.mate_in, role=role, weight=48)
+        if swing < _A_REAL_THREAT:
+            continue
+        mate = next(iter(mating(line, score)), None)
+        ways = [] if mate else [f for f in winning(line) if f.is_certain and f.weight > 60]
+        is_news = ways and ways[-1].kind is Kind.COMBINATION and not line.quiet_moves
+        if (is_news and line.length <= 5) or (mate and 1 < (mate.mate_in or 0) <= SHORT_MATE + 1):
+            found = Finding(Kind.THREAT, probe.moves[: len(start) + 2], len(start) - 1)
+            yield replace(found, mate_in=mate.mate_in if mate else None, role=role, weight=48)
+            for how in (way for way in ways[:-1] if not way.index):
+                how = behind((*start, PASS), how)
+                yield replace(how, role=role, weight=47, pays=False, trade=None)
 
 
 def allowed(scene: Scene) -> list[Finding]:
@@ -199,11 +206,11 @@ def _given_up(scene: Scene) -> list[Finding]:
         return [replace(found, weight=62)] if move.promotion and exchange(board, move) < 0 else []
     if exchange(board, move) > -2 or is_trapped(board, move.from_square):
         return []
-    sequel = scene.played.moves[2:3]
-    elsewhere = [
-        takings(scene.played.boards[2], m) for m in sequel if m.to_square != move.to_square
-    ]
-    if sum(elsewhere) >= -exchange(board, move) or not ends_with_less(scene):
+    # What could be taken before the move does not pay for it.
+    known = (move.to_square, *winning_captures(board))
+    sequel = [each for each in scene.played.moves[2:3] if each.to_square not in known]
+    elsewhere = [takings(scene.played.boards[2], each) for each in sequel]
+    if sum(elsewhere) >= -exchange(board, move) or not (ends_with_less(scene) or scene.drop >= 200):
         return []
     return [replace(found, trade=Trade((given,), (taken,)), weight=62)]
 

@@ -10,7 +10,7 @@ from bot.tactics import _features as features
 from bot.tactics._flaws import flaws
 from bot.tactics._gains import gains, is_traded
 from bot.tactics._pressure import defences, pressure
-from bot.tactics._threats import relative_rank, winning_captures
+from bot.tactics._threats import is_forcing, relative_rank, winning_captures
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, exchange, is_recapture, lead, takings
 from bot.tactics.scene import Scene
@@ -89,6 +89,7 @@ _REASONS: dict[Kind, tuple[float, _Measure | None]] = {
     Kind.STOPS_PAWN: (32, None),
     Kind.ESCAPE: (31, None),
     Kind.DEFENCE: (31, None),
+    Kind.REMOVES_ATTACKER: (31, None),
     Kind.PREVENTION: (48, None),
     Kind.TRADES_WHEN_BEHIND: (30, _pieces),
     Kind.HELPFUL_TRADE: (30, None),
@@ -112,18 +113,27 @@ _REASONS: dict[Kind, tuple[float, _Measure | None]] = {
     Kind.SIMPLIFICATION: (20, _fewer(_pieces)),
     Kind.OPEN_FILE: (19, features.open_file_rooks),
     Kind.DEVELOPMENT: (18, _development),
-    Kind.BISHOP_PAIR: (17, _against(features.has_bishop_pair)),
+    Kind.BISHOP_PAIR: (22, _against(features.has_bishop_pair)),
     Kind.ACTIVE_PIECE: (16, features.mobility),
     Kind.TRADE: (10, None),
 }
-_LASTING = (Kind.BISHOP_PAIR, Kind.ACTIVE_KING, Kind.OUTPOST, Kind.SEVENTH_RANK)
+_LASTING = (
+    Kind.BISHOP_PAIR,
+    Kind.ACTIVE_KING,
+    Kind.OUTPOST,
+    Kind.SEVENTH_RANK,
+    Kind.KING_OPENED,
+    Kind.WEAK_PAWNS,
+    Kind.CRAMP,
+    Kind.PAWN_BREAK,
+)
+_RESCUES = (Kind.ESCAPE, Kind.DEFENCE, Kind.REMOVES_ATTACKER)
 _ABOUT_A_TARGET = (
     Kind.CAPTURE,
     Kind.ATTACK,
     Kind.DOUBLE_ATTACK,
     Kind.DISCOVERED_ATTACK,
-    Kind.ESCAPE,
-    Kind.DEFENCE,
+    *_RESCUES,
 )
 
 
@@ -140,19 +150,20 @@ def purposes(line: Continuation, defending: bool = True) -> list[Finding]:
 
 
 def _plans(line: Continuation, defending: bool) -> list[Finding]:
-    """Where the first move only prepares something, what the second one does."""
+    """Where the first move only prepares something, what the next ones do."""
     found = purposes(line, defending)
-    if len(line.moves) > 2 and not any(finding.weight >= _FORCEFUL for finding in found):
-        sequels = purposes(_from(line, 2), defending=False)
-        pawns = () if features.is_endgame(line.boards[0]) else (Kind.PASSED_PAWN, Kind.PAWN_ADVANCE)
-        chance = (Kind.CAPTURE, *pawns)
-        found += [
-            replace(behind(line.moves[:2], sequel), weight=sequel.weight * 0.7)
-            for sequel in sequels
-            if (sequel.weight >= _FORCEFUL or sequel.kind in _LASTING)
-            and not sequel.index
-            and sequel.kind not in chance
-        ]
+    is_endgame = features.is_endgame(line.boards[0])
+    chance = (Kind.CAPTURE, *(() if is_endgame else (Kind.PASSED_PAWN, Kind.PAWN_ADVANCE)))
+    for ply in (2, 4):
+        if len(line.moves) <= ply or any(finding.weight >= _FORCEFUL for finding in found):
+            break
+        # A tactic further on depends on a reply that nothing forces.
+        is_forced = ply == 2 and is_forcing(line.boards[0], line.moves[0])
+        for sequel in purposes(_from(line, ply), defending=False):
+            is_forceful = sequel.weight >= _FORCEFUL and sequel.kind not in chance and ply == 2
+            if sequel.kind in _LASTING or (is_forceful and not sequel.index):
+                weight = sequel.weight * (0.8 if is_forced else 0.6)
+                found.append(replace(behind(line.moves[:ply], sequel), weight=weight))
     return found
 
 
@@ -194,8 +205,16 @@ def _flawed(scene: Scene) -> Iterator[Finding]:
     for found in flaws(scene.played):
         if found.kind is Kind.PASSIVE_KING and not _moves_the_king(scene.best):
             continue
-        if found.kind not in shared and _differs(scene, found.kind, scene.board.turn):
-            yield replace(found, role=Role.FLAW, weight=_REASONS[found.kind][0])
+        if found.kind not in shared and _differs(scene, found, scene.board.turn):
+            is_idle = found.kind is Kind.WEAKENS_KING and not _is_exploited(scene)
+            yield replace(found, role=Role.FLAW, weight=17 if is_idle else _REASONS[found.kind][0])
+
+
+def _is_exploited(scene: Scene) -> bool:
+    """The opponent's line goes for the king."""
+    boards, colour = scene.reply.boards[:_FAR], scene.reply.winner
+    had, *has = (features.king_attackers(board, colour).bit_count() for board in boards)
+    return max(has, default=0) > had or any(board.is_check() for board in boards[1::2])
 
 
 def _moves_the_king(line: Continuation) -> bool:
@@ -220,7 +239,7 @@ def _allowed(scene: Scene) -> Iterator[Finding]:
         is_new = not any((found.kind, found.squares) == (f.kind, f.squares) for f in anyway)
         key = found.line[found.index // 2 * 2]
         comes_anyway = key in best.moves[1:6:2] and found.weight < 40
-        if is_new and not comes_anyway and _differs(scene, found.kind, not scene.board.turn):
+        if is_new and not comes_anyway and _differs(scene, found, not scene.board.turn):
             # What a recapture happens to attack is seldom the point.
             weight = found.weight + 1 - 10 * (takes_back and found.kind in _ABOUT_A_TARGET)
             yield replace(behind([scene.move], found), role=Role.ALLOWED, weight=weight)
@@ -270,7 +289,11 @@ def _missed(scene: Scene) -> Iterator[Finding]:
     for found in _plans(scene.best, defending=True):
         if found.kind is Kind.CAPTURE and scene.captured >= takings(scene.board, found.line[0]):
             continue
-        if _gist(found) not in own and _differs(scene, found.kind, scene.board.turn):
+        if found.kind in _RESCUES and found.squares[0] not in winning_captures(
+            scene.played.boards[1]
+        ):
+            continue
+        if _gist(found) not in own and _differs(scene, found, scene.board.turn):
             yield replace(found, role=Role.MISSED, weight=found.weight - 12 * is_put_off)
 
 
@@ -306,11 +329,11 @@ def _from(line: Continuation, ply: int) -> Continuation:
     return Continuation(line.boards[ply], line.moves[ply:])
 
 
-def _differs(scene: Scene, kind: Kind, colour: chess.Color) -> bool:
+def _differs(scene: Scene, found: Finding, colour: chess.Color) -> bool:
     """That side has more of it in the line that favours it."""
-    if (measure := _REASONS[kind][1]) is None:
+    if (measure := _REASONS[found.kind][1]) is None:
         return True
-    plies = min(_HORIZON, len(scene.best.moves), len(scene.played.moves))
+    plies = min(max(_HORIZON, found.index + 2), len(scene.best.moves), len(scene.played.moves))
     best, played = (measure(_settled(line, plies), colour) for line in (scene.best, scene.played))
     return best > played if colour == scene.board.turn else played > best
 
@@ -340,6 +363,8 @@ def remedy(scene: Scene, blow: Finding) -> Finding | None:
         return None
     if better.from_square == target and not blow.mate_in:
         is_trade = is_traded(scene.best) and board.is_capture(better)
+        if board.is_capture(better) and not is_trade:
+            return None
         kind, squares = (Kind.TRADE, [better.to_square]) if is_trade else (Kind.ESCAPE, [])
         found = Finding.on(board, kind, (better,), target, *squares)
     elif scene.move.from_square in (other.attackers(board.turn, target)) and (

@@ -63,7 +63,9 @@ def defences(line: Continuation) -> Iterator[Finding]:
             if move.to_square not in has and not board.is_capture(move):
                 yield Finding.on(board, Kind.ESCAPE, (move,), square)
         elif has.get(square, (0,))[0] < gain and not child.is_check():
-            yield Finding.on(board, Kind.DEFENCE, (move,), square)
+            is_taken = move.to_square in board.attackers(not board.turn, square)
+            kind = Kind.REMOVES_ATTACKER if is_taken else Kind.DEFENCE
+            yield Finding.on(board, kind, (move,), square)
 
 
 def _threats(line: Continuation) -> Iterator[Finding]:
@@ -135,8 +137,10 @@ def _against_the_king(line: Continuation) -> Iterator[Finding]:
         must_move = reply.from_square == king and (child.is_check() or takes_back)
         if must_move and board.has_castling_rights(loser):
             yield Finding.on(board, Kind.STOPS_CASTLING, shown, king, index=1)
-        is_stripped = features.cover(answered, loser) < features.cover(board, loser) - 1
-        if is_stripped and board.is_capture(move) and not board.has_castling_rights(loser):
+        covering = chess.SquareSet(features.cover_pawns(board, loser))
+        strikes = move.to_square in covering or (takes_back and reply.from_square in covering)
+        is_stripped = features.cover(answered, loser) < features.cover(board, loser)
+        if strikes and is_stripped and not board.has_castling_rights(loser):
             yield Finding.on(board, Kind.KING_OPENED, shown, king, index=int(takes_back))
     attackers = features.king_attackers(child, line.winner)
     is_traded = len(line.moves) > 1 and line.moves[1].to_square == move.to_square

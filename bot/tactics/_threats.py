@@ -86,8 +86,8 @@ def is_forcing(board: chess.Board, move: chess.Move) -> bool:
 
 
 def is_giveaway(board: chess.Board, move: chess.Move) -> bool:
-    """It sheds a piece that was safe, as an engine does once every move loses."""
-    if board.is_check() or value_at(board, move.from_square) == 1 or exchange(board, move) >= 0:
+    """It sheds something that was safe, as an engine does once every move loses."""
+    if board.is_check() or exchange(board, move) >= 0:
         return False
     if is_exposed(board, move.from_square) and not _can_be_saved(board, move.from_square):
         return False

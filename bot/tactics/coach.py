@@ -54,7 +54,7 @@ def merits(scene: Scene, offered: chess.Square | None = None) -> tuple[Finding, 
     if offered is None:
         return _ranked(found)
     sacrifice = Finding.on(line.boards[1], Kind.SACRIFICE, (scene.move,), offered)
-    lines = [(line.moves, scene.after), *((probe.moves, probe.score) for probe in scene.probes)]
+    lines = [*((probe.moves, probe.score) for probe in scene.probes), (line.moves, scene.after)]
     for moves, score in lines:
         if len(moves) > 2 and moves[0] == scene.move and moves[1].to_square == offered:
             point = _refutation(board, moves, 1, score)

@@ -44,7 +44,9 @@ class Continuation:
             if not board.is_check() and exchange(board, self.moves[index]) <= -3:
                 return max(self, self._up_to(index), key=lambda line: line.gain)
         for index in range(1, self.length, 2):
-            if is_giveaway(self.boards[index], self.moves[index]):
+            board, move = self.boards[index], self.moves[index]
+            is_a_detail = self.gain > 1 and board.piece_type_at(move.from_square) == chess.PAWN
+            if not is_a_detail and is_giveaway(board, move):
                 return min(self._up_to(index), self, key=lambda line: line.gain)
         return self
 

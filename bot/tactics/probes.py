@@ -46,10 +46,11 @@ def _is_quiet(board: chess.Board, move: chess.Move) -> bool:
 def acceptance(board: chess.Board, move: chess.Move, reply: Line | None) -> list[Start]:
     """About a sacrifice that the engine declines: what if it is taken?"""
     square = offered_piece(board, move)
-    if square is None or (reply and reply.moves[0].to_square == square):
+    if square is None:
         return []
     start = move, winning_captures(after(board, move))[square][1]
-    return [start] if _goes_on(board, start) else []
+    is_accepted = reply is not None and reply.moves[0] == start[1]
+    return [start] if _goes_on(board, start) and not is_accepted else []
 
 
 def _tempting(
