@@ -51,6 +51,7 @@ class Kind(StrEnum):
     PERPETUAL_CHECK = "perpetualCheck"
     # Pressure that wins nothing yet.
     MATE_THREAT = "mateThreat"
+    FORK_THREAT = "forkThreat"
     THREAT = "threat"
     TARGET = "target"
     DOUBLE_ATTACK = "doubleAttack"
@@ -115,6 +116,7 @@ class Kind(StrEnum):
     GIVES_UP_FIANCHETTO = "givesUpFianchetto"
     TWO_PIECES_FOR_A_ROOK = "twoPiecesForARook"
     WRONG_CAPTURE = "wrongCapture"
+    DELAYS_CAPTURE = "delaysCapture"
     FREES_PAWN = "freesPawn"
     DRIVES_KING_FORWARD = "drivesKingForward"
     HELPFUL_TRADE = "helpfulTrade"

@@ -50,6 +50,8 @@ def _text(move: ReviewedMove, findings: Sequence[Finding], voice: Voice) -> str:
         # Where every move loses, the engine's choice among them means little.
         has_better = move.better and move.facts.before > _HOPELESS
         text = moves.error_text(findings, voice, move.before.best_move if has_better else None)
+        if move.facts.before <= _HOPELESS:
+            return f"{text} The game was lost already."
         return f"is a known opening move, but it {text}" if move.facts.is_book else text
     if findings and findings[0].kind is Kind.SACRIFICE:
         return moves.sacrifice_text(findings, voice, move.facts.after)

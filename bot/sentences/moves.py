@@ -16,6 +16,7 @@ _SURE_MATE = 5  # a short search may not find the quickest way to a longer one
 # Weights: from the first, only reasons from the second are worth adding. The third is a difference.
 _DECISIVE, _TELLING, _AS_TELLING = 60, 40, 10
 _TAKING = (Kind.HANGING_PIECE, Kind.CAPTURE)
+_INCLUDE_THE_REPLY = (Kind.HELPFUL_TRADE, Kind.DRIVES_KING_FORWARD, Kind.TWO_PIECES_FOR_A_ROOK)
 _WORTH_A_SECOND = 22
 _SPEAK_FOR_THEMSELVES = (
     Kind.HANGING_PIECE,
@@ -35,7 +36,7 @@ _NEVER_SECOND = (
     Kind.MATE,
     Kind.THREAT,
 )
-_ONLY_IN_THE_END = (Kind.COMBINATION, Kind.PROMOTION)
+_NO_IDEAS = (*_NEVER_SECOND, Kind.TARGET, Kind.KEEPS_GUARD, Kind.KING_ATTACK)
 _LATER = {
     Kind.FORK: "a fork",
     Kind.PIN: "a pin",
@@ -70,7 +71,9 @@ def error_text(findings: Sequence[Finding], voice: Voice, better: chess.Move | N
         sure = [found for found in sure if found.kind is not Kind.WRONG_CAPTURE]
         worst = next((found for found in sure if found.role is not Role.MISSED), None)
         text = f"misses {_shown(missed, voice, findings)}.{_poisoned(findings, voice)}"
-        is_worth_adding = worst and worst.weight >= (50 if missed.weight >= _DECISIVE else 18)
+        is_at_hand = worst and (worst.role is Role.FLAW or worst.index <= 1 or worst.pays)
+        least = 50 if missed.weight >= _DECISIVE else 18
+        is_worth_adding = worst and is_at_hand and worst.weight >= least
         return f"{text} It also {_wrong(sure, findings, voice)}." if is_worth_adding else text
     if worst is None:
         hint = f", which prefers {instead}" if instead else ""
@@ -80,7 +83,8 @@ def error_text(findings: Sequence[Finding], voice: Voice, better: chess.Move | N
         text += " Mate follows."
     if instead is None:
         return text
-    if missed is None or (worst.weight >= _DECISIVE and missed.weight < _TELLING):
+    is_minor = missed and (missed.weight < _TELLING or missed.kind is Kind.THREAT)
+    if not missed or worst.kind is Kind.DELAYS_CAPTURE or (worst.weight >= _DECISIVE and is_minor):
         return f"{text} Better was {instead}."
     if missed.kind is Kind.MATE:
         return f"{text} There was {_shown(missed, voice, findings)}."
@@ -105,7 +109,7 @@ def _wrong(sure: Sequence[Finding], findings: Sequence[Finding], voice: Voice) -
     shown = _shown(blow, voice, findings)
     if cause and cause.kind is Kind.IGNORES_THREAT:
         return phrase(cause, voice) if blow.mate_in == 1 else f"ignores the threat of {shown}"
-    if flaw and flaw.kind is Kind.HELPFUL_TRADE and flaw.weight > blow.weight:
+    if flaw and flaw.kind in _INCLUDE_THE_REPLY and flaw.weight > blow.weight:
         return phrase(flaw, voice)
     if flaw and not cause and flaw.kind is not Kind.HELPFUL_TRADE:
         is_relevant = flaw.weight >= blow.weight - _AS_TELLING or _concerns_the_king(flaw, blow)
@@ -152,13 +156,15 @@ def _shown(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
     if found.kind is Kind.PREVENTION:
         return f"the threat of {voice.san(found, 1)}"
     key = start + (found.index - start) // 2 * 2
-    if not is_in_reach and key < len(found.line) and found.kind not in _ONLY_IN_THE_END:
+    if not is_in_reach and key < len(found.line) and _can_be_told_alone(found):
         first, then = voice.quoted(found, start, start + 1), voice.quoted(found, key, key + 1)
         return f"{first} and later {then}, {_point(found, voice)}"
     if not is_in_reach:
         ideas = (f for f in findings if f.role is found.role and f.index == start and f.is_certain)
-        idea = next((f for f in ideas if f.kind not in _NEVER_SECOND and f.weight > 20), None)
-        how = f"{phrase(idea, voice)}, " if idea and idea.line[start] == found.line[start] else ""
+        idea = next((f for f in ideas if f.kind not in _NO_IDEAS and f.weight > 20), None)
+        is_news = idea and (idea.kind, found.kind) != (Kind.PAWN_ADVANCE, Kind.PROMOTION)
+        is_the_start = idea and idea.line[start] == found.line[start]
+        how = f"{phrase(idea, voice)}, " if idea and is_news and is_the_start else ""
         return f"{voice.quoted(found, start, start + 1)}, {how}{_leading_to(found)}"
     if found.kind is Kind.KING_DRAWN_OUT:
         later = (f for f in findings if f.role is found.role and f.index == found.index + 1)
@@ -168,12 +174,18 @@ def _shown(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
     return f"{voice.quoted(found, start, found.index + 1)}, {_points(found, voice, findings)}"
 
 
+def _can_be_told_alone(found: Finding) -> bool:
+    """Without the moves that lead up to it."""
+    return not found.pays or found.kind in (Kind.FORK, Kind.SKEWER, Kind.TRAPPED_PIECE)
+
+
 def _points(found: Finding, voice: Voice, findings: Sequence[Finding]) -> str:
     """A quiet move is seldom about one thing, so it gets a second, if it has one."""
     text, moves = _point(found, voice), found.line[: found.index + 1]
     if found.kind is Kind.THREAT:
         ways = (f for f in findings if f.line[: found.index + 3] == found.line and f is not found)
-        if way := next((f for f in ways if f.index == found.index + 2), None):
+        way = next((f for f in ways if f.index == found.index + 2), None)
+        if way and way.kind is not Kind.PROMOTION:
             return f"threatening {voice.san(way, way.index)}, {phrase(way, voice)}"
         return text
     if found.weight >= _DECISIVE or " and " in text or "," in text or found.kind is Kind.INTERMEZZO:
@@ -199,7 +211,7 @@ def _point(found: Finding, voice: Voice) -> str:
     text = phrase(found, voice)
     if not found.trade or found.kind in _SPEAK_FOR_THEMSELVES:
         return text
-    target = found.pieces[0]
+    target = found.pieces[0] if found.pieces else None
     is_that_piece = target is not None and found.trade.won == (target.piece_type,)
     price = f" for {pieces.listed(found.trade.lost)}" if found.trade.lost else ""
     if found.kind is Kind.CAPTURE:
@@ -217,7 +229,7 @@ def _point(found: Finding, voice: Voice) -> str:
 def _leading_to(found: Finding) -> str:
     how = _LATER.get(found.kind)
     if found.kind is Kind.PROMOTION:
-        return "which leads to a new queen"
+        return f"which gets the pawn through to {chess.square_name(found.squares[0])}"
     if found.trade:
         return f"which goes on to win {pieces.roughly(found.trade)}"
     if found.kind is Kind.TRAPPED_PIECE:

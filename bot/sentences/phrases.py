@@ -99,6 +99,7 @@ _DOING = {
     Kind.INTERMEZZO: "an in-between move before taking {0}",
     Kind.PERPETUAL_CHECK: "with a perpetual check",
     Kind.MATE_THREAT: "threatening {threat}",
+    Kind.FORK_THREAT: "threatening a fork of {pair} with {last}",
     Kind.THREAT: "threatening {threat}",
     Kind.TARGET: "going after {0}",
     Kind.UNPINNING: "breaking the pin on {0}",
@@ -110,7 +111,7 @@ _DOING = {
     Kind.TEMPO: "driving away {0} with tempo",
     Kind.KING_DRAWN_OUT: "dragging {0} out",
     Kind.KING_OPENED: "breaking up the pawns in front of {0}",
-    Kind.KING_CHASED: "starting a series of checks against {0}",
+    Kind.KING_CHASED: "chasing {0} to {1.square}",
     Kind.KING_ATTACK: "bringing {1.the} into the attack on {0}",
     Kind.STOPS_CASTLING: "stopping {0} from castling",
     Kind.ESCAPE: "moving {0.the} out of danger",
@@ -164,6 +165,7 @@ _FLAWS = {
     Kind.GIVES_UP_FIANCHETTO: "gives up the bishop that guards the squares around {1}",
     Kind.TWO_PIECES_FOR_A_ROOK: "gives two pieces for a rook",
     Kind.WRONG_CAPTURE: "is the wrong way to take on {0.square}",
+    Kind.DELAYS_CAPTURE: "puts off taking {0}",
     Kind.FREES_PAWN: "stops holding back {0.side} passed pawn on {0.square}",
     Kind.DRIVES_KING_FORWARD: "is a check that only helps {0} forward",
     Kind.HELPFUL_TRADE: "makes a trade that brings {0.side} {0.name} into play with {last}",
@@ -187,10 +189,11 @@ _KINGS = [chess.Piece(chess.KING, colour) for colour in chess.COLORS]
 
 def _details(found: Finding, voice: Voice, named: list[_Named]) -> dict[str, str]:
     match found.kind:
-        case Kind.FORK | Kind.SKEWER:
+        case Kind.FORK | Kind.FORK_THREAT | Kind.SKEWER:
             first, second = named[0].name, named[1].name
             pair = f"two {first}s" if first == second else f"{first} and {second}"
-            return {"pair": f"your {pair}" if voice.reader == _colour(found) else pair}
+            pair = f"your {pair}" if voice.reader == _colour(found) else pair
+            return {"pair": pair, "last": voice.san(found, len(found.line) - 1)}
         case Kind.MATE_THREAT:
             return {"threat": voice.san(found, found.index + 2)}
         case Kind.THREAT:

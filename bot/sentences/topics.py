@@ -21,6 +21,7 @@ _TOPICS = {
         _K.HANGING_PIECE,
         _K.CAPTURE,
         _K.RECAPTURE,
+        _K.DELAYS_CAPTURE,
         _K.MOVES_INTO_ATTACK,
         _K.LOSING_CAPTURE,
         _K.LEAVES_ATTACKED,
@@ -30,6 +31,7 @@ _TOPICS = {
     ),
     Topic("forks", "Watch for one square from which two targets can be hit."): (
         _K.FORK,
+        _K.FORK_THREAT,
         _K.DOUBLE_ATTACK,
     ),
     Topic("pins and skewers", "Notice when two pieces stand on one line."): (

@@ -8,16 +8,18 @@ from chess.engine import Cp, Score
 
 from bot.findings import Finding, Kind, Role, Trade
 from bot.tactics._combinations import combinations
-from bot.tactics._contrast import behind, ends_with_less, falls_anyway
+from bot.tactics._contrast import behind, ends_with_less, falls_anyway, takes_more
 from bot.tactics._features import king_of, passed_pawns
 from bot.tactics._pressure import perpetual_check
-from bot.tactics._threats import PASS, is_trapped, threatened, winning_captures
+from bot.tactics._threats import PASS, is_trapped, mate_threat, threatened, winning_captures
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, exchange, is_recapture, lead, takings, value_at, victim
 from bot.tactics.scene import Scene, centipawns
 
 SHORT_MATE = 3
+_TAKING = (Kind.CAPTURE, Kind.HANGING_PIECE, Kind.RECAPTURE)
 _CENTIPAWNS_A_PAWN = 40  # the least that the score must fall, for material to be the reason
+_SEEN, _FOR_A_FAR_PAWN = 3, 85  # plies; past them, the score must bear out each pawn
 _MOST_FOR_A_PAWN = 400  # past that, something else is going on
 _DRAWN, _DECIDED, _A_REAL_THREAT = 15, 150, 150
 
@@ -55,6 +57,9 @@ def winning(
         else replace(tactic, weight=5, is_certain=False)
         for tactic in tactics
     ]
+    if forced.length > 1 and (mate := mate_threat(line.boards[1])):
+        threat = Finding(Kind.MATE_THREAT, (line.moves[0], PASS, mate), trade=trade)
+        found.append(replace(threat, weight=weight - 0.1))
     return [*found, _plainly(forced, trade, weight, just_took)]
 
 
@@ -74,7 +79,8 @@ def _is_convincing(line: Continuation, worth: int, trade: Trade | None) -> bool:
         return bool(trade and trade.worth > 0) and line.length <= longest and not line.quiet_moves
     first, child = line.moves[0], line.boards[1]
     starts_by_force = line.boards[0].is_capture(first) or child.is_check()
-    return line.length <= (7 if starts_by_force else 5) and line.quiet_moves <= 1
+    longest = (7 if line.quiet_moves else 9) if starts_by_force else 5
+    return line.length <= longest and line.quiet_moves <= 1
 
 
 def _plainly(line: Continuation, trade: Trade | None, weight: float, just_took: int) -> Finding:
@@ -163,11 +169,22 @@ def _weighed(scene: Scene, line: Continuation, found: list[Finding], worth: int)
     ahead = lead(line.boards[0], line.winner) + line.forced.gain
     # Far ahead in material and yet worse: the other side has given it on purpose.
     is_a_gambit = line.length > 1 and centipawns(score) < min(0, 70 * ahead - 300)
-    if drop < _CENTIPAWNS_A_PAWN * min(worth, 5) or is_a_gambit:
+    # The engine may only be putting off a recapture.
+    is_on_loan = _could_be_taken_back(line) and centipawns(score) < min(150, 70 * ahead - 100)
+    if drop < _CENTIPAWNS_A_PAWN * min(worth, 5) or is_a_gambit or is_on_loan:
         return _doubted(found)
+    trade = found[-1].trade if found else None
+    claimed = max(worth, 3) if trade and max(trade.won) > chess.PAWN else worth
+    if line.forced.length > _SEEN and scene.drop < _FOR_A_FAR_PAWN * min(claimed, 5):
+        # The loser may well have a cheaper way out than the one in the line.
+        found = [replace(finding, trade=None) for finding in found]
     if scene.drop > _MOST_FOR_A_PAWN:
         return [replace(f, weight=min(f.weight, 36)) if f.weight < 60 else f for f in found]
     return found
+
+
+def _could_be_taken_back(line: Continuation) -> bool:
+    return line.length == 1 and exchange(line.boards[0], line.moves[0]) <= line.gain - 2
 
 
 def _doubted(found: list[Finding]) -> list[Finding]:
@@ -196,14 +213,14 @@ def _queen_or_piece_left(scene: Scene) -> list[Finding]:
 
 
 def _given_up(scene: Scene) -> list[Finding]:
-    """A capture with a dearer piece, or a new queen, that is taken, whatever comes back later."""
+    """The piece that moved is taken for too little, whatever comes back later."""
     board, move = scene.board, scene.move
     given, taken = board.piece_type_at(move.from_square), victim(board, move)
     if not (given and _recaptures(scene, scene.reply_moves)):
         return []
     found = Finding.on(scene.reply.boards[0], Kind.CAPTURE, scene.reply_moves[:1], move.to_square)
-    if not taken:
-        return [replace(found, weight=62)] if move.promotion and exchange(board, move) < 0 else []
+    if move.promotion and not taken:
+        return [replace(found, weight=62)] if exchange(board, move) < 0 else []
     if exchange(board, move) > -2 or is_trapped(board, move.from_square):
         return []
     # What could be taken before the move does not pay for it.
@@ -212,7 +229,7 @@ def _given_up(scene: Scene) -> list[Finding]:
     elsewhere = [takings(scene.played.boards[2], each) for each in sequel]
     if sum(elsewhere) >= -exchange(board, move) or not (ends_with_less(scene) or scene.drop >= 200):
         return []
-    return [replace(found, trade=Trade((given,), (taken,)), weight=62)]
+    return [replace(found, trade=Trade((given,), (taken,)) if taken else None, weight=62)]
 
 
 def missed(scene: Scene) -> Iterator[Finding]:
@@ -228,13 +245,25 @@ def missed(scene: Scene) -> Iterator[Finding]:
         found += _weighed(scene, best, winning(best, kept), best.forced.gain - kept)
     found += racing(best, scene.before, scene.played) + drawing(best, scene.before, weight=71)
     for finding in (as_recapture(board, finding) for finding in found):
-        yield replace(finding, role=Role.MISSED, is_certain=_is_passed_up(scene, finding))
+        is_passed_up = _is_passed_up(scene, finding)
+        if is_passed_up and finding.kind in _TAKING and _is_only_put_off(scene):
+            delay = Finding.on(board, Kind.DELAYS_CAPTURE, (scene.move,), *finding.squares)
+            yield replace(delay, role=Role.FLAW, weight=55)
+        else:
+            yield replace(finding, role=Role.MISSED, is_certain=is_passed_up)
+
+
+def _is_only_put_off(scene: Scene) -> bool:
+    square, played = scene.best_moves[0].to_square, scene.played
+    is_taken_next = [move.to_square for move in played.moves[2:3]] == [square]
+    stays = played.boards[:3][-1].piece_at(square) == scene.board.piece_at(square)
+    return is_taken_next and stays and value_at(scene.board, square) > 1
 
 
 def _is_passed_up(scene: Scene, found: Finding) -> bool:
     """The move played does not take as much, or promote, itself."""
-    if found.kind in (Kind.CAPTURE, Kind.HANGING_PIECE, Kind.RECAPTURE):
-        return found.is_certain and scene.captured < takings(scene.board, found.line[0])
+    if found.kind in _TAKING:
+        return found.is_certain and takes_more(scene, found.line[0])
     if found.trade and exchange(scene.board, scene.move) > found.trade.worth:
         return False
     takes_it_now = scene.captured and _ends_on(found, scene.move.to_square)
@@ -256,15 +285,20 @@ def as_recapture(board: chess.Board, found: Finding) -> Finding:
     return replace(found, trade=None)
 
 
-def racing(line: Continuation, score: Score, rival: Continuation) -> list[Finding]:
+def racing(line: Continuation, score: Score, rival: Continuation | None = None) -> list[Finding]:
     """A pawn that promotes first and decides the game, as it does not in the `rival` line."""
     promotions = [index for index, move in enumerate(line.moves) if move.promotion]
     if not promotions or promotions[0] % 2 or centipawns(score) < _DECIDED or line.mates:
         return []
     index, board = promotions[0], line.boards[promotions[0]]
-    others = [rival.boards[i].turn for i, move in enumerate(rival.moves) if move.promotion]
+    others = (
+        [b.turn for b, m in zip(rival.boards[:-1], rival.moves, strict=True) if m.promotion]
+        if rival
+        else []
+    )
     is_a_race = not line.boards[0].queens or passed_pawns(line.boards[1], line.winner)
-    if others[:1] == [line.winner] or exchange(board, line.moves[index]) < 2 or not is_a_race:
+    pays = exchange(board, line.moves[index]) >= 2 or line.gain >= 2
+    if others[:1] == [line.winner] or not (pays and is_a_race):
         return []
     square = line.moves[index].to_square
     found = Finding.on(line.boards[index + 1], Kind.PROMOTION, line.moves, square, index=index)

@@ -12,10 +12,10 @@ from bot.tactics._gains import gains, is_traded
 from bot.tactics._pressure import defences, pressure
 from bot.tactics._threats import is_forcing, relative_rank, winning_captures
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import after, exchange, is_recapture, lead, takings
+from bot.tactics.material import after, exchange, is_recapture, lead, takings, value_at
 from bot.tactics.scene import Scene
 
-_HORIZON, _FAR = 4, 6  # plies
+_HORIZON, _FAR, _FURTHEST = 4, 6, 8  # plies
 _FORCEFUL = 33  # a weight
 _SMALL, _MOST_FOR_A_SMALL_REASON = 25, 300  # a weight, and centipawns
 
@@ -55,6 +55,7 @@ _REASONS: dict[Kind, tuple[float, _Measure | None]] = {
     Kind.KING_DRAWN_OUT: (56, None),
     Kind.CAPTURE: (54, None),
     Kind.MATE_THREAT: (50, None),
+    Kind.FORK_THREAT: (44, None),
     Kind.CAPTURING_DEFENDER: (44, None),
     Kind.CHASING_DEFENDER: (44, None),
     Kind.OVERLOADING: (44, None),
@@ -62,7 +63,7 @@ _REASONS: dict[Kind, tuple[float, _Measure | None]] = {
     Kind.INTERMEZZO: (47, None),
     Kind.DISCOVERED_ATTACK: (46, None),
     Kind.DOUBLE_ATTACK: (45, None),
-    Kind.KING_CHASED: (43, None),
+    Kind.KING_CHASED: (34, None),
     Kind.KING_OPENED: (42, _against(features.cover)),
     Kind.STOPS_CASTLING: (42, _against(features.can_get_safe)),
     Kind.PINNED_TARGET: (41, None),
@@ -127,6 +128,16 @@ _LASTING = (
     Kind.CRAMP,
     Kind.PAWN_BREAK,
 )
+_BY_CHANCE = (
+    Kind.CAPTURE,
+    Kind.CAPTURING_DEFENDER,
+    Kind.CHASING_DEFENDER,
+    Kind.OVERLOADING,
+    Kind.DEFLECTION,
+    Kind.FORK_THREAT,
+    Kind.KING_CHASED,
+    Kind.QUEENS_OFF,
+)
 _RESCUES = (Kind.ESCAPE, Kind.DEFENCE, Kind.REMOVES_ATTACKER)
 _ABOUT_A_TARGET = (
     Kind.CAPTURE,
@@ -153,7 +164,7 @@ def _plans(line: Continuation, defending: bool) -> list[Finding]:
     """Where the first move only prepares something, what the next ones do."""
     found = purposes(line, defending)
     is_endgame = features.is_endgame(line.boards[0])
-    chance = (Kind.CAPTURE, *(() if is_endgame else (Kind.PASSED_PAWN, Kind.PAWN_ADVANCE)))
+    chance = (*_BY_CHANCE, *(() if is_endgame else (Kind.PASSED_PAWN, Kind.PAWN_ADVANCE)))
     for ply in (2, 4):
         if len(line.moves) <= ply or any(finding.weight >= _FORCEFUL for finding in found):
             break
@@ -168,9 +179,10 @@ def _plans(line: Continuation, defending: bool) -> list[Finding]:
 
 
 def _weight(found: Finding) -> float:
-    """A pawn is a lesser target than a piece, and a lesser danger far from promotion."""
+    """A pawn is a lesser target, except on f2 or f7, and a lesser danger far from promotion."""
     last = found.pieces[-1] if found.pieces else None
     is_a_pawn = found.kind in _ABOUT_A_TARGET and (not last or last.piece_type == chess.PAWN)
+    is_a_pawn = is_a_pawn and found.squares[-1] not in (chess.F2, chess.F7)
     is_far_off = found.kind in (Kind.PAWN_ADVANCE, Kind.PASSED_PAWN) and (
         last is not None and relative_rank(found.squares[0], last.color) < 4
     )
@@ -228,7 +240,7 @@ def _allowed(scene: Scene) -> Iterator[Finding]:
     anyway = purposes(_from(best, 1), defending=False) if reply in best.moves[1:2] else []
     takes_back = reply.to_square == scene.move.to_square and scene.took > 0
     for found in _plans(scene.reply, defending=False):
-        if found.kind is Kind.TRADE:
+        if found.kind is Kind.TRADE or (takes_back and found.kind is Kind.TRADES_ACTIVE_PIECE):
             continue
         if found.kind is Kind.CAPTURE and (takes_back or not _is_a_loss(scene)):
             if not takes_back and scene.took == takings(scene.reply.boards[0], reply) > 1:
@@ -266,8 +278,8 @@ def _is_a_loss(scene: Scene) -> bool:
     return (is_shared or takes > scene.took) and ends_with_less(scene) and not falls_anyway(scene)
 
 
-def ends_with_less(scene: Scene) -> bool:
-    plies, colour = min(_FAR, len(scene.best.moves), len(scene.played.moves)), scene.board.turn
+def ends_with_less(scene: Scene, horizon: int = _FAR) -> bool:
+    plies, colour = min(horizon, len(scene.best.moves), len(scene.played.moves)), scene.board.turn
 
     def material(line: Continuation) -> float:
         """A piece is worth a little more than three pawns."""
@@ -286,8 +298,19 @@ def _gist(found: Finding) -> object:
 def _missed(scene: Scene) -> Iterator[Finding]:
     own = set(map(_gist, purposes(scene.played)))
     is_put_off = scene.best_moves[0] in scene.reply_moves[1:2]
+    board, better = scene.board, scene.best_moves[0]
+    if (
+        value_at(board, better.to_square) > 1
+        and takes_more(scene, better)
+        and not is_traded(scene.best)
+    ):
+        kind = Kind.RECAPTURE if is_recapture(board, better) else Kind.CAPTURE
+        weight = _REASONS[Kind.CAPTURE][0] if exchange(board, better) > 1 else _SMALL + 1
+        if board.is_capture(better) and not is_put_off:
+            found = Finding.on(board, kind, (better,), better.to_square)
+            yield replace(found, role=Role.MISSED, weight=weight)
     for found in _plans(scene.best, defending=True):
-        if found.kind is Kind.CAPTURE and scene.captured >= takings(scene.board, found.line[0]):
+        if found.kind is Kind.CAPTURE and not takes_more(scene, found.line[0]):
             continue
         if found.kind in _RESCUES and found.squares[0] not in winning_captures(
             scene.played.boards[1]
@@ -297,31 +320,59 @@ def _missed(scene: Scene) -> Iterator[Finding]:
             yield replace(found, role=Role.MISSED, weight=found.weight - 12 * is_put_off)
 
 
+def takes_more(scene: Scene, capture: chess.Move) -> bool:
+    """Than the move played: a dearer piece, or one for nothing where that was a trade."""
+    board, is_elsewhere = scene.board, capture.to_square != scene.move.to_square
+    is_cheaper = exchange(board, capture) >= max(0, exchange(board, scene.move)) + 2
+    return scene.captured < takings(board, capture) or (is_elsewhere and is_cheaper)
+
+
 def _targets(scene: Scene) -> Iterator[Finding]:
-    """What the move goes for and the next one takes, though the line is not forced."""
-    if not ends_with_less(scene):
+    """What one line goes for and the other does not, though neither is forced."""
+    if not (ends_with_less(scene) or ends_with_less(scene, _FURTHEST)):
         return
-    for line, other, role in (
-        (scene.reply, scene.best, Role.ALLOWED),
-        (scene.best, scene.played, Role.MISSED),
-    ):
-        if len(line.moves) < 3 or exchange(ready := line.boards[2], line.moves[2]) <= 0:
-            continue
-        board, square = line.boards[0], line.moves[2].to_square
+    for found in target(scene.reply, scene.best):
+        yield replace(behind([scene.move], found), role=Role.ALLOWED)
+    for found in target(scene.best, scene.played):
+        yield replace(found, role=Role.MISSED)
+
+
+def target(line: Continuation, rival: Continuation | None = None) -> Iterator[Finding]:
+    """The first pawn or minor piece that stands still until the line wins it."""
+    for ply in range(2, min(_FURTHEST, len(line.moves)), 2):
+        board, ready, square = line.boards[0], line.boards[ply], line.moves[ply].to_square
         piece = board.piece_at(square)
-        if not piece or piece != ready.piece_at(square) or _falls_in(other, square, piece):
+        stays = all(each.piece_at(square) == piece for each in line.boards[1 : ply + 1])
+        if not (piece and stays) or VALUES[piece.piece_type] > 3:
             continue
-        was_free = square in winning_captures(board)
-        if piece.color != line.winner and VALUES[piece.piece_type] <= 3 and not was_free:
-            found = Finding.on(board, Kind.TARGET, line.moves[:3], square)
-            found = behind([scene.move], found) if role is Role.ALLOWED else found
-            yield replace(found, role=role, weight=38 if piece.piece_type == chess.PAWN else 50)
+        if ply == 2:
+            is_won = exchange(ready, line.moves[ply]) > 0
+        else:
+            end = _settled(line, min(ply + 2, len(line.moves)))
+            is_won = lead(end, line.winner) > lead(board, line.winner) and _aims_at(line, ply)
+        is_news = square not in winning_captures(board) and not (
+            rival and _falls_in(rival, square, piece)
+        )
+        if is_won and is_news:
+            found = Finding.on(board, Kind.TARGET, line.moves[: ply + 1], square)
+            yield replace(found, weight=(38 if piece.piece_type == chess.PAWN else 50) - ply + 2)
+            return
+
+
+def _aims_at(line: Continuation, ply: int) -> bool:
+    """The piece that moves first attacks what is taken at `ply`, or goes on to take it."""
+    square = line.moves[0].to_square
+    if line.moves[ply].to_square in line.boards[1].attacks(square):
+        return line.moves[1].to_square != square
+    for move in line.moves[2:ply:2]:
+        square = move.to_square if move.from_square == square else square
+    return line.moves[ply].from_square == square
 
 
 def _falls_in(line: Continuation, square: chess.Square, piece: chess.Piece) -> bool:
     return any(
         move.to_square == square and line.boards[ply].piece_at(square) == piece
-        for ply, move in enumerate(line.moves[:_FAR])
+        for ply, move in enumerate(line.moves[:_FURTHEST])
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import chess
 
-from bot.findings import Finding, Kind
+from bot.findings import VALUES, Finding, Kind, Trade
 from bot.tactics import _features as features
 from bot.tactics._gains import is_traded, traded_position, watching
 from bot.tactics._threats import PASS, relative_rank
@@ -80,17 +80,17 @@ def flaws(played: Continuation) -> Iterator[Finding]:
 
 
 def _two_for_one(played: Continuation) -> Iterator[Finding]:
-    taken = [
-        victim(board, move) for board, move in zip(played.boards, played.moves[:4], strict=False)
-    ]
-    minors = (chess.KNIGHT, chess.BISHOP)
-    is_for_a_rook = set(taken[::2]) - {None, chess.PAWN} == {chess.ROOK} and len(taken) == 4
-    if (
-        is_for_a_rook
-        and taken[::2].count(chess.ROOK) == 1
-        and all(p in minors for p in taken[1::2])
-    ):
-        yield Finding(Kind.TWO_PIECES_FOR_A_ROOK, played.moves[:4], 3)
+    for plies in (4, 6)[: max(0, len(played.moves) // 2 - 1)]:
+        taken = [victim(played.boards[ply], played.moves[ply]) for ply in range(plies)]
+        won, lost = ([p for p in taken[side::2] if p and p != chess.PAWN] for side in (0, 1))
+        net = Trade.net(won, lost)
+        if (
+            all(taken[1::2])
+            and net.won == (chess.ROOK,)
+            and [VALUES[p] for p in net.lost] == [3, 3]
+        ):
+            yield Finding(Kind.TWO_PIECES_FOR_A_ROOK, played.moves[:plies], plies - 1)
+            return
 
 
 def _of_the_king(played: Continuation) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from bot.tactics.continuation import Continuation
 from bot.tactics.material import lead, takings, value_at
 
 _FREER_BY, _CRAMPED_BY = 3, 3  # squares
+_EARLY = 25  # moves; later, a piece on its first square has probably been out
 
 
 def gains(line: Continuation) -> Iterator[Finding]:
@@ -88,7 +89,7 @@ def _by_a_pawn(line: Continuation) -> Iterator[Finding]:
     struck = child.attacks(landed) & child.pieces(chess.PAWN, not colour) & features.CENTRE
     if struck:
         yield Finding.on(child, Kind.PAWN_BREAK, line.moves[:3], struck.pop())
-    elif chess.BB_SQUARES[landed] & features.CENTRE and not is_taken:
+    elif chess.BB_SQUARES[landed] & features.CENTRE and not is_taken and board.queens:
         yield Finding.on(child, Kind.CENTRE, (move,), landed)
 
 
@@ -102,18 +103,21 @@ def _by_the_king(line: Continuation) -> Iterator[Finding]:
     )
     if faces and board.occupied == board.kings | board.pawns:
         yield Finding.on(child, Kind.OPPOSITION, line.moves[:3], move.to_square, other)
-    elif features.king_activity(child, colour) > features.king_activity(board, colour):
+    elif relative_rank(move.to_square, colour) >= min(
+        2, relative_rank(move.from_square, colour)
+    ) and features.king_activity(child, colour) > features.king_activity(board, colour):
         yield Finding.on(child, Kind.ACTIVE_KING, line.moves[:3], move.to_square)
 
 
 def _by_a_piece(line: Continuation) -> Iterator[Finding]:
     board, child, move, colour = line.boards[0], line.boards[1], line.moves[0], line.winner
     start, landed, piece = move.from_square, move.to_square, board.piece_type_at(move.from_square)
-    if len(line.moves) > 1 and line.moves[1].to_square == landed:
+    if value_at(board, landed) or (len(line.moves) > 1 and line.moves[1].to_square == landed):
         return
     reaches_seventh = relative_rank(landed, colour) == 6 != relative_rank(start, colour)
     changes_file = chess.square_file(start) != chess.square_file(landed)
-    if features.undeveloped(board, colour) & chess.BB_SQUARES[start]:
+    is_home = features.undeveloped(board, colour) & chess.BB_SQUARES[start]
+    if is_home and board.fullmove_number <= _EARLY:
         yield Finding.on(child, Kind.DEVELOPMENT, (move,), landed)
     elif piece == chess.ROOK and reaches_seventh and _has_prey(child, landed):
         yield Finding.on(child, Kind.SEVENTH_RANK, (move,), landed)

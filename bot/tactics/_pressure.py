@@ -10,6 +10,7 @@ from bot.tactics import _features as features
 from bot.tactics._combinations import intermezzo, undermining
 from bot.tactics._threats import (
     PASS,
+    knight_fork,
     mate_threat,
     new_targets,
     pins,
@@ -17,7 +18,7 @@ from bot.tactics._threats import (
     winning_captures,
 )
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import exchange, is_exposed, is_recapture, takings, value_at
+from bot.tactics.material import after, exchange, is_exposed, is_recapture, takings, value_at
 
 _FEWEST_PERPETUAL_CHECKS = 3
 
@@ -86,6 +87,7 @@ def _threats(line: Continuation) -> Iterator[Finding]:
         return
     if not is_taken:
         yield from _pinning(line)
+        yield from _threatening_a_fork(line)
     king = [features.king_of(child, child.turn)] * (landed in child.checkers())
     hit = king + [target for target in targets if target in child.attacks(landed)]
     if len(hit) > 1 and not is_taken:
@@ -98,6 +100,14 @@ def _threats(line: Continuation) -> Iterator[Finding]:
         yield Finding.on(child, kind, line.moves[:2], targets[0])
 
 
+def _threatening_a_fork(line: Continuation) -> Iterator[Finding]:
+    board, child, move = line.boards[0], line.boards[1], line.moves[0]
+    fork = None if child.is_check() else knight_fork(after(child, PASS))
+    if fork and not knight_fork(board):
+        king = features.king_of(child, child.turn)
+        yield Finding.on(child, Kind.FORK_THREAT, (move, PASS, fork[0]), king, fork[1])
+
+
 def _uncovers(child: chess.Board, move: chess.Move, target: chess.Square) -> bool:
     attackers = child.attackers(not child.turn, target)
     return any(move.from_square in chess.SquareSet.between(a, target) for a in attackers)
@@ -108,7 +118,8 @@ def _pinning(line: Continuation) -> Iterator[Finding]:
     standing = {pin.pinned for pin in pins(board, child.turn)}
     for pin in pins(child, child.turn):
         if pin.pinner == move.to_square and pin.pinned not in standing:
-            if value_at(child, pin.pinned) == 1 or value_at(child, pin.behind) < 9:
+            falls = pin.pinned in (later.to_square for later in line.moves[2:5:2])
+            if not falls and (value_at(child, pin.pinned) == 1 or value_at(child, pin.behind) < 9):
                 continue
             yield Finding.on(child, Kind.PIN, (move,), *pin)
         elif (
@@ -147,7 +158,9 @@ def _against_the_king(line: Continuation) -> Iterator[Finding]:
     if is_traded:
         return
     if child.is_check() and checks > 1 and king in (step.from_square for step in line.moves[:4]):
-        yield Finding.on(board, Kind.KING_CHASED, line.moves[:5], king)
+        end = features.king_of(line.boards[:5][-1], loser)
+        if end != king:
+            yield Finding.on(board, Kind.KING_CHASED, line.moves[:5], king, end)
     elif attackers & chess.BB_SQUARES[move.to_square] and exchange(board, move) >= 0:
         joins = move.from_square not in chess.SquareSet(features.king_attackers(board, line.winner))
         is_near = chess.square_distance(move.to_square, king) <= 3

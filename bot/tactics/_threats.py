@@ -75,6 +75,17 @@ def mate_threat(board: chess.Board) -> chess.Move | None:
     return None if board.is_check() else mate_in_one(after(board, PASS))
 
 
+def knight_fork(board: chess.Board) -> tuple[chess.Move, chess.Square] | None:
+    """A safe knight's check for the side to move, and the rook or queen that it hits too."""
+    king, prey = board.king(not board.turn), board.occupied_co[not board.turn]
+    checking = chess.BB_KNIGHT_ATTACKS[king] if king is not None else 0
+    for move in board.generate_legal_moves(board.knights, checking):
+        hit = chess.BB_KNIGHT_ATTACKS[move.to_square] & prey & (board.rooks | board.queens)
+        if hit and not is_exposed(after(board, move), move.to_square):
+            return move, chess.msb(hit & board.queens or hit)
+    return None
+
+
 def is_forcing(board: chess.Board, move: chess.Move) -> bool:
     if board.is_capture(move) or move.promotion or board.is_check():
         return True

@@ -8,7 +8,7 @@ from chess.engine import Cp, Mate, Score
 
 from bot.findings import Finding, Kind, Role
 from bot.tactics import _blows
-from bot.tactics._contrast import behind, contrasts, purposes, remedy
+from bot.tactics._contrast import behind, contrasts, purposes, remedy, target
 from bot.tactics._flaws import cause
 from bot.tactics._threats import PASS
 from bot.tactics.continuation import Continuation
@@ -50,7 +50,7 @@ def merits(scene: Scene, offered: chess.Square | None = None) -> tuple[Finding, 
         taken = Finding.on(board, Kind.RECAPTURE, (scene.move,), scene.move.to_square)
         found.append(replace(taken, weight=40))
     found += _blows.drawing(line, scene.after, weight=71)
-    found += purposes(line)
+    found += [*purposes(line), *target(line), *_blows.racing(line, scene.after)]
     if offered is None:
         return _ranked(found)
     sacrifice = Finding.on(line.boards[1], Kind.SACRIFICE, (scene.move,), offered)
