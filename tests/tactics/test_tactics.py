@@ -67,6 +67,9 @@ def test_material_in_words():
         ("1r4k1/P7/8/8/8/8/8/6K1 w", "a8=Q", None),  # a promotion
         ("3rk3/8/8/8/8/8/8/3R2K1 w", "Rxd8+", None),  # a trade
         ("6k1/8/8/8/8/8/2n5/R3K3 w", "Kd2", None),  # lost anyway, to a fork
+        ("6k1/1n3p2/B1p1b1q1/8/8/8/5PPP/R5K1 b", "Bh3", None),  # Bxb7 allows Qxg2#
+        ("5r1k/6pp/7N/8/8/1Q6/8/6K1 w", "Qg8+", chess.G8),  # mate follows, but it must be taken
+        ("8/8/8/8/8/1k6/p7/R5K1 w", "Rxa2", None),  # for a pawn about to promote
     ],
 )
 def test_sacrifices(fen, san, square):
