@@ -20,7 +20,7 @@ from bot.scoring.highlights import is_great, may_be_brilliant, may_be_great, pun
 from bot.scoring.labels import MoveFacts
 from bot.tactics.material import best_exchange, exchange
 from bot.tactics.praise import is_a_find, offered_piece
-from bot.tactics.probes import acceptance, questions
+from bot.tactics.probes import acceptance, declined_recapture, questions
 
 # Raise it when the same effort would give other scores: stored analyses are keyed by it.
 VERSION = 3
@@ -168,7 +168,7 @@ class Plan:
         return wanted
 
     def _probes(self, offers: set[int]) -> list[Search]:
-        """For errors and sacrifices: what was threatened, and whether a tempting capture works."""
+        """For errors and highlights: what was threatened, and whether a tempting capture works."""
         positions, wanted = self._scores.positions(), []
         for ply, facts in self._facts(positions):
             board, move = self._scores.boards[ply], self._game.moves[ply]
@@ -177,6 +177,8 @@ class Plan:
                 starts = questions(board, move, best, reply)
             elif ply in offers and may_be_brilliant(facts):
                 starts = acceptance(board, move, reply)
+            elif best and facts.is_best and positions[ply].second and reply:
+                starts = declined_recapture(board, (move, *reply.moves))
             else:
                 continue
             wanted += [Search(ply, _PROBE, through=start) for start in starts]

@@ -258,7 +258,9 @@ def _poisoned(findings: Sequence[Finding], voice: Voice) -> str:
         if found.kind is Kind.POISONED and len(found.line) > found.index + 1:
             capture = line_text(voice.position(found, found.index), found.line[found.index :][:1])
             answer = voice.san(found, found.index + 1)
-            cost = f" wins {pieces.roughly(found.trade)} in all" if found.trade else " wins it back"
+            is_brief = found.trade and len(found.trade.won + found.trade.lost) <= 3
+            spoils = pieces.roughly(found.trade) if found.trade and is_brief else "material"
+            cost = f" wins {spoils}" if found.trade else " wins it back"
             cost = ", and mate follows" * (found.mate_in != 1) if found.mate_in else cost
             return f" If {capture}, then {answer}{cost}."
     return ""
@@ -302,7 +304,8 @@ def only_move_text(
     is_alone = own - other_chances >= 25 and own >= 42 and other_chances < 56
     opening = f"is the one move that {aim}" if is_alone else "is clearly the best move"
     made = [found for found in findings if found.role is Role.MADE]
-    text, instead = f"{opening}{_aim(made, voice)}.", line_text(voice.board, [other])
+    text = f"{opening}{_aim(made, voice)}.{_poisoned(made, voice)}"
+    instead = line_text(voice.board, [other])
     if blow := next((found for found in findings if found.role is Role.AVOIDED), None):
         return f"{text} The next best, {instead}, allows {_shown(blow, voice, ())}."
     return f"{text} The next best, {instead}, is much weaker."

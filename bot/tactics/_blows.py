@@ -14,6 +14,7 @@ from bot.tactics._pressure import perpetual_check
 from bot.tactics._threats import PASS, is_trapped, mate_threat, threatened, winning_captures
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, exchange, is_recapture, lead, takings, value_at, victim
+from bot.tactics.probes import declined_recapture
 from bot.tactics.scene import Scene, centipawns
 
 SHORT_MATE = 3
@@ -149,6 +150,8 @@ def _material_allowed(scene: Scene) -> list[Finding]:
     given = None if is_shared else victim(board, move)
     found = winning(reply, owed, given, scene.took * _recaptures(scene, reply.moves))
     forced = reply.forced
+    if is_shared and forced.gain <= scene.took:
+        found = [replace(finding, trade=None) for finding in found]
     for index in forced.turns:
         is_all_of_it = forced.gain <= takings(reply.boards[index], reply.moves[index])
         if is_all_of_it and falls_anyway(scene, index):
@@ -171,7 +174,8 @@ def _weighed(scene: Scene, line: Continuation, found: list[Finding], worth: int)
     is_a_gambit = line.length > 1 and centipawns(score) < min(0, 70 * ahead - 300)
     # The engine may only be putting off a recapture.
     is_on_loan = _could_be_taken_back(line) and centipawns(score) < min(150, 70 * ahead - 100)
-    if drop < _CENTIPAWNS_A_PAWN * min(worth, 5) or is_a_gambit or is_on_loan:
+    is_unforced = is_a_gambit or is_on_loan or _taking_back_holds(scene, line, score)
+    if drop < _CENTIPAWNS_A_PAWN * min(worth, 5) or is_unforced:
         return _doubted(found)
     trade = found[-1].trade if found else None
     claimed = max(worth, 3) if trade and max(trade.won) > chess.PAWN else worth
@@ -185,6 +189,17 @@ def _weighed(scene: Scene, line: Continuation, found: list[Finding], worth: int)
 
 def _could_be_taken_back(line: Continuation) -> bool:
     return line.length == 1 and exchange(line.boards[0], line.moves[0]) <= line.gain - 2
+
+
+def _taking_back_holds(scene: Scene, line: Continuation, score: Score) -> bool:
+    """The loser has a recapture that costs less material, and scores about as well."""
+    start = () if line is scene.best else (scene.move,)
+    for capture in declined_recapture(line.boards[0], line.moves):
+        if probe := scene.probe(*start, *capture):
+            other = Continuation(line.boards[0], probe.moves[len(start) :])
+            scored = centipawns(-probe.score if start else probe.score)
+            return other.gain < line.forced.gain and scored < centipawns(score) + _A_REAL_THREAT
+    return False
 
 
 def _doubted(found: list[Finding]) -> list[Finding]:

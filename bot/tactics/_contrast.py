@@ -54,6 +54,7 @@ def _king_pressure(board: chess.Board, colour: chess.Color) -> float:
 _REASONS: dict[Kind, tuple[float, _Measure | None]] = {
     Kind.KING_DRAWN_OUT: (56, None),
     Kind.CAPTURE: (54, None),
+    Kind.TRAPPED_PIECE: (52, None),
     Kind.MATE_THREAT: (50, None),
     Kind.FORK_THREAT: (44, None),
     Kind.CAPTURING_DEFENDER: (44, None),
@@ -128,6 +129,7 @@ _LASTING = (
     Kind.CRAMP,
     Kind.PAWN_BREAK,
 )
+_ROUTINE = (Kind.TRADE, Kind.DEVELOPMENT, Kind.ACTIVE_PIECE)  # no move allows these
 _BY_CHANCE = (
     Kind.CAPTURE,
     Kind.CAPTURING_DEFENDER,
@@ -186,7 +188,10 @@ def _weight(found: Finding) -> float:
     is_far_off = found.kind in (Kind.PAWN_ADVANCE, Kind.PASSED_PAWN) and (
         last is not None and relative_rank(found.squares[0], last.color) < 4
     )
-    return _REASONS[found.kind][0] * (0.7 if is_a_pawn or is_far_off else 1)
+    is_the_queen = found.kind is Kind.PIN and str(found.pieces[0]) in "Qq"
+    return _REASONS[found.kind][0] * (
+        0.7 if is_a_pawn or is_far_off else 1.6 if is_the_queen else 1
+    )
 
 
 def behind(moves: Sequence[chess.Move], found: Finding) -> Finding:
@@ -240,7 +245,7 @@ def _allowed(scene: Scene) -> Iterator[Finding]:
     anyway = purposes(_from(best, 1), defending=False) if reply in best.moves[1:2] else []
     takes_back = reply.to_square == scene.move.to_square and scene.took > 0
     for found in _plans(scene.reply, defending=False):
-        if found.kind is Kind.TRADE or (takes_back and found.kind is Kind.TRADES_ACTIVE_PIECE):
+        if found.kind in _ROUTINE or (takes_back and found.kind is Kind.TRADES_ACTIVE_PIECE):
             continue
         if found.kind is Kind.CAPTURE and (takes_back or not _is_a_loss(scene)):
             if not takes_back and scene.took == takings(scene.reply.boards[0], reply) > 1:
@@ -250,7 +255,7 @@ def _allowed(scene: Scene) -> Iterator[Finding]:
             continue
         is_new = not any((found.kind, found.squares) == (f.kind, f.squares) for f in anyway)
         key = found.line[found.index // 2 * 2]
-        comes_anyway = key in best.moves[1:6:2] and found.weight < 40
+        comes_anyway = key in best.moves[1:4:2] and found.weight < 40
         if is_new and not comes_anyway and _differs(scene, found, not scene.board.turn):
             # What a recapture happens to attack is seldom the point.
             weight = found.weight + 1 - 10 * (takes_back and found.kind in _ABOUT_A_TARGET)
@@ -329,12 +334,12 @@ def takes_more(scene: Scene, capture: chess.Move) -> bool:
 
 def _targets(scene: Scene) -> Iterator[Finding]:
     """What one line goes for and the other does not, though neither is forced."""
-    if not (ends_with_less(scene) or ends_with_less(scene, _FURTHEST)):
-        return
-    for found in target(scene.reply, scene.best):
-        yield replace(behind([scene.move], found), role=Role.ALLOWED)
-    for found in target(scene.best, scene.played):
-        yield replace(found, role=Role.MISSED)
+    discount = 1 if ends_with_less(scene) or ends_with_less(scene, _FURTHEST) else 0.7
+    allowed = (behind([scene.move], found) for found in target(scene.reply, scene.best))
+    for role, targets in ((Role.ALLOWED, allowed), (Role.MISSED, target(scene.best, scene.played))):
+        for found in targets:
+            if discount == 1 or features.is_endgame(scene.board):
+                yield replace(found, role=role, weight=found.weight * discount)
 
 
 def target(line: Continuation, rival: Continuation | None = None) -> Iterator[Finding]:
@@ -360,10 +365,12 @@ def target(line: Continuation, rival: Continuation | None = None) -> Iterator[Fi
 
 
 def _aims_at(line: Continuation, ply: int) -> bool:
-    """The piece that moves first attacks what is taken at `ply`, or goes on to take it."""
+    """The piece that moves first attacks what is taken at `ply`, or walks up to it in an ending."""
     square = line.moves[0].to_square
     if line.moves[ply].to_square in line.boards[1].attacks(square):
         return line.moves[1].to_square != square
+    if line.boards[0].is_capture(line.moves[0]) or not features.is_endgame(line.boards[0]):
+        return False
     for move in line.moves[2:ply:2]:
         square = move.to_square if move.from_square == square else square
     return line.moves[ply].from_square == square

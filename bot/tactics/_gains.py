@@ -28,7 +28,7 @@ def gains(line: Continuation) -> Iterator[Finding]:
     yield from _queens_off(line)
     if is_traded(line):
         yield from _by_a_trade(line)
-    elif piece != chess.PAWN:
+    elif piece != chess.PAWN and not board.is_capture(move):
         yield from _stops_a_pawn(line)
 
 
@@ -123,6 +123,8 @@ def _by_a_piece(line: Continuation) -> Iterator[Finding]:
         yield Finding.on(child, Kind.SEVENTH_RANK, (move,), landed)
     elif piece == chess.ROOK and changes_file and _takes_a_file(board, move):
         yield Finding.on(child, Kind.OPEN_FILE, (move,), landed)
+    elif child.is_check():
+        return
     elif piece == chess.KNIGHT and features.is_outpost(child, landed, colour):
         yield Finding.on(child, Kind.OUTPOST, (move,), landed)
     elif features.reach(child, landed) >= features.reach(board, start) + _FREER_BY:
@@ -174,5 +176,5 @@ def _by_a_trade(line: Continuation) -> Iterator[Finding]:
         yield Finding.on(board, Kind.BISHOP_PAIR, shown, move.to_square)
     is_inside = relative_rank(move.to_square, colour) <= 3
     bears_on_king = features.king_attackers(board, not colour) & chess.BB_SQUARES[move.to_square]
-    if board.is_capture(move) and (is_inside or bears_on_king):
+    if board.is_capture(move) and (is_inside or bears_on_king) and not board.is_check():
         yield Finding.on(board, Kind.TRADES_ACTIVE_PIECE, shown, move.to_square)

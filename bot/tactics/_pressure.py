@@ -10,6 +10,7 @@ from bot.tactics import _features as features
 from bot.tactics._combinations import intermezzo, undermining
 from bot.tactics._threats import (
     PASS,
+    is_trapped,
     knight_fork,
     mate_threat,
     new_targets,
@@ -88,6 +89,10 @@ def _threats(line: Continuation) -> Iterator[Finding]:
     if not is_taken:
         yield from _pinning(line)
         yield from _threatening_a_fork(line)
+    for target in targets[:1]:
+        falls = target in (later.to_square for later in line.moves[2:5:2])
+        if value_at(child, target) > 1 and falls and not is_taken and is_trapped(child, target):
+            yield Finding.on(child, Kind.TRAPPED_PIECE, line.moves[:3], target)
     king = [features.king_of(child, child.turn)] * (landed in child.checkers())
     hit = king + [target for target in targets if target in child.attacks(landed)]
     if len(hit) > 1 and not is_taken:

@@ -46,7 +46,8 @@ def mate_in_one(board: chess.Board) -> chess.Move | None:
 def winning_captures(board: chess.Board) -> dict[chess.Square, tuple[int, chess.Move]]:
     """By the square taken on: the most that the side to move wins there, and how."""
     found: dict[chess.Square, tuple[int, chess.Move]] = {}
-    for move in board.generate_legal_captures(to_mask=chess.BB_ALL & ~board.kings):
+    captures = board.generate_legal_captures(to_mask=chess.BB_ALL & ~board.kings)
+    for move in sorted(captures, key=lambda capture: value_at(board, capture.from_square)):
         if (gain := exchange(board, move)) > found.get(move.to_square, (0,))[0]:
             found[move.to_square] = gain, move
     return found

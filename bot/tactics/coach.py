@@ -52,7 +52,8 @@ def merits(scene: Scene, offered: chess.Square | None = None) -> tuple[Finding, 
     found += _blows.drawing(line, scene.after, weight=71)
     found += [*purposes(line), *target(line), *_blows.racing(line, scene.after)]
     if offered is None:
-        return _ranked(found)
+        ranked = _ranked(found)
+        return (*ranked, *_poisoned(scene, ranked[0])) if ranked else ()
     sacrifice = Finding.on(line.boards[1], Kind.SACRIFICE, (scene.move,), offered)
     lines = [*((probe.moves, probe.score) for probe in scene.probes), (line.moves, scene.after)]
     for moves, score in lines:

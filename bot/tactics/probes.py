@@ -65,6 +65,19 @@ def _tempting(
     is_made = len(line) > 1 and line[1].to_square == capture.to_square
     if gain - takings(board, first) >= 2 and not is_made:
         yield (*prefix, first, capture)
+    elif moved_only:
+        yield from ((*prefix, *start) for start in declined_recapture(board, line))
+
+
+def declined_recapture(board: chess.Board, line: Sequence[chess.Move]) -> list[Start]:
+    """The line opens with a capture that anyone would answer by taking back, but does not."""
+    first, child = line[0], after(board, line[0])
+    answers = child.generate_legal_captures(to_mask=chess.BB_SQUARES[first.to_square])
+    natural = min(answers, key=lambda move: value_at(child, move.from_square), default=None)
+    is_made = [move.to_square for move in line[1:2]] == [first.to_square]
+    if not natural or is_made or not board.is_capture(first) or exchange(child, natural) <= 0:
+        return []
+    return [(first, natural)] if _goes_on(board, (first, natural)) else []
 
 
 def _goes_on(board: chess.Board, start: Start) -> bool:
