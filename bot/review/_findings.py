@@ -61,7 +61,13 @@ def shown(game: Game, move: ReviewedMove, findings: Sequence[Finding]) -> tuple[
         replace(found, line=visible(game, move.ply - 1, found.line)) if all(found.line) else found
         for found in findings
     )
-    return tuple(found for found in clipped if found.role is not Role.ALLOWED or found.line[1:])
+    # What has no move left to show keeps its motif, but is neither told nor drawn.
+    return tuple(
+        found
+        if found.role is not Role.ALLOWED or found.line[1:]
+        else replace(found, is_certain=False)
+        for found in clipped
+    )
 
 
 def visible(game: Game, ply: int, line: Moves) -> Moves:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from chess.engine import Cp, Score
+from chess.engine import Cp, Mate, Score
 
 from bot.scoring.chances import capped, curve, gets_mated, mates, win_percent
 
@@ -38,7 +38,9 @@ _CHESSCOM_LIMITS = (
 _CENTIPAWN_LIMITS = ((300, Label.BLUNDER), (100, Label.MISTAKE), (31, Label.INACCURACY))
 _ASSUMED_RATING = 1500
 _SLOPE_SPREAD = 0.15
-_A_PIECE, _THE_GAME = 3, 27  # in pawns, and in points
+_A_PIECE = 3  # pawns
+_A_CHANCE, _THE_GAME = 7, 27  # points
+_RESIGNABLE = Cp(-1000)
 
 
 @dataclass(frozen=True)
@@ -124,14 +126,26 @@ def _graded(loss: float, limits: tuple[tuple[int, Label], ...]) -> Label | None:
 def _chesscom(move: MoveFacts) -> Label:
     # The cap hides a mate allowed or missed beyond ±10, but such a move did lose something.
     lost_nothing = move.points_lost == 0 and not (move.allows_mate or move.misses_mate)
+    if _passes_up_a_short_mate(move) and not move.allows_mate:
+        return Label.MISS
     if move.is_best or lost_nothing:
         return Label.BOOK if move.is_book else Label.BEST
     graded = _graded(move.expected_points_lost, _CHESSCOM_LIMITS) or Label.EXCELLENT
+    if move.allows_mate and move.before > _RESIGNABLE and graded is not Label.BLUNDER:
+        return Label.MISTAKE
+    if move.expected_points_lost >= _A_CHANCE and not move.is_book and _is_a_miss(move):
+        return Label.MISS
     if graded not in (Label.MISTAKE, Label.BLUNDER):
         return Label.BOOK if move.is_book else graded
     if _is_a_miss(move):
         return Label.MISS
     return graded if _costs_dearly(move) else Label.MISTAKE
+
+
+def _passes_up_a_short_mate(move: MoveFacts) -> bool:
+    """Even for a longer one, and even where the game is won anyway."""
+    is_slower = move.after <= move.before
+    return move.before >= Mate(2) and is_slower and not move.is_best
 
 
 def _is_a_miss(move: MoveFacts) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import chess
 import chess.pgn
 import pytest
-from chess.engine import Cp
+from chess.engine import Cp, Mate
 
 from bot.analysis import LICHESS, Analysis, Effort, Evaluation, Line
 from bot.engine.analyser import LocalAnalyser
@@ -170,6 +170,21 @@ async def test_try_again_accepts_a_move_that_scores_what_the_answer_is_shown_to(
     wrong = await coach.grade(board, other, Line(Cp(2000), (answer,)), Scheme.LICHESS)
     assert not wrong.is_right
     assert (await coach.grade(board, other, Line(wrong.played.score, (answer,)))).is_right
+
+
+async def test_a_slower_mate_is_wrong_only_where_the_review_calls_it_a_miss(pool):
+    board = chess.Board("6k1/8/6K1/8/8/8/8/R7 w")
+    answer, slower = Line(Mate(1), (board.parse_san("Ra8#"),)), board.parse_san("Rf1")
+    grade = await Coach(pool).grade(board, slower, answer, Scheme.CHESSCOM)
+    assert (grade.label, grade.is_right) == (Label.MISS, False)
+    assert (await Coach(pool).grade(board, slower, answer, Scheme.LICHESS)).is_right
+
+
+async def test_an_unlabelled_last_move_keeps_its_motif_and_gives_no_line_away(pool):
+    game = pgn("Kh8", FEN="6k1/8/6K1/8/8/8/8/5R2 b - - 0 1")
+    [move] = (await reviewed(pool, game, scheme=Scheme.LICHESS)).moves
+    assert not move.mark and "mate" in move.motifs
+    assert "Rf8" not in sentence(move, move.findings)
 
 
 async def test_a_great_move_says_what_the_next_best_allows(pool):
