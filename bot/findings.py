@@ -88,6 +88,7 @@ class Kind(StrEnum):
     ACTIVE_KING = "activeKing"
     OPPOSITION = "opposition"
     SIMPLIFICATION = "simplification"
+    PAWN_ENDING = "pawnEndgame"
     BISHOP_PAIR = "bishopPair"
     TRADES_ACTIVE_PIECE = "tradesActivePiece"
     TRADE = "trade"

@@ -14,11 +14,13 @@ from bot.review.review import ReviewedMove
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, lichess_judgement
 from bot.tactics import coach
+from bot.tactics.material import exchange
 from bot.tactics.praise import offered_piece
 from bot.tactics.scene import Scene
 
 Moves = tuple[chess.Move, ...]
 _SOUND_CENTIPAWNS, _MOST_SOUND_PLIES = 60, 7
+_A_PIECE = 3  # pawns
 
 
 def scene_of(move: ReviewedMove, reply: Sequence[chess.Move]) -> Scene:
@@ -50,7 +52,9 @@ def merits(game: Game, move: ReviewedMove) -> tuple[Finding, ...]:
     if move.highlight is Label.GREAT and (other := alternative(move)):
         score, played = seen_by(move.colour, other.score), (move.move, *reply)
         first, *rest = other.moves
-        found += coach.avoided(Scene(move.board, first, move.facts.after, score, played, rest))
+        # Once every other move loses, the engine's pick among them may be one that nobody plays.
+        if exchange(move.board, first) > -_A_PIECE:
+            found += coach.avoided(Scene(move.board, first, move.facts.after, score, played, rest))
     return shown(game, move, found)
 
 

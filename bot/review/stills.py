@@ -149,7 +149,7 @@ def _aims(found: Finding, board: chess.Board) -> list[chess.Move]:
     """What the move that makes the point threatens."""
     if found.index >= len(found.line):
         return []
-    if found.kind in (Kind.MATE_THREAT, Kind.THREAT):
+    if found.kind in (Kind.MATE_THREAT, Kind.FORK_THREAT, Kind.THREAT):
         return [found.line[-1]]
     start = found.line[found.index].to_square
     targets = _ringed(found, board) if found.kind in _AIMED else []

@@ -39,7 +39,7 @@ _CENTIPAWN_LIMITS = ((300, Label.BLUNDER), (100, Label.MISTAKE), (31, Label.INAC
 _ASSUMED_RATING = 1500
 _SLOPE_SPREAD = 0.15
 _A_PIECE = 3  # pawns
-_A_CHANCE, _THE_GAME = 7, 27  # points
+_THE_GAME = 27  # points
 _RESIGNABLE = Cp(-1000)
 
 
@@ -126,15 +126,11 @@ def _graded(loss: float, limits: tuple[tuple[int, Label], ...]) -> Label | None:
 def _chesscom(move: MoveFacts) -> Label:
     # The cap hides a mate allowed or missed beyond ±10, but such a move did lose something.
     lost_nothing = move.points_lost == 0 and not (move.allows_mate or move.misses_mate)
-    if _passes_up_a_short_mate(move) and not move.allows_mate:
-        return Label.MISS
-    if move.is_best or lost_nothing:
+    if move.is_best or (lost_nothing and not _passes_up_a_short_mate(move)):
         return Label.BOOK if move.is_book else Label.BEST
     graded = _graded(move.expected_points_lost, _CHESSCOM_LIMITS) or Label.EXCELLENT
     if move.allows_mate and move.before > _RESIGNABLE and graded is not Label.BLUNDER:
         return Label.MISTAKE
-    if move.expected_points_lost >= _A_CHANCE and not move.is_book and _is_a_miss(move):
-        return Label.MISS
     if graded not in (Label.MISTAKE, Label.BLUNDER):
         return Label.BOOK if move.is_book else graded
     if _is_a_miss(move):
@@ -143,9 +139,7 @@ def _chesscom(move: MoveFacts) -> Label:
 
 
 def _passes_up_a_short_mate(move: MoveFacts) -> bool:
-    """Even for a longer one, and even where the game is won anyway."""
-    is_slower = move.after <= move.before
-    return move.before >= Mate(2) and is_slower and not move.is_best
+    return move.before >= Mate(2) and move.after <= move.before
 
 
 def _is_a_miss(move: MoveFacts) -> bool:

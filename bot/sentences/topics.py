@@ -122,6 +122,7 @@ _TOPICS = {
         _K.TRADE,
         _K.QUEENS_OFF,
         _K.SIMPLIFICATION,
+        _K.PAWN_ENDING,
         _K.BISHOP_PAIR,
         _K.TRADES_ACTIVE_PIECE,
         _K.TRADES_WHEN_BEHIND,

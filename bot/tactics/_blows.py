@@ -8,9 +8,10 @@ from chess.engine import Cp, Score
 
 from bot.findings import Finding, Kind, Role, Trade
 from bot.tactics._combinations import combinations
-from bot.tactics._contrast import behind, ends_with_less, falls_anyway, takes_more
+from bot.tactics._contrast import ends_with_less, falls_anyway, takes_more
 from bot.tactics._features import king_of, passed_pawns
 from bot.tactics._pressure import perpetual_check
+from bot.tactics._purposes import behind
 from bot.tactics._threats import PASS, is_trapped, mate_threat, threatened, winning_captures
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, exchange, is_recapture, lead, takings, value_at, victim
@@ -281,9 +282,11 @@ def _is_passed_up(scene: Scene, found: Finding) -> bool:
         return found.is_certain and takes_more(scene, found.line[0])
     if found.trade and exchange(scene.board, scene.move) > found.trade.worth:
         return False
-    takes_it_now = scene.captured and _ends_on(found, scene.move.to_square)
+    takes_it_now = exchange(scene.board, scene.move) > 0 and _ends_on(found, scene.move.to_square)
     promotes = found.kind is Kind.PROMOTION and scene.move.promotion
-    return found.is_certain and not (takes_it_now or promotes)
+    played, best = ([m.to_square for m in line.moves[:3:2]] for line in (scene.played, scene.best))
+    takes_the_same = scene.captured and played == best and found.index <= 2 and not found.mate_in
+    return found.is_certain and not (takes_it_now or promotes or takes_the_same)
 
 
 def _ends_on(found: Finding, square: chess.Square) -> bool:

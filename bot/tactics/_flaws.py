@@ -6,7 +6,7 @@ import chess
 
 from bot.findings import VALUES, Finding, Kind, Trade
 from bot.tactics import _features as features
-from bot.tactics._gains import is_traded, traded_position, watching
+from bot.tactics._gains import is_traded, lasting_weakness, traded_position, watching
 from bot.tactics._threats import PASS, relative_rank
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, exchange, lead, value_at, victim
@@ -114,17 +114,14 @@ def _of_the_king(played: Continuation) -> Iterator[Finding]:
 
 
 def _of_the_pawns(played: Continuation) -> Iterator[Finding]:
-    board, child, move, colour = played.boards[0], played.boards[1], played.moves[0], played.winner
+    board, move, colour = played.boards[0], played.moves[0], played.winner
     if board.piece_type_at(move.from_square) != chess.PAWN or not board.is_capture(move):
         return
-    was_weak, is_weak = (features.weak_pawns(b, colour) for b in (board, child))
     if is_traded(played):
         if features.centre_pawns(played.boards[2], colour) < features.centre_pawns(board, colour):
             yield Finding.on(board, Kind.GIVES_UP_CENTRE, played.moves[:2], move.from_square)
-    elif len(is_weak) > len(was_weak) and move.to_square in is_weak:
-        file = chess.BB_FILES[chess.square_file(move.to_square)]
-        doubled = [square for square in is_weak if chess.BB_SQUARES[square] & file]
-        yield Finding.on(child, Kind.WEAKENS_PAWNS, (move,), *doubled[:2])
+    elif weak := lasting_weakness(played, 0):
+        yield Finding.on(played.boards[1], Kind.WEAKENS_PAWNS, (move,), *weak)
 
 
 def _of_a_placing(played: Continuation) -> Iterator[Finding]:
@@ -189,7 +186,8 @@ def _of_a_trade(played: Continuation) -> Iterator[Finding]:
             keeps_theirs = features.has_bishop_pair(done, not colour)
             if takes and board.piece_type_at(move.to_square) == chess.KNIGHT and keeps_theirs:
                 yield Finding.on(board, Kind.GIVES_UP_BISHOP_PAIR, shown, start)
-    if takes and value_at(done, reply.to_square) in (3, 5, 9):
+    is_traded_too = any(step.to_square == reply.to_square for step in played.moves[2:3])
+    if takes and value_at(done, reply.to_square) in (3, 5, 9) and not is_traded_too:
         had, has = features.reach(board, reply.from_square), features.reach(done, reply.to_square)
         was_home = relative_rank(reply.from_square, not colour) == 0
         if has >= had + _CRAMPED_BY or (was_home and has > had):

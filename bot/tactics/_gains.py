@@ -8,9 +8,10 @@ from bot.findings import Finding, Kind
 from bot.tactics import _features as features
 from bot.tactics._threats import new_targets, relative_rank
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import lead, takings, value_at
+from bot.tactics.material import is_recapture, lead, takings, value_at
 
 _FREER_BY, _CRAMPED_BY = 3, 3  # squares
+_LASTING = 4  # plies
 _EARLY = 25  # moves; later, a piece on its first square has probably been out
 
 
@@ -71,7 +72,15 @@ def _by_a_pawn(line: Continuation) -> Iterator[Finding]:
                     line.boards[plies], Kind.PASSED_PAWN, shown, made[0], index=plies - 1
                 )
                 break
-    if features.is_endgame(board) or board.is_capture(move):
+    if features.is_endgame(board):
+        return
+    if board.is_capture(move):
+        if (
+            is_recapture(board, move)
+            and chess.BB_SQUARES[landed] & features.CENTRE
+            and not is_taken
+        ):
+            yield Finding.on(child, Kind.CENTRE, (move,), landed)
         return
     king, own_king = (features.king_of(board, side) for side in (not colour, colour))
     apart = [abs(chess.square_file(sq) - chess.square_file(king)) for sq in (landed, own_king)]
@@ -95,7 +104,7 @@ def _by_a_pawn(line: Continuation) -> Iterator[Finding]:
 
 def _by_the_king(line: Continuation) -> Iterator[Finding]:
     board, child, move, colour = line.boards[0], line.boards[1], line.moves[0], line.winner
-    if not features.is_endgame(board):
+    if not features.is_endgame(board) or board.is_capture(move):
         return
     other = features.king_of(board, not colour)
     faces = chess.square_distance(move.to_square, other) == 2 and (
@@ -157,19 +166,29 @@ def watching(line: Continuation, pawn: chess.Square) -> tuple[bool, bool]:
     return bool(path & held), bool(path & (child.attacks(move.to_square) | [move.to_square]))
 
 
+def lasting_weakness(line: Continuation, ply: int) -> list[chess.Square]:
+    """The doubled or isolated pawns that the capture at `ply` makes, if the line keeps them."""
+    square, colour = line.moves[ply].to_square, line.boards[ply].turn
+    boards = line.boards[ply], line.boards[ply + 1], line.boards[: ply + _LASTING + 1][-1]
+    before, made, later = (features.weak_pawns(board, colour) for board in boards)
+    file = chess.square_file(square)
+    weak, kept = ([sq for sq in each if chess.square_file(sq) == file] for each in (made, later))
+    is_lasting = len(made) > len(before) and square in made and len(kept) >= len(weak)
+    return weak[:2] if is_lasting else []
+
+
 def _by_a_trade(line: Continuation) -> Iterator[Finding]:
     board, move, colour = line.boards[0], line.moves[0], line.winner
     done, shown = traded_position(line), line.moves[:2]
-    was_weak, is_weak = (features.weak_pawns(b, not colour) for b in (board, done))
-    if len(is_weak) > len(was_weak) and move.to_square in is_weak:
-        file = chess.BB_FILES[chess.square_file(move.to_square)]
-        doubled = [square for square in is_weak if chess.BB_SQUARES[square] & file]
-        yield Finding.on(done, Kind.WEAK_PAWNS, shown, *doubled[:2], index=1)
+    if board.is_capture(move) and (weak := lasting_weakness(line, 1)):
+        yield Finding.on(done, Kind.WEAK_PAWNS, shown, *weak, index=1)
     if value_at(board, move.from_square) == 1:
         return
     other = move.to_square if board.is_capture(move) else line.moves[1].from_square
     yield Finding.on(board, Kind.TRADE, shown, move.from_square, other)
-    if lead(board, colour) >= 2:
+    if done.occupied == done.kings | done.pawns and lead(board, colour) > 0:
+        yield Finding.on(board, Kind.PAWN_ENDING, shown, move.from_square)
+    elif lead(board, colour) >= 2:
         yield Finding.on(board, Kind.SIMPLIFICATION, shown, move.from_square)
     pairs = [features.has_bishop_pair(b, c) for b in (board, done) for c in (colour, not colour)]
     if pairs == [True, True, True, False]:

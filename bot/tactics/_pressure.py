@@ -8,6 +8,7 @@ import chess
 from bot.findings import Finding, Kind
 from bot.tactics import _features as features
 from bot.tactics._combinations import intermezzo, undermining
+from bot.tactics._gains import is_traded
 from bot.tactics._threats import (
     PASS,
     is_trapped,
@@ -73,7 +74,7 @@ def defences(line: Continuation) -> Iterator[Finding]:
 def _threats(line: Continuation) -> Iterator[Finding]:
     board, child, move = line.boards[0], line.boards[1], line.moves[0]
     landed, reply = move.to_square, line.moves[1] if len(line.moves) > 1 else None
-    if mate := mate_threat(child):
+    if not is_traded(line) and (mate := mate_threat(child)):
         yield Finding.on(child, Kind.MATE_THREAT, (move, PASS, mate), mate.to_square)
     is_free = board.is_capture(move) and exchange(board, move) >= min(2, takings(board, move))
     if is_free and not is_recapture(board, move):
@@ -83,6 +84,9 @@ def _threats(line: Continuation) -> Iterator[Finding]:
     is_taken = reply is not None and reply.to_square == landed
     if uncovered and (child.is_check() or board.is_capture(move) or len(targets) > 1):
         yield Finding.on(child, Kind.DISCOVERED_ATTACK, line.moves[:3], uncovered[0])
+    elif child.checkers_mask() & ~chess.BB_SQUARES[landed] and not board.is_castling(move):
+        king = features.king_of(child, child.turn)
+        yield Finding.on(child, Kind.DISCOVERED_ATTACK, line.moves[:3], king)
     is_a_trade = board.is_capture(move) and exchange(board, move) < takings(board, move)
     if is_a_trade or (is_taken and value_at(child, landed) > 1):
         return
@@ -90,14 +94,15 @@ def _threats(line: Continuation) -> Iterator[Finding]:
         yield from _pinning(line)
         yield from _threatening_a_fork(line)
     for target in targets[:1]:
-        falls = target in (later.to_square for later in line.moves[2:5:2])
+        falls = target in (later.to_square for later in line.moves[2:9:2])
         if value_at(child, target) > 1 and falls and not is_taken and is_trapped(child, target):
             yield Finding.on(child, Kind.TRAPPED_PIECE, line.moves[:3], target)
-    king = [features.king_of(child, child.turn)] * (landed in child.checkers())
-    hit = king + [target for target in targets if target in child.attacks(landed)]
-    if len(hit) > 1 and not is_taken:
+    checked = [features.king_of(child, child.turn)] * (landed in child.checkers())
+    own = (target for target in targets if target in child.attacks(landed))
+    hit = checked + [t for t in own if exchange(after(child, PASS), chess.Move(landed, t)) > 0]
+    if len(hit) > 1 and (not is_taken or exchange(board, move) >= 0):
         yield Finding.on(child, Kind.DOUBLE_ATTACK, line.moves[:3], *hit[:2])
-    elif targets and not king:
+    elif targets and not checked:
         flees = (
             reply is not None and reply.from_square == targets[0] and not child.is_capture(reply)
         )
@@ -130,6 +135,7 @@ def _pinning(line: Continuation) -> Iterator[Finding]:
         elif (
             pin.pinner != move.to_square
             and pin.pinned in child.attacks(move.to_square)
+            and value_at(child, pin.behind) > 3
             and (
                 value_at(child, pin.pinned) > 1
                 or is_exposed(child, pin.pinned)
@@ -159,14 +165,13 @@ def _against_the_king(line: Continuation) -> Iterator[Finding]:
         if strikes and is_stripped and not board.has_castling_rights(loser):
             yield Finding.on(board, Kind.KING_OPENED, shown, king, index=int(takes_back))
     attackers = features.king_attackers(child, line.winner)
-    is_traded = len(line.moves) > 1 and line.moves[1].to_square == move.to_square
-    if is_traded:
+    if len(line.moves) > 1 and line.moves[1].to_square == move.to_square:
         return
     if child.is_check() and checks > 1 and king in (step.from_square for step in line.moves[:4]):
         end = features.king_of(line.boards[:5][-1], loser)
         if end != king:
             yield Finding.on(board, Kind.KING_CHASED, line.moves[:5], king, end)
-    elif attackers & chess.BB_SQUARES[move.to_square] and exchange(board, move) >= 0:
+    elif attackers & chess.BB_SQUARES[move.to_square] and exchange(board, move) == 0:
         joins = move.from_square not in chess.SquareSet(features.king_attackers(board, line.winner))
         is_near = chess.square_distance(move.to_square, king) <= 3
         is_queen = child.piece_type_at(move.to_square) == chess.QUEEN

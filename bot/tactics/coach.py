@@ -8,8 +8,9 @@ from chess.engine import Cp, Mate, Score
 
 from bot.findings import Finding, Kind, Role
 from bot.tactics import _blows
-from bot.tactics._contrast import behind, contrasts, purposes, remedy, target
+from bot.tactics._contrast import contrasts, remedy
 from bot.tactics._flaws import cause
+from bot.tactics._purposes import behind, purposes, target
 from bot.tactics._threats import PASS
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, is_recapture, takings

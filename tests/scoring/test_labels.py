@@ -23,11 +23,11 @@ def facts(before, after, earlier=None, **others):
         (facts(0, -250), Label.MISTAKE),  # 21 points, but neither a piece nor the game
         (facts(0, -250, material_lost=3), Label.BLUNDER),
         (facts(0, -400), Label.BLUNDER),
-        (facts(Mate(1), Mate(3)), Label.MISS),
+        (facts(Mate(1), Mate(3)), Label.EXCELLENT),
         (facts(Mate(2), Mate(1)), Label.BEST),
         (facts(Mate(5), Mate(7)), Label.BEST),
         (facts(-700, Mate(-2)), Label.MISTAKE),
-        (facts(250, 150, earlier=100), Label.MISS),
+        (facts(250, 150, earlier=100), Label.INACCURACY),
         (facts(0, -115, rating=2000), Label.MISTAKE),
         (facts(0, -115, rating=1000), Label.INACCURACY),
     ],

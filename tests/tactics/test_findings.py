@@ -57,6 +57,22 @@ TACTICS = {
     "allows Qf7+, with a perpetual check": (
         "7k/8/5Q2/P6p/1P5P/6K1/4r1P1/1rq5 b | Kh7 Qf7+ Kh8 Qf8+ Kh7 Qf7+ | Kg8 Qd8+ Kf7 | 520 0"
     ),
+    "allows f6, trapping the bishop on g5": (
+        "r2qk2r/pp1nbppp/2p1b3/2n1p1B1/3pP2P/3P1N2/PP3PP1/RN1QKB1R w KQkq"
+        " | Nbd2 f6 b4 Na6 a3 Nc7 h5 fxg5 | Bxe7 Kxe7 b4 Na6 | -220 -500"
+    ),
+    "allows f6, striking": (  # no pin: the knight behind the pawn is worth too little
+        "r4rk1/3nqpp1/2p4p/pp2P1N1/3PN3/6QP/PP4P1/5RK1 w | Nf3 f6 Nh4 fxe5 Qb3+ Kh7 Nf5"
+        " | Nf6+ Nxf6 exf6 Qd7 Rf4 Rfe8 | 50 -140"
+    ),
+    "misses 1…Qd5, attacking the knight on e4.": (  # no fork: the queen cannot take on a2
+        "r1bq1b1r/ppp1pk2/5p2/6p1/1n1PN1Pp/5N1P/PPP2P1B/R2QK2R b KQ | b6 c4 e5 O-O exd4 Nxd4"
+        " | Qd5 Qe2 b5 O-O Bb7 | 0 -160"
+    ),
+    "stops guarding the pawn on d6": (
+        "rnb1k3/p2q1pb1/2pp4/4p3/B6R/7P/PPP2PP1/R2Q2K1 b q | Qf5 Qxd6 Qf6 Qc7 Qxh4 Bxc6+ Nxc6"
+        " | Kf8 Rh5 d5 c4 d4 Qf3 | 100 -250"
+    ),
     "trapping the knight on h1": (
         "8/8/2K5/1p6/8/P3k3/5N1p/8 w | Nh1 Kf3 Kxb5 Kg2 a4 Kxh1 a5 | Ng4+ Kd4 Nxh2 Kc4 | 40 -470"
     ),
