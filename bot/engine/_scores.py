@@ -8,8 +8,10 @@ from bot.analysis import Analysis, Evaluation, Line
 from bot.engine._estimates import grown, pooled
 from bot.engine.process import LINE_PLIES, Search
 from bot.games.game import Game, score_by_rules
-from bot.scoring.chances import START_SCORE, seen_by
+from bot.scoring.chances import START_SCORE, seen_by, win_percent
 from bot.scoring.labels import lichess_judgement
+
+_A_SURPRISE = 20  # points of win percent; a decided game needs no correction
 
 
 class Scores:
@@ -75,11 +77,11 @@ class Scores:
             if (score := self._by_rules[ply]) is not None:
                 positions.append(Evaluation(score))
                 continue
-            line = self._only_move(ply, positions[-1]) if self._forced[ply] else self._best[ply]
-            is_played = line.moves[:1] == moves[ply : ply + 1]
-            positions.append(
-                Evaluation(line.score, line, self._others.get(ply) if is_played else None)
-            )
+            if self._forced[ply]:
+                line = self._as_played(ply, positions[-1])
+                positions.append(Evaluation(line.score, line))
+            else:
+                positions.append(self._searched(ply, positions[-1] if ply < len(moves) else None))
         positions.reverse()
         for ply, move in enumerate(moves):
             before, after = positions[ply : ply + 2]
@@ -90,8 +92,43 @@ class Scores:
             positions[0] = replace(positions[0], score=START_SCORE)
         return positions
 
-    def _only_move(self, ply: int, after: Evaluation) -> Line:
-        """A position with one legal move is worth what the next one is."""
+    def _searched(self, ply: int, after: Evaluation | None) -> Evaluation:
+        """The search's verdict, unless the game went on to a mate that the search did not see."""
+        line, other = self._best[ply], self._others.get(ply)
+        if after is None:
+            return Evaluation(line.score, line)
+        played = self._as_played(ply, after)
+        surprise = self._surprise(ply, played, line)
+        if line.moves[:1] != played.moves[:1]:
+            if surprise >= _A_SURPRISE:
+                return Evaluation(played.score, played, other or line)
+            return Evaluation(line.score, line)
+        if other and max(surprise, self._surprise(ply, played, other)) <= -_A_SURPRISE:
+            return Evaluation(other.score, other)
+        return Evaluation(line.score, line, other)
+
+    def _surprise(self, ply: int, played: Line, expected: Line) -> float:
+        """How much better the move played turns out. Only a mate is proof against a search."""
+        if self._given or not played.score.is_mate():
+            return 0
+        mover = self.boards[ply].turn
+        found, thought = (win_percent(seen_by(mover, each.score)) for each in (played, expected))
+        return found - thought
+
+    def refuted_plies(self) -> list[int]:
+        """Where the engine's own move was played, and runs into a mate."""
+        positions = self._own()
+        return [
+            ply
+            for ply, move in enumerate(self._game.moves)
+            if ply in self._best
+            and positions[ply].best_move == move
+            and self._surprise(ply, self._as_played(ply, positions[ply + 1]), self._best[ply])
+            <= -_A_SURPRISE
+        ]
+
+    def _as_played(self, ply: int, after: Evaluation) -> Line:
+        """The game's move, which is worth what the next position is."""
         mover = self.boards[ply].turn
         score = seen_by(mover, after.score)
         if (mate := score.mate()) is not None and score > Mate(-1):

@@ -98,6 +98,7 @@ class Plan:
         offers = {p for p in self._choices if offered_piece(scores.boards[p], moves[p]) is not None}
         yield self._deeper(self._earned(offers)), 0.9
         yield self._deeper(self._unproven(offers)) + self._peeks(offers), 0.95
+        yield [self._without(ply, recipe.lines) for ply in scores.refuted_plies()], 0.95
         yield self._second_lines(offers) + self._probes(offers), 1
 
     def _earned(self, offers: set[int]) -> dict[int, int]:

@@ -26,7 +26,7 @@ def planned(scores, engine="Stockfish 17.1", agrees_at=(), effort=Effort.STANDAR
 
 
 def test_only_stockfishs_clear_advantages_grow_and_less_after_a_longer_search():
-    scores = [Cp(15), Cp(90), Cp(-90), Mate(5), *[Cp(400)] * 3, *[Cp(-400)] * 4]
+    scores = [Cp(15), Cp(90), Cp(-90), Mate(-5), *[Cp(400)] * 3, *[Cp(-400)] * 4]
     found, _ = planned(scores)
     assert found[:4] == scores[:4]
     assert Cp(420) < found[5] < Cp(480) and Cp(-480) < found[9] < Cp(-420)
@@ -39,6 +39,14 @@ def test_after_the_engines_own_move_both_scores_count():
     assert planned(scores)[0] == scores
     found, _ = planned(scores, agrees_at={3})
     assert found[3] == Cp(15) and Cp(-15) < found[4] < Cp(5)
+
+
+def test_a_mate_that_a_search_overlooked_is_carried_back_to_the_move_that_allowed_it():
+    scores = [Cp(15)] * 7 + [Mate(2)] * 4
+    found, made = planned(scores, agrees_at={5})
+    assert found[5:8] == [Cp(15), Mate(3), Mate(2)]
+    assert 5 in [search.ply for search in made if search.without]
+    assert planned([Cp(15)] * 7 + [Cp(900)] * 4)[0][6] == Cp(15)
 
 
 def test_nodes_go_where_a_label_is_in_doubt_and_no_depth_cuts_them_short():

@@ -35,6 +35,12 @@ async def reviewed(pool, game, effort=Effort.QUICK, scheme=Scheme.CHESSCOM, give
     return build_review(game, analysis, scheme)
 
 
+RETI = (
+    "1. e4 c6 2. d4 d5 3. Nc3 dxe4 4. Nxe4 Nf6 5. Qd3 e5 6. dxe5 Qa5+ 7. Bd2 Qxe5 8. O-O-O Nxe4 "
+    "9. Qd8+ Kxd8 10. Bg5+ Kc7 11. Bd8#"
+)
+
+
 def scored(text, *centipawns, scheme=Scheme.LICHESS):
     """A review from given scores, with no lines."""
     positions = tuple(Evaluation(Cp(score)) for score in centipawns)
@@ -271,3 +277,9 @@ def test_a_game_without_notes_is_stored_as_it_always_was():
     game = game_of(pgn("1. e4 {[%clk 0:10:00]} e5 {ok}"))
     assert Game.from_json(json.loads(json.dumps(game.to_json()))).notes == game.notes
     assert "notes" not in game_of(pgn("1. e4 {[%clk 0:10:00]} e5")).to_json()
+
+
+async def test_a_mate_that_the_player_finds_counts_against_the_move_before(pool):
+    blunder, mate = (await reviewed(pool, RETI)).moves[15:17]
+    assert blunder.label is Label.BLUNDER and "allows mate in 3: 9.Qd8+" in blunder.why
+    assert mate.before.score == Mate(3) and mate.highlight is Label.BRILLIANT
