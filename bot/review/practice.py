@@ -66,8 +66,7 @@ class Coach:
         facts = MoveFacts(bar, seen_by(board.turn, played.score), is_best, rating=rating)
         spoils_a_mate = facts.allows_mate or facts.misses_mate
         verdict = label(Scheme.LICHESS if spoils_a_mate else scheme, facts)
-        is_as_good = facts.points_lost < _AS_GOOD and verdict is not Label.MISS
-        is_right = facts.is_best or (is_as_good and not spoils_a_mate)
+        is_right = facts.is_best or (facts.points_lost < _AS_GOOD and not spoils_a_mate)
         if is_right or verdict not in ERRORS:
             verdict = label(Scheme.CHESSCOM, facts) if scheme is Scheme.CHESSCOM else None
         return Grade(verdict or Label.GOOD, is_right, played, best)

@@ -82,7 +82,7 @@ def points_text(found: Finding, voice: Voice, findings: Sequence[Finding]) -> st
     if found.kind is Kind.THREAT:
         ways = (f for f in findings if f.line[: found.index + 3] == found.line and f is not found)
         way = next((f for f in ways if f.index == found.index + 2), None)
-        if way and way.kind is not Kind.PROMOTION:
+        if way and way.kind not in (Kind.PROMOTION, Kind.MATE_THREAT):
             return f"threatening {voice.san(way, way.index)}, {phrase(way, voice)}"
         return text
     if found.weight >= DECISIVE or " and " in text or "," in text or found.kind is Kind.INTERMEZZO:
@@ -158,7 +158,7 @@ def poisoned_text(findings: Sequence[Finding], voice: Voice) -> str:
             answer = voice.san(found, found.index + 1)
             is_brief = found.trade and len(found.trade.won + found.trade.lost) <= 3
             spoils = pieces.roughly(found.trade) if found.trade and is_brief else "material"
-            cost = f" wins {spoils}" if found.trade else " wins it back"
+            cost = f" wins {spoils}" if found.trade else " follows"
             cost = ", and mate follows" * (found.mate_in != 1) if found.mate_in else cost
             return f" If {capture}, then {answer}{cost}."
     return ""

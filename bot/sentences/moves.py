@@ -81,7 +81,7 @@ def _wrong(sure: Sequence[Finding], findings: Sequence[Finding], voice: Voice) -
     cause = next((found for found in flaws if found.kind in CAUSES), None)
     flaw = next((found for found in flaws if found.kind not in CAUSES), None)
     if blow is None or (flaw and flaw.weight > blow.weight + _AS_TELLING):
-        return phrase(flaw, voice) if flaw else ""
+        return _spoils(flaws, flaw, voice) if flaw else ""
     if blow.kind in _TAKING and blow.index == 1:
         return _taken(blow, cause, voice)
     shown = shown_text(blow, voice, findings)
@@ -93,6 +93,13 @@ def _wrong(sure: Sequence[Finding], findings: Sequence[Finding], voice: Voice) -
         is_relevant = flaw.weight >= blow.weight - _AS_TELLING or _concerns_the_king(flaw, blow)
         cause = flaw if is_relevant else None
     return f"{phrase(cause, voice)} and allows {shown}" if cause else f"allows {shown}"
+
+
+def _spoils(flaws: Sequence[Finding], first: Finding, voice: Voice) -> str:
+    """The wrong way to take is no reason, if it can be said what is wrong with it."""
+    other = next((f for f in flaws if f is not first and f.kind not in CAUSES), None)
+    since = f": it {phrase(other, voice)}" if other and first.kind is Kind.WRONG_CAPTURE else ""
+    return phrase(first, voice) + since
 
 
 def _concerns_the_king(flaw: Finding, blow: Finding) -> bool:

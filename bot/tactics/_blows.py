@@ -14,7 +14,16 @@ from bot.tactics._pressure import perpetual_check
 from bot.tactics._purposes import behind
 from bot.tactics._threats import PASS, is_trapped, mate_threat, threatened, winning_captures
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import after, exchange, is_recapture, lead, takings, value_at, victim
+from bot.tactics.material import (
+    after,
+    exchange,
+    is_exposed,
+    is_recapture,
+    lead,
+    takings,
+    value_at,
+    victim,
+)
 from bot.tactics.probes import declined_recapture
 from bot.tactics.scene import Scene, centipawns
 
@@ -81,8 +90,16 @@ def _is_convincing(line: Continuation, worth: int, trade: Trade | None) -> bool:
         return bool(trade and trade.worth > 0) and line.length <= longest and not line.quiet_moves
     first, child = line.moves[0], line.boards[1]
     starts_by_force = line.boards[0].is_capture(first) or child.is_check()
+    if not starts_by_force and line.length > 3 and _is_volunteered(line.boards[3], line.moves[3]):
+        return False
     longest = (7 if line.quiet_moves else 9) if starts_by_force else 5
     return line.length <= longest and line.quiet_moves <= 1
+
+
+def _is_volunteered(board: chess.Board, move: chess.Move) -> bool:
+    """A piece that was safe is given for a pawn."""
+    is_free_to_choose = not (board.is_check() or is_exposed(board, move.from_square))
+    return is_free_to_choose and takings(board, move) == 1 and exchange(board, move) < 0
 
 
 def _plainly(line: Continuation, trade: Trade | None, weight: float, just_took: int) -> Finding:

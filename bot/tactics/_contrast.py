@@ -191,6 +191,8 @@ def remedy(scene: Scene, blow: Finding) -> Finding | None:
     if is_on or (is_traded(scene.best) and better.from_square != target and not blow.mate_in):
         return None
     if better.from_square == target and not blow.mate_in:
+        if scene.move.from_square == target:
+            return None
         is_trade = is_traded(scene.best) and board.is_capture(better)
         if board.is_capture(better) and not is_trade:
             return None

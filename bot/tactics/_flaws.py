@@ -9,7 +9,7 @@ from bot.tactics import _features as features
 from bot.tactics._gains import is_traded, lasting_weakness, traded_position, watching
 from bot.tactics._threats import PASS, relative_rank
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import after, exchange, lead, value_at, victim
+from bot.tactics.material import after, exchange, is_exposed, lead, value_at, victim
 
 _CRAMPED_BY = 3  # squares
 _OPENING_MOVES = 14
@@ -133,7 +133,8 @@ def _of_a_placing(played: Continuation) -> Iterator[Finding]:
     develops = features.undeveloped(board, colour) & chess.BB_SQUARES[start]
     is_idle = piece != chess.PAWN or chess.square_file(start) not in (2, 3, 4)
     is_opening = board.fullmove_number <= _OPENING_MOVES and not board.is_check()
-    if is_opening and at_home.bit_count() >= 2 and is_idle and not develops:
+    had_to_move = piece != chess.PAWN and is_exposed(board, start)
+    if is_opening and at_home.bit_count() >= 2 and is_idle and not (develops or had_to_move):
         yield Finding.on(child, Kind.SLOW_DEVELOPMENT, (move,), landed, *chess.SquareSet(at_home))
     for bishop in child.pieces(chess.BISHOP, colour) & ~chess.BB_SQUARES[landed]:
         had, has = (features.reach(b, bishop) for b in (board, child))
@@ -190,5 +191,6 @@ def _of_a_trade(played: Continuation) -> Iterator[Finding]:
     if takes and value_at(done, reply.to_square) in (3, 5, 9) and not is_traded_too:
         had, has = features.reach(board, reply.from_square), features.reach(done, reply.to_square)
         was_home = relative_rank(reply.from_square, not colour) == 0
-        if has >= had + _CRAMPED_BY or (was_home and has > had):
+        is_freed = has >= had + _CRAMPED_BY and value_at(done, reply.to_square) < 9
+        if is_freed or (was_home and has > had):
             yield Finding.on(done, Kind.HELPFUL_TRADE, shown, reply.to_square, index=1)

@@ -84,7 +84,7 @@ def _by_a_pawn(line: Continuation) -> Iterator[Finding]:
         return
     king, own_king = (features.king_of(board, side) for side in (not colour, colour))
     apart = [abs(chess.square_file(sq) - chess.square_file(king)) for sq in (landed, own_king)]
-    is_a_storm = apart[0] <= 1 and apart[1] >= 4
+    is_a_storm = apart[0] <= 1 and apart[1] >= 4 and chess.square_file(landed) not in (3, 4)
     if (
         is_a_storm
         and relative_rank(landed, colour) >= 3

@@ -100,7 +100,9 @@ def _threats(line: Continuation) -> Iterator[Finding]:
     checked = [features.king_of(child, child.turn)] * (landed in child.checkers())
     own = (target for target in targets if target in child.attacks(landed))
     hit = checked + [t for t in own if exchange(after(child, PASS), chess.Move(landed, t)) > 0]
-    if len(hit) > 1 and (not is_taken or exchange(board, move) >= 0):
+    collects = [later.to_square for later in line.moves[2:3]]
+    hit = [t for t in hit if value_at(child, t) > 1 or t in collects]
+    if len(hit) > 1 and not (is_taken and (board.is_capture(move) or exchange(board, move) < 0)):
         yield Finding.on(child, Kind.DOUBLE_ATTACK, line.moves[:3], *hit[:2])
     elif targets and not checked:
         flees = (

@@ -13,7 +13,7 @@ from bot.tactics._flaws import cause
 from bot.tactics._purposes import behind, purposes, target
 from bot.tactics._threats import PASS
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import after, is_recapture, takings
+from bot.tactics.material import after, is_recapture, takings, value_at
 from bot.tactics.scene import Scene, centipawns
 
 _WORTH_AVOIDING = 24  # a weight
@@ -119,7 +119,7 @@ def _refutation(
     points = [behind(moves[: index + 1], finding) for finding in how]
     answer, squares = sequel.moves[0], [capture.to_square]
     uncovered = capture.from_square in chess.SquareSet.between(answer.from_square, answer.to_square)
-    if uncovered and offered.piece_at(answer.to_square):
+    if uncovered and value_at(offered, answer.to_square) > value_at(offered, capture.from_square):
         squares += [capture.from_square, answer.to_square]  # the taker was pinned
     taken = Finding.on(offered, Kind.POISONED, (), *squares, index=index)
     whole = Continuation(board, moves[index - 1 :])

@@ -178,11 +178,11 @@ async def test_try_again_accepts_a_move_that_scores_what_the_answer_is_shown_to(
     assert (await coach.grade(board, other, Line(wrong.played.score, (answer,)))).is_right
 
 
-async def test_a_slower_mate_is_wrong_only_where_the_review_calls_it_a_miss(pool):
+async def test_a_slower_mate_is_right_but_not_best(pool):
     board = chess.Board("6k1/8/6K1/8/8/8/8/R7 w")
     answer, slower = Line(Mate(1), (board.parse_san("Ra8#"),)), board.parse_san("Rf1")
     grade = await Coach(pool).grade(board, slower, answer, Scheme.CHESSCOM)
-    assert (grade.label, grade.is_right) == (Label.MISS, False)
+    assert (grade.label, grade.is_right) == (Label.EXCELLENT, True)
     assert (await Coach(pool).grade(board, slower, answer, Scheme.LICHESS)).is_right
 
 

@@ -107,6 +107,14 @@ QUIET = {
         "r5kr/2pq1ppp/5Pb1/pp1P4/3Pp3/4B2P/PPPKQP2/3R3R b | gxf6 Bh6 Qxd5 Qe3"
         " | h6 fxg7 Rh7 h4 Qxd5 | -80 -220"
     ),
+    "is the wrong way to take on f3: it leaves White with doubled pawns on the f-file": (
+        "r1b2rk1/pppp1pp1/5n1p/1Bq1p3/2P1P3/P2P1nB1/2P2PPP/R2Q1RK1 w | gxf3 Nh5 c3 Qe7 d4 d6 Re1"
+        " | Qxf3 d6 h3 a6 Ba4 b5 | -10 -135"
+    ),
+    "allows d5, taking space in the centre. Better was 1.Qd6.": (  # no storm, and no escape
+        "rnbqr1k1/p2p1ppp/1pp5/3Q4/3N4/8/PPPN1PPP/2KR3R w | Qf3 d5 Rhe1 Bd7 Rxe8+ Qxe8"
+        " | Qd6 Na6 Rhe1 Bb7 N2f3 Nc5 | 35 -130"
+    ),
     "making a passed pawn on the f-file": (
         "1k6/2p3N1/p7/8/PP1n2p1/R2P2Pp/5PbP/2B1K3 w | Ra2 Nf3+ Kd1 Nxh2 Re2"
         " | f4 Nf3+ Kf2 Nxh2 f5 | 460 240"
