@@ -72,8 +72,8 @@ def avoided(other: Scene) -> tuple[Finding, ...]:
 
 def _ranked(found: Iterable[Finding]) -> tuple[Finding, ...]:
     ranked = sorted(found, key=lambda finding: (not finding.is_certain, -finding.weight))
-    first = {(f.kind, f.role, f.squares): f for f in reversed(ranked)}
-    return tuple(f for f in ranked if first[f.kind, f.role, f.squares] is f)
+    first = {(f.kind, f.role, f.squares, f.motif): f for f in reversed(ranked)}
+    return tuple(f for f in ranked if first[f.kind, f.role, f.squares, f.motif] is f)
 
 
 def _threat(scene: Scene) -> tuple[chess.Move, ...]:

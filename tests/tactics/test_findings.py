@@ -163,3 +163,8 @@ def test_every_kind_can_be_worded_and_studied():
     worded_apart = {Kind.MATE, Kind.SACRIFICE}
     assert set(phrases._DOING) | set(phrases._FLAWS) | worded_apart == set(Kind)
     assert all(topic_of(Finding(kind, ())).advice for kind in set(Kind) - _PRAISE)
+
+
+def test_a_discovered_check_keeps_its_motif_where_the_win_is_in_doubt():
+    case = "4k3/q7/8/8/4N3/8/8/4R2K w | Kg2 Kd7 | Nc5+ Kd8 Ne6+ Ke7 Nd4+ Kd6 Nb5+ Kc5 Nxa7 | 60 0"
+    assert "discoveredAttack" in {found.motif for found in coach.faults(scene_of(case))}
