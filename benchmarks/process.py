@@ -7,6 +7,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
@@ -49,13 +50,10 @@ async def latency(exports, folder):
         return message, 1000 * (answered - reply.sent)
 
     async with running_bot(folder) as d:
-        ann, times = (
-            await d.join("Ann"),
-            {"Link, analysed by Lichess": [], "Link, stored": [], "Paste, stored": [], "Step": []},
-        )
+        ann, times, sizes = await d.join("Ann"), defaultdict(list), []
         for number, export in enumerate(exports[:10]):
             link = publish(d, number, export)
-            for name in list(times)[:2]:
+            for name in ("Link, analysed by Lichess", "Link, stored"):
                 review, taken = await timed(d.slash(ann, "review", game=link))
                 times[name].append(taken)
                 await d.until(lambda r=review: r["attachments"])
@@ -69,10 +67,18 @@ async def latency(exports, folder):
                 (await timed(d.click(ann, walk, "Move ›" if step % 2 == back else "‹ Move")))[1]
                 for step in range(4)
             ]
+            replay, taken = await timed(d.click(ann, review, "Replay"))
+            times["Replay"].append(taken)
+            sizes.append(len(d.file_of(replay)))
+            walk = await d.press(ann, review, "Key moments")
+            for label in ("Show why", "Step ›", "Step ›"):
+                if label in labels(walk):
+                    times[label].append((await timed(d.click(ann, walk, label)))[1])
     print_table(
         ["Until the finished embed", "Median ms", "Slowest ms"],
         [[k, round(median(v)), round(max(v))] for k, v in times.items()],
     )
+    print(f"Replays: {median(sizes) / 1000:.0f} KB, and at most {max(sizes) / 1000:.0f} KB")
 
 
 async def send_heavy(d: Driver, sent: list[asyncio.Future[Reply]]) -> None:

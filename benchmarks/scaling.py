@@ -33,7 +33,7 @@ async def two_engines(games):
 
 
 async def cost_of_extras(games):
-    """The CPU of the passes that only highlights, lines and lost mates need."""
+    """The CPU of the passes that only highlights, reasons and lost mates need."""
     spent = Counter()
     async with engines() as pool:
         for game in games:
@@ -55,7 +55,9 @@ async def cost_of_extras(games):
                     )
                 )
                 spent[plan.done > 0.91] += engine_cpu(pool) - before
-    print(f"Second lines and proofs: {spent[True] / spent.total():.1%} of the engines' CPU\n")
+    print(
+        f"Second lines, proofs and probes: {spent[True] / spent.total():.1%} of the engines' CPU\n"
+    )
 
 
 def measured(work):

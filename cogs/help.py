@@ -13,7 +13,8 @@ _PAGES = {
     "Getting started": """
 **Review a game.** Paste a Lichess or Chess.com link, or use `/review` with a link, a PGN or a \
 file. After `/link`, `/review game:last` takes your latest game. Only finished games are reviewed.
-**Learn from it.** *Key moments* walks you through it, *Try again* hides the answer, and \
+**Learn from it.** *Key moments* walks you through it, and tells you its story if you played. \
+*Show why* and *Show best* play the lines on the board, *Try again* hides the answer, and \
 `/progress` shows your trends.
 **Club ratings.** `/elo` records a game; `/rating` and `/leaderboard` show where you stand. \
 `/claim` gets you your name on the club's roster. Organisers start with `/club setup`.
@@ -28,14 +29,15 @@ Allowing or missing a forced mate is a blunder, but only a mistake beyond ±7 an
 beyond ±10. In a decided game even a lost piece may pass, since the chances barely move.""",
     "Chess.com-style labels": """
 By points of win chance too. Chess.com publishes the limits but not its curve, so this uses \
-Lichess's.
+Lichess's, a little flatter at low ratings and steeper at high ones.
 **Best** the engine's move, or nothing lost
 **Excellent** under 2 · **Good** under 5
-**Inaccuracy** under 10 · **Mistake** under 20 · **Blunder** from 20
+**Inaccuracy** under 10 · **Mistake** under 20 · **Blunder** from 20, if it loses a \
+piece or the game
 **Book** a known opening position, unless the move is a mistake or worse
-**Miss** the opponent's error offered a win, and the move gave it back
+**Miss** a mistake that passes up the opponent's error or a win of material
 **Brilliant !!** a sound piece sacrifice, best or nearly, in a game not won anyway
-**Great !** the one move that holds or wins, unless it is a recapture or takes a free piece
+**Great !** the one good move, unless it is obvious, as a recapture is
 Brilliant and Great show under every scheme, and come a little easier at lower ratings. They \
 are rules of thumb: they measure material and scores, not how hard a move was to see.""",
     "Centipawn labels": """
