@@ -28,11 +28,19 @@ def default_scheme(game: Game, analysis: Analysis | None = None) -> Scheme:
     return Scheme.LICHESS if from_lichess or (analysis and analysis.imported) else Scheme.CHESSCOM
 
 
-def build_review(game: Game, analysis: Analysis, scheme: Scheme) -> Review:
+def build_review(
+    game: Game, analysis: Analysis, scheme: Scheme, coached: Sequence[chess.Color] = chess.COLORS
+) -> Review:
+    """Only the `coached` sides get findings and highlights, which are most of the work."""
     boards = list(game.positions())
     opening, division = find_opening(game, boards), divide(boards)
     labelled = list(_labelled(game, analysis, scheme, boards, opening))
-    moves = tuple(_explained(game, labelled, move, scheme, analysis.imported) for move in labelled)
+    moves = tuple(
+        _explained(game, labelled, move, scheme, analysis.imported)
+        if move.colour in coached
+        else move
+        for move in labelled
+    )
     scores, first = [position.score for position in analysis.positions], boards[0].turn
     if len(scores) == 2 == len(game.moves) and game.final_score is not None:
         # Lichess leaves a mate out, but here it is that side's only move.

@@ -45,8 +45,8 @@ def phase_means(games: Sequence[Played]) -> dict[Phase, float]:
 
 
 def _summary(own: OwnGame) -> Played | None:
-    review = build_review(own.review.game, own.review.analysis, SCHEME)
     colour: chess.Color = own.played_white
+    review = build_review(own.review.game, own.review.analysis, SCHEME, [colour])
     side, moves = review.side(colour), [move for move in review.moves if move.colour == colour]
     if side.accuracy is None or review.is_short:
         return None

@@ -171,13 +171,11 @@ def undermining(line: Continuation, index: int) -> Iterator[Finding]:
 def intermezzo(line: Continuation) -> Iterator[Finding]:
     """A check or a capture first, and only then the piece that was there to be taken."""
     board, (move, reply, blow) = line.boards[0], line.moves[:3]
+    is_forcing = line.boards[1].is_check() or board.is_capture(move)
+    if not is_forcing or blow.to_square in (move.to_square, reply.to_square):
+        return
     waiting, _ = winning_captures(board).get(blow.to_square, (0, None))
-    elsewhere = blow.to_square not in (move.to_square, reply.to_square)
-    if (
-        waiting >= max(2, exchange(board, move) + 1)
-        and elsewhere
-        and (line.boards[1].is_check() or board.is_capture(move))
-    ):
+    if waiting >= max(2, exchange(board, move) + 1):
         yield _at(line, 0, Kind.INTERMEZZO, blow.to_square)
 
 

@@ -1,6 +1,6 @@
 """The quiet reasons: what really differs between the line played and the best one."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 import chess
@@ -21,10 +21,14 @@ _SMALL, _MOST_FOR_A_SMALL_REASON = 25, 300  # a weight, and centipawns
 _ROUTINE = (Kind.TRADE, Kind.DEVELOPMENT, Kind.ACTIVE_PIECE)  # no move allows these
 
 
-def contrasts(scene: Scene) -> list[Finding]:
+def contrasts(scene: Scene, settled_roles: Container[Role] = ()) -> list[Finding]:
+    """A role that a tactic has settled needs no quiet reason."""
     if not scene.best_moves:
         return []
-    found = [*_flawed(scene), *_allowed(scene), *_missed(scene), *_targets(scene)]
+    found = list(_flawed(scene))
+    found += () if Role.ALLOWED in settled_roles else _allowed(scene)
+    found += () if Role.MISSED in settled_roles else _missed(scene)
+    found += _targets(scene)
     # A small thing does not explain a collapse.
     is_large = (
         scene.drop > _MOST_FOR_A_SMALL_REASON and abs(scene.after.score(mate_score=999)) > 150

@@ -1,7 +1,9 @@
 """What one position holds without any search: threats, loose pieces and pins."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple, Self
 
 import chess
 
@@ -16,6 +18,7 @@ from bot.tactics.material import (
 )
 
 PASS = chess.Move.null()
+Captures = Mapping[chess.Square, tuple[int, chess.Move]]
 
 
 class Pin(NamedTuple):
@@ -43,17 +46,36 @@ def mate_in_one(board: chess.Board) -> chess.Move | None:
     return next((move for move in moves if after(board, move).is_checkmate()), None)
 
 
-def winning_captures(board: chess.Board) -> dict[chess.Square, tuple[int, chess.Move]]:
+@dataclass(frozen=True)
+class _Position:
+    """A board as a cache key, since many detectors ask about the same few positions."""
+
+    key: tuple[int | None, ...]
+    board: chess.Board = field(compare=False)
+
+    @classmethod
+    def of(cls, board: chess.Board) -> Self:
+        kinds = board.pawns, board.knights, board.bishops, board.rooks, board.queens
+        return cls((*kinds, *board.occupied_co, board.turn, board.ep_square), board)
+
+
+def winning_captures(board: chess.Board) -> Captures:
     """By the square taken on: the most that the side to move wins there, and how."""
-    found: dict[chess.Square, tuple[int, chess.Move]] = {}
+    return _winning_captures(_Position.of(board))
+
+
+@lru_cache(maxsize=256)
+def _winning_captures(position: _Position) -> Captures:
+    board, found = position.board, dict[chess.Square, tuple[int, chess.Move]]()
     captures = board.generate_legal_captures(to_mask=chess.BB_ALL & ~board.kings)
     for move in sorted(captures, key=lambda capture: value_at(board, capture.from_square)):
-        if (gain := exchange(board, move)) > found.get(move.to_square, (0,))[0]:
+        most = found.get(move.to_square, (0,))[0]
+        if takings(board, move) > most and (gain := exchange(board, move)) > most:
             found[move.to_square] = gain, move
     return found
 
 
-def threatened(board: chess.Board) -> dict[chess.Square, tuple[int, chess.Move]]:
+def threatened(board: chess.Board) -> Captures:
     """The same for the other side, if the side to move passed."""
     return winning_captures(after(board, PASS))
 
@@ -61,12 +83,12 @@ def threatened(board: chess.Board) -> dict[chess.Square, tuple[int, chess.Move]]
 def new_targets(board: chess.Board, move: chess.Move) -> list[chess.Square]:
     """What the move newly threatens to win, dearest first."""
     child = after(board, move)
-    had, has = winning_captures(board), threatened(child)
+    has = threatened(child)
     fresh = [
         square
         for square, (gain, _) in has.items()
-        if gain > had.get(square, (0,))[0]
-        and child.attackers_mask(board.turn, square) & ~board.attackers_mask(board.turn, square)
+        if child.attackers_mask(board.turn, square) & ~board.attackers_mask(board.turn, square)
+        and gain > winning_captures(board).get(square, (0,))[0]
     ]
     return sorted(fresh, key=lambda square: -has[square][0])
 

@@ -16,14 +16,14 @@ from bot.tactics.continuation import Continuation
 from bot.tactics.material import after, is_recapture, takings, value_at
 from bot.tactics.scene import Scene, centipawns
 
-_WORTH_AVOIDING = 24  # a weight
+_WORTH_AVOIDING, _DECISIVE = 24, 72  # weights
 _A_REAL_THREAT = 100  # centipawns that a pass would cost
 
 
 def faults(scene: Scene) -> tuple[Finding, ...]:
     """For an error."""
     found = [*_blows.allowed(scene), *_blows.missed(scene), *_blows.threats(scene)]
-    found += contrasts(scene)
+    found += contrasts(scene, {finding.role for finding in found if _says_it_all(finding)})
     allowed = [f for f in _ranked(found) if f.role is Role.ALLOWED and f.is_certain]
     if allowed and len((blow := allowed[0]).line) > 1:
         line = Continuation(scene.board, blow.line[:2])
@@ -68,6 +68,11 @@ def avoided(other: Scene) -> tuple[Finding, ...]:
     """For a move that is better than all others: what the next best, `other`, would allow."""
     found = (f for f in faults(other) if f.role is Role.ALLOWED and f.is_certain)
     return tuple(replace(f, role=Role.AVOIDED) for f in found if f.weight >= _WORTH_AVOIDING)[:1]
+
+
+def _says_it_all(found: Finding) -> bool:
+    """It wins a piece or mates, and its point is within a sentence's reach."""
+    return found.is_certain and found.weight >= _DECISIVE and found.index <= 2
 
 
 def _ranked(found: Iterable[Finding]) -> tuple[Finding, ...]:
