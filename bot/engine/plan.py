@@ -109,7 +109,8 @@ class Plan:
         for ply, facts in self._facts(positions):
             swings = facts.points_lost >= _ERROR_POINTS or facts.allows_mate
             if swings or (ply in offers and may_be_brilliant(facts)):
-                is_subtle = swings and not self._is_plain(ply, positions)
+                has_time = self._effort is not Effort.QUICK
+                is_subtle = has_time and swings and not self._is_plain(ply, positions)
                 least = recipe.lines * (_FOR_A_SUBTLE_ERROR if is_subtle else 1)
                 earned |= {end: max(earned.get(end, 0), least) for end in (ply, ply + 1)}
         return earned
