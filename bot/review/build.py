@@ -16,7 +16,7 @@ from bot.review.highlights import highlight
 from bot.review.review import Review, ReviewedMove, Side
 from bot.scoring.accuracy import average_loss, game_accuracy
 from bot.scoring.chances import seen_by
-from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme, label
+from bot.scoring.labels import Label, MoveFacts, Scheme, label
 from bot.scoring.phases import divide, phase_accuracy
 from bot.tactics import coach
 from bot.tactics.material import takings
@@ -118,7 +118,7 @@ def _explained(
     replies += [move.after.best.moves] if move.after.best else []
     scenes = [_findings.scene_of(move, reply) for reply in dict.fromkeys(replies or [()])]
     reply = tuple(scenes[-1].reply_moves)
-    if move.labels[Scheme.CHESSCOM] in ERRORS:
+    if move.labels[Scheme.CHESSCOM] in (Label.MISTAKE, Label.MISS, Label.BLUNDER):
         facts = _with_material(move.facts, scenes[-1])
         move = _relabelled(replace(move, facts=facts), label(Scheme.CHESSCOM, facts), scheme)
     explains_the_end = move.is_error and move.ply == len(moves)
