@@ -35,6 +35,7 @@ _COGS = (
     "review",
     "progress",
     "club",
+    "tournament",
     "help",
     "privacy",
     "housekeeping",

@@ -75,6 +75,7 @@ class SiteSettings(_Section):
 class LichessSettings(SiteSettings):
     base_url: str = "https://lichess.org"
     token: SecretStr = SecretStr("")
+    poll_seconds: Annotated[float, Field(gt=0, le=3600)] = 30
 
 
 class ChesscomSettings(SiteSettings):

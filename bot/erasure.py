@@ -4,8 +4,10 @@ import asyncio
 import logging
 from itertools import chain
 
+from bot.club._entries import withdraw_everywhere
 from bot.club.guest_erasure import erasable, erase_guest
 from bot.club.ledger import Movement
+from bot.club.values import Member
 from bot.services import Services
 from bot.storage.database import Database
 from bot.storage.privacy import erase_member, erase_players, spellings_by_server
@@ -25,6 +27,8 @@ async def erase(services: Services, user_id: int) -> bool:
     for server_id in names:
         # In its turn, after any merge or import that is under way there.
         async with services.ledger.change(server_id, "erase", None) as change:
+            if player := await change.find(Member(user_id, "")):
+                await withdraw_everywhere(change, player)
             await erase_players(change.transaction, user_id, server_id)
     for server_id in {*names, *await erase_member(database, user_id)}:
         services.ledger.announce(server_id)

@@ -33,6 +33,9 @@ from bot.storage.database import Database
 from bot.storage.drafts import DraftStore
 from bot.storage.jobs import JobStore
 from bot.storage.reviews import ReviewStore
+from bot.tournaments.director import Director
+from bot.tournaments.importing import Importer, store_event
+from bot.tournaments.online import OnlineBoards
 from bot.training.decks import Decks
 from bot.training.play_on import PlayOn
 
@@ -72,7 +75,19 @@ class Services:
 
     @cached_property
     def transfers(self) -> Transfers:
-        return Transfers(self.ledger, self.drafts, self.processes)
+        return Transfers(self.ledger, self.drafts, self.processes, store_event)
+
+    @cached_property
+    def director(self) -> Director:
+        return Director(self.ledger, self.drafts, self.processes)
+
+    @cached_property
+    def importer(self) -> Importer:
+        return Importer(self.ledger, self.transfers, self.processes, self.finder.lichess)
+
+    @cached_property
+    def online_boards(self) -> OnlineBoards:
+        return OnlineBoards(self.ledger, self.accounts, self.finder.lichess)
 
     @cached_property
     def report_desk(self) -> ReportDesk:

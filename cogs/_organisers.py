@@ -1,13 +1,57 @@
-"""Get the organisers' attention."""
+"""What only organisers may do, and getting their attention."""
 
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager
 from dataclasses import replace
+from typing import Any, TypeVar
 
+from bot.club.bulk.transfers import Organiser, Transfers
 from bot.club.history import recent_organisers
+from bot.club.ledger import Book, Change
+from bot.club.values import Member
+from bot.errors import KibitzError
 from cogs._cards import Card
-from cogs._people import server_of
+from cogs._people import acting_member, server_of
 from cogs._routes import Interaction
 
 _MOST_CALLED = 3
+_T = TypeVar("_T")
+_Suggest = Callable[[Interaction, str], Coroutine[Any, Any, list[_T]]]
+
+
+async def organiser(interaction: Interaction) -> Member:
+    if not (member := await acting_member(interaction)).is_organiser:
+        raise KibitzError("That is for organisers: it takes Manage Server or the organiser role.")
+    return member
+
+
+def for_organisers(suggest: _Suggest[_T]) -> _Suggest[_T]:
+    """Suggestions show names and results, and no command's own check has run yet."""
+
+    async def checked(interaction: Interaction, text: str) -> list[_T]:
+        is_allowed = (await acting_member(interaction)).is_organiser
+        return await suggest(interaction, text) if is_allowed else []
+
+    return checked
+
+
+@asynccontextmanager
+async def reading(interaction: Interaction) -> AsyncIterator[Book]:
+    await organiser(interaction)
+    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+        yield book
+
+
+@asynccontextmanager
+async def changing(interaction: Interaction, action: str) -> AsyncIterator[Change]:
+    member, ledger = await organiser(interaction), interaction.client.services.ledger
+    async with ledger.change(server_of(interaction), action, member.id) as change:
+        yield change
+
+
+async def transferring(interaction: Interaction) -> tuple[Transfers, Organiser]:
+    member = await organiser(interaction)
+    return interaction.client.services.transfers, Organiser(member.id, server_of(interaction))
 
 
 async def calling_organisers(interaction: Interaction, card: Card, words: str) -> Card:

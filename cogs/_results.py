@@ -1,17 +1,20 @@
 """A reported result as a line, and as a message with its buttons."""
 
+from collections.abc import Sequence
+
 from discord import ActionRow, ButtonStyle, Embed, Message
 
 from bot.club.dates import spelt_out
-from bot.club.ledger import Change
+from bot.club.ledger import Change, Movement
 from bot.club.reporting import Outcome
-from bot.club.settings import MAIN_POOL
+from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import LIVE, WAITING, Result, State, score_text
 from bot.scoring.rounding import decimals, whole
 from cogs import _routes as routes
 from cogs._cards import AMBER, GREEN, GREY, Card, Component, add_field, button, embed, plain
 from cogs._people import named
 
+_MOVERS_SHOWN = 15
 _STATES = {
     State.COUNTED: "Recorded.",
     State.DISPUTED: "Disputed. It does not count unless an organiser confirms it.",
@@ -53,6 +56,7 @@ def result_card(outcome: Outcome) -> Card:
     shown = embed(
         headline(result),
         _STATES.get(result.state, f"Waiting for {who} to confirm. It does not count yet."),
+        outcome.board and f"{plain(outcome.board)}.",
         colour=GREEN if counts else AMBER if waits else GREY,
         footer=" · ".join(footer + [result.pool] * (result.pool != MAIN_POOL)),
     )
@@ -60,7 +64,7 @@ def result_card(outcome: Outcome) -> Card:
     if other := other_version(result):
         shown.description = f"{shown.description} The other player reported {other}."
     sides = ((result.first, outcome.first, "♔ "), (result.second, outcome.second, "♚ "))
-    for player, rating, king in sides if counts or waits else ():
+    for player, rating, king in sides if (counts or waits) and result.pool != UNRATED else ():
         lines = [
             f"{whole(rating.before)} → **{whole(rating.after)}** ({signed_change(rating.change)})",
             f"Expected score {decimals(rating.expected, 2)}",
@@ -91,6 +95,8 @@ def _buttons(result: Result) -> list[Component]:
         row.append(button(label, routes.WITHDRAW.id(result.id)))
     if result.url:
         row.append(button("Review", routes.REVIEW_RESULT.id(result.id)))
+    if result.board_id and result.state in LIVE:
+        row.append(button("It was a casual game", routes.CASUAL.id(result.id)))
     return row
 
 
@@ -103,3 +109,22 @@ def ways_back(shown: Embed, change: Change) -> list[Component]:
         add_field(shown, "Recorded under both names", list(map(str, change.doubles)))
         row.append(button("Those were different games", routes.NOT_DOUBLES.id(change.id)))
     return row
+
+
+def change_card(change: Change, title: str, *lines: str, with_ratings: bool = True) -> Card:
+    """What was done, whose rating moved, and a way back."""
+    shown = embed(title, *lines, colour=GREEN, footer=f"Change {change.id}" if change.id else "")
+    if with_ratings:
+        add_movements(shown, change.moved)
+    return Card(shown, [ways_back(shown, change)])
+
+
+def add_movements(shown: Embed, moved: Sequence[Movement]) -> None:
+    movers = sorted(moved, key=lambda each: -abs(each.after - each.before))
+    moves = [
+        plain(m.name if m.pool == MAIN_POOL else f"{m.name} ({m.pool})")
+        + f" {whole(m.before)} → **{whole(m.after)}** ({signed_change(m.after - m.before)})"
+        for m in movers[:_MOVERS_SHOWN]
+    ]
+    moves += [f"…and {len(movers) - len(moves):,} more"] * (len(movers) > len(moves))
+    add_field(shown, "Ratings", moves or ["No rating moved."])

@@ -50,6 +50,7 @@ async def dispatch(interaction: Interaction, custom_id: str) -> None:
 CONFIRM = Route[int]("confirm")
 DISPUTE = Route[int]("dispute")
 WITHDRAW = Route[int]("withdraw")
+CASUAL = Route[int]("casual")
 REVIEW_RESULT = Route[int]("review-result")
 
 LEADERBOARD = Route[str, int, int]("leaderboard")  # pool, season (0: now), page
@@ -129,3 +130,29 @@ VOID_DROPPED = Route[str]("void-dropped")
 TAKE_RATINGS = Route[str]("take-ratings")
 RATINGS_ARE = Route[str, RatingsAre]("ratings-are")
 CLOSE_SEASON = Route[str]("close-season")
+
+# Tournaments, by their id. What follows is a round's number, a board's id or a page, as named.
+JOIN = Route[int, bool]("join")  # or else leave
+CHECK_IN = Route[int, int]("check-in")  # round
+CHECK_IN_OTHERS = Route[int, int]("check-in-others")  # round
+PAIR = Route[int]("pair")
+FINISH = Route[int]("finish")
+BOARDS = Route[int, int, int]("boards")  # round, page
+MY_GAME = Route[int, int]("my-game")  # round
+BOARD_RESULT = Route[int, int, float]("board-result")  # board, the presser's score
+NO_SHOW = Route[int, int]("no-show")  # board
+CHALLENGE = Route[int, int]("challenge")  # board
+ENTER_RESULTS = Route[int, int, int]("enter-results")  # round, page
+PICK_BOARD = Route[int]("pick-board")
+SET_RESULT = Route[int, int, str]("set-result")  # board, each side's mark ("": none)
+GRANT_FORFEIT = Route[int, int, str]("grant-forfeit")  # board, each side's mark
+STANDINGS = Route[int, int]("standings")  # page
+CROSSTABLE = Route[int, int]("crosstable")  # page
+TIEBREAKS = Route[int]("tiebreaks")
+PRINT = Route[int, int]("print")  # round (0: the standings)
+
+# By the draft id of a round's preview.
+PUBLISH = Route[str]("publish")
+PAIR_AGAIN = Route[str, str]("pair-again")  # after what: see cogs/tournament/pairing.py
+BY_HAND = Route[str]("by-hand")
+BY_HAND_FORM = Route[str]("by-hand-form")

@@ -18,8 +18,19 @@ file. After `/link`, `/review game:last` takes your latest game. Only finished g
 `/progress` shows your trends.
 **Club ratings.** `/elo` records a game; `/rating` and `/leaderboard` show where you stand. \
 `/claim` gets you your name on the club's roster. Organisers start with `/club setup`.
+**Tournaments.** Press *Join* on an event, and *My game* on each round. `/tournament standings` \
+shows the table. Organisers start with `/tournament create`.
 **Calculators.** `/accuracy` works from move counts, and `/elo-calc` from two ratings.
 **Your data.** `/privacy` shows it and erases it.""",
+    "Tournaments": """
+**Players.** *Join* enters you. *My game* has your opponent and colour, and takes your result; so \
+does `/elo`. `/tournament bye` books a round off, and `/tournament withdraw` takes you out.
+**Organisers.** `/tournament create` opens a Swiss or a round robin, and `/tournament add` enters \
+guests. `/tournament pair` previews each round and publishes it. *Enter results* goes through \
+the boards, and *Print* is for the wall. After the last result the podium is posted.
+**When it goes wrong.** `/tournament result` corrects a board, `/tournament board` changes one, \
+and `/tournament take-back` removes a round that has no result.
+**From elsewhere.** `/tournament import` takes a TRF file, or a Lichess arena or Swiss.""",
     "Lichess labels": """
 By the points of win chance, out of 100, that a move loses.
 **Inaccuracy ?!** from 5

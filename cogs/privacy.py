@@ -36,6 +36,7 @@ async def _card(interaction: Interaction) -> Card:
         f"{counted(held.results, 'result')} in {counted(len(held.names), 'server')}",
         *(f"Under the name {plain(name)}" for name in dict.fromkeys(held.names)),
         *(f"Also noted: {plain(detail)}" for detail in dict.fromkeys(held.details)),
+        f"{counted(held.tournaments, 'tournament entry', 'tournament entries')}",
         f"{counted(held.changes, 'report or change', 'reports or changes')} made by you",
     ]
     add_field(shown, "Club ratings", ledgers)

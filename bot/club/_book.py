@@ -95,6 +95,7 @@ class Book:
                 row.reporter_id,
                 row.url,
                 row.second_score,
+                row.board_id or None,
             )
             for row in rows
         ]

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club._packed import BEGINNING, pack_games, replayed, steps_before
-from bot.club.settings import ClubSettings
+from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import Player, Start, State
 from bot.processes import Runner, in_thread
 from bot.storage.database import batches, fetch_parts, upsert
@@ -55,7 +55,7 @@ async def load_rows(connection: AsyncConnection, pool: str, ids: Collection[int]
 async def everything(connection: AsyncConnection, server_id: int) -> dict[str, Stale]:
     own = players.c.server_id == server_id
     played = sa.select(results.c.pool).where(results.c.server_id == server_id).distinct()
-    stale = {pool: Stale(BEGINNING) for pool in await connection.scalars(played)}
+    stale = {pool: Stale(BEGINNING) for pool in await connection.scalars(played) if pool != UNRATED}
     ranked = sa.select(standings.c.pool, players.c.id).join(players).where(own)
     for pool, player_id in await connection.execute(ranked):
         stale.setdefault(pool, Stale(BEGINNING)).player_ids.add(player_id)

@@ -12,13 +12,14 @@ from bot.club._book import Book
 from bot.club._careers import Movement, Stale, everything, refresh
 from bot.club._doubles import Double
 from bot.club._seal import Unfinished, note_of, seal, write_rows
+from bot.club._seating import Seating
 from bot.club.names import club_name
-from bot.club.settings import MAIN_POOL
-from bot.club.values import NAME_LENGTH, Guest, Person, Player, State
+from bot.club.settings import MAIN_POOL, UNRATED
+from bot.club.values import NAME_LENGTH, EventState, Guest, Person, Player, State
 from bot.errors import KibitzError
 from bot.processes import Runner, in_thread
 from bot.storage.database import StorageError, upsert
-from bot.storage.tables import changes, edits, now, players, results, servers
+from bot.storage.tables import changes, edits, now, players, results, servers, tournaments
 from bot.text import one_line
 
 _log = logging.getLogger(__name__)
@@ -44,6 +45,7 @@ class Change(Book):
         self.id: int | None = None  # stays None if nothing changed
         self.moved: list[Movement] = []
         self.doubles: list[Double] = []  # games that a merge showed to be there twice
+        self._seating = Seating(self)
         self._stale: dict[str, Stale] = {}
         self._everything_stale = self._is_partly_committed = False
         self._first_settings = book.settings
@@ -86,7 +88,8 @@ class Change(Book):
         async for batch in self.transaction.slices(rows):
             # Only this transaction writes to this server, so the new ids are the highest it has.
             await self.connection.execute(
-                results.insert(), [{"url": None, **row, **shared} for row in batch]
+                results.insert(),
+                [{"url": None, "board_id": None, **row, **shared} for row in batch],
             )
             newest = sa.select(results.c.id).where(results.c.server_id + 0 == self.server_id)
             found = await self.connection.scalars(
@@ -96,6 +99,7 @@ class Change(Book):
             self._first_added.setdefault(results.name, min(added))
             for result_id, row in added.items():
                 self._mark_stale({**row, "id": result_id})
+                self._seating.note_entry(result_id, row)
             entries: dict[int, _Edit] = {
                 result_id: (_NEVER_ENTERED, {key: row[key] for key in _NEVER_ENTERED})
                 for result_id, row in added.items()
@@ -105,7 +109,7 @@ class Change(Book):
         return ids
 
     async def update(self, table: sa.Table, wanted: Mapping[int, Mapping[str, Any]]) -> None:
-        """Set columns of results, players or seasons, by id."""
+        """Set columns of results, players, seasons or a tournament's rows, by id."""
         async for batch in self.transaction.slices(sorted(wanted)):
             query = table.select().where(
                 table.c.server_id + 0 == self.server_id, table.c.id.in_(batch)
@@ -116,6 +120,7 @@ class Change(Book):
                 if not after:
                     continue
                 made[row["id"]] = ({k: row[k] for k in after}, after)
+                self._seating.note_edit(table, row, after)
                 if table is results:
                     self._mark_stale(dict(row))
                     self._mark_stale({**row, **after})
@@ -144,6 +149,13 @@ class Change(Book):
         pool = self.settings.pool(name)
         if pool == MAIN_POOL or await self.results(results.c.pool == pool, limit=1):
             raise KibitzError("Only an added pool that has never had a game can be removed.")
+        in_use = sa.exists().where(
+            self.own(tournaments),
+            tournaments.c.pool == pool,
+            tournaments.c.state == EventState.OPEN.value,
+        )
+        if await self.connection.scalar(sa.select(in_use)):
+            raise KibitzError("A tournament is rated in that pool. See /tournament edit.")
         pins = {key: pin for key, pin in self.settings.pins.items() if key != pool}
         await self.configure(
             pools=[kept for kept in self.settings.pools if kept != pool], pins=pins
@@ -173,14 +185,15 @@ class Change(Book):
         await upsert(self.connection, edits, rows, update=("before", "after"))
 
     def _mark_stale(self, result: Mapping[str, Any]) -> None:
-        if result["state"] == State.COUNTED:
+        if result["state"] == State.COUNTED and result["pool"] != UNRATED:
             place = (result["day"], result["id"])
             stale = self._stale.setdefault(result["pool"], Stale(place))
             stale.since = min(stale.since, place)
             stale.player_ids |= {result["first_id"], result["second_id"]}
 
     async def finish(self) -> None:
-        """Bring ratings up to date with the edits so far."""
+        """Bring tournament boards and ratings up to date with the edits so far."""
+        await self._seating.settle()
         if self._everything_stale:
             self._stale = await everything(self.connection, self.server_id)
         for pool, stale in self._stale.items():

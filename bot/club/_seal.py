@@ -14,7 +14,17 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club.values import State
 from bot.storage.notes import about_server, read_note, write_note
-from bot.storage.tables import changes, edits, notes, players, results, seasons, servers, standings
+from bot.storage.tables import (
+    TOURNAMENT_TABLES,
+    changes,
+    edits,
+    notes,
+    players,
+    results,
+    seasons,
+    servers,
+    standings,
+)
 from bot.storage.transaction import BATCH, Transaction
 
 _SERVER = sa.bindparam("server_id", type_=sa.BigInteger)
@@ -96,7 +106,7 @@ class Unfinished:
         await self.note(connection, server_id)
         if new_results := added(results):
             await transaction.delete(results, *new_results)
-        for table in (results, players, seasons):
+        for table in (results, players, seasons, *TOURNAMENT_TABLES):
             own = (edits.c.change_id == self.change_id, edits.c.subject == table.name)
             query = edits.select().where(*own).order_by(edits.c.row_id).limit(BATCH)
             while made := (await connection.execute(query)).all():

@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from bot.club import _entries
 from bot.club._book import IS_ENTERED, games_of
 from bot.club._careers import Movement
 from bot.club.ledger import Book, Ledger
@@ -32,11 +33,13 @@ async def erase_guest(
         async with ledger.change(server_id, "erase a guest", actor_id) as change:
             await erasable(change, player_id)
             ids = await _result_ids(change, games_of(player_id))
+            await _entries.keep_scores(change, player_id)
             gone = {"state": State.WITHDRAWN.value, "source": None}
             await change.update(results, dict.fromkeys(ids, gone))
         moved = change.moved
     async with ledger.change(server_id, "erase a guest", actor_id) as change:
         guest, _ = await erasable(change, player_id)
+        await _entries.withdraw_everywhere(change, guest)
         aliases = await erase_guest_names(change.transaction, player_id)
         ids = await _result_ids(
             change, games_of(*aliases), results.c.state == State.WITHDRAWN.value

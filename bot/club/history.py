@@ -11,18 +11,40 @@ import sqlalchemy as sa
 from bot.club._aftermath import aftermath
 from bot.club._book import IS_ENTERED, IS_LIVE
 from bot.club._change import RATING_COLUMNS
+from bot.club._event_history import described_part
 from bot.club._reverting import ChangedAgainError, reverted
 from bot.club.dates import spelt_out
 from bot.club.ledger import Book, Change
 from bot.club.seasons import closed_seasons
-from bot.club.values import State, name_key, score_text
+from bot.club.settings import UNRATED
+from bot.club.values import EventState, State, name_key, score_text
 from bot.errors import KibitzError
-from bot.storage.tables import changes, edits, players, results, seasons, servers
+from bot.storage.tables import (
+    TOURNAMENT_TABLES,
+    changes,
+    edits,
+    players,
+    results,
+    seasons,
+    servers,
+    tournaments,
+)
 from bot.storage.transaction import BATCH
 from bot.text import counted
 
 _EDITS_SHOWN = 2
-_ORGANISING = ("results", "import", "settings", "edit", "void", "merge", "settle", "season")
+_ORGANISING = (
+    "results",
+    "import",
+    "settings",
+    "edit",
+    "void",
+    "merge",
+    "settle",
+    "season",
+    "tournament",
+)
+_EVENT_PARTS = [table.name for table in TOURNAMENT_TABLES]
 _WORDS = {
     "first_id": "first player",
     "second_id": "second player",
@@ -33,6 +55,7 @@ _WORDS = {
     "is_closed": "closed",
     "prior_games": "earlier games",
     "handles": "site names",
+    "board_id": "on a tournament board",
 }
 
 
@@ -57,7 +80,10 @@ async def history(book: Book, result_id: int | None, limit: int, offset: int = 0
     names, events = {player.id: player.name for player in await book.players()}, []
     for row in (await book.connection.execute(query)).all():
         own = (edits.c.change_id == row.id, *about)
-        first = await book.connection.execute(edits.select().where(*own).limit(_EDITS_SHOWN))
+        # Publishing a round also numbers its players, which says less.
+        telling = edits.select().where(*own).order_by(edits.c.subject == "entrants")
+        query = telling if row.action == "tournament" else edits.select().where(*own)
+        first = await book.connection.execute(query.limit(_EDITS_SHOWN))
         details = [await _described(book, edit, names) for edit in first.all()]
         total = await book.connection.scalar(sa.select(sa.func.count()).where(*own)) or 0
         details += [f"and {total - len(details):,} more"] * (total > len(details))
@@ -66,6 +92,8 @@ async def history(book: Book, result_id: int | None, limit: int, offset: int = 0
 
 
 async def _described(book: Book, edit: Any, names: dict[int, str]) -> str:
+    if edit.subject in _EVENT_PARTS:
+        return await described_part(book, edit, names)
     subject = names[edit.row_id] if edit.subject == players.name else "Settings"
     if edit.subject == results.name:
         result = await book.result(edit.row_id)
@@ -89,7 +117,7 @@ async def _described(book: Book, edit: Any, names: dict[int, str]) -> str:
 
 
 def _shown(column: str, value: Any, names: dict[int, str]) -> str:
-    if isinstance(value, bool):
+    if isinstance(value, bool) or column == "board_id":
         return "yes" if value else "no"
     if value is None or value in ([], {}):
         return "none"
@@ -109,7 +137,7 @@ def _shown(column: str, value: Any, names: dict[int, str]) -> str:
 
 
 def _is_entry(edit: Any) -> bool:
-    return bool(edit.before.get("state") == State.WITHDRAWN)
+    return bool(edit.subject == results.name and edit.before.get("state") == State.WITHDRAWN)
 
 
 async def undo(change: Change, change_id: int, manages_server: bool = True) -> str:
@@ -121,7 +149,8 @@ async def undo(change: Change, change_id: int, manages_server: bool = True) -> s
     if undone.undone_by:
         raise KibitzError(f"Change {change_id} was already undone, by change {undone.undone_by}.")
     own = edits.select().where(edits.c.change_id == change_id)
-    entries = sum([await _put_back(change, table, own) for table in (results, players, seasons)])
+    tables = (results, players, seasons, *TOURNAMENT_TABLES)
+    entries = sum([await _put_back(change, table, own) for table in tables])
     settings = (await connection.execute(own.where(edits.c.subject == servers.name))).all()
     if not manages_server and any("organiser_role" in edit.after for edit in settings):
         raise KibitzError("It takes Manage Server to undo a change of the organiser role.")
@@ -166,8 +195,13 @@ async def _put_settings_back(change: Change, made: Sequence[Any]) -> None:
             ) from None
     # A pool stays, or comes back, while it has games.
     entered = (change.own(results), IS_ENTERED)
-    used = await change.connection.scalars(sa.select(results.c.pool).where(*entered).distinct())
-    pools = list(dict.fromkeys((*wanted.get("pools", now["pools"]), *used)))
+    is_open = (change.own(tournaments), tournaments.c.state == EventState.OPEN.value)
+    used = await change.connection.scalars(
+        sa.select(results.c.pool)
+        .where(*entered)
+        .union(sa.select(tournaments.c.pool).where(*is_open))
+    )
+    pools = [p for p in dict.fromkeys((*wanted.get("pools", now["pools"]), *used)) if p != UNRATED]
     await change.configure(**wanted | {"pools": pools})
     if "role_bands" in wanted and change.settings.organiser_role in change.settings.role_bands:
         raise KibitzError("The organiser role cannot be earned by rating.")
@@ -192,7 +226,9 @@ async def _earlier_values(
                 for k, after in edit.after.items()
             }
         except ChangedAgainError:
-            what = f"Result #{row['id']}" if table is results else row["name"]
+            what = (
+                f"Result #{row['id']}" if table is results else row.get("name") or "That tournament"
+            )
             raise KibitzError(
                 f"{what} has been changed again since. Undo that change first."
             ) from None

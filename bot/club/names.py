@@ -78,6 +78,9 @@ class Directory:
             found = self.by_other_spelling(name.text)
         return sorted(set(map(self._merged_into, found)), key=lambda player: player.id)
 
+    def knows(self, text: str) -> bool:
+        return bool(self.exact(Name(text)))
+
     def by_other_spelling(self, text: str) -> list[Player]:
         """Who has this name the other way round, or else is known to be written like this."""
         own, spelt = self._turned

@@ -1,14 +1,16 @@
 """Members report games, and confirm, dispute or take back what was reported."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 import sqlalchemy as sa
 
+from bot.club import _boards
 from bot.club._careers import load_rows, start_of
 from bot.club._packed import PackedCareer, steps_before
+from bot.club._seats import Seat, open_seat
 from bot.club.ledger import Book, Change, Ledger
-from bot.club.settings import Confirmation
+from bot.club.settings import MAIN_POOL, Confirmation
 from bot.club.values import LIVE, WAITING, Member, Person, Player, Result, State
 from bot.errors import KibitzError
 from bot.ratings.elo import RatingChange, rate
@@ -31,6 +33,7 @@ class Report:
     pool: str | None = None
     player_is_white: bool | None = None
     url: str | None = None
+    board_id: int | None = None  # the tournament board that it is said to be; 0 for none
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Outcome:
     first: RatingChange
     second: RatingChange
     confirmer: Player | None  # who, besides an organiser, can make it count
+    board: str | None = None  # the tournament board that it settles, in words
 
 
 async def report(ledger: Ledger, server_id: int, reporter: Member, game: Report) -> Outcome:
@@ -74,6 +78,9 @@ async def _enter(
 ) -> Outcome:
     """Call `_free_source` first."""
     counts = _counts_at_once(change, reporter, player, opponent, game.score)
+    seat = await _seat_of(change, game, player, opponent)
+    if seat and game.player_is_white is None:
+        game = replace(game, player_is_white=seat.white == player.id)
     swap = game.player_is_white is False
     row = {
         "first_id": (opponent if swap else player).id,
@@ -81,7 +88,8 @@ async def _enter(
         "score": 1 - game.score if swap else game.score,
         "first_is_white": game.player_is_white is not None,
         "day": game.played_on.toordinal(),
-        "pool": change.settings.pool(game.pool),
+        "pool": seat.pool if seat else change.settings.pool(game.pool),
+        "board_id": seat.board_id if seat else game.board_id,
         "state": (State.COUNTED if counts else State.PENDING).value,
         "source": game.source,
         "url": game.url,
@@ -89,6 +97,20 @@ async def _enter(
     [result_id] = await change.add_results([row])
     await change.finish()
     return await outcome(change, result_id)
+
+
+async def _seat_of(book: Book, game: Report, player: Player, opponent: Player) -> Seat | None:
+    """The open tournament board that a report settles."""
+    if game.board_id == 0:
+        return None
+    seats = await _boards.seats_between(book, player.id, opponent.id)
+    if game.board_id:
+        if seat := next((s for s in seats if s.board_id == game.board_id and s.is_open), None):
+            return seat
+        raise KibitzError("That board is no longer open. See /tournament round.")
+    white = {True: player.id, False: opponent.id, None: None}[game.player_is_white]
+    pool = book.settings.pool(game.pool) if game.pool else None
+    return open_seat(seats, game.played_on.toordinal(), pool, white)
 
 
 def _counts_at_once(
@@ -142,6 +164,23 @@ async def withdraw(ledger: Ledger, server_id: int, member: Member, result_id: in
         return await _set_state(change, result, State.VOID if rejected else State.WITHDRAWN)
 
 
+async def unseat(ledger: Ledger, server_id: int, member: Member, result_id: int) -> Outcome:
+    """The game was a casual one, so it goes to the main pool and its board is open again."""
+    async with ledger.change(server_id, "not a tournament game", member.id) as change:
+        result = await change.result(result_id)
+        _require_state(result, *LIVE)
+        if not result.board_id:
+            raise KibitzError(f"Result #{result.id} is no tournament game.")
+        is_untouched = result.state is State.PENDING or await _is_fresh(change, result_id)
+        if not (member.is_organiser or (member.id == result.reporter_id and is_untouched)):
+            raise KibitzError(
+                "Only an organiser can change that, or whoever reported it, before it has settled."
+            )
+        await change.update(results, {result.id: {"board_id": 0, "pool": MAIN_POOL}})
+        await change.finish()
+        return await outcome(change, result.id)
+
+
 async def outcome(book: Book, result_id: int) -> Outcome:
     result = await book.result(result_id)
     rows = await load_rows(book.connection, result.pool, (result.first.id, result.second.id))
@@ -158,6 +197,7 @@ async def outcome(book: Book, result_id: int) -> Outcome:
         rate(first.rating, second.rating, result.score, first.k_at(place, k)),
         rate(second.rating, first.rating, 1 - result.score, second.k_at(place, k)),
         _confirmer(book, result),
+        await _boards.label_of(book, result.board_id) if result.board_id else None,
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from bot.club import _details, _doubles
+from bot.club import _details, _doubles, _entries
 from bot.club._book import IS_ENTERED, games_of
 from bot.club._spelling import spelling_key
 from bot.club.ledger import Book, Change
@@ -138,6 +138,7 @@ async def _merge(
     await change.update(results, moved)
     await change.update(results, {each.dropped: {"state": State.VOID.value} for each in doubles})
     change.doubles += doubles
+    await _entries.hand_over(change, guest, target)
     takes_name = is_club_name and target.user_id is not None and not target.on_roster
     joined = _details.merged(target, guest, takes_name)
     await change.update(players, {guest.id: {"merged_into": target.id}, target.id: joined})

@@ -7,11 +7,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club import reporting
-from bot.club._book import live_between
+from bot.club import _boards, reporting
+from bot.club._book import IS_LIVE, IS_WAITING, live_between
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.reporting import Outcome, Report
 from bot.club.values import DAYS_APART, DAYS_LATE, WAITING, Member, Player, Result, State
+from bot.errors import KibitzError
 from bot.storage.tables import changes, edits, results
 
 _MOST_LOOKED_AT = 100
@@ -65,7 +66,11 @@ async def file_report(
             ):
                 return replace(await _agree(change, reporter, linked, {}), is_certain=True)
         await reporting._free_source(change, reporter, game)
-        earlier = await _earlier(change, game, player, opponent)
+        on_board = results.c.board_id == game.board_id
+        for settled in await change.results(on_board, IS_LIVE, limit=1) if game.board_id else ():
+            score = game.score if settled.first.id == player.id else 1 - game.score
+            return replace(await _on_its_board(change, reporter, settled, score), is_certain=True)
+        earlier = [] if game.board_id else await _earlier(change, game, player, opponent)
         if reporter.id in (player.user_id, opponent.user_id):
             filed = await _as_a_player(change, reporter, game, earlier, is_same_game)
         else:
@@ -76,6 +81,25 @@ async def file_report(
             if _may_be_it(each, reporter):
                 return Filed(Fate.UNCLEAR, await reporting.outcome(change, each.result.id))
         return Filed(Fate.NEW, await reporting._enter(change, reporter, game, player, opponent))
+
+
+async def _on_its_board(change: Change, reporter: Member, result: Result, score: float) -> Filed:
+    """A board has one game, so this report can only agree with its result or dispute it."""
+    if reporting._is_other_player(result, reporter):
+        if score == result.score:
+            return await _agree(change, reporter, result, {})
+        if result.state in WAITING or await reporting._is_fresh(change, result.id):
+            return await _dispute(change, result, score)
+    raise KibitzError(
+        f"That board has a result already: #{result.id}, {result.first.name} {result.score_text} "
+        f"{result.second.name}. If it is wrong, use Undo on its message or ask an organiser."
+    )
+
+
+async def _dispute(change: Change, result: Result, score: float) -> Filed:
+    change.action = _SECOND_REPORT
+    await change.update(results, {result.id: {"second_score": score}})
+    return Filed(Fate.DISPUTED, await reporting._set_state(change, result, State.DISPUTED))
 
 
 async def file_as_another_game(
@@ -108,11 +132,16 @@ async def _detach(change: Change, reporter: Member, game: Report, result_id: int
 async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -> list[_Earlier]:
     """The pair's results that could be this game: the nearest day first, then the oldest."""
     day = game.played_on.toordinal()
+    # A tournament game has its event's pool, and stays in question for as long as it waits.
+    awaited = _boards.IS_SEATED & IS_WAITING & (results.c.day <= day)
+    in_pool = results.c.pool == book.settings.pool(game.pool)
     conditions = [
         live_between(player.id, opponent.id),
-        results.c.pool == book.settings.pool(game.pool),
-        results.c.day.between(day - DAYS_LATE, day + DAYS_APART),
+        in_pool if game.pool else in_pool | _boards.IS_SEATED,
+        awaited | results.c.day.between(day - DAYS_LATE, day + DAYS_APART),
     ]
+    if seat := await reporting._seat_of(book, game, player, opponent):
+        conditions.append(awaited | (results.c.id > seat.last_result_id))
     if game.url:  # another link is another game
         conditions.append(~sa.func.coalesce(results.c.source, "").startswith("game "))
     if not (found := await book.results(*conditions, limit=_MOST_LOOKED_AT)):
@@ -123,12 +152,17 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
         _Earlier(
             result,
             game.score if result.first.id == player.id else 1 - game.score,
-            abs(result.played_on.toordinal() - day),
+            _days_apart(result, day),
             result.id in rows or result.reporter_id not in (player.user_id, opponent.user_id),
         )
         for result in found
     ]
     return sorted(earlier, key=lambda each: (each.days, each.result.id))
+
+
+def _days_apart(result: Result, day: int) -> int:
+    days = abs(result.played_on.toordinal() - day)
+    return min(days, DAYS_APART) if result.board_id and result.state in WAITING else days
 
 
 async def _as_a_player(
@@ -152,9 +186,7 @@ async def _as_a_player(
         # Where the loser reports, two losses are two games far more often than a quarrel.
         if not is_same and (each.days or (counts and game.score == 0)):
             return Filed(Fate.UNCLEAR, await reporting.outcome(change, result.id), may_dispute=True)
-        change.action = _SECOND_REPORT
-        await change.update(results, {result.id: {"second_score": each.score}})
-        return Filed(Fate.DISPUTED, await reporting._set_state(change, result, State.DISPUTED))
+        return await _dispute(change, result, each.score)
     return None
 
 
@@ -196,7 +228,7 @@ def _link(game: Report) -> dict[str, Any]:
 def _may_be_it(earlier: _Earlier, reporter: Member) -> bool:
     result = earlier.result
     if earlier.days:
-        return earlier.agrees and (earlier.is_entered or result.url is not None)
+        return earlier.agrees and bool(earlier.is_entered or result.url or result.board_id)
     # Whoever has had their say on a result, and now gives another score, means another game.
     has_spoken = result.reporter_id == reporter.id or (
         reporting._is_other_player(result, reporter) and result.second_score is not None

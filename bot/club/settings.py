@@ -16,6 +16,7 @@ from bot.scoring.labels import Scheme
 from bot.text import one_line
 
 MAIN_POOL = "main"
+UNRATED = "(unrated)"  # in place of a pool, for a tournament's games that move no rating
 MOST_POOLS = 10
 LOWEST_RATING, HIGHEST_RATING = 100, 3500
 

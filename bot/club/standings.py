@@ -12,10 +12,10 @@ from bot.club._careers import load_rows, start_of
 from bot.club._packed import unpack_steps
 from bot.club.ledger import Book
 from bot.club.settings import MAIN_POOL
-from bot.club.values import Person, Player, Result
+from bot.club.values import EntryState, EventState, Person, Player, Result
 from bot.ratings.elo import PROVISIONAL_GAMES, rate
 from bot.ratings.replay import Career
-from bot.storage.tables import players, results, standings
+from bot.storage.tables import entrants, players, results, standings, tournaments
 
 _RECENT_GAMES = 5
 _IS_KNOWN = sa.or_(
@@ -27,6 +27,12 @@ _IS_KNOWN = sa.or_(
     *(
         sa.exists().where(side == players.c.id, IS_ENTERED)
         for side in results.c["first_id", "second_id"]
+    ),
+    sa.exists().where(
+        entrants.c.player_id == players.c.id,
+        entrants.c.state != EntryState.REMOVED.value,
+        tournaments.c.id == entrants.c.tournament_id,
+        tournaments.c.state != EventState.UNDONE.value,
     ),
 )
 

@@ -28,6 +28,19 @@ WAITING = (State.PENDING, State.DISPUTED)
 LIVE = (State.COUNTED, *WAITING)
 
 
+class EventState(StrEnum):
+    OPEN = "open"  # which it stays once every round is played, so that a void can reopen a board
+    STOPPED = "stopped"  # finished early
+    CANCELLED = "cancelled"
+    UNDONE = "undone"
+
+
+class EntryState(StrEnum):
+    PLAYING = "playing"
+    WITHDRAWN = "withdrawn"  # their results stay
+    REMOVED = "removed"  # before they were ever paired
+
+
 @dataclass(frozen=True)
 class Member:
     """Someone on Discord, as they are at this moment."""
@@ -103,6 +116,7 @@ class Result:
     reporter_id: int | None
     url: str | None
     second_score: float | None = None  # `score` by the word of the player who did not report it
+    board_id: int | None = None  # in a tournament
 
     @property
     def score_text(self) -> str:

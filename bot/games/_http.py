@@ -26,6 +26,7 @@ _MOST_MOVES = 3
 _KEPT_BYTES, _BYTES_AN_ENTRY = 32_000_000, 1000
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _ADVICE = "Try again later, or paste the game's PGN."
+_Posted = str | Mapping[str, str] | None  # text, or a form
 
 
 class _Kept(NamedTuple):
@@ -81,6 +82,14 @@ class Site:
             raise self._unreadable()
         return data
 
+    async def _parsed_lines(self, body: bytes) -> list[Any]:
+        try:
+            return await asyncio.to_thread(
+                lambda: [*map(json.loads, filter(bytes.strip, body.split(b"\n")))]
+            )
+        except (ValueError, RecursionError):
+            raise self._unreadable() from None
+
     def _unreadable(self) -> SiteError:
         _log.warning("%s sent a reply that cannot be read", self._name)
         return SiteError(f"{self._name} sent something that I cannot read. {_ADVICE}")
@@ -95,7 +104,7 @@ class Site:
         accept: str,
         most_bytes: int,
         params: Mapping[str, str] | None,
-        posted: str | None = None,
+        posted: _Posted = None,
     ) -> bytes:
         url = URL(self._settings.base_url + path).with_query(params)
         async with self._turn:
@@ -118,7 +127,7 @@ class Site:
         self._slow_until = time.monotonic() + _SLOW_FOR_SECONDS
 
     async def _fetch(
-        self, url: URL, accept: str, most_bytes: int, posted: str | None, moves: int = 0
+        self, url: URL, accept: str, most_bytes: int, posted: _Posted, moves: int = 0
     ) -> bytes:
         kept = self._kept.get((url, accept))
         headers = self._headers(accept) | (kept.conditions if kept else {})

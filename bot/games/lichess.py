@@ -1,6 +1,8 @@
 """The Lichess API."""
 
 import asyncio
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import aiohttp
@@ -14,6 +16,9 @@ from bot.text import decode
 
 _GAME_BYTES = 1_000_000
 _NDJSON = "application/x-ndjson"
+_LIST_BYTES = 5_000_000
+_BY_IDS = "/api/games/export/_ids"
+_RESULTS_ONLY = dict.fromkeys(("moves", "clocks", "evals", "opening"), "false")
 _EXTRAS = dict.fromkeys(("clocks", "evals", "opening"), "true")
 
 
@@ -70,13 +75,55 @@ class Lichess(Site):
         if profile.get("disabled") is True:
             raise KibitzError(f"The Lichess account {name} is closed.")
 
+    async def games(self, ids: Sequence[str]) -> list[Any]:
+        """Up to 300, without moves. A challenge that nobody has taken up is not among them."""
+        body = await self._request(_BY_IDS, _NDJSON, _LIST_BYTES, _RESULTS_ONLY, ",".join(ids))
+        return await self._parsed_lines(body)
+
+    async def open_challenge(
+        self, white: str, black: str, minutes: int, increment: int, title: str
+    ) -> str:
+        """For these two alone, and unrated on Lichess. Returns its id, which the game takes."""
+        form = {
+            "users": f"{white},{black}",
+            "clock.limit": str(60 * minutes),
+            "clock.increment": str(increment),
+            "rated": "false",
+            "name": title,
+        }
+        body = await self._request(
+            "/api/challenge/open", "application/json", _GAME_BYTES, None, form
+        )
+        reply = await self._parsed(body)
+        if not re.fullmatch("[A-Za-z0-9]{8}", challenge_id := str(reply.get("id"))):
+            raise self._unreadable()
+        return challenge_id
+
+    async def event(self, kind: str, event_id: str) -> dict[str, Any]:
+        """`kind` is "tournament" for an arena, or "swiss"."""
+        try:
+            return await self.get_json(f"/api/{kind}/{event_id}", _GAME_BYTES)
+        except NotFoundError:
+            raise NotFoundError(
+                "Lichess has no event at that link. Check that it is whole."
+            ) from None
+
+    async def event_results(self, kind: str, event_id: str, most: int) -> list[Any]:
+        path = f"/api/{kind}/{event_id}/results"
+        return await self._parsed_lines(
+            await self.get(path, _NDJSON, _LIST_BYTES, {"nb": str(most)})
+        )
+
+    async def event_games(self, kind: str, event_id: str, player: str) -> list[Any]:
+        path, params = f"/api/{kind}/{event_id}/games", _RESULTS_ONLY | {"player": player}
+        return await self._parsed_lines(await self.get(path, _NDJSON, _LIST_BYTES, params))
+
     async def _export(self, game_id: str) -> dict[str, Any]:
         try:
             export = await self.get_json(f"/game/export/{game_id}", _GAME_BYTES, _EXTRAS)
         except RefusedError:
             # An older game may send an anonymous client to sign up, and still be served by id.
-            path = "/api/games/export/_ids"
-            body = await self._request(path, _NDJSON, _GAME_BYTES, _EXTRAS, posted=game_id)
+            body = await self._request(_BY_IDS, _NDJSON, _GAME_BYTES, _EXTRAS, posted=game_id)
             if not body.strip():
                 raise NotFoundError(game_id) from None
             export = await self._parsed(body)

@@ -12,11 +12,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.storage.database import Database, batches, fetch_all
 from bot.storage.notes import about_server
 from bot.storage.tables import (
+    TOURNAMENT_TABLES,
     accounts,
     changes,
     claims,
     drafts,
     edits,
+    entrants,
     jobs,
     notes,
     now,
@@ -45,6 +47,7 @@ class Holdings:
     drafts: int
     jobs: int
     details: Sequence[str] = ()  # other spellings, site names and tags that clubs have for them
+    tournaments: int = 0
 
 
 def _games_of(player_ids: sa.Select[int] | list[int]) -> sa.ColumnElement[bool]:
@@ -59,6 +62,7 @@ async def holdings(database: Database, user_id: int) -> Holdings:
         readers.c.user_id == user_id,
         drafts.c.user_id == user_id,
         jobs.c.user_id == user_id,
+        entrants.c.player_id.in_(sa.select(players.c.id).where(own)),
     )
     async with database.snapshot() as connection:
         rows = (await connection.execute(players.select().where(own))).all()
@@ -67,8 +71,8 @@ async def holdings(database: Database, user_id: int) -> Holdings:
         details = [text for row in rows for text in (*row.spellings, *row.handles, *row.tags)]
         details += [name for name in await connection.scalars(claimed) if name not in names]
         counts = [await connection.scalar(sa.select(sa.func.count()).where(c)) for c in conditions]
-    results_, changes_, reviews_, drafts_, jobs_ = (count or 0 for count in counts)
-    return Holdings(names, results_, changes_, reviews_, drafts_, jobs_, details)
+    results_, changes_, reviews_, drafts_, jobs_, entries = (count or 0 for count in counts)
+    return Holdings(names, results_, changes_, reviews_, drafts_, jobs_, details, entries)
 
 
 async def erase_member(database: Database, user_id: int) -> list[int]:
@@ -206,7 +210,7 @@ async def erase_left_servers(database: Database, grace: timedelta) -> None:
             for child, parent in ((edits.c.change_id, changes), (standings.c.player_id, players)):
                 own = sa.select(parent.c.id).where(parent.c.server_id == server_id)
                 await transaction.delete(child.table, child.in_(own))
-            for table in (changes, claims, seasons, results, players):
+            for table in (*TOURNAMENT_TABLES[::-1], changes, claims, seasons, results, players):
                 await transaction.delete(table, table.c.server_id == server_id)
             await transaction.delete(notes, notes.c.key.startswith(about_server(server_id)))
             await transaction.delete(servers, servers.c.id == server_id)

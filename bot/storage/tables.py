@@ -88,6 +88,7 @@ results = sa.Table(
     sa.Column("source", sa.Text),  # the event, link or imported row: none counts twice
     sa.Column("url", sa.Text),
     sa.Column("second_score", sa.Double),  # `score` as the player who did not report it has it
+    sa.Column("board_id", sa.Integer, index=True),  # 0: said to be no tournament's game
     sa.UniqueConstraint("server_id", "source", name="one_result_per_source"),
     sa.Index("results_in_replay_order", "server_id", "pool", "day", "id"),
     sa.Index("results_by_state", "state", "server_id"),
@@ -143,6 +144,91 @@ claims = sa.Table(
     sa.Column("player_id", sa.Integer),  # null: none of them, so offer nothing more
     _required("name", sa.Text),  # on Discord
 )
+
+# Like results, these four are never deleted one by one: a state or a flag takes a row back.
+tournaments = sa.Table(
+    "tournaments",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _server(),
+    _required("name", sa.Text),
+    _required("state", sa.Text),
+    _required("system", sa.Text),
+    _required("rounds", sa.Integer),
+    _required("pool", sa.Text),
+    _required("day", sa.Integer),
+    _required("bye_points", sa.Double),
+    _required("half_byes", sa.Integer),  # that each player may book
+    _required("tiebreaks", sa.JSON),
+    _required("top_has_white", sa.Boolean),  # in round 1
+    _required("round_days", sa.Integer),  # until a board is overdue; 0 for never
+    _required("check_in", sa.Integer),  # the round that it was last opened for
+    _required("apart", sa.JSON),  # pairs of entrants who must not meet
+    sa.Column("clock", sa.Text),  # such as "10+5", if it is played on Lichess
+    sa.Column("url", sa.Text),  # of an event that Lichess ran
+    sa.Column("channel_id", sa.BigInteger),
+    # While these differ, its messages may be out of date.
+    sa.Column("revision", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("shown_revision", sa.Integer, nullable=False, server_default="0"),
+    sa.Index("tournaments_by_server", "server_id"),
+    **_NO_ID_REUSE,
+)
+
+
+def _tournament() -> sa.Column[int]:
+    return sa.Column("tournament_id", sa.ForeignKey("tournaments.id"), nullable=False, index=True)
+
+
+entrants = sa.Table(
+    "entrants",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _server(),
+    _tournament(),
+    sa.Column("player_id", sa.Integer, index=True),
+    sa.Column("name", sa.Text),  # only for a stranger in a Lichess event, who is no player
+    _required("state", sa.Text),
+    sa.Column("rating", sa.Integer),  # 0: unrated. Null: the club's, until they are first paired
+    sa.Column("seed", sa.Integer),  # null until they are first paired
+    sa.Column("byes", _MostlyEmpty(dict)),  # booked ahead, by round
+    sa.Column("checked_in", sa.Integer),  # for which round
+    sa.Column("final", _MostlyEmpty(list)),  # by Lichess: place, points, tie-break, performance
+    **_NO_ID_REUSE,
+)
+
+rounds = sa.Table(
+    "rounds",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _server(),
+    _tournament(),
+    _required("number", sa.Integer),
+    _required("is_published", sa.Boolean),
+    _required("day", sa.Integer),  # no earlier game settles a board
+    _required("last_result_id", sa.Integer),  # nor one that was recorded before it was published
+    sa.Column("published_at", sa.DateTime),  # null if it was imported
+    _flag("is_overdue", False),
+    **_NO_ID_REUSE,
+)
+
+boards = sa.Table(
+    "boards",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _server(),
+    _tournament(),
+    sa.Column("round_id", sa.ForeignKey("rounds.id"), nullable=False, index=True),
+    _required("number", sa.Integer),
+    _required("is_listed", sa.Boolean),
+    sa.Column("white_id", sa.ForeignKey("entrants.id"), nullable=False, index=True),
+    sa.Column("black_id", sa.ForeignKey("entrants.id"), index=True),  # null for a bye
+    sa.Column("marks", sa.Text),  # each side's, as TRF writes them, where no result settles it
+    sa.Column("challenge", sa.Text),  # its id on Lichess, which the game takes
+    sa.Column("watched_until", sa.DateTime, index=True),
+    **_NO_ID_REUSE,
+)
+
+TOURNAMENT_TABLES = (tournaments, entrants, rounds, boards)
 
 # Derived: all of it can be rebuilt from the results.
 standings = sa.Table(

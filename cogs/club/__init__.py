@@ -7,6 +7,7 @@ from cogs.club import (  # noqa: F401  (they add subcommands)
     erasure,
     pending,
     players,
+    previews,
     roster,
     seasons,
     server,

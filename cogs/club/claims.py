@@ -8,10 +8,12 @@ from bot.club import claims
 from bot.club.claims import Pairing
 from cogs import _routes as routes
 from cogs._cards import MOST_OPTIONS, Card, button, embed, listed, multiple_choice, pager
+from cogs._organisers import changing, reading
 from cogs._people import named
 from cogs._replies import all_chosen, browse, edit, in_time, reply, send
+from cogs._results import change_card
 from cogs._routes import Interaction
-from cogs.club.group import change_card, changing, club, reading
+from cogs.club.group import club
 
 _ROOM = 3000
 

@@ -13,11 +13,12 @@ from bot.games.game import WHITE_SCORES
 from bot.text import one_line
 from cogs import _routes as routes
 from cogs._cards import MOST_OPTIONS, Card, add_field, embed, pager, plain
+from cogs._organisers import changing, for_organisers, reading
 from cogs._people import manages_server, server_of, suggest_players, suggest_pools
 from cogs._replies import reply, update
-from cogs._results import result_line
+from cogs._results import change_card, result_line
 from cogs._routes import Interaction
-from cogs.club.group import change_card, changing, club, for_organisers, person_called, reading
+from cogs.club.group import club, person_called
 
 _PAGE, _SEARCHED = 8, 500
 

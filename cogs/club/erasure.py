@@ -8,10 +8,12 @@ from bot.erasure import erase_a_guest
 from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import AMBER, GREY, Card, button, embed
+from cogs._organisers import for_organisers, organiser, reading
 from cogs._people import named, server_of, suggest_guests
 from cogs._replies import one_at_a_time, reply, update
+from cogs._results import add_movements
 from cogs._routes import Interaction
-from cogs.club.group import add_movements, club, for_organisers, organiser, reading
+from cogs.club.group import club
 
 
 @club.command()

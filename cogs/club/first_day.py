@@ -20,13 +20,14 @@ from bot.storage.notes import about_server, recall, remember
 from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import AMBER, GREEN, Card, Row, button, embed, form, note, plain
+from cogs._handles import members_with_handles
+from cogs._organisers import changing, organiser, reading, transferring
 from cogs._outages import OUTAGE
 from cogs._permissions import blocking, lacking
+from cogs._previews import date_order_buttons, preview_card
 from cogs._replies import browse, reply, typed, update
 from cogs._routes import Interaction
-from cogs.club.group import changing, club, organiser, reading, transferring
-from cogs.club.handles import members_with_handles
-from cogs.club.previews import date_order_buttons, preview_card
+from cogs.club.group import club
 from cogs.club.server import pin_leaderboard, suggest_zones
 
 _log = logging.getLogger(__name__)

@@ -4,11 +4,12 @@ from bot.club import corrections, reporting
 from bot.club.corrections import Ruling
 from cogs import _routes as routes
 from cogs._cards import Card, embed, listed, menu, multiple_choice, pager
+from cogs._organisers import changing, reading
 from cogs._replies import all_chosen, browse, chosen, edit, in_time, reply, send
-from cogs._results import other_version, result_card, result_line
+from cogs._results import change_card, other_version, result_card, result_line
 from cogs._routes import Interaction
 from cogs.club.corrections import label_of
-from cogs.club.group import change_card, changing, club, reading
+from cogs.club.group import club
 
 _PAGE, _ROOM = 15, 4000
 

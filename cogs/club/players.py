@@ -11,11 +11,12 @@ from bot.club.values import NAME_LENGTH
 from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import Card, listed, plain
+from cogs._organisers import changing, for_organisers
 from cogs._people import members_among, named, suggest_guests, suggest_players, suggest_pools
 from cogs._replies import reply
-from cogs._results import result_line
+from cogs._results import change_card, result_line
 from cogs._routes import Interaction
-from cogs.club.group import change_card, changing, club, directory_of, for_organisers, person_called
+from cogs.club.group import club, directory_of, person_called
 
 
 @club.command()

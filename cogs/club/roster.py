@@ -12,18 +12,12 @@ from bot.scoring.rounding import whole
 from bot.text import counted, one_line
 from cogs import _routes as routes
 from cogs._cards import Card, embed, listed, pager, plain
+from cogs._organisers import changing, for_organisers, reading
 from cogs._people import members_among, named, suggest_players, suggest_tags
 from cogs._replies import reply, update
+from cogs._results import change_card
 from cogs._routes import Interaction
-from cogs.club.group import (
-    change_card,
-    changing,
-    club,
-    directory_of,
-    for_organisers,
-    person_called,
-    reading,
-)
+from cogs.club.group import club, directory_of, person_called
 
 _PAGE, _ROOM = 15, 4096
 

@@ -16,10 +16,12 @@ from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import Card, add_field, button, note, plain
 from cogs._leaderboard import View, season_line, season_notes, table_card, table_embed
+from cogs._organisers import changing, for_organisers, reading
 from cogs._people import server_of, suggest_closed_seasons
 from cogs._replies import edit, in_time, one_at_a_time, reply, send
+from cogs._results import change_card
 from cogs._routes import Interaction
-from cogs.club.group import change_card, changing, club, for_organisers, reading
+from cogs.club.group import club
 
 _Minimum = app_commands.Range[int, 0, 1000]
 

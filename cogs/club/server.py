@@ -19,11 +19,13 @@ from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
 from cogs._cards import MOST_OPTIONS, Card, add_field, embed, note, plain
 from cogs._leaderboard import View, table_card
+from cogs._organisers import changing, for_organisers, reading
 from cogs._people import manages_server, server_of, suggest_pools
 from cogs._permissions import blocking, needed
 from cogs._replies import reply
+from cogs._results import change_card
 from cogs._routes import Interaction
-from cogs.club.group import change_card, changing, club, for_organisers, reading
+from cogs.club.group import club
 from cogs.club.upkeep import why_not_assignable
 
 _Rating = app_commands.Range[int, LOWEST_RATING, HIGHEST_RATING]

@@ -6,6 +6,7 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot.club.bulk.files import TournamentReportError
 from bot.club.bulk.sheet import BOX
 from bot.club.bulk.transfers import FileOptions
 from bot.club.dates import AmbiguousDateError, Order, read_date
@@ -13,12 +14,13 @@ from bot.errors import KibitzError
 from cogs import _routes as routes
 from cogs._cards import Card, Upload, form, note
 from cogs._files import download, suggest_encodings
+from cogs._handles import members_with_handles
+from cogs._organisers import for_organisers, organiser, transferring
 from cogs._people import server_of, suggest_pools
+from cogs._previews import date_order_buttons, preview_card, report_preview
 from cogs._replies import browse, reply, typed
 from cogs._routes import Interaction
-from cogs.club.group import club, for_organisers, organiser, transferring
-from cogs.club.handles import members_with_handles
-from cogs.club.previews import date_order_buttons, preview_card
+from cogs.club.group import club
 
 
 @club.command()
@@ -35,7 +37,7 @@ async def results(
     await organiser(interaction)
     settings = await interaction.client.services.ledger.settings(server_of(interaction))
     day = read_date(date, settings.today, settings.date_order).toordinal() if date else 0
-    await _open_sheet(interaction, day, settings.pool(pool), "")
+    await _open_sheet(interaction, day, settings.pool(pool) if pool else "", "")
 
 
 @routes.EDIT_SHEET.handler
@@ -95,6 +97,8 @@ async def import_file(
         find = partial(members_with_handles, interaction)
         try:
             return preview_card(await transfers.preview_file(by, file.size, fetch, given, find))
+        except TournamentReportError:
+            return await report_preview(interaction, file, given)
         except AmbiguousDateError as error:
             return note(str(error), date_order_buttons("file"))
 

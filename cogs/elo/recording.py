@@ -13,8 +13,10 @@ from bot.club.linked_games import Claim
 from bot.club.posted import Posted
 from bot.club.report_desk import Handled, WhichPlayer
 from bot.club.reporting import Outcome, Report
-from bot.club.second_reports import Fate
+from bot.club.second_reports import Fate, file_report
 from bot.club.values import WAITING, Member, Person, Result
+from bot.tournaments.play import report_for
+from bot.tournaments.store import load
 from cogs import _routes as routes
 from cogs._cards import Card, note
 from cogs._offers import with_offers
@@ -127,7 +129,7 @@ async def _watch(interaction: Interaction, message_id: int | None, result: Resul
 
 
 async def _follow_up(
-    interaction: Interaction, draft_id: str, handle: Callable[[int, Member], Awaitable[Handled]]
+    interaction: Interaction, question: str, handle: Callable[[int, Member], Awaitable[Handled]]
 ) -> None:
     """The question gives way to a word, and the result is posted for everyone."""
 
@@ -137,7 +139,7 @@ async def _follow_up(
             interaction, await handle(server_of(interaction), reporter), [reporter]
         )
 
-    with one_at_a_time(draft_id):
+    with one_at_a_time(question):
         answered = await in_time(interaction, answer(), in_place=True)
         if answered.card.private and is_private(interaction):
             await edit(interaction, answered.card)
@@ -165,6 +167,21 @@ async def _same_game(interaction: Interaction, draft_id: str, is_same_game: bool
     desk = interaction.client.services.report_desk
     handle = partial(desk.answer, draft_id=draft_id, is_same_game=is_same_game)
     await _follow_up(interaction, draft_id, handle)
+
+
+@routes.BOARD_RESULT.handler
+async def _board_result(
+    interaction: Interaction, event_id: int, board_id: int, score: float
+) -> None:
+    services, source = interaction.client.services, f"event {interaction.id}"
+
+    async def handle(server_id: int, reporter: Member) -> Handled:
+        async with services.ledger.read(server_id) as book:
+            event = await load(book, event_id)
+            game = await report_for(book, event, board_id, reporter, score, source)
+        return Handled(await file_report(services.ledger, server_id, reporter, game), None)
+
+    await _follow_up(interaction, f"board {board_id} {interaction.user.id}", handle)
 
 
 @routes.RATE.handler

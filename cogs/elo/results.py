@@ -74,3 +74,8 @@ async def _dispute(interaction: Interaction, result_id: int) -> None:
 @routes.WITHDRAW.handler
 async def _withdraw(interaction: Interaction, result_id: int) -> None:
     await _settle(interaction, reporting.withdraw, result_id)
+
+
+@routes.CASUAL.handler
+async def _casual(interaction: Interaction, result_id: int) -> None:
+    await _settle(interaction, reporting.unseat, result_id)

@@ -13,6 +13,7 @@ from bot.club.values import Member
 from bot.processes import Processes, in_thread
 from bot.scoring.rounding import whole
 from bot.storage.drafts import DraftStore
+from bot.tournaments.importing import store_event
 
 ANN, BEN = Member(10**17 + 1, "Ann"), Member(10**17 + 2, "Ben")
 OLGA = Member(10**17 + 9, "Olga", is_organiser=True)
@@ -38,7 +39,7 @@ class _InThreads(Processes):
 class Office:
     def __init__(self, database, server=1):
         self.database, self.server, self.ledger = database, server, Ledger(database)
-        self.transfers = Transfers(self.ledger, DraftStore(database), _InThreads())
+        self.transfers = Transfers(self.ledger, DraftStore(database), _InThreads(), store_event)
         self.desk = ReportDesk(self.ledger, DraftStore(database))
         self.by = Organiser(OLGA.id, server)
         self.members = {}  # by handle
@@ -57,9 +58,9 @@ class Office:
     async def undo(self, change_id):
         return await self.do(history.undo, change_id)
 
-    async def sheet(self, text, day=None):
+    async def sheet(self, text, day=None, pool=""):
         return await self.transfers.preview_sheet(
-            self.by, day.toordinal() if day else 0, "main", text
+            self.by, day.toordinal() if day else 0, pool, text
         )
 
     async def file(self, data, **given):

@@ -17,6 +17,7 @@ from bot.games.links import find_links
 from bot.games.odd_links import odd_links
 from bot.games.pgn import read_game, split_games
 from bot.text import normalise
+from bot.tournaments._trf_reader import Dating, read_report
 
 TODAY = date(2026, 6, 1)
 HEADER = "Date,White,Black,Result\n"
@@ -102,6 +103,7 @@ READERS = {
     "sheet": lambda text: read_sheet(text, "main", TODAY),
     "table": lambda text: read_file(text.encode(), "main", TODAY),
     "workbook": _workbook,
+    "report": lambda text: read_report(text.encode(), "Event", Dating(TODAY)),
     "date": lambda text: read_date(text, TODAY),
 }
 
@@ -147,6 +149,8 @@ _RESULTS = [
     *("2w1,", "W§,", "x2 ", " won", "on ", "(W)", "1650K", "8 Sep ", "Ann,Ben,win,w\n", "A§,"),
 ]
 LOG, CROSSTABLE = "Player,Opponent,Result,Colour\n", "No,Name,Rd 1,Rd 2\n"
+_PLAYER = f"{'001    1      Lee, Ann':80} 0.0    1"
+_REPORTS = ["001 ", "§ ", "  0000 - Z", "     2 w 1", "\nXXZ 1", "\n### Kibitz name §", "W 1.0"]
 _HEADS = {
     "pgn": ["", '[Result "1-0"]\n', "1. e4 e5 ", '[Site "lichess.org/abcd1234"]\n1. e4 '],
     "link": ["", "lichess.org/", "lichess.org/analysis/pgn/", "chess.com/game/live/1"],
@@ -154,9 +158,10 @@ _HEADS = {
         *(HEADER, f"{HEADER}2026-03-14,Ann,Ben,", "Name,Rating\n", "", '[White "Ann"]\n'),
         *(LOG, CROSSTABLE, "Name,1,2\n", "Name,Tags,Lichess\n"),
     ],
+    "report": [_PLAYER, f"{_PLAYER}\n", f"{_PLAYER}\n260 ", f"{_PLAYER}\n162 "],
     "workbook": [HEADER, "Name,Rating\n", ""],
 }
-_PIECES = {"text": [], "attachment": _PGN, "link": _LINKS, "pgn": _PGN}
+_PIECES = {"text": [], "attachment": _PGN, "link": _LINKS, "pgn": _PGN, "report": _REPORTS}
 
 
 def shapes(reader, seed):

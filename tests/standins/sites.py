@@ -14,6 +14,7 @@ class Sites:
     def __init__(self):
         self.replies = {}  # path -> JSON, text, or a function that makes a response
         self.requests = []
+        self.challenges = {}  # id -> the form that asked for it
         self.walled = set()  # Lichess games whose own export sends anonymous clients to sign up
         self.delay = self.at_once = self.most_at_once = self.unchanged = 0
 
@@ -41,6 +42,8 @@ class Sites:
         self.at_once -= 1
         if request.path == BY_IDS and BY_IDS not in self.replies:
             return await self._by_ids(request)
+        if request.path == "/api/challenge/open":
+            return await self._challenge(request)
         game_id = request.path.removeprefix("/game/export/")
         if game_id in self.walled and "Authorization" not in request.headers:
             return web.Response(status=303, headers={"Location": "/signup"})
@@ -68,6 +71,37 @@ class Sites:
         return web.Response(
             text="".join(f"{json.dumps(g)}\n" for g in games if isinstance(g, dict))
         )
+
+    async def _challenge(self, request):
+        if request.method != "POST" or request.content_type != "application/x-www-form-urlencoded":
+            return web.Response(status=400)
+        self.challenges[key := f"chal{len(self.challenges):04}"] = dict(await request.post())
+        url = f"https://lichess.org/{key}"
+        links = {"urlWhite": f"{url}?color=white", "urlBlack": f"{url}?color=black"}
+        return web.json_response({"id": key, "url": url, "status": "created", **links})
+
+    def lichess_event(self, kind, standings, games, **extra):
+        """Publish a finished "tournament" (an arena) or "swiss", and return its link."""
+        key, is_swiss = f"evnt{len(self.replies):04}", kind == "swiss"
+        summary = {"fullName": "Friday Arena", "isFinished": True}
+        if is_swiss:
+            summary = {"name": "Friday Swiss", "status": "finished", "round": 3, "nbRounds": 3}
+        summary |= {"startsAt": "2026-03-14T18:00:00Z", "nbPlayers": len(standings)}
+        rows = [
+            {"rank": rank, "username": name, "rating": 1700, "performance": 2000 - 100 * rank}
+            | ({"points": points, "tieBreak": 2.25} if is_swiss else {"score": points})
+            for rank, (name, points) in enumerate(standings.items(), 1)
+        ]
+
+        def their_games():
+            player = self.requests[-1].query["player"]
+            own = [g for g in games if player in (p["user"]["id"] for p in g["players"].values())]
+            return web.Response(text="".join(f"{json.dumps(game)}\n" for game in own[::-1]))
+
+        self.replies[f"/api/{kind}/{key}"] = {"id": key, "variant": "standard", **summary, **extra}
+        self.replies[f"/api/{kind}/{key}/results"] = "".join(f"{json.dumps(r)}\n" for r in rows)
+        self.replies[f"/api/{kind}/{key}/games"] = their_games
+        return f"https://lichess.org/{kind}/{key}"
 
     def lichess_game(self, moves, white="Ann", black="Ben", **extra):
         """Publish a game, and return its link."""

@@ -94,6 +94,7 @@ def begun(
 ) -> tuple[bytes, Summary]:
     draft = Draft(read(), server, sheet)
     draft.batch.roster_pool, draft.batch.is_sheet = roster_pool, sheet is not None
+    draft.batch.is_pool_given = roster_pool is not None
     return draft.packed(), draft.summary(recorded)
 
 
@@ -149,6 +150,7 @@ def names_somebody(
         return False
     batch, own = draft.batch, players.get(draft.server, {})
     names = {name for entry in batch.entries for name in (entry.first, entry.second)}
+    names.update(batch.entrants)
     names |= {name for name, _ in batch.roster} | {row.name for row in batch.listings}
     written = {text for texts in own.values() for text in texts}
     keys = {key for text in written for key in (name_key(text), spelling_key(text))}

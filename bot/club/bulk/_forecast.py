@@ -8,7 +8,7 @@ from bot.club.bulk._listing import player_for, with_listing
 from bot.club.bulk._plan import Held, Preview, Recorded, Who, unpack_rows
 from bot.club.bulk.batch import Batch, Name
 from bot.club.names import identity
-from bot.club.settings import ClubSettings
+from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import Player, Start, State
 from bot.ratings.elo import k_factor
 from bot.ratings.replay import Career, Played, replay
@@ -87,7 +87,7 @@ def forecast(plan: Preview, batch: Batch, recorded: Recorded) -> list[Shift]:
         after.setdefault(entry.pool or batch.pool, []).append(game)
 
     shifts, was = [], {own: guest for guest, own in joined.items() if own < 0}
-    for pool in {**before, **after}:
+    for pool in [pool for pool in {**before, **after} if pool != UNRATED]:
         games = after.get(pool, [])
         old = _ratings(people, before.get(pool, ()), pool, recorded.settings, {})
         new = _ratings(later, games, pool, settings, included)

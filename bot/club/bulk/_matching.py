@@ -1,11 +1,12 @@
 """What a batch would do to a ledger. Nothing here needs the database, so any process can run it."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any, Self
 
 from bot.club._doubles import Double, Game, doubles
+from bot.club.bulk._board_rows import check_entrants, seat_rows
 from bot.club.bulk._current_ratings import placed_rows
 from bot.club.bulk._listing import settle_listings
 from bot.club.bulk._plan import (
@@ -23,7 +24,7 @@ from bot.club.bulk._sifting import Sifter
 from bot.club.bulk._who import NameMatcher
 from bot.club.bulk.batch import Batch, ClosedSeason, Entry, Listing, Name
 from bot.club.names import identity
-from bot.club.settings import ClubSettings
+from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import State
 from bot.errors import KibitzError
 from bot.text import counted
@@ -49,10 +50,14 @@ def match(
     batch = without_repeats(plan, batch)
     _find_doubles(plan, recorded)
     plan.held = Sifter(plan, batch, recorded, answers).sift(count_repeats)
+    if batch.event:
+        check_entrants(plan, batch)
+    else:
+        seat_rows(plan, batch, recorded)
     listings = list(placed_rows(plan, batch, recorded, answers.ratings))
     (listings if answers.takes_side_ratings else plan.offered).extend(_offered(plan, batch))
     settle_listings(plan, batch, recorded, listings)
-    _forget_unused_names(plan)
+    _forget_unused_names(plan, batch)
     _settle_seasons(plan, batch, recorded)
     if plan.games and plan.held + len(plan.games) > _MOST_RESULTS:
         plan.problems.insert(0, f"That takes the club over {_MOST_RESULTS:,} results, the limit.")
@@ -65,6 +70,7 @@ def _settle_settings(plan: Preview, batch: Batch, current: ClubSettings) -> None
     used = (entry.pool or batch.pool for entry in batch.entries)
     listed = (row.pool for row in batch.listings if row.pool)
     pools = dict.fromkeys((*current.pools, *batch.settings.get("pools", ()), *used, *listed))
+    pools.pop(UNRATED, None)
     try:
         wanted = current.changed(batch.settings | {"pools": list(pools)}).model_dump(mode="json")
     except KibitzError as error:
@@ -116,12 +122,13 @@ def _offered(plan: Preview, batch: Batch) -> list[Listing]:
     ]
 
 
-def _forget_unused_names(plan: Preview) -> None:
+def _forget_unused_names(plan: Preview, batch: Batch) -> None:
     """A name that stands only in rows which are left out is no new player, and no question."""
     entries = [entry for entry, _ in plan.games] + [pair.entry for pair in plan.clashes]
     entries += [each.pair.entry for each in plan.amendments if "first_id" in each.values]
     entries += plan.contradicting + [entry for entry, _ in plan.set_aside]
     names = {name for entry in entries for name in (entry.first, entry.second)}
+    names.update(batch.entrants)
     used = {*map(identity, names), *(identity(row.name) for row in plan.listings), *plan.joins}
     used |= {plan.same_as[key] for key in used & plan.same_as.keys()}
     plan.new = {key: name for key, name in plan.new.items() if key in used}
@@ -172,6 +179,10 @@ class Entering:
     seasons: list[ClosedSeason]
     doubles: list[Double]
     is_export: bool
+    forfeits: dict[int, str] = field(default_factory=dict)
+    event: dict[str, Any] | None = None
+    entrants: list[Who] = field(default_factory=list)
+    event_results: dict[str, int | str] = field(default_factory=dict)  # id or source, by place
 
     @classmethod
     def of(cls, plan: Preview, batch: Batch) -> Self:
@@ -203,6 +214,10 @@ class Entering:
             plan.seasons,
             plan.doubles,
             batch.is_export,
+            plan.forfeits,
+            batch.event.content if batch.event else None,
+            list(map(who, batch.entrants)),
+            {**plan.found_as, **{e.place: source for e, source in plan.games if batch.event}},
         )
 
 

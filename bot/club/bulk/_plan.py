@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from bot.club._doubles import Double
+from bot.club._seats import Seat
 from bot.club.bulk.batch import ClosedSeason, Entry, Listing, Name
 from bot.club.names import club_name, identity
 from bot.club.settings import ClubSettings
@@ -69,6 +70,8 @@ class Recorded:
     parts: list[bytes]
     imports: Sequence[tuple[int, int, int]] = ()  # in order: first id, last id and results
     seasons: Sequence[tuple[str, int | None, int]] = ()  # name, last day and last result's id
+    seats: Sequence[Seat] = ()  # tournament boards that are open, or were settled lately
+    seated: frozenset[int] = frozenset()  # every result that has a board
 
     def import_of(self, result_id: int) -> int | None:
         """Its index in `imports`."""
@@ -148,6 +151,10 @@ class Preview:
     seasons: list[ClosedSeason] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     held: int = 0  # results in the ledger
+    found_as: dict[str, int] = field(default_factory=dict)  # an event's rows' results, by place
+    boards: list[str] = field(default_factory=list)  # what it does to tournament boards, in words
+    forfeits: dict[int, str] = field(default_factory=dict)  # each side's mark, by board
+    has_event: bool = False
 
     def who(self, key: str) -> Who:
         key = self.same_as.get(key, key)
@@ -179,7 +186,7 @@ class Preview:
     @property
     def is_empty(self) -> bool:
         changes = (self.games, self.set_aside, self.edits, self.listings, self.joins, self.seasons)
-        return not (any(changes) or self.settings or self.clashes)
+        return not any((*changes, self.settings, self.clashes, self.forfeits, self.has_event))
 
     @property
     def is_blocked(self) -> bool:

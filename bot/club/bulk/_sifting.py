@@ -7,6 +7,7 @@ from enum import Flag, auto
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from bot.club.bulk._board_rows import named_pool
 from bot.club.bulk._plan import (
     Amendment,
     Answers,
@@ -81,10 +82,16 @@ class Sifter:
                 plan.problems.append(f"{entry.place}: {plan.shown(entry.first)} is on both sides.")
         self._recognise_by_source()
         self._claimed.update(each.dropped for each in plan.doubles)
+        if event := self._batch.event:
+            self._claimed |= self._recorded.seated.difference(event.own_results)
         self._ask_about_rows_alike()
+        self._compare_with_boards(must_agree=True)
         if self._open and self._held > len(self._claimed):
             self._compare_with_the_rest()
-        if entries and self._held > len(self._claimed) and not self._batch.is_export:
+        self._compare_with_boards(must_agree=False)
+        if event:
+            self._compare_with_games_until(event.last_day)
+        elif entries and self._held > len(self._claimed) and not self._batch.is_export:
             self._compare_with_earlier_versions()
         self._open |= self._others
         if count_repeats:
@@ -100,6 +107,7 @@ class Sifter:
             keys = self._key_of(entry.first), self._key_of(entry.second)
             day = entry.day or batch.origin or batch.day
             row = repr((day, entry.pool or batch.pool, keys, entry.score))
+            row += batch.event.salt if batch.event else ""
             digest = hashlib.sha256(row.encode()).hexdigest()[:20]
             seen[key := int(digest, 16)] += 1
             sources.append(f"row {digest} {seen[key]}")
@@ -167,6 +175,38 @@ class Sifter:
                 if found := self._take(index, games[index], kinds, must_agree, offsets):
                     act(index, found)
         self._compare_with_the_erased()
+
+    def _compare_with_boards(self, must_agree: bool) -> None:
+        """A tournament game may be in another pool, and reported days before it is on a sheet."""
+        seats = {seat.result_id: seat for seat in self._recorded.seats if seat.result_id}
+        by_pair: dict[frozenset[Who], list[Held]] = {}
+        if seats and self._open and not self._batch.event:
+            for held in self._unclaimed(lambda _, result_id: result_id in seats):
+                by_pair.setdefault(frozenset(self._players_of(held)), []).append(held)
+        for index in sorted(self._open) if by_pair else ():
+            game, pool = self._game(index), named_pool(self._batch, self._batch.entries[index])
+            theirs = by_pair.get(frozenset((game.one, game.other)), [])
+            for held in sorted(theirs, key=lambda held: abs(held.day - game.day)):
+                agrees, late = self._held_game(held).score == game.score, game.day - held.day
+                are_links = _is_link(held.source) and _is_link(self._sources[index])
+                is_other = are_links or pool not in (None, held.pool) or agrees != must_agree
+                if is_other or game.day < seats[held.id].day:
+                    continue
+                if held.state in WAITING:
+                    act = self._settle if agrees else self._ask if late else self._overrule
+                elif abs(late) <= (DAYS_LATE if agrees else 0):
+                    act = self._repeat if agrees and not late else self._ask
+                else:
+                    continue
+                act(index, held)
+                theirs.remove(held)
+                break
+
+    def _compare_with_games_until(self, last_day: int) -> None:
+        """An event's file may date only its start, while members reported each game as it came."""
+        during = self._unclaimed(lambda day, _: self._batch.day <= day <= last_day)
+        games = ((index, self._game(index)) for index in sorted(self._open))
+        self._ask_about([h for h in during if h.state != State.VOID], _same_but_for_the_day, games)
 
     def _ask_about_rows_alike(self) -> None:
         """Of two rows that may be one game, the question is about one that the ledger lacks."""
@@ -297,6 +337,8 @@ class Sifter:
         self._open.discard(index)
         if held:
             self._claimed.add(held.id)
+        if held and self._batch.event:
+            self._plan.found_as[self._batch.entries[index].place] = held.id
         return Pair(self._batch.entries[index], self._sources[index], held)
 
     def _amend(self, pair: Pair, held: Held, day: int) -> None:

@@ -1,7 +1,7 @@
 """Write a matched batch to the ledger."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,10 +16,12 @@ from bot.club.ledger import Book, Change
 from bot.club.names import club_name
 from bot.club.values import Guest, Member, Player, State, name_key
 from bot.storage.database import fetch_all, fetch_parts
-from bot.storage.tables import players, results
+from bot.storage.tables import boards, players, results
 
 _PLAYERS_AT_ONCE = 50  # each is a statement or two
 _COLUMNS = ("first_id", "second_id", "score", "first_is_white", "day", "pool", "source", "url")
+# Given an event's content, its entrants' players, and the result of each row by its place.
+StoreEvent = Callable[[Change, dict[str, Any], list[int], dict[str, int]], Awaitable[None]]
 
 
 class _Ids(dict[Who, int]):
@@ -30,7 +32,7 @@ class _Ids(dict[Who, int]):
         return who
 
 
-async def store(change: Change, entering: Entering) -> None:
+async def store(change: Change, entering: Entering, store_event: StoreEvent | None = None) -> None:
     if entering.settings:
         await change.configure(**entering.settings)
     ids = await _enrolled(change, entering)
@@ -48,13 +50,25 @@ async def store(change: Change, entering: Entering) -> None:
     }
     await _release(change, idle, list(amended.values()))
     await change.update(results, amended)
+    added: dict[int | str, int] = {}  # by source
     async for part in change.transaction.slices(entering.games, size=1):
         rows = [
             dict(zip((*_COLUMNS, "state"), (ids[first], ids[second], *rest), strict=True))
             for first, second, *rest in unpack_rows(part)
         ]
         await _release(change, idle, rows)
-        await change.add_results(rows)
+        new_ids = await change.add_results(rows)
+        if entering.event:
+            added.update(zip((row["source"] for row in rows), new_ids, strict=True))
+    await change.update(boards, {i: {"marks": marks} for i, marks in entering.forfeits.items()})
+    if entering.event:
+        assert store_event
+        change._seating.takes_results = False
+        found = {
+            place: own if isinstance(own, int) else added[own]
+            for place, own in entering.event_results.items()
+        }
+        await store_event(change, entering.event, [ids[who] for who in entering.entrants], found)
     await _mark_included_games(change, entering, ids)
     for season in entering.seasons:
         await _close(change, season)

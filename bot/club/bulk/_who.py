@@ -35,7 +35,9 @@ class NameMatcher:
         playing = (name for entry in batch.entries for name in (entry.first, entry.second))
         self._names: dict[str, Name] = {}
         self._appearances = Counter[str]()
-        for name, count in Counter(chain((row.name for row in batch.listings), playing)).items():
+        self._entrants = set(map(identity, batch.entrants))
+        named = chain((row.name for row in batch.listings), batch.entrants, playing)
+        for name, count in Counter(named).items():
             self._names.setdefault(identity(name), name)
             self._appearances[identity(name)] += count
         self._keys = list(self._names)
@@ -241,8 +243,8 @@ class NameMatcher:
         return key not in self._listed, -len(key.split()), -self._appearances[key], -len(key)
 
     def _is_set_apart(self, key: str) -> bool:
-        """A roster lists each player once, so its rows are different people."""
-        return key in self._listed or self._batch.is_export
+        """A roster or an event lists each player once, so its rows are different people."""
+        return key in self._listed or key in self._entrants or self._batch.is_export
 
     def _take_for(self, key: str, other: str) -> bool:
         other = self._plan.same_as.get(other, other)

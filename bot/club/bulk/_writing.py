@@ -98,7 +98,7 @@ def _results(recorded: Recorded) -> Iterator[Sequence[Any]]:
         )
 
 
-def _workbook(tables: dict[str, _Table]) -> bytes:
+def _workbook(tables: dict[str, _Table], widths: Sequence[int] = (20,) * 10) -> bytes:
     import openpyxl  # slow to import, and seldom needed
     from openpyxl.cell import WriteOnlyCell
 
@@ -106,8 +106,8 @@ def _workbook(tables: dict[str, _Table]) -> bytes:
     for title, table in tables.items():
         sheet = workbook.create_sheet(title)
         sheet.freeze_panes = "A2"
-        for column in "ABCDEFGHIJ":
-            sheet.column_dimensions[column].width = 20
+        for column, width in zip("ABCDEFGHIJ", widths, strict=False):
+            sheet.column_dimensions[column].width = width
         for row in table:
             cells = [(xml_safe(v) or None) if isinstance(v, str) else v for v in row]
             for index, value in enumerate(cells):

@@ -92,6 +92,16 @@ class ClosedSeason(NamedTuple):
     minimum_games: int
 
 
+class EventFile(NamedTuple):
+    """A tournament that comes with a batch. Its content is for `bot.tournaments` alone to read."""
+
+    lines: list[str]  # for the preview
+    salt: str  # keeps its rows apart from another event's like ones
+    last_day: int  # by which its games were played
+    own_results: list[int]  # of the version of it that is here already
+    content: dict[str, Any]
+
+
 @dataclass
 class Batch:
     day: int
@@ -115,6 +125,10 @@ class Batch:
     is_sheet: bool = False
     is_export: bool = False  # Kibitz wrote it, so its names are to be taken as they stand
     needs_date_order: bool = False  # that would settle one of the problems
+    is_pool_given: bool = False  # if not, a tournament game goes to its event's pool
+    forfeits: list[Entry] = field(default_factory=list)  # a score below 0: neither turned up
+    entrants: list[Name] = field(default_factory=list)  # of the event, with games or without
+    event: EventFile | None = None
 
     def add_listing(self, listing: Listing) -> None:
         self.listings.append(listing)
@@ -126,10 +140,16 @@ class Batch:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        entries = [Entry(e[0], Name(*e[1]), Name(*e[2]), *e[3:]) for e in data["entries"]]
+        entries, forfeits = (
+            [Entry(e[0], Name(*e[1]), Name(*e[2]), *e[3:]) for e in data.get(key, ())]
+            for key in ("entries", "forfeits")
+        )
         roster = [(Name(*name), rating) for name, rating in data["roster"]]
         converted: dict[str, Any] = {
             "entries": entries,
+            "forfeits": forfeits,
+            "entrants": [Name(*name) for name in data.get("entrants", ())],
+            "event": EventFile(*data["event"]) if data.get("event") else None,
             "roster": roster,
             "listings": [Listing(Name(*name), *rest) for name, *rest in data.get("listings", ())],
             "seasons": [ClosedSeason(*season) for season in data.get("seasons", ())],

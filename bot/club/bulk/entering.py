@@ -4,6 +4,8 @@ import asyncio
 
 import sqlalchemy as sa
 
+from bot.club import _boards
+from bot.club._book import IS_WAITING
 from bot.club.bulk._matching import Entering, match
 from bot.club.bulk._plan import NEW, Answers, Choices, Doubt, Preview, Recorded, pack_rows
 from bot.club.bulk._storing import store
@@ -18,6 +20,7 @@ from bot.storage.tables import results
 __all__ = ["NEW", "Answers", "Choices", "Doubt", "Preview", "enter", "preview"]
 
 _HELD = ("source", "day", "pool", "first_id", "second_id", "score", "id", "state")
+_BOARDS_WATCHED_DAYS = 60  # for a sheet that repeats a settled board
 
 
 async def preview(
@@ -55,4 +58,9 @@ async def _recorded(book: Book) -> Recorded:
     entered = extent.where(*held, column.source.startswith("row ")).group_by(column.reported_at)
     imports = sorted(tuple(row) for row in await fetch_all(book.connection, entered))
     seasons = [(s.name, s.last_day, s.last_result_id) for s in await closed_seasons(book)]
-    return Recorded(book.settings, await known_players(book), parts, imports, seasons)
+    lately = book.settings.today.toordinal() - _BOARDS_WATCHED_DAYS
+    seats = await _boards.seats(book, _boards.IS_OPEN | IS_WAITING | (column.day > lately))
+    seated = sa.select(column.id).where(column.server_id + 0 == book.server_id, _boards.IS_SEATED)
+    on_boards = frozenset(await book.connection.scalars(seated))
+    people = await known_players(book)
+    return Recorded(book.settings, people, parts, imports, seasons, seats, on_boards)

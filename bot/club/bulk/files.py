@@ -25,6 +25,10 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _TRF_PLAYER = re.compile(r"^001 [ \d]{3}\d [^\n]{70}", re.MULTILINE)
 
 
+class TournamentReportError(KibitzError):
+    """The file is a whole event, which `bot.tournaments` reads."""
+
+
 def check_import_size(size: int) -> None:
     if size > MOST_BYTES:
         raise KibitzError(f"That is over the limit of {MOST_BYTES // 10**6} MB. Split the file.")
@@ -60,9 +64,8 @@ def read_file(
     text, remarks = decoded.text, decoded.remarks("import it again with the encoding option")
     with remarking(remarks):
         if _TRF_PLAYER.search(text, endpos=20_000):
-            raise KibitzError(
-                "That is a FIDE tournament report (TRF), which I do not read. Export the "
-                "crosstable or the pairings as XLSX or CSV, or the games as PGN."
+            raise TournamentReportError(
+                "That is a FIDE tournament report (TRF). Use /tournament import."
             )
         if is_pgn(text):
             batch = Batch((undated or today).toordinal(), pool)

@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from bot.club.bulk._days import ROUND, all_readings, date_in_a_title, like_a_date
+from bot.club.bulk._forfeits import read_forfeit
 from bot.club.bulk._lines import GAP, Played, looks_like_a_game, read_line
 from bot.club.bulk._remarks import Remarks, heads_unrated_games
 from bot.club.bulk.batch import BYE, FORFEIT, FORFEIT_WORDS, UNPLAYED, Batch, Entry, why_unrated
@@ -84,6 +85,8 @@ class _Sheet:
         unrated = next((why for why, sign in _UNRATED.items() if sign.search(whole)), None)
         if unrated and not (unrated == "a bye" and _is_played_despite_a_bye(line)):
             self.batch.skipped.append(f"{quoted}: {unrated}")
+            if unrated == "a forfeit":
+                self.batch.forfeits.append(read_forfeit(place, whole))
         elif played := read_line(line, remarks):
             self._add_games(place, quoted, played, remarks)
         elif looks_like_a_game(line):

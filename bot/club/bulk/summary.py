@@ -61,7 +61,9 @@ class Summary:
 def _amount(plan: Preview) -> str:
     settled = sum("state" in each.values for each in plan.amendments)
     parts = (
+        (plan.has_event, "tournament", "tournaments"),
         (len(plan.games), "game", "games"),
+        (len(plan.forfeits), "forfeit", "forfeits"),
         (settled, "result settled", "results settled"),
         (len(plan.amendments) - settled, "result kept", "results kept"),
         (len(plan.dropped) if plan.voids_dropped else 0, "result voided", "results voided"),
@@ -101,7 +103,7 @@ def _summarise(batch: Batch, plan: Preview, recorded: Recorded, is_sheet: bool) 
         date.fromordinal(batch.day) if is_undated else None,
         plan.is_empty and not plan.is_blocked,
         plan.is_blocked,
-        bool(plan.repeats),
+        bool(plan.repeats) and not batch.event,
         is_sheet,
         sum(doubt.proposal is not None for doubt in plan.doubts),
         sum(doubt.may_be_new for doubt in plan.doubts),
@@ -147,9 +149,11 @@ class _Wording:
                 notes.append(f"Past {MOST_GAMES:,} games, new ratings are shown once recorded.")
         return {
             "Fix these first": (plan.problems, str),
+            "Tournament": (batch.event.lines if batch.event else (), str),
             "Check these names": (plan.doubts, _doubt),
             "Check these games": (plan.clashes, self._clash),
             "Check these ratings": (self._ratings_question(), str),
+            "Tournament boards": (plan.boards, str),
             "Settled": (plan.amendments, self._amendment),
             f"In an earlier version only, {fate}": (plan.dropped, self._held),
             "Recorded under both names": (plan.doubles, str),
@@ -227,7 +231,11 @@ class _Wording:
         plan, lines = self._plan, []
         playing = (name for entry in self._batch.entries for name in (entry.first, entry.second))
         for name in dict.fromkeys(
-            (*(row.name for row in self._batch.listings), *dict.fromkeys(playing))
+            (
+                *(row.name for row in self._batch.listings),
+                *self._batch.entrants,
+                *dict.fromkeys(playing),
+            )
         ):
             key, shown = identity(name), plan.shown(name)
             if key in plan.readings:

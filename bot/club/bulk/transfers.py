@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -11,7 +12,7 @@ from bot.club.bulk import _draft
 from bot.club.bulk._draft import Draft, Reply, Sheet
 from bot.club.bulk._pasted_roster import read_pasted_roster
 from bot.club.bulk._plan import RatingsAre, Recorded, Verdict
-from bot.club.bulk._storing import store
+from bot.club.bulk._storing import StoreEvent, store
 from bot.club.bulk._writing import as_csv, as_workbook
 from bot.club.bulk.batch import Batch
 from bot.club.bulk.entering import _recorded
@@ -39,6 +40,7 @@ __all__ = [
 ]
 
 _PACKING = 20  # about how many times larger a draft is once unpacked
+_BYTES_A_ROW = 50
 # Which of a server's members have handles such as "lichess:ann" or "discord:ann".
 _FindMembers = Callable[[Sequence[str]], Awaitable[Mapping[str, Member]]]
 
@@ -73,18 +75,24 @@ class Entered:
 
 
 class Transfers:
-    def __init__(self, ledger: Ledger, drafts: DraftStore, processes: Processes) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        drafts: DraftStore,
+        processes: Processes,
+        store_event: StoreEvent | None = None,
+    ) -> None:
         self._ledger, self._drafts, self._processes = ledger, drafts, processes
+        self._store_event = store_event
 
     async def preview_sheet(self, by: Organiser, day: int, pool: str, text: str) -> Previewed:
-        """`day` is 0 unless a date was given."""
+        """`day` is 0 and `pool` is empty, unless they were given."""
         settings = await self._ledger.settings(by.server)
         played_on = date.fromordinal(day) if day else None
-        read = partial(
-            _read_box, text, settings.pool(pool), settings.today, played_on, settings.date_order
-        )
+        sheet = Sheet(day, settings.pool(pool), text)
+        read = partial(_read_box, text, sheet.pool, settings.today, played_on, settings.date_order)
         async with self._processes.admitting(by.id):
-            return await self._begin(by, len(text), read, Sheet(day, pool, text))
+            return await self._begin(by, len(text), read, sheet, sheet.pool if pool else None)
 
     async def preview_file(
         self,
@@ -125,6 +133,13 @@ class Transfers:
             previewed = await self._begin(by, len(text), read)
         return await self._with_members(by, previewed, find_members)
 
+    async def preview_event(
+        self, by: Organiser, batch: Batch, find_members: _FindMembers | None = None
+    ) -> Previewed:
+        size = _BYTES_A_ROW * (len(batch.entries) + len(batch.entrants))
+        previewed = await self._begin(by, size, partial(copy, batch), roster_pool=batch.roster_pool)
+        return await self._with_members(by, previewed, find_members)
+
     async def _with_members(
         self, by: Organiser, previewed: Previewed, find_members: _FindMembers | None
     ) -> Previewed:
@@ -137,9 +152,10 @@ class Transfers:
 
     async def sheet(self, by: Organiser, draft_id: str) -> tuple[int, str, str]:
         """The day, the pool and the text, as they were typed."""
-        sheet = Draft.unpacked(await self._drafts.get_packed(draft_id, by.id), by.server).sheet
-        assert sheet
-        return sheet
+        draft = Draft.unpacked(await self._drafts.get_packed(draft_id, by.id), by.server)
+        assert draft.sheet
+        is_given = draft.batch.is_pool_given or draft.sheet.pool != MAIN_POOL
+        return draft.sheet if is_given else draft.sheet._replace(pool="")
 
     async def identify(self, by: Organiser, draft_id: str, name: str, player_id: int) -> Previewed:
         return await self.answer(by, draft_id, Reply(names={name: player_id}))
@@ -177,7 +193,7 @@ class Transfers:
             if isinstance(planned, Summary):
                 return Previewed(draft_id, planned)
             change.action = planned.action
-            await store(change, planned.entering)
+            await store(change, planned.entering, self._store_event)
             await change.finish()
             # Last, so that the draft is still there if anything fails, and counts only if it is.
             await self._drafts.use_up(draft_id, change.connection, stored)

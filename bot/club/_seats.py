@@ -1,0 +1,29 @@
+"""Which tournament board a game is. Nothing here needs the database."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Seat(NamedTuple):
+    """A published board, in the ledger's terms."""
+
+    board_id: int
+    tournament_id: int
+    white: int  # a player's id
+    black: int
+    pool: str
+    day: int  # no earlier game is this board's
+    last_result_id: int  # nor one recorded before it was published
+    label: str
+    is_open: bool
+    result_id: int | None  # of the result that settles it, or waits to
+
+    @property
+    def pair(self) -> frozenset[int]:
+        return frozenset((self.white, self.black))
+
+
+def open_seat(seats: Iterable[Seat], day: int, pool: str | None, white: int | None) -> Seat | None:
+    """Of one pair's boards: one with these colours, or else the first that was published."""
+    fitting = (s for s in seats if s.is_open and s.day <= day and pool in (None, s.pool))
+    return min(fitting, key=lambda seat: (seat.white != white, seat.board_id), default=None)

@@ -1,0 +1,77 @@
+"""What a batch has to do with tournaments: rows that settle boards, and an event's own players."""
+
+from bot.club._seats import Seat, open_seat
+from bot.club.bulk._forfeits import NEITHER
+from bot.club.bulk._plan import Preview, Recorded, Who
+from bot.club.bulk.batch import Batch, Entry, Name
+from bot.club.names import Directory, identity
+from bot.club.settings import MAIN_POOL
+
+_Open = dict[frozenset[Who], list[Seat]]
+
+
+def named_pool(batch: Batch, entry: Entry) -> str | None:
+    return entry.pool or (batch.pool if batch.is_pool_given or batch.pool != MAIN_POOL else None)
+
+
+def seat_rows(plan: Preview, batch: Batch, recorded: Recorded) -> None:
+    """A new game on an open board goes to its event's pool. The change itself then seats it."""
+    by_pair: _Open = {}
+    for each in (seat for seat in recorded.seats if seat.is_open):
+        players = (plan.joined.get(own, own) for own in each.pair)
+        by_pair.setdefault(frozenset(players), []).append(each)
+    if not by_pair:
+        return
+    who = plan.who_finder()
+    for index, (entry, source) in enumerate(plan.games):
+        if seat := _take(by_pair, batch, entry, who(entry.first), who(entry.second)):
+            plan.games[index] = entry._replace(pool=seat.pool), source
+            plan.boards.append(f"{entry.place} settles {seat.label}")
+    _forfeit(plan, batch, Directory(recorded.people), by_pair)
+    for entry in plan.repeats:
+        if seat := _take(by_pair, batch, entry, who(entry.first), who(entry.second)):
+            plan.boards.append(f"{entry.place} is left out as a repeat, so {seat.label} stays open")
+
+
+def _take(by_pair: _Open, batch: Batch, entry: Entry, first: Who, second: Who) -> Seat | None:
+    seats = by_pair.get(frozenset((first, second)), [])
+    white = first if isinstance(first, int) else None
+    if seat := open_seat(seats, entry.day or batch.day, named_pool(batch, entry), white):
+        seats.remove(seat)
+    return seat
+
+
+def _forfeit(plan: Preview, batch: Batch, directory: Directory, by_pair: _Open) -> None:
+    def player(name: Name) -> int:
+        known = plan.known.get(identity(name))
+        found = [known] if known else directory.exact(name)
+        return found[0].id if len(found) == 1 else 0
+
+    for entry in batch.forfeits:
+        first = player(entry.first)
+        if not (seat := _take(by_pair, batch, entry, first, player(entry.second))):
+            plan.boards.append(
+                f"{entry.place}: that forfeit fits no open board. Write both names in full, like "
+                "Ann Lee - Ben Ray +/-, or use /tournament result"
+            )
+            continue
+        winner = entry.first if entry.score == 1 else entry.second
+        marks = "+-" if player(winner) == seat.white else "-+"
+        plan.forfeits[seat.board_id] = "--" if entry.score == NEITHER else marks
+        said = (
+            "both forfeit"
+            if entry.score == NEITHER
+            else f"{directory.by_id[player(winner)].name} wins by forfeit"
+        )
+        plan.boards.append(f"{entry.place} settles {seat.label}: {said}")
+
+
+def check_entrants(plan: Preview, batch: Batch) -> None:
+    plan.has_event = True
+    seen: dict[Who, Name] = {}
+    for name in batch.entrants:
+        if (first := seen.setdefault(plan.who(identity(name)), name)) is not name:
+            plan.problems.append(
+                f"{first.text} and {name.text} are both {plan.shown(name)}, who cannot be in the "
+                "event twice. Change one name in the file, or discard this and answer otherwise."
+            )

@@ -1,0 +1,151 @@
+"""A tournament's sheets: in colour for a phone, and black on white for the wall."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from PIL import Image, ImageDraw
+
+from bot.pictures._canvas import BACKGROUND, FAINT, GRID, INK, PANEL, font, legible, png
+from bot.tournaments.sheets import Sheet
+
+ROWS_A_PICTURE = 20
+_DPI, _A4, _MARGIN = 200, (1654, 2339), 110
+_LARGEST, _SMALLEST_UPRIGHT = 40, 28  # pixels of type on the wall: 14 and 10 points
+_PHONE_SIZE = 30
+_NAME_EMS, _PHONE_NAME_EMS = 17, 8.5
+
+
+@dataclass(frozen=True)
+class _Look:
+    paper: str
+    ink: str
+    faint: str
+    stripe: str
+    rule: str
+
+
+_DARK, _PRINT = (
+    _Look(BACKGROUND, INK, FAINT, PANEL, GRID),
+    _Look("#fff", "#000", "#444", "#eee", "#888"),
+)
+
+
+def for_phone(sheet: Sheet, page: int) -> bytes:
+    """The message around it has the title and the key."""
+    rows = sheet.rows[page * ROWS_A_PICTURE :][:ROWS_A_PICTURE]
+    sheet = _fitted(replace(sheet, rows=rows), _PHONE_NAME_EMS)
+    widths = [round(ems * _PHONE_SIZE) for ems in _widths(sheet)]
+    height = _row_height(_PHONE_SIZE) * (len(rows) + 1)
+    image = Image.new("RGB", (sum(widths), height + 8), _DARK.paper)
+    _table(ImageDraw.Draw(image), (0, 4), sheet, widths, _PHONE_SIZE, _DARK)
+    return png(image)
+
+
+def for_the_wall(sheets: Sequence[Sheet]) -> bytes:
+    """A PDF of A4 pages. It holds pictures, so any printer has every letter."""
+    first, *rest = (page for sheet in sheets for page in _pages(sheet))
+    first.save(file := io.BytesIO(), "PDF", save_all=True, append_images=rest, resolution=_DPI)
+    return file.getvalue()
+
+
+def _pages(sheet: Sheet) -> Iterator[Image.Image]:
+    sheet = _fitted(sheet, _NAME_EMS)
+    ems = _widths(sheet)
+    is_upright = (_A4[0] - 2 * _MARGIN) / sum(ems) >= _SMALLEST_UPRIGHT
+    width, height = _A4 if is_upright else _A4[::-1]
+    room = width - 2 * _MARGIN
+    size, top = min(_LARGEST, int(room / sum(ems))), _MARGIN + 150
+    widths = [round(each * room / sum(ems)) for each in ems]
+    a_page = (height - top - _MARGIN - 50) // _row_height(size) - 1
+    for start in range(0, max(1, len(sheet.rows)), a_page):
+        page = Image.new("L", (width, height), _PRINT.paper)
+        draw = ImageDraw.Draw(page)
+        draw.text((_MARGIN, _MARGIN), _cut(sheet.title, room / 56), _PRINT.ink, font(56))
+        draw.text((_MARGIN, _MARGIN + 80), sheet.subtitle, _PRINT.faint, font(36))
+        some = replace(sheet, rows=sheet.rows[start : start + a_page])
+        _table(draw, (_MARGIN, top), some, widths, size, _PRINT)
+        draw.text(
+            (_MARGIN, height - _MARGIN), _cut(sheet.key, room / 22), _PRINT.faint, font(22), "ls"
+        )
+        yield page
+
+
+def _table(
+    draw: ImageDraw.ImageDraw,
+    corner: tuple[int, int],
+    sheet: Sheet,
+    widths: Sequence[int],
+    size: int,
+    look: _Look,
+) -> None:
+    (left, top), step = corner, _row_height(size)
+    for index, row in enumerate((sheet.headings, *sheet.rows)):
+        y, x = top + index * step, left
+        if index % 2:
+            draw.rectangle((left, y, left + sum(widths), y + step), look.stripe)
+        for column, (text, width) in enumerate(zip(row, widths, strict=False)):
+            at, anchor = (x + size / 3, "lm") if column in sheet.names else (x + width / 2, "mm")
+            draw.text(
+                (at, y + step / 2), text, look.ink if index else look.faint, font(size), anchor
+            )
+            x += width
+    draw.line((left, top + step, left + sum(widths), top + step), look.rule, 2)
+
+
+def _row_height(size: int) -> int:
+    return round(size * 1.7)
+
+
+def _ems(text: str) -> float:
+    return font(100).getlength(text) / 100
+
+
+def _widths(sheet: Sheet) -> list[float]:
+    rows = (sheet.headings, *sheet.rows)
+    return [
+        max(map(_ems, {row[column] for row in rows if column < len(row)})) + 0.7
+        for column in range(len(sheet.headings))
+    ]
+
+
+def _fitted(sheet: Sheet, name_ems: float) -> Sheet:
+    rows = [
+        [
+            _name(text, name_ems) if column in sheet.names else text
+            for column, text in enumerate(row)
+        ]
+        for row in sheet.rows
+    ]
+    return replace(sheet, rows=rows)
+
+
+def _name(name: str, ems: float) -> str:
+    """Given names shrink to initials before a surname is cut."""
+    *given, surname = _drawable(name).split() or ["?"]
+    whole = " ".join([*given, surname])
+    return (
+        whole
+        if _ems(whole) <= ems
+        else _cut(" ".join([*(f"{g[0]}." for g in given), surname]), ems)
+    )
+
+
+def _drawable(text: str) -> str:
+    """An emoji is left out, and a letter that the font lacks is a question mark."""
+    return "".join(c if _is_in_font(c) else "?" * c.isalpha() for c in text)
+
+
+@cache
+def _is_in_font(letter: str) -> bool:
+    return letter == " " or legible(letter)
+
+
+def _cut(text: str, ems: float) -> str:
+    text = _drawable(text)
+    if _ems(text) <= ems:
+        return text
+    while _ems(f"{text}…") > ems:
+        text = text[:-1]
+    return f"{text}…"

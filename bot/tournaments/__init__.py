@@ -1,0 +1,1 @@
+"""Swiss and round-robin events, whose games are results in the ledger."""

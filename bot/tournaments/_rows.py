@@ -1,0 +1,79 @@
+"""New rows. Each is inserted lying idle and then edited to life, so that undoing puts it back."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club.ledger import Change
+from bot.club.values import EventState
+from bot.storage.tables import boards, results, rounds, tournaments
+from bot.tournaments.event import Board, Event
+
+_RULES = (
+    *("name", "pool", "bye_points", "half_byes", "tiebreaks", "top_has_white", "round_days"),
+    *("check_in", "apart", "clock", "url", "channel_id"),
+)
+
+
+async def insert(change: Change, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Returns their ids, in order."""
+    if not rows:
+        return []
+    await change.connection.execute(
+        table.insert(), [{"server_id": change.server_id, **row} for row in rows]
+    )
+    # Only this transaction writes to this server, so the new ids are the highest it has.
+    newest = sa.select(table.c.id).where(change.own(table)).order_by(table.c.id.desc())
+    return sorted(await change.connection.scalars(newest.limit(len(rows))))
+
+
+def rules_of(event: Event) -> dict[str, Any]:
+    """As columns, all of which JSON can hold."""
+    rules = {column: getattr(event, column) for column in _RULES}
+    return rules | {
+        "system": event.system.value,
+        "rounds": event.planned,
+        "day": event.day.toordinal(),
+        "state": event.state.value,
+    }
+
+
+async def add_event(change: Change, rules: Mapping[str, Any]) -> int:
+    [event_id] = await insert(change, tournaments, [{**rules, "state": EventState.UNDONE.value}])
+    await change.update(tournaments, {event_id: {"state": rules["state"]}})
+    return event_id
+
+
+async def add_round(
+    change: Change, event_id: int, number: int, day: date, published_at: datetime | None
+) -> int:
+    """An imported round stands or falls with its event."""
+    latest = await change.connection.scalar(sa.select(sa.func.max(results.c.id)))
+    row = {
+        "tournament_id": event_id,
+        "number": number,
+        "is_published": published_at is None,
+        "day": day.toordinal(),
+        "last_result_id": latest or 0,
+        "published_at": published_at,
+    }
+    [round_id] = await insert(change, rounds, [row])
+    await change.update(rounds, {round_id: {"is_published": True}})
+    return round_id
+
+
+async def add_boards(
+    change: Change, event_id: int, round_id: int, new: Sequence[Board], is_later: bool = False
+) -> list[int]:
+    """Those that come with their round stand or fall with it."""
+    shared = {"tournament_id": event_id, "round_id": round_id, "is_listed": not is_later}
+    rows = [
+        {**shared, "number": b.number, "white_id": b.white, "black_id": b.black, "marks": b.marks}
+        for b in new
+    ]
+    ids = await insert(change, boards, rows)
+    if is_later:
+        await change.update(boards, {board_id: {"is_listed": True} for board_id in ids})
+    return ids

@@ -1,0 +1,86 @@
+"""A report may be a later version of an event that is here already. Then it replaces that."""
+
+from dataclasses import dataclass
+
+from bot.club._spelling import spelling_key
+from bot.club.values import name_key
+from bot.tournaments._packing import place_of
+from bot.tournaments._trf_reader import Report
+from bot.tournaments._trf_writer import distinct
+from bot.tournaments.event import WHITE_SCORE, Board, Entrant, Event
+
+_DAYS_APART = 6  # a weekly event of one name is a new one each week
+_ENOUGH_GAMES = 6  # to know an event under another name
+_Key = tuple[int, frozenset[int]]  # a round, and the players by their numbers in the file
+
+
+@dataclass(frozen=True)
+class Version:
+    event: Event
+    same_people: dict[int, Entrant]  # by their numbers in the file
+    boards: dict[_Key, Board]
+
+    @classmethod
+    def of(cls, report: Report, earlier: Event) -> "Version":
+        names = distinct([entrant.name for entrant in earlier.entrants])
+        by_key = {spelling_key(way): e for e in earlier.entrants for way in e.spellings}
+        by_key |= {h.partition(":")[2]: e for e in earlier.entrants for h in e.handles}
+        by_key |= dict(zip(map(spelling_key, names), earlier.entrants, strict=True))
+        keys = ((entrant.id, spelling_key(entrant.name)) for entrant in report.event.entrants)
+        same = {own: by_key[key] for own, key in keys if key in by_key}
+        numbers = {entrant.id: own for own, entrant in same.items()}
+        boards = {
+            (each.number, frozenset(numbers.get(side, -side) for side in board.sides)): board
+            for each in earlier.rounds
+            for board in each.boards
+        }
+        return cls(earlier, same, boards)
+
+    def board_like(self, number: int, board: Board) -> Board | None:
+        return self.boards.get((number, frozenset(board.sides)))
+
+    def is_earlier_than(self, report: Report) -> bool:
+        """Most of the games that both have played out are the same, and no date says otherwise."""
+        old, new = self.event, report.event
+        starts = [old.day, *(each.day for each in old.rounds[:1])]
+        if report.is_dated and all(abs((day - new.day).days) > _DAYS_APART for day in starts):
+            return False
+        agreeing = [
+            like is not None and self._marks(like, board) in (None, board.marks)
+            for each in new.rounds[: len(old.rounds)]
+            for board in each.games
+            if board.marks in WHITE_SCORE
+            for like in [self.board_like(each.number, board)]
+        ]
+        is_namesake = name_key(old.name) == name_key(new.name)
+        if not agreeing:
+            return is_namesake and not (old.is_over and old.rounds)
+        return 4 * sum(agreeing) >= 3 * len(agreeing) - 2 * is_namesake and (
+            is_namesake or len(agreeing) >= _ENOUGH_GAMES
+        )
+
+    def has_all_of(self, new: Event) -> bool:
+        old = self.event
+        if (len(self.same_people), len(new.rounds)) != (len(new.entrants), len(old.rounds)):
+            return False
+        pairs = ((self.board_like(r.number, b), b) for r in new.rounds for b in r.boards)
+        if not all(like and b.marks in (None, self._marks(like, b)) for like, b in pairs):
+            return False
+        same = ((self.same_people[entrant.id], entrant) for entrant in new.entrants)
+        return new.planned == old.total_rounds and all(
+            known.byes.items() >= entrant.byes.items() for known, entrant in same
+        )
+
+    def results_to_carry(self, new: Event) -> dict[str, int]:
+        """Reported here, for boards that the file has open."""
+        return {
+            place_of(each.number, board.number): like.result_id
+            for each in new.rounds
+            for board in each.unsettled
+            if (like := self.board_like(each.number, board)) and like.result_id
+        }
+
+    def _marks(self, like: Board, board: Board) -> str | None:
+        """Of the earlier board, from the side of the file's White."""
+        is_turned = self.same_people[board.white].id != like.white
+        return like.marks[::-1] if like.marks and is_turned else like.marks

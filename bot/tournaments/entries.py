@@ -1,0 +1,144 @@
+"""Who plays: entries, withdrawals, byes and check-in."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.club.ledger import Change
+from bot.club.values import EntryState, Member, Person
+from bot.errors import KibitzError
+from bot.storage.tables import boards, entrants, tournaments
+from bot.tournaments import _berger, _rows
+from bot.tournaments._pairing import forfeit_of_leavers
+from bot.tournaments.event import MOST_PLAYERS, MOST_ROUNDS, Board, Entrant, Event, Mark
+from bot.tournaments.store import load
+
+_LAST_RESEEDING = 4  # FIDE allows no correction of numbers once this round is paired
+
+
+def _require_rounds_to_come(event: Event) -> None:
+    if event.is_fully_paired:
+        raise KibitzError(f"{event.name} has no round left to pair.")
+
+
+async def join(change: Change, event: Event, member: Member) -> Event:
+    """A member enters themselves."""
+    if (own := event.entry_of(member.id)) and own.is_playing:
+        raise KibitzError(f"You are in {event.name} already.")
+    _require_rounds_to_come(event)
+    if event.next_round > event.last_entry_round:
+        raise KibitzError(
+            f"Entries closed with round {event.last_entry_round}. An organiser can still add you."
+        )
+    return await enter(change, event, [member])
+
+
+async def enter(
+    change: Change, event: Event, people: Sequence[Person], rating: int | None = None
+) -> Event:
+    """Whoever had withdrawn is back. `rating` seeds them in place of the club's."""
+    _require_rounds_to_come(event)
+    if len(people) > MOST_PLAYERS:
+        raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
+    player_ids = list(dict.fromkeys([(await change.enrol(person)).id for person in people]))
+    entered = {e.player_id: e for e in sorted(event.entrants, key=lambda e: e.is_playing)}
+    new = [own for own in player_ids if own not in entered]
+    _require_room(event, len(event.entrants) + len(new))
+    idle = {"tournament_id": event.id, "state": EntryState.REMOVED.value}
+    ids = await _rows.insert(change, entrants, [{**idle, "player_id": own} for own in new])
+    again = [entered[own] for own in player_ids if own in entered]
+    values: dict[str, Any] = {"state": EntryState.PLAYING.value}
+    if rating is not None:
+        is_fixed = len(event.rounds) >= (1 if event.system.cycles else _LAST_RESEEDING)
+        if is_fixed and any(entrant.seed for entrant in again):
+            raise KibitzError("It is too late in the event to change a pairing number.")
+        values |= {"rating": rating, "seed": None}
+    if event.is_checking_in:
+        values["checked_in"] = event.check_in
+    await change.update(entrants, dict.fromkeys([*ids, *(e.id for e in again)], values))
+    return await load(change, event.id)
+
+
+def _require_room(event: Event, players: int) -> None:
+    if players > MOST_PLAYERS:
+        raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
+    needed = _berger.round_count(players, event.system.cycles)
+    if needed > MOST_ROUNDS:
+        raise KibitzError(f"That would take over {MOST_ROUNDS} rounds, the limit. Try a Swiss.")
+    if event.rounds and needed > _berger.round_count(len(event.entrants), event.system.cycles):
+        raise KibitzError(
+            "A round robin that has begun has room for one more only if its field is odd. "
+            "/tournament take-back reopens it, until a game has a result."
+        )
+
+
+async def withdraw(change: Change, event: Event, leavers: Sequence[Entrant]) -> None:
+    """Their results stay. In a round robin they forfeit their open boards."""
+    if event.url or any(not entrant.is_playing for entrant in leavers):
+        raise KibitzError(f"{leavers[0].name} is not playing in {event.name} any more.")
+    wanted = {}
+    for entrant in leavers:
+        is_paired = any(turn.board for turn in event.turns[entrant.id])
+        state = EntryState.WITHDRAWN if is_paired else EntryState.REMOVED
+        wanted[entrant.id] = {"state": state.value}
+    await change.update(entrants, wanted)
+    if event.system.cycles:
+        event = await load(change, event.id)
+        waiting = (b for each in event.rounds for b in each.games if not b.has_result)
+        forfeits = {b.id: {"marks": forfeit_of_leavers(event, b.sides)} for b in waiting}
+        await change.update(boards, forfeits)
+
+
+def bye_on_request(event: Event, entrant: Entrant, number: int) -> Mark:
+    """What a player gets for announcing an absence: no half point in the last round."""
+    taken = [t.mark for i, t in enumerate(event.turns[entrant.id], 1) if i != number]
+    taken += [Mark(m) for i, m in entrant.byes.items() if len(event.rounds) < i != number]
+    has_one_left = taken.count(Mark.HALF_BYE) < event.half_byes
+    return Mark.HALF_BYE if has_one_left and number < event.planned else Mark.ZERO_BYE
+
+
+async def book_bye(
+    change: Change, event: Event, entrant: Entrant, number: int, mark: Mark | None
+) -> None:
+    """None takes a bye back. A published round takes one only for somebody without a game."""
+    if event.system.cycles or event.url:
+        raise KibitzError("Only a Swiss has byes. Here, a board stays open until it is played.")
+    if not 0 < number <= event.planned:
+        raise KibitzError(f"{event.name} has {event.planned} rounds.")
+    if number > len(event.rounds):
+        _require_rounds_to_come(event)
+        if not entrant.is_playing:
+            raise KibitzError(f"{entrant.name} has withdrawn. /tournament add brings them back.")
+        byes = {str(i): m for i, m in {**entrant.byes, number: mark}.items() if m}
+        await change.update(entrants, {entrant.id: {"byes": byes}})
+        return
+    turn, its_round = event.turns[entrant.id][number - 1], event.round(number)
+    if turn.opponent:
+        raise KibitzError(
+            f"{entrant.name} has a board in round {number}. Use /tournament result for a forfeit, "
+            "or /tournament board to pair the opponent with somebody else."
+        )
+    marks = (mark or Mark.ZERO_BYE).value
+    if turn.board:
+        await change.update(boards, {turn.board.id: {"marks": marks}})
+    elif marks != Mark.ZERO_BYE:
+        bye = Board(entrant.id, None, marks)
+        await _rows.add_boards(change, event.id, its_round.id, [bye], is_later=True)
+
+
+async def set_check_in(change: Change, event: Event, is_open: bool) -> None:
+    """While it is open, only those who check in are paired in the next round."""
+    _require_rounds_to_come(event)
+    if event.system.cycles and event.rounds:
+        raise KibitzError("A round robin has check-in only before its first round.")
+    await change.update(tournaments, {event.id: {"check_in": event.next_round * is_open}})
+
+
+async def check_in(change: Change, event: Event, here: Sequence[Entrant], is_here: bool) -> None:
+    """Whoever turns up after all loses the bye that they booked."""
+    if not event.is_checking_in:
+        raise KibitzError("Check-in is closed.")
+    wanted: dict[int, dict[str, Any]] = {}
+    for entrant in here:
+        byes = {str(i): m for i, m in entrant.byes.items() if i != event.check_in or not is_here}
+        wanted[entrant.id] = {"checked_in": event.check_in if is_here else None, "byes": byes}
+    await change.update(entrants, wanted)

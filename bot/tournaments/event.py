@@ -1,0 +1,264 @@
+"""A tournament as it stands, as values."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from bot.club._spelling import spelling_key
+from bot.club.settings import MAIN_POOL
+from bot.club.values import EntryState, EventState, State, name_key
+from bot.errors import KibitzError
+from bot.text import one_line
+from bot.tournaments import _berger
+
+MOST_PLAYERS, MOST_ROUNDS = 500, 50
+NAME_LENGTH = 60
+
+
+class System(StrEnum):
+    SWISS = "Swiss"
+    ROUND_ROBIN = "round robin"
+    DOUBLE_ROUND_ROBIN = "double round robin"
+    LICHESS_ARENA = "Lichess arena"
+    LICHESS_SWISS = "Lichess Swiss"
+
+    @property
+    def cycles(self) -> int:
+        """How often everybody meets, or 0."""
+        return {System.ROUND_ROBIN: 1, System.DOUBLE_ROUND_ROBIN: 2}.get(self, 0)
+
+
+class Mark(StrEnum):
+    """What a round brought one player, as TRF writes it. A board has White's, then Black's."""
+
+    WIN = "1"
+    DRAW = "="
+    LOSS = "0"
+    FORFEIT_WIN = "+"
+    FORFEIT_LOSS = "-"
+    PAIRING_BYE = "U"
+    FULL_BYE = "F"
+    HALF_BYE = "H"
+    ZERO_BYE = "Z"
+    OPEN = " "
+
+
+PLAYED = {1.0: "10", 0.5: "==", 0.0: "01"}  # a board's marks, by White's score
+WHITE_SCORE = {marks: score for score, marks in PLAYED.items()}
+_POINTS = {"1": 1.0, "+": 1.0, "F": 1.0, "=": 0.5, "H": 0.5}
+
+
+def points_of(marks: Iterable[str], bye_points: float) -> float:
+    return sum(bye_points if m == Mark.PAIRING_BYE else _POINTS.get(m, 0.0) for m in marks)
+
+
+def points_text(points: float) -> str:
+    whole, part = divmod(points, 1)
+    fraction = {0.25: "¼", 0.5: "½", 0.75: "¾"}.get(part)
+    return f"{int(whole) or ''}{fraction}" if fraction else f"{points:g}"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    id: int
+    name: str
+    rating: int = 0  # at the start; 0 for none
+    state: EntryState = EntryState.PLAYING
+    byes: Mapping[int, str] = field(default_factory=dict)  # booked, by round
+    seed: int | None = None
+    player_id: int | None = None
+    user_id: int | None = None
+    checked_in: int | None = None
+    tags: Sequence[str] = ()
+    handles: Sequence[str] = ()
+    spellings: Sequence[str] = ()
+    final: Sequence[float | None] = ()  # by Lichess: place, points, tie-break, performance
+
+    @property
+    def is_playing(self) -> bool:
+        return self.state is EntryState.PLAYING
+
+
+@dataclass(frozen=True)
+class Board:
+    white: int  # an entrant's id
+    black: int | None = None  # None for a bye
+    marks: str | None = None  # None until a result counts
+    number: int = 0
+    id: int = 0
+    is_rated: bool = True
+    result_id: int | None = None
+    result_state: State | None = None
+    reported: str | None = None  # the marks of a result that waits
+    url: str | None = None
+    challenge: str | None = None
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return (self.white, self.black) if self.black else (self.white,)
+
+    @property
+    def is_forfeit(self) -> bool:
+        return self.black is not None and Mark.FORFEIT_LOSS in (self.marks or "")
+
+    @property
+    def has_result(self) -> bool:
+        return self.black is not None and bool(self.marks or self.reported)
+
+
+@dataclass(frozen=True)
+class Round:
+    number: int
+    boards: Sequence[Board]
+    day: date
+    id: int = 0
+    published_at: datetime | None = None  # None if it was imported
+    is_overdue: bool = False
+
+    @property
+    def games(self) -> list[Board]:
+        return [board for board in self.boards if board.black]
+
+    @property
+    def unsettled(self) -> list[Board]:
+        return [board for board in self.boards if board.marks is None]
+
+
+class Turn(NamedTuple):
+    """One player's round."""
+
+    mark: Mark = Mark.ZERO_BYE
+    opponent: int | None = None
+    is_white: bool = False
+    board: Board | None = None
+
+    @property
+    def is_played(self) -> bool:
+        return self.mark in (Mark.WIN, Mark.DRAW, Mark.LOSS)
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    system: System
+    planned: int  # rounds
+    day: date
+    entrants: Sequence[Entrant] = ()  # in the order of their pairing numbers
+    rounds: Sequence[Round] = ()  # those published
+    pool: str = MAIN_POOL
+    bye_points: float = 1.0
+    half_byes: int = 0
+    tiebreaks: Sequence[str] = ()
+    top_has_white: bool = True
+    round_days: int = 0
+    check_in: int = 0
+    apart: Sequence[Sequence[int]] = ()
+    clock: str | None = None
+    url: str | None = None
+    channel_id: int | None = None
+    state: EventState = EventState.OPEN
+    id: int = 0
+    revision: int = 0
+
+    @cached_property
+    def by_id(self) -> dict[int, Entrant]:
+        return {entrant.id: entrant for entrant in self.entrants}
+
+    @cached_property
+    def numbers(self) -> dict[int, int]:
+        return {entrant.id: number for number, entrant in enumerate(self.entrants, 1)}
+
+    @cached_property
+    def turns(self) -> dict[int, list[Turn]]:
+        turns = {own: [Turn()] * len(self.rounds) for own in self.by_id}
+        for index, each in enumerate(self.rounds):
+            for board in each.boards:
+                marks = board.marks or Mark.OPEN * 2
+                turns[board.white][index] = Turn(Mark(marks[0]), board.black, True, board)
+                if board.black:
+                    turns[board.black][index] = Turn(Mark(marks[1]), board.white, False, board)
+        return turns
+
+    def points(self, entrant_id: int, before: int | None = None) -> float:
+        turns = self.turns[entrant_id][: before and before - 1]
+        return points_of((turn.mark for turn in turns), self.bye_points)
+
+    @property
+    def total_rounds(self) -> int:
+        """A round robin's field decides that, until it starts."""
+        if self.system.cycles and not self.rounds:
+            return _berger.round_count(len(self.entrants), self.system.cycles)
+        return self.planned
+
+    @property
+    def next_round(self) -> int:
+        return len(self.rounds) + 1
+
+    @property
+    def is_fully_paired(self) -> bool:
+        return self.state is not EventState.OPEN or 0 < self.planned <= len(self.rounds)
+
+    @property
+    def is_over(self) -> bool:
+        is_settled = not any(each.unsettled for each in self.rounds)
+        return self.state is not EventState.OPEN or (self.is_fully_paired and is_settled)
+
+    @property
+    def is_checking_in(self) -> bool:
+        return self.check_in == self.next_round and not self.is_fully_paired
+
+    @property
+    def last_entry_round(self) -> int:
+        """Members can join by themselves until this round is published."""
+        return 1 if self.system.cycles else self.planned // 2 + 1
+
+    def due(self, its_round: Round) -> datetime | None:
+        if not (its_round.published_at and self.round_days):
+            return None
+        return its_round.published_at + timedelta(days=self.round_days)
+
+    def round(self, number: int | None) -> Round:
+        """With None, the latest."""
+        if not self.rounds:
+            raise KibitzError(f"{self.name} has no published round. See /tournament pair.")
+        if number is not None and not 0 < number <= len(self.rounds):
+            raise KibitzError(f"The latest round of {self.name} is round {len(self.rounds)}.")
+        return self.rounds[(number or 0) - 1]
+
+    def board(self, board_id: int) -> tuple[Round, Board]:
+        for each in self.rounds:
+            for board in each.boards:
+                if board.id == board_id:
+                    return each, board
+        raise KibitzError("That board has been taken back or changed. See /tournament round.")
+
+    def entry_of(self, user_id: int) -> Entrant | None:
+        own = (entrant for entrant in self.entrants if entrant.user_id == user_id)
+        return max(own, key=lambda entrant: entrant.is_playing, default=None)
+
+    def entrant_called(self, text: str) -> Entrant:
+        """By a mention, a name, a pairing number, or words that begin only one name's words."""
+        written, key = text.strip(), spelling_key(text.strip())
+        mention, words = re.fullmatch(r"<@!?(\d{1,19})>", written), key.split()
+
+        def begins(entrant: Entrant) -> bool:
+            own = name_key(entrant.name).split()
+            return bool(words) and all(any(o.startswith(word) for o in own) for word in words)
+
+        for found in (
+            [e for e in self.entrants if mention and e.user_id == int(mention[1])],
+            [e for e in self.entrants if key in map(spelling_key, (e.name, *e.spellings))],
+            [e for e in self.entrants if written.lstrip("#") == str(self.numbers[e.id])],
+            [e for e in self.entrants if begins(e)],
+        ):
+            if len(found) == 1:
+                return found[0]
+            if found:
+                which = " or ".join(f"{e.name} (number {self.numbers[e.id]})" for e in found[:4])
+                raise KibitzError(f"“{one_line(text)}” may be {which}. Give the number.")
+        who = "That member is not" if mention else f"Nobody called “{one_line(text)}” is"
+        raise KibitzError(f"{who} in {self.name}. An organiser can use /tournament add.")

@@ -1,0 +1,156 @@
+"""A published round: its results, boards changed by hand, and taking it back."""
+
+from dataclasses import replace
+from datetime import date
+from itertools import chain, count
+
+from bot.club import reporting
+from bot.club.corrections import Ruling, settle
+from bot.club.ledger import Book, Change
+from bot.club.reporting import Report
+from bot.club.values import LIVE, EventState, Member, Player, State
+from bot.errors import KibitzError
+from bot.storage.tables import boards, players, results, rounds
+from bot.tournaments import _by_hand, _rows
+from bot.tournaments.event import WHITE_SCORE, Board, Event, Round
+
+
+def board_called(event: Event, text: str, number: int | None) -> Board:
+    """By its number or a player. With no round, a player's oldest open board, or their latest."""
+    if text.strip().isdecimal():
+        its_round = event.round(number)
+        if found := [board for board in its_round.games if str(board.number) == text.strip()]:
+            return found[0]
+        raise KibitzError(f"Round {its_round.number} has no board {text.strip()[:9]}.")
+    entrant = event.entrant_called(text)
+    among = [event.round(number)] if number else event.rounds
+    own = [board for each in among for board in each.games if entrant.id in board.sides]
+    if not own:
+        raise KibitzError(f"{entrant.name} has no game {'in that round' if number else 'yet'}.")
+    if len(unsettled := [board for board in own if not board.marks]) > 1:
+        raise KibitzError(f"{entrant.name} has several open boards. Say which, with round:.")
+    return unsettled[0] if unsettled else own[-1]
+
+
+async def _players_on(book: Book, event: Event, board: Board) -> list[Player]:
+    ids = [event.by_id[side].player_id for side in board.sides]
+    return [(await book.players(players.c.id == own))[0] for own in ids]
+
+
+async def report_for(
+    book: Book, event: Event, board_id: int, member: Member, score: float, source: str
+) -> Report:
+    """A player's word on their own board, to be filed like any other report."""
+    _, board = event.board(board_id)
+    white, black = await _players_on(book, event, board)
+    if member.id not in (white.user_id, black.user_id):
+        raise KibitzError("That is not your board.")
+    if board.marks and not board.result_id:
+        raise KibitzError("An organiser has settled that board. Ask them to change it.")
+    is_white = member.id == white.user_id
+    opponent = (black if is_white else white).person
+    return Report(
+        member, opponent, score, book.settings.today, source, None, is_white, None, board_id
+    )
+
+
+async def set_result(
+    change: Change, by: Member, event: Event, board: Board, marks: str | None, day: date | None
+) -> int | None:
+    """An organiser's word; None reopens the board. Returns the id of a result that now waits."""
+    score = WHITE_SCORE.get(marks or "")
+    await change.update(boards, {board.id: {"marks": marks if score is None else None}})
+    if score is None:
+        if board.result_id:
+            await change.update(results, {board.result_id: {"state": State.VOID.value}})
+        return None
+    white, black = await _players_on(change, event, board)
+    if board.result_id:
+        result = await change.result(board.result_id)
+        wanted = {
+            "score": score if result.first.id == white.id else 1 - score,
+            "state": State.COUNTED.value,
+            "day": (day or result.played_on).toordinal(),
+        }
+        await change.update(results, {result.id: wanted})
+        return None
+    own = (black, white, 1 - score) if black.user_id == by.id else (white, black, score)
+    counts = reporting._counts_at_once(change, by, *own)
+    result_id = await _record(change, event, board, score, day or change.settings.today, counts)
+    return None if counts else result_id
+
+
+async def _record(
+    change: Change, event: Event, board: Board, score: float, day: date, counts: bool, **link: str
+) -> int:
+    white, black = (event.by_id[side].player_id for side in board.sides)
+    row = {
+        "first_id": white,
+        "second_id": black,
+        "score": score,
+        "first_is_white": True,
+        "day": day.toordinal(),
+        "pool": event.pool,
+        "state": (State.COUNTED if counts else State.PENDING).value,
+        "source": None,
+        "board_id": board.id,
+    }
+    [result_id] = await change.add_results([row | link])
+    return result_id
+
+
+async def take_recorded(change: Change, event: Event, board: Board, result_id: int) -> None:
+    """A game that is in the ledger already, played early or put on another board, is this one."""
+    result = await change.result(result_id)
+    white, black = await _players_on(change, event, board)
+    if result.state not in LIVE or {result.first.id, result.second.id} != {white.id, black.id}:
+        raise KibitzError(f"#{result_id} is no standing result of {white.name} and {black.name}.")
+    if board.result_id not in (None, result_id):
+        await change.update(results, {board.result_id or 0: {"board_id": 0}})
+    await change.update(boards, {board.id: {"marks": None}})
+    await change.update(results, {result_id: {"board_id": board.id, "pool": event.pool}})
+
+
+async def confirm_reported(change: Change, event: Event) -> None:
+    """Every result that only waits for its opponent. A disputed one is left for a ruling."""
+    games = (board for each in event.rounds for board in each.games)
+    waiting = [b.result_id or 0 for b in games if b.result_state is State.PENDING]
+    await settle(change, waiting, Ruling.CONFIRM)
+
+
+async def take_back(change: Change, event: Event) -> Round:
+    latest = event.round(None)
+    if event.state is not EventState.OPEN:
+        raise KibitzError(f"{event.name} is over.")
+    await change.update(rounds, {latest.id: {"is_published": False}})
+    await change.finish()  # which refuses if a board has a result
+    return latest
+
+
+async def change_board(
+    change: Change, event: Event, its_round: Round, white: str, black: str
+) -> tuple[list[Board], list[str]]:
+    """Returns the boards that are new, and the rules that they break."""
+    wanted = _by_hand.board_between(event, white, black)
+    for board in its_round.games:
+        if board.sides == wanted.sides:
+            raise KibitzError(f"That is board {board.number} already.")
+        if board.sides == wanted.sides[::-1]:
+            # The game went ahead with the colours reversed, so its result stays.
+            kept = None if board.result_id else board.marks and board.marks[::-1]
+            turned = {"white_id": wanted.white, "black_id": wanted.black, "marks": kept}
+            await change.update(boards, {board.id: turned})
+            new = [replace(wanted, number=board.number)]
+            return new, _by_hand.breaches(event, new, its_round.number)
+    after = _by_hand.with_boards(event, its_round.boards, [wanted])
+    gone = [board for board in its_round.boards if board not in after]
+    if settled := next((board for board in gone if board.has_result), None):
+        raise KibitzError(
+            f"Board {settled.number} has a result. Clear that with /tournament result first."
+        )
+    last = max((board.number for board in its_round.boards), default=0)
+    free = chain(sorted(board.number for board in gone if board.black), count(last + 1))
+    new = [replace(b, number=next(free) if b.black else 0) for b in after if not b.id]
+    await change.update(boards, {board.id: {"is_listed": False} for board in gone})
+    await _rows.add_boards(change, event.id, its_round.id, new, is_later=True)
+    return new, _by_hand.breaches(event, new, its_round.number)

@@ -1,0 +1,177 @@
+"""Finding a server's tournaments, and reading one whole."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from bot.club._boards import IS_RUNNING
+from bot.club._book import IS_LIVE
+from bot.club.ledger import Book
+from bot.club.settings import MAIN_POOL, UNRATED
+from bot.club.values import EntryState, EventState, Player, State, name_key
+from bot.errors import KibitzError
+from bot.scoring.rounding import whole
+from bot.storage.tables import boards, entrants, players, results, rounds, standings, tournaments
+from bot.text import one_line
+from bot.tournaments.event import PLAYED, Board, Entrant, Event, Round, System
+
+_AS_STORED = (
+    *("id", "name", "pool", "bye_points", "half_byes", "tiebreaks", "top_has_white"),
+    *("round_days", "check_in", "apart", "clock", "url", "channel_id", "revision"),
+)
+
+
+class Listed(NamedTuple):
+    id: int
+    name: str
+    day: int
+    state: str
+    is_running: bool
+
+
+async def events_of(book: Book) -> list[Listed]:
+    """Those that are running, then the rest, latest first."""
+    query = sa.select(*tournaments.c["id", "name", "day", "state"], IS_RUNNING).where(
+        book.own(tournaments), tournaments.c.state != EventState.UNDONE.value
+    )
+    found = map(Listed._make, await book.connection.execute(query))
+    return sorted(found, key=lambda each: (not each.is_running, -each.id))
+
+
+async def event_called(book: Book, text: str | None) -> Event:
+    """With no name, the one that is running, or else the latest."""
+    known, key = await events_of(book), name_key(text or "")
+    if text:
+        by_id = re.fullmatch(r"#(\d{1,9})", text.strip())
+        found = (
+            [each for each in known if by_id and each.id == int(by_id[1])]
+            or [each for each in known if name_key(each.name) == key][:1]
+            or [each for each in known if key in name_key(each.name)]
+        )
+    else:
+        found = [each for each in known if each.state != EventState.CANCELLED]
+    found = [each for each in found if each.is_running] or found[: None if text else 1]
+    if len(found) == 1:
+        return await load(book, found[0].id)
+    if found:
+        names = ", ".join(each.name for each in found[:10])
+        raise KibitzError(f"Say which tournament, with event:. It may be {names}.")
+    called = f" called “{one_line(text)}”" if text else ""
+    raise KibitzError(f"This server has no tournament{called}. See /tournament create.")
+
+
+async def load(book: Book, event_id: int, *, even_undone: bool = False) -> Event:
+    own = tournaments.select().where(book.own(tournaments), tournaments.c.id == event_id)
+    row = (await book.connection.execute(own)).first()
+    if row is None or (row.state == EventState.UNDONE and not even_undone):
+        raise KibitzError("That tournament has been undone, or replaced by an import.")
+    system, is_undone = System(row.system), row.state == EventState.UNDONE
+    published = [] if is_undone else await _rounds(book, event_id)
+    field = [] if is_undone else await _entrants(book, event_id, row.pool)
+    return Event(
+        system=system,
+        planned=row.rounds,
+        day=date.fromordinal(row.day),
+        entrants=_seeded(field, is_fixed=bool(system.cycles and published)),
+        rounds=published,
+        state=EventState(row.state),
+        **{column: getattr(row, column) for column in _AS_STORED},
+    )
+
+
+async def _entrants(book: Book, event_id: int, pool: str) -> list[Entrant]:
+    entered = (entrants.c.tournament_id == event_id, entrants.c.state != EntryState.REMOVED.value)
+    pool = MAIN_POOL if pool == UNRATED else pool
+    in_pool = (standings.c.player_id == entrants.c.player_id) & (standings.c.pool == pool)
+    query = sa.select(entrants, standings.c.rating.label("now")).outerjoin(standings, in_pool)
+    theirs = players.c.id.in_(sa.select(entrants.c.player_id).where(*entered))
+    people = {player.id: player for player in await book.players(theirs)}
+    found = []
+    for row in await book.connection.execute(query.where(*entered)):
+        player = people.get(row.player_id) or Player(0, row.name)
+        club_rating = whole(row.now or player.start(pool, book.settings.start_rating).rating)
+        found.append(
+            Entrant(
+                row.id,
+                player.name,
+                club_rating if row.rating is None else row.rating,
+                EntryState(row.state),
+                {int(number): mark for number, mark in row.byes.items()},
+                row.seed,
+                row.player_id,
+                player.user_id,
+                row.checked_in,
+                player.tags,
+                player.handles,
+                player.spellings,
+                row.final,
+            )
+        )
+    return found
+
+
+def _seeded(field: Sequence[Entrant], is_fixed: bool) -> list[Entrant]:
+    """Newcomers are slotted in by rating, then by name. A round robin's numbers cannot move."""
+
+    def strength(entrant: Entrant) -> tuple[int, str, int]:
+        return -entrant.rating, name_key(entrant.name), entrant.id
+
+    order = sorted((e for e in field if e.seed), key=lambda entrant: entrant.seed or 0)
+    for entrant in sorted((e for e in field if not e.seed), key=strength):
+        place = len(order)
+        while place and not is_fixed and strength(order[place - 1]) > strength(entrant):
+            place -= 1
+        order.insert(place, entrant)
+    return order
+
+
+async def _rounds(book: Book, event_id: int) -> list[Round]:
+    query = (
+        sa.select(
+            boards,
+            results.c.id.label("result_id"),
+            *results.c["state", "score", "pool", "url"],
+            (results.c.first_id == entrants.c.player_id).label("is_white_first"),
+        )
+        .join(entrants, entrants.c.id == boards.c.white_id)
+        .outerjoin(results, (results.c.board_id == boards.c.id) & IS_LIVE)
+        .where(boards.c.tournament_id == event_id, boards.c.is_listed)
+        .order_by(boards.c.black_id.is_(None), boards.c.number, boards.c.id)
+    )
+    by_round: dict[int, list[Board]] = {}
+    for board in (await book.connection.execute(query)).mappings():
+        by_round.setdefault(board["round_id"], []).append(_board(board))
+    published = rounds.select().filter_by(tournament_id=event_id, is_published=True)
+    return [
+        Round(
+            row.number,
+            by_round.get(row.id, []),
+            date.fromordinal(row.day),
+            row.id,
+            row.published_at,
+            row.is_overdue,
+        )
+        for row in await book.connection.execute(published.order_by(rounds.c.number))
+    ]
+
+
+def _board(row: Mapping[Any, Any]) -> Board:
+    played, counts = None, row["state"] == State.COUNTED
+    if row["result_id"]:
+        played = PLAYED[row["score"] if row["is_white_first"] else 1 - row["score"]]
+    return Board(
+        row["white_id"],
+        row["black_id"],
+        played if counts else row["marks"],
+        row["number"],
+        row["id"],
+        row["pool"] not in (None, UNRATED),
+        row["result_id"],
+        row["state"] and State(row["state"]),
+        None if counts else played,
+        row["url"],
+        row["challenge"],
+    )

@@ -1,0 +1,56 @@
+"""The tie-breaks on offer, by FIDE's codes."""
+
+import re
+from collections.abc import Sequence
+
+from bot.errors import KibitzError
+from bot.text import one_line
+from bot.tournaments.event import System
+
+NAMES = {
+    "BH/C1": "Buchholz cut 1",
+    "BH/M1": "Median Buchholz",
+    "BH": "Buchholz",
+    "SB": "Sonneborn-Berger",
+    "DE": "Direct encounter",
+    "WIN": "Wins",
+    "WON": "Games won",
+    "BPG": "Games with Black",
+    "BWG": "Wins with Black",
+    "PS": "Progressive score",
+    "ARO": "Average rating of opponents",
+    "TPR": "Performance",
+}
+_MOST = 6
+_ALSO = {"progressive": "PS", "cumulative": "PS", "headtohead": "DE", "median": "BH/M1"}
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).lower()
+
+
+_CODES = {_bare(way): code for code, name in NAMES.items() for way in (code, name)} | _ALSO
+
+
+def usual(system: System) -> list[str]:
+    return ["DE", "WIN", "SB"] if system.cycles else ["BH/C1", "BH", "SB", "DE", "WIN"]
+
+
+def read_order(text: str, system: System) -> list[str]:
+    """From codes or names with commas between them, or codes with spaces."""
+    parts = [part for part in re.split("[,;>]", text) if part.strip()]
+    words = [word for part in parts for word in ([part] if _bare(part) in _CODES else part.split())]
+    words = [word for word in words if _bare(word) not in ("pts", "points", "none")]
+    if unknown := next((word for word in words if _bare(word) not in _CODES), None):
+        known = ", ".join(f"{code} ({name})" for code, name in NAMES.items())
+        raise KibitzError(f"I know no tie-break “{one_line(unknown, 30)}”. There are: {known}.")
+    order = list(dict.fromkeys(_CODES[_bare(word)] for word in words))
+    if len(order) > _MOST:
+        raise KibitzError(f"Give at most {_MOST} tie-breaks.")
+    if not suits(order, system):
+        raise KibitzError("FIDE forbids Buchholz in a round robin, where all meet the same field.")
+    return order
+
+
+def suits(order: Sequence[str], system: System) -> bool:
+    return not (system.cycles and any(code.startswith("BH") for code in order))

@@ -1,0 +1,19 @@
+"""/tournament: Swiss and round-robin events."""
+
+from bot.app import Kibitz
+from cogs.tournament import (  # noqa: F401  (they add subcommands)
+    boards,
+    entries,
+    pairing,
+    results,
+    rules,
+    tables,
+    transfers,
+)
+from cogs.tournament.group import tournament
+from cogs.tournament.noticeboard import Noticeboard
+
+
+async def setup(bot: Kibitz) -> None:
+    bot.tree.add_command(tournament)
+    await bot.add_cog(Noticeboard(bot))

@@ -1,0 +1,290 @@
+"""/tournament join, add, withdraw, bye and check-in."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+from discord import app_commands
+from discord.app_commands import Range
+
+from bot.club.names import Directory
+from bot.club.roster import known_tag, roster_of
+from bot.club.standings import known_players
+from bot.club.values import Guest, Person
+from bot.errors import KibitzError
+from bot.text import counted
+from bot.tournaments import entries
+from bot.tournaments.event import MOST_PLAYERS, MOST_ROUNDS, Entrant, Event, Mark
+from bot.tournaments.explaining import BYES
+from bot.tournaments.rules import dead_end_warning
+from cogs import _routes as routes
+from cogs._cards import Card, note, plain
+from cogs._offers import with_offers
+from cogs._organisers import for_organisers, reading
+from cogs._people import acting_member, member, members_among, suggest_players, suggest_tags
+from cogs._replies import all_chosen, reply
+from cogs._routes import Interaction
+from cogs.tournament.cards import names_of
+from cogs.tournament.group import (
+    Which,
+    done,
+    entrants_called,
+    names_in,
+    organising,
+    own_entry,
+    suggest_entrants,
+    suggest_events,
+    taking_part,
+    tournament,
+)
+
+_BYES = {"0": Mark.ZERO_BYE, "½": Mark.HALF_BYE, "1": Mark.FULL_BYE}
+
+
+@tournament.command()
+@app_commands.autocomplete(event=suggest_events)
+async def join(interaction: Interaction, event: str | None = None) -> None:
+    """Enter a tournament
+
+    Args:
+        event: Which tournament, if several are running
+    """
+    await reply(interaction, _joined(interaction, event), private=True)
+
+
+@routes.JOIN.handler
+async def _join(interaction: Interaction, event_id: int, is_joining: bool) -> None:
+    await reply(
+        interaction, (_joined if is_joining else _left)(interaction, event_id), private=True
+    )
+
+
+async def _joined(interaction: Interaction, which: Which) -> Card:
+    who = member(interaction.user)
+    async with taking_part(interaction, which) as (change, event):
+        await entries.join(change, event, who)
+    words = f"You are in {event.name}"
+    words += f", from round {event.next_round}." if event.rounds else "."
+    if event.clock and "lichess" not in await interaction.client.services.accounts.of(who.id):
+        words += " It is played on Lichess, so give your name there with /link."
+    return await with_offers(interaction, note(words), [who])
+
+
+async def _left(interaction: Interaction, which: Which) -> Card:
+    async with taking_part(interaction, which) as (change, event):
+        entrant = own_entry(interaction, event)
+        await entries.withdraw(change, event, [entrant])
+    return note(" ".join([f"You have left {event.name}.", *_boards_left(event, [entrant])]))
+
+
+def _boards_left(event: Event, leavers: list[Entrant]) -> list[str]:
+    if event.system.cycles and event.rounds:
+        return ["Games not yet played are forfeited."]
+    return [
+        f"Board {board.number} of round {each.number} still needs a result or a forfeit."
+        for each in event.rounds
+        for board in each.games
+        if not board.has_result and any(entrant.id in board.sides for entrant in leavers)
+    ]
+
+
+@tournament.command()
+@app_commands.autocomplete(
+    players=for_organisers(suggest_players), tag=for_organisers(suggest_tags), event=suggest_events
+)
+async def add(
+    interaction: Interaction,
+    players: str | None = None,
+    tag: str | None = None,
+    rating: Range[int, 100, 3500] | None = None,
+    new: bool = False,
+    event: str | None = None,
+) -> None:
+    """Organisers: enter members, guests or a whole tag, before the start or late
+
+    Args:
+        players: Names or mentions, with commas between them. A new name becomes a guest
+        tag: Everybody who has this tag
+        rating: To seed them by, in place of their club rating
+        new: True: a name that is like a known one is a new guest all the same
+        event: Which tournament, if several are running
+    """
+
+    async def card() -> Card:
+        people, strangers = await _people(interaction, players or "", tag, new)
+        async with organising(interaction, event) as (change, before):
+            after = await entries.enter(change, before, people, rating)
+        was = {e.id: (e.is_playing, e.rating) for e in before.entrants}
+        added = [e for e in after.entrants if was.get(e.id) != (e.is_playing, e.rating)]
+        if not change.has_edits:
+            raise KibitzError(f"They are in {after.name} already.")
+        lines = [
+            names_of(added),
+            f"{counted(sum(e.is_playing for e in after.entrants), 'player')} in all.",
+        ]
+        lines += [f"New guests: {counted(strangers, 'name')} of those."] * bool(strangers)
+        if after.rounds:
+            how = (
+                "board` sets up the games"
+                if after.system.cycles
+                else "bye` gives points for rounds"
+            )
+            lines.append(f"They play from round {after.next_round}. `/tournament {how} missed.")
+        lines += filter(None, [dead_end_warning(after)])
+        return done(change, f"Entered in {plain(after.name)}", *lines)
+
+    await reply(interaction, card())
+
+
+async def _people(
+    interaction: Interaction, text: str, tag: str | None, are_new: bool
+) -> tuple[list[Person], int]:
+    """With how many of them the club does not know yet."""
+    async with reading(interaction) as book:
+        tagged = await roster_of(book, await known_tag(book, tag)) if tag else []
+        directory = await asyncio.to_thread(Directory, await known_players(book))
+    names = [text] if directory.knows(text) else names_in(text)
+    if len(names) > MOST_PLAYERS:
+        raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
+    members = partial(members_among, interaction.guild)
+    people = [await directory.person_called(name, members, may_be_new=True) for name in names]
+    strangers = {p for p in people if isinstance(p, Guest) and not directory.knows(p.name)}
+    for person in () if are_new else sorted(strangers, key=people.index):
+        if near := await asyncio.to_thread(directory.mistakable_for, person):
+            raise KibitzError(
+                f"Nobody is called “{person.name[:60]}”. Do you mean "
+                f"{' or '.join(player.name for player in near)}? If it is somebody else, add "
+                "new:True. Nobody was entered."
+            )
+    if not (people or tagged):
+        raise KibitzError("Give players:, or a tag: that somebody has.")
+    return people + [line.player.person for line in tagged], len(strangers)
+
+
+@tournament.command()
+@app_commands.autocomplete(players=suggest_entrants, event=suggest_events)
+async def withdraw(
+    interaction: Interaction, players: str | None = None, event: str | None = None
+) -> None:
+    """Leave a tournament. Results so far stay
+
+    Args:
+        players: For organisers: take these out, in place of yourself
+        event: Which tournament, if several are running
+    """
+
+    async def card() -> Card:
+        if not players:
+            return await _left(interaction, event)
+        async with organising(interaction, event) as (change, found):
+            leavers = entrants_called(found, players)
+            await entries.withdraw(change, found, leavers)
+        lines = names_of(leavers), *_boards_left(found, leavers)[:10]
+        return done(change, f"Withdrawn from {plain(found.name)}", *lines)
+
+    await reply(interaction, card())
+
+
+@tournament.command()
+@app_commands.autocomplete(player=suggest_entrants, event=suggest_events)
+async def bye(
+    interaction: Interaction,
+    round: Range[int, 1, MOST_ROUNDS] | None = None,
+    cancel: bool = False,
+    player: str | None = None,
+    points: Literal["0", "½", "1"] | None = None,
+    event: str | None = None,
+) -> None:
+    """Book a round off in a Swiss
+
+    Args:
+        round: The next one, if left out. Organisers can give an earlier one
+        cancel: True: play that round after all
+        player: For organisers: book it for this player
+        points: For organisers: what it scores, in place of the event's rule
+        event: Which tournament, if several are running
+    """
+
+    async def card() -> Card:
+        may_organise = bool(player or points) or (await acting_member(interaction)).is_organiser
+        async with (organising if may_organise else taking_part)(interaction, event) as (
+            change,
+            found,
+        ):
+            entrant = found.entrant_called(player) if player else own_entry(interaction, found)
+            number = round or min(found.next_round, found.planned)
+            if number < found.next_round and not (may_organise and round):
+                raise KibitzError(f"Round {number} is paired already. Tell an organiser.")
+            mark = _BYES[points] if points else entries.bye_on_request(found, entrant, number)
+            await entries.book_bye(change, found, entrant, number, None if cancel else mark)
+        said = "no bye" if cancel else "off, for no points" if mark is Mark.ZERO_BYE else BYES[mark]
+        shown = done(change, plain(found.name), f"{plain(entrant.name)}, round {number}: {said}.")
+        return shown if may_organise else replace(shown, rows=(), private=True)
+
+    await reply(interaction, card())
+
+
+@tournament.command(name="check-in")
+@app_commands.autocomplete(players=suggest_entrants, event=suggest_events)
+async def check_in(
+    interaction: Interaction,
+    players: str | None = None,
+    cancel: bool = False,
+    event: str | None = None,
+) -> None:
+    """Organisers: open check-in, so that the next round pairs only those who are here
+
+    Args:
+        players: Check these in, with commas between them
+        cancel: True: check those players out, or with none, do without check-in
+        event: Which tournament, if several are running
+    """
+
+    async def card() -> Card:
+        async with organising(interaction, event) as (change, found):
+            if not (players and cancel):
+                await entries.set_check_in(change, found, not cancel)
+                found = replace(found, check_in=found.next_round)
+            named = entrants_called(found, players) if players else []
+            if named:
+                await entries.check_in(change, found, named, not cancel)
+        if named:
+            return done(change, "Checked out" if cancel else "Checked in", names_of(named))
+        return done(
+            change, f"Check-in for round {found.next_round} is {'off' if cancel else 'open'}"
+        )
+
+    await reply(interaction, card(), private=True)
+
+
+def _require_open(event: Event, number: int) -> None:
+    if event.check_in != number or not event.is_checking_in:
+        raise KibitzError(f"Check-in for round {number} is closed.")
+
+
+@routes.CHECK_IN.handler
+async def _check_in(interaction: Interaction, event_id: int, number: int) -> None:
+    async def card() -> Card:
+        async with taking_part(interaction, event_id) as (change, event):
+            _require_open(event, number)
+            if (own := event.entry_of(interaction.user.id)) and own.is_playing:
+                await entries.check_in(change, event, [own], True)
+            else:
+                await entries.join(change, event, member(interaction.user))
+        checked_in = note(f"You are checked in for round {number}.")
+        return await with_offers(interaction, checked_in, [member(interaction.user)])
+
+    await reply(interaction, card(), private=True)
+
+
+@routes.CHECK_IN_OTHERS.handler
+async def _check_others_in(interaction: Interaction, event_id: int, number: int) -> None:
+    async def card() -> Card:
+        async with organising(interaction, event_id) as (change, event):
+            _require_open(event, number)
+            here = [e for e in event.entrants if str(e.id) in all_chosen(interaction)]
+            await entries.check_in(change, event, here, True)
+        return done(change, "Checked in", names_of(here))
+
+    await reply(interaction, card(), private=True)

@@ -1,0 +1,100 @@
+"""The /tournament group, and what its subcommands share."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import date
+
+from discord import app_commands
+
+from bot.club.dates import spelt_out
+from bot.club.ledger import Book, Change
+from bot.club.values import name_key
+from bot.errors import KibitzError
+from bot.text import one_line
+from bot.tournaments.event import Entrant, Event
+from bot.tournaments.store import event_called, events_of, load
+from cogs._cards import MOST_OPTIONS, Card
+from cogs._organisers import changing
+from cogs._people import Choices, server_of
+from cogs._results import change_card
+from cogs._routes import Interaction
+
+Which = int | str | None  # an event's id, or what was given as event:
+
+tournament = app_commands.Group(name="tournament", description="The club's tournaments")
+
+
+async def _found(book: Book, which: Which) -> Event:
+    return await (load(book, which) if isinstance(which, int) else event_called(book, which))
+
+
+async def event_of(interaction: Interaction, which: Which) -> Event:
+    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+        return await _found(book, which)
+
+
+@asynccontextmanager
+async def organising(interaction: Interaction, which: Which) -> AsyncIterator[tuple[Change, Event]]:
+    async with changing(interaction, "tournament") as change:
+        yield change, await _found(change, which)
+
+
+@asynccontextmanager
+async def taking_part(
+    interaction: Interaction, which: Which
+) -> AsyncIterator[tuple[Change, Event]]:
+    """For what members do about their own entry."""
+    ledger, user_id = interaction.client.services.ledger, interaction.user.id
+    async with ledger.change(server_of(interaction), "tournament entry", user_id) as change:
+        yield change, await _found(change, which)
+
+
+def own_entry(interaction: Interaction, event: Event) -> Entrant:
+    if entrant := event.entry_of(interaction.user.id):
+        return entrant
+    raise KibitzError(
+        f"You are not in {event.name}. /tournament join enters you. If you are in it under your "
+        "club name, use /claim."
+    )
+
+
+def names_in(text: str) -> list[str]:
+    """Mentions need no commas between them."""
+    return [part.strip() for part in re.split(r"[,;]|(<@!?\d+>)", text) if part and part.strip()]
+
+
+def entrants_called(event: Event, text: str) -> list[Entrant]:
+    with suppress(KibitzError):
+        return [event.entrant_called(text)]
+    return [event.entrant_called(name) for name in names_in(text) or [text]]
+
+
+def done(change: Change, title: str, *lines: str) -> Card:
+    if not change.has_edits:
+        raise KibitzError("That changes nothing.")
+    return change_card(change, title, *lines, with_ratings=bool(change.moved))
+
+
+async def suggest_events(interaction: Interaction, text: str) -> Choices:
+    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+        known = [e for e in await events_of(book) if name_key(text).strip() in name_key(e.name)]
+    return [
+        app_commands.Choice(
+            name=f"{e.name} · {'running' if e.is_running else spelt_out(date.fromordinal(e.day))}",
+            value=f"#{e.id}",
+        )
+        for e in known[:MOST_OPTIONS]
+    ]
+
+
+async def suggest_entrants(interaction: Interaction, text: str) -> Choices:
+    try:
+        event = await event_of(interaction, interaction.namespace.event)
+    except KibitzError:
+        return []
+    found = [e for e in event.entrants if name_key(text).strip() in name_key(e.name)]
+    return [
+        app_commands.Choice(name=one_line(e.name), value=f"<@{e.user_id}>" if e.user_id else e.name)
+        for e in found[:MOST_OPTIONS]
+    ]

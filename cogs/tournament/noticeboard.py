@@ -1,0 +1,200 @@
+"""Keep each event's messages true to what is stored, whenever the bot was stopped.
+
+Nothing else posts a round. It is stored first, and whatever is stored and not shown gets posted.
+"""
+
+import hashlib
+import json
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import discord
+from discord.ext import commands, tasks
+
+from bot.app import Kibitz
+from bot.club.posted import Posted
+from bot.club.reporting import outcome
+from bot.club.values import WAITING, EventState
+from bot.errors import KibitzError
+from bot.processes import Turns
+from bot.tasks import CatchUp
+from bot.tournaments import posts
+from bot.tournaments.event import Event
+from bot.tournaments.posts import Post
+from bot.tournaments.store import load
+from cogs._cards import GREY, Card, embed, plain
+from cogs._messages import redraw
+from cogs._outages import OUTAGE, may_pass
+from cogs._permissions import READ_HISTORY, blocking, lacking
+from cogs._results import result_card
+from cogs.tournament.cards import check_in_card, entries_card, reminder_card, round_card
+from cogs.tournament.tables import podium_card
+
+_log = logging.getLogger(__name__)
+_SETTLE_SECONDS = 1  # a burst of results makes one edit
+_CLOCKS_DIFFER = 5  # seconds, between this machine and Discord
+_ENTRIES = "entries"
+# What takes the place of a message that no longer applies. The other kinds are never redrawn.
+_GONE = {
+    _ENTRIES: "This tournament was undone, or replaced by an import.",
+    "check-in": "Check-in is closed.",
+    "round": "This round was taken back.",
+    "podium": "These results are no longer final.",
+}
+
+
+class _Wanted(NamedTuple):
+    subject: str
+    card: Card
+    may_post: bool = True  # or else it is only kept up to date
+    result_id: int | None = None
+
+
+class Noticeboard(commands.Cog):
+    def __init__(self, bot: Kibitz) -> None:
+        self._bot, self._services, self._database = bot, bot.services, bot.services.database
+        self._catch_up, self._turns = CatchUp(self.refresh, _SETTLE_SECONDS), Turns()
+        self._services.ledger.subscribe(self._catch_up.changed)
+
+    async def cog_load(self) -> None:
+        self._tick.change_interval(seconds=self._services.settings.lichess.poll_seconds)
+        self._tick.start()
+
+    async def cog_unload(self) -> None:
+        self._tick.cancel()
+        await self._catch_up.close()
+
+    @tasks.loop()
+    async def _tick(self) -> None:
+        await self._bot.wait_until_ready()
+        try:
+            await posts.mark_overdue(self._database)
+            for server_id in set((await posts.stale_events(self._database)).values()):
+                self._catch_up.changed(server_id)
+            await self._services.online_boards.collect_results()
+        except KibitzError as error:
+            _log.warning("Tournaments cannot be looked after yet: %s", error)
+        except Exception:
+            _log.exception("Looking after the tournaments failed")
+
+    async def adopt(self, server_id: int, event: Event, channel_id: int, message_id: int) -> None:
+        """The answer to /tournament create is the entry list from now on."""
+        post = Post(_ENTRIES, channel_id, time.time(), message_id, _digest(entries_card(event)))
+        await post.note(self._database, server_id, event.id)
+
+    async def refresh(self, server_id: int) -> None:
+        """An event that meets an outage stays stale, so that the next tick tries again."""
+        async with self._turns.of(server_id):
+            try:
+                for event_id in await posts.stale_events(self._database, server_id):
+                    async with self._services.ledger.read(server_id) as book:
+                        event = await load(book, event_id, even_undone=True)
+                    await self._show(server_id, event)
+                    await posts.mark_shown(self._database, event_id, event.revision)
+            except (KibitzError, discord.HTTPException, *OUTAGE) as error:
+                _log.warning("Cannot show a tournament in server %d yet: %s", server_id, error)
+
+    async def _show(self, server_id: int, event: Event) -> None:
+        shown = await posts.posts_of(self._database, server_id, event.id)
+        left = dict(shown)
+        async for wanted in self._wanted(server_id, event, shown):
+            await self._put(server_id, event, wanted, left.pop(wanted.subject, None))
+        for subject, post in left.items():
+            if post.message_id and (words := _GONE.get(subject.split()[0])):
+                card = Card(embed(plain(event.name), words, colour=GREY))
+                await self._put(server_id, event, _Wanted(subject, card), post)
+
+    async def _wanted(
+        self, server_id: int, event: Event, shown: dict[str, Post]
+    ) -> AsyncIterator[_Wanted]:
+        def is_unsent(subject: str) -> bool:
+            return subject not in shown or not shown[subject].message_id
+
+        if event.state is EventState.UNDONE:
+            return
+        yield _Wanted(_ENTRIES, entries_card(event), may_post=False)
+        is_on = event.state is EventState.OPEN
+        current = next((each for each in event.rounds if each.unsettled), None)
+        for each in event.rounds:
+            is_news = is_on and (each.published_at is not None or each is current)
+            yield _Wanted(f"round {each.id}", round_card(event, each), is_news)
+            late = [board for board in each.games if not board.has_result]
+            if is_on and each.is_overdue and late and is_unsent(subject := f"reminder {each.id}"):
+                yield _Wanted(subject, reminder_card(event, each, late))
+            for board in (b for b in each.games if b.challenge and b.url):
+                if board.result_id and is_unsent(subject := f"game {board.id}"):
+                    async with self._services.ledger.read(server_id) as book:
+                        card = result_card(await outcome(book, board.result_id))
+                    waiting = board.result_id if board.result_state in WAITING else None
+                    yield _Wanted(subject, card, result_id=waiting)
+        if event.is_checking_in:
+            yield _Wanted(f"check-in {event.check_in}", check_in_card(event))
+        if event.is_over and event.state is not EventState.CANCELLED:
+            yield _Wanted(
+                "podium", podium_card(await self._services.director.table(event, server_id))
+            )
+
+    async def _put(self, server_id: int, event: Event, wanted: _Wanted, post: Post | None) -> None:
+        digest = _digest(wanted.card)
+        channel_id = post.channel_id if post and post.message_id else event.channel_id
+        is_current = post.digest == digest if post else not wanted.may_post
+        if is_current or not channel_id or blocking(self._bot, channel_id):
+            return
+        try:
+            if post and not post.message_id:
+                post = replace(post, message_id=await self._sent_before_a_kill(post, wanted.card))
+            if post and post.message_id:
+                with suppress(discord.NotFound):  # somebody deleted it
+                    await redraw(self._bot, post.channel_id, post.message_id, wanted.card)
+            else:
+                post = await self._send(server_id, event.id, channel_id, wanted)
+        except discord.HTTPException as error:
+            if may_pass(error):
+                raise
+            _log.warning("Cannot show a tournament in server %d: %s", server_id, error)
+            return
+        await replace(post, digest=digest).note(self._database, server_id, event.id)
+
+    async def _send(self, server_id: int, event_id: int, channel_id: int, wanted: _Wanted) -> Post:
+        post = Post(wanted.subject, channel_id, time.time())
+        await post.note(self._database, server_id, event_id)
+        # With a nonce, Discord drops a repeat that comes within a few minutes.
+        nonce = hashlib.sha256(f"{channel_id} {event_id} {wanted.subject}".encode()).hexdigest()[
+            :25
+        ]
+        channel = self._bot.get_partial_messageable(channel_id)
+        message = await channel.send(**wanted.card.to_send(), nonce=nonce)
+        if wanted.result_id:
+            card = Posted(server_id, wanted.result_id, channel_id, message.id, WAITING[0])
+            await card.watch(self._database)
+        return replace(post, message_id=message.id)
+
+    async def _sent_before_a_kill(self, post: Post, card: Card) -> int | None:
+        if not card.embed or READ_HISTORY in lacking(self._bot, post.channel_id):
+            return None
+        since = datetime.fromtimestamp(post.begun_at - _CLOCKS_DIFFER, UTC)
+        with suppress(discord.Forbidden, discord.NotFound):
+            async for message in self._bot.get_partial_messageable(post.channel_id).history(
+                after=since
+            ):
+                is_own = message.author == self._bot.user and not message.interaction_metadata
+                if is_own and card.embed.title in (each.title for each in message.embeds):
+                    return message.id
+        return None
+
+
+def _digest(card: Card) -> str:
+    controls = [component.to_component_dict() for row in card.rows for component in row]
+    shown = [card.text, card.embed and card.embed.to_dict(), controls]
+    return hashlib.sha256(json.dumps(shown, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def noticeboard(bot: Kibitz) -> Noticeboard:
+    found = bot.get_cog(Noticeboard.__name__)
+    assert isinstance(found, Noticeboard)
+    return found

@@ -1,0 +1,224 @@
+"""/tournament pair: a round's preview, and the green button that publishes it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from bot.club.bulk.transfers import Organiser
+from bot.club.dates import read_date
+from bot.club.values import State
+from bot.text import counted
+from bot.tournaments import entries, play, rules
+from bot.tournaments.director import Director, OutdatedError, Proposal
+from bot.tournaments.event import Event, System
+from cogs import _routes as routes
+from cogs._cards import (
+    AMBER,
+    BLUE,
+    Card,
+    Component,
+    Upload,
+    add_field,
+    button,
+    embed,
+    form,
+    listed,
+    plain,
+)
+from cogs._organisers import organiser
+from cogs._people import server_of
+from cogs._replies import one_at_a_time, reply, typed, update
+from cogs._routes import Interaction
+from cogs.tournament.cards import board_line, names_of
+from cogs.tournament.group import Which, done, event_of, organising, suggest_events, tournament
+from cogs.tournament.noticeboard import noticeboard
+from cogs.tournament.rules import require_posting
+
+_BOARDS_ROOM = 3000
+_REMATCHES, _NO_SHOWS, _CONFIRM, _ROUND_ROBIN = "rematches", "no-shows", "confirm", "round-robin"
+
+
+@tournament.command()
+@app_commands.autocomplete(event=suggest_events)
+async def pair(interaction: Interaction, date: str | None = None, event: str | None = None) -> None:
+    """Organisers: preview the next round, and publish it
+
+    Args:
+        date: If the round was played before today: its date, so that its games settle it
+        event: Which tournament, if several are running
+    """
+    await reply(interaction, _proposed(interaction, event, date), private=True)
+
+
+@routes.PAIR.handler
+async def _pair(interaction: Interaction, event_id: int) -> None:
+    await reply(interaction, _proposed(interaction, event_id, None), private=True)
+
+
+async def _directing(interaction: Interaction) -> tuple[Director, Organiser]:
+    by = Organiser((await organiser(interaction)).id, server_of(interaction))
+    return interaction.client.services.director, by
+
+
+async def _proposed(interaction: Interaction, which: Which, date: str | None) -> Card:
+    director, by = await _directing(interaction)
+    settings = await interaction.client.services.ledger.settings(by.server)
+    day = read_date(date, settings.today, settings.date_order) if date else None
+    return _preview(await director.propose(by, await event_of(interaction, which), day))
+
+
+def _preview(proposal: Proposal, lead: str = "") -> Card:
+    event, draft_id = proposal.event, proposal.draft_id
+    number, warnings = event.next_round, list(map(plain, proposal.breaches))
+    by_hand = button("Change boards", routes.BY_HAND.id(draft_id))
+    discard = button("Discard", routes.DISCARD.id(draft_id))
+    if not (proposal.has_games or proposal.is_by_hand):
+        return _dead_end(proposal, discard)
+    remarks, remedies = _remarks(proposal)
+    lines = [board_line(event, board, number) for board in proposal.boards]
+    boards = listed(lines, _BOARDS_ROOM)
+    shown = embed(
+        f"Preview of {plain(event.name)}: round {number} of {event.total_rounds}",
+        boards,
+        colour=AMBER if warnings or remedies else BLUE,
+        footer="White is named first. Nobody else sees this yet.",
+    )
+    add_field(shown, "⚠ Against the rules", warnings)
+    add_field(shown, "Before you publish", remarks)
+    whole = None
+    if boards != "\n".join(lines):
+        whole = Upload("preview.txt", _as_text(proposal).encode(), "Every board")
+    publish = button(
+        "Publish", routes.PUBLISH.id(draft_id), ButtonStyle.success, proposal.has_games
+    )
+    return Card(shown, [remedies, [publish, by_hand, discard]], whole, lead, private=True)
+
+
+def _as_text(proposal: Proposal) -> str:
+    names = proposal.event.by_id
+    return "\n".join(
+        f"{board.number or 'Bye'}: {' - '.join(names[side].name for side in board.sides)}"
+        for board in proposal.boards
+    )
+
+
+def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
+    """What the organiser should know, and the buttons that deal with it."""
+    event, lines, remedies = proposal.event, [], []
+
+    def remedy(label: str, how: str) -> None:
+        remedies.append(button(label, routes.PAIR_AGAIN.id(proposal.draft_id, how)))
+
+    waiting = [board for each in event.rounds for board in each.unsettled]
+    if waiting and not event.system.cycles:
+        lines.append(
+            f"Without a result that counts, so paired as drawn: {counted(len(waiting), 'game')}."
+        )
+        if pending := sum(board.result_state is State.PENDING for board in waiting):
+            remedy(f"Confirm {counted(pending, 'reported result')}", _CONFIRM)
+    if proposal.no_shows:
+        lines.append(f"Missed the last round, and still paired: {names_of(proposal.no_shows)}.")
+        remedy(f"Withdraw {counted(len(proposal.no_shows), 'no-show')}", _NO_SHOWS)
+    if proposal.left_out:
+        fate = "left out of the event" if event.system.cycles and not event.rounds else "no points"
+        lines.append(f"Not paired, so {fate}: {names_of(proposal.left_out)}.")
+    if warning := rules.dead_end_warning(event):
+        lines.append(warning)
+        if len(event.entrants) > 2:
+            remedy("Make it a round robin", _ROUND_ROBIN)
+    return lines, remedies
+
+
+def _dead_end(proposal: Proposal, discard: Component) -> Card:
+    event, draft_id = proposal.event, proposal.draft_id
+    shown = embed(
+        f"{plain(event.name)}: round {event.next_round} has no legal pairing",
+        "Every way to pair those present repeats a game or a bye, breaks the colour rules, or "
+        "joins two who are kept apart. You can:",
+        "- allow rematches of the earliest games",
+        "- pair the round by hand",
+        "- finish now, with the standings as they are" if event.rounds else None,
+        "- add a player, or cancel a bye, and pair again",
+        colour=AMBER,
+    )
+    ways = [
+        button("Allow rematches", routes.PAIR_AGAIN.id(draft_id, _REMATCHES), ButtonStyle.primary),
+        button("Pair by hand", routes.BY_HAND.id(draft_id)),
+    ]
+    ways += [button("Finish now", routes.FINISH.id(event.id))] * bool(event.rounds)
+    return Card(shown, [[*ways, discard]], private=True)
+
+
+async def _on_the_preview(
+    interaction: Interaction,
+    draft_id: str,
+    act: Callable[[Director, Organiser], Awaitable[Card]],
+) -> None:
+    async def card() -> Card:
+        director, by = await _directing(interaction)
+        try:
+            return await act(director, by)
+        except OutdatedError as error:
+            return _preview(await director.again(by, draft_id), f"{error} This is the round now.")
+
+    with one_at_a_time(draft_id):
+        await update(interaction, card())
+
+
+@routes.PAIR_AGAIN.handler
+async def _pair_again(interaction: Interaction, draft_id: str, how: str) -> None:
+    async def act(director: Director, by: Organiser) -> Card:
+        proposal = await director.proposal(by, draft_id)
+        async with organising(interaction, proposal.event.id) as (change, event):
+            if how == _NO_SHOWS:
+                await entries.withdraw(change, event, proposal.no_shows)
+            elif how == _CONFIRM:
+                await play.confirm_reported(change, event)
+            elif how == _ROUND_ROBIN:
+                await rules.edit(change, event, rules.Wishes(system=System.ROUND_ROBIN))
+        again = await director.again(by, draft_id, allows_rematches=how == _REMATCHES)
+        is_stuck = how == _REMATCHES and not again.has_games
+        return replace(_preview(again), text="Rematches do not help here." * is_stuck)
+
+    await _on_the_preview(interaction, draft_id, act)
+
+
+@routes.BY_HAND.handler
+async def _by_hand(interaction: Interaction, draft_id: str) -> None:
+    box = form(
+        "Change boards",
+        routes.BY_HAND_FORM.id(draft_id),
+        "The boards you want, White first",
+        style=discord.TextStyle.paragraph,
+        placeholder="Ann - Ben\nCleo bye\nDev out\n(Opponents left over meet each other.)",
+    )
+    await interaction.response.send_modal(box)
+
+
+@routes.BY_HAND_FORM.handler
+async def _revise(interaction: Interaction, draft_id: str) -> None:
+    async def act(director: Director, by: Organiser) -> Card:
+        return _preview(await director.revise(by, draft_id, typed(interaction)))
+
+    await _on_the_preview(interaction, draft_id, act)
+
+
+@routes.PUBLISH.handler
+async def _publish(interaction: Interaction, draft_id: str) -> None:
+    async def act(director: Director, by: Organiser) -> Card:
+        channel_id = _channel_for(interaction, (await director.proposal(by, draft_id)).event)
+        require_posting(interaction, channel_id)
+        change, event = await director.publish(by, draft_id, channel_id)
+        await noticeboard(interaction.client).refresh(by.server)
+        where = f"It is posted in <#{channel_id}>. Undo takes it back, until it has a result."
+        return done(change, f"Round {len(event.rounds)} is published", where)
+
+    await _on_the_preview(interaction, draft_id, act)
+
+
+def _channel_for(interaction: Interaction, event: Event) -> int | None:
+    """The event's own, unless that is gone or an archived thread."""
+    is_there = event.channel_id and interaction.client.get_channel(event.channel_id)
+    return event.channel_id if is_there else interaction.channel_id
