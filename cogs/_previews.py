@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.club.bulk.entering import NEW
-from bot.club.bulk.summary import GAMES, Summary
+from bot.club.bulk.summary import GAMES, TOURNAMENT, Summary
 from bot.club.bulk.transfers import FileOptions, Previewed, RatingsAre, Verdict
 from bot.club.dates import Order, spelt_out
 from bot.text import counted
@@ -70,21 +70,22 @@ def _embed(summary: Summary) -> tuple[discord.Embed, bool]:
         footer=f"{played}Nothing is recorded yet.",
     )
     escaped = {name: list(map(plain, s.first_lines)) for name, s in summary.sections.items()}
-    rooms, complete = _rooms(escaped), True
+    lead = TOURNAMENT if TOURNAMENT in escaped else GAMES
+    rooms, complete = _rooms(escaped, lead), True
     for name, section in summary.sections.items():
         text = listed(escaped[name], rooms[name], section.length)
         complete &= text == "\n".join(escaped[name])
-        if name == GAMES:
+        if name == lead:
             shown.description = text
         else:
             shown.add_field(name=f"{name} ({section.length:,})", value=text, inline=False)
     return shown, complete
 
 
-def _rooms(sections: Mapping[str, list[str]]) -> dict[str, int]:
+def _rooms(sections: Mapping[str, list[str]], lead: str) -> dict[str, int]:
     """Short sections get what they need, and long ones share the rest."""
     needs = {
-        name: min(len("\n".join(lines)) + 30, GAMES_ROOM if name == GAMES else _FIELD_ROOM)
+        name: min(len("\n".join(lines)) + 30, GAMES_ROOM if name == lead else _FIELD_ROOM)
         for name, lines in sections.items()
     }
     rooms, left = dict[str, int](), _ROOM

@@ -133,11 +133,13 @@ CLOSE_SEASON = Route[str]("close-season")
 
 # Tournaments, by their id. What follows is a round's number, a board's id or a page, as named.
 JOIN = Route[int, bool]("join")  # or else leave
+ENTER_PLAYER = Route[int, int, int]("enter-player")  # player id, rating (0: the club's)
 CHECK_IN = Route[int, int]("check-in")  # round
 CHECK_IN_OTHERS = Route[int, int]("check-in-others")  # round
 PAIR = Route[int]("pair")
 FINISH = Route[int]("finish")
 BOARDS = Route[int, int, int]("boards")  # round, page
+CHANGE_BOARD = Route[int, int, int, int]("change-board")  # round, White's and Black's entries
 MY_GAME = Route[int, int]("my-game")  # round
 BOARD_RESULT = Route[int, int, float]("board-result")  # board, the presser's score
 NO_SHOW = Route[int, int]("no-show")  # board
@@ -147,7 +149,7 @@ PICK_BOARD = Route[int]("pick-board")
 SET_RESULT = Route[int, int, str]("set-result")  # board, each side's mark ("": none)
 GRANT_FORFEIT = Route[int, int, str]("grant-forfeit")  # board, each side's mark
 STANDINGS = Route[int, int]("standings")  # page
-CROSSTABLE = Route[int, int]("crosstable")  # page
+CROSSTABLE = Route[int, int, int]("crosstable")  # page, which columns
 TIEBREAKS = Route[int]("tiebreaks")
 PRINT = Route[int, int]("print")  # round (0: the standings)
 

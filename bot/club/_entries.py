@@ -28,6 +28,11 @@ _MARKS = {1.0: "10", 0.5: "==", 0.0: "01"}
 
 async def hand_over(change: Change, guest: Player, target: Player) -> None:
     """Where both have entered, an entry that was never paired gives way to the other."""
+    for seat in await _boards.seats_between(change, guest.id, target.id):
+        raise KibitzError(
+            f"{guest.name} and {target.name} are paired with each other: {seat.label}. If they are "
+            "one person, change that with /tournament board or take-back first."
+        )
     query = _ENTRIES.where(entrants.c.player_id.in_((guest.id, target.id)))
     found = (await change.connection.execute(query)).all()
     targets = {row.tournament_id: row for row in found if row.player_id == target.id}

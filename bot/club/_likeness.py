@@ -1,7 +1,6 @@
 """Which known names a written one may stand for: a short form, a slip or a likely nickname."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -11,7 +10,7 @@ from nicknames import NickNamer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.club._spelling import spelling_key
+from bot.club._spelling import spelling_key, without_accents
 
 _T = TypeVar("_T")
 _MOST_COMPARISONS = 400_000  # about a second
@@ -38,8 +37,7 @@ class _Parts(NamedTuple):
 
     @classmethod
     def of(cls, name: str) -> "_Parts":
-        decomposed = unicodedata.normalize("NFKD", spelling_key(name).replace("'", ""))
-        bare = "".join(c for c in decomposed if not unicodedata.combining(c))
+        bare = without_accents(spelling_key(name).replace("'", ""))
         words = re.findall(r"[^\W\d_]+", bare)
         return cls(words, "".join(words), " ".join(re.findall(r"\d+", bare)))
 

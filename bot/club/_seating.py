@@ -36,6 +36,7 @@ class Seating:
         self._boards: set[int] = set()
         self._tournaments: set[int] = set()  # whose own rows were edited
         self._handed_over: list[tuple[int, int, int]] = []  # an entrant, from a player, to another
+        self._repooled: list[tuple[int, str, str]] = []  # a tournament, from a pool, to another
 
     def note_entry(self, result_id: int, row: Mapping[str, Any]) -> None:
         if row.get("board_id"):
@@ -54,6 +55,8 @@ class Seating:
             self._tournaments.add(row.get("tournament_id", row["id"]))
             if table is boards:
                 self._boards.add(row["id"])
+            elif table is tournaments and "pool" in after:
+                self._repooled.append((row["id"], row["pool"], after["pool"]))
             elif table is entrants and "player_id" in after:
                 self._handed_over.append((row["id"], row["player_id"], after["player_id"]))
 
@@ -63,6 +66,8 @@ class Seating:
         change = self._change
         for handed_over in self._handed_over:
             await self._follow_entrant(*handed_over)
+        for repooled in self._repooled:
+            await self._follow_pool(*repooled)
         await self._keep_boards_of_doubles()
         for tournament_id in self._tournaments:
             await require_sound(change, tournament_id)
@@ -87,6 +92,12 @@ class Seating:
         rows = (await self._change.connection.execute(left)).mappings()
         moved = {row["id"]: {side: new for side in _SIDES if row[side] == old} for row in rows}
         await self._change.update(results, moved)
+
+    async def _follow_pool(self, tournament_id: int, old: str, new: str) -> None:
+        own = sa.select(boards.c.id).where(boards.c.tournament_id == tournament_id)
+        left = sa.select(results.c.id).where(results.c.board_id.in_(own), results.c.pool == old)
+        ids = await self._change.connection.scalars(left)
+        await self._change.update(results, {result_id: {"pool": new} for result_id in ids})
 
     async def _keep_boards_of_doubles(self) -> None:
         change = self._change

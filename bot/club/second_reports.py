@@ -11,7 +11,16 @@ from bot.club import _boards, reporting
 from bot.club._book import IS_LIVE, IS_WAITING, live_between
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.reporting import Outcome, Report
-from bot.club.values import DAYS_APART, DAYS_LATE, WAITING, Member, Player, Result, State
+from bot.club.values import (
+    DAYS_A_ROUND,
+    DAYS_APART,
+    DAYS_LATE,
+    WAITING,
+    Member,
+    Player,
+    Result,
+    State,
+)
 from bot.errors import KibitzError
 from bot.storage.tables import changes, edits, results
 
@@ -132,16 +141,19 @@ async def _detach(change: Change, reporter: Member, game: Report, result_id: int
 async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -> list[_Earlier]:
     """The pair's results that could be this game: the nearest day first, then the oldest."""
     day = game.played_on.toordinal()
-    # A tournament game has its event's pool, and stays in question for as long as it waits.
-    awaited = _boards.IS_SEATED & IS_WAITING & (results.c.day <= day)
+    # A tournament game has its event's pool, and may be reported on any day of its round.
+    seats = await _boards.seats_between(book, player.id, opponent.id)
+    seated = results.c.id.in_([s.result_id for s in seats if s.result_id and s.day <= day])
+    is_unanswered = results.c.second_score.is_(None) & (results.c.day >= day - DAYS_A_ROUND)
     in_pool = results.c.pool == book.settings.pool(game.pool)
     conditions = [
         live_between(player.id, opponent.id),
-        in_pool if game.pool else in_pool | _boards.IS_SEATED,
-        awaited | results.c.day.between(day - DAYS_LATE, day + DAYS_APART),
+        in_pool if game.pool else in_pool | seated,
+        results.c.day.between(day - DAYS_LATE, day + DAYS_APART)
+        | (seated & (IS_WAITING | is_unanswered | (results.c.day > day))),
     ]
     if seat := await reporting._seat_of(book, game, player, opponent):
-        conditions.append(awaited | (results.c.id > seat.last_result_id))
+        conditions.append((seated & IS_WAITING) | (results.c.id > seat.last_result_id))
     if game.url:  # another link is another game
         conditions.append(~sa.func.coalesce(results.c.source, "").startswith("game "))
     if not (found := await book.results(*conditions, limit=_MOST_LOOKED_AT)):

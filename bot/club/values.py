@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Self
 NAME_LENGTH = 48
 DAYS_APART = 2  # within which two records of a game may date it
 DAYS_LATE = 6  # a report without a date may come up to the next club night
+DAYS_A_ROUND = 14  # within which a tournament game may be told of again
 
 
 class State(StrEnum):

@@ -39,7 +39,9 @@ def for_phone(sheet: Sheet, page: int) -> bytes:
     widths = [round(ems * _PHONE_SIZE) for ems in _widths(sheet)]
     height = _row_height(_PHONE_SIZE) * (len(rows) + 1)
     image = Image.new("RGB", (sum(widths), height + 8), _DARK.paper)
-    _table(ImageDraw.Draw(image), (0, 4), sheet, widths, _PHONE_SIZE, _DARK)
+    _table(
+        ImageDraw.Draw(image), (0, 4), sheet, widths, _PHONE_SIZE, _row_height(_PHONE_SIZE), _DARK
+    )
     return png(image)
 
 
@@ -58,14 +60,17 @@ def _pages(sheet: Sheet) -> Iterator[Image.Image]:
     room = width - 2 * _MARGIN
     size, top = min(_LARGEST, int(room / sum(ems))), _MARGIN + 150
     widths = [round(each * room / sum(ems)) for each in ems]
-    a_page = (height - top - _MARGIN - 50) // _row_height(size) - 1
+    depth = height - top - _MARGIN - 50
+    a_page = depth // _row_height(size) - 1
+    # A short table spreads out, which leaves room to write in it.
+    step = max(_row_height(size), min(3 * size, depth // (len(sheet.rows) + 1)))
     for start in range(0, max(1, len(sheet.rows)), a_page):
         page = Image.new("L", (width, height), _PRINT.paper)
         draw = ImageDraw.Draw(page)
         draw.text((_MARGIN, _MARGIN), _cut(sheet.title, room / 56), _PRINT.ink, font(56))
         draw.text((_MARGIN, _MARGIN + 80), sheet.subtitle, _PRINT.faint, font(36))
         some = replace(sheet, rows=sheet.rows[start : start + a_page])
-        _table(draw, (_MARGIN, top), some, widths, size, _PRINT)
+        _table(draw, (_MARGIN, top), some, widths, size, step, _PRINT)
         draw.text(
             (_MARGIN, height - _MARGIN), _cut(sheet.key, room / 22), _PRINT.faint, font(22), "ls"
         )
@@ -78,9 +83,10 @@ def _table(
     sheet: Sheet,
     widths: Sequence[int],
     size: int,
+    step: int,
     look: _Look,
 ) -> None:
-    (left, top), step = corner, _row_height(size)
+    left, top = corner
     for index, row in enumerate((sheet.headings, *sheet.rows)):
         y, x = top + index * step, left
         if index % 2:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bot.errors import KibitzError
 from bot.text import normalise, one_line
-from bot.tournaments.event import Board, Event, Mark
+from bot.tournaments.event import Board, Entrant, Event, Mark
 
 _BETWEEN = re.compile(r"\s+(?:[-–—:]|vs?\.?)\s+|\s*[-–—]\s*", re.IGNORECASE)
 _ALONE = re.compile(r"(?P<name>.+?)[\s:–—-]+(?P<word>bye|out)", re.IGNORECASE)
@@ -36,7 +36,8 @@ def _read_board(event: Event, line: str) -> Board:
     # A name may hold a hyphen, so each dash is tried.
     for dash in _BETWEEN.finditer(line):
         try:
-            readings.add(board_between(event, line[: dash.start()], line[dash.end() :]))
+            sides = map(event.entrant_called, (line[: dash.start()], line[dash.end() :]))
+            readings.add(board_between(*sides))
         except KibitzError as error:
             refusal = refusal or error
     if len(readings) == 1:
@@ -48,8 +49,7 @@ def _read_board(event: Event, line: str) -> Board:
     raise refusal or KibitzError("Write it like Ann - Ben, with White first, or Cleo bye.")
 
 
-def board_between(event: Event, white: str, black: str) -> Board:
-    one, other = event.entrant_called(white), event.entrant_called(black)
+def board_between(one: Entrant, other: Entrant) -> Board:
     if one.id == other.id:
         raise KibitzError("A board needs two different players.")
     if gone := next((each for each in (one, other) if not each.is_playing), None):

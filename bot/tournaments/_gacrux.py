@@ -59,20 +59,20 @@ def rank(grid: Grid, codes: Sequence[str], ranking: int) -> list[Ranked]:
     if not NAMES.keys() >= set(codes):
         raise ValueError(f"gacrux would give zeros for one of {codes}")
 
-    def computed(some: Sequence[str]) -> list[Any]:
-        event = _tournament(grid)
-        options = {"tiebreak": ["PTS", *some], "check": True, "unrated": UNRATED_AS}
-        options["swiss" if grid.is_swiss else "pre_determined"] = True
-        found = tiebreak(event, played, options).compute_tiebreaks(event, options)["competitors"]
-        return sorted(found, key=lambda row: row["cid"])
-
+    event = _tournament(grid)
+    options = {"tiebreak": ["PTS", *codes], "check": True, "unrated": UNRATED_AS}
+    options["swiss" if grid.is_swiss else "pre_determined"] = True
+    found = tiebreak(event, played, options).compute_tiebreaks(event, options)["competitors"]
+    places: dict[tuple[Any, ...], int] = {}
+    for row in sorted(found, key=lambda row: row["rank"]):
+        places.setdefault(tuple(row["tiebreakScore"][: 1 + ranking]), row["rank"])
     return [
         Ranked(
-            row["rank"],
+            places[tuple(row["tiebreakScore"][: 1 + ranking])],
             float(row["tiebreakScore"][0]),
-            list(map(_value, row["tiebreakDetails"][1:] + rest["tiebreakDetails"][1:])),
+            list(map(_value, row["tiebreakDetails"][1:])),
         )
-        for row, rest in zip(computed(codes[:ranking]), computed(codes[ranking:]), strict=True)
+        for row in sorted(found, key=lambda row: row["cid"])
     ]
 
 
@@ -93,10 +93,25 @@ def _tournament(grid: Grid) -> Any:
         points = points_of((cell.mark for cell in row), grid.bye_points)
         lines.append(player_line(own, f"Player {own}", rating, points, own, row))
     reader = trf2json()
+    _index_games(reader)
     reader.parse_file("\n".join(lines) + "\n", 0)
     if reader.get_status():
         raise ValueError(f"gacrux refused an event, with status {reader.get_status()}")
     return reader.get_tournament(1)
+
+
+def _index_games(reader: Any) -> None:
+    """It seeks each game's other side among all games, which takes a minute for a large event."""
+    append = reader.append_result
+    by_board: dict[tuple[int, int], list[Any]] = {}
+
+    def append_result(games: list[Any], game: Any) -> Any:
+        own = by_board.setdefault((game["round"], reader.get_result_cid(game, "white")), [])
+        if not own:
+            games.append(game)
+        return append(own, game)
+
+    reader.append_result = append_result
 
 
 def _check(grid: Grid) -> None:

@@ -6,10 +6,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.club._boards import IS_SEATED
 from bot.club.bulk.batch import Entry, Name
 from bot.club.ledger import Change
 from bot.club.settings import UNRATED
-from bot.club.values import EventState
+from bot.club.values import EventState, State
 from bot.errors import KibitzError
 from bot.storage.tables import entrants, results, rounds, tournaments
 from bot.tournaments import _rows
@@ -40,10 +41,12 @@ def packed(
     earlier: Event | None,
     latest_id: int,
     carried: Mapping[str, int] | None = None,
+    voided: Sequence[int] = (),
 ) -> dict[str, Any]:
     """`known` has the entrants who are in the batch, in its order. Only the rest keep names here.
 
-    `carried` has results that only the earlier version knows, by place.
+    `carried` has results that only the earlier version knows, by place, and `voided` those
+    that this one says were never played.
     """
     in_batch = {own: index for index, own in enumerate(known)}
     return {
@@ -65,6 +68,7 @@ def packed(
         ],
         "earlier": earlier and (earlier.id, earlier.revision),
         "latest": latest_id,
+        "voided": list(voided),
         "carried": dict(carried or {}),
     }
 
@@ -76,6 +80,7 @@ async def store_event(
     await _require_first(change, content)
     if content["earlier"]:
         await _retire(change, *content["earlier"])
+    await change.update(results, {own: {"state": State.VOID.value} for own in content["voided"]})
     event_id = await _rows.add_event(change, content["rules"] | {"apart": []})
     rows = [
         {
@@ -91,18 +96,22 @@ async def store_event(
     ids = dict(zip((each["id"] for each in content["entrants"]), stored, strict=True))
     apart = [[ids[own] for own in pair] for pair in content["rules"]["apart"]]
     await change.connection.execute(tournaments.update().filter_by(id=event_id), {"apart": apart})
-    found, seated = content["carried"] | found, dict[int, dict[str, int]]()
+    # A game that another event has too stays on that one's board, and gives this one its score.
+    elsewhere = sa.select(results.c.id).where(
+        results.c.server_id + 0 == change.server_id, IS_SEATED
+    )
+    taken = set(await change.connection.scalars(elsewhere))
+    free = {place: own for place, own in (content["carried"] | found).items() if own not in taken}
+    seated: dict[int, dict[str, int]] = {}
     for number, (day, written) in enumerate(content["rounds"], 1):
         round_id = await _rows.add_round(change, event_id, number, date.fromordinal(day), None)
+        result_ids = [free.get(place_of(number, place)) for *_, place in written]
         new = [
-            Board(ids[white], black and ids[black], None if marks in WHITE_SCORE else marks, place)
-            for white, black, marks, place in written
+            Board(ids[white], black and ids[black], None if result_id else marks, place)
+            for (white, black, marks, place), result_id in zip(written, result_ids, strict=True)
         ]
-        for board, board_id in zip(
-            new, await _rows.add_boards(change, event_id, round_id, new), strict=True
-        ):
-            if result_id := found.get(place_of(number, board.number)):
-                seated[result_id] = {"board_id": board_id}
+        board_ids = await _rows.add_boards(change, event_id, round_id, new)
+        seated |= {r: {"board_id": b} for r, b in zip(result_ids, board_ids, strict=True) if r}
         await change.transaction.give_way()
     await change.update(results, seated)
 

@@ -64,12 +64,12 @@ def swiss_boards(event: Event, pairs: Iterable[tuple[int, int]]) -> list[Board]:
     return boards + [Board(own, None, mark) for own, mark in booked if mark != Mark.ZERO_BYE]
 
 
-def berger_boards(event: Event) -> list[Board]:
+def berger_boards(event: Event, number: int) -> list[Board]:
     """The field is those present at the start. Whoever has left since then forfeits."""
     ids = list(event.by_id) if event.rounds else present(event)
     boards = []
-    for numbers in _berger.boards(len(ids), event.system.cycles, event.next_round):
-        sides = [ids[number - 1] for number in numbers if number <= len(ids)]
+    for numbers in _berger.boards(len(ids), event.system.cycles, number):
+        sides = [ids[own - 1] for own in numbers if own <= len(ids)]
         if len(sides) == 1:
             boards.append(Board(sides[0], None, Mark.ZERO_BYE.value))
         else:

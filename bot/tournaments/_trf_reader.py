@@ -31,6 +31,7 @@ from bot.tournaments.event import (
 
 MOST_BYTES = 1_000_000
 _MOST_PROBLEMS, _MOST_APART, _USUAL_ROUNDS = 8, 1000, 5
+_ENDED = {state.value: state for state in (EventState.STOPPED, EventState.CANCELLED)}
 _NO_REPORT = (
     "That is no FIDE tournament report (TRF): it has no player's line, which starts with 001. "
     "/club import reads crosstables and PGN."
@@ -141,7 +142,10 @@ class _Reader:
             tiebreaks=tiebreaks.usual(system) if order is None else order,
             top_has_white=self._top_has_white(boards),
             apart=apart,
-            state=EventState.STOPPED if headers.remarks("finished") else EventState.OPEN,
+            half_byes=next(
+                (int(n) for n in headers.remarks("half-byes") if re.fullmatch("[0-9]{1,2}", n)), 0
+            ),
+            state=_ENDED.get("".join(headers.remarks("ended")), EventState.OPEN),
         )
         self._note_the_rest(event)
         is_lichess = "lichess" in f"{headers.text('022')} {headers.text('032')}".lower()
@@ -293,8 +297,10 @@ class _Reader:
             byes = {} if system.cycles else booked[player.number]
             if stated:
                 has_left = str(player.number) in stated[0].split()
+            elif system.cycles:
+                has_left = self._has_left_early(player, system, planned)
             else:
-                has_left = not system.cycles and self._has_left(player, byes, planned)
+                has_left = self._has_left(player, byes, planned)
             state = EntryState.WITHDRAWN if has_left else EntryState.PLAYING
             entrants.append(
                 Entrant(player.number, name, player.rating, state, {} if has_left else byes)
@@ -306,6 +312,16 @@ class _Reader:
         to_come = [byes.get(number) for number in range(self._paired + 1, planned + 1)]
         marks = [*"".join(player.marks[: self._paired]).ljust(self._paired, "Z"), *to_come]
         return all(mark == "Z" for mark in marks[-max(2, len(to_come)) :])
+
+    def _has_left_early(self, player: PlayerLine, system: System, planned: int) -> bool:
+        """They played under half of a finished round robin, and forfeited all the rest."""
+        marks = "".join(player.marks).replace("Z", "")
+        played = sum(mark in "10=" for mark in marks)
+        is_under_half = 2 * played < (len(self._players) - 1) * system.cycles
+        if self._paired < planned or not is_under_half or not marks.endswith("--"):
+            return False
+        self._notes.append(f"{player.name} left with under half their games, so is not ranked.")
+        return True
 
     def _note_the_rest(self, event: Event) -> None:
         count = self._headers.text("062")
@@ -320,6 +336,10 @@ class _Reader:
             )
         if not event.is_fully_paired and self._headers.text("250", "XXA"):
             self._notes.append("The file asks for accelerated pairings, which I do not make.")
+        if not event.is_fully_paired and re.search(
+            "(?i)dubov|burstein|baku|lim\\b", self._headers.text("192")
+        ):
+            self._notes.append("It was paired by another system. I go on by the Dutch one.")
         goes_on = event.system.cycles and not event.is_fully_paired
         if goes_on and any(_berger_order(event, r) is None for r in event.rounds):
             self._notes.append("It is not paired by the Berger table: set later boards by hand.")

@@ -69,10 +69,12 @@ def _remarks(event: Event, names: Sequence[str]) -> Iterator[str]:
     """What the format has no place for."""
     left = [str(event.numbers[entrant.id]) for entrant in event.entrants if not entrant.is_playing]
     yield f"### Kibitz withdrawn {' '.join(left) or 'nobody'}"
+    if event.half_byes:
+        yield f"### Kibitz half-byes {event.half_byes}"
     if event.pool == UNRATED:
         yield "### Kibitz unrated"
     if event.state is not EventState.OPEN:
-        yield "### Kibitz finished early"
+        yield f"### Kibitz ended {event.state}"
     for number, name in enumerate(names, 1):
         if len(name) > NAME_WIDTH:
             yield f"### Kibitz name {number} {name}"

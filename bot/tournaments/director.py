@@ -82,7 +82,7 @@ class Director:
             return standings._table_as_given(event)
         codes = (*event.tiebreaks, "TPR")
         if (ranked := self._ranked.get((grid, codes))) is None:
-            size = SHORT + 20 * sum(map(len, grid.rows))
+            size = SHORT + 30 * sum(map(len, grid.rows))
             run = self._processes.charged_to(payer)
             ranked = await run(size, _gacrux.rank, grid, codes, len(event.tiebreaks))
             self._ranked[grid, codes] = ranked
@@ -102,7 +102,7 @@ class Director:
         if event.system.cycles:
             if event.total_rounds > MOST_ROUNDS:
                 raise KibitzError(f"That would take over {MOST_ROUNDS} rounds. Try a Swiss.")
-            boards = _pairing.berger_boards(event)
+            boards = _pairing.berger_boards(event, event.next_round)
         else:
             pair = _pairing.pair_with_rematches if allows_rematches else _gacrux.pair
             size = SHORT + len(event.entrants) ** 2 * max(10, event.next_round)

@@ -73,8 +73,10 @@ def _require_room(event: Event, players: int) -> None:
 
 async def withdraw(change: Change, event: Event, leavers: Sequence[Entrant]) -> None:
     """Their results stay. In a round robin they forfeit their open boards."""
-    if event.url or any(not entrant.is_playing for entrant in leavers):
-        raise KibitzError(f"{leavers[0].name} is not playing in {event.name} any more.")
+    if event.is_over:
+        raise KibitzError(f"{event.name} is over.")
+    if gone := next((entrant for entrant in leavers if not entrant.is_playing), None):
+        raise KibitzError(f"{gone.name} has left {event.name} already.")
     wanted = {}
     for entrant in leavers:
         is_paired = any(turn.board for turn in event.turns[entrant.id])

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from bot.club._spelling import spelling_key
+from bot.club._spelling import spelling_key, without_accents
 from bot.club.settings import MAIN_POOL
 from bot.club.values import EntryState, EventState, State, name_key
 from bot.errors import KibitzError
@@ -243,10 +243,10 @@ class Event:
     def entrant_called(self, text: str) -> Entrant:
         """By a mention, a name, a pairing number, or words that begin only one name's words."""
         written, key = text.strip(), spelling_key(text.strip())
-        mention, words = re.fullmatch(r"<@!?(\d{1,19})>", written), key.split()
+        mention, words = re.fullmatch(r"<@!?(\d{1,19})>", written), without_accents(key).split()
 
         def begins(entrant: Entrant) -> bool:
-            own = name_key(entrant.name).split()
+            own = without_accents(name_key(entrant.name)).split()
             return bool(words) and all(any(o.startswith(word) for o in own) for word in words)
 
         for found in (

@@ -1,5 +1,7 @@
 """How one player's tie-breaks were reached, in words."""
 
+from collections.abc import Iterable
+
 from bot.tournaments._gacrux import UNRATED_AS, Value
 from bot.tournaments.event import Mark, Turn, points_of, points_text
 from bot.tournaments.standings import Place, Table
@@ -26,6 +28,12 @@ _OUTCOMES = {
     Mark.FORFEIT_LOSS: "forfeited against",
     Mark.OPEN: "has no result yet against",
 }
+_ORDINALS = {1: "st", 2: "nd", 3: "rd"}
+_FOOTNOTES = {
+    "*": "* No game was played, so the player's own score stands in for an opponent's. It is "
+    "capped at the absent opponent's score, or for a bye at half the rounds so far.",
+    "†": "† This opponent has not played since, and each round that they missed counts as a draw.",
+}
 BYES: dict[str, str] = {
     Mark.PAIRING_BYE: "pairing bye",
     Mark.FULL_BYE: "full-point bye",
@@ -38,14 +46,18 @@ def value_text(code: str, value: Value) -> str:
     """Direct encounter is a place among the tied, or nothing."""
     if value.total is None or (code == "DE" and not value.total):
         return "–"
+    if code == "DE":
+        place = int(value.total)
+        return f"{place}{'th' if 10 < place % 100 < 14 else _ORDINALS.get(place % 10, 'th')}"
     return points_text(value.total)
 
 
 def round_lines(table: Table, row: Place) -> list[str]:
-    lines = []
+    lines, dropped = [], {entrant.id for entrant in table.dropped}
     for number, turn in enumerate(table.event.turns[row.entrant.id], 1):
         colour = f", with {'White' if turn.is_white else 'Black'}" if turn.is_played else ""
-        lines.append(f"R{number}: {_outcome(table, turn)}{colour}")
+        struck = " (not counted: they left early)" * (turn.opponent in dropped)
+        lines.append(f"R{number}: {_outcome(table, turn)}{colour}{struck}")
     return lines
 
 
@@ -59,20 +71,36 @@ def tiebreak_lines(table: Table, row: Place) -> dict[str, list[str]]:
     }
 
 
+def footnotes(lines: Iterable[str]) -> list[str]:
+    """For those of `tiebreak_lines`."""
+    endings = {line[-1:] for line in lines}
+    return [note for sign, note in _FOOTNOTES.items() if sign in endings]
+
+
+def deciding_tiebreak(table: Table, row: Place) -> str | None:
+    """What put them ahead of the next player, if their points did not."""
+    other = next((each for each in table.places if each.place > row.place), None)
+    return _difference(table, row, other) if other and other.points == row.points else None
+
+
+def _difference(table: Table, row: Place, other: Place) -> str | None:
+    differing = (
+        f"{NAMES[code]}, {value_text(code, own)} to {value_text(code, theirs)}"
+        for code, own, theirs in zip(table.codes, row.values, other.values, strict=True)
+        if own.total != theirs.total
+    )
+    return next(differing, None)
+
+
 def decided_by(table: Table, row: Place) -> list[str]:
     """What separates them from their neighbours on the same points."""
     index, lines = table.places.index(row), []
     for other in table.places[max(0, index - 1) : index + 2]:
         if other is row or other.points != row.points:
             continue
-        differing = (
-            f"{NAMES[code]}, {value_text(code, own)} to {value_text(code, theirs)}"
-            for code, own, theirs in zip(table.codes, row.values, other.values, strict=True)
-            if own.total != theirs.total
-        )
         if other.place == row.place:
             lines.append(f"Nothing separates them from {other.entrant.name}.")
-        elif reason := next(differing, None):
+        elif reason := _difference(table, row, other):
             side = "Ahead of" if row.place < other.place else "Behind"
             lines.append(f"{side} {other.entrant.name} on {reason}.")
     return lines
@@ -97,7 +125,7 @@ def _sum(table: Table, row: Place, code: str, value: Value) -> list[str]:
         return lines + [f"An unrated opponent counts as {UNRATED_AS}."] * is_assumed
     if not code.startswith(("BH", "SB")):
         return lines
-    scores, remarks = {each.entrant.id: each.points for each in table.places}, set()
+    scores = {each.entrant.id: each.points for each in table.places}
     for number, part in parts:
         turn = turns[number - 1]
         who = event.by_id[turn.opponent].name if turn.opponent else BYES[turn.mark]
@@ -105,21 +133,13 @@ def _sum(table: Table, row: Place, code: str, value: Value) -> list[str]:
         sign = ""
         if not (turn.is_played or event.system.cycles):
             sign = "*"
-            remarks.add(
-                "* A round without a game counts at the player's own score: at most the "
-                "opponent's after a forfeit, or else half the rounds so far."
-            )
         elif turn.opponent and part != weight * scores[turn.opponent]:
             sign = "†"
-            remarks.add("† An opponent's missed rounds count ½ each, if they did not play again.")
-        times = (
-            f"{points_text(weight)} × {points_text(part / weight)} = " * (code == "SB")
-            if weight
-            else ""
-        )
+        is_weighted = code == "SB" and weight
+        times = f"{points_text(weight)} × {points_text(part / weight)} = " if is_weighted else ""
         cut = " (left out)" if number in value.cut else ""
-        lines.append(f"R{number} {who}: {times}{points_text(part)}{sign}{cut}")
-    return lines + sorted(remarks)
+        lines.append(f"R{number} {who}: {times}{points_text(part)}{cut}{sign}")
+    return lines
 
 
 def _direct_encounter(table: Table, row: Place, index: int) -> list[str]:

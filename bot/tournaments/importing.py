@@ -68,7 +68,13 @@ class Importer:
             if version:
                 kept = (*_OUR_OWN, "pool", *["tiebreaks"] * (not report.has_tiebreaks))
                 event = replace(event, **{rule: getattr(version.event, rule) for rule in kept})
+                event = version.carried_into(event)
             event = replace(event, pool=pool_for(book, given.pool, is_rated, event.pool))
+            if version and event.pool != version.event.pool:
+                raise KibitzError(
+                    f"That is {version.event.name}, which is here already. Leave pool: and rated: "
+                    "out, and change those with /tournament edit."
+                )
             batch = await _batch_of(book, report, event, version)
         return await self._transfers.preview_event(by, batch, find_members)
 
@@ -136,7 +142,10 @@ async def _earlier_version(book: Book, report: Report) -> Version | None:
         if len(old.rounds) > len(new.rounds):
             raise KibitzError(f"That is {old.name}, which is here already and has more rounds.")
         if version.has_all_of(new):
-            raise KibitzError(f"That is {old.name}, which is here already with all that it holds.")
+            raise KibitzError(
+                f"That is {old.name}, which is here already with all that it holds. To give it "
+                "another date, undo its import in /club history first."
+            )
         return version
     if not new.is_over and any(each.is_running and each.id in namesakes for each in known):
         raise KibitzError(
@@ -166,13 +175,14 @@ async def _batch_of(book: Book, report: Report, event: Event, version: Version |
         batch.roster_pool = None if event.pool == MAIN_POOL else event.pool
     if report.is_from_lichess:
         batch.accounts = {e.name: f"lichess:{e.name.lower()}" for e in event.entrants}
-    earlier, carried = (version.event, version.results_to_carry(event)) if version else (None, {})
-    content = _packing.packed(event, list(names), earlier, await _latest_id(book), carried)
-    lines = _described(event) + [
-        f"It replaces {old.name}, an earlier version. No game counts twice."
-        for old in [earlier]
-        if old
-    ]
+    lines, latest = _described(event), await _latest_id(book)
+    if version:
+        carried, voided = version.results_to_carry(event), version.never_played(event)
+        content = _packing.packed(event, list(names), version.event, latest, carried, voided)
+        lines += _replacing(version, voided)
+        own = [result_id for result_id in own if result_id not in voided]
+    else:
+        content = _packing.packed(event, list(names), None, latest)
     batch.event = EventFile(lines, secrets.token_hex(4), report.last_day.toordinal(), own, content)
     return batch
 
@@ -191,6 +201,19 @@ def _described(event: Event) -> list[str]:
         f"Tie-breaks: {', '.join(event.tiebreaks) or 'none'}",
         _rating(event),
     ]
+
+
+def _replacing(version: Version, voided: Sequence[int]) -> list[str]:
+    lines = [f"It replaces {version.event.name}, an earlier version. No game counts twice."]
+    if voided:
+        lines.append(
+            f"Not played by this file, so voided: {', '.join(f'#{own}' for own in voided)}"
+        )
+    if version.left_out:
+        lines.append(
+            f"Not in this file, so left out: {', '.join(e.name for e in version.left_out)}"
+        )
+    return lines
 
 
 def _rating(event: Event) -> str:

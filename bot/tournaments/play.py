@@ -11,8 +11,12 @@ from bot.club.reporting import Report
 from bot.club.values import LIVE, EventState, Member, Player, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, players, results, rounds
-from bot.tournaments import _by_hand, _rows
-from bot.tournaments.event import WHITE_SCORE, Board, Event, Round
+from bot.tournaments import _by_hand, _pairing, _rows
+from bot.tournaments.event import MOST_ROUNDS, WHITE_SCORE, Board, Entrant, Event, Round
+
+
+class BreachError(KibitzError):
+    """Each line is a rule that the boards would break."""
 
 
 def board_called(event: Event, text: str, number: int | None) -> Board:
@@ -128,10 +132,15 @@ async def take_back(change: Change, event: Event) -> Round:
 
 
 async def change_board(
-    change: Change, event: Event, its_round: Round, white: str, black: str
-) -> tuple[list[Board], list[str]]:
-    """Returns the boards that are new, and the rules that they break."""
-    wanted = _by_hand.board_between(event, white, black)
+    change: Change,
+    event: Event,
+    its_round: Round,
+    white: Entrant,
+    black: Entrant,
+    anyway: bool = False,
+) -> list[Board]:
+    """Returns the boards that are new. Unless `anyway`, raises if they break a rule."""
+    wanted = _by_hand.board_between(white, black)
     for board in its_round.games:
         if board.sides == wanted.sides:
             raise KibitzError(f"That is board {board.number} already.")
@@ -141,7 +150,7 @@ async def change_board(
             turned = {"white_id": wanted.white, "black_id": wanted.black, "marks": kept}
             await change.update(boards, {board.id: turned})
             new = [replace(wanted, number=board.number)]
-            return new, _by_hand.breaches(event, new, its_round.number)
+            return _allowed(event, its_round, new, anyway)
     after = _by_hand.with_boards(event, its_round.boards, [wanted])
     gone = [board for board in its_round.boards if board not in after]
     if settled := next((board for board in gone if board.has_result), None):
@@ -153,4 +162,20 @@ async def change_board(
     new = [replace(b, number=next(free) if b.black else 0) for b in after if not b.id]
     await change.update(boards, {board.id: {"is_listed": False} for board in gone})
     await _rows.add_boards(change, event.id, its_round.id, new, is_later=True)
-    return new, _by_hand.breaches(event, new, its_round.number)
+    return _allowed(event, its_round, new, anyway)
+
+
+def _allowed(event: Event, its_round: Round, new: list[Board], anyway: bool) -> list[Board]:
+    if not anyway and (breaches := _by_hand.breaches(event, new, its_round.number)):
+        raise BreachError("\n".join(breaches))
+    return new
+
+
+def fixtures(event: Event) -> dict[int, list[Board]]:
+    """A round robin's rounds to come, by number, if nobody joins or leaves."""
+    if not event.system.cycles or event.is_fully_paired or len(_pairing.present(event)) < 2:
+        return {}
+    return {
+        number: _pairing.in_board_order(event, _pairing.berger_boards(event, number), number)
+        for number in range(event.next_round, min(event.total_rounds, MOST_ROUNDS) + 1)
+    }

@@ -4,14 +4,11 @@ import re
 import secrets
 from dataclasses import dataclass, replace
 
-import sqlalchemy as sa
-
-from bot.club._book import IS_ENTERED
 from bot.club.ledger import Book, Change
 from bot.club.settings import UNRATED
 from bot.club.values import EventState, name_key
 from bot.errors import KibitzError
-from bot.storage.tables import boards, results, tournaments
+from bot.storage.tables import tournaments
 from bot.text import one_line
 from bot.tournaments import _rows, tiebreaks
 from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event, System
@@ -63,11 +60,6 @@ async def edit(change: Change, event: Event, wishes: Wishes) -> Event:
         raise KibitzError(f"Lichess ran {event.name}, so only its name and channel can change.")
     wanted = await _as_wished(change, event, wishes)
     await change.update(tournaments, {event.id: _rows.rules_of(wanted)})
-    if wanted.pool != event.pool:
-        own = sa.select(boards.c.id).where(boards.c.tournament_id == event.id)
-        games = sa.select(results.c.id).where(results.c.board_id.in_(own), IS_ENTERED)
-        ids = await change.connection.scalars(games)
-        await change.update(results, {result_id: {"pool": wanted.pool} for result_id in ids})
     return wanted
 
 

@@ -1,20 +1,23 @@
 """Standings, crosstables and pairings as rows of text, for a picture, the wall or a workbook."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bot.club.bulk._writing import _workbook
 from bot.club.dates import spelt_out
 from bot.errors import KibitzError
 from bot.text import counted
 from bot.tournaments._trf_writer import write_report
-from bot.tournaments.event import Board, Event, Mark, Round, Turn, points_text
+from bot.tournaments.event import Board, Event, Mark, Round, Turn, points_of, points_text
 from bot.tournaments.explaining import BYES, value_text
 from bot.tournaments.standings import Place, Table
 from bot.tournaments.tiebreaks import NAMES
 
 _SIGNS = {"=": "½", "-": "−", " ": ""}
-_BYE_CELLS = {Mark.PAIRING_BYE: "bye", Mark.FULL_BYE: "bye 1", Mark.HALF_BYE: "bye ½"}
+_TO_FILL_IN = "___ – ___"
+_PHONE_COLUMNS = (5, 10, 7)  # by how often everybody meets
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,16 @@ def progress(table: Table) -> str:
 
 
 def standings_sheet(table: Table) -> Sheet:
-    rows = [(*_who(row), *_figures(table, row), str(row.performance or "")) for row in table.places]
-    headings = ("#", "Name", "Rating", "Points", *table.codes, "Perf.")
+    headings = ["#", "Name", "Rating", "Points", *table.codes, "Perf."]
+    rows = [[*_who(row), *_figures(table, row), str(row.performance or "")] for row in table.places]
+    if not all(row.entrant.is_playing for row in table.places):
+        headings.append("")
+        for cells, row in zip(rows, table.places, strict=True):
+            cells.append("" if row.entrant.is_playing else "withdrew")
     key = " · ".join(f"{code}: {NAMES[code]}" for code in table.codes)
-    return Sheet(table.event.name, progress(table), headings, rows, key=key)
+    rounds = table.event.rounds[: table.after]
+    since = f" · round {table.after} began {spelt_out(rounds[-1].day)}" if rounds else ""
+    return Sheet(table.event.name, progress(table) + since, headings, rows, key=key)
 
 
 def crosstable_sheet(table: Table, in_full: bool = True) -> Sheet:
@@ -68,12 +77,30 @@ def crosstable_sheet(table: Table, in_full: bool = True) -> Sheet:
         if event.system.cycles:
             cells = ["×" if other == own else _games(turns, other) for other in lines]
         else:
-            cells = [_cell(turn, lines.get(turn.opponent or 0)) for turn in turns]
+            cells = [_cell(turn, lines.get(turn.opponent or 0), event.bye_points) for turn in turns]
         _, name, rating = _who(row)
         figures = _figures(table, row)[: 1 + len(codes)]
         rows.append((str(lines[own]), name, *[rating] * in_full, *cells, *figures))
     headings = ("No", "Name", *["Rating"] * in_full, *columns, "Pts", *codes)
     return Sheet(event.name, progress(table), headings, rows, key=key)
+
+
+def crosstable_parts(table: Table) -> list[Sheet]:
+    """For a phone: each has the names, the points, and as many columns as can be read there."""
+    whole = crosstable_sheet(table, in_full=False)
+    count = len(whole.headings) - 3
+    parts = max(1, math.ceil(count / _PHONE_COLUMNS[table.event.system.cycles]))
+    edges = [2 + math.ceil(count * part / parts) for part in range(parts + 1)]
+
+    def cut(row: Sequence[str], start: int, end: int) -> Sequence[str]:
+        return (*row[:2], *row[start:end], row[-1])
+
+    return [
+        replace(
+            whole, headings=cut(whole.headings, *span), rows=[cut(r, *span) for r in whole.rows]
+        )
+        for span in pairwise(edges)
+    ]
 
 
 def pairings_sheet(event: Event, its_round: Round) -> Sheet:
@@ -84,7 +111,12 @@ def pairings_sheet(event: Event, its_round: Round) -> Sheet:
         )
         if not black:
             return "", *white, "", BYES[board.marks or Mark.ZERO_BYE], ""
-        return str(board.number), *white, marks_text(board.marks) if board.marks else "", *black[0]
+        return (
+            str(board.number),
+            *white,
+            marks_text(board.marks) if board.marks else _TO_FILL_IN,
+            *black[0],
+        )
 
     headings = ("Board", "White", "Pts", "Result", "Black", "Pts")
     subtitle = f"Round {its_round.number} of {event.total_rounds} · {spelt_out(its_round.day)}"
@@ -125,9 +157,10 @@ def _figures(table: Table, row: Place) -> list[str]:
     return [points_text(row.points), *map(value_text, table.codes, row.values)]
 
 
-def _cell(turn: Turn, opponent: int | None) -> str:
+def _cell(turn: Turn, opponent: int | None, bye_points: float) -> str:
     if opponent is None:
-        return _BYE_CELLS.get(turn.mark, "–")
+        points = points_text(points_of(turn.mark, bye_points))
+        return "" if turn.mark is Mark.ZERO_BYE else f"bye {points}"
     return f"{opponent}{'w' if turn.is_white else 'b'}{_SIGNS.get(turn.mark, turn.mark)}"
 
 

@@ -26,7 +26,7 @@ class Table:
 
     @property
     def dropped(self) -> list[Entrant]:
-        return _dropped(self.event)
+        return dropped_from(self.event)
 
     @property
     def open_boards(self) -> int:
@@ -42,7 +42,7 @@ class Table:
         return dict(sorted(best.items()))
 
 
-def _dropped(event: Event) -> list[Entrant]:
+def dropped_from(event: Event) -> list[Entrant]:
     """Whoever leaves a round robin with under half their games played (FIDE C.05)."""
     games = (len(event.entrants) - 1) * event.system.cycles
     return [
@@ -58,7 +58,7 @@ def _rounds_begun(event: Event) -> int:
 
 
 def _ranked_ids(event: Event) -> list[int]:
-    dropped = {entrant.id for entrant in _dropped(event)}
+    dropped = {entrant.id for entrant in dropped_from(event)}
     return [own for own in event.by_id if own not in dropped]
 
 

@@ -1,15 +1,24 @@
 """/tournament round, board and take-back: a round once it is published."""
 
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
+from bot.errors import KibitzError
 from bot.tournaments import play
 from bot.tournaments.event import MOST_ROUNDS
 from cogs import _routes as routes
-from cogs._cards import Card, add_field, embed, listed, pager, plain
+from cogs._cards import AMBER, Card, button, embed, listed, pager, plain
+from cogs._organisers import organiser
 from cogs._replies import browse, reply
 from cogs._routes import Interaction
-from cogs.tournament.cards import BOARDS_ROOM, board_line, calling, entries_card, round_card
+from cogs.tournament.cards import (
+    BOARDS_ROOM,
+    board_line,
+    calling,
+    entries_card,
+    fixtures_card,
+    round_card,
+)
 from cogs.tournament.group import (
     done,
     event_of,
@@ -32,12 +41,14 @@ async def show_round(
     """See a round's boards and report your game, or see who has entered
 
     Args:
-        round: The latest, if left out
+        round: The latest, if left out. A round robin shows later ones too
         event: Which tournament, if several are running
     """
 
     async def card() -> Card:
         found = await event_of(interaction, event)
+        if round and (planned := play.fixtures(found).get(round)):
+            return fixtures_card(found, round, planned)
         shown = (
             round_card(found, found.round(round)) if found.rounds or round else entries_card(found)
         )
@@ -78,16 +89,42 @@ async def board(
     """
 
     async def card() -> Card:
-        async with organising(interaction, event) as (change, found):
-            its_round = found.round(round)
-            new, breaches = await play.change_board(change, found, its_round, white, black)
-        lines = [board_line(found, each, its_round.number) for each in new]
-        shown = done(change, f"{plain(found.name)}: round {its_round.number} is changed", *lines)
-        assert shown.embed
-        add_field(shown.embed, "⚠ Against the rules", map(plain, breaches))
-        return calling(found, new, "Your board has changed.", shown)
+        await organiser(interaction)
+        found = await event_of(interaction, event)
+        sides = (found.entrant_called(white).id, found.entrant_called(black).id)
+        place = (found.id, found.round(round).number, *sides)
+        try:
+            return await _changed(interaction, *place, anyway=False)
+        except play.BreachError as error:
+            lines = map(plain, str(error).split("\n"))
+            shown = embed(
+                "⚠ Against the rules", *lines, colour=AMBER, footer="Nothing is changed yet."
+            )
+            anyway = button("Change it anyway", routes.CHANGE_BOARD.id(*place), ButtonStyle.danger)
+            return Card(shown, [[anyway]], private=True)
 
     await reply(interaction, card())
+
+
+@routes.CHANGE_BOARD.handler
+async def _anyway(
+    interaction: Interaction, event_id: int, number: int, white: int, black: int
+) -> None:
+    await reply(interaction, _changed(interaction, event_id, number, white, black, anyway=True))
+
+
+async def _changed(
+    interaction: Interaction, event_id: int, number: int, white: int, black: int, *, anyway: bool
+) -> Card:
+    """It has no Undo button: changing it back the same way tells the players."""
+    async with organising(interaction, event_id) as (change, event):
+        if not event.by_id.keys() >= {white, black}:
+            raise KibitzError("One of those players has left since.")
+        sides = event.by_id[white], event.by_id[black]
+        new = await play.change_board(change, event, event.round(number), *sides, anyway)
+    lines = [board_line(event, each, number) for each in new]
+    shown = done(change, f"{plain(event.name)}: round {number} is changed", *lines)
+    return calling(event, new, "Your board has changed.", Card(shown.embed))
 
 
 @tournament.command(name="take-back")

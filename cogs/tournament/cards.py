@@ -85,7 +85,9 @@ def entries_card(event: Event) -> Card:
     lines = [f"{plain(e.name)} · {e.rating or 'unrated'}" for e in playing]
     add_field(shown, f"Players ({len(playing)})", lines or ["Nobody yet."])
     add_field(
-        shown, "⚠ A small field", filter(None, [dead_end_warning(event) if is_open else None])
+        shown,
+        "⚠ It needs enough players",
+        filter(None, [dead_end_warning(event) if is_open else None]),
     )
     row = [button("Join", routes.JOIN.id(event.id, True), ButtonStyle.success)] * is_open
     row += [button("Leave", routes.JOIN.id(event.id, False))] * (is_open and not event.rounds)
@@ -164,8 +166,14 @@ def round_card(event: Event, its_round: Round) -> Card:
     if not (its_round.unsettled or event.is_fully_paired) and number == len(event.rounds):
         for_organisers.append(button(f"Pair round {number + 1}", routes.PAIR.id(event.id)))
     card = Card(shown, [for_all, for_organisers])
-    words = f"Round {number} is paired. **My game** has your opponent, and takes your result."
+    words = f"Round {number} is paired. **My game** shows yours, and takes your result."
     return calling(event, its_round.boards, words, card)
+
+
+def fixtures_card(event: Event, number: int, boards: Sequence[Board]) -> Card:
+    lines = (board_line(event, board, 1) for board in boards)
+    title = f"{plain(event.name)}: round {number}, as planned"
+    return Card(embed(title, listed(lines, BOARDS_ROOM), footer="It is not published yet."))
 
 
 def reminder_card(event: Event, its_round: Round, late: Sequence[Board]) -> Card:

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Literal
 
 from discord import app_commands
@@ -11,25 +12,27 @@ from discord.app_commands import Range
 from bot.club.names import Directory
 from bot.club.roster import known_tag, roster_of
 from bot.club.standings import known_players
-from bot.club.values import Guest, Person
+from bot.club.values import EntryState, Guest, Person, Player
 from bot.errors import KibitzError
-from bot.text import counted
+from bot.text import counted, one_line
 from bot.tournaments import entries
 from bot.tournaments.event import MOST_PLAYERS, MOST_ROUNDS, Entrant, Event, Mark
 from bot.tournaments.explaining import BYES
 from bot.tournaments.rules import dead_end_warning
+from bot.tournaments.standings import dropped_from
 from cogs import _routes as routes
-from cogs._cards import Card, note, plain
+from cogs._cards import AMBER, Card, button, embed, listed, note, plain
 from cogs._offers import with_offers
 from cogs._organisers import for_organisers, reading
 from cogs._people import acting_member, member, members_among, suggest_players, suggest_tags
-from cogs._replies import all_chosen, reply
+from cogs._replies import all_chosen, reply, send
 from cogs._routes import Interaction
 from cogs.tournament.cards import names_of
 from cogs.tournament.group import (
     Which,
     done,
     entrants_called,
+    event_of,
     names_in,
     organising,
     own_entry,
@@ -80,6 +83,14 @@ async def _left(interaction: Interaction, which: Which) -> Card:
 
 def _boards_left(event: Event, leavers: list[Entrant]) -> list[str]:
     if event.system.cycles and event.rounds:
+        gone = [
+            replace(e, state=EntryState.WITHDRAWN) if e in leavers else e for e in event.entrants
+        ]
+        if {e.id for e in leavers} & {e.id for e in dropped_from(replace(event, entrants=gone))}:
+            return [
+                "With under half their games played, a player leaves the standings, and so do the "
+                "points won against them (FIDE's rule). Their games stay rated."
+            ]
         return ["Games not yet played are forfeited."]
     return [
         f"Board {board.number} of round {each.number} still needs a result or a forfeit."
@@ -112,54 +123,99 @@ async def add(
     """
 
     async def card() -> Card:
-        people, strangers = await _people(interaction, players or "", tag, new)
-        async with organising(interaction, event) as (change, before):
-            after = await entries.enter(change, before, people, rating)
-        was = {e.id: (e.is_playing, e.rating) for e in before.entrants}
-        added = [e for e in after.entrants if was.get(e.id) != (e.is_playing, e.rating)]
-        if not change.has_edits:
-            raise KibitzError(f"They are in {after.name} already.")
-        lines = [
-            names_of(added),
-            f"{counted(sum(e.is_playing for e in after.entrants), 'player')} in all.",
-        ]
-        lines += [f"New guests: {counted(strangers, 'name')} of those."] * bool(strangers)
-        if after.rounds:
-            how = (
-                "board` sets up the games"
-                if after.system.cycles
-                else "bye` gives points for rounds"
-            )
-            lines.append(f"They play from round {after.next_round}. `/tournament {how} missed.")
-        lines += filter(None, [dead_end_warning(after)])
-        return done(change, f"Entered in {plain(after.name)}", *lines)
+        people, strangers, unclear = await _people(interaction, players or "", tag, new)
+        if not people:
+            return _which_ones(await event_of(interaction, event), unclear, rating)
+        shown, found = await _entered(interaction, event, people, rating, strangers)
+        questions.extend([_which_ones(found, unclear, rating)] if unclear else [])
+        return shown
+
+    questions: list[Card] = []
+    await reply(interaction, card())
+    for question in questions:
+        await send(interaction, question)
+
+
+@routes.ENTER_PLAYER.handler
+async def _enter_player(
+    interaction: Interaction, event_id: int, player_id: int, rating: int
+) -> None:
+    async def card() -> Card:
+        async with reading(interaction) as book:
+            meant = [p.person for p in await known_players(book) if p.id == player_id]
+        return (await _entered(interaction, event_id, meant, rating or None, []))[0]
 
     await reply(interaction, card())
 
 
+async def _entered(
+    interaction: Interaction,
+    which: Which,
+    people: list[Person],
+    rating: int | None,
+    strangers: list[str],
+) -> tuple[Card, Event]:
+    async with organising(interaction, which) as (change, before):
+        after = await entries.enter(change, before, people, rating)
+    if not change.has_edits:
+        return note(f"They are in {after.name} already."), after
+    was = {e.id: (e.is_playing, e.rating) for e in before.entrants}
+    added = [e for e in after.entrants if was.get(e.id) != (e.is_playing, e.rating)]
+    lines = [
+        names_of(added),
+        f"{counted(sum(e.is_playing for e in after.entrants), 'player')} in all.",
+    ]
+    if strangers:
+        lines.append(f"New guests: {plain(one_line(', '.join(strangers), 500))}")
+    if after.rounds:
+        mend = "`/tournament bye` gives points for rounds missed."
+        if after.system.cycles:
+            mend = "`/tournament board` sets up games missed, and `result` clears a forfeit."
+        lines.append(f"They play from round {after.next_round}. {mend}")
+    lines += filter(None, [dead_end_warning(after)])
+    return done(change, f"Entered in {plain(after.name)}", *lines), after
+
+
+def _which_ones(event: Event, unclear: dict[str, list[Player]], rating: int | None) -> Card:
+    lines = (
+        plain(f"{one_line(name)}: is that {' or '.join(player.name for player in near)}?")
+        for name, near in unclear.items()
+    )
+    shown = embed(
+        "Not entered yet",
+        listed(lines, 3000),
+        colour=AMBER,
+        footer="If it is somebody else, add them again with new:True.",
+    )
+    buttons = [
+        button(f"Enter {player.name}", routes.ENTER_PLAYER.id(event.id, player.id, rating or 0))
+        for player in dict.fromkeys(chain(*unclear.values()))
+    ]
+    return Card(shown, [buttons[start : start + 5] for start in range(0, 25, 5)], private=True)
+
+
 async def _people(
     interaction: Interaction, text: str, tag: str | None, are_new: bool
-) -> tuple[list[Person], int]:
-    """With how many of them the club does not know yet."""
+) -> tuple[list[Person], list[str], dict[str, list[Player]]]:
+    """Those to enter, the new names among them, and names that may be somebody known."""
     async with reading(interaction) as book:
         tagged = await roster_of(book, await known_tag(book, tag)) if tag else []
         directory = await asyncio.to_thread(Directory, await known_players(book))
     names = [text] if directory.knows(text) else names_in(text)
+    if not (names or tagged):
+        raise KibitzError("Give players:, or a tag: that somebody has.")
     if len(names) > MOST_PLAYERS:
         raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
     members = partial(members_among, interaction.guild)
-    people = [await directory.person_called(name, members, may_be_new=True) for name in names]
-    strangers = {p for p in people if isinstance(p, Guest) and not directory.knows(p.name)}
-    for person in () if are_new else sorted(strangers, key=people.index):
-        if near := await asyncio.to_thread(directory.mistakable_for, person):
-            raise KibitzError(
-                f"Nobody is called “{person.name[:60]}”. Do you mean "
-                f"{' or '.join(player.name for player in near)}? If it is somebody else, add "
-                "new:True. Nobody was entered."
-            )
-    if not (people or tagged):
-        raise KibitzError("Give players:, or a tag: that somebody has.")
-    return people + [line.player.person for line in tagged], len(strangers)
+    named = [await directory.person_called(name, members, may_be_new=True) for name in names]
+    unclear = {
+        person.name: near
+        for person in named
+        if not are_new and (near := await asyncio.to_thread(directory.mistakable_for, person))
+    }
+    people = [person for person in named if person.name not in unclear]
+    strangers = [p.name for p in people if isinstance(p, Guest) and not directory.knows(p.name)]
+    return people + [line.player.person for line in tagged], strangers, unclear
 
 
 @tournament.command()
@@ -218,7 +274,11 @@ async def bye(
                 raise KibitzError(f"Round {number} is paired already. Tell an organiser.")
             mark = _BYES[points] if points else entries.bye_on_request(found, entrant, number)
             await entries.book_bye(change, found, entrant, number, None if cancel else mark)
-        said = "no bye" if cancel else "off, for no points" if mark is Mark.ZERO_BYE else BYES[mark]
+        said = "off, for no points" if mark is Mark.ZERO_BYE else BYES[mark]
+        if mark is Mark.ZERO_BYE and found.half_byes and not points:
+            is_last = number == found.planned
+            said += ", as it is the last round" if is_last else ", as no half-point bye is left"
+        said = "the round off is cancelled" if cancel else said
         shown = done(change, plain(found.name), f"{plain(entrant.name)}, round {number}: {said}.")
         return shown if may_organise else replace(shown, rows=(), private=True)
 

@@ -7,6 +7,7 @@ import hashlib
 import json
 import logging
 import time
+import zlib
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
@@ -44,7 +45,7 @@ _GONE = {
     _ENTRIES: "This tournament was undone, or replaced by an import.",
     "check-in": "Check-in is closed.",
     "round": "This round was taken back.",
-    "podium": "These results are no longer final.",
+    "podium": "These results have been corrected, or the event has been reopened.",
 }
 
 
@@ -88,16 +89,21 @@ class Noticeboard(commands.Cog):
         await post.note(self._database, server_id, event.id)
 
     async def refresh(self, server_id: int) -> None:
-        """An event that meets an outage stays stale, so that the next tick tries again."""
-        async with self._turns.of(server_id):
+        for event_id in await posts.stale_events(self._database, server_id):
+            await self.show(server_id, event_id)
+
+    async def show(self, server_id: int, event_id: int) -> bool:
+        """False after an outage. The event then stays stale, so that the next tick tries again."""
+        async with self._turns.of(event_id):
             try:
-                for event_id in await posts.stale_events(self._database, server_id):
-                    async with self._services.ledger.read(server_id) as book:
-                        event = await load(book, event_id, even_undone=True)
-                    await self._show(server_id, event)
-                    await posts.mark_shown(self._database, event_id, event.revision)
+                async with self._services.ledger.read(server_id) as book:
+                    event = await load(book, event_id, even_undone=True)
+                await self._show(server_id, event)
+                await posts.mark_shown(self._database, event_id, event.revision)
             except (KibitzError, discord.HTTPException, *OUTAGE) as error:
                 _log.warning("Cannot show a tournament in server %d yet: %s", server_id, error)
+                return False
+        return True
 
     async def _show(self, server_id: int, event: Event) -> None:
         shown = await posts.posts_of(self._database, server_id, event.id)
@@ -135,9 +141,10 @@ class Noticeboard(commands.Cog):
         if event.is_checking_in:
             yield _Wanted(f"check-in {event.check_in}", check_in_card(event))
         if event.is_over and event.state is not EventState.CANCELLED:
-            yield _Wanted(
-                "podium", podium_card(await self._services.director.table(event, server_id))
-            )
+            table = await self._services.director.table(event, server_id)
+            # A correction that changes who stands on it is news, and gets a message of its own.
+            top = str([(row.place, row.entrant.id) for row in table.places if row.place <= 3])
+            yield _Wanted(f"podium {zlib.crc32(top.encode())}", podium_card(table))
 
     async def _put(self, server_id: int, event: Event, wanted: _Wanted, post: Post | None) -> None:
         digest = _digest(wanted.card)

@@ -31,7 +31,7 @@ from cogs._organisers import organiser
 from cogs._people import server_of
 from cogs._replies import one_at_a_time, reply, typed, update
 from cogs._routes import Interaction
-from cogs.tournament.cards import board_line, names_of
+from cogs.tournament.cards import board_line, name_of, names_of
 from cogs.tournament.group import Which, done, event_of, organising, suggest_events, tournament
 from cogs.tournament.noticeboard import noticeboard
 from cogs.tournament.rules import require_posting
@@ -113,9 +113,9 @@ def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
 
     waiting = [board for each in event.rounds for board in each.unsettled]
     if waiting and not event.system.cycles:
-        lines.append(
-            f"Without a result that counts, so paired as drawn: {counted(len(waiting), 'game')}."
-        )
+        games = (" v ".join(name_of(event, side) for side in board.sides) for board in waiting)
+        named = listed(games, 300).replace("\n", ", ")
+        lines.append(f"Without a result that counts, so paired as drawn: {named}.")
         if pending := sum(board.result_state is State.PENDING for board in waiting):
             remedy(f"Confirm {counted(pending, 'reported result')}", _CONFIRM)
     if proposal.no_shows:
@@ -211,8 +211,13 @@ async def _publish(interaction: Interaction, draft_id: str) -> None:
         channel_id = _channel_for(interaction, (await director.proposal(by, draft_id)).event)
         require_posting(interaction, channel_id)
         change, event = await director.publish(by, draft_id, channel_id)
-        await noticeboard(interaction.client).refresh(by.server)
-        where = f"It is posted in <#{channel_id}>. Undo takes it back, until it has a result."
+        is_posted = await noticeboard(interaction.client).show(by.server, event.id)
+        where = (
+            f"It is posted in <#{channel_id}>."
+            if is_posted
+            else "I will post it once Discord lets me."
+        )
+        where += " Undo takes it back, until it has a result."
         return done(change, f"Round {len(event.rounds)} is published", where)
 
     await _on_the_preview(interaction, draft_id, act)

@@ -1,7 +1,8 @@
 """A board's result: from its players' buttons, or from an organiser."""
 
+from dataclasses import replace
 from datetime import date
-from typing import Literal
+from typing import Literal, get_args
 
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
@@ -21,6 +22,7 @@ from cogs._cards import (
     MOST_OPTIONS,
     Card,
     Row,
+    add_field,
     button,
     embed,
     link,
@@ -47,17 +49,15 @@ from cogs.tournament.group import (
 )
 
 Ending = Literal[
-    "1-0", "½-½", "0-1", "White wins by forfeit", "Black wins by forfeit", "Both forfeit", "None"
+    "White wins, 1-0",
+    "Draw, ½-½",
+    "Black wins, 0-1",
+    "White wins by forfeit",
+    "Black wins by forfeit",
+    "Both forfeit",
+    "No result",
 ]
-_MARKS = {
-    "1-0": "10",
-    "½-½": "==",
-    "0-1": "01",
-    "White wins by forfeit": "+-",
-    "Black wins by forfeit": "-+",
-    "Both forfeit": "--",
-    "None": "",
-}
+_MARKS = dict(zip(get_args(Ending), ("10", "==", "01", "+-", "-+", "--", ""), strict=True))
 
 
 @routes.MY_GAME.handler
@@ -65,22 +65,33 @@ async def _my_game(interaction: Interaction, event_id: int, number: int) -> None
     async def card() -> Card:
         event = await event_of(interaction, event_id)
         own, its_round = own_entry(interaction, event), event.round(number)
-        title = f"{plain(event.name)}: round {number}"
         board = next((board for board in its_round.boards if own.id in board.sides), None)
-        if not (board and board.black):
-            line = board_line(event, board, number) if board else None
-            return Card(embed(title, "You have no game in this round.", line))
-        opponent = event.by_id[board.black if board.white == own.id else board.white]
-        mention = f" (<@{opponent.user_id}>)" if opponent.user_id else ""
-        shown = embed(
-            title,
-            f"You have **{'White' if board.white == own.id else 'Black'}** against "
-            f"**{plain(opponent.name)}**{mention}, on board {board.number}.",
-            board_line(event, board, number) if board.has_result else None,
-        )
-        return Card(shown, _players_buttons(event, board))
+        lines, rows = ["You have no game in this round."], list[Row]()
+        if board and board.black:
+            lines = [f"You have {_against(event, board, own.id)}, on board {board.number}."]
+            rows = _players_buttons(event, board)
+        if board and (board.has_result or not board.black):
+            lines.append(board_line(event, board, number))
+        shown = embed(f"{plain(event.name)}: round {number}", *lines)
+        to_come = [
+            f"Round {later}: {_against(event, each, own.id) if each.black else 'a rest'}"
+            for later, planned in play.fixtures(event).items()
+            for each in planned
+            if own.id in each.sides
+        ]
+        add_field(shown, "To come", to_come)
+        if number < (latest := len(event.rounds)):
+            rows.append([button(f"My game in round {latest}", routes.MY_GAME.id(event_id, latest))])
+        return Card(shown, rows)
 
     await reply(interaction, card(), private=True)
+
+
+def _against(event: Event, board: Board, own: int) -> str:
+    opponent = event.by_id[board.sides[board.white == own]]
+    mention = f" (<@{opponent.user_id}>)" if opponent.user_id else ""
+    colour = "White" if board.white == own else "Black"
+    return f"**{colour}** against **{plain(opponent.name)}**{mention}"
 
 
 def _players_buttons(event: Event, board: Board) -> list[Row]:
@@ -144,10 +155,14 @@ async def _no_show(interaction: Interaction, event_id: int, board_id: int) -> No
             f"{plain(event.name)}, round {number}",
             board_line(event, board, number),
             colour=AMBER,
+            footer="The board stays open unless an organiser grants it.",
         )
         grant = routes.GRANT_FORFEIT.id(event_id, board_id, "+-" if is_white else "-+")
         claim = Card(shown, [[button("Grant it", grant, ButtonStyle.primary)]])
-        return await calling_organisers(interaction, claim, "a player did not turn up.")
+        absent = event.by_id[board.sides[is_white]].user_id
+        words = f"{f'<@{absent}>' if absent else 'a player'} is said not to have turned up."
+        claim = await calling_organisers(interaction, claim, words)
+        return replace(claim, ping=[*claim.ping, *filter(None, [absent])])
 
     claim = await in_time(interaction, card(), in_place=True)
     await edit(interaction, note("The organisers are told."))
@@ -200,7 +215,7 @@ async def result(
 
     Args:
         board: Its number, or one of its players
-        result: White's score comes first. None opens the board again
+        result: By colour. No result opens the board again
         round: If it is not the latest
         date: When the game was played, if not today
         recorded: In place of result: the number of a result that the ledger has already
@@ -288,7 +303,7 @@ def _desk(event: Event, number: int, page: int, board: Board | None) -> Card:
         white, black = (name_of(event, side) for side in board.sides)
         ask = f"**Board {board.number}: {white} (White) against {black}.** What was the result?"
         buttons = [
-            button(label, routes.SET_RESULT.id(event.id, board.id, marks))
+            button(label.rpartition(", ")[2], routes.SET_RESULT.id(event.id, board.id, marks))
             for label, marks in _MARKS.items()
             if marks or board.has_result
         ]

@@ -1,6 +1,7 @@
 """/tournament standings: the table, the crosstable, a player's tie-breaks, and the podium."""
 
 import asyncio
+from itertools import chain
 
 from discord import app_commands
 
@@ -33,7 +34,7 @@ from cogs.tournament.group import Which, event_of, suggest_entrants, suggest_eve
 
 _PAGE = ROWS_A_PICTURE
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-_BEST_PERFORMANCES, _SHOWN_TIEBREAKS, _TIEBREAK_ROOM = 5, 3, 650
+_BEST_PERFORMANCES, _SHOWN_TIEBREAKS, _TIEBREAK_ROOM = 5, 3, 600
 
 
 async def table_of(interaction: Interaction, which: Which) -> Table:
@@ -59,7 +60,7 @@ async def standings(
             return _player_card(table, table.event.entrant_called(player).id)
         return _standings_card(table, 0, interaction.user.id)
 
-    await reply(interaction, card())
+    await reply(interaction, card(), private=bool(player))
 
 
 @routes.STANDINGS.handler
@@ -79,10 +80,11 @@ async def _tiebreaks(interaction: Interaction, event_id: int) -> None:
 
 
 @routes.CROSSTABLE.handler
-async def _crosstable(interaction: Interaction, event_id: int, page: int) -> None:
+async def _crosstable(interaction: Interaction, event_id: int, page: int, part: int) -> None:
     async def card() -> Card:
         table = await table_of(interaction, event_id)
-        sheet = sheets.crosstable_sheet(table, in_full=False)
+        parts = sheets.crosstable_parts(table)
+        sheet = parts[part % len(parts)]
         picture = await asyncio.to_thread(for_phone, sheet, page)
         alt = "Crosstable. " + "; ".join(
             " ".join(row) for row in sheet.rows[page * _PAGE :][:_PAGE]
@@ -90,7 +92,15 @@ async def _crosstable(interaction: Interaction, event_id: int, page: int) -> Non
         shown = embed(f"{plain(sheet.title)}: crosstable", sheet.subtitle, footer=sheet.key)
         more = len(sheet.rows) > (page + 1) * _PAGE
         rows = [
-            pager(lambda to: routes.CROSSTABLE.id(event_id, to), page, more),
+            [
+                button(
+                    f"{each.headings[2]} to {each.headings[-2]}",
+                    routes.CROSSTABLE.id(event_id, page, index),
+                )
+                for index, each in enumerate(parts)
+                if abs(index - part) == 1
+            ],
+            pager(lambda to: routes.CROSSTABLE.id(event_id, to, part), page, more),
             [
                 button("Standings", routes.STANDINGS.id(event_id, page)),
                 button("Print", routes.PRINT.id(event_id, 0)),
@@ -170,7 +180,9 @@ def _standings_card(table: Table, page: int, user_id: int) -> Card:
 
 def _further(table: Table, page: int) -> Row:
     event = table.event
-    crosstable = [button("Crosstable", routes.CROSSTABLE.id(event.id, page))] * bool(event.rounds)
+    crosstable = [button("Crosstable", routes.CROSSTABLE.id(event.id, page, 0))] * bool(
+        event.rounds
+    )
     return [*crosstable, button("Print", routes.PRINT.id(event.id, 0))]
 
 
@@ -188,8 +200,10 @@ def _player_card(table: Table, entrant_id: int) -> Card:
         listed(map(plain, explaining.round_lines(table, row)), 1000),
         footer=sheets.progress(table),
     )
-    for heading, lines in explaining.tiebreak_lines(table, row).items():
+    workings = explaining.tiebreak_lines(table, row)
+    for heading, lines in workings.items():
         add_field(shown, heading, [listed(map(plain, lines), _TIEBREAK_ROOM)])
+    add_field(shown, "FIDE's rules", map(plain, explaining.footnotes(chain(*workings.values()))))
     page = table.places.index(row) // _PAGE
     return Card(shown, [[button("Standings", routes.STANDINGS.id(event.id, page))]])
 
@@ -197,7 +211,9 @@ def _player_card(table: Table, entrant_id: int) -> Card:
 def podium_card(table: Table) -> Card:
     def scored(row: Place) -> str:
         performance = f" · performance {row.performance}" if row.performance else ""
-        return f"**{plain(row.entrant.name)}** {points_text(row.points)}{performance}"
+        decided = explaining.deciding_tiebreak(table, row)
+        why = f"\n-# Ahead on {decided}" if decided else ""
+        return f"**{plain(row.entrant.name)}** {points_text(row.points)}{performance}{why}"
 
     event = table.event
     podium = (

@@ -48,9 +48,8 @@ async def test_a_swiss_from_its_entry_list_to_its_podium(d, olga, ann, ben):
     for member in (ann, ben):
         assert "You are in" in text_of(await d.press(member, card, "Join"))
     await d.run(olga, "tournament add", players="Cleo Ødegård, Дмитрий Орлов, Eve")
-    assert "Do you mean Cleo" in text_of(
-        await d.run(olga, "tournament add", players="Cleo Odegard")
-    )
+    unclear = await d.run(olga, "tournament add", players="Cleo Odegard")
+    assert "already" in text_of(await d.press(olga, unclear, "Enter Cleo Ødegård"))
     await d.run(olga, "club tag", tag="junior", players="Eve, Ben")
     await shows(d, card, "Players (5)")
     assert text_of(card).startswith(r"\*\*Spring\*\* @" + "\u200beveryone")
@@ -99,8 +98,9 @@ async def test_a_swiss_from_its_entry_list_to_its_podium(d, olga, ann, ben):
         assert d.file_of(await d.press(ben, printable, "Print")).startswith(b"%PDF")
     workbook = d.file_of(await d.run(olga, "tournament export", format="xlsx"))
     assert openpyxl.load_workbook(io.BytesIO(workbook)).active["B2"].value == "Ann"
-    await d.run(olga, "tournament result", board="Ann", round=2, result="1-0")
-    await d.until(lambda: "🥇 1. **Ann**" not in text_of(podium))
+    await d.run(olga, "tournament result", board="Ann", round=2, result="White wins, 1-0")
+    await shows(d, podium, "have been corrected")
+    assert "🥇 1. **Ann**" not in text_of(await d.posted(podium, "final results"))
     assert "1 tournament entry" in text_of(await d.run(ann, "privacy"))
 
 
@@ -122,7 +122,10 @@ async def test_check_in_a_forfeit_claim_a_changed_board_and_a_dead_end(d, olga, 
     assert "have changed since that preview" in text_of(preview)
     await d.press(olga, preview, "Publish")
     first = await d.posted(preview, "round 1 of 3")
-    await d.run(olga, "tournament board", white="Ben", black="Ann")
+    await d.run(olga, "tournament apart", players="Ann, Ben")
+    warning = await d.run(olga, "tournament board", white="Ben", black="Ann")
+    assert is_private(warning) and "kept apart" in text_of(warning)
+    assert mention(ben) in (await d.press(olga, warning, "Change it anyway"))["content"]
     await shows(d, first, "♔ Ben v ♚ Ann")
     mine = await d.press(ann, first, "My game")
     await d.click(ann, mine, "My opponent did not turn up")
@@ -130,7 +133,6 @@ async def test_check_in_a_forfeit_claim_a_changed_board_and_a_dead_end(d, olga, 
     assert "for organisers" in text_of(await d.press(ann, claim, "Grant it"))
     await d.press(olga, claim, "Grant it")
     await shows(d, first, "Ben **−/+** Ann · forfeit")
-    await d.run(olga, "tournament apart", players="Ann, Ben")
     stuck = await d.press(olga, first, "Pair round 2")
     assert labels(stuck) == ["Allow rematches", "Pair by hand", "Finish now", "Discard"]
     await d.press(olga, stuck, "Finish now")
@@ -182,7 +184,10 @@ async def test_a_kill_while_publishing_an_online_round_and_its_reminder(tmp_path
 
         reminder = await d.posted(first, "round 1 is overdue")
         assert "published already" in text_of(await d.press(olga, preview, "Publish"))
-        link = await d.press(ben, await d.press(ben, reminder, "My game"), "Play on Lichess")
+        mine = await d.press(ben, reminder, "My game")
+        assert "To come: Round 2: **White** against **Ann**" in text_of(mine)
+        assert "♔ Ben v ♚ Ann" in text_of(await d.run(ben, "tournament round", round=2))
+        link = await d.press(ben, mine, "Play on Lichess")
         assert link["components"][0]["components"][0]["url"].endswith("/chal0000?color=black")
         assert d.sites.challenges["chal0000"]["users"] == "ann,ben"
         d.sites.replies["/game/export/chal0000"] = lichess_export("chal0000", SCHOLAR)

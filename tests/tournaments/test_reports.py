@@ -12,8 +12,9 @@ from bot.tournaments import entries, rules
 from bot.tournaments._trf_reader import Dating, read_report
 from bot.tournaments.event import Mark
 from bot.tournaments.sheets import as_xlsx
+from bot.tournaments.standings import dropped_from
 from tests.club.office import ANN, BEN, TODAY, ago, lines
-from tests.tournaments.hall import FOUR, trf, written
+from tests.tournaments.hall import FOUR, guests, trf, written
 
 ROUND_1 = (
     ("Lee, Ann", 1900, "1.0", "3 w 1"),
@@ -162,7 +163,7 @@ async def test_a_later_version_replaces_the_event_and_counts_no_game_twice(hall)
     twice = [await hall.report(trf(*ROUND_1)) for _ in range(2)]
     await hall.record(twice[0])
     with pytest.raises(KibitzError, match="set up since"):
-        await hall.record(twice[1])
+        await hall.record(await hall.answer(twice[1], all_games="keep"))
     with pytest.raises(KibitzError, match="here already with all that it holds"):
         await hall.report(trf(*ROUND_1))
     change = await hall.import_report(CLEAN)
@@ -181,9 +182,63 @@ async def test_a_later_version_replaces_the_event_and_counts_no_game_twice(hall)
 
 async def test_another_event_with_a_like_game_on_the_same_day_is_its_own(hall):
     await hall.import_report(trf(*ROUND_1, head="012 Rapid\n042 2026/09/15"))
-    await hall.import_report(trf(*ROUND_1, head="012 Blitz\n042 2026/09/15"))
+    other = trf(*ROUND_1, head="012 Blitz\n042 2026/09/15").replace("Okafor, Dele", "Nowak, Zofia")
+    await hall.import_report(other)
     assert len(await hall.results()) == 4
-    assert await hall.boards(name="Rapid") == await hall.boards(name="Blitz")
+    assert (await hall.boards(name="Rapid"))[0] == (await hall.boards(name="Blitz"))[0]
+
+
+async def test_the_same_games_under_another_name_are_a_question_and_count_once(hall):
+    await hall.import_report(trf(*ROUND_1, head="012 Rapid\n042 2026/09/15"))
+    previewed = await hall.report(trf(*ROUND_1, head="012 Renamed\n042 2026/09/15"))
+    assert len(previewed.summary.clashes) == 2
+    await hall.record(await hall.answer(previewed, all_games="keep"))
+    assert len(await hall.results()) == 2
+    assert await hall.boards(name="Rapid") == await hall.boards(name="Renamed")
+
+
+async def test_an_event_is_known_by_its_games_whatever_its_date(hall):
+    await hall.create(guests(8), rounds=2)
+    for _ in range(2):
+        await hall.play_round("10", "==", "01", "10")
+    with pytest.raises(KibitzError, match="here already"):
+        await hall.report(await hall.export(), date="2026-01-05")
+
+
+async def test_a_later_version_voids_what_it_calls_a_forfeit_and_keeps_what_was_set_here(hall):
+    def version(*cells):
+        names = ("Ann", "Ben", "Cleo", "Dev", "Eve", "Finn")
+        return trf(*((name, 1500, "", cell) for name, cell in zip(names, cells, strict=True)))
+
+    await hall.import_report(version("2 w 1", "1 b 0", "4 w  ", "3 b  ", "6 w  ", "5 b  "))
+    await hall.score("Cleo", "-+")
+    await hall.act(rules.keep_apart, [await hall.entrant("Ann"), await hall.entrant("Eve")], True)
+    later = version("2 w +", "1 b -", "4 w  ", "3 b  ", "6 w =", "5 b =")
+    with pytest.raises(KibitzError, match="Leave pool: and rated: out"):
+        await hall.report(later, is_rated=False)
+    previewed = await hall.report(later)
+    assert "so voided" in lines(previewed, "Tournament")[-1]
+    await hall.record(previewed)
+    assert await hall.boards() == ["Ann-Ben +-", "Cleo-Dev -+", "Eve-Finn =="]
+    assert await hall.results() == ["Ann 1 Ben void", "Eve 0.5 Finn counted"]
+    assert len((await hall.event()).apart) == 1
+
+
+async def test_last_week_s_file_leaves_this_week_s_entry_list_alone(hall):
+    await hall.create([Guest("Ann Lee"), Guest("Ben Ray")], "Friday Blitz")
+    await hall.import_report(trf(*ROUND_1, head=f"012 Friday Blitz\n042 {ago(4)}"))
+    assert (len((await hall.event()).entrants), (await hall.event()).rounds) == (2, [])
+
+
+def test_another_program_s_round_robin_drops_whoever_left_early():
+    players = (
+        ("Ann", 1500, "3.0", "4 w 1", "2 w 1", "3 b 1"),
+        ("Ben", 1500, "2.0", "3 w 1", "1 b 0", "4 w +"),
+        ("Cleo", 1500, "1.0", "2 b 0", "4 b +", "1 w 0"),
+        ("Dev", 1500, "0.0", "1 b 0", "3 w -", "2 b -"),
+    )
+    event = read(trf(*players, head="092 Individual: Round Robin")).event
+    assert [entrant.name for entrant in dropped_from(event)] == ["Dev"]
 
 
 async def test_games_that_members_reported_meanwhile_are_asked_about(hall):
@@ -250,3 +305,9 @@ async def test_games_marked_as_not_rated_score_and_stay_so(hall):
     await hall.import_report(report)
     assert (await hall.points(), await hall.ratings()) == ({"Ann": 1, "Ben": 0}, {})
     assert "2 w W" in await hall.export()
+    elsewhere = hall.another_club()
+    await elsewhere.import_report(CLEAN.replace("3 w 1", "3 w W").replace("1 b 0", "1 b L"))
+    async with elsewhere.change() as change:
+        await change.add_pool("rapid")
+    await elsewhere.act(rules.edit, rules.Wishes(pool="rapid"))
+    assert "Šárka Dvořák" not in await elsewhere.ratings("rapid")

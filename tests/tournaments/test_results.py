@@ -267,3 +267,53 @@ async def test_each_game_of_a_double_round_robin_finds_its_own_board(hall):
     await hall.elo(ANN, BEN, 0)
     assert await hall.boards(1) + await hall.boards(2) == ["Ann-Ben 01", "Ben-Ann 10"]
     assert (await hall.event()).is_over
+
+
+@pytest.mark.parametrize(("entered", "told"), [(0, 9), (9, 0)])
+async def test_a_board_s_game_told_again_on_any_day_of_its_round_is_a_question(hall, entered, told):
+    await hall.create()
+    await hall.publish(await hall.propose(day=ago(9)))
+    async with hall.change() as change:
+        event = await hall.event()
+        await play.set_result(change, OLGA, event, event.round(1).boards[0], "10", ago(entered))
+    assert (await hall.elo(CLEO, ANN, 0, ago(told))).filed.fate is Fate.UNCLEAR
+    [question] = lines(await hall.sheet("Ann - Cleo 1-0", ago(told)), "Check these games")
+    assert "Spring, round 1, board 1" in question
+
+
+async def test_a_sheet_goes_to_the_open_board_before_it_corrects_another_event(hall):
+    await hall.create(rounds=1)
+    await hall.play_round("10", "10")
+    await hall.create(name="Cup")
+    draft_id = (await hall.propose()).draft_id
+    await hall.publish(await hall.director.revise(hall.by, draft_id, "Ann - Cleo\nDev - Ben"))
+    previewed = await hall.sheet("Ann - Cleo ½-½\nDev - Ben 1-0")
+    [question] = lines(previewed, "Check these games")
+    assert question.startswith("Line 2")
+    await hall.record(await hall.answer(previewed, all_games="another"))
+    assert await hall.boards(name="Cup") == ["Ann-Cleo ==", "Dev-Ben 10"]
+    assert await hall.boards(name="Spring") == ["Ann-Cleo 10", "Dev-Ben 10"]
+
+
+async def test_a_name_without_its_accents_is_proposed_and_a_stranger_is_pointed_out(hall):
+    await hall.create([ANN, Guest("Łukasz Wójcik")])
+    await hall.publish()
+    assert (await hall.entrant("lukasz")).name == "Łukasz Wójcik"
+    assert (await hall.sheet("Lukasz - Ann 1-0")).summary.proposals == 1
+    [warning] = lines(await hall.sheet("Wookie - Ann 1-0"), "Tournament boards")
+    assert "does not settle Ann's board" in warning
+
+
+async def test_undoing_a_change_of_pool_takes_later_games_along(begun):
+    change = await begun.act(rules.edit, rules.Wishes(is_rated=False))
+    await begun.score(1, "10")
+    await begun.undo(change)
+    assert await begun.ratings() == {"Ann": 1520, "Cleo": 1480}
+
+
+async def test_two_who_face_each_other_cannot_be_merged(hall):
+    await hall.create([ANN, Guest("Dora")])
+    await hall.publish()
+    await hall.act(entries.withdraw, [await hall.entrant("Dora")])
+    with pytest.raises(KibitzError, match="paired with each other"):
+        await hall.do(roster.merge_guest, "Dora", ANN)

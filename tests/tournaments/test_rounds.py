@@ -9,7 +9,7 @@ from bot.club import roster
 from bot.club.bulk.transfers import Organiser
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
-from bot.tournaments import _berger, _gacrux, entries, explaining, play, rules, tiebreaks
+from bot.tournaments import _berger, _gacrux, entries, explaining, play, rules, sheets, tiebreaks
 from bot.tournaments._grid import Cell, Grid
 from bot.tournaments.director import OutdatedError
 from bot.tournaments.event import Mark, System
@@ -124,7 +124,8 @@ async def test_a_bad_line_of_boards_is_named(hall, text, said):
 
 async def test_a_published_board_changes_by_hand_until_it_has_a_result(hall):
     async def change(white, black):
-        return await hall.act(play.change_board, (await hall.event()).round(1), white, black)
+        sides = [await hall.entrant(name) for name in (white, black)]
+        return await hall.act(play.change_board, (await hall.event()).round(1), *sides)
 
     await hall.create([*FOUR, EVE])
     await hall.publish()
@@ -251,7 +252,7 @@ async def test_tie_breaks_by_hand_and_how_they_are_told(hall):
         "Ahead of Cleo on Buchholz cut 1, 1½ to 1.",
     ]
     cut = explaining.tiebreak_lines(table, eve)["Buchholz cut 1: 1½"]
-    assert cut[1:3] == ["R1 pairing bye: 1* (left out)", "R2 Dev: 1½"]
+    assert cut[1:3] == ["R1 pairing bye: 1 (left out)*", "R2 Dev: 1½"]
     weighted = explaining.tiebreak_lines(table, ben)["Sonneborn-Berger: 1¾"]
     assert weighted[1:] == ["R1 Dev: ½ × 1½ = ¾", "R2 Ann: 1 × 1 = 1"]
 
@@ -316,3 +317,36 @@ def test_what_gacrux_would_take_in_silence_never_reaches_it(rows):
         _gacrux.rank(grid, ["BH"], 1)
     with pytest.raises(ValueError, match="zeros"):
         _gacrux.rank(grid, ["BH-C1"], 1)
+
+
+async def test_nobody_can_leave_a_finished_event(hall):
+    await hall.create(system=System.ROUND_ROBIN)
+    await hall.play_round("01", "10")
+    await hall.act(rules.finish)
+    with pytest.raises(KibitzError, match="is over"):
+        await hall.act(entries.withdraw, [await hall.entrant("Ann")])
+
+
+async def test_a_round_robin_s_fixtures_are_the_rounds_that_follow(hall):
+    event = await hall.create([*FOUR, EVE], system=System.ROUND_ROBIN)
+    for boards in play.fixtures(event).values():
+        await hall.publish()
+        assert await hall.boards() == written(event, boards)
+    assert (await hall.event()).is_fully_paired
+
+
+async def test_direct_encounter_is_told_as_a_place(hall):
+    await hall.create(system=System.ROUND_ROBIN)
+    for marks in [("10", "10")] * 3:
+        await hall.play_round(*marks)
+    table = await hall.table()
+    assert [(row.entrant.name, row.points) for row in table.places[:2]] == [("Ann", 2), ("Ben", 2)]
+    assert explaining.deciding_tiebreak(table, table.places[0]) == "Direct encounter, 1st to 2nd"
+
+
+async def test_a_long_crosstable_comes_in_parts_for_a_phone(hall):
+    await hall.create(guests(12), system=System.ROUND_ROBIN)
+    await hall.play_round("10")
+    first, second = sheets.crosstable_parts(await hall.table())
+    assert first.headings == ("No", "Name", *"123456", "Pts")
+    assert second.rows[0] == ("1", "Player 001", "", "", "", "", "", "1", "1")

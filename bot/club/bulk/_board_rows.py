@@ -28,6 +28,14 @@ def seat_rows(plan: Preview, batch: Batch, recorded: Recorded) -> None:
             plan.games[index] = entry._replace(pool=seat.pool), source
             plan.boards.append(f"{entry.place} settles {seat.label}")
     _forfeit(plan, batch, Directory(recorded.people), by_pair)
+    waiting = {own: seats[0] for pair, seats in by_pair.items() if seats for own in pair}
+    for entry, _ in plan.games if batch.is_sheet else ():
+        for own, other in ((entry.first, entry.second), (entry.second, entry.first)):
+            if who(own) in waiting and isinstance(who(other), str):
+                plan.boards.append(
+                    f"{entry.place}: {plan.shown(other)} is new here, so this does not settle "
+                    f"{plan.shown(own)}'s board, {waiting[who(own)].label}"
+                )
     for entry in plan.repeats:
         if seat := _take(by_pair, batch, entry, who(entry.first), who(entry.second)):
             plan.boards.append(f"{entry.place} is left out as a repeat, so {seat.label} stays open")

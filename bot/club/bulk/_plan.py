@@ -71,7 +71,7 @@ class Recorded:
     imports: Sequence[tuple[int, int, int]] = ()  # in order: first id, last id and results
     seasons: Sequence[tuple[str, int | None, int]] = ()  # name, last day and last result's id
     seats: Sequence[Seat] = ()  # tournament boards that are open, or were settled lately
-    seated: frozenset[int] = frozenset()  # every result that has a board
+    seated: Mapping[int, int] = field(default_factory=dict)  # each board's result: its tournament
 
     def import_of(self, result_id: int) -> int | None:
         """Its index in `imports`."""

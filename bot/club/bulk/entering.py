@@ -15,7 +15,7 @@ from bot.club.seasons import closed_seasons
 from bot.club.standings import known_players
 from bot.club.values import State
 from bot.storage.database import fetch_all, fetch_parts
-from bot.storage.tables import results
+from bot.storage.tables import boards, results
 
 __all__ = ["NEW", "Answers", "Choices", "Doubt", "Preview", "enter", "preview"]
 
@@ -60,7 +60,9 @@ async def _recorded(book: Book) -> Recorded:
     seasons = [(s.name, s.last_day, s.last_result_id) for s in await closed_seasons(book)]
     lately = book.settings.today.toordinal() - _BOARDS_WATCHED_DAYS
     seats = await _boards.seats(book, _boards.IS_OPEN | IS_WAITING | (column.day > lately))
-    seated = sa.select(column.id).where(column.server_id + 0 == book.server_id, _boards.IS_SEATED)
-    on_boards = frozenset(await book.connection.scalars(seated))
+    seated = sa.select(column.id, boards.c.tournament_id).join(
+        boards, boards.c.id == column.board_id
+    )
+    on_boards = dict(await fetch_all(book.connection, seated.where(book.own(boards))))
     people = await known_players(book)
     return Recorded(book.settings, people, parts, imports, seasons, seats, on_boards)

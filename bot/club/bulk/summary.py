@@ -18,7 +18,7 @@ from bot.club.values import WAITING, State, score_text
 from bot.scoring.rounding import whole
 from bot.text import counted
 
-GAMES = "Games"
+GAMES, TOURNAMENT = "Games", "Tournament"
 _MOST_LINES, _MOST_DOUBTS, _MOST_BYTES = 250, 25, 8_000_000
 _MOST_HANDLES = 500
 _Sections = dict[str, tuple[Sequence[Any], Callable[[Any], str]]]  # items, and how to word one
@@ -132,6 +132,7 @@ class _Wording:
     def __init__(self, batch: Batch, plan: Preview, recorded: Recorded) -> None:
         self._batch, self._plan, self._recorded = batch, plan, recorded
         self._names = {player.id: player.name for player in recorded.people}
+        self._boards = {seat.result_id: seat.label for seat in recorded.seats}
 
     def sections(self) -> _Sections:
         batch, plan = self._batch, self._plan
@@ -149,7 +150,7 @@ class _Wording:
                 notes.append(f"Past {MOST_GAMES:,} games, new ratings are shown once recorded.")
         return {
             "Fix these first": (plan.problems, str),
-            "Tournament": (batch.event.lines if batch.event else (), str),
+            TOURNAMENT: (batch.event.lines if batch.event else (), str),
             "Check these names": (plan.doubts, _doubt),
             "Check these games": (plan.clashes, self._clash),
             "Check these ratings": (self._ratings_question(), str),
@@ -182,7 +183,8 @@ class _Wording:
         game = f"{self._names[held.first]} {score_text(held.score)} {self._names[held.second]}"
         state = "" if held.state == State.COUNTED else f", {held.state}"
         pool = "" if held.pool == MAIN_POOL else f", {held.pool}"
-        return f"#{held.id} {game} ({spelt_out(date.fromordinal(held.day))}{pool}{state})"
+        board = f"; {self._boards[held.id]}" if held.id in self._boards else ""
+        return f"#{held.id} {game} ({spelt_out(date.fromordinal(held.day))}{pool}{state}{board})"
 
     def _repeats(self) -> list[Entry]:
         """Those that the ledger has otherwise by now come first, so that they are seen."""

@@ -1,0 +1,108 @@
+"""A Swiss through the real process: how long each preview takes, and what others feel of it."""
+
+import argparse
+import asyncio
+import random
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from benchmarks.common import percentile, print_table, stay_on_loopback
+from tests.e2e.driver import MANAGE_SERVER, running_bot, text_of
+from tests.standins.discord.world import Upload
+from tests.tournaments.hall import trf
+
+OPEN_BOARDS = """
+    SELECT w.rating, b.rating, wp.name, bp.name FROM boards
+    JOIN entrants w ON w.id = white_id JOIN players wp ON wp.id = w.player_id
+    JOIN entrants b ON b.id = black_id JOIN players bp ON bp.id = b.player_id
+    WHERE round_id = (SELECT max(id) FROM rounds)
+"""
+
+
+async def beside_light_commands(d, member, work, delays):
+    """Its outcome and its seconds. Meanwhile another member asks for /rating ten times a second."""
+    start, task = d.now(), asyncio.ensure_future(work)
+    ended = []
+    task.add_done_callback(lambda _: ended.append(d.now()))
+    while not ended:
+        delays.append(1000 * (await d.slash(member, "rating")).ack_seconds)
+        await asyncio.wait([task], timeout=0.1)
+    return await task, ended[0] - start
+
+
+async def patiently(d, member, command, **options):
+    reply = await d.slash(member, command, **options)
+    await d.until(
+        lambda: reply.followups or reply.message["embeds"] or reply.message["attachments"], 300
+    )
+    return await d.answer(asyncio.sleep(0, reply))
+
+
+async def play_round(d, olga, chooser):
+    rows = ["White,Black,Result"]
+    for own, other, white, black in d.query(OPEN_BOARDS):
+        wins = chooser.random() < 1 / (1 + 10 ** ((other - own) / 400))
+        rows.append(
+            f"{white},{black},{'1/2-1/2' if chooser.random() < 0.2 else '1-0' if wins else '0-1'}"
+        )
+    preview = await d.run(olga, "club import", file=Upload("round.csv", "\n".join(rows).encode()))
+    await d.press(olga, preview, "Record")
+
+
+async def event(folder, players, rounds):
+    chooser, seconds, idle, busy = random.Random(players), [], [], []
+    ratings = sorted((chooser.randint(1000, 2300) for _ in range(players)), reverse=True)
+    field = [(f"Player {own}", rating, "0.0") for own, rating in enumerate(ratings, 1)]
+    async with running_bot(folder) as d:
+        olga, ann = await d.join("Olga", MANAGE_SERVER), await d.join("Ann")
+        file = Upload("open.trf", trf(*field, head=f"012 Open\n142 {rounds}").encode())
+        await d.press(olga, await d.run(olga, "tournament import", file=file), "Record")
+        await d.restart()  # so that the first preview finds nothing warm
+        for _ in range(rounds):
+            await d.quiet(2)
+            await beside_light_commands(d, ann, asyncio.sleep(1), idle)
+            preview, taken = await beside_light_commands(
+                d, ann, patiently(d, olga, "tournament pair"), busy
+            )
+            seconds.append(taken)
+            await d.press(olga, preview, "Publish")
+            await play_round(d, olga, chooser)
+        table = await patiently(d, olga, "tournament standings")
+        assert "Final standings" in text_of(table)
+        pdf, printing = await beside_light_commands(
+            d, ann, patiently(d, olga, "tournament export", format="pdf"), []
+        )
+        assert not d.violations, d.violations
+        return [
+            players,
+            *(f"{figure:.2f} s" for figure in (seconds[0], median(seconds), max(seconds))),
+            *(f"{median(each):.0f} / {percentile(each, 0.99):.0f} ms" for each in (idle, busy)),
+            f"{printing:.1f} s, {len(d.file_of(pdf)) / 1e6:.1f} MB",
+        ]
+
+
+async def main(sizes, rounds):
+    rows = []
+    for players in sizes:
+        with tempfile.TemporaryDirectory() as scratch:
+            rows.append(await event(Path(scratch), players, rounds))
+    headings = [
+        "Players",
+        "First preview",
+        "Median",
+        "Slowest",
+        "`/rating`, idle",
+        "During a preview",
+        "Print",
+    ]
+    print_table(headings, rows)
+
+
+if __name__ == "__main__":
+    stay_on_loopback()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("players", type=int, nargs="*", default=[20, 100, 500])
+    parser.add_argument("--rounds", type=int, default=9)
+    args = parser.parse_args()
+    asyncio.run(main(args.players, args.rounds))
