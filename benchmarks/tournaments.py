@@ -8,7 +8,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.common import percentile, print_table, stay_on_loopback
-from tests.e2e.driver import MANAGE_SERVER, running_bot, text_of
+from tests.e2e.driver import MANAGE_SERVER, labels, running_bot, text_of
+from tests.standins.discord.rules import LOADING
 from tests.standins.discord.world import Upload
 from tests.tournaments.hall import trf
 
@@ -33,9 +34,7 @@ async def beside_light_commands(d, member, work, delays):
 
 async def patiently(d, member, command, **options):
     reply = await d.slash(member, command, **options)
-    await d.until(
-        lambda: reply.followups or reply.message["embeds"] or reply.message["attachments"], 300
-    )
+    await d.until(lambda: not reply.message["flags"] & LOADING, 300)
     return await d.answer(asyncio.sleep(0, reply))
 
 
@@ -65,6 +64,7 @@ async def event(folder, players, rounds):
             preview, taken = await beside_light_commands(
                 d, ann, patiently(d, olga, "tournament pair"), busy
             )
+            assert "Publish" in labels(preview), text_of(preview)
             seconds.append(taken)
             await d.press(olga, preview, "Publish")
             await play_round(d, olga, chooser)

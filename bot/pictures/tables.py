@@ -11,8 +11,9 @@ from bot.pictures._canvas import BACKGROUND, FAINT, GRID, INK, PANEL, font, legi
 from bot.tournaments.sheets import Sheet
 
 ROWS_A_PICTURE = 20
-_DPI, _A4, _MARGIN = 200, (1654, 2339), 110
-_LARGEST, _SMALLEST_UPRIGHT = 40, 28  # pixels of type on the wall: 14 and 10 points
+_DPI, _A4, _MARGIN = 300, (2480, 3508), 165
+_LARGEST, _SMALLEST_UPRIGHT = 60, 42  # pixels of type on the wall: 14 and 10 points
+_TITLE, _SUBTITLE, _KEY = 84, 54, 33
 _PHONE_SIZE = 30
 _NAME_EMS, _PHONE_NAME_EMS = 17, 8.5
 
@@ -22,14 +23,12 @@ class _Look:
     paper: str
     ink: str
     faint: str
-    stripe: str
+    stripe: str | None  # with none, each row has a rule under it
     rule: str
 
 
-_DARK, _PRINT = (
-    _Look(BACKGROUND, INK, FAINT, PANEL, GRID),
-    _Look("#fff", "#000", "#444", "#eee", "#888"),
-)
+_DARK = _Look(BACKGROUND, INK, FAINT, PANEL, GRID)
+_PRINT = _Look("white", "black", "black", None, "black")
 
 
 def for_phone(sheet: Sheet, page: int) -> bytes:
@@ -46,9 +45,12 @@ def for_phone(sheet: Sheet, page: int) -> bytes:
 
 
 def for_the_wall(sheets: Sequence[Sheet]) -> bytes:
-    """A PDF of A4 pages. It holds pictures, so any printer has every letter."""
-    first, *rest = (page for sheet in sheets for page in _pages(sheet))
-    first.save(file := io.BytesIO(), "PDF", save_all=True, append_images=rest, resolution=_DPI)
+    """A PDF of A4 pages. They are pictures, so any printer has every letter, and have no greys,
+    which keeps them small.
+    """
+    file = io.BytesIO()
+    for index, page in enumerate(page for sheet in sheets for page in _pages(sheet)):
+        page.save(file, "PDF", append=index > 0, resolution=_DPI)
     return file.getvalue()
 
 
@@ -58,21 +60,25 @@ def _pages(sheet: Sheet) -> Iterator[Image.Image]:
     is_upright = (_A4[0] - 2 * _MARGIN) / sum(ems) >= _SMALLEST_UPRIGHT
     width, height = _A4 if is_upright else _A4[::-1]
     room = width - 2 * _MARGIN
-    size, top = min(_LARGEST, int(room / sum(ems))), _MARGIN + 150
+    size, top = min(_LARGEST, int(room / sum(ems))), _MARGIN + 225
     widths = [round(each * room / sum(ems)) for each in ems]
-    depth = height - top - _MARGIN - 50
+    depth = height - top - _MARGIN - 2 * _KEY
     a_page = depth // _row_height(size) - 1
     # A short table spreads out, which leaves room to write in it.
     step = max(_row_height(size), min(3 * size, depth // (len(sheet.rows) + 1)))
     for start in range(0, max(1, len(sheet.rows)), a_page):
-        page = Image.new("L", (width, height), _PRINT.paper)
+        page = Image.new("1", (width, height), _PRINT.paper)
         draw = ImageDraw.Draw(page)
-        draw.text((_MARGIN, _MARGIN), _cut(sheet.title, room / 56), _PRINT.ink, font(56))
-        draw.text((_MARGIN, _MARGIN + 80), sheet.subtitle, _PRINT.faint, font(36))
+        draw.text((_MARGIN, _MARGIN), _cut(sheet.title, room / _TITLE), _PRINT.ink, font(_TITLE))
+        draw.text((_MARGIN, _MARGIN + 120), sheet.subtitle, _PRINT.faint, font(_SUBTITLE))
         some = replace(sheet, rows=sheet.rows[start : start + a_page])
         _table(draw, (_MARGIN, top), some, widths, size, step, _PRINT)
         draw.text(
-            (_MARGIN, height - _MARGIN), _cut(sheet.key, room / 22), _PRINT.faint, font(22), "ls"
+            (_MARGIN, height - _MARGIN),
+            _cut(sheet.key, room / _KEY),
+            _PRINT.faint,
+            font(_KEY),
+            "ls",
         )
         yield page
 
@@ -89,7 +95,9 @@ def _table(
     left, top = corner
     for index, row in enumerate((sheet.headings, *sheet.rows)):
         y, x = top + index * step, left
-        if index % 2:
+        if not look.stripe:
+            draw.line((left, y + step, left + sum(widths), y + step), look.rule)
+        elif index % 2:
             draw.rectangle((left, y, left + sum(widths), y + step), look.stripe)
         for column, (text, width) in enumerate(zip(row, widths, strict=False)):
             at, anchor = (x + size / 3, "lm") if column in sheet.names else (x + width / 2, "mm")
@@ -97,7 +105,7 @@ def _table(
                 (at, y + step / 2), text, look.ink if index else look.faint, font(size), anchor
             )
             x += width
-    draw.line((left, top + step, left + sum(widths), top + step), look.rule, 2)
+    draw.line((left, top + step, left + sum(widths), top + step), look.rule, max(2, size // 12))
 
 
 def _row_height(size: int) -> int:
