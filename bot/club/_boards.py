@@ -2,12 +2,15 @@
 
 import sqlalchemy as sa
 
-from bot.club._book import IS_LIVE, Book
+from bot.club._book import Book
 from bot.club._seats import Seat
-from bot.club.values import EventState, State
+from bot.club.values import LIVE, EventState, State
 from bot.storage.tables import boards, entrants, results, rounds, tournaments
 
 WHITE, BLACK = entrants.alias("white"), entrants.alias("black")
+# As an expression, so that SQLite finds a result by its board and not among all of its state.
+_STATE: sa.ColumnElement[str] = results.c.state + ""
+STANDS = _STATE.in_([state.value for state in LIVE])
 IS_SEATED = results.c.board_id > 0
 _IS_PUBLISHED = boards.c.is_listed & rounds.c.is_published
 IS_OPEN = sa.and_(
@@ -19,7 +22,7 @@ _GAMES = (
     .join(tournaments, boards.c.tournament_id == tournaments.c.id)
     .join(WHITE, boards.c.white_id == WHITE.c.id)
     .join(BLACK, boards.c.black_id == BLACK.c.id)
-    .outerjoin(results, (results.c.board_id == boards.c.id) & IS_LIVE)
+    .outerjoin(results, (results.c.board_id == boards.c.id) & STANDS)
 )
 _SEATS = (
     sa.select(
@@ -37,9 +40,7 @@ IS_RUNNING = (tournaments.c.state == EventState.OPEN.value) & sa.or_(
     sa.exists().where(
         *(_OWN_ROUND, boards.c.round_id == rounds.c.id, boards.c.is_listed),
         boards.c.marks.is_(None),
-        ~sa.exists().where(
-            results.c.board_id == boards.c.id, results.c.state == State.COUNTED.value
-        ),
+        ~sa.exists().where(results.c.board_id == boards.c.id, State.COUNTED.value == _STATE),
     ),
 )
 
@@ -60,6 +61,10 @@ async def open_seats(book: Book, *conditions: sa.ColumnElement[bool]) -> list[Se
 
 async def seats_between(book: Book, one: int, other: int) -> list[Seat]:
     return await seats(book, *(side.c.player_id.in_((one, other)) for side in (WHITE, BLACK)))
+
+
+async def result_on(book: Book, board_id: int) -> int | None:
+    return next((seat.result_id for seat in await seats(book, boards.c.id == board_id)), None)
 
 
 async def label_of(book: Book, board_id: int) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from bot.club import _boards
-from bot.club._book import IS_LIVE, Book
+from bot.club._book import Book
 from bot.club.values import EntryState, EventState
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, results, rounds, tournaments
@@ -15,7 +15,7 @@ from bot.storage.tables import boards, entrants, results, rounds, tournaments
 async def require_one_result(book: Book, board_ids: Sequence[int]) -> None:
     query = (
         sa.select(boards.c.id, sa.func.max(results.c.id))
-        .join(results, (results.c.board_id == boards.c.id) & IS_LIVE)
+        .join(results, (results.c.board_id == boards.c.id) & _boards.STANDS)
         .where(boards.c.id.in_(board_ids))
         .group_by(boards.c.id)
         .having(sa.func.count() + sa.func.count(boards.c.marks) > 1)
@@ -41,7 +41,7 @@ async def require_sound(book: Book, tournament_id: int) -> None:
         raise KibitzError(f"{event.name} has a published round. Take that back first.")
 
     own = sa.select(boards.c.id).where(boards.c.tournament_id == tournament_id)
-    seated = sa.select(results.c.board_id).where(results.c.board_id.in_(own), IS_LIVE)
+    seated = sa.select(results.c.board_id).where(results.c.board_id.in_(own), _boards.STANDS)
     played = set(await book.connection.scalars(seated))
     playing = {row.id for row in people.values() if row.state == EntryState.PLAYING}
     places = Counter[tuple[int, int]]()

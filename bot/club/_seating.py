@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import sqlalchemy as sa
 
 from bot.club import _boards
-from bot.club._book import IS_LIVE, games_of
+from bot.club._book import games_of
 from bot.club._event_checks import require_one_result, require_sound
 from bot.club._seats import Seat, open_seat
 from bot.club.values import LIVE
@@ -112,7 +112,7 @@ class Seating:
         change = self._change
         for some in batches(sorted(self._boards)):
             pairs = {s.board_id: s.pair for s in await _boards.seats(change, boards.c.id.in_(some))}
-            seated = results.select().where(results.c.board_id.in_(some), IS_LIVE)
+            seated = results.select().where(results.c.board_id.in_(some), _boards.STANDS)
             for row in (await change.connection.execute(seated)).mappings().all():
                 if pairs.get(row["board_id"]) != frozenset(row[side] for side in _SIDES):
                     await change.update(results, {row["id"]: {"board_id": None}})
@@ -128,7 +128,7 @@ class Seating:
             return
         earliest = min(seat.day for seats in by_pair.values() for seat in seats)
         free = sa.select(*results.c["id", "first_id", "second_id", "day", "pool"]).where(
-            results.c.board_id.is_(None), IS_LIVE, results.c.day >= earliest
+            (results.c.board_id + 0).is_(None), _boards.STANDS, results.c.day >= earliest
         )
         async for some in change.transaction.slices(sorted(set(self._unplaced))):
             query = free.where(results.c.id.in_(some)).order_by(results.c.id)

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.club import _boards, reporting
-from bot.club._book import IS_LIVE, IS_WAITING, live_between
+from bot.club._book import IS_WAITING, live_between
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.reporting import Outcome, Report
 from bot.club.values import (
@@ -75,8 +75,8 @@ async def file_report(
             ):
                 return replace(await _agree(change, reporter, linked, {}), is_certain=True)
         await reporting._free_source(change, reporter, game)
-        on_board = results.c.board_id == game.board_id
-        for settled in await change.results(on_board, IS_LIVE, limit=1) if game.board_id else ():
+        if game.board_id and (result_id := await _boards.result_on(change, game.board_id)):
+            settled = await change.result(result_id)
             score = game.score if settled.first.id == player.id else 1 - game.score
             return replace(await _on_its_board(change, reporter, settled, score), is_certain=True)
         earlier = [] if game.board_id else await _earlier(change, game, player, opponent)
@@ -141,22 +141,27 @@ async def _detach(change: Change, reporter: Member, game: Report, result_id: int
 async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -> list[_Earlier]:
     """The pair's results that could be this game: the nearest day first, then the oldest."""
     day = game.played_on.toordinal()
-    # A tournament game has its event's pool, and may be reported on any day of its round.
-    seats = await _boards.seats_between(book, player.id, opponent.id)
-    seated = results.c.id.in_([s.result_id for s in seats if s.result_id and s.day <= day])
-    is_unanswered = results.c.second_score.is_(None) & (results.c.day >= day - DAYS_A_ROUND)
-    in_pool = results.c.pool == book.settings.pool(game.pool)
-    conditions = [
-        live_between(player.id, opponent.id),
-        in_pool if game.pool else in_pool | seated,
-        results.c.day.between(day - DAYS_LATE, day + DAYS_APART)
-        | (seated & (IS_WAITING | is_unanswered | (results.c.day > day))),
-    ]
-    if seat := await reporting._seat_of(book, game, player, opponent):
-        conditions.append((seated & IS_WAITING) | (results.c.id > seat.last_result_id))
+    conditions = [live_between(player.id, opponent.id)]
     if game.url:  # another link is another game
         conditions.append(~sa.func.coalesce(results.c.source, "").startswith("game "))
-    if not (found := await book.results(*conditions, limit=_MOST_LOOKED_AT)):
+    in_pool = results.c.pool == book.settings.pool(game.pool)
+    nearby = results.c.day.between(day - DAYS_LATE, day + DAYS_APART)
+    found = await book.results(*conditions, in_pool, nearby, limit=_MOST_LOOKED_AT)
+    # A tournament game has its event's pool, and may be reported on any day of its round.
+    seats = await _boards.seats_between(book, player.id, opponent.id)
+    if seated := {s.result_id for s in seats if s.result_id and s.day <= day} - {
+        r.id for r in found
+    }:
+        is_unanswered = results.c.second_score.is_(None) & (results.c.day >= day - DAYS_A_ROUND)
+        conditions += [results.c.id.in_(seated), in_pool if game.pool else sa.true()]
+        in_question = IS_WAITING | is_unanswered | (results.c.day >= day - DAYS_LATE)
+        found += await book.results(*conditions, in_question, limit=_MOST_LOOKED_AT)
+    if seats and (seat := await reporting._seat_of(book, game, player, opponent)):
+        # What was recorded before this board was published is another game, unless it is awaited.
+        found = [
+            r for r in found if r.id > seat.last_result_id or (r.board_id and r.state in WAITING)
+        ]
+    if not found:
         return []
     from_sheets = results.c.id.in_([r.id for r in found]) & results.c.source.startswith("row ")
     rows = set(await book.connection.scalars(sa.select(results.c.id).where(from_sheets)))

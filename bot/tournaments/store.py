@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from bot.club._boards import IS_RUNNING
-from bot.club._book import IS_LIVE
+from bot.club._boards import IS_RUNNING, STANDS
 from bot.club.ledger import Book
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import EntryState, EventState, Player, State, name_key
@@ -137,7 +136,7 @@ async def _rounds(book: Book, event_id: int) -> list[Round]:
             (results.c.first_id == entrants.c.player_id).label("is_white_first"),
         )
         .join(entrants, entrants.c.id == boards.c.white_id)
-        .outerjoin(results, (results.c.board_id == boards.c.id) & IS_LIVE)
+        .outerjoin(results, (results.c.board_id == boards.c.id) & STANDS)
         .where(boards.c.tournament_id == event_id, boards.c.is_listed)
         .order_by(boards.c.black_id.is_(None), boards.c.number, boards.c.id)
     )

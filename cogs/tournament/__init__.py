@@ -2,8 +2,10 @@
 
 from bot.app import Kibitz
 from cogs.tournament import (  # noqa: F401  (they add subcommands)
+    adding,
     boards,
     entries,
+    my_game,
     pairing,
     results,
     rules,

@@ -1,39 +1,28 @@
-"""/tournament join, add, withdraw, bye and check-in."""
+"""/tournament join, withdraw, bye and check-in."""
 
-import asyncio
 from dataclasses import replace
-from functools import partial
-from itertools import chain
 from typing import Literal
 
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.club.names import Directory
-from bot.club.roster import known_tag, roster_of
-from bot.club.standings import known_players
-from bot.club.values import EntryState, Guest, Person, Player
+from bot.club.values import EntryState
 from bot.errors import KibitzError
-from bot.text import counted, one_line
 from bot.tournaments import entries
-from bot.tournaments.event import MOST_PLAYERS, MOST_ROUNDS, Entrant, Event, Mark
+from bot.tournaments.event import MOST_ROUNDS, Entrant, Event, Mark
 from bot.tournaments.explaining import BYES
-from bot.tournaments.rules import dead_end_warning
 from bot.tournaments.standings import dropped_from
 from cogs import _routes as routes
-from cogs._cards import AMBER, Card, button, embed, listed, note, plain
+from cogs._cards import Card, note, plain
 from cogs._offers import with_offers
-from cogs._organisers import for_organisers, reading
-from cogs._people import acting_member, member, members_among, suggest_players, suggest_tags
-from cogs._replies import all_chosen, reply, send
+from cogs._people import acting_member, member
+from cogs._replies import all_chosen, reply
 from cogs._routes import Interaction
 from cogs.tournament.cards import names_of
 from cogs.tournament.group import (
     Which,
     done,
     entrants_called,
-    event_of,
-    names_in,
     organising,
     own_entry,
     suggest_entrants,
@@ -98,124 +87,6 @@ def _boards_left(event: Event, leavers: list[Entrant]) -> list[str]:
         for board in each.games
         if not board.has_result and any(entrant.id in board.sides for entrant in leavers)
     ]
-
-
-@tournament.command()
-@app_commands.autocomplete(
-    players=for_organisers(suggest_players), tag=for_organisers(suggest_tags), event=suggest_events
-)
-async def add(
-    interaction: Interaction,
-    players: str | None = None,
-    tag: str | None = None,
-    rating: Range[int, 100, 3500] | None = None,
-    new: bool = False,
-    event: str | None = None,
-) -> None:
-    """Organisers: enter members, guests or a whole tag, before the start or late
-
-    Args:
-        players: Names or mentions, with commas between them. A new name becomes a guest
-        tag: Everybody who has this tag
-        rating: To seed them by, in place of their club rating
-        new: True: a name that is like a known one is a new guest all the same
-        event: Which tournament, if several are running
-    """
-
-    async def card() -> Card:
-        people, strangers, unclear = await _people(interaction, players or "", tag, new)
-        if not people:
-            return _which_ones(await event_of(interaction, event), unclear, rating)
-        shown, found = await _entered(interaction, event, people, rating, strangers)
-        questions.extend([_which_ones(found, unclear, rating)] if unclear else [])
-        return shown
-
-    questions: list[Card] = []
-    await reply(interaction, card())
-    for question in questions:
-        await send(interaction, question)
-
-
-@routes.ENTER_PLAYER.handler
-async def _enter_player(
-    interaction: Interaction, event_id: int, player_id: int, rating: int
-) -> None:
-    async def card() -> Card:
-        async with reading(interaction) as book:
-            meant = [p.person for p in await known_players(book) if p.id == player_id]
-        return (await _entered(interaction, event_id, meant, rating or None, []))[0]
-
-    await reply(interaction, card())
-
-
-async def _entered(
-    interaction: Interaction,
-    which: Which,
-    people: list[Person],
-    rating: int | None,
-    strangers: list[str],
-) -> tuple[Card, Event]:
-    async with organising(interaction, which) as (change, before):
-        after = await entries.enter(change, before, people, rating)
-    if not change.has_edits:
-        return note(f"They are in {after.name} already."), after
-    was = {e.id: (e.is_playing, e.rating) for e in before.entrants}
-    added = [e for e in after.entrants if was.get(e.id) != (e.is_playing, e.rating)]
-    lines = [
-        names_of(added),
-        f"{counted(sum(e.is_playing for e in after.entrants), 'player')} in all.",
-    ]
-    if strangers:
-        lines.append(f"New guests: {plain(one_line(', '.join(strangers), 500))}")
-    if after.rounds:
-        mend = "`/tournament bye` gives points for rounds missed."
-        if after.system.cycles:
-            mend = "`/tournament board` sets up games missed, and `result` clears a forfeit."
-        lines.append(f"They play from round {after.next_round}. {mend}")
-    lines += filter(None, [dead_end_warning(after)])
-    return done(change, f"Entered in {plain(after.name)}", *lines), after
-
-
-def _which_ones(event: Event, unclear: dict[str, list[Player]], rating: int | None) -> Card:
-    lines = (
-        plain(f"{one_line(name)}: is that {' or '.join(player.name for player in near)}?")
-        for name, near in unclear.items()
-    )
-    shown = embed(
-        "Not entered yet",
-        listed(lines, 3000),
-        colour=AMBER,
-        footer="If it is somebody else, add them again with new:True.",
-    )
-    buttons = [
-        button(f"Enter {player.name}", routes.ENTER_PLAYER.id(event.id, player.id, rating or 0))
-        for player in dict.fromkeys(chain(*unclear.values()))
-    ]
-    return Card(shown, [buttons[start : start + 5] for start in range(0, 25, 5)], private=True)
-
-
-async def _people(
-    interaction: Interaction, text: str, tag: str | None, are_new: bool
-) -> tuple[list[Person], list[str], dict[str, list[Player]]]:
-    """Those to enter, the new names among them, and names that may be somebody known."""
-    async with reading(interaction) as book:
-        tagged = await roster_of(book, await known_tag(book, tag)) if tag else []
-        directory = await asyncio.to_thread(Directory, await known_players(book))
-    names = [text] if directory.knows(text) else names_in(text)
-    if not (names or tagged):
-        raise KibitzError("Give players:, or a tag: that somebody has.")
-    if len(names) > MOST_PLAYERS:
-        raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
-    members = partial(members_among, interaction.guild)
-    named = [await directory.person_called(name, members, may_be_new=True) for name in names]
-    unclear = {
-        person.name: near
-        for person in named
-        if not are_new and (near := await asyncio.to_thread(directory.mistakable_for, person))
-    }
-    people = [person for person in named if person.name not in unclear]
-    strangers = [p.name for p in people if isinstance(p, Guest) and not directory.knows(p.name)]
-    return people + [line.player.person for line in tagged], strangers, unclear
 
 
 @tournament.command()

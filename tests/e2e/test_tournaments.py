@@ -135,8 +135,51 @@ async def test_check_in_a_forfeit_claim_a_changed_board_and_a_dead_end(d, olga, 
     await shows(d, first, "Ben **−/+** Ann · forfeit")
     stuck = await d.press(olga, first, "Pair round 2")
     assert labels(stuck) == ["Allow rematches", "Pair by hand", "Finish now", "Discard"]
+    await d.run(olga, "tournament add", players="Cleo")
+    preview = await d.run(olga, "tournament pair")
+    await d.press(olga, preview, "Withdraw 1 no-show")
+    assert "Ben" not in text_of(preview)
     await d.press(olga, stuck, "Finish now")
     assert "**Ann** 1" in text_of(await d.posted(stuck, "final results"))
+
+
+async def test_a_small_field_becomes_a_round_robin_and_the_other_commands_work(d, olga, ann, ben):
+    card = await d.run(olga, "tournament create", name="Cup")
+    cleo = await d.join("Cleo")
+    for member in (olga, ann, ben, cleo):
+        await d.run(member, "tournament join")
+    assert "have left" in text_of(await d.press(cleo, card, "Leave"))
+    await d.run(olga, "tournament add", players="Dev")
+    offered = await d.autocomplete(olga, "tournament result", "board", "an")
+    assert offered.data["choices"] == [{"name": "Ann", "value": mention(ann)}]
+    [named] = (await d.autocomplete(ann, "tournament standings", "event", "cu")).data["choices"]
+    assert "not rated" in text_of(
+        await d.run(olga, "tournament edit", rated=False, event=named["value"])
+    )
+    preview = await d.run(olga, "tournament pair")
+    await d.press(olga, preview, "Make it a round robin")
+    await d.press(olga, preview, "Publish")
+    first = await d.posted(preview, "round 1 of 3")
+    assert "♔ Ann v ♚ Olga" in text_of(first)
+
+    own_win = await d.run(olga, "tournament result", board="1", result="Black wins, 0-1")
+    assert "Waiting for Ann" in text_of(own_win) and "→" not in text_of(own_win)
+    await d.press(ann, own_win, "Confirm")
+    casual = await d.run(ben, "elo", guest="Dev", result="loss")
+    await d.press(ben, casual, "It was a casual game")
+    assert "1500 → **1480**" in text_of(casual)
+    number = int(re.search(r"Result #(\d+)", text_of(casual))[1])
+    assert "Ben **0–1** Dev" in text_of(
+        await d.run(olga, "tournament result", board="Dev", recorded=number)
+    )
+    assert "beat Ann" in text_of(await d.run(ben, "tournament standings", player="Olga"))
+    assert "leaves the standings" in text_of(await d.run(ann, "tournament withdraw"))
+    asked = await d.press(ben, await d.run(ben, "privacy"), "Erase my data")
+    await d.press(ben, asked, labels(asked)[0])
+    assert "Ben" not in text_of(table := await d.run(ann, "tournament standings"))
+    assert "not counted: Ann, Former member" in text_of(table)
+    await d.run(olga, "tournament finish", cancel=True)
+    await shows(d, card, "called off")
 
 
 async def test_a_large_report_is_imported_carried_on_and_exported(d, olga):
@@ -146,7 +189,8 @@ async def test_a_large_report_is_imported_carried_on_and_exported(d, olga):
         return f"Featherstonehaugh-{own:03}, Maximilian", 2300 - own, f"{is_top:.1f}", cell
 
     file = Upload("open.trf", trf(*map(line, range(1, 181))).encode())
-    preview = await d.run(olga, "club import", file=file)
+    assert "1 tournament" in text_of(await d.run(olga, "club import", file=file))
+    preview = await d.run(olga, "tournament import", file=file)
     assert "Preview: 1 tournament, 90 games" in text_of(preview)
     await d.press(olga, preview, "Record")
     second = await publish(d, olga, "round 2 of 3")

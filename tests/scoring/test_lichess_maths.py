@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 
@@ -53,9 +54,9 @@ def test_three_schemes(facts, expected):
     assert [label(scheme, facts) for scheme in Scheme] == expected
 
 
-def differences(export):
+def differences(export, coached):
     found = read_export(export)
-    review = build_review(found.game, found.analysis, Scheme.LICHESS)
+    review = build_review(found.game, found.analysis, Scheme.LICHESS, coached)
     named = any("judgment" in entry for entry in export["analysis"])
     for move, entry in zip(review.moves, export["analysis"], strict=False):
         if named and (move.label or "") != entry.get("judgment", {}).get("name", "").lower():
@@ -76,7 +77,9 @@ def differences(export):
 def test_real_exports_are_reproduced_but_for_the_six_known_mismatches():
     files = sorted((SHARED / "lichess").glob("*.ndjson"))
     exports = [json.loads(line) for file in files for line in file.read_text().splitlines()]
-    found = sorted(difference for export in exports for difference in differences(export))
+    # The coach takes most of the time and has no say in these figures, so it sees a tenth.
+    coached = itertools.cycle([chess.COLORS] + [()] * 9)
+    found = sorted(each for export in exports for each in differences(export, next(coached)))
     assert len(exports) > 500
     # Four are by one point, from the start score that newer exports do not give.
     assert found == [("accuracy", 1), *[("acpl", 1)] * 3, *[("division", 1)] * 2]

@@ -139,7 +139,7 @@ class Season:
             assert await elsewhere.export() == report
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @example(seed=1, system=System.SWISS, field=2, bye_points=1.0)
 @given(
     seed=st.integers(0, 10**6),

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from bot.club._doubles import Double, Game, doubles
 from bot.club.bulk._board_rows import check_entrants, seat_rows
+from bot.club.bulk._board_sifting import BoardSifter
 from bot.club.bulk._current_ratings import placed_rows
 from bot.club.bulk._listing import settle_listings
 from bot.club.bulk._plan import (
@@ -20,7 +21,6 @@ from bot.club.bulk._plan import (
     unpack_rows,
 )
 from bot.club.bulk._repeats import without_repeats
-from bot.club.bulk._sifting import Sifter
 from bot.club.bulk._who import NameMatcher
 from bot.club.bulk.batch import Batch, ClosedSeason, Entry, Listing, Name
 from bot.club.names import identity
@@ -49,7 +49,7 @@ def match(
     NameMatcher(plan, batch, recorded, choices, answers.members).match()
     batch = without_repeats(plan, batch)
     _find_doubles(plan, recorded)
-    plan.held = Sifter(plan, batch, recorded, answers).sift(count_repeats)
+    plan.held = BoardSifter(plan, batch, recorded, answers).sift(count_repeats)
     if batch.event:
         check_entrants(plan, batch)
     else:

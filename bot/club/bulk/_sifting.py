@@ -7,8 +7,6 @@ from enum import Flag, auto
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from bot.club._seats import Seat, open_seat
-from bot.club.bulk._board_rows import named_pool
 from bot.club.bulk._plan import (
     Amendment,
     Answers,
@@ -22,12 +20,11 @@ from bot.club.bulk._plan import (
 )
 from bot.club.bulk.batch import Batch, Entry
 from bot.club.names import identity
-from bot.club.values import DAYS_A_ROUND, DAYS_APART, DAYS_LATE, WAITING, State, link_source
+from bot.club.values import DAYS_APART, DAYS_LATE, WAITING, State, link_source
 
 _SAME_DAY = (0,)
 _NEAR_DAYS = tuple(days * sign for days in range(1, DAYS_APART + 1) for sign in (-1, 1))
 _LATER_DAYS = tuple(range(DAYS_APART + 1, DAYS_LATE + 1))
-_TELLING_GAMES = 4  # that two events share
 _SCORES = (1.0, 0.5, 0.0)
 
 
@@ -85,18 +82,10 @@ class Sifter:
                 plan.problems.append(f"{entry.place}: {plan.shown(entry.first)} is on both sides.")
         self._recognise_by_source()
         self._claimed.update(each.dropped for each in plan.doubles)
-        if event := self._batch.event:
-            self._compare_with_other_events(event.own_results)
-        else:
-            self._prefer_open_boards()
         self._ask_about_rows_alike()
-        self._compare_with_boards(must_agree=True)
-        if self._open and self._held > len(self._claimed):
-            self._compare_with_the_rest()
-        self._compare_with_boards(must_agree=False)
-        if event:
-            self._compare_with_games_until(event.last_day)
-        elif entries and self._held > len(self._claimed) and not self._batch.is_export:
+        self._compare()
+        is_own_file = not (self._batch.is_export or self._batch.event)
+        if entries and self._held > len(self._claimed) and is_own_file:
             self._compare_with_earlier_versions()
         self._open |= self._others
         if count_repeats:
@@ -104,6 +93,10 @@ class Sifter:
         plan.repeats = [entries[index] for index in sorted(self._repeats)]
         plan.games = [(entries[index], self._sources[index]) for index in sorted(self._open)]
         return self._held
+
+    def _compare(self) -> None:
+        if self._open and self._held > len(self._claimed):
+            self._compare_with_the_rest()
 
     def _row_sources(self, entries: Iterable[Entry]) -> list[str]:
         """Stored results are recognised by these, even once edited, so they cannot change."""
@@ -180,73 +173,6 @@ class Sifter:
                 if found := self._take(index, games[index], kinds, must_agree, offsets):
                     act(index, found)
         self._compare_with_the_erased()
-
-    def _compare_with_other_events(self, own_results: Sequence[int]) -> None:
-        """Their games are not this event's, unless so many agree that it may be one of them."""
-        seated, by_event = self._recorded.seated, dict[int, list[Held]]()
-        others = seated.keys() - set(own_results)
-        for held in self._unclaimed(lambda _, result_id: result_id in others):
-            by_event.setdefault(seated[held.id], []).append(held)
-        self._other_games = others
-        games = [(index, self._game(index)) for index in sorted(self._open)]
-        ours = Counter(_same_but_for_the_day(game)[0] for _, game in games)
-        for theirs in by_event.values():
-            alike = ours & Counter(_same_but_for_the_day(self._held_game(h))[0] for h in theirs)
-            is_telling = alike.total() >= _TELLING_GAMES or theirs[0].day == self._batch.day
-            if is_telling and 4 * alike.total() >= 3 * min(len(games), len(theirs)):
-                self._ask_about(theirs, _same_but_for_the_day, games)
-
-    def _prefer_open_boards(self) -> None:
-        """A row that fits an open board corrects no older result, and repeats one only if asked."""
-        by_pair: dict[frozenset[Who], list[Seat]] = {}
-        for each in (seat for seat in self._recorded.seats if seat.is_open):
-            by_pair.setdefault(each.pair, []).append(each)
-        rows: dict[frozenset[Who], list[int]] = {}
-        for index in sorted(self._open) if by_pair else ():
-            game, pool = self._game(index), named_pool(self._batch, self._batch.entries[index])
-            if open_seat(by_pair.get(pair := frozenset(game[1:3]), ()), game.day, pool, None):
-                rows.setdefault(pair, []).append(index)
-        for held in self._unclaimed(lambda *_: True) if rows else ():
-            own = rows.get(pair := frozenset(self._players_of(held)))
-            if not own or held.state in WAITING or held.id > by_pair[pair][0].last_result_id:
-                continue
-            score, day = self._held_game(held).score, self._game(own[0]).day
-            if all(self._game(index).score != score for index in own) or held.day != day:
-                self._other_games.add(held.id)
-            elif len(own) == 1 and own[0] in self._open:
-                self._ask(own[0], held)
-
-    def _compare_with_boards(self, must_agree: bool) -> None:
-        """A tournament game may be in another pool, and reported days before it is on a sheet."""
-        seats = {seat.result_id: seat for seat in self._recorded.seats if seat.result_id}
-        by_pair: dict[frozenset[Who], list[Held]] = {}
-        if seats and self._open and not self._batch.event:
-            for held in self._unclaimed(lambda _, result_id: result_id in seats):
-                by_pair.setdefault(frozenset(self._players_of(held)), []).append(held)
-        for index in sorted(self._open) if by_pair else ():
-            game, pool = self._game(index), named_pool(self._batch, self._batch.entries[index])
-            theirs = by_pair.get(frozenset((game.one, game.other)), [])
-            for held in sorted(theirs, key=lambda held: abs(held.day - game.day)):
-                agrees, late = self._held_game(held).score == game.score, game.day - held.day
-                are_links = _is_link(held.source) and _is_link(self._sources[index])
-                is_other = are_links or pool not in (None, held.pool) or agrees != must_agree
-                if is_other or game.day < seats[held.id].day:
-                    continue
-                if held.state in WAITING:
-                    act = self._settle if agrees else self._ask if late else self._overrule
-                elif late <= (_days_in_question(held) if agrees else 0):
-                    act = self._repeat if agrees and not late else self._ask
-                else:
-                    continue
-                act(index, held)
-                theirs.remove(held)
-                break
-
-    def _compare_with_games_until(self, last_day: int) -> None:
-        """An event's file may date only its start, while members reported each game as it came."""
-        during = self._unclaimed(lambda day, _: self._batch.day <= day <= last_day)
-        games = ((index, self._game(index)) for index in sorted(self._open))
-        self._ask_about([h for h in during if h.state != State.VOID], _same_but_for_the_day, games)
 
     def _ask_about_rows_alike(self) -> None:
         """Of two rows that may be one game, the question is about one that the ledger lacks."""
@@ -432,11 +358,6 @@ class Sifter:
 
 def _is_link(source: str | None) -> bool:
     return source is not None and source.startswith("game ")
-
-
-def _days_in_question(held: Held) -> int:
-    """For a board's result. Once it has been on a sheet, it is less likely to come again."""
-    return DAYS_APART if _kind(held) is _Kind.ENTERED else DAYS_A_ROUND
 
 
 def _kind(held: Held) -> _Kind:

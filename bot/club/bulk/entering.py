@@ -15,7 +15,7 @@ from bot.club.seasons import closed_seasons
 from bot.club.standings import known_players
 from bot.club.values import State
 from bot.storage.database import fetch_all, fetch_parts
-from bot.storage.tables import boards, results
+from bot.storage.tables import boards, results, tournaments
 
 __all__ = ["NEW", "Answers", "Choices", "Doubt", "Preview", "enter", "preview"]
 
@@ -63,6 +63,8 @@ async def _recorded(book: Book) -> Recorded:
     seated = sa.select(column.id, boards.c.tournament_id).join(
         boards, boards.c.id == column.board_id
     )
-    on_boards = dict(await fetch_all(book.connection, seated.where(book.own(boards))))
+    on_boards = dict(
+        await fetch_all(book.connection, seated.join(tournaments).where(book.own(tournaments)))
+    )
     people = await known_players(book)
     return Recorded(book.settings, people, parts, imports, seasons, seats, on_boards)

@@ -1,0 +1,139 @@
+"""My game: a player's opponent and colour, their challenge, and their result's buttons."""
+
+from dataclasses import replace
+
+from discord import ButtonStyle
+
+from bot.errors import KibitzError
+from bot.tournaments import play
+from bot.tournaments.event import Board, Event
+from cogs import _routes as routes
+from cogs._cards import (
+    AMBER,
+    Card,
+    Row,
+    add_field,
+    button,
+    embed,
+    link,
+    note,
+    plain,
+)
+from cogs._organisers import calling_organisers
+from cogs._people import server_of
+from cogs._replies import edit, in_time, reply, send
+from cogs._routes import Interaction
+from cogs.tournament.cards import board_line, name_of
+from cogs.tournament.group import (
+    event_of,
+    own_entry,
+)
+
+
+@routes.MY_GAME.handler
+async def _my_game(interaction: Interaction, event_id: int, number: int) -> None:
+    async def card() -> Card:
+        event = await event_of(interaction, event_id)
+        own, its_round = own_entry(interaction, event), event.round(number)
+        board = next((board for board in its_round.boards if own.id in board.sides), None)
+        lines, rows = ["You have no game in this round."], list[Row]()
+        if board and board.black:
+            lines = [f"You have {_against(event, board, own.id)}, on board {board.number}."]
+            rows = _players_buttons(event, board)
+        if board and (board.has_result or not board.black):
+            lines.append(board_line(event, board, number))
+        shown = embed(f"{plain(event.name)}: round {number}", *lines)
+        to_come = [
+            f"Round {later}: {_against(event, each, own.id) if each.black else 'a rest'}"
+            for later, planned in play.fixtures(event).items()
+            for each in planned
+            if own.id in each.sides
+        ]
+        add_field(shown, "To come", to_come)
+        if number < (latest := len(event.rounds)):
+            rows.append([button(f"My game in round {latest}", routes.MY_GAME.id(event_id, latest))])
+        return Card(shown, rows)
+
+    await reply(interaction, card(), private=True)
+
+
+def _against(event: Event, board: Board, own: int) -> str:
+    opponent = event.by_id[board.sides[board.white == own]]
+    mention = f" (<@{opponent.user_id}>)" if opponent.user_id else ""
+    colour = "White" if board.white == own else "Black"
+    return f"**{colour}** against **{plain(opponent.name)}**{mention}"
+
+
+def _players_buttons(event: Event, board: Board) -> list[Row]:
+    if board.marks or event.is_over:
+        return [[button("Review", routes.REVIEW_RESULT.id(board.result_id or 0))] * bool(board.url)]
+    scores = {"I won": 1.0, "Draw": 0.5, "I lost": 0.0}
+    rows: list[Row] = [
+        [
+            button(label, routes.BOARD_RESULT.id(event.id, board.id, score))
+            for label, score in scores.items()
+        ]
+    ]
+    if not board.has_result:
+        online = button(
+            "Play on Lichess", routes.CHALLENGE.id(event.id, board.id), ButtonStyle.primary
+        )
+        rows.insert(0, [online] * bool(event.clock))
+        rows.append([button("My opponent did not turn up", routes.NO_SHOW.id(event.id, board.id))])
+    return rows
+
+
+async def _own_board(
+    interaction: Interaction, event_id: int, board_id: int
+) -> tuple[Event, Board, bool]:
+    """With whether they have White."""
+    event = await event_of(interaction, event_id)
+    own, (_, board) = own_entry(interaction, event), event.board(board_id)
+    if own.id not in board.sides:
+        raise KibitzError("That is not your board.")
+    return event, board, own.id == board.white
+
+
+@routes.CHALLENGE.handler
+async def _challenge(interaction: Interaction, event_id: int, board_id: int) -> None:
+    async def card() -> Card:
+        event, _, is_white = await _own_board(interaction, event_id, board_id)
+        online = interaction.client.services.online_boards
+        made = await online.challenge(server_of(interaction), event_id, board_id)
+        shown = embed(
+            f"{event.clock} on Lichess",
+            f"Only **{plain(made.white)}** (White) and **{plain(made.black)}** (Black) can join. "
+            "Your opponent gets the same link from **My game**.",
+            "I take the result when the game ends.",
+        )
+        url = f"{made.url}?color={'white' if is_white else 'black'}"
+        return Card(shown, [[link("Open the game", url)]])
+
+    await reply(interaction, card(), private=True)
+
+
+@routes.NO_SHOW.handler
+async def _no_show(interaction: Interaction, event_id: int, board_id: int) -> None:
+    async def card() -> Card:
+        event, board, is_white = await _own_board(interaction, event_id, board_id)
+        if board.has_result:
+            raise KibitzError("That board has a result already.")
+        number = event.board(board_id)[0].number
+        claimant = name_of(event, board.sides[not is_white])
+        shown = embed(
+            f"{claimant} claims a forfeit",
+            f"{plain(event.name)}, round {number}",
+            board_line(event, board, number),
+            colour=AMBER,
+            footer="The board stays open unless an organiser grants it.",
+        )
+        grant = routes.GRANT_FORFEIT.id(event_id, board_id, "+-" if is_white else "-+")
+        claim = Card(shown, [[button("Grant it", grant, ButtonStyle.primary)]])
+        absent = event.by_id[board.sides[is_white]].user_id
+        words = f"{f'<@{absent}>' if absent else 'a player'} is said not to have turned up."
+        claim = await calling_organisers(interaction, claim, words)
+        return replace(claim, ping=[*claim.ping, *filter(None, [absent])])
+
+    claim = await in_time(interaction, card(), in_place=True)
+    await edit(interaction, note("The organisers are told."))
+    await send(interaction, claim)
