@@ -40,7 +40,7 @@ IS_RUNNING = (tournaments.c.state == EventState.OPEN.value) & sa.or_(
     sa.exists().where(
         *(_OWN_ROUND, boards.c.round_id == rounds.c.id, boards.c.is_listed),
         boards.c.marks.is_(None),
-        ~sa.exists().where(results.c.board_id == boards.c.id, State.COUNTED.value == _STATE),
+        ~sa.exists().where(results.c.board_id == boards.c.id, _STATE.in_([State.COUNTED.value])),
     ),
 )
 

@@ -169,7 +169,9 @@ async def test_an_unrated_event_moves_no_rating_until_it_is_given_a_pool(hall):
     await hall.publish()
     await hall.elo(CLEO, ANN, 0)
     await hall.enter("Dev - Ben 0-1")
+    assert await hall.ratings("(unrated)") == {}
     await hall.ledger.audit(hall.server)
+    assert await hall.ratings("(unrated)") == {}
     assert await hall.points() == {"Ann": 1, "Ben": 1, "Cleo": 0, "Dev": 0}
     assert await hall.ratings() == {}
     elsewhere = hall.another_club()
