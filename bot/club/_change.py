@@ -83,19 +83,11 @@ class Change(Book):
 
     async def add_results(self, rows: Sequence[Mapping[str, Any]]) -> list[int]:
         """Ids rise in the order given, which is their replay order within a day."""
-        shared = {"server_id": self.server_id, "reporter_id": self._actor_id, "reported_at": now()}
+        shared = {"reporter_id": self._actor_id, "reported_at": now()}
         ids: list[int] = []
         async for batch in self.transaction.slices(rows):
-            # Only this transaction writes to this server, so the new ids are the highest it has.
-            await self.connection.execute(
-                results.insert(),
-                [{"url": None, "board_id": None, **row, **shared} for row in batch],
-            )
-            newest = sa.select(results.c.id).where(results.c.server_id + 0 == self.server_id)
-            found = await self.connection.scalars(
-                newest.order_by(results.c.id.desc()).limit(len(batch))
-            )
-            added = dict(zip(sorted(found), batch, strict=True))
+            whole = [{"url": None, "board_id": None, **row, **shared} for row in batch]
+            added = dict(zip(await self._insert(results, whole), batch, strict=True))
             self._first_added.setdefault(results.name, min(added))
             for result_id, row in added.items():
                 self._mark_stale({**row, "id": result_id})
@@ -107,6 +99,18 @@ class Change(Book):
             await self._record(results, entries)
             ids += added
         return ids
+
+    async def _insert(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
+        """Returns their ids, in order. It records no edit."""
+        if not rows:
+            return []
+        own = [{**row, "server_id": self.server_id} for row in rows]
+        await self.connection.execute(table.insert(), own)
+        # Only this transaction writes to this server, so the new ids are the highest it has.
+        newest = sa.select(table.c.id).where(table.c.server_id + 0 == self.server_id)
+        return sorted(
+            await self.connection.scalars(newest.order_by(table.c.id.desc()).limit(len(rows)))
+        )
 
     async def update(self, table: sa.Table, wanted: Mapping[int, Mapping[str, Any]]) -> None:
         """Set columns of results, players, seasons or a tournament's rows, by id."""

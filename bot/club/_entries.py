@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from bot.club import _boards
 from bot.club._book import games_of
 from bot.club._change import Change
-from bot.club.values import EntryState, Player, State
+from bot.club.values import PLAYED, EntryState, Player, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, results, rounds, tournaments
 
@@ -23,7 +23,6 @@ _ENTRIES = (
     .join(tournaments)
     .where(entrants.c.state != EntryState.REMOVED.value)
 )
-_MARKS = {1.0: "10", 0.5: "==", 0.0: "01"}
 
 
 async def hand_over(change: Change, guest: Player, target: Player) -> None:
@@ -73,7 +72,7 @@ async def keep_scores(change: Change, player_id: int) -> None:
         .where(games_of(player_id), results.c.state == State.COUNTED.value)
     )
     wanted = {
-        board_id: {"marks": _MARKS[score if is_white_first else 1 - score]}
+        board_id: {"marks": PLAYED[score if is_white_first else 1 - score]}
         for board_id, score, is_white_first in await change.connection.execute(query)
     }
     await change.update(boards, wanted)

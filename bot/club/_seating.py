@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from bot.club import _boards
 from bot.club._book import games_of
 from bot.club._event_checks import require_one_result, require_sound
-from bot.club._seats import Seat, open_seat
+from bot.club._seats import open_by_pair, open_seat
 from bot.club.values import LIVE
 from bot.storage.database import batches
 from bot.storage.tables import TOURNAMENT_TABLES, boards, entrants, results, tournaments
@@ -120,10 +120,9 @@ class Seating:
 
     async def _seat(self) -> None:
         change, seated = self._change, dict[int, dict[str, int]]()
-        theirs = [_boards.WHITE.c.player_id.in_(self._players)]
-        by_pair: dict[frozenset[int], list[Seat]] = {}
-        for each in await _boards.open_seats(change, *theirs * (len(self._players) < _FEW_PLAYERS)):
-            by_pair.setdefault(each.pair, []).append(each)
+        is_few = len(self._players) < _FEW_PLAYERS
+        theirs = _boards.WHITE.c.player_id.in_(self._players) if is_few else sa.true()
+        by_pair = open_by_pair(await _boards.seats(change, _boards.IS_OPEN, theirs))
         if not by_pair:
             return
         earliest = min(seat.day for seats in by_pair.values() for seat in seats)

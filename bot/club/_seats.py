@@ -1,6 +1,6 @@
 """Which tournament board a game is. Nothing here needs the database."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 
@@ -8,7 +8,6 @@ class Seat(NamedTuple):
     """A published board, in the ledger's terms."""
 
     board_id: int
-    tournament_id: int
     white: int  # a player's id
     black: int
     pool: str
@@ -23,7 +22,21 @@ class Seat(NamedTuple):
         return frozenset((self.white, self.black))
 
 
+OpenSeats = dict[frozenset[int | str], list[Seat]]
+
+
 def open_seat(seats: Iterable[Seat], day: int, pool: str | None, white: int | None) -> Seat | None:
     """Of one pair's boards: one with these colours, or else the first that was published."""
     fitting = (s for s in seats if s.is_open and s.day <= day and pool in (None, s.pool))
     return min(fitting, key=lambda seat: (seat.white != white, seat.board_id), default=None)
+
+
+def open_by_pair(seats: Iterable[Seat], joined: Mapping[int, int | str] | None = None) -> OpenSeats:
+    """`joined` has whom some players turn out to be."""
+    by_pair: OpenSeats = {}
+    joined = joined or {}
+    for seat in seats:
+        if seat.is_open:
+            pair = frozenset(joined.get(own, own) for own in seat.pair)
+            by_pair.setdefault(pair, []).append(seat)
+    return by_pair

@@ -26,6 +26,11 @@ def club_name(written: str) -> str:
     return turned(written) if re.search(r"[^\W\d_]{2}", given) else written
 
 
+def split_names(text: str) -> list[str]:
+    """They have commas between them. Mentions need none."""
+    return [part.strip() for part in re.split(r"[,;]|(<@!?\d+>)", text) if part and part.strip()]
+
+
 class Directory:
     def __init__(self, players: Sequence[Player]) -> None:
         self.by_id = {player.id: player for player in players}
@@ -67,10 +72,12 @@ class Directory:
         )
 
     async def people_called(self, text: str, members_among: MembersAmong) -> list[Person]:
-        """From one name, or from several with commas between them. Mentions need none."""
-        parts = [text] if self.exact(Name(text)) else re.split(r"[,;]|(<@!?\d+>)", text)
-        names = [part.strip() for part in parts if part and part.strip()]
-        return [await self.person_called(name, members_among) for name in names]
+        """From one name, or from several."""
+        return [await self.person_called(name, members_among) for name in self.names_in(text)]
+
+    def names_in(self, text: str) -> list[str]:
+        """A known name may hold a comma."""
+        return [text.strip()] if self.knows(text) else split_names(text)
 
     def exact(self, name: Name) -> list[Player]:
         found = self._written.get(identity(name), [])

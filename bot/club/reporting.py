@@ -33,7 +33,7 @@ class Report:
     pool: str | None = None
     player_is_white: bool | None = None
     url: str | None = None
-    board_id: int | None = None  # the tournament board that it is said to be; 0 for none
+    board_id: int | None = None  # the tournament board that it is said to be
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,8 @@ async def _enter(
 ) -> Outcome:
     """Call `_free_source` first."""
     counts = _counts_at_once(change, reporter, player, opponent, game.score)
-    seat = await _seat_of(change, game, player, opponent)
+    seats = await _boards.seats_between(change, player.id, opponent.id)
+    seat = _seat_among(change, seats, game, player, opponent)
     if seat and game.player_is_white is None:
         game = replace(game, player_is_white=seat.white == player.id)
     swap = game.player_is_white is False
@@ -89,7 +90,7 @@ async def _enter(
         "first_is_white": game.player_is_white is not None,
         "day": game.played_on.toordinal(),
         "pool": seat.pool if seat else change.settings.pool(game.pool),
-        "board_id": seat.board_id if seat else game.board_id,
+        "board_id": seat.board_id if seat else None,
         "state": (State.COUNTED if counts else State.PENDING).value,
         "source": game.source,
         "url": game.url,
@@ -99,11 +100,10 @@ async def _enter(
     return await outcome(change, result_id)
 
 
-async def _seat_of(book: Book, game: Report, player: Player, opponent: Player) -> Seat | None:
-    """The open tournament board that a report settles."""
-    if game.board_id == 0:
-        return None
-    seats = await _boards.seats_between(book, player.id, opponent.id)
+def _seat_among(
+    book: Book, seats: list[Seat], game: Report, player: Player, opponent: Player
+) -> Seat | None:
+    """Of the pair's tournament boards, the open one that a report settles."""
     if game.board_id:
         if seat := next((s for s in seats if s.board_id == game.board_id and s.is_open), None):
             return seat

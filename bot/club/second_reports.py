@@ -77,7 +77,7 @@ async def file_report(
         await reporting._free_source(change, reporter, game)
         if game.board_id and (result_id := await _boards.result_on(change, game.board_id)):
             settled = await change.result(result_id)
-            score = game.score if settled.first.id == player.id else 1 - game.score
+            score = settled.as_stored(player.id, game.score)
             return replace(await _on_its_board(change, reporter, settled, score), is_certain=True)
         earlier = [] if game.board_id else await _earlier(change, game, player, opponent)
         if reporter.id in (player.user_id, opponent.user_id):
@@ -149,14 +149,13 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
     found = await book.results(*conditions, in_pool, nearby, limit=_MOST_LOOKED_AT)
     # A tournament game has its event's pool, and may be reported on any day of its round.
     seats = await _boards.seats_between(book, player.id, opponent.id)
-    if seated := {s.result_id for s in seats if s.result_id and s.day <= day} - {
-        r.id for r in found
-    }:
+    seated = {seat.result_id for seat in seats if seat.result_id and seat.day <= day}
+    if further := seated - {result.id for result in found}:
         is_unanswered = results.c.second_score.is_(None) & (results.c.day >= day - DAYS_A_ROUND)
-        conditions += [results.c.id.in_(seated), in_pool if game.pool else sa.true()]
+        conditions += [results.c.id.in_(further), in_pool if game.pool else sa.true()]
         in_question = IS_WAITING | is_unanswered | (results.c.day >= day - DAYS_LATE)
         found += await book.results(*conditions, in_question, limit=_MOST_LOOKED_AT)
-    if seats and (seat := await reporting._seat_of(book, game, player, opponent)):
+    if seat := reporting._seat_among(book, seats, game, player, opponent):
         # What was recorded before this board was published is another game, unless it is awaited.
         found = [
             r for r in found if r.id > seat.last_result_id or (r.board_id and r.state in WAITING)
@@ -168,7 +167,7 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
     earlier = [
         _Earlier(
             result,
-            game.score if result.first.id == player.id else 1 - game.score,
+            result.as_stored(player.id, game.score),
             _days_apart(result, day),
             result.id in rows or result.reporter_id not in (player.user_id, opponent.user_id),
         )

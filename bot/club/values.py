@@ -29,6 +29,9 @@ WAITING = (State.PENDING, State.DISPUTED)
 LIVE = (State.COUNTED, *WAITING)
 
 
+PLAYED = {1.0: "10", 0.5: "==", 0.0: "01"}  # a tournament board's marks, by White's score
+
+
 class EventState(StrEnum):
     OPEN = "open"  # which it stays once every round is played, so that a void can reopen a board
     STOPPED = "stopped"  # finished early
@@ -122,6 +125,10 @@ class Result:
     @property
     def score_text(self) -> str:
         return score_text(self.score)
+
+    def as_stored(self, player_id: int | None, score: float) -> float:
+        """One of its players' score, from the side of the first."""
+        return score if player_id == self.first.id else 1 - score
 
 
 def score_text(score: float) -> str:

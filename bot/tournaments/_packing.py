@@ -92,7 +92,7 @@ async def store_event(
         }
         for seed, each in enumerate(content["entrants"], 1)
     ]
-    stored = await _rows.insert(change, entrants, rows)
+    stored = await change._insert(entrants, rows)
     ids = dict(zip((each["id"] for each in content["entrants"]), stored, strict=True))
     apart = [[ids[own] for own in pair] for pair in content["rules"]["apart"]]
     await change.connection.execute(tournaments.update().filter_by(id=event_id), {"apart": apart})

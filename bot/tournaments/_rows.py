@@ -11,27 +11,15 @@ from bot.club.values import EventState
 from bot.storage.tables import boards, results, rounds, tournaments
 from bot.tournaments.event import Board, Event
 
-_RULES = (
+RULES = (
     *("name", "pool", "bye_points", "half_byes", "tiebreaks", "top_has_white", "round_days"),
     *("check_in", "apart", "clock", "url", "channel_id"),
 )
 
 
-async def insert(change: Change, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
-    """Returns their ids, in order."""
-    if not rows:
-        return []
-    await change.connection.execute(
-        table.insert(), [{"server_id": change.server_id, **row} for row in rows]
-    )
-    # Only this transaction writes to this server, so the new ids are the highest it has.
-    newest = sa.select(table.c.id).where(change.own(table)).order_by(table.c.id.desc())
-    return sorted(await change.connection.scalars(newest.limit(len(rows))))
-
-
 def rules_of(event: Event) -> dict[str, Any]:
     """As columns, all of which JSON can hold."""
-    rules = {column: getattr(event, column) for column in _RULES}
+    rules = {column: getattr(event, column) for column in RULES}
     return rules | {
         "system": event.system.value,
         "rounds": event.planned,
@@ -41,7 +29,7 @@ def rules_of(event: Event) -> dict[str, Any]:
 
 
 async def add_event(change: Change, rules: Mapping[str, Any]) -> int:
-    [event_id] = await insert(change, tournaments, [{**rules, "state": EventState.UNDONE.value}])
+    [event_id] = await change._insert(tournaments, [{**rules, "state": EventState.UNDONE.value}])
     await change.update(tournaments, {event_id: {"state": rules["state"]}})
     return event_id
 
@@ -59,7 +47,7 @@ async def add_round(
         "last_result_id": latest or 0,
         "published_at": published_at,
     }
-    [round_id] = await insert(change, rounds, [row])
+    [round_id] = await change._insert(rounds, [row])
     await change.update(rounds, {round_id: {"is_published": True}})
     return round_id
 
@@ -73,7 +61,7 @@ async def add_boards(
         {**shared, "number": b.number, "white_id": b.white, "black_id": b.black, "marks": b.marks}
         for b in new
     ]
-    ids = await insert(change, boards, rows)
+    ids = await change._insert(boards, rows)
     if is_later:
         await change.update(boards, {board_id: {"is_listed": True} for board_id in ids})
     return ids

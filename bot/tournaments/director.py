@@ -113,16 +113,16 @@ class Director:
 
     async def again(self, by: Organiser, draft_id: str, allows_rematches: bool = False) -> Proposal:
         """A fresh proposal for the same round, from the event as it is now."""
-        draft, event = await self._draft(by, draft_id)
+        draft, event = await self._draft_and_event(by, draft_id)
         _require_unpublished(draft, event)
         return await self.propose(by, event, _day(draft), allows_rematches)
 
     async def proposal(self, by: Organiser, draft_id: str) -> Proposal:
-        draft, event = await self._draft(by, draft_id)
+        draft, event = await self._draft_and_event(by, draft_id)
         return Proposal(draft_id, event, _boards(draft, event), draft["is_by_hand"])
 
     async def revise(self, by: Organiser, draft_id: str, text: str) -> Proposal:
-        draft, event = await self._draft(by, draft_id)
+        draft, event = await self._draft_and_event(by, draft_id)
         wanted = _by_hand.read_boards(event, text)
         boards = _by_hand.with_boards(event, _boards(draft, event), wanted)
         seated = {side for board in boards for side in board.sides}
@@ -135,7 +135,7 @@ class Director:
         self, by: Organiser, draft_id: str, channel_id: int | None = None
     ) -> tuple[Change, Event]:
         """Of two organisers at once, the second finds the round published."""
-        draft, _ = await self._draft(by, draft_id)
+        draft = await self._draft(by, draft_id)
         async with self._ledger.change(by.server, "tournament", by.id) as change:
             event = await load(change, draft["round of"])
             boards = _boards(draft, event)
@@ -162,10 +162,14 @@ class Director:
         }
         return Proposal(await self._drafts.put(by.id, draft), event, boards, is_by_hand)
 
-    async def _draft(self, by: Organiser, draft_id: str) -> tuple[dict[str, Any], Event]:
+    async def _draft(self, by: Organiser, draft_id: str) -> dict[str, Any]:
         draft = await self._drafts.get(draft_id, by.id)
         if draft["server"] != by.server:
             raise KibitzError("That preview belongs to another server.")
+        return draft
+
+    async def _draft_and_event(self, by: Organiser, draft_id: str) -> tuple[dict[str, Any], Event]:
+        draft = await self._draft(by, draft_id)
         async with self._ledger.read(by.server) as book:
             return draft, await load(book, draft["round of"])
 

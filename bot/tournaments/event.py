@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bot.club._spelling import spelling_key, without_accents
 from bot.club.settings import MAIN_POOL
-from bot.club.values import EntryState, EventState, State, name_key
+from bot.club.values import PLAYED, EntryState, EventState, State, name_key
 from bot.errors import KibitzError
 from bot.text import one_line
 from bot.tournaments import _berger
@@ -47,7 +47,6 @@ class Mark(StrEnum):
     OPEN = " "
 
 
-PLAYED = {1.0: "10", 0.5: "==", 0.0: "01"}  # a board's marks, by White's score
 WHITE_SCORE = {marks: score for score, marks in PLAYED.items()}
 _POINTS = {"1": 1.0, "+": 1.0, "F": 1.0, "=": 0.5, "H": 0.5}
 

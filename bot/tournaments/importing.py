@@ -1,18 +1,18 @@
 """Events that were run elsewhere go through the same preview as any other file."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 import sqlalchemy as sa
 
 from bot.club.bulk.batch import Batch, EventFile, Name
-from bot.club.bulk.transfers import FileOptions, Organiser, Previewed, Transfers
+from bot.club.bulk.transfers import FileOptions, Organiser, Previewed, Transfers, _FindMembers
 from bot.club.dates import read_date, spelt_out
 from bot.club.ledger import Book, Ledger
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.standings import known_players
-from bot.club.values import Member, name_key
+from bot.club.values import EventState, name_key
 from bot.errors import KibitzError
 from bot.games.lichess import Lichess
 from bot.processes import Processes
@@ -28,7 +28,6 @@ from bot.tournaments.store import events_of, load
 
 __all__ = ["Importer", "store_event"]
 
-_FindMembers = Callable[[Sequence[str]], Awaitable[Mapping[str, Member]]]
 _MOST_COMPARED = 10
 _NEARBY_DAYS = 60  # an event may be created well before its first round
 _OUR_OWN = ("half_byes", "round_days", "clock", "channel_id")  # rules that no report has
@@ -121,10 +120,13 @@ class Importer:
 
 
 async def _with_url(book: Book, url: str | None) -> Event | None:
-    listed = [each.id for each in await events_of(book)]
-    query = sa.select(tournaments.c.id).where(book.own(tournaments), tournaments.c.url == url)
-    found = [own for own in await book.connection.scalars(query) if own in listed]
-    return await load(book, found[0]) if found else None
+    query = sa.select(tournaments.c.id).where(
+        book.own(tournaments),
+        tournaments.c.url == url,
+        tournaments.c.state != EventState.UNDONE.value,
+    )
+    found = await book.connection.scalar(query)
+    return await load(book, found) if found else None
 
 
 async def _latest_id(book: Book) -> int:

@@ -134,7 +134,7 @@ async def _record(change: Change, event: Event, board: Board, game: Played, scor
         await play._record(change, event, board, score, day, counts, **link)
     elif board.result_id and not board.url:
         result = await change.result(board.result_id)
-        score = score if result.first.id == event.by_id[board.white].player_id else 1 - score
+        score = result.as_stored(event.by_id[board.white].player_id, score)
         if result.state in WAITING:
             state = State.COUNTED if counts else result.state
             await change.update(

@@ -10,7 +10,7 @@ from bot.club.ledger import Book, Change
 from bot.club.reporting import Report
 from bot.club.values import LIVE, EventState, Member, Player, State
 from bot.errors import KibitzError
-from bot.storage.tables import boards, players, results, rounds
+from bot.storage.tables import boards, results, rounds
 from bot.tournaments import _by_hand, _pairing, _rows
 from bot.tournaments.event import MOST_ROUNDS, WHITE_SCORE, Board, Entrant, Event, Round
 
@@ -20,7 +20,7 @@ class BreachError(KibitzError):
 
 
 def board_called(event: Event, text: str, number: int | None) -> Board:
-    """By its number or a player. With no round, a player's oldest open board, or their latest."""
+    """By its number or a player. With no round, a player's one open board, or else their latest."""
     if text.strip().isdecimal():
         its_round = event.round(number)
         if found := [board for board in its_round.games if str(board.number) == text.strip()]:
@@ -36,17 +36,17 @@ def board_called(event: Event, text: str, number: int | None) -> Board:
     return unsettled[0] if unsettled else own[-1]
 
 
-async def _players_on(book: Book, event: Event, board: Board) -> list[Player]:
-    ids = [event.by_id[side].player_id for side in board.sides]
-    return [(await book.players(players.c.id == own))[0] for own in ids]
+def _players_on(event: Event, board: Board) -> list[Player]:
+    sides = (event.by_id[side] for side in board.sides)
+    return [Player(each.player_id or 0, each.name, each.user_id) for each in sides]
 
 
-async def report_for(
+def report_for(
     book: Book, event: Event, board_id: int, member: Member, score: float, source: str
 ) -> Report:
     """A player's word on their own board, to be filed like any other report."""
     _, board = event.board(board_id)
-    white, black = await _players_on(book, event, board)
+    white, black = _players_on(event, board)
     if member.id not in (white.user_id, black.user_id):
         raise KibitzError("That is not your board.")
     if board.marks and not board.result_id:
@@ -68,11 +68,11 @@ async def set_result(
         if board.result_id:
             await change.update(results, {board.result_id: {"state": State.VOID.value}})
         return None
-    white, black = await _players_on(change, event, board)
+    white, black = _players_on(event, board)
     if board.result_id:
         result = await change.result(board.result_id)
         wanted = {
-            "score": score if result.first.id == white.id else 1 - score,
+            "score": result.as_stored(white.id, score),
             "state": State.COUNTED.value,
             "day": (day or result.played_on).toordinal(),
         }
@@ -106,7 +106,7 @@ async def _record(
 async def take_recorded(change: Change, event: Event, board: Board, result_id: int) -> None:
     """A game that is in the ledger already, played early or put on another board, is this one."""
     result = await change.result(result_id)
-    white, black = await _players_on(change, event, board)
+    white, black = _players_on(event, board)
     if result.state not in LIVE or {result.first.id, result.second.id} != {white.id, black.id}:
         raise KibitzError(f"#{result_id} is no standing result of {white.name} and {black.name}.")
     if board.result_id not in (None, result_id):
@@ -123,11 +123,11 @@ async def confirm_reported(change: Change, event: Event) -> None:
 
 
 async def take_back(change: Change, event: Event) -> Round:
+    """The change refuses to finish if a board has a result."""
     latest = event.round(None)
     if event.state is not EventState.OPEN:
         raise KibitzError(f"{event.name} is over.")
     await change.update(rounds, {latest.id: {"is_published": False}})
-    await change.finish()  # which refuses if a board has a result
     return latest
 
 

@@ -10,17 +10,15 @@ import sqlalchemy as sa
 from bot.club._boards import IS_RUNNING, STANDS
 from bot.club.ledger import Book
 from bot.club.settings import MAIN_POOL, UNRATED
-from bot.club.values import EntryState, EventState, Player, State, name_key
+from bot.club.values import PLAYED, EntryState, EventState, Player, State, name_key
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
 from bot.storage.tables import boards, entrants, players, results, rounds, standings, tournaments
 from bot.text import one_line
-from bot.tournaments.event import PLAYED, Board, Entrant, Event, Round, System
+from bot.tournaments._rows import RULES
+from bot.tournaments.event import Board, Entrant, Event, Round, System
 
-_AS_STORED = (
-    *("id", "name", "pool", "bye_points", "half_byes", "tiebreaks", "top_has_white"),
-    *("round_days", "check_in", "apart", "clock", "url", "channel_id", "revision"),
-)
+_AS_STORED = (*RULES, "id", "revision")
 
 
 class Listed(NamedTuple):

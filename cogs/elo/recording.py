@@ -178,7 +178,7 @@ async def _board_result(
     async def handle(server_id: int, reporter: Member) -> Handled:
         async with services.ledger.read(server_id) as book:
             event = await load(book, event_id)
-            game = await report_for(book, event, board_id, reporter, score, source)
+            game = report_for(book, event, board_id, reporter, score, source)
         return Handled(await file_report(services.ledger, server_id, reporter, game), None)
 
     await _follow_up(interaction, f"board {board_id} {interaction.user.id}", handle)

@@ -27,7 +27,6 @@ from cogs.tournament.group import (
     Which,
     done,
     event_of,
-    names_in,
     organising,
     suggest_events,
     tournament,
@@ -135,7 +134,7 @@ async def _people(
     async with reading(interaction) as book:
         tagged = await roster_of(book, await known_tag(book, tag)) if tag else []
         directory = await asyncio.to_thread(Directory, await known_players(book))
-    names = [text] if directory.knows(text) else names_in(text)
+    names = directory.names_in(text)
     if not (names or tagged):
         raise KibitzError("Give players:, or a tag: that somebody has.")
     if len(names) > MOST_PLAYERS:

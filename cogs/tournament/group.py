@@ -1,6 +1,5 @@
 """The /tournament group, and what its subcommands share."""
 
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import date
@@ -9,6 +8,7 @@ from discord import app_commands
 
 from bot.club.dates import spelt_out
 from bot.club.ledger import Book, Change
+from bot.club.names import split_names
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.text import one_line
@@ -59,15 +59,10 @@ def own_entry(interaction: Interaction, event: Event) -> Entrant:
     )
 
 
-def names_in(text: str) -> list[str]:
-    """Mentions need no commas between them."""
-    return [part.strip() for part in re.split(r"[,;]|(<@!?\d+>)", text) if part and part.strip()]
-
-
 def entrants_called(event: Event, text: str) -> list[Entrant]:
     with suppress(KibitzError):
         return [event.entrant_called(text)]
-    return [event.entrant_called(name) for name in names_in(text) or [text]]
+    return [event.entrant_called(name) for name in split_names(text) or [text]]
 
 
 def done(change: Change, title: str, *lines: str) -> Card:

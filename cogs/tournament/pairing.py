@@ -27,8 +27,7 @@ from cogs._cards import (
     listed,
     plain,
 )
-from cogs._organisers import organiser
-from cogs._people import server_of
+from cogs._organisers import transferring
 from cogs._replies import one_at_a_time, reply, typed, update
 from cogs._routes import Interaction
 from cogs.tournament.cards import board_line, name_of, names_of
@@ -58,7 +57,7 @@ async def _pair(interaction: Interaction, event_id: int) -> None:
 
 
 async def _directing(interaction: Interaction) -> tuple[Director, Organiser]:
-    by = Organiser((await organiser(interaction)).id, server_of(interaction))
+    _, by = await transferring(interaction)
     return interaction.client.services.director, by
 
 

@@ -1,5 +1,6 @@
 """Tournaments through the real process."""
 
+import asyncio
 import io
 import re
 import sqlite3
@@ -135,6 +136,10 @@ async def test_check_in_a_forfeit_claim_a_changed_board_and_a_dead_end(d, olga, 
     await shows(d, first, "Ben **−/+** Ann · forfeit")
     stuck = await d.press(olga, first, "Pair round 2")
     assert labels(stuck) == ["Allow rematches", "Pair by hand", "Finish now", "Discard"]
+    assert "do not help" in text_of(await d.press(olga, stuck, "Allow rematches"))
+    by_hand = await d.press(olga, first, "Pair round 2")
+    await d.fill(olga, d.click(olga, by_hand, "Pair by hand"), "Ann - Ben")
+    assert "Publish" in labels(by_hand) and "kept apart" in text_of(by_hand)
     await d.run(olga, "tournament add", players="Cleo")
     preview = await d.run(olga, "tournament pair")
     await d.press(olga, preview, "Withdraw 1 no-show")
@@ -193,7 +198,17 @@ async def test_a_large_report_is_imported_carried_on_and_exported(d, olga):
     preview = await d.run(olga, "tournament import", file=file)
     assert "Preview: 1 tournament, 90 games" in text_of(preview)
     await d.press(olga, preview, "Record")
-    second = await publish(d, olga, "round 2 of 3")
+    organisers = (olga, await d.join("Omar", MANAGE_SERVER))
+    previews = [await d.run(each, "tournament pair") for each in organisers]
+    presses = map(d.press, organisers, previews, ["Publish"] * 2)
+    said = [text_of(answer) for answer in await asyncio.gather(*presses)]
+    assert sum("published already" in text for text in said) == 1
+    [second] = [m for m in d.after(preview) if "round 2 of 3" in text_of(m) and not is_private(m)]
+    desk = await d.press(olga, second, "Enter results")
+    await d.press(olga, desk, "Another board", list(options(desk).values())[6])
+    assert "**Board 7:" in text_of(desk)
+    table = await d.press(olga, second, "Standings")
+    assert "Previous" in labels(await d.press(olga, table, "Next"))
     page = await d.press(olga, second, "All boards")
     await d.press(olga, page, "Next")
     assert "`26`" in text_of(page)

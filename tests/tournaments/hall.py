@@ -92,9 +92,7 @@ class Hall(Office):
         async with self.read() as book:
             event = await event_called(book, None)
             board = play.board_called(event, member.name, number)
-            game = await play.report_for(
-                book, event, board.id, member, score, f"event b{next(_clicks)}"
-            )
+            game = play.report_for(book, event, board.id, member, score, f"event b{next(_clicks)}")
         return await file_report(self.ledger, self.server, member, game)
 
     async def table(self, name=None):

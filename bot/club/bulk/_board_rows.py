@@ -1,25 +1,21 @@
 """What a batch has to do with tournaments: rows that settle boards, and an event's own players."""
 
-from bot.club._seats import Seat, open_seat
+from bot.club._seats import OpenSeats, Seat, open_by_pair, open_seat
 from bot.club.bulk._forfeits import NEITHER
 from bot.club.bulk._plan import Preview, Recorded, Who
 from bot.club.bulk.batch import Batch, Entry, Name
 from bot.club.names import Directory, identity
 from bot.club.settings import MAIN_POOL
 
-_Open = dict[frozenset[Who], list[Seat]]
-
 
 def named_pool(batch: Batch, entry: Entry) -> str | None:
-    return entry.pool or (batch.pool if batch.is_pool_given or batch.pool != MAIN_POOL else None)
+    """None if nobody named one, so that a tournament game can go to its event's."""
+    return entry.pool or (batch.pool if batch.roster_pool or batch.pool != MAIN_POOL else None)
 
 
 def seat_rows(plan: Preview, batch: Batch, recorded: Recorded) -> None:
     """A new game on an open board goes to its event's pool. The change itself then seats it."""
-    by_pair: _Open = {}
-    for each in (seat for seat in recorded.seats if seat.is_open):
-        players = (plan.joined.get(own, own) for own in each.pair)
-        by_pair.setdefault(frozenset(players), []).append(each)
+    by_pair = open_by_pair(recorded.seats, plan.joined)
     if not by_pair:
         return
     who = plan.who_finder()
@@ -41,7 +37,7 @@ def seat_rows(plan: Preview, batch: Batch, recorded: Recorded) -> None:
             plan.boards.append(f"{entry.place} is left out as a repeat, so {seat.label} stays open")
 
 
-def _take(by_pair: _Open, batch: Batch, entry: Entry, first: Who, second: Who) -> Seat | None:
+def _take(by_pair: OpenSeats, batch: Batch, entry: Entry, first: Who, second: Who) -> Seat | None:
     seats = by_pair.get(frozenset((first, second)), [])
     white = first if isinstance(first, int) else None
     if seat := open_seat(seats, entry.day or batch.day, named_pool(batch, entry), white):
@@ -49,7 +45,7 @@ def _take(by_pair: _Open, batch: Batch, entry: Entry, first: Who, second: Who) -
     return seat
 
 
-def _forfeit(plan: Preview, batch: Batch, directory: Directory, by_pair: _Open) -> None:
+def _forfeit(plan: Preview, batch: Batch, directory: Directory, by_pair: OpenSeats) -> None:
     def player(name: Name) -> int:
         known = plan.known.get(identity(name))
         found = [known] if known else directory.exact(name)

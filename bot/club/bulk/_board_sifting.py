@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.club._seats import Seat, open_seat
+from bot.club._seats import open_by_pair, open_seat
 from bot.club.bulk._board_rows import named_pool
 from bot.club.bulk._plan import Held, Who
 from bot.club.bulk._sifting import Sifter, _is_link, _Kind, _kind, _same_but_for_the_day
@@ -41,9 +41,7 @@ class BoardSifter(Sifter):
 
     def _prefer_open_boards(self) -> None:
         """A row that fits an open board corrects no older result, and repeats one only if asked."""
-        by_pair: dict[frozenset[Who], list[Seat]] = {}
-        for each in (seat for seat in self._recorded.seats if seat.is_open):
-            by_pair.setdefault(each.pair, []).append(each)
+        by_pair = open_by_pair(self._recorded.seats)
         rows: dict[frozenset[Who], list[int]] = {}
         for index in sorted(self._open) if by_pair else ():
             game, pool = self._game(index), named_pool(self._batch, self._batch.entries[index])

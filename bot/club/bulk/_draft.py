@@ -94,7 +94,6 @@ def begun(
 ) -> tuple[bytes, Summary]:
     draft = Draft(read(), server, sheet)
     draft.batch.roster_pool, draft.batch.is_sheet = roster_pool, sheet is not None
-    draft.batch.is_pool_given = roster_pool is not None
     return draft.packed(), draft.summary(recorded)
 
 

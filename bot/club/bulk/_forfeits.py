@@ -9,20 +9,18 @@ from bot.club.bulk.batch import FORFEIT, FORFEIT_WORDS, Entry, Name
 from bot.errors import KibitzError
 
 NEITHER = -1.0  # as a score
-_SIGN = re.compile(rf"{GAP}(?:{FORFEIT})(?=$|[\s)])", re.IGNORECASE)
+SIGN = re.compile(rf"{GAP}(?:{FORFEIT})(?=$|[\s)])", re.IGNORECASE)
 _WORDS = re.compile(rf"\(?\b(?:(?:by|on|double) )?(?:{FORFEIT_WORDS})(?!\w)\)?", re.IGNORECASE)
 
 
 def read_forfeit(place: str, line: str) -> Entry:
     """Its names are empty if the line does not say it clearly."""
-    sign = _SIGN.search(line)
+    sign = SIGN.search(line)
     winner = sign and re.search("[+1]", sign[0])
     score = "0-1" if winner and winner.start() else "1-0"
     remarks = Remarks()
     with suppress(KibitzError):
-        played = read_line(
-            remarks.bare(_WORDS.sub("", _SIGN.sub(score, line)).strip(" ,")), remarks
-        )
+        played = read_line(remarks.bare(_WORDS.sub("", SIGN.sub(score, line)).strip(" ,")), remarks)
         if played and len(played.scores) == 1 and played.scores[0] != 0.5:
             points = NEITHER if sign and not winner else played.scores[0]
             return Entry(place, played.first, played.second, points, None, None, False)

@@ -114,7 +114,7 @@ class Batch:
     problems: list[str] = field(default_factory=list)  # any of these stops the whole batch
     origin: str = ""  # stands in for the date, to recognise an undated file on another day
     listings: list[Listing] = field(default_factory=list)  # `roster`, with the unrated too
-    roster_pool: str | None = None  # the only one that their ratings are for
+    roster_pool: str | None = None  # `pool` if it was named: their ratings are for that alone
     seasons: list[ClosedSeason] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)  # columns and remarks that had no effect
     links: dict[str, str] = field(default_factory=dict)  # a game's address, by its place
@@ -125,7 +125,6 @@ class Batch:
     is_sheet: bool = False
     is_export: bool = False  # Kibitz wrote it, so its names are to be taken as they stand
     needs_date_order: bool = False  # that would settle one of the problems
-    is_pool_given: bool = False  # if not, a tournament game goes to its event's pool
     forfeits: list[Entry] = field(default_factory=list)  # a score below 0: neither turned up
     entrants: list[Name] = field(default_factory=list)  # of the event, with games or without
     event: EventFile | None = None

@@ -4,10 +4,10 @@ import re
 from datetime import date
 
 from bot.club.bulk._days import ROUND, all_readings, date_in_a_title, like_a_date
-from bot.club.bulk._forfeits import read_forfeit
+from bot.club.bulk._forfeits import SIGN, read_forfeit
 from bot.club.bulk._lines import GAP, Played, looks_like_a_game, read_line
 from bot.club.bulk._remarks import Remarks, heads_unrated_games
-from bot.club.bulk.batch import BYE, FORFEIT, FORFEIT_WORDS, UNPLAYED, Batch, Entry, why_unrated
+from bot.club.bulk.batch import BYE, FORFEIT_WORDS, UNPLAYED, Batch, Entry, why_unrated
 from bot.club.dates import AmbiguousDateError, Order, read_date, readings, spelt_out
 from bot.errors import KibitzError
 from bot.games.results import SCORE
@@ -17,7 +17,7 @@ BOX = 4000  # characters
 _LONGEST_LINE = 200
 _UNRATED = {
     "a bye": re.compile(rf"\b(?:{BYE})\b", re.I),
-    "a forfeit": re.compile(rf"\b(?:{FORFEIT_WORDS})(?!\w)|{GAP}(?:{FORFEIT})(?=$|[\s)])", re.I),
+    "a forfeit": re.compile(rf"\b(?:{FORFEIT_WORDS})(?!\w)|{SIGN.pattern}", re.I),
     "not played": re.compile(rf"{GAP}(?:{UNPLAYED})\)?$", re.I),
 }
 _SCORE = re.compile(SCORE)

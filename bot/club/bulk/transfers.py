@@ -154,7 +154,7 @@ class Transfers:
         """The day, the pool and the text, as they were typed."""
         draft = Draft.unpacked(await self._drafts.get_packed(draft_id, by.id), by.server)
         assert draft.sheet
-        is_given = draft.batch.is_pool_given or draft.sheet.pool != MAIN_POOL
+        is_given = draft.batch.roster_pool or draft.sheet.pool != MAIN_POOL
         return draft.sheet if is_given else draft.sheet._replace(pool="")
 
     async def identify(self, by: Organiser, draft_id: str, name: str, player_id: int) -> Previewed:
