@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from bot.club._boards import IS_RUNNING, STANDS
+from bot.club._spelling import without_accents
 from bot.club.ledger import Book
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import PLAYED, EntryState, EventState, Player, State, name_key
@@ -114,7 +115,7 @@ def _seeded(field: Sequence[Entrant], is_fixed: bool) -> list[Entrant]:
     """Newcomers are slotted in by rating, then by name. A round robin's numbers cannot move."""
 
     def strength(entrant: Entrant) -> tuple[int, str, int]:
-        return -entrant.rating, name_key(entrant.name), entrant.id
+        return -entrant.rating, without_accents(name_key(entrant.name)), entrant.id
 
     order = sorted((e for e in field if e.seed), key=lambda entrant: entrant.seed or 0)
     for entrant in sorted((e for e in field if not e.seed), key=strength):

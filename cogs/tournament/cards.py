@@ -138,7 +138,8 @@ def board_line(event: Event, board: Board, number: int) -> str:
         f" ({points_text(event.points(side, before=number))})" * (number > 1)
         for side in board.sides
     ]
-    return f"`{board.number}` ♔ {white}{scores[0]} v ♚ {black}{scores[1]}"
+    # Not the kings, whose colours look reversed on a dark theme.
+    return f"`{board.number}` ⚪ {white}{scores[0]} v ⚫ {black}{scores[1]}"
 
 
 def round_card(event: Event, its_round: Round) -> Card:

@@ -81,7 +81,7 @@ async def test_a_swiss_from_its_entry_list_to_its_podium(d, olga, ann, ben):
     await d.run(olga, "tournament take-back")
     await shows(d, mistaken, "taken back")
     second = await publish(d, olga, "round 2 of 2")
-    assert "`1` ♔ Ben (½) v ♚ Ann (1)" in text_of(second)
+    assert "`1` ⚪ Ben (½) v ⚫ Ann (1)" in text_of(second)
     await d.run(ben, "elo", opponent=ann, result="loss")
     sheet = await d.fill(olga, d.slash(olga, "club results"), "Eve - Дмитрий Орлов +/-")
     await d.press(olga, sheet, "Record")
@@ -127,7 +127,7 @@ async def test_check_in_a_forfeit_claim_a_changed_board_and_a_dead_end(d, olga, 
     warning = await d.run(olga, "tournament board", white="Ben", black="Ann")
     assert is_private(warning) and "kept apart" in text_of(warning)
     assert mention(ben) in (await d.press(olga, warning, "Change it anyway"))["content"]
-    await shows(d, first, "♔ Ben v ♚ Ann")
+    await shows(d, first, "⚪ Ben v ⚫ Ann")
     mine = await d.press(ann, first, "My game")
     await d.click(ann, mine, "My opponent did not turn up")
     claim = await d.posted(mine, "Ann claims a forfeit")
@@ -165,7 +165,7 @@ async def test_a_small_field_becomes_a_round_robin_and_the_other_commands_work(d
     await d.press(olga, preview, "Make it a round robin")
     await d.press(olga, preview, "Publish")
     first = await d.posted(preview, "round 1 of 3")
-    assert "♔ Ann v ♚ Olga" in text_of(first)
+    assert "⚪ Ann v ⚫ Olga" in text_of(first)
 
     own_win = await d.run(olga, "tournament result", board="1", result="Black wins, 0-1")
     assert "Waiting for Ann" in text_of(own_win) and "→" not in text_of(own_win)
@@ -245,7 +245,7 @@ async def test_a_kill_while_publishing_an_online_round_and_its_reminder(tmp_path
         assert "published already" in text_of(await d.press(olga, preview, "Publish"))
         mine = await d.press(ben, reminder, "My game")
         assert "To come: Round 2: **White** against **Ann**" in text_of(mine)
-        assert "♔ Ben v ♚ Ann" in text_of(await d.run(ben, "tournament round", round=2))
+        assert "⚪ Ben v ⚫ Ann" in text_of(await d.run(ben, "tournament round", round=2))
         link = await d.press(ben, mine, "Play on Lichess")
         assert link["components"][0]["components"][0]["url"].endswith("/chal0000?color=black")
         assert d.sites.challenges["chal0000"]["users"] == "ann,ben"

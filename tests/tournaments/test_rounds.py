@@ -350,3 +350,8 @@ async def test_a_long_crosstable_comes_in_parts_for_a_phone(hall):
     first, second = sheets.crosstable_parts(await hall.table())
     assert first.headings == ("No", "Name", *"123456", "Pts")
     assert second.rows[0] == ("1", "Player 001", "", "", "", "", "", "1", "1")
+
+
+async def test_an_accent_does_not_send_a_name_to_the_end_of_the_seeding(hall):
+    event = await hall.create([Guest(name) for name in ("Zoë", "Łukasz", "Émile", "Mia")])
+    assert [entrant.name for entrant in event.entrants] == ["Émile", "Łukasz", "Mia", "Zoë"]
