@@ -88,6 +88,12 @@ class QueueSettings(_Section):
     workers: bool = False
 
 
+class FollowingSettings(_Section):
+    members: Annotated[int, Field(ge=0, le=100_000)] = 500
+    poll_seconds: Annotated[float, Field(gt=0, le=86_400)] = 600
+    request_seconds: Annotated[float, Field(gt=0, le=3600)] = 2
+
+
 class MonitoringSettings(_Section):
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 0
@@ -109,6 +115,7 @@ class Settings(BaseSettings):
     queue: QueueSettings = QueueSettings()
     lichess: LichessSettings = LichessSettings()
     chesscom: ChesscomSettings = ChesscomSettings()
+    following: FollowingSettings = FollowingSettings()
     monitoring: MonitoringSettings = MonitoringSettings()
     privacy: PrivacySettings = PrivacySettings()
 

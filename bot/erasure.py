@@ -19,6 +19,7 @@ _TRIES, _PAUSE_SECONDS = 20, 0.5
 async def erase(services: Services, user_id: int) -> bool:
     """False if SQLite's log is still in use. Housekeeping then empties it."""
     database = services.database
+    await services.followers.stop(user_id)
     await services.intake.drop(user_id)
     await services.reviews.cancel_all(user_id)
     names = await spellings_by_server(database, user_id=user_id)
@@ -30,8 +31,12 @@ async def erase(services: Services, user_id: int) -> bool:
             if player := await change.find(Member(user_id, "")):
                 await withdraw_everywhere(change, player)
             await erase_players(change.transaction, user_id, server_id)
-    for server_id in {*names, *await erase_member(database, user_id)}:
+    puzzles = await services.puzzles.naming(user_id)
+    async with services.record.turn(user_id):
+        concerned = await erase_member(database, user_id)
+    for server_id in {*names, *concerned}:
         services.ledger.announce(server_id)
+    services.puzzles.announce(*puzzles)
     return await _empty_log(database)
 
 

@@ -17,6 +17,9 @@ from bot.config import Settings
 from bot.engine.analyser import Analyser, LocalAnalyser
 from bot.engine.pool import EnginePool
 from bot.errors import KibitzError
+from bot.following.background import Background
+from bot.following.followers import Followers
+from bot.following.proof import Proofs
 from bot.games.chesscom import Chesscom
 from bot.games.finder import GameFinder
 from bot.games.lichess import Lichess
@@ -33,11 +36,18 @@ from bot.storage.database import Database
 from bot.storage.drafts import DraftStore
 from bot.storage.jobs import JobStore
 from bot.storage.reviews import ReviewStore
+from bot.tasks import Lull
+from bot.together.coaching import Coaching
+from bot.together.digest import Digests
+from bot.together.participants import Participants
+from bot.together.puzzles import Puzzles
 from bot.tournaments.director import Director
 from bot.tournaments.importing import Importer, store_event
 from bot.tournaments.online import OnlineBoards
+from bot.training.deck import Deck
 from bot.training.decks import Decks
 from bot.training.play_on import PlayOn
+from bot.training.record import Record
 
 _log = logging.getLogger(__name__)
 
@@ -56,10 +66,11 @@ class Services:
     drafts: DraftStore
     jobs: JobStore
     processes: Processes = field(default_factory=Processes)
+    lull: Lull = field(default_factory=Lull)
 
     @cached_property
     def reviews(self) -> ReviewService:
-        return ReviewService(self.reviewer, self.queue, self.jobs)
+        return ReviewService(self.reviewer, self.queue, self.jobs, self.lull)
 
     @cached_property
     def intake(self) -> Intake:
@@ -67,7 +78,9 @@ class Services:
             return (await self.ledger.settings(server_id)).scheme
 
         effort = Effort(self.settings.review.effort)
-        return Intake(self.finder, self.accounts, self.drafts, self.processes, effort, scheme_of)
+        return Intake(
+            self.finder, self.accounts, self.drafts, self.processes, effort, scheme_of, self.lull
+        )
 
     @cached_property
     def linked_games(self) -> LinkedGames:
@@ -101,6 +114,45 @@ class Services:
     def play_on(self) -> PlayOn:
         return PlayOn(self.reviewer, self.coach, self.drafts)
 
+    @cached_property
+    def record(self) -> Record:
+        return Record(self.database, self.reviewer.store)
+
+    @cached_property
+    def deck(self) -> Deck:
+        return Deck(self.database, self.record, self.coach)
+
+    @cached_property
+    def followers(self) -> Followers:
+        return Followers(self.database, self.settings.following)
+
+    @cached_property
+    def proofs(self) -> Proofs:
+        return Proofs(self.accounts, self.finder)
+
+    @cached_property
+    def background(self) -> Background:
+        reviewing = (self.finder, self.reviewer, self.reviews)
+        return Background(
+            self.settings, self.database, *reviewing, self.record, self.deck, self.lull
+        )
+
+    @cached_property
+    def participants(self) -> Participants:
+        return Participants(self.database)
+
+    @cached_property
+    def puzzles(self) -> Puzzles:
+        return Puzzles(self.database, self.coach)
+
+    @cached_property
+    def coaching(self) -> Coaching:
+        return Coaching(self.ledger, self.drafts, self.coach)
+
+    @cached_property
+    def digests(self) -> Digests:
+        return Digests(self.ledger, self.director, self.participants)
+
 
 @asynccontextmanager
 async def open_services(
@@ -119,7 +171,7 @@ async def open_services(
         stack.push_async_callback(analyser.close)
         queue = ReviewQueue(settings.queue, lambda: analyser.capacity)
         stack.push_async_callback(queue.close)
-        processes = Processes()
+        processes, lull = Processes(), Lull()
         services = Services(
             settings,
             database,
@@ -127,12 +179,13 @@ async def open_services(
             Reviewer(analyser, ReviewStore(database)),
             queue,
             pool,
-            Coach(pool),
+            Coach(pool, lull),
             Ledger(database, processes),
             AccountStore(database),
             DraftStore(database),
             JobStore(database),
             processes,
+            lull,
         )
         stack.push_async_callback(services.reviews.close)
         yield services

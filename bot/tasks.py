@@ -7,10 +7,12 @@ import logging
 import platform
 import sys
 import time
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 _log = logging.getLogger(__name__)
+_T = TypeVar("_T")
 _M_MMAP_THRESHOLD = -3
 _RETRY_SECONDS = 60
 
@@ -46,6 +48,49 @@ class Spacing:
         async with self._line:
             await asyncio.sleep(self._last + self._seconds - time.monotonic())
             self._last = time.monotonic()
+
+
+class Lull:
+    """Work that nobody asked for runs between what members wait for, and is stopped by it."""
+
+    def __init__(self, seconds: float = 1) -> None:
+        """A lull begins this long after the last busy moment."""
+        self._seconds, self._begins, self._busy = seconds, 0.0, 0
+        self._is_free = asyncio.Event()
+        self._is_free.set()
+        self._running: set[asyncio.Future[Any]] = set()
+
+    @contextmanager
+    def busy(self) -> Iterator[None]:
+        self._busy += 1
+        self._is_free.clear()
+        for task in self._running:
+            task.cancel()
+        try:
+            yield
+        finally:
+            self._busy -= 1
+            self._begins = time.monotonic() + self._seconds
+            if not self._busy:
+                self._is_free.set()
+
+    async def wait(self) -> None:
+        while self._busy or time.monotonic() < self._begins:
+            await self._is_free.wait()
+            await asyncio.sleep(self._begins - time.monotonic())
+
+    async def run(self, work: Callable[[], Awaitable[_T]]) -> _T:
+        """Work that is stopped starts afresh in the next lull."""
+        while True:
+            await self.wait()
+            self._running.add(task := asyncio.ensure_future(work()))
+            try:
+                await asyncio.wait([task])
+            finally:
+                self._running.remove(task)
+                task.cancel()
+            if not task.cancelled():
+                return task.result()
 
 
 class CatchUp:

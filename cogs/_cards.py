@@ -3,8 +3,9 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 import discord
@@ -37,6 +38,7 @@ class Card:
     ping: Sequence[int] = ()  # members
     ping_role: int | None = None
     below: Upload | None = None  # a second picture, in an embed of its own
+    sections: Sequence["Card"] = ()  # further embeds and their uploads
 
     def to_send(self) -> dict[str, Any]:
         edit = self.to_edit()
@@ -44,15 +46,16 @@ class Card:
         return edit
 
     def to_edit(self) -> dict[str, Any]:
-        files, embeds = [], [self.embed] if self.embed else []
-        for upload in filter(None, (self.below, self.upload)):
-            alt = _clipped(upload.alt, _ALT_TEXT) or None
-            files.append(discord.File(io.BytesIO(upload.data), upload.name, description=alt))
-        if self.embed and self.upload and self.upload.name.endswith((".png", ".gif")):
-            self.embed.set_image(url=f"attachment://{self.upload.name}")
+        parts = [self, *self.sections]
         if self.embed and self.below:
-            second = discord.Embed(colour=self.embed.colour)
-            embeds.append(second.set_image(url=f"attachment://{self.below.name}"))
+            parts.insert(1, Card(discord.Embed(colour=self.embed.colour), upload=self.below))
+        files, embeds = [], [part.embed for part in parts if part.embed]
+        for part in reversed(parts):
+            if upload := part.upload:
+                alt = _clipped(upload.alt, _ALT_TEXT) or None
+                files.append(discord.File(io.BytesIO(upload.data), upload.name, description=alt))
+                if part.embed and upload.name.endswith((".png", ".gif")):
+                    part.embed.set_image(url=f"attachment://{upload.name}")
         mentions = discord.AllowedMentions.none()
         if self.ping:
             mentions.users = list(map(discord.Object, self.ping))
@@ -130,13 +133,33 @@ def menu(
     return [discord.ui.Select(placeholder=placeholder, custom_id=custom_id, options=choices)]
 
 
-def multiple_choice(placeholder: str, custom_id: str, options: Sequence[tuple[str, str]]) -> Row:
+def multiple_choice(
+    placeholder: str,
+    custom_id: str,
+    options: Sequence[tuple[str, str]],
+    chosen: Collection[str] = (),
+) -> Row:
     """A menu in which several can be picked at once. With no options there is none."""
     row = menu(placeholder, custom_id, options[:MOST_OPTIONS]) if options else []
     for select in row:
         assert isinstance(select, discord.ui.Select)
         select.max_values = len(select.options)
+        for option in select.options:
+            option.default = option.value in chosen
     return row
+
+
+def menufuls(options: Sequence[tuple[str, str]]) -> list[Sequence[tuple[str, str]]]:
+    return [options[start : start + MOST_OPTIONS] for start in range(0, len(options), MOST_OPTIONS)]
+
+
+def relative(moment: datetime) -> str:
+    """Such as "in 3 days", in the reader's language. A time with no zone is UTC."""
+    return discord.utils.format_dt(moment if moment.tzinfo else moment.replace(tzinfo=UTC), "R")
+
+
+def move_form(custom_id: str) -> discord.ui.Modal:
+    return form("Your move", custom_id, "Move", placeholder="Nf3, exd5, O-O or e2e4", max_length=20)
 
 
 def pager(page_id: Callable[[int], str], page: int, more: bool) -> Row:

@@ -40,6 +40,14 @@ def blocking(bot: Kibitz, channel_id: int, *, with_embed: bool = True) -> list[s
     return [name for name in lacking(bot, channel_id) if name not in optional]
 
 
+def may_open_threads(bot: Kibitz, channel_id: int) -> bool:
+    channel = bot.get_channel(channel_id)
+    return (
+        isinstance(channel, discord.TextChannel)
+        and channel.permissions_for(channel.guild.me).create_public_threads
+    )
+
+
 def needed(bot: Kibitz, channel_id: int) -> str:
     """What to ask for, after a message could not be posted."""
     in_thread = isinstance(bot.get_channel(channel_id), discord.Thread)

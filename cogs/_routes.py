@@ -99,7 +99,7 @@ ATTEMPT = Route[str, Scheme, int, str]("attempt")
 PLAY_ON = Route[str, int]("play-on")  # review id, ply
 PLAY_ENTER = Route[str]("play-enter")  # draft id
 PLAY_MOVE = Route[str]("play-move")
-PRACTISE = Route[()]("practise")
+PRACTISE = Route[()]("practise")  # superseded by TRAIN
 HELP = Route[()]("help")
 ERASE = Route[bool]("erase")  # sure?
 
@@ -158,3 +158,43 @@ PUBLISH = Route[str]("publish")
 PAIR_AGAIN = Route[str, str]("pair-again")  # after what: see cogs/tournament/pairing.py
 BY_HAND = Route[str]("by-hand")
 BY_HAND_FORM = Route[str]("by-hand-form")
+
+FOLLOW = Route[()]("follow")
+FOLLOW_STATUS = Route[()]("follow-status")
+FOLLOW_SPEEDS = Route[()]("follow-speeds")
+FOLLOW_DM = Route[bool]("follow-dm")  # wanted?
+UNFOLLOW = Route[()]("unfollow")
+PROVE = Route[str]("prove")  # the site
+CHECK_PROOF = Route[str]("check-proof")
+
+# By whose progress it is.
+PROGRESS = Route[int]("progress")
+PROGRESS_SPLITS = Route[int]("progress-splits")
+PROGRESS_OPENINGS = Route[int]("progress-openings")
+PROGRESS_GAMES = Route[int, int]("progress-games")  # page
+PROGRESS_KINDS = Route[int]("progress-kinds")
+POSITIONS = Route[int, str, int]("positions")  # the weakness, which of its positions
+PICK_WEAKNESS = Route[int]("pick-weakness")
+
+# By pile, which is CLUB_PILE for a server's puzzle, or else the weakness being drilled, if any.
+CLUB_PILE = "club"
+TRAIN = Route[str]("train")
+SOLVE = Route[str, int]("solve")  # the card's or the puzzle's id
+PICK_MOVE = Route[str, int, int]("pick-move")  # that id, the attempt's serial; the same below
+TYPE_MOVE = Route[str, int, int]("type-move")
+TYPED_MOVE = Route[str, int, int]("typed-move")
+HINT = Route[str, int, int]("hint")
+GIVE_UP = Route[str, int, int]("give-up")
+
+TOGETHER = Route[()]("together")
+OPT_IN = Route[bool]("opt-in")  # or else out
+SOLVERS = Route[()]("solvers")
+PREVIEW_DIGEST = Route[()]("preview-digest")
+SHARE = Route[str, Scheme, int, bool]("share")  # review id, ply, opt in as well?
+COACH = Route[int]("coach")  # page of the assignments
+END_COACHING = Route[int]("end-coaching")  # the coach
+DROP_STUDENT = Route[int]("drop-student")
+PICK_STUDENT = Route[()]("pick-student")
+ASSIGN_MOMENT = Route[str, Scheme, int]("assign-moment")  # review id, ply
+ASSIGN_MISTAKE = Route[int, int]("assign-mistake")  # whose it is, its id
+ASSIGN_TO = Route[str, bool]("assign-to")  # draft id, all students?

@@ -1,4 +1,4 @@
-"""/help: the commands, the labels and their limits."""
+"""/help: what to do for each job, and what the labels mean."""
 
 from discord import app_commands
 from discord.ext import commands
@@ -10,27 +10,66 @@ from cogs._replies import chosen, edit, send
 from cogs._routes import Interaction
 
 _PAGES = {
-    "Getting started": """
-**Review a game.** Paste a Lichess or Chess.com link, or use `/review` with a link, a PGN or a \
-file. After `/link`, `/review game:last` takes your latest game. Only finished games are reviewed.
-**Learn from it.** *Key moments* walks you through it, and tells you its story if you played. \
-*Show why* and *Show best* play the lines on the board, *Try again* hides the answer, and \
-`/progress` shows your trends.
-**Club ratings.** `/elo` records a game; `/rating` and `/leaderboard` show where you stand. \
-`/claim` gets you your name on the club's roster. Organisers start with `/club setup`.
-**Tournaments.** Press *Join* on an event, and *My game* on each round. `/tournament standings` \
-shows the table. Organisers start with `/tournament create`.
-**Calculators.** `/accuracy` works from move counts, and `/elo-calc` from two ratings.
-**Your data.** `/privacy` shows it and erases it.""",
-    "Tournaments": """
-**Players.** *Join* enters you. *My game* has your opponent and colour, and takes your result; so \
-does `/elo`. `/tournament bye` books a round off, and `/tournament withdraw` takes you out.
-**Organisers.** `/tournament create` opens a Swiss or a round robin, and `/tournament add` enters \
-guests. `/tournament pair` previews each round and publishes it. *Enter results* goes through \
+    "What do you want to do?": """
+**Review a game.** Paste its Lichess or Chess.com link, or use `/review`.
+**Get better.** `/link` your account and `/follow` it. Then `/progress` says what costs you most, \
+and `/train` brings your mistakes back.
+**Play at the club.** `/elo` records a game, and `/leaderboard` shows the table.
+**Join in.** `/together` opts you in to the club's puzzles and digest.
+**Run the club.** Organisers start with `/club setup`.
+**See or erase your data.** `/privacy`
+
+The menu has more on each.""",
+    "Review a game": """
+**Send it.** Paste a link or a PGN, attach a file, or use `/review`. After `/link`, \
+`/review game:last` takes your latest game. Only finished games are reviewed.
+**Go through it.** *Key moments* is a private walk, and tells you the story if you played. \
+*Show why* and *Show best* play the lines on the board, and *Try again* hides the answer.
+**Look harder.** *Deeper* runs a longer search, and *PGN* gives you the annotated game.
+**No game, only counts?** `/accuracy` estimates from those.""",
+    "Get better": """
+**Bring your games.** `/link` your Lichess or Chess.com name, then `/follow`: your last 30 games \
+are reviewed quietly, and then each new one. For a game over the board, review its PGN and press \
+*I was White* or *I was Black*.
+**See what costs you most.** `/progress` ranks your kinds of mistake, and opens their positions.
+**Learn them.** `/train` brings each back, sooner if you got it wrong, until it is learnt.
+**With a coach.** `/coach allow:` lets one see your progress and set you positions. `/coach` \
+takes that back.""",
+    "Play at the club": """
+**Record a game.** `/elo opponent: result:`, or `/elo game:` with a link. Your opponent confirms it.
+**See where you stand.** `/rating` and `/leaderboard`. `/elo-calc` shows what a game is worth.
+**On the roster already?** `/claim` your name, to get its rating and games.
+**Play in a tournament.** Press *Join*. On each round, *My game* has your opponent and takes your \
+result. `/tournament bye` books a round off, and `/tournament standings` shows the table.""",
+    "Join in: puzzles and the digest": """
+**Opt in** with `/together`, which also shows what this server has turned on. Until then you are \
+not named, and your games are not used.
+**Solve.** Press *Solve* on a puzzle. Your guesses are private, and solvers are listed.
+**Share.** In *Key moments*, *Share* posts the position as a puzzle with a thread.
+**Be in the digest.** It praises the week's best by name, and names nobody for a mistake. For your \
+online games to count, prove your account in `/follow`.""",
+    "Run the club": """
+**Start** with `/club setup`, which lists what is left to do.
+**Enter a night's results.** Paste them into `/club results`, or send a file with `/club import`.
+**Put something right.** `/club pending` settles disputes, `/club edit` and `/club void` correct a \
+result, and `/club history` and `/club undo` take back any change.
+**Look after players.** `/club roster`, `/club claims` and `/club merge`.
+**Turn on puzzles, the digest and coaches** with `/club together`.
+**End a season** with `/club close-season`, and keep a copy with `/club export`.""",
+    "Run a tournament": """
+**Open it.** `/tournament create` starts a Swiss or a round robin. Members press *Join*, and \
+`/tournament add` enters guests.
+**Each round.** `/tournament pair` previews it and publishes it. *Enter results* goes through \
 the boards, and *Print* is for the wall. After the last result the podium is posted.
 **When it goes wrong.** `/tournament result` corrects a board, `/tournament board` changes one, \
 and `/tournament take-back` removes a round that has no result.
 **From elsewhere.** `/tournament import` takes a TRF file, or a Lichess arena or Swiss.""",
+    "Coach a student": """
+**Get access.** The server needs `/club together coaches:on`. Each student then names you with \
+`/coach allow:`, and can take that back.
+**See their games.** Pick them in `/coach`, or use `/progress student:`.
+**Set a position.** Press *Assign* on one of their mistakes, or on a key moment of any review. It \
+goes to the front of their `/train`, and `/coach` shows who has solved it.""",
     "Lichess labels": """
 By the points of win chance, out of 100, that a move loses.
 **Inaccuracy ?!** from 5
@@ -73,7 +112,7 @@ class Help(commands.Cog):
     @app_commands.command()
     @anywhere
     async def help(self, interaction: Interaction) -> None:
-        """What Kibitz does, and what each label means"""
+        """How to do what you came for, and what each label means"""
         await send(interaction, _card(next(iter(_PAGES))))
 
 

@@ -31,7 +31,12 @@ async def _card(interaction: Interaction) -> Card:
         "All of it is filed under your Discord id. Chat messages are not stored.",
         footer=f"A server's data is erased {days} days after the bot leaves it.",
     )
-    add_field(shown, "Linked names", [f"{k}: {plain(v)}" for k, v in linked.items()] or ["None"])
+    proven = await services.accounts.proven(interaction.user.id)
+    names = [
+        f"{site}: {plain(name)}{' (proven)' if f'{site}:{name}' in proven else ''}"
+        for site, name in linked.items()
+    ]
+    add_field(shown, "Linked names", names or ["None"])
     ledgers = [
         f"{counted(held.results, 'result')} in {counted(len(held.names), 'server')}",
         *(f"Under the name {plain(name)}" for name in dict.fromkeys(held.names)),
@@ -45,6 +50,20 @@ async def _card(interaction: Interaction) -> Card:
         f"{counted(held.drafts, 'draft')}: questions, previews and practice games, kept for a week",
     ]
     add_field(shown, "Reviews", reviews)
+    own = held.learning
+    training = [
+        f"{counted(own.feeds, 'account')} followed, with {counted(own.waiting, 'game')} waiting",
+        f"{counted(own.games, 'game')} and {counted(own.mistakes, 'mistake')} for /progress",
+        f"{counted(own.cards, 'card')} for /train, with how you did on each",
+    ]
+    add_field(shown, "Following and training", training)
+    together = [
+        f"Opted in, under your display name, in {counted(own.servers, 'server')}",
+        f"{counted(own.puzzles, 'puzzle')} from you, and {own.puzzles_tried:,} that you tried",
+        f"{counted(own.coaches, 'coach', 'coaches')}, {counted(own.students, 'student')} and "
+        f"{counted(own.assignments, 'assignment')}",
+    ]
+    add_field(shown, "Together", together)
     return Card(shown, [[button("Erase my data", routes.ERASE.id(False), ButtonStyle.danger)]])
 
 
@@ -61,8 +80,9 @@ async def _erase(interaction: Interaction, is_sure: bool) -> None:
         await update(interaction, erased())
         return
     warning = (
-        "This cannot be undone, and holds for every server. You lose your ratings. Your results "
-        "stay under “Former member”, so that your opponents keep theirs."
+        "This cannot be undone, and holds for every server. You lose your ratings, progress and "
+        "cards, and your games are no longer followed. Your results stay "
+        "under “Former member”, so that your opponents keep theirs."
     )
     sure = button("Yes, erase it", routes.ERASE.id(True), ButtonStyle.danger)
     await edit(interaction, note(warning, [sure]))

@@ -76,7 +76,14 @@ class LinkedGames:
         played = local or next(iter(readings(game.tags.get("Date", "")).values()), today)
         when = read_date(claim.date, today, claim.date_order) if claim.date else played
         source = link_source(str(game.url))
-        return Report(claim.player, opponent, score, when, source, claim.pool, colour, game.url)
+        report = Report(claim.player, opponent, score, when, source, claim.pool, colour, game.url)
+        sides = ((claim.player, game.player(colour)), (opponent, game.player(not colour)))
+        proofs = [await self._has_proved(person, side.account) for person, side in sides]
+        # Another date would move the game in the replay, on one player's word.
+        return replace(report, is_proven=all(proofs) and when == played)
+
+    async def _has_proved(self, person: Person, account: str | None) -> bool:
+        return isinstance(person, Member) and account in await self._accounts.proven(person.id)
 
     async def _finished_game(self, text: str, claim: Claim) -> Game:
         links = find_links(text)

@@ -34,6 +34,7 @@ class Report:
     player_is_white: bool | None = None
     url: str | None = None
     board_id: int | None = None  # the tournament board that it is said to be
+    is_proven: bool = False  # the site gave the result, and both have proved their accounts
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ async def _enter(
     change: Change, reporter: Member, game: Report, player: Player, opponent: Player
 ) -> Outcome:
     """Call `_free_source` first."""
-    counts = _counts_at_once(change, reporter, player, opponent, game.score)
+    is_trusted = game.is_proven and change.settings.trusts_proven
+    counts = is_trusted or _counts_at_once(change, reporter, player, opponent, game.score)
     seats = await _boards.seats_between(change, player.id, opponent.id)
     seat = _seat_among(change, seats, game, player, opponent)
     if seat and game.player_is_white is None:

@@ -77,6 +77,16 @@ class ClubSettings(BaseModel):
     review_channels: dict[int, bool] = {}  # the exceptions to review_everywhere
     date_order: Order | None = None  # how to read 03/04/2026
     season_minimum: int = Field(default=0, ge=0, le=1000)  # games, to be placed in a season
+    trusts_proven: bool = False  # a linked game between two proven accounts counts at once
+    sharing: bool = False
+    coaching: bool = False
+    puzzle_channel: int | None = None
+    digest_channel: int | None = None
+    digest_day: int = Field(default=0, ge=0, le=6)  # from Monday
+    posting_hour: int = Field(default=18, ge=0, le=23)
+    # Unix times. Nothing is posted for a day or a week that was up before then.
+    puzzles_since: int = 0
+    digests_since: int = 0
 
     @field_validator("timezone")
     @classmethod

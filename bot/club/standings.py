@@ -1,15 +1,16 @@
 """Leaderboards, and one player's record."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from bot.club._book import IS_ENTERED
 from bot.club._careers import load_rows, start_of
-from bot.club._packed import unpack_steps
+from bot.club._packed import PackedCareer, steps_before, unpack_steps
 from bot.club.ledger import Book
 from bot.club.settings import MAIN_POOL
 from bot.club.values import EntryState, EventState, Person, Player, Result
@@ -94,6 +95,26 @@ class Rivalry:
     stakes: tuple[float, ...]  # for a win, a draw and a loss
 
 
+class RatingStep(NamedTuple):
+    day: int
+    before: float
+    after: float
+
+
+async def rating_changes(
+    book: Book, pool: str, player_ids: Collection[int], since: date
+) -> dict[int, dict[int, RatingStep]]:
+    """What each game from that day on did to each player's rating, by player and result."""
+    found: dict[int, dict[int, RatingStep]] = {}
+    for row in await load_rows(book.connection, pool, player_ids):
+        earlier = steps_before(row.steps, (since.toordinal(), 0))
+        rating = PackedCareer(start_of(row, book.settings, pool), earlier).rating
+        own = found[row.id] = {}
+        for step in unpack_steps((row.steps or b"")[len(earlier) :]):
+            own[step.result_id], rating = RatingStep(step.day, rating, step.rating), step.rating
+    return found
+
+
 async def leaderboard(book: Book, pool: str) -> list[Standing]:
     """Best first. The roster stands in the main pool, or its own, until its players' first game."""
     in_pool = (standings.c.player_id == players.c.id) & (standings.c.pool == pool)
@@ -156,6 +177,12 @@ async def profile(book: Book, person: Person, pool: str) -> Profile:
     recent = await book.results(results.c.id.in_(latest), limit=_RECENT_GAMES)
     place = active.index(player.id) + 1 if player.id in active else None
     return Profile(player, pool, career, place, recent)
+
+
+async def rating_history(book: Book, person: Person, pool: str) -> list[tuple[date, float]]:
+    """Without the rest of a profile, whose place takes the whole leaderboard."""
+    player, career = await _career(book, person, pool)
+    return Profile(player, pool, career, None, []).history
 
 
 async def rivalry(book: Book, own: Profile, other: Person) -> Rivalry:

@@ -105,9 +105,10 @@ class EnginePool:
                 raise
 
     async def _attempt(self, work: _Work, engine: Engine) -> None:
-        # A caller who leaves does not interrupt the engine, which could desynchronise it.
+        # A caller who leaves has the engine told to stop: cancelling could desynchronise it.
         try:
-            result = await work.do(engine)
+            with engine._working_for(work.done):
+                result = await work.do(engine)
         except EngineError:
             raise
         except Exception as error:

@@ -5,9 +5,10 @@ import os
 import re
 import shutil
 import signal
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import chess
 import chess.engine
@@ -34,6 +35,11 @@ class Search:
     without: chess.Move | None = None  # find the best move other than this one
     only: chess.Move | None = None  # score this move
     through: tuple[chess.Move, ...] = ()  # play these first; the line starts with them
+    besides: tuple[chess.Move, ...] = ()  # like `without`, for several
+
+
+class _Unwanted(Exception):
+    """Whoever asked for the search has left. The engine is sound."""
 
 
 class _Uci(chess.engine.UciProtocol):
@@ -53,6 +59,8 @@ class _Uci(chess.engine.UciProtocol):
 class Engine:
     def __init__(self, transport: asyncio.SubprocessTransport, uci: _Uci, timeout: float) -> None:
         self._transport, self._uci, self._timeout = transport, uci, timeout
+        self._caller: asyncio.Future[Any] | None = None
+        self._running: chess.engine.AnalysisResult | None = None
 
     @classmethod
     async def start(cls, path: str, settings: EngineSettings) -> Self:
@@ -101,6 +109,24 @@ class Engine:
     def alive(self) -> bool:
         return not self._uci.returncode.done()
 
+    @contextmanager
+    def _working_for(self, caller: asyncio.Future[Any]) -> Iterator[None]:
+        """If the caller is cancelled, the search in hand stops at once, and raises."""
+        self._caller = caller
+        caller.add_done_callback(self._stop_if_unwanted)
+        try:
+            yield
+        finally:
+            self._caller = self._running = None
+
+    @property
+    def _is_unwanted(self) -> bool:
+        return self._caller is not None and self._caller.cancelled()
+
+    def _stop_if_unwanted(self, _: object = None) -> None:
+        if self._running and self._is_unwanted and self.alive:
+            self._running.stop()
+
     async def search(self, board: chess.Board, search: Search, unit: object) -> Line:
         """The hash is cleared whenever `unit` differs from the last call's."""
         uci = self._uci
@@ -110,20 +136,25 @@ class Engine:
             for move in search.through:
                 board.push(move)
             board.clear_stack()  # UCI has no way to say that a side passed
-        others = [m for m in board.legal_moves if m != search.without] if search.without else None
+        barred = (search.without, *search.besides)
+        others = [m for m in board.legal_moves if m not in barred] if any(barred) else None
         try:
             async with deadline(self.pid, self._allowance(search.nodes)):
-                running = await uci.analysis(
+                running = self._running = await uci.analysis(
                     board,
                     chess.engine.Limit(nodes=search.nodes, depth=search.depth),
                     game=unit,
                     info=chess.engine.Info.NONE,
                     root_moves=[search.only] if search.only else others,
                 )
+                self._stop_if_unwanted()
                 # Shielded: python-chess fails if the engine dies after this wait was cancelled.
                 finished = asyncio.ensure_future(running.wait())
                 finished.add_done_callback(lambda task: task.cancelled() or task.exception())
                 await asyncio.shield(finished)
+            self._running = None
+            if self._is_unwanted:
+                raise _Unwanted
             line = _conclusion(uci.last_exact or uci.last, uci.last, board)
             return Line(line.score, search.through + line.moves)
         except (TimeoutError, ValueError, chess.engine.EngineError) as error:

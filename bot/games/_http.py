@@ -6,7 +6,8 @@ import logging
 import math
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
 
 import aiohttp
@@ -16,6 +17,7 @@ from yarl import URL
 from bot import __version__
 from bot.config import SiteSettings
 from bot.errors import NotFoundError, RefusedError, SiteError, UnavailableError
+from bot.tasks import Lull
 
 _log = logging.getLogger(__name__)
 _PAUSE_AFTER_429 = 60
@@ -34,6 +36,11 @@ class _Kept(NamedTuple):
     packed: bytes
 
 
+class Polled(NamedTuple):
+    body: bytes | None  # None if it has not changed
+    etag: str
+
+
 class Site:
     _follows_moves = False  # whether to follow a permanent redirect within the configured host
 
@@ -42,7 +49,7 @@ class Site:
     ) -> None:
         self._name, self._settings, self._session, self._token = name, settings, session, token
         self.contact = settings.contact
-        self._turn = asyncio.Lock()
+        self._turn, self._lull = asyncio.Lock(), Lull()
         self._slow_until = 0.0
         self._pause_until, self._pause_reason = 0.0, ""
         self._kept: LRUCache[tuple[URL, str], _Kept] = LRUCache(
@@ -106,46 +113,91 @@ class Site:
         params: Mapping[str, str] | None,
         posted: _Posted = None,
     ) -> bytes:
-        url = URL(self._settings.base_url + path).with_query(params)
+        url = self._url(path, params)
+        with self._lull.busy():
+            async with self._in_turn():
+                overdue = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._note_slowness)
+                try:
+                    async with asyncio.timeout(self._settings.timeout_seconds):
+                        return await self._fetch_kept(url, accept, most_bytes, posted)
+                except TimeoutError as error:
+                    # Otherwise everyone in line would sit through a timeout of their own.
+                    raise self._pause("is not answering", _PAUSE_AFTER_TIMEOUT) from error
+                finally:
+                    overdue.cancel()
+
+    async def _poll(
+        self,
+        path: str,
+        accept: str,
+        most_bytes: int,
+        params: Mapping[str, str] | None = None,
+        posted: _Posted = None,
+        etag: str = "",
+    ) -> Polled:
+        """A request that nobody waits for. Any other closes its connection and goes first."""
+        url, conditions = self._url(path, params), {"If-None-Match": etag} if etag else {}
+
+        async def ask() -> Polled:
+            try:
+                async with self._in_turn(), asyncio.timeout(self._settings.timeout_seconds):
+                    body, said = await self._fetch(url, accept, most_bytes, posted, conditions)
+            except TimeoutError as error:
+                raise UnavailableError(f"{self._name} is not answering.") from error
+            return Polled(body, etag if body is None else said.get("ETag", ""))
+
+        return await self._lull.run(ask)
+
+    def _url(self, path: str, params: Mapping[str, str] | None) -> URL:
+        return URL(self._settings.base_url + path).with_query(params)
+
+    @asynccontextmanager
+    async def _in_turn(self) -> AsyncIterator[None]:
         async with self._turn:
             if (wait := self._pause_until - time.monotonic()) > 0:
                 raise self._paused(wait)
-            overdue = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._note_slowness)
             try:
-                async with asyncio.timeout(self._settings.timeout_seconds):
-                    return await self._fetch(url, accept, most_bytes, posted)
-            except TimeoutError as error:
-                # Otherwise everyone in line would sit through a timeout of their own.
-                raise self._pause("is not answering", _PAUSE_AFTER_TIMEOUT) from error
+                yield
             except aiohttp.ClientError as error:
                 _log.warning("%s cannot be reached: %r", self._name, error)
                 raise UnavailableError(f"{self._name} cannot be reached. {_ADVICE}") from error
-            finally:
-                overdue.cancel()
 
     def _note_slowness(self) -> None:
         self._slow_until = time.monotonic() + _SLOW_FOR_SECONDS
 
-    async def _fetch(
-        self, url: URL, accept: str, most_bytes: int, posted: _Posted, moves: int = 0
-    ) -> bytes:
+    async def _fetch_kept(self, url: URL, accept: str, most_bytes: int, posted: _Posted) -> bytes:
         kept = self._kept.get((url, accept))
-        headers = self._headers(accept) | (kept.conditions if kept else {})
-        async with self._session.request(
-            "POST" if posted else "GET", url, data=posted, headers=headers, allow_redirects=False
-        ) as response:
-            if kept and response.status == 304:
-                return await asyncio.to_thread(zlib.decompress, kept.packed)
-            if moves < _MOST_MOVES and (moved := self._new_address(response)):
-                return await self._fetch(moved, accept, most_bytes, posted, moves + 1)
-            await self._check_status(response, most_bytes)
-            body = await self._body(response, most_bytes)
-        said = response.headers
+        asked = kept.conditions if kept else {}
+        body, said = await self._fetch(url, accept, most_bytes, posted, asked)
+        if body is None:
+            assert kept
+            return await asyncio.to_thread(zlib.decompress, kept.packed)
         conditions = {ask: said[name] for name, ask in _VALIDATORS.items() if name in said}
         if conditions and not posted:
             packed = await asyncio.to_thread(zlib.compress, body, 1)
             self._kept[url, accept] = _Kept(conditions, packed)
         return body
+
+    async def _fetch(
+        self,
+        url: URL,
+        accept: str,
+        most_bytes: int,
+        posted: _Posted,
+        conditions: dict[str, str],
+        moves: int = 0,
+    ) -> tuple[bytes | None, Mapping[str, str]]:
+        """The body, unless the conditions show it to be unchanged, and the headers."""
+        headers = self._headers(accept) | conditions
+        async with self._session.request(
+            "POST" if posted else "GET", url, data=posted, headers=headers, allow_redirects=False
+        ) as response:
+            if conditions and response.status == 304:
+                return None, response.headers
+            if moves < _MOST_MOVES and (moved := self._new_address(response)):
+                return await self._fetch(moved, accept, most_bytes, posted, conditions, moves + 1)
+            await self._check_status(response, most_bytes)
+            return await self._body(response, most_bytes), response.headers
 
     def _headers(self, accept: str) -> dict[str, str]:
         contact = f"; contact: {self.contact}" if self.contact else ""

@@ -19,6 +19,7 @@ from bot.games.game import Found
 from bot.games.links import ChesscomGame, find_links
 from bot.games.pgn import read_game, split_games
 
+_JSON = "application/json"
 _MONTH_BYTES = 25_000_000
 _MOST_MONTHS = 300  # longer than Chess.com has existed
 _SEARCH_SECONDS = 120
@@ -73,30 +74,59 @@ class Chesscom(Site):
         return None
 
     async def check_player(self, name: str) -> None:
-        profile = await self.get_json(f"{self._root}/player/{name.lower()}", _MONTH_BYTES)
-        if not profile:
+        await self.profile_text(name)
+
+    async def profile_text(self, name: str) -> str:
+        """What only the account's owner can write."""
+        if not (profile := await self.get_json(self._path(name), _MONTH_BYTES)):
             raise self._unreadable()
         if str(profile.get("status")).startswith("closed"):
             raise KibitzError(f"The Chess.com account {name} is closed.")
+        return f"{profile.get('location', '')} {profile.get('name', '')}"
+
+    async def poll_months(self, name: str) -> list[int]:
+        """Fetched when no member is waiting for Chess.com. Each is year * 12 + month - 1."""
+        polled = await self._poll(f"{self._path(name)}/games/archives", _JSON, _MONTH_BYTES)
+        return self._listed_months(await self._parsed(polled.body or b""))
+
+    async def poll_month(self, name: str, month: int, etag: str) -> tuple[list[Archived], str]:
+        """The same, for a month's games and its ETag. There are none if the ETag still holds."""
+        try:
+            polled = await self._poll(self._month_path(name, month), _JSON, _MONTH_BYTES, etag=etag)
+        except NotFoundError:
+            return [], ""
+        games = [] if polled.body is None else self._listed_games(await self._parsed(polled.body))
+        return games, polled.etag
+
+    def _path(self, name: str) -> str:
+        return f"{self._root}/player/{name.lower()}"
+
+    def _month_path(self, name: str, month: int) -> str:
+        return f"{self._path(name)}/games/{month // 12}/{month % 12 + 1:02}"
 
     async def _months(self, name: str) -> list[int]:
-        """The months with games, each as year * 12 + month - 1."""
         try:
-            path = f"{self._root}/player/{name.lower()}/games/archives"
-            listed = (await self.get_json(path, _MONTH_BYTES)).get("archives")
+            reply = await self.get_json(f"{self._path(name)}/games/archives", _MONTH_BYTES)
         except NotFoundError:
             raise NotFoundError(f"Chess.com has no player called {name}.") from None
+        return self._listed_months(reply)
+
+    def _listed_months(self, reply: Mapping[str, Any]) -> list[int]:
+        listed = reply.get("archives")
         dates = re.findall(r"/games/(2[0-9]{3})/(0[1-9]|1[0-2])\b", str(listed))
         if not isinstance(listed, list) or (listed and not dates):
             raise self._unreadable()
         return sorted({int(year) * 12 + int(month) - 1 for year, month in dates})[-_MOST_MONTHS:]
 
     async def _games(self, name: str, month: int) -> list[Archived]:
-        path = f"{self._root}/player/{name.lower()}/games/{month // 12}/{month % 12 + 1:02}"
         try:
-            games = (await self.get_json(path, _MONTH_BYTES)).get("games")
+            reply = await self.get_json(self._month_path(name, month), _MONTH_BYTES)
         except NotFoundError:
             return []
+        return self._listed_games(reply)
+
+    def _listed_games(self, reply: Mapping[str, Any]) -> list[Archived]:
+        games = reply.get("games")
         if not isinstance(games, list) or not all(isinstance(game, dict) for game in games):
             raise self._unreadable()
         return games
@@ -116,7 +146,7 @@ def read_archived(archived: Mapping[str, Any], answers: Answers | None = None) -
         raise KibitzError("Chess.com has no moves for that game.")
     text = split_games(pgn)[0]
     text.tags["Variant"] = rules
-    link = _link(archived)
+    link = link_of(archived)
     game = replace(read_game(text, answers).game, url=link.url if link else None)
     return Found(replace(game, chesscom_accuracy=_accuracy(archived.get("accuracies"))))
 
@@ -131,9 +161,9 @@ def _accuracy(given: Any) -> tuple[float, float] | None:
 
 
 def _by_link(games: list[Archived]) -> dict[ChesscomGame, Archived]:
-    return {link: game for game in games if (link := _link(game))}
+    return {link: game for game in games if (link := link_of(game))}
 
 
-def _link(archived: Mapping[str, Any]) -> ChesscomGame | None:
+def link_of(archived: Mapping[str, Any]) -> ChesscomGame | None:
     links = find_links(str(archived.get("url")))
     return links[0] if links and isinstance(links[0], ChesscomGame) else None

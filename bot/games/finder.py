@@ -39,6 +39,7 @@ from bot.processes import Runner, in_thread
 
 _log = logging.getLogger(__name__)
 Accounts = Mapping[str, str]  # a member's names, by "lichess" or "chesscom"
+SITE_NAMES = {"lichess": "Lichess", "chesscom": "Chess.com"}
 
 
 class NameNeeded(KibitzError):
@@ -56,6 +57,9 @@ class GameFinder:
         own = copy.copy(self)
         own._run = run
         return own
+
+    def site(self, key: str) -> Lichess | Chesscom:
+        return self.lichess if key == "lichess" else self.chesscom
 
     async def find(self, text: str, answers: Answers, accounts: Accounts) -> Found:
         """Read a link, a PGN or the word "last", and apply the fair-play rules."""

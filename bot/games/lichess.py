@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import aiohttp
@@ -70,10 +70,27 @@ class Lichess(Site):
             ) from None
 
     async def check_player(self, name: str) -> None:
-        if not (profile := await self.get_json(f"/api/user/{name}", _GAME_BYTES)):
+        await self.profile_text(name)
+
+    async def profile_text(self, name: str) -> str:
+        """What only the account's owner can write."""
+        if not (user := await self.get_json(f"/api/user/{name}", _GAME_BYTES)):
             raise self._unreadable()
-        if profile.get("disabled") is True:
+        if user.get("disabled") is True:
             raise KibitzError(f"The Lichess account {name} is closed.")
+        profile = user["profile"] if isinstance(user.get("profile"), dict) else {}
+        return f"{profile.get('bio', '')} {profile.get('location', '')}"
+
+    async def poll_player(self, name: str, filters: Mapping[str, str]) -> list[Any]:
+        """Whole games, fetched when no member is waiting for Lichess. `filters` must set max."""
+        path, params = f"/api/games/user/{name}", _EXTRAS | dict(filters)
+        polled = await self._poll(path, _NDJSON, _LIST_BYTES, params)
+        return await self._parsed_lines(polled.body or b"")
+
+    async def poll_games(self, ids: Sequence[str]) -> list[Any]:
+        """The same, for up to 300 ids."""
+        polled = await self._poll(_BY_IDS, _NDJSON, _LIST_BYTES, _EXTRAS, ",".join(ids))
+        return await self._parsed_lines(polled.body or b"")
 
     async def games(self, ids: Sequence[str]) -> list[Any]:
         """Up to 300, without moves. A challenge that nobody has taken up is not among them."""

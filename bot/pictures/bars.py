@@ -1,15 +1,27 @@
-"""The bar charts of the two calculators."""
+"""Bar charts, for the two calculators and the digest."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bot.pictures._canvas import BLUE, FAINT, GREEN, GRID, LABEL_COLOURS, PANEL, RED, Canvas
+from bot.pictures._canvas import (
+    BLUE,
+    FAINT,
+    GREEN,
+    GRID,
+    LABEL_COLOURS,
+    PANEL,
+    RED,
+    Canvas,
+    legible,
+)
 from bot.ratings.elo import RatingChange
 from bot.scoring.counts import MoveCounts
 from bot.scoring.labels import Label
 from bot.scoring.rounding import decimals, whole
+from bot.text import one_line
 
 _WIDTH, _ROW, _LEFT, _RIGHT = 560, 40, 150, 430
+_NAME_LETTERS = 11
 _COUNTED = {
     "Best": Label.BEST,
     "Good": Label.GOOD,
@@ -42,6 +54,15 @@ def old_and_new(rating: RatingChange) -> bytes:
     rows = [("Old", rating.before, GRID), ("New", rating.after, colour)]
     bars = [(name, (value - floor) / span, f"{decimals(value, 1)}", c) for name, value, c in rows]
     return _bars(bars, note=f"Bars start at {floor:.0f}")
+
+
+def rating_gains(gains: Sequence[tuple[str, float]]) -> bytes:
+    """Each is a name and the points gained. A name that the font lacks is shown by its place."""
+    most, rows = max(gain for _, gain in gains), []
+    for place, (name, gain) in enumerate(gains, 1):
+        label = one_line(name, _NAME_LETTERS) if legible(name) else f"No. {place}"
+        rows.append((label, gain / most, f"+{whole(gain)}", GREEN))
+    return _bars(rows)
 
 
 def _bars(rows: Sequence[tuple[str, float, str, str]], note: str = "") -> bytes:

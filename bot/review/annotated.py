@@ -12,7 +12,7 @@ from bot.review.review import Review, ReviewedMove
 from bot.review.wording import credit
 from bot.scoring.labels import Label
 
-_NAGS = {
+NAGS = {
     Label.BRILLIANT: chess.pgn.NAG_BRILLIANT_MOVE,
     Label.GREAT: chess.pgn.NAG_GOOD_MOVE,
     Label.INACCURACY: chess.pgn.NAG_DUBIOUS_MOVE,
@@ -20,9 +20,9 @@ _NAGS = {
     Label.MISS: chess.pgn.NAG_MISTAKE,
     Label.BLUNDER: chess.pgn.NAG_BLUNDER,
 }
-_ASCII = str.maketrans({"…": "...", "−": "-", "–": "-", "·": "-"})
+ASCII = str.maketrans({"…": "...", "−": "-", "–": "-", "·": "-"})
 _GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
-_OUR_COMMENT = re.compile(rf"(?:{'|'.join(mark.title() for mark in _NAGS)})\. \d+\.")
+_OUR_COMMENT = re.compile(rf"(?:{'|'.join(mark.title() for mark in NAGS)})\. \d+\.")
 _LINE_PLIES = 8
 
 
@@ -33,7 +33,7 @@ def annotated_pgn(review: Review) -> str:
     was_ours = review.game.tags.get("Annotator", "").startswith("Kibitz")
     author = None if was_ours else review.game.tags.get("Annotator")
     annotators = (
-        f"Kibitz ({credit(review)})".translate(_ASCII),
+        f"Kibitz ({credit(review)})".translate(ASCII),
         author and tree.headers["Annotator"],
     )
     tree.headers["Annotator"] = "; ".join(filter(None, annotators))
@@ -52,10 +52,10 @@ def annotated_pgn(review: Review) -> str:
 
 def _add_verdict(node: chess.pgn.ChildNode, move: ReviewedMove, mark: Label) -> None:
     """A move takes one glyph, so the member's own moves into the comment if it differs."""
-    theirs = sorted(node.nags & _GLYPHS.keys() - {_NAGS[mark]})
+    theirs = sorted(node.nags & _GLYPHS.keys() - {NAGS[mark]})
     node.comments += [f"Marked {_GLYPHS[nag]} in the original." for nag in theirs]
-    node.nags = node.nags - _GLYPHS.keys() | {_NAGS[mark]}
-    node.comments.append(f"{mark.title()}. {move.why or ''}".strip().translate(_ASCII))
+    node.nags = node.nags - _GLYPHS.keys() | {NAGS[mark]}
+    node.comments.append(f"{mark.title()}. {move.why or ''}".strip().translate(ASCII))
 
 
 def _has_line(node: chess.pgn.GameNode, line: Sequence[chess.Move]) -> bool:

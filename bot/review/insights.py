@@ -4,6 +4,7 @@ import re
 
 import chess
 
+from bot.games.game import Game
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.scoring.rounding import decimals
@@ -74,7 +75,7 @@ def time_trouble(review: Review, move: ReviewedMove) -> str | None:
     """The clock, such as "0:12", where an error was made with little left on it."""
     if move.clock is None or not move.is_error:
         return None
-    initial, _ = _time_control(review)
+    initial, _ = time_control(review.game)
     if move.clock > min(initial * _TIME_TROUBLE_SHARE, _TIME_TROUBLE_SECONDS):
         return None
     return _on_the_clock(move.clock)
@@ -84,7 +85,7 @@ def clock_remark(review: Review, move: ReviewedMove) -> str | None:
     """Where the clock explains an error: little time, or plenty and none of it used."""
     if left := time_trouble(review, move):
         return f"Time trouble: {left} left."
-    initial, increment = _time_control(review)
+    initial, increment = time_control(review.game)
     had = review.moves[move.ply - 3].clock if move.ply > 2 else None
     is_serious = move.is_error and move.label is not Label.INACCURACY
     if not is_serious or move.clock is None or had is None or increment is None:
@@ -96,13 +97,13 @@ def clock_remark(review: Review, move: ReviewedMove) -> str | None:
     return f"Played in {taken}, with {_on_the_clock(move.clock)} on the clock."
 
 
-def _time_control(review: Review) -> tuple[float, int | None]:
+def time_control(game: Game) -> tuple[float, int | None]:
     """The seconds at the start, and those added a move if the tag says."""
-    tag = review.game.tags.get("TimeControl", "")
+    tag = game.tags.get("TimeControl", "")
     if simple := re.fullmatch(r"([0-9]{1,5})(?:\+([0-9]{1,3}))?", tag):
         return int(simple[1]), int(simple[2] or 0)
     control = re.match(r"(?:\d+/)?([0-9]{1,5})\b", tag)
-    return int(control[1]) if control else max(filter(None, review.game.clocks), default=0), None
+    return int(control[1]) if control else max(filter(None, game.clocks), default=0), None
 
 
 def _on_the_clock(seconds: float) -> str:

@@ -1,8 +1,9 @@
 """Grade a member's own move, and answer it at a chosen strength."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import chess
 
@@ -12,8 +13,10 @@ from bot.engine.process import Engine, Search
 from bot.review.review import ReviewedMove
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme, label
+from bot.tasks import Lull
 
 STRENGTHS = range(800, 3201, 200)
+_T = TypeVar("_T")
 _NODES, _DEPTH = 250_000, 13
 _AS_GOOD = 2  # points of win percent, which is about the noise of the search
 
@@ -35,8 +38,8 @@ def worth_practising(moves: Iterable[ReviewedMove], *, inaccuracies: bool = Fals
 class Coach:
     """Its searches go ahead of whole games, but never take more than half of the engines."""
 
-    def __init__(self, pool: EnginePool) -> None:
-        self._pool = pool
+    def __init__(self, pool: EnginePool, lull: Lull | None = None) -> None:
+        self._pool, self._lull = pool, lull or Lull()
         self._turn = asyncio.Semaphore(max(1, pool.size // 2))
 
     async def grade(
@@ -58,8 +61,7 @@ class Coach:
             best = await search(known.moves[0] if known else None)
             return best if best.moves[0] == move else await search(move), best
 
-        async with self._turn:
-            played, best = await self._pool.run(compare, urgent=True)
+        played, best = await self.run(compare)
         # The review's score is the one that the member sees, so this search may not raise the bar.
         bar = min(seen_by(board.turn, line.score) for line in (best, known or best))
         is_best = played is best or board.gives_checkmate(move)
@@ -72,8 +74,20 @@ class Coach:
         return Grade(verdict or Label.GOOD, is_right, played, best)
 
     async def reply(self, board: chess.Board, rating: int) -> chess.Move:
-        async with self._turn:
-            return await self._pool.run(lambda engine: engine.play(board, rating), urgent=True)
+        return await self.run(lambda engine: engine.play(board, rating))
+
+    async def run(self, searches: Callable[[Engine], Awaitable[_T]]) -> _T:
+        """For a member who is waiting."""
+        with self._lull.busy():
+            async with self._turn:
+                return await self._pool.run(searches, urgent=True)
+
+    async def run_in_a_lull(self, searches: Callable[[Engine], Awaitable[_T]]) -> _T:
+        return await self._lull.run(lambda: self._pool.run(searches))
+
+    async def check_engine(self) -> None:
+        """Raises EngineError unless the start position can be searched."""
+        await self._pool.run(lambda engine: engine.search(chess.Board(), Search(0, 1), object()))
 
     async def calibrated(self) -> range:
         """The ratings that the engine itself can be set to. Others are nominal."""

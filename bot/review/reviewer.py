@@ -63,6 +63,15 @@ class Reviewer:
         analysis = await self.store.analysis(key)
         return await self.keep(request, analysis) if analysis else None
 
+    async def known_analysis(self, request: Request) -> Analysis | None:
+        """One that needs no more search. Unlike `ready`, this stores nothing."""
+        if not request.given:
+            return await self.store.analysis(
+                _search_key(request, await self.analyser.engine_name())
+            )
+        stored = await self.store.get(_imported_id(request.game, request.given))
+        return stored.analysis if stored and stored.analysis.effort else None
+
     async def analyse(self, request: Request, watch: Watcher) -> Analysis:
         return await self.analyser.analyse(request.game, request.effort, watch, request.given)
 

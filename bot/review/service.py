@@ -7,15 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from bot.analysis import Analysis
 from bot.errors import KibitzError
 from bot.review.jobs import Courier, Job, OutOfReachError, Reviewed
-from bot.review.queue import QueueFullError, ReviewQueue, Ticket
-from bot.review.reviewer import Reviewer
+from bot.review.queue import Priority, QueueFullError, ReviewQueue, Ticket
+from bot.review.reviewer import Request, Reviewer
 from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
 from bot.storage.jobs import JobStore
 from bot.storage.reviews import StoredReview
-from bot.tasks import Spacing, Tasks
+from bot.tasks import Lull, Spacing, Tasks
 
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = (2, 10, 60, 300, 900)
@@ -39,8 +40,11 @@ class Accepted:
 
 
 class ReviewService:
-    def __init__(self, reviewer: Reviewer, queue: ReviewQueue, store: JobStore) -> None:
+    def __init__(
+        self, reviewer: Reviewer, queue: ReviewQueue, store: JobStore, lull: Lull | None = None
+    ) -> None:
         self._reviewer, self._queue, self._store = reviewer, queue, store
+        self._lull = lull or Lull()
         self._under_way: dict[int, Accepted] = {}
         self._tasks, self._spacing = Tasks(), Spacing(_SECONDS_APART)
 
@@ -104,6 +108,21 @@ class ReviewService:
         else:
             del self._under_way[job.id]
 
+    async def analyse_in_a_lull(self, request: Request, member: int) -> Analysis:
+        """For a caller that stores its own jobs. Whatever a member asks for stops it at once."""
+
+        async def attempt() -> Analysis:
+            work, priority = partial(self._reviewer.analyse, request), Priority.BACKGROUND
+            ticket = self._queue.join(
+                request.work_key, work, server=member, member=member, priority=priority
+            )
+            try:
+                return await asyncio.shield(ticket.outcome)
+            finally:
+                ticket.leave()
+
+        return await self._lull.run(attempt)
+
     async def cancel(self, job_id: int) -> None:
         if (accepted := self._under_way.pop(job_id, None)) is None:
             raise KibitzError("That review is no longer waiting.")
@@ -148,7 +167,8 @@ class ReviewService:
         try:
             if is_resumed:
                 await accepted.courier.locate(job)
-            outcome = await self._outcome(accepted)
+            with self._lull.busy():
+                outcome = await self._outcome(accepted)
             accepted._leave_queue()
             deliver = partial(accepted.courier.deliver, job, outcome)
             if (

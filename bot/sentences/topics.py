@@ -142,8 +142,24 @@ _TOPICS = {
         _K.FIFTY_MOVES,
     ),
 }
+# What a player does about a tactic that they allow or miss, by the first kind of its topic.
+TACTICS = {
+    _K.MATE: ("Allowing mates", "Missing mates"),
+    _K.HANGING_PIECE: ("Leaving pieces loose", "Missing loose pieces"),
+    _K.FORK: ("Allowing forks", "Missing forks"),
+    _K.PIN: ("Allowing pins and skewers", "Missing pins and skewers"),
+    _K.DISCOVERED_ATTACK: ("Allowing discovered attacks", "Missing discovered attacks"),
+    _K.TRAPPED_PIECE: ("Getting pieces trapped", "Missing chances to trap a piece"),
+    _K.CAPTURING_DEFENDER: ("Losing a defender", "Missing chances to remove a defender"),
+    _K.COMBINATION: ("Allowing combinations", "Missing combinations"),
+}
 _BY_KIND = {kind: topic for topic, kinds in _TOPICS.items() for kind in kinds}
 
 
 def topic_of(found: Finding) -> Topic:
     return _BY_KIND[found.kind]
+
+
+def topic_and_kinds(kind: Kind) -> tuple[Topic, tuple[Kind, ...]]:
+    """Its topic, and all that belong to it."""
+    return _BY_KIND[kind], _TOPICS[_BY_KIND[kind]]

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.storage import _learning
 from bot.storage.database import Database, batches, fetch_all
 from bot.storage.notes import about_server
 from bot.storage.tables import (
@@ -48,6 +49,7 @@ class Holdings:
     jobs: int
     details: Sequence[str] = ()  # other spellings, site names and tags that clubs have for them
     tournaments: int = 0
+    learning: _learning.Held = field(default_factory=_learning.Held)
 
 
 def _games_of(player_ids: sa.Select[int] | list[int]) -> sa.ColumnElement[bool]:
@@ -71,8 +73,9 @@ async def holdings(database: Database, user_id: int) -> Holdings:
         details = [text for row in rows for text in (*row.spellings, *row.handles, *row.tags)]
         details += [name for name in await connection.scalars(claimed) if name not in names]
         counts = [await connection.scalar(sa.select(sa.func.count()).where(c)) for c in conditions]
+        learning = await _learning.held(connection, user_id)
     results_, changes_, reviews_, drafts_, jobs_, entries = (count or 0 for count in counts)
-    return Holdings(names, results_, changes_, reviews_, drafts_, jobs_, details, entries)
+    return Holdings(names, results_, changes_, reviews_, drafts_, jobs_, details, entries, learning)
 
 
 async def erase_member(database: Database, user_id: int) -> list[int]:
@@ -82,9 +85,8 @@ async def erase_member(database: Database, user_id: int) -> list[int]:
         concerned = await erase_players(transaction, user_id)
         for column in (results.c.reporter_id, changes.c.actor_id):
             await _blank(transaction, column, column == user_id)
-        theirs = sa.select(readers.c.review_id).where(readers.c.user_id == user_id)
-        shared = sa.select(readers.c.review_id).where(readers.c.user_id != user_id)
-        await connection.execute(reviews.delete().where(reviews.c.id.in_(theirs.except_(shared))))
+        await transaction.delete(reviews, _learning.kept_only_for(user_id))
+        await _learning.erase_member(transaction, user_id)
         for table in (readers, accounts, drafts, jobs, claims):
             await connection.execute(table.delete().where(table.c.user_id == user_id))
     return concerned
@@ -210,6 +212,7 @@ async def erase_left_servers(database: Database, grace: timedelta) -> None:
             for child, parent in ((edits.c.change_id, changes), (standings.c.player_id, players)):
                 own = sa.select(parent.c.id).where(parent.c.server_id == server_id)
                 await transaction.delete(child.table, child.in_(own))
+            await _learning.erase_server(transaction, server_id)
             for table in (*TOURNAMENT_TABLES[::-1], changes, claims, seasons, results, players):
                 await transaction.delete(table, table.c.server_id == server_id)
             await transaction.delete(notes, notes.c.key.startswith(about_server(server_id)))

@@ -11,8 +11,11 @@ import sqlalchemy as sa
 
 from bot.analysis import Analysis, Effort
 from bot.games.game import Game
+from bot.storage._unread import MOST_GAMES as MOST_GAMES
+from bot.storage._unread import note_review
+from bot.storage.accounts import linked_by
 from bot.storage.database import Database, upsert
-from bot.storage.tables import accounts, now, readers, reviews
+from bot.storage.tables import now, played, readers, reviews, unread
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ def stored_review(row: Any) -> StoredReview:
     return StoredReview(row.id, Game.from_json(row.game), Analysis.from_json(row.analysis))
 
 
-def _depth(analysis: Analysis) -> int:
+def depth_of(analysis: Analysis) -> int:
     """Lichess's scores count as standard."""
     effort = Effort.STANDARD if analysis.imported else analysis.effort or Effort.QUICK
     return list(Effort).index(effort)
@@ -47,7 +50,7 @@ def _depth(analysis: Analysis) -> int:
 
 def _own_games(user_id: int) -> sa.Select[*tuple[Any, ...]]:
     """Which games are a member's, and which side: by their own word, or else by a linked name."""
-    names = sa.select(accounts.c.site + ":" + accounts.c.name).where(accounts.c.user_id == user_id)
+    names = linked_by(user_id)
     claimed = (readers.c.user_id == user_id) & readers.c.played_white.is_not(None)
     named_white = reviews.c.white_account.in_(names)
     theirs = reviews.c.id.in_(sa.select(readers.c.review_id).where(claimed))
@@ -92,6 +95,9 @@ class ReviewStore:
         }
         async with self._database.write() as connection:
             await upsert(connection, reviews, [row], update=("analysis", "used_at"))
+            await note_review(
+                connection, review.id, review.game.white.account, review.game.black.account
+            )
 
     async def add_reader(self, review_id: str, user_id: int) -> None:
         async with self._database.write() as connection:
@@ -101,6 +107,7 @@ class ReviewStore:
         row = {"user_id": user_id, "review_id": review_id, "played_white": played_white}
         async with self._database.write() as connection:
             await upsert(connection, readers, [row], update=("played_white",))
+            await note_review(connection, review_id)
 
     async def carry_readers(self, earlier_id: str, later_id: str) -> None:
         """Whoever asked for a review, or said which side they played, did so for a deeper one."""
@@ -109,6 +116,7 @@ class ReviewStore:
             for row in (await connection.execute(query)).mappings().all():
                 update = () if row["played_white"] is None else ("played_white",)
                 await upsert(connection, readers, [{**row, "review_id": later_id}], update=update)
+            await note_review(connection, later_id)
 
     async def side_of(self, review_id: str, user_id: int) -> bool | None:
         query = sa.select(readers.c.played_white).where(
@@ -135,14 +143,25 @@ class ReviewStore:
             stored = await asyncio.to_thread(stored_review, row)
             own = OwnGame(stored, bool(row.as_white), row.created_at.date())
             twin = games.setdefault(stored.game.fingerprint, own)
-            if _depth(stored.analysis) > _depth(twin.review.analysis):
+            if depth_of(stored.analysis) > depth_of(twin.review.analysis):
                 games[stored.game.fingerprint] = own
         return list(games.values())[:limit]
 
     async def prune(self, keep: int) -> None:
-        """Drop all but the `keep` most recently used."""
-        newest = sa.select(reviews.c.id).order_by(reviews.c.used_at.desc()).limit(keep)
-        async with self._database.write() as connection:
-            await connection.execute(reviews.delete().where(reviews.c.id.not_in(newest)))
-            orphaned = readers.c.review_id.not_in(sa.select(reviews.c.id))
-            await connection.execute(readers.delete().where(orphaned))
+        """Drop all but the `keep` most recently used.
+
+        Followed games that nobody asked for are counted apart, so that they push out no others.
+        """
+        followed = sa.exists().where(played.c.review_id == reviews.c.id, played.c.is_followed)
+        is_unasked = followed & ~sa.exists().where(readers.c.review_id == reviews.c.id)
+        async with self._database.transaction() as transaction:
+            for kind in (is_unasked, ~is_unasked):
+                newest = sa.select(reviews.c.id).where(kind).order_by(reviews.c.used_at.desc())
+                async with transaction.aside():
+                    old = list(await transaction.connection.scalars(newest.offset(keep)))
+                async for some in transaction.slices(old):
+                    await transaction.connection.execute(
+                        reviews.delete().where(reviews.c.id.in_(some))
+                    )
+            for table in (readers, unread):
+                await transaction.delete(table, table.c.review_id.not_in(sa.select(reviews.c.id)))

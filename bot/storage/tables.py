@@ -272,6 +272,181 @@ accounts = sa.Table(
     sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("site", sa.Text, primary_key=True),
     sa.Column("name", sa.Text, nullable=False, index=True),  # in lower case
+    sa.Column("code", sa.Text),  # for the member to put in that profile
+    _flag("is_proven", False),
+)
+
+
+def _user(**options: Any) -> sa.Column[int]:
+    return sa.Column("user_id", sa.BigInteger, nullable=False, autoincrement=False, **options)
+
+
+followers = sa.Table(
+    "followers",
+    metadata,
+    _user(primary_key=True),
+    _required("since", sa.DateTime),
+    _required("speeds", sa.JSON),
+    _required("served_at", sa.DateTime),  # when one of their games was last reviewed
+    sa.Column("dm_at", sa.DateTime),  # when the next daily message is due; null for none
+    sa.Column("told_at", sa.DateTime),  # the last one
+    _flag("dm_refused", False),
+)
+
+# One for each linked account of a follower.
+feeds = sa.Table(
+    "feeds",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _user(),
+    _required("site", sa.Text),
+    _required("name", sa.Text),
+    sa.Column("mark", _MostlyEmpty(dict)),  # how far it has been read; null before the first time
+    sa.Column("due_at", sa.DateTime, index=True),  # null: ask no more
+    sa.Column("asked_at", sa.DateTime),
+    _required("idle", sa.Integer),  # answers in a row that had no game
+    sa.Column("problem", sa.Text),
+    sa.UniqueConstraint("user_id", "site", name="one_feed_per_site"),
+    **_NO_ID_REUSE,
+)
+
+# Followed games that wait for their review.
+backlog = sa.Table(
+    "backlog",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("url", sa.Text, primary_key=True),
+    _required("account", sa.Text),
+    _required("speed", sa.Text),
+    _required("ended_at", sa.DateTime),
+    _required("failures", sa.Integer),
+    _required("due_at", sa.DateTime),
+    _required("content", sa.LargeBinary),  # as the site gave it
+)
+
+# Reviews that turned out to be a member's, and have yet to be summed up in `played`.
+unread = sa.Table(
+    "unread",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("review_id", sa.Text, primary_key=True),
+    _required("stamp", sa.Text),  # changes if it is noted again while it is being read
+)
+
+# A member's side of a reviewed game, in figures. It outlives the review.
+played = sa.Table(
+    "played",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _user(),
+    sa.Column("review_id", sa.Text, nullable=False, index=True),
+    _required("fingerprint", sa.Text),
+    _required("depth", sa.Integer),
+    sa.Column("account", sa.Text),
+    _required("is_claimed", sa.Boolean),  # by their own word, so it stays theirs without a link
+    _required("is_followed", sa.Boolean),
+    _required("added_at", sa.DateTime),
+    _required("ended_at", sa.DateTime),
+    sa.Column("url", sa.Text),
+    _required("figures", sa.JSON),
+    sa.Column("best_move", _MostlyEmpty(dict)),
+    sa.Index("played_by_member", "user_id", "ended_at"),
+    sa.Index("played_by_moves", "user_id", "fingerprint"),
+    **_NO_ID_REUSE,
+)
+
+mistakes = sa.Table(
+    "mistakes",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("played_id", sa.ForeignKey("played.id"), nullable=False, index=True),
+    sa.Column("kind", sa.Text),  # of the coach's first finding, if it is certain
+    _required("is_missed", sa.Boolean),
+    _required("points", sa.Double),  # of win chance
+    sa.Column("awaits_search", sa.Boolean, nullable=False, index=True),
+    _required("moment", sa.JSON),
+    **_NO_ID_REUSE,
+)
+
+cards = sa.Table(
+    "cards",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _user(),
+    _required("position", sa.Text),  # a digest
+    sa.Column("played_id", sa.Integer),  # which may be gone
+    sa.Column("account", sa.Text),  # the link that it depends on
+    sa.Column("kind", sa.Text),
+    _required("is_missed", sa.Boolean),
+    _required("dated", sa.DateTime),  # by its game
+    sa.Column("tried_at", sa.DateTime),
+    sa.Column("due_at", sa.DateTime),  # null while it is new
+    _required("stability", sa.Double),  # in days
+    _required("is_solved", sa.Boolean),
+    sa.Column("memory", _MostlyEmpty(dict)),  # as fsrs writes it
+    sa.Column("attempt", _MostlyEmpty(dict)),
+    _required("exercise", sa.JSON),
+    sa.UniqueConstraint("user_id", "position", name="one_card_per_position"),
+    **_NO_ID_REUSE,
+)
+
+
+def _server_key() -> sa.Column[int]:
+    return sa.Column("server_id", sa.ForeignKey("servers.id"), primary_key=True)
+
+
+# Members who have opted in to a server's puzzles and digest.
+participants = sa.Table(
+    "participants", metadata, _server_key(), _user(primary_key=True), _required("name", sa.Text)
+)
+
+puzzles = sa.Table(
+    "puzzles",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    _server(),
+    _user(index=True),  # who shared it, or whose game the day's puzzle is from
+    _required("position", sa.Text),
+    sa.Column("day", sa.Integer),  # for a puzzle of the day
+    sa.Column("account", sa.Text),  # the sharer's side, if the game is their own
+    _required("channel_id", sa.BigInteger),
+    sa.Column("message_id", sa.BigInteger),
+    _required("created_at", sa.DateTime),
+    _required("exercise", sa.JSON),
+    sa.Index("puzzles_by_server", "server_id", "id"),
+    **_NO_ID_REUSE,
+)
+
+solvers = sa.Table(
+    "solvers",
+    metadata,
+    sa.Column("puzzle_id", sa.ForeignKey("puzzles.id"), primary_key=True),
+    _user(primary_key=True, index=True),
+    sa.Column("outcome", sa.Text),
+    _required("at", sa.DateTime),
+    _required("attempt", sa.JSON),
+)
+
+coaches = sa.Table(
+    "coaches",
+    metadata,
+    _server_key(),
+    _user(primary_key=True),  # the student
+    sa.Column("coach_id", sa.BigInteger, primary_key=True, autoincrement=False, index=True),
+    _required("name", sa.Text),
+    _required("coach_name", sa.Text),
+)
+
+assignments = sa.Table(
+    "assignments",
+    metadata,
+    _server_key(),
+    sa.Column("coach_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("card_id", sa.ForeignKey("cards.id"), primary_key=True, index=True),
+    _user(index=True),
+    _required("title", sa.Text),
+    _required("at", sa.DateTime),
+    sa.Column("outcome", sa.Text),
 )
 
 # What a posted question or preview needs once it is answered.

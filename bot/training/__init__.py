@@ -1,1 +1,1 @@
-"""Learning from one's own games: which errors to try again, and playing on."""
+"""Learning from one's own games: the record of them, the deck of mistakes, and playing on."""

@@ -11,6 +11,7 @@ from cogs.club import (  # noqa: F401  (they add subcommands)
     roster,
     seasons,
     server,
+    together,
     transfers,
 )
 from cogs.club.first_day import Welcome

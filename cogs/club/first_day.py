@@ -23,12 +23,14 @@ from cogs._cards import AMBER, GREEN, Card, Row, button, embed, form, note, plai
 from cogs._handles import members_with_handles
 from cogs._organisers import changing, organiser, reading, transferring
 from cogs._outages import OUTAGE
+from cogs._people import server_of
 from cogs._permissions import blocking, lacking
 from cogs._previews import date_order_buttons, preview_card
 from cogs._replies import browse, reply, typed, update
 from cogs._routes import Interaction
 from cogs.club.group import club
 from cogs.club.server import pin_leaderboard, suggest_zones
+from cogs.club.together import together_card
 
 _log = logging.getLogger(__name__)
 
@@ -81,7 +83,8 @@ async def _setup_card(interaction: Interaction) -> Card:
         )
         for step in steps
     ]
-    return Card(shown, [row])
+    more = button("Puzzles, digest and coaches", routes.SETUP.id("together"))
+    return Card(shown, [row, [more]])
 
 
 def _steps(settings: ClubSettings, players: int, missing: Sequence[str]) -> list[_Step]:
@@ -141,6 +144,9 @@ async def _step(interaction: Interaction, step: str) -> None:
 
 
 async def _after(interaction: Interaction, step: str) -> Card:
+    if step == "together":
+        settings = await interaction.client.services.ledger.settings(server_of(interaction))
+        return await together_card(interaction, settings)
     said = (await pin_leaderboard(interaction, None)).text if step == "pin" else ""
     card, more = await _setup_card(interaction), list[Row]()
     if step == "dates":

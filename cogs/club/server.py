@@ -51,6 +51,7 @@ async def settings(
     organiser_role: discord.Role | None = None,
     date_order: Literal["day-first", "month-first"] | None = None,
     season_minimum: app_commands.Range[int, 0, 1000] | None = None,
+    proven_games: Literal["count at once", "are confirmed"] | None = None,
 ) -> None:
     """See or change this server's settings
 
@@ -65,6 +66,7 @@ async def settings(
         organiser_role: A role that may use /club (@everyone for none)
         date_order: How to read a date such as 03/04/2026
         season_minimum: The games it takes to be placed in a season's table
+        proven_games: Linked games between two members who have proved their accounts
     """
     given: dict[str, Any] = {
         "start_rating": start_rating,
@@ -78,6 +80,8 @@ async def settings(
     values = {key: value for key, value in given.items() if value is not None}
     if k is not None:
         values["fixed_k"] = k or None
+    if proven_games:
+        values["trusts_proven"] = proven_games == "count at once"
     if labels:
         values["scheme"] = None if labels == "automatic" else Scheme(labels)
     if organiser_role:
@@ -101,11 +105,13 @@ async def settings(
 def _describe(shown: discord.Embed, now: ClubSettings, interaction: Interaction) -> None:
     role = f" or <@&{now.organiser_role}>" if now.organiser_role else ""
     inactive = f"{now.inactive_days} days" if now.inactive_days else "never"
+    proven = "count at once" if now.trusts_proven else "are confirmed"
     shown.description = "\n".join(
         [
             f"Starting rating: **{now.start_rating:g}**",
             f"K: **{f'{now.fixed_k:g}' if now.fixed_k else '40, then 20, and 10 from 2400'}**",
             f"Wins and draws are confirmed by: **{now.confirmation}**",
+            f"Linked games between proven accounts: **{proven}**",
             f"Unconfirmed results expire after: **{now.expiry_days} days**",
             f"Hidden as inactive after: **{inactive}**",
             f"Time zone: **{plain(now.timezone)}**",

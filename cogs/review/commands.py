@@ -4,29 +4,30 @@ from dataclasses import replace
 from functools import partial
 
 import discord
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.analysis import Effort
 from bot.app import Kibitz, anywhere
 from bot.errors import KibitzError, NotFoundError, SiteError
+from bot.games.finder import SITE_NAMES
 from bot.games.links import USERNAME
 from bot.games.pgn import split_games
 from bot.processes import Runner
 from bot.review.sources import Brought, from_file, from_message
 from bot.text import normalise, one_line
 from cogs import _routes as routes
-from cogs._cards import Card, form, note
+from cogs._cards import Card, Component, button, form, note
 from cogs._files import suggest_encodings
 from cogs._offers import with_offers
 from cogs._people import member, server_of
+from cogs._proofs import proof_buttons
 from cogs._replies import reply, typed
 from cogs._routes import Interaction
 from cogs.review.intake import review_for
 from cogs.review.sources import attachment_of, contents_of
 
 _BOX, _OPTION = 4000, 6000
-_SITES = {"lichess": "Lichess", "chesscom": "Chess.com"}
 
 
 class Reviews(commands.Cog):
@@ -136,20 +137,30 @@ async def _link(interaction: Interaction, given: dict[str, str]) -> Card:
         if name == "-":
             continue
         if not USERNAME.fullmatch(name):
-            raise KibitzError(f"“{one_line(name)}” is not a {_SITES[site]} username.")
-        client = services.finder.lichess if site == "lichess" else services.finder.chesscom
+            raise KibitzError(f"“{one_line(name)}” is not a {SITE_NAMES[site]} username.")
         try:
-            await client.check_player(name)
+            await services.finder.site(site).check_player(name)
         except NotFoundError:
-            raise KibitzError(f"{_SITES[site]} has no player called {name}.") from None
+            raise KibitzError(f"{SITE_NAMES[site]} has no player called {name}.") from None
         except SiteError:
-            unchecked += f"\n{_SITES[site]} did not answer, so check the spelling yourself."
+            unchecked += f"\n{SITE_NAMES[site]} did not answer, so check the spelling yourself."
     for site, name in given.items():
         await services.accounts.link(interaction.user.id, site, None if name == "-" else name)
+    if given:
+        await services.followers.links_changed(interaction.user.id)
     linked = await services.accounts.of(interaction.user.id)
-    lines = [f"{title}: {linked.get(site, 'not linked')}" for site, title in _SITES.items()]
-    hint = "\n/review game:last takes your latest finished game." * bool(linked)
-    card = note("\n".join(lines) + hint + unchecked)
+    proven = await services.accounts.proven(interaction.user.id)
+    lines, row = [], list[Component]()
+    for site, title in SITE_NAMES.items():
+        is_proven = f"{site}:{linked.get(site)}" in proven
+        lines.append(f"{title}: {linked.get(site, 'not linked')}{' (proven)' if is_proven else ''}")
+    if linked:
+        lines.append("/review game:last takes your latest finished game.")
+        row += proof_buttons(linked, proven)
+    if linked and services.settings.following.members:
+        lines.append("/follow reviews all your games quietly, for /progress and /train.")
+        row.insert(0, button("Follow my games", routes.FOLLOW.id(), ButtonStyle.primary))
+    card = note("\n".join(lines) + unchecked, row)
     if not interaction.is_guild_integration() or interaction.guild_id is None:
         return card
     return await with_offers(interaction, card, [member(interaction.user)])

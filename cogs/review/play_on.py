@@ -10,10 +10,9 @@ from bot.review import wording
 from bot.tactics.material import after
 from bot.training.play_on import Exchange, Practice
 from cogs import _routes as routes
-from cogs._cards import Card, Upload, button, embed
+from cogs._cards import Card, Upload, button, embed, move_form
 from cogs._replies import chosen, one_at_a_time, reply, typed, update
 from cogs._routes import Interaction
-from cogs.review.puzzles import ask_for_move
 
 _ENDINGS = {
     chess.Termination.STALEMATE: "Stalemate.",
@@ -36,7 +35,7 @@ async def _start(interaction: Interaction, review_id: str, ply: int) -> None:
 
 @routes.PLAY_ENTER.handler
 async def _enter(interaction: Interaction, draft_id: str) -> None:
-    await ask_for_move(interaction, routes.PLAY_MOVE.id(draft_id))
+    await interaction.response.send_modal(move_form(routes.PLAY_MOVE.id(draft_id)))
 
 
 @routes.PLAY_MOVE.handler

@@ -15,7 +15,7 @@ from bot.scoring.labels import Scheme
 from bot.tactics.material import piece_in_words
 from bot.training.decks import BOTH, Puzzle
 from cogs import _routes as routes
-from cogs._cards import BLUE, GREEN, Card, Upload, button, embed, form, menu, plain
+from cogs._cards import BLUE, GREEN, Card, Upload, button, embed, menu, move_form, plain
 from cogs._replies import browse, one_at_a_time, typed, update
 from cogs._routes import Interaction
 from cogs.review.walk import claim_buttons
@@ -27,12 +27,6 @@ async def _start(
 ) -> None:
     decks, member = interaction.client.services.decks, interaction.user.id
     await browse(interaction, _posed(decks.first(member, review_id, scheme, linked_side)))
-
-
-@routes.PRACTISE.handler
-async def _practise(interaction: Interaction) -> None:
-    decks = interaction.client.services.decks
-    await browse(interaction, _posed(decks.of_own_games(interaction.user.id)))
 
 
 @routes.NEXT_PUZZLE.handler
@@ -69,12 +63,9 @@ async def _show(
 async def _enter(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
 ) -> None:
-    await ask_for_move(interaction, routes.ATTEMPT.id(review_id, scheme, ply, deck))
-
-
-async def ask_for_move(interaction: Interaction, custom_id: str) -> None:
-    box = form("Your move", custom_id, "Move", placeholder="Nf3, exd5, O-O or e2e4", max_length=20)
-    await interaction.response.send_modal(box)
+    await interaction.response.send_modal(
+        move_form(routes.ATTEMPT.id(review_id, scheme, ply, deck))
+    )
 
 
 @routes.ATTEMPT.handler

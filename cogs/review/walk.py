@@ -18,6 +18,7 @@ from cogs import _routes as routes
 from cogs._cards import (
     MOST_OPTIONS,
     Card,
+    Component,
     Row,
     Upload,
     add_field,
@@ -41,6 +42,8 @@ class _Walk:
     review: Review
     side: chess.Color  # at the bottom of the board
     own: chess.Color | None  # the reader's, if they played
+    may_share: bool
+    may_assign: bool
 
     def to(self, ply: int) -> str:
         return routes.STEP.id(self.review_id, self.review.scheme, ply, self.side)
@@ -50,7 +53,16 @@ async def _walk(interaction: Interaction, review_id: str, scheme: Scheme, side: 
     reviewer = interaction.client.services.reviewer
     review = await reviewer.load(review_id, scheme)
     own = await reviewer.store.own_side(review_id, interaction.user.id)
-    return _Walk(review_id, review, side, own)
+    services, server_id = interaction.client.services, interaction.guild_id
+    if not (server_id and interaction.is_guild_integration()):
+        return _Walk(review_id, review, side, own, may_share=False, may_assign=False)
+    settings = await services.ledger.settings(server_id)
+    students = (
+        await services.coaching.students_of(server_id, interaction.user.id)
+        if settings.coaching
+        else {}
+    )
+    return _Walk(review_id, review, side, own, settings.sharing, bool(students))
 
 
 def _claim_label(colour: chess.Color) -> str:
@@ -139,6 +151,7 @@ def _card(walk: _Walk, ply: int) -> Card:
         if walk.own is None
     ]
     rows = [_navigation(walk, move.ply), _coaching(walk, move), extras + claims, _menu(walk, ply)]
+    rows.append(_for_others(walk, move))
     return Card(_embed(walk, move, findings), rows, _picture(walk, move, still))
 
 
@@ -221,6 +234,15 @@ def _coaching(walk: _Walk, move: ReviewedMove) -> Row:
         row.append(button("Try it", routes.PUZZLE.id(review_id, scheme, move.ply, deck, "ask")))
     if walk.own is not None:
         row.append(button("My story", walk.to(_STORY)))
+    return row
+
+
+def _for_others(walk: _Walk, move: ReviewedMove) -> Row:
+    row, moment = list[Component](), (walk.review_id, walk.review.scheme, move.ply)
+    if move.mark and walk.may_share:
+        row.append(button("Share", routes.SHARE.id(*moment, False)))
+    if move.mark and walk.may_assign:
+        row.append(button("Assign", routes.ASSIGN_MOMENT.id(*moment)))
     return row
 
 

@@ -11,7 +11,6 @@ import zlib
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 import discord
@@ -28,17 +27,16 @@ from bot.tournaments import posts
 from bot.tournaments.event import Event
 from bot.tournaments.posts import Post
 from bot.tournaments.store import load
+from cogs import _messages
 from cogs._cards import GREY, Card, embed, plain
-from cogs._messages import redraw
 from cogs._outages import OUTAGE, may_pass
-from cogs._permissions import READ_HISTORY, blocking, lacking
+from cogs._permissions import blocking
 from cogs._results import result_card
 from cogs.tournament.cards import check_in_card, entries_card, reminder_card, round_card
 from cogs.tournament.tables import podium_card
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 1  # a burst of results makes one edit
-_CLOCKS_DIFFER = 5  # seconds, between this machine and Discord
 _ENTRIES = "entries"
 # What takes the place of a message that no longer applies. The other kinds are never redrawn.
 _GONE = {
@@ -154,10 +152,13 @@ class Noticeboard(commands.Cog):
             return
         try:
             if post and not post.message_id:
-                post = replace(post, message_id=await self._sent_before_a_kill(post, wanted.card))
+                sent = await _messages.sent_before_a_kill(
+                    self._bot, post.channel_id, wanted.card, post.begun_at
+                )
+                post = replace(post, message_id=sent)
             if post and post.message_id:
                 with suppress(discord.NotFound):  # somebody deleted it
-                    await redraw(self._bot, post.channel_id, post.message_id, wanted.card)
+                    await _messages.redraw(self._bot, post.channel_id, post.message_id, wanted.card)
             else:
                 post = await self._send(server_id, event.id, channel_id, wanted)
         except discord.HTTPException as error:
@@ -170,29 +171,12 @@ class Noticeboard(commands.Cog):
     async def _send(self, server_id: int, event_id: int, channel_id: int, wanted: _Wanted) -> Post:
         post = Post(wanted.subject, channel_id, time.time())
         await post.note(self._database, server_id, event_id)
-        # With a nonce, Discord drops a repeat that comes within a few minutes.
-        nonce = hashlib.sha256(f"{channel_id} {event_id} {wanted.subject}".encode()).hexdigest()[
-            :25
-        ]
-        channel = self._bot.get_partial_messageable(channel_id)
-        message = await channel.send(**wanted.card.to_send(), nonce=nonce)
+        subject = f"{event_id} {wanted.subject}"
+        message_id = await _messages.post(self._bot, channel_id, wanted.card, subject)
         if wanted.result_id:
-            card = Posted(server_id, wanted.result_id, channel_id, message.id, WAITING[0])
+            card = Posted(server_id, wanted.result_id, channel_id, message_id, WAITING[0])
             await card.watch(self._database)
-        return replace(post, message_id=message.id)
-
-    async def _sent_before_a_kill(self, post: Post, card: Card) -> int | None:
-        if not card.embed or READ_HISTORY in lacking(self._bot, post.channel_id):
-            return None
-        since = datetime.fromtimestamp(post.begun_at - _CLOCKS_DIFFER, UTC)
-        with suppress(discord.Forbidden, discord.NotFound):
-            async for message in self._bot.get_partial_messageable(post.channel_id).history(
-                after=since
-            ):
-                is_own = message.author == self._bot.user and not message.interaction_metadata
-                if is_own and card.embed.title in (each.title for each in message.embeds):
-                    return message.id
-        return None
+        return replace(post, message_id=message_id)
 
 
 def _digest(card: Card) -> str:

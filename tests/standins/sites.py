@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 import zlib
 
 import chess
@@ -14,6 +15,7 @@ class Sites:
     def __init__(self):
         self.replies = {}  # path -> JSON, text, or a function that makes a response
         self.requests = []
+        self.histories = {}  # a Lichess name -> the ids of its games
         self.challenges = {}  # id -> the form that asked for it
         self.walled = set()  # Lichess games whose own export sends anonymous clients to sign up
         self.delay = self.at_once = self.most_at_once = self.unchanged = 0
@@ -21,7 +23,7 @@ class Sites:
     async def __aenter__(self):
         app = web.Application()
         app.add_routes([web.route("*", "/{path:.*}", self._answer)])
-        self._runner = web.AppRunner(app, shutdown_timeout=0.1)
+        self._runner = web.AppRunner(app, shutdown_timeout=0.1, handler_cancellation=True)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
@@ -38,8 +40,14 @@ class Sites:
         self.requests.append(request)
         self.at_once += 1
         self.most_at_once = max(self.most_at_once, self.at_once)
-        await asyncio.sleep(self.delay)
-        self.at_once -= 1
+        request["at"] = time.monotonic()
+        try:
+            await asyncio.sleep(self.delay)
+        finally:  # a client that hangs up has no request under way
+            self.at_once -= 1
+        name = request.path.removeprefix("/api/games/user/")
+        if name in self.histories and not callable(self.replies.get(request.path)):
+            return self._history(name, request.query)
         if request.path == BY_IDS and BY_IDS not in self.replies:
             return await self._by_ids(request)
         if request.path == "/api/challenge/open":
@@ -61,6 +69,33 @@ class Sites:
             self.unchanged += 1
             return web.Response(status=304)
         return web.json_response(reply, headers={"ETag": etag})
+
+    def _history(self, name, query):
+        """As Lichess lists a player's games: by when they began, and never the aborted ones."""
+        states = {"started": query.get("ongoing") == "true", "aborted": False}
+        perfs = query.get("perfType")
+        games = [
+            game
+            for game in (self.replies[f"/game/export/{key}"] for key in self.histories[name])
+            if states.get(game["status"], query.get("finished") != "false")
+            and game["createdAt"] >= int(query.get("since", 0))
+            and (not perfs or game.get("perf") in perfs.split(","))
+        ]
+        games.sort(key=lambda game: game["createdAt"], reverse=query.get("sort") != "dateAsc")
+        left_out = [] if query.get("evals") == "true" else ["analysis"]
+        left_out += [] if query.get("clocks") == "true" else ["clocks"]
+        shown = (
+            {k: v for k, v in g.items() if k not in left_out} for g in games[: int(query["max"])]
+        )
+        return web.Response(text="".join(f"{json.dumps(game)}\n" for game in shown))
+
+    def play(self, export):
+        """Add a game to both its players' histories, or bring it up to date."""
+        self.replies[f"/game/export/{export['id']}"] = export
+        for name in (p["user"]["id"] for p in export["players"].values() if "user" in p):
+            self.replies.setdefault(f"/api/user/{name}", {"id": name})
+            self.histories.setdefault(name, {})[export["id"]] = None
+        return f"https://lichess.org/{export['id']}"
 
     async def _by_ids(self, request):
         if request.method != "POST" or request.headers["Accept"] != "application/x-ndjson":

@@ -211,6 +211,8 @@ class Api(Channels):
                     self._nonces[nonce] = self._create(body, files)
                     self._nonces[nonce] |= {"channel_id": channel, "asked": body}
                 return self._nonces[nonce]
+            case "POST", "channels", channel, "messages", key, "threads":
+                return self._thread_from(channel, key, body)
             case "PATCH", "channels", channel if body == {"archived": False}:
                 return self._unarchive(channel)
             case _, "channels", channel, "messages", key:

@@ -6,7 +6,7 @@ from tests.standins.discord.rules import need
 from tests.standins.discord.world import APP, BOT_PERMISSIONS, World
 
 VIEW_CHANNEL, SEND_MESSAGES, EMBED_LINKS, ATTACH_FILES = 1 << 10, 1 << 11, 1 << 14, 1 << 15
-READ_HISTORY, SEND_IN_THREADS = 1 << 16, 1 << 38
+READ_HISTORY, CREATE_THREADS, SEND_IN_THREADS = 1 << 16, 1 << 35, 1 << 38
 
 
 class Channels(World):
@@ -22,24 +22,41 @@ class Channels(World):
 
     def new_thread(self):
         """Open a thread in this channel, where everything happens from now on."""
+        self.channel_id = self._open_thread(self.channel, self._id())["id"]
+
+    def _thread_from(self, channel_id, message_id, body):
+        channel = self.channels[channel_id]
+        need(channel["type"] == 0, "Cannot execute action on this channel type", 400, 50024)
+        need(self._held(channel) & CREATE_THREADS, "Missing Permissions", 403, 50013)
+        need(message_id in self.messages, "Unknown Message", 404, 10008)
+        need(message_id not in self.channels, "A thread has already been created", 400, 160004)
+        need(1 <= len(body["name"]) <= 100, "thread name")
+        return self._open_thread(channel | {"name": body["name"]}, message_id)
+
+    def _open_thread(self, channel, key):
         metadata = {
             "archived": False,
             "locked": False,
             "auto_archive_duration": 1440,
             "archive_timestamp": datetime.now(UTC).isoformat(),
         }
-        thread = self.channel | {
-            "id": self._id(),
+        thread = channel | {
+            "id": key,
             "type": 11,
-            "parent_id": self.channel_id,
+            "parent_id": channel["id"],
             "owner_id": "1",
             "message_count": 0,
             "member_count": 1,
             "thread_metadata": metadata,
         }
-        self.channels[thread["id"]], self.channel_id = thread, thread["id"]
-        self.servers[self.guild_id]["threads"].append(thread)
+        self.channels[key] = thread
+        self.servers[channel["guild_id"]]["threads"].append(thread)
         self._emit("THREAD_CREATE", thread)
+        return thread
+
+    def _held(self, channel):
+        overwrites = self.channels[channel.get("parent_id", channel["id"])]["permission_overwrites"]
+        return BOT_PERMISSIONS & ~sum(int(overwrite["deny"]) for overwrite in overwrites)
 
     def archive(self, locked=False):
         self._set_thread(self.channel, archived=True, locked=locked)
@@ -60,8 +77,7 @@ class Channels(World):
             refusal = "Cannot send messages to this user"
             need(channel_id not in self.closed_dms, refusal, 403, 50007)
             return body
-        overwrites = self.channels[channel.get("parent_id", channel_id)]["permission_overwrites"]
-        held = BOT_PERMISSIONS & ~sum(int(overwrite["deny"]) for overwrite in overwrites)
+        held = self._held(channel)
         need(held & VIEW_CHANNEL, "Missing Access", 403, 50001)
         thread = channel.get("thread_metadata")
         if method == "POST":

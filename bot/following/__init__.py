@@ -1,0 +1,1 @@
+"""Members' finished games: asking the sites for them, and reviewing them when nobody waits."""

@@ -1,0 +1,123 @@
+"""Reviews followed games, one at a time. Members take turns, each with their latest game first."""
+
+import asyncio
+import logging
+from datetime import timedelta
+from typing import Any
+
+import chess
+import sqlalchemy as sa
+
+from bot.analysis import Effort
+from bot.config import FollowingSettings
+from bot.errors import KibitzError
+from bot.following.followers import with_a_place
+from bot.games.chesscom import read_archived
+from bot.games.game import Found
+from bot.games.lichess_export import read_export
+from bot.review.progress import SCHEME
+from bot.review.review import SHORT_PLIES
+from bot.review.reviewer import Request, Reviewer
+from bot.review.service import ReviewService
+from bot.storage.database import Database, StorageError
+from bot.storage.packing import unpacked
+from bot.storage.tables import backlog, followers, now, unread
+from bot.tasks import Lull
+from bot.training.record import Entry, Record, add_game, summary_of
+
+_log = logging.getLogger(__name__)
+_RETRY_MINUTES = (1, 10, 60, 360, 1440, 4320)
+
+
+class Backlog:
+    def __init__(
+        self,
+        database: Database,
+        settings: FollowingSettings,
+        effort: Effort,
+        reviewer: Reviewer,
+        reviews: ReviewService,
+        record: Record,
+        lull: Lull,
+    ) -> None:
+        self._database, self._settings = database, settings
+        self._effort = Effort.STANDARD if effort is Effort.DEEP else effort
+        self._reviewer, self._reviews, self._record, self._lull = reviewer, reviews, record, lull
+
+    async def step(self) -> bool:
+        """False if no game is waiting."""
+        if (row := await self._next()) is None:
+            return False
+        try:
+            await self._review(row)
+        except StorageError:
+            raise
+        except Exception as error:
+            is_a_bug = not isinstance(error, KibitzError)
+            _log.warning("A followed game was not reviewed: %s", error, exc_info=is_a_bug)
+            await self._put_off(row)
+        return True
+
+    async def _next(self) -> Any:
+        is_due = backlog.c.due_at <= now()
+        in_line = sa.select(followers.c.user_id).where(
+            followers.c.user_id.in_(with_a_place(self._settings)),
+            sa.exists().where(backlog.c.user_id == followers.c.user_id, is_due),
+        )
+        async with self._database.read() as connection:
+            member = await connection.scalar(in_line.order_by(followers.c.served_at).limit(1))
+            own = backlog.select().where(backlog.c.user_id == member, is_due)
+            latest = own.order_by(backlog.c.ended_at.desc()).limit(1)
+            return (await connection.execute(latest)).first() if member else None
+
+    async def _review(self, row: Any) -> None:
+        if (own := await asyncio.to_thread(_own_game, row.account, row.content)) is None:
+            await self._finish(row, None)
+            return
+        found, side = own
+        request = Request(found.game, self._effort, SCHEME, found.analysis)
+        analysis = await self._reviewer.known_analysis(request)
+        analysis = analysis or await self._reviews.analyse_in_a_lull(request, row.user_id)
+        await self._lull.wait()
+        async with self._record.turn(row.user_id):
+            async with self._database.read() as connection:
+                if not await connection.scalar(sa.select(sa.exists().where(*_itself(row)))):
+                    return  # they have stopped, or been erased
+            kept = await self._reviewer.keep(request, analysis)
+            await self._finish(row, Entry(row.user_id, kept, side, row.ended_at, is_followed=True))
+
+    async def _finish(self, row: Any, entry: Entry | None) -> None:
+        summary = await summary_of(entry) if entry else None
+        async with self._database.write() as connection:
+            await connection.execute(backlog.delete().where(*_itself(row)))
+            served = followers.update().filter_by(user_id=row.user_id)
+            await connection.execute(served, {"served_at": now()})
+            if entry and summary:
+                await add_game(connection, entry, summary)
+                noted = unread.delete().filter_by(user_id=row.user_id, review_id=entry.review.id)
+                await connection.execute(noted)
+
+    async def _put_off(self, row: Any) -> None:
+        if row.failures >= len(_RETRY_MINUTES):
+            await self._finish(row, None)
+            return
+        due_at = now() + timedelta(minutes=_RETRY_MINUTES[row.failures])
+        async with self._database.write() as connection:
+            later = {"failures": row.failures + 1, "due_at": due_at}
+            await connection.execute(backlog.update().where(*_itself(row)), later)
+
+
+def _itself(row: Any) -> tuple[sa.ColumnElement[bool], ...]:
+    return backlog.c.user_id == row.user_id, backlog.c.url == row.url
+
+
+def _own_game(account: str, content: bytes) -> tuple[Found, chess.Color] | None:
+    """None for one that has nothing to review."""
+    try:
+        read = read_export if account.startswith("lichess:") else read_archived
+        found = read(unpacked(content))
+    except KibitzError as error:
+        _log.info("A followed game is left out: %s", error)
+        return None
+    sides = [colour for colour in chess.COLORS if found.game.player(colour).account == account]
+    return (found, sides[0]) if sides and len(found.game.moves) >= SHORT_PLIES else None

@@ -1,0 +1,98 @@
+"""Asks one site for the games of whichever account is due, and keeps them in the backlog."""
+
+import asyncio
+import logging
+from datetime import timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.config import FollowingSettings
+from bot.errors import KibitzError, NotFoundError, SiteError
+from bot.following._listing import PAGE, Feed, Listing
+from bot.following.followers import with_a_place
+from bot.games.finder import SITE_NAMES
+from bot.storage.database import Database, upsert
+from bot.storage.packing import packed
+from bot.storage.tables import backlog, feeds, followers, now, played
+
+_log = logging.getLogger(__name__)
+_MOST_DOUBLINGS = 5
+_PAUSE_IN_REQUESTS = 150  # five minutes by default: well past the minute that Lichess asks for
+
+
+class Poller:
+    def __init__(
+        self, database: Database, settings: FollowingSettings, site: str, feed: Feed
+    ) -> None:
+        self._database, self._settings, self._site, self._feed = database, settings, site, feed
+        self._failures = 0
+
+    async def step(self) -> bool:
+        """False if no account is due."""
+        if (row := await self._next()) is None:
+            return False
+        try:
+            listing = await self._feed.read(row.name, row.mark, row.speeds)
+        except NotFoundError:
+            gone = f"{SITE_NAMES[self._site]} has no such account any more. Check it with /link."
+            await self._note(row, problem=gone, due_at=None)
+        except SiteError as error:
+            await self._note(row, **self._later(row.idle + 1), problem="The site did not answer.")
+            await self._stand_back(error)
+        except KibitzError as error:
+            await self._note(row, problem=str(error), due_at=None)
+        else:
+            self._failures = 0
+            await self._keep(row, listing)
+        return True
+
+    async def _next(self) -> Any:
+        """New accounts first. One whose member has a page of games waiting keeps its turn."""
+        waiting = sa.select(sa.func.count()).where(backlog.c.user_id == feeds.c.user_id)
+        query = (
+            sa.select(feeds, followers.c.speeds)
+            .join(followers, followers.c.user_id == feeds.c.user_id)
+            .where(feeds.c.site == self._site, feeds.c.due_at <= now())
+            .where(feeds.c.user_id.in_(with_a_place(self._settings)))
+            .where(waiting.scalar_subquery() < PAGE)
+            .order_by(feeds.c.asked_at.is_not(None), feeds.c.due_at)
+        )
+        async with self._database.read() as connection:
+            return (await connection.execute(query.limit(1))).first()
+
+    async def _keep(self, row: Any, listing: Listing) -> None:
+        """The games and the mark are stored together, so that none is lost or comes twice."""
+        own = {"user_id": row.user_id, "account": f"{row.site}:{row.name}"}
+        own |= {"failures": 0, "due_at": now()}
+        games = [
+            own | vars(game) | {"content": await asyncio.to_thread(packed, game.content)}
+            for game in listing.games
+        ]
+        values = self._later(0 if listing.games or listing.is_active else row.idle + 1)
+        values |= {"due_at": now()} if listing.has_more else {}
+        values |= {"mark": listing.mark, "asked_at": now(), "problem": None}
+        done = sa.select(played.c.url).where(played.c.user_id == row.user_id, played.c.is_followed)
+        speeds = sa.select(followers.c.speeds).filter_by(user_id=row.user_id)
+        async with self._database.write() as connection:
+            moved = await connection.execute(feeds.update().filter_by(id=row.id), values)
+            if moved.rowcount and games:
+                known, wanted = set(await connection.scalars(done)), await connection.scalar(speeds)
+                new = [g for g in games if g["url"] not in known and g["speed"] in (wanted or ())]
+                await upsert(connection, backlog, new)
+
+    def _later(self, idle: int) -> dict[str, Any]:
+        seconds = self._settings.poll_seconds * 2 ** min(idle, _MOST_DOUBLINGS)
+        return {"idle": idle, "due_at": now() + timedelta(seconds=seconds)}
+
+    async def _note(self, row: Any, **values: Any) -> None:
+        async with self._database.write() as connection:
+            own = feeds.update().filter_by(id=row.id)
+            await connection.execute(own, values | {"asked_at": now()})
+
+    async def _stand_back(self, error: SiteError) -> None:
+        """From the whole site, which is unlikely to have failed for one account alone."""
+        requests = _PAUSE_IN_REQUESTS * 2 ** min(self._failures, _MOST_DOUBLINGS)
+        seconds, self._failures = requests * self._settings.request_seconds, self._failures + 1
+        _log.warning("No followed games from %s for %d s: %s", self._site, seconds, error)
+        await asyncio.sleep(seconds)

@@ -1,0 +1,1 @@
+"""What a club does together, by choice: shared puzzles, the weekly digest, and coaching."""

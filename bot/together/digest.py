@@ -1,0 +1,175 @@
+"""The facts of a club's week. Whoever is named did something well; mistakes have no names."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from statistics import fmean
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+
+from bot.club.ledger import Ledger
+from bot.storage.accounts import linked_by
+from bot.storage.database import fetch_all
+from bot.storage.tables import accounts, played, readers
+from bot.together._club_news import Climber as Climber
+from bot.together._club_news import ClubNews, club_news
+from bot.together._club_news import EventNews as EventNews
+from bot.together._club_news import Upset as Upset
+from bot.together.lesson import Lesson, lesson_from
+from bot.together.participants import Participants, ids_in
+from bot.tournaments.director import Director
+from bot.training.figures import Figures
+from bot.training.moments import Moment
+from bot.training.record import games_of
+from bot.training.report import FEWEST_GAMES
+
+_EARLIER = timedelta(weeks=4)  # what a week's accuracy is compared with
+_LOST, _NOT_LOST = 20, 50  # percent
+_AN_UPSET = 100  # rating points
+_AN_IMPROVEMENT = 2  # points of accuracy
+
+
+@dataclass(frozen=True)
+class BestMove:
+    member: int
+    moment: Moment
+
+
+@dataclass(frozen=True)
+class Comeback:
+    member: int
+    review_id: str
+    is_white: bool
+    lowest: float  # their chances
+
+
+@dataclass(frozen=True)
+class Improvement:
+    member: int
+    before: float  # accuracy
+    after: float
+    games: int
+
+
+@dataclass(frozen=True)
+class Digest:
+    first_day: date
+    last_day: date
+    names: Mapping[int, str]
+    games: int  # reviewed
+    best_move: BestMove | None
+    comeback: Comeback | None
+    upset: Upset | None
+    improvement: Improvement | None
+    club: ClubNews
+    lesson: Lesson | None
+
+    @property
+    def named(self) -> set[int]:
+        singles = (self.best_move, self.comeback, self.upset, self.improvement)
+        members = {each.member for each in (*singles, *self.club.climbers) if each}
+        return members.union(*(event.leaders for event in self.club.events))
+
+    @property
+    def is_quiet(self) -> bool:
+        return not (self.named or self.lesson or self.club.games or self.club.events)
+
+
+@dataclass(frozen=True)
+class _Game:
+    member: int
+    review_id: str
+    figures: Figures
+
+
+class Digests:
+    def __init__(self, ledger: Ledger, director: Director, participants: Participants) -> None:
+        self._ledger, self._director, self._participants = ledger, director, participants
+
+    async def of(self, server_id: int, start: datetime, end: datetime) -> Digest:
+        """Club games have a day and no time, so theirs are the days before the digest's own."""
+        zone = ZoneInfo((await self._ledger.settings(server_id)).timezone)
+        first_day, last_day = start.astimezone(zone).date(), end.astimezone(zone).date()
+        days = range(min(first_day.toordinal(), last_day.toordinal() - 1), last_day.toordinal())
+        names = await self._participants.names(server_id)
+        club = await club_news(self._ledger, self._director, server_id, names, days)
+        start, end = (each.astimezone(UTC).replace(tzinfo=None) for each in (start, end))
+        theirs = played.c.user_id.in_(ids_in(server_id)) & games_of(played.c.user_id)
+        in_week = theirs & (played.c.ended_at >= start) & (played.c.ended_at < end)
+        in_month = theirs & played.c.ended_at.between(start - _EARLIER, start)
+        accuracy = sa.func.avg(played.c.figures["accuracy"].as_float())
+        before = sa.select(played.c.user_id, accuracy).where(in_month, _is_vouched_for())
+        before = before.group_by(played.c.user_id).having(sa.func.count() >= FEWEST_GAMES)
+        merit = played.c.best_move["merit"].as_float()
+        best = sa.select(*played.c["user_id", "best_move"]).where(in_week, _is_vouched_for())
+        week = sa.select(*played.c["user_id", "review_id", "figures"])
+        async with self._ledger.database.snapshot() as connection:
+            count = await connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
+            rows = await fetch_all(connection, week.where(in_week, _is_vouched_for()))
+            earlier = dict((await connection.execute(before)).all())
+            finest = best.where(merit.is_not(None)).order_by(merit.desc(), played.c.id).limit(1)
+            move = (await connection.execute(finest)).first()
+            lesson = await lesson_from(connection, in_week)
+        games = [_Game(member, id_, Figures(**figures)) for member, id_, figures in rows]
+        return Digest(
+            first_day,
+            last_day,
+            names,
+            count,
+            _best_move(move),
+            _comeback(games),
+            _upset(games, club.upsets),
+            _improvement(games, earlier),
+            club,
+            lesson,
+        )
+
+
+def _is_vouched_for() -> sa.ColumnElement[bool]:
+    """On a proven account, and from the site or from the member: anyone can put a name in a PGN."""
+    proven = linked_by(played.c.user_id).where(accounts.c.is_proven)
+    asked = sa.exists().where(
+        readers.c.user_id == played.c.user_id, readers.c.review_id == played.c.review_id
+    )
+    return played.c.account.in_(proven) & (played.c.is_followed | asked)
+
+
+def _best_move(row: Any) -> BestMove | None:
+    if row is None:
+        return None
+    return BestMove(row.user_id, Moment.from_json(row.best_move["moment"]).anonymous())
+
+
+def _comeback(games: Sequence[_Game]) -> Comeback | None:
+    """A win on time in a position that was still lost is none."""
+    won = (game for game in games if game.figures.score == 1 and game.figures.final >= _NOT_LOST)
+    game = min(won, key=lambda game: game.figures.lowest, default=None)
+    if game is None or game.figures.lowest > _LOST:
+        return None
+    return Comeback(game.member, game.review_id, game.figures.is_white, game.figures.lowest)
+
+
+def _upset(games: Sequence[_Game], at_the_club: Collection[Upset]) -> Upset | None:
+    online = [
+        Upset(game.member, figures.opponent_rating - figures.rating, is_online=True)
+        for game in games
+        if (figures := game.figures).score == 1 and figures.rating and figures.opponent_rating
+    ]
+    upsets = (upset for upset in (*at_the_club, *online) if upset.gap >= _AN_UPSET)
+    return max(upsets, key=lambda upset: upset.gap, default=None)
+
+
+def _improvement(games: Sequence[_Game], earlier: Mapping[int, float]) -> Improvement | None:
+    accuracies = defaultdict[int, list[float]](list)
+    for game in games:
+        accuracies[game.member].append(game.figures.accuracy)
+    found = [
+        Improvement(member, earlier[member], fmean(own), len(own))
+        for member, own in accuracies.items()
+        if len(own) >= FEWEST_GAMES and member in earlier
+    ]
+    best = max(found, key=lambda each: each.after - each.before, default=None)
+    return best if best and best.after - best.before >= _AN_IMPROVEMENT else None

@@ -1,0 +1,238 @@
+"""Puzzles that a server's members solve in private: those they share, and one for each day."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import partial
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.errors import KibitzError
+from bot.review.practice import Coach
+from bot.storage.accounts import linked_by
+from bot.storage.database import Database, upsert
+from bot.storage.tables import accounts, cards, now, participants, puzzles, solvers
+from bot.together.participants import ids_in
+from bot.training.deck import cards_of
+from bot.training.exercises import Exercise, posed
+from bot.training.moments import Moment
+from bot.training.solving import Attempt, Outcome, Sitting
+
+MOST_PUZZLES = 500  # in a server
+SHARES_A_DAY = 5  # for each member
+TABLE_DAYS = 30
+_CANDIDATES = 60
+_SOLVED = solvers.c.outcome.in_([Outcome.CLEAN.value, Outcome.HELPED.value])
+_IS_CLEAN = solvers.c.outcome == Outcome.CLEAN.value
+
+
+@dataclass(frozen=True)
+class Solver:
+    name: str
+    solved: int
+    clean: int  # at the first try, with no hint
+
+
+@dataclass(frozen=True)
+class Posed:
+    """What a puzzle's public message shows."""
+
+    id: int
+    server_id: int
+    channel_id: int
+    message_id: int | None
+    exercise: Exercise
+    day: date | None  # for a puzzle of the day
+    sharer: str | None
+    is_own_game: bool  # the sharer's, on an account that they have proved
+    solvers: Sequence[Solver]  # who have opted in, the earliest first
+    unnamed: int  # other solvers
+    table: Sequence[Solver]  # for a puzzle of the day
+
+
+class Puzzles:
+    def __init__(self, database: Database, coach: Coach) -> None:
+        self._database, self._coach = database, coach
+        self._subscribers: list[Callable[[int], None]] = []
+
+    def subscribe(self, subscriber: Callable[[int], None]) -> None:
+        """It is given the id of each puzzle whose message is out of date, and must not block."""
+        self._subscribers.append(subscriber)
+
+    async def share(
+        self, server_id: int, channel_id: int, member: int, moment: Moment, account: str | None
+    ) -> Posed:
+        """`account` is that of the side which made the move."""
+        today = (puzzles.c.day.is_(None), puzzles.c.created_at > now() - timedelta(days=1))
+        own = sa.select(sa.func.count()).where(
+            puzzles.c.server_id == server_id, puzzles.c.user_id == member, *today
+        )
+        position = Exercise(moment, ()).position
+        same = puzzles.select().filter_by(channel_id=channel_id, position=position)
+        async with self._database.read() as connection:
+            if (await connection.execute(same.where(*today))).first():
+                raise KibitzError("That position has been shared here already today.")
+            if (await connection.scalar(own) or 0) >= SHARES_A_DAY:
+                raise KibitzError(f"You have shared {SHARES_A_DAY} in a day, which is the limit.")
+        exercise = await self._coach.run(partial(posed, moment.anonymous()))
+        row = {"server_id": server_id, "channel_id": channel_id, "user_id": member}
+        async with self._database.write() as connection:
+            is_linked = account in set(await connection.scalars(linked_by(member)))
+            puzzle_id = await _add(
+                connection, exercise, **row, account=account if is_linked else None
+            )
+        return await self.posed(puzzle_id)
+
+    async def of_the_day(self, server_id: int, channel_id: int, day: date) -> Posed | None:
+        """The same one however often it is asked for. None if no position is left to use."""
+        here = puzzles.c.server_id == server_id
+        chosen = sa.select(puzzles.c.id).where(here, puzzles.c.day == day.toordinal())
+        async with self._database.read() as connection:
+            puzzle_id = await connection.scalar(chosen)
+            card = None if puzzle_id else await _best_card(connection, server_id)
+        if card:
+            exercise = Exercise.from_json(card.exercise).anonymous()
+            row = {"server_id": server_id, "channel_id": channel_id, "user_id": card.user_id}
+            async with self._database.write() as connection:
+                puzzle_id = await _add(connection, exercise, **row, day=day.toordinal())
+        return await self.posed(puzzle_id) if puzzle_id else None
+
+    async def note_message(self, puzzle_id: int, channel_id: int, message_id: int) -> None:
+        async with self._database.write() as connection:
+            where = {"channel_id": channel_id, "message_id": message_id}
+            await connection.execute(puzzles.update().filter_by(id=puzzle_id), where)
+
+    async def withdraw(self, puzzle_id: int) -> None:
+        """It could not be posted."""
+        async with self._database.write() as connection:
+            await _delete(connection, [puzzle_id])
+
+    async def posed(self, puzzle_id: int) -> Posed:
+        async with self._database.snapshot() as connection:
+            row = await _row(connection, puzzle_id)
+            own = participants.select().filter_by(server_id=row.server_id, user_id=row.user_id)
+            sharer = None if row.day else (await connection.execute(own)).first()
+            proven = await connection.scalars(linked_by(row.user_id).where(accounts.c.is_proven))
+            this = solvers.c.puzzle_id == puzzle_id
+            named = await _solvers(connection, row.server_id, this)
+            in_all = await connection.scalar(sa.select(sa.func.count()).where(this, _SOLVED)) or 0
+            table = await _table(connection, row.server_id, row.day) if row.day else []
+        return Posed(
+            row.id,
+            row.server_id,
+            row.channel_id,
+            row.message_id,
+            Exercise.from_json(row.exercise),
+            date.fromordinal(row.day) if row.day else None,
+            sharer.name if sharer else None,
+            row.account in set(proven),
+            named,
+            in_all - len(named),
+            table,
+        )
+
+    async def table(self, server_id: int, today: date) -> list[Solver]:
+        async with self._database.read() as connection:
+            return await _table(connection, server_id, today.toordinal())
+
+    async def naming(self, member: int, server_id: int | None = None) -> list[int]:
+        """The latest puzzles whose messages may have their name."""
+        solved = sa.select(solvers.c.puzzle_id).where(solvers.c.user_id == member, _SOLVED)
+        query = sa.select(puzzles.c.id).where(
+            puzzles.c.id.in_(solved) | (puzzles.c.user_id == member),
+            puzzles.c.created_at > now() - timedelta(days=7),
+        )
+        query = query.filter_by(server_id=server_id) if server_id else query
+        async with self._database.read() as connection:
+            return list(await connection.scalars(query))
+
+    def announce(self, *puzzle_ids: int) -> None:
+        for puzzle_id in puzzle_ids:
+            for subscriber in self._subscribers:
+                subscriber(puzzle_id)
+
+    async def open(self, exercise_id: int, member: int) -> Sitting:
+        own = sa.select(solvers.c.attempt).filter_by(puzzle_id=exercise_id, user_id=member)
+        async with self._database.read() as connection:
+            row, attempt = await _row(connection, exercise_id), await connection.scalar(own)
+        exercise = Exercise.from_json(row.exercise)
+        return Sitting(exercise_id, member, exercise, Attempt.from_json(attempt or {}))
+
+    async def save(self, sitting: Sitting) -> Sitting:
+        attempt = sitting.attempt
+        values = {"attempt": attempt.to_json(), "outcome": attempt.outcome, "at": now()}
+        async with self._database.write() as connection:
+            await _row(connection, sitting.id)
+            row = {"puzzle_id": sitting.id, "user_id": sitting.member} | values
+            await upsert(connection, solvers, [row], update=list(values))
+        if attempt.outcome in (Outcome.CLEAN, Outcome.HELPED):
+            self.announce(sitting.id)
+        return sitting
+
+
+async def _row(connection: AsyncConnection, puzzle_id: int) -> Any:
+    if (
+        row := (await connection.execute(puzzles.select().filter_by(id=puzzle_id))).first()
+    ) is None:
+        raise KibitzError("That puzzle is no longer stored.")
+    return row
+
+
+async def _add(connection: AsyncConnection, exercise: Exercise, **row: Any) -> int:
+    row |= {"position": exercise.position, "exercise": exercise.to_json(), "created_at": now()}
+    added = await connection.execute(puzzles.insert().values(**row).returning(puzzles.c.id))
+    puzzle_id: int = added.scalar_one()
+    latest = sa.select(puzzles.c.id).filter_by(server_id=row["server_id"])
+    old = await connection.scalars(latest.order_by(puzzles.c.id.desc()).offset(MOST_PUZZLES))
+    await _delete(connection, list(old))
+    return puzzle_id
+
+
+async def _delete(connection: AsyncConnection, ids: list[int]) -> None:
+    await connection.execute(solvers.delete().where(solvers.c.puzzle_id.in_(ids)))
+    await connection.execute(puzzles.delete().where(puzzles.c.id.in_(ids)))
+
+
+async def _best_card(connection: AsyncConnection, server_id: int) -> Any:
+    """Of the latest games, a combination with one answer, from whoever has waited longest."""
+    here = puzzles.c.server_id == server_id
+    unused = sa.select(*cards.c["id", "user_id", "exercise"]).where(
+        cards.c.user_id.in_(ids_in(server_id)),
+        cards_of(cards.c.user_id),
+        cards.c.played_id.is_not(None),
+        cards.c.position.not_in(sa.select(puzzles.c.position).where(here)),
+    )
+    rows = await connection.execute(unused.order_by(cards.c.dated.desc()).limit(_CANDIDATES))
+    turns = sa.select(puzzles.c.user_id, sa.func.max(puzzles.c.day)).where(here)
+    last_days = dict((await connection.execute(turns.group_by("user_id"))).all())
+
+    def merit(row: Any) -> tuple[bool, int, bool]:
+        lines = Exercise.from_json(row.exercise).lines
+        return len(lines[0].moves) > 1, -(last_days.get(row.user_id) or 0), len(lines) == 1
+
+    return max(rows, key=merit, default=None)
+
+
+async def _solvers(
+    connection: AsyncConnection, server_id: int, which: sa.ColumnElement[bool]
+) -> list[Solver]:
+    named = (participants.c.user_id == solvers.c.user_id) & (participants.c.server_id == server_id)
+    query = (
+        sa.select(participants.c.name, sa.func.count(), sa.func.count().filter(_IS_CLEAN))
+        .select_from(solvers.join(participants, named))
+        .where(which, _SOLVED)
+        .group_by(participants.c.user_id, participants.c.name)
+        .order_by(sa.func.max(solvers.c.at))
+    )
+    return [Solver(*row) for row in await connection.execute(query)]
+
+
+async def _table(connection: AsyncConnection, server_id: int, day: int) -> list[Solver]:
+    """The most clean solves first, since a menu lets anyone get there in the end."""
+    recent = sa.select(puzzles.c.id).where(
+        puzzles.c.server_id == server_id, puzzles.c.day.between(day - TABLE_DAYS + 1, day)
+    )
+    found = await _solvers(connection, server_id, solvers.c.puzzle_id.in_(recent))
+    return sorted(found, key=lambda solver: (-solver.clean, -solver.solved))

@@ -1,0 +1,209 @@
+"""A member's deck: which mistakes enter it, which card comes next, and when each returns."""
+
+import logging
+import time
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import Any, cast
+
+import fsrs
+import sqlalchemy as sa
+from fsrs.card import CardDict
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.errors import EngineError, KibitzError
+from bot.review.practice import Coach
+from bot.storage.accounts import linked_by
+from bot.storage.database import Database
+from bot.storage.tables import assignments, cards, coaches, mistakes, now, played
+from bot.training.exercises import Exercise, confirmed
+from bot.training.moments import Moment
+from bot.training.record import Record, games_of
+from bot.training.solving import Attempt, Outcome, Sitting
+from bot.training.weaknesses import Weakness
+
+MOST_NEW, MOST_TRIED = 200, 800
+LEARNT_DAYS = 21  # for which fsrs expects it to be remembered
+_log = logging.getLogger(__name__)
+_PATIENCE_SECONDS = 3
+_DRILL_PAUSE = timedelta(hours=12)
+# One step, so that a position solved at sight is not asked again within the sitting.
+_SCHEDULER = fsrs.Scheduler(learning_steps=[timedelta(minutes=10)])
+_IS_ASSIGNED = sa.exists().where(
+    assignments.c.card_id == cards.c.id, assignments.c.outcome.is_(None)
+)
+
+
+@dataclass(frozen=True)
+class Tally:
+    due: int
+    new: int
+    solved: int
+    learnt: int
+    next_due: datetime | None
+
+
+def cards_of(member: int | sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
+    is_theirs = cards.c.account.is_(None) | cards.c.account.in_(linked_by(member))
+    return (cards.c.user_id == member) & is_theirs
+
+
+class Deck:
+    def __init__(self, database: Database, record: Record, coach: Coach) -> None:
+        self._database, self._record, self._coach = database, record, coach
+
+    async def tally(self, member: int) -> Tally:
+        is_due = _IS_ASSIGNED | (cards.c.due_at <= now())
+        is_new = cards.c.due_at.is_(None) & ~_IS_ASSIGNED
+        counted = (is_due, is_new, cards.c.is_solved, cards.c.stability >= LEARNT_DAYS)
+        counts = (sa.func.count().filter(condition) for condition in counted)
+        query = sa.select(*counts, sa.func.min(cards.c.due_at)).where(cards_of(member))
+        async with self._database.read() as connection:
+            row: Any = (await connection.execute(query)).one()
+        return Tally(*row)
+
+    async def next(self, member: int, drill: Weakness | None = None) -> Sitting | None:
+        """A coach's first, then those that are due, then new ones from the latest games."""
+        if (card_id := await self._next_id(member, drill)) is None:
+            await self._record.catch_up(member)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while card_id is None and time.monotonic() < deadline:
+            # A search that was under way in a lull may have just found one.
+            has_searched = await self._search(member, drill)
+            card_id = await self._next_id(member, drill)
+            if not has_searched:
+                break
+        return await self.open(card_id, member) if card_id else None
+
+    async def awaiting(self, member: int) -> int:
+        """Mistakes that may yet enter."""
+        query = sa.select(sa.func.count()).select_from(mistakes.join(played))
+        async with self._database.read() as connection:
+            count = await connection.scalar(query.where(mistakes.c.awaits_search, games_of(member)))
+        return count or 0
+
+    async def search_in_a_lull(self) -> bool:
+        """Settle one mistake of anybody's. False if none is waiting."""
+        return await self._search(None, None)
+
+    async def open(self, exercise_id: int, member: int) -> Sitting:
+        its_coach = sa.and_(
+            *(coaches.c[key] == assignments.c[key] for key in ("server_id", "user_id", "coach_id"))
+        )
+        set_by = sa.select(coaches.c.coach_name).where(
+            its_coach, assignments.c.card_id == exercise_id, assignments.c.outcome.is_(None)
+        )
+        query = sa.select(cards, set_by.limit(1).scalar_subquery().label("set_by"))
+        async with self._database.read() as connection:
+            own = query.where(cards.c.id == exercise_id, cards.c.user_id == member)
+            if (row := (await connection.execute(own)).first()) is None:
+                raise KibitzError("That card is no longer in your deck. See /train.")
+        exercise, attempt = Exercise.from_json(row.exercise), Attempt.from_json(row.attempt)
+        return Sitting(row.id, member, exercise, attempt, set_by=row.set_by)
+
+    async def save(self, sitting: Sitting) -> Sitting:
+        attempt, own = sitting.attempt, cards.c.id == sitting.id
+        async with self._database.write() as connection:
+            if (outcome := attempt.outcome) is None:
+                await connection.execute(cards.update().where(own), {"attempt": attempt.to_json()})
+                return sitting
+            memory = await connection.scalar(sa.select(cards.c.memory).where(own))
+            card = fsrs.Card.from_dict(cast(CardDict, memory)) if memory else fsrs.Card(sitting.id)
+            card, _ = _SCHEDULER.review_card(card, _rating(attempt), now().replace(tzinfo=UTC))
+            values: dict[str, Any] = {
+                "attempt": Attempt(attempt.serial + 1).to_json(),
+                "memory": card.to_dict(),
+                "stability": card.stability,
+                "tried_at": now(),
+                "due_at": card.due.replace(tzinfo=None),
+            }
+            if outcome is not Outcome.SHOWN:
+                values["is_solved"] = True
+            await connection.execute(cards.update().where(own), values)
+            await _tell_coaches(connection, sitting.id, outcome)
+            await trim_deck(connection, sitting.member)
+        return replace(sitting, returns_at=card.due)
+
+    async def _next_id(self, member: int, drill: Weakness | None) -> int | None:
+        is_ready = _IS_ASSIGNED | cards.c.due_at.is_(None) | (cards.c.due_at <= now())
+        if drill:
+            is_rested = cards.c.tried_at < now() - _DRILL_PAUSE
+            is_ready = drill.rows_of(cards) & (is_ready | is_rested)
+        order = (
+            ~_IS_ASSIGNED,
+            sa.func.coalesce(cards.c.due_at, now()),  # so new ones follow those that are due
+            cards.c.dated.desc(),
+            cards.c.id,
+        )
+        query = sa.select(cards.c.id).where(cards_of(member), is_ready).order_by(*order)
+        async with self._database.read() as connection:
+            card_id: int | None = await connection.scalar(query.limit(1))
+        return card_id
+
+    async def _search(self, member: int | None, drill: Weakness | None) -> bool:
+        game = played.c["user_id", "account", "is_claimed", "ended_at"]
+        query = sa.select(mistakes, *game).join(played).where(mistakes.c.awaits_search)
+        query = query.where(games_of(member)) if member else query
+        query = query.where(drill.rows_of(mistakes)) if drill else query
+        async with self._database.read() as connection:
+            row = (await connection.execute(query.order_by(mistakes.c.id).limit(1))).first()
+        if row is None:
+            return False
+        run = self._coach.run if member else self._coach.run_in_a_lull
+        try:
+            exercise = await run(partial(confirmed, Moment.from_json(row.moment)))
+        except EngineError as error:
+            # If other positions can be searched, this one is at fault, and must not block them.
+            await self._coach.check_engine()
+            _log.warning("A mistake is left out of a deck: %s", error)
+            exercise = None
+        async with self._record.turn(row.user_id), self._database.write() as connection:
+            waiting = mistakes.update().filter_by(id=row.id, awaits_search=True)
+            if (await connection.execute(waiting, {"awaits_search": False})).rowcount and exercise:
+                account = None if row.is_claimed else row.account
+                source = {"played_id": row.played_id, "account": account, "dated": row.ended_at}
+                await add_card(connection, row.user_id, exercise, source)
+                await trim_deck(connection, row.user_id)
+        return True
+
+
+async def add_card(
+    connection: AsyncConnection, member: int, exercise: Exercise, source: dict[str, Any]
+) -> int:
+    """A position that they have already keeps its history. Returns the card's id."""
+    key = {"user_id": member, "position": exercise.position}
+    card_id: int | None = await connection.scalar(sa.select(cards.c.id).filter_by(**key))
+    if card_id is None:
+        row = {"kind": exercise.moment.kind, "is_missed": exercise.moment.is_missed}
+        added = cards.insert().values(
+            **key, **row, **source, stability=0, is_solved=False, exercise=exercise.to_json()
+        )
+        card_id = (await connection.execute(added.returning(cards.c.id))).scalar_one()
+    elif source["played_id"] is None:
+        await connection.execute(cards.update().filter_by(id=card_id), source)
+    return card_id
+
+
+def _rating(attempt: Attempt) -> fsrs.Rating:
+    if attempt.misses or attempt.outcome is Outcome.SHOWN:
+        return fsrs.Rating.Again
+    return fsrs.Rating.Hard if attempt.most_hints else fsrs.Rating.Good
+
+
+async def _tell_coaches(connection: AsyncConnection, card_id: int, outcome: Outcome) -> None:
+    own = assignments.update().filter_by(card_id=card_id)
+    if outcome is not Outcome.SHOWN:
+        later = own.filter_by(outcome=Outcome.SHOWN.value)
+        await connection.execute(later, {"outcome": Outcome.HELPED.value})
+    await connection.execute(own.filter_by(outcome=None), {"outcome": outcome.value})
+
+
+async def trim_deck(connection: AsyncConnection, member: int) -> None:
+    """The oldest new cards go, and the best known of the others. A coach's stay."""
+    is_free = ~sa.exists().where(assignments.c.card_id == cards.c.id)
+    own = sa.select(cards.c.id).where(cards.c.user_id == member, is_free)
+    new = own.where(cards.c.due_at.is_(None)).order_by(cards.c.dated.desc()).offset(MOST_NEW)
+    tried = own.where(cards.c.due_at.is_not(None)).order_by(cards.c.stability).offset(MOST_TRIED)
+    for surplus in (new, tried):
+        await connection.execute(cards.delete().where(cards.c.id.in_(surplus.correlate(None))))

@@ -1,0 +1,119 @@
+"""One side of a reviewed game, reduced to what /progress and the digest need."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import chess
+
+from bot.games.game import WHITE_SCORES
+from bot.games.speeds import speed_of
+from bot.review.build import build_review
+from bot.review.highlights import alternative
+from bot.review.insights import time_control
+from bot.review.practice import worth_practising
+from bot.review.progress import SCHEME
+from bot.review.review import Review, ReviewedMove
+from bot.review.story import best_moment
+from bot.scoring.chances import seen_by, win_percent
+from bot.scoring.labels import Label
+from bot.storage.reviews import StoredReview
+from bot.training.moments import Moment
+
+MOST_MISTAKES = 10  # kept of one game
+_PRAISE = {Label.BRILLIANT: 200, Label.GREAT: 100}
+_A_CHANCE = 15  # points that the opponent's last move gave away
+
+
+class Clock(StrEnum):
+    PLENTY = "over half"
+    SOME = "half to a tenth"
+    SHORT = "under a tenth"
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Stored as JSON: give every new field a default."""
+
+    is_white: bool
+    opponent: str
+    rating: int | None
+    opponent_rating: int | None
+    score: float | None
+    speed: str | None
+    opening: str | None  # its family
+    accuracy: float
+    moves: int
+    mistakes: int  # and blunders
+    phases: dict[str, list[float]]  # moves, mistakes and accuracy
+    clocks: dict[str, list[int]]  # moves and mistakes, by the time left
+    lowest: float  # their chances at worst, and at the end
+    final: float
+
+
+@dataclass(frozen=True)
+class Summary:
+    figures: Figures
+    mistakes: Sequence[tuple[float, Moment]]  # with the points of win chance lost, costliest first
+    best_move: dict[str, Any]  # its `merit` and its `moment`, if there is one to praise
+
+
+def summarise(stored: StoredReview, colour: chess.Color) -> Summary | None:
+    """None for a game that is too short to say anything, or was only partly read."""
+    review = build_review(stored.game, stored.analysis, SCHEME, [colour])
+    side, game = review.side(colour), review.game
+    if side.accuracy is None or review.is_short:
+        return None
+    own = [move for move in review.moves if move.colour == colour]
+    errors = [review.moves[ply - 1] for ply in worth_practising(own)]
+    erred = {move.ply for move in errors}
+
+    def tally(moves: Sequence[ReviewedMove]) -> list[int]:
+        return [len(moves), sum(move.ply in erred for move in moves)]
+
+    chances = [win_percent(seen_by(colour, score)) for score in review.scores]
+    white_score, speed = WHITE_SCORES.get(game.result), speed_of(game)
+    by_clock = {clock: [m for m in own if _clock(review, m) is clock] for clock in Clock}
+    figures = Figures(
+        is_white=colour,
+        opponent=game.player(not colour).name,
+        rating=side.player.rating,
+        opponent_rating=game.player(not colour).rating,
+        score=white_score if colour or white_score is None else 1 - white_score,
+        speed=speed,
+        opening=review.opening and review.opening.partition(":")[0].partition(",")[0],
+        accuracy=side.accuracy,
+        moves=len(own),
+        mistakes=len(errors),
+        phases={
+            phase: [*tally([m for m in own if review.division.phase(m.ply) is phase]), accuracy]
+            for phase, accuracy in side.phases.items()
+        },
+        clocks={clock: tally(moves) for clock, moves in by_clock.items() if moves},
+        lowest=min(chances),
+        final=chances[-1],
+    )
+    errors.sort(key=lambda move: -move.facts.points_lost)
+    kept = [(move.facts.points_lost, Moment.of(review, move)) for move in errors[:MOST_MISTAKES]]
+    return Summary(figures, kept, _best_move(review, colour))
+
+
+def _clock(review: Review, move: ReviewedMove) -> Clock | None:
+    if move.clock is None or speed_of(review.game) == "daily":
+        return None
+    initial, _ = time_control(review.game)
+    if move.clock > initial / 2:
+        return Clock.PLENTY
+    return Clock.SOME if move.clock > initial / 10 else Clock.SHORT
+
+
+def _best_move(review: Review, colour: chess.Color) -> dict[str, Any]:
+    if (move := best_moment(review, colour)) is None:
+        return {}
+    if move.highlight and (other := alternative(move)):
+        margin = win_percent(move.facts.after) - win_percent(seen_by(colour, other.score))
+        merit = _PRAISE[move.highlight] + margin
+    elif (merit := move.facts.points_offered) < _A_CHANCE:
+        return {}
+    return {"merit": merit, "moment": Moment.of(review, move).to_json()}

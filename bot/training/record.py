@@ -1,0 +1,158 @@
+"""Each member's games, summed up once and kept, so that nothing is worked out when they ask."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.games.game import Game
+from bot.processes import Turns
+from bot.storage.accounts import linked_by
+from bot.storage.database import Database
+from bot.storage.reviews import MOST_GAMES, ReviewStore, StoredReview, depth_of
+from bot.storage.tables import cards, mistakes, now, played, readers, reviews, unread
+from bot.training.figures import Summary, summarise
+
+MOST_SEARCHED = 5  # of a game's mistakes, for the deck
+_log = logging.getLogger(__name__)
+_PATIENCE_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A game on its way into a member's record."""
+
+    member: int
+    review: StoredReview
+    is_white: bool
+    ended_at: datetime
+    is_claimed: bool = False
+    is_followed: bool = False
+
+
+def games_of(member: int | sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
+    """Those of a name that is no longer linked are hidden, and come back with the link."""
+    is_theirs = played.c.is_claimed | played.c.account.in_(linked_by(member))
+    return (played.c.user_id == member) & is_theirs
+
+
+class Record:
+    def __init__(self, database: Database, store: ReviewStore) -> None:
+        self._database, self._store, self._turns = database, store, Turns()
+
+    def turn(self, member: int) -> asyncio.Semaphore:
+        """Hold this to add a game, or to erase the member, so that none is added afterwards."""
+        return self._turns.of(member)
+
+    async def catch_up(self, member: int) -> None:
+        """Read the reviews that have become theirs, for as long as a member would wait."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while time.monotonic() < deadline and await self.read_next(member):
+            pass
+
+    async def read_next(self, member: int | None = None) -> bool:
+        """False if nothing is left to read."""
+        query = sa.select(unread, reviews.c.created_at).join(
+            reviews, reviews.c.id == unread.c.review_id
+        )
+        query = query.where(unread.c.user_id == member) if member else query
+        async with self._database.read() as connection:
+            if (row := (await connection.execute(query.limit(1))).first()) is None:
+                return False
+        noted = (unread.c.user_id == row.user_id, unread.c.review_id == row.review_id)
+        async with self.turn(row.user_id):
+            async with self._database.read() as connection:
+                if not await connection.scalar(sa.select(sa.exists().where(*noted))):
+                    return True  # somebody else has read it meanwhile
+            entry = await self._entry(row.user_id, row.review_id, row.created_at)
+            summary = await summary_of(entry) if entry else None
+            async with self._database.write() as connection:
+                await connection.execute(unread.delete().where(*noted, unread.c.stamp == row.stamp))
+                if entry and summary:
+                    await add_game(connection, entry, summary)
+        return True
+
+    async def _entry(self, member: int, review_id: str, reviewed_at: datetime) -> Entry | None:
+        stored = await self._store.get(review_id)
+        if stored is None or (side := await self._store.own_side(review_id, member)) is None:
+            return None
+        is_claimed = await self._store.side_of(review_id, member) is not None
+        return Entry(member, stored, side, _played_at(stored.game, reviewed_at), is_claimed)
+
+
+async def summary_of(entry: Entry) -> Summary | None:
+    try:
+        return await asyncio.to_thread(summarise, entry.review, entry.is_white)
+    except Exception:
+        # Raising would have this game tried for ever, ahead of all others.
+        _log.exception("Review %s cannot be summed up", entry.review.id)
+        return None
+
+
+async def add_game(connection: AsyncConnection, entry: Entry, summary: Summary) -> None:
+    """A game counts once: as the site gave it, or else at its deepest."""
+    game, member = entry.review.game, entry.member
+    row = {
+        "user_id": member,
+        "review_id": entry.review.id,
+        "fingerprint": game.fingerprint,
+        "depth": depth_of(entry.review.analysis),
+        "account": game.player(entry.is_white).account,
+        "is_claimed": entry.is_claimed,
+        "is_followed": entry.is_followed,
+        "ended_at": entry.ended_at,
+        "url": game.url,
+        "figures": asdict(summary.figures),
+        "best_move": summary.best_move,
+    }
+    # Two short games may have the same moves, and then only their links differ.
+    twins = played.select().filter_by(user_id=member, fingerprint=game.fingerprint)
+    if game.url:
+        twins = twins.where(played.c.url.is_(None) | (played.c.url == game.url))
+    if (twin := (await connection.execute(twins.order_by(played.c.url.is_(None)))).first()) is None:
+        added = played.insert().values(**row, added_at=now()).returning(played.c.id)
+        played_id = await connection.scalar(added)
+    else:
+        changes_sides = twin.figures["is_white"] != entry.is_white
+        is_better = changes_sides or row["depth"] >= twin.depth
+        if not (entry.is_followed or (is_better and not twin.is_followed)):
+            return
+        played_id = twin.id
+        row["is_claimed"] = entry.is_claimed or (twin.is_claimed and not changes_sides)
+        await connection.execute(played.update().filter_by(id=played_id), row)
+        await connection.execute(mistakes.delete().filter_by(played_id=played_id))
+        if changes_sides:
+            await connection.execute(cards.delete().filter_by(played_id=played_id))
+    for number, (points, moment) in enumerate(summary.mistakes):
+        mistake = {"played_id": played_id, "kind": moment.kind, "is_missed": moment.is_missed}
+        mistake |= {"points": points, "awaits_search": number < MOST_SEARCHED}
+        await connection.execute(mistakes.insert().values(**mistake, moment=moment.to_json()))
+    latest = sa.select(*played.c["id", "review_id", "is_followed"]).filter_by(user_id=member)
+    latest = latest.order_by(played.c.ended_at.desc(), played.c.id.desc())
+    if old := (await connection.execute(latest.offset(MOST_GAMES))).all():
+        await _drop(connection, old)
+
+
+async def _drop(connection: AsyncConnection, games: Sequence[Any]) -> None:
+    """A followed game's review goes too, as nothing else would say whose it was."""
+    ids = [game.id for game in games]
+    await connection.execute(mistakes.delete().where(mistakes.c.played_id.in_(ids)))
+    await connection.execute(played.delete().where(played.c.id.in_(ids)))
+    unwanted = [~sa.exists().where(t.c.review_id == reviews.c.id) for t in (readers, played)]
+    followed = reviews.c.id.in_([game.review_id for game in games if game.is_followed])
+    await connection.execute(reviews.delete().where(followed, *unwanted))
+
+
+def _played_at(game: Game, reviewed_at: datetime) -> datetime:
+    tags = game.tags
+    for written in (f"{tags.get('UTCDate')} {tags.get('UTCTime')}", f"{tags.get('Date')} 12:00:00"):
+        with suppress(ValueError):
+            return min(reviewed_at, datetime.strptime(written, "%Y.%m.%d %H:%M:%S"))
+    return reviewed_at

@@ -1,0 +1,213 @@
+"""What a member's record says, and what it has too few games to say."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from statistics import fmean
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.errors import KibitzError
+from bot.games.speeds import Speed
+from bot.scoring.phases import Phase
+from bot.storage.database import Database
+from bot.storage.tables import backlog, mistakes, played, unread
+from bot.training.figures import Clock, Figures
+from bot.training.moments import Moment
+from bot.training.record import games_of
+from bot.training.weaknesses import Weakness
+
+FEWEST_GAMES = 5  # behind any figure that is compared with another
+FEWEST_MOVES = 50
+FEWEST_TIMES = 3  # and in more than one game, to be a pattern
+FEWEST_FOR_A_TREND = 20
+
+
+@dataclass(frozen=True)
+class OwnGame:
+    review_id: str
+    ended_at: datetime
+    url: str | None
+    figures: Figures
+
+
+@dataclass(frozen=True)
+class Cost:
+    weakness: Weakness
+    times: int
+    games: int
+    points: float  # a win is one
+
+    @property
+    def is_a_pattern(self) -> bool:
+        return self.times >= FEWEST_TIMES and self.games > 1
+
+
+@dataclass(frozen=True)
+class Share:
+    """Some of the games, or some of the moves in them."""
+
+    name: str
+    games: int
+    moves: int
+    mistakes: int
+    accuracy: float | None = None
+    score: float | None = None  # in percent
+
+    @property
+    def is_telling(self) -> bool:
+        return self.games >= FEWEST_GAMES and self.moves >= FEWEST_MOVES
+
+    @property
+    def mistake_rate(self) -> float:
+        """In 100 moves."""
+        return 100 * self.mistakes / self.moves
+
+
+@dataclass(frozen=True)
+class Report:
+    games: Sequence[OwnGame]  # oldest first
+    costs: Sequence[Cost]  # the greatest first
+    waiting: int  # games that are on their way
+
+    @property
+    def patterns(self) -> list[Cost]:
+        enough = len(self.games) >= FEWEST_GAMES
+        return [cost for cost in self.costs if enough and cost.is_a_pattern]
+
+    @property
+    def whole(self) -> Share:
+        return _share("All", [game.figures for game in self.games])
+
+    @property
+    def halves(self) -> tuple[Share, Share] | None:
+        """The earlier games and the later."""
+        if len(self.games) < FEWEST_FOR_A_TREND:
+            return None
+        figures, half = [game.figures for game in self.games], len(self.games) // 2
+        return _share("Earlier", figures[:half]), _share("Lately", figures[half:])
+
+    def tactics(self, is_missed: bool) -> list[Cost]:
+        return [c for c in self.costs if c.weakness.is_tactic and c.weakness.is_missed == is_missed]
+
+    def by_colour(self) -> list[Share]:
+        shares = self._split(lambda figures: "White" if figures.is_white else "Black")
+        return sorted(shares, key=lambda share: share.name, reverse=True)
+
+    def by_speed(self) -> list[Share]:
+        shares = self._split(lambda figures: figures.speed and figures.speed.title())
+        return sorted(shares, key=lambda share: list(Speed).index(Speed(share.name.lower())))
+
+    def by_opening(self, is_white: bool) -> list[Share]:
+        """The most played first."""
+        shares = self._split(lambda f: f.opening if f.is_white == is_white else None)
+        return sorted(shares, key=lambda share: -share.games)
+
+    def by_phase(self) -> list[Share]:
+        return self._parts(Phase, lambda figures: figures.phases)
+
+    def by_clock(self) -> list[Share]:
+        return self._parts(Clock, lambda figures: figures.clocks)
+
+    def _split(self, name_of: Callable[[Figures], str | None]) -> list[Share]:
+        groups = defaultdict[str, list[Figures]](list)
+        for game in self.games:
+            if name := name_of(game.figures):
+                groups[name].append(game.figures)
+        return [_share(name, figures) for name, figures in groups.items()]
+
+    def _parts(
+        self, names: Iterable[str], parts_of: Callable[[Figures], dict[str, Any]]
+    ) -> list[Share]:
+        shares = []
+        for name in names:
+            if rows := [part for game in self.games if (part := parts_of(game.figures).get(name))]:
+                moves, errors, *accuracies = zip(*rows, strict=True)
+                accuracy = fmean(accuracies[0]) if accuracies else None
+                shares.append(
+                    Share(name.capitalize(), len(rows), sum(moves), sum(errors), accuracy)
+                )
+        return shares
+
+
+def _share(name: str, games: Sequence[Figures]) -> Share:
+    scores = [game.score for game in games if game.score is not None]
+    return Share(
+        name,
+        len(games),
+        sum(game.moves for game in games),
+        sum(game.mistakes for game in games),
+        fmean(game.accuracy for game in games),
+        100 * fmean(scores) if scores else None,
+    )
+
+
+async def report_on(database: Database, member: int, since: datetime | None = None) -> Report:
+    """With `since`, only the games that were added after it."""
+    wanted = games_of(member) & (played.c.added_at > since) if since else games_of(member)
+    games = sa.select(*played.c["review_id", "ended_at", "url", "figures"]).where(wanted)
+    errors = sa.select(*mistakes.c["kind", "is_missed", "played_id", "points"]).join(played)
+    async with database.snapshot() as connection:
+        rows = (await connection.execute(games.order_by(played.c.ended_at, played.c.id))).all()
+        found = (await connection.execute(errors.where(wanted))).all()
+        waiting = 0
+        for table in (backlog, unread):
+            own = sa.select(sa.func.count()).where(table.c.user_id == member)
+            waiting += await connection.scalar(own) or 0
+    own_games = [OwnGame(id_, at, url, Figures(**figures)) for id_, at, url, figures in rows]
+    return Report(own_games, costs_of(found), waiting)
+
+
+def costs_of(errors: Iterable[Sequence[Any]]) -> list[Cost]:
+    """Each error is a kind, whether it was missed, its game, and the points of win chance lost."""
+    grouped = defaultdict[Weakness, list[tuple[int, float]]](list)
+    for kind, is_missed, game, points in errors:
+        if kind:
+            grouped[Weakness.of(kind, is_missed)].append((game, points))
+    costs = []
+    for weakness, each in grouped.items():
+        by_game = defaultdict[int, float](float)
+        for game, points in each:
+            by_game[game] += points / 100
+        # However often a game swings, it has only one point to lose.
+        lost = sum(min(1, points) for points in by_game.values())
+        costs.append(Cost(weakness, len(each), len(by_game), lost))
+    return sorted(costs, key=lambda cost: -cost.points)
+
+
+@dataclass(frozen=True)
+class Example:
+    id: int
+    moment: Moment
+    points: float  # of win chance
+    review_id: str
+    ended_at: datetime
+    index: int
+    out_of: int
+
+
+async def example_of(
+    database: Database, member: int, weakness: Weakness, index: int
+) -> Example | None:
+    """The costliest first."""
+    columns = (*mistakes.c["id", "moment", "points"], *played.c["review_id", "ended_at"])
+    query = sa.select(*columns).join(played).where(games_of(member), weakness.rows_of(mistakes))
+    async with database.snapshot() as connection:
+        count = await connection.scalar(query.with_only_columns(sa.func.count()))
+        if not count:
+            return None
+        index = min(index, count - 1)
+        ranked = query.order_by(mistakes.c.points.desc(), mistakes.c.id).offset(index)
+        row = (await connection.execute(ranked.limit(1))).one()
+    moment = Moment.from_json(row.moment)
+    return Example(row.id, moment, row.points, row.review_id, row.ended_at, index, count)
+
+
+async def moment_of(database: Database, member: int, mistake_id: int) -> Moment:
+    query = sa.select(mistakes.c.moment).join(played).where(mistakes.c.id == mistake_id)
+    async with database.read() as connection:
+        if not (moment := await connection.scalar(query.where(games_of(member)))):
+            raise KibitzError("That position is no longer stored.")
+    return Moment.from_json(moment)

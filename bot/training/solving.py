@@ -1,0 +1,181 @@
+"""One member's way through an exercise: right and wrong tries, hints, and giving up."""
+
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+from functools import partial
+from typing import Any, Protocol, Self
+
+import chess
+from chess.engine import Mate
+
+from bot.analysis import Line
+from bot.findings import Role
+from bot.review.practice import Coach
+from bot.scoring.chances import mates, seen_by
+from bot.scoring.labels import ERRORS, Scheme
+from bot.sentences import moves
+from bot.sentences.phrases import Voice
+from bot.tactics import coach as findings
+from bot.tactics.material import piece_in_words
+from bot.tactics.scene import Scene
+from bot.training.exercises import Exercise, to_its_end
+
+MOST_HINTS = 3  # the last shows the move
+
+
+class Outcome(StrEnum):
+    CLEAN = "clean"  # with no hint or wrong try
+    HELPED = "helped"
+    SHOWN = "shown"  # they asked for the answer, or for a hint that gave it
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Moves are in UCI."""
+
+    serial: int = 0  # rises as the position moves on, so that an old message's buttons are known
+    played: tuple[str, ...] = ()
+    rest: tuple[str, ...] = ()  # of the answer that they have chosen
+    hints: int = 0  # for this move
+    most_hints: int = 0  # for any move
+    misses: int = 0
+    is_over: bool = False
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        lines: dict[str, Any] = {key: tuple(data.get(key, ())) for key in ("played", "rest")}
+        return cls(**data | lines)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if not self.is_over:
+            return None
+        if self.most_hints >= MOST_HINTS:
+            return Outcome.SHOWN
+        return Outcome.HELPED if self.misses or self.most_hints else Outcome.CLEAN
+
+
+@dataclass(frozen=True)
+class Sitting:
+    id: int  # of the card or the puzzle
+    member: int
+    exercise: Exercise
+    attempt: Attempt
+    returns_at: datetime | None = None  # for a card that has just been answered
+    set_by: str | None = None  # a coach's name
+
+    def board(self) -> chess.Board:
+        board = self.exercise.board()
+        for uci in self.attempt.played:
+            board.push_uci(uci)
+        return board
+
+    @property
+    def answers(self) -> list[tuple[chess.Move, ...]]:
+        """From the present position."""
+        if self.attempt.played:
+            return [tuple(map(chess.Move.from_uci, self.attempt.rest))]
+        return [line.moves for line in self.exercise.lines]
+
+    @property
+    def hints(self) -> list[str]:
+        """Those given so far for this move."""
+        if not self.attempt.hints:
+            return []
+        board, move = self.board(), self.answers[0][0]
+        if board.gives_check(move):
+            idea = "Look at your checks."
+        elif board.is_capture(move):
+            idea = "Look at your captures."
+        else:
+            idea = "It is neither a check nor a capture."
+        if (weakness := self.exercise.moment.weakness) and not self.attempt.played:
+            idea = f"{weakness.advice} {idea}"
+        piece = f"Move {piece_in_words(board, move.from_square)}."
+        return [idea, piece, f"Play {board.san(move)}."][: self.attempt.hints]
+
+
+class Shelf(Protocol):
+    """Where exercises, and members' attempts at them, are kept."""
+
+    async def open(self, exercise_id: int, member: int) -> Sitting: ...
+
+    async def save(self, sitting: Sitting) -> Sitting: ...
+
+
+@dataclass(frozen=True)
+class Refutation:
+    line: Line  # starts with the try
+    why: str  # reads on from the try
+    is_near: bool = False  # a good move, which is not held against them
+
+
+def hinted(sitting: Sitting) -> Sitting:
+    attempt = sitting.attempt
+    hints = min(attempt.hints + 1, MOST_HINTS)
+    return _with(sitting, hints=hints, most_hints=max(hints, attempt.most_hints))
+
+
+def given_up(sitting: Sitting) -> Sitting:
+    return _advanced(_with(sitting, most_hints=MOST_HINTS), sitting.answers[0], plies=None)
+
+
+async def tried(
+    sitting: Sitting, move: chess.Move, coach: Coach
+) -> tuple[Sitting, Refutation | None]:
+    """Only a move as good as the answer leads on, so the position cannot be steered."""
+    board, exercise, answer = sitting.board(), sitting.exercise, sitting.answers[0]
+    if board.gives_checkmate(move):
+        return _advanced(sitting, (move,)), None
+    if known := next((line for line in sitting.answers if line[0] == move), None):
+        return _advanced(sitting, known), None
+    grade = await coach.grade(board, move, Line(exercise.lines[0].score, answer), Scheme.LICHESS)
+    score, moves_left = seen_by(board.turn, grade.played.score), (len(answer) + 1) // 2
+    is_right, is_near = grade.is_right, grade.label not in ERRORS
+    if exercise.mate_in:
+        is_right, is_near = score >= Mate(moves_left), mates(score)
+    if not sitting.attempt.played:
+        is_the_mistake = move == exercise.moment.move and exercise.moment.is_error
+        # The search that confirmed the answer was deeper than this one.
+        is_right = is_right and not is_the_mistake and not exercise.is_clear
+        is_near = is_near and not is_the_mistake
+    if is_right:
+        line = await coach.run(partial(to_its_end, board, grade.played, most_moves=moves_left))
+        return _advanced(sitting, line.moves), None
+    if is_near:
+        why = "mates too, but more slowly." if mates(score) else "is good, but there is better."
+        return sitting, Refutation(grade.played, why, is_near=True)
+    why = _why_not(board, grade.played, grade.best)
+    return _with(sitting, misses=sitting.attempt.misses + 1), Refutation(grade.played, why)
+
+
+def _why_not(board: chess.Board, tried: Line, best: Line) -> str:
+    """Never what it misses, which would be the answer."""
+    before, after = (seen_by(board.turn, line.score) for line in (best, tried))
+    scene = Scene(board, tried.moves[0], before, after, best.moves, tried.moves[1:])
+    sure = [found for found in findings.faults(scene) if found.is_certain]
+    told = [found for found in sure if found.role in (Role.ALLOWED, Role.FLAW)]
+    if any(found.role is Role.ALLOWED and found.pays for found in told):
+        return moves.error_text(told, Voice(board, board.turn), None)
+    if mates(before) and not mates(after):
+        return "lets the mate go."
+    was, now = moves.standing(before), moves.standing(after)
+    return "gives up too much." if was == now else f"leaves you {now}, and you can do better."
+
+
+def _advanced(sitting: Sitting, line: tuple[chess.Move, ...], plies: int | None = 2) -> Sitting:
+    """By the solver's move and the reply, or with None to the end."""
+    attempt, ucis = sitting.attempt, tuple(move.uci() for move in line)
+    rest = ucis[plies:] if plies else ()
+    played = attempt.played + ucis[:plies]
+    return _with(
+        sitting, serial=attempt.serial + 1, played=played, rest=rest, hints=0, is_over=not rest
+    )
+
+
+def _with(sitting: Sitting, **values: Any) -> Sitting:
+    return replace(sitting, attempt=replace(sitting.attempt, **values))

@@ -1,0 +1,125 @@
+"""/follow, and its card of choices."""
+
+from collections.abc import Awaitable
+
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot.app import Kibitz, anywhere
+from bot.following.followers import FollowedAccount, Status
+from bot.games.finder import SITE_NAMES
+from bot.games.speeds import Speed
+from bot.text import counted
+from cogs import _routes as routes
+from cogs._cards import Card, add_field, button, embed, multiple_choice, note, plain, relative
+from cogs._proofs import proof_buttons
+from cogs._replies import all_chosen, browse, reply
+from cogs._routes import Interaction
+
+
+class Following(commands.Cog):
+    def __init__(self, bot: Kibitz) -> None:
+        self._background = bot.services.background
+
+    async def cog_load(self) -> None:
+        self._background.start()
+
+    async def cog_unload(self) -> None:
+        await self._background.close()
+
+    @app_commands.command()
+    @anywhere
+    async def follow(self, interaction: Interaction) -> None:
+        """Have all your online games reviewed quietly, or change or stop that"""
+        following = interaction.client.services.followers.follow(interaction.user.id)
+        await reply(interaction, _card(interaction, following), private=True)
+
+
+@routes.FOLLOW.handler
+async def _follow(interaction: Interaction) -> None:
+    following = interaction.client.services.followers.follow(interaction.user.id)
+    await browse(interaction, _card(interaction, following))
+
+
+@routes.FOLLOW_STATUS.handler
+async def _refresh(interaction: Interaction) -> None:
+    nudging = interaction.client.services.followers.nudge(interaction.user.id)
+    await browse(interaction, _card(interaction, nudging))
+
+
+@routes.FOLLOW_SPEEDS.handler
+async def _speeds(interaction: Interaction) -> None:
+    followers, speeds = interaction.client.services.followers, map(Speed, all_chosen(interaction))
+    choosing = followers.choose_speeds(interaction.user.id, list(speeds))
+    await browse(interaction, _card(interaction, choosing))
+
+
+@routes.FOLLOW_DM.handler
+async def _daily(interaction: Interaction, is_wanted: bool) -> None:
+    asking = interaction.client.services.followers.set_daily_message(interaction.user.id, is_wanted)
+    await browse(interaction, _card(interaction, asking))
+
+
+@routes.UNFOLLOW.handler
+async def _stop(interaction: Interaction) -> None:
+    async def card() -> Card:
+        await interaction.client.services.followers.stop(interaction.user.id)
+        said = "Stopped. Your /progress and /train stay as they are; /privacy erases them."
+        return note(said, [button("Follow again", routes.FOLLOW.id())])
+
+    await browse(interaction, card())
+
+
+async def _card(interaction: Interaction, first: Awaitable[object]) -> Card:
+    await first
+    services, member = interaction.client.services, interaction.user.id
+    status, proven = await services.followers.status(member), await services.accounts.proven(member)
+    shown = embed("Following your games", *_summary(status))
+    for account in status.accounts:
+        is_proven = f"{account.site}:{account.name}" in proven
+        title = f"{SITE_NAMES[account.site]}: {plain(account.name)}"
+        add_field(shown, title + (" ✓ proven" if is_proven else ""), [_state(account)])
+    add_field(shown, "Time controls", [", ".join(status.speeds).capitalize()], inline=True)
+    add_field(shown, "Daily DM", [_daily_state(status)], inline=True)
+    proofs = proof_buttons({account.site: account.name for account in status.accounts}, proven)
+    if proofs:
+        shown.set_footer(text="Prove an account so that a club can praise your games by name.")
+    speeds = [(speed.title(), speed.value) for speed in Speed]
+    daily = "Stop the daily DM" if status.wants_dm else "Send me a daily DM"
+    rows = [
+        [
+            button("My progress", routes.PROGRESS.id(member), ButtonStyle.primary),
+            button("Train", routes.TRAIN.id("")),
+            button("Refresh", routes.FOLLOW_STATUS.id()),
+        ],
+        multiple_choice("Time controls", routes.FOLLOW_SPEEDS.id(), speeds, status.speeds),
+        proofs,
+        [
+            button(daily, routes.FOLLOW_DM.id(not status.wants_dm)),
+            button("Stop following", routes.UNFOLLOW.id(), ButtonStyle.danger),
+        ],
+    ]
+    return Card(shown, rows)
+
+
+def _summary(status: Status) -> list[str]:
+    if not status.has_a_place:
+        return ["Paused: this bot's host now follows fewer members, or none. You keep your turn."]
+    lines = ["Each finished game is reviewed quietly, for your /progress and /train."]
+    if status.reviewed or status.waiting:
+        lines.append(f"**{counted(status.reviewed, 'game')}** reviewed, {status.waiting} waiting.")
+    return lines
+
+
+def _state(account: FollowedAccount) -> str:
+    if account.problem:
+        return f"⚠ {plain(account.problem)}"
+    if account.asked_at is None:
+        return "Fetching your last 30 games. They take a few minutes to review."
+    return f"Last looked {relative(account.asked_at)}."
+
+
+def _daily_state(status: Status) -> str:
+    if status.dm_refused:
+        return "Off: your DMs were closed to me."
+    return "On, when there is news" if status.wants_dm else "Off"

@@ -1,0 +1,43 @@
+"""Proving a linked account."""
+
+from discord import ButtonStyle
+
+from bot.following.proof import WHERE
+from bot.games.finder import SITE_NAMES
+from cogs import _routes as routes
+from cogs._cards import GREEN, Card, button, embed, link, plain
+from cogs._replies import browse, one_at_a_time
+from cogs._routes import Interaction
+
+_PROFILES = {
+    "lichess": "https://lichess.org/account/profile",
+    "chesscom": "https://www.chess.com/settings/profile",
+}
+
+
+@routes.PROVE.handler
+async def _prove(interaction: Interaction, site: str) -> None:
+    async def card() -> Card:
+        name, code = await interaction.client.services.proofs.code(interaction.user.id, site)
+        shown = embed(
+            f"Prove that you are {plain(name)} on {SITE_NAMES[site]}",
+            f"Put this code in {WHERE[site]} of your profile, save it, and press Check.",
+            f"```{code}```",
+            "Then a club's digest can name you for your games, if you opt in, and a club can count "
+            "your linked games without confirmation.",
+        )
+        check = button("Check", routes.CHECK_PROOF.id(site), ButtonStyle.primary)
+        return Card(shown, [[link("Edit my profile", _PROFILES[site]), check]])
+
+    await browse(interaction, card())
+
+
+@routes.CHECK_PROOF.handler
+async def _check(interaction: Interaction, site: str) -> None:
+    async def card() -> Card:
+        name = await interaction.client.services.proofs.check(interaction.user.id, site)
+        title = f"✓ You are {plain(name)} on {SITE_NAMES[site]}"
+        return Card(embed(title, "You can take the code out of your profile now.", colour=GREEN))
+
+    with one_at_a_time(("proof", interaction.user.id)):
+        await browse(interaction, card())

@@ -1,0 +1,132 @@
+"""The further pages of /progress: splits, openings, kinds of mistake, and the games."""
+
+from collections.abc import Sequence
+
+import chess
+
+from bot.club.dates import spelt_out
+from bot.review.progress import SCHEME
+from bot.scoring.rounding import decimals, whole
+from bot.text import counted
+from bot.training.report import FEWEST_GAMES, FEWEST_MOVES, Cost, OwnGame, Share
+from cogs import _routes as routes
+from cogs._cards import MOST_OPTIONS, Card, add_field, button, embed, menu, pager, plain
+from cogs._replies import browse, chosen
+from cogs._routes import Interaction
+from cogs.progress.overview import overview
+from cogs.progress.subject import report_for
+
+_GAMES_A_PAGE, _MOST_OPENINGS = 10, 8
+_TOO_FEW = f"A figure takes {FEWEST_GAMES} games and {FEWEST_MOVES} moves."
+_RESULTS = {1.0: "Won", 0.5: "Drew", 0.0: "Lost", None: "Played"}
+
+
+@routes.PICK_STUDENT.handler
+async def _student(interaction: Interaction) -> None:
+    await browse(interaction, overview(interaction, int(chosen(interaction))))
+
+
+@routes.PROGRESS_SPLITS.handler
+async def _splits(interaction: Interaction, member_id: int) -> None:
+    async def card() -> Card:
+        subject, report = await report_for(interaction, member_id)
+        title = f"{subject.whose} {counted(len(report.games), 'game')}, split up"
+        shown = embed(title, footer=f"Mistakes include blunders. {_TOO_FEW}")
+        add_field(shown, "By colour", map(_of_games, report.by_colour()))
+        speeds = list(map(_of_games, report.by_speed()))
+        add_field(shown, "By time control", speeds or ["No game gives one."])
+        add_field(shown, "By phase", map(_of_moves, report.by_phase()))
+        clocks = list(map(_of_moves, report.by_clock()))
+        add_field(shown, "By time left on the clock", clocks or ["No game has clock times."])
+        return Card(shown, [[subject.back]])
+
+    await browse(interaction, card())
+
+
+@routes.PROGRESS_OPENINGS.handler
+async def _openings(interaction: Interaction, member_id: int) -> None:
+    async def card() -> Card:
+        subject, report = await report_for(interaction, member_id)
+        shown = embed(f"{subject.whose} most played openings", footer=_TOO_FEW)
+        for colour in chess.COLORS:
+            shares = report.by_opening(colour)[:_MOST_OPENINGS]
+            lines = [_of_games(share) for share in shares if share.is_telling]
+            if few := [f"{plain(s.name)} ({s.games})" for s in shares if not s.is_telling]:
+                lines.append(f"Too few games to say: {', '.join(few)}")
+            add_field(shown, f"As {chess.COLOR_NAMES[colour].title()}", lines or ["None yet."])
+        return Card(shown, [[subject.back]])
+
+    await browse(interaction, card())
+
+
+def _of_games(share: Share) -> str:
+    start = f"**{plain(share.name)}** · {counted(share.games, 'game')}"
+    if not share.is_telling:
+        return f"{start} · too few to say"
+    score = "" if share.score is None else f" · scores {whole(share.score)}%"
+    return f"{start}{score} · accuracy {whole(share.accuracy or 0)}%"
+
+
+def _of_moves(share: Share) -> str:
+    start = f"**{share.name}** · {counted(share.moves, 'move')}"
+    if not share.is_telling:
+        return f"{start} · too few to say"
+    accuracy = "" if share.accuracy is None else f" · accuracy {whole(share.accuracy)}%"
+    return f"{start} · {decimals(share.mistake_rate, 1)} mistakes in 100{accuracy}"
+
+
+@routes.PROGRESS_KINDS.handler
+async def _kinds(interaction: Interaction, member_id: int) -> None:
+    def lines(costs: Sequence[Cost]) -> list[str]:
+        return [
+            f"{cost.weakness.title} · **{cost.times:,}** · {decimals(cost.points, 1)}"
+            for cost in costs
+        ] or ["None."]
+
+    async def card() -> Card:
+        subject, report = await report_for(interaction, member_id)
+        title = f"{subject.whose} mistakes in {counted(len(report.games), 'game')}"
+        shown = embed(title, "The kind · **how many** · about how many points they cost")
+        add_field(shown, "Tactics allowed", lines(report.tactics(is_missed=False)))
+        add_field(shown, "Tactics missed", lines(report.tactics(is_missed=True)))
+        add_field(shown, "Others", lines([c for c in report.costs if not c.weakness.is_tactic]))
+        options = [(c.weakness.title, c.weakness.key) for c in report.costs[:MOST_OPTIONS]]
+        picker = menu("See the positions", routes.PICK_WEAKNESS.id(member_id), options)
+        return Card(shown, [picker if options else [], [subject.back]])
+
+    await browse(interaction, card())
+
+
+@routes.PROGRESS_GAMES.handler
+async def _games(interaction: Interaction, member_id: int, page: int) -> None:
+    async def card() -> Card:
+        subject, report = await report_for(interaction, member_id)
+        last_page = (len(report.games) - 1) // _GAMES_A_PAGE
+        at = min(page, last_page)
+        numbered = list(enumerate(reversed(report.games), 1))[at * _GAMES_A_PAGE :][:_GAMES_A_PAGE]
+        shown = embed(
+            f"{subject.whose} {counted(len(report.games), 'reviewed game')}",
+            *(f"**{number}.** {_game_line(game)}" for number, game in numbered),
+            footer=f"Page {at + 1} of {last_page + 1} · A number opens that game's review",
+        )
+        opens = [button(str(number), _opening_of(game)) for number, game in numbered]
+        turn = pager(lambda to: routes.PROGRESS_GAMES.id(member_id, to), at, at < last_page)
+        return Card(shown, [opens[:5], opens[5:], [subject.back, *turn]])
+
+    await browse(interaction, card())
+
+
+def _opening_of(game: OwnGame) -> str:
+    return routes.MOMENTS.id(game.review_id, SCHEME, 0, chess.COLOR_NAMES[game.figures.is_white])
+
+
+def _game_line(game: OwnGame) -> str:
+    figures, day = game.figures, spelt_out(game.ended_at.date())
+    colour = chess.COLOR_NAMES[figures.is_white].title()
+    parts = (
+        f"{_RESULTS[figures.score]} as {colour} against {plain(figures.opponent)}",
+        f"{whole(figures.accuracy)}%",
+        figures.speed,
+        f"[{day}]({game.url})" if game.url else day,
+    )
+    return " · ".join(filter(None, parts))

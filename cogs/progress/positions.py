@@ -1,0 +1,55 @@
+"""The positions behind one kind of mistake, the costliest first."""
+
+import asyncio
+
+from bot.club.dates import spelt_out
+from bot.errors import KibitzError
+from bot.pictures.board import still_picture
+from bot.review.progress import SCHEME
+from bot.scoring.rounding import whole
+from bot.training.report import example_of
+from bot.training.weaknesses import Weakness
+from cogs import _routes as routes
+from cogs._cards import Card, Upload, button, embed, pager, plain
+from cogs._replies import browse, chosen
+from cogs._routes import Interaction
+from cogs.progress.subject import subject_of
+
+
+@routes.POSITIONS.handler
+async def _positions(interaction: Interaction, member_id: int, key: str, index: int) -> None:
+    await browse(interaction, _card(interaction, member_id, Weakness.keyed(key), index))
+
+
+@routes.PICK_WEAKNESS.handler
+async def _picked(interaction: Interaction, member_id: int) -> None:
+    await browse(interaction, _card(interaction, member_id, Weakness.keyed(chosen(interaction)), 0))
+
+
+async def _card(interaction: Interaction, member_id: int, weakness: Weakness, index: int) -> Card:
+    subject = await subject_of(interaction, member_id)
+    example = await example_of(interaction.client.services.database, member_id, weakness, index)
+    if example is None:
+        raise KibitzError("No such mistake is stored any more.")
+    moment, still = example.moment, example.moment.still()
+    side = moment.board().turn
+    shown = embed(
+        f"{weakness.title}: {example.index + 1} of {example.out_of:,}",
+        plain(moment.why),
+        f"It gave up {whole(example.points)} of 100 in winning chances.",
+        footer=f"{' – '.join(moment.names)} · {spelt_out(example.ended_at.date())} · "
+        "★ the better move",
+    )
+    if subject.is_own:
+        action = button("Drill these", routes.TRAIN.id(weakness.key))
+    else:
+        action = button("Assign", routes.ASSIGN_MISTAKE.id(member_id, example.id))
+    game = button("Open the game", routes.STEP.id(example.review_id, SCHEME, moment.ply, side))
+    turn = pager(
+        lambda to: routes.POSITIONS.id(member_id, weakness.key, to),
+        example.index,
+        example.index + 1 < example.out_of,
+    )
+    picture = await asyncio.to_thread(still_picture, still, side, moment.names)
+    alt = f"The position after {moment.written}. FEN: {still.board.fen()}"
+    return Card(shown, [turn, [subject.back, action, game]], Upload("board.png", picture, alt))

@@ -1,0 +1,12 @@
+"""What a server does together: opting in, shared and daily puzzles, the digest, and coaches."""
+
+from bot.app import Kibitz
+from cogs.together import sharing  # noqa: F401  (it registers its buttons)
+from cogs.together.coaching import Coaches
+from cogs.together.opting_in import OptingIn
+from cogs.together.regulars import Regulars
+
+
+async def setup(bot: Kibitz) -> None:
+    for cog in (OptingIn(), Coaches(), Regulars(bot)):
+        await bot.add_cog(cog)

@@ -1,0 +1,177 @@
+"""/coach: naming a coach, and a coach's students and assignments."""
+
+import asyncio
+from collections.abc import Awaitable
+
+import discord
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot.errors import KibitzError
+from bot.pictures.board import position_picture
+from bot.scoring.labels import Scheme
+from bot.sentences.notation import line_text
+from bot.together.coaching import Assignment, title_of
+from bot.training.moments import Moment
+from bot.training.report import moment_of
+from bot.training.solving import Outcome
+from cogs import _routes as routes
+from cogs._cards import (
+    Card,
+    Row,
+    Upload,
+    add_field,
+    button,
+    embed,
+    listed,
+    menu,
+    menufuls,
+    multiple_choice,
+    note,
+    pager,
+    plain,
+)
+from cogs._people import member, server_of
+from cogs._replies import all_chosen, browse, one_at_a_time, reply, update
+from cogs._routes import Interaction
+
+_A_PAGE = 4
+_OUTCOMES = {
+    Outcome.CLEAN: "✓ Solved",
+    Outcome.HELPED: "✓ With help",
+    Outcome.SHOWN: "✗ Saw the answer",
+    None: "Not yet",
+}
+
+
+class Coaches(commands.Cog):
+    @app_commands.command()
+    async def coach(self, interaction: Interaction, allow: discord.Member | None = None) -> None:
+        """Let a coach see your progress, or see your own students and what they solved
+
+        Args:
+            allow: The member who may see your /progress and set you positions
+        """
+
+        async def allowing() -> None:
+            if allow and allow.bot:
+                raise KibitzError("A coach has to be a person.")
+            if allow:
+                coaching, student = interaction.client.services.coaching, member(interaction.user)
+                await coaching.allow(server_of(interaction), student, member(allow))
+
+        await reply(interaction, _after(interaction, allowing()), private=True)
+
+
+@routes.COACH.handler
+async def _turn(interaction: Interaction, page: int) -> None:
+    await browse(interaction, _card(interaction, page))
+
+
+@routes.END_COACHING.handler
+async def _take_back(interaction: Interaction, coach_id: int) -> None:
+    coaching = interaction.client.services.coaching
+    ending = coaching.end(server_of(interaction), interaction.user.id, coach_id)
+    await update(interaction, _after(interaction, ending))
+
+
+@routes.DROP_STUDENT.handler
+async def _drop(interaction: Interaction, student_id: int) -> None:
+    coaching = interaction.client.services.coaching
+    ending = coaching.end(server_of(interaction), student_id, interaction.user.id)
+    await update(interaction, _after(interaction, ending))
+
+
+async def _after(interaction: Interaction, change: Awaitable[None]) -> Card:
+    await change
+    return await _card(interaction, 0)
+
+
+async def _card(interaction: Interaction, page: int) -> Card:
+    services, server_id = interaction.client.services, server_of(interaction)
+    coaching, user_id = services.coaching, interaction.user.id
+    # Even while coaching is off, a member can take back what they allowed.
+    if not (coaches := await coaching.coaches_of(server_id, user_id)):
+        await coaching.require_on(server_id)
+    students = await coaching.students_of(server_id, user_id)
+    said = "Nobody else sees your progress. Name a coach with /coach allow:."
+    if coaches:
+        names = ", ".join(f"**{plain(name)}**" for name in coaches.values())
+        said = f"{names} can see your /progress here, and set positions for your /train."
+    shown = embed("Coaching", said)
+    row = [button(f"Take back from {n}", routes.END_COACHING.id(i)) for i, n in coaches.items()]
+    rows: list[Row] = []
+    if students:
+        add_field(shown, "Your students", [", ".join(map(plain, students.values()))])
+        shown.set_footer(text="Assign is on a student's positions, and on any key moment.")
+        given = await coaching.assigned_by(server_id, user_id)
+        for assignment in given[page * _A_PAGE :][:_A_PAGE]:
+            add_field(shown, assignment.title, _outcomes(assignment))
+        row += pager(routes.COACH.id, page, (page + 1) * _A_PAGE < len(given))
+        for options in menufuls([(name, str(id_)) for id_, name in students.items()]):
+            rows.append(menu("See a student's progress", routes.PICK_STUDENT.id(), options))
+    return Card(shown, [*rows, row])
+
+
+def _outcomes(assignment: Assignment) -> list[str]:
+    lines = []
+    for outcome, words in _OUTCOMES.items():
+        if names := sorted(plain(name) for name, its in assignment.outcomes if its is outcome):
+            lines.append(f"{words} ({len(names)}): " + listed(names, 220).replace("\n", ", "))
+    return lines
+
+
+@routes.ASSIGN_MOMENT.handler
+async def _from_review(interaction: Interaction, review_id: str, scheme: Scheme, ply: int) -> None:
+    async def moment() -> Moment:
+        review = await interaction.client.services.reviewer.load(review_id, scheme)
+        return await asyncio.to_thread(Moment.of, review, review.moves[ply - 1])
+
+    with one_at_a_time(("practice", interaction.user.id)):
+        await reply(interaction, _offer(interaction, moment()), private=True)
+
+
+@routes.ASSIGN_MISTAKE.handler
+async def _from_progress(interaction: Interaction, student_id: int, mistake_id: int) -> None:
+    async def moment() -> Moment:
+        services = interaction.client.services
+        await services.coaching.student_name(
+            server_of(interaction), interaction.user.id, student_id
+        )
+        return await moment_of(services.database, student_id, mistake_id)
+
+    with one_at_a_time(("practice", interaction.user.id)):
+        await reply(interaction, _offer(interaction, moment()), private=True)
+
+
+async def _offer(interaction: Interaction, finding: Awaitable[Moment]) -> Card:
+    coaching, moment = interaction.client.services.coaching, await finding
+    coach = (server_of(interaction), interaction.user.id)
+    draft_id, exercise = await coaching.prepare(*coach, moment)
+    board = exercise.board()
+    answers = [line_text(board, line.moves) for line in exercise.lines]
+    shown = embed(title_of(exercise), footer="It goes to the front of their /train, with no names.")
+    add_field(shown, "The answer", answers)
+    students = [(name, str(id_)) for id_, name in (await coaching.students_of(*coach)).items()]
+    rows = [
+        multiple_choice("Assign it to", routes.ASSIGN_TO.id(draft_id, False), options)
+        for options in menufuls(students)
+    ]
+    rows.append(
+        [button("All my students", routes.ASSIGN_TO.id(draft_id, True), ButtonStyle.primary)]
+    )
+    picture = await asyncio.to_thread(position_picture, board, board.turn)
+    return Card(shown, rows, Upload("board.png", picture, f"The position. FEN: {board.fen()}"))
+
+
+@routes.ASSIGN_TO.handler
+async def _assign(interaction: Interaction, draft_id: str, to_all: bool) -> None:
+    async def card() -> Card:
+        chosen = None if to_all else [int(value) for value in all_chosen(interaction)]
+        names = await interaction.client.services.coaching.assign(
+            server_of(interaction), interaction.user.id, draft_id, chosen
+        )
+        said = f"Assigned to {', '.join(names)}. /coach shows who has solved it."
+        return note(said, [button("My students", routes.COACH.id(0))])
+
+    await reply(interaction, card(), private=True)

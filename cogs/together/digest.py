@@ -1,0 +1,169 @@
+"""The weekly digest as a message."""
+
+import asyncio
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import chess
+import discord
+
+from bot.app import Kibitz
+from bot.club.dates import spelt_out
+from bot.club.settings import MAIN_POOL
+from bot.errors import KibitzError
+from bot.pictures.bars import rating_gains
+from bot.pictures.board import position_picture, still_picture
+from bot.pictures.win_chances import win_chances
+from bot.review.progress import SCHEME
+from bot.scoring.rounding import whole
+from bot.sentences.pieces import joined
+from bot.text import counted
+from bot.together.digest import BestMove, Comeback, Digest, EventNews
+from bot.together.lesson import Lesson
+from bot.tournaments.event import points_text
+from cogs import _routes as routes
+from cogs._cards import AMBER, GREEN, Card, Upload, add_field, button, embed, note, plain
+from cogs._organisers import organiser
+from cogs._people import member, server_of
+from cogs._replies import reply
+from cogs._routes import Interaction
+
+_MOST_LEADERS = 3
+
+
+@routes.PREVIEW_DIGEST.handler
+async def _preview(interaction: Interaction) -> None:
+    async def card() -> Card:
+        await organiser(interaction)
+        end = datetime.now(UTC)
+        made = await digest_card(
+            interaction.client, server_of(interaction), end - timedelta(days=7), end
+        )
+        if made is None:
+            return note(
+                "The last seven days were quiet, so no digest would be posted. It draws on club "
+                "games up to yesterday, and on the games of members who opt in with /together."
+            )
+        return replace(made, text="Only you see this. It is the digest as it would be now.")
+
+    await reply(interaction, card(), private=True)
+
+
+async def digest_card(bot: Kibitz, server_id: int, start: datetime, end: datetime) -> Card | None:
+    """None for a quiet week."""
+    digest = await _of_present_members(bot, server_id, start, end)
+    if digest.is_quiet:
+        return None
+    sections = []
+    if digest.best_move:
+        sections.append(await asyncio.to_thread(_best_move, digest, digest.best_move))
+    if digest.comeback:
+        sections.append(await _comeback(bot, digest, digest.comeback))
+    if digest.lesson:
+        sections += await asyncio.to_thread(_lesson, digest.lesson)
+    row = [button("Take part", routes.TOGETHER.id()), button("Train", routes.TRAIN.id(""))]
+    return replace(await asyncio.to_thread(_news, digest), rows=[row], sections=sections)
+
+
+async def _of_present_members(
+    bot: Kibitz, server_id: int, start: datetime, end: datetime
+) -> Digest:
+    """Discord does not say who leaves, so whoever would be named is looked up first."""
+    server, participants, present = bot.get_guild(server_id), bot.services.participants, set[int]()
+    while True:
+        digest = await bot.services.digests.of(server_id, start, end)
+        if server is None or not (unchecked := digest.named - present):
+            return digest
+        for user_id in unchecked:
+            try:
+                await participants.rename(server_id, member(await server.fetch_member(user_id)))
+                present.add(user_id)
+            except discord.NotFound:
+                await participants.opt_out(server_id, user_id)
+
+
+def _name(digest: Digest, user_id: int) -> str:
+    return f"**{plain(digest.names[user_id])}**"
+
+
+def _news(digest: Digest) -> Card:
+    club = digest.club
+    counts = [counted(club.games, "club game") + " recorded"] if club.games else []
+    counts += [counted(digest.games, "game") + " reviewed"] if digest.games else []
+    shown = embed(f"The club's week, to {spelt_out(digest.last_day)}", " · ".join(counts))
+    add_field(shown, "Tournaments", [_event(digest, event) for event in club.events])
+    if upset := digest.upset:
+        where = "online" if upset.is_online else "at the club"
+        beaten = f"beat a player rated {whole(upset.gap)} higher, {where}."
+        add_field(shown, "Biggest upset", [f"{_name(digest, upset.member)} {beaten}"])
+    if better := digest.improvement:
+        figures = f"{whole(better.after)}% accuracy over {better.games} games, up from "
+        line = f"{_name(digest, better.member)}: {figures}{whole(better.before)}%."
+        add_field(shown, "Most improved", [line])
+    lines = [
+        f"{_name(digest, each.member)} +{whole(each.gain)}, to {whole(each.rating)}"
+        + ("" if each.pool == MAIN_POOL else f" in {plain(each.pool)}")
+        for each in club.climbers
+    ]
+    add_field(shown, "Rating gains", lines)
+    if not (gains := [(digest.names[each.member], each.gain) for each in club.climbers]):
+        return Card(shown)
+    alt = "Rating gains: " + ", ".join(f"{name} {whole(gain)}" for name, gain in gains)
+    return Card(shown, upload=Upload("gains.png", rating_gains(gains), alt))
+
+
+def _event(digest: Digest, event: EventNews) -> str:
+    if event.is_over:
+        state = "has finished"
+    else:
+        state = f"is in round {event.round} of {event.rounds}" if event.round else "takes entries"
+    news = f"{plain(event.name)} {state}."
+    if not (leaders := [_name(digest, each) for each in event.leaders[:_MOST_LEADERS]]):
+        return news
+    if event.is_over:
+        verb = "shared first place" if event.is_shared else "won it"
+    elif event.is_shared:
+        verb = "share the lead" if len(leaders) > 1 else "shares the lead"
+    else:
+        verb = "leads"
+    return f"{news} {joined(leaders)} {verb} with {points_text(event.points)}."
+
+
+def _best_move(digest: Digest, best: BestMove) -> Card:
+    moment, still = best.moment, best.moment.still()
+    side, name = moment.board().turn, digest.names[best.member]
+    picture = still_picture(still, side, (name, "Black") if side else ("White", name))
+    shown = embed(f"Best move: {plain(name)}", plain(moment.why), colour=GREEN)
+    alt = f"The position after {moment.written}. FEN: {still.board.fen()}"
+    return Card(shown, upload=Upload("best.png", picture, alt))
+
+
+async def _comeback(bot: Kibitz, digest: Digest, comeback: Comeback) -> Card:
+    side, lowest = chess.COLOR_NAMES[comeback.is_white].title(), whole(comeback.lowest)
+    title = f"Biggest comeback: {plain(digest.names[comeback.member])}"
+    shown = embed(title, f"Won as {side}, from a {lowest}% chance.", colour=GREEN)
+    try:
+        review = await bot.services.reviewer.load(comeback.review_id, SCHEME)
+    except KibitzError:
+        return Card(shown)
+    # Without the marks of errors, which are not what it is shown for.
+    unmarked = tuple(replace(move, label=None, highlight=None) for move in review.moves)
+    graph = await asyncio.to_thread(win_chances, replace(review, moves=unmarked))
+    alt = f"Graph of the winning chances. {side}'s fall to {lowest}%, and recover."
+    return Card(shown, upload=Upload("comeback.png", graph, alt))
+
+
+def _lesson(lesson: Lesson) -> list[Card]:
+    board, count = lesson.moments[0].board(), counted(len(lesson.moments), "position")
+    to_move = f"{chess.COLOR_NAMES[board.turn].title()} to move"
+    shown = embed(
+        f"To work on together: {lesson.weakness.title.lower()}",
+        f"The club's commonest kind of mistake, {counted(lesson.times, 'time')} this week. "
+        f"*{lesson.weakness.advice}*",
+        f"The PGN has {count} for a lesson. This is the first: {to_move}.",
+        colour=AMBER,
+    )
+    alt = f"{to_move}. FEN: {board.fen()}"
+    picture = Upload("lesson.png", position_picture(board, board.turn), alt)
+    pgn = Upload("lesson.pgn", lesson.pgn().encode(), f"{count} for a lesson, with answers")
+    return [Card(shown, upload=picture), Card(upload=pgn)]

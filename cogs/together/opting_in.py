@@ -1,0 +1,79 @@
+"""/together: what this server has turned on, and whether the member takes part."""
+
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot.together.puzzles import TABLE_DAYS
+from cogs import _routes as routes
+from cogs._cards import BLUE, GREEN, Card, add_field, button, embed
+from cogs._people import member, server_of
+from cogs._proofs import proof_buttons
+from cogs._regulars import what_is_on
+from cogs._replies import browse, reply
+from cogs._routes import Interaction
+from cogs.together.puzzles import table_lines
+
+MEANING = (
+    "Opting in lets this server name you among solvers and for what you did well, and use "
+    "positions from your games, without names, in puzzles and lessons. You are never named for a "
+    "mistake or a loss."
+)
+
+
+class OptingIn(commands.Cog):
+    @app_commands.command()
+    async def together(self, interaction: Interaction) -> None:
+        """Opt in to this server's puzzles and weekly digest, or out of them"""
+        await reply(interaction, _card(interaction), private=True)
+
+
+@routes.TOGETHER.handler
+async def _open(interaction: Interaction) -> None:
+    await reply(interaction, _card(interaction), private=True)
+
+
+@routes.OPT_IN.handler
+async def _opt(interaction: Interaction, is_in: bool) -> None:
+    async def card() -> Card:
+        services, server_id = interaction.client.services, server_of(interaction)
+        if is_in:
+            await services.participants.opt_in(server_id, member(interaction.user))
+        else:
+            await services.participants.opt_out(server_id, interaction.user.id)
+        services.puzzles.announce(*await services.puzzles.naming(interaction.user.id, server_id))
+        return await _card(interaction)
+
+    await browse(interaction, card())
+
+
+async def _card(interaction: Interaction) -> Card:
+    services, server_id = interaction.client.services, server_of(interaction)
+    settings, user_id = await services.ledger.settings(server_id), interaction.user.id
+    is_in = await services.participants.has(server_id, user_id)
+    title = "✓ You have opted in here" if is_in else "You have not opted in here"
+    shown = embed(title, MEANING, colour=GREEN if is_in else BLUE)
+    add_field(shown, "In this server", what_is_on(settings))
+    shown.set_footer(text="Organisers turn these on with /club together.")
+    linked, proven = await services.accounts.of(user_id), await services.accounts.proven(user_id)
+    proofs = proof_buttons(linked, proven) if is_in else []
+    if is_in and not proven:
+        needed = "prove your account" if linked else "use /link and /follow, and prove your account"
+        add_field(shown, "Your online games", [f"To be praised for them by name, {needed}."])
+    row = [button("Opt in", routes.OPT_IN.id(True), ButtonStyle.success)]
+    if is_in:
+        row = [button("Opt out", routes.OPT_IN.id(False))]
+    row += [button("Solvers' table", routes.SOLVERS.id())] if settings.puzzle_channel else []
+    return Card(shown, [row, proofs])
+
+
+@routes.SOLVERS.handler
+async def _solvers(interaction: Interaction) -> None:
+    async def card() -> Card:
+        services, server_id = interaction.client.services, server_of(interaction)
+        today = (await services.ledger.settings(server_id)).today
+        lines = table_lines(await services.puzzles.table(server_id, today))[:40]
+        footer = "Only members who have opted in with /together are listed."
+        title = f"Solvers of the last {TABLE_DAYS} days"
+        return Card(embed(title, *lines or ["Nobody yet."], footer=footer))
+
+    await reply(interaction, card(), private=True)

@@ -1,0 +1,80 @@
+"""A puzzle's public message and its thread. Neither ever shows a guess or the answer."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+
+import chess
+import discord
+from discord import ButtonStyle
+
+from bot.app import Kibitz
+from bot.club.dates import spelt_out
+from bot.pictures.board import position_picture
+from bot.text import counted
+from bot.together.puzzles import TABLE_DAYS, Posed, Solver
+from cogs import _routes as routes
+from cogs._cards import Card, Upload, add_field, button, embed, plain
+from cogs._outages import OUTAGE
+from cogs._permissions import may_open_threads
+
+_log = logging.getLogger(__name__)
+_TABLE_ROWS, _MOST_NAMED = 5, 25
+
+
+async def puzzle_card(puzzle: Posed) -> Card:
+    board = puzzle.exercise.board()
+    to_move = f"{chess.COLOR_NAMES[board.turn].title()} to move"
+    shown = embed(
+        _title(puzzle),
+        f"**{to_move}.** {puzzle.exercise.task}",
+        _source(puzzle),
+        footer="Your guesses are private. ★ marks a solve at the first try, with no hint.",
+    )
+    add_field(shown, "Solved by", [_solved_by(puzzle)])
+    add_field(shown, f"The last {TABLE_DAYS} days", table_lines(puzzle.table)[:_TABLE_ROWS])
+    row = [button("Solve", routes.SOLVE.id(routes.CLUB_PILE, puzzle.id), ButtonStyle.primary)]
+    row += [button("Solvers' table", routes.SOLVERS.id())] if puzzle.day else []
+    picture = await asyncio.to_thread(position_picture, board, board.turn)
+    return Card(shown, [row], Upload("puzzle.png", picture, f"{to_move}. FEN: {board.fen()}"))
+
+
+def _title(puzzle: Posed) -> str:
+    return f"Puzzle of the day, {spelt_out(puzzle.day)}" if puzzle.day else f"Puzzle {puzzle.id}"
+
+
+def _source(puzzle: Posed) -> str:
+    if puzzle.day:
+        return "From a member's own game."
+    name = plain(puzzle.sharer or "a member")
+    return f"Shared by {name}, from their own game." if puzzle.is_own_game else f"Shared by {name}."
+
+
+def _solved_by(puzzle: Posed) -> str:
+    named = puzzle.solvers[:_MOST_NAMED]
+    names = ", ".join(plain(solver.name) + (" ★" if solver.clean else "") for solver in named)
+    if not (others := puzzle.unnamed + len(puzzle.solvers) - len(named)):
+        return names or "Nobody yet"
+    return f"{names} and {others} more" if names else counted(others, "member")
+
+
+def table_lines(table: Sequence[Solver]) -> list[str]:
+    places: dict[tuple[int, int], int] = {}
+    return [
+        f"**{places.setdefault((row.clean, row.solved), place)}.** {plain(row.name)} · "
+        f"{row.clean} ★ · {row.solved} solved"
+        for place, row in enumerate(table, 1)
+    ]
+
+
+async def open_thread(bot: Kibitz, puzzle: Posed, channel_id: int, message_id: int) -> bool:
+    if not may_open_threads(bot, channel_id):
+        return False
+    try:
+        await bot.http.start_thread_with_message(
+            channel_id, message_id, name=_title(puzzle), auto_archive_duration=1440
+        )
+    except (discord.HTTPException, *OUTAGE) as error:
+        _log.warning("A puzzle has no thread: %s", error)
+        return False
+    return True

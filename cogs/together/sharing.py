@@ -1,0 +1,68 @@
+"""Share: a key moment becomes a puzzle for the channel."""
+
+import asyncio
+
+import discord
+from discord import ButtonStyle
+
+from bot.errors import KibitzError
+from bot.scoring.labels import Scheme
+from bot.training.moments import Moment
+from cogs import _routes as routes
+from cogs._cards import Card, button, embed, note
+from cogs._messages import post
+from cogs._outages import OUTAGE
+from cogs._people import member, server_of
+from cogs._permissions import lacking, needed
+from cogs._replies import one_at_a_time, reply
+from cogs._routes import Interaction
+from cogs.together.opting_in import MEANING
+from cogs.together.puzzles import open_thread, puzzle_card
+
+
+@routes.SHARE.handler
+async def _share(
+    interaction: Interaction, review_id: str, scheme: Scheme, ply: int, opts_in: bool
+) -> None:
+    async def card() -> Card:
+        services, server_id = interaction.client.services, server_of(interaction)
+        if not (await services.ledger.settings(server_id)).sharing:
+            raise KibitzError("Sharing is off here. An organiser turns it on with /club together.")
+        if opts_in:
+            await services.participants.opt_in(server_id, member(interaction.user))
+        elif not await services.participants.has(server_id, interaction.user.id):
+            again = routes.SHARE.id(review_id, scheme, ply, True)
+            shown = embed("Opt in first?", MEANING, footer="/together takes it back.")
+            return Card(shown, [[button("Opt in and share", again, ButtonStyle.success)]])
+        return await _shared(interaction, review_id, scheme, ply)
+
+    with one_at_a_time(("share", interaction.user.id)):
+        await reply(interaction, card(), private=True)
+
+
+async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply: int) -> Card:
+    bot, channel_id = interaction.client, interaction.channel_id or 0
+    puzzles, in_thread = bot.services.puzzles, isinstance(interaction.channel, discord.Thread)
+    rights = interaction.permissions
+    if not (rights.send_messages_in_threads if in_thread else rights.send_messages):
+        raise KibitzError("You cannot post in this channel, so you cannot share here.")
+    if missing := lacking(bot, channel_id):
+        raise KibitzError(f"To post a puzzle, I need {' and '.join(missing)} here.")
+    review = await bot.services.reviewer.load(review_id, scheme)
+    moment = await asyncio.to_thread(Moment.of, review, review.moves[ply - 1])
+    own = await bot.services.reviewer.store.own_side(review_id, interaction.user.id)
+    account = None if own is None else review.game.player(own).account
+    puzzle = await puzzles.share(
+        server_of(interaction), channel_id, interaction.user.id, moment, account
+    )
+    try:
+        message_id = await post(bot, channel_id, await puzzle_card(puzzle), f"puzzle {puzzle.id}")
+    except (discord.HTTPException, *OUTAGE) as error:
+        await puzzles.withdraw(puzzle.id)
+        if isinstance(error, discord.Forbidden):
+            raise KibitzError(f"I need {needed(bot, channel_id)} here.") from None
+        raise KibitzError("Discord did not take the puzzle. Try again in a moment.") from None
+    await puzzles.note_message(puzzle.id, channel_id, message_id)
+    if in_thread or await open_thread(bot, puzzle, channel_id, message_id):
+        return note("Shared, with no players' names.")
+    return note("Shared, with no players' names. For a thread, I need Create Public Threads here.")

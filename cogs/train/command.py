@@ -1,0 +1,62 @@
+"""/train: the next card, or why there is none."""
+
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot.app import anywhere
+from bot.text import counted
+from bot.training.deck import LEARNT_DAYS, Tally
+from bot.training.weaknesses import Weakness
+from cogs import _routes as routes
+from cogs._cards import GREEN, Card, add_field, button, embed, relative
+from cogs._replies import browse, reply
+from cogs._routes import Interaction
+from cogs.train.boards import sitting_card
+
+
+class Training(commands.Cog):
+    @app_commands.command()
+    @anywhere
+    async def train(self, interaction: Interaction) -> None:
+        """Solve positions from your own mistakes. Each comes back until you have learnt it"""
+        await reply(interaction, _next(interaction, ""), private=True)
+
+
+@routes.TRAIN.handler
+async def _train(interaction: Interaction, pile: str) -> None:
+    await browse(interaction, _next(interaction, pile))
+
+
+@routes.PRACTISE.handler
+async def _practise(interaction: Interaction) -> None:
+    await browse(interaction, _next(interaction, ""))
+
+
+async def _next(interaction: Interaction, pile: str) -> Card:
+    deck, member = interaction.client.services.deck, interaction.user.id
+    drill = Weakness.keyed(pile) if pile else None
+    if sitting := await deck.next(member, drill):
+        return await sitting_card(interaction, pile, sitting)
+    tally, awaiting = await deck.tally(member), await deck.awaiting(member)
+    title = f"{drill.title}: nothing to drill now" if drill else "Nothing is due"
+    shown = embed(title, _why(tally, awaiting, bool(drill)), colour=GREEN)
+    for name, count in (("Due", tally.due), ("Solved", tally.solved), ("Learnt", tally.learnt)):
+        add_field(shown, name, [f"{count:,}"], inline=True)
+    shown.set_footer(text=f"A card is learnt once it need not come back for {LEARNT_DAYS} days.")
+    row = [button("My progress", routes.PROGRESS.id(member))]
+    if awaiting or tally.due or tally.new:
+        row.insert(0, button("Train", routes.TRAIN.id(""), ButtonStyle.primary))
+    return Card(shown, [row])
+
+
+def _why(tally: Tally, awaiting: int, is_a_drill: bool) -> str:
+    if awaiting:
+        return f"{counted(awaiting, 'more mistake')} to check for a clear answer. Try in a minute."
+    if is_a_drill:
+        return "A drill takes those with a clear answer, and rests each for 12 hours after a try."
+    if tally.next_due:
+        return f"The next card comes back {relative(tally.next_due)}."
+    return (
+        "Your deck is empty. It fills with the mistakes in your games that have a clear answer. "
+        "Use /link and then /follow, or press “I was White” or “I was Black” in a review."
+    )
