@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+import chess
 import discord
 
 from bot.text import one_line
 
 BLUE, GREEN, AMBER, GREY = 0x5AA9F0, 0x6CB857, 0xE9C23B, 0x80848E
 MOST_OPTIONS = 25
+DISCS = {chess.WHITE: "⚪", chess.BLACK: "⚫"}  # figurines look reversed on a dark theme
 _CONTENT, _TITLE, _DESCRIPTION, _FIELD, _ALT_TEXT = 2000, 256, 4096, 1024, 1024
 _MARKUP = re.compile(r"[\\*_~`|\[\]<>]|^[#-]", re.MULTILINE)
 

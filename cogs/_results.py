@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import chess
 from discord import ActionRow, ButtonStyle, Embed, Message
 
 from bot.club.dates import spelt_out
@@ -11,7 +12,7 @@ from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import LIVE, WAITING, Result, State, score_text
 from bot.scoring.rounding import decimals, whole
 from cogs import _routes as routes
-from cogs._cards import AMBER, GREEN, GREY, Card, Component, add_field, button, embed, plain
+from cogs._cards import AMBER, DISCS, GREEN, GREY, Card, Component, add_field, button, embed, plain
 from cogs._people import named
 
 _MOVERS_SHOWN = 15
@@ -63,13 +64,17 @@ def result_card(outcome: Outcome) -> Card:
     shown.url = result.url
     if other := other_version(result):
         shown.description = f"{shown.description} The other player reported {other}."
-    sides = ((result.first, outcome.first, "♔ "), (result.second, outcome.second, "♚ "))
-    for player, rating, king in sides if (counts or waits) and result.pool != UNRATED else ():
+    sides = (
+        (result.first, outcome.first, chess.WHITE),
+        (result.second, outcome.second, chess.BLACK),
+    )
+    for player, rating, colour in sides if (counts or waits) and result.pool != UNRATED else ():
         lines = [
             f"{whole(rating.before)} → **{whole(rating.after)}** ({signed_change(rating.change)})",
             f"Expected score {decimals(rating.expected, 2)}",
         ]
-        add_field(shown, king * result.first_is_white + named(player), lines, inline=True)
+        disc = f"{DISCS[colour]} " if result.first_is_white else ""
+        add_field(shown, disc + named(player), lines, inline=True)
     asked = confirmer.user_id if confirmer and result.state is State.PENDING else None
     text = f"<@{asked}>, is this right?" if asked else ""
     return Card(shown, [_buttons(result)], text=text, ping=[asked] if asked else [])

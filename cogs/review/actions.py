@@ -15,12 +15,12 @@ from bot.review.jobs import Focus, Job, Reviewed
 from bot.scoring.labels import Scheme
 from bot.scoring.rounding import whole
 from cogs import _routes as routes
-from cogs._cards import Card, Upload, add_field, embed, pager, plain
+from cogs._cards import DISCS, Card, Upload, add_field, embed, pager, plain
 from cogs._replies import browse, chosen, one_at_a_time, reply, update
 from cogs._routes import Interaction
 from cogs.review.destination import Destination
 from cogs.review.intake import review_in_place
-from cogs.review.summary import KINGS, summary_card
+from cogs.review.summary import summary_card
 
 _DISAGREEMENTS_A_PAGE = 6
 
@@ -100,7 +100,7 @@ async def _insights(interaction: Interaction, review_id: str, scheme: Scheme) ->
             lines = [f"{phase.title()} **{whole(value)}%**" for phase, value in side.phases.items()]
             lines.append(" · ".join(wording.label_counts(side)) or "No errors")
             lines += filter(None, [insights.error_cluster(review, colour)])
-            add_field(shown, f"{KINGS[colour]} {plain(side.player.name)}", lines, inline=True)
+            add_field(shown, f"{DISCS[colour]} {plain(side.player.name)}", lines, inline=True)
         picture = await asyncio.to_thread(heatmap, review)
         errors = ", ".join(move.written for move in review.moves if move.is_error) or "none"
         alt = f"Two boards that show where White and Black moved to. Errors: {errors}."

@@ -19,10 +19,9 @@ from bot.review.stills import after_move
 from bot.scoring.labels import Label, Scheme
 from bot.scoring.rounding import whole
 from cogs import _routes as routes
-from cogs._cards import BLUE, GREY, Card, Row, Upload, add_field, button, embed, menu, plain
+from cogs._cards import BLUE, DISCS, GREY, Card, Row, Upload, add_field, button, embed, menu, plain
 from cogs._people import members_among
 
-KINGS = {chess.WHITE: "♔", chess.BLACK: "♚"}
 _MOST_HIGHLIGHTS = 2
 
 
@@ -100,7 +99,7 @@ def _embed(review: Review, status: str | None = None) -> discord.Embed:
         lines += [] if side.acpl is None else [f"Average centipawn loss {side.acpl}"]
         if theirs := wording.their_accuracy(review.game, colour):
             lines.append(f"Chess.com's own accuracy {theirs:.1f}")
-        add_field(shown, f"{KINGS[colour]} {plain(side.player.name)}{accuracy}", lines, inline=True)
+        add_field(shown, f"{DISCS[colour]} {plain(side.player.name)}{accuracy}", lines, inline=True)
     if status and (turning_point := review.turning_point):
         add_field(shown, "Turning point", [plain(wording.verdict(turning_point))])
     praised = [move for move in review.moves if move.highlight]
