@@ -72,13 +72,13 @@ async def test_progress_collects_claimed_and_linked_games(d, ben):
     await d.run(ben, "link", lichess="learner")
     await d.review(ben, link)
     progress = await d.run(ben, "progress")
-    assert "2 reviewed games" in text_of(progress) and "Mate: 2 times" in text_of(progress)
-    puzzle = await d.press(ben, progress, "Practise my mistakes")
-    first = text_of(puzzle)
-    assert "The engine plays" in text_of(await d.press(ben, puzzle, "Reveal"))
-    assert text_of(await d.press(ben, puzzle, "Next")) != first and "Black to move" in text_of(
-        puzzle
-    )
+    assert "2 reviewed games" in text_of(progress) and "mates: 2 times" in text_of(progress)
+    # As the first release posted it.
+    progress["components"][-1]["components"][0]["custom_id"] = "practise"
+    puzzle = await d.press(ben, progress, "practise")
+    first = d.file_of(puzzle)
+    assert "It comes back" in text_of(await d.press(ben, puzzle, "Show the answer"))
+    assert d.file_of(await d.press(ben, puzzle, "Next")) != first and "to move" in text_of(puzzle)
 
 
 async def test_help_explains_every_label(d, ann):

@@ -14,7 +14,8 @@ BY_IDS = "/api/games/export/_ids"
 class Sites:
     def __init__(self):
         self.replies = {}  # path -> JSON, text, or a function that makes a response
-        self.requests = []
+        self.requests, self.times = [], []
+        self.list_delay = 0  # Lichess sends a player's games slowly
         self.histories = {}  # a Lichess name -> the ids of its games
         self.challenges = {}  # id -> the form that asked for it
         self.walled = set()  # Lichess games whose own export sends anonymous clients to sign up
@@ -40,12 +41,12 @@ class Sites:
         self.requests.append(request)
         self.at_once += 1
         self.most_at_once = max(self.most_at_once, self.at_once)
-        request["at"] = time.monotonic()
+        self.times.append(time.monotonic())
+        name = request.path.removeprefix("/api/games/user/")
         try:
-            await asyncio.sleep(self.delay)
+            await asyncio.sleep(self.delay + (self.list_delay if name in self.histories else 0))
         finally:  # a client that hangs up has no request under way
             self.at_once -= 1
-        name = request.path.removeprefix("/api/games/user/")
         if name in self.histories and not callable(self.replies.get(request.path)):
             return self._history(name, request.query)
         if request.path == BY_IDS and BY_IDS not in self.replies:

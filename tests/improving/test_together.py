@@ -1,0 +1,232 @@
+import io
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from functools import partial
+from itertools import pairwise
+
+import chess.pgn
+import pytest
+
+from bot.club import roster
+from bot.erasure import erase
+from bot.errors import KibitzError
+from bot.storage import privacy, tables
+from bot.together import coaching as coaching_module
+from bot.together import puzzles as puzzles_module
+from bot.together.schedule import Regular, Schedule
+from bot.training import solving
+from bot.training.solving import Attempt, Outcome
+from tests.club.office import ANN, BEN, OLGA, TODAY, ago
+from tests.improving.school import fork, moment
+from tests.tournaments.hall import CLEO, DEV, Hall
+
+
+async def take_part(school, *members, proven=True):
+    for member in members:
+        await school.services.participants.opt_in(1, member)
+        await school.services.accounts.link(member.id, "lichess", member.name)
+        if proven:
+            await school.services.accounts.prove(member.id, "lichess", member.name.lower())
+
+
+async def digest(school):
+    end = datetime.now(UTC)
+    return await school.services.digests.of(1, end - timedelta(days=7), end)
+
+
+async def finish(shelf, exercise_id, member, **how):
+    sitting = await shelf.open(exercise_id, member.id)
+    await shelf.save(replace(sitting, attempt=Attempt(is_over=True, **how)))
+
+
+async def test_the_digest_praises_only_proven_members_who_opted_in(any_school):
+    school = any_school
+    assert (await digest(school)).is_quiet
+    await take_part(school, ANN, BEN)
+    await take_part(school, CLEO, proven=False)
+    feat = {"score": 1, "final": 99, "lowest": 2, "opponent_rating": 2400, "merit": 250}
+    await school.record(CLEO, **feat)
+    await school.record(DEV, **feat)
+    await school.services.accounts.prove(DEV.id, "lichess", "dev")
+    await school.record(ANN, **feat, days_ago=8)
+    await school.record(ANN, **feat, followed=False)  # somebody else's PGN, with her name in it
+    assert (await digest(school)).is_quiet
+    await school.record(ANN, score=1, final=99, lowest=15, merit=120)
+    await school.record(BEN, score=1, final=3, lowest=3, opponent_rating=1700, merit=110)  # on time
+    for days, accuracy in [(20, 60), (2, 80)] * 5:
+        await school.record(BEN, days_ago=days, accuracy=accuracy)
+    week = await digest(school)
+    assert (week.best_move.member, week.best_move.moment.names) == (ANN.id, ("White", "Black"))
+    assert (week.comeback.member, week.comeback.lowest) == (ANN.id, 15)
+    assert (week.upset.member, week.upset.gap, week.upset.is_online) == (BEN.id, 200, True)
+    better = week.improvement
+    assert (better.member, better.before, round(better.after)) == (BEN.id, 60, 78)
+    await school.services.participants.opt_out(1, ANN.id)
+    assert (await digest(school)).named == {BEN.id}
+
+
+async def test_the_lesson_is_the_commonest_mistake_with_no_names(any_school):
+    await take_part(any_school, ANN, BEN, proven=False)
+    forks = [replace(fork(n).moment, line=("d5c7", "e8d7"), reply=("a8d8",)) for n in range(10)]
+    mate = moment(kind="mate")
+    await any_school.record(ANN, *((50, each) for each in forks[:9]), (90, mate), (90, mate))
+    await any_school.record(BEN, (11, forks[9]), (90, mate))
+    await any_school.record(CLEO, *[(90, mate)] * 10)
+    week = await digest(any_school)
+    assert (week.lesson.weakness.title, week.lesson.times, week.named) == (
+        "Missing forks",
+        10,
+        set(),
+    )
+    text = week.lesson.pgn()
+    games = list(iter(partial(chess.pgn.read_game, io.StringIO(text)), None))
+    assert len(games) == 8 and not any(game.errors for game in games)
+    assert games[1].headers["FEN"] == forks[9].fen
+    assert [node.san() for node in games[0].variations] == ["Nc7+", "a3"]
+    assert "Ann" not in text.replace("Annotator", "") and "Rival" not in text
+
+
+async def test_club_news_names_winners_who_opted_in_and_no_loser(any_school):
+    hall = Hall(any_school.database, server=1)
+    await take_part(any_school, ANN, DEV, proven=False)
+    await hall.do(roster.set_start_rating, CLEO, 1800)
+    await hall.do(roster.set_start_rating, BEN, 1790)
+    await hall.create(rounds=1)
+    await hall.publish(await hall.propose(day=ago(2)))
+    assert await hall.boards() == ["Cleo-Ann", "Dev-Ben"]
+    await hall.score(1, "01")
+    await hall.score(2, "01")
+    await any_school.write(tables.results.update(), day=ago(2).toordinal())
+    await hall.ledger.audit(1)
+    week = await digest(any_school)
+    assert (week.club.games, week.upset.member, week.upset.gap) == (2, ANN.id, 300)
+    assert [(each.member, round(each.gain)) for each in week.club.climbers] == [(ANN.id, 34)]
+    [event] = week.club.events
+    assert (event.is_over, event.leaders, event.is_shared) == (True, [ANN.id], True)
+
+
+async def test_each_is_due_once_by_the_servers_own_clock(any_school):
+    schedule, start = Schedule(any_school.database), datetime(2026, 3, 2, tzinfo=UTC)
+    since = dict.fromkeys(("digests_since", "puzzles_since"), round(start.timestamp()))
+    given = {"timezone": "America/New_York", "digest_day": 6, "posting_hour": 2} | since
+    await any_school.configure(2, sharing=True)
+    await any_school.configure(digest_channel=5, puzzle_channel=5, **given)
+    [(server, settings)] = (await schedule.servers()).items()
+
+    async def posts(what, hours, settings=settings):
+        found = []
+        for at in (start + timedelta(hours=hour) for hour in hours):
+            if slot := await schedule.due(server, settings, what, at):
+                await schedule.note(server, what, replace(slot, is_done=True))
+                found.append((f"{at:%d %H}", slot))
+        return found
+
+    # The clocks skip 02:00 on the 8th.
+    weeks = await posts(Regular.DIGEST, [*range(140, 155), *range(315, 325)])
+    assert [when for when, _ in weeks] == ["08 07", "15 06"]
+    assert all(one.end == other.start for (_, one), (_, other) in pairwise(weeks))
+    later = settings.changed({"posting_hour": 20})
+    assert await posts(Regular.DIGEST, range(335, 340), later) == []
+    assert len(await posts(Regular.DIGEST, [2000, 2001])) == 1  # after a long outage
+    days = await posts(Regular.PUZZLE, range(0, 60, 4))
+    assert [when for when, _ in days] == ["02 08", "03 08", "04 08"]
+
+
+async def test_the_daily_puzzle_takes_turns_and_keeps_a_table(any_school, monkeypatch):
+    school, puzzles = any_school, any_school.services.puzzles
+    monkeypatch.setattr(puzzles_module, "MOST_PUZZLES", 3)
+    await take_part(school, ANN, BEN)
+    for number, member in enumerate((CLEO, ANN, ANN, ANN, BEN)):
+        await school.card(fork(number), member, days_ago=number)
+    days = [await puzzles.of_the_day(1, 5, ago(back)) for back in (3, 2, 2, 1, 0, -1)]
+    assert [day and day.exercise for day in days] == [
+        *(fork(number).anonymous() for number in (1, 4, 4, 2, 3)),
+        fork(1).anonymous(),  # once it has been pushed out
+    ]
+    for day in days[-2:]:
+        await finish(puzzles, day.id, BEN, misses=1)
+    await finish(puzzles, days[-2].id, ANN)
+    await finish(puzzles, days[-1].id, ANN, most_hints=3)
+    await finish(puzzles, days[-1].id, CLEO)
+    shown = await puzzles.posed(days[-1].id)
+    assert ([s.name for s in shown.solvers], shown.unnamed, shown.sharer) == (["Ben"], 1, None)
+    assert [(s.name, s.clean, s.solved) for s in shown.table] == [("Ann", 1, 1), ("Ben", 0, 2)]
+    assert await puzzles.table(1, TODAY + timedelta(40)) == []
+    assert await puzzles.of_the_day(2, 5, date(2026, 1, 1)) is None
+
+
+async def test_sharing_is_limited_and_credits_only_a_proven_game(school, monkeypatch):
+    monkeypatch.setattr(puzzles_module, "SHARES_A_DAY", 1)
+    await take_part(school, ANN, proven=False)
+    puzzles, mate = school.services.puzzles, moment("7k/8/6K1/8/8/8/8/R7 w - - 0 60", "Kf5")
+    shared = await puzzles.share(1, 5, ANN.id, mate, "lichess:ann")
+    assert shared.sharer == "Ann" and not shared.is_own_game and shared.exercise.moment.is_anonymous
+    await take_part(school, ANN)
+    assert (await puzzles.posed(shared.id)).is_own_game
+    with pytest.raises(KibitzError, match="already today"):
+        await puzzles.share(1, 5, BEN.id, mate, None)
+    with pytest.raises(KibitzError, match="the limit"):
+        await puzzles.share(1, 6, ANN.id, mate, None)
+
+
+async def test_a_coach_sees_and_assigns_only_while_allowed(any_school, monkeypatch):
+    school, coaching, deck = any_school, any_school.services.coaching, any_school.services.deck
+    monkeypatch.setattr(coaching_module, "MOST_ASSIGNMENTS", 1)
+    with pytest.raises(KibitzError, match="Coaching is off"):
+        await coaching.allow(1, ANN, OLGA)
+    for server in (1, 2):
+        await school.configure(server, coaching=True)
+    for student in (ANN, BEN):
+        await coaching.allow(1, student, OLGA)
+    for refused in ((2, OLGA.id, ANN.id), (1, ANN.id, OLGA.id), (1, BEN.id, ANN.id)):
+        with pytest.raises(KibitzError, match="Only a member's coach"):
+            await coaching.student_name(*refused)
+    with pytest.raises(KibitzError, match="no clear answer"):
+        await coaching.prepare(1, OLGA.id, moment(chess.STARTING_FEN, "f3"))
+    await school.card(fork(7), days_ago=-1)
+    for position in (moment("7k/8/6K1/8/8/8/8/R7 w - - 0 60", "Kf5"), moment()):
+        draft_id, _ = await coaching.prepare(1, OLGA.id, position)
+        assert await coaching.assign(1, OLGA.id, draft_id, [ANN.id, BEN.id, CLEO.id]) == [
+            "Ann",
+            "Ben",
+        ]
+    sitting = await deck.next(ANN.id)
+    assert sitting.set_by == "Olga" and sitting.exercise.moment.is_anonymous
+
+    async def outcomes():
+        [assignment] = await coaching.assigned_by(1, OLGA.id)
+        return dict(assignment.outcomes)
+
+    await deck.save(solving.given_up(sitting))
+    assert await outcomes() == {"Ann": Outcome.SHOWN, "Ben": None}
+    await finish(deck, sitting.id, ANN)
+    await coaching.end(1, BEN.id, OLGA.id)
+    assert await outcomes() == {"Ann": Outcome.HELPED}
+    with pytest.raises(KibitzError, match="Only a member's coach"):
+        await coaching.student_name(1, OLGA.id, BEN.id)
+    await school.configure(coaching=False)
+    assert await coaching.students_of(1, OLGA.id) == {}
+
+
+@pytest.mark.parametrize("what", ["member", "server"])
+async def test_erasure_reaches_puzzles_and_coaching(any_school, what):
+    school, services = any_school, any_school.services
+    await school.configure(coaching=True)
+    await take_part(school, ANN)
+    await school.card(fork())
+    puzzle = await services.puzzles.of_the_day(1, 5, TODAY)
+    await finish(services.puzzles, puzzle.id, BEN)
+    draft_id = await services.drafts.put(ANN.id, {"assignment": fork(1).anonymous().to_json()})
+    for student, coach in ((ANN, BEN), (BEN, ANN)):
+        await services.coaching.allow(1, student, coach)
+    await services.coaching.assign(1, ANN.id, draft_id, None)
+    held = (await privacy.holdings(school.database, ANN.id)).learning
+    assert (held.servers, held.puzzles, held.coaches, held.students, held.assignments) == (1,) * 5
+    if what == "member":
+        await erase(services, ANN.id)
+    else:
+        await privacy.mark_presence(school.database, [1], present=False)
+        await privacy.erase_left_servers(school.database, timedelta(0))
+    for name in ("participants", "puzzles", "solvers", "coaches", "assignments"):
+        assert await school.column(tables.metadata.tables[name].c.user_id) == []
+    assert (await services.deck.tally(BEN.id)).new == 1
