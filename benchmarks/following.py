@@ -1,4 +1,4 @@
-"""Through the real process: what 500 followed members cost others, and a member with 1,000 games."""
+"""Through the real process: what following costs, and a member with 1,000 games."""
 
 import argparse
 import asyncio

@@ -45,9 +45,9 @@ from bot.tournaments.director import Director
 from bot.tournaments.importing import Importer, store_event
 from bot.tournaments.online import OnlineBoards
 from bot.training.deck import Deck
-from bot.training.decks import Decks
 from bot.training.play_on import PlayOn
 from bot.training.record import Record
+from bot.training.retries import Retries
 
 _log = logging.getLogger(__name__)
 
@@ -107,8 +107,8 @@ class Services:
         return ReportDesk(self.ledger, self.drafts)
 
     @cached_property
-    def decks(self) -> Decks:
-        return Decks(self.reviewer)
+    def retries(self) -> Retries:
+        return Retries(self.reviewer)
 
     @cached_property
     def play_on(self) -> PlayOn:

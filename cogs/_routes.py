@@ -176,7 +176,7 @@ PROGRESS_KINDS = Route[int]("progress-kinds")
 POSITIONS = Route[int, str, int]("positions")  # the weakness, which of its positions
 PICK_WEAKNESS = Route[int]("pick-weakness")
 
-# By pile, which is CLUB_PILE for a server's puzzle, or else the weakness being drilled, if any.
+# By pile: "" for a member's whole deck, a weakness's key for a drill, or CLUB_PILE for puzzles.
 CLUB_PILE = "club"
 TRAIN = Route[str]("train")
 SOLVE = Route[str, int]("solve")  # the card's or the puzzle's id

@@ -1,4 +1,4 @@
-"""Hourly chores that keep the database within its bounds, and the ratings true."""
+"""Starts the background work, and does hourly chores that keep the database bounded and true."""
 
 import logging
 from datetime import timedelta
@@ -20,9 +20,11 @@ class Housekeeping(commands.Cog):
 
     async def cog_load(self) -> None:
         self._hourly.start()
+        self._services.background.start()
 
     async def cog_unload(self) -> None:
         self._hourly.cancel()
+        await self._services.background.close()
 
     @commands.Cog.listener()
     async def on_guild_join(self, server: discord.Guild) -> None:

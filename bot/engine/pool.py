@@ -107,7 +107,7 @@ class EnginePool:
     async def _attempt(self, work: _Work, engine: Engine) -> None:
         # A caller who leaves has the engine told to stop: cancelling could desynchronise it.
         try:
-            with engine._working_for(work.done):
+            with engine.working_for(work.done):
                 result = await work.do(engine)
         except EngineError:
             raise

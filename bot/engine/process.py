@@ -110,7 +110,7 @@ class Engine:
         return not self._uci.returncode.done()
 
     @contextmanager
-    def _working_for(self, caller: asyncio.Future[Any]) -> Iterator[None]:
+    def working_for(self, caller: asyncio.Future[Any]) -> Iterator[None]:
         """If the caller is cancelled, the search in hand stops at once, and raises."""
         self._caller = caller
         caller.add_done_callback(self._stop_if_unwanted)

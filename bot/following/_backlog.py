@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 import chess
 import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.analysis import Effort
 from bot.config import FollowingSettings
@@ -15,14 +17,15 @@ from bot.following.followers import with_a_place
 from bot.games.chesscom import read_archived
 from bot.games.game import Found
 from bot.games.lichess_export import read_export
-from bot.review.progress import SCHEME
 from bot.review.review import SHORT_PLIES
 from bot.review.reviewer import Request, Reviewer
 from bot.review.service import ReviewService
 from bot.storage.database import Database, StorageError
 from bot.storage.packing import unpacked
+from bot.storage.reviews import StoredReview
 from bot.storage.tables import backlog, followers, now, unread
 from bot.tasks import Lull
+from bot.training.figures import SCHEME
 from bot.training.record import Entry, Record, add_game, summary_of
 
 _log = logging.getLogger(__name__)
@@ -72,39 +75,53 @@ class Backlog:
 
     async def _review(self, row: Any) -> None:
         if (own := await asyncio.to_thread(_own_game, row.account, row.content)) is None:
-            await self._finish(row, None)
+            await self._drop(row)
             return
         found, side = own
         request = Request(found.game, self._effort, SCHEME, found.analysis)
         analysis = await self._reviewer.known_analysis(request)
         analysis = analysis or await self._reviews.analyse_in_a_lull(request, row.user_id)
         await self._lull.wait()
+        entry = Entry(
+            row.user_id,
+            StoredReview("", found.game, analysis),
+            side,
+            row.ended_at,
+            is_followed=True,
+        )
+        if (summary := await summary_of(entry)) is None:
+            await self._drop(row)
+            return
         async with self._record.turn(row.user_id):
             async with self._database.read() as connection:
                 if not await connection.scalar(sa.select(sa.exists().where(*_itself(row)))):
                     return  # they have stopped, or been erased
             kept = await self._reviewer.keep(request, analysis)
-            await self._finish(row, Entry(row.user_id, kept, side, row.ended_at, is_followed=True))
-
-    async def _finish(self, row: Any, entry: Entry | None) -> None:
-        summary = await summary_of(entry) if entry else None
-        async with self._database.write() as connection:
-            await connection.execute(backlog.delete().where(*_itself(row)))
-            served = followers.update().filter_by(user_id=row.user_id)
-            await connection.execute(served, {"served_at": now()})
-            if entry and summary:
-                await add_game(connection, entry, summary)
-                noted = unread.delete().filter_by(user_id=row.user_id, review_id=entry.review.id)
+            async with self._database.write() as connection:
+                await _take_out(connection, row)
+                await add_game(connection, replace(entry, review=kept), summary)
+                noted = unread.delete().filter_by(user_id=row.user_id, review_id=kept.id)
                 await connection.execute(noted)
+
+    async def _drop(self, row: Any) -> None:
+        async with self._database.write() as connection:
+            await _take_out(connection, row)
 
     async def _put_off(self, row: Any) -> None:
         if row.failures >= len(_RETRY_MINUTES):
-            await self._finish(row, None)
+            await self._drop(row)
             return
         due_at = now() + timedelta(minutes=_RETRY_MINUTES[row.failures])
         async with self._database.write() as connection:
             later = {"failures": row.failures + 1, "due_at": due_at}
             await connection.execute(backlog.update().where(*_itself(row)), later)
+
+
+async def _take_out(connection: AsyncConnection, row: Any) -> None:
+    await connection.execute(
+        followers.update().filter_by(user_id=row.user_id), {"served_at": now()}
+    )
+    await connection.execute(backlog.delete().where(*_itself(row)))
 
 
 def _itself(row: Any) -> tuple[sa.ColumnElement[bool], ...]:

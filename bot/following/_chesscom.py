@@ -5,8 +5,8 @@ import logging
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from bot.errors import KibitzError
-from bot.following._listing import FIRST_GAMES, PAGE, Listed, Listing, Mark, moment
+from bot.errors import SiteError
+from bot.following._listing import FIRST_GAMES, PAGE, Listed, Listing, Mark, RenamedError, moment
 from bot.games.chesscom import Archived, Chesscom, link_of
 from bot.games.speeds import Speed, speed_of_control
 from bot.tasks import Spacing
@@ -32,11 +32,8 @@ class ChesscomFeed:
     def __init__(self, chesscom: Chesscom, spacing: Spacing) -> None:
         self._chesscom, self._spacing = chesscom, spacing
 
-    async def read(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
-        await self._spacing.wait()
-        months = await self._chesscom.poll_months(name)
-        if not mark:
-            return await self._first(name, months, speeds)
+    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+        months = await self._months(name)
         new: list[_Seen] = []
         etags: dict[str, str] = {}
         for month in (month for month in months if month >= _month_of(mark["floor"])):
@@ -48,18 +45,29 @@ class ChesscomFeed:
             etags[str(month)] = etag
         return _listing(new, new, mark | {"etags": etags})
 
-    async def _first(self, name: str, months: Sequence[int], speeds: Collection[str]) -> Listing:
+    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
         seen: list[_Seen] = []
         etags: dict[str, str] = {}
-        for month in reversed(months[-_FIRST_MONTHS:]):
-            games, etags[str(month)] = await self._month(name, month, "", speeds)
+        for month in reversed((await self._months(name))[-_FIRST_MONTHS:]):
+            try:
+                games, etags[str(month)] = await self._month(name, month, "", speeds)
+            except SiteError:
+                if not seen:
+                    raise
+                break  # some old months fail for good
             seen = games + seen
             if sum(game.is_wanted for game in seen) >= FIRST_GAMES:
                 break
         latest = [game for game in seen if game.is_wanted][-FIRST_GAMES:]
+        if mark:
+            return Listing([game.listed for game in latest], mark, has_more=True)
         # Months that were not read hold only older games, which are not wanted later either.
         floor = seen[0].ended - 1 if seen else 0
         return _listing(latest, seen, {"floor": floor, "seen": {}, "etags": etags})
+
+    async def _months(self, name: str) -> list[int]:
+        await self._spacing.wait()
+        return await self._chesscom.poll_months(name)
 
     async def _month(
         self, name: str, month: int, etag: str, speeds: Collection[str]
@@ -99,7 +107,7 @@ def _read(games: Iterable[Archived], name: str, speeds: Collection[str]) -> list
         except (LookupError, TypeError, ValueError, AttributeError):
             _log.warning("A game in a Chess.com player's archive cannot be read whole")
     if players and name not in players:
-        raise KibitzError("That account seems to have a new name. Give it with /link.")
+        raise RenamedError("That account seems to have a new name. Give it with /link.")
     return sorted(seen, key=lambda game: game.ended)
 
 

@@ -36,9 +36,7 @@ class LichessFeed:
     def __init__(self, lichess: Lichess, spacing: Spacing) -> None:
         self._lichess, self._spacing = lichess, spacing
 
-    async def read(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
-        if not mark:
-            return await self._first(name, speeds)
+    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
         since = {"since": str(mark["began"] + 1), "sort": "dateAsc", "ongoing": "true"}
         page = await self._games_of(name, since | {"max": str(PAGE)})
         new, earlier = _read(page, speeds), []
@@ -51,7 +49,7 @@ class LichessFeed:
             began -= 1  # the next game may have begun in the same millisecond, as in a simul
         return _listing([*earlier, *new], began, has_more, is_active=bool(new))
 
-    async def _first(self, name: str, speeds: Collection[str]) -> Listing:
+    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
         # In this order, so that a game which ends between the two is in one of them.
         only_open = {"max": str(_MOST_OPEN), "ongoing": "true", "finished": "false"}
         playing = _read(await self._games_of(name, only_open | _BARE), speeds)
@@ -61,7 +59,11 @@ class LichessFeed:
             floor = round(1000 * time.time()) - _INDEX_LAG_MS
         finished = _read(await self._games_of(name, latest), speeds)
         began = max([floor, *(game.began for game in finished)])
-        return _listing([*(game for game in playing if game.is_open), *finished], began)
+        found = _listing([*(game for game in playing if game.is_open), *finished], began)
+        if not mark:
+            return found
+        watched = list(dict.fromkeys(mark["open"] + found.mark["open"]))[-_MOST_OPEN:]
+        return Listing(found.games, mark | {"open": watched}, has_more=True)
 
     async def _games_of(self, name: str, filters: dict[str, str]) -> list[Any]:
         await self._spacing.wait()

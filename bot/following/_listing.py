@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Protocol
 
+from bot.errors import KibitzError
 from bot.games._numbers import LATEST_SECOND, sensible
 from bot.games.speeds import Speed
 
 FIRST_GAMES = 30
 PAGE = 50  # games, in one reading after the first
 Mark = dict[str, Any]  # JSON that says how far an account has been read. Empty at first
+
+
+class RenamedError(KibitzError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -30,8 +35,11 @@ class Listing:
 
 
 class Feed(Protocol):
-    async def read(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
-        """The latest games at first, and then those that have ended since the mark."""
+    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+        """The last 30 games. A mark that there is already does not move on, so none is skipped."""
+
+    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+        """The games that have ended since the mark."""
 
 
 def moment(seconds: object) -> datetime:

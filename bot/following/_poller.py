@@ -8,8 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.config import FollowingSettings
-from bot.errors import KibitzError, NotFoundError, SiteError
-from bot.following._listing import PAGE, Feed, Listing
+from bot.errors import NotFoundError, SiteError
+from bot.following._listing import PAGE, Feed, Listing, RenamedError
 from bot.following.followers import with_a_place
 from bot.games.finder import SITE_NAMES
 from bot.storage.database import Database, upsert
@@ -26,24 +26,28 @@ class Poller:
         self, database: Database, settings: FollowingSettings, site: str, feed: Feed
     ) -> None:
         self._database, self._settings, self._site, self._feed = database, settings, site, feed
-        self._failures = 0
+        self._failed: set[int] = set()  # the feeds that have failed since one was read
 
     async def step(self) -> bool:
         """False if no account is due."""
         if (row := await self._next()) is None:
             return False
+        read = self._feed.since if row.speeds_read == row.speeds else self._feed.latest
         try:
-            listing = await self._feed.read(row.name, row.mark, row.speeds)
+            listing = await read(row.name, row.mark, row.speeds)
         except NotFoundError:
             gone = f"{SITE_NAMES[self._site]} has no such account any more. Check it with /link."
             await self._note(row, problem=gone, due_at=None)
-        except SiteError as error:
-            await self._note(row, **self._later(row.idle + 1), problem="The site did not answer.")
-            await self._stand_back(error)
-        except KibitzError as error:
+        except RenamedError as error:
             await self._note(row, problem=str(error), due_at=None)
+        except Exception as error:
+            is_a_bug = not isinstance(error, SiteError)
+            _log.warning("A followed account was not read: %s", error, exc_info=is_a_bug)
+            problem = "Its games could not be fetched. I will try again."
+            await self._note(row, **self._later(row.idle + 1), problem=problem)
+            await self._stand_back(row.id)
         else:
-            self._failures = 0
+            self._failed.clear()
             await self._keep(row, listing)
         return True
 
@@ -70,15 +74,18 @@ class Poller:
             for game in listing.games
         ]
         values = self._later(0 if listing.games or listing.is_active else row.idle + 1)
-        values |= {"due_at": now()} if listing.has_more else {}
-        values |= {"mark": listing.mark, "asked_at": now(), "problem": None}
+        values |= {"mark": listing.mark, "speeds_read": row.speeds, "asked_at": now()}
         done = sa.select(played.c.url).where(played.c.user_id == row.user_id, played.c.is_followed)
-        speeds = sa.select(followers.c.speeds).filter_by(user_id=row.user_id)
+        speeds = sa.select(followers.c.speeds).filter_by(user_id=row.user_id).with_for_update()
         async with self._database.write() as connection:
-            moved = await connection.execute(feeds.update().filter_by(id=row.id), values)
-            if moved.rowcount and games:
-                known, wanted = set(await connection.scalars(done)), await connection.scalar(speeds)
-                new = [g for g in games if g["url"] not in known and g["speed"] in (wanted or ())]
+            wanted = await connection.scalar(speeds) or []  # they may have chosen again meanwhile
+            values |= {"due_at": now()} if listing.has_more or wanted != row.speeds else {}
+            own_feed = feeds.update().filter_by(id=row.id).values(problem=None, **values)
+            if (await connection.execute(own_feed)).rowcount and games:
+                known = set(await connection.scalars(done))
+                new = [
+                    game for game in games if game["url"] not in known and game["speed"] in wanted
+                ]
                 await upsert(connection, backlog, new)
 
     def _later(self, idle: int) -> dict[str, Any]:
@@ -90,9 +97,9 @@ class Poller:
             own = feeds.update().filter_by(id=row.id)
             await connection.execute(own, values | {"asked_at": now()})
 
-    async def _stand_back(self, error: SiteError) -> None:
-        """From the whole site, which is unlikely to have failed for one account alone."""
-        requests = _PAUSE_IN_REQUESTS * 2 ** min(self._failures, _MOST_DOUBLINGS)
-        seconds, self._failures = requests * self._settings.request_seconds, self._failures + 1
-        _log.warning("No followed games from %s for %d s: %s", self._site, seconds, error)
-        await asyncio.sleep(seconds)
+    async def _stand_back(self, feed_id: int) -> None:
+        """From the whole site, once it has failed for more than one account."""
+        self._failed.add(feed_id)
+        if (others := len(self._failed) - 1) > 0:
+            requests = _PAUSE_IN_REQUESTS * 2 ** min(others - 1, _MOST_DOUBLINGS)
+            await asyncio.sleep(requests * self._settings.request_seconds)

@@ -68,6 +68,21 @@ class Followers:
         async with self._database.write() as connection:
             await connection.execute(feeds.update().where(*rested), {"due_at": now()})
 
+    async def catch_up(self, members: sa.Select[int], until: datetime) -> bool:
+        """Whether their games up to then are reviewed. If not, their accounts are asked at once."""
+        placed = members.intersect(sa.select(with_a_place(self._settings).subquery()))
+        is_behind = feeds.c.asked_at.is_(None) | (feeds.c.asked_at < until)
+        unread = (feeds.c.user_id.in_(placed), feeds.c.due_at.is_not(None), is_behind)
+        waiting = (
+            backlog.c.user_id.in_(placed),
+            backlog.c.ended_at < until,
+            backlog.c.failures == 0,
+        )
+        async with self._database.write() as connection:
+            asked = await connection.execute(feeds.update().where(*unread), {"due_at": until})
+            is_waiting = await connection.scalar(sa.select(sa.exists().where(*waiting)))
+        return not (asked.rowcount or is_waiting)
+
     async def links_changed(self, member: int) -> None:
         async with self._database.write() as connection:
             if await _is_followed(connection, member):
@@ -75,22 +90,14 @@ class Followers:
 
     async def choose_speeds(self, member: int, speeds: Collection[Speed]) -> None:
         """The latest games of those speeds are fetched, unless they have been reviewed already."""
-        own = followers.c.user_id == member
+        chosen = [speed.value for speed in Speed if speed in speeds]
         async with self._database.write() as connection:
-            if (
-                before := await connection.scalar(sa.select(followers.c.speeds).where(own))
-            ) is None:
+            own = followers.update().filter_by(user_id=member)
+            if not (await connection.execute(own, {"speeds": chosen})).rowcount:
                 raise KibitzError(_NOT_FOLLOWED)
-            chosen = [speed.value for speed in Speed if speed in speeds]
-            await connection.execute(followers.update().where(own), {"speeds": chosen})
+            await connection.execute(feeds.update().filter_by(user_id=member), {"due_at": now()})
             unwanted = backlog.delete().where(backlog.c.speed.not_in(chosen))
-            dropped = await connection.execute(unwanted.filter_by(user_id=member))
-            # A reading that is under way belongs to the old row, and so is not kept.
-            stale = feeds.delete().filter_by(user_id=member)
-            if not dropped.rowcount and set(chosen) <= set(before):
-                stale = stale.filter_by(asked_at=None)
-            await connection.execute(stale)
-            await _match_links(connection, member)
+            await connection.execute(unwanted.filter_by(user_id=member))
 
     async def set_daily_message(self, member: int, is_wanted: bool) -> None:
         values = {"dm_at": now() if is_wanted else None, "dm_refused": False}

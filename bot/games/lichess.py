@@ -92,10 +92,11 @@ class Lichess(Site):
         polled = await self._poll(_BY_IDS, _NDJSON, _LIST_BYTES, _EXTRAS, ",".join(ids))
         return await self._parsed_lines(polled.body or b"")
 
-    async def games(self, ids: Sequence[str]) -> list[Any]:
+    async def games(self, ids: Sequence[str], *, is_a_poll: bool = False) -> list[Any]:
         """Up to 300, without moves. A challenge that nobody has taken up is not among them."""
-        body = await self._request(_BY_IDS, _NDJSON, _LIST_BYTES, _RESULTS_ONLY, ",".join(ids))
-        return await self._parsed_lines(body)
+        request = (_BY_IDS, _NDJSON, _LIST_BYTES, _RESULTS_ONLY, ",".join(ids))
+        body = (await self._poll(*request)).body if is_a_poll else await self._request(*request)
+        return await self._parsed_lines(body or b"")
 
     async def open_challenge(
         self, white: str, black: str, minutes: int, increment: int, title: str

@@ -1,4 +1,4 @@
-"""A member's reviewed games, taken together."""
+"""Superseded by `bot.training`. It stays for callers and buttons from the first release."""
 
 import asyncio
 from collections import Counter

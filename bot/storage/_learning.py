@@ -75,13 +75,18 @@ def kept_only_for(user_id: int) -> sa.ColumnElement[bool]:
         sa.select(played.c.user_id, played.c.review_id).where(played.c.is_followed),
     ).subquery()
     ids = sa.select(wanted.c.review_id)
-    theirs = ids.where(wanted.c.user_id == user_id).except_(ids.where(wanted.c.user_id != user_id))
-    return reviews.c.id.in_(theirs)
+    # A kill may have come between storing a followed review and adding it to the record.
+    unfinished = sa.select(unread.c.review_id).filter_by(user_id=user_id)
+    theirs = reviews.c.id.in_(ids.where(wanted.c.user_id == user_id).union(unfinished))
+    return theirs & reviews.c.id.not_in(ids.where(wanted.c.user_id != user_id))
 
 
 async def erase_member(transaction: Transaction, user_id: int) -> None:
     for table in (followers, unread):
         await transaction.delete(table, table.c.user_id == user_id)
+    # A day's row stays, empty, so that its solvers keep their places in the table.
+    daily = puzzles.update().filter_by(user_id=user_id).where(puzzles.c.day.is_not(None))
+    await transaction.connection.execute(daily, {"user_id": None, "position": "", "exercise": {}})
     await _erase_solvers(transaction, puzzles.c.user_id == user_id)
     for table, own in _rows_of(user_id).values():
         await transaction.delete(table, own)

@@ -6,9 +6,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.database import upsert
-from bot.storage.tables import accounts, played, readers, reviews, unread
-
-MOST_GAMES = 1000  # in a member's record
+from bot.storage.tables import MOST_PLAYED, accounts, played, readers, reviews, unread
 
 
 async def note_review(connection: AsyncConnection, review_id: str, *players: str | None) -> None:
@@ -27,7 +25,7 @@ async def note_games_of(connection: AsyncConnection, user_id: int, account: str)
     named = (reviews.c.white_account == account) | (reviews.c.black_account == account)
     known = sa.select(played.c.review_id).filter_by(user_id=user_id, account=account)
     latest = sa.select(reviews.c.id).where(named).order_by(reviews.c.created_at.desc())
-    ids = set(await connection.scalars(latest.limit(MOST_GAMES)))
+    ids = set(await connection.scalars(latest.limit(MOST_PLAYED)))
     ids -= set(await connection.scalars(known))
     await _note(connection, [(user_id, review_id) for review_id in ids])
 

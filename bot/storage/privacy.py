@@ -149,7 +149,7 @@ async def _blank(
 
 
 async def names_by_server(database: Database, user_id: int) -> dict[int, dict[int, str]]:
-    """A member's players, and the guests who were merged into them."""
+    """Superseded by `spellings_by_server`."""
     return {
         server_id: {player_id: names[0] for player_id, names in own.items()}
         for server_id, own in (await spellings_by_server(database, user_id=user_id)).items()

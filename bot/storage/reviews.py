@@ -11,7 +11,6 @@ import sqlalchemy as sa
 
 from bot.analysis import Analysis, Effort
 from bot.games.game import Game
-from bot.storage._unread import MOST_GAMES as MOST_GAMES
 from bot.storage._unread import note_review
 from bot.storage.accounts import linked_by
 from bot.storage.database import Database, upsert

@@ -302,6 +302,7 @@ feeds = sa.Table(
     _required("site", sa.Text),
     _required("name", sa.Text),
     sa.Column("mark", _MostlyEmpty(dict)),  # how far it has been read; null before the first time
+    sa.Column("speeds_read", _MostlyEmpty(list)),  # those whose latest games have been fetched
     sa.Column("due_at", sa.DateTime, index=True),  # null: ask no more
     sa.Column("asked_at", sa.DateTime),
     _required("idle", sa.Integer),  # answers in a row that had no game
@@ -334,6 +335,7 @@ unread = sa.Table(
 )
 
 # A member's side of a reviewed game, in figures. It outlives the review.
+MOST_PLAYED = 1000  # for each member
 played = sa.Table(
     "played",
     metadata,
@@ -405,10 +407,10 @@ puzzles = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
     _server(),
-    _user(index=True),  # who shared it, or whose game the day's puzzle is from
+    sa.Column("user_id", sa.BigInteger, index=True),  # who shared it, or whose game it is from
     _required("position", sa.Text),
     sa.Column("day", sa.Integer),  # for a puzzle of the day
-    sa.Column("account", sa.Text),  # the sharer's side, if the game is their own
+    sa.Column("account", sa.Text),  # the sharer's, if it is a good move of their own
     _required("channel_id", sa.BigInteger),
     sa.Column("message_id", sa.BigInteger),
     _required("created_at", sa.DateTime),

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from bot.club.values import Member
 from bot.storage.database import Database, upsert
-from bot.storage.tables import participants, servers
+from bot.storage.tables import assignments, coaches, participants, servers
 
 
 def ids_in(server_id: int) -> sa.Select[int]:
@@ -35,7 +35,29 @@ class Participants:
             own = participants.delete().filter_by(server_id=server_id, user_id=user_id)
             await connection.execute(own)
 
+    async def everyone(self) -> list[tuple[int, int]]:
+        """Each server and member that has opted in, has a coach, or is one."""
+        columns = (participants.c.user_id, coaches.c.user_id, coaches.c.coach_id)
+        query = sa.union(*(sa.select(column.table.c.server_id, column) for column in columns))
+        async with self._database.read() as connection:
+            return [(server, user) for server, user in await connection.execute(query)]
+
     async def rename(self, server_id: int, member: Member) -> None:
+        names = (
+            (participants.c.user_id, "name"),
+            (coaches.c.user_id, "name"),
+            (coaches.c.coach_id, "coach_name"),
+        )
         async with self._database.write() as connection:
-            own = participants.update().filter_by(server_id=server_id, user_id=member.id)
-            await connection.execute(own, {"name": member.name})
+            for who, name in names:
+                own = who.table.update().filter_by(server_id=server_id).where(who == member.id)
+                await connection.execute(own, {name: member.name})
+
+    async def has_left(self, server_id: int, user_id: int) -> None:
+        await self.opt_out(server_id, user_id)
+        async with self._database.write() as connection:
+            for table in (assignments, coaches):
+                either = (table.c.user_id == user_id) | (table.c.coach_id == user_id)
+                await connection.execute(
+                    table.delete().filter_by(server_id=server_id).where(either)
+                )

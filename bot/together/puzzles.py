@@ -20,10 +20,10 @@ from bot.training.exercises import Exercise, posed
 from bot.training.moments import Moment
 from bot.training.solving import Attempt, Outcome, Sitting
 
-MOST_PUZZLES = 500  # in a server
+MOST_PUZZLES = 500  # shared in a server, and as many of the day
 SHARES_A_DAY = 5  # for each member
 TABLE_DAYS = 30
-_CANDIDATES = 60
+_CANDIDATES = 20
 _SOLVED = solvers.c.outcome.in_([Outcome.CLEAN.value, Outcome.HELPED.value])
 _IS_CLEAN = solvers.c.outcome == Outcome.CLEAN.value
 
@@ -64,7 +64,7 @@ class Puzzles:
     async def share(
         self, server_id: int, channel_id: int, member: int, moment: Moment, account: str | None
     ) -> Posed:
-        """`account` is that of the side which made the move."""
+        """`account` is the member's, if the move is a good one of their own."""
         today = (puzzles.c.day.is_(None), puzzles.c.created_at > now() - timedelta(days=1))
         own = sa.select(sa.func.count()).where(
             puzzles.c.server_id == server_id, puzzles.c.user_id == member, *today
@@ -173,9 +173,8 @@ class Puzzles:
 
 
 async def _row(connection: AsyncConnection, puzzle_id: int) -> Any:
-    if (
-        row := (await connection.execute(puzzles.select().filter_by(id=puzzle_id))).first()
-    ) is None:
+    row = (await connection.execute(puzzles.select().filter_by(id=puzzle_id))).first()
+    if row is None or not row.exercise:
         raise KibitzError("That puzzle is no longer stored.")
     return row
 
@@ -184,7 +183,8 @@ async def _add(connection: AsyncConnection, exercise: Exercise, **row: Any) -> i
     row |= {"position": exercise.position, "exercise": exercise.to_json(), "created_at": now()}
     added = await connection.execute(puzzles.insert().values(**row).returning(puzzles.c.id))
     puzzle_id: int = added.scalar_one()
-    latest = sa.select(puzzles.c.id).filter_by(server_id=row["server_id"])
+    its_kind = puzzles.c.day.is_not(None) if "day" in row else puzzles.c.day.is_(None)
+    latest = sa.select(puzzles.c.id).filter_by(server_id=row["server_id"]).where(its_kind)
     old = await connection.scalars(latest.order_by(puzzles.c.id.desc()).offset(MOST_PUZZLES))
     await _delete(connection, list(old))
     return puzzle_id
@@ -196,21 +196,24 @@ async def _delete(connection: AsyncConnection, ids: list[int]) -> None:
 
 
 async def _best_card(connection: AsyncConnection, server_id: int) -> Any:
-    """Of the latest games, a combination with one answer, from whoever has waited longest."""
+    """From whoever has waited longest: of their latest, a combination with one answer."""
     here = puzzles.c.server_id == server_id
-    unused = sa.select(*cards.c["id", "user_id", "exercise"]).where(
-        cards.c.user_id.in_(ids_in(server_id)),
+    unused = (
         cards_of(cards.c.user_id),
         cards.c.played_id.is_not(None),
         cards.c.position.not_in(sa.select(puzzles.c.position).where(here)),
     )
-    rows = await connection.execute(unused.order_by(cards.c.dated.desc()).limit(_CANDIDATES))
-    turns = sa.select(puzzles.c.user_id, sa.func.max(puzzles.c.day)).where(here)
-    last_days = dict((await connection.execute(turns.group_by("user_id"))).all())
+    member = participants.c.user_id
+    last_day = sa.select(sa.func.max(puzzles.c.day)).where(here, puzzles.c.user_id == member)
+    in_line = ids_in(server_id).where(sa.exists().where(cards.c.user_id == member, *unused))
+    in_line = in_line.order_by(sa.func.coalesce(last_day.scalar_subquery(), 0), member)
+    own = sa.select(*cards.c["user_id", "exercise"]).where(*unused)
+    own = own.filter_by(user_id=await connection.scalar(in_line.limit(1)))
+    rows = await connection.execute(own.order_by(cards.c.dated.desc()).limit(_CANDIDATES))
 
-    def merit(row: Any) -> tuple[bool, int, bool]:
+    def merit(row: Any) -> tuple[bool, bool]:
         lines = Exercise.from_json(row.exercise).lines
-        return len(lines[0].moves) > 1, -(last_days.get(row.user_id) or 0), len(lines) == 1
+        return len(lines[0].moves) > 1, len(lines) == 1
 
     return max(rows, key=merit, default=None)
 

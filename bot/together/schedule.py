@@ -14,6 +14,8 @@ from bot.storage.notes import about_server, recall, remember
 from bot.storage.tables import servers
 
 _A_WEEK = timedelta(days=7)
+# Between two digests, when the day is changed. Up to the longest, no news is left out.
+_SHORTEST, _LONGEST = timedelta(days=4), timedelta(days=11)
 
 
 class Regular(StrEnum):
@@ -35,17 +37,12 @@ class Regular(StrEnum):
     def next_time(self, settings: ClubSettings, at: datetime) -> datetime:
         return self.last_time(settings, at) + (timedelta(1) if self is Regular.PUZZLE else _A_WEEK)
 
-    def period(self, due: datetime) -> int:
-        """Its day or its week, which has one post however the time or the zone is changed."""
-        day = due.date().toordinal()
-        return day if self is Regular.PUZZLE else day - due.weekday()
-
 
 @dataclass(frozen=True)
 class Slot:
     """One day's or one week's post. Times are Unix times."""
 
-    period: int
+    day: int  # an ordinal, by the server's clock
     start: float  # of the news that it covers
     end: float
     begun_at: float | None = None  # noted before it is sent, so that a kill can be made good
@@ -78,12 +75,13 @@ class Schedule:
         since = settings.puzzles_since if what is Regular.PUZZLE else settings.digests_since
         if not what.channel(settings) or due.timestamp() < since:
             return None
-        slot = Slot(what.period(due), (due - _A_WEEK).timestamp(), due.timestamp())
+        slot = Slot(due.date().toordinal(), (due - _A_WEEK).timestamp(), due.timestamp())
         if not (noted := await recall(self._database, about_server(server_id, what))):
             return slot
         last = Slot(**json.loads(noted))
-        if last.period < slot.period:
-            return replace(slot, start=max(slot.start, last.end))
+        gap = timedelta(days=slot.day - last.day)
+        if gap >= (_SHORTEST if what is Regular.DIGEST else timedelta(days=1)):
+            return replace(slot, start=last.end) if gap <= _LONGEST else slot
         return None if last.is_done else last
 
     async def note(self, server_id: int, what: Regular, slot: Slot) -> None:

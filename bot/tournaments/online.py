@@ -67,7 +67,7 @@ class OnlineBoards:
 
     async def collect_results(self) -> None:
         """One request for every 300 boards that have a challenge, and none if there is none."""
-        await self._collect(sa.true())
+        await self._collect(sa.true(), is_a_poll=True)
 
     async def _name_of(self, entrant: Entrant) -> str:
         linked = (await self._accounts.of(entrant.user_id or 0)).get("lichess")
@@ -83,14 +83,15 @@ class OnlineBoards:
         async with self._ledger.database.write() as connection:
             await connection.execute(boards.update().filter_by(id=board_id), values)
 
-    async def _collect(self, wanted: sa.ColumnElement[bool]) -> None:
+    async def _collect(self, wanted: sa.ColumnElement[bool], is_a_poll: bool = False) -> None:
         query = boards.select().where(boards.c.watched_until.is_not(None), wanted)
         async with self._ledger.database.read() as connection:
             watched = {row.challenge.split()[0]: row for row in await connection.execute(query)}
         ids = list(watched)
         for start in range(0, len(ids), _IDS_A_REQUEST):
             some = ids[start : start + _IDS_A_REQUEST]
-            games = {game.id: game for game in parsed(Played, await self._lichess.games(some))}
+            exports = await self._lichess.games(some, is_a_poll=is_a_poll)
+            games = {game.id: game for game in parsed(Played, exports)}
             for game_id in some:
                 row, game = watched[game_id], games.get(game_id)
                 if game and game.score is not None:

@@ -15,7 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import EngineError, KibitzError
 from bot.review.practice import Coach
 from bot.storage.accounts import linked_by
-from bot.storage.database import Database
+from bot.storage.database import Database, upsert
 from bot.storage.tables import assignments, cards, coaches, mistakes, now, played
 from bot.training.exercises import Exercise, confirmed
 from bot.training.moments import Moment
@@ -153,10 +153,11 @@ class Deck:
         run = self._coach.run if member else self._coach.run_in_a_lull
         try:
             exercise = await run(partial(confirmed, Moment.from_json(row.moment)))
-        except EngineError as error:
+        except Exception as error:
             # If other positions can be searched, this one is at fault, and must not block them.
             await self._coach.check_engine()
-            _log.warning("A mistake is left out of a deck: %s", error)
+            is_a_bug = not isinstance(error, EngineError)
+            _log.warning("A mistake is left out of a deck: %s", error, exc_info=is_a_bug)
             exercise = None
         async with self._record.turn(row.user_id), self._database.write() as connection:
             waiting = mistakes.update().filter_by(id=row.id, awaits_search=True)
@@ -173,15 +174,12 @@ async def add_card(
 ) -> int:
     """A position that they have already keeps its history. Returns the card's id."""
     key = {"user_id": member, "position": exercise.position}
-    card_id: int | None = await connection.scalar(sa.select(cards.c.id).filter_by(**key))
-    if card_id is None:
-        row = {"kind": exercise.moment.kind, "is_missed": exercise.moment.is_missed}
-        added = cards.insert().values(
-            **key, **row, **source, stability=0, is_solved=False, exercise=exercise.to_json()
-        )
-        card_id = (await connection.execute(added.returning(cards.c.id))).scalar_one()
-    elif source["played_id"] is None:
-        await connection.execute(cards.update().filter_by(id=card_id), source)
+    row = {"kind": exercise.moment.kind, "is_missed": exercise.moment.is_missed}
+    fresh = {"stability": 0, "is_solved": False, "exercise": exercise.to_json()}
+    await upsert(connection, cards, [key | row | source | fresh])
+    if source["played_id"] is None:  # a coach's, which stays whatever becomes of the game
+        await connection.execute(cards.update().filter_by(**key), source)
+    card_id: int = (await connection.execute(sa.select(cards.c.id).filter_by(**key))).scalar_one()
     return card_id
 
 

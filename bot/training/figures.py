@@ -13,14 +13,14 @@ from bot.review.build import build_review
 from bot.review.highlights import alternative
 from bot.review.insights import time_control
 from bot.review.practice import worth_practising
-from bot.review.progress import SCHEME
 from bot.review.review import Review, ReviewedMove
 from bot.review.story import best_moment
 from bot.scoring.chances import seen_by, win_percent
-from bot.scoring.labels import Label
+from bot.scoring.labels import Label, Scheme
 from bot.storage.reviews import StoredReview
 from bot.training.moments import Moment
 
+SCHEME = Scheme.LICHESS  # the one whose limits are the same at every rating
 MOST_MISTAKES = 10  # kept of one game
 _PRAISE = {Label.BRILLIANT: 200, Label.GREAT: 100}
 _A_CHANCE = 15  # points that the opponent's last move gave away

@@ -16,8 +16,8 @@ from bot.games.game import Game
 from bot.processes import Turns
 from bot.storage.accounts import linked_by
 from bot.storage.database import Database
-from bot.storage.reviews import MOST_GAMES, ReviewStore, StoredReview, depth_of
-from bot.storage.tables import cards, mistakes, now, played, readers, reviews, unread
+from bot.storage.reviews import ReviewStore, StoredReview, depth_of
+from bot.storage.tables import MOST_PLAYED, cards, mistakes, now, played, readers, reviews, unread
 from bot.training.figures import Summary, summarise
 
 MOST_SEARCHED = 5  # of a game's mistakes, for the deck
@@ -123,6 +123,10 @@ async def add_game(connection: AsyncConnection, entry: Entry, summary: Summary) 
         changes_sides = twin.figures["is_white"] != entry.is_white
         is_better = changes_sides or row["depth"] >= twin.depth
         if not (entry.is_followed or (is_better and not twin.is_followed)):
+            if entry.is_claimed and not changes_sides:
+                await connection.execute(
+                    played.update().filter_by(id=twin.id), {"is_claimed": True}
+                )
             return
         played_id = twin.id
         row["is_claimed"] = entry.is_claimed or (twin.is_claimed and not changes_sides)
@@ -136,7 +140,7 @@ async def add_game(connection: AsyncConnection, entry: Entry, summary: Summary) 
         await connection.execute(mistakes.insert().values(**mistake, moment=moment.to_json()))
     latest = sa.select(*played.c["id", "review_id", "is_followed"]).filter_by(user_id=member)
     latest = latest.order_by(played.c.ended_at.desc(), played.c.id.desc())
-    if old := (await connection.execute(latest.offset(MOST_GAMES))).all():
+    if old := (await connection.execute(latest.offset(MOST_PLAYED))).all():
         await _drop(connection, old)
 
 

@@ -46,7 +46,7 @@ class Cost:
 
 
 @dataclass(frozen=True)
-class Share:
+class Slice:
     """Some of the games, or some of the moves in them."""
 
     name: str
@@ -78,63 +78,63 @@ class Report:
         return [cost for cost in self.costs if enough and cost.is_a_pattern]
 
     @property
-    def whole(self) -> Share:
-        return _share("All", [game.figures for game in self.games])
+    def whole(self) -> Slice:
+        return _slice("All", [game.figures for game in self.games])
 
     @property
-    def halves(self) -> tuple[Share, Share] | None:
+    def halves(self) -> tuple[Slice, Slice] | None:
         """The earlier games and the later."""
         if len(self.games) < FEWEST_FOR_A_TREND:
             return None
         figures, half = [game.figures for game in self.games], len(self.games) // 2
-        return _share("Earlier", figures[:half]), _share("Lately", figures[half:])
+        return _slice("Earlier", figures[:half]), _slice("Lately", figures[half:])
 
     def tactics(self, is_missed: bool) -> list[Cost]:
         return [c for c in self.costs if c.weakness.is_tactic and c.weakness.is_missed == is_missed]
 
-    def by_colour(self) -> list[Share]:
-        shares = self._split(lambda figures: "White" if figures.is_white else "Black")
-        return sorted(shares, key=lambda share: share.name, reverse=True)
+    def by_colour(self) -> list[Slice]:
+        slices = self._split(lambda figures: "White" if figures.is_white else "Black")
+        return sorted(slices, key=lambda part: part.name, reverse=True)
 
-    def by_speed(self) -> list[Share]:
-        shares = self._split(lambda figures: figures.speed and figures.speed.title())
-        return sorted(shares, key=lambda share: list(Speed).index(Speed(share.name.lower())))
+    def by_speed(self) -> list[Slice]:
+        slices = self._split(lambda figures: figures.speed and figures.speed.title())
+        return sorted(slices, key=lambda part: list(Speed).index(Speed(part.name.lower())))
 
-    def by_opening(self, is_white: bool) -> list[Share]:
+    def by_opening(self, is_white: bool) -> list[Slice]:
         """The most played first."""
-        shares = self._split(lambda f: f.opening if f.is_white == is_white else None)
-        return sorted(shares, key=lambda share: -share.games)
+        slices = self._split(lambda f: f.opening if f.is_white == is_white else None)
+        return sorted(slices, key=lambda part: -part.games)
 
-    def by_phase(self) -> list[Share]:
+    def by_phase(self) -> list[Slice]:
         return self._parts(Phase, lambda figures: figures.phases)
 
-    def by_clock(self) -> list[Share]:
+    def by_clock(self) -> list[Slice]:
         return self._parts(Clock, lambda figures: figures.clocks)
 
-    def _split(self, name_of: Callable[[Figures], str | None]) -> list[Share]:
+    def _split(self, name_of: Callable[[Figures], str | None]) -> list[Slice]:
         groups = defaultdict[str, list[Figures]](list)
         for game in self.games:
             if name := name_of(game.figures):
                 groups[name].append(game.figures)
-        return [_share(name, figures) for name, figures in groups.items()]
+        return [_slice(name, figures) for name, figures in groups.items()]
 
     def _parts(
         self, names: Iterable[str], parts_of: Callable[[Figures], dict[str, Any]]
-    ) -> list[Share]:
-        shares = []
+    ) -> list[Slice]:
+        slices = []
         for name in names:
             if rows := [part for game in self.games if (part := parts_of(game.figures).get(name))]:
                 moves, errors, *accuracies = zip(*rows, strict=True)
                 accuracy = fmean(accuracies[0]) if accuracies else None
-                shares.append(
-                    Share(name.capitalize(), len(rows), sum(moves), sum(errors), accuracy)
+                slices.append(
+                    Slice(name.capitalize(), len(rows), sum(moves), sum(errors), accuracy)
                 )
-        return shares
+        return slices
 
 
-def _share(name: str, games: Sequence[Figures]) -> Share:
+def _slice(name: str, games: Sequence[Figures]) -> Slice:
     scores = [game.score for game in games if game.score is not None]
-    return Share(
+    return Slice(
         name,
         len(games),
         sum(game.moves for game in games),

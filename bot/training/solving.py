@@ -16,7 +16,7 @@ from bot.scoring.chances import mates, seen_by
 from bot.scoring.labels import ERRORS, Scheme
 from bot.sentences import moves
 from bot.sentences.phrases import Voice
-from bot.tactics import coach as findings
+from bot.tactics.coach import faults
 from bot.tactics.material import piece_in_words
 from bot.tactics.scene import Scene
 from bot.training.exercises import Exercise, to_its_end
@@ -157,7 +157,7 @@ def _why_not(board: chess.Board, tried: Line, best: Line) -> str:
     """Never what it misses, which would be the answer."""
     before, after = (seen_by(board.turn, line.score) for line in (best, tried))
     scene = Scene(board, tried.moves[0], before, after, best.moves, tried.moves[1:])
-    sure = [found for found in findings.faults(scene) if found.is_certain]
+    sure = [found for found in faults(scene) if found.is_certain]
     told = [found for found in sure if found.role in (Role.ALLOWED, Role.FLAW)]
     if any(found.role is Role.ALLOWED and found.pays for found in told):
         return moves.error_text(told, Voice(board, board.turn), None)

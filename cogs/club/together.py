@@ -22,6 +22,10 @@ from cogs.club.group import club
 
 _Switch = Literal["on", "off"]
 _Day = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+_KEYS = {
+    Regular.PUZZLE: ("puzzle_channel", "puzzles_since"),
+    Regular.DIGEST: ("digest_channel", "digests_since"),
+}
 _GRACE_SECONDS = 3600  # what is set up within its hour is still posted
 
 
@@ -56,9 +60,7 @@ async def together(
 
     async def card() -> Card:
         async with changing(interaction, "settings") as change:
-            posts = _posts(
-                interaction, change.settings, switches, channel, bool(day) or hour is not None
-            )
+            posts = _posts(interaction, change.settings, switches, channel)
             await change.configure(**values, **posts)
         return await together_card(interaction, change.settings)
 
@@ -70,20 +72,20 @@ def _posts(
     settings: ClubSettings,
     switches: dict[Regular, _Switch | None],
     channel: discord.TextChannel | None,
-    has_new_time: bool,
 ) -> dict[str, int | None]:
     """A channel given alone moves whatever is on."""
     values: dict[str, int | None] = {}
     for what, switch in switches.items():
+        channel_key, since_key = _KEYS[what]
         before = what.channel(settings)
         is_moved = before and channel and "on" not in switches.values()
         if switch == "off":
-            values[f"{what}_channel"] = None
+            values[channel_key] = None
         elif switch or is_moved:
-            values[f"{what}_channel"] = _usable(interaction, channel)
-        if (switch == "on" and not before) or (before and has_new_time):
-            values[f"{what}s_since"] = round(time.time()) - _GRACE_SECONDS
-    if channel and not any(values.get(f"{what}_channel") for what in switches):
+            values[channel_key] = _usable(interaction, channel)
+        if switch == "on" and not before:
+            values[since_key] = round(time.time()) - _GRACE_SECONDS
+    if channel and not any(values.values()):
         raise KibitzError("Say what goes in that channel, with puzzle:on or digest:on.")
     return values
 

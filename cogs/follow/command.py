@@ -5,7 +5,7 @@ from collections.abc import Awaitable
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
-from bot.app import Kibitz, anywhere
+from bot.app import anywhere
 from bot.following.followers import FollowedAccount, Status
 from bot.games.finder import SITE_NAMES
 from bot.games.speeds import Speed
@@ -18,15 +18,6 @@ from cogs._routes import Interaction
 
 
 class Following(commands.Cog):
-    def __init__(self, bot: Kibitz) -> None:
-        self._background = bot.services.background
-
-    async def cog_load(self) -> None:
-        self._background.start()
-
-    async def cog_unload(self) -> None:
-        await self._background.close()
-
     @app_commands.command()
     @anywhere
     async def follow(self, interaction: Interaction) -> None:

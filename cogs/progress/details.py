@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import chess
 
 from bot.club.dates import spelt_out
-from bot.review.progress import SCHEME
 from bot.scoring.rounding import decimals, whole
 from bot.text import counted
-from bot.training.report import FEWEST_GAMES, FEWEST_MOVES, Cost, OwnGame, Share
+from bot.training.figures import SCHEME
+from bot.training.report import FEWEST_GAMES, FEWEST_MOVES, Cost, OwnGame, Slice
 from cogs import _routes as routes
 from cogs._cards import MOST_OPTIONS, Card, add_field, button, embed, menu, pager, plain
 from cogs._replies import browse, chosen
@@ -49,9 +49,9 @@ async def _openings(interaction: Interaction, member_id: int) -> None:
         subject, report = await report_for(interaction, member_id)
         shown = embed(f"{subject.whose} most played openings", footer=_TOO_FEW)
         for colour in chess.COLORS:
-            shares = report.by_opening(colour)[:_MOST_OPENINGS]
-            lines = [_of_games(share) for share in shares if share.is_telling]
-            if few := [f"{plain(s.name)} ({s.games})" for s in shares if not s.is_telling]:
+            slices = report.by_opening(colour)[:_MOST_OPENINGS]
+            lines = [_of_games(part) for part in slices if part.is_telling]
+            if few := [f"{plain(s.name)} ({s.games})" for s in slices if not s.is_telling]:
                 lines.append(f"Too few games to say: {', '.join(few)}")
             add_field(shown, f"As {chess.COLOR_NAMES[colour].title()}", lines or ["None yet."])
         return Card(shown, [[subject.back]])
@@ -59,20 +59,20 @@ async def _openings(interaction: Interaction, member_id: int) -> None:
     await browse(interaction, card())
 
 
-def _of_games(share: Share) -> str:
-    start = f"**{plain(share.name)}** · {counted(share.games, 'game')}"
-    if not share.is_telling:
+def _of_games(part: Slice) -> str:
+    start = f"**{plain(part.name)}** · {counted(part.games, 'game')}"
+    if not part.is_telling:
         return f"{start} · too few to say"
-    score = "" if share.score is None else f" · scores {whole(share.score)}%"
-    return f"{start}{score} · accuracy {whole(share.accuracy or 0)}%"
+    score = "" if part.score is None else f" · scores {whole(part.score)}%"
+    return f"{start}{score} · accuracy {whole(part.accuracy or 0)}%"
 
 
-def _of_moves(share: Share) -> str:
-    start = f"**{share.name}** · {counted(share.moves, 'move')}"
-    if not share.is_telling:
+def _of_moves(part: Slice) -> str:
+    start = f"**{part.name}** · {counted(part.moves, 'move')}"
+    if not part.is_telling:
         return f"{start} · too few to say"
-    accuracy = "" if share.accuracy is None else f" · accuracy {whole(share.accuracy)}%"
-    return f"{start} · {decimals(share.mistake_rate, 1)} mistakes in 100{accuracy}"
+    accuracy = "" if part.accuracy is None else f" · accuracy {whole(part.accuracy)}%"
+    return f"{start} · {decimals(part.mistake_rate, 1)} mistakes in 100{accuracy}"
 
 
 @routes.PROGRESS_KINDS.handler
@@ -109,14 +109,14 @@ async def _games(interaction: Interaction, member_id: int, page: int) -> None:
             *(f"**{number}.** {_game_line(game)}" for number, game in numbered),
             footer=f"Page {at + 1} of {last_page + 1} · A number opens that game's review",
         )
-        opens = [button(str(number), _opening_of(game)) for number, game in numbered]
+        opens = [button(str(number), _route_to_review(game)) for number, game in numbered]
         turn = pager(lambda to: routes.PROGRESS_GAMES.id(member_id, to), at, at < last_page)
         return Card(shown, [opens[:5], opens[5:], [subject.back, *turn]])
 
     await browse(interaction, card())
 
 
-def _opening_of(game: OwnGame) -> str:
+def _route_to_review(game: OwnGame) -> str:
     return routes.MOMENTS.id(game.review_id, SCHEME, 0, chess.COLOR_NAMES[game.figures.is_white])
 
 

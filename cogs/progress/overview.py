@@ -46,10 +46,9 @@ async def _overview(interaction: Interaction, member_id: int) -> None:
 
 
 async def overview(interaction: Interaction, member_id: int) -> Card:
+    await interaction.client.services.followers.nudge(interaction.user.id)
     subject, report = await report_for(interaction, member_id)
-    services, games = interaction.client.services, report.games
-    if subject.is_own:
-        await services.followers.nudge(member_id)
+    games = report.games
     days = dict.fromkeys(spelt_out(game.ended_at.date()) for game in (games[0], games[-1]))
     more = f" {report.waiting:,} more on the way." if report.waiting else ""
     shown = embed(

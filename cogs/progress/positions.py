@@ -5,8 +5,8 @@ import asyncio
 from bot.club.dates import spelt_out
 from bot.errors import KibitzError
 from bot.pictures.board import still_picture
-from bot.review.progress import SCHEME
 from bot.scoring.rounding import whole
+from bot.training.figures import SCHEME
 from bot.training.report import example_of
 from bot.training.weaknesses import Weakness
 from cogs import _routes as routes

@@ -13,7 +13,7 @@ from bot.review.highlights import shown_alternative
 from bot.review.practice import STRENGTHS
 from bot.scoring.labels import Scheme
 from bot.tactics.material import piece_in_words
-from bot.training.decks import BOTH, Puzzle
+from bot.training.retries import BOTH, Puzzle
 from cogs import _routes as routes
 from cogs._cards import BLUE, GREEN, Card, Upload, button, embed, menu, move_form, plain
 from cogs._replies import browse, one_at_a_time, typed, update
@@ -25,16 +25,16 @@ from cogs.review.walk import claim_buttons
 async def _start(
     interaction: Interaction, review_id: str, scheme: Scheme, linked_side: str
 ) -> None:
-    decks, member = interaction.client.services.decks, interaction.user.id
-    await browse(interaction, _posed(decks.first(member, review_id, scheme, linked_side)))
+    retries, member = interaction.client.services.retries, interaction.user.id
+    await browse(interaction, _posed(retries.first(member, review_id, scheme, linked_side)))
 
 
 @routes.NEXT_PUZZLE.handler
 async def _next(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
 ) -> None:
-    decks, member = interaction.client.services.decks, interaction.user.id
-    await update(interaction, _posed(decks.after(member, review_id, scheme, ply, deck)))
+    retries, member = interaction.client.services.retries, interaction.user.id
+    await update(interaction, _posed(retries.after(member, review_id, scheme, ply, deck)))
 
 
 async def _posed(puzzle: Awaitable[Puzzle]) -> Card:
@@ -46,7 +46,7 @@ async def _show(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str, stage: str
 ) -> None:
     async def card() -> Card:
-        puzzle = await interaction.client.services.decks.at(review_id, scheme, ply, deck)
+        puzzle = await interaction.client.services.retries.at(review_id, scheme, ply, deck)
         board, best = puzzle.move.board, puzzle.move.line[0]
         if stage == "hint":
             piece = piece_in_words(board, best.from_square)
@@ -73,7 +73,7 @@ async def _attempt(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
 ) -> None:
     async def card() -> Card:
-        puzzle = await interaction.client.services.decks.at(review_id, scheme, ply, deck)
+        puzzle = await interaction.client.services.retries.at(review_id, scheme, ply, deck)
         board = puzzle.review.game.board(ply - 1)
         tried = read_move(board, typed(interaction))
         written = wording.line_text(board, [tried])

@@ -5,8 +5,9 @@ from cogs.together import sharing  # noqa: F401  (it registers its buttons)
 from cogs.together.coaching import Coaches
 from cogs.together.opting_in import OptingIn
 from cogs.together.regulars import Regulars
+from cogs.together.roll_call import RollCall
 
 
 async def setup(bot: Kibitz) -> None:
-    for cog in (OptingIn(), Coaches(), Regulars(bot)):
+    for cog in (OptingIn(), Coaches(), Regulars(bot), RollCall(bot)):
         await bot.add_cog(cog)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import chess
-import discord
 
 from bot.app import Kibitz
 from bot.club.dates import spelt_out
@@ -14,19 +13,20 @@ from bot.errors import KibitzError
 from bot.pictures.bars import rating_gains
 from bot.pictures.board import position_picture, still_picture
 from bot.pictures.win_chances import win_chances
-from bot.review.progress import SCHEME
 from bot.scoring.rounding import whole
 from bot.sentences.pieces import joined
 from bot.text import counted
 from bot.together.digest import BestMove, Comeback, Digest, EventNews
 from bot.together.lesson import Lesson
 from bot.tournaments.event import points_text
+from bot.training.figures import SCHEME
 from cogs import _routes as routes
 from cogs._cards import AMBER, GREEN, Card, Upload, add_field, button, embed, note, plain
 from cogs._organisers import organiser
-from cogs._people import member, server_of
+from cogs._people import server_of
 from cogs._replies import reply
 from cogs._routes import Interaction
+from cogs.together.roll_call import look_up
 
 _MOST_LEADERS = 3
 
@@ -68,18 +68,14 @@ async def digest_card(bot: Kibitz, server_id: int, start: datetime, end: datetim
 async def _of_present_members(
     bot: Kibitz, server_id: int, start: datetime, end: datetime
 ) -> Digest:
-    """Discord does not say who leaves, so whoever would be named is looked up first."""
-    server, participants, present = bot.get_guild(server_id), bot.services.participants, set[int]()
+    server, checked = bot.get_guild(server_id), set[int]()
     while True:
         digest = await bot.services.digests.of(server_id, start, end)
-        if server is None or not (unchecked := digest.named - present):
+        if server is None or not (unchecked := digest.named - checked):
             return digest
         for user_id in unchecked:
-            try:
-                await participants.rename(server_id, member(await server.fetch_member(user_id)))
-                present.add(user_id)
-            except discord.NotFound:
-                await participants.opt_out(server_id, user_id)
+            await look_up(bot, server, user_id)
+        checked |= unchecked
 
 
 def _name(digest: Digest, user_id: int) -> str:

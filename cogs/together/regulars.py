@@ -13,6 +13,7 @@ from bot.app import Kibitz
 from bot.errors import KibitzError
 from bot.storage.database import StorageError
 from bot.tasks import CatchUp
+from bot.together.participants import ids_in
 from bot.together.schedule import Regular, Schedule, Slot
 from cogs._cards import Card
 from cogs._messages import post, redraw, sent_before_a_kill
@@ -23,6 +24,7 @@ from cogs.together.puzzles import open_thread, puzzle_card
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 1  # a burst of solvers makes one edit
+_LONGEST_WAIT_SECONDS = 3600
 
 
 class Regulars(commands.Cog):
@@ -30,6 +32,7 @@ class Regulars(commands.Cog):
         self._bot, self._puzzles = bot, bot.services.puzzles
         self._schedule = Schedule(bot.services.database)
         self._redrawing = CatchUp(self._redraw, _SETTLE_SECONDS)
+        self._waiting_since: dict[int, float] = {}
         self._puzzles.subscribe(self._redrawing.changed)
 
     async def cog_load(self) -> None:
@@ -57,6 +60,8 @@ class Regulars(commands.Cog):
         is_barred = blocking(bot, channel_id) or ATTACH_FILES in lacking(bot, channel_id)
         if is_barred or bot.get_channel(channel_id) is None:
             return
+        if what is Regular.DIGEST and not await self._has_the_games(server_id, slot):
+            return
         try:
             if what is Regular.PUZZLE:
                 await self._post_puzzle(server_id, channel_id, slot)
@@ -70,10 +75,18 @@ class Regulars(commands.Cog):
             _log.error("Server %d's %s failed: %s", server_id, what, error, exc_info=is_a_bug)
         await self._schedule.note(server_id, what, replace(slot, is_done=True))
 
+    async def _has_the_games(self, server_id: int, slot: Slot) -> bool:
+        """The week's last games may not be fetched or reviewed yet, and no later week has them."""
+        began = self._waiting_since.setdefault(server_id, time.monotonic())
+        followers, end = self._bot.services.followers, slot.span[1].replace(tzinfo=None)
+        is_late = time.monotonic() - began > _LONGEST_WAIT_SECONDS
+        if is_late or await followers.catch_up(ids_in(server_id), end):
+            del self._waiting_since[server_id]
+            return True
+        return False
+
     async def _post_puzzle(self, server_id: int, channel_id: int, slot: Slot) -> None:
-        puzzle = await self._puzzles.of_the_day(
-            server_id, channel_id, date.fromordinal(slot.period)
-        )
+        puzzle = await self._puzzles.of_the_day(server_id, channel_id, date.fromordinal(slot.day))
         if puzzle and not puzzle.message_id:
             card = await puzzle_card(puzzle)
             message_id = await self._post(server_id, channel_id, Regular.PUZZLE, slot, card)
@@ -87,7 +100,7 @@ class Regulars(commands.Cog):
             await self._schedule.note(server_id, what, replace(slot, begun_at=time.time()))
         elif sent := await sent_before_a_kill(self._bot, channel_id, card, slot.begun_at):
             return sent
-        return await post(self._bot, channel_id, card, f"{what} {slot.period}")
+        return await post(self._bot, channel_id, card, f"{what} {slot.day}")
 
     async def _redraw(self, puzzle_id: int) -> None:
         try:

@@ -51,7 +51,9 @@ async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply:
     review = await bot.services.reviewer.load(review_id, scheme)
     moment = await asyncio.to_thread(Moment.of, review, review.moves[ply - 1])
     own = await bot.services.reviewer.store.own_side(review_id, interaction.user.id)
-    account = None if own is None else review.game.player(own).account
+    # Nobody is named for a mistake, their own or their opponent's.
+    is_own_find = own == moment.board().turn and not moment.is_error
+    account = review.game.player(bool(own)).account if is_own_find else None
     puzzle = await puzzles.share(
         server_of(interaction), channel_id, interaction.user.id, moment, account
     )

@@ -120,6 +120,18 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
             await d.press(olga, await d.run(olga, "club together"), "Preview the digest")
         )
 
+        await d.run(olga, "club together", share="on")
+        for game, credit in (
+            ("1", "Shared by \\*Ann\\*, from their own"),
+            ("2", "Shared by \\*Ann\\*."),
+        ):
+            games = await d.press(ann, await d.run(ann, "progress"), "Games")
+            await d.press(
+                ann, await d.press(ann, games, game), "Best moment" if game == "1" else "Lesson 1"
+            )
+            await d.press(ann, games, "Share")
+            assert len(public(d, credit)) == 1
+
         held = await d.run(ann, "privacy")
         assert "1 account followed" in text_of(held) and "6 games and" in text_of(held)
         await d.press(ann, await d.run(ann, "follow"), "Stop following")

@@ -17,7 +17,7 @@ from tests.club.office import ANN, BEN
 from tests.improving.school import FORK, fork, moment
 
 BACK_RANK = "2r3k1/5ppp/8/8/8/8/3Q1PPP/3R2K1 w - - 0 30"
-TWO_CAPTURES = "r5k1/5pp1/7p/3q4/2P1P3/7P/5PP1/1R4K1 w - - 0 30"
+TWO_CAPTURES = "6k1/5pp1/7p/3q4/2P1P3/7P/5PP1/6K1 w - - 0 30"
 
 
 def answers(exercise):

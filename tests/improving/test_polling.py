@@ -10,6 +10,7 @@ from bot.errors import KibitzError
 from bot.games.links import LichessGame
 from bot.games.speeds import Speed, speed_of_control
 from bot.storage.tables import backlog, feeds, now
+from bot.together.participants import ids_in
 from tests.club.office import ANN, BEN
 from tests.improving.school import export
 from tests.samples import SCHOLAR, SHARED, needs_shared_data, pgn
@@ -98,6 +99,19 @@ async def test_time_controls_are_chosen_and_changed(school, sites):
     later = sites.play(export())
     await school.poll()
     assert await school.waiting() == {rapid, later}
+
+
+@pytest.mark.parametrize("site", ["lichess", "chesscom"])
+async def test_a_change_of_time_controls_skips_no_game(school, sites, site):
+    def play(number):
+        return sites.play(export()) if site == "lichess" else archive(sites, number, 2e9 + number)
+
+    play(1)
+    await school.follow(**{site: "ann"})
+    await school.poll()
+    unread = {play(number) for number in range(2, 42)}
+    await school.services.followers.choose_speeds(ANN.id, [Speed.BLITZ, Speed.RAPID])
+    assert await school.poll() == unread
 
 
 async def test_an_idle_account_is_asked_less_and_less_until_it_plays(school, sites):
@@ -213,6 +227,29 @@ async def test_chesscom_failing_for_a_month_loses_none_of_it(school, sites):
         seen += page
         await school.write(backlog.delete())
     assert sorted(seen) == sorted(links)
+
+
+async def test_one_bad_chesscom_month_holds_up_nobody(open_school, sites):
+    archive(sites, 1, datetime(2025, 1, 9).timestamp())
+    recent = archive(sites, 2, time.time())
+    sites.replies["/pub/player/ann/games/2025/01"] = internal_error
+    sites.replies["/pub/player/ben/games/archives"] = internal_error
+    async with open_school(request_seconds=0.05) as school:
+        await school.follow(BEN, chesscom="ben")
+        await school.follow(ANN, chesscom="ann")
+        assert await asyncio.wait_for(school.poll(), 7) == {recent}
+
+
+async def test_a_digest_can_wait_for_the_weeks_last_games(any_school, sites):
+    await any_school.follow()
+    sites.play(export())
+    await any_school.services.participants.opt_in(1, ANN)
+    followers, end = any_school.services.followers, now()
+    assert not await followers.catch_up(ids_in(1), end) and await followers.catch_up(ids_in(2), end)
+    await any_school.poll()
+    assert not await followers.catch_up(ids_in(1), end)
+    await any_school.write(backlog.delete())
+    assert await followers.catch_up(ids_in(1), end)
 
 
 async def test_a_renamed_chesscom_account_is_reported(school, sites):

@@ -145,7 +145,7 @@ async def test_followed_reviews_push_out_no_pasted_one(any_school, sites):
 
 
 async def test_the_record_keeps_the_latest(school, monkeypatch):
-    monkeypatch.setattr(record, "MOST_GAMES", 3)
+    monkeypatch.setattr(record, "MOST_PLAYED", 3)
     for days in (3, 9, 1, 2, 8):
         await school.record(ANN, (20, HANGS), days_ago=days, accuracy=days)
     assert [game.figures.accuracy for game in (await school.report()).games] == [3, 2, 1]

@@ -127,6 +127,9 @@ async def test_each_is_due_once_by_the_servers_own_clock(any_school):
     assert all(one.end == other.start for (_, one), (_, other) in pairwise(weeks))
     later = settings.changed({"posting_hour": 20})
     assert await posts(Regular.DIGEST, range(335, 340), later) == []
+    monday = settings.changed({"digest_day": 0})
+    [(when, longer)] = await posts(Regular.DIGEST, range(340, 530, 5), monday)
+    assert when == "23 06" and longer.start == weeks[-1][1].end
     assert len(await posts(Regular.DIGEST, [2000, 2001])) == 1  # after a long outage
     days = await posts(Regular.PUZZLE, range(0, 60, 4))
     assert [when for when, _ in days] == ["02 08", "03 08", "04 08"]
@@ -228,5 +231,21 @@ async def test_erasure_reaches_puzzles_and_coaching(any_school, what):
         await privacy.mark_presence(school.database, [1], present=False)
         await privacy.erase_left_servers(school.database, timedelta(0))
     for name in ("participants", "puzzles", "solvers", "coaches", "assignments"):
-        assert await school.column(tables.metadata.tables[name].c.user_id) == []
+        left = await school.column(tables.metadata.tables[name].c.user_id)
+        # The day's puzzle is emptied, and still counts for whoever solved it.
+        kept = {"puzzles": [None], "solvers": [BEN.id]} if what == "member" else {}
+        assert left == kept.get(name, [])
+    assert not any(await school.column(tables.puzzles.c.exercise))
     assert (await services.deck.tally(BEN.id)).new == 1
+
+
+async def test_whoever_leaves_is_out_of_everything(any_school):
+    services = any_school.services
+    await any_school.configure(coaching=True)
+    await take_part(any_school, ANN, CLEO)
+    for student, coach in ((ANN, BEN), (DEV, ANN), (CLEO, BEN)):
+        await services.coaching.allow(1, student, coach)
+    await services.participants.has_left(1, ANN.id)
+    await services.participants.rename(1, replace(CLEO, name="Clio"))
+    assert sorted(await services.participants.everyone()) == [(1, BEN.id), (1, CLEO.id)]
+    assert await services.coaching.students_of(1, BEN.id) == {CLEO.id: "Clio"}

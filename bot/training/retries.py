@@ -1,4 +1,4 @@
-"""Which errors to try again, and in what order."""
+"""Try again: which of a review's errors come next. Nothing is remembered, unlike in the deck."""
 
 from dataclasses import dataclass
 
@@ -31,7 +31,7 @@ class Puzzle:
         return self.deck == MINE or any(ply > self.ply for ply in _plies(self.review, self.deck))
 
 
-class Decks:
+class Retries:
     def __init__(self, reviewer: Reviewer) -> None:
         self._reviewer = reviewer
 

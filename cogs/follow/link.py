@@ -1,0 +1,69 @@
+"""/link: a member's names on the sites."""
+
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot.app import anywhere
+from bot.errors import KibitzError, NotFoundError, SiteError
+from bot.games.finder import SITE_NAMES
+from bot.games.links import USERNAME
+from bot.text import one_line
+from cogs import _routes as routes
+from cogs._cards import Card, Component, button, note
+from cogs._offers import with_offers
+from cogs._people import member
+from cogs._proofs import proof_buttons
+from cogs._replies import reply
+from cogs._routes import Interaction
+
+
+class Linking(commands.Cog):
+    @app_commands.command()
+    @anywhere
+    async def link(
+        self, interaction: Interaction, lichess: str | None = None, chesscom: str | None = None
+    ) -> None:
+        """Store your Lichess and Chess.com names, or see them
+
+        Args:
+            lichess: Your Lichess name, or - to forget it
+            chesscom: Your Chess.com name, or - to forget it
+        """
+        names = {"lichess": lichess, "chesscom": chesscom}
+        given = {site: name.strip().lstrip("@") for site, name in names.items() if name}
+        await reply(interaction, _link(interaction, given), private=True)
+
+
+async def _link(interaction: Interaction, given: dict[str, str]) -> Card:
+    services, unchecked = interaction.client.services, ""
+    for site, name in given.items():
+        if name == "-":
+            continue
+        if not USERNAME.fullmatch(name):
+            raise KibitzError(f"“{one_line(name)}” is not a {SITE_NAMES[site]} username.")
+        try:
+            await services.finder.site(site).check_player(name)
+        except NotFoundError:
+            raise KibitzError(f"{SITE_NAMES[site]} has no player called {name}.") from None
+        except SiteError:
+            unchecked += f"\n{SITE_NAMES[site]} did not answer, so check the spelling yourself."
+    for site, name in given.items():
+        await services.accounts.link(interaction.user.id, site, None if name == "-" else name)
+    if given:
+        await services.followers.links_changed(interaction.user.id)
+    linked = await services.accounts.of(interaction.user.id)
+    proven = await services.accounts.proven(interaction.user.id)
+    lines, row = [], list[Component]()
+    for site, title in SITE_NAMES.items():
+        is_proven = f"{site}:{linked.get(site)}" in proven
+        lines.append(f"{title}: {linked.get(site, 'not linked')}{' (proven)' if is_proven else ''}")
+    if linked:
+        lines.append("/review game:last takes your latest finished game.")
+        row += proof_buttons(linked, proven)
+    if linked and services.settings.following.members:
+        lines.append("/follow reviews all your games quietly, for /progress and /train.")
+        row.insert(0, button("Follow my games", routes.FOLLOW.id(), ButtonStyle.primary))
+    card = note("\n".join(lines) + unchecked, row)
+    if not interaction.is_guild_integration() or interaction.guild_id is None:
+        return card
+    return await with_offers(interaction, card, [member(interaction.user)])
