@@ -55,6 +55,7 @@ online games to count, prove your account in `/follow`.""",
 result, and `/club history` and `/club undo` take back any change.
 **Look after players.** `/club roster`, `/club claims` and `/club merge`.
 **Turn on puzzles, the digest and coaches** with `/club together`.
+**Skip confirming online games** between proven accounts with `/club settings proven_games:`.
 **End a season** with `/club close-season`, and keep a copy with `/club export`.""",
     "Run a tournament": """
 **Open it.** `/tournament create` starts a Swiss or a round robin. Members press *Join*, and \

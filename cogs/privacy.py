@@ -58,7 +58,7 @@ async def _card(interaction: Interaction) -> Card:
     ]
     add_field(shown, "Following and training", training)
     together = [
-        f"Opted in, under your display name, in {counted(own.servers, 'server')}",
+        f"{counted(own.servers, 'server')} where you have opted in, with your display name",
         f"{counted(own.puzzles, 'puzzle')} from you, and {own.puzzles_tried:,} that you tried",
         f"{counted(own.coaches, 'coach', 'coaches')}, {counted(own.students, 'student')} and "
         f"{counted(own.assignments, 'assignment')}",
@@ -85,7 +85,7 @@ async def _erase(interaction: Interaction, is_sure: bool) -> None:
         "under “Former member”, so that your opponents keep theirs."
     )
     sure = button("Yes, erase it", routes.ERASE.id(True), ButtonStyle.danger)
-    await edit(interaction, note(warning, [sure]))
+    await edit(interaction, note(warning, [sure, button("Cancel", routes.NEVER_MIND.id())]))
 
 
 async def setup(bot: Kibitz) -> None:

@@ -1,5 +1,6 @@
 """Every change to a ledger can be seen, and undone."""
 
+import calendar
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -50,6 +51,9 @@ _WORDS = {
     "second_id": "second player",
     "day": "date",
     "fixed_k": "K",
+    "puzzle_channel": "puzzle of the day",
+    "digest_channel": "digest",
+    "trusts_proven": "proven games count at once",
     "second_score": "other player's score",
     "first_is_white": "colours known",
     "is_closed": "closed",
@@ -107,7 +111,7 @@ async def _described(book: Book, edit: Any, names: dict[int, str]) -> str:
         f"{_WORDS.get(column, column.replace('_', ' '))} "
         f"{_shown(column, edit.before[column], names)} → {_shown(column, value, names)}"
         for column, value in edit.after.items()
-        if column not in ("source", "url")
+        if column not in ("source", "url", "puzzles_since", "digests_since")
     ]
     if not steps and edit.subject == results.name:
         steps = [
@@ -119,6 +123,10 @@ async def _described(book: Book, edit: Any, names: dict[int, str]) -> str:
 def _shown(column: str, value: Any, names: dict[int, str]) -> str:
     if isinstance(value, bool) or column == "board_id":
         return "yes" if value else "no"
+    if column in ("puzzle_channel", "digest_channel"):
+        return f"channel {value}" if value else "off"
+    if column == "digest_day":
+        return calendar.day_name[int(value)]
     if value is None or value in ([], {}):
         return "none"
     if column in ("first_id", "second_id", "merged_into"):

@@ -96,7 +96,6 @@ class Rivalry:
 
 
 class RatingStep(NamedTuple):
-    day: int
     before: float
     after: float
 
@@ -111,7 +110,7 @@ async def rating_changes(
         rating = PackedCareer(start_of(row, book.settings, pool), earlier).rating
         own = found[row.id] = {}
         for step in unpack_steps((row.steps or b"")[len(earlier) :]):
-            own[step.result_id], rating = RatingStep(step.day, rating, step.rating), step.rating
+            own[step.result_id], rating = RatingStep(rating, step.rating), step.rating
     return found
 
 

@@ -74,7 +74,7 @@ class Lichess(Site):
 
     async def profile_text(self, name: str) -> str:
         """What only the account's owner can write."""
-        if not (user := await self.get_json(f"/api/user/{name}", _GAME_BYTES)):
+        if not (user := await self.get_json(f"/api/user/{name.lower()}", _GAME_BYTES)):
             raise self._unreadable()
         if user.get("disabled") is True:
             raise KibitzError(f"The Lichess account {name} is closed.")

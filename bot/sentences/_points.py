@@ -127,7 +127,7 @@ def point_text(found: Finding, voice: Voice) -> str:
 def leading_to(found: Finding) -> str:
     how = LATER.get(found.kind)
     if found.kind is Kind.PROMOTION:
-        return f"which gets the pawn through to {chess.square_name(found.squares[0])}"
+        return f"after which a pawn gets through to {chess.square_name(found.squares[0])}"
     if found.trade:
         return f"which goes on to win {pieces.roughly(found.trade)}"
     if found.kind is Kind.TRAPPED_PIECE:

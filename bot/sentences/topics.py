@@ -145,7 +145,7 @@ _TOPICS = {
 # What a player does about a tactic that they allow or miss, by the first kind of its topic.
 TACTICS = {
     _K.MATE: ("Allowing mates", "Missing mates"),
-    _K.HANGING_PIECE: ("Leaving pieces loose", "Missing loose pieces"),
+    _K.HANGING_PIECE: ("Leaving pieces loose", "Missing free material"),
     _K.FORK: ("Allowing forks", "Missing forks"),
     _K.PIN: ("Allowing pins and skewers", "Missing pins and skewers"),
     _K.DISCOVERED_ATTACK: ("Allowing discovered attacks", "Missing discovered attacks"),

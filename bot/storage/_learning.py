@@ -6,6 +6,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.tables import (
+    WITHDRAWN,
     assignments,
     backlog,
     cards,
@@ -84,19 +85,14 @@ def kept_only_for(user_id: int) -> sa.ColumnElement[bool]:
 async def erase_member(transaction: Transaction, user_id: int) -> None:
     for table in (followers, unread):
         await transaction.delete(table, table.c.user_id == user_id)
-    # A day's row stays, empty, so that its solvers keep their places in the table.
-    daily = puzzles.update().filter_by(user_id=user_id).where(puzzles.c.day.is_not(None))
-    await transaction.connection.execute(daily, {"user_id": None, "position": "", "exercise": {}})
-    await _erase_solvers(transaction, puzzles.c.user_id == user_id)
+    # A puzzle's row stays, empty, so that its message can say so and its solvers keep their places.
+    await transaction.connection.execute(puzzles.update().filter_by(user_id=user_id), WITHDRAWN)
     for table, own in _rows_of(user_id).values():
         await transaction.delete(table, own)
 
 
 async def erase_server(transaction: Transaction, server_id: int) -> None:
-    await _erase_solvers(transaction, puzzles.c.server_id == server_id)
+    own = sa.select(puzzles.c.id).filter_by(server_id=server_id)
+    await transaction.delete(solvers, solvers.c.puzzle_id.in_(own))
     for table in (puzzles, participants, assignments, coaches):
         await transaction.delete(table, table.c.server_id == server_id)
-
-
-async def _erase_solvers(transaction: Transaction, which: sa.ColumnElement[bool]) -> None:
-    await transaction.delete(solvers, solvers.c.puzzle_id.in_(sa.select(puzzles.c.id).where(which)))

@@ -102,11 +102,14 @@ class ReviewStore:
         async with self._database.write() as connection:
             await upsert(connection, readers, [{"user_id": user_id, "review_id": review_id}])
 
-    async def claim(self, review_id: str, user_id: int, played_white: bool) -> None:
+    async def claim(self, review_id: str, user_id: int, played_white: bool | None) -> None:
+        """None takes a claim back, which leaves the game theirs only by a linked name."""
         row = {"user_id": user_id, "review_id": review_id, "played_white": played_white}
         async with self._database.write() as connection:
             await upsert(connection, readers, [row], update=("played_white",))
-            await note_review(connection, review_id)
+            named = sa.select(*reviews.c["white_account", "black_account"]).filter_by(id=review_id)
+            players = (await connection.execute(named)).first() if played_white is None else ()
+            await note_review(connection, review_id, *players or ())
 
     async def carry_readers(self, earlier_id: str, later_id: str) -> None:
         """Whoever asked for a review, or said which side they played, did so for a deeper one."""

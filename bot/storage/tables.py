@@ -419,6 +419,9 @@ puzzles = sa.Table(
     **_NO_ID_REUSE,
 )
 
+# What is left of a puzzle that was taken down or erased.
+WITHDRAWN: dict[str, Any] = {"user_id": None, "account": None, "position": "", "exercise": {}}
+
 solvers = sa.Table(
     "solvers",
     metadata,

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
 import sqlalchemy as sa
 
 from bot.club.ledger import Book, Ledger
 from bot.club.standings import rating_changes
-from bot.club.values import EventState, State
+from bot.club.values import DAYS_LATE, EventState, State
 from bot.storage.tables import boards, players, results, tournaments
 from bot.tournaments.director import Director
 from bot.tournaments.event import Event
@@ -53,14 +53,28 @@ class ClubNews:
 
 
 async def club_news(
-    ledger: Ledger, director: Director, server_id: int, members: Collection[int], days: range
+    ledger: Ledger,
+    director: Director,
+    server_id: int,
+    members: Collection[int],
+    recorded: tuple[datetime, datetime],
+    days: range,
 ) -> ClubNews:
-    """`members` are those who may be named, and `days` are ordinals."""
+    """`members` are those who may be named, and `days` are the week's, as ordinals.
+
+    A game has no time of day, so it is news when it is recorded, unless it is old by then.
+    """
     async with ledger.read(server_id) as book:
-        counted = (book.own(results), results.c.state == State.COUNTED.value)
-        in_week = sa.and_(*counted, results.c.day.between(days[0], days[-1]))
+        earliest = days[0] - DAYS_LATE
+        in_week = sa.and_(
+            book.own(results),
+            results.c.state == State.COUNTED.value,
+            results.c.day >= earliest,
+            results.c.reported_at >= recorded[0],
+            results.c.reported_at < recorded[1],
+        )
         games = await book.connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
-        climbers, upsets = await _ratings(book, members, in_week, days) if games else ([], [])
+        climbers, upsets = await _ratings(book, members, in_week, earliest)
         played_on = sa.select(results.c.board_id).where(in_week)
         active = sa.select(boards.c.tournament_id).where(boards.c.id.in_(played_on))
         begun = tournaments.c.day.between(days[0], days[-1])
@@ -74,21 +88,22 @@ async def club_news(
 
 
 async def _ratings(
-    book: Book, members: Collection[int], in_week: sa.ColumnElement[bool], days: range
+    book: Book, members: Collection[int], in_week: sa.ColumnElement[bool], earliest: int
 ) -> tuple[list[Climber], list[Upset]]:
     query = sa.select(*results.c["id", "first_id", "second_id", "score", "pool"]).where(in_week)
     games = (await book.connection.execute(query)).all()
     on_discord = await book.players(players.c.user_id.is_not(None))
     named = {p.id: p.user_id for p in on_discord if p.user_id and p.user_id in members}
-    climbers, upsets = [], []
+    climbers, upsets, ids = [], [], {game.id for game in games}
     for pool in book.settings.pools:
         own = [g for g in games if g.pool == pool and {g.first_id, g.second_id} & named.keys()]
         sides = {player for game in own for player in (game.first_id, game.second_id)}
-        changes = await rating_changes(book, pool, sides, date.fromordinal(days[0]))
+        changes = await rating_changes(book, pool, sides, date.fromordinal(earliest))
         for player in sides & named.keys():
-            week = [step for step in changes[player].values() if step.day in days]
-            if week and (gain := week[-1].after - week[0].before) >= _A_CLIMB:
-                climbers.append(Climber(named[player], pool, gain, week[-1].after))
+            steps = changes[player]
+            gain = sum(step.after - step.before for id_, step in steps.items() if id_ in ids)
+            if gain >= _A_CLIMB:
+                climbers.append(Climber(named[player], pool, gain, [*steps.values()][-1].after))
         for game in (game for game in own if game.score != 0.5):
             winner, loser = (game.first_id, game.second_id)[:: 1 if game.score else -1]
             if winner in named and game.id in changes[winner] and game.id in changes[loser]:

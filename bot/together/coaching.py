@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import chess
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -61,6 +60,13 @@ class Coaching:
         async with self._database.write() as connection:
             for table in (assignments, coaches):
                 await connection.execute(table.delete().filter_by(**pair))
+
+    async def pairs(self, server_id: int) -> dict[tuple[int, int], str]:
+        """For organisers: who coaches whom, by student and coach."""
+        query = coaches.select().filter_by(server_id=server_id).order_by("coach_name", "name")
+        async with self._database.read() as connection:
+            rows = await connection.execute(query)
+        return {(row.user_id, row.coach_id): f"{row.coach_name} coaches {row.name}" for row in rows}
 
     async def coaches_of(self, server_id: int, student: int) -> dict[int, str]:
         query = coaches.select().filter_by(server_id=server_id, user_id=student)
@@ -133,10 +139,10 @@ class Coaching:
 
 
 def title_of(exercise: Exercise) -> str:
-    side, moment = chess.COLOR_NAMES[exercise.board().turn].title(), exercise.moment
+    moment = exercise.moment
     if exercise.is_punishment:
-        return f"{side} punishes {moment.written}"
-    return f"{side} improves on {moment.written}" if moment.is_error else f"Find {moment.written}"
+        return f"Punish {moment.written}"
+    return f"Better than {moment.written}" if moment.is_error else f"Find {moment.written}"
 
 
 async def _students(connection: AsyncConnection, server_id: int, coach: int) -> dict[int, str]:

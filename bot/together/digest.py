@@ -56,7 +56,6 @@ class Improvement:
 
 @dataclass(frozen=True)
 class Digest:
-    first_day: date
     last_day: date
     names: Mapping[int, str]
     games: int  # reviewed
@@ -90,13 +89,12 @@ class Digests:
         self._ledger, self._director, self._participants = ledger, director, participants
 
     async def of(self, server_id: int, start: datetime, end: datetime) -> Digest:
-        """Club games have a day and no time, so theirs are the days before the digest's own."""
         zone = ZoneInfo((await self._ledger.settings(server_id)).timezone)
         first_day, last_day = start.astimezone(zone).date(), end.astimezone(zone).date()
-        days = range(min(first_day.toordinal(), last_day.toordinal() - 1), last_day.toordinal())
-        names = await self._participants.names(server_id)
-        club = await club_news(self._ledger, self._director, server_id, names, days)
+        days = range(first_day.toordinal(), last_day.toordinal() + 1)
         start, end = (each.astimezone(UTC).replace(tzinfo=None) for each in (start, end))
+        names = await self._participants.names(server_id)
+        club = await club_news(self._ledger, self._director, server_id, names, (start, end), days)
         theirs = played.c.user_id.in_(ids_in(server_id)) & games_of(played.c.user_id)
         in_week = theirs & (played.c.ended_at >= start) & (played.c.ended_at < end)
         in_month = theirs & played.c.ended_at.between(start - _EARLIER, start)
@@ -104,7 +102,9 @@ class Digests:
         before = sa.select(played.c.user_id, accuracy).where(in_month, _is_vouched_for())
         before = before.group_by(played.c.user_id).having(sa.func.count() >= FEWEST_GAMES)
         merit = played.c.best_move["merit"].as_float()
-        best = sa.select(*played.c["user_id", "best_move"]).where(in_week, _is_vouched_for())
+        best = sa.select(*played.c["user_id", "review_id", "best_move"]).where(
+            in_week, _is_vouched_for()
+        )
         week = sa.select(*played.c["user_id", "review_id", "figures"])
         async with self._ledger.database.snapshot() as connection:
             count = await connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
@@ -112,15 +112,17 @@ class Digests:
             earlier = dict((await connection.execute(before)).all())
             finest = best.where(merit.is_not(None)).order_by(merit.desc(), played.c.id).limit(1)
             move = (await connection.execute(finest)).first()
-            lesson = await lesson_from(connection, in_week)
-        games = [_Game(member, id_, Figures(**figures)) for member, id_, figures in rows]
+            games = [_Game(member, id_, Figures(**figures)) for member, id_, figures in rows]
+            comeback = _comeback(games)
+            # A position from a game that is shown under a name would give that name away.
+            shown = [each.review_id for each in (move, comeback) if each]
+            lesson = await lesson_from(connection, in_week & played.c.review_id.not_in(shown))
         return Digest(
-            first_day,
             last_day,
             names,
             count,
             _best_move(move),
-            _comeback(games),
+            comeback,
             _upset(games, club.upsets),
             _improvement(games, earlier),
             club,

@@ -12,7 +12,7 @@ from bot.review.annotated import ASCII, NAGS
 from bot.storage.database import fetch_all
 from bot.storage.tables import mistakes, played
 from bot.training.moments import Moment
-from bot.training.report import costs_of
+from bot.training.report import Cost, costs_of
 from bot.training.weaknesses import Weakness
 
 _MOST_POSITIONS = 8
@@ -46,9 +46,17 @@ async def lesson_from(connection: AsyncConnection, games: sa.ColumnElement[bool]
     """`games` picks rows of `played`."""
     errors = sa.select(*mistakes.c["kind", "is_missed", "played_id", "points"]).join(played)
     costs = costs_of(await fetch_all(connection, errors.where(games)))
-    patterns = (cost for cost in costs if cost.is_a_pattern)
-    if (commonest := max(patterns, key=lambda cost: cost.times, default=None)) is None:
-        return None
+    makers = sa.select(sa.func.count(played.c.user_id.distinct())).join(mistakes).where(games)
+    for cost in sorted((c for c in costs if c.is_a_pattern), key=lambda cost: -cost.times):
+        # One member's habit is not the club's, and everyone would know whose it was.
+        if (await connection.scalar(makers.where(cost.weakness.rows_of(mistakes))) or 0) > 1:
+            return await _lesson_on(connection, games, cost)
+    return None
+
+
+async def _lesson_on(
+    connection: AsyncConnection, games: sa.ColumnElement[bool], commonest: Cost
+) -> Lesson:
     # Each member's costliest in turn, so that the lesson is not one member's.
     turn = sa.func.row_number().over(
         partition_by=played.c.user_id, order_by=mistakes.c.points.desc()

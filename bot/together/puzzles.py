@@ -13,7 +13,7 @@ from bot.errors import KibitzError
 from bot.review.practice import Coach
 from bot.storage.accounts import linked_by
 from bot.storage.database import Database, upsert
-from bot.storage.tables import accounts, cards, now, participants, puzzles, solvers
+from bot.storage.tables import WITHDRAWN, accounts, cards, now, participants, puzzles, solvers
 from bot.together.participants import ids_in
 from bot.training.deck import cards_of
 from bot.training.exercises import Exercise, posed
@@ -23,7 +23,8 @@ from bot.training.solving import Attempt, Outcome, Sitting
 MOST_PUZZLES = 500  # shared in a server, and as many of the day
 SHARES_A_DAY = 5  # for each member
 TABLE_DAYS = 30
-_CANDIDATES = 20
+_GONE = "That puzzle is no longer stored."
+_CANDIDATES = _MOST_REDRAWN = 20
 _SOLVED = solvers.c.outcome.in_([Outcome.CLEAN.value, Outcome.HELPED.value])
 _IS_CLEAN = solvers.c.outcome == Outcome.CLEAN.value
 
@@ -43,7 +44,7 @@ class Posed:
     server_id: int
     channel_id: int
     message_id: int | None
-    exercise: Exercise
+    exercise: Exercise | None  # None once it is withdrawn
     day: date | None  # for a puzzle of the day
     sharer: str | None
     is_own_game: bool  # the sharer's, on an account that they have proved
@@ -104,10 +105,13 @@ class Puzzles:
             where = {"channel_id": channel_id, "message_id": message_id}
             await connection.execute(puzzles.update().filter_by(id=puzzle_id), where)
 
-    async def withdraw(self, puzzle_id: int) -> None:
-        """It could not be posted."""
+    async def withdraw(self, puzzle_id: int, member: int) -> None:
+        """Whoever shared it takes it down, or it could not be posted."""
         async with self._database.write() as connection:
-            await _delete(connection, [puzzle_id])
+            own = puzzles.update().filter_by(id=puzzle_id, user_id=member, day=None)
+            # It still counts towards their shares of the day.
+            await connection.execute(own, WITHDRAWN | {"user_id": member})
+        self.announce(puzzle_id)
 
     async def posed(self, puzzle_id: int) -> Posed:
         async with self._database.snapshot() as connection:
@@ -116,6 +120,8 @@ class Puzzles:
             sharer = None if row.day else (await connection.execute(own)).first()
             proven = await connection.scalars(linked_by(row.user_id).where(accounts.c.is_proven))
             this = solvers.c.puzzle_id == puzzle_id
+            if not row.day:  # whoever shared it has seen the answer
+                this &= solvers.c.user_id != row.user_id
             named = await _solvers(connection, row.server_id, this)
             in_all = await connection.scalar(sa.select(sa.func.count()).where(this, _SOLVED)) or 0
             table = await _table(connection, row.server_id, row.day) if row.day else []
@@ -124,7 +130,7 @@ class Puzzles:
             row.server_id,
             row.channel_id,
             row.message_id,
-            Exercise.from_json(row.exercise),
+            Exercise.from_json(row.exercise) if row.exercise else None,
             date.fromordinal(row.day) if row.day else None,
             sharer.name if sharer else None,
             row.account in set(proven),
@@ -141,9 +147,9 @@ class Puzzles:
         """The latest puzzles whose messages may have their name."""
         solved = sa.select(solvers.c.puzzle_id).where(solvers.c.user_id == member, _SOLVED)
         query = sa.select(puzzles.c.id).where(
-            puzzles.c.id.in_(solved) | (puzzles.c.user_id == member),
-            puzzles.c.created_at > now() - timedelta(days=7),
+            puzzles.c.id.in_(solved) | (puzzles.c.user_id == member)
         )
+        query = query.order_by(puzzles.c.id.desc()).limit(_MOST_REDRAWN)
         query = query.filter_by(server_id=server_id) if server_id else query
         async with self._database.read() as connection:
             return list(await connection.scalars(query))
@@ -157,6 +163,8 @@ class Puzzles:
         own = sa.select(solvers.c.attempt).filter_by(puzzle_id=exercise_id, user_id=member)
         async with self._database.read() as connection:
             row, attempt = await _row(connection, exercise_id), await connection.scalar(own)
+        if not row.exercise:
+            raise KibitzError(_GONE)
         exercise = Exercise.from_json(row.exercise)
         return Sitting(exercise_id, member, exercise, Attempt.from_json(attempt or {}))
 
@@ -174,8 +182,8 @@ class Puzzles:
 
 async def _row(connection: AsyncConnection, puzzle_id: int) -> Any:
     row = (await connection.execute(puzzles.select().filter_by(id=puzzle_id))).first()
-    if row is None or not row.exercise:
-        raise KibitzError("That puzzle is no longer stored.")
+    if row is None:
+        raise KibitzError(_GONE)
     return row
 
 
@@ -185,14 +193,10 @@ async def _add(connection: AsyncConnection, exercise: Exercise, **row: Any) -> i
     puzzle_id: int = added.scalar_one()
     its_kind = puzzles.c.day.is_not(None) if "day" in row else puzzles.c.day.is_(None)
     latest = sa.select(puzzles.c.id).filter_by(server_id=row["server_id"]).where(its_kind)
-    old = await connection.scalars(latest.order_by(puzzles.c.id.desc()).offset(MOST_PUZZLES))
-    await _delete(connection, list(old))
+    old = list(await connection.scalars(latest.order_by(puzzles.c.id.desc()).offset(MOST_PUZZLES)))
+    await connection.execute(solvers.delete().where(solvers.c.puzzle_id.in_(old)))
+    await connection.execute(puzzles.delete().where(puzzles.c.id.in_(old)))
     return puzzle_id
-
-
-async def _delete(connection: AsyncConnection, ids: list[int]) -> None:
-    await connection.execute(solvers.delete().where(solvers.c.puzzle_id.in_(ids)))
-    await connection.execute(puzzles.delete().where(puzzles.c.id.in_(ids)))
 
 
 async def _best_card(connection: AsyncConnection, server_id: int) -> Any:

@@ -14,8 +14,6 @@ from bot.storage.notes import about_server, recall, remember
 from bot.storage.tables import servers
 
 _A_WEEK = timedelta(days=7)
-# Between two digests, when the day is changed. Up to the longest, no news is left out.
-_SHORTEST, _LONGEST = timedelta(days=4), timedelta(days=11)
 
 
 class Regular(StrEnum):
@@ -36,6 +34,11 @@ class Regular(StrEnum):
 
     def next_time(self, settings: ClubSettings, at: datetime) -> datetime:
         return self.last_time(settings, at) + (timedelta(1) if self is Regular.PUZZLE else _A_WEEK)
+
+
+# Between two posts, when the time is changed. Up to the longest, a digest leaves no news out.
+_SHORTEST = {Regular.PUZZLE: timedelta(hours=12), Regular.DIGEST: timedelta(days=4)}
+_LONGEST = timedelta(days=11)
 
 
 @dataclass(frozen=True)
@@ -79,8 +82,8 @@ class Schedule:
         if not (noted := await recall(self._database, about_server(server_id, what))):
             return slot
         last = Slot(**json.loads(noted))
-        gap = timedelta(days=slot.day - last.day)
-        if gap >= (_SHORTEST if what is Regular.DIGEST else timedelta(days=1)):
+        gap = timedelta(seconds=slot.end - last.end)
+        if slot.day > last.day and gap >= _SHORTEST[what]:
             return replace(slot, start=last.end) if gap <= _LONGEST else slot
         return None if last.is_done else last
 

@@ -125,6 +125,13 @@ class Deck:
             await trim_deck(connection, sitting.member)
         return replace(sitting, returns_at=card.due)
 
+    async def drop(self, card_id: int, member: int) -> None:
+        async with self._database.write() as connection:
+            await connection.execute(
+                assignments.delete().filter_by(card_id=card_id, user_id=member)
+            )
+            await connection.execute(cards.delete().filter_by(id=card_id, user_id=member))
+
     async def _next_id(self, member: int, drill: Weakness | None) -> int | None:
         is_ready = _IS_ASSIGNED | cards.c.due_at.is_(None) | (cards.c.due_at <= now())
         if drill:
@@ -161,12 +168,22 @@ class Deck:
             exercise = None
         async with self._record.turn(row.user_id), self._database.write() as connection:
             waiting = mistakes.update().filter_by(id=row.id, awaits_search=True)
-            if (await connection.execute(waiting, {"awaits_search": False})).rowcount and exercise:
+            is_wanted = (await connection.execute(waiting, {"awaits_search": False})).rowcount
+            if is_wanted and exercise and not await _repeats(connection, row, exercise):
                 account = None if row.is_claimed else row.account
                 source = {"played_id": row.played_id, "account": account, "dated": row.ended_at}
                 await add_card(connection, row.user_id, exercise, source)
                 await trim_deck(connection, row.user_id)
         return True
+
+
+async def _repeats(connection: AsyncConnection, mistake: Any, exercise: Exercise) -> bool:
+    """One idea is often overlooked for several moves in a row."""
+    of_its_game = sa.select(cards.c.exercise).filter_by(
+        user_id=mistake.user_id, played_id=mistake.played_id
+    )
+    others = map(Exercise.from_json, await connection.scalars(of_its_game))
+    return exercise.lines[0].moves[0] in (other.lines[0].moves[0] for other in others)
 
 
 async def add_card(

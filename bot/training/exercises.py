@@ -1,6 +1,7 @@
 """A position with its answers, and the searches that decide whether a moment makes one."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -15,7 +16,7 @@ from bot.tactics.material import lead, takings
 from bot.training.moments import Moment
 
 _GLANCE, _DEEP, _ONWARD = 10_000, 160_000, 60_000  # nodes
-_MOST_ANSWERS = 3
+_MOST_ANSWERS, _FEWEST_WRONG = 3, 2
 _EQUAL, _CLEARLY_WORSE, _THROWS_IT_AWAY = 3, 10, 20  # in points of win chance, behind the best move
 _HOPELESS = 30  # percent
 _NAMED_MATE = Mate(4)  # up to here the task is the mate, so a slower win is no answer
@@ -87,7 +88,9 @@ async def posed(moment: Moment, engine: Engine) -> Exercise:
     else:
         search = Search(0, _DEEP, only=moment.move)
     line = await engine.search(board, search, object())
-    return Exercise(moment, (await to_its_end(board, line, engine),), is_clear=False)
+    return _with_lines(
+        Exercise(moment, (), is_clear=False), [await to_its_end(board, line, engine)]
+    )
 
 
 async def _confirmed(exercise: Exercise, engine: Engine) -> Exercise | None:
@@ -98,7 +101,16 @@ async def _confirmed(exercise: Exercise, engine: Engine) -> Exercise | None:
     if not exercise.is_punishment and was_found == moment.is_error:
         return None  # the deeper search disagrees with the review
     lines = [await to_its_end(board, line, engine) for line in answers]
-    return replace(exercise, lines=tuple(lines))
+    return _with_lines(exercise, lines)
+
+
+def _with_lines(exercise: Exercise, lines: Sequence[Line]) -> Exercise:
+    """The review's sentence goes if it is about a move that turns out not to be the answer."""
+    moment = exercise.moment
+    told = moment.reply if exercise.is_punishment else moment.line
+    if told and told[0] not in (line.moves[0].uci() for line in lines):
+        moment = replace(moment, why=f"{moment.written} was played.")
+    return replace(exercise, moment=moment, lines=tuple(lines))
 
 
 async def clear_answers(board: chess.Board, engine: Engine) -> list[Line]:
@@ -110,7 +122,7 @@ async def clear_answers(board: chess.Board, engine: Engine) -> list[Line]:
     if len(await _leading(board, engine, _GLANCE, unit) or ()) > _MOST_ANSWERS:
         return []
     answers = await _leading(board, engine, _DEEP, unit) or []
-    if not 0 < len(answers) <= min(_MOST_ANSWERS, board.legal_moves.count() - 1):
+    if not 0 < len(answers) <= min(_MOST_ANSWERS, board.legal_moves.count() - _FEWEST_WRONG):
         return []
     return answers if win_percent(seen_by(board.turn, answers[0].score)) >= _HOPELESS else []
 

@@ -12,6 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.errors import KibitzError
 from bot.games.game import Game
 from bot.processes import Turns
 from bot.storage.accounts import linked_by
@@ -56,6 +57,25 @@ class Record:
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline and await self.read_next(member):
             pass
+
+    async def disown(self, member: int, review_id: str) -> None:
+        """Take back a claim to a side, of this review and of any other of the same game."""
+        if (stored := await self._store.get(review_id)) is None:
+            raise KibitzError("That review is no longer stored.")
+        game = stored.game
+        claimed = played.select().filter_by(user_id=member, fingerprint=game.fingerprint)
+        async with self.turn(member):
+            async with self._database.write() as connection:
+                rows = await connection.execute(claimed.filter_by(is_claimed=True, url=game.url))
+                games = rows.all()
+                pasted = [each for each in games if not each.is_followed]
+                own = played.update().where(played.c.id.in_([each.id for each in games]))
+                await connection.execute(own, {"is_claimed": False})
+                theirs = cards.c.played_id.in_([each.id for each in pasted])
+                await connection.execute(cards.delete().where(theirs))
+                await _drop(connection, pasted)
+            for each in {review_id, *(each.review_id for each in games)}:
+                await self._store.claim(each, member, None)
 
     async def read_next(self, member: int | None = None) -> bool:
         """False if nothing is left to read."""

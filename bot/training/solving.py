@@ -94,7 +94,7 @@ class Sitting:
         else:
             idea = "It is neither a check nor a capture."
         if (weakness := self.exercise.moment.weakness) and not self.attempt.played:
-            idea = f"{weakness.advice} {idea}"
+            idea = f"Think about {weakness.topic}. {idea}"
         piece = f"Move {piece_in_words(board, move.from_square)}."
         return [idea, piece, f"Play {board.san(move)}."][: self.attempt.hints]
 

@@ -40,7 +40,11 @@ class Weakness:
     def title(self) -> str:
         if self.is_tactic:
             return TACTICS[self.kind][self.is_missed]
-        return topic_and_kinds(self.kind)[0].name.capitalize()
+        return self.topic.capitalize()
+
+    @property
+    def topic(self) -> str:
+        return topic_and_kinds(self.kind)[0].name
 
     @property
     def advice(self) -> str:

@@ -51,7 +51,7 @@ async def settings(
     organiser_role: discord.Role | None = None,
     date_order: Literal["day-first", "month-first"] | None = None,
     season_minimum: app_commands.Range[int, 0, 1000] | None = None,
-    proven_games: Literal["count at once", "are confirmed"] | None = None,
+    proven_games: Literal["count at once", "need confirming"] | None = None,
 ) -> None:
     """See or change this server's settings
 
@@ -105,7 +105,7 @@ async def settings(
 def _describe(shown: discord.Embed, now: ClubSettings, interaction: Interaction) -> None:
     role = f" or <@&{now.organiser_role}>" if now.organiser_role else ""
     inactive = f"{now.inactive_days} days" if now.inactive_days else "never"
-    proven = "count at once" if now.trusts_proven else "are confirmed"
+    proven = "count at once" if now.trusts_proven else "need confirming"
     shown.description = "\n".join(
         [
             f"Starting rating: **{now.start_rating:g}**",

@@ -4,19 +4,19 @@ import time
 from typing import Any, Literal, get_args
 
 import discord
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 
 from bot.club.settings import ClubSettings
 from bot.errors import KibitzError
 from bot.text import counted
 from bot.together.schedule import Regular
 from cogs import _routes as routes
-from cogs._cards import Card, add_field, button, embed
-from cogs._organisers import changing
+from cogs._cards import Card, add_field, button, embed, listed, menu, menufuls, plain
+from cogs._organisers import changing, organiser
 from cogs._people import server_of
 from cogs._permissions import lacking, may_open_threads
 from cogs._regulars import what_is_on
-from cogs._replies import reply
+from cogs._replies import chosen, reply, update
 from cogs._routes import Interaction
 from cogs.club.group import club
 
@@ -91,20 +91,24 @@ def _posts(
 
 
 def _usable(interaction: Interaction, channel: discord.TextChannel | None) -> int:
-    if not isinstance(chosen := channel or interaction.channel, discord.TextChannel):
+    if not isinstance(place := channel or interaction.channel, discord.TextChannel):
         raise KibitzError("The puzzle and the digest need a text channel. Name one with channel:.")
-    if missing := lacking(interaction.client, chosen.id):
-        raise KibitzError(f"I need {' and '.join(missing)} in #{chosen.name} first.")
-    return chosen.id
+    if missing := lacking(interaction.client, place.id):
+        raise KibitzError(f"I need {' and '.join(missing)} in #{place.name} first.")
+    return place.id
 
 
 async def together_card(interaction: Interaction, settings: ClubSettings) -> Card:
     bot = interaction.client
-    members = len(await bot.services.participants.names(server_of(interaction)))
+    names = await bot.services.participants.names(server_of(interaction))
     shown = embed("Together", *what_is_on(settings), footer="Change these with /club together.")
-    taking_part = f"{counted(members, 'member')} so far. Each opts in with /together."
-    only = "Only their games are used, and only they are named. They need /follow for games."
-    add_field(shown, "Who takes part", [taking_part, only])
+    taking_part = listed(sorted(map(plain, names.values())), 800).replace("\n", ", ")
+    only = "Each opts in with /together. Only their games are used, and only they are named."
+    add_field(
+        shown, f"Opted in: {counted(len(names), 'member')}", [taking_part or "Nobody yet.", only]
+    )
+    pairs = await bot.services.coaching.pairs(server_of(interaction))
+    add_field(shown, "Coaches", [plain(words) for words in pairs.values()])
     problems = []
     for channel_id in {settings.puzzle_channel, settings.digest_channel}:
         if channel_id and bot.get_channel(channel_id) is None:
@@ -114,4 +118,37 @@ async def together_card(interaction: Interaction, settings: ClubSettings) -> Car
     if settings.puzzle_channel and not may_open_threads(bot, settings.puzzle_channel):
         problems.append("Puzzles get no thread until I have Create Public Threads.")
     add_field(shown, "⚠ To fix", problems)
-    return Card(shown, [[button("Preview the digest", routes.PREVIEW_DIGEST.id())]])
+    row = [
+        button("Preview the digest", routes.PREVIEW_DIGEST.id()),
+        button("Invite members here", routes.INVITE.id()),
+    ]
+    options = [(words, f"{student} {coach}") for (student, coach), words in pairs.items()]
+    ending = [menu("End a coaching", routes.PART_COACH.id(), each) for each in menufuls(options)]
+    return Card(shown, [row, *ending[:4]])
+
+
+@routes.PART_COACH.handler
+async def _part(interaction: Interaction) -> None:
+    async def card() -> Card:
+        await organiser(interaction)
+        services, server_id = interaction.client.services, server_of(interaction)
+        await services.coaching.end(server_id, *map(int, chosen(interaction).split()))
+        return await together_card(interaction, await services.ledger.settings(server_id))
+
+    await update(interaction, card())
+
+
+@routes.INVITE.handler
+async def _invite(interaction: Interaction) -> None:
+    async def card() -> Card:
+        await organiser(interaction)
+        settings = await interaction.client.services.ledger.settings(server_of(interaction))
+        shown = embed(
+            "Improve together",
+            "Use /link and /follow to have your online games reviewed, and /train to learn from "
+            "them. Press Take part to join the club's puzzles and digest.",
+        )
+        add_field(shown, "In this server", what_is_on(settings))
+        return Card(shown, [[button("Take part", routes.TOGETHER.id(), ButtonStyle.primary)]])
+
+    await reply(interaction, card())

@@ -1,5 +1,7 @@
 """/link: a member's names on the sites."""
 
+import re
+
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
@@ -16,6 +18,8 @@ from cogs._proofs import proof_buttons
 from cogs._replies import reply
 from cogs._routes import Interaction
 
+_PROFILES = {"lichess": r"lichess\.org/@/", "chesscom": r"chess\.com/(?:\w\w/)?member/"}
+
 
 class Linking(commands.Cog):
     @app_commands.command()
@@ -30,8 +34,14 @@ class Linking(commands.Cog):
             chesscom: Your Chess.com name, or - to forget it
         """
         names = {"lichess": lichess, "chesscom": chesscom}
-        given = {site: name.strip().lstrip("@") for site, name in names.items() if name}
+        given = {site: _bare(name, site) for site, name in names.items() if name}
         await reply(interaction, _link(interaction, given), private=True)
+
+
+def _bare(name: str, site: str) -> str:
+    """On a phone, a profile's address is easier to paste than its name."""
+    address = re.search(rf"{_PROFILES[site]}({USERNAME.pattern})(?![\w-])", name, re.IGNORECASE)
+    return address[1] if address else name.strip().lstrip("@")
 
 
 async def _link(interaction: Interaction, given: dict[str, str]) -> Card:

@@ -5,7 +5,7 @@ import asyncio
 from bot.club.dates import spelt_out
 from bot.errors import KibitzError
 from bot.pictures.board import still_picture
-from bot.scoring.rounding import whole
+from bot.scoring.rounding import decimals
 from bot.training.figures import SCHEME
 from bot.training.report import example_of
 from bot.training.weaknesses import Weakness
@@ -36,7 +36,7 @@ async def _card(interaction: Interaction, member_id: int, weakness: Weakness, in
     shown = embed(
         f"{weakness.title}: {example.index + 1} of {example.out_of:,}",
         plain(moment.why),
-        f"It gave up {whole(example.points)} of 100 in winning chances.",
+        f"It cost about {decimals(example.points / 100, 1)} of a point.",
         footer=f"{' – '.join(moment.names)} · {spelt_out(example.ended_at.date())} · "
         "★ the better move",
     )

@@ -42,8 +42,9 @@ class _Walk:
     review: Review
     side: chess.Color  # at the bottom of the board
     own: chess.Color | None  # the reader's, if they played
-    may_share: bool
-    may_assign: bool
+    is_claimed: bool  # by their word, which they can take back
+    may_share: bool = False
+    may_assign: bool = False
 
     def to(self, ply: int) -> str:
         return routes.STEP.id(self.review_id, self.review.scheme, ply, self.side)
@@ -53,16 +54,14 @@ async def _walk(interaction: Interaction, review_id: str, scheme: Scheme, side: 
     reviewer = interaction.client.services.reviewer
     review = await reviewer.load(review_id, scheme)
     own = await reviewer.store.own_side(review_id, interaction.user.id)
-    services, server_id = interaction.client.services, interaction.guild_id
-    if not (server_id and interaction.is_guild_integration()):
-        return _Walk(review_id, review, side, own, may_share=False, may_assign=False)
-    settings = await services.ledger.settings(server_id)
-    students = (
-        await services.coaching.students_of(server_id, interaction.user.id)
-        if settings.coaching
-        else {}
-    )
-    return _Walk(review_id, review, side, own, settings.sharing, bool(students))
+    is_claimed = await reviewer.store.side_of(review_id, interaction.user.id) is not None
+    walk = _Walk(review_id, review, side, own, is_claimed)
+    if not (interaction.guild_id and interaction.is_guild_integration()):
+        return walk
+    services = interaction.client.services
+    settings = await services.ledger.settings(interaction.guild_id)
+    students = await services.coaching.students_of(interaction.guild_id, interaction.user.id)
+    return replace(walk, may_share=settings.sharing, may_assign=bool(students))
 
 
 def _claim_label(colour: chess.Color) -> str:
@@ -98,6 +97,16 @@ async def _played(interaction: Interaction, review_id: str, scheme: Scheme, whit
         await _store_claim(interaction, review_id, white)
         walk = await _walk(interaction, review_id, scheme, white)
         return replace(await asyncio.to_thread(_card, walk, _STORY), text=_noted(white))
+
+    await browse(interaction, card())
+
+
+@routes.NOT_MY_SIDE.handler
+async def _disown(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
+    async def card() -> Card:
+        await interaction.client.services.record.disown(interaction.user.id, review_id)
+        card = await _step_card(interaction, review_id, scheme, _STORY, chess.WHITE)
+        return replace(card, text="Taken back.")
 
     await browse(interaction, card())
 
@@ -202,9 +211,10 @@ def _story_card(walk: _Walk, you: chess.Color) -> Card:
     stops += [("Best moment", best)] if best else []
     move = stops[0][1] if stops else review.moves[-1]
     still = stills.after_move(move, findings_of(review.game, move))
+    disown = button("That was not me", routes.NOT_MY_SIDE.id(walk.review_id, review.scheme))
     rows = [
         [button(label, walk.to(stop.ply)) for label, stop in stops],
-        _navigation(walk, _STORY)[2:],
+        [*_navigation(walk, _STORY)[2:], *([disown] if walk.is_claimed else [])],
         _menu(walk, _STORY),
     ]
     return Card(shown, rows, _picture(walk, move, still))

@@ -38,7 +38,7 @@ from cogs._routes import Interaction
 _A_PAGE = 4
 _OUTCOMES = {
     Outcome.CLEAN: "✓ Solved",
-    Outcome.HELPED: "✓ With help",
+    Outcome.HELPED: "✓ After a hint or a retry",
     Outcome.SHOWN: "✗ Saw the answer",
     None: "Not yet",
 }
@@ -94,10 +94,11 @@ async def _card(interaction: Interaction, page: int) -> Card:
     if not (coaches := await coaching.coaches_of(server_id, user_id)):
         await coaching.require_on(server_id)
     students = await coaching.students_of(server_id, user_id)
-    said = "Nobody else sees your progress. Name a coach with /coach allow:."
+    said = "" if students else "Nobody else sees your progress. Name a coach with /coach allow:."
     if coaches:
         names = ", ".join(f"**{plain(name)}**" for name in coaches.values())
         said = f"{names} can see your /progress here, and set positions for your /train."
+        said += " Tell them to look in /coach."
     shown = embed("Coaching", said)
     row = [button(f"Take back from {n}", routes.END_COACHING.id(i)) for i, n in coaches.items()]
     rows: list[Row] = []
@@ -171,7 +172,9 @@ async def _assign(interaction: Interaction, draft_id: str, to_all: bool) -> None
         names = await interaction.client.services.coaching.assign(
             server_of(interaction), interaction.user.id, draft_id, chosen
         )
-        said = f"Assigned to {', '.join(names)}. /coach shows who has solved it."
+        said = (
+            f"Assigned to {', '.join(names)}. Tell them to run /train; /coach shows who solved it."
+        )
         return note(said, [button("My students", routes.COACH.id(0))])
 
     await reply(interaction, card(), private=True)

@@ -42,7 +42,7 @@ async def _preview(interaction: Interaction) -> None:
         if made is None:
             return note(
                 "The last seven days were quiet, so no digest would be posted. It draws on club "
-                "games up to yesterday, and on the games of members who opt in with /together."
+                "games, and on the games of members who opt in with /together."
             )
         return replace(made, text="Only you see this. It is the digest as it would be now.")
 
@@ -122,7 +122,8 @@ def _event(digest: Digest, event: EventNews) -> str:
         verb = "share the lead" if len(leaders) > 1 else "shares the lead"
     else:
         verb = "leads"
-    return f"{news} {joined(leaders)} {verb} with {points_text(event.points)}."
+    unit = "points" if event.points > 1 else "point"
+    return f"{news} {joined(leaders)} {verb} with {points_text(event.points)} {unit}."
 
 
 def _best_move(digest: Digest, best: BestMove) -> Card:

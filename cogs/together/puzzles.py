@@ -14,7 +14,7 @@ from bot.pictures.board import position_picture
 from bot.text import counted
 from bot.together.puzzles import TABLE_DAYS, Posed, Solver
 from cogs import _routes as routes
-from cogs._cards import Card, Upload, add_field, button, embed, plain
+from cogs._cards import GREY, Card, Upload, add_field, button, embed, plain
 from cogs._outages import OUTAGE
 from cogs._permissions import may_open_threads
 
@@ -23,6 +23,8 @@ _TABLE_ROWS, _MOST_NAMED = 5, 25
 
 
 async def puzzle_card(puzzle: Posed) -> Card:
+    if puzzle.exercise is None:
+        return Card(embed(_title(puzzle), "This puzzle has been withdrawn.", colour=GREY))
     board = puzzle.exercise.board()
     to_move = f"{chess.COLOR_NAMES[board.turn].title()} to move"
     shown = embed(
@@ -40,14 +42,16 @@ async def puzzle_card(puzzle: Posed) -> Card:
 
 
 def _title(puzzle: Posed) -> str:
-    return f"Puzzle of the day, {spelt_out(puzzle.day)}" if puzzle.day else f"Puzzle {puzzle.id}"
+    return f"Puzzle of the day, {spelt_out(puzzle.day)}" if puzzle.day else "Shared puzzle"
 
 
 def _source(puzzle: Posed) -> str:
     if puzzle.day:
         return "From a member's own game."
     name = plain(puzzle.sharer or "a member")
-    return f"Shared by {name}, from their own game." if puzzle.is_own_game else f"Shared by {name}."
+    return (
+        f"Shared by {name}, who found it in a game." if puzzle.is_own_game else f"Shared by {name}."
+    )
 
 
 def _solved_by(puzzle: Posed) -> str:

@@ -87,7 +87,7 @@ class Regulars(commands.Cog):
 
     async def _post_puzzle(self, server_id: int, channel_id: int, slot: Slot) -> None:
         puzzle = await self._puzzles.of_the_day(server_id, channel_id, date.fromordinal(slot.day))
-        if puzzle and not puzzle.message_id:
+        if puzzle and puzzle.exercise and not puzzle.message_id:
             card = await puzzle_card(puzzle)
             message_id = await self._post(server_id, channel_id, Regular.PUZZLE, slot, card)
             await self._puzzles.note_message(puzzle.id, channel_id, message_id)

@@ -14,7 +14,7 @@ from cogs._messages import post
 from cogs._outages import OUTAGE
 from cogs._people import member, server_of
 from cogs._permissions import lacking, needed
-from cogs._replies import one_at_a_time, reply
+from cogs._replies import one_at_a_time, reply, update
 from cogs._routes import Interaction
 from cogs.together.opting_in import MEANING
 from cogs.together.puzzles import open_thread, puzzle_card
@@ -60,11 +60,23 @@ async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply:
     try:
         message_id = await post(bot, channel_id, await puzzle_card(puzzle), f"puzzle {puzzle.id}")
     except (discord.HTTPException, *OUTAGE) as error:
-        await puzzles.withdraw(puzzle.id)
+        await puzzles.withdraw(puzzle.id, interaction.user.id)
         if isinstance(error, discord.Forbidden):
             raise KibitzError(f"I need {needed(bot, channel_id)} here.") from None
         raise KibitzError("Discord did not take the puzzle. Try again in a moment.") from None
     await puzzles.note_message(puzzle.id, channel_id, message_id)
-    if in_thread or await open_thread(bot, puzzle, channel_id, message_id):
-        return note("Shared, with no players' names.")
-    return note("Shared, with no players' names. For a thread, I need Create Public Threads here.")
+    said = "Shared. It does not say who played the game."
+    if puzzle.is_own_game:
+        said = "Shared, as a move that you found."
+    if not (in_thread or await open_thread(bot, puzzle, channel_id, message_id)):
+        said += " For a thread, I need Create Public Threads here."
+    return note(said, [button("Take it down", routes.UNSHARE.id(puzzle.id))])
+
+
+@routes.UNSHARE.handler
+async def _unshare(interaction: Interaction, puzzle_id: int) -> None:
+    async def card() -> Card:
+        await interaction.client.services.puzzles.withdraw(puzzle_id, interaction.user.id)
+        return note("Taken down.")
+
+    await update(interaction, card())

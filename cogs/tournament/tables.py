@@ -226,7 +226,9 @@ def podium_card(table: Table) -> Card:
         footer=sheets.progress(table),
     )
     shown.url = event.url
-    rated = sorted((r for r in table.places if r.performance), key=lambda r: -(r.performance or 0))
+    # In a small event the third best may be a bad day, which is nothing to announce.
+    good = (r for r in table.places if r.performance and r.performance >= r.entrant.rating)
+    rated = sorted(good, key=lambda r: -(r.performance or 0))
     best = [
         f"{plain(row.entrant.name)} **{row.performance}** · rated {row.entrant.rating or 'none'}"
         for row in rated[:_BEST_PERFORMANCES]

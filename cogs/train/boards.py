@@ -35,7 +35,7 @@ _MOST_MENUS = 4
 _REFUTING_PLIES = 4
 _VERDICTS = {
     Outcome.CLEAN: "✓ Solved",
-    Outcome.HELPED: "✓ Solved, with help",
+    Outcome.HELPED: "✓ Solved in the end",
     Outcome.SHOWN: "The answer",
 }
 
@@ -89,7 +89,7 @@ def _origin(pile: str, sitting: Sitting) -> str | None:
     if pile == routes.CLUB_PILE or exercise.moment.is_anonymous:
         return None
     if exercise.is_punishment:
-        return "From your own game, with the board turned round: you are your opponent."
+        return "This mistake was yours. Take your opponent's side, and punish it."
     return f"In your game you played {exercise.moment.written}"
 
 
@@ -108,6 +108,9 @@ def _over(pile: str, sitting: Sitting) -> Card:
         return Card(shown)
     row = [button("Next", routes.TRAIN.id(pile), ButtonStyle.primary)]
     row += [link("The game", exercise.moment.url)] if exercise.moment.url else []
+    row += (
+        [] if sitting.set_by else [button("Drop this card", routes.DROP_CARD.id(pile, sitting.id))]
+    )
     return Card(shown, [row])
 
 

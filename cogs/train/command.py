@@ -32,6 +32,15 @@ async def _practise(interaction: Interaction) -> None:
     await browse(interaction, _next(interaction, ""))
 
 
+@routes.DROP_CARD.handler
+async def _drop(interaction: Interaction, pile: str, card_id: int) -> None:
+    async def card() -> Card:
+        await interaction.client.services.deck.drop(card_id, interaction.user.id)
+        return await _next(interaction, pile)
+
+    await browse(interaction, card())
+
+
 async def _next(interaction: Interaction, pile: str) -> Card:
     deck, member = interaction.client.services.deck, interaction.user.id
     drill = Weakness.keyed(pile) if pile else None

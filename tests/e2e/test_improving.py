@@ -42,8 +42,9 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
         upset = export(white="Gone", black="Other", ago=7200)
         upset["players"]["black"]["rating"] = 2500
         d.sites.play(upset)
+        d.sites.play(export(black="Ben", ago=7200))
         assert "/link" in text_of(await d.run(ann, "follow"))
-        for member, name in ((ann, "ann"), (left, "gone")):
+        for member, name in ((ann, "ann"), (ben, "ben"), (left, "gone")):
             await prove(d, member, name)
             await d.press(member, await d.run(member, "together"), "Opt in")
             card = await d.run(member, "follow")
@@ -57,7 +58,8 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
         letter = await d.posted(following, "6 new games reviewed")
         assert letter["channel_id"] == ann["user"]["id"] and "1 won" in text_of(letter)
         await d.until(lambda: d.query("SELECT * FROM followers WHERE dm_refused"))
-        assert d.seen_by_all == [letter] and len(d.query("SELECT * FROM played")) == 7
+        await d.until(lambda: not d.query("SELECT * FROM backlog"))
+        assert d.seen_by_all == [letter] and len(d.query("SELECT * FROM played")) == 8
 
         progress = await d.run(ann, "progress")
         assert "6 reviewed games" in text_of(progress)
@@ -122,7 +124,7 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
 
         await d.run(olga, "club together", share="on")
         for game, credit in (
-            ("1", "Shared by \\*Ann\\*, from their own"),
+            ("1", "Shared by \\*Ann\\*, who found it"),
             ("2", "Shared by \\*Ann\\*."),
         ):
             games = await d.press(ann, await d.run(ann, "progress"), "Games")
@@ -140,7 +142,7 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
             ann["user"]["id"].encode()
             not in json.dumps(d.query("SELECT user_id FROM played")).encode()
         )
-        assert "no longer stored" in text_of(await d.press(ben, puzzle, "Solve"))
+        await d.until(lambda: "withdrawn" in text_of(puzzle) and not public(d, "Shared by"))
         check_conduct(d)
 
 
@@ -157,18 +159,21 @@ async def test_a_shared_moment_has_private_guesses_and_a_list_of_solvers(d, ann,
     d.deny(ATTACH_FILES)
     assert "I need Attach Files" in text_of(await d.press(ann, asked, "Opt in and share"))
     d.deny(0)
-    await d.press(ann, walk, "Share")
+    receipt = await d.press(ann, walk, "Share")
     puzzle = await d.posted(asked, "Shared by Ann.")
     assert d.channels[puzzle["id"]]["type"] == 11 and "Brie" not in text_of(puzzle)
     solving = await d.press(ben, puzzle, "Solve")
     assert "allows mate" in text_of(await type_move(d, ben, solving, "Bxd1"))
     await d.press(ben, solving, "Try again")
-    assert is_private(solving) and "with help" in text_of(await type_move(d, ben, solving, "dxe5"))
+    assert is_private(solving) and "in the end" in text_of(await type_move(d, ben, solving, "dxe5"))
+    await type_move(d, ann, await d.press(ann, puzzle, "Solve"), "dxe5")  # she knew it
     await d.until(lambda: "Solved by: 1 member" in text_of(puzzle))
     await d.press(ben, solving, "Opt in, and list me")
     await d.until(lambda: "Solved by: Ben" in text_of(puzzle))
     assert [message for message in d.after(review) if not is_private(message)] == [puzzle]
     assert "dxe5" not in text_of(puzzle)
+    await d.press(ann, receipt, "Take it down")
+    await d.until(lambda: "withdrawn" in text_of(puzzle) and not puzzle["attachments"])
     d.deny(CREATE_THREADS)
     await d.press(ann, walk, "« Moment")
     assert "Create Public Threads" in text_of(await d.press(ann, walk, "Share"))
@@ -178,6 +183,7 @@ async def test_a_shared_moment_has_private_guesses_and_a_list_of_solvers(d, ann,
 
 async def test_a_coach_is_let_in_assigns_and_is_shut_out(d, ann, ben, olga):
     walk = await d.press(ann, await d.review(ann, pgn(SCHOLAR, Black="Pupil")), "Key moments")
+    await d.press(ann, await d.press(ann, walk, "I was White"), "That was not me")
     await d.press(ann, walk, "I was Black")
     assert "Coaching is off" in text_of(await d.run(ann, "coach", allow=ben))
     await d.run(olga, "club together", coaches="on")
@@ -198,6 +204,13 @@ async def test_a_coach_is_let_in_assigns_and_is_shut_out(d, ann, ben, olga):
     await d.press(ann, hers, "Take back from Ben")
     for stale in ("Back", "Assign"):
         assert "Only a member's coach" in text_of(await d.press(ben, his, stale))
+    await d.run(ann, "coach", allow=ben)
+    overseen = await d.run(olga, "club together", day="Friday")
+    await d.press(olga, overseen, "End a coaching", options(overseen)["Ben coaches Ann"])
+    assert "Only a member's coach" in text_of(await d.press(ben, his, "Back"))
+    assert "digest day Monday → Friday" in text_of(await d.run(olga, "club history"))
+    invitation = await d.press(olga, overseen, "Invite members here")
+    assert "not opted in" in text_of(await d.press(ben, invitation, "Take part"))
 
 
 async def test_a_game_between_proven_accounts_counts_at_once_if_the_server_says(d, ann, ben, olga):
@@ -208,12 +221,12 @@ async def test_a_game_between_proven_accounts_counts_at_once_if_the_server_says(
     days = iter(range(0, 100, 10))
     d.sites.play(export(white="Sure", black="Certain"))
     await prove(d, ann, "sure")
-    await d.run(ben, "link", lichess="certain")
+    await d.run(ben, "link", lichess="https://lichess.org/@/Certain/all")
     await d.run(olga, "club settings", proven_games="count at once")
     assert "Waiting for Ben" in await reported()
     await prove(d, ben, "certain")
     assert "Recorded." in await reported()
     assert "Waiting for Olga" in await reported(opponent=olga)
     assert "Waiting for Ben" in await reported(date="2020-01-01")
-    await d.run(olga, "club settings", proven_games="are confirmed")
+    await d.run(olga, "club settings", proven_games="need confirming")
     assert "Waiting for Ben" in await reported()

@@ -110,7 +110,7 @@ class School:
         game = self._review.game
         player = replace(game.white, account=f"lichess:{member.name.lower()}")
         url = f"https://lichess.org/r{next(_numbers):07}"
-        stored = replace(self._review, game=replace(game, white=player, url=url))
+        stored = replace(self._review, id=url, game=replace(game, white=player, url=url))
         plain = Figures(True, "Rival", 1500, 1500, 0, "blitz", None, 70, 30, 0, {}, {}, 50, 50)
         best = {"merit": merit, "moment": moment(mark=Label.GREAT).to_json()} if merit else {}
         summary = Summary(replace(plain, mistakes=len(mistakes), **figures), mistakes, best)

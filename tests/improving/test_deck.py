@@ -130,6 +130,22 @@ async def test_a_drill_takes_one_weakness_and_searches_for_it_at_once(school):
     assert sitting.exercise.moment.fen == FORK and await deck.awaiting(ANN.id) == 1
 
 
+async def test_a_card_explains_only_its_own_answer_and_an_idea_comes_once(school):
+    misled = moment(line=("e1e2",), why="30.Kd2?? is slow. Better was 30.Ke2.")
+    await school.record(ANN, (40, misled), (30, fork(1).moment))
+    await school.study()
+    deck = school.services.deck
+    sitting = await deck.next(ANN.id)
+    assert (
+        sitting.exercise.moment.why == "30.Kd2?? was played."
+        and (await deck.tally(ANN.id)).new == 1
+    )
+    await deck.drop(sitting.id, BEN.id)
+    assert await deck.next(ANN.id) == sitting
+    await deck.drop(sitting.id, ANN.id)
+    assert await deck.next(ANN.id) is None
+
+
 async def test_the_deck_is_bounded(any_school, monkeypatch):
     monkeypatch.setattr(deck_module, "MOST_NEW", 2)
     monkeypatch.setattr(deck_module, "MOST_TRIED", 1)

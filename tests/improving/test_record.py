@@ -116,7 +116,7 @@ async def test_erasure_in_the_middle_of_a_followed_review_leaves_nothing(any_sch
 
 async def test_pasted_games_follow_the_link_and_the_claim(any_school):
     school, services = any_school, any_school.services
-    stored = await school.paste(export())
+    stored = await school.paste(export(ago=99))
     await school.paste(export())  # the same moves, in another game
     await services.accounts.link(ANN.id, "lichess", "ann")
     assert len((await school.report()).games) == 2
@@ -128,7 +128,9 @@ async def test_pasted_games_follow_the_link_and_the_claim(any_school):
         assert [game.figures.is_white for game in report.games] == [is_white]
         assert bool(report.costs) != is_white
     await services.accounts.link(ANN.id, "lichess", "ann")
-    assert len((await school.report()).games) == 2
+    assert [game.figures.is_white for game in (await school.report()).games] == [True, False]
+    await services.record.disown(ANN.id, stored.id)
+    assert [game.figures.is_white for game in (await school.report()).games] == [False, False]
 
 
 async def test_followed_reviews_push_out_no_pasted_one(any_school, sites):

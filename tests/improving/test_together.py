@@ -70,6 +70,8 @@ async def test_the_lesson_is_the_commonest_mistake_with_no_names(any_school):
     forks = [replace(fork(n).moment, line=("d5c7", "e8d7"), reply=("a8d8",)) for n in range(10)]
     mate = moment(kind="mate")
     await any_school.record(ANN, *((50, each) for each in forks[:9]), (90, mate), (90, mate))
+    await any_school.record(ANN, *[(90, moment(kind="pin"))] * 11)
+    await any_school.record(ANN, (90, moment(kind="pin")))  # hers alone
     await any_school.record(BEN, (11, forks[9]), (90, mate))
     await any_school.record(CLEO, *[(90, mate)] * 10)
     week = await digest(any_school)
@@ -86,6 +88,16 @@ async def test_the_lesson_is_the_commonest_mistake_with_no_names(any_school):
     assert "Ann" not in text.replace("Annotator", "") and "Rival" not in text
 
 
+async def test_the_lesson_has_nothing_from_a_game_that_is_praised_by_name(school):
+    await take_part(school, ANN, BEN)
+    await school.record(BEN, (50, fork(1).moment), (50, fork(2).moment))
+    await school.record(ANN, (50, fork(3).moment))
+    await school.record(ANN, (50, fork(4).moment), merit=200)
+    assert {each.fen for each in (await digest(school)).lesson.moments} == {
+        fork(number).moment.fen for number in (1, 2, 3)
+    }
+
+
 async def test_club_news_names_winners_who_opted_in_and_no_loser(any_school):
     hall = Hall(any_school.database, server=1)
     await take_part(any_school, ANN, DEV, proven=False)
@@ -96,8 +108,8 @@ async def test_club_news_names_winners_who_opted_in_and_no_loser(any_school):
     assert await hall.boards() == ["Cleo-Ann", "Dev-Ben"]
     await hall.score(1, "01")
     await hall.score(2, "01")
-    await any_school.write(tables.results.update(), day=ago(2).toordinal())
-    await hall.ledger.audit(1)
+    history = f"Date,White,Black,Result\n{ago(40)},Eve,Flo,1-0"
+    await hall.record(await hall.file(history))
     week = await digest(any_school)
     assert (week.club.games, week.upset.member, week.upset.gap) == (2, ANN.id, 300)
     assert [(each.member, round(each.gain)) for each in week.club.climbers] == [(ANN.id, 34)]
