@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
+import sqlalchemy as sa
 
 from benchmarks.common import megabytes, percentile, print_table, stay_on_loopback
 from benchmarks.process import publish, unanalysed
@@ -30,7 +31,7 @@ from bot.training.figures import summarise
 from bot.training.record import Entry, add_game
 from tests.e2e.driver import labels, stand_ins
 
-MEMBERS, STANDARD = 500, {"KIBITZ_REVIEW__EFFORT": "standard"}
+MEMBERS, OTHERS, STANDARD = 500, 100, {"KIBITZ_REVIEW__EFFORT": "standard"}
 
 
 @asynccontextmanager
@@ -140,30 +141,42 @@ async def memory(recent, older):
         print(f"{len(d.sites.requests)} requests, at most {d.sites.most_at_once} at once")
 
 
+async def copy_record(connection, to):
+    """The first member's rows again, with ids of their own."""
+    shift = to * 100_000
+    for table in (tables.played, tables.mistakes, tables.cards):
+        moved = {name: table.c[name] + shift for name in ("id", "played_id") if name in table.c}
+        values = [(moved | {"user_id": sa.literal(to)}).get(c.name, c) for c in table.c]
+        first = sa.select(*values).where(table.c.id < 100_000)
+        await connection.execute(table.insert().from_select(table.c.keys(), first))
+
+
 async def member(recent, older):
-    """One member with a full record and a full deck, among twenty others who have the same."""
-    found = [read_export(played_by("ann", 0, export)) for export in older]
+    """One member with a full record and a full deck, among others who have the same."""
+    found = [read_export(played_by("ann", 0, export)) for export in older[:150]]
     summaries = [(f, summarise(StoredReview("", f.game, f.analysis), True)) for f in found]
     summaries = [pair for pair in summaries if pair[1]]
     moments = [m for _, summary in summaries for _, m in summary.mistakes if m.line]
 
     async def fill(d, connection):
         d.ann = await d.join("Ann")
-        for user_id in (*range(1, 21), int(d.ann["user"]["id"])):
-            for number, (one, summary) in zip(range(1000), itertools.cycle(summaries)):
-                game = replace(one.game, url=f"https://lichess.org/g{number:07}")
-                stored = StoredReview(f"r{number}", game, one.analysis)
-                entry = Entry(user_id, stored, True, now() - timedelta(hours=number), True)
-                await add_game(connection, entry, summary)
-            cards = [
-                {"user_id": user_id, "position": str(number), "kind": each.kind, "dated": now()}
-                | {"is_missed": each.is_missed, "stability": 1, "is_solved": False}
-                | {"due_at": now() - timedelta(hours=number) if number < 800 else None}
-                | {"exercise": Exercise(each, (Line.from_json(f"+0 {each.line[0]}"),)).to_json()}
-                for number, each in zip(range(1000), itertools.cycle(moments))
-            ]
-            await connection.execute(tables.cards.insert(), cards)
+        user_id = int(d.ann["user"]["id"])
+        for number, (one, summary) in zip(range(1000), itertools.cycle(summaries)):
+            game = replace(one.game, url=f"https://lichess.org/g{number:07}")
+            stored = StoredReview(f"r{number}", game, one.analysis)
+            entry = Entry(user_id, stored, True, now() - timedelta(hours=number), True)
+            await add_game(connection, entry, summary)
+        cards = [
+            {"user_id": user_id, "position": str(number), "kind": each.kind, "dated": now()}
+            | {"is_missed": each.is_missed, "stability": 1, "is_solved": False}
+            | {"due_at": now() - timedelta(hours=number) if number < 800 else None}
+            | {"exercise": Exercise(each, (Line.from_json(f"+0 {each.line[0]}"),)).to_json()}
+            for number, each in zip(range(1000), itertools.cycle(moments))
+        ]
+        await connection.execute(tables.cards.insert(), cards)
         await connection.execute(tables.mistakes.update().values(awaits_search=False))
+        for other in range(1, OTHERS + 1):
+            await copy_record(connection, other)
         await add_followers(d, connection, list(map(unanalysed, older)), followed, 1, 49)
 
     rows = []

@@ -33,7 +33,7 @@ class ChesscomFeed:
         self._chesscom, self._spacing = chesscom, spacing
 
     async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
-        months = await self._months(name)
+        months = await self._chesscom.poll_months(name, self._spacing)
         new: list[_Seen] = []
         etags: dict[str, str] = {}
         for month in (month for month in months if month >= _month_of(mark["floor"])):
@@ -48,7 +48,8 @@ class ChesscomFeed:
     async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
         seen: list[_Seen] = []
         etags: dict[str, str] = {}
-        for month in reversed((await self._months(name))[-_FIRST_MONTHS:]):
+        months = await self._chesscom.poll_months(name, self._spacing)
+        for month in reversed(months[-_FIRST_MONTHS:]):
             try:
                 games, etags[str(month)] = await self._month(name, month, "", speeds)
             except SiteError:
@@ -65,15 +66,10 @@ class ChesscomFeed:
         floor = seen[0].ended - 1 if seen else 0
         return _listing(latest, seen, {"floor": floor, "seen": {}, "etags": etags})
 
-    async def _months(self, name: str) -> list[int]:
-        await self._spacing.wait()
-        return await self._chesscom.poll_months(name)
-
     async def _month(
         self, name: str, month: int, etag: str, speeds: Collection[str]
     ) -> tuple[list[_Seen], str]:
-        await self._spacing.wait()
-        games, etag = await self._chesscom.poll_month(name, month, etag)
+        games, etag = await self._chesscom.poll_month(name, month, etag, self._spacing)
         return await asyncio.to_thread(_read, games, name, speeds), etag
 
 

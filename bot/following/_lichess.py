@@ -41,8 +41,7 @@ class LichessFeed:
         page = await self._games_of(name, since | {"max": str(PAGE)})
         new, earlier = _read(page, speeds), []
         if ids := [id_ for id_ in mark["open"] if id_ not in {game.id for game in new}]:
-            await self._spacing.wait()
-            earlier = _read(await self._lichess.poll_games(ids), speeds)
+            earlier = _read(await self._lichess.poll_games(ids, self._spacing), speeds)
         began = max([mark["began"], *(game.began for game in new)])
         has_more = len(page) >= PAGE and began > mark["began"]
         if has_more and began - 1 > mark["began"]:
@@ -66,8 +65,7 @@ class LichessFeed:
         return Listing(found.games, mark | {"open": watched}, has_more=True)
 
     async def _games_of(self, name: str, filters: dict[str, str]) -> list[Any]:
-        await self._spacing.wait()
-        return await self._lichess.poll_player(name, filters)
+        return await self._lichess.poll_player(name, filters, self._spacing)
 
 
 def _listing(

@@ -17,7 +17,7 @@ from yarl import URL
 from bot import __version__
 from bot.config import SiteSettings
 from bot.errors import NotFoundError, RefusedError, SiteError, UnavailableError
-from bot.tasks import Lull
+from bot.tasks import Lull, Spacing
 
 _log = logging.getLogger(__name__)
 _PAUSE_AFTER_429 = 60
@@ -134,11 +134,14 @@ class Site:
         params: Mapping[str, str] | None = None,
         posted: _Posted = None,
         etag: str = "",
+        spacing: Spacing | None = None,
     ) -> Polled:
         """A request that nobody waits for. Any other closes its connection and goes first."""
         url, conditions = self._url(path, params), {"If-None-Match": etag} if etag else {}
 
         async def ask() -> Polled:
+            if spacing:
+                await spacing.wait()
             try:
                 async with self._in_turn(), asyncio.timeout(self._settings.timeout_seconds):
                     body, said = await self._fetch(url, accept, most_bytes, posted, conditions)

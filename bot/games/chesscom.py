@@ -18,6 +18,7 @@ from bot.games._start import starting_board
 from bot.games.game import Found
 from bot.games.links import ChesscomGame, find_links
 from bot.games.pgn import read_game, split_games
+from bot.tasks import Spacing
 
 _JSON = "application/json"
 _MONTH_BYTES = 25_000_000
@@ -84,15 +85,21 @@ class Chesscom(Site):
             raise KibitzError(f"The Chess.com account {name} is closed.")
         return f"{profile.get('location', '')} {profile.get('name', '')}"
 
-    async def poll_months(self, name: str) -> list[int]:
+    async def poll_months(self, name: str, spacing: Spacing) -> list[int]:
         """Fetched when no member is waiting for Chess.com. Each is year * 12 + month - 1."""
-        polled = await self._poll(f"{self._path(name)}/games/archives", _JSON, _MONTH_BYTES)
+        polled = await self._poll(
+            f"{self._path(name)}/games/archives", _JSON, _MONTH_BYTES, spacing=spacing
+        )
         return self._listed_months(await self._parsed(polled.body or b""))
 
-    async def poll_month(self, name: str, month: int, etag: str) -> tuple[list[Archived], str]:
+    async def poll_month(
+        self, name: str, month: int, etag: str, spacing: Spacing
+    ) -> tuple[list[Archived], str]:
         """The same, for a month's games and its ETag. There are none if the ETag still holds."""
         try:
-            polled = await self._poll(self._month_path(name, month), _JSON, _MONTH_BYTES, etag=etag)
+            polled = await self._poll(
+                self._month_path(name, month), _JSON, _MONTH_BYTES, etag=etag, spacing=spacing
+            )
         except NotFoundError:
             return [], ""
         games = [] if polled.body is None else self._listed_games(await self._parsed(polled.body))

@@ -12,6 +12,7 @@ from bot.errors import KibitzError, NotFoundError, RefusedError, SiteError, Unus
 from bot.games._http import Site
 from bot.games.links import LichessGame, LichessStudy
 from bot.games.pgn import MAX_BYTES
+from bot.tasks import Spacing
 from bot.text import decode
 
 _GAME_BYTES = 1_000_000
@@ -81,15 +82,19 @@ class Lichess(Site):
         profile = user["profile"] if isinstance(user.get("profile"), dict) else {}
         return f"{profile.get('bio', '')} {profile.get('location', '')}"
 
-    async def poll_player(self, name: str, filters: Mapping[str, str]) -> list[Any]:
+    async def poll_player(
+        self, name: str, filters: Mapping[str, str], spacing: Spacing
+    ) -> list[Any]:
         """Whole games, fetched when no member is waiting for Lichess. `filters` must set max."""
         path, params = f"/api/games/user/{name}", _EXTRAS | dict(filters)
-        polled = await self._poll(path, _NDJSON, _LIST_BYTES, params)
+        polled = await self._poll(path, _NDJSON, _LIST_BYTES, params, spacing=spacing)
         return await self._parsed_lines(polled.body or b"")
 
-    async def poll_games(self, ids: Sequence[str]) -> list[Any]:
+    async def poll_games(self, ids: Sequence[str], spacing: Spacing) -> list[Any]:
         """The same, for up to 300 ids."""
-        polled = await self._poll(_BY_IDS, _NDJSON, _LIST_BYTES, _EXTRAS, ",".join(ids))
+        polled = await self._poll(
+            _BY_IDS, _NDJSON, _LIST_BYTES, _EXTRAS, ",".join(ids), spacing=spacing
+        )
         return await self._parsed_lines(polled.body or b"")
 
     async def games(self, ids: Sequence[str], *, is_a_poll: bool = False) -> list[Any]:

@@ -27,6 +27,10 @@ from bot.storage.database import Database, StorageError
 from bot.storage.jobs import JobStore
 from bot.storage.migrate import migrate, revisions
 from bot.storage.reviews import ReviewStore, stored_review
+from bot.together.puzzles import Puzzles
+from bot.training.deck import Deck
+from bot.training.record import Record
+from bot.training.report import report_on
 from tests.tournaments.hall import Hall
 
 SCHEMAS = Path(__file__).with_name("schemas")
@@ -78,6 +82,13 @@ async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revisi
     assert Job.restored((await JobStore(database).all())[0]).request.game == stored.game
     if revision >= "0003":
         assert await Hall(database, server=1).boards() == ["Ann-Ben 10", "Dev H"]
+    await Record(database, ReviewStore(database)).catch_up(10**17)
+    [own] = (await report_on(database, 10**17)).games
+    assert (own.review_id, own.figures.score) == (stored.id, 1)
+    if revision >= "0004":
+        sitting = await Deck(database, None, None).open(1, 10**17 + 1)
+        assert (sitting.exercise.task[-10:], sitting.attempt.serial) == ("Mate in 1.", 2)
+        assert (await Puzzles(database, None).posed(1)).solvers[0].name == "Ben"
     await play(database, sheet="Cleo - Ben 0-1")  # new ids follow the restored ones
     assert len((await contents(database))["results"]) == 2
     await database.close()
