@@ -9,7 +9,7 @@ from hypothesis import Phase, settings
 from bot.config import EngineSettings
 from bot.engine.pool import EnginePool
 from bot.storage.database import Database
-from bot.storage.migrate import migrate
+from tests.databases import ready_postgres, ready_sqlite
 from tests.standins.postgres import postgres_server
 from tests.standins.sites import Sites
 
@@ -33,6 +33,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+_SLOW_FIRST = (
+    "growth",
+    "test_workers",
+    "test_improving",
+    "test_resilience",
+    "test_random",
+    "replay",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """So that no process is left with a long test at the end."""
+    items.sort(key=lambda item: not any(name in item.path.name for name in _SLOW_FIRST))
+
+
 @pytest.fixture(scope="session")
 def new_postgres():
     with postgres_server() as new_database:
@@ -40,16 +55,33 @@ def new_postgres():
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def database_url(request, tmp_path):
-    if request.param == "sqlite":
+def database_kind(request):
+    return request.param
+
+
+@pytest.fixture
+def database_url(request, database_kind, tmp_path):
+    """With no tables."""
+    if database_kind == "sqlite":
         return f"sqlite:///{tmp_path}/kibitz.db"
     return request.getfixturevalue("new_postgres")()
 
 
 @pytest.fixture
-async def database(database_url):
-    opened = Database(database_url)
-    await migrate(opened)
+def _server_if_needed(request, database_kind):
+    return None if database_kind == "sqlite" else request.getfixturevalue("new_postgres")
+
+
+@pytest.fixture
+async def migrated_url(_server_if_needed, tmp_path):
+    if _server_if_needed:
+        return await ready_postgres(_server_if_needed)
+    return await ready_sqlite(tmp_path / "kibitz.db")
+
+
+@pytest.fixture
+async def database(migrated_url):
+    opened = Database(migrated_url)
     yield opened
     await opened.close()
 

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.storage.database import Database
-from bot.storage.migrate import migrate
 from tests.club.office import Office
+from tests.databases import ready_sqlite
 
 
 @pytest.fixture
@@ -14,7 +14,6 @@ async def club(database):
 @pytest.fixture
 async def quick(tmp_path):
     """On SQLite alone, for rules that no database has a say in."""
-    database = Database(f"sqlite:///{tmp_path}/quick.db")
-    await migrate(database)
+    database = Database(await ready_sqlite(tmp_path / "quick.db"))
     yield Office(database)
     await database.close()

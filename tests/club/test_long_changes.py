@@ -24,7 +24,7 @@ from bot.storage.database import Database, StorageError
 
 TODAY = date(2026, 6, 1)
 ANN, BEN = Member(1, "Ann"), Member(2, "Ben")
-only_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+only_sqlite = pytest.mark.parametrize("database_kind", ["sqlite"], indirect=True)
 _events = itertools.count()
 
 

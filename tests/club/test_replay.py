@@ -4,6 +4,7 @@ import re
 import tempfile
 from collections import Counter
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from hypothesis import example, given, settings
@@ -20,9 +21,9 @@ from bot.club.standings import leaderboard
 from bot.club.values import Guest, State
 from bot.errors import KibitzError
 from bot.storage.database import Database
-from bot.storage.migrate import migrate
 from bot.storage.tables import now
 from tests.club.office import ANN, BEN, OLGA, Office, ago
+from tests.databases import ready_sqlite
 
 CLEO, DEV, EVE = Guest("Cleo"), Guest("Dev"), Guest("Eve")
 DAY, POOLS = ago(20), ("main", "blitz")
@@ -224,9 +225,8 @@ async def test_every_kind_of_action_moves_the_ratings_as_a_plain_replay_does(dat
 @example(EVERY_KIND, EVERY_KIND)
 async def test_any_sequence_ends_where_a_plain_replay_does(opening, rest):
     with tempfile.TemporaryDirectory() as folder:
-        database = Database(f"sqlite:///{folder}/kibitz.db")
+        database = Database(await ready_sqlite(Path(folder, "kibitz.db")))
         try:
-            await migrate(database)
             club = await opened(database)
             for action in opening + rest:
                 before = await club.results()

@@ -4,13 +4,16 @@ import pytest
 
 from bot.config import Settings
 from bot.services import open_services
+from tests.databases import ready_sqlite
 from tests.improving.school import School
 
 
 @pytest.fixture
-def open_school(tmp_path, sites):
+async def open_school(tmp_path, sites):
+    own = await ready_sqlite(tmp_path / "school.db")
+
     @asynccontextmanager
-    async def opened(url=f"sqlite:///{tmp_path}/kibitz.db", engine="", **following):
+    async def opened(url=own, engine="", **following):
         settings = Settings(
             database={"url": url},
             engine={"processes": 1, "path": engine},
@@ -32,7 +35,7 @@ async def school(open_school):
 
 
 @pytest.fixture
-async def any_school(open_school, database_url):
+async def any_school(open_school, migrated_url):
     """On each kind of database."""
-    async with open_school(database_url) as opened:
+    async with open_school(migrated_url) as opened:
         yield opened

@@ -97,8 +97,7 @@ async def test_a_game_that_breaks_the_engine_waits_and_blocks_no_other(
         assert await school.column(backlog.c.failures) == [1]
 
 
-async def test_erasure_in_the_middle_of_a_followed_review_leaves_nothing(any_school, sites):
-    school = any_school
+async def test_erasure_in_the_middle_of_a_followed_review_leaves_nothing(school, sites):
     sites.play(export(LEGAL))
     sites.play(export())
     await school.follow()

@@ -36,10 +36,10 @@ def postgres_server():
             command = [control, "-D", f"{folder}/data", "-s", *args]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
-        def new_database():
+        def new_database(template="template1"):
             name, server = f"db{uuid.uuid4().hex}", f"postgresql://kibitz@127.0.0.1:{port}"
             with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-                connection.execute(f"CREATE DATABASE {name}")
+                connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
             return f"{server}/{name}"
 
         def start():

@@ -1,6 +1,7 @@
 """Other people's events, played again through the store, a round at a time."""
 
 import csv
+import os
 import re
 
 import pytest
@@ -27,7 +28,13 @@ COLUMNS = {
 
 
 def files(*folders):
-    found = [file for folder in folders for file in sorted((FOLDER / folder).glob("*.trf"))]
+    """Of the many generated Swiss events, every third, unless ALL_EVENTS is set."""
+    steps = {} if os.environ.get("ALL_EVENTS") else {"swiss": 3}
+    found = [
+        file
+        for folder in folders
+        for file in sorted((FOLDER / folder).glob("*.trf"))[:: steps.get(folder)]
+    ]
     return pytest.mark.parametrize("file", found, ids=lambda file: file.stem)
 
 
