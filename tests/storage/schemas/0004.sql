@@ -7,7 +7,7 @@ CREATE TABLE accounts (
 	PRIMARY KEY (user_id, site)
 );
 INSERT INTO "accounts" VALUES(100000000000000000,'lichess','ann',NULL,0);
-INSERT INTO "accounts" VALUES(100000000000000001,'lichess','ben',NULL,1);
+INSERT INTO "accounts" VALUES(100000000000000001,'lichess','benny',NULL,1);
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL,
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
@@ -25,7 +25,7 @@ CREATE TABLE assignments (
 	FOREIGN KEY(card_id) REFERENCES cards (id),
 	FOREIGN KEY(server_id) REFERENCES servers (id)
 );
-INSERT INTO "assignments" VALUES(1,100000000000000000,3,100000000000000001,'Better than 30.a3??','2026-12-29 21:58:06.637056',NULL);
+INSERT INTO "assignments" VALUES(1,100000000000000000,2,100000000000000001,'Better than 30.a3??','2026-12-29 22:09:21.695630',NULL);
 CREATE TABLE backlog (
 	user_id BIGINT NOT NULL,
 	url TEXT NOT NULL,
@@ -37,7 +37,7 @@ CREATE TABLE backlog (
 	content BLOB NOT NULL,
 	PRIMARY KEY (user_id, url)
 );
-INSERT INTO "backlog" VALUES(100000000000000001,'https://lichess.org/f0000002','lichess:ben','rapid','2026-12-29 21:57:07.545000',0,'2026-12-29 21:58:06.562400',X'78016591CB6E833010457FC572B7AD040403CDAED93752BBADBA1860204E8D1319431A21FEBD3326CA436563E6CEF5998727A96BB916B289C297C8672147701AAC67B9F7606B7035CB9543F058BF7122CE5F0B55C46992A95451CE40EFDF0F233E26F32549103FF48CEB08C0A893B6161D2BA79D5EA4A381333A764D1791FF863ED82669A143F67FEA110C2396B65D08678A1D786D5BB2C4599AB0501AA87E02EE1F6483F68628297804A8229A59A9CCE142D0567B4D75D7228B222E6E69191D861D29B676347B981053814A6CAA546CAB4C7CEC94D83674FE36F91397040BE6DC6BB67E4D127916EAB820C4354AE2FB28BA0F621EEC6A7C592DF7C2528942F812FBF06C6DDE665C2EBCA4D7074B55644B7D342BEE8753FBA16E2F13DCB6BB3183AD69E3F3FC4D9623BA862F3A38D2B6E73F15759FA6');
+INSERT INTO "backlog" VALUES(100000000000000001,'https://lichess.org/f0000002','lichess:benny','rapid','2026-12-29 22:08:22.607000',0,'2026-12-29 22:09:21.623069',X'780165914D4FC3300C86FF4A14AE20A5DDFAC16EECCE24B8220E5EEB7681D49BD27463AAFADFB1D3691BA297D4AFDF3CFEC8A86DAD574A37267EA97E54FA08DE020591FB005483AF45AE3C42C0FA451249F15C66659A98243705E71CF4E1757FC4BFC9744E32240CBDE03A0608EA6489D08B72DAD9593A3838A317D77811E56FE8A36DD4041D8AFFDD1EC109626EDBC770E2D843B0D4B225C997A9085B07D577C4FD83AC91E87C836C63F81792956612A572FB0BC5920D966BAF546E8C3440BC900EE39E32B1763C7F9C12970A33B5AE966A53E5EA6D97A94DC3E74F533C48512070E7DE8AF563D428F370D72523AE519ADC47E63E4864B8ABF16931DF8B8B650AE3B7D8C7A76B8B369772F13583DD1357D12DF7D12CA41F497D0D757B99E0B6E1B51BA8E6AD4FD3275B0EE81BB9E8E1C01B9F7E0136EBA160');
 CREATE TABLE boards (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	server_id BIGINT NOT NULL,
@@ -76,8 +76,8 @@ CREATE TABLE cards (
 	exercise JSON NOT NULL,
 	CONSTRAINT one_card_per_position UNIQUE (user_id, position)
 );
-INSERT INTO "cards" VALUES(1,100000000000000001,'af5cbe45e7c326c0d868',2,'lichess:ben','mate',0,'2026-12-29 21:57:03.865000','2026-12-29 21:58:06.655912','2026-12-29 22:08:06.655765',0.212,0,'{"card_id": 1, "state": 1, "step": 0, "stability": 0.212, "difficulty": 6.4133, "due": "2026-12-29T22:08:06.655765+00:00", "last_review": "2026-12-29T21:58:06.655765+00:00"}','{"serial": 2, "played": [], "rest": [], "hints": 0, "most_hints": 0, "misses": 0, "is_over": false}','{"moment": {"fen": "r1bqkbnr/pppp1ppp/2n5/4p3/2B1P3/8/PPPP1PPP/RNBQK1NR w KQkq - 2 3", "chess960": false, "last": "d1h5", "played": "g8f6", "written": "3\u2026Nf6??", "mark": "blunder", "why": "3\u2026Nf6?? ignores the threat of Qxf7#. Better was 3\u2026g6, which prevents that.", "line": ["g7g6", "h5f3", "g8f6"], "reply": ["h5f7"], "threat": "h5f7", "kind": "mate", "is_missed": false, "ply": 6, "names": ["Rival (1642)", "Ben (1580)"], "url": "https://lichess.org/f0000001"}, "lines": ["#+1 h5f7"], "is_punishment": true, "is_clear": true}');
-INSERT INTO "cards" VALUES(3,100000000000000001,'d7285447e9808c3218ad',NULL,NULL,'fork',1,'2026-12-29 21:58:06.637037',NULL,NULL,0.0,0,NULL,NULL,'{"moment": {"fen": "r3k3/pp6/8/3N4/8/8/PP6/4K3 w - - 0 30", "chess960": false, "last": null, "played": "a2a3", "written": "30.a3??", "mark": "blunder", "why": "30.a3?? is bad.", "line": [], "reply": [], "threat": null, "kind": "fork", "is_missed": true, "ply": 1, "names": ["White", "Black"], "url": null}, "lines": ["+400 d5c7 e8d7 c7a8"], "is_punishment": false, "is_clear": true}');
+INSERT INTO "cards" VALUES(1,100000000000000001,'af5cbe45e7c326c0d868',2,'lichess:benny','mate',0,'2026-12-29 22:08:20.020000','2026-12-29 22:09:21.717422','2026-12-29 22:19:21.717277',0.212,0,'{"card_id": 1, "state": 1, "step": 0, "stability": 0.212, "difficulty": 6.4133, "due": "2026-12-29T22:19:21.717277+00:00", "last_review": "2026-12-29T22:09:21.717277+00:00"}','{"serial": 2, "played": [], "rest": [], "hints": 0, "most_hints": 0, "misses": 0, "is_over": false}','{"moment": {"fen": "r1bqkbnr/pppp1ppp/2n5/4p3/2B1P3/8/PPPP1PPP/RNBQK1NR w KQkq - 2 3", "chess960": false, "last": "d1h5", "played": "g8f6", "written": "3\u2026Nf6??", "mark": "blunder", "why": "3\u2026Nf6?? ignores the threat of Qxf7#. Better was 3\u2026g6, which prevents that.", "line": ["g7g6", "h5f3", "g8f6"], "reply": ["h5f7"], "threat": "h5f7", "kind": "mate", "is_missed": false, "ply": 6, "names": ["Rival (1642)", "Benny (1580)"], "url": "https://lichess.org/f0000001"}, "lines": ["#+1 h5f7"], "is_punishment": true, "is_clear": true}');
+INSERT INTO "cards" VALUES(2,100000000000000001,'d7285447e9808c3218ad',NULL,NULL,'fork',1,'2026-12-29 22:09:21.695612',NULL,NULL,0.0,0,NULL,NULL,'{"moment": {"fen": "r3k3/pp6/8/3N4/8/8/PP6/4K3 w - - 0 30", "chess960": false, "last": null, "played": "a2a3", "written": "30.a3??", "mark": "blunder", "why": "30.a3?? is bad.", "line": [], "reply": [], "threat": null, "kind": "fork", "is_missed": true, "ply": 1, "names": ["White", "Black"], "url": null}, "lines": ["+400 d5c7 e8d7 c7a8"], "is_punishment": false, "is_clear": true}');
 CREATE TABLE changes (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	server_id BIGINT NOT NULL,
@@ -94,7 +94,7 @@ INSERT INTO "changes" VALUES(4,1,'tournament',100000000000000009,'2026-12-29 18:
 INSERT INTO "changes" VALUES(5,1,'tournament',100000000000000009,'2026-12-29 18:20:22.380303',NULL);
 INSERT INTO "changes" VALUES(6,1,'tournament',100000000000000009,'2026-12-29 18:20:22.591159',NULL);
 INSERT INTO "changes" VALUES(7,1,'tournament',100000000000000009,'2026-12-29 18:20:22.648817',NULL);
-INSERT INTO "changes" VALUES(8,1,'settings',NULL,'2026-12-29 21:58:06.590388',NULL);
+INSERT INTO "changes" VALUES(8,1,'settings',NULL,'2026-12-29 22:09:21.652683',NULL);
 CREATE TABLE claims (
 	server_id BIGINT NOT NULL,
 	user_id BIGINT NOT NULL,
@@ -123,7 +123,7 @@ CREATE TABLE drafts (
 );
 INSERT INTO "drafts" VALUES('f76b79ea00a58424',100000000000000000,X'7801AB56CACD2F4B2D56B252888EAD050020120479','2026-12-25 11:50:45.115460');
 INSERT INTO "drafts" VALUES('e18a7499e9eaeba3',100000000000000009,X'78013D8D5D0AC3201084AF22FBEC83BA9B187B82DE2184B046A585D480924228BD7B2DFD79FC663E661E50B63D07B12538092D05D458EEB17C21EF37FF07CFF55A5B018E3059E3D83B4DA47A133144221B155B8FDE765D327631C87D440CC3A0530A765144D83B562A12B41BBF7109EFB5716CAF468ABCAFAB147A9262C41FC1B9A96A6A19043E9AFC91E05A677FCC17CEA16589D71A9F2FA88A37F3','2026-12-29 18:20:22.564030');
-INSERT INTO "drafts" VALUES('e927cf9d5e2c5947',100000000000000000,X'78014D50C16AC3300CFD15E3EBBAC69BB324DBA5D0EB60F4B6C318434D94C5C47183E5504AC9BF4F4ABA310C467A7A7AEFD9570D44EE3B0C18927E51573D9CFECA1603433ADADE66E358645566DF72BEABEC7028B2FCD5AAB3BAE76394357AA374DD21D1736178A9054FC8900712D93079CFDDE8E1828D68C2235859394797D26A63CD16EC6E27E800B117D6D14FA1C1B810BB8B20379272A48ED06C65E25D401E7D7C721D71F4C25B9AD445847FEEBD0B8B777B6275263BFA1A1CD11228C549E2AEDB0F5C0518904449BF772EA1F0F71EEA5E8BCD143D8FE45133771260A5DEE5C6A8E6A92E15564DA9EA12AA85CF4EE3141C75B7AFFDFD1DC66B8F10594C02CCF30F429173D2','2026-12-29 21:58:06.624789');
+INSERT INTO "drafts" VALUES('c308903784dd883a',100000000000000000,X'78014D50C16AC3300CFD15E3EBBAC69BB324DBA5D0EB60F4B6C318434D94C5C47183E5504AC9BF4F4ABA310C467A7A7AEFD9570D44EE3B0C18927E51573D9CFECA1603433ADADE66E358645566DF72BEABEC7028B2FCD5AAB3BAE76394357AA374DD21D1736178A9054FC8900712D93079CFDDE8E1828D68C2235859394797D26A63CD16EC6E27E800B117D6D14FA1C1B810BB8B20379272A48ED06C65E25D401E7D7C721D71F4C25B9AD445847FEEBD0B8B777B6275263BFA1A1CD11228C549E2AEDB0F5C0518904449BF772EA1F0F71EEA5E8BCD143D8FE45133771260A5DEE5C6A8E6A92E15564DA9EA12AA85CF4EE3141C75B7AFFDFD1DC66B8F10594C02CCF30F429173D2','2026-12-29 22:09:21.686080');
 CREATE TABLE edits (
 	change_id INTEGER NOT NULL,
 	subject TEXT NOT NULL,
@@ -178,7 +178,7 @@ CREATE TABLE feeds (
 	problem TEXT,
 	CONSTRAINT one_feed_per_site UNIQUE (user_id, site)
 );
-INSERT INTO "feeds" VALUES(1,100000000000000001,'lichess','ben','{"began": 1798581426545, "open": []}','["bullet", "blitz", "rapid", "classical", "daily"]','2026-12-29 22:08:06.562786','2026-12-29 21:58:06.562802',0,NULL);
+INSERT INTO "feeds" VALUES(1,100000000000000001,'lichess','benny','{"began": 1798582101607, "open": []}','["bullet", "blitz", "rapid", "classical", "daily"]','2026-12-29 22:19:21.623401','2026-12-29 22:09:21.623417',0,NULL);
 CREATE TABLE followers (
 	user_id BIGINT NOT NULL,
 	since DATETIME NOT NULL,
@@ -189,7 +189,7 @@ CREATE TABLE followers (
 	dm_refused BOOLEAN DEFAULT 0 NOT NULL,
 	PRIMARY KEY (user_id)
 );
-INSERT INTO "followers" VALUES(100000000000000001,'2026-12-29 21:58:02.882101','["bullet", "blitz", "rapid", "classical", "daily"]','2026-12-29 21:58:04.036556',NULL,NULL,0);
+INSERT INTO "followers" VALUES(100000000000000001,'2026-12-29 22:09:19.034049','["bullet", "blitz", "rapid", "classical", "daily"]','2026-12-29 22:09:20.336623',NULL,NULL,0);
 CREATE TABLE jobs (
 	id BIGINT NOT NULL,
 	user_id BIGINT NOT NULL,
@@ -209,8 +209,7 @@ CREATE TABLE mistakes (
 	moment JSON NOT NULL,
 	FOREIGN KEY(played_id) REFERENCES played (id)
 );
-INSERT INTO "mistakes" VALUES(1,2,'mate',0,51.0370240295601,0,'{"fen": "r1bqkbnr/pppp1ppp/2n5/4p3/2B1P3/8/PPPP1PPP/RNBQK1NR w KQkq - 2 3", "chess960": false, "last": "d1h5", "played": "g8f6", "written": "3\u2026Nf6??", "mark": "blunder", "why": "3\u2026Nf6?? ignores the threat of Qxf7#. Better was 3\u2026g6, which prevents that.", "line": ["g7g6", "h5f3", "g8f6"], "reply": ["h5f7"], "threat": "h5f7", "kind": "mate", "is_missed": false, "ply": 6, "names": ["Rival (1642)", "Ben (1580)"], "url": "https://lichess.org/f0000001"}');
-INSERT INTO "mistakes" VALUES(2,3,'mate',0,51.0370240295601,0,'{"fen": "r1bqkbnr/pppp1ppp/2n5/4p3/2B1P3/8/PPPP1PPP/RNBQK1NR w KQkq - 2 3", "chess960": false, "last": "d1h5", "played": "g8f6", "written": "3\u2026Nf6??", "mark": "blunder", "why": "3\u2026Nf6?? ignores the threat of Qxf7#. Better was 3\u2026g6, which prevents that.", "line": ["g7g6", "h5f3", "g8f6"], "reply": ["h5f7"], "threat": "h5f7", "kind": "mate", "is_missed": false, "ply": 6, "names": ["Ann (1642)", "Ben (1580)"], "url": "https://lichess.org/abcd1234"}');
+INSERT INTO "mistakes" VALUES(1,2,'mate',0,51.0370240295601,0,'{"fen": "r1bqkbnr/pppp1ppp/2n5/4p3/2B1P3/8/PPPP1PPP/RNBQK1NR w KQkq - 2 3", "chess960": false, "last": "d1h5", "played": "g8f6", "written": "3\u2026Nf6??", "mark": "blunder", "why": "3\u2026Nf6?? ignores the threat of Qxf7#. Better was 3\u2026g6, which prevents that.", "line": ["g7g6", "h5f3", "g8f6"], "reply": ["h5f7"], "threat": "h5f7", "kind": "mate", "is_missed": false, "ply": 6, "names": ["Rival (1642)", "Benny (1580)"], "url": "https://lichess.org/f0000001"}');
 CREATE TABLE notes (
 	"key" TEXT NOT NULL,
 	value TEXT NOT NULL,
@@ -240,9 +239,8 @@ CREATE TABLE played (
 	figures JSON NOT NULL,
 	best_move JSON
 );
-INSERT INTO "played" VALUES(1,100000000000000000,'91959b3018e777df25bb','91ff26c1282180ea132585790b877492',1,'lichess:ann',1,0,'2026-12-29 21:58:03.187765','2026-03-14 12:00:00.000000','https://lichess.org/abcd1234','{"is_white": true, "opponent": "Ben", "rating": 1642, "opponent_rating": 1580, "score": 1.0, "speed": "rapid", "opening": "Bishop''s Opening", "accuracy": 89.1852310676489, "moves": 4, "mistakes": 0, "phases": {}, "clocks": {}, "lowest": 46.50771960458312, "final": 97.54474363414323}','{"merit": 51.03702402956011, "moment": {"fen": "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq - 3 3", "chess960": false, "last": "g8f6", "played": "h5f7", "written": "4.Qxf7#", "mark": null, "why": "4.Qxf7# is checkmate.", "line": [], "reply": [], "threat": null, "kind": "mate", "is_missed": false, "ply": 7, "names": ["Ann (1642)", "Ben (1580)"], "url": "https://lichess.org/abcd1234"}}');
-INSERT INTO "played" VALUES(2,100000000000000001,'ee78715633bb8652e0a2','91ff26c1282180ea132585790b877492',1,'lichess:ben',0,1,'2026-12-29 21:58:04.041148','2026-12-29 21:57:03.865000','https://lichess.org/f0000001','{"is_white": false, "opponent": "Rival", "rating": 1580, "opponent_rating": 1642, "score": 0.0, "speed": "rapid", "opening": "Bishop''s Opening", "accuracy": 19.503720616577354, "moves": 3, "mistakes": 1, "phases": {}, "clocks": {}, "lowest": 2.4552563658567763, "final": 2.4552563658567763}',NULL);
-INSERT INTO "played" VALUES(3,100000000000000001,'91959b3018e777df25bb','91ff26c1282180ea132585790b877492',1,'lichess:ben',0,0,'2026-12-29 21:58:05.326653','2026-03-14 12:00:00.000000','https://lichess.org/abcd1234','{"is_white": false, "opponent": "Ann", "rating": 1580, "opponent_rating": 1642, "score": 0.0, "speed": "rapid", "opening": "Bishop''s Opening", "accuracy": 19.503720616577354, "moves": 3, "mistakes": 1, "phases": {}, "clocks": {}, "lowest": 2.4552563658567763, "final": 2.4552563658567763}',NULL);
+INSERT INTO "played" VALUES(1,100000000000000000,'91959b3018e777df25bb','91ff26c1282180ea132585790b877492',1,'lichess:ann',1,0,'2026-12-29 22:09:19.345262','2026-03-14 12:00:00.000000','https://lichess.org/abcd1234','{"is_white": true, "opponent": "Ben", "rating": 1642, "opponent_rating": 1580, "score": 1.0, "speed": "rapid", "opening": "Bishop''s Opening", "accuracy": 89.1852310676489, "moves": 4, "mistakes": 0, "phases": {}, "clocks": {}, "lowest": 46.50771960458312, "final": 97.54474363414323}','{"merit": 51.03702402956011, "moment": {"fen": "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq - 3 3", "chess960": false, "last": "g8f6", "played": "h5f7", "written": "4.Qxf7#", "mark": null, "why": "4.Qxf7# is checkmate.", "line": [], "reply": [], "threat": null, "kind": "mate", "is_missed": false, "ply": 7, "names": ["Ann (1642)", "Ben (1580)"], "url": "https://lichess.org/abcd1234"}}');
+INSERT INTO "played" VALUES(2,100000000000000001,'648c3a9ad1178900fbf6','91ff26c1282180ea132585790b877492',1,'lichess:benny',0,1,'2026-12-29 22:09:20.340620','2026-12-29 22:08:20.020000','https://lichess.org/f0000001','{"is_white": false, "opponent": "Rival", "rating": 1580, "opponent_rating": 1642, "score": 0.0, "speed": "rapid", "opening": "Bishop''s Opening", "accuracy": 19.503720616577354, "moves": 3, "mistakes": 1, "phases": {}, "clocks": {}, "lowest": 2.4552563658567763, "final": 2.4552563658567763}',NULL);
 CREATE TABLE players (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	server_id BIGINT NOT NULL,
@@ -269,7 +267,7 @@ CREATE TABLE puzzles (
 	exercise JSON NOT NULL,
 	FOREIGN KEY(server_id) REFERENCES servers (id)
 );
-INSERT INTO "puzzles" VALUES(1,1,100000000000000001,'af5cbe45e7c326c0d868',739979,NULL,5,NULL,'2026-12-29 21:58:06.673930','{"moment": {"fen": "r1bqkbnr/pppp1ppp/2n5/4p3/2B1P3/8/PPPP1PPP/RNBQK1NR w KQkq - 2 3", "chess960": false, "last": "d1h5", "played": "g8f6", "written": "3\u2026Nf6??", "mark": "blunder", "why": "3\u2026Nf6?? ignores the threat of Qxf7#. Better was 3\u2026g6, which prevents that.", "line": ["g7g6", "h5f3", "g8f6"], "reply": ["h5f7"], "threat": "h5f7", "kind": "mate", "is_missed": false, "ply": 6, "names": ["White", "Black"], "url": null}, "lines": ["#+1 h5f7"], "is_punishment": true, "is_clear": true}');
+INSERT INTO "puzzles" VALUES(1,1,100000000000000001,'af5cbe45e7c326c0d868',739979,NULL,5,NULL,'2026-12-29 22:09:21.736569','{"moment": {"fen": "r1bqkbnr/pppp1ppp/2n5/4p3/2B1P3/8/PPPP1PPP/RNBQK1NR w KQkq - 2 3", "chess960": false, "last": "d1h5", "played": "g8f6", "written": "3\u2026Nf6??", "mark": "blunder", "why": "3\u2026Nf6?? ignores the threat of Qxf7#. Better was 3\u2026g6, which prevents that.", "line": ["g7g6", "h5f3", "g8f6"], "reply": ["h5f7"], "threat": "h5f7", "kind": "mate", "is_missed": false, "ply": 6, "names": ["White", "Black"], "url": null}, "lines": ["#+1 h5f7"], "is_punishment": true, "is_clear": true}');
 CREATE TABLE readers (
 	user_id BIGINT NOT NULL,
 	review_id TEXT NOT NULL,
@@ -308,7 +306,7 @@ CREATE TABLE reviews (
 	used_at DATETIME NOT NULL,
 	PRIMARY KEY (id)
 );
-INSERT INTO "reviews" VALUES('91959b3018e777df25bb',NULL,'{"moves": "e2e4 e7e5 f1c4 b8c6 d1h5 g8f6 h5f7", "white": {"name": "Ann", "rating": 1642, "account": "lichess:ann"}, "black": {"name": "Ben", "rating": 1580, "account": "lichess:ben"}, "result": "1-0", "fen": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", "chess960": false, "clocks": [], "tags": {"Site": "https://lichess.org/abcd1234", "Date": "2026.03.14", "TimeControl": "600+5"}, "url": "https://lichess.org/abcd1234", "truncated": false}','{"positions": [["+15", null, null], ["+18", null, null], ["+21", null, null], ["0", null, null], ["+12", null, null], ["-38", "-38 g7g6 h5f3 g8f6", null], ["#+1", null, null]], "scored_by": "Lichess", "effort": null, "provisional": false}','lichess:ann','lichess:ben','2026-12-25 11:50:45.084203','2026-12-29 21:58:02.944052');
+INSERT INTO "reviews" VALUES('91959b3018e777df25bb',NULL,'{"moves": "e2e4 e7e5 f1c4 b8c6 d1h5 g8f6 h5f7", "white": {"name": "Ann", "rating": 1642, "account": "lichess:ann"}, "black": {"name": "Ben", "rating": 1580, "account": "lichess:ben"}, "result": "1-0", "fen": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", "chess960": false, "clocks": [], "tags": {"Site": "https://lichess.org/abcd1234", "Date": "2026.03.14", "TimeControl": "600+5"}, "url": "https://lichess.org/abcd1234", "truncated": false}','{"positions": [["+15", null, null], ["+18", null, null], ["+21", null, null], ["0", null, null], ["+12", null, null], ["-38", "-38 g7g6 h5f3 g8f6", null], ["#+1", null, null]], "scored_by": "Lichess", "effort": null, "provisional": false}','lichess:ann','lichess:ben','2026-12-25 11:50:45.084203','2026-12-29 22:09:19.094160');
 CREATE TABLE rounds (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
 	server_id BIGINT NOT NULL,
@@ -349,7 +347,7 @@ CREATE TABLE solvers (
 	PRIMARY KEY (puzzle_id, user_id),
 	FOREIGN KEY(puzzle_id) REFERENCES puzzles (id)
 );
-INSERT INTO "solvers" VALUES(1,100000000000000001,'clean','2026-12-29 21:58:06.699094','{"serial": 1, "played": ["h5f7"], "rest": [], "hints": 0, "most_hints": 0, "misses": 0, "is_over": true}');
+INSERT INTO "solvers" VALUES(1,100000000000000001,'clean','2026-12-29 22:09:21.763632','{"serial": 1, "played": ["h5f7"], "rest": [], "hints": 0, "most_hints": 0, "misses": 0, "is_over": true}');
 CREATE TABLE standings (
 	player_id INTEGER NOT NULL,
 	pool TEXT NOT NULL,
@@ -446,8 +444,8 @@ INSERT INTO "sqlite_sequence" VALUES('entrants',3);
 INSERT INTO "sqlite_sequence" VALUES('rounds',1);
 INSERT INTO "sqlite_sequence" VALUES('boards',2);
 INSERT INTO "sqlite_sequence" VALUES('feeds',1);
-INSERT INTO "sqlite_sequence" VALUES('played',3);
-INSERT INTO "sqlite_sequence" VALUES('mistakes',2);
-INSERT INTO "sqlite_sequence" VALUES('cards',3);
+INSERT INTO "sqlite_sequence" VALUES('played',2);
+INSERT INTO "sqlite_sequence" VALUES('mistakes',1);
+INSERT INTO "sqlite_sequence" VALUES('cards',2);
 INSERT INTO "sqlite_sequence" VALUES('puzzles',1);
 COMMIT;
