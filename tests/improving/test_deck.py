@@ -1,8 +1,10 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import chess
 import pytest
+from chess.engine import Cp
 
 from bot.analysis import Line
 from bot.errors import KibitzError
@@ -10,7 +12,7 @@ from bot.scoring.labels import Label
 from bot.storage.tables import cards, now
 from bot.training import deck as deck_module
 from bot.training import solving
-from bot.training.exercises import Exercise, confirmed, posed
+from bot.training.exercises import Exercise, clear_answers, confirmed, posed
 from bot.training.solving import Attempt, Outcome, Sitting
 from bot.training.weaknesses import Weakness
 from tests.club.office import ANN, BEN
@@ -45,6 +47,34 @@ async def test_what_enters_the_deck(school):
     assert await entered(chess.STARTING_FEN, "f3") is None  # many moves will do
     assert await entered(FORK, "Nc7+") is None  # the deeper search disagrees with the review
     assert await entered("r3k3/pp5q/8/3N3r/8/8/PP6/4K3 w - - 0 30", "a3") is None  # lost anyway
+
+
+@pytest.mark.parametrize(
+    ("scores", "count"),
+    [
+        ((0, -120), 1),
+        ((0, -20, -120), 2),
+        ((0, -70, -500), 0),
+        ((0, 0, 0, 0), 0),
+        ((-300, -900), 0),
+    ],
+)
+async def test_an_answer_is_clear_only_with_nothing_close_behind(scores, count):
+    class Scripted:
+        async def search(self, board, search, unit):
+            index = len(search.besides)
+            return Line(Cp(scores[index]), (list(board.legal_moves)[index],))
+
+    assert len(await clear_answers(chess.Board(), Scripted())) == count
+
+
+@pytest.mark.parametrize(
+    ("how", "minutes"), [({"misses": 1}, 10), ({"most_hints": 2}, 15), ({"most_hints": 3}, 10)]
+)
+async def test_a_card_that_took_help_returns_soon(school, how, minutes):
+    sitting = await school.services.deck.open(await school.card(fork()), ANN.id)
+    saved = await school.services.deck.save(replace(sitting, attempt=Attempt(is_over=True, **how)))
+    assert round((saved.returns_at - datetime.now(UTC)) / timedelta(minutes=1)) == minutes
 
 
 async def test_a_tactic_that_many_moves_avoid_is_asked_from_the_other_side(school):
