@@ -99,7 +99,7 @@ async def paste(recent, older):
 
         async with bot_with(fill, **STANDARD) as d:
             ann, d.sites.list_delay = await d.join("Ann"), 1.5
-            for number, export in enumerate(recent[:16]):
+            for number, export in enumerate(recent[:12]):
                 kind = "Analysed by Lichess" if number % 2 else "For the engine"
                 link = publish(d, number, export if number % 2 else unanalysed(export))
                 await asyncio.sleep(6 + number % 5 / 3)  # so that background work is under way
@@ -197,7 +197,7 @@ async def member(recent, older):
 async def sizing(recent, older):
     rows = []
     for effort, is_analysed in (("quick", False), ("standard", False), ("standard", True)):
-        games = [each if is_analysed else each | {"analysis": []} for each in recent[:30]]
+        games = [each if is_analysed else each | {"analysis": []} for each in recent[:20]]
 
         async def fill(d, connection, games=games):
             await add_followers(d, connection, games, 1, len(games))
