@@ -5,6 +5,7 @@ import asyncio
 import itertools
 import json
 import tempfile
+import time
 from collections import defaultdict
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -205,17 +206,21 @@ async def sizing(recent, older):
         async with bot_with(fill, KIBITZ_REVIEW__EFFORT=effort) as d:
             processes = [psutil.Process(d.pid), *d.engines]
             before = sum(sum(process.cpu_times()[:2]) for process in processes)
+            start = time.perf_counter()
             while count(d, "played") < len(games) or count(d, "mistakes WHERE awaits_search"):
                 await asyncio.sleep(1)
             cpu = sum(sum(process.cpu_times()[:2]) for process in processes) - before
+            seconds = [f"{spent / len(games):.1f}" for spent in (cpu, time.perf_counter() - start)]
             names = "'reviews', 'played', 'mistakes', 'cards'"
             sizes = d.query(
                 f"SELECT name, sum(payload) FROM dbstat WHERE name IN ({names}) GROUP BY 1"
             )
             kept = ", ".join(f"{name} {size / len(games) / 1000:.1f}" for name, size in sizes)
             made = f"{count(d, 'cards')} of {count(d, 'mistakes')}"
-            rows.append([effort, is_analysed, f"{cpu / len(games):.1f}", made, kept])
-    print_table(["Effort", "Lichess's scores", "CPU s a game", "Cards", "KB a game"], rows)
+            rows.append([effort, is_analysed, *seconds, made, kept])
+    print_table(
+        ["Effort", "Lichess's scores", "CPU s a game", "Seconds", "Cards", "KB a game"], rows
+    )
 
 
 if __name__ == "__main__":
