@@ -9,7 +9,6 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.review.annotated import ASCII, NAGS
-from bot.storage.database import fetch_all
 from bot.storage.tables import mistakes, played
 from bot.training.moments import Moment
 from bot.training.report import Cost, costs_of
@@ -44,8 +43,7 @@ class Lesson:
 
 async def lesson_from(connection: AsyncConnection, games: sa.ColumnElement[bool]) -> Lesson | None:
     """`games` picks rows of `played`."""
-    errors = sa.select(*mistakes.c["kind", "is_missed", "played_id", "points"]).join(played)
-    costs = costs_of(await fetch_all(connection, errors.where(games)))
+    costs = await costs_of(connection, games)
     makers = sa.select(sa.func.count(played.c.user_id.distinct())).join(mistakes).where(games)
     for cost in sorted((c for c in costs if c.is_a_pattern), key=lambda cost: -cost.times):
         # One member's habit is not the club's, and everyone would know whose it was.

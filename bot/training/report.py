@@ -8,11 +8,12 @@ from statistics import fmean
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
 from bot.games.speeds import Speed
 from bot.scoring.phases import Phase
-from bot.storage.database import Database
+from bot.storage.database import Database, fetch_all
 from bot.storage.tables import backlog, mistakes, played, unread
 from bot.training.figures import Clock, Figures
 from bot.training.moments import Moment
@@ -148,33 +149,34 @@ async def report_on(database: Database, member: int, since: datetime | None = No
     """With `since`, only the games that were added after it."""
     wanted = games_of(member) & (played.c.added_at > since) if since else games_of(member)
     games = sa.select(*played.c["review_id", "ended_at", "url", "figures"]).where(wanted)
-    errors = sa.select(*mistakes.c["kind", "is_missed", "played_id", "points"]).join(played)
     async with database.snapshot() as connection:
         rows = (await connection.execute(games.order_by(played.c.ended_at, played.c.id))).all()
-        found = (await connection.execute(errors.where(wanted))).all()
+        costs = await costs_of(connection, wanted)
         waiting = 0
         for table in (backlog, unread):
             own = sa.select(sa.func.count()).where(table.c.user_id == member)
             waiting += await connection.scalar(own) or 0
     own_games = [OwnGame(id_, at, url, Figures(**figures)) for id_, at, url, figures in rows]
-    return Report(own_games, costs_of(found), waiting)
+    return Report(own_games, costs, waiting)
 
 
-def costs_of(errors: Iterable[Sequence[Any]]) -> list[Cost]:
-    """Each error is a kind, whether it was missed, its game, and the points of win chance lost."""
-    grouped = defaultdict[Weakness, list[tuple[int, float]]](list)
-    for kind, is_missed, game, points in errors:
-        if kind:
-            grouped[Weakness.of(kind, is_missed)].append((game, points))
-    costs = []
-    for weakness, each in grouped.items():
-        by_game = defaultdict[int, float](float)
-        for game, points in each:
-            by_game[game] += points / 100
-        # However often a game swings, it has only one point to lose.
-        lost = sum(min(1, points) for points in by_game.values())
-        costs.append(Cost(weakness, len(each), len(by_game), lost))
-    return sorted(costs, key=lambda cost: -cost.points)
+async def costs_of(connection: AsyncConnection, games: sa.ColumnElement[bool]) -> list[Cost]:
+    """`games` picks rows of `played`. The greatest cost comes first."""
+    # Summed in SQL: each row that SQLite hands over waits its turn behind any busy thread.
+    own = sa.select(*Weakness.columns_of(mistakes), *mistakes.c["played_id", "points"]).join(played)
+    each = own.where(games, mistakes.c.kind.is_not(None)).subquery()
+    tally = (sa.func.count().label("times"), (sa.func.sum(each.c.points) / 100).label("lost"))
+    keys = each.c["kind", "is_missed", "played_id"]
+    by_game = sa.select(*keys, *tally).group_by(*keys).subquery()
+    # However often a game swings, it has only one point to lose.
+    lost = sa.func.sum(sa.case((by_game.c.lost > 1, 1), else_=by_game.c.lost))
+    keys = by_game.c["kind", "is_missed"]
+    totals = sa.select(*keys, sa.func.sum(by_game.c.times), sa.func.count(), lost).group_by(*keys)
+    rows = await fetch_all(connection, totals.order_by(lost.desc(), *keys))
+    return [
+        Cost(Weakness.of(kind, is_missed), int(times), count, float(points))
+        for kind, is_missed, times, count, points in rows
+    ]
 
 
 @dataclass(frozen=True)

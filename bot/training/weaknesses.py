@@ -54,3 +54,12 @@ class Weakness:
         """Rows keep the finding's own kind, so topics can be regrouped without a migration."""
         in_topic = table.c.kind.in_([kind.value for kind in topic_and_kinds(self.kind)[1]])
         return in_topic & (table.c.is_missed == self.is_missed) if self.is_tactic else in_topic
+
+    @classmethod
+    def columns_of(cls, table: sa.Table) -> tuple[sa.Label[str], sa.Label[bool]]:
+        """What `of` gives, as SQL."""
+        weaknesses = {kind.value: cls.of(kind, False) for kind in Kind}
+        firsts = {kind: weakness.kind.value for kind, weakness in weaknesses.items()}
+        tactics = [kind for kind, weakness in weaknesses.items() if weakness.is_tactic]
+        is_missed = table.c.is_missed & table.c.kind.in_(tactics)
+        return sa.case(firsts, value=table.c.kind).label("kind"), is_missed.label("is_missed")

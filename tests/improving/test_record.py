@@ -172,6 +172,13 @@ async def test_the_costliest_lead_and_allowed_is_apart_from_missed(any_school):
     assert (example.points, example.index, example.out_of) == (10, 3, 4)
 
 
+async def test_only_a_tactic_is_split_into_allowed_and_missed(any_school):
+    missed, allowed = moment(kind="castling"), moment(kind="development", is_missed=False)
+    await any_school.record(ANN, (20, missed), (30, allowed))
+    [cost] = (await any_school.report()).costs
+    assert (cost.weakness.title, cost.times, cost.games, cost.points) == ("Development", 2, 1, 0.5)
+
+
 async def test_a_split_of_few_games_claims_nothing(school):
     parts = {"phases": {"opening": [10, 1, 80]}, "clocks": {"under a tenth": [3, 1]}}
     for score in (1, 1, 0.5, 0, 0):
