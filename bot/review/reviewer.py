@@ -11,6 +11,7 @@ from bot.engine import plan
 from bot.engine.analyser import Analyser, Watcher
 from bot.errors import KibitzError
 from bot.games.game import Game
+from bot.processes import Turns
 from bot.review.build import build_review
 from bot.review.review import Review
 from bot.scoring.labels import Scheme
@@ -51,6 +52,7 @@ class Reviewer:
     def __init__(self, analyser: Analyser, store: ReviewStore) -> None:
         self.analyser, self.store = analyser, store
         self._built = OrderedDict[tuple[str, Scheme], Review]()
+        self._building = Turns()
 
     async def ready(self, request: Request) -> StoredReview | None:
         """The review, if it takes no search. One from Lichess's scores may still lack lines."""
@@ -88,10 +90,11 @@ class Reviewer:
     async def review(self, stored: StoredReview, scheme: Scheme) -> Review:
         """Recent reviews stay in memory, because a reader steps through one many times."""
         key = (stored.id, scheme)
-        review = self._built.pop(key, None)
-        if review is None or review.analysis.effort != stored.analysis.effort:
-            review = await asyncio.to_thread(build_review, stored.game, stored.analysis, scheme)
-        self._built[key] = review
+        async with self._building.of(key):
+            review = self._built.pop(key, None)
+            if review is None or review.analysis.effort != stored.analysis.effort:
+                review = await asyncio.to_thread(build_review, stored.game, stored.analysis, scheme)
+            self._built[key] = review
         if len(self._built) > _REVIEWS_IN_MEMORY:
             self._built.popitem(last=False)
         return review

@@ -12,6 +12,7 @@ from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.errors import KibitzError
+from bot.processes import Turns
 from bot.review.build import build_review
 from bot.review.jobs import Focus, Job, OutOfReachError, Reviewed
 from bot.review.queue import Ticket
@@ -42,6 +43,7 @@ _CANCELLED = "Review cancelled."
 class Courier(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._reviews = bot, bot.services.reviews
+        self._glancing = Turns()
 
     async def cog_load(self) -> None:
         await self._reviews.resume(self)
@@ -99,11 +101,14 @@ class Courier(commands.Cog):
             first_look = None if pictured else glance
             if ticket.outcome.done() or not (first_look or (rested and state != shown)):
                 continue
-            review = None
-            if glance:
-                request = job.request
-                review = await asyncio.to_thread(build_review, request.game, glance, request.scheme)
-            card = await self._waiting(job, ticket.place, progress.done, review)
+            # Many who wait for one game would fill every thread, and starve the event loop.
+            async with self._glancing.of(job.request.work_key):
+                if ticket.outcome.done():
+                    return
+                review, game, scheme = None, job.request.game, job.request.scheme
+                if glance:
+                    review = await asyncio.to_thread(build_review, game, glance, scheme)
+                card = await self._waiting(job, ticket.place, progress.done, review)
             with suppress(*OUTAGE):
                 if not await rewrite(self._bot, Destination.of_job(job), card):
                     return

@@ -73,3 +73,15 @@ async def test_a_cancellation_is_shown_once_an_outage_is_over(settings, monkeypa
         await services.reviews.cancel(1)
         assert await services.jobs.all() == []
         assert (await asyncio.wait_for(courier.delivered.get(), 60))[1] == "cancelled"
+
+
+async def test_readers_who_come_at_once_share_one_labelling(settings):
+    async with open_services(settings) as services:
+        reviewer, request = services.reviewer, job().request
+        stored = await reviewer.keep(
+            request, await reviewer.analyse(request, lambda progress: None)
+        )
+        first, *others = await asyncio.gather(
+            *(reviewer.review(stored, Scheme.LICHESS) for _ in range(5))
+        )
+    assert all(other is first for other in others)
