@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import KibitzError
 from bot.games.speeds import Speed
 from bot.scoring.phases import Phase
-from bot.storage.database import Database, fetch_all
+from bot.storage.database import Database
 from bot.storage.tables import backlog, mistakes, played, unread
 from bot.training.figures import Clock, Figures
 from bot.training.moments import Moment
@@ -171,11 +171,11 @@ async def costs_of(connection: AsyncConnection, games: sa.ColumnElement[bool]) -
     # However often a game swings, it has only one point to lose.
     lost = sa.func.sum(sa.case((by_game.c.lost > 1, 1), else_=by_game.c.lost))
     keys = by_game.c["kind", "is_missed"]
-    totals = sa.select(*keys, sa.func.sum(by_game.c.times), sa.func.count(), lost).group_by(*keys)
-    rows = await fetch_all(connection, totals.order_by(lost.desc(), *keys))
+    totals = sa.select(sa.func.sum(by_game.c.times), sa.func.count(), lost, *keys).group_by(*keys)
+    rows = await connection.execute(totals.order_by(lost.desc(), *keys))
     return [
-        Cost(Weakness.of(kind, is_missed), int(times), count, float(points))
-        for kind, is_missed, times, count, points in rows
+        Cost(Weakness.of(*key), int(times), count, float(points))
+        for times, count, points, *key in rows
     ]
 
 
