@@ -5,12 +5,21 @@ import logging
 from itertools import chain
 
 from bot.club._entries import withdraw_everywhere
+from bot.club.bulk._draft import EVERY_SERVER
 from bot.club.guest_erasure import erasable, erase_guest
-from bot.club.ledger import Movement
+from bot.club.ledger import Book, Movement
 from bot.club.values import Member
 from bot.services import Services
 from bot.storage.database import Database
-from bot.storage.privacy import erase_member, erase_players, spellings_by_server
+from bot.storage.privacy import (
+    erase_member,
+    erase_players,
+    erase_site_names,
+    site_names,
+    spellings_by_server,
+)
+from bot.tournaments.entries import games_struck_out
+from bot.tournaments.store import events_of, load
 
 _log = logging.getLogger(__name__)
 _TRIES, _PAUSE_SECONDS = 20, 0.5
@@ -23,17 +32,22 @@ async def erase(services: Services, user_id: int) -> bool:
     await services.intake.drop(user_id)
     await services.reviews.cancel_all(user_id)
     names = await spellings_by_server(database, user_id=user_id)
+    accounts = [name for name, is_own in (await site_names(database, user_id)).items() if is_own]
+    everywhere = {EVERY_SERVER: {0: [account.partition(":")[2] for account in accounts]}}
     # First, because recording one of those would bring the member back.
-    await _withdraw_drafts(services, user_id, user_id, names)
+    await _withdraw_drafts(services, user_id, user_id, names | everywhere)
+    # Next, while it is still known which are theirs.
+    await erase_site_names(database, accounts)
     for server_id in names:
         # In its turn, after any merge or import that is under way there.
         async with services.ledger.change(server_id, "erase", None) as change:
             if player := await change.find(Member(user_id, "")):
-                await withdraw_everywhere(change, player)
+                await withdraw_everywhere(change, player, await _relied_on(change, user_id))
             await erase_players(change.transaction, user_id, server_id)
     puzzles = await services.puzzles.naming(user_id)
     async with services.record.turn(user_id):
         concerned = await erase_member(database, user_id)
+    services.reviewer.forget_built()
     for server_id in {*names, *concerned}:
         services.ledger.announce(server_id)
     services.puzzles.announce(*puzzles)
@@ -51,6 +65,16 @@ async def erase_a_guest(
     moved = await erase_guest(services.ledger, server_id, organiser_id, player_id, with_games)
     await _empty_log(services.database)
     return moved
+
+
+async def _relied_on(book: Book, user_id: int) -> list[int]:
+    """The entries that only an organiser can withdraw, as opponents would lose their points."""
+    running = [await load(book, each.id) for each in await events_of(book) if each.is_running]
+    return [
+        entry.id
+        for event in running
+        if (entry := event.entry_of(user_id)) and games_struck_out(event, [entry])
+    ]
 
 
 async def _withdraw_drafts(

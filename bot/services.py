@@ -41,6 +41,7 @@ from bot.together.coaching import Coaching
 from bot.together.digest import Digests
 from bot.together.participants import Participants
 from bot.together.puzzles import Puzzles
+from bot.together.review_access import ReviewAccess
 from bot.tournaments.director import Director
 from bot.tournaments.importing import Importer, store_event
 from bot.tournaments.online import OnlineBoards
@@ -84,7 +85,7 @@ class Services:
 
     @cached_property
     def linked_games(self) -> LinkedGames:
-        return LinkedGames(self.finder, self.accounts)
+        return LinkedGames(self.finder, self.accounts, self.ledger)
 
     @cached_property
     def transfers(self) -> Transfers:
@@ -100,7 +101,7 @@ class Services:
 
     @cached_property
     def online_boards(self) -> OnlineBoards:
-        return OnlineBoards(self.ledger, self.accounts, self.finder.lichess)
+        return OnlineBoards(self.ledger, self.finder.lichess)
 
     @cached_property
     def report_desk(self) -> ReportDesk:
@@ -148,6 +149,10 @@ class Services:
     @cached_property
     def coaching(self) -> Coaching:
         return Coaching(self.ledger, self.drafts, self.coach)
+
+    @cached_property
+    def review_access(self) -> ReviewAccess:
+        return ReviewAccess(self.ledger)
 
     @cached_property
     def digests(self) -> Digests:

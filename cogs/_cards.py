@@ -19,6 +19,8 @@ DISCS = {chess.WHITE: "⚪", chess.BLACK: "⚫"}  # figurines look reversed on a
 _CONTENT, _TITLE, _DESCRIPTION, _FIELD, _ALT_TEXT = 2000, 256, 4096, 1024, 1024
 _MARKUP = re.compile(r"[\\*_~`|\[\]<>]|^[#-]", re.MULTILINE)
 
+_TURNS_TEXT = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
 Component = discord.ui.Button[Any] | discord.ui.Select[Any]
 Row = Sequence[Component]
 
@@ -74,7 +76,7 @@ class Card:
 
 def plain(text: str) -> str:
     """Text that Discord shows as written: no markup, mentions or links."""
-    escaped = _MARKUP.sub(r"\\\g<0>", text)
+    escaped = _MARKUP.sub(r"\\\g<0>", _TURNS_TEXT.sub("", text))
     return re.sub(r"@|:(?=//)|(?<=discord)\.(?=gg)", "\\g<0>\u200b", escaped)
 
 

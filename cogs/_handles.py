@@ -3,12 +3,18 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import discord
 from discord.http import Route
 
+from bot.club import claims
 from bot.club.values import Member
+from bot.text import counted
+from cogs import _routes as routes
+from cogs._cards import Card, button
+from cogs._organisers import changing, reading
 from cogs._outages import OUTAGE
 from cogs._people import members_among, server_of
 from cogs._routes import Interaction
@@ -20,24 +26,47 @@ _PATIENCE_SECONDS, _SEARCHED = 60, 100
 async def members_with_handles(
     interaction: Interaction, handles: Sequence[str]
 ) -> dict[str, Member]:
-    """Whoever is missed is offered their entry when they first use the bot."""
-    found = {}
+    """By their usernames and proofs. A link that is not proven becomes a claim.
+
+    Whoever is missed is offered their entry when they first use the bot.
+    """
+    found, claimed = {}, list[tuple[Member, str]]()
+    services, server = interaction.client.services, interaction.guild
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
             # Usernames last, since each costs a request.
             for handle in sorted(handles, key=lambda handle: handle.startswith("discord:")):
-                if len(members := await _members_with(interaction, handle)) == 1:
+                if handle.startswith("discord:"):
+                    members = await _members_called(interaction, handle.partition(":")[2])
+                else:
+                    prover, claimants = await services.accounts.linkers(handle)
+                    members = await members_among(server, [prover] if prover else [])
+                    claimed += [(each, handle) for each in await members_among(server, claimants)]
+                if len(members) == 1:
                     found[handle] = members[0]
     except (discord.HTTPException, TimeoutError, *OUTAGE) as error:
         _log.warning("Not every name in a file could be looked up: %r", error)
+    if claimed:
+        async with changing(interaction, "claim") as change:
+            await claims.note_links(change, claimed)
     return found
 
 
-async def _members_with(interaction: Interaction, handle: str) -> list[Member]:
-    site, _, name = handle.partition(":")
-    if site != "discord":
-        owners = await interaction.client.services.accounts.owners(handle)
-        return await members_among(interaction.guild, owners)
+async def with_link_claims(interaction: Interaction, card: Card) -> Card:
+    """For an organiser who imports: a word on the links that were not taken as proof."""
+    async with reading(interaction) as book:
+        waiting = await claims.open_link_claims(book)
+    if not waiting:
+        return card
+    said = (
+        f"Waiting for your approval: {counted(len(waiting), 'linked name')} without proof. Until "
+        "then, such a name gives its member no entry, game or place."
+    )
+    rows = [*card.rows, [button("See the claims", routes.CLAIMS.id(0))]]
+    return replace(card, text=f"{card.text} {said}".strip(), rows=rows)
+
+
+async def _members_called(interaction: Interaction, name: str) -> list[Member]:
     # discord.py searches only over the gateway, whose allowance the whole bot shares.
     route = Route("GET", "/guilds/{guild_id}/members/search", guild_id=server_of(interaction))
     rows: list[Any] = await interaction.client.http.request(

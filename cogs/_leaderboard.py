@@ -6,9 +6,11 @@ from typing import NamedTuple
 import discord
 
 from bot.club.ledger import Ledger
+from bot.club.roster import known_tag
 from bot.club.seasons import season_numbered, season_table
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import Record, Standing, leaderboard, placed
+from bot.club.values import Member
 from bot.ratings.elo import PROVISIONAL_GAMES
 from bot.scoring.rounding import whole
 from bot.text import counted
@@ -29,9 +31,12 @@ class View(NamedTuple):
 
 
 async def table_card(
-    ledger: Ledger, server_id: int, view: View, page: int, reader_id: int | None
+    ledger: Ledger, server_id: int, view: View, page: int, reader: Member | None
 ) -> Card:
     async with ledger.read(server_id) as book:
+        if view.tag:
+            await known_tag(book, view.tag, for_organiser=bool(reader and reader.is_organiser))
+        is_private = bool(view.tag) and view.tag not in book.settings.public_tags
         season = await season_numbered(book, max(0, view.season_id)) if view.season_id else None
         table = await (
             season_table(book, season, view.pool) if season else leaderboard(book, view.pool)
@@ -49,15 +54,15 @@ async def table_card(
     last_page = max(0, len(places) - 1) // _PAGE
     page, line = min(page, last_page), season_line if season else _table_line
     shown = table_embed(title or MAIN_POOL, places, line, page, notes)
-    own = [line(*each) for each in places if reader_id and each[1].user_id == reader_id]
+    own = [line(*each) for each in places if reader and each[1].user_id == reader.id]
     add_field(shown, "Your place", own)
     rankings = [
         button(by.title(), routes.TABLE.id(*view._replace(by=by), 0), enabled=by != view.by)
         for by in (_RANKINGS if season and places else ())
     ]
-    return Card(
-        shown, [pager(lambda to: routes.TABLE.id(*view, to), page, page < last_page), rankings]
-    )
+    turn = pager(lambda to: routes.TABLE.id(*view, to), page, page < last_page)
+    text = "Only you see this, as the tag is private. /club tag can make it public." * is_private
+    return Card(shown, [turn, rankings], text=text, private=is_private)
 
 
 def table_embed(

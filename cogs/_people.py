@@ -76,8 +76,10 @@ async def suggest_pools(interaction: Interaction, text: str) -> Choices:
 
 
 async def suggest_tags(interaction: Interaction, text: str) -> Choices:
+    is_organiser = (await acting_member(interaction)).is_organiser
     async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        tags = [tag for tag in await tags_in_use(book) if text.lower() in tag]
+        known = await tags_in_use(book, for_organiser=is_organiser)
+    tags = [tag for tag in known if text.lower() in tag]
     return [app_commands.Choice(name=tag, value=tag) for tag in tags[:MOST_OPTIONS]]
 
 

@@ -1,6 +1,6 @@
 """A reported result as a line, and as a message with its buttons."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import chess
 from discord import ActionRow, ButtonStyle, Embed, Message
@@ -34,30 +34,38 @@ def headline(result: Result) -> str:
     return f"{named(result.first)} {result.score_text} {named(result.second)}"
 
 
-def result_line(result: Result) -> str:
+def result_line(result: Result, *, may_date_guests: bool = False) -> str:
+    """When a guest plays is for organisers, and for their opponent, to know."""
+    day = f" · {spelt_out(result.played_on)}" if may_date_guests or not result.has_a_guest else ""
     pool = "" if result.pool == MAIN_POOL else f" · {plain(result.pool)}"
     state = "" if result.state is State.COUNTED else f" · {result.state}"
+    state += " · counts, but is in question" * result.is_questioned
     if other := other_version(result):
         state += f" (the other player says {other})"
-    return f"`#{result.id}` {headline(result)} · {spelt_out(result.played_on)}{pool}{state}"
+    return f"`#{result.id}` {headline(result)}{day}{pool}{state}"
 
 
 def other_version(result: Result) -> str | None:
     """The score that a disputing player reported, if they did."""
-    if result.state is not State.DISPUTED or result.second_score in (None, result.score):
+    is_disputed = result.state is State.DISPUTED or result.is_questioned
+    if not is_disputed or result.second_score in (None, result.score):
         return None
     return score_text(result.second_score or 0)
+
+
+def mentions(user_ids: Iterable[int]) -> str:
+    return " ".join(f"<@{user_id}>" for user_id in user_ids)
 
 
 def result_card(outcome: Outcome) -> Card:
     result, confirmer = outcome.result, outcome.confirmer
     counts, waits = result.state is State.COUNTED, result.state in WAITING
     who = named(confirmer) if confirmer else "an organiser"
-    footer = [f"Result #{result.id}", spelt_out(result.played_on)]
+    footer = [f"Result #{result.id}"] + [spelt_out(result.played_on)] * (not result.has_a_guest)
     shown = embed(
         headline(result),
         _STATES.get(result.state, f"Waiting for {who} to confirm. It does not count yet."),
-        outcome.board and f"{plain(outcome.board)}.",
+        *_remarks(outcome),
         colour=GREEN if counts else AMBER if waits else GREY,
         footer=" · ".join(footer + [result.pool] * (result.pool != MAIN_POOL)),
     )
@@ -75,33 +83,62 @@ def result_card(outcome: Outcome) -> Card:
         ]
         disc = f"{DISCS[colour]} " if result.first_is_white else ""
         add_field(shown, disc + named(player), lines, inline=True)
-    asked = confirmer.user_id if confirmer and result.state is State.PENDING else None
-    text = f"<@{asked}>, is this right?" if asked else ""
-    return Card(shown, [_buttons(result)], text=text, ping=[asked] if asked else [])
+    told, words = _to_tell(outcome)
+    text = f"{mentions(told)}, {words}" if told else ""
+    return Card(shown, [_buttons(outcome)], text=text, ping=told)
+
+
+def _remarks(outcome: Outcome) -> Iterator[str]:
+    result = outcome.result
+    if outcome.board:
+        yield f"{plain(outcome.board)}."
+    if outcome.unsuited_board:
+        yield f"Its clock or date does not fit {plain(outcome.unsuited_board)}, which stays open."
+    if outcome.closed_season:
+        yield f"Its date is in {plain(outcome.closed_season)}, a closed season."
+    elif result.needs_organiser and result.state in WAITING:
+        yield "It goes by a linked name that is not proven."
+    if result.is_questioned:
+        yield "A player has asked for it to be changed. It counts until that is answered."
+
+
+def _to_tell(outcome: Outcome) -> tuple[Sequence[int], str]:
+    result, confirmer = outcome.result, outcome.confirmer
+    if result.state is not State.PENDING:
+        return outcome.may_dispute, "this counts already. If it is wrong, press Dispute."
+    if confirmer and confirmer.user_id:
+        return [confirmer.user_id], "is this right?"
+    sides = (result.first.user_id, result.second.user_id) if result.needs_organiser else ()
+    others = [own for own in sides if own and own != result.reporter_id]
+    return others, "if this is wrong, press Dispute."
 
 
 def state_shown(card: Message, result_id: int) -> State:
     """Of a card that can still be pressed, by its buttons."""
     rows = (row for row in card.components if isinstance(row, ActionRow))
-    offered = {component.custom_id for row in rows for component in row.children}
-    if routes.DISPUTE.id(result_id) in offered:
-        return State.PENDING
-    return State.DISPUTED if routes.CONFIRM.id(result_id) in offered else State.COUNTED
+    offered = {(each.custom_id or "").partition("|")[0] for row in rows for each in row.children}
+    if routes.CONFIRM.id(result_id) not in offered:
+        return State.COUNTED
+    return State.PENDING if routes.DISPUTE.id(result_id) in offered else State.DISPUTED
 
 
-def _buttons(result: Result) -> list[Component]:
-    row = []
+def _buttons(outcome: Outcome) -> list[Component]:
+    def acting(
+        label: str, route: routes.Route[int], style: ButtonStyle = ButtonStyle.secondary
+    ) -> Component:
+        return button(label, routes.as_of(route.id(result.id), outcome.as_of), style)
+
+    result, row = outcome.result, []
     if result.state in WAITING:
-        row.append(button("Confirm", routes.CONFIRM.id(result.id), ButtonStyle.success))
-    if result.state is State.PENDING:
-        row.append(button("Dispute", routes.DISPUTE.id(result.id), ButtonStyle.danger))
+        row.append(acting("Confirm", routes.CONFIRM, ButtonStyle.success))
+    if result.state is State.PENDING or outcome.may_dispute:
+        row.append(acting("Dispute", routes.DISPUTE, ButtonStyle.danger))
     if result.state in LIVE:
-        label = "Reject" if result.state is State.DISPUTED else "Undo"
-        row.append(button(label, routes.WITHDRAW.id(result.id)))
+        row.append(acting("Reject" if result.state is State.DISPUTED else "Undo", routes.WITHDRAW))
     if result.url:
         row.append(button("Review", routes.REVIEW_RESULT.id(result.id)))
     if result.board_id and result.state in LIVE:
-        row.append(button("It was a casual game", routes.CASUAL.id(result.id)))
+        row.append(acting("It was a casual game", routes.CASUAL))
     return row
 
 

@@ -4,7 +4,9 @@ A custom id holds all that its handler needs, so it works after a restart. Poste
 these ids for ever: add routes, but never rename one or change its arguments.
 """
 
+import re
 from collections.abc import Awaitable, Callable
+from functools import wraps
 from typing import Any, Generic, TypeVarTuple, get_type_hints
 
 import discord
@@ -13,29 +15,54 @@ from bot.app import Kibitz
 from bot.club.bulk.transfers import RatingsAre, Verdict
 from bot.club.corrections import Ruling
 from bot.club.dates import Order
+from bot.club.values import Wish
 from bot.errors import KibitzError
 from bot.review.stills import Showing
 from bot.scoring.labels import Scheme
+from bot.together.review_access import Access
+from cogs._review_access import require_access
 
 Interaction = discord.Interaction[Kibitz]
 _Args = TypeVarTuple("_Args")
+_LOOK, _USE = Access.AS_A_COACH, Access.FULL
 _handlers: dict[str, tuple[Callable[..., Awaitable[None]], list[Any]]] = {}
 
 
 class Route(Generic[*_Args]):
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, review_access: Access | None = None) -> None:
+        """`review_access` is what it takes to the review whose id is the first argument."""
+        self._name, self._review_access = name, review_access
 
     def id(self, *args: *_Args) -> str:
         return ":".join([self._name, *(str(int(a) if isinstance(a, bool) else a) for a in args)])
 
     def handler(self, handle: Callable[[Interaction, *_Args], Awaitable[None]]) -> None:
         *kinds, _ = list(get_type_hints(handle).values())[1:]
-        _handlers[self._name] = (handle, kinds)
+        review_access = self._review_access
+
+        @wraps(handle)
+        async def checked(interaction: Interaction, *args: *_Args) -> None:
+            if review_access:
+                await require_access(interaction, str(next(iter(args))), review_access)
+            await handle(interaction, *args)
+
+        _handlers[self._name] = (checked, kinds)
+
+
+def as_of(custom_id: str, change_id: int) -> str:
+    """For a button that acts on what the ledger held after that change."""
+    return f"{custom_id}|@{change_id}"
+
+
+def drawn_at(interaction: Interaction) -> int:
+    """That change's id. One posted without it may be from before any change."""
+    data: Any = interaction.data
+    found = re.search(r"\|@(\d+)", data["custom_id"])
+    return int(found[1]) if found else 0
 
 
 async def dispatch(interaction: Interaction, custom_id: str) -> None:
-    # What follows a bar only keeps two ids in one message distinct.
+    # What follows a bar says when it was drawn, or keeps two ids in one message distinct.
     name, *written = custom_id.partition("|")[0].split(":")
     try:
         handle, kinds = _handlers[name]
@@ -50,9 +77,13 @@ async def dispatch(interaction: Interaction, custom_id: str) -> None:
 CONFIRM = Route[int]("confirm")
 DISPUTE = Route[int]("dispute")
 WITHDRAW = Route[int]("withdraw")
+AGREE = Route[int, Wish, int]("agree")  # to what, and who asked
+LET_STAND = Route[int, Wish, int]("let-stand")
 CASUAL = Route[int]("casual")
 REVIEW_RESULT = Route[int]("review-result")
 
+DISPUTABLE = Route[()]("disputable")  # lists the presser's
+PICK_DISPUTABLE = Route[()]("pick-disputable")
 LEADERBOARD = Route[str, int, int]("leaderboard")  # pool, season (0: now), page
 # Pool, season (0: none, -1: the open one), what it is ranked by, tag, page.
 TABLE = Route[str, int, str, str, int]("table")
@@ -74,30 +105,31 @@ PASTE = Route[str]("paste")  # the effort, if one was asked for
 CANCEL = Route[int, int]("cancel")  # job id, who asked
 
 # By review id. A ply and a side ("white", "black" or "") say where a link pointed.
-SCHEME = Route[str, int, str]("scheme")
-MOMENTS = Route[str, Scheme, int, str]("moments")
-TRY_AGAIN = Route[str, Scheme, str]("try-again")
-DEEPER = Route[str, Scheme]("deeper")
-PGN = Route[str, Scheme]("pgn")
-INSIGHTS = Route[str, Scheme]("insights")
-COMPARE = Route[str, int]("compare")  # page
-RATE = Route[str]("rate")
-CLAIM = Route[str, bool]("claim")  # played White?
-STEP = Route[str, Scheme, int, bool]("step")  # ply, seen from White's side?
-JUMP = Route[str, Scheme, bool]("jump")
-I_PLAYED = Route[str, Scheme, bool]("i-played")  # White?
-NOT_MY_SIDE = Route[str, Scheme]("not-my-side")
-LINE = Route[str, Scheme, int, bool, Showing, int]("line")  # ply, side, which, step (-1: animated)
-REPLAY = Route[str, Scheme, str]("replay")
-STOP_DEEPER = Route[str, Scheme, int, int]("stop-deeper")  # job id, who asked
+SCHEME = Route[str, int, str]("scheme", _LOOK)
+MOMENTS = Route[str, Scheme, int, str]("moments", _LOOK)
+TRY_AGAIN = Route[str, Scheme, str]("try-again", _LOOK)
+DEEPER = Route[str, Scheme]("deeper", _USE)
+PGN = Route[str, Scheme]("pgn", _LOOK)
+INSIGHTS = Route[str, Scheme]("insights", _LOOK)
+COMPARE = Route[str, int]("compare", _LOOK)  # page
+RATE = Route[str]("rate", _USE)
+CLAIM = Route[str, bool]("claim", _USE)  # played White?
+STEP = Route[str, Scheme, int, bool]("step", _LOOK)  # ply, seen from White's side?
+JUMP = Route[str, Scheme, bool]("jump", _LOOK)
+I_PLAYED = Route[str, Scheme, bool]("i-played", _USE)  # White?
+NOT_MY_SIDE = Route[str, Scheme]("not-my-side", _USE)
+# Ply, side, which line, step (-1: animated).
+LINE = Route[str, Scheme, int, bool, Showing, int]("line", _LOOK)
+REPLAY = Route[str, Scheme, str]("replay", _LOOK)
+STOP_DEEPER = Route[str, Scheme, int, int]("stop-deeper", _USE)  # job id, who asked
 
 # By review id, scheme, ply and deck.
-PUZZLE = Route[str, Scheme, int, str, str]("puzzle")  # "ask", "hint" or "reveal"
-NEXT_PUZZLE = Route[str, Scheme, int, str]("next-puzzle")
-ENTER = Route[str, Scheme, int, str]("enter")
-ATTEMPT = Route[str, Scheme, int, str]("attempt")
+PUZZLE = Route[str, Scheme, int, str, str]("puzzle", _LOOK)  # "ask", "hint" or "reveal"
+NEXT_PUZZLE = Route[str, Scheme, int, str]("next-puzzle", _LOOK)
+ENTER = Route[str, Scheme, int, str]("enter", _LOOK)
+ATTEMPT = Route[str, Scheme, int, str]("attempt", _LOOK)
 
-PLAY_ON = Route[str, int]("play-on")  # review id, ply
+PLAY_ON = Route[str, int]("play-on", _LOOK)  # review id, ply
 PLAY_ENTER = Route[str]("play-enter")  # draft id
 PLAY_MOVE = Route[str]("play-move")
 PRACTISE = Route[()]("practise")  # superseded by TRAIN
@@ -106,6 +138,7 @@ ERASE = Route[bool]("erase")  # sure?
 
 # For organisers.
 UNDO = Route[int]("undo")  # change id
+UNDO_ANYWAY = Route[int]("undo-anyway")
 HISTORY = Route[int, int]("history")  # result id (0: all), page
 PENDING = Route[int]("pending")  # page
 SETTLE = Route[()]("settle")
@@ -139,6 +172,8 @@ CHECK_IN = Route[int, int]("check-in")  # round
 CHECK_IN_OTHERS = Route[int, int]("check-in-others")  # round
 PAIR = Route[int]("pair")
 FINISH = Route[int]("finish")
+LET_LEAVE = Route[int, int]("let-leave")  # the entry
+CHANGE_RULES = Route[str]("change-rules")  # draft id
 BOARDS = Route[int, int, int]("boards")  # round, page
 CHANGE_BOARD = Route[int, int, int, int]("change-board")  # round, White's and Black's entries
 MY_GAME = Route[int, int]("my-game")  # round
@@ -192,7 +227,7 @@ TOGETHER = Route[()]("together")
 OPT_IN = Route[bool]("opt-in")  # or else out
 SOLVERS = Route[()]("solvers")
 PREVIEW_DIGEST = Route[()]("preview-digest")
-SHARE = Route[str, Scheme, int, bool]("share")  # review id, ply, opt in as well?
+SHARE = Route[str, Scheme, int, bool]("share", _USE)  # review id, ply, opt in as well?
 UNSHARE = Route[int]("unshare")  # puzzle id
 INVITE = Route[()]("invite")
 PART_COACH = Route[()]("part-coach")  # for organisers
@@ -200,6 +235,6 @@ COACH = Route[int]("coach")  # page of the assignments
 END_COACHING = Route[int]("end-coaching")  # the coach
 DROP_STUDENT = Route[int]("drop-student")
 PICK_STUDENT = Route[()]("pick-student")
-ASSIGN_MOMENT = Route[str, Scheme, int]("assign-moment")  # review id, ply
+ASSIGN_MOMENT = Route[str, Scheme, int]("assign-moment", _LOOK)  # review id, ply
 ASSIGN_MISTAKE = Route[int, int]("assign-mistake")  # whose it is, its id
 ASSIGN_TO = Route[str, bool]("assign-to")  # draft id, all students?

@@ -49,7 +49,7 @@ async def _i_am(interaction: Interaction, user_id: int, player_id: int) -> None:
 async def _not_me(interaction: Interaction, one: int, other: int) -> None:
     async def card() -> Card:
         member, ledger = await acting_member(interaction), interaction.client.services.ledger
-        async with ledger.change(server_of(interaction), "claim", member.id) as change:
+        async with ledger.change(server_of(interaction), "claim", member) as change:
             await claims.claim(change, member, None)
         return note(
             "I will not ask again. If you are on the roster under another name, use /claim."
@@ -62,7 +62,7 @@ async def _not_me(interaction: Interaction, one: int, other: int) -> None:
 
 async def _claimed(interaction: Interaction, player_id: int) -> Card:
     member, ledger = await acting_member(interaction), interaction.client.services.ledger
-    async with ledger.change(server_of(interaction), "claim", member.id) as change:
+    async with ledger.change(server_of(interaction), "claim", member) as change:
         others_wait = bool(await claims.open_claims(change))
         entry = await claims.claim(change, member, player_id)
         assert entry

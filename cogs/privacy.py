@@ -5,11 +5,12 @@ from discord.ext import commands
 
 from bot.app import Kibitz, anywhere
 from bot.erasure import erase
-from bot.storage.privacy import holdings
+from bot.storage.privacy import holdings, site_names
 from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import Card, add_field, button, embed, note, plain
-from cogs._replies import edit, reply, update
+from cogs._proofs import proof_buttons
+from cogs._replies import reply, update
 from cogs._routes import Interaction
 
 
@@ -76,16 +77,28 @@ async def _erase(interaction: Interaction, is_sure: bool) -> None:
         later = "" if is_gone else " The database's log is in use, and is emptied once it is free."
         return note(f"Erased.{later} Messages already posted in Discord are not affected.")
 
-    if is_sure:
-        await update(interaction, erased())
-        return
+    await update(interaction, erased() if is_sure else _warning(interaction))
+
+
+async def _warning(interaction: Interaction) -> Card:
+    services, user_id = interaction.client.services, interaction.user.id
     warning = (
         "This cannot be undone, and holds for every server. You lose your ratings, progress and "
         "cards, and your games are no longer followed. Your results stay "
         "under “Former member”, so that your opponents keep theirs."
     )
+    names, linked = (
+        await site_names(services.database, user_id),
+        await services.accounts.of(user_id),
+    )
+    if contested := [account.partition(":")[2] for account, is_own in names.items() if not is_own]:
+        warning += (
+            f" {' and '.join(contested)} may be somebody else's, so it stays in other people's "
+            "games unless you link and prove it first."
+        )
+    proofs = proof_buttons(linked, [account for account, is_own in names.items() if is_own])
     sure = button("Yes, erase it", routes.ERASE.id(True), ButtonStyle.danger)
-    await edit(interaction, note(warning, [sure, button("Cancel", routes.NEVER_MIND.id())]))
+    return note(warning, [sure, button("Cancel", routes.NEVER_MIND.id())], proofs)
 
 
 async def setup(bot: Kibitz) -> None:

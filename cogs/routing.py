@@ -11,6 +11,7 @@ from bot.app import Kibitz
 from bot.errors import KibitzError
 from cogs._replies import explain, send
 from cogs._routes import Interaction, dispatch
+from cogs._telling import tell_players
 
 _log = logging.getLogger(__name__)
 _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
@@ -25,6 +26,12 @@ class Routing(commands.Cog):
                 await dispatch(interaction, data["custom_id"])
             except Exception as error:
                 await _report(interaction, error)
+            else:
+                await tell_players(interaction)
+
+    @commands.Cog.listener()
+    async def on_app_command_completion(self, interaction: Interaction, _: object) -> None:
+        await tell_players(interaction)
 
 
 async def _report(interaction: Interaction, error: Exception) -> None:
@@ -38,6 +45,7 @@ async def _report(interaction: Interaction, error: Exception) -> None:
         await send(interaction, explain(error))
     except discord.HTTPException as failure:
         _log.warning("Could not tell a member “%s”: %s", error, failure)
+    await tell_players(interaction)  # the change may have been made before the failure
 
 
 async def setup(bot: Kibitz) -> None:

@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.club.roster import known_tag
+from bot.club._details import tag_called
 from bot.club.seasons import CURRENT, season_called
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import Profile, profile, rivalry
@@ -24,6 +24,7 @@ from cogs._leaderboard import OPEN_SEASON, View, record_text, table_card
 from cogs._offers import with_offers
 from cogs._people import (
     Choices,
+    acting_member,
     member,
     named,
     person,
@@ -97,9 +98,9 @@ class Standings(commands.Cog):
                     book.settings.pool(pool),
                     (await season_called(book, wanted)).id or OPEN_SEASON if wanted else 0,
                     by or "points",
-                    await known_tag(book, tag) if tag else "",
+                    tag_called(tag) if tag else "",
                 )
-            return await table_card(ledger, server_id, view, 0, interaction.user.id)
+            return await table_card(ledger, server_id, view, 0, await acting_member(interaction))
 
         await reply(interaction, card())
 
@@ -118,7 +119,11 @@ async def _turn_table(
 
 async def _show_page(interaction: Interaction, view: View, page: int) -> None:
     ledger, server_id = interaction.client.services.ledger, server_of(interaction)
-    await browse(interaction, table_card(ledger, server_id, view, page, interaction.user.id))
+
+    async def card() -> Card:
+        return await table_card(ledger, server_id, view, page, await acting_member(interaction))
+
+    await browse(interaction, card())
 
 
 async def _rating_card(
@@ -136,13 +141,21 @@ async def _rating_card(
         stakes = "Next game: win {}, draw {}, loss {}".format(*map(signed_change, rival.stakes))
         met = record_text(rival.record) if rival.record.games else "No games yet"
         add_field(shown, f"Against {named(rival.opponent)} ({whole(rival.rating)})", [met, stakes])
-    add_field(shown, "Recent games", map(result_line, own.recent))
+    # When a guest plays is for organisers, so only they see the answer that tells it.
+    is_private = (
+        bool(own.history and not own.player.user_id)
+        and (await acting_member(interaction)).is_organiser
+    )
+    add_field(
+        shown, "Recent games", (result_line(r, may_date_guests=is_private) for r in own.recent)
+    )
     if not own.history:
         return Card(shown)
     history = [(own.history[0][0], own.career.start), *own.history]
-    picture = await asyncio.to_thread(trends, Trend("Rating, game by game", history))
+    trend = Trend("Rating, game by game", history, is_private or not own.ends_with_a_guest)
+    picture = await asyncio.to_thread(trends, trend)
     alt = f"The rating, from {whole(own.career.start)} to {whole(own.career.rating)}."
-    return Card(shown, upload=Upload("rating.png", picture, alt))
+    return Card(shown, upload=Upload("rating.png", picture, alt), private=is_private)
 
 
 def _profile_embed(own: Profile) -> discord.Embed:

@@ -17,6 +17,7 @@ SCHOLAR_EVALS = [
     *({"eval": cp} for cp in (18, 21, 0, 12, -38)),
     {"mate": 1, "best": "g7g6", "variation": "g6 Qf3 Nf6", "judgment": {"name": "Blunder"}},
 ]
+FOOL = "e4 f6 d4 g5 Qh5#"
 LEGAL = "e4 e5 Nf3 d6 Bc4 Bg4 Nc3 g6 Nxe5 Bxd1 Bxf7+ Ke7 Nd5#"
 OPERA = (
     "e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5 Bc4 Nf6 Qb3 Qe7 Nc3 c6 Bg5 b5 Nxb5 cxb5 Bxb5+ Nbd7 "

@@ -37,5 +37,5 @@ def test_the_terminal_reference_has_every_command_and_flag():
 def test_every_route_has_a_handler():
     for name in _COGS:
         import_module(f"cogs.{name}")
-    declared = re.findall(r'= Route\[.*\]\("(.+?)"\)', (ROOT / "cogs" / "_routes.py").read_text())
+    declared = re.findall(r'= Route\[.*\]\("(.+?)"', (ROOT / "cogs" / "_routes.py").read_text())
     assert sorted(declared) == sorted(_handlers)

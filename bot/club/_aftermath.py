@@ -1,4 +1,4 @@
-"""What an undo did to later changes, or left to the organiser, in words."""
+"""What an undo would take from later changes, and what it leaves to the organiser."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,36 +7,35 @@ import sqlalchemy as sa
 
 from bot.club._book import IS_LIVE, games_of
 from bot.club.ledger import Book
-from bot.club.values import State
+from bot.club.values import Result, State
 from bot.storage.tables import changes, edits, players, results
 
 _MOST_LISTED = 10
 
 
-async def aftermath(book: Book, change_id: int, made_at: datetime, undo_id: int) -> list[str]:
-    """Ask once the change has been undone."""
-    return await _taken_out(book, change_id, undo_id) + await _left(book, change_id, made_at)
-
-
-async def _taken_out(book: Book, change_id: int, undo_id: int) -> list[str]:
+async def corrected_since(book: Book, change_id: int, after_id: int) -> list[Result]:
+    """The first of its games that a change after `after_id` corrected or entered again."""
+    is_entry = edits.c.before["state"].as_string() == State.WITHDRAWN.value
     own = sa.select(edits.c.row_id).filter_by(change_id=change_id, subject=results.name)
-    later = sa.select(changes.c.id).where(
-        book.own(changes),
-        changes.c.id.between(change_id + 1, undo_id - 1),
-        changes.c.action.in_(("edit", "results", "import")),
-        changes.c.undone_by.is_(None),
+    is_rescored = sa.or_(*(edits.c.after[key].as_string().is_not(None) for key in ("score", "day")))
+    corrected = (
+        sa.select(edits.c.row_id)
+        .join(changes)
+        .where(
+            book.own(changes),
+            changes.c.id > after_id,
+            changes.c.undone_by.is_(None),
+            changes.c.action != "undo",
+            changes.c.action.in_(("edit", "results", "import")) | is_rescored,
+            edits.c.subject == results.name,
+            edits.c.row_id.in_(own.where(is_entry).correlate(None)),
+        )
     )
-    corrected = sa.select(edits.c.row_id).where(
-        edits.c.change_id.in_(later), edits.c.subject == results.name, edits.c.row_id.in_(own)
-    )
-    gone = results.c.id.in_(corrected), results.c.state == State.WITHDRAWN.value
-    if ids := await _first_ids(book, *gone):
-        return [f"Taken out too, though corrected or entered again since: {_listed(ids)}."]
-    return []
+    return await book.results(results.c.id.in_(corrected), IS_LIVE, limit=_MOST_LISTED + 1)
 
 
-async def _left(book: Book, change_id: int, made_at: datetime) -> list[str]:
-    """A result does not say under which of a merged player's names it was entered."""
+async def aftermath(book: Book, change_id: int, made_at: datetime) -> list[str]:
+    """Once it is undone. A result does not say under which name of a merged player it came."""
     merges = sa.select(edits.c.row_id, edits.c.after["merged_into"].as_integer()).filter_by(
         change_id=change_id, subject=players.name
     )

@@ -28,6 +28,7 @@ _SEATS = (
     sa.select(
         *(boards.c.id, WHITE.c.player_id, BLACK.c.player_id, tournaments.c.pool),
         *(rounds.c.day, rounds.c.last_result_id, *_IN_WORDS, IS_OPEN, results.c.id),
+        tournaments.c.clock,
     )
     .select_from(_GAMES)
     .where(_IS_PUBLISHED, tournaments.c.state != EventState.UNDONE.value)
@@ -52,7 +53,7 @@ def _label(name: str, round_number: int, number: int) -> str:
 async def seats(book: Book, *conditions: sa.ColumnElement[bool]) -> list[Seat]:
     """A board that has two results, which no change may leave behind, comes twice."""
     rows = await book.connection.execute(_SEATS.where(book.own(tournaments), *conditions))
-    return [Seat(*row[:6], _label(*row[6:9]), bool(row[9]), row[10]) for row in rows]
+    return [Seat(*row[:6], _label(*row[6:9]), bool(row[9]), *row[10:]) for row in rows]
 
 
 async def seats_between(book: Book, one: int, other: int) -> list[Seat]:

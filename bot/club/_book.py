@@ -17,6 +17,7 @@ from bot.storage.transaction import Transaction
 _PLAYER = [players.c[field.name] for field in fields(Player)]
 IS_LIVE = results.c.state.in_([state.value for state in LIVE])
 IS_WAITING = results.c.state.in_([state.value for state in WAITING])
+AWAITS_RULING = IS_WAITING | (results.c.is_questioned & (results.c.state == State.COUNTED.value))
 IS_ENTERED = results.c.state != State.WITHDRAWN.value
 
 
@@ -96,6 +97,8 @@ class Book:
                 row.url,
                 row.second_score,
                 row.board_id or None,
+                row.needs_organiser,
+                row.is_questioned,
             )
             for row in rows
         ]

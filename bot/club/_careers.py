@@ -99,6 +99,11 @@ async def refresh(
     return moved
 
 
+async def packed_games(connection: AsyncConnection, server_id: int, pool: str) -> list[bytes]:
+    """All that count, in replay order."""
+    return await fetch_parts(connection, _games_since(server_id, pool, BEGINNING), pack_games)
+
+
 def _games_since(server_id: int, pool: str, place: tuple[int, int]) -> sa.Select[Any]:
     columns = results.c
     return (

@@ -13,9 +13,11 @@ from bot.club._careers import Movement, Stale, everything, refresh
 from bot.club._doubles import Double
 from bot.club._seal import Unfinished, note_of, seal, write_rows
 from bot.club._seating import Seating
+from bot.club.closed_seasons import keep_starts
+from bot.club.consent import Consent, Edit, alters
 from bot.club.names import club_name
 from bot.club.settings import MAIN_POOL, UNRATED
-from bot.club.values import NAME_LENGTH, EventState, Guest, Person, Player, State
+from bot.club.values import NAME_LENGTH, EventState, Guest, Member, Person, Player, State
 from bot.errors import KibitzError
 from bot.processes import Runner, in_thread
 from bot.storage.database import StorageError, upsert
@@ -25,6 +27,8 @@ from bot.text import one_line
 _log = logging.getLogger(__name__)
 _Edit = tuple[Mapping[str, Any], Mapping[str, Any]]  # the columns that changed: before, after
 _NEVER_ENTERED = {"state": State.WITHDRAWN.value, "source": None}
+# A member as they are now, the id of somebody checked to be an organiser, or None for the bot.
+Actor = Member | int | None
 RATING_COLUMNS = frozenset({"start_rating", "prior_games", "pool_starts"})  # of a player
 
 
@@ -35,13 +39,15 @@ class Change(Book):
         self,
         book: Book,
         action: str,
-        actor_id: int | None,
+        actor: Actor,
         run: Runner = in_thread,
         require_room: Callable[[], None] = lambda: None,
     ) -> None:
         """`run` takes long replays. `require_room` may refuse each partial commit."""
         super().__init__(book.connection, book.server_id, book.settings, book.transaction)
-        self.action, self._actor_id, self._run = action, actor_id, run
+        self.action, self._run = action, run
+        self.actor_id = actor.id if isinstance(actor, Member) else actor
+        self.consent = Consent(self, actor if isinstance(actor, Member) else None)
         self.id: int | None = None  # stays None if nothing changed
         self.moved: list[Movement] = []
         self.doubles: list[Double] = []  # games that a merge showed to be there twice
@@ -62,7 +68,6 @@ class Change(Book):
         name = one_line(person.name, NAME_LENGTH)
         if not name and isinstance(person, Guest):
             raise KibitzError("A guest needs a name.")
-        name = name or "Member"
         found = await self.find(Guest(name) if isinstance(person, Guest) else person)
         if isinstance(person, Guest):
             return found or await self.add_player(club_name(name), None)
@@ -83,12 +88,13 @@ class Change(Book):
 
     async def add_results(self, rows: Sequence[Mapping[str, Any]]) -> list[int]:
         """Ids rise in the order given, which is their replay order within a day."""
-        shared = {"reporter_id": self._actor_id, "reported_at": now()}
+        shared = {"reporter_id": self.actor_id, "reported_at": now()}
         ids: list[int] = []
         async for batch in self.transaction.slices(rows):
             whole = [{"url": None, "board_id": None, **row, **shared} for row in batch]
             added = dict(zip(await self._insert(results, whole), batch, strict=True))
             self._first_added.setdefault(results.name, min(added))
+            await self.consent.check_entries(added)
             for result_id, row in added.items():
                 self._mark_stale({**row, "id": result_id})
                 self._seating.note_entry(result_id, row)
@@ -118,11 +124,15 @@ class Change(Book):
             query = table.select().where(
                 table.c.server_id + 0 == self.server_id, table.c.id.in_(batch)
             )
+            edited: list[Edit] = []
+            for found in (await self.connection.execute(query)).mappings():
+                if differing := _differing(found, wanted[found["id"]]):
+                    edited.append((found, differing))
+            await self.consent.check_edits(table, edited)
+            if restarted := [row["id"] for row, after in edited if RATING_COLUMNS & after.keys()]:
+                await keep_starts(self, await self.players(players.c.id.in_(restarted)))
             made: dict[int, _Edit] = {}
-            for row in (await self.connection.execute(query)).mappings():
-                after = {k: v for k, v in wanted[row["id"]].items() if row[k] != v}
-                if not after:
-                    continue
+            for row, after in edited:
                 made[row["id"]] = ({k: row[k] for k in after}, after)
                 self._seating.note_edit(table, row, after)
                 if table is results:
@@ -143,6 +153,9 @@ class Change(Book):
             edit = {k: before[k] for k in keys}, {k: after[k] for k in keys}
             await self._record(servers, {0: edit})
             self._everything_stale |= "start_rating" in keys or "fixed_k" in keys
+        if "public_tags" in keys:  # podiums name them
+            events = tournaments.update().where(self.own(tournaments))
+            await self.connection.execute(events.values(revision=tournaments.c.revision + 1))
 
     async def add_pool(self, name: str) -> None:
         await self.configure(
@@ -173,7 +186,7 @@ class Change(Book):
         if self.id is None:
             header = {"server_id": self.server_id, "action": self.action, "at": now()}
             added = await self.connection.execute(
-                changes.insert().returning(changes.c.id), header | {"actor_id": self._actor_id}
+                changes.insert().returning(changes.c.id), header | {"actor_id": self.actor_id}
             )
             own["change_id"] = self.id = added.scalar_one()
             earlier = {}
@@ -229,3 +242,10 @@ class Change(Book):
         yield
         if note != await note_of(self.connection, self.server_id):
             raise StorageError("Another program changed this ledger. Nothing was done; try again.")
+
+
+def _differing(row: Mapping[Any, Any], wanted: Mapping[str, Any]) -> dict[str, Any]:
+    after = {column: value for column, value in wanted.items() if row[column] != value}
+    if row.get("is_questioned") and alters(row, after):  # which answers the question
+        return after | {"is_questioned": False}
+    return after

@@ -1,5 +1,7 @@
 """What becomes of a player's tournament entries when they are merged or erased."""
 
+from collections.abc import Collection
+
 import sqlalchemy as sa
 
 from bot.club import _boards
@@ -53,8 +55,12 @@ async def hand_over(change: Change, guest: Player, target: Player) -> None:
     await change.update(entrants, wanted)
 
 
-async def withdraw_everywhere(change: Change, player: Player) -> None:
-    query = _ENTRIES.where(entrants.c.player_id == player.id, _boards.IS_RUNNING)
+async def withdraw_everywhere(
+    change: Change, player: Player, but_not: Collection[int] = ()
+) -> None:
+    """`but_not` has the ids of entries."""
+    own = (entrants.c.player_id == player.id, entrants.c.id.not_in(but_not))
+    query = _ENTRIES.where(*own, _boards.IS_RUNNING)
     wanted = {
         row.id: {"state": (EntryState.WITHDRAWN if row.is_paired else EntryState.REMOVED).value}
         for row in await change.connection.execute(query)

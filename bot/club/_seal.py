@@ -21,6 +21,7 @@ from bot.storage.tables import (
     notes,
     players,
     results,
+    season_starts,
     seasons,
     servers,
     standings,
@@ -116,8 +117,9 @@ class Unfinished:
                 )
                 await transaction.give_way()
         if new_players := added(players):
-            theirs = standings.c.player_id.in_(sa.select(players.c.id).where(*new_players))
-            await transaction.delete(standings, theirs)
+            ids = sa.select(players.c.id).where(*new_players)
+            for table in (standings, season_starts):
+                await transaction.delete(table, table.c.player_id.in_(ids))
             await transaction.delete(players, *new_players)
         await connection.execute(edits.delete().where(edits.c.change_id == self.change_id))
         await connection.execute(changes.delete().where(changes.c.id == self.change_id))

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from bot.games.speeds import Speed, speed_of_control
+
 
 class Seat(NamedTuple):
     """A published board, in the ledger's terms."""
@@ -16,6 +18,15 @@ class Seat(NamedTuple):
     label: str
     is_open: bool
     result_id: int | None  # of the result that settles it, or waits to
+    clock: str | None = None  # such as "10+5", if its event is played on Lichess
+
+    def suits(self, control: str | None) -> bool:
+        """Whether a game from a site, with this TimeControl, can be the board's."""
+        if not self.clock:
+            return speed_of_control(control or "") is not Speed.BULLET
+        minutes, increment = map(int, self.clock.split("+"))
+        seconds, _, added = (control or "").partition("+")
+        return (seconds, added or "0") == (str(60 * minutes), str(increment))
 
     @property
     def pair(self) -> frozenset[int]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from bot.club._details import with_handles
 from bot.club._likeness import Likeness, Lookalikes
 from bot.club._spelling import spelling_key
 from bot.club.bulk.batch import Name
@@ -17,7 +18,7 @@ from bot.club.standings import _IS_KNOWN, known_players
 from bot.club.values import NAME_LENGTH, Member, Player
 from bot.errors import KibitzError
 from bot.storage.database import upsert
-from bot.storage.tables import accounts, claims, players
+from bot.storage.tables import ACCOUNT, accounts, claims, link_claims, linked_by, players
 from bot.text import one_line
 
 _MOST_COMPARED = 300
@@ -35,8 +36,13 @@ _MAY_OFFER = sa.select(
 @dataclass(frozen=True)
 class Pairing:
     member: Member
-    entry: Player
+    entry: Player | None  # None if only a site name is claimed
     is_claimed: bool  # or else Kibitz noticed that the names are the same
+    account: str | None = None  # the unproven link that it rests on
+
+    @property
+    def key(self) -> tuple[int, int | str]:
+        return self.member.id, self.entry.id if self.entry else self.account or ""
 
 
 async def entry_to_offer(book: Book, member: Member) -> Player | None:
@@ -97,8 +103,9 @@ async def claim(change: Change, member: Member, player_id: int | None) -> Player
         if (own := await change.find(member)) and await change.have_met(own.id, entry.id):
             raise KibitzError(f"You have played against {entry.name}. Ask an organiser.")
     row = {"server_id": change.server_id, "user_id": member.id, "player_id": player_id}
-    name = one_line(member.name, NAME_LENGTH)
-    await upsert(change.connection, claims, [row | {"name": name}], update=("player_id", "name"))
+    await upsert(
+        change.connection, claims, [row | {"name": member.name}], update=("player_id", "name")
+    )
     return entry
 
 
@@ -120,9 +127,50 @@ async def open_claims(book: Book) -> list[Pairing]:
     ]
 
 
+async def note_links(change: Change, linked: Collection[tuple[Member, str]]) -> None:
+    """An import has met these members' unproven accounts, and has not taken their word."""
+    rows = [
+        {
+            "server_id": change.server_id,
+            "user_id": member.id,
+            "account": account,
+            "name": member.name,
+        }
+        for member, account in linked
+    ]
+    await upsert(change.connection, link_claims, rows, update=("name",))
+
+
+async def open_link_claims(book: Book) -> list[Pairing]:
+    """One lapses with its link, or once a proof or the roster gives that name to a member."""
+    is_proven = sa.exists().where(link_claims.c.account == ACCOUNT, accounts.c.is_proven)
+    query = link_claims.select().where(
+        book.own(link_claims),
+        ~link_claims.c.is_rejected,
+        link_claims.c.account.in_(linked_by(link_claims.c.user_id)),
+        ~is_proven,
+    )
+    rows = (await book.connection.execute(query.order_by(*link_claims.c["name", "user_id"]))).all()
+    has_one = (players.c.handles.is_not(None), players.c.merged_into.is_(None))
+    holders: dict[str, list[Player]] = {}
+    for player in await book.players(*has_one) if rows else ():
+        for handle in player.handles:
+            holders.setdefault(handle, []).append(player)
+    found = []
+    for row in rows:
+        member, entries = Member(row.user_id, row.name), holders.get(row.account, [])
+        if not entries:
+            found.append(Pairing(member, None, True, row.account))
+        elif not any(entry.user_id for entry in entries):
+            found += [Pairing(member, entry, True, row.account) for entry in entries]
+    return found
+
+
 async def pairings(book: Book) -> list[Pairing]:
     """The open claims, then the members who have a guest's very name and have not answered."""
     found = await open_claims(book)
+    claimed = {pairing.key for pairing in found}
+    found += [pairing for pairing in await open_link_claims(book) if pairing.key not in claimed]
     answered = sa.select(claims.c.user_id).where(book.own(claims))
     members = await book.players(players.c.user_id.not_in(answered), ~players.c.on_roster)
     guests = {spelling_key(g.name): g for g in await book.players(*_IS_FREE, _IS_KNOWN)}
@@ -130,29 +178,39 @@ async def pairings(book: Book) -> list[Pairing]:
         twin = guests.get(spelling_key(player.name))
         if player.user_id and twin and not await book.have_met(player.id, twin.id):
             found.append(Pairing(Member(player.user_id, player.name), twin, is_claimed=False))
-    return found
+    return list({pairing.key: pairing for pairing in reversed(found)}.values())[::-1]
 
 
-async def approve(change: Change, pairs: Collection[tuple[int, int]]) -> list[Pairing]:
-    """Each is a user's id and a player's, as they were shown. Those no longer open are left."""
-    chosen = await _still_open(change, pairs)
-    entries = [pairing.entry for pairing in chosen]
-    if twice := next((entry for entry in entries if entries.count(entry) > 1), None):
-        raise KibitzError(f"Two members cannot both be {twice.name}. Choose one of them.")
+async def approve(change: Change, keys: Collection[tuple[int, int | str]]) -> list[Pairing]:
+    """Each is a pairing's key, as it was shown. Those no longer open are left."""
+    chosen = await _still_open(change, keys)
+    wanted = [pairing.key[1] for pairing in chosen]
+    if twice := next((each for each in chosen if wanted.count(each.key[1]) > 1), None):
+        name = twice.entry.name if twice.entry else twice.account
+        raise KibitzError(f"Two members cannot both be {name}. Choose one of them.")
     for pairing in chosen:
         member = await change.find(pairing.member) or await change.enrol(pairing.member)
-        await _merge(change, pairing.entry, member, is_club_name=True)
+        if pairing.entry:
+            await _merge(change, pairing.entry, member, is_club_name=True)
+        else:
+            handles = with_handles(member, [pairing.account or ""])
+            await change.update(players, {member.id: {"handles": handles}})
     return chosen
 
 
-async def reject(change: Change, pairs: Collection[tuple[int, int]]) -> list[Pairing]:
-    chosen = await _still_open(change, pairs)
+async def reject(change: Change, keys: Collection[tuple[int, int | str]]) -> list[Pairing]:
+    chosen = await _still_open(change, keys)
     for pairing in chosen:
-        await claim(change, pairing.member, None)
+        if not pairing.account:
+            await claim(change, pairing.member, None)
+        names = pairing.entry.handles if pairing.entry else [pairing.account or ""]
+        own = link_claims.update().filter_by(server_id=change.server_id, user_id=pairing.member.id)
+        rejected = own.where(link_claims.c.account.in_(names)).values(is_rejected=True)
+        await change.connection.execute(rejected)
     return chosen
 
 
-async def _still_open(book: Book, pairs: Collection[tuple[int, int]]) -> list[Pairing]:
-    if found := [p for p in await pairings(book) if (p.member.id, p.entry.id) in pairs]:
+async def _still_open(book: Book, keys: Collection[tuple[int, int | str]]) -> list[Pairing]:
+    if found := [pairing for pairing in await pairings(book) if pairing.key in keys]:
         return found
     raise KibitzError("That has been settled already. See /club claims.")

@@ -7,9 +7,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club._book import IS_WAITING
+from bot.club._book import AWAITS_RULING, IS_WAITING
+from bot.club.consent import WHAT_WAS_PLAYED
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.settings import ClubSettings
+from bot.club.since import changed_since
 from bot.club.values import LIVE, Person, Result, State
 from bot.errors import KibitzError
 from bot.storage.tables import now, results, servers
@@ -55,25 +57,37 @@ class Ruling(StrEnum):
     REJECT = "reject"
 
 
-async def settle(change: Change, result_ids: Collection[int], ruling: Ruling) -> list[Result]:
-    """Those that no longer wait are left alone. Returns the rest, as they are now."""
+async def settle(
+    change: Change, result_ids: Collection[int], ruling: Ruling, drawn_at: int | None = None
+) -> list[Result]:
+    """Those that no longer wait, or have changed since the organiser saw them, are left alone.
+
+    Returns the rest, as they are now.
+    """
     wanted: dict[int, dict[str, Any]] = {}
-    chosen = results.c.id.in_(result_ids)
-    for result in await change.results(chosen, IS_WAITING, limit=len(result_ids)):
+    chosen: sa.ColumnElement[bool] = results.c.id.in_(result_ids)
+    if drawn_at is not None:
+        shown = (*WHAT_WAS_PLAYED, "second_score", "state", "is_questioned")
+        chosen &= results.c.id.not_in(
+            await changed_since(
+                change, drawn_at, results, chosen, shown if drawn_at else WHAT_WAS_PLAYED
+            )
+        )
+    for result in await change.results(chosen, AWAITS_RULING, limit=len(result_ids)):
         if ruling is Ruling.REJECT:
             wanted[result.id] = {"state": State.VOID.value}
         elif ruling is Ruling.CONFIRM:
-            wanted[result.id] = {"state": State.COUNTED.value}
+            wanted[result.id] = {"state": State.COUNTED.value, "is_questioned": False}
         elif result.second_score is not None:
             wanted[result.id] = {"state": State.COUNTED.value, "score": result.second_score}
     if not wanted:
-        raise KibitzError("That has been settled already. See /club pending.")
+        raise KibitzError("That has been settled already, or has changed. See /club pending.")
     await change.update(results, wanted)
     return await change.results(results.c.id.in_(wanted), limit=len(wanted))
 
 
 async def waiting_results(book: Book, limit: int, offset: int = 0) -> list[Result]:
-    return await book.results(IS_WAITING, limit=limit, offset=offset)
+    return await book.results(AWAITS_RULING, limit=limit, offset=offset)
 
 
 async def expire_waiting(ledger: Ledger) -> None:

@@ -6,12 +6,13 @@ from bot.club import _entries
 from bot.club._book import IS_ENTERED, games_of
 from bot.club._careers import Movement
 from bot.club.ledger import Book, Ledger
+from bot.club.since import ChangedError, changed_since
 from bot.club.values import Player, State
 from bot.errors import KibitzError
 from bot.storage.database import fetch_all
 from bot.storage.notes import about_server
 from bot.storage.privacy import erase_guest_names
-from bot.storage.tables import edits, notes, players, results
+from bot.storage.tables import edits, notes, players, results, season_starts
 
 
 async def erasable(book: Book, player_id: int) -> tuple[Player, int]:
@@ -21,6 +22,12 @@ async def erasable(book: Book, player_id: int) -> tuple[Player, int]:
         raise KibitzError("That is not a guest. Members erase their own data, with /privacy.")
     entered = (games_of(player_id), IS_ENTERED)
     return found[0], await book.connection.scalar(sa.select(sa.func.count()).where(*entered)) or 0
+
+
+async def require_as_drawn(book: Book, player_id: int, drawn_at: int) -> None:
+    """The question counted their games. An older one does not say when it was asked."""
+    if drawn_at and await changed_since(book, drawn_at, results, games_of(player_id)):
+        raise ChangedError("That guest's games have changed since. Run /club erase again.")
 
 
 async def erase_guest(
@@ -51,6 +58,8 @@ async def erase_guest(
             await change.connection.execute(notes.delete().where(notes.c.key.in_(cards)))
             await change.connection.execute(results.delete().where(results.c.id.in_(some)))
         if with_games:
+            theirs = season_starts.c.player_id.in_(aliases)
+            await change.connection.execute(season_starts.delete().where(theirs))
             blank = {"start_rating": None, "prior_games": None, "pool_starts": None}
             await change.connection.execute(
                 players.update().where(players.c.id.in_(aliases)), blank

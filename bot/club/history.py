@@ -9,16 +9,17 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club._aftermath import aftermath
+from bot.club._aftermath import aftermath, corrected_since
 from bot.club._book import IS_ENTERED, IS_LIVE
 from bot.club._change import RATING_COLUMNS
 from bot.club._event_history import described_part
 from bot.club._reverting import ChangedAgainError, reverted
+from bot.club.closed_seasons import closed_seasons
 from bot.club.dates import spelt_out
 from bot.club.ledger import Book, Change
-from bot.club.seasons import closed_seasons
 from bot.club.settings import UNRATED
-from bot.club.values import EventState, State, name_key, score_text
+from bot.club.since import latest_change
+from bot.club.values import EventState, Result, State, name_key, score_text
 from bot.errors import KibitzError
 from bot.storage.tables import (
     TOURNAMENT_TABLES,
@@ -59,8 +60,17 @@ _WORDS = {
     "is_closed": "closed",
     "prior_games": "earlier games",
     "handles": "site names",
+    "is_questioned": "in question",
     "board_id": "on a tournament board",
 }
+
+
+class CorrectedSinceError(KibitzError):
+    """Undoing would take out games that somebody has worked on since."""
+
+    def __init__(self, games: Sequence[Result], as_of: int) -> None:
+        super().__init__("Some of its games have been corrected or entered again since.")
+        self.games, self.as_of = games, as_of
 
 
 @dataclass(frozen=True)
@@ -148,14 +158,23 @@ def _is_entry(edit: Any) -> bool:
     return bool(edit.subject == results.name and edit.before.get("state") == State.WITHDRAWN)
 
 
-async def undo(change: Change, change_id: int, manages_server: bool = True) -> str:
-    """Put back what a change replaced, unless that has changed again. Returns what was undone."""
+async def undo(
+    change: Change, change_id: int, manages_server: bool = True, asked_at: int = 0
+) -> str:
+    """Put back what a change replaced, unless that has changed again. Returns what was undone.
+
+    The organiser has agreed to lose the corrections up to the change `asked_at`.
+    """
     connection = change.connection
     query = changes.select().where(change.own(changes), changes.c.id == min(change_id, 2**31 - 1))
     if (undone := (await connection.execute(query)).first()) is None:
         raise KibitzError(f"This server has no change {change_id}. See /club history.")
     if undone.undone_by:
         raise KibitzError(f"Change {change_id} was already undone, by change {undone.undone_by}.")
+    if await corrected_since(change, change_id, max(change_id, asked_at)):
+        raise CorrectedSinceError(
+            await corrected_since(change, change_id, change_id), await latest_change(change)
+        )
     own = edits.select().where(edits.c.change_id == change_id)
     tables = (results, players, seasons, *TOURNAMENT_TABLES)
     entries = sum([await _put_back(change, table, own) for table in tables])
@@ -175,7 +194,7 @@ async def undo(change: Change, change_id: int, manages_server: bool = True) -> s
         changes.update().where(changes.c.id == change_id), {"undone_by": change.id}
     )
     assert change.id
-    besides = await aftermath(change, change_id, undone.at, change.id)
+    besides = await aftermath(change, change_id, undone.at)
     return "\n".join((f"{undone.action} ({counted(entries, 'entry', 'entries')})", *besides))
 
 

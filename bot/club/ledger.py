@@ -10,8 +10,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club._book import Book
 from bot.club._careers import Movement
-from bot.club._change import Change
+from bot.club._change import Actor, Change
 from bot.club._seal import Unfinished, is_sealed
+from bot.club.consent import News
 from bot.club.settings import ClubSettings
 from bot.processes import Processes, Runner, Turns, in_thread
 from bot.storage.database import Database, StorageError, upsert
@@ -29,6 +30,7 @@ class Ledger:
         self.on_change: Callable[[int], None] = lambda server_id: None  # superseded by `subscribe`
         self._subscribers: list[Callable[[int], None]] = []
         self._gates = Turns()  # a server's changes happen one after another
+        self._untold: dict[tuple[int, int], list[News]] = {}
 
     def subscribe(self, subscriber: Callable[[int], None]) -> None:
         """It is given the id of each server whose ledger has changed, and must not block."""
@@ -59,15 +61,13 @@ class Ledger:
                 await self._mend(server_id, since)
 
     @asynccontextmanager
-    async def change(
-        self, server_id: int, action: str, actor_id: int | None
-    ) -> AsyncIterator[Change]:
+    async def change(self, server_id: int, action: str, actor: Actor) -> AsyncIterator[Change]:
         since, change = time.monotonic(), None
         async with self._gates.of(server_id):
             try:
                 async with self._opened(server_id, since) as book:
                     run, require_room = self._runner(server_id), self.database.require_spare_room
-                    change = Change(book, action, actor_id, run, require_room)
+                    change = Change(book, action, actor, run, require_room)
                     yield change
                     await change.finish()
             except Exception as error:
@@ -75,8 +75,15 @@ class Ledger:
                 if change and change._is_partly_committed and not isinstance(error, StorageError):
                     await self._mend(server_id, time.monotonic())
                 raise
+        if change.actor_id and (news := change.consent.news):
+            key = server_id, change.actor_id
+            self._untold[key] = [*self._untold.get(key, ()), news]
         if change.id is not None or change.settings != book.settings:
             self.announce(server_id)
+
+    def take_news(self, server_id: int, actor_id: int) -> list[News]:
+        """Of somebody's changes since this was last asked, for the players concerned."""
+        return self._untold.pop((server_id, actor_id), [])
 
     async def audit(self, server_id: int) -> None:
         """Replay everything, which also finds what no total shows: a result edited by hand."""

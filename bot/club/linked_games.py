@@ -1,18 +1,24 @@
 """From the link of a finished game to a report of who scored what."""
 
 import datetime
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import chess
 
 from bot.club.dates import Order, _local_day, read_date, readings
+from bot.club.ledger import Ledger
 from bot.club.reporting import Report
+from bot.club.site_names import SiteName, site_name
 from bot.club.values import Member, MembersAmong, Person, link_source
 from bot.errors import KibitzError
+from bot.games.fair_play import Asker
 from bot.games.finder import GameFinder, NameNeeded, not_among_games_of
 from bot.games.game import WHITE_SCORES, Game
 from bot.games.links import ChesscomGame, LichessGame, find_links
 from bot.storage.accounts import AccountStore
+
+_Names = Mapping[chess.Color, SiteName]
 
 
 @dataclass(frozen=True)
@@ -38,52 +44,58 @@ class Claim:
 
 
 class LinkedGames:
-    def __init__(self, finder: GameFinder, accounts: AccountStore) -> None:
-        self._finder, self._accounts = finder, accounts
+    def __init__(self, finder: GameFinder, accounts: AccountStore, ledger: Ledger) -> None:
+        self._finder, self._accounts, self._ledger = finder, accounts, ledger
 
-    async def is_ratable(self, game: Game, members_among: MembersAmong) -> bool:
-        """Whether it has a link, and two different members have linked its players' names."""
-        if not (game.url and game.white.account and game.black.account):
+    async def is_ratable(self, server_id: int, game: Game, members_among: MembersAmong) -> bool:
+        """Whether it has a link, and its players' names lead to two different people here."""
+        if not (server_id and game.url and game.white.account and game.black.account):
             return False
-        if not all((owners := await self._owners(game)).values()):
+        names = await self._names(server_id, game)
+        if SiteName() in names.values():
             return False
-        white, black = [await members_among(each) for each in owners.values()]
+        white, black = [await name.bearers(members_among) for name in names.values()]
         return bool(white and black) and white != black
 
     async def report(
-        self, text: str, claim: Claim, today: datetime.date, members_among: MembersAmong
+        self,
+        server_id: int,
+        text: str,
+        claim: Claim,
+        today: datetime.date,
+        members_among: MembersAmong,
     ) -> Report:
         game = await self._finished_game(text, claim)
-        owners = await self._owners(game)
-        if _is_for_others(claim, owners):
-            white, black = [await members_among(each) for each in owners.values()]
-            if len(white) == len(black) == 1:
-                claim = replace(claim, player=white[0], opponent=black[0])
-        colour = _colour(game, claim, owners)
+        names = await self._names(server_id, game)
+        player, opponent, colour, by_claim = await _players(game, claim, names, members_among)
         white_score = WHITE_SCORES[game.result]
         score = white_score if colour == chess.WHITE else 1 - white_score
         if claim.score not in (None, score):
             raise KibitzError(
                 f"That game ended {game.result}. Leave result: out, or check the link."
             )
-        linked = [] if claim.opponent else await members_among(owners[not colour])
-        if (opponent := claim.opponent or (linked[0] if len(linked) == 1 else None)) is None:
-            raise KibitzError(
-                f"I cannot tell who {game.player(not colour).name} is here. Use /elo with game: "
-                "and opponent: or guest:."
-            )
         local = _local_day(game.tags.get("UTCDate", ""), game.tags.get("UTCTime", ""), claim.zone)
         played = local or next(iter(readings(game.tags.get("Date", "")).values()), today)
         when = read_date(claim.date, today, claim.date_order) if claim.date else played
-        source = link_source(str(game.url))
-        report = Report(claim.player, opponent, score, when, source, claim.pool, colour, game.url)
-        sides = ((claim.player, game.player(colour)), (opponent, game.player(not colour)))
-        proofs = [await self._has_proved(person, side.account) for person, side in sides]
-        # Another date would move the game in the replay, on one player's word.
-        return replace(report, is_proven=all(proofs) and when == played)
-
-    async def _has_proved(self, person: Person, account: str | None) -> bool:
-        return isinstance(person, Member) and account in await self._accounts.proven(person.id)
+        sides = ((player, names[colour]), (opponent, names[not colour]))
+        is_proven = all(isinstance(who, Member) and who.id == name.prover for who, name in sides)
+        return Report(
+            *(
+                player,
+                opponent,
+                score,
+                when,
+                link_source(str(game.url)),
+                claim.pool,
+                colour,
+                game.url,
+            ),
+            # Another date would move the game in the replay, on one player's word.
+            is_proven=is_proven and when == played,
+            clock=game.tags.get("TimeControl", "-"),
+            site_day=played.toordinal(),
+            is_by_claim=by_claim,
+        )
 
     async def _finished_game(self, text: str, claim: Claim) -> Game:
         links = find_links(text)
@@ -93,7 +105,7 @@ class LinkedGames:
             raise KibitzError("game: takes the link of one Lichess or Chess.com game.")
         accounts = await self._accounts.of(claim.player.id)
         try:
-            game = (await self._finder.follow(links[0], {}, accounts)).game
+            game = (await self._finder.follow(links[0], {}, Asker(accounts))).game
         except NameNeeded:
             if name := accounts.get("chesscom"):
                 raise KibitzError(not_among_games_of([name])) from None
@@ -104,20 +116,45 @@ class LinkedGames:
             raise KibitzError("That game has no result, so it cannot be rated.")
         return game
 
-    async def _owners(self, game: Game) -> dict[chess.Color, list[int]]:
-        return {c: await self._accounts.owners(game.player(c).account) for c in chess.COLORS}
+    async def _names(self, server_id: int, game: Game) -> _Names:
+        async with self._ledger.read(server_id) as book:
+            return {c: await site_name(book, game.player(c).account) for c in chess.COLORS}
 
 
-def _is_for_others(claim: Claim, owners: dict[chess.Color, list[int]]) -> bool:
+async def _players(
+    game: Game, claim: Claim, names: _Names, members_among: MembersAmong
+) -> tuple[Person, Person, chess.Color, bool]:
+    """With the first one's colour, and whether an unproven link was needed to tell who played."""
+    if _is_for_others(claim, names):
+        white, black = [await name.bearers(members_among) for name in names.values()]
+        if len(white) == len(black) == 1:
+            return white[0], black[0], chess.WHITE, any(name.claimants for name in names.values())
+    colour = _colour(game, claim, names)
+    others = [claim.opponent] if claim.opponent else await names[not colour].bearers(members_among)
+    if len(others) != 1:
+        raise KibitzError(
+            f"I cannot tell who {game.player(not colour).name} is here. Use /elo with game: "
+            "and opponent: or guest:."
+        )
+    for person, side in ((claim.player, colour), (others[0], not colour)):
+        if await names[side].is_anothers(person, members_among):
+            raise KibitzError(
+                f"By a proof or by the roster, {game.player(side).name} is not {person.name}. Its "
+                "owner can prove it with /link, or use /claim if the roster has them."
+            )
+    return claim.player, others[0], colour, bool(names[not colour].claimants and not claim.opponent)
+
+
+def _is_for_others(claim: Claim, names: _Names) -> bool:
     """Whether an organiser gave just a link, to a game that is not their own."""
-    plays = any(claim.player.id in linked for linked in owners.values())
+    plays = any(name.fits(claim.player) for name in names.values())
     says_more = claim.opponent is not None or claim.is_white is not None or claim.score is not None
     return claim.player.is_organiser and not plays and not says_more
 
 
-def _colour(game: Game, claim: Claim, owners: dict[chess.Color, list[int]]) -> chess.Color:
-    opponent_id = claim.opponent.id if isinstance(claim.opponent, Member) else None
-    linked = {c for c in owners if claim.player.id in owners[c] or opponent_id in owners[not c]}
+def _colour(game: Game, claim: Claim, names: _Names) -> chess.Color:
+    linked = {c for c in names if names[c].fits(claim.player)}
+    linked |= {c for c in names if claim.opponent and names[not c].fits(claim.opponent)}
     if claim.is_white is not None:
         if linked and claim.is_white not in linked:
             raise KibitzError("By the linked names, that is the wrong colour. Check colour:.")

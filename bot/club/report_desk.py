@@ -67,7 +67,7 @@ class ReportDesk:
         handled = await self._file(server_id, reporter, game)
         await self._drafts.discard(draft_id)
         if meant and reporter.is_organiser:
-            async with self._ledger.change(server_id, "spelling", reporter.id) as change:
+            async with self._ledger.change(server_id, "spelling", reporter) as change:
                 player = await change.enrol(meant[0].person)
                 spellings = _details.with_spellings(player, [written])
                 await change.update(players, {player.id: {"spellings": spellings}})

@@ -1,5 +1,6 @@
 """Members report games, and confirm, dispute or take back what was reported."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -9,12 +10,14 @@ from bot.club import _boards
 from bot.club._careers import load_rows, start_of
 from bot.club._packed import PackedCareer, steps_before
 from bot.club._seats import Seat, open_seat
+from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger import Book, Change, Ledger
-from bot.club.settings import MAIN_POOL, Confirmation
-from bot.club.values import LIVE, WAITING, Member, Person, Player, Result, State
+from bot.club.settings import Confirmation
+from bot.club.since import latest_change
+from bot.club.values import LIVE, WAITING, Member, Person, Player, Result, State, Wish
 from bot.errors import KibitzError
 from bot.ratings.elo import RatingChange, rate
-from bot.storage.tables import edits, now, results
+from bot.storage.tables import changes, edits, now, results
 
 UNDO_WINDOW = timedelta(days=1)
 
@@ -35,6 +38,13 @@ class Report:
     url: str | None = None
     board_id: int | None = None  # the tournament board that it is said to be
     is_proven: bool = False  # the site gave the result, and both have proved their accounts
+    clock: str | None = None  # a linked game's TimeControl
+    site_day: int | None = None  # when the site says that it was played
+    is_by_claim: bool = False  # nobody named a player: an unproven link led to them
+
+    def suits(self, seat: Seat) -> bool:
+        """A linked game is a board's only if its clock and its own date fit."""
+        return not self.url or (seat.suits(self.clock) and seat.day <= (self.site_day or seat.day))
 
 
 @dataclass(frozen=True)
@@ -46,11 +56,16 @@ class Outcome:
     second: RatingChange
     confirmer: Player | None  # who, besides an organiser, can make it count
     board: str | None = None  # the tournament board that it settles, in words
+    as_of: int = 0  # the ledger's latest change
+    may_dispute: Sequence[int] = ()  # the members whom it counts against without their word
+    closed_season: str | None = None  # the one that it waits to enter
+    unsuited_board: str | None = None  # the pair's open one, which this linked game is not
+    wish: Wish | None = None  # what a player has just asked for, and could not do alone
 
 
 async def report(ledger: Ledger, server_id: int, reporter: Member, game: Report) -> Outcome:
     """Enter it as a game of its own. `file_report` looks for an earlier report first."""
-    async with ledger.change(server_id, "report", reporter.id) as change:
+    async with ledger.change(server_id, "report", reporter) as change:
         player, opponent = await _players(change, reporter, game)
         await _free_source(change, reporter, game)
         return await _enter(change, reporter, game, player, opponent)
@@ -78,10 +93,14 @@ async def _enter(
     change: Change, reporter: Member, game: Report, player: Player, opponent: Player
 ) -> Outcome:
     """Call `_free_source` first."""
-    is_trusted = game.is_proven and change.settings.trusts_proven
-    counts = is_trusted or _counts_at_once(change, reporter, player, opponent, game.score)
     seats = await _boards.seats_between(change, player.id, opponent.id)
     seat = _seat_among(change, seats, game, player, opponent)
+    unsuited = None if seat else next((s for s in seats if s.is_open and not game.suits(s)), None)
+    # With no clock to go by, only the opponent can say that a linked game is the board's.
+    is_trusted = game.is_proven and change.settings.trusts_proven and not (seat and not seat.clock)
+    needs_organiser = await _needs_organiser(change, reporter, game)
+    counts = is_trusted or _counts_at_once(change, reporter, player, opponent, game.score)
+    counts = counts and not (needs_organiser or game.is_by_claim)
     if seat and game.player_is_white is None:
         game = replace(game, player_is_white=seat.white == player.id)
     swap = game.player_is_white is False
@@ -92,14 +111,23 @@ async def _enter(
         "first_is_white": game.player_is_white is not None,
         "day": game.played_on.toordinal(),
         "pool": seat.pool if seat else change.settings.pool(game.pool),
-        "board_id": seat.board_id if seat else None,
+        "board_id": seat.board_id if seat else 0 if unsuited else None,
+        "needs_organiser": needs_organiser,
         "state": (State.COUNTED if counts else State.PENDING).value,
         "source": game.source,
         "url": game.url,
     }
     [result_id] = await change.add_results([row])
     await change.finish()
-    return await outcome(change, result_id)
+    return replace(await outcome(change, result_id), unsuited_board=unsuited and unsuited.label)
+
+
+async def _needs_organiser(book: Book, reporter: Member, game: Report) -> bool:
+    """An unproven link earns nobody a point, and no member adds to a closed season."""
+    if game.is_by_claim and (game.score < 1 or game.player != reporter):
+        return True
+    day = game.played_on.toordinal()
+    return not reporter.is_organiser and bool(await closed_season_at(book, day, NEXT_RESULT))
 
 
 def _seat_among(
@@ -112,7 +140,7 @@ def _seat_among(
         raise KibitzError("That board is no longer open. See /tournament round.")
     white = {True: player.id, False: opponent.id, None: None}[game.player_is_white]
     pool = book.settings.pool(game.pool) if game.pool else None
-    return open_seat(seats, game.played_on.toordinal(), pool, white)
+    return open_seat(filter(game.suits, seats), game.played_on.toordinal(), pool, white)
 
 
 def _counts_at_once(
@@ -128,61 +156,6 @@ def _counts_at_once(
     return score == 0 or (rule is Confirmation.NOBODY and opponent.user_id is not None)
 
 
-async def confirm(ledger: Ledger, server_id: int, member: Member, result_id: int) -> Outcome:
-    async with ledger.change(server_id, "confirm", member.id) as change:
-        result = await change.result(result_id)
-        _require_state(result, *WAITING)
-        confirmer = _confirmer(change, result)
-        if not (member.is_organiser or (confirmer and confirmer.user_id == member.id)):
-            who = f"{confirmer.name} or an organiser" if confirmer else "an organiser"
-            raise KibitzError(f"Only {who} can confirm this result.")
-        if _is_other_player(result, member):
-            await change.update(results, {result.id: {"second_score": result.score}})
-        return await _set_state(change, result, State.COUNTED)
-
-
-async def dispute(ledger: Ledger, server_id: int, member: Member, result_id: int) -> Outcome:
-    async with ledger.change(server_id, "dispute", member.id) as change:
-        result = await change.result(result_id)
-        _require_state(result, State.PENDING)
-        if not (member.is_organiser or _is_other_player(result, member)):
-            raise KibitzError("Only the opponent or an organiser can dispute this result.")
-        return await _set_state(change, result, State.DISPUTED)
-
-
-async def withdraw(ledger: Ledger, server_id: int, member: Member, result_id: int) -> Outcome:
-    """A reporter takes back a slip, before anyone else has had a say in it."""
-    async with ledger.change(server_id, "withdraw", member.id) as change:
-        result = await change.result(result_id)
-        _require_state(result, *LIVE)
-        if not member.is_organiser:
-            if member.id != result.reporter_id:
-                raise KibitzError(
-                    "Only whoever reported this result, or an organiser, can undo it."
-                )
-            if result.state is State.COUNTED and not await _is_fresh(change, result_id):
-                raise KibitzError("That result has settled. Ask an organiser to change it.")
-        rejected = member.id != result.reporter_id and result.state in WAITING
-        return await _set_state(change, result, State.VOID if rejected else State.WITHDRAWN)
-
-
-async def unseat(ledger: Ledger, server_id: int, member: Member, result_id: int) -> Outcome:
-    """The game was a casual one, so it goes to the main pool and its board is open again."""
-    async with ledger.change(server_id, "not a tournament game", member.id) as change:
-        result = await change.result(result_id)
-        _require_state(result, *LIVE)
-        if not result.board_id:
-            raise KibitzError(f"Result #{result.id} is no tournament game.")
-        is_untouched = result.state is State.PENDING or await _is_fresh(change, result_id)
-        if not (member.is_organiser or (member.id == result.reporter_id and is_untouched)):
-            raise KibitzError(
-                "Only an organiser can change that, or whoever reported it, before it has settled."
-            )
-        await change.update(results, {result.id: {"board_id": 0, "pool": MAIN_POOL}})
-        await change.finish()
-        return await outcome(change, result.id)
-
-
 async def outcome(book: Book, result_id: int) -> Outcome:
     result = await book.result(result_id)
     rows = await load_rows(book.connection, result.pool, (result.first.id, result.second.id))
@@ -194,17 +167,39 @@ async def outcome(book: Book, result_id: int) -> Outcome:
         for row in rows
     }
     first, second, k = careers[result.first.id], careers[result.second.id], book.settings.fixed_k
+    is_held = result.needs_organiser and result.state in WAITING
+    season = await closed_season_at(book, *place) if is_held else None
     return Outcome(
         result,
         rate(first.rating, second.rating, result.score, first.k_at(place, k)),
         rate(second.rating, first.rating, 1 - result.score, second.k_at(place, k)),
         _confirmer(book, result),
         await _boards.label_of(book, result.board_id) if result.board_id else None,
+        await latest_change(book),
+        await _may_dispute(book, result),
+        season.name if season else None,
     )
 
 
+async def _may_dispute(book: Book, result: Result) -> list[int]:
+    scores = {result.first.user_id: result.score, result.second.user_id: 1 - result.score}
+    against = [
+        own for own, score in scores.items() if own and own != result.reporter_id and score < 1
+    ]
+    if result.state is not State.COUNTED:
+        return []
+    return [own for own in against if not await _has_spoken(book, result, own)]
+
+
+async def _has_spoken(book: Book, result: Result, user_id: int) -> bool:
+    """Whether they have reported, confirmed or questioned it."""
+    about = (edits.c.subject == results.name, edits.c.row_id == result.id)
+    own = (changes.c.id == edits.c.change_id, changes.c.actor_id == user_id)
+    return bool(await book.connection.scalar(sa.select(sa.exists().where(*about, *own))))
+
+
 def _confirmer(book: Book, result: Result) -> Player | None:
-    if book.settings.confirmation is Confirmation.ORGANISER:
+    if result.needs_organiser or book.settings.confirmation is Confirmation.ORGANISER:
         return None
     others = [p for p in (result.first, result.second) if p.user_id != result.reporter_id]
     return others[0] if len(others) == 1 and others[0].user_id else None

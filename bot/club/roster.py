@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from bot.club import _details, _doubles, _entries
 from bot.club._book import IS_ENTERED, games_of
 from bot.club._spelling import spelling_key
+from bot.club.closed_seasons import hand_over_starts
 from bot.club.ledger import Book, Change
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import known_players, leaderboard
@@ -53,18 +54,30 @@ async def roster_of(book: Book, tag: str | None = None) -> list[RosterLine]:
     return sorted(lines, key=lambda line: name_key(line.player.name))
 
 
-async def tags_in_use(book: Book) -> list[str]:
+async def tags_in_use(book: Book, *, for_organiser: bool) -> list[str]:
     query = sa.select(players.c.tags).where(book.own(players), players.c.merged_into.is_(None))
     found = await book.connection.scalars(query.where(players.c.tags.is_not(None)))
-    return sorted({tag for tags in found for tag in tags})
+    used = {tag for tags in found for tag in tags}
+    return sorted(used if for_organiser else used.intersection(book.settings.public_tags))
 
 
-async def known_tag(book: Book, text: str) -> str:
-    tags = await tags_in_use(book)
-    if (tag := _details.tag_called(text)) not in tags:
-        advice = f"This server has: {', '.join(tags[:30])}." if tags else "See /club tag."
+async def known_tag(book: Book, text: str, *, for_organiser: bool) -> str:
+    """To a member, a private tag is like one that nobody has."""
+    tags = await tags_in_use(book, for_organiser=for_organiser)
+    if (tag := _details.tag_called(text)) in tags:
+        return tag
+    advice = f"This server has: {', '.join(tags[:30])}." if tags else "See /club tag."
+    if for_organiser:
         raise KibitzError(f"No player has the tag “{tag}”. {advice}")
-    return tag
+    advice = advice if tags else "An organiser can make one public with /club tag."
+    raise KibitzError(f"No public tag is called “{tag}”. {advice}")
+
+
+async def publish_tag(change: Change, text: str, is_public: bool) -> None:
+    tag, public = _details.tag_called(text), set(change.settings.public_tags)
+    if tag not in public:
+        await known_tag(change, tag, for_organiser=True)
+    await change.configure(public_tags=sorted(public | {tag} if is_public else public - {tag}))
 
 
 async def guest_called(book: Book, name: str) -> Player:
@@ -135,6 +148,7 @@ async def _merge(
                 f"{guest.name} and {target.name} played each other in result #{row.id}. "
                 "If they are one person, void that first."
             )
+    await hand_over_starts(change, guest, target)
     await change.update(results, moved)
     await change.update(results, {each.dropped: {"state": State.VOID.value} for each in doubles})
     change.doubles += doubles

@@ -1,19 +1,21 @@
 """A season is a stretch of the ledger. Its table follows the results, and ratings carry on."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
 import sqlalchemy as sa
 
 from bot.club._book import IS_LIVE, IS_WAITING
-from bot.club._packed import unpack_steps
+from bot.club._careers import packed_games, start_of
+from bot.club._packed import replayed, unpack_steps
+from bot.club.closed_seasons import Season, closed_seasons, kept_starts
 from bot.club.dates import spelt_out
 from bot.club.ledger import Book, Change
 from bot.club.standings import Record, Standing
-from bot.club.values import NAME_LENGTH, Player, State
+from bot.club.values import NAME_LENGTH, Start, State
 from bot.errors import KibitzError
 from bot.ratings.elo import PROVISIONAL_GAMES
 from bot.storage.database import fetch_all
@@ -25,27 +27,6 @@ _WHOLE_DAY = 2**31 - 1  # as a season's last result
 
 
 @dataclass(frozen=True)
-class Season:
-    id: int  # 0 while it is open
-    name: str
-    last_day: int | None  # None for one that schema 0001 closed, which the id alone ends
-    last_result_id: int
-    minimum_games: int
-    stored: Mapping[str, Any] = field(default_factory=dict)  # its tables, from schema 0001
-
-    def reaches(self, day: int, result_id: int) -> bool:
-        """A game belongs to the first season that reaches it."""
-        if self.last_day is None:
-            return result_id <= self.last_result_id
-        return (day, result_id) <= (self.last_day, self.last_result_id)
-
-    def _reach(self) -> sa.ColumnElement[bool]:
-        if self.last_day is None:
-            return results.c.id <= self.last_result_id
-        return sa.tuple_(results.c.day, results.c.id) <= (self.last_day, self.last_result_id)
-
-
-@dataclass(frozen=True)
 class Closing:
     """A season as it would be, if it were closed now."""
 
@@ -53,14 +34,6 @@ class Closing:
     games: int
     waiting: int  # results that join it if they are confirmed
     later: int  # games that open the next season
-
-
-async def closed_seasons(book: Book) -> list[Season]:
-    """Earliest first."""
-    columns = seasons.c["id", "name", "last_day", "last_result_id", "minimum_games", "tables"]
-    query = sa.select(*columns).where(book.own(seasons), seasons.c.is_closed)
-    found = [Season(*row) for row in await book.connection.execute(query)]
-    return sorted(found, key=lambda season: (season.last_day or 0, season.last_result_id))
 
 
 async def seasons_of(book: Book) -> dict[str, int]:
@@ -187,35 +160,41 @@ async def season_table(book: Book, season: Season, pool: str) -> list[Standing]:
     closed = await closed_seasons(book)
     earlier = closed[: [s.id for s in closed].index(season.id)] if season.id else closed
     query = sa.select(players, standings.c.steps).join(standings).where(book.own(players))
-    rows = await fetch_all(
-        book.connection, query.where(standings.c.pool == pool, ~players.c.erased)
-    )
-    default = book.settings.start_rating
-    return await asyncio.to_thread(_table, rows, season, earlier, pool, default)
+    rows = await fetch_all(book.connection, query.where(standings.c.pool == pool))
+    kept = await kept_starts(book, season.id, pool)
+    games = await packed_games(book.connection, book.server_id, pool) if kept else []
+
+    def table() -> list[Standing]:
+        starts = {row.id: kept.get(row.id) or start_of(row, book.settings, pool) for row in rows}
+        steps = {row.id: row.steps for row in rows}
+        if kept:  # the stored careers begin from other ratings
+            afresh = {player_id: (start, b"") for player_id, start in starts.items()}
+            careers = replayed(afresh, games, book.settings.fixed_k)
+            steps = {player_id: career["steps"] for player_id, career in careers.items()}
+        listed = (row for row in rows if not row.erased)
+        found = (_standing(row, starts[row.id], steps[row.id], season, earlier) for row in listed)
+        return _in_order(filter(None, found), season.stored.get(pool, ()))
+
+    return await asyncio.to_thread(table)
 
 
-def _table(
-    rows: Sequence[Any], season: Season, earlier: Sequence[Season], pool: str, default: float
-) -> list[Standing]:
-    stored = {player_id: rest for player_id, *rest in season.stored.get(pool, ())}
+def _in_order(found: Iterable[Standing], archive: Sequence[Sequence[Any]]) -> list[Standing]:
+    stored = {player_id: rest for player_id, *rest in archive}
     table = []
-    for row in rows:
-        if not (standing := _standing(row, season, earlier, pool, default)):
-            continue
+    for standing in found:
         # An archive from schema 0001 keeps its ratings for as long as its games stand.
-        if (kept := stored.get(row.id)) and Record(*kept[2:]) == standing.record:
+        if (kept := stored.get(standing.player_id)) and Record(*kept[2:]) == standing.record:
             standing = replace(standing, rating=kept[0], provisional=kept[1])
         table.append(standing)
     return sorted(table, key=lambda standing: (-standing.rating, standing.player_id))
 
 
 def _standing(
-    row: Any, season: Season, earlier: Sequence[Season], pool: str, default: float
+    row: Any, start: Start, steps: bytes, season: Season, earlier: Sequence[Season]
 ) -> Standing | None:
-    start = Player.from_row(row).start(pool, default)
     previous = rating = start.rating
     scores, gain, played = [], 0.0, 0
-    for count, step in enumerate(unpack_steps(row.steps), start.games + 1):
+    for count, step in enumerate(unpack_steps(steps), start.games + 1):
         place = step.day, step.result_id
         if season.reaches(*place) and not any(s.reaches(*place) for s in reversed(earlier)):
             scores.append(step.score)

@@ -11,6 +11,7 @@ from bot.club import _boards, reporting
 from bot.club._book import IS_WAITING, live_between
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.reporting import Outcome, Report
+from bot.club.settling import dispute_counted
 from bot.club.values import (
     DAYS_A_ROUND,
     DAYS_APART,
@@ -61,7 +62,7 @@ async def file_report(
     ledger: Ledger, server_id: int, reporter: Member, game: Report, is_same_game: bool = False
 ) -> Filed:
     """`is_same_game` is the reporter's answer, when an earlier call left that unclear."""
-    async with ledger.change(server_id, "report", reporter.id) as change:
+    async with ledger.change(server_id, "report", reporter) as change:
         player, opponent = await reporting._players(change, reporter, game)
         same = results.c.source == game.source
         for linked in await change.results(same, limit=1) if game.url else ():
@@ -97,16 +98,17 @@ async def _on_its_board(change: Change, reporter: Member, result: Result, score:
     if reporting._is_other_player(result, reporter):
         if score == result.score:
             return await _agree(change, reporter, result, {})
-        if result.state in WAITING or await reporting._is_fresh(change, result.id):
-            return await _dispute(change, result, score)
+        return await _dispute(change, reporter, result, score)
     raise KibitzError(
         f"That board has a result already: #{result.id}, {result.first.name} {result.score_text} "
         f"{result.second.name}. If it is wrong, use Undo on its message or ask an organiser."
     )
 
 
-async def _dispute(change: Change, result: Result, score: float) -> Filed:
+async def _dispute(change: Change, reporter: Member, result: Result, score: float) -> Filed:
     change.action = _SECOND_REPORT
+    if result.state is State.COUNTED:
+        return Filed(Fate.DISPUTED, await dispute_counted(change, reporter, result, score))
     await change.update(results, {result.id: {"second_score": score}})
     return Filed(Fate.DISPUTED, await reporting._set_state(change, result, State.DISPUTED))
 
@@ -115,7 +117,7 @@ async def file_as_another_game(
     ledger: Ledger, server_id: int, reporter: Member, game: Report, mistaken_for: int | None
 ) -> Filed:
     """Whatever the report did to the result that it was mistaken for is taken back."""
-    async with ledger.change(server_id, "report", reporter.id) as change:
+    async with ledger.change(server_id, "report", reporter) as change:
         player, opponent = await reporting._players(change, reporter, game)
         waits_again = mistaken_for and await _detach(change, reporter, game, mistaken_for)
         await reporting._free_source(change, reporter, game)
@@ -160,7 +162,8 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
         found = [
             r for r in found if r.id > seat.last_result_id or (r.board_id and r.state in WAITING)
         ]
-    if not found:
+    unsuited = {seat.result_id for seat in seats if not game.suits(seat)}
+    if not (found := [result for result in found if result.id not in unsuited]):
         return []
     from_sheets = results.c.id.in_([r.id for r in found]) & results.c.source.startswith("row ")
     rows = set(await book.connection.scalars(sa.select(results.c.id).where(from_sheets)))
@@ -202,7 +205,7 @@ async def _as_a_player(
         # Where the loser reports, two losses are two games far more often than a quarrel.
         if not is_same and (each.days or (counts and game.score == 0)):
             return Filed(Fate.UNCLEAR, await reporting.outcome(change, result.id), may_dispute=True)
-        return await _dispute(change, result, each.score)
+        return await _dispute(change, reporter, result, each.score)
     return None
 
 
@@ -212,7 +215,7 @@ async def _as_an_organiser(
     """For other players, their word settles a waiting result, as a sheet does."""
     waiting = [e for e in earlier if e.result.state in WAITING and e.days <= DAYS_APART]
     fitting = [each for each in waiting if each.agrees] + [
-        e for e in waiting if not (e.days or e.result.url)
+        e for e in waiting if not (e.days or e.result.url or game.is_by_claim)
     ]
     if not fitting:
         return None

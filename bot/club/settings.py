@@ -33,7 +33,9 @@ PORTABLE = (
     "scheme",
     "date_order",
     "season_minimum",
+    "public_tags",
 )
+LISTS = ("pools", "public_tags")  # among those
 
 
 def zones_like(text: str) -> list[str]:
@@ -78,6 +80,7 @@ class ClubSettings(BaseModel):
     date_order: Order | None = None  # how to read 03/04/2026
     season_minimum: int = Field(default=0, ge=0, le=1000)  # games, to be placed in a season
     trusts_proven: bool = False  # a linked game between two proven accounts counts at once
+    public_tags: tuple[str, ...] = ()  # only organisers see the others
     sharing: bool = False
     coaching: bool = False
     puzzle_channel: int | None = None

@@ -77,6 +77,7 @@ class Profile:
     career: Career
     place: int | None
     recent: list[Result]
+    ends_with_a_guest: bool = False  # its first game or its latest has one
 
     @property
     def record(self) -> Record:
@@ -175,7 +176,9 @@ async def profile(book: Book, person: Person, pool: str) -> Profile:
     latest = [step.result_id for step in career.steps[-_RECENT_GAMES:]]
     recent = await book.results(results.c.id.in_(latest), limit=_RECENT_GAMES)
     place = active.index(player.id) + 1 if player.id in active else None
-    return Profile(player, pool, career, place, recent)
+    ends = [step.result_id for step in (*career.steps[:1], *career.steps[-1:])]
+    outer = await book.results(results.c.id.in_(ends), limit=len(ends))
+    return Profile(player, pool, career, place, recent, any(r.has_a_guest for r in outer))
 
 
 async def rating_history(book: Book, person: Person, pool: str) -> list[tuple[date, float]]:

@@ -10,6 +10,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
+from bot.text import one_line
+
 NAME_LENGTH = 48
 DAYS_APART = 2  # within which two records of a game may date it
 DAYS_LATE = 6  # a report without a date may come up to the next club night
@@ -30,6 +32,14 @@ LIVE = (State.COUNTED, *WAITING)
 
 
 PLAYED = {1.0: "10", 0.5: "==", 0.0: "01"}  # a tournament board's marks, by White's score
+
+
+class Wish(StrEnum):
+    """What one player asks for, about a result that they cannot change alone."""
+
+    UNDO = "undo"
+    CASUAL = "casual"  # to take it off its board
+    DISPUTE = "dispute"
 
 
 class EventState(StrEnum):
@@ -53,6 +63,10 @@ class Member:
     name: str
     is_organiser: bool = False
     username: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        # A display name may hold controls, such as one that turns the text after it round.
+        object.__setattr__(self, "name", one_line(self.name, NAME_LENGTH) or "Member")
 
 
 @dataclass(frozen=True)
@@ -121,6 +135,15 @@ class Result:
     url: str | None
     second_score: float | None = None  # `score` by the word of the player who did not report it
     board_id: int | None = None  # in a tournament
+    needs_organiser: bool = False  # while it waits
+    is_questioned: bool = False  # it counts, and a player has asked for it to be changed
+
+    @property
+    def has_a_guest(self) -> bool:
+        return not (self.first.user_id and self.second.user_id)
+
+    def opponent_of(self, user_id: int | None) -> Player:
+        return self.second if self.first.user_id == user_id else self.first
 
     @property
     def score_text(self) -> str:

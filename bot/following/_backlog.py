@@ -23,7 +23,7 @@ from bot.review.service import ReviewService
 from bot.storage.database import Database, StorageError
 from bot.storage.packing import unpacked
 from bot.storage.reviews import StoredReview
-from bot.storage.tables import backlog, followers, now, unread
+from bot.storage.tables import backlog, followers, now
 from bot.tasks import Lull
 from bot.training.figures import SCHEME
 from bot.training.record import Entry, Record, add_game, summary_of
@@ -100,8 +100,6 @@ class Backlog:
             async with self._database.write() as connection:
                 await _take_out(connection, row)
                 await add_game(connection, replace(entry, review=kept), summary)
-                noted = unread.delete().filter_by(user_id=row.user_id, review_id=kept.id)
-                await connection.execute(noted)
 
     async def _drop(self, row: Any) -> None:
         async with self._database.write() as connection:

@@ -1,6 +1,7 @@
 """Chess.com files games by the month they ended in, and may publish one hours late."""
 
 import asyncio
+import hashlib
 import logging
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -114,4 +115,6 @@ def _seen(game: Archived, speeds: Collection[str]) -> _Seen:
     is_wanted = game.get("rules", "chess") in _RULES and speed in speeds and bool(game.get("pgn"))
     content = {key: value for key, value in game.items() if key not in _UNUSED}
     listed = Listed(link.url, speed, moment(game["end_time"]), content)
-    return _Seen(f"{link.kind} {link.id}", int(game["end_time"]), is_wanted, listed)
+    # A digest, so that the game's id is gone once the opponent has had it erased.
+    key = hashlib.sha256(f"{link.kind} {link.id}".encode()).hexdigest()[:16]
+    return _Seen(key, int(game["end_time"]), is_wanted, listed)

@@ -27,7 +27,7 @@ _SLOW_SECONDS, _SLOW_FOR_SECONDS = 1, 60
 _MOST_MOVES = 3
 _KEPT_BYTES, _BYTES_AN_ENTRY = 32_000_000, 1000
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
-_ADVICE = "Try again later, or paste the game's PGN."
+_ADVICE = "Try again later."
 _Posted = str | Mapping[str, str] | None  # text, or a form
 
 
@@ -255,6 +255,5 @@ class Site:
 
     def _paused(self, seconds: float) -> SiteError:
         return UnavailableError(
-            f"{self._name} {self._pause_reason}. Try again in {math.ceil(seconds)} seconds, "
-            "or paste the game's PGN."
+            f"{self._name} {self._pause_reason}. Try again in {math.ceil(seconds)} seconds."
         )

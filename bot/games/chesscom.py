@@ -74,6 +74,10 @@ class Chesscom(Site):
                     raise self._unreadable() from None
         return None
 
+    async def current_games(self, name: str) -> list[Archived]:
+        """Daily ones. It does not publish live games in progress."""
+        return self._listed_games(await self.get_json(f"{self._path(name)}/games", _MONTH_BYTES))
+
     async def check_player(self, name: str) -> None:
         await self.profile_text(name)
 
@@ -141,7 +145,7 @@ class Chesscom(Site):
     def _remedy(self) -> str:
         if self.contact:
             return super()._remedy()
-        return "Chess.com wants to know who asks: set chesscom.contact, or paste the game's PGN."
+        return "Chess.com wants to know who asks: the bot's host should set chesscom.contact."
 
 
 def read_archived(archived: Mapping[str, Any], answers: Answers | None = None) -> Found:

@@ -18,14 +18,15 @@ from bot.errors import (
 )
 from bot.games._addresses import CHESSCOM, LICHESS
 from bot.games._examine import Picker as Picker
-from bot.games._examine import Written, examine, examine_pgn, first_has_result
+from bot.games._examine import Written, examine, examine_pgn
 from bot.games._examine import linked_games as linked_games
 from bot.games._examine import pick as pick
 from bot.games._latest import latest_game
 from bot.games.chesscom import Chesscom, read_archived
+from bot.games.fair_play import Asker, FairPlay
 from bot.games.game import DRAW, UNKNOWN_RESULT, WHITE_SCORES, Found
 from bot.games.lichess import Lichess
-from bot.games.lichess_export import STILL_PLAYING, is_being_played, read_export
+from bot.games.lichess_export import STILL_PLAYING, read_export
 from bot.games.links import (
     USERNAME,
     ChesscomGame,
@@ -58,15 +59,20 @@ class GameFinder:
         own._run = run
         return own
 
+    @property
+    def fair_play(self) -> FairPlay:
+        return FairPlay(self.lichess, self.chesscom, self._run)
+
     def site(self, key: str) -> Lichess | Chesscom:
         return self.lichess if key == "lichess" else self.chesscom
 
-    async def find(self, text: str, answers: Answers, accounts: Accounts) -> Found:
+    async def find(self, text: str, answers: Answers, asker: Asker) -> Found:
         """Read a link, a PGN or the word "last", and apply the fair-play rules."""
         if text.strip().lower() == "last":
-            found = await latest_game(self.lichess, self.chesscom, accounts, answers)
+            latest = await latest_game(self.lichess, self.chesscom, asker.accounts, answers)
+            found = await self._vouched_for(latest, asker)
         else:
-            found = await self._from_text(text, answers, accounts)
+            found = await self._from_text(text, answers, asker)
         return _with_result(found, answers)
 
     async def notice_odd_links(self, text: str) -> list[OddLink]:
@@ -75,20 +81,20 @@ class GameFinder:
         self._notice(found)
         return found
 
-    async def follow(self, link: Link, answers: Answers, accounts: Accounts) -> Found:
+    async def follow(self, link: Link, answers: Answers, asker: Asker) -> Found:
         match link:
             case LichessGame():
                 found = await asyncio.to_thread(read_export, await self.lichess.game(link))
-                return replace(found, ply=link.ply, side=link.side)
+                return await self._vouched_for(replace(found, ply=link.ply, side=link.side), asker)
             case LichessStudy():
                 found = await self._from_pgn(
-                    await self.lichess.study(link), answers, link.broadcast
+                    await self.lichess.study(link), answers, asker, link.broadcast
                 )
                 return replace(found, game=replace(found.game, url=link.url), ply=link.ply)
             case LichessMoves():
-                return await self._from_pgn(link.moves, answers)
+                return await self._from_pgn(link.moves, answers, asker)
             case ChesscomGame():
-                return await self._from_chesscom(link, answers, accounts)
+                return await self._from_chesscom(link, answers, asker.accounts)
 
     def _notice(self, odd: Sequence[OddLink]) -> None:
         for link in odd:
@@ -98,48 +104,40 @@ class GameFinder:
                 )
                 self.unknown_links[link.host] += 1
 
-    async def _from_text(self, text: str, answers: Answers, accounts: Accounts) -> Found:
+    async def _from_text(self, text: str, answers: Answers, asker: Asker) -> Found:
         odd, held = await self._run(len(text), examine, text, answers)
         self._notice(odd)
         if isinstance(held, KibitzError):
             raise held
         if isinstance(held, Written):
-            return await self._checked(held)
-        return await self.follow(held, answers, accounts)
+            return await self._checked(held, asker)
+        return await self.follow(held, answers, asker)
 
-    async def _from_pgn(self, text: str, answers: Answers, is_broadcast: bool = False) -> Found:
+    async def _from_pgn(
+        self, text: str, answers: Answers, asker: Asker, is_broadcast: bool = False
+    ) -> Found:
         written = await self._run(len(text), examine_pgn, text, answers)
         if is_broadcast and not written.has_result:
             raise KibitzError(STILL_PLAYING)
-        return await self._checked(replace(written, named=()) if is_broadcast else written)
+        return await self._checked(replace(written, named=()) if is_broadcast else written, asker)
 
-    async def _checked(self, written: Written) -> Found:
-        published = await self._look_up(written.named)
+    async def _checked(self, written: Written, asker: Asker) -> Found:
+        readable = None if isinstance(written.game, KibitzError) else written.game
+        published = await self.fair_play.require_finished(readable, asker, written.named)
         if isinstance(game := written.game, KibitzError):
             raise game
-        if published and (published.game.fen, published.game.moves) == (game.fen, game.moves):
+        if published:
             known = game.result != UNKNOWN_RESULT
             game = game if known else replace(game, result=published.game.result)
             return Found(game, published.analysis)
         # Anyone can type an [%eval], so only scores fetched from Lichess count as Lichess's.
         return Found(game)
 
-    async def _look_up(self, links: Sequence[Link]) -> Found | None:
-        """Refuse a PGN whose game Lichess says is being played. Silence lets the PGN stand."""
-        published: Found | None = None
-        for link in links:
-            try:
-                if isinstance(link, LichessStudy) and link.broadcast and link.chapter:
-                    live = await self.lichess.study(link)
-                    if not await self._run(len(live), first_has_result, live):
-                        raise KibitzError(STILL_PLAYING)
-                elif isinstance(link, LichessGame) and (export := await self.lichess.game(link)):
-                    if is_being_played(export):
-                        raise KibitzError(STILL_PLAYING)
-                    published = published or await asyncio.to_thread(read_export, export)
-            except SiteError:
-                continue
-        return published
+    async def _vouched_for(self, found: Found, asker: Asker) -> Found:
+        """A live game's moves can be imported to a site, or replayed against its computer."""
+        if not found.game.is_between_accounts:
+            await self.fair_play.require_finished(found.game, asker)
+        return found
 
     async def _from_chesscom(
         self, link: ChesscomGame, answers: Answers, accounts: Accounts

@@ -73,6 +73,11 @@ class Game:
     def from_standard_start(self) -> bool:
         return self.fen == chess.STARTING_FEN and not self.chess960
 
+    @property
+    def is_between_accounts(self) -> bool:
+        """On a site, that is neither an import nor a game against its computer."""
+        return bool(self.white.account and self.black.account)
+
     @cached_property
     def final_score(self) -> Score | None:
         """White's score in the last position, where the rules decide it."""

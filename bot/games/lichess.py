@@ -20,6 +20,9 @@ _NDJSON = "application/x-ndjson"
 _LIST_BYTES = 5_000_000
 _BY_IDS = "/api/games/export/_ids"
 _RESULTS_ONLY = dict.fromkeys(("moves", "clocks", "evals", "opening"), "false")
+_MOVES_ONLY = _RESULTS_ONLY | {"moves": "true"}
+_MOST_CURRENT = 200
+IDS_A_REQUEST = 300
 _EXTRAS = dict.fromkeys(("clocks", "evals", "opening"), "true")
 
 
@@ -47,6 +50,19 @@ class Lichess(Site):
             return await self.get_json(path, _GAME_BYTES, params, _NDJSON) or None
         except NotFoundError:
             raise NotFoundError(f"Lichess has no player called {name}.") from None
+
+    async def current_games(self, name: str) -> list[Any]:
+        params = _MOVES_ONLY | {"ongoing": "true", "finished": "false", "max": str(_MOST_CURRENT)}
+        path = f"/api/games/user/{name}"
+        return await self._parsed_lines(await self.get(path, _NDJSON, _LIST_BYTES, params))
+
+    async def games_with_moves(self, ids: Sequence[str]) -> list[Any]:
+        found = []
+        for start in range(0, len(ids), IDS_A_REQUEST):
+            some = ",".join(ids[start : start + IDS_A_REQUEST])
+            body = await self._request(_BY_IDS, _NDJSON, _LIST_BYTES, _MOVES_ONLY, some)
+            found += await self._parsed_lines(body)
+        return found
 
     async def study(self, link: LichessStudy) -> str:
         if link.chapter:
@@ -156,7 +172,4 @@ class Lichess(Site):
 
     def _remedy(self) -> str:
         action = "check" if self._token else "set"
-        return (
-            f"The bot's host should {action} lichess.token, a personal API token from Lichess. "
-            "Until then, paste the game's PGN."
-        )
+        return f"The bot's host should {action} lichess.token, a personal API token from Lichess."

@@ -16,6 +16,7 @@ _MOST_POINTS = 400
 class Trend:
     title: str
     points: Sequence[tuple[date, float]]  # one for each game, in order; at least one
+    is_dated: bool = True
 
 
 def trends(*panels: Trend) -> bytes:
@@ -48,5 +49,7 @@ def _panel(canvas: Canvas, trend: Trend, top: float, bottom: float) -> None:
     canvas.line(points, BLUE, 3)
     for point in points if len(points) <= 40 else points[-1:]:
         canvas.disc(point, 4.5, BLUE)
-    for x, anchor, (day, _) in ((_LEFT, "lm", trend.points[0]), (_RIGHT, "rm", trend.points[-1])):
-        canvas.text((x, bottom + 16), f"{day.day} {day:%b %Y}", 18, FAINT, anchor)
+    for x, anchor, index, which in ((_LEFT, "lm", 0, "First"), (_RIGHT, "rm", -1, "Latest")):
+        day = trend.points[index][0]
+        label = f"{day.day} {day:%b %Y}" if trend.is_dated else f"{which} game"
+        canvas.text((x, bottom + 16), label, 18, FAINT, anchor)

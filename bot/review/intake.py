@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 from bot.analysis import Effort
 from bot.errors import KibitzError, Option, Question, remarking
 from bot.games.finder import GameFinder, NameNeeded, Picker
-from bot.games.game import Found
+from bot.games.game import Found, Game
 from bot.processes import Processes
 from bot.review.build import default_scheme
 from bot.review.jobs import Focus, Job, Origin
@@ -99,10 +99,10 @@ class Intake:
     async def take_in(self, origin: Origin, brought: Brought) -> Job | Asked:
         await self._spacing.wait()
         finder = self._finder.reading_with(self._processes.charged_to(origin.member))
-        accounts = await self._accounts.of(origin.member)
+        asker = await self._accounts.asker(origin.member, origin.server)
         try:
             with remarking(brought.remarks):
-                found = await finder.find(brought.text, brought.answers, accounts)
+                found = await finder.find(brought.text, brought.answers, asker)
         except (Question, NameNeeded) as question:
             options = question.options if isinstance(question, Question) else ()
             if isinstance(question, Question) and not options:
@@ -112,6 +112,11 @@ class Intake:
         found = replace(found, remarks=(*brought.remarks, *found.remarks))
         scheme = await self._scheme_of(origin.server) if origin.server else None
         return self.job_for(origin, found, brought.effort, scheme)
+
+    async def require_finished(self, origin: Origin, game: Game) -> None:
+        """For moves that reach an engine by another road than `take_in`."""
+        asker = await self._accounts.asker(origin.member, origin.server)
+        await self._finder.fair_play.require_finished(game, asker)
 
     async def asked(self, draft_id: str, member: int) -> Asked:
         return Asked._from_json(draft_id, await self._drafts.get(draft_id, member))

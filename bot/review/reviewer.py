@@ -58,11 +58,14 @@ class Reviewer:
         """The review, if it takes no search. One from Lichess's scores may still lack lines."""
         if request.given:
             stored = await self.store.get(_imported_id(request.game, request.given))
-            return stored or await self.keep(request, request.given)
-        key = _search_key(request, await self.analyser.engine_name())
-        if stored := await self.store.get(review_id(request.game, key)):
+            analysis: Analysis | None = stored.analysis if stored else request.given
+        else:
+            key = _search_key(request, await self.analyser.engine_name())
+            stored = await self.store.get(review_id(request.game, key))
+            analysis = stored.analysis if stored else await self.store.analysis(key)
+        # They differ if a player's name has been erased from the stored one.
+        if stored and stored.game == request.game:
             return stored
-        analysis = await self.store.analysis(key)
         return await self.keep(request, analysis) if analysis else None
 
     async def known_analysis(self, request: Request) -> Analysis | None:
@@ -98,6 +101,9 @@ class Reviewer:
         if len(self._built) > _REVIEWS_IN_MEMORY:
             self._built.popitem(last=False)
         return review
+
+    def forget_built(self) -> None:
+        self._built.clear()
 
     async def stored(self, review_id: str) -> StoredReview:
         if (stored := await self.store.get(review_id)) is None:

@@ -189,7 +189,8 @@ class ReviewService:
             await accepted.courier.show_progress(job, ticket)
             analysis = await asyncio.shield(ticket.outcome)
             await self._spacing.wait()
-            return await self._reviewed(job, await self._reviewer.keep(job.request, analysis))
+            kept = await self._reviewer.keep(job.request, analysis)
+            return await self._reviewed(job, kept, is_new=True)
         except Exception as error:
             _log.warning("Review %d failed: %s", job.id, error)
             # Lichess's scores make a review even without the engine's lines.
@@ -209,13 +210,15 @@ class ReviewService:
         if not await _persisting(accepted.job, withdraw, pauses=(0,)):
             self._tasks.start(later())
 
-    async def _reviewed(self, job: Job, stored: StoredReview, *remarks: str) -> Reviewed:
+    async def _reviewed(
+        self, job: Job, stored: StoredReview, *remarks: str, is_new: bool = False
+    ) -> Reviewed:
         reviewer, scheme = self._reviewer, job.request.scheme
         if job.origin.member:
-            await reviewer.store.add_reader(stored.id, job.origin.member)
+            await reviewer.store.add_reader(stored.id, job.origin.member, is_new)
         earlier = await reviewer.store.get(job.earlier_id) if job.earlier_id else None
         if earlier:
-            await reviewer.store.carry_readers(earlier.id, stored.id)
+            await reviewer.store.carry_readers(earlier.id, stored.id, job.origin.member)
         return Reviewed(
             stored.id,
             await reviewer.review(stored, scheme),

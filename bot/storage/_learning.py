@@ -76,9 +76,7 @@ def kept_only_for(user_id: int) -> sa.ColumnElement[bool]:
         sa.select(played.c.user_id, played.c.review_id).where(played.c.is_followed),
     ).subquery()
     ids = sa.select(wanted.c.review_id)
-    # A kill may have come between storing a followed review and adding it to the record.
-    unfinished = sa.select(unread.c.review_id).filter_by(user_id=user_id)
-    theirs = reviews.c.id.in_(ids.where(wanted.c.user_id == user_id).union(unfinished))
+    theirs = reviews.c.id.in_(ids.where(wanted.c.user_id == user_id))
     return theirs & reviews.c.id.not_in(ids.where(wanted.c.user_id != user_id))
 
 

@@ -1,20 +1,46 @@
 """Members' Lichess and Chess.com names. They belong to the member, not to a server."""
 
+import json
 import secrets
-from typing import Any
+from collections.abc import Collection
+from typing import NamedTuple
 
 import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.games.fair_play import Asker
 from bot.storage._unread import note_games_of
 from bot.storage.database import Database, upsert
-from bot.storage.tables import accounts
-
-ACCOUNT = accounts.c.site + ":" + accounts.c.name
+from bot.storage.tables import accounts, boards, challenges, entrants, linked_by, players
 
 
-def linked_by(user_id: int | sa.ColumnElement[Any]) -> sa.Select[str]:
-    """Their accounts, such as "lichess:ann"."""
-    return sa.select(ACCOUNT).where(accounts.c.user_id == user_id)
+class Linkers(NamedTuple):
+    """Who has linked an account. Beside a proof, nobody else's link counts."""
+
+    prover: int | None
+    claimants: list[int]
+
+
+async def linkers_of(connection: AsyncConnection, account: str | None) -> Linkers:
+    """The account is such as "lichess:ann"."""
+    site, _, name = (account or "").partition(":")
+    query = accounts.select().filter_by(site=site, name=name).order_by(accounts.c.user_id)
+    rows = (await connection.execute(query)).all()
+    prover = next((row.user_id for row in rows if row.is_proven), None)
+    return Linkers(prover, [] if prover else [row.user_id for row in rows])
+
+
+def on_a_roster(account: str) -> sa.ColumnElement[bool]:
+    """Of a player: an organiser has given them that account."""
+    listed = sa.cast(players.c.handles, sa.Text).contains(json.dumps(account), autoescape=True)
+    return listed & players.c.merged_into.is_(None)
+
+
+def boards_of(player_ids: sa.Select[int] | Collection[int]) -> sa.Select[int]:
+    entries = sa.select(entrants.c.id).where(entrants.c.player_id.in_(player_ids))
+    return sa.select(boards.c.id).where(
+        boards.c.white_id.in_(entries) | boards.c.black_id.in_(entries)
+    )
 
 
 class AccountStore:
@@ -26,6 +52,22 @@ class AccountStore:
         query = sa.select(accounts.c.site, accounts.c.name).where(accounts.c.user_id == user_id)
         async with self._database.read() as connection:
             return {row.site: row.name for row in await connection.execute(query)}
+
+    async def asker(self, user_id: int, server_id: int | None) -> Asker:
+        """What fair play needs: their names, and the open challenges here or of their own."""
+        is_own = challenges.c.board_id.in_(
+            boards_of(sa.select(players.c.id).filter_by(user_id=user_id))
+        )
+        query = sa.select(challenges.c.id, is_own).where(
+            challenges.c.watched_until.is_not(None), is_own | (challenges.c.server_id == server_id)
+        )
+        async with self._database.read() as connection:
+            watched = dict((await connection.execute(query)).all())
+        return Asker(await self.of(user_id), list(watched), any(watched.values()))
+
+    async def linkers(self, account: str) -> Linkers:
+        async with self._database.read() as connection:
+            return await linkers_of(connection, account)
 
     async def link(self, user_id: int, site: str, name: str | None) -> None:
         """Store a name, or with None forget it. A proof holds only for the name that it was for."""
@@ -58,12 +100,3 @@ class AccountStore:
             await connection.execute(
                 same.values(is_proven=accounts.c.user_id == user_id, code=None)
             )
-
-    async def owners(self, account: str | None) -> list[int]:
-        """Who has linked an account such as "lichess:ann". They may not have proved it."""
-        site, _, name = (account or "").partition(":")
-        query = sa.select(accounts.c.user_id).where(
-            accounts.c.site == site, accounts.c.name == name
-        )
-        async with self._database.read() as connection:
-            return list(await connection.scalars(query))

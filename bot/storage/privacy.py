@@ -10,25 +10,31 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage import _learning
+from bot.storage.accounts import boards_of, on_a_roster
 from bot.storage.database import Database, batches, fetch_all
 from bot.storage.notes import about_server
+from bot.storage.site_names import accounts_of, forget_in_events, forget_in_games
 from bot.storage.tables import (
     TOURNAMENT_TABLES,
     accounts,
+    challenges,
     changes,
     claims,
     drafts,
     edits,
     entrants,
     jobs,
+    link_claims,
     notes,
     now,
     players,
     readers,
     results,
     reviews,
+    season_starts,
     seasons,
     servers,
+    showings,
     standings,
 )
 from bot.storage.transaction import Transaction
@@ -72,10 +78,34 @@ async def holdings(database: Database, user_id: int) -> Holdings:
         names = [row.name for row in rows]
         details = [text for row in rows for text in (*row.spellings, *row.handles, *row.tags)]
         details += [name for name in await connection.scalars(claimed) if name not in names]
+        linked = sa.select(link_claims.c.name).where(link_claims.c.user_id == user_id)
+        details += [name for name in await connection.scalars(linked) if name not in names]
         counts = [await connection.scalar(sa.select(sa.func.count()).where(c)) for c in conditions]
         learning = await _learning.held(connection, user_id)
     results_, changes_, reviews_, drafts_, jobs_, entries = (count or 0 for count in counts)
     return Holdings(names, results_, changes_, reviews_, drafts_, jobs_, details, entries, learning)
+
+
+async def site_names(database: Database, user_id: int) -> dict[str, bool]:
+    """Such as "lichess:ann", each with whether it would be erased from other people's games."""
+    async with database.snapshot() as connection:
+        return await accounts_of(connection, user_id)
+
+
+async def erase_site_names(database: Database, names: Collection[str]) -> None:
+    async with database.transaction() as transaction:
+        connection = transaction.connection
+        await forget_in_events(connection, names)
+        for account in names:
+            await forget_in_games(transaction, account)
+            for row in (
+                await connection.execute(players.select().where(on_a_roster(account)))
+            ).all():
+                handles = [handle for handle in row.handles if handle != account]
+                await connection.execute(
+                    players.update().filter_by(id=row.id), {"handles": handles}
+                )
+                await _forget_edits(connection, players, [row.id], ["handles"])
 
 
 async def erase_member(database: Database, user_id: int) -> list[int]:
@@ -87,7 +117,7 @@ async def erase_member(database: Database, user_id: int) -> list[int]:
             await _blank(transaction, column, column == user_id)
         await transaction.delete(reviews, _learning.kept_only_for(user_id))
         await _learning.erase_member(transaction, user_id)
-        for table in (readers, accounts, drafts, jobs, claims):
+        for table in (readers, accounts, drafts, jobs, claims, link_claims):
             await connection.execute(table.delete().where(table.c.user_id == user_id))
     return concerned
 
@@ -98,8 +128,8 @@ async def erase_players(
     """A member's names and links, in one server or in all. Returns the servers concerned."""
     connection, own = transaction.connection, sa.select(players.c.id).filter_by(user_id=user_id)
     own = own.filter_by(server_id=server_id) if server_id else own
-    await _blank(transaction, results.c.url, _games_of(own) & results.c.url.is_not(None))
     rows = await _with_aliases(connection, players.c.id.in_(own))
+    await _forget_links(transaction, rows)
     await _forget_names(connection, [row.id for row in rows])
     return [row.server_id for row in rows if row.user_id]
 
@@ -107,8 +137,9 @@ async def erase_players(
 async def erase_guest_names(transaction: Transaction, player_id: int) -> list[int]:
     """Returns the guest's id, and those of the guests who were merged into them."""
     connection = transaction.connection
-    ids = [row.id for row in await _with_aliases(connection, players.c.id == player_id)]
-    await _blank(transaction, results.c.url, _games_of(ids) & results.c.url.is_not(None))
+    rows = await _with_aliases(connection, players.c.id == player_id)
+    ids = [row.id for row in rows]
+    await _forget_links(transaction, rows)
     await _forget_names(connection, ids, "Former guest ")
     unlisted = {"erased": True, "on_roster": False}
     await connection.execute(players.update().where(players.c.id.in_(ids)), unlisted)
@@ -116,7 +147,7 @@ async def erase_guest_names(transaction: Transaction, player_id: int) -> list[in
     # A merge that was undone has left the name in the other player's history.
     made = (await connection.execute(edits.select().where(*about))).all()
     once_joined = {edit.after.get("merged_into") for edit in made} - {None}
-    await _forget_edits(connection, list(once_joined))
+    await _forget_edits(connection, players, list(once_joined), _PERSONAL)
     await connection.execute(edits.delete().where(*about))
     await connection.execute(claims.delete().where(claims.c.player_id.in_(ids)))
     return ids
@@ -133,6 +164,25 @@ async def spellings_by_server(
             sites = [handle.partition(":")[2] for handle in row.handles]
             names.setdefault(row.server_id, {})[row.id] = [row.name, *row.spellings, *sites]
     return names
+
+
+async def _forget_links(transaction: Transaction, people: Sequence[Any]) -> None:
+    """What leads from these players to a site: their games' ids, and their names in its events."""
+    connection, ids = transaction.connection, [row.id for row in people]
+    await _blank(transaction, results.c.url, _games_of(ids) & results.c.url.is_not(None))
+    has_a_link = sa.or_(
+        *(side["url"].as_string().is_not(None) for side in edits.c["before", "after"])
+    )
+    about = (
+        edits.c.subject == results.name,
+        edits.c.row_id.in_(sa.select(results.c.id).where(_games_of(ids))),
+    )
+    linked = await connection.scalars(sa.select(edits.c.row_id).where(*about, has_a_link))
+    async for some in transaction.slices(list(linked)):
+        await _forget_edits(connection, results, some, ["url"])
+    await connection.execute(challenges.delete().where(challenges.c.board_id.in_(boards_of(ids))))
+    for row in (row for row in people if row.handles):
+        await forget_in_events(connection, row.handles, row.server_id)
 
 
 async def _blank(
@@ -172,15 +222,17 @@ async def _forget_names(
         user_id=None, name=nameless, spellings=None, tags=None, handles=None
     )
     await connection.execute(forget.where(players.c.id.in_(player_ids)))
-    await _forget_edits(connection, player_ids)
+    await _forget_edits(connection, players, player_ids, _PERSONAL)
 
 
-async def _forget_edits(connection: AsyncConnection, player_ids: list[int]) -> None:
-    about = (edits.c.subject == players.name) & edits.c.row_id.in_(player_ids)
+async def _forget_edits(
+    connection: AsyncConnection, table: sa.Table, ids: Sequence[int], columns: Collection[str]
+) -> None:
+    about = (edits.c.subject == table.name) & edits.c.row_id.in_(ids)
     for edit in (await connection.execute(edits.select().where(about))).all():
         own = (about, edits.c.change_id == edit.change_id, edits.c.row_id == edit.row_id)
         before, after = (
-            {key: value for key, value in side.items() if key not in _PERSONAL}
+            {key: value for key, value in side.items() if key not in columns}
             for side in (edit.before, edit.after)
         )
         if after:
@@ -209,11 +261,17 @@ async def erase_left_servers(database: Database, grace: timedelta) -> None:
         for server_id in list(
             await transaction.connection.scalars(overdue.returning(servers.c.id))
         ):
-            for child, parent in ((edits.c.change_id, changes), (standings.c.player_id, players)):
+            for child, parent in (
+                (edits.c.change_id, changes),
+                (standings.c.player_id, players),
+                (season_starts.c.player_id, players),
+            ):
                 own = sa.select(parent.c.id).where(parent.c.server_id == server_id)
                 await transaction.delete(child.table, child.in_(own))
             await _learning.erase_server(transaction, server_id)
-            for table in (*TOURNAMENT_TABLES[::-1], changes, claims, seasons, results, players):
+            await transaction.delete(showings, showings.c.place_id == server_id)
+            events = (challenges, *TOURNAMENT_TABLES[::-1])
+            for table in (*events, changes, claims, link_claims, seasons, results, players):
                 await transaction.delete(table, table.c.server_id == server_id)
             await transaction.delete(notes, notes.c.key.startswith(about_server(server_id)))
             await transaction.delete(servers, servers.c.id == server_id)

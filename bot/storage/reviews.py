@@ -11,10 +11,12 @@ import sqlalchemy as sa
 
 from bot.analysis import Analysis, Effort
 from bot.games.game import Game
-from bot.storage._unread import note_review
-from bot.storage.accounts import linked_by
+from bot.storage._unread import asked_for_and_played, note_review
 from bot.storage.database import Database, upsert
-from bot.storage.tables import now, played, readers, reviews, unread
+from bot.storage.tables import linked_by, now, played, readers, reviews, showings, unread
+
+# The game too, as a player's name may have been erased from the stored one.
+_RENEWED = ("analysis", "used_at", "game", "white_account", "black_account")
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,15 @@ def _own_games(user_id: int) -> sa.Select[*tuple[Any, ...]]:
     )
 
 
+def is_own_review(review_id: str, user_id: int) -> sa.ColumnElement[bool]:
+    return sa.or_(
+        *(
+            sa.exists().where(table.c.review_id == review_id, table.c.user_id == user_id)
+            for table in (readers, played)
+        )
+    )
+
+
 class ReviewStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -93,32 +104,40 @@ class ReviewStore:
             "used_at": now(),
         }
         async with self._database.write() as connection:
-            await upsert(connection, reviews, [row], update=("analysis", "used_at"))
-            await note_review(
-                connection, review.id, review.game.white.account, review.game.black.account
-            )
+            await upsert(connection, reviews, [row], update=_RENEWED)
 
-    async def add_reader(self, review_id: str, user_id: int) -> None:
+    async def add_reader(self, review_id: str, user_id: int, has_new_lines: bool = False) -> None:
+        own = {"user_id": user_id, "review_id": review_id}
         async with self._database.write() as connection:
-            await upsert(connection, readers, [{"user_id": user_id, "review_id": review_id}])
+            known = await connection.scalar(sa.select(readers.c.user_id).filter_by(**own))
+            if has_new_lines or not known:
+                await upsert(connection, readers, [own])
+                await note_review(connection, user_id, review_id)
 
     async def claim(self, review_id: str, user_id: int, played_white: bool | None) -> None:
         """None takes a claim back, which leaves the game theirs only by a linked name."""
         row = {"user_id": user_id, "review_id": review_id, "played_white": played_white}
         async with self._database.write() as connection:
             await upsert(connection, readers, [row], update=("played_white",))
-            named = sa.select(*reviews.c["white_account", "black_account"]).filter_by(id=review_id)
-            players = (await connection.execute(named)).first() if played_white is None else ()
-            await note_review(connection, review_id, *players or ())
+            await note_review(connection, user_id, review_id)
 
-    async def carry_readers(self, earlier_id: str, later_id: str) -> None:
-        """Whoever asked for a review, or said which side they played, did so for a deeper one."""
+    async def carry_readers(self, earlier_id: str, later_id: str, asker: int) -> None:
+        """Whoever asked for a review, or said which side they played, did so for a deeper one.
+
+        It enters the record of its asker alone.
+        """
         async with self._database.write() as connection:
             query = sa.select(readers).where(readers.c.review_id == earlier_id)
             for row in (await connection.execute(query)).mappings().all():
-                update = () if row["played_white"] is None else ("played_white",)
+                is_news = row["user_id"] == asker and row["played_white"] is not None
+                update = ("played_white",) if is_news else ()
                 await upsert(connection, readers, [{**row, "review_id": later_id}], update=update)
-            await note_review(connection, later_id)
+            await note_review(connection, asker, later_id)
+
+    async def is_own(self, review_id: str, user_id: int) -> bool:
+        """Whether they asked for it, claimed it, or have it in their record."""
+        async with self._database.read() as connection:
+            return bool(await connection.scalar(sa.select(is_own_review(review_id, user_id))))
 
     async def side_of(self, review_id: str, user_id: int) -> bool | None:
         query = sa.select(readers.c.played_white).where(
@@ -137,7 +156,10 @@ class ReviewStore:
 
     async def played_by(self, user_id: int, limit: int) -> list[OwnGame]:
         """Latest first. A game reviewed twice counts once, at its deepest."""
-        query = _own_games(user_id).order_by(reviews.c.created_at.desc()).limit(3 * limit)
+        query = _own_games(user_id).where(
+            reviews.c.id.in_(asked_for_and_played(user_id).correlate(None))
+        )
+        query = query.order_by(reviews.c.created_at.desc()).limit(3 * limit)
         async with self._database.read() as connection:
             rows = (await connection.execute(query)).all()
         games: dict[str, OwnGame] = {}
@@ -165,5 +187,5 @@ class ReviewStore:
                     await transaction.connection.execute(
                         reviews.delete().where(reviews.c.id.in_(some))
                     )
-            for table in (readers, unread):
+            for table in (readers, unread, showings):
                 await transaction.delete(table, table.c.review_id.not_in(sa.select(reviews.c.id)))

@@ -89,6 +89,8 @@ results = sa.Table(
     sa.Column("url", sa.Text),
     sa.Column("second_score", sa.Double),  # `score` as the player who did not report it has it
     sa.Column("board_id", sa.Integer, index=True),  # 0: said to be no tournament's game
+    _flag("needs_organiser", False),  # while it waits, the opponent's word is not enough
+    _flag("is_questioned", False),  # it counts, and a player has asked for it to be changed
     sa.UniqueConstraint("server_id", "source", name="one_result_per_source"),
     sa.Index("results_in_replay_order", "server_id", "pool", "day", "id"),
     sa.Index("results_by_state", "state", "server_id"),
@@ -135,6 +137,16 @@ seasons = sa.Table(
     **_NO_ID_REUSE,
 )
 
+# Where a player's rating began when a season closed. Noted only once that is changed.
+season_starts = sa.Table(
+    "season_starts",
+    metadata,
+    sa.Column("season_id", sa.ForeignKey("seasons.id"), primary_key=True),
+    sa.Column("player_id", sa.ForeignKey("players.id"), primary_key=True),
+    sa.Column("pool", sa.Text, primary_key=True),
+    _required("start", sa.JSON),
+)
+
 # Which guest a member says they are. It is open until that guest is merged.
 claims = sa.Table(
     "claims",
@@ -143,6 +155,17 @@ claims = sa.Table(
     sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("player_id", sa.Integer),  # null: none of them, so offer nothing more
     _required("name", sa.Text),  # on Discord
+)
+
+# Unproven links that an import has met, for an organiser to approve.
+link_claims = sa.Table(
+    "link_claims",
+    metadata,
+    sa.Column("server_id", sa.BigInteger, sa.ForeignKey("servers.id"), primary_key=True),
+    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("account", sa.Text, primary_key=True),
+    _required("name", sa.Text),  # on Discord
+    _flag("is_rejected", False),
 )
 
 # Like results, these four are never deleted one by one: a state or a flag takes a row back.
@@ -223,12 +246,24 @@ boards = sa.Table(
     sa.Column("white_id", sa.ForeignKey("entrants.id"), nullable=False, index=True),
     sa.Column("black_id", sa.ForeignKey("entrants.id"), index=True),  # null for a bye
     sa.Column("marks", sa.Text),  # each side's, as TRF writes them, where no result settles it
-    sa.Column("challenge", sa.Text),  # its id on Lichess, which the game takes
-    sa.Column("watched_until", sa.DateTime, index=True),
     **_NO_ID_REUSE,
 )
 
 TOURNAMENT_TABLES = (tournaments, entrants, rounds, boards)
+
+# Made on Lichess for a board. None can be taken back there, so a board may have several.
+challenges = sa.Table(
+    "challenges",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),  # which its game takes
+    _server(),
+    sa.Column("board_id", sa.ForeignKey("boards.id"), nullable=False, index=True),
+    _required("white", sa.Text),  # the Lichess names that it was made for
+    _required("black", sa.Text),
+    _required("white_id", sa.Integer),  # the entrant whose name `white` was
+    _required("clock", sa.Text),
+    sa.Column("watched_until", sa.DateTime, index=True),  # null once its game has ended
+)
 
 # Derived: all of it can be rebuilt from the results.
 standings = sa.Table(
@@ -266,6 +301,15 @@ readers = sa.Table(
     sa.Column("played_white", sa.Boolean),
 )
 
+# Where a review's message has been open to all: a server, or a channel outside one.
+EVERYWHERE = 0  # for reviews from before that was noted
+showings = sa.Table(
+    "showings",
+    metadata,
+    sa.Column("review_id", sa.Text, primary_key=True),
+    sa.Column("place_id", sa.BigInteger, primary_key=True, autoincrement=False),
+)
+
 accounts = sa.Table(
     "accounts",
     metadata,
@@ -275,6 +319,14 @@ accounts = sa.Table(
     sa.Column("code", sa.Text),  # for the member to put in that profile
     _flag("is_proven", False),
 )
+
+
+ACCOUNT = accounts.c.site + ":" + accounts.c.name
+
+
+def linked_by(user_id: int | sa.ColumnElement[Any]) -> sa.Select[str]:
+    """Their accounts, such as "lichess:ann"."""
+    return sa.select(ACCOUNT).where(accounts.c.user_id == user_id)
 
 
 def _user(**options: Any) -> sa.Column[int]:
@@ -415,12 +467,19 @@ puzzles = sa.Table(
     sa.Column("message_id", sa.BigInteger),
     _required("created_at", sa.DateTime),
     _required("exercise", sa.JSON),
+    sa.Column("review_id", sa.Text),  # of its game, which may be gone
     sa.Index("puzzles_by_server", "server_id", "id"),
     **_NO_ID_REUSE,
 )
 
 # What is left of a puzzle that was taken down or erased.
-WITHDRAWN: dict[str, Any] = {"user_id": None, "account": None, "position": "", "exercise": {}}
+WITHDRAWN: dict[str, Any] = {
+    "user_id": None,
+    "account": None,
+    "position": "",
+    "exercise": {},
+    "review_id": None,
+}
 
 solvers = sa.Table(
     "solvers",

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from bot import _portal
 from bot.config import Settings
 from bot.errors import KibitzError, RefusedError, UnavailableError
+from bot.games.fair_play import Asker
 from bot.games.finder import GameFinder
 from bot.games.game import length_in_words
 from bot.services import open_finder
@@ -74,7 +75,7 @@ def _installs(application: _portal.Application) -> Finding:
 
 async def _site(section: str, base_url: str, finder: GameFinder) -> Finding:
     try:
-        game = (await finder.find(KNOWN_GAMES[section], {}, {})).game
+        game = (await finder.find(KNOWN_GAMES[section], {}, Asker())).game
     except KibitzError as error:
         return Finding(Verdict.FAIL, section, _diagnosis(error, section, base_url))
     moves = length_in_words(len(game.moves))

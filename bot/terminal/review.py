@@ -12,6 +12,7 @@ from rich.progress import Progress as ProgressBar
 from bot.analysis import Effort
 from bot.config import Settings
 from bot.errors import Answers, KibitzError
+from bot.games.fair_play import Asker
 from bot.games.finder import NameNeeded, Picker
 from bot.games.game import Found
 from bot.games.links import find_links
@@ -71,14 +72,14 @@ async def review_source(
 async def _linked(services: Services, source: str, answers: Answers, every: bool) -> list[Found]:
     link = find_links(source)[0]
     try:
-        return [await services.finder.follow(link, answers, {})]
+        return [await services.finder.follow(link, answers, Asker())]
     except NameNeeded as error:
         raise KibitzError(f"{error} Add ?username=NAME to the link.") from None
     except Picker as picker:
         if not every:
             raise
         chosen = ({**answers, option.key: option.value} for option in picker.options)
-        return [await services.finder.follow(link, each, {}) for each in chosen]
+        return [await services.finder.follow(link, each, Asker()) for each in chosen]
 
 
 async def _review(services: Services, number: int, found: Found, options: Options) -> Review:

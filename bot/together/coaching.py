@@ -89,7 +89,9 @@ class Coaching:
             )
         return name
 
-    async def prepare(self, server_id: int, coach: int, moment: Moment) -> tuple[str, Exercise]:
+    async def prepare(
+        self, server_id: int, coach: int, moment: Moment, review_id: str
+    ) -> tuple[str, Exercise]:
         """Returns a draft's id for `assign`. It has no names, since it may be another student's."""
         if not await self.students_of(server_id, coach):
             raise KibitzError("You have no students here. Each can name you with /coach.")
@@ -98,7 +100,11 @@ class Coaching:
                 "A deeper search finds no clear answer here, so it would make an unfair exercise. "
                 "Try another position."
             )
-        return await self._drafts.put(coach, {"assignment": exercise.to_json()}), exercise
+        draft = {"assignment": exercise.to_json(), "review_id": review_id}
+        return await self._drafts.put(coach, draft), exercise
+
+    async def review_behind(self, coach: int, draft_id: str) -> str:
+        return str((await self._drafts.get(draft_id, coach)).get("review_id", ""))
 
     async def assign(
         self, server_id: int, coach: int, draft_id: str, chosen: Collection[int] | None

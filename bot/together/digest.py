@@ -11,9 +11,8 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from bot.club.ledger import Ledger
-from bot.storage.accounts import linked_by
 from bot.storage.database import fetch_all
-from bot.storage.tables import accounts, played, readers
+from bot.storage.tables import played, puzzles
 from bot.together._club_news import Climber as Climber
 from bot.together._club_news import ClubNews, club_news
 from bot.together._club_news import EventNews as EventNews
@@ -23,11 +22,13 @@ from bot.together.participants import Participants, ids_in
 from bot.tournaments.director import Director
 from bot.training.figures import Figures
 from bot.training.moments import Moment
-from bot.training.record import games_of
+from bot.training.open_puzzles import open_positions
+from bot.training.record import is_theirs_to_give, is_vouched_for
 from bot.training.report import FEWEST_GAMES
 
 _EARLIER = timedelta(weeks=4)  # what a week's accuracy is compared with
 _LOST, _NOT_LOST = 20, 50  # percent
+_BEST_MOVES = 10  # looked at, as the first may be a puzzle's answer
 _AN_UPSET = 100  # rating points
 _AN_IMPROVEMENT = 2  # points of accuracy
 
@@ -73,6 +74,12 @@ class Digest:
         return members.union(*(event.leaders for event in self.club.events))
 
     @property
+    def moments(self) -> list[Moment]:
+        """Those that it shows with their answers."""
+        best = [self.best_move.moment] if self.best_move else []
+        return [*best, *(self.lesson.moments if self.lesson else ())]
+
+    @property
     def is_quiet(self) -> bool:
         return not (self.named or self.lesson or self.club.games or self.club.events)
 
@@ -95,33 +102,38 @@ class Digests:
         start, end = (each.astimezone(UTC).replace(tzinfo=None) for each in (start, end))
         names = await self._participants.names(server_id)
         club = await club_news(self._ledger, self._director, server_id, names, (start, end), days)
-        theirs = played.c.user_id.in_(ids_in(server_id)) & games_of(played.c.user_id)
+        theirs = played.c.user_id.in_(ids_in(server_id)) & is_theirs_to_give()
         in_week = theirs & (played.c.ended_at >= start) & (played.c.ended_at < end)
         in_month = theirs & played.c.ended_at.between(start - _EARLIER, start)
         accuracy = sa.func.avg(played.c.figures["accuracy"].as_float())
-        before = sa.select(played.c.user_id, accuracy).where(in_month, _is_vouched_for())
+        before = sa.select(played.c.user_id, accuracy).where(in_month, is_vouched_for())
         before = before.group_by(played.c.user_id).having(sa.func.count() >= FEWEST_GAMES)
         merit = played.c.best_move["merit"].as_float()
         best = sa.select(*played.c["user_id", "review_id", "best_move"]).where(
-            in_week, _is_vouched_for()
+            in_week, is_vouched_for()
         )
         week = sa.select(*played.c["user_id", "review_id", "figures"])
         async with self._ledger.database.snapshot() as connection:
             count = await connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
-            rows = await fetch_all(connection, week.where(in_week, _is_vouched_for()))
+            rows = await fetch_all(connection, week.where(in_week, is_vouched_for()))
             earlier = dict((await connection.execute(before)).all())
-            finest = best.where(merit.is_not(None)).order_by(merit.desc(), played.c.id).limit(1)
-            move = (await connection.execute(finest)).first()
+            finest = best.where(merit.is_not(None)).order_by(merit.desc(), played.c.id)
+            here = sa.select(puzzles.c.position).filter_by(server_id=server_id)
+            posed = set(await connection.scalars(here.union(open_positions())))
+            moves = await connection.execute(finest.limit(_BEST_MOVES))
+            move = next((m for m in moves if posed.isdisjoint(_moment(m).positions())), None)
             games = [_Game(member, id_, Figures(**figures)) for member, id_, figures in rows]
             comeback = _comeback(games)
             # A position from a game that is shown under a name would give that name away.
             shown = [each.review_id for each in (move, comeback) if each]
-            lesson = await lesson_from(connection, in_week & played.c.review_id.not_in(shown))
+            lesson = await lesson_from(
+                connection, in_week & played.c.review_id.not_in(shown), posed
+            )
         return Digest(
             last_day,
             names,
             count,
-            _best_move(move),
+            BestMove(move.user_id, _moment(move)) if move else None,
             comeback,
             _upset(games, club.upsets),
             _improvement(games, earlier),
@@ -130,19 +142,8 @@ class Digests:
         )
 
 
-def _is_vouched_for() -> sa.ColumnElement[bool]:
-    """On a proven account, and from the site or from the member: anyone can put a name in a PGN."""
-    proven = linked_by(played.c.user_id).where(accounts.c.is_proven)
-    asked = sa.exists().where(
-        readers.c.user_id == played.c.user_id, readers.c.review_id == played.c.review_id
-    )
-    return played.c.account.in_(proven) & (played.c.is_followed | asked)
-
-
-def _best_move(row: Any) -> BestMove | None:
-    if row is None:
-        return None
-    return BestMove(row.user_id, Moment.from_json(row.best_move["moment"]).anonymous())
+def _moment(row: Any) -> Moment:
+    return Moment.from_json(row.best_move["moment"]).anonymous()
 
 
 def _comeback(games: Sequence[_Game]) -> Comeback | None:

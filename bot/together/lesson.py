@@ -41,19 +41,24 @@ class Lesson:
         return tree
 
 
-async def lesson_from(connection: AsyncConnection, games: sa.ColumnElement[bool]) -> Lesson | None:
-    """`games` picks rows of `played`."""
+async def lesson_from(
+    connection: AsyncConnection, games: sa.ColumnElement[bool], posed: set[str]
+) -> Lesson | None:
+    """`games` picks rows of `played`. It gives away none of the positions `posed` as puzzles."""
     costs = await costs_of(connection, games)
     makers = sa.select(sa.func.count(played.c.user_id.distinct())).join(mistakes).where(games)
     for cost in sorted((c for c in costs if c.is_a_pattern), key=lambda cost: -cost.times):
         # One member's habit is not the club's, and everyone would know whose it was.
-        if (await connection.scalar(makers.where(cost.weakness.rows_of(mistakes))) or 0) > 1:
-            return await _lesson_on(connection, games, cost)
+        is_common = (
+            await connection.scalar(makers.where(cost.weakness.rows_of(mistakes))) or 0
+        ) > 1
+        if is_common and (lesson := await _lesson_on(connection, games, cost, posed)).moments:
+            return lesson
     return None
 
 
 async def _lesson_on(
-    connection: AsyncConnection, games: sa.ColumnElement[bool], commonest: Cost
+    connection: AsyncConnection, games: sa.ColumnElement[bool], commonest: Cost, posed: set[str]
 ) -> Lesson:
     # Each member's costliest in turn, so that the lesson is not one member's.
     turn = sa.func.row_number().over(
@@ -63,5 +68,6 @@ async def _lesson_on(
     query = query.where(commonest.weakness.rows_of(mistakes))
     ranked = query.order_by(turn, mistakes.c.points.desc()).limit(4 * _MOST_POSITIONS)
     moments = [Moment.from_json(each).anonymous() for each in await connection.scalars(ranked)]
+    moments = [moment for moment in moments if posed.isdisjoint(moment.positions())]
     distinct = {(moment.fen, moment.last, moment.played): moment for moment in moments}
     return Lesson(commonest.weakness, commonest.times, list(distinct.values())[:_MOST_POSITIONS])

@@ -11,13 +11,28 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
 from bot.review.practice import Coach
-from bot.storage.accounts import linked_by
 from bot.storage.database import Database, upsert
-from bot.storage.tables import WITHDRAWN, accounts, cards, now, participants, puzzles, solvers
+from bot.storage.notes import about_server, read_note, write_note
+from bot.storage.reviews import is_own_review
+from bot.storage.tables import (
+    WITHDRAWN,
+    accounts,
+    cards,
+    linked_by,
+    now,
+    participants,
+    played,
+    puzzles,
+    reviews,
+    showings,
+    solvers,
+)
 from bot.together.participants import ids_in
 from bot.training.deck import cards_of
 from bot.training.exercises import Exercise, posed
 from bot.training.moments import Moment
+from bot.training.open_puzzles import HELD_BACK, open_positions
+from bot.training.record import is_theirs_to_give
 from bot.training.solving import Attempt, Outcome, Sitting
 
 MOST_PUZZLES = 500  # shared in a server, and as many of the day
@@ -27,6 +42,7 @@ _GONE = "That puzzle is no longer stored."
 _CANDIDATES = _MOST_REDRAWN = 20
 _SOLVED = solvers.c.outcome.in_([Outcome.CLEAN.value, Outcome.HELPED.value])
 _IS_CLEAN = solvers.c.outcome == Outcome.CLEAN.value
+_MOST_PUBLISHED = 2000  # positions in a server's latest digests
 
 
 @dataclass(frozen=True)
@@ -63,9 +79,17 @@ class Puzzles:
         self._subscribers.append(subscriber)
 
     async def share(
-        self, server_id: int, channel_id: int, member: int, moment: Moment, account: str | None
+        self,
+        server_id: int,
+        channel_id: int,
+        member: int,
+        moment: Moment,
+        account: str | None,
+        review_id: str,
     ) -> Posed:
         """`account` is the member's, if the move is a good one of their own."""
+        if await self.is_given_away_by(moment, review_id, server_id):
+            raise KibitzError(HELD_BACK)
         today = (puzzles.c.day.is_(None), puzzles.c.created_at > now() - timedelta(days=1))
         own = sa.select(sa.func.count()).where(
             puzzles.c.server_id == server_id, puzzles.c.user_id == member, *today
@@ -82,7 +106,11 @@ class Puzzles:
         async with self._database.write() as connection:
             is_linked = account in set(await connection.scalars(linked_by(member)))
             puzzle_id = await _add(
-                connection, exercise, **row, account=account if is_linked else None
+                connection,
+                exercise,
+                **row,
+                account=account if is_linked else None,
+                review_id=review_id,
             )
         return await self.posed(puzzle_id)
 
@@ -97,8 +125,25 @@ class Puzzles:
             exercise = Exercise.from_json(card.exercise).anonymous()
             row = {"server_id": server_id, "channel_id": channel_id, "user_id": card.user_id}
             async with self._database.write() as connection:
-                puzzle_id = await _add(connection, exercise, **row, day=day.toordinal())
+                puzzle_id = await _add(
+                    connection, exercise, **row, day=day.toordinal(), review_id=card.review_id
+                )
         return await self.posed(puzzle_id) if puzzle_id else None
+
+    async def is_given_away_by(self, moment: Moment, review_id: str, server_id: int = 0) -> bool:
+        """Whether showing a moment answers an open puzzle from its game, or in that server."""
+        near = (puzzles.c.review_id == review_id) | (puzzles.c.server_id == server_id)
+        async with self._database.read() as connection:
+            open_now = set(await connection.scalars(open_positions().where(near)))
+        return not open_now.isdisjoint(moment.positions())
+
+    async def note_published(self, server_id: int, moments: Sequence[Moment]) -> None:
+        """A digest gives these away, so none of them becomes a puzzle of the day."""
+        new = [position for moment in moments for position in moment.positions()]
+        async with self._database.write() as connection:
+            kept = dict.fromkeys((*new, *await _published(connection, server_id)))
+            note = " ".join(list(kept)[:_MOST_PUBLISHED])
+            await write_note(connection, about_server(server_id, "published"), note)
 
     async def note_message(self, puzzle_id: int, channel_id: int, message_id: int) -> None:
         async with self._database.write() as connection:
@@ -172,7 +217,11 @@ class Puzzles:
         attempt = sitting.attempt
         values = {"attempt": attempt.to_json(), "outcome": attempt.outcome, "at": now()}
         async with self._database.write() as connection:
-            await _row(connection, sitting.id)
+            puzzle = await _row(connection, sitting.id)
+            if attempt.outcome is Outcome.CLEAN and await _knows(
+                connection, sitting.member, puzzle
+            ):
+                values["outcome"] = Outcome.HELPED
             row = {"puzzle_id": sitting.id, "user_id": sitting.member} | values
             await upsert(connection, solvers, [row], update=list(values))
         if attempt.outcome in (Outcome.CLEAN, Outcome.HELPED):
@@ -185,6 +234,24 @@ async def _row(connection: AsyncConnection, puzzle_id: int) -> Any:
     if row is None:
         raise KibitzError(_GONE)
     return row
+
+
+async def _knows(connection: AsyncConnection, member: int, puzzle: Any) -> bool:
+    """Whether they played or reviewed its game, or train the position: that earns no star."""
+    names = linked_by(member)
+    named = reviews.c.white_account.in_(names) | reviews.c.black_account.in_(names)
+    moves = sa.select(played.c.fingerprint).filter_by(review_id=puzzle.review_id).correlate(None)
+    ways = (
+        is_own_review(puzzle.review_id or "", member),
+        sa.exists().where(reviews.c.id == puzzle.review_id, named),
+        sa.exists().where(played.c.user_id == member, played.c.fingerprint.in_(moves)),
+        sa.exists().where(cards.c.user_id == member, cards.c.position == puzzle.position),
+    )
+    return puzzle.user_id == member or bool(await connection.scalar(sa.select(sa.or_(*ways))))
+
+
+async def _published(connection: AsyncConnection, server_id: int) -> list[str]:
+    return (await read_note(connection, about_server(server_id, "published")) or "").split()
 
 
 async def _add(connection: AsyncConnection, exercise: Exercise, **row: Any) -> int:
@@ -204,20 +271,26 @@ async def _best_card(connection: AsyncConnection, server_id: int) -> Any:
     here = puzzles.c.server_id == server_id
     unused = (
         cards_of(cards.c.user_id),
-        cards.c.played_id.is_not(None),
+        cards.c.played_id == played.c.id,
+        is_theirs_to_give(),
+        cards.c.position.not_in(await _published(connection, server_id)),
+        cards.c.position.not_in(open_positions()),
         cards.c.position.not_in(sa.select(puzzles.c.position).where(here)),
     )
     member = participants.c.user_id
     last_day = sa.select(sa.func.max(puzzles.c.day)).where(here, puzzles.c.user_id == member)
     in_line = ids_in(server_id).where(sa.exists().where(cards.c.user_id == member, *unused))
     in_line = in_line.order_by(sa.func.coalesce(last_day.scalar_subquery(), 0), member)
-    own = sa.select(*cards.c["user_id", "exercise"]).where(*unused)
-    own = own.filter_by(user_id=await connection.scalar(in_line.limit(1)))
+    is_shown = sa.exists().where(
+        showings.c.review_id == played.c.review_id, showings.c.place_id == server_id
+    )
+    own = sa.select(*cards.c["user_id", "exercise"], played.c.review_id, is_shown.label("is_shown"))
+    own = own.where(*unused, cards.c.user_id == await connection.scalar(in_line.limit(1)))
     rows = await connection.execute(own.order_by(cards.c.dated.desc()).limit(_CANDIDATES))
 
-    def merit(row: Any) -> tuple[bool, bool]:
+    def merit(row: Any) -> tuple[bool, bool, bool]:
         lines = Exercise.from_json(row.exercise).lines
-        return len(lines[0].moves) > 1, len(lines) == 1
+        return not row.is_shown, len(lines[0].moves) > 1, len(lines) == 1
 
     return max(rows, key=merit, default=None)
 
@@ -226,9 +299,11 @@ async def _solvers(
     connection: AsyncConnection, server_id: int, which: sa.ColumnElement[bool]
 ) -> list[Solver]:
     named = (participants.c.user_id == solvers.c.user_id) & (participants.c.server_id == server_id)
+    # Schema 0004 stored a star for a puzzle's own player too.
+    has_a_star = _IS_CLEAN & puzzles.c.user_id.is_distinct_from(solvers.c.user_id)
     query = (
-        sa.select(participants.c.name, sa.func.count(), sa.func.count().filter(_IS_CLEAN))
-        .select_from(solvers.join(participants, named))
+        sa.select(participants.c.name, sa.func.count(), sa.func.count().filter(has_a_star))
+        .select_from(solvers.join(puzzles).join(participants, named))
         .where(which, _SOLVED)
         .group_by(participants.c.user_id, participants.c.name)
         .order_by(sa.func.max(solvers.c.at))
@@ -238,8 +313,10 @@ async def _solvers(
 
 async def _table(connection: AsyncConnection, server_id: int, day: int) -> list[Solver]:
     """The most clean solves first, since a menu lets anyone get there in the end."""
-    recent = sa.select(puzzles.c.id).where(
-        puzzles.c.server_id == server_id, puzzles.c.day.between(day - TABLE_DAYS + 1, day)
+    recent = (
+        sa.select(puzzles.c.id)
+        .correlate(None)
+        .where(puzzles.c.server_id == server_id, puzzles.c.day.between(day - TABLE_DAYS + 1, day))
     )
     found = await _solvers(connection, server_id, solvers.c.puzzle_id.in_(recent))
     return sorted(found, key=lambda solver: (-solver.clean, -solver.solved))

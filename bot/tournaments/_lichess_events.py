@@ -87,7 +87,7 @@ class Source:
 def known_among(
     usernames: Collection[str], people: Sequence[Player], members: Mapping[str, Member]
 ) -> dict[str, Name]:
-    """By a member's linked name, the roster's site name, or a name that is just the same."""
+    """By a member's proof, the roster's site name, or a club name that is just the same."""
     directory, found = Directory(people), dict[str, Name]()
     holders: dict[str, list[Player]] = {}
     for player in (player for player in people if not player.merged_into):
@@ -95,8 +95,11 @@ def known_among(
             holders.setdefault(handle, []).append(player)
     for username in usernames:
         handle = f"lichess:{username}"
+        # A member off the roster can call themselves anything.
         meant = holders.get(handle) or [
-            player for player in directory.exact(Name(username)) if not player.erased
+            player
+            for player in directory.exact(Name(username))
+            if not player.erased and (player.on_roster or not player.user_id)
         ]
         if member := members.get(handle):
             own = directory.exact(Name(member.name, member.id))

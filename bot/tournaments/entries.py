@@ -1,6 +1,7 @@
 """Who plays: entries, withdrawals, byes and check-in."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from bot.club.ledger import Change
@@ -10,9 +11,14 @@ from bot.storage.tables import boards, entrants, tournaments
 from bot.tournaments import _berger, _rows
 from bot.tournaments._pairing import forfeit_of_leavers
 from bot.tournaments.event import MOST_PLAYERS, MOST_ROUNDS, Board, Entrant, Event, Mark
+from bot.tournaments.standings import dropped_from
 from bot.tournaments.store import load
 
 _LAST_RESEEDING = 4  # FIDE allows no correction of numbers once this round is paired
+
+
+class CostsOthersError(KibitzError):
+    pass
 
 
 def _require_rounds_to_come(event: Event) -> None:
@@ -77,6 +83,10 @@ async def withdraw(change: Change, event: Event, leavers: Sequence[Entrant]) -> 
         raise KibitzError(f"{event.name} is over.")
     if gone := next((entrant for entrant in leavers if not entrant.is_playing), None):
         raise KibitzError(f"{gone.name} has left {event.name} already.")
+    if change.consent.is_one_members_word and games_struck_out(event, leavers):
+        raise CostsOthersError(
+            "Leaving now would take away the points won against you, so it takes an organiser."
+        )
     wanted = {}
     for entrant in leavers:
         is_paired = any(turn.board for turn in event.turns[entrant.id])
@@ -88,6 +98,13 @@ async def withdraw(change: Change, event: Event, leavers: Sequence[Entrant]) -> 
         waiting = (b for each in event.rounds for b in each.games if not b.has_result)
         forfeits = {b.id: {"marks": forfeit_of_leavers(event, b.sides)} for b in waiting}
         await change.update(boards, forfeits)
+
+
+def games_struck_out(event: Event, leavers: Sequence[Entrant]) -> list[Board]:
+    """Those that would drop out of a round robin's standings with these players."""
+    gone = [replace(e, state=EntryState.WITHDRAWN) if e in leavers else e for e in event.entrants]
+    dropped = {e.id for e in dropped_from(replace(event, entrants=gone))} & {e.id for e in leavers}
+    return [t.board for own in dropped for t in event.turns[own] if t.board and t.is_played]
 
 
 def bye_on_request(event: Event, entrant: Entrant, number: int) -> Mark:

@@ -72,7 +72,7 @@ class Entrant:
     player_id: int | None = None
     user_id: int | None = None
     checked_in: int | None = None
-    tags: Sequence[str] = ()
+    tags: Sequence[str] = ()  # the public ones
     handles: Sequence[str] = ()
     spellings: Sequence[str] = ()
     final: Sequence[float | None] = ()  # by Lichess: place, points, tie-break, performance
@@ -94,7 +94,7 @@ class Board:
     result_state: State | None = None
     reported: str | None = None  # the marks of a result that waits
     url: str | None = None
-    challenge: str | None = None
+    has_challenge: bool = False
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -162,6 +162,7 @@ class Event:
     state: EventState = EventState.OPEN
     id: int = 0
     revision: int = 0
+    as_of: int = field(default=0, compare=False)  # the ledger's latest change when it was read
 
     @cached_property
     def by_id(self) -> dict[int, Entrant]:

@@ -101,13 +101,16 @@ class Importer:
         if earlier and earlier.pool == pool:
             had = {entrant.name.lower() for entrant in earlier.entrants if not entrant.player_id}
             if had.isdisjoint(names):
-                raise KibitzError(f"{earlier.name} is here already, and I know nobody more in it.")
+                raise KibitzError(
+                    f"{earlier.name} is here already, and I know nobody more in it. "
+                    "A link that is not proven waits in /club claims."
+                )
         if pool != UNRATED:
             await source.add_games(batch, names)
         lines = [f"{event.name}: {event.system}, {spelt_out(event.day)}"]
         lines.append(
-            f"{counted(len(event.entrants), 'player')}, of whom I know {len(names):,} by /link or "
-            "the roster. The others are in its standings, and nowhere else."
+            f"{counted(len(event.entrants), 'player')}, of whom I know {len(names):,} by a proof "
+            "or the roster. The others are in its standings, and nowhere else."
         )
         lines += [
             f"{event.by_id[ids[username]].name} is {name.text}"
@@ -182,6 +185,10 @@ async def _batch_of(book: Book, report: Report, event: Event, version: Version |
         carried, voided = version.results_to_carry(event), version.never_played(event)
         content = _packing.packed(event, list(names), version.event, latest, carried, voided)
         lines += _replacing(version, voided)
+        if list(event.tiebreaks) != list(version.event.tiebreaks):
+            lines.append(
+                f"That changes its tie-breaks, from {', '.join(version.event.tiebreaks) or 'none'}."
+            )
         own = [result_id for result_id in own if result_id not in voided]
     else:
         content = _packing.packed(event, list(names), None, latest)

@@ -1,20 +1,21 @@
 """Boards played on Lichess: a challenge for just those two, and its result once the game ends."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.ledger import Change, Ledger
+from bot.club.ledger import Book, Change, Ledger
 from bot.club.settings import Confirmation
-from bot.club.values import WAITING, State, link_source
+from bot.club.site_names import site_name
+from bot.club.values import LIVE, WAITING, State, link_source
 from bot.errors import KibitzError
-from bot.games.lichess import Lichess
+from bot.games.lichess import IDS_A_REQUEST, Lichess
 from bot.games.links import USERNAME, LichessGame
 from bot.processes import Turns
-from bot.storage.accounts import AccountStore
-from bot.storage.tables import boards, now, results
+from bot.storage.tables import ACCOUNT, boards, challenges, now, results
 from bot.tournaments import play
 from bot.tournaments._lichess import Played, local_day, parsed
 from bot.tournaments.event import Board, Entrant, Event
@@ -23,7 +24,6 @@ from bot.tournaments.store import load
 _log = logging.getLogger(__name__)
 _OPEN_FOR = timedelta(hours=24)  # Lichess's default
 _LONGEST_GAME = timedelta(hours=10)
-_IDS_A_REQUEST = 300
 
 
 @dataclass(frozen=True)
@@ -34,112 +34,142 @@ class Challenge:
 
 
 class OnlineBoards:
-    def __init__(self, ledger: Ledger, accounts: AccountStore, lichess: Lichess) -> None:
-        self._ledger, self._accounts, self._lichess = ledger, accounts, lichess
+    def __init__(self, ledger: Ledger, lichess: Lichess) -> None:
+        self._ledger, self._lichess = ledger, lichess
         self._asking = Turns()
 
     async def challenge(self, server_id: int, event_id: int, board_id: int) -> Challenge:
-        """Both players get the same one, for as long as it lasts."""
+        """Both players get the same one, for as long as it lasts or its game goes on."""
         async with self._asking.of(board_id):
-            await self._collect(boards.c.id == board_id)
+            own = challenges.c.board_id == board_id
+            under_way = await self._collect(own)
             async with self._ledger.read(server_id) as book:
                 event = await load(book, event_id)
-                until = await book.connection.scalar(
-                    sa.select(boards.c.watched_until).where(boards.c.id == board_id)
-                )
-            its_round, board = event.board(board_id)
-            if not event.clock or event.is_over or board.has_result:
-                raise KibitzError("That board is not waiting for a game on Lichess.")
-            white, black = [await self._name_of(event.by_id[side]) for side in board.sides]
+                its_round, board = event.board(board_id)
+                if not event.clock or event.is_over or board.has_result:
+                    raise KibitzError("That board is not waiting for a game on Lichess.")
+                for row in under_way:
+                    return Challenge(LichessGame(row.id).url, row.white, row.black)
+                white, black = [await self._name_of(book, event.by_id[s]) for s in board.sides]
+                terms = {
+                    "white": white,
+                    "black": black,
+                    "white_id": board.white,
+                    "clock": event.clock,
+                }
+                is_open = challenges.c.watched_until > now() + _LONGEST_GAME
+                same = sa.select(challenges.c.id).filter_by(**terms).where(own, is_open)
+                game_id = await book.connection.scalar(same)
             if white == black:
                 raise KibitzError(f"Both players have the Lichess name {white}. See /link.")
-            game_id, _, made_for = (board.challenge or "").partition(" ")
-            terms = link_source(f"{board_id} {white} {black} {event.clock}")
-            if not (until and now() < until - _LONGEST_GAME and made_for == terms):
+            if not game_id:
                 minutes, increment = map(int, event.clock.split("+"))
                 title = f"{event.name}, round {its_round.number}"
                 game_id = await self._lichess.open_challenge(
                     white, black, minutes, increment, title
                 )
-                until = now() + _OPEN_FOR + _LONGEST_GAME
-                await self._note(board_id, challenge=f"{game_id} {terms}", watched_until=until)
+                made = terms | {"id": game_id, "server_id": server_id, "board_id": board_id}
+                made["watched_until"] = now() + _OPEN_FOR + _LONGEST_GAME
+                async with self._ledger.database.write() as connection:
+                    await connection.execute(challenges.insert(), made)
         return Challenge(LichessGame(game_id).url, white, black)
 
     async def collect_results(self) -> None:
-        """One request for every 300 boards that have a challenge, and none if there is none."""
+        """One request for every 300 open challenges, and none if there is none."""
         await self._collect(sa.true(), is_a_poll=True)
 
-    async def _name_of(self, entrant: Entrant) -> str:
-        linked = (await self._accounts.of(entrant.user_id or 0)).get("lichess")
-        listed = [h.removeprefix("lichess:") for h in entrant.handles if h.startswith("lichess:")]
-        if (name := linked or next(reversed(listed), "")) and USERNAME.fullmatch(name):
+    async def _name_of(self, book: Book, entrant: Entrant) -> str:
+        """A proven one, else the roster's, else a link that neither gives to somebody else."""
+        own = sa.select(ACCOUNT).filter_by(user_id=entrant.user_id, site="lichess")
+        linked: str | None = await book.connection.scalar(own)
+        bearer = await site_name(book, linked)
+        listed = next((h for h in reversed(entrant.handles) if h.startswith("lichess:")), None)
+        account = listed or (linked if entrant.user_id in bearer.claimants else None)
+        account = linked if linked and bearer.prover == entrant.user_id else account
+        if USERNAME.fullmatch(name := (account or "").removeprefix("lichess:")):
             return name
+        if linked:
+            raise KibitzError(
+                f"The Lichess name that {entrant.name} has linked is somebody else's, by a proof "
+                "or the roster. They can prove it with /link. Or play, and report the result here."
+            )
         raise KibitzError(
             f"I have no Lichess name for {entrant.name}. They can give it with /link, or an "
             "organiser in the roster. Or play, and report the result here."
         )
 
-    async def _note(self, board_id: int, **values: object) -> None:
-        async with self._ledger.database.write() as connection:
-            await connection.execute(boards.update().filter_by(id=board_id), values)
-
-    async def _collect(self, wanted: sa.ColumnElement[bool], is_a_poll: bool = False) -> None:
-        query = boards.select().where(boards.c.watched_until.is_not(None), wanted)
+    async def _collect(self, wanted: sa.ColumnElement[bool], is_a_poll: bool = False) -> list[Any]:
+        """Returns the challenges whose games are being played."""
+        query = challenges.select().where(challenges.c.watched_until.is_not(None), wanted)
         async with self._ledger.database.read() as connection:
-            watched = {row.challenge.split()[0]: row for row in await connection.execute(query)}
-        ids = list(watched)
-        for start in range(0, len(ids), _IDS_A_REQUEST):
-            some = ids[start : start + _IDS_A_REQUEST]
-            exports = await self._lichess.games(some, is_a_poll=is_a_poll)
+            watched = (await connection.execute(query)).all()
+        under_way = []
+        for start in range(0, len(watched), IDS_A_REQUEST):
+            some = watched[start : start + IDS_A_REQUEST]
+            exports = await self._lichess.games([row.id for row in some], is_a_poll=is_a_poll)
             games = {game.id: game for game in parsed(Played, exports)}
-            for game_id in some:
-                row, game = watched[game_id], games.get(game_id)
+            for row in some:
+                game, own = games.get(row.id), challenges.c.id == row.id
                 if game and game.score is not None:
-                    try:
-                        async with self._ledger.change(
-                            row.server_id, "Lichess game", None
-                        ) as change:
-                            await self._take(change, row.tournament_id, row.id, game, game.score)
-                    except _Gone as error:
-                        _log.info("A finished Lichess game has no board: %s", error)
+                    async with self._ledger.change(row.server_id, "Lichess game", None) as change:
+                        ended = challenges.update().where(own).values(watched_until=None)
+                        # It is gone if a player has been erased meanwhile.
+                        if (await change.connection.execute(ended)).rowcount:
+                            await _take(change, row, game, game.score)
                 # Asked once more after its time, in case the bot was not running.
-                if (game and game.is_over) or row.watched_until < now():
-                    await self._note(row.id, watched_until=None)
-
-    async def _take(
-        self, change: Change, event_id: int, board_id: int, game: Played, score: float
-    ) -> None:
-        try:
-            event = await load(change, event_id)
-            _, board = event.board(board_id)
-            names = [await self._name_of(event.by_id[side]) for side in board.sides]
-        except KibitzError as error:
-            raise _Gone(str(error)) from None
-        if {game.white, game.black} != set(names):
-            raise _Gone("other accounts played it")
-        await _record(change, event, board, game, score if game.white == names[0] else 1 - score)
+                elif (game and game.is_over) or row.watched_until < now():
+                    async with self._ledger.database.write() as connection:
+                        await connection.execute(challenges.delete().where(own))
+                elif game:
+                    under_way.append(row)
+        return under_way
 
 
-class _Gone(Exception):
-    pass
+async def _take(change: Change, challenge: Any, game: Played, score: float) -> None:
+    """By the names that the challenge was made for, whatever has been linked or swapped since."""
+    event_id = sa.select(boards.c.tournament_id).filter_by(id=challenge.board_id)
+    try:
+        event = await load(change, (await change.connection.execute(event_id)).scalar_one())
+        _, board = event.board(challenge.board_id)
+    except KibitzError as error:
+        _log.info("A finished Lichess game has no board: %s", error)
+        return
+    if {game.white, game.black} == {challenge.white, challenge.black}:
+        is_turned = (game.white == challenge.white) != (board.white == challenge.white_id)
+        await _record(change, event, board, game, 1 - score if is_turned else score)
 
 
 async def _record(change: Change, event: Event, board: Board, game: Played, score: float) -> None:
-    """Each player gave their own name and Lichess saw the game, so no opponent need confirm it."""
+    """Lichess saw the game, so no opponent need confirm it, and no player's word outweighs it."""
     link = {"source": link_source(game.url), "url": game.url}
-    if await change.results(results.c.source == link["source"], limit=1):
-        return
+    sides = [event.by_id[side] for side in board.sides]
+    if board.is_forfeit and not all(entrant.is_playing for entrant in sides):
+        # Leaving a round robin in the middle of a game forfeits it, and is no way out of losing.
+        await change.update(boards, {board.id: {"marks": None}})
+        board = replace(board, marks=None)
+    result_id = board.result_id
+    for linked in await change.results(results.c.source == link["source"], limit=1):
+        if linked.state is State.VOID:
+            return
+        is_theirs = {linked.first.id, linked.second.id} == {e.player_id for e in sides}
+        if not (is_theirs and linked.state in LIVE):
+            await change.update(results, {linked.id: {"source": None, "url": None}})
+        elif not (board.has_result or linked.board_id):
+            await play.take_recorded(change, event, board, result_id := linked.id)
+        elif linked.id != result_id:
+            return
     counts = change.settings.confirmation is not Confirmation.ORGANISER
-    if not board.has_result:
-        day = local_day(game.began, change.settings.timezone)
-        await play._record(change, event, board, score, day, counts, **link)
-    elif board.result_id and not board.url:
-        result = await change.result(board.result_id)
-        score = result.as_stored(event.by_id[board.white].player_id, score)
-        if result.state in WAITING:
-            state = State.COUNTED if counts else result.state
-            await change.update(
-                results, {result.id: {"score": score, "state": state.value, **link}}
-            )
-        elif result.score == score:
-            await change.update(results, {result.id: link})
+    if result_id is None:
+        if not board.has_result:
+            day = local_day(game.began, change.settings.timezone)
+            await play._record(change, event, board, score, day, counts, **link)
+        return
+    result = await change.result(result_id)
+    score = result.as_stored(sides[0].player_id, score)
+    is_a_players = result.reporter_id and result.reporter_id in (e.user_id for e in sides)
+    is_one_word = counts and is_a_players and result.second_score != result.score
+    if result.state in WAITING or (is_one_word and not result.url):
+        state = State.COUNTED if counts else result.state
+        await change.update(results, {result.id: {"score": score, "state": state.value, **link}})
+    elif result.score == score and not result.url:
+        await change.update(results, {result.id: link})

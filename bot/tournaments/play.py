@@ -8,6 +8,7 @@ from bot.club import reporting
 from bot.club.corrections import Ruling, settle
 from bot.club.ledger import Book, Change
 from bot.club.reporting import Report
+from bot.club.since import ChangedError, changed_since
 from bot.club.values import LIVE, EventState, Member, Player, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, results, rounds
@@ -115,11 +116,34 @@ async def take_recorded(change: Change, event: Event, board: Board, result_id: i
     await change.update(results, {result_id: {"board_id": board.id, "pool": event.pool}})
 
 
-async def confirm_reported(change: Change, event: Event) -> None:
+async def confirm_reported(change: Change, event: Event, drawn_at: int | None = None) -> None:
     """Every result that only waits for its opponent. A disputed one is left for a ruling."""
     games = (board for each in event.rounds for board in each.games)
     waiting = [b.result_id or 0 for b in games if b.result_state is State.PENDING]
-    await settle(change, waiting, Ruling.CONFIRM)
+    await settle(change, waiting, Ruling.CONFIRM, drawn_at)
+
+
+async def require_as_drawn(book: Book, board: Board, marks: str | None, drawn_at: int) -> None:
+    """For a button that gives a board these marks. Players may have reported just that since."""
+    own, seated = boards.c.id == board.id, results.c.board_id == board.id
+    if await changed_since(book, drawn_at, boards, own, ["white_id"]):
+        raise ChangedError("That board has changed since: its colours were swapped.")
+    if (board.marks or board.reported) not in (None, marks) and (
+        await changed_since(book, drawn_at, boards, own)
+        or await changed_since(book, drawn_at, results, seated)
+    ):
+        raise ChangedError("That board has changed since: it has another result.")
+
+
+async def require_same_rounds(book: Book, event: Event, drawn_at: int) -> None:
+    """For a button that was about the event's pairings as they were."""
+    for table, columns in ((rounds, ["is_published"]), (boards, ["is_listed", "white_id"])):
+        own = table.c.tournament_id == event.id
+        # A button that does not say when it was drawn came after some round was published.
+        if (drawn_at or table is boards) and await changed_since(
+            book, drawn_at, table, own, columns
+        ):
+            raise ChangedError(f"The rounds of {event.name} have changed since. Start again.")
 
 
 async def take_back(change: Change, event: Event) -> Round:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from bot.club.ledger import Book, Change
 from bot.club.settings import UNRATED
+from bot.club.since import changed_since
 from bot.club.values import EventState, name_key
 from bot.errors import KibitzError
 from bot.storage.tables import tournaments
@@ -38,6 +39,14 @@ class Wishes:
     channel_id: int | None = None
 
 
+class UnderWayError(KibitzError):
+    """The edit would rank the rounds so far in another way."""
+
+    def __init__(self, event: Event, wanted: Event) -> None:
+        super().__init__(f"{event.name} is under way, and that may change its standings.")
+        self.event, self.wanted = event, wanted
+
+
 async def create(change: Change, wishes: Wishes) -> Event:
     if sum(each.is_running for each in await events_of(change)) >= _MOST_RUNNING:
         raise KibitzError(f"{_MOST_RUNNING} tournaments are running, the limit. Finish one first.")
@@ -54,13 +63,24 @@ async def create(change: Change, wishes: Wishes) -> Event:
     return await load(change, await _rows.add_event(change, _rows.rules_of(event)))
 
 
-async def edit(change: Change, event: Event, wishes: Wishes) -> Event:
-    """A new pool takes the games played so far with it."""
+async def edit(change: Change, event: Event, wishes: Wishes, asked_at: int | None = None) -> Event:
+    """A new pool takes the games played so far with it.
+
+    `asked_at` is the ledger's latest change when the organiser was asked about re-ranking it.
+    """
     if event.url and replace(wishes, name=None, channel_id=None) != Wishes():
         raise KibitzError(f"Lichess ran {event.name}, so only its name and channel can change.")
     wanted = await _as_wished(change, event, wishes)
+    if event.rounds and _ranking(wanted) != _ranking(event):
+        own, columns = tournaments.c.id == event.id, ("tiebreaks", "bye_points")
+        if asked_at is None or await changed_since(change, asked_at, tournaments, own, columns):
+            raise UnderWayError(event, wanted)
     await change.update(tournaments, {event.id: _rows.rules_of(wanted)})
     return wanted
+
+
+def _ranking(event: Event) -> tuple[list[str], float]:
+    return list(event.tiebreaks), event.bye_points
 
 
 async def _as_wished(book: Book, event: Event, wishes: Wishes) -> Event:

@@ -11,10 +11,20 @@ from bot.club._boards import IS_RUNNING, STANDS
 from bot.club._spelling import without_accents
 from bot.club.ledger import Book
 from bot.club.settings import MAIN_POOL, UNRATED
+from bot.club.since import latest_change
 from bot.club.values import PLAYED, EntryState, EventState, Player, State, name_key
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
-from bot.storage.tables import boards, entrants, players, results, rounds, standings, tournaments
+from bot.storage.tables import (
+    boards,
+    challenges,
+    entrants,
+    players,
+    results,
+    rounds,
+    standings,
+    tournaments,
+)
 from bot.text import one_line
 from bot.tournaments._rows import RULES
 from bot.tournaments.event import Board, Entrant, Event, Round, System
@@ -76,6 +86,7 @@ async def load(book: Book, event_id: int, *, even_undone: bool = False) -> Event
         entrants=_seeded(field, is_fixed=bool(system.cycles and published)),
         rounds=published,
         state=EventState(row.state),
+        as_of=await latest_change(book),
         **{column: getattr(row, column) for column in _AS_STORED},
     )
 
@@ -102,7 +113,7 @@ async def _entrants(book: Book, event_id: int, pool: str) -> list[Entrant]:
                 row.player_id,
                 player.user_id,
                 row.checked_in,
-                player.tags,
+                [tag for tag in player.tags if tag in book.settings.public_tags],
                 player.handles,
                 player.spellings,
                 row.final,
@@ -133,6 +144,7 @@ async def _rounds(book: Book, event_id: int) -> list[Round]:
             results.c.id.label("result_id"),
             *results.c["state", "score", "pool", "url"],
             (results.c.first_id == entrants.c.player_id).label("is_white_first"),
+            sa.exists().where(challenges.c.board_id == boards.c.id).label("has_challenge"),
         )
         .join(entrants, entrants.c.id == boards.c.white_id)
         .outerjoin(results, (results.c.board_id == boards.c.id) & STANDS)
@@ -171,5 +183,5 @@ def _board(row: Mapping[Any, Any]) -> Board:
         row["state"] and State(row["state"]),
         None if counts else played,
         row["url"],
-        row["challenge"],
+        bool(row["has_challenge"]),
     )

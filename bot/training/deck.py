@@ -14,11 +14,21 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import EngineError, KibitzError
 from bot.review.practice import Coach
-from bot.storage.accounts import linked_by
 from bot.storage.database import Database, upsert
-from bot.storage.tables import assignments, cards, coaches, mistakes, now, played
+from bot.storage.tables import (
+    assignments,
+    cards,
+    coaches,
+    linked_by,
+    mistakes,
+    now,
+    participants,
+    played,
+    puzzles,
+)
 from bot.training.exercises import Exercise, confirmed
 from bot.training.moments import Moment
+from bot.training.open_puzzles import HELD_BACK, open_positions
 from bot.training.record import Record, games_of
 from bot.training.solving import Attempt, Outcome, Sitting
 from bot.training.weaknesses import Weakness
@@ -41,6 +51,7 @@ class Tally:
     new: int
     solved: int
     learnt: int
+    held_back: int  # while they are puzzles of the day
     next_due: datetime | None
 
 
@@ -49,14 +60,23 @@ def cards_of(member: int | sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
     return (cards.c.user_id == member) & is_theirs
 
 
+def _is_held_back(member: int) -> sa.ColumnElement[bool]:
+    """Of a card: it is an open puzzle, from their own game or in a club of theirs."""
+    clubs = sa.select(participants.c.server_id).filter_by(user_id=member)
+    near = (puzzles.c.user_id == member) | puzzles.c.server_id.in_(clubs)
+    return cards.c.position.in_(open_positions().where(near))
+
+
 class Deck:
     def __init__(self, database: Database, record: Record, coach: Coach) -> None:
         self._database, self._record, self._coach = database, record, coach
 
     async def tally(self, member: int) -> Tally:
-        is_due = _IS_ASSIGNED | (cards.c.due_at <= now())
-        is_new = cards.c.due_at.is_(None) & ~_IS_ASSIGNED
-        counted = (is_due, is_new, cards.c.is_solved, cards.c.stability >= LEARNT_DAYS)
+        is_held = _is_held_back(member)
+        is_due = (_IS_ASSIGNED | (cards.c.due_at <= now())) & ~is_held
+        is_new = cards.c.due_at.is_(None) & ~_IS_ASSIGNED & ~is_held
+        is_learnt = cards.c.stability >= LEARNT_DAYS
+        counted = (is_due, is_new, cards.c.is_solved, is_learnt, is_held)
         counts = (sa.func.count().filter(condition) for condition in counted)
         query = sa.select(*counts, sa.func.min(cards.c.due_at)).where(cards_of(member))
         async with self._database.read() as connection:
@@ -95,10 +115,13 @@ class Deck:
             its_coach, assignments.c.card_id == exercise_id, assignments.c.outcome.is_(None)
         )
         query = sa.select(cards, set_by.limit(1).scalar_subquery().label("set_by"))
+        query = query.add_columns(_is_held_back(member).label("is_held_back"))
         async with self._database.read() as connection:
             own = query.where(cards.c.id == exercise_id, cards.c.user_id == member)
             if (row := (await connection.execute(own)).first()) is None:
                 raise KibitzError("That card is no longer in your deck. See /train.")
+        if row.is_held_back:
+            raise KibitzError(HELD_BACK)
         exercise, attempt = Exercise.from_json(row.exercise), Attempt.from_json(row.attempt)
         return Sitting(row.id, member, exercise, attempt, set_by=row.set_by)
 
@@ -143,7 +166,11 @@ class Deck:
             cards.c.dated.desc(),
             cards.c.id,
         )
-        query = sa.select(cards.c.id).where(cards_of(member), is_ready).order_by(*order)
+        query = (
+            sa.select(cards.c.id)
+            .where(cards_of(member), is_ready, ~_is_held_back(member))
+            .order_by(*order)
+        )
         async with self._database.read() as connection:
             card_id: int | None = await connection.scalar(query.limit(1))
         return card_id

@@ -1,6 +1,5 @@
 """A position with its answers, and the searches that decide whether a moment makes one."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -13,7 +12,7 @@ from bot.engine.process import Engine, Search
 from bot.scoring.chances import seen_by, win_percent
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import lead, takings
-from bot.training.moments import Moment
+from bot.training.moments import Moment, position_of
 
 _GLANCE, _DEEP, _ONWARD = 10_000, 160_000, 60_000  # nodes
 _MOST_ANSWERS, _FEWEST_WRONG = 3, 2
@@ -48,8 +47,7 @@ class Exercise:
 
     @property
     def position(self) -> str:
-        """Equal for the same position in any game."""
-        return hashlib.sha256(self.board().epd().encode()).hexdigest()[:20]
+        return position_of(self.board())
 
     @property
     def mate_in(self) -> int | None:

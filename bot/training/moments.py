@@ -1,5 +1,6 @@
 """One move of a finished game, with all that it takes to show it once its review is gone."""
 
+import hashlib
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
@@ -15,6 +16,11 @@ from bot.tactics.material import after
 from bot.training.weaknesses import Weakness
 
 _UNNAMED = ("White", "Black")
+
+
+def position_of(board: chess.Board) -> str:
+    """Equal for the same position in any game."""
+    return hashlib.sha256(board.epd().encode()).hexdigest()[:20]
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,17 @@ class Moment:
         if self.last:
             board.push_uci(self.last)
         return board
+
+    def positions(self) -> set[str]:
+        """Those in which showing this gives a move away."""
+        found = set()
+        for line in (self.line, (self.played, *self.reply)):
+            board = self.board()
+            found.add(position_of(board))
+            for uci in line:
+                board.push_uci(uci)
+                found.add(position_of(board))
+        return found
 
     @property
     def move(self) -> chess.Move:

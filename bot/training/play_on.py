@@ -53,6 +53,9 @@ class PlayOn:
         board = await self._board(draft := _Draft(review_id, ply, rating))
         return Practice(await self._drafts.put(member, asdict(draft)), rating, board.turn, board)
 
+    async def review_behind(self, member: int, draft_id: str) -> str:
+        return _Draft(**await self._drafts.get(draft_id, member)).review_id
+
     async def move(self, member: int, draft_id: str, written: str) -> Practice:
         draft = _Draft(**await self._drafts.get(draft_id, member))
         before = await self._board(draft)

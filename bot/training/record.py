@@ -15,10 +15,20 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import KibitzError
 from bot.games.game import Game
 from bot.processes import Turns
-from bot.storage.accounts import linked_by
 from bot.storage.database import Database
 from bot.storage.reviews import ReviewStore, StoredReview, depth_of
-from bot.storage.tables import MOST_PLAYED, cards, mistakes, now, played, readers, reviews, unread
+from bot.storage.tables import (
+    MOST_PLAYED,
+    accounts,
+    cards,
+    linked_by,
+    mistakes,
+    now,
+    played,
+    readers,
+    reviews,
+    unread,
+)
 from bot.training.figures import Summary, summarise
 
 MOST_SEARCHED = 5  # of a game's mistakes, for the deck
@@ -42,6 +52,20 @@ def games_of(member: int | sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
     """Those of a name that is no longer linked are hidden, and come back with the link."""
     is_theirs = played.c.is_claimed | played.c.account.in_(linked_by(member))
     return (played.c.user_id == member) & is_theirs
+
+
+def is_vouched_for() -> sa.ColumnElement[bool]:
+    """Of a game: on a proven account, and from the site or from the member themselves."""
+    proven = linked_by(played.c.user_id).where(accounts.c.is_proven)
+    asked = sa.exists().where(
+        readers.c.user_id == played.c.user_id, readers.c.review_id == played.c.review_id
+    )
+    return played.c.account.in_(proven) & (played.c.is_followed | asked)
+
+
+def is_theirs_to_give() -> sa.ColumnElement[bool]:
+    """Of a game that a club would use. One on an unproven account may be somebody else's."""
+    return is_vouched_for() | (played.c.is_claimed & played.c.account.is_(None))
 
 
 class Record:
@@ -103,6 +127,8 @@ class Record:
         stored = await self._store.get(review_id)
         if stored is None or (side := await self._store.own_side(review_id, member)) is None:
             return None
+        if not await self._store.is_own(review_id, member):
+            return None  # schema 0004 also noted what others had pasted
         is_claimed = await self._store.side_of(review_id, member) is not None
         return Entry(member, stored, side, _played_at(stored.game, reviewed_at), is_claimed)
 

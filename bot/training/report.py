@@ -207,9 +207,11 @@ async def example_of(
     return Example(row.id, moment, row.points, row.review_id, row.ended_at, index, count)
 
 
-async def moment_of(database: Database, member: int, mistake_id: int) -> Moment:
-    query = sa.select(mistakes.c.moment).join(played).where(mistakes.c.id == mistake_id)
+async def moment_of(database: Database, member: int, mistake_id: int) -> tuple[Moment, str]:
+    """With the id of its game's review."""
+    query = sa.select(mistakes.c.moment, played.c.review_id).join(played)
+    query = query.where(mistakes.c.id == mistake_id, games_of(member))
     async with database.read() as connection:
-        if not (moment := await connection.scalar(query.where(games_of(member)))):
+        if not (row := (await connection.execute(query)).first()):
             raise KibitzError("That position is no longer stored.")
-    return Moment.from_json(moment)
+    return Moment.from_json(row.moment), row.review_id

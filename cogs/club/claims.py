@@ -6,10 +6,10 @@ from discord import ActionRow, ButtonStyle, SelectMenu
 
 from bot.club import claims
 from bot.club.claims import Pairing
+from bot.games.finder import SITE_NAMES
 from cogs import _routes as routes
-from cogs._cards import MOST_OPTIONS, Card, button, embed, listed, multiple_choice, pager
+from cogs._cards import MOST_OPTIONS, Card, button, embed, listed, multiple_choice, pager, plain
 from cogs._organisers import changing, reading
-from cogs._people import named
 from cogs._replies import all_chosen, browse, edit, in_time, reply, send
 from cogs._results import change_card
 from cogs._routes import Interaction
@@ -36,11 +36,10 @@ async def _claims_card(interaction: Interaction, page: int) -> Card:
     shown = embed(
         "Claims",
         listed(map(_line, on_page), _ROOM) or "Nothing is waiting.",
-        footer="Approving gives the member that entry's name, rating and games.",
+        footer="Approving gives the member that entry's name, rating and games, or that site name.",
     )
     options = [
-        (f"{each.member.name} is {each.entry.name}", f"{each.member.id}:{each.entry.id}")
-        for each in on_page
+        (f"{each.member.name} is {_whom(each)}", "{}:{}".format(*each.key)) for each in on_page
     ]
     everyone = button(f"Approve all {len(options)}", routes.APPROVE_SHOWN.id(), ButtonStyle.success)
     rows = [
@@ -54,7 +53,13 @@ async def _claims_card(interaction: Interaction, page: int) -> Card:
 
 def _line(pairing: Pairing) -> str:
     verb = "claims" if pairing.is_claimed else "has the same name as the guest"
-    return f"<@{pairing.member.id}> {verb} **{named(pairing.entry)}**"
+    why = ", by a link that is not proven" if pairing.account else ""
+    return f"<@{pairing.member.id}> {verb} **{plain(_whom(pairing))}**{why}"
+
+
+def _whom(pairing: Pairing) -> str:
+    site, _, name = (pairing.account or "").partition(":")
+    return pairing.entry.name if pairing.entry else f"{name} on {SITE_NAMES[site]}"
 
 
 @routes.JUDGE_CLAIMS.handler
@@ -72,14 +77,17 @@ async def _approve_shown(interaction: Interaction) -> None:
 
 
 async def _judge(interaction: Interaction, values: Sequence[str], approves: bool) -> None:
-    pairs = [(int(user), int(player)) for user, player in (value.split(":") for value in values)]
+    written = (value.split(":", 1) for value in values)
+    pairs = [(int(user), int(whom) if whom.isdecimal() else whom) for user, whom in written]
 
     async def cards() -> tuple[Card, Card]:
         async with changing(interaction, "claims") as change:
             waiting = await claims.open_claims(change)
             judged = await (claims.approve if approves else claims.reject)(change, pairs)
         verb = "is" if approves else "is not"
-        said = listed((f"<@{each.member.id}> {verb} {named(each.entry)}" for each in judged), _ROOM)
+        said = listed(
+            (f"<@{each.member.id}> {verb} {plain(_whom(each))}" for each in judged), _ROOM
+        )
         done = Card(embed("Claims rejected", said), private=True)
         if approves:
             taken = [each.entry for each in judged]

@@ -3,7 +3,7 @@
 from datetime import UTC
 from typing import Literal
 
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 from discord.utils import format_dt
 
 from bot.club import corrections, history
@@ -12,7 +12,7 @@ from bot.club.values import Result, name_key
 from bot.games.game import WHITE_SCORES
 from bot.text import one_line
 from cogs import _routes as routes
-from cogs._cards import MOST_OPTIONS, Card, add_field, embed, pager, plain
+from cogs._cards import AMBER, MOST_OPTIONS, Card, add_field, button, embed, listed, pager, plain
 from cogs._organisers import changing, for_organisers, reading
 from cogs._people import manages_server, server_of, suggest_players, suggest_pools
 from cogs._replies import reply, update
@@ -82,9 +82,10 @@ async def edit(
                 pool=pool,
             )
             after = await change.result(id)
-        return change_card(
-            change, "Corrected", f"Was {result_line(before)}", f"Now {result_line(after)}"
-        )
+        lines = [f"Was {result_line(before)}", f"Now {result_line(after)}"]
+        if after.has_a_guest and before.played_on != after.played_on:
+            lines.append("Its date has changed. A guest's dates are in /club history.")
+        return change_card(change, "Corrected", *lines)
 
     await reply(interaction, card())
 
@@ -122,10 +123,34 @@ async def _undo(interaction: Interaction, change_id: int) -> None:
     await reply(interaction, _undone(interaction, change_id))
 
 
-async def _undone(interaction: Interaction, change_id: int) -> Card:
-    async with changing(interaction, "undo") as change:
-        what = await history.undo(change, change_id, manages_server(interaction))
+@routes.UNDO_ANYWAY.handler
+async def _undo_anyway(interaction: Interaction, change_id: int) -> None:
+    await reply(interaction, _undone(interaction, change_id, routes.drawn_at(interaction)))
+
+
+async def _undone(interaction: Interaction, change_id: int, asked_at: int = 0) -> Card:
+    try:
+        async with changing(interaction, "undo") as change:
+            what = await history.undo(change, change_id, manages_server(interaction), asked_at)
+    except history.CorrectedSinceError as error:
+        return _corrected_since(change_id, error)
     return change_card(change, "Undone", *map(plain, f"Change {change_id}: {what}".split("\n")))
+
+
+def _corrected_since(change_id: int, error: history.CorrectedSinceError) -> Card:
+    shown = embed(
+        f"Undo change {change_id}?",
+        f"{error} Undoing takes them out too:",
+        listed((result_line(result, may_date_guests=True) for result in error.games), 3000),
+        colour=AMBER,
+        footer="Nothing is undone yet.",
+    )
+    anyway = routes.as_of(routes.UNDO_ANYWAY.id(change_id), error.as_of)
+    row = [
+        button("Undo all of it", anyway, ButtonStyle.danger),
+        button("Cancel", routes.NEVER_MIND.id()),
+    ]
+    return Card(shown, [row], private=True)
 
 
 @club.command(name="history")

@@ -2,8 +2,9 @@
 
 from discord import ButtonStyle, app_commands
 
-from bot.club.guest_erasure import erasable
+from bot.club.guest_erasure import erasable, require_as_drawn
 from bot.club.roster import guest_called
+from bot.club.since import latest_change
 from bot.erasure import erase_a_guest
 from bot.text import counted
 from cogs import _routes as routes
@@ -28,15 +29,20 @@ async def erase(interaction: Interaction, guest: str) -> None:
     async def card() -> Card:
         async with reading(interaction) as book:
             found, results = await erasable(book, (await guest_called(book, guest)).id)
+            as_of = await latest_change(book)
+
+        def erasing(with_games: bool) -> str:
+            return routes.as_of(routes.ERASE_GUEST.id(found.id, with_games), as_of)
+
         lines = ["Their name, spellings, tags and links go, here and in the history."]
-        both = [button("Erase", routes.ERASE_GUEST.id(found.id, True), ButtonStyle.danger)]
+        both = [button("Erase", erasing(True), ButtonStyle.danger)]
         if results:
             lines.append(
                 f"Their {counted(results, 'result')} can go too, which changes their opponents' "
                 "ratings, or stay under no name."
             )
             both = [
-                button(label, routes.ERASE_GUEST.id(found.id, with_games), ButtonStyle.danger)
+                button(label, erasing(with_games), ButtonStyle.danger)
                 for label, with_games in (
                     ("Erase with their games", True),
                     ("Erase, and keep opponents' ratings", False),
@@ -54,6 +60,8 @@ async def erase(interaction: Interaction, guest: str) -> None:
 async def _erase(interaction: Interaction, player_id: int, with_games: bool) -> None:
     async def card() -> Card:
         by, services = await organiser(interaction), interaction.client.services
+        async with reading(interaction) as book:
+            await require_as_drawn(book, player_id, routes.drawn_at(interaction))
         moved = await erase_a_guest(services, server_of(interaction), by.id, player_id, with_games)
         shown = embed(
             "Erased",

@@ -2,6 +2,8 @@
 
 from bot.club import corrections, reporting
 from bot.club.corrections import Ruling
+from bot.club.since import latest_change
+from bot.club.values import WAITING
 from cogs import _routes as routes
 from cogs._cards import Card, embed, listed, menu, multiple_choice, pager
 from cogs._organisers import changing, reading
@@ -28,23 +30,30 @@ async def _turn_pending(interaction: Interaction, page: int) -> None:
 async def _pending_card(interaction: Interaction, page: int) -> Card:
     async with reading(interaction) as book:
         waiting = await corrections.waiting_results(book, _PAGE + 1, page * _PAGE)
+        as_of = await latest_change(book)
     on_page = waiting[:_PAGE]
+
+    def ruling(kind: Ruling) -> str:
+        return routes.as_of(routes.RULING.id(kind), as_of)
+
     shown = embed(
         "Waiting results",
-        listed(map(result_line, on_page), _ROOM) or "Nothing is waiting.",
+        listed((result_line(r, may_date_guests=True) for r in on_page), _ROOM)
+        or "Nothing is waiting.",
         footer=f"A result expires {book.settings.expiry_days} days after it was reported.",
     )
     options = [(label_of(r), str(r.id)) for r in on_page]
+    unsettled = [(label_of(r), str(r.id)) for r in on_page if r.state in WAITING]
     versions = [
         (f"#{r.id} {r.first.name} {score} {r.second.name}", str(r.id))
         for r in on_page
         if (score := other_version(r))
     ]
     rows = [
-        multiple_choice("Confirm these", routes.RULING.id(Ruling.CONFIRM), options),
-        multiple_choice("Take the other version", routes.RULING.id(Ruling.OTHER_VERSION), versions),
-        multiple_choice("Reject these", routes.RULING.id(Ruling.REJECT), options),
-        menu("Settle one", routes.SETTLE.id(), options) if options else [],
+        multiple_choice("Confirm these", ruling(Ruling.CONFIRM), options),
+        multiple_choice("Take the other version", ruling(Ruling.OTHER_VERSION), versions),
+        multiple_choice("Reject these", ruling(Ruling.REJECT), options),
+        menu("Settle one", routes.SETTLE.id(), unsettled) if unsettled else [],
         pager(routes.PENDING.id, page, len(waiting) > _PAGE),
     ]
     return Card(shown, rows)
@@ -55,9 +64,10 @@ async def _rule(interaction: Interaction, ruling: Ruling) -> None:
     async def cards() -> tuple[Card, Card]:
         ids = list(map(int, all_chosen(interaction)))
         async with changing(interaction, "settle") as change:
-            settled = await corrections.settle(change, ids, ruling)
+            settled = await corrections.settle(change, ids, ruling, routes.drawn_at(interaction))
         title = "Rejected" if ruling is Ruling.REJECT else "Settled"
-        done = change_card(change, title, listed(map(result_line, settled), _ROOM))
+        left = "The others had been settled or changed meanwhile." * (len(settled) < len(ids))
+        done = change_card(change, title, listed(map(result_line, settled), _ROOM), left)
         return await _pending_card(interaction, 0), done
 
     rest, done = await in_time(interaction, cards(), in_place=True)

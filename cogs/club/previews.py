@@ -8,6 +8,7 @@ from cogs._cards import (
     note,
     plain,
 )
+from cogs._handles import with_link_claims
 from cogs._organisers import transferring
 from cogs._previews import GAMES_ROOM, preview_card
 from cogs._replies import all_chosen, edit, in_time, one_at_a_time, send, update
@@ -76,7 +77,9 @@ async def _commit(interaction: Interaction, draft_id: str, count_repeats: bool) 
         if isinstance(entered, Previewed):
             return preview_card(entered), None
         games = listed(map(plain, entered.games.first_lines), GAMES_ROOM, entered.games.length)
-        return note("Recorded."), change_card(entered.change, f"Recorded: {entered.amount}", games)
+        return await with_link_claims(interaction, note("Recorded.")), change_card(
+            entered.change, f"Recorded: {entered.amount}", games
+        )
 
     with one_at_a_time(draft_id):
         in_its_place, recorded = await in_time(interaction, cards(), in_place=True)
@@ -88,7 +91,9 @@ async def _commit(interaction: Interaction, draft_id: str, count_repeats: bool) 
 @routes.DISCARD.handler
 async def _discard(interaction: Interaction, draft_id: str) -> None:
     async def card() -> Card:
-        await interaction.client.services.drafts.discard(draft_id)
+        drafts = interaction.client.services.drafts
+        await drafts.get_packed(draft_id, interaction.user.id)  # which refuses anybody else
+        await drafts.discard(draft_id)
         return note("Discarded. Nothing was recorded.")
 
     await update(interaction, card())

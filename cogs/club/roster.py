@@ -6,8 +6,10 @@ from typing import Literal
 from discord import app_commands
 
 from bot.club import roster
+from bot.club._details import tag_called
 from bot.club.roster import RosterLine
 from bot.club.values import NAME_LENGTH
+from bot.errors import KibitzError
 from bot.scoring.rounding import whole
 from bot.text import counted, one_line
 from cogs import _routes as routes
@@ -40,7 +42,7 @@ async def _turn_roster(interaction: Interaction, tag: str, page: int) -> None:
 
 async def _roster_card(interaction: Interaction, tag: str, page: int) -> Card:
     async with reading(interaction) as book:
-        tag = await roster.known_tag(book, tag) if tag else ""
+        tag = await roster.known_tag(book, tag, for_organiser=True) if tag else ""
         lines = await roster.roster_of(book, tag)
     last_page = max(0, len(lines) - 1) // _PAGE
     page, members = min(page, last_page), sum(bool(line.player.user_id) for line in lines)
@@ -71,7 +73,11 @@ def _line(line: RosterLine) -> str:
     tag=for_organisers(suggest_tags), players=for_organisers(suggest_players)
 )
 async def tag_players(
-    interaction: Interaction, tag: str, players: str, action: Literal["add", "remove"] = "add"
+    interaction: Interaction,
+    tag: str,
+    players: str | None = None,
+    action: Literal["add", "remove"] = "add",
+    public: bool | None = None,
 ) -> None:
     """Tag players, such as juniors, to list their standings apart
 
@@ -79,16 +85,30 @@ async def tag_players(
         tag: The tag
         players: Names or mentions, with commas between them
         action: Whether they get the tag or lose it
+        public: True: everybody can see who has this tag. At first only organisers can
     """
 
     async def card() -> Card:
         directory = await directory_of(interaction)
-        people = await directory.people_called(players, partial(members_among, interaction.guild))
+        if not players and public is None:
+            raise KibitzError("Give players: to tag, or public: to say who may see this tag.")
+        members = partial(members_among, interaction.guild)
+        people = await directory.people_called(players, members) if players else []
         async with changing(interaction, "tag") as change:
             changed = await roster.set_tag(change, people, tag, has=action == "add")
-        names = ", ".join(map(named, changed)) or "Nobody: it was so already."
-        title = f"{'Tagged' if action == 'add' else 'No longer tagged'} {plain(tag.lower())}"
-        return change_card(change, title, names, with_ratings=False)
+            if public is not None:
+                await roster.publish_tag(change, tag, public)
+        title, lines = "Tag", list[str]()
+        if players:
+            title = "Tagged" if action == "add" else "No longer tagged"
+            lines.append(", ".join(map(named, changed)) or "Nobody: it was so already.")
+        is_public = tag_called(tag) in change.settings.public_tags
+        lines.append(
+            "Everybody can see who has this tag, and podiums name the best of them."
+            if is_public
+            else "Only organisers see this tag. public:True shows it to everybody."
+        )
+        return change_card(change, f"{title} {plain(tag.lower())}", *lines, with_ratings=False)
 
     await reply(interaction, card(), private=True)
 

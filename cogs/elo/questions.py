@@ -5,15 +5,23 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from bot.club.report_desk import Handled, WhichPlayer
+from bot.club.reporting import Outcome
 from bot.club.second_reports import Fate, Filed
-from bot.club.values import Result, State
+from bot.club.settings import Confirmation
+from bot.club.values import Result, State, Wish
 from cogs import _routes as routes
 from cogs._cards import AMBER, Card, Component, button, embed, note, plain
 from cogs._organisers import calling_organisers
-from cogs._people import named
+from cogs._people import member, named, server_of
 from cogs._replies import update
-from cogs._results import result_card, result_line
+from cogs._results import other_version, result_card, result_line
 from cogs._routes import Interaction
+
+_WISHES = {
+    Wish.UNDO: ("asks to take a result back", "Agree: take it back"),
+    Wish.CASUAL: ("says that it was a casual game", "Agree: it was casual"),
+    Wish.DISPUTE: ("disputes a result", "Agree: take it back"),
+}
 
 
 def which_player_card(question: WhichPlayer) -> Card:
@@ -36,14 +44,17 @@ def which_player_card(question: WhichPlayer) -> Card:
 
 async def second_report_card(interaction: Interaction, handled: Handled) -> Card:
     filed, draft_id = handled.filed, handled.draft_id
-    result, reporter = filed.outcome.result, plain(interaction.user.display_name)
+    result, reporter = filed.outcome.result, plain(member(interaction.user).name)
     another = (
         [button("It was another game", routes.SAME_GAME.id(draft_id, False))] if draft_id else []
     )
     if filed.fate is Fate.UNCLEAR:
         return _same_game_question(filed, draft_id or "", another)
     if filed.fate is Fate.DISPUTED:
-        notice = await dispute_notice(interaction, result)
+        if wish := filed.outcome.wish:
+            notice = await wish_card(interaction, filed.outcome, wish)
+        else:
+            notice = await dispute_notice(interaction, result)
         return replace(notice, rows=[[*notice.rows[0], *another]])
     text = f"That game was already recorded, as #{result.id}. {reporter}'s report"
     if result.state is not State.COUNTED:
@@ -59,7 +70,7 @@ def _same_game_question(filed: Filed, draft_id: str, another: list[Component]) -
     shown = embed(
         "Is that the same game?",
         "This one is already recorded:",
-        result_line(filed.outcome.result),
+        result_line(filed.outcome.result, may_date_guests=True),
         colour=AMBER,
         footer="Your report is not recorded yet.",
     )
@@ -70,10 +81,40 @@ def _same_game_question(filed: Filed, draft_id: str, another: list[Component]) -
 
 
 async def dispute_notice(interaction: Interaction, result: Result) -> Card:
-    who = plain(interaction.user.display_name)
+    who = plain(member(interaction.user).name)
     shown = embed(f"{who} disputes a result", result_line(result), colour=AMBER)
     card = Card(shown, [[button("Settle", routes.PENDING.id(0), ButtonStyle.primary)]])
     return await calling_organisers(interaction, card, "a result is disputed.")
+
+
+async def wish_card(interaction: Interaction, outcome: Outcome, wish: Wish) -> Card:
+    """A player asks for what they cannot do alone."""
+    result, asker = outcome.result, member(interaction.user)
+    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    other = result.opponent_of(asker.id)
+    may_agree = other.user_id and settings.confirmation is not Confirmation.ORGANISER
+    who = f"{named(other)} or an organiser" if may_agree else "an organiser"
+    asks, label = _WISHES[wish]
+    if wish is Wish.DISPUTE and (score := other_version(result)):
+        label = f"Agree: it was {score}"
+    shown = embed(
+        f"{plain(asker.name)} {asks}",
+        result_line(result),
+        outcome.board and f"{plain(outcome.board)}.",
+        f"It keeps counting unless {who} agrees.",
+        colour=AMBER,
+    )
+    row = [
+        button(words, routes.as_of(route.id(result.id, wish, asker.id), outcome.as_of))
+        for words, route in ((label, routes.AGREE), ("Let it stand", routes.LET_STAND))
+    ]
+    card = Card(shown, [row])
+    if wish is Wish.DISPUTE or not may_agree:
+        card = await calling_organisers(interaction, card, "a result is in question.")
+    if not other.user_id:
+        return card
+    text = f"{card.text} <@{other.user_id}>, this is about your game.".strip()
+    return replace(card, text=text, ping=[*card.ping, other.user_id])
 
 
 @routes.NEVER_MIND.handler

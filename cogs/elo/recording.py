@@ -32,6 +32,7 @@ from cogs._people import (
 from cogs._replies import edit, in_time, is_private, one_at_a_time, send
 from cogs._results import result_card
 from cogs._routes import Interaction
+from cogs._telling import note_told
 from cogs.elo.cards import result_cards
 from cogs.elo.questions import second_report_card, which_player_card
 from cogs.elo.results import SCORES, Ending
@@ -84,7 +85,9 @@ async def _report(interaction: Interaction, claim: Claim, link: str | None) -> R
     if claim.player.id == interaction.user.id:
         claim = replace(claim, player=await acting_member(interaction))
     members = partial(members_among, interaction.guild)
-    return await services.linked_games.report(link, claim, settings.today, members)
+    return await services.linked_games.report(
+        server_of(interaction), link, claim, settings.today, members
+    )
 
 
 async def _record(interaction: Interaction, game: Awaitable[Report]) -> None:
@@ -119,6 +122,8 @@ async def _answer(interaction: Interaction, handled: Handled, people: Sequence[P
 
 
 async def _post(interaction: Interaction, answer: _Answer) -> None:
+    if answer.new_result:
+        note_told(interaction, answer.new_result.id)
     await _watch(interaction, await send(interaction, answer.card), answer.new_result)
 
 

@@ -3,21 +3,22 @@
 from collections.abc import Awaitable, Callable
 from typing import Literal
 
-from bot.club import reporting
+from bot.club import reporting, settling
 from bot.club.ledger import Ledger
 from bot.club.posted import Posted
 from bot.club.reporting import Outcome
-from bot.club.values import Member
+from bot.club.since import ChangedError
+from bot.club.values import Member, Wish
 from bot.errors import KibitzError
 from cogs import _routes as routes
-from cogs._cards import Card
+from cogs._cards import GREEN, GREY, MOST_OPTIONS, Card, embed, menu, plain
 from cogs._offers import with_offers
 from cogs._people import acting_member, server_of
-from cogs._replies import edit, in_time, is_private, send
-from cogs._results import result_card, state_shown
+from cogs._replies import chosen, edit, in_time, is_private, reply, send, update
+from cogs._results import result_card, result_line, state_shown
 from cogs._routes import Interaction
 from cogs.elo.cards import result_cards
-from cogs.elo.questions import dispute_notice
+from cogs.elo.questions import dispute_notice, wish_card
 
 Ending = Literal["win", "draw", "loss"]
 SCORES: dict[Ending, float] = {"win": 1, "draw": 0.5, "loss": 0}
@@ -25,30 +26,41 @@ SCORES: dict[Ending, float] = {"win": 1, "draw": 0.5, "loss": 0}
 
 async def _settle(
     interaction: Interaction,
-    action: Callable[[Ledger, int, Member, int], Awaitable[Outcome]],
+    action: Callable[[Ledger, int, Member, int, int], Awaitable[Outcome]],
     result_id: int,
 ) -> Outcome:
+    """A card that no longer shows the result as it is does nothing, and is redrawn."""
     ledger, cards = interaction.client.services.ledger, result_cards(interaction.client)
     server_id, card = server_of(interaction), _pressed_card(interaction, result_id)
 
-    async def settled() -> tuple[Outcome, Card]:
+    async def settled() -> tuple[Outcome, Card, ChangedError | None]:
         if card:
             # Noted first, so that it is redrawn even if the bot is killed before it can answer.
             await card.watch(ledger.database)
-        presser = await acting_member(interaction)
-        outcome = await action(ledger, server_id, presser, result_id)
+        presser, refusal = await acting_member(interaction), None
+        try:
+            outcome = await action(
+                ledger, server_id, presser, result_id, routes.drawn_at(interaction)
+            )
+        except ChangedError as error:
+            async with ledger.read(server_id) as book:
+                outcome, refusal = await reporting.outcome(book, result_id), error
         sides = (outcome.result.first, outcome.result.second)
         people = [presser if side.user_id == presser.id else side.person for side in sides]
-        return outcome, await with_offers(interaction, result_card(outcome), people)
+        return outcome, await with_offers(interaction, result_card(outcome), people), refusal
 
     try:
-        outcome, shown = await in_time(interaction, settled(), in_place=True)
+        outcome, shown, refusal = await in_time(interaction, settled(), in_place=True)
     except KibitzError:
         cards.catch_up.changed(server_id)  # the card may be out of date
         raise
     await edit(interaction, shown)
     if card:
         await cards.now_shows(card, outcome.result.state)
+    if refusal:
+        raise refusal
+    if outcome.wish:
+        await send(interaction, await wish_card(interaction, outcome, outcome.wish))
     return outcome
 
 
@@ -61,21 +73,72 @@ def _pressed_card(interaction: Interaction, result_id: int) -> Posted | None:
 
 @routes.CONFIRM.handler
 async def _confirm(interaction: Interaction, result_id: int) -> None:
-    await _settle(interaction, reporting.confirm, result_id)
+    await _settle(interaction, settling.confirm, result_id)
 
 
 @routes.DISPUTE.handler
 async def _dispute(interaction: Interaction, result_id: int) -> None:
-    outcome = await _settle(interaction, reporting.dispute, result_id)
-    if not (await acting_member(interaction)).is_organiser:
+    outcome = await _settle(interaction, settling.dispute, result_id)
+    if not (outcome.wish or (await acting_member(interaction)).is_organiser):
         await send(interaction, await dispute_notice(interaction, outcome.result))
 
 
 @routes.WITHDRAW.handler
 async def _withdraw(interaction: Interaction, result_id: int) -> None:
-    await _settle(interaction, reporting.withdraw, result_id)
+    await _settle(interaction, settling.withdraw, result_id)
 
 
 @routes.CASUAL.handler
 async def _casual(interaction: Interaction, result_id: int) -> None:
-    await _settle(interaction, reporting.unseat, result_id)
+    await _settle(interaction, settling.unseat, result_id)
+
+
+@routes.AGREE.handler
+async def _agree(interaction: Interaction, result_id: int, wish: Wish, asker: int) -> None:
+    await _answer(interaction, result_id, wish, asker, agrees=True)
+
+
+@routes.LET_STAND.handler
+async def _let_stand(interaction: Interaction, result_id: int, wish: Wish, asker: int) -> None:
+    await _answer(interaction, result_id, wish, asker, agrees=False)
+
+
+async def _answer(
+    interaction: Interaction, result_id: int, wish: Wish, asker: int, agrees: bool
+) -> None:
+    async def card() -> Card:
+        presser, ledger = await acting_member(interaction), interaction.client.services.ledger
+        pressed = (server_of(interaction), presser, result_id, routes.drawn_at(interaction))
+        outcome = await settling.answer(ledger, *pressed, wish=wish, asker=asker, agrees=agrees)
+        said = f"{plain(presser.name)} {'has agreed' if agrees else 'lets it stand'}"
+        return Card(embed(said, result_line(outcome.result), colour=GREEN if agrees else GREY))
+
+    await update(interaction, card())
+
+
+@routes.DISPUTABLE.handler
+async def _disputable(interaction: Interaction) -> None:
+    async def card() -> Card:
+        async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+            own = await settling.disputable(book, interaction.user.id, MOST_OPTIONS)
+        if not own:
+            raise KibitzError("No recent result counts against you without your word.")
+        options = [
+            (f"#{r.id} {r.first.name} {r.score_text} {r.second.name}", str(r.id)) for r in own
+        ]
+        shown = embed(
+            "Which result is wrong?", *(result_line(r, may_date_guests=True) for r in own)
+        )
+        return Card(shown, [menu("Choose one", routes.PICK_DISPUTABLE.id(), options)])
+
+    await reply(interaction, card(), private=True)
+
+
+@routes.PICK_DISPUTABLE.handler
+async def _pick_disputable(interaction: Interaction) -> None:
+    async def card() -> Card:
+        async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+            whole = result_card(await reporting.outcome(book, int(chosen(interaction))))
+        return Card(whole.embed, whole.rows)
+
+    await update(interaction, card())

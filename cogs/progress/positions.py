@@ -7,6 +7,7 @@ from bot.errors import KibitzError
 from bot.pictures.board import still_picture
 from bot.scoring.rounding import decimals
 from bot.training.figures import SCHEME
+from bot.training.open_puzzles import HELD_BACK
 from bot.training.report import example_of
 from bot.training.weaknesses import Weakness
 from cogs import _routes as routes
@@ -33,8 +34,16 @@ async def _card(interaction: Interaction, member_id: int, weakness: Weakness, in
         raise KibitzError("No such mistake is stored any more.")
     moment, still = example.moment, example.moment.still()
     side = moment.board().turn
+    title = f"{weakness.title}: {example.index + 1} of {example.out_of:,}"
+    turn = pager(
+        lambda to: routes.POSITIONS.id(member_id, weakness.key, to),
+        example.index,
+        example.index + 1 < example.out_of,
+    )
+    if await interaction.client.services.puzzles.is_given_away_by(moment, example.review_id):
+        return Card(embed(title, HELD_BACK), [turn, [subject.back]])
     shown = embed(
-        f"{weakness.title}: {example.index + 1} of {example.out_of:,}",
+        title,
         plain(moment.why),
         f"It cost about {decimals(example.points / 100, 1)} of a point.",
         footer=f"{' – '.join(moment.names)} · {spelt_out(example.ended_at.date())} · "
@@ -45,11 +54,6 @@ async def _card(interaction: Interaction, member_id: int, weakness: Weakness, in
     else:
         action = button("Assign", routes.ASSIGN_MISTAKE.id(member_id, example.id))
     game = button("Open the game", routes.STEP.id(example.review_id, SCHEME, moment.ply, side))
-    turn = pager(
-        lambda to: routes.POSITIONS.id(member_id, weakness.key, to),
-        example.index,
-        example.index + 1 < example.out_of,
-    )
     picture = await asyncio.to_thread(still_picture, still, side, moment.names)
     alt = f"The position after {moment.written}. FEN: {still.board.fen()}"
     return Card(shown, [turn, [subject.back, action, game]], Upload("board.png", picture, alt))

@@ -12,6 +12,7 @@ from bot.training.play_on import Exchange, Practice
 from cogs import _routes as routes
 from cogs._cards import Card, Upload, button, embed, move_form
 from cogs._replies import chosen, one_at_a_time, reply, typed, update
+from cogs._review_access import require_access
 from cogs._routes import Interaction
 
 _ENDINGS = {
@@ -42,6 +43,9 @@ async def _enter(interaction: Interaction, draft_id: str) -> None:
 async def _move(interaction: Interaction, draft_id: str) -> None:
     async def card() -> Card:
         play_on = interaction.client.services.play_on
+        await require_access(
+            interaction, await play_on.review_behind(interaction.user.id, draft_id)
+        )
         return await _card(
             interaction, await play_on.move(interaction.user.id, draft_id, typed(interaction))
         )

@@ -48,7 +48,7 @@ async def summary_card(
     add_field(shown, "Note", map(plain, reviewed.remarks))
     server = bot.get_guild(server_id or 0)
     ratable = await bot.services.linked_games.is_ratable(
-        review.game, partial(members_among, server)
+        server_id or 0, review.game, partial(members_among, server)
     )
     rows = _rows(reviewed.review_id, review, focus, ratable)
     graph = await _graph(review)

@@ -14,6 +14,7 @@ from bot.review.explain import findings_of, sentence
 from bot.review.highlights import shown_alternative
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Scheme
+from bot.together.review_access import Access
 from cogs import _routes as routes
 from cogs._cards import (
     MOST_OPTIONS,
@@ -30,6 +31,7 @@ from cogs._cards import (
     plain,
 )
 from cogs._replies import browse, chosen, reply
+from cogs._review_access import access_to
 from cogs._routes import Interaction
 from cogs.review.lines import line_buttons
 
@@ -43,6 +45,7 @@ class _Walk:
     side: chess.Color  # at the bottom of the board
     own: chess.Color | None  # the reader's, if they played
     is_claimed: bool  # by their word, which they can take back
+    may_claim: bool = True
     may_share: bool = False
     may_assign: bool = False
 
@@ -61,7 +64,9 @@ async def _walk(interaction: Interaction, review_id: str, scheme: Scheme, side: 
     services = interaction.client.services
     settings = await services.ledger.settings(interaction.guild_id)
     students = await services.coaching.students_of(interaction.guild_id, interaction.user.id)
-    return replace(walk, may_share=settings.sharing, may_assign=bool(students))
+    is_free = not students or await access_to(interaction, review_id) is Access.FULL
+    may_share = settings.sharing and is_free
+    return replace(walk, may_claim=is_free, may_share=may_share, may_assign=bool(students))
 
 
 def _claim_label(colour: chess.Color) -> str:
@@ -157,7 +162,7 @@ def _card(walk: _Walk, ply: int) -> Card:
     claims = [
         button(_claim_label(c), routes.I_PLAYED.id(walk.review_id, walk.review.scheme, c))
         for c in chess.COLORS
-        if walk.own is None
+        if walk.own is None and walk.may_claim
     ]
     rows = [_navigation(walk, move.ply), _coaching(walk, move), extras + claims, _menu(walk, ply)]
     rows.append(_for_others(walk, move))

@@ -13,6 +13,7 @@ from bot.scoring.labels import Scheme
 from bot.sentences.notation import line_text
 from bot.together.coaching import Assignment, title_of
 from bot.training.moments import Moment
+from bot.training.open_puzzles import HELD_BACK
 from bot.training.report import moment_of
 from bot.training.solving import Outcome
 from cogs import _routes as routes
@@ -33,6 +34,7 @@ from cogs._cards import (
 )
 from cogs._people import member, server_of
 from cogs._replies import all_chosen, browse, one_at_a_time, reply, update
+from cogs._review_access import require_access
 from cogs._routes import Interaction
 
 _A_PAGE = 4
@@ -124,9 +126,9 @@ def _outcomes(assignment: Assignment) -> list[str]:
 
 @routes.ASSIGN_MOMENT.handler
 async def _from_review(interaction: Interaction, review_id: str, scheme: Scheme, ply: int) -> None:
-    async def moment() -> Moment:
+    async def moment() -> tuple[Moment, str]:
         review = await interaction.client.services.reviewer.load(review_id, scheme)
-        return await asyncio.to_thread(Moment.of, review, review.moves[ply - 1])
+        return await asyncio.to_thread(Moment.of, review, review.moves[ply - 1]), review_id
 
     with one_at_a_time(("practice", interaction.user.id)):
         await reply(interaction, _offer(interaction, moment()), private=True)
@@ -134,7 +136,7 @@ async def _from_review(interaction: Interaction, review_id: str, scheme: Scheme,
 
 @routes.ASSIGN_MISTAKE.handler
 async def _from_progress(interaction: Interaction, student_id: int, mistake_id: int) -> None:
-    async def moment() -> Moment:
+    async def moment() -> tuple[Moment, str]:
         services = interaction.client.services
         await services.coaching.student_name(
             server_of(interaction), interaction.user.id, student_id
@@ -145,10 +147,13 @@ async def _from_progress(interaction: Interaction, student_id: int, mistake_id: 
         await reply(interaction, _offer(interaction, moment()), private=True)
 
 
-async def _offer(interaction: Interaction, finding: Awaitable[Moment]) -> Card:
-    coaching, moment = interaction.client.services.coaching, await finding
+async def _offer(interaction: Interaction, finding: Awaitable[tuple[Moment, str]]) -> Card:
+    coaching, (moment, review_id) = interaction.client.services.coaching, await finding
+    puzzles = interaction.client.services.puzzles
+    if await puzzles.is_given_away_by(moment, review_id, server_of(interaction)):
+        raise KibitzError(HELD_BACK)
     coach = (server_of(interaction), interaction.user.id)
-    draft_id, exercise = await coaching.prepare(*coach, moment)
+    draft_id, exercise = await coaching.prepare(*coach, moment, review_id)
     board = exercise.board()
     answers = [line_text(board, line.moves) for line in exercise.lines]
     shown = embed(title_of(exercise), footer="It goes to the front of their /train, with no names.")
@@ -169,9 +174,9 @@ async def _offer(interaction: Interaction, finding: Awaitable[Moment]) -> Card:
 async def _assign(interaction: Interaction, draft_id: str, to_all: bool) -> None:
     async def card() -> Card:
         chosen = None if to_all else [int(value) for value in all_chosen(interaction)]
-        names = await interaction.client.services.coaching.assign(
-            server_of(interaction), interaction.user.id, draft_id, chosen
-        )
+        coaching, coach = interaction.client.services.coaching, interaction.user.id
+        await require_access(interaction, await coaching.review_behind(coach, draft_id))
+        names = await coaching.assign(server_of(interaction), coach, draft_id, chosen)
         said = (
             f"Assigned to {', '.join(names)}. Tell them to run /train; /coach shows who solved it."
         )

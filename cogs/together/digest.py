@@ -36,9 +36,9 @@ async def _preview(interaction: Interaction) -> None:
     async def card() -> Card:
         await organiser(interaction)
         end = datetime.now(UTC)
-        made = await digest_card(
-            interaction.client, server_of(interaction), end - timedelta(days=7), end
-        )
+        bot, start = interaction.client, end - timedelta(days=7)
+        digest = await of_present_members(bot, server_of(interaction), start, end)
+        made = await digest_card(bot, digest)
         if made is None:
             return note(
                 "The last seven days were quiet, so no digest would be posted. It draws on club "
@@ -49,9 +49,8 @@ async def _preview(interaction: Interaction) -> None:
     await reply(interaction, card(), private=True)
 
 
-async def digest_card(bot: Kibitz, server_id: int, start: datetime, end: datetime) -> Card | None:
+async def digest_card(bot: Kibitz, digest: Digest) -> Card | None:
     """None for a quiet week."""
-    digest = await _of_present_members(bot, server_id, start, end)
     if digest.is_quiet:
         return None
     sections = []
@@ -65,9 +64,7 @@ async def digest_card(bot: Kibitz, server_id: int, start: datetime, end: datetim
     return replace(await asyncio.to_thread(_news, digest), rows=[row], sections=sections)
 
 
-async def _of_present_members(
-    bot: Kibitz, server_id: int, start: datetime, end: datetime
-) -> Digest:
+async def of_present_members(bot: Kibitz, server_id: int, start: datetime, end: datetime) -> Digest:
     server, checked = bot.get_guild(server_id), set[int]()
     while True:
         digest = await bot.services.digests.of(server_id, start, end)

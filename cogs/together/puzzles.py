@@ -31,7 +31,8 @@ async def puzzle_card(puzzle: Posed) -> Card:
         _title(puzzle),
         f"**{to_move}.** {puzzle.exercise.task}",
         _source(puzzle),
-        footer="Your guesses are private. ★ marks a solve at the first try, with no hint.",
+        footer="Your guesses are private. ★ marks a solve at the first try, with no hint, by "
+        "somebody who did not know the game.",
     )
     add_field(shown, "Solved by", [_solved_by(puzzle)])
     add_field(shown, f"The last {TABLE_DAYS} days", table_lines(puzzle.table)[:_TABLE_ROWS])

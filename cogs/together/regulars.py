@@ -19,7 +19,7 @@ from cogs._cards import Card
 from cogs._messages import post, redraw, sent_before_a_kill
 from cogs._outages import OUTAGE, may_pass
 from cogs._permissions import ATTACH_FILES, blocking, lacking
-from cogs.together.digest import digest_card
+from cogs.together.digest import digest_card, of_present_members
 from cogs.together.puzzles import open_thread, puzzle_card
 
 _log = logging.getLogger(__name__)
@@ -65,8 +65,8 @@ class Regulars(commands.Cog):
         try:
             if what is Regular.PUZZLE:
                 await self._post_puzzle(server_id, channel_id, slot)
-            elif card := await digest_card(bot, server_id, *slot.span):
-                await self._post(server_id, channel_id, what, slot, card)
+            else:
+                await self._post_digest(server_id, channel_id, slot)
         except Exception as error:
             if may_pass(error) or isinstance(error, StorageError):
                 _log.warning("Server %d's %s has to wait: %s", server_id, what, error)
@@ -92,6 +92,12 @@ class Regulars(commands.Cog):
             message_id = await self._post(server_id, channel_id, Regular.PUZZLE, slot, card)
             await self._puzzles.note_message(puzzle.id, channel_id, message_id)
             await open_thread(self._bot, puzzle, channel_id, message_id)
+
+    async def _post_digest(self, server_id: int, channel_id: int, slot: Slot) -> None:
+        digest = await of_present_members(self._bot, server_id, *slot.span)
+        if card := await digest_card(self._bot, digest):
+            await self._puzzles.note_published(server_id, digest.moments)
+            await self._post(server_id, channel_id, Regular.DIGEST, slot, card)
 
     async def _post(
         self, server_id: int, channel_id: int, what: Regular, slot: Slot, card: Card

@@ -55,7 +55,7 @@ async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply:
     is_own_find = own == moment.board().turn and not moment.is_error
     account = review.game.player(bool(own)).account if is_own_find else None
     puzzle = await puzzles.share(
-        server_of(interaction), channel_id, interaction.user.id, moment, account
+        server_of(interaction), channel_id, interaction.user.id, moment, account, review_id
     )
     try:
         message_id = await post(bot, channel_id, await puzzle_card(puzzle), f"puzzle {puzzle.id}")

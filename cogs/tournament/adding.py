@@ -64,7 +64,8 @@ async def add(
         return shown
 
     questions: list[Card] = []
-    await reply(interaction, card())
+    # Discord shows everybody the options behind a public answer, and the tag may be private.
+    await reply(interaction, card(), private=bool(tag))
     for question in questions:
         await send(interaction, question)
 
@@ -132,7 +133,9 @@ async def _people(
 ) -> tuple[list[Person], list[str], dict[str, list[Player]]]:
     """Those to enter, the new names among them, and names that may be somebody known."""
     async with reading(interaction) as book:
-        tagged = await roster_of(book, await known_tag(book, tag)) if tag else []
+        tagged = (
+            await roster_of(book, await known_tag(book, tag, for_organiser=True)) if tag else []
+        )
         directory = await asyncio.to_thread(Directory, await known_players(book))
     names = directory.names_in(text)
     if not (names or tagged):

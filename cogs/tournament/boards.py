@@ -100,7 +100,11 @@ async def board(
             shown = embed(
                 "⚠ Against the rules", *lines, colour=AMBER, footer="Nothing is changed yet."
             )
-            anyway = button("Change it anyway", routes.CHANGE_BOARD.id(*place), ButtonStyle.danger)
+            anyway = button(
+                "Change it anyway",
+                routes.as_of(routes.CHANGE_BOARD.id(*place), found.as_of),
+                ButtonStyle.danger,
+            )
             return Card(shown, [[anyway]], private=True)
 
     await reply(interaction, card())
@@ -118,6 +122,8 @@ async def _changed(
 ) -> Card:
     """It has no Undo button: changing it back the same way tells the players."""
     async with organising(interaction, event_id) as (change, event):
+        if anyway:
+            await play.require_same_rounds(change, event, routes.drawn_at(interaction))
         if not event.by_id.keys() >= {white, black}:
             raise KibitzError("One of those players has left since.")
         sides = event.by_id[white], event.by_id[black]

@@ -28,6 +28,7 @@ from cogs._cards import (
     multiple_choice,
     plain,
 )
+from cogs._results import mentions
 
 BOARDS_ROOM = 3600
 _MOST_PINGED = 80  # whose mentions fit in one message
@@ -45,9 +46,9 @@ def names_of(entrants: Iterable[Entrant]) -> str:
 def calling(event: Event, boards: Sequence[Board], words: str, card: Card) -> Card:
     """The same card, with a ping for the members on those boards."""
     users = (event.by_id[side].user_id for board in boards for side in board.sides)
-    pinged = [user_id for user_id in users if user_id][:_MOST_PINGED]
-    mentions = " ".join(f"<@{user_id}>" for user_id in pinged)
-    return Card(card.embed, card.rows, text=f"{words} {mentions}" if pinged else "", ping=pinged)
+    pinged = list(dict.fromkeys(filter(None, users)))[:_MOST_PINGED]
+    text = f"{words} {mentions(pinged)}" if pinged else ""
+    return Card(card.embed, card.rows, text=text, ping=pinged)
 
 
 def rule_lines(event: Event) -> list[str]:

@@ -3,22 +3,24 @@
 from dataclasses import replace
 from typing import Literal
 
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
+from bot.club.ledger import Change
 from bot.club.values import EntryState
 from bot.errors import KibitzError
-from bot.tournaments import entries
+from bot.tournaments import entries, play
 from bot.tournaments.event import MOST_ROUNDS, Entrant, Event, Mark
 from bot.tournaments.explaining import BYES
 from bot.tournaments.standings import dropped_from
 from cogs import _routes as routes
-from cogs._cards import Card, note, plain
+from cogs._cards import AMBER, Card, button, embed, note, plain
 from cogs._offers import with_offers
+from cogs._organisers import calling_organisers
 from cogs._people import acting_member, member
 from cogs._replies import all_chosen, reply
 from cogs._routes import Interaction
-from cogs.tournament.cards import names_of
+from cogs.tournament.cards import calling, names_of
 from cogs.tournament.group import (
     Which,
     done,
@@ -47,9 +49,8 @@ async def join(interaction: Interaction, event: str | None = None) -> None:
 
 @routes.JOIN.handler
 async def _join(interaction: Interaction, event_id: int, is_joining: bool) -> None:
-    await reply(
-        interaction, (_joined if is_joining else _left)(interaction, event_id), private=True
-    )
+    answer = (_joined if is_joining else _left)(interaction, event_id)
+    await reply(interaction, answer, private=is_joining)
 
 
 async def _joined(interaction: Interaction, which: Which) -> Card:
@@ -64,10 +65,44 @@ async def _joined(interaction: Interaction, which: Which) -> Card:
 
 
 async def _left(interaction: Interaction, which: Which) -> Card:
-    async with taking_part(interaction, which) as (change, event):
-        entrant = own_entry(interaction, event)
-        await entries.withdraw(change, event, [entrant])
+    try:
+        async with taking_part(interaction, which) as (change, event):
+            entrant = own_entry(interaction, event)
+            await entries.withdraw(change, event, [entrant])
+    except entries.CostsOthersError:
+        return await _asking_to_leave(interaction, event, entrant)
     return note(" ".join([f"You have left {event.name}.", *_boards_left(event, [entrant])]))
+
+
+async def _asking_to_leave(interaction: Interaction, event: Event, entrant: Entrant) -> Card:
+    shown = embed(
+        f"{plain(entrant.name)} asks to leave {plain(event.name)}",
+        *_boards_left(event, [entrant]),
+        colour=AMBER,
+        footer="They stay in unless an organiser withdraws them.",
+    )
+    leave = routes.as_of(routes.LET_LEAVE.id(event.id, entrant.id), event.as_of)
+    card = Card(shown, [[button("Withdraw them", leave, ButtonStyle.primary)]])
+    return await calling_organisers(interaction, card, "a player asks to leave.")
+
+
+@routes.LET_LEAVE.handler
+async def _let_leave(interaction: Interaction, event_id: int, entrant_id: int) -> None:
+    async def card() -> Card:
+        async with organising(interaction, event_id) as (change, event):
+            await play.require_same_rounds(change, event, routes.drawn_at(interaction))
+            leavers = [entrant for entrant in event.entrants if entrant.id == entrant_id]
+            await entries.withdraw(change, event, leavers)
+        return _withdrawn(change, event, leavers)
+
+    await reply(interaction, card())
+
+
+def _withdrawn(change: Change, event: Event, leavers: list[Entrant]) -> Card:
+    lines = names_of(leavers), *_boards_left(event, leavers)[:10]
+    shown = done(change, f"Withdrawn from {plain(event.name)}", *lines)
+    struck = entries.games_struck_out(event, leavers)
+    return calling(event, struck, "Your game no longer counts in the standings.", shown)
 
 
 def _boards_left(event: Event, leavers: list[Entrant]) -> list[str]:
@@ -107,8 +142,7 @@ async def withdraw(
         async with organising(interaction, event) as (change, found):
             leavers = entrants_called(found, players)
             await entries.withdraw(change, found, leavers)
-        lines = names_of(leavers), *_boards_left(found, leavers)[:10]
-        return done(change, f"Withdrawn from {plain(found.name)}", *lines)
+        return _withdrawn(change, found, leavers)
 
     await reply(interaction, card())
 

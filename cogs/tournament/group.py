@@ -16,7 +16,7 @@ from bot.tournaments.event import Entrant, Event
 from bot.tournaments.store import event_called, events_of, load
 from cogs._cards import MOST_OPTIONS, Card
 from cogs._organisers import changing
-from cogs._people import Choices, server_of
+from cogs._people import Choices, acting_member, server_of
 from cogs._results import change_card
 from cogs._routes import Interaction
 
@@ -45,8 +45,8 @@ async def taking_part(
     interaction: Interaction, which: Which
 ) -> AsyncIterator[tuple[Change, Event]]:
     """For what members do about their own entry."""
-    ledger, user_id = interaction.client.services.ledger, interaction.user.id
-    async with ledger.change(server_of(interaction), "tournament entry", user_id) as change:
+    ledger, who = interaction.client.services.ledger, await acting_member(interaction)
+    async with ledger.change(server_of(interaction), "tournament entry", who) as change:
         yield change, await _found(change, which)
 
 

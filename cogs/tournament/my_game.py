@@ -116,8 +116,8 @@ async def _challenge(interaction: Interaction, event_id: int, board_id: int) -> 
 async def _no_show(interaction: Interaction, event_id: int, board_id: int) -> None:
     async def card() -> Card:
         event, board, is_white = await _own_board(interaction, event_id, board_id)
-        if board.has_result:
-            raise KibitzError("That board has a result already.")
+        if board.has_result or event.is_over:
+            raise KibitzError("That board has a result already, or its event is over.")
         number = event.board(board_id)[0].number
         claimant = name_of(event, board.sides[not is_white])
         shown = embed(
@@ -128,7 +128,9 @@ async def _no_show(interaction: Interaction, event_id: int, board_id: int) -> No
             footer="The board stays open unless an organiser grants it.",
         )
         grant = routes.GRANT_FORFEIT.id(event_id, board_id, "+-" if is_white else "-+")
-        claim = Card(shown, [[button("Grant it", grant, ButtonStyle.primary)]])
+        claim = Card(
+            shown, [[button("Grant it", routes.as_of(grant, event.as_of), ButtonStyle.primary)]]
+        )
         absent = event.by_id[board.sides[is_white]].user_id
         words = f"{f'<@{absent}>' if absent else 'a player'} is said not to have turned up."
         claim = await calling_organisers(interaction, claim, words)

@@ -108,7 +108,9 @@ def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
     event, lines, remedies = proposal.event, [], []
 
     def remedy(label: str, how: str) -> None:
-        remedies.append(button(label, routes.PAIR_AGAIN.id(proposal.draft_id, how)))
+        remedies.append(
+            button(label, routes.as_of(routes.PAIR_AGAIN.id(proposal.draft_id, how), event.as_of))
+        )
 
     waiting = [board for each in event.rounds for board in each.unsettled]
     if waiting and not event.system.cycles:
@@ -146,7 +148,9 @@ def _dead_end(proposal: Proposal, discard: Component) -> Card:
         button("Allow rematches", routes.PAIR_AGAIN.id(draft_id, _REMATCHES), ButtonStyle.primary),
         button("Pair by hand", routes.BY_HAND.id(draft_id)),
     ]
-    ways += [button("Finish now", routes.FINISH.id(event.id))] * bool(event.rounds)
+    ways += [button("Finish now", routes.as_of(routes.FINISH.id(event.id), event.as_of))] * bool(
+        event.rounds
+    )
     return Card(shown, [[*ways, discard]], private=True)
 
 
@@ -174,7 +178,7 @@ async def _pair_again(interaction: Interaction, draft_id: str, how: str) -> None
             if how == _NO_SHOWS:
                 await entries.withdraw(change, event, proposal.no_shows)
             elif how == _CONFIRM:
-                await play.confirm_reported(change, event)
+                await play.confirm_reported(change, event, routes.drawn_at(interaction))
             elif how == _ROUND_ROBIN:
                 await rules.edit(change, event, rules.Wishes(system=System.ROUND_ROBIN))
         again = await director.again(by, draft_id, allows_rematches=how == _REMATCHES)

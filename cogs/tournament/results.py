@@ -1,5 +1,6 @@
 """/tournament result and Enter results: an organiser's word on a board."""
 
+from dataclasses import replace
 from datetime import date
 from typing import Literal, get_args
 
@@ -10,6 +11,7 @@ from bot.club.dates import read_date
 from bot.club.ledger import Change
 from bot.club.posted import Posted
 from bot.club.reporting import outcome
+from bot.club.since import ChangedError
 from bot.club.values import State
 from bot.errors import KibitzError
 from bot.tournaments import play
@@ -62,6 +64,7 @@ async def _grant(interaction: Interaction, event_id: int, board_id: int, marks: 
             _, board = event.board(board_id)
             if board.has_result:
                 raise KibitzError("That board has had a result since. See /tournament round.")
+            await play.require_as_drawn(change, board, marks, routes.drawn_at(interaction))
             await play.set_result(change, by, event, board, marks, None)
         return await _settled(interaction, change, event_id, board_id)
 
@@ -159,15 +162,22 @@ async def _pick_board(interaction: Interaction, event_id: int) -> None:
 async def _set_result(interaction: Interaction, event_id: int, board_id: int, marks: str) -> None:
     async def card() -> tuple[Card, int | None]:
         by = await organiser(interaction)
-        async with organising(interaction, event_id) as (change, event):
-            _, board = event.board(board_id)
-            waiting = await play.set_result(change, by, event, board, marks or None, None)
+        waiting, refusal = None, ""
+        try:
+            async with organising(interaction, event_id) as (change, event):
+                _, board = event.board(board_id)
+                await play.require_as_drawn(
+                    change, board, marks or None, routes.drawn_at(interaction)
+                )
+                waiting = await play.set_result(change, by, event, board, marks or None, None)
+        except ChangedError as error:
+            refusal = f"{error} Nothing was entered."
         event = await event_of(interaction, event_id)
         its_round, board = event.board(board_id)
         games, index = its_round.games, its_round.games.index(board)
-        following = _next_open([*games[index + 1 :], *games[: index + 1]])
+        following = board if refusal else _next_open([*games[index + 1 :], *games[: index + 1]])
         page = games.index(following or board) // MOST_OPTIONS
-        return _desk(event, its_round.number, page, following), waiting
+        return replace(_desk(event, its_round.number, page, following), text=refusal), waiting
 
     desk, waiting = await in_time(interaction, card(), in_place=True)
     await edit(interaction, desk)
@@ -188,7 +198,10 @@ def _desk(event: Event, number: int, page: int, board: Board | None) -> Card:
         white, black = (name_of(event, side) for side in board.sides)
         ask = f"**Board {board.number}: {white} (White) against {black}.** What was the result?"
         buttons = [
-            button(label.rpartition(", ")[2], routes.SET_RESULT.id(event.id, board.id, marks))
+            button(
+                label.rpartition(", ")[2],
+                routes.as_of(routes.SET_RESULT.id(event.id, board.id, marks), event.as_of),
+            )
             for label, marks in _MARKS.items()
             if marks or board.has_result
         ]

@@ -1,20 +1,21 @@
 """/tournament create, edit, apart and finish."""
 
+from dataclasses import asdict, replace
 from typing import Literal
 
 import discord
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.errors import KibitzError
-from bot.tournaments import rules
+from bot.tournaments import play, rules
 from bot.tournaments.event import MOST_ROUNDS, Event, System
 from cogs import _routes as routes
-from cogs._cards import Card, plain
+from cogs._cards import AMBER, Card, add_field, button, embed, plain
 from cogs._organisers import changing
 from cogs._people import server_of, suggest_pools
 from cogs._permissions import blocking
-from cogs._replies import in_time, reply, send
+from cogs._replies import in_time, one_at_a_time, reply, send
 from cogs._routes import Interaction
 from cogs.tournament.cards import entries_card, names_of, rule_lines
 from cogs.tournament.group import (
@@ -121,14 +122,56 @@ async def edit(
         ),
     )
 
-    async def card() -> Card:
-        async with organising(interaction, event) as (change, found):
-            require_posting(interaction, wishes.channel_id)
-            edited = await rules.edit(change, found, wishes)
-        warning = filter(None, [rules.dead_end_warning(edited)])
-        return done(change, f"Changed: {plain(edited.name)}", *rule_lines(edited), *warning)
+    await reply(interaction, _edited(interaction, event, wishes))
 
-    await reply(interaction, card())
+
+@routes.CHANGE_RULES.handler
+async def _change_rules(interaction: Interaction, draft_id: str) -> None:
+    async def card() -> Card:
+        drafts = interaction.client.services.drafts
+        draft = await drafts.get(draft_id, interaction.user.id)
+        wishes = rules.Wishes(**draft["wishes"])
+        wishes = replace(wishes, system=wishes.system and System(wishes.system))
+        shown = await _edited(interaction, draft["rules of"], wishes, routes.drawn_at(interaction))
+        await drafts.discard(draft_id)
+        return shown
+
+    with one_at_a_time(draft_id):
+        await reply(interaction, card())
+
+
+async def _edited(
+    interaction: Interaction, which: Which, wishes: rules.Wishes, asked_at: int | None = None
+) -> Card:
+    try:
+        async with organising(interaction, which) as (change, found):
+            require_posting(interaction, wishes.channel_id)
+            edited = await rules.edit(change, found, wishes, asked_at)
+    except rules.UnderWayError as error:
+        return await _under_way(interaction, wishes, error)
+    warning = filter(None, [rules.dead_end_warning(edited)])
+    return done(change, f"Changed: {plain(edited.name)}", *rule_lines(edited), *warning)
+
+
+async def _under_way(
+    interaction: Interaction, wishes: rules.Wishes, error: rules.UnderWayError
+) -> Card:
+    event, draft = error.event, {"rules of": error.event.id, "wishes": asdict(wishes)}
+    draft_id = await interaction.client.services.drafts.put(interaction.user.id, draft)
+    shown = embed(
+        "Change how it is ranked?",
+        plain(str(error)),
+        colour=AMBER,
+        footer="Nothing is changed yet.",
+    )
+    add_field(shown, "Now", rule_lines(event))
+    add_field(shown, "Afterwards", rule_lines(error.wanted))
+    anyway = routes.as_of(routes.CHANGE_RULES.id(draft_id), event.as_of)
+    row = [
+        button("Change it anyway", anyway, ButtonStyle.danger),
+        button("Cancel", routes.NEVER_MIND.id()),
+    ]
+    return Card(shown, [row], private=True)
 
 
 @tournament.command()
@@ -170,11 +213,15 @@ async def finish(interaction: Interaction, cancel: bool = False, event: str | No
 
 @routes.FINISH.handler
 async def _finish(interaction: Interaction, event_id: int) -> None:
-    await reply(interaction, _finished(interaction, event_id, False))
+    await reply(interaction, _finished(interaction, event_id, False, routes.drawn_at(interaction)))
 
 
-async def _finished(interaction: Interaction, which: Which, is_cancelled: bool) -> Card:
+async def _finished(
+    interaction: Interaction, which: Which, is_cancelled: bool, drawn_at: int | None = None
+) -> Card:
     async with organising(interaction, which) as (change, event):
+        if drawn_at is not None:
+            await play.require_same_rounds(change, event, drawn_at)
         await rules.finish(change, event, is_cancelled)
     if is_cancelled:
         return done(change, f"Called off: {plain(event.name)}", "Its games stay in the ledger.")

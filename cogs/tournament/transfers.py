@@ -13,7 +13,7 @@ from bot.errors import KibitzError
 from bot.tournaments.sheets import as_trf, as_xlsx
 from cogs._cards import Card
 from cogs._files import suggest_encodings
-from cogs._handles import members_with_handles
+from cogs._handles import members_with_handles, with_link_claims
 from cogs._organisers import transferring
 from cogs._people import suggest_pools
 from cogs._previews import preview_card, report_preview
@@ -58,9 +58,8 @@ async def import_event(
             interaction.client.services.importer,
             partial(members_with_handles, interaction),
         )
-        return preview_card(
-            await importer.preview_link(by, link, pool, rated, interaction.channel_id, find)
-        )
+        previewed = await importer.preview_link(by, link, pool, rated, interaction.channel_id, find)
+        return await with_link_claims(interaction, preview_card(previewed))
 
     await reply(interaction, card(), private=True)
 

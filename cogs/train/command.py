@@ -61,6 +61,8 @@ async def _next(interaction: Interaction, pile: str) -> Card:
 def _why(tally: Tally, awaiting: int, is_a_drill: bool) -> str:
     if awaiting:
         return f"{counted(awaiting, 'more mistake')} to check for a clear answer. Try in a minute."
+    if tally.held_back:
+        return "One of your positions is a puzzle of the day. It is back here within a day."
     if is_a_drill:
         return "A drill takes those with a clear answer, and rests each for 12 hours after a try."
     if tally.next_due:

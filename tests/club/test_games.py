@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.club import corrections, reporting
+from bot.club import corrections, reporting, settling
 from bot.club.bulk.transfers import Previewed, Verdict
 from bot.club.corrections import Ruling
 from bot.club.guest_erasure import erase_guest
@@ -89,7 +89,7 @@ async def test_a_loss_that_others_vouched_for_cannot_be_taken_back(quick, link):
     await quick.elo(BEN, ANN, 0, **link)
     await (quick.elo(ANN, BEN, 1, **link) if link else quick.enter("Ann - Ben 1-0\nCy - Di 1-0"))
     with pytest.raises(KibitzError, match="has settled"):
-        await reporting.withdraw(quick.ledger, 1, BEN, 1)
+        await settling.withdraw(quick.ledger, 1, BEN, 1)
 
 
 async def test_a_report_of_what_an_organiser_entered_yesterday_is_a_question(quick):
@@ -128,7 +128,7 @@ async def test_two_losses_can_be_one_disputed_game(quick):
 
 async def test_whoever_confirmed_is_asked_before_reporting_it_again(quick):
     await quick.elo(ANN, BEN, 1)
-    await reporting.confirm(quick.ledger, 1, BEN, 1)
+    await settling.confirm(quick.ledger, 1, BEN, 1)
     assert (await quick.elo(BEN, ANN, 0)).filed.fate is Fate.UNCLEAR
     assert (await quick.elo(BEN, ANN, 1)).filed.fate is Fate.NEW
 
@@ -175,7 +175,7 @@ async def test_a_link_confirms_and_is_never_rated_twice(club):
 async def test_a_sheet_settles_a_waiting_result(club, is_disputed, days, line, result):
     await club.elo(ANN, BEN, 1, ago(days))
     if is_disputed:
-        await reporting.dispute(club.ledger, 1, BEN, 1)
+        await settling.dispute(club.ledger, 1, BEN, 1)
     waiting, previewed = await club.results(), await club.sheet(line)
     assert previewed.summary.amount == "1 result settled"
     change_id = await club.record(previewed)
@@ -279,7 +279,7 @@ async def test_a_game_rated_by_link_is_recognised_in_a_pgn(club):
 
 async def test_a_link_that_was_taken_back_can_be_imported(club):
     await club.elo(BEN, ANN, 0, **LINK)
-    await reporting.withdraw(club.ledger, 1, BEN, 1)
+    await settling.withdraw(club.ledger, 1, BEN, 1)
     await club.undo(await club.load(pgn("e4 e5", Site=URL)))
     await club.load(pgn("e4 e5", Site=URL))
     assert await club.ratings() == {"Ann": 1520, "Ben": 1480}

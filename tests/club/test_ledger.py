@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from bot.club import corrections, history, reporting, roster
+from bot.club import corrections, history, reporting, roster, settling
 from bot.club.ledger import Ledger
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
@@ -44,7 +44,7 @@ async def test_simultaneous_confirmations_and_repeats_count_once(database):
     )
     [result] = [each for each in reported if not isinstance(each, KibitzError)]
     confirmed = await asyncio.gather(
-        *(reporting.confirm(ledger, 1, who, result.id) for who in (BEN, OLGA) * 3),
+        *(settling.confirm(ledger, 1, who, result.id) for who in (BEN, OLGA) * 3),
         return_exceptions=True,
     )
     assert sum(not isinstance(each, KibitzError) for each in confirmed) == 1
@@ -89,7 +89,7 @@ async def test_waiting_results_expire(database):
     async with ledger.read(1) as book:
         assert [result.id for result in await corrections.waiting_results(book, 9)] == [fresh.id]
     with pytest.raises(KibitzError, match="expired"):
-        await reporting.confirm(ledger, 1, BEN, old.id)
+        await settling.confirm(ledger, 1, BEN, old.id)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.club import corrections, history, reporting, roster, seasons
+from bot.club import corrections, history, reporting, roster, seasons, settling
 from bot.club.bulk.transfers import RatingsAre, Verdict
 from bot.club.guest_erasure import erase_guest
 from bot.club.ledger import Change
@@ -39,7 +39,7 @@ async def test_a_late_or_corrected_result_is_in_exactly_one_season(club):
     await club.enter("Cleo - Dev 0-1", ago(5))
     await club.do(seasons.close_season, "Spring")
     await club.enter("Eve - Finn 1-0")
-    await reporting.confirm(club.ledger, 1, BEN, 1)
+    await settling.confirm(club.ledger, 1, BEN, 1)
     await club.do(corrections.edit_result, 2, score=1)
     spring = {"Ann": (1, 1, 20), "Ben": (0, 1, -20), "Cleo": (1, 1, 20), "Dev": (0, 1, -20)}
     assert await club.season("Spring") == spring
@@ -173,15 +173,19 @@ async def test_undoing_a_merge_says_which_later_games_stay(club):
     ]
 
 
-async def test_undoing_a_sheet_says_which_corrections_go_with_it(club):
+async def test_undoing_a_sheet_asks_before_corrections_go_with_it(club):
     first = await club.enter("Ann - Dev 1-0\nEve - Finn 1-0")
     corrected = await club.sheet("Ann - Dev 1-0\nEve - Finn 0-1")
     await club.record(await club.answer(corrected, all_games=Verdict.CORRECT))
     other = await club.enter("Gus - Hal 1-0")
-    assert await undone(club, first) == [
-        "Taken out too, though corrected or entered again since: #2."
-    ]
-    assert await undone(club, other) == []
+    with pytest.raises(history.CorrectedSinceError) as asked:
+        await club.undo(first)
+    assert [game.id for game in asked.value.games] == [2] and len(await club.ratings()) == 6
+    await club.do(corrections.edit_result, 1, score=0.5)
+    with pytest.raises(history.CorrectedSinceError) as again:
+        await club.do(history.undo, first, asked_at=asked.value.as_of)
+    await club.do(history.undo, first, asked_at=again.value.as_of)
+    assert await undone(club, other) == [] and await club.ratings() == {}
 
 
 def test_a_time_zone_by_a_part_of_its_name():

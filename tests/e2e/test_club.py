@@ -1,17 +1,8 @@
 import re
 
 from tests.e2e.driver import is_private, labels, mention, options, text_of
+from tests.e2e.steps import enter_sheet, table
 from tests.standins.discord.world import Upload
-
-
-async def enter_sheet(d, who, text, **given):
-    preview = await d.fill(who, d.slash(who, "club results", **given), text)
-    await d.click(who, preview, "Record")
-    return await d.posted(preview, "Recorded:")
-
-
-async def table(d, who, **given):
-    return (await d.run(who, "leaderboard", **given))["embeds"][0]["description"]
 
 
 async def test_organisers_are_checked_when_a_command_runs(d, ann, olga):

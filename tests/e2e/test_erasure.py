@@ -1,13 +1,9 @@
 import asyncio
 
 from tests.e2e.driver import MANAGE_SERVER, check_conduct, mention, running_bot, text_of
+from tests.e2e.steps import erase
 from tests.samples import SCHOLAR
 from tests.standins.discord.world import Upload
-
-
-async def erase(d, who):
-    asked = await d.press(who, await d.run(who, "privacy"), "Erase my data")
-    assert "Erased. Messages" in text_of(await d.press(who, asked, "Yes, erase it"))
 
 
 async def test_erasure_reaches_the_log_previews_and_a_game_being_fetched(tmp_path):

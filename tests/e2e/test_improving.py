@@ -11,26 +11,12 @@ from tests.e2e.driver import (
     running_bot,
     text_of,
 )
+from tests.e2e.steps import erase, prove, public, type_move
 from tests.improving.school import export
-from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
+from tests.samples import FOOL, LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.discord.channels import ATTACH_FILES, CREATE_THREADS
 
 BRISK = {"KIBITZ_FOLLOWING__POLL_SECONDS": "0.2", "KIBITZ_FOLLOWING__REQUEST_SECONDS": "0.01"}
-
-
-async def prove(d, who, name):
-    card = await d.press(who, await d.run(who, "link", lichess=name), "Prove my Lichess account")
-    assert "I do not see kibitz-" in text_of(await d.press(who, card, "Check"))
-    d.sites.replies[f"/api/user/{name}"]["profile"] = {"bio": text_of(card)}
-    assert f"You are {name}" in text_of(await d.press(who, card, "Check"))
-
-
-def type_move(d, who, message, move):
-    return d.fill(who, d.click(who, message, "Type a move"), move)
-
-
-def public(d, containing):
-    return [message for message in d.seen_by_all if containing in text_of(message)]
 
 
 async def test_from_following_to_the_digest_across_kills(tmp_path):
@@ -43,6 +29,7 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
         upset["players"]["black"]["rating"] = 2500
         d.sites.play(upset)
         d.sites.play(export(black="Ben", ago=7200))
+        d.sites.play(export(FOOL, black="Ben", ago=9 * 86400))  # too old for the digest's lesson
         assert "/link" in text_of(await d.run(ann, "follow"))
         for member, name in ((ann, "ann"), (ben, "ben"), (left, "gone")):
             await prove(d, member, name)
@@ -59,7 +46,7 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
         assert letter["channel_id"] == ann["user"]["id"] and "1 won" in text_of(letter)
         await d.until(lambda: d.query("SELECT * FROM followers WHERE dm_refused"))
         await d.until(lambda: not d.query("SELECT * FROM backlog"))
-        assert d.seen_by_all == [letter] and len(d.query("SELECT * FROM played")) == 8
+        assert d.seen_by_all == [letter] and len(d.query("SELECT * FROM played")) == 9
 
         progress = await d.run(ann, "progress")
         assert "6 reviewed games" in text_of(progress)
@@ -113,9 +100,9 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
         files = {file["filename"]: d.blobs[file["id"]] for file in digest["attachments"]}
         assert b"[FEN " in files["lesson.pgn"] and files["best.png"].startswith(b"\x89PNG")
 
-        assert "Ann" not in text_of(puzzle)
+        assert "Ben" not in text_of(puzzle)
         await d.until(lambda: puzzle["id"] in d.channels)
-        await type_move(d, ann, await d.press(ann, puzzle, "Solve"), "Qxf7#")
+        await type_move(d, ann, await d.press(ann, puzzle, "Solve"), "Qh5#")
         await d.until(lambda: "**1.** \\*Ann\\* · 1 ★" in text_of(puzzle))
         assert "1 ★" in text_of(await d.press(ben, puzzle, "Solvers' table"))
         assert "Only you see this" in text_of(
@@ -142,7 +129,9 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
             ann["user"]["id"].encode()
             not in json.dumps(d.query("SELECT user_id FROM played")).encode()
         )
-        await d.until(lambda: "withdrawn" in text_of(puzzle) and not public(d, "Shared by"))
+        await d.until(lambda: not public(d, "Shared by"))
+        await erase(d, ben)
+        await d.until(lambda: "withdrawn" in text_of(puzzle))
         check_conduct(d)
 
 
@@ -226,7 +215,7 @@ async def test_a_game_between_proven_accounts_counts_at_once_if_the_server_says(
     assert "Waiting for Ben" in await reported()
     await prove(d, ben, "certain")
     assert "Recorded." in await reported()
-    assert "Waiting for Olga" in await reported(opponent=olga)
+    assert "Certain is not Olga" in await reported(opponent=olga)
     assert "Waiting for Ben" in await reported(date="2020-01-01")
     await d.run(olga, "club settings", proven_games="need confirming")
     assert "Waiting for Ben" in await reported()

@@ -103,7 +103,7 @@ async def test_a_malformed_reply_gets_a_plain_message(d, ann):
     absurd = d.sites.lichess_game(SCHOLAR, analysis=[{"eval": 10**400}] * 6)
     for game in ("last", absurd):
         refusal = await d.run(ann, "review", game=game)
-        assert is_private(refusal) and "read" in text_of(refusal) and "PGN" in text_of(refusal)
+        assert is_private(refusal) and "cannot" in text_of(refusal) and "read" in text_of(refusal)
 
 
 async def test_an_unknown_form_is_explained_when_asked_and_always_counted(tmp_path):

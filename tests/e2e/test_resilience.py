@@ -187,7 +187,7 @@ async def test_a_card_follows_its_result_wherever_that_is_settled(d, ann, ben, o
     private = await d.press(olga, pending, "Settle one", *options(pending).values())
     await d.press(olga, private, "Confirm")
     await d.until(lambda: "Recorded" in text_of(card))
-    assert labels(card) == ["Undo"] and not card["content"]
+    assert labels(card) == ["Dispute", "Undo"] and "is this right" not in card["content"]
     await d.until(lambda: not d.query(f"SELECT * FROM notes WHERE key LIKE '%{d.guild_id} card%'"))
 
 

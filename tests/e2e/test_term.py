@@ -1,6 +1,7 @@
 """A club's first day and its ordinary weeks, through the real process."""
 
 from tests.e2e.driver import is_private, labels, mention, options, text_of
+from tests.e2e.steps import prove
 from tests.e2e.test_club import enter_sheet, table
 from tests.samples import SCHOLAR, SCHOLAR_EVALS, pgn
 from tests.standins.discord.world import Upload
@@ -115,7 +116,7 @@ async def test_an_offer_is_declined_and_a_claim_rejected(d, ann, ben, olga):
 async def test_a_roster_and_a_pgn_find_members(d, olga):
     by_name, by_site, _ = [await d.join(name) for name in ("rook_lift", "Hoot", "rook_lift2")]
     d.sites.lichess_game(SCHOLAR, "TermOwl", "stranger")  # so that the account exists
-    await d.run(by_site, "link", lichess="termowl")
+    await prove(d, by_site, "termowl")
     roster = "Name,Rating,Discord,Lichess\nAnn Lee,1900,@Rook_Lift,\nBen Ray,1100,,termowl"
     await record(d, olga, await send_file(d, olga, roster))
     assert "Ann Lee · 1900" in text_of(await d.run(by_name, "rating"))
@@ -123,7 +124,7 @@ async def test_a_roster_and_a_pgn_find_members(d, olga):
     game = pgn("e4 e5", White="TermOwl", Black="stranger", Site="https://lichess.org/game0000")
     assert "Ben Ray 1–0 stranger" in text_of(await send_file(d, olga, game))
     d.sites.lichess_game(SCHOLAR, "OffRoster", "stranger")
-    await d.run(await d.join("Cleo"), "link", lichess="offroster")
+    await prove(d, await d.join("Cleo"), "offroster")
     other = pgn("e4 e5", White="OffRoster", Black="stranger", Site="https://lichess.org/game0001")
     assert "Cleo 1–0 stranger" in text_of(await send_file(d, olga, other))
 
@@ -199,7 +200,12 @@ async def test_an_organiser_rates_a_link_between_two_members(d, ann, ben, olga):
     await d.run(ben, "link", lichess="benterm")
     assert "cannot tell" in text_of(await d.run(await d.join("Cleo"), "elo", game=link))
     rated = await d.run(olga, "elo", game=link)
-    assert "Ann 1–0 Ben" in text_of(rated) and "Recorded." in text_of(rated)
+    assert "Ann 1–0 Ben" in text_of(rated) and "not proven" in text_of(rated)
+    assert "Recorded." in text_of(await d.press(olga, rated, "Confirm"))
+    await prove(d, ann, "annterm")
+    await prove(d, ben, "benterm")
+    other = d.sites.lichess_game(SCHOLAR, "BenTerm", "AnnTerm")
+    assert "Recorded." in text_of(await d.run(olga, "elo", game=other))
     again = await send_file(d, olga, pgn("e4 e5", White="AnnTerm", Black="BenTerm", Site=link))
     assert "Nothing new" in text_of(again)
 
@@ -232,7 +238,7 @@ async def test_a_crosstables_ratings_are_offered_for_new_players_only(d, ann, ol
 async def test_tags_spellings_and_a_members_club_name(d, ann, olga):
     await enter_sheet(d, olga, "Cleo - Dev 1-0\nEve - Finn 1-0")
     await d.run(olga, "club rename", guest=mention(ann), name="Ann Lee")
-    await d.run(olga, "club tag", tag="Juniors", players=f"cleo, Finn {mention(ann)}")
+    await d.run(olga, "club tag", tag="Juniors", players=f"cleo, Finn {mention(ann)}", public=True)
     await d.run(olga, "club spelling", player="Cleo", spelling="The Queen")
     juniors = [line.split("** ")[1] for line in (await table(d, ann, tag="juniors")).split("\n")]
     assert [line.split(" ·")[0] for line in juniors] == ["Cleo", "Ann Lee", "Finn"]

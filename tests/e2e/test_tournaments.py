@@ -19,21 +19,11 @@ from tests.e2e.driver import (
     running_bot,
     text_of,
 )
+from tests.e2e.steps import publish, shows
 from tests.samples import SCHOLAR
 from tests.standins.discord.world import Upload
 from tests.standins.sites import lichess_export
 from tests.tournaments.hall import trf
-
-
-async def publish(d, olga, title):
-    preview = await d.run(olga, "tournament pair")
-    assert is_private(preview)
-    await d.press(olga, preview, "Publish")
-    return next(m for m in d.after(preview) if title in text_of(m) and not is_private(m))
-
-
-async def shows(d, message, text):
-    await d.until(lambda: text in text_of(message))
 
 
 async def test_a_swiss_from_its_entry_list_to_its_podium(d, olga, ann, ben):
@@ -51,7 +41,7 @@ async def test_a_swiss_from_its_entry_list_to_its_podium(d, olga, ann, ben):
     await d.run(olga, "tournament add", players="Cleo Ødegård, Дмитрий Орлов, Eve")
     unclear = await d.run(olga, "tournament add", players="Cleo Odegard")
     assert "already" in text_of(await d.press(olga, unclear, "Enter Cleo Ødegård"))
-    await d.run(olga, "club tag", tag="junior", players="Eve, Ben")
+    await d.run(olga, "club tag", tag="junior", players="Eve, Ben", public=True)
     await shows(d, card, "Players (5)")
     assert text_of(card).startswith(r"\*\*Spring\*\* @" + "\u200beveryone")
     assert "half-point bye" in text_of(await d.run(olga, "tournament bye", player="Eve"))
@@ -179,11 +169,12 @@ async def test_a_small_field_becomes_a_round_robin_and_the_other_commands_work(d
         await d.run(olga, "tournament result", board="Dev", recorded=number)
     )
     assert "beat Ann" in text_of(await d.run(ben, "tournament standings", player="Olga"))
-    assert "leaves the standings" in text_of(await d.run(ann, "tournament withdraw"))
+    leaving = await d.run(ann, "tournament withdraw")
+    assert "leaves the standings" in text_of(await d.press(olga, leaving, "Withdraw them"))
     asked = await d.press(ben, await d.run(ben, "privacy"), "Erase my data")
     await d.press(ben, asked, labels(asked)[0])
     assert "Ben" not in text_of(table := await d.run(ann, "tournament standings"))
-    assert "not counted: Ann, Former member" in text_of(table)
+    assert "not counted: Ann" in text_of(table) and "Dev **1**" in text_of(table)
     await d.run(olga, "tournament finish", cancel=True)
     await shows(d, card, "called off")
 

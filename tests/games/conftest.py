@@ -3,6 +3,7 @@ import pytest
 
 from bot.config import ChesscomSettings, LichessSettings
 from bot.games.chesscom import Chesscom
+from bot.games.fair_play import Asker
 from bot.games.finder import GameFinder
 from bot.games.lichess import Lichess
 
@@ -14,4 +15,6 @@ async def find(sites):
             Lichess(LichessSettings(base_url=sites.url, timeout_seconds=1), session),
             Chesscom(ChesscomSettings(base_url=sites.url), session),
         )
-        yield lambda text, answers=None, **accounts: finder.find(text, answers or {}, accounts)
+        yield lambda text, answers=None, **accounts: finder.find(
+            text, answers or {}, Asker(accounts)
+        )

@@ -40,17 +40,11 @@ async def test_nothing_is_sent_after_a_429(sites, find):
 
 
 @pytest.mark.parametrize("reply", ["x" * 1_100_000, "<html>", "", "[]"], ids=len)
-async def test_unusable_replies_suggest_the_pgn(sites, find, reply):
+async def test_unusable_replies_are_blamed_on_the_site(sites, find, reply):
     sites.replies["/game/export/abcd1234"] = reply
-    with pytest.raises(SiteError, match="PGN"):
+    with pytest.raises(SiteError, match=r"too large|cannot read"):
         await find("lichess.org/abcd1234")
     assert len(sites.requests) == 1
-
-
-async def test_a_silent_site_lets_a_pgns_result_stand(sites, find):
-    sites.delay = 5
-    found = await find(pgn(LEGAL[:20], Site=sites.lichess_game(LEGAL[:20], status="started")))
-    assert found.game.result == "1-0"
 
 
 @pytest.mark.parametrize("status", ["started", "created", "somethingNew"])

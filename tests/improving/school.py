@@ -118,8 +118,12 @@ class School:
         async with self.database.write() as connection:
             await add_game(connection, entry, summary)
 
-    async def card(self, exercise, member=ANN, days_ago=0):
+    async def card(self, exercise, member=ANN, days_ago=0, is_played=False):
+        """`is_played` puts its game in their record."""
         source = {"played_id": 1, "account": None, "dated": now() - timedelta(days_ago)}
+        if is_played:
+            await self.record(member, days_ago=days_ago)
+            source["played_id"] = max(await self.column(tables.played.c.id))
         async with self.database.write() as connection:
             return await add_card(connection, member.id, exercise, source)
 

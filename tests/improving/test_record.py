@@ -116,7 +116,10 @@ async def test_erasure_in_the_middle_of_a_followed_review_leaves_nothing(school,
 async def test_pasted_games_follow_the_link_and_the_claim(any_school):
     school, services = any_school, any_school.services
     stored = await school.paste(export(ago=99))
-    await school.paste(export())  # the same moves, in another game
+    twin = await school.paste(export())  # the same moves, in another game
+    await school.paste(export(ago=9))  # by somebody else
+    for each in (stored, twin):
+        await services.reviewer.store.add_reader(each.id, ANN.id)
     await services.accounts.link(ANN.id, "lichess", "ann")
     assert len((await school.report()).games) == 2
     await services.accounts.link(ANN.id, "lichess", None)

@@ -66,7 +66,7 @@ async def test_the_digest_praises_only_proven_members_who_opted_in(any_school):
 
 
 async def test_the_lesson_is_the_commonest_mistake_with_no_names(any_school):
-    await take_part(any_school, ANN, BEN, proven=False)
+    await take_part(any_school, ANN, BEN)
     forks = [replace(fork(n).moment, line=("d5c7", "e8d7"), reply=("a8d8",)) for n in range(10)]
     mate = moment(kind="mate")
     await any_school.record(ANN, *((50, each) for each in forks[:9]), (90, mate), (90, mate))
@@ -152,7 +152,7 @@ async def test_the_daily_puzzle_takes_turns_and_keeps_a_table(any_school, monkey
     monkeypatch.setattr(puzzles_module, "MOST_PUZZLES", 3)
     await take_part(school, ANN, BEN)
     for number, member in enumerate((CLEO, ANN, ANN, ANN, BEN)):
-        await school.card(fork(number), member, days_ago=number)
+        await school.card(fork(number), member, days_ago=number, is_played=True)
     days = [await puzzles.of_the_day(1, 5, ago(back)) for back in (3, 2, 2, 1, 0, -1)]
     assert [day and day.exercise for day in days] == [
         *(fork(number).anonymous() for number in (1, 4, 4, 2, 3)),
@@ -165,7 +165,11 @@ async def test_the_daily_puzzle_takes_turns_and_keeps_a_table(any_school, monkey
     await finish(puzzles, days[-1].id, CLEO)
     shown = await puzzles.posed(days[-1].id)
     assert ([s.name for s in shown.solvers], shown.unnamed, shown.sharer) == (["Ben"], 1, None)
-    assert [(s.name, s.clean, s.solved) for s in shown.table] == [("Ann", 1, 1), ("Ben", 0, 2)]
+    assert [(s.name, s.clean, s.solved) for s in shown.table] == [("Ben", 0, 2), ("Ann", 0, 1)]
+    await take_part(school, DEV)
+    await finish(puzzles, days[-1].id, DEV)  # Ann has no star, since the game was her own
+    first, *_ = await puzzles.table(1, TODAY + timedelta(1))
+    assert (first.name, first.clean) == ("Dev", 1)
     assert await puzzles.table(1, TODAY + timedelta(40)) == []
     assert await puzzles.of_the_day(2, 5, date(2026, 1, 1)) is None
 
@@ -174,14 +178,14 @@ async def test_sharing_is_limited_and_credits_only_a_proven_game(school, monkeyp
     monkeypatch.setattr(puzzles_module, "SHARES_A_DAY", 1)
     await take_part(school, ANN, proven=False)
     puzzles, mate = school.services.puzzles, moment("7k/8/6K1/8/8/8/8/R7 w - - 0 60", "Kf5")
-    shared = await puzzles.share(1, 5, ANN.id, mate, "lichess:ann")
+    shared = await puzzles.share(1, 5, ANN.id, mate, "lichess:ann", "review")
     assert shared.sharer == "Ann" and not shared.is_own_game and shared.exercise.moment.is_anonymous
     await take_part(school, ANN)
     assert (await puzzles.posed(shared.id)).is_own_game
     with pytest.raises(KibitzError, match="already today"):
-        await puzzles.share(1, 5, BEN.id, mate, None)
+        await puzzles.share(1, 5, BEN.id, mate, None, "review")
     with pytest.raises(KibitzError, match="the limit"):
-        await puzzles.share(1, 6, ANN.id, mate, None)
+        await puzzles.share(1, 6, ANN.id, mate, None, "review")
 
 
 async def test_a_coach_sees_and_assigns_only_while_allowed(any_school, monkeypatch):
@@ -197,10 +201,10 @@ async def test_a_coach_sees_and_assigns_only_while_allowed(any_school, monkeypat
         with pytest.raises(KibitzError, match="Only a member's coach"):
             await coaching.student_name(*refused)
     with pytest.raises(KibitzError, match="no clear answer"):
-        await coaching.prepare(1, OLGA.id, moment(chess.STARTING_FEN, "f3"))
+        await coaching.prepare(1, OLGA.id, moment(chess.STARTING_FEN, "f3"), "review")
     await school.card(fork(7), days_ago=-1)
     for position in (moment("7k/8/6K1/8/8/8/8/R7 w - - 0 60", "Kf5"), moment()):
-        draft_id, _ = await coaching.prepare(1, OLGA.id, position)
+        draft_id, _ = await coaching.prepare(1, OLGA.id, position, "review")
         assert await coaching.assign(1, OLGA.id, draft_id, [ANN.id, BEN.id, CLEO.id]) == [
             "Ann",
             "Ben",
@@ -228,7 +232,7 @@ async def test_erasure_reaches_puzzles_and_coaching(any_school, what):
     school, services = any_school, any_school.services
     await school.configure(coaching=True)
     await take_part(school, ANN)
-    await school.card(fork())
+    await school.card(fork(), is_played=True)
     puzzle = await services.puzzles.of_the_day(1, 5, TODAY)
     await finish(services.puzzles, puzzle.id, BEN)
     draft_id = await services.drafts.put(ANN.id, {"assignment": fork(1).anonymous().to_json()})
@@ -261,3 +265,53 @@ async def test_whoever_leaves_is_out_of_everything(any_school):
     await services.participants.rename(1, replace(CLEO, name="Clio"))
     assert sorted(await services.participants.everyone()) == [(1, BEN.id), (1, CLEO.id)]
     assert await services.coaching.students_of(1, BEN.id) == {CLEO.id: "Clio"}
+
+
+async def test_a_game_on_an_unproven_account_is_no_puzzle_and_no_lesson(any_school):
+    school, services = any_school, any_school.services
+    await take_part(school, ANN, BEN, proven=False)
+    await services.accounts.link(CLEO.id, "lichess", "ann")
+    await services.accounts.prove(CLEO.id, "lichess", "ann")  # and has not opted in
+    for number, member in enumerate((ANN, ANN, BEN)):
+        await school.record(member, (50, fork(number).moment))
+        await school.card(fork(10 + number), member, is_played=True)
+    assert await services.puzzles.of_the_day(1, 5, TODAY) is None
+    assert (await digest(school)).is_quiet
+    await take_part(school, BEN)
+    assert (await services.puzzles.of_the_day(1, 5, TODAY)).exercise == fork(12).anonymous()
+
+
+@pytest.fixture
+async def forks(any_school):
+    """Four missed forks, each of them a mistake in a record and a card."""
+    await take_part(any_school, ANN, BEN)
+    for number, member in enumerate((ANN, ANN, BEN, BEN)):
+        await any_school.record(member, (50, fork(number).moment))
+        await any_school.card(fork(number), member, days_ago=number, is_played=True)
+    return any_school.services
+
+
+async def test_an_open_puzzles_answer_is_nowhere_else(any_school, forks):
+    [card_id, *_] = sorted(await any_school.column(tables.cards.c.id))
+    puzzle = await forks.puzzles.of_the_day(1, 5, TODAY)
+    assert puzzle.exercise == fork(0).anonymous()
+    lesson = (await digest(any_school)).lesson.pgn()
+    assert fork(0).moment.fen not in lesson and fork(1).moment.fen in lesson
+    assert (await forks.deck.next(ANN.id)).exercise == fork(1)
+    with pytest.raises(KibitzError, match="puzzle of the day just now"):
+        await forks.deck.open(card_id, ANN.id)
+    with pytest.raises(KibitzError, match="puzzle of the day just now"):
+        await forks.puzzles.share(1, 6, BEN.id, fork(0).moment, None, "another review")
+    await take_part(any_school, CLEO)
+    for member in (ANN, CLEO):
+        await finish(forks.puzzles, puzzle.id, member)
+    solvers = (await forks.puzzles.posed(puzzle.id)).solvers
+    assert [(each.name, each.clean) for each in solvers] == [("Ann", 0), ("Cleo", 1)]
+
+    await any_school.write(tables.puzzles.update(), created_at=tables.now() - timedelta(hours=25))
+    assert (await forks.deck.next(ANN.id)).exercise == fork(0)
+
+
+async def test_what_a_digest_has_shown_becomes_no_puzzle(any_school, forks):
+    await forks.puzzles.note_published(1, (await digest(any_school)).moments)
+    assert await forks.puzzles.of_the_day(1, 5, TODAY) is None

@@ -56,7 +56,7 @@ class Sites:
         game_id = request.path.removeprefix("/game/export/")
         if game_id in self.walled and "Authorization" not in request.headers:
             return web.Response(status=303, headers={"Location": "/signup"})
-        reply = self.replies.get(request.path)
+        reply = as_served(self.replies.get(request.path))
         if callable(reply):
             return reply()
         if isinstance(reply, str):
@@ -86,7 +86,8 @@ class Sites:
         left_out = [] if query.get("evals") == "true" else ["analysis"]
         left_out += [] if query.get("clocks") == "true" else ["clocks"]
         shown = (
-            {k: v for k, v in g.items() if k not in left_out} for g in games[: int(query["max"])]
+            {k: v for k, v in as_served(g).items() if k not in left_out}
+            for g in games[: int(query["max"])]
         )
         return web.Response(text="".join(f"{json.dumps(game)}\n" for game in shown))
 
@@ -105,7 +106,7 @@ class Sites:
             self.replies.get(f"/game/export/{id_}") for id_ in (await request.text()).split(",")
         )
         return web.Response(
-            text="".join(f"{json.dumps(g)}\n" for g in games if isinstance(g, dict))
+            text="".join(f"{json.dumps(as_served(g))}\n" for g in games if isinstance(g, dict))
         )
 
     async def _challenge(self, request):
@@ -158,6 +159,24 @@ class Sites:
         game = {"url": url, "pgn": pgn, "rules": "chess", "end_time": 1773500000} | extra
         self.replies.setdefault(path, {"games": []})["games"].append(game)
         return url
+
+    def chesscom_daily(self, game_id, name, pgn):
+        """List a player's game in progress, and return its link."""
+        url = f"https://www.chess.com/game/daily/{game_id}"
+        self.replies[f"/pub/player/{name}"] = {"username": name, "status": "basic"}
+        listing = self.replies.setdefault(f"/pub/player/{name}/games", {"games": []})
+        listing["games"].append({"url": url, "pgn": pgn, "rules": "chess", "move_by": 1773500000})
+        return url
+
+
+def as_served(reply):
+    """Lichess holds back the last three plies of a game in progress, but never its first five."""
+    if not isinstance(reply, dict) or reply.get("status") != "started":
+        return reply
+    if reply.get("source") == "import":
+        return reply
+    moves = reply.get("moves", "").split()
+    return reply | {"moves": " ".join(moves[: max(5, len(moves) - 3)])}
 
 
 def internal_error():

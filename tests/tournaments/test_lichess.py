@@ -10,7 +10,7 @@ from bot.config import LichessSettings
 from bot.errors import KibitzError
 from bot.games.lichess import Lichess
 from bot.storage.accounts import AccountStore
-from bot.storage.tables import boards, now
+from bot.storage.tables import challenges, now
 from bot.tournaments.online import OnlineBoards
 from tests.club.office import ANN, BEN, lines
 from tests.samples import SCHOLAR
@@ -23,16 +23,17 @@ async def hall(one_database, sites):
     async with aiohttp.ClientSession() as session:
         lichess = Lichess(LichessSettings(base_url=sites.url), session)
         hall, accounts = Hall(one_database, lichess), AccountStore(one_database)
-        hall.online = OnlineBoards(hall.ledger, accounts, lichess)
+        hall.online = OnlineBoards(hall.ledger, lichess)
         await accounts.link(ANN.id, "lichess", "Ann_L")
         await hall.load("Name,Lichess\nZoe Park,zp77")
         yield hall
-        await watch_until(hall, None)
+        async with hall.database.write() as connection:
+            await connection.execute(challenges.delete())
 
 
 async def watch_until(hall, moment):
     async with hall.database.write() as connection:
-        watched = boards.update().where(boards.c.watched_until.is_not(None))
+        watched = challenges.update().where(challenges.c.watched_until.is_not(None))
         await connection.execute(watched, {"watched_until": moment})
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.club import corrections, history, reporting, roster
+from bot.club import corrections, history, roster, settling
 from bot.club.guest_erasure import erase_guest
 from bot.club.second_reports import Fate
 from bot.club.values import Guest, Member, link_source
@@ -95,8 +95,8 @@ async def test_a_friendly_before_the_round_is_not_taken_for_its_game(hall):
 async def test_a_casual_game_can_be_taken_off_the_board_and_an_early_one_put_on(rapid):
     result = (await rapid.elo(CLEO, ANN, 0)).filed.outcome.result
     with pytest.raises(KibitzError, match="Only an organiser"):
-        await reporting.unseat(rapid.ledger, rapid.server, BEN, result.id)
-    await reporting.unseat(rapid.ledger, rapid.server, CLEO, result.id)
+        await settling.unseat(rapid.ledger, rapid.server, BEN, result.id)
+    await settling.unseat(rapid.ledger, rapid.server, CLEO, result.id)
     await rapid.do(corrections.edit_result, result.id, pool="rapid")
     assert (await rapid.boards())[0] == "Ann-Cleo"
     first, second = (await rapid.event()).round(1).boards

@@ -233,6 +233,7 @@ async def test_a_round_robin_takes_one_latecomer_and_drops_an_early_leaver(hall)
 async def test_tie_breaks_by_hand_and_how_they_are_told(hall):
     await hall.create([*FOUR, EVE], rounds=2)
     await hall.do(roster.set_tag, [CLEO, DEV], "junior", True)
+    await hall.do(roster.publish_tag, "junior", True)
     await hall.play_round("10", "==")
     await hall.play_round("10", "01")
     assert await hall.boards() == ["Ben-Ann 10", "Eve-Dev 01", "Cleo U"]

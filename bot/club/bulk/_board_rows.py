@@ -20,9 +20,13 @@ def seat_rows(plan: Preview, batch: Batch, recorded: Recorded) -> None:
         return
     who = plan.who_finder()
     for index, (entry, source) in enumerate(plan.games):
-        if seat := _take(by_pair, batch, entry, who(entry.first), who(entry.second)):
+        pair = who(entry.first), who(entry.second)
+        if seat := _take(by_pair, batch, entry, *pair):
             plan.games[index] = entry._replace(pool=seat.pool), source
             plan.boards.append(f"{entry.place} settles {seat.label}")
+        elif entry.place in batch.clocks and (seats := by_pair.get(frozenset(pair))):
+            plan.off_boards.add(source)
+            plan.boards.append(f"{entry.place} does not fit {seats[0].label}, which stays open")
     _forfeit(plan, batch, Directory(recorded.people), by_pair)
     waiting = {own: seats[0] for pair, seats in by_pair.items() if seats for own in pair}
     for entry, _ in plan.games if batch.is_sheet else ():
@@ -40,7 +44,9 @@ def seat_rows(plan: Preview, batch: Batch, recorded: Recorded) -> None:
 def _take(by_pair: OpenSeats, batch: Batch, entry: Entry, first: Who, second: Who) -> Seat | None:
     seats = by_pair.get(frozenset((first, second)), [])
     white = first if isinstance(first, int) else None
-    if seat := open_seat(seats, entry.day or batch.day, named_pool(batch, entry), white):
+    clock = batch.clocks.get(entry.place)
+    suitable = (seat for seat in seats if clock is None or seat.suits(clock))
+    if seat := open_seat(suitable, entry.day or batch.day, named_pool(batch, entry), white):
         seats.remove(seat)
     return seat
 

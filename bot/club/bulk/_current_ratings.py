@@ -49,8 +49,6 @@ def placed_rows(
         return row._replace(pool=row.pool or batch.pool, games=earlier, games_included=games(row))
 
     plan.notes.append(_what_was_chosen(answer, len(asked)))
-    if answer == RatingsAre.AFTER and recorded.seasons:
-        plan.notes.append("In closed seasons too, those players' gains become 0.")
     return [placed(row) if games(row) else row for row in rows]
 
 

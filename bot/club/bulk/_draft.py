@@ -1,5 +1,6 @@
 """A batch while it waits for the organiser. A large one is only ever unpacked in a process."""
 
+import json
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -17,6 +18,7 @@ from bot.errors import KibitzError
 from bot.storage.packing import packed, unpacked
 
 KIND = "batch"  # the first key of such a draft
+EVERY_SERVER = 0  # in place of a server's id, for a member's names on the sites
 WITHDRAWN = {"withdrawn": True}  # what is left of one that named a member whose data is erased
 # Further entries are packed apart, so many at a time: as parsed JSON they take 500 bytes each.
 _ENTRIES_A_PART = 5000
@@ -148,6 +150,9 @@ def names_somebody(
     except KibitzError:  # withdrawn for somebody else, a moment ago
         return False
     batch, own = draft.batch, players.get(draft.server, {})
+    site_names = [name for names in players.get(EVERY_SERVER, {}).values() for name in names]
+    if _mentions(json.dumps([batch.event, batch.accounts, batch.listings]), site_names):
+        return True
     names = {name for entry in batch.entries for name in (entry.first, entry.second)}
     names.update(batch.entrants)
     names |= {name for name, _ in batch.roster} | {row.name for row in batch.listings}

@@ -183,6 +183,7 @@ class Entering:
     event: dict[str, Any] | None = None
     entrants: list[Who] = field(default_factory=list)
     event_results: dict[str, int | str] = field(default_factory=dict)  # id or source, by place
+    off_boards: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, plan: Preview, batch: Batch) -> Self:
@@ -218,6 +219,7 @@ class Entering:
             batch.event.content if batch.event else None,
             list(map(who, batch.entrants)),
             {**plan.found_as, **{e.place: source for e, source in plan.games if batch.event}},
+            plan.off_boards,
         )
 
 

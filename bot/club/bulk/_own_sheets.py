@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bot.club.bulk._cells import Rows
 from bot.club.bulk._columns import cell_at
 from bot.club.bulk._result_rows import literal_name
-from bot.club.bulk.batch import Batch, ClosedSeason, Name
+from bot.club.bulk.batch import Batch, ClosedSeason, Name, SeasonStart
 from bot.club.dates import readings
 from bot.club.values import NAME_LENGTH
 from bot.text import one_line
@@ -18,6 +18,8 @@ ROSTER = (*_RELEASED_ROSTER, "Earlier games", "Tags", "Site names", "On roster")
 POOL_STARTS = (*_WHO, "Pool", "Start rating", "Earlier games", "Games included")
 SPELLINGS = (*_WHO, "Also written")
 SEASONS = ("Season", "Last day", "Games on that day", "Minimum games")
+SEASON_STARTS = (*_WHO, "Season", *POOL_STARTS[len(_WHO) :])
+_FIGURES = re.compile(r"([1-9]\d{2,3}(?:\.\d+)?) (\d{1,6}) (\d{1,6})")
 _HANDLE = re.compile(r"(?:lichess|chesscom|discord):[\w.-]{1,40}")
 
 
@@ -29,6 +31,7 @@ class OwnSheets:
     standing: dict[Name, str] = field(default_factory=dict)  # yes, no or erased
     spellings: dict[Name, list[str]] = field(default_factory=dict)
     seasons: list[tuple[str, Sequence[str]]] = field(default_factory=list)
+    season_starts: list[tuple[Name, Sequence[str]]] = field(default_factory=list)
 
     def take_from(self, sheets: dict[str, Rows]) -> dict[str, Rows]:
         """Returns what is left for the ordinary readers."""
@@ -40,6 +43,8 @@ class OwnSheets:
                     self.spellings.setdefault(name, []).append(spelling)
             elif _begins(rows, SEASONS):
                 self.seasons += [(f"{one_line(title)}, row {n}", row) for n, row in rows[1:]]
+            elif _begins(rows, SEASON_STARTS):
+                self.season_starts += _named(rows)
             elif _begins(rows, ROSTER):
                 at = ROSTER.index("Site names")
                 for name, row in _named(rows):
@@ -64,6 +69,7 @@ class OwnSheets:
         batch.skipped += [
             f"The spellings of {name.text}: not on the roster" for name in self.spellings
         ]
+        starts = self._starts_by_season(batch)
         for place, cells in self.seasons:
             name, day, games, minimum = (cell_at(cells, index) for index in range(len(SEASONS)))
             days = set(readings(day).values())
@@ -74,7 +80,29 @@ class OwnSheets:
                 continue
             last_day, on_that_day = days.pop().toordinal(), int(games) if games else None
             name = one_line(name, NAME_LENGTH)
-            batch.seasons.append(ClosedSeason(name, last_day, on_that_day, int(minimum or 0)))
+            batch.seasons.append(
+                ClosedSeason(name, last_day, on_that_day, int(minimum or 0), starts.get(name, ()))
+            )
+
+    def _starts_by_season(self, batch: Batch) -> dict[str, list[SeasonStart]]:
+        starts: dict[str, list[SeasonStart]] = {}
+        for name, row in self.season_starts:
+            season, pool, *rest = (cell_at(row, i) for i in range(len(_WHO), len(SEASON_STARTS)))
+            if figures := _FIGURES.fullmatch(" ".join(rest)):
+                start = SeasonStart(
+                    name.text,
+                    name.user_id,
+                    pool,
+                    float(figures[1]),
+                    int(figures[2]),
+                    int(figures[3]),
+                )
+                starts.setdefault(season, []).append(start)
+            else:
+                batch.problems.append(
+                    f"Season starts, {name.text}: it needs a rating and two whole numbers."
+                )
+        return starts
 
 
 def _begins(rows: Rows, header: tuple[str, ...]) -> bool:

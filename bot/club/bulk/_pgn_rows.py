@@ -57,6 +57,8 @@ def read_pgn(
         day = written.replace("??", "01")
         table.rows.append((number, (white, black, _result(game), day, link)))
         _add_accounts(batch, game, link)
+        if link:
+            batch.clocks[place] = one_line(game.tag("TimeControl"), 20)
         if when := _when(game):
             times[place] = when
         if not game.plies:

@@ -154,6 +154,7 @@ class Preview:
     found_as: dict[str, int] = field(default_factory=dict)  # an event's rows' results, by place
     boards: list[str] = field(default_factory=list)  # what it does to tournament boards, in words
     forfeits: dict[int, str] = field(default_factory=dict)  # each side's mark, by board
+    off_boards: set[str] = field(default_factory=set)  # the sources of games that suit no board
     has_event: bool = False
 
     def who(self, key: str) -> Who:

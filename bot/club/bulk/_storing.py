@@ -11,12 +11,13 @@ from bot.club import _details, roster, seasons
 from bot.club.bulk._listing import changed_columns, with_listing
 from bot.club.bulk._matching import Entering
 from bot.club.bulk._plan import Who, unpack_rows
-from bot.club.bulk.batch import ClosedSeason
+from bot.club.bulk.batch import ClosedSeason, Name, SeasonStart
+from bot.club.closed_seasons import Season
 from bot.club.ledger import Book, Change
-from bot.club.names import club_name
-from bot.club.values import Guest, Member, Player, State, name_key
-from bot.storage.database import fetch_all, fetch_parts
-from bot.storage.tables import boards, players, results
+from bot.club.names import Directory, club_name
+from bot.club.values import Guest, Member, Player, Start, State, name_key
+from bot.storage.database import fetch_all, fetch_parts, upsert
+from bot.storage.tables import boards, players, results, season_starts
 
 _PLAYERS_AT_ONCE = 50  # each is a statement or two
 _COLUMNS = ("first_id", "second_id", "score", "first_is_white", "day", "pool", "source", "url")
@@ -56,6 +57,8 @@ async def store(change: Change, entering: Entering, store_event: StoreEvent | No
             dict(zip((*_COLUMNS, "state"), (ids[first], ids[second], *rest), strict=True))
             for first, second, *rest in unpack_rows(part)
         ]
+        for row in rows:
+            row["board_id"] = 0 if row["source"] in entering.off_boards else None
         await _release(change, idle, rows)
         new_ids = await change.add_results(rows)
         if entering.event:
@@ -139,6 +142,21 @@ async def _mark_included_games(change: Change, entering: Entering, ids: _Ids) ->
     }
     if not wanted:
         return
+    last = await _last_included(change, wanted)
+    marked = {}
+    for player in await change.players(players.c.pool_starts.is_not(None)):
+        starts = {
+            pool: [rating, games, last.get((player.id, pool), includes)]
+            for pool, (rating, games, includes) in player.pool_starts.items()
+        }
+        marked[player.id] = {"pool_starts": starts}
+    await change.update(players, marked)
+
+
+async def _last_included(
+    change: Change, wanted: Mapping[tuple[int, str], int]
+) -> dict[tuple[int, str], list[int]]:
+    """By player and pool: the day and id of the last of so many games."""
     seen, last = Counter[tuple[int, str]](), dict[tuple[int, str], list[int]]()
 
     def count(games: Sequence[Any]) -> None:
@@ -151,14 +169,7 @@ async def _mark_included_games(change: Change, entering: Entering, ids: _Ids) ->
     query = query.where(change.own(results), results.c.state == State.COUNTED.value)
     async with change.transaction.aside():
         await fetch_parts(change.connection, query.order_by(results.c.day, results.c.id), count)
-    marked = {}
-    for player in await change.players(players.c.pool_starts.is_not(None)):
-        starts = {
-            pool: [rating, games, last.get((player.id, pool), includes)]
-            for pool, (rating, games, includes) in player.pool_starts.items()
-        }
-        marked[player.id] = {"pool_starts": starts}
-    await change.update(players, marked)
+    return last
 
 
 async def _close(change: Change, season: ClosedSeason) -> None:
@@ -168,5 +179,24 @@ async def _close(change: Change, season: ClosedSeason) -> None:
         that_day = sa.select(results.c.id).filter_by(day=season.last_day).order_by(results.c.id)
         first = that_day.where(change.own(results), counted).limit(season.games_that_day)
         last_id = max(await change.connection.scalars(first), default=0)
-    closed = seasons.Season(0, season.name, season.last_day, last_id, season.minimum_games)
-    await seasons._close(change, closed)
+    closed = Season(0, season.name, season.last_day, last_id, season.minimum_games)
+    season_id = await seasons._close(change, closed)
+    if season.starts:
+        await _keep_starts(change, season_id, list(map(SeasonStart._make, season.starts)))
+
+
+async def _keep_starts(change: Change, season_id: int, starts: Sequence[SeasonStart]) -> None:
+    directory = Directory(await change.players())
+    own = {
+        (player.id, start.pool): start
+        for start in starts
+        for player in directory.exact(Name(start.name, start.user_id))
+        if player.user_id == start.user_id
+    }
+    last = await _last_included(change, {key: start.games_included for key, start in own.items()})
+    rows = [
+        {"season_id": season_id, "player_id": player_id, "pool": pool}
+        | {"start": Start(start.rating, start.games, last.get((player_id, pool), ()))}
+        for (player_id, pool), start in own.items()
+    ]
+    await upsert(change.connection, season_starts, rows)

@@ -87,7 +87,8 @@ class NameMatcher:
     def _match_member(self, key: str, exact: Sequence[Player]) -> bool:
         plan, name = self._plan, self._names[key]
         if not name.user_id:
-            if any(player.user_id for player in exact):
+            # A name on Discord is the member's own choice, so it outweighs no proof.
+            if any(player.user_id and player.on_roster for player in exact):
                 return False
             handles = self._handles.get(key, ())
             plan.handles_sought += handles

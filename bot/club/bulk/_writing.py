@@ -7,10 +7,10 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from bot.club.bulk._cells import guarded, xml_safe
-from bot.club.bulk._own_sheets import POOL_STARTS, ROSTER, SEASONS, SPELLINGS
+from bot.club.bulk._own_sheets import POOL_STARTS, ROSTER, SEASON_STARTS, SEASONS, SPELLINGS
 from bot.club.bulk._plan import Recorded, unpack_rows
 from bot.club.bulk.batch import ClosedSeason
-from bot.club.settings import PORTABLE
+from bot.club.settings import LISTS, PORTABLE
 from bot.club.values import Player, name_key, score_text
 
 COLUMNS = ("day", "first_id", "second_id", "score", "pool", "state", "first_is_white", "url")
@@ -35,8 +35,8 @@ def as_csv(recorded: Recorded) -> bytes:
 def as_workbook(
     recorded: Recorded, roster: Sequence[Listed], seasons: Sequence[ClosedSeason]
 ) -> bytes:
-    pools = {"pools": ", ".join(recorded.settings.pools)}
-    settings = recorded.settings.model_dump(mode="json") | pools
+    settings = recorded.settings.model_dump(mode="json")
+    settings |= {key: ", ".join(settings[key]) for key in LISTS}
     tables: dict[str, _Table] = {
         "Results": _results(recorded),
         "Roster": _roster(roster),
@@ -45,9 +45,15 @@ def as_workbook(
         "Spellings": _spellings(roster),
         "Seasons": [
             SEASONS,
-            *((name, date.fromordinal(day), *rest) for name, day, *rest in seasons),
+            *((name, date.fromordinal(day), *rest) for name, day, *rest, _ in seasons),
         ],
     }
+    if starts := [
+        (name, f"<@{user_id}>" if user_id else "", season.name, *rest)
+        for season in seasons
+        for name, user_id, *rest in season.starts
+    ]:
+        tables["Season starts"] = [SEASON_STARTS, *starts]
     return _workbook(tables)
 
 

@@ -85,11 +85,23 @@ class Listing(NamedTuple):
     is_erased: bool = False
 
 
+class SeasonStart(NamedTuple):
+    """Where a rating began in a closed season, if that is not where it begins now."""
+
+    name: str
+    user_id: int | None
+    pool: str
+    rating: float
+    games: int
+    games_included: int
+
+
 class ClosedSeason(NamedTuple):
     name: str
     last_day: int
     games_that_day: int | None  # if later games of that day belong to the next season
     minimum_games: int
+    starts: Sequence[Sequence[Any]] = ()  # each a SeasonStart
 
 
 class EventFile(NamedTuple):
@@ -118,6 +130,7 @@ class Batch:
     seasons: list[ClosedSeason] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)  # columns and remarks that had no effect
     links: dict[str, str] = field(default_factory=dict)  # a game's address, by its place
+    clocks: dict[str, str] = field(default_factory=dict)  # a linked game's TimeControl, by place
     accounts: dict[str, str] = field(default_factory=dict)  # such as "lichess:ann", by PGN name
     sides: list[str] = field(default_factory=list)  # each entry's Side, if it has one, packed
     side_ratings: dict[str, float] = field(default_factory=dict)  # in a crosstable, by name

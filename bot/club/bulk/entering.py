@@ -10,8 +10,8 @@ from bot.club.bulk._matching import Entering, match
 from bot.club.bulk._plan import NEW, Answers, Choices, Doubt, Preview, Recorded, pack_rows
 from bot.club.bulk._storing import store
 from bot.club.bulk.batch import Batch
+from bot.club.closed_seasons import closed_seasons
 from bot.club.ledger import Book, Change
-from bot.club.seasons import closed_seasons
 from bot.club.standings import known_players
 from bot.club.values import State
 from bot.storage.database import fetch_all, fetch_parts

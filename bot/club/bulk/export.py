@@ -9,9 +9,10 @@ from bot.club._careers import load_rows
 from bot.club._packed import unpack_steps
 from bot.club.bulk._plan import Recorded, pack_rows
 from bot.club.bulk._writing import COLUMNS, Listed, as_csv, as_workbook
-from bot.club.bulk.batch import ClosedSeason
+from bot.club.bulk.batch import ClosedSeason, SeasonStart
+from bot.club.closed_seasons import closed_seasons, kept_starts
 from bot.club.ledger import Book
-from bot.club.seasons import _WHOLE_DAY, closed_seasons
+from bot.club.seasons import _WHOLE_DAY
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import known_players, leaderboard
 from bot.club.values import State
@@ -69,9 +70,22 @@ async def _seasons(book: Book) -> list[ClosedSeason]:
         that_day = sa.select(sa.func.count()).where(*counted, results.c.day == last_day)
         games = await book.connection.scalar(that_day.where(season._reach()))
         is_whole_day = season.last_result_id == _WHOLE_DAY
+        starts = await _season_starts(book, season.id)
         found.append(
             ClosedSeason(
-                season.name, last_day, None if is_whole_day else games, season.minimum_games
+                season.name, last_day, None if is_whole_day else games, season.minimum_games, starts
             )
         )
+    return found
+
+
+async def _season_starts(book: Book, season_id: int) -> list[SeasonStart]:
+    found = []
+    for pool in book.settings.pools:
+        kept = await kept_starts(book, season_id, pool)
+        for row in await load_rows(book.connection, pool, kept):
+            rating, games, last = kept[row.id]
+            included = sum(step[:2] <= tuple(last) for step in unpack_steps(row.steps))
+            if row.steps:
+                found.append(SeasonStart(row.name, row.user_id, pool, rating, games, included))
     return found

@@ -16,7 +16,7 @@ from bot.club.bulk._roster_rows import read_roster
 from bot.club.bulk._tables import Table, is_header, joined, tables_in, why_no_table
 from bot.club.bulk.batch import Batch, Entry
 from bot.club.dates import Order, spelt_out
-from bot.club.settings import PORTABLE
+from bot.club.settings import LISTS, PORTABLE
 from bot.errors import KibitzError, remarking
 from bot.text import counted, decode_file, one_line
 
@@ -155,4 +155,6 @@ def _read_settings(batch: Batch, table: Table) -> None:
         if key not in PORTABLE:
             batch.problems.append(f"{place}: there is no setting called “{one_line(key, 30)}”.")
         else:
-            batch.settings[key] = value.split(", ") if key == "pools" else value or None
+            batch.settings[key] = (
+                [*filter(None, value.split(", "))] if key in LISTS else value or None
+            )

@@ -125,7 +125,9 @@ def _recorded_lines(batch: Batch, plan: Preview, recorded: Recorded) -> Section:
     entries = [each.pair.entry for each in plan.amendments if "state" in each.values]
     total = len(entries) + len(plan.games)
     entries += [entry for entry, _ in plan.games[:_MOST_LINES]]
-    return Section(list(map(_Wording(batch, plan, recorded).game, entries[:_MOST_LINES])), total)
+    # Without their dates, which for a guest are not the whole club's business.
+    undated = (entry._replace(day=None) for entry in entries[:_MOST_LINES])
+    return Section(list(map(_Wording(batch, plan, recorded).game, undated)), total)
 
 
 class _Wording:

@@ -20,6 +20,14 @@ class Channels(World):
         else:
             self.unannounced.add(channel["id"])
 
+    def hide_channel(self):
+        """From everybody but the bot and administrators."""
+        self.channel["permission_overwrites"] = [
+            {"id": self.guild_id, "type": 0, "allow": "0", "deny": str(VIEW_CHANNEL)},
+            {"id": APP, "type": 1, "allow": str(VIEW_CHANNEL), "deny": "0"},
+        ]
+        self._emit("CHANNEL_UPDATE", self.channel)
+
     def new_thread(self):
         """Open a thread in this channel, where everything happens from now on."""
         self.channel_id = self._open_thread(self.channel, self._id())["id"]
@@ -56,7 +64,7 @@ class Channels(World):
 
     def _held(self, channel):
         overwrites = self.channels[channel.get("parent_id", channel["id"])]["permission_overwrites"]
-        return BOT_PERMISSIONS & ~sum(int(overwrite["deny"]) for overwrite in overwrites)
+        return BOT_PERMISSIONS & ~sum(int(each["deny"]) for each in overwrites if each["id"] == APP)
 
     def archive(self, locked=False):
         self._set_thread(self.channel, archived=True, locked=locked)

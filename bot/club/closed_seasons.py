@@ -1,0 +1,88 @@
+"""Where each closed season ends, and the starting ratings that it was closed with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club._book import Book, games_of
+from bot.club.values import Player, Start, State
+from bot.storage.database import upsert
+from bot.storage.tables import results, season_starts, seasons, standings
+
+NEXT_RESULT = 2**31 - 1  # as an id: later than any so far
+
+
+@dataclass(frozen=True)
+class Season:
+    id: int  # 0 while it is open
+    name: str
+    last_day: int | None  # None for one that schema 0001 closed, which the id alone ends
+    last_result_id: int
+    minimum_games: int
+    stored: Mapping[str, Any] = field(default_factory=dict)  # its tables, from schema 0001
+
+    def reaches(self, day: int, result_id: int) -> bool:
+        """A game belongs to the first season that reaches it."""
+        if self.last_day is None:
+            return result_id <= self.last_result_id
+        return (day, result_id) <= (self.last_day, self.last_result_id)
+
+    def _reach(self) -> sa.ColumnElement[bool]:
+        if self.last_day is None:
+            return results.c.id <= self.last_result_id
+        return sa.tuple_(results.c.day, results.c.id) <= (self.last_day, self.last_result_id)
+
+
+async def closed_seasons(book: Book) -> list[Season]:
+    """Earliest first."""
+    columns = seasons.c["id", "name", "last_day", "last_result_id", "minimum_games", "tables"]
+    query = sa.select(*columns).where(book.own(seasons), seasons.c.is_closed)
+    found = [Season(*row) for row in await book.connection.execute(query)]
+    return sorted(found, key=lambda season: (season.last_day or 0, season.last_result_id))
+
+
+async def closed_season_at(book: Book, day: int, result_id: int) -> Season | None:
+    return next((s for s in await closed_seasons(book) if s.reaches(day, result_id)), None)
+
+
+async def kept_starts(book: Book, season_id: int, pool: str) -> dict[int, Start]:
+    """By player: those that have been changed since the season closed."""
+    query = season_starts.select().filter_by(season_id=season_id, pool=pool)
+    return {row.player_id: Start(*row.start) for row in await book.connection.execute(query)}
+
+
+async def keep_starts(book: Book, people: Sequence[Player]) -> None:
+    """Call this before their starting ratings change. Each season keeps the first that it gets."""
+    if season_ids := list(
+        await book.connection.scalars(sa.select(seasons.c.id).where(book.own(seasons)))
+    ):
+        starts = await _starts(book, people)
+        rows = [start | {"season_id": season_id} for season_id in season_ids for start in starts]
+        await upsert(book.connection, season_starts, rows)
+
+
+async def hand_over_starts(book: Book, guest: Player, target: Player) -> None:
+    """Before a merge. A season in which only the guest played keeps the guest's start."""
+    for season in await closed_seasons(book):
+        for row in await _starts(book, [guest]):
+            counted = (results.c.state == State.COUNTED.value, results.c.pool == row["pool"])
+            if not await book.results(games_of(target.id), *counted, season._reach(), limit=1):
+                start = (await kept_starts(book, season.id, row["pool"])).get(
+                    guest.id, row["start"]
+                )
+                row |= {"season_id": season.id, "player_id": target.id, "start": start}
+                await upsert(book.connection, season_starts, [row], update=("start",))
+
+
+async def _starts(book: Book, people: Sequence[Player]) -> list[dict[str, Any]]:
+    """In each pool that they have played in."""
+    by_id, default = {player.id: player for player in people}, book.settings.start_rating
+    query = sa.select(standings.c.player_id, standings.c.pool).where(
+        standings.c.player_id.in_(by_id)
+    )
+    return [
+        {"player_id": player_id, "pool": pool, "start": by_id[player_id].start(pool, default)}
+        for player_id, pool in await book.connection.execute(query)
+    ]

@@ -1,0 +1,189 @@
+"""A game that the bot can know to be in progress gets no engine."""
+
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import chess
+
+from bot.errors import KibitzError, NotFoundError, Option, Question, SiteError
+from bot.games._examine import first_has_result
+from bot.games.chesscom import Chesscom, link_of, read_archived
+from bot.games.game import UNKNOWN_RESULT, Found, Game
+from bot.games.lichess import Lichess
+from bot.games.lichess_export import STILL_PLAYING, is_being_played, read_export
+from bot.games.links import USERNAME, ChesscomGame, LichessGame, LichessStudy, Link
+from bot.games.openings import find_opening
+from bot.processes import Runner, in_thread
+
+_HIDDEN_PLIES, _ALWAYS_SHOWN = 3, 5  # Lichess holds back a live game's last, but not its first
+_MADE_UP_PLIES = 2  # that get a review to judge the live position
+_SHARED_PLIES = 6  # up to here, any two games may be alike
+
+
+@dataclass(frozen=True)
+class Asker:
+    """What is known of the games that somebody may be playing."""
+
+    accounts: Mapping[str, str] = field(default_factory=dict)  # their names, by site
+    challenges: Sequence[str] = ()  # the ids of the open ones: their server's, and their own
+    has_a_challenge: bool = False
+
+
+@dataclass(frozen=True)
+class _Live:
+    game: Game
+    hidden: int = 0  # plies that may have been played since
+
+
+class FairPlay:
+    def __init__(self, lichess: Lichess, chesscom: Chesscom, run: Runner = in_thread) -> None:
+        self._lichess, self._chesscom, self._run = lichess, chesscom, run
+
+    async def require_finished(
+        self, game: Game | None, asker: Asker, named: Sequence[Link] = ()
+    ) -> Found | None:
+        """For moves that no site has vouched for. Nothing is asked for a member with no link.
+
+        `named` is where they are said to have been played, and `game` is None if they cannot be
+        read. Returns the site's own record of them, if it has one.
+        """
+        published = None
+        for link in named:
+            try:
+                published = await self._look_up(link, game, asker) or published
+            except NotFoundError:
+                continue
+            except SiteError as failure:
+                _wait_for_the_site(failure, game)
+        if game is None:
+            return None
+        if published and (published.game.fen, published.game.moves) != (game.fen, game.moves):
+            published = None
+        if not (published and published.game.is_between_accounts):
+            live = await self._being_played(game, asker)
+            is_live = await asyncio.to_thread(_is_among, game, live) if live else False
+            if is_live:
+                raise KibitzError(STILL_PLAYING)
+        return published
+
+    async def _look_up(self, link: Link, game: Game | None, asker: Asker) -> Found | None:
+        match link:
+            case LichessStudy() if link.broadcast and link.chapter:
+                text = await self._lichess.study(link)
+                if not await self._run(len(text), first_has_result, text):
+                    raise KibitzError(STILL_PLAYING)
+            case LichessGame():
+                if is_being_played(export := await self._lichess.game(link)):
+                    raise KibitzError(STILL_PLAYING)
+                with suppress(SiteError):  # it is over, whatever else is wrong with it
+                    return await asyncio.to_thread(read_export, export)
+            case ChesscomGame() if game and link.kind not in ("computer", "coach"):
+                await self._require_over_on_chesscom(link, game, asker)
+        return None
+
+    async def _require_over_on_chesscom(self, link: ChesscomGame, game: Game, asker: Asker) -> None:
+        """It lists daily games in progress. A live one shows only once it is in an archive."""
+        if _is_over_on_the_board(game):
+            return
+        written = (game.white.name, game.black.name, link.username, asker.accounts.get("chesscom"))
+        names = dict.fromkeys(n.lower() for n in written if n and USERNAME.fullmatch(n))
+        must_be_archived = link.kind != "daily" and game.result == UNKNOWN_RESULT
+        for name in names:
+            with suppress(NotFoundError):
+                daily = [] if link.kind == "live" else await self._chesscom.current_games(name)
+                if any(listed and listed.id == link.id for listed in map(link_of, daily)):
+                    raise KibitzError(STILL_PLAYING)
+                if must_be_archived and await self._chesscom.game(link, name):
+                    return
+        if must_be_archived:
+            raise KibitzError(
+                "That game has no result, and Chess.com does not list it as finished. Send it "
+                "again once it does, which can take a while."
+            )
+
+    async def _being_played(self, game: Game, asker: Asker) -> list[_Live]:
+        """A site that cannot say holds up only a player who has a board there."""
+        exports: list[Any] = []
+        archived: list[Any] = []
+        try:
+            exports += await self._lichess.games_with_moves(asker.challenges)
+        except SiteError as failure:
+            if asker.has_a_challenge:
+                _wait_for_the_site(failure, game)
+        if name := asker.accounts.get("lichess"):
+            with suppress(SiteError):
+                exports += await self._lichess.current_games(name)
+        if name := asker.accounts.get("chesscom"):
+            with suppress(SiteError):
+                archived += await self._chesscom.current_games(name)
+        return await asyncio.to_thread(_read, exports, archived) if exports or archived else []
+
+
+def _wait_for_the_site(failure: SiteError, game: Game | None) -> None:
+    if game and not _is_over_on_the_board(game):
+        raise Question(
+            f"That game waits until I can ask its site whether it is over. {failure}",
+            [Option("Try again", "waited", "yes")],
+        )
+
+
+def _is_over_on_the_board(game: Game) -> bool:
+    return game.board(len(game.moves)).is_game_over()
+
+
+def _read(exports: Iterable[Any], archived: Iterable[Any]) -> list[_Live]:
+    """Those that cannot be read are variants, or have no moves yet."""
+    live = []
+    for export in exports:
+        with suppress(KibitzError):
+            if isinstance(export, dict) and is_being_played(export):
+                game = read_export(export | {"status": "unknownFinish"}).game
+                live.append(_Live(game, _HIDDEN_PLIES * (len(game.moves) >= _ALWAYS_SHOWN)))
+    for listed in archived:
+        with suppress(KibitzError):
+            live.append(_Live(read_archived(listed).game))
+    return live
+
+
+def _is_among(game: Game, live: Iterable[_Live]) -> bool:
+    positions = list(game.positions())
+    plies = {position.epd(): ply for ply, position in enumerate(positions)}
+    return any(_is_the_same(positions, plies, each) for each in live)
+
+
+def _is_the_same(positions: Sequence[chess.Board], plies: Mapping[str, int], live: _Live) -> bool:
+    """Whether the moves stop in the live game, or pass through where it stands."""
+    so_far = list(live.game.positions())
+    if positions[-1].epd() in (position.epd() for position in so_far[1:]):
+        return True
+    length, latest = len(live.game.moves), so_far[-1]
+    is_an_opening = live.game.from_standard_start and (
+        length < _SHARED_PLIES or length in find_opening(live.game, so_far).book_plies
+    )
+    if is_an_opening:
+        ply = plies.get(latest.epd())
+        return ply is not None and len(positions) - 1 - ply <= live.hidden + _MADE_UP_PLIES
+    return any(_leads_to(latest, position, live.hidden) for position in positions)
+
+
+def _leads_to(board: chess.Board, target: chess.Board, plies: int) -> bool:
+    """Within so many plies, by moves of the pieces that stand differently."""
+    differing = 0
+    for colour in chess.COLORS:
+        for piece in chess.PIECE_TYPES:
+            differing |= board.pieces_mask(piece, colour) ^ target.pieces_mask(piece, colour)
+    if not differing:
+        return board.turn == target.turn
+    if chess.popcount(differing) > 4 * plies:  # castling changes four squares
+        return False
+    moves = board.generate_legal_moves(from_mask=differing)
+    return any(_leads_to(_after(board, move), target, plies - 1) for move in moves)
+
+
+def _after(board: chess.Board, move: chess.Move) -> chess.Board:
+    later = board.copy(stack=False)
+    later.push(move)
+    return later

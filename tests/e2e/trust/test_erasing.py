@@ -1,0 +1,82 @@
+"""Erased means gone."""
+
+import zlib
+
+from tests.e2e.driver import MANAGE_SERVER, check_conduct, running_bot, text_of
+from tests.e2e.steps import erase, first_round, import_file, prove, site_name
+from tests.improving.school import export
+from tests.samples import FOOL, LEGAL, SCHOLAR, pgn
+from tests.standins.sites import lichess_export
+
+BRISK = {"KIBITZ_FOLLOWING__POLL_SECONDS": "0.2", "KIBITZ_FOLLOWING__REQUEST_SECONDS": "0.01"}
+
+
+def tables_holding(d, words):
+    def unpacked(value):
+        try:
+            return zlib.decompress(value)
+        except (TypeError, zlib.error):
+            return value
+
+    found = set()
+    for (table,) in d.query("SELECT name FROM sqlite_master WHERE type = 'table'"):
+        text = str([list(map(unpacked, row)) for row in d.query(f"SELECT * FROM {table}")]).lower()
+        found |= {(table, word) for word in words if word.lower() in text}
+    return found
+
+
+async def test_site_names_and_game_ids_go_from_everybodys_data(tmp_path):
+    async with running_bot(tmp_path, **BRISK) as d:
+        olga, zoe, ben = [
+            await d.join(*each) for each in (["Olga", MANAGE_SERVER], ["Zoe"], ["Ben"])
+        ]
+        hers, his = site_name(d, "zoltana"), site_name(d, "ben")
+        await prove(d, zoe, hers)
+        await prove(d, ben, his)
+        sides = {"white": {"username": "ZoltanaCC"}, "black": {"username": "bencc"}}
+        played = pgn(FOOL, White="ZoltanaCC", Black="bencc", Site="Chess.com")
+        d.sites.chesscom_game(987654321, "bencc", played, **sides)
+        d.sites.replies["/pub/player/zoltanacc"] = {"username": "zoltanacc", "status": "basic"}
+        await d.run(zoe, "link", chesscom="zoltanacc")
+        await d.run(ben, "link", chesscom="bencc")
+
+        first = await first_round(d, olga, zoe, ben, format="double round robin", clock="10+5")
+        mine = await d.press(zoe, first, "My game")
+        await d.press(zoe, mine, "Play on Lichess")
+        [challenge] = d.sites.challenges
+        d.sites.play(export() | lichess_export(challenge, SCHOLAR, his, hers))
+        await d.press(zoe, mine, "Play on Lichess")
+        rated, in_the_arena = export(LEGAL, hers, his, ago=9e5), export(FOOL, hers, his, ago=8e5)
+        await d.review(ben, link := d.sites.play(rated))
+        await d.run(ben, "elo", game=link)
+        arena = d.sites.lichess_event("tournament", {hers: 2, his: 0}, [in_the_arena])
+        await d.press(olga, await d.run(olga, "tournament import", link=arena), "Record")
+        await d.run(ben, "follow")
+        await d.until(lambda: len(d.query("SELECT * FROM played")) == 3)
+        await d.run(ben, "train")
+        d.new_server()  # where she is a stranger in the standings
+        await d.press(olga, await d.run(olga, "tournament import", link=arena), "Record")
+        await d.run(olga, "tournament import", link=d.sites.lichess_event("swiss", {hers: 1}, []))
+
+        words = ["zoltana", challenge, rated["id"], in_the_arena["id"], "987654321"]
+        assert {word for _, word in tables_holding(d, words)} == set(words)
+        await erase(d, zoe)
+        assert tables_holding(d, words) == set()
+        games = text_of(await d.press(ben, await d.run(ben, "progress"), "Games"))
+        assert games.count("against Former member") == 3
+        assert "to move" in text_of(await d.run(ben, "train"))
+        check_conduct(d)
+
+
+async def test_erasing_a_borrowed_name_takes_nothing_from_its_owner(d, olga, ann, mal):
+    await prove(d, ann, hers := site_name(d, "ann"))
+    await import_file(d, olga, f"Name,Lichess\nAnna,{(listed := site_name(d, 'anna'))}")
+    await d.review(ann, d.sites.play(export(white=listed, black=hers)))
+    before = text_of(await d.press(ann, await d.run(ann, "progress"), "Games"))
+    for name in (hers, listed):
+        await d.run(mal, "link", lichess=name)
+        asked = await d.press(mal, await d.run(mal, "privacy"), "Erase my data")
+        assert f"{name} may be somebody else's" in text_of(asked)
+        await erase(d, mal)
+    assert text_of(await d.press(ann, await d.run(ann, "progress"), "Games")) == before
+    assert listed in before

@@ -1,0 +1,66 @@
+"""Tags, and when a guest plays, are for organisers."""
+
+import pytest
+
+from tests.club.office import HEADER, ago
+from tests.e2e.driver import is_private, text_of
+from tests.e2e.steps import demote, import_file, publish, shows
+from tests.standins.discord.world import Upload
+
+PLAYED_ON = f"{ago(9).day} {ago(9):%b %Y}"
+
+
+@pytest.fixture
+async def juniors(d, olga):
+    await import_file(d, olga, "Name,Rating,Tags\nKit Nash,900,junior\nLou Gray,1500,")
+    return await import_file(d, olga, f"{HEADER}{ago(9)},Kit Nash,Lou Gray,1-0")
+
+
+async def offered(d, who):
+    return [
+        c["value"] for c in (await d.autocomplete(who, "leaderboard", "tag", "")).data["choices"]
+    ]
+
+
+async def test_a_member_cannot_tell_a_private_tag_from_none(d, olga, mal, juniors):
+    said = [text_of(await d.run(mal, "leaderboard", tag=tag)) for tag in ("junior", "nobody")]
+    assert said[0].replace("junior", "nobody") == said[1] and "Kit" not in said[0]
+    assert (await offered(d, mal), await offered(d, olga)) == ([], ["junior"])
+    hers = await d.run(olga, "leaderboard", tag="junior", season="current")
+    assert is_private(hers) and "Kit Nash" in text_of(hers)
+    demote(olga)
+    assert "No public tag" in text_of(await d.press(olga, hers, "Gain"))
+
+
+async def test_a_public_tag_is_everybodys_until_it_is_private_again(d, olga, mal, juniors):
+    card = await d.run(olga, "tournament create", name="Cup", rounds=1)
+    assert is_private(await d.run(olga, "tournament add", tag="junior", players="Lou Gray"))
+    await publish(d, olga, "round 1")
+    await d.run(olga, "tournament result", board="1", result="Draw, ½-½")
+    podium = await d.posted(card, "final results")
+    assert not [m for m in d.after(juniors) if "junior" in text_of(m) and not is_private(m)]
+
+    await d.run(olga, "club tag", tag="Junior", public=True)
+    await shows(d, podium, "junior: **Kit Nash**")
+    listed = await d.run(mal, "leaderboard", tag="junior", season="current")
+    assert "Kit Nash" in text_of(listed) and await offered(d, mal) == ["junior"]
+    workbook = Upload("club.xlsx", d.file_of(await d.run(olga, "club export")))
+    await d.run(olga, "club tag", tag="junior", public=False)
+    await d.until(lambda: "junior" not in text_of(podium))
+    assert "No public tag" in text_of(await d.press(mal, listed, "Gain"))
+
+    d.new_server()
+    await d.click(olga, preview := await d.run(olga, "club import", file=workbook), "Record")
+    await d.posted(preview, "Recorded:")
+    assert await offered(d, mal) == ["junior"]
+
+
+async def test_only_organisers_see_when_a_guest_plays(d, olga, mal, juniors):
+    hers, his = [await d.run(who, "rating", guest="Kit Nash") for who in (olga, mal)]
+    assert is_private(hers) and PLAYED_ON in text_of(hers)
+    assert "Kit Nash 1–0 Lou Gray" in text_of(his) and d.file_of(his) != d.file_of(hers)
+    await d.run(olga, "elo", player=mal, guest="Kit Nash", result="win", date=str(ago(9)))
+    await d.run(mal, "rating")
+    await d.run(mal, "leaderboard")
+    for_all = [m for m in (juniors, *d.after(juniors)) if not is_private(m)]
+    assert not [text_of(m) for m in for_all if PLAYED_ON in text_of(m)]
