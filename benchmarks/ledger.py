@@ -51,7 +51,7 @@ async def measure(ledger, players, results):
             await corrections.edit_result(change, 1, score=score)
 
     def leaderboard():
-        return milliseconds(table_card(ledger, 1, View("main"), 0, _FIRST_ID))
+        return milliseconds(table_card(ledger, 1, View("main"), 0, Member(_FIRST_ID, "")))
 
     imported = await milliseconds(import_all())
     gc.collect()

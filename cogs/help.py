@@ -37,6 +37,8 @@ are reviewed quietly, and then each new one. For a game over the board, review i
 takes that back.""",
     "Play at the club": """
 **Record a game.** `/elo opponent: result:`, or `/elo game:` with a link. Your opponent confirms it.
+**A result is wrong?** Press *Dispute* on it, or *Undo* on your own report. After the next round \
+or the season's end, it changes only if your opponent or an organiser agrees.
 **See where you stand.** `/rating` and `/leaderboard`. `/elo-calc` shows what a game is worth.
 **On the roster already?** `/claim` your name, to get its rating and games.
 **Play in a tournament.** Press *Join*. On each round, *My game* has your opponent and takes your \
@@ -53,7 +55,8 @@ online games to count, prove your account in `/follow`.""",
 **Enter a night's results.** Paste them into `/club results`, or send a file with `/club import`.
 **Put something right.** `/club pending` settles disputes, `/club edit` and `/club void` correct a \
 result, and `/club history` and `/club undo` take back any change.
-**Look after players.** `/club roster`, `/club claims` and `/club merge`.
+**Look after players.** `/club roster`, `/club claims` and `/club merge`. A `/club tag` is \
+private until you make it public.
 **Turn on puzzles, the digest and coaches** with `/club together`.
 **Skip confirming online games** between proven accounts with `/club settings proven_games:`.
 **End a season** with `/club close-season`, and keep a copy with `/club export`.""",

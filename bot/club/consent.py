@@ -71,7 +71,8 @@ class Consent:
     def __init__(self, book: Book, member: Member | None) -> None:
         """With no member, the change is an organiser's or the bot's own."""
         self._book = book
-        self.is_one_members_word = bool(member and not member.is_organiser)
+        self._is_a_members = bool(member and not member.is_organiser)
+        self.is_one_members_word = self._is_a_members
         self._news, self._moved, self._has_a_merge = News(), News(), False
         self._entered: set[int] = set()
         self._seasons: list[Season] | None = None
@@ -87,14 +88,12 @@ class Consent:
         return replace(self._news, changed=moved | self._news.changed)
 
     async def check_entries(self, added: Mapping[int, Mapping[str, Any]]) -> None:
-        recent = self._book.settings.today.toordinal() - DAYS_A_ROUND
         for result_id, row in added.items():
             if row["state"] != State.COUNTED:
                 continue
             if self.is_one_members_word and await self._is_in_a_season(row["day"], result_id):
                 raise KibitzError("That date is in a closed season. Ask an organiser to enter it.")
-            # An old game is from an archive, which nobody is asked to dispute.
-            if row["day"] >= recent and len(self._news.counted) < MOST_TOLD:
+            if self._is_recent(row["day"]) and len(self._news.counted) < MOST_TOLD:
                 self._news.counted.append(result_id)
         self._entered.update(added)
 
@@ -124,9 +123,15 @@ class Consent:
                     "opponent or an organiser agrees. Ask an organiser."
                 )
             news = self._moved if SIDES.issuperset(after) else self._news
-            is_news = is_relied or (is_altered and self.is_one_members_word)
+            is_unexpected = is_altered or "score" in after  # unlike a mere confirmation
+            is_topical = self._is_a_members or self._is_recent(max(days))
+            is_news = is_relied or (is_unexpected and is_topical)
             if is_news and len(news.changed) < MOST_TOLD:
                 news.changed.setdefault(row["id"], {row[side] for side in SIDES})
+
+    def _is_recent(self, day: int) -> bool:
+        """An older game is from an archive, and its players have forgotten it."""
+        return day >= self._book.settings.today.toordinal() - DAYS_A_ROUND
 
     async def _is_in_a_season(self, day: int, result_id: int) -> bool:
         if self._seasons is None:

@@ -1,5 +1,7 @@
 import pytest
 
+pytest.register_assert_rewrite("tests.e2e.trust.arbiter")
+
 
 @pytest.fixture
 async def cleo(d):

@@ -249,7 +249,8 @@ class Api(Channels):
     def _callback(self, reply: Reply, kind: int, data: Json, files: list[Upload]) -> Json:
         need(not reply.callback, "Interaction has already been acknowledged", 400, 40060)
         need(self.now() - reply.sent <= self.ack_deadline, "Unknown interaction", 404, 10062)
-        source = reply.request.get("message")
+        source = reply.request.get("message")  # as the presser's client had it
+        source = source and self.messages.get(source["id"], source)
         allowed = {2: (4, 5, 9), 3: (4, 5, 6, 7, 9), 4: (8,), 5: (4, 5, 6, 7) if source else (4, 5)}
         need(kind in allowed[reply.request["type"]], f"callback type {kind} is not allowed here")
         if kind in (4, 5):
