@@ -3,6 +3,7 @@ import re
 import shutil
 import sqlite3
 import time
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from bot.club.bulk.sheet import read_sheet
 from bot.club.ledger import Ledger
 from bot.club.seasons import archived_table, close_season
 from bot.club.standings import leaderboard
+from bot.club.values import link_source
+from bot.following._chesscom import _seen
 from bot.review.build import build_review
 from bot.review.jobs import Job
 from bot.scoring.labels import Scheme
@@ -92,6 +95,29 @@ async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revisi
     await play(database, sheet="Cleo - Ben 0-1")  # new ids follow the restored ones
     assert len((await contents(database))["results"]) == 2
     await database.close()
+
+
+@pytest.mark.parametrize(
+    ("made_for", "kept"),
+    [("ann benny", [("ann", "benny", 1)]), ("benny ann", [("benny", "ann", 2)]), ("ann gone", [])],
+)
+async def test_an_upgrade_keeps_challenges_and_followed_games(
+    tmp_path, database_url, made_for, kept
+):
+    with closing(sqlite3.connect(file := frozen_database(tmp_path, "0004"))) as old, old:
+        challenge = f"AbCd1234 {link_source(f'1 {made_for} 10+5')}"
+        old.execute("UPDATE boards SET challenge = ? WHERE id = 1", [challenge])
+        old.execute("UPDATE participants SET name = 'B\u202een'")
+        old.execute("UPDATE feeds SET site = 'chesscom', mark = ?", ['{"seen": {"live 77": 5}}'])
+    database = Database(database_url)
+    await restore(file, database)
+    await open_database(database)
+    rows = await contents(database)
+    await database.close()
+    assert [(row.white, row.black, row.white_id) for row in rows["challenges"]] == kept
+    assert [row.name for row in rows["participants"]] == ["Ben"]
+    listed = {"url": "https://www.chess.com/game/live/77", "end_time": 5}
+    assert rows["feeds"][0].mark == {"seen": {_seen(listed, []).key: 5}}
 
 
 async def test_a_backup_restores_exactly_and_never_over_data(database, tmp_path):
