@@ -86,7 +86,11 @@ class OwnSheets:
 
     def _starts_by_season(self, batch: Batch) -> dict[str, list[SeasonStart]]:
         starts: dict[str, list[SeasonStart]] = {}
+        listed = {row.name for row in batch.listings}
         for name, row in self.season_starts:
+            if name not in listed:
+                batch.skipped.append(f"The season's start of {name.text}: not on the roster")
+                continue
             season, pool, *rest = (cell_at(row, i) for i in range(len(_WHO), len(SEASON_STARTS)))
             if figures := _FIGURES.fullmatch(" ".join(rest)):
                 start = SeasonStart(

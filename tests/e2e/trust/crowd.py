@@ -17,9 +17,10 @@ PLAYERS = ("Ann", "Ben", "Cleo", "Omar")
 ACCOUNTS = ("annplays", "benplays", "kitplays", "freename")
 MARKS = ("White wins, 1-0", "Black wins, 0-1", "Draw, ½-½")
 TYPED = ("Qh5#", "Qxf7#", "g6", "a3", "Ann - Ben", "Ann - Cleo 1-0", "Ben 2400", "Tokyo")
-# They move points, so they are pressed more often than those that only show something.
+# These move points or give access, so they are pressed more often than the rest.
 WEIGHTS = dict.fromkeys(("withdraw", "casual", "dispute", "agree", "board-result"), 8) | {
     **dict.fromkeys(("confirm", "let-stand", "my-game", "grant-forfeit", "no-show"), 4),
+    **dict.fromkeys(("end-coaching", "step", "jump"), 3),
     "erase": 0.3,
 }
 
@@ -65,6 +66,11 @@ class Crowd:
             review = await d.review(who := self.people[name], pgn(moves, White=secret_of(name)))
             await d.press(who, await d.press(who, review, "Key moments"), "I was Black")
         d.guild_id = self.server
+        mal = self.people["Mal"]
+        for student in (self.people["Ann"], self.people["Ben"]):
+            await d.run(student, "coach", allow=mal)
+            pages = await d.run(mal, "progress", student=student)
+            await d.press(mal, await d.press(mal, pages, "Games"), "1")
         self.step = Step("Olga", "the first day", is_organiser=True)
 
     def name_of(self, user_id):
