@@ -8,6 +8,7 @@ from chess.engine import Cp
 
 from bot.analysis import Line
 from bot.errors import KibitzError
+from bot.review.practice import Coach
 from bot.scoring.labels import Label
 from bot.storage.tables import cards, now
 from bot.training import deck as deck_module
@@ -19,6 +20,8 @@ from tests.club.office import ANN, BEN
 from tests.improving.school import FORK, fork, moment
 
 BACK_RANK = "2r3k1/5ppp/8/8/8/8/3Q1PPP/3R2K1 w - - 0 30"
+# Each king's move draws by the rules and a pawn's loses, so no engine has an opinion of its own.
+FIFTIETH_MOVE = "4k3/q7/8/8/8/8/7P/4K3 w - - 99 80"
 TWO_CAPTURES = "6k1/5pp1/7p/3q4/2P1P3/7P/5PP1/6K1 w - - 0 30"
 
 
@@ -106,13 +109,45 @@ async def test_any_mate_is_right_and_a_slower_one_costs_nothing(school):
 
 async def test_a_shared_moment_with_no_single_answer_takes_any_as_good(school):
     coach = school.services.coach
-    exercise = await coach.run(partial(posed, moment(chess.STARTING_FEN, "g4")))
-    sitting = Sitting(1, 1, exercise, Attempt())
-    for move in ("e4", "Nf3"):
+    opening = await coach.run(partial(posed, moment(chess.STARTING_FEN, "g4")))
+    assert not opening.is_clear
+    assert (await play(school, Sitting(1, 1, opening, Attempt()), "g4"))[0].attempt.misses == 1
+    sitting = Sitting(1, 1, await coach.run(partial(posed, moment(FIFTIETH_MOVE, "h3"))), Attempt())
+    for move in ("Kd1", "Kd2", "Ke2", "Kf1"):
         assert (await play(school, sitting, move))[0].attempt.outcome is Outcome.CLEAN
-    assert (await play(school, sitting, "g4"))[0].attempt.misses == 1
+    assert (await play(school, sitting, "h4"))[0].attempt.misses == 1
     found = await coach.run(partial(posed, moment(FORK, "Nc7+", mark=Label.GREAT)))
     assert found.is_clear and answers(found)[0].startswith("30. Nc7+")
+
+
+@pytest.mark.parametrize(
+    ("move", "score", "outcome", "misses"),
+    [
+        ("e4", 45, Outcome.CLEAN, 0),
+        ("Nf3", 10, Outcome.CLEAN, 0),
+        ("Nf3", 5, None, 0),
+        ("f3", -90, None, 1),
+        ("g4", 30, None, 1),  # the mistake itself, whatever a short search makes of it
+    ],
+)
+async def test_as_good_is_within_two_points_of_the_answer(move, score, outcome, misses):
+    """Scripted, since engines differ by more than that over a quiet move."""
+    board, answer = chess.Board(), Line.from_json("+30 d2d4")
+
+    class Scripted:
+        size = 1
+
+        async def run(self, searches, urgent):
+            return await searches(self)
+
+        async def search(self, board, search, unit):
+            found = search.only or next(iter(board.legal_moves))
+            return answer if found == answer.moves[0] else Line(Cp(score), (found,))
+
+    exercise = Exercise(moment(board.fen(), "g4"), (answer,), is_clear=False)
+    sitting = Sitting(1, 1, exercise, Attempt())
+    tried, _ = await solving.tried(sitting, board.parse_san(move), Coach(Scripted()))
+    assert (tried.attempt.outcome, tried.attempt.misses) == (outcome, misses)
 
 
 def test_hints_grow():
