@@ -1,153 +1,18 @@
-"""What releases have promised, written out. Add to it; never change or remove an entry."""
+"""What releases have promised besides fixtures/. Add to it; never change or remove an entry."""
 
-# Each option is name:type, then ! if it is required, then its choices or its range.
-COMMANDS = {
-    "accuracy": "best:integer=0..100000 good:integer=0..100000 inaccuracies:integer=0..100000 "
-    "mistakes:integer=0..100000 blunders:integer=0..100000 total:integer=0..100000 "
-    "model:string=weighted,signed",
-    "elo": "opponent:user result:string=win,draw,loss guest:string game:string "
-    "colour:string=white,black date:string pool:string player:user",
-    "elo-calc": "rating:number!=0..5000 opponent:number!=0..5000 result:string!=win,draw,loss "
-    "k:number=1..200",
-    "rating": "player:user guest:string versus:user pool:string",
-    "leaderboard": "pool:string season:string",
-    "review": "game:string file:attachment effort:string=quick,standard,deep",
-    "link": "lichess:string chesscom:string",
-    "progress": "",
-    "help": "",
-    "privacy": "",
-    "Review game": "",
-    "club edit": "id:integer! result:string=1-0,1/2-1/2,0-1 first:string second:string "
-    "date:string pool:string",
-    "club void": "id:integer!",
-    "club undo": "change:integer!=1..1000000",
-    "club history": "id:integer",
-    "club pending": "",
-    "club rename": "guest:string! name:string!",
-    "club merge": "guest:string! into:string!",
-    "club start-rating": "player:string! rating:integer=100..3500",
-    "club settings": "start_rating:integer=100..3500 k:integer=0..200 "
-    "confirmation:string=opponent,organiser,nobody expiry_days:integer=1..365 "
-    "inactive_days:integer=0..3650 timezone:string "
-    "labels:string=automatic,lichess,chesscom,centipawn organiser_role:role",
-    "club reviews": "unasked:string!=on,off channel:channel",
-    "club pool": "action:string!=add,remove name:string!",
-    "club role": "role:role! from_rating:integer=0..3500",
-    "club pin": "pool:string",
-    "club close-season": "name:string!",
-    "club results": "date:string pool:string",
-    "club import": "file:attachment! dates:string=day-first,month-first date:string pool:string",
-    "club export": "format:string=xlsx,csv",
+BRISK = {
+    "KIBITZ_FOLLOWING__POLL_SECONDS": "0.2",
+    "KIBITZ_FOLLOWING__REQUEST_SECONDS": "0.01",
+    "KIBITZ_LICHESS__POLL_SECONDS": "0.2",
 }
-IN_DMS = {"accuracy", "elo-calc", "review", "link", "progress", "help", "privacy", "Review game"}
-
-# A posted custom id: its route, and the arguments that its handler must get, in order.
-CUSTOM_IDS = {
-    "confirm:7": ("CONFIRM", {"result_id": 7}),
-    "dispute:7": ("DISPUTE", {"result_id": 7}),
-    "withdraw:7": ("WITHDRAW", {"result_id": 7}),
-    "review-result:7": ("REVIEW_RESULT", {"result_id": 7}),
-    "leaderboard:blitz:2:3": ("LEADERBOARD", {"pool": "blitz", "season_id": 2, "page": 3}),
-    "answer:d1:2": ("ANSWER", {"draft_id": "d1", "index": 2}),
-    "pick:d1": ("PICK", {"draft_id": "d1"}),
-    "pick-page:d1:2": ("PICK_PAGE", {"draft_id": "d1", "page": 2}),
-    "ask-name:d1": ("ASK_NAME", {"draft_id": "d1"}),
-    "give-name:d1": ("GIVE_NAME", {"draft_id": "d1"}),
-    "paste:deep": ("PASTE", {"effort": "deep"}),
-    "cancel:11:22": ("CANCEL", {"job_id": 11, "asker_id": 22}),
-    "scheme:r1:5:black": ("SCHEME", {"review_id": "r1", "ply": 5, "side": "black"}),
-    "moments:r1:lichess:5:": (
-        "MOMENTS",
-        {"review_id": "r1", "scheme": "lichess", "ply": 5, "linked_side": ""},
-    ),
-    "try-again:r1:chesscom:white": (
-        "TRY_AGAIN",
-        {"review_id": "r1", "scheme": "chesscom", "linked_side": "white"},
-    ),
-    "deeper:r1:centipawn": ("DEEPER", {"review_id": "r1", "scheme": "centipawn"}),
-    "pgn:r1:lichess": ("PGN", {"review_id": "r1", "scheme": "lichess"}),
-    "insights:r1:lichess": ("INSIGHTS", {"review_id": "r1", "scheme": "lichess"}),
-    "compare:r1:2": ("COMPARE", {"review_id": "r1", "page": 2}),
-    "rate:r1": ("RATE", {"review_id": "r1"}),
-    "claim:r1:1": ("CLAIM", {"review_id": "r1", "white": True}),
-    "step:r1:lichess:5:0": (
-        "STEP",
-        {"review_id": "r1", "scheme": "lichess", "ply": 5, "side": False},
-    ),
-    "jump:r1:lichess:1": ("JUMP", {"review_id": "r1", "scheme": "lichess", "side": True}),
-    "puzzle:r1:lichess:5:black:hint": (
-        "PUZZLE",
-        {"review_id": "r1", "scheme": "lichess", "ply": 5, "deck": "black", "stage": "hint"},
-    ),
-    "next-puzzle:r1:lichess:5:black": (
-        "NEXT_PUZZLE",
-        {"review_id": "r1", "scheme": "lichess", "ply": 5, "deck": "black"},
-    ),
-    "enter:r1:lichess:5:black": (
-        "ENTER",
-        {"review_id": "r1", "scheme": "lichess", "ply": 5, "deck": "black"},
-    ),
-    "attempt:r1:lichess:5:black": (
-        "ATTEMPT",
-        {"review_id": "r1", "scheme": "lichess", "ply": 5, "deck": "black"},
-    ),
-    "play-on:r1:5": ("PLAY_ON", {"review_id": "r1", "ply": 5}),
-    "play-enter:d1": ("PLAY_ENTER", {"draft_id": "d1"}),
-    "play-move:d1": ("PLAY_MOVE", {"draft_id": "d1"}),
-    "practise": ("PRACTISE", {}),
-    "help": ("HELP", {}),
-    "erase:1": ("ERASE", {"is_sure": True}),
-    "undo:7": ("UNDO", {"change_id": 7}),
-    "history:7:2": ("HISTORY", {"result_id": 7, "page": 2}),
-    "pending:2": ("PENDING", {"page": 2}),
-    "settle": ("SETTLE", {}),
-    "sheet:739689:main": ("SHEET", {"day": 739689, "pool": "main"}),
-    "edit-sheet:d1": ("EDIT_SHEET", {"draft_id": "d1"}),
-    "identify:d1": ("IDENTIFY", {"draft_id": "d1"}),
-    "commit:d1:0": ("COMMIT", {"draft_id": "d1", "count_repeats": False}),
-    "discard:d1": ("DISCARD", {"draft_id": "d1"}),
+# What each release's club was given.
+FILES = {
+    "roster": 'Name,Rating\n"Diaz, Cleo",1712.5\nIdle,1900',
+    "spring": 'Date,White,Black,Result,Pool\n2026-03-14,"Diaz, Cleo",Dev,1-0,\n'
+    "2026-03-14,Cleo Diaz,Davy,1/2,\n2026-03-21,Dev,Eve,0-1,blitz",
+    "later": "White,Black,Result\nEve,Dev,1-0\nEve,Dev,1-0",
 }
-
-FLAGS = {
-    "run": "--config",
-    "review": "--game --all --scheme --effort --fresh --json --answer --config",
-    "pgn": "--game --answer",
-    "doctor": "--config",
-    "worker": "--config",
-    "backup": "--config",
-    "restore": "--config",
-}
-CONFIG_KEYS = {
-    "discord": "token shards",
-    "database": "url",
-    "engine": "path processes hash_mb nice timeout_seconds",
-    "review": "effort keep",
-    "queue": "size per_member workers",
-    "lichess": "base_url contact timeout_seconds token",
-    "chesscom": "base_url contact timeout_seconds",
-    "monitoring": "host port",
-    "privacy": "keep_left_servers_days",
-}
-
-HEALTH = {"discord": True, "database": True, "engines": True}
-METRICS = {
-    "kibitz_reviews_waiting",
-    "kibitz_reviews_running",
-    "kibitz_reviews_done",
-    "kibitz_reviews_failed",
-    "kibitz_engines",
-    "kibitz_engines_replaced",
-}
-
-EXPORT_COLUMNS = {
-    "Results": "Date,White,Black,Result,Pool,State,Colours known,White Discord ID,"
-    "Black Discord ID,Link",
-    "Roster": "Name,Discord ID,Start rating,Rating now",
-    "Settings": "Setting,Value",
-}
-EXPORT_SETTINGS = (
-    "start_rating fixed_k confirmation expiry_days inactive_days timezone pools scheme"
-)
+LARGE_FILE_GAMES = 5001  # one more than a draft holds in one part
 
 # `kibitz review --json` of the scholar's mate with Lichess's scores. A type stands for any value.
 JSON_GAME = {

@@ -1,29 +1,22 @@
-"""The running bot offers what was released, and opens what a release stored."""
+"""The running bot still writes, and reads, the first release's drafts, jobs and keys."""
 
-import io
 import json
-import re
 import sqlite3
 import zlib
 from contextlib import closing
 from datetime import UTC, datetime
 
-import aiohttp
-import openpyxl
 import pytest
-from discord import AppCommandOptionType
 
 from tests.e2e.driver import MANAGE_SERVER, check_conduct, running_bot, text_of
 from tests.released import expected
 from tests.released.expected import assert_keeps
 from tests.samples import SCHOLAR, SCHOLAR_EVALS, pgn
-from tests.standins.postgres import free_port
 
 
 @pytest.fixture(scope="module")
 async def bot(tmp_path_factory):
-    port = str(free_port())
-    async with running_bot(tmp_path_factory.mktemp("bot"), KIBITZ_MONITORING__PORT=port) as driver:
+    async with running_bot(tmp_path_factory.mktemp("bot")) as driver:
         yield driver
 
 
@@ -66,46 +59,6 @@ def posted_earlier(d, custom_id):
     button = {"type": 2, "style": 2, "label": "Old", "custom_id": custom_id}
     row = {"type": 1, "components": [button]}
     return d._publish(d._blank(d.me) | {"content": "From a release", "components": [row]})
-
-
-async def test_commands_and_options(d):
-    synced = {}
-    for command in d.commands["global"]:
-        subcommands = [option for option in command.get("options", ()) if option["type"] == 1]
-        synced |= {f"{command['name']} {each['name']}": each for each in subcommands}
-        synced[command["name"]] = command
-    for name, written in expected.COMMANDS.items():
-        options = {option["name"]: option for option in synced[name].get("options", ())}
-        for key, kind, required, values in re.findall(r"(\w+):(\w+)(!?)=?(\S*)", written):
-            option = options.pop(key)
-            assert option["type"] == AppCommandOptionType[kind].value, (name, key)
-            assert required or not option["required"], (name, key)
-            if ".." in values:
-                low, high = map(int, values.split(".."))
-                assert option.get("min_value", low) <= low, (name, key)
-                assert option.get("max_value", high) >= high, (name, key)
-            elif choices := {choice["value"] for choice in option.get("choices", ())}:
-                assert set(values.split(",")) <= choices, (name, key)
-        assert not any(added["required"] for added in options.values()), name
-    assert all(1 in synced[name]["contexts"] for name in expected.IN_DMS)
-
-
-async def test_health_and_metrics(d):
-    address = f"http://127.0.0.1:{d.env['KIBITZ_MONITORING__PORT']}"
-    async with aiohttp.ClientSession(address) as session:
-        assert_keeps(await (await session.get("/healthz")).json(), expected.HEALTH)
-        metrics = await (await session.get("/metrics")).text()
-    assert set(re.findall(r"^\w+", metrics, re.MULTILINE)) >= expected.METRICS
-
-
-async def test_export_columns(d, olga):
-    text = d.file_of(await d.run(olga, "club export", format="csv")).decode("utf-8-sig")
-    workbook = openpyxl.load_workbook(io.BytesIO(d.file_of(await d.run(olga, "club export"))))
-    headers = [(title, list(next(workbook[title].values))) for title in expected.EXPORT_COLUMNS]
-    for title, header in [*headers, ("Results", text.splitlines()[0].split(","))]:
-        columns = expected.EXPORT_COLUMNS[title].split(",")
-        assert header[: len(columns)] == columns
-    assert set(expected.EXPORT_SETTINGS.split()) <= {row[0] for row in workbook["Settings"].values}
 
 
 async def test_a_rated_link_is_filed_under_the_same_key(d, olga):

@@ -1,55 +1,151 @@
-"""What the released code itself stores opens with the same ratings."""
+"""Each release's database, backup and workbook opens, whole, and shows what the release showed."""
 
-import json
-import os
-import subprocess
-import sys
-from pathlib import Path
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
 
+import openpyxl
 import pytest
+import sqlalchemy as sa
 
-from bot.club import reporting
-from bot.storage.backup import open_database, restore
-from bot.storage.database import Database
-from bot.storage.migrate import schema_version
-from tests.club.office import Office
-from tests.released import make_club
+from tests.e2e.driver import check_conduct, labels, text_of
+from tests.released.expected import FILES
+from tests.released.releases import RELEASES, Scene
+from tests.standins.discord.world import Upload
 
-
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    folder, root = tmp_path_factory.mktemp("released"), Path(__file__).parents[2]
-    code = subprocess.check_output(["git", "archive", "73f0c84", "bot"], cwd=root)
-    subprocess.run(["tar", "-x"], input=code, cwd=folder, check=True)
-    path = os.pathsep.join((str(folder), os.environ["PYTHONPATH"]))
-    env = os.environ | {"PYTHONPATH": path}
-    subprocess.run([sys.executable, make_club.__file__], cwd=folder, env=env, check=True)
-    return folder
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=str)
+_NAMES = r"\b(?:Ann|Ben|Bob|Bye|Cleo|Davy|Dev|Devendra|Diaz|Eve|Idle|Olga|Rival|juniors)\b"
+_TABLES = ("leaderboard", "tournament standings", "club roster")
 
 
-def shown(released):
-    return json.loads((released / "tables.json").read_text())
+def assert_shows_the_same(text, shown):
+    """Each line's names and figures, and a table's order. More may be shown."""
+
+    def facts(text):
+        lines = (re.findall(rf"{_NAMES}|[−+=]?[\d½]+(?:\.\d+)?", x) for x in text.splitlines())
+        return list(map(Counter, filter(None, lines)))
+
+    for released in facts(shown["text"]):
+        assert any(released <= line for line in facts(text)), f"{released} is not in\n{text}"
+    if shown["command"] in _TABLES:
+        assert re.findall(_NAMES, text) == re.findall(_NAMES, shown["text"])
 
 
-async def test_its_backup_restores_and_migrates(released, database_url):
-    club = Office(database := Database(database_url))
-    await restore(released / "backup.db", database)
-    assert await schema_version(database) == "0001"
-    await open_database(database)
-    await club.ledger.audit(1)
-    async with club.read() as book:
-        assert await make_club.tables(book) == shown(released)
-    for text in (make_club.SPRING, make_club.LATER):
-        assert (await club.file(text)).summary.is_empty
-    await reporting.confirm(club.ledger, 1, make_club.BEN, 4)
-    assert (await club.season("Spring"))["Ann"][:2] == (1.5, 2)
-    assert set(await club.season("current")) == {"Eve", "Dev"}
-    await database.close()
+def rows_in(url, only=None):
+    engine = sa.create_engine(url.replace("postgresql:", "postgresql+psycopg:"))
+    schema = sa.MetaData()
+    schema.reflect(engine, only=only)
+    with engine.connect() as connection:
+        found = {
+            name: sorted(connection.execute(table.select()).mappings(), key=_by_key(table))
+            for name, table in schema.tables.items()
+        }
+    engine.dispose()
+    return found
 
 
-async def test_its_workbook_imports(released, database):
-    club = Office(database)
-    await club.load((released / "club.xlsx").read_bytes())
-    for pool, table in zip(("main", "blitz"), shown(released), strict=False):
-        assert await club.ratings(pool) == {name: round(rating) for name, _, rating, _ in table}
-    assert (await club.player("Bye")).user_id == make_club.BEN.id
+def _by_key(table):
+    return lambda row: [row[column.name] for column in table.primary_key]
+
+
+def sheets_of(data):
+    """Without a character that XML forbids, which the first release did not escape."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as given, zipfile.ZipFile(file, "w") as mended:
+        for name in given.namelist():
+            mended.writestr(name, re.sub("\uffff|_xFFFF_".encode(), b"", given.read(name)))
+    workbook = openpyxl.load_workbook(file)
+    return {sheet.title: list(sheet.values) for sheet in workbook}
+
+
+def assert_keeps_rows(found, released):
+    """Columns may have been added on the right."""
+    width = len(released[0])
+    assert [tuple(row[:width]) for row in found] == list(map(tuple, released))
+
+
+async def check_all_that_was_shown(d, release):
+    for name in release.scenes:
+        s = Scene(d, name)
+        for shown in s.shown:
+            answer = await d.run(getattr(s, shown["who"]), shown["command"], **shown["options"])
+            assert_shows_the_same(text_of(answer), shown)
+
+
+async def check_exports(d, release):
+    def cells(data):
+        return list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
+
+    olga = Scene(d, "club").olga
+    exported = d.file_of(await d.run(olga, "club export", format="csv"))
+    assert_keeps_rows(cells(exported), cells(release.upload("club.csv").data))
+    sheets = sheets_of(d.file_of(await d.run(olga, "club export")))
+    for title, rows in sheets_of(release.upload("club.xlsx").data).items():
+        if title == "Settings":
+            assert set(rows) <= set(sheets[title])
+        else:
+            assert_keeps_rows(sheets[title], rows)
+    if "finished_event" in release.scenes:
+        olga = Scene(d, "finished_event").olga
+        sheets = sheets_of(d.file_of(await d.run(olga, "tournament export", format="xlsx")))
+        for title, rows in sheets_of(release.upload("event.xlsx").data).items():
+            assert_keeps_rows(sheets[title], rows)
+        report = d.file_of(await d.run(olga, "tournament export", format="trf"))
+        assert set(release.upload("event.trf").data.splitlines()) <= set(report.splitlines())
+
+
+async def check_that_the_club_goes_on(d, release):
+    s = Scene(d, "club")
+    for name in ("spring", "later"):
+        again = await d.run(s.olga, "club import", file=Upload("a.csv", FILES[name].encode()))
+        assert "Nothing new" in text_of(again) and "Record" not in labels(again)
+    await d.press(s.ben, s.waiting, "Confirm")
+    assert "**1½/2** Ann" in text_of(await d.run(s.olga, "leaderboard", season="Spring"))
+    current = text_of(await d.run(s.olga, "leaderboard", season="current"))
+    # The first release ended a season by a result's id, and the others by its date.
+    playing = {"Eve", "Dev"} if release.name == "73f0c84" else set()
+    assert set(re.findall(_NAMES, current)) == playing
+
+
+async def check_that_the_workbook_imports(d, release):
+    s = Scene(d, "club")
+    d.new_server()
+    preview = await d.run(s.olga, "club import", file=release.upload("club.xlsx"))
+    await d.click(s.olga, preview, "Record")
+    await d.posted(preview, "Recorded:")
+    pools = [shown for shown in s.shown if "pool" in shown["options"]]
+    assert len(pools) == 2
+    for shown in pools:
+        answer = await d.run(s.olga, shown["command"], **shown["options"])
+        assert_shows_the_same(text_of(answer), shown)
+    assert "Bye · 1488" in text_of(await d.run(s.ben, "rating"))
+
+
+async def check_opens(release, folder, url):
+    def ratings(url):
+        rows = rows_in(url, ["standings"])["standings"]
+        return {(row["player_id"], row["pool"]): (row["rating"], row["games"]) for row in rows}
+
+    (original := folder / "original").mkdir()
+    released = ratings(f"sqlite:///{release.unpack('kibitz.db', original)}")
+    async with release.running(folder, url) as d:
+        await check_all_that_was_shown(d, release)
+        await check_exports(d, release)
+        assert released.items() <= ratings(url).items()  # unrounded
+        await check_that_the_club_goes_on(d, release)
+        await check_that_the_workbook_imports(d, release)
+        check_conduct(d)
+
+
+async def test_its_database_opens_and_shows_the_same(release, tmp_path):
+    await check_opens(release, tmp_path, f"sqlite:///{release.unpack('kibitz.db', tmp_path)}")
+
+
+async def test_its_backup_restores_whole(release, database_kind, database_url, tmp_path):
+    await release.restore(tmp_path, database_url)
+    (source := tmp_path / "source").mkdir()
+    assert rows_in(database_url) == rows_in(f"sqlite:///{release.unpack('kibitz.db', source)}")
+    if database_kind != "sqlite":  # where it is now the database of the test above
+        await check_opens(release, tmp_path, database_url)
