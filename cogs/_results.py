@@ -98,8 +98,14 @@ def _remarks(outcome: Outcome) -> Iterator[str]:
         yield f"Its date is in {plain(outcome.closed_season)}, a closed season."
     elif result.needs_organiser and result.state in WAITING:
         yield "It goes by a linked name that is not proven."
+    if outcome.taken_back:
+        yield taken_back_line(outcome.taken_back)
     if result.is_questioned:
         yield "A player has asked for it to be changed. It counts until that is answered."
+
+
+def taken_back_line(earlier: Result) -> str:
+    return f"⚠ Its reporter first said {headline(earlier)} (#{earlier.id}), and took that back."
 
 
 def _to_tell(outcome: Outcome) -> tuple[Sequence[int], str]:

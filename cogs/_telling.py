@@ -50,6 +50,9 @@ async def tell_players(interaction: Interaction) -> None:
 def _card(notice: Notice, actor_id: int, as_of: int) -> Card:
     shown = embed("About your games", f"By <@{actor_id}>.", colour=AMBER)
     add_field(shown, "Changed", map(result_line, notice.changed))
+    if casual := list(map(result_line, notice.unseated)):
+        advice = "Its board is open again. If it was that game, report it under **My game**."
+        add_field(shown, "Called a casual game, so it gives no tournament point", [*casual, advice])
     add_field(shown, "Entered, and counting", map(result_line, notice.counted))
     add_field(shown, "Forfeits", map(_board_line, notice.boards))
     standing = [r for r in (*notice.changed, *notice.counted) if r.state is State.COUNTED]

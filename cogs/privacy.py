@@ -84,7 +84,7 @@ async def _warning(interaction: Interaction) -> Card:
     services, user_id = interaction.client.services, interaction.user.id
     warning = (
         "This cannot be undone, and holds for every server. You lose your ratings, progress and "
-        "cards, and your games are no longer followed. Your results stay "
+        "cards, your games are no longer followed, and you leave any tournament. Your results stay "
         "under “Former member”, so that your opponents keep theirs."
     )
     names, linked = (

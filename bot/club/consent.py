@@ -35,6 +35,7 @@ class News:
 
     changed: dict[int, set[int]] = field(default_factory=dict)  # who played it before, by result
     counted: list[int] = field(default_factory=list)  # results that count on another's word
+    unseated: set[int] = field(default_factory=set)  # of the changed: taken off their boards
     boards: set[int] = field(default_factory=set)  # whose forfeits were given or taken
 
     def __bool__(self) -> bool:
@@ -128,6 +129,8 @@ class Consent:
             is_news = is_relied or (is_unexpected and is_topical)
             if is_news and len(news.changed) < MOST_TOLD:
                 news.changed.setdefault(row["id"], {row[side] for side in SIDES})
+                if row["board_id"] and after.get("board_id") == 0:
+                    news.unseated.add(row["id"])
 
     def _is_recent(self, day: int) -> bool:
         """An older game is from an archive, and its players have forgotten it."""

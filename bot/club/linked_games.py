@@ -129,6 +129,7 @@ async def _players(
         white, black = [await name.bearers(members_among) for name in names.values()]
         if len(white) == len(black) == 1:
             return white[0], black[0], chess.WHITE, any(name.claimants for name in names.values())
+    _require_a_right_to_guests(claim.player, names)
     colour = _colour(game, claim, names)
     others = [claim.opponent] if claim.opponent else await names[not colour].bearers(members_among)
     if len(others) != 1:
@@ -143,6 +144,17 @@ async def _players(
                 "owner can prove it with /link, or use /claim if the roster has them."
             )
     return claim.player, others[0], colour, bool(names[not colour].claimants and not claim.opponent)
+
+
+def _require_a_right_to_guests(member: Member, names: _Names) -> None:
+    """Which guest has a site name is told only to organisers, and to those who have played them."""
+    has_played = any(name.fits(member) and not name.claimants for name in names.values())
+    is_a_guests = any(not player.user_id for name in names.values() for player in name.listed)
+    if is_a_guests and not (has_played or member.is_organiser):
+        raise KibitzError(
+            "To rate that game by its link, prove your account with /link first. Or leave game: "
+            "out, and give the result."
+        )
 
 
 def _is_for_others(claim: Claim, names: _Names) -> bool:

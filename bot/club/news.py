@@ -24,6 +24,7 @@ class BoardNews:
 class Notice:
     members: set[int] = field(default_factory=set)
     changed: list[Result] = field(default_factory=list)
+    unseated: list[Result] = field(default_factory=list)
     counted: list[Result] = field(default_factory=list)  # against somebody who did not report it
     boards: list[BoardNews] = field(default_factory=list)
 
@@ -54,14 +55,12 @@ async def notices(book: Book, news: News, actor_id: int) -> dict[int | None, Not
     for result in reversed(concerned):
         if result.id in news.changed:
             before = (people[own] for own in news.changed[result.id])
-            notice_for(result.board_id, (result.first, result.second, *before)).changed.append(
-                result
-            )
+            notice = notice_for(result.board_id, (result.first, result.second, *before))
+            (notice.unseated if result.id in news.unseated else notice.changed).append(result)
         elif result.state is State.COUNTED:
             scores = ((result.first, result.score), (result.second, 1 - result.score))
-            notice_for(result.board_id, (p for p, score in scores if score < 1)).counted.append(
-                result
-            )
+            notice = notice_for(result.board_id, (p for p, score in scores if score < 1))
+            notice.counted.append(result)
     for seat in seats:
         sides, marks = (people[seat.white], people[seat.black]), places[seat.board_id].marks
         if marks not in PLAYED.values():  # a score that is only kept for an erased game

@@ -14,12 +14,13 @@ from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.settings import Confirmation
 from bot.club.since import latest_change
-from bot.club.values import LIVE, WAITING, Member, Person, Player, Result, State, Wish
+from bot.club.values import DAYS_A_ROUND, LIVE, WAITING, Member, Person, Player, Result, State, Wish
 from bot.errors import KibitzError
 from bot.ratings.elo import RatingChange, rate
 from bot.storage.tables import changes, edits, now, results
 
 UNDO_WINDOW = timedelta(days=1)
+_MOST_TAKEN_BACK = 10  # looked at
 
 
 class AlreadyRecordedError(KibitzError):
@@ -57,9 +58,10 @@ class Outcome:
     confirmer: Player | None  # who, besides an organiser, can make it count
     board: str | None = None  # the tournament board that it settles, in words
     as_of: int = 0  # the ledger's latest change
-    may_dispute: Sequence[int] = ()  # the members whom it counts against without their word
+    may_dispute: Sequence[int] = ()  # the members for whom it counts without their word
     closed_season: str | None = None  # the one that it waits to enter
     unsuited_board: str | None = None  # the pair's open one, which this linked game is not
+    taken_back: Result | None = None  # what its reporter said at first
     wish: Wish | None = None  # what a player has just asked for, and could not do alone
 
 
@@ -178,16 +180,36 @@ async def outcome(book: Book, result_id: int) -> Outcome:
         await latest_change(book),
         await _may_dispute(book, result),
         season.name if season else None,
+        taken_back=await taken_back_before(book, result),
     )
 
 
+async def taken_back_before(book: Book, result: Result) -> Result | None:
+    """For whoever confirms it: another score that its reporter gave lately, and then undid."""
+    if result.state not in WAITING:
+        return None
+    pair, day = (result.first.id, result.second.id), result.played_on.toordinal()
+    undone = await book.results(
+        *(side.in_(pair) for side in results.c["first_id", "second_id"]),
+        results.c.state == State.WITHDRAWN.value,
+        results.c.reporter_id == result.reporter_id,
+        results.c.day.between(day - DAYS_A_ROUND, day + DAYS_A_ROUND),
+        limit=_MOST_TAKEN_BACK,
+    )
+    return next((r for r in undone if r.as_stored(result.first.id, result.score) != r.score), None)
+
+
 async def _may_dispute(book: Book, result: Result) -> list[int]:
-    scores = {result.first.user_id: result.score, result.second.user_id: 1 - result.score}
-    against = [
-        own for own, score in scores.items() if own and own != result.reporter_id and score < 1
-    ]
+    sides = ((result.first, result.score), (result.second, 1 - result.score))
+    scores = {player.user_id: score for player, score in sides if player.user_id}
     if result.state is not State.COUNTED:
         return []
+    # A win too, if it is only the loser's word: made-up losses would lift a friend up the table.
+    against = [
+        own
+        for own, score in scores.items()
+        if own != result.reporter_id and (score < 1 or result.reporter_id in scores)
+    ]
     return [own for own in against if not await _has_spoken(book, result, own)]
 
 

@@ -80,6 +80,8 @@ async def file_report(
             settled = await change.result(result_id)
             score = settled.as_stored(player.id, game.score)
             return replace(await _on_its_board(change, reporter, settled, score), is_certain=True)
+        if filed := await _if_called_casual(change, game, player, opponent, is_same_game):
+            return filed
         earlier = [] if game.board_id else await _earlier(change, game, player, opponent)
         if reporter.id in (player.user_id, opponent.user_id):
             filed = await _as_a_player(change, reporter, game, earlier, is_same_game)
@@ -103,6 +105,33 @@ async def _on_its_board(change: Change, reporter: Member, result: Result, score:
         f"That board has a result already: #{result.id}, {result.first.name} {result.score_text} "
         f"{result.second.name}. If it is wrong, use Undo on its message or ask an organiser."
     )
+
+
+async def _if_called_casual(
+    change: Change, game: Report, player: Player, opponent: Player, is_same_game: bool
+) -> Filed | None:
+    """The opponent took a like result off this board. If it is this game, an organiser rules."""
+    seats = await _boards.seats_between(change, player.id, opponent.id)
+    if not (
+        opponent.user_id and (seat := reporting._seat_among(change, seats, game, player, opponent))
+    ):
+        return None
+    was_seated = sa.exists().where(
+        edits.c.subject == results.name,
+        edits.c.row_id == results.c.id,
+        edits.c.before["board_id"].as_integer() == seat.board_id,
+    )
+    theirs = (results.c.reporter_id == opponent.user_id, results.c.second_score.is_(None))
+    casual = (live_between(player.id, opponent.id), results.c.board_id == 0, was_seated, *theirs)
+    for result in await change.results(*casual, limit=_MOST_LOOKED_AT):
+        if result.as_stored(player.id, game.score) != result.score:
+            continue
+        if not is_same_game:
+            return Filed(Fate.UNCLEAR, await reporting.outcome(change, result.id), may_dispute=True)
+        change.action = _SECOND_REPORT
+        await change.update(results, {result.id: {"board_id": seat.board_id, "pool": seat.pool}})
+        return Filed(Fate.DISPUTED, await reporting._set_state(change, result, State.DISPUTED))
+    return None
 
 
 async def _dispute(change: Change, reporter: Member, result: Result, score: float) -> Filed:

@@ -164,7 +164,7 @@ async def answer(
 
 
 async def disputable(book: Book, user_id: int, most: int) -> list[Result]:
-    """The latest results that count against a member without their word."""
+    """The latest results that count for or against a member without their word."""
     own = sa.select(players.c.id).where(book.own(players), players.c.user_id == user_id)
     theirs = results.c.first_id.in_(own) | results.c.second_id.in_(own)
     found = await book.results(theirs, _is_recent(book), limit=4 * most)

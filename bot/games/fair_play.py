@@ -28,7 +28,7 @@ class Asker:
     """What is known of the games that somebody may be playing."""
 
     accounts: Mapping[str, str] = field(default_factory=dict)  # their names, by site
-    challenges: Sequence[str] = ()  # the ids of the open ones: their server's, and their own
+    challenges: Sequence[str] = ()  # the ids of the open ones in their clubs
     has_a_challenge: bool = False
 
 
@@ -149,24 +149,29 @@ def _read(exports: Iterable[Any], archived: Iterable[Any]) -> list[_Live]:
 
 
 def _is_among(game: Game, live: Iterable[_Live]) -> bool:
+    """Also with the colours or the wings changed over, which an engine plays alike."""
     positions = list(game.positions())
-    plies = {position.epd(): ply for ply, position in enumerate(positions)}
-    return any(_is_the_same(positions, plies, each) for each in live)
+    guises = [positions, [position.mirror() for position in positions]]
+    guises += [[board.transform(chess.flip_horizontal) for board in each] for each in guises]
+    return any(_is_the_same(guises, game.from_standard_start, each) for each in live)
 
 
-def _is_the_same(positions: Sequence[chess.Board], plies: Mapping[str, int], live: _Live) -> bool:
+def _is_the_same(guises: Iterable[Sequence[chess.Board]], is_whole: bool, live: _Live) -> bool:
     """Whether the moves stop in the live game, or pass through where it stands."""
-    so_far = list(live.game.positions())
-    if positions[-1].epd() in (position.epd() for position in so_far[1:]):
-        return True
-    length, latest = len(live.game.moves), so_far[-1]
+    so_far, length = list(live.game.positions()), len(live.game.moves)
     is_an_opening = live.game.from_standard_start and (
         length < _SHARED_PLIES or length in find_opening(live.game, so_far).book_plies
     )
-    if is_an_opening:
-        ply = plies.get(latest.epd())
-        return ply is not None and len(positions) - 1 - ply <= live.hidden + _MADE_UP_PLIES
-    return any(_leads_to(latest, position, live.hidden) for position in positions)
+    for positions in guises:
+        if any(_leads_to(earlier, positions[-1], 0) for earlier in so_far[1:]):
+            return True
+        if is_whole and is_an_opening:  # many games pass through it, and few stop so soon
+            last = positions[-1 - live.hidden - _MADE_UP_PLIES :]
+            if any(_leads_to(so_far[-1], position, 0) for position in last):
+                return True
+        elif any(_leads_to(so_far[-1], position, live.hidden) for position in positions):
+            return True
+    return False
 
 
 def _leads_to(board: chess.Board, target: chess.Board, plies: int) -> bool:

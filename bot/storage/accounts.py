@@ -54,13 +54,12 @@ class AccountStore:
             return {row.site: row.name for row in await connection.execute(query)}
 
     async def asker(self, user_id: int, server_id: int | None) -> Asker:
-        """What fair play needs: their names, and the open challenges here or of their own."""
-        is_own = challenges.c.board_id.in_(
-            boards_of(sa.select(players.c.id).filter_by(user_id=user_id))
-        )
-        query = sa.select(challenges.c.id, is_own).where(
-            challenges.c.watched_until.is_not(None), is_own | (challenges.c.server_id == server_id)
-        )
+        """What fair play needs: their names, and the open challenges here and in their clubs."""
+        own = sa.select(players.c.id).filter_by(user_id=user_id)
+        clubs = own.with_only_columns(players.c.server_id)
+        is_near = (challenges.c.server_id == server_id) | challenges.c.server_id.in_(clubs)
+        query = sa.select(challenges.c.id, challenges.c.board_id.in_(boards_of(own)))
+        query = query.where(challenges.c.watched_until.is_not(None), is_near)
         async with self._database.read() as connection:
             watched = dict((await connection.execute(query)).all())
         return Asker(await self.of(user_id), list(watched), any(watched.values()))

@@ -1,5 +1,6 @@
 """Puzzles that a server's members solve in private: those they share, and one for each day."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -10,6 +11,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
+from bot.games.game import Game
 from bot.review.practice import Coach
 from bot.storage.database import Database, upsert
 from bot.storage.notes import about_server, read_note, write_note
@@ -23,6 +25,7 @@ from bot.storage.tables import (
     participants,
     played,
     puzzles,
+    readers,
     reviews,
     showings,
     solvers,
@@ -30,7 +33,7 @@ from bot.storage.tables import (
 from bot.together.participants import ids_in
 from bot.training.deck import cards_of
 from bot.training.exercises import Exercise, posed
-from bot.training.moments import Moment
+from bot.training.moments import Moment, position_of
 from bot.training.open_puzzles import HELD_BACK, open_positions
 from bot.training.record import is_theirs_to_give
 from bot.training.solving import Attempt, Outcome, Sitting
@@ -42,6 +45,7 @@ _GONE = "That puzzle is no longer stored."
 _CANDIDATES = _MOST_REDRAWN = 20
 _SOLVED = solvers.c.outcome.in_([Outcome.CLEAN.value, Outcome.HELPED.value])
 _IS_CLEAN = solvers.c.outcome == Outcome.CLEAN.value
+_MOST_REVIEWS = 20  # of a solver's, since the puzzle was posted
 _MOST_PUBLISHED = 2000  # positions in a server's latest digests
 
 
@@ -216,12 +220,12 @@ class Puzzles:
     async def save(self, sitting: Sitting) -> Sitting:
         attempt = sitting.attempt
         values = {"attempt": attempt.to_json(), "outcome": attempt.outcome, "at": now()}
-        async with self._database.write() as connection:
-            puzzle = await _row(connection, sitting.id)
-            if attempt.outcome is Outcome.CLEAN and await _knows(
-                connection, sitting.member, puzzle
-            ):
+        async with self._database.read() as connection:
+            puzzle, is_clean = await _row(connection, sitting.id), attempt.outcome is Outcome.CLEAN
+            if is_clean and await _knows(connection, sitting.member, puzzle):
                 values["outcome"] = Outcome.HELPED
+        async with self._database.write() as connection:
+            await _row(connection, sitting.id)
             row = {"puzzle_id": sitting.id, "user_id": sitting.member} | values
             await upsert(connection, solvers, [row], update=list(values))
         if attempt.outcome in (Outcome.CLEAN, Outcome.HELPED):
@@ -237,7 +241,7 @@ async def _row(connection: AsyncConnection, puzzle_id: int) -> Any:
 
 
 async def _knows(connection: AsyncConnection, member: int, puzzle: Any) -> bool:
-    """Whether they played or reviewed its game, or train the position: that earns no star."""
+    """Whether they played its game, or have the position in a review or a card. That is no star."""
     names = linked_by(member)
     named = reviews.c.white_account.in_(names) | reviews.c.black_account.in_(names)
     moves = sa.select(played.c.fingerprint).filter_by(review_id=puzzle.review_id).correlate(None)
@@ -247,7 +251,17 @@ async def _knows(connection: AsyncConnection, member: int, puzzle: Any) -> bool:
         sa.exists().where(played.c.user_id == member, played.c.fingerprint.in_(moves)),
         sa.exists().where(cards.c.user_id == member, cards.c.position == puzzle.position),
     )
-    return puzzle.user_id == member or bool(await connection.scalar(sa.select(sa.or_(*ways))))
+    if puzzle.user_id == member or await connection.scalar(sa.select(sa.or_(*ways))):
+        return True
+    since = sa.select(reviews.c.game).join(readers, readers.c.review_id == reviews.c.id)
+    since = since.where(readers.c.user_id == member, reviews.c.used_at >= puzzle.created_at)
+    games = await connection.scalars(since.order_by(reviews.c.used_at.desc()).limit(_MOST_REVIEWS))
+    return await asyncio.to_thread(_pass_through, list(games), puzzle.position)
+
+
+def _pass_through(games: Sequence[Any], position: str) -> bool:
+    boards = (board for game in games for board in Game.from_json(game).positions())
+    return position in map(position_of, boards)
 
 
 async def _published(connection: AsyncConnection, server_id: int) -> list[str]:

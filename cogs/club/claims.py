@@ -36,16 +36,18 @@ async def _claims_card(interaction: Interaction, page: int) -> Card:
     shown = embed(
         "Claims",
         listed(map(_line, on_page), _ROOM) or "Nothing is waiting.",
-        footer="Approving gives the member that entry's name, rating and games, or that site name.",
+        footer="Approving gives the member that entry's name, rating and games, or that site name. "
+        "Anybody can choose any nickname, so check who it is.",
     )
     options = [
         (f"{each.member.name} is {_whom(each)}", "{}:{}".format(*each.key)) for each in on_page
     ]
-    everyone = button(f"Approve all {len(options)}", routes.APPROVE_SHOWN.id(), ButtonStyle.success)
+    claimed = sum(each.is_claimed for each in on_page)
+    everyone = button(f"Approve all {claimed}", routes.APPROVE_SHOWN.id(), ButtonStyle.success)
     rows = [
         multiple_choice("Approve these", routes.JUDGE_CLAIMS.id(True), options),
         multiple_choice("Reject these", routes.JUDGE_CLAIMS.id(False), options),
-        [everyone] if options else [],
+        [everyone] if claimed else [],
         pager(routes.CLAIMS.id, page, len(waiting) > MOST_OPTIONS),
     ]
     return Card(shown, rows)
@@ -54,6 +56,7 @@ async def _claims_card(interaction: Interaction, page: int) -> Card:
 def _line(pairing: Pairing) -> str:
     verb = "claims" if pairing.is_claimed else "has the same name as the guest"
     why = ", by a link that is not proven" if pairing.account else ""
+    why = why if pairing.is_claimed else ", and has made no claim"
     return f"<@{pairing.member.id}> {verb} **{plain(_whom(pairing))}**{why}"
 
 
@@ -69,21 +72,25 @@ async def _judge_chosen(interaction: Interaction, approves: bool) -> None:
 
 @routes.APPROVE_SHOWN.handler
 async def _approve_shown(interaction: Interaction) -> None:
-    """Those on the card itself, so that none which came in since is approved unseen."""
+    """The claims on the card itself, so that none which came in since is approved unseen."""
     assert interaction.message
     rows = (row for row in interaction.message.components if isinstance(row, ActionRow))
     first = next(each for row in rows for each in row.children if isinstance(each, SelectMenu))
-    await _judge(interaction, [option.value for option in first.options], approves=True)
+    await _judge(interaction, [option.value for option in first.options], True, claims_only=True)
 
 
-async def _judge(interaction: Interaction, values: Sequence[str], approves: bool) -> None:
+async def _judge(
+    interaction: Interaction, values: Sequence[str], approves: bool, claims_only: bool = False
+) -> None:
     written = (value.split(":", 1) for value in values)
     pairs = [(int(user), int(whom) if whom.isdecimal() else whom) for user, whom in written]
 
     async def cards() -> tuple[Card, Card]:
         async with changing(interaction, "claims") as change:
             waiting = await claims.open_claims(change)
-            judged = await (claims.approve if approves else claims.reject)(change, pairs)
+            namesakes = {each.key for each in await claims.pairings(change) if not each.is_claimed}
+            meant = set(pairs) - namesakes if claims_only else pairs
+            judged = await (claims.approve if approves else claims.reject)(change, meant)
         verb = "is" if approves else "is not"
         said = listed(
             (f"<@{each.member.id}> {verb} {plain(_whom(each))}" for each in judged), _ROOM

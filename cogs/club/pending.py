@@ -8,7 +8,7 @@ from cogs import _routes as routes
 from cogs._cards import Card, embed, listed, menu, multiple_choice, pager
 from cogs._organisers import changing, reading
 from cogs._replies import all_chosen, browse, chosen, edit, in_time, reply, send
-from cogs._results import change_card, other_version, result_card, result_line
+from cogs._results import change_card, other_version, result_card, result_line, taken_back_line
 from cogs._routes import Interaction
 from cogs.club.corrections import label_of
 from cogs.club.group import club
@@ -30,19 +30,25 @@ async def _turn_pending(interaction: Interaction, page: int) -> None:
 async def _pending_card(interaction: Interaction, page: int) -> Card:
     async with reading(interaction) as book:
         waiting = await corrections.waiting_results(book, _PAGE + 1, page * _PAGE)
-        as_of = await latest_change(book)
-    on_page = waiting[:_PAGE]
+        as_of, on_page, lines = await latest_change(book), waiting[:_PAGE], []
+        for result in on_page:
+            lines.append(result_line(result, may_date_guests=True))
+            if earlier := await reporting.taken_back_before(book, result):
+                lines[-1] += f"\n{taken_back_line(earlier)}"
 
     def ruling(kind: Ruling) -> str:
         return routes.as_of(routes.RULING.id(kind), as_of)
 
     shown = embed(
         "Waiting results",
-        listed((result_line(r, may_date_guests=True) for r in on_page), _ROOM)
-        or "Nothing is waiting.",
+        listed(lines, _ROOM) or "Nothing is waiting.",
         footer=f"A result expires {book.settings.expiry_days} days after it was reported.",
     )
-    options = [(label_of(r), str(r.id)) for r in on_page]
+
+    def options(if_questioned: str) -> list[tuple[str, str]]:
+        """For one that counts, "reject" could be taken to mean the objection to it."""
+        return [(if_questioned * r.is_questioned + label_of(r), str(r.id)) for r in on_page]
+
     unsettled = [(label_of(r), str(r.id)) for r in on_page if r.state in WAITING]
     versions = [
         (f"#{r.id} {r.first.name} {score} {r.second.name}", str(r.id))
@@ -50,9 +56,9 @@ async def _pending_card(interaction: Interaction, page: int) -> Card:
         if (score := other_version(r))
     ]
     rows = [
-        multiple_choice("Confirm these", ruling(Ruling.CONFIRM), options),
+        multiple_choice("Confirm these", ruling(Ruling.CONFIRM), options("Let it stand: ")),
         multiple_choice("Take the other version", ruling(Ruling.OTHER_VERSION), versions),
-        multiple_choice("Reject these", ruling(Ruling.REJECT), options),
+        multiple_choice("Reject these", ruling(Ruling.REJECT), options("Void the game: ")),
         menu("Settle one", routes.SETTLE.id(), unsettled) if unsettled else [],
         pager(routes.PENDING.id, page, len(waiting) > _PAGE),
     ]

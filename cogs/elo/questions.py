@@ -104,9 +104,10 @@ async def wish_card(interaction: Interaction, outcome: Outcome, wish: Wish) -> C
         f"It keeps counting unless {who} agrees.",
         colour=AMBER,
     )
+    refusal = "Organisers: let it stand" if wish is Wish.DISPUTE else "Let it stand"
     row = [
         button(words, routes.as_of(route.id(result.id, wish, asker.id), outcome.as_of))
-        for words, route in ((label, routes.AGREE), ("Let it stand", routes.LET_STAND))
+        for words, route in ((label, routes.AGREE), (refusal, routes.LET_STAND))
     ]
     card = Card(shown, [row])
     if wish is Wish.DISPUTE or not may_agree:

@@ -122,7 +122,7 @@ async def _disputable(interaction: Interaction) -> None:
         async with interaction.client.services.ledger.read(server_of(interaction)) as book:
             own = await settling.disputable(book, interaction.user.id, MOST_OPTIONS)
         if not own:
-            raise KibitzError("No recent result counts against you without your word.")
+            raise KibitzError("No recent result counts without your word.")
         options = [
             (f"#{r.id} {r.first.name} {r.score_text} {r.second.name}", str(r.id)) for r in own
         ]

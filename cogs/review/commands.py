@@ -88,9 +88,11 @@ async def _review_result(interaction: Interaction, result_id: int) -> None:
         services = interaction.client.services
         async with services.ledger.read(server_of(interaction)) as book:
             result = await book.result(result_id)
+        if not result.url:
+            raise KibitzError(f"Result #{result_id} no longer has a link to its game.")
         # Chess.com needs a player's name, and whoever clicked may not be one.
         name = (await services.accounts.of(result.reporter_id or 0)).get("chesscom")
-        return Brought(result.url or "", {"name": name} if name else {})
+        return Brought(result.url, {"name": name} if name else {})
 
     await review_for(interaction, link)
 

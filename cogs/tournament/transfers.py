@@ -1,6 +1,7 @@
 """/tournament import and export."""
 
 import asyncio
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -15,7 +16,7 @@ from cogs._cards import Card
 from cogs._files import suggest_encodings
 from cogs._handles import members_with_handles, with_link_claims
 from cogs._organisers import transferring
-from cogs._people import suggest_pools
+from cogs._people import acting_member, suggest_pools
 from cogs._previews import preview_card, report_preview
 from cogs._replies import reply
 from cogs._routes import Interaction
@@ -82,6 +83,8 @@ async def export(
         if format == "pdf":
             return await printed(interaction, event)
         table = await table_of(interaction, event)
+        if not (await acting_member(interaction)).is_organiser:
+            table = replace(table, event=replace(table.event, apart=()))
         data = await asyncio.to_thread(as_trf if format == "trf" else as_xlsx, table)
         return as_a_file(interaction, table.event.name, format, data)
 

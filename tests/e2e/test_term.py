@@ -50,9 +50,8 @@ async def test_each_step_of_the_setup_is_a_button(d, olga):
     assert "**1420?** Ben Ray" in text_of(d.messages[d.pinned[-1]])
     assert text_of(card).count("✅") == 4 and "I lack Pin Messages" in text_of(card)
     assert "Allow my role Pin Messages" in text_of(await d.press(olga, card, "Permissions"))
-    assert "8 Sep 2026" in text_of(
-        await d.run(olga, "elo", guest="Ann Lee", result="win", date="08/09/2026")
-    )
+    await d.run(olga, "elo", guest="Ann Lee", result="win", date="08/09/2026")
+    assert "8 Sep 2026" in text_of(await d.run(olga, "rating", guest="Ann Lee"))
 
 
 async def test_a_date_order_is_asked_for_once(d, olga):
@@ -81,8 +80,11 @@ async def test_members_are_offered_their_entries_and_approved_together(d, olga):
     assert (pinged_by(d, first), pinged_by(d, second)) == ([olga["user"]["id"]], [])
     assert "for organisers" in text_of(await d.press(ann, first, "See the claims"))
     waiting = await d.press(olga, first, "See the claims")
-    await d.click(olga, waiting, "Approve all 3")
-    await d.posted(waiting, "Claims approved")
+    await d.click(olga, waiting, "Approve all 2")
+    approved = await d.posted(waiting, "Claims approved")
+    assert "is Ben Ray" not in text_of(approved) and "has made no claim" in text_of(waiting)
+    await d.click(olga, waiting, "Approve these", *options(waiting).values())
+    await d.posted(approved, "Claims approved")
     board = await table(d, ann)
     assert "**1900?** Ann Lee · +1" in board and board.count("\n") == 2
     assert "Cleo Diaz · 1500" in text_of(await d.run(cleo, "rating"))
@@ -212,7 +214,7 @@ async def test_an_organiser_rates_a_link_between_two_members(d, ann, ben, olga):
 
 async def test_a_link_is_dated_in_the_clubs_time_zone(d, ann, ben, olga):
     await d.run(olga, "club settings", timezone="Honolulu")
-    link = d.sites.lichess_game(SCHOLAR, "AnnTerm", "BenTerm")  # on 14 March, at 09:20 UTC
+    link = d.sites.lichess_game(SCHOLAR, "AnnZone", "BenZone")  # on 14 March, at 09:20 UTC
     await d.run(ann, "elo", game=link, opponent=ben, colour="black")
     exported = d.file_of(await d.run(olga, "club export", format="csv"))
     assert b"2026-03-13" in exported

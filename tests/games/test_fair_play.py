@@ -45,6 +45,24 @@ async def test_so_is_its_position_as_a_start_or_as_an_import(sites, find):
             await find(text, lichess="mal")
 
 
+TRAP = "r1bqkbnr/pppp1ppp/8/4N3/2BnP3/8/PPPP1PPP/RNBQK2R b KQkq - 0 4"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        pgn("a6 Bxf7+", FEN=TRAP),
+        pgn("a6 a3 h6 h3 b6 b3 g6 g3", FEN=TRAP.replace("KQkq", "-")),
+        pgn("h6 Bxc7+", FEN="rnbkqb1r/ppp1pppp/8/3N4/3PnB2/8/PPP1PPPP/R2KQBNR b - - 0 4"),
+        pgn("e3 e5 e4 Nf6 Nc3 Bc5 Nd5 Nxe4 a3 Bxf2+"),
+    ],
+)
+async def test_an_opening_is_known_as_a_start_and_in_a_mirror(sites, find, typed):
+    begin(sites, "e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5")
+    with pytest.raises(KibitzError, match="still being played"):
+        await find(typed, lichess="mal")
+
+
 @pytest.mark.parametrize("plies", [0, 2, 4, 6, 18])
 async def test_other_games_are_reviewed_meanwhile_even_from_the_same_opening(sites, find, plies):
     begin(sites, opera(plies))

@@ -17,7 +17,8 @@ from bot.together.schedule import Regular, Schedule
 from bot.training import solving
 from bot.training.solving import Attempt, Outcome
 from tests.club.office import ANN, BEN, OLGA, TODAY, ago
-from tests.improving.school import fork, moment
+from tests.improving.school import export, fork, moment
+from tests.samples import game_of, pgn
 from tests.tournaments.hall import CLEO, DEV, Hall
 
 
@@ -315,3 +316,14 @@ async def test_an_open_puzzles_answer_is_nowhere_else(any_school, forks):
 async def test_what_a_digest_has_shown_becomes_no_puzzle(any_school, forks):
     await forks.puzzles.note_published(1, (await digest(any_school)).moments)
     assert await forks.puzzles.of_the_day(1, 5, TODAY) is None
+
+
+async def test_a_solver_who_has_had_the_position_reviewed_gets_no_star(any_school, forks):
+    puzzle = await forks.puzzles.of_the_day(1, 5, TODAY)
+    await take_part(any_school, CLEO)
+    game = game_of(pgn("a3 Kd7", FEN=fork(0).moment.fen))
+    review = replace(await any_school.paste(export()), id="typed", game=game)
+    await forks.reviewer.store.put(review, None)
+    await forks.reviewer.store.add_reader("typed", CLEO.id)
+    await finish(forks.puzzles, puzzle.id, CLEO)
+    assert [each.clean for each in (await forks.puzzles.posed(puzzle.id)).solvers] == [0]

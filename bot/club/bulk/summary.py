@@ -134,6 +134,7 @@ class _Wording:
     def __init__(self, batch: Batch, plan: Preview, recorded: Recorded) -> None:
         self._batch, self._plan, self._recorded = batch, plan, recorded
         self._names = {player.id: player.name for player in recorded.people}
+        self._who = plan.who_finder()
         self._boards = {seat.result_id: seat.label for seat in recorded.seats}
 
     def sections(self) -> _Sections:
@@ -201,7 +202,9 @@ class _Wording:
         if held is None:
             other = self._plan.maybe_twice[pair.entry.place]
             return f"{row}: is that the game in {other._place_in_a_sentence} again?"
-        if held.day == (pair.entry.day or self._batch.day) and held.state != State.VOID:
+        is_turned = self._who(pair.entry.first) == held.second
+        differs = pair.entry.score != (1 - held.score if is_turned else held.score)
+        if differs and held.day == (pair.entry.day or self._batch.day) and held.state != State.VOID:
             return f"{row} contradicts the ledger's {self._held(held)}. Same game?"
         return f"{row}: the ledger has {self._held(held)}. Same game?"
 

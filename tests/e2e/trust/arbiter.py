@@ -211,6 +211,7 @@ class Arbiter:
             is_a_guess, is_own = text.startswith("No public tag"), kit and reader == kit
             assert TAG not in text or is_a_guess or is_own, text
         for name in self.crowd.people.keys() - {reader}:
-            if secret_of(name) in text or f"{name}'s progress" in text:
+            private = (secret_of(name), f"{name}'s progress", self.crowd.secrets.get(name))
+            if any(each in text for each in private if each):
                 assert self.now.is_coach(reader, name), text
                 self.met.add("coached")

@@ -47,6 +47,7 @@ class Crowd:
     shown: dict = field(default_factory=dict)  # by route: (message as it was, component)
     forms: list = field(default_factory=list)
     seen: dict = field(default_factory=dict)  # each message as last read
+    secrets: dict = field(default_factory=dict)  # the id of a member's private review
     step: Step = None
 
     async def gather(self):
@@ -65,6 +66,7 @@ class Crowd:
         for name, moves in (("Ann", SCHOLAR), ("Ben", FOOL)):
             review = await d.review(who := self.people[name], pgn(moves, White=secret_of(name)))
             await d.press(who, await d.press(who, review, "Key moments"), "I was Black")
+            [[self.secrets[name]]] = d.query(f"SELECT id FROM reviews WHERE game LIKE '%Of{name}%'")
         d.guild_id = self.server
         mal = self.people["Mal"]
         for student in (self.people["Ann"], self.people["Ben"]):

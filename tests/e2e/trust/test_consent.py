@@ -77,11 +77,42 @@ async def test_a_published_round_fixes_the_one_before(d, olga, ann, ben, cleo, d
     assert await standings(d, ann) == before
     pending = await d.run(olga, "club pending")
     assert "counts, but is in question" in text_of(pending)
-    await d.press(olga, pending, "Confirm these", *options(pending).values())
+    assert [label.split(":")[0] for label in options(pending)] == ["Let it stand", "Void the game"]
+    await d.press(olga, pending, "Confirm these", *set(options(pending).values()))
     assert "Nothing is waiting" in text_of(await d.run(olga, "club pending"))
 
     await d.run(olga, "tournament result", board="Ann", round=1, result="Draw, ½-½")
     assert pinged(d, await d.posted(pending, "About your games")) == {"Ann", "Dev"}
+
+
+async def test_a_winner_who_is_called_casual_takes_it_to_an_organiser(d, olga, ann, ben):
+    first = await first_round(d, olga, ann, ben, format="double round robin")
+    card = await d.run(ben, "elo", opponent=ann, result="loss")
+    await d.press(ben, card, "It was a casual game")
+    assert pinged(d, await d.posted(card, "gives no tournament point")) == {"Ann"}
+    mine = await d.press(ann, first, "My game")
+    await d.click(ann, mine, "I won")
+    await d.until(lambda: [m for m in (mine, *d.after(mine)) if "same game?" in text_of(m)])
+    [asked] = [m for m in (mine, *d.after(mine)) if "same game?" in text_of(m)]
+    await d.click(ann, asked, "Same game: dispute it")
+    pending = await d.press(olga, await d.posted(asked, "Ann disputes a result"), "Settle")
+    await d.press(olga, pending, "Confirm these", *options(pending).values())
+    await shows(d, first, "Ann **1–0** Ben")
+    assert "Ann · +1 =0 −0" in await table(d, ann)
+
+
+async def test_a_loss_that_turns_into_a_win_is_pointed_out(d, olga, mal):
+    await d.press(mal, await d.run(mal, "elo", guest="Kit", result="loss"), "Undo")
+    card = await d.run(mal, "elo", guest="Kit", result="win")
+    for shown in (card, await d.run(olga, "club pending")):
+        assert "first said Mal 0–1 Kit" in text_of(shown)
+
+
+async def test_a_winner_is_told_of_a_loss_that_may_be_made_up(d, ann, mal):
+    card = await d.run(mal, "elo", opponent=ann, result="loss", date=str(ago(40)))
+    assert pinged(d, card) == {"Ann"}
+    await d.press(ann, card, "Dispute")
+    assert "No games yet" in await table(d, ann)
 
 
 @pytest.mark.parametrize("how", ["withdraw", "erase"])
@@ -243,10 +274,17 @@ async def test_a_sheet_tells_its_losers_and_their_dispute_goes_to_an_organiser(d
     await d.press(ben, which, "Choose one", list(options(which).values())[-1])
     await d.click(ben, which, "Dispute")
     asked = await d.posted(which, "Ben disputes a result")
-    assert "Only an organiser" in text_of(await d.press(ann, asked, "Let it stand"))
+    assert "Only an organiser" in text_of(await d.press(ann, asked, "Organisers: let it stand"))
     assert await table(d, ben) == before and pinged(d, asked) == {"Olga", "Ann"}
     await d.press(olga, asked, "Agree: take it back")
     assert "Ann · +0 =0 −0" in await table(d, ben)
+
+
+async def test_a_like_result_from_before_the_round_is_no_contradiction(d, olga, ann, ben):
+    await d.run(ben, "elo", opponent=ann, result="loss")
+    await first_round(d, olga, ann, ben)
+    preview = await d.fill(olga, d.slash(olga, "club results"), "Ann - Ben 1-0")
+    assert "Same game?" in text_of(preview) and "contradicts" not in text_of(preview)
 
 
 async def test_a_change_made_in_a_hidden_channel_is_sent_to_its_players(d, olga, ann, ben):

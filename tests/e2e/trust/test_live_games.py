@@ -29,8 +29,10 @@ async def test_the_typed_moves_of_a_tournament_game_are_refused_from_anybody(
     for asker in (mal, ann):
         refusal = await d.run(asker, "review", game=pgn(f"{SO_FAR} a3"))
         assert "still being played" in text_of(refusal)
+    await d.run(mal, "elo", opponent=olga, result="loss")
     server, d.guild_id = d.guild_id, None
-    assert "still being played" in text_of(await d.run(ann, "review", game=pgn(SO_FAR)))
+    for asker in (mal, ann):
+        assert "still being played" in text_of(await d.run(asker, "review", game=pgn(SO_FAR)))
     d.guild_id = server
     d.sites.play(game)
     assert "Turning point" in text_of(await d.review(ann, pgn(SO_FAR)))

@@ -4,7 +4,8 @@ import pytest
 
 from tests.club.office import HEADER, ago
 from tests.e2e.driver import is_private, text_of
-from tests.e2e.steps import demote, import_file, publish, shows
+from tests.e2e.steps import demote, import_file, prove, publish, shows, site_name
+from tests.improving.school import export
 from tests.standins.discord.world import Upload
 
 PLAYED_ON = f"{ago(9).day} {ago(9):%b %Y}"
@@ -64,3 +65,26 @@ async def test_only_organisers_see_when_a_guest_plays(d, olga, mal, juniors):
     await d.run(mal, "leaderboard")
     for_all = [m for m in (juniors, *d.after(juniors)) if not is_private(m)]
     assert not [text_of(m) for m in for_all if PLAYED_ON in text_of(m)]
+
+
+async def test_a_childs_site_name_does_not_give_their_name_away(d, olga, ann, mal):
+    kits, hers, anybodys = (site_name(d, stem) for stem in ("zz", "ann", "stranger"))
+    await import_file(d, olga, f"Name,Tags,Lichess\nKit Nash,junior,{kits}")
+    assert "Kit" not in str(await d.run(mal, "link", lichess=kits))
+    await d.run(mal, "link", lichess=anybodys)
+    link = d.sites.play(export(white=anybodys, black=kits))
+    guesses = ({}, {"guest": "Kit Nash"}, {"guest": "Lou Gray"})
+    [said] = {text_of(await d.run(mal, "elo", game=link, **guess)) for guess in guesses}
+    assert "prove your account" in said
+    await prove(d, ann, hers)
+    played = await d.run(ann, "elo", game=d.sites.play(export(white=hers, black=kits)))
+    assert "Ann 1–0 Kit Nash" in text_of(played)
+
+
+async def test_who_is_kept_apart_is_for_organisers(d, olga, mal):
+    await d.run(olga, "tournament create", name="Cup")
+    await d.run(olga, "tournament add", players="Kit, Lou, Max, Ned")
+    assert is_private(await d.run(olga, "tournament apart", players="Kit, Lou"))
+    await publish(d, olga, "round 1")
+    hers, his = [d.file_of(await d.run(who, "tournament export")) for who in (olga, mal)]
+    assert b"\n260 " in hers and b"\n260 " not in his
