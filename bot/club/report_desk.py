@@ -51,7 +51,7 @@ class ReportDesk:
             own_id, _ = _stored(game.player)
             if others := [p for p in near if not p.user_id or p.user_id != own_id]:
                 return WhichPlayer(name.text, others, await self._keep(server_id, reporter, game))
-        return await self._file(server_id, reporter, game)
+        return await self.file(server_id, reporter, game)
 
     async def identify(
         self, server_id: int, reporter: Member, draft_id: str, player_id: int
@@ -64,7 +64,7 @@ class ReportDesk:
                 if not (meant := await book.players(players.c.id == player_id)):
                     raise KibitzError("This server has no such player.")
             game = replace(game, opponent=meant[0].person)
-        handled = await self._file(server_id, reporter, game)
+        handled = await self.file(server_id, reporter, game)
         await self._drafts.discard(draft_id)
         if meant and reporter.is_organiser:
             async with self._ledger.change(server_id, "spelling", reporter) as change:
@@ -78,7 +78,7 @@ class ReportDesk:
     ) -> Handled:
         game, mistaken_for = await self._kept(server_id, reporter, draft_id)
         if is_same_game:
-            handled = await self._file(server_id, reporter, game, is_same_game=True)
+            handled = await self.file(server_id, reporter, game, is_same_game=True)
         else:
             filed = await file_as_another_game(
                 self._ledger, server_id, reporter, game, mistaken_for
@@ -99,7 +99,7 @@ class ReportDesk:
                 if any(id_ == user_id if id_ else name_key(name) in keys for id_, name in people):
                     await self._drafts.discard(draft_id)
 
-    async def _file(
+    async def file(
         self, server_id: int, reporter: Member, game: Report, is_same_game: bool = False
     ) -> Handled:
         filed = await file_report(self._ledger, server_id, reporter, game, is_same_game)

@@ -13,7 +13,7 @@ from bot.club.linked_games import Claim
 from bot.club.posted import Posted
 from bot.club.report_desk import Handled, WhichPlayer
 from bot.club.reporting import Outcome, Report
-from bot.club.second_reports import Fate, file_report
+from bot.club.second_reports import Fate
 from bot.club.values import WAITING, Member, Person, Result
 from bot.tournaments.play import report_for
 from bot.tournaments.store import load
@@ -184,7 +184,7 @@ async def _board_result(
         async with services.ledger.read(server_id) as book:
             event = await load(book, event_id)
             game = report_for(book, event, board_id, reporter, score, source)
-        return Handled(await file_report(services.ledger, server_id, reporter, game), None)
+        return await services.report_desk.file(server_id, reporter, game)
 
     await _follow_up(interaction, f"board {board_id} {interaction.user.id}", handle)
 

@@ -91,9 +91,7 @@ async def test_a_winner_who_is_called_casual_takes_it_to_an_organiser(d, olga, a
     await d.press(ben, card, "It was a casual game")
     assert pinged(d, await d.posted(card, "gives no tournament point")) == {"Ann"}
     mine = await d.press(ann, first, "My game")
-    await d.click(ann, mine, "I won")
-    await d.until(lambda: [m for m in (mine, *d.after(mine)) if "same game?" in text_of(m)])
-    [asked] = [m for m in (mine, *d.after(mine)) if "same game?" in text_of(m)]
+    asked = await d.press(ann, mine, "I won")
     await d.click(ann, asked, "Same game: dispute it")
     pending = await d.press(olga, await d.posted(asked, "Ann disputes a result"), "Settle")
     await d.press(olga, pending, "Confirm these", *options(pending).values())
