@@ -9,6 +9,7 @@ from bot.club.bulk._draft import EVERY_SERVER
 from bot.club.guest_erasure import erasable, erase_guest
 from bot.club.ledger import Book, Movement
 from bot.club.values import Member
+from bot.errors import KibitzError
 from bot.services import Services
 from bot.storage.database import Database
 from bot.storage.privacy import (
@@ -29,6 +30,11 @@ async def erase(services: Services, user_id: int) -> bool:
     """False if SQLite's log is still in use. Housekeeping then empties it."""
     database = services.database
     await services.followers.stop(user_id)
+    if await services.online_boards.is_playing(user_id):
+        raise KibitzError(
+            "Your tournament game on Lichess is under way, and your opponent needs its result. "
+            "Erase your data once it is over."
+        )
     await services.intake.drop(user_id)
     await services.reviews.cancel_all(user_id)
     names = await spellings_by_server(database, user_id=user_id)

@@ -42,6 +42,8 @@ def result_line(result: Result, *, may_date_guests: bool = False) -> str:
     state += " · counts, but is in question" * result.is_questioned
     if other := other_version(result):
         state += f" (the other player says {other})"
+    elif result.state is State.DISPUTED and result.board_id and result.second_score is not None:
+        state += " (the score is agreed; was it their tournament game?)"
     return f"`#{result.id}` {headline(result)}{day}{pool}{state}"
 
 
@@ -105,7 +107,8 @@ def _remarks(outcome: Outcome) -> Iterator[str]:
 
 
 def taken_back_line(earlier: Result) -> str:
-    return f"⚠ Its reporter first said {headline(earlier)} (#{earlier.id}), and took that back."
+    fate = "took that back" if earlier.state is State.WITHDRAWN else "that is off the board"
+    return f"⚠ Its reporter first said {headline(earlier)} (#{earlier.id}), and {fate}."
 
 
 def _to_tell(outcome: Outcome) -> tuple[Sequence[int], str]:

@@ -27,5 +27,8 @@ async def require_access(
             "That game is not yours, and its player does not have you as a coach here. If its "
             "review is in a channel, open it from there."
         )
+    rights = interaction.client.services.review_access
+    if await rights.is_held_back(review_id, interaction.user.id, interaction.guild_id or 0):
+        raise KibitzError("That game holds the puzzle of the day. It opens again within a day.")
     if access < needed:
         raise KibitzError("That is your student's game, so only they can do that with it.")

@@ -14,6 +14,7 @@ from bot.club.bulk.batch import Name
 from bot.club.ledger import Book, Change
 from bot.club.names import Directory
 from bot.club.roster import _merge
+from bot.club.settings import ClubSettings
 from bot.club.standings import _IS_KNOWN, known_players
 from bot.club.values import NAME_LENGTH, Member, Player
 from bot.errors import KibitzError
@@ -43,6 +44,14 @@ class Pairing:
     @property
     def key(self) -> tuple[int, int | str]:
         return self.member.id, self.entry.id if self.entry else self.account or ""
+
+    def private_tags(self, settings: ClubSettings) -> list[str]:
+        tags = self.entry.tags if self.entry else ()
+        return [tag for tag in tags if tag not in settings.public_tags]
+
+    def is_routine(self, settings: ClubSettings) -> bool:
+        """A nickname alone, or a child's entry, is for an organiser to look at by itself."""
+        return self.is_claimed and not self.private_tags(settings)
 
 
 async def entry_to_offer(book: Book, member: Member) -> Player | None:

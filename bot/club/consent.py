@@ -20,6 +20,13 @@ SIDES = frozenset({"first_id", "second_id"})
 WHAT_WAS_PLAYED = SIDES | {"score", "day", "pool"}
 MOST_TOLD = 500  # results of one change, of each kind
 
+# States before and after, in which a report that somebody waits on comes to nothing.
+_TURNED_DOWN = (
+    (State.PENDING, State.VOID),
+    (State.DISPUTED, State.VOID),
+    (State.DISPUTED, State.WITHDRAWN),
+)
+
 _LATER = rounds.alias("later")
 _HAS_A_LATER_ROUND = sa.exists().where(
     _LATER.c.tournament_id == rounds.c.tournament_id,
@@ -114,6 +121,8 @@ class Consent:
         for row, after in edits:
             is_altered = row["id"] in altered
             if not (is_altered or after.get("state") == State.COUNTED):
+                if (row["state"], after.get("state")) in _TURNED_DOWN:
+                    self._tell(self._news, row)
                 continue
             days = {row["day"], after.get("day", row["day"])}
             in_a_season = any([await self._is_in_a_season(day, row["id"]) for day in days])
@@ -126,11 +135,14 @@ class Consent:
             news = self._moved if SIDES.issuperset(after) else self._news
             is_unexpected = is_altered or "score" in after  # unlike a mere confirmation
             is_topical = self._is_a_members or self._is_recent(max(days))
-            is_news = is_relied or (is_unexpected and is_topical)
-            if is_news and len(news.changed) < MOST_TOLD:
-                news.changed.setdefault(row["id"], {row[side] for side in SIDES})
+            if is_relied or (is_unexpected and is_topical):
+                self._tell(news, row)
                 if row["board_id"] and after.get("board_id") == 0:
                     news.unseated.add(row["id"])
+
+    def _tell(self, news: News, row: Mapping[Any, Any]) -> None:
+        if len(news.changed) < MOST_TOLD:
+            news.changed.setdefault(row["id"], {row[side] for side in SIDES})
 
     def _is_recent(self, day: int) -> bool:
         """An older game is from an archive, and its players have forgotten it."""

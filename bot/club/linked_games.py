@@ -152,8 +152,8 @@ def _require_a_right_to_guests(member: Member, names: _Names) -> None:
     is_a_guests = any(not player.user_id for name in names.values() for player in name.listed)
     if is_a_guests and not (has_played or member.is_organiser):
         raise KibitzError(
-            "To rate that game by its link, prove your account with /link first. Or leave game: "
-            "out, and give the result."
+            "Only an organiser can rate that link, or its player once they prove their account "
+            "with /link. Or leave game: out, and give the result."
         )
 
 

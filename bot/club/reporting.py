@@ -185,13 +185,14 @@ async def outcome(book: Book, result_id: int) -> Outcome:
 
 
 async def taken_back_before(book: Book, result: Result) -> Result | None:
-    """For whoever confirms it: another score that its reporter gave lately, and then undid."""
+    """For whoever confirms it: another score that its reporter gave, and undid or called casual."""
     if result.state not in WAITING:
         return None
     pair, day = (result.first.id, result.second.id), result.played_on.toordinal()
+    is_off_the_board = results.c.board_id == 0 if result.board_id else sa.false()
     undone = await book.results(
         *(side.in_(pair) for side in results.c["first_id", "second_id"]),
-        results.c.state == State.WITHDRAWN.value,
+        (results.c.state == State.WITHDRAWN.value) | is_off_the_board,
         results.c.reporter_id == result.reporter_id,
         results.c.day.between(day - DAYS_A_ROUND, day + DAYS_A_ROUND),
         limit=_MOST_TAKEN_BACK,

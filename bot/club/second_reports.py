@@ -129,7 +129,8 @@ async def _if_called_casual(
         if not is_same_game:
             return Filed(Fate.UNCLEAR, await reporting.outcome(change, result.id), may_dispute=True)
         change.action = _SECOND_REPORT
-        await change.update(results, {result.id: {"board_id": seat.board_id, "pool": seat.pool}})
+        seated = {"board_id": seat.board_id, "pool": seat.pool, "second_score": result.score}
+        await change.update(results, {result.id: seated})
         return Filed(Fate.DISPUTED, await reporting._set_state(change, result, State.DISPUTED))
     return None
 

@@ -57,13 +57,14 @@ class FairPlay:
             except NotFoundError:
                 continue
             except SiteError as failure:
-                _wait_for_the_site(failure, game)
+                if game and not _is_over_on_the_board(game):
+                    raise _waiting_for(failure) from None
         if game is None:
             return None
         if published and (published.game.fen, published.game.moves) != (game.fen, game.moves):
             published = None
         if not (published and published.game.is_between_accounts):
-            live = await self._being_played(game, asker)
+            live = await self._being_played(asker)
             is_live = await asyncio.to_thread(_is_among, game, live) if live else False
             if is_live:
                 raise KibitzError(STILL_PLAYING)
@@ -104,15 +105,15 @@ class FairPlay:
                 "again once it does, which can take a while."
             )
 
-    async def _being_played(self, game: Game, asker: Asker) -> list[_Live]:
+    async def _being_played(self, asker: Asker) -> list[_Live]:
         """A site that cannot say holds up only a player who has a board there."""
         exports: list[Any] = []
         archived: list[Any] = []
         try:
             exports += await self._lichess.games_with_moves(asker.challenges)
         except SiteError as failure:
-            if asker.has_a_challenge:
-                _wait_for_the_site(failure, game)
+            if asker.has_a_challenge:  # even for a mate, which they may have made up
+                raise _waiting_for(failure) from None
         if name := asker.accounts.get("lichess"):
             with suppress(SiteError):
                 exports += await self._lichess.current_games(name)
@@ -122,12 +123,11 @@ class FairPlay:
         return await asyncio.to_thread(_read, exports, archived) if exports or archived else []
 
 
-def _wait_for_the_site(failure: SiteError, game: Game | None) -> None:
-    if game and not _is_over_on_the_board(game):
-        raise Question(
-            f"That game waits until I can ask its site whether it is over. {failure}",
-            [Option("Try again", "waited", "yes")],
-        )
+def _waiting_for(failure: SiteError) -> Question:
+    return Question(
+        f"That game waits until I can ask its site whether it is over. {failure}",
+        [Option("Try again", "waited", "yes")],
+    )
 
 
 def _is_over_on_the_board(game: Game) -> bool:

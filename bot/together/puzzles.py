@@ -261,7 +261,7 @@ async def _knows(connection: AsyncConnection, member: int, puzzle: Any) -> bool:
 
 def _pass_through(games: Sequence[Any], position: str) -> bool:
     boards = (board for game in games for board in Game.from_json(game).positions())
-    return position in map(position_of, boards)
+    return any(position in (position_of(board), position_of(board.mirror())) for board in boards)
 
 
 async def _published(connection: AsyncConnection, server_id: int) -> list[str]:

@@ -8,6 +8,7 @@ from bot.club.ledger import Ledger
 from bot.storage.database import upsert
 from bot.storage.reviews import is_own_review
 from bot.storage.tables import EVERYWHERE, coaches, played, reviews, showings
+from bot.training.open_puzzles import open_positions
 from bot.training.record import games_of
 
 
@@ -42,6 +43,14 @@ class ReviewAccess:
         if is_a_students and (await self._ledger.settings(place_id)).coaching:
             return Access.AS_A_COACH
         return Access.NONE
+
+    async def is_held_back(self, review_id: str, member: int, place_id: int) -> bool:
+        """Whether it answers the puzzle that is open there, for somebody whose review it is not."""
+        posed = open_positions().filter_by(review_id=review_id, server_id=place_id).exists()
+        async with self._database.read() as connection:
+            return bool(
+                await connection.scalar(sa.select(posed & ~is_own_review(review_id, member)))
+            )
 
     async def note_showing(self, review_id: str, place_id: int) -> None:
         """Everybody there can see its message."""

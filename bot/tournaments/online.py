@@ -11,11 +11,12 @@ from bot.club.ledger import Book, Change, Ledger
 from bot.club.settings import Confirmation
 from bot.club.site_names import site_name
 from bot.club.values import LIVE, WAITING, State, link_source
-from bot.errors import KibitzError
+from bot.errors import KibitzError, SiteError
 from bot.games.lichess import IDS_A_REQUEST, Lichess
 from bot.games.links import USERNAME, LichessGame
 from bot.processes import Turns
-from bot.storage.tables import ACCOUNT, boards, challenges, now, results
+from bot.storage.accounts import boards_of
+from bot.storage.tables import ACCOUNT, boards, challenges, now, players, results
 from bot.tournaments import play
 from bot.tournaments._lichess import Played, local_day, parsed
 from bot.tournaments.event import Board, Entrant, Event
@@ -77,6 +78,14 @@ class OnlineBoards:
     async def collect_results(self) -> None:
         """One request for every 300 open challenges, and none if there is none."""
         await self._collect(sa.true(), is_a_poll=True)
+
+    async def is_playing(self, user_id: int) -> bool:
+        """Takes the results of their games that have ended. False if Lichess cannot say."""
+        own = boards_of(sa.select(players.c.id).filter_by(user_id=user_id))
+        try:
+            return bool(await self._collect(challenges.c.board_id.in_(own)))
+        except SiteError:
+            return False
 
     async def _name_of(self, book: Book, entrant: Entrant) -> str:
         """A proven one, else the roster's, else a link that neither gives to somebody else."""

@@ -6,6 +6,7 @@ from discord import ActionRow, ButtonStyle, SelectMenu
 
 from bot.club import claims
 from bot.club.claims import Pairing
+from bot.club.settings import ClubSettings
 from bot.games.finder import SITE_NAMES
 from cogs import _routes as routes
 from cogs._cards import MOST_OPTIONS, Card, button, embed, listed, multiple_choice, pager, plain
@@ -35,28 +36,30 @@ async def _claims_card(interaction: Interaction, page: int) -> Card:
     on_page = waiting[:MOST_OPTIONS]
     shown = embed(
         "Claims",
-        listed(map(_line, on_page), _ROOM) or "Nothing is waiting.",
+        listed((_line(each, book.settings) for each in on_page), _ROOM) or "Nothing is waiting.",
         footer="Approving gives the member that entry's name, rating and games, or that site name. "
         "Anybody can choose any nickname, so check who it is.",
     )
     options = [
         (f"{each.member.name} is {_whom(each)}", "{}:{}".format(*each.key)) for each in on_page
     ]
-    claimed = sum(each.is_claimed for each in on_page)
-    everyone = button(f"Approve all {claimed}", routes.APPROVE_SHOWN.id(), ButtonStyle.success)
+    routine = sum(each.is_routine(book.settings) for each in on_page)
+    everyone = button(f"Approve all {routine}", routes.APPROVE_SHOWN.id(), ButtonStyle.success)
     rows = [
         multiple_choice("Approve these", routes.JUDGE_CLAIMS.id(True), options),
         multiple_choice("Reject these", routes.JUDGE_CLAIMS.id(False), options),
-        [everyone] if claimed else [],
+        [everyone] if routine else [],
         pager(routes.CLAIMS.id, page, len(waiting) > MOST_OPTIONS),
     ]
     return Card(shown, rows)
 
 
-def _line(pairing: Pairing) -> str:
+def _line(pairing: Pairing, settings: ClubSettings) -> str:
     verb = "claims" if pairing.is_claimed else "has the same name as the guest"
     why = ", by a link that is not proven" if pairing.account else ""
     why = why if pairing.is_claimed else ", and has made no claim"
+    why += "".join(f" · {plain(tag)}" for tag in pairing.private_tags(settings))
+    why += " · ⚠ not in Approve all" * (not pairing.is_routine(settings))
     return f"<@{pairing.member.id}> {verb} **{plain(_whom(pairing))}**{why}"
 
 
@@ -76,11 +79,11 @@ async def _approve_shown(interaction: Interaction) -> None:
     assert interaction.message
     rows = (row for row in interaction.message.components if isinstance(row, ActionRow))
     first = next(each for row in rows for each in row.children if isinstance(each, SelectMenu))
-    await _judge(interaction, [option.value for option in first.options], True, claims_only=True)
+    await _judge(interaction, [option.value for option in first.options], True, is_in_bulk=True)
 
 
 async def _judge(
-    interaction: Interaction, values: Sequence[str], approves: bool, claims_only: bool = False
+    interaction: Interaction, values: Sequence[str], approves: bool, is_in_bulk: bool = False
 ) -> None:
     written = (value.split(":", 1) for value in values)
     pairs = [(int(user), int(whom) if whom.isdecimal() else whom) for user, whom in written]
@@ -88,8 +91,10 @@ async def _judge(
     async def cards() -> tuple[Card, Card]:
         async with changing(interaction, "claims") as change:
             waiting = await claims.open_claims(change)
-            namesakes = {each.key for each in await claims.pairings(change) if not each.is_claimed}
-            meant = set(pairs) - namesakes if claims_only else pairs
+            routine = {
+                p.key for p in await claims.pairings(change) if p.is_routine(change.settings)
+            }
+            meant = routine.intersection(pairs) if is_in_bulk else pairs
             judged = await (claims.approve if approves else claims.reject)(change, meant)
         verb = "is" if approves else "is not"
         said = listed(

@@ -17,7 +17,7 @@ from bot.text import normalise
 from cogs import _routes as routes
 from cogs._cards import form
 from cogs._files import suggest_encodings
-from cogs._people import server_of
+from cogs._people import acting_member, server_of
 from cogs._replies import typed
 from cogs._routes import Interaction
 from cogs.review.intake import review_for
@@ -90,6 +90,13 @@ async def _review_result(interaction: Interaction, result_id: int) -> None:
             result = await book.result(result_id)
         if not result.url:
             raise KibitzError(f"Result #{result_id} no longer has a link to its game.")
+        has_played = interaction.user.id in (result.first.user_id, result.second.user_id)
+        if result.has_a_guest and not (
+            has_played or (await acting_member(interaction)).is_organiser
+        ):
+            raise KibitzError(
+                "That would show a guest's site name, so it is for their opponent or an organiser."
+            )
         # Chess.com needs a player's name, and whoever clicked may not be one.
         name = (await services.accounts.of(result.reporter_id or 0)).get("chesscom")
         return Brought(result.url, {"name": name} if name else {})

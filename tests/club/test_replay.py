@@ -168,7 +168,8 @@ ACTIONS = {
     ),
     history.undo: (
         (st.integers(2, 20),),
-        "has no change|already undone|changed again|nothing left|merged since|is now called",
+        "has no change|already undone|changed again|nothing left|merged since|is now called"
+        "|corrected or entered again",
     ),
     roster.merge_guest: (
         (one_of(["Cleo", "Dev"]), person),

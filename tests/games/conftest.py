@@ -9,12 +9,14 @@ from bot.games.lichess import Lichess
 
 
 @pytest.fixture
-async def find(sites):
+async def finder(sites):
     async with aiohttp.ClientSession() as session:
-        finder = GameFinder(
+        yield GameFinder(
             Lichess(LichessSettings(base_url=sites.url, timeout_seconds=1), session),
             Chesscom(ChesscomSettings(base_url=sites.url), session),
         )
-        yield lambda text, answers=None, **accounts: finder.find(
-            text, answers or {}, Asker(accounts)
-        )
+
+
+@pytest.fixture
+def find(finder):
+    return lambda text, answers=None, **accounts: finder.find(text, answers or {}, Asker(accounts))

@@ -3,8 +3,9 @@
 import pytest
 
 from bot.errors import KibitzError, Question
+from bot.games.fair_play import Asker
 from tests.samples import LEGAL, OPERA, SCHOLAR, pgn, random_moves
-from tests.standins.sites import answering, internal_error, lichess_export
+from tests.standins.sites import BY_IDS, answering, internal_error, lichess_export
 
 
 def opera(plies, more=""):
@@ -102,6 +103,13 @@ async def test_a_silent_site_is_waited_for_too(sites, find):
     sites.delay = 5
     with pytest.raises(Question, match="Lichess is not answering"):
         await find(pgn(opera(18), Site=sites.lichess_game(opera(18), status="started")))
+
+
+async def test_a_player_with_a_challenge_waits_even_with_a_mate(sites, finder):
+    sites.replies[BY_IDS] = answering(429)
+    with pytest.raises(Question, match="waits until I can ask"):
+        await finder.find(pgn(SCHOLAR), {}, Asker({}, ["chal0000"], has_a_challenge=True))
+    assert await finder.find(pgn(opera(18)), {}, Asker({}, ["chal0000"]))
 
 
 async def test_a_site_that_is_down_holds_up_no_game_from_elsewhere(sites, find):

@@ -304,6 +304,9 @@ async def test_an_open_puzzles_answer_is_nowhere_else(any_school, forks):
     with pytest.raises(KibitzError, match="puzzle of the day just now"):
         await forks.puzzles.share(1, 6, BEN.id, fork(0).moment, None, "another review")
     await take_part(any_school, CLEO)
+    [review_id] = await any_school.column(tables.puzzles.c.review_id)
+    held = [await forks.review_access.is_held_back(review_id, m.id, 1) for m in (ANN, CLEO)]
+    assert held == [False, True]
     for member in (ANN, CLEO):
         await finish(forks.puzzles, puzzle.id, member)
     solvers = (await forks.puzzles.posed(puzzle.id)).solvers
@@ -318,10 +321,14 @@ async def test_what_a_digest_has_shown_becomes_no_puzzle(any_school, forks):
     assert await forks.puzzles.of_the_day(1, 5, TODAY) is None
 
 
-async def test_a_solver_who_has_had_the_position_reviewed_gets_no_star(any_school, forks):
+@pytest.mark.parametrize("is_mirrored", [False, True])
+async def test_a_solver_who_has_had_the_position_reviewed_gets_no_star(
+    any_school, forks, is_mirrored
+):
     puzzle = await forks.puzzles.of_the_day(1, 5, TODAY)
     await take_part(any_school, CLEO)
-    game = game_of(pgn("a3 Kd7", FEN=fork(0).moment.fen))
+    board = fork(0).board().mirror() if is_mirrored else fork(0).board()
+    game = game_of(pgn("a6 Kd2" if is_mirrored else "a3 Kd7", FEN=board.fen()))
     review = replace(await any_school.paste(export()), id="typed", game=game)
     await forks.reviewer.store.put(review, None)
     await forks.reviewer.store.add_reader("typed", CLEO.id)

@@ -147,7 +147,7 @@ async def standings(hall, is_swiss):
     found = {}
 
     async def ranked_by(order):
-        await hall.act(rules.edit, rules.Wishes(tiebreaks=order))
+        await hall.act(rules.edit, rules.Wishes(tiebreaks=order), (await hall.event()).as_of)
         table = await hall.table()
         return [(found.setdefault(table.event.numbers[r.entrant.id], {}), r) for r in table.places]
 

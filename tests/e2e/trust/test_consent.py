@@ -94,16 +94,24 @@ async def test_a_winner_who_is_called_casual_takes_it_to_an_organiser(d, olga, a
     asked = await d.press(ann, mine, "I won")
     await d.click(ann, asked, "Same game: dispute it")
     pending = await d.press(olga, await d.posted(asked, "Ann disputes a result"), "Settle")
+    assert "was it their tournament game?" in text_of(pending)
+    assert "has settled" in text_of(await d.press(ben, card, "Undo"))
     await d.press(olga, pending, "Confirm these", *options(pending).values())
     await shows(d, first, "Ann **1–0** Ben")
     assert "Ann · +1 =0 −0" in await table(d, ann)
 
 
-async def test_a_loss_that_turns_into_a_win_is_pointed_out(d, olga, mal):
-    await d.press(mal, await d.run(mal, "elo", guest="Kit", result="loss"), "Undo")
-    card = await d.run(mal, "elo", guest="Kit", result="win")
-    for shown in (card, await d.run(olga, "club pending")):
-        assert "first said Mal 0–1 Kit" in text_of(shown)
+@pytest.mark.parametrize("button", ["Undo", "It was a casual game"])
+async def test_a_loss_that_turns_into_a_win_is_pointed_out(d, olga, mal, button):
+    await d.run(olga, "tournament create", name="Cup", first_colour="white")
+    await d.run(olga, "tournament add", players=f"{mention(mal)} Zed")
+    mine = await d.press(mal, await publish(d, olga, "round 1"), "My game")
+    await d.press(mal, await d.run(mal, "elo", guest="Zed", result="loss"), button)
+    await d.press(mal, mine, "I won")
+    card, pending = await d.posted(mine, "Mal 1–0 Zed"), await d.run(olga, "club pending")
+    assert all("first said Mal 0–1 Zed" in text_of(each) for each in (card, pending))
+    await d.press(olga, pending, "Reject these", *options(pending).values())
+    assert pinged(d, await d.posted(pending, "About your games")) == {"Mal"}
 
 
 async def test_a_winner_is_told_of_a_loss_that_may_be_made_up(d, ann, mal):

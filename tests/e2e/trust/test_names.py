@@ -36,7 +36,7 @@ async def test_what_a_stranger_pastes_neither_adds_to_a_record_nor_replaces_it(d
     assert "against Stranger" in await games_of(d, ann)
 
 
-@pytest.mark.parametrize("way_out", ["unlink", "another name", "report a win", "withdraw"])
+@pytest.mark.parametrize("way_out", ["unlink", "another name", "report a win", "withdraw", "erase"])
 async def test_an_online_board_goes_by_the_names_of_its_challenge(d, olga, ann, ben, way_out):
     hers, his = site_name(d, "ann"), site_name(d, "ben")
     for member, name in ((ann, hers), (ben, his)):
@@ -56,6 +56,9 @@ async def test_an_online_board_goes_by_the_names_of_its_challenge(d, olga, ann, 
             assert game_id in str(await d.press(ben, mine, "Play on Lichess"))
         case "report a win":
             await d.run(ben, "elo", opponent=ann, result="win")
+        case "erase":
+            asked = await d.press(ben, await d.run(ben, "privacy"), "Erase my data")
+            assert "is under way" in text_of(await d.press(ben, asked, "Yes, erase it"))
         case "withdraw":
             await d.run(ben, "tournament withdraw")
     d.sites.play(game)

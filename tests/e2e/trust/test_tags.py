@@ -75,10 +75,22 @@ async def test_a_childs_site_name_does_not_give_their_name_away(d, olga, ann, ma
     link = d.sites.play(export(white=anybodys, black=kits))
     guesses = ({}, {"guest": "Kit Nash"}, {"guest": "Lou Gray"})
     [said] = {text_of(await d.run(mal, "elo", game=link, **guess)) for guess in guesses}
-    assert "prove your account" in said
+    assert "prove their account" in said
     await prove(d, ann, hers)
     played = await d.run(ann, "elo", game=d.sites.play(export(white=hers, black=kits)))
     assert "Ann 1–0 Kit Nash" in text_of(played)
+    assert "a guest's site name" in text_of(await d.press(mal, played, "Review"))
+    await d.finished(await d.press(ann, played, "Review"))
+
+
+async def test_a_childs_entry_is_not_approved_in_bulk(d, olga, ann, mal, juniors):
+    await d.run(mal, "claim", name="Kit Nash")
+    await d.run(ann, "claim", name="Lou Gray")
+    claims = await d.run(olga, "club claims")
+    assert "**Kit Nash** · junior · ⚠ not in Approve all" in text_of(claims)
+    await d.press(olga, claims, "Approve all 1")
+    assert "Lou Gray" in text_of(await d.run(ann, "rating"))
+    assert "Kit Nash" not in text_of(await d.run(mal, "rating"))
 
 
 async def test_who_is_kept_apart_is_for_organisers(d, olga, mal):
