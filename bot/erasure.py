@@ -30,10 +30,10 @@ async def erase(services: Services, user_id: int) -> bool:
     """False if SQLite's log is still in use. Housekeeping then empties it."""
     database = services.database
     await services.followers.stop(user_id)
-    if await services.online_boards.is_playing(user_id):
+    if await services.online_boards.may_be_playing(user_id):
         raise KibitzError(
-            "Your tournament game on Lichess is under way, and your opponent needs its result. "
-            "Erase your data once it is over."
+            "Your tournament game on Lichess is under way, or Lichess cannot say just now, and "
+            "your opponent needs its result. Erase your data once it is over."
         )
     await services.intake.drop(user_id)
     await services.reviews.cancel_all(user_id)

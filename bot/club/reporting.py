@@ -20,7 +20,7 @@ from bot.ratings.elo import RatingChange, rate
 from bot.storage.tables import changes, edits, now, results
 
 UNDO_WINDOW = timedelta(days=1)
-_MOST_TAKEN_BACK = 10  # looked at
+_MOST_TAKEN_BACK = 100  # looked at
 
 
 class AlreadyRecordedError(KibitzError):
@@ -185,7 +185,7 @@ async def outcome(book: Book, result_id: int) -> Outcome:
 
 
 async def taken_back_before(book: Book, result: Result) -> Result | None:
-    """For whoever confirms it: another score that its reporter gave, and undid or called casual."""
+    """For whoever confirms it: the worst other score that its reporter has taken back."""
     if result.state not in WAITING:
         return None
     pair, day = (result.first.id, result.second.id), result.played_on.toordinal()
@@ -197,7 +197,9 @@ async def taken_back_before(book: Book, result: Result) -> Result | None:
         results.c.day.between(day - DAYS_A_ROUND, day + DAYS_A_ROUND),
         limit=_MOST_TAKEN_BACK,
     )
-    return next((r for r in undone if r.as_stored(result.first.id, result.score) != r.score), None)
+    others = [r for r in undone if r.as_stored(result.first.id, result.score) != r.score]
+    own = result.second if result.second.user_id == result.reporter_id else result.first
+    return min(others, key=lambda earlier: earlier.as_stored(own.id, earlier.score), default=None)
 
 
 async def _may_dispute(book: Book, result: Result) -> list[int]:

@@ -204,8 +204,9 @@ async def _require_theirs_to_change(
         raise KibitzError("That game was played on its board's challenge. Ask an organiser.")
     _require_unasked(result)
     is_open = result.state is State.PENDING or (may_be_disputed and result.state in WAITING)
-    is_agreed = result.second_score == result.score
-    if is_agreed or not (is_open or await _is_fresh(book, result.id)):
+    if is_open and result.second_score == result.score:
+        raise KibitzError("Your opponent has that result too. Ask an organiser to change it.")
+    if not (is_open or await _is_fresh(book, result.id)):
         raise KibitzError("That result has settled. Ask an organiser to change it.")
 
 

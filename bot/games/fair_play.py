@@ -148,11 +148,15 @@ def _read(exports: Iterable[Any], archived: Iterable[Any]) -> list[_Live]:
     return live
 
 
-def _is_among(game: Game, live: Iterable[_Live]) -> bool:
-    """Also with the colours or the wings changed over, which an engine plays alike."""
+def guises_of(game: Game) -> list[list[chess.Board]]:
+    """Its positions, also with the colours or the wings changed over: an engine plays all alike."""
     positions = list(game.positions())
     guises = [positions, [position.mirror() for position in positions]]
-    guises += [[board.transform(chess.flip_horizontal) for board in each] for each in guises]
+    return guises + [[board.transform(chess.flip_horizontal) for board in each] for each in guises]
+
+
+def _is_among(game: Game, live: Iterable[_Live]) -> bool:
+    guises = guises_of(game)
     return any(_is_the_same(guises, game.from_standard_start, each) for each in live)
 
 

@@ -11,7 +11,6 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
-from bot.games.game import Game
 from bot.review.practice import Coach
 from bot.storage.database import Database, upsert
 from bot.storage.notes import about_server, read_note, write_note
@@ -33,8 +32,8 @@ from bot.storage.tables import (
 from bot.together.participants import ids_in
 from bot.training.deck import cards_of
 from bot.training.exercises import Exercise, posed
-from bot.training.moments import Moment, position_of
-from bot.training.open_puzzles import HELD_BACK, open_positions
+from bot.training.moments import Moment
+from bot.training.open_puzzles import HELD_BACK, open_positions, pass_through
 from bot.training.record import is_theirs_to_give
 from bot.training.solving import Attempt, Outcome, Sitting
 
@@ -45,7 +44,7 @@ _GONE = "That puzzle is no longer stored."
 _CANDIDATES = _MOST_REDRAWN = 20
 _SOLVED = solvers.c.outcome.in_([Outcome.CLEAN.value, Outcome.HELPED.value])
 _IS_CLEAN = solvers.c.outcome == Outcome.CLEAN.value
-_MOST_REVIEWS = 20  # of a solver's, since the puzzle was posted
+_MOST_REVIEWS = 20  # of a solver's latest, in which they may have seen the answer
 _MOST_PUBLISHED = 2000  # positions in a server's latest digests
 
 
@@ -253,15 +252,10 @@ async def _knows(connection: AsyncConnection, member: int, puzzle: Any) -> bool:
     )
     if puzzle.user_id == member or await connection.scalar(sa.select(sa.or_(*ways))):
         return True
-    since = sa.select(reviews.c.game).join(readers, readers.c.review_id == reviews.c.id)
-    since = since.where(readers.c.user_id == member, reviews.c.used_at >= puzzle.created_at)
-    games = await connection.scalars(since.order_by(reviews.c.used_at.desc()).limit(_MOST_REVIEWS))
-    return await asyncio.to_thread(_pass_through, list(games), puzzle.position)
-
-
-def _pass_through(games: Sequence[Any], position: str) -> bool:
-    boards = (board for game in games for board in Game.from_json(game).positions())
-    return any(position in (position_of(board), position_of(board.mirror())) for board in boards)
+    asked = sa.select(reviews.c.game).join(readers, readers.c.review_id == reviews.c.id)
+    latest = asked.where(readers.c.user_id == member).order_by(reviews.c.used_at.desc())
+    games = await connection.scalars(latest.limit(_MOST_REVIEWS))
+    return await asyncio.to_thread(pass_through, list(games), {puzzle.position})
 
 
 async def _published(connection: AsyncConnection, server_id: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Who may open a review. Its id is in every button, and a button outlives a coach's access."""
 
+import asyncio
 from enum import IntEnum
 
 import sqlalchemy as sa
@@ -8,7 +9,7 @@ from bot.club.ledger import Ledger
 from bot.storage.database import upsert
 from bot.storage.reviews import is_own_review
 from bot.storage.tables import EVERYWHERE, coaches, played, reviews, showings
-from bot.training.open_puzzles import open_positions
+from bot.training.open_puzzles import open_positions, pass_through
 from bot.training.record import games_of
 
 
@@ -46,11 +47,12 @@ class ReviewAccess:
 
     async def is_held_back(self, review_id: str, member: int, place_id: int) -> bool:
         """Whether it answers the puzzle that is open there, for somebody whose review it is not."""
-        posed = open_positions().filter_by(review_id=review_id, server_id=place_id).exists()
+        anothers = sa.select(reviews.c.game).filter_by(id=review_id)
+        anothers = anothers.where(~is_own_review(review_id, member))
         async with self._database.read() as connection:
-            return bool(
-                await connection.scalar(sa.select(posed & ~is_own_review(review_id, member)))
-            )
+            posed = set(await connection.scalars(open_positions().filter_by(server_id=place_id)))
+            games = list(await connection.scalars(anothers)) if posed else []
+        return bool(games) and await asyncio.to_thread(pass_through, games, posed)
 
     async def note_showing(self, review_id: str, place_id: int) -> None:
         """Everybody there can see its message."""

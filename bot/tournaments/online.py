@@ -79,13 +79,16 @@ class OnlineBoards:
         """One request for every 300 open challenges, and none if there is none."""
         await self._collect(sa.true(), is_a_poll=True)
 
-    async def is_playing(self, user_id: int) -> bool:
-        """Takes the results of their games that have ended. False if Lichess cannot say."""
-        own = boards_of(sa.select(players.c.id).filter_by(user_id=user_id))
+    async def may_be_playing(self, user_id: int) -> bool:
+        """Takes the results of their games that have ended."""
+        theirs = boards_of(sa.select(players.c.id).filter_by(user_id=user_id))
+        own = challenges.c.board_id.in_(theirs)
         try:
-            return bool(await self._collect(challenges.c.board_id.in_(own)))
+            return bool(await self._collect(own))
         except SiteError:
-            return False
+            is_open = sa.exists().where(own, challenges.c.watched_until > now())
+            async with self._ledger.database.read() as connection:
+                return bool(await connection.scalar(sa.select(is_open)))
 
     async def _name_of(self, book: Book, entrant: Entrant) -> str:
         """A proven one, else the roster's, else a link that neither gives to somebody else."""

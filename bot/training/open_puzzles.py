@@ -1,10 +1,15 @@
 """A puzzle of the day is open for a day. Until then nothing else gives its answer."""
 
+from collections.abc import Iterable, Set
 from datetime import timedelta
+from typing import Any
 
 import sqlalchemy as sa
 
+from bot.games.fair_play import guises_of
+from bot.games.game import Game
 from bot.storage.tables import now, puzzles
+from bot.training.moments import position_of
 
 OPEN_FOR = timedelta(days=1)
 HELD_BACK = "That position is a puzzle of the day just now. It is back here within a day."
@@ -14,3 +19,9 @@ def open_positions() -> sa.Select[str]:
     """In any server."""
     is_open = puzzles.c.day.is_not(None) & (puzzles.c.created_at > now() - OPEN_FOR)
     return sa.select(puzzles.c.position).where(is_open).correlate(None)
+
+
+def pass_through(stored_games: Iterable[Any], positions: Set[str]) -> bool:
+    """Whether a review of one of these games would answer a puzzle."""
+    guises = (guise for game in stored_games for guise in guises_of(Game.from_json(game)))
+    return any(position_of(board) in positions for guise in guises for board in guise)

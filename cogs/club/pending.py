@@ -1,11 +1,12 @@
 """/club pending: results that wait, to be settled one at a time or several at once."""
 
 from bot.club import corrections, reporting
+from bot.club.closed_seasons import closed_season_at
 from bot.club.corrections import Ruling
 from bot.club.since import latest_change
 from bot.club.values import WAITING
 from cogs import _routes as routes
-from cogs._cards import Card, embed, listed, menu, multiple_choice, pager
+from cogs._cards import Card, embed, listed, menu, multiple_choice, pager, plain
 from cogs._organisers import changing, reading
 from cogs._replies import all_chosen, browse, chosen, edit, in_time, reply, send
 from cogs._results import change_card, other_version, result_card, result_line, taken_back_line
@@ -33,6 +34,8 @@ async def _pending_card(interaction: Interaction, page: int) -> Card:
         as_of, on_page, lines = await latest_change(book), waiting[:_PAGE], []
         for result in on_page:
             lines.append(result_line(result, may_date_guests=True))
+            if season := await closed_season_at(book, result.played_on.toordinal(), result.id):
+                lines[-1] += f" · in {plain(season.name)}, a closed season"
             if earlier := await reporting.taken_back_before(book, result):
                 lines[-1] += f"\n{taken_back_line(earlier)}"
 

@@ -9,6 +9,7 @@ from discord.ext import commands
 
 from bot.analysis import Effort
 from bot.app import Kibitz, anywhere
+from bot.club.values import Result
 from bot.errors import KibitzError
 from bot.games.pgn import split_games
 from bot.processes import Runner
@@ -90,18 +91,22 @@ async def _review_result(interaction: Interaction, result_id: int) -> None:
             result = await book.result(result_id)
         if not result.url:
             raise KibitzError(f"Result #{result_id} no longer has a link to its game.")
-        has_played = interaction.user.id in (result.first.user_id, result.second.user_id)
-        if result.has_a_guest and not (
-            has_played or (await acting_member(interaction)).is_organiser
-        ):
-            raise KibitzError(
-                "That would show a guest's site name, so it is for their opponent or an organiser."
-            )
+        if result.has_a_guest:
+            raise KibitzError(await _not_in_a_channel(interaction, result))
         # Chess.com needs a player's name, and whoever clicked may not be one.
         name = (await services.accounts.of(result.reporter_id or 0)).get("chesscom")
         return Brought(result.url, {"name": name} if name else {})
 
     await review_for(interaction, link)
+
+
+async def _not_in_a_channel(interaction: Interaction, result: Result) -> str:
+    said = "A review here would show everybody a guest's site name."
+    has_played = interaction.user.id in (result.first.user_id, result.second.user_id)
+    if has_played or (await acting_member(interaction)).is_organiser:
+        link = str(result.url).removeprefix("https://")
+        return f"{said} Use /review in a DM with me, for {link}"
+    return f"{said} Their opponent or an organiser can get its link here."
 
 
 async def _file(

@@ -304,9 +304,6 @@ async def test_an_open_puzzles_answer_is_nowhere_else(any_school, forks):
     with pytest.raises(KibitzError, match="puzzle of the day just now"):
         await forks.puzzles.share(1, 6, BEN.id, fork(0).moment, None, "another review")
     await take_part(any_school, CLEO)
-    [review_id] = await any_school.column(tables.puzzles.c.review_id)
-    held = [await forks.review_access.is_held_back(review_id, m.id, 1) for m in (ANN, CLEO)]
-    assert held == [False, True]
     for member in (ANN, CLEO):
         await finish(forks.puzzles, puzzle.id, member)
     solvers = (await forks.puzzles.posed(puzzle.id)).solvers
@@ -332,5 +329,8 @@ async def test_a_solver_who_has_had_the_position_reviewed_gets_no_star(
     review = replace(await any_school.paste(export()), id="typed", game=game)
     await forks.reviewer.store.put(review, None)
     await forks.reviewer.store.add_reader("typed", CLEO.id)
+    readers = ((CLEO.id, 1), (DEV.id, 1), (DEV.id, 2))
+    held = [await forks.review_access.is_held_back("typed", *each) for each in readers]
+    assert held == [False, True, False]
     await finish(forks.puzzles, puzzle.id, CLEO)
     assert [each.clean for each in (await forks.puzzles.posed(puzzle.id)).solvers] == [0]

@@ -14,7 +14,7 @@ from bot.storage.tables import challenges, now
 from bot.tournaments.online import OnlineBoards
 from tests.club.office import ANN, BEN, lines
 from tests.samples import SCHOLAR
-from tests.standins.sites import lichess_export
+from tests.standins.sites import BY_IDS, answering, lichess_export
 from tests.tournaments.hall import Hall
 
 
@@ -95,6 +95,15 @@ async def test_a_game_that_ended_while_the_bot_was_away_is_still_taken(hall, pla
     await watch_until(hall, now() - timedelta(days=3))
     await play(status="draw", winner=None)
     assert await hall.boards() == ["Ann-Zoe Park =="]
+
+
+async def test_while_lichess_cannot_say_a_player_may_be_playing(hall, sites, play):
+    assert not await hall.online.may_be_playing(ANN.id)
+    sites.replies[BY_IDS] = answering(429)
+    assert await hall.online.may_be_playing(ANN.id)
+    assert not await hall.online.may_be_playing(BEN.id)
+    await watch_until(hall, now() - timedelta(hours=1))
+    assert not await hall.online.may_be_playing(ANN.id)
 
 
 async def test_a_player_without_a_lichess_name_is_named(hall):

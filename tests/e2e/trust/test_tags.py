@@ -79,8 +79,8 @@ async def test_a_childs_site_name_does_not_give_their_name_away(d, olga, ann, ma
     await prove(d, ann, hers)
     played = await d.run(ann, "elo", game=d.sites.play(export(white=hers, black=kits)))
     assert "Ann 1–0 Kit Nash" in text_of(played)
-    assert "a guest's site name" in text_of(await d.press(mal, played, "Review"))
-    await d.finished(await d.press(ann, played, "Review"))
+    his, own = [await d.press(who, played, "Review") for who in (mal, ann)]
+    assert "lichess.org" not in text_of(his) and "lichess.org" in text_of(own) and is_private(own)
 
 
 async def test_a_childs_entry_is_not_approved_in_bulk(d, olga, ann, mal, juniors):
