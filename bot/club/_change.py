@@ -16,7 +16,7 @@ from bot.club._seating import Seating
 from bot.club.closed_seasons import keep_starts
 from bot.club.consent import Consent, Edit, alters
 from bot.club.names import club_name
-from bot.club.settings import MAIN_POOL, UNRATED
+from bot.club.settings import MAIN_POOL, UNRATED, pool_meant
 from bot.club.values import NAME_LENGTH, EventState, Guest, Member, Person, Player, State
 from bot.errors import KibitzError
 from bot.processes import Runner, in_thread
@@ -158,9 +158,8 @@ class Change(Book):
             await self.connection.execute(events.values(revision=tournaments.c.revision + 1))
 
     async def add_pool(self, name: str) -> None:
-        await self.configure(
-            pools=list(dict.fromkeys((*self.settings.pools, name.strip().lower())))
-        )
+        pools = self.settings.pools
+        await self.configure(pools=list(dict.fromkeys((*pools, pool_meant(name, pools)))))
 
     async def remove_pool(self, name: str) -> None:
         pool = self.settings.pool(name)

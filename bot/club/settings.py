@@ -1,7 +1,7 @@
 """What organisers can set for their server. Stored as JSON: give every new field a default."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import date, datetime
 from enum import StrEnum
 from functools import cache
@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from bot.club.dates import Order
+from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
 from bot.text import one_line
@@ -128,10 +129,18 @@ class ClubSettings(BaseModel):
         return datetime.now(ZoneInfo(self.timezone)).date()
 
     def pool(self, name: str | None) -> str:
-        wanted = (name or MAIN_POOL).strip().lower()
+        wanted = pool_meant(name or MAIN_POOL, self.pools)
         if wanted not in self.pools:
             raise KibitzError(
                 f"There is no pool called “{one_line(wanted, 30)}”. "
                 f"This server has: {', '.join(self.pools)}."
             )
         return wanted
+
+
+def pool_meant(written: str, pools: Collection[str]) -> str:
+    """The pool that has this name, however it was typed, or else the name for a new one."""
+    name = written.strip().lower()
+    if name in pools:
+        return name
+    return next((pool for pool in pools if name_key(pool) == name_key(name)), name)

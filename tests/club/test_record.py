@@ -103,6 +103,23 @@ async def test_undoing_an_import_undoes_its_settings_but_keeps_a_pool_in_use(clu
     assert await club.ratings("blitz") == {"Ann": 1508, "Ben": 1492}
 
 
+async def test_a_pool_is_the_same_in_letters_of_any_width(club):
+    wide = "".join(chr(ord(letter) + 0xFEE0) for letter in "Blitz")
+    await club.load(f"Pool,White,Black,Result\nblitz,Ann,Ben,1-0\n{wide},Cleo,Dan,1-0\n")
+    await club.load(f"Name,Start rating,Pool\nAnn,1800,{wide}\n")
+    await club.do(Change.add_pool, wide)
+    await club.record(await club.sheet("Eve - Finn 1/2", pool=wide))
+    assert (await club.ledger.settings(1)).pools == ("main", "blitz")
+    ratings = {"Ann": 1806, "Ben": 1494, "Cleo": 1520, "Dan": 1480, "Eve": 1500, "Finn": 1500}
+    assert await club.ratings("blitz") == ratings
+
+
+async def test_pools_that_a_club_has_already_keep_their_names_and_stay_apart(club):
+    await club.do(Change.configure, pools=["main", "1o", "1º", "2º"])
+    await club.load("Pool,White,Black,Result\n1º,Ann,Ben,1-0\n1o,Ben,Ann,1-0\n2o,Ann,Ben,1/2\n")
+    assert [(await club.ratings(pool))["Ann"] for pool in ("1º", "1o", "2º")] == [1520, 1480, 1500]
+
+
 async def everything(club):
     async with club.read() as book:
         listed = [

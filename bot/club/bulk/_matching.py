@@ -1,9 +1,10 @@
 """What a batch would do to a ledger. Nothing here needs the database, so any process can run it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from bot.club._doubles import Double, Game, doubles
 from bot.club.bulk._board_rows import check_entrants, seat_rows
@@ -24,7 +25,7 @@ from bot.club.bulk._repeats import without_repeats
 from bot.club.bulk._who import NameMatcher
 from bot.club.bulk.batch import Batch, ClosedSeason, Entry, Listing, Name
 from bot.club.names import identity
-from bot.club.settings import UNRATED, ClubSettings
+from bot.club.settings import MOST_POOLS, UNRATED, ClubSettings, pool_meant
 from bot.club.values import State
 from bot.errors import KibitzError
 from bot.text import counted
@@ -32,6 +33,7 @@ from bot.text import counted
 _MOST_PLAYERS, _MOST_RESULTS = 20_000, 500_000
 _GAMES_A_PART = 500
 _NEWER_THAN_ANY = 2**31 - 1  # as a result's id
+_Row = TypeVar("_Row", Entry, Listing)
 
 
 def match(
@@ -45,6 +47,7 @@ def match(
     if batch.roster and not batch.listings:  # as a release stored it, or a caller made it
         rows = [Listing(name, rating, is_start=True) for name, rating in batch.roster]
         batch = replace(batch, listings=rows)
+    batch = _with_pools_meant(batch, recorded.settings)
     _settle_settings(plan, batch, recorded.settings)
     NameMatcher(plan, batch, recorded, choices, answers.members).match()
     batch = without_repeats(plan, batch)
@@ -64,6 +67,22 @@ def match(
     if plan.new and len(recorded.people) + len(plan.new) > _MOST_PLAYERS:
         plan.problems.insert(0, f"That takes the club over {_MOST_PLAYERS:,} players, the limit.")
     return plan
+
+
+def _with_pools_meant(batch: Batch, current: ClubSettings) -> Batch:
+    pools, meant = [*current.pools, *batch.settings.get("pools", ())], dict[str, str]()
+    rows: Iterable[Entry | Listing] = chain(batch.entries, batch.listings)
+    for written in dict.fromkeys(row.pool for row in rows if row.pool):
+        if (pool := pool_meant(written, pools)) != written:
+            meant[written] = pool
+        if pool not in pools and len(pools) <= MOST_POOLS:  # a file with more is refused
+            pools.append(pool)
+
+    def respelt(row: _Row) -> _Row:
+        return row._replace(pool=meant[row.pool]) if row.pool in meant else row
+
+    entries, listings = map(respelt, batch.entries), map(respelt, batch.listings)
+    return replace(batch, entries=list(entries), listings=list(listings))
 
 
 def _settle_settings(plan: Preview, batch: Batch, current: ClubSettings) -> None:

@@ -156,7 +156,7 @@ class _Roster:
                 handles=tuple(self._handles(place, row)),
                 tags=tuple(dict.fromkeys(filter(None, tags))),
             )
-        key = name.user_id or name_key(name.text), listing.pool
+        key = name.user_id or name_key(name.text), listing.pool and name_key(listing.pool)
         earlier = self._seen.setdefault(key, listing)
         if earlier.rating != rating and not self._is_export:
             if rating is None:
