@@ -13,7 +13,7 @@ from bot.club._careers import Movement, Stale, everything, refresh
 from bot.club._doubles import Double
 from bot.club._seal import Unfinished, note_of, seal, write_rows
 from bot.club._seating import Seating
-from bot.club.closed_seasons import keep_starts
+from bot.club.closed_seasons import keep_k, keep_starts
 from bot.club.consent import Consent, Edit, alters
 from bot.club.names import club_name
 from bot.club.settings import MAIN_POOL, UNRATED, pool_meant
@@ -144,7 +144,13 @@ class Change(Book):
 
     async def configure(self, **values: Any) -> None:
         before = self.settings.model_dump(mode="json")
-        self.settings = self.settings.changed(values)
+        wanted = self.settings.changed(values)
+        if wanted.fixed_k != self.settings.fixed_k:
+            await keep_k(self)
+        if wanted.start_rating != self.settings.start_rating:
+            async for some in self.transaction.slices(await self.players()):
+                await keep_starts(self, some)
+        self.settings = wanted
         after = self.settings.model_dump(mode="json")
         await self.connection.execute(
             servers.update().where(servers.c.id == self.server_id), {"settings": after}

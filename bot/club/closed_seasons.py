@@ -1,4 +1,4 @@
-"""Where each closed season ends, and the starting ratings that it was closed with."""
+"""Where each closed season ends, and the starting ratings and K that it was closed with."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +21,7 @@ class Season:
     last_day: int | None  # None for one that schema 0001 closed, which the id alone ends
     last_result_id: int
     minimum_games: int
+    k: float | None = None  # None while it is the server's, and 0 if it was not fixed
     stored: Mapping[str, Any] = field(default_factory=dict)  # its tables, from schema 0001
 
     def reaches(self, day: int, result_id: int) -> bool:
@@ -37,7 +38,7 @@ class Season:
 
 async def closed_seasons(book: Book) -> list[Season]:
     """Earliest first."""
-    columns = seasons.c["id", "name", "last_day", "last_result_id", "minimum_games", "tables"]
+    columns = seasons.c["id", "name", "last_day", "last_result_id", "minimum_games", "k", "tables"]
     query = sa.select(*columns).where(book.own(seasons), seasons.c.is_closed)
     found = [Season(*row) for row in await book.connection.execute(query)]
     return sorted(found, key=lambda season: (season.last_day or 0, season.last_result_id))
@@ -61,6 +62,12 @@ async def keep_starts(book: Book, people: Sequence[Player]) -> None:
         starts = await _starts(book, people)
         rows = [start | {"season_id": season_id} for season_id in season_ids for start in starts]
         await upsert(book.connection, season_starts, rows)
+
+
+async def keep_k(book: Book) -> None:
+    """Call this before the server's K changes."""
+    following = seasons.update().where(book.own(seasons), seasons.c.k.is_(None))
+    await book.connection.execute(following, {"k": book.settings.fixed_k or 0})
 
 
 async def hand_over_starts(book: Book, guest: Player, target: Player) -> None:

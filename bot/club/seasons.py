@@ -107,6 +107,7 @@ async def _close(book: Book, season: Season) -> int:
         "last_day": season.last_day,
         "last_result_id": season.last_result_id,
         "minimum_games": season.minimum_games,
+        "k": season.k,
         "tables": {},
         # Within a change it is closed by an edit, which the history shows and an undo takes back.
         "is_closed": not isinstance(book, Change),
@@ -162,14 +163,16 @@ async def season_table(book: Book, season: Season, pool: str) -> list[Standing]:
     query = sa.select(players, standings.c.steps).join(standings).where(book.own(players))
     rows = await fetch_all(book.connection, query.where(standings.c.pool == pool))
     kept = await kept_starts(book, season.id, pool)
-    games = await packed_games(book.connection, book.server_id, pool) if kept else []
+    fixed_k = book.settings.fixed_k if season.k is None else season.k or None
+    is_replayed = bool(kept) or fixed_k != book.settings.fixed_k
+    games = await packed_games(book.connection, book.server_id, pool) if is_replayed else []
 
     def table() -> list[Standing]:
         starts = {row.id: kept.get(row.id) or start_of(row, book.settings, pool) for row in rows}
         steps = {row.id: row.steps for row in rows}
-        if kept:  # the stored careers begin from other ratings
+        if is_replayed:  # the stored careers have other starts, or another K
             afresh = {player_id: (start, b"") for player_id, start in starts.items()}
-            careers = replayed(afresh, games, book.settings.fixed_k)
+            careers = replayed(afresh, games, fixed_k)
             steps = {player_id: career["steps"] for player_id, career in careers.items()}
         listed = (row for row in rows if not row.erased)
         found = (_standing(row, starts[row.id], steps[row.id], season, earlier) for row in listed)

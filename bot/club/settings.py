@@ -19,6 +19,7 @@ from bot.text import one_line
 MAIN_POOL = "main"
 UNRATED = "(unrated)"  # in place of a pool, for a tournament's games that move no rating
 MOST_POOLS = 10
+HIGHEST_K = 200
 LOWEST_RATING, HIGHEST_RATING = 100, 3500
 
 
@@ -66,7 +67,7 @@ class ClubSettings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     start_rating: float = Field(default=1500, ge=LOWEST_RATING, le=HIGHEST_RATING)
-    fixed_k: float | None = Field(default=None, gt=0, le=200)
+    fixed_k: float | None = Field(default=None, gt=0, le=HIGHEST_K)
     confirmation: Confirmation = Confirmation.OPPONENT
     expiry_days: int = Field(default=14, ge=1, le=365)
     inactive_days: int = Field(default=180, ge=0)  # 0: nobody is hidden

@@ -134,6 +134,7 @@ seasons = sa.Table(
     sa.Column("last_day", sa.Integer),  # null from schema 0001, where the id alone ends a season
     _flag("is_closed", True),
     sa.Column("minimum_games", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("k", sa.Float),  # noted once the server's is changed; 0 if it was not fixed
     **_NO_ID_REUSE,
 )
 

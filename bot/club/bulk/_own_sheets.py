@@ -9,6 +9,7 @@ from bot.club.bulk._columns import cell_at
 from bot.club.bulk._result_rows import literal_name
 from bot.club.bulk.batch import Batch, ClosedSeason, Name, SeasonStart
 from bot.club.dates import readings
+from bot.club.settings import HIGHEST_K
 from bot.club.values import NAME_LENGTH
 from bot.text import one_line
 
@@ -17,7 +18,7 @@ _RELEASED_ROSTER = (*_WHO, "Start rating", "Rating now")
 ROSTER = (*_RELEASED_ROSTER, "Earlier games", "Tags", "Site names", "On roster")
 POOL_STARTS = (*_WHO, "Pool", "Start rating", "Earlier games", "Games included")
 SPELLINGS = (*_WHO, "Also written")
-SEASONS = ("Season", "Last day", "Games on that day", "Minimum games")
+SEASONS = ("Season", "Last day", "Games on that day", "Minimum games")  # K may follow
 SEASON_STARTS = (*_WHO, "Season", *POOL_STARTS[len(_WHO) :])
 _FIGURES = re.compile(r"([1-9]\d{2,3}(?:\.\d+)?) (\d{1,6}) (\d{1,6})")
 _HANDLE = re.compile(r"(?:lichess|chesscom|discord):[\w.-]{1,40}")
@@ -71,17 +72,21 @@ class OwnSheets:
         ]
         starts = self._starts_by_season(batch)
         for place, cells in self.seasons:
-            name, day, games, minimum = (cell_at(cells, index) for index in range(len(SEASONS)))
+            name, day, games, minimum, k = (cell_at(cells, at) for at in range(len(SEASONS) + 1))
             days = set(readings(day).values())
             if not (
                 name and len(days) == 1 and re.fullmatch(r"\d{0,6} \d{0,3}0?", f"{games} {minimum}")
             ):
                 batch.problems.append(f"{place}: a season needs a name, a date and whole numbers.")
                 continue
+            if k and not (re.fullmatch(r"\d+(\.\d+)?", k) and float(k) <= HIGHEST_K):
+                batch.problems.append(f"{place}: a season's K is a number up to {HIGHEST_K}.")
+                continue
             last_day, on_that_day = days.pop().toordinal(), int(games) if games else None
             name = one_line(name, NAME_LENGTH)
+            kept = starts.get(name, ()), float(k) if k else None
             batch.seasons.append(
-                ClosedSeason(name, last_day, on_that_day, int(minimum or 0), starts.get(name, ()))
+                ClosedSeason(name, last_day, on_that_day, int(minimum or 0), *kept)
             )
 
     def _starts_by_season(self, batch: Batch) -> dict[str, list[SeasonStart]]:

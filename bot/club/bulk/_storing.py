@@ -179,7 +179,7 @@ async def _close(change: Change, season: ClosedSeason) -> None:
         that_day = sa.select(results.c.id).filter_by(day=season.last_day).order_by(results.c.id)
         first = that_day.where(change.own(results), counted).limit(season.games_that_day)
         last_id = max(await change.connection.scalars(first), default=0)
-    closed = Season(0, season.name, season.last_day, last_id, season.minimum_games)
+    closed = Season(0, season.name, season.last_day, last_id, season.minimum_games, season.k)
     season_id = await seasons._close(change, closed)
     if season.starts:
         await _keep_starts(change, season_id, list(map(SeasonStart._make, season.starts)))

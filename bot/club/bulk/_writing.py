@@ -44,8 +44,8 @@ def as_workbook(
         "Pool starts": _pool_starts(roster, recorded.settings.pools),
         "Spellings": _spellings(roster),
         "Seasons": [
-            SEASONS,
-            *((name, date.fromordinal(day), *rest) for name, day, *rest, _ in seasons),
+            (*SEASONS, "K"),
+            *((name, date.fromordinal(day), *rest, k) for name, day, *rest, _, k in seasons),
         ],
     }
     if starts := [

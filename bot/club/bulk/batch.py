@@ -102,6 +102,7 @@ class ClosedSeason(NamedTuple):
     games_that_day: int | None  # if later games of that day belong to the next season
     minimum_games: int
     starts: Sequence[Sequence[Any]] = ()  # each a SeasonStart
+    k: float | None = None  # as in `Season`
 
 
 class EventFile(NamedTuple):

@@ -71,10 +71,9 @@ async def _seasons(book: Book) -> list[ClosedSeason]:
         games = await book.connection.scalar(that_day.where(season._reach()))
         is_whole_day = season.last_result_id == _WHOLE_DAY
         starts = await _season_starts(book, season.id)
+        games = None if is_whole_day else games
         found.append(
-            ClosedSeason(
-                season.name, last_day, None if is_whole_day else games, season.minimum_games, starts
-            )
+            ClosedSeason(season.name, last_day, games, season.minimum_games, starts, season.k)
         )
     return found
 

@@ -185,12 +185,17 @@ async def test_what_waited_when_a_season_closed_and_what_counted(d, olga, ann, b
         "Ratings from before the games",
         "command",
         "merge",
+        "k",
+        "start_rating",
     ],
 )
-async def test_no_roster_rewrites_a_closed_season(d, olga, ann, autumn, how):
+async def test_no_roster_or_setting_rewrites_a_closed_season(d, olga, ann, autumn, how):
     await import_file(d, olga, f"{HEADER}{ago(5)},Ann Lee,Ben Ray,1-0")
     if how == "command":
         await d.run(olga, "club start-rating", player="Ben Ray", rating=1400)
+    elif how in ("k", "start_rating"):
+        for value in {"k": (16, 24), "start_rating": (1200, 1300)}[how]:
+            await d.run(olga, "club settings", **{how: value})
     elif how == "merge":
         await d.run(olga, "club start-rating", player=mention(ann), rating=1900)
         await d.run(olga, "club merge", guest="Ann Lee", into=mention(ann))

@@ -32,6 +32,7 @@ def upgrade() -> None:
 def _create() -> None:
     for name in ("needs_organiser", "is_questioned"):
         op.add_column("results", _flag(name))
+    op.add_column("seasons", sa.Column("k", sa.Float))
     op.add_column("puzzles", sa.Column("review_id", sa.Text))
     op.create_table(
         "challenges",
