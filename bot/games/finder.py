@@ -24,7 +24,7 @@ from bot.games._examine import pick as pick
 from bot.games._latest import latest_game
 from bot.games.chesscom import Chesscom, read_archived
 from bot.games.fair_play import Asker, FairPlay
-from bot.games.game import DRAW, UNKNOWN_RESULT, WHITE_SCORES, Found
+from bot.games.game import DRAW, UNKNOWN_RESULT, WHITE_SCORES, Found, Game
 from bot.games.lichess import Lichess
 from bot.games.lichess_export import STILL_PLAYING, read_export
 from bot.games.links import (
@@ -126,12 +126,12 @@ class GameFinder:
         published = await self.fair_play.require_finished(readable, asker, written.named)
         if isinstance(game := written.game, KibitzError):
             raise game
-        if published:
-            known = game.result != UNKNOWN_RESULT
-            game = game if known else replace(game, result=published.game.result)
-            return Found(game, published.analysis)
+        if published and game.result == UNKNOWN_RESULT:
+            game = replace(game, result=published.game.result)
+        if game.white.account or game.black.account:
+            game = replace(game, is_typed=not (published and _agree(game, published.game)))
         # Anyone can type an [%eval], so only scores fetched from Lichess count as Lichess's.
-        return Found(game)
+        return Found(game, published.analysis if published else None)
 
     async def _vouched_for(self, found: Found, asker: Asker) -> Found:
         """A live game's moves can be imported to a site, or replayed against its computer."""
@@ -175,6 +175,10 @@ def not_among_games_of(names: Sequence[str]) -> str:
         f"That game is not among the finished games of {' or '.join(names)} on Chess.com. "
         "A game that has just ended can take a while to appear."
     )
+
+
+def _agree(one: Game, other: Game) -> bool:
+    return (one.white, one.black, one.result) == (other.white, other.black, other.result)
 
 
 def _with_result(found: Found, answers: Answers) -> Found:

@@ -50,6 +50,7 @@ class Game:
     truncated: bool = False  # the rest of the moves could not be read
     notes: Notes | None = field(default=None, compare=False)
     chesscom_accuracy: tuple[float, float] | None = None  # its own figures, for White and Black
+    is_typed: bool = field(default=False, compare=False)  # no site has vouched for its accounts
 
     def board(self, ply: int = 0) -> chess.Board:
         """The position after `ply` moves, with its history."""
@@ -99,6 +100,7 @@ class Game:
         extras = {
             "notes": self.notes and asdict(self.notes),
             "chesscom_accuracy": self.chesscom_accuracy,
+            "is_typed": self.is_typed,
         }
         return {key: value for key, value in extras.items() if value} | {
             "moves": " ".join(move.uci() for move in self.moves),

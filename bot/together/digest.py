@@ -23,7 +23,7 @@ from bot.tournaments.director import Director
 from bot.training.figures import Figures
 from bot.training.moments import Moment
 from bot.training.open_puzzles import open_positions
-from bot.training.record import is_theirs_to_give, is_vouched_for
+from bot.training.record import earns_credit, is_theirs_to_give
 from bot.training.report import FEWEST_GAMES
 
 _EARLIER = timedelta(weeks=4)  # what a week's accuracy is compared with
@@ -106,16 +106,16 @@ class Digests:
         in_week = theirs & (played.c.ended_at >= start) & (played.c.ended_at < end)
         in_month = theirs & played.c.ended_at.between(start - _EARLIER, start)
         accuracy = sa.func.avg(played.c.figures["accuracy"].as_float())
-        before = sa.select(played.c.user_id, accuracy).where(in_month, is_vouched_for())
+        before = sa.select(played.c.user_id, accuracy).where(in_month, earns_credit())
         before = before.group_by(played.c.user_id).having(sa.func.count() >= FEWEST_GAMES)
         merit = played.c.best_move["merit"].as_float()
         best = sa.select(*played.c["user_id", "review_id", "best_move"]).where(
-            in_week, is_vouched_for()
+            in_week, earns_credit()
         )
         week = sa.select(*played.c["user_id", "review_id", "figures"])
         async with self._ledger.database.snapshot() as connection:
             count = await connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
-            rows = await fetch_all(connection, week.where(in_week, is_vouched_for()))
+            rows = await fetch_all(connection, week.where(in_week, earns_credit()))
             earlier = dict((await connection.execute(before)).all())
             finest = best.where(merit.is_not(None)).order_by(merit.desc(), played.c.id)
             here = sa.select(puzzles.c.position).filter_by(server_id=server_id)

@@ -50,6 +50,7 @@ class Figures:
     clocks: dict[str, list[int]]  # moves and mistakes, by the time left
     lowest: float  # their chances at worst, and at the end
     final: float
+    is_typed: bool = False  # as in `Game`
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ def summarise(stored: StoredReview, colour: chess.Color) -> Summary | None:
         clocks={clock: tally(moves) for clock, moves in by_clock.items() if moves},
         lowest=min(chances),
         final=chances[-1],
+        is_typed=game.is_typed,
     )
     errors.sort(key=lambda move: -move.facts.points_lost)
     kept = [(move.facts.points_lost, Moment.of(review, move)) for move in errors[:MOST_MISTAKES]]

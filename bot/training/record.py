@@ -63,6 +63,11 @@ def is_vouched_for() -> sa.ColumnElement[bool]:
     return played.c.account.in_(proven) & (played.c.is_followed | asked)
 
 
+def earns_credit() -> sa.ColumnElement[bool]:
+    """Of a game. Anybody can type their own name over a master's."""
+    return sa.and_(is_vouched_for(), played.c.figures["is_typed"].as_boolean().is_not(True))
+
+
 def is_theirs_to_give() -> sa.ColumnElement[bool]:
     """Of a game that a club would use. One on an unproven account may be somebody else's."""
     return is_vouched_for() | (played.c.is_claimed & played.c.account.is_(None))

@@ -52,7 +52,7 @@ async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply:
     moment = await asyncio.to_thread(Moment.of, review, review.moves[ply - 1])
     own = await bot.services.reviewer.store.own_side(review_id, interaction.user.id)
     # Nobody is named for a mistake, their own or their opponent's.
-    is_own_find = own == moment.board().turn and not moment.is_error
+    is_own_find = own == moment.board().turn and not (moment.is_error or review.game.is_typed)
     account = review.game.player(bool(own)).account if is_own_find else None
     puzzle = await puzzles.share(
         server_of(interaction), channel_id, interaction.user.id, moment, account, review_id

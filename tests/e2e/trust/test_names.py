@@ -5,7 +5,7 @@ import pytest
 from tests.e2e.driver import labels, options, text_of
 from tests.e2e.steps import first_round, import_file, pinged, prove, shows, site_name, table
 from tests.improving.school import export
-from tests.samples import LEGAL, SCHOLAR, pgn
+from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.sites import lichess_export
 
 
@@ -156,3 +156,23 @@ async def test_a_name_that_turns_text_round_is_shown_plainly(d, olga, ben):
     shown = [await d.posted(walk, "Shared by"), await d.run(ben, "coach")]
     assert all("Annevil" in text_of(each) for each in shown)
     assert "\u202e" not in str([(each["embeds"], each["components"]) for each in shown])
+
+
+@pytest.mark.parametrize("sent", ["link", "its PGN", "another's game", "no game"])
+async def test_a_game_is_credited_only_if_its_site_says_who_played(d, olga, ann, sent):
+    await prove(d, ann, name := site_name(d, "ann"))
+    await d.press(ann, await d.run(ann, "together"), "Opt in")
+    await d.run(olga, "club together", share="on")
+    game = export(OPERA, "Morphy" if sent == "another's game" else name, "Duke", ago=7200)
+    game["players"]["white"]["rating"], game["players"]["black"]["rating"] = 1500, 2500
+    link = d.sites.play(game)
+    site = "https://lichess.org/NoSuch01" if sent == "no game" else link
+    typed = pgn(OPERA, White=name, Black="Duke", WhiteElo="1500", BlackElo="2500", Site=site)
+    await d.review(ann, link if sent == "link" else typed)
+    assert "against Duke" in await games_of(d, ann)
+    is_hers = sent in ("link", "its PGN")
+    week = await d.press(olga, await d.run(olga, "club together"), "Preview the digest")
+    assert ("Ann" in text_of(week)) == is_hers
+    games = await d.press(ann, await d.run(ann, "progress"), "Games")
+    await d.press(ann, await d.press(ann, games, "1"), "Best moment")
+    assert ("a move that you found" in text_of(await d.press(ann, games, "Share"))) == is_hers
