@@ -43,6 +43,8 @@ async def erase(services: Services, user_id: int) -> bool:
     # First, because recording one of those would bring the member back.
     await _withdraw_drafts(services, user_id, user_id, names | everywhere)
     # Next, while it is still known which are theirs.
+    for account in accounts:
+        await services.background.forget(account)
     await erase_site_names(database, accounts)
     for server_id in names:
         # In its turn, after any merge or import that is under way there.

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -10,19 +12,20 @@ import chess
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.analysis import Effort
+from bot.analysis import Analysis, Effort
 from bot.config import FollowingSettings
 from bot.errors import KibitzError
 from bot.following.followers import with_a_place
 from bot.games.chesscom import read_archived
-from bot.games.game import Found
+from bot.games.game import Found, Game
 from bot.games.lichess_export import read_export
 from bot.review.review import SHORT_PLIES
 from bot.review.reviewer import Request, Reviewer
 from bot.review.service import ReviewService
 from bot.storage.database import Database, StorageError
-from bot.storage.packing import unpacked
+from bot.storage.packing import packed, unpacked
 from bot.storage.reviews import StoredReview
+from bot.storage.site_names import game_without
 from bot.storage.tables import backlog, followers, now
 from bot.tasks import Lull
 from bot.training.figures import SCHEME
@@ -60,6 +63,23 @@ class Backlog:
             _log.warning("A followed game was not reviewed: %s", error, exc_info=is_a_bug)
             await self._put_off(row)
         return True
+
+    async def forget(self, account: str) -> None:
+        """Games against it go on waiting, without its name or their links."""
+        on_its_site = backlog.c.account.startswith(account.partition(":")[0])
+        async with self._database.read() as connection:
+            waiting = sa.select(backlog.c.user_id).where(on_its_site).distinct()
+            members = list(await connection.scalars(waiting))
+        for member in members:
+            async with self._record.turn(member):  # a review under way then finds its row gone
+                async with self._database.read() as connection:
+                    own = backlog.select().filter_by(user_id=member).where(on_its_site)
+                    rows = (await connection.execute(own)).all()
+                for row, content in await asyncio.to_thread(_without, account, rows):
+                    nameless = {"url": secrets.token_hex(8), "content": content}
+                    change = backlog.update().values(nameless) if content else backlog.delete()
+                    async with self._database.write() as connection:
+                        await connection.execute(change.where(*_itself(row)))
 
     async def _next(self) -> Any:
         is_due = backlog.c.due_at <= now()
@@ -126,11 +146,32 @@ def _itself(row: Any) -> tuple[sa.ColumnElement[bool], ...]:
     return backlog.c.user_id == row.user_id, backlog.c.url == row.url
 
 
+def _without(account: str, rows: Sequence[Any]) -> list[tuple[Any, bytes | None]]:
+    """Those that name it, each with its new content, or None if it has nothing to review."""
+    name, changed = account.partition(":")[2], list[tuple[Any, bytes | None]]()
+    for row in (row for row in rows if name in str(unpacked(row.content)).lower()):
+        if (own := _own_game(row.account, row.content)) is None:
+            changed.append((row, None))
+            continue
+        found, side = own
+        if found.game.player(not side).account == account:
+            game = game_without(found.game.to_json(), account)
+            analysis = found.analysis and found.analysis.to_json()
+            changed.append((row, packed({"nameless": game, "analysis": analysis})))
+    return changed
+
+
+def _read(account: str, content: dict[str, Any]) -> Found:
+    if "nameless" in content:
+        analysis = content["analysis"] and Analysis.from_json(content["analysis"])
+        return Found(Game.from_json(content["nameless"]), analysis)
+    return read_export(content) if account.startswith("lichess:") else read_archived(content)
+
+
 def _own_game(account: str, content: bytes) -> tuple[Found, chess.Color] | None:
     """None for one that has nothing to review."""
     try:
-        read = read_export if account.startswith("lichess:") else read_archived
-        found = read(unpacked(content))
+        found = _read(account, unpacked(content))
     except KibitzError as error:
         _log.info("A followed game is left out: %s", error)
         return None

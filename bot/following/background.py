@@ -56,6 +56,9 @@ class Background:
     async def close(self) -> None:
         await self._tasks.close()
 
+    async def forget(self, account: str) -> None:
+        await self._backlog.forget(account)
+
     async def study(self) -> bool:
         """One piece of work. A game's mistakes are searched before the next game is begun."""
         if await self._deck.search_in_a_lull():

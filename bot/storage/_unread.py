@@ -4,6 +4,7 @@ Only what the member asked for or claimed is ever noted: anyone can put a name i
 """
 
 import secrets
+from collections.abc import Collection
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -29,6 +30,12 @@ async def note_games_of(connection: AsyncConnection, user_id: int, account: str)
     known = sa.select(played.c.review_id).filter_by(user_id=user_id, account=account)
     new = asked_for_and_played(user_id).where(named, reviews.c.id.not_in(known))
     await _note(connection, user_id, new.order_by(reviews.c.created_at.desc()).limit(MOST_PLAYED))
+
+
+async def note_change(connection: AsyncConnection, review_ids: Collection[str]) -> None:
+    """Whoever is reading one of these has to begin again."""
+    changed = unread.update().where(unread.c.review_id.in_(review_ids))
+    await connection.execute(changed, {"stamp": secrets.token_hex(4)})
 
 
 async def _note(connection: AsyncConnection, user_id: int, ids: sa.Select[str]) -> None:

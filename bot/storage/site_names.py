@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.storage._unread import note_change
 from bot.storage.accounts import boards_of, linkers_of, on_a_roster
 from bot.storage.database import fetch_all
 from bot.storage.tables import (
@@ -17,6 +18,7 @@ from bot.storage.tables import (
     mistakes,
     played,
     players,
+    results,
     reviews,
 )
 from bot.storage.transaction import Transaction
@@ -26,31 +28,30 @@ _HOSTS = {"lichess": "lichess.org", "chesscom": "chess.com"}
 
 
 async def accounts_of(connection: AsyncConnection, user_id: int) -> dict[str, bool]:
-    """Each that they are known by, and whether it is theirs to erase: proven, or nobody else's."""
+    """Each that they are known by, and whether it is theirs to erase. A link alone is no proof."""
     own = sa.select(players.c.id).filter_by(user_id=user_id)
-    known = set(await connection.scalars(linked_by(user_id)))
-    for handles in await connection.scalars(
-        sa.select(players.c.handles).filter_by(user_id=user_id)
-    ):
-        known.update(handle for handle in handles if handle.partition(":")[0] in _HOSTS)
     is_white = challenges.c.white_id.in_(
         sa.select(entrants.c.id).where(entrants.c.player_id.in_(own))
     )
     name = sa.case((is_white, challenges.c.white), else_=challenges.c.black)
-    played_as = await connection.scalars(
-        sa.select(name).where(challenges.c.board_id.in_(boards_of(own)))
+    challenged_as = sa.select("lichess:" + name).where(challenges.c.board_id.in_(boards_of(own)))
+    was_played = sa.exists().where(
+        results.c.board_id == challenges.c.board_id, results.c.url.endswith(challenges.c.id)
     )
-    known.update(f"lichess:{each}" for each in played_as)
+    vouched_for = set(await connection.scalars(challenged_as.where(was_played)))
+    for handles in await connection.scalars(
+        sa.select(players.c.handles).filter_by(user_id=user_id)
+    ):
+        vouched_for.update(handle for handle in handles if handle.partition(":")[0] in _HOSTS)
+    known = vouched_for.union(await connection.scalars(linked_by(user_id).union(challenged_as)))
     found = {}
     for account in sorted(known):
-        prover, claimants = await linkers_of(connection, account)
+        prover, _ = await linkers_of(connection, account)
         anothers = sa.exists().where(
             on_a_roster(account), players.c.user_id.is_distinct_from(user_id)
         )
-        is_contested = (
-            prover or set(claimants) - {user_id} or await connection.scalar(sa.select(anothers))
-        )
-        found[account] = prover == user_id or not is_contested
+        is_contested = prover or await connection.scalar(sa.select(anothers))
+        found[account] = prover == user_id or (account in vouched_for and not is_contested)
     return found
 
 
@@ -70,9 +71,10 @@ async def forget_in_games(transaction: Transaction, account: str) -> None:
     named = (reviews.c.white_account == account) | (reviews.c.black_account == account)
     async for some in transaction.slices(await _ids(transaction, reviews, named)):
         for row in (await connection.execute(reviews.select().where(reviews.c.id.in_(some)))).all():
-            game = _game_without(row.game, account)
+            game = game_without(row.game, account)
             sides = {f"{side}_account": game[side]["account"] for side in ("white", "black")}
             await connection.execute(reviews.update().filter_by(id=row.id), {"game": game, **sides})
+        await note_change(connection, some)
 
     is_on_the_site = played.c.account.startswith(f"{site}:") | played.c.url.contains(_HOSTS[site])
     against = (sa.func.lower(played.c.figures["opponent"].as_string()) == name) & is_on_the_site
@@ -118,7 +120,7 @@ def _moment_without(moment: Mapping[str, Any], name: str) -> Mapping[str, Any]:
     return moment if names == moment["names"] else {**moment, "names": names, "url": None}
 
 
-def _game_without(game: dict[str, Any], account: str) -> dict[str, Any]:
+def game_without(game: dict[str, Any], account: str) -> dict[str, Any]:
     """Tags and comments repeat both, as in “ann won by resignation”."""
     words = [account.partition(":")[2], (game["url"] or "").rpartition("/")[2]]
     telling = re.compile(

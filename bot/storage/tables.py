@@ -375,7 +375,7 @@ backlog = sa.Table(
     _required("ended_at", sa.DateTime),
     _required("failures", sa.Integer),
     _required("due_at", sa.DateTime),
-    _required("content", sa.LargeBinary),  # as the site gave it
+    _required("content", sa.LargeBinary),  # as the site gave it, until an opponent is erased
 )
 
 # Reviews that turned out to be a member's, and have yet to be summed up in `played`.

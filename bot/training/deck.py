@@ -195,8 +195,12 @@ class Deck:
             exercise = None
         async with self._record.turn(row.user_id), self._database.write() as connection:
             waiting = mistakes.update().filter_by(id=row.id, awaits_search=True)
-            is_wanted = (await connection.execute(waiting, {"awaits_search": False})).rowcount
-            if is_wanted and exercise and not await _repeats(connection, row, exercise):
+            settled = waiting.values(awaits_search=False).returning(mistakes.c.moment)
+            moment = await connection.scalar(settled)  # a name may have been erased meanwhile
+            if moment and exercise and not await _repeats(connection, row, exercise):
+                stored = Moment.from_json(moment)
+                named = replace(exercise.moment, names=stored.names, url=stored.url)
+                exercise = replace(exercise, moment=named)
                 account = None if row.is_claimed else row.account
                 source = {"played_id": row.played_id, "account": account, "dated": row.ended_at}
                 await add_card(connection, row.user_id, exercise, source)

@@ -123,8 +123,9 @@ class Record:
             entry = await self._entry(row.user_id, row.review_id, row.created_at)
             summary = await summary_of(entry) if entry else None
             async with self._database.write() as connection:
-                await connection.execute(unread.delete().where(*noted, unread.c.stamp == row.stamp))
-                if entry and summary:
+                # With a new stamp it has changed meanwhile, and is read again.
+                done = unread.delete().where(*noted, unread.c.stamp == row.stamp)
+                if (await connection.execute(done)).rowcount and entry and summary:
                     await add_game(connection, entry, summary)
         return True
 

@@ -1,6 +1,8 @@
 import asyncio
+import re
+import time
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import chess
 import pytest
@@ -8,14 +10,16 @@ import pytest
 from bot.engine.process import Search
 from bot.erasure import erase
 from bot.following.daily import DailyMessages
+from bot.games.links import LichessGame
 from bot.storage import tables
+from bot.storage.packing import unpacked
 from bot.storage.privacy import holdings
 from bot.storage.tables import backlog, cards, followers, now, played, reviews
-from bot.training import record
+from bot.training import deck, record
 from bot.training.report import example_of
 from tests.club.office import ANN, BEN
 from tests.improving.school import export, moment
-from tests.samples import LEGAL
+from tests.samples import LEGAL, OPERA, pgn
 from tests.standins.engines import faulty_engine
 
 HANGS = moment(kind="hangingPiece", is_missed=False)
@@ -111,6 +115,51 @@ async def test_erasure_in_the_middle_of_a_followed_review_leaves_nothing(school,
     await studying
     left = [t.name for t in tables.metadata.sorted_tables if await school.column(t.c[0])]
     assert left == []
+
+
+async def test_games_that_wait_for_review_lose_an_erased_opponents_name(any_school, sites):
+    school, accounts = any_school, any_school.services.accounts
+    against_ben, other = export(white="Benny"), export(LEGAL, white="BennyTwo", ago=99)
+    for game in (against_ben, other, export("e4", white="Benny")):
+        sites.play(game)
+    sides = {"white": {"username": "BennyCC"}, "black": {"username": "Ann"}}
+    text = pgn(OPERA, Site="Chess.com", White="BennyCC", Black="Ann", Termination="BennyCC won")
+    month, ended = f"{datetime.now(UTC):%Y/%m}", int(time.time())
+    sites.chesscom_game(987654321, "ann", text, month, end_time=ended, time_control="600", **sides)
+    await school.follow(lichess="ann", chesscom="ann")
+    for site, name in (("lichess", "benny"), ("chesscom", "bennycc")):
+        await accounts.link(BEN.id, site, name)
+        await accounts.prove(BEN.id, site, name)
+    await school.poll()
+    await erase(school.services, BEN.id)
+    contents = map(unpacked, await school.column(backlog.c.content))
+    waiting = str([*contents, await school.waiting()]).lower()
+    assert not re.search(f"benny(?!two)|987654321|{against_ben['id']}", waiting)
+    await school.poll()
+    await school.study()
+    opponents = [each["opponent"] for each in await school.column(played.c.figures)]
+    assert sorted(opponents) == ["BennyTwo", "Former member", "Former member"]
+    assert set(await school.column(played.c.url)) == {None, LichessGame(other["id"]).url}
+
+
+@pytest.mark.parametrize(("module", "step"), [(record, "summary_of"), (deck, "confirmed")])
+async def test_work_under_way_brings_back_no_erased_name(any_school, monkeypatch, module, step):
+    school, services, work = any_school, any_school.services, getattr(module, step)
+    await services.accounts.link(ANN.id, "lichess", "ann")
+    await services.accounts.link(BEN.id, "lichess", "benny")
+    await services.accounts.prove(BEN.id, "lichess", "benny")
+    await services.reviewer.store.add_reader((await school.paste(export(white="Benny"))).id, ANN.id)
+
+    async def overtaken(*args):
+        monkeypatch.setattr(module, step, work)
+        await erase(services, BEN.id)
+        return await work(*args)
+
+    monkeypatch.setattr(module, step, overtaken)
+    await school.study()
+    for column in (played.c.figures, tables.mistakes.c.moment, cards.c.exercise):
+        [kept] = map(str, await school.column(column))
+        assert "Former member" in kept and "Benny" not in kept
 
 
 async def test_pasted_games_follow_the_link_and_the_claim(any_school):

@@ -2,7 +2,9 @@
 
 import zlib
 
-from tests.e2e.driver import MANAGE_SERVER, check_conduct, running_bot, text_of
+import pytest
+
+from tests.e2e.driver import MANAGE_SERVER, check_conduct, mention, running_bot, text_of
 from tests.e2e.steps import erase, first_round, import_file, prove, site_name
 from tests.improving.school import export
 from tests.samples import FOOL, LEGAL, SCHOLAR, pgn
@@ -37,7 +39,10 @@ async def test_site_names_and_game_ids_go_from_everybodys_data(tmp_path):
         played = pgn(FOOL, White="ZoltanaCC", Black="bencc", Site="Chess.com")
         d.sites.chesscom_game(987654321, "bencc", played, **sides)
         d.sites.replies["/pub/player/zoltanacc"] = {"username": "zoltanacc", "status": "basic"}
-        await d.run(zoe, "link", chesscom="zoltanacc")
+        linked = await d.run(zoe, "link", chesscom="zoltanacc")
+        card = await d.press(zoe, linked, "Prove my Chess.com account")
+        d.sites.replies["/pub/player/zoltanacc"]["location"] = text_of(card)
+        assert "You are zoltanacc" in text_of(await d.press(zoe, card, "Check"))
         await d.run(ben, "link", chesscom="bencc")
 
         first = await first_round(d, olga, zoe, ben, format="double round robin", clock="10+5")
@@ -80,3 +85,36 @@ async def test_erasing_a_borrowed_name_takes_nothing_from_its_owner(d, olga, ann
         await erase(d, mal)
     assert text_of(await d.press(ann, await d.run(ann, "progress"), "Games")) == before
     assert listed in before
+
+
+async def test_a_name_that_is_only_linked_is_not_erased_from_others_games(d, olga, ann, mal):
+    await prove(d, ann, hers := site_name(d, "ann"))
+    await d.review(ann, d.sites.play(export(white=(vic := site_name(d, "vic")), black=hers)))
+    before = text_of(await d.press(ann, await d.run(ann, "progress"), "Games"))
+    await d.run(mal, "link", lichess=vic)
+    mine = await d.press(mal, await first_round(d, olga, mal, ann, clock="10+5"), "My game")
+    await d.press(mal, mine, "Play on Lichess")
+    assert len(d.sites.challenges) == 1
+    asked = await d.press(mal, await d.run(mal, "privacy"), "Erase my data")
+    assert f"{vic} may be somebody else's" in text_of(asked)
+    await erase(d, mal)
+    assert text_of(await d.press(ann, await d.run(ann, "progress"), "Games")) == before
+    assert vic in before
+
+
+@pytest.mark.parametrize("how", ["played their board", "on the roster"])
+async def test_a_name_that_the_club_knows_is_erased_without_proof(d, olga, ann, ben, mal, how):
+    await d.run(ann, "link", lichess=(hers := site_name(d, "zelda")))
+    await d.run(ben, "link", lichess=(his := site_name(d, "ben")))
+    await d.run(mal, "link", lichess=hers)
+    if how == "on the roster":
+        await import_file(d, olga, f"Name,Discord,Lichess\nAnn,{mention(ann)},{hers}")
+    else:
+        mine = await d.press(ann, await first_round(d, olga, ann, ben, clock="10+5"), "My game")
+        await d.press(ann, mine, "Play on Lichess")
+        d.sites.play(export() | lichess_export([*d.sites.challenges][-1], SCHOLAR, hers, his))
+        await d.press(ann, mine, "Play on Lichess")
+    await d.review(ben, d.sites.play(export(white=hers, black=his)))
+    await erase(d, ann)
+    games = text_of(await d.press(ben, await d.run(ben, "progress"), "Games"))
+    assert "against Former member" in games and hers not in games
