@@ -17,11 +17,13 @@ from bot.config import FollowingSettings
 from bot.errors import KibitzError
 from bot.following.followers import with_a_place
 from bot.games.chesscom import read_archived
+from bot.games.fair_play import FairPlay
 from bot.games.game import Found, Game
 from bot.games.lichess_export import read_export
 from bot.review.review import SHORT_PLIES
 from bot.review.reviewer import Request, Reviewer
 from bot.review.service import ReviewService
+from bot.storage.accounts import AccountStore
 from bot.storage.database import Database, StorageError
 from bot.storage.packing import packed, unpacked
 from bot.storage.reviews import StoredReview
@@ -45,10 +47,12 @@ class Backlog:
         reviews: ReviewService,
         record: Record,
         lull: Lull,
+        fair_play: FairPlay,
     ) -> None:
         self._database, self._settings = database, settings
         self._effort = Effort.STANDARD if effort is Effort.DEEP else effort
         self._reviewer, self._reviews, self._record, self._lull = reviewer, reviews, record, lull
+        self._accounts, self._fair_play = AccountStore(database), fair_play
 
     async def step(self) -> bool:
         """False if no game is waiting."""
@@ -98,6 +102,9 @@ class Backlog:
             await self._drop(row)
             return
         found, side = own
+        # Not for every clubmate's games, each of which would cost a request.
+        if (asker := await self._accounts.asker(row.user_id, None)).has_a_challenge:
+            await self._fair_play.require_finished(found.game, asker, is_from_a_site=True)
         request = Request(found.game, self._effort, SCHEME, found.analysis)
         analysis = await self._reviewer.known_analysis(request)
         analysis = analysis or await self._reviews.analyse_in_a_lull(request, row.user_id)

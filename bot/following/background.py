@@ -45,7 +45,9 @@ class Background:
             "chesscom": ChesscomFeed(finder.chesscom, Spacing(following.request_seconds)),
         }
         self._pollers = [Poller(database, following, site, feed) for site, feed in feeds.items()]
-        self._backlog = Backlog(database, following, effort, reviewer, reviews, record, lull)
+        self._backlog = Backlog(
+            database, following, effort, reviewer, reviews, record, lull, finder.fair_play
+        )
         self._record, self._deck, self._lull, self._tasks = record, deck, lull, Tasks()
         self._idle_seconds = min(_IDLE_SECONDS, following.poll_seconds)
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import chess
@@ -21,6 +21,10 @@ from bot.processes import Runner, in_thread
 _HIDDEN_PLIES, _ALWAYS_SHOWN = 3, 5  # Lichess holds back a live game's last, but not its first
 _MADE_UP_PLIES = 2  # that get a review to judge the live position
 _SHARED_PLIES = 6  # up to here, any two games may be alike
+_SHARES_A_POSITION = (
+    "That game reaches a position of a tournament game that is still being played. Send it again "
+    "once that has finished."
+)
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,14 @@ class FairPlay:
         self._lichess, self._chesscom, self._run = lichess, chesscom, run
 
     async def require_finished(
-        self, game: Game | None, asker: Asker, named: Sequence[Link] = ()
+        self,
+        game: Game | None,
+        asker: Asker,
+        named: Sequence[Link] = (),
+        *,
+        is_from_a_site: bool = False,
     ) -> Found | None:
-        """For moves that no site has vouched for. Nothing is asked for a member with no link.
+        """For any moves on their way to an engine. With no link or challenge, no site is asked.
 
         `named` is where they are said to have been played, and `game` is None if they cannot be
         read. Returns the site's own record of them, if it has one.
@@ -63,11 +72,13 @@ class FairPlay:
             return None
         if published and (published.game.fen, published.game.moves) != (game.fen, game.moves):
             published = None
-        if not (published and published.game.is_between_accounts):
-            live = await self._being_played(asker)
-            is_live = await asyncio.to_thread(_is_among, game, live) if live else False
-            if is_live:
-                raise KibitzError(STILL_PLAYING)
+        record = game if is_from_a_site else published and published.game
+        is_finished = bool(record and record.is_between_accounts)
+        # Even then it may be a tournament game's moves, replayed with a second account.
+        live = await self._being_played(replace(asker, accounts={}) if is_finished else asker)
+        is_live = await asyncio.to_thread(_is_among, game, live) if live else False
+        if is_live:
+            raise KibitzError(_SHARES_A_POSITION if is_finished else STILL_PLAYING)
         return published
 
     async def _look_up(self, link: Link, game: Game | None, asker: Asker) -> Found | None:

@@ -94,7 +94,8 @@ class GameFinder:
             case LichessMoves():
                 return await self._from_pgn(link.moves, answers, asker)
             case ChesscomGame():
-                return await self._from_chesscom(link, answers, asker.accounts)
+                found = await self._from_chesscom(link, answers, asker.accounts)
+                return await self._vouched_for(found, asker)
 
     def _notice(self, odd: Sequence[OddLink]) -> None:
         for link in odd:
@@ -134,9 +135,8 @@ class GameFinder:
         return Found(game, published.analysis if published else None)
 
     async def _vouched_for(self, found: Found, asker: Asker) -> Found:
-        """A live game's moves can be imported to a site, or replayed against its computer."""
-        if not found.game.is_between_accounts:
-            await self.fair_play.require_finished(found.game, asker)
+        """A live game's moves can be imported to a site, or replayed there."""
+        await self.fair_play.require_finished(found.game, asker, is_from_a_site=True)
         return found
 
     async def _from_chesscom(

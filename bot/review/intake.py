@@ -116,7 +116,7 @@ class Intake:
     async def require_finished(self, origin: Origin, game: Game) -> None:
         """For moves that reach an engine by another road than `take_in`."""
         asker = await self._accounts.asker(origin.member, origin.server)
-        await self._finder.fair_play.require_finished(game, asker)
+        await self._finder.fair_play.require_finished(game, asker, is_from_a_site=not game.is_typed)
 
     async def asked(self, draft_id: str, member: int) -> Asked:
         return Asked._from_json(draft_id, await self._drafts.get(draft_id, member))

@@ -47,8 +47,7 @@ async def _deeper(interaction: Interaction, review_id: str, scheme: Scheme) -> N
 
     async def job(_: Runner) -> Job:
         stored = await services.reviewer.stored(review_id)
-        if not stored.game.is_between_accounts:
-            await services.intake.require_finished(to.origin, stored.game)
+        await services.intake.require_finished(to.origin, stored.game)
         # Lines that are still being filled in would come later, and overwrite it.
         await services.reviews.cancel_where(
             lambda j: j.is_fill_in and Destination.of_job(j).message_id == to.message_id

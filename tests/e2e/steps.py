@@ -5,6 +5,7 @@ import itertools
 from tests.e2e.driver import is_private, text_of
 from tests.standins.discord.world import MEMBER_PERMISSIONS, Upload
 
+BRISK = {"KIBITZ_FOLLOWING__POLL_SECONDS": "0.2", "KIBITZ_FOLLOWING__REQUEST_SECONDS": "0.01"}
 _numbers = itertools.count()
 
 

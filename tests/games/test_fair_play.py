@@ -105,6 +105,25 @@ async def test_a_silent_site_is_waited_for_too(sites, find):
         await find(pgn(opera(18), Site=sites.lichess_game(opera(18), status="started")))
 
 
+@pytest.mark.parametrize("how", ["lichess", "chesscom", "pgn", "last"])
+async def test_a_finished_copy_of_a_tournament_game_is_refused(sites, finder, how):
+    begin(sites, opera(18))
+    link = sites.play(lichess_export("TheCopy1", moves := opera(18, "Be2 h6"), "alt"))
+    sides = {"white": {"username": "alt"}, "black": {"username": "Ben"}}
+    text = {
+        "lichess": link,
+        "chesscom": sites.chesscom_game(7, "alt", pgn(moves, Site="Chess.com"), **sides),
+        "pgn": pgn(moves, Site=link),
+        "last": "last",
+    }[how]
+    asker = Asker({"chesscom" if how == "chesscom" else "lichess": "alt"}, ["LiveGame"])
+    with pytest.raises(KibitzError, match="position of a tournament game"):
+        await finder.find(text, {}, asker)
+    assert await finder.find(sites.lichess_game(LEGAL), {}, asker)
+    sites.play(lichess_export("LiveGame", OPERA, "mal"))
+    assert len((await finder.find(text, {}, asker)).game.moves) == 20
+
+
 async def test_a_player_with_a_challenge_waits_even_with_a_mate(sites, finder):
     sites.replies[BY_IDS] = answering(429)
     with pytest.raises(Question, match="waits until I can ask"):

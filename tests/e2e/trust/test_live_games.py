@@ -1,7 +1,8 @@
 """A game that the bot can know to be in progress gets no engine."""
 
-from tests.e2e.driver import check_conduct, labels, running_bot, text_of
-from tests.e2e.steps import first_round, site_name
+from tests.e2e.driver import MANAGE_SERVER, check_conduct, labels, running_bot, text_of
+from tests.e2e.steps import BRISK, first_round, site_name
+from tests.improving.school import export
 from tests.samples import OPERA, SCHOLAR, pgn
 from tests.standins.sites import answering, lichess_export
 
@@ -36,6 +37,27 @@ async def test_the_typed_moves_of_a_tournament_game_are_refused_from_anybody(
     d.guild_id = server
     d.sites.play(game)
     assert "Turning point" in text_of(await d.review(ann, pgn(SO_FAR)))
+
+
+async def test_a_copy_of_a_tournament_game_is_neither_followed_nor_deepened(tmp_path):
+    async with running_bot(tmp_path, **BRISK) as d:
+        olga, ann, ben = [
+            await d.join(*each) for each in (["Olga", MANAGE_SERVER], ["Ann"], ["Ben"])
+        ]
+        names = site_name(d, "ann"), site_name(d, "ben")
+        for member, name in zip((ann, ben), names, strict=True):
+            await d.run(member, "link", lichess=name)
+        review = await d.review(ben, d.sites.play(export(OPERA, "Morphy", "Duke")))
+        first = await first_round(d, olga, ann, ben, clock="10+5")
+        await d.press(ann, await d.press(ann, first, "My game"), "Play on Lichess")
+        d.sites.play(export(SO_FAR, *names, id=[*d.sites.challenges][-1], status="started"))
+        assert "still being played" in text_of(await d.press(ben, review, "Deeper"))
+        d.sites.play(export(SCHOLAR, names[0], "alt", ago=99))
+        copy = d.sites.play(export(f"{SO_FAR} Be2 h6", names[0], "alt", ago=9))
+        await d.run(ann, "follow")
+        await d.until(lambda: d.query("SELECT * FROM played"))
+        assert d.query("SELECT url, failures FROM backlog") == [(copy, 1)]
+        check_conduct(d)
 
 
 async def test_an_old_review_goes_no_deeper_into_a_game_that_has_begun_since(d, mal):
