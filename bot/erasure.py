@@ -44,6 +44,7 @@ async def erase(services: Services, user_id: int) -> bool:
     await _withdraw_drafts(services, user_id, user_id, names | everywhere)
     # Next, while it is still known which are theirs.
     for account in accounts:
+        await services.reviews.forget(account)
         await services.background.forget(account)
     await erase_site_names(database, accounts)
     for server_id in names:

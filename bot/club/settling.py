@@ -27,8 +27,8 @@ from bot.club.settings import MAIN_POOL, Confirmation
 from bot.club.since import ChangedError, changed_since
 from bot.club.values import LIVE, WAITING, Member, Result, State, Wish
 from bot.errors import KibitzError
-from bot.games.links import LichessGame
-from bot.storage.tables import challenges, now, players, results
+from bot.storage.accounts import IS_ITS_GAME
+from bot.storage.tables import now, players, results
 
 
 async def confirm(
@@ -218,8 +218,8 @@ def _require_unasked(result: Result) -> None:
 
 
 async def _was_watched(book: Book, result: Result) -> bool:
-    ids = sa.select(challenges.c.id).filter_by(board_id=result.board_id)
-    return any(LichessGame(own).url == result.url for own in await book.connection.scalars(ids))
+    was_watched = sa.exists().where(results.c.id == result.id, IS_ITS_GAME)
+    return bool(await book.connection.scalar(sa.select(was_watched)))
 
 
 async def _ask(change: Change, result: Result, wish: Wish) -> Outcome:

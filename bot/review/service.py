@@ -9,6 +9,7 @@ from functools import partial
 
 from bot.analysis import Analysis
 from bot.errors import KibitzError
+from bot.games.game import Game
 from bot.review.jobs import Courier, Job, OutOfReachError, Reviewed
 from bot.review.queue import Priority, QueueFullError, ReviewQueue, Ticket
 from bot.review.reviewer import Request, Reviewer
@@ -16,6 +17,7 @@ from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
 from bot.storage.jobs import JobStore
 from bot.storage.reviews import StoredReview
+from bot.storage.site_names import game_without
 from bot.tasks import Lull, Spacing, Tasks
 
 _log = logging.getLogger(__name__)
@@ -141,6 +143,14 @@ class ReviewService:
         for job_id in [key for key, each in self._under_way.items() if concerns(each.job)]:
             if job_id in self._under_way:
                 await self.cancel(job_id)
+
+    async def forget(self, account: str) -> None:
+        """Reviews of its games go on without its name or their links, which they would store."""
+        for job in [accepted.job for accepted in self._under_way.values()]:
+            if account in ((game := job.request.game).white.account, game.black.account):
+                nameless = Game.from_json(game_without(game.to_json(), account))
+                job.request = replace(job.request, game=nameless)
+                await self._store.amend(job.id, job.stored().request)
 
     def relabel(self, concerns: Callable[[Job], bool], scheme: Scheme) -> None:
         """A reader switched the scheme of a review that is still being filled in."""

@@ -11,7 +11,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.games.fair_play import Asker
 from bot.storage._unread import note_games_of
 from bot.storage.database import Database, upsert
-from bot.storage.tables import accounts, boards, challenges, entrants, linked_by, players
+from bot.storage.tables import accounts, boards, challenges, entrants, linked_by, players, results
+
+# Of a result and a challenge. After an erasure, only the link's digest is left of either.
+IS_ITS_GAME = (results.c.board_id == challenges.c.board_id) & (
+    results.c.url.endswith(challenges.c.id) | (results.c.source == challenges.c.id)
+)
 
 
 class Linkers(NamedTuple):

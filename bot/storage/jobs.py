@@ -28,6 +28,10 @@ class JobStore:
             change = jobs.update().values(destination=destination)
             await connection.execute(change.where(jobs.c.id == job_id))
 
+    async def amend(self, job_id: int, request: dict[str, Any]) -> None:
+        async with self._database.write() as connection:
+            await connection.execute(jobs.update().filter_by(id=job_id), {"request": request})
+
     async def remove(self, job_id: int) -> None:
         async with self._database.write() as connection:
             await connection.execute(jobs.delete().where(jobs.c.id == job_id))

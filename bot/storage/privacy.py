@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage import _learning
-from bot.storage.accounts import boards_of, on_a_roster
+from bot.storage.accounts import IS_ITS_GAME, boards_of, on_a_roster
 from bot.storage.database import Database, batches, fetch_all
 from bot.storage.notes import about_server
 from bot.storage.site_names import accounts_of, forget_in_events, forget_in_games
@@ -169,6 +169,7 @@ async def spellings_by_server(
 async def _forget_links(transaction: Transaction, people: Sequence[Any]) -> None:
     """What leads from these players to a site: their games' ids, and their names in its events."""
     connection, ids = transaction.connection, [row.id for row in people]
+    await _forget_challenges(connection, ids)
     await _blank(transaction, results.c.url, _games_of(ids) & results.c.url.is_not(None))
     has_a_link = sa.or_(
         *(side["url"].as_string().is_not(None) for side in edits.c["before", "after"])
@@ -180,9 +181,17 @@ async def _forget_links(transaction: Transaction, people: Sequence[Any]) -> None
     linked = await connection.scalars(sa.select(edits.c.row_id).where(*about, has_a_link))
     async for some in transaction.slices(list(linked)):
         await _forget_edits(connection, results, some, ["url"])
-    await connection.execute(challenges.delete().where(challenges.c.board_id.in_(boards_of(ids))))
     for row in (row for row in people if row.handles):
         await forget_in_events(connection, row.handles, row.server_id)
+
+
+async def _forget_challenges(connection: AsyncConnection, player_ids: Sequence[int]) -> None:
+    """That a result came from one is kept, so that its loser is told, and cannot undo it."""
+    theirs = challenges.c.board_id.in_(boards_of(player_ids))
+    source = sa.select(sa.func.max(results.c.source)).where(IS_ITS_GAME).scalar_subquery()
+    await connection.execute(challenges.delete().where(theirs, source.is_(None)))
+    nameless = challenges.update().values(id=source, white="", black="", watched_until=None)
+    await connection.execute(nameless.where(theirs))
 
 
 async def _blank(

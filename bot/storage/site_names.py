@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage._unread import note_change
-from bot.storage.accounts import boards_of, linkers_of, on_a_roster
+from bot.storage.accounts import IS_ITS_GAME, boards_of, linkers_of, on_a_roster
 from bot.storage.database import fetch_all
 from bot.storage.tables import (
     cards,
@@ -18,7 +18,6 @@ from bot.storage.tables import (
     mistakes,
     played,
     players,
-    results,
     reviews,
 )
 from bot.storage.transaction import Transaction
@@ -35,10 +34,8 @@ async def accounts_of(connection: AsyncConnection, user_id: int) -> dict[str, bo
     )
     name = sa.case((is_white, challenges.c.white), else_=challenges.c.black)
     challenged_as = sa.select("lichess:" + name).where(challenges.c.board_id.in_(boards_of(own)))
-    was_played = sa.exists().where(
-        results.c.board_id == challenges.c.board_id, results.c.url.endswith(challenges.c.id)
-    )
-    vouched_for = set(await connection.scalars(challenged_as.where(was_played)))
+    challenged_as = challenged_as.where(name != "")
+    vouched_for = set(await connection.scalars(challenged_as.where(sa.exists().where(IS_ITS_GAME))))
     for handles in await connection.scalars(
         sa.select(players.c.handles).filter_by(user_id=user_id)
     ):

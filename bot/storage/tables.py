@@ -256,7 +256,7 @@ TOURNAMENT_TABLES = (tournaments, entrants, rounds, boards)
 challenges = sa.Table(
     "challenges",
     metadata,
-    sa.Column("id", sa.Text, primary_key=True),  # which its game takes
+    sa.Column("id", sa.Text, primary_key=True),  # its game's; after an erasure, its result's source
     _server(),
     sa.Column("board_id", sa.ForeignKey("boards.id"), nullable=False, index=True),
     _required("white", sa.Text),  # the Lichess names that it was made for

@@ -94,7 +94,7 @@ class Board:
     result_state: State | None = None
     reported: str | None = None  # the marks of a result that waits
     url: str | None = None
-    has_challenge: bool = False
+    was_watched: bool = False  # its result came from its challenge
 
     @property
     def sides(self) -> tuple[int, ...]:

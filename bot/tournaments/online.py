@@ -105,9 +105,14 @@ class OnlineBoards:
                 f"The Lichess name that {entrant.name} has linked is somebody else's, by a proof "
                 "or the roster. They can prove it with /link. Or play, and report the result here."
             )
+        who = (
+            "They can give it with /link, or an organiser"
+            if entrant.user_id
+            else "An organiser can give it"
+        )
         raise KibitzError(
-            f"I have no Lichess name for {entrant.name}. They can give it with /link, or an "
-            "organiser in the roster. Or play, and report the result here."
+            f"I have no Lichess name for {entrant.name}. {who} in the roster. Or play, and "
+            "report the result here."
         )
 
     async def _collect(self, wanted: sa.ColumnElement[bool], is_a_poll: bool = False) -> list[Any]:

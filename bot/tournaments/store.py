@@ -15,9 +15,9 @@ from bot.club.since import latest_change
 from bot.club.values import PLAYED, EntryState, EventState, Player, State, name_key
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
+from bot.storage.accounts import IS_ITS_GAME
 from bot.storage.tables import (
     boards,
-    challenges,
     entrants,
     players,
     results,
@@ -144,7 +144,7 @@ async def _rounds(book: Book, event_id: int) -> list[Round]:
             results.c.id.label("result_id"),
             *results.c["state", "score", "pool", "url"],
             (results.c.first_id == entrants.c.player_id).label("is_white_first"),
-            sa.exists().where(challenges.c.board_id == boards.c.id).label("has_challenge"),
+            sa.exists().where(IS_ITS_GAME).label("was_watched"),
         )
         .join(entrants, entrants.c.id == boards.c.white_id)
         .outerjoin(results, (results.c.board_id == boards.c.id) & STANDS)
@@ -183,5 +183,5 @@ def _board(row: Mapping[Any, Any]) -> Board:
         row["state"] and State(row["state"]),
         None if counts else played,
         row["url"],
-        bool(row["has_challenge"]),
+        bool(row["was_watched"]),
     )

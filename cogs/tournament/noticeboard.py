@@ -130,7 +130,7 @@ class Noticeboard(commands.Cog):
             late = [board for board in each.games if not board.has_result]
             if is_on and each.is_overdue and late and is_unsent(subject := f"reminder {each.id}"):
                 yield _Wanted(subject, reminder_card(event, each, late))
-            for board in (b for b in each.games if b.has_challenge and b.url):
+            for board in (b for b in each.games if b.was_watched):
                 if board.result_id and is_unsent(subject := f"game {board.id}"):
                     async with self._services.ledger.read(server_id) as book:
                         card = result_card(await outcome(book, board.result_id))

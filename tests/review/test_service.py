@@ -1,16 +1,22 @@
 import asyncio
+import re
+from dataclasses import replace
 
 import pytest
 
 from bot.analysis import Effort
 from bot.config import load_settings
+from bot.erasure import erase
+from bot.games.lichess_export import read_export
 from bot.review import service
 from bot.review.jobs import Job, Origin, OutOfReachError, Reviewed
 from bot.review.queue import Priority
 from bot.review.reviewer import Request
 from bot.scoring.labels import Scheme
 from bot.services import open_services
+from bot.storage.jobs import JobStore
 from tests.samples import SCHOLAR, game_of, pgn
+from tests.standins.sites import lichess_export
 
 
 class Courier:
@@ -62,6 +68,22 @@ async def test_a_job_resumes_as_it_was_accepted(settings):
         await services.reviews.resume(courier := Courier())
         resumed, outcome = await asyncio.wait_for(courier.delivered.get(), 60)
     assert resumed == asked and outcome.remarks == asked.remarks
+
+
+async def test_a_review_under_way_loses_an_erased_players_name(settings):
+    asked, game = job(), read_export(lichess_export("HerGame1", SCHOLAR, "Zelda")).game
+    asked.request = replace(asked.request, game=game)
+    async with open_services(settings) as services:
+        await services.accounts.link(9, "lichess", "zelda")
+        await services.accounts.prove(9, "lichess", "zelda")
+        accepted = await services.reviews.accept(asked, courier := Courier())
+        await erase(services, 9)
+        [waiting] = await JobStore(services.database).all()
+        await services.reviews.hand_over(accepted)
+        _, outcome = await asyncio.wait_for(courier.delivered.get(), 60)
+        kept = await services.reviewer.stored(outcome.review_id)
+    assert (kept.game.white.name, kept.game.moves) == ("Former member", game.moves)
+    assert not re.search("(?i)zelda|HerGame1", str([waiting, kept.game]))
 
 
 async def test_a_cancellation_is_shown_once_an_outage_is_over(settings, monkeypatch):

@@ -4,13 +4,11 @@ import zlib
 
 import pytest
 
-from tests.e2e.driver import MANAGE_SERVER, check_conduct, mention, running_bot, text_of
-from tests.e2e.steps import erase, first_round, import_file, prove, site_name
+from tests.e2e.driver import MANAGE_SERVER, check_conduct, labels, mention, running_bot, text_of
+from tests.e2e.steps import BRISK, erase, first_round, import_file, pinged, prove, site_name
 from tests.improving.school import export
 from tests.samples import FOOL, LEGAL, SCHOLAR, pgn
 from tests.standins.sites import lichess_export
-
-BRISK = {"KIBITZ_FOLLOWING__POLL_SECONDS": "0.2", "KIBITZ_FOLLOWING__REQUEST_SECONDS": "0.01"}
 
 
 def tables_holding(d, words):
@@ -73,6 +71,25 @@ async def test_site_names_and_game_ids_go_from_everybodys_data(tmp_path):
         check_conduct(d)
 
 
+@pytest.mark.parametrize("claimed_a_win", [False, True])
+async def test_a_game_stays_watched_when_its_winner_erases(d, olga, ann, ben, claimed_a_win):
+    names = site_name(d, "ann"), site_name(d, "ben")
+    for member, name in zip((ann, ben), names, strict=True):
+        await d.run(member, "link", lichess=name)
+    first = await first_round(d, olga, ann, ben, clock="10+5")
+    await d.press(ben, mine := await d.press(ben, first, "My game"), "Play on Lichess")
+    if claimed_a_win:
+        await d.press(ben, mine, "I won")
+    d.sites.play(export() | lichess_export([*d.sites.challenges][-1], SCHOLAR, *names))
+    await erase(d, ann)
+    card = await d.posted(first, "Recorded.")
+    assert "1–0 Ben" in text_of(card)
+    if claimed_a_win:
+        assert "on its board's challenge" in text_of(await d.press(ben, card, "Undo"))
+    else:
+        assert pinged(d, card) == {"Ben"} and "Dispute" in labels(card)
+
+
 async def test_erasing_a_borrowed_name_takes_nothing_from_its_owner(d, olga, ann, mal):
     await prove(d, ann, hers := site_name(d, "ann"))
     await import_file(d, olga, f"Name,Lichess\nAnna,{(listed := site_name(d, 'anna'))}")
@@ -94,7 +111,7 @@ async def test_a_name_that_is_only_linked_is_not_erased_from_others_games(d, olg
     await d.run(mal, "link", lichess=vic)
     mine = await d.press(mal, await first_round(d, olga, mal, ann, clock="10+5"), "My game")
     await d.press(mal, mine, "Play on Lichess")
-    assert len(d.sites.challenges) == 1
+    assert vic in [*d.sites.challenges.values()][-1]["users"].split(",")
     asked = await d.press(mal, await d.run(mal, "privacy"), "Erase my data")
     assert f"{vic} may be somebody else's" in text_of(asked)
     await erase(d, mal)
