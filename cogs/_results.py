@@ -71,7 +71,7 @@ def result_card(outcome: Outcome) -> Card:
         colour=GREEN if counts else AMBER if waits else GREY,
         footer=" · ".join(footer + [result.pool] * (result.pool != MAIN_POOL)),
     )
-    shown.url = result.url
+    shown.url = None if result.has_a_guest else result.url  # it shows their site name
     if other := other_version(result):
         shown.description = f"{shown.description} The other player reported {other}."
     sides = (
@@ -152,10 +152,14 @@ def _buttons(outcome: Outcome) -> list[Component]:
 
 
 def ways_back(shown: Embed, change: Change) -> list[Component]:
-    """A change's buttons. If it voided doubles, the embed is made to say so."""
+    """A change's buttons. The embed is made to say what else a merge did."""
     if not change.id:
         return []
     row = [button("Undo", routes.UNDO.id(change.id))]
+    if names := dict.fromkeys(plain(season.name) for season in change.seasons_merged_in):
+        said = f"Both had played, and are now one player in {', '.join(names)}."
+        lines = [said, "Their opponents' ratings there may move."]
+        add_field(shown, "⚠ A closed season's table changes", lines)
     if change.doubles:
         add_field(shown, "Recorded under both names", list(map(str, change.doubles)))
         row.append(button("Those were different games", routes.NOT_DOUBLES.id(change.id)))

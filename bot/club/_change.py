@@ -13,7 +13,7 @@ from bot.club._careers import Movement, Stale, everything, refresh
 from bot.club._doubles import Double
 from bot.club._seal import Unfinished, note_of, seal, write_rows
 from bot.club._seating import Seating
-from bot.club.closed_seasons import keep_k, keep_starts
+from bot.club.closed_seasons import Season, keep_k, keep_starts
 from bot.club.consent import Consent, Edit, alters
 from bot.club.names import club_name
 from bot.club.settings import MAIN_POOL, UNRATED, pool_meant
@@ -51,6 +51,7 @@ class Change(Book):
         self.id: int | None = None  # stays None if nothing changed
         self.moved: list[Movement] = []
         self.doubles: list[Double] = []  # games that a merge showed to be there twice
+        self.seasons_merged_in: list[Season] = []  # closed ones, whose tables a merge changes
         self._seating = Seating(self)
         self._stale: dict[str, Stale] = {}
         self._everything_stale = self._is_partly_committed = False

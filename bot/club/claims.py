@@ -61,8 +61,9 @@ async def entry_to_offer(book: Book, member: Member) -> Player | None:
         return None
     linked = linked_by(member.id).add_columns(accounts.c.is_proven)
     sites: dict[str, bool] = dict((await book.connection.execute(linked)).all())
-    unproven = {account for account, is_proven in sites.items() if not is_proven}
-    handles = {*sites, f"discord:{member.username.lower()}"}
+    # An offer would tell whoever links a guest's account what that guest is called.
+    handles = {account for account, is_proven in sites.items() if is_proven}
+    handles.add(f"discord:{member.username.lower()}")
     names = [member.name, member.username, *(site.partition(":")[2] for site in sites)]
     # Only to keep a large roster from being read whole. SQLite folds the case of ASCII alone.
     words = re.findall(r"[^\W\d_]{2,}", " ".join(names))
@@ -73,13 +74,7 @@ async def entry_to_offer(book: Book, member: Member) -> Player | None:
     )
     some = sa.select(players.c.id).where(book.own(players), may_fit, *_IS_FREE)
     guests = await book.players(players.c.id.in_(some.limit(_MOST_COMPARED)), _IS_KNOWN)
-    # An offer would tell whoever links a child's account what the child is called.
-    public = set(book.settings.public_tags)
-    by_handle = [
-        guest
-        for guest in guests
-        if (handles if public.issuperset(guest.tags) else handles - unproven) & set(guest.handles)
-    ]
+    by_handle = [guest for guest in guests if handles.intersection(guest.handles)]
     fitting = by_handle or await asyncio.to_thread(_closest, guests, names)
     if len(fitting) != 1:
         return None

@@ -70,17 +70,28 @@ async def keep_k(book: Book) -> None:
     await book.connection.execute(following, {"k": book.settings.fixed_k or 0})
 
 
-async def hand_over_starts(book: Book, guest: Player, target: Player) -> None:
-    """Before a merge. A season in which only the guest played keeps the guest's start."""
+async def hand_over_starts(book: Book, guest: Player, target: Player) -> list[Season]:
+    """Before a merge. A season in which only the guest played keeps the guest's start.
+
+    Returns those by whose end both had played, whose tables cannot stay as they are.
+    """
+    changed = {}
     for season in await closed_seasons(book):
         for row in await _starts(book, [guest]):
-            counted = (results.c.state == State.COUNTED.value, results.c.pool == row["pool"])
-            if not await book.results(games_of(target.id), *counted, season._reach(), limit=1):
-                start = (await kept_starts(book, season.id, row["pool"])).get(
-                    guest.id, row["start"]
-                )
+            pool = row["pool"]
+            if not await _has_played(book, target, pool, season):
+                start = (await kept_starts(book, season.id, pool)).get(guest.id, row["start"])
                 row |= {"season_id": season.id, "player_id": target.id, "start": start}
                 await upsert(book.connection, season_starts, [row], update=("start",))
+            elif await _has_played(book, guest, pool, season):
+                changed[season.id] = season
+    return list(changed.values())
+
+
+async def _has_played(book: Book, player: Player, pool: str, season: Season) -> bool:
+    """By its end."""
+    counted = (results.c.state == State.COUNTED.value, results.c.pool == pool)
+    return bool(await book.results(games_of(player.id), *counted, season._reach(), limit=1))
 
 
 async def _starts(book: Book, people: Sequence[Player]) -> list[dict[str, Any]]:

@@ -148,7 +148,7 @@ async def _merge(
                 f"{guest.name} and {target.name} played each other in result #{row.id}. "
                 "If they are one person, void that first."
             )
-    await hand_over_starts(change, guest, target)
+    change.seasons_merged_in += await hand_over_starts(change, guest, target)
     await change.update(results, moved)
     await change.update(results, {each.dropped: {"state": State.VOID.value} for each in doubles})
     change.doubles += doubles

@@ -128,9 +128,9 @@ def board_line(event: Event, board: Board, number: int) -> str:
     white, black = (name_of(event, side) for side in board.sides)
     if board.marks:
         score = f"**{marks_text(board.marks)}**"
-        after = (
-            " · forfeit" if board.is_forfeit else f" · [game](<{board.url}>)" if board.url else ""
-        )
+        # A guest's game would show their site name.
+        url = all(event.by_id[side].user_id for side in board.sides) and board.url
+        after = " · forfeit" if board.is_forfeit else f" · [game](<{url}>)" if url else ""
         return f"`{board.number}` {white} {score} {black}{after}"
     if board.reported:
         state = "disputed" if board.result_state is State.DISPUTED else "unconfirmed"

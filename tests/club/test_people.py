@@ -151,7 +151,9 @@ async def offered(club, member):
 
 async def test_who_is_offered_which_entry(club):
     await club.load("Name,Discord,Lichess\nAnn Lee,,\nAnn Roy,,\nÉlise Ray,lili_7,\nDev Rao,,owl")
-    await AccountStore(club.database).link(4, "lichess", "Owl")
+    await (accounts := AccountStore(club.database)).link(4, "lichess", "Owl")
+    assert await offered(club, Member(4, "Hoot")) is None
+    await accounts.prove(4, "lichess", "owl")
     people = [Member(1, "lee, ann"), Member(2, "Ann"), Member(3, "xX", username="lili_7")]
     people += [Member(4, "Hoot"), Member(5, "élise"), Member(6, "Zed")]
     entries = ["Ann Lee", None, "Élise Ray", "Dev Rao", "Élise Ray", None]

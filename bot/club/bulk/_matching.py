@@ -24,6 +24,7 @@ from bot.club.bulk._plan import (
 from bot.club.bulk._repeats import without_repeats
 from bot.club.bulk._who import NameMatcher
 from bot.club.bulk.batch import Batch, ClosedSeason, Entry, Listing, Name
+from bot.club.closed_seasons import Season
 from bot.club.names import identity
 from bot.club.settings import MOST_POOLS, UNRATED, ClubSettings, pool_meant
 from bot.club.values import State
@@ -52,6 +53,7 @@ def match(
     NameMatcher(plan, batch, recorded, choices, answers.members).match()
     batch = without_repeats(plan, batch)
     _find_doubles(plan, recorded)
+    _spare_closed_seasons(plan, recorded)
     plan.held = BoardSifter(plan, batch, recorded, answers).sift(count_repeats)
     if batch.event:
         check_entrants(plan, batch)
@@ -124,6 +126,26 @@ def _find_doubles(plan: Preview, recorded: Recorded) -> None:
         plan.doubles += found
         dropped.update(each.dropped for each in found)
         merged[guest] = member
+
+
+def _spare_closed_seasons(plan: Preview, recorded: Recorded) -> None:
+    """Two who had both played by a season's end would become one player in its table."""
+    closed = [Season(0, name, day, last_id, 0) for name, day, last_id in recorded.seasons]
+    played: set[tuple[int, str]] = set()
+    for held in map(Held._make, unpack_rows(recorded.parts) if plan.joins and closed else ()):
+        if held.state == State.COUNTED and any(
+            s.reaches(held.day, held.id) for s in reversed(closed)
+        ):
+            played |= {(held.first, held.pool), (held.second, held.pool)}
+    for key, guest in plan.joins.items():
+        if (member := plan.known.get(key)) and any(
+            {(guest.id, pool), (member.id, pool)} <= played for pool in recorded.settings.pools
+        ):
+            plan.problems.append(
+                f"The guest {guest.name} and the member {member.name} both have games in closed "
+                "seasons, which a roster cannot change. If they are one person, use /club merge "
+                "first."
+            )
 
 
 def _offered(plan: Preview, batch: Batch) -> list[Listing]:

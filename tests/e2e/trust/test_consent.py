@@ -211,6 +211,29 @@ async def test_no_roster_or_setting_rewrites_a_closed_season(d, olga, ann, autum
     assert (await table(d, olga, season="Autumn"), await table(d, olga)) == (autumn, now)
 
 
+@pytest.mark.parametrize("road", ["merge", "claim"])
+async def test_two_players_of_a_closed_season_are_not_joined_by_a_roster(d, olga, ann, road):
+    await d.run(olga, "club start-rating", player="Ann Lee", rating=1700)
+    games = f"{ago(50)},Ann Lee,Ben Ray,0-1\n{ago(43)},{mention(ann)},Cy Fox,1-0"
+    await import_file(d, olga, HEADER + games)
+    await close(d, olga, "Autumn", until=str(ago(20)))
+    before = await table(d, olga, season="Autumn")
+    roster = Upload("club.csv", f"Name,Discord\nAnn Lee,{mention(ann)}".encode())
+    refused = await d.run(olga, "club import", file=roster)
+    assert "use /club merge first" in text_of(refused) and "Record" not in labels(refused)
+    if road == "merge":
+        card = await d.run(olga, "club merge", guest="Ann Lee", into=mention(ann))
+    else:
+        await d.run(ann, "claim", name="Ann Lee")
+        await d.click(olga, claims := await d.run(olga, "club claims"), "Approve all 1")
+        card = await d.posted(claims, "Claims approved")
+    assert "are now one player in Autumn" in text_of(card)
+    assert len((await table(d, olga, season="Autumn")).splitlines()) == len(before.splitlines()) - 1
+    assert "/club merge" not in text_of(await d.run(olga, "club import", file=roster))
+    await d.press(olga, card, "Undo")
+    assert await table(d, olga, season="Autumn") == before
+
+
 async def test_undoing_an_import_asks_about_corrected_games(d, olga):
     card = await import_file(d, olga, f"{HEADER}{ago(9)},Cy,Di,1-0\n{ago(9)},Ed,Flo,1-0")
     [choice] = (await d.autocomplete(olga, "club edit", "id", "cy")).data["choices"]

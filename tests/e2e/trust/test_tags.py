@@ -3,7 +3,7 @@
 import pytest
 
 from tests.club.office import HEADER, ago
-from tests.e2e.driver import is_private, text_of
+from tests.e2e.driver import is_private, mention, text_of
 from tests.e2e.steps import demote, import_file, prove, publish, shows, site_name
 from tests.improving.school import export
 from tests.standins.discord.world import Upload
@@ -79,8 +79,24 @@ async def test_a_childs_site_name_does_not_give_their_name_away(d, olga, ann, ma
     await prove(d, ann, hers)
     played = await d.run(ann, "elo", game=d.sites.play(export(white=hers, black=kits)))
     assert "Ann 1–0 Kit Nash" in text_of(played)
+    assert "lichess.org" not in str(played["embeds"])
     his, own = [await d.press(who, played, "Review") for who in (mal, ann)]
     assert "lichess.org" not in text_of(his) and "lichess.org" in text_of(own) and is_private(own)
+
+
+async def test_a_round_does_not_link_a_guests_game(d, olga, ann, mal):
+    hers, tims = site_name(d, "ann"), site_name(d, "tim")
+    await d.run(ann, "link", lichess=hers)
+    await import_file(d, olga, f"Name,Lichess\nTim Small,{tims}")
+    await d.run(olga, "tournament create", name="Cup", clock="10+5")
+    await d.run(olga, "tournament add", players=f"Tim Small, {mention(ann)}")
+    first = await publish(d, olga, "round 1")
+    await d.press(ann, mine := await d.press(ann, first, "My game"), "Play on Lichess")
+    d.sites.play(export(white=hers, black=tims, id=(game_id := [*d.sites.challenges][-1])))
+    await d.press(ann, mine, "Play on Lichess")
+    card = await d.posted(first, "Recorded.")
+    await shows(d, first, "1 of 1 result in")
+    assert game_id not in str([first, card, await d.run(mal, "tournament round")])
 
 
 async def test_a_childs_entry_is_not_approved_in_bulk(d, olga, ann, mal, juniors):
