@@ -16,6 +16,8 @@ _TITLE = "On the club's roster"
 
 
 async def with_offers(interaction: Interaction, card: Card, people: Sequence[Person]) -> Card:
+    if not interaction.is_guild_integration() or interaction.guild_id is None:
+        return card
     async with interaction.client.services.ledger.read(server_of(interaction)) as book:
         offers = [
             (person.id, entry)

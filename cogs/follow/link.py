@@ -74,6 +74,4 @@ async def _link(interaction: Interaction, given: dict[str, str]) -> Card:
         lines.append("/follow reviews all your games quietly, for /progress and /train.")
         row.insert(0, button("Follow my games", routes.FOLLOW.id(), ButtonStyle.primary))
     card = note("\n".join(lines) + unchecked, row)
-    if not interaction.is_guild_integration() or interaction.guild_id is None:
-        return card
     return await with_offers(interaction, card, [member(interaction.user)])

@@ -6,6 +6,8 @@ from bot.following.proof import WHERE
 from bot.games.finder import SITE_NAMES
 from cogs import _routes as routes
 from cogs._cards import GREEN, Card, button, embed, link, plain
+from cogs._offers import with_offers
+from cogs._people import member
 from cogs._replies import browse, one_at_a_time
 from cogs._routes import Interaction
 
@@ -37,7 +39,8 @@ async def _check(interaction: Interaction, site: str) -> None:
     async def card() -> Card:
         name = await interaction.client.services.proofs.check(interaction.user.id, site)
         title = f"✓ You are {plain(name)} on {SITE_NAMES[site]}"
-        return Card(embed(title, "You can take the code out of your profile now.", colour=GREEN))
+        shown = embed(title, "You can take the code out of your profile now.", colour=GREEN)
+        return await with_offers(interaction, Card(shown), [member(interaction.user)])
 
     with one_at_a_time(("proof", interaction.user.id)):
         await browse(interaction, card())

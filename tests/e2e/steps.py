@@ -20,7 +20,9 @@ async def prove(d, who, name):
     card = await d.press(who, await d.run(who, "link", lichess=name), "Prove my Lichess account")
     assert "I do not see kibitz-" in text_of(await d.press(who, card, "Check"))
     d.sites.replies[f"/api/user/{name}"]["profile"] = {"bio": text_of(card)}
-    assert f"You are {name}" in text_of(await d.press(who, card, "Check"))
+    proven = await d.press(who, card, "Check")
+    assert f"You are {name}" in text_of(proven)
+    return proven
 
 
 async def erase(d, who):

@@ -220,11 +220,14 @@ async def test_a_link_is_dated_in_the_clubs_time_zone(d, ann, ben, olga):
     assert b"2026-03-13" in exported
 
 
-async def test_linking_a_site_name_offers_the_entry_that_has_it(d, olga):
+async def test_proving_a_site_name_offers_the_entry_that_has_it(d, olga):
     await record(d, olga, await send_file(d, olga, "Name,Rating,Lichess\nAnn Lee,1900,LateOwl"))
     d.sites.lichess_game(SCHOLAR, "LateOwl", "stranger")
     hoot = await d.join("Hoot")
-    assert "I am Ann Lee" in labels(await d.run(hoot, "link", lichess="lateowl"))
+    assert "Ann Lee" not in str(await d.run(hoot, "link", lichess="lateowl"))
+    offer = await prove(d, hoot, "lateowl")
+    await d.click(hoot, offer, "I am Ann Lee")
+    assert "says they are" in text_of(await d.posted(offer, "Claim sent"))
 
 
 async def test_a_crosstables_ratings_are_offered_for_new_players_only(d, ann, olga):

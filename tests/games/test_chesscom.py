@@ -16,15 +16,15 @@ MARCH = "/pub/player/cleo/games/2026/03"
 
 def long_career(sites):
     """Eight years. Of late, live ids run in two series. Daily games end long after they start."""
-    chooser, links = random.Random(1), []
+    chooser, links, played = random.Random(1), [], pgn(SCHOLAR, Site="Chess.com")
     for number, month in enumerate(MONTHS):
         for _ in range(4):
             odd = int((number + 3 + chooser.random()) * 1.8e9) | 1
             live = odd + 9 * 10**9 + 1 if number > 77 and chooser.random() < 0.5 else odd
-            links.append(sites.chesscom_game(live, "cleo", pgn(SCHOLAR), month))
+            links.append(sites.chesscom_game(live, "cleo", played, month))
         if chooser.random() < 0.3:
             daily = int((40 + number - chooser.uniform(0, 18)) * 7e6)
-            links.append(sites.chesscom_game(daily, "cleo", pgn(SCHOLAR), month, "daily"))
+            links.append(sites.chesscom_game(daily, "cleo", played, month, "daily"))
     return links
 
 
