@@ -35,6 +35,7 @@ from bot.training.record import Entry, Record, add_game, summary_of
 
 _log = logging.getLogger(__name__)
 _RETRY_MINUTES = (1, 10, 60, 360, 1440, 4320)
+_MAY_BE_A_COPY = timedelta(hours=10)  # of a tournament game that still goes on
 
 
 class Backlog:
@@ -102,8 +103,8 @@ class Backlog:
             await self._drop(row)
             return
         found, side = own
-        # Not for every clubmate's games, each of which would cost a request.
-        if (asker := await self._accounts.asker(row.user_id, None)).has_a_challenge:
+        if row.ended_at > now() - _MAY_BE_A_COPY:  # a request for each old game would be too many
+            asker = await self._accounts.asker(row.user_id, None)
             await self._fair_play.require_finished(found.game, asker, is_from_a_site=True)
         request = Request(found.game, self._effort, SCHEME, found.analysis)
         analysis = await self._reviewer.known_analysis(request)

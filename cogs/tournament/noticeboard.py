@@ -18,7 +18,7 @@ from discord.ext import commands, tasks
 
 from bot.app import Kibitz
 from bot.club.posted import Posted
-from bot.club.reporting import outcome
+from bot.club.reporting import Outcome, outcome
 from bot.club.values import WAITING, EventState
 from bot.errors import KibitzError
 from bot.processes import Turns
@@ -133,7 +133,7 @@ class Noticeboard(commands.Cog):
             for board in (b for b in each.games if b.was_watched):
                 if board.result_id and is_unsent(subject := f"game {board.id}"):
                     async with self._services.ledger.read(server_id) as book:
-                        card = result_card(await outcome(book, board.result_id))
+                        card = _game_card(await outcome(book, board.result_id))
                     waiting = board.result_id if board.result_state in WAITING else None
                     yield _Wanted(subject, card, result_id=waiting)
         if event.is_checking_in:
@@ -177,6 +177,16 @@ class Noticeboard(commands.Cog):
             card = Posted(server_id, wanted.result_id, channel_id, message_id, WAITING[0])
             await card.watch(self._database)
         return replace(post, message_id=message_id)
+
+
+def _game_card(played: Outcome) -> Card:
+    """A player who had reported the game is told too, as Lichess may have overruled them."""
+    card, result = result_card(played), played.result
+    reporter = result.reporter_id
+    if not reporter or reporter not in (result.first.user_id, result.second.user_id):
+        return card
+    text = f"{card.text}\n<@{reporter}>, you reported this game. This is its result on Lichess."
+    return replace(card, text=text.strip(), ping=[*card.ping, reporter])
 
 
 def _digest(card: Card) -> str:

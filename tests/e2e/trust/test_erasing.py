@@ -82,12 +82,12 @@ async def test_a_game_stays_watched_when_its_winner_erases(d, olga, ann, ben, cl
         await d.press(ben, mine, "I won")
     d.sites.play(export() | lichess_export([*d.sites.challenges][-1], SCHOLAR, *names))
     await erase(d, ann)
-    card = await d.posted(first, "Recorded.")
-    assert "1–0 Ben" in text_of(card)
+    card = await d.posted(first, "its result on Lichess" if claimed_a_win else "Recorded.")
+    assert "1–0 Ben" in text_of(card) and pinged(d, card) == {"Ben"}
     if claimed_a_win:
         assert "on its board's challenge" in text_of(await d.press(ben, card, "Undo"))
     else:
-        assert pinged(d, card) == {"Ben"} and "Dispute" in labels(card)
+        assert "Dispute" in labels(card)
 
 
 async def test_erasing_a_borrowed_name_takes_nothing_from_its_owner(d, olga, ann, mal):
