@@ -19,6 +19,7 @@ from bot.following.followers import with_a_place
 from bot.games.chesscom import read_archived
 from bot.games.fair_play import FairPlay
 from bot.games.game import Found, Game
+from bot.games.lichess import LONGEST_GAME
 from bot.games.lichess_export import read_export
 from bot.review.review import SHORT_PLIES
 from bot.review.reviewer import Request, Reviewer
@@ -35,7 +36,6 @@ from bot.training.record import Entry, Record, add_game, summary_of
 
 _log = logging.getLogger(__name__)
 _RETRY_MINUTES = (1, 10, 60, 360, 1440, 4320)
-_MAY_BE_A_COPY = timedelta(hours=10)  # of a tournament game that still goes on
 
 
 class Backlog:
@@ -103,7 +103,7 @@ class Backlog:
             await self._drop(row)
             return
         found, side = own
-        if row.ended_at > now() - _MAY_BE_A_COPY:  # a request for each old game would be too many
+        if row.ended_at > now() - LONGEST_GAME:  # an older one is no copy of a game that goes on
             asker = await self._accounts.asker(row.user_id, None)
             await self._fair_play.require_finished(found.game, asker, is_from_a_site=True)
         request = Request(found.game, self._effort, SCHEME, found.analysis)

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 import aiohttp
@@ -23,6 +24,7 @@ _RESULTS_ONLY = dict.fromkeys(("moves", "clocks", "evals", "opening"), "false")
 _MOVES_ONLY = _RESULTS_ONLY | {"moves": "true"}
 _MOST_CURRENT = 200
 IDS_A_REQUEST = 300
+LONGEST_GAME = timedelta(hours=10)  # on a tournament's challenge
 _EXTRAS = dict.fromkeys(("clocks", "evals", "opening"), "true")
 
 

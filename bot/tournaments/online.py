@@ -12,7 +12,7 @@ from bot.club.settings import Confirmation
 from bot.club.site_names import site_name
 from bot.club.values import LIVE, WAITING, State, link_source
 from bot.errors import KibitzError, SiteError
-from bot.games.lichess import IDS_A_REQUEST, Lichess
+from bot.games.lichess import IDS_A_REQUEST, LONGEST_GAME, Lichess
 from bot.games.links import USERNAME, LichessGame
 from bot.processes import Turns
 from bot.storage.accounts import boards_of
@@ -24,7 +24,6 @@ from bot.tournaments.store import load
 
 _log = logging.getLogger(__name__)
 _OPEN_FOR = timedelta(hours=24)  # Lichess's default
-_LONGEST_GAME = timedelta(hours=10)
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class OnlineBoards:
                     "white_id": board.white,
                     "clock": event.clock,
                 }
-                is_open = challenges.c.watched_until > now() + _LONGEST_GAME
+                is_open = challenges.c.watched_until > now() + LONGEST_GAME
                 same = sa.select(challenges.c.id).filter_by(**terms).where(own, is_open)
                 game_id = await book.connection.scalar(same)
             if white == black:
@@ -70,7 +69,7 @@ class OnlineBoards:
                     white, black, minutes, increment, title
                 )
                 made = terms | {"id": game_id, "server_id": server_id, "board_id": board_id}
-                made["watched_until"] = now() + _OPEN_FOR + _LONGEST_GAME
+                made["watched_until"] = now() + _OPEN_FOR + LONGEST_GAME
                 async with self._ledger.database.write() as connection:
                     await connection.execute(challenges.insert(), made)
         return Challenge(LichessGame(game_id).url, white, black)

@@ -11,12 +11,10 @@ from tests.e2e.driver import (
     running_bot,
     text_of,
 )
-from tests.e2e.steps import erase, prove, public, type_move
+from tests.e2e.steps import BRISK, erase, prove, public, type_move
 from tests.improving.school import export
 from tests.samples import FOOL, LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.discord.channels import ATTACH_FILES, CREATE_THREADS
-
-BRISK = {"KIBITZ_FOLLOWING__POLL_SECONDS": "0.2", "KIBITZ_FOLLOWING__REQUEST_SECONDS": "0.01"}
 
 
 async def test_from_following_to_the_digest_across_kills(tmp_path):

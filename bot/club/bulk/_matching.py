@@ -52,8 +52,9 @@ def match(
     _settle_settings(plan, batch, recorded.settings)
     NameMatcher(plan, batch, recorded, choices, answers.members).match()
     batch = without_repeats(plan, batch)
-    _find_doubles(plan, recorded)
-    _spare_closed_seasons(plan, recorded)
+    joined = _results_of_joined(plan, recorded)
+    _find_doubles(plan, recorded, joined)
+    _spare_closed_seasons(plan, recorded, joined)
     plan.held = BoardSifter(plan, batch, recorded, answers).sift(count_repeats)
     if batch.event:
         check_entrants(plan, batch)
@@ -101,13 +102,19 @@ def _settle_settings(plan: Preview, batch: Batch, current: ClubSettings) -> None
     plan.settings = {key: value for key, value in wanted.items() if value != now[key]}
 
 
-def _find_doubles(plan: Preview, recorded: Recorded) -> None:
-    """As merging each guest in turn would."""
-    joins = {guest: who for guest, who in plan.joined.items() if isinstance(who, int)}
-    results: dict[int, list[Held]] = {own: [] for pair in joins.items() for own in pair}
-    for held in map(Held._make, unpack_rows(recorded.parts) if joins else ()):
+def _results_of_joined(plan: Preview, recorded: Recorded) -> dict[int, list[Held]]:
+    """By player, of each guest and the member whom they join, if the club has that member."""
+    pairs = [(guest, who) for guest, who in plan.joined.items() if isinstance(who, int)]
+    results: dict[int, list[Held]] = {own: [] for pair in pairs for own in pair}
+    for held in map(Held._make, unpack_rows(recorded.parts) if pairs else ()):
         for own in results.keys() & {held.first, held.second}:
             results[own].append(held)
+    return results
+
+
+def _find_doubles(plan: Preview, recorded: Recorded, results: dict[int, list[Held]]) -> None:
+    """As merging each guest in turn would."""
+    joins = {guest: who for guest, who in plan.joined.items() if isinstance(who, int)}
     merged, dropped = dict[int, int](), set[int]()
 
     def as_game(held: Held) -> Game:
@@ -128,19 +135,18 @@ def _find_doubles(plan: Preview, recorded: Recorded) -> None:
         merged[guest] = member
 
 
-def _spare_closed_seasons(plan: Preview, recorded: Recorded) -> None:
+def _spare_closed_seasons(
+    plan: Preview, recorded: Recorded, results: dict[int, list[Held]]
+) -> None:
     """Two who had both played by a season's end would become one player in its table."""
     closed = [Season(0, name, day, last_id, 0) for name, day, last_id in recorded.seasons]
-    played: set[tuple[int, str]] = set()
-    for held in map(Held._make, unpack_rows(recorded.parts) if plan.joins and closed else ()):
-        if held.state == State.COUNTED and any(
-            s.reaches(held.day, held.id) for s in reversed(closed)
-        ):
-            played |= {(held.first, held.pool), (held.second, held.pool)}
+
+    def pools_of(own: int) -> set[str]:
+        played = (held for held in results[own] if held.state == State.COUNTED)
+        return {held.pool for held in played if any(s.reaches(held.day, held.id) for s in closed)}
+
     for key, guest in plan.joins.items():
-        if (member := plan.known.get(key)) and any(
-            {(guest.id, pool), (member.id, pool)} <= played for pool in recorded.settings.pools
-        ):
+        if (member := plan.known.get(key)) and pools_of(guest.id) & pools_of(member.id) - {UNRATED}:
             plan.problems.append(
                 f"The guest {guest.name} and the member {member.name} both have games in closed "
                 "seasons, which a roster cannot change. If they are one person, use /club merge "
