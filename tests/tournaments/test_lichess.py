@@ -10,6 +10,7 @@ from bot.config import LichessSettings
 from bot.errors import KibitzError
 from bot.games.lichess import Lichess
 from bot.storage.accounts import AccountStore
+from bot.storage.privacy import erase_member
 from bot.storage.tables import challenges, now
 from bot.tournaments.online import OnlineBoards
 from tests.club.office import ANN, BEN, lines
@@ -74,6 +75,27 @@ async def test_a_challenge_is_for_those_two_and_its_result_is_taken_once(hall, s
     assert len(sites.requests) == asked
     await hall.elo(ANN, Guest("Zoe Park"), 1, source=link_source(url), url=url)
     assert (await hall.boards(), len(await hall.results())) == (["Ann-Zoe Park 10"], 1)
+
+
+async def test_an_erasure_leaves_only_that_a_result_came_from_a_challenge(database, sites):
+    async with aiohttp.ClientSession() as session:
+        lichess = Lichess(LichessSettings(base_url=sites.url), session)
+        hall = Hall(database, lichess)
+        hall.online = OnlineBoards(hall.ledger, lichess)
+        for member in (ANN, BEN):
+            await AccountStore(database).link(member.id, "lichess", member.name)
+        await hall.create([ANN, BEN], clock="10+5")
+        await hall.publish()
+        url = (await challenge(hall)).url
+        sites.play(lichess_export(url[-8:], SCHOLAR))
+        await hall.online.collect_results()
+    for member in (ANN, BEN):
+        await erase_member(database, member.id)
+        [board] = (await hall.event()).round(1).boards
+        assert board.was_watched and not board.url
+        async with database.read() as connection:
+            [left] = await connection.execute(challenges.select())
+        assert (left.id, left.white, left.black) == (link_source(url), "", "")
 
 
 async def test_lichess_overrules_a_report_that_waits_and_organisers_keep_their_say(hall, play):
