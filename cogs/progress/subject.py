@@ -44,7 +44,7 @@ async def report_for(interaction: Interaction, member_id: int) -> tuple[Subject,
     if report.games:
         return subject, report
     if report.waiting:
-        raise KibitzError(f"{counted(report.waiting, 'game')} to review first. Try in a minute.")
+        raise KibitzError(f"{counted(report.waiting, 'game')} to review first. Try again later.")
     if not subject.is_own:
         raise KibitzError(f"No reviewed game is known to be {subject.member.name}'s yet.")
     raise KibitzError(
