@@ -28,6 +28,12 @@ _TRIES, _PAUSE_SECONDS = 20, 0.5
 
 async def erase(services: Services, user_id: int) -> bool:
     """False if SQLite's log is still in use. Housekeeping then empties it."""
+    async with services.erasing.of(user_id):
+        await _erase(services, user_id)
+    return await _empty_log(services.database)
+
+
+async def _erase(services: Services, user_id: int) -> None:
     database = services.database
     await services.followers.stop(user_id)
     if await services.online_boards.may_be_playing(user_id):
@@ -60,7 +66,6 @@ async def erase(services: Services, user_id: int) -> bool:
     for server_id in {*names, *concerned}:
         services.ledger.announce(server_id)
     services.puzzles.announce(*puzzles)
-    return await _empty_log(database)
 
 
 async def erase_a_guest(

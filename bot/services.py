@@ -23,7 +23,7 @@ from bot.following.proof import Proofs
 from bot.games.chesscom import Chesscom
 from bot.games.finder import GameFinder
 from bot.games.lichess import Lichess
-from bot.processes import Processes
+from bot.processes import Processes, Turns
 from bot.review.intake import Intake
 from bot.review.practice import Coach
 from bot.review.queue import ReviewQueue
@@ -68,6 +68,7 @@ class Services:
     jobs: JobStore
     processes: Processes = field(default_factory=Processes)
     lull: Lull = field(default_factory=Lull)
+    erasing: Turns = field(default_factory=Turns)  # a member's is held while they are erased
 
     @cached_property
     def reviews(self) -> ReviewService:

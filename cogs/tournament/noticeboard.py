@@ -94,14 +94,22 @@ class Noticeboard(commands.Cog):
         """False after an outage. The event then stays stale, so that the next tick tries again."""
         async with self._turns.of(event_id):
             try:
-                async with self._services.ledger.read(server_id) as book:
-                    event = await load(book, event_id, even_undone=True)
+                event = await self._load(server_id, event_id)
+                # An erasure first takes its member's last result, which is posted nameless.
+                for user_id in [entrant.user_id for entrant in event.entrants]:
+                    if (erasure := self._services.erasing.of(user_id)).locked():
+                        async with erasure:
+                            event = await self._load(server_id, event_id)
                 await self._show(server_id, event)
                 await posts.mark_shown(self._database, event_id, event.revision)
             except (KibitzError, discord.HTTPException, *OUTAGE) as error:
                 _log.warning("Cannot show a tournament in server %d yet: %s", server_id, error)
                 return False
         return True
+
+    async def _load(self, server_id: int, event_id: int) -> Event:
+        async with self._services.ledger.read(server_id) as book:
+            return await load(book, event_id, even_undone=True)
 
     async def _show(self, server_id: int, event: Event) -> None:
         shown = await posts.posts_of(self._database, server_id, event.id)

@@ -1,13 +1,22 @@
 """Erased means gone."""
 
+import asyncio
 import zlib
 
 import pytest
 
-from tests.e2e.driver import MANAGE_SERVER, check_conduct, labels, mention, running_bot, text_of
+from tests.e2e.driver import (
+    MANAGE_SERVER,
+    check_conduct,
+    labels,
+    mention,
+    running_bot,
+    text_of,
+)
 from tests.e2e.steps import BRISK, erase, first_round, import_file, pinged, prove, site_name
 from tests.improving.school import export
-from tests.samples import FOOL, LEGAL, SCHOLAR, pgn
+from tests.samples import FOOL, LEGAL, SCHOLAR, pgn, unseen_game
+from tests.standins.discord.process import held
 from tests.standins.sites import lichess_export
 
 
@@ -80,14 +89,43 @@ async def test_a_game_stays_watched_when_its_winner_erases(d, olga, ann, ben, cl
     await d.press(ben, mine := await d.press(ben, first, "My game"), "Play on Lichess")
     if claimed_a_win:
         await d.press(ben, mine, "I won")
+    asked = await d.press(ann, await d.run(ann, "privacy"), "Erase my data")
     d.sites.play(export() | lichess_export([*d.sites.challenges][-1], SCHOLAR, *names))
-    await erase(d, ann)
+    assert "Erased. Messages" in text_of(await d.press(ann, asked, "Yes, erase it"))
     card = await d.posted(first, "its result on Lichess" if claimed_a_win else "Recorded.")
     assert "1–0 Ben" in text_of(card) and pinged(d, card) == {"Ben"}
     if claimed_a_win:
         assert "on its board's challenge" in text_of(await d.press(ben, card, "Undo"))
     else:
         assert "Dispute" in labels(card)
+
+
+async def test_a_result_that_a_slow_erasure_takes_is_posted_without_the_name(tmp_path):
+    async with running_bot(tmp_path, KIBITZ_LICHESS__POLL_SECONDS="3600") as d:
+        olga, zoe, ben = [
+            await d.join(*each) for each in (["Olga", MANAGE_SERVER], ["Zoltana"], ["Ben"])
+        ]
+        names = site_name(d, "ben"), site_name(d, "zoe")
+        for member, name in zip((ben, zoe), names, strict=True):
+            await d.run(member, "link", lichess=name)
+        first = await first_round(d, olga, zoe, ben, rounds=1, clock="10+5")
+        await d.press(ben, await d.press(ben, first, "My game"), "Play on Lichess")
+        d.sites.play(export() | lichess_export([*d.sites.challenges][-1], SCHOLAR, *names))
+        with held(d.engines):
+            # Cancelling her review is a step of the erasure, and Discord keeps it waiting.
+            progress = await d.run(zoe, "review", game=unseen_game(1))
+            d.faults[f"PATCH .*/{progress['id']}"], d.retry_after = (429, 0), 3
+            erasing, earlier = asyncio.create_task(erase(d, zoe)), len(d.events)
+            await d.until(lambda: any(event.status == 429 for event in d.events))
+            d.faults.clear()
+            await erasing
+        card = await d.posted(first, "Recorded.")
+        assert "Ben 1–0 Former member" in text_of(card)
+        await d.posted(card, "final results")
+        posting = ("POST", f"channels/{d.channel_id}/messages")
+        sent = str([e.body for e in d.events[earlier:] if (e.method, e.path) == posting])
+        assert "final results" in sent and "Zoltana" not in sent and mention(zoe) not in sent
+        check_conduct(d)
 
 
 async def test_erasing_a_borrowed_name_takes_nothing_from_its_owner(d, olga, ann, mal):

@@ -8,6 +8,7 @@ import asyncio
 import os
 import sys
 from collections.abc import Callable
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,6 +22,24 @@ PATIENCE = 120 if os.environ.get("CI") else 30
 LAUNCHER = str(Path(__file__).with_name("launcher.py"))
 
 
+def engines_of(pid):
+    """A bot's other children are Python, which it reads input in."""
+    return [child for child in psutil.Process(pid).children() if "stockfish" in child.name()]
+
+
+@contextmanager
+def held(engines):
+    """Reviews stay under way meanwhile, however fast the engine and the machine are."""
+    for engine in engines:
+        engine.suspend()
+    try:
+        yield
+    finally:
+        for engine in engines:
+            with suppress(psutil.NoSuchProcess):
+                engine.resume()
+
+
 class FakeDiscord(People, Api):
     def __init__(self, env, privileged=True, cwd=None):
         super().__init__(privileged)
@@ -32,9 +51,7 @@ class FakeDiscord(People, Api):
 
     @property
     def engines(self):
-        """The bot's other children are Python, which it reads input in."""
-        children = psutil.Process(self.pid).children()
-        return [child for child in children if "stockfish" in child.name()]
+        return engines_of(self.pid)
 
     @property
     def logged(self):
