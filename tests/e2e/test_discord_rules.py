@@ -13,6 +13,7 @@ from tests.standins.discord.channels import (
     SEND_IN_THREADS,
     SEND_MESSAGES,
 )
+from tests.standins.discord.process import held
 from tests.standins.sites import answering
 
 SEEDS = itertools.count(100)  # the bot is shared, and a game that it has seen is not fresh
@@ -65,9 +66,10 @@ async def test_with_dms_closed_the_channel_still_hears_why(d, ann):
 
 
 async def test_a_permission_lost_in_mid_review_leaves_no_progress_behind(d, ann):
-    said = await d.say(ann, pgn(random_moves(next(SEEDS), 24)))
-    await d.posted(said, "Analysing")
-    d.deny(SEND_MESSAGES | EMBED_LINKS)
+    with held(d.engines):
+        said = await d.say(ann, pgn(random_moves(next(SEEDS), 24)))
+        await d.posted(said, "Analysing")
+        d.deny(SEND_MESSAGES | EMBED_LINKS)
     [review] = await all_replies(d, said)
     assert review["channel_id"] == ann["user"]["id"]
 

@@ -15,6 +15,7 @@ from tests.e2e.steps import BRISK, erase, prove, public, type_move
 from tests.improving.school import export
 from tests.samples import FOOL, LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.discord.channels import ATTACH_FILES, CREATE_THREADS
+from tests.standins.discord.process import held
 
 
 async def test_from_following_to_the_digest_across_kills(tmp_path):
@@ -29,13 +30,15 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
         d.sites.play(export(black="Ben", ago=7200))
         d.sites.play(export(FOOL, black="Ben", ago=9 * 86400))  # too old for the digest's lesson
         assert "/link" in text_of(await d.run(ann, "follow"))
-        for member, name in ((ann, "ann"), (ben, "ben"), (left, "gone")):
-            await prove(d, member, name)
-            await d.press(member, await d.run(member, "together"), "Opt in")
-            card = await d.run(member, "follow")
-        d.closed_dms.add(left["user"]["id"])
-        await d.press(left, card, "Send me a daily DM")
-        await d.until(lambda: d.query("SELECT * FROM backlog") and d.query("SELECT * FROM played"))
+        with held(d.engines):
+            for member, name in ((ann, "ann"), (ben, "ben"), (left, "gone")):
+                await prove(d, member, name)
+                await d.press(member, await d.run(member, "together"), "Opt in")
+                card = await d.run(member, "follow")
+            d.closed_dms.add(left["user"]["id"])
+            await d.press(left, card, "Send me a daily DM")
+            await d.until(lambda: d.query("SELECT * FROM backlog"))
+        await d.until(lambda: d.query("SELECT * FROM played"))
         await d.kill()
         await d.restart()
 
@@ -119,10 +122,10 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
             await d.press(ann, games, "Share")
             assert len(public(d, credit)) == 1
 
-        held = await d.run(ann, "privacy")
-        assert "1 account followed" in text_of(held) and "6 games and" in text_of(held)
+        stored = await d.run(ann, "privacy")
+        assert "1 account followed" in text_of(stored) and "6 games and" in text_of(stored)
         await d.press(ann, await d.run(ann, "follow"), "Stop following")
-        await d.press(ann, await d.press(ann, held, "Erase my data"), "Yes, erase it")
+        await d.press(ann, await d.press(ann, stored, "Erase my data"), "Yes, erase it")
         assert (
             ann["user"]["id"].encode()
             not in json.dumps(d.query("SELECT user_id FROM played")).encode()

@@ -14,6 +14,7 @@ from tests.e2e.driver import (
     text_of,
 )
 from tests.samples import SCHOLAR, SCHOLAR_EVALS, unseen_game
+from tests.standins.discord.process import held
 from tests.standins.discord.world import Upload
 from tests.standins.postgres import free_port
 
@@ -31,25 +32,27 @@ def reviews_of(d, seed):
 
 
 async def test_a_first_look_is_provisional_and_cancel_stops_it(d, ann, ben):
-    progress = await d.run(ann, "review", game=unseen_game(10, 30), effort="deep")
+    progress = await d.run(ann, "review", game=unseen_game(10, 80), effort="deep")
     await d.until(lambda: progress["attachments"])
     assert "Provisional" in text_of(progress) and "%" not in text_of(progress)
-    assert "Only whoever" in text_of(await d.press(ben, progress, "Cancel"))
-    assert "cancelled" in text_of(await d.press(ann, progress, "Cancel"))
+    with held(d.engines):
+        assert "Only whoever" in text_of(await d.press(ben, progress, "Cancel"))
+        assert "cancelled" in text_of(await d.press(ann, progress, "Cancel"))
 
 
 async def test_a_member_has_a_share_of_the_queue(d, ann):
-    asked = [
-        await d.run(ann, "review", game=unseen_game(20 + n, 60), effort="deep") for n in range(4)
-    ]
-    assert "place 1 in the queue" in text_of(asked[2]) and "the limit" in text_of(asked[3])
-    for message in asked[2::-1]:
-        await d.press(ann, message, "Cancel")
+    await d.until(lambda: not d.query("SELECT id FROM jobs"))  # that earlier tests left
+    with held(d.engines):
+        asked = [await d.run(ann, "review", game=unseen_game(20 + n)) for n in range(4)]
+        assert "place 1 in the queue" in text_of(asked[2]) and "the limit" in text_of(asked[3])
+        for message in asked[2::-1]:
+            await d.press(ann, message, "Cancel")
 
 
 async def test_a_deleted_progress_message_is_replaced(d, ann):
-    progress = await d.run(ann, "review", game=unseen_game(30))
-    del d.messages[progress["id"]]
+    with held(d.engines):
+        progress = await d.run(ann, "review", game=unseen_game(30))
+        del d.messages[progress["id"]]
     assert mention(ann) in (await d.finished(await d.posted(progress)))["content"]
 
 
@@ -63,21 +66,22 @@ async def test_restarts_lose_and_double_nothing(tmp_path):
     async with running_bot(tmp_path) as d:
         ann, ben = await d.join("Ann"), await d.join("Ben")
         result = await d.run(ann, "elo", opponent=ben, result="win")
-        await d.run(ann, "review", game=unseen_game(40, 20))
-        await d.posted(await d.say(ben, unseen_game(41, 20)))
-        late = await d.slash(ben, "review", game=unseen_game(42, 20))
-        await d.quiet(0.2)
-        engines = d.engines
-        engines[0].suspend()
-        await d.kill()
-        await asyncio.sleep(0.5)
-        assert len(engines) == 2 and not any(map(is_alive, engines))
+        with held(engines := d.engines):
+            await d.run(ann, "review", game=unseen_game(40, 20))
+            await d.posted(await d.say(ben, unseen_game(41, 20)))
+            late = await d.slash(ben, "review", game=unseen_game(42, 20))
+            await d.until(lambda: len(d.query("SELECT id FROM jobs")) == 3)
+            await d.quiet(0.2)
+            await d.kill()
+            await asyncio.sleep(0.5)
+            assert len(engines) == 2 and not any(map(is_alive, engines))
         d.faults[f"webhooks/\\d+/{late.request['token']}"] = (401, 50027)
 
         await d.restart()
         await d.until(lambda: all(reviews_of(d, seed) for seed in (40, 41, 42)))
-        await d.run(ann, "review", game=unseen_game(43, 20))
-        await d.restart()
+        with held(d.engines):
+            await d.run(ann, "review", game=unseen_game(43, 20))
+            await d.restart()
         await d.until(lambda: reviews_of(d, 43))
         await d.quiet(0.5)
         assert [len(reviews_of(d, seed)) for seed in range(40, 44)] == [1, 1, 1, 1]

@@ -7,6 +7,7 @@ from PIL import Image
 
 from tests.e2e.driver import is_private, labels, text_of
 from tests.samples import LEGAL, OPERA, SCHOLAR, SCHOLAR_EVALS, pgn, unseen_game
+from tests.standins.discord.process import held
 from tests.standins.discord.rules import walk
 
 
@@ -93,10 +94,11 @@ async def test_deeper_keeps_the_message_and_whose_game_it_is(d, ann, ben):
 async def test_a_cancelled_deeper_look_leaves_the_review_as_it_was(d, ann, ben):
     review = await d.review(ann, unseen_game(1401, 40), effort="standard")
     before = text_of(review)
-    await d.press(ann, review, "Deeper")
-    assert "Looking deeper" in text_of(review) and "Key moments" in labels(review)
-    assert "Only whoever asked" in text_of(await d.press(ben, review, "Cancel"))
-    await d.press(ann, review, "Cancel")
+    with held(d.engines):
+        await d.press(ann, review, "Deeper")
+        assert "Looking deeper" in text_of(review) and "Key moments" in labels(review)
+        assert "Only whoever asked" in text_of(await d.press(ben, review, "Cancel"))
+        await d.press(ann, review, "Cancel")
     await d.until(lambda: "Deeper" in labels(review))
     assert text_of(review) == before
 
