@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -23,7 +24,8 @@ async def open_database(database: Database) -> Path | None:
 
 
 def default_backup_path(database: Database, label: str = "backup") -> Path:
-    return database.home / f"kibitz-{label}-{now():%Y%m%d-%H%M%S}.db"
+    """With a random ending, as two bots that start in one second may share the folder."""
+    return database.home / f"kibitz-{label}-{now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.db"
 
 
 async def back_up(database: Database, target: Path) -> Path:

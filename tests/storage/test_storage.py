@@ -22,6 +22,7 @@ from bot.following._chesscom import _seen
 from bot.review.build import build_review
 from bot.review.jobs import Job
 from bot.scoring.labels import Scheme
+from bot.storage import backup as backup_module
 from bot.storage import database as database_module
 from bot.storage import migrate as migrate_module
 from bot.storage import notes, privacy, tables
@@ -161,6 +162,16 @@ async def test_an_upgrade_is_backed_up_first_and_old_code_refuses_it(
     await saved.close()
     with pytest.raises(StorageError, match="newer than this Kibitz"):
         await open_database(database)
+
+
+async def test_two_databases_upgraded_in_one_second_each_keep_a_backup(tmp_path, monkeypatch):
+    second = tables.now()
+    monkeypatch.setattr(backup_module, "now", lambda: second)
+    for name in ("one", "other"):
+        old = frozen_database(tmp_path, "0004").rename(tmp_path / f"{name}.db")
+        await open_database(database := Database(f"sqlite:///{old}"))
+        await database.close()
+    assert len(list(tmp_path.glob("kibitz-schema-0004-*.db"))) == 2
 
 
 async def test_a_locked_database_and_a_full_disk_are_explained(tmp_path, monkeypatch):
