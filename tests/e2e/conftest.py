@@ -12,7 +12,7 @@ async def shared_bot(tmp_path_factory):
 @pytest.fixture
 async def d(shared_bot):
     """One bot process serves many tests, each in a server of its own."""
-    shared_bot.new_server()
+    shared_bot.move_on()
     shared_bot.violations.clear()
     shared_bot.faults.clear()
     shared_bot.log.clear()

@@ -53,7 +53,7 @@ class Driver(FakeDiscord):
 
     def after(self, message):
         own = (m for m in self.messages.values() if m["author"] == self.me["user"])
-        return [m for m in own if int(m["id"]) > int(message["id"])]
+        return [m for m in own if int(m["id"]) > int(message["id"]) and self.is_in_view(m)]
 
     def query(self, sql):
         with closing(sqlite3.connect(self.cwd / "kibitz.db")) as database:

@@ -107,10 +107,9 @@ async def test_a_slow_result_still_notifies_the_opponent(d, ann, ben):
 @pytest.mark.parametrize("command", ["review", "elo"])
 async def test_a_slow_refusal_is_never_seen_by_others(d, ann, command):
     d.sites.replies["/game/export/DownDown"], d.sites.delay = answering(503), 2
-    public = len(d.seen_by_all)
     refusal = await d.run(ann, command, game="https://lichess.org/game/DownDown")
     assert is_private(refusal) and "having trouble" in text_of(refusal)
-    assert not [m for m in d.seen_by_all[public:] if m["guild_id"] == d.guild_id]
+    assert not d.seen_by_all
 
 
 async def test_a_slow_review_is_public(d, ann):

@@ -22,7 +22,7 @@ async def bot(tmp_path_factory):
 
 @pytest.fixture
 async def d(bot):
-    bot.new_server()
+    bot.move_on()
     yield bot
     check_conduct(bot)
 

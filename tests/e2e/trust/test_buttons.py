@@ -90,7 +90,7 @@ async def test_a_coachs_old_pages_open_nothing_once_access_is_taken_back(d, olga
     for label in set(labels(opened)) - {"Go to a key moment"}:
         assert "not yours" in text_of(await d.press(ben, opened, label)), label
     assert "not yours" in text_of(await d.press(ben, offer, labels(offer)[-1]))
-    assert not [m for m in public(d, "Shared by") if m["guild_id"] == server]
+    assert not public(d, "Shared by")
 
 
 async def test_a_review_in_a_channel_opens_for_all_who_can_see_it(d, ann, ben):

@@ -292,7 +292,8 @@ class Api(Channels):
             m["message_reference"] = body["message_reference"]
         if not loading:
             self._apply(m, body, files)
-            self.pings += [(key, m) for key in pinged(body) if not m["flags"] & EPHEMERAL]
+            if self.is_in_view(m) and not m["flags"] & EPHEMERAL:
+                self.pings += [(key, m) for key in pinged(body)]
         return self._publish(m)
 
     def _existing(self, method: str, key: str, body: Json, files: list[Upload]) -> Json | None:

@@ -18,7 +18,7 @@ from aiohttp import web
 from tests.standins.discord.api import Api
 from tests.standins.discord.people import People
 
-PATIENCE = 120 if os.environ.get("CI") else 30
+PATIENCE = 120  # seconds: the engines run at a low priority, so other tests can starve them
 LAUNCHER = str(Path(__file__).with_name("launcher.py"))
 
 
@@ -112,7 +112,7 @@ class FakeDiscord(People, Api):
         )
         self._reader = asyncio.create_task(self._read_log(self._process))
         starts = self.logged.count("Ready as")
-        await self.until(lambda: self.logged.count("Ready as") > starts, 90)
+        await self.until(lambda: self.logged.count("Ready as") > starts)
 
     async def stop(self) -> None:
         if self._process and self._process.returncode is None:

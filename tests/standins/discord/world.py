@@ -86,7 +86,17 @@ class World:
         self.application = {"integration_types_config": {"0": {}, "1": {}}}
         self.token = None  # if set, the only one that is accepted
         self.me = self._member(APP, "bot", BOT_PERMISSIONS, bot=True)
+        self._oldest_in_view = 0  # of channels' ids
         self.new_server()
+
+    def move_on(self):
+        """A new server for a new test. What the bot still posts for earlier ones is out of view."""
+        self._oldest_in_view = int(self.new_server())
+        self.seen_by_all.clear()
+        self.pings.clear()
+
+    def is_in_view(self, message):
+        return int(message["channel_id"]) >= self._oldest_in_view
 
     def new_server(self):
         """Add the bot to a new server, where everything happens from now on."""
@@ -225,7 +235,7 @@ class World:
             del m["guild_id"], m["member"]
         readable = self.intents & CONTENT or self.me["user"] in (m["author"], *m["mentions"])
         if not m["flags"] & EPHEMERAL:
-            if m["author"] == self.me["user"]:
+            if m["author"] == self.me["user"] and self.is_in_view(m):
                 self.seen_by_all.append(m)
             self._emit(
                 "MESSAGE_CREATE",
