@@ -42,6 +42,7 @@ _COGS = (
     "help",
     "privacy",
     "housekeeping",
+    "permission_changes",
 )
 _FIRST_SYNC_SECONDS = 10
 _SYNC_PAUSES = (5, 60, 600, 3600)

@@ -1,5 +1,6 @@
 """Errors whose text is written for the person who caused them, or who can fix them."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,6 +29,16 @@ class NotFoundError(SiteError):
 
 class UnavailableError(SiteError):
     """A chess site is down, out of reach or busy, for now."""
+
+
+class PausedError(UnavailableError):
+    """A chess site has asked for a pause, and is sent nothing until that is over."""
+
+    def __init__(self, site: str, seconds: float) -> None:
+        super().__init__(
+            f"{site} asked me to slow down. Try again in {math.ceil(seconds)} seconds."
+        )
+        self.site, self.seconds = site, seconds
 
 
 class RefusedError(SiteError):

@@ -80,9 +80,7 @@ class Services:
             return (await self.ledger.settings(server_id)).scheme
 
         effort = Effort(self.settings.review.effort)
-        return Intake(
-            self.finder, self.accounts, self.drafts, self.processes, effort, scheme_of, self.lull
-        )
+        return Intake(self.finder, self.accounts, self.drafts, self.processes, effort, scheme_of)
 
     @cached_property
     def linked_games(self) -> LinkedGames:
@@ -134,7 +132,7 @@ class Services:
 
     @cached_property
     def background(self) -> Background:
-        reviewing = (self.finder, self.reviewer, self.reviews)
+        reviewing = (self.finder, self.reviewer, self.reviews, self.pool)
         return Background(
             self.settings, self.database, *reviewing, self.record, self.deck, self.lull
         )

@@ -7,14 +7,15 @@ import logging
 import platform
 import sys
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from math import inf
 from typing import Any, TypeVar
 
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 _M_MMAP_THRESHOLD = -3
-_RETRY_SECONDS = 60
+_SHARE, _LOOK_SECONDS = 1 / 5, 0.1
 
 
 class Tasks:
@@ -51,19 +52,22 @@ class Spacing:
 
 
 class Lull:
-    """Work that nobody asked for runs between what members wait for, and is stopped by it."""
+    """Work that nobody asked for runs between what members wait for, and is stopped by it.
 
-    def __init__(self, seconds: float = 1) -> None:
-        """A lull begins this long after the last busy moment."""
-        self._seconds, self._begins, self._busy = seconds, 0.0, 0
-        self._is_free = asyncio.Event()
-        self._is_free.set()
+    Once it has been held up for long, one piece at a time runs regardless, for a share of the time.
+    """
+
+    def __init__(self, seconds: float = 1, longest_wait: float = 10) -> None:
+        """A lull begins `seconds` after the last busy moment."""
+        self._seconds, self._longest_wait = seconds, longest_wait
+        self._busy, self._busy_since, self._begins, self._next_share = 0, 0.0, 0.0, 0.0
         self._running: set[asyncio.Future[Any]] = set()
 
     @contextmanager
     def busy(self) -> Iterator[None]:
+        if self._has_begun:
+            self._busy_since = time.monotonic()
         self._busy += 1
-        self._is_free.clear()
         for task in self._running:
             task.cancel()
         try:
@@ -71,26 +75,45 @@ class Lull:
         finally:
             self._busy -= 1
             self._begins = time.monotonic() + self._seconds
-            if not self._busy:
-                self._is_free.set()
 
-    async def wait(self) -> None:
-        while self._busy or time.monotonic() < self._begins:
-            await self._is_free.wait()
-            await asyncio.sleep(self._begins - time.monotonic())
+    @asynccontextmanager
+    async def turn(self, held_since: float = inf) -> AsyncIterator[bool]:
+        """For work that is too short to be worth stopping. Says whether this is its share."""
+        while not self._is_owed_a_share(held_since):
+            if self._has_begun:
+                yield False
+                return
+            await asyncio.sleep(_LOOK_SECONDS)
+        began, self._next_share = time.monotonic(), inf
+        try:
+            yield True
+        finally:
+            self._next_share = began + (time.monotonic() - began) / _SHARE
 
-    async def run(self, work: Callable[[], Awaitable[_T]]) -> _T:
-        """Work that is stopped starts afresh in the next lull."""
+    async def run(self, work: Callable[[bool], Awaitable[_T]]) -> _T:
+        """Work that is stopped starts afresh. It is told whether it runs beside members' work."""
+        held_since = inf
         while True:
-            await self.wait()
-            self._running.add(task := asyncio.ensure_future(work()))
-            try:
-                await asyncio.wait([task])
-            finally:
-                self._running.remove(task)
-                task.cancel()
+            async with self.turn(held_since) as is_its_share:
+                if is_its_share:
+                    return await work(True)
+                self._running.add(task := asyncio.ensure_future(work(False)))
+                try:
+                    await asyncio.wait([task])
+                finally:
+                    self._running.remove(task)
+                    task.cancel()
             if not task.cancelled():
                 return task.result()
+            held_since = min(held_since, time.monotonic())
+
+    @property
+    def _has_begun(self) -> bool:
+        return not self._busy and time.monotonic() >= self._begins
+
+    def _is_owed_a_share(self, held_since: float) -> bool:
+        since = held_since if self._has_begun else min(held_since, self._busy_since)
+        return time.monotonic() >= max(since + self._longest_wait, self._next_share)
 
 
 class CatchUp:
@@ -100,7 +123,6 @@ class CatchUp:
         self._job, self._settle_seconds, self._tasks = job, settle_seconds, Tasks()
         self._stale: set[int] = set()
         self._working: set[int] = set()
-        self._retrying: set[int] = set()
 
     def changed(self, key: int) -> None:
         self._stale.add(key)
@@ -108,19 +130,8 @@ class CatchUp:
             self._working.add(key)
             self._tasks.start(self._work(key))
 
-    def retry(self, key: int) -> None:
-        """The job met an outage."""
-        if key not in self._retrying:
-            self._retrying.add(key)
-            self._tasks.start(self._later(key))
-
     async def close(self) -> None:
         await self._tasks.close()
-
-    async def _later(self, key: int) -> None:
-        await asyncio.sleep(_RETRY_SECONDS)
-        self._retrying.remove(key)
-        self.changed(key)
 
     async def _work(self, key: int) -> None:
         try:

@@ -13,6 +13,8 @@ import discord
 from bot.errors import KibitzError
 from bot.processes import Turns
 from cogs._cards import Card, note
+from cogs._outages import OUTAGE
+from cogs._pauses import begin_patiently, word_of_a_wait
 from cogs._routes import Interaction
 
 _log = logging.getLogger(__name__)
@@ -32,13 +34,26 @@ async def in_time(
     may_take_long: bool = False,
 ) -> _T:
     """Await the work, deferring only if it is slow."""
-    task = asyncio.ensure_future(work)
+    task, paused = begin_patiently(work)
     waited = time.monotonic() - interaction.extras.setdefault("first_wait", time.monotonic())
     patience = _PATIENCE if private or in_place or may_take_long else _PUBLIC_PATIENCE
     await asyncio.wait([task], timeout=patience - waited)
     if not task.done() and not interaction.response.is_done():
         await defer(interaction, in_place=in_place)
-    return await task
+    if (word := await word_of_a_wait(task, paused)) is None:
+        return await task
+    told = None
+    with suppress(discord.HTTPException, *OUTAGE):
+        if interaction.extras.get("has_placeholder"):  # whatever comes next takes its place
+            await interaction.edit_original_response(content=word)
+        else:
+            told = await interaction.followup.send(word, ephemeral=True, wait=True)
+    try:
+        return await task
+    finally:
+        if told:
+            with suppress(discord.HTTPException, *OUTAGE):
+                await told.delete()
 
 
 async def defer(interaction: Interaction, *, in_place: bool = False) -> None:

@@ -1,6 +1,9 @@
 """Starts the background work, and does hourly chores that keep the database bounded and true."""
 
+import asyncio
 import logging
+import math
+import random
 from datetime import timedelta
 
 import discord
@@ -11,12 +14,13 @@ from bot.club.corrections import expire_waiting
 from bot.storage.privacy import erase_left_servers, known_servers, mark_presence
 
 _log = logging.getLogger(__name__)
-_HOURS_BETWEEN_AUDITS = 24
+_HOUR, _HOURS_BETWEEN_AUDITS, _FEWEST_AUDITS = 3600, 24, 50
 
 
 class Housekeeping(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._services = bot, bot.services
+        self._next_audits: dict[int, int] = {}  # by server, in hours since the start
 
     async def cog_load(self) -> None:
         self._hourly.start()
@@ -54,9 +58,21 @@ class Housekeeping(commands.Cog):
         await services.drafts.prune()
         await services.reviewer.store.prune(services.settings.review.keep)
         await database.empty_log()
-        if self._hourly.current_loop % _HOURS_BETWEEN_AUDITS == 0:
-            for server_id in known & joined:
-                await services.ledger.audit(server_id)
+        await self._audit_some(known & joined)
+
+    async def _audit_some(self, server_ids: set[int]) -> None:
+        """Each once a day, spread over its hours. A half-done change goes first."""
+        hour = self._hourly.current_loop
+        due = [key for key in server_ids if self._next_audits.get(key, 0) <= hour]
+        random.shuffle(due)  # or frequent restarts would leave the same ones out
+        some = due[: max(_FEWEST_AUDITS, math.ceil(len(server_ids) / _HOURS_BETWEEN_AUDITS))]
+        for server_id in await self._services.ledger.half_changed() & server_ids:
+            await self._services.ledger.audit(server_id)
+        for server_id in some:
+            await self._services.ledger.audit(server_id)
+            self._next_audits[server_id] = hour + _HOURS_BETWEEN_AUDITS
+            if len(due) > _FEWEST_AUDITS:
+                await asyncio.sleep(_HOUR / 2 / len(some))
 
 
 async def setup(bot: Kibitz) -> None:

@@ -52,7 +52,7 @@ _TOTALS = (
 )
 
 
-def _key(server_id: int) -> str:
+def _key(server_id: int | str) -> str:
     return about_server(server_id, "ledger")
 
 
@@ -73,6 +73,12 @@ async def _totals(connection: AsyncConnection, server_id: int) -> tuple[str | No
 async def is_sealed(connection: AsyncConnection, server_id: int) -> bool:
     note, totals = await _totals(connection, server_id)
     return note == json.dumps(totals) if note else not any(totals)
+
+
+async def unsealed_servers(connection: AsyncConnection) -> set[int]:
+    """Those whose note holds an `Unfinished`."""
+    keys = sa.select(notes.c.key).where(notes.c.key.like(_key("%")), notes.c.value.startswith("{"))
+    return {int(key.split()[1]) for key in await connection.scalars(keys)}
 
 
 async def seal(connection: AsyncConnection, server_id: int) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.club._book import Book
 from bot.club._careers import Movement
 from bot.club._change import Actor, Change
-from bot.club._seal import Unfinished, is_sealed
+from bot.club._seal import Unfinished, is_sealed, unsealed_servers
 from bot.club.consent import News
 from bot.club.settings import ClubSettings
 from bot.processes import Processes, Runner, Turns, in_thread
@@ -90,6 +90,11 @@ class Ledger:
         since = time.monotonic()
         async with self._gates.of(server_id):
             await self._mend(server_id, since, audit=True)
+
+    async def half_changed(self) -> set[int]:
+        """The servers in which a long change is under way, or was cut off."""
+        async with self.database.read() as connection:
+            return await unsealed_servers(connection)
 
     async def _mend(self, server_id: int, since: float, audit: bool = False) -> None:
         async with self._opened(server_id, since, audit):

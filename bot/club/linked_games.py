@@ -52,7 +52,7 @@ class LinkedGames:
         if not (server_id and game.url and game.white.account and game.black.account):
             return False
         names = await self._names(server_id, game)
-        if SiteName() in names.values():
+        if game.is_against_a_bot or SiteName() in names.values():
             return False
         white, black = [await name.bearers(members_among) for name in names.values()]
         return bool(white and black) and white != black
@@ -112,6 +112,8 @@ class LinkedGames:
             raise KibitzError(
                 "Chess.com finds a game only by a player's name. Use /link first."
             ) from None
+        if game.is_against_a_bot:
+            raise KibitzError("That game is against a bot, so it cannot be rated.")
         if game.result not in WHITE_SCORES or not game.url:
             raise KibitzError("That game has no result, so it cannot be rated.")
         return game

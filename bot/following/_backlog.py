@@ -1,4 +1,4 @@
-"""Reviews followed games, one at a time. Members take turns, each with their latest game first."""
+"""Reviews followed games. Members take turns, each with their latest game first."""
 
 import asyncio
 import logging
@@ -54,11 +54,14 @@ class Backlog:
         self._effort = Effort.STANDARD if effort is Effort.DEEP else effort
         self._reviewer, self._reviews, self._record, self._lull = reviewer, reviews, record, lull
         self._accounts, self._fair_play = AccountStore(database), fair_play
+        self._choosing, self._in_hand = asyncio.Lock(), set[tuple[int, str]]()
 
     async def step(self) -> bool:
         """False if no game is waiting."""
-        if (row := await self._next()) is None:
-            return False
+        async with self._choosing:
+            if (row := await self._next()) is None:
+                return False
+            self._in_hand.add((row.user_id, row.url))
         try:
             await self._review(row)
         except StorageError:
@@ -67,6 +70,8 @@ class Backlog:
             is_a_bug = not isinstance(error, KibitzError)
             _log.warning("A followed game was not reviewed: %s", error, exc_info=is_a_bug)
             await self._put_off(row)
+        finally:
+            self._in_hand.remove((row.user_id, row.url))
         return True
 
     async def forget(self, account: str) -> None:
@@ -87,13 +92,16 @@ class Backlog:
                         await connection.execute(change.where(*_itself(row)))
 
     async def _next(self) -> Any:
-        is_due = backlog.c.due_at <= now()
+        is_free = sa.tuple_(backlog.c.user_id, backlog.c.url).not_in(list(self._in_hand))
+        is_due = (backlog.c.due_at <= now()) & is_free
+        is_being_served = followers.c.user_id.in_([member for member, _ in self._in_hand])
         in_line = sa.select(followers.c.user_id).where(
             followers.c.user_id.in_(with_a_place(self._settings)),
             sa.exists().where(backlog.c.user_id == followers.c.user_id, is_due),
         )
         async with self._database.read() as connection:
-            member = await connection.scalar(in_line.order_by(followers.c.served_at).limit(1))
+            first = in_line.order_by(is_being_served, followers.c.served_at).limit(1)
+            member = await connection.scalar(first)
             own = backlog.select().where(backlog.c.user_id == member, is_due)
             latest = own.order_by(backlog.c.ended_at.desc()).limit(1)
             return (await connection.execute(latest)).first() if member else None
@@ -109,7 +117,6 @@ class Backlog:
         request = Request(found.game, self._effort, SCHEME, found.analysis)
         analysis = await self._reviewer.known_analysis(request)
         analysis = analysis or await self._reviews.analyse_in_a_lull(request, row.user_id)
-        await self._lull.wait()
         entry = Entry(
             row.user_id,
             StoredReview("", found.game, analysis),
@@ -117,7 +124,9 @@ class Backlog:
             row.ended_at,
             is_followed=True,
         )
-        if (summary := await summary_of(entry)) is None:
+        async with self._lull.turn():
+            summary = await summary_of(entry)
+        if summary is None:
             await self._drop(row)
             return
         async with self._record.turn(row.user_id):

@@ -14,8 +14,8 @@ PAGE = 50  # games, in one reading after the first
 Mark = dict[str, Any]  # JSON that says how far an account has been read. Empty at first
 
 
-class RenamedError(KibitzError):
-    pass
+class StoppedError(KibitzError):
+    """The account is gone or renamed, so it is not asked for again until its member says so."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Listing:
     mark: Mark
     has_more: bool = False
     is_active: bool = False  # they are playing, if only games that are not wanted
+    problem: str | None = None  # with the part that could not be read
 
 
 class Feed(Protocol):
@@ -40,6 +41,9 @@ class Feed(Protocol):
 
     async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
         """The games that have ended since the mark."""
+
+    async def is_gone(self, name: str) -> bool:
+        """Whether its profile is closed or missing."""
 
 
 def moment(seconds: object) -> datetime:

@@ -8,8 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.config import FollowingSettings
-from bot.errors import NotFoundError, SiteError
-from bot.following._listing import PAGE, Feed, Listing, RenamedError
+from bot.errors import NotFoundError, PausedError, SiteError
+from bot.following._listing import PAGE, Feed, Listing, StoppedError
 from bot.following.followers import with_a_place
 from bot.games.finder import SITE_NAMES
 from bot.storage.database import Database, upsert
@@ -18,7 +18,6 @@ from bot.storage.tables import backlog, feeds, followers, now, played
 
 _log = logging.getLogger(__name__)
 _MOST_DOUBLINGS = 5
-_PAUSE_IN_REQUESTS = 150  # five minutes by default: well past the minute that Lichess asks for
 
 
 class Poller:
@@ -26,30 +25,41 @@ class Poller:
         self, database: Database, settings: FollowingSettings, site: str, feed: Feed
     ) -> None:
         self._database, self._settings, self._site, self._feed = database, settings, site, feed
-        self._failed: set[int] = set()  # the feeds that have failed since one was read
+        self._pauses = 0  # that the site has asked for since an account was read
 
     async def step(self) -> bool:
         """False if no account is due."""
         if (row := await self._next()) is None:
             return False
-        read = self._feed.since if row.speeds_read == row.speeds else self._feed.latest
         try:
-            listing = await read(row.name, row.mark, row.speeds)
-        except NotFoundError:
-            gone = f"{SITE_NAMES[self._site]} has no such account any more. Check it with /link."
-            await self._note(row, problem=gone, due_at=None)
-        except RenamedError as error:
+            listing = await self._read(row)
+        except StoppedError as error:
             await self._note(row, problem=str(error), due_at=None)
+        except PausedError as pause:
+            await self._note(row, due_at=now() + timedelta(seconds=pause.seconds))
+            # Polls leave what the site allows to members, for longer each time that it objects.
+            self._pauses += 1
+            await asyncio.sleep(pause.seconds * 2 ** min(self._pauses - 1, _MOST_DOUBLINGS))
         except Exception as error:
             is_a_bug = not isinstance(error, SiteError)
             _log.warning("A followed account was not read: %s", error, exc_info=is_a_bug)
             problem = "Its games could not be fetched. I will try again."
             await self._note(row, **self._later(row.idle + 1), problem=problem)
-            await self._stand_back(row.id)
         else:
-            self._failed.clear()
+            self._pauses = 0
             await self._keep(row, listing)
         return True
+
+    async def _read(self, row: Any) -> Listing:
+        read = self._feed.since if row.speeds_read == row.speeds else self._feed.latest
+        try:
+            return await read(row.name, row.mark, row.speeds)
+        except NotFoundError:
+            if not await self._feed.is_gone(row.name):
+                raise
+        raise StoppedError(
+            f"{SITE_NAMES[self._site]} has no such account any more. Check it with /link."
+        )
 
     async def _next(self) -> Any:
         """New accounts first. One whose member has a page of games waiting keeps its turn."""
@@ -80,7 +90,7 @@ class Poller:
         async with self._database.write() as connection:
             wanted = await connection.scalar(speeds) or []  # they may have chosen again meanwhile
             values |= {"due_at": now()} if listing.has_more or wanted != row.speeds else {}
-            own_feed = feeds.update().filter_by(id=row.id).values(problem=None, **values)
+            own_feed = feeds.update().filter_by(id=row.id).values(problem=listing.problem, **values)
             if (await connection.execute(own_feed)).rowcount and games:
                 known = set(await connection.scalars(done))
                 new = [
@@ -96,10 +106,3 @@ class Poller:
         async with self._database.write() as connection:
             own = feeds.update().filter_by(id=row.id)
             await connection.execute(own, values | {"asked_at": now()})
-
-    async def _stand_back(self, feed_id: int) -> None:
-        """From the whole site, once it has failed for more than one account."""
-        self._failed.add(feed_id)
-        if (others := len(self._failed) - 1) > 0:
-            requests = _PAUSE_IN_REQUESTS * 2 ** min(others - 1, _MOST_DOUBLINGS)
-            await asyncio.sleep(requests * self._settings.request_seconds)

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from bot.analysis import Effort
 from bot.config import Settings
+from bot.engine.pool import EnginePool
 from bot.errors import KibitzError
 from bot.following._backlog import Backlog
 from bot.following._chesscom import ChesscomFeed
@@ -22,7 +23,6 @@ from bot.training.record import Record
 
 _log = logging.getLogger(__name__)
 _IDLE_SECONDS, _FAILED_SECONDS = 2, 60
-_Step = Callable[[], Awaitable[bool]]  # says whether there was anything to do
 
 
 class Background:
@@ -35,6 +35,7 @@ class Background:
         finder: GameFinder,
         reviewer: Reviewer,
         reviews: ReviewService,
+        pool: EnginePool,
         record: Record,
         deck: Deck,
         lull: Lull,
@@ -49,11 +50,13 @@ class Background:
             database, following, effort, reviewer, reviews, record, lull, finder.fair_play
         )
         self._record, self._deck, self._lull, self._tasks = record, deck, lull, Tasks()
+        self._analyser, self._pool, self._studying = reviewer.analyser, pool, 0
         self._idle_seconds = min(_IDLE_SECONDS, following.poll_seconds)
 
     def start(self) -> None:
-        for step in (self.study, *(poller.step for poller in self._pollers)):
-            self._tasks.start(self._repeat(step))
+        self._tasks.start(self._keep_engines_at_work())
+        for poller in self._pollers:
+            self._tasks.start(self._keep_polling(poller))
 
     async def close(self) -> None:
         await self._tasks.close()
@@ -65,15 +68,37 @@ class Background:
         """One piece of work. A game's mistakes are searched before the next game is begun."""
         if await self._deck.search_in_a_lull():
             return True
-        has_read = await self._record.read_next()
+        async with self._lull.turn():
+            has_read = await self._record.read_next()
         return await self._backlog.step() or has_read
 
-    async def _repeat(self, step: _Step) -> None:
+    async def _keep_polling(self, poller: Poller) -> None:
         while True:
-            await self._lull.wait()
-            try:
-                await asyncio.sleep(0 if await step() else self._idle_seconds)
-            except Exception as error:
-                is_a_bug = not isinstance(error, KibitzError)
-                _log.warning("Background work pauses for a minute: %s", error, exc_info=is_a_bug)
-                await asyncio.sleep(_FAILED_SECONDS)
+            await _until_done(poller.step)
+            await asyncio.sleep(self._idle_seconds)
+
+    async def _keep_engines_at_work(self) -> None:
+        """One more piece side by side each time, so that an idle bot looks for work only once."""
+        while True:
+            # One more than there are engines, as each piece spends some of its time without one.
+            if self._studying <= max(self._pool.size, self._analyser.capacity):
+                self._tasks.start(self._study_beside_others())
+            await asyncio.sleep(self._idle_seconds)
+
+    async def _study_beside_others(self) -> None:
+        self._studying += 1
+        try:
+            await _until_done(self.study)
+        finally:
+            self._studying -= 1
+
+
+async def _until_done(step: Callable[[], Awaitable[bool]]) -> None:
+    """`step` says whether there was anything to do."""
+    try:
+        while await step():
+            pass
+    except Exception as error:
+        is_a_bug = not isinstance(error, KibitzError)
+        _log.warning("Background work pauses for a minute: %s", error, exc_info=is_a_bug)
+        await asyncio.sleep(_FAILED_SECONDS)

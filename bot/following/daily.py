@@ -1,7 +1,7 @@
 """The daily message to a follower who has asked for one."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -16,6 +16,10 @@ _LONGEST_WAIT = timedelta(hours=1)  # for games that are still to be reviewed
 
 @dataclass(frozen=True)
 class Letter:
+    member: int
+    due_at: datetime
+    written_at: datetime
+    has_news: bool
     games: Report  # since the last one
     deck: Tally
 
@@ -31,25 +35,34 @@ class DailyMessages:
         is_late = followers.c.dm_at < now() - _LONGEST_WAIT
         query = sa.select(member).where(followers.c.dm_at <= now(), is_settled | is_late)
         async with self._database.read() as connection:
-            return list(await connection.scalars(query))
+            return list(await connection.scalars(query.order_by(followers.c.dm_at)))
 
-    async def take(self, member: int) -> Letter | None:
-        """None with no news. It is noted as sent already, since two are worse than none."""
-        async with self._database.write() as connection:
-            own = (followers.c.user_id == member, followers.c.dm_at <= now())
-            if (row := (await connection.execute(followers.select().where(*own))).first()) is None:
+    async def letter_for(self, member: int) -> Letter | None:
+        """None if it is no longer due. It stays due until it is `settled`."""
+        own, written_at = followers.select().filter_by(user_id=member), now()
+        async with self._database.read() as connection:
+            row = (await connection.execute(own.where(followers.c.dm_at <= written_at))).first()
+            if row is None:
                 return None
-            days = (now() - row.dm_at) // _A_DAY + 1
-            values = {"dm_at": row.dm_at + days * _A_DAY, "told_at": now()}
-            await connection.execute(followers.update().where(*own), values)
             since = row.told_at or row.since
             came_due = sa.exists().where(cards_of(member), cards.c.due_at.between(since, now()))
             was_set = sa.exists().where(assignments.c.user_id == member, assignments.c.at > since)
             has_cards = await connection.scalar(sa.select(came_due | was_set))
         games = await report_on(self._database, member, since)
-        if not (games.games or has_cards or row.told_at is None):
-            return None
-        return Letter(games, await self._deck.tally(member))
+        has_news = bool(games.games or has_cards or row.told_at is None)
+        return Letter(
+            member, row.dm_at, written_at, has_news, games, await self._deck.tally(member)
+        )
+
+    async def settled(self, letter: Letter) -> None:
+        """It was sent, or had no news."""
+        own = followers.update().filter_by(user_id=letter.member)
+        days = (letter.written_at - letter.due_at) // _A_DAY + 1
+        async with self._database.write() as connection:
+            await connection.execute(own, {"told_at": letter.written_at})
+            # Unless they have stopped them meanwhile.
+            later = {"dm_at": letter.due_at + days * _A_DAY}
+            await connection.execute(own.filter_by(dm_at=letter.due_at), later)
 
     async def refused(self, member: int) -> None:
         """Their DMs are closed, so it is not tried again until they ask."""

@@ -16,7 +16,8 @@ from yarl import URL
 
 from bot import __version__
 from bot.config import SiteSettings
-from bot.errors import NotFoundError, RefusedError, SiteError, UnavailableError
+from bot.errors import NotFoundError, PausedError, RefusedError, SiteError, UnavailableError
+from bot.games.patience import will_wait
 from bot.tasks import Lull, Spacing
 
 _log = logging.getLogger(__name__)
@@ -28,7 +29,9 @@ _MOST_MOVES = 3
 _KEPT_BYTES, _BYTES_AN_ENTRY = 32_000_000, 1000
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _ADVICE = "Try again later."
+_BAD_REQUEST = 400
 _Posted = str | Mapping[str, str] | None  # text, or a form
+_Reply = tuple[bytes | None, Mapping[str, str]]  # the body, unless it is unchanged, and headers
 
 
 class _Kept(NamedTuple):
@@ -50,8 +53,8 @@ class Site:
         self._name, self._settings, self._session, self._token = name, settings, session, token
         self.contact = settings.contact
         self._turn, self._lull = asyncio.Lock(), Lull()
-        self._slow_until = 0.0
-        self._pause_until, self._pause_reason = 0.0, ""
+        self._line = asyncio.Lock()  # of those who wait for a pause to end
+        self._slow_until = self._paused_until = self._silent_until = 0.0
         self._kept: LRUCache[tuple[URL, str], _Kept] = LRUCache(
             _KEPT_BYTES, getsizeof=lambda kept: len(kept.packed) + _BYTES_AN_ENTRY
         )
@@ -113,18 +116,29 @@ class Site:
         params: Mapping[str, str] | None,
         posted: _Posted = None,
     ) -> bytes:
-        url = self._url(path, params)
         with self._lull.busy():
-            async with self._in_turn():
-                overdue = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._note_slowness)
+            while True:
                 try:
-                    async with asyncio.timeout(self._settings.timeout_seconds):
-                        return await self._fetch_kept(url, accept, most_bytes, posted)
-                except TimeoutError as error:
-                    # Otherwise everyone in line would sit through a timeout of their own.
-                    raise self._pause("is not answering", _PAUSE_AFTER_TIMEOUT) from error
-                finally:
-                    overdue.cancel()
+                    return await self._ask(self._url(path, params), accept, most_bytes, posted)
+                except PausedError as pause:
+                    if not will_wait(pause):
+                        raise
+                async with self._line:
+                    await asyncio.sleep(self._paused_until - time.monotonic())
+
+    async def _ask(self, url: URL, accept: str, most_bytes: int, posted: _Posted) -> bytes:
+        async with self._in_turn():
+            overdue = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._note_slowness)
+            try:
+                async with asyncio.timeout(self._settings.timeout_seconds):
+                    return await self._fetch_kept(url, accept, most_bytes, posted)
+            except TimeoutError as error:
+                # Otherwise everyone in line would sit through a timeout of their own.
+                _log.warning("%s is not answering; no requests for a while", self._name)
+                self._silent_until = time.monotonic() + _PAUSE_AFTER_TIMEOUT
+                raise self._silent(_PAUSE_AFTER_TIMEOUT) from error
+            finally:
+                overdue.cancel()
 
     async def _poll(
         self,
@@ -139,7 +153,7 @@ class Site:
         """A request that nobody waits for. Any other closes its connection and goes first."""
         url, conditions = self._url(path, params), {"If-None-Match": etag} if etag else {}
 
-        async def ask() -> Polled:
+        async def ask(_: bool) -> Polled:
             if spacing:
                 await spacing.wait()
             try:
@@ -157,8 +171,10 @@ class Site:
     @asynccontextmanager
     async def _in_turn(self) -> AsyncIterator[None]:
         async with self._turn:
-            if (wait := self._pause_until - time.monotonic()) > 0:
-                raise self._paused(wait)
+            if (wait := self._paused_until - time.monotonic()) > 0:
+                raise PausedError(self._name, wait)
+            if (wait := self._silent_until - time.monotonic()) > 0:
+                raise self._silent(wait)
             try:
                 yield
             except aiohttp.ClientError as error:
@@ -188,17 +204,32 @@ class Site:
         most_bytes: int,
         posted: _Posted,
         conditions: dict[str, str],
-        moves: int = 0,
-    ) -> tuple[bytes | None, Mapping[str, str]]:
-        """The body, unless the conditions show it to be unchanged, and the headers."""
+    ) -> _Reply:
+        """A token that is sent must have the route's scope, even where none is needed."""
         headers = self._headers(accept) | conditions
+        if not (self._token and self._is_for_tokens(url)):
+            try:
+                return await self._send(url, headers, most_bytes, posted)
+            except RefusedError as refusal:
+                if not self._token or refusal.status == _BAD_REQUEST:
+                    raise
+        signed = headers | {"Authorization": f"Bearer {self._token}"}
+        return await self._send(url, signed, most_bytes, posted)
+
+    def _is_for_tokens(self, url: URL) -> bool:
+        """Whether the site limits or turns away those who ask for this without one."""
+        return False
+
+    async def _send(
+        self, url: URL, headers: dict[str, str], most_bytes: int, posted: _Posted, moves: int = 0
+    ) -> _Reply:
         async with self._session.request(
             "POST" if posted else "GET", url, data=posted, headers=headers, allow_redirects=False
         ) as response:
-            if conditions and response.status == 304:
+            if response.status == 304 and headers.keys() & _VALIDATORS.values():
                 return None, response.headers
             if moves < _MOST_MOVES and (moved := self._new_address(response)):
-                return await self._fetch(moved, accept, most_bytes, posted, conditions, moves + 1)
+                return await self._send(moved, headers, most_bytes, posted, moves + 1)
             await self._check_status(response, most_bytes)
             return await self._body(response, most_bytes), response.headers
 
@@ -207,7 +238,7 @@ class Site:
         return {
             "User-Agent": f"Kibitz/{__version__} (self-hosted Discord chess bot{contact})",
             "Accept": accept,
-        } | ({"Authorization": f"Bearer {self._token}"} if self._token else {})
+        }
 
     def _new_address(self, response: aiohttp.ClientResponse) -> URL | None:
         if not self._follows_moves or response.status not in (301, 308):
@@ -233,7 +264,10 @@ class Site:
         if status == 429:
             asked = response.headers.get("Retry-After", "")[:9]
             seconds = max(_PAUSE_AFTER_429, int(asked) if asked.isdecimal() else 0)
-            raise self._pause("asked me to slow down", min(seconds, _LONGEST_PAUSE))
+            seconds = min(seconds, _LONGEST_PAUSE)
+            _log.warning("%s asked me to slow down; no requests for %d s", self._name, seconds)
+            self._paused_until = time.monotonic() + seconds
+            raise PausedError(self._name, seconds)
         failed = status >= 500
         # An HTML 404 is how Lichess turns a client away; it says nothing about the game.
         if status in (404, 410) and response.content_type != "text/html":
@@ -248,12 +282,7 @@ class Site:
             f"{self._name} refused the request (error {status}). {self._remedy()}", status
         )
 
-    def _pause(self, reason: str, seconds: float) -> SiteError:
-        _log.warning("%s %s; no requests for %d s", self._name, reason, seconds)
-        self._pause_until, self._pause_reason = time.monotonic() + seconds, reason
-        return self._paused(seconds)
-
-    def _paused(self, seconds: float) -> SiteError:
+    def _silent(self, seconds: float) -> SiteError:
         return UnavailableError(
-            f"{self._name} {self._pause_reason}. Try again in {math.ceil(seconds)} seconds."
+            f"{self._name} is not answering. Try again in {math.ceil(seconds)} seconds."
         )

@@ -3,18 +3,20 @@
 import asyncio
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 import aiohttp
 
 from bot.config import ChesscomSettings
-from bot.errors import Answers, KibitzError, NotFoundError, SiteError
+from bot.errors import Answers, KibitzError, NotFoundError, PausedError, SiteError, UnavailableError
 from bot.games._http import Site
 from bot.games._months import MonthOrder
 from bot.games._numbers import LATEST_SECOND, sensible
 from bot.games._start import starting_board
+from bot.games.bots import COACH_EVENT, is_against_a_bot
 from bot.games.game import Found
 from bot.games.links import ChesscomGame, find_links
 from bot.games.pgn import read_game, split_games
@@ -24,9 +26,17 @@ _JSON = "application/json"
 _MONTH_BYTES = 25_000_000
 _MOST_MONTHS = 300  # longer than Chess.com has existed
 _SEARCH_SECONDS = 120
-_MOST_FAILED_MONTHS = 3
+_GUESSED_MONTHS = 12
+MOST_FAILED_MONTHS = 3  # in one look at an account, as each may take a whole timeout
+# The kinds of archived game that a link may mean. The archives give the coach's a daily address.
+_FILED_AS = {None: ("live", "daily", None, "coach"), "daily": ("daily", "coach")}
 
 Archived = dict[str, Any]
+
+
+class Months(NamedTuple):
+    oldest_first: Sequence[int]  # each is year * 12 + month - 1
+    failure: SiteError | None = None  # of their list. They are then the calendar's latest
 
 
 class Chesscom(Site):
@@ -37,41 +47,48 @@ class Chesscom(Site):
         self._root = "" if settings.base_url.endswith("/pub") else "/pub"
 
     async def game(self, link: ChesscomGame, name: str) -> Archived | None:
-        """None only if every month of the player's was read, and the game is in none."""
-        deadline = time.monotonic() + _SEARCH_SECONDS
-        months = MonthOrder(await self._months(name), link)
-        failures: list[SiteError] = []
-        for month in months:
-            if time.monotonic() > deadline:
+        """None only if every month that may hold it was read, and the game is in none."""
+        months = await self.months(name)
+        # Few games against bots are archived, so a whole career is not searched for one.
+        likely = months.oldest_first[-2:] if link.kind == "computer" else months.oldest_first
+        order, seconds, failures = MonthOrder(likely, link), 0.0, list[SiteError]()
+        for month in order:
+            if seconds >= _SEARCH_SECONDS:
                 raise SiteError(
                     f"{name} has more games on Chess.com than I can look through in "
                     f"{_SEARCH_SECONDS} seconds, and a game that has just ended can take a while "
                     "to appear. Paste the game's PGN."
                 )
+            began = time.monotonic()
             try:
-                games = await asyncio.to_thread(_by_link, await self._games(name, month))
+                games = await asyncio.to_thread(_by_link, await self._games(name, month, months))
             except SiteError as failure:
                 failures.append(failure)
-                if len(failures) == _MOST_FAILED_MONTHS:
+                if len(failures) == MOST_FAILED_MONTHS:
                     break
                 continue
-            for kind in (link.kind,) if link.kind else ("live", "daily", None):
+            finally:  # waiting for a pause to end is no searching
+                seconds += min(time.monotonic() - began, self._settings.timeout_seconds)
+            for kind in _FILED_AS.get(link.kind, (link.kind,)):
                 if game := games.get(ChesscomGame(link.id, kind)):
                     return game
-            months.held(month, games)
-        if failures:
-            raise failures[0]
+            order.held(month, games)
+        if cause := next(iter(failures), months.failure):
+            raise cause
         return None
 
     async def latest_game(self, name: str) -> Archived | None:
-        for month in reversed((await self._months(name))[-2:]):
-            if games := await self._games(name, month):
+        months = await self.months(name)
+        for month in reversed(months.oldest_first[0 if months.failure else -2 :]):
+            if games := await self._games(name, month, months):
                 try:
                     return max(
                         games, key=lambda game: sensible(game.get("end_time"), LATEST_SECOND)
                     )
                 except ValueError:
                     raise self._unreadable() from None
+        if months.failure:
+            raise months.failure
         return None
 
     async def current_games(self, name: str) -> list[Archived]:
@@ -85,42 +102,55 @@ class Chesscom(Site):
         """What only the account's owner can write."""
         if not (profile := await self.get_json(self._path(name), _MONTH_BYTES)):
             raise self._unreadable()
-        if str(profile.get("status")).startswith("closed"):
+        if _is_closed(profile):
             raise KibitzError(f"The Chess.com account {name} is closed.")
         return f"{profile.get('location', '')} {profile.get('name', '')}"
 
-    async def poll_months(self, name: str, spacing: Spacing) -> list[int]:
-        """Fetched when no member is waiting for Chess.com. Each is year * 12 + month - 1."""
-        polled = await self._poll(
-            f"{self._path(name)}/games/archives", _JSON, _MONTH_BYTES, spacing=spacing
-        )
-        return self._listed_months(await self._parsed(polled.body or b""))
+    async def months(self, name: str, spacing: Spacing | None = None) -> Months:
+        """With `spacing`, it is a poll. For some accounts the list fails, and the months work."""
+        try:
+            reply = await self._json(f"{self._path(name)}/games/archives", spacing)
+            return Months(self._listed_months(reply))
+        except PausedError:
+            raise
+        except NotFoundError:
+            if await self.is_gone(name, spacing):
+                raise NotFoundError(f"Chess.com has no player called {name}.") from None
+            failure = self._withheld()
+        except SiteError as error:
+            failure = error
+        today = datetime.now(UTC)
+        this_month = today.year * 12 + today.month - 1
+        return Months(range(this_month - _GUESSED_MONTHS + 1, this_month + 1), failure)
+
+    async def is_gone(self, name: str, spacing: Spacing | None = None) -> bool:
+        """By the profile."""
+        try:
+            return _is_closed(await self._json(self._path(name), spacing))
+        except NotFoundError:
+            return True
 
     async def poll_month(
         self, name: str, month: int, etag: str, spacing: Spacing
     ) -> tuple[list[Archived], str]:
-        """The same, for a month's games and its ETag. There are none if the ETag still holds."""
-        try:
-            polled = await self._poll(
-                self._month_path(name, month), _JSON, _MONTH_BYTES, etag=etag, spacing=spacing
-            )
-        except NotFoundError:
-            return [], ""
+        """Fetched when no member is waiting. There are no games if the ETag still holds."""
+        polled = await self._poll(
+            self._month_path(name, month), _JSON, _MONTH_BYTES, etag=etag, spacing=spacing
+        )
         games = [] if polled.body is None else self._listed_games(await self._parsed(polled.body))
         return games, polled.etag
+
+    async def _json(self, path: str, spacing: Spacing | None) -> dict[str, Any]:
+        if spacing is None:
+            return await self.get_json(path, _MONTH_BYTES)
+        polled = await self._poll(path, _JSON, _MONTH_BYTES, spacing=spacing)
+        return await self._parsed(polled.body or b"")
 
     def _path(self, name: str) -> str:
         return f"{self._root}/player/{name.lower()}"
 
     def _month_path(self, name: str, month: int) -> str:
         return f"{self._path(name)}/games/{month // 12}/{month % 12 + 1:02}"
-
-    async def _months(self, name: str) -> list[int]:
-        try:
-            reply = await self.get_json(f"{self._path(name)}/games/archives", _MONTH_BYTES)
-        except NotFoundError:
-            raise NotFoundError(f"Chess.com has no player called {name}.") from None
-        return self._listed_months(reply)
 
     def _listed_months(self, reply: Mapping[str, Any]) -> list[int]:
         listed = reply.get("archives")
@@ -129,12 +159,19 @@ class Chesscom(Site):
             raise self._unreadable()
         return sorted({int(year) * 12 + int(month) - 1 for year, month in dates})[-_MOST_MONTHS:]
 
-    async def _games(self, name: str, month: int) -> list[Archived]:
+    async def _games(self, name: str, month: int, months: Months) -> list[Archived]:
         try:
             reply = await self.get_json(self._month_path(name, month), _MONTH_BYTES)
         except NotFoundError:
-            return []
+            if months.failure:
+                return []
+            raise self._withheld() from None
         return self._listed_games(reply)
+
+    def _withheld(self) -> SiteError:
+        return UnavailableError(
+            "Chess.com is having trouble with that player's games (error 404). Try again later."
+        )
 
     def _listed_games(self, reply: Mapping[str, Any]) -> list[Archived]:
         games = reply.get("games")
@@ -158,7 +195,8 @@ def read_archived(archived: Mapping[str, Any], answers: Answers | None = None) -
     text = split_games(pgn)[0]
     text.tags["Variant"] = rules
     link = link_of(archived)
-    game = replace(read_game(text, answers).game, url=link.url if link else None)
+    url = link.url if link and link.kind != "coach" else None  # which has no known address
+    game = replace(read_game(text, answers).game, url=url)
     return Found(replace(game, chesscom_accuracy=_accuracy(archived.get("accuracies"))))
 
 
@@ -177,4 +215,19 @@ def _by_link(games: list[Archived]) -> dict[ChesscomGame, Archived]:
 
 def link_of(archived: Mapping[str, Any]) -> ChesscomGame | None:
     links = find_links(str(archived.get("url")))
-    return links[0] if links and isinstance(links[0], ChesscomGame) else None
+    if not (links and isinstance(link := links[0], ChesscomGame)):
+        return None
+    return replace(link, kind="coach") if _event_of(archived) == COACH_EVENT else link
+
+
+def has_a_bot(archived: Mapping[str, Any]) -> bool:
+    return is_against_a_bot({"Event": _event_of(archived), "Link": str(archived.get("url"))})
+
+
+def _event_of(archived: Mapping[str, Any]) -> str:
+    tag = re.search(r'^\[Event "(.*)"\]', str(archived.get("pgn")), re.MULTILINE)
+    return tag[1] if tag else ""
+
+
+def _is_closed(profile: Mapping[str, Any]) -> bool:
+    return str(profile.get("status")).startswith("closed")

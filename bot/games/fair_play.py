@@ -16,6 +16,7 @@ from bot.games.lichess import Lichess
 from bot.games.lichess_export import STILL_PLAYING, is_being_played, read_export
 from bot.games.links import USERNAME, ChesscomGame, LichessGame, LichessStudy, Link
 from bot.games.openings import find_opening
+from bot.games.patience import impatience
 from bot.processes import Runner, in_thread
 
 _HIDDEN_PLIES, _ALWAYS_SHOWN = 3, 5  # Lichess holds back a live game's last, but not its first
@@ -61,12 +62,14 @@ class FairPlay:
         """
         published = None
         for link in named:
+            may_go_on = game is not None and not _is_over_on_the_board(game)
             try:
-                published = await self._look_up(link, game, asker) or published
+                with impatience(unless=may_go_on):
+                    published = await self._look_up(link, game, asker) or published
             except NotFoundError:
                 continue
             except SiteError as failure:
-                if game and not _is_over_on_the_board(game):
+                if may_go_on:
                     raise _waiting_for(failure) from None
         if game is None:
             return None
@@ -121,15 +124,16 @@ class FairPlay:
         exports: list[Any] = []
         archived: list[Any] = []
         try:
-            exports += await self._lichess.games_with_moves(asker.challenges)
+            with impatience(unless=asker.has_a_challenge):
+                exports += await self._lichess.games_with_moves(asker.challenges)
         except SiteError as failure:
             if asker.has_a_challenge:  # even for a mate, which they may have made up
                 raise _waiting_for(failure) from None
         if name := asker.accounts.get("lichess"):
-            with suppress(SiteError):
+            with suppress(SiteError), impatience():
                 exports += await self._lichess.current_games(name)
         if name := asker.accounts.get("chesscom"):
-            with suppress(SiteError):
+            with suppress(SiteError), impatience():
                 archived += await self._chesscom.current_games(name)
         return await asyncio.to_thread(_read, exports, archived) if exports or archived else []
 

@@ -142,8 +142,6 @@ class GameFinder:
     async def _from_chesscom(
         self, link: ChesscomGame, answers: Answers, accounts: Accounts
     ) -> Found:
-        if link.kind in ("computer", "coach"):
-            raise KibitzError("Chess.com does not publish games against its bots. Paste the PGN.")
         given = answers.get("name")
         if given is not None and not USERNAME.fullmatch(given):
             raise KibitzError("That is not a Chess.com username. Paste the game's PGN instead.")
@@ -163,6 +161,10 @@ class GameFinder:
                 failures.append(failure)
         if failures:
             raise failures[0]
+        if link.kind == "computer":
+            raise KibitzError(
+                "Chess.com does not publish most games against its bots. Paste the PGN."
+            )
         missing = not_among_games_of(searched)
         if given or link.username:
             raise NotFoundError(f"{missing} Paste its PGN instead.")

@@ -10,6 +10,7 @@ import chess
 from chess.engine import Cp, Mate, MateGiven, Score
 
 from bot.analysis import Analysis
+from bot.games.bots import is_against_a_bot
 from bot.sentences import notation
 from bot.text import counted
 
@@ -78,6 +79,10 @@ class Game:
     def is_between_accounts(self) -> bool:
         """On a site, that is neither an import nor a game against its computer."""
         return bool(self.white.account and self.black.account)
+
+    @property
+    def is_against_a_bot(self) -> bool:
+        return is_against_a_bot(self.tags, self.white.name, self.black.name)
 
     @cached_property
     def final_score(self) -> Score | None:

@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 import aiohttp
+from yarl import URL
 
 from bot.config import LichessSettings
 from bot.errors import KibitzError, NotFoundError, RefusedError, SiteError, UnusableLinkError
@@ -17,14 +18,17 @@ from bot.tasks import Spacing
 from bot.text import decode
 
 _GAME_BYTES = 1_000_000
-_NDJSON = "application/x-ndjson"
+_JSON, _NDJSON = "application/json", "application/x-ndjson"
 _LIST_BYTES = 5_000_000
 _BY_IDS = "/api/games/export/_ids"
 _RESULTS_ONLY = dict.fromkeys(("moves", "clocks", "evals", "opening"), "false")
 _MOVES_ONLY = _RESULTS_ONLY | {"moves": "true"}
 _MOST_CURRENT = 200
 IDS_A_REQUEST = 300
+GAMES_A_POLL = 100  # it sends 20 a second, and a reply has to end within the timeout
 LONGEST_GAME = timedelta(hours=10)  # on a tournament's challenge
+_FOR_TOKENS = re.compile("/game/export/|/api/games/|/api/broadcast/")
+_OPEN_STATES = ("created", "offline", "accepted")
 _EXTRAS = dict.fromkeys(("clocks", "evals", "opening"), "true")
 
 
@@ -51,7 +55,13 @@ class Lichess(Site):
         try:
             return await self.get_json(path, _GAME_BYTES, params, _NDJSON) or None
         except NotFoundError:
-            raise NotFoundError(f"Lichess has no player called {name}.") from None
+            try:
+                await self.check_player(name)
+            except NotFoundError:
+                raise NotFoundError(f"Lichess has no player called {name}.") from None
+            raise RefusedError(
+                f"Lichess will not list {name}'s games for me. {self._remedy()}", 404
+            ) from None
 
     async def current_games(self, name: str) -> list[Any]:
         params = _MOVES_ONLY | {"ongoing": "true", "finished": "false", "max": str(_MOST_CURRENT)}
@@ -109,11 +119,21 @@ class Lichess(Site):
         return await self._parsed_lines(polled.body or b"")
 
     async def poll_games(self, ids: Sequence[str], spacing: Spacing) -> list[Any]:
-        """The same, for up to 300 ids."""
-        polled = await self._poll(
-            _BY_IDS, _NDJSON, _LIST_BYTES, _EXTRAS, ",".join(ids), spacing=spacing
-        )
-        return await self._parsed_lines(polled.body or b"")
+        """The same, by their ids."""
+        found = []
+        for start in range(0, len(ids), GAMES_A_POLL):
+            some = ",".join(ids[start : start + GAMES_A_POLL])
+            polled = await self._poll(_BY_IDS, _NDJSON, _LIST_BYTES, _EXTRAS, some, spacing=spacing)
+            found += await self._parsed_lines(polled.body or b"")
+        return found
+
+    async def poll_is_gone(self, name: str, spacing: Spacing) -> bool:
+        """By the profile. A list of games is "not found" also for a client that is turned away."""
+        try:
+            polled = await self._poll(f"/api/user/{name}", _JSON, _GAME_BYTES, spacing=spacing)
+        except NotFoundError:
+            return True
+        return (await self._parsed(polled.body or b"")).get("disabled") is True
 
     async def games(self, ids: Sequence[str], *, is_a_poll: bool = False) -> list[Any]:
         """Up to 300, without moves. A challenge that nobody has taken up is not among them."""
@@ -132,13 +152,21 @@ class Lichess(Site):
             "rated": "false",
             "name": title,
         }
-        body = await self._request(
-            "/api/challenge/open", "application/json", _GAME_BYTES, None, form
-        )
+        body = await self._request("/api/challenge/open", _JSON, _GAME_BYTES, None, form)
         reply = await self._parsed(body)
         if not re.fullmatch("[A-Za-z0-9]{8}", challenge_id := str(reply.get("id"))):
             raise self._unreadable()
         return challenge_id
+
+    async def is_open(self, challenge_id: str) -> bool:
+        """The first to join can cancel a challenge, and one that nobody watches is deleted."""
+        try:
+            shown = await self.get_json(f"/api/challenge/{challenge_id}/show", _GAME_BYTES)
+        except NotFoundError:
+            return False
+        if "status" not in shown:
+            raise self._unreadable()
+        return shown["status"] in _OPEN_STATES
 
     async def event(self, kind: str, event_id: str) -> dict[str, Any]:
         """`kind` is "tournament" for an arena, or "swiss"."""
@@ -171,6 +199,9 @@ class Lichess(Site):
         if not export.get("status"):
             raise self._unreadable()
         return export
+
+    def _is_for_tokens(self, url: URL) -> bool:
+        return bool(_FOR_TOKENS.search(url.path))
 
     def _remedy(self) -> str:
         action = "check" if self._token else "set"

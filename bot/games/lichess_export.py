@@ -34,6 +34,15 @@ def is_being_played(export: Mapping[str, Any]) -> bool:
     return str(export.get("status")) not in _FINISHED and export.get("source") != "import"
 
 
+def has_a_bot(export: Mapping[str, Any]) -> bool:
+    return any(map(_is_a_bot, export["players"].values()))
+
+
+def _is_a_bot(player: Mapping[str, Any]) -> bool:
+    """Lichess's own computer, or an account that a program plays on."""
+    return "aiLevel" in player or (player.get("user") or {}).get("title") == "BOT"
+
+
 def read_export(export: Mapping[str, Any]) -> Found:
     if is_being_played(export):
         raise KibitzError(STILL_PLAYING)
@@ -103,4 +112,7 @@ def _tags(export: Mapping[str, Any], url: str | None) -> dict[str, str]:
         tags["TimeControl"] = f"{int(initial)}+{int(increment)}"
     if opening := export.get("opening"):
         tags["Opening"] = one_line(opening["name"], 120)
+    for side in ("white", "black"):
+        if _is_a_bot(export["players"][side]):
+            tags[f"{side.title()}Title"] = "BOT"
     return tags

@@ -18,7 +18,7 @@ from bot.scoring.labels import Scheme
 from bot.storage.accounts import AccountStore
 from bot.storage.drafts import DraftStore
 from bot.storage.reviews import StoredReview
-from bot.tasks import Lull, Spacing
+from bot.tasks import Spacing
 
 _T = TypeVar("_T")
 _SECONDS_APART = 0.05  # a few times what taking in a game costs, which leaves room for commands
@@ -62,13 +62,12 @@ class Intake:
         processes: Processes,
         usual_effort: Effort,
         scheme_of: Callable[[int], Awaitable[Scheme | None]],
-        lull: Lull | None = None,
     ) -> None:
         """`scheme_of` gives the labels that a server has chosen, if it has."""
         self._finder, self._accounts, self._drafts = finder, accounts, drafts
         self._processes, self._usual_effort, self._scheme_of = processes, usual_effort, scheme_of
         self._arriving: dict[asyncio.Task[Any], int] = {}  # -> member
-        self._spacing, self._lull = Spacing(_SECONDS_APART), lull or Lull()
+        self._spacing = Spacing(_SECONDS_APART)
 
     async def admit(self, member: int, work: Callable[[], Awaitable[_T]]) -> _T:
         """Do what leads up to an accepted job in the member's turn, where `drop` can stop it."""
@@ -79,8 +78,7 @@ class Intake:
 
         self._arriving[task := asyncio.create_task(in_turn())] = member
         try:
-            with self._lull.busy():
-                return await task
+            return await task
         except asyncio.CancelledError:
             if task in self._arriving:
                 raise

@@ -83,7 +83,7 @@ class Coach:
                 return await self._pool.run(searches, urgent=True)
 
     async def run_in_a_lull(self, searches: Callable[[Engine], Awaitable[_T]]) -> _T:
-        return await self._lull.run(lambda: self._pool.run(searches))
+        return await self._lull.run(lambda _: self._pool.run(searches))
 
     async def check_engine(self) -> None:
         """Raises EngineError unless the start position can be searched."""

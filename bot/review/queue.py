@@ -24,7 +24,7 @@ class QueueFullError(KibitzError):
 
 
 class Priority(StrEnum):
-    """Each has its own limits. Background work waits for the other, and leaves it a place."""
+    """Each has its own limits. Background work waits for the other."""
 
     INTERACTIVE = "interactive"
     BACKGROUND = "background"
@@ -168,11 +168,7 @@ class ReviewQueue:
             entry.task.add_done_callback(partial(self._finished, entry))
 
     def _next_lines(self) -> dict[int, dict[int, deque[_Entry]]]:
-        in_background = sum(entry.priority is Priority.BACKGROUND for entry in self._started)
-        has_room = in_background < max(1, self._capacity() - 1)
-        return self._lines[Priority.INTERACTIVE] or (
-            self._lines[Priority.BACKGROUND] if has_room else {}
-        )
+        return self._lines[Priority.INTERACTIVE] or self._lines[Priority.BACKGROUND]
 
     async def _run(self, entry: _Entry) -> None:
         def watch(progress: Progress) -> None:

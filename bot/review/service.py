@@ -70,8 +70,9 @@ class ReviewService:
 
         `fresh` ignores earlier reviews. Without `fill_in`, Lichess's scores are enough.
         """
-        stored = None if fresh else await self._reviewer.ready(job.request)
-        accepted = Accepted(job, courier, await self._reviewed(job, stored) if stored else None)
+        with self._lull.busy():
+            stored = None if fresh else await self._reviewer.ready(job.request)
+            accepted = Accepted(job, courier, await self._reviewed(job, stored) if stored else None)
         if not stored or (fill_in and not stored.analysis.effort):
             try:
                 accepted.ticket = self._join(job, promised=False)
@@ -111,12 +112,17 @@ class ReviewService:
             del self._under_way[job.id]
 
     async def analyse_in_a_lull(self, request: Request, member: int) -> Analysis:
-        """For a caller that stores its own jobs. Whatever a member asks for stops it at once."""
+        """For a caller that stores its own jobs. In its share, it takes turns as a server does."""
 
-        async def attempt() -> Analysis:
-            work, priority = partial(self._reviewer.analyse, request), Priority.BACKGROUND
+        async def attempt(is_its_share: bool) -> Analysis:
             ticket = self._queue.join(
-                request.work_key, work, server=member, member=member, priority=priority
+                request.work_key,
+                partial(self._reviewer.analyse, request),
+                server=0,
+                member=member,
+                accepted=True,
+                charged=False,
+                priority=Priority.INTERACTIVE if is_its_share else Priority.BACKGROUND,
             )
             try:
                 return await asyncio.shield(ticket.outcome)

@@ -405,6 +405,7 @@ played = sa.Table(
     sa.Column("url", sa.Text),
     _required("figures", sa.JSON),
     sa.Column("best_move", _MostlyEmpty(dict)),
+    _flag("is_against_a_bot", False),  # it gives cards, and counts in no figure
     sa.Index("played_by_member", "user_id", "ended_at"),
     sa.Index("played_by_moves", "user_id", "fingerprint"),
     **_NO_ID_REUSE,

@@ -103,6 +103,7 @@ class Digests:
         names = await self._participants.names(server_id)
         club = await club_news(self._ledger, self._director, server_id, names, (start, end), days)
         theirs = played.c.user_id.in_(ids_in(server_id)) & is_theirs_to_give()
+        theirs &= ~played.c.is_against_a_bot
         in_week = theirs & (played.c.ended_at >= start) & (played.c.ended_at < end)
         in_month = theirs & played.c.ended_at.between(start - _EARLIER, start)
         accuracy = sa.func.avg(played.c.figures["accuracy"].as_float())

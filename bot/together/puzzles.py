@@ -149,8 +149,9 @@ class Puzzles:
             await write_note(connection, about_server(server_id, "published"), note)
 
     async def note_message(self, puzzle_id: int, channel_id: int, message_id: int) -> None:
+        """Its day begins now, however long it could not be posted."""
         async with self._database.write() as connection:
-            where = {"channel_id": channel_id, "message_id": message_id}
+            where = {"channel_id": channel_id, "message_id": message_id, "created_at": now()}
             await connection.execute(puzzles.update().filter_by(id=puzzle_id), where)
 
     async def withdraw(self, puzzle_id: int, member: int) -> None:

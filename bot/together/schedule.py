@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from bot.club.settings import ClubSettings
 from bot.storage.database import Database
 from bot.storage.notes import about_server, recall, remember
-from bot.storage.tables import servers
+from bot.storage.tables import notes, servers
 
 _A_WEEK = timedelta(days=7)
 
@@ -36,7 +36,7 @@ class Regular(StrEnum):
         return self.last_time(settings, at) + (timedelta(1) if self is Regular.PUZZLE else _A_WEEK)
 
 
-# Between two posts, when the time is changed. Up to the longest, a digest leaves no news out.
+# Between two posts, after a late one or a change of time. Up to the longest, no news is left out.
 _SHORTEST = {Regular.PUZZLE: timedelta(hours=12), Regular.DIGEST: timedelta(days=4)}
 _LONGEST = timedelta(days=11)
 
@@ -50,6 +50,7 @@ class Slot:
     end: float
     begun_at: float | None = None  # noted before it is sent, so that a kill can be made good
     is_done: bool = False
+    posted_at: float | None = None  # None if there was nothing to post
 
     @property
     def span(self) -> tuple[datetime, datetime]:
@@ -60,32 +61,46 @@ class Schedule:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def servers(self) -> dict[int, ClubSettings]:
-        """Those that post either."""
+    async def next_times(self, at: datetime) -> dict[int, float]:
+        """For each server that posts either: the Unix time of its next, which may have come."""
         posting = sa.or_(
             *(servers.c.settings[f"{each}_channel"].as_string().is_not(None) for each in Regular)
         )
-        query = servers.select().where(posting, servers.c.left_at.is_(None))
+        latest = sa.or_(*(notes.c.key.like(about_server("%", each)) for each in Regular))
         async with self._database.read() as connection:
-            rows = (await connection.execute(query)).all()
-        return {row.id: ClubSettings.model_validate(row.settings) for row in rows}
+            rows = (await connection.execute(servers.select().where(posting))).all()
+            noted = {n.key: n.value for n in await connection.execute(notes.select().where(latest))}
+        times: dict[int, float] = {}
+        for row in rows:
+            settings = ClubSettings.model_validate(row.settings)
+            for what in (what for what in Regular if what.channel(settings)):
+                slot = _due(settings, what, noted.get(about_server(row.id, what)), at)
+                due = slot.end if slot else what.next_time(settings, at).timestamp()
+                times[row.id] = min(due, times.get(row.id, due))
+        return times
 
     async def due(
         self, server_id: int, settings: ClubSettings, what: Regular, at: datetime
     ) -> Slot | None:
         """After an outage, only the latest is made up for."""
-        due = what.last_time(settings, at)
-        since = settings.puzzles_since if what is Regular.PUZZLE else settings.digests_since
-        if not what.channel(settings) or due.timestamp() < since:
-            return None
-        slot = Slot(due.date().toordinal(), (due - _A_WEEK).timestamp(), due.timestamp())
-        if not (noted := await recall(self._database, about_server(server_id, what))):
-            return slot
-        last = Slot(**json.loads(noted))
-        gap = timedelta(seconds=slot.end - last.end)
-        if slot.day > last.day and gap >= _SHORTEST[what]:
-            return replace(slot, start=last.end) if gap <= _LONGEST else slot
-        return None if last.is_done else last
+        return _due(settings, what, await recall(self._database, about_server(server_id, what)), at)
 
     async def note(self, server_id: int, what: Regular, slot: Slot) -> None:
         await remember(self._database, about_server(server_id, what), json.dumps(asdict(slot)))
+
+
+def _due(settings: ClubSettings, what: Regular, noted: str | None, at: datetime) -> Slot | None:
+    due = what.last_time(settings, at)
+    since = settings.puzzles_since if what is Regular.PUZZLE else settings.digests_since
+    if not what.channel(settings) or due.timestamp() < since:
+        return None
+    slot = Slot(due.date().toordinal(), (due - _A_WEEK).timestamp(), due.timestamp())
+    if not noted:
+        return slot
+    last = Slot(**json.loads(noted))
+    posted = last.posted_at or last.begun_at or last.end
+    posted_on = datetime.fromtimestamp(posted, due.tzinfo).toordinal()
+    gap = timedelta(seconds=slot.end - posted)
+    if slot.day > max(last.day, posted_on) and gap >= _SHORTEST[what]:
+        return replace(slot, start=last.end) if gap <= _LONGEST else slot
+    return None if last.is_done else last

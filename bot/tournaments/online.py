@@ -14,6 +14,7 @@ from bot.club.values import LIVE, WAITING, State, link_source
 from bot.errors import KibitzError, SiteError
 from bot.games.lichess import IDS_A_REQUEST, LONGEST_GAME, Lichess
 from bot.games.links import USERNAME, LichessGame
+from bot.games.patience import impatience
 from bot.processes import Turns
 from bot.storage.accounts import boards_of
 from bot.storage.tables import ACCOUNT, boards, challenges, now, players, results
@@ -59,10 +60,13 @@ class OnlineBoards:
                 }
                 is_open = challenges.c.watched_until > now() + LONGEST_GAME
                 same = sa.select(challenges.c.id).filter_by(**terms).where(own, is_open)
-                game_id = await book.connection.scalar(same)
+                game_id = await book.connection.scalar(
+                    same.order_by(challenges.c.watched_until.desc())
+                )
             if white == black:
                 raise KibitzError(f"Both players have the Lichess name {white}. See /link.")
-            if not game_id:
+            # An earlier one stays watched, in case its game is played after all.
+            if not (game_id and await self._lichess.is_open(game_id)):
                 minutes, increment = map(int, event.clock.split("+"))
                 title = f"{event.name}, round {its_round.number}"
                 game_id = await self._lichess.open_challenge(
@@ -83,7 +87,8 @@ class OnlineBoards:
         theirs = boards_of(sa.select(players.c.id).filter_by(user_id=user_id))
         own = challenges.c.board_id.in_(theirs)
         try:
-            return bool(await self._collect(own))
+            with impatience():
+                return bool(await self._collect(own))
         except SiteError:
             is_open = sa.exists().where(own, challenges.c.watched_until > now())
             async with self._ledger.database.read() as connection:

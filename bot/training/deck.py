@@ -1,7 +1,9 @@
 """A member's deck: which mistakes enter it, which card comes next, and when each returns."""
 
+import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -70,6 +72,7 @@ def _is_held_back(member: int) -> sa.ColumnElement[bool]:
 class Deck:
     def __init__(self, database: Database, record: Record, coach: Coach) -> None:
         self._database, self._record, self._coach = database, record, coach
+        self._choosing, self._games_in_hand = asyncio.Lock(), set[int]()
 
     async def tally(self, member: int) -> Tally:
         is_held = _is_held_back(member)
@@ -90,9 +93,11 @@ class Deck:
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while card_id is None and time.monotonic() < deadline:
             # A search that was under way in a lull may have just found one.
-            has_searched = await self._search(member, drill)
+            wanted = drill.rows_of(mistakes) if drill else sa.true()
+            if row := await self._first_waiting(games_of(member) & wanted):
+                await self._search(row, self._coach.run)
             card_id = await self._next_id(member, drill)
-            if not has_searched:
+            if row is None:
                 break
         return await self.open(card_id, member) if card_id else None
 
@@ -105,7 +110,17 @@ class Deck:
 
     async def search_in_a_lull(self) -> bool:
         """Settle one mistake of anybody's. False if none is waiting."""
-        return await self._search(None, None)
+        # A game's are searched in order, so that the costlier of two alike becomes the card.
+        async with self._choosing:
+            is_free = mistakes.c.played_id.not_in(list(self._games_in_hand))
+            if (row := await self._first_waiting(is_free)) is None:
+                return False
+            self._games_in_hand.add(row.played_id)
+        try:
+            await self._search(row, self._coach.run_in_a_lull)
+        finally:
+            self._games_in_hand.remove(row.played_id)
+        return True
 
     async def open(self, exercise_id: int, member: int) -> Sitting:
         its_coach = sa.and_(
@@ -175,16 +190,13 @@ class Deck:
             card_id: int | None = await connection.scalar(query.limit(1))
         return card_id
 
-    async def _search(self, member: int | None, drill: Weakness | None) -> bool:
+    async def _first_waiting(self, wanted: sa.ColumnElement[bool]) -> Any:
         game = played.c["user_id", "account", "is_claimed", "ended_at"]
-        query = sa.select(mistakes, *game).join(played).where(mistakes.c.awaits_search)
-        query = query.where(games_of(member)) if member else query
-        query = query.where(drill.rows_of(mistakes)) if drill else query
+        query = sa.select(mistakes, *game).join(played).where(mistakes.c.awaits_search, wanted)
         async with self._database.read() as connection:
-            row = (await connection.execute(query.order_by(mistakes.c.id).limit(1))).first()
-        if row is None:
-            return False
-        run = self._coach.run if member else self._coach.run_in_a_lull
+            return (await connection.execute(query.order_by(mistakes.c.id).limit(1))).first()
+
+    async def _search(self, row: Any, run: Callable[..., Awaitable[Exercise | None]]) -> None:
         try:
             exercise = await run(partial(confirmed, Moment.from_json(row.moment)))
         except Exception as error:
@@ -205,7 +217,6 @@ class Deck:
                 source = {"played_id": row.played_id, "account": account, "dated": row.ended_at}
                 await add_card(connection, row.user_id, exercise, source)
                 await trim_deck(connection, row.user_id)
-        return True
 
 
 async def _repeats(connection: AsyncConnection, mistake: Any, exercise: Exercise) -> bool:

@@ -54,6 +54,10 @@ def games_of(member: int | sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
     return (played.c.user_id == member) & is_theirs
 
 
+def counted_games_of(member: int) -> sa.ColumnElement[bool]:
+    return games_of(member) & ~played.c.is_against_a_bot
+
+
 def is_vouched_for() -> sa.ColumnElement[bool]:
     """Of a game: on a proven account, and from the site or from the member themselves."""
     proven = linked_by(played.c.user_id).where(accounts.c.is_proven)
@@ -163,6 +167,7 @@ async def add_game(connection: AsyncConnection, entry: Entry, summary: Summary) 
         "url": game.url,
         "figures": asdict(summary.figures),
         "best_move": summary.best_move,
+        "is_against_a_bot": game.is_against_a_bot,
     }
     # Two short games may have the same moves, and then only their links differ.
     twins = played.select().filter_by(user_id=member, fingerprint=game.fingerprint)

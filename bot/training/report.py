@@ -17,7 +17,7 @@ from bot.storage.database import Database
 from bot.storage.tables import backlog, mistakes, played, unread
 from bot.training.figures import Clock, Figures
 from bot.training.moments import Moment
-from bot.training.record import games_of
+from bot.training.record import counted_games_of, games_of
 from bot.training.weaknesses import Weakness
 
 FEWEST_GAMES = 5  # behind any figure that is compared with another
@@ -147,7 +147,7 @@ def _slice(name: str, games: Sequence[Figures]) -> Slice:
 
 async def report_on(database: Database, member: int, since: datetime | None = None) -> Report:
     """With `since`, only the games that were added after it."""
-    wanted = games_of(member) & (played.c.added_at > since) if since else games_of(member)
+    wanted = counted_games_of(member) & (played.c.added_at > since if since else sa.true())
     games = sa.select(*played.c["review_id", "ended_at", "url", "figures"]).where(wanted)
     async with database.snapshot() as connection:
         rows = (await connection.execute(games.order_by(played.c.ended_at, played.c.id))).all()
@@ -195,7 +195,8 @@ async def example_of(
 ) -> Example | None:
     """The costliest first."""
     columns = (*mistakes.c["id", "moment", "points"], *played.c["review_id", "ended_at"])
-    query = sa.select(*columns).join(played).where(games_of(member), weakness.rows_of(mistakes))
+    query = sa.select(*columns).join(played)
+    query = query.where(counted_games_of(member), weakness.rows_of(mistakes))
     async with database.snapshot() as connection:
         count = await connection.scalar(query.with_only_columns(sa.func.count()))
         if not count:

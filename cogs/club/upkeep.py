@@ -8,10 +8,11 @@ from discord.ext import commands
 from bot.app import Kibitz
 from bot.club.bands import earned_roles
 from bot.club.settings import ClubSettings
-from bot.tasks import CatchUp
 from cogs._leaderboard import View, table_card
 from cogs._messages import redraw
-from cogs._outages import OUTAGE, may_pass
+from cogs._outages import OUTAGE
+from cogs._owed import Redrawing
+from cogs._permissions import blocking
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 2  # a burst of results makes one update
@@ -34,7 +35,7 @@ def why_not_assignable(server: discord.Guild | None, role_id: int) -> str | None
 class Upkeep(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._ledger = bot, bot.services.ledger
-        self._catch_up = CatchUp(self._refresh, _SETTLE_SECONDS)
+        self._catch_up = Redrawing(bot, "ratings", self._refresh, _SETTLE_SECONDS)
         self._granted: dict[int, dict[int, int | None]] = {}  # server -> member -> role
         self._ledger.subscribe(self._catch_up.changed)
 
@@ -49,6 +50,9 @@ class Upkeep(commands.Cog):
 
     async def _refresh_pins(self, server_id: int, settings: ClubSettings) -> None:
         for pool, pin in settings.pins.items():
+            if blocking(self._bot, pin.channel_id):
+                await self._catch_up.owe(server_id, server_id)
+                continue
             card = await table_card(self._ledger, server_id, View(pool), 0, None)
             try:
                 await redraw(self._bot, pin.channel_id, pin.message_id, card)
@@ -59,8 +63,7 @@ class Upkeep(commands.Cog):
                     await change.configure(pins=kept)
             except (discord.HTTPException, *OUTAGE) as error:
                 _log.warning("Cannot update the leaderboard in server %d: %s", server_id, error)
-                if may_pass(error):
-                    self._catch_up.retry(server_id)
+                await self._catch_up.owe(server_id, server_id)
 
     async def _assign_roles(self, server: discord.Guild, bands: dict[int, int]) -> None:
         async with self._ledger.read(server.id) as book:
@@ -70,6 +73,8 @@ class Upkeep(commands.Cog):
         }
         for why in refused.values():
             _log.warning("Server %d: %s", server.id, why)
+        if any(map(server.get_role, refused)):
+            await self._catch_up.owe(server.id, server.id)
         granted = self._granted.setdefault(server.id, {})
         for user_id in earned.keys() | granted.keys():
             wanted = earned.get(user_id)
@@ -83,7 +88,8 @@ class Upkeep(commands.Cog):
                     await member.add_roles(discord.Object(wanted), reason="Rating")
             except discord.NotFound:
                 pass  # they have left the server
-            except discord.HTTPException as error:
+            except (discord.HTTPException, *OUTAGE) as error:
                 _log.warning("Cannot assign roles in server %d: %s", server.id, error)
+                await self._catch_up.owe(server.id, server.id)
                 return
             granted[user_id] = wanted

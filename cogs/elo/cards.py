@@ -9,12 +9,11 @@ from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.club.posted import Posted, outdated, watched
-from bot.club.reporting import Outcome
 from bot.club.values import WAITING, State
 from bot.storage.database import StorageError
-from bot.tasks import CatchUp
 from cogs._messages import redraw
-from cogs._outages import OUTAGE, may_pass
+from cogs._outages import OUTAGE
+from cogs._owed import Redrawing
 from cogs._permissions import blocking
 from cogs._results import result_card
 
@@ -25,7 +24,7 @@ _SETTLE_SECONDS = 2  # whoever pressed a button has redrawn their own card by th
 class ResultCards(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._database = bot, bot.services.database
-        self.catch_up = CatchUp(self._redraw_all, _SETTLE_SECONDS)
+        self.catch_up = Redrawing(bot, "results", self._redraw_all, _SETTLE_SECONDS)
         bot.services.ledger.subscribe(self.catch_up.changed)
 
     async def cog_unload(self) -> None:
@@ -46,28 +45,19 @@ class ResultCards(commands.Cog):
                 await card.let_go(self._database)
 
     async def _redraw_all(self, server_id: int) -> None:
-        try:
-            for card, outcome in await outdated(self._bot.services.ledger, server_id):
-                if await self._redraw(card, outcome):
+        for card, outcome in await outdated(self._bot.services.ledger, server_id):
+            try:
+                # Without Embed Links, an edit would leave the message empty.
+                if not blocking(self._bot, card.channel_id):
+                    await redraw(self._bot, card.channel_id, card.message_id, result_card(outcome))
                     await self.now_shows(card, outcome.result.state)
-                else:
-                    await card.let_go(self._database)
-        except (StorageError, discord.HTTPException, *OUTAGE) as error:
-            _log.warning("Cannot redraw the results in server %d yet: %s", server_id, error)
-            self.catch_up.retry(server_id)
-
-    async def _redraw(self, card: Posted, outcome: Outcome) -> bool:
-        """False if the message is out of reach for good."""
-        # Without Embed Links, an edit would leave the message empty.
-        if blocking(self._bot, card.channel_id):
-            return False
-        try:
-            await redraw(self._bot, card.channel_id, card.message_id, result_card(outcome))
-        except discord.HTTPException as error:
-            if may_pass(error):
-                raise
-            return False
-        return True
+                    continue
+            except discord.NotFound:
+                await card.let_go(self._database)
+                continue
+            except (discord.HTTPException, *OUTAGE) as error:
+                _log.warning("Cannot redraw a result in server %d yet: %s", server_id, error)
+            await self.catch_up.owe(server_id, server_id)
 
 
 def result_cards(bot: Kibitz) -> ResultCards:

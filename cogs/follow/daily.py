@@ -1,6 +1,8 @@
 """The daily DM."""
 
 import logging
+import time
+from datetime import UTC
 
 import discord
 from discord import ButtonStyle
@@ -10,21 +12,28 @@ from bot.app import Kibitz
 from bot.errors import KibitzError
 from bot.following.daily import DailyMessages, Letter
 from bot.scoring.rounding import whole
+from bot.tasks import Spacing
 from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import Card, add_field, button, embed
+from cogs._messages import post, sent_before_a_kill
 from cogs._outages import OUTAGE
 
 _log = logging.getLogger(__name__)
+_SECONDS_APART = 2  # Discord takes a burst of DMs for spam
+_SLOW_DOWN, _DMS_TOO_FAST = 429, 40003
 
 
 class Daily(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._messages = bot, DailyMessages(bot.services.database, bot.services.deck)
+        self._seconds = min(60, bot.services.settings.following.poll_seconds)
+        self._spacing = Spacing(_SECONDS_APART)
+        # A DM may have got through although it failed, or just before the bot was stopped.
+        self._started, self._begun = time.time(), set[int]()
 
     async def cog_load(self) -> None:
-        seconds = min(60, self._bot.services.settings.following.poll_seconds)
-        self._tick.change_interval(seconds=seconds)
+        self._tick.change_interval(seconds=self._seconds)
         self._tick.start()
 
     async def cog_unload(self) -> None:
@@ -35,22 +44,43 @@ class Daily(commands.Cog):
         await self._bot.wait_until_ready()
         try:
             for member in await self._messages.due():
-                await self._write_to(member)
-        except (KibitzError, discord.HTTPException, *OUTAGE) as error:
-            _log.warning("A daily message was not sent: %s", error)
+                if not await self._write_to(member):
+                    break
+        except KibitzError as error:
+            _log.warning("The daily messages have to wait: %s", error)
         except Exception:
             _log.exception("Sending the daily messages failed")
 
-    async def _write_to(self, member: int) -> None:
-        if letter := await self._messages.take(member):
-            try:
-                channel = await self._bot.create_dm(discord.Object(member))
-                await channel.send(**_card(member, letter).to_send())
-            except (discord.Forbidden, discord.NotFound):
-                await self._messages.refused(member)
+    async def _write_to(self, member: int) -> bool:
+        """False if Discord wants fewer DMs for now."""
+        await self._spacing.wait()
+        if (letter := await self._messages.letter_for(member)) is None:
+            return True
+        try:
+            if letter.has_news:
+                await self._send(letter)
+        except (discord.HTTPException, *OUTAGE) as error:
+            _log.warning("A daily message was not sent: %s", error)
+            if isinstance(error, discord.HTTPException):
+                if error.status == _SLOW_DOWN or error.code == _DMS_TOO_FAST:
+                    return False
+                if isinstance(error, discord.Forbidden | discord.NotFound):
+                    await self._messages.refused(member)
+        else:
+            await self._messages.settled(letter)
+        return True
+
+    async def _send(self, letter: Letter) -> None:
+        bot, card, due = self._bot, _card(letter), letter.due_at.replace(tzinfo=UTC).timestamp()
+        channel = await bot.create_dm(discord.Object(letter.member))
+        may_be_there = due < self._started or letter.member in self._begun
+        self._begun.add(letter.member)
+        if not (may_be_there and await sent_before_a_kill(bot, channel.id, card, due)):
+            await post(bot, channel.id, card, f"daily {due}")
+        self._begun.remove(letter.member)
 
 
-def _card(member: int, letter: Letter) -> Card:
+def _card(letter: Letter) -> Card:
     report, deck = letter.games, letter.deck
     shown = embed("Your chess today", None if report.games else "No new games.")
     if report.games:
@@ -64,7 +94,7 @@ def _card(member: int, letter: Letter) -> Card:
     add_field(shown, "Your deck", [f"{deck.due} due, {deck.new} new, {deck.learnt} learnt"])
     row = [
         button("Train", routes.TRAIN.id(""), ButtonStyle.primary),
-        button("My games", routes.PROGRESS_GAMES.id(member, 0)),
+        button("My games", routes.PROGRESS_GAMES.id(letter.member, 0)),
         button("Stop these", routes.FOLLOW_DM.id(False)),
     ]
     return Card(shown, [row])

@@ -3,7 +3,11 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+
+import discord
 
 from bot.app import Kibitz
 from bot.processes import SHORT, Runner
@@ -13,6 +17,8 @@ from bot.review.service import Accepted
 from bot.review.sources import Brought
 from cogs import _routes as routes
 from cogs._cards import MOST_OPTIONS, Card, Row, button, form, menu, note, pager
+from cogs._outages import OUTAGE
+from cogs._pauses import begin_patiently, word_of_a_wait
 from cogs._replies import (
     chosen,
     defer,
@@ -26,7 +32,8 @@ from cogs._replies import (
 )
 from cogs._routes import Interaction
 from cogs.review.delivery import courier
-from cogs.review.destination import Destination
+from cogs.review.destination import Destination, remove_first_message
+from cogs.review.destination import post as post_message
 
 Bring = Callable[[Runner], Awaitable[Brought | Job]]  # given where the member's reading runs
 _MOST_BUTTONS = 5
@@ -76,6 +83,19 @@ async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Aske
         return job if isinstance(job, Asked) else await services.reviews.accept(job, courier(bot))
 
     return await services.intake.admit(to.user_id, taken_in)
+
+
+async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Asked:
+    task, paused = begin_patiently(take_in(bot, to, bring))
+    told = None
+    if word := await word_of_a_wait(task, paused):
+        with suppress(discord.HTTPException, *OUTAGE):
+            told = await post_message(bot, to, Card(text=word), nonce="w")
+    try:
+        return await task
+    finally:
+        with suppress(*OUTAGE):
+            await remove_first_message(bot, replace(to, message_id=told))
 
 
 async def _respond(

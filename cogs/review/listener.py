@@ -16,7 +16,7 @@ from cogs._cards import Card, note
 from cogs._replies import explain
 from cogs.review.delivery import courier
 from cogs.review.destination import Destination, post, send_directly
-from cogs.review.intake import question_card, take_in
+from cogs.review.intake import question_card, take_in_message
 from cogs.review.sources import contents_of
 
 _HINT = "Send me the link or PGN of a finished game, and I will review it. /help shows the rest."
@@ -44,7 +44,7 @@ class Listener(commands.Cog):
             message.id, message.author.id, message.channel.id, server_id, reply_to=message.id
         )
         try:
-            answer = await take_in(bot, to, partial(self._brought, message, asked))
+            answer = await take_in_message(bot, to, partial(self._brought, message, asked))
         except NotAGameError as error:
             meant_a_game = message.attachments or has_tags(message.content)
             has_cause = meant_a_game or isinstance(error, UnusableLinkError)

@@ -73,25 +73,25 @@ def _claim_label(colour: chess.Color) -> str:
     return f"I was {chess.COLOR_NAMES[colour].title()}"
 
 
-def _noted(colour: chess.Color) -> str:
-    return f"Noted: you were {chess.COLOR_NAMES[colour].title()}. It is in your /progress."
-
-
 def claim_buttons(review_id: str) -> Row:
     return [button(_claim_label(c), routes.CLAIM.id(review_id, c)) for c in chess.COLORS]
 
 
-async def _store_claim(interaction: Interaction, review_id: str, white: bool) -> None:
+async def _store_claim(interaction: Interaction, review_id: str, white: bool) -> str:
+    """Returns what to tell them."""
     reviewer = interaction.client.services.reviewer
-    await reviewer.stored(review_id)
+    game = (await reviewer.stored(review_id)).game
     await reviewer.store.claim(review_id, interaction.user.id, white)
+    noted = f"Noted: you were {chess.COLOR_NAMES[white].title()}."
+    if game.is_against_a_bot:
+        return f"{noted} A game against a bot gives cards for /train, and stays out of /progress."
+    return f"{noted} It is in your /progress."
 
 
 @routes.CLAIM.handler
 async def _claim(interaction: Interaction, review_id: str, white: bool) -> None:
     async def card() -> Card:
-        await _store_claim(interaction, review_id, white)
-        return note(_noted(white))
+        return note(await _store_claim(interaction, review_id, white))
 
     await reply(interaction, card(), private=True)
 
@@ -99,9 +99,9 @@ async def _claim(interaction: Interaction, review_id: str, white: bool) -> None:
 @routes.I_PLAYED.handler
 async def _played(interaction: Interaction, review_id: str, scheme: Scheme, white: bool) -> None:
     async def card() -> Card:
-        await _store_claim(interaction, review_id, white)
+        noted = await _store_claim(interaction, review_id, white)
         walk = await _walk(interaction, review_id, scheme, white)
-        return replace(await asyncio.to_thread(_card, walk, _STORY), text=_noted(white))
+        return replace(await asyncio.to_thread(_card, walk, _STORY), text=noted)
 
     await browse(interaction, card())
 

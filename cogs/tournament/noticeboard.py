@@ -22,7 +22,6 @@ from bot.club.reporting import Outcome, outcome
 from bot.club.values import WAITING, EventState
 from bot.errors import KibitzError
 from bot.processes import Turns
-from bot.tasks import CatchUp
 from bot.tournaments import posts
 from bot.tournaments.event import Event
 from bot.tournaments.posts import Post
@@ -30,6 +29,7 @@ from bot.tournaments.store import load
 from cogs import _messages
 from cogs._cards import GREY, Card, embed, plain
 from cogs._outages import OUTAGE, may_pass
+from cogs._owed import Redrawing
 from cogs._permissions import blocking
 from cogs._results import result_card
 from cogs.tournament.cards import check_in_card, entries_card, reminder_card, round_card
@@ -57,16 +57,17 @@ class _Wanted(NamedTuple):
 class Noticeboard(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._services, self._database = bot, bot.services, bot.services.database
-        self._catch_up, self._turns = CatchUp(self.refresh, _SETTLE_SECONDS), Turns()
-        self._services.ledger.subscribe(self._catch_up.changed)
+        self._seconds, self._turns = self._services.settings.lichess.poll_seconds, Turns()
+        self._redrawing = Redrawing(bot, "events", self.refresh, _SETTLE_SECONDS, self._seconds)
+        self._services.ledger.subscribe(self._redrawing.changed)
 
     async def cog_load(self) -> None:
-        self._tick.change_interval(seconds=self._services.settings.lichess.poll_seconds)
+        self._tick.change_interval(seconds=self._seconds)
         self._tick.start()
 
     async def cog_unload(self) -> None:
         self._tick.cancel()
-        await self._catch_up.close()
+        await self._redrawing.close()
 
     @tasks.loop()
     async def _tick(self) -> None:
@@ -74,7 +75,8 @@ class Noticeboard(commands.Cog):
         try:
             await posts.mark_overdue(self._database)
             for server_id in set((await posts.stale_events(self._database)).values()):
-                self._catch_up.changed(server_id)
+                if not self._redrawing.is_owed(server_id):
+                    self._redrawing.changed(server_id)
             await self._services.online_boards.collect_results()
         except KibitzError as error:
             _log.warning("Tournaments cannot be looked after yet: %s", error)
@@ -91,7 +93,7 @@ class Noticeboard(commands.Cog):
             await self.show(server_id, event_id)
 
     async def show(self, server_id: int, event_id: int) -> bool:
-        """False after an outage. The event then stays stale, so that the next tick tries again."""
+        """False after an outage, or without a permission. The event then stays stale."""
         async with self._turns.of(event_id):
             try:
                 event = await self._load(server_id, event_id)
@@ -100,26 +102,28 @@ class Noticeboard(commands.Cog):
                     if (erasure := self._services.erasing.of(user_id)).locked():
                         async with erasure:
                             event = await self._load(server_id, event_id)
-                await self._show(server_id, event)
-                await posts.mark_shown(self._database, event_id, event.revision)
+                if await self._show(server_id, event):
+                    await posts.mark_shown(self._database, event_id, event.revision)
+                    return True
             except (KibitzError, discord.HTTPException, *OUTAGE) as error:
                 _log.warning("Cannot show a tournament in server %d yet: %s", server_id, error)
-                return False
-        return True
+        await self._redrawing.owe(server_id, server_id)
+        return False
 
     async def _load(self, server_id: int, event_id: int) -> Event:
         async with self._services.ledger.read(server_id) as book:
             return await load(book, event_id, even_undone=True)
 
-    async def _show(self, server_id: int, event: Event) -> None:
+    async def _show(self, server_id: int, event: Event) -> bool:
         shown = await posts.posts_of(self._database, server_id, event.id)
-        left = dict(shown)
+        left, is_whole = dict(shown), True
         async for wanted in self._wanted(server_id, event, shown):
-            await self._put(server_id, event, wanted, left.pop(wanted.subject, None))
+            is_whole &= await self._put(server_id, event, wanted, left.pop(wanted.subject, None))
         for subject, post in left.items():
             if post.message_id and (words := _GONE.get(subject.split()[0])):
                 card = Card(embed(plain(event.name), words, colour=GREY))
-                await self._put(server_id, event, _Wanted(subject, card), post)
+                is_whole &= await self._put(server_id, event, _Wanted(subject, card), post)
+        return is_whole
 
     async def _wanted(
         self, server_id: int, event: Event, shown: dict[str, Post]
@@ -152,12 +156,15 @@ class Noticeboard(commands.Cog):
             top = str([(row.place, row.entrant.id) for row in table.places if row.place <= 3])
             yield _Wanted(f"podium {zlib.crc32(top.encode())}", podium_card(table))
 
-    async def _put(self, server_id: int, event: Event, wanted: _Wanted, post: Post | None) -> None:
+    async def _put(self, server_id: int, event: Event, wanted: _Wanted, post: Post | None) -> bool:
+        """False if it is still to be shown."""
         digest = _digest(wanted.card)
         channel_id = post.channel_id if post and post.message_id else event.channel_id
         is_current = post.digest == digest if post else not wanted.may_post
-        if is_current or not channel_id or blocking(self._bot, channel_id):
-            return
+        if is_current or not channel_id:
+            return True
+        if blocking(self._bot, channel_id):
+            return False
         try:
             if post and not post.message_id:
                 sent = await _messages.sent_before_a_kill(
@@ -173,8 +180,9 @@ class Noticeboard(commands.Cog):
             if may_pass(error):
                 raise
             _log.warning("Cannot show a tournament in server %d: %s", server_id, error)
-            return
+            return False
         await replace(post, digest=digest).note(self._database, server_id, event.id)
+        return True
 
     async def _send(self, server_id: int, event_id: int, channel_id: int, wanted: _Wanted) -> Post:
         post = Post(wanted.subject, channel_id, time.time())

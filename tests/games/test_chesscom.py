@@ -1,6 +1,6 @@
 import json
 import random
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -8,7 +8,7 @@ from bot.errors import KibitzError, NotFoundError, SiteError
 from bot.games import chesscom
 from bot.games.finder import NameNeeded
 from tests.samples import LEGAL, SCHOLAR, SHARED, needs_shared_data, pgn
-from tests.standins.sites import answering, internal_error
+from tests.standins.sites import answering, internal_error, not_found
 
 MONTHS = [f"{year}/{month:02}" for year in range(2019, 2027) for month in range(1, 13)]
 MARCH = "/pub/player/cleo/games/2026/03"
@@ -62,10 +62,11 @@ async def test_the_kind_is_kept_apart(sites, find):
         await find("chess.com/game/live/285275822", chesscom="cleo")
 
 
-async def test_an_internal_error_is_no_empty_month(sites, find):
+@pytest.mark.parametrize("failure", [internal_error, not_found])
+async def test_a_listed_month_that_fails_is_not_empty(sites, find, failure):
     older = sites.chesscom_game(163000000001, "cleo", pgn(LEGAL), "2026/02")
     newer = sites.chesscom_game(165000000001, "cleo", pgn(SCHOLAR))
-    sites.replies[MARCH] = internal_error
+    sites.replies[MARCH] = failure
     for text in ("last", newer):
         with pytest.raises(SiteError, match="having trouble"):
             await find(text, chesscom="cleo")
@@ -106,11 +107,42 @@ async def test_a_301_is_followed_within_the_host_only(sites, find):
             await find(link, chesscom="cleo")
 
 
-async def test_games_against_bots_are_not_looked_for(sites, find):
-    for kind in ("computer", "coach"):
+@pytest.mark.parametrize("kind", ["coach/", "daily/", ""])
+async def test_a_game_against_the_coach_is_found_and_gets_no_link(sites, find, kind):
+    sites.chesscom_coach_game(200000001, "cleo", SCHOLAR, 1773500000)
+    game = (await find(f"chess.com/game/{kind}200000001", chesscom="cleo")).game
+    assert (game.is_against_a_bot, game.url, game.white.account) == (True, None, "chesscom:cleo")
+    pasted = (await find(sites.replies[MARCH]["games"][0]["pgn"])).game
+    assert (pasted.is_against_a_bot, pasted.url) == (True, None)
+
+
+async def test_a_daily_game_with_the_number_of_a_coachs_is_kept_apart(sites, find):
+    link = sites.chesscom_game(7, "cleo", pgn(LEGAL), kind="daily")
+    sites.chesscom_coach_game(7, "cleo", SCHOLAR, 1773500000)
+    for text, plies in ((link, 13), ("chess.com/game/coach/7", 7)):
+        assert len((await find(text, chesscom="cleo")).game.moves) == plies
+
+
+async def test_a_game_against_a_bot_is_looked_for_in_the_latest_months(sites, find):
+    long_career(sites)
+    link = sites.chesscom_game(5, "cleo", pgn(LEGAL, Event="Play vs Bot"), MONTHS[-1], "computer")
+    assert (await find(link, chesscom="cleo")).game.is_against_a_bot
+    sites.requests.clear()
+    for linked in ({"chesscom": "cleo"}, {}):
         with pytest.raises(KibitzError, match=r"does not publish.*PGN"):
-            await find(f"https://www.chess.com/game/{kind}/123456789?move=0", chesscom="cleo")
-    assert not sites.requests
+            await find("https://www.chess.com/game/computer/123456789?move=0", **linked)
+    assert len(sites.requests) == 3
+
+
+@pytest.mark.parametrize("failure", [internal_error, not_found, answering(503)])
+async def test_recent_months_are_read_when_their_list_fails(sites, find, failure):
+    month = f"{datetime.now(UTC) - timedelta(days=70):%Y/%m}"
+    link = sites.chesscom_game(1, "cleo", pgn(SCHOLAR), month)
+    sites.replies["/pub/player/cleo/games/archives"] = failure
+    for text in (link, "last"):
+        assert (await find(text, chesscom="cleo")).game.url == link
+    with pytest.raises(SiteError, match="having trouble"):  # it may be in an older month
+        await find("chess.com/game/live/2", chesscom="cleo")
 
 
 @needs_shared_data

@@ -83,9 +83,9 @@ async def test_a_spoilt_latest_game_is_not_passed_over(sites, find, fault):
         await find("last", chesscom="cleo")
 
 
-@pytest.mark.parametrize("path", ["archives", "2026/03"])
+@pytest.mark.parametrize("path", ["archives", "2020/03"])
 async def test_an_empty_200_is_no_empty_archive(sites, find, path):
-    link = sites.chesscom_game(1, "cleo", pgn(SCHOLAR))
+    link = sites.chesscom_game(1, "cleo", pgn(SCHOLAR), "2020/03")
     sites.replies[f"/pub/player/cleo/games/{path}"] = ""
     with pytest.raises(SiteError, match="cannot read"):
         await find(link, chesscom="cleo")

@@ -7,11 +7,14 @@ from aiohttp import web
 
 from bot.config import LichessSettings
 from bot.errors import KibitzError, NotAGameError, NotFoundError, SiteError
+from bot.games import _http
 from bot.games.finder import Picker
 from bot.games.lichess import Lichess
 from bot.games.lichess_export import read_export
+from bot.games.links import LichessGame, LichessStudy
+from bot.games.patience import patience
 from tests.samples import LEGAL, SCHOLAR, SHARED, needs_shared_data, pgn
-from tests.standins.sites import BY_IDS, answering, internal_error, lichess_export
+from tests.standins.sites import BY_IDS, answering, internal_error, lichess_export, not_found
 
 
 async def test_requests_are_named_and_one_at_a_time(sites, find):
@@ -37,6 +40,64 @@ async def test_nothing_is_sent_after_a_429(sites, find):
         with pytest.raises(SiteError, match="slow down"):
             await find(link)
     assert len(sites.requests) == 1
+
+
+async def test_those_who_can_be_told_wait_out_a_429_in_order(sites, find, monkeypatch):
+    monkeypatch.setattr(_http, "_PAUSE_AFTER_429", 0.3)
+    links, told = [sites.lichess_game(SCHOLAR) for _ in range(4)], []
+    sites.limited = 2
+    with patience(told.append):
+        found = await asyncio.gather(*map(find, links))
+    assert [each.game.url[-8:] for each in found] == [link[-8:] for link in links]
+    assert {pause.site for pause in told} == {"Lichess"} and len(told) == 8
+    assert len(sites.requests) == 6 and sites.times[2] - sites.times[0] >= 0.6
+
+
+async def test_nobody_waits_for_a_very_long_pause_or_for_a_check_that_can_be_left_out(sites, find):
+    sites.replies["/game/export/abcd1234"], told = answering(429, **{"Retry-After": "3000"}), []
+    with patience(told.append):
+        with pytest.raises(SiteError, match="Try again in 3000 seconds"):
+            await find("lichess.org/abcd1234")
+        sites.replies["/pub/player/ann/games"] = answering(429)
+        assert (await find(pgn("e4 e5 Nf3"), chesscom="ann")).game.moves
+    assert not told
+
+
+async def test_a_token_goes_only_where_it_is_needed(sites):
+    def signed():
+        said = ["Authorization" in request.headers for request in sites.requests]
+        sites.requests.clear()
+        return said
+
+    async with aiohttp.ClientSession() as session:
+        lichess = Lichess(LichessSettings(base_url=sites.url, token="no-scopes"), session)
+        game = sites.lichess_game(SCHOLAR)[-8:]
+        sites.replies["/api/study/abcd1234.pgn"] = pgn(SCHOLAR)
+        assert await lichess.is_open(await lichess.open_challenge("ann", "ben", 10, 5, "Cup"))
+        assert "Qxf7#" in await lichess.study(LichessStudy("abcd1234"))
+        await lichess.check_player("ann")
+        assert signed() == [False] * 4
+        await lichess.game(LichessGame(game))
+        assert signed() == [True]
+
+        def private():
+            is_signed = "Authorization" in sites.requests[-1].headers
+            return web.Response(text=pgn(LEGAL), status=200 if is_signed else 401)
+
+        sites.replies["/api/study/abcd1234.pgn"] = private
+        with pytest.raises(NotAGameError, match="study is private"):
+            await lichess.study(LichessStudy("abcd1234"))
+        sites.scopes.add("study:read")
+        assert "Nd5#" in await lichess.study(LichessStudy("abcd1234"))
+
+
+async def test_a_player_whose_games_are_withheld_is_not_called_unknown(sites, find):
+    sites.lichess_game(SCHOLAR)
+    sites.replies["/api/games/user/ann"] = not_found
+    with pytest.raises(SiteError, match=r"will not list ann's games.*lichess\.token"):
+        await find("last", lichess="ann")
+    with pytest.raises(NotFoundError, match="no player called nobody"):
+        await find("last", lichess="nobody")
 
 
 @pytest.mark.parametrize("reply", ["x" * 1_100_000, "<html>", "", "[]"], ids=len)
@@ -136,10 +197,8 @@ async def test_one_sites_failure_leaves_the_others_latest_game(sites, find):
     found = await find("last", **both)
     assert (len(found.game.moves), found.remarks) == (13, ())
 
-    sites.replies["/pub/player/cleo/games/archives"], listing = (
-        internal_error,
-        sites.replies["/pub/player/cleo/games/archives"],
-    )
+    path = "/pub/player/cleo/games/2026/03"
+    sites.replies[path], month = internal_error, sites.replies[path]
     found = await find("last", **both)
     assert len(found.game.moves) == 7 and "Chess.com is having trouble" in found.remarks[0]
 
@@ -147,7 +206,7 @@ async def test_one_sites_failure_leaves_the_others_latest_game(sites, find):
     with pytest.raises(SiteError, match=r"Chess\.com is having trouble.*Lichess is having trouble"):
         await find("last", **both)
 
-    sites.replies["/pub/player/cleo/games/archives"] = listing
+    sites.replies[path] = month
     found = await find("last", **both)
     assert len(found.game.moves) == 13 and "Lichess is having trouble" in found.remarks[0]
 

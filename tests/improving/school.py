@@ -3,7 +3,7 @@
 import itertools
 import time
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import chess
 import sqlalchemy as sa
@@ -21,7 +21,7 @@ from bot.training.moments import Moment
 from bot.training.record import Entry, add_game
 from bot.training.report import report_on
 from tests.club.office import ANN
-from tests.samples import SCHOLAR, SCHOLAR_EVALS
+from tests.samples import SCHOLAR, SCHOLAR_EVALS, pgn
 from tests.standins.sites import lichess_export
 
 FORK = "r3k3/pp6/8/3N4/8/8/PP6/4K3 w - - 0 30"  # only Nc7+ wins
@@ -35,6 +35,14 @@ def export(moves=SCHOLAR, white="Rival", black="Ann", ago=0, **extra):
     game = lichess_export(f"f{number:07}", moves, white, black)
     game |= {"analysis": SCHOLAR_EVALS} if moves == SCHOLAR else {}
     return game | {"createdAt": began, "lastMoveAt": began + 1000, "perf": "rapid"} | extra
+
+
+def archive(sites, number, ended, **extra):
+    month = f"{datetime.fromtimestamp(ended, UTC):%Y/%m}"
+    text = pgn(SCHOLAR, Site="Chess.com", White="Rival", Black="Ann")
+    sides = {"white": {"username": "Rival"}, "black": {"username": "Ann"}}
+    given = {"end_time": int(ended), "time_control": "600"} | sides | extra
+    return sites.chesscom_game(number, "ann", text, month, **given)
 
 
 def moment(fen=FORK, played="Kd2", kind="fork", is_missed=True, **extra):

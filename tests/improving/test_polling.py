@@ -12,20 +12,12 @@ from bot.games.speeds import Speed, speed_of_control
 from bot.storage.tables import backlog, feeds, now
 from bot.together.participants import ids_in
 from tests.club.office import ANN, BEN
-from tests.improving.school import export
-from tests.samples import SCHOLAR, SHARED, needs_shared_data, pgn
+from tests.improving.school import archive, export
+from tests.samples import SHARED, needs_shared_data
 from tests.standins.sites import answering, internal_error
 
 BULLET = {"clock": {"initial": 60, "increment": 0}, "perf": "bullet"}
 HOUR = 3600
-
-
-def archive(sites, number, ended, **extra):
-    month = f"{datetime.fromtimestamp(ended, UTC):%Y/%m}"
-    text = pgn(SCHOLAR, Site="Chess.com", White="Rival", Black="Ann")
-    sides = {"white": {"username": "Rival"}, "black": {"username": "Ann"}}
-    given = {"end_time": int(ended), "time_control": "600"} | sides | extra
-    return sites.chesscom_game(number, "ann", text, month, **given)
 
 
 @pytest.mark.parametrize(
@@ -161,7 +153,7 @@ async def test_an_account_that_is_gone_is_not_asked_for_again(school, sites):
     await school.poll()
     await school.poll()
     [account] = (await school.services.followers.status(ANN.id)).accounts
-    assert "no such account" in account.problem and len(sites.requests) == 1
+    assert "no such account" in account.problem and len(sites.requests) == 2
 
 
 async def test_the_host_caps_it_or_turns_it_off(open_school, sites):
@@ -204,7 +196,7 @@ async def test_chesscom_across_months_with_late_games_and_etags(any_school, site
     await any_school.write(backlog.delete())
     late = archive(sites, 50, turn - 1)
     archive(sites, 51, turn + HOUR, rules="bughouse")
-    new = archive(sites, 52, turn + 40 * 24 * HOUR)
+    new = archive(sites, 52, turn + 50 * 24 * HOUR)
     assert await any_school.poll() == {late, new}
     await any_school.write(backlog.delete())
     sites.requests.clear()
@@ -221,12 +213,13 @@ async def test_chesscom_failing_for_a_month_loses_none_of_it(school, sites):
     path = sorted(path for path in sites.replies if "/games/2" in path)[1]
     month, sites.replies[path] = sites.replies[path], internal_error
     await school.write(backlog.delete())
-    assert await school.poll() == set()
-    sites.replies[path] = month
-    while page := await school.poll():
-        seen += page
-        await school.write(backlog.delete())
-    assert sorted(seen) == sorted(links)
+    for expected in (links - {game["url"] for game in month["games"]}, links):
+        while page := await school.poll():
+            assert len(page) <= 50
+            seen += page
+            await school.write(backlog.delete())
+        assert sorted(seen) == sorted(expected)
+        sites.replies[path] = month
 
 
 async def test_one_bad_chesscom_month_holds_up_nobody(open_school, sites):
@@ -264,8 +257,8 @@ async def test_real_replies(school, sites):
     def reply(name):
         return json.loads((SHARED / "replies" / f"{name}.json").read_text())
 
-    kept = ("analysed", "ai", "anonymous", "variant_chess960", "from_position_vs_ai")
-    others = ("ongoing", "aborted", "variant_crazyhouse", "variant_threecheck")
+    kept, bots = ("analysed", "anonymous", "variant_chess960"), ("ai", "from_position_vs_ai")
+    others = ("ongoing", "aborted", "variant_crazyhouse", "variant_threecheck", *bots)
     games = {name: reply(f"lichess_{name}") for name in (*kept, *others)}
     sites.replies["/api/games/user/ann"] = "".join(f"{json.dumps(g)}\n" for g in games.values())
     month = reply("chesscom_month")

@@ -79,11 +79,9 @@ async def test_a_followed_review_stops_for_a_pasted_game_and_is_not_lost(school,
     while not queue.running:
         await asyncio.sleep(0.001)
 
-    async def taking_in():
+    with school.services.lull.busy():
         await asyncio.sleep(0.5)
-        return queue.running, queue.done
-
-    assert await school.services.intake.admit(BEN.id, taking_in) == (0, 0)
+        assert (queue.running, queue.done) == (0, 0)
     await studying
     assert len((await school.report()).games) == 1
 
@@ -257,9 +255,17 @@ async def test_the_daily_message_comes_once_and_only_with_news(school, has_playe
     daily = DailyMessages(school.database, school.services.deck)
     assert not await daily.due()
     await school.services.followers.set_daily_message(ANN.id, True)
-    assert await daily.due() == [ANN.id] and await daily.take(ANN.id)
-    assert not await daily.due() and not await daily.take(ANN.id)
+    letter = await daily.letter_for(ANN.id)
+    assert letter.has_news and await daily.due() == [ANN.id]
+    await daily.settled(letter)
+    assert not await daily.due() and not await daily.letter_for(ANN.id)
     if has_played:
         await school.record()
     await school.write(followers.update(), dm_at=now() - timedelta(days=3))
-    assert bool(await daily.take(ANN.id)) == has_played and not await daily.due()
+    await daily.settled(letter := await daily.letter_for(ANN.id))
+    assert letter.has_news == has_played and not await daily.due()
+    await school.services.followers.set_daily_message(ANN.id, True)
+    letter = await daily.letter_for(ANN.id)
+    await school.services.followers.set_daily_message(ANN.id, False)  # while it is being sent
+    await daily.settled(letter)
+    assert await school.column(followers.c.dm_at) == [None]

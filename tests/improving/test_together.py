@@ -124,7 +124,9 @@ async def test_each_is_due_once_by_the_servers_own_clock(any_school):
     given = {"timezone": "America/New_York", "digest_day": 6, "posting_hour": 2} | since
     await any_school.configure(2, sharing=True)
     await any_school.configure(digest_channel=5, puzzle_channel=5, **given)
-    [(server, settings)] = (await schedule.servers()).items()
+    [(server, first)] = (await schedule.next_times(start)).items()
+    settings = await any_school.services.ledger.settings(server)
+    assert first == (start + timedelta(hours=7)).timestamp()
 
     async def posts(what, hours, settings=settings):
         found = []
@@ -146,6 +148,29 @@ async def test_each_is_due_once_by_the_servers_own_clock(any_school):
     assert len(await posts(Regular.DIGEST, [2000, 2001])) == 1  # after a long outage
     days = await posts(Regular.PUZZLE, range(0, 60, 4))
     assert [when for when, _ in days] == ["02 08", "03 08", "04 08"]
+
+
+@pytest.mark.parametrize(
+    ("what", "made_up", "changed", "following"),
+    [
+        (Regular.PUZZLE, "03 17", {}, "04 18"),
+        (Regular.PUZZLE, "03 01", {}, "04 18"),  # 17 hours later is the same day
+        (Regular.PUZZLE, "02 23", {"posting_hour": 9}, "04 09"),
+        (Regular.PUZZLE, "03 10", {"posting_hour": 10}, "04 10"),
+        (Regular.DIGEST, "04 12", {}, "09 18"),
+        (Regular.DIGEST, "08 12", {}, "16 18"),
+        (Regular.DIGEST, "07 12", {"posting_hour": 12, "digest_day": 5}, "14 12"),
+    ],
+)
+async def test_the_gaps_go_by_when_a_late_one_was_posted(school, what, made_up, changed, following):
+    schedule, at = Schedule(school.database), datetime.strptime(made_up, "%d %H")
+    at = at.replace(2026, 3, tzinfo=UTC)  # the 2nd is a Monday
+    settings = await school.configure(digest_channel=5, puzzle_channel=5)
+    late = await schedule.due(1, settings, what, at)
+    await schedule.note(1, what, replace(late, is_done=True, posted_at=at.timestamp()))
+    while not (slot := await schedule.due(1, settings.changed(changed), what, at)):
+        at += timedelta(hours=1)
+    assert f"{at:%d %H}" == following and slot.start == late.end
 
 
 async def test_the_daily_puzzle_takes_turns_and_keeps_a_table(any_school, monkeypatch):

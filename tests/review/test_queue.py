@@ -47,8 +47,8 @@ async def test_bounds(queue):
         queue.ask("late", member=9)
 
 
-async def test_background_work_waits_has_its_own_share_and_leaves_a_place():
-    queue, started = ReviewQueue(QueueSettings(per_member=3), lambda: 2), []
+async def test_background_work_fills_every_place_and_then_waits_behind_members():
+    queue, started = ReviewQueue(QueueSettings(per_member=4), lambda: 2), []
 
     def ask(key, priority):
         async def work(_):
@@ -57,9 +57,10 @@ async def test_background_work_waits_has_its_own_share_and_leaves_a_place():
 
         return queue.join(key, work, server=1, member=1, priority=priority)
 
-    followed = [ask(f"followed {n}", Priority.BACKGROUND) for n in range(3)]
+    for number in range(3):
+        ask(f"followed {number}", Priority.BACKGROUND)
     asked = [ask(key, Priority.INTERACTIVE) for key in ("a", "b", "followed 2")]
     await asyncio.sleep(0)
-    assert started == ["followed 0", "a"]
-    assert [ticket.place for ticket in (*asked[1:], followed[1])] == [1, 2, 3]
+    assert started == ["followed 0", "followed 1"]
+    assert [ticket.place for ticket in (*asked, ask("last", Priority.BACKGROUND))] == [1, 2, 3, 4]
     await queue.close()

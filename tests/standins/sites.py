@@ -8,7 +8,15 @@ import zlib
 import chess
 from aiohttp import web
 
+from tests.samples import pgn
+
 BY_IDS = "/api/games/export/_ids"
+# These need no token, but one that is sent must have the scope.
+SCOPES = {
+    "/api/challenge/open": "challenge:write",
+    "/api/challenge/": "challenge:read",
+    "/api/study/": "study:read",
+}
 
 
 class Sites:
@@ -18,6 +26,9 @@ class Sites:
         self.list_delay = 0  # Lichess sends a player's games slowly
         self.histories = {}  # a Lichess name -> the ids of its games
         self.challenges = {}  # id -> the form that asked for it
+        self.challenge_states = {}  # id -> its status, or None once Lichess has deleted it
+        self.limited = 0  # so many of the next requests get a 429
+        self.scopes = set()  # of whatever token is sent
         self.walled = set()  # Lichess games whose own export sends anonymous clients to sign up
         self.delay = self.at_once = self.most_at_once = self.unchanged = 0
 
@@ -47,12 +58,22 @@ class Sites:
             await asyncio.sleep(self.delay + (self.list_delay if name in self.histories else 0))
         finally:  # a client that hangs up has no request under way
             self.at_once -= 1
+        if self.limited:
+            self.limited -= 1
+            return web.Response(status=429)
         if name in self.histories and not callable(self.replies.get(request.path)):
             return self._history(name, request.query)
         if request.path == BY_IDS and BY_IDS not in self.replies:
             return await self._by_ids(request)
+        needed = next(
+            (scope for path, scope in SCOPES.items() if request.path.startswith(path)), ""
+        )
+        if "Authorization" in request.headers and needed and needed not in self.scopes:
+            return web.json_response({"error": "Missing scope"}, status=403)
         if request.path == "/api/challenge/open":
             return await self._challenge(request)
+        if request.path.startswith("/api/challenge/") and request.path not in self.replies:
+            return self._shown(request.path.split("/")[3])
         game_id = request.path.removeprefix("/game/export/")
         if game_id in self.walled and "Authorization" not in request.headers:
             return web.Response(status=303, headers={"Location": "/signup"})
@@ -62,7 +83,7 @@ class Sites:
         if isinstance(reply, str):
             return web.Response(text=reply)
         if not reply:
-            return web.json_response({"error": "Not found"}, status=404)
+            return not_found()
         if not request.path.startswith("/pub/"):
             return web.json_response(reply)
         etag = f'W/"{zlib.crc32(json.dumps(reply).encode())}"'
@@ -102,9 +123,8 @@ class Sites:
     async def _by_ids(self, request):
         if request.method != "POST" or request.headers["Accept"] != "application/x-ndjson":
             return web.Response(status=400)
-        games = (
-            self.replies.get(f"/game/export/{id_}") for id_ in (await request.text()).split(",")
-        )
+        ids = (await request.text()).split(",")[:300]  # it drops the rest without a word
+        games = (self.replies.get(f"/game/export/{id_}") for id_ in ids)
         return web.Response(
             text="".join(f"{json.dumps(as_served(g))}\n" for g in games if isinstance(g, dict))
         )
@@ -116,6 +136,13 @@ class Sites:
         url = f"https://lichess.org/{key}"
         links = {"urlWhite": f"{url}?color=white", "urlBlack": f"{url}?color=black"}
         return web.json_response({"id": key, "url": url, "status": "created", **links})
+
+    def _shown(self, key):
+        is_taken_up = f"/game/export/{key}" in self.replies
+        status = self.challenge_states.get(key, "accepted" if is_taken_up else "created")
+        if key in self.challenges and status:
+            return web.json_response({"id": key, "status": status})
+        return not_found()
 
     def lichess_event(self, kind, standings, games, **extra):
         """Publish a finished "tournament" (an arena) or "swiss", and return its link."""
@@ -160,6 +187,16 @@ class Sites:
         self.replies.setdefault(path, {"games": []})["games"].append(game)
         return url
 
+    def chesscom_coach_game(self, game_id, name, moves, ended):
+        """Archived under a daily game's address, which opens an unrelated game."""
+        url = f"https://www.chess.com/game/daily/{game_id}"
+        tags = {"Event": "Play vs Coach", "Site": "Chess.com", "White": name, "Black": "Coach-Max"}
+        tags |= {"WhiteElo": 600, "BlackElo": 2000, "TimeControl": "-", "Link": url}
+        sides = {side.lower(): {"username": tags[side]} for side in ("White", "Black")}
+        month = time.strftime("%Y/%m", time.gmtime(ended))
+        given = {"end_time": int(ended), "time_control": "-", "rated": False} | sides
+        return self.chesscom_game(game_id, name, pgn(moves, **tags), month, "daily", **given)
+
     def chesscom_daily(self, game_id, name, pgn):
         """List a player's game in progress, and return its link."""
         url = f"https://www.chess.com/game/daily/{game_id}"
@@ -177,6 +214,11 @@ def as_served(reply):
         return reply
     moves = reply.get("moves", "").split()
     return reply | {"moves": " ".join(moves[: max(5, len(moves) - 3)])}
+
+
+def not_found():
+    """Also how Lichess turns a client away from a player's games."""
+    return web.json_response({"error": "Not found"}, status=404)
 
 
 def internal_error():

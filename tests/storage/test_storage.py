@@ -121,6 +121,30 @@ async def test_an_upgrade_keeps_challenges_and_followed_games(
     assert rows["feeds"][0].mark == {"seen": {_seen(listed, []).key: 5}}
 
 
+@pytest.mark.parametrize(("event", "is_a_bots"), [("Play vs Coach", True), ("Live Chess", False)])
+async def test_an_upgrade_marks_games_against_bots_and_asks_for_stopped_accounts(
+    tmp_path, database_url, event, is_a_bots
+):
+    url = "https://www.chess.com/game/daily/7"
+    with closing(sqlite3.connect(file := frozen_database(tmp_path, "0004"))) as old, old:
+        tagged = "json_set(game, '$.tags.Event', ?, '$.url', ?)"
+        old.execute(f"UPDATE reviews SET game = {tagged}", [event, url])
+        old.execute("UPDATE played SET url = ?, review_id = (SELECT id FROM reviews)", [url])
+        old.execute("UPDATE cards SET exercise = json_set(exercise, '$.moment.url', ?)", [url])
+        old.execute("UPDATE mistakes SET moment = json_set(moment, '$.url', ?)", [url])
+        old.execute("UPDATE feeds SET due_at = NULL")
+    database = Database(database_url)
+    await restore(file, database)
+    await open_database(database)
+    rows = await contents(database)
+    await database.close()
+    assert [row.is_against_a_bot for row in rows["played"]] == [is_a_bots] * 2
+    links = [rows["reviews"][0].game["url"], rows["played"][0].url]
+    links += [card.exercise["moment"]["url"] for card in rows["cards"]]
+    links += [mistake.moment["url"] for mistake in rows["mistakes"]]
+    assert set(links) == {None if is_a_bots else url} and rows["feeds"][0].due_at
+
+
 async def test_a_backup_restores_exactly_and_never_over_data(database, tmp_path):
     await play(database)
     copy = Database(f"sqlite:///{tmp_path}/copy.db")

@@ -113,6 +113,24 @@ async def test_a_game_that_is_not_the_board_s_gets_a_new_challenge(hall, play, g
     assert (await challenge(hall)).url != url
 
 
+@pytest.mark.parametrize("status", ["canceled", "declined", None])
+async def test_a_challenge_that_has_died_is_not_handed_out(hall, sites, play, status):
+    sites.challenge_states["chal0000"] = status
+    assert [(await challenge(hall)).url[-8:] for _ in range(2)] == ["chal0001"] * 2
+    await play()  # Lichess was wrong, and the first was played after all
+    assert await hall.results() == ["Ann 1 Zoe Park counted"]
+
+
+async def test_a_challenge_is_handed_out_again_only_while_it_is_known_to_be_open(hall, sites, play):
+    sites.challenge_states["chal0000"] = "offline"
+    assert (await challenge(hall)).url.endswith("chal0000")
+    sites.replies["/api/challenge/chal0000/show"] = answering(503)
+    with pytest.raises(KibitzError, match="having trouble"):
+        await challenge(hall)
+    await watch_until(hall, now() + timedelta(hours=9))  # its day is over
+    assert (await challenge(hall)).url.endswith("chal0001")
+
+
 async def test_a_game_that_ended_while_the_bot_was_away_is_still_taken(hall, play):
     await watch_until(hall, now() - timedelta(days=3))
     await play(status="draw", winner=None)

@@ -6,6 +6,7 @@ import chess
 
 from bot.errors import Answers, Option, Question
 from bot.games._start import starting_board
+from bot.games.bots import COACH_EVENT
 from bot.games.game import UNKNOWN_RESULT, WHITE_SCORES, Found, Game, Player
 from bot.games.links import USERNAME, LichessMoves, find_links
 from bot.games.pgn._evals import lichess_analysis
@@ -48,7 +49,7 @@ def read_game(text: GameText, answers: Answers | None = None) -> Found:
         chess960=start.chess960,
         clocks=_clocks(reading),
         tags={k: one_line(v, 200) for k, v in kept[:_MOST_TAGS] if v.strip("?.- ")},
-        url=url,
+        url=None if text.tag("Event") == COACH_EVENT else url,  # its Link opens another game
         truncated=truncated,
         notes=notes_of(reading, text.opening_comments),
     )

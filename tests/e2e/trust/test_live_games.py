@@ -72,7 +72,7 @@ async def test_an_old_review_goes_no_deeper_into_a_game_that_has_begun_since(d, 
 async def test_a_pgn_waits_while_its_site_cannot_answer(tmp_path):
     async with running_bot(tmp_path) as d:
         mal, link = await d.join("Mal"), d.sites.lichess_game(SO_FAR, status="started")
-        d.sites.replies["/game/export/abcd1234"] = answering(429)
+        d.sites.replies["/game/export/abcd1234"] = answering(429, **{"Retry-After": "3000"})
         assert "PGN" not in text_of(await d.run(mal, "review", game="lichess.org/abcd1234"))
         waiting = await d.run(mal, "review", game=pgn(SO_FAR, Site=link))
         assert "waits until I can ask" in text_of(waiting) and labels(waiting) == ["Try again"]
