@@ -124,6 +124,31 @@ async def paste(recent, older):
     print("\n".join(notes))
 
 
+async def share(recent, older):
+    """Two members paste a new game as soon as their last is done, for three minutes."""
+    rows = []
+    for members in (0, MEMBERS):
+
+        async def fill(d, connection, members=members):
+            await add_followers(d, connection, list(map(unanalysed, recent)), members, 1, 5)
+
+        async with bot_with(fill, **STANDARD) as d:
+            games, times, end = enumerate(older), [], time.monotonic() + 180
+
+            async def keep_pasting(name, d=d, games=games, times=times, end=end):
+                who = await d.join(name)
+                while time.monotonic() < end:
+                    number, export = next(games)
+                    asked = d.slash(who, "review", game=publish(d, number, unanalysed(export)))
+                    _, taken = await seconds_to(d, asked, lambda m: "Key moments" in labels(m))
+                    times.append(taken)
+
+            await asyncio.gather(keep_pasting("Ann"), keep_pasting("Ben"))
+            polls = sum("/user/" in request.path for request in d.sites.requests)
+            rows.append([members, len(times), f"{median(times):.1f}", count(d, "played"), polls])
+    print_table(["Followed members", "Pasted", "Median s", "Followed games", "Polls"], rows)
+
+
 async def memory(recent, older):
     """Short games, so that ten times as many take minutes."""
     cuts = (unanalysed(export, plies) for plies in (12, 14, 16) for export in older)
@@ -226,7 +251,7 @@ async def sizing(recent, older):
 if __name__ == "__main__":
     stay_on_loopback()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("which", choices=["paste", "memory", "member", "sizing"])
+    parser.add_argument("which", choices=["paste", "share", "memory", "member", "sizing"])
     parser.add_argument("exports", type=Path, nargs=2, help="two sets of analysed games, as NDJSON")
     args = parser.parse_args()
     sets = [list(map(json.loads, file.read_text().splitlines())) for file in args.exports]

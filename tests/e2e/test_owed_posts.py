@@ -26,7 +26,7 @@ def owed(d):
 async def test_a_round_and_its_podium_come_with_the_permission(d, ann, ben, olga, permission):
     its_round = await first_round(d, olga, ann, ben, rounds=1)
     d.deny(permission)
-    await d.run(olga, "tournament result", board=1, result="Draw")
+    await d.run(olga, "tournament result", board="1", result="Draw, ½-½")
     await d.until(lambda: owed(d))
     assert "0 of 1 result" in text_of(its_round)
     d.deny(0)
@@ -46,7 +46,7 @@ async def test_pins_cards_and_podiums_catch_up_after_a_restart(tmp_path):
         waiting = text_of(card)
         d.deny(EMBED_LINKS)
         await d.run(ben, "elo", opponent=ann, result="loss")
-        await d.run(olga, "tournament result", board=1, result="Draw")
+        await d.run(olga, "tournament result", board="1", result="Draw, ½-½")
         await d.until(lambda: len(owed(d)) == 3)
         assert "No games yet" in text_of(pinned) and text_of(card) == waiting
         await d.stop()
@@ -67,7 +67,7 @@ async def test_what_discord_refuses_without_notice_is_tried_again(tmp_path):
         yesterday = f"{datetime.now(UTC) - timedelta(days=1):%Y-%m-%d %H:%M:%S}"
         store(d, "UPDATE results SET reported_at = ?", yesterday)
         d.deny(SEND_MESSAGES, announced=False)
-        await d.run(olga, "tournament result", board=1, result="Draw")
+        await d.run(olga, "tournament result", board="1", result="Draw, ½-½")
         now = datetime.now(UTC)
         await d.run(olga, "club together", digest="on", day=f"{now:%A}", hour=now.hour)
 

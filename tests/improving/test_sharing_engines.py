@@ -2,6 +2,7 @@
 
 import asyncio
 from itertools import pairwise
+from math import inf
 
 from bot.storage.tables import mistakes, played
 from bot.tasks import Lull
@@ -39,6 +40,15 @@ async def test_a_share_is_one_piece_at_a_time_and_a_fifth_of_the_time():
         await asyncio.gather(*(lull.run(work) for _ in range(3)))
     for (began, ended), (next_began, _) in pairwise(spans):
         assert next_began - ended >= 3.9 * (ended - began)
+
+
+async def test_looking_at_a_message_holds_up_no_followed_game(school, sites):
+    sites.play(export(LEGAL))
+    await school.follow()
+    await school.poll()
+    school.services.lull._longest_wait = inf
+    await asyncio.wait_for(school.services.intake.admit(BEN.id, school.study), 120)
+    assert len((await school.report()).games) == 1
 
 
 async def test_a_followed_game_is_reviewed_while_members_never_stop(school, sites):
