@@ -36,10 +36,7 @@ class Poller:
         except StoppedError as error:
             await self._note(row, problem=str(error), due_at=None)
         except PausedError as pause:
-            await self._note(row, due_at=now() + timedelta(seconds=pause.seconds))
-            # Polls leave what the site allows to members, for longer each time that it objects.
-            self._pauses += 1
-            await asyncio.sleep(pause.seconds * 2 ** min(self._pauses - 1, _MOST_DOUBLINGS))
+            await self._stand_back(row, pause)
         except Exception as error:
             is_a_bug = not isinstance(error, SiteError)
             _log.warning("A followed account was not read: %s", error, exc_info=is_a_bug)
@@ -106,3 +103,12 @@ class Poller:
         async with self._database.write() as connection:
             own = feeds.update().filter_by(id=row.id)
             await connection.execute(own, values | {"asked_at": now()})
+
+    async def _stand_back(self, row: Any, pause: PausedError) -> None:
+        """Members get what the site allows, for longer each time that it objects."""
+        seconds = pause.seconds * 2 ** min(self._pauses, _MOST_DOUBLINGS)
+        self._pauses += 1
+        later = {"due_at": now() + timedelta(seconds=2 * seconds)}  # so that others go first
+        async with self._database.write() as connection:
+            await connection.execute(feeds.update().filter_by(id=row.id), later)
+        await asyncio.sleep(seconds)

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from contextlib import suppress
 from datetime import UTC
 
 import discord
@@ -12,6 +13,7 @@ from bot.app import Kibitz
 from bot.errors import KibitzError
 from bot.following.daily import DailyMessages, Letter
 from bot.scoring.rounding import whole
+from bot.storage.database import StorageError
 from bot.tasks import Spacing
 from bot.text import counted
 from cogs import _routes as routes
@@ -42,14 +44,14 @@ class Daily(commands.Cog):
     @tasks.loop()
     async def _tick(self) -> None:
         await self._bot.wait_until_ready()
-        try:
+        with suppress(StorageError):  # which is logged where it happens
             for member in await self._messages.due():
-                if not await self._write_to(member):
-                    break
-        except KibitzError as error:
-            _log.warning("The daily messages have to wait: %s", error)
-        except Exception:
-            _log.exception("Sending the daily messages failed")
+                try:
+                    if not await self._write_to(member):
+                        break
+                except Exception as error:
+                    is_a_bug = not isinstance(error, KibitzError)
+                    _log.warning("A daily message has to wait: %s", error, exc_info=is_a_bug)
 
     async def _write_to(self, member: int) -> bool:
         """False if Discord wants fewer DMs for now."""

@@ -191,5 +191,4 @@ async def test_a_429_is_no_failure_of_the_account(school, sites, monkeypatch):
     [poller, _] = school.services.background._pollers
     await poller.step()
     assert not await problem(school) and await school.column(feeds.c.idle) == [0]
-    await asyncio.sleep(0.1)
-    assert await poller.step() and await school.waiting() == {link}
+    assert await school.column(feeds.c.asked_at) == [None] and await school.poll() == {link}
