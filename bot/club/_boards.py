@@ -1,11 +1,15 @@
 """Reading tournament boards as the ledger sees them: who is to play whom, and with what result."""
 
+from datetime import UTC, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
 import sqlalchemy as sa
 
 from bot.club._book import Book
 from bot.club._seats import Seat
-from bot.club.values import LIVE, EventState, State
-from bot.storage.tables import boards, entrants, results, rounds, tournaments
+from bot.club.values import LIVE, EventState, Result, State
+from bot.storage.tables import boards, edits, entrants, results, rounds, tournaments
 
 WHITE, BLACK = entrants.alias("white"), entrants.alias("black")
 # As an expression, so that SQLite finds a result by its board and not among all of its state.
@@ -29,6 +33,12 @@ _SEATS = (
         *(boards.c.id, WHITE.c.player_id, BLACK.c.player_id, tournaments.c.pool),
         *(rounds.c.day, rounds.c.last_result_id, *_IN_WORDS, IS_OPEN, results.c.id),
         tournaments.c.clock,
+        rounds.c.published_at,
+        ((rounds.c.number == 1) | (rounds.c.day != tournaments.c.day)).label("has_its_own_day"),
+        results.c.reported_at,
+        ((results.c.day == rounds.c.day) & (results.c.id > rounds.c.last_result_id)).label(
+            "took_its_day"
+        ),
     )
     .select_from(_GAMES)
     .where(_IS_PUBLISHED, tournaments.c.state != EventState.UNDONE.value)
@@ -53,11 +63,26 @@ def _label(name: str, round_number: int, number: int) -> str:
 async def seats(book: Book, *conditions: sa.ColumnElement[bool]) -> list[Seat]:
     """A board that has two results, which no change may leave behind, comes twice."""
     rows = await book.connection.execute(_SEATS.where(book.own(tournaments), *conditions))
-    return [Seat(*row[:6], _label(*row[6:9]), bool(row[9]), *row[10:]) for row in rows]
+    zone = ZoneInfo(book.settings.timezone)
+    return [_seat(row, zone) for row in rows]
+
+
+def _seat(row: Any, zone: ZoneInfo) -> Seat:
+    def day_of(moment: datetime) -> int:
+        return moment.replace(tzinfo=UTC).astimezone(zone).toordinal()
+
+    # A round that was given no date has the day that it was published, or its file's first day.
+    is_dated = row.day != day_of(row.published_at) if row.published_at else row.has_its_own_day
+    entered_on = day_of(row.reported_at) if is_dated and row.took_its_day else None
+    return Seat(*row[:6], _label(*row[6:9]), bool(row[9]), *row[10:12], bool(is_dated), entered_on)
 
 
 async def seats_between(book: Book, one: int, other: int) -> list[Seat]:
     return await seats(book, *(side.c.player_id.in_((one, other)) for side in (WHITE, BLACK)))
+
+
+async def seat_of(book: Book, board_id: int) -> Seat:
+    return (await seats(book, boards.c.id == board_id))[0]
 
 
 async def result_on(book: Book, board_id: int) -> int | None:
@@ -67,3 +92,23 @@ async def result_on(book: Book, board_id: int) -> int | None:
 async def label_of(book: Book, board_id: int) -> str:
     query = sa.select(*_IN_WORDS).select_from(_GAMES).where(boards.c.id == board_id)
     return _label(*(await book.connection.execute(query.limit(1))).one())
+
+
+async def day_off_its_board(book: Book, result: Result) -> int:
+    """A report that only took its round's date goes back to the day that it was made."""
+    reported, taken = await _days_of_entry(book, result)
+    return reported if result.played_on.toordinal() == taken else result.played_on.toordinal()
+
+
+async def day_on_its_board(book: Book, result: Result) -> int:
+    reported, taken = await _days_of_entry(book, result)
+    return taken if result.played_on.toordinal() == reported else result.played_on.toordinal()
+
+
+async def _days_of_entry(book: Book, result: Result) -> tuple[int, int]:
+    """The day of its report, and the one that it took from its round, or else 0 twice."""
+    own = sa.select(edits.c.before, edits.c.after).filter_by(subject=results.name, row_id=result.id)
+    for before, after in await book.connection.execute(own.order_by(edits.c.change_id).limit(1)):
+        if before.get("state") == State.WITHDRAWN and "day" in after:
+            return before["day"], after["day"]
+    return 0, 0

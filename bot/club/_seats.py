@@ -19,6 +19,12 @@ class Seat(NamedTuple):
     is_open: bool
     result_id: int | None  # of the result that settles it, or waits to
     clock: str | None = None  # such as "10+5", if its event is played on Lichess
+    is_dated: bool = False  # its round was played on `day`, and not over the days since
+    entered_on: int | None = None  # the day on which its result came, if that has the round's date
+
+    def day_of_game(self, today: int) -> int:
+        """For a result that comes without a date."""
+        return min(self.day, today) if self.is_dated else today
 
     def suits(self, control: str | None) -> bool:
         """Whether a game from a site, with this TimeControl, can be the board's."""

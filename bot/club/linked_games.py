@@ -39,7 +39,8 @@ class Claim:
             raise KibitzError("Give opponent: (or guest:) and result:, or a link in game:.")
         when = read_date(self.date, today, self.date_order)
         return Report(
-            self.player, self.opponent, self.score, when, source, self.pool, self.is_white
+            *(self.player, self.opponent, self.score, when, source, self.pool, self.is_white),
+            is_dated=bool(self.date),
         )
 
 

@@ -42,6 +42,12 @@ class Report:
     clock: str | None = None  # a linked game's TimeControl
     site_day: int | None = None  # when the site says that it was played
     is_by_claim: bool = False  # nobody named a player: an unproven link led to them
+    is_dated: bool = True  # else nobody said when it was played, and `played_on` is today
+
+    def day_on(self, seat: Seat | None) -> int:
+        """Its date, if it is the game of this board."""
+        day = self.played_on.toordinal()
+        return seat.day_of_game(day) if seat and not self.is_dated else day
 
     def suits(self, seat: Seat) -> bool:
         """A linked game is a board's only if its clock and its own date fit."""
@@ -100,7 +106,7 @@ async def _enter(
     unsuited = None if seat else next((s for s in seats if s.is_open and not game.suits(s)), None)
     # With no clock to go by, only the opponent can say that a linked game is the board's.
     is_trusted = game.is_proven and change.settings.trusts_proven and not (seat and not seat.clock)
-    needs_organiser = await _needs_organiser(change, reporter, game)
+    needs_organiser = await _needs_organiser(change, reporter, game, game.day_on(seat))
     counts = is_trusted or _counts_at_once(change, reporter, player, opponent, game.score)
     counts = counts and not (needs_organiser or game.is_by_claim)
     if seat and game.player_is_white is None:
@@ -120,15 +126,16 @@ async def _enter(
         "url": game.url,
     }
     [result_id] = await change.add_results([row])
+    # As an edit, so that the day of the report is still known if the game was a casual one.
+    await change.update(results, {result_id: {"day": game.day_on(seat)}})
     await change.finish()
     return replace(await outcome(change, result_id), unsuited_board=unsuited and unsuited.label)
 
 
-async def _needs_organiser(book: Book, reporter: Member, game: Report) -> bool:
+async def _needs_organiser(book: Book, reporter: Member, game: Report, day: int) -> bool:
     """An unproven link earns nobody a point, and no member adds to a closed season."""
     if game.is_by_claim and (game.score < 1 or game.player != reporter):
         return True
-    day = game.played_on.toordinal()
     return not reporter.is_organiser and bool(await closed_season_at(book, day, NEXT_RESULT))
 
 
@@ -190,11 +197,12 @@ async def taken_back_before(book: Book, result: Result) -> Result | None:
         return None
     pair, day = (result.first.id, result.second.id), result.played_on.toordinal()
     is_off_the_board = results.c.board_id == 0 if result.board_id else sa.false()
+    latest = await _boards.day_off_its_board(book, result)  # its round may be dated long before
     undone = await book.results(
         *(side.in_(pair) for side in results.c["first_id", "second_id"]),
         (results.c.state == State.WITHDRAWN.value) | is_off_the_board,
         results.c.reporter_id == result.reporter_id,
-        results.c.day.between(day - DAYS_A_ROUND, day + DAYS_A_ROUND),
+        results.c.day.between(day - DAYS_A_ROUND, latest + DAYS_A_ROUND),
         limit=_MOST_TAKEN_BACK,
     )
     others = [r for r in undone if r.as_stored(result.first.id, result.score) != r.score]

@@ -130,8 +130,12 @@ async def _if_called_casual(
             return Filed(Fate.UNCLEAR, await reporting.outcome(change, result.id), may_dispute=True)
         change.action = _SECOND_REPORT
         seated = {"board_id": seat.board_id, "pool": seat.pool, "second_score": result.score}
-        await change.update(results, {result.id: seated})
-        return Filed(Fate.DISPUTED, await reporting._set_state(change, result, State.DISPUTED))
+        await change.update(results, {result.id: seated | {"state": State.DISPUTED.value}})
+        # Only now that it waits, as its round may be in a closed season.
+        day = await _boards.day_on_its_board(change, result)
+        await change.update(results, {result.id: {"day": day}})
+        await change.finish()
+        return Filed(Fate.DISPUTED, await reporting.outcome(change, result.id))
     return None
 
 
@@ -182,10 +186,17 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
     # A tournament game has its event's pool, and may be reported on any day of its round.
     seats = await _boards.seats_between(book, player.id, opponent.id)
     seated = {seat.result_id for seat in seats if seat.result_id and seat.day <= day}
+    # A report without a date is as near to a result that took its round's as it is to its entry.
+    entered = {s.result_id: s.entered_on for s in seats if s.entered_on and not game.is_dated}
     if further := seated - {result.id for result in found}:
-        is_unanswered = results.c.second_score.is_(None) & (results.c.day >= day - DAYS_A_ROUND)
+
+        def within(days: int) -> sa.ColumnElement[bool]:
+            lately = [own for own, entered_on in entered.items() if entered_on >= day - days]
+            return (results.c.day >= day - days) | results.c.id.in_(lately)
+
+        is_unanswered = results.c.second_score.is_(None) & within(DAYS_A_ROUND)
         conditions += [results.c.id.in_(further), in_pool if game.pool else sa.true()]
-        in_question = IS_WAITING | is_unanswered | (results.c.day >= day - DAYS_LATE)
+        in_question = IS_WAITING | is_unanswered | within(DAYS_LATE)
         found += await book.results(*conditions, in_question, limit=_MOST_LOOKED_AT)
     if seat := reporting._seat_among(book, seats, game, player, opponent):
         # What was recorded before this board was published is another game, unless it is awaited.
@@ -201,7 +212,7 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
         _Earlier(
             result,
             result.as_stored(player.id, game.score),
-            _days_apart(result, day),
+            _days_apart(result, day, entered.get(result.id)),
             result.id in rows or result.reporter_id not in (player.user_id, opponent.user_id),
         )
         for result in found
@@ -209,8 +220,8 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
     return sorted(earlier, key=lambda each: (each.days, each.result.id))
 
 
-def _days_apart(result: Result, day: int) -> int:
-    days = abs(result.played_on.toordinal() - day)
+def _days_apart(result: Result, day: int, entered_on: int | None) -> int:
+    days = abs((entered_on or result.played_on.toordinal()) - day)
     return min(days, DAYS_APART) if result.board_id and result.state in WAITING else days
 
 

@@ -10,6 +10,7 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
+from bot.club import _boards
 from bot.club.consent import WHAT_WAS_PLAYED, is_relied_on
 from bot.club.ledger import Book, Change, Ledger
 from bot.club.reporting import (
@@ -228,6 +229,7 @@ async def _ask(change: Change, result: Result, wish: Wish) -> Outcome:
 
 
 async def _make_casual(change: Change, result: Result) -> Outcome:
-    await change.update(results, {result.id: {"board_id": 0, "pool": MAIN_POOL}})
+    day = await _boards.day_off_its_board(change, result)
+    await change.update(results, {result.id: {"board_id": 0, "pool": MAIN_POOL, "day": day}})
     await change.finish()
     return await outcome(change, result.id)

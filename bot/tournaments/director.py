@@ -9,6 +9,7 @@ from typing import Any
 from cachetools import LRUCache
 
 from bot.club.bulk.transfers import Organiser
+from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger import Change, Ledger
 from bot.club.values import EntryState
 from bot.errors import KibitzError
@@ -37,6 +38,8 @@ class Proposal:
     event: Event
     boards: Sequence[Board]
     is_by_hand: bool = False
+    day: date | None = None  # that its games take
+    closed_season: str | None = None  # which that day is in
 
     @property
     def has_games(self) -> bool:
@@ -91,7 +94,7 @@ class Director:
     async def propose(
         self, by: Organiser, event: Event, day: date | None = None, allows_rematches: bool = False
     ) -> Proposal:
-        """It has no games if no legal pairing exists. `day` is for a round that is under way."""
+        """It has no games if no legal pairing exists. `day` is when the round is played."""
         if event.is_fully_paired:
             advice = "" if event.is_over else " /tournament edit can add one to a Swiss."
             raise KibitzError(f"{event.name} has no round left to pair.{advice}")
@@ -119,7 +122,7 @@ class Director:
 
     async def proposal(self, by: Organiser, draft_id: str) -> Proposal:
         draft, event = await self._draft_and_event(by, draft_id)
-        return Proposal(draft_id, event, _boards(draft, event), draft["is_by_hand"])
+        return await self._proposal(draft_id, draft, event, _boards(draft, event))
 
     async def revise(self, by: Organiser, draft_id: str, text: str) -> Proposal:
         draft, event = await self._draft_and_event(by, draft_id)
@@ -160,7 +163,16 @@ class Director:
             "day": day and day.toordinal(),
             "is_by_hand": is_by_hand,
         }
-        return Proposal(await self._drafts.put(by.id, draft), event, boards, is_by_hand)
+        return await self._proposal(await self._drafts.put(by.id, draft), draft, event, boards)
+
+    async def _proposal(
+        self, draft_id: str, draft: dict[str, Any], event: Event, boards: list[Board]
+    ) -> Proposal:
+        async with self._ledger.read(draft["server"]) as book:
+            day = None if _day(draft) == book.settings.today else _day(draft)
+            season = await closed_season_at(book, day.toordinal(), NEXT_RESULT) if day else None
+        closed = season.name if season else None
+        return Proposal(draft_id, event, boards, draft["is_by_hand"], day, closed)
 
     async def _draft(self, by: Organiser, draft_id: str) -> dict[str, Any]:
         draft = await self._drafts.get(draft_id, by.id)

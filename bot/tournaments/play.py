@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import chain, count
 
-from bot.club import reporting
+from bot.club import _boards, reporting
 from bot.club.corrections import Ruling, settle
 from bot.club.ledger import Book, Change
 from bot.club.reporting import Report
@@ -55,7 +55,8 @@ def report_for(
     is_white = member.id == white.user_id
     opponent = (black if is_white else white).person
     return Report(
-        member, opponent, score, book.settings.today, source, None, is_white, None, board_id
+        *(member, opponent, score, book.settings.today, source, None, is_white, None, board_id),
+        is_dated=False,
     )
 
 
@@ -81,7 +82,9 @@ async def set_result(
         return None
     own = (black, white, 1 - score) if black.user_id == by.id else (white, black, score)
     counts = reporting._counts_at_once(change, by, *own)
-    result_id = await _record(change, event, board, score, day or change.settings.today, counts)
+    seat, today = await _boards.seat_of(change, board.id), change.settings.today.toordinal()
+    day = day or date.fromordinal(seat.day_of_game(today))
+    result_id = await _record(change, event, board, score, day, counts)
     return None if counts else result_id
 
 

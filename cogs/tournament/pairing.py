@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle, app_commands
 
 from bot.club.bulk.transfers import Organiser
-from bot.club.dates import read_date
+from bot.club.dates import read_date, spelt_out
 from bot.club.values import State
 from bot.text import counted
 from bot.tournaments import entries, play, rules
@@ -45,7 +45,7 @@ async def pair(interaction: Interaction, date: str | None = None, event: str | N
     """Organisers: preview the next round, and publish it
 
     Args:
-        date: If the round was played before today: its date, so that its games settle it
+        date: If the round was played before today: its date, which its games take
         event: Which tournament, if several are running
     """
     await reply(interaction, _proposed(interaction, event, date), private=True)
@@ -105,7 +105,7 @@ def _as_text(proposal: Proposal) -> str:
 
 def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
     """What the organiser should know, and the buttons that deal with it."""
-    event, lines, remedies = proposal.event, [], []
+    event, lines, remedies = proposal.event, _about_its_date(proposal), []
 
     def remedy(label: str, how: str) -> None:
         remedies.append(
@@ -130,6 +130,20 @@ def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
         if len(event.entrants) > 2:
             remedy("Make it a round robin", _ROUND_ROBIN)
     return lines, remedies
+
+
+def _about_its_date(proposal: Proposal) -> list[str]:
+    if not (day := proposal.day):
+        return []
+    lines = [f"Its games are dated {spelt_out(day)}, unless a result gives another date."]
+    if later := next((each for each in proposal.event.rounds if each.day > day), None):
+        lines.append(f"That is before round {later.number}, of {spelt_out(later.day)}.")
+    if proposal.closed_season:
+        lines.append(
+            f"That is in {plain(proposal.closed_season)}, a closed season: they join its table, "
+            "and a player's report waits for an organiser."
+        )
+    return lines
 
 
 def _dead_end(proposal: Proposal, discard: Component) -> Card:

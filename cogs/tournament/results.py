@@ -105,7 +105,7 @@ async def result(
         board: Its number, or one of its players
         result: By colour. No result opens the board again
         round: If it is not the latest
-        date: When the game was played, if not today
+        date: When the game was played, if not on its round's date, or else today
         recorded: In place of result: the number of a result that the ledger has already
         event: Which tournament, if several are running
     """
