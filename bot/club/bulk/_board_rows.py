@@ -1,9 +1,12 @@
 """What a batch has to do with tournaments: rows that settle boards, and an event's own players."""
 
+from datetime import date
+
 from bot.club._seats import OpenSeats, Seat, open_by_pair, open_seat
 from bot.club.bulk._forfeits import NEITHER
 from bot.club.bulk._plan import Preview, Recorded, Who
 from bot.club.bulk.batch import Batch, Entry, Name
+from bot.club.dates import spelt_out
 from bot.club.names import Directory, identity
 from bot.club.settings import MAIN_POOL
 
@@ -22,8 +25,10 @@ def seat_rows(plan: Preview, batch: Batch, recorded: Recorded) -> None:
     for index, (entry, source) in enumerate(plan.games):
         pair = who(entry.first), who(entry.second)
         if seat := _take(by_pair, batch, entry, *pair):
-            plan.games[index] = entry._replace(pool=seat.pool), source
-            plan.boards.append(f"{entry.place} settles {seat.label}")
+            day = seat.day if seat.is_dated and batch.has_no_date(entry) else entry.day
+            plan.games[index] = entry._replace(pool=seat.pool, day=day), source
+            dated = f", of {spelt_out(date.fromordinal(seat.day))}" * (day != entry.day)
+            plan.boards.append(f"{entry.place} settles {seat.label}{dated}")
         elif entry.place in batch.clocks and (seats := by_pair.get(frozenset(pair))):
             plan.off_boards.add(source)
             plan.boards.append(f"{entry.place} does not fit {seats[0].label}, which stays open")

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from bot.club._seats import open_by_pair, open_seat
 from bot.club.bulk._board_rows import named_pool
-from bot.club.bulk._plan import Held, Who
+from bot.club.bulk._plan import Held, Pair, Who
 from bot.club.bulk._sifting import Sifter, _is_link, _Kind, _kind, _same_but_for_the_day
 from bot.club.values import DAYS_A_ROUND, DAYS_APART, WAITING, State
 
@@ -52,6 +53,8 @@ class BoardSifter(Sifter):
             if not own or held.state in WAITING or held.id > by_pair[pair][0].last_result_id:
                 continue
             score, day = self._held_game(held).score, self._game(own[0]).day
+            if by_pair[pair][0].is_dated and self._batch.has_no_date(self._batch.entries[own[0]]):
+                day = by_pair[pair][0].day
             if all(self._game(index).score != score for index in own) or held.day != day:
                 self._other_games.add(held.id)
             elif len(own) == 1 and own[0] in self._open:
@@ -69,6 +72,8 @@ class BoardSifter(Sifter):
             theirs = by_pair.get(frozenset((game.one, game.other)), [])
             for held in sorted(theirs, key=lambda held: abs(held.day - game.day)):
                 agrees, late = self._held_game(held).score == game.score, game.day - held.day
+                if self._batch.has_no_date(self._batch.entries[index]):
+                    late = game.day - (seats[held.id].entered_on or held.day)
                 are_links = _is_link(held.source) and _is_link(self._sources[index])
                 is_other = are_links or pool not in (None, held.pool) or agrees != must_agree
                 if is_other or game.day < seats[held.id].day:
@@ -82,6 +87,16 @@ class BoardSifter(Sifter):
                 act(index, held)
                 theirs.remove(held)
                 break
+
+    def _amend(self, pair: Pair, held: Held, day: int) -> None:
+        """A row without a date leaves a game on the date of its round."""
+        of_a_round = (frozenset(self._players_of(held)), held.day) in self._dated_boards
+        keeps_it = of_a_round and self._batch.has_no_date(pair.entry)
+        super()._amend(pair, held, held.day if keeps_it else day)
+
+    @cached_property
+    def _dated_boards(self) -> set[tuple[frozenset[int], int]]:
+        return {(seat.pair, seat.day) for seat in self._recorded.seats if seat.is_dated}
 
     def _compare_with_games_until(self, last_day: int) -> None:
         """An event's file may date only its start, while members reported each game as it came."""

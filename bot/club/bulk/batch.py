@@ -142,6 +142,10 @@ class Batch:
     forfeits: list[Entry] = field(default_factory=list)  # a score below 0: neither turned up
     entrants: list[Name] = field(default_factory=list)  # of the event, with games or without
     event: EventFile | None = None
+    is_undated: bool = False  # nobody gave `day`, which is the day that it was read
+
+    def has_no_date(self, entry: Entry) -> bool:
+        return self.is_undated and entry.day is None
 
     def add_listing(self, listing: Listing) -> None:
         self.listings.append(listing)

@@ -1,6 +1,7 @@
 """What a batch would do to a ledger, and doing it: all of it or none."""
 
 import asyncio
+from datetime import timedelta
 
 import sqlalchemy as sa
 
@@ -13,9 +14,9 @@ from bot.club.bulk.batch import Batch
 from bot.club.closed_seasons import closed_seasons
 from bot.club.ledger import Book, Change
 from bot.club.standings import known_players
-from bot.club.values import State
+from bot.club.values import DAYS_A_ROUND, State
 from bot.storage.database import fetch_all, fetch_parts
-from bot.storage.tables import boards, results, tournaments
+from bot.storage.tables import boards, now, results, tournaments
 
 __all__ = ["NEW", "Answers", "Choices", "Doubt", "Preview", "enter", "preview"]
 
@@ -59,7 +60,8 @@ async def _recorded(book: Book) -> Recorded:
     imports = sorted(tuple(row) for row in await fetch_all(book.connection, entered))
     seasons = [(s.name, s.last_day, s.last_result_id) for s in await closed_seasons(book)]
     lately = book.settings.today.toordinal() - _BOARDS_WATCHED_DAYS
-    seats = await _boards.seats(book, _boards.IS_OPEN | IS_WAITING | (column.day > lately))
+    is_fresh = (column.day > lately) | (column.reported_at > now() - timedelta(DAYS_A_ROUND + 1))
+    seats = await _boards.seats(book, _boards.IS_OPEN | IS_WAITING | is_fresh)
     seated = sa.select(column.id, boards.c.tournament_id).join(
         boards, boards.c.id == column.board_id
     )

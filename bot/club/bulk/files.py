@@ -136,6 +136,7 @@ def _note_undated(batch: Batch, undated: date | None) -> None:
         batch.notes.append(
             f"No date for {counted(undated_games, 'game')}: {day} is used (date: sets it)."
         )
+        batch.is_undated = undated is None
         batch.origin = "" if undated else _digest(batch.entries)
 
 

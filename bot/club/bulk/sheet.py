@@ -40,6 +40,7 @@ def read_sheet(
         if re.search(r"\w", written):
             sheet.read(f"Line {number}", written.strip())
     sheet.drop_title_date()
+    sheet.batch.is_undated = played_on is None
     return sheet.batch
 
 
