@@ -10,7 +10,7 @@ from bot.club._doubles import Double, Game, doubles
 from bot.club.bulk._board_rows import check_entrants, seat_rows
 from bot.club.bulk._board_sifting import BoardSifter
 from bot.club.bulk._current_ratings import placed_rows
-from bot.club.bulk._listing import settle_listings
+from bot.club.bulk._listing import player_for, settle_listings
 from bot.club.bulk._plan import (
     Answers,
     Choices,
@@ -61,7 +61,8 @@ def match(
     else:
         seat_rows(plan, batch, recorded)
     listings = list(placed_rows(plan, batch, recorded, answers.ratings))
-    (listings if answers.takes_side_ratings else plan.offered).extend(_offered(plan, batch))
+    takes_ratings = answers.takes_side_ratings or (batch.event and batch.event.rates_newcomers)
+    (listings if takes_ratings else plan.offered).extend(_offered(plan, batch, recorded))
     settle_listings(plan, batch, recorded, listings)
     _forget_unused_names(plan, batch)
     _settle_seasons(plan, batch, recorded)
@@ -154,19 +155,37 @@ def _spare_closed_seasons(
             )
 
 
-def _offered(plan: Preview, batch: Batch) -> list[Listing]:
+def _offered(plan: Preview, batch: Batch, recorded: Recorded) -> list[Listing]:
     """A crosstable's ratings may be on another scale, and never replace the club's own."""
     if not batch.side_ratings:
         return []
     playing = {name for entry, _ in plan.games for name in (entry.first, entry.second)}
     listed = {plan.who(identity(row.name)) for row in batch.listings}
+    names = {name.text: name for name in batch.entrants}
+    unrated = _unrated_entrants(plan, batch, recorded) if names else set()
     return [
         Listing(name, rating, pool=batch.roster_pool, is_start=True, is_on_roster=False)
         for text, rating in batch.side_ratings.items()
-        if (name := Name(text)) in playing
-        and identity(name) in plan.new
-        and identity(name) not in listed
+        if (name := names.get(text, Name(text))) in unrated
+        or (name in playing and identity(name) in plan.new and identity(name) not in listed)
     ]
+
+
+def _unrated_entrants(plan: Preview, batch: Batch, recorded: Recorded) -> set[Name]:
+    """Those with no rating that the event's would replace, and no game that it would move."""
+    played = {
+        plan.joined.get(own, own)
+        for held in map(Held._make, unpack_rows(recorded.parts))
+        if held.state == State.COUNTED and held.pool != UNRATED
+        if batch.roster_pool in (None, held.pool)
+        for own in (held.first, held.second)
+    }
+    return {
+        name
+        for name in batch.entrants
+        if plan.who(identity(name)) not in played
+        and not player_for(plan, name).has_a_start(batch.pool)
+    }
 
 
 def _forget_unused_names(plan: Preview, batch: Batch) -> None:

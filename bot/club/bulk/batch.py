@@ -113,6 +113,7 @@ class EventFile(NamedTuple):
     last_day: int  # by which its games were played
     own_results: list[int]  # of the version of it that is here already
     content: dict[str, Any]
+    rates_newcomers: bool = False  # they start from its ratings, which are otherwise only offered
 
 
 @dataclass
