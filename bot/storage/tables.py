@@ -212,7 +212,8 @@ entrants = sa.Table(
     sa.Column("player_id", sa.Integer, index=True),
     sa.Column("name", sa.Text),  # only for a stranger in a Lichess event, who is no player
     _required("state", sa.Text),
-    sa.Column("rating", sa.Integer),  # 0: unrated. Null: the club's, until they are first paired
+    # Null: the club's, until they are first paired. 0: unrated. -1500: unrated, counted as 1500.
+    sa.Column("rating", sa.Integer),
     sa.Column("seed", sa.Integer),  # null until they are first paired
     sa.Column("byes", _MostlyEmpty(dict)),  # booked ahead, by round
     sa.Column("checked_in", sa.Integer),  # for which round
