@@ -74,7 +74,8 @@ def _seat(row: Any, zone: ZoneInfo) -> Seat:
     # A round that was given no date has the day that it was published, or its file's first day.
     is_dated = row.day != day_of(row.published_at) if row.published_at else row.has_its_own_day
     entered_on = day_of(row.reported_at) if is_dated and row.took_its_day else None
-    return Seat(*row[:6], _label(*row[6:9]), bool(row[9]), *row[10:12], bool(is_dated), entered_on)
+    label, is_open = _label(*row[6:9]), bool(row[9])
+    return Seat._make((*row[:6], label, is_open, *row[10:12], bool(is_dated), entered_on))
 
 
 async def seats_between(book: Book, one: int, other: int) -> list[Seat]:

@@ -1,13 +1,14 @@
 """Organisers look after the players: names, merges, tags and starting ratings."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
 from bot.club import _details, _doubles, _entries
 from bot.club._book import IS_ENTERED, games_of
+from bot.club._change import RATING_COLUMNS
 from bot.club._spelling import spelling_key
 from bot.club.closed_seasons import hand_over_starts
 from bot.club.ledger import Book, Change
@@ -26,7 +27,7 @@ from bot.club.values import (
 from bot.errors import KibitzError
 from bot.ratings.elo import PROVISIONAL_GAMES
 from bot.storage.database import fetch_all
-from bot.storage.tables import changes, edits, players, results
+from bot.storage.tables import changes, edits, players, results, standings
 from bot.text import one_line
 
 
@@ -202,6 +203,35 @@ async def set_start_rating(
     await change.update(players, {player.id: {"pool_starts": starts}})
     [player] = await change.players(players.c.id == player.id)
     return player
+
+
+async def start_newcomers(change: Change, ids: Collection[int], rating: int, pool: str) -> None:
+    """Of these players, those with no game in the pool, and no rating but an earlier entry's."""
+    pools: dict[int, set[str]] = {own: set() for own in ids}
+    played = sa.select(*standings.c["player_id", "pool"]).where(standings.c.player_id.in_(ids))
+    for own, each in await change.connection.execute(played):
+        pools[own].add(each)
+    by_entry, wanted = await _rated_by_an_entry(change, ids), dict[int, dict[str, object]]()
+    for player in await change.players(players.c.id.in_(ids)):
+        if pool in pools[player.id] or (player.has_a_start(pool) and player.id not in by_entry):
+            continue
+        if pools[player.id] or pool in player.pool_starts:  # their other pools stay as they are
+            start = [rating, player.start(pool, rating).games, []]
+            wanted[player.id] = {"pool_starts": {**player.pool_starts, pool: start}}
+        else:
+            wanted[player.id] = {"start_rating": rating}
+    await change.update(players, wanted)
+
+
+async def _rated_by_an_entry(book: Book, ids: Collection[int]) -> set[int]:
+    """Those whom nothing but /tournament add has given a starting rating."""
+    own = (edits.c.subject == players.name, edits.c.row_id.in_(ids), changes.c.undone_by.is_(None))
+    query = sa.select(edits.c.row_id, edits.c.after, changes.c.action).join(changes).where(*own)
+    actions: dict[int, set[str]] = {}
+    for player_id, after, action in await book.connection.execute(query):
+        if action != "undo" and not RATING_COLUMNS.isdisjoint(after):
+            actions.setdefault(player_id, set()).add(action)
+    return {player_id for player_id, each in actions.items() if each == {"tournament"}}
 
 
 async def set_tag(change: Change, people: Iterable[Person], text: str, has: bool) -> list[Player]:

@@ -107,6 +107,10 @@ class Player:
         rating = default if self.start_rating is None else self.start_rating
         return Start(float(rating), self.prior_games or 0)
 
+    def has_a_start(self, pool: str) -> bool:
+        """Whether they were given one, in place of the server's."""
+        return self.start_rating is not None or bool(self.prior_games) or pool in self.pool_starts
+
     @property
     def is_listed(self) -> bool:
         """Whether an organiser put them on the roster, if only by giving them a rating."""

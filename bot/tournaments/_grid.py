@@ -36,7 +36,7 @@ def grid_of(event: Event, rows: Mapping[int, Sequence[Cell]]) -> Grid:
     """`rows` is by entrant, in order."""
     numbers = {own: number for number, own in enumerate(rows, 1)}
     return Grid(
-        tuple(event.by_id[own].rating for own in rows),
+        tuple(event.by_id[own].strength for own in rows),
         tuple(map(tuple, rows.values())),
         event.total_rounds,
         not event.system.cycles,

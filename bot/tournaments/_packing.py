@@ -55,7 +55,7 @@ def packed(
             {
                 "id": e.id,
                 "who": in_batch.get(e.id, e.name),
-                "rating": e.rating,
+                "rating": _rows.stored_rating(e),
                 "state": e.state.value,
                 "byes": {str(number): mark for number, mark in e.byes.items()},
                 "final": list(e.final),

@@ -7,7 +7,7 @@ from bot.tournaments import _berger, _gacrux
 from bot.tournaments._grid import Cell, Grid, cell_of, grid_of
 from bot.tournaments.event import Board, Event, Mark, points_of
 
-_AS_A_BYE = {1.0: Mark.FULL_BYE, 0.5: Mark.HALF_BYE, 0.0: Mark.ZERO_BYE}
+AS_A_BYE = {1.0: Mark.FULL_BYE, 0.5: Mark.HALF_BYE, 0.0: Mark.ZERO_BYE}
 
 
 def sitting_out(event: Event) -> dict[int, str]:
@@ -50,7 +50,7 @@ def pair_with_rematches(grid: Grid, number: int) -> list[tuple[int, int]] | None
 
 
 def _as_a_bye(cell: Cell, grid: Grid) -> Cell:
-    return Cell(mark=_AS_A_BYE[points_of(cell.mark, grid.bye_points)].value)
+    return Cell(mark=AS_A_BYE[points_of(cell.mark, grid.bye_points)].value)
 
 
 def swiss_boards(event: Event, pairs: Iterable[tuple[int, int]]) -> list[Board]:

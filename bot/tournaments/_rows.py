@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from bot.club.ledger import Change
 from bot.club.values import EventState
 from bot.storage.tables import boards, results, rounds, tournaments
-from bot.tournaments.event import Board, Event
+from bot.tournaments.event import Board, Entrant, Event
 
 RULES = (
     *("name", "pool", "bye_points", "half_byes", "tiebreaks", "top_has_white", "round_days"),
@@ -26,6 +26,11 @@ def rules_of(event: Event) -> dict[str, Any]:
         "day": event.day.toordinal(),
         "state": event.state.value,
     }
+
+
+def stored_rating(entrant: Entrant) -> int:
+    """Below 0 for an unrated player, who keeps what they count as if the club's start changes."""
+    return entrant.rating or -entrant.counts_as
 
 
 async def add_event(change: Change, rules: Mapping[str, Any]) -> int:

@@ -1,7 +1,7 @@
 """A TRF file's player lines, and the boards that they agree on."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from bot.errors import KibitzError
@@ -90,6 +90,15 @@ def _cells(text: str) -> Iterator[Cell | None]:
 
 def _cell_at(player: PlayerLine, number: int) -> Cell | None:
     return player.cells[number - 1] if number <= len(player.cells) else None
+
+
+def rounds_paired(players: Collection[PlayerLine]) -> int:
+    """Up to the last with a game. Byes after it were entered ahead, unless they fill a round."""
+    games = (n for p in players for n, cell in enumerate(p.cells, 1) if cell and cell.opponent)
+    paired = max(games, default=0)
+    following = [_cell_at(player, paired + 1) for player in players]
+    only_one_came = all(following) and Cell(mark=Mark.PAIRING_BYE.value) in following
+    return paired + bool(paired and only_one_came)
 
 
 def board_of(player: PlayerLine, number: int, players: Mapping[int, PlayerLine]) -> Board | None:

@@ -14,7 +14,7 @@ from bot.errors import KibitzError, remarking
 from bot.text import counted, decode_file, one_line
 from bot.tournaments import _berger, _pairing, tiebreaks
 from bot.tournaments._trf_headers import Headers
-from bot.tournaments._trf_players import PlayerLine, board_of, read_player
+from bot.tournaments._trf_players import PlayerLine, board_of, read_player, rounds_paired
 from bot.tournaments._trf_writer import distinct
 from bot.tournaments.event import (
     MOST_PLAYERS,
@@ -89,13 +89,7 @@ class _Reader:
         if not self._players:
             raise KibitzError(_NO_REPORT)
         self._players = dict(sorted(self._players.items()))
-        paired = (
-            number
-            for player in self._players.values()
-            for number, cell in enumerate(player.cells, 1)
-            if cell and (cell.opponent or cell.mark == Mark.PAIRING_BYE)
-        )
-        self._paired = max(paired, default=0)
+        self._paired = rounds_paired(self._players.values())
 
     @contextmanager
     def _at(self, line: int) -> Iterator[None]:
@@ -135,7 +129,7 @@ class _Reader:
             system,
             planned,
             start,
-            self._entrants(booked, system, planned),
+            self._entrants(_as_booked(booked, bye_points), system, planned),
             [Round(number, each, days[number]) for number, each in enumerate(boards, 1)],
             UNRATED if is_unrated else MAIN_POOL,
             bye_points,
@@ -157,7 +151,10 @@ class _Reader:
         system, given = self._headers.system(), self._headers.planned()
         if system.cycles:
             single = _berger.round_count(len(self._players), 1)
-            if max(given or 0, self._paired) >= 2 * single > 0:
+            # A whole round more is the second cycle. A game or two would be a play-off.
+            again = sum(len(player.cells) > single for player in self._players.values())
+            goes_on = not given and self._paired > single and again >= len(self._players) - 1
+            if goes_on or max(given or 0, self._paired) >= 2 * single > 0:
                 system = System.DOUBLE_ROUND_ROBIN
             full = single * system.cycles
             return system, max(self._paired, min(given or full, full))
@@ -290,6 +287,7 @@ class _Reader:
         written = [in_full.get(str(own)) or player.name for own, player in self._players.items()]
         names = distinct([one_line(name, values.NAME_LENGTH) for name in written])
         stated = self._headers.remarks("withdrawn")
+        counts_as = dict(text.partition(" ")[::2] for text in self._headers.remarks("counts-as"))
         entrants = []
         for player, name, as_written in zip(self._players.values(), names, written, strict=True):
             if name != as_written:
@@ -302,9 +300,11 @@ class _Reader:
             else:
                 has_left = self._has_left(player, byes, planned)
             state = EntryState.WITHDRAWN if has_left else EntryState.PLAYING
-            entrants.append(
-                Entrant(player.number, name, player.rating, state, {} if has_left else byes)
-            )
+            entrant = Entrant(player.number, name, player.rating, state, {} if has_left else byes)
+            figure = counts_as.get(str(player.number), "")
+            if not player.rating and re.fullmatch("[0-9]{1,4}", figure):
+                entrant = replace(entrant, counts_as=int(figure))
+            entrants.append(entrant)
         return entrants
 
     def _has_left(self, player: PlayerLine, byes: dict[int, str], planned: int) -> bool:
@@ -343,6 +343,12 @@ class _Reader:
         goes_on = event.system.cycles and not event.is_fully_paired
         if goes_on and any(_berger_order(event, r) is None for r in event.rounds):
             self._notes.append("It is not paired by the Berger table: set later boards by hand.")
+
+
+def _as_booked(booked: dict[int, dict[int, str]], bye_points: float) -> dict[int, dict[int, str]]:
+    """Only a pairing gives the pairing bye. One that was given ahead keeps its points."""
+    meant = {Mark.PAIRING_BYE.value: _pairing.AS_A_BYE[bye_points].value}
+    return {own: {n: meant.get(m, m) for n, m in byes.items()} for own, byes in booked.items()}
 
 
 def _berger_order(event: Event, its_round: Round) -> list[Board] | None:

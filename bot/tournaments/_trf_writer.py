@@ -75,6 +75,9 @@ def _remarks(event: Event, names: Sequence[str]) -> Iterator[str]:
         yield "### Kibitz unrated"
     if event.state is not EventState.OPEN:
         yield f"### Kibitz ended {event.state}"
+    for number, entrant in enumerate(event.entrants, 1):
+        if entrant.counts_as:
+            yield f"### Kibitz counts-as {number} {entrant.counts_as}"
     for number, name in enumerate(names, 1):
         if len(name) > NAME_WIDTH:
             yield f"### Kibitz name {number} {name}"

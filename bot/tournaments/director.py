@@ -222,5 +222,5 @@ async def _fix_the_field(
         field = [entrant for entrant in field if entrant.id in seated]
         rules["rounds"] = (await load(change, event.id)).total_rounds
     await change.update(tournaments, {event.id: rules})
-    fixed = {e.id: {"seed": seed, "rating": e.rating} for seed, e in enumerate(field, 1)}
+    fixed = {e.id: {"seed": n, "rating": _rows.stored_rating(e)} for n, e in enumerate(field, 1)}
     await change.update(entrants, fixed)

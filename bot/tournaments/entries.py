@@ -5,12 +5,21 @@ from dataclasses import replace
 from typing import Any
 
 from bot.club.ledger import Change
+from bot.club.roster import start_newcomers
 from bot.club.values import EntryState, Member, Person
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, tournaments
 from bot.tournaments import _berger, _rows
 from bot.tournaments._pairing import forfeit_of_leavers
-from bot.tournaments.event import MOST_PLAYERS, MOST_ROUNDS, Board, Entrant, Event, Mark
+from bot.tournaments.event import (
+    MOST_PLAYERS,
+    MOST_ROUNDS,
+    Board,
+    Entrant,
+    Event,
+    Mark,
+    rating_pool,
+)
 from bot.tournaments.standings import dropped_from
 from bot.tournaments.store import load
 
@@ -41,7 +50,7 @@ async def join(change: Change, event: Event, member: Member) -> Event:
 async def enter(
     change: Change, event: Event, people: Sequence[Person], rating: int | None = None
 ) -> Event:
-    """Whoever had withdrawn is back. `rating` seeds them in place of the club's."""
+    """Whoever had withdrawn is back. `rating` seeds them, and newcomers are rated from it."""
     _require_rounds_to_come(event)
     if len(people) > MOST_PLAYERS:
         raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
@@ -58,6 +67,7 @@ async def enter(
         if is_fixed and any(entrant.seed for entrant in again):
             raise KibitzError("It is too late in the event to change a pairing number.")
         values |= {"rating": rating, "seed": None}
+        await start_newcomers(change, player_ids, rating, rating_pool(event.pool))
     if event.is_checking_in:
         values["checked_in"] = event.check_in
     await change.update(entrants, dict.fromkeys([*ids, *(e.id for e in again)], values))

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bot.club._spelling import spelling_key, without_accents
-from bot.club.settings import MAIN_POOL
+from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import PLAYED, EntryState, EventState, State, name_key
 from bot.errors import KibitzError
 from bot.text import one_line
@@ -55,6 +55,11 @@ def points_of(marks: Iterable[str], bye_points: float) -> float:
     return sum(bye_points if m == Mark.PAIRING_BYE else _POINTS.get(m, 0.0) for m in marks)
 
 
+def rating_pool(pool: str) -> str:
+    """The one whose ratings seed an event."""
+    return MAIN_POOL if pool == UNRATED else pool
+
+
 def points_text(points: float) -> str:
     whole, part = divmod(points, 1)
     fraction = {0.25: "¼", 0.5: "½", 0.75: "¾"}.get(part)
@@ -76,10 +81,17 @@ class Entrant:
     handles: Sequence[str] = ()
     spellings: Sequence[str] = ()
     final: Sequence[float | None] = ()  # by Lichess: place, points, tie-break, performance
+    counts_as: int = 0  # if unrated: the club's starting rating, or 0 in an event from elsewhere
+    club_rating: int = field(default=0, compare=False)  # today's, in the event's pool; 0 for none
 
     @property
     def is_playing(self) -> bool:
         return self.state is EntryState.PLAYING
+
+    @property
+    def strength(self) -> int:
+        """For performances and the opponents' average."""
+        return self.rating or self.counts_as
 
 
 @dataclass(frozen=True)

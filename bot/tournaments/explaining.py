@@ -121,8 +121,10 @@ def _sum(table: Table, row: Place, code: str, value: Value) -> list[str]:
         return [*lines, " + ".join(points_text(part) for _, part in parts)]
     if code in ("ARO", "TPR"):
         lines.append(", ".join(f"{part:g}" for _, part in parts))
-        is_assumed = any(t.opponent and not event.by_id[t.opponent].rating for t in turns)
-        return lines + [f"An unrated opponent counts as {UNRATED_AS}."] * is_assumed
+        opponents = (event.by_id[turn.opponent] for turn in turns if turn.opponent)
+        assumed = sorted({each.counts_as or UNRATED_AS for each in opponents if not each.rating})
+        said = f"An unrated opponent counts as {' or '.join(map(str, assumed))}."
+        return lines + [said] * bool(assumed)
     if not code.startswith(("BH", "SB")):
         return lines
     scores = {each.entrant.id: each.points for each in table.places}

@@ -28,7 +28,7 @@ from bot.tournaments.store import events_of, load
 
 __all__ = ["Importer", "store_event"]
 
-_MOST_COMPARED = 10
+_MOST_COMPARED, _REPEATS_NAMED = 10, 4
 _NEARBY_DAYS = 60  # an event may be created well before its first round
 _OUR_OWN = ("half_byes", "round_days", "clock", "channel_id")  # rules that no report has
 
@@ -192,7 +192,10 @@ async def _batch_of(book: Book, report: Report, event: Event, version: Version |
         own = [result_id for result_id in own if result_id not in voided]
     else:
         content = _packing.packed(event, list(names), None, latest)
-    batch.event = EventFile(lines, secrets.token_hex(4), report.last_day.toordinal(), own, content)
+    # Lichess's ratings are on a scale of their own, and an old event's may be out of date.
+    rates_newcomers = not (event.is_over or report.is_from_lichess)
+    salt, last_day = secrets.token_hex(4), report.last_day.toordinal()
+    batch.event = EventFile(lines, salt, last_day, own, content, rates_newcomers)
     return batch
 
 
@@ -209,6 +212,28 @@ def _described(event: Event) -> list[str]:
         state,
         f"Tie-breaks: {', '.join(event.tiebreaks) or 'none'}",
         _rating(event),
+        *_repeats(event),
+    ]
+
+
+def _repeats(event: Event) -> list[str]:
+    """In a Swiss, two may meet again after a forfeit."""
+    met: dict[frozenset[int], list[str]] = {}
+    for each in event.rounds:
+        for board in each.games:
+            if event.system.cycles or not board.is_forfeit:
+                met.setdefault(frozenset(board.sides), []).append(str(each.number))
+    found = [
+        f"{' and '.join(event.by_id[own].name for own in sorted(pair))} (rounds {', '.join(its)})"
+        for pair, its in met.items()
+        if len(its) > max(1, event.system.cycles)
+    ]
+    if not found:
+        return []
+    more = f"; and {len(found) - _REPEATS_NAMED:,} more" * (len(found) > _REPEATS_NAMED)
+    return [
+        f"⚠ Paired more often than a {event.system} allows: {'; '.join(found[:_REPEATS_NAMED])}"
+        f"{more}. Check the file: each of these games counts."
     ]
 
 

@@ -80,7 +80,7 @@ def _grid_to_rank(event: Event) -> Grid | None:
 
 def _table(event: Event, ranked: Sequence[Ranked]) -> Table:
     """The last of each row's values is the performance."""
-    has_ratings = any(entrant.rating for entrant in event.entrants)
+    has_ratings = any(entrant.strength for entrant in event.entrants)
     places = []
     for own, (place, points, (*values, performance)) in zip(
         _ranked_ids(event), ranked, strict=True

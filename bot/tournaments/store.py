@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from bot.club._boards import IS_RUNNING, STANDS
 from bot.club._spelling import without_accents
 from bot.club.ledger import Book
-from bot.club.settings import MAIN_POOL, UNRATED
+from bot.club.settings import UNRATED
 from bot.club.since import latest_change
 from bot.club.values import PLAYED, EntryState, EventState, Player, State, name_key
 from bot.errors import KibitzError
@@ -27,7 +27,7 @@ from bot.storage.tables import (
 )
 from bot.text import one_line
 from bot.tournaments._rows import RULES
-from bot.tournaments.event import Board, Entrant, Event, Round, System
+from bot.tournaments.event import Board, Entrant, Event, Round, System, rating_pool
 
 _AS_STORED = (*RULES, "id", "revision")
 
@@ -93,7 +93,7 @@ async def load(book: Book, event_id: int, *, even_undone: bool = False) -> Event
 
 async def _entrants(book: Book, event_id: int, pool: str) -> list[Entrant]:
     entered = (entrants.c.tournament_id == event_id, entrants.c.state != EntryState.REMOVED.value)
-    pool = MAIN_POOL if pool == UNRATED else pool
+    pool = rating_pool(pool)
     in_pool = (standings.c.player_id == entrants.c.player_id) & (standings.c.pool == pool)
     query = sa.select(entrants, standings.c.rating.label("now")).outerjoin(standings, in_pool)
     theirs = players.c.id.in_(sa.select(entrants.c.player_id).where(*entered))
@@ -102,11 +102,13 @@ async def _entrants(book: Book, event_id: int, pool: str) -> list[Entrant]:
     for row in await book.connection.execute(query.where(*entered)):
         player = people.get(row.player_id) or Player(0, row.name)
         club_rating = whole(row.now or player.start(pool, book.settings.start_rating).rating)
+        is_rated = row.now is not None or player.has_a_start(pool)
+        stored = row.rating if row.rating is not None else club_rating if is_rated else -club_rating
         found.append(
             Entrant(
                 row.id,
                 player.name,
-                club_rating if row.rating is None else row.rating,
+                max(stored, 0),
                 EntryState(row.state),
                 {int(number): mark for number, mark in row.byes.items()},
                 row.seed,
@@ -117,21 +119,23 @@ async def _entrants(book: Book, event_id: int, pool: str) -> list[Entrant]:
                 player.handles,
                 player.spellings,
                 row.final,
+                counts_as=max(-stored, 0),
+                club_rating=club_rating if is_rated else 0,
             )
         )
     return found
 
 
 def _seeded(field: Sequence[Entrant], is_fixed: bool) -> list[Entrant]:
-    """Newcomers are slotted in by rating, then by name. A round robin's numbers cannot move."""
+    """Newcomers are slotted in by rating, the unrated last, then by name, unless `is_fixed`."""
 
-    def strength(entrant: Entrant) -> tuple[int, str, int]:
+    def rank(entrant: Entrant) -> tuple[int, str, int]:
         return -entrant.rating, without_accents(name_key(entrant.name)), entrant.id
 
     order = sorted((e for e in field if e.seed), key=lambda entrant: entrant.seed or 0)
-    for entrant in sorted((e for e in field if not e.seed), key=strength):
+    for entrant in sorted((e for e in field if not e.seed), key=rank):
         place = len(order)
-        while place and not is_fixed and strength(order[place - 1]) > strength(entrant):
+        while place and not is_fixed and rank(order[place - 1]) > rank(entrant):
             place -= 1
         order.insert(place, entrant)
     return order

@@ -14,7 +14,7 @@ from bot.club.values import Guest, Person, Player
 from bot.errors import KibitzError
 from bot.text import counted, one_line
 from bot.tournaments import entries
-from bot.tournaments.event import MOST_PLAYERS, Event
+from bot.tournaments.event import MOST_PLAYERS, Entrant, Event
 from bot.tournaments.rules import dead_end_warning
 from cogs import _routes as routes
 from cogs._cards import AMBER, Card, button, embed, listed, note, plain
@@ -50,7 +50,7 @@ async def add(
     Args:
         players: Names or mentions, with commas between them. A new name becomes a guest
         tag: Everybody who has this tag
-        rating: To seed them by, in place of their club rating
+        rating: To seed them by. A newcomer is also rated from it
         new: True: a name that is like a known one is a new guest all the same
         event: Which tournament, if several are running
     """
@@ -93,14 +93,15 @@ async def _entered(
         after = await entries.enter(change, before, people, rating)
     if not change.has_edits:
         return note(f"They are in {after.name} already."), after
-    was = {e.id: (e.is_playing, e.rating) for e in before.entrants}
-    added = [e for e in after.entrants if was.get(e.id) != (e.is_playing, e.rating)]
+    was = {e.id: (e.is_playing, e.rating, e.club_rating) for e in before.entrants}
+    added = [e for e in after.entrants if was.get(e.id) != (e.is_playing, e.rating, e.club_rating)]
     lines = [
         names_of(added),
         f"{counted(sum(e.is_playing for e in after.entrants), 'player')} in all.",
     ]
     if strangers:
         lines.append(f"New guests: {plain(one_line(', '.join(strangers), 500))}")
+    lines += _about_ratings(added, rating)
     if after.rounds:
         mend = "`/tournament bye` gives points for rounds missed."
         if after.system.cycles:
@@ -108,6 +109,22 @@ async def _entered(
         lines.append(f"They play from round {after.next_round}. {mend}")
     lines += filter(None, [dead_end_warning(after)])
     return done(change, f"Entered in {plain(after.name)}", *lines), after
+
+
+def _about_ratings(added: list[Entrant], rating: int | None) -> list[str]:
+    if rating is None:
+        unrated = names_of(entrant for entrant in added if not entrant.rating)
+        return [f"Unrated, so seeded last: {unrated}. `rating:` gives them one."] * bool(unrated)
+    lines = []
+    if starting := [entrant for entrant in added if entrant.club_rating == rating]:
+        lines.append(f"Seeded at {rating}, and rated from it: {names_of(starting)}.")
+    if others := [f"{plain(e.name)} {e.club_rating}" for e in added if e.club_rating != rating]:
+        theirs = listed(others, 700).replace("\n", ", ")
+        lines.append(
+            f"Seeded at {rating}, but still rated from their club rating: {theirs}. "
+            "`/club start-rating` changes that."
+        )
+    return lines
 
 
 def _which_ones(event: Event, unclear: dict[str, list[Player]], rating: int | None) -> Card:

@@ -227,10 +227,11 @@ def podium_card(table: Table) -> Card:
     )
     shown.url = event.url
     # In a small event the third best may be a bad day, which is nothing to announce.
-    good = (r for r in table.places if r.performance and r.performance >= r.entrant.rating)
+    good = (r for r in table.places if r.performance and r.performance >= r.entrant.strength)
     rated = sorted(good, key=lambda r: -(r.performance or 0))
     best = [
-        f"{plain(row.entrant.name)} **{row.performance}** · rated {row.entrant.rating or 'none'}"
+        f"{plain(row.entrant.name)} **{row.performance}** · "
+        + (f"rated {row.entrant.rating}" if row.entrant.rating else "unrated")
         for row in rated[:_BEST_PERFORMANCES]
     ]
     add_field(shown, "Best performances", best)

@@ -1,6 +1,7 @@
 """TRF files in and out."""
 
 import io
+import re
 
 import openpyxl
 import pytest
@@ -10,7 +11,7 @@ from bot.club.values import Guest
 from bot.errors import KibitzError
 from bot.tournaments import entries, rules
 from bot.tournaments._trf_reader import Dating, read_report
-from bot.tournaments.event import Mark
+from bot.tournaments.event import Mark, System
 from bot.tournaments.sheets import as_xlsx
 from bot.tournaments.standings import dropped_from
 from tests.club.office import ANN, BEN, TODAY, ago, lines
@@ -311,3 +312,69 @@ async def test_games_marked_as_not_rated_score_and_stay_so(hall):
         await change.add_pool("rapid")
     await elsewhere.act(rules.edit, rules.Wishes(pool="rapid"))
     assert "Šárka Dvořák" not in await elsewhere.ratings("rapid")
+
+
+SEVEN = ("Ann", "Ben", "Cleo", "Dev", "Eve", "Finn", "Gus")
+
+
+@pytest.mark.parametrize(
+    ("cell", "points", "bye"),
+    [
+        ("0000 - U", "1.0", ["Cleo F"]),
+        ("0000 - U", "0.0", ["Cleo F"]),
+        ("0000 - +", "1.0", ["Cleo F"]),
+        ("0000 - F", "1.0", ["Cleo F"]),
+        ("0000 - U", "0.5", ["Cleo H"]),
+        ("0000 - H", "0.5", ["Cleo H"]),
+        ("0000 - Z", "0.0", []),
+    ],
+)
+async def test_a_bye_given_before_round_1_starts_at_round_1(hall, cell, points, bye):
+    players = [
+        (name, 2000 - 50 * index, *((points, cell) if name == "Cleo" else ("0.0",)))
+        for index, name in enumerate(SEVEN)
+    ]
+    previewed = await hall.report(trf(*players))
+    assert "It carries on from round 1." in lines(previewed, "Tournament")[1]
+    await hall.record(previewed)
+    await hall.publish()
+    assert await hall.boards(1) == ["Ann-Eve", "Finn-Ben", "Dev-Gus", *bye]
+
+
+@pytest.mark.parametrize("ahead", [2, 3])
+def test_a_bye_given_ahead_leaves_its_round_to_be_paired(ahead):
+    ann = ("Lee, Ann", 1900, "2.0", "3 w 1", *[""] * (ahead - 2), "0000 - U")
+    event = read(trf(ann, *ROUND_1[1:])).event
+    assert (event.next_round, event.entrants[0].byes) == (2, {ahead: "F"})
+
+
+def test_a_round_that_only_one_player_came_to_is_paired():
+    players = ("Ann", "", "2.0", "2 w 1", "0000 - U"), ("Ben", "", "0.0", "1 b 0", "0000 - Z")
+    assert read(trf(*players, head="142 2")).event.is_over
+
+
+@pytest.mark.parametrize(
+    ("head", "marks", "warned"),
+    [
+        ("092 Individual: Swiss-System\nXXR 3", ["10", "10"], "Ann and Ben (rounds 1, 2)"),
+        ("XXR 3", ["10", "  "], "Ann and Ben (rounds 1, 2)"),
+        ("XXR 3", ["+-", "10"], None),
+        ("092 Double Round Robin", ["10", "10"], None),
+        ("092 Round Robin", ["10", "10"], None),
+        ("092 Double Round Robin", ["10", "10", "10"], "Ann and Ben (rounds 1, 2, 3)"),
+    ],
+)
+async def test_a_repeated_pairing_gets_a_warning(hall, head, marks, warned):
+    ann = ("Ann", "", "", *(f"2 w {each[0]}" for each in marks))
+    ben = ("Ben", "", "", *(f"1 b {each[1]}" for each in marks))
+    said = lines(await hall.report(trf(ann, ben, head=head)), "Tournament")
+    assert [warned in line for line in said if "⚠" in line] == [True] * bool(warned)
+
+
+async def test_a_round_robin_in_its_second_cycle_repeats_nothing(hall):
+    await hall.create(system=System.DOUBLE_ROUND_ROBIN)
+    for _ in range(4):
+        await hall.play_round("10", "10")
+    bare = re.sub(r"(?m)^(142|192) .*\n", "", await hall.export())
+    said = lines(await hall.another_club().report(bare), "Tournament")
+    assert "4 of 6 rounds are paired" in said[1] and "⚠" not in "".join(said)
