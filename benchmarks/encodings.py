@@ -17,13 +17,22 @@ LOCALES = {
     "cp1254": "tr_TR",
     "cp1257": "lt_LT lv_LV et_EE",
     "koi8-r": "ru_RU",
+    "gbk": "zh_CN",
+    "cp950": "zh_TW",
+    "cp932": "ja_JP",
+    "cp949": "ko_KR",
 }
+# Capitals with accents look most like the two-byte encodings, and many lists have such surnames.
+WITH_CAPITALS = ("cp1252", "cp1250")
 FILES_A_LOCALE, SEED = 30, 2
 
 
-def club_file(names: Faker, chooser: random.Random, draw: str) -> str:
+def club_file(names: Faker, chooser: random.Random, draw: str, capitals: bool) -> str:
     def name() -> str:
-        return f"{names.first_name()} {names.last_name()}"
+        if names.locales[0][:2] in ("zh", "ja", "ko"):  # the surname leads
+            return str(names.name())
+        first, last = names.first_name(), names.last_name()
+        return f"{first} {last.upper() if capitals else last}"
 
     def result() -> str:
         return chooser.choice(["1-0", "0-1", draw])
@@ -37,25 +46,27 @@ def club_file(names: Faker, chooser: random.Random, draw: str) -> str:
     return "Name,Rating\n" + "".join(f"{name()},{chooser.randint(900, 2200)}\n" for _ in rows)
 
 
-def files(encoding: str, locale: str) -> Iterator[str]:
+def files(encoding: str, locale: str, capitals: bool = False) -> Iterator[str]:
     """Those that the encoding can hold, and that are more than ASCII."""
     names, chooser = Faker(locale), random.Random(SEED)
     names.seed_instance(SEED)
     for _ in count():
         draw = chooser.choice(["½-½", "1/2-1/2"]) if encoding == "cp1252" else "1/2-1/2"
-        text = club_file(names, chooser, draw)
+        text = club_file(names, chooser, draw, capitals)
         if not text.isascii() and text.encode(encoding, "replace").decode(encoding) == text:
             yield text
 
 
 def main() -> None:
     rows = []
-    for encoding, locales in LOCALES.items():
+    kinds = [(each, False) for each in LOCALES] + [(each, True) for each in WITH_CAPITALS]
+    for encoding, capitals in kinds:
+        locales = LOCALES[encoding].split()
         texts = [
-            t for each in locales.split() for t in islice(files(encoding, each), FILES_A_LOCALE)
+            t for each in locales for t in islice(files(encoding, each, capitals), FILES_A_LOCALE)
         ]
         right = sum(decode(text.encode(encoding)) == normalise(text) for text in texts)
-        rows.append((encoding, len(locales.split()), len(texts), right))
+        rows.append((encoding + ", SURNAMES" * capitals, len(locales), len(texts), right))
     print_table(("Encoding", "Languages", "Files", "Read right"), rows)
 
 

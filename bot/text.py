@@ -13,6 +13,8 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Few, because each further candidate takes some Western files for its own.
 _WITH_HALF = ("cp1252", "iso8859-1", "cp1253", "cp1254", "cp1257")
 _WITHOUT_HALF = ("cp1250", "cp1251", "koi8-r")
+# Not Big5, and of Korean only the narrower set: their wide ranges take MÜLLER for their own.
+_EAST_ASIAN = ("gb18030", "cp932", "euc_kr")
 _HALF = "½".encode("cp1252")
 # Python's other codecs, such as punycode and unicode_escape, are not ways to save a file.
 _CHARACTER_SET = re.compile(r"utf-(8|16|32)|cp\d|iso8859|koi8|mac-|ascii|big5|gb|euc|shift_jis")
@@ -74,7 +76,7 @@ def _likeliest_codec(data: bytes) -> str:
     guess = chardet.detect(
         data,
         max_bytes=len(data) + 1,
-        include_encodings=("ascii", *_UNICODE, *_WITH_HALF, *_WITHOUT_HALF),
+        include_encodings=("ascii", *_UNICODE, *_WITH_HALF, *_WITHOUT_HALF, *_EAST_ASIAN),
         # In a chess file this byte is a draw, not the stray sign that these make of it.
         exclude_encodings=_WITHOUT_HALF if _HALF in data else None,
         prefer_superset=True,

@@ -20,6 +20,8 @@ from tests.samples import SCHOLAR, pgn
         ("Windows-1252", "Lefèvre, François", "Rémy, Hélène"),
         ("Windows-1253", "Παπαδόπουλος, Νίκος", "Γεωργίου, Μαρία"),
         ("Windows-1254", "Yılmaz, Barış", "Doğan, Çağrı"),
+        ("Windows-1252", "MÜLLER, Jörg", "PÖLITZ, Irene"),
+        ("GB18030", "陈大文", "刘芳"),
     ],
 )
 def test_legacy_names_are_read_and_the_encoding_is_named(encoding, white, black):
@@ -27,6 +29,19 @@ def test_legacy_names_are_read_and_the_encoding_is_named(encoding, white, black)
     decoded = decode_file(text.encode(encoding))
     assert decoded.text == text
     assert decoded.caveat == f"The file is not Unicode, and was read as {encoding}."
+
+
+@pytest.mark.parametrize(
+    ("encoding", "white", "black"),
+    [("cp932", "山田 さくら", "鈴木 太郎"), ("cp949", "김민준", "이서연")],
+)
+def test_japanese_and_korean_names_are_read(encoding, white, black):
+    text = pgn(SCHOLAR, White=white, Black=black)
+    assert decode(text.encode(encoding)) == text
+
+
+def test_big5_can_be_given():
+    assert decode("陳大文".encode("big5"), "big5") == "陳大文"
 
 
 @pytest.mark.parametrize("row", ["Ann,Ben,½", "Ann,Ben,½-½", "Ann,Ben,½–½", "Müller,Köhler,½-½"])
