@@ -87,8 +87,6 @@ def test_wrong_numbers_get_a_question_and_lose_no_move(moves):
         ("1. e4 e5 {or} 2. Nf3 Nc6}", "cannot read “}”"),
         ("1. e4 e5 2. Nf3 Nf6 {Resigned. Better was} 2. d4 exd4", "Move 3. is due"),
         ("1. e4 e5 2. Nf3 Nf6 (too slow) 2. d4 exd4", "Move 3. is due"),
-        ("1. e4 e5 2. Nf3 Nf6 ⌓ d4", "cannot read “⌓”"),
-        ("1. e4 e5 2. Nf3 Nf6 RR d4", "cannot read “RR”"),
         (f"{NUMBERED} 0-0 (both absent) *", "or the result"),
         (f"{NUMBERED} 0-0 both absent *", "or the result"),
     ],

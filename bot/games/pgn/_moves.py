@@ -11,7 +11,8 @@ from bot.games.game import MAX_PLIES, move_number
 from bot.games.pgn._faults import fault, require_one
 from bot.games.pgn._notation import Notation, looks_english, notations
 from bot.games.pgn._reading import Reading
-from bot.games.pgn._tokens import Kind, Token, is_double_loss, is_for_black, is_side_line
+from bot.games.pgn._suggested import suggested
+from bot.games.pgn._tokens import Kind, Token, is_double_loss, is_for_black, is_side_line, number_in
 
 _MOST_READINGS = 16
 
@@ -45,20 +46,25 @@ class _Player:
         self, start: chess.Board, tokens: Sequence[Token], notation: Notation, answers: Answers
     ) -> None:
         self._reading = Reading(notation, [start.copy()])
-        self._tokens, self._answers = tokens, answers
+        self._tokens, self._answers, self._numbers = tokens, answers, 0
         # A game from a set position may be numbered from its FEN, from 1, or from anywhere.
         self._offset = 0 if start.fen() == chess.STARTING_FEN else None
-        if tokens and tokens[0].kind is Kind.NUMBER and _number(tokens[0].text) == 0:
+        if tokens and tokens[0].kind is Kind.NUMBER and number_in(tokens[0].text) == 0:
             self._offset = None  # some programs count from 0
 
     def play(self) -> Reading:
-        reading, after_words = self._reading, False
+        reading, after_words, resumes_at = self._reading, False, 0
         for index, token in enumerate(self._tokens):
             understood = True
+            if token.sign and index >= resumes_at:
+                resumes_at = index + self._note_suggestion(index)
+            if index < resumes_at or self._is_a_novelty(index):
+                continue
             if token.kind in (Kind.COMMENT, Kind.VARIATION):
                 reading.notes.setdefault(len(reading.board.move_stack), []).append(token)
             elif token.kind is Kind.NUMBER:
                 understood = self._number_fits(index)
+                self._numbers += not is_for_black(token.text)
             elif token.kind is Kind.MOVE and self._is_double_loss(index):
                 break
             elif token.kind is Kind.MOVE:
@@ -78,6 +84,26 @@ class _Player:
                 reading.stuck_at = index
                 break
         return reading
+
+    def _note_suggestion(self, index: int) -> int:
+        """Keeps as a comment what a sign brings in, if it was not played. Returns its length."""
+        reading, plies = self._reading, len(self._reading.board.move_stack)
+        offset = None if "renumber" in self._answers else self._offset
+        is_numbered = self._numbers >= max(2, plies // 2)
+        if length := suggested(self._tokens, index, reading, offset, is_numbered):
+            words = (token.text for token in self._tokens[index : index + length])
+            comment = Token(Kind.COMMENT, " ".join((self._tokens[index].sign, *words)))
+            reading.notes.setdefault(plies, []).append(comment)
+        return length
+
+    def _is_a_novelty(self, index: int) -> bool:
+        """Whether the N of “Bb5 N a6” is that sign, since no knight can go there."""
+        if self._tokens[index][:2] != (Kind.WORD, "N"):
+            return False
+        around = self._tokens[index - 1 : index + 2 : 2]
+        if [token.kind for token in around] != [Kind.MOVE, Kind.MOVE]:
+            return False
+        return not self._reading.notation.moves(self._reading.board, f"N{around[1].text}")
 
     def _push(self, written: str) -> bool:
         reading = self._reading
@@ -105,9 +131,9 @@ class _Player:
             return True
         board, text = self._reading.board, self._tokens[index].text
         if self._offset is None:
-            self._offset = _number(text) - board.fullmove_number
+            self._offset = number_in(text) - board.fullmove_number
         in_turn = board.turn == chess.BLACK or not is_for_black(text)
-        ahead = _number(text) - self._offset - board.fullmove_number
+        ahead = number_in(text) - self._offset - board.fullmove_number
         return (in_turn and not ahead) or self._is_stale(index, ahead)
 
     def _is_stale(self, index: int, ahead: int) -> bool:
@@ -155,7 +181,7 @@ class _Player:
         for token, following in zip(tokens[index:], [*tokens[index + 1 :], None], strict=True):
             ended = ended or (token.kind is Kind.RESULT and not token.text[0].isalpha())
             if token.kind is Kind.NUMBER and following and following.kind is Kind.MOVE:
-                ahead = _number(token.text) - (self._offset or 0) - board.fullmove_number
+                ahead = number_in(token.text) - (self._offset or 0) - board.fullmove_number
                 looks_back = ahead < 0 or not self._is_legal(following)
                 if (ahead > 0 and not ended and "." in token.text) or not looks_back:
                     return True
@@ -182,10 +208,6 @@ class _Player:
         # A lone "draw" in a sentence is not a result.
         says_who = first.kind is Kind.RESULT and (len(rest) == 1 or " " in first.text)
         return first.text if says_who else None
-
-
-def _number(text: str) -> int:
-    return int(re.sub(r"\D", "", text))
 
 
 def _looks_like_a_move(word: str, after_number: bool) -> bool:

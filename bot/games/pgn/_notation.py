@@ -46,6 +46,7 @@ _LOOKALIKES = str.maketrans(
     "асех×" + DASH_CHARACTERS, "acexx" + "-" * len(DASH_CHARACTERS), " \ufe0e\ufe0f"
 )
 _SUFFIX = re.compile(r"(?:\(?(?:e\.?p|i\.p)\.?\)?)?(?:ch|mate)?[+#†‡]*$")
+_NO_PROMOTION = re.compile(r"(.+[18])(?:N|\([ND]\))")  # but a novelty, or a diagram
 _CASTLING = re.compile(r"[0oо](?:-?[0oо]){1,2}", re.IGNORECASE)
 _SHAPE = re.compile(
     r"(?P<file>[a-h])?(?P<rank>[1-8])?[-x:]?(?P<to_file>[a-h])(?P<to_rank>[1-8])?"
@@ -67,6 +68,8 @@ class Notation:
             castlings = board.generate_castling_moves()
             return [move for move in castlings if board.is_kingside_castling(move) == kingside]
         found = list(dict.fromkeys(self._candidates(board, text)))
+        if not found and (bare := _NO_PROMOTION.fullmatch(text)):
+            found = [move for move in self.moves(board, bare[1]) if not move.promotion]
         if len(found) > 1 and written[-1] in "+#":
             return [move for move in found if board.gives_check(move)] or found
         return found

@@ -68,6 +68,10 @@ class _Writer:
     ) -> bool:
         node, board, opening = start, position.copy(stack=False), list[str]()
         for token in tokenise(text):
+            if token.sign and node is start:
+                opening.append(token.sign)
+            elif token.sign and token.kind is Kind.MOVE:
+                return False
             if token.kind is Kind.MOVE:
                 moves = self._notation.moves(board, token.text)
                 if len(moves) != 1 or len(board.move_stack) == _LONGEST_LINE:

@@ -23,6 +23,7 @@ class Token(NamedTuple):
     kind: Kind
     text: str
     name: str = ""  # a tag's, or the glyphs that follow a move
+    sign: str = ""  # before a move or its number: one that may bring in a move that was not played
 
 
 _QUOTES = '"“”„‟«»″'
@@ -44,36 +45,49 @@ _FEN = (
     r"(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8}"
     r"(?: [wb](?: [-KQkqA-Ha-h]{1,4}(?: (?:-|[a-h][36])(?: \d+ \d+(?![.\d]))?)?)?)?"
 )
-_LETTER, _PIECE = r"[^\W\d_]", r"(?:[♔-♟][\ufe0e\ufe0f]? ?)"
+_LIKE_LETTERS = "¹²³µƒΔ"  # annotators' signs, which Unicode counts as letters or figures
+_LETTER, _PIECE = rf"[^\W\d_{_LIKE_LETTERS}]", r"(?:[♔-♟][\ufe0e\ufe0f]? ?)"
 _CASTLING = rf"[0OoОо](?:[{DASHES}][0OoОо]){{1,2}}"
-# A move may run straight into a number, a capital piece letter, castling, or ChessBase's signs.
-_END = rf"(?:(?![^\W_])|(?=\d{{1,3}}\.|[KQRBN][a-h1-8]?x?[a-h][1-8]|O[{DASHES}]O|[²³µƒ]))"
+# A move may run straight into a number, a capital piece letter, castling, or an annotator's sign.
+_END = (
+    rf"(?:(?![^\W_])|(?=\d{{1,3}}\.|[KQRBN][a-h1-8]?x?[a-h][1-8]|O[{DASHES}]O"
+    rf"|[{_LIKE_LETTERS}]|(?:T?N|RR)(?!{_LETTER}|\d)))"
+)
 _EN_PASSANT = r"(?: ?\(?(?:e\.? ?p|i\.p)\b\.?\)?)?"
 # Wider than any real move, so that a slip such as Nf9 is reported instead of passed over.
 _MOVE = (
     rf"(?:{_CASTLING}(?={_CASTLING}|[a-h]x?[a-h]?[1-8])|(?:{_CASTLING}|OOO?|ooo?|000?(?![.\d])"
-    rf"|{_PIECE}?{_LETTER}{{0,3}}[1-8]?(?: ?[x×] ?|[:@{DASHES}])?{_LETTER}[0-9]"
-    rf"(?:(?<=[18])(?: ?= ?|/)?(?:\({_LETTER}\)|{_LETTER}(?![^\W_])|[♔-♟]))?{_EN_PASSANT}"
+    rf"|{_PIECE}?{_LETTER}{{0,3}}[1-8]?(?:(?!(?<=\d) ×\S) ?[x×] ?|[:@{DASHES}])?"
+    rf"{_LETTER}[0-9](?:(?<=[18])(?: ?= ?|/)?(?:\({_LETTER}\)|{_LETTER}(?![^\W_])|[♔-♟]))?"
+    rf"{_EN_PASSANT}"
     rf"|(?:ax?b|bx?[ac]|cx?[bd]|dx?[ce]|ex?[df]|fx?[eg]|gx?[fh]|hx?g)(?![’'])"
-    rf"|(?<![{DASHES}+])--(?![{DASHES}+])|0000|@@@@)(?:ch|mate)?{_END}(?:\+\+?|[#†‡])?)"
+    rf"|(?<![{DASHES}+])--(?![{DASHES}+])|0000|@@@@)(?:ch|mate)?{_END}"
+    rf"(?:\+\+?(?![/={DASHES}])|[#†‡])?)"
 )
 # Annotators' signs: arrows, mathematical signs, shapes, and their stand-ins in ChessBase's fonts.
-_SIGNS = "±Δ‼⁇⁈⁉²³µƒ÷©™\u2190-\u2211\u2213-\u22ff\u2313\u25a0-\u25ff\u27c0-\u27ff\u2900-\u2aff"
-# Like RR, these may bring in a move that was not played: "better is", "with the idea".
-_SUGGESTING = "⌓≤≥△▽∇"
+_SIGNS = (
+    f"{_LIKE_LETTERS}±‼⁇⁈⁉÷©™‖⅃☉♂⚮⚯✖\ufe0e\ufe0f"
+    "\u2190-\u2211\u2213-\u23e7\u2500-\u25ff\u2794-\u27ff\u2900-\u2bff"
+)
+# More stand-ins. Against a square they may be a piece that a font or a scanner has garbled, as
+# ¢£¤¥¦§ always are, and between tildes a move is struck out.
+_STAND_IN = r"(?!~~[^\s~]{1,12}~~)[®°¬¯‚‰†‡•›‘’~&^<@](?![a-hx])"
+# These may bring in a move or a square that was not played: "better is", "with the idea", "weak".
+_SUGGESTING = r"[⌓≤≥⩽⩾△▵∆Δ▽∇¹‹✕×]|><|>=|<=(?!>)|/\\|RR(?!\w)"
 _NOISE = (
     r"```(?i:pgn|text|txt|chess)?|(?i:\[/?(?:pgn|code|quote)\]|</?(?:pgn|pre|code|br|p) ?/?>)"
     rf"|(?m:^%.*)|\$\d{{1,3}}|\*\*+|\*(?=\w)|(?<=[\w+#!?])\*|\((?:[!?=+#]{{1,2}}|D)\)"
-    rf"|(?:e\.p\.?|ep|N|TN|(?i:check|mate|checkmate|matt))(?![\w'’]| ?[x×] ?[a-h][1-8]| [a-h][1-8])"
+    r"|\[\+?\]|(?:T|(?<=[1-8O0+#!?]))N(?![^\W_])"
+    rf"|(?:e\.p\.?|ep|N|(?i:check|mate|checkmate|matt))(?![\w'’]| ?[x×] ?[a-h][1-8]| [a-h][1-8])"
     rf"|[+=][+=/{DASHES}]*|[{DASHES}]+[+/][+=/{DASHES}]*|\.+|(?!--)[{DASHES}]|-{{3,}}"
-    rf"|[`|>_,:!?#…{_QUOTES}'\\]|RR(?!\w)(?![ \t]*{_MOVE})"
-    rf"|(?![{_SUGGESTING}][ \t]*{_MOVE})[{_SIGNS}]"
+    rf"|[`|>_,:!?#…{_QUOTES}'\\]|[{_SIGNS}]|{_STAND_IN}"
+    rf"|(?<=[{_SIGNS}~&>+])/"
 )
 _TOKEN = re.compile(
     rf"\s*+(?:(?P<TAG>{_TAG}|{_BARE_TAG})|(?P<FEN>{_FEN})|(?P<COMMAND>\[%[^\]\n]{{0,200}}\])"
     rf"|(?P<RESULT>\((?:{SCORE})\)|(?:{SCORE}|½|1/2|{WORDS})(?![^\W_]|[/{DASHES}]\d)"
     rf"|(?<![\w*+#!?])\*(?![\w*]))"
-    rf"|(?P<OPEN>[{{;]|\((?![!?=+#]{{1,2}}\)|D\)))|(?P<MOVE>{_MOVE})"
+    rf"|(?P<OPEN>[{{;]|\((?![!?=+#]{{1,2}}\)|D\)))|(?P<SIGN>{_SUGGESTING})|(?P<MOVE>{_MOVE})"
     rf"|(?P<NUMBER>[0-9]{{1,4}}(?:\\?[.…):](?:[ \t]*[.…])*+(?![0-9](?![{DASHES}]))"
     rf"|(?:\s{{1,3}}[.…](?:[ \t]*[.…])*+)?(?=[ \t]*+{_MOVE})))"
     rf"|(?P<NOISE>{_NOISE})|(?P<WORD>https?://\S+|[^\s{{(\[,;`]+|\S))",
@@ -92,6 +106,10 @@ def is_for_black(number: str) -> bool:
     return number.count(".") > 1 or "…" in number
 
 
+def number_in(text: str) -> int:
+    return int(re.sub(r"\D", "", text))
+
+
 def is_side_line(token: Token) -> bool:
     """A variation with moves in it, as against a remark in brackets."""
     return token.kind is Kind.VARIATION and re.search("[a-h][1-8]|O-O", token.text) is not None
@@ -107,9 +125,12 @@ def has_tags(text: str) -> bool:
 
 
 def tokenise(text: str) -> Iterator[Token]:
-    position, nested = 0, _nested_comments(text)
+    position, nested, sign = 0, _nested_comments(text), ""
     while match := _TOKEN.match(text, position):
         position, kind = match.end(), match.lastgroup or ""
+        if kind in ("SIGN", "NOISE"):
+            sign = match["SIGN"] or sign
+            continue
         if kind == "TAG":
             yield _tag(match)
         elif kind == "FEN":
@@ -121,9 +142,10 @@ def tokenise(text: str) -> Iterator[Token]:
             yield token
         elif kind == "MOVE":
             glyphs = _GLYPHS.match(text, position)
-            yield Token(Kind.MOVE, match[kind], glyphs[0] if glyphs else "")
-        elif kind != "NOISE":
-            yield Token(Kind[kind], match[kind])
+            yield Token(Kind.MOVE, match[kind], glyphs[0] if glyphs else "", sign)
+        else:
+            yield Token(Kind[kind], match[kind], sign=sign if kind == "NUMBER" else "")
+        sign = ""
 
 
 def _tag(match: re.Match[str]) -> Token:
