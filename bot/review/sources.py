@@ -8,7 +8,7 @@ from bot.analysis import Effort
 from bot.errors import KibitzError, NotAGameError
 from bot.games.attachments import read_attachment
 from bot.games.links import LichessMoves, LichessStudy, find_links
-from bot.games.pgn import check_size, has_tags
+from bot.games.pgn import check_size, has_tags, is_plainly_a_game
 from bot.processes import Runner
 
 
@@ -51,13 +51,15 @@ async def from_message(run: Runner, message: Message, *, asked: bool = True) -> 
     said = message.words
     if asked or has_tags(said):
         return Brought(said if said.strip() else " ".join(message.embedded_links))
+    links = find_links(said)
     games = [
         link
-        for link in find_links(said)
+        for link in links
         if not isinstance(link, LichessMoves)
         and not (isinstance(link, LichessStudy) and not link.chapter)
     ]
-    if not games:
+    # Beside a link, it is the link that would be followed.
+    if not (games if links else await run(len(said), is_plainly_a_game, said)):
         raise NotAGameError("There is no game in that message.")
     return Brought(said)
 

@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.errors import KibitzError, NotAGameError, UnusableLinkError
-from bot.games.pgn import has_tags
+from bot.games.pgn import has_tags, may_have_moves
 from bot.processes import Runner
 from bot.review.intake import Asked
 from bot.review.service import Accepted
@@ -99,4 +99,5 @@ def _mentions_the_bot(message: discord.Message, me: discord.Member) -> bool:
 
 def _may_hold_a_game(message: discord.Message) -> bool:
     text = message.content.lower()
-    return bool(message.attachments or message.message_snapshots) or any(s in text for s in _SIGNS)
+    has_a_sign = any(sign in text for sign in _SIGNS) or may_have_moves(text)
+    return bool(message.attachments or message.message_snapshots) or has_a_sign

@@ -73,6 +73,22 @@ async def test_chat_and_other_pages_get_no_reply(d, ann):
     assert not d.after(first)
 
 
+async def test_moves_without_tags_are_reviewed_in_a_channel_and_in_a_dm(d, ann):
+    german = "1. e4 e5 2. Sf3 Sc6 3. Lc4 Lc5 4. c3 Sf6 5. d4 exd4 6. cxd4 Lb4+"
+    talk = await d.say(ann, f"Kennt jemand {german} gut?")
+    await d.quiet(0.7)
+    assert not d.after(talk)
+    assert "Italian Game" in text_of(
+        await d.finished(await d.posted(await d.say(ann, f"{german} 1-0")))
+    )
+    slip = await d.posted(await d.say(ann, f"{german.replace('Sf6', 'Sf5')} 1-0"))
+    assert "4…Sf5 cannot be played" in text_of(slip)
+    d.guild_id = None
+    assert "Italian Game" in text_of(
+        await d.finished(await d.posted(await d.say(ann, f"{german} 0-1")))
+    )
+
+
 async def test_organisers_choose_the_channels(d, ann, olga):
     link = d.sites.lichess_game(SCHOLAR, analysis=SCHOLAR_EVALS)
     await d.run(olga, "club reviews", unasked="off")

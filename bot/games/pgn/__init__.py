@@ -1,5 +1,6 @@
 """Read PGN as people really save and type it, and write it as the standard wants it."""
 
+from bot.games.pgn._chat import is_plainly_a_game, may_have_moves
 from bot.games.pgn._notation import read_move
 from bot.games.pgn._notes import restore_notes
 from bot.games.pgn._reader import read_game
@@ -22,6 +23,8 @@ __all__ = [
     "clean_pgn",
     "game_tree",
     "has_tags",
+    "is_plainly_a_game",
+    "may_have_moves",
     "read_game",
     "read_move",
     "restore_notes",
