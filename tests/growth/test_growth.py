@@ -27,6 +27,7 @@ SUSPECTS = [
     Shape("text", "", ("\u0f73",)),
     Shape("pgn", "", ('[T§ "x"]\n', "2. ")),
     Shape("pgn", "1. e4 ", ("; foo 1. e4",)),
+    Shape("pgn", "1. e4 e5 ", ("⌓ d6 ",)),
     Shape("sheet", "Ann", (" ",), "Ben"),
     Shape("table", f"{HEADER}2026-03-14,Ann,Ben,", ("-",), "x"),
     Shape("table", LOG, ("Ann,Ben,win,w\n", "Ben,Ann,win,b\n")),
