@@ -71,7 +71,7 @@ _SIGNS = (
 )
 # More stand-ins. Against a square they may be a piece that a font or a scanner has garbled, as
 # ¢£¤¥¦§ always are, and between tildes a move is struck out.
-_STAND_IN = r"(?!~~[^\s~]{1,12}~~)[®°¬¯‚‰†‡•›‘’~&^<@](?![a-hx])"
+_STAND_IN = r"(?!~~[^\s~]{1,12}~~)(?:[®°¬¯‚‰†‡•›‘’~^<@]|(?<=/)&)(?![a-hx])"
 # These may bring in a move or a square that was not played: "better is", "with the idea", "weak".
 _SUGGESTING = r"[⌓≤≥⩽⩾△▵∆Δ▽∇¹‹✕×]|><|>=|<=(?!>)|/\\|RR(?!\w)"
 _NOISE = (
@@ -81,7 +81,7 @@ _NOISE = (
     rf"|(?:e\.p\.?|ep|N|(?i:check|mate|checkmate|matt))(?![\w'’]| ?[x×] ?[a-h][1-8]| [a-h][1-8])"
     rf"|[+=][+=/{DASHES}]*|[{DASHES}]+[+/][+=/{DASHES}]*|\.+|(?!--)[{DASHES}]|-{{3,}}"
     rf"|[`|>_,:!?#…{_QUOTES}'\\]|[{_SIGNS}]|{_STAND_IN}"
-    rf"|(?<=[{_SIGNS}~&>+])/"
+    rf"|(?<=[{_SIGNS}~>+])/"
 )
 _TOKEN = re.compile(
     rf"\s*+(?:(?P<TAG>{_TAG}|{_BARE_TAG})|(?P<FEN>{_FEN})|(?P<COMMAND>\[%[^\]\n]{{0,200}}\])"
