@@ -113,6 +113,7 @@ class EventFile(NamedTuple):
     last_day: int  # by which its games were played
     own_results: list[int]  # of the version of it that is here already
     content: dict[str, Any]
+    rates_newcomers: bool = False  # they start from its ratings, which are otherwise only offered
 
 
 @dataclass
@@ -142,6 +143,10 @@ class Batch:
     forfeits: list[Entry] = field(default_factory=list)  # a score below 0: neither turned up
     entrants: list[Name] = field(default_factory=list)  # of the event, with games or without
     event: EventFile | None = None
+    is_undated: bool = False  # nobody gave `day`, which is the day that it was read
+
+    def has_no_date(self, entry: Entry) -> bool:
+        return self.is_undated and entry.day is None
 
     def add_listing(self, listing: Listing) -> None:
         self.listings.append(listing)
