@@ -1,16 +1,18 @@
 """Reading tournament boards as the ledger sees them: who is to play whom, and with what result."""
 
-from datetime import UTC, datetime
+from datetime import UTC
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from bot.club._book import Book
+from bot.club._book import Book, live_between
 from bot.club._seats import Seat
 from bot.club.values import LIVE, EventState, Result, State
+from bot.errors import KibitzError
 from bot.storage.tables import boards, edits, entrants, results, rounds, tournaments
 
+_MOST_A_DAY = 100  # games of one pair
 WHITE, BLACK = entrants.alias("white"), entrants.alias("black")
 # As an expression, so that SQLite finds a result by its board and not among all of its state.
 _STATE: sa.ColumnElement[str] = results.c.state + ""
@@ -33,8 +35,8 @@ _SEATS = (
         *(boards.c.id, WHITE.c.player_id, BLACK.c.player_id, tournaments.c.pool),
         *(rounds.c.day, rounds.c.last_result_id, *_IN_WORDS, IS_OPEN, results.c.id),
         tournaments.c.clock,
-        rounds.c.published_at,
-        ((rounds.c.number == 1) | (rounds.c.day != tournaments.c.day)).label("has_its_own_day"),
+        rounds.c.is_dated,
+        tournaments.c.round_days,
         results.c.reported_at,
         ((results.c.day == rounds.c.day) & (results.c.id > rounds.c.last_result_id)).label(
             "took_its_day"
@@ -63,17 +65,16 @@ def _label(name: str, round_number: int, number: int) -> str:
 async def seats(book: Book, *conditions: sa.ColumnElement[bool]) -> list[Seat]:
     """A board that has two results, which no change may leave behind, comes twice."""
     rows = await book.connection.execute(_SEATS.where(book.own(tournaments), *conditions))
-    zone = ZoneInfo(book.settings.timezone)
-    return [_seat(row, zone) for row in rows]
+    zone, today = ZoneInfo(book.settings.timezone), book.settings.today.toordinal()
+    return [_seat(row, zone, today) for row in rows]
 
 
-def _seat(row: Any, zone: ZoneInfo) -> Seat:
-    def day_of(moment: datetime) -> int:
-        return moment.replace(tzinfo=UTC).astimezone(zone).toordinal()
-
-    # A round that was given no date has the day that it was published, or its file's first day.
-    is_dated = row.day != day_of(row.published_at) if row.published_at else row.has_its_own_day
-    entered_on = day_of(row.reported_at) if is_dated and row.took_its_day else None
+def _seat(row: Any, zone: ZoneInfo, today: int) -> Seat:
+    # An evening's results may be typed in after midnight, or on the next morning.
+    is_dated = row.is_dated or (not row.round_days and row.day == today - 1)
+    entered_on = None
+    if is_dated and row.took_its_day:
+        entered_on = row.reported_at.replace(tzinfo=UTC).astimezone(zone).toordinal()
     label, is_open = _label(*row[6:9]), bool(row[9])
     return Seat._make((*row[:6], label, is_open, *row[10:12], bool(is_dated), entered_on))
 
@@ -84,6 +85,22 @@ async def seats_between(book: Book, one: int, other: int) -> list[Seat]:
 
 async def seat_of(book: Book, board_id: int) -> Seat:
     return (await seats(book, boards.c.id == board_id))[0]
+
+
+async def require_unrecorded(book: Book, seat: Seat, white_score: float) -> None:
+    """A round that is published after it was played may have games that were reported then."""
+    if not (seat.is_dated and seat.day < book.settings.today.toordinal()):
+        return
+    before = (results.c.day == seat.day, results.c.id <= seat.last_result_id)
+    alike = (live_between(seat.white, seat.black), results.c.board_id.is_(None), *before)
+    for result in await book.results(*alike, limit=_MOST_A_DAY):
+        if result.as_stored(seat.white, white_score) == result.score:
+            raise KibitzError(
+                f"#{result.id}, {result.first.name} {result.score_text} {result.second.name}, is "
+                "recorded on this round's date already. If it is this game, an organiser puts it "
+                f"on its board with /tournament result recorded:{result.id}. If this is another "
+                "game, give its date: in /tournament result or /elo."
+            )
 
 
 async def result_on(book: Book, board_id: int) -> int | None:

@@ -104,6 +104,9 @@ async def _enter(
     seats = await _boards.seats_between(change, player.id, opponent.id)
     seat = _seat_among(change, seats, game, player, opponent)
     unsuited = None if seat else next((s for s in seats if s.is_open and not game.suits(s)), None)
+    if seat and not game.is_dated:
+        white_score = game.score if player.id == seat.white else 1 - game.score
+        await _boards.require_unrecorded(change, seat, white_score)
     # With no clock to go by, only the opponent can say that a linked game is the board's.
     is_trusted = game.is_proven and change.settings.trusts_proven and not (seat and not seat.clock)
     needs_organiser = await _needs_organiser(change, reporter, game, game.day_on(seat))

@@ -233,6 +233,7 @@ rounds = sa.Table(
     _required("last_result_id", sa.Integer),  # nor one that was recorded before it was published
     sa.Column("published_at", sa.DateTime),  # null if it was imported
     _flag("is_overdue", False),
+    _flag("is_dated", False),  # somebody gave `day`, which is otherwise when it was published
     **_NO_ID_REUSE,
 )
 

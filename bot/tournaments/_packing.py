@@ -104,7 +104,11 @@ async def store_event(
     free = {place: own for place, own in (content["carried"] | found).items() if own not in taken}
     seated: dict[int, dict[str, int]] = {}
     for number, (day, written) in enumerate(content["rounds"], 1):
-        round_id = await _rows.add_round(change, event_id, number, date.fromordinal(day), None)
+        # A file that dates only its start gives that day to every round.
+        is_dated = number == 1 or day != content["rules"]["day"]
+        round_id = await _rows.add_round(
+            change, event_id, number, date.fromordinal(day), is_dated, None
+        )
         result_ids = [free.get(place_of(number, place)) for *_, place in written]
         new = [
             Board(ids[white], black and ids[black], None if result_id else marks, place)

@@ -40,7 +40,12 @@ async def add_event(change: Change, rules: Mapping[str, Any]) -> int:
 
 
 async def add_round(
-    change: Change, event_id: int, number: int, day: date, published_at: datetime | None
+    change: Change,
+    event_id: int,
+    number: int,
+    day: date,
+    is_dated: bool,
+    published_at: datetime | None,
 ) -> int:
     """An imported round stands or falls with its event."""
     latest = await change.connection.scalar(sa.select(sa.func.max(results.c.id)))
@@ -49,6 +54,7 @@ async def add_round(
         "number": number,
         "is_published": published_at is None,
         "day": day.toordinal(),
+        "is_dated": is_dated,
         "last_result_id": latest or 0,
         "published_at": published_at,
     }

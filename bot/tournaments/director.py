@@ -145,8 +145,10 @@ class Director:
             if not any(board.black for board in boards):
                 raise KibitzError("A round needs at least one game.")
             await _fix_the_field(change, event, boards, channel_id or event.channel_id)
-            day = _day(draft) or change.settings.today
-            round_id = await _rows.add_round(change, event.id, event.next_round, day, now())
+            day, number = _day(draft), event.next_round
+            round_id = await _rows.add_round(
+                change, event.id, number, day or change.settings.today, bool(day), now()
+            )
             await _rows.add_boards(change, event.id, round_id, boards)
             return change, await load(change, event.id)
 
@@ -168,8 +170,8 @@ class Director:
     async def _proposal(
         self, draft_id: str, draft: dict[str, Any], event: Event, boards: list[Board]
     ) -> Proposal:
+        day = _day(draft)
         async with self._ledger.read(draft["server"]) as book:
-            day = None if _day(draft) == book.settings.today else _day(draft)
             season = await closed_season_at(book, day.toordinal(), NEXT_RESULT) if day else None
         closed = season.name if season else None
         return Proposal(draft_id, event, boards, draft["is_by_hand"], day, closed)

@@ -83,6 +83,8 @@ async def set_result(
     own = (black, white, 1 - score) if black.user_id == by.id else (white, black, score)
     counts = reporting._counts_at_once(change, by, *own)
     seat, today = await _boards.seat_of(change, board.id), change.settings.today.toordinal()
+    if day is None:
+        await _boards.require_unrecorded(change, seat, score)
     day = day or date.fromordinal(seat.day_of_game(today))
     result_id = await _record(change, event, board, score, day, counts)
     return None if counts else result_id

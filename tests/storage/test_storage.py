@@ -4,7 +4,7 @@ import shutil
 import sqlite3
 import time
 from contextlib import closing
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -143,6 +143,23 @@ async def test_an_upgrade_marks_games_against_bots_and_asks_for_stopped_accounts
     links += [card.exercise["moment"]["url"] for card in rows["cards"]]
     links += [mistake.moment["url"] for mistake in rows["mistakes"]]
     assert set(links) == {None if is_a_bots else url} and rows["feeds"][0].due_at
+
+
+@pytest.mark.parametrize(("published", "is_dated"), [("11-13 02:00", False), ("11-13 09:00", True)])
+async def test_an_upgrade_knows_which_rounds_were_given_a_date(
+    tmp_path, database_url, published, is_dated
+):
+    with closing(sqlite3.connect(file := frozen_database(tmp_path, "0004"))) as old, old:
+        when = [date(2026, 11, 12).toordinal(), f"2026-{published}:00.000000"]
+        old.execute("UPDATE rounds SET day = ?, published_at = ?", when)
+        zone = "json_set(settings, '$.timezone', 'America/New_York')"
+        old.execute(f"UPDATE servers SET settings = {zone}")
+    database = Database(database_url)
+    await restore(file, database)
+    await open_database(database)
+    rows = await contents(database)
+    await database.close()
+    assert {row.is_dated for row in rows["rounds"]} == {is_dated}
 
 
 async def test_a_backup_restores_exactly_and_never_over_data(database, tmp_path):

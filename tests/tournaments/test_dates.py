@@ -7,6 +7,7 @@ import pytest
 from bot.club import seasons, settling
 from bot.club.bulk._plan import Verdict
 from bot.club.second_reports import Fate
+from bot.errors import KibitzError
 from bot.storage.tables import now, results, rounds
 from bot.tournaments import play
 from bot.tournaments.event import System
@@ -41,6 +42,14 @@ async def let_pass(hall, count):
             )
 
 
+async def move_back(hall, count):
+    """The rounds were published so many days ago, each with the date that it had then."""
+    await let_pass(hall, count)
+    async with hall.database.write() as connection:
+        own = rounds.update().filter_by(server_id=hall.server)
+        await connection.execute(own.values(day=rounds.c.day - count))
+
+
 @pytest.fixture
 async def dated(hall):
     await hall.create()
@@ -66,11 +75,41 @@ async def test_on_either_database(both):
 @by_every_road
 async def test_a_round_without_a_date_is_played_over_weeks(hall, road):
     await hall.create()
-    await hall.publish(await hall.propose(day=ago(20)))
-    await let_pass(hall, 20)
+    await hall.publish()
+    await move_back(hall, 20)
     await road(hall)
     assert (await hall.boards())[0] == "Ann-Cleo 10"
     assert await days(hall) == [TODAY]
+
+
+@by_every_road
+@pytest.mark.parametrize(("round_days", "expected"), [(0, ago(1)), (7, TODAY)])
+async def test_an_evenings_results_may_come_the_next_day(hall, road, round_days, expected):
+    await hall.create(round_days=round_days)
+    await hall.publish()
+    await move_back(hall, 1)
+    await road(hall)
+    assert await days(hall) == [expected]
+
+
+@by_every_road
+async def test_a_round_that_was_given_todays_date_keeps_it(hall, road):
+    await hall.create()
+    await hall.publish(await hall.propose(day=TODAY))
+    await move_back(hall, 5)
+    await road(hall)
+    assert await days(hall) == [ago(5)]
+
+
+@pytest.mark.parametrize("name", ["organiser", "My game", "/elo", "/elo for others"])
+async def test_a_game_that_was_reported_before_its_round_is_not_counted_again(hall, name):
+    await hall.create()
+    await hall.elo(CLEO, ANN, 0, PLAYED)
+    await hall.publish(await hall.propose(day=PLAYED))
+    with pytest.raises(KibitzError, match=r"Cleo 0–1 Ann, is recorded.*recorded:\d+"):
+        await ROADS[name](hall)
+    await hall.elo(CLEO, ANN, 1, is_dated=False)  # with another score, it is another game
+    assert await days(hall) == [PLAYED, PLAYED]
 
 
 @pytest.mark.parametrize("day", [ago(70), TODAY])

@@ -338,11 +338,11 @@ CREATE TABLE rounds (
 	day INTEGER NOT NULL,
 	last_result_id INTEGER NOT NULL,
 	published_at DATETIME,
-	is_overdue BOOLEAN DEFAULT 0 NOT NULL,
+	is_overdue BOOLEAN DEFAULT 0 NOT NULL, is_dated BOOLEAN DEFAULT 0 NOT NULL,
 	FOREIGN KEY(server_id) REFERENCES servers (id),
 	FOREIGN KEY(tournament_id) REFERENCES tournaments (id)
 );
-INSERT INTO "rounds" VALUES(1,1,1,1,1,739979,1,'2026-12-29 18:20:22.594341',0);
+INSERT INTO "rounds" VALUES(1,1,1,1,1,739979,1,'2026-12-29 18:20:22.594341',0,0);
 CREATE TABLE season_starts (
 	season_id INTEGER NOT NULL, 
 	player_id INTEGER NOT NULL, 

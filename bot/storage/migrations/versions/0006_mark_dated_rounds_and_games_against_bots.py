@@ -1,8 +1,9 @@
-"""Mark games against bots"""
+"""Mark dated rounds and games against bots"""
 
 import re
 from datetime import UTC, datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 from alembic import op
@@ -17,12 +18,27 @@ _COMPUTER = re.compile(r"(?:lichess AI|Stockfish) level [0-9]+")
 
 
 def upgrade() -> None:
-    flag = sa.Column("is_against_a_bot", sa.Boolean, nullable=False, server_default=sa.false())
-    op.add_column("played", flag)
+    for table, name in (("rounds", "is_dated"), ("played", "is_against_a_bot")):
+        op.add_column(table, sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
     connection, schema = op.get_bind(), sa.MetaData()
-    schema.reflect(connection, only=("played", "reviews", "mistakes", "cards", "feeds"))
-    for step in (_mark_games, _unlink_coach_games, _ask_again):
+    schema.reflect(connection, only=lambda name, _: not name.startswith("procrastinate_"))
+    for step in (_mark_rounds, _mark_games, _unlink_coach_games, _ask_again):
         step(connection, schema.tables)
+
+
+def _mark_rounds(connection: sa.Connection, tables: Any) -> None:
+    """One that was given no date has the day that it was published, or its file's first day."""
+    rounds, tournaments, servers = tables["rounds"], tables["tournaments"], tables["servers"]
+    start, zone = tournaments.c.day.label("start"), servers.c.settings["timezone"].label("zone")
+    query = sa.select(rounds, start, zone).join(
+        tournaments, tournaments.c.id == rounds.c.tournament_id
+    )
+    for row in connection.execute(query.join(servers, servers.c.id == rounds.c.server_id)).all():
+        is_dated = row.number == 1 or row.day != row.start
+        if row.published_at:
+            published = row.published_at.replace(tzinfo=UTC)
+            is_dated = row.day != published.astimezone(ZoneInfo(row.zone or "UTC")).toordinal()
+        connection.execute(rounds.update().filter_by(id=row.id), {"is_dated": is_dated})
 
 
 def _mark_games(connection: sa.Connection, tables: Any) -> None:
