@@ -1,6 +1,6 @@
 """The preview of a sheet or an import, with its questions and its green button."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import discord
@@ -8,7 +8,7 @@ from discord import ButtonStyle
 
 from bot.club.bulk.entering import NEW
 from bot.club.bulk.summary import GAMES, TOURNAMENT, Summary
-from bot.club.bulk.transfers import FileOptions, Previewed, RatingsAre, Verdict
+from bot.club.bulk.transfers import FileOptions, Previewed, Question, RatingsAre, Verdict
 from bot.club.dates import Order, spelt_out
 from bot.text import counted
 from cogs import _routes as routes
@@ -21,6 +21,7 @@ from cogs._cards import (
     button,
     embed,
     listed,
+    menufuls,
     multiple_choice,
     plain,
 )
@@ -31,6 +32,7 @@ from cogs._routes import Interaction
 
 # With the title and the headings, this stays under the 6,000 characters of an embed.
 _ROOM, GAMES_ROOM, _FIELD_ROOM = 5000, 2500, 1024
+_MOST_ROWS = _MOST_BUTTONS = 5
 
 
 def preview_card(previewed: Previewed) -> Card:
@@ -38,6 +40,17 @@ def preview_card(previewed: Previewed) -> Card:
     shown, complete = _embed(summary)
     whole = None if complete else Upload("preview.txt", summary.whole, "The whole preview")
     return Card(shown, _rows(previewed.draft_id, summary), whole)
+
+
+def left_out_card(rows: Sequence[str], text: str = "") -> Card:
+    shown = embed(
+        f"Left out: {counted(len(rows), 'row')}",
+        listed(map(plain, rows), GAMES_ROOM),
+        colour=AMBER,
+        footer="Mend these and send it all again: only what is missing is added.",
+    )
+    whole = Upload("left-out.txt", "\n".join(rows).encode(), "Every row that was left out")
+    return Card(shown, upload=whole, text=text, private=True)
 
 
 async def report_preview(
@@ -100,6 +113,8 @@ def _rows(draft_id: str, summary: Summary) -> list[Row]:
     rows: list[Row] = []
     if summary.needs_date_order:
         rows = [date_order_buttons(draft_id)] if summary.is_sheet else []
+    elif summary.questions:
+        rows = _set_answers(draft_id, summary.questions, menus=1)
     elif summary.doubts:
         rows = _name_questions(draft_id, summary)
     elif summary.clashes:
@@ -109,6 +124,8 @@ def _rows(draft_id: str, summary: Summary) -> list[Row]:
     if summary.offered_ratings and not summary.is_blocked:
         label = f"Use the table's ratings for {counted(summary.offered_ratings, 'new player')}"
         rows.append([button(label, routes.TAKE_RATINGS.id(draft_id))])
+    if summary.offers and not summary.is_blocked:
+        rows += _set_answers(draft_id, summary.offers, menus=_MOST_ROWS - 2 - len(rows))
     actions = []
     if not (summary.is_blocked or summary.is_empty):
         actions.append(button("Record", routes.COMMIT.id(draft_id, False), ButtonStyle.success))
@@ -127,6 +144,28 @@ def date_order_buttons(asked_in: str) -> Row:
         button("Day first: 31/12", routes.DATE_ORDER.id(Order.DAY_FIRST, asked_in)),
         button("Month first: 12/31", routes.DATE_ORDER.id(Order.MONTH_FIRST, asked_in)),
     ]
+
+
+def _set_answers(draft_id: str, questions: Sequence[Question], menus: int) -> list[Row]:
+    """Buttons for one question or for all, and menus to answer several one by one."""
+    topic, is_one = questions[0].topic, len(questions) == 1
+    answers = {answer: words for each in questions for answer, words in each.answers.items()}
+    at_once = [
+        button(words if is_one else f"All: {words}", routes.CHOOSE_FOR_ALL.id(draft_id, topic, a))
+        for a, words in answers.items()
+    ]
+    if is_one and len(at_once) <= _MOST_BUTTONS:
+        return [at_once]
+    options = [
+        (": ".join(filter(None, (each.subject, words, each.about))), f"{answer}:{each.subject}")
+        for each in questions
+        for answer, words in each.answers.items()
+    ]
+    rows = [
+        multiple_choice("Answer one by one", routes.CHOOSE.id(draft_id, topic), some)
+        for some in menufuls(options)[:menus]
+    ]
+    return [*rows, at_once[:_MOST_BUTTONS]]
 
 
 def _name_questions(draft_id: str, summary: Summary) -> list[Row]:

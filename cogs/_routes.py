@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVarTuple, get_type_hints
 import discord
 
 from bot.app import Kibitz
-from bot.club.bulk.transfers import RatingsAre, Verdict
+from bot.club.bulk.transfers import RatingsAre, Topic, Verdict
 from bot.club.corrections import Ruling
 from bot.club.dates import Order
 from bot.club.values import Wish
@@ -163,6 +163,9 @@ ALL_GAMES = Route[str, Verdict]("all-games")
 VOID_DROPPED = Route[str]("void-dropped")
 TAKE_RATINGS = Route[str]("take-ratings")
 RATINGS_ARE = Route[str, RatingsAre]("ratings-are")
+CHOOSE = Route[str, Topic]("choose")
+CHOOSE_FOR_ALL = Route[str, Topic, str]("choose-for-all")  # the answer
+LEFT_OUT = Route[str]("left-out")
 CLOSE_SEASON = Route[str]("close-season")
 
 # Tournaments, by their id. What follows is a round's number, a board's id or a page, as named.

@@ -36,8 +36,11 @@ _MONTHS = {
 }
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TIME = re.compile(
-    r"(?:[t ,]| at )+\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?([a-z]{1,4})? ?([+-]\d\d?:?\d{0,2})?$"
+    r"(?:[t ,]| at )+\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]\.?m\.?)? ?([a-z]{1,4})? ?([+-]\d\d?:?\d{0,2})?$"
 )
+_CLOCK = re.compile(r"(?<![\d:+-])(\d\d?):([0-5]\d)(?::([0-5]\d))?(?:\.\d+)?\s?(?:([ap])\.?m)?")
+_UNIX_TIME = re.compile(r"1\d{9}(\d{3})?")  # in seconds or milliseconds
+_SERIAL = re.compile(r"[2-6]\d{4}(\.\d+)?")  # a date cell that lost its format
 _WITHOUT_A_YEAR = re.compile(
     r"(?:[^\W\d]{2,10}\.?,? )?(?:the )?(?P<date>\d{1,2}/\d{1,2}|\d{1,2}\.\d{1,2}\.|\d\d-\d\d"
     r"|\d{1,2}[a-z]{0,2}\.?[ /-]?(?:of )?[^\W\d]{3,10}\.?|[^\W\d]{3,10}\.?[ /-]?\d{1,2}[a-z]{0,2})",
@@ -45,6 +48,7 @@ _WITHOUT_A_YEAR = re.compile(
 )
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _EARLIEST = date(1900, 1, 1)
+_DAY = 86_400  # seconds
 _LONGEST = 100  # characters, with room for a weekday, a time and a zone
 
 
@@ -63,9 +67,9 @@ def readings(text: str) -> dict[Order, date]:
     if len(text) > _LONGEST:
         return {}
     plain = _TIME.sub("", _plain(text))
-    if re.fullmatch(r"1\d{9}(\d{3})?", plain):  # Unix time, in seconds or milliseconds
+    if _UNIX_TIME.fullmatch(plain):
         return dict.fromkeys(Order, date(1970, 1, 1) + timedelta(seconds=int(plain[:10])))
-    if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", plain):  # a date cell that lost its format
+    if _SERIAL.fullmatch(plain):
         return dict.fromkeys(Order, _SPREADSHEET_EPOCH + timedelta(days=int(float(plain))))
     plain = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", plain)
     numbers = re.findall(r"\d+", plain)
@@ -89,6 +93,18 @@ def readings(text: str) -> dict[Order, date]:
             if (when := date(century + int(year), int(month_number), int(day))) >= _EARLIEST:
                 found[order] = when
     return found
+
+
+def time_of_day(text: str) -> int | None:
+    """In seconds, of a time that stands alone or after a date."""
+    if _UNIX_TIME.fullmatch(text):
+        return int(text[:10]) % _DAY
+    if serial := _SERIAL.fullmatch(text):
+        return round(float(serial[1]) * _DAY) if serial[1] else None
+    if not (clock := _CLOCK.search(text[:_LONGEST].lower())):
+        return None
+    hours = int(clock[1]) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1])
+    return 3600 * hours + 60 * int(clock[2]) + int(clock[3] or 0)
 
 
 def possible_orders(texts: Iterable[str]) -> set[Order]:

@@ -1,17 +1,20 @@
 """The answers to a preview's questions, and the green button that commits it."""
 
-from bot.club.bulk.transfers import Previewed, RatingsAre, Reply, Verdict
+from dataclasses import replace
+
+from bot.club.bulk.transfers import Previewed, RatingsAre, Reply, Topic, Verdict
 from cogs import _routes as routes
 from cogs._cards import (
     Card,
+    button,
     listed,
     note,
     plain,
 )
 from cogs._handles import with_link_claims
 from cogs._organisers import transferring
-from cogs._previews import GAMES_ROOM, preview_card
-from cogs._replies import all_chosen, edit, in_time, one_at_a_time, send, update
+from cogs._previews import GAMES_ROOM, left_out_card, preview_card
+from cogs._replies import all_chosen, edit, in_time, one_at_a_time, reply, send, update
 from cogs._results import change_card
 from cogs._routes import Interaction
 
@@ -69,6 +72,18 @@ async def _ratings_are(interaction: Interaction, draft_id: str, are: RatingsAre)
     await _answer(interaction, draft_id, Reply(ratings=are))
 
 
+@routes.CHOOSE.handler
+async def _choose(interaction: Interaction, draft_id: str, topic: Topic) -> None:
+    await _answer(interaction, draft_id, Reply(topic=topic, chosen=_picked(interaction)))
+
+
+@routes.CHOOSE_FOR_ALL.handler
+async def _choose_for_all(
+    interaction: Interaction, draft_id: str, topic: Topic, answer: str
+) -> None:
+    await _answer(interaction, draft_id, Reply(topic=topic, for_all=answer))
+
+
 @routes.COMMIT.handler
 async def _commit(interaction: Interaction, draft_id: str, count_repeats: bool) -> None:
     async def cards() -> tuple[Card, Card | None]:
@@ -77,15 +92,28 @@ async def _commit(interaction: Interaction, draft_id: str, count_repeats: bool) 
         if isinstance(entered, Previewed):
             return preview_card(entered), None
         games = listed(map(plain, entered.games.first_lines), GAMES_ROOM, entered.games.length)
-        return await with_link_claims(interaction, note("Recorded.")), change_card(
-            entered.change, f"Recorded: {entered.amount}", games
-        )
+        own = note("Recorded.")
+        public = change_card(entered.change, f"Recorded: {entered.amount}", games)
+        if entered.left_out_id:
+            own = left_out_card(entered.left_out, own.text)
+            again = button("Rows left out", routes.LEFT_OUT.id(entered.left_out_id))
+            public = replace(public, rows=[*public.rows, [again]])
+        return await with_link_claims(interaction, own), public
 
     with one_at_a_time(draft_id):
         in_its_place, recorded = await in_time(interaction, cards(), in_place=True)
         await edit(interaction, in_its_place)
         if recorded:
             await send(interaction, recorded)
+
+
+@routes.LEFT_OUT.handler
+async def _left_out(interaction: Interaction, draft_id: str) -> None:
+    async def card() -> Card:
+        transfers, by = await transferring(interaction)
+        return left_out_card(await transfers.left_out(by, draft_id))
+
+    await reply(interaction, card(), private=True)
 
 
 @routes.DISCARD.handler

@@ -80,7 +80,7 @@ async def import_file(
     pool: str | None = None,
     encoding: str | None = None,
 ) -> None:
-    """Import past results or a roster from CSV, XLSX or PGN, with a preview
+    """Import past results or a roster from CSV, XLSX, PGN or a web page, with a preview
 
     Args:
         file: Results (White, Black, Result, Date) or a roster (Name, Rating)

@@ -75,6 +75,12 @@ class Office:
     async def answer(self, previewed, **reply):
         return await self.transfers.answer(self.by, previewed.draft_id, Reply(**reply))
 
+    async def choose(self, previewed, words):
+        """The answer with these words, to every question that has it."""
+        asked = previewed.summary.questions or previewed.summary.offers
+        answer = next(a for each in asked for a, said in each.answers.items() if said == words)
+        return await self.answer(previewed, topic=asked[0].topic, for_all=answer)
+
     async def record(self, previewed, count_repeats=False):
         change, _ = await self.transfers.record(self.by, previewed.draft_id, count_repeats)
         return change.id

@@ -21,7 +21,7 @@ HEADER = "Date,White,Black,Result\n"
 
 
 def games(batch):
-    assert not batch.problems
+    assert not (batch.problems or batch.unread)
     return [(e.first.text, e.second.text, e.score) for e in batch.entries]
 
 
@@ -91,7 +91,7 @@ def test_lines_that_are_not_rated(line):
 )
 def test_lines_that_are_not_guessed(line):
     batch = read_sheet(line, "main", TODAY)
-    assert not batch.entries and batch.problems[0].startswith("Line 1")
+    assert not batch.entries and batch.unread[0].startswith("Line 1")
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_ambiguous_dates_are_asked_about():
     ids=range(7),
 )
 def test_errors_name_their_row(data, cause):
-    [problem] = read(data).problems
+    [problem] = read(data).unread
     assert problem.startswith("Row 2") and cause in problem
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from bot.club import corrections
 from bot.club.bulk.transfers import Verdict
+from bot.club.ledger import Change
 from bot.storage.tables import results
 from tests.club.office import ANN, BEN, HEADER, lines
 
@@ -36,9 +37,9 @@ async def read(club, text):
         ("Win,,7", "Loss,,7", (1, 1, 0, 0)),
         (f"Win,,,{GAME}", f"Loss,,,{GAME}/black", (1, 1, 0, 0)),
         ("Win,White", f"Loss,Black,,{GAME}", (1, 1, 0, 0)),
-        ("Win,White", "Win,Black", (1, 0, 0, 1)),
-        ("Win,,7", "Draw,,7", (1, 0, 0, 1)),
-        (f"Win,,,{GAME}", f"Win,,,{GAME}", (1, 0, 0, 1)),
+        ("Win,White", "Win,Black", (0, 0, 0, 1)),
+        ("Win,,7", "Draw,,7", (0, 0, 0, 1)),
+        (f"Win,,,{GAME}", f"Win,,,{GAME}", (0, 0, 0, 1)),
         ("Win", "Loss", (1, 0, 1, 0)),
         ("Win,White", "Loss", (1, 0, 1, 0)),
         ("Win,White,1", "Loss,Black,2", (1, 0, 1, 0)),
@@ -69,6 +70,7 @@ async def test_without_dates_colours_prove_it_only_if_every_row_has_its_other_si
 
 @pytest.mark.parametrize(("column", "cells"), [("Round", "12"), ("Pool", ["main", "blitz"])])
 async def test_another_round_or_pool_is_another_game(quick, column, cells):
+    await quick.do(Change.add_pool, "blitz")
     rows = f"2026-09-15,Ann,Ben,Win,{cells[0]}\n2026-09-15,Ben,Ann,Loss,{cells[1]}"
     assert await read(quick, f"Date,Player,Opponent,Result,{column}\n{rows}") == (2, 0, 0, 0)
 
@@ -159,7 +161,7 @@ async def test_both_players_may_send_a_form_with_white_and_black(quick, heading,
         ("Date,Name,Opponent,Result,Game", "15,Ann,Ben,W,7", "16,Ben,Ann,L,7", (1, 0, 1, 0)),
         ("Date,Name,Opponent,Result,Round", "15,Ann,Ben,W,R1", "15,Ben,Ann,L,1", (1, 0, 1, 0)),
         ("Date,Name,Opponent,Result,Round", "15,Ann,Ben,W,1", "15,Ben,Ann,L,", (1, 0, 1, 0)),
-        ("Date,Name,Opponent,Did you win?", "15,Ann,Ben,No", "15,Ben,Ann,No", (1, 0, 0, 1)),
+        ("Date,Name,Opponent,Did you win?", "15,Ann,Ben,No", "15,Ben,Ann,No", (0, 0, 0, 1)),
         ("Date,Name,Opponent,Did you win?", "15,Ann,Ben,Loss", "15,Ben,Ann,No", (2, 0, 0, 0)),
     ],
 )

@@ -43,8 +43,8 @@ def commit_often(monkeypatch):
 
 
 def games(count, white="A", pool="main"):
-    rows = (f"2026-01-{1 + n % 28:02},{white},B{n % 7},{n % 3 / 2},{pool}" for n in range(count))
-    return read_file("\n".join(["Date,White,Black,Result,Pool", *rows]).encode(), "main", TODAY)
+    rows = (f"2026-01-{1 + n % 28:02},{white},B{n % 7},{n % 3 / 2}" for n in range(count))
+    return read_file("\n".join(["Date,White,Black,Result", *rows]).encode(), pool, TODAY)
 
 
 async def record(ledger, batch, server=1):

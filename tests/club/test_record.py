@@ -93,7 +93,8 @@ async def test_every_setting_is_in_the_history_and_can_be_undone(club):
 
 async def test_undoing_an_import_undoes_its_settings_but_keeps_a_pool_in_use(club):
     rows = "Pool,White,Black,Result\nblitz,Ann,Ben,1-0\nrapid,Ann,Ben,1-0\n"
-    imported = await club.load(f"{rows}\nSetting,Value\nexpiry_days,3\nfixed_k,16")
+    asked = await club.file(f"{rows}\nSetting,Value\nexpiry_days,3\nfixed_k,16")
+    imported = await club.record(await club.choose(asked, "A new rating pool"))
     await club.elo(ANN, BEN, 0, ago(9), pool="rapid")
     await club.do(Change.add_pool, "later")
     undone = await club.undo(imported)
@@ -105,7 +106,8 @@ async def test_undoing_an_import_undoes_its_settings_but_keeps_a_pool_in_use(clu
 
 async def test_a_pool_is_the_same_in_letters_of_any_width(club):
     wide = "".join(chr(ord(letter) + 0xFEE0) for letter in "Blitz")
-    await club.load(f"Pool,White,Black,Result\nblitz,Ann,Ben,1-0\n{wide},Cleo,Dan,1-0\n")
+    asked = await club.file(f"Pool,White,Black,Result\nblitz,Ann,Ben,1-0\n{wide},Cleo,Dan,1-0\n")
+    await club.record(await club.choose(asked, "A new rating pool"))
     await club.load(f"Name,Start rating,Pool\nAnn,1800,{wide}\n")
     await club.do(Change.add_pool, wide)
     await club.record(await club.sheet("Eve - Finn 1/2", pool=wide))

@@ -24,17 +24,17 @@ def read(data, **given):
 
 
 def games(batch):
-    assert not batch.problems
+    assert not (batch.problems or batch.unread)
     return [(e.first.text, e.second.text, e.score) for e in batch.entries]
 
 
 def days(batch):
-    assert not batch.problems
+    assert not (batch.problems or batch.unread)
     return [e.day and str(date.fromordinal(e.day)) for e in batch.entries]
 
 
 def listed(batch):
-    assert not batch.problems
+    assert not (batch.problems or batch.unread)
     return [(each.name.text, each.rating) for each in batch.listings]
 
 
@@ -102,7 +102,7 @@ def test_layouts(text, game):
 )
 def test_rows_that_are_not_guessed(text, cause):
     batch = read(text)
-    [problem] = batch.problems
+    [problem] = batch.unread
     assert problem.startswith("Row 2") and cause in problem and not batch.entries
 
 
@@ -276,7 +276,7 @@ def test_a_crosstable_with_two_lines_for_each_player():
 )
 def test_a_crosstable_must_agree_with_itself(ann, ben, cause):
     batch = read(f"No,Name,Rtg,Round 1\n1,Ann,1850,{ann}\n2,Ben,1700,{ben}")
-    [problem] = batch.problems
+    [problem] = batch.unread or batch.problems
     assert cause in problem and not batch.entries and not batch.listings
 
 
@@ -291,7 +291,7 @@ def test_grids_with_two_games_or_colours_or_a_slip():
     assert games(read("Name,1,2\nAnn,x,1 ½\nBen,0 ½,x")) == [WIN, DRAW]
     assert games(read("Name,1,2\nAnn,x,1\nBen,x,x")) == [WIN]
     assert games(read("Name,1,2\nBen,x,b0\nAnn,w1,x")) == [WIN]
-    assert "Ann has “1”, but Ben has “1”" in read("Name,1,2\nAnn,x,1\nBen,1,x").problems[0]
+    assert "Ann has “1”, but Ben has “1”" in read("Name,1,2\nAnn,x,1\nBen,1,x").unread[0]
 
 
 def game(moves="e4 e5", **tags):
@@ -380,10 +380,10 @@ def test_which_rating_a_roster_gives(text, rating):
     ("header", "used", "rating"),
     [("FIDE,Club rating", "Club rating", 1700), ("DWZ,Elo", "DWZ", 1600)],
 )
-def test_of_several_ratings_the_clubs_own_or_else_the_first(header, used, rating):
+def test_of_several_ratings_the_clubs_own_is_offered_first(header, used, rating):
     batch = read(f"Name,{header}\nAnn,1600,1700")
     assert listed(batch) == [("Ann", rating)]
-    assert batch.notes == [f"Of 2 rating columns, “{used}” is used."]
+    assert batch.listings[0].ratings[0] == (used, rating, None)
 
 
 def test_a_rosters_headings_and_footnotes_are_not_players():
@@ -399,17 +399,17 @@ def test_standings_with_ratings_are_a_roster_unless_they_hold_games():
     batch = read("Rk.,Name,Rtg,Pts.\n1,Ann,c.1650,4\n,Total: 60 members,,")
     assert [(row.name.text, row.rating) for row in batch.listings] == [("Ann", 1650)]
     assert "no games" in batch.notes[0]
-    [problem] = read("Rk.,Name,Rtg,Tur I,Pts.\n1,Ann,1650,2w1,1").problems
+    [problem] = read("Rk.,Name,Rtg,Tur I,Pts.\n1,Ann,1650,2w1,1").unread
     assert "“2w1” looks like a game" in problem
 
 
 def test_notes_are_obeyed_or_listed():
     rows = ["2026-09-15,Ann,Ben,drawn - 1/2 each", "ditto,Cleo,Dev,postponed from May"]
     batch = read("\n".join(["Date,Winner,Loser,Notes", *rows]))
-    assert [entry.score for entry in batch.entries] == [0.5, 1] and not batch.problems
+    assert [entry.score for entry in batch.entries] == [0.5, 1] and not batch.unread
     assert batch.entries[1].day == batch.entries[0].day
     assert batch.ignored == ["Row 3: “postponed from May”"]
-    assert "disagree" in read("White,Black,Result,Notes\nAnn,Ben,1-0,Draw").problems[0]
+    assert "disagree" in read("White,Black,Result,Notes\nAnn,Ben,1-0,Draw").unread[0]
 
 
 def test_rating_suffixes():
@@ -447,7 +447,7 @@ def test_everything_a_roster_can_say():
 
 def test_a_player_is_listed_once_for_each_pool():
     batch = read("Name,Rating,Pool\nAnn,1650,\nAnn,1500,blitz\nann,1400,Blitz")
-    assert batch.problems == ["Row 4: ann is listed twice, with different ratings."]
+    assert batch.unread == ["Row 4: ann is listed twice, with different ratings."]
 
 
 def test_a_roster_and_results_on_one_sheet():
@@ -481,12 +481,12 @@ def test_every_name_in_an_export_is_literal():
 
 def test_an_export_with_a_character_that_xml_forbids_opens():
     sound = workbook(
-        Results=[EXPORT, ("2026-09-15", "Ann", "Bob§", "1–0", "main", "counted", "no")]
+        Results=[EXPORT, ("2026-09-15", "Ann", "Bob~", "1–0", "main", "counted", "no")]
     )
     with (
         zipfile.ZipFile(io.BytesIO(sound)) as old,
         zipfile.ZipFile(file := io.BytesIO(), "w") as new,
     ):
         for name in old.namelist():
-            new.writestr(name, old.read(name).replace("§".encode(), "\uffff".encode()))
+            new.writestr(name, old.read(name).replace(b"~", "\uffff".encode()))
     assert games(read(file.getvalue())) == [("Ann", "Bob\uffff", 1)]

@@ -15,12 +15,12 @@ def read(text, **given):
 
 
 def games(batch):
-    assert not batch.problems
+    assert not (batch.problems or batch.unread)
     return [(e.first.text, e.second.text, e.score) for e in batch.entries]
 
 
 def days(batch):
-    assert not batch.problems
+    assert not (batch.problems or batch.unread)
     return [e.day and str(date.fromordinal(e.day)) for e in batch.entries]
 
 
@@ -190,7 +190,7 @@ def test_text_passes_and_dates_nothing(line):
 )
 def test_what_looks_like_a_game_is_never_a_title_or_a_guess(line):
     batch = read(line)
-    assert (len(batch.problems), batch.entries, batch.prose) == (1, [], {})
+    assert (len(batch.unread + batch.problems), batch.entries, batch.prose) == (1, [], {})
 
 
 @pytest.mark.parametrize(
@@ -260,7 +260,7 @@ def test_numbers_that_might_have_been_a_date_are_listed():
     "line", ["Grace over Nathan", "Ava W, Noah L", "Kate Ng upset Bob", "Ann v Linh Tie"]
 )
 def test_a_game_in_words_that_i_do_not_know_blocks(line):
-    assert "I see no result" in read(line).problems[0]
+    assert "I see no result" in read(line).unread[0]
 
 
 def test_a_heading_may_set_games_apart():

@@ -102,6 +102,7 @@ READERS = {
     "pgn": _pgn,
     "sheet": lambda text: read_sheet(text, "main", TODAY),
     "table": lambda text: read_file(text.encode(), "main", TODAY),
+    "page": lambda text: read_file(text.encode(), "main", TODAY),
     "workbook": _workbook,
     "report": lambda text: read_report(text.encode(), "Event", Dating(TODAY)),
     "date": lambda text: read_date(text, TODAY),
@@ -158,10 +159,15 @@ _HEADS = {
         *(HEADER, f"{HEADER}2026-03-14,Ann,Ben,", "Name,Rating\n", "", '[White "Ann"]\n'),
         *(LOG, CROSSTABLE, "Name,1,2\n", "Name,Tags,Lichess\n"),
     ],
+    "page": ["<html>", "<table>", "<table><tr><td>White<td>Black<td>Result<tr><td>"],
     "report": [_PLAYER, f"{_PLAYER}\n", f"{_PLAYER}\n260 ", f"{_PLAYER}\n162 "],
     "workbook": [HEADER, "Name,Rating\n", ""],
 }
 _PIECES = {"text": [], "attachment": _PGN, "link": _LINKS, "pgn": _PGN, "report": _REPORTS}
+_PIECES["page"] = [
+    *("<table>", "</table>", "<tr>", "<td>", "</td>", "<td rowspan=99 colspan=9>", "<div>", "</x>"),
+    *("<p>", "<!--", "&amp;", "<tr><td>A§<td>Ben<td>1-0", "<table><tr><td>a</table>"),
+]
 
 
 def shapes(reader, seed):

@@ -33,6 +33,7 @@ SUSPECTS = [
     Shape("table", CROSSTABLE, ("§,A§,2w1,W§\n",)),
     Shape("table", "", (f"{HEADER}Round §\nName,Rating\n",)),
     Shape("sheet", "", ("8 Sep (a) Ann beat Ben on time, x2\n",)),
+    Shape("page", "<table><tr><td>", ("<table><tr><td>§</table>",)),
     Shape("date", "", ("1 ",)),
 ]
 

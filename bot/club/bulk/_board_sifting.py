@@ -4,12 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.club._seats import open_by_pair, open_seat
-from bot.club.bulk._board_rows import named_pool
+from bot.club.bulk._board_rows import is_casual, named_pool
 from bot.club.bulk._plan import Held, Who
-from bot.club.bulk._sifting import Sifter, _is_link, _Kind, _kind, _same_but_for_the_day
+from bot.club.bulk._sifting import (
+    TELLING_GAMES,
+    Sifter,
+    _is_link,
+    _Kind,
+    _kind,
+    _same_but_for_the_day,
+)
 from bot.club.values import DAYS_A_ROUND, DAYS_APART, WAITING, State
-
-_TELLING_GAMES = 4  # that two events share
 
 
 class BoardSifter(Sifter):
@@ -19,10 +24,22 @@ class BoardSifter(Sifter):
             super()._compare()
             self._compare_with_games_until(event.last_day)
         else:
+            entries = self._batch.entries
+            casual = {index for index in self._open if is_casual(self._answers, entries[index])}
+            self._open -= casual
             self._prefer_open_boards()
             self._compare_with_boards(must_agree=True)
             super()._compare()
             self._compare_with_boards(must_agree=False)
+            self._compare_off_boards(casual)
+
+    def _compare_off_boards(self, rows: set[int]) -> None:
+        """These are no tournament games, but may still be games that the ledger has."""
+        if rows:
+            rest, self._open, self._left = self._open, rows, {}
+            self._other_games = set(self._recorded.seated)
+            super()._compare()
+            self._open |= rest
 
     def _compare_with_other_events(self, own_results: Sequence[int]) -> None:
         """Their games are not this event's, unless so many agree that it may be one of them."""
@@ -35,7 +52,7 @@ class BoardSifter(Sifter):
         ours = Counter(_same_but_for_the_day(game)[0] for _, game in games)
         for theirs in by_event.values():
             alike = ours & Counter(_same_but_for_the_day(self._held_game(h))[0] for h in theirs)
-            is_telling = alike.total() >= _TELLING_GAMES or theirs[0].day == self._batch.day
+            is_telling = alike.total() >= TELLING_GAMES or theirs[0].day == self._batch.day
             if is_telling and 4 * alike.total() >= 3 * min(len(games), len(theirs)):
                 self._ask_about(theirs, _same_but_for_the_day, games)
 

@@ -18,8 +18,8 @@ from bot.text import normalise, one_line
 MOST_ROWS = 200_000
 # In all of a workbook's sheets. An export has a roster too, and formatting can fill a column.
 _MOST_ROWS_IN_ALL, _MOST_WITH_EMPTY = 250_000, 5_000_000
-_MOST_COLUMNS, _MOST_UNPACKED_BYTES, _HEADER_LINES = 60, 200_000_000, 30
-_LONGEST_CELL = 500  # far more than any name, date or result
+MOST_COLUMNS, _MOST_UNPACKED_BYTES, _HEADER_LINES = 60, 200_000_000, 30
+LONGEST_CELL = 500  # far more than any name, date or result
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _LINE = re.compile(r"[^\n]*\n|.+")
 _FORBIDDEN = r"\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
@@ -46,7 +46,7 @@ def header_separator(text: str, is_header: Callable[[list[str]], bool]) -> str |
 
 
 def _top(text: str) -> list[str]:
-    return list(islice(filter(str.strip, _lines(text)), _HEADER_LINES))
+    return list(islice(filter(str.strip, lines_of(text)), _HEADER_LINES))
 
 
 def csv_rows(text: str, is_header: Callable[[list[str]], bool]) -> Rows:
@@ -59,17 +59,19 @@ def csv_rows(text: str, is_header: Callable[[list[str]], bool]) -> Rows:
     def cell_text(cell: str) -> str:
         if cell.count("\n") > 2 and cell.count(separator) > 4:
             raise csv.Error("a quotation mark is never closed")
-        cell = cell.strip()[:_LONGEST_CELL]
+        cell = cell.strip()[:LONGEST_CELL]
         return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
-    collector = _Collector(cell_text)
+    collector = Collector(cell_text)
     try:
-        return collector.rows(csv.reader(_lines(text), delimiter=separator, skipinitialspace=True))
+        return collector.rows(
+            csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
+        )
     except csv.Error as error:
         raise KibitzError(f"Row {collector.passed + 1} cannot be read: {error}.") from None
 
 
-def _lines(text: str) -> Iterator[str]:
+def lines_of(text: str) -> Iterator[str]:
     """One at a time: StringIO would hold the text again, at four bytes a character."""
     return (line[0] for line in _LINE.finditer(text))
 
@@ -101,7 +103,7 @@ def _visible_sheets(data: bytes) -> dict[str, Rows]:
     import openpyxl  # slow to import, and seldom needed
 
     workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    sheets, collector = {}, _Collector(_text)
+    sheets, collector = {}, Collector(_text)
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # some programs record a wrong size
         if sheet.sheet_state == "visible":
@@ -121,7 +123,7 @@ def _mended(archive: zipfile.ZipFile) -> bytes:
     return file.getvalue()
 
 
-class _Collector:
+class Collector:
     """Gathers a file's rows within the limits. Equal cells share one text."""
 
     def __init__(self, cell_text: Callable[[Any], str]) -> None:
@@ -131,7 +133,7 @@ class _Collector:
     def rows(self, sheet: Iterable[Sequence[Any]]) -> Rows:
         kept: Rows = []
         for number, row in enumerate(sheet, 1):
-            if row and any(cells := tuple(map(self._cell_text, row[:_MOST_COLUMNS]))):
+            if row and any(cells := tuple(map(self._cell_text, row[:MOST_COLUMNS]))):
                 kept.append((number, cells))
                 self._kept += 1
                 if len(kept) > MOST_ROWS + 1 or self._kept > _MOST_ROWS_IN_ALL:
@@ -148,7 +150,9 @@ class _Collector:
 
 
 def _text(cell: object) -> str:
-    if isinstance(cell, datetime | date):
+    if isinstance(cell, datetime) and cell.time() != time():
+        return f"{cell:%Y-%m-%d %H:%M:%S}"
+    if isinstance(cell, date):
         return f"{cell:%Y-%m-%d}"
     if isinstance(cell, time | timedelta):
         return f"{cell} (a time)"
@@ -156,5 +160,5 @@ def _text(cell: object) -> str:
         cell = int(cell) if abs(cell) < 10**15 else cell
     if cell is None:
         return ""
-    text = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), str(cell).strip()[:_LONGEST_CELL])
+    text = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), str(cell).strip()[:LONGEST_CELL])
     return normalise(text).strip()

@@ -31,11 +31,14 @@ class Columns:
         )
         for _, index, meaning in sorted(ranked):
             self._at.setdefault(meaning, []).append(index)
+        if len(self.all("points")) == 2 and not self.has_any("result", "score", "winner"):
+            self._at["score"] = self._at.pop("points")
+        is_black_first = self.all("black") < self.all("white") and "black" in self
         for meaning, second in _SECOND_OF.items():
             found = self.all(meaning)
             is_twice = len(found) == 2 and folded(header[found[0]]) == folded(header[found[1]])
             if is_twice and second not in self:
-                self._at[second] = [found.pop()]
+                self._at[second] = [found.pop(0 if is_black_first else 1)]
         if len(self.all("round")) > 1:
             self._at["rounds"] = self._at.pop("round")
 
@@ -94,7 +97,7 @@ class Columns:
 
     @property
     def is_standings(self) -> bool:
-        return self.has_a_name and self.has_any("score", "total", "rounds")
+        return self.has_a_name and self.has_any("score", "points", "total", "rounds")
 
     @property
     def holds(self) -> str | None:

@@ -3,27 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import combinations
-from typing import NamedTuple
 
 from bot.club.bulk._columns import Columns, cell_at
+from bot.club.bulk._grids import is_a_grid, read_grid
 from bot.club.bulk._headings import folded
-from bot.club.bulk._pairings import Pairing, grid_games, is_a_forfeit, pairing_reader
+from bot.club.bulk._pairings import Line, Pairing, disagreement, pairing_reader, players
 from bot.club.bulk._roster_rows import read_rating
 from bot.club.bulk._tables import Table, joined
-from bot.club.bulk.batch import Batch, Entry, Name, why_unrated
+from bot.club.bulk.batch import Batch, Name, why_unrated
 from bot.errors import KibitzError
-from bot.text import counted, one_line
+from bot.text import one_line
 
 _OLD_RATING = re.compile("(?:old|pre|previous)(?:rating|rtg|elo)")
-_DIAGONAL = re.compile(r"[\Wx]*", re.IGNORECASE)
-
-
-class _Line(NamedTuple):
-    place: str
-    name: Name
-    cells: Sequence[str]
-    numbers: Sequence[str]  # under No., Rank and the like
 
 
 def read_crosstable(batch: Batch, table: Table) -> None:
@@ -31,8 +22,8 @@ def read_crosstable(batch: Batch, table: Table) -> None:
     rounds = sorted(columns.all("rounds"), key=lambda index: _number(columns.header[index]))
     has_bare_numbers = all(columns.header[index].rstrip(".").isdigit() for index in rounds)
     for lines in _sections(batch, table, rounds):
-        if has_bare_numbers and _is_a_grid(lines):
-            _read_grid(batch, lines)
+        if has_bare_numbers and is_a_grid(lines):
+            read_grid(batch, lines)
         else:
             _read_swiss(batch, lines)
 
@@ -42,7 +33,7 @@ def _number(heading: str) -> int:
     return int(number[0]) if number else 0
 
 
-def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[list[_Line]]:
+def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[list[Line]]:
     """Where the numbering starts again, so does a tournament."""
     columns = table.columns
     numbered = sorted(columns.all("number") + columns.all("rank"))
@@ -51,7 +42,7 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
     columns.used.update(rounds, numbered)
     given_name, surname = columns.reader("given_name"), columns.reader("surname", "player")
     rated = _rating_before(columns)
-    lines: list[_Line] = []
+    lines: list[Line] = []
     for place, row in table.placed():
         name = Name.read(f"{given_name(row)} {surname(row)}")
         cells = [cell_at(row, index) for index in rounds]
@@ -67,7 +58,7 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
             if lines and numbers[:1] == ["1"] and lines[-1].numbers[0] not in ("1", ""):
                 yield lines
                 lines = []
-            lines.append(_Line(place, name, cells, numbers))
+            lines.append(Line(place, name, cells, numbers))
             with suppress(KibitzError):  # only offered, so one that cannot be read stops nothing
                 if rating := read_rating(cell_at(row, rated))[0]:
                     batch.side_ratings[name.text] = rating
@@ -97,7 +88,7 @@ def _continues(cells: Sequence[str], numbers: Sequence[str]) -> bool:
     return (counts_rounds and len(cells) > 1) or (any(cells) and set(cells) <= {"W", "B", ""})
 
 
-def _with_colours(line: _Line, colours: Sequence[str]) -> _Line:
+def _with_colours(line: Line, colours: Sequence[str]) -> Line:
     cells = [
         f"{cell} ({colour})" if colour and re.fullmatch(r"[WLD] *\d+", cell) else cell
         for cell, colour in zip(line.cells, colours, strict=True)
@@ -105,65 +96,18 @@ def _with_colours(line: _Line, colours: Sequence[str]) -> _Line:
     return line._replace(cells=cells)
 
 
-def _is_a_grid(lines: Sequence[_Line]) -> bool:
-    return 1 < len(lines) <= len(lines[0].cells) and all(
-        _DIAGONAL.fullmatch(line.cells[index]) for index, line in enumerate(lines)
-    )
-
-
-def _read_grid(batch: Batch, lines: Sequence[_Line]) -> None:
-    one_sided, before = 0, len(batch.entries)
-    for line in lines:
-        if not _DIAGONAL.fullmatch("".join(line.cells[len(lines) :])):
-            batch.problems.append(f"{line.place}: there are more opponents than players.")
-    for (row, one), (column, other) in combinations(enumerate(lines), 2):
-        place, players = f"{one.place}, opponent {column + 1}", _players(one, other)
-        own, theirs = one.cells[column], other.cells[row]
-        games, mirror = grid_games(own), grid_games(theirs)
-        if (
-            "+" in (own, theirs)
-            or {own, theirs} == {"0"}
-            or is_a_forfeit(own)
-            or is_a_forfeit(theirs)
-        ):
-            batch.skipped.append(f"{place}: a forfeit ({players})")
-        elif games is None or mirror is None:
-            cell = one_line(own if games is None else theirs, 30)
-            batch.problems.append(f"{place}: “{cell}” is not a score ({players}). Write 1, 0 or ½.")
-        elif games and mirror and not _agree(games, mirror):
-            batch.problems.append(_disagreement(place, one, own, other, theirs))
-        elif why := why_unrated("" if games or mirror else "*", one.name.text, other.name.text):
-            batch.skipped.append(f"{place}: {why} ({players})")
-        else:
-            one_sided += not (games and mirror)
-            for number, game in enumerate(games or [each.turned() for each in mirror], 1):
-                where = place if number == 1 else f"{place}, game {number}"
-                batch.entries.append(_entry(where, one, other, game))
-    if len(batch.entries) > before:
-        batch.notes.append("A grid has no rounds: its games are rated row by row.")
-    if one_sided:
-        batch.notes.append(f"Only one player's score is given for {counted(one_sided, 'pairing')}.")
-
-
-def _agree(games: Sequence[Pairing], mirror: Sequence[Pairing]) -> bool:
-    return len(games) == len(mirror) and any(
-        all(map(Pairing.matches, games, order)) for order in (mirror, mirror[::-1])
-    )
-
-
-def _entry(place: str, one: _Line, other: _Line, game: Pairing) -> Entry:
-    if game.is_white is False:
-        return Entry(place, other.name, one.name, 1 - game.score, None, None, True)
-    return Entry(place, one.name, other.name, game.score, None, None, bool(game.is_white))
-
-
-def _read_swiss(batch: Batch, lines: Sequence[_Line]) -> None:
+def _read_swiss(batch: Batch, lines: Sequence[Line]) -> None:
     read = pairing_reader(cell for line in lines for cell in line.cells)
     pairings = [[read(cell) for cell in line.cells] for line in lines]
     if not any(each and each.opponent for row in pairings for each in row):
+        cells = (cell for line in lines for cell in line.cells)
+        unknown = next((cell for cell in cells if read(cell) is None), None)
+        cause = "the round columns name no opponents"
+        if unknown is not None:
+            cause = f"I cannot read cells such as “{one_line(unknown, 30)}”"
         batch.problems.append(
-            f"{lines[0].place}: the round columns name no opponents, so I cannot tell who played "
-            "whom. Send a crosstable with cells such as 12w1 or W12, or the pairings."
+            f"{lines[0].place}: {cause}, so I cannot tell who played whom. Send a crosstable with "
+            "cells such as 12w1 or W12, or the pairings."
         )
         return
     numbering = max(_numberings(lines), key=lambda each: _mutual(pairings, each))
@@ -173,10 +117,10 @@ def _read_swiss(batch: Batch, lines: Sequence[_Line]) -> None:
             try:
                 _read_pairing(batch, place, lines, pairings, numbering, index, round_)
             except KibitzError as error:
-                batch.problems.append(str(error))
+                batch.unread.append(f"{place} ({line.name.text}): {error}")
 
 
-def _numberings(lines: Sequence[_Line]) -> Iterator[dict[int, int]]:
+def _numberings(lines: Sequence[Line]) -> Iterator[dict[int, int]]:
     """What an opponent's number may refer to: a numbered column, or the position in the table."""
     for numbers in zip(*(line.numbers for line in lines), strict=True):
         yield {int(text): index for index, text in enumerate(numbers) if text.isdecimal()}
@@ -197,7 +141,7 @@ def _mutual(pairings: Sequence[Sequence[Pairing | None]], numbering: Mapping[int
 def _read_pairing(
     batch: Batch,
     place: str,
-    lines: Sequence[_Line],
+    lines: Sequence[Line],
     pairings: Sequence[Sequence[Pairing | None]],
     numbering: Mapping[int, int],
     index: int,
@@ -206,15 +150,13 @@ def _read_pairing(
     line, own = lines[index], pairings[index][round_]
     cell = line.cells[round_]
     if own is None:
-        raise KibitzError(
-            f"{place}: I cannot read “{one_line(cell, 30)}”. Write it like 12w1 or W12."
-        )
+        raise KibitzError(f"I cannot read “{one_line(cell, 30)}”. Write it like 12w1 or W12.")
     if not own.opponent:
         if cell:
             batch.skipped.append(f"{place}: {own.why_unrated} ({line.name.text})")
         return
     if (at := numbering.get(own.opponent, index)) == index:
-        raise KibitzError(f"{place}: “{cell}” names no other player in the table.")
+        raise KibitzError(f"“{one_line(cell, 30)}” names no other player in the table.")
     other, theirs = lines[at], pairings[at][round_]
     if theirs is None:
         return  # reported at its own row
@@ -222,21 +164,10 @@ def _read_pairing(
     if names_back and at < index:
         return
     if own.why_unrated and not theirs.opponent:
-        batch.skipped.append(f"{place}: {own.why_unrated} ({_players(line, other)})")
+        batch.skipped.append(f"{place}: {own.why_unrated} ({players(line, other)})")
     elif not (names_back and own.matches(theirs)):
-        raise KibitzError(_disagreement(place, line, cell, other, other.cells[round_]))
+        raise KibitzError(disagreement(line, cell, other, other.cells[round_]))
     elif why := own.why_unrated or why_unrated("", line.name.text, other.name.text):
-        batch.skipped.append(f"{place}: {why} ({_players(line, other)})")
+        batch.skipped.append(f"{place}: {why} ({players(line, other)})")
     else:
-        batch.entries.append(_entry(place, line, other, own))
-
-
-def _players(one: _Line, other: _Line) -> str:
-    return f"{one.name.text} – {other.name.text}"
-
-
-def _disagreement(place: str, one: _Line, own: str, other: _Line, theirs: str) -> str:
-    return (
-        f"{place}: {one.name.text} has “{one_line(own, 30)}”, but {other.name.text} has "
-        f"“{one_line(theirs, 30)}”. Correct one."
-    )
+        batch.entries.append(own.entry(place, line, other))

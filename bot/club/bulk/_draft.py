@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from bot.club._spelling import spelling_key
 from bot.club.bulk._matching import Entering, match
-from bot.club.bulk._plan import NEW, Answers, Preview, Recorded
+from bot.club.bulk._plan import NEW, Answers, Preview, Recorded, Topic
 from bot.club.bulk.batch import Batch, Entry, Name
 from bot.club.bulk.summary import Section, Summary, _amount, _recorded_lines, _summarise
 from bot.club.values import name_key
@@ -85,6 +85,9 @@ class Reply:
     voids_dropped: bool = False
     takes_side_ratings: bool = False
     members: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    topic: Topic | None = None  # of the next two
+    chosen: Mapping[str, str] = field(default_factory=dict)  # by subject
+    for_all: str | None = None
 
 
 def begun(
@@ -101,8 +104,10 @@ def begun(
 
 def answered(stored: bytes, server: int, reply: Reply, recorded: Recorded) -> tuple[bytes, Summary]:
     draft = Draft.unpacked(stored, server)
-    if reply.accepts_proposals or reply.rest_are_new or reply.all_games:
+    if reply.accepts_proposals or reply.rest_are_new or reply.all_games or reply.for_all:
         _answer_all(draft, reply, draft.plan(recorded))
+    if reply.topic:
+        draft.answers.chosen.setdefault(reply.topic, {}).update(reply.chosen)
     draft.choices |= reply.names
     draft.answers.games |= reply.games
     draft.answers.members |= reply.members
@@ -120,6 +125,9 @@ def _answer_all(draft: Draft, reply: Reply, plan: Preview) -> None:
             draft.choices[doubt.key] = NEW
     if reply.all_games:
         draft.answers.games |= {pair.entry.place: reply.all_games for pair in plan.clashes}
+    for question in (*plan.questions, *plan.offers):
+        if question.topic == reply.topic and reply.for_all and reply.for_all in question.answers:
+            draft.answers.chosen.setdefault(question.topic, {})[question.subject] = reply.for_all
 
 
 class Planned(NamedTuple):
@@ -127,6 +135,7 @@ class Planned(NamedTuple):
     amount: str
     games: Section
     entering: Entering
+    left_out: list[str]
 
 
 def planned(
@@ -138,7 +147,13 @@ def planned(
     if plan.is_blocked:
         return _summarise(draft.batch, plan, recorded, is_sheet=draft.sheet is not None)
     games, entering = _recorded_lines(draft.batch, plan, recorded), Entering.of(plan, draft.batch)
-    return Planned("results" if draft.sheet else "import", _amount(plan), games, entering)
+    action = "results" if draft.sheet else "import"
+    return Planned(action, _amount(plan), games, entering, plan.left_out)
+
+
+def of_left_out(rows: list[str], server: int) -> bytes:
+    """As a batch, so that it is withdrawn like one when somebody whom it names is erased."""
+    return Draft(Batch(0, "", unread=rows), server).packed()
 
 
 def names_somebody(
@@ -165,7 +180,7 @@ def names_somebody(
         return name_key(name.text) in keys or spelling_key(name.text) in keys
 
     quoted = [*batch.problems, *batch.skipped, *batch.ignored, *batch.notes, *batch.accounts]
-    quoted += [*batch.side_ratings, draft.sheet.text if draft.sheet else ""]
+    quoted += [*batch.unread, *batch.side_ratings, draft.sheet.text if draft.sheet else ""]
     return (
         any(map(is_theirs, names))
         or any(member[0] == user_id for member in draft.answers.members.values())

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.club.bulk._lines import GAP, read_line
 from bot.club.bulk._remarks import Remarks
-from bot.club.bulk.batch import FORFEIT, FORFEIT_WORDS, Entry, Name
+from bot.club.bulk.batch import FORFEIT, FORFEIT_WORDS, WALKOVER, Entry, Name
 from bot.errors import KibitzError
 
 NEITHER = -1.0  # as a score
@@ -16,7 +16,7 @@ _WORDS = re.compile(rf"\(?\b(?:(?:by|on|double) )?(?:{FORFEIT_WORDS})(?!\w)\)?",
 def read_forfeit(place: str, line: str) -> Entry:
     """Its names are empty if the line does not say it clearly."""
     sign = SIGN.search(line)
-    winner = sign and re.search("[+1]", sign[0])
+    winner = sign and re.search(f"[+1]|{WALKOVER}", sign[0], re.IGNORECASE)
     score = "0-1" if winner and winner.start() else "1-0"
     remarks = Remarks()
     with suppress(KibitzError):

@@ -31,7 +31,7 @@ _USUAL = {
 }
 _MEANINGS = {word: meaning for meaning, words in _USUAL.items() for word in words.split()}
 _NAME = "(?:players?|(?:full|user)?name|playername|pieces)"
-_SCORE = "(?:score|points?|result)"
+_SCORE = "(?:score|points?|pts|result)"
 _RATING = "(?:rating|rtg|elo|grade|grading)"
 _FEDERATION = "(?:ecf|uscf|uschess|fide|dwz|cfc|acf|icu|knsb|nwz|ffe|bcf|wcu|nzcf|national|nat|int)"
 _SPEED = "(?:standard|std|classical|regular|reg|otb|rapid|quick|blitz)"
@@ -47,27 +47,32 @@ _OTHERS = (
     ("player", "student|pupil|participant|teilnehmer|challenger|(?:player[1a]|p1)name|homeplayer"),
     ("player", "user(?:name)?|nick(?:name)?|firstplayer|namevorname|nomprenom|nameandsurname"),
     ("opponent", "opp|(?:opponents?|opp|player[2b]|p2)name|awayplayer|secondplayer|against"),
+    ("opponent", "defender|challenged|challengee"),
     ("player", "whatisyourname|whatsyourname|whoareyou|yourfullname"),
     ("opponent", "whodidyouplay(?:against)?|(?:whowas)?youropponent(?:s?name)?"),
     ("result", "(?:game|match|final|your|my)(?:result|outcome)|erg|wynik|результат"),
     ("result", "whatwasthe(?:result|outcome)|howdid(?:it|thegame)(?:go|end)"),
     ("record", "didyouwin(?:loseordraw)?"),
     ("record", "wld|wdl|wl|winloss(?:draw)?|winlosedraw|windrawloss"),
-    ("score", f"(?:whites?|player[1a]?|p1|home){_SCORE}|{_SCORE}(?:for)?(?:white|[1a])|finalscore"),
+    (
+        "score",
+        f"(?:whites?|player[1a]?|p1|home|challenger){_SCORE}|{_SCORE}(?:for)?(?:white|[1a])|finalscore",
+    ),
     ("other_score", f"(?:blacks?|player[2b]|p2|away|opponents?){_SCORE}|{_SCORE}(?:black|[2b])"),
     ("score", f"winners?{_SCORE}"),
-    ("other_score", f"losers?{_SCORE}"),
+    ("other_score", f"(?:losers?|defender){_SCORE}"),
     ("winner", "winnername|winningplayer|whowon|wonby|victor"),
     ("loser", "losername|losingplayer|victim|defeated"),
     ("draw", "(?:is|wasita)?(?:draw|drawn|tie|remis)"),
     ("rated", "(?:is)?(?:rated|graded)(?:game)?"),
     ("friendly", "friendly|unrated|casual"),
     ("variant", "variant|rules"),
-    ("colour", "(?:my|your|players?|player1)colou?r|colou?rplayed|side|playedas|wb"),
+    ("colour", "(?:my|your|players?|player1|challengers?)colou?r|colou?rplayed|side|playedas|wb"),
     ("colour", "(?:what|which)colou?r(?:wereyou|didyou(?:play|have))|whiteorblack"),
     ("date", "dateof(?:the)?(?:game|match|play)|(?:match|round|play|played)date|when|дата"),
     ("timestamp", "timestamp|date(?:and)?time|zeitstempel|horodateur|(?:played|created)at"),
     ("timestamp", "(?:utc|start|end)date|(?:start|end|completion)time"),
+    ("time", "time|timeplayed|timeofday|uhrzeit|heure"),
     ("link", "(?:game|lichess|chesscom)?(?:link|url)|linkto(?:the)?game|site"),
     ("game", "(?:game|match)(?:id|no|nr|number)?"),
     ("round", _ROUND),
@@ -93,9 +98,10 @@ _OTHERS = (
     ("discord", f"discord{_ACCOUNT}"),
     ("lichess", f"lichess(?:org)?{_ACCOUNT}"),
     ("chesscom", f"chesscom{_ACCOUNT}"),
-    ("number", "#|no|nr|num|number|sno|snr|startno|pair|pairno|seed|id|playerid"),
+    ("number", "#|n|no|nr|num|number|sno|snr|startno|pair|pairno|seed|id|playerid"),
     ("rank", "rk|rank|pos|position|place|pl|rg|platz"),
-    ("total", r"pts|pkt|punkte|puntos|tot|total(?:points|score)?|tb\d?|tiebreak\d?|buchholz|bh|sb"),
+    ("points", "pts|pkt|punkte|puntos"),
+    ("total", r"tot|scr|total(?:points|score)?|tb\d?|tiebreak\d?|buchholz|bh|sb"),
     (
         "personal",
         "e?mail(?:address)?|phone|mobile|club|school|class|year|age|dob|dateofbirth|born|sex|gender"

@@ -1,6 +1,7 @@
 """The game in one line of a sheet, given as a score or in words."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.club.bulk._days import WEEKDAY, date_in
@@ -23,10 +24,12 @@ _MATCHES = {
     rf"{_ONE_AND_A_HALF}{_TO}{_HALF}": (1.0, 0.5),
     rf"{_HALF}{_TO}{_ONE_AND_A_HALF}": (0.0, 0.5),
 }
+# Alone it may be a bye, or one point out of two, so a mere space does not make two names of one.
+_HALF_A_POINT = re.compile(rf"{GAP}(?:½|1/2|=){_END}")
 _SCORES = (
     re.compile(rf"{GAP}(?:{SCORE}|{'|'.join(_MATCHES)}){_END}"),
     re.compile(rf"{GAP}{_POINTS}\s+{_POINTS}{_END}"),
-    re.compile(rf"{GAP}(?:½|1/2|=){_END}"),
+    _HALF_A_POINT,
 )
 _DRAWN = re.compile(
     rf"{GAP}(?:(?:was |ended in )?(?:a )?draw(?: agreed)?|drawn|(?-i:drew|DREW)|remis|stalemate"
@@ -43,8 +46,8 @@ _VERBS = {
     0.0: rf"(?:lost|loses|resigned) (?:to|{_AGAINST})|(?:was |got )?(?:beaten|defeated) by",
 }
 _SAID = {score: re.compile(rf"\s(?:{verb})\s", re.I) for score, verb in _VERBS.items()}
-_VERSUS = re.compile(rf"\s(?:vs?\.?|versus|[{DASHES}]+|[x:/])\s", re.I)
-_BETWEEN = (_VERSUS.pattern, r"[\t;|]+", "[–—]", r"\s{2,}", r"(?<=>)\s*(?=<@)")
+VERSUS = re.compile(rf"\s(?:vs?\.?|versus|[{DASHES}]+|[x:/])\s", re.I)
+_BETWEEN = (VERSUS.pattern, r"[\t;|]+", "[–—]", r"\s{2,}", r"(?<=>)\s*(?=<@)")
 _LOOSELY_BETWEEN = ("-", ",", " ")
 _NOT_IN_A_NAME = re.compile(
     r"\b(?:is|are|was|were|will|has|have|who|we|our|they|everyone|for|and|next|it|this|that)\b|;"
@@ -64,11 +67,15 @@ _ONE_SIDE = re.compile(
     rf"(?!(?:board|bd|table|day|term|part|leg|game|match|pool)\b)\D+[\s:]{_POINTS}", re.I
 )
 _GREETING = re.compile(r"\W*(?:thank|many thanks|congrat|well (?:done|played)|see you|next )", re.I)
-_TITLE_WORDS = re.compile(
+TITLE_WORDS = re.compile(
     r"\b(?:club|night|evening|rounds?|runde|rd|chess|results?|week|section|group|division|league"
     rf"|blitz|rapid(?:play)?|tournament|championship|open|cup|juniors|seniors|{WEEKDAY}(?<=day))\b"
     r"|^white\W+(?:vs?\W+)?black\b",
     re.I,
+)
+_NO_NAME = re.compile(r"[\d½][\W\d½]*|[\W\d½]*(?:pts?|points?|out of)\b.*", re.I)
+_ONE_PLAYER = (
+    "That may be one player's points. Write a draw like Ann - Ben ½-½, and a bye like Ann Lee bye."
 )
 _SEVERAL = "There is more than one result. Give each game a line."
 
@@ -112,12 +119,12 @@ def looks_like_a_game(line: str) -> bool:
         return False
     if _GAME_WORDS.search(line):
         return True
-    if _TITLE_WORDS.search(line):
+    if TITLE_WORDS.search(line):
         return False
     if _ONE_SIDE.fullmatch(line):
         return True
     line = re.sub(WEEKDAY + r"\b", "", line.replace(date_in(line), ""), flags=re.I)
-    sides = re.split(rf"{_VERSUS.pattern}|[\t–—]|\s(?:{_POINTS}|10|01|[2<>])\s", line, flags=re.I)
+    sides = re.split(rf"{VERSUS.pattern}|[\t–—]|\s(?:{_POINTS}|10|01|[2<>])\s", line, flags=re.I)
     is_a_pairing = sum(bool(re.search(r"[^\W\d]|<@", side)) for side in sides) > 1
     return is_a_pairing or bool(re.fullmatch(r"[A-Z][a-z]+-[A-Z][a-z]+", line))
 
@@ -139,9 +146,14 @@ def _verbs(text: str) -> list[tuple[float, re.Match[str]]]:
     ]
 
 
+def names_a_result(line: str) -> bool:
+    """In words, between two names."""
+    return any(re.match(r"[^\W\d]|<@", line[verb.end() :]) for _, verb in _verbs(line))
+
+
 def _with_a_verb(line: str, remarks: Remarks) -> Played | None:
     said = _verbs(line)
-    if not (said or _SCORES[0].search(line) or _VERSUS.search(line)):
+    if not (said or _SCORES[0].search(line) or VERSUS.search(line)):
         said = _verbs(line.lower()) if len(line.lower()) == len(line) else []
     if not said:
         return None
@@ -156,7 +168,7 @@ def _with_a_verb(line: str, remarks: Remarks) -> Played | None:
     if written:
         remarks.add(rest[written[0].end() :])
         rest, scores = rest[: written[0].start()], _scores(written[0][0])
-        if _VERSUS.search(rest):
+        if VERSUS.search(rest):
             raise KibitzError(_SEVERAL)
         if _outcome(scores) != score:
             scores = tuple(1 - each for each in scores)
@@ -164,7 +176,7 @@ def _with_a_verb(line: str, remarks: Remarks) -> Played | None:
         if _outcome(scores) != score:
             raise KibitzError("The words and the score disagree.")
     played = _named(first, remarks.last_name(_trimmed(rest)), scores, remarks)
-    if any(_NOT_IN_A_NAME.search(name.text) or _VERSUS.search(name.text) for name in played[:2]):
+    if any(_NOT_IN_A_NAME.search(name.text) or VERSUS.search(name.text) for name in played[:2]):
         raise KibitzError("I cannot tell who played. Write it like Ann - Ben 1-0.")
     return played._replace(note=note)
 
@@ -172,7 +184,7 @@ def _with_a_verb(line: str, remarks: Remarks) -> Played | None:
 def _with_a_weak_verb(line: str, remarks: Remarks) -> Played | None:
     """On a line that gives a result otherwise, "d." is an initial and "mated" a remark."""
     plainer = re.sub(r" (?:d\.|(?:check)?mated) ", " defeated ", line)
-    return None if plainer == line or _VERSUS.search(line) else _with_a_verb(plainer, remarks)
+    return None if plainer == line or VERSUS.search(line) else _with_a_verb(plainer, remarks)
 
 
 def _outcome(scores: tuple[float, ...]) -> float:
@@ -199,13 +211,14 @@ def _with_a_score(line: str, remarks: Remarks) -> Played | None:
 def _around(line: str, result: re.Match[str], remarks: Remarks) -> tuple[str, str]:
     """The two names, which are on either side of the result, or both before or after it."""
     left, right = _trimmed(line[: result.start()]), _trimmed(line[result.end() :])
+    ways = _BETWEEN if result.re is _HALF_A_POINT else (*_BETWEEN, *_LOOSELY_BETWEEN)
     if not left:
-        first, second = _pair(right)
+        first, second = _pair(right, ways)
         return first, remarks.last_name(second)
-    has_both = _VERSUS.search(left) or left.count("\t") > right.count("\t")
+    has_both = VERSUS.search(left) or left.count("\t") > right.count("\t")
     if has_both or is_a_remark(right) or not re.search(r"\w", right):
         remarks.add(right)
-        return _pair(left)
+        return _pair(left, ways)
     if "\t" not in left:
         return left, remarks.last_name(right)
     if " " in left + right:
@@ -219,7 +232,7 @@ def _with_a_winner(line: str, remarks: Remarks) -> Played | None:
     """Eve v Finn - Finn won."""
     for divider in reversed(list(re.finditer(rf"[,;:.]\s|\s[{DASHES}]+\s|\t", line))):
         pairing, won = line[: divider.start()], WON.fullmatch(_trimmed(line[divider.end() :]))
-        if won and _VERSUS.search(pairing):
+        if won and VERSUS.search(pairing):
             played = _named(*_pair(pairing), (), remarks)
             score = _winners_score(won[1] or won[2], played)
             if score is None:
@@ -246,8 +259,8 @@ def _drawn(line: str, remarks: Remarks) -> Played | None:
     line = re.sub(r" (?:and|&) ", " v ", line[: found.start()], count=1) + line[found.start() :]
     found = _DRAWN.search(line)
     assert found
-    is_prose = found["tie"] or _NOT_IN_A_NAME.search(line) or _TITLE_WORDS.search(line)
-    if is_prose and not _VERSUS.search(line):
+    is_prose = found["tie"] or _NOT_IN_A_NAME.search(line) or TITLE_WORDS.search(line)
+    if is_prose and not VERSUS.search(line):
         return None  # "The draw for round 2 is up"
     return _named(*_around(line, found, remarks), (0.5,), remarks)
 
@@ -266,13 +279,15 @@ def _trimmed(text: str) -> str:
     return text.strip(f" \t,;:|{stray_brackets}{DASH_CHARACTERS}")
 
 
-def _pair(text: str) -> tuple[str, str]:
-    for between in (*_BETWEEN, *_LOOSELY_BETWEEN):
+def _pair(text: str, ways: Sequence[str] = _BETWEEN) -> tuple[str, str]:
+    for between in ways:
         parts = [part for part in re.split(between, text, flags=re.I) if part.strip()]
         # A hyphen or a comma may as well be part of a name, unless nothing else could divide them.
         sure = between not in _LOOSELY_BETWEEN or all(len(part.split()) == 1 for part in parts)
         if len(parts) == 2 and sure and not (between == " " and re.search("[-,]", text)):
             return parts[0], parts[1]
+    if _LOOSELY_BETWEEN[0] not in ways:
+        raise KibitzError(_ONE_PLAYER)
     raise KibitzError("I cannot tell where one name ends. Put “ - ” between the two.")
 
 
@@ -286,4 +301,6 @@ def _named(first: str, second: str, scores: tuple[float, ...], remarks: Remarks)
     one, other = map(Name.read, texts)
     if not (one and other):
         raise KibitzError("A game needs two names.")
+    if any(_NO_NAME.fullmatch(name.text) and not name.user_id for name in (one, other)):
+        raise KibitzError(_ONE_PLAYER)
     return Played(one, other, scores)

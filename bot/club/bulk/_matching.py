@@ -1,14 +1,12 @@
 """What a batch would do to a ledger. Nothing here needs the database, so any process can run it."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from bot.club._doubles import Double, Game, doubles
 from bot.club.bulk._board_rows import check_entrants, seat_rows
-from bot.club.bulk._board_sifting import BoardSifter
 from bot.club.bulk._current_ratings import placed_rows
 from bot.club.bulk._listing import settle_listings
 from bot.club.bulk._plan import (
@@ -21,12 +19,14 @@ from bot.club.bulk._plan import (
     pack_rows,
     unpack_rows,
 )
+from bot.club.bulk._questions import as_answered, settle_unread
 from bot.club.bulk._repeats import without_repeats
+from bot.club.bulk._version_sifting import VersionSifter
 from bot.club.bulk._who import NameMatcher
 from bot.club.bulk.batch import Batch, ClosedSeason, Entry, Listing, Name
 from bot.club.closed_seasons import Season
 from bot.club.names import identity
-from bot.club.settings import MOST_POOLS, UNRATED, ClubSettings, pool_meant
+from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import State
 from bot.errors import KibitzError
 from bot.text import counted
@@ -34,7 +34,6 @@ from bot.text import counted
 _MOST_PLAYERS, _MOST_RESULTS = 20_000, 500_000
 _GAMES_A_PART = 500
 _NEWER_THAN_ANY = 2**31 - 1  # as a result's id
-_Row = TypeVar("_Row", Entry, Listing)
 
 
 def match(
@@ -45,21 +44,22 @@ def match(
     answers: Answers | None = None,
 ) -> Preview:
     plan, answers = Preview({}, list(batch.problems)), answers or Answers()
+    plan.unread += batch.unread
     if batch.roster and not batch.listings:  # as a release stored it, or a caller made it
         rows = [Listing(name, rating, is_start=True) for name, rating in batch.roster]
         batch = replace(batch, listings=rows)
-    batch = _with_pools_meant(batch, recorded.settings)
+    batch = as_answered(plan, batch, recorded.settings, answers)
     _settle_settings(plan, batch, recorded.settings)
     NameMatcher(plan, batch, recorded, choices, answers.members).match()
     batch = without_repeats(plan, batch)
     joined = _results_of_joined(plan, recorded)
     _find_doubles(plan, recorded, joined)
     _spare_closed_seasons(plan, recorded, joined)
-    plan.held = BoardSifter(plan, batch, recorded, answers).sift(count_repeats)
+    plan.held = VersionSifter(plan, batch, recorded, answers).sift(count_repeats)
     if batch.event:
         check_entrants(plan, batch)
     else:
-        seat_rows(plan, batch, recorded)
+        seat_rows(plan, batch, recorded, answers)
     listings = list(placed_rows(plan, batch, recorded, answers.ratings))
     (listings if answers.takes_side_ratings else plan.offered).extend(_offered(plan, batch))
     settle_listings(plan, batch, recorded, listings)
@@ -69,23 +69,8 @@ def match(
         plan.problems.insert(0, f"That takes the club over {_MOST_RESULTS:,} results, the limit.")
     if plan.new and len(recorded.people) + len(plan.new) > _MOST_PLAYERS:
         plan.problems.insert(0, f"That takes the club over {_MOST_PLAYERS:,} players, the limit.")
+    settle_unread(plan, batch, answers)
     return plan
-
-
-def _with_pools_meant(batch: Batch, current: ClubSettings) -> Batch:
-    pools, meant = [*current.pools, *batch.settings.get("pools", ())], dict[str, str]()
-    rows: Iterable[Entry | Listing] = chain(batch.entries, batch.listings)
-    for written in dict.fromkeys(row.pool for row in rows if row.pool):
-        if (pool := pool_meant(written, pools)) != written:
-            meant[written] = pool
-        if pool not in pools and len(pools) <= MOST_POOLS:  # a file with more is refused
-            pools.append(pool)
-
-    def respelt(row: _Row) -> _Row:
-        return row._replace(pool=meant[row.pool]) if row.pool in meant else row
-
-    entries, listings = map(respelt, batch.entries), map(respelt, batch.listings)
-    return replace(batch, entries=list(entries), listings=list(listings))
 
 
 def _settle_settings(plan: Preview, batch: Batch, current: ClubSettings) -> None:
@@ -235,7 +220,7 @@ class Entering:
     @classmethod
     def of(cls, plan: Preview, batch: Batch) -> Self:
         if plan.is_blocked:
-            raise KibitzError(next(iter(plan.problems), _unanswered(plan)))
+            raise KibitzError(next(iter(plan.problems or plan.unread), _unanswered(plan)))
         who = plan.who_finder()
 
         def row(entry: Entry, source: str, state: State) -> tuple[Any, ...]:
@@ -271,6 +256,8 @@ class Entering:
 
 
 def _unanswered(plan: Preview) -> str:
+    if plan.questions:
+        return plan.questions[0].text
     if plan.doubts:
         return "Say which player each unclear name means."
     if plan.clashes:

@@ -1,13 +1,14 @@
 """What one cell of a crosstable says, in the notations of the common pairing programs."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from bot.club.bulk._scores import own_score
-from bot.club.bulk.batch import BYE
+from bot.club.bulk.batch import ABSENT, BYE, WALKOVER, Entry, Name
 from bot.games.results import DASHES
+from bot.text import one_line
 
 _OPPONENT = r"(?P<opponent>[1-9]\d{0,3})"
 _HALF = r"½|1/2|0?[.,]5"
@@ -22,11 +23,25 @@ _SIGNED = (
     re.compile(rf"(?P<mark>[+=-])(?P<colour>[wbf]){_OPPONENT}"),
     re.compile(rf"(?P<colour>[wb]){_OPPONENT}(?P<mark>[+=-])"),
 )
+# Vega's 1 12, or the other way round. Only the space divides the score from the opponent.
+_SPACED = (
+    re.compile(rf"(?P<mark>{_HALF}|[10=]) {_OPPONENT} ?(?P<colour>[wbf]?)"),
+    re.compile(rf"{_OPPONENT} (?P<mark>{_HALF}|[10=])(?P<colour>)"),
+)
 _COLOUR_FIRST = re.compile(rf"([wb])({_HALF}|[wld10=])")
 _SIGNS = {"+": 1.0, "=": 0.5, "-": 0.0}
 _ABSENT = re.compile(r"-*[uz0]?-*0?|abs(?:ent)?|wd|withdrawn|notpaired|\.+")
-_BYE = re.compile(rf"[+=-]*(?:[bh]|{BYE}|exe|1|{_HALF})?-*(?:[01]|{_HALF})?|.*bye.*")
-_FORFEIT = re.compile(r"[+-]?[xf]-*0?|[01]f|[<>]")
+_BYE = re.compile(rf"[+=-]*(?:[bh]|{BYE}|exe|pab|1|{_HALF})?-*(?:[01]|{_HALF})?|.*bye.*")
+_FORFEIT = re.compile(rf"[+-]?[xf]-*0?|[01]f|[<>]|[01+-]?(?:{ABSENT}|{WALKOVER})")
+
+
+class Line(NamedTuple):
+    """A player's row."""
+
+    place: str
+    name: Name
+    cells: Sequence[str]
+    numbers: Sequence[str]  # under No., Rank and the like
 
 
 class Pairing(NamedTuple):
@@ -45,24 +60,43 @@ class Pairing(NamedTuple):
         same_colour = self.is_white is not None and self.is_white == other.is_white
         return self.score + other.score == 1 and not same_colour
 
+    def entry(self, place: str, one: Line, other: Line) -> Entry:
+        if self.is_white is False:
+            return Entry(place, other.name, one.name, 1 - self.score, None, None, True)
+        return Entry(place, one.name, other.name, self.score, None, None, bool(self.is_white))
+
+
+def players(one: Line, other: Line) -> str:
+    return f"{one.name.text} – {other.name.text}"
+
+
+def disagreement(one: Line, own: str, other: Line, theirs: str) -> str:
+    return (
+        f"{one.name.text} has “{one_line(own, 30)}”, but {other.name.text} has "
+        f"“{one_line(theirs, 30)}”. Correct one."
+    )
+
 
 def pairing_reader(cells: Iterable[str]) -> Callable[[str], Pairing | None]:
-    """For a table with these cells, which settle what "-1" and "B" mean."""
-    texts = {_compact(cell) for cell in set(cells)}
+    """For a table with these cells, which settle what "-1", "B" and "1 0" mean."""
+    cells = set(cells)
+    texts = set(map(_compact, cells))
+    spaced = max(_SPACED, key=lambda way: sum(bool(way.fullmatch(_spaced(c))) for c in cells))
     is_signed = (
         any(pattern.fullmatch(text) for text in texts - {"-1", "+1"} for pattern in _SIGNED)
         or {"-1", "2"} <= texts
     )
     is_french = any(re.fullmatch(r"\W?\d+n.?", text) for text in texts)  # blancs and noirs
     colours = {"w": True, "b": is_french, "s": False, "n": False}
+    patterns = (spaced, _POINTS_LAST, _LETTER_FIRST, _LETTER_LAST, *(_SIGNED if is_signed else ()))
 
     @lru_cache(maxsize=4096)
     def read(cell: str) -> Pairing | None:
         text = _compact(cell)
         if is_signed and text.isdecimal() and int(text):
             text = f"+{text}"  # a spreadsheet drops the sign
-        for pattern in (_POINTS_LAST, _LETTER_FIRST, _LETTER_LAST, *(_SIGNED if is_signed else ())):
-            if found := pattern.fullmatch(text):
+        for pattern in patterns:
+            if found := pattern.fullmatch(_spaced(cell) if pattern is spaced else text):
                 mark, opponent = found["mark"], int(found["opponent"])
                 score = _SIGNS.get(mark) if pattern in _SIGNED else own_score(mark)
                 if score is None or found["colour"] == "f":
@@ -75,6 +109,10 @@ def pairing_reader(cells: Iterable[str]) -> Callable[[str], Pairing | None]:
         return None
 
     return read
+
+
+def _spaced(cell: str) -> str:
+    return " ".join(cell[:40].lower().split())
 
 
 def _compact(cell: str) -> str:

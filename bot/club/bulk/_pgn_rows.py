@@ -1,7 +1,6 @@
 """The results in a PGN file."""
 
 import re
-from collections import defaultdict
 from datetime import date
 
 from bot.club.bulk._cells import header_separator
@@ -9,6 +8,7 @@ from bot.club.bulk._columns import Columns
 from bot.club.bulk._days import calendars
 from bot.club.bulk._result_rows import date_texts, game_link, read_results, why_not_chess
 from bot.club.bulk._tables import Table, is_header
+from bot.club.bulk._time_order import in_time_order
 from bot.club.bulk.batch import Batch, Name, why_unrated
 from bot.club.dates import Order, _local_day
 from bot.games.links import USERNAME
@@ -45,7 +45,7 @@ def read_pgn(
             batch.skipped.append(f"{place}: {why} ({one_line(white)} – {one_line(black)})")
             continue
         if not (white or black):
-            said = batch.skipped if _result(game) == "*" else batch.problems
+            said = batch.skipped if _result(game) == "*" else batch.unread
             said.append(f"{place}: the players' names are missing.")
             continue
         link = _link(game)
@@ -67,7 +67,8 @@ def read_pgn(
             part_dated.add(place)
     [calendar] = calendars(batch, [date_texts(table, today)], today, order, usual_order)
     read_results(batch, table, calendar)
-    _put_in_time_order(batch, times)
+    dated = {e.place: times[e.place] for e in batch.entries if e.day and e.place in times}
+    batch.entries = in_time_order(batch.entries, dated)
     rated = {entry.place for entry in batch.entries}
     if games := len(rated & part_dated):
         batch.notes.append(f"An unknown day or month is the first, for {counted(games, 'game')}.")
@@ -119,15 +120,3 @@ def _when(game: GameText) -> _When | None:
         if clock := re.match(r"(\d\d?):(\d\d)(?::(\d\d))?(?! ?[ap]m|[:\d])", game.tag(time), re.I):
             return game.tag(day), int(clock[1]), int(clock[2]), int(clock[3] or 0)
     return None
-
-
-def _put_in_time_order(batch: Batch, times: dict[str, _When]) -> None:
-    """Sites list the newest game first. A game without a time keeps its position."""
-    entries, days = batch.entries, defaultdict[int, list[int]](list)
-    for index, entry in enumerate(entries):
-        if entry.day and entry.place in times:
-            days[entry.day].append(index)
-    for indexes in days.values():
-        games = sorted((entries[index] for index in indexes), key=lambda game: times[game.place])
-        for index, entry in zip(indexes, games, strict=True):
-            entries[index] = entry

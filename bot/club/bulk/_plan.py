@@ -39,6 +39,24 @@ class RatingsAre(StrEnum):
     IGNORED = "ignored"
 
 
+class Topic(StrEnum):
+    POOL = "pool"
+    RATING_COLUMN = "column"
+    RESULT = "result"
+    UNREAD = "unread"
+    BOARD = "board"
+
+
+class Question(NamedTuple):
+    """One with a few set answers. Those of one topic can be answered all at once."""
+
+    topic: Topic
+    subject: str  # which of its topic it is, such as a row's place
+    text: str
+    answers: Mapping[str, str]  # the words for each
+    about: str = ""  # for a menu, where the subject does not say enough
+
+
 @dataclass
 class Answers:
     games: dict[str, str] = field(default_factory=dict)  # a Verdict, by the row's place
@@ -46,6 +64,10 @@ class Answers:
     members: dict[str, Sequence[Any]] = field(default_factory=dict)  # id and name, by handle
     voids_dropped: bool = False
     takes_side_ratings: bool = False
+    chosen: dict[str, dict[str, str]] = field(default_factory=dict)  # by Topic and subject
+
+    def to(self, topic: Topic, subject: str) -> str | None:
+        return self.chosen.get(topic, {}).get(subject)
 
 
 class Held(NamedTuple):
@@ -142,7 +164,7 @@ class Preview:
     maybe_twice: dict[str, Entry] = field(default_factory=dict)  # the same in doubt, by place
     # Those said to be repeats, each with its source. Stored as void, they are not asked again.
     set_aside: list[tuple[Entry, str]] = field(default_factory=list)
-    contradicting: list[Entry] = field(default_factory=list)  # rows of one game that disagree
+    contradicting: list[Entry] = field(default_factory=list)  # rows that cannot be right
     changed_since: dict[str, Held] = field(default_factory=dict)  # of the repeats, by place
     listings: list[Listing] = field(default_factory=list)  # those that change something
     maybe_current: list[str] = field(default_factory=list)  # whose ratings may hold their games
@@ -156,6 +178,10 @@ class Preview:
     forfeits: dict[int, str] = field(default_factory=dict)  # each side's mark, by board
     off_boards: set[str] = field(default_factory=set)  # the sources of games that suit no board
     has_event: bool = False
+    questions: list[Question] = field(default_factory=list)  # still to be answered
+    offers: list[Question] = field(default_factory=list)  # those that need no answer
+    unread: list[str] = field(default_factory=list)  # rows with a fault, until it is settled
+    left_out: list[str] = field(default_factory=list)  # rows that the organiser goes on without
 
     def who(self, key: str) -> Who:
         key = self.same_as.get(key, key)
@@ -191,7 +217,8 @@ class Preview:
 
     @property
     def is_blocked(self) -> bool:
-        return bool(self.problems or self.doubts or self.clashes or self.must_place_ratings)
+        asked = self.questions, self.doubts, self.clashes, self.must_place_ratings
+        return bool(self.problems) or any(asked)
 
 
 def pack_rows(rows: Iterable[Iterable[Any]]) -> bytes:

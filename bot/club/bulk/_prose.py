@@ -34,7 +34,7 @@ def check_prose(
         named: set[Who] = {player.id for run in runs for player in directory.exact(run)}
         named |= {plan.who(identity(run)) for run in runs if identity(run) in names}
         if (len(named) > 1 or _names_two_briefly(words, bearers)) and not _COURTESY.search(line):
-            plan.problems.append(
+            plan.unread.append(
                 f"{place}, “{one_line(line)}”: that names two players, and I see no result. "
                 "Add it, or remove the line."
             )

@@ -73,8 +73,10 @@ class _Repeats:
             self._likely |= self._undated
         self._add_contradictions()
         plan.twice = [(entries[i], entries[kept]) for i, kept in sorted(self._proved.items())]
-        plan.maybe_twice = {entries[i].place: entries[kept] for i, kept in self._likely.items()}
-        gone = self._proved.keys() | self._contradicting.keys()
+        gone = {*self._proved, *self._contradicting, *self._contradicting.values()}
+        plan.maybe_twice = {
+            entries[i].place: entries[kept] for i, kept in self._likely.items() if i not in gone
+        }
         return replace(self._batch, entries=[e for i, e in enumerate(entries) if i not in gone])
 
     def _add_contradictions(self) -> None:
@@ -85,7 +87,7 @@ class _Repeats:
             rows = entries[index], entries[kept]
             plan.contradicting += rows
             if in_doubt.isdisjoint(identity(name) for r in rows for name in (r.first, r.second)):
-                plan.problems.append(
+                plan.unread.append(
                     f"{rows[0].place}: this is the game in {rows[1]._place_in_a_sentence}, but the "
                     "two disagree. Correct one."
                 )

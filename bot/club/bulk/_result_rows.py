@@ -10,10 +10,11 @@ from bot.club.bulk._columns import Row, cell_at
 from bot.club.bulk._days import ROUND, WEEKDAY, Calendar, all_readings, date_in_a_title
 from bot.club.bulk._headings import folded
 from bot.club.bulk._remarks import SAYS_DRAWN, SAYS_UNRATED
-from bot.club.bulk._scores import Scores, yes_or_no
+from bot.club.bulk._scores import Scores, points, yes_or_no
 from bot.club.bulk._sides import side_reader
 from bot.club.bulk._tables import HAS_A_SCORE, Table, joined
-from bot.club.bulk.batch import FORFEIT_WORDS, UNPLAYED, Batch, Entry, Name, why_unrated
+from bot.club.bulk.batch import ABSENT, FORFEIT_WORDS, UNPLAYED, Batch, Entry, Name, why_unrated
+from bot.club.dates import time_of_day
 from bot.club.values import NAME_LENGTH, State
 from bot.errors import KibitzError
 from bot.games.links import ChesscomGame, LichessGame, find_links
@@ -24,9 +25,10 @@ _IS_WHITE = dict.fromkeys(("w", "white", "weiß", "weiss", "blanc", "wit"), True
     ("b", "black", "s", "schwarz", "noir", "zwart"), False
 )
 _ROUND_ROW = re.compile(rf"{ROUND}\.? ?\d|\d+\. ?{ROUND}\b", re.IGNORECASE)
-_DATE_ROW = re.compile(rf"(?:{WEEKDAY}|date|played|on|\W)*", re.IGNORECASE)
+_DATE_ROW = re.compile(rf"(?:{WEEKDAY}|date|played|on|\d\d:\d\d:00|\W)*", re.IGNORECASE)
 # A game that was "postponed from May" has been played, so those words must be the whole remark.
 _NOT_PLAYED = re.compile(rf"^(?:{UNPLAYED}|bye)$|\b(?:{FORFEIT_WORDS})\b", re.IGNORECASE)
+_NOBODY = re.compile(rf"\(?(?:{ABSENT}|no show|walkover)\)?", re.IGNORECASE)
 _DITTO = ('"', "''", "”", "〃", "ditto", "same")
 _MOST_REMARKS_LISTED = 50
 _CHESS = re.compile(
@@ -95,12 +97,14 @@ def _read_name(text: str, user_id: str, is_export: bool) -> tuple[Name | None, s
         name = literal_name(text, user_id)
         return (name if name.text or name.user_id else None), None
     name = Name.read(text, user_id)
-    is_absent = name.text.lower().strip("()") in ("default", "forfeit", "no show", "walkover")
-    return name or None, "a forfeit" if is_absent else why_unrated("", name.text)
+    return name or None, "a forfeit" if _NOBODY.fullmatch(name.text) else why_unrated("", name.text)
 
 
-def read_results(batch: Batch, table: Table, calendar: Calendar) -> None:
-    _Results(batch, table, calendar).read()
+def read_results(batch: Batch, table: Table, calendar: Calendar) -> dict[str, int]:
+    """Returns when the games were played or sent in, in seconds and by place, where rows say."""
+    results = _Results(batch, table, calendar)
+    results.read()
+    return results.times
 
 
 class _Results:
@@ -113,6 +117,7 @@ class _Results:
         self._first, self._second = map(columns.reader, columns.players)
         self._first_id, self._second_id = columns.reader("white_id"), columns.reader("black_id")
         self._date, self._timestamp = columns.reader("date"), columns.reader("timestamp")
+        self._time, self.times = columns.reader("time"), dict[str, int]()
         self._colour, self._colours_known = _colour_reader(table), columns.reader("colours_known")
         self._pool, self._link = columns.reader("pool"), columns.reader("link")
         self._state, self._variant = columns.reader("state"), columns.reader("variant")
@@ -130,14 +135,24 @@ class _Results:
 
     def read(self) -> None:
         batch, columns = self._batch, self._table.columns
-        links_before = len(batch.links)
+        links_before, scores = len(batch.links), self._scores
+        if scores.are_points and scores.are_running_totals(row for _, row in self._table.rows):
+            batch.problems.append(
+                f"{self._table.place(self._table.rows[0][0])} and below: the points do not add up "
+                "to 1 a game, so they look like each player's total so far. Add a Result column."
+            )
+            return
         if self._side:
             batch.sides += [""] * (len(batch.entries) - len(batch.sides))
         for place, row in self._table.placed():
             try:
                 self._read_row(place, row)
             except KibitzError as error:
-                batch.problems.append(f"{place}: {error}")
+                names = (one_line(name(row)) for name in (self._first, self._second))
+                players = " – ".join(filter(None, names))
+                batch.unread.append(
+                    f"{place} ({players}): {error}" if players else f"{place}: {error}"
+                )
         if len(self._unheeded) <= _MOST_REMARKS_LISTED:
             columns.used.update(self._remarks)
             batch.ignored += [
@@ -145,7 +160,9 @@ class _Results:
             ]
         if len(batch.links) == links_before:
             columns.used.difference_update(columns.all("link"))
-        if "date" in columns and not self._stamped:
+        if not self.times:
+            columns.used.difference_update(columns.all("time"))
+        if "date" in columns and not (self._stamped or self.times):
             columns.used.difference_update(columns.all("timestamp"))
         self._add_notes()
 
@@ -159,6 +176,8 @@ class _Results:
             notes.append(
                 f"The timestamp is used for {counted(self._stamped, unit)} without a date."
             )
+        if self._scores.are_points:
+            notes.append("The points beside each player are taken as the score of that game.")
         if self._scores.asks_if_won:
             notes.append("Under “Did you win?”, No is taken as a loss. For a draw, write Draw.")
         if self._black_winners:
@@ -172,13 +191,16 @@ class _Results:
         if (no_score or not (first and second)) and self._is_a_heading(row, first, second):
             self._read_heading(place, row)
             return
-        if no_score and not self._is_export and not self._scores.written(row):
-            no_score = self._misplaced_result(row) or no_score
         written = self._date(row) or self._timestamp(row)
         if written.lower() in _DITTO:
             written = ""
+        # Before anything can fail: a row that is left out still dates those below it.
+        if written and all_readings(written, self._calendar.today):
+            self._last_date = written
+        if no_score and not self._is_export and not self._scores.written(row):
+            no_score = self._misplaced_result(row) or no_score
         unrated = why_not_first or why_not_second or self._why_unrated(row) or no_score
-        if written and (not unrated or all_readings(written, self._calendar.today)):
+        if written and not unrated:
             self._last_date = written
         if unrated:
             players = " – ".join(name.text for name in (first, second) if name and name.text)
@@ -189,7 +211,11 @@ class _Results:
             raise KibitzError("a player's name is missing.")
         if any(row[self._width :]):
             raise KibitzError("there are more cells than headings. Is a comma part of a name?")
+        figures = [name.text for name in (first, second) if points(name.text) is not None]
+        if len(figures) == 1 and not self._is_export:
+            raise KibitzError(f"“{figures[0]}” is a number of points, and no player's name.")
         self._add_game(place, row, first, second, day)
+        self._add_time(place, row, day or 0)
         self._inherited += not written and day is not None
         self._stamped += bool(written) and not self._date(row)
 
@@ -214,6 +240,15 @@ class _Results:
             self._batch.links[place] = link
         if self._side:
             self._batch.sides.append(self._side(row, is_turned, self._scores.only_did_not_win(row)))
+
+    def _add_time(self, place: str, row: Row, day: int) -> None:
+        """A game may be sent in on a later day than its own, and never on an earlier one."""
+        for text in (self._date(row), self._time(row), self._timestamp(row)):
+            if text and (seconds := time_of_day(text)) is not None:
+                days = (d.toordinal() for d in all_readings(text, self._calendar.today).values())
+                late = min((sent - day for sent in days if sent >= day), default=0)
+                self.times[place] = 86_400 * late + seconds
+                return
 
     def _with_remarks(self, place: str, row: Row, score: float) -> float:
         """A table of winners and losers has nowhere else to say that a game was drawn."""

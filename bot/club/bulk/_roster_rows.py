@@ -65,7 +65,7 @@ class _Roster:
         self._batch, self._table, self._columns = batch, table, table.columns
         columns = table.columns
         self._is_export = columns.is_export
-        self._start, self._current = columns.index("start"), self._rating_column()
+        self._start, self._rated = columns.index("start"), self._rating_columns()
         self._given_name = columns.reader("given_name")
         if "given_name" not in columns and "surname" in columns:
             self._given_name = columns.reader("player")
@@ -81,26 +81,27 @@ class _Roster:
         self._seen: dict[tuple[int | str, str | None], Listing] = {}
         self._from_current, self._is_standings = 0, columns.is_standings
 
-    def _rating_column(self) -> int | None:
+    def _rating_columns(self) -> list[int]:
+        """The likeliest first."""
         columns = self._columns
         if "start" in columns and "rating_now" in columns:
             columns.index("rating_now")
-            return None
+            return []
         found = columns.all("rating") or columns.all("rating_now")
         if "start" in columns:
-            return found[0] if found else None
+            return found[:1]
         # A school grade is no rating, and under a bare "USCF" there may be membership numbers.
-        found = found or list(filter(self._holds_ratings, columns.all("grade")))
-        found = [index for index in found if self._holds_ratings(index)] or found
-        if len(found) > 1:
-            heading = one_line(columns.header[found[0]], 30)
-            self._batch.notes.append(f"Of {len(found)} rating columns, “{heading}” is used.")
-        columns.used.update(found[:1])
-        return found[0] if found else None
+        found = found or [i for i in columns.all("grade") if self._reaches(i, LOWEST_RATING)]
+        # Nor can an old three-digit grade stand in for a rating.
+        for least in (_OLD_GRADES_END, LOWEST_RATING):
+            if rated := [index for index in found if self._reaches(index, least)]:
+                break
+        columns.used.update(rated or found[:1])
+        return rated or found[:1]
 
-    def _holds_ratings(self, index: int) -> bool:
+    def _reaches(self, index: int, least: int) -> bool:
         numbers = (_number(cell_at(row, index)) for _, row in self._table.rows)
-        return any(number and float(number[1]) >= LOWEST_RATING for number in numbers)
+        return any(number and float(number[1]) >= least for number in numbers)
 
     def read(self) -> None:
         batch = self._batch
@@ -110,12 +111,12 @@ class _Roster:
             try:
                 self._read_row(place, row)
             except KibitzError as error:
-                batch.problems.append(f"{place}: {error}")
-        if self._current is None:
+                batch.unread.append(f"{place}: {error}")
+        if not self._rated:
             return
-        heading = one_line(self._columns.header[self._current], 30)
+        heading = self._heading(self._rated[0])
         if self._from_current:
-            self._columns.used.add(self._current)
+            self._columns.used.add(self._rated[0])
             players = counted(self._from_current, "player")
             batch.notes.append(f"“{heading}” is used for {players} without a starting rating.")
         ratings = [each.rating for each in self._seen.values() if each.rating]
@@ -129,9 +130,9 @@ class _Roster:
                 "1, 2, 3 and so on, or remove them."
             )
         name = self._name(row)
-        start, current = cell_at(row, self._start), cell_at(row, self._current)
-        takes_current = _is_unrated(start) and not _is_unrated(current)
-        written = current if takes_current else start
+        filled = [i for i in (self._start, *self._rated) if not _is_unrated(cell_at(row, i))]
+        source = filled[0] if filled else self._start
+        written = cell_at(row, source)
         if not self._is_export and _SUMMARY.fullmatch(name_key(name.text)):
             self._batch.skipped.append(f"{place}: a summary")
             return
@@ -146,7 +147,7 @@ class _Roster:
         if any(row[self._columns.width :]) and not _number(written):
             raise KibitzError("there are more cells than headings. Is a comma part of a name?")
         rating, games = read_rating(written)
-        is_start = self._start is not None and not takes_current
+        is_start = self._start is not None and source == self._start
         listing = Listing(name, rating, games, self._pool(row).lower() or None, is_start)
         if self._has_details:
             tags = map(one_line, re.split("[,;]", self._tags(row)))
@@ -156,6 +157,8 @@ class _Roster:
                 handles=tuple(self._handles(place, row)),
                 tags=tuple(dict.fromkeys(filter(None, tags))),
             )
+        if len(self._rated) > 1:
+            listing = listing._replace(ratings=tuple(self._ratings(place, row)))
         key = name.user_id or name_key(name.text), listing.pool and name_key(listing.pool)
         earlier = self._seen.setdefault(key, listing)
         if earlier.rating != rating and not self._is_export:
@@ -165,8 +168,23 @@ class _Roster:
             if earlier.rating is not None:
                 raise KibitzError(f"{name.text} is listed twice, with different ratings.")
             self._seen[key] = listing
-        self._from_current += takes_current and self._start is not None
+        self._from_current += self._start is not None and not is_start
         self._batch.add_listing(listing)
+
+    def _heading(self, index: int) -> str:
+        return one_line(self._columns.header[index], 30)
+
+    def _ratings(self, place: str, row: Row) -> Iterator[tuple[str, float, int | None]]:
+        headings = list(map(self._heading, self._rated))
+        for index, heading in zip(self._rated, headings, strict=True):
+            name = heading if headings.count(heading) == 1 else f"{heading} (column {index + 1})"
+            try:
+                rating, games = read_rating(cell_at(row, index))
+            except KibitzError as error:
+                self._batch.ignored.append(f"{place}, under {name}: {error}")
+                continue
+            if rating is not None:
+                yield name, rating, self._games_played(row, games)
 
     def _name(self, row: Row) -> Name:
         text = f"{self._given_name(row)} {self._surname(row)}"

@@ -1,13 +1,13 @@
 """Who won, from whichever of a row's columns say so."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from bot.club.bulk._columns import Columns, Row
 from bot.club.bulk._headings import folded
 from bot.club.bulk.batch import Name, why_unrated
-from bot.club.dates import readings
+from bot.club.dates import _month, readings
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.games.game import WHITE_SCORES
@@ -22,9 +22,10 @@ _OWN_SCORES = {
 }
 _ENDING = re.compile(r"(?:by |on )?(?:(?:check)?mated?|resign(?:ed|ation)?|time(?: ?out)?)", re.I)
 _LOOKS_LIKE_A_DATE = re.compile(
-    r"\d{1,4}[-/. ]+[^\W\d]{3,4}\.?|[^\W\d]{3,4}[-/. ]+\d{1,4}"
+    r"\d{1,4}[-/. ]+([^\W\d]{3,4})\.?|([^\W\d]{3,4})[-/. ]+\d{1,4}"
     r"|0[01]:0[01](:00)?|\d:\d\d.*|.*\(a time\)"
 )
+_POINTS = re.compile(r"(?=.)(0(?!½| )|[1-9]\d?)?(?:[.,]0+|( ?½|[.,]50*|(?<!\d) ?1/2))?")
 _YES = ("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", "sí", "wahr", "rated", "draw")
 _NO = ("no", "n", "false", "0", "nein", "non", "falsch", "unrated", "casual", "friendly")
 
@@ -43,6 +44,14 @@ def own_score(text: str) -> float | None:
     """One player's, as "1" or "loss" gives it."""
     lower = text.lower()
     return next((score for score, word in _OWN_SCORES.items() if re.fullmatch(word, lower)), None)
+
+
+@lru_cache(maxsize=1024)
+def points(text: str) -> float | None:
+    """From any number of games, such as 2, 1.5 or 1½."""
+    if not (found := _POINTS.fullmatch(text)):
+        return None
+    return int(found[1] or 0) + 0.5 * bool(found[2])
 
 
 @lru_cache(maxsize=1024)
@@ -65,6 +74,9 @@ class Scores:
         self._winner_is_first = columns.players[0] == "winner"
         self._is_export = columns.is_export
         self._headings = [name_key(columns.cell(columns.header, side)) for side in columns.players]
+        self._is_defender_first = self._headings[0] == "challenger" and (
+            columns.all("opponent") < columns.all("player")
+        )
         self._draw = columns.reader("draw")
         self._winner = columns.reader() if self._winner_is_first else columns.reader("winner")
         self._own = columns.reader("result", "score", "record")
@@ -77,6 +89,15 @@ class Scores:
         result, other = columns.all("result"), columns.all("other_score")
         is_running_total = result and other and "score" in columns
         self._other = columns.reader() if is_running_total else columns.reader("other_score")
+        self.are_points = bool(
+            re.search("pts|pkt|pun[kt]|points", self._other(columns.header), re.I)
+        )
+
+    def are_running_totals(self, rows: Iterable[Row]) -> bool:
+        """A list of pairings gives each player's points so far, which seldom add up to one game."""
+        pairs = ((points(self._own(row)), points(self._other(row))) for row in rows)
+        sums = [own + other for own, other in pairs if own is not None and other is not None]
+        return 4 * sums.count(1) < 3 * len(sums)
 
     def written(self, row: Row) -> str:
         return self._own(row) or self._other(row) or self._winner(row)
@@ -124,8 +145,6 @@ class Scores:
         named = Name.read(text)
         if named.user_id and named.user_id in (first.user_id, second.user_id):
             return float(named.user_id == first.user_id)
-        if (key := name_key(text)) in self._headings:
-            return float(key == self._headings[0])
         return self._read(text, first, second, is_white)
 
     def _read(self, written: str, first: Name, second: Name, is_white: bool | None) -> float:
@@ -133,6 +152,8 @@ class Scores:
         key = name_key(text).removesuffix(" won").removesuffix(" wins")
         if not self._is_export and key in (keys := (name_key(first.text), name_key(second.text))):
             return float(key != keys[1])
+        if key in self._headings:
+            return float(key == self._headings[0])
         either_side = f"“{text}” could be read from either side."
         if (score := own_score(text)) is not None:
             is_the_senders = text.lower().startswith("i ") or (
@@ -151,13 +172,14 @@ class Scores:
         names_a_colour = text[0].isalpha()
         if names_a_colour and is_white is not None:
             return score if is_white else 1 - score
-        if names_a_colour or is_white is False:
+        if names_a_colour or is_white is False or self._is_defender_first:
             raise KibitzError(f"{either_side} Write win or loss.")
         return score
 
 
 def _not_a_result(text: str) -> KibitzError:
-    if _LOOKS_LIKE_A_DATE.fullmatch(text) or readings(text):
+    dated = _LOOKS_LIKE_A_DATE.fullmatch(text)
+    if (dated and all(map(_month, filter(None, dated.groups())))) or readings(text):
         return KibitzError(
             f"the spreadsheet turned this result into a date or time ({one_line(text, 30)}). "
             "Format the column as text, and type the results again."

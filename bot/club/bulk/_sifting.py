@@ -26,6 +26,7 @@ _SAME_DAY = (0,)
 _NEAR_DAYS = tuple(days * sign for days in range(1, DAYS_APART + 1) for sign in (-1, 1))
 _LATER_DAYS = tuple(range(DAYS_APART + 1, DAYS_LATE + 1))
 _SCORES = (1.0, 0.5, 0.0)
+TELLING_GAMES = 4  # that two files or events share
 
 
 class _Kind(Flag):
@@ -56,7 +57,7 @@ class Sifter:
 
     def __init__(self, plan: Preview, batch: Batch, recorded: Recorded, answers: Answers) -> None:
         self._plan, self._batch, self._recorded = plan, batch, recorded
-        self._verdicts = answers.games
+        self._answers, self._verdicts = answers, answers.games
         plan.voids_dropped = answers.voids_dropped
         self._who = plan.who_finder()
         self._key_of = cache(identity)
@@ -77,16 +78,15 @@ class Sifter:
     def sift(self, count_repeats: bool) -> int:
         """Returns how many results the ledger holds."""
         plan, entries = self._plan, self._batch.entries
-        for entry in entries:
+        for index, entry in enumerate(entries):
             if self._who(entry.first) == self._who(entry.second):
-                plan.problems.append(f"{entry.place}: {plan.shown(entry.first)} is on both sides.")
+                plan.unread.append(f"{entry.place}: {plan.shown(entry.first)} is on both sides.")
+                plan.contradicting.append(entry)
+                self._open.remove(index)
         self._recognise_by_source()
         self._claimed.update(each.dropped for each in plan.doubles)
         self._ask_about_rows_alike()
         self._compare()
-        is_own_file = not (self._batch.is_export or self._batch.event)
-        if entries and self._held > len(self._claimed) and is_own_file:
-            self._compare_with_earlier_versions()
         self._open |= self._others
         if count_repeats:
             self._make_repeats_new()
@@ -233,37 +233,6 @@ class Sifter:
                             return waiting.popleft()
         return None
 
-    def _compare_with_earlier_versions(self) -> None:
-        """A row that only an earlier version of this file has was corrected, or taken out."""
-        dropped = [h for h in self._dropped_rows() if h.state == State.COUNTED]
-        for keys_of in (_same_but_for_the_day, _same_but_for_a_player, _same_players):
-            games = ((index, self._game(index)) for index in sorted(self._open))
-            self._ask_about(dropped, keys_of, games)
-        self._plan.dropped = [held for held in dropped if held.id not in self._claimed]
-
-    def _dropped_rows(self) -> list[Held]:
-        imports, import_of = self._recorded.imports, self._recorded.import_of
-        size = len(self._batch.entries)
-        repeated = Counter(map(import_of, self._claimed))
-        mostly_here = {i for i, (*_, count) in enumerate(imports) if 2 * repeated[i] >= count}
-        same_size = {i for i, (*_, count) in enumerate(imports) if count == size > 1}
-        rows: dict[int | None, list[Held]] = {}
-        if suspects := mostly_here | same_size:
-            for held in self._unclaimed(lambda _, result_id: import_of(result_id) in suspects):
-                rows.setdefault(import_of(held.id), []).append(held)
-        undated = Counter(_same_but_for_the_day(self._game(i))[0] for i in self._open if same_size)
-
-        def is_redated(earlier: Sequence[Held]) -> bool:
-            theirs = Counter(_same_but_for_the_day(self._held_game(held))[0] for held in earlier)
-            return 4 * (theirs & undated).total() >= 3 * size
-
-        return [
-            held
-            for index, earlier in rows.items()
-            if index in mostly_here or is_redated(earlier)
-            for held in earlier
-        ]
-
     def _unclaimed(self, is_wanted: Callable[[int, int], bool]) -> Iterator[Held]:
         """`is_wanted` is given a result's day and id."""
         for row in unpack_rows(self._recorded.parts):
@@ -375,7 +344,3 @@ def _same_but_for_the_day(game: _Game) -> Sequence[Hashable]:
 def _same_but_for_a_player(game: _Game) -> Iterable[Hashable]:
     sides = ((game.one, game.score), (game.other, 1 - game.score))
     return [(game.pool, game.day, *side) for side in sides]
-
-
-def _same_players(game: _Game) -> Iterable[Hashable]:
-    return [game[:3]]

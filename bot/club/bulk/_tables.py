@@ -37,6 +37,8 @@ class Table:
     unit: str = "Row"
 
     def place(self, number: int) -> str:
+        if not number:
+            return "A heading"  # of a web page
         return f"{self.sheet}, row {number}" if self.sheet else f"{self.unit} {number}"
 
     def placed(self) -> Iterator[tuple[str, Row]]:
@@ -93,12 +95,18 @@ def _divided(first: Table, rows: Rows) -> list[Table]:
             continue
         if is_export or _is_plainly_data(row):
             table.rows.append(numbered)
-        elif _has_headings(row) and (holds := (columns := Columns(row)).holds):
+        elif _has_headings(row) and (holds := _holds(columns := Columns(row), table)):
             titles = _take_titles(table.rows) if table.holds == "results" else []
             tables.append(table := Table(holds, columns, [], first.sheet, titles))
         elif not _is_a_rule(row):
             table.rows.append(numbered)
-    return tables
+    # A header of two rows begins two tables, the first of them empty.
+    return [each for each in tables[:-1] if each.rows] + tables[-1:]
+
+
+def _holds(columns: Columns, before: Table) -> str | None:
+    is_standings = before.holds == "results" and columns.is_standings
+    return columns.holds or ("standings" if is_standings else None)
 
 
 def _is_plainly_data(row: Row) -> bool:
@@ -167,12 +175,15 @@ def why_no_table(sheets: Iterable[Rows]) -> str:
     if not _known_headings(nearest):
         if sum(len(row) == 1 and bool(HAS_A_SCORE.search(row[0])) for row in tops) > 1:
             return "I found no header row: these look like typed results. Use /club results."
+        if any(is_header(re.split(r" {2,}", row[0])) for row in tops):
+            return "Only spaces divide that table's columns. Send it as CSV, XLSX or a web page."
         nearest = max(tops[:5], key=lambda row: sum(map(bool, row)))
     cells = [f"“{one_line(cell, 24)}”" for cell in nearest if cell]
     found = ", ".join(cells[:_MOST_NAMED]) + (" and more" if len(cells) > _MOST_NAMED else "")
     if lack := _lack(Columns(nearest)):
         return f"I found the columns {found}, but {lack}"
-    return f"I found no header row that I know, only {found}. {_NEEDED}"
+    where = f" in the first {_HEADER_ROWS} rows" if len(tops) >= _HEADER_ROWS else ""
+    return f"I found no header row that I know{where}, only {found}. {_NEEDED}"
 
 
 def _has_a_result(row: Row) -> bool:

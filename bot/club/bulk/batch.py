@@ -1,8 +1,9 @@
 """What was read from a sheet or a file, before it meets the ledger."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from bot.club.values import NAME_LENGTH
@@ -11,7 +12,12 @@ from bot.text import one_line
 
 _DASH = f"[{DASHES}]"
 _TO = rf" ?[{DASHES}:/] ?"
+# What a league card has in place of a player's point.
+ABSENT = r"(?:def(?:ault(?:ed)?)?|dflt|forfeit(?:ed)?|ff)\.?"
+WALKOVER = r"(?:w[/.]?o|walk ?over)\.?"
+_UNEARNED = rf"(?:{ABSENT}|{WALKOVER})"
 FORFEIT = (
+    rf"(?:[01+]|{_UNEARNED}){_TO}{_UNEARNED}|{_UNEARNED}{_TO}[01+]|"
     rf"\+{_TO}{_DASH}{{1,2}}|{_DASH}{{1,2}}{_TO}\+|\+ ?{_DASH}{{1,2}}|{_DASH}{{1,2}} ?\+"
     rf"|{_DASH}(?: ?[/:] ?| {_DASH} ){_DASH}|0 ?[{DASHES}:] ?0"
     rf"|[01] ?[fdx]f? ?[{DASHES}:] ?[01](?: ?[fd]f?|x)?"
@@ -23,7 +29,7 @@ FORFEIT_WORDS = (
     r"(?<!time )forfeit(?:ed|s)?(?! on time)|forfait|default(?:ed|s)?|walk ?over|w/o|w\.o\.?"
     r"|kampflos|no[ -]show"
 )
-BYE = r"bye|spielfrei|freilos|exempt|not paired|unpaired|nicht ausgelost"
+BYE = r"bye|spielfrei|freilos|exempt|not paired|unpaired|nicht ausgelost|[fhz]pb"
 UNPLAYED = (
     r"postponed|adjourned|not (?:yet )?played(?: yet)?|unplayed|cancell?ed|aborted|tb[acd]|\*"
 )
@@ -35,8 +41,10 @@ _OF_A_BYE = (
 _ONLY_A_BYE = re.compile(
     rf"\W*(?:(?:{_OF_A_BYE})\W+){{0,3}}(?:{BYE})(?:\W+(?:{_OF_A_BYE})){{0,3}}\W*", re.IGNORECASE
 )
-_FORFEITED = re.compile(rf"^(?:{FORFEIT}|\+)$|\b(?:{FORFEIT_WORDS})\b", re.IGNORECASE)
-_NO_RESULT_YET = re.compile(rf"{UNPLAYED}|{_DASH}+|vs?\.?|:|pending|scheduled", re.IGNORECASE)
+_FORFEITED = re.compile(rf"^(?:{FORFEIT}|{_UNEARNED}|\+)$|\b(?:{FORFEIT_WORDS})\b", re.IGNORECASE)
+_NO_RESULT_YET = re.compile(
+    rf"{UNPLAYED}|{_DASH}+|vs?\.?|:|[.…]+(?:{_TO}[.…]+)?|pending|scheduled", re.IGNORECASE
+)
 _MENTION = re.compile(r"<@!?(\d{15,19})>")
 
 
@@ -69,6 +77,31 @@ class Entry(NamedTuple):
         return self.place if "," in self.place else self.place.lower()  # a sheet's name leads
 
 
+def games_of(entry: Entry, scores: Sequence[float]) -> list[Entry]:
+    """Of a row that stands for several."""
+    return [
+        entry._replace(place=f"{entry.place}, game {n}" if n > 1 else entry.place, score=score)
+        for n, score in enumerate(scores, 1)
+    ]
+
+
+class Reading(StrEnum):
+    TWO_DRAWS = "draws"
+    A_WIN_EACH = "each"
+    TWO_WINS = "wins"
+    ONE_GAME = "one"
+    SAME_GAME = "same"
+    ANOTHER_GAME = "another"
+
+
+class Unclear(NamedTuple):
+    """An entry that can be read in several ways, of which the organiser picks one."""
+
+    place: str
+    question: str
+    readings: Mapping[str, Sequence[float]]  # the first player's score in each game, by Reading
+
+
 class Listing(NamedTuple):
     """A row of a roster."""
 
@@ -83,6 +116,8 @@ class Listing(NamedTuple):
     spellings: Sequence[str] = ()
     is_on_roster: bool = True  # an export also lists those who have only played
     is_erased: bool = False
+    # Where there are several rating columns: the heading, rating and games of each filled one.
+    ratings: Sequence[tuple[str, float, int | None]] = ()
 
 
 class SeasonStart(NamedTuple):
@@ -142,6 +177,14 @@ class Batch:
     forfeits: list[Entry] = field(default_factory=list)  # a score below 0: neither turned up
     entrants: list[Name] = field(default_factory=list)  # of the event, with games or without
     event: EventFile | None = None
+    unread: list[str] = field(default_factory=list)  # rows that the rest can be recorded without
+    unclear: list[Unclear] = field(default_factory=list)
+
+    def with_entries(self, entries: list[Entry]) -> Self:
+        """Each keeps its side."""
+        by_place = {e.place: side for e, side in zip(self.entries, self.sides, strict=False)}
+        sides = [by_place.get(entry.place, "") for entry in entries] if by_place else []
+        return replace(self, entries=entries, sides=sides)
 
     def add_listing(self, listing: Listing) -> None:
         self.listings.append(listing)
@@ -166,6 +209,7 @@ class Batch:
             "roster": roster,
             "listings": [Listing(Name(*name), *rest) for name, *rest in data.get("listings", ())],
             "seasons": [ClosedSeason(*season) for season in data.get("seasons", ())],
+            "unclear": [Unclear(*each) for each in data.get("unclear", ())],
         }
         return cls(**data | converted)
 

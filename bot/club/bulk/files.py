@@ -1,19 +1,25 @@
-"""A history of results, or a roster, from CSV, XLSX or PGN."""
+"""A history of results, or a roster, from CSV, XLSX, PGN or a saved web page."""
 
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from bot.club.bulk._cells import Rows, csv_rows, workbook_sheets
 from bot.club.bulk._crosstables import read_crosstable
 from bot.club.bulk._days import Calendar, calendars, date_in_a_title
+from bot.club.bulk._kinds import is_a_page, refuse_other_kinds, refuse_other_text
+from bot.club.bulk._name_cells import with_plain_names
+from bot.club.bulk._overlaps import ask_about_overlaps
 from bot.club.bulk._own_sheets import OwnSheets
+from bot.club.bulk._pages import page_tables
 from bot.club.bulk._pgn_rows import is_pgn, read_pgn
 from bot.club.bulk._result_rows import date_texts, read_results
 from bot.club.bulk._roster_rows import read_roster
 from bot.club.bulk._tables import Table, is_header, joined, tables_in, why_no_table
+from bot.club.bulk._time_order import in_time_order
+from bot.club.bulk._vega_text import vega_rows
 from bot.club.bulk.batch import Batch, Entry
 from bot.club.dates import Order, spelt_out
 from bot.club.settings import LISTS, PORTABLE
@@ -21,7 +27,6 @@ from bot.errors import KibitzError, remarking
 from bot.text import counted, decode_file, one_line
 
 MOST_BYTES = 20_000_000
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _TRF_PLAYER = re.compile(r"^001 [ \d]{3}\d [^\n]{70}", re.MULTILINE)
 
 
@@ -50,65 +55,101 @@ def read_file(
 ) -> Batch:
     """Dates are read in `order`, or else as the file shows, or else in the server's usual order."""
     check_import_size(len(data))
-    if data.startswith(_OLD_EXCEL):
-        raise KibitzError(
-            "That is an old or password-protected Excel file. Save it as XLSX or CSV."
-        )
     if _is_workbook(data):
         own = OwnSheets()
-        sheets = own.take_from(workbook_sheets(data))
-        batch = _read_sheets(sheets, pool, today, order, undated, usual_order)
+        tables = _Found(own.take_from(workbook_sheets(data)))
+        batch = _read_tables(tables, pool, today, order, undated, usual_order)
         own.add_to(batch)
         return batch
+    refuse_other_kinds(data)
     decoded = decode_file(data, encoding)
     text, remarks = decoded.text, decoded.remarks("import it again with the encoding option")
+    refuse_other_text(text)
     with remarking(remarks):
         if _TRF_PLAYER.search(text, endpos=20_000):
             raise TournamentReportError(
                 "That is a FIDE tournament report (TRF). Use /tournament import."
             )
-        if is_pgn(text):
+        page = _in_page(text) if is_a_page(text) else None
+        if not (page and page.tables) and is_pgn(text):
             batch = Batch((undated or today).toordinal(), pool)
             read_pgn(batch, text, today, order, usual_order, zone)
             _note_undated(batch, undated)
         else:
-            sheets = {"": csv_rows(text, is_header)}
-            batch = _read_sheets(sheets, pool, today, order, undated, usual_order)
+            if page and not page.sheets:
+                raise KibitzError(
+                    "That is a web page or an XML file with no table of several columns. Save the "
+                    "page that shows the results, or send them as CSV, XLSX or PGN."
+                )
+            tables = page or _Found({"": vega_rows(text) or csv_rows(text, is_header)})
+            batch = _read_tables(tables, pool, today, order, undated, usual_order)
     batch.notes[:0] = remarks
     return batch
 
 
-def _read_sheets(
-    sheets: dict[str, Rows],
+class _Found:
+    """The tables in a file's sheets, and a word on each sheet that has none."""
+
+    def __init__(self, sheets: dict[str, Rows], titles: Mapping[str, Rows] | None = None) -> None:
+        self.sheets, self.tables, self.skipped = sheets, list[Table](), list[str]()
+        for name, rows in sheets.items():
+            if found := tables_in(rows, one_line(name, 31) if len(sheets) > 1 else ""):
+                found[0].above[:0] = titles[name] if titles else ()
+                self.tables += map(with_plain_names, found)
+            elif rows:
+                self.skipped.append(f"“{one_line(name)}” is not read: {why_no_table([rows])}")
+
+
+def _in_page(text: str) -> _Found:
+    tables = {f"Table {number}": table for number, table in enumerate(page_tables(text), 1)}
+    titles: dict[str, Rows] = {
+        name: [(0, (t,)) for t in table.titles] for name, table in tables.items()
+    }
+    return _Found({name: table.rows for name, table in tables.items()}, titles)
+
+
+def _read_tables(
+    found: _Found,
     pool: str,
     today: date,
     order: Order | None,
     undated: date | None,
     usual_order: Order | None = None,
 ) -> Batch:
-    batch, tables = Batch((undated or today).toordinal(), pool), list[Table]()
-    for title, rows in sheets.items():
-        found = tables_in(rows, one_line(title, 31) if len(sheets) > 1 else "")
-        if rows and not found:
-            batch.skipped.append(f"The sheet “{one_line(title)}”: {why_no_table([rows])}")
-        tables += found
-    if not tables:
-        raise KibitzError(why_no_table(sheets.values()))
-    dates = [date_texts(table, today) for table in tables]
+    if not found.tables:
+        raise KibitzError(why_no_table(found.sheets.values()))
+    batch = Batch((undated or today).toordinal(), pool, skipped=found.skipped)
+    dates = [date_texts(table, today) for table in found.tables]
+    times, crosstables = dict[str, int](), list[range]()
     for table, calendar in zip(
-        tables, calendars(batch, dates, today, order, usual_order), strict=True
+        found.tables, calendars(batch, dates, today, order, usual_order), strict=True
     ):
-        _read_table(batch, table, calendar, undated)
+        before = len(batch.entries)
+        times |= _read_table(batch, table, calendar, undated)
+        if table.holds == "crosstable":
+            crosstables.append(range(before, len(batch.entries)))
+    ask_about_overlaps(batch, crosstables)
     _note_undated(batch, undated)
-    return batch
+    if (entries := in_time_order(batch.entries, times)) == batch.entries:
+        return batch
+    batch.notes.append("Each day's games are rated in order of their times, not of the rows.")
+    return batch.with_entries(entries)
 
 
-def _read_table(batch: Batch, table: Table, calendar: Calendar, undated: date | None) -> None:
+def _read_table(
+    batch: Batch, table: Table, calendar: Calendar, undated: date | None
+) -> dict[str, int]:
+    """Returns the times of its games, by place."""
     batch.is_export |= table.columns.is_export
     batch.skipped += table.titles()
-    before = len(batch.entries)
+    before, times = len(batch.entries), dict[str, int]()
+    if table.holds == "standings":
+        batch.skipped += [
+            f"{at}, “{one_line(joined(row))}”: standings" for at, row in table.placed()
+        ]
+        return times
     if table.holds == "results":
-        read_results(batch, table, calendar)
+        times = read_results(batch, table, calendar)
     elif table.holds == "crosstable":
         read_crosstable(batch, table)
     elif table.holds == "roster":
@@ -128,6 +169,7 @@ def _read_table(batch: Batch, table: Table, calendar: Calendar, undated: date | 
             line += ". To list a group apart, head its column Tags"
         if line not in batch.ignored[-1:]:
             batch.ignored.append(line)
+    return times
 
 
 def _note_undated(batch: Batch, undated: date | None) -> None:

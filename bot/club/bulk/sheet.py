@@ -7,7 +7,8 @@ from bot.club.bulk._days import ROUND, all_readings, date_in_a_title, like_a_dat
 from bot.club.bulk._forfeits import SIGN, read_forfeit
 from bot.club.bulk._lines import GAP, Played, looks_like_a_game, read_line
 from bot.club.bulk._remarks import Remarks, heads_unrated_games
-from bot.club.bulk.batch import BYE, FORFEIT_WORDS, UNPLAYED, Batch, Entry, why_unrated
+from bot.club.bulk._tallies import is_a_tally, tallies_below
+from bot.club.bulk.batch import BYE, FORFEIT_WORDS, UNPLAYED, Batch, Entry, games_of, why_unrated
 from bot.club.dates import AmbiguousDateError, Order, read_date, readings, spelt_out
 from bot.errors import KibitzError
 from bot.games.results import SCORE
@@ -64,13 +65,18 @@ class _Sheet:
         # Read only once a game needs it: the last line may well give next week's date.
         self._title_date: tuple[str, str] | None = None
         self._under_unrated_heading = False
+        self._tallies: str | None = None  # what the last heading says that its lines are
 
     def read(self, place: str, written: str) -> None:
         quoted = f"{place}, “{one_line(written)}”"
         try:
             self._read(place, quoted, written)
         except KibitzError as error:
-            self._add_problem(quoted, error)
+            # A title that passed for a game must not be left out with the date of those below.
+            if isinstance(error, AmbiguousDateError) or _may_be_a_title(written):
+                self._add_problem(quoted, error)
+            else:
+                self.batch.unread.append(f"{quoted}: {error}")
 
     def _add_problem(self, quoted: str, error: KibitzError) -> None:
         self.batch.problems.append(f"{quoted}: {error}")
@@ -87,7 +93,10 @@ class _Sheet:
             self.batch.skipped.append(f"{quoted}: {unrated}")
             if unrated == "a forfeit":
                 self.batch.forfeits.append(read_forfeit(place, whole))
+        elif self._tallies and is_a_tally(whole):
+            self.batch.skipped.append(f"{quoted}: {self._tallies}")
         elif played := read_line(line, remarks):
+            self._tallies = None
             self._add_games(place, quoted, played, remarks)
         elif looks_like_a_game(line):
             raise KibitzError(
@@ -103,6 +112,7 @@ class _Sheet:
         what = "text with a date" if written else "text, not a game"
         self.batch.skipped.append(f"{quoted}: {what}")
         self.batch.prose[place] = line
+        self._tallies = tallies_below(line)
         if not _ONLY_A_ROUND.fullmatch(line):
             self._under_unrated_heading = heads_unrated_games(line)
         if not written:
@@ -130,9 +140,7 @@ class _Sheet:
             return
         day = self._date(remarks.date, place.lower()) if remarks.date else self._day_of_title()
         scores = played.scores * remarks.times
-        for number, score in enumerate(scores, 1):
-            game = place if number == 1 else f"{place}, game {number}"
-            batch.entries.append(Entry(game, played.first, played.second, score, day, None, False))
+        batch.entries += games_of(Entry(place, *played[:2], 0, day, None, False), scores)
         if len(scores) > 1:
             batch.notes.append(f"{quoted}: taken as {len(scores)} games.")
         if played.note:
@@ -160,6 +168,11 @@ class _Sheet:
             note += ", which gives no year"
         self.batch.notes.append(f"{note}.")
         return day.toordinal()
+
+
+def _may_be_a_title(line: str) -> bool:
+    written = date_in_a_title(line)
+    return bool(written) and not _SCORE.search(line.replace(written, ""))
 
 
 def _is_played_despite_a_bye(line: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from bot.club._spelling import spelling_key
 from bot.club.bulk._forecast import MOST_GAMES, Shift, forecast
 from bot.club.bulk._listing import player_for
-from bot.club.bulk._plan import Amendment, Doubt, Held, Pair, Preview, Recorded
+from bot.club.bulk._plan import Amendment, Doubt, Held, Pair, Preview, Question, Recorded
 from bot.club.bulk.batch import Batch, Entry, Listing
 from bot.club.dates import spelt_out
 from bot.club.names import identity
@@ -20,7 +20,7 @@ from bot.text import counted
 
 GAMES, TOURNAMENT = "Games", "Tournament"
 _MOST_LINES, _MOST_DOUBTS, _MOST_BYTES = 250, 25, 8_000_000
-_MOST_HANDLES = 500
+_MOST_HANDLES, _MOST_QUESTIONS = 500, 75
 _Sections = dict[str, tuple[Sequence[Any], Callable[[Any], str]]]  # items, and how to word one
 
 
@@ -56,6 +56,8 @@ class Summary:
     may_void: int = 0  # results that only an earlier version of the file has
     handles_sought: list[str] = field(default_factory=list)
     offered_ratings: int = 0  # new players whom a crosstable rates
+    questions: list[Question] = field(default_factory=list)  # the first ones, of one topic
+    offers: list[Question] = field(default_factory=list)  # the first ones
 
 
 def _amount(plan: Preview) -> str:
@@ -74,6 +76,7 @@ def _amount(plan: Preview) -> str:
         (len(plan.joins), "guest joined to a member", "guests joined to members"),
         (len(plan.seasons), "season", "seasons"),
         (len(plan.settings), "setting", "settings"),
+        (len(plan.left_out), "row left out", "rows left out"),
     )
     return ", ".join(counted(*part) for part in parts if part[0]) or "nothing new"
 
@@ -117,6 +120,8 @@ def _summarise(batch: Batch, plan: Preview, recorded: Recorded, is_sheet: bool) 
         0 if plan.voids_dropped else len(plan.dropped),
         plan.handles_sought[:_MOST_HANDLES],
         len(plan.offered),
+        [q for q in plan.questions[:_MOST_QUESTIONS] if q.topic == plan.questions[0].topic],
+        plan.offers[:_MOST_QUESTIONS],
     )
 
 
@@ -153,6 +158,9 @@ class _Wording:
                 notes.append(f"Past {MOST_GAMES:,} games, new ratings are shown once recorded.")
         return {
             "Fix these first": (plan.problems, str),
+            "Cannot be read": (plan.unread, str),
+            "To decide": (plan.questions, lambda question: question.text),
+            "Left out": (plan.left_out, str),
             TOURNAMENT: (batch.event.lines if batch.event else (), str),
             "Check these names": (plan.doubts, _doubt),
             "Check these games": (plan.clashes, self._clash),

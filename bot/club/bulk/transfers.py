@@ -11,7 +11,7 @@ from typing import Literal
 from bot.club.bulk import _draft
 from bot.club.bulk._draft import Draft, Reply, Sheet
 from bot.club.bulk._pasted_roster import read_pasted_roster
-from bot.club.bulk._plan import RatingsAre, Recorded, Verdict
+from bot.club.bulk._plan import Question, RatingsAre, Recorded, Topic, Verdict
 from bot.club.bulk._storing import StoreEvent, store
 from bot.club.bulk._writing import as_csv, as_workbook
 from bot.club.bulk.batch import Batch
@@ -33,8 +33,10 @@ __all__ = [
     "FileOptions",
     "Organiser",
     "Previewed",
+    "Question",
     "RatingsAre",
     "Reply",
+    "Topic",
     "Transfers",
     "Verdict",
 ]
@@ -72,6 +74,8 @@ class Entered:
     change: Change
     amount: str
     games: Section
+    left_out: list[str]
+    left_out_id: str | None  # the draft that keeps them
 
 
 class Transfers:
@@ -197,7 +201,20 @@ class Transfers:
             await change.finish()
             # Last, so that the draft is still there if anything fails, and counts only if it is.
             await self._drafts.use_up(draft_id, change.connection, stored)
-        return Entered(change, planned.amount, planned.games)
+        kept = None
+        if rows := planned.left_out:
+            kept = await self._drafts.put_packed(by.id, _draft.of_left_out(rows, by.server))
+        return Entered(change, planned.amount, planned.games, rows, kept)
+
+    async def left_out(self, by: Organiser, draft_id: str) -> list[str]:
+        """The rows that a sheet or a file was recorded without."""
+        try:
+            stored = await self._drafts.get_packed(draft_id, by.id)
+        except GoneError:
+            raise KibitzError(
+                "That list is no longer kept. Send the sheet or file again to see what is missing."
+            ) from None
+        return Draft.unpacked(stored, by.server).batch.unread
 
     async def export(self, by: Organiser, kind: Literal["xlsx", "csv"]) -> bytes:
         async with self._processes.admitting(by.id):

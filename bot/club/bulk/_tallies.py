@@ -1,0 +1,32 @@
+"""A sheet's line that gives one player's points, as standings and half-point byes do."""
+
+import re
+
+from bot.club.bulk._days import WEEKDAY, date_in
+from bot.club.bulk._lines import TITLE_WORDS, VERSUS, names_a_result
+from bot.games.results import SCORE
+
+_HEADINGS = {
+    "standings": re.compile(
+        r"(?!.*\b(?:results|games)\b).*\b(?:standings?|leaderboard|rankings?|tabelle|rangliste"
+        r"|classement|(?:league|final) table|(?:points|scores?|table|stand) (?:after|so far))\b"
+        r"|\W*(?:table|totals|points|stand)\W*$",
+        re.IGNORECASE,
+    ),
+    "a bye": re.compile(r".*\bbyes\b", re.IGNORECASE),
+}
+_WORD = r"(?:[^\W\d]{2}|<@)"
+_BETWEEN_TWO = re.compile(rf"{_WORD}.*(?:{VERSUS.pattern}|\s(?:{SCORE})\s)\W*[^\W\d]", re.I)
+
+
+def tallies_below(line: str) -> str | None:
+    """What the lines under this heading are, if they are no games."""
+    return next((what for what, heading in _HEADINGS.items() if heading.match(line)), None)
+
+
+def is_a_tally(line: str) -> bool:
+    """Of a line under such a heading: one that is neither a further heading nor plainly a game."""
+    words = re.sub(rf"\b{WEEKDAY}\b", "", line.replace(date_in(line), ""), flags=re.IGNORECASE)
+    is_a_heading = TITLE_WORDS.search(line) or not re.search(_WORD, words)
+    is_a_game = _BETWEEN_TWO.search(line) or names_a_result(line)
+    return bool(re.search(r"[\d½=]", line)) and not (is_a_heading or is_a_game)
