@@ -36,7 +36,8 @@ _MONTHS = {
 }
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TIME = re.compile(
-    r"(?:[t ,]| at )+\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]\.?m\.?)? ?([a-z]{1,4})? ?([+-]\d\d?:?\d{0,2})?$"
+    r"(?:[t ,]| at )+\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]\.?m\.?)?"
+    r" ?([a-z]{1,4})? ?([+-]\d\d?:?\d{0,2})?$"
 )
 _CLOCK = re.compile(r"(?<![\d:+-])(\d\d?):([0-5]\d)(?::([0-5]\d))?(?:\.\d+)?\s?(?:([ap])\.?m)?")
 _UNIX_TIME = re.compile(r"1\d{9}(\d{3})?")  # in seconds or milliseconds

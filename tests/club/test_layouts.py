@@ -77,6 +77,7 @@ def test_rows_in_order_or_without_times_stay_as_they_are():
         ("Lee,Ann 1 - 1409", "Ray,Ben 10 - 1020"),
         ("Lee,Ann 1 WFM 2109", "Ray,Ben 10 - 0"),
         ("Lee,Ann\n1\n-\n1409", "Ray,Ben\n10\n-\n1020"),
+        ("Lee,Ann 1 – 1409", "Ray,Ben"),
         ("28 WIM Lee,Ann", "1 Ray,Ben"),
         ("IM Lee,Ann", "Ray,Ben(W)"),
         ("Lee,Ann (1409)", "Ray,Ben (unr.)"),
@@ -131,6 +132,7 @@ def test_a_score_and_an_opponent_with_a_space_between(cell):
     )
     batch = read("\n".join(["#,Player,Pts,1,2", *rows]))
     assert games(batch) == [("A", "C", 1), ("B", "D", 1), ("A", "B", 0.5), ("C", "D", 1)]
+    assert "do not mark forfeits" in batch.notes[0]
 
 
 def test_vegas_crosstable_as_text():
@@ -192,6 +194,9 @@ def test_points_so_far_are_not_results():
         "**Standings after round 2**\n1. Lee, Ann 1½\n2. Ben Ray ½\n3. Jan Novak 0",
         "Leaderboard:\nAnn Lee 2-0\nBen Ray 1-0\nCleo\tDiaz\t½\nDev Shah ½ Oxford",
         "Table\nAnn Lee 1 0 1\nBen Ray - 1/2 pts",
+        "Byes in round 2: Ann Lee ½, Ben Ray ½",
+        "Standings - Autumn league\nAnn Lee ½",
+        "Standings: Ann Lee 1, Ben Ray 0",
         "Half-point byes:\nAnn Lee ½\nBen Ray 1/2",
     ],
 )
@@ -206,6 +211,7 @@ def test_lines_under_standings_or_byes_are_listed(text):
     [
         *("Ann Lee ½", "Ann Lee 1/2", "Lee, Ann ½", "Anne-Marie =", "½ Ann Lee", "Ann Lee - ½"),
         *("Ann Lee ½ point", "Ann Lee ½ (requested)", "Ann Lee 1/2 50%", "Ann Lee 1 0 1"),
+        "Ann Lee 1/2, Ben Ray 0/2",
     ],
 )
 def test_one_players_points_are_never_a_game(line):
@@ -232,13 +238,15 @@ def picture(kind):
         ('{\n  "tables": [{\n "name": "#"}]}', "That is JSON"),
         ('\ufeff [{"White": "Ann", "Black": "Ben", "Result": "1-0"}]', "That is JSON"),
         ('{"id":"a"}\n{"id":"b"}'.encode("utf-16"), "That is JSON"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504) + b"\t\x08\x10\0\0\6\5\0", "old or pass"),
+        (b"RIFF\1\0\0\0WAVEfmt \0\0\1", "not a text file"),
         (picture("PDF"), "That is a PDF"),
         *((picture(kind), "That is a picture") for kind in ("PNG", "JPEG", "GIF", "WEBP", "TIFF")),
         ("<html><body><p>Ann, Ben, 1-0</p></body></html>", "web page or an XML file with no table"),
         ("From: <Saved>\nContent-Type: multipart/related;\n", "packed into one file"),
         ("No  Name      Rtg   1    2\n1   Lee, Ann  1800  2:W  2:D", "Only spaces divide"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_other_files_are_called_what_they_are(data, said):
     with pytest.raises(KibitzError, match=said):

@@ -147,7 +147,7 @@ async def test_an_undated_file_is_known_again_when_it_is_mended_twice(quick, mon
     await quick.record(better)
     some_days_later(monkeypatch, 2 * days)
     mended = await quick.file(history(dated=False))
-    assert mended.summary.amount == "1 game, 1 game in question"
+    assert mended.summary.amount == "1 game" + ", 1 game in question" * bool(days)
     await quick.record(await quick.answer(mended, all_games=Verdict.KEEP))
     assert len(set(await quick.results())) == len(await quick.results()) == 6
 

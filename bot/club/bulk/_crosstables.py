@@ -7,7 +7,14 @@ from contextlib import suppress
 from bot.club.bulk._columns import Columns, cell_at
 from bot.club.bulk._grids import is_a_grid, read_grid
 from bot.club.bulk._headings import folded
-from bot.club.bulk._pairings import Line, Pairing, disagreement, pairing_reader, players
+from bot.club.bulk._pairings import (
+    Line,
+    Pairing,
+    disagreement,
+    hides_forfeits,
+    pairing_reader,
+    players,
+)
 from bot.club.bulk._roster_rows import read_rating
 from bot.club.bulk._tables import Table, joined
 from bot.club.bulk.batch import Batch, Name, why_unrated
@@ -110,6 +117,8 @@ def _read_swiss(batch: Batch, lines: Sequence[Line]) -> None:
             "cells such as 12w1 or W12, or the pairings."
         )
         return
+    if any(hides_forfeits(cell) for cell in lines[0].cells):
+        batch.notes.append("Cells such as “1 12” do not mark forfeits, so all are taken as played.")
     numbering = max(_numberings(lines), key=lambda each: _mutual(pairings, each))
     for round_ in range(len(lines[0].cells)):
         for index, line in enumerate(lines):

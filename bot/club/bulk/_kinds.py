@@ -19,19 +19,20 @@ _ONE_FILE = "an email, or a web page packed into one file. Save the page as HTML
 _OF_NO_USE = {
     "application/pdf": f"a PDF, which I cannot read. {_TYPE_IT}",
     "application/rtf": "a word processor's file. Copy its table into a spreadsheet, and send that.",
-    **{f"image/{kind}": _PICTURE for kind in ("png", "jpeg", "gif", "webp", "tiff", "svg+xml")},
+    **{f"image/{kind}": _PICTURE for kind in ("png", "jpeg", "gif", "webp", "tiff")},
     **{f"image/{kind}": _PICTURE for kind in ("heic", "heif", "avif")},
     **{f"application/{kind}": _OLD_OFFICE for kind in ("msword", "x-ole-storage")},
     **{f"application/x-{kind}": _PACKED for kind in ("gzip", "7z-compressed", "rar-compressed")},
 }
-_PAGE = re.compile(r"\s*(?=<)(?s:.*?)<(?:html|body|table|\?xml)\b", re.IGNORECASE)
+_PAGE = re.compile(r"\s*(?=<)(?s:.*?)<(?:html|body|table|svg|\?xml)\b", re.IGNORECASE)
 _PACKED_PAGE = re.compile(r"^Content-Type: multipart/", re.MULTILINE)
 
 
 def refuse_other_kinds(data: bytes) -> None:
     with suppress(puremagic.PureError, ValueError):
-        for found in puremagic.magic_string(data):
-            if found.offset >= 0 and found.mime_type in _OF_NO_USE:
+        matches = puremagic.magic_string(data)
+        for found in matches:
+            if found.confidence == matches[0].confidence and found.mime_type in _OF_NO_USE:
                 raise KibitzError(f"That is {_OF_NO_USE[found.mime_type]}")
 
 

@@ -73,7 +73,7 @@ TITLE_WORDS = re.compile(
     r"|^white\W+(?:vs?\W+)?black\b",
     re.I,
 )
-_NO_NAME = re.compile(r"[\d½][\W\d½]*|[\W\d½]*(?:pts?|points?|out of)\b.*", re.I)
+_NO_NAME = re.compile(r"[\d½][\W\d½]*|[\W\d½]*(?:pts?|points?|out of)\b.*")
 _ONE_PLAYER = (
     "That may be one player's points. Write a draw like Ann - Ben ½-½, and a bye like Ann Lee bye."
 )
@@ -196,6 +196,8 @@ def _with_a_score(line: str, remarks: Remarks) -> Played | None:
     for pattern in _SCORES:
         if len(found := list(pattern.finditer(line))) > 1:
             raise KibitzError(_SEVERAL)
+        if found and pattern is _HALF_A_POINT and len(re.findall(r"[\d½]/2\b", line)) > 1:
+            raise KibitzError(_ONE_PLAYER)
         if found:
             first, second = _around(line, found[0], remarks)
             played = _named(first, second, _scores(found[0][0]), remarks)

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from bot.club.bulk._columns import Columns, Row, cell_at
 from bot.club.bulk._tables import Table
+from bot.games.results import DASHES
 
 _TITLE = r"(?:[WA]?[GIFCN]M)"
 _NAME, _NUMBER = r"(?P<name>[^\W\d].*?)", r"(?P<number>\d{1,4})"
+_VEGAS = re.compile(rf"{_NAME} {_NUMBER} (?:[{DASHES}]|{_TITLE}) (?P<rating>\d{{1,4}})")
 _SHAPES = (
-    re.compile(rf"{_NAME} {_NUMBER} (?:-|{_TITLE}) (?P<rating>\d{{1,4}})"),  # Vega's
     re.compile(rf"{_NUMBER}[.)]? (?:{_TITLE} )?{_NAME}(?: \((?P<rating>\d{{3,4}}\w?)\))?"),
     re.compile(rf"(?:{_TITLE} )?{_NAME} ?[(\[](?P<rating>\d{{3,4}}[\w?*]?|0|[Uu]nr\w*\.?)[)\]]"),
     # After two words only, which leaves Guest 101 whole.
@@ -56,7 +57,8 @@ def with_plain_names(table: Table) -> Table:
 
 def _taken_apart(texts: Collection[str]) -> dict[str, dict[str, str]]:
     """The parts of each text that is more than a name."""
-    parts = next(filter(None, (_in_shape(texts, shape) for shape in _SHAPES)), {})
+    shaped = (_in_shape(texts, shape) for shape in _SHAPES)
+    parts = _in_shape(texts, _VEGAS) or next((p for p in shaped if _is_usual(p, len(texts))), {})
     for text in texts:
         own = parts.get(text, {"name": text})
         if (marked := _MARKED.fullmatch(own["name"])) and marked["name"] != own["name"]:
@@ -65,8 +67,11 @@ def _taken_apart(texts: Collection[str]) -> dict[str, dict[str, str]]:
 
 
 def _in_shape(texts: Collection[str], shape: re.Pattern[str]) -> dict[str, dict[str, str]]:
-    """Nothing where few names have a number, or all are one name: it then tells them apart."""
     found = ((text, shape.fullmatch(" ".join(text.split()))) for text in texts)
-    parts = {text: each.groupdict("") for text, each in found if each}
+    return {text: each.groupdict("") for text, each in found if each}
+
+
+def _is_usual(parts: dict[str, dict[str, str]], names: int) -> bool:
+    """Where few names have a number, or all are one name, it is what tells players apart."""
     are_namesakes = len(parts) > 1 and len({own["name"] for own in parts.values()}) == 1
-    return parts if 2 * len(parts) > len(texts) and not are_namesakes else {}
+    return 2 * len(parts) > names and not are_namesakes

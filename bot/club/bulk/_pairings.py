@@ -111,6 +111,11 @@ def pairing_reader(cells: Iterable[str]) -> Callable[[str], Pairing | None]:
     return read
 
 
+def hides_forfeits(cell: str) -> bool:
+    """As Vega's do once they are copied out of its page."""
+    return any((found := way.fullmatch(_spaced(cell))) and not found["colour"] for way in _SPACED)
+
+
 def _spaced(cell: str) -> str:
     return " ".join(cell[:40].lower().split())
 

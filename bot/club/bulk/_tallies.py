@@ -13,20 +13,25 @@ _HEADINGS = {
         r"|\W*(?:table|totals|points|stand)\W*$",
         re.IGNORECASE,
     ),
-    "a bye": re.compile(r".*\bbyes\b", re.IGNORECASE),
+    "byes": re.compile(r".*\bbyes\b", re.IGNORECASE),
 }
-_WORD = r"(?:[^\W\d]{2}|<@)"
-_BETWEEN_TWO = re.compile(rf"{_WORD}.*(?:{VERSUS.pattern}|\s(?:{SCORE})\s)\W*[^\W\d]", re.I)
+_WORD = r"(?:[^\W\d½]|<@)"
+_BETWEEN_TWO = re.compile(rf"{_WORD}.*(?:{VERSUS.pattern}|\s(?:{SCORE})\s)\W*{_WORD}", re.I)
 
 
 def tallies_below(line: str) -> str | None:
-    """What the lines under this heading are, if they are no games."""
-    return next((what for what, heading in _HEADINGS.items() if heading.match(line)), None)
+    """What the rest of this line and those under it are, if it says that they are no games."""
+    found = (what for what, heading in _HEADINGS.items() if heading.match(line))
+    return None if _is_a_game(line) else next(found, None)
 
 
 def is_a_tally(line: str) -> bool:
     """Of a line under such a heading: one that is neither a further heading nor plainly a game."""
     words = re.sub(rf"\b{WEEKDAY}\b", "", line.replace(date_in(line), ""), flags=re.IGNORECASE)
     is_a_heading = TITLE_WORDS.search(line) or not re.search(_WORD, words)
-    is_a_game = _BETWEEN_TWO.search(line) or names_a_result(line)
-    return bool(re.search(r"[\d½=]", line)) and not (is_a_heading or is_a_game)
+    return bool(re.search(r"[\d½=]", line)) and not (is_a_heading or _is_a_game(line))
+
+
+def _is_a_game(line: str) -> bool:
+    has_a_result = re.search(rf"{SCORE}|\s(?:½|1/2|=)(?:\s|$)", line)
+    return bool(has_a_result and _BETWEEN_TWO.search(line)) or names_a_result(line)

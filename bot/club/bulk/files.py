@@ -164,7 +164,7 @@ def _read_table(
         ]
     if unused := table.unused_columns():
         where = f" in “{table.sheet}”" if table.sheet else ""
-        line = f"Columns not used{where}: {', '.join(unused)}"
+        line = f"Columns not used{where}: {', '.join(dict.fromkeys(unused))}"
         if table.holds == "roster" and re.search("section|group|categ|team", line, re.IGNORECASE):
             line += ". To list a group apart, head its column Tags"
         if line not in batch.ignored[-1:]:

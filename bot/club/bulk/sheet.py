@@ -93,6 +93,9 @@ class _Sheet:
             self.batch.skipped.append(f"{quoted}: {unrated}")
             if unrated == "a forfeit":
                 self.batch.forfeits.append(read_forfeit(place, whole))
+        elif tallies := tallies_below(line):
+            self._tallies = tallies
+            self.batch.skipped.append(f"{quoted}: {tallies}")
         elif self._tallies and is_a_tally(whole):
             self.batch.skipped.append(f"{quoted}: {self._tallies}")
         elif played := read_line(line, remarks):
@@ -112,7 +115,7 @@ class _Sheet:
         what = "text with a date" if written else "text, not a game"
         self.batch.skipped.append(f"{quoted}: {what}")
         self.batch.prose[place] = line
-        self._tallies = tallies_below(line)
+        self._tallies = None
         if not _ONLY_A_ROUND.fullmatch(line):
             self._under_unrated_heading = heads_unrated_games(line)
         if not written:
