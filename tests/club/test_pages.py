@@ -95,8 +95,8 @@ def test_nothing_outside_the_page_is_read(tmp_path):
 
 @pytest.mark.parametrize(
     "body",
-    ["<div>" * 2000 + GAME, GAME * 1001, "<table>" + "<tr>" * 300_000],
-    ids=["deep", "tables", "rows"],
+    ["<div>" * 2000 + GAME, GAME * 1001, "<table>" + "<tr><td colspan=60 rowspan=999>" * 9],
+    ids=["deep", "tables", "cells"],
 )
 def test_a_page_past_a_limit_is_refused(body):
     with pytest.raises(KibitzError, match="limit"):

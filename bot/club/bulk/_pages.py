@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.club.bulk._cells import LONGEST_CELL, MOST_COLUMNS, MOST_ROWS, Collector, Rows
+from bot.club.bulk._cells import LONGEST_CELL, MOST_COLUMNS, Collector, Rows
 from bot.errors import KibitzError
 from bot.text import normalise
 
-_MOST_TABLES, _MOST_DEPTH, _MOST_TITLES = 1000, 1000, 3
+_MOST_CELLS, _MOST_TABLES, _MOST_DEPTH, _MOST_TITLES = 500_000, 1000, 1000, 3
 _TITLES = {"h1", "h2", "h3", "h4", "h5", "h6", "p", "caption"}
 _UNSEEN = {"script", "style", "template", "select", "title"}
 _WITHIN_A_WORD = {"a", "b", "i", "u", "em", "strong", "font", "span", "mark", "wbr"}
@@ -63,7 +63,7 @@ class _Page:
         self._after: list[str] = []  # for each open tag, the text that its end stands for
         self._titles = deque[str](maxlen=_MOST_TITLES)
         self._title: list[str] | None = None
-        self._unseen = self._rows = 0
+        self._unseen = self._cells = 0
         self._is_after_a_score = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -81,20 +81,20 @@ class _Page:
             self._title = []
         elif self._open and tag in ("tr", "td", "th"):
             self._add(self._open[-1], tag, attributes)
-        if len(self._after) > _MOST_DEPTH or self._rows > MOST_ROWS + _MOST_TABLES:
+        if len(self._after) > _MOST_DEPTH or self._cells > _MOST_CELLS:
             raise KibitzError(
-                f"That page is past the limit of {MOST_ROWS:,} rows, or of {_MOST_DEPTH:,} tags "
+                f"That page is past the limit of {_MOST_CELLS:,} cells, or of {_MOST_DEPTH:,} tags "
                 "within one another. Copy its table into a spreadsheet, and send that."
             )
 
     def _add(self, table: _Table, tag: str, attributes: Mapping[str, str]) -> None:
         if tag == "tr" or not table.rows:
             table.rows.append([])
-            self._rows += 1
         table.cell = None
         if tag != "tr" and len(table.rows[-1]) < MOST_COLUMNS:
             table.cell = _Cell(_span(attributes, "colspan"), _span(attributes, "rowspan"))
             table.rows[-1].append(table.cell)
+        self._cells += min(table.cell.columns, MOST_COLUMNS) * table.cell.rows if table.cell else 1
 
     def end(self, tag: str) -> None:
         self.data(self._after.pop())
