@@ -219,6 +219,11 @@ def test_one_players_points_are_never_a_game(line):
     assert len(batch.entries) == 1 and "one player's points" in batch.unread[0]
 
 
+@pytest.mark.parametrize("title", ["Ranking tournament", "Results and standings", "Table 1"])
+def test_a_title_is_not_taken_for_standings(title):
+    assert games(sheet(f"{title}\nAnn 1 Ben 0\nAnn 1/2 Ben 15/2")) == [WIN, DRAW]
+
+
 def test_standings_below_a_table_of_games():
     text = "White,Black,Result\nAnn,Ben,1-0\n{}Ann,1,1\nBen,0,1"
     batch = read(text.format("Name,Pts,Games\n"))

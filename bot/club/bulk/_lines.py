@@ -196,7 +196,11 @@ def _with_a_score(line: str, remarks: Remarks) -> Played | None:
     for pattern in _SCORES:
         if len(found := list(pattern.finditer(line))) > 1:
             raise KibitzError(_SEVERAL)
-        if found and pattern is _HALF_A_POINT and len(re.findall(r"[\d½]/2\b", line)) > 1:
+        if (
+            found
+            and pattern is _HALF_A_POINT
+            and len(re.findall(r"(?<!\d)(?:[012]|1?½)/2\b", line)) > 1
+        ):
             raise KibitzError(_ONE_PLAYER)
         if found:
             first, second = _around(line, found[0], remarks)

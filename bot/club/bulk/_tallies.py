@@ -8,9 +8,9 @@ from bot.games.results import SCORE
 
 _HEADINGS = {
     "standings": re.compile(
-        r"(?!.*\b(?:results|games)\b).*\b(?:standings?|leaderboard|rankings?|tabelle|rangliste"
+        r"(?!.*\b(?:results|games|night)\b).*\b(?:standings?|leaderboard|tabelle|rangliste"
         r"|classement|(?:league|final) table|(?:points|scores?|table|stand) (?:after|so far))\b"
-        r"|\W*(?:table|totals|points|stand)\W*$",
+        r"|\W*(?:table|totals|rankings?|stand)\W*$",
         re.IGNORECASE,
     ),
     "byes": re.compile(r".*\bbyes\b", re.IGNORECASE),
