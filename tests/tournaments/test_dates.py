@@ -103,7 +103,7 @@ async def test_a_round_that_was_given_todays_date_keeps_it(hall, road):
 
 @pytest.mark.parametrize("name", ["organiser", "My game", "/elo", "/elo for others"])
 async def test_a_game_that_was_reported_before_its_round_is_not_counted_again(hall, name):
-    await hall.create()
+    await hall.create([ANN, CLEO], rounds=1)
     await hall.elo(CLEO, ANN, 0, PLAYED)
     await hall.publish(await hall.propose(day=PLAYED))
     with pytest.raises(KibitzError, match=r"Cleo 0–1 Ann, is recorded.*recorded:\d+"):
