@@ -31,6 +31,10 @@ class UnavailableError(SiteError):
     """A chess site is down, out of reach or busy, for now."""
 
 
+class NoAnswerError(UnavailableError):
+    """A chess site let a request time out."""
+
+
 class PausedError(UnavailableError):
     """A chess site has asked for a pause, and is sent nothing until that is over."""
 

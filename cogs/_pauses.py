@@ -2,40 +2,57 @@
 
 import asyncio
 from collections.abc import Awaitable
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
-from bot.errors import PausedError
+from bot.errors import KibitzError, PausedError
 from bot.games.patience import patience
 from cogs._cards import relative
 
 _T = TypeVar("_T")
+_waiting: dict[asyncio.Future[Any], int] = {}  # -> member
 
 
-def begin_patiently(work: Awaitable[_T]) -> tuple[asyncio.Future[_T], asyncio.Future[PausedError]]:
-    """With the first pause that it has to wait for."""
-    paused = asyncio.Future[PausedError]()
+class Patient(Generic[_T]):
+    """A member's work, begun at once."""
 
-    def tell(pause: PausedError) -> None:
-        with suppress(asyncio.InvalidStateError):
-            paused.set_result(pause)
+    def __init__(self, member: int, work: Awaitable[_T]) -> None:
+        self._member, self._paused = member, asyncio.Future[PausedError]()
+        with patience(self._tell):
+            self.task = asyncio.ensure_future(work)
 
-    with patience(tell):
-        return asyncio.ensure_future(work), paused
+    async def word(self) -> str | None:
+        """What to tell them, once it has to wait. None if it ends without that."""
+        either: list[asyncio.Future[Any]] = [self.task, self._paused]
+        try:
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        except asyncio.CancelledError:
+            self.task.cancel()
+            raise
+        if self.task.done():
+            return None
+        pause = self._paused.result()
+        ends = relative(datetime.now(UTC) + timedelta(seconds=pause.seconds))
+        return f"{pause.site} asked me to slow down. You are in line, and I will ask again {ends}."
+
+    async def result(self) -> _T:
+        try:
+            return await self.task
+        except asyncio.CancelledError:
+            if self._paused.done() and self.task not in _waiting:
+                raise KibitzError("You asked to erase your data, so that was not done.") from None
+            raise
+        finally:
+            _waiting.pop(self.task, None)
+
+    def _tell(self, pause: PausedError) -> None:
+        if not (self._paused.done() or self.task.done()):
+            self._paused.set_result(pause)
+            _waiting[self.task] = self._member
 
 
-async def word_of_a_wait(
-    task: asyncio.Future[Any], paused: asyncio.Future[PausedError]
-) -> str | None:
-    """None if the task ends without one."""
-    try:
-        await asyncio.wait([task, paused], return_when=asyncio.FIRST_COMPLETED)
-    except asyncio.CancelledError:
+def drop_waiting(member: int) -> None:
+    """Or it would store their data again, minutes after that was erased."""
+    for task in [task for task, owner in _waiting.items() if owner == member]:
+        del _waiting[task]
         task.cancel()
-        raise
-    if task.done():
-        return None
-    pause = paused.result()
-    ends = relative(datetime.now(UTC) + timedelta(seconds=pause.seconds))
-    return f"{pause.site} asked me to slow down. You are in line, and I will ask again {ends}."

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -14,7 +14,7 @@ from bot.errors import KibitzError
 from bot.processes import Turns
 from cogs._cards import Card, note
 from cogs._outages import OUTAGE
-from cogs._pauses import begin_patiently, word_of_a_wait
+from cogs._pauses import Patient
 from cogs._routes import Interaction
 
 _log = logging.getLogger(__name__)
@@ -34,14 +34,16 @@ async def in_time(
     may_take_long: bool = False,
 ) -> _T:
     """Await the work, deferring only if it is slow."""
-    task, paused = begin_patiently(work)
+    patient = Patient(interaction.user.id, work)
     waited = time.monotonic() - interaction.extras.setdefault("first_wait", time.monotonic())
     patience = _PATIENCE if private or in_place or may_take_long else _PUBLIC_PATIENCE
-    await asyncio.wait([task], timeout=patience - waited)
-    if not task.done() and not interaction.response.is_done():
+    await asyncio.wait([patient.task], timeout=patience - waited)
+    if not patient.task.done() and not interaction.response.is_done():
         await defer(interaction, in_place=in_place)
-    if (word := await word_of_a_wait(task, paused)) is None:
-        return await task
+    if (word := await patient.word()) is None:
+        return await patient.result()
+    if turn := interaction.extras.get("turn"):
+        turn.close()  # their other commands need not wait for the site
     told = None
     with suppress(discord.HTTPException, *OUTAGE):
         if interaction.extras.get("has_placeholder"):  # whatever comes next takes its place
@@ -49,7 +51,7 @@ async def in_time(
         else:
             told = await interaction.followup.send(word, ephemeral=True, wait=True)
     try:
-        return await task
+        return await patient.result()
     finally:
         if told:
             with suppress(discord.HTTPException, *OUTAGE):
@@ -78,7 +80,10 @@ async def update(interaction: Interaction, work: Awaitable[Card]) -> None:
 
 async def _in_turn(interaction: Interaction, work: Awaitable[Card]) -> Card:
     """Cards are drawn in threads that everybody shares."""
-    async with _drawing.of(interaction.user.id):
+    await (turn := _drawing.of(interaction.user.id)).acquire()
+    with ExitStack() as held:
+        held.callback(turn.release)
+        interaction.extras["turn"] = held
         return await work
 
 

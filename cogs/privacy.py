@@ -9,6 +9,7 @@ from bot.storage.privacy import holdings, site_names
 from bot.text import counted
 from cogs import _routes as routes
 from cogs._cards import Card, add_field, button, embed, note, plain
+from cogs._pauses import drop_waiting
 from cogs._proofs import proof_buttons
 from cogs._replies import reply, update
 from cogs._routes import Interaction
@@ -73,6 +74,7 @@ async def _erase(interaction: Interaction, is_sure: bool) -> None:
     bot, user_id = interaction.client, interaction.user.id
 
     async def erased() -> Card:
+        drop_waiting(user_id)
         is_gone = await erase(bot.services, user_id)
         later = "" if is_gone else " The database's log is in use, and is emptied once it is free."
         return note(f"Erased.{later} Messages already posted in Discord are not affected.")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 from functools import lru_cache
 from zoneinfo import ZoneInfo
@@ -41,6 +41,7 @@ _TIME = re.compile(
 )
 _CLOCK = re.compile(r"(?<![\d:+-])(\d\d?):([0-5]\d)(?::([0-5]\d))?(?:\.\d+)?\s?(?:([ap])\.?m)?")
 _UNIX_TIME = re.compile(r"1\d{9}(\d{3})?")  # in seconds or milliseconds
+_IN_UTC = re.compile(r"(\d{4}-\d\d-\d\d[T ][\d:.]{5,18}) ?(?:Z|UTC|GMT|\+00:?(?:00)?)")
 _SERIAL = re.compile(r"[2-6]\d{4}(\.\d+)?")  # a date cell that lost its format
 _WITHOUT_A_YEAR = re.compile(
     r"(?:[^\W\d]{2,10}\.?,? )?(?:the )?(?P<date>\d{1,2}/\d{1,2}|\d{1,2}\.\d{1,2}\.|\d\d-\d\d"
@@ -94,6 +95,20 @@ def readings(text: str) -> dict[Order, date]:
             if (when := date(century + int(year), int(month_number), int(day))) >= _EARLIEST:
                 found[order] = when
     return found
+
+
+def in_zone(text: str, zone: ZoneInfo) -> str:
+    """A Unix or UTC time as the club's clocks showed it. Any other text stays as it is."""
+    with suppress(ValueError):
+        if _UNIX_TIME.fullmatch(text):
+            moment = datetime.fromtimestamp(int(text[:10]), UTC)
+        elif written := _IN_UTC.fullmatch(text):
+            moment = datetime.fromisoformat(written[1]).replace(tzinfo=UTC)
+        else:
+            return text
+        if moment.time() != time():  # midnight is how programs write a bare date
+            return f"{moment.astimezone(zone):%Y-%m-%d %H:%M:%S}"
+    return text
 
 
 def time_of_day(text: str) -> int | None:

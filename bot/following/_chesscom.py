@@ -4,20 +4,21 @@ import asyncio
 import hashlib
 import logging
 import time
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
-from bot.errors import NotFoundError, PausedError, SiteError
+from bot.errors import NoAnswerError, NotFoundError, PausedError, SiteError
+from bot.following._chesscom_mark import FIRST_MONTHS, ChesscomMark
 from bot.following._listing import FIRST_GAMES, PAGE, Listed, Listing, Mark, StoppedError, moment
-from bot.games.chesscom import MOST_FAILED_MONTHS, Archived, Chesscom, Months, has_a_bot, link_of
+from bot.games.chesscom import Archived, Chesscom, Months, has_a_bot, link_of
 from bot.games.speeds import Speed, speed_of_control
 from bot.tasks import Spacing
+from bot.text import counted
 
 _log = logging.getLogger(__name__)
-_DAY = 86_400
-_LATE_SECONDS = 14 * _DAY  # before the latest game that it has published
-_FIRST_MONTHS = 12
+_MOST_SILENCES = 2  # in one look, as other accounts wait through each timeout
 _RULES = ("chess", "chess960", "oddschess")
 _UNUSED = ("tcn", "fen")
 
@@ -30,88 +31,107 @@ class _Seen:
     listed: Listed
 
 
+class _Month(NamedTuple):
+    games: list[_Seen]  # oldest first; none if the ETag still holds
+    etag: str
+
+
 @dataclass
 class _Look:
-    """One look at some of an account's months."""
+    """One look at an account, in which each month is asked for once at most."""
 
     name: str
     speeds: Collection[str]
-    guessed: Collection[int]  # nothing says that these have games
-    etags: dict[str, str]
+    months: Months
+    read: dict[int, _Month] = field(default_factory=dict)
     failed: dict[int, SiteError] = field(default_factory=dict)
+
+    @property
+    def problem(self) -> str | None:
+        # Without the list, nothing says that a month which is not found has games.
+        failed = [
+            month
+            for month, failure in sorted(self.failed.items())
+            if not (self.months.failure and isinstance(failure, NotFoundError))
+        ]
+        if not failed:
+            return None
+        first = date(failed[0] // 12, failed[0] % 12 + 1, 1)
+        which = counted(len(failed), "month") if failed[1:] else f"{first:%B %Y}"
+        return f"Chess.com does not give the games of {which} just now. I will try again."
 
 
 class ChesscomFeed:
-    """Its mark has a `floor`, up to which all is read, the games `seen` after that, and `etags`.
-
-    A month that is not read to its end is `owed`, and keeps the floor that it had.
-    """
-
     def __init__(self, chesscom: Chesscom, spacing: Spacing) -> None:
         self._chesscom, self._spacing = chesscom, spacing
 
     async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
-        months = await self._chesscom.months(name, self._spacing)
-        owed = {int(month): floor for month, floor in mark.get("owed", {}).items()}
-        floors = {m: mark["floor"] for m in months.oldest_first if m >= _month_of(mark["floor"])}
-        floors |= {
-            m: floor for m, floor in owed.items() if months.failure or m in months.oldest_first
-        }
-        guessed = floors.keys() - owed.keys() if months.failure else ()
-        look = _Look(name, speeds, guessed, dict(mark["etags"]))
-        taken, has_more = list[_Seen](), False
-        async for month, games, etag in self._latest_first(floors, look):
-            new = [g for g in games if g.ended > floors[month] and g.key not in mark["seen"]]
+        look = _Look(name, speeds, await self._chesscom.months(name, self._spacing))
+        own = ChesscomMark.from_json(mark)
+        own.owe(look.months)
+        earlier = await self._of_the_last_thirty(look, own)
+        passed, taken, has_more = list[_Seen](), list[_Seen](), False
+        for month, floor in sorted(own.owed.items(), reverse=True):
+            if not (read := await self._month(look, month, own.etags.get(month, ""))):
+                continue
+            passed += (game for game in read.games if game.ended <= floor)
+            new = [game for game in read.games if game.ended > floor and game.key not in own.seen]
             taken += (fitting := _first(new, PAGE - len(_wanted(taken))))
             if has_more := len(fitting) < len(new):
                 break
-            look.etags[str(month)] = etag
-            del floors[month]
-        later = _moved_on(mark | {"etags": look.etags}, taken, floors, months)
-        return Listing(_wanted(taken), later, has_more, bool(taken), _problem(look))
+            own.etags[month] = read.etag
+            del own.owed[month]
+        own.move_on({game.key: game.ended for game in (*passed, *taken)}, look.months)
+        games = [*earlier, *_wanted(taken)]
+        return Listing(games, own.to_json(), has_more, bool(taken), look.problem)
 
     async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
-        months = await self._chesscom.months(name, self._spacing)
-        recent = months.oldest_first[-_FIRST_MONTHS:]
-        look = _Look(name, speeds, recent if months.failure else (), {})
-        seen, floor = list[_Seen](), 0
-        async for month, games, etag in self._latest_first(recent, look):
-            seen, look.etags[str(month)] = games + seen, etag
-            if len(_wanted(seen)) >= FIRST_GAMES:
-                floor = seen[0].ended - 1  # no older game is wanted
-                break
-        if look.failed and not look.etags:
-            raise next(iter(look.failed.values()))
-        latest, owed = _wanted(seen)[-FIRST_GAMES:], dict.fromkeys(look.failed, floor)
+        look = _Look(name, speeds, await self._chesscom.months(name, self._spacing))
+        own, recent = ChesscomMark.from_json(mark), look.months.oldest_first[-FIRST_MONTHS:]
+        own.short = dict.fromkeys(recent, FIRST_GAMES)
+        games = await self._of_the_last_thirty(look, own)
+        if look.failed and not look.read:
+            raise look.months.failure or SiteError(look.problem)
+        if look.months.failure and len(games) < FIRST_GAMES:
+            own.unlisted = recent[0], FIRST_GAMES - len(games)
         if mark:
-            owed |= {int(month): old for month, old in mark.get("owed", {}).items()}
-            return Listing(latest, mark | {"owed": owed}, has_more=True)
-        later = _moved_on({"floor": floor, "seen": {}, "etags": look.etags}, seen, owed, months)
-        return Listing(latest, later, is_active=bool(seen), problem=_problem(look))
+            return Listing(games, own.to_json(), has_more=True)
+        seen = {game.key: game.ended for read in look.read.values() for game in read.games}
+        if len(games) == FIRST_GAMES:
+            own.floor = min(seen.values()) - 1  # no older game is wanted, even later
+        own.etags = {month: read.etag for month, read in look.read.items()}
+        own.owed = dict.fromkeys(own.short, int(time.time()))
+        own.move_on(seen, look.months)
+        return Listing(games, own.to_json(), is_active=bool(seen), problem=look.problem)
 
     async def is_gone(self, name: str) -> bool:
         return await self._chesscom.is_gone(name, self._spacing)
 
-    async def _latest_first(
-        self, months: Iterable[int], look: _Look
-    ) -> AsyncIterator[tuple[int, list[_Seen], str]]:
-        """Those that can be read, each with its games and its ETag."""
-        for month in sorted(months, reverse=True):
-            if len(look.failed) == MOST_FAILED_MONTHS:
-                return
-            known = look.etags.get(str(month), "")
+    async def _of_the_last_thirty(self, look: _Look, own: ChesscomMark) -> list[Listed]:
+        """Those that the months which are `short` can give now."""
+        games: list[Listed] = []
+        for month in sorted(own.short, reverse=True):
+            room = own.short.pop(month) - len(games)
+            if room > 0 and (read := await self._month(look, month)):
+                games += _wanted(read.games)[-room:]
+            elif room > 0:
+                own.short[month] = room
+        return games
+
+    async def _month(self, look: _Look, month: int, etag: str = "") -> _Month | None:
+        """None if it cannot be read now."""
+        silences = sum(isinstance(failure, NoAnswerError) for failure in look.failed.values())
+        if month not in look.read and month not in look.failed and silences < _MOST_SILENCES:
             try:
-                games, etag = await self._chesscom.poll_month(
-                    look.name, month, known, self._spacing
-                )
+                games, etag = await self._chesscom.poll_month(look.name, month, etag, self._spacing)
             except PausedError:
                 raise
             except SiteError as failure:
-                if not (isinstance(failure, NotFoundError) and month in look.guessed):
-                    look.failed[month] = failure
-                    continue
-                games, etag = [], ""
-            yield month, await asyncio.to_thread(_read, games, look.name, look.speeds), etag
+                look.failed[month] = failure
+            else:
+                read = await asyncio.to_thread(_read, games, look.name, look.speeds)
+                look.read[month] = _Month(read, etag)
+        return look.read.get(month)
 
 
 def _wanted(games: Iterable[_Seen]) -> list[Listed]:
@@ -121,36 +141,6 @@ def _wanted(games: Iterable[_Seen]) -> list[Listed]:
 def _first(games: Sequence[_Seen], most_wanted: int) -> Sequence[_Seen]:
     places = [place for place, game in enumerate(games) if game.is_wanted]
     return games[: places[most_wanted]] if len(places) > most_wanted else games
-
-
-def _moved_on(mark: Mark, passed: Iterable[_Seen], owed: dict[int, int], months: Months) -> Mark:
-    seen = mark["seen"] | {game.key: game.ended for game in passed}
-    # With no list of months, an idle account would be asked for more of them as time goes by.
-    newest = max([*seen.values(), int(time.time()) if months.failure else 0])
-    floor = max(mark["floor"], newest - _LATE_SECONDS)
-
-    def may_come_again(ended: int) -> bool:
-        return ended > floor or _month_of(ended) in owed or _month_of(ended + 2 * _DAY) in owed
-
-    return {
-        "floor": floor,
-        "seen": {key: ended for key, ended in seen.items() if may_come_again(ended)},
-        "etags": {m: tag for m, tag in mark["etags"].items() if int(m) >= _month_of(floor)},
-        "owed": owed,
-    }
-
-
-def _problem(look: _Look) -> str | None:
-    if not look.failed:
-        return None
-    months = ", ".join(f"{date(m // 12, m % 12 + 1, 1):%B %Y}" for m in sorted(look.failed))
-    return f"Chess.com does not give its games of {months} just now. I will try again."
-
-
-def _month_of(seconds: int) -> int:
-    """At the earliest, whatever zone the site files by."""
-    day = moment(max(0, seconds - _DAY))
-    return day.year * 12 + day.month - 1
 
 
 def _read(games: Iterable[Archived], name: str, speeds: Collection[str]) -> list[_Seen]:

@@ -85,7 +85,9 @@ class LichessFeed:
         games = _read(page, speeds)
         began = max([after, *(game.began for game in games)])
         has_more = len(page) >= size and began > after
-        if has_more and began - 1 > after:
+        if has_more and all(game.began == began for game in games):  # no time divides them
+            return await self._page(name, after, 2 * size, filters, speeds)
+        if has_more:
             began -= 1  # the next game may have begun in the same millisecond, as in a simul
         return games, began, has_more
 

@@ -16,7 +16,14 @@ from yarl import URL
 
 from bot import __version__
 from bot.config import SiteSettings
-from bot.errors import NotFoundError, PausedError, RefusedError, SiteError, UnavailableError
+from bot.errors import (
+    NoAnswerError,
+    NotFoundError,
+    PausedError,
+    RefusedError,
+    SiteError,
+    UnavailableError,
+)
 from bot.games.patience import will_wait
 from bot.tasks import Lull, Spacing
 
@@ -160,7 +167,7 @@ class Site:
                 async with self._in_turn(), asyncio.timeout(self._settings.timeout_seconds):
                     body, said = await self._fetch(url, accept, most_bytes, posted, conditions)
             except TimeoutError as error:
-                raise UnavailableError(f"{self._name} is not answering.") from error
+                raise NoAnswerError(f"{self._name} is not answering.") from error
             return Polled(body, etag if body is None else said.get("ETag", ""))
 
         return await self._lull.run(ask)

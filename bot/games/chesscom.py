@@ -27,7 +27,7 @@ _MONTH_BYTES = 25_000_000
 _MOST_MONTHS = 300  # longer than Chess.com has existed
 _SEARCH_SECONDS = 120
 _GUESSED_MONTHS = 12
-MOST_FAILED_MONTHS = 3  # in one look at an account, as each may take a whole timeout
+_MOST_FAILED_MONTHS = 3
 # The kinds of archived game that a link may mean. The archives give the coach's a daily address.
 _FILED_AS = {None: ("live", "daily", None, "coach"), "daily": ("daily", "coach")}
 
@@ -64,7 +64,7 @@ class Chesscom(Site):
                 games = await asyncio.to_thread(_by_link, await self._games(name, month, months))
             except SiteError as failure:
                 failures.append(failure)
-                if len(failures) == MOST_FAILED_MONTHS:
+                if len(failures) == _MOST_FAILED_MONTHS:
                     break
                 continue
             finally:  # waiting for a pause to end is no searching

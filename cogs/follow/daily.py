@@ -70,6 +70,7 @@ class Daily(commands.Cog):
                     await self._messages.refused(member)
         else:
             await self._messages.settled(letter)
+            self._begun.discard(member)
         return True
 
     async def _send(self, letter: Letter) -> None:
@@ -79,7 +80,6 @@ class Daily(commands.Cog):
         self._begun.add(letter.member)
         if not (may_be_there and await sent_before_a_kill(bot, channel.id, card, due)):
             await post(bot, channel.id, card, f"daily {due}")
-        self._begun.remove(letter.member)
 
 
 def _card(letter: Letter) -> Card:

@@ -18,7 +18,7 @@ from bot.review.sources import Brought
 from cogs import _routes as routes
 from cogs._cards import MOST_OPTIONS, Card, Row, button, form, menu, note, pager
 from cogs._outages import OUTAGE
-from cogs._pauses import begin_patiently, word_of_a_wait
+from cogs._pauses import Patient
 from cogs._replies import (
     chosen,
     defer,
@@ -86,13 +86,12 @@ async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Aske
 
 
 async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Asked:
-    task, paused = begin_patiently(take_in(bot, to, bring))
-    told = None
-    if word := await word_of_a_wait(task, paused):
+    patient, told = Patient(to.user_id, take_in(bot, to, bring)), None
+    if word := await patient.word():
         with suppress(discord.HTTPException, *OUTAGE):
             told = await post_message(bot, to, Card(text=word), nonce="w")
     try:
-        return await task
+        return await patient.result()
     finally:
         with suppress(*OUTAGE):
             await remove_first_message(bot, replace(to, message_id=told))

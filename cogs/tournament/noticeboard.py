@@ -22,6 +22,7 @@ from bot.club.reporting import Outcome, outcome
 from bot.club.values import WAITING, EventState
 from bot.errors import KibitzError
 from bot.processes import Turns
+from bot.tasks import CatchUp
 from bot.tournaments import posts
 from bot.tournaments.event import Event
 from bot.tournaments.posts import Post
@@ -58,8 +59,9 @@ class Noticeboard(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._services, self._database = bot, bot.services, bot.services.database
         self._seconds, self._turns = self._services.settings.lichess.poll_seconds, Turns()
-        self._redrawing = Redrawing(bot, "events", self.refresh, _SETTLE_SECONDS, self._seconds)
-        self._services.ledger.subscribe(self._redrawing.changed)
+        self._catch_up = CatchUp(self.refresh, _SETTLE_SECONDS)
+        self._retrying = Redrawing(bot, "event", self._show_if_stale, 0, self._seconds)
+        self._services.ledger.subscribe(self._catch_up.changed)
 
     async def cog_load(self) -> None:
         self._tick.change_interval(seconds=self._seconds)
@@ -67,16 +69,17 @@ class Noticeboard(commands.Cog):
 
     async def cog_unload(self) -> None:
         self._tick.cancel()
-        await self._redrawing.close()
+        await self._catch_up.close()
+        await self._retrying.close()
 
     @tasks.loop()
     async def _tick(self) -> None:
         await self._bot.wait_until_ready()
         try:
             await posts.mark_overdue(self._database)
-            for server_id in set((await posts.stale_events(self._database)).values()):
-                if not self._redrawing.is_owed(server_id):
-                    self._redrawing.changed(server_id)
+            for event_id, server_id in (await posts.stale_events(self._database)).items():
+                if not self._retrying.is_owed(event_id):
+                    self._catch_up.changed(server_id)
             await self._services.online_boards.collect_results()
         except KibitzError as error:
             _log.warning("Tournaments cannot be looked after yet: %s", error)
@@ -92,6 +95,10 @@ class Noticeboard(commands.Cog):
         for event_id in await posts.stale_events(self._database, server_id):
             await self.show(server_id, event_id)
 
+    async def _show_if_stale(self, event_id: int) -> None:
+        if server_id := (await posts.stale_events(self._database)).get(event_id):
+            await self.show(server_id, event_id)
+
     async def show(self, server_id: int, event_id: int) -> bool:
         """False after an outage, or without a permission. The event then stays stale."""
         async with self._turns.of(event_id):
@@ -104,10 +111,12 @@ class Noticeboard(commands.Cog):
                             event = await self._load(server_id, event_id)
                 if await self._show(server_id, event):
                     await posts.mark_shown(self._database, event_id, event.revision)
+                    if self._retrying.is_owed(event_id):
+                        self._retrying.changed(event_id)  # which finds it shown, and lets go
                     return True
             except (KibitzError, discord.HTTPException, *OUTAGE) as error:
                 _log.warning("Cannot show a tournament in server %d yet: %s", server_id, error)
-        await self._redrawing.owe(server_id, server_id)
+        await self._retrying.owe(event_id, server_id)
         return False
 
     async def _load(self, server_id: int, event_id: int) -> Event:
@@ -180,7 +189,8 @@ class Noticeboard(commands.Cog):
             if may_pass(error):
                 raise
             _log.warning("Cannot show a tournament in server %d: %s", server_id, error)
-            return False
+            # A channel that is gone stays so. Moving the event to another posts it there.
+            return isinstance(error, discord.NotFound)
         await replace(post, digest=digest).note(self._database, server_id, event.id)
         return True
 

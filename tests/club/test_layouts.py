@@ -2,11 +2,12 @@
 
 import io
 import re
-from datetime import datetime, time
+from datetime import date, datetime, time
 
 import pytest
 from PIL import Image
 
+from bot.club.bulk.files import read_file
 from bot.club.bulk.sheet import read_sheet
 from bot.errors import KibitzError
 from tests.club.test_rows import DRAW, LOSS, TODAY, WIN, games, listed, read, workbook
@@ -51,6 +52,44 @@ def test_a_days_rows_go_in_order_of_time(heading, times):
     rows = [f"{when},{white},Zed,1-0" for when, white in zip(times, "CAB", strict=True)]
     batch = read("\n".join([f"{heading},White,Black,Result", *rows]))
     assert whites(batch) == "ABC" and "in order of their times" in batch.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("written", "day"),
+    [
+        ("2026-09-16T01:30:00Z", 15),
+        ("2026-09-16 01:30:00.123456+00:00", 15),
+        ("1789522200", 15),
+        ("2026-09-16T00:00:00.000Z", 16),
+        ("2026-09-16 01:30:00", 16),
+        ("2026-09-16T01:30:00+02:00", 16),
+    ],
+)
+def test_a_time_in_utc_is_dated_by_the_clubs_clocks(written, day):
+    data = f"Timestamp,White,Black,Result\n{written},Ann,Ben,1-0".encode()
+    [game] = read_file(data, "main", TODAY, zone="America/New_York").entries
+    assert game.day == date(2026, 9, day).toordinal()
+
+
+@pytest.mark.parametrize("is_a_page", [False, True])
+def test_nothing_past_the_last_column_is_dropped_without_a_word(is_a_page):
+    def table(*rows):
+        if not is_a_page:
+            return "\n".join(",".join(map(str, row)) for row in rows)
+        return "<table>" + "".join("<tr>" + "".join(f"<td>{c}" for c in row) for row in rows)
+
+    wide = read(table(["White", "Black", "Result", *"q" * 70], ["Ann", "Ben", "1-0", *"a" * 70]))
+    assert len(wide.entries) == 1 and "all after column 60" in wide.ignored[-1]
+    names = [f"{one}{other} Lee" for one in "ABCDEFGH" for other in "aeiouyrl"]
+    rows = [[name, *("X" if name == other else "½" for other in names)] for name in names]
+    with pytest.raises(KibitzError, match="over 60 columns"):
+        read(table(["Name", *range(1, 65)], *rows))
+
+
+@pytest.mark.parametrize("line", ["Ann Lee 2-0", "Ann Lee 1½-½", "0-2 Ann Lee"])
+def test_one_players_wins_and_losses_are_no_games(line):
+    batch = sheet(line)
+    assert not batch.entries and "one player's points" in batch.unread[0]
 
 
 def test_a_workbooks_times_count_too():

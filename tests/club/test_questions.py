@@ -67,7 +67,7 @@ async def test_each_new_pool_is_a_question(quick):
     asked = await quick.file(POOLS)
     assert asked.summary.is_blocked and not lines(asked, "Settings")
     asked = await quick.answer(asked, topic=Topic.POOL, chosen={"blitz": "pool"})
-    await quick.record(await quick.choose(asked, "A group: rate it in main"))
+    await quick.record(await quick.choose(asked, "A group, rated in main"))
     assert (await quick.ledger.settings(1)).pools == ("main", "blitz")
     assert [set(await quick.ratings(pool)) for pool in ("main", "blitz")] == [
         {"Ann", "Ben"},
@@ -78,7 +78,7 @@ async def test_each_new_pool_is_a_question(quick):
 async def test_more_groups_than_a_club_may_have_pools(quick):
     rows = "".join(f"{group},Ann,Ben,1-0\n" for group in "ABCDEFGHIJKL")
     asked = await quick.file(f"Pool,White,Black,Result\n{rows}")
-    await quick.record(await quick.choose(asked, "A group: rate it in main"))
+    await quick.record(await quick.choose(asked, "A group, rated in main"))
     assert len(await quick.results()) == 12
 
 

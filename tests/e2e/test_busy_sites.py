@@ -3,7 +3,7 @@
 import asyncio
 
 from tests.e2e.driver import check_conduct, is_private, labels, running_bot, text_of
-from tests.e2e.steps import BRISK, prove, shows, site_name
+from tests.e2e.steps import BRISK, erase, prove, shows, site_name
 from tests.improving.school import export
 from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
 
@@ -29,12 +29,20 @@ async def test_links_wait_out_a_429_with_a_word(tmp_path):
         for word in (by_command, by_elo, cheating):
             assert text_of(word).startswith(WORD) and is_private(word)
         await d.review(ben, pgn(OPERA))  # which needs no site
+        leaver = await d.join("Leaver")
+        linking = [await d.run(leaver, "link", lichess=name) for name in ("else", "other")]
+        assert "Leaderboard" in text_of(await d.run(leaver, "leaderboard"))
+        await d.run(leaver, "elo", guest="Guest", result="loss")
+        await erase(d, leaver)
+        for each in linking:
+            await shows(d, each, "You asked to erase your data")
         assert len(d.sites.requests) == 1
 
         await shows(d, cheating, "still being played")
         await d.until(lambda: sum("Key moments" in labels(m) for m in d.after(by_command)) == 3)
-        await d.until(lambda: d.query("SELECT * FROM results"))
-        assert d.query("SELECT url FROM results") == [(rated.replace("game/", ""),)]
+        linked = await d.until(lambda: d.query("SELECT url FROM results WHERE url IS NOT NULL"))
+        assert linked == [(rated.replace("game/", ""),)]
+        assert len(d.query("SELECT * FROM accounts")) == 2
         await d.until(lambda: not [m for m in d.messages.values() if WORD in text_of(m)])
         assert by_chat["id"] not in d.messages
         check_conduct(d)

@@ -49,7 +49,7 @@ async def test_pools_one_by_one_and_all_at_once(d, olga):
     rows = "A,Ann,Ben,1-0\nB:2,Cleo,Dev,1-0\nBlitz,Eve,Finn,1-0"
     preview = await preview_of(d, olga, f"Pool,White,Black,Result\n{rows}")
     await d.press(olga, preview, "Answer one by one", options(preview)["blitz: A new rating pool"])
-    await d.press(olga, preview, "All: A group: rate it in main")
+    await d.press(olga, preview, "All: A group, rated in main")
     await d.click(olga, preview, "Record")
     await d.posted(preview, "Recorded: 3 games")
     assert "Cleo" in await table(d, olga) and "Eve" in await table(d, olga, pool="blitz")

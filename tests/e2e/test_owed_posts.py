@@ -36,6 +36,17 @@ async def test_a_round_and_its_podium_come_with_the_permission(d, ann, ben, olga
     assert len([m for m in d.after(its_round) if "Cup: final" in text_of(m)]) == 1
 
 
+async def test_an_event_whose_channel_is_gone_is_not_tried_for_ever(d, ann, ben, olga):
+    await first_round(d, olga, ann, ben, rounds=1)
+    d.faults[f"POST channels/{d.channel_id}/"] = (404, 10003)
+    await d.run(olga, "tournament result", board="1", result="Draw, ½-½")
+    stale = (
+        f"SELECT * FROM tournaments WHERE server_id = {d.guild_id} AND revision > shown_revision"
+    )
+    await d.until(lambda: any(e.status == 404 for e in d.events[-5:]) and not d.query(stale))
+    assert not owed(d)
+
+
 async def test_pins_cards_and_podiums_catch_up_after_a_restart(tmp_path):
     async with running_bot(tmp_path) as d:
         ann, ben, olga = await d.join("Ann"), await d.join("Ben"), await d.join("O", MANAGE_SERVER)
@@ -98,6 +109,19 @@ async def test_a_digest_that_was_made_up_for_is_not_followed_by_another(tmp_path
         await d.quiet(2)
         assert len(public(d, "The club's week")) == 1
         check_conduct(d)
+
+
+async def test_a_daily_dm_that_cannot_be_noted_as_sent_is_not_sent_again(tmp_path):
+    async with running_bot(tmp_path, **BRISK) as d:
+        ann = await d.join("Ann")
+        full = "BEGIN SELECT RAISE(ABORT, 'disk is full'); END"
+        store(d, f"CREATE TRIGGER full BEFORE UPDATE OF told_at ON followers {full}")
+        await d.run(ann, "link", lichess=site_name(d, "daily"))
+        await d.press(ann, await d.run(ann, "follow"), "Send me a daily DM")
+        letters = await d.until(lambda: public(d, "Your chess today"))
+        d._nonces.clear()
+        await d.until(lambda: d.logged.count("A daily message has to wait") >= 3)
+        assert public(d, "Your chess today") == letters
 
 
 async def test_daily_dms_are_paced_and_sent_once_whatever_fails(tmp_path):

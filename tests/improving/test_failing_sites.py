@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.games import _http
+from bot.games.speeds import Speed
 from bot.storage.tables import backlog, feeds
 from tests.club.office import ANN, BEN
 from tests.improving.school import archive, export
@@ -69,8 +70,79 @@ async def test_months_are_read_directly_while_their_list_fails(school, sites, fa
     await school.follow(chesscom="ann")
     assert await school.poll() == {first}
     second = play(2, time.time())
+    assert await school.poll() == {second}
+
+
+async def drained(school):
+    """All that several polls bring, each once."""
+    links = []
+    for _ in range(8):
+        links += await school.poll()
+        await school.write(backlog.delete())
+    assert len(links) == len(set(links))
+    return set(links)
+
+
+async def test_several_failing_months_hold_up_no_older_one(school, sites):
+    times = [datetime(2026, month, 10, tzinfo=UTC).timestamp() for month in range(7, 13)]
+    links, replies = [archive(sites, n, at) for n, at in enumerate(times, 1)], dict(sites.replies)
+    sites.replies |= {month_of(at): answering(503) for at in times[2:]}
+    await school.follow(chesscom="ann")
+    assert await drained(school) == set(links[:2]) and "4 months" in await problem(school)
+    sites.replies = replies
+    assert await drained(school) == set(links[2:])
+
+
+@pytest.mark.parametrize("is_the_latest", [False, True])
+async def test_a_month_that_failed_at_first_gives_only_its_last_games(school, sites, is_the_latest):
+    start = datetime(2025, 11, 2, tzinfo=UTC).timestamp()
+    links = [archive(sites, number, start + 600 * number) for number in range(1, 101)]
+    other = archive(sites, 999, start + (-20 if is_the_latest else 40) * DAY)
+    month, sites.replies[month_of(start)] = sites.replies[month_of(start)], answering(503)
+    await school.follow(chesscom="ann")
+    assert await drained(school) == {other}
+    sites.replies[month_of(start)] = month
+    assert await drained(school) == set(links[-30 if is_the_latest else -29 :])
+    new = archive(sites, 1000, start + (1 if is_the_latest else 41) * DAY)
+    assert await drained(school) == {new}
+
+
+async def test_a_time_control_that_is_chosen_while_a_month_fails_gets_its_games(school, sites):
+    ended = datetime(2026, 12, 20, tzinfo=UTC).timestamp()
+    bullet = archive(sites, 1, ended, time_control="60")
+    archive(sites, 2, ended - 30 * DAY)
+    await school.follow(chesscom="ann")
+    await school.services.followers.choose_speeds(ANN.id, [Speed.RAPID])
+    await drained(school)
+    month, sites.replies[month_of(ended)] = sites.replies[month_of(ended)], answering(503)
+    await school.services.followers.choose_speeds(ANN.id, [Speed.BULLET])
+    assert await drained(school) == set()
+    sites.replies[month_of(ended)] = month
+    assert await drained(school) == {bullet}
+
+
+@pytest.mark.parametrize("from_the_start", [False, True])
+async def test_months_that_are_all_not_found_are_not_taken_as_empty(school, sites, from_the_start):
+    links = {archive(sites, 1, time.time() - 60 * DAY)}
+    await school.follow(chesscom="ann")
+    links -= set() if from_the_start else await drained(school)
+    links |= {archive(sites, 2, time.time() - 20 * DAY), archive(sites, 3, time.time() - DAY)}
+    replies, sites.replies = sites.replies, {"/pub/player/ann": {"status": "basic"}}
+    assert await drained(school) == set()
+    sites.replies = replies
+    assert await drained(school) == links
+
+
+async def test_games_of_long_ago_come_once_their_list_does(school, sites):
+    link, listing = archive(sites, 1, time.time() - 500 * DAY), sites.replies[MONTHS]
+    sites.replies |= {month_of(time.time() - days * DAY): {"games": []} for days in range(400)}
+    sites.replies[MONTHS] = internal_error
+    await school.follow(chesscom="ann")
+    assert await school.poll() == set()
     sites.requests.clear()
-    assert await school.poll() == {second} and len(sites.requests) <= 4
+    assert await school.poll() == set() and len(sites.requests) <= 3
+    sites.replies[MONTHS] = listing
+    assert await drained(school) == {link}
 
 
 async def test_an_outage_of_chesscom_loses_nothing(school, sites):
@@ -103,12 +175,15 @@ async def test_a_game_that_is_published_days_late_arrives_once(school, sites, da
 
 
 @pytest.mark.parametrize("from_the_start", [False, True])
-async def test_every_one_of_hundreds_of_correspondence_games_arrives(school, sites, from_the_start):
+@pytest.mark.parametrize("began", [{}, {"createdAt": 1798000000000}], ids=["apart", "at once"])
+async def test_every_one_of_hundreds_of_correspondence_games_arrives(
+    school, sites, from_the_start, began
+):
     sites.play(export(status="aborted"))
     await school.follow()
     if not from_the_start:
         await school.poll()
-    games = [export(status="started", clock=None) for _ in range(320)]
+    games = [export(status="started", clock=None, **began) for _ in range(320)]
     for game in games:
         sites.play(game)
     assert await school.poll() == set()
@@ -180,7 +255,7 @@ async def test_failing_accounts_cost_a_healthy_one_no_pause(open_school, sites):
             await school.follow(member, chesscom=name)
         await school.follow(ANN, chesscom="ann")
         assert await asyncio.wait_for(school.poll(), 40) == {link}
-        assert len(sites.requests) == 4 + 4 + 2
+        assert len(sites.requests) == 13 + 13 + 2
         assert "try again" in await problem(school, BEN)
 
 

@@ -19,6 +19,7 @@ MOST_ROWS = 200_000
 # In all of a workbook's sheets. An export has a roster too, and formatting can fill a column.
 _MOST_ROWS_IN_ALL, _MOST_WITH_EMPTY = 250_000, 5_000_000
 MOST_COLUMNS, _MOST_UNPACKED_BYTES, _HEADER_LINES = 60, 200_000_000, 30
+_THE_REST = f"all after column {MOST_COLUMNS}"  # which the preview then lists as not used
 LONGEST_CELL = 500  # far more than any name, date or result
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _LINE = re.compile(r"[^\n]*\n|.+")
@@ -134,7 +135,7 @@ class Collector:
         kept: Rows = []
         for number, row in enumerate(sheet, 1):
             if row and any(cells := tuple(map(self._cell_text, row[:MOST_COLUMNS]))):
-                kept.append((number, cells))
+                kept.append((number, (*cells, _THE_REST) if any(row[MOST_COLUMNS:]) else cells))
                 self._kept += 1
                 if len(kept) > MOST_ROWS + 1 or self._kept > _MOST_ROWS_IN_ALL:
                     raise KibitzError(

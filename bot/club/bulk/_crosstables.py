@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from bot.club.bulk._cells import MOST_COLUMNS
 from bot.club.bulk._columns import Columns, cell_at
 from bot.club.bulk._grids import is_a_grid, read_grid
 from bot.club.bulk._headings import folded
@@ -27,6 +28,11 @@ _OLD_RATING = re.compile("(?:old|pre|previous)(?:rating|rtg|elo)")
 def read_crosstable(batch: Batch, table: Table) -> None:
     columns = table.columns
     rounds = sorted(columns.all("rounds"), key=lambda index: _number(columns.header[index]))
+    if len(columns.header) > MOST_COLUMNS and MOST_COLUMNS - 1 in rounds:
+        raise KibitzError(
+            f"That crosstable has over {MOST_COLUMNS} columns, the limit. Send its games as rows "
+            "of White, Black and Result, or as a TRF."
+        )
     has_bare_numbers = all(columns.header[index].rstrip(".").isdigit() for index in rounds)
     for lines in _sections(batch, table, rounds):
         if has_bare_numbers and is_a_grid(lines):

@@ -75,7 +75,7 @@ TITLE_WORDS = re.compile(
 )
 _NO_NAME = re.compile(r"[\d½][\W\d½]*|[\W\d½]*(?:pts?|points?|out of)\b.*")
 _ONE_PLAYER = (
-    "That may be one player's points. Write a draw like Ann - Ben ½-½, and a bye like Ann Lee bye."
+    "That may be one player's points. Write a game like Ann - Ben ½-½, and a bye like Ann Lee bye."
 )
 _SEVERAL = "There is more than one result. Give each game a line."
 
@@ -217,7 +217,9 @@ def _with_a_score(line: str, remarks: Remarks) -> Played | None:
 def _around(line: str, result: re.Match[str], remarks: Remarks) -> tuple[str, str]:
     """The two names, which are on either side of the result, or both before or after it."""
     left, right = _trimmed(line[: result.start()]), _trimmed(line[result.end() :])
-    ways = _BETWEEN if result.re is _HALF_A_POINT else (*_BETWEEN, *_LOOSELY_BETWEEN)
+    # "Ann Lee 2-0" is a line of standings too.
+    may_be_a_tally = result.re is _HALF_A_POINT or any(re.search(m, result[0]) for m in _MATCHES)
+    ways = _BETWEEN if may_be_a_tally else (*_BETWEEN, *_LOOSELY_BETWEEN)
     if not left:
         first, second = _pair(right, ways)
         return first, remarks.last_name(second)

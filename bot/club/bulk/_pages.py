@@ -91,7 +91,7 @@ class _Page:
         if tag == "tr" or not table.rows:
             table.rows.append([])
         table.cell = None
-        if tag != "tr" and len(table.rows[-1]) < MOST_COLUMNS:
+        if tag != "tr" and len(table.rows[-1]) <= MOST_COLUMNS:
             table.cell = _Cell(_span(attributes, "colspan"), _span(attributes, "rowspan"))
             table.rows[-1].append(table.cell)
         self._cells += min(table.cell.columns, MOST_COLUMNS) * table.cell.rows if table.cell else 1
@@ -163,7 +163,7 @@ def _placed(rows: Sequence[Sequence[_Cell]]) -> Iterator[list[tuple[range, str]]
         for cell in row:
             while column in tall:
                 column = tall[column][1][0].stop
-            if columns := range(column, min(column + cell.columns, MOST_COLUMNS)):
+            if columns := range(column, min(column + cell.columns, max(column + 1, MOST_COLUMNS))):
                 placed.append((columns, _text(cell.pieces)))
                 if cell.rows > 1:
                     tall[column] = number + cell.rows - 1, placed[-1]

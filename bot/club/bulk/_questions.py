@@ -51,7 +51,7 @@ def _with_pools(plan: Preview, batch: Batch, current: ClubSettings, answers: Ans
                 f"The file's pool “{name}” is none of this club's. Is it a group whose games "
                 f"count in {batch.pool}, or a new pool with ratings of its own?"
             )
-            options = {_GROUP: f"A group: rate it in {batch.pool}", _NEW_POOL: "A new rating pool"}
+            options = {_GROUP: f"A group, rated in {batch.pool}", _NEW_POOL: "A new rating pool"}
             if _ask(plan, answers, Question(Topic.POOL, name, text, options)) != _NEW_POOL:
                 meant[written] = None
                 continue

@@ -1,10 +1,26 @@
-"""The order of one day's games. Forms and sites list the newest first."""
+"""When in the day games were played. Forms and sites list the newest first, and may write UTC."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
+from zoneinfo import ZoneInfo
 
+from bot.club.bulk._tables import Table
 from bot.club.bulk.batch import Entry
+from bot.club.dates import in_zone
+
+
+def with_local_times(table: Table, zone: str) -> Table:
+    dated, own = {*table.columns.all("date"), *table.columns.all("timestamp")}, ZoneInfo(zone)
+    texts = {row[index] for _, row in table.rows for index in dated if index < len(row)}
+    if not (local := {text: new for text in texts if (new := in_zone(text, own)) != text}):
+        return table
+    rows = [
+        (number, tuple(local.get(c, c) if index in dated else c for index, c in enumerate(row)))
+        for number, row in table.rows
+    ]
+    return replace(table, rows=rows)
 
 
 def in_time_order(entries: Sequence[Entry], times: Mapping[str, Any]) -> list[Entry]:

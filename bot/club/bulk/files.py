@@ -18,7 +18,7 @@ from bot.club.bulk._pgn_rows import is_pgn, read_pgn
 from bot.club.bulk._result_rows import date_texts, read_results
 from bot.club.bulk._roster_rows import read_roster
 from bot.club.bulk._tables import Table, is_header, joined, tables_in, why_no_table
-from bot.club.bulk._time_order import in_time_order
+from bot.club.bulk._time_order import in_time_order, with_local_times
 from bot.club.bulk._vega_text import vega_rows
 from bot.club.bulk.batch import Batch, Entry
 from bot.club.dates import Order, spelt_out
@@ -58,7 +58,7 @@ def read_file(
     if _is_workbook(data):
         own = OwnSheets()
         tables = _Found(own.take_from(workbook_sheets(data)))
-        batch = _read_tables(tables, pool, today, order, undated, usual_order)
+        batch = _read_tables(tables, pool, today, order, undated, usual_order, zone)
         own.add_to(batch)
         return batch
     refuse_other_kinds(data)
@@ -82,7 +82,7 @@ def read_file(
                     "page that shows the results, or send them as CSV, XLSX or PGN."
                 )
             tables = page or _Found({"": vega_rows(text) or csv_rows(text, is_header)})
-            batch = _read_tables(tables, pool, today, order, undated, usual_order)
+            batch = _read_tables(tables, pool, today, order, undated, usual_order, zone)
     batch.notes[:0] = remarks
     return batch
 
@@ -115,9 +115,11 @@ def _read_tables(
     order: Order | None,
     undated: date | None,
     usual_order: Order | None = None,
+    zone: str = "UTC",
 ) -> Batch:
     if not found.tables:
         raise KibitzError(why_no_table(found.sheets.values()))
+    found.tables = [with_local_times(table, zone) for table in found.tables]
     batch = Batch((undated or today).toordinal(), pool, skipped=found.skipped)
     dates = [date_texts(table, today) for table in found.tables]
     times, crosstables = dict[str, int](), list[range]()
