@@ -13,7 +13,7 @@ async def test_a_member_draws_two_cards_at_once_and_holds_up_nobody():
         await asyncio.Future()
 
     def press(member):
-        interaction = SimpleNamespace(user=SimpleNamespace(id=member))
+        interaction = SimpleNamespace(user=SimpleNamespace(id=member), extras={})
         return asyncio.ensure_future(_in_turn(interaction, draw(member)))
 
     presses = [press(member) for member in (1, 1, 1, 2)]
