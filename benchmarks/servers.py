@@ -2,7 +2,7 @@
 
 import asyncio
 import tempfile
-import time
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,23 +14,29 @@ from bot.club.bulk.sheet import read_sheet
 from bot.club.ledger import Ledger
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
+from bot.together.schedule import Regular, Schedule
 from tests.e2e.driver import stand_ins
 
 SERVERS, START_SECONDS, IDLE_MINUTES = 2000, 55, 2
 
 
 async def fill(d, count, posts):
-    """Each has a few games. With `posts`, its puzzle and digest are on, and half a day away."""
-    database = Database(d.env["KIBITZ_DATABASE__URL"])
+    """Each has a few games. With `posts`, its latest puzzle and digest have been posted."""
+    database, at = Database(d.env["KIBITZ_DATABASE__URL"]), datetime.now(UTC)
     await migrate(database)
+    schedule = Schedule(database)
     for _ in range(count):
-        async with Ledger(database).change(int(d.new_server()), "results", None) as change:
+        async with Ledger(database).change(
+            server := int(d.new_server()), "results", None
+        ) as change:
             sheet = "Ann - Ben 1-0\nCleo - Dev 0-1\nAnn - Dev 1/2"
             await enter(change, read_sheet(sheet, "main", change.settings.today), {})
             if posts:
                 on = dict.fromkeys(("puzzle_channel", "digest_channel"), int(d.channel_id))
-                on |= dict.fromkeys(("puzzles_since", "digests_since"), round(time.time()))
-                await change.configure(posting_hour=(datetime.now(UTC).hour + 12) % 24, **on)
+                await change.configure(posting_hour=(at.hour + 12) % 24, **on)
+        for what in Regular:
+            if slot := await schedule.due(server, change.settings, what, at):
+                await schedule.note(server, what, replace(slot, is_done=True))
     await database.close()
 
 
