@@ -41,7 +41,7 @@ _TIME = re.compile(
 )
 _CLOCK = re.compile(r"(?<![\d:+-])(\d\d?):([0-5]\d)(?::([0-5]\d))?(?:\.\d+)?\s?(?:([ap])\.?m)?")
 _UNIX_TIME = re.compile(r"1\d{9}(\d{3})?")  # in seconds or milliseconds
-_IN_UTC = re.compile(r"(\d{4}-\d\d-\d\d[T ][\d:.]{5,18}) ?(?:Z|UTC|GMT|\+00:?(?:00)?)")
+_WITH_A_ZONE = re.compile(r"(\d{4}-\d\d-\d\d[T ][\d:.]{5,18}) ?(?:Z|UTC|GMT|([+-]\d\d(?::?\d\d)?))")
 _SERIAL = re.compile(r"[2-6]\d{4}(\.\d+)?")  # a date cell that lost its format
 _WITHOUT_A_YEAR = re.compile(
     r"(?:[^\W\d]{2,10}\.?,? )?(?:the )?(?P<date>\d{1,2}/\d{1,2}|\d{1,2}\.\d{1,2}\.|\d\d-\d\d"
@@ -98,15 +98,16 @@ def readings(text: str) -> dict[Order, date]:
 
 
 def in_zone(text: str, zone: ZoneInfo) -> str:
-    """A Unix or UTC time as the club's clocks showed it. Any other text stays as it is."""
-    with suppress(ValueError):
+    """A Unix time, or one that names its zone, by the club's clocks. Other text stays as it is."""
+    with suppress(ValueError, OverflowError):
         if _UNIX_TIME.fullmatch(text):
             moment = datetime.fromtimestamp(int(text[:10]), UTC)
-        elif written := _IN_UTC.fullmatch(text):
-            moment = datetime.fromisoformat(written[1]).replace(tzinfo=UTC)
+        elif written := _WITH_A_ZONE.fullmatch(text):
+            moment = datetime.fromisoformat(written[1] + (written[2] or "Z"))
         else:
             return text
-        if moment.time() != time():  # midnight is how programs write a bare date
+        # Midnight is how programs write a bare date, and a club in UTC may have set no zone.
+        if moment.time() != time() and not (zone.key == "UTC" and moment.utcoffset()):
             return f"{moment.astimezone(zone):%Y-%m-%d %H:%M:%S}"
     return text
 

@@ -62,13 +62,18 @@ def test_a_days_rows_go_in_order_of_time(heading, times):
         ("1789522200", 15),
         ("2026-09-16T00:00:00.000Z", 16),
         ("2026-09-16 01:30:00", 16),
-        ("2026-09-16T01:30:00+02:00", 16),
+        ("2026-09-16T07:00:00+05:30", 15),
     ],
 )
-def test_a_time_in_utc_is_dated_by_the_clubs_clocks(written, day):
+def test_a_time_with_a_zone_is_dated_by_the_clubs_clocks(written, day):
     data = f"Timestamp,White,Black,Result\n{written},Ann,Ben,1-0".encode()
     [game] = read_file(data, "main", TODAY, zone="America/New_York").entries
     assert game.day == date(2026, 9, day).toordinal()
+
+
+def test_a_club_that_has_set_no_zone_keeps_the_date_of_a_local_time():
+    [game] = read("Date,White,Black,Result\n2026-09-15T21:30:00-04:00,Ann,Ben,1-0").entries
+    assert game.day == date(2026, 9, 15).toordinal()
 
 
 @pytest.mark.parametrize("is_a_page", [False, True])
