@@ -172,7 +172,8 @@ async def add_game(connection: AsyncConnection, entry: Entry, summary: Summary) 
     # Two short games may have the same moves, and then only their links differ.
     twins = played.select().filter_by(user_id=member, fingerprint=game.fingerprint)
     if game.url:
-        twins = twins.where(played.c.url.is_(None) | (played.c.url == game.url))
+        on_that_side = played.c.figures["is_white"].as_boolean() == entry.is_white
+        twins = twins.where((played.c.url.is_(None) & on_that_side) | (played.c.url == game.url))
     if (twin := (await connection.execute(twins.order_by(played.c.url.is_(None)))).first()) is None:
         added = played.insert().values(**row, added_at=now()).returning(played.c.id)
         played_id = await connection.scalar(added)

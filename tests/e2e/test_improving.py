@@ -47,6 +47,7 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
         assert letter["channel_id"] == ann["user"]["id"] and "1 won" in text_of(letter)
         await d.until(lambda: d.query("SELECT * FROM followers WHERE dm_refused"))
         await d.until(lambda: not d.query("SELECT * FROM backlog"))
+        await d.until(lambda: not d.query("SELECT * FROM mistakes WHERE awaits_search"))
         assert d.seen_by_all == [letter] and len(d.query("SELECT * FROM played")) == 9
 
         progress = await d.run(ann, "progress")

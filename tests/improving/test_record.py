@@ -19,7 +19,7 @@ from bot.training import deck, record
 from bot.training.report import example_of
 from tests.club.office import ANN, BEN
 from tests.improving.school import export, moment
-from tests.samples import LEGAL, OPERA, pgn
+from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.engines import faulty_engine
 
 HANGS = moment(kind="hangingPiece", is_missed=False)
@@ -43,6 +43,21 @@ async def test_a_followed_game_is_reviewed_once_and_gives_a_card(any_school, sit
     await school.write(reviews.delete())
     sitting = await school.services.deck.next(ANN.id)
     assert sitting.exercise.moment.written == "3…Nf6??" and len((await school.report()).games) == 1
+
+
+@pytest.mark.parametrize(("sides", "games"), [(("Ann", "Rival"), 2), (("Rival", "Ann"), 1)])
+async def test_a_followed_game_leaves_the_card_of_one_with_its_moves(
+    any_school, sites, sides, games
+):
+    school, typed = any_school, await any_school.paste(export(white="One", black="Two", id=None))
+    await school.services.reviewer.store.claim(typed.id, ANN.id, chess.BLACK)
+    await school.study()
+    [card] = await school.column(cards.c.id)
+    sites.play(export(SCHOLAR, *sides))
+    await school.follow()
+    await school.poll()
+    await school.study()
+    assert await school.column(cards.c.id) == [card] and len((await school.report()).games) == games
 
 
 async def test_members_take_turns(school, sites):

@@ -144,7 +144,13 @@ class Arbiter:
         # A game makes way only for its member's own later review of it.
         assert {name for name, _ in had - has} <= {name for name, _ in waiting | followed - had}
         lost = before.record(before.cards, step.who) - now.record(now.cards, step.who)
-        assert {name for name, _ in lost} <= {name for name, _ in waiting}
+        # The site's word on which side they played outweighs their own.
+        turned = [
+            row
+            for key, row in now.played.items()
+            if row["is_followed"] and key in before.played and row != before.played[key]
+        ]
+        assert {name for name, _ in lost} <= {n for n, _ in waiting | now.record(turned, step.who)}
         for pair in now.coaches:
             student, coach = now.name_of(pair["user_id"]), now.name_of(pair["coach_id"])
             assert before.is_coach(coach, student) or student == step.who
