@@ -118,8 +118,9 @@ async def test_a_slow_review_is_public(d, ann):
 
 
 async def test_a_mention_of_the_bots_role_is_a_mention(d, ann):
-    ignored = await d.say(ann, f"<@&{d.add_role('Juniors')['id']}> {SCHOLAR}")
-    review = await d.finished(await d.posted(await d.say(ann, f"<@&{d.me['roles'][0]}> {SCHOLAR}")))
+    short = "1. e4 e5 1-0"  # which nobody gets a review of unasked
+    ignored = await d.say(ann, f"<@&{d.add_role('Juniors')['id']}> {short}")
+    review = await d.finished(await d.posted(await d.say(ann, f"<@&{d.me['roles'][0]}> {short}")))
     assert d.after(ignored) == [review]
 
 

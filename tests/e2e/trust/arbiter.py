@@ -170,6 +170,8 @@ class Arbiter:
         if step.what == "erase":
             assert _played(result) == _played(was)
             return
+        if was and was["state"] in ("withdrawn", "expired") and result == was | {"source": None}:
+            return  # its link is free for whoever reports that game next
         if not step.is_organiser:
             assert step.who in scores
         if counted and _played(result) != _played(was):
