@@ -29,13 +29,13 @@ _SLOW_DOWN, _DMS_TOO_FAST = 429, 40003
 class Daily(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._messages = bot, DailyMessages(bot.services.database, bot.services.deck)
-        self._seconds = min(60, bot.services.settings.following.poll_seconds)
         self._spacing = Spacing(_SECONDS_APART)
         # A DM may have got through although it failed, or just before the bot was stopped.
         self._started, self._begun = time.time(), set[int]()
 
     async def cog_load(self) -> None:
-        self._tick.change_interval(seconds=self._seconds)
+        seconds = min(60, self._bot.services.settings.following.poll_seconds)
+        self._tick.change_interval(seconds=seconds)
         self._tick.start()
 
     async def cog_unload(self) -> None:

@@ -18,7 +18,7 @@ from cogs._cards import Card
 from cogs._messages import post, redraw, sent_before_a_kill
 from cogs._outages import OUTAGE
 from cogs._owed import Redrawing, wait_after
-from cogs._permissions import ATTACH_FILES, blocking, lacking
+from cogs._permissions import READ_HISTORY, lacking
 from cogs.together.digest import digest_card, of_present_members
 from cogs.together.puzzles import open_thread, puzzle_card
 
@@ -32,7 +32,6 @@ class Regulars(commands.Cog):
         self._bot, self._puzzles = bot, bot.services.puzzles
         self._schedule = Schedule(bot.services.database)
         self._redrawing = Redrawing(bot, "puzzle", self._redraw, _SETTLE_SECONDS)
-        self._seconds = min(60, bot.services.settings.following.poll_seconds)
         # By server, in Unix time. Only those whose time has come cost anything.
         self._next_looks: dict[int, float] = {}
         self._failing_since: dict[int, float] = {}
@@ -42,7 +41,8 @@ class Regulars(commands.Cog):
 
     async def cog_load(self) -> None:
         self._next_looks = await self._schedule.next_times(datetime.now(UTC))
-        self._tick.change_interval(seconds=self._seconds)
+        seconds = min(60, self._bot.services.settings.following.poll_seconds)
+        self._tick.change_interval(seconds=seconds)
         self._tick.start()
 
     async def cog_unload(self) -> None:
@@ -92,9 +92,7 @@ class Regulars(commands.Cog):
         return min(times, default=None)
 
     def _may_post_in(self, channel_id: int) -> bool:
-        is_barred = blocking(self._bot, channel_id) or ATTACH_FILES in lacking(
-            self._bot, channel_id
-        )
+        is_barred = any(name != READ_HISTORY for name in lacking(self._bot, channel_id))
         return not is_barred and self._bot.get_channel(channel_id) is not None
 
     async def _attempt(self, server_id: int, channel_id: int, what: Regular, slot: Slot) -> bool:
