@@ -2,8 +2,8 @@
 
 import asyncio
 
-from tests.e2e.driver import check_conduct, is_private, labels, running_bot, text_of
-from tests.e2e.steps import BRISK, erase, prove, shows, site_name
+from tests.e2e.driver import MANAGE_SERVER, check_conduct, is_private, labels, running_bot, text_of
+from tests.e2e.steps import BRISK, erase, first_round, prove, shows, site_name
 from tests.improving.school import export
 from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
 
@@ -78,3 +78,20 @@ async def test_a_game_against_the_coach_is_reviewed_and_stays_out_of_progress(d,
     assert "Coach-Max" not in text_of(await d.run(ann, "progress"))
     assert "1 reviewed game" not in text_of(await d.run(ann, "progress"))
     assert "against a bot" in text_of(await d.run(ann, "elo", game=link))
+
+
+async def test_a_cancelled_challenge_is_replaced_whatever_the_tokens_scopes(tmp_path):
+    async with running_bot(tmp_path, KIBITZ_LICHESS__TOKEN="no-scopes") as d:
+        ann, ben, olga = await d.join("Ann"), await d.join("Ben"), await d.join("O", MANAGE_SERVER)
+        for member in (ann, ben):
+            await prove(d, member, site_name(d, "player"))
+        its_round = await first_round(d, olga, ann, ben, rounds=1, clock="10+5")
+
+        async def link_for(member):
+            own = await d.press(member, its_round, "My game")
+            return str((await d.press(member, own, "Play on Lichess"))["components"])
+
+        assert "chal0000" in await link_for(ann) and "chal0000" in await link_for(ben)
+        d.sites.challenge_states["chal0000"] = "canceled"
+        assert "chal0001" in await link_for(ben) and "chal0001" in await link_for(ann)
+        check_conduct(d)
