@@ -19,13 +19,13 @@ import sqlalchemy as sa
 from benchmarks.common import megabytes, percentile, print_table, stay_on_loopback
 from benchmarks.process import publish, unanalysed
 from bot.analysis import Line
-from bot.games.lichess_export import read_export
 from bot.games.speeds import Speed
+from bot.review.store import StoredReview
+from bot.sites.lichess_export import read_export
 from bot.storage import tables
 from bot.storage.database import Database, upsert
 from bot.storage.migrate import migrate
 from bot.storage.packing import packed
-from bot.storage.reviews import StoredReview
 from bot.storage.tables import now
 from bot.training.exercises import Exercise
 from bot.training.figures import summarise

@@ -9,16 +9,16 @@ from datetime import date, timedelta
 from statistics import median
 
 from benchmarks.common import print_table
-from bot.club import corrections, reporting
-from bot.club.bulk.entering import enter
-from bot.club.bulk.files import read_file
-from bot.club.ledger import Ledger
-from bot.club.second_reports import file_report
+from bot.club.ledger.ledger import Ledger
+from bot.club.results import corrections, reporting
+from bot.club.results.second_reports import file_report
 from bot.club.values import Member
+from bot.imports.entering import enter
+from bot.imports.read.files import read_file
+from bot.runtime.tasks import favour_the_event_loop
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
-from bot.tasks import favour_the_event_loop
-from cogs._leaderboard import View, table_card
+from cogs.common.leaderboard import View, table_card
 
 _FIRST_ID = 10**17
 

@@ -15,7 +15,7 @@ from statistics import median
 import psutil
 
 from benchmarks.common import megabytes, percentile, print_table, stay_on_loopback
-from bot.games.lichess_export import read_export
+from bot.sites.lichess_export import read_export
 from tests import heavy
 from tests.e2e.driver import MANAGE_SERVER, Driver, labels, running_bot
 from tests.samples import LEGAL, pgn

@@ -13,7 +13,7 @@ from benchmarks.agreement import estimate, tally
 from benchmarks.common import engines, load_games, metered, print_table
 from bot.analysis import Effort
 from bot.engine.host import usable_cpus
-from bot.pictures._canvas import BLUE, FAINT, GRID, LABEL_COLOURS, Canvas
+from bot.pictures.canvas import BLUE, FAINT, GRID, LABEL_COLOURS, Canvas
 from bot.scoring.labels import Label
 
 _PACKAGED, _PEERS = "peers' recipe, packaged", "peers' recipe"

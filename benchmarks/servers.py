@@ -9,12 +9,12 @@ from pathlib import Path
 import psutil
 
 from benchmarks.common import print_table, stay_on_loopback
-from bot.club.bulk.entering import enter
-from bot.club.bulk.sheet import read_sheet
-from bot.club.ledger import Ledger
+from bot.club.ledger.ledger import Ledger
+from bot.community.schedule import Regular, Schedule
+from bot.imports.entering import enter
+from bot.imports.read.sheets.sheet import read_sheet
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
-from bot.together.schedule import Regular, Schedule
 from tests.e2e.driver import stand_ins
 
 SERVERS, START_SECONDS, IDLE_MINUTES = 2000, 55, 2

@@ -16,14 +16,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import _portal
+from bot import portal
 from bot.config import Settings
 from bot.errors import KibitzError
 from bot.games.openings import load_catalogue
 from bot.monitoring import monitored
+from bot.runtime.tasks import Tasks, favour_the_event_loop, hand_back_large_blocks
 from bot.services import Services, open_services
 from bot.storage.notes import recall, remember
-from bot.tasks import Tasks, favour_the_event_loop, hand_back_large_blocks
 
 _log = logging.getLogger(__name__)
 _COGS = (
@@ -90,8 +90,8 @@ class Kibitz(commands.Bot):
         for name in _COGS:
             await self.load_extension(f"cogs.{name}")
         assert self.application
-        _log.info("Invite the bot to a server with %s", _portal.invite_link(self.application))
-        if not _portal.allows_user_installs(self.application):
+        _log.info("Invite the bot to a server with %s", portal.invite_link(self.application))
+        if not portal.allows_user_installs(self.application):
             self._offer_in_servers_only()
         # A sync can fail, or be told to wait for hours. Pasted games and buttons work without it.
         tried = asyncio.Event()
@@ -172,7 +172,7 @@ async def run(settings: Settings) -> None:
     for stop in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)
     try:
-        with _portal.explaining_failures():
+        with portal.explaining_failures():
             await serving
     except asyncio.CancelledError:
         _log.info("Stopped")
@@ -183,10 +183,10 @@ async def _serve(settings: Settings) -> None:
         _log.info("Engine: %s", await services.reviewer.analyser.engine_name())
         await asyncio.to_thread(load_catalogue)
         # Ask first: the gateway hangs up on a bot that wants an intent it was not granted.
-        application = await _portal.sign_in(settings.token)
-        if not (read_messages := _portal.reads_messages(application)):
-            _log.warning(_portal.intent_advice(application))
-        _portal.lend_contact(application, services.finder)
+        application = await portal.sign_in(settings.token)
+        if not (read_messages := portal.reads_messages(application)):
+            _log.warning(portal.intent_advice(application))
+        portal.lend_contact(application, services.finder)
         if (shards := settings.discord.shards) == 1:
             bot = Kibitz(services, read_messages=read_messages)
         else:
@@ -198,7 +198,7 @@ async def _serve(settings: Settings) -> None:
 def _health_checks(bot: Kibitz) -> dict[str, Callable[[], bool]]:
     checks = {"discord": lambda: bot.is_connected}
     if bot.services.settings.queue.workers:
-        from bot.workers.remote import RemoteAnalyser  # its libraries are an extra
+        from bot.engine.workers.remote import RemoteAnalyser  # its libraries are an extra
 
         analyser = bot.services.reviewer.analyser
         assert isinstance(analyser, RemoteAnalyser)

@@ -11,7 +11,7 @@ import typer
 from bot.analysis import Effort
 from bot.config import Settings, load_settings
 from bot.errors import KibitzError
-from bot.logs import start_logging
+from bot.runtime.logs import start_logging
 from bot.scoring.labels import Scheme
 from bot.terminal.refusals import REFUSED, complain
 

@@ -8,47 +8,48 @@ from functools import cached_property
 
 import aiohttp
 
+from bot.accounts.proof import Proofs
+from bot.accounts.store import AccountStore
 from bot.analysis import Effort
-from bot.club.bulk.transfers import Transfers
-from bot.club.ledger import Ledger
-from bot.club.linked_games import LinkedGames
-from bot.club.report_desk import ReportDesk
+from bot.club.ledger.ledger import Ledger
+from bot.club.results.linked_games import LinkedGames
+from bot.club.results.reports import ReportDesk
+from bot.community.coaching import Coaching
+from bot.community.digest import Digests
+from bot.community.participants import Participants
+from bot.community.puzzles import Puzzles
+from bot.community.review_access import ReviewAccess
 from bot.config import Settings
 from bot.engine.analyser import Analyser, LocalAnalyser
 from bot.engine.pool import EnginePool
 from bot.errors import KibitzError
 from bot.following.background import Background
 from bot.following.followers import Followers
-from bot.following.proof import Proofs
-from bot.games.chesscom import Chesscom
-from bot.games.finder import GameFinder
-from bot.games.lichess import Lichess
-from bot.processes import Processes, Turns
+from bot.imports.events.importer import Importer
+from bot.imports.events.packing import store_event
+from bot.imports.service import Transfers
 from bot.review.intake import Intake
-from bot.review.practice import Coach
+from bot.review.job_store import JobStore
 from bot.review.queue import ReviewQueue
 from bot.review.reviewer import Reviewer
 from bot.review.service import ReviewService
+from bot.review.store import ReviewStore
+from bot.runtime.processes import Processes, Turns
+from bot.runtime.tasks import Lull
 from bot.scoring.labels import Scheme
-from bot.storage.accounts import AccountStore
+from bot.sites.chesscom import Chesscom
+from bot.sites.finder import GameFinder
+from bot.sites.lichess import Lichess
 from bot.storage.backup import open_database
 from bot.storage.database import Database
 from bot.storage.drafts import DraftStore
-from bot.storage.jobs import JobStore
-from bot.storage.reviews import ReviewStore
-from bot.tasks import Lull
-from bot.together.coaching import Coaching
-from bot.together.digest import Digests
-from bot.together.participants import Participants
-from bot.together.puzzles import Puzzles
-from bot.together.review_access import ReviewAccess
 from bot.tournaments.director import Director
-from bot.tournaments.importing import Importer, store_event
-from bot.tournaments.online import OnlineBoards
+from bot.tournaments.lichess.challenges import OnlineBoards
 from bot.training.deck import Deck
 from bot.training.play_on import PlayOn
+from bot.training.practice_engine import Coach
 from bot.training.record import Record
-from bot.training.retries import Retries
+from bot.training.try_again import Retries
 
 _log = logging.getLogger(__name__)
 
@@ -204,6 +205,6 @@ async def open_finder(settings: Settings) -> AsyncIterator[GameFinder]:
 async def _remote(database: Database) -> Analyser:
     if database.file:
         raise KibitzError("queue.workers needs PostgreSQL. Set database.url, or turn workers off.")
-    from bot.workers.remote import RemoteAnalyser  # its libraries are an extra
+    from bot.engine.workers.remote import RemoteAnalyser  # its libraries are an extra
 
     return await RemoteAnalyser.start(database)

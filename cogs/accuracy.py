@@ -12,9 +12,9 @@ from bot.pictures.bars import breakdown
 from bot.scoring.counts import MoveCounts, signed, weighted
 from bot.scoring.rounding import decimals
 from bot.text import counted
-from cogs._cards import Card, Upload, add_field, embed
-from cogs._replies import reply
-from cogs._routes import Interaction
+from cogs.common.replies import Card, Upload, add_field, embed
+from cogs.common.responding import reply
+from cogs.common.routes import Interaction
 
 _Count = app_commands.Range[int, 0, 100_000]
 _FOOTER = "An estimate from counts: not a site's accuracy figure, and not a rating."

@@ -4,16 +4,16 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.club import claims
+from bot.club.players import claims
 from bot.errors import KibitzError
 from bot.text import one_line
-from cogs import _routes as routes
-from cogs._cards import AMBER, GREEN, Card, button, embed, note
-from cogs._organisers import calling_organisers
-from cogs._people import acting_member, named, server_of, suggest_guests
-from cogs._replies import reply
-from cogs._results import ways_back
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.organisers import calling_organisers
+from cogs.common.people import acting_member, named, server_of, suggest_guests
+from cogs.common.replies import AMBER, GREEN, Card, button, embed, note
+from cogs.common.responding import reply
+from cogs.common.results import ways_back
+from cogs.common.routes import Interaction
 
 
 class Claims(commands.Cog):

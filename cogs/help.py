@@ -4,10 +4,10 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import Kibitz, anywhere
-from cogs import _routes as routes
-from cogs._cards import Card, embed, menu
-from cogs._replies import chosen, edit, send
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.replies import Card, embed, menu
+from cogs.common.responding import chosen, edit, send
+from cogs.common.routes import Interaction
 
 _PAGES = {
     "What do you want to do?": """

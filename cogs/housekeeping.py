@@ -10,8 +10,8 @@ import discord
 from discord.ext import commands, tasks
 
 from bot.app import Kibitz
-from bot.club.corrections import expire_waiting
-from bot.storage.privacy import erase_left_servers, known_servers, mark_presence
+from bot.club.results.corrections import expire_waiting
+from bot.privacy.stored import erase_left_servers, known_servers, mark_presence
 
 _log = logging.getLogger(__name__)
 _HOUR, _HOURS_BETWEEN_AUDITS, _FEWEST_AUDITS = 3600, 24, 50

@@ -4,15 +4,15 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.app import Kibitz, anywhere
-from bot.erasure import erase
-from bot.storage.privacy import holdings, site_names
+from bot.privacy.erasure import erase
+from bot.privacy.stored import holdings, site_names
 from bot.text import counted
-from cogs import _routes as routes
-from cogs._cards import Card, add_field, button, embed, note, plain
-from cogs._pauses import drop_waiting
-from cogs._proofs import proof_buttons
-from cogs._replies import reply, update
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.pauses import drop_waiting
+from cogs.common.proofs import proof_buttons
+from cogs.common.replies import Card, add_field, button, embed, note, plain
+from cogs.common.responding import reply, update
+from cogs.common.routes import Interaction
 
 
 class Privacy(commands.Cog):

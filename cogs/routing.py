@@ -9,9 +9,9 @@ from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.errors import KibitzError
-from cogs._replies import explain, send
-from cogs._routes import Interaction, dispatch
-from cogs._telling import tell_players
+from cogs.common.responding import explain, send
+from cogs.common.routes import Interaction, dispatch
+from cogs.common.telling_players import tell_players
 
 _log = logging.getLogger(__name__)
 _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)

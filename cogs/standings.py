@@ -8,21 +8,20 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.club._details import tag_called
+from bot.club.players.details import tag_called
+from bot.club.ratings.elo import PROVISIONAL_GAMES
 from bot.club.seasons import CURRENT, season_called
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import Profile, profile, rivalry
 from bot.club.values import Guest, Person
 from bot.errors import KibitzError
 from bot.pictures.trends import Trend, trends
-from bot.ratings.elo import PROVISIONAL_GAMES
 from bot.scoring.rounding import whole
 from bot.text import one_line
-from cogs import _routes as routes
-from cogs._cards import MOST_OPTIONS, Card, Upload, add_field, embed, plain
-from cogs._leaderboard import OPEN_SEASON, View, record_text, table_card
-from cogs._offers import with_offers
-from cogs._people import (
+from cogs.common import routes
+from cogs.common.claim_offers import with_offers
+from cogs.common.leaderboard import OPEN_SEASON, View, record_text, table_card
+from cogs.common.people import (
     Choices,
     acting_member,
     member,
@@ -34,9 +33,10 @@ from cogs._people import (
     suggest_pools,
     suggest_tags,
 )
-from cogs._replies import browse, reply
-from cogs._results import result_line, signed_change
-from cogs._routes import Interaction
+from cogs.common.replies import MOST_OPTIONS, Card, Upload, add_field, embed, plain
+from cogs.common.responding import browse, reply
+from cogs.common.results import result_line, signed_change
+from cogs.common.routes import Interaction
 
 
 async def _suggest_seasons(interaction: Interaction, text: str) -> Choices:

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from bot.app import _COGS
 from bot.config import Settings
-from cogs._routes import _handlers
+from cogs.common.routes import _handlers
 from tests.samples import ROOT
 
 
@@ -37,5 +37,7 @@ def test_the_terminal_reference_has_every_command_and_flag():
 def test_every_route_has_a_handler():
     for name in _COGS:
         import_module(f"cogs.{name}")
-    declared = re.findall(r'= Route\[.*\]\("(.+?)"', (ROOT / "cogs" / "_routes.py").read_text())
+    declared = re.findall(
+        r'= Route\[.*\]\("(.+?)"', (ROOT / "cogs" / "common" / "routes.py").read_text()
+    )
     assert sorted(declared) == sorted(_handlers)

@@ -1,8 +1,8 @@
 import asyncio
 from types import SimpleNamespace
 
-from bot.tasks import Spacing
-from cogs._replies import _in_turn
+from bot.runtime.tasks import Spacing
+from cogs.common.responding import _in_turn
 
 
 async def test_a_member_draws_two_cards_at_once_and_holds_up_nobody():

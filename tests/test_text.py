@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from bot.club.bulk.files import read_file
 from bot.errors import KibitzError
+from bot.imports.read.files import read_file
 from bot.text import decode, decode_file
 from tests.samples import SCHOLAR, pgn
 

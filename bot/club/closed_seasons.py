@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club._book import Book, games_of
+from bot.club.ledger.reader import Book, games_of
 from bot.club.values import Player, Start, State
 from bot.storage.database import upsert
 from bot.storage.tables import results, season_starts, seasons, standings

@@ -8,16 +8,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club._book import IS_LIVE, IS_WAITING
-from bot.club._careers import packed_games, start_of
-from bot.club._packed import replayed, unpack_steps
 from bot.club.closed_seasons import Season, closed_seasons, kept_starts
 from bot.club.dates import spelt_out
-from bot.club.ledger import Book, Change
+from bot.club.ledger.change import Change
+from bot.club.ledger.reader import IS_LIVE, IS_WAITING, Book
+from bot.club.ratings.careers import packed_games, start_of
+from bot.club.ratings.elo import PROVISIONAL_GAMES
+from bot.club.ratings.packed import replayed, unpack_steps
 from bot.club.standings import Record, Standing
 from bot.club.values import NAME_LENGTH, Start, State
 from bot.errors import KibitzError
-from bot.ratings.elo import PROVISIONAL_GAMES
 from bot.storage.database import fetch_all
 from bot.storage.tables import now, players, results, seasons, standings
 from bot.text import one_line

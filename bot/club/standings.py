@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.club._book import IS_ENTERED
-from bot.club._careers import load_rows, start_of
-from bot.club._packed import PackedCareer, steps_before, unpack_steps
-from bot.club.ledger import Book
+from bot.club.ledger.reader import IS_ENTERED, Book
+from bot.club.ratings.careers import load_rows, start_of
+from bot.club.ratings.elo import PROVISIONAL_GAMES, rate
+from bot.club.ratings.packed import PackedCareer, steps_before, unpack_steps
+from bot.club.ratings.replay import Career
 from bot.club.settings import MAIN_POOL
 from bot.club.values import EntryState, EventState, Person, Player, Result
-from bot.ratings.elo import PROVISIONAL_GAMES, rate
-from bot.ratings.replay import Career
 from bot.storage.tables import entrants, players, results, standings, tournaments
 
 _RECENT_GAMES = 5

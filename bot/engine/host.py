@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from bot.engine._installed import NOT_INSTALLED, installed_engines, search_path
+from bot.engine.installed import NOT_INSTALLED, installed_engines, search_path
 from bot.errors import EngineError
 
 

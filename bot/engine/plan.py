@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import chess
 
 from bot.analysis import Analysis, Effort, Evaluation, Line
-from bot.engine._doubt import shares
-from bot.engine._scores import Scores
+from bot.engine.doubt import shares
 from bot.engine.process import Search
+from bot.engine.scores import Scores
 from bot.games.game import Game
 from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.highlights import is_great, may_be_brilliant, may_be_great, punishes

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from bot.config import EngineSettings
-from bot.engine._choice import start_best_engine
+from bot.engine.choice import start_best_engine
 from bot.engine.host import usable_cpus
 from bot.engine.process import Engine
 from bot.errors import EngineError
-from bot.tasks import Tasks
+from bot.runtime.tasks import Tasks
 
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")

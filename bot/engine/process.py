@@ -15,7 +15,7 @@ import chess.engine
 
 from bot.analysis import Line, parse_score
 from bot.config import EngineSettings
-from bot.engine._deadline import deadline
+from bot.engine.deadline import deadline
 from bot.errors import EngineError
 from bot.scoring.chances import seen_by
 

@@ -8,16 +8,16 @@ from bot.analysis import Effort
 from bot.config import Settings
 from bot.engine.pool import EnginePool
 from bot.errors import KibitzError
-from bot.following._backlog import Backlog
-from bot.following._chesscom import ChesscomFeed
-from bot.following._lichess import LichessFeed
-from bot.following._listing import Feed
-from bot.following._poller import Poller
-from bot.games.finder import GameFinder
+from bot.following.backlog import Backlog
+from bot.following.chesscom import ChesscomFeed
+from bot.following.feed import Feed
+from bot.following.lichess import LichessFeed
+from bot.following.poller import Poller
 from bot.review.reviewer import Reviewer
 from bot.review.service import ReviewService
+from bot.runtime.tasks import Lull, Spacing, Tasks
+from bot.sites.finder import GameFinder
 from bot.storage.database import Database
-from bot.tasks import Lull, Spacing, Tasks
 from bot.training.deck import Deck
 from bot.training.record import Record
 

@@ -10,8 +10,8 @@ import chess
 from chess.engine import Cp, Mate, MateGiven, Score
 
 from bot.analysis import Analysis
+from bot.commentary.english import notation
 from bot.games.bots import is_against_a_bot
-from bot.sentences import notation
 from bot.text import counted
 
 MAX_PLIES = 600

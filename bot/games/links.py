@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import chess
 
-from bot.games._addresses import LANGUAGE, LICHESS, Address, addresses_in
+from bot.games.addresses import LANGUAGE, LICHESS, Address, addresses_in
 
 USERNAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{1,29}")
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bot.errors import UnusableLinkError
-from bot.games._addresses import CHESSCOM, LANGUAGE, LICHESS, Address, addresses_in
+from bot.games.addresses import CHESSCOM, LANGUAGE, LICHESS, Address, addresses_in
 from bot.games.links import link_at
 
 _MOST = 3

@@ -9,10 +9,10 @@ import chess
 from chess.engine import Cp
 from PIL import Image
 
-from bot.pictures._canvas import LABEL_COLOURS
-from bot.pictures._diagram import Diagram
+from bot.pictures.canvas import LABEL_COLOURS
+from bot.pictures.diagram import Diagram
+from bot.review.board_views import Still
 from bot.review.review import GLYPHS
-from bot.review.stills import Still
 
 _LINE_SQUARE, _GAME_SQUARE = 60, 48
 _MOST_FRAMES = 170  # keeps the longest game under a second and 1 MB

@@ -3,18 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bot.pictures._canvas import (
-    BLUE,
-    FAINT,
-    GREEN,
-    GRID,
-    LABEL_COLOURS,
-    PANEL,
-    RED,
-    Canvas,
-    legible,
-)
-from bot.ratings.elo import RatingChange
+from bot.club.ratings.elo import RatingChange
+from bot.pictures.canvas import BLUE, FAINT, GREEN, GRID, LABEL_COLOURS, PANEL, RED, Canvas, legible
 from bot.scoring.counts import MoveCounts
 from bot.scoring.labels import Label
 from bot.scoring.rounding import decimals, whole

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import chess
 
-from bot.pictures import _diagram
-from bot.pictures._canvas import Point, png
+from bot.pictures import diagram
+from bot.pictures.canvas import Point, png
+from bot.review.board_views import Still, after_move
 from bot.review.review import ReviewedMove
-from bot.review.stills import Still, after_move
 
-LIGHT, DARK = _diagram.LIGHT, _diagram.DARK
+LIGHT, DARK = diagram.LIGHT, diagram.DARK
 UNNAMED = ("White", "Black")
 _SQUARE = 60
 
 
 def still_picture(still: Still, side: chess.Color, names: Sequence[str] = UNNAMED) -> bytes:
-    return png(_diagram.Diagram(side, names, still.score is not None, _SQUARE).draw(still))
+    return png(diagram.Diagram(side, names, still.score is not None, _SQUARE).draw(still))
 
 
 def move_picture(move: ReviewedMove, side: chess.Color, names: Sequence[str] = UNNAMED) -> bytes:

@@ -4,8 +4,8 @@ from collections import Counter
 
 import chess
 
-from bot.pictures._canvas import FAINT, LABEL_COLOURS, Canvas
 from bot.pictures.board import LIGHT, squares
+from bot.pictures.canvas import FAINT, LABEL_COLOURS, Canvas
 from bot.review.review import GLYPHS, Review
 
 _SQUARE, _MARGIN, _TOP = 40, 26, 38

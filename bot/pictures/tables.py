@@ -7,8 +7,8 @@ from functools import cache
 
 from PIL import Image, ImageDraw
 
-from bot.pictures._canvas import BACKGROUND, FAINT, GRID, INK, PANEL, font, legible, png
-from bot.tournaments.sheets import Sheet
+from bot.pictures.canvas import BACKGROUND, FAINT, GRID, INK, PANEL, font, legible, png
+from bot.tournaments.printouts import Sheet
 
 ROWS_A_PICTURE = 20
 _DPI, _A4, _MARGIN = 300, (2480, 3508), 165

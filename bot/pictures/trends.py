@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from bot.pictures._canvas import BLUE, FAINT, GRID, PANEL, Canvas
+from bot.pictures.canvas import BLUE, FAINT, GRID, PANEL, Canvas
 
 _WIDTH, _PANEL_HEIGHT = 720, 230
 _LEFT, _RIGHT = 72, 700

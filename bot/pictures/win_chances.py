@@ -4,7 +4,7 @@ from itertools import groupby
 
 import chess
 
-from bot.pictures._canvas import FAINT, GRID, INK, LABEL_COLOURS, Canvas, Point
+from bot.pictures.canvas import FAINT, GRID, INK, LABEL_COLOURS, Canvas, Point
 from bot.review.review import GLYPHS, Review
 from bot.scoring.chances import win_percent
 from bot.scoring.labels import Label

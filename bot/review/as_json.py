@@ -5,12 +5,12 @@ from typing import Any
 
 import chess
 
-from bot.findings import Finding
 from bot.review import insights, wording
 from bot.review.explain import findings_of, sentence
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.scoring.rounding import decimals, whole
+from bot.tactics.findings import Finding
 
 
 def review_json(review: Review) -> dict[str, Any]:

@@ -7,10 +7,9 @@ from dataclasses import replace
 import chess
 
 from bot.analysis import Analysis, Evaluation
-from bot.findings import motifs_of
 from bot.games.game import Game
 from bot.games.openings import Opening, find_opening
-from bot.review import _findings
+from bot.review import findings
 from bot.review.explain import sentence
 from bot.review.highlights import highlight
 from bot.review.review import Review, ReviewedMove, Side
@@ -18,7 +17,8 @@ from bot.scoring.accuracy import average_loss, game_accuracy
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, MoveFacts, Scheme, label
 from bot.scoring.phases import divide, phase_accuracy
-from bot.tactics import coach
+from bot.tactics import ranking
+from bot.tactics.findings import motifs_of
 from bot.tactics.material import takings
 from bot.tactics.scene import Scene
 
@@ -114,9 +114,9 @@ def _explained(
     game: Game, moves: Sequence[ReviewedMove], move: ReviewedMove, scheme: Scheme, imported: bool
 ) -> ReviewedMove:
     # The game's own sound moves come first, so that filling in never makes a sentence worse.
-    replies = [_findings.sound_play(moves[move.ply :])] if imported else []
+    replies = [findings.sound_play(moves[move.ply :])] if imported else []
     replies += [move.after.best.moves] if move.after.best else []
-    scenes = [_findings.scene_of(move, reply) for reply in dict.fromkeys(replies or [()])]
+    scenes = [findings.scene_of(move, reply) for reply in dict.fromkeys(replies or [()])]
     reply = tuple(scenes[-1].reply_moves)
     if move.labels[Scheme.CHESSCOM] in (Label.MISTAKE, Label.MISS, Label.BLUNDER):
         facts = _with_material(move.facts, scenes[-1])
@@ -124,22 +124,22 @@ def _explained(
     explains_the_end = move.is_error and move.ply == len(moves)
     move = replace(
         move,
-        line=_findings.visible(game, move.ply - 1, tuple(scenes[0].best_moves)),
-        reply=reply if explains_the_end else _findings.visible(game, move.ply, reply),
+        line=findings.visible(game, move.ply - 1, tuple(scenes[0].best_moves)),
+        reply=reply if explains_the_end else findings.visible(game, move.ply, reply),
     )
     if praise := highlight(move):
         move = _relabelled(move, praise, scheme)
         # The centipawn scheme may fault a move that the others praise, and must not do both.
         move = move if move.is_error else replace(move, highlight=praise)
     if move.is_error:
-        found = _findings.faults(game, move, scenes)
+        found = findings.faults(game, move, scenes)
         return replace(move, findings=found, motifs=motifs_of(found), why=sentence(move, found))
     if move.highlight:
-        found = _findings.merits(game, move)
+        found = findings.merits(game, move)
         return replace(move, findings=found, why=sentence(move, found))
     if scenes[-1].is_a_collapse:
         # In a decided game the chances barely move, but the motif is a fact all the same.
-        found = _findings.shown(game, move, coach.blunders(scenes[-1]))
+        found = findings.shown(game, move, ranking.blunders(scenes[-1]))
         return replace(move, findings=found, motifs=motifs_of(found))
     return move
 

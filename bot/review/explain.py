@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import chess
 from chess.engine import Cp
 
-from bot.findings import Finding, Kind, Role, motifs_of
+from bot.commentary.english import moves
+from bot.commentary.english.phrases import Voice
 from bot.games.game import Game
-from bot.review import _findings
+from bot.review import findings as _findings
 from bot.review.highlights import alternative
 from bot.review.review import ReviewedMove
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label
-from bot.sentences import moves
-from bot.sentences.phrases import Voice
-from bot.tactics import coach
+from bot.tactics import ranking
+from bot.tactics.findings import Finding, Kind, Role, motifs_of
 from bot.tactics.praise import offered_piece
 
 _A_PAWN = 100  # centipawns
@@ -90,12 +90,12 @@ def explain_error(move: ReviewedMove, reply: Sequence[chess.Move], draw: str | N
     """`reply` is the opponent's best line. `draw` names the draw that the move makes or allows."""
     if draw:
         return Reason(f"{draw}.")
-    found = coach.faults(_findings.scene_of(move, reply))
+    found = ranking.faults(_findings.scene_of(move, reply))
     better = move.before.best_move if move.better else None
     return Reason(moves.error_text(found, Voice(move.board), better), motifs_of(found))
 
 
 def explain_highlight(move: ReviewedMove) -> Reason:
     offered = offered_piece(move.board, move.move) if move.highlight is Label.BRILLIANT else None
-    found = coach.merits(_findings.scene_of(move, move.reply), offered)
+    found = ranking.merits(_findings.scene_of(move, move.reply), offered)
     return Reason(_text(move, found, Voice(move.board)))

@@ -5,20 +5,21 @@ from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self, TypeVar
 
+from bot.accounts.store import AccountStore
 from bot.analysis import Effort
 from bot.errors import KibitzError, Option, Question, remarking
-from bot.games.finder import GameFinder, NameNeeded, Picker
+from bot.games.examine import Picker
 from bot.games.game import Found, Game
-from bot.processes import Processes
 from bot.review.build import default_scheme
 from bot.review.jobs import Focus, Job, Origin
 from bot.review.reviewer import Request
 from bot.review.sources import Brought
+from bot.review.store import StoredReview
+from bot.runtime.processes import Processes
+from bot.runtime.tasks import Spacing
 from bot.scoring.labels import Scheme
-from bot.storage.accounts import AccountStore
+from bot.sites.finder import GameFinder, NameNeeded
 from bot.storage.drafts import DraftStore
-from bot.storage.reviews import StoredReview
-from bot.tasks import Spacing
 
 _T = TypeVar("_T")
 _SECONDS_APART = 0.05  # a few times what taking in a game costs, which leaves room for commands

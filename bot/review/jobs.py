@@ -3,10 +3,10 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol, Self
 
+from bot.review.job_store import StoredJob
 from bot.review.queue import Priority, Ticket
 from bot.review.review import Review
 from bot.review.reviewer import Request
-from bot.storage.jobs import StoredJob
 
 Destination = dict[str, Any]  # JSON that only the job's courier understands
 

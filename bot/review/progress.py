@@ -9,12 +9,12 @@ from statistics import fmean
 
 import chess
 
+from bot.commentary.english.topics import topic_of
 from bot.review.build import build_review
-from bot.review.practice import worth_practising
+from bot.review.store import OwnGame, ReviewStore
 from bot.scoring.labels import Scheme
 from bot.scoring.phases import Phase
-from bot.sentences.topics import topic_of
-from bot.storage.reviews import OwnGame, ReviewStore
+from bot.training.practice_engine import worth_practising
 
 MOST_GAMES = 30
 SCHEME = Scheme.LICHESS

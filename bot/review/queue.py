@@ -13,7 +13,7 @@ from bot.analysis import Analysis
 from bot.config import QueueSettings
 from bot.engine.analyser import Progress, Watcher
 from bot.errors import KibitzError
-from bot.tasks import Tasks
+from bot.runtime.tasks import Tasks
 from bot.text import counted
 
 _T = TypeVar("_T")

@@ -8,10 +8,10 @@ import chess
 from chess.engine import Score
 
 from bot.analysis import Analysis, Evaluation
-from bot.findings import Finding
 from bot.games.game import Game, Player, move_number
 from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme
 from bot.scoring.phases import Division, Phase
+from bot.tactics.findings import Finding
 
 SHORT_PLIES = 5
 GLYPHS = {

@@ -11,11 +11,11 @@ from bot.engine import plan
 from bot.engine.analyser import Analyser, Watcher
 from bot.errors import KibitzError
 from bot.games.game import Game
-from bot.processes import Turns
 from bot.review.build import build_review
 from bot.review.review import Review
+from bot.review.store import ReviewStore, StoredReview, review_id
+from bot.runtime.processes import Turns
 from bot.scoring.labels import Scheme
-from bot.storage.reviews import ReviewStore, StoredReview, review_id
 
 _REVIEWS_IN_MEMORY = 24
 

@@ -10,15 +10,15 @@ from functools import partial
 from bot.analysis import Analysis
 from bot.errors import KibitzError
 from bot.games.game import Game
+from bot.privacy.site_names import game_without
+from bot.review.job_store import JobStore
 from bot.review.jobs import Courier, Job, OutOfReachError, Reviewed
 from bot.review.queue import Priority, QueueFullError, ReviewQueue, Ticket
 from bot.review.reviewer import Request, Reviewer
+from bot.review.store import StoredReview
+from bot.runtime.tasks import Lull, Spacing, Tasks
 from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
-from bot.storage.jobs import JobStore
-from bot.storage.reviews import StoredReview
-from bot.storage.site_names import game_without
-from bot.tasks import Lull, Spacing, Tasks
 
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = (2, 10, 60, 300, 900)

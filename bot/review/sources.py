@@ -9,7 +9,7 @@ from bot.errors import KibitzError, NotAGameError
 from bot.games.attachments import read_attachment
 from bot.games.links import LichessMoves, LichessStudy, find_links
 from bot.games.pgn import check_size, has_tags, is_plainly_a_game
-from bot.processes import Runner
+from bot.runtime.processes import Runner
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import chess
 
+from bot.commentary.english.moves import standing
+from bot.commentary.english.topics import Topic, topic_of
 from bot.games.game import DRAW, WHITE_SCORES
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.labels import Label
 from bot.scoring.phases import Phase
-from bot.sentences.moves import standing
-from bot.sentences.topics import Topic, topic_of
 from bot.tactics.material import is_recapture
 
 _MOST_LESSONS = 3

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import chess
 from chess.engine import Score
 
+from bot.commentary.english import notation
 from bot.games.game import DRAW, UNKNOWN_RESULT, Game, Player, length_in_words
+from bot.review.board_views import Still
 from bot.review.review import Review, ReviewedMove, Side
-from bot.review.stills import Still
 from bot.scoring.labels import ERRORS, Label, Scheme
-from bot.sentences import notation
 from bot.text import counted
 
 SCHEME_NAMES = {

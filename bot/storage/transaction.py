@@ -8,7 +8,7 @@ from typing import TypeVar
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage._turns import Turn
+from bot.storage.write_lock import Turn
 
 BATCH = 500  # rows
 _MOST_SLICES = 20  # between commits, since a large commit is itself a long wait

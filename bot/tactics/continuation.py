@@ -6,10 +6,10 @@ from itertools import accumulate
 
 import chess
 
-from bot.findings import Trade
-from bot.sentences import pieces
-from bot.tactics._threats import is_forcing, is_giveaway
+from bot.commentary.english import pieces
+from bot.tactics.findings import Trade
 from bot.tactics.material import after, best_exchange, exchange, takings, victim
+from bot.tactics.threats import is_forcing, is_giveaway
 
 _LONGEST_TACTIC = 5  # in the winner's moves; the tail of an engine's line is barely searched
 _WORTH_A_TACTIC = 2

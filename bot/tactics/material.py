@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import chess
 
-from bot import findings
-from bot.sentences import pieces
+from bot.commentary.english import pieces
+from bot.tactics import findings
 
 VALUES = findings.VALUES
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import chess
 
-from bot.sentences.phrases import Voice, phrase
-from bot.tactics import _threats
-from bot.tactics._combinations import combinations
+from bot.commentary.english.phrases import Voice, phrase
+from bot.tactics import threats
+from bot.tactics.combinations import combinations
 from bot.tactics.continuation import Continuation
 
 MOTIF_NAMES = {
@@ -39,4 +39,4 @@ def find_tactics(line: Continuation, just_took: int = 0) -> list[Tactic]:
 
 
 def is_trapped(board: chess.Board, square: chess.Square) -> bool:
-    return _threats.is_trapped(board, square)
+    return threats.is_trapped(board, square)

@@ -2,8 +2,8 @@
 
 import chess
 
-from bot.tactics._threats import is_trapped, mate_in_one, relative_rank
 from bot.tactics.material import after, best_exchange, exchange, is_recapture, takings, value_at
+from bot.tactics.threats import is_trapped, mate_in_one, relative_rank
 
 _SMALLEST_SACRIFICE = 2
 

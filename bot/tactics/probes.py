@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import chess
 
 from bot.analysis import Line
-from bot.tactics._threats import PASS, new_targets, winning_captures
 from bot.tactics.material import after, exchange, takings, value_at
 from bot.tactics.praise import offered_piece
+from bot.tactics.threats import PASS, new_targets, winning_captures
 
 Start = tuple[chess.Move, ...]
 

@@ -12,10 +12,10 @@ from bot.engine.host import faster_build
 from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
 from bot.errors import KibitzError
-from bot.logs import start_logging
+from bot.runtime.logs import start_logging
 from bot.storage.database import Database, StorageError
 from bot.storage.migrate import revisions, schema_version
-from bot.terminal._findings import Finding, Verdict
+from bot.terminal.checks import Finding, Verdict
 from bot.text import counted, one_line
 
 _TEST_NODES = 400_000
@@ -46,7 +46,7 @@ async def _findings(settings: Settings, online: bool) -> AsyncIterator[Finding]:
         except KibitzError as error:
             yield Finding(Verdict.FAIL, name, str(error))
     if online:
-        from bot.terminal._online import check_services  # discord.py is slow to import
+        from bot.terminal.online_checks import check_services  # discord.py is slow to import
 
         async for finding in check_services(settings):
             yield finding

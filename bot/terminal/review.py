@@ -12,8 +12,7 @@ from rich.progress import Progress as ProgressBar
 from bot.analysis import Effort
 from bot.config import Settings
 from bot.errors import Answers, KibitzError
-from bot.games.fair_play import Asker
-from bot.games.finder import NameNeeded, Picker
+from bot.games.examine import Picker
 from bot.games.game import Found
 from bot.games.links import find_links
 from bot.games.odd_links import odd_links
@@ -23,6 +22,8 @@ from bot.review.queue import Ticket
 from bot.review.review import Review
 from bot.scoring.labels import Scheme
 from bot.services import Services, open_services
+from bot.sites.fair_play import Asker
+from bot.sites.finder import NameNeeded
 from bot.terminal.refusals import complain
 from bot.terminal.report import print_report
 from bot.terminal.sources import Unread, games_in, subject

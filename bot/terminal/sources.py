@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from bot.errors import Answers, KibitzError, remarking
-from bot.games.finder import pick
+from bot.games.examine import pick
 from bot.games.game import Found
-from bot.games.lichess_export import read_export
 from bot.games.pgn import MAX_BYTES, MAX_GAMES, check_size, clean_pgn, read_game, split_games
+from bot.sites.lichess_export import read_export
 from bot.terminal.refusals import complain
 from bot.text import decode_file, one_line
 

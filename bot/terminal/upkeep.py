@@ -31,6 +31,6 @@ async def run_worker(settings: Settings) -> None:
     if settings.database.is_sqlite:
         raise KibitzError("A worker needs the bot's PostgreSQL database. Set KIBITZ_DATABASE__URL.")
     async with open_services(settings) as services, monitored(services):
-        from bot.workers.worker import serve
+        from bot.engine.workers.worker import serve
 
         await serve(services.database, services.pool)

@@ -8,18 +8,20 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from bot.club.bulk.transfers import Organiser
 from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
-from bot.club.ledger import Change, Ledger
+from bot.club.ledger.change import Change
+from bot.club.ledger.ledger import Ledger
 from bot.club.values import EntryState
 from bot.errors import KibitzError
-from bot.processes import SHORT, Processes
+from bot.imports.service import Organiser
+from bot.runtime.processes import SHORT, Processes
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import entrants, now, tournaments
-from bot.tournaments import _by_hand, _gacrux, _pairing, _rows, standings
-from bot.tournaments._gacrux import Ranked
-from bot.tournaments._grid import Grid
+from bot.tournaments import by_hand, pairing, rows, standings
 from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, Mark
+from bot.tournaments.formats import gacrux
+from bot.tournaments.formats.gacrux import Ranked
+from bot.tournaments.formats.grid import Grid
 from bot.tournaments.standings import Table
 from bot.tournaments.store import load
 
@@ -47,7 +49,7 @@ class Proposal:
 
     @property
     def breaches(self) -> list[str]:
-        found = _by_hand.breaches(self.event, self.boards, self.event.next_round)
+        found = by_hand.breaches(self.event, self.boards, self.event.next_round)
         # The Berger table has its own order of colours.
         is_table = self.event.system.cycles and not self.is_by_hand
         return [line for line in found if not is_table or line.startswith("A repeat")]
@@ -65,7 +67,7 @@ class Proposal:
         if not event.rounds or event.is_checking_in or event.system.cycles:
             return []
         is_imported, missed = event.rounds[-1].published_at is None, []
-        for own in _pairing.present(event):
+        for own in pairing.present(event):
             *earlier, last = event.turns[own]
             has_left = is_imported and not last.board and any(turn.board for turn in earlier)
             if last.mark is Mark.FORFEIT_LOSS or has_left:
@@ -87,7 +89,7 @@ class Director:
         if (ranked := self._ranked.get((grid, codes))) is None:
             size = SHORT + 30 * sum(map(len, grid.rows))
             run = self._processes.charged_to(payer)
-            ranked = await run(size, _gacrux.rank, grid, codes, len(event.tiebreaks))
+            ranked = await run(size, gacrux.rank, grid, codes, len(event.tiebreaks))
             self._ranked[grid, codes] = ranked
         return standings._table(event, ranked)
 
@@ -98,20 +100,20 @@ class Director:
         if event.is_fully_paired:
             advice = "" if event.is_over else " /tournament edit can add one to a Swiss."
             raise KibitzError(f"{event.name} has no round left to pair.{advice}")
-        count = len(_pairing.present(event))
+        count = len(pairing.present(event))
         if count < 2 and not (event.system.cycles and event.rounds):
             who = "have checked in" if event.is_checking_in else "are there to be paired"
             raise KibitzError(f"Fewer than two players {who}. See /tournament add.")
         if event.system.cycles:
             if event.total_rounds > MOST_ROUNDS:
                 raise KibitzError(f"That would take over {MOST_ROUNDS} rounds. Try a Swiss.")
-            boards = _pairing.berger_boards(event, event.next_round)
+            boards = pairing.berger_boards(event, event.next_round)
         else:
-            pair = _pairing.pair_with_rematches if allows_rematches else _gacrux.pair
+            pair = pairing.pair_with_rematches if allows_rematches else gacrux.pair
             size = SHORT + len(event.entrants) ** 2 * max(10, event.next_round)
             run = self._processes.charged_to(by.id, by.server)
-            pairs = await run(size, pair, _pairing.grid_to_pair(event), event.next_round)
-            boards = _pairing.swiss_boards(event, pairs or ())
+            pairs = await run(size, pair, pairing.grid_to_pair(event), event.next_round)
+            boards = pairing.swiss_boards(event, pairs or ())
         return await self._kept(by, event, boards, day, is_by_hand=False)
 
     async def again(self, by: Organiser, draft_id: str, allows_rematches: bool = False) -> Proposal:
@@ -126,10 +128,10 @@ class Director:
 
     async def revise(self, by: Organiser, draft_id: str, text: str) -> Proposal:
         draft, event = await self._draft_and_event(by, draft_id)
-        wanted = _by_hand.read_boards(event, text)
-        boards = _by_hand.with_boards(event, _boards(draft, event), wanted)
+        wanted = by_hand.read_boards(event, text)
+        boards = by_hand.with_boards(event, _boards(draft, event), wanted)
         seated = {side for board in boards for side in board.sides}
-        left = [own for own in _pairing.present(event) if own not in seated]
+        left = [own for own in pairing.present(event) if own not in seated]
         if len(left) == 1 and not any(board.marks == Mark.PAIRING_BYE for board in boards):
             boards.append(Board(left[0], None, Mark.PAIRING_BYE.value))
         return await self._kept(by, event, boards, _day(draft), is_by_hand=True)
@@ -146,16 +148,16 @@ class Director:
                 raise KibitzError("A round needs at least one game.")
             await _fix_the_field(change, event, boards, channel_id or event.channel_id)
             day, number = _day(draft), event.next_round
-            round_id = await _rows.add_round(
+            round_id = await rows.add_round(
                 change, event.id, number, day or change.settings.today, bool(day), now()
             )
-            await _rows.add_boards(change, event.id, round_id, boards)
+            await rows.add_boards(change, event.id, round_id, boards)
             return change, await load(change, event.id)
 
     async def _kept(
         self, by: Organiser, event: Event, boards: list[Board], day: date | None, is_by_hand: bool
     ) -> Proposal:
-        boards = _pairing.in_board_order(event, boards, event.next_round)
+        boards = pairing.in_board_order(event, boards, event.next_round)
         draft = {
             "round of": event.id,
             "server": by.server,
@@ -190,8 +192,8 @@ class Director:
 
 def _basis(event: Event) -> str:
     """All that a pairing depends on. A round robin's does not depend on results."""
-    grid = None if event.system.cycles else _pairing.grid_to_pair(event)._replace(ratings=())
-    facts = (event.system, list(event.by_id), _pairing.sitting_out(event), grid)
+    grid = None if event.system.cycles else pairing.grid_to_pair(event)._replace(ratings=())
+    facts = (event.system, list(event.by_id), pairing.sitting_out(event), grid)
     return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
@@ -224,5 +226,5 @@ async def _fix_the_field(
         field = [entrant for entrant in field if entrant.id in seated]
         rules["rounds"] = (await load(change, event.id)).total_rounds
     await change.update(tournaments, {event.id: rules})
-    fixed = {e.id: {"seed": n, "rating": _rows.stored_rating(e)} for n, e in enumerate(field, 1)}
+    fixed = {e.id: {"seed": n, "rating": rows.stored_rating(e)} for n, e in enumerate(field, 1)}
     await change.update(entrants, fixed)

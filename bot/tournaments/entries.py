@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from bot.club.ledger import Change
-from bot.club.roster import start_newcomers
+from bot.club.ledger.change import Change
+from bot.club.players.roster import start_newcomers
 from bot.club.values import EntryState, Member, Person
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, tournaments
-from bot.tournaments import _berger, _rows
-from bot.tournaments._pairing import forfeit_of_leavers
+from bot.tournaments import rows
 from bot.tournaments.event import (
     MOST_PLAYERS,
     MOST_ROUNDS,
@@ -20,6 +19,8 @@ from bot.tournaments.event import (
     Mark,
     rating_pool,
 )
+from bot.tournaments.formats import berger
+from bot.tournaments.pairing import forfeit_of_leavers
 from bot.tournaments.standings import dropped_from
 from bot.tournaments.store import load
 
@@ -77,10 +78,10 @@ async def enter(
 def _require_room(event: Event, players: int) -> None:
     if players > MOST_PLAYERS:
         raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
-    needed = _berger.round_count(players, event.system.cycles)
+    needed = berger.round_count(players, event.system.cycles)
     if needed > MOST_ROUNDS:
         raise KibitzError(f"That would take over {MOST_ROUNDS} rounds, the limit. Try a Swiss.")
-    if event.rounds and needed > _berger.round_count(len(event.entrants), event.system.cycles):
+    if event.rounds and needed > berger.round_count(len(event.entrants), event.system.cycles):
         raise KibitzError(
             "A round robin that has begun has room for one more only if its field is odd. "
             "/tournament take-back reopens it, until a game has a result."
@@ -151,7 +152,7 @@ async def book_bye(
         await change.update(boards, {turn.board.id: {"marks": marks}})
     elif marks != Mark.ZERO_BYE:
         bye = Board(entrant.id, None, marks)
-        await _rows.add_boards(change, event.id, its_round.id, [bye], is_later=True)
+        await rows.add_boards(change, event.id, its_round.id, [bye], is_later=True)
 
 
 async def set_check_in(change: Change, event: Event, is_open: bool) -> None:

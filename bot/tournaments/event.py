@@ -8,12 +8,12 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from bot.club._spelling import spelling_key, without_accents
+from bot.club.players.spelling import spelling_key, without_accents
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import PLAYED, EntryState, EventState, State, name_key
 from bot.errors import KibitzError
 from bot.text import one_line
-from bot.tournaments import _berger
+from bot.tournaments.formats import berger
 
 MOST_PLAYERS, MOST_ROUNDS = 500, 50
 NAME_LENGTH = 60
@@ -203,7 +203,7 @@ class Event:
     def total_rounds(self) -> int:
         """A round robin's field decides that, until it starts."""
         if self.system.cycles and not self.rounds:
-            return _berger.round_count(len(self.entrants), self.system.cycles)
+            return berger.round_count(len(self.entrants), self.system.cycles)
         return self.planned
 
     @property

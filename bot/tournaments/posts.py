@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from bot.club._boards import IS_RUNNING
+from bot.club.boards.lookup import IS_RUNNING
 from bot.storage.database import Database
 from bot.storage.notes import about_server, recall_like, remember
 from bot.storage.tables import now, rounds, tournaments

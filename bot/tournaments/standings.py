@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.tournaments._gacrux import Ranked, Value
-from bot.tournaments._grid import Cell, Grid, cell_of, grid_of
 from bot.tournaments.event import Entrant, Event, Mark, System
+from bot.tournaments.formats.gacrux import Ranked, Value
+from bot.tournaments.formats.grid import Cell, Grid, cell_of, grid_of
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from bot.club._boards import IS_RUNNING, STANDS
-from bot.club._spelling import without_accents
-from bot.club.ledger import Book
+from bot.accounts.store import IS_ITS_GAME
+from bot.club.boards.lookup import IS_RUNNING, STANDS
+from bot.club.ledger.reader import Book
+from bot.club.ledger.since import latest_change
+from bot.club.players.spelling import without_accents
 from bot.club.settings import UNRATED
-from bot.club.since import latest_change
 from bot.club.values import PLAYED, EntryState, EventState, Player, State, name_key
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
-from bot.storage.accounts import IS_ITS_GAME
 from bot.storage.tables import (
     boards,
     entrants,
@@ -26,8 +26,8 @@ from bot.storage.tables import (
     tournaments,
 )
 from bot.text import one_line
-from bot.tournaments._rows import RULES
 from bot.tournaments.event import Board, Entrant, Event, Round, System, rating_pool
+from bot.tournaments.rows import RULES
 
 _AS_STORED = (*RULES, "id", "revision")
 

@@ -15,7 +15,6 @@ from fsrs.card import CardDict
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import EngineError, KibitzError
-from bot.review.practice import Coach
 from bot.storage.database import Database, upsert
 from bot.storage.tables import (
     assignments,
@@ -29,8 +28,9 @@ from bot.storage.tables import (
     puzzles,
 )
 from bot.training.exercises import Exercise, confirmed
-from bot.training.moments import Moment
+from bot.training.key_moments import Moment
 from bot.training.open_puzzles import HELD_BACK, open_positions
+from bot.training.practice_engine import Coach
 from bot.training.record import Record, games_of
 from bot.training.solving import Attempt, Outcome, Sitting
 from bot.training.weaknesses import Weakness

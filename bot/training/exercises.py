@@ -12,7 +12,7 @@ from bot.engine.process import Engine, Search
 from bot.scoring.chances import seen_by, win_percent
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import lead, takings
-from bot.training.moments import Moment, position_of
+from bot.training.key_moments import Moment, position_of
 
 _GLANCE, _DEEP, _ONWARD = 10_000, 160_000, 60_000  # nodes
 _MOST_ANSWERS, _FEWEST_WRONG = 3, 2

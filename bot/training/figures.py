@@ -12,13 +12,13 @@ from bot.games.speeds import speed_of
 from bot.review.build import build_review
 from bot.review.highlights import alternative
 from bot.review.insights import time_control
-from bot.review.practice import worth_practising
 from bot.review.review import Review, ReviewedMove
+from bot.review.store import StoredReview
 from bot.review.story import best_moment
 from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.labels import Label, Scheme
-from bot.storage.reviews import StoredReview
-from bot.training.moments import Moment
+from bot.training.key_moments import Moment
+from bot.training.practice_engine import worth_practising
 
 SCHEME = Scheme.LICHESS  # the one whose limits are the same at every rating
 MOST_MISTAKES = 10  # kept of one game

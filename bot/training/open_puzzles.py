@@ -6,10 +6,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.games.fair_play import guises_of
 from bot.games.game import Game
+from bot.sites.fair_play import guises_of
 from bot.storage.tables import now, puzzles
-from bot.training.moments import position_of
+from bot.training.key_moments import position_of
 
 OPEN_FOR = timedelta(days=1)
 HELD_BACK = "That position is a puzzle of the day just now. It is back here within a day."

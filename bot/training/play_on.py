@@ -9,9 +9,9 @@ import chess
 
 from bot.errors import KibitzError
 from bot.games.pgn import read_move
-from bot.review.practice import Coach, Grade
 from bot.review.reviewer import Reviewer
 from bot.storage.drafts import DraftStore
+from bot.training.practice_engine import Coach, Grade
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
 from bot.games.game import Game
-from bot.processes import Turns
+from bot.review.store import ReviewStore, StoredReview, depth_of
+from bot.runtime.processes import Turns
 from bot.storage.database import Database
-from bot.storage.reviews import ReviewStore, StoredReview, depth_of
 from bot.storage.tables import (
     MOST_PLAYED,
     accounts,

@@ -16,7 +16,7 @@ from bot.scoring.phases import Phase
 from bot.storage.database import Database
 from bot.storage.tables import backlog, mistakes, played, unread
 from bot.training.figures import Clock, Figures
-from bot.training.moments import Moment
+from bot.training.key_moments import Moment
 from bot.training.record import counted_games_of, games_of
 from bot.training.weaknesses import Weakness
 

@@ -10,16 +10,16 @@ import chess
 from chess.engine import Mate
 
 from bot.analysis import Line
-from bot.findings import Role
-from bot.review.practice import Coach
+from bot.commentary.english import moves
+from bot.commentary.english.phrases import Voice
 from bot.scoring.chances import mates, seen_by
 from bot.scoring.labels import ERRORS, Scheme
-from bot.sentences import moves
-from bot.sentences.phrases import Voice
-from bot.tactics.coach import faults
+from bot.tactics.findings import Role
 from bot.tactics.material import piece_in_words
+from bot.tactics.ranking import faults
 from bot.tactics.scene import Scene
 from bot.training.exercises import Exercise, to_its_end
+from bot.training.practice_engine import Coach
 
 MOST_HINTS = 3  # the last shows the move
 

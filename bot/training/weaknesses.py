@@ -6,8 +6,8 @@ from typing import Self
 
 import sqlalchemy as sa
 
-from bot.findings import Kind
-from bot.sentences.topics import TACTICS, topic_and_kinds
+from bot.commentary.english.topics import TACTICS, topic_and_kinds
+from bot.tactics.findings import Kind
 
 _MISSED = "-missed"
 

@@ -5,14 +5,14 @@ from cogs.club import (  # noqa: F401  (they add subcommands)
     claims,
     corrections,
     erasure,
+    import_previews,
+    imports,
     pending,
     players,
-    previews,
     roster,
     seasons,
     server,
     together,
-    transfers,
 )
 from cogs.club.first_day import Welcome
 from cogs.club.group import club

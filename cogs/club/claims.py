@@ -4,17 +4,26 @@ from collections.abc import Sequence
 
 from discord import ActionRow, ButtonStyle, SelectMenu
 
-from bot.club import claims
-from bot.club.claims import Pairing
+from bot.club.players import claims
+from bot.club.players.claims import Pairing
 from bot.club.settings import ClubSettings
-from bot.games.finder import SITE_NAMES
-from cogs import _routes as routes
-from cogs._cards import MOST_OPTIONS, Card, button, embed, listed, multiple_choice, pager, plain
-from cogs._organisers import changing, reading
-from cogs._replies import all_chosen, browse, edit, in_time, reply, send
-from cogs._results import change_card
-from cogs._routes import Interaction
+from bot.sites.finder import SITE_NAMES
 from cogs.club.group import club
+from cogs.common import routes
+from cogs.common.organisers import changing, reading
+from cogs.common.replies import (
+    MOST_OPTIONS,
+    Card,
+    button,
+    embed,
+    listed,
+    multiple_choice,
+    pager,
+    plain,
+)
+from cogs.common.responding import all_chosen, browse, edit, in_time, reply, send
+from cogs.common.results import change_card
+from cogs.common.routes import Interaction
 
 _ROOM = 3000
 

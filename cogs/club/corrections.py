@@ -6,19 +6,30 @@ from typing import Literal
 from discord import ButtonStyle, app_commands
 from discord.utils import format_dt
 
-from bot.club import corrections, history
 from bot.club.dates import read_date, spelt_out
+from bot.club.ledger import history
+from bot.club.results import corrections
 from bot.club.values import Result, name_key
 from bot.games.game import WHITE_SCORES
 from bot.text import one_line
-from cogs import _routes as routes
-from cogs._cards import AMBER, MOST_OPTIONS, Card, add_field, button, embed, listed, pager, plain
-from cogs._organisers import changing, for_organisers, reading
-from cogs._people import manages_server, server_of, suggest_players, suggest_pools
-from cogs._replies import reply, update
-from cogs._results import change_card, result_line
-from cogs._routes import Interaction
 from cogs.club.group import club, person_called
+from cogs.common import routes
+from cogs.common.organisers import changing, for_organisers, reading
+from cogs.common.people import manages_server, server_of, suggest_players, suggest_pools
+from cogs.common.replies import (
+    AMBER,
+    MOST_OPTIONS,
+    Card,
+    add_field,
+    button,
+    embed,
+    listed,
+    pager,
+    plain,
+)
+from cogs.common.responding import reply, update
+from cogs.common.results import change_card, result_line
+from cogs.common.routes import Interaction
 
 _PAGE, _SEARCHED = 8, 500
 

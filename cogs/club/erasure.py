@@ -2,19 +2,19 @@
 
 from discord import ButtonStyle, app_commands
 
-from bot.club.guest_erasure import erasable, require_as_drawn
-from bot.club.roster import guest_called
-from bot.club.since import latest_change
-from bot.erasure import erase_a_guest
+from bot.club.ledger.since import latest_change
+from bot.club.players.guest_erasure import erasable, require_as_drawn
+from bot.club.players.roster import guest_called
+from bot.privacy.erasure import erase_a_guest
 from bot.text import counted
-from cogs import _routes as routes
-from cogs._cards import AMBER, GREY, Card, button, embed
-from cogs._organisers import for_organisers, organiser, reading
-from cogs._people import named, server_of, suggest_guests
-from cogs._replies import one_at_a_time, reply, update
-from cogs._results import add_movements
-from cogs._routes import Interaction
 from cogs.club.group import club
+from cogs.common import routes
+from cogs.common.organisers import for_organisers, organiser, reading
+from cogs.common.people import named, server_of, suggest_guests
+from cogs.common.replies import AMBER, GREY, Card, button, embed
+from cogs.common.responding import one_at_a_time, reply, update
+from cogs.common.results import add_movements
+from cogs.common.routes import Interaction
 
 
 @club.command()

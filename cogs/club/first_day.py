@@ -12,25 +12,25 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.club.bulk.sheet import BOX
 from bot.club.dates import Order
-from bot.club.roster import roster_of
+from bot.club.players.roster import roster_of
 from bot.club.settings import ClubSettings
+from bot.imports.read.sheets.sheet import BOX
 from bot.storage.notes import about_server, recall, remember
 from bot.text import counted
-from cogs import _routes as routes
-from cogs._cards import AMBER, GREEN, Card, Row, button, embed, form, note, plain
-from cogs._handles import members_with_handles
-from cogs._organisers import changing, organiser, reading, transferring
-from cogs._outages import OUTAGE
-from cogs._people import server_of
-from cogs._permissions import blocking, lacking
-from cogs._previews import date_order_buttons, preview_card
-from cogs._replies import browse, reply, typed, update
-from cogs._routes import Interaction
 from cogs.club.group import club
 from cogs.club.server import pin_leaderboard, suggest_zones
 from cogs.club.together import together_card
+from cogs.common import routes
+from cogs.common.handles import members_with_handles
+from cogs.common.import_previews import date_order_buttons, preview_card
+from cogs.common.organisers import changing, organiser, reading, transferring
+from cogs.common.outages import OUTAGE
+from cogs.common.people import server_of
+from cogs.common.permissions import blocking, lacking
+from cogs.common.replies import AMBER, GREEN, Card, Row, button, embed, form, note, plain
+from cogs.common.responding import browse, reply, typed, update
+from cogs.common.routes import Interaction
 
 _log = logging.getLogger(__name__)
 

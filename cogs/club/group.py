@@ -5,12 +5,12 @@ from functools import partial
 
 from discord import app_commands
 
-from bot.club.names import Directory
+from bot.club.players.names import Directory
 from bot.club.standings import known_players
 from bot.club.values import Person
-from cogs._organisers import reading
-from cogs._people import members_among
-from cogs._routes import Interaction
+from cogs.common.organisers import reading
+from cogs.common.people import members_among
+from cogs.common.routes import Interaction
 
 # Discord cannot hide a command from all but a role of our choosing, so each call is checked.
 club = app_commands.Group(name="club", description="For organisers")

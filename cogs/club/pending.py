@@ -1,18 +1,24 @@
 """/club pending: results that wait, to be settled one at a time or several at once."""
 
-from bot.club import corrections, reporting
 from bot.club.closed_seasons import closed_season_at
-from bot.club.corrections import Ruling
-from bot.club.since import latest_change
+from bot.club.ledger.since import latest_change
+from bot.club.results import corrections, reporting
+from bot.club.results.corrections import Ruling
 from bot.club.values import WAITING
-from cogs import _routes as routes
-from cogs._cards import Card, embed, listed, menu, multiple_choice, pager, plain
-from cogs._organisers import changing, reading
-from cogs._replies import all_chosen, browse, chosen, edit, in_time, reply, send
-from cogs._results import change_card, other_version, result_card, result_line, taken_back_line
-from cogs._routes import Interaction
 from cogs.club.corrections import label_of
 from cogs.club.group import club
+from cogs.common import routes
+from cogs.common.organisers import changing, reading
+from cogs.common.replies import Card, embed, listed, menu, multiple_choice, pager, plain
+from cogs.common.responding import all_chosen, browse, chosen, edit, in_time, reply, send
+from cogs.common.results import (
+    change_card,
+    other_version,
+    result_card,
+    result_line,
+    taken_back_line,
+)
+from cogs.common.routes import Interaction
 
 _PAGE, _ROOM = 15, 4000
 

@@ -5,18 +5,18 @@ from functools import partial
 
 from discord import app_commands
 
-from bot.club import roster
+from bot.club.players import roster
 from bot.club.settings import HIGHEST_RATING, LOWEST_RATING
 from bot.club.values import NAME_LENGTH
 from bot.text import counted
-from cogs import _routes as routes
-from cogs._cards import Card, listed, plain
-from cogs._organisers import changing, for_organisers
-from cogs._people import members_among, named, suggest_guests, suggest_players, suggest_pools
-from cogs._replies import reply
-from cogs._results import change_card, result_line
-from cogs._routes import Interaction
 from cogs.club.group import club, directory_of, person_called
+from cogs.common import routes
+from cogs.common.organisers import changing, for_organisers
+from cogs.common.people import members_among, named, suggest_guests, suggest_players, suggest_pools
+from cogs.common.replies import Card, listed, plain
+from cogs.common.responding import reply
+from cogs.common.results import change_card, result_line
+from cogs.common.routes import Interaction
 
 
 @club.command()

@@ -5,21 +5,21 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.club import roster
-from bot.club._details import tag_called
-from bot.club.roster import RosterLine
+from bot.club.players import roster
+from bot.club.players.details import tag_called
+from bot.club.players.roster import RosterLine
 from bot.club.values import NAME_LENGTH
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
 from bot.text import counted, one_line
-from cogs import _routes as routes
-from cogs._cards import Card, embed, listed, pager, plain
-from cogs._organisers import changing, for_organisers, reading
-from cogs._people import members_among, named, suggest_players, suggest_tags
-from cogs._replies import reply, update
-from cogs._results import change_card
-from cogs._routes import Interaction
 from cogs.club.group import club, directory_of, person_called
+from cogs.common import routes
+from cogs.common.organisers import changing, for_organisers, reading
+from cogs.common.people import members_among, named, suggest_players, suggest_tags
+from cogs.common.replies import Card, embed, listed, pager, plain
+from cogs.common.responding import reply, update
+from cogs.common.results import change_card
+from cogs.common.routes import Interaction
 
 _PAGE, _ROOM = 15, 4096
 

@@ -13,15 +13,15 @@ from bot.club.standings import placed
 from bot.club.values import NAME_LENGTH
 from bot.errors import KibitzError
 from bot.text import counted
-from cogs import _routes as routes
-from cogs._cards import Card, add_field, button, note, plain
-from cogs._leaderboard import View, season_line, season_notes, table_card, table_embed
-from cogs._organisers import changing, for_organisers, reading
-from cogs._people import server_of, suggest_closed_seasons
-from cogs._replies import edit, in_time, one_at_a_time, reply, send
-from cogs._results import change_card
-from cogs._routes import Interaction
 from cogs.club.group import club
+from cogs.common import routes
+from cogs.common.leaderboard import View, season_line, season_notes, table_card, table_embed
+from cogs.common.organisers import changing, for_organisers, reading
+from cogs.common.people import server_of, suggest_closed_seasons
+from cogs.common.replies import Card, add_field, button, note, plain
+from cogs.common.responding import edit, in_time, one_at_a_time, reply, send
+from cogs.common.results import change_card
+from cogs.common.routes import Interaction
 
 _Minimum = app_commands.Range[int, 0, 1000]
 

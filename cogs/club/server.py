@@ -6,7 +6,7 @@ from typing import Any, Literal
 import discord
 from discord import app_commands
 
-from bot.club.bands import set_band
+from bot.club.ratings.roles import set_band
 from bot.club.settings import (
     HIGHEST_RATING,
     LOWEST_RATING,
@@ -17,16 +17,16 @@ from bot.club.settings import (
 )
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
-from cogs._cards import MOST_OPTIONS, Card, add_field, embed, note, plain
-from cogs._leaderboard import View, table_card
-from cogs._organisers import changing, for_organisers, reading
-from cogs._people import manages_server, server_of, suggest_pools
-from cogs._permissions import blocking, needed
-from cogs._replies import reply
-from cogs._results import change_card
-from cogs._routes import Interaction
 from cogs.club.group import club
 from cogs.club.upkeep import why_not_assignable
+from cogs.common.leaderboard import View, table_card
+from cogs.common.organisers import changing, for_organisers, reading
+from cogs.common.people import manages_server, server_of, suggest_pools
+from cogs.common.permissions import blocking, needed
+from cogs.common.replies import MOST_OPTIONS, Card, add_field, embed, note, plain
+from cogs.common.responding import reply
+from cogs.common.results import change_card
+from cogs.common.routes import Interaction
 
 _Rating = app_commands.Range[int, LOWEST_RATING, HIGHEST_RATING]
 

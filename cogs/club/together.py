@@ -7,18 +7,18 @@ import discord
 from discord import ButtonStyle, app_commands
 
 from bot.club.settings import ClubSettings
+from bot.community.schedule import Regular
 from bot.errors import KibitzError
 from bot.text import counted
-from bot.together.schedule import Regular
-from cogs import _routes as routes
-from cogs._cards import Card, add_field, button, embed, listed, menu, menufuls, plain
-from cogs._organisers import changing, organiser
-from cogs._people import server_of
-from cogs._permissions import lacking, may_open_threads
-from cogs._regulars import what_is_on
-from cogs._replies import chosen, reply, update
-from cogs._routes import Interaction
 from cogs.club.group import club
+from cogs.common import routes
+from cogs.common.organisers import changing, organiser
+from cogs.common.people import server_of
+from cogs.common.permissions import lacking, may_open_threads
+from cogs.common.replies import Card, add_field, button, embed, listed, menu, menufuls, plain
+from cogs.common.responding import chosen, reply, update
+from cogs.common.routes import Interaction
+from cogs.common.what_is_on import what_is_on
 
 _Switch = Literal["on", "off"]
 _Day = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]

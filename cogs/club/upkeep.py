@@ -6,13 +6,13 @@ import discord
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.club.bands import earned_roles
+from bot.club.ratings.roles import earned_roles
 from bot.club.settings import ClubSettings
-from cogs._leaderboard import View, table_card
-from cogs._messages import redraw
-from cogs._outages import OUTAGE
-from cogs._owed import Redrawing
-from cogs._permissions import blocking
+from cogs.common.leaderboard import View, table_card
+from cogs.common.messages import redraw
+from cogs.common.outages import OUTAGE
+from cogs.common.owed import Redrawing
+from cogs.common.permissions import blocking
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 2  # a burst of results makes one update

@@ -2,8 +2,8 @@
 
 from bot.app import Kibitz
 from cogs.elo.calculator import Calculator
-from cogs.elo.cards import ResultCards
 from cogs.elo.recording import Recording
+from cogs.elo.waiting_results import ResultCards
 
 
 async def setup(bot: Kibitz) -> None:

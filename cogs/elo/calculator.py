@@ -6,13 +6,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import anywhere
+from bot.club.ratings.elo import rate
 from bot.pictures.bars import old_and_new
-from bot.ratings.elo import rate
 from bot.scoring.rounding import decimals
-from cogs._cards import Card, Upload, add_field, embed
-from cogs._replies import reply
-from cogs._results import signed_change
-from cogs._routes import Interaction
+from cogs.common.replies import Card, Upload, add_field, embed
+from cogs.common.responding import reply
+from cogs.common.results import signed_change
+from cogs.common.routes import Interaction
 from cogs.elo.results import SCORES, Ending
 
 _Rating = app_commands.Range[float, 0, 5000]

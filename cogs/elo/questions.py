@@ -4,18 +4,18 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.club.report_desk import Handled, WhichPlayer
-from bot.club.reporting import Outcome
-from bot.club.second_reports import Fate, Filed
+from bot.club.results.reporting import Outcome
+from bot.club.results.reports import Handled, WhichPlayer
+from bot.club.results.second_reports import Fate, Filed
 from bot.club.settings import Confirmation
 from bot.club.values import Result, State, Wish
-from cogs import _routes as routes
-from cogs._cards import AMBER, Card, Component, button, embed, note, plain
-from cogs._organisers import calling_organisers
-from cogs._people import member, named, server_of
-from cogs._replies import update
-from cogs._results import other_version, result_card, result_line
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.organisers import calling_organisers
+from cogs.common.people import member, named, server_of
+from cogs.common.replies import AMBER, Card, Component, button, embed, note, plain
+from cogs.common.responding import update
+from cogs.common.results import other_version, result_card, result_line
+from cogs.common.routes import Interaction
 
 _WISHES = {
     Wish.UNDO: ("asks to take a result back", "Agree: take it back"),

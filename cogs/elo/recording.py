@@ -9,18 +9,17 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.club.linked_games import Claim
-from bot.club.posted import Posted
-from bot.club.report_desk import Handled, WhichPlayer
-from bot.club.reporting import Outcome, Report
-from bot.club.second_reports import Fate
+from bot.club.results.linked_games import Claim
+from bot.club.results.posted import Posted
+from bot.club.results.reporting import Outcome, Report
+from bot.club.results.reports import Handled, WhichPlayer
+from bot.club.results.second_reports import Fate
 from bot.club.values import WAITING, Member, Person, Result
-from bot.tournaments.play import report_for
+from bot.tournaments.rounds import report_for
 from bot.tournaments.store import load
-from cogs import _routes as routes
-from cogs._cards import Card, note
-from cogs._offers import with_offers
-from cogs._people import (
+from cogs.common import routes
+from cogs.common.claim_offers import with_offers
+from cogs.common.people import (
     acting_member,
     member,
     members_among,
@@ -29,13 +28,14 @@ from cogs._people import (
     suggest_guests,
     suggest_pools,
 )
-from cogs._replies import edit, in_time, is_private, one_at_a_time, send
-from cogs._results import result_card
-from cogs._routes import Interaction
-from cogs._telling import note_told
-from cogs.elo.cards import result_cards
+from cogs.common.replies import Card, note
+from cogs.common.responding import edit, in_time, is_private, one_at_a_time, send
+from cogs.common.results import result_card
+from cogs.common.routes import Interaction
+from cogs.common.telling_players import note_told
 from cogs.elo.questions import second_report_card, which_player_card
 from cogs.elo.results import SCORES, Ending
+from cogs.elo.waiting_results import result_cards
 
 
 class Recording(commands.Cog):

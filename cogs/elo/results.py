@@ -3,22 +3,22 @@
 from collections.abc import Awaitable, Callable
 from typing import Literal
 
-from bot.club import reporting, settling
-from bot.club.ledger import Ledger
-from bot.club.posted import Posted
-from bot.club.reporting import Outcome
-from bot.club.since import ChangedError
+from bot.club.ledger.ledger import Ledger
+from bot.club.ledger.since import ChangedError
+from bot.club.results import reporting, settling
+from bot.club.results.posted import Posted
+from bot.club.results.reporting import Outcome
 from bot.club.values import Member, Wish
 from bot.errors import KibitzError
-from cogs import _routes as routes
-from cogs._cards import GREEN, GREY, MOST_OPTIONS, Card, embed, menu, plain
-from cogs._offers import with_offers
-from cogs._people import acting_member, server_of
-from cogs._replies import chosen, edit, in_time, is_private, reply, send, update
-from cogs._results import result_card, result_line, state_shown
-from cogs._routes import Interaction
-from cogs.elo.cards import result_cards
+from cogs.common import routes
+from cogs.common.claim_offers import with_offers
+from cogs.common.people import acting_member, server_of
+from cogs.common.replies import GREEN, GREY, MOST_OPTIONS, Card, embed, menu, plain
+from cogs.common.responding import chosen, edit, in_time, is_private, reply, send, update
+from cogs.common.results import result_card, result_line, state_shown
+from cogs.common.routes import Interaction
 from cogs.elo.questions import dispute_notice, wish_card
+from cogs.elo.waiting_results import result_cards
 
 Ending = Literal["win", "draw", "loss"]
 SCORES: dict[Ending, float] = {"win": 1, "draw": 0.5, "loss": 0}

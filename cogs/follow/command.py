@@ -7,14 +7,23 @@ from discord.ext import commands
 
 from bot.app import anywhere
 from bot.following.followers import FollowedAccount, Status
-from bot.games.finder import SITE_NAMES
 from bot.games.speeds import Speed
+from bot.sites.finder import SITE_NAMES
 from bot.text import counted
-from cogs import _routes as routes
-from cogs._cards import Card, add_field, button, embed, multiple_choice, note, plain, relative
-from cogs._proofs import proof_buttons
-from cogs._replies import all_chosen, browse, reply
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.proofs import proof_buttons
+from cogs.common.replies import (
+    Card,
+    add_field,
+    button,
+    embed,
+    multiple_choice,
+    note,
+    plain,
+    relative,
+)
+from cogs.common.responding import all_chosen, browse, reply
+from cogs.common.routes import Interaction
 
 
 class Following(commands.Cog):

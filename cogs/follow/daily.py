@@ -11,15 +11,15 @@ from discord.ext import commands, tasks
 
 from bot.app import Kibitz
 from bot.errors import KibitzError
-from bot.following.daily import DailyMessages, Letter
+from bot.following.daily_message import DailyMessages, Letter
+from bot.runtime.tasks import Spacing
 from bot.scoring.rounding import whole
 from bot.storage.database import StorageError
-from bot.tasks import Spacing
 from bot.text import counted
-from cogs import _routes as routes
-from cogs._cards import Card, add_field, button, embed
-from cogs._messages import post, sent_before_a_kill
-from cogs._outages import OUTAGE
+from cogs.common import routes
+from cogs.common.messages import post, sent_before_a_kill
+from cogs.common.outages import OUTAGE
+from cogs.common.replies import Card, add_field, button, embed
 
 _log = logging.getLogger(__name__)
 _SECONDS_APART = 2  # Discord takes a burst of DMs for spam

@@ -7,16 +7,16 @@ from discord.ext import commands
 
 from bot.app import anywhere
 from bot.errors import KibitzError, NotFoundError, SiteError
-from bot.games.finder import SITE_NAMES
 from bot.games.links import USERNAME
+from bot.sites.finder import SITE_NAMES
 from bot.text import one_line
-from cogs import _routes as routes
-from cogs._cards import Card, Component, button, note
-from cogs._offers import with_offers
-from cogs._people import member
-from cogs._proofs import proof_buttons
-from cogs._replies import reply
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.claim_offers import with_offers
+from cogs.common.people import member
+from cogs.common.proofs import proof_buttons
+from cogs.common.replies import Card, Component, button, note
+from cogs.common.responding import reply
+from cogs.common.routes import Interaction
 
 _PROFILES = {"lichess": r"lichess\.org/@/", "chesscom": r"chess\.com/(?:\w\w/)?member/"}
 

@@ -2,14 +2,14 @@
 
 from discord import ButtonStyle
 
-from bot.following.proof import WHERE
-from bot.games.finder import SITE_NAMES
-from cogs import _routes as routes
-from cogs._cards import GREEN, Card, button, embed, link, plain
-from cogs._offers import with_offers
-from cogs._people import member
-from cogs._replies import browse, one_at_a_time
-from cogs._routes import Interaction
+from bot.accounts.proof import WHERE
+from bot.sites.finder import SITE_NAMES
+from cogs.common import routes
+from cogs.common.claim_offers import with_offers
+from cogs.common.people import member
+from cogs.common.replies import GREEN, Card, button, embed, link, plain
+from cogs.common.responding import browse, one_at_a_time
+from cogs.common.routes import Interaction
 
 _PROFILES = {
     "lichess": "https://lichess.org/account/profile",

@@ -9,10 +9,10 @@ from bot.scoring.rounding import decimals, whole
 from bot.text import counted
 from bot.training.figures import SCHEME
 from bot.training.report import FEWEST_GAMES, FEWEST_MOVES, Cost, OwnGame, Slice
-from cogs import _routes as routes
-from cogs._cards import MOST_OPTIONS, Card, add_field, button, embed, menu, pager, plain
-from cogs._replies import browse, chosen
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.replies import MOST_OPTIONS, Card, add_field, button, embed, menu, pager, plain
+from cogs.common.responding import browse, chosen
+from cogs.common.routes import Interaction
 from cogs.progress.overview import overview
 from cogs.progress.subject import report_for
 

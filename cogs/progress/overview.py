@@ -17,10 +17,10 @@ from bot.pictures.trends import Trend, trends
 from bot.scoring.rounding import decimals, whole
 from bot.text import counted
 from bot.training.report import FEWEST_FOR_A_TREND, FEWEST_GAMES, Report
-from cogs import _routes as routes
-from cogs._cards import Card, Row, Upload, add_field, button, embed
-from cogs._replies import browse, reply
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.replies import Card, Row, Upload, add_field, button, embed
+from cogs.common.responding import browse, reply
+from cogs.common.routes import Interaction
 from cogs.progress.subject import Subject, report_for
 
 _LEADING = 3

@@ -10,10 +10,10 @@ from bot.training.figures import SCHEME
 from bot.training.open_puzzles import HELD_BACK
 from bot.training.report import example_of
 from bot.training.weaknesses import Weakness
-from cogs import _routes as routes
-from cogs._cards import Card, Upload, button, embed, pager, plain
-from cogs._replies import browse, chosen
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.replies import Card, Upload, button, embed, pager, plain
+from cogs.common.responding import browse, chosen
+from cogs.common.routes import Interaction
 from cogs.progress.subject import subject_of
 
 

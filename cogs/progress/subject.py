@@ -8,9 +8,9 @@ from bot.club.values import Member
 from bot.errors import KibitzError
 from bot.text import counted
 from bot.training.report import Report, report_on
-from cogs import _routes as routes
-from cogs._cards import Component, button, plain
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.replies import Component, button, plain
+from cogs.common.routes import Interaction
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,17 @@ from dataclasses import replace
 import chess
 
 from bot.pictures.heatmap import heatmap
-from bot.processes import Runner
 from bot.review import insights, wording
 from bot.review.annotated import annotated_pgn
 from bot.review.intake import deeper
 from bot.review.jobs import Focus, Job, Reviewed
+from bot.runtime.processes import Runner
 from bot.scoring.labels import Scheme
 from bot.scoring.rounding import whole
-from cogs import _routes as routes
-from cogs._cards import DISCS, Card, Upload, add_field, embed, pager, plain
-from cogs._replies import browse, chosen, one_at_a_time, reply, update
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.replies import DISCS, Card, Upload, add_field, embed, pager, plain
+from cogs.common.responding import browse, chosen, one_at_a_time, reply, update
+from cogs.common.routes import Interaction
 from cogs.review.destination import Destination
 from cogs.review.intake import review_in_place
 from cogs.review.summary import summary_card

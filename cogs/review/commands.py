@@ -12,15 +12,15 @@ from bot.app import Kibitz, anywhere
 from bot.club.values import Result
 from bot.errors import KibitzError
 from bot.games.pgn import split_games
-from bot.processes import Runner
 from bot.review.sources import Brought, from_file, from_message
+from bot.runtime.processes import Runner
 from bot.text import normalise
-from cogs import _routes as routes
-from cogs._cards import form
-from cogs._files import suggest_encodings
-from cogs._people import acting_member, server_of
-from cogs._replies import typed
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.files import suggest_encodings
+from cogs.common.people import acting_member, server_of
+from cogs.common.replies import form
+from cogs.common.responding import typed
+from cogs.common.routes import Interaction
 from cogs.review.intake import review_for
 from cogs.review.sources import attachment_of, contents_of
 

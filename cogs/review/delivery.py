@@ -12,19 +12,19 @@ from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.errors import KibitzError
-from bot.processes import Turns
 from bot.review.build import build_review
 from bot.review.jobs import Focus, Job, OutOfReachError, Reviewed
 from bot.review.queue import Ticket
 from bot.review.review import Review
 from bot.review.service import Accepted
+from bot.runtime.processes import Turns
 from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
-from cogs import _routes as routes
-from cogs._cards import Card, note
-from cogs._outages import OUTAGE, may_pass
-from cogs._replies import explain, update
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.outages import OUTAGE, may_pass
+from cogs.common.replies import Card, note
+from cogs.common.responding import explain, update
+from cogs.common.routes import Interaction
 from cogs.review.destination import (
     Destination,
     deliver,

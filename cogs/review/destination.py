@@ -11,9 +11,8 @@ import discord
 
 from bot.app import Kibitz
 from bot.review.jobs import Job, Origin
-from cogs._cards import Card
-from cogs._outages import OUTAGE
-from cogs._permissions import (
+from cogs.common.outages import OUTAGE
+from cogs.common.permissions import (
     ARCHIVED,
     ATTACH_FILES,
     EMBED_LINKS,
@@ -23,7 +22,8 @@ from cogs._permissions import (
     lacking,
     needed,
 )
-from cogs._routes import Interaction
+from cogs.common.replies import Card
+from cogs.common.routes import Interaction
 
 _log = logging.getLogger(__name__)
 _TOKEN_SECONDS = 14.5 * 60

@@ -10,16 +10,16 @@ from functools import partial
 import discord
 
 from bot.app import Kibitz
-from bot.processes import SHORT, Runner
 from bot.review.intake import Asked
 from bot.review.jobs import Job
 from bot.review.service import Accepted
 from bot.review.sources import Brought
-from cogs import _routes as routes
-from cogs._cards import MOST_OPTIONS, Card, Row, button, form, menu, note, pager
-from cogs._outages import OUTAGE
-from cogs._pauses import Patient
-from cogs._replies import (
+from bot.runtime.processes import SHORT, Runner
+from cogs.common import routes
+from cogs.common.outages import OUTAGE
+from cogs.common.pauses import Patient
+from cogs.common.replies import MOST_OPTIONS, Card, Row, button, form, menu, note, pager
+from cogs.common.responding import (
     chosen,
     defer,
     edit,
@@ -30,7 +30,7 @@ from cogs._replies import (
     typed,
     update,
 )
-from cogs._routes import Interaction
+from cogs.common.routes import Interaction
 from cogs.review.delivery import courier
 from cogs.review.destination import Destination, remove_first_message
 from cogs.review.destination import post as post_message

@@ -8,15 +8,15 @@ from discord import ButtonStyle
 from bot.errors import KibitzError
 from bot.pictures.animation import game_animation, line_animation
 from bot.pictures.board import still_picture
-from bot.review import stills, wording
+from bot.review import board_views, wording
+from bot.review.board_views import Showing
 from bot.review.explain import sentence
 from bot.review.review import Review, ReviewedMove
-from bot.review.stills import Showing
 from bot.scoring.labels import Scheme
-from cogs import _routes as routes
-from cogs._cards import Card, Row, Upload, button, embed, link, plain
-from cogs._replies import browse
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.replies import Card, Row, Upload, button, embed, link, plain
+from cogs.common.responding import browse
+from cogs.common.routes import Interaction
 
 _ANIMATED = -1  # as a step
 _LABELS = {Showing.WHY: "Show why", Showing.BEST: "Show best"}
@@ -35,7 +35,7 @@ def line_buttons(
             _LABELS[each], routes.LINE.id(review_id, review.scheme, move.ply, side, each, _ANIMATED)
         )
         for each in wanted
-        if each is not but and stills.line_of(move, each)[1]
+        if each is not but and board_views.line_of(move, each)[1]
     ]
 
 
@@ -68,10 +68,10 @@ def _card(
     showing: Showing,
     step: int,
 ) -> Card:
-    if not (frames := stills.played_out(review, move, showing)):
+    if not (frames := board_views.played_out(review, move, showing)):
         raise KibitzError("There is no line to show for that move.")
     step, names = min(step, len(frames) - 1), wording.names(review.game)
-    line, still = stills.line_of(move, showing)[1], frames[max(0, step)]
+    line, still = board_views.line_of(move, showing)[1], frames[max(0, step)]
     written = wording.line_text(move.board, line)
     if step == _ANIMATED:
         alt = f"The moves {written}, played out on the board."
@@ -97,7 +97,7 @@ def _card(
     others = [
         button("Back", back, ButtonStyle.primary),
         *line_buttons(review_id, review, move, side, but=showing),
-        link("Lichess", stills.lichess_link(still.board, side)),
+        link("Lichess", board_views.lichess_link(still.board, side)),
     ]
     return Card(shown, [stepping, others], upload)
 
@@ -107,7 +107,7 @@ async def _replay(
     interaction: Interaction, review_id: str, scheme: Scheme, linked_side: str
 ) -> None:
     def drawn(review: Review, side: chess.Color) -> bytes:
-        return game_animation(stills.whole_game(review), side, wording.names(review.game))
+        return game_animation(board_views.whole_game(review), side, wording.names(review.game))
 
     async def card() -> Card:
         reviewer = interaction.client.services.reviewer

@@ -8,12 +8,12 @@ from discord.ext import commands
 from bot.app import Kibitz
 from bot.errors import KibitzError, NotAGameError, UnusableLinkError
 from bot.games.pgn import has_tags, may_have_moves
-from bot.processes import Runner
 from bot.review.intake import Asked
 from bot.review.service import Accepted
 from bot.review.sources import Brought, from_message
-from cogs._cards import Card, note
-from cogs._replies import explain
+from bot.runtime.processes import Runner
+from cogs.common.replies import Card, note
+from cogs.common.responding import explain
 from cogs.review.delivery import courier
 from cogs.review.destination import Destination, post, send_directly
 from cogs.review.intake import question_card, take_in_message

@@ -9,11 +9,11 @@ from bot.pictures.board import position_picture
 from bot.review import wording
 from bot.tactics.material import after
 from bot.training.play_on import Exchange, Practice
-from cogs import _routes as routes
-from cogs._cards import Card, Upload, button, embed, move_form
-from cogs._replies import chosen, one_at_a_time, reply, typed, update
-from cogs._review_access import require_access
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.replies import Card, Upload, button, embed, move_form
+from cogs.common.responding import chosen, one_at_a_time, reply, typed, update
+from cogs.common.review_access import require_access
+from cogs.common.routes import Interaction
 
 _ENDINGS = {
     chess.Termination.STALEMATE: "Stalemate.",

@@ -7,7 +7,7 @@ import discord
 
 from bot.review.sources import Attachment, Message
 from bot.text import normalise
-from cogs._files import download
+from cogs.common.files import download
 
 _MENTION = re.compile(r"<@[!&]?\d+>")
 

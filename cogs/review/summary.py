@@ -13,14 +13,26 @@ from bot.app import Kibitz
 from bot.pictures.board import still_picture
 from bot.pictures.win_chances import win_chances
 from bot.review import wording
+from bot.review.board_views import after_move
 from bot.review.jobs import Focus, Job, Reviewed
 from bot.review.review import Review
-from bot.review.stills import after_move
 from bot.scoring.labels import Label, Scheme
 from bot.scoring.rounding import whole
-from cogs import _routes as routes
-from cogs._cards import BLUE, DISCS, GREY, Card, Row, Upload, add_field, button, embed, menu, plain
-from cogs._people import members_among
+from cogs.common import routes
+from cogs.common.people import members_among
+from cogs.common.replies import (
+    BLUE,
+    DISCS,
+    GREY,
+    Card,
+    Row,
+    Upload,
+    add_field,
+    button,
+    embed,
+    menu,
+    plain,
+)
 
 _MOST_HIGHLIGHTS = 2
 

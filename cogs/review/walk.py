@@ -7,16 +7,16 @@ import chess
 import discord
 from discord import ButtonStyle
 
-from bot.findings import Finding
+from bot.community.review_access import Access
 from bot.pictures.board import still_picture
-from bot.review import insights, stills, story, wording
+from bot.review import board_views, insights, story, wording
 from bot.review.explain import findings_of, sentence
 from bot.review.highlights import shown_alternative
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Scheme
-from bot.together.review_access import Access
-from cogs import _routes as routes
-from cogs._cards import (
+from bot.tactics.findings import Finding
+from cogs.common import routes
+from cogs.common.replies import (
     MOST_OPTIONS,
     Card,
     Component,
@@ -30,9 +30,9 @@ from cogs._cards import (
     note,
     plain,
 )
-from cogs._replies import browse, chosen, reply
-from cogs._review_access import access_to
-from cogs._routes import Interaction
+from cogs.common.responding import browse, chosen, reply
+from cogs.common.review_access import access_to
+from cogs.common.routes import Interaction
 from cogs.review.lines import line_buttons
 
 _STORY = 0  # as a ply
@@ -154,10 +154,10 @@ def _card(walk: _Walk, ply: int) -> Card:
         return _story_card(walk, walk.own)
     move = walk.review.moves[max(1, ply) - 1]
     findings = findings_of(walk.review.game, move)
-    still = stills.after_move(move, findings)
+    still = board_views.after_move(move, findings)
     extras = [
         button("Flip board", replace(walk, side=not walk.side).to(move.ply)),
-        link("Lichess", stills.lichess_link(move.board, walk.side)),
+        link("Lichess", board_views.lichess_link(move.board, walk.side)),
     ]
     claims = [
         button(_claim_label(c), routes.I_PLAYED.id(walk.review_id, walk.review.scheme, c))
@@ -169,7 +169,7 @@ def _card(walk: _Walk, ply: int) -> Card:
     return Card(_embed(walk, move, findings), rows, _picture(walk, move, still))
 
 
-def _picture(walk: _Walk, move: ReviewedMove, still: stills.Still) -> Upload:
+def _picture(walk: _Walk, move: ReviewedMove, still: board_views.Still) -> Upload:
     picture = still_picture(still, walk.side, wording.names(walk.review.game))
     return Upload("board.png", picture, wording.described(move, still))
 
@@ -215,7 +215,7 @@ def _story_card(walk: _Walk, you: chess.Color) -> Card:
     stops = [(f"Lesson {n}", lesson.moves[0]) for n, lesson in enumerate(lessons, 1)]
     stops += [("Best moment", best)] if best else []
     move = stops[0][1] if stops else review.moves[-1]
-    still = stills.after_move(move, findings_of(review.game, move))
+    still = board_views.after_move(move, findings_of(review.game, move))
     disown = button("That was not me", routes.NOT_MY_SIDE.id(walk.review_id, review.scheme))
     rows = [
         [button(label, walk.to(stop.ply)) for label, stop in stops],

@@ -7,17 +7,18 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
+from bot.commentary.english.notation import line_text
+from bot.community.coaching import Assignment, title_of
 from bot.errors import KibitzError
 from bot.pictures.board import position_picture
 from bot.scoring.labels import Scheme
-from bot.sentences.notation import line_text
-from bot.together.coaching import Assignment, title_of
-from bot.training.moments import Moment
+from bot.training.key_moments import Moment
 from bot.training.open_puzzles import HELD_BACK
 from bot.training.report import moment_of
 from bot.training.solving import Outcome
-from cogs import _routes as routes
-from cogs._cards import (
+from cogs.common import routes
+from cogs.common.people import member, server_of
+from cogs.common.replies import (
     Card,
     Row,
     Upload,
@@ -32,10 +33,9 @@ from cogs._cards import (
     pager,
     plain,
 )
-from cogs._people import member, server_of
-from cogs._replies import all_chosen, browse, one_at_a_time, reply, update
-from cogs._review_access import require_access
-from cogs._routes import Interaction
+from cogs.common.responding import all_chosen, browse, one_at_a_time, reply, update
+from cogs.common.review_access import require_access
+from cogs.common.routes import Interaction
 
 _A_PAGE = 4
 _OUTCOMES = {

@@ -9,23 +9,24 @@ import chess
 from bot.app import Kibitz
 from bot.club.dates import spelt_out
 from bot.club.settings import MAIN_POOL
+from bot.commentary.english.pieces import joined
+from bot.community.club_news import EventNews
+from bot.community.digest import BestMove, Comeback, Digest
+from bot.community.lesson import Lesson
 from bot.errors import KibitzError
 from bot.pictures.bars import rating_gains
 from bot.pictures.board import position_picture, still_picture
 from bot.pictures.win_chances import win_chances
 from bot.scoring.rounding import whole
-from bot.sentences.pieces import joined
 from bot.text import counted
-from bot.together.digest import BestMove, Comeback, Digest, EventNews
-from bot.together.lesson import Lesson
 from bot.tournaments.event import points_text
 from bot.training.figures import SCHEME
-from cogs import _routes as routes
-from cogs._cards import AMBER, GREEN, Card, Upload, add_field, button, embed, note, plain
-from cogs._organisers import organiser
-from cogs._people import server_of
-from cogs._replies import reply
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.organisers import organiser
+from cogs.common.people import server_of
+from cogs.common.replies import AMBER, GREEN, Card, Upload, add_field, button, embed, note, plain
+from cogs.common.responding import reply
+from cogs.common.routes import Interaction
 from cogs.together.roll_call import look_up
 
 _MOST_LEADERS = 3

@@ -3,14 +3,14 @@
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
-from bot.together.puzzles import TABLE_DAYS
-from cogs import _routes as routes
-from cogs._cards import BLUE, GREEN, Card, add_field, button, embed
-from cogs._people import member, server_of
-from cogs._proofs import proof_buttons
-from cogs._regulars import what_is_on
-from cogs._replies import browse, reply
-from cogs._routes import Interaction
+from bot.community.puzzles import TABLE_DAYS
+from cogs.common import routes
+from cogs.common.people import member, server_of
+from cogs.common.proofs import proof_buttons
+from cogs.common.replies import BLUE, GREEN, Card, add_field, button, embed
+from cogs.common.responding import browse, reply
+from cogs.common.routes import Interaction
+from cogs.common.what_is_on import what_is_on
 from cogs.together.puzzles import table_lines
 
 MEANING = (

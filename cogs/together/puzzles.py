@@ -10,13 +10,13 @@ from discord import ButtonStyle
 
 from bot.app import Kibitz
 from bot.club.dates import spelt_out
+from bot.community.puzzles import TABLE_DAYS, Posed, Solver
 from bot.pictures.board import position_picture
 from bot.text import counted
-from bot.together.puzzles import TABLE_DAYS, Posed, Solver
-from cogs import _routes as routes
-from cogs._cards import GREY, Card, Upload, add_field, button, embed, plain
-from cogs._outages import OUTAGE
-from cogs._permissions import may_open_threads
+from cogs.common import routes
+from cogs.common.outages import OUTAGE
+from cogs.common.permissions import may_open_threads
+from cogs.common.replies import GREY, Card, Upload, add_field, button, embed, plain
 
 _log = logging.getLogger(__name__)
 _TABLE_ROWS, _MOST_NAMED = 5, 25

@@ -7,9 +7,9 @@ from discord.ext import commands, tasks
 
 from bot.app import Kibitz
 from bot.errors import KibitzError
-from bot.tasks import Spacing
-from cogs._outages import OUTAGE
-from cogs._people import member
+from bot.runtime.tasks import Spacing
+from cogs.common.outages import OUTAGE
+from cogs.common.people import member
 
 _log = logging.getLogger(__name__)
 _SECONDS_APART = 1

@@ -7,15 +7,15 @@ from discord import ButtonStyle
 
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
-from bot.training.moments import Moment
-from cogs import _routes as routes
-from cogs._cards import Card, button, embed, note
-from cogs._messages import post
-from cogs._outages import OUTAGE
-from cogs._people import member, server_of
-from cogs._permissions import lacking, needed
-from cogs._replies import one_at_a_time, reply, update
-from cogs._routes import Interaction
+from bot.training.key_moments import Moment
+from cogs.common import routes
+from cogs.common.messages import post
+from cogs.common.outages import OUTAGE
+from cogs.common.people import member, server_of
+from cogs.common.permissions import lacking, needed
+from cogs.common.replies import Card, button, embed, note
+from cogs.common.responding import one_at_a_time, reply, update
+from cogs.common.routes import Interaction
 from cogs.together.opting_in import MEANING
 from cogs.together.puzzles import open_thread, puzzle_card
 

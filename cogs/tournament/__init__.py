@@ -5,12 +5,12 @@ from cogs.tournament import (  # noqa: F401  (they add subcommands)
     adding,
     boards,
     entries,
+    imports,
     my_game,
+    organising,
     pairing,
     results,
-    rules,
-    tables,
-    transfers,
+    standings,
 )
 from cogs.tournament.group import tournament
 from cogs.tournament.noticeboard import Noticeboard

@@ -7,22 +7,21 @@ from itertools import chain
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.club.names import Directory
-from bot.club.roster import known_tag, roster_of
+from bot.club.players.names import Directory
+from bot.club.players.roster import known_tag, roster_of
 from bot.club.standings import known_players
 from bot.club.values import Guest, Person, Player
 from bot.errors import KibitzError
 from bot.text import counted, one_line
 from bot.tournaments import entries
 from bot.tournaments.event import MOST_PLAYERS, Entrant, Event
-from bot.tournaments.rules import dead_end_warning
-from cogs import _routes as routes
-from cogs._cards import AMBER, Card, button, embed, listed, note, plain
-from cogs._organisers import for_organisers, reading
-from cogs._people import members_among, suggest_players, suggest_tags
-from cogs._replies import reply, send
-from cogs._routes import Interaction
-from cogs.tournament.cards import names_of
+from bot.tournaments.organising import dead_end_warning
+from cogs.common import routes
+from cogs.common.organisers import for_organisers, reading
+from cogs.common.people import members_among, suggest_players, suggest_tags
+from cogs.common.replies import AMBER, Card, button, embed, listed, note, plain
+from cogs.common.responding import reply, send
+from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
     done,
@@ -31,6 +30,7 @@ from cogs.tournament.group import (
     suggest_events,
     tournament,
 )
+from cogs.tournament.notices import names_of
 
 
 @tournament.command()

@@ -4,21 +4,13 @@ from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.errors import KibitzError
-from bot.tournaments import play
+from bot.tournaments import rounds
 from bot.tournaments.event import MOST_ROUNDS
-from cogs import _routes as routes
-from cogs._cards import AMBER, Card, button, embed, listed, pager, plain
-from cogs._organisers import organiser
-from cogs._replies import browse, reply
-from cogs._routes import Interaction
-from cogs.tournament.cards import (
-    BOARDS_ROOM,
-    board_line,
-    calling,
-    entries_card,
-    fixtures_card,
-    round_card,
-)
+from cogs.common import routes
+from cogs.common.organisers import organiser
+from cogs.common.replies import AMBER, Card, button, embed, listed, pager, plain
+from cogs.common.responding import browse, reply
+from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     done,
     event_of,
@@ -26,6 +18,14 @@ from cogs.tournament.group import (
     suggest_entrants,
     suggest_events,
     tournament,
+)
+from cogs.tournament.notices import (
+    BOARDS_ROOM,
+    board_line,
+    calling,
+    entries_card,
+    fixtures_card,
+    round_card,
 )
 
 _PAGE = 25
@@ -47,7 +47,7 @@ async def show_round(
 
     async def card() -> Card:
         found = await event_of(interaction, event)
-        if round and (planned := play.fixtures(found).get(round)):
+        if round and (planned := rounds.fixtures(found).get(round)):
             return fixtures_card(found, round, planned)
         shown = (
             round_card(found, found.round(round)) if found.rounds or round else entries_card(found)
@@ -95,7 +95,7 @@ async def board(
         place = (found.id, found.round(round).number, *sides)
         try:
             return await _changed(interaction, *place, anyway=False)
-        except play.BreachError as error:
+        except rounds.BreachError as error:
             lines = map(plain, str(error).split("\n"))
             shown = embed(
                 "⚠ Against the rules", *lines, colour=AMBER, footer="Nothing is changed yet."
@@ -123,11 +123,11 @@ async def _changed(
     """It has no Undo button: changing it back the same way tells the players."""
     async with organising(interaction, event_id) as (change, event):
         if anyway:
-            await play.require_same_rounds(change, event, routes.drawn_at(interaction))
+            await rounds.require_same_rounds(change, event, routes.drawn_at(interaction))
         if not event.by_id.keys() >= {white, black}:
             raise KibitzError("One of those players has left since.")
         sides = event.by_id[white], event.by_id[black]
-        new = await play.change_board(change, event, event.round(number), *sides, anyway)
+        new = await rounds.change_board(change, event, event.round(number), *sides, anyway)
     lines = [board_line(event, each, number) for each in new]
     shown = done(change, f"{plain(event.name)}: round {number} is changed", *lines)
     return calling(event, new, "Your board has changed.", Card(shown.embed))
@@ -144,7 +144,7 @@ async def take_back(interaction: Interaction, event: str | None = None) -> None:
 
     async def card() -> Card:
         async with organising(interaction, event) as (change, found):
-            its_round = await play.take_back(change, found)
+            its_round = await rounds.take_back(change, found)
         title = f"{plain(found.name)}: round {its_round.number} is taken back"
         return calling(found, its_round.boards, "Do not play it.", done(change, title))
 

@@ -6,21 +6,20 @@ from typing import Literal
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.club.ledger import Change
+from bot.club.ledger.change import Change
 from bot.club.values import EntryState
 from bot.errors import KibitzError
-from bot.tournaments import entries, play
+from bot.tournaments import entries, rounds
 from bot.tournaments.event import MOST_ROUNDS, Entrant, Event, Mark
-from bot.tournaments.explaining import BYES
 from bot.tournaments.standings import dropped_from
-from cogs import _routes as routes
-from cogs._cards import AMBER, Card, button, embed, note, plain
-from cogs._offers import with_offers
-from cogs._organisers import calling_organisers
-from cogs._people import acting_member, member
-from cogs._replies import all_chosen, reply
-from cogs._routes import Interaction
-from cogs.tournament.cards import calling, names_of
+from bot.tournaments.tiebreak_explanations import BYES
+from cogs.common import routes
+from cogs.common.claim_offers import with_offers
+from cogs.common.organisers import calling_organisers
+from cogs.common.people import acting_member, member
+from cogs.common.replies import AMBER, Card, button, embed, note, plain
+from cogs.common.responding import all_chosen, reply
+from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
     done,
@@ -32,6 +31,7 @@ from cogs.tournament.group import (
     taking_part,
     tournament,
 )
+from cogs.tournament.notices import calling, names_of
 
 _BYES = {"0": Mark.ZERO_BYE, "½": Mark.HALF_BYE, "1": Mark.FULL_BYE}
 
@@ -90,7 +90,7 @@ async def _asking_to_leave(interaction: Interaction, event: Event, entrant: Entr
 async def _let_leave(interaction: Interaction, event_id: int, entrant_id: int) -> None:
     async def card() -> Card:
         async with organising(interaction, event_id) as (change, event):
-            await play.require_same_rounds(change, event, routes.drawn_at(interaction))
+            await rounds.require_same_rounds(change, event, routes.drawn_at(interaction))
             leavers = [entrant for entrant in event.entrants if entrant.id == entrant_id]
             await entries.withdraw(change, event, leavers)
         return _withdrawn(change, event, leavers)

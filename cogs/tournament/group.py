@@ -7,18 +7,19 @@ from datetime import date
 from discord import app_commands
 
 from bot.club.dates import spelt_out
-from bot.club.ledger import Book, Change
-from bot.club.names import split_names
+from bot.club.ledger.change import Change
+from bot.club.ledger.reader import Book
+from bot.club.players.names import split_names
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.text import one_line
 from bot.tournaments.event import Entrant, Event
 from bot.tournaments.store import event_called, events_of, load
-from cogs._cards import MOST_OPTIONS, Card
-from cogs._organisers import changing
-from cogs._people import Choices, acting_member, server_of
-from cogs._results import change_card
-from cogs._routes import Interaction
+from cogs.common.organisers import changing
+from cogs.common.people import Choices, acting_member, server_of
+from cogs.common.replies import MOST_OPTIONS, Card
+from cogs.common.results import change_card
+from cogs.common.routes import Interaction
 
 Which = int | str | None  # an event's id, or what was given as event:
 

@@ -5,29 +5,19 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from bot.errors import KibitzError
-from bot.tournaments import play
+from bot.tournaments import rounds
 from bot.tournaments.event import Board, Event
-from cogs import _routes as routes
-from cogs._cards import (
-    AMBER,
-    Card,
-    Row,
-    add_field,
-    button,
-    embed,
-    link,
-    note,
-    plain,
-)
-from cogs._organisers import calling_organisers
-from cogs._people import server_of
-from cogs._replies import edit, in_time, reply, send
-from cogs._routes import Interaction
-from cogs.tournament.cards import board_line, name_of
+from cogs.common import routes
+from cogs.common.organisers import calling_organisers
+from cogs.common.people import server_of
+from cogs.common.replies import AMBER, Card, Row, add_field, button, embed, link, note, plain
+from cogs.common.responding import edit, in_time, reply, send
+from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     event_of,
     own_entry,
 )
+from cogs.tournament.notices import board_line, name_of
 
 
 @routes.MY_GAME.handler
@@ -45,7 +35,7 @@ async def _my_game(interaction: Interaction, event_id: int, number: int) -> None
         shown = embed(f"{plain(event.name)}: round {number}", *lines)
         to_come = [
             f"Round {later}: {_against(event, each, own.id) if each.black else 'a rest'}"
-            for later, planned in play.fixtures(event).items()
+            for later, planned in rounds.fixtures(event).items()
             for each in planned
             if own.id in each.sides
         ]

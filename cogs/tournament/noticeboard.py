@@ -17,24 +17,24 @@ import discord
 from discord.ext import commands, tasks
 
 from bot.app import Kibitz
-from bot.club.posted import Posted
-from bot.club.reporting import Outcome, outcome
+from bot.club.results.posted import Posted
+from bot.club.results.reporting import Outcome, outcome
 from bot.club.values import WAITING, EventState
 from bot.errors import KibitzError
-from bot.processes import Turns
-from bot.tasks import CatchUp
+from bot.runtime.processes import Turns
+from bot.runtime.tasks import CatchUp
 from bot.tournaments import posts
 from bot.tournaments.event import Event
 from bot.tournaments.posts import Post
 from bot.tournaments.store import load
-from cogs import _messages
-from cogs._cards import GREY, Card, embed, plain
-from cogs._outages import OUTAGE, may_pass
-from cogs._owed import Redrawing
-from cogs._permissions import blocking
-from cogs._results import result_card
-from cogs.tournament.cards import check_in_card, entries_card, reminder_card, round_card
-from cogs.tournament.tables import podium_card
+from cogs.common import messages
+from cogs.common.outages import OUTAGE, may_pass
+from cogs.common.owed import Redrawing
+from cogs.common.permissions import blocking
+from cogs.common.replies import GREY, Card, embed, plain
+from cogs.common.results import result_card
+from cogs.tournament.notices import check_in_card, entries_card, reminder_card, round_card
+from cogs.tournament.standings import podium_card
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 1  # a burst of results makes one edit
@@ -176,13 +176,13 @@ class Noticeboard(commands.Cog):
             return False
         try:
             if post and not post.message_id:
-                sent = await _messages.sent_before_a_kill(
+                sent = await messages.sent_before_a_kill(
                     self._bot, post.channel_id, wanted.card, post.begun_at
                 )
                 post = replace(post, message_id=sent)
             if post and post.message_id:
                 with suppress(discord.NotFound):  # somebody deleted it
-                    await _messages.redraw(self._bot, post.channel_id, post.message_id, wanted.card)
+                    await messages.redraw(self._bot, post.channel_id, post.message_id, wanted.card)
             else:
                 post = await self._send(server_id, event.id, channel_id, wanted)
         except discord.HTTPException as error:
@@ -198,7 +198,7 @@ class Noticeboard(commands.Cog):
         post = Post(wanted.subject, channel_id, time.time())
         await post.note(self._database, server_id, event_id)
         subject = f"{event_id} {wanted.subject}"
-        message_id = await _messages.post(self._bot, channel_id, wanted.card, subject)
+        message_id = await messages.post(self._bot, channel_id, wanted.card, subject)
         if wanted.result_id:
             card = Posted(server_id, wanted.result_id, channel_id, message_id, WAITING[0])
             await card.watch(self._database)

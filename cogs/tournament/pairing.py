@@ -6,15 +6,17 @@ from dataclasses import replace
 import discord
 from discord import ButtonStyle, app_commands
 
-from bot.club.bulk.transfers import Organiser
 from bot.club.dates import read_date, spelt_out
 from bot.club.values import State
+from bot.imports.service import Organiser
 from bot.text import counted
-from bot.tournaments import entries, play, rules
+from bot.tournaments import entries, rounds
+from bot.tournaments import organising as rules
 from bot.tournaments.director import Director, OutdatedError, Proposal
 from bot.tournaments.event import Event, System
-from cogs import _routes as routes
-from cogs._cards import (
+from cogs.common import routes
+from cogs.common.organisers import transferring
+from cogs.common.replies import (
     AMBER,
     BLUE,
     Card,
@@ -27,13 +29,12 @@ from cogs._cards import (
     listed,
     plain,
 )
-from cogs._organisers import transferring
-from cogs._replies import one_at_a_time, reply, typed, update
-from cogs._routes import Interaction
-from cogs.tournament.cards import board_line, name_of, names_of
+from cogs.common.responding import one_at_a_time, reply, typed, update
+from cogs.common.routes import Interaction
 from cogs.tournament.group import Which, done, event_of, organising, suggest_events, tournament
 from cogs.tournament.noticeboard import noticeboard
-from cogs.tournament.rules import require_posting
+from cogs.tournament.notices import board_line, name_of, names_of
+from cogs.tournament.organising import require_posting
 
 _BOARDS_ROOM = 3000
 _REMATCHES, _NO_SHOWS, _CONFIRM, _ROUND_ROBIN = "rematches", "no-shows", "confirm", "round-robin"
@@ -192,7 +193,7 @@ async def _pair_again(interaction: Interaction, draft_id: str, how: str) -> None
             if how == _NO_SHOWS:
                 await entries.withdraw(change, event, proposal.no_shows)
             elif how == _CONFIRM:
-                await play.confirm_reported(change, event, routes.drawn_at(interaction))
+                await rounds.confirm_reported(change, event, routes.drawn_at(interaction))
             elif how == _ROUND_ROBIN:
                 await rules.edit(change, event, rules.Wishes(system=System.ROUND_ROBIN))
         again = await director.again(by, draft_id, allows_rematches=how == _REMATCHES)

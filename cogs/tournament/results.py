@@ -8,33 +8,22 @@ from discord import app_commands
 from discord.app_commands import Range
 
 from bot.club.dates import read_date
-from bot.club.ledger import Change
-from bot.club.posted import Posted
-from bot.club.reporting import outcome
-from bot.club.since import ChangedError
+from bot.club.ledger.change import Change
+from bot.club.ledger.since import ChangedError
+from bot.club.results.posted import Posted
+from bot.club.results.reporting import outcome
 from bot.club.values import State
 from bot.errors import KibitzError
-from bot.tournaments import play
+from bot.tournaments import rounds
 from bot.tournaments.event import MOST_ROUNDS, Board, Event
-from bot.tournaments.sheets import marks_text
-from cogs import _routes as routes
-from cogs._cards import (
-    MOST_OPTIONS,
-    Card,
-    Row,
-    button,
-    embed,
-    listed,
-    menu,
-    pager,
-    plain,
-)
-from cogs._organisers import organiser
-from cogs._people import acting_member, server_of
-from cogs._replies import browse, chosen, edit, in_time, send, update
-from cogs._results import result_card
-from cogs._routes import Interaction
-from cogs.tournament.cards import BOARDS_ROOM, board_line, name_of
+from bot.tournaments.printouts import marks_text
+from cogs.common import routes
+from cogs.common.organisers import organiser
+from cogs.common.people import acting_member, server_of
+from cogs.common.replies import MOST_OPTIONS, Card, Row, button, embed, listed, menu, pager, plain
+from cogs.common.responding import browse, chosen, edit, in_time, send, update
+from cogs.common.results import result_card
+from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     done,
     event_of,
@@ -43,6 +32,7 @@ from cogs.tournament.group import (
     suggest_events,
     tournament,
 )
+from cogs.tournament.notices import BOARDS_ROOM, board_line, name_of
 
 Ending = Literal[
     "White wins, 1-0",
@@ -64,8 +54,8 @@ async def _grant(interaction: Interaction, event_id: int, board_id: int, marks: 
             _, board = event.board(board_id)
             if board.has_result:
                 raise KibitzError("That board has had a result since. See /tournament round.")
-            await play.require_as_drawn(change, board, marks, routes.drawn_at(interaction))
-            await play.set_result(change, by, event, board, marks, None)
+            await rounds.require_as_drawn(change, board, marks, routes.drawn_at(interaction))
+            await rounds.set_result(change, by, event, board, marks, None)
         return await _settled(interaction, change, event_id, board_id)
 
     await update(interaction, card())
@@ -117,12 +107,12 @@ async def result(
                 "Give result:, or recorded: for a game that is in the ledger already."
             )
         async with organising(interaction, event) as (change, found):
-            meant = play.board_called(found, board, round)
+            meant = rounds.board_called(found, board, round)
             if result:
                 marks, day = _MARKS[result] or None, _day(change, date)
-                waiting = await play.set_result(change, by, found, meant, marks, day)
+                waiting = await rounds.set_result(change, by, found, meant, marks, day)
             else:
-                await play.take_recorded(change, found, meant, recorded or 0)
+                await rounds.take_recorded(change, found, meant, recorded or 0)
         return waiting or await _settled(interaction, change, found.id, meant.id)
 
     answer = await in_time(interaction, card())
@@ -166,10 +156,10 @@ async def _set_result(interaction: Interaction, event_id: int, board_id: int, ma
         try:
             async with organising(interaction, event_id) as (change, event):
                 _, board = event.board(board_id)
-                await play.require_as_drawn(
+                await rounds.require_as_drawn(
                     change, board, marks or None, routes.drawn_at(interaction)
                 )
-                waiting = await play.set_result(change, by, event, board, marks or None, None)
+                waiting = await rounds.set_result(change, by, event, board, marks or None, None)
         except ChangedError as error:
             refusal = f"{error} Nothing was entered."
         event = await event_of(interaction, event_id)

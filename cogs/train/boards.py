@@ -5,15 +5,15 @@ import asyncio
 import chess
 from discord import ButtonStyle
 
+from bot.commentary.english.notation import line_text, score_text
 from bot.pictures.animation import line_animation
 from bot.pictures.board import position_picture
-from bot.review.stills import Still
-from bot.sentences.notation import line_text, score_text
+from bot.review.board_views import Still
 from bot.tactics.material import after
 from bot.training.exercises import Exercise
 from bot.training.solving import MOST_HINTS, Outcome, Refutation, Sitting
-from cogs import _routes as routes
-from cogs._cards import (
+from cogs.common import routes
+from cogs.common.replies import (
     AMBER,
     GREEN,
     GREY,
@@ -29,7 +29,7 @@ from cogs._cards import (
     plain,
     relative,
 )
-from cogs._routes import Interaction
+from cogs.common.routes import Interaction
 
 _MOST_MENUS = 4
 _REFUTING_PLIES = 4

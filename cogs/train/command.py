@@ -7,10 +7,10 @@ from bot.app import anywhere
 from bot.text import counted
 from bot.training.deck import LEARNT_DAYS, Tally
 from bot.training.weaknesses import Weakness
-from cogs import _routes as routes
-from cogs._cards import GREEN, Card, add_field, button, embed, relative
-from cogs._replies import browse, reply
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.replies import GREEN, Card, add_field, button, embed, relative
+from cogs.common.responding import browse, reply
+from cogs.common.routes import Interaction
 from cogs.train.boards import sitting_card
 
 

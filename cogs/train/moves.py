@@ -6,10 +6,10 @@ from dataclasses import replace
 from bot.games.pgn import read_move
 from bot.training import solving
 from bot.training.solving import Shelf, Sitting
-from cogs import _routes as routes
-from cogs._cards import Card, move_form
-from cogs._replies import browse, chosen, one_at_a_time, typed, update
-from cogs._routes import Interaction
+from cogs.common import routes
+from cogs.common.replies import Card, move_form
+from cogs.common.responding import browse, chosen, one_at_a_time, typed, update
+from cogs.common.routes import Interaction
 from cogs.train.boards import refutation_card, sitting_card
 
 

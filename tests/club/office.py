@@ -3,17 +3,19 @@
 import itertools
 from datetime import UTC, datetime, timedelta
 
-from bot.club import history, seasons
-from bot.club.bulk.transfers import FileOptions, Organiser, Reply, Transfers
-from bot.club.ledger import Ledger
-from bot.club.report_desk import ReportDesk
-from bot.club.reporting import Report
+from bot.club import seasons
+from bot.club.ledger import history
+from bot.club.ledger.ledger import Ledger
+from bot.club.results.reporting import Report
+from bot.club.results.reports import ReportDesk
 from bot.club.standings import leaderboard
 from bot.club.values import Member
-from bot.processes import Processes, in_thread
+from bot.imports.draft import Reply
+from bot.imports.events.packing import store_event
+from bot.imports.service import FileOptions, Organiser, Transfers
+from bot.runtime.processes import Processes, in_thread
 from bot.scoring.rounding import whole
 from bot.storage.drafts import DraftStore
-from bot.tournaments.importing import store_event
 
 ANN, BEN = Member(10**17 + 1, "Ann"), Member(10**17 + 2, "Ben")
 OLGA = Member(10**17 + 9, "Olga", is_organiser=True)

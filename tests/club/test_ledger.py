@@ -3,8 +3,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from bot.club import corrections, history, reporting, roster, settling
-from bot.club.ledger import Ledger
+from bot.club.ledger import history
+from bot.club.ledger.ledger import Ledger
+from bot.club.players import roster
+from bot.club.results import corrections, reporting, settling
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError

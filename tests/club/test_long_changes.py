@@ -9,17 +9,21 @@ from types import SimpleNamespace
 import pytest
 import sqlalchemy as sa
 
-from bot.club import _careers, corrections, history, reporting, roster
-from bot.club.bulk.entering import enter, preview
-from bot.club.bulk.files import read_file
-from bot.club.ledger import Ledger
+from bot.club.ledger import history
+from bot.club.ledger.ledger import Ledger
+from bot.club.players import roster
+from bot.club.ratings import careers
+from bot.club.results import corrections, reporting
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.config import load_settings
-from bot.erasure import erase
 from bot.errors import KibitzError
+from bot.imports.entering import enter, preview
+from bot.imports.read.files import read_file
+from bot.privacy import stored as privacy
+from bot.privacy.erasure import erase
 from bot.services import open_services
-from bot.storage import _turns, privacy, tables, transaction
+from bot.storage import tables, transaction, write_lock
 from bot.storage.database import Database, StorageError
 
 TODAY = date(2026, 6, 1)
@@ -39,7 +43,7 @@ async def die(_):
 @pytest.fixture(autouse=True)
 def commit_often(monkeypatch):
     monkeypatch.setattr(transaction, "_MOST_SLICES", 1)
-    monkeypatch.setattr(_careers, "_MOST_UNDER_THE_LOCK", 100)
+    monkeypatch.setattr(careers, "_MOST_UNDER_THE_LOCK", 100)
 
 
 def games(count, white="A", pool="main"):
@@ -173,7 +177,7 @@ async def test_a_writer_stops_as_soon_as_another_bot_begins_to_take_its_change_b
             await enter(change, games(1100), {})
             async with change.transaction.aside():
                 with monkeypatch.context() as patch, pytest.raises(Killed):
-                    patch.setattr(_turns.Turn, "let_others_pass", die)
+                    patch.setattr(write_lock.Turn, "let_others_pass", die)
                     await table(Ledger(database))
     assert await table(Ledger(database)) == []
 
@@ -195,7 +199,7 @@ async def test_an_erasure_that_was_cut_short_is_finished_even_if_the_bot_is_back
     await record(Ledger(database), games(1100))
     await privacy.mark_presence(database, [1], present=False)
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(_turns.Turn, "let_others_pass", die)
+        patch.setattr(write_lock.Turn, "let_others_pass", die)
         await privacy.erase_left_servers(database, timedelta(0))
     await privacy.mark_presence(database, [1], present=True)
     await privacy.erase_left_servers(database, timedelta(days=30))

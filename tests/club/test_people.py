@@ -2,17 +2,18 @@
 
 import pytest
 
-from bot.club import claims, reporting, roster
-from bot.club._likeness import Likeness, Lookalikes
-from bot.club.bulk.transfers import RatingsAre
-from bot.club.guest_erasure import erase_guest
-from bot.club.ledger import Change
-from bot.club.report_desk import WhichPlayer
+from bot.accounts.store import AccountStore
+from bot.club.ledger.change import Change
+from bot.club.players import claims, roster
+from bot.club.players.guest_erasure import erase_guest
+from bot.club.players.likeness import Likeness, Lookalikes
+from bot.club.results import reporting
+from bot.club.results.reports import WhichPlayer
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
-from bot.storage.accounts import AccountStore
-from bot.storage.privacy import erase_member
+from bot.imports.match.plan import RatingsAre
+from bot.privacy.stored import erase_member
 from tests.club.office import ANN, BEN, HEADER, OLGA, ago, lines
 from tests.samples import pgn
 from tests.storage.test_storage import contents

@@ -2,14 +2,17 @@
 
 import pytest
 
-from bot.club import corrections, history, reporting, roster, seasons, settling
-from bot.club.bulk.transfers import RatingsAre, Verdict
-from bot.club.guest_erasure import erase_guest
-from bot.club.ledger import Change
+from bot.club import seasons
+from bot.club.ledger import history
+from bot.club.ledger.change import Change
+from bot.club.players import roster
+from bot.club.players.guest_erasure import erase_guest
+from bot.club.results import corrections, reporting, settling
 from bot.club.settings import ClubSettings
 from bot.club.standings import placed
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
+from bot.imports.match.plan import RatingsAre, Verdict
 from tests.club.office import ANN, BEN, HEADER, OLGA, Office, ago, lines
 
 

@@ -10,16 +10,20 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.club import claims, corrections, history, reporting, roster, seasons
-from bot.club.bulk._forecast import forecast
-from bot.club.bulk.batch import Batch, Entry, Listing, Name
-from bot.club.bulk.entering import Answers, _recorded, enter, preview
-from bot.club.guest_erasure import erase_guest
-from bot.club.ledger import Change
-from bot.club.second_reports import file_report
+from bot.club import seasons
+from bot.club.ledger import history
+from bot.club.ledger.change import Change
+from bot.club.players import claims, roster
+from bot.club.players.guest_erasure import erase_guest
+from bot.club.results import corrections, reporting
+from bot.club.results.second_reports import file_report
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, State
 from bot.errors import KibitzError
+from bot.imports.batch import Batch, Entry, Listing, Name
+from bot.imports.entering import _recorded, enter, preview
+from bot.imports.match.forecast import forecast
+from bot.imports.match.plan import Answers
 from bot.storage.database import Database
 from bot.storage.tables import now
 from tests.club.office import ANN, BEN, OLGA, Office, ago

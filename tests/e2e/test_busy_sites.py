@@ -4,8 +4,8 @@ import asyncio
 
 from tests.e2e.driver import MANAGE_SERVER, check_conduct, is_private, labels, running_bot, text_of
 from tests.e2e.steps import BRISK, erase, first_round, prove, shows, site_name
-from tests.improving.school import export
 from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
+from tests.training.school import export
 
 WORD = "Lichess asked me to slow down. You are in line, and I will ask again <t:"
 

@@ -12,10 +12,10 @@ from tests.e2e.driver import (
     text_of,
 )
 from tests.e2e.steps import BRISK, erase, prove, public, type_move
-from tests.improving.school import export
 from tests.samples import FOOL, LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.discord.channels import ATTACH_FILES, CREATE_THREADS
 from tests.standins.discord.process import held
+from tests.training.school import export
 
 
 async def test_from_following_to_the_digest_across_kills(tmp_path):

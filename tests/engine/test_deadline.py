@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from bot.config import EngineSettings
-from bot.engine._deadline import deadline
+from bot.engine.deadline import deadline
 from bot.engine.pool import EnginePool
 from bot.engine.process import Search
 

@@ -8,16 +8,16 @@ from datetime import date
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
-from bot.club.bulk.files import read_file
-from bot.club.bulk.sheet import read_sheet
 from bot.club.dates import read_date
 from bot.errors import KibitzError
 from bot.games.attachments import read_attachment
 from bot.games.links import find_links
 from bot.games.odd_links import odd_links
 from bot.games.pgn import read_game, split_games
+from bot.imports.read.files import read_file
+from bot.imports.read.sheets.sheet import read_sheet
 from bot.text import normalise
-from bot.tournaments._trf_reader import Dating, read_report
+from bot.tournaments.trf.reader import Dating, read_report
 
 TODAY = date(2026, 6, 1)
 HEADER = "Date,White,Black,Result\n"

@@ -82,7 +82,7 @@ def routes():
     """Custom ids as the release writes them, each with what its handler is given."""
     for module in Path("cogs").iterdir():
         __import__(f"cogs.{module.stem}")
-    from cogs import _routes
+    from cogs.common import routes as _routes
 
     def samples(number, name, kind):
         if issubclass(kind, Enum):

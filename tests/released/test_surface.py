@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from cogs import _routes
+from cogs.common import routes as _routes
 from tests.e2e.driver import running_bot
 from tests.released import doors, expected
 from tests.released.releases import RELEASES

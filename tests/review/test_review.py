@@ -7,11 +7,11 @@ import pytest
 
 from bot.analysis import Effort
 from bot.engine.analyser import LocalAnalyser
-from bot.games.lichess_export import read_export
 from bot.review.annotated import annotated_pgn
 from bot.review.build import build_review
-from bot.review.practice import Coach
 from bot.scoring.labels import ERRORS, Label, Scheme
+from bot.sites.lichess_export import read_export
+from bot.training.practice_engine import Coach
 from tests.samples import LEGAL, OPERA, SCHOLAR, SCHOLAR_EVALS, game_of, pgn, random_moves
 from tests.standins.sites import lichess_export
 

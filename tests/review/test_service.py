@@ -6,15 +6,15 @@ import pytest
 
 from bot.analysis import Effort
 from bot.config import load_settings
-from bot.erasure import erase
-from bot.games.lichess_export import read_export
+from bot.privacy.erasure import erase
 from bot.review import service
+from bot.review.job_store import JobStore
 from bot.review.jobs import Job, Origin, OutOfReachError, Reviewed
 from bot.review.queue import Priority
 from bot.review.reviewer import Request
 from bot.scoring.labels import Scheme
 from bot.services import open_services
-from bot.storage.jobs import JobStore
+from bot.sites.lichess_export import read_export
 from tests.samples import SCHOLAR, game_of, pgn
 from tests.standins.sites import lichess_export
 

@@ -1,7 +1,7 @@
 import pytest
 
+from bot.club.ratings.elo import k_factor, rate
 from bot.errors import KibitzError
-from bot.ratings.elo import k_factor, rate
 from bot.scoring.counts import MoveCounts, signed, weighted
 from bot.scoring.rounding import decimals
 

@@ -6,12 +6,12 @@ import chess
 import pytest
 from chess.engine import Cp, Mate, MateGiven
 
-from bot.games.lichess_export import read_export
 from bot.games.pgn import read_game, split_games
 from bot.review.build import build_review
 from bot.scoring.accuracy import average_loss, game_accuracy
 from bot.scoring.labels import Label, MoveFacts, Scheme, label
 from bot.scoring.rounding import whole
+from bot.sites.lichess_export import read_export
 from tests.samples import SHARED, needs_shared_data
 
 

@@ -12,26 +12,27 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from bot.club.bulk.entering import enter
-from bot.club.bulk.sheet import read_sheet
-from bot.club.ledger import Ledger
+from bot.club.ledger.ledger import Ledger
 from bot.club.seasons import archived_table, close_season
 from bot.club.standings import leaderboard
 from bot.club.values import link_source
-from bot.following._chesscom import _seen
+from bot.community.puzzles import Puzzles
+from bot.following.chesscom import _seen
+from bot.imports.entering import enter
+from bot.imports.read.sheets.sheet import read_sheet
+from bot.privacy import stored as privacy
 from bot.review.build import build_review
+from bot.review.job_store import JobStore
 from bot.review.jobs import Job
+from bot.review.store import ReviewStore, stored_review
 from bot.scoring.labels import Scheme
 from bot.storage import backup as backup_module
 from bot.storage import database as database_module
 from bot.storage import migrate as migrate_module
-from bot.storage import notes, privacy, tables
+from bot.storage import notes, tables
 from bot.storage.backup import back_up, open_database, restore
 from bot.storage.database import Database, StorageError
-from bot.storage.jobs import JobStore
 from bot.storage.migrate import migrate, revisions
-from bot.storage.reviews import ReviewStore, stored_review
-from bot.together.puzzles import Puzzles
 from bot.training.deck import Deck
 from bot.training.record import Record
 from bot.training.report import report_on

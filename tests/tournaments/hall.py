@@ -2,14 +2,14 @@
 
 import itertools
 
-from bot.club.bulk.transfers import FileOptions
-from bot.club.second_reports import file_report
+from bot.club.results.second_reports import file_report
 from bot.club.values import Guest, Member
+from bot.imports.events.importer import Importer
+from bot.imports.service import FileOptions
 from bot.storage.drafts import DraftStore
-from bot.tournaments import entries, play, rules
+from bot.tournaments import entries, organising, rounds
 from bot.tournaments.director import Director
-from bot.tournaments.importing import Importer
-from bot.tournaments.sheets import as_trf
+from bot.tournaments.printouts import as_trf
 from bot.tournaments.store import event_called
 from tests.club.office import ANN, BEN, OLGA, Office, _InThreads
 
@@ -53,8 +53,8 @@ class Hall(Office):
 
     async def create(self, people=FOUR, name="Spring", **wishes):
         async with self.change("tournament") as change:
-            event = await rules.create(
-                change, rules.Wishes(name, **{"top_has_white": True} | wishes)
+            event = await organising.create(
+                change, organising.Wishes(name, **{"top_has_white": True} | wishes)
             )
             return await entries.enter(change, event, people)
 
@@ -77,8 +77,8 @@ class Hall(Office):
         """As the organiser."""
         async with self.change("tournament") as change:
             event = await event_called(change, None)
-            await play.set_result(
-                change, OLGA, event, play.board_called(event, str(board), number), marks, None
+            await rounds.set_result(
+                change, OLGA, event, rounds.board_called(event, str(board), number), marks, None
             )
         return change.id
 
@@ -91,8 +91,10 @@ class Hall(Office):
         """A player's button on the round."""
         async with self.read() as book:
             event = await event_called(book, None)
-            board = play.board_called(event, member.name, number)
-            game = play.report_for(book, event, board.id, member, score, f"event b{next(_clicks)}")
+            board = rounds.board_called(event, member.name, number)
+            game = rounds.report_for(
+                book, event, board.id, member, score, f"event b{next(_clicks)}"
+            )
         return await file_report(self.ledger, self.server, member, game)
 
     async def table(self, name=None):

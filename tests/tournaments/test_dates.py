@@ -4,12 +4,13 @@ from datetime import timedelta
 
 import pytest
 
-from bot.club import seasons, settling
-from bot.club.bulk._plan import Verdict
-from bot.club.second_reports import Fate
+from bot.club import seasons
+from bot.club.results import settling
+from bot.club.results.second_reports import Fate
 from bot.errors import KibitzError
+from bot.imports.match.plan import Verdict
 from bot.storage.tables import now, results, rounds
-from bot.tournaments import play
+from bot.tournaments import rounds as play
 from bot.tournaments.event import System
 from tests.club.office import ANN, BEN, OLGA, TODAY, ago, lines
 from tests.tournaments.hall import CLEO, DEV, trf

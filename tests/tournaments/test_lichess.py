@@ -5,14 +5,14 @@ from datetime import date, timedelta
 import aiohttp
 import pytest
 
+from bot.accounts.store import AccountStore
 from bot.club.values import Guest, link_source
 from bot.config import LichessSettings
 from bot.errors import KibitzError
-from bot.games.lichess import Lichess
-from bot.storage.accounts import AccountStore
-from bot.storage.privacy import erase_member
+from bot.privacy.stored import erase_member
+from bot.sites.lichess import Lichess
 from bot.storage.tables import challenges, now
-from bot.tournaments.online import OnlineBoards
+from bot.tournaments.lichess.challenges import OnlineBoards
 from tests.club.office import ANN, BEN, lines
 from tests.samples import SCHOLAR
 from tests.standins.sites import BY_IDS, answering, lichess_export

@@ -6,10 +6,12 @@ from collections import Counter
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.club import corrections, history, roster
+from bot.club.ledger import history
+from bot.club.players import roster
+from bot.club.results import corrections
 from bot.club.values import LIVE, Guest, Member, State
 from bot.errors import KibitzError
-from bot.tournaments import entries, explaining, play, sheets
+from bot.tournaments import entries, printouts, rounds, tiebreak_explanations
 from bot.tournaments.event import WHITE_SCORE, Mark, System
 from tests.tournaments.hall import Hall
 
@@ -82,7 +84,7 @@ class Season:
         await self.hall.act(entries.book_bye, self.some(event.entrants), event.next_round, mark)
 
     async def take_back(self, event):
-        await self.hall.act(play.take_back)
+        await self.hall.act(rounds.take_back)
 
     async def merge(self, event):
         await self.hall.do(roster.merge_guest, self.some(NAMES[::3]), self.some(self.people))
@@ -128,8 +130,8 @@ class Season:
             scored = {row.entrant.id: row.points for row in table.places}
             assert scored == {own: event.points(own, before=table.after + 1) for own in event.by_id}
         for row in table.places:
-            assert len(explaining.tiebreak_lines(table, row)) == len(table.codes)
-        assert len(sheets.crosstable_sheet(table).rows) == len(table.places)
+            assert len(tiebreak_explanations.tiebreak_lines(table, row)) == len(table.codes)
+        assert len(printouts.crosstable_sheet(table).rows) == len(table.places)
         ratings = await self.hall.ratings()
         await self.hall.ledger.audit(self.hall.server)
         assert await self.hall.ratings() == ratings

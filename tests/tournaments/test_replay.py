@@ -7,8 +7,9 @@ import re
 import pytest
 
 from bot.club.values import Guest
-from bot.tournaments import _berger, entries, play, rules
+from bot.tournaments import entries, organising, rounds
 from bot.tournaments.event import Mark, System
+from bot.tournaments.formats import berger
 from bot.tournaments.store import load
 from tests.club.office import OLGA
 from tests.samples import SHARED, needs_shared_data
@@ -116,7 +117,7 @@ async def prepare(hall, script, number, entering):
             event = await entries.enter(change, event, [Guest(name(own))], script.ratings[own - 1])
         for pair in script.apart if entering and number == 1 else ():
             group = [event.entrant_called(name(int(own))) for own in pair]
-            await rules.keep_apart(change, event, group, True)
+            await organising.keep_apart(change, event, group, True)
             event = await load(change, event.id)
         for entrant in [e for e in event.entrants if e.is_playing and script.is_swiss]:
             own = int(entrant.name[-3:])
@@ -138,7 +139,7 @@ async def play_out(hall, script, number, is_by_hand):
         published = numbered(event, event.round(number).boards)
         assert sorted(published) == sorted(wanted), f"round {number}"
         for board, pair in zip(event.round(number).games, published, strict=False):
-            await play.set_result(change, OLGA, event, board, wanted[pair], None)
+            await rounds.set_result(change, OLGA, event, board, wanted[pair], None)
     return " ".join(f"{white}-{black}" for white, black in published)
 
 
@@ -147,7 +148,9 @@ async def standings(hall, is_swiss):
     found = {}
 
     async def ranked_by(order):
-        await hall.act(rules.edit, rules.Wishes(tiebreaks=order), (await hall.event()).as_of)
+        await hall.act(
+            organising.edit, organising.Wishes(tiebreaks=order), (await hall.event()).as_of
+        )
         table = await hall.table()
         return [(found.setdefault(table.event.numbers[r.entrant.id], {}), r) for r in table.places]
 
@@ -203,7 +206,7 @@ async def test_an_import_gives_the_same_standings_and_exports_back_the_same(hall
 async def test_round_robins_follow_the_handbook(hall, file):
     count, lines = int(file.name.split(".")[0]), []
     await hall.create([Guest(name(own)) for own in range(1, count + 1)], system=System.ROUND_ROBIN)
-    for number in range(1, _berger.round_count(count, 1) + 1):
+    for number in range(1, berger.round_count(count, 1) + 1):
         await hall.publish()
         event = await hall.event()
         lines.append(" ".join(f"{w}-{b}" for w, b in numbered(event, event.round(number).boards)))

@@ -2,12 +2,14 @@
 
 import pytest
 
-from bot.club import corrections, history, roster, settling
-from bot.club.guest_erasure import erase_guest
-from bot.club.second_reports import Fate
+from bot.club.ledger import history
+from bot.club.players import roster
+from bot.club.players.guest_erasure import erase_guest
+from bot.club.results import corrections, settling
+from bot.club.results.second_reports import Fate
 from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
-from bot.tournaments import entries, play, rules
+from bot.tournaments import entries, organising, rounds
 from bot.tournaments.event import System
 from tests.club.office import ANN, BEN, OLGA, ago, lines
 from tests.tournaments.hall import CLEO, DEV, FOUR
@@ -61,7 +63,7 @@ async def test_the_server_s_rule_holds_on_a_board_and_for_an_organiser_s_own_win
     await hall.press(ANN, 0)
     await hall.press(CLEO, 1)
     assert (await hall.boards())[0] == "Ann-Cleo ?01"
-    await hall.act(play.confirm_reported)
+    await hall.act(rounds.confirm_reported)
     assert await hall.boards() == ["Ann-Cleo 01", "Olga-Ben 10"]
 
 
@@ -101,8 +103,8 @@ async def test_a_casual_game_can_be_taken_off_the_board_and_an_early_one_put_on(
     assert (await rapid.boards())[0] == "Ann-Cleo"
     first, second = (await rapid.event()).round(1).boards
     with pytest.raises(KibitzError, match="no standing result of Dev and Ben"):
-        await rapid.act(play.take_recorded, second, result.id)
-    await rapid.act(play.take_recorded, first, result.id)
+        await rapid.act(rounds.take_recorded, second, result.id)
+    await rapid.act(rounds.take_recorded, first, result.id)
     assert (await rapid.boards())[0] == "Ann-Cleo 10"
 
 
@@ -177,7 +179,7 @@ async def test_an_unrated_event_moves_no_rating_until_it_is_given_a_pool(hall):
     elsewhere = hall.another_club()
     await elsewhere.load(await hall.transfers.export(hall.by, "csv"))
     assert (len(await elsewhere.results()), await elsewhere.ratings()) == (2, {})
-    change = await hall.act(rules.edit, rules.Wishes(is_rated=True))
+    change = await hall.act(organising.edit, organising.Wishes(is_rated=True))
     assert (await hall.ratings())["Ben"] == 1520
     await hall.undo(change)
     assert await hall.ratings() == {}
@@ -277,7 +279,7 @@ async def test_a_board_s_game_told_again_on_any_day_of_its_round_is_a_question(h
     await hall.publish(await hall.propose(day=ago(9)))
     async with hall.change() as change:
         event = await hall.event()
-        await play.set_result(change, OLGA, event, event.round(1).boards[0], "10", ago(entered))
+        await rounds.set_result(change, OLGA, event, event.round(1).boards[0], "10", ago(entered))
     assert (await hall.elo(CLEO, ANN, 0, ago(told))).filed.fate is Fate.UNCLEAR
     [question] = lines(await hall.sheet("Ann - Cleo 1-0", ago(told)), "Check these games")
     assert "Spring, round 1, board 1" in question
@@ -307,7 +309,7 @@ async def test_a_name_without_its_accents_is_proposed_and_a_stranger_is_pointed_
 
 
 async def test_undoing_a_change_of_pool_takes_later_games_along(begun):
-    change = await begun.act(rules.edit, rules.Wishes(is_rated=False))
+    change = await begun.act(organising.edit, organising.Wishes(is_rated=False))
     await begun.score(1, "10")
     await begun.undo(change)
     assert await begun.ratings() == {"Ann": 1520, "Cleo": 1480}

@@ -5,14 +5,16 @@ from collections import Counter
 
 import pytest
 
-from bot.club import roster
-from bot.club.bulk.transfers import Organiser
+from bot.club.players import roster
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
-from bot.tournaments import _berger, _gacrux, entries, explaining, play, rules, sheets, tiebreaks
-from bot.tournaments._grid import Cell, Grid
+from bot.imports.service import Organiser
+from bot.tournaments import entries, organising, printouts, tiebreak_explanations, tiebreaks
+from bot.tournaments import rounds as play
 from bot.tournaments.director import OutdatedError
 from bot.tournaments.event import Mark, System
+from bot.tournaments.formats import berger, gacrux
+from bot.tournaments.formats.grid import Cell, Grid
 from tests.club.office import ANN, BEN
 from tests.tournaments.hall import CLEO, DEV, FOUR, guests, written
 
@@ -84,12 +86,12 @@ async def test_only_those_who_check_in_are_paired_for_that_round(hall):
 async def test_those_kept_apart_do_not_meet_unless_by_hand(hall):
     await hall.create()
     family = [await hall.entrant("Ann"), await hall.entrant("Cleo")]
-    await hall.act(rules.keep_apart, family, True)
+    await hall.act(organising.keep_apart, family, True)
     assert (await proposed(hall))[0] == ["Ann-Dev", "Cleo-Ben"]
     assert (await proposed(hall, "Ann - Cleo"))[1].breaches == [
         "Ann and Cleo are meant to be kept apart."
     ]
-    await hall.act(rules.keep_apart, family, False)
+    await hall.act(organising.keep_apart, family, False)
     assert (await proposed(hall))[0] == ["Ann-Cleo", "Dev-Ben"]
 
 
@@ -188,7 +190,7 @@ async def test_a_preview_that_a_result_has_overtaken_is_not_published(hall):
 
 async def test_a_dead_end_has_ways_out(hall):
     event = await hall.create(rounds=4)
-    assert "4 players cannot play 4 rounds" in rules.dead_end_warning(event)
+    assert "4 players cannot play 4 rounds" in organising.dead_end_warning(event)
     for _ in range(3):
         await hall.play_round("10", "==")
     stuck = await hall.propose()
@@ -198,14 +200,14 @@ async def test_a_dead_end_has_ways_out(hall):
     repeats = (await hall.propose(allows_rematches=True)).breaches
     assert sum("meet in round 1 too" in line for line in repeats) == 2
     assert (await proposed(hall, "Ann - Ben\nCleo - Dev"))[1].has_games
-    await hall.act(rules.finish)
+    await hall.act(organising.finish)
     assert (await hall.event()).is_over
-    assert rules.dead_end_warning(await hall.create(guests(10), "Big")) is None
+    assert organising.dead_end_warning(await hall.create(guests(10), "Big")) is None
 
 
 @pytest.mark.parametrize("players", range(2, 13))
 def test_a_double_round_robin_has_each_pair_with_each_colour_and_none_thrice_running(players):
-    rounds = [_berger.boards(players, 2, n + 1) for n in range(_berger.round_count(players, 2))]
+    rounds = [berger.boards(players, 2, n + 1) for n in range(berger.round_count(players, 2))]
     field = range(1, players + players % 2 + 1)
     assert Counter(pair for each in rounds for pair in each) == Counter(
         (white, black) for white in field for black in field if white != black
@@ -248,13 +250,13 @@ async def test_tie_breaks_by_hand_and_how_they_are_told(hall):
     ben, _, _, eve, _ = table.places
     assert ben.performance == 1500 + 193  # FIDE's figure for 75%
     assert [row.entrant.name for row in table.best_by_tag["junior"]] == ["Dev"]
-    assert explaining.decided_by(table, eve) == [
+    assert tiebreak_explanations.decided_by(table, eve) == [
         "Nothing separates them from Ann.",
         "Ahead of Cleo on Buchholz cut 1, 1½ to 1.",
     ]
-    cut = explaining.tiebreak_lines(table, eve)["Buchholz cut 1: 1½"]
+    cut = tiebreak_explanations.tiebreak_lines(table, eve)["Buchholz cut 1: 1½"]
     assert cut[1:3] == ["R1 pairing bye: 1 (left out)*", "R2 Dev: 1½"]
-    weighted = explaining.tiebreak_lines(table, ben)["Sonneborn-Berger: 1¾"]
+    weighted = tiebreak_explanations.tiebreak_lines(table, ben)["Sonneborn-Berger: 1¾"]
     assert weighted[1:] == ["R1 Dev: ½ × 1½ = ¾", "R2 Ann: 1 × 1 = 1"]
 
 
@@ -315,15 +317,15 @@ async def test_the_event_is_optional_only_while_one_is_running(hall):
 def test_what_gacrux_would_take_in_silence_never_reaches_it(rows):
     grid = Grid((1500, 1400), tuple(map(tuple, rows)), 2, True, 1.0, True, ())
     with pytest.raises(ValueError, match="impossible round"):
-        _gacrux.rank(grid, ["BH"], 1)
+        gacrux.rank(grid, ["BH"], 1)
     with pytest.raises(ValueError, match="zeros"):
-        _gacrux.rank(grid, ["BH-C1"], 1)
+        gacrux.rank(grid, ["BH-C1"], 1)
 
 
 async def test_nobody_can_leave_a_finished_event(hall):
     await hall.create(system=System.ROUND_ROBIN)
     await hall.play_round("01", "10")
-    await hall.act(rules.finish)
+    await hall.act(organising.finish)
     with pytest.raises(KibitzError, match="is over"):
         await hall.act(entries.withdraw, [await hall.entrant("Ann")])
 
@@ -342,13 +344,16 @@ async def test_direct_encounter_is_told_as_a_place(hall):
         await hall.play_round(*marks)
     table = await hall.table()
     assert [(row.entrant.name, row.points) for row in table.places[:2]] == [("Ann", 2), ("Ben", 2)]
-    assert explaining.deciding_tiebreak(table, table.places[0]) == "Direct encounter, 1st to 2nd"
+    assert (
+        tiebreak_explanations.deciding_tiebreak(table, table.places[0])
+        == "Direct encounter, 1st to 2nd"
+    )
 
 
 async def test_a_long_crosstable_comes_in_parts_for_a_phone(hall):
     await hall.create(guests(12), system=System.ROUND_ROBIN)
     await hall.play_round("10")
-    first, second = sheets.crosstable_parts(await hall.table())
+    first, second = printouts.crosstable_parts(await hall.table())
     assert first.headings == ("No", "Name", *"123456", "Pts")
     assert second.rows[0] == ("1", "Player 001", "", "", "", "", "", "1", "1")
 

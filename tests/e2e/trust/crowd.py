@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from tests.club.office import HEADER, ago
 from tests.e2e.driver import MANAGE_SERVER, is_private, labels, mention, text_of
 from tests.e2e.steps import import_file, prove
-from tests.improving.school import export
 from tests.samples import FOOL, LEGAL, SCHOLAR, pgn
 from tests.standins.discord.rules import walk
 from tests.standins.discord.world import MEMBER_PERMISSIONS, Upload
+from tests.training.school import export
 
 TAG, GUEST, GUESTS_DAY = "junior", "Kit Nash", ago(200)
 KIT = 1  # the guest's id as a player

@@ -4,7 +4,7 @@ import inspect
 from importlib import import_module
 
 from bot.app import _COGS
-from cogs import _routes as routes
+from cogs.common import routes
 from tests.e2e.driver import MANAGE_SERVER, labels, options, text_of
 from tests.e2e.steps import enter_sheet, first_round, public, publish, shows, table
 from tests.samples import LEGAL, pgn

@@ -19,8 +19,8 @@ from tests.e2e.steps import (
     site_name,
     table,
 )
-from tests.improving.school import export
 from tests.standins.discord.world import Upload
+from tests.training.school import export
 
 
 async def standings(d, who):

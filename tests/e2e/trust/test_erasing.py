@@ -14,10 +14,10 @@ from tests.e2e.driver import (
     text_of,
 )
 from tests.e2e.steps import BRISK, erase, first_round, import_file, pinged, prove, site_name
-from tests.improving.school import export
 from tests.samples import FOOL, LEGAL, SCHOLAR, pgn, unseen_game
 from tests.standins.discord.process import held
 from tests.standins.sites import lichess_export
+from tests.training.school import export
 
 
 def tables_holding(d, words):

@@ -2,9 +2,9 @@
 
 from tests.e2e.driver import MANAGE_SERVER, check_conduct, labels, running_bot, text_of
 from tests.e2e.steps import BRISK, first_round, site_name
-from tests.improving.school import export
 from tests.samples import OPERA, SCHOLAR, pgn
 from tests.standins.sites import answering, lichess_export
+from tests.training.school import export
 
 SO_FAR = " ".join(OPERA.split()[:18])
 

@@ -4,9 +4,9 @@ import pytest
 
 from tests.e2e.driver import labels, options, text_of
 from tests.e2e.steps import first_round, import_file, pinged, prove, shows, site_name, table
-from tests.improving.school import export
 from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.sites import lichess_export
+from tests.training.school import export
 
 
 async def games_of(d, who):

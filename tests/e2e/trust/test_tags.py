@@ -5,8 +5,8 @@ import pytest
 from tests.club.office import HEADER, ago
 from tests.e2e.driver import is_private, mention, text_of
 from tests.e2e.steps import demote, import_file, prove, publish, shows, site_name
-from tests.improving.school import export
 from tests.standins.discord.world import Upload
+from tests.training.school import export
 
 PLAYED_ON = f"{ago(9).day} {ago(9):%b %Y}"
 

@@ -1,0 +1,1 @@
+"""Members' own Lichess and Chess.com accounts: linking and proving them."""

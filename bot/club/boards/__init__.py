@@ -1,0 +1,1 @@
+"""How tournament boards and the results in the ledger are kept in step."""

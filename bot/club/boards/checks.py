@@ -1,0 +1,71 @@
+"""What no change, and so no undo, may leave behind in a tournament."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from bot.club.boards import lookup
+from bot.club.ledger.reader import Book
+from bot.club.values import EntryState, EventState
+from bot.errors import KibitzError
+from bot.storage.tables import boards, entrants, results, rounds, tournaments
+
+
+async def require_one_result(book: Book, board_ids: Sequence[int]) -> None:
+    query = (
+        sa.select(boards.c.id, sa.func.max(results.c.id))
+        .join(results, (results.c.board_id == boards.c.id) & lookup.STANDS)
+        .where(boards.c.id.in_(board_ids))
+        .group_by(boards.c.id)
+        .having(sa.func.count() + sa.func.count(boards.c.marks) > 1)
+    )
+    for board_id, result_id in await book.connection.execute(query):
+        raise KibitzError(
+            f"{await lookup.label_of(book, board_id)} would have two results, one of them "
+            f"#{result_id}. Clear its present one with /tournament result first."
+        )
+
+
+async def require_sound(book: Book, tournament_id: int) -> None:
+    async def rows(table: sa.Table) -> Sequence[sa.Row[tuple[object, ...]]]:
+        own = table.c.id if table is tournaments else table.c.tournament_id
+        return (await book.connection.execute(table.select().where(own == tournament_id))).all()
+
+    [event] = await rows(tournaments)
+    people = {row.id: row for row in await rows(entrants) if row.state != EntryState.REMOVED}
+    all_rounds, all_boards = {row.id: row for row in await rows(rounds)}, await rows(boards)
+    published = [row for row in all_rounds.values() if row.is_published]
+    is_undone = event.state == EventState.UNDONE
+    if is_undone and any(row.published_at for row in published):
+        raise KibitzError(f"{event.name} has a published round. Take that back first.")
+
+    own = sa.select(boards.c.id).where(boards.c.tournament_id == tournament_id)
+    seated = sa.select(results.c.board_id).where(results.c.board_id.in_(own), lookup.STANDS)
+    played = set(await book.connection.scalars(seated))
+    playing = {row.id for row in people.values() if row.state == EntryState.PLAYING}
+    places = Counter[tuple[int, int]]()
+    for board in all_boards:
+        its_round, sides = all_rounds[board.round_id], {board.white_id, board.black_id} - {None}
+        if board.is_listed and its_round.is_published and not is_undone:
+            places.update((its_round.id, side) for side in sides)
+            continue
+        # Whoever has left a round robin forfeits as each round is published.
+        is_forfeited = board.marks and board.black_id and sides <= playing
+        if board.id in played or (is_forfeited and board.is_listed and not is_undone):
+            raise KibitzError(
+                f"{await lookup.label_of(book, board.id)} has a result, so it stays as it was "
+                "published. Clear that with /tournament result first."
+            )
+    if is_undone:
+        return
+    numbers = sorted(row.number for row in published)
+    if numbers != list(range(1, len(numbers) + 1)) or len(numbers) > event.rounds:
+        raise KibitzError(f"{event.name} has had another round since. Take that back first.")
+    if any(count > 1 for count in places.values()):
+        raise KibitzError(f"The boards of {event.name} have been changed since. Undo that first.")
+    if any(side not in people for _, side in places):
+        raise KibitzError("That player has been paired since. Use /tournament withdraw.")
+    entered = Counter(people[each].player_id for each in playing if people[each].player_id)
+    if any(count > 1 for count in entered.values()):
+        raise KibitzError(f"One player would be in {event.name} twice. Withdraw one entry first.")

@@ -1,0 +1,140 @@
+"""Keep results and tournament boards in step, whatever a change did to either.
+
+A result names its board. So a board is open again once its result is voided, undone or expired.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import sqlalchemy as sa
+
+from bot.club.boards import lookup
+from bot.club.boards.checks import require_one_result, require_sound
+from bot.club.boards.open_boards import open_by_pair, open_seat
+from bot.club.ledger.reader import games_of
+from bot.club.values import LIVE
+from bot.storage.database import batches
+from bot.storage.tables import TOURNAMENT_TABLES, boards, entrants, results, tournaments
+
+if TYPE_CHECKING:
+    from bot.club.ledger.change import Change
+
+_DECIDING = frozenset({"first_id", "second_id", "day", "pool"})  # which board a result fits
+_SIDES = ("first_id", "second_id")
+_FEW_PLAYERS = 100
+
+
+class Seating:
+    def __init__(self, change: "Change") -> None:
+        self._change = change
+        self.takes_results = True  # false while another event's games are entered
+        self._forget()
+
+    def _forget(self) -> None:
+        self._unplaced: list[int] = []  # results that may fit an open board now
+        self._players: set[int] = set()  # theirs
+        self._boards: set[int] = set()
+        self._tournaments: set[int] = set()  # whose own rows were edited
+        self._handed_over: list[tuple[int, int, int]] = []  # an entrant, from a player, to another
+        self._repooled: list[tuple[int, str, str]] = []  # a tournament, from a pool, to another
+
+    def note_entry(self, result_id: int, row: Mapping[str, Any]) -> None:
+        if row.get("board_id"):
+            self._boards.add(row["board_id"])
+        elif row.get("board_id") is None and row["state"] in LIVE:
+            self._unplaced.append(result_id)
+            self._players.update(row[side] for side in _SIDES)
+
+    def note_edit(self, table: sa.Table, row: Mapping[Any, Any], after: Mapping[str, Any]) -> None:
+        if table is results:
+            self._boards.update(filter(None, (row["board_id"], after.get("board_id"))))
+            may_fit = row["state"] not in LIVE or not _DECIDING.isdisjoint(after)
+            if may_fit and "board_id" not in after:
+                self.note_entry(row["id"], {**row, **after})
+        elif table in TOURNAMENT_TABLES:
+            self._tournaments.add(row.get("tournament_id", row["id"]))
+            if table is boards:
+                self._boards.add(row["id"])
+            elif table is tournaments and "pool" in after:
+                self._repooled.append((row["id"], row["pool"], after["pool"]))
+            elif table is entrants and "player_id" in after:
+                self._handed_over.append((row["id"], row["player_id"], after["player_id"]))
+
+    async def settle(self) -> None:
+        if not (self._unplaced or self._boards or self._tournaments):
+            return
+        change = self._change
+        for handed_over in self._handed_over:
+            await self._follow_entrant(*handed_over)
+        for repooled in self._repooled:
+            await self._follow_pool(*repooled)
+        await self._keep_boards_of_doubles()
+        for tournament_id in self._tournaments:
+            await require_sound(change, tournament_id)
+        await self._release_misfits()
+        if self._unplaced and self.takes_results:
+            await self._seat()
+        for some in batches(sorted(self._boards)):
+            await require_one_result(change, some)
+            owners = sa.select(boards.c.tournament_id).where(boards.c.id.in_(some))
+            self._tournaments.update(await change.connection.scalars(owners))
+        if self._tournaments:
+            touched = tournaments.update().where(tournaments.c.id.in_(self._tournaments))
+            await change.connection.execute(touched.values(revision=tournaments.c.revision + 1))
+        self._forget()
+
+    async def _follow_entrant(self, entrant_id: int, old: int, new: int) -> None:
+        """When a merge is undone, the entrant's later games go back with them."""
+        own = sa.select(boards.c.id).where(
+            (boards.c.white_id == entrant_id) | (boards.c.black_id == entrant_id)
+        )
+        left = results.select().where(results.c.board_id.in_(own), games_of(old), ~games_of(new))
+        rows = (await self._change.connection.execute(left)).mappings()
+        moved = {row["id"]: {side: new for side in _SIDES if row[side] == old} for row in rows}
+        await self._change.update(results, moved)
+
+    async def _follow_pool(self, tournament_id: int, old: str, new: str) -> None:
+        own = sa.select(boards.c.id).where(boards.c.tournament_id == tournament_id)
+        left = sa.select(results.c.id).where(results.c.board_id.in_(own), results.c.pool == old)
+        ids = await self._change.connection.scalars(left)
+        await self._change.update(results, {result_id: {"pool": new} for result_id in ids})
+
+    async def _keep_boards_of_doubles(self) -> None:
+        change = self._change
+        for double in change.doubles if self._boards else ():
+            dropped, kept = [await change.result(result_id) for result_id in double]
+            if dropped.board_id and not kept.board_id:
+                moved = {dropped.id: {"board_id": 0}, kept.id: {"board_id": dropped.board_id}}
+                await change.update(results, moved)
+
+    async def _release_misfits(self) -> None:
+        """A result leaves a board that is gone, or that is between other players."""
+        change = self._change
+        for some in batches(sorted(self._boards)):
+            pairs = {s.board_id: s.pair for s in await lookup.seats(change, boards.c.id.in_(some))}
+            seated = results.select().where(results.c.board_id.in_(some), lookup.STANDS)
+            for row in (await change.connection.execute(seated)).mappings().all():
+                if pairs.get(row["board_id"]) != frozenset(row[side] for side in _SIDES):
+                    await change.update(results, {row["id"]: {"board_id": None}})
+                    self.note_entry(row["id"], {**row, "board_id": None})
+
+    async def _seat(self) -> None:
+        change, seated = self._change, dict[int, dict[str, int]]()
+        is_few = len(self._players) < _FEW_PLAYERS
+        theirs = lookup.WHITE.c.player_id.in_(self._players) if is_few else sa.true()
+        by_pair = open_by_pair(await lookup.seats(change, lookup.IS_OPEN, theirs))
+        if not by_pair:
+            return
+        earliest = min(seat.day for seats in by_pair.values() for seat in seats)
+        free = sa.select(*results.c["id", "first_id", "second_id", "day", "pool"]).where(
+            (results.c.board_id + 0).is_(None), lookup.STANDS, results.c.day >= earliest
+        )
+        async for some in change.transaction.slices(sorted(set(self._unplaced))):
+            query = free.where(results.c.id.in_(some)).order_by(results.c.id)
+            for result_id, first, second, day, pool in await change.connection.execute(query):
+                seats = by_pair.get(frozenset((first, second)), [])
+                later = (seat for seat in seats if seat.last_result_id < result_id)
+                if seat := open_seat(later, day, pool, first):
+                    seats.remove(seat)
+                    seated[result_id] = {"board_id": seat.board_id}
+        await change.update(results, seated)

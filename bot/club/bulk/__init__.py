@@ -1,1 +1,0 @@
-"""Many results at once: a night's sheet or a file -> Batch -> Preview -> one change. And export."""

@@ -1,0 +1,1 @@
+"""A server's results as one record, in which every change is whole and can be undone."""

@@ -1,0 +1,64 @@
+"""What an undo would take from later changes, and what it leaves to the organiser."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from bot.club.ledger.reader import IS_LIVE, Book, games_of
+from bot.club.values import Result, State
+from bot.storage.tables import changes, edits, players, results
+
+_MOST_LISTED = 10
+
+
+async def corrected_since(book: Book, change_id: int, after_id: int) -> list[Result]:
+    """The first of its games that a change after `after_id` corrected or entered again."""
+    is_entry = edits.c.before["state"].as_string() == State.WITHDRAWN.value
+    own = sa.select(edits.c.row_id).filter_by(change_id=change_id, subject=results.name)
+    is_rescored = sa.or_(*(edits.c.after[key].as_string().is_not(None) for key in ("score", "day")))
+    corrected = (
+        sa.select(edits.c.row_id)
+        .join(changes)
+        .where(
+            book.own(changes),
+            changes.c.id > after_id,
+            changes.c.undone_by.is_(None),
+            changes.c.action != "undo",
+            changes.c.action.in_(("edit", "results", "import")) | is_rescored,
+            edits.c.subject == results.name,
+            edits.c.row_id.in_(own.where(is_entry).correlate(None)),
+        )
+    )
+    return await book.results(results.c.id.in_(corrected), IS_LIVE, limit=_MOST_LISTED + 1)
+
+
+async def aftermath(book: Book, change_id: int, made_at: datetime) -> list[str]:
+    """Once it is undone. A result does not say under which name of a merged player it came."""
+    merges = sa.select(edits.c.row_id, edits.c.after["merged_into"].as_integer()).filter_by(
+        change_id=change_id, subject=players.name
+    )
+    merges = merges.where(edits.c.after["merged_into"].as_integer().is_not(None))
+    lines = []
+    for guest_id, kept_id in (await book.connection.execute(merges)).all():
+        if ids := await _first_ids(
+            book, games_of(kept_id), IS_LIVE, results.c.reported_at > made_at
+        ):
+            names = {
+                p.id: p.name for p in await book.players(players.c.id.in_((guest_id, kept_id)))
+            }
+            lines.append(
+                f"Recorded since, and still with {names[kept_id]}: {_listed(ids)}. Move any that "
+                f"the guest {names[guest_id]} played with /club edit."
+            )
+    return lines
+
+
+async def _first_ids(book: Book, *conditions: sa.ColumnElement[bool]) -> list[int]:
+    query = sa.select(results.c.id).where(book.own(results), *conditions).order_by(results.c.id)
+    return list(await book.connection.scalars(query.limit(_MOST_LISTED + 1)))
+
+
+def _listed(ids: Sequence[int]) -> str:
+    shown = ", ".join(f"#{each}" for each in ids[:_MOST_LISTED])
+    return f"{shown} and more" if len(ids) > _MOST_LISTED else shown

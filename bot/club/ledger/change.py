@@ -1,0 +1,257 @@
+"""Every write to a ledger goes through a Change, which records it and replays ratings."""
+
+import logging
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club.boards.links import Seating
+from bot.club.closed_seasons import Season, keep_k, keep_starts
+from bot.club.ledger.consent import Consent, Edit, alters
+from bot.club.ledger.reader import Book
+from bot.club.ledger.recovery import Unfinished, note_of, seal, write_rows
+from bot.club.players.doubles import Double
+from bot.club.players.names import club_name
+from bot.club.ratings.careers import Movement, Stale, everything, refresh
+from bot.club.settings import MAIN_POOL, UNRATED, pool_meant
+from bot.club.values import NAME_LENGTH, EventState, Guest, Member, Person, Player, State
+from bot.errors import KibitzError
+from bot.runtime.processes import Runner, in_thread
+from bot.storage.database import StorageError, upsert
+from bot.storage.tables import changes, edits, now, players, results, servers, tournaments
+from bot.text import one_line
+
+_log = logging.getLogger(__name__)
+_Edit = tuple[Mapping[str, Any], Mapping[str, Any]]  # the columns that changed: before, after
+_NEVER_ENTERED = {"state": State.WITHDRAWN.value, "source": None}
+# A member as they are now, the id of somebody checked to be an organiser, or None for the bot.
+Actor = Member | int | None
+RATING_COLUMNS = frozenset({"start_rating", "prior_games", "pool_starts"})  # of a player
+
+
+class Change(Book):
+    """One action on the ledger: kept whole or not at all, with who did it, and undoable as one."""
+
+    def __init__(
+        self,
+        book: Book,
+        action: str,
+        actor: Actor,
+        run: Runner = in_thread,
+        require_room: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`run` takes long replays. `require_room` may refuse each partial commit."""
+        super().__init__(book.connection, book.server_id, book.settings, book.transaction)
+        self.action, self._run = action, run
+        self.actor_id = actor.id if isinstance(actor, Member) else actor
+        self.consent = Consent(self, actor if isinstance(actor, Member) else None)
+        self.id: int | None = None  # stays None if nothing changed
+        self.moved: list[Movement] = []
+        self.doubles: list[Double] = []  # games that a merge showed to be there twice
+        self.seasons_merged_in: list[Season] = []  # closed ones, whose tables a merge changes
+        self._seating = Seating(self)
+        self._stale: dict[str, Stale] = {}
+        self._everything_stale = self._is_partly_committed = False
+        self._first_settings = book.settings
+        self._first_added: dict[str, int] = {}
+        self._require_room = require_room
+        self.transaction.guard = self._revocable
+
+    @property
+    def has_edits(self) -> bool:
+        return self.id is not None
+
+    async def enrol(self, person: Person) -> Player:
+        """The person's player, made if need be. Off the roster, a name follows Discord's."""
+        name = one_line(person.name, NAME_LENGTH)
+        if not name and isinstance(person, Guest):
+            raise KibitzError("A guest needs a name.")
+        found = await self.find(Guest(name) if isinstance(person, Guest) else person)
+        if isinstance(person, Guest):
+            return found or await self.add_player(club_name(name), None)
+        if found is None:
+            return await self.add_player(name, person.id)
+        if found.name != name and not found.on_roster:
+            await self.connection.execute(
+                players.update().where(players.c.id == found.id), {"name": name}
+            )
+            return replace(found, name=name)
+        return found
+
+    async def add_player(self, name: str, user_id: int | None) -> Player:
+        row = {"server_id": self.server_id, "name": name, "user_id": user_id}
+        added = await self.connection.execute(players.insert().returning(players.c.id), row)
+        self._first_added.setdefault(players.name, player_id := added.scalar_one())
+        return Player(player_id, name, user_id)
+
+    async def add_results(self, rows: Sequence[Mapping[str, Any]]) -> list[int]:
+        """Ids rise in the order given, which is their replay order within a day."""
+        shared = {"reporter_id": self.actor_id, "reported_at": now()}
+        ids: list[int] = []
+        async for batch in self.transaction.slices(rows):
+            whole = [{"url": None, "board_id": None, **row, **shared} for row in batch]
+            added = dict(zip(await self._insert(results, whole), batch, strict=True))
+            self._first_added.setdefault(results.name, min(added))
+            await self.consent.check_entries(added)
+            for result_id, row in added.items():
+                self._mark_stale({**row, "id": result_id})
+                self._seating.note_entry(result_id, row)
+            entries: dict[int, _Edit] = {
+                result_id: (_NEVER_ENTERED, {key: row[key] for key in _NEVER_ENTERED})
+                for result_id, row in added.items()
+            }
+            await self._record(results, entries)
+            ids += added
+        return ids
+
+    async def _insert(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
+        """Returns their ids, in order. It records no edit."""
+        if not rows:
+            return []
+        own = [{**row, "server_id": self.server_id} for row in rows]
+        await self.connection.execute(table.insert(), own)
+        # Only this transaction writes to this server, so the new ids are the highest it has.
+        newest = sa.select(table.c.id).where(table.c.server_id + 0 == self.server_id)
+        return sorted(
+            await self.connection.scalars(newest.order_by(table.c.id.desc()).limit(len(rows)))
+        )
+
+    async def update(self, table: sa.Table, wanted: Mapping[int, Mapping[str, Any]]) -> None:
+        """Set columns of results, players, seasons or a tournament's rows, by id."""
+        async for batch in self.transaction.slices(sorted(wanted)):
+            query = table.select().where(
+                table.c.server_id + 0 == self.server_id, table.c.id.in_(batch)
+            )
+            edited: list[Edit] = []
+            for found in (await self.connection.execute(query)).mappings():
+                if differing := _differing(found, wanted[found["id"]]):
+                    edited.append((found, differing))
+            await self.consent.check_edits(table, edited)
+            if restarted := [row["id"] for row, after in edited if RATING_COLUMNS & after.keys()]:
+                await keep_starts(self, await self.players(players.c.id.in_(restarted)))
+            made: dict[int, _Edit] = {}
+            for row, after in edited:
+                made[row["id"]] = ({k: row[k] for k in after}, after)
+                self._seating.note_edit(table, row, after)
+                if table is results:
+                    self._mark_stale(dict(row))
+                    self._mark_stale({**row, **after})
+                self._everything_stale |= not RATING_COLUMNS.isdisjoint(after)
+            await self._record(table, made)
+            await write_rows(self.connection, table, [(k, made[k][1]) for k in made])
+
+    async def configure(self, **values: Any) -> None:
+        before = self.settings.model_dump(mode="json")
+        wanted = self.settings.changed(values)
+        if wanted.fixed_k != self.settings.fixed_k:
+            await keep_k(self)
+        if wanted.start_rating != self.settings.start_rating:
+            async for some in self.transaction.slices(await self.players()):
+                await keep_starts(self, some)
+        self.settings = wanted
+        after = self.settings.model_dump(mode="json")
+        await self.connection.execute(
+            servers.update().where(servers.c.id == self.server_id), {"settings": after}
+        )
+        if keys := [key for key in after if before[key] != after[key]]:
+            edit = {k: before[k] for k in keys}, {k: after[k] for k in keys}
+            await self._record(servers, {0: edit})
+            self._everything_stale |= "start_rating" in keys or "fixed_k" in keys
+        if "public_tags" in keys:  # podiums name them
+            events = tournaments.update().where(self.own(tournaments))
+            await self.connection.execute(events.values(revision=tournaments.c.revision + 1))
+
+    async def add_pool(self, name: str) -> None:
+        pools = self.settings.pools
+        await self.configure(pools=list(dict.fromkeys((*pools, pool_meant(name, pools)))))
+
+    async def remove_pool(self, name: str) -> None:
+        pool = self.settings.pool(name)
+        if pool == MAIN_POOL or await self.results(results.c.pool == pool, limit=1):
+            raise KibitzError("Only an added pool that has never had a game can be removed.")
+        in_use = sa.exists().where(
+            self.own(tournaments),
+            tournaments.c.pool == pool,
+            tournaments.c.state == EventState.OPEN.value,
+        )
+        if await self.connection.scalar(sa.select(in_use)):
+            raise KibitzError("A tournament is rated in that pool. See /tournament edit.")
+        pins = {key: pin for key, pin in self.settings.pins.items() if key != pool}
+        await self.configure(
+            pools=[kept for kept in self.settings.pools if kept != pool], pins=pins
+        )
+
+    async def _record(self, table: sa.Table, made: dict[int, _Edit]) -> None:
+        """A row that is edited twice keeps one edit, from its first values to its last."""
+        if not made:
+            return
+        own = {"change_id": self.id, "subject": table.name}
+        if self.id is None:
+            header = {"server_id": self.server_id, "action": self.action, "at": now()}
+            added = await self.connection.execute(
+                changes.insert().returning(changes.c.id), header | {"actor_id": self.actor_id}
+            )
+            own["change_id"] = self.id = added.scalar_one()
+            earlier = {}
+        else:
+            nearby = edits.c.row_id.between(min(made), max(made))
+            found = await self.connection.execute(edits.select().filter_by(**own).where(nearby))
+            earlier = {edit.row_id: (edit.before, edit.after) for edit in found}
+        rows = [
+            {**own, "row_id": row_id, "before": {**before, **first}, "after": {**then, **after}}
+            for row_id, (before, after) in made.items()
+            for first, then in [earlier.get(row_id, ({}, {}))]
+        ]
+        await upsert(self.connection, edits, rows, update=("before", "after"))
+
+    def _mark_stale(self, result: Mapping[str, Any]) -> None:
+        if result["state"] == State.COUNTED and result["pool"] != UNRATED:
+            place = (result["day"], result["id"])
+            stale = self._stale.setdefault(result["pool"], Stale(place))
+            stale.since = min(stale.since, place)
+            stale.player_ids |= {result["first_id"], result["second_id"]}
+
+    async def finish(self) -> None:
+        """Bring tournament boards and ratings up to date with the edits so far."""
+        await self._seating.settle()
+        if self._everything_stale:
+            self._stale = await everything(self.connection, self.server_id)
+        for pool, stale in self._stale.items():
+            self.moved += await refresh(
+                self.transaction, self._run, self.server_id, self.settings, pool, stale
+            )
+        if self._stale or self._everything_stale or self._is_partly_committed:
+            await seal(self.connection, self.server_id)
+        self._stale, self._everything_stale = {}, False
+
+    async def _rebuild(self) -> None:
+        """Make the standings again from the results alone."""
+        self._everything_stale = True
+        await self.finish()
+        if self.moved:
+            _log.warning("Server %d: %d ratings were rebuilt", self.server_id, len(self.moved))
+
+    @asynccontextmanager
+    async def _revocable(self) -> AsyncIterator[None]:
+        """Before a part of this change is committed, note how to take it back."""
+        if self.has_edits or self._first_added or self.settings != self._first_settings:
+            self._require_room()
+            earlier = self._first_settings.model_dump(mode="json")
+            await Unfinished(earlier, self.id, self._first_added).note(
+                self.connection, self.server_id
+            )
+            self._is_partly_committed = True
+        note = await note_of(self.connection, self.server_id)
+        yield
+        if note != await note_of(self.connection, self.server_id):
+            raise StorageError("Another program changed this ledger. Nothing was done; try again.")
+
+
+def _differing(row: Mapping[Any, Any], wanted: Mapping[str, Any]) -> dict[str, Any]:
+    after = {column: value for column, value in wanted.items() if row[column] != value}
+    if row.get("is_questioned") and alters(row, after):  # which answers the question
+        return after | {"is_questioned": False}
+    return after

@@ -1,0 +1,111 @@
+"""Reading one server's ledger."""
+
+from dataclasses import fields
+from datetime import date
+from itertools import starmap
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.club.players.spelling import spelling_key
+from bot.club.settings import ClubSettings
+from bot.club.values import LIVE, WAITING, Guest, Person, Player, Result, State, name_key
+from bot.errors import KibitzError
+from bot.storage.tables import players, results
+from bot.storage.transaction import Transaction
+
+_PLAYER = [players.c[field.name] for field in fields(Player)]
+IS_LIVE = results.c.state.in_([state.value for state in LIVE])
+IS_WAITING = results.c.state.in_([state.value for state in WAITING])
+AWAITS_RULING = IS_WAITING | (results.c.is_questioned & (results.c.state == State.COUNTED.value))
+IS_ENTERED = results.c.state != State.WITHDRAWN.value
+
+
+def games_of(*player_ids: int) -> sa.ColumnElement[bool]:
+    return results.c.first_id.in_(player_ids) | results.c.second_id.in_(player_ids)
+
+
+def live_between(one: int, other: int) -> sa.ColumnElement[bool]:
+    pair = (results.c.first_id.in_((one, other)), results.c.second_id.in_((one, other)))
+    return sa.and_(*pair, IS_LIVE)
+
+
+class Book:
+    """Reads one server's rows. No query here or built on it leaves the server out."""
+
+    def __init__(
+        self,
+        connection: AsyncConnection,
+        server_id: int,
+        settings: ClubSettings,
+        transaction: Transaction | None = None,
+    ) -> None:
+        self.connection, self.server_id, self.settings = connection, server_id, settings
+        self.transaction = transaction or Transaction(connection)
+
+    def own(self, table: sa.Table) -> sa.ColumnElement[bool]:
+        return table.c.server_id == self.server_id
+
+    async def players(self, *conditions: sa.ColumnElement[bool]) -> list[Player]:
+        query = sa.select(*_PLAYER).where(self.own(players), *conditions).order_by(players.c.id)
+        return list(starmap(Player, await self.connection.execute(query)))
+
+    async def find(self, person: Person) -> Player | None:
+        """A guest's old name, or another spelling, leads to whoever it stands for now."""
+        if not isinstance(person, Guest):
+            return next(iter(await self.players(players.c.user_id == person.id)), None)
+        guests = await self.players(players.c.user_id.is_(None))
+        found = next((g for g in guests if name_key(g.name) == name_key(person.name)), None)
+        key = spelling_key(person.name)
+        found = found or next((g for g in guests if spelling_key(g.name) == key), None)
+        if found is None:
+            spelt = await self.players(
+                players.c.spellings.is_not(None), players.c.merged_into.is_(None)
+            )
+            meant = [p for p in spelt if key in (spelling_key(s) for s in p.spellings)]
+            found = meant[0] if len(meant) == 1 else None
+        while found and found.merged_into:
+            [found] = await self.players(players.c.id == found.merged_into)
+        return found
+
+    async def have_met(self, one: int, other: int) -> bool:
+        """Whether two players have a result between them that counts, or may yet."""
+        return bool(await self.results(live_between(one, other), limit=1))
+
+    async def results(
+        self, *conditions: sa.ColumnElement[bool], limit: int, offset: int = 0
+    ) -> list[Result]:
+        """Latest first."""
+        order = (results.c.day.desc(), results.c.id.desc())
+        query = results.select().where(self.own(results), *conditions).order_by(*order)
+        rows = (await self.connection.execute(query.limit(limit).offset(offset))).all()
+        if not rows:
+            return []
+        ids = {id_ for row in rows for id_ in (row.first_id, row.second_id)}
+        people = {player.id: player for player in await self.players(players.c.id.in_(ids))}
+        return [
+            Result(
+                row.id,
+                people[row.first_id],
+                people[row.second_id],
+                row.score,
+                row.first_is_white,
+                date.fromordinal(row.day),
+                row.pool,
+                State(row.state),
+                row.reporter_id,
+                row.url,
+                row.second_score,
+                row.board_id or None,
+                row.needs_organiser,
+                row.is_questioned,
+            )
+            for row in rows
+        ]
+
+    async def result(self, result_id: int) -> Result:
+        if 0 < result_id < 2**31 and (
+            found := await self.results(results.c.id == result_id, limit=1)
+        ):
+            return found[0]
+        raise KibitzError(f"This server has no result #{result_id}.")

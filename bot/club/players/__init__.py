@@ -1,0 +1,1 @@
+"""The roster: players' names, tags, claims and merges."""

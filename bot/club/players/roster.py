@@ -1,0 +1,263 @@
+"""Organisers look after the players: names, merges, tags and starting ratings."""
+
+import asyncio
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from bot.club.boards import entries
+from bot.club.closed_seasons import hand_over_starts
+from bot.club.ledger.change import RATING_COLUMNS, Change
+from bot.club.ledger.reader import IS_ENTERED, Book, games_of
+from bot.club.players import details
+from bot.club.players import doubles as _doubles
+from bot.club.players.spelling import spelling_key
+from bot.club.ratings.elo import PROVISIONAL_GAMES
+from bot.club.settings import MAIN_POOL
+from bot.club.standings import known_players, leaderboard
+from bot.club.values import (
+    LIVE,
+    NAME_LENGTH,
+    Guest,
+    Person,
+    Player,
+    Result,
+    State,
+    name_key,
+)
+from bot.errors import KibitzError
+from bot.storage.database import fetch_all
+from bot.storage.tables import changes, edits, players, results, standings
+from bot.text import one_line
+
+
+@dataclass(frozen=True)
+class RosterLine:
+    player: Player
+    rating: float  # in the main pool
+    games: int  # there, with those from before the starting rating
+
+    @property
+    def provisional(self) -> bool:
+        return self.games < PROVISIONAL_GAMES
+
+
+async def roster_of(book: Book, tag: str | None = None) -> list[RosterLine]:
+    """Everyone whom the club knows, by name."""
+    table = {row.player_id: row for row in await leaderboard(book, MAIN_POOL)}
+    lines = []
+    for player in await known_players(book):
+        if player.merged_into or player.erased or (tag and tag not in player.tags):
+            continue
+        start, row = player.start(MAIN_POOL, book.settings.start_rating), table.get(player.id)
+        games = start.games + (row.record.games if row else 0)
+        lines.append(RosterLine(player, row.rating if row else start.rating, games))
+    return sorted(lines, key=lambda line: name_key(line.player.name))
+
+
+async def tags_in_use(book: Book, *, for_organiser: bool) -> list[str]:
+    query = sa.select(players.c.tags).where(book.own(players), players.c.merged_into.is_(None))
+    found = await book.connection.scalars(query.where(players.c.tags.is_not(None)))
+    used = {tag for tags in found for tag in tags}
+    return sorted(used if for_organiser else used.intersection(book.settings.public_tags))
+
+
+async def known_tag(book: Book, text: str, *, for_organiser: bool) -> str:
+    """To a member, a private tag is like one that nobody has."""
+    tags = await tags_in_use(book, for_organiser=for_organiser)
+    if (tag := details.tag_called(text)) in tags:
+        return tag
+    advice = f"This server has: {', '.join(tags[:30])}." if tags else "See /club tag."
+    if for_organiser:
+        raise KibitzError(f"No player has the tag “{tag}”. {advice}")
+    advice = advice if tags else "An organiser can make one public with /club tag."
+    raise KibitzError(f"No public tag is called “{tag}”. {advice}")
+
+
+async def publish_tag(change: Change, text: str, is_public: bool) -> None:
+    tag, public = details.tag_called(text), set(change.settings.public_tags)
+    if tag not in public:
+        await known_tag(change, tag, for_organiser=True)
+    await change.configure(public_tags=sorted(public | {tag} if is_public else public - {tag}))
+
+
+async def guest_called(book: Book, name: str) -> Player:
+    player = await book.find(Guest(name))
+    if player is None or player.user_id:
+        raise KibitzError(f"This server has no guest called “{one_line(name)}”.")
+    return player
+
+
+async def _player(change: Change, person: Person) -> Player:
+    if isinstance(person, Guest) and await change.find(person) is None:
+        raise KibitzError(f"This server has no guest called “{one_line(person.name)}”.")
+    return await change.enrol(person)
+
+
+async def rename_guest(change: Change, old: str, new: str) -> Player:
+    return await rename(change, (await guest_called(change, old)).person, new)
+
+
+async def rename(change: Change, person: Person, new: str) -> Player:
+    """Returns the player as they were."""
+    player, name = await _player(change, person), one_line(new, NAME_LENGTH)
+    if not name or (name == player.name and (player.on_roster or not player.user_id)):
+        raise KibitzError("Give the player a new name.")
+    for other in await change.players(players.c.user_id.is_(None), players.c.id != player.id):
+        if spelling_key(other.name) != spelling_key(name):
+            continue
+        if other.merged_into != player.id:
+            raise KibitzError(
+                f"The name {name} is taken. If it is the same person, use /club merge."
+            )
+        if not player.user_id:  # no two guests have one name, so the two change places
+            await change.update(players, {other.id: {"name": player.name}})
+    await change.update(players, {player.id: details.renamed(player, name)})
+    return player
+
+
+async def merge_guest(change: Change, name: str, into: Person) -> tuple[Player, Player]:
+    """The guest's games become the other player's, and the name leads to that player from now."""
+    guest, target = await guest_called(change, name), await _player(change, into)
+    is_new = not await change.results(games_of(target.id), IS_ENTERED, limit=1)
+    return guest, await _merge(change, guest, target, is_club_name=guest.is_listed or is_new)
+
+
+async def _merge(
+    change: Change, guest: Player, target: Player, is_club_name: bool, voids_doubles: bool = True
+) -> Player:
+    """A member who has no club name yet takes the guest's, if it is one."""
+    if guest.id == target.id:
+        raise KibitzError("Those are the same player already.")
+    if guest.erased or target.erased:
+        raise KibitzError("An erased guest cannot be merged.")
+    query = sa.select(*results.c[_doubles.Game._fields]).order_by(results.c.id)
+    async with change.transaction.aside():
+        games = await fetch_all(change.connection, query.where(games_of(guest.id)))
+        own = (
+            await fetch_all(change.connection, query.where(games_of(target.id)))
+            if voids_doubles
+            else []
+        )
+        doubles = await asyncio.to_thread(_doubles.doubles, guest.id, games, target.id, own)
+    moved = {}
+    for row in games:
+        if target.id not in (row.first_id, row.second_id):
+            moved[row.id] = {"first_id" if row.first_id == guest.id else "second_id": target.id}
+        elif row.state in LIVE:
+            raise KibitzError(
+                f"{guest.name} and {target.name} played each other in result #{row.id}. "
+                "If they are one person, void that first."
+            )
+    change.seasons_merged_in += await hand_over_starts(change, guest, target)
+    await change.update(results, moved)
+    await change.update(results, {each.dropped: {"state": State.VOID.value} for each in doubles})
+    change.doubles += doubles
+    await entries.hand_over(change, guest, target)
+    takes_name = is_club_name and target.user_id is not None and not target.on_roster
+    joined = details.merged(target, guest, takes_name)
+    await change.update(players, {guest.id: {"merged_into": target.id}, target.id: joined})
+    [now] = await change.players(players.c.id == target.id)
+    return now
+
+
+async def count_doubles(change: Change, merge_id: int) -> list[Result]:
+    """The results that a merge voided as doubles were games of their own after all."""
+    made = (changes.c.id == merge_id, change.own(changes), changes.c.undone_by.is_(None))
+    voided = edits.c.after["state"].as_string() == State.VOID.value
+    query = sa.select(edits).join(changes).where(*made, edits.c.subject == results.name, voided)
+    was = {edit.row_id: edit.before["state"] for edit in await change.connection.execute(query)}
+    chosen = results.c.id.in_(was)
+    if not (
+        still := await change.results(chosen, results.c.state == State.VOID.value, limit=len(was))
+    ):
+        raise KibitzError("Those results have been changed since. See /club history.")
+    await change.update(results, {result.id: {"state": was[result.id]} for result in still})
+    return await change.results(chosen, limit=len(was))
+
+
+async def set_start_rating(
+    change: Change,
+    person: Person,
+    rating: float | None,
+    games: int | None = None,
+    pool: str | None = None,
+) -> Player:
+    """None goes back to the server's starting rating, unless only `games` is being set."""
+    player = await change.enrol(person)
+    starts, default = dict(player.pool_starts), change.settings.start_rating
+    if pool is None:
+        # Whoever names no pool expects the main one to change.
+        if rating is not None or games is None:
+            starts.pop(MAIN_POOL, None)
+            await change.update(players, {player.id: {"start_rating": rating}})
+        if games is not None:
+            await change.update(players, {player.id: {"prior_games": games, "on_roster": True}})
+    pool = change.settings.pool(pool) if pool else None
+    if pool and rating is None and games is None:
+        starts.pop(pool, None)
+    elif own := pool or (MAIN_POOL if MAIN_POOL in starts else None):
+        now = player.start(own, default)
+        includes = list(now.includes) if rating is None else []
+        starts[own] = [rating or now.rating, now.games if games is None else games, includes]
+    await change.update(players, {player.id: {"pool_starts": starts}})
+    [player] = await change.players(players.c.id == player.id)
+    return player
+
+
+async def start_newcomers(change: Change, ids: Collection[int], rating: int, pool: str) -> None:
+    """Of these players, those with no game in the pool, and no rating but an earlier entry's."""
+    pools: dict[int, set[str]] = {own: set() for own in ids}
+    played = sa.select(*standings.c["player_id", "pool"]).where(standings.c.player_id.in_(ids))
+    for own, each in await change.connection.execute(played):
+        pools[own].add(each)
+    by_entry, wanted = await _rated_by_an_entry(change, ids), dict[int, dict[str, object]]()
+    for player in await change.players(players.c.id.in_(ids)):
+        if pool in pools[player.id] or (player.has_a_start(pool) and player.id not in by_entry):
+            continue
+        if pools[player.id] or pool in player.pool_starts:  # their other pools stay as they are
+            start = [rating, player.start(pool, rating).games, []]
+            wanted[player.id] = {"pool_starts": {**player.pool_starts, pool: start}}
+        else:
+            wanted[player.id] = {"start_rating": rating}
+    await change.update(players, wanted)
+
+
+async def _rated_by_an_entry(book: Book, ids: Collection[int]) -> set[int]:
+    """Those whom nothing but /tournament add has given a starting rating."""
+    own = (edits.c.subject == players.name, edits.c.row_id.in_(ids), changes.c.undone_by.is_(None))
+    query = sa.select(edits.c.row_id, edits.c.after, changes.c.action).join(changes).where(*own)
+    actions: dict[int, set[str]] = {}
+    for player_id, after, action in await book.connection.execute(query):
+        if action != "undo" and not RATING_COLUMNS.isdisjoint(after):
+            actions.setdefault(player_id, set()).add(action)
+    return {player_id for player_id, each in actions.items() if each == {"tournament"}}
+
+
+async def set_tag(change: Change, people: Iterable[Person], text: str, has: bool) -> list[Player]:
+    """Returns those whom that changed."""
+    tag, changed = details.tag_called(text), []
+    for person in people:
+        player = await _player(change, person)
+        if (tag in player.tags) != has:
+            tags = details.with_tags(player, [tag]) if has else sorted({*player.tags} - {tag})
+            await change.update(players, {player.id: {"tags": tags}})
+            changed.append(player)
+    return changed
+
+
+async def set_spelling(change: Change, person: Person, text: str, is_theirs: bool) -> Player:
+    player, spelling = await _player(change, person), one_line(text, NAME_LENGTH)
+    key = spelling_key(spelling)
+    if is_theirs:
+        if (holder := await change.find(Guest(spelling))) and holder.id != player.id:
+            raise KibitzError(f"“{spelling}” already stands for {holder.name}.")
+        spellings = details.with_spellings(player, [spelling])
+    else:
+        spellings = [kept for kept in player.spellings if spelling_key(kept) != key]
+    if spellings == list(player.spellings):
+        known = ", ".join(player.spellings) or "none"
+        raise KibitzError(f"That changes nothing. The other spellings of {player.name}: {known}.")
+    await change.update(players, {player.id: {"spellings": spellings}})
+    return player

@@ -1,0 +1,1 @@
+"""Elo, and the ratings that come of replaying a ledger."""

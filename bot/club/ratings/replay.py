@@ -1,0 +1,76 @@
+"""Ratings are what comes of replaying a ledger: by date played, then in order of reporting."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from bot.club.ratings.elo import expected_score, k_factor
+
+
+class Played(NamedTuple):
+    """A counted result. Sorting these puts them in replay order."""
+
+    day: int
+    result_id: int
+    first: int
+    second: int
+    score: float  # the first player's
+
+
+class Step(NamedTuple):
+    """One game in a player's history."""
+
+    day: int
+    result_id: int
+    score: float
+    rating: float  # after the game
+
+
+class Career:
+    """One player's history in one pool."""
+
+    def __init__(
+        self,
+        start: float,
+        steps: Iterable[Step] = (),
+        prior_games: int = 0,
+        includes: Sequence[int] = (),
+    ) -> None:
+        """The start already holds the games up to the day and id in `includes`."""
+        self.start = start
+        self.prior_games, self.includes = prior_games, tuple(includes)
+        self.steps = list(steps)
+        self.peak = max([start, *(step.rating for step in self.steps)])
+        self.rating = self.steps[-1].rating if self.steps else start
+
+    def before(self, day: int, result_id: int) -> "Career":
+        """The career as it stood just before that place in the ledger."""
+        earlier = self.steps[: bisect_left(self.steps, (day, result_id))]
+        return Career(self.start, earlier, self.prior_games, self.includes)
+
+    def k(self, fixed: float | None) -> float:
+        return fixed or k_factor(self.prior_games + len(self.steps), self.peak)
+
+    def k_at(self, place: tuple[int, int], fixed: float | None) -> float:
+        """K for the game with this day and id."""
+        return 0 if self.includes and place <= self.includes else self.k(fixed)
+
+    def _play(self, game: Played, score: float, surprise: float, fixed_k: float | None) -> None:
+        self.rating += self.k_at(game[:2], fixed_k) * surprise
+        self._keep(game.day, game.result_id, score)
+        if self.rating > self.peak:
+            self.peak = self.rating
+
+    def _keep(self, day: int, result_id: int, score: float) -> None:
+        self.steps.append(Step(day, result_id, score, self.rating))
+
+
+def replay(
+    careers: Mapping[int, Career], games: Iterable[Played], fixed_k: float | None = None
+) -> None:
+    """Extend the careers, which are keyed by player, with games that come after them."""
+    for game in sorted(games):
+        first, second = careers[game.first], careers[game.second]
+        surprise = game.score - expected_score(first.rating, second.rating)
+        first._play(game, game.score, surprise, fixed_k)
+        second._play(game, 1 - game.score, -surprise, fixed_k)

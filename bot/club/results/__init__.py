@@ -1,0 +1,1 @@
+"""One game at a time: reporting, confirming, disputing and correcting its result."""

@@ -1,0 +1,47 @@
+"""Where results are on show that may yet change their state, so that no card is left behind."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from bot.club.ledger.ledger import Ledger
+from bot.club.results.reporting import Outcome, outcome
+from bot.club.values import State
+from bot.storage.database import Database, batches
+from bot.storage.notes import about_server, forget, recall_like, remember
+from bot.storage.tables import results
+
+
+@dataclass(frozen=True)
+class Posted:
+    server_id: int
+    result_id: int
+    channel_id: int
+    message_id: int
+    state: State  # what the message says
+
+    @property
+    def _key(self) -> str:
+        return about_server(self.server_id, f"card {self.result_id}")
+
+    async def watch(self, database: Database) -> None:
+        await remember(database, self._key, json.dumps(asdict(self)))
+
+    async def let_go(self, database: Database) -> None:
+        await forget(database, self._key)
+
+
+async def watched(database: Database, server_id: int | None = None) -> list[Posted]:
+    """In one server, or in all."""
+    notes = await recall_like(database, about_server(server_id or "%", "card %"))
+    return [Posted(**card | {"state": State(card["state"])}) for card in map(json.loads, notes)]
+
+
+async def outdated(ledger: Ledger, server_id: int) -> list[tuple[Posted, Outcome]]:
+    cards = {card.result_id: card for card in await watched(ledger.database, server_id)}
+    found = []
+    for ids in batches(list(cards)):
+        async with ledger.read(server_id) as book:
+            for result in await book.results(results.c.id.in_(ids), limit=len(ids)):
+                if result.state is not cards[result.id].state:
+                    found.append((cards[result.id], await outcome(book, result.id)))
+    return found

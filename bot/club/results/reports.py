@@ -1,0 +1,142 @@
+"""/elo from the report to the ledger, with the questions on the way and what their buttons need."""
+
+import asyncio
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from bot.club.ledger.ledger import Ledger
+from bot.club.players import details
+from bot.club.players.names import Directory
+from bot.club.results.reporting import Report
+from bot.club.results.second_reports import Fate, Filed, file_as_another_game, file_report
+from bot.club.standings import known_players
+from bot.club.values import NAME_LENGTH, Guest, Member, Person, Player, name_key
+from bot.errors import KibitzError
+from bot.imports.batch import Name
+from bot.storage.drafts import DraftStore, GoneError
+from bot.storage.tables import players
+from bot.text import one_line
+
+_KIND = "report"  # the first key of such a draft
+
+
+@dataclass(frozen=True)
+class Handled:
+    filed: Filed
+    draft_id: str | None  # for saying that it was another game
+
+
+@dataclass(frozen=True)
+class WhichPlayer:
+    """The guest's name is near to somebody's, so nothing has been recorded yet."""
+
+    written: str
+    candidates: Sequence[Player]
+    draft_id: str
+
+
+class ReportDesk:
+    def __init__(self, ledger: Ledger, drafts: DraftStore) -> None:
+        self._ledger, self._drafts = ledger, drafts
+
+    async def take(self, server_id: int, reporter: Member, game: Report) -> Handled | WhichPlayer:
+        if isinstance(game.opponent, Guest):
+            name = Name(one_line(game.opponent.name, NAME_LENGTH))
+            async with self._ledger.read(server_id) as book:
+                found, known = await book.find(game.opponent), await known_players(book)
+            near = await asyncio.to_thread(_in_question, known, name, found)
+            own_id, _ = _stored(game.player)
+            if others := [p for p in near if not p.user_id or p.user_id != own_id]:
+                return WhichPlayer(name.text, others, await self._keep(server_id, reporter, game))
+        return await self.file(server_id, reporter, game)
+
+    async def identify(
+        self, server_id: int, reporter: Member, draft_id: str, player_id: int
+    ) -> Handled:
+        """With 0, the opponent is a new guest. An organiser's answer is remembered."""
+        game, _ = await self._kept(server_id, reporter, draft_id)
+        written, meant = one_line(game.opponent.name, NAME_LENGTH), []
+        if player_id:
+            async with self._ledger.read(server_id) as book:
+                if not (meant := await book.players(players.c.id == player_id)):
+                    raise KibitzError("This server has no such player.")
+            game = replace(game, opponent=meant[0].person)
+        handled = await self.file(server_id, reporter, game)
+        await self._drafts.discard(draft_id)
+        if meant and reporter.is_organiser:
+            async with self._ledger.change(server_id, "spelling", reporter) as change:
+                player = await change.enrol(meant[0].person)
+                spellings = details.with_spellings(player, [written])
+                await change.update(players, {player.id: {"spellings": spellings}})
+        return handled
+
+    async def answer(
+        self, server_id: int, reporter: Member, draft_id: str, is_same_game: bool
+    ) -> Handled:
+        game, mistaken_for = await self._kept(server_id, reporter, draft_id)
+        if is_same_game:
+            handled = await self.file(server_id, reporter, game, is_same_game=True)
+        else:
+            filed = await file_as_another_game(
+                self._ledger, server_id, reporter, game, mistaken_for
+            )
+            handled = Handled(filed, None)
+        await self._drafts.discard(draft_id)
+        return handled
+
+    async def withdraw_naming(
+        self, user_id: int | None, names: Mapping[int, Collection[str]]
+    ) -> None:
+        """Drop the unanswered reports that name somebody. `names` has their names by server."""
+        for draft_id, owner in (await self._drafts.owners_of(_KIND)).items():
+            with suppress(GoneError):
+                draft = await self._drafts.get(draft_id, owner)
+                keys = set(map(name_key, names.get(draft["server"], ())))
+                people = (draft[_KIND]["player"], draft[_KIND]["opponent"])
+                if any(id_ == user_id if id_ else name_key(name) in keys for id_, name in people):
+                    await self._drafts.discard(draft_id)
+
+    async def file(
+        self, server_id: int, reporter: Member, game: Report, is_same_game: bool = False
+    ) -> Handled:
+        filed = await file_report(self._ledger, server_id, reporter, game, is_same_game)
+        if filed.fate is Fate.NEW or filed.is_certain:
+            return Handled(filed, None)
+        mistaken_for = None if filed.fate is Fate.UNCLEAR else filed.outcome.result.id
+        return Handled(filed, await self._keep(server_id, reporter, game, mistaken_for))
+
+    async def _keep(
+        self, server_id: int, reporter: Member, game: Report, mistaken_for: int | None = None
+    ) -> str:
+        people = {"player": _stored(game.player), "opponent": _stored(game.opponent)}
+        report = vars(game) | people | {"played_on": game.played_on.toordinal()}
+        content = {_KIND: report, "server": server_id, "mistaken_for": mistaken_for}
+        return await self._drafts.put(reporter.id, content)
+
+    async def _kept(
+        self, server_id: int, reporter: Member, draft_id: str
+    ) -> tuple[Report, int | None]:
+        draft = await self._drafts.get(draft_id, reporter.id)
+        if draft["server"] != server_id:
+            raise KibitzError("That report belongs to another server.")
+        report: dict[str, Any] = draft[_KIND]
+        for key in ("player", "opponent"):
+            user_id, name = report[key]
+            report[key] = Member(user_id, name) if user_id else Guest(name)
+        report["played_on"] = date.fromordinal(report["played_on"])
+        return Report(**report), draft["mistaken_for"]
+
+
+def _stored(person: Person) -> tuple[int | None, str]:
+    return person.id if isinstance(person, Member) else None, person.name
+
+
+def _in_question(known: Sequence[Player], name: Name, found: Player | None) -> list[Player]:
+    directory = Directory(known)
+    if found is None or found.id not in directory.by_id:
+        return directory.exact(name) or directory.near(name)
+    rivals = directory.rivals(name.text, found)
+    return [found, *rivals] if rivals else []

@@ -1,0 +1,1 @@
+"""What is said about a move: choosing it, and then wording it."""

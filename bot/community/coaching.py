@@ -1,0 +1,157 @@
+"""A student lets a coach see their progress in one server, and set them positions."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.club.ledger.ledger import Ledger
+from bot.club.values import Member
+from bot.errors import KibitzError
+from bot.storage.database import upsert
+from bot.storage.drafts import DraftStore
+from bot.storage.tables import assignments, cards, coaches, now
+from bot.training.deck import add_card, trim_deck
+from bot.training.exercises import Exercise, confirmed
+from bot.training.key_moments import Moment
+from bot.training.practice_engine import Coach
+from bot.training.solving import Outcome
+
+MOST_COACHES, MOST_STUDENTS = 3, 100
+MOST_ASSIGNMENTS = 50  # from one coach to one student
+_OFF = "Coaching is off in this server. An organiser can turn it on with /club together."
+
+
+@dataclass(frozen=True)
+class Assignment:
+    title: str
+    outcomes: Sequence[tuple[str, Outcome | None]]  # by the student's name
+
+
+class Coaching:
+    def __init__(self, ledger: Ledger, drafts: DraftStore, engine: Coach) -> None:
+        self._ledger, self._database = ledger, ledger.database
+        self._drafts, self._engine = drafts, engine
+
+    async def require_on(self, server_id: int) -> None:
+        if not (await self._ledger.settings(server_id)).coaching:
+            raise KibitzError(_OFF)
+
+    async def allow(self, server_id: int, student: Member, coach: Member) -> None:
+        await self.require_on(server_id)
+        if student.id == coach.id:
+            raise KibitzError("You see your own games with /progress. Name another member.")
+        row = {"server_id": server_id, "user_id": student.id, "coach_id": coach.id}
+        names = {"name": student.name, "coach_name": coach.name}
+        count = sa.select(sa.func.count()).select_from(coaches).filter_by(server_id=server_id)
+        async with self._database.write() as connection:
+            await upsert(connection, coaches, [row | names], update=list(names))
+            if (await connection.scalar(count.filter_by(user_id=student.id)) or 0) > MOST_COACHES:
+                raise KibitzError(f"You have {MOST_COACHES} coaches here. Take one back in /coach.")
+            if (await connection.scalar(count.filter_by(coach_id=coach.id)) or 0) > MOST_STUDENTS:
+                raise KibitzError(f"{coach.name} has {MOST_STUDENTS} students, which is the limit.")
+
+    async def end(self, server_id: int, student: int, coach: int) -> None:
+        """The student keeps the cards that were set."""
+        pair = {"server_id": server_id, "user_id": student, "coach_id": coach}
+        async with self._database.write() as connection:
+            for table in (assignments, coaches):
+                await connection.execute(table.delete().filter_by(**pair))
+
+    async def pairs(self, server_id: int) -> dict[tuple[int, int], str]:
+        """For organisers: who coaches whom, by student and coach."""
+        query = coaches.select().filter_by(server_id=server_id).order_by("coach_name", "name")
+        async with self._database.read() as connection:
+            rows = await connection.execute(query)
+        return {(row.user_id, row.coach_id): f"{row.coach_name} coaches {row.name}" for row in rows}
+
+    async def coaches_of(self, server_id: int, student: int) -> dict[int, str]:
+        query = coaches.select().filter_by(server_id=server_id, user_id=student)
+        async with self._database.read() as connection:
+            return {row.coach_id: row.coach_name for row in await connection.execute(query)}
+
+    async def students_of(self, server_id: int, coach: int) -> dict[int, str]:
+        """None while coaching is off."""
+        if not (await self._ledger.settings(server_id)).coaching:
+            return {}
+        async with self._database.read() as connection:
+            return await _students(connection, server_id, coach)
+
+    async def student_name(self, server_id: int, coach: int, student: int) -> str:
+        """Raises unless the coach may see their progress at this moment."""
+        await self.require_on(server_id)
+        if (name := (await self.students_of(server_id, coach)).get(student)) is None:
+            raise KibitzError(
+                "Only a member's coach can see their progress. They can name you with /coach."
+            )
+        return name
+
+    async def prepare(
+        self, server_id: int, coach: int, moment: Moment, review_id: str
+    ) -> tuple[str, Exercise]:
+        """Returns a draft's id for `assign`. It has no names, since it may be another student's."""
+        if not await self.students_of(server_id, coach):
+            raise KibitzError("You have no students here. Each can name you with /coach.")
+        if (exercise := await self._engine.run(partial(confirmed, moment.anonymous()))) is None:
+            raise KibitzError(
+                "A deeper search finds no clear answer here, so it would make an unfair exercise. "
+                "Try another position."
+            )
+        draft = {"assignment": exercise.to_json(), "review_id": review_id}
+        return await self._drafts.put(coach, draft), exercise
+
+    async def review_behind(self, coach: int, draft_id: str) -> str:
+        return str((await self._drafts.get(draft_id, coach)).get("review_id", ""))
+
+    async def assign(
+        self, server_id: int, coach: int, draft_id: str, chosen: Collection[int] | None
+    ) -> list[str]:
+        """With None, to all their students. Returns the names of those who got it."""
+        await self.require_on(server_id)
+        exercise = Exercise.from_json((await self._drafts.get(draft_id, coach))["assignment"])
+        source = {"played_id": None, "account": None, "dated": now()}
+        values = {"title": title_of(exercise), "at": now(), "outcome": None}
+        async with self._database.write() as connection:
+            students = await _students(connection, server_id, coach)
+            wanted = [student for student in students if chosen is None or student in chosen]
+            for student in wanted:
+                pair = {"server_id": server_id, "coach_id": coach, "user_id": student}
+                card = {"card_id": await add_card(connection, student, exercise, source)}
+                await upsert(connection, assignments, [pair | card | values], update=list(values))
+                own = sa.select(assignments.c.card_id).filter_by(**pair).correlate(None)
+                old = own.order_by(assignments.c.at.desc()).offset(MOST_ASSIGNMENTS)
+                surplus = assignments.delete().filter_by(**pair)
+                await connection.execute(surplus.where(assignments.c.card_id.in_(old)))
+                await trim_deck(connection, student)
+        if not wanted:
+            raise KibitzError("None of those is your student any more.")
+        return [students[student] for student in wanted]
+
+    async def assigned_by(self, server_id: int, coach: int) -> list[Assignment]:
+        """The latest first."""
+        students = await self.students_of(server_id, coach)
+        query = sa.select(assignments, cards.c.position).join(cards)
+        query = query.where(assignments.c.server_id == server_id, assignments.c.coach_id == coach)
+        grouped = defaultdict[tuple[str, str], list[tuple[str, Outcome | None]]](list)
+        async with self._database.read() as connection:
+            for row in await connection.execute(query.order_by(assignments.c.at.desc())):
+                if name := students.get(row.user_id):
+                    outcome = Outcome(row.outcome) if row.outcome else None
+                    grouped[row.position, row.title].append((name, outcome))
+        return [Assignment(title, outcomes) for (_, title), outcomes in grouped.items()]
+
+
+def title_of(exercise: Exercise) -> str:
+    moment = exercise.moment
+    if exercise.is_punishment:
+        return f"Punish {moment.written}"
+    return f"Better than {moment.written}" if moment.is_error else f"Find {moment.written}"
+
+
+async def _students(connection: AsyncConnection, server_id: int, coach: int) -> dict[int, str]:
+    query = coaches.select().filter_by(server_id=server_id, coach_id=coach)
+    rows = await connection.execute(query.order_by(sa.func.lower(coaches.c.name)))
+    return {row.user_id: row.name for row in rows}

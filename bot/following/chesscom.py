@@ -1,0 +1,170 @@
+"""Chess.com files games by the month they ended in, and may publish one days late."""
+
+import asyncio
+import hashlib
+import logging
+import time
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from bot.errors import NoAnswerError, NotFoundError, PausedError, SiteError
+from bot.following.chesscom_mark import FIRST_MONTHS, ChesscomMark
+from bot.following.feed import FIRST_GAMES, PAGE, Listed, Listing, Mark, StoppedError, moment
+from bot.games.speeds import Speed, speed_of_control
+from bot.runtime.tasks import Spacing
+from bot.sites.chesscom import Archived, Chesscom, Months, has_a_bot, link_of
+from bot.text import counted
+
+_log = logging.getLogger(__name__)
+_MOST_SILENCES = 2  # in one look, as other accounts wait through each timeout
+_RULES = ("chess", "chess960", "oddschess")
+_UNUSED = ("tcn", "fen")
+
+
+@dataclass(frozen=True)
+class _Seen:
+    key: str
+    ended: int  # in seconds
+    is_wanted: bool
+    listed: Listed
+
+
+class _Month(NamedTuple):
+    games: list[_Seen]  # oldest first; none if the ETag still holds
+    etag: str
+
+
+@dataclass
+class _Look:
+    """One look at an account, in which each month is asked for once at most."""
+
+    name: str
+    speeds: Collection[str]
+    months: Months
+    read: dict[int, _Month] = field(default_factory=dict)
+    failed: dict[int, SiteError] = field(default_factory=dict)
+
+    @property
+    def problem(self) -> str | None:
+        # Without the list, nothing says that a month which is not found has games.
+        failed = [
+            month
+            for month, failure in sorted(self.failed.items())
+            if not (self.months.failure and isinstance(failure, NotFoundError))
+        ]
+        if not failed:
+            return None
+        first = date(failed[0] // 12, failed[0] % 12 + 1, 1)
+        which = counted(len(failed), "month") if failed[1:] else f"{first:%B %Y}"
+        return f"Chess.com does not give the games of {which} just now. I will try again."
+
+
+class ChesscomFeed:
+    def __init__(self, chesscom: Chesscom, spacing: Spacing) -> None:
+        self._chesscom, self._spacing = chesscom, spacing
+
+    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+        look = _Look(name, speeds, await self._chesscom.months(name, self._spacing))
+        own = ChesscomMark.from_json(mark)
+        own.owe(look.months)
+        earlier = await self._of_the_last_thirty(look, own)
+        passed, taken, has_more = list[_Seen](), list[_Seen](), False
+        for month, floor in sorted(own.owed.items(), reverse=True):
+            if not (read := await self._month(look, month, own.etags.get(month, ""))):
+                continue
+            passed += (game for game in read.games if game.ended <= floor)
+            new = [game for game in read.games if game.ended > floor and game.key not in own.seen]
+            taken += (fitting := _first(new, PAGE - len(_wanted(taken))))
+            if has_more := len(fitting) < len(new):
+                break
+            own.etags[month] = read.etag
+            del own.owed[month]
+        own.move_on({game.key: game.ended for game in (*passed, *taken)}, look.months)
+        games = [*earlier, *_wanted(taken)]
+        return Listing(games, own.to_json(), has_more, bool(taken), look.problem)
+
+    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+        look = _Look(name, speeds, await self._chesscom.months(name, self._spacing))
+        own, recent = ChesscomMark.from_json(mark), look.months.oldest_first[-FIRST_MONTHS:]
+        own.short = dict.fromkeys(recent, FIRST_GAMES)
+        games = await self._of_the_last_thirty(look, own)
+        if look.failed and not look.read:
+            raise look.months.failure or SiteError(look.problem)
+        if look.months.failure and len(games) < FIRST_GAMES:
+            own.unlisted = recent[0], FIRST_GAMES - len(games)
+        if mark:
+            return Listing(games, own.to_json(), has_more=True)
+        seen = {game.key: game.ended for read in look.read.values() for game in read.games}
+        if len(games) == FIRST_GAMES:
+            own.floor = min(seen.values()) - 1  # no older game is wanted, even later
+        own.etags = {month: read.etag for month, read in look.read.items()}
+        own.owed = dict.fromkeys(own.short, int(time.time()))
+        own.move_on(seen, look.months)
+        return Listing(games, own.to_json(), is_active=bool(seen), problem=look.problem)
+
+    async def is_gone(self, name: str) -> bool:
+        return await self._chesscom.is_gone(name, self._spacing)
+
+    async def _of_the_last_thirty(self, look: _Look, own: ChesscomMark) -> list[Listed]:
+        """Those that the months which are `short` can give now."""
+        games: list[Listed] = []
+        for month in sorted(own.short, reverse=True):
+            room = own.short.pop(month) - len(games)
+            if room > 0 and (read := await self._month(look, month)):
+                games += _wanted(read.games)[-room:]
+            elif room > 0:
+                own.short[month] = room
+        return games
+
+    async def _month(self, look: _Look, month: int, etag: str = "") -> _Month | None:
+        """None if it cannot be read now."""
+        silences = sum(isinstance(failure, NoAnswerError) for failure in look.failed.values())
+        if month not in look.read and month not in look.failed and silences < _MOST_SILENCES:
+            try:
+                games, etag = await self._chesscom.poll_month(look.name, month, etag, self._spacing)
+            except PausedError:
+                raise
+            except SiteError as failure:
+                look.failed[month] = failure
+            else:
+                read = await asyncio.to_thread(_read, games, look.name, look.speeds)
+                look.read[month] = _Month(read, etag)
+        return look.read.get(month)
+
+
+def _wanted(games: Iterable[_Seen]) -> list[Listed]:
+    return [game.listed for game in games if game.is_wanted]
+
+
+def _first(games: Sequence[_Seen], most_wanted: int) -> Sequence[_Seen]:
+    places = [place for place, game in enumerate(games) if game.is_wanted]
+    return games[: places[most_wanted]] if len(places) > most_wanted else games
+
+
+def _read(games: Iterable[Archived], name: str, speeds: Collection[str]) -> list[_Seen]:
+    """Oldest first."""
+    seen, players = [], set[str]()
+    for game in games:
+        try:
+            seen.append(_seen(game, speeds))
+            players.update(game[side]["username"].lower() for side in ("white", "black"))
+        except (LookupError, TypeError, ValueError, AttributeError):
+            _log.warning("A game in a Chess.com player's archive cannot be read whole")
+    if players and name not in players:
+        raise StoppedError("That account seems to have a new name. Give it with /link.")
+    return sorted(seen, key=lambda game: game.ended)
+
+
+def _seen(game: Archived, speeds: Collection[str]) -> _Seen:
+    if (link := link_of(game)) is None:
+        raise ValueError("no link")
+    speed = speed_of_control(str(game.get("time_control"))) or Speed.DAILY
+    is_chess = game.get("rules", "chess") in _RULES and bool(game.get("pgn"))
+    is_wanted = is_chess and speed in speeds and not has_a_bot(game)
+    content = {key: value for key, value in game.items() if key not in _UNUSED}
+    listed = Listed(link.url, speed, moment(game["end_time"]), content)
+    # A digest, so that the game's id is gone once the opponent has had it erased.
+    key = hashlib.sha256(f"{link.kind} {link.id}".encode()).hexdigest()[:16]
+    return _Seen(key, int(game["end_time"]), is_wanted, listed)

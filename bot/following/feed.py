@@ -1,0 +1,51 @@
+"""What reading an account's games gives, on either site."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Protocol
+
+from bot.errors import KibitzError
+from bot.games.numbers import LATEST_SECOND, sensible
+from bot.games.speeds import Speed
+
+FIRST_GAMES = 30
+PAGE = 50  # games, in one reading after the first
+Mark = dict[str, Any]  # JSON that says how far an account has been read. Empty at first
+
+
+class StoppedError(KibitzError):
+    """The account is gone or renamed, so it is not asked for again until its member says so."""
+
+
+@dataclass(frozen=True)
+class Listed:
+    url: str
+    speed: Speed
+    ended_at: datetime
+    content: dict[str, Any]  # as the site gave it
+
+
+@dataclass(frozen=True)
+class Listing:
+    games: Sequence[Listed]  # all finished
+    mark: Mark
+    has_more: bool = False
+    is_active: bool = False  # they are playing, if only games that are not wanted
+    problem: str | None = None  # with the part that could not be read
+
+
+class Feed(Protocol):
+    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+        """The last 30 games. A mark that there is already does not move on, so none is skipped."""
+
+    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+        """The games that have ended since the mark."""
+
+    async def is_gone(self, name: str) -> bool:
+        """Whether its profile is closed or missing."""
+
+
+def moment(seconds: object) -> datetime:
+    """Raises ValueError for anything but a Unix time."""
+    return datetime.fromtimestamp(sensible(seconds, LATEST_SECOND), UTC).replace(tzinfo=None)

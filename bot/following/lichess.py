@@ -1,0 +1,125 @@
+"""Lichess lists games by when they began. So one that is being played is asked for again by id."""
+
+import logging
+import re
+import time
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.following.feed import FIRST_GAMES, PAGE, Listed, Listing, Mark, moment
+from bot.games.links import LichessGame
+from bot.games.speeds import Speed, speed_of_control
+from bot.runtime.tasks import Spacing
+from bot.sites.lichess import GAMES_A_POLL, Lichess
+from bot.sites.lichess_export import has_a_bot, is_being_played
+
+_log = logging.getLogger(__name__)
+_MOST_MISSES = 10  # replies that lack a game, before it is taken to be deleted
+_EARLIEST_MS = 1_356_998_400_070  # that Lichess takes for `since`
+_VARIANTS = ("standard", "chess960", "fromPosition")
+_UNPLAYED = ("aborted", "noStart")
+_PERFS = {Speed.BULLET: "ultraBullet,bullet", Speed.DAILY: "correspondence"}
+_INDEX_LAG_MS = 3_600_000  # a filtered list may lack the latest games
+_ONLY_OPEN = dict.fromkeys(("finished", "moves", "clocks", "evals", "opening"), "false")
+
+
+@dataclass(frozen=True)
+class _Seen:
+    id: str
+    began: int  # in milliseconds
+    is_open: bool
+    is_wanted: bool
+    listed: Listed
+
+
+class LichessFeed:
+    """Its mark has when the latest game began, and the ids of those that are being played."""
+
+    def __init__(self, lichess: Lichess, spacing: Spacing) -> None:
+        self._lichess, self._spacing = lichess, spacing
+
+    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+        new, began, has_more = await self._page(name, mark["began"], PAGE, {}, speeds)
+        watched = dict.fromkeys(mark["open"], 0) | mark.get("missing", {})
+        listed = {game.id for game in new}
+        ids = [id_ for id_ in watched if id_ not in listed]
+        earlier = _read(await self._lichess.poll_games(ids, self._spacing), speeds)
+        found = _listing([*earlier, *new], began, has_more, is_active=bool(new))
+        unanswered = set(ids) - {game.id for game in earlier}
+        missing = {id_: watched[id_] + 1 for id_ in unanswered if watched[id_] < _MOST_MISSES}
+        return replace(found, mark=found.mark | {"missing": missing})
+
+    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+        # In this order, so that a game which ends between the two is in one of them.
+        playing = await self._being_played(name, speeds)
+        latest, floor = {"max": str(FIRST_GAMES)}, 0
+        if set(speeds) != set(Speed):
+            latest["perfType"] = ",".join(_PERFS.get(Speed(each), each) for each in speeds)
+            floor = round(1000 * time.time()) - _INDEX_LAG_MS
+        finished = _read(await self._lichess.poll_player(name, latest, self._spacing), speeds)
+        began = max([floor, *(game.began for game in finished)])
+        found = _listing([*playing, *finished], began)
+        if not mark:
+            return found
+        watched = list(dict.fromkeys(mark["open"] + found.mark["open"]))
+        return Listing(found.games, mark | {"open": watched}, has_more=True)
+
+    async def is_gone(self, name: str) -> bool:
+        return await self._lichess.poll_is_gone(name, self._spacing)
+
+    async def _being_played(self, name: str, speeds: Collection[str]) -> list[_Seen]:
+        playing, began, has_more = list[_Seen](), 0, True
+        while has_more:
+            page, began, has_more = await self._page(name, began, GAMES_A_POLL, _ONLY_OPEN, speeds)
+            playing += (game for game in page if game.is_open)
+        return playing
+
+    async def _page(
+        self, name: str, after: int, size: int, filters: dict[str, str], speeds: Collection[str]
+    ) -> tuple[list[_Seen], int, bool]:
+        """The games begun after a time, the time to go on from, and whether there may be more."""
+        wanted = {"since": str(max(after + 1, _EARLIEST_MS)), "sort": "dateAsc", "max": str(size)}
+        wanted |= {"ongoing": "true"} | filters
+        page = await self._lichess.poll_player(name, wanted, self._spacing)
+        games = _read(page, speeds)
+        began = max([after, *(game.began for game in games)])
+        has_more = len(page) >= size and began > after
+        if has_more and all(game.began == began for game in games):  # no time divides them
+            return await self._page(name, after, 2 * size, filters, speeds)
+        if has_more:
+            began -= 1  # the next game may have begun in the same millisecond, as in a simul
+        return games, began, has_more
+
+
+def _listing(
+    seen: Iterable[_Seen], began: int, has_more: bool = False, is_active: bool = False
+) -> Listing:
+    wanted = {game.id: game for game in seen if game.is_wanted}.values()
+    open_ids = [game.id for game in wanted if game.is_open]
+    games = [game.listed for game in wanted if not game.is_open]
+    return Listing(games, {"began": began, "open": open_ids}, has_more, is_active)
+
+
+def _read(exports: Iterable[Any], speeds: Collection[str]) -> list[_Seen]:
+    seen = []
+    for export in exports:
+        try:
+            seen.append(_seen(export, speeds))
+        except (LookupError, TypeError, ValueError, AttributeError):
+            _log.warning("A game in a Lichess player's list cannot be read, and is left out")
+    return seen
+
+
+def _seen(export: dict[str, Any], speeds: Collection[str]) -> _Seen:
+    if not re.fullmatch("[A-Za-z0-9]{8}", export["id"]):
+        raise ValueError("no id")
+    clock, began = export.get("clock"), moment(export["createdAt"] / 1000)
+    control = f"{int(clock['initial'])}+{int(clock['increment'])}" if clock else ""
+    speed = speed_of_control(control) or Speed.DAILY
+    ended_at = moment(export["lastMoveAt"] / 1000) if "lastMoveAt" in export else began
+    is_chess = export.get("variant", "standard") in _VARIANTS
+    is_played = export["status"] not in _UNPLAYED and not has_a_bot(export)
+    is_wanted = is_chess and is_played and speed in speeds
+    listed = Listed(LichessGame(export["id"]).url, speed, ended_at, export)
+    return _Seen(export["id"], int(export["createdAt"]), is_being_played(export), is_wanted, listed)

@@ -1,0 +1,102 @@
+"""A PGN's own comments, glyphs and variations: kept as written, and put back on the way out."""
+
+import re
+from collections.abc import Iterable
+
+import chess
+import chess.pgn
+
+from bot.games.game import Game, Notes
+from bot.games.pgn.notation import notation_of
+from bot.games.pgn.reading import Reading
+from bot.games.pgn.tokens import Kind, tokenise
+
+_COMMENT, _VARIATION, _GLYPHS = "{", "(", "$"
+_NAGS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
+_BRACES = str.maketrans("{}", "()")  # a comment cannot hold them
+_REWRITTEN = re.compile(r"\[%(?:clk|eval)\s[^\]]{0,40}\]")  # they come from the game and its review
+# Past these, a variation is kept as text. They bound the work and python-chess's recursion.
+_MOST_PLIES, _LONGEST_LINE, _DEEPEST = 5000, 200, 12
+
+
+def notes_of(reading: Reading, opening_comments: Iterable[str]) -> Notes | None:
+    entries = [(0, _COMMENT, comment) for comment in map(_tidy, opening_comments) if comment]
+    entries += [(ply, _GLYPHS, glyphs) for ply, glyphs in reading.glyphs.items()]
+    for ply, tokens in reading.notes.items():
+        for token in tokens:
+            if token.kind is Kind.VARIATION:
+                entries.append((ply, _VARIATION, token.text))
+            elif comment := _tidy(token.text):
+                entries.append((ply, _COMMENT, comment))
+    notation = reading.notation
+    return Notes(tuple(entries), notation.language, notation.caseless) if entries else None
+
+
+def restore_notes(tree: chess.pgn.Game, game: Game) -> None:
+    if not game.notes:
+        return
+    nodes: list[chess.pgn.GameNode] = [tree, *tree.mainline()]
+    boards, writer = list(game.positions()), _Writer(game.notes)
+    for ply, kind, text in game.notes.entries:
+        if kind == _GLYPHS:
+            nodes[ply].nags |= _nags(text)
+        elif kind == _COMMENT:
+            nodes[ply].comments.append(text)
+        else:
+            writer.add(nodes[ply], boards[ply - 1] if ply else None, text)
+
+
+class _Writer:
+    def __init__(self, notes: Notes) -> None:
+        self._notation, self._plies = notation_of(notes.language, notes.caseless), 0
+
+    def add(
+        self, played: chess.pgn.GameNode, before: chess.Board | None, text: str, depth: int = 0
+    ) -> None:
+        """As another move from `before`. What is no legal line, such as a remark, is a comment."""
+        parent = played.parent
+        if parent and before and depth < _DEEPEST and self._plies < _MOST_PLIES:
+            count = len(parent.variations)
+            if self._add_line(parent, before, text, depth):
+                return
+            del parent.variations[count:]
+        if remark := _tidy(text):
+            played.comments.append(f"({remark})")
+
+    def _add_line(
+        self, start: chess.pgn.GameNode, position: chess.Board, text: str, depth: int
+    ) -> bool:
+        node, board, opening = start, position.copy(stack=False), list[str]()
+        for token in tokenise(text):
+            if token.sign and node is start:
+                opening.append(token.sign)
+            elif token.sign and token.kind is Kind.MOVE:
+                return False
+            if token.kind is Kind.MOVE:
+                moves = self._notation.moves(board, token.text)
+                if len(moves) != 1 or len(board.move_stack) == _LONGEST_LINE:
+                    return False
+                node = node.add_variation(
+                    moves[0], starting_comment=opening, nags=_nags(token.name)
+                )
+                opening, self._plies = [], self._plies + 1
+                board.push(moves[0])
+            elif token.kind is Kind.VARIATION and node is not start:
+                before = board.copy(stack=1)
+                before.pop()
+                self.add(node, before, token.text, depth + 1)
+            elif token.kind is Kind.COMMENT:
+                comment = " ".join(token.text.translate(_BRACES).split())
+                (opening if node is start else node.comments).append(comment)
+            elif token.kind is not Kind.NUMBER:
+                return False
+        return node is not start
+
+
+def _tidy(comment: str) -> str:
+    return " ".join(_REWRITTEN.sub("", comment).translate(_BRACES).split())
+
+
+def _nags(glyphs: str) -> set[int]:
+    written = re.findall(r"[!?]{1,2}|\d+", glyphs)
+    return {_NAGS.get(glyph) or int(glyph) for glyph in written} & set(range(1, 256))

@@ -1,0 +1,1 @@
+"""Many results at once: a sheet or a file is read, matched, previewed and then recorded."""

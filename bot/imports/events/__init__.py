@@ -1,0 +1,1 @@
+"""Tournaments that were run elsewhere, from a TRF file or from Lichess."""

@@ -1,0 +1,143 @@
+"""An imported event on its way through a preview, and into the store once its players are known."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club.boards.lookup import IS_SEATED
+from bot.club.ledger.change import Change
+from bot.club.settings import UNRATED
+from bot.club.values import EventState, State
+from bot.errors import KibitzError
+from bot.imports.batch import Entry, Name
+from bot.storage.tables import entrants, results, rounds, tournaments
+from bot.tournaments import rows as _rows
+from bot.tournaments.event import WHITE_SCORE, Board, Event, Round
+from bot.tournaments.store import load
+
+
+def place_of(its_round: int, board: int) -> str:
+    return f"Round {its_round}, board {board}"
+
+
+def entry_of(event: Event, its_round: Round, board: Board, names: Mapping[int, Name]) -> Entry:
+    assert board.black and board.marks
+    return Entry(
+        place_of(its_round.number, board.number),
+        names[board.white],
+        names[board.black],
+        WHITE_SCORE[board.marks],
+        its_round.day.toordinal(),
+        event.pool if board.is_rated else UNRATED,
+        True,
+    )
+
+
+def packed(
+    event: Event,
+    known: Sequence[int],
+    earlier: Event | None,
+    latest_id: int,
+    carried: Mapping[str, int] | None = None,
+    voided: Sequence[int] = (),
+) -> dict[str, Any]:
+    """`known` has the entrants who are in the batch, in its order. Only the rest keep names here.
+
+    `carried` has results that only the earlier version knows, by place, and `voided` those
+    that this one says were never played.
+    """
+    in_batch = {own: index for index, own in enumerate(known)}
+    return {
+        "rules": _rows.rules_of(event),
+        "entrants": [
+            {
+                "id": e.id,
+                "who": in_batch.get(e.id, e.name),
+                "rating": _rows.stored_rating(e),
+                "state": e.state.value,
+                "byes": {str(number): mark for number, mark in e.byes.items()},
+                "final": list(e.final),
+            }
+            for e in event.entrants
+        ],
+        "rounds": [
+            (each.day.toordinal(), [(b.white, b.black, b.marks, b.number) for b in each.boards])
+            for each in event.rounds
+        ],
+        "earlier": earlier and (earlier.id, earlier.revision),
+        "latest": latest_id,
+        "voided": list(voided),
+        "carried": dict(carried or {}),
+    }
+
+
+async def store_event(
+    change: Change, content: dict[str, Any], player_ids: list[int], found: dict[str, int]
+) -> None:
+    """`found` has the ledger's result for each game, by place."""
+    await _require_first(change, content)
+    if content["earlier"]:
+        await _retire(change, *content["earlier"])
+    await change.update(results, {own: {"state": State.VOID.value} for own in content["voided"]})
+    event_id = await _rows.add_event(change, content["rules"] | {"apart": []})
+    rows = [
+        {
+            "tournament_id": event_id,
+            "player_id": player_ids[each["who"]] if isinstance(each["who"], int) else None,
+            "name": each["who"] if isinstance(each["who"], str) else None,
+            "seed": seed,
+            **{column: each[column] for column in ("rating", "state", "byes", "final")},
+        }
+        for seed, each in enumerate(content["entrants"], 1)
+    ]
+    stored = await change._insert(entrants, rows)
+    ids = dict(zip((each["id"] for each in content["entrants"]), stored, strict=True))
+    apart = [[ids[own] for own in pair] for pair in content["rules"]["apart"]]
+    await change.connection.execute(tournaments.update().filter_by(id=event_id), {"apart": apart})
+    # A game that another event has too stays on that one's board, and gives this one its score.
+    elsewhere = sa.select(results.c.id).where(
+        results.c.server_id + 0 == change.server_id, IS_SEATED
+    )
+    taken = set(await change.connection.scalars(elsewhere))
+    free = {place: own for place, own in (content["carried"] | found).items() if own not in taken}
+    seated: dict[int, dict[str, int]] = {}
+    for number, (day, written) in enumerate(content["rounds"], 1):
+        # A file that dates only its start gives that day to every round.
+        is_dated = number == 1 or day != content["rules"]["day"]
+        round_id = await _rows.add_round(
+            change, event_id, number, date.fromordinal(day), is_dated, None
+        )
+        result_ids = [free.get(place_of(number, place)) for *_, place in written]
+        new = [
+            Board(ids[white], black and ids[black], None if result_id else marks, place)
+            for (white, black, marks, place), result_id in zip(written, result_ids, strict=True)
+        ]
+        board_ids = await _rows.add_boards(change, event_id, round_id, new)
+        seated |= {r: {"board_id": b} for r, b in zip(result_ids, board_ids, strict=True) if r}
+        await change.transaction.give_way()
+    await change.update(results, seated)
+
+
+async def _require_first(change: Change, content: dict[str, Any]) -> None:
+    """Two previews of one file may both be open."""
+    since = sa.exists().where(
+        change.own(tournaments),
+        tournaments.c.id > content["latest"],
+        tournaments.c.name == content["rules"]["name"],
+        tournaments.c.state != EventState.UNDONE.value,
+    )
+    if await change.connection.scalar(sa.select(since)):
+        raise KibitzError("That event has been set up since this preview. Import it again.")
+
+
+async def _retire(change: Change, event_id: int, revision: int) -> None:
+    """Its results stay, on the new version's boards or on none."""
+    earlier = await load(change, event_id)
+    if earlier.revision != revision:
+        raise KibitzError(f"{earlier.name} has changed since this preview. Import it again.")
+    seated = (board.result_id for each in earlier.rounds for board in each.boards)
+    await change.update(results, {own: {"board_id": None} for own in seated if own})
+    await change.update(rounds, {each.id: {"is_published": False} for each in earlier.rounds})
+    await change.update(tournaments, {event_id: {"state": EventState.UNDONE.value}})

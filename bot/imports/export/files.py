@@ -1,0 +1,131 @@
+"""The tables of an export, as CSV or XLSX. Nothing here needs the database."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from bot.club.settings import LISTS, PORTABLE
+from bot.club.values import Player, name_key, score_text
+from bot.imports.batch import ClosedSeason
+from bot.imports.match.plan import Recorded, unpack_rows
+from bot.imports.read.tables.cells import guarded, xml_safe
+from bot.imports.read.tables.own_workbook import (
+    POOL_STARTS,
+    ROSTER,
+    SEASON_STARTS,
+    SEASONS,
+    SPELLINGS,
+)
+
+COLUMNS = ("day", "first_id", "second_id", "score", "pool", "state", "first_is_white", "url")
+_Table = Iterable[Sequence[Any]]
+
+
+class Listed(NamedTuple):
+    player: Player
+    rating: int | None  # now, in the main pool
+    earlier_names: list[str]  # of the guests who were merged into them
+    games_included: dict[str, int]  # in their starting rating, by pool
+
+
+def as_csv(recorded: Recorded) -> bytes:
+    # Excel needs the mark to read UTF-8.
+    with io.TextIOWrapper(file := io.BytesIO(), "utf-8-sig", newline="") as text:
+        csv.writer(text).writerows([guarded(str(c)) for c in row] for row in _results(recorded))
+        text.flush()
+        return file.getvalue()
+
+
+def as_workbook(
+    recorded: Recorded, roster: Sequence[Listed], seasons: Sequence[ClosedSeason]
+) -> bytes:
+    settings = recorded.settings.model_dump(mode="json")
+    settings |= {key: ", ".join(settings[key]) for key in LISTS}
+    tables: dict[str, _Table] = {
+        "Results": _results(recorded),
+        "Roster": _roster(roster),
+        "Settings": [("Setting", "Value"), *((key, settings[key]) for key in PORTABLE)],
+        "Pool starts": _pool_starts(roster, recorded.settings.pools),
+        "Spellings": _spellings(roster),
+        "Seasons": [
+            (*SEASONS, "K"),
+            *((name, date.fromordinal(day), *rest, k) for name, day, *rest, _, k in seasons),
+        ],
+    }
+    if starts := [
+        (name, f"<@{user_id}>" if user_id else "", season.name, *rest)
+        for season in seasons
+        for name, user_id, *rest in season.starts
+    ]:
+        tables["Season starts"] = [SEASON_STARTS, *starts]
+    return _workbook(tables)
+
+
+def _roster(roster: Sequence[Listed]) -> Iterator[Sequence[Any]]:
+    yield ROSTER
+    for player, rating, *_ in roster:
+        listed = "erased" if player.erased else "yes" if player.on_roster else "no"
+        yield (
+            *(player.name, _mention(player), player.start_rating, rating, player.prior_games),
+            *(", ".join(player.tags), ", ".join(player.handles), listed),
+        )
+
+
+def _pool_starts(roster: Sequence[Listed], pools: Sequence[str]) -> Iterator[Sequence[Any]]:
+    yield POOL_STARTS
+    for player, _, _, included in roster:
+        for pool in filter(player.pool_starts.__contains__, pools):
+            rating, games, _ = player.pool_starts[pool]
+            yield player.name, _mention(player), pool, rating, games, included.get(pool)
+
+
+def _spellings(roster: Sequence[Listed]) -> Iterator[Sequence[Any]]:
+    yield SPELLINGS
+    for player, _, earlier_names, _ in roster:
+        for spelling in dict.fromkeys((*earlier_names, *player.spellings)):
+            if name_key(spelling) != name_key(player.name):
+                yield player.name, _mention(player), spelling
+
+
+def _mention(player: Player) -> str:
+    """As a bare number, a spreadsheet would round the id."""
+    return f"<@{player.user_id}>" if player.user_id else ""
+
+
+def _results(recorded: Recorded) -> Iterator[Sequence[Any]]:
+    people = {player.id: player for player in recorded.people}
+    yield (
+        *("Date", "White", "Black", "Result", "Pool", "State", "Colours known"),
+        *("White Discord ID", "Black Discord ID", "Link"),
+    )
+    for day, one, other, score, pool, state, has_colours, url in unpack_rows(recorded.parts):
+        first, second = people[one], people[other]
+        # The result has an en dash, which no spreadsheet takes for a date.
+        yield (
+            *(date.fromordinal(day), first.name, second.name, score_text(score)),
+            *(pool, state, "yes" if has_colours else "no"),
+            *(_mention(first), _mention(second), url or ""),
+        )
+
+
+def _workbook(tables: dict[str, _Table], widths: Sequence[int] = (20,) * 10) -> bytes:
+    import openpyxl  # slow to import, and seldom needed
+    from openpyxl.cell import WriteOnlyCell
+
+    workbook = openpyxl.Workbook(write_only=True)
+    for title, table in tables.items():
+        sheet = workbook.create_sheet(title)
+        sheet.freeze_panes = "A2"
+        for column, width in zip("ABCDEFGHIJ", widths, strict=False):
+            sheet.column_dimensions[column].width = width
+        for row in table:
+            cells = [(xml_safe(v) or None) if isinstance(v, str) else v for v in row]
+            for index, value in enumerate(cells):
+                if isinstance(value, str) and value[0] in "=#":
+                    cells[index] = text = WriteOnlyCell(sheet, value)
+                    text.data_type = "s"
+            sheet.append(cells)
+    workbook.save(file := io.BytesIO())
+    return file.getvalue()

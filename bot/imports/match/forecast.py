@@ -1,0 +1,118 @@
+"""Every rating that a batch would move, by replaying the ledger without it and with it."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from bot.club.players.names import identity
+from bot.club.ratings.elo import k_factor
+from bot.club.ratings.replay import Career, Played, replay
+from bot.club.settings import UNRATED, ClubSettings
+from bot.club.values import Player, Start, State
+from bot.imports.batch import Batch, Name
+from bot.imports.match.plan import Held, Preview, Recorded, Who, unpack_rows
+from bot.imports.match.roster import player_for, with_listing
+
+MOST_GAMES = 50_000
+_AFTER_ALL_IDS = 2**31
+_Games = dict[str, list[Played]]  # by pool
+
+
+class Shift(NamedTuple):
+    name: str
+    pool: str
+    before: float | None  # None for a new player
+    after: float
+
+
+class _Tally(Career):
+    """Counts its games, and keeps no steps."""
+
+    def __init__(self, start: Start, games_included: int = 0) -> None:
+        super().__init__(start.rating, (), start.games, start.includes)
+        self._games, self._games_included = 0, games_included
+
+    def k(self, fixed: float | None) -> float:
+        if self._games < self._games_included:
+            return 0
+        return fixed or k_factor(self.prior_games + self._games, self.peak)
+
+    def _keep(self, day: int, result_id: int, score: float) -> None:
+        self._games += 1
+
+
+def forecast(plan: Preview, batch: Batch, recorded: Recorded) -> list[Shift]:
+    """For the players who have a game, or would. The largest change comes first."""
+    people = {player.id: player for player in recorded.people}
+    later, numbers = dict(people), dict[Who, int]()
+
+    @cache
+    def number(name: Name) -> int:
+        """A new player gets an id below zero."""
+        who = plan.who(identity(name))
+        if who not in numbers:
+            numbers[who] = who if isinstance(who, int) else -1 - len(numbers)
+            later[numbers[who]] = player_for(plan, name)
+        return numbers[who]
+
+    settings, included = recorded.settings.changed(plan.settings), {}
+    for row in plan.listings:
+        own = number(row.name)
+        later[own] = with_listing(later[own], row, settings.start_rating, batch.is_export)
+        included[own, row.pool] = row.games_included
+    names = {identity(name): name for name in plan.new.values()}
+    names |= {identity(n): n for e in batch.entries for n in (e.first, e.second)}
+    names |= {identity(row.name): row.name for row in batch.listings}
+    joined = {guest.id: number(names[key]) for key, guest in plan.joins.items()}
+    amended = plan.edits
+
+    def player(who: Who) -> int:
+        return joined.get(who, who) if isinstance(who, int) else number(names[who])
+
+    before: _Games = {}
+    after: _Games = {}
+    for held in map(Held._make, unpack_rows(recorded.parts)):
+        if held.state == State.COUNTED:
+            game = Played(held.day, held.id, held.first, held.second, held.score)
+            before.setdefault(held.pool, []).append(game)
+        values = amended.get(held.id, {})
+        if values.get("state", held.state) == State.COUNTED:
+            first, second = values.get("first_id", held.first), values.get("second_id", held.second)
+            day, score = values.get("day", held.day), values.get("score", held.score)
+            game = Played(day, held.id, player(first), player(second), score)
+            after.setdefault(held.pool, []).append(game)
+    for place, (entry, _) in enumerate(plan.games, _AFTER_ALL_IDS):
+        sides = number(entry.first), number(entry.second)
+        game = Played(entry.day or batch.day, place, *sides, entry.score)
+        after.setdefault(entry.pool or batch.pool, []).append(game)
+
+    shifts, was = [], {own: guest for guest, own in joined.items() if own < 0}
+    for pool in [pool for pool in {**before, **after} if pool != UNRATED]:
+        games = after.get(pool, [])
+        old = _ratings(people, before.get(pool, ()), pool, recorded.settings, {})
+        new = _ratings(later, games, pool, settings, included)
+        for own in [own for own in old if own not in new and own not in joined]:
+            new[own] = later[own].start(pool, settings.start_rating).rating
+        for own, rating in new.items():
+            known = people.get(was.get(own, own))
+            start = known.start(pool, recorded.settings.start_rating).rating if known else None
+            earlier = old.get(was.get(own, own), start)
+            if earlier != rating and not later[own].erased:
+                shifts.append(Shift(later[own].name, pool, earlier, rating))
+    return sorted(shifts, key=lambda shift: -abs(shift.after - (shift.before or shift.after)))
+
+
+def _ratings(
+    people: Mapping[int, Player],
+    games: Iterable[Played],
+    pool: str,
+    settings: ClubSettings,
+    included: Mapping[tuple[int, str | None], int],
+) -> dict[int, float]:
+    playing = dict.fromkeys(own for game in games for own in (game.first, game.second))
+    careers = {
+        own: _Tally(people[own].start(pool, settings.start_rating), included.get((own, pool), 0))
+        for own in playing
+    }
+    replay(careers, games, settings.fixed_k)
+    return {own: career.rating for own, career in careers.items()}

@@ -1,0 +1,221 @@
+"""One game that a file holds twice: from each side, sent again in a form, or under one link."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from bot.club.players.names import identity
+from bot.imports.batch import Batch, Entry
+from bot.imports.match.plan import Preview, Who
+from bot.imports.read.tables.sides import Side
+
+_MOST_COMPARED = 20  # of two players' rows on one day, for each row
+
+
+class _Report(NamedTuple):
+    """A game as the player who sorts first would see it, whoever's row it is."""
+
+    day: int  # 0 for none
+    number: int  # the entry's index
+    side: Side
+    is_their_row: bool
+    score: float
+    had_white: bool | None
+    is_linked: bool
+
+    def agrees_with(self, other: "_Report") -> bool:
+        return self.score == other.score and not self.differs_in_colour(other)
+
+    def differs_in_colour(self, other: "_Report") -> bool:
+        return {self.had_white, other.had_white} == {True, False}
+
+    def is_apart_from(self, other: "_Report") -> bool:
+        """Rows with one link are paired by now, so two links are two games."""
+        return (self.is_linked and other.is_linked) or _differ(self.side.round, other.side.round)
+
+
+_Pairs = Iterator[tuple[_Report, _Report]]  # the row that stays, and its repeat
+
+
+def _differ(one: str, other: str) -> bool:
+    return bool(one and other) and one != other
+
+
+def without_repeats(plan: Preview, batch: Batch) -> Batch:
+    """Ask once the names are matched, as each side has its own way to write them."""
+    if batch.is_export or not (batch.sides or batch.links):
+        return batch
+    return _Repeats(plan, batch).dropped()
+
+
+class _Repeats:
+    def __init__(self, plan: Preview, batch: Batch) -> None:
+        self._plan, self._batch = plan, batch
+        self._who = plan.who_finder()
+        # Each has the index of the row that is kept, by the index of its repeat.
+        self._proved: dict[int, int] = {}
+        self._likely: dict[int, int] = {}
+        self._undated: dict[int, int] = {}
+        self._contradicting: dict[int, int] = {}
+        self._whole: set[int] = set()  # rows whose other side has the same link
+
+    def dropped(self) -> Batch:
+        """Without the rows that are proved to be repeats. The likely ones become questions."""
+        plan, entries = self._plan, self._batch.entries
+        self._pair_by_link()
+        for meetings in self._meetings():
+            self._pair_up(meetings)
+        if 2 * (len(self._proved) + len(self._undated)) == sum(map(bool, self._batch.sides)):
+            self._proved |= self._undated
+        else:
+            self._likely |= self._undated
+        self._add_contradictions()
+        plan.twice = [(entries[i], entries[kept]) for i, kept in sorted(self._proved.items())]
+        gone = {*self._proved, *self._contradicting, *self._contradicting.values()}
+        plan.maybe_twice = {
+            entries[i].place: entries[kept] for i, kept in self._likely.items() if i not in gone
+        }
+        return replace(self._batch, entries=[e for i, e in enumerate(entries) if i not in gone])
+
+    def _add_contradictions(self) -> None:
+        """Two rows may yet agree, once it is known whom their names mean."""
+        plan, entries = self._plan, self._batch.entries
+        in_doubt = {doubt.key for doubt in plan.doubts}
+        for index, kept in sorted(self._contradicting.items()):
+            rows = entries[index], entries[kept]
+            plan.contradicting += rows
+            if in_doubt.isdisjoint(identity(name) for r in rows for name in (r.first, r.second)):
+                plan.unread.append(
+                    f"{rows[0].place}: this is the game in {rows[1]._place_in_a_sentence}, but the "
+                    "two disagree. Correct one."
+                )
+
+    def _pair_by_link(self) -> None:
+        entries, first_with = self._batch.entries, dict[str, int]()
+        for index, entry in enumerate(entries):
+            link = self._batch.links.get(entry.place)
+            if link and (kept := first_with.setdefault(link, index)) != index:
+                agree = self._points(entries[kept]) == self._points(entry)
+                (self._proved if agree else self._contradicting)[index] = kept
+                if self._is_other_side(kept, index):
+                    self._whole.add(kept)
+
+    def _is_other_side(self, one: int, other: int) -> bool:
+        sides = self._batch.sides
+        if other >= len(sides) or not (sides[one] and sides[other]):
+            return False
+        return self._report(one).is_their_row != self._report(other).is_their_row
+
+    def _points(self, entry: Entry) -> dict[Who, float]:
+        return {self._who(entry.first): entry.score, self._who(entry.second): 1 - entry.score}
+
+    def _meetings(self) -> Iterator[list[_Report]]:
+        """The rows of two players in one pool, where there are several."""
+        batch, by_players = self._batch, defaultdict[Hashable, list[int]](list)
+        for index, (entry, side) in enumerate(zip(batch.entries, batch.sides, strict=False)):
+            if side and index not in self._proved and index not in self._contradicting:
+                players = sorted((self._who(entry.first), self._who(entry.second)), key=repr)
+                by_players[(*players, entry.pool or batch.pool)].append(index)
+        for indexes in by_players.values():
+            if len(indexes) > 1:
+                yield sorted(map(self._report, indexes))
+
+    def _report(self, index: int) -> _Report:
+        entry, side = self._batch.entries[index], Side.unpacked(self._batch.sides[index])
+        is_first = repr(self._who(entry.first)) < repr(self._who(entry.second))
+        return _Report(
+            entry.day or 0,
+            index,
+            side,
+            is_first != side.is_turned,
+            entry.score if is_first else 1 - entry.score,
+            is_first if entry.first_is_white else None,
+            entry.place in self._batch.links,
+        )
+
+    def _pair_up(self, meetings: Sequence[_Report]) -> None:
+        """The surest pairs have first pick."""
+        left = {r: None for r in meetings if r.number not in self._whole}
+        for kept, repeat in _paired(left, lambda r: r.side.game or None):
+            verdict = self._proved if kept.agrees_with(repeat) else self._contradicting
+            verdict[repeat.number] = kept.number
+        for kept, repeat in _paired(left, _colour_and_score):
+            # A Game column may only number the rows.
+            if _differ(kept.side.game, repeat.side.game):
+                self._likely[repeat.number] = kept.number
+            else:
+                (self._proved if _is_placed(kept) else self._undated)[repeat.number] = kept.number
+        for kept, repeat in (
+            *_paired(left, lambda r: r.score if r.side.is_a_log else None, _Report.agrees_with),
+            # A form dates a row by its sending, and the other player may send theirs next morning.
+            *_paired(left, lambda r: r.score, _may_be_sent_late, days_apart=1),
+            *self._sent_again(left, meetings),
+        ):
+            self._likely[repeat.number] = kept.number
+        for kept, repeat in _paired(left, lambda r: _is_placed(r) or None, _must_be_one_game):
+            self._contradicting[repeat.number] = kept.number
+
+    def _sent_again(self, left: dict[_Report, None], meetings: Sequence[_Report]) -> _Pairs:
+        """A form may be sent twice. One that does not say whose row it is, by each player."""
+        sent = defaultdict[Hashable, dict[_Report, None]](dict)
+        for report in meetings:
+            if report.side.is_a_form:
+                sent[report.day, report.score][report] = None
+        for report in reversed([each for each in left if each.side.is_a_form]):
+            days = (report.day,) if report.side.is_a_log else (report.day, report.day - 1)
+            others = (o for day in days for o in islice(sent[day, report.score], _MOST_COMPARED))
+            if kept := next((other for other in others if self._repeats(report, other)), None):
+                del left[report], sent[report.day, report.score][report]
+                yield kept, report
+
+    def _repeats(self, report: _Report, other: _Report) -> bool:
+        is_by_another = report.side.is_a_log and report.is_their_row != other.is_their_row
+        if other is report or (is_by_another and other.number not in self._whole):
+            return False
+        is_another_game = _differ(report.side.game, other.side.game)
+        return report.agrees_with(other) and not (report.is_apart_from(other) or is_another_game)
+
+
+def _is_placed(report: _Report) -> bool:
+    """With no date or round, the same colours may be those of a game weeks later."""
+    return bool(report.day or report.side.round)
+
+
+def _colour_and_score(report: _Report) -> Hashable:
+    return None if report.had_white is None else (report.had_white, report.score)
+
+
+def _may_be_sent_late(earlier: _Report, later: _Report) -> bool:
+    has_its_number = bool(later.side.game) and earlier.side.game == later.side.game
+    return (later.side.is_a_form or has_its_number) and earlier.agrees_with(later)
+
+
+def _must_be_one_game(one: _Report, other: _Report) -> bool:
+    if _differ(one.side.game, other.side.game) or one.differs_in_colour(other):
+        return False
+    have_colours = one.had_white is not None and other.had_white is not None
+    return have_colours or (one.side.only_did_not_win and other.side.only_did_not_win)
+
+
+def _paired(
+    left: dict[_Report, None],
+    key_of: Callable[[_Report], Hashable],
+    fits: Callable[[_Report, _Report], bool] = lambda *_: True,
+    days_apart: int = 0,
+) -> _Pairs:
+    """Takes out of `left` each two rows from opposite sides with one key. The first is to stay."""
+    waiting = defaultdict[Hashable, deque[_Report]](deque)
+    for report in list(left):
+        if not report.side.has_a_player or (key := key_of(report)) is None:
+            continue
+        others = waiting.get((key, report.day - days_apart, not report.is_their_row), deque())
+        for earlier in islice(others, _MOST_COMPARED):
+            if fits(earlier, report) and not earlier.is_apart_from(report):
+                others.remove(earlier)
+                del left[earlier], left[report]
+                yield (report, earlier) if report.is_linked else (earlier, report)
+                break
+        else:
+            waiting[key, report.day, report.is_their_row].append(report)

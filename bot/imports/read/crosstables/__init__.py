@@ -1,0 +1,1 @@
+"""A tournament's crosstable, as pairing programs save it."""

@@ -1,0 +1,188 @@
+"""A tournament's crosstable: a column for each round (Swiss), or for each opponent (a grid)."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from bot.errors import KibitzError
+from bot.imports.batch import Batch, Name, why_unrated
+from bot.imports.read.crosstables.cells import (
+    Line,
+    Pairing,
+    disagreement,
+    hides_forfeits,
+    pairing_reader,
+    players,
+)
+from bot.imports.read.crosstables.grid import is_a_grid, read_grid
+from bot.imports.read.rosters.table import read_rating
+from bot.imports.read.tables.cells import MOST_COLUMNS
+from bot.imports.read.tables.columns import Columns, cell_at
+from bot.imports.read.tables.headings import folded
+from bot.imports.read.tables.tables import Table, joined
+from bot.text import one_line
+
+_OLD_RATING = re.compile("(?:old|pre|previous)(?:rating|rtg|elo)")
+
+
+def read_crosstable(batch: Batch, table: Table) -> None:
+    columns = table.columns
+    rounds = sorted(columns.all("rounds"), key=lambda index: _number(columns.header[index]))
+    if len(columns.header) > MOST_COLUMNS and MOST_COLUMNS - 1 in rounds:
+        raise KibitzError(
+            f"That crosstable has over {MOST_COLUMNS} columns, the limit. Send its games as rows "
+            "of White, Black and Result, or as a TRF."
+        )
+    has_bare_numbers = all(columns.header[index].rstrip(".").isdigit() for index in rounds)
+    for lines in _sections(batch, table, rounds):
+        if has_bare_numbers and is_a_grid(lines):
+            read_grid(batch, lines)
+        else:
+            _read_swiss(batch, lines)
+
+
+def _number(heading: str) -> int:
+    number = re.search(r"\d+", heading)
+    return int(number[0]) if number else 0
+
+
+def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[list[Line]]:
+    """Where the numbering starts again, so does a tournament."""
+    columns = table.columns
+    numbered = sorted(columns.all("number") + columns.all("rank"))
+    if not numbered and not columns.header[0]:
+        numbered = [0]
+    columns.used.update(rounds, numbered)
+    given_name, surname = columns.reader("given_name"), columns.reader("surname", "player")
+    rated = _rating_before(columns)
+    lines: list[Line] = []
+    for place, row in table.placed():
+        name = Name.read(f"{given_name(row)} {surname(row)}")
+        cells = [cell_at(row, index) for index in rounds]
+        numbers = [cell_at(row, index).rstrip(".") for index in numbered]
+        if _continues(cells, numbers):
+            if lines:
+                lines[-1] = _with_colours(lines[-1], cells)
+        elif not name and any(re.search(r"\d", cell) for cell in cells) and any(numbers):
+            batch.problems.append(f"{place}: the name is missing.")
+        elif not re.search(r"[^\W\d]", name.text) or not any((*cells, *numbers)):
+            batch.skipped.append(f"{place}, “{one_line(joined(row))}”: not a player")
+        else:
+            if lines and numbers[:1] == ["1"] and lines[-1].numbers[0] not in ("1", ""):
+                yield lines
+                lines = []
+            lines.append(Line(place, name, cells, numbers))
+            with suppress(KibitzError):  # only offered, so one that cannot be read stops nothing
+                if rating := read_rating(cell_at(row, rated))[0]:
+                    batch.side_ratings[name.text] = rating
+    if lines:
+        yield lines
+    if rated is not None and batch.side_ratings:
+        columns.used.add(rated)
+        heading = one_line(columns.header[rated], 30)
+        batch.ignored.append(f"The column {heading}, for players whom the club knows already")
+
+
+def _rating_before(columns: Columns) -> int | None:
+    """One from after the event holds its games already."""
+    headings = list(map(folded, columns.header))
+    old = [index for index, heading in enumerate(headings) if _OLD_RATING.fullmatch(heading)]
+    plain = [
+        i for i in columns.all("rating") if not re.search("new|current|latest|post", headings[i])
+    ]
+    return next(iter(old + columns.all("start") + plain), None)
+
+
+def _continues(cells: Sequence[str], numbers: Sequence[str]) -> bool:
+    """US Chess gives the header and each player a second line, which has no number."""
+    if not numbers or any(re.search(r"\d", number) for number in numbers):
+        return False
+    counts_rounds = list(cells) == [str(number + 1) for number in range(len(cells))]
+    return (counts_rounds and len(cells) > 1) or (any(cells) and set(cells) <= {"W", "B", ""})
+
+
+def _with_colours(line: Line, colours: Sequence[str]) -> Line:
+    cells = [
+        f"{cell} ({colour})" if colour and re.fullmatch(r"[WLD] *\d+", cell) else cell
+        for cell, colour in zip(line.cells, colours, strict=True)
+    ]
+    return line._replace(cells=cells)
+
+
+def _read_swiss(batch: Batch, lines: Sequence[Line]) -> None:
+    read = pairing_reader(cell for line in lines for cell in line.cells)
+    pairings = [[read(cell) for cell in line.cells] for line in lines]
+    if not any(each and each.opponent for row in pairings for each in row):
+        cells = (cell for line in lines for cell in line.cells)
+        unknown = next((cell for cell in cells if read(cell) is None), None)
+        cause = "the round columns name no opponents"
+        if unknown is not None:
+            cause = f"I cannot read cells such as “{one_line(unknown, 30)}”"
+        batch.problems.append(
+            f"{lines[0].place}: {cause}, so I cannot tell who played whom. Send a crosstable with "
+            "cells such as 12w1 or W12, or the pairings."
+        )
+        return
+    if any(hides_forfeits(cell) for cell in lines[0].cells):
+        batch.notes.append("Cells such as “1 12” do not mark forfeits, so all are taken as played.")
+    numbering = max(_numberings(lines), key=lambda each: _mutual(pairings, each))
+    for round_ in range(len(lines[0].cells)):
+        for index, line in enumerate(lines):
+            place = f"{line.place}, round {round_ + 1}"
+            try:
+                _read_pairing(batch, place, lines, pairings, numbering, index, round_)
+            except KibitzError as error:
+                batch.unread.append(f"{place} ({line.name.text}): {error}")
+
+
+def _numberings(lines: Sequence[Line]) -> Iterator[dict[int, int]]:
+    """What an opponent's number may refer to: a numbered column, or the position in the table."""
+    for numbers in zip(*(line.numbers for line in lines), strict=True):
+        yield {int(text): index for index, text in enumerate(numbers) if text.isdecimal()}
+    yield {index + 1: index for index in range(len(lines))}
+
+
+def _mutual(pairings: Sequence[Sequence[Pairing | None]], numbering: Mapping[int, int]) -> int:
+    """How many cells name an opponent who names them back."""
+    count = 0
+    for index, row in enumerate(pairings):
+        for round_, own in enumerate(row):
+            if own and own.opponent in numbering:
+                theirs = pairings[numbering[own.opponent]][round_]
+                count += theirs is not None and numbering.get(theirs.opponent) == index
+    return count
+
+
+def _read_pairing(
+    batch: Batch,
+    place: str,
+    lines: Sequence[Line],
+    pairings: Sequence[Sequence[Pairing | None]],
+    numbering: Mapping[int, int],
+    index: int,
+    round_: int,
+) -> None:
+    line, own = lines[index], pairings[index][round_]
+    cell = line.cells[round_]
+    if own is None:
+        raise KibitzError(f"I cannot read “{one_line(cell, 30)}”. Write it like 12w1 or W12.")
+    if not own.opponent:
+        if cell:
+            batch.skipped.append(f"{place}: {own.why_unrated} ({line.name.text})")
+        return
+    if (at := numbering.get(own.opponent, index)) == index:
+        raise KibitzError(f"“{one_line(cell, 30)}” names no other player in the table.")
+    other, theirs = lines[at], pairings[at][round_]
+    if theirs is None:
+        return  # reported at its own row
+    names_back = numbering.get(theirs.opponent) == index
+    if names_back and at < index:
+        return
+    if own.why_unrated and not theirs.opponent:
+        batch.skipped.append(f"{place}: {own.why_unrated} ({players(line, other)})")
+    elif not (names_back and own.matches(theirs)):
+        raise KibitzError(disagreement(line, cell, other, other.cells[round_]))
+    elif why := own.why_unrated or why_unrated("", line.name.text, other.name.text):
+        batch.skipped.append(f"{place}: {why} ({players(line, other)})")
+    else:
+        batch.entries.append(own.entry(place, line, other))

@@ -1,0 +1,205 @@
+"""A history of results, or a roster, from CSV, XLSX, PGN or a saved web page."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from bot.club.dates import Order, spelt_out
+from bot.club.settings import LISTS, PORTABLE
+from bot.errors import KibitzError, remarking
+from bot.imports.batch import Batch, Entry
+from bot.imports.match.overlaps import ask_about_overlaps
+from bot.imports.read.crosstables.crosstable import read_crosstable
+from bot.imports.read.crosstables.vega_text import vega_rows
+from bot.imports.read.dates import Calendar, calendars, date_in_a_title
+from bot.imports.read.file_kinds import is_a_page, refuse_other_kinds, refuse_other_text
+from bot.imports.read.pgn import is_pgn, read_pgn
+from bot.imports.read.rosters.table import read_roster
+from bot.imports.read.tables.cells import Rows, csv_rows, workbook_sheets
+from bot.imports.read.tables.name_cells import with_plain_names
+from bot.imports.read.tables.own_workbook import OwnSheets
+from bot.imports.read.tables.results import date_texts, read_results
+from bot.imports.read.tables.tables import Table, is_header, joined, tables_in, why_no_table
+from bot.imports.read.tables.time_order import in_time_order, with_local_times
+from bot.imports.read.tables.web_pages import page_tables
+from bot.text import counted, decode_file, one_line
+
+MOST_BYTES = 20_000_000
+_TRF_PLAYER = re.compile(r"^001 [ \d]{3}\d [^\n]{70}", re.MULTILINE)
+
+
+class TournamentReportError(KibitzError):
+    """The file is a whole event, which `bot.tournaments` reads."""
+
+
+def check_import_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise KibitzError(f"That is over the limit of {MOST_BYTES // 10**6} MB. Split the file.")
+
+
+def _is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\3\4")
+
+
+def read_file(
+    data: bytes,
+    pool: str,
+    today: date,
+    order: Order | None = None,
+    undated: date | None = None,
+    encoding: str | None = None,
+    usual_order: Order | None = None,
+    zone: str = "UTC",
+) -> Batch:
+    """Dates are read in `order`, or else as the file shows, or else in the server's usual order."""
+    check_import_size(len(data))
+    if _is_workbook(data):
+        own = OwnSheets()
+        tables = _Found(own.take_from(workbook_sheets(data)))
+        batch = _read_tables(tables, pool, today, order, undated, usual_order, zone)
+        own.add_to(batch)
+        return batch
+    refuse_other_kinds(data)
+    decoded = decode_file(data, encoding)
+    text, remarks = decoded.text, decoded.remarks("import it again with the encoding option")
+    refuse_other_text(text)
+    with remarking(remarks):
+        if _TRF_PLAYER.search(text, endpos=20_000):
+            raise TournamentReportError(
+                "That is a FIDE tournament report (TRF). Use /tournament import."
+            )
+        page = _in_page(text) if is_a_page(text) else None
+        if not (page and page.tables) and is_pgn(text):
+            batch = Batch((undated or today).toordinal(), pool)
+            read_pgn(batch, text, today, order, usual_order, zone)
+            _note_undated(batch, undated)
+        else:
+            if page and not page.sheets:
+                raise KibitzError(
+                    "That is a web page or an XML file with no table of several columns. Save the "
+                    "page that shows the results, or send them as CSV, XLSX or PGN."
+                )
+            tables = page or _Found({"": vega_rows(text) or csv_rows(text, is_header)})
+            batch = _read_tables(tables, pool, today, order, undated, usual_order, zone)
+    batch.notes[:0] = remarks
+    return batch
+
+
+class _Found:
+    """The tables in a file's sheets, and a word on each sheet that has none."""
+
+    def __init__(self, sheets: dict[str, Rows], titles: Mapping[str, Rows] | None = None) -> None:
+        self.sheets, self.tables, self.skipped = sheets, list[Table](), list[str]()
+        for name, rows in sheets.items():
+            if found := tables_in(rows, one_line(name, 31) if len(sheets) > 1 else ""):
+                found[0].above[:0] = titles[name] if titles else ()
+                self.tables += map(with_plain_names, found)
+            elif rows:
+                self.skipped.append(f"“{one_line(name)}” is not read: {why_no_table([rows])}")
+
+
+def _in_page(text: str) -> _Found:
+    tables = {f"Table {number}": table for number, table in enumerate(page_tables(text), 1)}
+    titles: dict[str, Rows] = {
+        name: [(0, (t,)) for t in table.titles] for name, table in tables.items()
+    }
+    return _Found({name: table.rows for name, table in tables.items()}, titles)
+
+
+def _read_tables(
+    found: _Found,
+    pool: str,
+    today: date,
+    order: Order | None,
+    undated: date | None,
+    usual_order: Order | None = None,
+    zone: str = "UTC",
+) -> Batch:
+    if not found.tables:
+        raise KibitzError(why_no_table(found.sheets.values()))
+    found.tables = [with_local_times(table, zone) for table in found.tables]
+    batch = Batch((undated or today).toordinal(), pool, skipped=found.skipped)
+    dates = [date_texts(table, today) for table in found.tables]
+    times, crosstables = dict[str, int](), list[range]()
+    for table, calendar in zip(
+        found.tables, calendars(batch, dates, today, order, usual_order), strict=True
+    ):
+        before = len(batch.entries)
+        times |= _read_table(batch, table, calendar, undated)
+        if table.holds == "crosstable":
+            crosstables.append(range(before, len(batch.entries)))
+    ask_about_overlaps(batch, crosstables)
+    _note_undated(batch, undated)
+    if (entries := in_time_order(batch.entries, times)) == batch.entries:
+        return batch
+    batch.notes.append("Each day's games are rated in order of their times, not of the rows.")
+    return batch.with_entries(entries)
+
+
+def _read_table(
+    batch: Batch, table: Table, calendar: Calendar, undated: date | None
+) -> dict[str, int]:
+    """Returns the times of its games, by place."""
+    batch.is_export |= table.columns.is_export
+    batch.skipped += table.titles()
+    before, times = len(batch.entries), dict[str, int]()
+    if table.holds == "standings":
+        batch.skipped += [
+            f"{at}, “{one_line(joined(row))}”: standings" for at, row in table.placed()
+        ]
+        return times
+    if table.holds == "results":
+        times = read_results(batch, table, calendar)
+    elif table.holds == "crosstable":
+        read_crosstable(batch, table)
+    elif table.holds == "roster":
+        read_roster(batch, table)
+    else:
+        _read_settings(batch, table)
+    if undated is None and any(entry.day is None for entry in batch.entries[before:]):
+        batch.ignored += [
+            f"{table.place(number)}: “{written}”. If the games were played then, give it as date:"
+            for number, row in table.above
+            if (written := date_in_a_title(joined(row)))
+        ]
+    if unused := table.unused_columns():
+        where = f" in “{table.sheet}”" if table.sheet else ""
+        line = f"Columns not used{where}: {', '.join(dict.fromkeys(unused))}"
+        if table.holds == "roster" and re.search("section|group|categ|team", line, re.IGNORECASE):
+            line += ". To list a group apart, head its column Tags"
+        if line not in batch.ignored[-1:]:
+            batch.ignored.append(line)
+    return times
+
+
+def _note_undated(batch: Batch, undated: date | None) -> None:
+    if undated_games := sum(entry.day is None for entry in batch.entries):
+        day = spelt_out(date.fromordinal(batch.day))
+        batch.notes.append(
+            f"No date for {counted(undated_games, 'game')}: {day} is used (date: sets it)."
+        )
+        batch.is_undated = undated is None
+        batch.origin = "" if undated else _digest(batch.entries)
+
+
+def _digest(entries: Sequence[Entry]) -> str:
+    """Of the entries as one JSON list. Stored results are recognised by it, so it cannot change."""
+    digest = hashlib.sha256(b"[")
+    for index, entry in enumerate(entries):
+        digest.update(f"{', ' * bool(index)}{json.dumps(entry[1:])}".encode())
+    digest.update(b"]")
+    return digest.hexdigest()
+
+
+def _read_settings(batch: Batch, table: Table) -> None:
+    columns = table.columns
+    for place, row in table.placed():
+        key, value = columns.cell(row, "setting"), columns.cell(row, "value")
+        if key not in PORTABLE:
+            batch.problems.append(f"{place}: there is no setting called “{one_line(key, 30)}”.")
+        else:
+            batch.settings[key] = (
+                [*filter(None, value.split(", "))] if key in LISTS else value or None
+            )

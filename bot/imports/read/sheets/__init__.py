@@ -1,0 +1,1 @@
+"""A club night's results, one game a line, as people write them."""

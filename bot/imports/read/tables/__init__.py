@@ -1,0 +1,1 @@
+"""Tables of results, in CSV, XLSX or a saved web page."""

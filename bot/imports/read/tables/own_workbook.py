@@ -1,0 +1,122 @@
+"""The sheets and columns that only Kibitz's own workbook has."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from bot.club.dates import readings
+from bot.club.settings import HIGHEST_K
+from bot.club.values import NAME_LENGTH
+from bot.imports.batch import Batch, ClosedSeason, Name, SeasonStart
+from bot.imports.read.tables.cells import Rows
+from bot.imports.read.tables.columns import cell_at
+from bot.imports.read.tables.results import literal_name
+from bot.text import one_line
+
+_WHO = ("Name", "Discord ID")
+_RELEASED_ROSTER = (*_WHO, "Start rating", "Rating now")
+ROSTER = (*_RELEASED_ROSTER, "Earlier games", "Tags", "Site names", "On roster")
+POOL_STARTS = (*_WHO, "Pool", "Start rating", "Earlier games", "Games included")
+SPELLINGS = (*_WHO, "Also written")
+SEASONS = ("Season", "Last day", "Games on that day", "Minimum games")  # K may follow
+SEASON_STARTS = (*_WHO, "Season", *POOL_STARTS[len(_WHO) :])
+_FIGURES = re.compile(r"([1-9]\d{2,3}(?:\.\d+)?) (\d{1,6}) (\d{1,6})")
+_HANDLE = re.compile(r"(?:lichess|chesscom|discord):[\w.-]{1,40}")
+
+
+@dataclass
+class OwnSheets:
+    """Set aside while the other tables are read, and then added to what they gave."""
+
+    handles: dict[Name, list[str]] = field(default_factory=dict)
+    standing: dict[Name, str] = field(default_factory=dict)  # yes, no or erased
+    spellings: dict[Name, list[str]] = field(default_factory=dict)
+    seasons: list[tuple[str, Sequence[str]]] = field(default_factory=list)
+    season_starts: list[tuple[Name, Sequence[str]]] = field(default_factory=list)
+
+    def take_from(self, sheets: dict[str, Rows]) -> dict[str, Rows]:
+        """Returns what is left for the ordinary readers."""
+        left = {}
+        for title, rows in sheets.items():
+            if _begins(rows, SPELLINGS):
+                for name, row in _named(rows):
+                    spelling = one_line(cell_at(row, 2), NAME_LENGTH)
+                    self.spellings.setdefault(name, []).append(spelling)
+            elif _begins(rows, SEASONS):
+                self.seasons += [(f"{one_line(title)}, row {n}", row) for n, row in rows[1:]]
+            elif _begins(rows, SEASON_STARTS):
+                self.season_starts += _named(rows)
+            elif _begins(rows, ROSTER):
+                at = ROSTER.index("Site names")
+                for name, row in _named(rows):
+                    self.handles[name] = _HANDLE.findall(cell_at(row, at).lower())
+                    self.standing[name] = cell_at(row, at + 1).lower()
+                left[title] = [(number, (*row[:at], *row[at + 2 :])) for number, row in rows]
+            else:
+                if _begins(rows, _RELEASED_ROSTER):
+                    self.standing |= {name: "no" for name, _ in _named(rows)}
+                left[title] = rows
+        return left
+
+    def add_to(self, batch: Batch) -> None:
+        for index, row in enumerate(batch.listings if self.standing else ()):
+            standing = self.standing.get(row.name, "yes")
+            batch.listings[index] = row._replace(
+                handles=(*row.handles, *self.handles.get(row.name, ())),
+                spellings=tuple(self.spellings.pop(row.name, ())),
+                is_on_roster=standing not in ("no", "erased"),
+                is_erased=standing == "erased",
+            )
+        batch.skipped += [
+            f"The spellings of {name.text}: not on the roster" for name in self.spellings
+        ]
+        starts = self._starts_by_season(batch)
+        for place, cells in self.seasons:
+            name, day, games, minimum, k = (cell_at(cells, at) for at in range(len(SEASONS) + 1))
+            days = set(readings(day).values())
+            if not (
+                name and len(days) == 1 and re.fullmatch(r"\d{0,6} \d{0,3}0?", f"{games} {minimum}")
+            ):
+                batch.problems.append(f"{place}: a season needs a name, a date and whole numbers.")
+                continue
+            if k and not (re.fullmatch(r"\d+(\.\d+)?", k) and float(k) <= HIGHEST_K):
+                batch.problems.append(f"{place}: a season's K is a number up to {HIGHEST_K}.")
+                continue
+            last_day, on_that_day = days.pop().toordinal(), int(games) if games else None
+            name = one_line(name, NAME_LENGTH)
+            kept = starts.get(name, ()), float(k) if k else None
+            batch.seasons.append(
+                ClosedSeason(name, last_day, on_that_day, int(minimum or 0), *kept)
+            )
+
+    def _starts_by_season(self, batch: Batch) -> dict[str, list[SeasonStart]]:
+        starts: dict[str, list[SeasonStart]] = {}
+        listed = {row.name for row in batch.listings}
+        for name, row in self.season_starts:
+            if name not in listed:
+                batch.skipped.append(f"The season's start of {name.text}: not on the roster")
+                continue
+            season, pool, *rest = (cell_at(row, i) for i in range(len(_WHO), len(SEASON_STARTS)))
+            if figures := _FIGURES.fullmatch(" ".join(rest)):
+                start = SeasonStart(
+                    name.text,
+                    name.user_id,
+                    pool,
+                    float(figures[1]),
+                    int(figures[2]),
+                    int(figures[3]),
+                )
+                starts.setdefault(season, []).append(start)
+            else:
+                batch.problems.append(
+                    f"Season starts, {name.text}: it needs a rating and two whole numbers."
+                )
+        return starts
+
+
+def _begins(rows: Rows, header: tuple[str, ...]) -> bool:
+    return bool(rows) and rows[0][1][: len(header)] == header
+
+
+def _named(rows: Rows) -> Iterator[tuple[Name, Sequence[str]]]:
+    return ((literal_name(row[0], cell_at(row, 1)), row) for _, row in rows[1:])

@@ -1,0 +1,217 @@
+"""The tables in a sheet's rows: where each begins, and why there is none."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from bot.club.values import name_key
+from bot.games.results import SCORE
+from bot.imports.read.tables.cells import Rows
+from bot.imports.read.tables.columns import Columns, Row, cell_at
+from bot.imports.read.tables.headings import read_heading
+from bot.text import one_line
+
+_HEADER_ROWS, _MOST_NAMED, _MOST_TITLES = 30, 12, 3
+HAS_A_SCORE = re.compile(rf"(?<![\w/.:-])(?:{SCORE})(?![\w/:-])")
+_RULE = re.compile(r"[-=_:+| ]{9,}")
+_NEEDED = (
+    "Results need the columns White, Black and Result (and Date); a roster needs Name and Rating."
+)
+_PARTNERS = {
+    "white": "Black",
+    "black": "White",
+    "opponent": "Player",
+    "winner": "Loser",
+    "loser": "Winner",
+    "player": "Opponent",
+}
+
+
+@dataclass
+class Table:
+    holds: str
+    columns: Columns
+    rows: Rows
+    sheet: str = ""  # named only if the file has several
+    above: Rows = field(default_factory=list)
+    unit: str = "Row"
+
+    def place(self, number: int) -> str:
+        if not number:
+            return "A heading"  # of a web page
+        return f"{self.sheet}, row {number}" if self.sheet else f"{self.unit} {number}"
+
+    def placed(self) -> Iterator[tuple[str, Row]]:
+        return ((self.place(number), row) for number, row in self.rows)
+
+    def titles(self) -> list[str]:
+        return [
+            f"{self.place(number)}, “{one_line(joined(row))}”: above the header"
+            for number, row in self.above
+            if not row[0].startswith("sep=") and re.search(r"\w", joined(row))
+        ]
+
+    def unused_columns(self) -> list[str]:
+        """Of those that hold something. Ask once the table has been read."""
+        header = self.columns.header
+        width = max((len(row) for _, row in self.rows), default=0)
+        return [
+            one_line(cell_at(header, index), 30) or f"column {index + 1} (no heading)"
+            for index in range(width)
+            if index not in self.columns.used and any(cell_at(row, index) for _, row in self.rows)
+        ]
+
+
+def joined(row: Row) -> str:
+    """Merged cells may repeat their text."""
+    return " ".join(dict.fromkeys(filter(None, row)))
+
+
+def is_header(row: Row) -> bool:
+    return Columns(row).holds is not None
+
+
+def tables_in(rows: Rows, sheet: str) -> list[Table]:
+    for top, (_, row) in enumerate(rows[:_HEADER_ROWS]):
+        columns = Columns(row)
+        if not columns.players and (numbered := _numbered_grid(rows[top : top + 3])):
+            columns = Columns(numbered)
+        if holds := columns.holds:
+            return _divided(Table(holds, columns, [], sheet, rows[:top]), rows[top + 1 :])
+    for top, (_, row) in enumerate(rows[:_HEADER_ROWS]):
+        if (columns := Columns(row)).lists_names and _are_names(columns, rows[top + 1 :]):
+            return [Table("roster", columns, rows[top + 1 :], sheet, rows[:top])]
+        if sum(map(bool, row)) > 1:
+            break
+    return []
+
+
+def _divided(first: Table, rows: Rows) -> list[Table]:
+    """A further header begins a further table. The same header again is a page break."""
+    tables, table, is_export = [first], first, first.columns.is_export
+    for numbered in rows:
+        row = numbered[1]
+        if row == table.columns.header:
+            continue
+        if is_export or _is_plainly_data(row):
+            table.rows.append(numbered)
+        elif _has_headings(row) and (holds := _holds(columns := Columns(row), table)):
+            titles = _take_titles(table.rows) if table.holds == "results" else []
+            tables.append(table := Table(holds, columns, [], first.sheet, titles))
+        elif not _is_a_rule(row):
+            table.rows.append(numbered)
+    # A header of two rows begins two tables, the first of them empty.
+    return [each for each in tables[:-1] if each.rows] + tables[-1:]
+
+
+def _holds(columns: Columns, before: Table) -> str | None:
+    is_standings = before.holds == "results" and columns.is_standings
+    return columns.holds or ("standings" if is_standings else None)
+
+
+def _is_plainly_data(row: Row) -> bool:
+    """A quick look, which settles most rows: no header begins with a number or ends in a rating."""
+    return row[0][:1].isdigit() or (len(row[-1]) > 2 and row[-1].isdigit())
+
+
+def _take_titles(rows: Rows) -> Rows:
+    """The last rows of a table, if they have a single cell, head the next one."""
+    titles: Rows = []
+    while rows and len(set(filter(None, rows[-1][1]))) == 1 and len(titles) < _MOST_TITLES:
+        titles.append(rows.pop())
+    return titles[::-1]
+
+
+def _has_headings(row: Row) -> bool:
+    return _known_headings(row) > 1 and not HAS_A_SCORE.search(joined(row))
+
+
+def _is_a_rule(row: Row) -> bool:
+    """A line drawn between rows."""
+    return _RULE.fullmatch("".join(row)) is not None
+
+
+def _numbered_grid(rows: Rows) -> Row | None:
+    """The header of a grid that has its players' names across the top, with numbers for them."""
+    if len(rows) < 3:
+        return None
+    header, first, second = (row for _, row in rows)
+    keys = [name_key(cell) for cell in header]
+    for at, names in enumerate(zip(first[:3], second, strict=False)):
+        one, other = map(name_key, names)
+        if one == other or not re.search(r"[^\W\d]", one) or one not in keys[at + 1 : -1]:
+            continue
+        start = keys.index(one, at + 1)
+        if keys[start + 1] == other and not HAS_A_SCORE.search(joined(header)):
+            numbered = [*header[:at], "Name", *header[at + 1 : start]]
+            for number, cell in enumerate(header[start:], 1):
+                numbered.append(str(number) if cell and not read_heading(cell) else cell)
+            return numbered
+    return None
+
+
+def _are_names(columns: Columns, rows: Rows) -> bool:
+    at = (columns.all("player") or columns.all("surname"))[0]
+    names = [name for _, row in rows[:_HEADER_ROWS] if (name := cell_at(row, at))]
+    return bool(names) and all(
+        re.search(r"[^\W\d]|<@", name) and not HAS_A_SCORE.search(name) for name in names
+    )
+
+
+def why_no_table(sheets: Iterable[Rows]) -> str:
+    """Names the columns of the row that comes nearest to a header, and the one that it lacks."""
+    tops = [row for rows in sheets for _, row in rows[:_HEADER_ROWS]]
+    if not tops:
+        return f"I found no header row: the file is empty. {_NEEDED}"
+    if re.search(r"\b1\. ?\S?[a-h][a-h1-8]", joined(tops[0])):
+        return "I found moves, but no players. A PGN needs the tags White, Black and Result."
+    nearest = max(tops, key=_known_headings)
+    if _known_headings(nearest) < 2 and any(map(_has_a_result, tops[:2])):
+        return (
+            f"I found no header row, only games such as “{one_line(joined(tops[0]))}”. Put a row "
+            "above them that names the columns: White, Black and Result, or Player, Opponent and "
+            "Result."
+        )
+    if not _known_headings(nearest):
+        if sum(len(row) == 1 and bool(HAS_A_SCORE.search(row[0])) for row in tops) > 1:
+            return "I found no header row: these look like typed results. Use /club results."
+        if any(is_header(re.split(r" {2,}", row[0])) for row in tops):
+            return "Only spaces divide that table's columns. Send it as CSV, XLSX or a web page."
+        nearest = max(tops[:5], key=lambda row: sum(map(bool, row)))
+    cells = [f"“{one_line(cell, 24)}”" for cell in nearest if cell]
+    found = ", ".join(cells[:_MOST_NAMED]) + (" and more" if len(cells) > _MOST_NAMED else "")
+    if lack := _lack(Columns(nearest)):
+        return f"I found the columns {found}, but {lack}"
+    where = f" in the first {_HEADER_ROWS} rows" if len(tops) >= _HEADER_ROWS else ""
+    return f"I found no header row that I know{where}, only {found}. {_NEEDED}"
+
+
+def _has_a_result(row: Row) -> bool:
+    return len(row) > 2 and any(
+        HAS_A_SCORE.fullmatch(cell) or cell.lower() in ("win", "loss", "draw") for cell in row
+    )
+
+
+def _known_headings(row: Row) -> int:
+    return sum(bool(read_heading(cell)) for cell in row if not cell.isdigit())
+
+
+def _lack(columns: Columns) -> str | None:
+    if columns.players:
+        return "no Result column. Add one, or give that heading to the column with the results."
+    if columns.is_about_games:
+        partner = next((name for has, name in _PARTNERS.items() if has in columns), None)
+        return f"no {partner or 'White or Black'} column. {_NEEDED}"
+    if columns.is_standings:
+        return (
+            "no opponents: that looks like standings, which do not say who played whom. Send the "
+            "crosstable or the pairings. For a roster, keep only the names and ratings."
+        )
+    if columns.has_a_name:
+        return (
+            "no Rating column for a roster, and no Opponent and Result for games. For a roster "
+            "without ratings, keep only the names."
+        )
+    if columns.has_any("start", "rating"):
+        return f"no Name column. {_NEEDED}"
+    return None

@@ -1,0 +1,267 @@
+"""Sheets, imports and exports, from the first reading to the ledger, at the organiser's cost."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from typing import Literal
+
+from bot.club.dates import Order, read_date
+from bot.club.ledger.change import Change
+from bot.club.ledger.ledger import Ledger
+from bot.club.settings import MAIN_POOL
+from bot.club.values import Member
+from bot.errors import KibitzError
+from bot.imports import draft as _draft
+from bot.imports.batch import Batch
+from bot.imports.draft import Draft, Reply, Sheet
+from bot.imports.entering import _recorded
+from bot.imports.export.files import as_csv, as_workbook
+from bot.imports.export.rows import _exported, _roster, _seasons
+from bot.imports.match.plan import Recorded
+from bot.imports.read.files import _is_workbook, check_import_size, read_file
+from bot.imports.read.rosters.pasted import read_pasted_roster
+from bot.imports.read.sheets.sheet import _read_box
+from bot.imports.storing import StoreEvent, store
+from bot.imports.summary import Section, Summary
+from bot.runtime.processes import SHORT, Processes, Runner
+from bot.storage.drafts import DraftStore, GoneError
+
+_PACKING = 20  # about how many times larger a draft is once unpacked
+_BYTES_A_ROW = 50
+# Which of a server's members have handles such as "lichess:ann" or "discord:ann".
+_FindMembers = Callable[[Sequence[str]], Awaitable[Mapping[str, Member]]]
+
+
+@dataclass(frozen=True)
+class Organiser:
+    """The caller has checked their rights."""
+
+    id: int
+    server: int
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    pool: str | None = None
+    order: Order | None = None
+    date: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Previewed:
+    draft_id: str
+    summary: Summary
+
+
+@dataclass(frozen=True)
+class Entered:
+    change: Change
+    amount: str
+    games: Section
+    left_out: list[str]
+    left_out_id: str | None  # the draft that keeps them
+
+
+class Transfers:
+    def __init__(
+        self,
+        ledger: Ledger,
+        drafts: DraftStore,
+        processes: Processes,
+        store_event: StoreEvent | None = None,
+    ) -> None:
+        self._ledger, self._drafts, self._processes = ledger, drafts, processes
+        self._store_event = store_event
+
+    async def preview_sheet(self, by: Organiser, day: int, pool: str, text: str) -> Previewed:
+        """`day` is 0 and `pool` is empty, unless they were given."""
+        settings = await self._ledger.settings(by.server)
+        played_on = date.fromordinal(day) if day else None
+        sheet = Sheet(day, settings.pool(pool), text)
+        read = partial(_read_box, text, sheet.pool, settings.today, played_on, settings.date_order)
+        async with self._processes.admitting(by.id):
+            return await self._begin(by, len(text), read, sheet, sheet.pool if pool else None)
+
+    async def preview_file(
+        self,
+        by: Organiser,
+        size: int,
+        fetch: Callable[[], Awaitable[bytes]],
+        given: FileOptions,
+        find_members: _FindMembers | None = None,
+    ) -> Previewed:
+        settings = await self._ledger.settings(by.server)
+        pool, today = settings.pool(given.pool), settings.today
+        check_import_size(size)
+        undated = read_date(given.date, today, settings.date_order) if given.date else None
+        async with self._processes.admitting(by.id):
+            data = await fetch()
+            read = partial(
+                read_file,
+                data,
+                pool,
+                today,
+                given.order,
+                undated,
+                given.encoding,
+                settings.date_order,
+                settings.timezone,
+            )
+            # However small a workbook is, it may unpack to anything.
+            size = len(data) + SHORT * _is_workbook(data)
+            previewed = await self._begin(by, size, read, roster_pool=pool if given.pool else None)
+        return await self._with_members(by, previewed, find_members)
+
+    async def preview_roster(
+        self, by: Organiser, text: str, find_members: _FindMembers | None = None
+    ) -> Previewed:
+        today = (await self._ledger.settings(by.server)).today
+        read = partial(read_pasted_roster, text, MAIN_POOL, today)
+        async with self._processes.admitting(by.id):
+            previewed = await self._begin(by, len(text), read)
+        return await self._with_members(by, previewed, find_members)
+
+    async def preview_event(
+        self, by: Organiser, batch: Batch, find_members: _FindMembers | None = None
+    ) -> Previewed:
+        size = _BYTES_A_ROW * (len(batch.entries) + len(batch.entrants))
+        previewed = await self._begin(by, size, partial(copy, batch), roster_pool=batch.roster_pool)
+        return await self._with_members(by, previewed, find_members)
+
+    async def _with_members(
+        self, by: Organiser, previewed: Previewed, find_members: _FindMembers | None
+    ) -> Previewed:
+        """Which handles to look up is known only once the file has been read."""
+        sought = previewed.summary.handles_sought
+        if sought and find_members and (found := await find_members(sought)):
+            members = {handle: (member.id, member.name) for handle, member in found.items()}
+            return await self.answer(by, previewed.draft_id, Reply(members=members))
+        return previewed
+
+    async def sheet(self, by: Organiser, draft_id: str) -> tuple[int, str, str]:
+        """The day, the pool and the text, as they were typed."""
+        draft = Draft.unpacked(await self._drafts.get_packed(draft_id, by.id), by.server)
+        assert draft.sheet
+        is_given = draft.batch.roster_pool or draft.sheet.pool != MAIN_POOL
+        return draft.sheet if is_given else draft.sheet._replace(pool="")
+
+    async def identify(self, by: Organiser, draft_id: str, name: str, player_id: int) -> Previewed:
+        return await self.answer(by, draft_id, Reply(names={name: player_id}))
+
+    async def answer(self, by: Organiser, draft_id: str, reply: Reply) -> Previewed:
+        async with self._processes.admitting(by.id):
+            stored = await self._drafts.get_packed(draft_id, by.id)
+            recorded = await self._recorded(by)
+            size = _PACKING * len(stored) + recorded.size_to_match
+            changed, summary = await self._runner(by)(
+                size, _draft.answered, stored, by.server, reply, recorded
+            )
+        await self._drafts.replace(draft_id, stored, changed)
+        return Previewed(draft_id, summary)
+
+    async def record(self, by: Organiser, draft_id: str, count_repeats: bool) -> tuple[Change, str]:
+        """The change, and how much it holds in words."""
+        entered = await self.record_or_ask(by, draft_id, count_repeats)
+        if isinstance(entered, Previewed):
+            raise KibitzError("That preview has a question to answer, or a problem to fix.")
+        return entered.change, entered.amount
+
+    async def record_or_ask(
+        self, by: Organiser, draft_id: str, count_repeats: bool
+    ) -> Entered | Previewed:
+        """What members reported since the preview may raise a question. Then nothing is written."""
+        stored = await self._drafts.get_packed(draft_id, by.id)
+        async with self._ledger.change(by.server, "import", by.id) as change:
+            async with change.transaction.aside():
+                recorded = await _recorded(change)
+                size = _PACKING * len(stored) + recorded.size_to_match
+                planned = await self._runner(by)(
+                    size, _draft.planned, stored, by.server, count_repeats, recorded
+                )
+            if isinstance(planned, Summary):
+                return Previewed(draft_id, planned)
+            change.action = planned.action
+            await store(change, planned.entering, self._store_event)
+            await change.finish()
+            # Last, so that the draft is still there if anything fails, and counts only if it is.
+            await self._drafts.use_up(draft_id, change.connection, stored)
+        kept = None
+        if rows := planned.left_out:
+            kept = await self._drafts.put_packed(by.id, _draft.of_left_out(rows, by.server))
+        return Entered(change, planned.amount, planned.games, rows, kept)
+
+    async def left_out(self, by: Organiser, draft_id: str) -> list[str]:
+        """The rows that a sheet or a file was recorded without."""
+        try:
+            stored = await self._drafts.get_packed(draft_id, by.id)
+        except GoneError:
+            raise KibitzError(
+                "That list is no longer kept. Send the sheet or file again to see what is missing."
+            ) from None
+        return Draft.unpacked(stored, by.server).batch.unread
+
+    async def export(self, by: Organiser, kind: Literal["xlsx", "csv"]) -> bytes:
+        async with self._processes.admitting(by.id):
+            async with self._ledger.read(by.server) as book:
+                recorded = await _exported(book)
+                write = (
+                    as_csv
+                    if kind == "csv"
+                    else partial(
+                        as_workbook, roster=await _roster(book), seasons=await _seasons(book)
+                    )
+                )
+            return await self._runner(by)(recorded.size, write, recorded)
+
+    async def withdraw_naming(self, user_id: int, players: Mapping[int, Mapping[int, str]]) -> None:
+        """Empty the open previews that name a member. `players` has their names by server."""
+        written = {
+            server: {player_id: [name] for player_id, name in own.items()}
+            for server, own in players.items()
+        }
+        await self.withdraw_mentioning(user_id, user_id, written)
+
+    async def withdraw_mentioning(
+        self, payer: int, user_id: int | None, written: Mapping[int, Mapping[int, Sequence[str]]]
+    ) -> None:
+        """For a member or a guest. `written` has all their spellings, by server and player."""
+        run = self._processes.charged_to(payer)
+        for draft_id, owner in (await self._drafts.owners_of(_draft.KIND)).items():
+            with suppress(GoneError):
+                stored = await self._drafts.get_packed(draft_id, owner)
+                if await run(
+                    _PACKING * len(stored), _draft.names_somebody, stored, user_id, written
+                ):
+                    await self._drafts.rewrite(draft_id, _draft.WITHDRAWN)
+
+    async def _begin(
+        self,
+        by: Organiser,
+        size: int,
+        read: Callable[[], Batch],
+        sheet: Sheet | None = None,
+        roster_pool: str | None = None,
+    ) -> Previewed:
+        recorded = await self._recorded(by)
+        stored, summary = await self._runner(by)(
+            size + recorded.size_to_match,
+            _draft.begun,
+            read,
+            by.server,
+            sheet,
+            roster_pool,
+            recorded,
+        )
+        return Previewed(await self._drafts.put_packed(by.id, stored), summary)
+
+    def _runner(self, by: Organiser) -> Runner:
+        """A club's organisers share one place."""
+        return self._processes.charged_to(by.id, by.server)
+
+    async def _recorded(self, by: Organiser) -> Recorded:
+        async with self._ledger.read(by.server) as book:
+            return await _recorded(book)

@@ -1,0 +1,204 @@
+"""Write a matched batch to the ledger."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.club import seasons
+from bot.club.closed_seasons import Season
+from bot.club.ledger.change import Change
+from bot.club.ledger.reader import Book
+from bot.club.players import details, roster
+from bot.club.players.names import Directory, club_name
+from bot.club.values import Guest, Member, Player, Start, State, name_key
+from bot.imports.batch import ClosedSeason, Name, SeasonStart
+from bot.imports.match.matching import Entering
+from bot.imports.match.plan import Who, unpack_rows
+from bot.imports.match.roster import changed_columns, with_listing
+from bot.storage.database import fetch_all, fetch_parts, upsert
+from bot.storage.tables import boards, players, results, season_starts
+
+_PLAYERS_AT_ONCE = 50  # each is a statement or two
+_COLUMNS = ("first_id", "second_id", "score", "first_is_white", "day", "pool", "source", "url")
+# Given an event's content, its entrants' players, and the result of each row by its place.
+StoreEvent = Callable[[Change, dict[str, Any], list[int], dict[str, int]], Awaitable[None]]
+
+
+class _Ids(dict[Who, int]):
+    """The new players'. A known player stands as their id already."""
+
+    def __missing__(self, who: Who) -> int:
+        assert isinstance(who, int)
+        return who
+
+
+async def store(change: Change, entering: Entering, store_event: StoreEvent | None = None) -> None:
+    if entering.settings:
+        await change.configure(**entering.settings)
+    ids = await _enrolled(change, entering)
+    for who, guest_id in entering.joins:
+        [member], [guest] = [await change.players(players.c.id == i) for i in (ids[who], guest_id)]
+        await roster._merge(
+            change, guest, member, is_club_name=guest.is_listed, voids_doubles=False
+        )
+    change.doubles += entering.doubles  # as the preview showed them
+    await _list_players(change, entering, ids)
+    idle = await _idle_sources(change)
+    amended = {
+        result_id: values | {key: ids[values[key]] for key in values.keys() & _COLUMNS[:2]}
+        for result_id, values in entering.amendments.items()
+    }
+    await _release(change, idle, list(amended.values()))
+    await change.update(results, amended)
+    added: dict[int | str, int] = {}  # by source
+    async for part in change.transaction.slices(entering.games, size=1):
+        rows = [
+            dict(zip((*_COLUMNS, "state"), (ids[first], ids[second], *rest), strict=True))
+            for first, second, *rest in unpack_rows(part)
+        ]
+        for row in rows:
+            row["board_id"] = 0 if row["source"] in entering.off_boards else None
+        await _release(change, idle, rows)
+        new_ids = await change.add_results(rows)
+        if entering.event:
+            added.update(zip((row["source"] for row in rows), new_ids, strict=True))
+    await change.update(boards, {i: {"marks": marks} for i, marks in entering.forfeits.items()})
+    if entering.event:
+        assert store_event
+        change._seating.takes_results = False
+        found = {
+            place: own if isinstance(own, int) else added[own]
+            for place, own in entering.event_results.items()
+        }
+        await store_event(change, entering.event, [ids[who] for who in entering.entrants], found)
+    await _mark_included_games(change, entering, ids)
+    for season in entering.seasons:
+        await _close(change, season)
+
+
+async def _enrolled(change: Change, entering: Entering) -> _Ids:
+    """A guest whose entries were all undone is taken up again."""
+    guests = {name_key(p.name): p for p in await change.players(players.c.user_id.is_(None))}
+    ids = _Ids()
+    async for some in change.transaction.slices(list(entering.new.items()), _PLAYERS_AT_ONCE):
+        for key, name in some:
+            text = name.text if entering.is_export else club_name(name.text)
+            guest = guests.get(key) or guests.get(name_key(text))
+            if name.user_id:
+                player = await change.enrol(Member(name.user_id, text))
+            elif guest and guest.merged_into:
+                player = await change.enrol(Guest(guest.name))
+            else:
+                player = guest or await change.add_player(text, None)
+            ids[key] = player.id
+    return ids
+
+
+async def _list_players(change: Change, entering: Entering, ids: _Ids) -> None:
+    if not (entering.spellings or entering.listings):
+        return
+    before = {player.id: player for player in await change.players()}
+    guests = {name_key(player.name) for player in before.values() if not player.user_id}
+    after: dict[int, Player] = {}
+    for who, text in entering.spellings:
+        player = after.get(ids[who], before[ids[who]])
+        after[player.id] = replace(player, spellings=details.with_spellings(player, [text]))
+    async for some in change.transaction.slices(entering.listings):
+        for who, row in some:
+            player = after.get(ids[who], before[ids[who]])
+            listed = with_listing(player, row, change.settings.start_rating, entering.is_export)
+            # No two guests have one name, not even one who is no longer listed.
+            if (
+                not player.user_id
+                and listed.name != player.name
+                and name_key(listed.name) in guests
+            ):
+                spellings = details.with_spellings(player, [listed.name])
+                listed = replace(listed, name=player.name, spellings=spellings)
+            after[player.id] = listed
+    await change.update(players, {i: changed_columns(before[i], after[i]) for i in after})
+
+
+async def _idle_sources(book: Book) -> dict[str, int]:
+    """Of results that were taken back or have expired: their games may be entered again."""
+    idle = results.c.state.in_((State.WITHDRAWN.value, State.EXPIRED.value))
+    query = sa.select(results.c.source, results.c.id).where(book.own(results), idle)
+    return dict(await fetch_all(book.connection, query.where(results.c.source.is_not(None))))
+
+
+async def _release(book: Book, idle: Mapping[str, int], rows: Sequence[Mapping[str, Any]]) -> None:
+    if taken := [idle[row["source"]] for row in rows if row.get("source") in idle]:
+        released = results.update().where(results.c.id.in_(taken))
+        await book.connection.execute(released, {"source": None})
+
+
+async def _mark_included_games(change: Change, entering: Entering, ids: _Ids) -> None:
+    """Turn how many games a rating includes into the place of the last of them."""
+    wanted = {
+        (ids[who], row.pool): row.games_included
+        for who, row in entering.listings
+        if row.games_included and row.pool
+    }
+    if not wanted:
+        return
+    last = await _last_included(change, wanted)
+    marked = {}
+    for player in await change.players(players.c.pool_starts.is_not(None)):
+        starts = {
+            pool: [rating, games, last.get((player.id, pool), includes)]
+            for pool, (rating, games, includes) in player.pool_starts.items()
+        }
+        marked[player.id] = {"pool_starts": starts}
+    await change.update(players, marked)
+
+
+async def _last_included(
+    change: Change, wanted: Mapping[tuple[int, str], int]
+) -> dict[tuple[int, str], list[int]]:
+    """By player and pool: the day and id of the last of so many games."""
+    seen, last = Counter[tuple[int, str]](), dict[tuple[int, str], list[int]]()
+
+    def count(games: Sequence[Any]) -> None:
+        for day, result_id, pool, *sides in games:
+            for own in ((side, pool) for side in sides):
+                if seen[own] < wanted.get(own, 0):
+                    seen[own], last[own] = seen[own] + 1, [day, result_id]
+
+    query = sa.select(*results.c["day", "id", "pool", "first_id", "second_id"])
+    query = query.where(change.own(results), results.c.state == State.COUNTED.value)
+    async with change.transaction.aside():
+        await fetch_parts(change.connection, query.order_by(results.c.day, results.c.id), count)
+    return last
+
+
+async def _close(change: Change, season: ClosedSeason) -> None:
+    last_id = seasons._WHOLE_DAY
+    if season.games_that_day is not None:
+        counted = results.c.state == State.COUNTED.value
+        that_day = sa.select(results.c.id).filter_by(day=season.last_day).order_by(results.c.id)
+        first = that_day.where(change.own(results), counted).limit(season.games_that_day)
+        last_id = max(await change.connection.scalars(first), default=0)
+    closed = Season(0, season.name, season.last_day, last_id, season.minimum_games, season.k)
+    season_id = await seasons._close(change, closed)
+    if season.starts:
+        await _keep_starts(change, season_id, list(map(SeasonStart._make, season.starts)))
+
+
+async def _keep_starts(change: Change, season_id: int, starts: Sequence[SeasonStart]) -> None:
+    directory = Directory(await change.players())
+    own = {
+        (player.id, start.pool): start
+        for start in starts
+        for player in directory.exact(Name(start.name, start.user_id))
+        if player.user_id == start.user_id
+    }
+    last = await _last_included(change, {key: start.games_included for key, start in own.items()})
+    rows = [
+        {"season_id": season_id, "player_id": player_id, "pool": pool}
+        | {"start": Start(start.rating, start.games, last.get((player_id, pool), ()))}
+        for (player_id, pool), start in own.items()
+    ]
+    await upsert(change.connection, season_starts, rows)

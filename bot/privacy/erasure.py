@@ -1,0 +1,109 @@
+"""Erase a member or a guest: what is stored, what is under way, and the database's log."""
+
+import asyncio
+import logging
+from itertools import chain
+
+from bot.club.boards.entries import withdraw_everywhere
+from bot.club.ledger.reader import Book
+from bot.club.players.guest_erasure import erasable, erase_guest
+from bot.club.ratings.careers import Movement
+from bot.club.values import Member
+from bot.errors import KibitzError
+from bot.imports.draft import EVERY_SERVER
+from bot.privacy.stored import (
+    erase_member,
+    erase_players,
+    erase_site_names,
+    site_names,
+    spellings_by_server,
+)
+from bot.services import Services
+from bot.storage.database import Database
+from bot.tournaments.entries import games_struck_out
+from bot.tournaments.store import events_of, load
+
+_log = logging.getLogger(__name__)
+_TRIES, _PAUSE_SECONDS = 20, 0.5
+
+
+async def erase(services: Services, user_id: int) -> bool:
+    """False if SQLite's log is still in use. Housekeeping then empties it."""
+    async with services.erasing.of(user_id):
+        await _erase(services, user_id)
+    return await _empty_log(services.database)
+
+
+async def _erase(services: Services, user_id: int) -> None:
+    database = services.database
+    await services.followers.stop(user_id)
+    if await services.online_boards.may_be_playing(user_id):
+        raise KibitzError(
+            "Your tournament game on Lichess is under way, or Lichess cannot say just now, and "
+            "your opponent needs its result. Erase your data once it is over."
+        )
+    await services.intake.drop(user_id)
+    await services.reviews.cancel_all(user_id)
+    names = await spellings_by_server(database, user_id=user_id)
+    accounts = [name for name, is_own in (await site_names(database, user_id)).items() if is_own]
+    everywhere = {EVERY_SERVER: {0: [account.partition(":")[2] for account in accounts]}}
+    # First, because recording one of those would bring the member back.
+    await _withdraw_drafts(services, user_id, user_id, names | everywhere)
+    # Next, while it is still known which are theirs.
+    for account in accounts:
+        await services.reviews.forget(account)
+        await services.background.forget(account)
+    await erase_site_names(database, accounts)
+    for server_id in names:
+        # In its turn, after any merge or import that is under way there.
+        async with services.ledger.change(server_id, "erase", None) as change:
+            if player := await change.find(Member(user_id, "")):
+                await withdraw_everywhere(change, player, await _relied_on(change, user_id))
+            await erase_players(change.transaction, user_id, server_id)
+    puzzles = await services.puzzles.naming(user_id)
+    async with services.record.turn(user_id):
+        concerned = await erase_member(database, user_id)
+    services.reviewer.forget_built()
+    for server_id in {*names, *concerned}:
+        services.ledger.announce(server_id)
+    services.puzzles.announce(*puzzles)
+
+
+async def erase_a_guest(
+    services: Services, server_id: int, organiser_id: int, player_id: int, with_games: bool
+) -> list[Movement]:
+    """Returns the ratings that moved. The caller has checked the organiser's rights."""
+    async with services.ledger.read(server_id) as book:
+        await erasable(book, player_id)
+    names = await spellings_by_server(services.database, player_id=player_id)
+    await _withdraw_drafts(services, organiser_id, None, names)
+    moved = await erase_guest(services.ledger, server_id, organiser_id, player_id, with_games)
+    await _empty_log(services.database)
+    return moved
+
+
+async def _relied_on(book: Book, user_id: int) -> list[int]:
+    """The entries that only an organiser can withdraw, as opponents would lose their points."""
+    running = [await load(book, each.id) for each in await events_of(book) if each.is_running]
+    return [
+        entry.id
+        for event in running
+        if (entry := event.entry_of(user_id)) and games_struck_out(event, [entry])
+    ]
+
+
+async def _withdraw_drafts(
+    services: Services, payer: int, user_id: int | None, names: dict[int, dict[int, list[str]]]
+) -> None:
+    await services.transfers.withdraw_mentioning(payer, user_id, names)
+    by_server = {server: list(chain(*own.values())) for server, own in names.items()}
+    await services.report_desk.withdraw_naming(user_id, by_server)
+
+
+async def _empty_log(database: Database) -> bool:
+    for _ in range(_TRIES):
+        if await database.empty_log():
+            return True
+        await asyncio.sleep(_PAUSE_SECONDS)
+    _log.warning("A reader keeps the database's log from being emptied after an erasure")
+    return False

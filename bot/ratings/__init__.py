@@ -1,1 +1,0 @@
-"""Pure maths: Elo, and the replay of a ledger."""

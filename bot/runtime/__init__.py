@@ -1,0 +1,1 @@
+"""How work is run: background tasks, idle time, worker processes and logs."""

@@ -1,0 +1,1 @@
+"""Lichess and Chess.com: polite requests, finding a game, and fair play."""

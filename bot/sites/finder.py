@@ -1,0 +1,194 @@
+"""From whatever a member brought to exactly one finished game, a question, or a refusal."""
+
+import asyncio
+import copy
+import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Self
+
+from bot.errors import (
+    Answers,
+    KibitzError,
+    NotFoundError,
+    Option,
+    Question,
+    SiteError,
+)
+from bot.games.addresses import CHESSCOM, LICHESS
+from bot.games.examine import Written, examine, examine_pgn
+from bot.games.game import DRAW, UNKNOWN_RESULT, WHITE_SCORES, Found, Game
+from bot.games.links import (
+    USERNAME,
+    ChesscomGame,
+    LichessGame,
+    LichessMoves,
+    LichessStudy,
+    Link,
+)
+from bot.games.odd_links import OddLink, odd_links
+from bot.runtime.processes import Runner, in_thread
+from bot.sites.chesscom import Chesscom, read_archived
+from bot.sites.fair_play import Asker, FairPlay
+from bot.sites.latest import latest_game
+from bot.sites.lichess import Lichess
+from bot.sites.lichess_export import STILL_PLAYING, read_export
+
+_log = logging.getLogger(__name__)
+Accounts = Mapping[str, str]  # a member's names, by "lichess" or "chesscom"
+SITE_NAMES = {"lichess": "Lichess", "chesscom": "Chess.com"}
+
+
+class NameNeeded(KibitzError):
+    """Answer with a player's Chess.com name under the key "name"."""
+
+
+class GameFinder:
+    def __init__(self, lichess: Lichess, chesscom: Chesscom) -> None:
+        self.lichess, self.chesscom = lichess, chesscom
+        self.unknown_links = Counter({LICHESS: 0, CHESSCOM: 0})  # by host
+        self._run: Runner = in_thread
+
+    def reading_with(self, run: Runner) -> Self:
+        """The same finder, for one member's texts."""
+        own = copy.copy(self)
+        own._run = run
+        return own
+
+    @property
+    def fair_play(self) -> FairPlay:
+        return FairPlay(self.lichess, self.chesscom, self._run)
+
+    def site(self, key: str) -> Lichess | Chesscom:
+        return self.lichess if key == "lichess" else self.chesscom
+
+    async def find(self, text: str, answers: Answers, asker: Asker) -> Found:
+        """Read a link, a PGN or the word "last", and apply the fair-play rules."""
+        if text.strip().lower() == "last":
+            latest = await latest_game(self.lichess, self.chesscom, asker.accounts, answers)
+            found = await self._vouched_for(latest, asker)
+        else:
+            found = await self._from_text(text, answers, asker)
+        return _with_result(found, answers)
+
+    async def notice_odd_links(self, text: str) -> list[OddLink]:
+        """Log and count those that are not understood: a site may have moved its games."""
+        found = await self._run(len(text), odd_links, text)
+        self._notice(found)
+        return found
+
+    async def follow(self, link: Link, answers: Answers, asker: Asker) -> Found:
+        match link:
+            case LichessGame():
+                found = await asyncio.to_thread(read_export, await self.lichess.game(link))
+                return await self._vouched_for(replace(found, ply=link.ply, side=link.side), asker)
+            case LichessStudy():
+                found = await self._from_pgn(
+                    await self.lichess.study(link), answers, asker, link.broadcast
+                )
+                return replace(found, game=replace(found.game, url=link.url), ply=link.ply)
+            case LichessMoves():
+                return await self._from_pgn(link.moves, answers, asker)
+            case ChesscomGame():
+                found = await self._from_chesscom(link, answers, asker.accounts)
+                return await self._vouched_for(found, asker)
+
+    def _notice(self, odd: Sequence[OddLink]) -> None:
+        for link in odd:
+            if not link.is_unpublished:
+                _log.warning(
+                    "A link that looks like a game is not understood: %s%s", link.host, link.path
+                )
+                self.unknown_links[link.host] += 1
+
+    async def _from_text(self, text: str, answers: Answers, asker: Asker) -> Found:
+        odd, held = await self._run(len(text), examine, text, answers)
+        self._notice(odd)
+        if isinstance(held, KibitzError):
+            raise held
+        if isinstance(held, Written):
+            return await self._checked(held, asker)
+        return await self.follow(held, answers, asker)
+
+    async def _from_pgn(
+        self, text: str, answers: Answers, asker: Asker, is_broadcast: bool = False
+    ) -> Found:
+        written = await self._run(len(text), examine_pgn, text, answers)
+        if is_broadcast and not written.has_result:
+            raise KibitzError(STILL_PLAYING)
+        return await self._checked(replace(written, named=()) if is_broadcast else written, asker)
+
+    async def _checked(self, written: Written, asker: Asker) -> Found:
+        readable = None if isinstance(written.game, KibitzError) else written.game
+        published = await self.fair_play.require_finished(readable, asker, written.named)
+        if isinstance(game := written.game, KibitzError):
+            raise game
+        if published and game.result == UNKNOWN_RESULT:
+            game = replace(game, result=published.game.result)
+        if game.white.account or game.black.account:
+            game = replace(game, is_typed=not (published and _agree(game, published.game)))
+        # Anyone can type an [%eval], so only scores fetched from Lichess count as Lichess's.
+        return Found(game, published.analysis if published else None)
+
+    async def _vouched_for(self, found: Found, asker: Asker) -> Found:
+        """A live game's moves can be imported to a site, or replayed there."""
+        await self.fair_play.require_finished(found.game, asker, is_from_a_site=True)
+        return found
+
+    async def _from_chesscom(
+        self, link: ChesscomGame, answers: Answers, accounts: Accounts
+    ) -> Found:
+        given = answers.get("name")
+        if given is not None and not USERNAME.fullmatch(given):
+            raise KibitzError("That is not a Chess.com username. Paste the game's PGN instead.")
+        names = (given, link.username, *link.players, accounts.get("chesscom"))
+        searched: list[str] = []
+        failures: list[SiteError] = []
+        for name in dict.fromkeys(name.lower() for name in names if name):
+            try:
+                if archived := await self.chesscom.game(link, name):
+                    return await asyncio.to_thread(read_archived, archived, answers)
+                searched.append(name)
+            except NotFoundError as unknown:
+                # A name that was only guessed at may be nobody's.
+                if name == (given or link.username or "").lower():
+                    failures.append(unknown)
+            except SiteError as failure:
+                failures.append(failure)
+        if failures:
+            raise failures[0]
+        if link.kind == "computer":
+            raise KibitzError(
+                "Chess.com does not publish most games against its bots. Paste the PGN."
+            )
+        missing = not_among_games_of(searched)
+        if given or link.username:
+            raise NotFoundError(f"{missing} Paste its PGN instead.")
+        ask = "Chess.com finds a game only by a player's name. Give either player's, or the PGN."
+        raise NameNeeded(f"{missing} {ask}" if searched else ask)
+
+
+def not_among_games_of(names: Sequence[str]) -> str:
+    return (
+        f"That game is not among the finished games of {' or '.join(names)} on Chess.com. "
+        "A game that has just ended can take a while to appear."
+    )
+
+
+def _agree(one: Game, other: Game) -> bool:
+    return (one.white, one.black, one.result) == (other.white, other.black, other.result)
+
+
+def _with_result(found: Found, answers: Answers) -> Found:
+    if found.game.result != UNKNOWN_RESULT:
+        return found
+    if (answer := answers.get("result")) in WHITE_SCORES:
+        return replace(found, game=replace(found.game, result=answers["result"]))
+    if answer == UNKNOWN_RESULT:
+        raise KibitzError("Good luck! Send it again once it has finished.")
+    endings = {"White won": "1-0", "Black won": "0-1", "Draw": DRAW, "Still playing": "*"}
+    raise Question(
+        "This game has no result, and only finished games are reviewed. How did it end?",
+        [Option(label, "result", result) for label, result in endings.items()],
+    )

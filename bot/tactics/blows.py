@@ -1,0 +1,345 @@
+"""Mates, material and perpetual checks that a move allows, misses or makes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import chess
+from chess.engine import Cp, Score
+
+from bot.tactics.combinations import combinations
+from bot.tactics.continuation import Continuation
+from bot.tactics.contrast import ends_with_less, falls_anyway, takes_more
+from bot.tactics.features import king_of, passed_pawns
+from bot.tactics.findings import Finding, Kind, Role, Trade
+from bot.tactics.material import (
+    after,
+    exchange,
+    is_exposed,
+    is_recapture,
+    lead,
+    takings,
+    value_at,
+    victim,
+)
+from bot.tactics.pressure import perpetual_check
+from bot.tactics.probes import declined_recapture
+from bot.tactics.purposes import behind
+from bot.tactics.scene import Scene, centipawns
+from bot.tactics.threats import PASS, is_trapped, mate_threat, threatened, winning_captures
+
+SHORT_MATE = 3
+_TAKING = (Kind.CAPTURE, Kind.HANGING_PIECE, Kind.RECAPTURE)
+_CENTIPAWNS_A_PAWN = 40  # the least that the score must fall, for material to be the reason
+_SEEN, _FOR_A_FAR_PAWN = 3, 85  # plies; past them, the score must bear out each pawn
+_MOST_FOR_A_PAWN = 400  # past that, something else is going on
+_DRAWN, _DECIDED, _A_REAL_THREAT = 15, 150, 150
+
+
+def mating(line: Continuation, score: Score, just_took: int = 0) -> list[Finding]:
+    """`score` is the winner's."""
+    distance = score.mate()
+    if distance is None or score < Cp(0):
+        return []
+    end = line.boards[-1]
+    mate = Finding.on(end, Kind.MATE, line.moves, king_of(end, not line.winner))
+    weight = 100 if distance <= SHORT_MATE else 70
+    tactics = combinations(line, just_took) if line.mates else []
+    return [
+        replace(mate, mate_in=distance, weight=weight, pays=True),
+        *(replace(tactic, weight=weight - 40, is_certain=False) for tactic in tactics),
+    ]
+
+
+def winning(
+    line: Continuation, owed: int = 0, given: chess.PieceType | None = None, just_took: int = 0
+) -> list[Finding]:
+    """How the line wins material. `owed` is how much of it, in pawns, only evens the score."""
+    forced = line.forced
+    tactics = [t for t in combinations(line, just_took) if line.gain >= 2 or t.index == 0]
+    trade = forced.trade(given)
+    worth = _worth(forced.gain - owed, trade)
+    if not _is_convincing(forced, worth, trade):
+        return [replace(tactic, weight=5, is_certain=False) for tactic in tactics if line.gain >= 2]
+    trade = trade if trade and trade.worth > 0 and len(trade.won + trade.lost) <= 3 else None
+    weight = 72 + min(worth, 9) - 6 * forced.quiet_moves if worth > 1 else 52 - forced.length
+    found = [
+        replace(tactic, trade=trade, weight=weight - tactic.index / 10)
+        if tactic.index < forced.length
+        else replace(tactic, weight=5, is_certain=False)
+        for tactic in tactics
+    ]
+    if forced.length > 1 and (mate := mate_threat(line.boards[1])):
+        threat = Finding(Kind.MATE_THREAT, (line.moves[0], PASS, mate), trade=trade)
+        found.append(replace(threat, weight=weight - 0.1))
+    return [*found, _plainly(forced, trade, weight, just_took)]
+
+
+def _worth(pawns: int, trade: Trade | None) -> int:
+    """A piece for two pawns counts for more than a pawn."""
+    is_a_piece = trade and max(trade.won, default=0) > chess.PAWN == max(trade.lost, default=0)
+    return max(pawns, 2) if is_a_piece and pawns > 0 else pawns
+
+
+def _is_convincing(line: Continuation, worth: int, trade: Trade | None) -> bool:
+    """Each move of a long line is a choice, and a pawn is easily given for something else."""
+    if line.gain < 1 or worth < 1:
+        return False
+    if worth == 1 or (trade and set(trade.won) == {chess.PAWN}):
+        takes = all(line.boards[index].is_capture(line.moves[index]) for index in line.turns)
+        longest = 5 if takes else 3
+        return bool(trade and trade.worth > 0) and line.length <= longest and not line.quiet_moves
+    first, child = line.moves[0], line.boards[1]
+    starts_by_force = line.boards[0].is_capture(first) or child.is_check()
+    if not starts_by_force and line.length > 3 and _is_volunteered(line.boards[3], line.moves[3]):
+        return False
+    longest = (7 if line.quiet_moves else 9) if starts_by_force else 5
+    return line.length <= longest and line.quiet_moves <= 1
+
+
+def _is_volunteered(board: chess.Board, move: chess.Move) -> bool:
+    """A piece that was safe is given for a pawn."""
+    is_free_to_choose = not (board.is_check() or is_exposed(board, move.from_square))
+    return is_free_to_choose and takings(board, move) == 1 and exchange(board, move) < 0
+
+
+def _plainly(line: Continuation, trade: Trade | None, weight: float, just_took: int) -> Finding:
+    """The win without a motif's name. A simple capture needs none."""
+    board, first, moves = line.boards[0], line.moves[0], line.moves[: line.length + 1]
+    simple = exchange(board, first) if board.is_capture(first) else 0
+    if simple > just_took and simple >= line.gain - 1:
+        found = Finding.on(board, Kind.CAPTURE, moves, first.to_square)
+        weight += 0.05 if line.length == 1 and not first.promotion else -0.05
+        return replace(found, trade=trade, weight=weight, pays=True)
+    # Three plies would stop in the middle of a longer line, at no point in particular.
+    index = line.length - 1
+    found = Finding.on(line.boards[index], Kind.COMBINATION, moves, index=index)
+    return replace(found, trade=trade, weight=weight - 0.9, pays=True)
+
+
+def threats(scene: Scene) -> Iterator[Finding]:
+    """What the reply, or the better move, would win if it were left unanswered."""
+    for start, role in (
+        ((scene.move, *scene.reply_moves[:1]), Role.ALLOWED),
+        (tuple(scene.best_moves[:1]), Role.MISSED),
+    ):
+        if not (probe := scene.probe(*start, PASS)) or not start:
+            continue
+        board, sign = scene.board, 1 if role is Role.MISSED else -1
+        for move in (*start, PASS):
+            board = after(board, move)
+        line = Continuation(board, probe.moves[len(start) + 1 :])
+        answered = scene.before if role is Role.MISSED else scene.after
+        swing = sign * (centipawns(probe.score) - centipawns(answered))
+        score = probe.score if role is Role.MISSED else -probe.score
+        if swing < _A_REAL_THREAT:
+            continue
+        mate = next(iter(mating(line, score)), None)
+        ways = [] if mate else [f for f in winning(line) if f.is_certain and f.weight > 60]
+        is_news = ways and ways[-1].kind is Kind.COMBINATION and not line.quiet_moves
+        if (is_news and line.length <= 5) or (mate and 1 < (mate.mate_in or 0) <= SHORT_MATE + 1):
+            found = Finding(Kind.THREAT, probe.moves[: len(start) + 2], len(start) - 1)
+            yield replace(found, mate_in=mate.mate_in if mate else None, role=role, weight=48)
+            for how in (way for way in ways[:-1] if not way.index):
+                how = behind((*start, PASS), how)
+                yield replace(how, role=role, weight=47, pays=False, trade=None)
+
+
+def allowed(scene: Scene) -> list[Finding]:
+    reply, recaptures = scene.reply, _recaptures(scene, scene.reply_moves)
+    found = mating(reply, -scene.after, scene.took * recaptures)
+    if not reply.mates:
+        found += _material_allowed(scene)
+    found += _queen_or_piece_left(scene) + _given_up(scene)
+    found += racing(reply, -scene.after, scene.best) + drawing(reply, scene.after, weight=85)
+    return [replace(behind([scene.move], finding), role=Role.ALLOWED) for finding in found]
+
+
+def _recaptures(scene: Scene, reply: Sequence[chess.Move]) -> bool:
+    return bool(reply) and reply[0].to_square == scene.move.to_square
+
+
+def _material_allowed(scene: Scene) -> list[Finding]:
+    board, move, best, reply = scene.board, scene.move, scene.best, scene.reply
+    if reply.forced.gain < 1:
+        return []
+    # What the better move takes too is no gain of this one's.
+    is_shared = best.gain >= scene.took > 0 and not _recaptures(scene, reply.moves)
+    owed = 0 if is_shared else scene.took + _lost_anyway(scene)
+    given = None if is_shared else victim(board, move)
+    found = winning(reply, owed, given, scene.took * _recaptures(scene, reply.moves))
+    forced = reply.forced
+    if is_shared and forced.gain <= scene.took:
+        found = [replace(finding, trade=None) for finding in found]
+    for index in forced.turns:
+        is_all_of_it = forced.gain <= takings(reply.boards[index], reply.moves[index])
+        if is_all_of_it and falls_anyway(scene, index):
+            return _doubted(found)
+    return _weighed(scene, reply, found, reply.forced.gain - owed)
+
+
+def _lost_anyway(scene: Scene) -> int:
+    """What the best line has to give as well. A pawn there, somewhere else, is by choice."""
+    cost = -scene.best.gain
+    return cost if cost > 1 and len(scene.best.moves) > 1 and threatened(scene.board) else 0
+
+
+def _weighed(scene: Scene, line: Continuation, found: list[Finding], worth: int) -> list[Finding]:
+    """Material is the reason only if the score agrees. It moves less in a decided game."""
+    drop = scene.drop * (2 if abs(centipawns(scene.before)) > _MOST_FOR_A_PAWN else 1)
+    score = scene.before if line is scene.best else -scene.after
+    ahead = lead(line.boards[0], line.winner) + line.forced.gain
+    # Far ahead in material and yet worse: the other side has given it on purpose.
+    is_a_gambit = line.length > 1 and centipawns(score) < min(0, 70 * ahead - 300)
+    # The engine may only be putting off a recapture.
+    is_on_loan = _could_be_taken_back(line) and centipawns(score) < min(150, 70 * ahead - 100)
+    is_unforced = is_a_gambit or is_on_loan or _taking_back_holds(scene, line, score)
+    if drop < _CENTIPAWNS_A_PAWN * min(worth, 5) or is_unforced:
+        return _doubted(found)
+    trade = found[-1].trade if found else None
+    claimed = max(worth, 3) if trade and max(trade.won) > chess.PAWN else worth
+    if line.forced.length > _SEEN and scene.drop < _FOR_A_FAR_PAWN * min(claimed, 5):
+        # The loser may well have a cheaper way out than the one in the line.
+        found = [replace(finding, trade=None) for finding in found]
+    if scene.drop > _MOST_FOR_A_PAWN:
+        return [replace(f, weight=min(f.weight, 36)) if f.weight < 60 else f for f in found]
+    return found
+
+
+def _could_be_taken_back(line: Continuation) -> bool:
+    return line.length == 1 and exchange(line.boards[0], line.moves[0]) <= line.gain - 2
+
+
+def _taking_back_holds(scene: Scene, line: Continuation, score: Score) -> bool:
+    """The loser has a recapture that costs less material, and scores about as well."""
+    start = () if line is scene.best else (scene.move,)
+    for capture in declined_recapture(line.boards[0], line.moves):
+        if probe := scene.probe(*start, *capture):
+            other = Continuation(line.boards[0], probe.moves[len(start) :])
+            scored = centipawns(-probe.score if start else probe.score)
+            return other.gain < line.forced.gain and scored < centipawns(score) + _A_REAL_THREAT
+    return False
+
+
+def _doubted(found: list[Finding]) -> list[Finding]:
+    return [replace(f, trade=None, weight=5, is_certain=False) for f in found if f.motif]
+
+
+def _queen_or_piece_left(scene: Scene) -> list[Finding]:
+    """A piece simply there to be taken, though the engine's line has more, or another order."""
+    lines = [(scene.reply_moves, scene.after)] if scene.reply.mates else []
+    probes = (p for p in scene.probes if p.moves[0] == scene.move and all(p.moves))
+    lines += [(p.moves[1:], p.score) for p in probes if p.moves[1:2] != scene.reply_moves[:1]]
+    for moves, score in lines:
+        board, drop = scene.reply.boards[0], centipawns(scene.before) - centipawns(score)
+        if not board.is_capture(moves[0]) or (score > Cp(-200) and drop < 0.7 * scene.drop):
+            continue
+        worth = exchange(board, moves[0]) - scene.took
+        line = Continuation(board, moves)
+        if worth >= 2 and drop >= 100 * min(worth, 3) and (line.mates or line.gain >= worth - 1):
+            simple = Continuation(
+                board, moves[: 1 + (worth + scene.took < value_at(board, moves[0].to_square))]
+            )
+            trade = simple.trade(victim(scene.board, scene.move))
+            found = Finding.on(board, Kind.CAPTURE, simple.moves, moves[0].to_square)
+            return [replace(found, trade=trade, weight=71.5 + min(worth, 9), pays=True)]
+    return []
+
+
+def _given_up(scene: Scene) -> list[Finding]:
+    """The piece that moved is taken for too little, whatever comes back later."""
+    board, move = scene.board, scene.move
+    given, taken = board.piece_type_at(move.from_square), victim(board, move)
+    if not (given and _recaptures(scene, scene.reply_moves)):
+        return []
+    found = Finding.on(scene.reply.boards[0], Kind.CAPTURE, scene.reply_moves[:1], move.to_square)
+    if move.promotion and not taken:
+        return [replace(found, weight=62)] if exchange(board, move) < 0 else []
+    if exchange(board, move) > -2 or is_trapped(board, move.from_square):
+        return []
+    # What could be taken before the move does not pay for it.
+    known = (move.to_square, *winning_captures(board))
+    sequel = [each for each in scene.played.moves[2:3] if each.to_square not in known]
+    elsewhere = [takings(scene.played.boards[2], each) for each in sequel]
+    if sum(elsewhere) >= -exchange(board, move) or not (ends_with_less(scene) or scene.drop >= 200):
+        return []
+    return [replace(found, trade=Trade((given,), (taken,)) if taken else None, weight=62)]
+
+
+def missed(scene: Scene) -> Iterator[Finding]:
+    board, best = scene.board, scene.best
+    if not best.moves or best.moves[0] == scene.move:
+        return
+    found = mating(best, scene.before) if scene.after < scene.before else []
+    if scene.after < Cp(0):
+        # Throwing a win away is one thing, and losing the game another.
+        found = [replace(finding, weight=min(finding.weight, 73)) for finding in found]
+    kept = max(0, scene.took - max(0, scene.reply.gain))
+    if not best.mates and best.forced.gain > kept:
+        found += _weighed(scene, best, winning(best, kept), best.forced.gain - kept)
+    found += racing(best, scene.before, scene.played) + drawing(best, scene.before, weight=71)
+    for finding in (as_recapture(board, finding) for finding in found):
+        is_passed_up = _is_passed_up(scene, finding)
+        if is_passed_up and finding.kind in _TAKING and _is_only_put_off(scene):
+            delay = Finding.on(board, Kind.DELAYS_CAPTURE, (scene.move,), *finding.squares)
+            yield replace(delay, role=Role.FLAW, weight=55)
+        else:
+            yield replace(finding, role=Role.MISSED, is_certain=is_passed_up)
+
+
+def _is_only_put_off(scene: Scene) -> bool:
+    square, played = scene.best_moves[0].to_square, scene.played
+    is_taken_next = [move.to_square for move in played.moves[2:3]] == [square]
+    stays = played.boards[:3][-1].piece_at(square) == scene.board.piece_at(square)
+    return is_taken_next and stays and value_at(scene.board, square) > 1
+
+
+def _is_passed_up(scene: Scene, found: Finding) -> bool:
+    """The move played does not take as much, or promote, itself."""
+    if found.kind in _TAKING:
+        return found.is_certain and takes_more(scene, found.line[0])
+    if found.trade and exchange(scene.board, scene.move) > found.trade.worth:
+        return False
+    takes_it_now = exchange(scene.board, scene.move) > 0 and _ends_on(found, scene.move.to_square)
+    promotes = found.kind is Kind.PROMOTION and scene.move.promotion
+    played, best = ([m.to_square for m in line.moves[:3:2]] for line in (scene.played, scene.best))
+    takes_the_same = scene.captured and played == best and found.index <= 2 and not found.mate_in
+    return found.is_certain and not (takes_it_now or promotes or takes_the_same)
+
+
+def _ends_on(found: Finding, square: chess.Square) -> bool:
+    return found.kind is Kind.COMBINATION and found.line[found.index].to_square == square
+
+
+def as_recapture(board: chess.Board, found: Finding) -> Finding:
+    """Taking back wins nothing, whatever the count from here says."""
+    if found.kind is Kind.MATE or not is_recapture(board, found.line[0]):
+        return found
+    if found.kind in (Kind.HANGING_PIECE, Kind.CAPTURE, Kind.COMBINATION):
+        taken = Finding.on(board, Kind.RECAPTURE, found.line[:1], found.line[0].to_square)
+        return replace(taken, weight=found.weight, is_certain=found.is_certain)
+    return replace(found, trade=None)
+
+
+def racing(line: Continuation, score: Score, rival: Continuation | None = None) -> list[Finding]:
+    """A pawn that promotes first and decides the game, as it does not in the `rival` line."""
+    promotions = [index for index, move in enumerate(line.moves) if move.promotion]
+    if not promotions or promotions[0] % 2 or centipawns(score) < _DECIDED or line.mates:
+        return []
+    index, board = promotions[0], line.boards[promotions[0]]
+    others = (
+        [b.turn for b, m in zip(rival.boards[:-1], rival.moves, strict=True) if m.promotion]
+        if rival
+        else []
+    )
+    is_a_race = not line.boards[0].queens or passed_pawns(line.boards[1], line.winner)
+    pays = exchange(board, line.moves[index]) >= 2 or line.gain >= 2
+    if others[:1] == [line.winner] or not (pays and is_a_race):
+        return []
+    square = line.moves[index].to_square
+    found = Finding.on(line.boards[index + 1], Kind.PROMOTION, line.moves, square, index=index)
+    return [replace(found, weight=61, pays=True)]
+
+
+def drawing(line: Continuation, score: Score, weight: float) -> list[Finding]:
+    found = perpetual_check(line) if abs(centipawns(score)) <= _DRAWN else None
+    return [replace(found, weight=weight)] if found else []

@@ -1,0 +1,1 @@
+"""How each kind of tournament is paired and ranked."""

@@ -1,0 +1,1 @@
+"""Tournament games that are played on Lichess."""

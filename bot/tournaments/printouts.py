@@ -1,0 +1,168 @@
+"""Standings, crosstables and pairings as rows of text, for a picture, the wall or a workbook."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from bot.club.dates import spelt_out
+from bot.errors import KibitzError
+from bot.imports.export.files import _workbook
+from bot.text import counted
+from bot.tournaments.event import Board, Event, Mark, Round, Turn, points_of, points_text
+from bot.tournaments.standings import Place, Table
+from bot.tournaments.tiebreak_explanations import BYES, value_text
+from bot.tournaments.tiebreaks import NAMES
+from bot.tournaments.trf.writer import write_report
+
+_SIGNS = {"=": "½", "-": "−", " ": ""}
+_TO_FILL_IN = "___ – ___"
+_PHONE_COLUMNS = (5, 10, 7)  # by how often everybody meets
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    subtitle: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    names: Sequence[int] = (1,)  # the columns that hold them
+    key: str = ""  # how to read it
+
+
+def marks_text(marks: str) -> str:
+    white, black = (_SIGNS.get(mark, mark) for mark in marks)
+    return f"{white}/{black}" if Mark.FORFEIT_LOSS in marks else f"{white}–{black}"
+
+
+def progress(table: Table) -> str:
+    event = table.event
+    if event.url:
+        return f"Final standings · {event.system}, {spelt_out(event.day)}"
+    if not table.after:
+        return f"Starting order · {counted(len(table.places), 'player')}"
+    if event.is_over:
+        return f"Final standings after {counted(table.after, 'round')}"
+    still = f", with {counted(table.open_boards, 'board')} open" if table.open_boards else ""
+    return f"After round {table.after} of {event.total_rounds}{still}"
+
+
+def standings_sheet(table: Table) -> Sheet:
+    headings = ["#", "Name", "Rating", "Points", *table.codes, "Perf."]
+    rows = [[*_who(row), *_figures(table, row), str(row.performance or "")] for row in table.places]
+    if not all(row.entrant.is_playing for row in table.places):
+        headings.append("")
+        for cells, row in zip(rows, table.places, strict=True):
+            cells.append("" if row.entrant.is_playing else "withdrew")
+    key = " · ".join(f"{code}: {NAMES[code]}" for code in table.codes)
+    rounds = table.event.rounds[: table.after]
+    since = f" · round {table.after} began {spelt_out(rounds[-1].day)}" if rounds else ""
+    return Sheet(table.event.name, progress(table) + since, headings, rows, key=key)
+
+
+def crosstable_sheet(table: Table, in_full: bool = True) -> Sheet:
+    """Opponents go by their row. For a phone, it has no ratings or tie-breaks."""
+    event, codes = table.event, table.codes if in_full else ()
+    if event.url:
+        raise KibitzError(f"{event.name} has only standings here. Its games are at {event.url}")
+    lines = {row.entrant.id: number for number, row in enumerate(table.places, 1)}
+    columns = [str(line) for line in lines.values()]
+    key = "Each column is the player of that row. + and − are forfeits."
+    if not event.system.cycles:
+        columns = [f"Rd {each.number}" for each in event.rounds]
+        key = "4w1: beat the player of row 4, with White. + and − are forfeits."
+    rows = []
+    for row in table.places:
+        turns, own = event.turns[row.entrant.id], row.entrant.id
+        if event.system.cycles:
+            cells = ["×" if other == own else _games(turns, other) for other in lines]
+        else:
+            cells = [_cell(turn, lines.get(turn.opponent or 0), event.bye_points) for turn in turns]
+        _, name, rating = _who(row)
+        figures = _figures(table, row)[: 1 + len(codes)]
+        rows.append((str(lines[own]), name, *[rating] * in_full, *cells, *figures))
+    headings = ("No", "Name", *["Rating"] * in_full, *columns, "Pts", *codes)
+    return Sheet(event.name, progress(table), headings, rows, key=key)
+
+
+def crosstable_parts(table: Table) -> list[Sheet]:
+    """For a phone: each has the names, the points, and as many columns as can be read there."""
+    whole = crosstable_sheet(table, in_full=False)
+    count = len(whole.headings) - 3
+    parts = max(1, math.ceil(count / _PHONE_COLUMNS[table.event.system.cycles]))
+    edges = [2 + math.ceil(count * part / parts) for part in range(parts + 1)]
+
+    def cut(row: Sequence[str], start: int, end: int) -> Sequence[str]:
+        return (*row[:2], *row[start:end], row[-1])
+
+    return [
+        replace(
+            whole, headings=cut(whole.headings, *span), rows=[cut(r, *span) for r in whole.rows]
+        )
+        for span in pairwise(edges)
+    ]
+
+
+def pairings_sheet(event: Event, its_round: Round) -> Sheet:
+    def row(board: Board) -> Sequence[str]:
+        white, *black = (
+            (event.by_id[side].name, points_text(event.points(side, before=its_round.number)))
+            for side in board.sides
+        )
+        if not black:
+            return "", *white, "", BYES[board.marks or Mark.ZERO_BYE], ""
+        return (
+            str(board.number),
+            *white,
+            marks_text(board.marks) if board.marks else _TO_FILL_IN,
+            *black[0],
+        )
+
+    headings = ("Board", "White", "Pts", "Result", "Black", "Pts")
+    subtitle = f"Round {its_round.number} of {event.total_rounds} · {spelt_out(its_round.day)}"
+    return Sheet(event.name, subtitle, headings, list(map(row, its_round.boards)), names=(1, 4))
+
+
+def as_trf(table: Table) -> bytes:
+    if table.event.url:
+        raise KibitzError(f"{table.event.name} has only standings here. Use format:xlsx.")
+    return write_report(table)
+
+
+def as_xlsx(table: Table) -> bytes:
+    sheets = {"Standings": standings_sheet(table)}
+    if not table.event.url:
+        sheets = {"Crosstable": crosstable_sheet(table), **sheets}
+    return _workbook(
+        {title: [s.headings, *map(_with_numbers, s.rows)] for title, s in sheets.items()},
+        widths=(6, 32),
+    )
+
+
+def _with_numbers(row: Sequence[str]) -> list[str | float]:
+    """A spreadsheet can sort and add up 2.5, but not 2½. A name stays text."""
+
+    def number(text: str) -> str | float:
+        plain = text.translate({ord("¼"): ".25", ord("½"): ".5", ord("¾"): ".75"})
+        return float(plain) if plain.replace(".", "", 1).isdecimal() else text
+
+    return [text if column == 1 else number(text) for column, text in enumerate(row)]
+
+
+def _who(row: Place) -> tuple[str, str, str]:
+    return str(row.place), row.entrant.name, str(row.entrant.rating or "")
+
+
+def _figures(table: Table, row: Place) -> list[str]:
+    return [points_text(row.points), *map(value_text, table.codes, row.values)]
+
+
+def _cell(turn: Turn, opponent: int | None, bye_points: float) -> str:
+    if opponent is None:
+        points = points_text(points_of(turn.mark, bye_points))
+        return "" if turn.mark is Mark.ZERO_BYE else f"bye {points}"
+    return f"{opponent}{'w' if turn.is_white else 'b'}{_SIGNS.get(turn.mark, turn.mark)}"
+
+
+def _games(turns: Sequence[Turn], opponent: int) -> str:
+    return " ".join(_SIGNS.get(t.mark, t.mark) for t in turns if t.opponent == opponent).strip()

@@ -1,0 +1,157 @@
+"""How one player's tie-breaks were reached, in words."""
+
+from collections.abc import Iterable
+
+from bot.tournaments.event import Mark, Turn, points_of, points_text
+from bot.tournaments.formats.gacrux import UNRATED_AS, Value
+from bot.tournaments.standings import Place, Table
+from bot.tournaments.tiebreaks import NAMES
+
+_RULES = {
+    "BH/C1": "The opponents' scores, without the lowest.",
+    "BH/M1": "The opponents' scores, without the lowest and the highest.",
+    "BH": "The opponents' scores.",
+    "SB": "Each opponent's score, times the points won against them.",
+    "WIN": "Rounds that brought a full point, forfeits and byes included.",
+    "WON": "Games won at the board.",
+    "BPG": "Games played with Black.",
+    "BWG": "Games won at the board with Black.",
+    "PS": "The score after each round, added up.",
+    "ARO": "The average of the opponents' starting ratings.",
+    "TPR": "The opponents' average starting rating, plus FIDE's figure for the score.",
+}
+_OUTCOMES = {
+    Mark.WIN: "beat",
+    Mark.DRAW: "drew with",
+    Mark.LOSS: "lost to",
+    Mark.FORFEIT_WIN: "won by forfeit against",
+    Mark.FORFEIT_LOSS: "forfeited against",
+    Mark.OPEN: "has no result yet against",
+}
+_ORDINALS = {1: "st", 2: "nd", 3: "rd"}
+_FOOTNOTES = {
+    "*": "* No game was played, so the player's own score stands in for an opponent's. It is "
+    "capped at the absent opponent's score, or for a bye at half the rounds so far.",
+    "†": "† This opponent has not played since, and each round that they missed counts as a draw.",
+}
+BYES: dict[str, str] = {
+    Mark.PAIRING_BYE: "pairing bye",
+    Mark.FULL_BYE: "full-point bye",
+    Mark.HALF_BYE: "half-point bye",
+    Mark.ZERO_BYE: "no game",
+}
+
+
+def value_text(code: str, value: Value) -> str:
+    """Direct encounter is a place among the tied, or nothing."""
+    if value.total is None or (code == "DE" and not value.total):
+        return "–"
+    if code == "DE":
+        place = int(value.total)
+        return f"{place}{'th' if 10 < place % 100 < 14 else _ORDINALS.get(place % 10, 'th')}"
+    return points_text(value.total)
+
+
+def round_lines(table: Table, row: Place) -> list[str]:
+    lines, dropped = [], {entrant.id for entrant in table.dropped}
+    for number, turn in enumerate(table.event.turns[row.entrant.id], 1):
+        colour = f", with {'White' if turn.is_white else 'Black'}" if turn.is_played else ""
+        struck = " (not counted: they left early)" * (turn.opponent in dropped)
+        lines.append(f"R{number}: {_outcome(table, turn)}{colour}{struck}")
+    return lines
+
+
+def tiebreak_lines(table: Table, row: Place) -> dict[str, list[str]]:
+    """By a heading that has the tie-break's name and value."""
+    return {
+        f"{NAMES[code]}: {value_text(code, value)}": (
+            _direct_encounter(table, row, index) if code == "DE" else _sum(table, row, code, value)
+        )
+        for index, (code, value) in enumerate(zip(table.codes, row.values, strict=True))
+    }
+
+
+def footnotes(lines: Iterable[str]) -> list[str]:
+    """For those of `tiebreak_lines`."""
+    endings = {line[-1:] for line in lines}
+    return [note for sign, note in _FOOTNOTES.items() if sign in endings]
+
+
+def deciding_tiebreak(table: Table, row: Place) -> str | None:
+    """What put them ahead of the next player, if their points did not."""
+    other = next((each for each in table.places if each.place > row.place), None)
+    return _difference(table, row, other) if other and other.points == row.points else None
+
+
+def _difference(table: Table, row: Place, other: Place) -> str | None:
+    differing = (
+        f"{NAMES[code]}, {value_text(code, own)} to {value_text(code, theirs)}"
+        for code, own, theirs in zip(table.codes, row.values, other.values, strict=True)
+        if own.total != theirs.total
+    )
+    return next(differing, None)
+
+
+def decided_by(table: Table, row: Place) -> list[str]:
+    """What separates them from their neighbours on the same points."""
+    index, lines = table.places.index(row), []
+    for other in table.places[max(0, index - 1) : index + 2]:
+        if other is row or other.points != row.points:
+            continue
+        if other.place == row.place:
+            lines.append(f"Nothing separates them from {other.entrant.name}.")
+        elif reason := _difference(table, row, other):
+            side = "Ahead of" if row.place < other.place else "Behind"
+            lines.append(f"{side} {other.entrant.name} on {reason}.")
+    return lines
+
+
+def _outcome(table: Table, turn: Turn) -> str:
+    if turn.opponent is None:
+        return BYES[turn.mark]
+    return f"{_OUTCOMES[turn.mark]} {table.event.by_id[turn.opponent].name}"
+
+
+def _sum(table: Table, row: Place, code: str, value: Value) -> list[str]:
+    if table.event.url:
+        return ["As Lichess gives it."]
+    event, parts = table.event, sorted(value.by_round.items())
+    turns, lines = event.turns[row.entrant.id], [_RULES[code]]
+    if code == "PS":
+        return [*lines, " + ".join(points_text(part) for _, part in parts)]
+    if code in ("ARO", "TPR"):
+        lines.append(", ".join(f"{part:g}" for _, part in parts))
+        opponents = (event.by_id[turn.opponent] for turn in turns if turn.opponent)
+        assumed = sorted({each.counts_as or UNRATED_AS for each in opponents if not each.rating})
+        said = f"An unrated opponent counts as {' or '.join(map(str, assumed))}."
+        return lines + [said] * bool(assumed)
+    if not code.startswith(("BH", "SB")):
+        return lines
+    scores = {each.entrant.id: each.points for each in table.places}
+    for number, part in parts:
+        turn = turns[number - 1]
+        who = event.by_id[turn.opponent].name if turn.opponent else BYES[turn.mark]
+        weight = points_of(turn.mark, event.bye_points) if code == "SB" else 1
+        sign = ""
+        if not (turn.is_played or event.system.cycles):
+            sign = "*"
+        elif turn.opponent and part != weight * scores[turn.opponent]:
+            sign = "†"
+        is_weighted = code == "SB" and weight
+        times = f"{points_text(weight)} × {points_text(part / weight)} = " if is_weighted else ""
+        cut = " (left out)" if number in value.cut else ""
+        lines.append(f"R{number} {who}: {times}{points_text(part)}{cut}{sign}")
+    return lines
+
+
+def _direct_encounter(table: Table, row: Place, index: int) -> list[str]:
+    def so_far(each: Place) -> list[float | None]:
+        return [each.points, *(value.total for value in each.values[:index])]
+
+    tied = {each.entrant.id for each in table.places if so_far(each) == so_far(row)}
+    if len(tied) == 1:
+        return ["Not needed: nobody is still level."]
+    turns = enumerate(table.event.turns[row.entrant.id], 1)
+    games = [f"R{number}: {_outcome(table, t)}" for number, t in turns if t.opponent in tied]
+    verdict = "give this place among them" if row.values[index].total else "decide nothing"
+    return [f"The games between the {len(tied)} who are still level {verdict}.", *games]

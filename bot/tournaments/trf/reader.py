@@ -1,0 +1,368 @@
+"""An event from FIDE's tournament report file (TRF). A bad one is refused by line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from bot.club import values
+from bot.club.dates import Order, spelt_out
+from bot.club.settings import MAIN_POOL, UNRATED
+from bot.club.values import EntryState, EventState
+from bot.errors import KibitzError, remarking
+from bot.text import counted, decode_file, one_line
+from bot.tournaments import pairing, tiebreaks
+from bot.tournaments.event import (
+    MOST_PLAYERS,
+    NAME_LENGTH,
+    WHITE_SCORE,
+    Board,
+    Entrant,
+    Event,
+    Mark,
+    Round,
+    System,
+    points_of,
+)
+from bot.tournaments.formats import berger
+from bot.tournaments.trf.headers import Headers
+from bot.tournaments.trf.players import PlayerLine, board_of, read_player, rounds_paired
+from bot.tournaments.trf.writer import distinct
+
+MOST_BYTES = 1_000_000
+_MOST_PROBLEMS, _MOST_APART, _USUAL_ROUNDS = 8, 1000, 5
+_ENDED = {state.value: state for state in (EventState.STOPPED, EventState.CANCELLED)}
+_NO_REPORT = (
+    "That is no FIDE tournament report (TRF): it has no player's line, which starts with 001. "
+    "/club import reads crosstables and PGN."
+)
+
+
+@dataclass(frozen=True)
+class Dating:
+    today: date
+    order: Order | None = None  # the organiser's word on this file
+    usual_order: Order | None = None  # the server's
+    start: date | None = None  # in place of the file's
+
+
+@dataclass(frozen=True)
+class Report:
+    event: Event  # its entrants' ids are the file's numbers
+    last_day: date  # by which its games were played
+    is_dated: bool
+    is_from_lichess: bool
+    has_tiebreaks: bool
+    notes: list[str]  # what was assumed
+
+
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise KibitzError(f"A tournament report can have up to {MOST_BYTES // 10**6} MB.")
+
+
+def read_report(data: bytes, name: str, dating: Dating, encoding: str | None = None) -> Report:
+    """`name` is for an event that has none."""
+    check_size(len(data))
+    if data.startswith(b"PK\3\4"):
+        raise KibitzError(_NO_REPORT)
+    decoded = decode_file(data, encoding)
+    remarks = decoded.remarks("import it again with the encoding option")
+    with remarking(remarks):
+        report = _Reader(decoded.text, dating).report(name)
+    return replace(report, notes=[*remarks, *report.notes])
+
+
+class _Reader:
+    def __init__(self, text: str, dating: Dating) -> None:
+        self._dating, self._headers = dating, Headers()
+        self._players: dict[int, PlayerLine] = {}
+        self._problems: list[str] = []
+        self._notes: list[str] = []
+        for line, written in enumerate(text.split("\n"), 1):
+            written = written.replace("\xa0", " ").expandtabs().strip()
+            if re.match("001( |$)", written):
+                self._add_player(line, written)
+            else:
+                self._headers.add(line, written)
+        self._stop_if_faulty()
+        if not self._players:
+            raise KibitzError(_NO_REPORT)
+        self._players = dict(sorted(self._players.items()))
+        self._paired = rounds_paired(self._players.values())
+
+    @contextmanager
+    def _at(self, line: int) -> Iterator[None]:
+        try:
+            yield
+        except KibitzError as error:
+            self._problems.append(f"Line {line}: {error}")
+        if len(self._problems) >= _MOST_PROBLEMS:
+            self._stop_if_faulty("I read no further.")
+
+    def _stop_if_faulty(self, *more: str) -> None:
+        if self._problems:
+            lead = "That report has faults, so nothing was imported."
+            raise KibitzError("\n".join((lead, *self._problems, *more)))
+
+    def _add_player(self, line: int, text: str) -> None:
+        if len(self._players) == MOST_PLAYERS:
+            raise KibitzError(f"That event has over {MOST_PLAYERS} players, the limit.")
+        with self._at(line):
+            player = read_player(line, text)
+            if (first := self._players.setdefault(player.number, player)) is not player:
+                raise KibitzError(f"number {player.number} is on line {first.line} too.")
+
+    def report(self, name: str) -> Report:
+        headers = self._headers
+        system, planned = self._system_and_rounds()
+        boards = [self._boards(number, system) for number in range(1, self._paired + 1)]
+        booked, apart = self._booked(planned), self._apart()
+        self._stop_if_faulty()
+        bye_points = self._bye_points()
+        start, last_day, days, is_dated = self._days(boards)
+        games = [board for each in boards for board in each if board.marks in WHITE_SCORE]
+        is_unrated = headers.remarks("unrated") or (games and not any(b.is_rated for b in games))
+        order = self._tiebreaks(system)
+        event = Event(
+            one_line(headers.text("012") or name, NAME_LENGTH) or "Tournament",
+            system,
+            planned,
+            start,
+            self._entrants(_as_booked(booked, bye_points), system, planned),
+            [Round(number, each, days[number]) for number, each in enumerate(boards, 1)],
+            UNRATED if is_unrated else MAIN_POOL,
+            bye_points,
+            tiebreaks=tiebreaks.usual(system) if order is None else order,
+            top_has_white=self._top_has_white(boards),
+            apart=apart,
+            half_byes=next(
+                (int(n) for n in headers.remarks("half-byes") if re.fullmatch("[0-9]{1,2}", n)), 0
+            ),
+            state=_ENDED.get("".join(headers.remarks("ended")), EventState.OPEN),
+        )
+        self._note_the_rest(event)
+        is_lichess = "lichess" in f"{headers.text('022')} {headers.text('032')}".lower()
+        ordered = [replace(each, boards=_in_order(event, each)) for each in event.rounds]
+        event = replace(event, rounds=ordered)
+        return Report(event, last_day, is_dated, is_lichess, order is not None, self._notes)
+
+    def _system_and_rounds(self) -> tuple[System, int]:
+        system, given = self._headers.system(), self._headers.planned()
+        if system.cycles:
+            single = berger.round_count(len(self._players), 1)
+            # A whole round more is the second cycle. A game or two would be a play-off.
+            again = sum(len(player.cells) > single for player in self._players.values())
+            goes_on = not given and self._paired > single and again >= len(self._players) - 1
+            if goes_on or max(given or 0, self._paired) >= 2 * single > 0:
+                system = System.DOUBLE_ROUND_ROBIN
+            full = single * system.cycles
+            return system, max(self._paired, min(given or full, full))
+        if given:
+            return system, given
+        booked = max(len(player.cells) for player in self._players.values())
+        planned = max(booked, *self._headers.round_days(), 0) or _USUAL_ROUNDS
+        self._notes.append(
+            f"No number of rounds is given, so it has {planned}. /tournament edit changes that."
+        )
+        return system, planned
+
+    def _boards(self, number: int, system: System) -> list[Board]:
+        found = []
+        for player in self._players.values():
+            with self._at(player.line):
+                board = board_of(player, number, self._players)
+                if board and board.white == player.number and board.marks != Mark.ZERO_BYE:
+                    found.append(board)
+        seated = {side for board in found for side in board.sides}
+        resting = [Board(own, None, "Z") for own in self._players if own not in seated]
+        return found + resting * bool(system.cycles)
+
+    def _booked(self, planned: int) -> dict[int, dict[int, str]]:
+        """Byes for the rounds to come, by player."""
+        booked: dict[int, dict[int, str]] = {own: {} for own in self._players}
+        for player in self._players.values():
+            with self._at(player.line):
+                for number, cell in enumerate(player.cells, 1):
+                    if cell and number > planned and cell.mark != Mark.ZERO_BYE:
+                        raise KibitzError(f"it has a round {number}, in an event of {planned}.")
+                    if cell and self._paired < number <= planned:
+                        booked[player.number][number] = cell.mark
+        for line, own, number, mark in self._headers.booked(self._paired + 1):
+            with self._at(line):
+                self._require_players(own)
+                if self._paired < number <= planned:
+                    booked[own].setdefault(number, mark)
+        return booked
+
+    def _apart(self) -> list[list[int]]:
+        pairs: dict[tuple[int, int], None] = {}
+        for line, pair in self._headers.kept_apart(since=self._paired + 1 - self._is_played_out):
+            with self._at(line):
+                self._require_players(*pair)
+                pairs[pair] = None
+            if len(pairs) > _MOST_APART:
+                raise KibitzError(f"Line {line}: over {_MOST_APART:,} pairs are kept apart.")
+        return list(map(list, pairs))
+
+    @property
+    def _is_played_out(self) -> bool:
+        return self._paired == self._headers.planned()
+
+    def _require_players(self, *numbers: int) -> None:
+        if unknown := [own for own in numbers if own not in self._players]:
+            raise KibitzError(f"no player has the number {unknown[0]}.")
+
+    def _bye_points(self) -> float:
+        """The totals must add up, with or without a bye for the coming round."""
+
+        def totals(player: PlayerLine, bye_points: float) -> list[float]:
+            ends = (self._paired, self._paired + 1, None)
+            return [points_of(player.marks[:end], bye_points) for end in ends]
+
+        def wrong(bye_points: float) -> list[PlayerLine]:
+            players = self._players.values()
+            return [p for p in players if p.points not in (None, *totals(p, bye_points))]
+
+        stated = self._headers.bye_points()
+        best = min((1.0, 0.5, 0.0), key=lambda b: len(wrong(b))) if stated is None else stated
+        for player in wrong(best):
+            with self._at(player.line):
+                raise KibitzError(
+                    f"it gives {player.points:g} points, but its rounds add up to "
+                    f"{totals(player, best)[0]:g}."
+                )
+        self._stop_if_faulty()
+        if stated is None and best != 1:
+            self._notes.append(f"By the totals, the pairing bye scores {best:g}.")
+        return best
+
+    def _days(self, boards: Sequence[Sequence[Board]]) -> tuple[date, date, dict[int, date], bool]:
+        dating, headers = self._dating, self._headers
+        start, end = (
+            (dating.start, None) if dating.start else headers.span(dating.order, dating.usual_order)
+        )
+        written = {} if dating.start else headers.round_days()
+        if start and any(not start <= day <= start + timedelta(730) for day in written.values()):
+            self._notes.append("The rounds' dates do not fit the start, so they are not used.")
+            written = {}
+        is_dated, days = bool(start or written), dict[int, date]()
+        start = day = start or min(written.values(), default=dating.today)
+        if not is_dated:
+            self._notes.append(f"I see no date, so {spelt_out(start)} is used (date: sets it).")
+        for number, each in enumerate(boards, 1):
+            day, source = written.get(number, day), "132" if written else "042"
+            if day > dating.today + timedelta(1) and any(b.marks in WHITE_SCORE for b in each):
+                raise KibitzError(
+                    f"Line {headers.line(source)}: round {number} has results, "
+                    f"but {spelt_out(day)} is in the future. Give the right start with date:."
+                )
+            days[number] = min(day, dating.today)
+        likely_end = min(dating.today, start + timedelta(weeks=len(boards) + 1))
+        return start, max([end or likely_end, *days.values()]), days, is_dated
+
+    def _tiebreaks(self, system: System) -> list[str] | None:
+        for line, text in self._headers.each("212", "202"):
+            with suppress(KibitzError):
+                return tiebreaks.read_order(text[:200], system)
+            self._notes.append(f"Line {line}: I lack one of its tie-breaks, so use the usual ones.")
+        return None
+
+    def _top_has_white(self, boards: Sequence[Sequence[Board]]) -> bool:
+        """If the file does not say, the first round shows it: odd numbers had the top's colour."""
+        if (stated := self._headers.top_has_white()) is not None:
+            return stated
+        first = boards[0] if boards else ()
+        paired = sorted(s for b in first if b.black or b.marks == Mark.PAIRING_BYE for s in b.sides)
+        for board in sorted(
+            (b for b in first if b.black and not b.is_forfeit), key=lambda b: min(b.sides)
+        ):
+            return (min(board.sides) == board.white) == (paired.index(min(board.sides)) % 2 == 0)
+        return True
+
+    def _entrants(
+        self, booked: dict[int, dict[int, str]], system: System, planned: int
+    ) -> list[Entrant]:
+        in_full = dict(text.partition(" ")[::2] for text in self._headers.remarks("name"))
+        written = [in_full.get(str(own)) or player.name for own, player in self._players.items()]
+        names = distinct([one_line(name, values.NAME_LENGTH) for name in written])
+        stated = self._headers.remarks("withdrawn")
+        counts_as = dict(text.partition(" ")[::2] for text in self._headers.remarks("counts-as"))
+        entrants = []
+        for player, name, as_written in zip(self._players.values(), names, written, strict=True):
+            if name != as_written:
+                self._notes.append(f"Line {player.line}: {as_written} is entered as {name}.")
+            byes = {} if system.cycles else booked[player.number]
+            if stated:
+                has_left = str(player.number) in stated[0].split()
+            elif system.cycles:
+                has_left = self._has_left_early(player, system, planned)
+            else:
+                has_left = self._has_left(player, byes, planned)
+            state = EntryState.WITHDRAWN if has_left else EntryState.PLAYING
+            entrant = Entrant(player.number, name, player.rating, state, {} if has_left else byes)
+            figure = counts_as.get(str(player.number), "")
+            if not player.rating and re.fullmatch("[0-9]{1,4}", figure):
+                entrant = replace(entrant, counts_as=int(figure))
+            entrants.append(entrant)
+        return entrants
+
+    def _has_left(self, player: PlayerLine, byes: dict[int, str], planned: int) -> bool:
+        """They miss all that remains, which is two rounds or more."""
+        to_come = [byes.get(number) for number in range(self._paired + 1, planned + 1)]
+        marks = [*"".join(player.marks[: self._paired]).ljust(self._paired, "Z"), *to_come]
+        return all(mark == "Z" for mark in marks[-max(2, len(to_come)) :])
+
+    def _has_left_early(self, player: PlayerLine, system: System, planned: int) -> bool:
+        """They played under half of a finished round robin, and forfeited all the rest."""
+        marks = "".join(player.marks).replace("Z", "")
+        played = sum(mark in "10=" for mark in marks)
+        is_under_half = 2 * played < (len(self._players) - 1) * system.cycles
+        if self._paired < planned or not is_under_half or not marks.endswith("--"):
+            return False
+        self._notes.append(f"{player.name} left with under half their games, so is not ranked.")
+        return True
+
+    def _note_the_rest(self, event: Event) -> None:
+        count = self._headers.text("062")
+        if count.isdecimal() and count.lstrip("0") != str(len(event.entrants)):
+            self._notes.append(
+                f"Line {self._headers.line('062')} says {one_line(count, 9)} players, but the file "
+                f"has {len(event.entrants)}."
+            )
+        if odd := sum(b.marks in ("00", "0=", "=0") for r in event.rounds for b in r.games):
+            self._notes.append(
+                f"{counted(odd, 'game')} with under a point in all: scored, not rated."
+            )
+        if not event.is_fully_paired and self._headers.text("250", "XXA"):
+            self._notes.append("The file asks for accelerated pairings, which I do not make.")
+        if not event.is_fully_paired and re.search(
+            "(?i)dubov|burstein|baku|lim\\b", self._headers.text("192")
+        ):
+            self._notes.append("It was paired by another system. I go on by the Dutch one.")
+        goes_on = event.system.cycles and not event.is_fully_paired
+        if goes_on and any(_berger_order(event, r) is None for r in event.rounds):
+            self._notes.append("It is not paired by the Berger table: set later boards by hand.")
+
+
+def _as_booked(booked: dict[int, dict[int, str]], bye_points: float) -> dict[int, dict[int, str]]:
+    """Only a pairing gives the pairing bye. One that was given ahead keeps its points."""
+    meant = {Mark.PAIRING_BYE.value: pairing.AS_A_BYE[bye_points].value}
+    return {own: {n: meant.get(m, m) for n, m in byes.items()} for own, byes in booked.items()}
+
+
+def _berger_order(event: Event, its_round: Round) -> list[Board] | None:
+    table = berger.boards(len(event.entrants), event.system.cycles, its_round.number)
+    places = {frozenset(pair): place for place, pair in enumerate(table)}
+    found = {places.get(frozenset(event.numbers[s] for s in b.sides)): b for b in its_round.games}
+    return (
+        None if None in found else [found[place] for place in sorted(found, key=lambda p: p or 0)]
+    )
+
+
+def _in_order(event: Event, its_round: Round) -> list[Board]:
+    """TRF has no board numbers."""
+    games = (event.system.cycles and _berger_order(event, its_round)) or its_round.games
+    byes = [board for board in its_round.boards if not board.black]
+    return pairing.in_board_order(event, [*games, *byes], its_round.number)

@@ -1,0 +1,125 @@
+"""One move of a finished game, with all that it takes to show it once its review is gone."""
+
+import hashlib
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
+
+import chess
+
+from bot.review import wording
+from bot.review.board_views import Showing, Still, after_move, line_of
+from bot.review.explain import findings_of, sentence
+from bot.review.review import Review, ReviewedMove
+from bot.scoring.labels import Label
+from bot.tactics.findings import Kind, Role
+from bot.tactics.material import after
+from bot.training.weaknesses import Weakness
+
+_UNNAMED = ("White", "Black")
+
+
+def position_of(board: chess.Board) -> str:
+    """Equal for the same position in any game."""
+    return hashlib.sha256(board.epd().encode()).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Moves are in UCI."""
+
+    fen: str  # before `last`, if there is one
+    chess960: bool
+    last: str | None  # the opponent's
+    played: str
+    written: str  # such as "18…Qd7??"
+    mark: Label | None
+    why: str
+    line: tuple[str, ...]  # for an error, the better one
+    reply: tuple[str, ...]  # the best play after the move
+    threat: str | None  # the reply that an error allows, or what a good move aims at
+    kind: str | None  # of the coach's first finding, if that is certain
+    is_missed: bool
+    ply: int
+    names: tuple[str, str]
+    url: str | None
+
+    @classmethod
+    def of(cls, review: Review, move: ReviewedMove) -> Self:
+        findings = findings_of(review.game, move)
+        lead = next((found for found in findings[:1] if found.is_certain), None)
+        still, start = after_move(move, findings), move.board.copy(stack=1)
+        last = start.pop() if start.move_stack else None
+        return cls(
+            fen=start.fen(),
+            chess960=start.chess960,
+            last=last.uci() if last else None,
+            played=move.move.uci(),
+            written=move.written,
+            mark=move.mark,
+            why=sentence(move, findings),
+            line=tuple(each.uci() for each in line_of(move, Showing.BEST)[1] if move.is_error),
+            reply=tuple(each.uci() for each in line_of(move, Showing.WHY)[1][1:]),
+            threat=next((each.uci() for each in still.threats), None),
+            kind=lead.kind.value if lead else None,
+            is_missed=bool(lead and (lead.role is Role.MISSED or lead.kind is Kind.DELAYS_CAPTURE)),
+            ply=move.ply,
+            names=wording.names(review.game),
+            url=review.game.url,
+        )
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        converted: dict[str, Any] = {key: tuple(data[key]) for key in ("line", "reply", "names")}
+        converted["mark"] = data["mark"] and Label(data["mark"])
+        return cls(**data | converted)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def board(self) -> chess.Board:
+        """Before the move."""
+        board = chess.Board(self.fen, chess960=self.chess960)
+        if self.last:
+            board.push_uci(self.last)
+        return board
+
+    def positions(self) -> set[str]:
+        """Those in which showing this gives a move away."""
+        found = set()
+        for line in (self.line, (self.played, *self.reply)):
+            board = self.board()
+            found.add(position_of(board))
+            for uci in line:
+                board.push_uci(uci)
+                found.add(position_of(board))
+        return found
+
+    @property
+    def move(self) -> chess.Move:
+        return chess.Move.from_uci(self.played)
+
+    @property
+    def is_error(self) -> bool:
+        return self.mark not in (None, Label.BRILLIANT, Label.GREAT)
+
+    @property
+    def weakness(self) -> Weakness | None:
+        return Weakness.of(self.kind, self.is_missed) if self.kind else None
+
+    def still(self) -> Still:
+        """After the move."""
+        return Still(
+            after(self.board(), self.move),
+            caption=self.written,
+            last=self.move,
+            mark=self.mark,
+            better=[chess.Move.from_uci(uci) for uci in self.line[:1]],
+            threats=[chess.Move.from_uci(self.threat)] if self.threat else [],
+        )
+
+    @property
+    def is_anonymous(self) -> bool:
+        return self.names == _UNNAMED and not self.url
+
+    def anonymous(self) -> Self:
+        return replace(self, names=_UNNAMED, url=None)

@@ -1,0 +1,1 @@
+"""What the commands share: replies, routes, people and permissions."""

@@ -1,0 +1,225 @@
+"""The preview of a sheet or an import, with its questions and its green button."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+import discord
+from discord import ButtonStyle
+
+from bot.club.dates import Order, spelt_out
+from bot.imports.match.plan import NEW, Question, RatingsAre, Verdict
+from bot.imports.service import FileOptions, Previewed
+from bot.imports.summary import GAMES, TOURNAMENT, Summary
+from bot.text import counted
+from cogs.common import routes
+from cogs.common.files import download
+from cogs.common.handles import members_with_handles
+from cogs.common.organisers import transferring
+from cogs.common.replies import (
+    AMBER,
+    BLUE,
+    Card,
+    Row,
+    Upload,
+    button,
+    embed,
+    listed,
+    menufuls,
+    multiple_choice,
+    plain,
+)
+from cogs.common.routes import Interaction
+
+# With the title and the headings, this stays under the 6,000 characters of an embed.
+_ROOM, GAMES_ROOM, _FIELD_ROOM = 5000, 2500, 1024
+_MOST_ROWS = _MOST_BUTTONS = 5
+
+
+def preview_card(previewed: Previewed) -> Card:
+    summary = previewed.summary
+    shown, complete = _embed(summary)
+    whole = None if complete else Upload("preview.txt", summary.whole, "The whole preview")
+    return Card(shown, _rows(previewed.draft_id, summary), whole)
+
+
+def left_out_card(rows: Sequence[str], text: str = "") -> Card:
+    shown = embed(
+        f"Left out: {counted(len(rows), 'row')}",
+        listed(map(plain, rows), GAMES_ROOM),
+        colour=AMBER,
+        footer="Mend these and send it all again: only what is missing is added.",
+    )
+    whole = Upload("left-out.txt", "\n".join(rows).encode(), "Every row that was left out")
+    return Card(shown, upload=whole, text=text, private=True)
+
+
+async def report_preview(
+    interaction: Interaction,
+    file: discord.Attachment,
+    given: FileOptions,
+    is_rated: bool | None = None,
+) -> Card:
+    """Of a TRF file, whichever command it came with."""
+    _, by = await transferring(interaction)
+    previewed = await interaction.client.services.importer.preview_file(
+        by,
+        file.filename,
+        file.size,
+        partial(download, file),
+        given,
+        is_rated,
+        interaction.channel_id,
+        partial(members_with_handles, interaction),
+    )
+    return preview_card(previewed)
+
+
+def _embed(summary: Summary) -> tuple[discord.Embed, bool]:
+    """The embed, and whether everything fitted."""
+    played = f"Played {spelt_out(summary.played_on)}. " if summary.played_on else ""
+    shown = embed(
+        "Nothing new to record" if summary.is_empty else f"Preview: {summary.amount}",
+        colour=AMBER if summary.is_blocked else BLUE,
+        footer=f"{played}Nothing is recorded yet.",
+    )
+    escaped = {name: list(map(plain, s.first_lines)) for name, s in summary.sections.items()}
+    lead = TOURNAMENT if TOURNAMENT in escaped else GAMES
+    rooms, complete = _rooms(escaped, lead), True
+    for name, section in summary.sections.items():
+        text = listed(escaped[name], rooms[name], section.length)
+        complete &= text == "\n".join(escaped[name])
+        if name == lead:
+            shown.description = text
+        else:
+            shown.add_field(name=f"{name} ({section.length:,})", value=text, inline=False)
+    return shown, complete
+
+
+def _rooms(sections: Mapping[str, list[str]], lead: str) -> dict[str, int]:
+    """Short sections get what they need, and long ones share the rest."""
+    needs = {
+        name: min(len("\n".join(lines)) + 30, GAMES_ROOM if name == lead else _FIELD_ROOM)
+        for name, lines in sections.items()
+    }
+    rooms, left = dict[str, int](), _ROOM
+    for name in sorted(needs, key=needs.__getitem__):
+        rooms[name] = min(needs[name], left // (len(needs) - len(rooms)))
+        left -= rooms[name]
+    return rooms
+
+
+def _rows(draft_id: str, summary: Summary) -> list[Row]:
+    """One kind of question at a time, since who is who decides which game is which."""
+    rows: list[Row] = []
+    if summary.needs_date_order:
+        rows = [date_order_buttons(draft_id)] if summary.is_sheet else []
+    elif summary.questions:
+        rows = _set_answers(draft_id, summary.questions, menus=1)
+    elif summary.doubts:
+        rows = _name_questions(draft_id, summary)
+    elif summary.clashes:
+        rows = _game_questions(draft_id, summary)
+    elif summary.may_place_ratings:
+        rows = [_rating_answers(draft_id, summary.must_place_ratings)]
+    if summary.offered_ratings and not summary.is_blocked:
+        label = f"Use the table's ratings for {counted(summary.offered_ratings, 'new player')}"
+        rows.append([button(label, routes.TAKE_RATINGS.id(draft_id))])
+    if summary.offers and not summary.is_blocked:
+        rows += _set_answers(draft_id, summary.offers, menus=_MOST_ROWS - 2 - len(rows))
+    actions = []
+    if not (summary.is_blocked or summary.is_empty):
+        actions.append(button("Record", routes.COMMIT.id(draft_id, False), ButtonStyle.success))
+    if summary.has_repeats and not summary.is_blocked:
+        actions.append(button("Record the repeats too", routes.COMMIT.id(draft_id, True)))
+    if summary.may_void and not summary.is_blocked:
+        label = f"Void the {summary.may_void:,} no longer listed"
+        actions.append(button(label, routes.VOID_DROPPED.id(draft_id)))
+    if summary.is_sheet:
+        actions.append(button("Edit", routes.EDIT_SHEET.id(draft_id)))
+    return [*rows, [*actions, button("Discard", routes.DISCARD.id(draft_id))]]
+
+
+def date_order_buttons(asked_in: str) -> Row:
+    return [
+        button("Day first: 31/12", routes.DATE_ORDER.id(Order.DAY_FIRST, asked_in)),
+        button("Month first: 12/31", routes.DATE_ORDER.id(Order.MONTH_FIRST, asked_in)),
+    ]
+
+
+def _set_answers(draft_id: str, questions: Sequence[Question], menus: int) -> list[Row]:
+    """Buttons for one question or for all, and menus to answer several one by one."""
+    topic, is_one = questions[0].topic, len(questions) == 1
+    answers = {answer: words for each in questions for answer, words in each.answers.items()}
+    at_once = [
+        button(words if is_one else f"All: {words}", routes.CHOOSE_FOR_ALL.id(draft_id, topic, a))
+        for a, words in answers.items()
+    ]
+    if is_one and len(at_once) <= _MOST_BUTTONS:
+        return [at_once]
+    options = [
+        (": ".join(filter(None, (each.subject, words, each.about))), f"{answer}:{each.subject}")
+        for each in questions
+        for answer, words in each.answers.items()
+    ]
+    rows = [
+        multiple_choice("Answer one by one", routes.CHOOSE.id(draft_id, topic), some)
+        for some in menufuls(options)[:menus]
+    ]
+    return [*rows, at_once[:_MOST_BUTTONS]]
+
+
+def _name_questions(draft_id: str, summary: Summary) -> list[Row]:
+    options = []
+    # Proposals have a button of their own, so the menu's room goes to the others first.
+    for doubt in sorted(summary.doubts, key=lambda doubt: doubt.proposal is not None):
+        for player in doubt.candidates:
+            kind = "member" if player.user_id else "guest"
+            which = f"{kind}, player {player.id}" if player.id > 0 else "also new"
+            label = f"{doubt.name.text} is {player.name} ({which})"
+            options.append((label, f"{player.id}:{doubt.key[:80]}"))
+        if doubt.may_be_new:
+            other = "somebody else" if doubt.is_a_member else "a new guest"
+            options.append((f"{doubt.name.text} is {other}", f"{NEW}:{doubt.key[:80]}"))
+    at_once = []
+    if summary.proposals:
+        label = f"Accept {counted(summary.proposals, 'proposal')}"
+        at_once.append(button(label, routes.ALL_NAMES.id(draft_id, True), ButtonStyle.primary))
+    if summary.may_be_new:
+        label = f"All {summary.may_be_new:,} are other people"
+        label = "It is somebody else" if summary.may_be_new == 1 else label
+        at_once.append(button(label, routes.ALL_NAMES.id(draft_id, False)))
+    return [multiple_choice("Say who a name is", routes.IDENTIFY.id(draft_id), options), at_once]
+
+
+def _game_questions(draft_id: str, summary: Summary) -> list[Row]:
+    of_the_ledger = {
+        Verdict.CORRECT: "Same game: correct the ledger",
+        Verdict.KEEP: "Same game: keep the ledger's",
+        Verdict.ANOTHER: "Another game: add it",
+    }
+    of_the_file = {
+        Verdict.KEEP: "Same game: count it once",
+        Verdict.ANOTHER: "Another game: add it",
+    }
+    options = [
+        (f"{clash.place}: {words} ({clash.game})", f"{verdict}:{clash.place}")
+        for clash in summary.clashes
+        for verdict, words in (of_the_ledger if clash.result_id else of_the_file).items()
+    ]
+    answers = of_the_ledger if any(clash.result_id for clash in summary.clashes) else of_the_file
+    at_once = [button(words, routes.ALL_GAMES.id(draft_id, v)) for v, words in answers.items()]
+    if len(summary.clashes) == 1:
+        return [at_once]
+    placeholder = "Answer game by game, or for all below"
+    return [multiple_choice(placeholder, routes.VERDICTS.id(draft_id), options), at_once]
+
+
+def _rating_answers(draft_id: str, is_required: bool) -> Row:
+    answers = {RatingsAre.AFTER: "The ratings include these games"}
+    if is_required:
+        answers = {
+            RatingsAre.BEFORE: "Ratings from before the games",
+            RatingsAre.AFTER: "Current ratings: they include the games",
+            RatingsAre.IGNORED: "Leave those ratings out",
+        }
+    return [button(words, routes.RATINGS_ARE.id(draft_id, are)) for are, words in answers.items()]

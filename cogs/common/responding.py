@@ -1,0 +1,164 @@
+"""Answer an interaction within Discord's three seconds, publicly or privately as the card says."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import discord
+
+from bot.errors import KibitzError
+from bot.runtime.processes import Turns
+from cogs.common.outages import OUTAGE
+from cogs.common.pauses import Patient
+from cogs.common.replies import Card, note
+from cogs.common.routes import Interaction
+
+_log = logging.getLogger(__name__)
+_T = TypeVar("_T")
+# A public answer that was deferred takes three requests and loses its heading, so it waits longer.
+_PATIENCE, _PUBLIC_PATIENCE = 0.12, 1.0
+_under_way: set[object] = set()
+_drawing = Turns(2)
+
+
+async def in_time(
+    interaction: Interaction,
+    work: Awaitable[_T],
+    *,
+    private: bool = False,
+    in_place: bool = False,
+    may_take_long: bool = False,
+) -> _T:
+    """Await the work, deferring only if it is slow."""
+    patient = Patient(interaction.user.id, work)
+    waited = time.monotonic() - interaction.extras.setdefault("first_wait", time.monotonic())
+    patience = _PATIENCE if private or in_place or may_take_long else _PUBLIC_PATIENCE
+    await asyncio.wait([patient.task], timeout=patience - waited)
+    if not patient.task.done() and not interaction.response.is_done():
+        await defer(interaction, in_place=in_place)
+    if (word := await patient.word()) is None:
+        return await patient.result()
+    if turn := interaction.extras.get("turn"):
+        turn.close()  # their other commands need not wait for the site
+    told = None
+    with suppress(discord.HTTPException, *OUTAGE):
+        if interaction.extras.get("has_placeholder"):  # whatever comes next takes its place
+            await interaction.edit_original_response(content=word)
+        else:
+            told = await interaction.followup.send(word, ephemeral=True, wait=True)
+    try:
+        return await patient.result()
+    finally:
+        if told:
+            with suppress(discord.HTTPException, *OUTAGE):
+                await told.delete()
+
+
+async def defer(interaction: Interaction, *, in_place: bool = False) -> None:
+    """The placeholder is private, because the answer may yet be a refusal."""
+    try:
+        await interaction.response.defer(ephemeral=True, thinking=not in_place)
+    except discord.HTTPException as error:
+        _log.warning("Discord refused a deferral: %s", error)
+        return
+    interaction.extras["has_placeholder"] = not in_place
+
+
+async def reply(interaction: Interaction, work: Awaitable[Card], *, private: bool = False) -> None:
+    card = await in_time(interaction, _in_turn(interaction, work), private=private)
+    await send(interaction, replace(card, private=True) if private else card)
+
+
+async def update(interaction: Interaction, work: Awaitable[Card]) -> None:
+    """Replace the message that was clicked."""
+    await edit(interaction, await in_time(interaction, _in_turn(interaction, work), in_place=True))
+
+
+async def _in_turn(interaction: Interaction, work: Awaitable[Card]) -> Card:
+    """Cards are drawn in threads that everybody shares."""
+    await (turn := _drawing.of(interaction.user.id)).acquire()
+    with ExitStack() as held:
+        held.callback(turn.release)
+        interaction.extras["turn"] = held
+        return await work
+
+
+async def browse(interaction: Interaction, work: Awaitable[Card]) -> None:
+    """A private message changes in place; a public one gives each reader a copy of their own."""
+    if is_private(interaction):
+        await update(interaction, work)
+    else:
+        await reply(interaction, work, private=True)
+
+
+async def send(interaction: Interaction, card: Card) -> int | None:
+    """Post a new message, and return its id."""
+    if not interaction.response.is_done():
+        sent = await interaction.response.send_message(**card.to_send(), ephemeral=card.private)
+        return sent.message_id
+    has_placeholder = interaction.extras.pop("has_placeholder", False)
+    if has_placeholder and card.private:
+        return (await interaction.edit_original_response(**card.to_edit())).id
+    if has_placeholder:
+        # A follow-up would take over the placeholder, stay private, and ping nobody.
+        await interaction.edit_original_response(content="…")
+    message: discord.WebhookMessage = await interaction.followup.send(
+        **card.to_send(), ephemeral=card.private, wait=True
+    )
+    if has_placeholder:
+        with suppress(discord.HTTPException):
+            await interaction.delete_original_response()
+    return message.id
+
+
+async def edit(interaction: Interaction, card: Card) -> None:
+    if interaction.response.is_done():
+        await interaction.edit_original_response(**card.to_edit())
+    else:
+        await interaction.response.edit_message(**card.to_edit())
+
+
+def explain(error: BaseException) -> Card:
+    """Refusals speak for themselves. Anything else is a bug, and its text stays in the log."""
+    if isinstance(error, KibitzError):
+        return note(str(error))
+    _log.error("Unexpected failure", exc_info=error)
+    return note("Something went wrong on my side. Try again; the bot's log has the details.")
+
+
+def is_private(interaction: Interaction) -> bool:
+    return bool(interaction.message and interaction.message.flags.ephemeral)
+
+
+def chosen(interaction: Interaction) -> str:
+    """The value picked in a menu."""
+    data: Any = interaction.data
+    return str(data["values"][0])
+
+
+def all_chosen(interaction: Interaction) -> list[str]:
+    data: Any = interaction.data
+    return list(data["values"])
+
+
+def typed(interaction: Interaction) -> str:
+    """The text submitted in a form."""
+    data: Any = interaction.data
+    [row] = data["components"]
+    return str((row.get("component") or row["components"][0])["value"])
+
+
+@contextmanager
+def one_at_a_time(key: object) -> Iterator[None]:
+    """Turn away a second click while the first is at work."""
+    if key in _under_way:
+        raise KibitzError("One moment: I am still working on your last click.")
+    _under_way.add(key)
+    try:
+        yield
+    finally:
+        _under_way.remove(key)

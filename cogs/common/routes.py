@@ -1,0 +1,243 @@
+"""Every button, menu and form that the bot posts.
+
+A custom id holds all that its handler needs, so it works after a restart. Posted messages carry
+these ids for ever: add routes, but never rename one or change its arguments.
+"""
+
+import re
+from collections.abc import Awaitable, Callable
+from functools import wraps
+from typing import Any, Generic, TypeVarTuple, get_type_hints
+
+import discord
+
+from bot.app import Kibitz
+from bot.club.dates import Order
+from bot.club.results.corrections import Ruling
+from bot.club.values import Wish
+from bot.community.review_access import Access
+from bot.errors import KibitzError
+from bot.imports.match.plan import RatingsAre, Topic, Verdict
+from bot.review.board_views import Showing
+from bot.scoring.labels import Scheme
+from cogs.common.review_access import require_access
+
+Interaction = discord.Interaction[Kibitz]
+_Args = TypeVarTuple("_Args")
+_LOOK, _USE = Access.AS_A_COACH, Access.FULL
+_handlers: dict[str, tuple[Callable[..., Awaitable[None]], list[Any]]] = {}
+
+
+class Route(Generic[*_Args]):
+    def __init__(self, name: str, review_access: Access | None = None) -> None:
+        """`review_access` is what it takes to the review whose id is the first argument."""
+        self._name, self._review_access = name, review_access
+
+    def id(self, *args: *_Args) -> str:
+        return ":".join([self._name, *(str(int(a) if isinstance(a, bool) else a) for a in args)])
+
+    def handler(self, handle: Callable[[Interaction, *_Args], Awaitable[None]]) -> None:
+        *kinds, _ = list(get_type_hints(handle).values())[1:]
+        review_access = self._review_access
+
+        @wraps(handle)
+        async def checked(interaction: Interaction, *args: *_Args) -> None:
+            if review_access:
+                await require_access(interaction, str(next(iter(args))), review_access)
+            await handle(interaction, *args)
+
+        _handlers[self._name] = (checked, kinds)
+
+
+def as_of(custom_id: str, change_id: int) -> str:
+    """For a button that acts on what the ledger held after that change."""
+    return f"{custom_id}|@{change_id}"
+
+
+def drawn_at(interaction: Interaction) -> int:
+    """That change's id. One posted without it may be from before any change."""
+    data: Any = interaction.data
+    found = re.search(r"\|@(\d+)", data["custom_id"])
+    return int(found[1]) if found else 0
+
+
+async def dispatch(interaction: Interaction, custom_id: str) -> None:
+    # What follows a bar says when it was drawn, or keeps two ids in one message distinct.
+    name, *written = custom_id.partition("|")[0].split(":")
+    try:
+        handle, kinds = _handlers[name]
+        pairs = zip(kinds, written, strict=True)
+        args = [text == "1" if kind is bool else kind(text) for kind, text in pairs]
+    except (KeyError, ValueError):
+        raise KibitzError("I do not know that button. Run its command again.") from None
+    await handle(interaction, *args)
+
+
+# By result id.
+CONFIRM = Route[int]("confirm")
+DISPUTE = Route[int]("dispute")
+WITHDRAW = Route[int]("withdraw")
+AGREE = Route[int, Wish, int]("agree")  # to what, and who asked
+LET_STAND = Route[int, Wish, int]("let-stand")
+CASUAL = Route[int]("casual")
+REVIEW_RESULT = Route[int]("review-result")
+
+DISPUTABLE = Route[()]("disputable")  # lists the presser's
+PICK_DISPUTABLE = Route[()]("pick-disputable")
+LEADERBOARD = Route[str, int, int]("leaderboard")  # pool, season (0: now), page
+# Pool, season (0: none, -1: the open one), what it is ranked by, tag, page.
+TABLE = Route[str, int, str, str, int]("table")
+
+WHICH_PLAYER = Route[str, int]("which-player")  # draft id, player id (0: a new guest)
+SAME_GAME = Route[str, bool]("same-game")  # draft id, is it?
+I_AM = Route[int, int]("i-am")  # who may press it, player id
+NOT_ME = Route[int, int]("not-me")  # the two who may press it
+NEVER_MIND = Route[()]("never-mind")
+
+# By draft id.
+ANSWER = Route[str, int]("answer")  # the option's index
+PICK = Route[str]("pick")
+PICK_PAGE = Route[str, int]("pick-page")
+ASK_NAME = Route[str]("ask-name")
+GIVE_NAME = Route[str]("give-name")
+
+PASTE = Route[str]("paste")  # the effort, if one was asked for
+CANCEL = Route[int, int]("cancel")  # job id, who asked
+
+# By review id. A ply and a side ("white", "black" or "") say where a link pointed.
+SCHEME = Route[str, int, str]("scheme", _LOOK)
+MOMENTS = Route[str, Scheme, int, str]("moments", _LOOK)
+TRY_AGAIN = Route[str, Scheme, str]("try-again", _LOOK)
+DEEPER = Route[str, Scheme]("deeper", _USE)
+PGN = Route[str, Scheme]("pgn", _LOOK)
+INSIGHTS = Route[str, Scheme]("insights", _LOOK)
+COMPARE = Route[str, int]("compare", _LOOK)  # page
+RATE = Route[str]("rate", _USE)
+CLAIM = Route[str, bool]("claim", _USE)  # played White?
+STEP = Route[str, Scheme, int, bool]("step", _LOOK)  # ply, seen from White's side?
+JUMP = Route[str, Scheme, bool]("jump", _LOOK)
+I_PLAYED = Route[str, Scheme, bool]("i-played", _USE)  # White?
+NOT_MY_SIDE = Route[str, Scheme]("not-my-side", _USE)
+# Ply, side, which line, step (-1: animated).
+LINE = Route[str, Scheme, int, bool, Showing, int]("line", _LOOK)
+REPLAY = Route[str, Scheme, str]("replay", _LOOK)
+STOP_DEEPER = Route[str, Scheme, int, int]("stop-deeper", _USE)  # job id, who asked
+
+# By review id, scheme, ply and deck.
+PUZZLE = Route[str, Scheme, int, str, str]("puzzle", _LOOK)  # "ask", "hint" or "reveal"
+NEXT_PUZZLE = Route[str, Scheme, int, str]("next-puzzle", _LOOK)
+ENTER = Route[str, Scheme, int, str]("enter", _LOOK)
+ATTEMPT = Route[str, Scheme, int, str]("attempt", _LOOK)
+
+PLAY_ON = Route[str, int]("play-on", _LOOK)  # review id, ply
+PLAY_ENTER = Route[str]("play-enter")  # draft id
+PLAY_MOVE = Route[str]("play-move")
+PRACTISE = Route[()]("practise")  # superseded by TRAIN
+HELP = Route[()]("help")
+ERASE = Route[bool]("erase")  # sure?
+
+# For organisers.
+UNDO = Route[int]("undo")  # change id
+UNDO_ANYWAY = Route[int]("undo-anyway")
+HISTORY = Route[int, int]("history")  # result id (0: all), page
+PENDING = Route[int]("pending")  # page
+SETTLE = Route[()]("settle")
+RULING = Route[Ruling]("ruling")
+CLAIMS = Route[int]("claims")  # page
+JUDGE_CLAIMS = Route[bool]("judge-claims")  # approve?
+NOT_DOUBLES = Route[int]("not-doubles")  # the merge's change id
+APPROVE_SHOWN = Route[()]("approve-shown")
+ROSTER = Route[str, int]("roster")  # tag, page
+ERASE_GUEST = Route[int, bool]("erase-guest")  # player id, with their games?
+SETUP = Route[str]("setup")  # the step ("": the list of them)
+SETUP_FORM = Route[str]("setup-form")
+DATE_ORDER = Route[Order, str]("date-order")  # where it was asked: "setup", "file" or a draft id
+SHEET = Route[int, str]("sheet")  # the day played (0: not given), pool
+EDIT_SHEET = Route[str]("edit-sheet")  # draft id, like those below
+IDENTIFY = Route[str]("identify")
+COMMIT = Route[str, bool]("commit")  # count repeats too?
+DISCARD = Route[str]("discard")
+ALL_NAMES = Route[str, bool]("all-names")  # as proposed? Or else they are new
+VERDICTS = Route[str]("verdicts")
+ALL_GAMES = Route[str, Verdict]("all-games")
+VOID_DROPPED = Route[str]("void-dropped")
+TAKE_RATINGS = Route[str]("take-ratings")
+RATINGS_ARE = Route[str, RatingsAre]("ratings-are")
+CHOOSE = Route[str, Topic]("choose")
+CHOOSE_FOR_ALL = Route[str, Topic, str]("choose-for-all")  # the answer
+LEFT_OUT = Route[str]("left-out")
+CLOSE_SEASON = Route[str]("close-season")
+
+# Tournaments, by their id. What follows is a round's number, a board's id or a page, as named.
+JOIN = Route[int, bool]("join")  # or else leave
+ENTER_PLAYER = Route[int, int, int]("enter-player")  # player id, rating (0: the club's)
+CHECK_IN = Route[int, int]("check-in")  # round
+CHECK_IN_OTHERS = Route[int, int]("check-in-others")  # round
+PAIR = Route[int]("pair")
+FINISH = Route[int]("finish")
+LET_LEAVE = Route[int, int]("let-leave")  # the entry
+CHANGE_RULES = Route[str]("change-rules")  # draft id
+BOARDS = Route[int, int, int]("boards")  # round, page
+CHANGE_BOARD = Route[int, int, int, int]("change-board")  # round, White's and Black's entries
+MY_GAME = Route[int, int]("my-game")  # round
+BOARD_RESULT = Route[int, int, float]("board-result")  # board, the presser's score
+NO_SHOW = Route[int, int]("no-show")  # board
+CHALLENGE = Route[int, int]("challenge")  # board
+ENTER_RESULTS = Route[int, int, int]("enter-results")  # round, page
+PICK_BOARD = Route[int]("pick-board")
+SET_RESULT = Route[int, int, str]("set-result")  # board, each side's mark ("": none)
+GRANT_FORFEIT = Route[int, int, str]("grant-forfeit")  # board, each side's mark
+STANDINGS = Route[int, int]("standings")  # page
+CROSSTABLE = Route[int, int, int]("crosstable")  # page, which columns
+TIEBREAKS = Route[int]("tiebreaks")
+PRINT = Route[int, int]("print")  # round (0: the standings)
+
+# By the draft id of a round's preview.
+PUBLISH = Route[str]("publish")
+PAIR_AGAIN = Route[str, str]("pair-again")  # after what: see cogs/tournament/pairing.py
+BY_HAND = Route[str]("by-hand")
+BY_HAND_FORM = Route[str]("by-hand-form")
+
+FOLLOW = Route[()]("follow")
+FOLLOW_STATUS = Route[()]("follow-status")
+FOLLOW_SPEEDS = Route[()]("follow-speeds")
+FOLLOW_DM = Route[bool]("follow-dm")  # wanted?
+UNFOLLOW = Route[()]("unfollow")
+PROVE = Route[str]("prove")  # the site
+CHECK_PROOF = Route[str]("check-proof")
+
+# By whose progress it is.
+PROGRESS = Route[int]("progress")
+PROGRESS_SPLITS = Route[int]("progress-splits")
+PROGRESS_OPENINGS = Route[int]("progress-openings")
+PROGRESS_GAMES = Route[int, int]("progress-games")  # page
+PROGRESS_KINDS = Route[int]("progress-kinds")
+POSITIONS = Route[int, str, int]("positions")  # the weakness, which of its positions
+PICK_WEAKNESS = Route[int]("pick-weakness")
+
+# By pile: "" for a member's whole deck, a weakness's key for a drill, or CLUB_PILE for puzzles.
+CLUB_PILE = "club"
+TRAIN = Route[str]("train")
+SOLVE = Route[str, int]("solve")  # the card's or the puzzle's id
+DROP_CARD = Route[str, int]("drop-card")
+PICK_MOVE = Route[str, int, int]("pick-move")  # that id, the attempt's serial; the same below
+TYPE_MOVE = Route[str, int, int]("type-move")
+TYPED_MOVE = Route[str, int, int]("typed-move")
+HINT = Route[str, int, int]("hint")
+GIVE_UP = Route[str, int, int]("give-up")
+
+TOGETHER = Route[()]("together")
+OPT_IN = Route[bool]("opt-in")  # or else out
+SOLVERS = Route[()]("solvers")
+PREVIEW_DIGEST = Route[()]("preview-digest")
+SHARE = Route[str, Scheme, int, bool]("share", _USE)  # review id, ply, opt in as well?
+UNSHARE = Route[int]("unshare")  # puzzle id
+INVITE = Route[()]("invite")
+PART_COACH = Route[()]("part-coach")  # for organisers
+COACH = Route[int]("coach")  # page of the assignments
+END_COACHING = Route[int]("end-coaching")  # the coach
+DROP_STUDENT = Route[int]("drop-student")
+PICK_STUDENT = Route[()]("pick-student")
+ASSIGN_MOMENT = Route[str, Scheme, int]("assign-moment", _LOOK)  # review id, ply
+ASSIGN_MISTAKE = Route[int, int]("assign-mistake")  # whose it is, its id
+ASSIGN_TO = Route[str, bool]("assign-to")  # draft id, all students?

@@ -1,0 +1,108 @@
+"""After any command or press, tell the players whose results it has changed."""
+
+import logging
+from contextlib import suppress
+from dataclasses import replace
+
+import discord
+
+from bot.club.ledger.since import latest_change
+from bot.club.results.news import BoardNews, Notice, notices
+from bot.club.values import State
+from bot.errors import KibitzError
+from cogs.common import routes
+from cogs.common.outages import OUTAGE
+from cogs.common.people import named
+from cogs.common.permissions import blocking
+from cogs.common.replies import AMBER, Card, add_field, button, embed, plain
+from cogs.common.responding import send
+from cogs.common.results import mentions, result_line
+from cogs.common.routes import Interaction
+
+_log = logging.getLogger(__name__)
+_MOST_PINGED = 80  # whose mentions fit in one message
+
+
+def note_told(interaction: Interaction, result_id: int) -> None:
+    """Its own card tells them."""
+    interaction.extras.setdefault("told", set()).add(result_id)
+
+
+async def tell_players(interaction: Interaction) -> None:
+    ledger, actor_id = interaction.client.services.ledger, interaction.user.id
+    for news in ledger.take_news(server_id := interaction.guild_id or 0, actor_id):
+        news.counted = [
+            own for own in news.counted if own not in interaction.extras.get("told", ())
+        ]
+        if not news:
+            continue
+        try:
+            async with ledger.read(server_id) as book:
+                found, as_of = await notices(book, news, actor_id), await latest_change(book)
+            for channel_id, notice in found.items():
+                await _post(
+                    interaction, channel_id, _card(notice, actor_id, as_of), sorted(notice.members)
+                )
+        except (KibitzError, discord.HTTPException, *OUTAGE) as error:
+            _log.warning("Players in server %d were not told of a change: %s", server_id, error)
+
+
+def _card(notice: Notice, actor_id: int, as_of: int) -> Card:
+    shown = embed("About your games", f"By <@{actor_id}>.", colour=AMBER)
+    add_field(shown, "Changed", map(result_line, notice.changed))
+    if casual := list(map(result_line, notice.unseated)):
+        advice = "Its board is open again. If it was that game, report it under **My game**."
+        add_field(shown, "Called a casual game, so it gives no tournament point", [*casual, advice])
+    add_field(shown, "Entered, and counting", map(result_line, notice.counted))
+    add_field(shown, "Forfeits", map(_board_line, notice.boards))
+    standing = [r for r in (*notice.changed, *notice.counted) if r.state is State.COUNTED]
+    route = routes.DISPUTABLE.id()
+    if len(standing) == 1:
+        route = routes.as_of(routes.DISPUTE.id(standing[0].id), as_of)
+    return Card(shown, [[button("Dispute", route)] * bool(notice.counted)])
+
+
+def _board_line(board: BoardNews) -> str:
+    winner = {"+-": board.white, "-+": board.black}.get(board.marks or "")
+    said = (
+        f"{named(winner)} wins by forfeit"
+        if winner
+        else "both forfeit"
+        if board.marks
+        else "no forfeit"
+    )
+    return f"{plain(board.label)}, {named(board.white)} v {named(board.black)}: {said}"
+
+
+async def _post(
+    interaction: Interaction, channel_id: int | None, card: Card, members: list[int]
+) -> None:
+    """In the event's channel, or else where the change was made."""
+    bot = interaction.client
+    if not (channel_id and bot.get_channel(channel_id)) or blocking(bot, channel_id):
+        channel_id = interaction.channel_id or 0
+    for start in range(0, len(members), _MOST_PINGED):
+        some = members[start : start + _MOST_PINGED]
+        told = replace(card, text=mentions(some), ping=some)
+        if blocking(bot, channel_id):
+            await send(interaction, told)
+        else:
+            await bot.get_partial_messageable(channel_id).send(**told.to_send())
+    await _tell_those_shut_out(interaction, channel_id, card, members)
+
+
+async def _tell_those_shut_out(
+    interaction: Interaction, channel_id: int, card: Card, members: list[int]
+) -> None:
+    """Organisers often work in a channel of their own, where a mention reaches nobody else."""
+    server, channel = interaction.guild, interaction.client.get_channel(channel_id)
+    if not (server and isinstance(channel, discord.abc.GuildChannel | discord.Thread)):
+        return
+    if channel.permissions_for(server.default_role).view_channel:
+        return
+    text = f"From {plain(server.name)}. If this is wrong, tell an organiser there."
+    for user_id in members:
+        with suppress(discord.Forbidden, discord.NotFound):
+            member = await server.fetch_member(user_id)
+            if not channel.permissions_for(member).view_channel:
+                await member.send(**Card(card.embed, text=text).to_send())

@@ -1,0 +1,91 @@
+"""/tournament import and export."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.club.dates import Order
+from bot.errors import KibitzError
+from bot.imports.service import FileOptions
+from bot.tournaments.printouts import as_trf, as_xlsx
+from cogs.common.files import suggest_encodings
+from cogs.common.handles import members_with_handles, with_link_claims
+from cogs.common.import_previews import preview_card, report_preview
+from cogs.common.organisers import transferring
+from cogs.common.people import acting_member, suggest_pools
+from cogs.common.replies import Card
+from cogs.common.responding import reply
+from cogs.common.routes import Interaction
+from cogs.tournament.group import suggest_events, tournament
+from cogs.tournament.standings import as_a_file, printed, table_of
+
+
+@tournament.command(name="import")
+@app_commands.autocomplete(pool=suggest_pools, encoding=suggest_encodings)
+async def import_event(
+    interaction: Interaction,
+    file: discord.Attachment | None = None,
+    link: str | None = None,
+    pool: str | None = None,
+    rated: bool | None = None,
+    date: str | None = None,
+    dates: Literal["day-first", "month-first"] | None = None,
+    encoding: str | None = None,
+) -> None:
+    """Organisers: bring in an event that was run elsewhere, with a preview
+
+    Args:
+        file: A FIDE tournament report (TRF), finished or not
+        link: Or a finished Lichess arena or Swiss
+        pool: The rating pool for its games, if the club has several
+        rated: False: its games move no rating
+        date: When it was played, in place of what the file says
+        dates: How to read a date such as 03/04/2026
+        encoding: How the file was saved, if its names come out wrong
+    """
+
+    async def card() -> Card:
+        _, by = await transferring(interaction)
+        if file and not link:
+            given = FileOptions(pool, Order(dates) if dates else None, date, encoding)
+            return await report_preview(interaction, file, given, rated)
+        if file or not link:
+            raise KibitzError("Give either file: (a TRF file) or link: (a Lichess arena or Swiss).")
+        importer, find = (
+            interaction.client.services.importer,
+            partial(members_with_handles, interaction),
+        )
+        previewed = await importer.preview_link(by, link, pool, rated, interaction.channel_id, find)
+        return await with_link_claims(interaction, preview_card(previewed))
+
+    await reply(interaction, card(), private=True)
+
+
+@tournament.command()
+@app_commands.autocomplete(event=suggest_events)
+async def export(
+    interaction: Interaction,
+    format: Literal["trf", "xlsx", "pdf"] = "trf",
+    event: str | None = None,
+) -> None:
+    """Download a tournament
+
+    Args:
+        format: trf for other programs and rating offices; xlsx or pdf for the crosstable
+        event: Which tournament: the one that is running, or else the latest, if left out
+    """
+
+    async def card() -> Card:
+        if format == "pdf":
+            return await printed(interaction, event)
+        table = await table_of(interaction, event)
+        if not (await acting_member(interaction)).is_organiser:
+            table = replace(table, event=replace(table.event, apart=()))
+        data = await asyncio.to_thread(as_trf if format == "trf" else as_xlsx, table)
+        return as_a_file(interaction, table.event.name, format, data)
+
+    await reply(interaction, card(), private=True)

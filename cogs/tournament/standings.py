@@ -1,0 +1,250 @@
+"""/tournament standings: the table, the crosstable, a player's tie-breaks, and the podium."""
+
+import asyncio
+from itertools import chain
+
+from discord import app_commands
+
+from bot.club.values import name_key
+from bot.errors import KibitzError
+from bot.pictures.tables import ROWS_A_PICTURE, for_phone, for_the_wall
+from bot.runtime.processes import SHORT
+from bot.tournaments import printouts, tiebreak_explanations
+from bot.tournaments.event import points_text
+from bot.tournaments.standings import Place, Table
+from bot.tournaments.tiebreaks import NAMES
+from cogs.common import routes
+from cogs.common.replies import (
+    GREEN,
+    Card,
+    Row,
+    Upload,
+    add_field,
+    button,
+    embed,
+    listed,
+    menu,
+    pager,
+    plain,
+)
+from cogs.common.responding import browse, chosen, reply
+from cogs.common.routes import Interaction
+from cogs.tournament.group import Which, event_of, suggest_entrants, suggest_events, tournament
+from cogs.tournament.notices import BOARDS_ROOM, names_of
+
+_PAGE = ROWS_A_PICTURE
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_BEST_PERFORMANCES, _SHOWN_TIEBREAKS, _TIEBREAK_ROOM = 5, 3, 600
+
+
+async def table_of(interaction: Interaction, which: Which) -> Table:
+    event = await event_of(interaction, which)
+    return await interaction.client.services.director.table(event, interaction.user.id)
+
+
+@tournament.command()
+@app_commands.autocomplete(player=suggest_entrants, event=suggest_events)
+async def standings(
+    interaction: Interaction, player: str | None = None, event: str | None = None
+) -> None:
+    """See a tournament's standings, its crosstable, and how a tie-break was reached
+
+    Args:
+        player: Show this player's rounds and tie-breaks
+        event: Which tournament: the one that is running, or else the latest, if left out
+    """
+
+    async def card() -> Card:
+        table = await table_of(interaction, event)
+        if player:
+            return _player_card(table, table.event.entrant_called(player).id)
+        return _standings_card(table, 0, interaction.user.id)
+
+    await reply(interaction, card(), private=bool(player))
+
+
+@routes.STANDINGS.handler
+async def _standings(interaction: Interaction, event_id: int, page: int) -> None:
+    async def card() -> Card:
+        return _standings_card(await table_of(interaction, event_id), page, interaction.user.id)
+
+    await browse(interaction, card())
+
+
+@routes.TIEBREAKS.handler
+async def _tiebreaks(interaction: Interaction, event_id: int) -> None:
+    async def card() -> Card:
+        return _player_card(await table_of(interaction, event_id), int(chosen(interaction)))
+
+    await browse(interaction, card())
+
+
+@routes.CROSSTABLE.handler
+async def _crosstable(interaction: Interaction, event_id: int, page: int, part: int) -> None:
+    async def card() -> Card:
+        table = await table_of(interaction, event_id)
+        parts = printouts.crosstable_parts(table)
+        sheet = parts[part % len(parts)]
+        picture = await asyncio.to_thread(for_phone, sheet, page)
+        alt = "Crosstable. " + "; ".join(
+            " ".join(row) for row in sheet.rows[page * _PAGE :][:_PAGE]
+        )
+        shown = embed(f"{plain(sheet.title)}: crosstable", sheet.subtitle, footer=sheet.key)
+        more = len(sheet.rows) > (page + 1) * _PAGE
+        rows = [
+            [
+                button(
+                    f"{each.headings[2]} to {each.headings[-2]}",
+                    routes.CROSSTABLE.id(event_id, page, index),
+                )
+                for index, each in enumerate(parts)
+                if abs(index - part) == 1
+            ],
+            pager(lambda to: routes.CROSSTABLE.id(event_id, to, part), page, more),
+            [
+                button("Standings", routes.STANDINGS.id(event_id, page)),
+                button("Print", routes.PRINT.id(event_id, 0)),
+            ],
+        ]
+        return Card(shown, rows, Upload("crosstable.png", picture, alt))
+
+    await browse(interaction, card())
+
+
+@routes.PRINT.handler
+async def _print(interaction: Interaction, event_id: int, number: int) -> None:
+    await reply(interaction, printed(interaction, event_id, number), private=True)
+
+
+async def printed(interaction: Interaction, which: Which, number: int = 0) -> Card:
+    """A round's boards, or with 0 the standings and the crosstable."""
+    if number:
+        event = await event_of(interaction, which)
+        pages, what = [printouts.pairings_sheet(event, event.round(number))], f"round {number}"
+    else:
+        table = await table_of(interaction, which)
+        event, pages, what = table.event, [printouts.standings_sheet(table)], "standings"
+        pages += [printouts.crosstable_sheet(table)] if event.rounds else []
+    size = SHORT + 20 * sum(len(row) for page in pages for row in page.rows)
+    run = interaction.client.services.processes.charged_to(interaction.user.id)
+    return as_a_file(
+        interaction, f"{event.name} {what}", "pdf", await run(size, for_the_wall, pages)
+    )
+
+
+def as_a_file(interaction: Interaction, title: str, kind: str, data: bytes) -> Card:
+    if len(data) > interaction.filesize_limit:
+        raise KibitzError("That is too large for Discord. Try /tournament export format:xlsx.")
+    words = ("".join(filter(str.isalnum, word)) for word in name_key(title).split())
+    name = "-".join(filter(None, words)) or "tournament"
+    return Card(upload=Upload(f"{name}.{kind}", data, title), private=True)
+
+
+def _line(table: Table, row: Place) -> str:
+    who = f"`{row.place:2}` {plain(row.entrant.name)}"
+    if not table.after and not table.event.url:
+        return f"{who} · {row.entrant.rating or 'unrated'}"
+    values = map(tiebreak_explanations.value_text, table.codes[:_SHOWN_TIEBREAKS], row.values)
+    is_level = sum(other.points == row.points for other in table.places) > 1
+    tiebreaks = f" · {' / '.join(values)}" if is_level and table.codes else ""
+    state = "" if row.entrant.is_playing else " · withdrew"
+    return f"{who} **{points_text(row.points)}**{tiebreaks}{state}"
+
+
+def _standings_card(table: Table, page: int, user_id: int) -> Card:
+    event, rest = table.event, table.places[page * _PAGE :]
+    rows = rest[:_PAGE]
+    own = [row for row in table.places if row.entrant.user_id == user_id and row not in rows]
+    named = " / ".join(NAMES[code] for code in table.codes[:_SHOWN_TIEBREAKS])
+    shown = embed(
+        plain(event.name),
+        f"*{printouts.progress(table)}*",
+        listed((_line(table, row) for row in rows), BOARDS_ROOM) or "Nobody has entered yet.",
+        footer=f"On level points: {named}" if named else "",
+    )
+    shown.url = event.url
+    add_field(shown, "Your place", [_line(table, row) for row in own])
+    add_field(shown, "Left with under half their games, so not counted", [names_of(table.dropped)])
+    options = [(f"{row.place}. {row.entrant.name}", str(row.entrant.id)) for row in (*own, *rows)]
+    return Card(
+        shown,
+        [
+            menu("How a place was reached", routes.TIEBREAKS.id(event.id), options)
+            if table.after and rows and not event.url
+            else [],
+            pager(lambda to: routes.STANDINGS.id(event.id, to), page, len(rest) > _PAGE),
+            _further(table, page),
+        ],
+    )
+
+
+def _further(table: Table, page: int) -> Row:
+    event = table.event
+    crosstable = [button("Crosstable", routes.CROSSTABLE.id(event.id, page, 0))] * bool(
+        event.rounds
+    )
+    return [*crosstable, button("Print", routes.PRINT.id(event.id, 0))]
+
+
+def _player_card(table: Table, entrant_id: int) -> Card:
+    event = table.event
+    if not (row := next((row for row in table.places if row.entrant.id == entrant_id), None)):
+        raise KibitzError(f"That player is not in the standings of {event.name}.")
+    facts = [f"Place {row.place}", f"**{points_text(row.points)}** points"]
+    facts += [f"performance {row.performance}"] if row.performance else []
+    shown = embed(
+        f"{plain(row.entrant.name)} in {plain(event.name)}",
+        " · ".join(facts),
+        *map(plain, tiebreak_explanations.decided_by(table, row)),
+        "",
+        listed(map(plain, tiebreak_explanations.round_lines(table, row)), 1000),
+        footer=printouts.progress(table),
+    )
+    workings = tiebreak_explanations.tiebreak_lines(table, row)
+    for heading, lines in workings.items():
+        add_field(shown, heading, [listed(map(plain, lines), _TIEBREAK_ROOM)])
+    add_field(
+        shown,
+        "FIDE's rules",
+        map(plain, tiebreak_explanations.footnotes(chain(*workings.values()))),
+    )
+    page = table.places.index(row) // _PAGE
+    return Card(shown, [[button("Standings", routes.STANDINGS.id(event.id, page))]])
+
+
+def podium_card(table: Table) -> Card:
+    def scored(row: Place) -> str:
+        performance = f" · performance {row.performance}" if row.performance else ""
+        decided = tiebreak_explanations.deciding_tiebreak(table, row)
+        why = f"\n-# Ahead on {decided}" if decided else ""
+        return f"**{plain(row.entrant.name)}** {points_text(row.points)}{performance}{why}"
+
+    event = table.event
+    podium = (
+        f"{_MEDALS[r.place]} {r.place}. {scored(r)}" for r in table.places if r.place in _MEDALS
+    )
+    shown = embed(
+        f"{plain(event.name)}: final results",
+        listed(podium, 1500),
+        colour=GREEN,
+        footer=printouts.progress(table),
+    )
+    shown.url = event.url
+    # In a small event the third best may be a bad day, which is nothing to announce.
+    good = (r for r in table.places if r.performance and r.performance >= r.entrant.strength)
+    rated = sorted(good, key=lambda r: -(r.performance or 0))
+    best = [
+        f"{plain(row.entrant.name)} **{row.performance}** · "
+        + (f"rated {row.entrant.rating}" if row.entrant.rating else "unrated")
+        for row in rated[:_BEST_PERFORMANCES]
+    ]
+    add_field(shown, "Best performances", best)
+    by_tag = [
+        f"{plain(tag)}: **{names_of(row.entrant for row in rows)}** {points_text(rows[0].points)}, "
+        f"place {rows[0].place}"
+        for tag, rows in table.best_by_tag.items()
+    ]
+    add_field(shown, "Best in each tag", by_tag)
+    return Card(
+        shown, [[button("Standings", routes.STANDINGS.id(event.id, 0)), *_further(table, 0)]]
+    )

@@ -1,0 +1,362 @@
+import io
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from functools import partial
+from itertools import pairwise
+
+import chess.pgn
+import pytest
+
+from bot.club.players import roster
+from bot.community import coaching as coaching_module
+from bot.community import puzzles as puzzles_module
+from bot.community.schedule import Regular, Schedule
+from bot.errors import KibitzError
+from bot.privacy import stored
+from bot.privacy.erasure import erase
+from bot.storage import tables
+from bot.training import solving
+from bot.training.solving import Attempt, Outcome
+from tests.club.office import ANN, BEN, OLGA, TODAY, ago
+from tests.samples import game_of, pgn
+from tests.tournaments.hall import CLEO, DEV, Hall
+from tests.training.school import export, fork, moment
+
+
+async def take_part(school, *members, proven=True):
+    for member in members:
+        await school.services.participants.opt_in(1, member)
+        await school.services.accounts.link(member.id, "lichess", member.name)
+        if proven:
+            await school.services.accounts.prove(member.id, "lichess", member.name.lower())
+
+
+async def digest(school):
+    end = datetime.now(UTC)
+    return await school.services.digests.of(1, end - timedelta(days=7), end)
+
+
+async def finish(shelf, exercise_id, member, **how):
+    sitting = await shelf.open(exercise_id, member.id)
+    await shelf.save(replace(sitting, attempt=Attempt(is_over=True, **how)))
+
+
+async def test_the_digest_praises_only_proven_members_who_opted_in(any_school):
+    school = any_school
+    assert (await digest(school)).is_quiet
+    await take_part(school, ANN, BEN)
+    await take_part(school, CLEO, proven=False)
+    feat = {"score": 1, "final": 99, "lowest": 2, "opponent_rating": 2400, "merit": 250}
+    await school.record(CLEO, **feat)
+    await school.record(DEV, **feat)
+    await school.services.accounts.prove(DEV.id, "lichess", "dev")
+    await school.record(ANN, **feat, days_ago=8)
+    await school.record(ANN, **feat, followed=False)  # somebody else's PGN, with her name in it
+    assert (await digest(school)).is_quiet
+    await school.record(ANN, score=1, final=99, lowest=15, merit=120)
+    await school.record(BEN, score=1, final=3, lowest=3, opponent_rating=1700, merit=110)  # on time
+    for days, accuracy in [(20, 60), (2, 80)] * 5:
+        await school.record(BEN, days_ago=days, accuracy=accuracy)
+    week = await digest(school)
+    assert (week.best_move.member, week.best_move.moment.names) == (ANN.id, ("White", "Black"))
+    assert (week.comeback.member, week.comeback.lowest) == (ANN.id, 15)
+    assert (week.upset.member, week.upset.gap, week.upset.is_online) == (BEN.id, 200, True)
+    better = week.improvement
+    assert (better.member, better.before, round(better.after)) == (BEN.id, 60, 78)
+    await school.services.participants.opt_out(1, ANN.id)
+    assert (await digest(school)).named == {BEN.id}
+
+
+async def test_the_lesson_is_the_commonest_mistake_with_no_names(any_school):
+    await take_part(any_school, ANN, BEN)
+    forks = [replace(fork(n).moment, line=("d5c7", "e8d7"), reply=("a8d8",)) for n in range(10)]
+    mate = moment(kind="mate")
+    await any_school.record(ANN, *((50, each) for each in forks[:9]), (90, mate), (90, mate))
+    await any_school.record(ANN, *[(90, moment(kind="pin"))] * 11)
+    await any_school.record(ANN, (90, moment(kind="pin")))  # hers alone
+    await any_school.record(BEN, (11, forks[9]), (90, mate))
+    await any_school.record(CLEO, *[(90, mate)] * 10)
+    week = await digest(any_school)
+    assert (week.lesson.weakness.title, week.lesson.times, week.named) == (
+        "Missing forks",
+        10,
+        set(),
+    )
+    text = week.lesson.pgn()
+    games = list(iter(partial(chess.pgn.read_game, io.StringIO(text)), None))
+    assert len(games) == 8 and not any(game.errors for game in games)
+    assert games[1].headers["FEN"] == forks[9].fen
+    assert [node.san() for node in games[0].variations] == ["Nc7+", "a3"]
+    assert "Ann" not in text.replace("Annotator", "") and "Rival" not in text
+
+
+async def test_the_lesson_has_nothing_from_a_game_that_is_praised_by_name(school):
+    await take_part(school, ANN, BEN)
+    await school.record(BEN, (50, fork(1).moment), (50, fork(2).moment))
+    await school.record(ANN, (50, fork(3).moment))
+    await school.record(ANN, (50, fork(4).moment), merit=200)
+    assert {each.fen for each in (await digest(school)).lesson.moments} == {
+        fork(number).moment.fen for number in (1, 2, 3)
+    }
+
+
+async def test_club_news_names_winners_who_opted_in_and_no_loser(any_school):
+    hall = Hall(any_school.database, server=1)
+    await take_part(any_school, ANN, DEV, proven=False)
+    await hall.do(roster.set_start_rating, CLEO, 1800)
+    await hall.do(roster.set_start_rating, BEN, 1790)
+    await hall.create(rounds=1)
+    await hall.publish(await hall.propose(day=ago(2)))
+    assert await hall.boards() == ["Cleo-Ann", "Dev-Ben"]
+    await hall.score(1, "01")
+    await hall.score(2, "01")
+    history = f"Date,White,Black,Result\n{ago(40)},Eve,Flo,1-0"
+    await hall.record(await hall.file(history))
+    week = await digest(any_school)
+    assert (week.club.games, week.upset.member, week.upset.gap) == (2, ANN.id, 300)
+    assert [(each.member, round(each.gain)) for each in week.club.climbers] == [(ANN.id, 34)]
+    [event] = week.club.events
+    assert (event.is_over, event.leaders, event.is_shared) == (True, [ANN.id], True)
+
+
+async def test_each_is_due_once_by_the_servers_own_clock(any_school):
+    schedule, start = Schedule(any_school.database), datetime(2026, 3, 2, tzinfo=UTC)
+    since = dict.fromkeys(("digests_since", "puzzles_since"), round(start.timestamp()))
+    given = {"timezone": "America/New_York", "digest_day": 6, "posting_hour": 2} | since
+    await any_school.configure(2, sharing=True)
+    await any_school.configure(digest_channel=5, puzzle_channel=5, **given)
+    [(server, first)] = (await schedule.next_times(start)).items()
+    settings = await any_school.services.ledger.settings(server)
+    assert first == (start + timedelta(hours=7)).timestamp()
+
+    async def posts(what, hours, settings=settings):
+        found = []
+        for at in (start + timedelta(hours=hour) for hour in hours):
+            if slot := await schedule.due(server, settings, what, at):
+                await schedule.note(server, what, replace(slot, is_done=True))
+                found.append((f"{at:%d %H}", slot))
+        return found
+
+    # The clocks skip 02:00 on the 8th.
+    weeks = await posts(Regular.DIGEST, [*range(140, 155), *range(315, 325)])
+    assert [when for when, _ in weeks] == ["08 07", "15 06"]
+    assert all(one.end == other.start for (_, one), (_, other) in pairwise(weeks))
+    later = settings.changed({"posting_hour": 20})
+    assert await posts(Regular.DIGEST, range(335, 340), later) == []
+    monday = settings.changed({"digest_day": 0})
+    [(when, longer)] = await posts(Regular.DIGEST, range(340, 530, 5), monday)
+    assert when == "23 06" and longer.start == weeks[-1][1].end
+    assert len(await posts(Regular.DIGEST, [2000, 2001])) == 1  # after a long outage
+    days = await posts(Regular.PUZZLE, range(0, 60, 4))
+    assert [when for when, _ in days] == ["02 08", "03 08", "04 08"]
+
+
+@pytest.mark.parametrize(
+    ("what", "made_up", "changed", "following"),
+    [
+        (Regular.PUZZLE, "03 17", {}, "04 18"),
+        (Regular.PUZZLE, "03 01", {}, "04 18"),  # 17 hours later is the same day
+        (Regular.PUZZLE, "02 23", {"posting_hour": 9}, "04 09"),
+        (Regular.PUZZLE, "03 10", {"posting_hour": 10}, "04 10"),
+        (Regular.DIGEST, "04 12", {}, "09 18"),
+        (Regular.DIGEST, "08 12", {}, "16 18"),
+        (Regular.DIGEST, "07 12", {"posting_hour": 12, "digest_day": 5}, "14 12"),
+    ],
+)
+async def test_the_gaps_go_by_when_a_late_one_was_posted(school, what, made_up, changed, following):
+    schedule, at = Schedule(school.database), datetime.strptime(made_up, "%d %H")
+    at = at.replace(2026, 3, tzinfo=UTC)  # the 2nd is a Monday
+    settings = await school.configure(digest_channel=5, puzzle_channel=5)
+    late = await schedule.due(1, settings, what, at)
+    await schedule.note(1, what, replace(late, is_done=True, posted_at=at.timestamp()))
+    while not (slot := await schedule.due(1, settings.changed(changed), what, at)):
+        at += timedelta(hours=1)
+    assert f"{at:%d %H}" == following and slot.start == late.end
+
+
+async def test_the_daily_puzzle_takes_turns_and_keeps_a_table(any_school, monkeypatch):
+    school, puzzles = any_school, any_school.services.puzzles
+    monkeypatch.setattr(puzzles_module, "MOST_PUZZLES", 3)
+    await take_part(school, ANN, BEN)
+    for number, member in enumerate((CLEO, ANN, ANN, ANN, BEN)):
+        await school.card(fork(number), member, days_ago=number, is_played=True)
+    days = [await puzzles.of_the_day(1, 5, ago(back)) for back in (3, 2, 2, 1, 0, -1)]
+    assert [day and day.exercise for day in days] == [
+        *(fork(number).anonymous() for number in (1, 4, 4, 2, 3)),
+        fork(1).anonymous(),  # once it has been pushed out
+    ]
+    for day in days[-2:]:
+        await finish(puzzles, day.id, BEN, misses=1)
+    await finish(puzzles, days[-2].id, ANN)
+    await finish(puzzles, days[-1].id, ANN, most_hints=3)
+    await finish(puzzles, days[-1].id, CLEO)
+    shown = await puzzles.posed(days[-1].id)
+    assert ([s.name for s in shown.solvers], shown.unnamed, shown.sharer) == (["Ben"], 1, None)
+    assert [(s.name, s.clean, s.solved) for s in shown.table] == [("Ben", 0, 2), ("Ann", 0, 1)]
+    await take_part(school, DEV)
+    await finish(puzzles, days[-1].id, DEV)  # Ann has no star, since the game was her own
+    first, *_ = await puzzles.table(1, TODAY + timedelta(1))
+    assert (first.name, first.clean) == ("Dev", 1)
+    assert await puzzles.table(1, TODAY + timedelta(40)) == []
+    assert await puzzles.of_the_day(2, 5, date(2026, 1, 1)) is None
+
+
+async def test_sharing_is_limited_and_credits_only_a_proven_game(school, monkeypatch):
+    monkeypatch.setattr(puzzles_module, "SHARES_A_DAY", 1)
+    await take_part(school, ANN, proven=False)
+    puzzles, mate = school.services.puzzles, moment("7k/8/6K1/8/8/8/8/R7 w - - 0 60", "Kf5")
+    shared = await puzzles.share(1, 5, ANN.id, mate, "lichess:ann", "review")
+    assert shared.sharer == "Ann" and not shared.is_own_game and shared.exercise.moment.is_anonymous
+    await take_part(school, ANN)
+    assert (await puzzles.posed(shared.id)).is_own_game
+    with pytest.raises(KibitzError, match="already today"):
+        await puzzles.share(1, 5, BEN.id, mate, None, "review")
+    with pytest.raises(KibitzError, match="the limit"):
+        await puzzles.share(1, 6, ANN.id, mate, None, "review")
+
+
+async def test_a_coach_sees_and_assigns_only_while_allowed(any_school, monkeypatch):
+    school, coaching, deck = any_school, any_school.services.coaching, any_school.services.deck
+    monkeypatch.setattr(coaching_module, "MOST_ASSIGNMENTS", 1)
+    with pytest.raises(KibitzError, match="Coaching is off"):
+        await coaching.allow(1, ANN, OLGA)
+    for server in (1, 2):
+        await school.configure(server, coaching=True)
+    for student in (ANN, BEN):
+        await coaching.allow(1, student, OLGA)
+    for refused in ((2, OLGA.id, ANN.id), (1, ANN.id, OLGA.id), (1, BEN.id, ANN.id)):
+        with pytest.raises(KibitzError, match="Only a member's coach"):
+            await coaching.student_name(*refused)
+    with pytest.raises(KibitzError, match="no clear answer"):
+        await coaching.prepare(1, OLGA.id, moment(chess.STARTING_FEN, "f3"), "review")
+    await school.card(fork(7), days_ago=-1)
+    for position in (moment("7k/8/6K1/8/8/8/8/R7 w - - 0 60", "Kf5"), moment()):
+        draft_id, _ = await coaching.prepare(1, OLGA.id, position, "review")
+        assert await coaching.assign(1, OLGA.id, draft_id, [ANN.id, BEN.id, CLEO.id]) == [
+            "Ann",
+            "Ben",
+        ]
+    sitting = await deck.next(ANN.id)
+    assert sitting.set_by == "Olga" and sitting.exercise.moment.is_anonymous
+
+    async def outcomes():
+        [assignment] = await coaching.assigned_by(1, OLGA.id)
+        return dict(assignment.outcomes)
+
+    await deck.save(solving.given_up(sitting))
+    assert await outcomes() == {"Ann": Outcome.SHOWN, "Ben": None}
+    await finish(deck, sitting.id, ANN)
+    await coaching.end(1, BEN.id, OLGA.id)
+    assert await outcomes() == {"Ann": Outcome.HELPED}
+    with pytest.raises(KibitzError, match="Only a member's coach"):
+        await coaching.student_name(1, OLGA.id, BEN.id)
+    await school.configure(coaching=False)
+    assert await coaching.students_of(1, OLGA.id) == {}
+
+
+@pytest.mark.parametrize("what", ["member", "server"])
+async def test_erasure_reaches_puzzles_and_coaching(any_school, what):
+    school, services = any_school, any_school.services
+    await school.configure(coaching=True)
+    await take_part(school, ANN)
+    await school.card(fork(), is_played=True)
+    puzzle = await services.puzzles.of_the_day(1, 5, TODAY)
+    await finish(services.puzzles, puzzle.id, BEN)
+    draft_id = await services.drafts.put(ANN.id, {"assignment": fork(1).anonymous().to_json()})
+    for student, coach in ((ANN, BEN), (BEN, ANN)):
+        await services.coaching.allow(1, student, coach)
+    await services.coaching.assign(1, ANN.id, draft_id, None)
+    held = (await stored.holdings(school.database, ANN.id)).learning
+    assert (held.servers, held.puzzles, held.coaches, held.students, held.assignments) == (1,) * 5
+    if what == "member":
+        await erase(services, ANN.id)
+    else:
+        await stored.mark_presence(school.database, [1], present=False)
+        await stored.erase_left_servers(school.database, timedelta(0))
+    for name in ("participants", "puzzles", "solvers", "coaches", "assignments"):
+        left = await school.column(tables.metadata.tables[name].c.user_id)
+        # The day's puzzle is emptied, and still counts for whoever solved it.
+        kept = {"puzzles": [None], "solvers": [BEN.id]} if what == "member" else {}
+        assert left == kept.get(name, [])
+    assert not any(await school.column(tables.puzzles.c.exercise))
+    assert (await services.deck.tally(BEN.id)).new == 1
+
+
+async def test_whoever_leaves_is_out_of_everything(any_school):
+    services = any_school.services
+    await any_school.configure(coaching=True)
+    await take_part(any_school, ANN, CLEO)
+    for student, coach in ((ANN, BEN), (DEV, ANN), (CLEO, BEN)):
+        await services.coaching.allow(1, student, coach)
+    await services.participants.has_left(1, ANN.id)
+    await services.participants.rename(1, replace(CLEO, name="Clio"))
+    assert sorted(await services.participants.everyone()) == [(1, BEN.id), (1, CLEO.id)]
+    assert await services.coaching.students_of(1, BEN.id) == {CLEO.id: "Clio"}
+
+
+async def test_a_game_on_an_unproven_account_is_no_puzzle_and_no_lesson(any_school):
+    school, services = any_school, any_school.services
+    await take_part(school, ANN, BEN, proven=False)
+    await services.accounts.link(CLEO.id, "lichess", "ann")
+    await services.accounts.prove(CLEO.id, "lichess", "ann")  # and has not opted in
+    for number, member in enumerate((ANN, ANN, BEN)):
+        await school.record(member, (50, fork(number).moment))
+        await school.card(fork(10 + number), member, is_played=True)
+    assert await services.puzzles.of_the_day(1, 5, TODAY) is None
+    assert (await digest(school)).is_quiet
+    await take_part(school, BEN)
+    assert (await services.puzzles.of_the_day(1, 5, TODAY)).exercise == fork(12).anonymous()
+
+
+@pytest.fixture
+async def forks(any_school):
+    """Four missed forks, each of them a mistake in a record and a card."""
+    await take_part(any_school, ANN, BEN)
+    for number, member in enumerate((ANN, ANN, BEN, BEN)):
+        await any_school.record(member, (50, fork(number).moment))
+        await any_school.card(fork(number), member, days_ago=number, is_played=True)
+    return any_school.services
+
+
+async def test_an_open_puzzles_answer_is_nowhere_else(any_school, forks):
+    [card_id, *_] = sorted(await any_school.column(tables.cards.c.id))
+    puzzle = await forks.puzzles.of_the_day(1, 5, TODAY)
+    assert puzzle.exercise == fork(0).anonymous()
+    lesson = (await digest(any_school)).lesson.pgn()
+    assert fork(0).moment.fen not in lesson and fork(1).moment.fen in lesson
+    assert (await forks.deck.next(ANN.id)).exercise == fork(1)
+    with pytest.raises(KibitzError, match="puzzle of the day just now"):
+        await forks.deck.open(card_id, ANN.id)
+    with pytest.raises(KibitzError, match="puzzle of the day just now"):
+        await forks.puzzles.share(1, 6, BEN.id, fork(0).moment, None, "another review")
+    await take_part(any_school, CLEO)
+    for member in (ANN, CLEO):
+        await finish(forks.puzzles, puzzle.id, member)
+    solvers = (await forks.puzzles.posed(puzzle.id)).solvers
+    assert [(each.name, each.clean) for each in solvers] == [("Ann", 0), ("Cleo", 1)]
+
+    await any_school.write(tables.puzzles.update(), created_at=tables.now() - timedelta(hours=25))
+    assert (await forks.deck.next(ANN.id)).exercise == fork(0)
+
+
+async def test_what_a_digest_has_shown_becomes_no_puzzle(any_school, forks):
+    await forks.puzzles.note_published(1, (await digest(any_school)).moments)
+    assert await forks.puzzles.of_the_day(1, 5, TODAY) is None
+
+
+@pytest.mark.parametrize("is_mirrored", [False, True])
+async def test_a_solver_who_has_had_the_position_reviewed_gets_no_star(
+    any_school, forks, is_mirrored
+):
+    puzzle = await forks.puzzles.of_the_day(1, 5, TODAY)
+    await take_part(any_school, CLEO)
+    board = fork(0).board().mirror() if is_mirrored else fork(0).board()
+    game = game_of(pgn("a6 Kd2" if is_mirrored else "a3 Kd7", FEN=board.fen()))
+    review = replace(await any_school.paste(export()), id="typed", game=game)
+    await forks.reviewer.store.put(review, None)
+    await forks.reviewer.store.add_reader("typed", CLEO.id)
+    readers = ((CLEO.id, 1), (DEV.id, 1), (DEV.id, 2))
+    held = [await forks.review_access.is_held_back("typed", *each) for each in readers]
+    assert held == [False, True, False]
+    await finish(forks.puzzles, puzzle.id, CLEO)
+    assert [each.clean for each in (await forks.puzzles.posed(puzzle.id)).solvers] == [0]

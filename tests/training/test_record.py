@@ -1,0 +1,286 @@
+import asyncio
+import re
+import time
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import chess
+import pytest
+
+from bot.engine.process import Search
+from bot.following.daily_message import DailyMessages
+from bot.games.links import LichessGame
+from bot.privacy.erasure import erase
+from bot.privacy.stored import holdings
+from bot.storage import tables
+from bot.storage.packing import unpacked
+from bot.storage.tables import backlog, cards, followers, now, played, reviews
+from bot.training import deck, record
+from bot.training.report import example_of
+from tests.club.office import ANN, BEN
+from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
+from tests.standins.engines import faulty_engine
+from tests.training.school import export, moment
+
+HANGS = moment(kind="hangingPiece", is_missed=False)
+
+
+async def test_a_followed_game_is_reviewed_once_and_gives_a_card(any_school, sites):
+    school = any_school
+    sites.play(export(clocks=[60000] * 5 + [1200, 50000], opening={"name": "Bishop's: Wayward"}))
+    await school.follow()
+    await school.poll()
+    await school.study()
+    report = await school.report()
+    [game], [cost] = report.games, report.costs
+    assert (game.figures.is_white, game.figures.score, game.figures.speed) == (False, 0, "rapid")
+    assert game.figures.clocks == {"over half": [2, 0], "under a tenth": [1, 1]}
+    assert (game.figures.opening, cost.weakness.title) == ("Bishop's", "Allowing mates")
+    assert [each["scored_by"] for each in await school.column(reviews.c.analysis)] == ["Lichess"]
+    await school.services.followers.stop(ANN.id)
+    await school.follow()
+    assert await school.poll() == set()
+    await school.write(reviews.delete())
+    sitting = await school.services.deck.next(ANN.id)
+    assert sitting.exercise.moment.written == "3…Nf6??" and len((await school.report()).games) == 1
+
+
+@pytest.mark.parametrize(("sides", "games"), [(("Ann", "Rival"), 2), (("Rival", "Ann"), 1)])
+async def test_a_followed_game_leaves_the_card_of_one_with_its_moves(
+    any_school, sites, sides, games
+):
+    school, typed = any_school, await any_school.paste(export(white="One", black="Two", id=None))
+    await school.services.reviewer.store.claim(typed.id, ANN.id, chess.BLACK)
+    await school.study()
+    [card] = await school.column(cards.c.id)
+    sites.play(export(SCHOLAR, *sides))
+    await school.follow()
+    await school.poll()
+    await school.study()
+    assert await school.column(cards.c.id) == [card] and len((await school.report()).games) == games
+
+
+async def test_members_take_turns(school, sites):
+    for name in ("Ann", "Ann", "Ann", "Ben"):
+        sites.play(export(black=name))
+    await school.follow(ANN)
+    await school.follow(BEN)
+    await school.poll()
+    for _ in range(2):
+        await school.services.background._backlog.step()
+    assert sorted(await school.column(played.c.user_id)) == [ANN.id, BEN.id]
+
+
+async def test_a_member_who_waits_takes_the_engine_from_work_that_nobody_waits_for(school):
+    coach, starts = school.services.coach, asyncio.Queue()
+
+    async def endless_at_first(engine):
+        starts.put_nowait(engine.pid)
+        return await engine.search(chess.Board(), Search(0, nodes), object())
+
+    nodes, quiet = 10**12, asyncio.ensure_future(coach.run_in_a_lull(endless_at_first))
+    pid = await starts.get()
+    await asyncio.sleep(0.1)
+    nodes = 100
+    assert await asyncio.wait_for(coach.reply(chess.Board(), 1500), 30)
+    assert (await quiet).moves and await starts.get() == pid
+
+
+async def test_a_followed_review_stops_for_a_pasted_game_and_is_not_lost(school, sites):
+    sites.play(export(LEGAL))
+    await school.follow()
+    await school.poll()
+    queue, studying = school.services.queue, asyncio.ensure_future(school.study())
+    while not queue.running:
+        await asyncio.sleep(0.001)
+
+    with school.services.lull.busy():
+        await asyncio.sleep(0.5)
+        assert (queue.running, queue.done) == (0, 0)
+    await studying
+    assert len((await school.report()).games) == 1
+
+
+async def test_a_game_that_breaks_the_engine_waits_and_blocks_no_other(
+    open_school, sites, tmp_path
+):
+    sites.play(export())
+    bad = sites.play(export(LEGAL))
+    async with open_school(engine=faulty_engine(tmp_path, "crash", "d7d6", once=False)) as school:
+        await school.follow()
+        await school.poll()
+        await school.study()
+        assert await school.waiting() == {bad} and len((await school.report()).games) == 1
+        assert await school.column(backlog.c.failures) == [1]
+
+
+async def test_erasure_in_the_middle_of_a_followed_review_leaves_nothing(school, sites):
+    sites.play(export(LEGAL))
+    sites.play(export())
+    await school.follow()
+    await school.poll()
+    studying = asyncio.ensure_future(school.study())
+    while not (await school.column(cards.c.id) and school.services.queue.running):
+        await asyncio.sleep(0.005)
+    held = (await holdings(school.database, ANN.id)).learning
+    assert (held.feeds, held.waiting, held.games, held.mistakes, held.cards) == (1, 1, 1, 1, 1)
+    await erase(school.services, ANN.id)
+    await studying
+    left = [t.name for t in tables.metadata.sorted_tables if await school.column(t.c[0])]
+    assert left == []
+
+
+async def test_games_that_wait_for_review_lose_an_erased_opponents_name(any_school, sites):
+    school, accounts = any_school, any_school.services.accounts
+    against_ben, other = export(white="Benny"), export(LEGAL, white="BennyTwo", ago=99)
+    for game in (against_ben, other, export("e4", white="Benny")):
+        sites.play(game)
+    sides = {"white": {"username": "BennyCC"}, "black": {"username": "Ann"}}
+    text = pgn(OPERA, Site="Chess.com", White="BennyCC", Black="Ann", Termination="BennyCC won")
+    month, ended = f"{datetime.now(UTC):%Y/%m}", int(time.time())
+    sites.chesscom_game(987654321, "ann", text, month, end_time=ended, time_control="600", **sides)
+    await school.follow(lichess="ann", chesscom="ann")
+    for site, name in (("lichess", "benny"), ("chesscom", "bennycc")):
+        await accounts.link(BEN.id, site, name)
+        await accounts.prove(BEN.id, site, name)
+    await school.poll()
+    await erase(school.services, BEN.id)
+    contents = map(unpacked, await school.column(backlog.c.content))
+    waiting = str([*contents, await school.waiting()]).lower()
+    assert not re.search(f"benny(?!two)|987654321|{against_ben['id']}", waiting)
+    await school.poll()
+    await school.study()
+    opponents = [each["opponent"] for each in await school.column(played.c.figures)]
+    assert sorted(opponents) == ["BennyTwo", "Former member", "Former member"]
+    assert set(await school.column(played.c.url)) == {None, LichessGame(other["id"]).url}
+
+
+@pytest.mark.parametrize(("module", "step"), [(record, "summary_of"), (deck, "confirmed")])
+async def test_work_under_way_brings_back_no_erased_name(any_school, monkeypatch, module, step):
+    school, services, work = any_school, any_school.services, getattr(module, step)
+    await services.accounts.link(ANN.id, "lichess", "ann")
+    await services.accounts.link(BEN.id, "lichess", "benny")
+    await services.accounts.prove(BEN.id, "lichess", "benny")
+    await services.reviewer.store.add_reader((await school.paste(export(white="Benny"))).id, ANN.id)
+
+    async def overtaken(*args):
+        monkeypatch.setattr(module, step, work)
+        await erase(services, BEN.id)
+        return await work(*args)
+
+    monkeypatch.setattr(module, step, overtaken)
+    await school.study()
+    for column in (played.c.figures, tables.mistakes.c.moment, cards.c.exercise):
+        [kept] = map(str, await school.column(column))
+        assert "Former member" in kept and "Benny" not in kept
+
+
+async def test_pasted_games_follow_the_link_and_the_claim(any_school):
+    school, services = any_school, any_school.services
+    stored = await school.paste(export(ago=99))
+    twin = await school.paste(export())  # the same moves, in another game
+    await school.paste(export(ago=9))  # by somebody else
+    for each in (stored, twin):
+        await services.reviewer.store.add_reader(each.id, ANN.id)
+    await services.accounts.link(ANN.id, "lichess", "ann")
+    assert len((await school.report()).games) == 2
+    await services.accounts.link(ANN.id, "lichess", None)
+    assert not (await school.report()).games
+    for is_white in (False, True):
+        await services.reviewer.store.claim(stored.id, ANN.id, is_white)
+        report = await school.report()
+        assert [game.figures.is_white for game in report.games] == [is_white]
+        assert bool(report.costs) != is_white
+    await services.accounts.link(ANN.id, "lichess", "ann")
+    assert [game.figures.is_white for game in (await school.report()).games] == [True, False]
+    await services.record.disown(ANN.id, stored.id)
+    assert [game.figures.is_white for game in (await school.report()).games] == [False, False]
+
+
+async def test_followed_reviews_push_out_no_pasted_one(any_school, sites):
+    pasted = await any_school.paste(export(black="Other"))
+    for _ in range(3):
+        sites.play(export())
+    await any_school.follow()
+    await any_school.poll()
+    while await any_school.services.background._backlog.step():
+        pass
+    await any_school.services.reviewer.store.prune(1)
+    kept = await any_school.column(reviews.c.id)
+    assert len(kept) == 2 and pasted.id in kept and len((await any_school.report()).games) == 3
+
+
+async def test_the_record_keeps_the_latest(school, monkeypatch):
+    monkeypatch.setattr(record, "MOST_PLAYED", 3)
+    for days in (3, 9, 1, 2, 8):
+        await school.record(ANN, (20, HANGS), days_ago=days, accuracy=days)
+    assert [game.figures.accuracy for game in (await school.report()).games] == [3, 2, 1]
+    assert len(await school.column(tables.mistakes.c.id)) == 3
+
+
+async def test_the_costliest_lead_and_allowed_is_apart_from_missed(any_school):
+    allowed = moment(kind="forkThreat", is_missed=False)
+    await any_school.record(ANN, (80, HANGS), (70, HANGS), (10, allowed), (99, moment(kind="mate")))
+    for _ in range(3):
+        await any_school.record(ANN, (30, moment()), (12, allowed))
+        assert not (await any_school.report()).patterns
+    await any_school.record(
+        ANN, (15, replace(HANGS, kind="stopsGuarding")), (50, moment(kind=None))
+    )
+    patterns = (await any_school.report()).patterns
+    assert [(c.weakness.title, c.times, c.games, round(c.points, 2)) for c in patterns] == [
+        ("Leaving pieces loose", 3, 2, 1.15),
+        ("Missing forks", 3, 3, 0.9),
+        ("Allowing forks", 4, 4, 0.46),
+    ]
+    example = await example_of(any_school.database, ANN.id, patterns[2].weakness, 9)
+    assert (example.points, example.index, example.out_of) == (10, 3, 4)
+
+
+async def test_only_a_tactic_is_split_into_allowed_and_missed(any_school):
+    missed, allowed = moment(kind="castling"), moment(kind="development", is_missed=False)
+    await any_school.record(ANN, (20, missed), (30, allowed))
+    [cost] = (await any_school.report()).costs
+    assert (cost.weakness.title, cost.times, cost.games, cost.points) == ("Development", 2, 1, 0.5)
+
+
+async def test_a_split_of_few_games_claims_nothing(school):
+    parts = {"phases": {"opening": [10, 1, 80]}, "clocks": {"under a tenth": [3, 1]}}
+    for score in (1, 1, 0.5, 0, 0):
+        await school.record(score=score, opening="Italian Game", **parts)
+    await school.record(is_white=False, speed="bullet", opening="French Defense", accuracy=40)
+    report = await school.report()
+
+    def told(shares):
+        return [(share.name, share.games, share.is_telling) for share in shares]
+
+    assert told(report.by_colour()) == [("White", 5, True), ("Black", 1, False)]
+    assert told(report.by_speed()) == [("Bullet", 1, False), ("Blitz", 5, True)]
+    assert told(report.by_opening(chess.BLACK)) == [("French Defense", 1, False)]
+    assert told(report.by_clock()) == [("Under a tenth", 5, False)]
+    [opening], white = report.by_phase(), report.by_colour()[0]
+    assert (opening.mistake_rate, opening.accuracy, opening.is_telling) == (10, 80, True)
+    assert (white.score, white.accuracy, report.halves) == (50, 70, None)
+
+
+@pytest.mark.parametrize("has_played", [False, True])
+async def test_the_daily_message_comes_once_and_only_with_news(school, has_played):
+    await school.follow()
+    await school.poll()
+    daily = DailyMessages(school.database, school.services.deck)
+    assert not await daily.due()
+    await school.services.followers.set_daily_message(ANN.id, True)
+    letter = await daily.letter_for(ANN.id)
+    assert letter.has_news and await daily.due() == [ANN.id]
+    await daily.settled(letter)
+    assert not await daily.due() and not await daily.letter_for(ANN.id)
+    if has_played:
+        await school.record()
+    await school.write(followers.update(), dm_at=now() - timedelta(days=3))
+    await daily.settled(letter := await daily.letter_for(ANN.id))
+    assert letter.has_news == has_played and not await daily.due()
+    await school.services.followers.set_daily_message(ANN.id, True)
+    letter = await daily.letter_for(ANN.id)
+    await school.services.followers.set_daily_message(ANN.id, False)  # while it is being sent
+    await daily.settled(letter)
+    assert await school.column(followers.c.dm_at) == [None]
