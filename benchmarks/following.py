@@ -29,7 +29,7 @@ from bot.storage.packing import packed
 from bot.storage.tables import now
 from bot.training.exercises import Exercise
 from bot.training.figures import summarise
-from bot.training.record import Entry, add_game
+from bot.training.record import GameToRecord, add_game
 from tests.e2e.driver import labels, stand_ins
 
 MEMBERS, OTHERS, STANDARD = 500, 100, {"KIBITZ_REVIEW__EFFORT": "standard"}
@@ -190,7 +190,7 @@ async def member(recent, older):
         for number, (one, summary) in zip(range(1000), itertools.cycle(summaries)):
             game = replace(one.game, url=f"https://lichess.org/g{number:07}")
             stored = StoredReview(f"r{number}", game, one.analysis)
-            entry = Entry(user_id, stored, True, now() - timedelta(hours=number), True)
+            entry = GameToRecord(user_id, stored, True, now() - timedelta(hours=number), True)
             await add_game(connection, entry, summary)
         cards = [
             {"user_id": user_id, "position": str(number), "kind": each.kind, "dated": now()}

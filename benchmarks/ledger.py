@@ -44,7 +44,9 @@ async def measure(ledger, players, results):
         one, other = (
             Member(_FIRST_ID + n, f"Player {n}") for n in chooser.sample(range(players), 2)
         )
-        await file_report(ledger, 1, one, reporting.Report(one, other, 0, today, f"event {number}"))
+        await file_report(
+            ledger, 1, one, reporting.ResultReport(one, other, 0, today, f"event {number}")
+        )
 
     async def correct(score):
         async with ledger.change(1, "edit", 1) as change:
@@ -57,8 +59,8 @@ async def measure(ledger, players, results):
     gc.collect()
     recorded = [await milliseconds(record(number)) for number in range(30)]
     shown, corrected, meanwhile = [await leaderboard() for _ in range(30)], [], []
-    async with ledger.read(1) as book:
-        first_score = (await book.result(1)).score
+    async with ledger.read(1) as reader:
+        first_score = (await reader.result(1)).score
     for step in (1, 2, 3):
         correcting = asyncio.create_task(milliseconds(correct((first_score + step / 2) % 1.5)))
         while not correcting.done():

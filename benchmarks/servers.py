@@ -10,7 +10,7 @@ import psutil
 
 from benchmarks.common import print_table, stay_on_loopback
 from bot.club.ledger.ledger import Ledger
-from bot.community.schedule import Regular, Schedule
+from bot.community.schedule import Schedule, ScheduledPost
 from bot.imports.entering import enter
 from bot.imports.read.sheets.sheet import read_sheet
 from bot.storage.database import Database
@@ -34,7 +34,7 @@ async def fill(d, count, posts):
             if posts:
                 on = dict.fromkeys(("puzzle_channel", "digest_channel"), int(d.channel_id))
                 await change.configure(posting_hour=(at.hour + 12) % 24, **on)
-        for what in Regular:
+        for what in ScheduledPost:
             if slot := await schedule.due(server, change.settings, what, at):
                 await schedule.note(server, what, replace(slot, is_done=True))
     await database.close()

@@ -180,7 +180,7 @@ async def run(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     async with open_services(settings, use_workers=settings.queue.workers) as services:
-        _log.info("Engine: %s", await services.reviewer.analyser.engine_name())
+        _log.info("Engine: %s", await services.review.reviewer.analyser.engine_name())
         await asyncio.to_thread(load_catalogue)
         # Ask first: the gateway hangs up on a bot that wants an intent it was not granted.
         application = await portal.sign_in(settings.token)
@@ -200,7 +200,7 @@ def _health_checks(bot: Kibitz) -> dict[str, Callable[[], bool]]:
     if bot.services.settings.queue.workers:
         from bot.engine.workers.remote import RemoteAnalyser  # its libraries are an extra
 
-        analyser = bot.services.reviewer.analyser
+        analyser = bot.services.review.reviewer.analyser
         assert isinstance(analyser, RemoteAnalyser)
         checks["workers"] = lambda: analyser.has_workers
     return checks

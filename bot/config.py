@@ -19,16 +19,16 @@ from bot.errors import KibitzError
 from bot.text import decode
 
 
-class _Section(BaseModel):
+class _ConfigSection(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
 
-class DiscordSettings(_Section):
+class DiscordSettings(_ConfigSection):
     token: SecretStr = SecretStr("")
     shards: Annotated[int, Field(ge=0)] = 1
 
 
-class DatabaseSettings(_Section):
+class DatabaseSettings(_ConfigSection):
     url: str = Field(default="", validate_default=True)
 
     @field_validator("url")
@@ -45,7 +45,7 @@ class DatabaseSettings(_Section):
         return self.url.startswith("sqlite")
 
 
-class EngineSettings(_Section):
+class EngineSettings(_ConfigSection):
     path: str = ""
     build: bool = True
     processes: Annotated[int, Field(ge=0, le=256)] = 0
@@ -54,12 +54,12 @@ class EngineSettings(_Section):
     timeout_seconds: Annotated[float, Field(gt=0)] = 10
 
 
-class ReviewSettings(_Section):
+class ReviewSettings(_ConfigSection):
     effort: Literal["quick", "standard", "deep"] = "standard"
     keep: Annotated[int, Field(ge=1)] = 50_000
 
 
-class SiteSettings(_Section):
+class SiteSettings(_ConfigSection):
     base_url: str
     contact: Annotated[str, Field(pattern=r"^[ -~]*$")] = ""
     timeout_seconds: Annotated[float, Field(gt=0)] = 15
@@ -82,24 +82,24 @@ class ChesscomSettings(SiteSettings):
     base_url: str = "https://api.chess.com"
 
 
-class QueueSettings(_Section):
+class QueueSettings(_ConfigSection):
     size: Annotated[int, Field(ge=1)] = 250
     per_member: Annotated[int, Field(ge=1)] = 3
     workers: bool = False
 
 
-class FollowingSettings(_Section):
+class FollowingSettings(_ConfigSection):
     members: Annotated[int, Field(ge=0, le=100_000)] = 500
     poll_seconds: Annotated[float, Field(gt=0, le=86_400)] = 600
     request_seconds: Annotated[float, Field(gt=0, le=3600)] = 2
 
 
-class MonitoringSettings(_Section):
+class MonitoringSettings(_ConfigSection):
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 0
 
 
-class PrivacySettings(_Section):
+class PrivacySettings(_ConfigSection):
     keep_left_servers_days: Annotated[int, Field(ge=1, le=3650)] = 30
 
 

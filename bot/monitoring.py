@@ -34,7 +34,10 @@ async def monitored(
 
     async def health(_: web.Request) -> web.Response:
         found = {name: check() for name, check in (checks or {}).items()}
-        found |= {"database": await _database_answers(services), "engines": services.pool.is_well}
+        found |= {
+            "database": await _database_answers(services),
+            "engines": services.engines.is_well,
+        }
         return web.json_response(found, status=200 if all(found.values()) else 503)
 
     async def metrics(_: web.Request) -> web.Response:
@@ -66,7 +69,7 @@ async def _database_answers(services: Services) -> bool:
 
 
 def _registry(services: Services) -> CollectorRegistry:
-    registry, queue, pool = CollectorRegistry(), services.queue, services.pool
+    registry, queue, pool = CollectorRegistry(), services.review.queue, services.engines
     ProcessCollector(registry=registry)
     gauges: dict[str, tuple[str, Callable[[], float]]] = {
         "reviews_waiting": ("Games in the queue", lambda: queue.waiting),

@@ -3,8 +3,7 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 
 import aiohttp
 
@@ -13,7 +12,7 @@ from bot.accounts.store import AccountStore
 from bot.analysis import Effort
 from bot.club.ledger.ledger import Ledger
 from bot.club.results.linked_games import LinkedGames
-from bot.club.results.reports import ReportDesk
+from bot.club.results.reports import ResultReports
 from bot.community.coaching import Coaching
 from bot.community.digest import Digests
 from bot.community.participants import Participants
@@ -26,8 +25,7 @@ from bot.errors import KibitzError
 from bot.following.background import Background
 from bot.following.followers import Followers
 from bot.imports.events.importer import Importer
-from bot.imports.events.packing import store_event
-from bot.imports.service import Transfers
+from bot.imports.service import Imports
 from bot.review.intake import Intake
 from bot.review.job_store import JobStore
 from bot.review.queue import ReviewQueue
@@ -35,7 +33,7 @@ from bot.review.reviewer import Reviewer
 from bot.review.service import ReviewService
 from bot.review.store import ReviewStore
 from bot.runtime.processes import Processes, Turns
-from bot.runtime.tasks import Lull
+from bot.runtime.tasks import IdleTime
 from bot.scoring.labels import Scheme
 from bot.sites.chesscom import Chesscom
 from bot.sites.finder import GameFinder
@@ -47,116 +45,142 @@ from bot.tournaments.director import Director
 from bot.tournaments.lichess.challenges import OnlineBoards
 from bot.training.deck import Deck
 from bot.training.play_on import PlayOn
-from bot.training.practice_engine import Coach
-from bot.training.record import Record
-from bot.training.try_again import Retries
+from bot.training.practice_engine import PracticeEngine
+from bot.training.record import GameRecord
+from bot.training.try_again import TryAgain
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Services:
-    settings: Settings
-    database: Database
-    finder: GameFinder
-    reviewer: Reviewer
+class ReviewServices:
+    intake: Intake
+    service: ReviewService
     queue: ReviewQueue
-    pool: EnginePool
-    coach: Coach
-    ledger: Ledger
-    accounts: AccountStore
-    drafts: DraftStore
     jobs: JobStore
-    processes: Processes = field(default_factory=Processes)
-    lull: Lull = field(default_factory=Lull)
-    erasing: Turns = field(default_factory=Turns)  # a member's is held while they are erased
+    reviewer: Reviewer
 
-    @cached_property
-    def reviews(self) -> ReviewService:
-        return ReviewService(self.reviewer, self.queue, self.jobs, self.lull)
 
-    @cached_property
-    def intake(self) -> Intake:
+@dataclass(frozen=True)
+class ClubServices:
+    reports: ResultReports
+    linked_games: LinkedGames
+
+
+@dataclass(frozen=True)
+class ImportServices:
+    files: Imports
+    events: Importer
+
+
+@dataclass(frozen=True)
+class TournamentServices:
+    director: Director
+    online_boards: OnlineBoards
+
+
+@dataclass(frozen=True)
+class TrainingServices:
+    engine: PracticeEngine
+    record: GameRecord
+    deck: Deck
+    try_again: TryAgain
+    play_on: PlayOn
+
+
+@dataclass(frozen=True)
+class FollowingServices:
+    followers: Followers
+    proofs: Proofs
+    background: Background
+
+
+@dataclass(frozen=True)
+class CommunityServices:
+    participants: Participants
+    puzzles: Puzzles
+    coaching: Coaching
+    digests: Digests
+    review_access: ReviewAccess
+
+
+class Services:
+    """What all features share, and then each feature's own."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        finder: GameFinder,
+        engines: EnginePool,
+        analyser: Analyser,
+    ) -> None:
+        self.settings, self.database = settings, database
+        self.finder, self.engines = finder, engines
+        self.processes, self.idle_time = Processes(), IdleTime()
+        self.drafts, self.accounts = DraftStore(database), AccountStore(database)
+        self.ledger = Ledger(database, self.processes)
+        self.erasing = Turns()  # a member's is held while they are erased
+
+        self.review = self._review(analyser)
+        self.club = ClubServices(
+            ResultReports(self.ledger, self.drafts), LinkedGames(finder, self.accounts, self.ledger)
+        )
+        self.imports = self._imports()
+        self.tournaments = TournamentServices(
+            Director(self.ledger, self.drafts, self.processes),
+            OnlineBoards(self.ledger, finder.lichess),
+        )
+        self.training = self._training()
+        self.following = self._following()
+        self.community = self._community()
+
+    def _review(self, analyser: Analyser) -> ReviewServices:
         async def scheme_of(server_id: int) -> Scheme | None:
             return (await self.ledger.settings(server_id)).scheme
 
         effort = Effort(self.settings.review.effort)
-        return Intake(self.finder, self.accounts, self.drafts, self.processes, effort, scheme_of)
+        intake = Intake(self.finder, self.accounts, self.drafts, self.processes, effort, scheme_of)
+        queue = ReviewQueue(self.settings.queue, lambda: analyser.capacity)
+        jobs, reviewer = JobStore(self.database), Reviewer(analyser, ReviewStore(self.database))
+        service = ReviewService(reviewer, queue, jobs, self.idle_time)
+        return ReviewServices(intake, service, queue, jobs, reviewer)
 
-    @cached_property
-    def linked_games(self) -> LinkedGames:
-        return LinkedGames(self.finder, self.accounts, self.ledger)
+    def _imports(self) -> ImportServices:
+        files = Imports(self.ledger, self.drafts, self.processes)
+        events = Importer(self.ledger, files, self.processes, self.finder.lichess)
+        return ImportServices(files, events)
 
-    @cached_property
-    def transfers(self) -> Transfers:
-        return Transfers(self.ledger, self.drafts, self.processes, store_event)
+    def _training(self) -> TrainingServices:
+        reviewer, engine = self.review.reviewer, PracticeEngine(self.engines, self.idle_time)
+        record = GameRecord(self.database, reviewer.store)
+        deck, play_on = Deck(self.database, record, engine), PlayOn(reviewer, engine, self.drafts)
+        return TrainingServices(engine, record, deck, TryAgain(reviewer), play_on)
 
-    @cached_property
-    def director(self) -> Director:
-        return Director(self.ledger, self.drafts, self.processes)
-
-    @cached_property
-    def importer(self) -> Importer:
-        return Importer(self.ledger, self.transfers, self.processes, self.finder.lichess)
-
-    @cached_property
-    def online_boards(self) -> OnlineBoards:
-        return OnlineBoards(self.ledger, self.finder.lichess)
-
-    @cached_property
-    def report_desk(self) -> ReportDesk:
-        return ReportDesk(self.ledger, self.drafts)
-
-    @cached_property
-    def retries(self) -> Retries:
-        return Retries(self.reviewer)
-
-    @cached_property
-    def play_on(self) -> PlayOn:
-        return PlayOn(self.reviewer, self.coach, self.drafts)
-
-    @cached_property
-    def record(self) -> Record:
-        return Record(self.database, self.reviewer.store)
-
-    @cached_property
-    def deck(self) -> Deck:
-        return Deck(self.database, self.record, self.coach)
-
-    @cached_property
-    def followers(self) -> Followers:
-        return Followers(self.database, self.settings.following)
-
-    @cached_property
-    def proofs(self) -> Proofs:
-        return Proofs(self.accounts, self.finder)
-
-    @cached_property
-    def background(self) -> Background:
-        reviewing = (self.finder, self.reviewer, self.reviews, self.pool)
-        return Background(
-            self.settings, self.database, *reviewing, self.record, self.deck, self.lull
+    def _following(self) -> FollowingServices:
+        background = Background(
+            self.settings,
+            self.database,
+            self.finder,
+            self.review.reviewer,
+            self.review.service,
+            self.engines,
+            self.training.record,
+            self.training.deck,
+            self.idle_time,
         )
+        followers = Followers(self.database, self.settings.following)
+        return FollowingServices(followers, Proofs(self.accounts, self.finder), background)
 
-    @cached_property
-    def participants(self) -> Participants:
-        return Participants(self.database)
-
-    @cached_property
-    def puzzles(self) -> Puzzles:
-        return Puzzles(self.database, self.coach)
-
-    @cached_property
-    def coaching(self) -> Coaching:
-        return Coaching(self.ledger, self.drafts, self.coach)
-
-    @cached_property
-    def review_access(self) -> ReviewAccess:
-        return ReviewAccess(self.ledger)
-
-    @cached_property
-    def digests(self) -> Digests:
-        return Digests(self.ledger, self.director, self.participants)
+    def _community(self) -> CommunityServices:
+        participants, engine = Participants(self.database), self.training.engine
+        return CommunityServices(
+            participants,
+            Puzzles(self.database, engine),
+            Coaching(self.ledger, self.drafts, engine),
+            Digests(self.ledger, self.tournaments.director, participants),
+            ReviewAccess(self.ledger),
+        )
 
 
 @asynccontextmanager
@@ -170,29 +194,13 @@ async def open_services(
         if backup := await open_database(database):
             _log.warning("The database was upgraded. Its earlier state is in %s", backup)
         finder = await stack.enter_async_context(open_finder(settings))
-        pool = EnginePool(settings.engine)
-        stack.push_async_callback(pool.close)
-        analyser = await _remote(database) if use_workers else LocalAnalyser(pool)
+        engines = EnginePool(settings.engine)
+        stack.push_async_callback(engines.close)
+        analyser = await _remote(database) if use_workers else LocalAnalyser(engines)
         stack.push_async_callback(analyser.close)
-        queue = ReviewQueue(settings.queue, lambda: analyser.capacity)
-        stack.push_async_callback(queue.close)
-        processes, lull = Processes(), Lull()
-        services = Services(
-            settings,
-            database,
-            finder,
-            Reviewer(analyser, ReviewStore(database)),
-            queue,
-            pool,
-            Coach(pool, lull),
-            Ledger(database, processes),
-            AccountStore(database),
-            DraftStore(database),
-            JobStore(database),
-            processes,
-            lull,
-        )
-        stack.push_async_callback(services.reviews.close)
+        services = Services(settings, database, finder, engines, analyser)
+        stack.push_async_callback(services.review.queue.close)
+        stack.push_async_callback(services.review.service.close)
         yield services
 
 

@@ -12,8 +12,8 @@ from bot.pictures.bars import breakdown
 from bot.scoring.counts import MoveCounts, signed, weighted
 from bot.scoring.rounding import decimals
 from bot.text import counted
-from cogs.common.replies import Card, Upload, add_field, embed
-from cogs.common.responding import reply
+from cogs.common.replies import Reply, Upload, add_field, embed
+from cogs.common.responding import respond
 from cogs.common.routes import Interaction
 
 _Count = app_commands.Range[int, 0, 100_000]
@@ -46,14 +46,14 @@ class Accuracy(commands.Cog):
             model: The formula to lead with
         """
         counts = MoveCounts(best, good, inaccuracies, mistakes, blunders, total)
-        await reply(interaction, _card(counts, lead_with_signed=model == "signed"))
+        await respond(interaction, _reply(counts, lead_with_signed=model == "signed"))
 
 
 def _percent(value: Fraction) -> str:
     return f"{decimals(value, 2)}%"
 
 
-async def _card(counts: MoveCounts, lead_with_signed: bool) -> Card:
+async def _reply(counts: MoveCounts, lead_with_signed: bool) -> Reply:
     first, second = weighted(counts), signed(counts)
     if lead_with_signed:
         title = f"Accuracy {_percent(second.accuracy)}"
@@ -78,7 +78,7 @@ async def _card(counts: MoveCounts, lead_with_signed: bool) -> Card:
         add_field(shown, name, [_percent(value)], inline=True)
     alt = "Bar chart. Best {}, good {}, inaccuracies {}, mistakes {}, blunders {}, unclassified {}."
     picture = await asyncio.to_thread(breakdown, counts)
-    return Card(
+    return Reply(
         shown, upload=Upload("accuracy.png", picture, alt.format(*counts.each, counts.unclassified))
     )
 

@@ -10,8 +10,8 @@ from bot.text import one_line
 from cogs.common import routes
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import acting_member, named, server_of, suggest_guests
-from cogs.common.replies import AMBER, GREEN, Card, button, embed, note
-from cogs.common.responding import reply
+from cogs.common.replies import AMBER, GREEN, Reply, button, embed, note
+from cogs.common.responding import respond
 from cogs.common.results import ways_back
 from cogs.common.routes import Interaction
 
@@ -26,28 +26,28 @@ class Claims(commands.Cog):
             name: Your name, as the club has it
         """
 
-        async def card() -> Card:
-            async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-                entries, is_exact = await claims.entries_like(book, name)
+        async def reply() -> Reply:
+            async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+                entries, is_exact = await claims.entries_like(reader, name)
             if is_exact:
                 return await _claimed(interaction, entries[0].id)
             user_id = interaction.user.id
             row = [button(f"I am {e.name}", routes.I_AM.id(user_id, e.id)) for e in entries]
             return note(f"The roster has nobody called “{one_line(name)}”. Is this you?", row)
 
-        await reply(interaction, card())
+        await respond(interaction, reply())
 
 
 @routes.I_AM.handler
 async def _i_am(interaction: Interaction, user_id: int, player_id: int) -> None:
     if interaction.user.id != user_id:
         raise KibitzError("That button is for somebody else. /claim finds your own name.")
-    await reply(interaction, _claimed(interaction, player_id))
+    await respond(interaction, _claimed(interaction, player_id))
 
 
 @routes.NOT_ME.handler
 async def _not_me(interaction: Interaction, one: int, other: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         member, ledger = await acting_member(interaction), interaction.client.services.ledger
         async with ledger.change(server_of(interaction), "claim", member) as change:
             await claims.claim(change, member, None)
@@ -57,10 +57,10 @@ async def _not_me(interaction: Interaction, one: int, other: int) -> None:
 
     if interaction.user.id not in (one, other):
         raise KibitzError("That button is for somebody else.")
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
-async def _claimed(interaction: Interaction, player_id: int) -> Card:
+async def _claimed(interaction: Interaction, player_id: int) -> Reply:
     member, ledger = await acting_member(interaction), interaction.client.services.ledger
     async with ledger.change(server_of(interaction), "claim", member) as change:
         others_wait = bool(await claims.open_claims(change))
@@ -71,16 +71,16 @@ async def _claimed(interaction: Interaction, player_id: int) -> Card:
     if member.is_organiser:
         said = f"<@{member.id}> is {named(entry)}."
         done = embed("Claim approved", said, colour=GREEN, footer=f"Change {change.id}")
-        return Card(done, [ways_back(done, change)])
+        return Reply(done, [ways_back(done, change)])
     shown = embed(
         "Claim sent",
         f"<@{member.id}> says they are {named(entry)}. Once an organiser approves, the rating and "
         "games of both are one.",
         colour=AMBER,
     )
-    card = Card(shown, [[button("See the claims", routes.CLAIMS.id(0))]])
+    reply = Reply(shown, [[button("See the claims", routes.CLAIMS.id(0))]])
     # Once is enough, on the night when the whole club joins.
-    return card if others_wait else await calling_organisers(interaction, card, "a claim waits.")
+    return reply if others_wait else await calling_organisers(interaction, reply, "a claim waits.")
 
 
 async def setup(bot: Kibitz) -> None:

@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot.app import Kibitz, anywhere
 from cogs.common import routes
-from cogs.common.replies import Card, embed, menu
+from cogs.common.replies import Reply, embed, menu
 from cogs.common.responding import chosen, edit, send
 from cogs.common.routes import Interaction
 
@@ -117,17 +117,17 @@ class Help(commands.Cog):
     @anywhere
     async def help(self, interaction: Interaction) -> None:
         """How to do what you came for, and what each label means"""
-        await send(interaction, _card(next(iter(_PAGES))))
+        await send(interaction, _reply(next(iter(_PAGES))))
 
 
 @routes.HELP.handler
 async def _turn(interaction: Interaction) -> None:
-    await edit(interaction, _card(chosen(interaction)))
+    await edit(interaction, _reply(chosen(interaction)))
 
 
-def _card(topic: str) -> Card:
+def _reply(topic: str) -> Reply:
     topics = menu("Topic", routes.HELP.id(), [(name, name) for name in _PAGES], topic)
-    return Card(embed(topic, _PAGES[topic]), [topics], private=True)
+    return Reply(embed(topic, _PAGES[topic]), [topics], private=True)
 
 
 async def setup(bot: Kibitz) -> None:

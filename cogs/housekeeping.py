@@ -24,11 +24,11 @@ class Housekeeping(commands.Cog):
 
     async def cog_load(self) -> None:
         self._hourly.start()
-        self._services.background.start()
+        self._services.following.background.start()
 
     async def cog_unload(self) -> None:
         self._hourly.cancel()
-        await self._services.background.close()
+        await self._services.following.background.close()
 
     @commands.Cog.listener()
     async def on_guild_join(self, server: discord.Guild) -> None:
@@ -56,7 +56,7 @@ class Housekeeping(commands.Cog):
         await erase_left_servers(database, grace)
         await expire_waiting(services.ledger)
         await services.drafts.prune()
-        await services.reviewer.store.prune(services.settings.review.keep)
+        await services.review.reviewer.store.prune(services.settings.review.keep)
         await database.empty_log()
         await self._audit_some(known & joined)
 

@@ -10,8 +10,8 @@ from bot.text import counted
 from cogs.common import routes
 from cogs.common.pauses import drop_waiting
 from cogs.common.proofs import proof_buttons
-from cogs.common.replies import Card, add_field, button, embed, note, plain
-from cogs.common.responding import reply, update
+from cogs.common.replies import Reply, add_field, button, embed, note, plain
+from cogs.common.responding import respond, update
 from cogs.common.routes import Interaction
 
 
@@ -20,10 +20,10 @@ class Privacy(commands.Cog):
     @anywhere
     async def privacy(self, interaction: Interaction) -> None:
         """See what Kibitz stores about you, and erase it"""
-        await reply(interaction, _card(interaction), private=True)
+        await respond(interaction, _reply(interaction), private=True)
 
 
-async def _card(interaction: Interaction) -> Card:
+async def _reply(interaction: Interaction) -> Reply:
     services = interaction.client.services
     held = await holdings(services.database, interaction.user.id)
     linked = await services.accounts.of(interaction.user.id)
@@ -66,14 +66,14 @@ async def _card(interaction: Interaction) -> Card:
         f"{counted(own.assignments, 'assignment')}",
     ]
     add_field(shown, "Together", together)
-    return Card(shown, [[button("Erase my data", routes.ERASE.id(False), ButtonStyle.danger)]])
+    return Reply(shown, [[button("Erase my data", routes.ERASE.id(False), ButtonStyle.danger)]])
 
 
 @routes.ERASE.handler
 async def _erase(interaction: Interaction, is_sure: bool) -> None:
     bot, user_id = interaction.client, interaction.user.id
 
-    async def erased() -> Card:
+    async def erased() -> Reply:
         drop_waiting(user_id)
         is_gone = await erase(bot.services, user_id)
         later = "" if is_gone else " The database's log is in use, and is emptied once it is free."
@@ -82,7 +82,7 @@ async def _erase(interaction: Interaction, is_sure: bool) -> None:
     await update(interaction, erased() if is_sure else _warning(interaction))
 
 
-async def _warning(interaction: Interaction) -> Card:
+async def _warning(interaction: Interaction) -> Reply:
     services, user_id = interaction.client.services, interaction.user.id
     warning = (
         "This cannot be undone, and holds for every server. You lose your ratings, progress and "

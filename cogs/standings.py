@@ -20,7 +20,7 @@ from bot.scoring.rounding import whole
 from bot.text import one_line
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
-from cogs.common.leaderboard import OPEN_SEASON, View, record_text, table_card
+from cogs.common.leaderboard import OPEN_SEASON, View, record_text, table_reply
 from cogs.common.people import (
     Choices,
     acting_member,
@@ -33,8 +33,8 @@ from cogs.common.people import (
     suggest_pools,
     suggest_tags,
 )
-from cogs.common.replies import MOST_OPTIONS, Card, Upload, add_field, embed, plain
-from cogs.common.responding import browse, reply
+from cogs.common.replies import MOST_OPTIONS, Reply, Upload, add_field, embed, plain
+from cogs.common.responding import browse, respond
 from cogs.common.results import result_line, signed_change
 from cogs.common.routes import Interaction
 
@@ -65,11 +65,11 @@ class Standings(commands.Cog):
         """
         subject = person(player, guest) or member(interaction.user)
 
-        async def card() -> Card:
-            rating = await _rating_card(interaction, subject, person(versus, None), pool)
+        async def reply() -> Reply:
+            rating = await _rating_reply(interaction, subject, person(versus, None), pool)
             return await with_offers(interaction, rating, [subject])
 
-        await reply(interaction, card())
+        await respond(interaction, reply())
 
     @app_commands.command()
     @app_commands.autocomplete(pool=suggest_pools, season=_suggest_seasons, tag=suggest_tags)
@@ -91,18 +91,18 @@ class Standings(commands.Cog):
         """
         ledger, server_id = interaction.client.services.ledger, server_of(interaction)
 
-        async def card() -> Card:
+        async def reply() -> Reply:
             wanted = season or (CURRENT if by not in (None, "rating") else None)
-            async with ledger.read(server_id) as book:
+            async with ledger.read(server_id) as reader:
                 view = View(
-                    book.settings.pool(pool),
-                    (await season_called(book, wanted)).id or OPEN_SEASON if wanted else 0,
+                    reader.settings.pool(pool),
+                    (await season_called(reader, wanted)).id or OPEN_SEASON if wanted else 0,
                     by or "points",
                     tag_called(tag) if tag else "",
                 )
-            return await table_card(ledger, server_id, view, 0, await acting_member(interaction))
+            return await table_reply(ledger, server_id, view, 0, await acting_member(interaction))
 
-        await reply(interaction, card())
+        await respond(interaction, reply())
 
 
 @routes.LEADERBOARD.handler
@@ -120,18 +120,18 @@ async def _turn_table(
 async def _show_page(interaction: Interaction, view: View, page: int) -> None:
     ledger, server_id = interaction.client.services.ledger, server_of(interaction)
 
-    async def card() -> Card:
-        return await table_card(ledger, server_id, view, page, await acting_member(interaction))
+    async def reply() -> Reply:
+        return await table_reply(ledger, server_id, view, page, await acting_member(interaction))
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
-async def _rating_card(
+async def _rating_reply(
     interaction: Interaction, subject: Person, versus: Person | None, pool: str | None
-) -> Card:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        own = await profile(book, subject, book.settings.pool(pool))
-        rival = await rivalry(book, own, versus) if versus else None
+) -> Reply:
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        own = await profile(reader, subject, reader.settings.pool(pool))
+        rival = await rivalry(reader, own, versus) if versus else None
     if isinstance(subject, Guest) and not own.player.id:
         raise KibitzError(f"This server has no guest called “{one_line(subject.name)}”.")
     if rival and rival.opponent.id and rival.opponent.id == own.player.id:
@@ -150,12 +150,12 @@ async def _rating_card(
         shown, "Recent games", (result_line(r, may_date_guests=is_private) for r in own.recent)
     )
     if not own.history:
-        return Card(shown)
+        return Reply(shown)
     history = [(own.history[0][0], own.career.start), *own.history]
     trend = Trend("Rating, game by game", history, is_private or not own.ends_with_a_guest)
     picture = await asyncio.to_thread(trends, trend)
     alt = f"The rating, from {whole(own.career.start)} to {whole(own.career.rating)}."
-    return Card(shown, upload=Upload("rating.png", picture, alt), private=is_private)
+    return Reply(shown, upload=Upload("rating.png", picture, alt), private=is_private)
 
 
 def _profile_embed(own: Profile) -> discord.Embed:

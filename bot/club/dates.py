@@ -75,7 +75,7 @@ def readings(text: str) -> dict[Order, date]:
         return dict.fromkeys(Order, _SPREADSHEET_EPOCH + timedelta(days=int(float(plain))))
     plain = re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)$", r"\1-\2-\3", plain)
     numbers = re.findall(r"\d+", plain)
-    months = [month for word in re.findall("[a-z]{3,}", plain) if (month := _month(word))]
+    months = [month for word in re.findall("[a-z]{3,}", plain) if (month := month_called(word))]
     if len(numbers) == 2 and months:
         day, year = numbers if len(numbers[0]) < 4 else numbers[::-1]
         orders = dict.fromkeys(Order, (year, str(months[-1]), day))
@@ -153,7 +153,7 @@ def read_date(text: str | None, today: date, order: Order | None = None) -> date
         return read_date(word[5:], today - timedelta(days=1))
     if word in _WEEKDAYS:
         return today - timedelta(days=(today.weekday() - _WEEKDAYS.index(word)) % 7)
-    found = readings(word) or _latest_readings(word, today)
+    found = readings(word) or latest_readings(word, today)
     days = [found[order]] if order and order in found else sorted(set(found.values()))
     if len(days) > 1:
         raise AmbiguousDateError(
@@ -166,7 +166,7 @@ def read_date(text: str | None, today: date, order: Order | None = None) -> date
     return check_played(days[0], today)
 
 
-def _local_day(utc_date: str, utc_time: str, zone: str) -> date | None:
+def local_day(utc_date: str, utc_time: str, zone: str) -> date | None:
     """The sites date a game in UTC, where an American club's evening is the next day."""
     try:
         began = datetime.strptime(f"{utc_date} {utc_time}Z", "%Y.%m.%d %H:%M:%S%z")
@@ -175,7 +175,7 @@ def _local_day(utc_date: str, utc_time: str, zone: str) -> date | None:
         return None
 
 
-def _latest_readings(text: str, today: date) -> dict[Order, date]:
+def latest_readings(text: str, today: date) -> dict[Order, date]:
     """Like `readings`, for a date without a year: the latest such day that is not in the future."""
     if len(text) > _LONGEST or not (written := _WITHOUT_A_YEAR.fullmatch(_TIME.sub("", text))):
         return {}
@@ -191,5 +191,5 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower().strip()
 
 
-def _month(word: str) -> int | None:
+def month_called(word: str) -> int | None:
     return _MONTHS.get(_plain(word))

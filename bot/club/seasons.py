@@ -11,11 +11,11 @@ import sqlalchemy as sa
 from bot.club.closed_seasons import Season, closed_seasons, kept_starts
 from bot.club.dates import spelt_out
 from bot.club.ledger.change import Change
-from bot.club.ledger.reader import IS_LIVE, IS_WAITING, Book
+from bot.club.ledger.reader import IS_LIVE, IS_WAITING, LedgerReader
 from bot.club.ratings.careers import packed_games, start_of
 from bot.club.ratings.elo import PROVISIONAL_GAMES
 from bot.club.ratings.packed import replayed, unpack_steps
-from bot.club.standings import Record, Standing
+from bot.club.standings import Standing, WinsDrawsLosses
 from bot.club.values import NAME_LENGTH, Start, State
 from bot.errors import KibitzError
 from bot.storage.database import fetch_all
@@ -23,7 +23,7 @@ from bot.storage.tables import now, players, results, seasons, standings
 from bot.text import one_line
 
 CURRENT = "current"  # the name of the season that is still open
-_WHOLE_DAY = 2**31 - 1  # as a season's last result
+WHOLE_DAY = 2**31 - 1  # as a season's last result
 
 
 @dataclass(frozen=True)
@@ -36,72 +36,74 @@ class Closing:
     later: int  # games that open the next season
 
 
-async def seasons_of(book: Book) -> dict[str, int]:
+async def seasons_of(reader: LedgerReader) -> dict[str, int]:
     """The ids of the closed seasons by name, latest first."""
-    return {season.name: season.id for season in reversed(await closed_seasons(book))}
+    return {season.name: season.id for season in reversed(await closed_seasons(reader))}
 
 
-async def season_numbered(book: Book, season_id: int) -> Season:
+async def season_numbered(reader: LedgerReader, season_id: int) -> Season:
     """0 is the open one."""
     if not season_id:
-        return Season(0, "This season", None, _WHOLE_DAY, book.settings.season_minimum)
-    if season := next((s for s in await closed_seasons(book) if s.id == season_id), None):
+        return Season(0, "This season", None, WHOLE_DAY, reader.settings.season_minimum)
+    if season := next((s for s in await closed_seasons(reader) if s.id == season_id), None):
         return season
     raise KibitzError("This server has no such season. It may have been reopened.")
 
 
-async def season_called(book: Book, name: str) -> Season:
-    closed = await seasons_of(book)
+async def season_called(reader: LedgerReader, name: str) -> Season:
+    closed = await seasons_of(reader)
     season_id = closed.get(name) or {n.casefold(): i for n, i in closed.items()}.get(
         name.casefold()
     )
     if season_id or name.casefold() == CURRENT:
-        return await season_numbered(book, season_id or 0)
+        return await season_numbered(reader, season_id or 0)
     raise KibitzError(f"No closed season is called “{one_line(name)}”.")
 
 
 async def closing(
-    book: Book, name: str, until: date | None = None, minimum_games: int | None = None
+    reader: LedgerReader, name: str, until: date | None = None, minimum_games: int | None = None
 ) -> Closing:
     """Without `until`, it ends with the day of its last game."""
-    name, closed = await _free_name(book, name), await closed_seasons(book)
-    is_open = (book.own(results), *(~season._reach() for season in closed))
-    latest = await book.connection.scalar(
+    name, closed = await _free_name(reader, name), await closed_seasons(reader)
+    is_open = (reader.own(results), *(~season.reach() for season in closed))
+    latest = await reader.connection.scalar(
         sa.select(sa.func.max(results.c.day)).where(*is_open, IS_LIVE)
     )
     last_day = until.toordinal() if until else latest or 0
-    last_id = _WHOLE_DAY
-    if last_day >= book.settings.today.toordinal():  # the rest of today belongs to the next season
-        newest = sa.select(sa.func.max(results.c.id)).where(book.own(results))
-        last_id = await book.connection.scalar(newest) or 0
-    minimum = book.settings.season_minimum if minimum_games is None else minimum_games
+    last_id = WHOLE_DAY
+    if (
+        last_day >= reader.settings.today.toordinal()
+    ):  # the rest of today belongs to the next season
+        newest = sa.select(sa.func.max(results.c.id)).where(reader.own(results))
+        last_id = await reader.connection.scalar(newest) or 0
+    minimum = reader.settings.season_minimum if minimum_games is None else minimum_games
     season = Season(0, name, last_day, last_id, minimum)
 
     async def count(*conditions: sa.ColumnElement[bool]) -> int:
         query = sa.select(sa.func.count()).where(*is_open, *conditions)
-        return await book.connection.scalar(query) or 0
+        return await reader.connection.scalar(query) or 0
 
     counts = results.c.state == State.COUNTED.value
-    if not (games := await count(counts, season._reach())):
+    if not (games := await count(counts, season.reach())):
         when = f" up to {spelt_out(until)}" if until else ""
         raise KibitzError(
             f"No game has been recorded this season{when}, so there is nothing to archive."
         )
-    waiting, later = await count(IS_WAITING, season._reach()), await count(counts, ~season._reach())
+    waiting, later = await count(IS_WAITING, season.reach()), await count(counts, ~season.reach())
     return Closing(season, games, waiting, later)
 
 
 async def close_season(
-    book: Book, name: str, until: date | None = None, minimum_games: int | None = None
+    reader: LedgerReader, name: str, until: date | None = None, minimum_games: int | None = None
 ) -> int:
-    async with book.transaction.aside():
-        season = (await closing(book, name, until, minimum_games)).season
-    return await _close(book, season)
+    async with reader.transaction.aside():
+        season = (await closing(reader, name, until, minimum_games)).season
+    return await add_closed_season(reader, season)
 
 
-async def _close(book: Book, season: Season) -> int:
+async def add_closed_season(reader: LedgerReader, season: Season) -> int:
     row = {
-        "server_id": book.server_id,
+        "server_id": reader.server_id,
         "name": season.name,
         "closed_at": now(),
         "last_day": season.last_day,
@@ -110,12 +112,12 @@ async def _close(book: Book, season: Season) -> int:
         "k": season.k,
         "tables": {},
         # Within a change it is closed by an edit, which the history shows and an undo takes back.
-        "is_closed": not isinstance(book, Change),
+        "is_closed": not isinstance(reader, Change),
     }
-    added = await book.connection.execute(seasons.insert().returning(seasons.c.id), row)
+    added = await reader.connection.execute(seasons.insert().returning(seasons.c.id), row)
     season_id: int = added.scalar_one()
-    if isinstance(book, Change):
-        await book.update(seasons, {season_id: {"is_closed": True}})
+    if isinstance(reader, Change):
+        await reader.update(seasons, {season_id: {"is_closed": True}})
     return season_id
 
 
@@ -141,34 +143,36 @@ async def edit_season(
     return season
 
 
-async def _free_name(book: Book, name: str, own_id: int = 0) -> str:
+async def _free_name(reader: LedgerReader, name: str, own_id: int = 0) -> str:
     name = one_line(name, NAME_LENGTH)
-    if not name or (await seasons_of(book)).get(name, own_id) != own_id:
+    if not name or (await seasons_of(reader)).get(name, own_id) != own_id:
         raise KibitzError("Give the season a name that no closed season has.")
     return name
 
 
-async def archived_table(book: Book, season_id: int, pool: str) -> tuple[str, list[Standing]]:
+async def archived_table(
+    reader: LedgerReader, season_id: int, pool: str
+) -> tuple[str, list[Standing]]:
     """The season's name and its table. Names are today's, so renames and erasures reach it."""
     if not season_id:
         raise KibitzError("This server has no such season.")
-    season = await season_numbered(book, season_id)
-    return season.name, await season_table(book, season, pool)
+    season = await season_numbered(reader, season_id)
+    return season.name, await season_table(reader, season, pool)
 
 
-async def season_table(book: Book, season: Season, pool: str) -> list[Standing]:
+async def season_table(reader: LedgerReader, season: Season, pool: str) -> list[Standing]:
     """Everyone who played in it, by their rating at its end."""
-    closed = await closed_seasons(book)
+    closed = await closed_seasons(reader)
     earlier = closed[: [s.id for s in closed].index(season.id)] if season.id else closed
-    query = sa.select(players, standings.c.steps).join(standings).where(book.own(players))
-    rows = await fetch_all(book.connection, query.where(standings.c.pool == pool))
-    kept = await kept_starts(book, season.id, pool)
-    fixed_k = book.settings.fixed_k if season.k is None else season.k or None
-    is_replayed = bool(kept) or fixed_k != book.settings.fixed_k
-    games = await packed_games(book.connection, book.server_id, pool) if is_replayed else []
+    query = sa.select(players, standings.c.steps).join(standings).where(reader.own(players))
+    rows = await fetch_all(reader.connection, query.where(standings.c.pool == pool))
+    kept = await kept_starts(reader, season.id, pool)
+    fixed_k = reader.settings.fixed_k if season.k is None else season.k or None
+    is_replayed = bool(kept) or fixed_k != reader.settings.fixed_k
+    games = await packed_games(reader.connection, reader.server_id, pool) if is_replayed else []
 
     def table() -> list[Standing]:
-        starts = {row.id: kept.get(row.id) or start_of(row, book.settings, pool) for row in rows}
+        starts = {row.id: kept.get(row.id) or start_of(row, reader.settings, pool) for row in rows}
         steps = {row.id: row.steps for row in rows}
         if is_replayed:  # the stored careers have other starts, or another K
             afresh = {player_id: (start, b"") for player_id, start in starts.items()}
@@ -186,7 +190,9 @@ def _in_order(found: Iterable[Standing], archive: Sequence[Sequence[Any]]) -> li
     table = []
     for standing in found:
         # An archive from schema 0001 keeps its ratings for as long as its games stand.
-        if (kept := stored.get(standing.player_id)) and Record(*kept[2:]) == standing.record:
+        if (kept := stored.get(standing.player_id)) and WinsDrawsLosses(
+            *kept[2:]
+        ) == standing.record:
             standing = replace(standing, rating=kept[0], provisional=kept[1])
         table.append(standing)
     return sorted(table, key=lambda standing: (-standing.rating, standing.player_id))
@@ -205,7 +211,7 @@ def _standing(
         previous = step.rating
     if not scores:
         return None
-    record, provisional = Record.of(scores), played < PROVISIONAL_GAMES
+    record, provisional = WinsDrawsLosses.of(scores), played < PROVISIONAL_GAMES
     return Standing(
         row.id, row.user_id, row.name, rating, record, provisional, gain=gain, tags=row.tags
     )

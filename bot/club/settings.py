@@ -58,7 +58,7 @@ class Confirmation(StrEnum):
     NOBODY = "nobody"  # results between members count at once
 
 
-class Pin(BaseModel):
+class PinnedMessage(BaseModel):
     channel_id: int
     message_id: int
 
@@ -75,7 +75,7 @@ class ClubSettings(BaseModel):
     pools: tuple[str, ...] = Field(default=(MAIN_POOL,), max_length=MOST_POOLS)
     organiser_role: int | None = None
     role_bands: dict[int, int] = {}  # role id -> the lowest rating that earns it
-    pins: dict[str, Pin] = {}  # by pool
+    pins: dict[str, PinnedMessage] = {}  # by pool
     scheme: Scheme | None = None
     review_everywhere: bool = True
     review_channels: dict[int, bool] = {}  # the exceptions to review_everywhere

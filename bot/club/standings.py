@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.club.ledger.reader import IS_ENTERED, Book
+from bot.club.ledger.reader import IS_ENTERED, LedgerReader
 from bot.club.ratings.careers import load_rows, start_of
 from bot.club.ratings.elo import PROVISIONAL_GAMES, rate
 from bot.club.ratings.packed import PackedCareer, steps_before, unpack_steps
@@ -38,13 +38,13 @@ _IS_KNOWN = sa.or_(
 
 
 @dataclass(frozen=True)
-class Record:
+class WinsDrawsLosses:
     wins: int = 0
     draws: int = 0
     losses: int = 0
 
     @classmethod
-    def of(cls, scores: list[float]) -> "Record":
+    def of(cls, scores: list[float]) -> "WinsDrawsLosses":
         return cls(scores.count(1), scores.count(0.5), scores.count(0))
 
     @property
@@ -62,7 +62,7 @@ class Standing:
     user_id: int | None
     name: str
     rating: float
-    record: Record
+    record: WinsDrawsLosses
     provisional: bool
     active: bool = True
     gain: float = 0  # in a season's table
@@ -79,8 +79,8 @@ class Profile:
     ends_with_a_guest: bool = False  # its first game or its latest has one
 
     @property
-    def record(self) -> Record:
-        return Record.of([step.score for step in self.career.steps])
+    def record(self) -> WinsDrawsLosses:
+        return WinsDrawsLosses.of([step.score for step in self.career.steps])
 
     @property
     def history(self) -> list[tuple[date, float]]:
@@ -91,7 +91,7 @@ class Profile:
 class Rivalry:
     opponent: Player
     rating: float
-    record: Record
+    record: WinsDrawsLosses
     stakes: tuple[float, ...]  # for a win, a draw and a loss
 
 
@@ -101,20 +101,20 @@ class RatingStep(NamedTuple):
 
 
 async def rating_changes(
-    book: Book, pool: str, player_ids: Collection[int], since: date
+    reader: LedgerReader, pool: str, player_ids: Collection[int], since: date
 ) -> dict[int, dict[int, RatingStep]]:
     """What each game from that day on did to each player's rating, by player and result."""
     found: dict[int, dict[int, RatingStep]] = {}
-    for row in await load_rows(book.connection, pool, player_ids):
+    for row in await load_rows(reader.connection, pool, player_ids):
         earlier = steps_before(row.steps, (since.toordinal(), 0))
-        rating = PackedCareer(start_of(row, book.settings, pool), earlier).rating
+        rating = PackedCareer(start_of(row, reader.settings, pool), earlier).rating
         own = found[row.id] = {}
         for step in unpack_steps((row.steps or b"")[len(earlier) :]):
             own[step.result_id], rating = RatingStep(rating, step.rating), step.rating
     return found
 
 
-async def leaderboard(book: Book, pool: str) -> list[Standing]:
+async def leaderboard(reader: LedgerReader, pool: str) -> list[Standing]:
     """Best first. The roster stands in the main pool, or its own, until its players' first game."""
     in_pool = (standings.c.player_id == players.c.id) & (standings.c.pool == pool)
     figures = standings.c["rating", "games", "wins", "draws", "last_day"]
@@ -123,11 +123,11 @@ async def leaderboard(book: Book, pool: str) -> list[Standing]:
     query = (
         sa.select(*who, *start, *figures)
         .outerjoin(standings, in_pool)
-        .where(book.own(players), players.c.merged_into.is_(None), ~players.c.erased)
+        .where(reader.own(players), players.c.merged_into.is_(None), ~players.c.erased)
     )
-    rows = (await book.connection.execute(query)).all()
+    rows = (await reader.connection.execute(query)).all()
     # Counted back from the club's latest game, so that a long break hides nobody.
-    latest, patience = max((row[-1] or 0 for row in rows), default=0), book.settings.inactive_days
+    latest, patience = max((row[-1] or 0 for row in rows), default=0), reader.settings.inactive_days
     table = []
     for player_id, user_id, name, tags, on_roster, rating, prior, starts, *played in rows:
         now, games, wins, draws, last_day = played
@@ -140,8 +140,8 @@ async def leaderboard(book: Book, pool: str) -> list[Standing]:
                 player_id,
                 user_id,
                 name,
-                now if games else rating or book.settings.start_rating,
-                Record(wins, draws, games - wins - draws) if games else Record(),
+                now if games else rating or reader.settings.start_rating,
+                WinsDrawsLosses(wins, draws, games - wins - draws) if games else WinsDrawsLosses(),
                 provisional=(games or 0) + (prior or 0) < PROVISIONAL_GAMES,
                 active=not (patience and last_day) or last_day >= latest - patience,
                 tags=tags,
@@ -168,45 +168,47 @@ def placed(table: Sequence[Standing], by: str, minimum: int) -> list[tuple[int |
     ]
 
 
-async def profile(book: Book, person: Person, pool: str) -> Profile:
+async def profile(reader: LedgerReader, person: Person, pool: str) -> Profile:
     """Someone who has yet to play gets the server's starting rating."""
-    player, career = await _career(book, person, pool)
-    active = [row.player_id for row in await leaderboard(book, pool) if row.active]
+    player, career = await _career(reader, person, pool)
+    active = [row.player_id for row in await leaderboard(reader, pool) if row.active]
     latest = [step.result_id for step in career.steps[-_RECENT_GAMES:]]
-    recent = await book.results(results.c.id.in_(latest), limit=_RECENT_GAMES)
+    recent = await reader.results(results.c.id.in_(latest), limit=_RECENT_GAMES)
     place = active.index(player.id) + 1 if player.id in active else None
     ends = [step.result_id for step in (*career.steps[:1], *career.steps[-1:])]
-    outer = await book.results(results.c.id.in_(ends), limit=len(ends))
+    outer = await reader.results(results.c.id.in_(ends), limit=len(ends))
     return Profile(player, pool, career, place, recent, any(r.has_a_guest for r in outer))
 
 
-async def rating_history(book: Book, person: Person, pool: str) -> list[tuple[date, float]]:
+async def rating_history(
+    reader: LedgerReader, person: Person, pool: str
+) -> list[tuple[date, float]]:
     """Without the rest of a profile, whose place takes the whole leaderboard."""
-    player, career = await _career(book, person, pool)
+    player, career = await _career(reader, person, pool)
     return Profile(player, pool, career, None, []).history
 
 
-async def rivalry(book: Book, own: Profile, other: Person) -> Rivalry:
-    opponent, career = await _career(book, other, own.pool)
+async def rivalry(reader: LedgerReader, own: Profile, other: Person) -> Rivalry:
+    opponent, career = await _career(reader, other, own.pool)
     met = {step.result_id for step in career.steps}
-    k = own.career.k(book.settings.fixed_k)
+    k = own.career.k(reader.settings.fixed_k)
     return Rivalry(
         opponent,
         career.rating,
-        Record.of([step.score for step in own.career.steps if step.result_id in met]),
+        WinsDrawsLosses.of([step.score for step in own.career.steps if step.result_id in met]),
         tuple(rate(own.career.rating, career.rating, score, k).change for score in (1, 0.5, 0)),
     )
 
 
-async def _career(book: Book, person: Person, pool: str) -> tuple[Player, Career]:
-    if (player := await book.find(person)) is None:
-        return Player(0, person.name), Career(book.settings.start_rating)
-    [row] = await load_rows(book.connection, pool, [player.id])
-    start = start_of(row, book.settings, pool)
+async def _career(reader: LedgerReader, person: Person, pool: str) -> tuple[Player, Career]:
+    if (player := await reader.find(person)) is None:
+        return Player(0, person.name), Career(reader.settings.start_rating)
+    [row] = await load_rows(reader.connection, pool, [player.id])
+    start = start_of(row, reader.settings, pool)
     steps = await asyncio.to_thread(unpack_steps, row.steps)
     return player, Career(start.rating, steps, start.games, start.includes)
 
 
-async def known_players(book: Book) -> list[Player]:
+async def known_players(reader: LedgerReader) -> list[Player]:
     """Everyone but guests who came only with entries that were undone, such as a mistyped name."""
-    return await book.players(_IS_KNOWN)
+    return await reader.players(_IS_KNOWN)

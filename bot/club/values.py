@@ -70,6 +70,14 @@ class Member:
 
 
 @dataclass(frozen=True)
+class Organiser:
+    """The caller has checked their rights."""
+
+    id: int
+    server: int
+
+
+@dataclass(frozen=True)
 class Guest:
     name: str
 

@@ -7,7 +7,7 @@ from datetime import date, datetime
 import sqlalchemy as sa
 
 from bot.club.ledger.ledger import Ledger
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.standings import rating_changes
 from bot.club.values import DAYS_LATE, EventState, State
 from bot.storage.tables import boards, players, results, tournaments
@@ -65,41 +65,41 @@ async def club_news(
 
     A game has no time of day, so it is news when it is recorded, unless it is old by then.
     """
-    async with ledger.read(server_id) as book:
+    async with ledger.read(server_id) as reader:
         earliest = days[0] - DAYS_LATE
         in_week = sa.and_(
-            book.own(results),
+            reader.own(results),
             results.c.state == State.COUNTED.value,
             results.c.day >= earliest,
             results.c.reported_at >= recorded[0],
             results.c.reported_at < recorded[1],
         )
-        games = await book.connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
-        climbers, upsets = await _ratings(book, members, in_week, earliest)
+        games = await reader.connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
+        climbers, upsets = await _ratings(reader, members, in_week, earliest)
         played_on = sa.select(results.c.board_id).where(in_week)
         active = sa.select(boards.c.tournament_id).where(boards.c.id.in_(played_on))
         begun = tournaments.c.day.between(days[0], days[-1])
         live = tournaments.c.state.in_([EventState.OPEN.value, EventState.STOPPED.value])
-        query = sa.select(tournaments.c.id).where(book.own(tournaments), live)
+        query = sa.select(tournaments.c.id).where(reader.own(tournaments), live)
         query = query.where(tournaments.c.id.in_(active) | begun).order_by(tournaments.c.id.desc())
-        ids = await book.connection.scalars(query.limit(_MOST_EVENTS))
-        events = [await load(book, event_id) for event_id in list(ids)]
+        ids = await reader.connection.scalars(query.limit(_MOST_EVENTS))
+        events = [await load(reader, event_id) for event_id in list(ids)]
     news = [await _event_news(director, server_id, event, members) for event in events]
     return ClubNews(games, climbers, upsets, news)
 
 
 async def _ratings(
-    book: Book, members: Collection[int], in_week: sa.ColumnElement[bool], earliest: int
+    reader: LedgerReader, members: Collection[int], in_week: sa.ColumnElement[bool], earliest: int
 ) -> tuple[list[Climber], list[Upset]]:
     query = sa.select(*results.c["id", "first_id", "second_id", "score", "pool"]).where(in_week)
-    games = (await book.connection.execute(query)).all()
-    on_discord = await book.players(players.c.user_id.is_not(None))
+    games = (await reader.connection.execute(query)).all()
+    on_discord = await reader.players(players.c.user_id.is_not(None))
     named = {p.id: p.user_id for p in on_discord if p.user_id and p.user_id in members}
     climbers, upsets, ids = [], [], {game.id for game in games}
-    for pool in book.settings.pools:
+    for pool in reader.settings.pools:
         own = [g for g in games if g.pool == pool and {g.first_id, g.second_id} & named.keys()]
         sides = {player for game in own for player in (game.first_id, game.second_id)}
-        changes = await rating_changes(book, pool, sides, date.fromordinal(earliest))
+        changes = await rating_changes(reader, pool, sides, date.fromordinal(earliest))
         for player in sides & named.keys():
             steps = changes[player]
             gain = sum(step.after - step.before for id_, step in steps.items() if id_ in ids)

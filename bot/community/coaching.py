@@ -16,9 +16,9 @@ from bot.storage.drafts import DraftStore
 from bot.storage.tables import assignments, cards, coaches, now
 from bot.training.deck import add_card, trim_deck
 from bot.training.exercises import Exercise, confirmed
-from bot.training.key_moments import Moment
-from bot.training.practice_engine import Coach
-from bot.training.solving import Outcome
+from bot.training.key_moments import KeyMoment
+from bot.training.practice_engine import PracticeEngine
+from bot.training.solving import HowSolved
 
 MOST_COACHES, MOST_STUDENTS = 3, 100
 MOST_ASSIGNMENTS = 50  # from one coach to one student
@@ -28,11 +28,11 @@ _OFF = "Coaching is off in this server. An organiser can turn it on with /club t
 @dataclass(frozen=True)
 class Assignment:
     title: str
-    outcomes: Sequence[tuple[str, Outcome | None]]  # by the student's name
+    outcomes: Sequence[tuple[str, HowSolved | None]]  # by the student's name
 
 
 class Coaching:
-    def __init__(self, ledger: Ledger, drafts: DraftStore, engine: Coach) -> None:
+    def __init__(self, ledger: Ledger, drafts: DraftStore, engine: PracticeEngine) -> None:
         self._ledger, self._database = ledger, ledger.database
         self._drafts, self._engine = drafts, engine
 
@@ -90,7 +90,7 @@ class Coaching:
         return name
 
     async def prepare(
-        self, server_id: int, coach: int, moment: Moment, review_id: str
+        self, server_id: int, coach: int, moment: KeyMoment, review_id: str
     ) -> tuple[str, Exercise]:
         """Returns a draft's id for `assign`. It has no names, since it may be another student's."""
         if not await self.students_of(server_id, coach):
@@ -104,14 +104,14 @@ class Coaching:
         return await self._drafts.put(coach, draft), exercise
 
     async def review_behind(self, coach: int, draft_id: str) -> str:
-        return str((await self._drafts.get(draft_id, coach)).get("review_id", ""))
+        return str((await self._drafts.get(dict, draft_id, coach)).get("review_id", ""))
 
     async def assign(
         self, server_id: int, coach: int, draft_id: str, chosen: Collection[int] | None
     ) -> list[str]:
         """With None, to all their students. Returns the names of those who got it."""
         await self.require_on(server_id)
-        exercise = Exercise.from_json((await self._drafts.get(draft_id, coach))["assignment"])
+        exercise = Exercise.from_json((await self._drafts.get(dict, draft_id, coach))["assignment"])
         source = {"played_id": None, "account": None, "dated": now()}
         values = {"title": title_of(exercise), "at": now(), "outcome": None}
         async with self._database.write() as connection:
@@ -135,11 +135,11 @@ class Coaching:
         students = await self.students_of(server_id, coach)
         query = sa.select(assignments, cards.c.position).join(cards)
         query = query.where(assignments.c.server_id == server_id, assignments.c.coach_id == coach)
-        grouped = defaultdict[tuple[str, str], list[tuple[str, Outcome | None]]](list)
+        grouped = defaultdict[tuple[str, str], list[tuple[str, HowSolved | None]]](list)
         async with self._database.read() as connection:
             for row in await connection.execute(query.order_by(assignments.c.at.desc())):
                 if name := students.get(row.user_id):
-                    outcome = Outcome(row.outcome) if row.outcome else None
+                    outcome = HowSolved(row.outcome) if row.outcome else None
                     grouped[row.position, row.title].append((name, outcome))
         return [Assignment(title, outcomes) for (_, title), outcomes in grouped.items()]
 

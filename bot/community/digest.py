@@ -18,7 +18,7 @@ from bot.storage.database import fetch_all
 from bot.storage.tables import played, puzzles
 from bot.tournaments.director import Director
 from bot.training.figures import Figures
-from bot.training.key_moments import Moment
+from bot.training.key_moments import KeyMoment
 from bot.training.open_puzzles import open_positions
 from bot.training.record import earns_credit, is_theirs_to_give
 from bot.training.report import FEWEST_GAMES
@@ -33,7 +33,7 @@ _AN_IMPROVEMENT = 2  # points of accuracy
 @dataclass(frozen=True)
 class BestMove:
     member: int
-    moment: Moment
+    moment: KeyMoment
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Digest:
         return members.union(*(event.leaders for event in self.club.events))
 
     @property
-    def moments(self) -> list[Moment]:
+    def moments(self) -> list[KeyMoment]:
         """Those that it shows with their answers."""
         best = [self.best_move.moment] if self.best_move else []
         return [*best, *(self.lesson.moments if self.lesson else ())]
@@ -82,7 +82,7 @@ class Digest:
 
 
 @dataclass(frozen=True)
-class _Game:
+class _WeeksGame:
     member: int
     review_id: str
     figures: Figures
@@ -120,7 +120,7 @@ class Digests:
             posed = set(await connection.scalars(here.union(open_positions())))
             moves = await connection.execute(finest.limit(_BEST_MOVES))
             move = next((m for m in moves if posed.isdisjoint(_moment(m).positions())), None)
-            games = [_Game(member, id_, Figures(**figures)) for member, id_, figures in rows]
+            games = [_WeeksGame(member, id_, Figures(**figures)) for member, id_, figures in rows]
             comeback = _comeback(games)
             # A position from a game that is shown under a name would give that name away.
             shown = [each.review_id for each in (move, comeback) if each]
@@ -140,11 +140,11 @@ class Digests:
         )
 
 
-def _moment(row: Any) -> Moment:
-    return Moment.from_json(row.best_move["moment"]).anonymous()
+def _moment(row: Any) -> KeyMoment:
+    return KeyMoment.from_json(row.best_move["moment"]).anonymous()
 
 
-def _comeback(games: Sequence[_Game]) -> Comeback | None:
+def _comeback(games: Sequence[_WeeksGame]) -> Comeback | None:
     """A win on time in a position that was still lost is none."""
     won = (game for game in games if game.figures.score == 1 and game.figures.final >= _NOT_LOST)
     game = min(won, key=lambda game: game.figures.lowest, default=None)
@@ -153,7 +153,7 @@ def _comeback(games: Sequence[_Game]) -> Comeback | None:
     return Comeback(game.member, game.review_id, game.figures.is_white, game.figures.lowest)
 
 
-def _upset(games: Sequence[_Game], at_the_club: Collection[Upset]) -> Upset | None:
+def _upset(games: Sequence[_WeeksGame], at_the_club: Collection[Upset]) -> Upset | None:
     online = [
         Upset(game.member, figures.opponent_rating - figures.rating, is_online=True)
         for game in games
@@ -163,7 +163,7 @@ def _upset(games: Sequence[_Game], at_the_club: Collection[Upset]) -> Upset | No
     return max(upsets, key=lambda upset: upset.gap, default=None)
 
 
-def _improvement(games: Sequence[_Game], earlier: Mapping[int, float]) -> Improvement | None:
+def _improvement(games: Sequence[_WeeksGame], earlier: Mapping[int, float]) -> Improvement | None:
     accuracies = defaultdict[int, list[float]](list)
     for game in games:
         accuracies[game.member].append(game.figures.accuracy)

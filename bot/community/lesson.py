@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.review.annotated import ASCII, NAGS
 from bot.storage.tables import mistakes, played
-from bot.training.key_moments import Moment
+from bot.training.key_moments import KeyMoment
 from bot.training.report import Cost, costs_of
 from bot.training.weaknesses import Weakness
 
@@ -21,14 +21,14 @@ _MOST_POSITIONS = 8
 class Lesson:
     weakness: Weakness
     times: int
-    moments: Sequence[Moment]
+    moments: Sequence[KeyMoment]
 
     def pgn(self) -> str:
         """A game for each position, which Lichess imports as a study's chapters."""
         trees = (self._tree(number, moment) for number, moment in enumerate(self.moments, 1))
         return "\n\n".join(tree.accept(chess.pgn.StringExporter()) for tree in trees) + "\n"
 
-    def _tree(self, number: int, moment: Moment) -> chess.pgn.Game:
+    def _tree(self, number: int, moment: KeyMoment) -> chess.pgn.Game:
         tree, board = chess.pgn.Game(), moment.board()
         tree.setup(board.copy(stack=False))
         tree.headers["Event"] = f"{self.weakness.title} {number}"
@@ -67,7 +67,7 @@ async def _lesson_on(
     query = sa.select(mistakes.c.moment).join(played).where(games)
     query = query.where(commonest.weakness.rows_of(mistakes))
     ranked = query.order_by(turn, mistakes.c.points.desc()).limit(4 * _MOST_POSITIONS)
-    moments = [Moment.from_json(each).anonymous() for each in await connection.scalars(ranked)]
+    moments = [KeyMoment.from_json(each).anonymous() for each in await connection.scalars(ranked)]
     moments = [moment for moment in moments if posed.isdisjoint(moment.positions())]
     distinct = {(moment.fen, moment.last, moment.played): moment for moment in moments}
     return Lesson(commonest.weakness, commonest.times, list(distinct.values())[:_MOST_POSITIONS])

@@ -31,19 +31,19 @@ from bot.storage.tables import (
 )
 from bot.training.deck import cards_of
 from bot.training.exercises import Exercise, posed
-from bot.training.key_moments import Moment
+from bot.training.key_moments import KeyMoment
 from bot.training.open_puzzles import HELD_BACK, open_positions, pass_through
-from bot.training.practice_engine import Coach
+from bot.training.practice_engine import PracticeEngine
 from bot.training.record import is_theirs_to_give
-from bot.training.solving import Attempt, Outcome, Sitting
+from bot.training.solving import Attempt, HowSolved, SolvingSession
 
 MOST_PUZZLES = 500  # shared in a server, and as many of the day
 SHARES_A_DAY = 5  # for each member
 TABLE_DAYS = 30
 _GONE = "That puzzle is no longer stored."
 _CANDIDATES = _MOST_REDRAWN = 20
-_SOLVED = solvers.c.outcome.in_([Outcome.CLEAN.value, Outcome.HELPED.value])
-_IS_CLEAN = solvers.c.outcome == Outcome.CLEAN.value
+_SOLVED = solvers.c.outcome.in_([HowSolved.CLEAN.value, HowSolved.HELPED.value])
+_IS_CLEAN = solvers.c.outcome == HowSolved.CLEAN.value
 _MOST_REVIEWS = 20  # of a solver's latest, in which they may have seen the answer
 _MOST_PUBLISHED = 2000  # positions in a server's latest digests
 
@@ -73,7 +73,7 @@ class Posed:
 
 
 class Puzzles:
-    def __init__(self, database: Database, coach: Coach) -> None:
+    def __init__(self, database: Database, coach: PracticeEngine) -> None:
         self._database, self._coach = database, coach
         self._subscribers: list[Callable[[int], None]] = []
 
@@ -86,7 +86,7 @@ class Puzzles:
         server_id: int,
         channel_id: int,
         member: int,
-        moment: Moment,
+        moment: KeyMoment,
         account: str | None,
         review_id: str,
     ) -> Posed:
@@ -133,14 +133,14 @@ class Puzzles:
                 )
         return await self.posed(puzzle_id) if puzzle_id else None
 
-    async def is_given_away_by(self, moment: Moment, review_id: str, server_id: int = 0) -> bool:
+    async def is_given_away_by(self, moment: KeyMoment, review_id: str, server_id: int = 0) -> bool:
         """Whether showing a moment answers an open puzzle from its game, or in that server."""
         near = (puzzles.c.review_id == review_id) | (puzzles.c.server_id == server_id)
         async with self._database.read() as connection:
             open_now = set(await connection.scalars(open_positions().where(near)))
         return not open_now.isdisjoint(moment.positions())
 
-    async def note_published(self, server_id: int, moments: Sequence[Moment]) -> None:
+    async def note_published(self, server_id: int, moments: Sequence[KeyMoment]) -> None:
         """A digest gives these away, so none of them becomes a puzzle of the day."""
         new = [position for moment in moments for position in moment.positions()]
         async with self._database.write() as connection:
@@ -208,29 +208,32 @@ class Puzzles:
             for subscriber in self._subscribers:
                 subscriber(puzzle_id)
 
-    async def open(self, exercise_id: int, member: int) -> Sitting:
+    async def open(self, exercise_id: int, member: int) -> SolvingSession:
         own = sa.select(solvers.c.attempt).filter_by(puzzle_id=exercise_id, user_id=member)
         async with self._database.read() as connection:
             row, attempt = await _row(connection, exercise_id), await connection.scalar(own)
         if not row.exercise:
             raise KibitzError(_GONE)
         exercise = Exercise.from_json(row.exercise)
-        return Sitting(exercise_id, member, exercise, Attempt.from_json(attempt or {}))
+        return SolvingSession(exercise_id, member, exercise, Attempt.from_json(attempt or {}))
 
-    async def save(self, sitting: Sitting) -> Sitting:
-        attempt = sitting.attempt
+    async def save(self, session: SolvingSession) -> SolvingSession:
+        attempt = session.attempt
         values = {"attempt": attempt.to_json(), "outcome": attempt.outcome, "at": now()}
         async with self._database.read() as connection:
-            puzzle, is_clean = await _row(connection, sitting.id), attempt.outcome is Outcome.CLEAN
-            if is_clean and await _knows(connection, sitting.member, puzzle):
-                values["outcome"] = Outcome.HELPED
+            puzzle, is_clean = (
+                await _row(connection, session.id),
+                attempt.outcome is HowSolved.CLEAN,
+            )
+            if is_clean and await _knows(connection, session.member, puzzle):
+                values["outcome"] = HowSolved.HELPED
         async with self._database.write() as connection:
-            await _row(connection, sitting.id)
-            row = {"puzzle_id": sitting.id, "user_id": sitting.member} | values
+            await _row(connection, session.id)
+            row = {"puzzle_id": session.id, "user_id": session.member} | values
             await upsert(connection, solvers, [row], update=list(values))
-        if attempt.outcome in (Outcome.CLEAN, Outcome.HELPED):
-            self.announce(sitting.id)
-        return sitting
+        if attempt.outcome in (HowSolved.CLEAN, HowSolved.HELPED):
+            self.announce(session.id)
+        return session
 
 
 async def _row(connection: AsyncConnection, puzzle_id: int) -> Any:

@@ -16,12 +16,12 @@ GAMES_A_POOL = 2  # one fills the engines that the other leaves idle between pas
 
 
 @dataclass(frozen=True)
-class Progress:
+class AnalysisProgress:
     done: float = 0  # from 0 to 1
     provisional: Analysis | None = None
 
 
-Watcher = Callable[[Progress], None]
+Watcher = Callable[[AnalysisProgress], None]
 
 
 class Analyser(Protocol):
@@ -68,7 +68,7 @@ class LocalAnalyser:
                 while len(board.move_stack) > search.ply:
                     board.pop()
                 plan.record(search, await engine.search(board, search, unit))
-                watch(Progress(plan.done, provisional))
+                watch(AnalysisProgress(plan.done, provisional))
 
         while searches := await asyncio.to_thread(plan.next_pass):
             runs = [self.pool.run(partial(search_run, run)) for run in split_into_runs(searches)]

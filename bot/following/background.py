@@ -15,11 +15,11 @@ from bot.following.lichess import LichessFeed
 from bot.following.poller import Poller
 from bot.review.reviewer import Reviewer
 from bot.review.service import ReviewService
-from bot.runtime.tasks import Lull, Spacing, Tasks
+from bot.runtime.tasks import IdleTime, Spacing, Tasks
 from bot.sites.finder import GameFinder
 from bot.storage.database import Database
 from bot.training.deck import Deck
-from bot.training.record import Record
+from bot.training.record import GameRecord
 
 _log = logging.getLogger(__name__)
 _IDLE_SECONDS, _FAILED_SECONDS = 2, 60
@@ -36,9 +36,9 @@ class Background:
         reviewer: Reviewer,
         reviews: ReviewService,
         pool: EnginePool,
-        record: Record,
+        record: GameRecord,
         deck: Deck,
-        lull: Lull,
+        idle_time: IdleTime,
     ) -> None:
         following, effort = settings.following, Effort(settings.review.effort)
         feeds: dict[str, Feed] = {
@@ -47,9 +47,9 @@ class Background:
         }
         self._pollers = [Poller(database, following, site, feed) for site, feed in feeds.items()]
         self._backlog = Backlog(
-            database, following, effort, reviewer, reviews, record, lull, finder.fair_play
+            database, following, effort, reviewer, reviews, record, idle_time, finder.fair_play
         )
-        self._record, self._deck, self._lull, self._tasks = record, deck, lull, Tasks()
+        self._record, self._deck, self._idle_time, self._tasks = record, deck, idle_time, Tasks()
         self._analyser, self._pool, self._studying = reviewer.analyser, pool, 0
         self._idle_seconds = min(_IDLE_SECONDS, following.poll_seconds)
 
@@ -66,9 +66,9 @@ class Background:
 
     async def study(self) -> bool:
         """One piece of work. A game's mistakes are searched before the next game is begun."""
-        if await self._deck.search_in_a_lull():
+        if await self._deck.search_when_idle():
             return True
-        async with self._lull.turn():
+        async with self._idle_time.turn():
             has_read = await self._record.read_next()
         return await self._backlog.step() or has_read
 

@@ -17,13 +17,13 @@ from bot.analysis import Analysis, Effort
 from bot.config import FollowingSettings
 from bot.errors import KibitzError
 from bot.following.followers import with_a_place
-from bot.games.game import Found, Game
+from bot.games.game import FoundGame, Game
 from bot.privacy.site_names import game_without
 from bot.review.review import SHORT_PLIES
 from bot.review.reviewer import Request, Reviewer
 from bot.review.service import ReviewService
 from bot.review.store import StoredReview
-from bot.runtime.tasks import Lull
+from bot.runtime.tasks import IdleTime
 from bot.sites.chesscom import read_archived
 from bot.sites.fair_play import FairPlay
 from bot.sites.lichess import LONGEST_GAME
@@ -32,7 +32,7 @@ from bot.storage.database import Database, StorageError
 from bot.storage.packing import packed, unpacked
 from bot.storage.tables import backlog, followers, now
 from bot.training.figures import SCHEME
-from bot.training.record import Entry, Record, add_game, summary_of
+from bot.training.record import GameRecord, GameToRecord, add_game, summary_of
 
 _log = logging.getLogger(__name__)
 _RETRY_MINUTES = (1, 10, 60, 360, 1440, 4320)
@@ -46,13 +46,18 @@ class Backlog:
         effort: Effort,
         reviewer: Reviewer,
         reviews: ReviewService,
-        record: Record,
-        lull: Lull,
+        record: GameRecord,
+        idle_time: IdleTime,
         fair_play: FairPlay,
     ) -> None:
         self._database, self._settings = database, settings
         self._effort = Effort.STANDARD if effort is Effort.DEEP else effort
-        self._reviewer, self._reviews, self._record, self._lull = reviewer, reviews, record, lull
+        self._reviewer, self._reviews, self._record, self._idle_time = (
+            reviewer,
+            reviews,
+            record,
+            idle_time,
+        )
         self._accounts, self._fair_play = AccountStore(database), fair_play
         self._choosing, self._in_hand = asyncio.Lock(), set[tuple[int, str]]()
 
@@ -116,15 +121,15 @@ class Backlog:
             await self._fair_play.require_finished(found.game, asker, is_from_a_site=True)
         request = Request(found.game, self._effort, SCHEME, found.analysis)
         analysis = await self._reviewer.known_analysis(request)
-        analysis = analysis or await self._reviews.analyse_in_a_lull(request, row.user_id)
-        entry = Entry(
+        analysis = analysis or await self._reviews.analyse_when_idle(request, row.user_id)
+        entry = GameToRecord(
             row.user_id,
             StoredReview("", found.game, analysis),
             side,
             row.ended_at,
             is_followed=True,
         )
-        async with self._lull.turn():
+        async with self._idle_time.turn():
             summary = await summary_of(entry)
         if summary is None:
             await self._drop(row)
@@ -178,14 +183,14 @@ def _without(account: str, rows: Sequence[Any]) -> list[tuple[Any, bytes | None]
     return changed
 
 
-def _read(account: str, content: dict[str, Any]) -> Found:
+def _read(account: str, content: dict[str, Any]) -> FoundGame:
     if "nameless" in content:
         analysis = content["analysis"] and Analysis.from_json(content["analysis"])
-        return Found(Game.from_json(content["nameless"]), analysis)
+        return FoundGame(Game.from_json(content["nameless"]), analysis)
     return read_export(content) if account.startswith("lichess:") else read_archived(content)
 
 
-def _own_game(account: str, content: bytes) -> tuple[Found, chess.Color] | None:
+def _own_game(account: str, content: bytes) -> tuple[FoundGame, chess.Color] | None:
     """None for one that has nothing to review."""
     try:
         found = _read(account, unpacked(content))

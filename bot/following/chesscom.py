@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bot.errors import NoAnswerError, NotFoundError, PausedError, SiteError
 from bot.following.chesscom_mark import FIRST_MONTHS, ChesscomMark
-from bot.following.feed import FIRST_GAMES, PAGE, Listed, Listing, Mark, StoppedError, moment
+from bot.following.feed import FIRST_GAMES, PAGE, FeedGame, FeedPage, Mark, StoppedError, moment
 from bot.games.speeds import Speed, speed_of_control
 from bot.runtime.tasks import Spacing
 from bot.sites.chesscom import Archived, Chesscom, Months, has_a_bot, link_of
@@ -24,20 +24,20 @@ _UNUSED = ("tcn", "fen")
 
 
 @dataclass(frozen=True)
-class _Seen:
+class _ArchivedGame:
     key: str
     ended: int  # in seconds
     is_wanted: bool
-    listed: Listed
+    listed: FeedGame
 
 
 class _Month(NamedTuple):
-    games: list[_Seen]  # oldest first; none if the ETag still holds
+    games: list[_ArchivedGame]  # oldest first; none if the ETag still holds
     etag: str
 
 
 @dataclass
-class _Look:
+class _Visit:
     """One look at an account, in which each month is asked for once at most."""
 
     name: str
@@ -65,12 +65,12 @@ class ChesscomFeed:
     def __init__(self, chesscom: Chesscom, spacing: Spacing) -> None:
         self._chesscom, self._spacing = chesscom, spacing
 
-    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
-        look = _Look(name, speeds, await self._chesscom.months(name, self._spacing))
+    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
+        look = _Visit(name, speeds, await self._chesscom.months(name, self._spacing))
         own = ChesscomMark.from_json(mark)
         own.owe(look.months)
         earlier = await self._of_the_last_thirty(look, own)
-        passed, taken, has_more = list[_Seen](), list[_Seen](), False
+        passed, taken, has_more = list[_ArchivedGame](), list[_ArchivedGame](), False
         for month, floor in sorted(own.owed.items(), reverse=True):
             if not (read := await self._month(look, month, own.etags.get(month, ""))):
                 continue
@@ -83,10 +83,10 @@ class ChesscomFeed:
             del own.owed[month]
         own.move_on({game.key: game.ended for game in (*passed, *taken)}, look.months)
         games = [*earlier, *_wanted(taken)]
-        return Listing(games, own.to_json(), has_more, bool(taken), look.problem)
+        return FeedPage(games, own.to_json(), has_more, bool(taken), look.problem)
 
-    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
-        look = _Look(name, speeds, await self._chesscom.months(name, self._spacing))
+    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
+        look = _Visit(name, speeds, await self._chesscom.months(name, self._spacing))
         own, recent = ChesscomMark.from_json(mark), look.months.oldest_first[-FIRST_MONTHS:]
         own.short = dict.fromkeys(recent, FIRST_GAMES)
         games = await self._of_the_last_thirty(look, own)
@@ -95,21 +95,21 @@ class ChesscomFeed:
         if look.months.failure and len(games) < FIRST_GAMES:
             own.unlisted = recent[0], FIRST_GAMES - len(games)
         if mark:
-            return Listing(games, own.to_json(), has_more=True)
+            return FeedPage(games, own.to_json(), has_more=True)
         seen = {game.key: game.ended for read in look.read.values() for game in read.games}
         if len(games) == FIRST_GAMES:
             own.floor = min(seen.values()) - 1  # no older game is wanted, even later
         own.etags = {month: read.etag for month, read in look.read.items()}
         own.owed = dict.fromkeys(own.short, int(time.time()))
         own.move_on(seen, look.months)
-        return Listing(games, own.to_json(), is_active=bool(seen), problem=look.problem)
+        return FeedPage(games, own.to_json(), is_active=bool(seen), problem=look.problem)
 
     async def is_gone(self, name: str) -> bool:
         return await self._chesscom.is_gone(name, self._spacing)
 
-    async def _of_the_last_thirty(self, look: _Look, own: ChesscomMark) -> list[Listed]:
+    async def _of_the_last_thirty(self, look: _Visit, own: ChesscomMark) -> list[FeedGame]:
         """Those that the months which are `short` can give now."""
-        games: list[Listed] = []
+        games: list[FeedGame] = []
         for month in sorted(own.short, reverse=True):
             room = own.short.pop(month) - len(games)
             if room > 0 and (read := await self._month(look, month)):
@@ -118,7 +118,7 @@ class ChesscomFeed:
                 own.short[month] = room
         return games
 
-    async def _month(self, look: _Look, month: int, etag: str = "") -> _Month | None:
+    async def _month(self, look: _Visit, month: int, etag: str = "") -> _Month | None:
         """None if it cannot be read now."""
         silences = sum(isinstance(failure, NoAnswerError) for failure in look.failed.values())
         if month not in look.read and month not in look.failed and silences < _MOST_SILENCES:
@@ -134,16 +134,16 @@ class ChesscomFeed:
         return look.read.get(month)
 
 
-def _wanted(games: Iterable[_Seen]) -> list[Listed]:
+def _wanted(games: Iterable[_ArchivedGame]) -> list[FeedGame]:
     return [game.listed for game in games if game.is_wanted]
 
 
-def _first(games: Sequence[_Seen], most_wanted: int) -> Sequence[_Seen]:
+def _first(games: Sequence[_ArchivedGame], most_wanted: int) -> Sequence[_ArchivedGame]:
     places = [place for place, game in enumerate(games) if game.is_wanted]
     return games[: places[most_wanted]] if len(places) > most_wanted else games
 
 
-def _read(games: Iterable[Archived], name: str, speeds: Collection[str]) -> list[_Seen]:
+def _read(games: Iterable[Archived], name: str, speeds: Collection[str]) -> list[_ArchivedGame]:
     """Oldest first."""
     seen, players = [], set[str]()
     for game in games:
@@ -157,14 +157,14 @@ def _read(games: Iterable[Archived], name: str, speeds: Collection[str]) -> list
     return sorted(seen, key=lambda game: game.ended)
 
 
-def _seen(game: Archived, speeds: Collection[str]) -> _Seen:
+def _seen(game: Archived, speeds: Collection[str]) -> _ArchivedGame:
     if (link := link_of(game)) is None:
         raise ValueError("no link")
     speed = speed_of_control(str(game.get("time_control"))) or Speed.DAILY
     is_chess = game.get("rules", "chess") in _RULES and bool(game.get("pgn"))
     is_wanted = is_chess and speed in speeds and not has_a_bot(game)
     content = {key: value for key, value in game.items() if key not in _UNUSED}
-    listed = Listed(link.url, speed, moment(game["end_time"]), content)
+    listed = FeedGame(link.url, speed, moment(game["end_time"]), content)
     # A digest, so that the game's id is gone once the opponent has had it erased.
     key = hashlib.sha256(f"{link.kind} {link.id}".encode()).hexdigest()[:16]
-    return _Seen(key, int(game["end_time"]), is_wanted, listed)
+    return _ArchivedGame(key, int(game["end_time"]), is_wanted, listed)

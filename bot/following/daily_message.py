@@ -7,8 +7,8 @@ import sqlalchemy as sa
 
 from bot.storage.database import Database
 from bot.storage.tables import assignments, backlog, cards, feeds, followers, now
-from bot.training.deck import Deck, Tally, cards_of
-from bot.training.report import Report, report_on
+from bot.training.deck import Deck, DeckTally, cards_of
+from bot.training.report import ProgressReport, report_on
 
 _A_DAY = timedelta(days=1)
 _LONGEST_WAIT = timedelta(hours=1)  # for games that are still to be reviewed
@@ -20,8 +20,8 @@ class Letter:
     due_at: datetime
     written_at: datetime
     has_news: bool
-    games: Report  # since the last one
-    deck: Tally
+    games: ProgressReport  # since the last one
+    deck: DeckTally
 
 
 class DailyMessages:

@@ -19,7 +19,7 @@ class StoppedError(KibitzError):
 
 
 @dataclass(frozen=True)
-class Listed:
+class FeedGame:
     url: str
     speed: Speed
     ended_at: datetime
@@ -27,8 +27,8 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Listing:
-    games: Sequence[Listed]  # all finished
+class FeedPage:
+    games: Sequence[FeedGame]  # all finished
     mark: Mark
     has_more: bool = False
     is_active: bool = False  # they are playing, if only games that are not wanted
@@ -36,10 +36,10 @@ class Listing:
 
 
 class Feed(Protocol):
-    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
         """The last 30 games. A mark that there is already does not move on, so none is skipped."""
 
-    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
         """The games that have ended since the mark."""
 
     async def is_gone(self, name: str) -> bool:

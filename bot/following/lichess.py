@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.following.feed import FIRST_GAMES, PAGE, Listed, Listing, Mark, moment
+from bot.following.feed import FIRST_GAMES, PAGE, FeedGame, FeedPage, Mark, moment
 from bot.games.links import LichessGame
 from bot.games.speeds import Speed, speed_of_control
 from bot.runtime.tasks import Spacing
@@ -25,12 +25,12 @@ _ONLY_OPEN = dict.fromkeys(("finished", "moves", "clocks", "evals", "opening"), 
 
 
 @dataclass(frozen=True)
-class _Seen:
+class _ExportedGame:
     id: str
     began: int  # in milliseconds
     is_open: bool
     is_wanted: bool
-    listed: Listed
+    listed: FeedGame
 
 
 class LichessFeed:
@@ -39,7 +39,7 @@ class LichessFeed:
     def __init__(self, lichess: Lichess, spacing: Spacing) -> None:
         self._lichess, self._spacing = lichess, spacing
 
-    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
         new, began, has_more = await self._page(name, mark["began"], PAGE, {}, speeds)
         watched = dict.fromkeys(mark["open"], 0) | mark.get("missing", {})
         listed = {game.id for game in new}
@@ -50,7 +50,7 @@ class LichessFeed:
         missing = {id_: watched[id_] + 1 for id_ in unanswered if watched[id_] < _MOST_MISSES}
         return replace(found, mark=found.mark | {"missing": missing})
 
-    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> Listing:
+    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
         # In this order, so that a game which ends between the two is in one of them.
         playing = await self._being_played(name, speeds)
         latest, floor = {"max": str(FIRST_GAMES)}, 0
@@ -63,13 +63,13 @@ class LichessFeed:
         if not mark:
             return found
         watched = list(dict.fromkeys(mark["open"] + found.mark["open"]))
-        return Listing(found.games, mark | {"open": watched}, has_more=True)
+        return FeedPage(found.games, mark | {"open": watched}, has_more=True)
 
     async def is_gone(self, name: str) -> bool:
         return await self._lichess.poll_is_gone(name, self._spacing)
 
-    async def _being_played(self, name: str, speeds: Collection[str]) -> list[_Seen]:
-        playing, began, has_more = list[_Seen](), 0, True
+    async def _being_played(self, name: str, speeds: Collection[str]) -> list[_ExportedGame]:
+        playing, began, has_more = list[_ExportedGame](), 0, True
         while has_more:
             page, began, has_more = await self._page(name, began, GAMES_A_POLL, _ONLY_OPEN, speeds)
             playing += (game for game in page if game.is_open)
@@ -77,7 +77,7 @@ class LichessFeed:
 
     async def _page(
         self, name: str, after: int, size: int, filters: dict[str, str], speeds: Collection[str]
-    ) -> tuple[list[_Seen], int, bool]:
+    ) -> tuple[list[_ExportedGame], int, bool]:
         """The games begun after a time, the time to go on from, and whether there may be more."""
         wanted = {"since": str(max(after + 1, _EARLIEST_MS)), "sort": "dateAsc", "max": str(size)}
         wanted |= {"ongoing": "true"} | filters
@@ -93,15 +93,15 @@ class LichessFeed:
 
 
 def _listing(
-    seen: Iterable[_Seen], began: int, has_more: bool = False, is_active: bool = False
-) -> Listing:
+    seen: Iterable[_ExportedGame], began: int, has_more: bool = False, is_active: bool = False
+) -> FeedPage:
     wanted = {game.id: game for game in seen if game.is_wanted}.values()
     open_ids = [game.id for game in wanted if game.is_open]
     games = [game.listed for game in wanted if not game.is_open]
-    return Listing(games, {"began": began, "open": open_ids}, has_more, is_active)
+    return FeedPage(games, {"began": began, "open": open_ids}, has_more, is_active)
 
 
-def _read(exports: Iterable[Any], speeds: Collection[str]) -> list[_Seen]:
+def _read(exports: Iterable[Any], speeds: Collection[str]) -> list[_ExportedGame]:
     seen = []
     for export in exports:
         try:
@@ -111,7 +111,7 @@ def _read(exports: Iterable[Any], speeds: Collection[str]) -> list[_Seen]:
     return seen
 
 
-def _seen(export: dict[str, Any], speeds: Collection[str]) -> _Seen:
+def _seen(export: dict[str, Any], speeds: Collection[str]) -> _ExportedGame:
     if not re.fullmatch("[A-Za-z0-9]{8}", export["id"]):
         raise ValueError("no id")
     clock, began = export.get("clock"), moment(export["createdAt"] / 1000)
@@ -121,5 +121,7 @@ def _seen(export: dict[str, Any], speeds: Collection[str]) -> _Seen:
     is_chess = export.get("variant", "standard") in _VARIANTS
     is_played = export["status"] not in _UNPLAYED and not has_a_bot(export)
     is_wanted = is_chess and is_played and speed in speeds
-    listed = Listed(LichessGame(export["id"]).url, speed, ended_at, export)
-    return _Seen(export["id"], int(export["createdAt"]), is_being_played(export), is_wanted, listed)
+    listed = FeedGame(LichessGame(export["id"]).url, speed, ended_at, export)
+    return _ExportedGame(
+        export["id"], int(export["createdAt"]), is_being_played(export), is_wanted, listed
+    )

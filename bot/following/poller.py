@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from bot.config import FollowingSettings
 from bot.errors import NotFoundError, PausedError, SiteError
-from bot.following.feed import PAGE, Feed, Listing, StoppedError
+from bot.following.feed import PAGE, Feed, FeedPage, StoppedError
 from bot.following.followers import with_a_place
 from bot.sites.finder import SITE_NAMES
 from bot.storage.database import Database, upsert
@@ -47,7 +47,7 @@ class Poller:
             await self._keep(row, listing)
         return True
 
-    async def _read(self, row: Any) -> Listing:
+    async def _read(self, row: Any) -> FeedPage:
         read = self._feed.since if row.speeds_read == row.speeds else self._feed.latest
         try:
             return await read(row.name, row.mark, row.speeds)
@@ -72,7 +72,7 @@ class Poller:
         async with self._database.read() as connection:
             return (await connection.execute(query.limit(1))).first()
 
-    async def _keep(self, row: Any, listing: Listing) -> None:
+    async def _keep(self, row: Any, listing: FeedPage) -> None:
         """The games and the mark are stored together, so that none is lost or comes twice."""
         own = {"user_id": row.user_id, "account": f"{row.site}:{row.name}"}
         own |= {"failures": 0, "due_at": now()}

@@ -21,7 +21,7 @@ WHITE_SCORES = {"1-0": 1.0, DRAW: 0.5, "0-1": 0.0}
 
 
 @dataclass(frozen=True)
-class Player:
+class GamePlayer:
     name: str
     rating: int | None = None
     account: str | None = None  # such as "lichess:ann", always in lower case
@@ -40,8 +40,8 @@ class Notes:
 @dataclass(frozen=True)
 class Game:
     moves: tuple[chess.Move, ...]
-    white: Player = Player("White")
-    black: Player = Player("Black")
+    white: GamePlayer = GamePlayer("White")
+    black: GamePlayer = GamePlayer("Black")
     result: str = UNKNOWN_RESULT
     fen: str = chess.STARTING_FEN
     chess960: bool = False
@@ -68,7 +68,7 @@ class Game:
             board.push(move)
             yield board.copy(stack=1)
 
-    def player(self, colour: chess.Color) -> Player:
+    def player(self, colour: chess.Color) -> GamePlayer:
         return self.white if colour == chess.WHITE else self.black
 
     @property
@@ -124,8 +124,8 @@ class Game:
     def from_json(cls, data: dict[str, Any]) -> Self:
         converted: dict[str, Any] = {
             "moves": tuple(map(chess.Move.from_uci, data["moves"].split())),
-            "white": Player(**data["white"]),
-            "black": Player(**data["black"]),
+            "white": GamePlayer(**data["white"]),
+            "black": GamePlayer(**data["black"]),
             "clocks": tuple(data["clocks"]),
         }
         if notes := data.get("notes"):
@@ -136,7 +136,7 @@ class Game:
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundGame:
     """A game as it arrived, with whatever came along."""
 
     game: Game

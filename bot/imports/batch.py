@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from bot.club.values import NAME_LENGTH
+from bot.club.players.names import Name
 from bot.games.results import DASHES
-from bot.text import one_line
 
 _DASH = f"[{DASHES}]"
 _TO = rf" ?[{DASHES}:/] ?"
@@ -45,25 +44,9 @@ _FORFEITED = re.compile(rf"^(?:{FORFEIT}|{_UNEARNED}|\+)$|\b(?:{FORFEIT_WORDS})\
 _NO_RESULT_YET = re.compile(
     rf"{UNPLAYED}|{_DASH}+|vs?\.?|:|[.…]+(?:{_TO}[.…]+)?|pending|scheduled", re.IGNORECASE
 )
-_MENTION = re.compile(r"<@!?(\d{15,19})>")
 
 
-class Name(NamedTuple):
-    text: str
-    user_id: int | None = None
-
-    @classmethod
-    def read(cls, text: str, user_id: str = "") -> Self:
-        """Either may be a mention."""
-        found = _MENTION.search(f"{user_id} {text}") or re.fullmatch(r"(\d{17,19})", user_id)
-        number = int(found[1]) if found and int(found[1]) < 2**63 else None
-        return cls(one_line(_MENTION.sub("", text), NAME_LENGTH), number)
-
-    def __bool__(self) -> bool:
-        return bool(self.text.strip("?-") or self.user_id)
-
-
-class Entry(NamedTuple):
+class GameRow(NamedTuple):
     place: str  # such as "Row 12"
     first: Name
     second: Name
@@ -73,11 +56,11 @@ class Entry(NamedTuple):
     first_is_white: bool
 
     @property
-    def _place_in_a_sentence(self) -> str:
+    def place_in_a_sentence(self) -> str:
         return self.place if "," in self.place else self.place.lower()  # a sheet's name leads
 
 
-def games_of(entry: Entry, scores: Sequence[float]) -> list[Entry]:
+def games_of(entry: GameRow, scores: Sequence[float]) -> list[GameRow]:
     """Of a row that stands for several."""
     return [
         entry._replace(place=f"{entry.place}, game {n}" if n > 1 else entry.place, score=score)
@@ -85,7 +68,7 @@ def games_of(entry: Entry, scores: Sequence[float]) -> list[Entry]:
     ]
 
 
-class Reading(StrEnum):
+class Interpretation(StrEnum):
     TWO_DRAWS = "draws"
     A_WIN_EACH = "each"
     TWO_WINS = "wins"
@@ -102,7 +85,7 @@ class Unclear(NamedTuple):
     readings: Mapping[str, Sequence[float]]  # the first player's score in each game, by Reading
 
 
-class Listing(NamedTuple):
+class RosterRow(NamedTuple):
     """A row of a roster."""
 
     name: Name
@@ -155,14 +138,14 @@ class EventFile(NamedTuple):
 class Batch:
     day: int
     pool: str
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[GameRow] = field(default_factory=list)
     roster: list[tuple[Name, float]] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)  # understood, and not to be rated
     notes: list[str] = field(default_factory=list)  # what was assumed
     problems: list[str] = field(default_factory=list)  # any of these stops the whole batch
     origin: str = ""  # stands in for the date, to recognise an undated file on another day
-    listings: list[Listing] = field(default_factory=list)  # `roster`, with the unrated too
+    listings: list[RosterRow] = field(default_factory=list)  # `roster`, with the unrated too
     roster_pool: str | None = None  # `pool` if it was named: their ratings are for that alone
     seasons: list[ClosedSeason] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)  # columns and remarks that had no effect
@@ -175,23 +158,23 @@ class Batch:
     is_sheet: bool = False
     is_export: bool = False  # Kibitz wrote it, so its names are to be taken as they stand
     needs_date_order: bool = False  # that would settle one of the problems
-    forfeits: list[Entry] = field(default_factory=list)  # a score below 0: neither turned up
+    forfeits: list[GameRow] = field(default_factory=list)  # a score below 0: neither turned up
     entrants: list[Name] = field(default_factory=list)  # of the event, with games or without
     event: EventFile | None = None
     is_undated: bool = False  # nobody gave `day`, which is the day that it was read
     unread: list[str] = field(default_factory=list)  # rows that the rest can be recorded without
     unclear: list[Unclear] = field(default_factory=list)
 
-    def with_entries(self, entries: list[Entry]) -> Self:
+    def with_entries(self, entries: list[GameRow]) -> Self:
         """Each keeps its side."""
         by_place = {e.place: side for e, side in zip(self.entries, self.sides, strict=False)}
         sides = [by_place.get(entry.place, "") for entry in entries] if by_place else []
         return replace(self, entries=entries, sides=sides)
 
-    def has_no_date(self, entry: Entry) -> bool:
+    def has_no_date(self, entry: GameRow) -> bool:
         return self.is_undated and entry.day is None
 
-    def add_listing(self, listing: Listing) -> None:
+    def add_listing(self, listing: RosterRow) -> None:
         self.listings.append(listing)
         if listing.rating is not None:
             self.roster.append((listing.name, listing.rating))
@@ -202,7 +185,7 @@ class Batch:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         entries, forfeits = (
-            [Entry(e[0], Name(*e[1]), Name(*e[2]), *e[3:]) for e in data.get(key, ())]
+            [GameRow(e[0], Name(*e[1]), Name(*e[2]), *e[3:]) for e in data.get(key, ())]
             for key in ("entries", "forfeits")
         )
         roster = [(Name(*name), rating) for name, rating in data["roster"]]
@@ -212,7 +195,7 @@ class Batch:
             "entrants": [Name(*name) for name in data.get("entrants", ())],
             "event": EventFile(*data["event"]) if data.get("event") else None,
             "roster": roster,
-            "listings": [Listing(Name(*name), *rest) for name, *rest in data.get("listings", ())],
+            "listings": [RosterRow(Name(*name), *rest) for name, *rest in data.get("listings", ())],
             "seasons": [ClosedSeason(*season) for season in data.get("seasons", ())],
             "unclear": [Unclear(*each) for each in data.get("unclear", ())],
         }

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, NamedTuple, Self
 
+from bot.club.players.names import Name
 from bot.club.players.spelling import spelling_key
 from bot.club.values import name_key
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, Entry, Name
+from bot.imports.batch import Batch, GameRow
 from bot.imports.match.matching import Entering, match
-from bot.imports.match.plan import NEW, Answers, Preview, Recorded, Topic
-from bot.imports.summary import Section, Summary, _amount, _recorded_lines, _summarise
+from bot.imports.match.plan import NEW, Answers, Preview, QuestionKind, Recorded
+from bot.imports.summary import PreviewSection, PreviewText, _amount, _recorded_lines, _summarise
 from bot.storage.packing import packed, unpacked
 
 KIND = "batch"  # the first key of such a draft
@@ -24,7 +25,7 @@ WITHDRAWN = {"withdrawn": True}  # what is left of one that named a member whose
 _ENTRIES_A_PART = 5000
 
 
-class Sheet(NamedTuple):
+class TypedSheet(NamedTuple):
     """As it was typed, for the Edit button."""
 
     day: int  # 0 if none was given
@@ -33,10 +34,10 @@ class Sheet(NamedTuple):
 
 
 @dataclass
-class Draft:
+class ImportDraft:
     batch: Batch
     server: int
-    sheet: Sheet | None = None
+    sheet: TypedSheet | None = None
     choices: dict[str, int] = field(default_factory=dict)
     answers: Answers = field(default_factory=Answers)
 
@@ -60,20 +61,23 @@ class Draft:
         batch, name = Batch.from_json(data[KIND]), cache(Name)
         for part in data.get("more", ()):
             for place, first, second, *rest in unpacked(b64decode(part))["entries"]:
-                batch.entries.append(Entry(place, name(*first), name(*second), *rest))
-        sheet, answers = data["sheet"] and Sheet(*data["sheet"]), Answers(**data.get("answers", {}))
+                batch.entries.append(GameRow(place, name(*first), name(*second), *rest))
+        sheet, answers = (
+            data["sheet"] and TypedSheet(*data["sheet"]),
+            Answers(**data.get("answers", {})),
+        )
         return cls(batch, data["server"], sheet, data["choices"], answers)
 
     def plan(self, recorded: Recorded, count_repeats: bool = False) -> Preview:
         return match(recorded, self.batch, self.choices, count_repeats, self.answers)
 
-    def summary(self, recorded: Recorded) -> Summary:
+    def summary(self, recorded: Recorded) -> PreviewText:
         plan = self.plan(recorded)
         return _summarise(self.batch, plan, recorded, is_sheet=self.sheet is not None)
 
 
 @dataclass(frozen=True)
-class Reply:
+class OrganiserAnswer:
     """What the organiser says to a preview's questions, with one press."""
 
     names: Mapping[str, int] = field(default_factory=dict)
@@ -85,7 +89,7 @@ class Reply:
     voids_dropped: bool = False
     takes_side_ratings: bool = False
     members: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-    topic: Topic | None = None  # of the next two
+    topic: QuestionKind | None = None  # of the next two
     chosen: Mapping[str, str] = field(default_factory=dict)  # by subject
     for_all: str | None = None
 
@@ -93,17 +97,19 @@ class Reply:
 def begun(
     read: Callable[[], Batch],
     server: int,
-    sheet: Sheet | None,
+    sheet: TypedSheet | None,
     roster_pool: str | None,
     recorded: Recorded,
-) -> tuple[bytes, Summary]:
-    draft = Draft(read(), server, sheet)
+) -> tuple[bytes, PreviewText]:
+    draft = ImportDraft(read(), server, sheet)
     draft.batch.roster_pool, draft.batch.is_sheet = roster_pool, sheet is not None
     return draft.packed(), draft.summary(recorded)
 
 
-def answered(stored: bytes, server: int, reply: Reply, recorded: Recorded) -> tuple[bytes, Summary]:
-    draft = Draft.unpacked(stored, server)
+def answered(
+    stored: bytes, server: int, reply: OrganiserAnswer, recorded: Recorded
+) -> tuple[bytes, PreviewText]:
+    draft = ImportDraft.unpacked(stored, server)
     if reply.accepts_proposals or reply.rest_are_new or reply.all_games or reply.for_all:
         _answer_all(draft, reply, draft.plan(recorded))
     if reply.topic:
@@ -117,7 +123,7 @@ def answered(stored: bytes, server: int, reply: Reply, recorded: Recorded) -> tu
     return draft.packed(), draft.summary(recorded)
 
 
-def _answer_all(draft: Draft, reply: Reply, plan: Preview) -> None:
+def _answer_all(draft: ImportDraft, reply: OrganiserAnswer, plan: Preview) -> None:
     for doubt in plan.doubts:
         if reply.accepts_proposals and doubt.proposal:
             draft.choices[doubt.key] = doubt.proposal.id
@@ -133,16 +139,16 @@ def _answer_all(draft: Draft, reply: Reply, plan: Preview) -> None:
 class Planned(NamedTuple):
     action: str  # the change's name in the history
     amount: str
-    games: Section
+    games: PreviewSection
     entering: Entering
     left_out: list[str]
 
 
 def planned(
     stored: bytes, server: int, count_repeats: bool, recorded: Recorded
-) -> Planned | Summary:
+) -> Planned | PreviewText:
     """The preview again, if the ledger has since raised a question."""
-    draft = Draft.unpacked(stored, server)
+    draft = ImportDraft.unpacked(stored, server)
     plan = draft.plan(recorded, count_repeats)
     if plan.is_blocked:
         return _summarise(draft.batch, plan, recorded, is_sheet=draft.sheet is not None)
@@ -153,7 +159,7 @@ def planned(
 
 def of_left_out(rows: list[str], server: int) -> bytes:
     """As a batch, so that it is withdrawn like one when somebody whom it names is erased."""
-    return Draft(Batch(0, "", unread=rows), server).packed()
+    return ImportDraft(Batch(0, "", unread=rows), server).packed()
 
 
 def names_somebody(
@@ -161,7 +167,7 @@ def names_somebody(
 ) -> bool:
     """`players` has every way that they are written, by server and player."""
     try:
-        draft = Draft.unpacked(stored)
+        draft = ImportDraft.unpacked(stored)
     except KibitzError:  # withdrawn for somebody else, a moment ago
         return False
     batch, own = draft.batch, players.get(draft.server, {})

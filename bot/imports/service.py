@@ -12,11 +12,11 @@ from bot.club.dates import Order, read_date
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
 from bot.club.settings import MAIN_POOL
-from bot.club.values import Member
+from bot.club.values import Member, Organiser
 from bot.errors import KibitzError
 from bot.imports import draft as _draft
 from bot.imports.batch import Batch
-from bot.imports.draft import Draft, Reply, Sheet
+from bot.imports.draft import ImportDraft, OrganiserAnswer, TypedSheet
 from bot.imports.entering import _recorded
 from bot.imports.export.files import as_csv, as_workbook
 from bot.imports.export.rows import _exported, _roster, _seasons
@@ -24,23 +24,15 @@ from bot.imports.match.plan import Recorded
 from bot.imports.read.files import _is_workbook, check_import_size, read_file
 from bot.imports.read.rosters.pasted import read_pasted_roster
 from bot.imports.read.sheets.sheet import _read_box
-from bot.imports.storing import StoreEvent, store
-from bot.imports.summary import Section, Summary
+from bot.imports.storing import store
+from bot.imports.summary import PreviewSection, PreviewText
 from bot.runtime.processes import SHORT, Processes, Runner
 from bot.storage.drafts import DraftStore, GoneError
 
 _PACKING = 20  # about how many times larger a draft is once unpacked
 _BYTES_A_ROW = 50
 # Which of a server's members have handles such as "lichess:ann" or "discord:ann".
-_FindMembers = Callable[[Sequence[str]], Awaitable[Mapping[str, Member]]]
-
-
-@dataclass(frozen=True)
-class Organiser:
-    """The caller has checked their rights."""
-
-    id: int
-    server: int
+FindMembers = Callable[[Sequence[str]], Awaitable[Mapping[str, Member]]]
 
 
 @dataclass(frozen=True)
@@ -54,34 +46,27 @@ class FileOptions:
 @dataclass(frozen=True)
 class Previewed:
     draft_id: str
-    summary: Summary
+    summary: PreviewText
 
 
 @dataclass(frozen=True)
 class Entered:
     change: Change
     amount: str
-    games: Section
+    games: PreviewSection
     left_out: list[str]
     left_out_id: str | None  # the draft that keeps them
 
 
-class Transfers:
-    def __init__(
-        self,
-        ledger: Ledger,
-        drafts: DraftStore,
-        processes: Processes,
-        store_event: StoreEvent | None = None,
-    ) -> None:
+class Imports:
+    def __init__(self, ledger: Ledger, drafts: DraftStore, processes: Processes) -> None:
         self._ledger, self._drafts, self._processes = ledger, drafts, processes
-        self._store_event = store_event
 
     async def preview_sheet(self, by: Organiser, day: int, pool: str, text: str) -> Previewed:
         """`day` is 0 and `pool` is empty, unless they were given."""
         settings = await self._ledger.settings(by.server)
         played_on = date.fromordinal(day) if day else None
-        sheet = Sheet(day, settings.pool(pool), text)
+        sheet = TypedSheet(day, settings.pool(pool), text)
         read = partial(_read_box, text, sheet.pool, settings.today, played_on, settings.date_order)
         async with self._processes.admitting(by.id):
             return await self._begin(by, len(text), read, sheet, sheet.pool if pool else None)
@@ -92,7 +77,7 @@ class Transfers:
         size: int,
         fetch: Callable[[], Awaitable[bytes]],
         given: FileOptions,
-        find_members: _FindMembers | None = None,
+        find_members: FindMembers | None = None,
     ) -> Previewed:
         settings = await self._ledger.settings(by.server)
         pool, today = settings.pool(given.pool), settings.today
@@ -117,7 +102,7 @@ class Transfers:
         return await self._with_members(by, previewed, find_members)
 
     async def preview_roster(
-        self, by: Organiser, text: str, find_members: _FindMembers | None = None
+        self, by: Organiser, text: str, find_members: FindMembers | None = None
     ) -> Previewed:
         today = (await self._ledger.settings(by.server)).today
         read = partial(read_pasted_roster, text, MAIN_POOL, today)
@@ -126,33 +111,33 @@ class Transfers:
         return await self._with_members(by, previewed, find_members)
 
     async def preview_event(
-        self, by: Organiser, batch: Batch, find_members: _FindMembers | None = None
+        self, by: Organiser, batch: Batch, find_members: FindMembers | None = None
     ) -> Previewed:
         size = _BYTES_A_ROW * (len(batch.entries) + len(batch.entrants))
         previewed = await self._begin(by, size, partial(copy, batch), roster_pool=batch.roster_pool)
         return await self._with_members(by, previewed, find_members)
 
     async def _with_members(
-        self, by: Organiser, previewed: Previewed, find_members: _FindMembers | None
+        self, by: Organiser, previewed: Previewed, find_members: FindMembers | None
     ) -> Previewed:
         """Which handles to look up is known only once the file has been read."""
         sought = previewed.summary.handles_sought
         if sought and find_members and (found := await find_members(sought)):
             members = {handle: (member.id, member.name) for handle, member in found.items()}
-            return await self.answer(by, previewed.draft_id, Reply(members=members))
+            return await self.answer(by, previewed.draft_id, OrganiserAnswer(members=members))
         return previewed
 
     async def sheet(self, by: Organiser, draft_id: str) -> tuple[int, str, str]:
         """The day, the pool and the text, as they were typed."""
-        draft = Draft.unpacked(await self._drafts.get_packed(draft_id, by.id), by.server)
+        draft = ImportDraft.unpacked(await self._drafts.get_packed(draft_id, by.id), by.server)
         assert draft.sheet
         is_given = draft.batch.roster_pool or draft.sheet.pool != MAIN_POOL
         return draft.sheet if is_given else draft.sheet._replace(pool="")
 
     async def identify(self, by: Organiser, draft_id: str, name: str, player_id: int) -> Previewed:
-        return await self.answer(by, draft_id, Reply(names={name: player_id}))
+        return await self.answer(by, draft_id, OrganiserAnswer(names={name: player_id}))
 
-    async def answer(self, by: Organiser, draft_id: str, reply: Reply) -> Previewed:
+    async def answer(self, by: Organiser, draft_id: str, reply: OrganiserAnswer) -> Previewed:
         async with self._processes.admitting(by.id):
             stored = await self._drafts.get_packed(draft_id, by.id)
             recorded = await self._recorded(by)
@@ -182,10 +167,10 @@ class Transfers:
                 planned = await self._runner(by)(
                     size, _draft.planned, stored, by.server, count_repeats, recorded
                 )
-            if isinstance(planned, Summary):
+            if isinstance(planned, PreviewText):
                 return Previewed(draft_id, planned)
             change.action = planned.action
-            await store(change, planned.entering, self._store_event)
+            await store(change, planned.entering)
             await change.finish()
             # Last, so that the draft is still there if anything fails, and counts only if it is.
             await self._drafts.use_up(draft_id, change.connection, stored)
@@ -202,17 +187,17 @@ class Transfers:
             raise KibitzError(
                 "That list is no longer kept. Send the sheet or file again to see what is missing."
             ) from None
-        return Draft.unpacked(stored, by.server).batch.unread
+        return ImportDraft.unpacked(stored, by.server).batch.unread
 
     async def export(self, by: Organiser, kind: Literal["xlsx", "csv"]) -> bytes:
         async with self._processes.admitting(by.id):
-            async with self._ledger.read(by.server) as book:
-                recorded = await _exported(book)
+            async with self._ledger.read(by.server) as reader:
+                recorded = await _exported(reader)
                 write = (
                     as_csv
                     if kind == "csv"
                     else partial(
-                        as_workbook, roster=await _roster(book), seasons=await _seasons(book)
+                        as_workbook, roster=await _roster(reader), seasons=await _seasons(reader)
                     )
                 )
             return await self._runner(by)(recorded.size, write, recorded)
@@ -243,7 +228,7 @@ class Transfers:
         by: Organiser,
         size: int,
         read: Callable[[], Batch],
-        sheet: Sheet | None = None,
+        sheet: TypedSheet | None = None,
         roster_pool: str | None = None,
     ) -> Previewed:
         recorded = await self._recorded(by)
@@ -263,5 +248,5 @@ class Transfers:
         return self._processes.charged_to(by.id, by.server)
 
     async def _recorded(self, by: Organiser) -> Recorded:
-        async with self._ledger.read(by.server) as book:
-            return await _recorded(book)
+        async with self._ledger.read(by.server) as reader:
+            return await _recorded(reader)

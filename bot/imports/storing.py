@@ -1,7 +1,7 @@
 """Write a matched batch to the ledger."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,11 +10,12 @@ import sqlalchemy as sa
 from bot.club import seasons
 from bot.club.closed_seasons import Season
 from bot.club.ledger.change import Change
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.players import details, roster
-from bot.club.players.names import Directory, club_name
+from bot.club.players.names import Directory, Name, club_name
 from bot.club.values import Guest, Member, Player, Start, State, name_key
-from bot.imports.batch import ClosedSeason, Name, SeasonStart
+from bot.imports.batch import ClosedSeason, SeasonStart
+from bot.imports.events.packing import store_event
 from bot.imports.match.matching import Entering
 from bot.imports.match.plan import Who, unpack_rows
 from bot.imports.match.roster import changed_columns, with_listing
@@ -24,7 +25,6 @@ from bot.storage.tables import boards, players, results, season_starts
 _PLAYERS_AT_ONCE = 50  # each is a statement or two
 _COLUMNS = ("first_id", "second_id", "score", "first_is_white", "day", "pool", "source", "url")
 # Given an event's content, its entrants' players, and the result of each row by its place.
-StoreEvent = Callable[[Change, dict[str, Any], list[int], dict[str, int]], Awaitable[None]]
 
 
 class _Ids(dict[Who, int]):
@@ -35,13 +35,13 @@ class _Ids(dict[Who, int]):
         return who
 
 
-async def store(change: Change, entering: Entering, store_event: StoreEvent | None = None) -> None:
+async def store(change: Change, entering: Entering) -> None:
     if entering.settings:
         await change.configure(**entering.settings)
     ids = await _enrolled(change, entering)
     for who, guest_id in entering.joins:
         [member], [guest] = [await change.players(players.c.id == i) for i in (ids[who], guest_id)]
-        await roster._merge(
+        await roster.merge_players(
             change, guest, member, is_club_name=guest.is_listed, voids_doubles=False
         )
     change.doubles += entering.doubles  # as the preview showed them
@@ -67,7 +67,6 @@ async def store(change: Change, entering: Entering, store_event: StoreEvent | No
             added.update(zip((row["source"] for row in rows), new_ids, strict=True))
     await change.update(boards, {i: {"marks": marks} for i, marks in entering.forfeits.items()})
     if entering.event:
-        assert store_event
         change._seating.takes_results = False
         found = {
             place: own if isinstance(own, int) else added[own]
@@ -122,17 +121,19 @@ async def _list_players(change: Change, entering: Entering, ids: _Ids) -> None:
     await change.update(players, {i: changed_columns(before[i], after[i]) for i in after})
 
 
-async def _idle_sources(book: Book) -> dict[str, int]:
+async def _idle_sources(reader: LedgerReader) -> dict[str, int]:
     """Of results that were taken back or have expired: their games may be entered again."""
     idle = results.c.state.in_((State.WITHDRAWN.value, State.EXPIRED.value))
-    query = sa.select(results.c.source, results.c.id).where(book.own(results), idle)
-    return dict(await fetch_all(book.connection, query.where(results.c.source.is_not(None))))
+    query = sa.select(results.c.source, results.c.id).where(reader.own(results), idle)
+    return dict(await fetch_all(reader.connection, query.where(results.c.source.is_not(None))))
 
 
-async def _release(book: Book, idle: Mapping[str, int], rows: Sequence[Mapping[str, Any]]) -> None:
+async def _release(
+    reader: LedgerReader, idle: Mapping[str, int], rows: Sequence[Mapping[str, Any]]
+) -> None:
     if taken := [idle[row["source"]] for row in rows if row.get("source") in idle]:
         released = results.update().where(results.c.id.in_(taken))
-        await book.connection.execute(released, {"source": None})
+        await reader.connection.execute(released, {"source": None})
 
 
 async def _mark_included_games(change: Change, entering: Entering, ids: _Ids) -> None:
@@ -175,14 +176,14 @@ async def _last_included(
 
 
 async def _close(change: Change, season: ClosedSeason) -> None:
-    last_id = seasons._WHOLE_DAY
+    last_id = seasons.WHOLE_DAY
     if season.games_that_day is not None:
         counted = results.c.state == State.COUNTED.value
         that_day = sa.select(results.c.id).filter_by(day=season.last_day).order_by(results.c.id)
         first = that_day.where(change.own(results), counted).limit(season.games_that_day)
         last_id = max(await change.connection.scalars(first), default=0)
     closed = Season(0, season.name, season.last_day, last_id, season.minimum_games, season.k)
-    season_id = await seasons._close(change, closed)
+    season_id = await seasons.add_closed_season(change, closed)
     if season.starts:
         await _keep_starts(change, season_id, list(map(SeasonStart._make, season.starts)))
 

@@ -11,9 +11,17 @@ from bot.club.players.names import identity
 from bot.club.players.spelling import spelling_key
 from bot.club.settings import MAIN_POOL
 from bot.club.values import WAITING, State, score_text
-from bot.imports.batch import Batch, Entry, Listing
+from bot.imports.batch import Batch, GameRow, RosterRow
 from bot.imports.match.forecast import MOST_GAMES, Shift, forecast
-from bot.imports.match.plan import Amendment, Doubt, Held, Pair, Preview, Question, Recorded
+from bot.imports.match.plan import (
+    Amendment,
+    Doubt,
+    FileQuestion,
+    Pair,
+    Preview,
+    Recorded,
+    RecordedResult,
+)
 from bot.imports.match.roster import player_for
 from bot.scoring.rounding import whole
 from bot.text import counted
@@ -25,7 +33,7 @@ _Sections = dict[str, tuple[Sequence[Any], Callable[[Any], str]]]  # items, and 
 
 
 @dataclass(frozen=True)
-class Section:
+class PreviewSection:
     first_lines: list[str]
     length: int
 
@@ -37,9 +45,9 @@ class GameInQuestion(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Summary:
+class PreviewText:
     amount: str
-    sections: dict[str, Section]
+    sections: dict[str, PreviewSection]
     whole: bytes  # every line, as a text file
     doubts: list[Doubt]  # the first ones
     played_on: date | None  # of the games that have no date of their own
@@ -56,8 +64,8 @@ class Summary:
     may_void: int = 0  # results that only an earlier version of the file has
     handles_sought: list[str] = field(default_factory=list)
     offered_ratings: int = 0  # new players whom a crosstable rates
-    questions: list[Question] = field(default_factory=list)  # the first ones, of one topic
-    offers: list[Question] = field(default_factory=list)  # the first ones
+    questions: list[FileQuestion] = field(default_factory=list)  # the first ones, of one topic
+    offers: list[FileQuestion] = field(default_factory=list)  # the first ones
 
 
 def _amount(plan: Preview) -> str:
@@ -81,24 +89,24 @@ def _amount(plan: Preview) -> str:
     return ", ".join(counted(*part) for part in parts if part[0]) or "nothing new"
 
 
-def _only_listed(plan: Preview) -> list[Listing]:
+def _only_listed(plan: Preview) -> list[RosterRow]:
     rated = {name for name, _ in plan.ratings}
     return list({row.name: row for row in plan.listings if row.name not in rated}.values())
 
 
-def _summarise(batch: Batch, plan: Preview, recorded: Recorded, is_sheet: bool) -> Summary:
+def _summarise(batch: Batch, plan: Preview, recorded: Recorded, is_sheet: bool) -> PreviewText:
     sections, whole_text, wording = {}, BytesIO(), _Wording(batch, plan, recorded)
     for name, (items, line) in wording.sections().items():
         if not items:
             continue
-        sections[name] = Section(list(map(line, items[:_MOST_LINES])), len(items))
+        sections[name] = PreviewSection(list(map(line, items[:_MOST_LINES])), len(items))
         whole_text.write(f"\n\n{name}".encode())
         for item in items:
             if whole_text.tell() > _MOST_BYTES:
                 break
             whole_text.write(f"\n{line(item)}".encode())
     is_undated = any(entry.day is None for entry, _ in plan.games)
-    return Summary(
+    return PreviewText(
         _amount(plan),
         sections,
         whole_text.getvalue().lstrip(),
@@ -125,14 +133,14 @@ def _summarise(batch: Batch, plan: Preview, recorded: Recorded, is_sheet: bool) 
     )
 
 
-def _recorded_lines(batch: Batch, plan: Preview, recorded: Recorded) -> Section:
+def _recorded_lines(batch: Batch, plan: Preview, recorded: Recorded) -> PreviewSection:
     """The games that a batch brings or settles, for the whole club to see."""
     entries = [each.pair.entry for each in plan.amendments if "state" in each.values]
     total = len(entries) + len(plan.games)
     entries += [entry for entry, _ in plan.games[:_MOST_LINES]]
     # Without their dates, which for a guest are not the whole club's business.
     undated = (entry._replace(day=None) for entry in entries[:_MOST_LINES])
-    return Section(list(map(_Wording(batch, plan, recorded).game, undated)), total)
+    return PreviewSection(list(map(_Wording(batch, plan, recorded).game, undated)), total)
 
 
 class _Wording:
@@ -185,23 +193,23 @@ class _Wording:
             GAMES: ([entry for entry, _ in plan.games], self.game),
         }
 
-    def game(self, entry: Entry) -> str:
+    def game(self, entry: GameRow) -> str:
         day = f" · {date.fromordinal(entry.day)}" if entry.day else ""
         first, second = self._plan.shown(entry.first), self._plan.shown(entry.second)
         return f"{first} {score_text(entry.score)} {second}{day}"
 
-    def _held(self, held: Held) -> str:
+    def _held(self, held: RecordedResult) -> str:
         game = f"{self._names[held.first]} {score_text(held.score)} {self._names[held.second]}"
         state = "" if held.state == State.COUNTED else f", {held.state}"
         pool = "" if held.pool == MAIN_POOL else f", {held.pool}"
         board = f"; {self._boards[held.id]}" if held.id in self._boards else ""
         return f"#{held.id} {game} ({spelt_out(date.fromordinal(held.day))}{pool}{state}{board})"
 
-    def _repeats(self) -> list[Entry]:
+    def _repeats(self) -> list[GameRow]:
         """Those that the ledger has otherwise by now come first, so that they are seen."""
         return sorted(self._plan.repeats, key=lambda e: e.place not in self._plan.changed_since)
 
-    def _repeat(self, entry: Entry) -> str:
+    def _repeat(self, entry: GameRow) -> str:
         held = self._plan.changed_since.get(entry.place)
         return self.game(entry) + (f", which is now {self._held(held)}" if held else "")
 
@@ -209,7 +217,7 @@ class _Wording:
         row, held = f"{pair.entry.place}, {self.game(pair.entry)}", pair.held
         if held is None:
             other = self._plan.maybe_twice[pair.entry.place]
-            return f"{row}: is that the game in {other._place_in_a_sentence} again?"
+            return f"{row}: is that the game in {other.place_in_a_sentence} again?"
         is_turned = self._who(pair.entry.first) == held.second
         differs = pair.entry.score != (1 - held.score if is_turned else held.score)
         if differs and held.day == (pair.entry.day or self._batch.day) and held.state != State.VOID:
@@ -261,14 +269,14 @@ class _Wording:
                 lines.append(f"The guest {guest.name} is joined to that member, games and all")
         return lines
 
-    def _start(self, row: Listing) -> str:
+    def _start(self, row: RosterRow) -> str:
         player, pool = player_for(self._plan, row.name), row.pool or MAIN_POOL
         old = player.start(pool, self._recorded.settings.start_rating).rating
         was = f"{old:g} → " if player.id and old != row.rating else ""
         where = f" in {row.pool}" if row.pool else ""
         return f"{self._plan.shown(row.name)} {was}{row.rating:g}{where}{_details(row)}"
 
-    def _listing(self, row: Listing) -> str:
+    def _listing(self, row: RosterRow) -> str:
         return self._plan.shown(row.name) + _details(row)
 
     def _setting(self, setting: tuple[str, Any]) -> str:
@@ -279,7 +287,7 @@ class _Wording:
         return f"{key}: {shown(getattr(self._recorded.settings, key))} → {shown(value)}"
 
 
-def _details(row: Listing) -> str:
+def _details(row: RosterRow) -> str:
     games = [counted(row.games, "game")] if row.games else []
     return f" ({', '.join([*games, *row.tags])})" if games or row.tags else ""
 
@@ -297,8 +305,8 @@ def _doubt(doubt: Doubt) -> str:
     return f"{doubt.name.text}: is that {doubt.proposal.name}? (proposed{but})"
 
 
-def _twice(rows: tuple[Entry, Entry]) -> str:
-    return f"{rows[0].place}: the same game as {rows[1]._place_in_a_sentence}"
+def _twice(rows: tuple[GameRow, GameRow]) -> str:
+    return f"{rows[0].place}: the same game as {rows[1].place_in_a_sentence}"
 
 
 def _shift(shift: Shift) -> str:

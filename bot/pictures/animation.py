@@ -11,7 +11,7 @@ from PIL import Image
 
 from bot.pictures.canvas import LABEL_COLOURS
 from bot.pictures.diagram import Diagram
-from bot.review.board_views import Still
+from bot.review.board_views import BoardView
 from bot.review.review import GLYPHS
 
 _LINE_SQUARE, _GAME_SQUARE = 60, 48
@@ -19,12 +19,12 @@ _MOST_FRAMES = 170  # keeps the longest game under a second and 1 MB
 _COLOURS = 63
 
 
-def line_animation(stills: Sequence[Still], side: chess.Color, names: Sequence[str]) -> bytes:
+def line_animation(stills: Sequence[BoardView], side: chess.Color, names: Sequence[str]) -> bytes:
     milliseconds = [2200, *[1400] * (len(stills) - 2), 3200]
     return _gif(Diagram(side, names, True, _LINE_SQUARE), stills, milliseconds)
 
 
-def game_animation(stills: Sequence[Still], side: chess.Color, names: Sequence[str]) -> bytes:
+def game_animation(stills: Sequence[BoardView], side: chess.Color, names: Sequence[str]) -> bytes:
     """It lingers on marked moves. A very long game shows several plies at a time."""
     stride = math.ceil(len(stills) / _MOST_FRAMES)
     groups = [stills[start : start + stride] for start in range(0, len(stills) - 1, stride)]
@@ -34,7 +34,7 @@ def game_animation(stills: Sequence[Still], side: chess.Color, names: Sequence[s
     return _gif(Diagram(side, names, True, _GAME_SQUARE), shown, milliseconds)
 
 
-def _gif(diagram: Diagram, stills: Sequence[Still], milliseconds: Sequence[int]) -> bytes:
+def _gif(diagram: Diagram, stills: Sequence[BoardView], milliseconds: Sequence[int]) -> bytes:
     first, *rest = (
         diagram.draw(still).quantize(palette=_palette(), dither=Image.Dither.NONE)
         for still in stills
@@ -50,7 +50,7 @@ def _palette() -> Image.Image:
     board, arrow = chess.Board(), chess.Move.from_uci
     diagram = Diagram(chess.WHITE, ("White", "Black"), True, _GAME_SQUARE)
     arrows = [arrow("a2a7"), arrow("b1c6")], [arrow("h2h7"), arrow("g1f6")]
-    sample = diagram.draw(Still(board, Cp(0), "1.e4", arrow("d1e8"), None, *arrows, [chess.D2]))
+    sample = diagram.draw(BoardView(board, Cp(0), "1.e4", arrow("d1e8"), None, *arrows, [chess.D2]))
     sheet = Image.new("RGB", (sample.width, sample.height + 20 * len(GLYPHS)))
     sheet.paste(sample)
     for row, mark in enumerate(GLYPHS):

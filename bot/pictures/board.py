@@ -6,7 +6,7 @@ import chess
 
 from bot.pictures import diagram
 from bot.pictures.canvas import Point, png
-from bot.review.board_views import Still, after_move
+from bot.review.board_views import BoardView, after_move
 from bot.review.review import ReviewedMove
 
 LIGHT, DARK = diagram.LIGHT, diagram.DARK
@@ -14,13 +14,13 @@ UNNAMED = ("White", "Black")
 _SQUARE = 60
 
 
-def still_picture(still: Still, side: chess.Color, names: Sequence[str] = UNNAMED) -> bytes:
+def view_picture(still: BoardView, side: chess.Color, names: Sequence[str] = UNNAMED) -> bytes:
     return png(diagram.Diagram(side, names, still.score is not None, _SQUARE).draw(still))
 
 
 def move_picture(move: ReviewedMove, side: chess.Color, names: Sequence[str] = UNNAMED) -> bytes:
     """The position after the move, marked as its findings say."""
-    return still_picture(after_move(move, move.findings), side, names)
+    return view_picture(after_move(move, move.findings), side, names)
 
 
 def position_picture(
@@ -30,7 +30,7 @@ def position_picture(
     names: Sequence[str] = UNNAMED,
 ) -> bytes:
     last = board.peek() if board.move_stack else None
-    return still_picture(Still(board, last=last, better=arrows), side, names)
+    return view_picture(BoardView(board, last=last, better=arrows), side, names)
 
 
 def squares(side: chess.Color, size: float) -> Iterator[tuple[chess.Square, Point, str]]:

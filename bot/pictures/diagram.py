@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw
 
 from bot.commentary.english.notation import score_text
 from bot.pictures.canvas import BACKGROUND, FAINT, INK, LABEL_COLOURS, RED, Point, font, legible
-from bot.review.board_views import Still
+from bot.review.board_views import BoardView
 from bot.review.review import GLYPHS
 from bot.scoring.chances import seen_by, win_percent
 
@@ -45,7 +45,7 @@ class Diagram:
             room = self._width - _LEFT - (40 if colour == side else 230)
             draw.text((_LEFT + 28, y), _fitted(name, room), INK, font(22), "lm")
 
-    def draw(self, still: Still) -> Image.Image:
+    def draw(self, still: BoardView) -> Image.Image:
         image = self._blank.copy()
         moved = (still.last.from_square, still.last.to_square) if still.last else ()
         pieces = still.board.piece_map()

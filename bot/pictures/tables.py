@@ -8,7 +8,7 @@ from functools import cache
 from PIL import Image, ImageDraw
 
 from bot.pictures.canvas import BACKGROUND, FAINT, GRID, INK, PANEL, font, legible, png
-from bot.tournaments.printouts import Sheet
+from bot.tournaments.printouts import Printout
 
 ROWS_A_PICTURE = 20
 _DPI, _A4, _MARGIN = 300, (2480, 3508), 165
@@ -19,7 +19,7 @@ _NAME_EMS, _PHONE_NAME_EMS = 17, 8.5
 
 
 @dataclass(frozen=True)
-class _Look:
+class _Style:
     paper: str
     ink: str
     faint: str
@@ -27,11 +27,11 @@ class _Look:
     rule: str
 
 
-_DARK = _Look(BACKGROUND, INK, FAINT, PANEL, GRID)
-_PRINT = _Look("white", "black", "black", None, "black")
+_DARK = _Style(BACKGROUND, INK, FAINT, PANEL, GRID)
+_PRINT = _Style("white", "black", "black", None, "black")
 
 
-def for_phone(sheet: Sheet, page: int) -> bytes:
+def for_phone(sheet: Printout, page: int) -> bytes:
     """The message around it has the title and the key."""
     rows = sheet.rows[page * ROWS_A_PICTURE :][:ROWS_A_PICTURE]
     sheet = _fitted(replace(sheet, rows=rows), _PHONE_NAME_EMS)
@@ -44,7 +44,7 @@ def for_phone(sheet: Sheet, page: int) -> bytes:
     return png(image)
 
 
-def for_the_wall(sheets: Sequence[Sheet]) -> bytes:
+def for_the_wall(sheets: Sequence[Printout]) -> bytes:
     """A PDF of A4 pages. They are pictures, so any printer has every letter, and have no greys,
     which keeps them small.
     """
@@ -54,7 +54,7 @@ def for_the_wall(sheets: Sequence[Sheet]) -> bytes:
     return file.getvalue()
 
 
-def _pages(sheet: Sheet) -> Iterator[Image.Image]:
+def _pages(sheet: Printout) -> Iterator[Image.Image]:
     sheet = _fitted(sheet, _NAME_EMS)
     ems = _widths(sheet)
     is_upright = (_A4[0] - 2 * _MARGIN) / sum(ems) >= _SMALLEST_UPRIGHT
@@ -86,11 +86,11 @@ def _pages(sheet: Sheet) -> Iterator[Image.Image]:
 def _table(
     draw: ImageDraw.ImageDraw,
     corner: tuple[int, int],
-    sheet: Sheet,
+    sheet: Printout,
     widths: Sequence[int],
     size: int,
     step: int,
-    look: _Look,
+    look: _Style,
 ) -> None:
     left, top = corner
     for index, row in enumerate((sheet.headings, *sheet.rows)):
@@ -116,7 +116,7 @@ def _ems(text: str) -> float:
     return font(100).getlength(text) / 100
 
 
-def _widths(sheet: Sheet) -> list[float]:
+def _widths(sheet: Printout) -> list[float]:
     rows = (sheet.headings, *sheet.rows)
     return [
         max(map(_ems, {row[column] for row in rows if column < len(row)})) + 0.7
@@ -124,7 +124,7 @@ def _widths(sheet: Sheet) -> list[float]:
     ]
 
 
-def _fitted(sheet: Sheet, name_ems: float) -> Sheet:
+def _fitted(sheet: Printout, name_ems: float) -> Printout:
     rows = [
         [
             _name(text, name_ems) if column in sheet.names else text

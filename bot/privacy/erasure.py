@@ -5,7 +5,7 @@ import logging
 from itertools import chain
 
 from bot.club.boards.entries import withdraw_everywhere
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.players.guest_erasure import erasable, erase_guest
 from bot.club.ratings.careers import Movement
 from bot.club.values import Member
@@ -36,14 +36,14 @@ async def erase(services: Services, user_id: int) -> bool:
 
 async def _erase(services: Services, user_id: int) -> None:
     database = services.database
-    await services.followers.stop(user_id)
-    if await services.online_boards.may_be_playing(user_id):
+    await services.following.followers.stop(user_id)
+    if await services.tournaments.online_boards.may_be_playing(user_id):
         raise KibitzError(
             "Your tournament game on Lichess is under way, or Lichess cannot say just now, and "
             "your opponent needs its result. Erase your data once it is over."
         )
-    await services.intake.drop(user_id)
-    await services.reviews.cancel_all(user_id)
+    await services.review.intake.drop(user_id)
+    await services.review.service.cancel_all(user_id)
     names = await spellings_by_server(database, user_id=user_id)
     accounts = [name for name, is_own in (await site_names(database, user_id)).items() if is_own]
     everywhere = {EVERY_SERVER: {0: [account.partition(":")[2] for account in accounts]}}
@@ -51,8 +51,8 @@ async def _erase(services: Services, user_id: int) -> None:
     await _withdraw_drafts(services, user_id, user_id, names | everywhere)
     # Next, while it is still known which are theirs.
     for account in accounts:
-        await services.reviews.forget(account)
-        await services.background.forget(account)
+        await services.review.service.forget(account)
+        await services.following.background.forget(account)
     await erase_site_names(database, accounts)
     for server_id in names:
         # In its turn, after any merge or import that is under way there.
@@ -60,21 +60,21 @@ async def _erase(services: Services, user_id: int) -> None:
             if player := await change.find(Member(user_id, "")):
                 await withdraw_everywhere(change, player, await _relied_on(change, user_id))
             await erase_players(change.transaction, user_id, server_id)
-    puzzles = await services.puzzles.naming(user_id)
-    async with services.record.turn(user_id):
+    puzzles = await services.community.puzzles.naming(user_id)
+    async with services.training.record.turn(user_id):
         concerned = await erase_member(database, user_id)
-    services.reviewer.forget_built()
+    services.review.reviewer.forget_built()
     for server_id in {*names, *concerned}:
         services.ledger.announce(server_id)
-    services.puzzles.announce(*puzzles)
+    services.community.puzzles.announce(*puzzles)
 
 
 async def erase_a_guest(
     services: Services, server_id: int, organiser_id: int, player_id: int, with_games: bool
 ) -> list[Movement]:
     """Returns the ratings that moved. The caller has checked the organiser's rights."""
-    async with services.ledger.read(server_id) as book:
-        await erasable(book, player_id)
+    async with services.ledger.read(server_id) as reader:
+        await erasable(reader, player_id)
     names = await spellings_by_server(services.database, player_id=player_id)
     await _withdraw_drafts(services, organiser_id, None, names)
     moved = await erase_guest(services.ledger, server_id, organiser_id, player_id, with_games)
@@ -82,9 +82,9 @@ async def erase_a_guest(
     return moved
 
 
-async def _relied_on(book: Book, user_id: int) -> list[int]:
+async def _relied_on(reader: LedgerReader, user_id: int) -> list[int]:
     """The entries that only an organiser can withdraw, as opponents would lose their points."""
-    running = [await load(book, each.id) for each in await events_of(book) if each.is_running]
+    running = [await load(reader, each.id) for each in await events_of(reader) if each.is_running]
     return [
         entry.id
         for event in running
@@ -95,9 +95,9 @@ async def _relied_on(book: Book, user_id: int) -> list[int]:
 async def _withdraw_drafts(
     services: Services, payer: int, user_id: int | None, names: dict[int, dict[int, list[str]]]
 ) -> None:
-    await services.transfers.withdraw_mentioning(payer, user_id, names)
+    await services.imports.files.withdraw_mentioning(payer, user_id, names)
     by_server = {server: list(chain(*own.values())) for server, own in names.items()}
-    await services.report_desk.withdraw_naming(user_id, by_server)
+    await services.club.reports.withdraw_naming(user_id, by_server)
 
 
 async def _empty_log(database: Database) -> bool:

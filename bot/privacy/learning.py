@@ -26,7 +26,7 @@ from bot.storage.transaction import Transaction
 
 
 @dataclass(frozen=True)
-class Held:
+class LearningHoldings:
     feeds: int = 0
     waiting: int = 0
     games: int = 0
@@ -61,12 +61,12 @@ def _rows_of(user_id: int) -> dict[str, tuple[sa.Table, sa.ColumnElement[bool]]]
     } | {name: (table, table.c.user_id == user_id) for name, table in simple.items()}
 
 
-async def held(connection: AsyncConnection, user_id: int) -> Held:
+async def held(connection: AsyncConnection, user_id: int) -> LearningHoldings:
     counts = {
         name: await connection.scalar(sa.select(sa.func.count()).select_from(table).where(own))
         for name, (table, own) in _rows_of(user_id).items()
     }
-    return Held(**{name: count or 0 for name, count in counts.items()})
+    return LearningHoldings(**{name: count or 0 for name, count in counts.items()})
 
 
 def kept_only_for(user_id: int) -> sa.ColumnElement[bool]:

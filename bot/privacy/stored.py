@@ -55,7 +55,7 @@ class Holdings:
     jobs: int
     details: Sequence[str] = ()  # other spellings, site names and tags that clubs have for them
     tournaments: int = 0
-    learning: _learning.Held = field(default_factory=_learning.Held)
+    learning: _learning.LearningHoldings = field(default_factory=_learning.LearningHoldings)
 
 
 def _games_of(player_ids: sa.Select[int] | list[int]) -> sa.ColumnElement[bool]:

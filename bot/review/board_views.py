@@ -24,7 +24,7 @@ class Showing(StrEnum):
 
 
 @dataclass(frozen=True)
-class Still:
+class BoardView:
     """What a board picture shows."""
 
     board: chess.Board
@@ -37,7 +37,7 @@ class Still:
     ringed: Sequence[chess.Square] = ()
 
 
-def after_move(move: ReviewedMove, findings: Sequence[Finding]) -> Still:
+def after_move(move: ReviewedMove, findings: Sequence[Finding]) -> BoardView:
     """With the reply that it allows, the better move, and the pieces that the sentence names."""
     board, lead = after(move.board, move.move), _first(findings, *_OF_THE_MOVE)
     blow = _first(findings, Role.ALLOWED)
@@ -46,7 +46,7 @@ def after_move(move: ReviewedMove, findings: Sequence[Finding]) -> Still:
     if lead and lead.role is Role.MADE and not lead.index:
         threats = _aims(lead, board)
     best = move.before.best_move if move.is_error and move.better else None
-    return Still(
+    return BoardView(
         board,
         move.after.score,
         move.written,
@@ -58,15 +58,15 @@ def after_move(move: ReviewedMove, findings: Sequence[Finding]) -> Still:
     )
 
 
-def whole_game(review: Review) -> list[Still]:
-    stills = [Still(review.moves[0].board, review.scores[0])]
+def whole_game(review: Review) -> list[BoardView]:
+    stills = [BoardView(review.moves[0].board, review.scores[0])]
     for move in review.moves:
         board = after(move.board, move.move)
-        stills.append(Still(board, move.after.score, move.written, move.move, move.mark))
+        stills.append(BoardView(board, move.after.score, move.written, move.move, move.mark))
     return stills
 
 
-def played_out(review: Review, move: ReviewedMove, showing: Showing) -> list[Still]:
+def played_out(review: Review, move: ReviewedMove, showing: Showing) -> list[BoardView]:
     """Empty if there is no line to show. The first still makes sense alone."""
     found, line = line_of(move, showing)
     if not line:
@@ -77,7 +77,10 @@ def played_out(review: Review, move: ReviewedMove, showing: Showing) -> list[Sti
         return [replace(first, ringed=stills[0].ringed), *stills[1:]]
     ringed = _ringed(found, move.board) if found and not found.index else []
     caption = f"Instead of {move.written}"
-    return [Still(move.board, move.before.score, caption, better=line[:1], ringed=ringed), *stills]
+    return [
+        BoardView(move.board, move.before.score, caption, better=line[:1], ringed=ringed),
+        *stills,
+    ]
 
 
 def line_of(move: ReviewedMove, showing: Showing) -> tuple[Finding | None, tuple[chess.Move, ...]]:
@@ -105,7 +108,7 @@ def _first(findings: Sequence[Finding], *roles: Role) -> Finding | None:
 
 def _along(
     review: Review, move: ReviewedMove, line: Sequence[chess.Move], found: Finding | None
-) -> Iterator[Still]:
+) -> Iterator[BoardView]:
     board, score, is_in_game = move.board, move.before.score, True
     for index, step in enumerate(line):
         caption, mover = line_text(board, [step]), board.turn
@@ -119,7 +122,7 @@ def _along(
         else:
             score = _a_move_on(score, mover, board)
         is_near = found is not None and found.index - 1 <= index <= found.index
-        yield Still(
+        yield BoardView(
             board,
             score,
             caption,

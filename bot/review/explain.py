@@ -34,13 +34,13 @@ def findings_of(game: Game, move: ReviewedMove) -> tuple[Finding, ...]:
 
 
 def sentence(
-    move: ReviewedMove, findings: Sequence[Finding], reader: chess.Color | None = None
+    move: ReviewedMove, findings: Sequence[Finding], viewer: chess.Color | None = None
 ) -> str:
     """`reader` is the side that is addressed as "you"."""
-    text = _text(move, findings, Voice(move.board, reader))
-    if reader is None:
+    text = _text(move, findings, Voice(move.board, viewer))
+    if viewer is None:
         return f"{move.written} {text}"
-    if reader == move.colour:
+    if viewer == move.colour:
         return f"You played {move.written}, which {text}"
     return f"Your opponent's {move.written} {text}"
 

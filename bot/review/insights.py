@@ -119,22 +119,22 @@ def left_book(review: Review, colour: chess.Color) -> ReviewedMove | None:
     return next((move for move in own if move.ply > last), None)
 
 
-def book_remark(review: Review, move: ReviewedMove, reader: chess.Color | None) -> str | None:
+def book_remark(review: Review, move: ReviewedMove, viewer: chess.Color | None) -> str | None:
     if left_book(review, move.colour) is not move:
         return None
-    return f"This is where {_who(move.colour, reader)} left the opening book."
+    return f"This is where {_who(move.colour, viewer)} left the opening book."
 
 
-def book_summary(review: Review, reader: chess.Color | None = None) -> str | None:
+def book_summary(review: Review, viewer: chess.Color | None = None) -> str | None:
     moves = sorted(filter(None, (left_book(review, c) for c in chess.COLORS)), key=lambda m: m.ply)
     if not moves:
         return None
-    who = _who(moves[0].colour, reader)
-    then = "".join(f", and {_who(m.colour, reader)} with {m.bare}" for m in moves[1:])
+    who = _who(moves[0].colour, viewer)
+    then = "".join(f", and {_who(m.colour, viewer)} with {m.bare}" for m in moves[1:])
     return f"{who[0].upper()}{who[1:]} left the opening book with {moves[0].bare}{then}."
 
 
-def _who(colour: chess.Color, reader: chess.Color | None) -> str:
-    if reader is None:
+def _who(colour: chess.Color, viewer: chess.Color | None) -> str:
+    if viewer is None:
         return chess.COLOR_NAMES[colour].title()
-    return "you" if colour == reader else "your opponent"
+    return "you" if colour == viewer else "your opponent"

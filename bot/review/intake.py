@@ -9,7 +9,7 @@ from bot.accounts.store import AccountStore
 from bot.analysis import Effort
 from bot.errors import KibitzError, Option, Question, remarking
 from bot.games.examine import Picker
-from bot.games.game import Found, Game
+from bot.games.game import FoundGame, Game
 from bot.review.build import default_scheme
 from bot.review.jobs import Focus, Job, Origin
 from bot.review.reviewer import Request
@@ -35,12 +35,12 @@ class Asked:
     options: tuple[Option, ...]
     picker: bool  # it chooses among several games, so it may be answered again
 
-    def answered(self, reply: int | str) -> Brought:
+    def answered(self, answer: int | str) -> Brought:
         """`reply` is an option's index, or the name."""
-        if isinstance(reply, int):
-            given = {self.options[reply].key: self.options[reply].value}
+        if isinstance(answer, int):
+            given = {self.options[answer].key: self.options[answer].value}
         else:
-            given = {"name": reply.strip()}
+            given = {"name": answer.strip()}
         return replace(self.brought, answers=self.brought.answers | given)
 
     def _to_json(self) -> dict[str, Any]:
@@ -118,10 +118,10 @@ class Intake:
         await self._finder.fair_play.require_finished(game, asker, is_from_a_site=not game.is_typed)
 
     async def asked(self, draft_id: str, member: int) -> Asked:
-        return Asked._from_json(draft_id, await self._drafts.get(draft_id, member))
+        return Asked._from_json(draft_id, await self._drafts.get(dict, draft_id, member))
 
     def job_for(
-        self, origin: Origin, found: Found, effort: Effort | None, scheme: Scheme | None
+        self, origin: Origin, found: FoundGame, effort: Effort | None, scheme: Scheme | None
     ) -> Job:
         """Lichess's scores are used where there are some, unless a deep search is asked for."""
         request = Request(

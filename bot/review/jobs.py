@@ -8,7 +8,7 @@ from bot.review.queue import Priority, Ticket
 from bot.review.review import Review
 from bot.review.reviewer import Request
 
-Destination = dict[str, Any]  # JSON that only the job's courier understands
+Destination = dict[str, Any]  # JSON that only the job's Delivery understands
 
 
 @dataclass(frozen=True)
@@ -82,10 +82,10 @@ class Reviewed:
 
 
 class OutOfReachError(Exception):
-    """A courier cannot deliver for now, and wants to be asked again."""
+    """A front end cannot deliver for now, and wants to be asked again."""
 
 
-class Courier(Protocol):
+class Delivery(Protocol):
     """A front end's part in a job."""
 
     async def locate(self, job: Job) -> None:

@@ -11,7 +11,7 @@ import chess
 
 from bot.commentary.english.topics import topic_of
 from bot.review.build import build_review
-from bot.review.store import OwnGame, ReviewStore
+from bot.review.store import OwnReview, ReviewStore
 from bot.scoring.labels import Scheme
 from bot.scoring.phases import Phase
 from bot.training.practice_engine import worth_practising
@@ -44,7 +44,7 @@ def phase_means(games: Sequence[Played]) -> dict[Phase, float]:
     return {phase: fmean(values) for phase, values in each.items() if values}
 
 
-def _summary(own: OwnGame) -> Played | None:
+def _summary(own: OwnReview) -> Played | None:
     colour: chess.Color = own.played_white
     review = build_review(own.review.game, own.review.analysis, SCHEME, [colour])
     side, moves = review.side(colour), [move for move in review.moves if move.colour == colour]

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from bot.analysis import Analysis
 from bot.config import QueueSettings
-from bot.engine.analyser import Progress, Watcher
+from bot.engine.analyser import AnalysisProgress, Watcher
 from bot.errors import KibitzError
 from bot.runtime.tasks import Tasks
 from bot.text import counted
@@ -34,14 +34,14 @@ _Share = tuple[Priority, int | None]  # whose limit a ticket counts against
 
 
 @dataclass(eq=False)
-class _Entry:
+class _QueuedGame:
     key: str
     work: Callable[[Watcher], Awaitable[Analysis]]
     server: int
     member: int
     priority: Priority
     outcome: asyncio.Future[Analysis] = field(default_factory=asyncio.Future)
-    progress: Progress = field(default_factory=Progress)
+    progress: AnalysisProgress = field(default_factory=AnalysisProgress)
     task: asyncio.Task[None] | None = None
     holders: int = 0
 
@@ -51,7 +51,7 @@ class Ticket:
     """One member's claim on an analysis, which others may share. Always `leave` in the end."""
 
     _queue: "ReviewQueue"
-    _entry: _Entry
+    _entry: _QueuedGame
     _member: int | None
     _priority: Priority = Priority.INTERACTIVE
 
@@ -60,7 +60,7 @@ class Ticket:
         return self._entry.outcome
 
     @property
-    def progress(self) -> Progress:
+    def progress(self) -> AnalysisProgress:
         return self._entry.progress
 
     @property
@@ -76,12 +76,14 @@ class ReviewQueue:
     def __init__(self, settings: QueueSettings, capacity: Callable[[], int]) -> None:
         """`capacity` says how many games may be analysed at once."""
         self._settings, self._capacity = settings, capacity
-        self._entries: dict[str, _Entry] = {}
+        self._entries: dict[str, _QueuedGame] = {}
         # By server and member, the next to be served first.
-        self._lines: dict[Priority, dict[int, dict[int, deque[_Entry]]]] = {p: {} for p in Priority}
+        self._lines: dict[Priority, dict[int, dict[int, deque[_QueuedGame]]]] = {
+            p: {} for p in Priority
+        }
         self._held = Counter[_Share]()
-        self._started: set[_Entry] = set()
-        self._order: dict[_Entry, int] | None = None
+        self._started: set[_QueuedGame] = set()
+        self._order: dict[_QueuedGame, int] | None = None
         self._tasks = Tasks()
         self.done = self.failed = 0
 
@@ -115,7 +117,7 @@ class ReviewQueue:
         if not accepted and in_all >= self._settings.size:
             raise QueueFullError("The review queue is full. Try again in a few minutes.")
         if (entry := self._entries.get(key)) is None:
-            entry = self._entries[key] = _Entry(key, work, server, member, priority)
+            entry = self._entries[key] = _QueuedGame(key, work, server, member, priority)
             self._line_up(entry)
         elif not entry.task and priority is Priority.INTERACTIVE and entry.priority is not priority:
             self._step_out(entry)
@@ -131,7 +133,7 @@ class ReviewQueue:
             lines.clear()
         await self._tasks.close()
 
-    def _leave(self, entry: _Entry, share: _Share) -> None:
+    def _leave(self, entry: _QueuedGame, share: _Share) -> None:
         self._held -= Counter([share])
         entry.holders -= 1
         if entry.holders:
@@ -142,12 +144,12 @@ class ReviewQueue:
         elif entry.server in self._lines[entry.priority]:
             self._step_out(entry)
 
-    def _line_up(self, entry: _Entry) -> None:
+    def _line_up(self, entry: _QueuedGame) -> None:
         members = self._lines[entry.priority].setdefault(entry.server, {})
         members.setdefault(entry.member, deque()).append(entry)
         self._advance()
 
-    def _step_out(self, entry: _Entry) -> None:
+    def _step_out(self, entry: _QueuedGame) -> None:
         self._order, lines = None, self._lines[entry.priority]
         lines[entry.server][entry.member].remove(entry)
         if not lines[entry.server][entry.member]:
@@ -167,11 +169,11 @@ class ReviewQueue:
             entry.task = self._tasks.start(self._run(entry))
             entry.task.add_done_callback(partial(self._finished, entry))
 
-    def _next_lines(self) -> dict[int, dict[int, deque[_Entry]]]:
+    def _next_lines(self) -> dict[int, dict[int, deque[_QueuedGame]]]:
         return self._lines[Priority.INTERACTIVE] or self._lines[Priority.BACKGROUND]
 
-    async def _run(self, entry: _Entry) -> None:
-        def watch(progress: Progress) -> None:
+    async def _run(self, entry: _QueuedGame) -> None:
+        def watch(progress: AnalysisProgress) -> None:
             entry.progress = progress
 
         try:
@@ -181,11 +183,11 @@ class ReviewQueue:
             entry.outcome.set_exception(error)
             self.failed += 1
 
-    def _finished(self, entry: _Entry, _: asyncio.Task[None]) -> None:
+    def _finished(self, entry: _QueuedGame, _: asyncio.Task[None]) -> None:
         self._started.remove(entry)
         self._advance()
 
-    def _places(self) -> dict[_Entry, int]:
+    def _places(self) -> dict[_QueuedGame, int]:
         if self._order is None:
             order = chain.from_iterable(
                 _in_turns(_in_turns(members.values()) for members in lines.values())

@@ -8,7 +8,7 @@ import chess
 from chess.engine import Score
 
 from bot.analysis import Analysis, Evaluation
-from bot.games.game import Game, Player, move_number
+from bot.games.game import Game, GamePlayer, move_number
 from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme
 from bot.scoring.phases import Division, Phase
 from bot.tactics.findings import Finding
@@ -79,7 +79,7 @@ class ReviewedMove:
 
 @dataclass(frozen=True)
 class Side:
-    player: Player
+    player: GamePlayer
     accuracy: float | None
     acpl: int | None
     counts: Counter[Label]

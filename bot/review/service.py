@@ -12,11 +12,11 @@ from bot.errors import KibitzError
 from bot.games.game import Game
 from bot.privacy.site_names import game_without
 from bot.review.job_store import JobStore
-from bot.review.jobs import Courier, Job, OutOfReachError, Reviewed
+from bot.review.jobs import Delivery, Job, OutOfReachError, Reviewed
 from bot.review.queue import Priority, QueueFullError, ReviewQueue, Ticket
 from bot.review.reviewer import Request, Reviewer
 from bot.review.store import StoredReview
-from bot.runtime.tasks import Lull, Spacing, Tasks
+from bot.runtime.tasks import IdleTime, Spacing, Tasks
 from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
 
@@ -30,7 +30,7 @@ class Accepted:
     """A job under way. Pass it to `hand_over`."""
 
     job: Job
-    courier: Courier
+    delivery: Delivery
     ready: Reviewed | None = None  # what can be shown at once
     ticket: Ticket | None = None  # None if nothing is left to analyse
     _task: asyncio.Task[None] | None = None
@@ -43,17 +43,21 @@ class Accepted:
 
 class ReviewService:
     def __init__(
-        self, reviewer: Reviewer, queue: ReviewQueue, store: JobStore, lull: Lull | None = None
+        self,
+        reviewer: Reviewer,
+        queue: ReviewQueue,
+        store: JobStore,
+        idle_time: IdleTime | None = None,
     ) -> None:
         self._reviewer, self._queue, self._store = reviewer, queue, store
-        self._lull = lull or Lull()
+        self._idle_time = idle_time or IdleTime()
         self._under_way: dict[int, Accepted] = {}
         self._tasks, self._spacing = Tasks(), Spacing(_SECONDS_APART)
 
-    async def resume(self, courier: Courier) -> None:
+    async def resume(self, delivery: Delivery) -> None:
         """Take up the jobs that were stored when the process last ended."""
         for job in map(Job.restored, await self._store.all()):
-            accepted = Accepted(job, courier, ticket=self._join(job, promised=True))
+            accepted = Accepted(job, delivery, ticket=self._join(job, promised=True))
             self._under_way[job.id] = accepted
             accepted._task = self._tasks.start(self._see_through(accepted, is_resumed=True))
         if self._under_way:
@@ -64,15 +68,17 @@ class ReviewService:
         await self._tasks.close()
 
     async def accept(
-        self, job: Job, courier: Courier, *, fresh: bool = False, fill_in: bool = True
+        self, job: Job, delivery: Delivery, *, fresh: bool = False, fill_in: bool = True
     ) -> Accepted:
         """Raises if the queue has no room.
 
         `fresh` ignores earlier reviews. Without `fill_in`, Lichess's scores are enough.
         """
-        with self._lull.busy():
+        with self._idle_time.busy():
             stored = None if fresh else await self._reviewer.ready(job.request)
-            accepted = Accepted(job, courier, await self._reviewed(job, stored) if stored else None)
+            accepted = Accepted(
+                job, delivery, await self._reviewed(job, stored) if stored else None
+            )
         if not stored or (fill_in and not stored.analysis.effort):
             try:
                 accepted.ticket = self._join(job, promised=False)
@@ -111,7 +117,7 @@ class ReviewService:
         else:
             del self._under_way[job.id]
 
-    async def analyse_in_a_lull(self, request: Request, member: int) -> Analysis:
+    async def analyse_when_idle(self, request: Request, member: int) -> Analysis:
         """For a caller that stores its own jobs. In its share, it takes turns as a server does."""
 
         async def attempt(is_its_share: bool) -> Analysis:
@@ -129,7 +135,7 @@ class ReviewService:
             finally:
                 ticket.leave()
 
-        return await self._lull.run(attempt)
+        return await self._idle_time.run(attempt)
 
     async def cancel(self, job_id: int) -> None:
         if (accepted := self._under_way.pop(job_id, None)) is None:
@@ -182,11 +188,11 @@ class ReviewService:
         job = accepted.job
         try:
             if is_resumed:
-                await accepted.courier.locate(job)
-            with self._lull.busy():
+                await accepted.delivery.locate(job)
+            with self._idle_time.busy():
                 outcome = await self._outcome(accepted)
             accepted._leave_queue()
-            deliver = partial(accepted.courier.deliver, job, outcome)
+            deliver = partial(accepted.delivery.deliver, job, outcome)
             if (
                 await _persisting(job, deliver, (0, *_RETRY_SECONDS))
                 and job.origin.destination is not None
@@ -202,7 +208,7 @@ class ReviewService:
             assert accepted.ready
             return accepted.ready
         try:
-            await accepted.courier.show_progress(job, ticket)
+            await accepted.delivery.show_progress(job, ticket)
             analysis = await asyncio.shield(ticket.outcome)
             await self._spacing.wait()
             kept = await self._reviewer.keep(job.request, analysis)
@@ -218,7 +224,7 @@ class ReviewService:
             return error
 
     async def _withdraw(self, accepted: Accepted) -> None:
-        withdraw = partial(accepted.courier.withdraw, accepted.job)
+        withdraw = partial(accepted.delivery.withdraw, accepted.job)
 
         async def later() -> None:
             await _persisting(accepted.job, withdraw, _RETRY_SECONDS)
@@ -244,7 +250,7 @@ class ReviewService:
 
 
 async def _persisting(job: Job, call: Callable[[], Awaitable[None]], pauses: Sequence[int]) -> bool:
-    """Call a courier after each pause, until it gets through. False if it never does."""
+    """Try a delivery after each pause, until it gets through. False if it never does."""
     for pause in pauses:
         await asyncio.sleep(pause)
         try:

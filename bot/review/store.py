@@ -27,7 +27,7 @@ class StoredReview:
 
 
 @dataclass(frozen=True)
-class OwnGame:
+class OwnReview:
     review: StoredReview
     played_white: bool
     reviewed_on: date
@@ -154,7 +154,7 @@ class ReviewStore:
             side = await connection.scalar(sa.select(query.c.as_white))
         return None if side is None else bool(side)
 
-    async def played_by(self, user_id: int, limit: int) -> list[OwnGame]:
+    async def played_by(self, user_id: int, limit: int) -> list[OwnReview]:
         """Latest first. A game reviewed twice counts once, at its deepest."""
         query = _own_games(user_id).where(
             reviews.c.id.in_(asked_for_and_played(user_id).correlate(None))
@@ -162,10 +162,10 @@ class ReviewStore:
         query = query.order_by(reviews.c.created_at.desc()).limit(3 * limit)
         async with self._database.read() as connection:
             rows = (await connection.execute(query)).all()
-        games: dict[str, OwnGame] = {}
+        games: dict[str, OwnReview] = {}
         for row in rows:
             stored = await asyncio.to_thread(stored_review, row)
-            own = OwnGame(stored, bool(row.as_white), row.created_at.date())
+            own = OwnReview(stored, bool(row.as_white), row.created_at.date())
             twin = games.setdefault(stored.game.fingerprint, own)
             if depth_of(stored.analysis) > depth_of(twin.review.analysis):
                 games[stored.game.fingerprint] = own

@@ -19,7 +19,7 @@ _A_SWING, _WINNING = 10, 85  # in points of win percent
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Takeaway:
     topic: Topic
     moves: tuple[ReviewedMove, ...]  # the costliest first
 
@@ -28,7 +28,7 @@ def story(review: Review, you: chess.Color) -> str:
     return " ".join(filter(None, (_start(review, you), _turn(review, you), _end(review, you))))
 
 
-def lessons(review: Review, you: chess.Color) -> list[Lesson]:
+def takeaways(review: Review, you: chess.Color) -> list[Takeaway]:
     """The reader's errors by topic, the costliest topics first."""
     errors = [move for move in review.moves if move.colour == you and move.is_error]
     errors = [move for move in errors if move.label is not Label.INACCURACY] or errors
@@ -36,7 +36,7 @@ def lessons(review: Review, you: chess.Color) -> list[Lesson]:
     for move in sorted(errors, key=lambda move: -move.facts.points_lost):
         if move.findings and move.findings[0].is_certain:
             grouped[topic_of(move.findings[0])].append(move)
-    found = [Lesson(topic, tuple(moves)) for topic, moves in grouped.items()]
+    found = [Takeaway(topic, tuple(moves)) for topic, moves in grouped.items()]
     found.sort(key=lambda lesson: -sum(move.facts.points_lost for move in lesson.moves))
     return found[:_MOST_LESSONS]
 

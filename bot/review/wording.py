@@ -7,8 +7,8 @@ import chess
 from chess.engine import Score
 
 from bot.commentary.english import notation
-from bot.games.game import DRAW, UNKNOWN_RESULT, Game, Player, length_in_words
-from bot.review.board_views import Still
+from bot.games.game import DRAW, UNKNOWN_RESULT, Game, GamePlayer, length_in_words
+from bot.review.board_views import BoardView
 from bot.review.review import Review, ReviewedMove, Side
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.text import counted
@@ -30,7 +30,7 @@ def names(game: Game) -> tuple[str, str]:
     return _rated(game.white), _rated(game.black)
 
 
-def described(move: ReviewedMove, still: Still) -> str:
+def described(move: ReviewedMove, still: BoardView) -> str:
     """The alt text of the board after a move."""
     arrows = [
         f"a red arrow from {chess.square_name(t.from_square)} to {chess.square_name(t.to_square)}"
@@ -41,7 +41,7 @@ def described(move: ReviewedMove, still: Still) -> str:
     return f"The position after {move.written}{marks * bool(arrows)}. FEN: {still.board.fen()}"
 
 
-def _rated(player: Player) -> str:
+def _rated(player: GamePlayer) -> str:
     return f"{player.name} ({player.rating})" if player.rating else player.name
 
 

@@ -51,14 +51,14 @@ class Spacing:
             self._last = time.monotonic()
 
 
-class Lull:
+class IdleTime:
     """Work that nobody asked for runs between what members wait for, and is stopped by it.
 
     Once it has been held up for long, one piece at a time runs regardless, for a share of the time.
     """
 
     def __init__(self, seconds: float = 1, longest_wait: float = 10) -> None:
-        """A lull begins `seconds` after the last busy moment."""
+        """Idle time begins `seconds` after the last busy moment."""
         self._seconds, self._longest_wait = seconds, longest_wait
         self._busy, self._busy_since, self._begins, self._next_share = 0, 0.0, 0.0, 0.0
         self._running: set[asyncio.Future[Any]] = set()

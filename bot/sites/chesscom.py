@@ -13,7 +13,7 @@ import aiohttp
 from bot.config import ChesscomSettings
 from bot.errors import Answers, KibitzError, NotFoundError, PausedError, SiteError, UnavailableError
 from bot.games.bots import COACH_EVENT, is_against_a_bot
-from bot.games.game import Found
+from bot.games.game import FoundGame
 from bot.games.links import ChesscomGame, find_links
 from bot.games.numbers import LATEST_SECOND, sensible
 from bot.games.pgn import read_game, split_games
@@ -185,7 +185,7 @@ class Chesscom(Site):
         return "Chess.com wants to know who asks: the bot's host should set chesscom.contact."
 
 
-def read_archived(archived: Mapping[str, Any], answers: Answers | None = None) -> Found:
+def read_archived(archived: Mapping[str, Any], answers: Answers | None = None) -> FoundGame:
     rules, start, pgn = (archived.get(key) or "" for key in ("rules", "initial_setup", "pgn"))
     if not all(isinstance(field, str) for field in (rules, start, pgn)):
         raise SiteError("That Chess.com game cannot be read. Try its PGN.")
@@ -197,7 +197,7 @@ def read_archived(archived: Mapping[str, Any], answers: Answers | None = None) -
     link = link_of(archived)
     url = link.url if link and link.kind != "coach" else None  # which has no known address
     game = replace(read_game(text, answers).game, url=url)
-    return Found(replace(game, chesscom_accuracy=_accuracy(archived.get("accuracies"))))
+    return FoundGame(replace(game, chesscom_accuracy=_accuracy(archived.get("accuracies"))))
 
 
 def _accuracy(given: Any) -> tuple[float, float] | None:

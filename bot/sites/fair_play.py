@@ -10,7 +10,7 @@ import chess
 
 from bot.errors import KibitzError, NotFoundError, Option, Question, SiteError
 from bot.games.examine import first_has_result
-from bot.games.game import UNKNOWN_RESULT, Found, Game
+from bot.games.game import UNKNOWN_RESULT, FoundGame, Game
 from bot.games.links import USERNAME, ChesscomGame, LichessGame, LichessStudy, Link
 from bot.games.openings import find_opening
 from bot.runtime.processes import Runner, in_thread
@@ -54,7 +54,7 @@ class FairPlay:
         named: Sequence[Link] = (),
         *,
         is_from_a_site: bool = False,
-    ) -> Found | None:
+    ) -> FoundGame | None:
         """For any moves on their way to an engine. With no link or challenge, no site is asked.
 
         `named` is where they are said to have been played, and `game` is None if they cannot be
@@ -84,7 +84,7 @@ class FairPlay:
             raise KibitzError(_SHARES_A_POSITION if is_finished else STILL_PLAYING)
         return published
 
-    async def _look_up(self, link: Link, game: Game | None, asker: Asker) -> Found | None:
+    async def _look_up(self, link: Link, game: Game | None, asker: Asker) -> FoundGame | None:
         match link:
             case LichessStudy() if link.broadcast and link.chapter:
                 text = await self._lichess.study(link)

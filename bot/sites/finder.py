@@ -18,7 +18,7 @@ from bot.errors import (
 )
 from bot.games.addresses import CHESSCOM, LICHESS
 from bot.games.examine import Written, examine, examine_pgn
-from bot.games.game import DRAW, UNKNOWN_RESULT, WHITE_SCORES, Found, Game
+from bot.games.game import DRAW, UNKNOWN_RESULT, WHITE_SCORES, FoundGame, Game
 from bot.games.links import (
     USERNAME,
     ChesscomGame,
@@ -63,7 +63,7 @@ class GameFinder:
     def site(self, key: str) -> Lichess | Chesscom:
         return self.lichess if key == "lichess" else self.chesscom
 
-    async def find(self, text: str, answers: Answers, asker: Asker) -> Found:
+    async def find(self, text: str, answers: Answers, asker: Asker) -> FoundGame:
         """Read a link, a PGN or the word "last", and apply the fair-play rules."""
         if text.strip().lower() == "last":
             latest = await latest_game(self.lichess, self.chesscom, asker.accounts, answers)
@@ -78,7 +78,7 @@ class GameFinder:
         self._notice(found)
         return found
 
-    async def follow(self, link: Link, answers: Answers, asker: Asker) -> Found:
+    async def follow(self, link: Link, answers: Answers, asker: Asker) -> FoundGame:
         match link:
             case LichessGame():
                 found = await asyncio.to_thread(read_export, await self.lichess.game(link))
@@ -102,7 +102,7 @@ class GameFinder:
                 )
                 self.unknown_links[link.host] += 1
 
-    async def _from_text(self, text: str, answers: Answers, asker: Asker) -> Found:
+    async def _from_text(self, text: str, answers: Answers, asker: Asker) -> FoundGame:
         odd, held = await self._run(len(text), examine, text, answers)
         self._notice(odd)
         if isinstance(held, KibitzError):
@@ -113,13 +113,13 @@ class GameFinder:
 
     async def _from_pgn(
         self, text: str, answers: Answers, asker: Asker, is_broadcast: bool = False
-    ) -> Found:
+    ) -> FoundGame:
         written = await self._run(len(text), examine_pgn, text, answers)
         if is_broadcast and not written.has_result:
             raise KibitzError(STILL_PLAYING)
         return await self._checked(replace(written, named=()) if is_broadcast else written, asker)
 
-    async def _checked(self, written: Written, asker: Asker) -> Found:
+    async def _checked(self, written: Written, asker: Asker) -> FoundGame:
         readable = None if isinstance(written.game, KibitzError) else written.game
         published = await self.fair_play.require_finished(readable, asker, written.named)
         if isinstance(game := written.game, KibitzError):
@@ -129,16 +129,16 @@ class GameFinder:
         if game.white.account or game.black.account:
             game = replace(game, is_typed=not (published and _agree(game, published.game)))
         # Anyone can type an [%eval], so only scores fetched from Lichess count as Lichess's.
-        return Found(game, published.analysis if published else None)
+        return FoundGame(game, published.analysis if published else None)
 
-    async def _vouched_for(self, found: Found, asker: Asker) -> Found:
+    async def _vouched_for(self, found: FoundGame, asker: Asker) -> FoundGame:
         """A live game's moves can be imported to a site, or replayed there."""
         await self.fair_play.require_finished(found.game, asker, is_from_a_site=True)
         return found
 
     async def _from_chesscom(
         self, link: ChesscomGame, answers: Answers, accounts: Accounts
-    ) -> Found:
+    ) -> FoundGame:
         given = answers.get("name")
         if given is not None and not USERNAME.fullmatch(given):
             raise KibitzError("That is not a Chess.com username. Paste the game's PGN instead.")
@@ -180,7 +180,7 @@ def _agree(one: Game, other: Game) -> bool:
     return (one.white, one.black, one.result) == (other.white, other.black, other.result)
 
 
-def _with_result(found: Found, answers: Answers) -> Found:
+def _with_result(found: FoundGame, answers: Answers) -> FoundGame:
     if found.game.result != UNKNOWN_RESULT:
         return found
     if (answer := answers.get("result")) in WHITE_SCORES:

@@ -24,7 +24,7 @@ from bot.errors import (
     SiteError,
     UnavailableError,
 )
-from bot.runtime.tasks import Lull, Spacing
+from bot.runtime.tasks import IdleTime, Spacing
 from bot.sites.patience import will_wait
 
 _log = logging.getLogger(__name__)
@@ -59,7 +59,7 @@ class Site:
     ) -> None:
         self._name, self._settings, self._session, self._token = name, settings, session, token
         self.contact = settings.contact
-        self._turn, self._lull = asyncio.Lock(), Lull()
+        self._turn, self._idle_time = asyncio.Lock(), IdleTime()
         self._line = asyncio.Lock()  # of those who wait for a pause to end
         self._slow_until = self._paused_until = self._silent_until = 0.0
         self._kept: LRUCache[tuple[URL, str], _Kept] = LRUCache(
@@ -123,7 +123,7 @@ class Site:
         params: Mapping[str, str] | None,
         posted: _Posted = None,
     ) -> bytes:
-        with self._lull.busy():
+        with self._idle_time.busy():
             while True:
                 try:
                     return await self._ask(self._url(path, params), accept, most_bytes, posted)
@@ -170,7 +170,7 @@ class Site:
                 raise NoAnswerError(f"{self._name} is not answering.") from error
             return Polled(body, etag if body is None else said.get("ETag", ""))
 
-        return await self._lull.run(ask)
+        return await self._idle_time.run(ask)
 
     def _url(self, path: str, params: Mapping[str, str] | None) -> URL:
         return URL(self._settings.base_url + path).with_query(params)

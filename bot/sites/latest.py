@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.errors import Answers, KibitzError, NotFoundError, SiteError
-from bot.games.game import Found
+from bot.games.game import FoundGame
 from bot.games.numbers import LATEST_SECOND, sensible
 from bot.sites.chesscom import Chesscom, read_archived
 from bot.sites.lichess import Lichess
@@ -16,12 +16,12 @@ from bot.sites.lichess_export import read_export
 
 class _Candidate(NamedTuple):
     ended: float
-    read: Callable[[], Found]
+    read: Callable[[], FoundGame]
 
 
 async def latest_game(
     lichess: Lichess, chesscom: Chesscom, accounts: Mapping[str, str], answers: Answers
-) -> Found:
+) -> FoundGame:
     """If one site fails, the other's game is taken, with a remark that says so."""
     if not accounts:
         raise KibitzError("Tell me your Lichess or Chess.com name with /link first.")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from bot.errors import KibitzError, SiteError
-from bot.games.game import DRAW, MAX_PLIES, UNKNOWN_RESULT, Found, Game, Player
+from bot.games.game import DRAW, MAX_PLIES, UNKNOWN_RESULT, FoundGame, Game, GamePlayer
 from bot.games.lichess_scores import imported_analysis
 from bot.games.links import LichessGame
 from bot.games.numbers import LATEST_SECOND, sensible
@@ -17,8 +17,8 @@ from bot.text import one_line
 _log = logging.getLogger(__name__)
 STILL_PLAYING = "That game is still being played. Send it again once it has finished."
 _MOST_RATING, _MOST_SECONDS = 9999, 10**8
-_DRAWN = frozenset(("draw", "stalemate", "outoftime", "timeout", "insufficientMaterialClaim"))
-_FINISHED = _DRAWN | {
+DRAWN = frozenset(("draw", "stalemate", "outoftime", "timeout", "insufficientMaterialClaim"))
+_FINISHED = DRAWN | {
     "aborted",
     "mate",
     "resign",
@@ -43,7 +43,7 @@ def _is_a_bot(player: Mapping[str, Any]) -> bool:
     return "aiLevel" in player or (player.get("user") or {}).get("title") == "BOT"
 
 
-def read_export(export: Mapping[str, Any]) -> Found:
+def read_export(export: Mapping[str, Any]) -> FoundGame:
     if is_being_played(export):
         raise KibitzError(STILL_PLAYING)
     try:
@@ -51,7 +51,7 @@ def read_export(export: Mapping[str, Any]) -> Found:
         entries = export.get("analysis") or ()
         summary = export["players"]["white"].get("analysis", {})
         judged = "blunder" in summary or any("judgment" in entry for entry in entries)
-        return Found(game, imported_analysis(game, entries, judged=judged))
+        return FoundGame(game, imported_analysis(game, entries, judged=judged))
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         _log.warning("A Lichess export cannot be read: %s", one_line(repr(error), 200))
         raise SiteError(
@@ -72,7 +72,7 @@ def _game(export: Mapping[str, Any]) -> Game:
             raise ValueError("null move")
     game_id = str(export.get("id"))
     url = LichessGame(game_id).url if re.fullmatch("[A-Za-z0-9]{8}", game_id) else None
-    undecided = DRAW if export["status"] in _DRAWN else UNKNOWN_RESULT
+    undecided = DRAW if export["status"] in DRAWN else UNKNOWN_RESULT
     result = {"white": "1-0", "black": "0-1"}.get(export.get("winner", ""), undecided)
     return Game(
         moves=tuple(board.move_stack),
@@ -90,14 +90,14 @@ def _game(export: Mapping[str, Any]) -> Game:
     )
 
 
-def _player(data: Mapping[str, Any]) -> Player:
+def _player(data: Mapping[str, Any]) -> GamePlayer:
     rating = int(sensible(data["rating"], _MOST_RATING)) if data.get("rating") else None
     if user := data.get("user"):
         name = one_line(user.get("name") or user["id"])
-        return Player(name, rating, f"lichess:{name.lower()}")
+        return GamePlayer(name, rating, f"lichess:{name.lower()}")
     if "aiLevel" in data:
-        return Player(f"Stockfish level {sensible(data['aiLevel'], 99):.0f}")
-    return Player(one_line(data.get("name", "")) or "Anonymous", rating)
+        return GamePlayer(f"Stockfish level {sensible(data['aiLevel'], 99):.0f}")
+    return GamePlayer(one_line(data.get("name", "")) or "Anonymous", rating)
 
 
 def _tags(export: Mapping[str, Any], url: str | None) -> dict[str, str]:

@@ -21,7 +21,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from bot.errors import KibitzError
 from bot.storage.transaction import BATCH, Transaction
-from bot.storage.write_lock import Turn, WriteLock
+from bot.storage.write_lock import WriteLock, WriteTurn
 from bot.text import one_line
 
 _log = logging.getLogger(__name__)
@@ -102,7 +102,7 @@ class Database:
         since = since or time.monotonic()
         with self._explained():
             async with (
-                Turn(self._lock if self.file else None) as turn,
+                WriteTurn(self._lock if self.file else None) as turn,
                 self._writing.connect() as connection,
             ):
                 await self._begin(connection, since)
@@ -119,7 +119,7 @@ class Database:
         if not self.file:
             return True
         with self._explained():
-            async with Turn(self._lock), self._writing.connect() as connection:
+            async with WriteTurn(self._lock), self._writing.connect() as connection:
                 await connection.exec_driver_sql("PRAGMA busy_timeout = 50")
                 emptied = await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
                 return not emptied.scalar()

@@ -1,11 +1,16 @@
-"""What a question or a preview needs when its button is pressed, perhaps after a restart."""
+"""What a question or a preview needs when its button is pressed, perhaps after a restart.
+
+Each feature declares its drafts as dataclasses. Their fields, or the fields' aliases, are the
+stored format: give a new one a default, and rename none.
+"""
 
 import asyncio
 import secrets
 from datetime import timedelta
-from typing import Any
+from typing import TypeVar
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
@@ -13,6 +18,7 @@ from bot.storage.database import Database, fetch_all
 from bot.storage.packing import packed, starts_with, unpacked
 from bot.storage.tables import drafts, now
 
+_Draft = TypeVar("_Draft")
 LIFETIME = timedelta(days=7)
 MOST_PER_MEMBER = 30
 _GONE = "That has been answered already, or has expired. Start again if you still need it."
@@ -26,8 +32,8 @@ class DraftStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def put(self, user_id: int, content: dict[str, Any]) -> str:
-        return await self.put_packed(user_id, await asyncio.to_thread(packed, content))
+    async def put(self, user_id: int, draft: object) -> str:
+        return await self.put_packed(user_id, await asyncio.to_thread(_pack, draft))
 
     async def put_packed(self, user_id: int, content: bytes) -> str:
         draft_id = secrets.token_hex(8)
@@ -43,8 +49,8 @@ class DraftStore:
             await connection.execute(drafts.delete().where(own, old))
         return draft_id
 
-    async def get(self, draft_id: str, user_id: int) -> dict[str, Any]:
-        return await asyncio.to_thread(unpacked, await self.get_packed(draft_id, user_id))
+    async def get(self, kind: type[_Draft], draft_id: str, user_id: int) -> _Draft:
+        return await asyncio.to_thread(_unpack, kind, await self.get_packed(draft_id, user_id))
 
     async def get_packed(self, draft_id: str, user_id: int) -> bytes:
         async with self._database.read() as connection:
@@ -62,8 +68,8 @@ class DraftStore:
             rows = await fetch_all(connection, sa.select(drafts.c.id, drafts.c.user_id, head))
         return {draft_id: owner for draft_id, owner, start in rows if starts_with(start, first_key)}
 
-    async def rewrite(self, draft_id: str, content: dict[str, Any]) -> None:
-        values = {"content": await asyncio.to_thread(packed, content), "created_at": now()}
+    async def rewrite(self, draft_id: str, draft: object) -> None:
+        values = {"content": await asyncio.to_thread(_pack, draft), "created_at": now()}
         async with self._database.write() as connection:
             await connection.execute(drafts.update().where(drafts.c.id == draft_id), values)
 
@@ -91,3 +97,11 @@ class DraftStore:
     async def prune(self) -> None:
         async with self._database.write() as connection:
             await connection.execute(drafts.delete().where(drafts.c.created_at < now() - LIFETIME))
+
+
+def _pack(draft: object) -> bytes:
+    return packed(TypeAdapter(type(draft)).dump_python(draft, mode="json", by_alias=True))
+
+
+def _unpack(kind: type[_Draft], stored: bytes) -> _Draft:
+    return TypeAdapter(kind).validate_python(unpacked(stored))

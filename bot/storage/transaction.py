@@ -8,7 +8,7 @@ from typing import TypeVar
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage.write_lock import Turn
+from bot.storage.write_lock import WriteTurn
 
 BATCH = 500  # rows
 _MOST_SLICES = 20  # between commits, since a large commit is itself a long wait
@@ -24,10 +24,10 @@ class Transaction:
     def __init__(
         self,
         connection: AsyncConnection,
-        turn: Turn | None = None,
+        turn: WriteTurn | None = None,
         begin: Callable[[float], Awaitable[None]] | None = None,
     ) -> None:
-        self.connection, self._turn, self._begin = connection, turn or Turn(None), begin
+        self.connection, self._turn, self._begin = connection, turn or WriteTurn(None), begin
         self.guard: Callable[[], AbstractAsyncContextManager[None]] = nullcontext
         self._slices = 0
 

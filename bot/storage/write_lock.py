@@ -15,7 +15,7 @@ class WriteLock:
     waiting: int = 0
 
 
-class Turn:
+class WriteTurn:
     """One writer's hold on the lock. PostgreSQL needs none."""
 
     def __init__(self, at: WriteLock | None) -> None:

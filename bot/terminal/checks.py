@@ -4,14 +4,14 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Verdict(StrEnum):
+class Severity(StrEnum):
     OK = "ok"
     TIP = "tip"
     FAIL = "FAIL"
 
 
-class Finding(NamedTuple):
-    verdict: Verdict
+class Diagnosis(NamedTuple):
+    verdict: Severity
     subject: str
     text: str
 

@@ -15,7 +15,7 @@ from bot.errors import KibitzError
 from bot.runtime.logs import start_logging
 from bot.storage.database import Database, StorageError
 from bot.storage.migrate import revisions, schema_version
-from bot.terminal.checks import Finding, Verdict
+from bot.terminal.checks import Diagnosis, Severity
 from bot.text import counted, one_line
 
 _TEST_NODES = 400_000
@@ -26,25 +26,25 @@ async def examine(config: Path | None, *, online: bool = False) -> list[str]:
     try:
         settings = load_settings(config)
     except KibitzError as error:
-        print(Finding(Verdict.FAIL, "config", str(error)))
+        print(Diagnosis(Severity.FAIL, "config", str(error)))
         return ["config"]
     start_logging(settings.secrets, logging.CRITICAL)
     source = config_file(config) or "no file: defaults and the environment"
-    print(Finding(Verdict.OK, "config", str(source)))
+    print(Diagnosis(Severity.OK, "config", str(source)))
     failed = []
     async for finding in _findings(settings, online):
         print(finding, flush=True)
-        if finding.verdict is Verdict.FAIL:
+        if finding.verdict is Severity.FAIL:
             failed.append(finding.subject)
     return failed
 
 
-async def _findings(settings: Settings, online: bool) -> AsyncIterator[Finding]:
+async def _findings(settings: Settings, online: bool) -> AsyncIterator[Diagnosis]:
     for name, check in (("engine", _engine), ("database", _database), ("token", _token)):
         try:
-            yield Finding(Verdict.OK, name, await check(settings))
+            yield Diagnosis(Severity.OK, name, await check(settings))
         except KibitzError as error:
-            yield Finding(Verdict.FAIL, name, str(error))
+            yield Diagnosis(Severity.FAIL, name, str(error))
     if online:
         from bot.terminal.online_checks import check_services  # discord.py is slow to import
 

@@ -10,7 +10,7 @@ from bot.games.game import length_in_words
 from bot.services import open_finder
 from bot.sites.fair_play import Asker
 from bot.sites.finder import GameFinder
-from bot.terminal.checks import Finding, Verdict
+from bot.terminal.checks import Diagnosis, Severity
 
 # The example in Lichess's API manual, and a blitz game of 1 February 2022.
 KNOWN_GAMES = {
@@ -20,7 +20,7 @@ KNOWN_GAMES = {
 _SIGN_IN_SECONDS = 30
 
 
-async def check_services(settings: Settings) -> AsyncIterator[Finding]:
+async def check_services(settings: Settings) -> AsyncIterator[Diagnosis]:
     async with open_finder(settings) as finder:
         if settings.token:
             async for finding in _discord(settings.token, finder):
@@ -29,58 +29,58 @@ async def check_services(settings: Settings) -> AsyncIterator[Finding]:
         yield await _site("chesscom", settings.chesscom.base_url, finder)
 
 
-async def _discord(token: str, finder: GameFinder) -> AsyncIterator[Finding]:
+async def _discord(token: str, finder: GameFinder) -> AsyncIterator[Diagnosis]:
     try:
         with portal.explaining_failures():
             application = await asyncio.wait_for(portal.sign_in(token), _SIGN_IN_SECONDS)
     except KibitzError as error:
-        yield Finding(Verdict.FAIL, "discord", str(error))
+        yield Diagnosis(Severity.FAIL, "discord", str(error))
         return
     portal.lend_contact(application, finder)
     yield _sign_in(application)
     if portal.reads_messages(application):
-        yield Finding(Verdict.OK, "intents", "Message Content is on: pasted games are reviewed")
+        yield Diagnosis(Severity.OK, "intents", "Message Content is on: pasted games are reviewed")
     else:
-        yield Finding(Verdict.TIP, "intents", portal.intent_advice(application))
+        yield Diagnosis(Severity.TIP, "intents", portal.intent_advice(application))
     yield _installs(application)
 
 
-def _sign_in(application: portal.Application) -> Finding:
+def _sign_in(application: portal.Application) -> Diagnosis:
     if application.interactions_endpoint_url:
         page = portal.portal_page(application, "information")
         fix = f"Commands go to another address. Empty the Interactions Endpoint URL at {page}."
-        return Finding(Verdict.FAIL, "discord", fix)
+        return Diagnosis(Severity.FAIL, "discord", fix)
     if application.bot_require_code_grant:
         page = portal.portal_page(application, "bot")
         fix = f"The invite link cannot work. Turn off Requires OAuth2 Code Grant at {page}."
-        return Finding(Verdict.FAIL, "discord", fix)
+        return Diagnosis(Severity.FAIL, "discord", fix)
     invite = portal.invite_link(application)
-    return Finding(
-        Verdict.OK, "discord", f"signed in as {application.name}; invite it with {invite}"
+    return Diagnosis(
+        Severity.OK, "discord", f"signed in as {application.name}; invite it with {invite}"
     )
 
 
-def _installs(application: portal.Application) -> Finding:
+def _installs(application: portal.Application) -> Diagnosis:
     page = portal.portal_page(application, "installation")
     if not portal.allows_user_installs(application):
         tip = (
             f"servers only. To offer /review anywhere, turn on User Install at {page} and restart."
         )
-        return Finding(Verdict.TIP, "installs", tip)
+        return Diagnosis(Severity.TIP, "installs", tip)
     if application.guild_integration_config is None:
         fix = f"users only, so no server can add the bot. Turn on Guild Install at {page}."
-        return Finding(Verdict.FAIL, "installs", fix)
-    return Finding(Verdict.OK, "installs", "servers and users")
+        return Diagnosis(Severity.FAIL, "installs", fix)
+    return Diagnosis(Severity.OK, "installs", "servers and users")
 
 
-async def _site(section: str, base_url: str, finder: GameFinder) -> Finding:
+async def _site(section: str, base_url: str, finder: GameFinder) -> Diagnosis:
     try:
         game = (await finder.find(KNOWN_GAMES[section], {}, Asker())).game
     except KibitzError as error:
-        return Finding(Verdict.FAIL, section, _diagnosis(error, section, base_url))
+        return Diagnosis(Severity.FAIL, section, _diagnosis(error, section, base_url))
     moves = length_in_words(len(game.moves))
     fetched = f"fetched {game.white.name} {game.result} {game.black.name}, {moves}"
-    return Finding(Verdict.OK, section, fetched)
+    return Diagnosis(Severity.OK, section, fetched)
 
 
 def _diagnosis(error: KibitzError, section: str, base_url: str) -> str:

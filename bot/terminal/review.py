@@ -13,7 +13,7 @@ from bot.analysis import Effort
 from bot.config import Settings
 from bot.errors import Answers, KibitzError
 from bot.games.examine import Picker
-from bot.games.game import Found
+from bot.games.game import FoundGame
 from bot.games.links import find_links
 from bot.games.odd_links import odd_links
 from bot.review.as_json import review_json
@@ -52,11 +52,11 @@ async def review_source(
     )
     async with open_services(settings) as services:
         linked = await _linked(services, source, answers, options.every) if is_link else []
-        games: list[Unread | Found] = [*unread, *linked]
+        games: list[Unread | FoundGame] = [*unread, *linked]
         all_reviewed = True
         for number, game in enumerate(games, 1):
             try:
-                found = game if isinstance(game, Found) else game()
+                found = game if isinstance(game, FoundGame) else game()
                 review = await _review(services, number, found, options)
             except KibitzError as error:
                 complain(error, subject(games, number))
@@ -66,11 +66,13 @@ async def review_source(
                 print(json.dumps(review_json(review)), flush=True)
             else:
                 print_report(review)
-        await services.reviewer.store.prune(settings.review.keep)
+        await services.review.reviewer.store.prune(settings.review.keep)
     return all_reviewed
 
 
-async def _linked(services: Services, source: str, answers: Answers, every: bool) -> list[Found]:
+async def _linked(
+    services: Services, source: str, answers: Answers, every: bool
+) -> list[FoundGame]:
     link = find_links(source)[0]
     try:
         return [await services.finder.follow(link, answers, Asker())]
@@ -83,22 +85,24 @@ async def _linked(services: Services, source: str, answers: Answers, every: bool
         return [await services.finder.follow(link, each, Asker()) for each in chosen]
 
 
-async def _review(services: Services, number: int, found: Found, options: Options) -> Review:
-    origin, courier = Origin(number, member=0), _Courier()
-    job = services.intake.job_for(origin, found, options.effort, options.scheme)
+async def _review(services: Services, number: int, found: FoundGame, options: Options) -> Review:
+    origin, delivery = Origin(number, member=0), _TerminalDelivery()
+    job = services.review.intake.job_for(origin, found, options.effort, options.scheme)
     if options.fresh:
         job.request = replace(job.request, given=None)
     # Lichess's labels need nothing but its scores, so they need no engine.
     fill_in = job.request.scheme is not Scheme.LICHESS
-    accepted = await services.reviews.accept(job, courier, fresh=options.fresh, fill_in=fill_in)
-    await services.reviews.hand_over(accepted)
-    reviewed = await courier.outcome
+    accepted = await services.review.service.accept(
+        job, delivery, fresh=options.fresh, fill_in=fill_in
+    )
+    await services.review.service.hand_over(accepted)
+    reviewed = await delivery.outcome
     for remark in reviewed.remarks:
         print("kibitz:", remark, file=sys.stderr)
     return reviewed.review
 
 
-class _Courier:
+class _TerminalDelivery:
     def __init__(self) -> None:
         self.outcome = asyncio.Future[Reviewed]()
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from bot.errors import Answers, KibitzError, remarking
 from bot.games.examine import pick
-from bot.games.game import Found
+from bot.games.game import FoundGame
 from bot.games.pgn import MAX_BYTES, MAX_GAMES, check_size, clean_pgn, read_game, split_games
 from bot.sites.lichess_export import read_export
 from bot.terminal.refusals import complain
 from bot.text import decode_file, one_line
 
-Unread = Callable[[], Found]
+Unread = Callable[[], FoundGame]
 _MOST_EXPORT_BYTES = 10 * MAX_BYTES  # with their analysis, exports are far wordier than PGN
 _EXPORT = re.compile(r'\s*\[?\s*\{\s*"\w+"\s*:')
 _BETWEEN_EXPORTS = re.compile(r"[\s,\[\]]*")
@@ -87,7 +87,7 @@ def _exports(text: str) -> Iterator[str]:
         yield text[gap.end() : position]
 
 
-def _read_export(text: str) -> Found:
+def _read_export(text: str) -> FoundGame:
     export = json.loads(text)
     if not isinstance(export, dict) or not {"moves", "players", "status"} <= export.keys():
         raise KibitzError("That JSON is not a Lichess game: it needs moves, players and status.")

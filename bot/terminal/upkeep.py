@@ -33,4 +33,4 @@ async def run_worker(settings: Settings) -> None:
     async with open_services(settings) as services, monitored(services):
         from bot.engine.workers.worker import serve
 
-        await serve(services.database, services.pool)
+        await serve(services.database, services.engines)

@@ -11,9 +11,8 @@ from cachetools import LRUCache
 from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
-from bot.club.values import EntryState
+from bot.club.values import EntryState, Organiser
 from bot.errors import KibitzError
-from bot.imports.service import Organiser
 from bot.runtime.processes import SHORT, Processes
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import entrants, now, tournaments
@@ -22,7 +21,7 @@ from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, Mark
 from bot.tournaments.formats import gacrux
 from bot.tournaments.formats.gacrux import Ranked
 from bot.tournaments.formats.grid import Grid
-from bot.tournaments.standings import Table
+from bot.tournaments.standings import EventTable
 from bot.tournaments.store import load
 
 _PLAYERS_REMEMBERED = 3000  # in tables that were worked out lately
@@ -82,7 +81,7 @@ class Director:
             _PLAYERS_REMEMBERED, getsizeof=len
         )
 
-    async def table(self, event: Event, payer: int) -> Table:
+    async def table(self, event: Event, payer: int) -> EventTable:
         if (grid := standings._grid_to_rank(event)) is None:
             return standings._table_as_given(event)
         codes = (*event.tiebreaks, "TPR")
@@ -173,21 +172,21 @@ class Director:
         self, draft_id: str, draft: dict[str, Any], event: Event, boards: list[Board]
     ) -> Proposal:
         day = _day(draft)
-        async with self._ledger.read(draft["server"]) as book:
-            season = await closed_season_at(book, day.toordinal(), NEXT_RESULT) if day else None
+        async with self._ledger.read(draft["server"]) as reader:
+            season = await closed_season_at(reader, day.toordinal(), NEXT_RESULT) if day else None
         closed = season.name if season else None
         return Proposal(draft_id, event, boards, draft["is_by_hand"], day, closed)
 
     async def _draft(self, by: Organiser, draft_id: str) -> dict[str, Any]:
-        draft = await self._drafts.get(draft_id, by.id)
+        draft = await self._drafts.get(dict, draft_id, by.id)
         if draft["server"] != by.server:
             raise KibitzError("That preview belongs to another server.")
         return draft
 
     async def _draft_and_event(self, by: Organiser, draft_id: str) -> tuple[dict[str, Any], Event]:
         draft = await self._draft(by, draft_id)
-        async with self._ledger.read(by.server) as book:
-            return draft, await load(book, draft["round of"])
+        async with self._ledger.read(by.server) as reader:
+            return draft, await load(reader, draft["round of"])
 
 
 def _basis(event: Event) -> str:

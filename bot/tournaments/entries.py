@@ -60,7 +60,7 @@ async def enter(
     new = [own for own in player_ids if own not in entered]
     _require_room(event, len(event.entrants) + len(new))
     idle = {"tournament_id": event.id, "state": EntryState.REMOVED.value}
-    ids = await change._insert(entrants, [{**idle, "player_id": own} for own in new])
+    ids = await change.insert(entrants, [{**idle, "player_id": own} for own in new])
     again = [entered[own] for own in player_ids if own in entered]
     values: dict[str, Any] = {"state": EntryState.PLAYING.value}
     if rating is not None:

@@ -139,7 +139,7 @@ class Round:
         return [board for board in self.boards if board.marks is None]
 
 
-class Turn(NamedTuple):
+class PlayersRound(NamedTuple):
     """One player's round."""
 
     mark: Mark = Mark.ZERO_BYE
@@ -185,14 +185,16 @@ class Event:
         return {entrant.id: number for number, entrant in enumerate(self.entrants, 1)}
 
     @cached_property
-    def turns(self) -> dict[int, list[Turn]]:
-        turns = {own: [Turn()] * len(self.rounds) for own in self.by_id}
+    def turns(self) -> dict[int, list[PlayersRound]]:
+        turns = {own: [PlayersRound()] * len(self.rounds) for own in self.by_id}
         for index, each in enumerate(self.rounds):
             for board in each.boards:
                 marks = board.marks or Mark.OPEN * 2
-                turns[board.white][index] = Turn(Mark(marks[0]), board.black, True, board)
+                turns[board.white][index] = PlayersRound(Mark(marks[0]), board.black, True, board)
                 if board.black:
-                    turns[board.black][index] = Turn(Mark(marks[1]), board.white, False, board)
+                    turns[board.black][index] = PlayersRound(
+                        Mark(marks[1]), board.white, False, board
+                    )
         return turns
 
     def points(self, entrant_id: int, before: int | None = None) -> float:

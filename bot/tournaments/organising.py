@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass, replace
 
 from bot.club.ledger.change import Change
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import changed_since
 from bot.club.settings import UNRATED
 from bot.club.values import EventState, name_key
@@ -84,7 +84,7 @@ def _ranking(event: Event) -> tuple[list[str], float]:
     return list(event.tiebreaks), event.bye_points
 
 
-async def _as_wished(book: Book, event: Event, wishes: Wishes) -> Event:
+async def _as_wished(reader: LedgerReader, event: Event, wishes: Wishes) -> Event:
     system = wishes.system or event.system
     if event.rounds and (system != event.system or wishes.top_has_white is not None):
         raise KibitzError("The format and the first colour are fixed once a round is published.")
@@ -96,20 +96,20 @@ async def _as_wished(book: Book, event: Event, wishes: Wishes) -> Event:
     simple = ("bye_points", "half_byes", "round_days", "top_has_white", "channel_id")
     return replace(
         event,
-        name=await _name(book, event, wishes.name),
+        name=await _name(reader, event, wishes.name),
         system=system,
         planned=_rounds(event, system, wishes.rounds),
-        pool=pool_for(book, wishes.pool, wishes.is_rated, event.pool),
+        pool=pool_for(reader, wishes.pool, wishes.is_rated, event.pool),
         tiebreaks=order,
         clock=event.clock if wishes.clock is None else _clock(wishes.clock),
         **{key: value for key in simple if (value := getattr(wishes, key)) is not None},
     )
 
 
-async def _name(book: Book, event: Event, wanted: str | None) -> str:
+async def _name(reader: LedgerReader, event: Event, wanted: str | None) -> str:
     if not (name := event.name if wanted is None else one_line(wanted, NAME_LENGTH)):
         raise KibitzError("A tournament needs a name.")
-    others = (each for each in await events_of(book) if each.is_running and each.id != event.id)
+    others = (each for each in await events_of(reader) if each.is_running and each.id != event.id)
     if wanted and any(name_key(each.name) == name_key(name) for each in others):
         raise KibitzError(f"{name} is running already. Choose another name.")
     return name
@@ -127,12 +127,12 @@ def _rounds(event: Event, system: System, wanted: int | None) -> int:
     return wanted
 
 
-def pool_for(book: Book, pool: str | None, is_rated: bool | None, otherwise: str) -> str:
+def pool_for(reader: LedgerReader, pool: str | None, is_rated: bool | None, otherwise: str) -> str:
     if is_rated is False:
         if pool:
             raise KibitzError("An unrated event has no pool. Leave one of the two out.")
         return UNRATED
-    return book.settings.pool(pool) if pool or (is_rated and otherwise == UNRATED) else otherwise
+    return reader.settings.pool(pool) if pool or (is_rated and otherwise == UNRATED) else otherwise
 
 
 def _clock(text: str) -> str | None:

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from bot.club.dates import spelt_out
 from bot.errors import KibitzError
-from bot.imports.export.files import _workbook
+from bot.spreadsheets import write_workbook
 from bot.text import counted
-from bot.tournaments.event import Board, Event, Mark, Round, Turn, points_of, points_text
-from bot.tournaments.standings import Place, Table
+from bot.tournaments.event import Board, Event, Mark, PlayersRound, Round, points_of, points_text
+from bot.tournaments.standings import EventTable, Place
 from bot.tournaments.tiebreak_explanations import BYES, value_text
 from bot.tournaments.tiebreaks import NAMES
 from bot.tournaments.trf.writer import write_report
@@ -21,7 +21,7 @@ _PHONE_COLUMNS = (5, 10, 7)  # by how often everybody meets
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Printout:
     title: str
     subtitle: str
     headings: Sequence[str]
@@ -35,7 +35,7 @@ def marks_text(marks: str) -> str:
     return f"{white}/{black}" if Mark.FORFEIT_LOSS in marks else f"{white}–{black}"
 
 
-def progress(table: Table) -> str:
+def progress(table: EventTable) -> str:
     event = table.event
     if event.url:
         return f"Final standings · {event.system}, {spelt_out(event.day)}"
@@ -47,7 +47,7 @@ def progress(table: Table) -> str:
     return f"After round {table.after} of {event.total_rounds}{still}"
 
 
-def standings_sheet(table: Table) -> Sheet:
+def standings_sheet(table: EventTable) -> Printout:
     headings = ["#", "Name", "Rating", "Points", *table.codes, "Perf."]
     rows = [[*_who(row), *_figures(table, row), str(row.performance or "")] for row in table.places]
     if not all(row.entrant.is_playing for row in table.places):
@@ -57,10 +57,10 @@ def standings_sheet(table: Table) -> Sheet:
     key = " · ".join(f"{code}: {NAMES[code]}" for code in table.codes)
     rounds = table.event.rounds[: table.after]
     since = f" · round {table.after} began {spelt_out(rounds[-1].day)}" if rounds else ""
-    return Sheet(table.event.name, progress(table) + since, headings, rows, key=key)
+    return Printout(table.event.name, progress(table) + since, headings, rows, key=key)
 
 
-def crosstable_sheet(table: Table, in_full: bool = True) -> Sheet:
+def crosstable_sheet(table: EventTable, in_full: bool = True) -> Printout:
     """Opponents go by their row. For a phone, it has no ratings or tie-breaks."""
     event, codes = table.event, table.codes if in_full else ()
     if event.url:
@@ -82,10 +82,10 @@ def crosstable_sheet(table: Table, in_full: bool = True) -> Sheet:
         figures = _figures(table, row)[: 1 + len(codes)]
         rows.append((str(lines[own]), name, *[rating] * in_full, *cells, *figures))
     headings = ("No", "Name", *["Rating"] * in_full, *columns, "Pts", *codes)
-    return Sheet(event.name, progress(table), headings, rows, key=key)
+    return Printout(event.name, progress(table), headings, rows, key=key)
 
 
-def crosstable_parts(table: Table) -> list[Sheet]:
+def crosstable_parts(table: EventTable) -> list[Printout]:
     """For a phone: each has the names, the points, and as many columns as can be read there."""
     whole = crosstable_sheet(table, in_full=False)
     count = len(whole.headings) - 3
@@ -103,7 +103,7 @@ def crosstable_parts(table: Table) -> list[Sheet]:
     ]
 
 
-def pairings_sheet(event: Event, its_round: Round) -> Sheet:
+def pairings_sheet(event: Event, its_round: Round) -> Printout:
     def row(board: Board) -> Sequence[str]:
         white, *black = (
             (event.by_id[side].name, points_text(event.points(side, before=its_round.number)))
@@ -120,20 +120,20 @@ def pairings_sheet(event: Event, its_round: Round) -> Sheet:
 
     headings = ("Board", "White", "Pts", "Result", "Black", "Pts")
     subtitle = f"Round {its_round.number} of {event.total_rounds} · {spelt_out(its_round.day)}"
-    return Sheet(event.name, subtitle, headings, list(map(row, its_round.boards)), names=(1, 4))
+    return Printout(event.name, subtitle, headings, list(map(row, its_round.boards)), names=(1, 4))
 
 
-def as_trf(table: Table) -> bytes:
+def as_trf(table: EventTable) -> bytes:
     if table.event.url:
         raise KibitzError(f"{table.event.name} has only standings here. Use format:xlsx.")
     return write_report(table)
 
 
-def as_xlsx(table: Table) -> bytes:
+def as_xlsx(table: EventTable) -> bytes:
     sheets = {"Standings": standings_sheet(table)}
     if not table.event.url:
         sheets = {"Crosstable": crosstable_sheet(table), **sheets}
-    return _workbook(
+    return write_workbook(
         {title: [s.headings, *map(_with_numbers, s.rows)] for title, s in sheets.items()},
         widths=(6, 32),
     )
@@ -153,16 +153,16 @@ def _who(row: Place) -> tuple[str, str, str]:
     return str(row.place), row.entrant.name, str(row.entrant.rating or "")
 
 
-def _figures(table: Table, row: Place) -> list[str]:
+def _figures(table: EventTable, row: Place) -> list[str]:
     return [points_text(row.points), *map(value_text, table.codes, row.values)]
 
 
-def _cell(turn: Turn, opponent: int | None, bye_points: float) -> str:
+def _cell(turn: PlayersRound, opponent: int | None, bye_points: float) -> str:
     if opponent is None:
         points = points_text(points_of(turn.mark, bye_points))
         return "" if turn.mark is Mark.ZERO_BYE else f"bye {points}"
     return f"{opponent}{'w' if turn.is_white else 'b'}{_SIGNS.get(turn.mark, turn.mark)}"
 
 
-def _games(turns: Sequence[Turn], opponent: int) -> str:
+def _games(turns: Sequence[PlayersRound], opponent: int) -> str:
     return " ".join(_SIGNS.get(t.mark, t.mark) for t in turns if t.opponent == opponent).strip()

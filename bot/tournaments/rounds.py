@@ -6,11 +6,11 @@ from itertools import chain, count
 
 from bot.club.boards import lookup
 from bot.club.ledger.change import Change
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import ChangedError, changed_since
 from bot.club.results import reporting
 from bot.club.results.corrections import Ruling, settle
-from bot.club.results.reporting import Report
+from bot.club.results.reporting import ResultReport
 from bot.club.values import LIVE, EventState, Member, Player, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, results, rounds
@@ -45,8 +45,8 @@ def _players_on(event: Event, board: Board) -> list[Player]:
 
 
 def report_for(
-    book: Book, event: Event, board_id: int, member: Member, score: float, source: str
-) -> Report:
+    reader: LedgerReader, event: Event, board_id: int, member: Member, score: float, source: str
+) -> ResultReport:
     """A player's word on their own board, to be filed like any other report."""
     _, board = event.board(board_id)
     white, black = _players_on(event, board)
@@ -56,8 +56,8 @@ def report_for(
         raise KibitzError("An organiser has settled that board. Ask them to change it.")
     is_white = member.id == white.user_id
     opponent = (black if is_white else white).person
-    return Report(
-        *(member, opponent, score, book.settings.today, source, None, is_white, None, board_id),
+    return ResultReport(
+        *(member, opponent, score, reader.settings.today, source, None, is_white, None, board_id),
         is_dated=False,
     )
 
@@ -84,7 +84,7 @@ async def set_result(
         return None
     own = (black, white, 1 - score) if black.user_id == by.id else (white, black, score)
     counts = reporting._counts_at_once(change, by, *own)
-    seat, today = await lookup.seat_of(change, board.id), change.settings.today.toordinal()
+    seat, today = await lookup.paired_board(change, board.id), change.settings.today.toordinal()
     if day is None:
         await lookup.require_unrecorded(change, seat, score)
     day = day or date.fromordinal(seat.day_of_game(today))
@@ -130,25 +130,27 @@ async def confirm_reported(change: Change, event: Event, drawn_at: int | None = 
     await settle(change, waiting, Ruling.CONFIRM, drawn_at)
 
 
-async def require_as_drawn(book: Book, board: Board, marks: str | None, drawn_at: int) -> None:
+async def require_as_drawn(
+    reader: LedgerReader, board: Board, marks: str | None, drawn_at: int
+) -> None:
     """For a button that gives a board these marks. Players may have reported just that since."""
     own, seated = boards.c.id == board.id, results.c.board_id == board.id
-    if await changed_since(book, drawn_at, boards, own, ["white_id"]):
+    if await changed_since(reader, drawn_at, boards, own, ["white_id"]):
         raise ChangedError("That board has changed since: its colours were swapped.")
     if (board.marks or board.reported) not in (None, marks) and (
-        await changed_since(book, drawn_at, boards, own)
-        or await changed_since(book, drawn_at, results, seated)
+        await changed_since(reader, drawn_at, boards, own)
+        or await changed_since(reader, drawn_at, results, seated)
     ):
         raise ChangedError("That board has changed since: it has another result.")
 
 
-async def require_same_rounds(book: Book, event: Event, drawn_at: int) -> None:
+async def require_same_rounds(reader: LedgerReader, event: Event, drawn_at: int) -> None:
     """For a button that was about the event's pairings as they were."""
     for table, columns in ((rounds, ["is_published"]), (boards, ["is_listed", "white_id"])):
         own = table.c.tournament_id == event.id
         # A button that does not say when it was drawn came after some round was published.
         if (drawn_at or table is boards) and await changed_since(
-            book, drawn_at, table, own, columns
+            reader, drawn_at, table, own, columns
         ):
             raise ChangedError(f"The rounds of {event.name} have changed since. Start again.")
 

@@ -34,7 +34,7 @@ def stored_rating(entrant: Entrant) -> int:
 
 
 async def add_event(change: Change, rules: Mapping[str, Any]) -> int:
-    [event_id] = await change._insert(tournaments, [{**rules, "state": EventState.UNDONE.value}])
+    [event_id] = await change.insert(tournaments, [{**rules, "state": EventState.UNDONE.value}])
     await change.update(tournaments, {event_id: {"state": rules["state"]}})
     return event_id
 
@@ -58,7 +58,7 @@ async def add_round(
         "last_result_id": latest or 0,
         "published_at": published_at,
     }
-    [round_id] = await change._insert(rounds, [row])
+    [round_id] = await change.insert(rounds, [row])
     await change.update(rounds, {round_id: {"is_published": True}})
     return round_id
 
@@ -72,7 +72,7 @@ async def add_boards(
         {**shared, "number": b.number, "white_id": b.white, "black_id": b.black, "marks": b.marks}
         for b in new
     ]
-    ids = await change._insert(boards, rows)
+    ids = await change.insert(boards, rows)
     if is_later:
         await change.update(boards, {board_id: {"is_listed": True} for board_id in ids})
     return ids

@@ -18,7 +18,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Table:
+class EventTable:
     event: Event
     places: Sequence[Place]  # best first
     codes: Sequence[str] = ()  # of the tie-breaks
@@ -78,7 +78,7 @@ def _grid_to_rank(event: Event) -> Grid | None:
     return grid_of(event, rows) if after and rows else None
 
 
-def _table(event: Event, ranked: Sequence[Ranked]) -> Table:
+def _table(event: Event, ranked: Sequence[Ranked]) -> EventTable:
     """The last of each row's values is the performance."""
     has_ratings = any(entrant.strength for entrant in event.entrants)
     places = []
@@ -89,17 +89,17 @@ def _table(event: Event, ranked: Sequence[Ranked]) -> Table:
         figure = int(performance.total or 0) if is_known else None
         places.append(Place(event.by_id[own], place, points, values, figure))
     places.sort(key=lambda row: row.place)
-    return Table(event, places, event.tiebreaks, _rounds_begun(event))
+    return EventTable(event, places, event.tiebreaks, _rounds_begun(event))
 
 
-def _table_as_given(event: Event) -> Table:
+def _table_as_given(event: Event) -> EventTable:
     """Lichess's own, or the starting order."""
     if not event.url:
-        return Table(event, [Place(e, event.numbers[e.id], 0) for e in event.entrants])
+        return EventTable(event, [Place(e, event.numbers[e.id], 0) for e in event.entrants])
     is_swiss, places = event.system is System.LICHESS_SWISS, []
     for entrant in event.entrants:
         place, points, tiebreak, performance = entrant.final
         values = [Value(tiebreak, {}, [])] * is_swiss
         figure = None if performance is None else round(performance)
         places.append(Place(entrant, int(place or 0), points or 0, values, figure))
-    return Table(event, places, ["SB"] * is_swiss, event.planned)
+    return EventTable(event, places, ["SB"] * is_swiss, event.planned)

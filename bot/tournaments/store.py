@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from bot.accounts.store import IS_ITS_GAME
 from bot.club.boards.lookup import IS_RUNNING, STANDS
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import latest_change
 from bot.club.players.spelling import without_accents
 from bot.club.settings import UNRATED
@@ -32,7 +32,7 @@ from bot.tournaments.rows import RULES
 _AS_STORED = (*RULES, "id", "revision")
 
 
-class Listed(NamedTuple):
+class ListedEvent(NamedTuple):
     id: int
     name: str
     day: int
@@ -40,18 +40,18 @@ class Listed(NamedTuple):
     is_running: bool
 
 
-async def events_of(book: Book) -> list[Listed]:
+async def events_of(reader: LedgerReader) -> list[ListedEvent]:
     """Those that are running, then the rest, latest first."""
     query = sa.select(*tournaments.c["id", "name", "day", "state"], IS_RUNNING).where(
-        book.own(tournaments), tournaments.c.state != EventState.UNDONE.value
+        reader.own(tournaments), tournaments.c.state != EventState.UNDONE.value
     )
-    found = map(Listed._make, await book.connection.execute(query))
+    found = map(ListedEvent._make, await reader.connection.execute(query))
     return sorted(found, key=lambda each: (not each.is_running, -each.id))
 
 
-async def event_called(book: Book, text: str | None) -> Event:
+async def event_called(reader: LedgerReader, text: str | None) -> Event:
     """With no name, the one that is running, or else the latest."""
-    known, key = await events_of(book), name_key(text or "")
+    known, key = await events_of(reader), name_key(text or "")
     if text:
         by_id = re.fullmatch(r"#(\d{1,9})", text.strip())
         found = (
@@ -63,7 +63,7 @@ async def event_called(book: Book, text: str | None) -> Event:
         found = [each for each in known if each.state != EventState.CANCELLED]
     found = [each for each in found if each.is_running] or found[: None if text else 1]
     if len(found) == 1:
-        return await load(book, found[0].id)
+        return await load(reader, found[0].id)
     if found:
         names = ", ".join(each.name for each in found[:10])
         raise KibitzError(f"Say which tournament, with event:. It may be {names}.")
@@ -71,14 +71,14 @@ async def event_called(book: Book, text: str | None) -> Event:
     raise KibitzError(f"This server has no tournament{called}. See /tournament create.")
 
 
-async def load(book: Book, event_id: int, *, even_undone: bool = False) -> Event:
-    own = tournaments.select().where(book.own(tournaments), tournaments.c.id == event_id)
-    row = (await book.connection.execute(own)).first()
+async def load(reader: LedgerReader, event_id: int, *, even_undone: bool = False) -> Event:
+    own = tournaments.select().where(reader.own(tournaments), tournaments.c.id == event_id)
+    row = (await reader.connection.execute(own)).first()
     if row is None or (row.state == EventState.UNDONE and not even_undone):
         raise KibitzError("That tournament has been undone, or replaced by an import.")
     system, is_undone = System(row.system), row.state == EventState.UNDONE
-    published = [] if is_undone else await _rounds(book, event_id)
-    field = [] if is_undone else await _entrants(book, event_id, row.pool)
+    published = [] if is_undone else await _rounds(reader, event_id)
+    field = [] if is_undone else await _entrants(reader, event_id, row.pool)
     return Event(
         system=system,
         planned=row.rounds,
@@ -86,22 +86,22 @@ async def load(book: Book, event_id: int, *, even_undone: bool = False) -> Event
         entrants=_seeded(field, is_fixed=bool(system.cycles and published)),
         rounds=published,
         state=EventState(row.state),
-        as_of=await latest_change(book),
+        as_of=await latest_change(reader),
         **{column: getattr(row, column) for column in _AS_STORED},
     )
 
 
-async def _entrants(book: Book, event_id: int, pool: str) -> list[Entrant]:
+async def _entrants(reader: LedgerReader, event_id: int, pool: str) -> list[Entrant]:
     entered = (entrants.c.tournament_id == event_id, entrants.c.state != EntryState.REMOVED.value)
     pool = rating_pool(pool)
     in_pool = (standings.c.player_id == entrants.c.player_id) & (standings.c.pool == pool)
     query = sa.select(entrants, standings.c.rating.label("now")).outerjoin(standings, in_pool)
     theirs = players.c.id.in_(sa.select(entrants.c.player_id).where(*entered))
-    people = {player.id: player for player in await book.players(theirs)}
+    people = {player.id: player for player in await reader.players(theirs)}
     found = []
-    for row in await book.connection.execute(query.where(*entered)):
+    for row in await reader.connection.execute(query.where(*entered)):
         player = people.get(row.player_id) or Player(0, row.name)
-        club_rating = whole(row.now or player.start(pool, book.settings.start_rating).rating)
+        club_rating = whole(row.now or player.start(pool, reader.settings.start_rating).rating)
         is_rated = row.now is not None or player.has_a_start(pool)
         stored = row.rating if row.rating is not None else club_rating if is_rated else -club_rating
         found.append(
@@ -115,7 +115,7 @@ async def _entrants(book: Book, event_id: int, pool: str) -> list[Entrant]:
                 row.player_id,
                 player.user_id,
                 row.checked_in,
-                [tag for tag in player.tags if tag in book.settings.public_tags],
+                [tag for tag in player.tags if tag in reader.settings.public_tags],
                 player.handles,
                 player.spellings,
                 row.final,
@@ -141,7 +141,7 @@ def _seeded(field: Sequence[Entrant], is_fixed: bool) -> list[Entrant]:
     return order
 
 
-async def _rounds(book: Book, event_id: int) -> list[Round]:
+async def _rounds(reader: LedgerReader, event_id: int) -> list[Round]:
     query = (
         sa.select(
             boards,
@@ -156,7 +156,7 @@ async def _rounds(book: Book, event_id: int) -> list[Round]:
         .order_by(boards.c.black_id.is_(None), boards.c.number, boards.c.id)
     )
     by_round: dict[int, list[Board]] = {}
-    for board in (await book.connection.execute(query)).mappings():
+    for board in (await reader.connection.execute(query)).mappings():
         by_round.setdefault(board["round_id"], []).append(_board(board))
     published = rounds.select().filter_by(tournament_id=event_id, is_published=True)
     return [
@@ -168,7 +168,7 @@ async def _rounds(book: Book, event_id: int) -> list[Round]:
             row.published_at,
             row.is_overdue,
         )
-        for row in await book.connection.execute(published.order_by(rounds.c.number))
+        for row in await reader.connection.execute(published.order_by(rounds.c.number))
     ]
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from bot.tournaments.event import Mark, Turn, points_of, points_text
+from bot.tournaments.event import Mark, PlayersRound, points_of, points_text
 from bot.tournaments.formats.gacrux import UNRATED_AS, Value
-from bot.tournaments.standings import Place, Table
+from bot.tournaments.standings import EventTable, Place
 from bot.tournaments.tiebreaks import NAMES
 
 _RULES = {
@@ -52,7 +52,7 @@ def value_text(code: str, value: Value) -> str:
     return points_text(value.total)
 
 
-def round_lines(table: Table, row: Place) -> list[str]:
+def round_lines(table: EventTable, row: Place) -> list[str]:
     lines, dropped = [], {entrant.id for entrant in table.dropped}
     for number, turn in enumerate(table.event.turns[row.entrant.id], 1):
         colour = f", with {'White' if turn.is_white else 'Black'}" if turn.is_played else ""
@@ -61,7 +61,7 @@ def round_lines(table: Table, row: Place) -> list[str]:
     return lines
 
 
-def tiebreak_lines(table: Table, row: Place) -> dict[str, list[str]]:
+def tiebreak_lines(table: EventTable, row: Place) -> dict[str, list[str]]:
     """By a heading that has the tie-break's name and value."""
     return {
         f"{NAMES[code]}: {value_text(code, value)}": (
@@ -77,13 +77,13 @@ def footnotes(lines: Iterable[str]) -> list[str]:
     return [note for sign, note in _FOOTNOTES.items() if sign in endings]
 
 
-def deciding_tiebreak(table: Table, row: Place) -> str | None:
+def deciding_tiebreak(table: EventTable, row: Place) -> str | None:
     """What put them ahead of the next player, if their points did not."""
     other = next((each for each in table.places if each.place > row.place), None)
     return _difference(table, row, other) if other and other.points == row.points else None
 
 
-def _difference(table: Table, row: Place, other: Place) -> str | None:
+def _difference(table: EventTable, row: Place, other: Place) -> str | None:
     differing = (
         f"{NAMES[code]}, {value_text(code, own)} to {value_text(code, theirs)}"
         for code, own, theirs in zip(table.codes, row.values, other.values, strict=True)
@@ -92,7 +92,7 @@ def _difference(table: Table, row: Place, other: Place) -> str | None:
     return next(differing, None)
 
 
-def decided_by(table: Table, row: Place) -> list[str]:
+def decided_by(table: EventTable, row: Place) -> list[str]:
     """What separates them from their neighbours on the same points."""
     index, lines = table.places.index(row), []
     for other in table.places[max(0, index - 1) : index + 2]:
@@ -106,13 +106,13 @@ def decided_by(table: Table, row: Place) -> list[str]:
     return lines
 
 
-def _outcome(table: Table, turn: Turn) -> str:
+def _outcome(table: EventTable, turn: PlayersRound) -> str:
     if turn.opponent is None:
         return BYES[turn.mark]
     return f"{_OUTCOMES[turn.mark]} {table.event.by_id[turn.opponent].name}"
 
 
-def _sum(table: Table, row: Place, code: str, value: Value) -> list[str]:
+def _sum(table: EventTable, row: Place, code: str, value: Value) -> list[str]:
     if table.event.url:
         return ["As Lichess gives it."]
     event, parts = table.event, sorted(value.by_round.items())
@@ -144,7 +144,7 @@ def _sum(table: Table, row: Place, code: str, value: Value) -> list[str]:
     return lines
 
 
-def _direct_encounter(table: Table, row: Place, index: int) -> list[str]:
+def _direct_encounter(table: EventTable, row: Place, index: int) -> list[str]:
     def so_far(each: Place) -> list[float | None]:
         return [each.points, *(value.total for value in each.values[:index])]
 

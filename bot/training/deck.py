@@ -28,11 +28,11 @@ from bot.storage.tables import (
     puzzles,
 )
 from bot.training.exercises import Exercise, confirmed
-from bot.training.key_moments import Moment
+from bot.training.key_moments import KeyMoment
 from bot.training.open_puzzles import HELD_BACK, open_positions
-from bot.training.practice_engine import Coach
-from bot.training.record import Record, games_of
-from bot.training.solving import Attempt, Outcome, Sitting
+from bot.training.practice_engine import PracticeEngine
+from bot.training.record import GameRecord, games_of
+from bot.training.solving import Attempt, HowSolved, SolvingSession
 from bot.training.weaknesses import Weakness
 
 MOST_NEW, MOST_TRIED = 200, 800
@@ -48,7 +48,7 @@ _IS_ASSIGNED = sa.exists().where(
 
 
 @dataclass(frozen=True)
-class Tally:
+class DeckTally:
     due: int
     new: int
     solved: int
@@ -70,11 +70,11 @@ def _is_held_back(member: int) -> sa.ColumnElement[bool]:
 
 
 class Deck:
-    def __init__(self, database: Database, record: Record, coach: Coach) -> None:
+    def __init__(self, database: Database, record: GameRecord, coach: PracticeEngine) -> None:
         self._database, self._record, self._coach = database, record, coach
         self._choosing, self._games_in_hand = asyncio.Lock(), set[int]()
 
-    async def tally(self, member: int) -> Tally:
+    async def tally(self, member: int) -> DeckTally:
         is_held = _is_held_back(member)
         is_due = (_IS_ASSIGNED | (cards.c.due_at <= now())) & ~is_held
         is_new = cards.c.due_at.is_(None) & ~_IS_ASSIGNED & ~is_held
@@ -84,15 +84,15 @@ class Deck:
         query = sa.select(*counts, sa.func.min(cards.c.due_at)).where(cards_of(member))
         async with self._database.read() as connection:
             row: Any = (await connection.execute(query)).one()
-        return Tally(*row)
+        return DeckTally(*row)
 
-    async def next(self, member: int, drill: Weakness | None = None) -> Sitting | None:
+    async def next(self, member: int, drill: Weakness | None = None) -> SolvingSession | None:
         """A coach's first, then those that are due, then new ones from the latest games."""
         if (card_id := await self._next_id(member, drill)) is None:
             await self._record.catch_up(member)
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while card_id is None and time.monotonic() < deadline:
-            # A search that was under way in a lull may have just found one.
+            # A search that was under way in idle time may have just found one.
             wanted = drill.rows_of(mistakes) if drill else sa.true()
             if row := await self._first_waiting(games_of(member) & wanted):
                 await self._search(row, self._coach.run)
@@ -108,7 +108,7 @@ class Deck:
             count = await connection.scalar(query.where(mistakes.c.awaits_search, games_of(member)))
         return count or 0
 
-    async def search_in_a_lull(self) -> bool:
+    async def search_when_idle(self) -> bool:
         """Settle one mistake of anybody's. False if none is waiting."""
         # A game's are searched in order, so that the costlier of two alike becomes the card.
         async with self._choosing:
@@ -117,12 +117,12 @@ class Deck:
                 return False
             self._games_in_hand.add(row.played_id)
         try:
-            await self._search(row, self._coach.run_in_a_lull)
+            await self._search(row, self._coach.run_when_idle)
         finally:
             self._games_in_hand.remove(row.played_id)
         return True
 
-    async def open(self, exercise_id: int, member: int) -> Sitting:
+    async def open(self, exercise_id: int, member: int) -> SolvingSession:
         its_coach = sa.and_(
             *(coaches.c[key] == assignments.c[key] for key in ("server_id", "user_id", "coach_id"))
         )
@@ -138,16 +138,16 @@ class Deck:
         if row.is_held_back:
             raise KibitzError(HELD_BACK)
         exercise, attempt = Exercise.from_json(row.exercise), Attempt.from_json(row.attempt)
-        return Sitting(row.id, member, exercise, attempt, set_by=row.set_by)
+        return SolvingSession(row.id, member, exercise, attempt, set_by=row.set_by)
 
-    async def save(self, sitting: Sitting) -> Sitting:
-        attempt, own = sitting.attempt, cards.c.id == sitting.id
+    async def save(self, session: SolvingSession) -> SolvingSession:
+        attempt, own = session.attempt, cards.c.id == session.id
         async with self._database.write() as connection:
             if (outcome := attempt.outcome) is None:
                 await connection.execute(cards.update().where(own), {"attempt": attempt.to_json()})
-                return sitting
+                return session
             memory = await connection.scalar(sa.select(cards.c.memory).where(own))
-            card = fsrs.Card.from_dict(cast(CardDict, memory)) if memory else fsrs.Card(sitting.id)
+            card = fsrs.Card.from_dict(cast(CardDict, memory)) if memory else fsrs.Card(session.id)
             card, _ = _SCHEDULER.review_card(card, _rating(attempt), now().replace(tzinfo=UTC))
             values: dict[str, Any] = {
                 "attempt": Attempt(attempt.serial + 1).to_json(),
@@ -156,12 +156,12 @@ class Deck:
                 "tried_at": now(),
                 "due_at": card.due.replace(tzinfo=None),
             }
-            if outcome is not Outcome.SHOWN:
+            if outcome is not HowSolved.SHOWN:
                 values["is_solved"] = True
             await connection.execute(cards.update().where(own), values)
-            await _tell_coaches(connection, sitting.id, outcome)
-            await trim_deck(connection, sitting.member)
-        return replace(sitting, returns_at=card.due)
+            await _tell_coaches(connection, session.id, outcome)
+            await trim_deck(connection, session.member)
+        return replace(session, returns_at=card.due)
 
     async def drop(self, card_id: int, member: int) -> None:
         async with self._database.write() as connection:
@@ -198,7 +198,7 @@ class Deck:
 
     async def _search(self, row: Any, run: Callable[..., Awaitable[Exercise | None]]) -> None:
         try:
-            exercise = await run(partial(confirmed, Moment.from_json(row.moment)))
+            exercise = await run(partial(confirmed, KeyMoment.from_json(row.moment)))
         except Exception as error:
             # If other positions can be searched, this one is at fault, and must not block them.
             await self._coach.check_engine()
@@ -210,7 +210,7 @@ class Deck:
             settled = waiting.values(awaits_search=False).returning(mistakes.c.moment)
             moment = await connection.scalar(settled)  # a name may have been erased meanwhile
             if moment and exercise and not await _repeats(connection, row, exercise):
-                stored = Moment.from_json(moment)
+                stored = KeyMoment.from_json(moment)
                 named = replace(exercise.moment, names=stored.names, url=stored.url)
                 exercise = replace(exercise, moment=named)
                 account = None if row.is_claimed else row.account
@@ -243,16 +243,16 @@ async def add_card(
 
 
 def _rating(attempt: Attempt) -> fsrs.Rating:
-    if attempt.misses or attempt.outcome is Outcome.SHOWN:
+    if attempt.misses or attempt.outcome is HowSolved.SHOWN:
         return fsrs.Rating.Again
     return fsrs.Rating.Hard if attempt.most_hints else fsrs.Rating.Good
 
 
-async def _tell_coaches(connection: AsyncConnection, card_id: int, outcome: Outcome) -> None:
+async def _tell_coaches(connection: AsyncConnection, card_id: int, outcome: HowSolved) -> None:
     own = assignments.update().filter_by(card_id=card_id)
-    if outcome is not Outcome.SHOWN:
-        later = own.filter_by(outcome=Outcome.SHOWN.value)
-        await connection.execute(later, {"outcome": Outcome.HELPED.value})
+    if outcome is not HowSolved.SHOWN:
+        later = own.filter_by(outcome=HowSolved.SHOWN.value)
+        await connection.execute(later, {"outcome": HowSolved.HELPED.value})
     await connection.execute(own.filter_by(outcome=None), {"outcome": outcome.value})
 
 

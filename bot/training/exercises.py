@@ -12,7 +12,7 @@ from bot.engine.process import Engine, Search
 from bot.scoring.chances import seen_by, win_percent
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import lead, takings
-from bot.training.key_moments import Moment, position_of
+from bot.training.key_moments import KeyMoment, position_of
 
 _GLANCE, _DEEP, _ONWARD = 10_000, 160_000, 60_000  # nodes
 _MOST_ANSWERS, _FEWEST_WRONG = 3, 2
@@ -24,7 +24,7 @@ _MOST_MOVES = 6  # of the solver's
 
 @dataclass(frozen=True)
 class Exercise:
-    moment: Moment
+    moment: KeyMoment
     lines: tuple[Line, ...]  # one for each answer, ending on the solver's last move
     is_punishment: bool = False  # it starts after the mistake, and the solver has the other side
     is_clear: bool = True  # False if only the best move is known, and others may be as good
@@ -32,7 +32,7 @@ class Exercise:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         lines = tuple(map(Line.from_json, data["lines"]))
-        converted: dict[str, Any] = {"moment": Moment.from_json(data["moment"]), "lines": lines}
+        converted: dict[str, Any] = {"moment": KeyMoment.from_json(data["moment"]), "lines": lines}
         return cls(**data | converted)
 
     def to_json(self) -> dict[str, Any]:
@@ -66,7 +66,7 @@ class Exercise:
         return replace(self, moment=self.moment.anonymous())
 
 
-async def confirmed(moment: Moment, engine: Engine) -> Exercise | None:
+async def confirmed(moment: KeyMoment, engine: Engine) -> Exercise | None:
     """Where many moves would have avoided a tactic, the exercise is to find that tactic."""
     if exercise := await _confirmed(Exercise(moment, ()), engine):
         return exercise
@@ -76,7 +76,7 @@ async def confirmed(moment: Moment, engine: Engine) -> Exercise | None:
     return None
 
 
-async def posed(moment: Moment, engine: Engine) -> Exercise:
+async def posed(moment: KeyMoment, engine: Engine) -> Exercise:
     """Any key moment, whether or not its answer is the only one."""
     if exercise := await _confirmed(Exercise(moment, ()), engine):
         return exercise

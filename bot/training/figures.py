@@ -17,7 +17,7 @@ from bot.review.store import StoredReview
 from bot.review.story import best_moment
 from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.labels import Label, Scheme
-from bot.training.key_moments import Moment
+from bot.training.key_moments import KeyMoment
 from bot.training.practice_engine import worth_practising
 
 SCHEME = Scheme.LICHESS  # the one whose limits are the same at every rating
@@ -54,13 +54,15 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Summary:
+class GameSummary:
     figures: Figures
-    mistakes: Sequence[tuple[float, Moment]]  # with the points of win chance lost, costliest first
+    mistakes: Sequence[
+        tuple[float, KeyMoment]
+    ]  # with the points of win chance lost, costliest first
     best_move: dict[str, Any]  # its `merit` and its `moment`, if there is one to praise
 
 
-def summarise(stored: StoredReview, colour: chess.Color) -> Summary | None:
+def summarise(stored: StoredReview, colour: chess.Color) -> GameSummary | None:
     """None for a game that is too short to say anything, or was only partly read."""
     review = build_review(stored.game, stored.analysis, SCHEME, [colour])
     side, game = review.side(colour), review.game
@@ -97,8 +99,8 @@ def summarise(stored: StoredReview, colour: chess.Color) -> Summary | None:
         is_typed=game.is_typed,
     )
     errors.sort(key=lambda move: -move.facts.points_lost)
-    kept = [(move.facts.points_lost, Moment.of(review, move)) for move in errors[:MOST_MISTAKES]]
-    return Summary(figures, kept, _best_move(review, colour))
+    kept = [(move.facts.points_lost, KeyMoment.of(review, move)) for move in errors[:MOST_MISTAKES]]
+    return GameSummary(figures, kept, _best_move(review, colour))
 
 
 def _clock(review: Review, move: ReviewedMove) -> Clock | None:
@@ -118,4 +120,4 @@ def _best_move(review: Review, colour: chess.Color) -> dict[str, Any]:
         merit = _PRAISE[move.highlight] + margin
     elif (merit := move.facts.points_offered) < _A_CHANCE:
         return {}
-    return {"merit": merit, "moment": Moment.of(review, move).to_json()}
+    return {"merit": merit, "moment": KeyMoment.of(review, move).to_json()}

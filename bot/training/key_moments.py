@@ -7,7 +7,7 @@ from typing import Any, Self
 import chess
 
 from bot.review import wording
-from bot.review.board_views import Showing, Still, after_move, line_of
+from bot.review.board_views import BoardView, Showing, after_move, line_of
 from bot.review.explain import findings_of, sentence
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Label
@@ -24,7 +24,7 @@ def position_of(board: chess.Board) -> str:
 
 
 @dataclass(frozen=True)
-class Moment:
+class KeyMoment:
     """Moves are in UCI."""
 
     fen: str  # before `last`, if there is one
@@ -106,9 +106,9 @@ class Moment:
     def weakness(self) -> Weakness | None:
         return Weakness.of(self.kind, self.is_missed) if self.kind else None
 
-    def still(self) -> Still:
+    def still(self) -> BoardView:
         """After the move."""
-        return Still(
+        return BoardView(
             after(self.board(), self.move),
             caption=self.written,
             last=self.move,

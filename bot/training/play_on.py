@@ -11,11 +11,11 @@ from bot.errors import KibitzError
 from bot.games.pgn import read_move
 from bot.review.reviewer import Reviewer
 from bot.storage.drafts import DraftStore
-from bot.training.practice_engine import Coach, Grade
+from bot.training.practice_engine import Grade, PracticeEngine
 
 
 @dataclass(frozen=True)
-class _Draft:
+class _PlayOnDraft:
     review_id: str
     ply: int
     rating: int
@@ -46,18 +46,18 @@ class Practice:
 
 
 class PlayOn:
-    def __init__(self, reviewer: Reviewer, coach: Coach, drafts: DraftStore) -> None:
+    def __init__(self, reviewer: Reviewer, coach: PracticeEngine, drafts: DraftStore) -> None:
         self._reviewer, self._coach, self._drafts = reviewer, coach, drafts
 
     async def start(self, member: int, review_id: str, ply: int, rating: int) -> Practice:
-        board = await self._board(draft := _Draft(review_id, ply, rating))
+        board = await self._board(draft := _PlayOnDraft(review_id, ply, rating))
         return Practice(await self._drafts.put(member, asdict(draft)), rating, board.turn, board)
 
     async def review_behind(self, member: int, draft_id: str) -> str:
-        return _Draft(**await self._drafts.get(draft_id, member)).review_id
+        return _PlayOnDraft(**await self._drafts.get(dict, draft_id, member)).review_id
 
     async def move(self, member: int, draft_id: str, written: str) -> Practice:
-        draft = _Draft(**await self._drafts.get(draft_id, member))
+        draft = _PlayOnDraft(**await self._drafts.get(dict, draft_id, member))
         before = await self._board(draft)
         if draft.moves and _outcome(before):
             raise KibitzError("That game is over.")
@@ -71,7 +71,7 @@ class PlayOn:
         last = Exchange(before, move, grade, reply)
         return Practice(draft_id, draft.rating, before.turn, board, last)
 
-    async def _board(self, draft: _Draft) -> chess.Board:
+    async def _board(self, draft: _PlayOnDraft) -> chess.Board:
         board = (await self._reviewer.stored(draft.review_id)).game.board(draft.ply - 1)
         for uci in draft.moves:
             board.push_uci(uci)

@@ -11,7 +11,7 @@ from bot.analysis import Line
 from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
 from bot.review.review import ReviewedMove
-from bot.runtime.tasks import Lull
+from bot.runtime.tasks import IdleTime
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme, label
 
@@ -35,11 +35,11 @@ def worth_practising(moves: Iterable[ReviewedMove], *, inaccuracies: bool = Fals
     return [move.ply for move in errors if inaccuracies or move.label is not Label.INACCURACY]
 
 
-class Coach:
+class PracticeEngine:
     """Its searches go ahead of whole games, but never take more than half of the engines."""
 
-    def __init__(self, pool: EnginePool, lull: Lull | None = None) -> None:
-        self._pool, self._lull = pool, lull or Lull()
+    def __init__(self, pool: EnginePool, idle_time: IdleTime | None = None) -> None:
+        self._pool, self._idle_time = pool, idle_time or IdleTime()
         self._turn = asyncio.Semaphore(max(1, pool.size // 2))
 
     async def grade(
@@ -78,12 +78,12 @@ class Coach:
 
     async def run(self, searches: Callable[[Engine], Awaitable[_T]]) -> _T:
         """For a member who is waiting."""
-        with self._lull.busy():
+        with self._idle_time.busy():
             async with self._turn:
                 return await self._pool.run(searches, urgent=True)
 
-    async def run_in_a_lull(self, searches: Callable[[Engine], Awaitable[_T]]) -> _T:
-        return await self._lull.run(lambda _: self._pool.run(searches))
+    async def run_when_idle(self, searches: Callable[[Engine], Awaitable[_T]]) -> _T:
+        return await self._idle_time.run(lambda _: self._pool.run(searches))
 
     async def check_engine(self) -> None:
         """Raises EngineError unless the start position can be searched."""

@@ -29,7 +29,7 @@ from bot.storage.tables import (
     reviews,
     unread,
 )
-from bot.training.figures import Summary, summarise
+from bot.training.figures import GameSummary, summarise
 
 MOST_SEARCHED = 5  # of a game's mistakes, for the deck
 _log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ _PATIENCE_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class Entry:
+class GameToRecord:
     """A game on its way into a member's record."""
 
     member: int
@@ -77,7 +77,7 @@ def is_theirs_to_give() -> sa.ColumnElement[bool]:
     return is_vouched_for() | (played.c.is_claimed & played.c.account.is_(None))
 
 
-class Record:
+class GameRecord:
     def __init__(self, database: Database, store: ReviewStore) -> None:
         self._database, self._store, self._turns = database, store, Turns()
 
@@ -133,17 +133,19 @@ class Record:
                     await add_game(connection, entry, summary)
         return True
 
-    async def _entry(self, member: int, review_id: str, reviewed_at: datetime) -> Entry | None:
+    async def _entry(
+        self, member: int, review_id: str, reviewed_at: datetime
+    ) -> GameToRecord | None:
         stored = await self._store.get(review_id)
         if stored is None or (side := await self._store.own_side(review_id, member)) is None:
             return None
         if not await self._store.is_own(review_id, member):
             return None  # schema 0004 also noted what others had pasted
         is_claimed = await self._store.side_of(review_id, member) is not None
-        return Entry(member, stored, side, _played_at(stored.game, reviewed_at), is_claimed)
+        return GameToRecord(member, stored, side, _played_at(stored.game, reviewed_at), is_claimed)
 
 
-async def summary_of(entry: Entry) -> Summary | None:
+async def summary_of(entry: GameToRecord) -> GameSummary | None:
     try:
         return await asyncio.to_thread(summarise, entry.review, entry.is_white)
     except Exception:
@@ -152,7 +154,7 @@ async def summary_of(entry: Entry) -> Summary | None:
         return None
 
 
-async def add_game(connection: AsyncConnection, entry: Entry, summary: Summary) -> None:
+async def add_game(connection: AsyncConnection, entry: GameToRecord, summary: GameSummary) -> None:
     """A game counts once: as the site gave it, or else at its deepest."""
     game, member = entry.review.game, entry.member
     row = {

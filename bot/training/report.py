@@ -16,7 +16,7 @@ from bot.scoring.phases import Phase
 from bot.storage.database import Database
 from bot.storage.tables import backlog, mistakes, played, unread
 from bot.training.figures import Clock, Figures
-from bot.training.key_moments import Moment
+from bot.training.key_moments import KeyMoment
 from bot.training.record import counted_games_of, games_of
 from bot.training.weaknesses import Weakness
 
@@ -68,7 +68,7 @@ class Slice:
 
 
 @dataclass(frozen=True)
-class Report:
+class ProgressReport:
     games: Sequence[OwnGame]  # oldest first
     costs: Sequence[Cost]  # the greatest first
     waiting: int  # games that are on their way
@@ -145,7 +145,9 @@ def _slice(name: str, games: Sequence[Figures]) -> Slice:
     )
 
 
-async def report_on(database: Database, member: int, since: datetime | None = None) -> Report:
+async def report_on(
+    database: Database, member: int, since: datetime | None = None
+) -> ProgressReport:
     """With `since`, only the games that were added after it."""
     wanted = counted_games_of(member) & (played.c.added_at > since if since else sa.true())
     games = sa.select(*played.c["review_id", "ended_at", "url", "figures"]).where(wanted)
@@ -157,7 +159,7 @@ async def report_on(database: Database, member: int, since: datetime | None = No
             own = sa.select(sa.func.count()).where(table.c.user_id == member)
             waiting += await connection.scalar(own) or 0
     own_games = [OwnGame(id_, at, url, Figures(**figures)) for id_, at, url, figures in rows]
-    return Report(own_games, costs, waiting)
+    return ProgressReport(own_games, costs, waiting)
 
 
 async def costs_of(connection: AsyncConnection, games: sa.ColumnElement[bool]) -> list[Cost]:
@@ -182,7 +184,7 @@ async def costs_of(connection: AsyncConnection, games: sa.ColumnElement[bool]) -
 @dataclass(frozen=True)
 class Example:
     id: int
-    moment: Moment
+    moment: KeyMoment
     points: float  # of win chance
     review_id: str
     ended_at: datetime
@@ -204,15 +206,15 @@ async def example_of(
         index = min(index, count - 1)
         ranked = query.order_by(mistakes.c.points.desc(), mistakes.c.id).offset(index)
         row = (await connection.execute(ranked.limit(1))).one()
-    moment = Moment.from_json(row.moment)
+    moment = KeyMoment.from_json(row.moment)
     return Example(row.id, moment, row.points, row.review_id, row.ended_at, index, count)
 
 
-async def moment_of(database: Database, member: int, mistake_id: int) -> tuple[Moment, str]:
+async def moment_of(database: Database, member: int, mistake_id: int) -> tuple[KeyMoment, str]:
     """With the id of its game's review."""
     query = sa.select(mistakes.c.moment, played.c.review_id).join(played)
     query = query.where(mistakes.c.id == mistake_id, games_of(member))
     async with database.read() as connection:
         if not (row := (await connection.execute(query)).first()):
             raise KibitzError("That position is no longer stored.")
-    return Moment.from_json(row.moment), row.review_id
+    return KeyMoment.from_json(row.moment), row.review_id

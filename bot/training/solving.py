@@ -19,12 +19,12 @@ from bot.tactics.material import piece_in_words
 from bot.tactics.ranking import faults
 from bot.tactics.scene import Scene
 from bot.training.exercises import Exercise, to_its_end
-from bot.training.practice_engine import Coach
+from bot.training.practice_engine import PracticeEngine
 
 MOST_HINTS = 3  # the last shows the move
 
 
-class Outcome(StrEnum):
+class HowSolved(StrEnum):
     CLEAN = "clean"  # with no hint or wrong try
     HELPED = "helped"
     SHOWN = "shown"  # they asked for the answer, or for a hint that gave it
@@ -51,16 +51,16 @@ class Attempt:
         return asdict(self)
 
     @property
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> HowSolved | None:
         if not self.is_over:
             return None
         if self.most_hints >= MOST_HINTS:
-            return Outcome.SHOWN
-        return Outcome.HELPED if self.misses or self.most_hints else Outcome.CLEAN
+            return HowSolved.SHOWN
+        return HowSolved.HELPED if self.misses or self.most_hints else HowSolved.CLEAN
 
 
 @dataclass(frozen=True)
-class Sitting:
+class SolvingSession:
     id: int  # of the card or the puzzle
     member: int
     exercise: Exercise
@@ -99,12 +99,12 @@ class Sitting:
         return [idea, piece, f"Play {board.san(move)}."][: self.attempt.hints]
 
 
-class Shelf(Protocol):
+class ExerciseStore(Protocol):
     """Where exercises, and members' attempts at them, are kept."""
 
-    async def open(self, exercise_id: int, member: int) -> Sitting: ...
+    async def open(self, exercise_id: int, member: int) -> SolvingSession: ...
 
-    async def save(self, sitting: Sitting) -> Sitting: ...
+    async def save(self, session: SolvingSession) -> SolvingSession: ...
 
 
 @dataclass(frozen=True)
@@ -114,43 +114,43 @@ class Refutation:
     is_near: bool = False  # a good move, which is not held against them
 
 
-def hinted(sitting: Sitting) -> Sitting:
-    attempt = sitting.attempt
+def hinted(session: SolvingSession) -> SolvingSession:
+    attempt = session.attempt
     hints = min(attempt.hints + 1, MOST_HINTS)
-    return _with(sitting, hints=hints, most_hints=max(hints, attempt.most_hints))
+    return _with(session, hints=hints, most_hints=max(hints, attempt.most_hints))
 
 
-def given_up(sitting: Sitting) -> Sitting:
-    return _advanced(_with(sitting, most_hints=MOST_HINTS), sitting.answers[0], plies=None)
+def given_up(session: SolvingSession) -> SolvingSession:
+    return _advanced(_with(session, most_hints=MOST_HINTS), session.answers[0], plies=None)
 
 
 async def tried(
-    sitting: Sitting, move: chess.Move, coach: Coach
-) -> tuple[Sitting, Refutation | None]:
+    session: SolvingSession, move: chess.Move, coach: PracticeEngine
+) -> tuple[SolvingSession, Refutation | None]:
     """Only a move as good as the answer leads on, so the position cannot be steered."""
-    board, exercise, answer = sitting.board(), sitting.exercise, sitting.answers[0]
+    board, exercise, answer = session.board(), session.exercise, session.answers[0]
     if board.gives_checkmate(move):
-        return _advanced(sitting, (move,)), None
-    if known := next((line for line in sitting.answers if line[0] == move), None):
-        return _advanced(sitting, known), None
+        return _advanced(session, (move,)), None
+    if known := next((line for line in session.answers if line[0] == move), None):
+        return _advanced(session, known), None
     grade = await coach.grade(board, move, Line(exercise.lines[0].score, answer), Scheme.LICHESS)
     score, moves_left = seen_by(board.turn, grade.played.score), (len(answer) + 1) // 2
     is_right, is_near = grade.is_right, grade.label not in ERRORS
     if exercise.mate_in:
         is_right, is_near = score >= Mate(moves_left), mates(score)
-    if not sitting.attempt.played:
+    if not session.attempt.played:
         is_the_mistake = move == exercise.moment.move and exercise.moment.is_error
         # The search that confirmed the answer was deeper than this one.
         is_right = is_right and not is_the_mistake and not exercise.is_clear
         is_near = is_near and not is_the_mistake
     if is_right:
         line = await coach.run(partial(to_its_end, board, grade.played, most_moves=moves_left))
-        return _advanced(sitting, line.moves), None
+        return _advanced(session, line.moves), None
     if is_near:
         why = "mates too, but more slowly." if mates(score) else "is good, but there is better."
-        return sitting, Refutation(grade.played, why, is_near=True)
+        return session, Refutation(grade.played, why, is_near=True)
     why = _why_not(board, grade.played, grade.best)
-    return _with(sitting, misses=sitting.attempt.misses + 1), Refutation(grade.played, why)
+    return _with(session, misses=session.attempt.misses + 1), Refutation(grade.played, why)
 
 
 def _why_not(board: chess.Board, tried: Line, best: Line) -> str:
@@ -167,15 +167,17 @@ def _why_not(board: chess.Board, tried: Line, best: Line) -> str:
     return "gives up too much." if was == now else f"leaves you {now}, and you can do better."
 
 
-def _advanced(sitting: Sitting, line: tuple[chess.Move, ...], plies: int | None = 2) -> Sitting:
+def _advanced(
+    session: SolvingSession, line: tuple[chess.Move, ...], plies: int | None = 2
+) -> SolvingSession:
     """By the solver's move and the reply, or with None to the end."""
-    attempt, ucis = sitting.attempt, tuple(move.uci() for move in line)
+    attempt, ucis = session.attempt, tuple(move.uci() for move in line)
     rest = ucis[plies:] if plies else ()
     played = attempt.played + ucis[:plies]
     return _with(
-        sitting, serial=attempt.serial + 1, played=played, rest=rest, hints=0, is_over=not rest
+        session, serial=attempt.serial + 1, played=played, rest=rest, hints=0, is_over=not rest
     )
 
 
-def _with(sitting: Sitting, **values: Any) -> Sitting:
-    return replace(sitting, attempt=replace(sitting.attempt, **values))
+def _with(session: SolvingSession, **values: Any) -> SolvingSession:
+    return replace(session, attempt=replace(session.attempt, **values))

@@ -16,7 +16,7 @@ BOTH, MINE = "both", "mine"
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class ErrorToTry:
     review_id: str
     review: Review
     ply: int
@@ -31,14 +31,16 @@ class Puzzle:
         return self.deck == MINE or any(ply > self.ply for ply in _plies(self.review, self.deck))
 
 
-class Retries:
+class TryAgain:
     def __init__(self, reviewer: Reviewer) -> None:
         self._reviewer = reviewer
 
-    async def at(self, review_id: str, scheme: Scheme, ply: int, deck: str) -> Puzzle:
-        return Puzzle(review_id, await self._reviewer.load(review_id, scheme), ply, deck)
+    async def at(self, review_id: str, scheme: Scheme, ply: int, deck: str) -> ErrorToTry:
+        return ErrorToTry(review_id, await self._reviewer.load(review_id, scheme), ply, deck)
 
-    async def first(self, member: int, review_id: str, scheme: Scheme, linked_side: str) -> Puzzle:
+    async def first(
+        self, member: int, review_id: str, scheme: Scheme, linked_side: str
+    ) -> ErrorToTry:
         """Of the member's own side, or else of the side that the link showed."""
         review = await self._reviewer.load(review_id, scheme)
         own = await self._reviewer.store.own_side(review_id, member)
@@ -46,19 +48,19 @@ class Retries:
         deck = deck if _plies(review, deck) else BOTH
         if not (plies := _plies(review, deck)):
             raise KibitzError("This game has no error to try again.")
-        return Puzzle(review_id, review, plies[0], deck)
+        return ErrorToTry(review_id, review, plies[0], deck)
 
     async def after(
         self, member: int, review_id: str, scheme: Scheme, ply: int, deck: str
-    ) -> Puzzle:
+    ) -> ErrorToTry:
         if deck == MINE:
             return await self.of_own_games(member, (review_id, ply))
         review = await self._reviewer.load(review_id, scheme)
         if not (later := [each for each in _plies(review, deck) if each > ply]):
             raise KibitzError("That was the last one in this game.")
-        return Puzzle(review_id, review, later[0], deck)
+        return ErrorToTry(review_id, review, later[0], deck)
 
-    async def of_own_games(self, member: int, last: tuple[str, int] | None = None) -> Puzzle:
+    async def of_own_games(self, member: int, last: tuple[str, int] | None = None) -> ErrorToTry:
         """Latest game first. `last` is the review and the ply that were tried before."""
         games = await progress.played_games(self._reviewer.store, member)
         mistakes = [(game.review_id, ply) for game in reversed(games) for ply in game.mistakes]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from discord import ActionRow, ButtonStyle, SelectMenu
 
 from bot.club.players import claims
-from bot.club.players.claims import Pairing
+from bot.club.players.claims import LikelyClaim
 from bot.club.settings import ClubSettings
 from bot.sites.finder import SITE_NAMES
 from cogs.club.group import club
@@ -13,7 +13,7 @@ from cogs.common import routes
 from cogs.common.organisers import changing, reading
 from cogs.common.replies import (
     MOST_OPTIONS,
-    Card,
+    Reply,
     button,
     embed,
     listed,
@@ -21,8 +21,8 @@ from cogs.common.replies import (
     pager,
     plain,
 )
-from cogs.common.responding import all_chosen, browse, edit, in_time, reply, send
-from cogs.common.results import change_card
+from cogs.common.responding import all_chosen, browse, edit, in_time, respond, send
+from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
 _ROOM = 3000
@@ -31,28 +31,28 @@ _ROOM = 3000
 @club.command(name="claims")
 async def show_claims(interaction: Interaction) -> None:
     """Approve members' claims to names on the roster"""
-    await reply(interaction, _claims_card(interaction, 0), private=True)
+    await respond(interaction, _claims_reply(interaction, 0), private=True)
 
 
 @routes.CLAIMS.handler
 async def _turn_claims(interaction: Interaction, page: int) -> None:
-    await browse(interaction, _claims_card(interaction, page))
+    await browse(interaction, _claims_reply(interaction, page))
 
 
-async def _claims_card(interaction: Interaction, page: int) -> Card:
-    async with reading(interaction) as book:
-        waiting = (await claims.pairings(book))[page * MOST_OPTIONS :]
+async def _claims_reply(interaction: Interaction, page: int) -> Reply:
+    async with reading(interaction) as reader:
+        waiting = (await claims.claims_to_settle(reader))[page * MOST_OPTIONS :]
     on_page = waiting[:MOST_OPTIONS]
     shown = embed(
         "Claims",
-        listed((_line(each, book.settings) for each in on_page), _ROOM) or "Nothing is waiting.",
+        listed((_line(each, reader.settings) for each in on_page), _ROOM) or "Nothing is waiting.",
         footer="Approving gives the member that entry's name, rating and games, or that site name. "
         "Anybody can choose any nickname, so check who it is.",
     )
     options = [
         (f"{each.member.name} is {_whom(each)}", "{}:{}".format(*each.key)) for each in on_page
     ]
-    routine = sum(each.is_routine(book.settings) for each in on_page)
+    routine = sum(each.is_routine(reader.settings) for each in on_page)
     everyone = button(f"Approve all {routine}", routes.APPROVE_SHOWN.id(), ButtonStyle.success)
     rows = [
         multiple_choice("Approve these", routes.JUDGE_CLAIMS.id(True), options),
@@ -60,10 +60,10 @@ async def _claims_card(interaction: Interaction, page: int) -> Card:
         [everyone] if routine else [],
         pager(routes.CLAIMS.id, page, len(waiting) > MOST_OPTIONS),
     ]
-    return Card(shown, rows)
+    return Reply(shown, rows)
 
 
-def _line(pairing: Pairing, settings: ClubSettings) -> str:
+def _line(pairing: LikelyClaim, settings: ClubSettings) -> str:
     verb = "claims" if pairing.is_claimed else "has the same name as the guest"
     why = ", by a link that is not proven" if pairing.account else ""
     why = why if pairing.is_claimed else ", and has made no claim"
@@ -72,7 +72,7 @@ def _line(pairing: Pairing, settings: ClubSettings) -> str:
     return f"<@{pairing.member.id}> {verb} **{plain(_whom(pairing))}**{why}"
 
 
-def _whom(pairing: Pairing) -> str:
+def _whom(pairing: LikelyClaim) -> str:
     site, _, name = (pairing.account or "").partition(":")
     return pairing.entry.name if pairing.entry else f"{name} on {SITE_NAMES[site]}"
 
@@ -97,11 +97,13 @@ async def _judge(
     written = (value.split(":", 1) for value in values)
     pairs = [(int(user), int(whom) if whom.isdecimal() else whom) for user, whom in written]
 
-    async def cards() -> tuple[Card, Card]:
+    async def cards() -> tuple[Reply, Reply]:
         async with changing(interaction, "claims") as change:
             waiting = await claims.open_claims(change)
             routine = {
-                p.key for p in await claims.pairings(change) if p.is_routine(change.settings)
+                p.key
+                for p in await claims.claims_to_settle(change)
+                if p.is_routine(change.settings)
             }
             meant = routine.intersection(pairs) if is_in_bulk else pairs
             judged = await (claims.approve if approves else claims.reject)(change, meant)
@@ -109,15 +111,15 @@ async def _judge(
         said = listed(
             (f"<@{each.member.id}> {verb} {plain(_whom(each))}" for each in judged), _ROOM
         )
-        done = Card(embed("Claims rejected", said), private=True)
+        done = Reply(embed("Claims rejected", said), private=True)
         if approves:
             taken = [each.entry for each in judged]
             lapsed = [each for each in waiting if each.entry in taken and each not in judged]
             notes = [
                 f"The claim of <@{each.member.id}> to that name has lapsed." for each in lapsed
             ]
-            done = change_card(change, "Claims approved", said, listed(notes, 500))
-        return await _claims_card(interaction, 0), done
+            done = change_reply(change, "Claims approved", said, listed(notes, 500))
+        return await _claims_reply(interaction, 0), done
 
     rest, done = await in_time(interaction, cards(), in_place=True)
     await edit(interaction, rest)

@@ -19,7 +19,7 @@ from cogs.common.people import manages_server, server_of, suggest_players, sugge
 from cogs.common.replies import (
     AMBER,
     MOST_OPTIONS,
-    Card,
+    Reply,
     add_field,
     button,
     embed,
@@ -27,8 +27,8 @@ from cogs.common.replies import (
     pager,
     plain,
 )
-from cogs.common.responding import reply, update
-from cogs.common.results import change_card, result_line
+from cogs.common.responding import respond, update
+from cogs.common.results import change_reply, result_line
 from cogs.common.routes import Interaction
 
 _PAGE, _SEARCHED = 8, 500
@@ -39,8 +39,8 @@ def label_of(result: Result) -> str:
 
 
 async def _suggest_results(interaction: Interaction, text: str) -> list[app_commands.Choice[int]]:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        latest = await book.results(limit=_SEARCHED)
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        latest = await reader.results(limit=_SEARCHED)
     labels = {r.id: f"{label_of(r)}, {spelt_out(r.played_on)}, {r.state}" for r in latest}
     words = name_key(text).split()
     return [
@@ -77,7 +77,7 @@ async def edit(
         pool: The right pool
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         one, other = [await person_called(interaction, n) if n else None for n in (first, second)]
         async with changing(interaction, "edit") as change:
             before = await change.result(id)
@@ -96,9 +96,9 @@ async def edit(
         lines = [f"Was {result_line(before)}", f"Now {result_line(after)}"]
         if after.has_a_guest and before.played_on != after.played_on:
             lines.append("Its date has changed. A guest's dates are in /club history.")
-        return change_card(change, "Corrected", *lines)
+        return change_reply(change, "Corrected", *lines)
 
-    await reply(interaction, card())
+    await respond(interaction, reply())
 
 
 @club.command()
@@ -110,13 +110,13 @@ async def void(interaction: Interaction, id: int) -> None:
         id: The result's number; type a name to search
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with changing(interaction, "void") as change:
             await corrections.void_result(change, id)
             voided = await change.result(id)
-        return change_card(change, "Voided", result_line(voided))
+        return change_reply(change, "Voided", result_line(voided))
 
-    await reply(interaction, card())
+    await respond(interaction, reply())
 
 
 @club.command()
@@ -126,29 +126,29 @@ async def undo(interaction: Interaction, change: app_commands.Range[int, 1]) -> 
     Args:
         change: Its number in /club history
     """
-    await reply(interaction, _undone(interaction, change))
+    await respond(interaction, _undone(interaction, change))
 
 
 @routes.UNDO.handler
 async def _undo(interaction: Interaction, change_id: int) -> None:
-    await reply(interaction, _undone(interaction, change_id))
+    await respond(interaction, _undone(interaction, change_id))
 
 
 @routes.UNDO_ANYWAY.handler
 async def _undo_anyway(interaction: Interaction, change_id: int) -> None:
-    await reply(interaction, _undone(interaction, change_id, routes.drawn_at(interaction)))
+    await respond(interaction, _undone(interaction, change_id, routes.drawn_at(interaction)))
 
 
-async def _undone(interaction: Interaction, change_id: int, asked_at: int = 0) -> Card:
+async def _undone(interaction: Interaction, change_id: int, asked_at: int = 0) -> Reply:
     try:
         async with changing(interaction, "undo") as change:
             what = await history.undo(change, change_id, manages_server(interaction), asked_at)
     except history.CorrectedSinceError as error:
         return _corrected_since(change_id, error)
-    return change_card(change, "Undone", *map(plain, f"Change {change_id}: {what}".split("\n")))
+    return change_reply(change, "Undone", *map(plain, f"Change {change_id}: {what}".split("\n")))
 
 
-def _corrected_since(change_id: int, error: history.CorrectedSinceError) -> Card:
+def _corrected_since(change_id: int, error: history.CorrectedSinceError) -> Reply:
     shown = embed(
         f"Undo change {change_id}?",
         f"{error} Undoing takes them out too:",
@@ -161,7 +161,7 @@ def _corrected_since(change_id: int, error: history.CorrectedSinceError) -> Card
         button("Undo all of it", anyway, ButtonStyle.danger),
         button("Cancel", routes.NEVER_MIND.id()),
     ]
-    return Card(shown, [row], private=True)
+    return Reply(shown, [row], private=True)
 
 
 @club.command(name="history")
@@ -172,17 +172,17 @@ async def show_history(interaction: Interaction, id: int | None = None) -> None:
     Args:
         id: Only this result's history
     """
-    await reply(interaction, _history_card(interaction, id or 0, 0), private=True)
+    await respond(interaction, _history_reply(interaction, id or 0, 0), private=True)
 
 
 @routes.HISTORY.handler
 async def _turn_history(interaction: Interaction, result_id: int, page: int) -> None:
-    await update(interaction, _history_card(interaction, result_id, page))
+    await update(interaction, _history_reply(interaction, result_id, page))
 
 
-async def _history_card(interaction: Interaction, result_id: int, page: int) -> Card:
-    async with reading(interaction) as book:
-        events = await history.history(book, result_id, _PAGE + 1, page * _PAGE)
+async def _history_reply(interaction: Interaction, result_id: int, page: int) -> Reply:
+    async with reading(interaction) as reader:
+        events = await history.history(reader, result_id, _PAGE + 1, page * _PAGE)
     shown = embed(
         f"History of result #{result_id}" if result_id else "History",
         None if events else "Nothing yet.",
@@ -194,6 +194,6 @@ async def _history_card(interaction: Interaction, result_id: int, page: int) -> 
         details = [plain(one_line(detail, 140)) for detail in event.details]
         lines = [format_dt(event.at.replace(tzinfo=UTC), "f") + who, *details]
         add_field(shown, f"Change {event.id}: {event.action}{undone}", lines)
-    return Card(
+    return Reply(
         shown, [pager(lambda to: routes.HISTORY.id(result_id, to), page, len(events) > _PAGE)]
     )

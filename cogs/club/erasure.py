@@ -11,8 +11,8 @@ from cogs.club.group import club
 from cogs.common import routes
 from cogs.common.organisers import for_organisers, organiser, reading
 from cogs.common.people import named, server_of, suggest_guests
-from cogs.common.replies import AMBER, GREY, Card, button, embed
-from cogs.common.responding import one_at_a_time, reply, update
+from cogs.common.replies import AMBER, GREY, Reply, button, embed
+from cogs.common.responding import one_at_a_time, respond, update
 from cogs.common.results import add_movements
 from cogs.common.routes import Interaction
 
@@ -26,10 +26,10 @@ async def erase(interaction: Interaction, guest: str) -> None:
         guest: The guest
     """
 
-    async def card() -> Card:
-        async with reading(interaction) as book:
-            found, results = await erasable(book, (await guest_called(book, guest)).id)
-            as_of = await latest_change(book)
+    async def reply() -> Reply:
+        async with reading(interaction) as reader:
+            found, results = await erasable(reader, (await guest_called(reader, guest)).id)
+            as_of = await latest_change(reader)
 
         def erasing(with_games: bool) -> str:
             return routes.as_of(routes.ERASE_GUEST.id(found.id, with_games), as_of)
@@ -51,17 +51,17 @@ async def erase(interaction: Interaction, guest: str) -> None:
         shown = embed(
             f"Erase {named(found)}?", *lines, colour=AMBER, footer="This cannot be undone."
         )
-        return Card(shown, [[*both, button("Cancel", routes.NEVER_MIND.id())]])
+        return Reply(shown, [[*both, button("Cancel", routes.NEVER_MIND.id())]])
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @routes.ERASE_GUEST.handler
 async def _erase(interaction: Interaction, player_id: int, with_games: bool) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         by, services = await organiser(interaction), interaction.client.services
-        async with reading(interaction) as book:
-            await require_as_drawn(book, player_id, routes.drawn_at(interaction))
+        async with reading(interaction) as reader:
+            await require_as_drawn(reader, player_id, routes.drawn_at(interaction))
         moved = await erase_a_guest(services, server_of(interaction), by.id, player_id, with_games)
         shown = embed(
             "Erased",
@@ -69,7 +69,7 @@ async def _erase(interaction: Interaction, player_id: int, with_games: bool) -> 
             colour=GREY,
         )
         add_movements(shown, moved)
-        return Card(shown)
+        return Reply(shown)
 
     with one_at_a_time(("erase", player_id)):
-        await update(interaction, card())
+        await update(interaction, reply())

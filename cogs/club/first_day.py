@@ -20,23 +20,23 @@ from bot.storage.notes import about_server, recall, remember
 from bot.text import counted
 from cogs.club.group import club
 from cogs.club.server import pin_leaderboard, suggest_zones
-from cogs.club.together import together_card
+from cogs.club.together import together_reply
 from cogs.common import routes
 from cogs.common.handles import members_with_handles
-from cogs.common.import_previews import date_order_buttons, preview_card
-from cogs.common.organisers import changing, organiser, reading, transferring
+from cogs.common.import_previews import date_order_buttons, preview_reply
+from cogs.common.organisers import changing, importing, organiser, reading
 from cogs.common.outages import OUTAGE
 from cogs.common.people import server_of
 from cogs.common.permissions import blocking, lacking
-from cogs.common.replies import AMBER, GREEN, Card, Row, button, embed, form, note, plain
-from cogs.common.responding import browse, reply, typed, update
+from cogs.common.replies import AMBER, GREEN, Reply, Row, button, embed, form, note, plain
+from cogs.common.responding import browse, respond, typed, update
 from cogs.common.routes import Interaction
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Step:
+class _SetupStep:
     title: str
     is_done: bool
     words: str
@@ -51,20 +51,20 @@ async def set_up(interaction: Interaction, timezone: str | None = None) -> None:
     Args:
         timezone: The club's; type a city to search
     """
-    await reply(interaction, _with_zone(interaction, timezone), private=True)
+    await respond(interaction, _with_zone(interaction, timezone), private=True)
 
 
-async def _with_zone(interaction: Interaction, timezone: str | None) -> Card:
+async def _with_zone(interaction: Interaction, timezone: str | None) -> Reply:
     if timezone:
         async with changing(interaction, "settings") as change:
             await change.configure(timezone=timezone)
-    return await _setup_card(interaction)
+    return await _setup_reply(interaction)
 
 
-async def _setup_card(interaction: Interaction) -> Card:
-    async with reading(interaction) as book:
-        players = len(await roster_of(book))
-    steps = _steps(book.settings, players, _missing_permissions(interaction, book.settings))
+async def _setup_reply(interaction: Interaction) -> Reply:
+    async with reading(interaction) as reader:
+        players = len(await roster_of(reader))
+    steps = _steps(reader.settings, players, _missing_permissions(interaction, reader.settings))
     following = next((step for step in steps if not step.is_done), None)
     shown = embed(
         "Set up the club",
@@ -84,10 +84,10 @@ async def _setup_card(interaction: Interaction) -> Card:
         for step in steps
     ]
     more = button("Puzzles, digest and coaches", routes.SETUP.id("together"))
-    return Card(shown, [row, [more]])
+    return Reply(shown, [row, [more]])
 
 
-def _steps(settings: ClubSettings, players: int, missing: Sequence[str]) -> list[_Step]:
+def _steps(settings: ClubSettings, players: int, missing: Sequence[str]) -> list[_SetupStep]:
     now = datetime.now(ZoneInfo(settings.timezone))
     zone = f"{plain(settings.timezone)}, where it is {now:%H:%M}. It decides which day a game has."
     dates = {
@@ -104,11 +104,13 @@ def _steps(settings: ClubSettings, players: int, missing: Sequence[str]) -> list
     )
     rights = f"I lack {', '.join(missing)} here." if missing else "I have all that I need here."
     return [
-        _Step("Time zone", settings.timezone != "UTC", zone, "zone"),
-        _Step("Date order", settings.date_order is not None, dates[settings.date_order], "dates"),
-        _Step("Roster", players > 0, roster, "roster"),
-        _Step("Pinned board", bool(pins), pinned, "pin"),
-        _Step("Permissions", not missing, rights, "permissions"),
+        _SetupStep("Time zone", settings.timezone != "UTC", zone, "zone"),
+        _SetupStep(
+            "Date order", settings.date_order is not None, dates[settings.date_order], "dates"
+        ),
+        _SetupStep("Roster", players > 0, roster, "roster"),
+        _SetupStep("Pinned board", bool(pins), pinned, "pin"),
+        _SetupStep("Permissions", not missing, rights, "permissions"),
     ]
 
 
@@ -143,52 +145,52 @@ async def _step(interaction: Interaction, step: str) -> None:
         await browse(interaction, _after(interaction, step))
 
 
-async def _after(interaction: Interaction, step: str) -> Card:
+async def _after(interaction: Interaction, step: str) -> Reply:
     if step == "together":
         settings = await interaction.client.services.ledger.settings(server_of(interaction))
-        return await together_card(interaction, settings)
+        return await together_reply(interaction, settings)
     said = (await pin_leaderboard(interaction, None)).text if step == "pin" else ""
-    card, more = await _setup_card(interaction), list[Row]()
+    reply, more = await _setup_reply(interaction), list[Row]()
     if step == "dates":
         said, more = "How does your club write dates?", [date_order_buttons("setup")]
     elif step == "permissions":
-        async with reading(interaction) as book:
-            missing = _missing_permissions(interaction, book.settings)
+        async with reading(interaction) as reader:
+            missing = _missing_permissions(interaction, reader.settings)
         said = "Checked again: nothing is missing."
         if missing:
             said = (
                 f"Allow my role {', '.join(missing)} in Server Settings > Roles and in this "
                 "channel's permissions, then press Permissions again."
             )
-    return replace(card, text=said, rows=[*card.rows, *more])
+    return replace(reply, text=said, rows=[*reply.rows, *more])
 
 
 @routes.SETUP_FORM.handler
 async def _filled(interaction: Interaction, step: str) -> None:
-    async def roster() -> Card:
-        transfers, by = await transferring(interaction)
+    async def roster() -> Reply:
+        imports, by = await importing(interaction)
         find = partial(members_with_handles, interaction)
-        return preview_card(await transfers.preview_roster(by, typed(interaction), find))
+        return preview_reply(await imports.preview_roster(by, typed(interaction), find))
 
     if step == "zone":
         await browse(interaction, _with_zone(interaction, typed(interaction)))
     else:
-        await reply(interaction, roster(), private=True)
+        await respond(interaction, roster(), private=True)
 
 
 @routes.DATE_ORDER.handler
 async def _date_order(interaction: Interaction, order: Order, asked_in: str) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with changing(interaction, "settings") as change:
             await change.configure(date_order=order)
         if asked_in == "setup":
-            return await _setup_card(interaction)
+            return await _setup_reply(interaction)
         if asked_in == "file":
             return note(f"This server's dates are {order} from now on. Import the file again.")
-        transfers, by = await transferring(interaction)
-        return preview_card(await transfers.preview_sheet(by, *await transfers.sheet(by, asked_in)))
+        imports, by = await importing(interaction)
+        return preview_reply(await imports.preview_sheet(by, *await imports.sheet(by, asked_in)))
 
-    await update(interaction, card())
+    await update(interaction, reply())
 
 
 class Welcome(commands.Cog):
@@ -211,8 +213,10 @@ class Welcome(commands.Cog):
             "Paste a Lichess or Chess.com link for a review, and record club games with /elo.",
             "Organisers: start with /club setup.",
         )
-        card = Card(shown, [[button("Set up the club", routes.SETUP.id(""), ButtonStyle.primary)]])
+        reply = Reply(
+            shown, [[button("Set up the club", routes.SETUP.id(""), ButtonStyle.primary)]]
+        )
         try:
-            await channel.send(**card.to_send())
+            await channel.send(**reply.to_send())
         except (discord.HTTPException, *OUTAGE) as error:
             _log.warning("Cannot greet server %d: %s", server.id, error)

@@ -17,8 +17,8 @@ club = app_commands.Group(name="club", description="For organisers")
 
 
 async def directory_of(interaction: Interaction) -> Directory:
-    async with reading(interaction) as book:
-        return await asyncio.to_thread(Directory, await known_players(book))
+    async with reading(interaction) as reader:
+        return await asyncio.to_thread(Directory, await known_players(reader))
 
 
 async def person_called(interaction: Interaction, text: str) -> Person:

@@ -15,11 +15,11 @@ from cogs.club.group import club
 from cogs.common import routes
 from cogs.common.files import download, suggest_encodings
 from cogs.common.handles import members_with_handles
-from cogs.common.import_previews import date_order_buttons, preview_card, report_preview
-from cogs.common.organisers import for_organisers, organiser, transferring
+from cogs.common.import_previews import date_order_buttons, preview_reply, report_preview
+from cogs.common.organisers import for_organisers, importing, organiser
 from cogs.common.people import server_of, suggest_pools
-from cogs.common.replies import Card, Upload, form, note
-from cogs.common.responding import browse, reply, typed
+from cogs.common.replies import Reply, Upload, form, note
+from cogs.common.responding import browse, respond, typed
 from cogs.common.routes import Interaction
 
 
@@ -42,8 +42,8 @@ async def results(
 
 @routes.EDIT_SHEET.handler
 async def _edit_sheet(interaction: Interaction, draft_id: str) -> None:
-    transfers, by = await transferring(interaction)
-    await _open_sheet(interaction, *await transfers.sheet(by, draft_id))
+    imports, by = await importing(interaction)
+    await _open_sheet(interaction, *await imports.sheet(by, draft_id))
 
 
 async def _open_sheet(interaction: Interaction, day: int, pool: str, text: str) -> None:
@@ -61,11 +61,11 @@ async def _open_sheet(interaction: Interaction, day: int, pool: str, text: str) 
 
 @routes.SHEET.handler
 async def _sheet(interaction: Interaction, day: int, pool: str) -> None:
-    async def card() -> Card:
-        transfers, by = await transferring(interaction)
-        return preview_card(await transfers.preview_sheet(by, day, pool, typed(interaction)))
+    async def reply() -> Reply:
+        imports, by = await importing(interaction)
+        return preview_reply(await imports.preview_sheet(by, day, pool, typed(interaction)))
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @club.command(name="import")
@@ -90,19 +90,19 @@ async def import_file(
         encoding: How a CSV or PGN file was saved, if its names come out wrong
     """
 
-    async def card() -> Card:
-        transfers, by = await transferring(interaction)
+    async def reply() -> Reply:
+        imports, by = await importing(interaction)
         given = FileOptions(pool, Order(dates) if dates else None, date, encoding)
         fetch = partial(download, file)
         find = partial(members_with_handles, interaction)
         try:
-            return preview_card(await transfers.preview_file(by, file.size, fetch, given, find))
+            return preview_reply(await imports.preview_file(by, file.size, fetch, given, find))
         except TournamentReportError:
             return await report_preview(interaction, file, given)
         except AmbiguousDateError as error:
             return note(str(error), date_order_buttons("file"))
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @club.command()
@@ -113,13 +113,13 @@ async def export(interaction: Interaction, format: Literal["xlsx", "csv"] = "xls
         format: xlsx has everything; csv has the results
     """
 
-    async def card() -> Card:
-        transfers, by = await transferring(interaction)
-        data = await transfers.export(by, format)
+    async def reply() -> Reply:
+        imports, by = await importing(interaction)
+        data = await imports.export(by, format)
         if len(data) > interaction.filesize_limit:
             advice = "Try format:xlsx." if format == "csv" else "Ask the bot's host for a backup."
             raise KibitzError(f"The export is too large for Discord. {advice}")
         today = (await interaction.client.services.ledger.settings(by.server)).today
-        return Card(upload=Upload(f"kibitz-{today}.{format}", data, "The club's ledger"))
+        return Reply(upload=Upload(f"kibitz-{today}.{format}", data, "The club's ledger"))
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)

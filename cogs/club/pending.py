@@ -9,13 +9,13 @@ from cogs.club.corrections import label_of
 from cogs.club.group import club
 from cogs.common import routes
 from cogs.common.organisers import changing, reading
-from cogs.common.replies import Card, embed, listed, menu, multiple_choice, pager, plain
-from cogs.common.responding import all_chosen, browse, chosen, edit, in_time, reply, send
+from cogs.common.replies import Reply, embed, listed, menu, multiple_choice, pager, plain
+from cogs.common.responding import all_chosen, browse, chosen, edit, in_time, respond, send
 from cogs.common.results import (
-    change_card,
+    change_reply,
     other_version,
-    result_card,
     result_line,
+    result_reply,
     taken_back_line,
 )
 from cogs.common.routes import Interaction
@@ -26,23 +26,23 @@ _PAGE, _ROOM = 15, 4000
 @club.command()
 async def pending(interaction: Interaction) -> None:
     """Settle disputed and unconfirmed results"""
-    await reply(interaction, _pending_card(interaction, 0), private=True)
+    await respond(interaction, _pending_reply(interaction, 0), private=True)
 
 
 @routes.PENDING.handler
 async def _turn_pending(interaction: Interaction, page: int) -> None:
-    await browse(interaction, _pending_card(interaction, page))
+    await browse(interaction, _pending_reply(interaction, page))
 
 
-async def _pending_card(interaction: Interaction, page: int) -> Card:
-    async with reading(interaction) as book:
-        waiting = await corrections.waiting_results(book, _PAGE + 1, page * _PAGE)
-        as_of, on_page, lines = await latest_change(book), waiting[:_PAGE], []
+async def _pending_reply(interaction: Interaction, page: int) -> Reply:
+    async with reading(interaction) as reader:
+        waiting = await corrections.waiting_results(reader, _PAGE + 1, page * _PAGE)
+        as_of, on_page, lines = await latest_change(reader), waiting[:_PAGE], []
         for result in on_page:
             lines.append(result_line(result, may_date_guests=True))
-            if season := await closed_season_at(book, result.played_on.toordinal(), result.id):
+            if season := await closed_season_at(reader, result.played_on.toordinal(), result.id):
                 lines[-1] += f" · in {plain(season.name)}, a closed season"
-            if earlier := await reporting.taken_back_before(book, result):
+            if earlier := await reporting.taken_back_before(reader, result):
                 lines[-1] += f"\n{taken_back_line(earlier)}"
 
     def ruling(kind: Ruling) -> str:
@@ -51,7 +51,7 @@ async def _pending_card(interaction: Interaction, page: int) -> Card:
     shown = embed(
         "Waiting results",
         listed(lines, _ROOM) or "Nothing is waiting.",
-        footer=f"A result expires {book.settings.expiry_days} days after it was reported.",
+        footer=f"A result expires {reader.settings.expiry_days} days after it was reported.",
     )
 
     def options(if_questioned: str) -> list[tuple[str, str]]:
@@ -71,19 +71,19 @@ async def _pending_card(interaction: Interaction, page: int) -> Card:
         menu("Settle one", routes.SETTLE.id(), unsettled) if unsettled else [],
         pager(routes.PENDING.id, page, len(waiting) > _PAGE),
     ]
-    return Card(shown, rows)
+    return Reply(shown, rows)
 
 
 @routes.RULING.handler
 async def _rule(interaction: Interaction, ruling: Ruling) -> None:
-    async def cards() -> tuple[Card, Card]:
+    async def cards() -> tuple[Reply, Reply]:
         ids = list(map(int, all_chosen(interaction)))
         async with changing(interaction, "settle") as change:
             settled = await corrections.settle(change, ids, ruling, routes.drawn_at(interaction))
         title = "Rejected" if ruling is Ruling.REJECT else "Settled"
         left = "The others had been settled or changed meanwhile." * (len(settled) < len(ids))
-        done = change_card(change, title, listed(map(result_line, settled), _ROOM), left)
-        return await _pending_card(interaction, 0), done
+        done = change_reply(change, title, listed(map(result_line, settled), _ROOM), left)
+        return await _pending_reply(interaction, 0), done
 
     rest, done = await in_time(interaction, cards(), in_place=True)
     await edit(interaction, rest)
@@ -92,9 +92,9 @@ async def _rule(interaction: Interaction, ruling: Ruling) -> None:
 
 @routes.SETTLE.handler
 async def _settle(interaction: Interaction) -> None:
-    async def card() -> Card:
-        async with reading(interaction) as book:
-            whole = result_card(await reporting.outcome(book, int(chosen(interaction))))
-        return Card(whole.embed, whole.rows)
+    async def reply() -> Reply:
+        async with reading(interaction) as reader:
+            whole = result_reply(await reporting.rated_result(reader, int(chosen(interaction))))
+        return Reply(whole.embed, whole.rows)
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)

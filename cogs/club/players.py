@@ -13,9 +13,9 @@ from cogs.club.group import club, directory_of, person_called
 from cogs.common import routes
 from cogs.common.organisers import changing, for_organisers
 from cogs.common.people import members_among, named, suggest_guests, suggest_players, suggest_pools
-from cogs.common.replies import Card, listed, plain
-from cogs.common.responding import reply
-from cogs.common.results import change_card, result_line
+from cogs.common.replies import Reply, listed, plain
+from cogs.common.responding import respond
+from cogs.common.results import change_reply, result_line
 from cogs.common.routes import Interaction
 
 
@@ -31,15 +31,15 @@ async def rename(
         name: Their name on the board and in exports
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         person = await person_called(interaction, guest)
         async with changing(interaction, "rename") as change:
             before = await roster.rename(change, person, name)
-        return change_card(
+        return change_reply(
             change, "Renamed", f"{named(before)} is now {plain(name)}.", with_ratings=False
         )
 
-    await reply(interaction, card())
+    await respond(interaction, reply())
 
 
 @club.command()
@@ -54,26 +54,26 @@ async def merge(interaction: Interaction, guest: str, into: str) -> None:
         into: Who they really are: a mention or a player's name
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         person = await person_called(interaction, into)
         async with changing(interaction, "merge") as change:
             merged, target = await roster.merge_guest(change, guest, person)
         said = f"The games of {named(merged)} are now {named(target)}'s."
         if target.user_id and target.name == merged.name:
             said = f"{named(merged)} is <@{target.user_id}>, and keeps that name in the club."
-        return change_card(change, "Merged", said)
+        return change_reply(change, "Merged", said)
 
-    await reply(interaction, card())
+    await respond(interaction, reply())
 
 
 @routes.NOT_DOUBLES.handler
 async def _not_doubles(interaction: Interaction, merge_id: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with changing(interaction, "edit") as change:
             restored = await roster.count_doubles(change, merge_id)
-        return change_card(change, "Restored", listed(map(result_line, restored)))
+        return change_reply(change, "Restored", listed(map(result_line, restored)))
 
-    await reply(interaction, card())
+    await respond(interaction, reply())
 
 
 @club.command(name="start-rating")
@@ -96,7 +96,7 @@ async def start_rating(
         pool: Only this pool (every pool if left out)
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         directory = await directory_of(interaction)
         members = partial(members_among, interaction.guild)
         person = await directory.person_called(player, members, may_be_new=True)
@@ -111,6 +111,6 @@ async def start_rating(
             lines.append(
                 f"That is a new guest. If you meant {' or '.join(map(named, near))}, undo."
             )
-        return change_card(change, "Starting rating", *lines)
+        return change_reply(change, "Starting rating", *lines)
 
-    await reply(interaction, card())
+    await respond(interaction, reply())

@@ -16,9 +16,9 @@ from cogs.club.group import club, directory_of, person_called
 from cogs.common import routes
 from cogs.common.organisers import changing, for_organisers, reading
 from cogs.common.people import members_among, named, suggest_players, suggest_tags
-from cogs.common.replies import Card, embed, listed, pager, plain
-from cogs.common.responding import reply, update
-from cogs.common.results import change_card
+from cogs.common.replies import Reply, embed, listed, pager, plain
+from cogs.common.responding import respond, update
+from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
 _PAGE, _ROOM = 15, 4096
@@ -32,18 +32,18 @@ async def show_roster(interaction: Interaction, tag: str | None = None) -> None:
     Args:
         tag: Only the players with this tag
     """
-    await reply(interaction, _roster_card(interaction, tag or "", 0), private=True)
+    await respond(interaction, _roster_reply(interaction, tag or "", 0), private=True)
 
 
 @routes.ROSTER.handler
 async def _turn_roster(interaction: Interaction, tag: str, page: int) -> None:
-    await update(interaction, _roster_card(interaction, tag, page))
+    await update(interaction, _roster_reply(interaction, tag, page))
 
 
-async def _roster_card(interaction: Interaction, tag: str, page: int) -> Card:
-    async with reading(interaction) as book:
-        tag = await roster.known_tag(book, tag, for_organiser=True) if tag else ""
-        lines = await roster.roster_of(book, tag)
+async def _roster_reply(interaction: Interaction, tag: str, page: int) -> Reply:
+    async with reading(interaction) as reader:
+        tag = await roster.known_tag(reader, tag, for_organiser=True) if tag else ""
+        lines = await roster.roster_of(reader, tag)
     last_page = max(0, len(lines) - 1) // _PAGE
     page, members = min(page, last_page), sum(bool(line.player.user_id) for line in lines)
     shown = embed(
@@ -53,7 +53,7 @@ async def _roster_card(interaction: Interaction, tag: str, page: int) -> Card:
         footer=f"Page {page + 1} of {last_page + 1} · {counted(len(lines), 'player')}, "
         f"{members:,} on Discord",
     )
-    return Card(shown, [pager(partial(routes.ROSTER.id, tag), page, page < last_page)])
+    return Reply(shown, [pager(partial(routes.ROSTER.id, tag), page, page < last_page)])
 
 
 def _line(line: RosterLine) -> str:
@@ -88,7 +88,7 @@ async def tag_players(
         public: True: everybody can see who has this tag. At first only organisers can
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         directory = await directory_of(interaction)
         if not players and public is None:
             raise KibitzError("Give players: to tag, or public: to say who may see this tag.")
@@ -108,9 +108,9 @@ async def tag_players(
             if is_public
             else "Only organisers see this tag. public:True shows it to everybody."
         )
-        return change_card(change, f"{title} {plain(tag.lower())}", *lines, with_ratings=False)
+        return change_reply(change, f"{title} {plain(tag.lower())}", *lines, with_ratings=False)
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @club.command()
@@ -129,12 +129,12 @@ async def spelling(
         action: Whether it means them from now on
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         person = await person_called(interaction, player)
         async with changing(interaction, "spelling") as change:
             found = await roster.set_spelling(change, person, spelling, action == "add")
         verb = "now means" if action == "add" else "no longer means"
         said = f"“{plain(spelling)}” {verb} {named(found)}."
-        return change_card(change, "Spelling", said, with_ratings=False)
+        return change_reply(change, "Spelling", said, with_ratings=False)
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)

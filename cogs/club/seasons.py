@@ -15,12 +15,12 @@ from bot.errors import KibitzError
 from bot.text import counted
 from cogs.club.group import club
 from cogs.common import routes
-from cogs.common.leaderboard import View, season_line, season_notes, table_card, table_embed
+from cogs.common.leaderboard import View, season_line, season_notes, table_embed, table_reply
 from cogs.common.organisers import changing, for_organisers, reading
 from cogs.common.people import server_of, suggest_closed_seasons
-from cogs.common.replies import Card, add_field, button, note, plain
-from cogs.common.responding import edit, in_time, one_at_a_time, reply, send
-from cogs.common.results import change_card
+from cogs.common.replies import Reply, add_field, button, note, plain
+from cogs.common.responding import edit, in_time, one_at_a_time, respond, send
+from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
 _Minimum = app_commands.Range[int, 0, 1000]
@@ -38,12 +38,12 @@ async def close(
         minimum: The games it takes to be placed
     """
 
-    async def card() -> Card:
-        async with reading(interaction) as book:
-            settings = book.settings
+    async def reply() -> Reply:
+        async with reading(interaction) as reader:
+            settings = reader.settings
             last_day = read_date(until, settings.today, settings.date_order) if until else None
-            closing = await seasons.closing(book, name, last_day, minimum)
-            table = await seasons.season_table(book, closing.season, MAIN_POOL)
+            closing = await seasons.closing(reader, name, last_day, minimum)
+            table = await seasons.season_table(reader, closing.season, MAIN_POOL)
         season = closing.season
         places = placed(table, "points", season.minimum_games)
         notes = [*season_notes("points", season.minimum_games), "Nothing is closed yet."]
@@ -51,12 +51,12 @@ async def close(
         _describe(shown, closing)
         wanted = [season.name, season.last_day, season.minimum_games]
         draft_id = await interaction.client.services.drafts.put(
-            interaction.user.id, {"season": wanted, "server": book.server_id}
+            interaction.user.id, {"season": wanted, "server": reader.server_id}
         )
         go_ahead = button("Close the season", routes.CLOSE_SEASON.id(draft_id), ButtonStyle.success)
-        return Card(shown, [[go_ahead, button("Cancel", routes.NEVER_MIND.id())]])
+        return Reply(shown, [[go_ahead, button("Cancel", routes.NEVER_MIND.id())]])
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 def _describe(shown: discord.Embed, closing: seasons.Closing) -> None:
@@ -73,8 +73,8 @@ def _describe(shown: discord.Embed, closing: seasons.Closing) -> None:
 async def _close(interaction: Interaction, draft_id: str) -> None:
     services = interaction.client.services
 
-    async def card() -> Card:
-        draft = await services.drafts.get(draft_id, interaction.user.id)
+    async def reply() -> Reply:
+        draft = await services.drafts.get(dict, draft_id, interaction.user.id)
         if draft["server"] != server_of(interaction):
             raise KibitzError("That preview belongs to another server.")
         name, last_day, minimum = draft["season"]
@@ -84,7 +84,7 @@ async def _close(interaction: Interaction, draft_id: str) -> None:
             )
             await services.drafts.use_up(draft_id, change.connection)
         view = View(MAIN_POOL, season_id)
-        table = await table_card(services.ledger, change.server_id, view, 0, None)
+        table = await table_reply(services.ledger, change.server_id, view, 0, None)
         return replace(
             table,
             text="The season is closed. /leaderboard season: keeps its table.",
@@ -92,7 +92,7 @@ async def _close(interaction: Interaction, draft_id: str) -> None:
         )
 
     with one_at_a_time(draft_id):
-        closed = await in_time(interaction, card(), in_place=True)
+        closed = await in_time(interaction, reply(), in_place=True)
         await edit(interaction, note("Closed."))
         await send(interaction, closed)
 
@@ -115,7 +115,7 @@ async def edit_season(
         reopen: Its games join the season after it
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with changing(interaction, "season") as change:
             before = await seasons.edit_season(change, season, name, minimum, reopen)
         lines = [f"It is now called {plain(name)}."] if name else []
@@ -123,6 +123,6 @@ async def edit_season(
             lines.append(f"A place takes {counted(minimum, 'game')}.")
         if reopen:
             lines.append("It is reopened: its games are part of the season after it.")
-        return change_card(change, f"Season {plain(before.name)}", *lines, with_ratings=False)
+        return change_reply(change, f"Season {plain(before.name)}", *lines, with_ratings=False)
 
-    await reply(interaction, card())
+    await respond(interaction, reply())

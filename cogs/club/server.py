@@ -12,20 +12,20 @@ from bot.club.settings import (
     LOWEST_RATING,
     ClubSettings,
     Confirmation,
-    Pin,
+    PinnedMessage,
     zones_like,
 )
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
 from cogs.club.group import club
 from cogs.club.upkeep import why_not_assignable
-from cogs.common.leaderboard import View, table_card
+from cogs.common.leaderboard import View, table_reply
 from cogs.common.organisers import changing, for_organisers, reading
 from cogs.common.people import manages_server, server_of, suggest_pools
 from cogs.common.permissions import blocking, needed
-from cogs.common.replies import MOST_OPTIONS, Card, add_field, embed, note, plain
-from cogs.common.responding import reply
-from cogs.common.results import change_card
+from cogs.common.replies import MOST_OPTIONS, Reply, add_field, embed, note, plain
+from cogs.common.responding import respond
+from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
 _Rating = app_commands.Range[int, LOWEST_RATING, HIGHEST_RATING]
@@ -89,17 +89,17 @@ async def settings(
             raise KibitzError("It takes Manage Server to name the organiser role.")
         values["organiser_role"] = None if organiser_role.is_default() else organiser_role.id
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with changing(interaction, "settings") as change:
             await change.configure(**values)
-        shown = Card(embed("Settings"))
+        shown = Reply(embed("Settings"))
         if change.id:
-            shown = change_card(change, "Settings", with_ratings=bool(change.moved))
+            shown = change_reply(change, "Settings", with_ratings=bool(change.moved))
         assert shown.embed
         _describe(shown.embed, change.settings, interaction)
         return shown
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 def _describe(shown: discord.Embed, now: ClubSettings, interaction: Interaction) -> None:
@@ -158,16 +158,16 @@ async def reviews(
         channel: Just this channel and its threads (every channel if left out)
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with changing(interaction, "settings") as change:
             if channel:
                 channels = change.settings.review_channels | {channel.id: unasked == "on"}
                 await change.configure(review_channels=channels)
             else:
                 await change.configure(review_everywhere=unasked == "on", review_channels={})
-        return Card(embed("Pasted games", *_where_reviewed(change.settings, interaction)))
+        return Reply(embed("Pasted games", *_where_reviewed(change.settings, interaction)))
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @club.command()
@@ -180,12 +180,12 @@ async def pool(interaction: Interaction, action: Literal["add", "remove"], name:
         name: The pool
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with changing(interaction, "settings") as change:
             await (change.add_pool if action == "add" else change.remove_pool)(name)
         return note(f"Pools: {', '.join(change.settings.pools)}.")
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @club.command()
@@ -201,7 +201,7 @@ async def role(
         from_rating: The lowest rating that earns it. Leave it out to stop assigning the role
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with changing(interaction, "settings") as change:
             if from_rating is not None and (why := why_not_assignable(interaction.guild, role.id)):
                 raise KibitzError(why)
@@ -210,7 +210,7 @@ async def role(
             return note(f"{role.name} is no longer assigned. Members who have it keep it.")
         return note(f"Members get {role.name} from {from_rating}, up to the next band.")
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @club.command()
@@ -221,14 +221,14 @@ async def pin(interaction: Interaction, pool: str | None = None) -> None:
     Args:
         pool: The rating pool, if the club has several
     """
-    await reply(interaction, pin_leaderboard(interaction, pool), private=True)
+    await respond(interaction, pin_leaderboard(interaction, pool), private=True)
 
 
-async def pin_leaderboard(interaction: Interaction, pool: str | None) -> Card:
+async def pin_leaderboard(interaction: Interaction, pool: str | None) -> Reply:
     bot, channel_id = interaction.client, interaction.channel_id or 0
-    async with reading(interaction) as book:
-        name = book.settings.pool(pool)
-    table = await table_card(bot.services.ledger, server_of(interaction), View(name), 0, None)
+    async with reading(interaction) as reader:
+        name = reader.settings.pool(pool)
+    table = await table_reply(bot.services.ledger, server_of(interaction), View(name), 0, None)
     refusal = KibitzError(f"I need {needed(bot, channel_id)} here.")
     if blocking(bot, channel_id):
         raise refusal
@@ -237,7 +237,7 @@ async def pin_leaderboard(interaction: Interaction, pool: str | None) -> Card:
     except discord.Forbidden:
         raise refusal from None
     async with changing(interaction, "settings") as change:
-        pinned = Pin(channel_id=channel_id, message_id=message.id)
+        pinned = PinnedMessage(channel_id=channel_id, message_id=message.id)
         await change.configure(pins=change.settings.pins | {name: pinned})
     try:
         await message.pin()

@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle, app_commands
 
 from bot.club.settings import ClubSettings
-from bot.community.schedule import Regular
+from bot.community.schedule import ScheduledPost
 from bot.errors import KibitzError
 from bot.text import counted
 from cogs.club.group import club
@@ -15,16 +15,16 @@ from cogs.common import routes
 from cogs.common.organisers import changing, organiser
 from cogs.common.people import server_of
 from cogs.common.permissions import lacking, may_open_threads
-from cogs.common.replies import Card, add_field, button, embed, listed, menu, menufuls, plain
-from cogs.common.responding import chosen, reply, update
+from cogs.common.replies import Reply, add_field, button, embed, listed, menu, menufuls, plain
+from cogs.common.responding import chosen, respond, update
 from cogs.common.routes import Interaction
 from cogs.common.what_is_on import what_is_on
 
 _Switch = Literal["on", "off"]
 _Day = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 _KEYS = {
-    Regular.PUZZLE: ("puzzle_channel", "puzzles_since"),
-    Regular.DIGEST: ("digest_channel", "digests_since"),
+    ScheduledPost.PUZZLE: ("puzzle_channel", "puzzles_since"),
+    ScheduledPost.DIGEST: ("digest_channel", "digests_since"),
 }
 _GRACE_SECONDS = 3600  # what is set up within its hour is still posted
 
@@ -56,21 +56,21 @@ async def together(
         values |= {key: switch == "on"} if switch else {}
     values |= {"digest_day": get_args(_Day).index(day)} if day else {}
     values |= {} if hour is None else {"posting_hour": hour}
-    switches = {Regular.PUZZLE: puzzle, Regular.DIGEST: digest}
+    switches = {ScheduledPost.PUZZLE: puzzle, ScheduledPost.DIGEST: digest}
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with changing(interaction, "settings") as change:
             posts = _posts(interaction, change.settings, switches, channel)
             await change.configure(**values, **posts)
-        return await together_card(interaction, change.settings)
+        return await together_reply(interaction, change.settings)
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 def _posts(
     interaction: Interaction,
     settings: ClubSettings,
-    switches: dict[Regular, _Switch | None],
+    switches: dict[ScheduledPost, _Switch | None],
     channel: discord.TextChannel | None,
 ) -> dict[str, int | None]:
     """A channel given alone moves whatever is on."""
@@ -98,16 +98,16 @@ def _usable(interaction: Interaction, channel: discord.TextChannel | None) -> in
     return place.id
 
 
-async def together_card(interaction: Interaction, settings: ClubSettings) -> Card:
+async def together_reply(interaction: Interaction, settings: ClubSettings) -> Reply:
     bot = interaction.client
-    names = await bot.services.participants.names(server_of(interaction))
+    names = await bot.services.community.participants.names(server_of(interaction))
     shown = embed("Together", *what_is_on(settings), footer="Change these with /club together.")
     taking_part = listed(sorted(map(plain, names.values())), 800).replace("\n", ", ")
     only = "Each opts in with /together. Only their games are used, and only they are named."
     add_field(
         shown, f"Opted in: {counted(len(names), 'member')}", [taking_part or "Nobody yet.", only]
     )
-    pairs = await bot.services.coaching.pairs(server_of(interaction))
+    pairs = await bot.services.community.coaching.pairs(server_of(interaction))
     add_field(shown, "Coaches", [plain(words) for words in pairs.values()])
     problems = []
     for channel_id in {settings.puzzle_channel, settings.digest_channel}:
@@ -124,23 +124,23 @@ async def together_card(interaction: Interaction, settings: ClubSettings) -> Car
     ]
     options = [(words, f"{student} {coach}") for (student, coach), words in pairs.items()]
     ending = [menu("End a coaching", routes.PART_COACH.id(), each) for each in menufuls(options)]
-    return Card(shown, [row, *ending[:4]])
+    return Reply(shown, [row, *ending[:4]])
 
 
 @routes.PART_COACH.handler
 async def _part(interaction: Interaction) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         await organiser(interaction)
         services, server_id = interaction.client.services, server_of(interaction)
-        await services.coaching.end(server_id, *map(int, chosen(interaction).split()))
-        return await together_card(interaction, await services.ledger.settings(server_id))
+        await services.community.coaching.end(server_id, *map(int, chosen(interaction).split()))
+        return await together_reply(interaction, await services.ledger.settings(server_id))
 
-    await update(interaction, card())
+    await update(interaction, reply())
 
 
 @routes.INVITE.handler
 async def _invite(interaction: Interaction) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         await organiser(interaction)
         settings = await interaction.client.services.ledger.settings(server_of(interaction))
         shown = embed(
@@ -149,6 +149,6 @@ async def _invite(interaction: Interaction) -> None:
             "them. Press Take part to join the club's puzzles and digest.",
         )
         add_field(shown, "In this server", what_is_on(settings))
-        return Card(shown, [[button("Take part", routes.TOGETHER.id(), ButtonStyle.primary)]])
+        return Reply(shown, [[button("Take part", routes.TOGETHER.id(), ButtonStyle.primary)]])
 
-    await reply(interaction, card())
+    await respond(interaction, reply())

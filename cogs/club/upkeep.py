@@ -8,7 +8,7 @@ from discord.ext import commands
 from bot.app import Kibitz
 from bot.club.ratings.roles import earned_roles
 from bot.club.settings import ClubSettings
-from cogs.common.leaderboard import View, table_card
+from cogs.common.leaderboard import View, table_reply
 from cogs.common.messages import redraw
 from cogs.common.outages import OUTAGE
 from cogs.common.owed import Redrawing
@@ -53,9 +53,9 @@ class Upkeep(commands.Cog):
             if blocking(self._bot, pin.channel_id):
                 await self._catch_up.owe(server_id, server_id)
                 continue
-            card = await table_card(self._ledger, server_id, View(pool), 0, None)
+            reply = await table_reply(self._ledger, server_id, View(pool), 0, None)
             try:
-                await redraw(self._bot, pin.channel_id, pin.message_id, card)
+                await redraw(self._bot, pin.channel_id, pin.message_id, reply)
             except discord.NotFound:
                 _log.info("A pinned leaderboard in server %d was deleted", server_id)
                 async with self._ledger.change(server_id, "settings", None) as change:
@@ -66,8 +66,8 @@ class Upkeep(commands.Cog):
                 await self._catch_up.owe(server_id, server_id)
 
     async def _assign_roles(self, server: discord.Guild, bands: dict[int, int]) -> None:
-        async with self._ledger.read(server.id) as book:
-            earned = await earned_roles(book)
+        async with self._ledger.read(server.id) as reader:
+            earned = await earned_roles(reader)
         refused = {
             role_id: why for role_id in bands if (why := why_not_assignable(server, role_id))
         }

@@ -9,32 +9,32 @@ from bot.club.players.claims import entry_to_offer
 from bot.club.values import Member, Person
 from cogs.common import routes
 from cogs.common.people import named, server_of
-from cogs.common.replies import Card, add_field, button, embed
+from cogs.common.replies import Reply, add_field, button, embed
 from cogs.common.routes import Interaction
 
 _TITLE = "On the club's roster"
 
 
-async def with_offers(interaction: Interaction, card: Card, people: Sequence[Person]) -> Card:
+async def with_offers(interaction: Interaction, reply: Reply, people: Sequence[Person]) -> Reply:
     if not interaction.is_guild_integration() or interaction.guild_id is None:
-        return card
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
+        return reply
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
         offers = [
             (person.id, entry)
             for person in people
-            if isinstance(person, Member) and (entry := await entry_to_offer(book, person))
+            if isinstance(person, Member) and (entry := await entry_to_offer(reader, person))
         ]
     if not offers:
-        return card
+        return reply
     lines = [f"<@{user_id}>, are you {named(entry)}?" for user_id, entry in offers]
     lines.append("Say so, and you get that entry's rating and games.")
-    if card.embed:
-        add_field(card.embed, _TITLE, lines)
+    if reply.embed:
+        add_field(reply.embed, _TITLE, lines)
     else:
-        card = replace(card, embed=embed(_TITLE, *lines))
+        reply = replace(reply, embed=embed(_TITLE, *lines))
     row = [
         button(f"I am {entry.name}", routes.I_AM.id(user_id, entry.id), ButtonStyle.primary)
         for user_id, entry in offers
     ]
     row.append(button("Not me", routes.NOT_ME.id(offers[0][0], offers[-1][0])))
-    return replace(card, rows=[*card.rows, row])
+    return replace(reply, rows=[*reply.rows, row])

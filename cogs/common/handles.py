@@ -16,7 +16,7 @@ from cogs.common import routes
 from cogs.common.organisers import changing, reading
 from cogs.common.outages import OUTAGE
 from cogs.common.people import members_among, server_of
-from cogs.common.replies import Card, button
+from cogs.common.replies import Reply, button
 from cogs.common.routes import Interaction
 
 _log = logging.getLogger(__name__)
@@ -52,18 +52,18 @@ async def members_with_handles(
     return found
 
 
-async def with_link_claims(interaction: Interaction, card: Card) -> Card:
+async def with_link_claims(interaction: Interaction, reply: Reply) -> Reply:
     """For an organiser who imports: a word on the links that were not taken as proof."""
-    async with reading(interaction) as book:
-        waiting = await claims.open_link_claims(book)
+    async with reading(interaction) as reader:
+        waiting = await claims.open_link_claims(reader)
     if not waiting:
-        return card
+        return reply
     said = (
         f"Waiting for your approval: {counted(len(waiting), 'linked name')} without proof. Until "
         "then, such a name gives its member no entry, game or place."
     )
-    rows = [*card.rows, [button("See the claims", routes.CLAIMS.id(0))]]
-    return replace(card, text=f"{card.text} {said}".strip(), rows=rows)
+    rows = [*reply.rows, [button("See the claims", routes.CLAIMS.id(0))]]
+    return replace(reply, text=f"{reply.text} {said}".strip(), rows=rows)
 
 
 async def _members_called(interaction: Interaction, name: str) -> list[Member]:

@@ -7,18 +7,18 @@ import discord
 from discord import ButtonStyle
 
 from bot.club.dates import Order, spelt_out
-from bot.imports.match.plan import NEW, Question, RatingsAre, Verdict
+from bot.imports.match.plan import NEW, FileQuestion, RatingsAre, RepeatAnswer
 from bot.imports.service import FileOptions, Previewed
-from bot.imports.summary import GAMES, TOURNAMENT, Summary
+from bot.imports.summary import GAMES, TOURNAMENT, PreviewText
 from bot.text import counted
 from cogs.common import routes
 from cogs.common.files import download
 from cogs.common.handles import members_with_handles
-from cogs.common.organisers import transferring
+from cogs.common.organisers import importing
 from cogs.common.replies import (
     AMBER,
     BLUE,
-    Card,
+    Reply,
     Row,
     Upload,
     button,
@@ -35,14 +35,14 @@ _ROOM, GAMES_ROOM, _FIELD_ROOM = 5000, 2500, 1024
 _MOST_ROWS = _MOST_BUTTONS = 5
 
 
-def preview_card(previewed: Previewed) -> Card:
+def preview_reply(previewed: Previewed) -> Reply:
     summary = previewed.summary
     shown, complete = _embed(summary)
     whole = None if complete else Upload("preview.txt", summary.whole, "The whole preview")
-    return Card(shown, _rows(previewed.draft_id, summary), whole)
+    return Reply(shown, _rows(previewed.draft_id, summary), whole)
 
 
-def left_out_card(rows: Sequence[str], text: str = "") -> Card:
+def left_out_reply(rows: Sequence[str], text: str = "") -> Reply:
     shown = embed(
         f"Left out: {counted(len(rows), 'row')}",
         listed(map(plain, rows), GAMES_ROOM),
@@ -50,7 +50,7 @@ def left_out_card(rows: Sequence[str], text: str = "") -> Card:
         footer="Mend these and send it all again: only what is missing is added.",
     )
     whole = Upload("left-out.txt", "\n".join(rows).encode(), "Every row that was left out")
-    return Card(shown, upload=whole, text=text, private=True)
+    return Reply(shown, upload=whole, text=text, private=True)
 
 
 async def report_preview(
@@ -58,10 +58,10 @@ async def report_preview(
     file: discord.Attachment,
     given: FileOptions,
     is_rated: bool | None = None,
-) -> Card:
+) -> Reply:
     """Of a TRF file, whichever command it came with."""
-    _, by = await transferring(interaction)
-    previewed = await interaction.client.services.importer.preview_file(
+    _, by = await importing(interaction)
+    previewed = await interaction.client.services.imports.events.preview_file(
         by,
         file.filename,
         file.size,
@@ -71,10 +71,10 @@ async def report_preview(
         interaction.channel_id,
         partial(members_with_handles, interaction),
     )
-    return preview_card(previewed)
+    return preview_reply(previewed)
 
 
-def _embed(summary: Summary) -> tuple[discord.Embed, bool]:
+def _embed(summary: PreviewText) -> tuple[discord.Embed, bool]:
     """The embed, and whether everything fitted."""
     played = f"Played {spelt_out(summary.played_on)}. " if summary.played_on else ""
     shown = embed(
@@ -108,7 +108,7 @@ def _rooms(sections: Mapping[str, list[str]], lead: str) -> dict[str, int]:
     return rooms
 
 
-def _rows(draft_id: str, summary: Summary) -> list[Row]:
+def _rows(draft_id: str, summary: PreviewText) -> list[Row]:
     """One kind of question at a time, since who is who decides which game is which."""
     rows: list[Row] = []
     if summary.needs_date_order:
@@ -146,7 +146,7 @@ def date_order_buttons(asked_in: str) -> Row:
     ]
 
 
-def _set_answers(draft_id: str, questions: Sequence[Question], menus: int) -> list[Row]:
+def _set_answers(draft_id: str, questions: Sequence[FileQuestion], menus: int) -> list[Row]:
     """Buttons for one question or for all, and menus to answer several one by one."""
     topic, is_one = questions[0].topic, len(questions) == 1
     answers = {answer: words for each in questions for answer, words in each.answers.items()}
@@ -168,7 +168,7 @@ def _set_answers(draft_id: str, questions: Sequence[Question], menus: int) -> li
     return [*rows, at_once[:_MOST_BUTTONS]]
 
 
-def _name_questions(draft_id: str, summary: Summary) -> list[Row]:
+def _name_questions(draft_id: str, summary: PreviewText) -> list[Row]:
     options = []
     # Proposals have a button of their own, so the menu's room goes to the others first.
     for doubt in sorted(summary.doubts, key=lambda doubt: doubt.proposal is not None):
@@ -191,15 +191,15 @@ def _name_questions(draft_id: str, summary: Summary) -> list[Row]:
     return [multiple_choice("Say who a name is", routes.IDENTIFY.id(draft_id), options), at_once]
 
 
-def _game_questions(draft_id: str, summary: Summary) -> list[Row]:
+def _game_questions(draft_id: str, summary: PreviewText) -> list[Row]:
     of_the_ledger = {
-        Verdict.CORRECT: "Same game: correct the ledger",
-        Verdict.KEEP: "Same game: keep the ledger's",
-        Verdict.ANOTHER: "Another game: add it",
+        RepeatAnswer.CORRECT: "Same game: correct the ledger",
+        RepeatAnswer.KEEP: "Same game: keep the ledger's",
+        RepeatAnswer.ANOTHER: "Another game: add it",
     }
     of_the_file = {
-        Verdict.KEEP: "Same game: count it once",
-        Verdict.ANOTHER: "Another game: add it",
+        RepeatAnswer.KEEP: "Same game: count it once",
+        RepeatAnswer.ANOTHER: "Another game: add it",
     }
     options = [
         (f"{clash.place}: {words} ({clash.game})", f"{verdict}:{clash.place}")

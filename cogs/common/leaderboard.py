@@ -10,12 +10,12 @@ from bot.club.players.roster import known_tag
 from bot.club.ratings.elo import PROVISIONAL_GAMES
 from bot.club.seasons import season_numbered, season_table
 from bot.club.settings import MAIN_POOL
-from bot.club.standings import Record, Standing, leaderboard, placed
+from bot.club.standings import Standing, WinsDrawsLosses, leaderboard, placed
 from bot.club.values import Member
 from bot.scoring.rounding import whole
 from bot.text import counted
 from cogs.common import routes
-from cogs.common.replies import Card, add_field, button, embed, pager, plain
+from cogs.common.replies import Reply, add_field, button, embed, pager, plain
 
 OPEN_SEASON = -1
 _PAGE = 15
@@ -30,16 +30,16 @@ class View(NamedTuple):
     tag: str = ""
 
 
-async def table_card(
-    ledger: Ledger, server_id: int, view: View, page: int, reader: Member | None
-) -> Card:
-    async with ledger.read(server_id) as book:
+async def table_reply(
+    ledger: Ledger, server_id: int, view: View, page: int, viewer: Member | None
+) -> Reply:
+    async with ledger.read(server_id) as reader:
         if view.tag:
-            await known_tag(book, view.tag, for_organiser=bool(reader and reader.is_organiser))
-        is_private = bool(view.tag) and view.tag not in book.settings.public_tags
-        season = await season_numbered(book, max(0, view.season_id)) if view.season_id else None
+            await known_tag(reader, view.tag, for_organiser=bool(viewer and viewer.is_organiser))
+        is_private = bool(view.tag) and view.tag not in reader.settings.public_tags
+        season = await season_numbered(reader, max(0, view.season_id)) if view.season_id else None
         table = await (
-            season_table(book, season, view.pool) if season else leaderboard(book, view.pool)
+            season_table(reader, season, view.pool) if season else leaderboard(reader, view.pool)
         )
     table = [row for row in table if not view.tag or view.tag in row.tags]
     if season:
@@ -54,7 +54,7 @@ async def table_card(
     last_page = max(0, len(places) - 1) // _PAGE
     page, line = min(page, last_page), season_line if season else _table_line
     shown = table_embed(title or MAIN_POOL, places, line, page, notes)
-    own = [line(*each) for each in places if reader and each[1].user_id == reader.id]
+    own = [line(*each) for each in places if viewer and each[1].user_id == viewer.id]
     add_field(shown, "Your place", own)
     rankings = [
         button(by.title(), routes.TABLE.id(*view._replace(by=by), 0), enabled=by != view.by)
@@ -62,7 +62,7 @@ async def table_card(
     ]
     turn = pager(lambda to: routes.TABLE.id(*view, to), page, page < last_page)
     text = "Only you see this, as the tag is private. /club tag can make it public." * is_private
-    return Card(shown, [turn, rankings], text=text, private=is_private)
+    return Reply(shown, [turn, rankings], text=text, private=is_private)
 
 
 def table_embed(
@@ -101,5 +101,5 @@ def _rating(row: Standing) -> str:
     return f"{whole(row.rating)}{'?' * row.provisional}"
 
 
-def record_text(record: Record) -> str:
+def record_text(record: WinsDrawsLosses) -> str:
     return f"+{record.wins} ={record.draws} −{record.losses}"

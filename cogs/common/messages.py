@@ -8,40 +8,40 @@ import discord
 
 from bot.app import Kibitz
 from cogs.common.permissions import ARCHIVED, READ_HISTORY, lacking
-from cogs.common.replies import Card
+from cogs.common.replies import Reply
 
 _CLOCKS_DIFFER = 5  # seconds, between this machine and Discord
 
 
-async def post(bot: Kibitz, channel_id: int, card: Card, subject: str) -> int:
+async def post(bot: Kibitz, channel_id: int, reply: Reply, subject: str) -> int:
     """Discord drops a repeat of the same subject that comes within a few minutes."""
     nonce = hashlib.sha256(f"{channel_id} {subject}".encode()).hexdigest()[:25]
     channel = bot.get_partial_messageable(channel_id)
-    return (await channel.send(**card.to_send(), nonce=nonce)).id
+    return (await channel.send(**reply.to_send(), nonce=nonce)).id
 
 
 async def sent_before_a_kill(
-    bot: Kibitz, channel_id: int, card: Card, begun_at: float
+    bot: Kibitz, channel_id: int, reply: Reply, begun_at: float
 ) -> int | None:
     """The message with the card's title, if sending it began at that Unix time and got through."""
-    if not card.embed or READ_HISTORY in lacking(bot, channel_id):
+    if not reply.embed or READ_HISTORY in lacking(bot, channel_id):
         return None
     since = datetime.fromtimestamp(begun_at - _CLOCKS_DIFFER, UTC)
     with suppress(discord.Forbidden, discord.NotFound):
         async for message in bot.get_partial_messageable(channel_id).history(after=since):
             is_own = message.author == bot.user and not message.interaction_metadata
-            if is_own and card.embed.title in (each.title for each in message.embeds):
+            if is_own and reply.embed.title in (each.title for each in message.embeds):
                 return message.id
     return None
 
 
-async def redraw(bot: Kibitz, channel_id: int, message_id: int, card: Card) -> None:
+async def redraw(bot: Kibitz, channel_id: int, message_id: int, reply: Reply) -> None:
     message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
     try:
-        await message.edit(**card.to_edit())
+        await message.edit(**reply.to_edit())
     except discord.HTTPException as error:
         if error.code != ARCHIVED:
             raise
         # A quiet thread archives itself: edits do not count as activity.
         await bot.http.edit_channel(channel_id, archived=False)
-        await message.edit(**card.to_edit())
+        await message.edit(**reply.to_edit())

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from bot.club.ledger.change import Change
 from bot.club.ledger.history import recent_organisers
-from bot.club.ledger.reader import Book
-from bot.club.values import Member
+from bot.club.ledger.reader import LedgerReader
+from bot.club.values import Member, Organiser
 from bot.errors import KibitzError
-from bot.imports.service import Organiser, Transfers
+from bot.imports.service import Imports
 from cogs.common.people import acting_member, server_of
-from cogs.common.replies import Card
+from cogs.common.replies import Reply
 from cogs.common.routes import Interaction
 
 _MOST_CALLED = 3
@@ -37,10 +37,10 @@ def for_organisers(suggest: _Suggest[_T]) -> _Suggest[_T]:
 
 
 @asynccontextmanager
-async def reading(interaction: Interaction) -> AsyncIterator[Book]:
+async def reading(interaction: Interaction) -> AsyncIterator[LedgerReader]:
     await organiser(interaction)
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        yield book
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        yield reader
 
 
 @asynccontextmanager
@@ -50,19 +50,22 @@ async def changing(interaction: Interaction, action: str) -> AsyncIterator[Chang
         yield change
 
 
-async def transferring(interaction: Interaction) -> tuple[Transfers, Organiser]:
+async def importing(interaction: Interaction) -> tuple[Imports, Organiser]:
     member = await organiser(interaction)
-    return interaction.client.services.transfers, Organiser(member.id, server_of(interaction))
+    return interaction.client.services.imports.files, Organiser(member.id, server_of(interaction))
 
 
-async def calling_organisers(interaction: Interaction, card: Card, words: str) -> Card:
+async def calling_organisers(interaction: Interaction, reply: Reply, words: str) -> Reply:
     """Their role if that can be mentioned, or else whoever organised last, or else the owner."""
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        role_id, recent = book.settings.organiser_role, await recent_organisers(book, _MOST_CALLED)
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        role_id, recent = (
+            reader.settings.organiser_role,
+            await recent_organisers(reader, _MOST_CALLED),
+        )
     server = interaction.guild
     role = server.get_role(role_id) if server and role_id else None
     if role and (role.mentionable or interaction.app_permissions.mention_everyone):
-        return replace(card, text=f"{role.mention}, {words}", ping_role=role.id)
+        return replace(reply, text=f"{role.mention}, {words}", ping_role=role.id)
     called = recent or ([server.owner_id] if server and server.owner_id else [])
     mentions = " ".join(f"<@{user_id}>" for user_id in called) or "Organisers"
-    return replace(card, text=f"{mentions}, {words}", ping=called)
+    return replace(reply, text=f"{mentions}, {words}", ping=called)

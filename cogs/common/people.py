@@ -77,21 +77,21 @@ async def suggest_pools(interaction: Interaction, text: str) -> Choices:
 
 async def suggest_tags(interaction: Interaction, text: str) -> Choices:
     is_organiser = (await acting_member(interaction)).is_organiser
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        known = await tags_in_use(book, for_organiser=is_organiser)
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        known = await tags_in_use(reader, for_organiser=is_organiser)
     tags = [tag for tag in known if text.lower() in tag]
     return [app_commands.Choice(name=tag, value=tag) for tag in tags[:MOST_OPTIONS]]
 
 
 async def suggest_closed_seasons(interaction: Interaction, text: str) -> Choices:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        names = [name for name in await seasons_of(book) if text.lower() in name.lower()]
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        names = [name for name in await seasons_of(reader) if text.lower() in name.lower()]
     return [app_commands.Choice(name=name, value=name) for name in names[:MOST_OPTIONS]]
 
 
 async def _suggest(interaction: Interaction, text: str, members: bool) -> Choices:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        players = await known_players(book)
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        players = await known_players(reader)
     offered = [player for player in players if members or not player.user_id]
     found = await asyncio.to_thread(completions, offered, text)
     return [

@@ -33,7 +33,7 @@ class Upload:
 
 
 @dataclass(frozen=True)
-class Card:
+class Reply:
     embed: discord.Embed | None = None
     rows: Sequence[Row] = ()
     upload: Upload | None = None  # a picture is shown in the embed
@@ -42,7 +42,7 @@ class Card:
     ping: Sequence[int] = ()  # members
     ping_role: int | None = None
     below: Upload | None = None  # a second picture, in an embed of its own
-    sections: Sequence["Card"] = ()  # further embeds and their uploads
+    sections: Sequence["Reply"] = ()  # further embeds and their uploads
 
     def to_send(self) -> dict[str, Any]:
         edit = self.to_edit()
@@ -52,7 +52,7 @@ class Card:
     def to_edit(self) -> dict[str, Any]:
         parts = [self, *self.sections]
         if self.embed and self.below:
-            parts.insert(1, Card(discord.Embed(colour=self.embed.colour), upload=self.below))
+            parts.insert(1, Reply(discord.Embed(colour=self.embed.colour), upload=self.below))
         files, embeds = [], [part.embed for part in parts if part.embed]
         for part in reversed(parts):
             if upload := part.upload:
@@ -80,9 +80,9 @@ def plain(text: str) -> str:
     return re.sub(r"@|:(?=//)|(?<=discord)\.(?=gg)", "\\g<0>\u200b", escaped)
 
 
-def note(text: str, *rows: Row) -> Card:
+def note(text: str, *rows: Row) -> Reply:
     """A few private words."""
-    return Card(text=plain(text), rows=rows, private=True)
+    return Reply(text=plain(text), rows=rows, private=True)
 
 
 def embed(title: str, *lines: str | None, colour: int = BLUE, footer: str = "") -> discord.Embed:

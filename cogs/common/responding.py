@@ -14,7 +14,7 @@ from bot.errors import KibitzError
 from bot.runtime.processes import Turns
 from cogs.common.outages import OUTAGE
 from cogs.common.pauses import Patient
-from cogs.common.replies import Card, note
+from cogs.common.replies import Reply, note
 from cogs.common.routes import Interaction
 
 _log = logging.getLogger(__name__)
@@ -68,17 +68,19 @@ async def defer(interaction: Interaction, *, in_place: bool = False) -> None:
     interaction.extras["has_placeholder"] = not in_place
 
 
-async def reply(interaction: Interaction, work: Awaitable[Card], *, private: bool = False) -> None:
-    card = await in_time(interaction, _in_turn(interaction, work), private=private)
-    await send(interaction, replace(card, private=True) if private else card)
+async def respond(
+    interaction: Interaction, work: Awaitable[Reply], *, private: bool = False
+) -> None:
+    reply = await in_time(interaction, _in_turn(interaction, work), private=private)
+    await send(interaction, replace(reply, private=True) if private else reply)
 
 
-async def update(interaction: Interaction, work: Awaitable[Card]) -> None:
+async def update(interaction: Interaction, work: Awaitable[Reply]) -> None:
     """Replace the message that was clicked."""
     await edit(interaction, await in_time(interaction, _in_turn(interaction, work), in_place=True))
 
 
-async def _in_turn(interaction: Interaction, work: Awaitable[Card]) -> Card:
+async def _in_turn(interaction: Interaction, work: Awaitable[Reply]) -> Reply:
     """Cards are drawn in threads that everybody shares."""
     await (turn := _drawing.of(interaction.user.id)).acquire()
     with ExitStack() as held:
@@ -87,27 +89,27 @@ async def _in_turn(interaction: Interaction, work: Awaitable[Card]) -> Card:
         return await work
 
 
-async def browse(interaction: Interaction, work: Awaitable[Card]) -> None:
+async def browse(interaction: Interaction, work: Awaitable[Reply]) -> None:
     """A private message changes in place; a public one gives each reader a copy of their own."""
     if is_private(interaction):
         await update(interaction, work)
     else:
-        await reply(interaction, work, private=True)
+        await respond(interaction, work, private=True)
 
 
-async def send(interaction: Interaction, card: Card) -> int | None:
+async def send(interaction: Interaction, reply: Reply) -> int | None:
     """Post a new message, and return its id."""
     if not interaction.response.is_done():
-        sent = await interaction.response.send_message(**card.to_send(), ephemeral=card.private)
+        sent = await interaction.response.send_message(**reply.to_send(), ephemeral=reply.private)
         return sent.message_id
     has_placeholder = interaction.extras.pop("has_placeholder", False)
-    if has_placeholder and card.private:
-        return (await interaction.edit_original_response(**card.to_edit())).id
+    if has_placeholder and reply.private:
+        return (await interaction.edit_original_response(**reply.to_edit())).id
     if has_placeholder:
         # A follow-up would take over the placeholder, stay private, and ping nobody.
         await interaction.edit_original_response(content="…")
     message: discord.WebhookMessage = await interaction.followup.send(
-        **card.to_send(), ephemeral=card.private, wait=True
+        **reply.to_send(), ephemeral=reply.private, wait=True
     )
     if has_placeholder:
         with suppress(discord.HTTPException):
@@ -115,14 +117,14 @@ async def send(interaction: Interaction, card: Card) -> int | None:
     return message.id
 
 
-async def edit(interaction: Interaction, card: Card) -> None:
+async def edit(interaction: Interaction, reply: Reply) -> None:
     if interaction.response.is_done():
-        await interaction.edit_original_response(**card.to_edit())
+        await interaction.edit_original_response(**reply.to_edit())
     else:
-        await interaction.response.edit_message(**card.to_edit())
+        await interaction.response.edit_message(**reply.to_edit())
 
 
-def explain(error: BaseException) -> Card:
+def explain(error: BaseException) -> Reply:
     """Refusals speak for themselves. Anything else is a bug, and its text stays in the log."""
     if isinstance(error, KibitzError):
         return note(str(error))

@@ -8,7 +8,7 @@ from discord import ActionRow, ButtonStyle, Embed, Message
 from bot.club.dates import spelt_out
 from bot.club.ledger.change import Change
 from bot.club.ratings.careers import Movement
-from bot.club.results.reporting import Outcome
+from bot.club.results.reporting import RatedResult
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import LIVE, WAITING, Result, State, score_text
 from bot.scoring.rounding import decimals, whole
@@ -19,8 +19,8 @@ from cogs.common.replies import (
     DISCS,
     GREEN,
     GREY,
-    Card,
     Component,
+    Reply,
     add_field,
     button,
     embed,
@@ -71,7 +71,7 @@ def mentions(user_ids: Iterable[int]) -> str:
     return " ".join(f"<@{user_id}>" for user_id in user_ids)
 
 
-def result_card(outcome: Outcome) -> Card:
+def result_reply(outcome: RatedResult) -> Reply:
     result, confirmer = outcome.result, outcome.confirmer
     counts, waits = result.state is State.COUNTED, result.state in WAITING
     who = named(confirmer) if confirmer else "an organiser"
@@ -99,10 +99,10 @@ def result_card(outcome: Outcome) -> Card:
         add_field(shown, disc + named(player), lines, inline=True)
     told, words = _to_tell(outcome)
     text = f"{mentions(told)}, {words}" if told else ""
-    return Card(shown, [_buttons(outcome)], text=text, ping=told)
+    return Reply(shown, [_buttons(outcome)], text=text, ping=told)
 
 
-def _remarks(outcome: Outcome) -> Iterator[str]:
+def _remarks(outcome: RatedResult) -> Iterator[str]:
     result = outcome.result
     if outcome.board:
         yield f"{plain(outcome.board)}."
@@ -123,7 +123,7 @@ def taken_back_line(earlier: Result) -> str:
     return f"⚠ Its reporter first said {headline(earlier)} (#{earlier.id}), and {fate}."
 
 
-def _to_tell(outcome: Outcome) -> tuple[Sequence[int], str]:
+def _to_tell(outcome: RatedResult) -> tuple[Sequence[int], str]:
     result, confirmer = outcome.result, outcome.confirmer
     if result.state is not State.PENDING:
         return outcome.may_dispute, "this counts already. If it is wrong, press Dispute."
@@ -134,16 +134,16 @@ def _to_tell(outcome: Outcome) -> tuple[Sequence[int], str]:
     return others, "if this is wrong, press Dispute."
 
 
-def state_shown(card: Message, result_id: int) -> State:
+def state_shown(reply: Message, result_id: int) -> State:
     """Of a card that can still be pressed, by its buttons."""
-    rows = (row for row in card.components if isinstance(row, ActionRow))
+    rows = (row for row in reply.components if isinstance(row, ActionRow))
     offered = {(each.custom_id or "").partition("|")[0] for row in rows for each in row.children}
     if routes.CONFIRM.id(result_id) not in offered:
         return State.COUNTED
     return State.PENDING if routes.DISPUTE.id(result_id) in offered else State.DISPUTED
 
 
-def _buttons(outcome: Outcome) -> list[Component]:
+def _buttons(outcome: RatedResult) -> list[Component]:
     def acting(
         label: str, route: routes.Route[int], style: ButtonStyle = ButtonStyle.secondary
     ) -> Component:
@@ -178,12 +178,12 @@ def ways_back(shown: Embed, change: Change) -> list[Component]:
     return row
 
 
-def change_card(change: Change, title: str, *lines: str, with_ratings: bool = True) -> Card:
+def change_reply(change: Change, title: str, *lines: str, with_ratings: bool = True) -> Reply:
     """What was done, whose rating moved, and a way back."""
     shown = embed(title, *lines, colour=GREEN, footer=f"Change {change.id}" if change.id else "")
     if with_ratings:
         add_movements(shown, change.moved)
-    return Card(shown, [ways_back(shown, change)])
+    return Reply(shown, [ways_back(shown, change)])
 
 
 def add_movements(shown: Embed, moved: Sequence[Movement]) -> None:

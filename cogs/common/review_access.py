@@ -8,7 +8,7 @@ from bot.errors import KibitzError
 
 
 async def access_to(interaction: discord.Interaction[Kibitz], review_id: str) -> Access:
-    rights, message = interaction.client.services.review_access, interaction.message
+    rights, message = interaction.client.services.community.review_access, interaction.message
     place_id = interaction.guild_id or interaction.channel_id or 0
     access = await rights.of(review_id, interaction.user.id, place_id)
     if access < Access.FULL and message and not message.flags.ephemeral:
@@ -27,7 +27,7 @@ async def require_access(
             "That game is not yours, and its player does not have you as a coach here. If its "
             "review is in a channel, open it from there."
         )
-    rights = interaction.client.services.review_access
+    rights = interaction.client.services.community.review_access
     if await rights.is_held_back(review_id, interaction.user.id, interaction.guild_id or 0):
         raise KibitzError("That game holds the puzzle of the day. It opens again within a day.")
     if access < needed:

@@ -17,7 +17,7 @@ from bot.club.results.corrections import Ruling
 from bot.club.values import Wish
 from bot.community.review_access import Access
 from bot.errors import KibitzError
-from bot.imports.match.plan import RatingsAre, Topic, Verdict
+from bot.imports.match.plan import QuestionKind, RatingsAre, RepeatAnswer
 from bot.review.board_views import Showing
 from bot.scoring.labels import Scheme
 from cogs.common.review_access import require_access
@@ -159,12 +159,12 @@ COMMIT = Route[str, bool]("commit")  # count repeats too?
 DISCARD = Route[str]("discard")
 ALL_NAMES = Route[str, bool]("all-names")  # as proposed? Or else they are new
 VERDICTS = Route[str]("verdicts")
-ALL_GAMES = Route[str, Verdict]("all-games")
+ALL_GAMES = Route[str, RepeatAnswer]("all-games")
 VOID_DROPPED = Route[str]("void-dropped")
 TAKE_RATINGS = Route[str]("take-ratings")
 RATINGS_ARE = Route[str, RatingsAre]("ratings-are")
-CHOOSE = Route[str, Topic]("choose")
-CHOOSE_FOR_ALL = Route[str, Topic, str]("choose-for-all")  # the answer
+CHOOSE = Route[str, QuestionKind]("choose")
+CHOOSE_FOR_ALL = Route[str, QuestionKind, str]("choose-for-all")  # the answer
 LEFT_OUT = Route[str]("left-out")
 CLOSE_SEASON = Route[str]("close-season")
 

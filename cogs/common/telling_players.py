@@ -14,7 +14,7 @@ from cogs.common import routes
 from cogs.common.outages import OUTAGE
 from cogs.common.people import named
 from cogs.common.permissions import blocking
-from cogs.common.replies import AMBER, Card, add_field, button, embed, plain
+from cogs.common.replies import AMBER, Reply, add_field, button, embed, plain
 from cogs.common.responding import send
 from cogs.common.results import mentions, result_line
 from cogs.common.routes import Interaction
@@ -37,17 +37,17 @@ async def tell_players(interaction: Interaction) -> None:
         if not news:
             continue
         try:
-            async with ledger.read(server_id) as book:
-                found, as_of = await notices(book, news, actor_id), await latest_change(book)
+            async with ledger.read(server_id) as reader:
+                found, as_of = await notices(reader, news, actor_id), await latest_change(reader)
             for channel_id, notice in found.items():
                 await _post(
-                    interaction, channel_id, _card(notice, actor_id, as_of), sorted(notice.members)
+                    interaction, channel_id, _reply(notice, actor_id, as_of), sorted(notice.members)
                 )
         except (KibitzError, discord.HTTPException, *OUTAGE) as error:
             _log.warning("Players in server %d were not told of a change: %s", server_id, error)
 
 
-def _card(notice: Notice, actor_id: int, as_of: int) -> Card:
+def _reply(notice: Notice, actor_id: int, as_of: int) -> Reply:
     shown = embed("About your games", f"By <@{actor_id}>.", colour=AMBER)
     add_field(shown, "Changed", map(result_line, notice.changed))
     if casual := list(map(result_line, notice.unseated)):
@@ -59,7 +59,7 @@ def _card(notice: Notice, actor_id: int, as_of: int) -> Card:
     route = routes.DISPUTABLE.id()
     if len(standing) == 1:
         route = routes.as_of(routes.DISPUTE.id(standing[0].id), as_of)
-    return Card(shown, [[button("Dispute", route)] * bool(notice.counted)])
+    return Reply(shown, [[button("Dispute", route)] * bool(notice.counted)])
 
 
 def _board_line(board: BoardNews) -> str:
@@ -75,7 +75,7 @@ def _board_line(board: BoardNews) -> str:
 
 
 async def _post(
-    interaction: Interaction, channel_id: int | None, card: Card, members: list[int]
+    interaction: Interaction, channel_id: int | None, reply: Reply, members: list[int]
 ) -> None:
     """In the event's channel, or else where the change was made."""
     bot = interaction.client
@@ -83,16 +83,16 @@ async def _post(
         channel_id = interaction.channel_id or 0
     for start in range(0, len(members), _MOST_PINGED):
         some = members[start : start + _MOST_PINGED]
-        told = replace(card, text=mentions(some), ping=some)
+        told = replace(reply, text=mentions(some), ping=some)
         if blocking(bot, channel_id):
             await send(interaction, told)
         else:
             await bot.get_partial_messageable(channel_id).send(**told.to_send())
-    await _tell_those_shut_out(interaction, channel_id, card, members)
+    await _tell_those_shut_out(interaction, channel_id, reply, members)
 
 
 async def _tell_those_shut_out(
-    interaction: Interaction, channel_id: int, card: Card, members: list[int]
+    interaction: Interaction, channel_id: int, reply: Reply, members: list[int]
 ) -> None:
     """Organisers often work in a channel of their own, where a mention reaches nobody else."""
     server, channel = interaction.guild, interaction.client.get_channel(channel_id)
@@ -105,4 +105,4 @@ async def _tell_those_shut_out(
         with suppress(discord.Forbidden, discord.NotFound):
             member = await server.fetch_member(user_id)
             if not channel.permissions_for(member).view_channel:
-                await member.send(**Card(card.embed, text=text).to_send())
+                await member.send(**Reply(reply.embed, text=text).to_send())

@@ -9,8 +9,8 @@ from bot.app import anywhere
 from bot.club.ratings.elo import rate
 from bot.pictures.bars import old_and_new
 from bot.scoring.rounding import decimals
-from cogs.common.replies import Card, Upload, add_field, embed
-from cogs.common.responding import reply
+from cogs.common.replies import Reply, Upload, add_field, embed
+from cogs.common.responding import respond
 from cogs.common.results import signed_change
 from cogs.common.routes import Interaction
 from cogs.elo.results import SCORES, Ending
@@ -37,10 +37,10 @@ class Calculator(commands.Cog):
             result: How the game went
             k: The K-factor (20 if left out)
         """
-        await reply(interaction, _card(rating, opponent, result, k))
+        await respond(interaction, _reply(rating, opponent, result, k))
 
 
-async def _card(rating: float, opponent: float, result: Ending, k: float) -> Card:
+async def _reply(rating: float, opponent: float, result: Ending, k: float) -> Reply:
     change = rate(rating, opponent, SCORES[result], k)
     new = decimals(change.after, 1)
     shown = embed(
@@ -52,4 +52,4 @@ async def _card(rating: float, opponent: float, result: Ending, k: float) -> Car
     add_field(shown, "Change", [signed_change(change.change)], inline=True)
     picture = await asyncio.to_thread(old_and_new, change)
     alt = f"Two bars: the old rating, {rating:g}, and the new one, {new}."
-    return Card(shown, upload=Upload("elo.png", picture, alt))
+    return Reply(shown, upload=Upload("elo.png", picture, alt))

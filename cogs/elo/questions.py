@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.club.results.reporting import Outcome
+from bot.club.results.reporting import RatedResult
 from bot.club.results.reports import Handled, WhichPlayer
 from bot.club.results.second_reports import Fate, Filed
 from bot.club.settings import Confirmation
@@ -12,9 +12,9 @@ from bot.club.values import Result, State, Wish
 from cogs.common import routes
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import member, named, server_of
-from cogs.common.replies import AMBER, Card, Component, button, embed, note, plain
+from cogs.common.replies import AMBER, Component, Reply, button, embed, note, plain
 from cogs.common.responding import update
-from cogs.common.results import other_version, result_card, result_line
+from cogs.common.results import other_version, result_line, result_reply
 from cogs.common.routes import Interaction
 
 _WISHES = {
@@ -24,7 +24,7 @@ _WISHES = {
 }
 
 
-def which_player_card(question: WhichPlayer) -> Card:
+def which_player_reply(question: WhichPlayer) -> Reply:
     names = " or ".join(map(named, question.candidates))
     shown = embed(
         "Who did you play?",
@@ -39,10 +39,10 @@ def which_player_card(question: WhichPlayer) -> Card:
         for player in question.candidates
     ]
     row.append(button("A new guest", routes.WHICH_PLAYER.id(question.draft_id, 0)))
-    return Card(shown, [row], private=True)
+    return Reply(shown, [row], private=True)
 
 
-async def second_report_card(interaction: Interaction, handled: Handled) -> Card:
+async def second_report_reply(interaction: Interaction, handled: Handled) -> Reply:
     filed, draft_id = handled.filed, handled.draft_id
     result, reporter = filed.outcome.result, plain(member(interaction.user).name)
     another = (
@@ -52,7 +52,7 @@ async def second_report_card(interaction: Interaction, handled: Handled) -> Card
         return _same_game_question(filed, draft_id or "", another)
     if filed.fate is Fate.DISPUTED:
         if wish := filed.outcome.wish:
-            notice = await wish_card(interaction, filed.outcome, wish)
+            notice = await wish_reply(interaction, filed.outcome, wish)
         else:
             notice = await dispute_notice(interaction, result)
         return replace(notice, rows=[[*notice.rows[0], *another]])
@@ -61,12 +61,12 @@ async def second_report_card(interaction: Interaction, handled: Handled) -> Card
         waits = embed(
             "Both players agree", result_line(result), "An organiser has yet to confirm it."
         )
-        return Card(waits, [another], text=f"{text} agrees.")
+        return Reply(waits, [another], text=f"{text} agrees.")
     verb = "confirms it" if filed.fate is Fate.CONFIRMED else "agrees, so it counts once"
-    return Card(result_card(filed.outcome).embed, [another], text=f"{text} {verb}.")
+    return Reply(result_reply(filed.outcome).embed, [another], text=f"{text} {verb}.")
 
 
-def _same_game_question(filed: Filed, draft_id: str, another: list[Component]) -> Card:
+def _same_game_question(filed: Filed, draft_id: str, another: list[Component]) -> Reply:
     shown = embed(
         "Is that the same game?",
         "This one is already recorded:",
@@ -77,17 +77,17 @@ def _same_game_question(filed: Filed, draft_id: str, another: list[Component]) -
     same = button("Same game", routes.NEVER_MIND.id())
     if filed.may_dispute:
         same = button("Same game: dispute it", routes.SAME_GAME.id(draft_id, True))
-    return Card(shown, [[*another, same]], private=True)
+    return Reply(shown, [[*another, same]], private=True)
 
 
-async def dispute_notice(interaction: Interaction, result: Result) -> Card:
+async def dispute_notice(interaction: Interaction, result: Result) -> Reply:
     who = plain(member(interaction.user).name)
     shown = embed(f"{who} disputes a result", result_line(result), colour=AMBER)
-    card = Card(shown, [[button("Settle", routes.PENDING.id(0), ButtonStyle.primary)]])
-    return await calling_organisers(interaction, card, "a result is disputed.")
+    reply = Reply(shown, [[button("Settle", routes.PENDING.id(0), ButtonStyle.primary)]])
+    return await calling_organisers(interaction, reply, "a result is disputed.")
 
 
-async def wish_card(interaction: Interaction, outcome: Outcome, wish: Wish) -> Card:
+async def wish_reply(interaction: Interaction, outcome: RatedResult, wish: Wish) -> Reply:
     """A player asks for what they cannot do alone."""
     result, asker = outcome.result, member(interaction.user)
     settings = await interaction.client.services.ledger.settings(server_of(interaction))
@@ -109,18 +109,18 @@ async def wish_card(interaction: Interaction, outcome: Outcome, wish: Wish) -> C
         button(words, routes.as_of(route.id(result.id, wish, asker.id), outcome.as_of))
         for words, route in ((label, routes.AGREE), (refusal, routes.LET_STAND))
     ]
-    card = Card(shown, [row])
+    reply = Reply(shown, [row])
     if wish is Wish.DISPUTE or not may_agree:
-        card = await calling_organisers(interaction, card, "a result is in question.")
+        reply = await calling_organisers(interaction, reply, "a result is in question.")
     if not other.user_id:
-        return card
-    text = f"{card.text} <@{other.user_id}>, this is about your game.".strip()
-    return replace(card, text=text, ping=[*card.ping, other.user_id])
+        return reply
+    text = f"{reply.text} <@{other.user_id}>, this is about your game.".strip()
+    return replace(reply, text=text, ping=[*reply.ping, other.user_id])
 
 
 @routes.NEVER_MIND.handler
 async def _never_mind(interaction: Interaction) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         return note("Nothing was changed.")
 
-    await update(interaction, card())
+    await update(interaction, reply())

@@ -11,7 +11,7 @@ from discord.ext import commands
 
 from bot.club.results.linked_games import Claim
 from bot.club.results.posted import Posted
-from bot.club.results.reporting import Outcome, Report
+from bot.club.results.reporting import RatedResult, ResultReport
 from bot.club.results.reports import Handled, WhichPlayer
 from bot.club.results.second_reports import Fate
 from bot.club.values import WAITING, Member, Person, Result
@@ -28,12 +28,12 @@ from cogs.common.people import (
     suggest_guests,
     suggest_pools,
 )
-from cogs.common.replies import Card, note
+from cogs.common.replies import Reply, note
 from cogs.common.responding import edit, in_time, is_private, one_at_a_time, send
-from cogs.common.results import result_card
+from cogs.common.results import result_reply
 from cogs.common.routes import Interaction
 from cogs.common.telling_players import note_told
-from cogs.elo.questions import second_report_card, which_player_card
+from cogs.elo.questions import second_report_reply, which_player_reply
 from cogs.elo.results import SCORES, Ending
 from cogs.elo.waiting_results import result_cards
 
@@ -76,7 +76,7 @@ class Recording(commands.Cog):
         await _record(interaction, _report(interaction, claim, game or None))
 
 
-async def _report(interaction: Interaction, claim: Claim, link: str | None) -> Report:
+async def _report(interaction: Interaction, claim: Claim, link: str | None) -> ResultReport:
     services = interaction.client.services
     settings = await services.ledger.settings(server_of(interaction))
     claim = replace(claim, date_order=settings.date_order, zone=settings.timezone)
@@ -85,52 +85,52 @@ async def _report(interaction: Interaction, claim: Claim, link: str | None) -> R
     if claim.player.id == interaction.user.id:
         claim = replace(claim, player=await acting_member(interaction))
     members = partial(members_among, interaction.guild)
-    return await services.linked_games.report(
+    return await services.club.linked_games.report(
         server_of(interaction), link, claim, settings.today, members
     )
 
 
-async def _record(interaction: Interaction, game: Awaitable[Report]) -> None:
+async def _record(interaction: Interaction, game: Awaitable[ResultReport]) -> None:
     async def answer() -> _Answer:
-        reported, desk = await game, interaction.client.services.report_desk
+        reported, desk = await game, interaction.client.services.club.reports
         taken = await desk.take(server_of(interaction), await acting_member(interaction), reported)
         if isinstance(taken, WhichPlayer):
-            return _Answer(which_player_card(taken), None)
+            return _Answer(which_player_reply(taken), None)
         return await _answer(interaction, taken, [reported.player, reported.opponent])
 
     await _post(interaction, await in_time(interaction, answer()))
 
 
 class _Answer(NamedTuple):
-    card: Card
+    reply: Reply
     new_result: Result | None
-    waits_again: Outcome | None = None
+    waits_again: RatedResult | None = None
 
 
 async def _answer(interaction: Interaction, handled: Handled, people: Sequence[Person]) -> _Answer:
     fate, outcome = handled.filed.fate, handled.filed.outcome
     if fate is Fate.NEW:
         return _Answer(
-            await with_offers(interaction, result_card(outcome), people),
+            await with_offers(interaction, result_reply(outcome), people),
             outcome.result,
             handled.filed.waits_again,
         )
-    card = await second_report_card(interaction, handled)
+    reply = await second_report_reply(interaction, handled)
     if fate is not Fate.UNCLEAR:
-        card = await with_offers(interaction, card, [member(interaction.user)])
-    return _Answer(card, None)
+        reply = await with_offers(interaction, reply, [member(interaction.user)])
+    return _Answer(reply, None)
 
 
 async def _post(interaction: Interaction, answer: _Answer) -> None:
     if answer.new_result:
         note_told(interaction, answer.new_result.id)
-    await _watch(interaction, await send(interaction, answer.card), answer.new_result)
+    await _watch(interaction, await send(interaction, answer.reply), answer.new_result)
 
 
 async def _watch(interaction: Interaction, message_id: int | None, result: Result | None) -> None:
     if result and result.state in WAITING and message_id and (channel_id := interaction.channel_id):
-        card = Posted(server_of(interaction), result.id, channel_id, message_id, result.state)
-        await result_cards(interaction.client).now_shows(card, result.state)
+        reply = Posted(server_of(interaction), result.id, channel_id, message_id, result.state)
+        await result_cards(interaction.client).now_shows(reply, result.state)
 
 
 async def _follow_up(
@@ -146,14 +146,14 @@ async def _follow_up(
 
     with one_at_a_time(question):
         answered = await in_time(interaction, answer(), in_place=True)
-        if answered.card.private and is_private(interaction):
-            await edit(interaction, answered.card)
+        if answered.reply.private and is_private(interaction):
+            await edit(interaction, answered.reply)
             return
         word = (
             "Reported." if is_private(interaction) else "That was another game. It follows below."
         )
         if (earlier := answered.waits_again) and interaction.message:
-            await edit(interaction, result_card(earlier))
+            await edit(interaction, result_reply(earlier))
             await _watch(interaction, interaction.message.id, earlier.result)
         else:
             await edit(interaction, note(word))
@@ -162,14 +162,14 @@ async def _follow_up(
 
 @routes.WHICH_PLAYER.handler
 async def _which_player(interaction: Interaction, draft_id: str, player_id: int) -> None:
-    desk = interaction.client.services.report_desk
+    desk = interaction.client.services.club.reports
     handle = partial(desk.identify, draft_id=draft_id, player_id=player_id)
     await _follow_up(interaction, draft_id, handle)
 
 
 @routes.SAME_GAME.handler
 async def _same_game(interaction: Interaction, draft_id: str, is_same_game: bool) -> None:
-    desk = interaction.client.services.report_desk
+    desk = interaction.client.services.club.reports
     handle = partial(desk.answer, draft_id=draft_id, is_same_game=is_same_game)
     await _follow_up(interaction, draft_id, handle)
 
@@ -181,18 +181,18 @@ async def _board_result(
     services, source = interaction.client.services, f"event {interaction.id}"
 
     async def handle(server_id: int, reporter: Member) -> Handled:
-        async with services.ledger.read(server_id) as book:
-            event = await load(book, event_id)
-            game = report_for(book, event, board_id, reporter, score, source)
-        return await services.report_desk.file(server_id, reporter, game)
+        async with services.ledger.read(server_id) as reader:
+            event = await load(reader, event_id)
+            game = report_for(reader, event, board_id, reporter, score, source)
+        return await services.club.reports.file(server_id, reporter, game)
 
     await _follow_up(interaction, f"board {board_id} {interaction.user.id}", handle)
 
 
 @routes.RATE.handler
 async def _rate(interaction: Interaction, review_id: str) -> None:
-    async def reported() -> Report:
-        stored = await interaction.client.services.reviewer.stored(review_id)
+    async def reported() -> ResultReport:
+        stored = await interaction.client.services.review.reviewer.stored(review_id)
         # The site is asked again: a PGN can name any link and any result.
         claim = Claim(member(interaction.user))
         return await _report(interaction, claim, stored.game.url or "")

@@ -7,17 +7,17 @@ from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.since import ChangedError
 from bot.club.results import reporting, settling
 from bot.club.results.posted import Posted
-from bot.club.results.reporting import Outcome
+from bot.club.results.reporting import RatedResult
 from bot.club.values import Member, Wish
 from bot.errors import KibitzError
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.people import acting_member, server_of
-from cogs.common.replies import GREEN, GREY, MOST_OPTIONS, Card, embed, menu, plain
-from cogs.common.responding import chosen, edit, in_time, is_private, reply, send, update
-from cogs.common.results import result_card, result_line, state_shown
+from cogs.common.replies import GREEN, GREY, MOST_OPTIONS, Reply, embed, menu, plain
+from cogs.common.responding import chosen, edit, in_time, is_private, respond, send, update
+from cogs.common.results import result_line, result_reply, state_shown
 from cogs.common.routes import Interaction
-from cogs.elo.questions import dispute_notice, wish_card
+from cogs.elo.questions import dispute_notice, wish_reply
 from cogs.elo.waiting_results import result_cards
 
 Ending = Literal["win", "draw", "loss"]
@@ -26,28 +26,28 @@ SCORES: dict[Ending, float] = {"win": 1, "draw": 0.5, "loss": 0}
 
 async def _settle(
     interaction: Interaction,
-    action: Callable[[Ledger, int, Member, int, int], Awaitable[Outcome]],
+    action: Callable[[Ledger, int, Member, int, int], Awaitable[RatedResult]],
     result_id: int,
-) -> Outcome:
+) -> RatedResult:
     """A card that no longer shows the result as it is does nothing, and is redrawn."""
     ledger, cards = interaction.client.services.ledger, result_cards(interaction.client)
-    server_id, card = server_of(interaction), _pressed_card(interaction, result_id)
+    server_id, reply = server_of(interaction), _pressed_reply(interaction, result_id)
 
-    async def settled() -> tuple[Outcome, Card, ChangedError | None]:
-        if card:
+    async def settled() -> tuple[RatedResult, Reply, ChangedError | None]:
+        if reply:
             # Noted first, so that it is redrawn even if the bot is killed before it can answer.
-            await card.watch(ledger.database)
+            await reply.watch(ledger.database)
         presser, refusal = await acting_member(interaction), None
         try:
             outcome = await action(
                 ledger, server_id, presser, result_id, routes.drawn_at(interaction)
             )
         except ChangedError as error:
-            async with ledger.read(server_id) as book:
-                outcome, refusal = await reporting.outcome(book, result_id), error
+            async with ledger.read(server_id) as reader:
+                outcome, refusal = await reporting.rated_result(reader, result_id), error
         sides = (outcome.result.first, outcome.result.second)
         people = [presser if side.user_id == presser.id else side.person for side in sides]
-        return outcome, await with_offers(interaction, result_card(outcome), people), refusal
+        return outcome, await with_offers(interaction, result_reply(outcome), people), refusal
 
     try:
         outcome, shown, refusal = await in_time(interaction, settled(), in_place=True)
@@ -55,16 +55,16 @@ async def _settle(
         cards.catch_up.changed(server_id)  # the card may be out of date
         raise
     await edit(interaction, shown)
-    if card:
-        await cards.now_shows(card, outcome.result.state)
+    if reply:
+        await cards.now_shows(reply, outcome.result.state)
     if refusal:
         raise refusal
     if outcome.wish:
-        await send(interaction, await wish_card(interaction, outcome, outcome.wish))
+        await send(interaction, await wish_reply(interaction, outcome, outcome.wish))
     return outcome
 
 
-def _pressed_card(interaction: Interaction, result_id: int) -> Posted | None:
+def _pressed_reply(interaction: Interaction, result_id: int) -> Posted | None:
     if is_private(interaction) or not (message := interaction.message):
         return None
     state = state_shown(message, result_id)
@@ -90,7 +90,7 @@ async def _withdraw(interaction: Interaction, result_id: int) -> None:
 
 @routes.CASUAL.handler
 async def _casual(interaction: Interaction, result_id: int) -> None:
-    await _settle(interaction, settling.unseat, result_id)
+    await _settle(interaction, settling.take_off_its_board, result_id)
 
 
 @routes.AGREE.handler
@@ -106,21 +106,21 @@ async def _let_stand(interaction: Interaction, result_id: int, wish: Wish, asker
 async def _answer(
     interaction: Interaction, result_id: int, wish: Wish, asker: int, agrees: bool
 ) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         presser, ledger = await acting_member(interaction), interaction.client.services.ledger
         pressed = (server_of(interaction), presser, result_id, routes.drawn_at(interaction))
         outcome = await settling.answer(ledger, *pressed, wish=wish, asker=asker, agrees=agrees)
         said = f"{plain(presser.name)} {'has agreed' if agrees else 'lets it stand'}"
-        return Card(embed(said, result_line(outcome.result), colour=GREEN if agrees else GREY))
+        return Reply(embed(said, result_line(outcome.result), colour=GREEN if agrees else GREY))
 
-    await update(interaction, card())
+    await update(interaction, reply())
 
 
 @routes.DISPUTABLE.handler
 async def _disputable(interaction: Interaction) -> None:
-    async def card() -> Card:
-        async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-            own = await settling.disputable(book, interaction.user.id, MOST_OPTIONS)
+    async def reply() -> Reply:
+        async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+            own = await settling.disputable(reader, interaction.user.id, MOST_OPTIONS)
         if not own:
             raise KibitzError("No recent result counts without your word.")
         options = [
@@ -129,16 +129,16 @@ async def _disputable(interaction: Interaction) -> None:
         shown = embed(
             "Which result is wrong?", *(result_line(r, may_date_guests=True) for r in own)
         )
-        return Card(shown, [menu("Choose one", routes.PICK_DISPUTABLE.id(), options)])
+        return Reply(shown, [menu("Choose one", routes.PICK_DISPUTABLE.id(), options)])
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @routes.PICK_DISPUTABLE.handler
 async def _pick_disputable(interaction: Interaction) -> None:
-    async def card() -> Card:
-        async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-            whole = result_card(await reporting.outcome(book, int(chosen(interaction))))
-        return Card(whole.embed, whole.rows)
+    async def reply() -> Reply:
+        async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+            whole = result_reply(await reporting.rated_result(reader, int(chosen(interaction))))
+        return Reply(whole.embed, whole.rows)
 
-    await update(interaction, card())
+    await update(interaction, reply())

@@ -15,7 +15,7 @@ from cogs.common.messages import redraw
 from cogs.common.outages import OUTAGE
 from cogs.common.owed import Redrawing
 from cogs.common.permissions import blocking
-from cogs.common.results import result_card
+from cogs.common.results import result_reply
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 2  # whoever pressed a button has redrawn their own card by then
@@ -32,28 +32,30 @@ class ResultCards(commands.Cog):
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        for server_id in {card.server_id for card in await watched(self._database)}:
+        for server_id in {reply.server_id for reply in await watched(self._database)}:
             self.catch_up.changed(server_id)
 
-    async def now_shows(self, card: Posted, state: State) -> None:
+    async def now_shows(self, reply: Posted, state: State) -> None:
         """The result itself is stored already, so a failure here is nobody's concern."""
         with suppress(StorageError):
             if state in WAITING:
-                await replace(card, state=state).watch(self._database)
-                self.catch_up.changed(card.server_id)  # it may have been settled in the meantime
+                await replace(reply, state=state).watch(self._database)
+                self.catch_up.changed(reply.server_id)  # it may have been settled in the meantime
             else:
-                await card.let_go(self._database)
+                await reply.let_go(self._database)
 
     async def _redraw_all(self, server_id: int) -> None:
-        for card, outcome in await outdated(self._bot.services.ledger, server_id):
+        for reply, outcome in await outdated(self._bot.services.ledger, server_id):
             try:
                 # Without Embed Links, an edit would leave the message empty.
-                if not blocking(self._bot, card.channel_id):
-                    await redraw(self._bot, card.channel_id, card.message_id, result_card(outcome))
-                    await self.now_shows(card, outcome.result.state)
+                if not blocking(self._bot, reply.channel_id):
+                    await redraw(
+                        self._bot, reply.channel_id, reply.message_id, result_reply(outcome)
+                    )
+                    await self.now_shows(reply, outcome.result.state)
                     continue
             except discord.NotFound:
-                await card.let_go(self._database)
+                await reply.let_go(self._database)
                 continue
             except (discord.HTTPException, *OUTAGE) as error:
                 _log.warning("Cannot redraw a result in server %d yet: %s", server_id, error)

@@ -13,7 +13,7 @@ from bot.text import counted
 from cogs.common import routes
 from cogs.common.proofs import proof_buttons
 from cogs.common.replies import (
-    Card,
+    Reply,
     add_field,
     button,
     embed,
@@ -22,7 +22,7 @@ from cogs.common.replies import (
     plain,
     relative,
 )
-from cogs.common.responding import all_chosen, browse, reply
+from cogs.common.responding import all_chosen, browse, respond
 from cogs.common.routes import Interaction
 
 
@@ -31,49 +31,57 @@ class Following(commands.Cog):
     @anywhere
     async def follow(self, interaction: Interaction) -> None:
         """Have all your online games reviewed quietly, or change or stop that"""
-        following = interaction.client.services.followers.follow(interaction.user.id)
-        await reply(interaction, _card(interaction, following), private=True)
+        following = interaction.client.services.following.followers.follow(interaction.user.id)
+        await respond(interaction, _reply(interaction, following), private=True)
 
 
 @routes.FOLLOW.handler
 async def _follow(interaction: Interaction) -> None:
-    following = interaction.client.services.followers.follow(interaction.user.id)
-    await browse(interaction, _card(interaction, following))
+    following = interaction.client.services.following.followers.follow(interaction.user.id)
+    await browse(interaction, _reply(interaction, following))
 
 
 @routes.FOLLOW_STATUS.handler
 async def _refresh(interaction: Interaction) -> None:
-    nudging = interaction.client.services.followers.nudge(interaction.user.id)
-    await browse(interaction, _card(interaction, nudging))
+    nudging = interaction.client.services.following.followers.nudge(interaction.user.id)
+    await browse(interaction, _reply(interaction, nudging))
 
 
 @routes.FOLLOW_SPEEDS.handler
 async def _speeds(interaction: Interaction) -> None:
-    followers, speeds = interaction.client.services.followers, map(Speed, all_chosen(interaction))
+    followers, speeds = (
+        interaction.client.services.following.followers,
+        map(Speed, all_chosen(interaction)),
+    )
     choosing = followers.choose_speeds(interaction.user.id, list(speeds))
-    await browse(interaction, _card(interaction, choosing))
+    await browse(interaction, _reply(interaction, choosing))
 
 
 @routes.FOLLOW_DM.handler
 async def _daily(interaction: Interaction, is_wanted: bool) -> None:
-    asking = interaction.client.services.followers.set_daily_message(interaction.user.id, is_wanted)
-    await browse(interaction, _card(interaction, asking))
+    asking = interaction.client.services.following.followers.set_daily_message(
+        interaction.user.id, is_wanted
+    )
+    await browse(interaction, _reply(interaction, asking))
 
 
 @routes.UNFOLLOW.handler
 async def _stop(interaction: Interaction) -> None:
-    async def card() -> Card:
-        await interaction.client.services.followers.stop(interaction.user.id)
+    async def reply() -> Reply:
+        await interaction.client.services.following.followers.stop(interaction.user.id)
         said = "Stopped. Your /progress and /train stay as they are; /privacy erases them."
         return note(said, [button("Follow again", routes.FOLLOW.id())])
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
-async def _card(interaction: Interaction, first: Awaitable[object]) -> Card:
+async def _reply(interaction: Interaction, first: Awaitable[object]) -> Reply:
     await first
     services, member = interaction.client.services, interaction.user.id
-    status, proven = await services.followers.status(member), await services.accounts.proven(member)
+    status, proven = (
+        await services.following.followers.status(member),
+        await services.accounts.proven(member),
+    )
     shown = embed("Following your games", *_summary(status))
     for account in status.accounts:
         is_proven = f"{account.site}:{account.name}" in proven
@@ -99,7 +107,7 @@ async def _card(interaction: Interaction, first: Awaitable[object]) -> Card:
             button("Stop following", routes.UNFOLLOW.id(), ButtonStyle.danger),
         ],
     ]
-    return Card(shown, rows)
+    return Reply(shown, rows)
 
 
 def _summary(status: Status) -> list[str]:

@@ -19,7 +19,7 @@ from bot.text import counted
 from cogs.common import routes
 from cogs.common.messages import post, sent_before_a_kill
 from cogs.common.outages import OUTAGE
-from cogs.common.replies import Card, add_field, button, embed
+from cogs.common.replies import Reply, add_field, button, embed
 
 _log = logging.getLogger(__name__)
 _SECONDS_APART = 2  # Discord takes a burst of DMs for spam
@@ -28,7 +28,10 @@ _SLOW_DOWN, _DMS_TOO_FAST = 429, 40003
 
 class Daily(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
-        self._bot, self._messages = bot, DailyMessages(bot.services.database, bot.services.deck)
+        self._bot, self._messages = (
+            bot,
+            DailyMessages(bot.services.database, bot.services.training.deck),
+        )
         self._spacing = Spacing(_SECONDS_APART)
         # A DM may have got through although it failed, or just before the bot was stopped.
         self._started, self._begun = time.time(), set[int]()
@@ -74,15 +77,15 @@ class Daily(commands.Cog):
         return True
 
     async def _send(self, letter: Letter) -> None:
-        bot, card, due = self._bot, _card(letter), letter.due_at.replace(tzinfo=UTC).timestamp()
+        bot, reply, due = self._bot, _reply(letter), letter.due_at.replace(tzinfo=UTC).timestamp()
         channel = await bot.create_dm(discord.Object(letter.member))
         may_be_there = due < self._started or letter.member in self._begun
         self._begun.add(letter.member)
-        if not (may_be_there and await sent_before_a_kill(bot, channel.id, card, due)):
-            await post(bot, channel.id, card, f"daily {due}")
+        if not (may_be_there and await sent_before_a_kill(bot, channel.id, reply, due)):
+            await post(bot, channel.id, reply, f"daily {due}")
 
 
-def _card(letter: Letter) -> Card:
+def _reply(letter: Letter) -> Reply:
     report, deck = letter.games, letter.deck
     shown = embed("Your chess today", None if report.games else "No new games.")
     if report.games:
@@ -99,4 +102,4 @@ def _card(letter: Letter) -> Card:
         button("My games", routes.PROGRESS_GAMES.id(letter.member, 0)),
         button("Stop these", routes.FOLLOW_DM.id(False)),
     ]
-    return Card(shown, [row])
+    return Reply(shown, [row])

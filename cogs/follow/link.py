@@ -14,8 +14,8 @@ from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.people import member
 from cogs.common.proofs import proof_buttons
-from cogs.common.replies import Card, Component, button, note
-from cogs.common.responding import reply
+from cogs.common.replies import Component, Reply, button, note
+from cogs.common.responding import respond
 from cogs.common.routes import Interaction
 
 _PROFILES = {"lichess": r"lichess\.org/@/", "chesscom": r"chess\.com/(?:\w\w/)?member/"}
@@ -35,7 +35,7 @@ class Linking(commands.Cog):
         """
         names = {"lichess": lichess, "chesscom": chesscom}
         given = {site: _bare(name, site) for site, name in names.items() if name}
-        await reply(interaction, _link(interaction, given), private=True)
+        await respond(interaction, _link(interaction, given), private=True)
 
 
 def _bare(name: str, site: str) -> str:
@@ -44,7 +44,7 @@ def _bare(name: str, site: str) -> str:
     return address[1] if address else name.strip().lstrip("@")
 
 
-async def _link(interaction: Interaction, given: dict[str, str]) -> Card:
+async def _link(interaction: Interaction, given: dict[str, str]) -> Reply:
     services, unchecked = interaction.client.services, ""
     for site, name in given.items():
         if name == "-":
@@ -60,7 +60,7 @@ async def _link(interaction: Interaction, given: dict[str, str]) -> Card:
     for site, name in given.items():
         await services.accounts.link(interaction.user.id, site, None if name == "-" else name)
     if given:
-        await services.followers.links_changed(interaction.user.id)
+        await services.following.followers.links_changed(interaction.user.id)
     linked = await services.accounts.of(interaction.user.id)
     proven = await services.accounts.proven(interaction.user.id)
     lines, row = [], list[Component]()
@@ -73,5 +73,5 @@ async def _link(interaction: Interaction, given: dict[str, str]) -> Card:
     if linked and services.settings.following.members:
         lines.append("/follow reviews all your games quietly, for /progress and /train.")
         row.insert(0, button("Follow my games", routes.FOLLOW.id(), ButtonStyle.primary))
-    card = note("\n".join(lines) + unchecked, row)
-    return await with_offers(interaction, card, [member(interaction.user)])
+    reply = note("\n".join(lines) + unchecked, row)
+    return await with_offers(interaction, reply, [member(interaction.user)])

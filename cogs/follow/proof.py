@@ -7,7 +7,7 @@ from bot.sites.finder import SITE_NAMES
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.people import member
-from cogs.common.replies import GREEN, Card, button, embed, link, plain
+from cogs.common.replies import GREEN, Reply, button, embed, link, plain
 from cogs.common.responding import browse, one_at_a_time
 from cogs.common.routes import Interaction
 
@@ -19,8 +19,10 @@ _PROFILES = {
 
 @routes.PROVE.handler
 async def _prove(interaction: Interaction, site: str) -> None:
-    async def card() -> Card:
-        name, code = await interaction.client.services.proofs.code(interaction.user.id, site)
+    async def reply() -> Reply:
+        name, code = await interaction.client.services.following.proofs.code(
+            interaction.user.id, site
+        )
         shown = embed(
             f"Prove that you are {plain(name)} on {SITE_NAMES[site]}",
             f"Put this code in {WHERE[site]} of your profile, save it, and press Check.",
@@ -29,18 +31,18 @@ async def _prove(interaction: Interaction, site: str) -> None:
             "your linked games without confirmation.",
         )
         check = button("Check", routes.CHECK_PROOF.id(site), ButtonStyle.primary)
-        return Card(shown, [[link("Edit my profile", _PROFILES[site]), check]])
+        return Reply(shown, [[link("Edit my profile", _PROFILES[site]), check]])
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.CHECK_PROOF.handler
 async def _check(interaction: Interaction, site: str) -> None:
-    async def card() -> Card:
-        name = await interaction.client.services.proofs.check(interaction.user.id, site)
+    async def reply() -> Reply:
+        name = await interaction.client.services.following.proofs.check(interaction.user.id, site)
         title = f"✓ You are {plain(name)} on {SITE_NAMES[site]}"
         shown = embed(title, "You can take the code out of your profile now.", colour=GREEN)
-        return await with_offers(interaction, Card(shown), [member(interaction.user)])
+        return await with_offers(interaction, Reply(shown), [member(interaction.user)])
 
     with one_at_a_time(("proof", interaction.user.id)):
-        await browse(interaction, card())
+        await browse(interaction, reply())

@@ -10,7 +10,7 @@ from bot.text import counted
 from bot.training.figures import SCHEME
 from bot.training.report import FEWEST_GAMES, FEWEST_MOVES, Cost, OwnGame, Slice
 from cogs.common import routes
-from cogs.common.replies import MOST_OPTIONS, Card, add_field, button, embed, menu, pager, plain
+from cogs.common.replies import MOST_OPTIONS, Reply, add_field, button, embed, menu, pager, plain
 from cogs.common.responding import browse, chosen
 from cogs.common.routes import Interaction
 from cogs.progress.overview import overview
@@ -28,7 +28,7 @@ async def _student(interaction: Interaction) -> None:
 
 @routes.PROGRESS_SPLITS.handler
 async def _splits(interaction: Interaction, member_id: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         subject, report = await report_for(interaction, member_id)
         title = f"{subject.whose} {counted(len(report.games), 'game')}, split up"
         shown = embed(title, footer=f"Mistakes include blunders. {_TOO_FEW}")
@@ -38,14 +38,14 @@ async def _splits(interaction: Interaction, member_id: int) -> None:
         add_field(shown, "By phase", map(_of_moves, report.by_phase()))
         clocks = list(map(_of_moves, report.by_clock()))
         add_field(shown, "By time left on the clock", clocks or ["No game has clock times."])
-        return Card(shown, [[subject.back]])
+        return Reply(shown, [[subject.back]])
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.PROGRESS_OPENINGS.handler
 async def _openings(interaction: Interaction, member_id: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         subject, report = await report_for(interaction, member_id)
         shown = embed(f"{subject.whose} most played openings", footer=_TOO_FEW)
         for colour in chess.COLORS:
@@ -54,9 +54,9 @@ async def _openings(interaction: Interaction, member_id: int) -> None:
             if few := [f"{plain(s.name)} ({s.games})" for s in slices if not s.is_telling]:
                 lines.append(f"Too few games to say: {', '.join(few)}")
             add_field(shown, f"As {chess.COLOR_NAMES[colour].title()}", lines or ["None yet."])
-        return Card(shown, [[subject.back]])
+        return Reply(shown, [[subject.back]])
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 def _of_games(part: Slice) -> str:
@@ -83,7 +83,7 @@ async def _kinds(interaction: Interaction, member_id: int) -> None:
             for cost in costs
         ] or ["None."]
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         subject, report = await report_for(interaction, member_id)
         title = f"{subject.whose} mistakes in {counted(len(report.games), 'game')}"
         shown = embed(title, "The kind · **how many** · about how many points they cost")
@@ -92,14 +92,14 @@ async def _kinds(interaction: Interaction, member_id: int) -> None:
         add_field(shown, "Others", lines([c for c in report.costs if not c.weakness.is_tactic]))
         options = [(c.weakness.title, c.weakness.key) for c in report.costs[:MOST_OPTIONS]]
         picker = menu("See the positions", routes.PICK_WEAKNESS.id(member_id), options)
-        return Card(shown, [picker if options else [], [subject.back]])
+        return Reply(shown, [picker if options else [], [subject.back]])
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.PROGRESS_GAMES.handler
 async def _games(interaction: Interaction, member_id: int, page: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         subject, report = await report_for(interaction, member_id)
         last_page = (len(report.games) - 1) // _GAMES_A_PAGE
         at = min(page, last_page)
@@ -111,9 +111,9 @@ async def _games(interaction: Interaction, member_id: int, page: int) -> None:
         )
         opens = [button(str(number), _route_to_review(game)) for number, game in numbered]
         turn = pager(lambda to: routes.PROGRESS_GAMES.id(member_id, to), at, at < last_page)
-        return Card(shown, [opens[:5], opens[5:], [subject.back, *turn]])
+        return Reply(shown, [opens[:5], opens[5:], [subject.back, *turn]])
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 def _route_to_review(game: OwnGame) -> str:

@@ -16,10 +16,10 @@ from bot.club.standings import rating_history
 from bot.pictures.trends import Trend, trends
 from bot.scoring.rounding import decimals, whole
 from bot.text import counted
-from bot.training.report import FEWEST_FOR_A_TREND, FEWEST_GAMES, Report
+from bot.training.report import FEWEST_FOR_A_TREND, FEWEST_GAMES, ProgressReport
 from cogs.common import routes
-from cogs.common.replies import Card, Row, Upload, add_field, button, embed
-from cogs.common.responding import browse, reply
+from cogs.common.replies import Reply, Row, Upload, add_field, button, embed
+from cogs.common.responding import browse, respond
 from cogs.common.routes import Interaction
 from cogs.progress.subject import Subject, report_for
 
@@ -37,7 +37,7 @@ class Progress(commands.Cog):
             student: For a coach: a member who has named you with /coach
         """
         whose = (student or interaction.user).id
-        await reply(interaction, overview(interaction, whose), private=True)
+        await respond(interaction, overview(interaction, whose), private=True)
 
 
 @routes.PROGRESS.handler
@@ -45,8 +45,8 @@ async def _overview(interaction: Interaction, member_id: int) -> None:
     await browse(interaction, overview(interaction, member_id))
 
 
-async def overview(interaction: Interaction, member_id: int) -> Card:
-    await interaction.client.services.followers.nudge(interaction.user.id)
+async def overview(interaction: Interaction, member_id: int) -> Reply:
+    await interaction.client.services.following.followers.nudge(interaction.user.id)
     subject, report = await report_for(interaction, member_id)
     games = report.games
     days = dict.fromkeys(spelt_out(game.ended_at.date()) for game in (games[0], games[-1]))
@@ -66,10 +66,10 @@ async def overview(interaction: Interaction, member_id: int) -> Card:
         so_far = [f"{c.weakness.title}: {counted(c.times, 'time')}" for c in report.costs]
         add_field(shown, "So far", so_far[:_LEADING])
     _add_figures(shown, report)
-    return Card(shown, _rows(subject, report), await _picture(interaction, subject, report))
+    return Reply(shown, _rows(subject, report), await _picture(interaction, subject, report))
 
 
-def _lead(report: Report) -> str:
+def _lead(report: ProgressReport) -> str:
     if report.patterns:
         return "**What costs the most points**"
     if len(report.games) < FEWEST_GAMES:
@@ -77,7 +77,7 @@ def _lead(report: Report) -> str:
     return "No kind of mistake has come up often enough to call it a pattern."
 
 
-def _add_figures(shown: discord.Embed, report: Report) -> None:
+def _add_figures(shown: discord.Embed, report: ProgressReport) -> None:
     accuracy = [f"**{whole(report.whole.accuracy or 0)}%**"]
     rate = [f"**{decimals(report.whole.mistake_rate, 1)}**"]
     if halves := report.halves:
@@ -89,7 +89,7 @@ def _add_figures(shown: discord.Embed, report: Report) -> None:
     add_field(shown, "Mistakes in 100 moves", rate, inline=True)
 
 
-def _rows(subject: Subject, report: Report) -> list[Row]:
+def _rows(subject: Subject, report: ProgressReport) -> list[Row]:
     member_id, rows = subject.member.id, list[Row]()
     for place, cost in enumerate(report.patterns[:_LEADING], 1):
         key = cost.weakness.key
@@ -108,13 +108,15 @@ def _rows(subject: Subject, report: Report) -> list[Row]:
     return [*rows, [*pages, drop]]
 
 
-async def _picture(interaction: Interaction, subject: Subject, report: Report) -> Upload | None:
+async def _picture(
+    interaction: Interaction, subject: Subject, report: ProgressReport
+) -> Upload | None:
     panels = []
     if len(report.games) >= FEWEST_GAMES:
         points = [(game.ended_at.date(), game.figures.accuracy) for game in report.games]
         panels.append(_accuracy(points))
-    async with interaction.client.services.ledger.read(interaction.guild_id or 0) as book:
-        if history := await rating_history(book, subject.member, MAIN_POOL):
+    async with interaction.client.services.ledger.read(interaction.guild_id or 0) as reader:
+        if history := await rating_history(reader, subject.member, MAIN_POOL):
             panels.append(Trend("Club rating", history))
     if not panels:
         return None

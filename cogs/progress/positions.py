@@ -4,14 +4,14 @@ import asyncio
 
 from bot.club.dates import spelt_out
 from bot.errors import KibitzError
-from bot.pictures.board import still_picture
+from bot.pictures.board import view_picture
 from bot.scoring.rounding import decimals
 from bot.training.figures import SCHEME
 from bot.training.open_puzzles import HELD_BACK
 from bot.training.report import example_of
 from bot.training.weaknesses import Weakness
 from cogs.common import routes
-from cogs.common.replies import Card, Upload, button, embed, pager, plain
+from cogs.common.replies import Reply, Upload, button, embed, pager, plain
 from cogs.common.responding import browse, chosen
 from cogs.common.routes import Interaction
 from cogs.progress.subject import subject_of
@@ -19,15 +19,17 @@ from cogs.progress.subject import subject_of
 
 @routes.POSITIONS.handler
 async def _positions(interaction: Interaction, member_id: int, key: str, index: int) -> None:
-    await browse(interaction, _card(interaction, member_id, Weakness.keyed(key), index))
+    await browse(interaction, _reply(interaction, member_id, Weakness.keyed(key), index))
 
 
 @routes.PICK_WEAKNESS.handler
 async def _picked(interaction: Interaction, member_id: int) -> None:
-    await browse(interaction, _card(interaction, member_id, Weakness.keyed(chosen(interaction)), 0))
+    await browse(
+        interaction, _reply(interaction, member_id, Weakness.keyed(chosen(interaction)), 0)
+    )
 
 
-async def _card(interaction: Interaction, member_id: int, weakness: Weakness, index: int) -> Card:
+async def _reply(interaction: Interaction, member_id: int, weakness: Weakness, index: int) -> Reply:
     subject = await subject_of(interaction, member_id)
     example = await example_of(interaction.client.services.database, member_id, weakness, index)
     if example is None:
@@ -40,8 +42,10 @@ async def _card(interaction: Interaction, member_id: int, weakness: Weakness, in
         example.index,
         example.index + 1 < example.out_of,
     )
-    if await interaction.client.services.puzzles.is_given_away_by(moment, example.review_id):
-        return Card(embed(title, HELD_BACK), [turn, [subject.back]])
+    if await interaction.client.services.community.puzzles.is_given_away_by(
+        moment, example.review_id
+    ):
+        return Reply(embed(title, HELD_BACK), [turn, [subject.back]])
     shown = embed(
         title,
         plain(moment.why),
@@ -54,6 +58,6 @@ async def _card(interaction: Interaction, member_id: int, weakness: Weakness, in
     else:
         action = button("Assign", routes.ASSIGN_MISTAKE.id(member_id, example.id))
     game = button("Open the game", routes.STEP.id(example.review_id, SCHEME, moment.ply, side))
-    picture = await asyncio.to_thread(still_picture, still, side, moment.names)
+    picture = await asyncio.to_thread(view_picture, still, side, moment.names)
     alt = f"The position after {moment.written}. FEN: {still.board.fen()}"
-    return Card(shown, [turn, [subject.back, action, game]], Upload("board.png", picture, alt))
+    return Reply(shown, [turn, [subject.back, action, game]], Upload("board.png", picture, alt))

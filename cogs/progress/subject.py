@@ -7,7 +7,7 @@ from discord import ButtonStyle
 from bot.club.values import Member
 from bot.errors import KibitzError
 from bot.text import counted
-from bot.training.report import Report, report_on
+from bot.training.report import ProgressReport, report_on
 from cogs.common import routes
 from cogs.common.replies import Component, button, plain
 from cogs.common.routes import Interaction
@@ -32,14 +32,14 @@ async def subject_of(interaction: Interaction, member_id: int) -> Subject:
         return Subject(Member(member_id, interaction.user.display_name), is_own=True)
     if interaction.guild_id is None:
         raise KibitzError("A coach sees a student's progress in the server where they were named.")
-    coaching = interaction.client.services.coaching
+    coaching = interaction.client.services.community.coaching
     name = await coaching.student_name(interaction.guild_id, interaction.user.id, member_id)
     return Subject(Member(member_id, name), is_own=False)
 
 
-async def report_for(interaction: Interaction, member_id: int) -> tuple[Subject, Report]:
+async def report_for(interaction: Interaction, member_id: int) -> tuple[Subject, ProgressReport]:
     subject, services = await subject_of(interaction, member_id), interaction.client.services
-    await services.record.catch_up(member_id)
+    await services.training.record.catch_up(member_id)
     report = await report_on(services.database, member_id)
     if report.games:
         return subject, report

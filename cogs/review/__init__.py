@@ -3,10 +3,10 @@
 from bot.app import Kibitz
 from cogs.review import actions, play_on, try_again  # noqa: F401  (they register their buttons)
 from cogs.review.commands import Reviews
-from cogs.review.delivery import Courier
+from cogs.review.delivery import DiscordDelivery
 from cogs.review.listener import Listener
 
 
 async def setup(bot: Kibitz) -> None:
-    for cog in (Courier(bot), Reviews(bot), Listener(bot)):
+    for cog in (DiscordDelivery(bot), Reviews(bot), Listener(bot)):
         await bot.add_cog(cog)

@@ -15,12 +15,12 @@ from bot.runtime.processes import Runner
 from bot.scoring.labels import Scheme
 from bot.scoring.rounding import whole
 from cogs.common import routes
-from cogs.common.replies import DISCS, Card, Upload, add_field, embed, pager, plain
-from cogs.common.responding import browse, chosen, one_at_a_time, reply, update
+from cogs.common.replies import DISCS, Reply, Upload, add_field, embed, pager, plain
+from cogs.common.responding import browse, chosen, one_at_a_time, respond, update
 from cogs.common.routes import Interaction
 from cogs.review.destination import Destination
 from cogs.review.intake import review_in_place
-from cogs.review.summary import summary_card
+from cogs.review.summary import summary_reply
 
 _DISAGREEMENTS_A_PAGE = 6
 
@@ -29,14 +29,16 @@ _DISAGREEMENTS_A_PAGE = 6
 async def _switch(interaction: Interaction, review_id: str, ply: int, side: str) -> None:
     bot, scheme = interaction.client, Scheme(chosen(interaction))
     message_id = interaction.message.id if interaction.message else 0
-    bot.services.reviews.relabel(lambda j: Destination.of_job(j).message_id == message_id, scheme)
+    bot.services.review.service.relabel(
+        lambda j: Destination.of_job(j).message_id == message_id, scheme
+    )
 
-    async def card() -> Card:
-        review = await bot.services.reviewer.load(review_id, scheme)
+    async def reply() -> Reply:
+        review = await bot.services.review.reviewer.load(review_id, scheme)
         focus = Focus(ply, side == "white" if side else None)
-        return await summary_card(bot, Reviewed(review_id, review), focus, interaction.guild_id)
+        return await summary_reply(bot, Reviewed(review_id, review), focus, interaction.guild_id)
 
-    await update(interaction, card())
+    await update(interaction, reply())
 
 
 @routes.DEEPER.handler
@@ -46,10 +48,10 @@ async def _deeper(interaction: Interaction, review_id: str, scheme: Scheme) -> N
     to = replace(to, message_id=interaction.message.id if interaction.message else None)
 
     async def job(_: Runner) -> Job:
-        stored = await services.reviewer.stored(review_id)
-        await services.intake.require_finished(to.origin, stored.game)
+        stored = await services.review.reviewer.stored(review_id)
+        await services.review.intake.require_finished(to.origin, stored.game)
         # Lines that are still being filled in would come later, and overwrite it.
-        await services.reviews.cancel_where(
+        await services.review.service.cancel_where(
             lambda j: j.is_fill_in and Destination.of_job(j).message_id == to.message_id
         )
         return deeper(to.origin, stored, scheme)
@@ -60,20 +62,20 @@ async def _deeper(interaction: Interaction, review_id: str, scheme: Scheme) -> N
 
 @routes.PGN.handler
 async def _download(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
-    async def card() -> Card:
-        review = await interaction.client.services.reviewer.load(review_id, scheme)
+    async def reply() -> Reply:
+        review = await interaction.client.services.review.reviewer.load(review_id, scheme)
         names = f"{review.game.white.name} vs {review.game.black.name}"
         name = re.sub("[^A-Za-z0-9]+", "-", names).strip("-")
         text = await asyncio.to_thread(annotated_pgn, review)
-        return Card(upload=Upload(f"{name}.pgn", text.encode(), "The game, with its review"))
+        return Reply(upload=Upload(f"{name}.pgn", text.encode(), "The game, with its review"))
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @routes.COMPARE.handler
 async def _compare(interaction: Interaction, review_id: str, page: int) -> None:
-    async def card() -> Card:
-        review = await interaction.client.services.reviewer.load(review_id, Scheme.LICHESS)
+    async def reply() -> Reply:
+        review = await interaction.client.services.review.reviewer.load(review_id, Scheme.LICHESS)
         disputed = insights.disagreements(review)
         start, end = page * _DISAGREEMENTS_A_PAGE, (page + 1) * _DISAGREEMENTS_A_PAGE
         intro = "One analysis, judged three ways." if disputed else "They agree on every error."
@@ -82,15 +84,15 @@ async def _compare(interaction: Interaction, review_id: str, page: int) -> None:
             labels = [f"{wording.SCHEME_NAMES[s]}: **{move.labels[s] or 'fine'}**" for s in Scheme]
             add_field(shown, move.bare, [" · ".join(labels), insights.why_schemes_differ(move)])
         turn = pager(lambda to: routes.COMPARE.id(review_id, to), page, end < len(disputed))
-        return Card(shown, [turn])
+        return Reply(shown, [turn])
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.INSIGHTS.handler
 async def _insights(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
-    async def card() -> Card:
-        review = await interaction.client.services.reviewer.load(review_id, scheme)
+    async def reply() -> Reply:
+        review = await interaction.client.services.review.reviewer.load(review_id, scheme)
         shown = embed(
             plain(wording.title(review.game)),
             insights.book_summary(review),
@@ -105,6 +107,6 @@ async def _insights(interaction: Interaction, review_id: str, scheme: Scheme) ->
         picture = await asyncio.to_thread(heatmap, review)
         errors = ", ".join(move.written for move in review.moves if move.is_error) or "none"
         alt = f"Two boards that show where White and Black moved to. Errors: {errors}."
-        return Card(shown, upload=Upload("heatmap.png", picture, alt))
+        return Reply(shown, upload=Upload("heatmap.png", picture, alt))
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)

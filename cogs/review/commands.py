@@ -87,8 +87,8 @@ async def _pasted(interaction: Interaction, effort: str) -> None:
 async def _review_result(interaction: Interaction, result_id: int) -> None:
     async def link(_: Runner) -> Brought:
         services = interaction.client.services
-        async with services.ledger.read(server_of(interaction)) as book:
-            result = await book.result(result_id)
+        async with services.ledger.read(server_of(interaction)) as reader:
+            result = await reader.result(result_id)
         if not result.url:
             raise KibitzError(f"Result #{result_id} no longer has a link to its game.")
         if result.has_a_guest:

@@ -22,7 +22,7 @@ from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
 from cogs.common import routes
 from cogs.common.outages import OUTAGE, may_pass
-from cogs.common.replies import Card, note
+from cogs.common.replies import Reply, note
 from cogs.common.responding import explain, update
 from cogs.common.routes import Interaction
 from cogs.review.destination import (
@@ -32,7 +32,7 @@ from cogs.review.destination import (
     remove_first_message,
     rewrite,
 )
-from cogs.review.summary import deepening_card, progress_card, summary_card
+from cogs.review.summary import deepening_reply, progress_reply, summary_reply
 
 _log = logging.getLogger(__name__)
 _EDIT_SECONDS, _QUEUED_EDIT_SECONDS, _POLL_SECONDS = 2, 10, 0.1
@@ -40,9 +40,9 @@ _NEAR_THE_FRONT = 3
 _CANCELLED = "Review cancelled."
 
 
-class Courier(commands.Cog):
+class DiscordDelivery(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
-        self._bot, self._reviews = bot, bot.services.reviews
+        self._bot, self._reviews = bot, bot.services.review.service
         self._glancing = Turns()
 
     async def cog_load(self) -> None:
@@ -51,21 +51,21 @@ class Courier(commands.Cog):
     async def cog_unload(self) -> None:
         await self._reviews.close()
 
-    async def first_card(self, accepted: Accepted) -> Card:
+    async def first_reply(self, accepted: Accepted) -> Reply:
         if accepted.ready:
-            return await self._card(accepted.job, accepted.ready)
+            return await self._reply(accepted.job, accepted.ready)
         return await self._waiting(accepted.job, accepted.ticket.place if accepted.ticket else 0)
 
     async def _waiting(
         self, job: Job, place: int, done: float = 0, glance: Review | None = None
-    ) -> Card:
+    ) -> Reply:
         if earlier := await self._earlier(job):
-            return await deepening_card(self._bot, job, earlier, place, done)
-        return await progress_card(job, place, done, glance)
+            return await deepening_reply(self._bot, job, earlier, place, done)
+        return await progress_reply(job, place, done, glance)
 
     async def _earlier(self, job: Job, *remarks: str) -> Reviewed | None:
         """The review that a deeper one is to replace, in the same message."""
-        reviewer = self._bot.services.reviewer
+        reviewer = self._bot.services.review.reviewer
         if not job.earlier_id or not (stored := await reviewer.store.get(job.earlier_id)):
             return None
         return Reviewed(stored.id, await reviewer.review(stored, job.request.scheme), None, remarks)
@@ -108,9 +108,9 @@ class Courier(commands.Cog):
                 review, game, scheme = None, job.request.game, job.request.scheme
                 if glance:
                     review = await asyncio.to_thread(build_review, game, glance, scheme)
-                card = await self._waiting(job, ticket.place, progress.done, review)
+                reply = await self._waiting(job, ticket.place, progress.done, review)
             with suppress(*OUTAGE):
-                if not await rewrite(self._bot, Destination.of_job(job), card):
+                if not await rewrite(self._bot, Destination.of_job(job), reply):
                     return
             shown, edited, pictured = state, time.monotonic(), review is not None
 
@@ -118,12 +118,12 @@ class Courier(commands.Cog):
         if isinstance(outcome, Exception) and job.earlier_id:
             remark = f"The deeper look failed. {explain(outcome).text}"
             outcome = await self._earlier(job, remark) or outcome
-        to, card = Destination.of_job(job), await self._card(job, outcome)
+        to, reply = Destination.of_job(job), await self._reply(job, outcome)
         is_posted = job.is_fill_in and to.message_id is not None
         if is_posted and isinstance(outcome, Exception):
             return
         try:
-            await (rewrite if is_posted else deliver)(self._bot, to, card)
+            await (rewrite if is_posted else deliver)(self._bot, to, reply)
         except (discord.HTTPException, *OUTAGE) as error:
             if may_pass(error):
                 raise OutOfReachError(repr(error)) from error
@@ -134,22 +134,22 @@ class Courier(commands.Cog):
         if job.is_fill_in:
             return
         to, earlier = Destination.of_job(job), await self._earlier(job)
-        card = await self._card(job, earlier) if earlier else note(_CANCELLED)
+        reply = await self._reply(job, earlier) if earlier else note(_CANCELLED)
         try:
             # Once its token has expired, the message can still be edited in its channel.
             for way in dict.fromkeys((to, replace(to, token=None))):
-                if await rewrite(self._bot, way, card):
+                if await rewrite(self._bot, way, reply):
                     return
             if not earlier:
                 await remove_first_message(self._bot, to)
         except OUTAGE as error:
             raise OutOfReachError(repr(error)) from error
 
-    async def _card(self, job: Job, outcome: Reviewed | Exception) -> Card:
+    async def _reply(self, job: Job, outcome: Reviewed | Exception) -> Reply:
         if isinstance(outcome, Exception):
             return explain(outcome)
         try:
-            return await summary_card(self._bot, outcome, job.focus, job.origin.server)
+            return await summary_reply(self._bot, outcome, job.focus, job.origin.server)
         except StorageError:
             raise  # worth another try
         except Exception as error:
@@ -161,9 +161,9 @@ def _note_message(job: Job, message_id: int | None) -> bool:
     return message_id is not None
 
 
-def courier(bot: Kibitz) -> Courier:
-    found = bot.get_cog(Courier.__name__)
-    assert isinstance(found, Courier)
+def delivery_of(bot: Kibitz) -> DiscordDelivery:
+    found = bot.get_cog(DiscordDelivery.__name__)
+    assert isinstance(found, DiscordDelivery)
     return found
 
 
@@ -176,8 +176,8 @@ def _check_may_cancel(interaction: Interaction, asker_id: int) -> None:
 async def _cancel(interaction: Interaction, job_id: int, asker_id: int) -> None:
     _check_may_cancel(interaction, asker_id)
 
-    async def cancelled() -> Card:
-        await interaction.client.services.reviews.cancel(job_id)
+    async def cancelled() -> Reply:
+        await interaction.client.services.review.service.cancel(job_id)
         return note(_CANCELLED)
 
     await update(interaction, cancelled())
@@ -190,9 +190,9 @@ async def _stop_deeper(
     _check_may_cancel(interaction, asker_id)
     bot = interaction.client
 
-    async def as_it_was() -> Card:
-        await bot.services.reviews.cancel(job_id)
-        reviewed = Reviewed(review_id, await bot.services.reviewer.load(review_id, scheme))
-        return await summary_card(bot, reviewed, Focus(), interaction.guild_id)
+    async def as_it_was() -> Reply:
+        await bot.services.review.service.cancel(job_id)
+        reviewed = Reviewed(review_id, await bot.services.review.reviewer.load(review_id, scheme))
+        return await summary_reply(bot, reviewed, Focus(), interaction.guild_id)
 
     await update(interaction, as_it_was())

@@ -22,7 +22,7 @@ from cogs.common.permissions import (
     lacking,
     needed,
 )
-from cogs.common.replies import Card
+from cogs.common.replies import Reply
 from cogs.common.routes import Interaction
 
 _log = logging.getLogger(__name__)
@@ -67,23 +67,23 @@ class Destination:
         return Origin(self.event_id, self.user_id, self.server_id, asdict(self))
 
 
-async def rewrite(bot: Kibitz, to: Destination, card: Card) -> bool:
+async def rewrite(bot: Kibitz, to: Destination, reply: Reply) -> bool:
     """Edit the message. False if it is gone, or no longer ours to edit."""
     if (message_id := to.message_id) is None or (to.token and not to.live_token):
         return False
 
-    async def edit(card: Card) -> None:
+    async def edit(reply: Reply) -> None:
         if to.token:
-            await _webhook(bot, to.token).edit_message(message_id, **card.to_edit())
+            await _webhook(bot, to.token).edit_message(message_id, **reply.to_edit())
         else:
-            await _channel(bot, to).get_partial_message(message_id).edit(**card.to_edit())
+            await _channel(bot, to).get_partial_message(message_id).edit(**reply.to_edit())
 
     # An interaction's replies may embed and attach, whatever the channel allows.
-    if not to.token and card.embed and blocking(bot, to.channel_id):
+    if not to.token and reply.embed and blocking(bot, to.channel_id):
         return False
     may_attach = bool(to.token) or ATTACH_FILES not in lacking(bot, to.channel_id)
     try:
-        await _attaching_if_allowed(edit, card, may_attach)
+        await _attaching_if_allowed(edit, reply, may_attach)
     except discord.DiscordServerError:
         raise
     except discord.HTTPException as error:
@@ -92,7 +92,7 @@ async def rewrite(bot: Kibitz, to: Destination, card: Card) -> bool:
     return True
 
 
-async def post(bot: Kibitz, to: Destination, card: Card, nonce: str = "") -> int | None:
+async def post(bot: Kibitz, to: Destination, reply: Reply, nonce: str = "") -> int | None:
     """Send an ordinary message, and return its id. None where the bot may not post."""
     missing = lacking(bot, to.channel_id)
     # With a nonce, Discord drops a repeat that follows a crash.
@@ -102,14 +102,14 @@ async def post(bot: Kibitz, to: Destination, card: Card, nonce: str = "") -> int
             message_id=to.reply_to, channel_id=to.channel_id, fail_if_not_exists=False
         )
 
-    async def send(card: Card) -> int:
-        message: discord.Message = await _channel(bot, to).send(**card.to_send(), **extras)
+    async def send(reply: Reply) -> int:
+        message: discord.Message = await _channel(bot, to).send(**reply.to_send(), **extras)
         return message.id
 
     # Checked first, because Discord drops a forbidden embed without a word.
-    if not blocking(bot, to.channel_id, with_embed=card.embed is not None):
+    if not blocking(bot, to.channel_id, with_embed=reply.embed is not None):
         try:
-            return await _attaching_if_allowed(send, card, ATTACH_FILES not in missing)
+            return await _attaching_if_allowed(send, reply, ATTACH_FILES not in missing)
         except discord.HTTPException as error:
             if error.status not in (403, 404) and error.code not in (ARCHIVED, LOCKED):
                 raise
@@ -119,29 +119,29 @@ async def post(bot: Kibitz, to: Destination, card: Card, nonce: str = "") -> int
     return None
 
 
-async def deliver(bot: Kibitz, to: Destination, card: Card) -> None:
+async def deliver(bot: Kibitz, to: Destination, reply: Reply) -> None:
     """In the first message if possible, else in its channel, else by DM."""
-    if await rewrite(bot, to, card):
+    if await rewrite(bot, to, reply):
         return
-    text = f"<@{to.user_id}> {card.text or 'Your review is ready.'}"
-    if not await post(bot, to, replace(card, text=text, ping=[to.user_id]), nonce="r"):
-        arrived = await send_directly(bot, to, card)
+    text = f"<@{to.user_id}> {reply.text or 'Your review is ready.'}"
+    if not await post(bot, to, replace(reply, text=text, ping=[to.user_id]), nonce="r"):
+        arrived = await send_directly(bot, to, reply)
         if blocking(bot, to.channel_id) == [EMBED_LINKS]:
             outcome = "I sent it by DM." if arrived else "Use /review instead."
             words = f"I need the {EMBED_LINKS} permission to show a review here. {outcome}"
-            await post(bot, to, Card(text=words), nonce="e")
+            await post(bot, to, Reply(text=words), nonce="e")
     await remove_first_message(bot, to)
 
 
-async def send_directly(bot: Kibitz, to: Destination, card: Card) -> bool:
+async def send_directly(bot: Kibitz, to: Destination, reply: Reply) -> bool:
     """By DM, with the reason. False if the member takes none."""
     text = (
         f"I cannot post in <#{to.channel_id}>, where I need {needed(bot, to.channel_id)}, "
-        f"so here it is. {card.text}"
+        f"so here it is. {reply.text}"
     )
     try:
         private = await bot.create_dm(discord.Object(to.user_id))
-        await private.send(**replace(card, text=text).to_send(), nonce=f"d{to.event_id}")
+        await private.send(**replace(reply, text=text).to_send(), nonce=f"d{to.event_id}")
     except (discord.Forbidden, discord.NotFound) as error:
         _log.warning("User %d cannot be reached by DM either: %s", to.user_id, error)
         return False
@@ -177,20 +177,20 @@ async def remove_first_message(bot: Kibitz, to: Destination) -> None:
 
 
 async def _attaching_if_allowed(
-    send: Callable[[Card], Awaitable[_T]], card: Card, may_attach: bool
+    send: Callable[[Reply], Awaitable[_T]], reply: Reply, may_attach: bool
 ) -> _T:
     """A review is worth posting without its graph."""
-    if card.upload is None:
-        return await send(card)
+    if reply.upload is None:
+        return await send(reply)
     if may_attach:
         try:
-            return await send(card)
+            return await send(reply)
         except discord.Forbidden as error:
             if error.code != _MISSING_PERMISSIONS:
                 raise
-    text = f"{card.text} To show the graph, I need the {ATTACH_FILES} permission here.".strip()
-    shown = card.embed.copy().set_image(url=None) if card.embed else None
-    return await send(replace(card, embed=shown, upload=None, below=None, text=text))
+    text = f"{reply.text} To show the graph, I need the {ATTACH_FILES} permission here.".strip()
+    shown = reply.embed.copy().set_image(url=None) if reply.embed else None
+    return await send(replace(reply, embed=shown, upload=None, below=None, text=text))
 
 
 def _channel(bot: Kibitz, to: Destination) -> discord.PartialMessageable:

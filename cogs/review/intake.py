@@ -18,7 +18,7 @@ from bot.runtime.processes import SHORT, Runner
 from cogs.common import routes
 from cogs.common.outages import OUTAGE
 from cogs.common.pauses import Patient
-from cogs.common.replies import MOST_OPTIONS, Card, Row, button, form, menu, note, pager
+from cogs.common.replies import MOST_OPTIONS, Reply, Row, button, form, menu, note, pager
 from cogs.common.responding import (
     chosen,
     defer,
@@ -31,7 +31,7 @@ from cogs.common.responding import (
     update,
 )
 from cogs.common.routes import Interaction
-from cogs.review.delivery import courier
+from cogs.review.delivery import delivery_of
 from cogs.review.destination import Destination, remove_first_message
 from cogs.review.destination import post as post_message
 
@@ -61,8 +61,8 @@ async def review_for(interaction: Interaction, bring: Bring, size: int = 0) -> N
 async def review_in_place(interaction: Interaction, bring: Bring) -> None:
     """In the message that was clicked."""
 
-    async def post(card: Card) -> int | None:
-        await edit(interaction, card)
+    async def post(reply: Reply) -> int | None:
+        await edit(interaction, reply)
         return interaction.message.id if interaction.message else None
 
     taking_in = take_in(interaction.client, Destination.of(interaction), bring)
@@ -78,18 +78,22 @@ async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Aske
         job = (
             brought
             if isinstance(brought, Job)
-            else await services.intake.take_in(to.origin, brought)
+            else await services.review.intake.take_in(to.origin, brought)
         )
-        return job if isinstance(job, Asked) else await services.reviews.accept(job, courier(bot))
+        return (
+            job
+            if isinstance(job, Asked)
+            else await services.review.service.accept(job, delivery_of(bot))
+        )
 
-    return await services.intake.admit(to.user_id, taken_in)
+    return await services.review.intake.admit(to.user_id, taken_in)
 
 
 async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Asked:
     patient, told = Patient(to.user_id, take_in(bot, to, bring)), None
     if word := await patient.word():
         with suppress(discord.HTTPException, *OUTAGE):
-            told = await post_message(bot, to, Card(text=word), nonce="w")
+            told = await post_message(bot, to, Reply(text=word), nonce="w")
     try:
         return await patient.result()
     finally:
@@ -100,21 +104,23 @@ async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> Accepte
 async def _respond(
     interaction: Interaction,
     answer: Accepted | Asked,
-    post: Callable[[Card], Awaitable[int | None]],
+    post: Callable[[Reply], Awaitable[int | None]],
     in_place: bool = False,
 ) -> None:
     if isinstance(answer, Asked):
-        await post(question_card(answer))
+        await post(question_reply(answer))
         return
-    carrier = courier(interaction.client)
+    carrier = delivery_of(interaction.client)
 
     async def posting() -> int | None:
-        return await post(await in_time(interaction, carrier.first_card(answer), in_place=in_place))
+        return await post(
+            await in_time(interaction, carrier.first_reply(answer), in_place=in_place)
+        )
 
     await carrier.hand_over(answer, posting())
 
 
-def question_card(asked: Asked, page: int = 0) -> Card:
+def question_reply(asked: Asked, page: int = 0) -> Reply:
     draft_id, labels = asked.draft_id, [option.label for option in asked.options]
     rows: list[Row]
     if not labels:
@@ -132,31 +138,31 @@ def question_card(asked: Asked, page: int = 0) -> Card:
 
 
 async def _asked(interaction: Interaction, draft_id: str) -> Asked:
-    return await interaction.client.services.intake.asked(draft_id, interaction.user.id)
+    return await interaction.client.services.review.intake.asked(draft_id, interaction.user.id)
 
 
-async def _answered(interaction: Interaction, draft_id: str, reply: int | str) -> None:
+async def _answered(interaction: Interaction, draft_id: str, answer: int | str) -> None:
     from_picker = False
 
     async def bring(_: Runner) -> Brought:
         nonlocal from_picker
         asked = await _asked(interaction, draft_id)
         from_picker = asked.picker
-        return asked.answered(reply)
+        return asked.answered(answer)
 
-    async def post(card: Card) -> int | None:
-        if not is_private(interaction) or card.private:
-            await edit(interaction, card)
+    async def post(reply: Reply) -> int | None:
+        if not is_private(interaction) or reply.private:
+            await edit(interaction, reply)
             return interaction.message.id if interaction.message else None
         # A private picker stays, for the file's other games.
         if not from_picker:
             await edit(interaction, note("Thank you. The review follows."))
-        return await send(interaction, card)
+        return await send(interaction, reply)
 
     with one_at_a_time(draft_id):
         taking_in = take_in(interaction.client, Destination.of(interaction), bring)
-        answer = await in_time(interaction, taking_in, in_place=True)
-        await _respond(interaction, answer, post, in_place=True)
+        taken_in = await in_time(interaction, taking_in, in_place=True)
+        await _respond(interaction, taken_in, post, in_place=True)
 
 
 @routes.ANSWER.handler
@@ -171,10 +177,10 @@ async def _pick(interaction: Interaction, draft_id: str) -> None:
 
 @routes.PICK_PAGE.handler
 async def _pick_page(interaction: Interaction, draft_id: str, page: int) -> None:
-    async def card() -> Card:
-        return question_card(await _asked(interaction, draft_id), page)
+    async def reply() -> Reply:
+        return question_reply(await _asked(interaction, draft_id), page)
 
-    await update(interaction, card())
+    await update(interaction, reply())
 
 
 @routes.ASK_NAME.handler

@@ -7,14 +7,14 @@ from discord import ButtonStyle
 
 from bot.errors import KibitzError
 from bot.pictures.animation import game_animation, line_animation
-from bot.pictures.board import still_picture
+from bot.pictures.board import view_picture
 from bot.review import board_views, wording
 from bot.review.board_views import Showing
 from bot.review.explain import sentence
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Scheme
 from cogs.common import routes
-from cogs.common.replies import Card, Row, Upload, button, embed, link, plain
+from cogs.common.replies import Reply, Row, Upload, button, embed, link, plain
 from cogs.common.responding import browse
 from cogs.common.routes import Interaction
 
@@ -49,17 +49,17 @@ async def _line(
     showing: Showing,
     step: int,
 ) -> None:
-    async def card() -> Card:
-        reviewer = interaction.client.services.reviewer
+    async def reply() -> Reply:
+        reviewer = interaction.client.services.review.reviewer
         review = await reviewer.load(review_id, scheme)
         own = await reviewer.store.own_side(review_id, interaction.user.id)
         move = review.moves[ply - 1]
-        return await asyncio.to_thread(_card, review_id, review, move, side, own, showing, step)
+        return await asyncio.to_thread(_reply, review_id, review, move, side, own, showing, step)
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
-def _card(
+def _reply(
     review_id: str,
     review: Review,
     move: ReviewedMove,
@@ -67,7 +67,7 @@ def _card(
     own: chess.Color | None,
     showing: Showing,
     step: int,
-) -> Card:
+) -> Reply:
     if not (frames := board_views.played_out(review, move, showing)):
         raise KibitzError("There is no line to show for that move.")
     step, names = min(step, len(frames) - 1), wording.names(review.game)
@@ -78,7 +78,7 @@ def _card(
         upload = Upload("line.gif", line_animation(frames, side, names), alt)
     else:
         alt = f"{still.caption}. FEN: {still.board.fen()}"
-        upload = Upload("board.png", still_picture(still, side, names), alt)
+        upload = Upload("board.png", view_picture(still, side, names), alt)
     shown = embed(
         f"Why {move.written}" if showing is Showing.WHY else f"Instead: {move.better}",
         plain(sentence(move, move.findings, own)),
@@ -99,7 +99,7 @@ def _card(
         *line_buttons(review_id, review, move, side, but=showing),
         link("Lichess", board_views.lichess_link(still.board, side)),
     ]
-    return Card(shown, [stepping, others], upload)
+    return Reply(shown, [stepping, others], upload)
 
 
 @routes.REPLAY.handler
@@ -109,13 +109,13 @@ async def _replay(
     def drawn(review: Review, side: chess.Color) -> bytes:
         return game_animation(board_views.whole_game(review), side, wording.names(review.game))
 
-    async def card() -> Card:
-        reviewer = interaction.client.services.reviewer
+    async def reply() -> Reply:
+        reviewer = interaction.client.services.review.reviewer
         review = await reviewer.load(review_id, scheme)
         own = await reviewer.store.own_side(review_id, interaction.user.id)
         gif = await asyncio.to_thread(drawn, review, linked_side != "black" if own is None else own)
         shown = embed(plain(wording.title(review.game)), footer=wording.credit(review))
         alt = "The whole game, played out on a board with an evaluation bar."
-        return Card(shown, upload=Upload("game.gif", gif, alt))
+        return Reply(shown, upload=Upload("game.gif", gif, alt))
 
-    await browse(interaction, card())
+    await browse(interaction, reply())

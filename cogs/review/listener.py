@@ -12,11 +12,11 @@ from bot.review.intake import Asked
 from bot.review.service import Accepted
 from bot.review.sources import Brought, from_message
 from bot.runtime.processes import Runner
-from cogs.common.replies import Card, note
+from cogs.common.replies import Reply, note
 from cogs.common.responding import explain
-from cogs.review.delivery import courier
+from cogs.review.delivery import delivery_of
 from cogs.review.destination import Destination, post, send_directly
-from cogs.review.intake import question_card, take_in_message
+from cogs.review.intake import question_reply, take_in_message
 from cogs.review.sources import contents_of
 
 _HINT = "Send me the link or PGN of a finished game, and I will review it. /help shows the rest."
@@ -55,16 +55,16 @@ class Listener(commands.Cog):
             await self._say(to, explain(error), or_by_dm=asked)
         else:
             if isinstance(answer, Asked):
-                await self._say(to, question_card(answer), or_by_dm=True)
+                await self._say(to, question_reply(answer), or_by_dm=True)
             else:
-                await courier(bot).hand_over(answer, self._post_first_card(to, answer))
+                await delivery_of(bot).hand_over(answer, self._post_first_reply(to, answer))
 
-    async def _say(self, to: Destination, card: Card, or_by_dm: bool) -> None:
-        if await post(self._bot, to, card) is None and or_by_dm:
-            await send_directly(self._bot, to, card)
+    async def _say(self, to: Destination, reply: Reply, or_by_dm: bool) -> None:
+        if await post(self._bot, to, reply) is None and or_by_dm:
+            await send_directly(self._bot, to, reply)
 
-    async def _post_first_card(self, to: Destination, accepted: Accepted) -> int | None:
-        return await post(self._bot, to, await courier(self._bot).first_card(accepted))
+    async def _post_first_reply(self, to: Destination, accepted: Accepted) -> int | None:
+        return await post(self._bot, to, await delivery_of(self._bot).first_reply(accepted))
 
     async def _brought(self, message: discord.Message, asked: bool, run: Runner) -> Brought:
         if asked and message.guild and message.role_mentions and not message.content:

@@ -10,8 +10,8 @@ from bot.review import wording
 from bot.tactics.material import after
 from bot.training.play_on import Exchange, Practice
 from cogs.common import routes
-from cogs.common.replies import Card, Upload, button, embed, move_form
-from cogs.common.responding import chosen, one_at_a_time, reply, typed, update
+from cogs.common.replies import Reply, Upload, button, embed, move_form
+from cogs.common.responding import chosen, one_at_a_time, respond, typed, update
 from cogs.common.review_access import require_access
 from cogs.common.routes import Interaction
 
@@ -25,13 +25,13 @@ _ENDINGS = {
 
 @routes.PLAY_ON.handler
 async def _start(interaction: Interaction, review_id: str, ply: int) -> None:
-    async def card() -> Card:
-        play_on, rating = interaction.client.services.play_on, int(chosen(interaction))
-        return await _card(
+    async def reply() -> Reply:
+        play_on, rating = interaction.client.services.training.play_on, int(chosen(interaction))
+        return await _reply(
             interaction, await play_on.start(interaction.user.id, review_id, ply, rating)
         )
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @routes.PLAY_ENTER.handler
@@ -41,17 +41,17 @@ async def _enter(interaction: Interaction, draft_id: str) -> None:
 
 @routes.PLAY_MOVE.handler
 async def _move(interaction: Interaction, draft_id: str) -> None:
-    async def card() -> Card:
-        play_on = interaction.client.services.play_on
+    async def reply() -> Reply:
+        play_on = interaction.client.services.training.play_on
         await require_access(
             interaction, await play_on.review_behind(interaction.user.id, draft_id)
         )
-        return await _card(
+        return await _reply(
             interaction, await play_on.move(interaction.user.id, draft_id, typed(interaction))
         )
 
     with one_at_a_time(("practice", interaction.user.id)):
-        await update(interaction, card())
+        await update(interaction, reply())
 
 
 def _told(last: Exchange) -> list[str]:
@@ -60,8 +60,8 @@ def _told(last: Exchange) -> list[str]:
     if not grade.is_right:
         lines[0] += f". {wording.line_text(board, grade.best.moves[:1])} was better."
     if last.reply:
-        reply = wording.line_text(after(board, last.move), [last.reply])
-        lines.append(f"The engine plays **{reply}**.")
+        answer = wording.line_text(after(board, last.move), [last.reply])
+        lines.append(f"The engine plays **{answer}**.")
     return lines
 
 
@@ -71,8 +71,8 @@ def _ending(outcome: chess.Outcome, side: chess.Color) -> str:
     return "Checkmate: you win." if outcome.winner == side else "Checkmate: the engine wins."
 
 
-async def _card(interaction: Interaction, game: Practice) -> Card:
-    calibrated, footer = await interaction.client.services.coach.calibrated(), ""
+async def _reply(interaction: Interaction, game: Practice) -> Reply:
+    calibrated, footer = await interaction.client.services.training.engine.calibrated(), ""
     if game.rating not in calibrated:
         span = f"from {calibrated[0]} to {calibrated[-1]}" if calibrated else "to no rating"
         footer = f"This strength is nominal: the engine itself can be set {span}."
@@ -83,7 +83,7 @@ async def _card(interaction: Interaction, game: Practice) -> Card:
     players = ("You", f"Engine ({game.rating})")
     names = players if side == chess.WHITE else players[::-1]
     picture = await asyncio.to_thread(position_picture, board, side, (), names)
-    return Card(
+    return Reply(
         embed(title, *lines, ending or "Your move.", footer=footer),
         [] if ending else [[move]],
         Upload("board.png", picture, f"The position now. FEN: {board.fen()}"),

@@ -10,7 +10,7 @@ from discord import ButtonStyle
 
 from bot.analysis import Effort
 from bot.app import Kibitz
-from bot.pictures.board import still_picture
+from bot.pictures.board import view_picture
 from bot.pictures.win_chances import win_chances
 from bot.review import wording
 from bot.review.board_views import after_move
@@ -24,7 +24,7 @@ from cogs.common.replies import (
     BLUE,
     DISCS,
     GREY,
-    Card,
+    Reply,
     Row,
     Upload,
     add_field,
@@ -37,21 +37,21 @@ from cogs.common.replies import (
 _MOST_HIGHLIGHTS = 2
 
 
-async def progress_card(
+async def progress_reply(
     job: Job, place: int, done: float = 0, glance: Review | None = None
-) -> Card:
+) -> Reply:
     status = _status(place, done)
     rows = [[button("Cancel", routes.CANCEL.id(job.id, job.origin.member))]]
     if glance:
-        return Card(_embed(glance, status), rows, await _graph(glance))
+        return Reply(_embed(glance, status), rows, await _graph(glance))
     shown = embed(plain(wording.title(job.request.game)), status, colour=GREY)
     shown.url = job.request.game.url
-    return Card(shown, rows)
+    return Reply(shown, rows)
 
 
-async def summary_card(
+async def summary_reply(
     bot: Kibitz, reviewed: Reviewed, focus: Focus, server_id: int | None
-) -> Card:
+) -> Reply:
     review, earlier = reviewed.review, reviewed.earlier
     shown = _embed(review)
     if earlier:
@@ -59,32 +59,34 @@ async def summary_card(
         add_field(shown, "Labels that changed", map(plain, changes))
     add_field(shown, "Note", map(plain, reviewed.remarks))
     server = bot.get_guild(server_id or 0)
-    ratable = await bot.services.linked_games.is_ratable(
+    ratable = await bot.services.club.linked_games.is_ratable(
         server_id or 0, review.game, partial(members_among, server)
     )
     rows = _rows(reviewed.review_id, review, focus, ratable)
     graph = await _graph(review)
     if (move := review.turning_point) is None:
-        return Card(shown, rows, graph)
+        return Reply(shown, rows, graph)
     # Last, so that its board comes right under it.
     add_field(shown, "Turning point", [plain(wording.verdict(move))])
     still = after_move(move, move.findings)
     side, names = move.colour if focus.side is None else focus.side, wording.names(review.game)
-    board = await asyncio.to_thread(still_picture, still, side, names)
-    return Card(shown, rows, Upload("turn.png", board, wording.described(move, still)), below=graph)
+    board = await asyncio.to_thread(view_picture, still, side, names)
+    return Reply(
+        shown, rows, Upload("turn.png", board, wording.described(move, still)), below=graph
+    )
 
 
-async def deepening_card(
+async def deepening_reply(
     bot: Kibitz, job: Job, earlier: Reviewed, place: int, done: float = 0
-) -> Card:
+) -> Reply:
     """The review stays in use while a deeper one is on its way."""
-    card = await summary_card(bot, earlier, job.focus, job.origin.server)
+    reply = await summary_reply(bot, earlier, job.focus, job.origin.server)
     stop = routes.STOP_DEEPER.id(
         earlier.review_id, earlier.review.scheme, job.id, job.origin.member
     )
     deeper = routes.DEEPER.id(earlier.review_id, earlier.review.scheme)
-    rows = [[button("Cancel", stop) if c.custom_id == deeper else c for c in r] for r in card.rows]
-    return replace(card, rows=rows, text=f"Looking deeper. {_status(place, done)}")
+    rows = [[button("Cancel", stop) if c.custom_id == deeper else c for c in r] for r in reply.rows]
+    return replace(reply, rows=rows, text=f"Looking deeper. {_status(place, done)}")
 
 
 def _status(place: int, done: float) -> str:

@@ -13,9 +13,9 @@ from bot.review.highlights import shown_alternative
 from bot.scoring.labels import Scheme
 from bot.tactics.material import piece_in_words
 from bot.training.practice_engine import STRENGTHS
-from bot.training.try_again import BOTH, Puzzle
+from bot.training.try_again import BOTH, ErrorToTry
 from cogs.common import routes
-from cogs.common.replies import BLUE, GREEN, Card, Upload, button, embed, menu, move_form, plain
+from cogs.common.replies import BLUE, GREEN, Reply, Upload, button, embed, menu, move_form, plain
 from cogs.common.responding import browse, one_at_a_time, typed, update
 from cogs.common.routes import Interaction
 from cogs.review.walk import claim_buttons
@@ -25,7 +25,7 @@ from cogs.review.walk import claim_buttons
 async def _start(
     interaction: Interaction, review_id: str, scheme: Scheme, linked_side: str
 ) -> None:
-    retries, member = interaction.client.services.retries, interaction.user.id
+    retries, member = interaction.client.services.training.try_again, interaction.user.id
     await browse(interaction, _posed(retries.first(member, review_id, scheme, linked_side)))
 
 
@@ -33,30 +33,32 @@ async def _start(
 async def _next(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
 ) -> None:
-    retries, member = interaction.client.services.retries, interaction.user.id
+    retries, member = interaction.client.services.training.try_again, interaction.user.id
     await update(interaction, _posed(retries.after(member, review_id, scheme, ply, deck)))
 
 
-async def _posed(puzzle: Awaitable[Puzzle]) -> Card:
-    return await _card(await puzzle)
+async def _posed(puzzle: Awaitable[ErrorToTry]) -> Reply:
+    return await _reply(await puzzle)
 
 
 @routes.PUZZLE.handler
 async def _show(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str, stage: str
 ) -> None:
-    async def card() -> Card:
-        puzzle = await interaction.client.services.retries.at(review_id, scheme, ply, deck)
+    async def reply() -> Reply:
+        puzzle = await interaction.client.services.training.try_again.at(
+            review_id, scheme, ply, deck
+        )
         board, best = puzzle.move.board, puzzle.move.line[0]
         if stage == "hint":
             piece = piece_in_words(board, best.from_square)
-            return await _card(puzzle, f"Hint: move {piece}.")
+            return await _reply(puzzle, f"Hint: move {piece}.")
         if stage == "reveal":
             line = wording.line_text(board, puzzle.move.line[:3])
-            return await _card(puzzle, f"The engine plays **{puzzle.move.better}**: {line}", best)
-        return await _card(puzzle)
+            return await _reply(puzzle, f"The engine plays **{puzzle.move.better}**: {line}", best)
+        return await _reply(puzzle)
 
-    await update(interaction, card())
+    await update(interaction, reply())
 
 
 @routes.ENTER.handler
@@ -72,32 +74,34 @@ async def _enter(
 async def _attempt(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
 ) -> None:
-    async def card() -> Card:
-        puzzle = await interaction.client.services.retries.at(review_id, scheme, ply, deck)
+    async def reply() -> Reply:
+        puzzle = await interaction.client.services.training.try_again.at(
+            review_id, scheme, ply, deck
+        )
         board = puzzle.review.game.board(ply - 1)
         tried = read_move(board, typed(interaction))
         written = wording.line_text(board, [tried])
         if tried == puzzle.move.move:
-            return await _card(
+            return await _reply(
                 puzzle, f"✗ **{written}** is the game's move. Look for a better one."
             )
-        move, coach = puzzle.move, interaction.client.services.coach
+        move, coach = puzzle.move, interaction.client.services.training.engine
         grade = await coach.grade(board, tried, shown_alternative(move), scheme, move.facts.rating)
         if grade.is_right:
             same = tried == puzzle.move.line[0]
             praise = "the engine's move" if same else f"as good as {puzzle.move.better}"
-            return await _card(puzzle, f"✓ **{written}** is right: {praise}.", tried)
+            return await _reply(puzzle, f"✓ **{written}** is right: {praise}.", tried)
         line, score = wording.line_text(board, grade.played.moves[:3]), grade.played.score
         verdict = f"{grade.label.title()}: {line} ({wording.score_text(score)})"
-        return await _card(puzzle, f"✗ **{written}** is not the best. {verdict}. Try another.")
+        return await _reply(puzzle, f"✗ **{written}** is not the best. {verdict}. Try another.")
 
     with one_at_a_time(("practice", interaction.user.id)):
-        await update(interaction, card())
+        await update(interaction, reply())
 
 
-async def _card(
-    puzzle: Puzzle, status: str | None = None, answer: chess.Move | None = None
-) -> Card:
+async def _reply(
+    puzzle: ErrorToTry, status: str | None = None, answer: chess.Move | None = None
+) -> Reply:
     move, review = puzzle.move, puzzle.review
     side = chess.COLOR_NAMES[move.colour].title()
     shown = embed(
@@ -120,7 +124,7 @@ async def _card(
     arrows = [answer] if answer else []
     names = wording.names(review.game)
     picture = await asyncio.to_thread(position_picture, move.board, move.colour, arrows, names)
-    return Card(
+    return Reply(
         shown,
         [actions, play_on, claim_buttons(puzzle.review_id) if puzzle.deck == BOTH else []],
         Upload("board.png", picture, f"{side} to move. FEN: {move.board.fen()}"),

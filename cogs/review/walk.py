@@ -8,7 +8,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.community.review_access import Access
-from bot.pictures.board import still_picture
+from bot.pictures.board import view_picture
 from bot.review import board_views, insights, story, wording
 from bot.review.explain import findings_of, sentence
 from bot.review.highlights import shown_alternative
@@ -18,8 +18,8 @@ from bot.tactics.findings import Finding
 from cogs.common import routes
 from cogs.common.replies import (
     MOST_OPTIONS,
-    Card,
     Component,
+    Reply,
     Row,
     Upload,
     add_field,
@@ -30,7 +30,7 @@ from cogs.common.replies import (
     note,
     plain,
 )
-from cogs.common.responding import browse, chosen, reply
+from cogs.common.responding import browse, chosen, respond
 from cogs.common.review_access import access_to
 from cogs.common.routes import Interaction
 from cogs.review.lines import line_buttons
@@ -54,7 +54,7 @@ class _Walk:
 
 
 async def _walk(interaction: Interaction, review_id: str, scheme: Scheme, side: bool) -> _Walk:
-    reviewer = interaction.client.services.reviewer
+    reviewer = interaction.client.services.review.reviewer
     review = await reviewer.load(review_id, scheme)
     own = await reviewer.store.own_side(review_id, interaction.user.id)
     is_claimed = await reviewer.store.side_of(review_id, interaction.user.id) is not None
@@ -63,7 +63,9 @@ async def _walk(interaction: Interaction, review_id: str, scheme: Scheme, side: 
         return walk
     services = interaction.client.services
     settings = await services.ledger.settings(interaction.guild_id)
-    students = await services.coaching.students_of(interaction.guild_id, interaction.user.id)
+    students = await services.community.coaching.students_of(
+        interaction.guild_id, interaction.user.id
+    )
     is_free = not students or await access_to(interaction, review_id) is Access.FULL
     may_share = settings.sharing and is_free
     return replace(walk, may_claim=is_free, may_share=may_share, may_assign=bool(students))
@@ -79,7 +81,7 @@ def claim_buttons(review_id: str) -> Row:
 
 async def _store_claim(interaction: Interaction, review_id: str, white: bool) -> str:
     """Returns what to tell them."""
-    reviewer = interaction.client.services.reviewer
+    reviewer = interaction.client.services.review.reviewer
     game = (await reviewer.stored(review_id)).game
     await reviewer.store.claim(review_id, interaction.user.id, white)
     noted = f"Noted: you were {chess.COLOR_NAMES[white].title()}."
@@ -90,68 +92,68 @@ async def _store_claim(interaction: Interaction, review_id: str, white: bool) ->
 
 @routes.CLAIM.handler
 async def _claim(interaction: Interaction, review_id: str, white: bool) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         return note(await _store_claim(interaction, review_id, white))
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @routes.I_PLAYED.handler
 async def _played(interaction: Interaction, review_id: str, scheme: Scheme, white: bool) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         noted = await _store_claim(interaction, review_id, white)
         walk = await _walk(interaction, review_id, scheme, white)
-        return replace(await asyncio.to_thread(_card, walk, _STORY), text=noted)
+        return replace(await asyncio.to_thread(_reply, walk, _STORY), text=noted)
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.NOT_MY_SIDE.handler
 async def _disown(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
-    async def card() -> Card:
-        await interaction.client.services.record.disown(interaction.user.id, review_id)
-        card = await _step_card(interaction, review_id, scheme, _STORY, chess.WHITE)
-        return replace(card, text="Taken back.")
+    async def reply() -> Reply:
+        await interaction.client.services.training.record.disown(interaction.user.id, review_id)
+        reply = await _step_reply(interaction, review_id, scheme, _STORY, chess.WHITE)
+        return replace(reply, text="Taken back.")
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.MOMENTS.handler
 async def _open(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, linked_side: str
 ) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         walk = await _walk(interaction, review_id, scheme, linked_side != "black")
         if walk.own is not None:
-            return await asyncio.to_thread(_card, replace(walk, side=walk.own), ply or _STORY)
+            return await asyncio.to_thread(_reply, replace(walk, side=walk.own), ply or _STORY)
         first = next((move.ply for move in insights.key_moments(walk.review)), 1)
-        return await asyncio.to_thread(_card, walk, ply or first)
+        return await asyncio.to_thread(_reply, walk, ply or first)
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.STEP.handler
 async def _step(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, side: bool
 ) -> None:
-    await browse(interaction, _step_card(interaction, review_id, scheme, ply, side))
+    await browse(interaction, _step_reply(interaction, review_id, scheme, ply, side))
 
 
 @routes.JUMP.handler
 async def _jump(interaction: Interaction, review_id: str, scheme: Scheme, side: bool) -> None:
     ply = int(chosen(interaction))
-    await browse(interaction, _step_card(interaction, review_id, scheme, ply, side))
+    await browse(interaction, _step_reply(interaction, review_id, scheme, ply, side))
 
 
-async def _step_card(
+async def _step_reply(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, side: chess.Color
-) -> Card:
-    return await asyncio.to_thread(_card, await _walk(interaction, review_id, scheme, side), ply)
+) -> Reply:
+    return await asyncio.to_thread(_reply, await _walk(interaction, review_id, scheme, side), ply)
 
 
-def _card(walk: _Walk, ply: int) -> Card:
+def _reply(walk: _Walk, ply: int) -> Reply:
     if ply == _STORY and walk.own is not None:
-        return _story_card(walk, walk.own)
+        return _story_reply(walk, walk.own)
     move = walk.review.moves[max(1, ply) - 1]
     findings = findings_of(walk.review.game, move)
     still = board_views.after_move(move, findings)
@@ -166,11 +168,11 @@ def _card(walk: _Walk, ply: int) -> Card:
     ]
     rows = [_navigation(walk, move.ply), _coaching(walk, move), extras + claims, _menu(walk, ply)]
     rows.append(_for_others(walk, move))
-    return Card(_embed(walk, move, findings), rows, _picture(walk, move, still))
+    return Reply(_embed(walk, move, findings), rows, _picture(walk, move, still))
 
 
-def _picture(walk: _Walk, move: ReviewedMove, still: board_views.Still) -> Upload:
-    picture = still_picture(still, walk.side, wording.names(walk.review.game))
+def _picture(walk: _Walk, move: ReviewedMove, still: board_views.BoardView) -> Upload:
+    picture = view_picture(still, walk.side, wording.names(walk.review.game))
     return Upload("board.png", picture, wording.described(move, still))
 
 
@@ -195,9 +197,9 @@ def _embed(walk: _Walk, move: ReviewedMove, findings: tuple[Finding, ...]) -> di
     return shown
 
 
-def _story_card(walk: _Walk, you: chess.Color) -> Card:
+def _story_reply(walk: _Walk, you: chess.Color) -> Reply:
     review = walk.review
-    lessons, best = story.lessons(review, you), story.best_moment(review, you)
+    lessons, best = story.takeaways(review, you), story.best_moment(review, you)
     shown = embed(
         f"Your game as {chess.COLOR_NAMES[you].title()}",
         story.story(review, you),
@@ -222,7 +224,7 @@ def _story_card(walk: _Walk, you: chess.Color) -> Card:
         [*_navigation(walk, _STORY)[2:], *([disown] if walk.is_claimed else [])],
         _menu(walk, _STORY),
     ]
-    return Card(shown, rows, _picture(walk, move, still))
+    return Reply(shown, rows, _picture(walk, move, still))
 
 
 def _navigation(walk: _Walk, ply: int) -> Row:

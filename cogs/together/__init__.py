@@ -5,9 +5,9 @@ from cogs.together import sharing  # noqa: F401  (it registers its buttons)
 from cogs.together.coaching import Coaches
 from cogs.together.opting_in import OptingIn
 from cogs.together.roll_call import RollCall
-from cogs.together.scheduled_posts import Regulars
+from cogs.together.scheduled_posts import ScheduledPosts
 
 
 async def setup(bot: Kibitz) -> None:
-    for cog in (OptingIn(), Coaches(), Regulars(bot), RollCall(bot)):
+    for cog in (OptingIn(), Coaches(), ScheduledPosts(bot), RollCall(bot)):
         await bot.add_cog(cog)

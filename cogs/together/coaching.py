@@ -12,14 +12,14 @@ from bot.community.coaching import Assignment, title_of
 from bot.errors import KibitzError
 from bot.pictures.board import position_picture
 from bot.scoring.labels import Scheme
-from bot.training.key_moments import Moment
+from bot.training.key_moments import KeyMoment
 from bot.training.open_puzzles import HELD_BACK
 from bot.training.report import moment_of
-from bot.training.solving import Outcome
+from bot.training.solving import HowSolved
 from cogs.common import routes
 from cogs.common.people import member, server_of
 from cogs.common.replies import (
-    Card,
+    Reply,
     Row,
     Upload,
     add_field,
@@ -33,15 +33,15 @@ from cogs.common.replies import (
     pager,
     plain,
 )
-from cogs.common.responding import all_chosen, browse, one_at_a_time, reply, update
+from cogs.common.responding import all_chosen, browse, one_at_a_time, respond, update
 from cogs.common.review_access import require_access
 from cogs.common.routes import Interaction
 
 _A_PAGE = 4
 _OUTCOMES = {
-    Outcome.CLEAN: "✓ Solved",
-    Outcome.HELPED: "✓ After a hint or a retry",
-    Outcome.SHOWN: "✗ Saw the answer",
+    HowSolved.CLEAN: "✓ Solved",
+    HowSolved.HELPED: "✓ After a hint or a retry",
+    HowSolved.SHOWN: "✗ Saw the answer",
     None: "Not yet",
 }
 
@@ -59,39 +59,42 @@ class Coaches(commands.Cog):
             if allow and allow.bot:
                 raise KibitzError("A coach has to be a person.")
             if allow:
-                coaching, student = interaction.client.services.coaching, member(interaction.user)
+                coaching, student = (
+                    interaction.client.services.community.coaching,
+                    member(interaction.user),
+                )
                 await coaching.allow(server_of(interaction), student, member(allow))
 
-        await reply(interaction, _after(interaction, allowing()), private=True)
+        await respond(interaction, _after(interaction, allowing()), private=True)
 
 
 @routes.COACH.handler
 async def _turn(interaction: Interaction, page: int) -> None:
-    await browse(interaction, _card(interaction, page))
+    await browse(interaction, _reply(interaction, page))
 
 
 @routes.END_COACHING.handler
 async def _take_back(interaction: Interaction, coach_id: int) -> None:
-    coaching = interaction.client.services.coaching
+    coaching = interaction.client.services.community.coaching
     ending = coaching.end(server_of(interaction), interaction.user.id, coach_id)
     await update(interaction, _after(interaction, ending))
 
 
 @routes.DROP_STUDENT.handler
 async def _drop(interaction: Interaction, student_id: int) -> None:
-    coaching = interaction.client.services.coaching
+    coaching = interaction.client.services.community.coaching
     ending = coaching.end(server_of(interaction), student_id, interaction.user.id)
     await update(interaction, _after(interaction, ending))
 
 
-async def _after(interaction: Interaction, change: Awaitable[None]) -> Card:
+async def _after(interaction: Interaction, change: Awaitable[None]) -> Reply:
     await change
-    return await _card(interaction, 0)
+    return await _reply(interaction, 0)
 
 
-async def _card(interaction: Interaction, page: int) -> Card:
+async def _reply(interaction: Interaction, page: int) -> Reply:
     services, server_id = interaction.client.services, server_of(interaction)
-    coaching, user_id = services.coaching, interaction.user.id
+    coaching, user_id = services.community.coaching, interaction.user.id
     # Even while coaching is off, a member can take back what they allowed.
     if not (coaches := await coaching.coaches_of(server_id, user_id)):
         await coaching.require_on(server_id)
@@ -113,7 +116,7 @@ async def _card(interaction: Interaction, page: int) -> Card:
         row += pager(routes.COACH.id, page, (page + 1) * _A_PAGE < len(given))
         for options in menufuls([(name, str(id_)) for id_, name in students.items()]):
             rows.append(menu("See a student's progress", routes.PICK_STUDENT.id(), options))
-    return Card(shown, [*rows, row])
+    return Reply(shown, [*rows, row])
 
 
 def _outcomes(assignment: Assignment) -> list[str]:
@@ -126,30 +129,30 @@ def _outcomes(assignment: Assignment) -> list[str]:
 
 @routes.ASSIGN_MOMENT.handler
 async def _from_review(interaction: Interaction, review_id: str, scheme: Scheme, ply: int) -> None:
-    async def moment() -> tuple[Moment, str]:
-        review = await interaction.client.services.reviewer.load(review_id, scheme)
-        return await asyncio.to_thread(Moment.of, review, review.moves[ply - 1]), review_id
+    async def moment() -> tuple[KeyMoment, str]:
+        review = await interaction.client.services.review.reviewer.load(review_id, scheme)
+        return await asyncio.to_thread(KeyMoment.of, review, review.moves[ply - 1]), review_id
 
     with one_at_a_time(("practice", interaction.user.id)):
-        await reply(interaction, _offer(interaction, moment()), private=True)
+        await respond(interaction, _offer(interaction, moment()), private=True)
 
 
 @routes.ASSIGN_MISTAKE.handler
 async def _from_progress(interaction: Interaction, student_id: int, mistake_id: int) -> None:
-    async def moment() -> tuple[Moment, str]:
+    async def moment() -> tuple[KeyMoment, str]:
         services = interaction.client.services
-        await services.coaching.student_name(
+        await services.community.coaching.student_name(
             server_of(interaction), interaction.user.id, student_id
         )
         return await moment_of(services.database, student_id, mistake_id)
 
     with one_at_a_time(("practice", interaction.user.id)):
-        await reply(interaction, _offer(interaction, moment()), private=True)
+        await respond(interaction, _offer(interaction, moment()), private=True)
 
 
-async def _offer(interaction: Interaction, finding: Awaitable[tuple[Moment, str]]) -> Card:
-    coaching, (moment, review_id) = interaction.client.services.coaching, await finding
-    puzzles = interaction.client.services.puzzles
+async def _offer(interaction: Interaction, finding: Awaitable[tuple[KeyMoment, str]]) -> Reply:
+    coaching, (moment, review_id) = interaction.client.services.community.coaching, await finding
+    puzzles = interaction.client.services.community.puzzles
     if await puzzles.is_given_away_by(moment, review_id, server_of(interaction)):
         raise KibitzError(HELD_BACK)
     coach = (server_of(interaction), interaction.user.id)
@@ -167,14 +170,14 @@ async def _offer(interaction: Interaction, finding: Awaitable[tuple[Moment, str]
         [button("All my students", routes.ASSIGN_TO.id(draft_id, True), ButtonStyle.primary)]
     )
     picture = await asyncio.to_thread(position_picture, board, board.turn)
-    return Card(shown, rows, Upload("board.png", picture, f"The position. FEN: {board.fen()}"))
+    return Reply(shown, rows, Upload("board.png", picture, f"The position. FEN: {board.fen()}"))
 
 
 @routes.ASSIGN_TO.handler
 async def _assign(interaction: Interaction, draft_id: str, to_all: bool) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         chosen = None if to_all else [int(value) for value in all_chosen(interaction)]
-        coaching, coach = interaction.client.services.coaching, interaction.user.id
+        coaching, coach = interaction.client.services.community.coaching, interaction.user.id
         await require_access(interaction, await coaching.review_behind(coach, draft_id))
         names = await coaching.assign(server_of(interaction), coach, draft_id, chosen)
         said = (
@@ -182,4 +185,4 @@ async def _assign(interaction: Interaction, draft_id: str, to_all: bool) -> None
         )
         return note(said, [button("My students", routes.COACH.id(0))])
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)

@@ -15,7 +15,7 @@ from bot.community.digest import BestMove, Comeback, Digest
 from bot.community.lesson import Lesson
 from bot.errors import KibitzError
 from bot.pictures.bars import rating_gains
-from bot.pictures.board import position_picture, still_picture
+from bot.pictures.board import position_picture, view_picture
 from bot.pictures.win_chances import win_chances
 from bot.scoring.rounding import whole
 from bot.text import counted
@@ -24,8 +24,8 @@ from bot.training.figures import SCHEME
 from cogs.common import routes
 from cogs.common.organisers import organiser
 from cogs.common.people import server_of
-from cogs.common.replies import AMBER, GREEN, Card, Upload, add_field, button, embed, note, plain
-from cogs.common.responding import reply
+from cogs.common.replies import AMBER, GREEN, Reply, Upload, add_field, button, embed, note, plain
+from cogs.common.responding import respond
 from cogs.common.routes import Interaction
 from cogs.together.roll_call import look_up
 
@@ -34,12 +34,12 @@ _MOST_LEADERS = 3
 
 @routes.PREVIEW_DIGEST.handler
 async def _preview(interaction: Interaction) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         await organiser(interaction)
         end = datetime.now(UTC)
         bot, start = interaction.client, end - timedelta(days=7)
         digest = await of_present_members(bot, server_of(interaction), start, end)
-        made = await digest_card(bot, digest)
+        made = await digest_reply(bot, digest)
         if made is None:
             return note(
                 "The last seven days were quiet, so no digest would be posted. It draws on club "
@@ -47,10 +47,10 @@ async def _preview(interaction: Interaction) -> None:
             )
         return replace(made, text="Only you see this. It is the digest as it would be now.")
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
-async def digest_card(bot: Kibitz, digest: Digest) -> Card | None:
+async def digest_reply(bot: Kibitz, digest: Digest) -> Reply | None:
     """None for a quiet week."""
     if digest.is_quiet:
         return None
@@ -68,7 +68,7 @@ async def digest_card(bot: Kibitz, digest: Digest) -> Card | None:
 async def of_present_members(bot: Kibitz, server_id: int, start: datetime, end: datetime) -> Digest:
     server, checked = bot.get_guild(server_id), set[int]()
     while True:
-        digest = await bot.services.digests.of(server_id, start, end)
+        digest = await bot.services.community.digests.of(server_id, start, end)
         if server is None or not (unchecked := digest.named - checked):
             return digest
         for user_id in unchecked:
@@ -80,7 +80,7 @@ def _name(digest: Digest, user_id: int) -> str:
     return f"**{plain(digest.names[user_id])}**"
 
 
-def _news(digest: Digest) -> Card:
+def _news(digest: Digest) -> Reply:
     club = digest.club
     counts = [counted(club.games, "club game") + " recorded"] if club.games else []
     counts += [counted(digest.games, "game") + " reviewed"] if digest.games else []
@@ -101,9 +101,9 @@ def _news(digest: Digest) -> Card:
     ]
     add_field(shown, "Rating gains", lines)
     if not (gains := [(digest.names[each.member], each.gain) for each in club.climbers]):
-        return Card(shown)
+        return Reply(shown)
     alt = "Rating gains: " + ", ".join(f"{name} {whole(gain)}" for name, gain in gains)
-    return Card(shown, upload=Upload("gains.png", rating_gains(gains), alt))
+    return Reply(shown, upload=Upload("gains.png", rating_gains(gains), alt))
 
 
 def _event(digest: Digest, event: EventNews) -> str:
@@ -124,31 +124,31 @@ def _event(digest: Digest, event: EventNews) -> str:
     return f"{news} {joined(leaders)} {verb} with {points_text(event.points)} {unit}."
 
 
-def _best_move(digest: Digest, best: BestMove) -> Card:
+def _best_move(digest: Digest, best: BestMove) -> Reply:
     moment, still = best.moment, best.moment.still()
     side, name = moment.board().turn, digest.names[best.member]
-    picture = still_picture(still, side, (name, "Black") if side else ("White", name))
+    picture = view_picture(still, side, (name, "Black") if side else ("White", name))
     shown = embed(f"Best move: {plain(name)}", plain(moment.why), colour=GREEN)
     alt = f"The position after {moment.written}. FEN: {still.board.fen()}"
-    return Card(shown, upload=Upload("best.png", picture, alt))
+    return Reply(shown, upload=Upload("best.png", picture, alt))
 
 
-async def _comeback(bot: Kibitz, digest: Digest, comeback: Comeback) -> Card:
+async def _comeback(bot: Kibitz, digest: Digest, comeback: Comeback) -> Reply:
     side, lowest = chess.COLOR_NAMES[comeback.is_white].title(), whole(comeback.lowest)
     title = f"Biggest comeback: {plain(digest.names[comeback.member])}"
     shown = embed(title, f"Won as {side}, from a {lowest}% chance.", colour=GREEN)
     try:
-        review = await bot.services.reviewer.load(comeback.review_id, SCHEME)
+        review = await bot.services.review.reviewer.load(comeback.review_id, SCHEME)
     except KibitzError:
-        return Card(shown)
+        return Reply(shown)
     # Without the marks of errors, which are not what it is shown for.
     unmarked = tuple(replace(move, label=None, highlight=None) for move in review.moves)
     graph = await asyncio.to_thread(win_chances, replace(review, moves=unmarked))
     alt = f"Graph of the winning chances. {side}'s fall to {lowest}%, and recover."
-    return Card(shown, upload=Upload("comeback.png", graph, alt))
+    return Reply(shown, upload=Upload("comeback.png", graph, alt))
 
 
-def _lesson(lesson: Lesson) -> list[Card]:
+def _lesson(lesson: Lesson) -> list[Reply]:
     board, count = lesson.moments[0].board(), counted(len(lesson.moments), "position")
     to_move = f"{chess.COLOR_NAMES[board.turn].title()} to move"
     shown = embed(
@@ -161,4 +161,4 @@ def _lesson(lesson: Lesson) -> list[Card]:
     alt = f"{to_move}. FEN: {board.fen()}"
     picture = Upload("lesson.png", position_picture(board, board.turn), alt)
     pgn = Upload("lesson.pgn", lesson.pgn().encode(), f"{count} for a lesson, with answers")
-    return [Card(shown, upload=picture), Card(upload=pgn)]
+    return [Reply(shown, upload=picture), Reply(upload=pgn)]

@@ -7,8 +7,8 @@ from bot.community.puzzles import TABLE_DAYS
 from cogs.common import routes
 from cogs.common.people import member, server_of
 from cogs.common.proofs import proof_buttons
-from cogs.common.replies import BLUE, GREEN, Card, add_field, button, embed
-from cogs.common.responding import browse, reply
+from cogs.common.replies import BLUE, GREEN, Reply, add_field, button, embed
+from cogs.common.responding import browse, respond
 from cogs.common.routes import Interaction
 from cogs.common.what_is_on import what_is_on
 from cogs.together.puzzles import table_lines
@@ -24,32 +24,34 @@ class OptingIn(commands.Cog):
     @app_commands.command()
     async def together(self, interaction: Interaction) -> None:
         """Opt in to this server's puzzles and weekly digest, or out of them"""
-        await reply(interaction, _card(interaction), private=True)
+        await respond(interaction, _reply(interaction), private=True)
 
 
 @routes.TOGETHER.handler
 async def _open(interaction: Interaction) -> None:
-    await reply(interaction, _card(interaction), private=True)
+    await respond(interaction, _reply(interaction), private=True)
 
 
 @routes.OPT_IN.handler
 async def _opt(interaction: Interaction, is_in: bool) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         services, server_id = interaction.client.services, server_of(interaction)
         if is_in:
-            await services.participants.opt_in(server_id, member(interaction.user))
+            await services.community.participants.opt_in(server_id, member(interaction.user))
         else:
-            await services.participants.opt_out(server_id, interaction.user.id)
-        services.puzzles.announce(*await services.puzzles.naming(interaction.user.id, server_id))
-        return await _card(interaction)
+            await services.community.participants.opt_out(server_id, interaction.user.id)
+        services.community.puzzles.announce(
+            *await services.community.puzzles.naming(interaction.user.id, server_id)
+        )
+        return await _reply(interaction)
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
-async def _card(interaction: Interaction) -> Card:
+async def _reply(interaction: Interaction) -> Reply:
     services, server_id = interaction.client.services, server_of(interaction)
     settings, user_id = await services.ledger.settings(server_id), interaction.user.id
-    is_in = await services.participants.has(server_id, user_id)
+    is_in = await services.community.participants.has(server_id, user_id)
     title = "✓ You have opted in here" if is_in else "You have not opted in here"
     shown = embed(title, MEANING, colour=GREEN if is_in else BLUE)
     add_field(shown, "In this server", what_is_on(settings))
@@ -63,17 +65,17 @@ async def _card(interaction: Interaction) -> Card:
     if is_in:
         row = [button("Opt out", routes.OPT_IN.id(False))]
     row += [button("Solvers' table", routes.SOLVERS.id())] if settings.puzzle_channel else []
-    return Card(shown, [row, proofs])
+    return Reply(shown, [row, proofs])
 
 
 @routes.SOLVERS.handler
 async def _solvers(interaction: Interaction) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         services, server_id = interaction.client.services, server_of(interaction)
         today = (await services.ledger.settings(server_id)).today
-        lines = table_lines(await services.puzzles.table(server_id, today))[:40]
+        lines = table_lines(await services.community.puzzles.table(server_id, today))[:40]
         footer = "Only members who have opted in with /together are listed."
         title = f"Solvers of the last {TABLE_DAYS} days"
-        return Card(embed(title, *lines or ["Nobody yet."], footer=footer))
+        return Reply(embed(title, *lines or ["Nobody yet."], footer=footer))
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)

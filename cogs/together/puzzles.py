@@ -16,15 +16,15 @@ from bot.text import counted
 from cogs.common import routes
 from cogs.common.outages import OUTAGE
 from cogs.common.permissions import may_open_threads
-from cogs.common.replies import GREY, Card, Upload, add_field, button, embed, plain
+from cogs.common.replies import GREY, Reply, Upload, add_field, button, embed, plain
 
 _log = logging.getLogger(__name__)
 _TABLE_ROWS, _MOST_NAMED = 5, 25
 
 
-async def puzzle_card(puzzle: Posed) -> Card:
+async def puzzle_reply(puzzle: Posed) -> Reply:
     if puzzle.exercise is None:
-        return Card(embed(_title(puzzle), "This puzzle has been withdrawn.", colour=GREY))
+        return Reply(embed(_title(puzzle), "This puzzle has been withdrawn.", colour=GREY))
     board = puzzle.exercise.board()
     to_move = f"{chess.COLOR_NAMES[board.turn].title()} to move"
     shown = embed(
@@ -39,7 +39,7 @@ async def puzzle_card(puzzle: Posed) -> Card:
     row = [button("Solve", routes.SOLVE.id(routes.CLUB_PILE, puzzle.id), ButtonStyle.primary)]
     row += [button("Solvers' table", routes.SOLVERS.id())] if puzzle.day else []
     picture = await asyncio.to_thread(position_picture, board, board.turn)
-    return Card(shown, [row], Upload("puzzle.png", picture, f"{to_move}. FEN: {board.fen()}"))
+    return Reply(shown, [row], Upload("puzzle.png", picture, f"{to_move}. FEN: {board.fen()}"))
 
 
 def _title(puzzle: Posed) -> str:

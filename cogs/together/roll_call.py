@@ -18,7 +18,7 @@ _UNKNOWN_MEMBER = 10007
 
 async def look_up(bot: Kibitz, server: discord.Guild, user_id: int) -> None:
     """Their name is brought up to date, or they are taken out of everything."""
-    participants = bot.services.participants
+    participants = bot.services.community.participants
     try:
         await participants.rename(server.id, member(await server.fetch_member(user_id)))
     except discord.NotFound as error:
@@ -41,7 +41,7 @@ class RollCall(commands.Cog):
     async def _daily(self) -> None:
         await self._bot.wait_until_ready()
         try:
-            for server_id, user_id in await self._bot.services.participants.everyone():
+            for server_id, user_id in await self._bot.services.community.participants.everyone():
                 if server := self._bot.get_guild(server_id):
                     await self._spacing.wait()
                     await look_up(self._bot, server, user_id)

@@ -7,50 +7,53 @@ from discord import ButtonStyle
 
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
-from bot.training.key_moments import Moment
+from bot.training.key_moments import KeyMoment
 from cogs.common import routes
 from cogs.common.messages import post
 from cogs.common.outages import OUTAGE
 from cogs.common.people import member, server_of
 from cogs.common.permissions import lacking, needed
-from cogs.common.replies import Card, button, embed, note
-from cogs.common.responding import one_at_a_time, reply, update
+from cogs.common.replies import Reply, button, embed, note
+from cogs.common.responding import one_at_a_time, respond, update
 from cogs.common.routes import Interaction
 from cogs.together.opting_in import MEANING
-from cogs.together.puzzles import open_thread, puzzle_card
+from cogs.together.puzzles import open_thread, puzzle_reply
 
 
 @routes.SHARE.handler
 async def _share(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, opts_in: bool
 ) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         services, server_id = interaction.client.services, server_of(interaction)
         if not (await services.ledger.settings(server_id)).sharing:
             raise KibitzError("Sharing is off here. An organiser turns it on with /club together.")
         if opts_in:
-            await services.participants.opt_in(server_id, member(interaction.user))
-        elif not await services.participants.has(server_id, interaction.user.id):
+            await services.community.participants.opt_in(server_id, member(interaction.user))
+        elif not await services.community.participants.has(server_id, interaction.user.id):
             again = routes.SHARE.id(review_id, scheme, ply, True)
             shown = embed("Opt in first?", MEANING, footer="/together takes it back.")
-            return Card(shown, [[button("Opt in and share", again, ButtonStyle.success)]])
+            return Reply(shown, [[button("Opt in and share", again, ButtonStyle.success)]])
         return await _shared(interaction, review_id, scheme, ply)
 
     with one_at_a_time(("share", interaction.user.id)):
-        await reply(interaction, card(), private=True)
+        await respond(interaction, reply(), private=True)
 
 
-async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply: int) -> Card:
+async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply: int) -> Reply:
     bot, channel_id = interaction.client, interaction.channel_id or 0
-    puzzles, in_thread = bot.services.puzzles, isinstance(interaction.channel, discord.Thread)
+    puzzles, in_thread = (
+        bot.services.community.puzzles,
+        isinstance(interaction.channel, discord.Thread),
+    )
     rights = interaction.permissions
     if not (rights.send_messages_in_threads if in_thread else rights.send_messages):
         raise KibitzError("You cannot post in this channel, so you cannot share here.")
     if missing := lacking(bot, channel_id):
         raise KibitzError(f"To post a puzzle, I need {' and '.join(missing)} here.")
-    review = await bot.services.reviewer.load(review_id, scheme)
-    moment = await asyncio.to_thread(Moment.of, review, review.moves[ply - 1])
-    own = await bot.services.reviewer.store.own_side(review_id, interaction.user.id)
+    review = await bot.services.review.reviewer.load(review_id, scheme)
+    moment = await asyncio.to_thread(KeyMoment.of, review, review.moves[ply - 1])
+    own = await bot.services.review.reviewer.store.own_side(review_id, interaction.user.id)
     # Nobody is named for a mistake, their own or their opponent's.
     is_own_find = own == moment.board().turn and not (moment.is_error or review.game.is_typed)
     account = review.game.player(bool(own)).account if is_own_find else None
@@ -58,7 +61,7 @@ async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply:
         server_of(interaction), channel_id, interaction.user.id, moment, account, review_id
     )
     try:
-        message_id = await post(bot, channel_id, await puzzle_card(puzzle), f"puzzle {puzzle.id}")
+        message_id = await post(bot, channel_id, await puzzle_reply(puzzle), f"puzzle {puzzle.id}")
     except (discord.HTTPException, *OUTAGE) as error:
         await puzzles.withdraw(puzzle.id, interaction.user.id)
         if isinstance(error, discord.Forbidden):
@@ -75,8 +78,8 @@ async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply:
 
 @routes.UNSHARE.handler
 async def _unshare(interaction: Interaction, puzzle_id: int) -> None:
-    async def card() -> Card:
-        await interaction.client.services.puzzles.withdraw(puzzle_id, interaction.user.id)
+    async def reply() -> Reply:
+        await interaction.client.services.community.puzzles.withdraw(puzzle_id, interaction.user.id)
         return note("Taken down.")
 
-    await update(interaction, card())
+    await update(interaction, reply())

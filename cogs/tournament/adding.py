@@ -19,8 +19,8 @@ from bot.tournaments.organising import dead_end_warning
 from cogs.common import routes
 from cogs.common.organisers import for_organisers, reading
 from cogs.common.people import members_among, suggest_players, suggest_tags
-from cogs.common.replies import AMBER, Card, button, embed, listed, note, plain
-from cogs.common.responding import reply, send
+from cogs.common.replies import AMBER, Reply, button, embed, listed, note, plain
+from cogs.common.responding import respond, send
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
@@ -55,7 +55,7 @@ async def add(
         event: Which tournament, if several are running
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         people, strangers, unclear = await _people(interaction, players or "", tag, new)
         if not people:
             return _which_ones(await event_of(interaction, event), unclear, rating)
@@ -63,9 +63,9 @@ async def add(
         questions.extend([_which_ones(found, unclear, rating)] if unclear else [])
         return shown
 
-    questions: list[Card] = []
+    questions: list[Reply] = []
     # Discord shows everybody the options behind a public answer, and the tag may be private.
-    await reply(interaction, card(), private=bool(tag))
+    await respond(interaction, reply(), private=bool(tag))
     for question in questions:
         await send(interaction, question)
 
@@ -74,12 +74,12 @@ async def add(
 async def _enter_player(
     interaction: Interaction, event_id: int, player_id: int, rating: int
 ) -> None:
-    async def card() -> Card:
-        async with reading(interaction) as book:
-            meant = [p.person for p in await known_players(book) if p.id == player_id]
+    async def reply() -> Reply:
+        async with reading(interaction) as reader:
+            meant = [p.person for p in await known_players(reader) if p.id == player_id]
         return (await _entered(interaction, event_id, meant, rating or None, []))[0]
 
-    await reply(interaction, card())
+    await respond(interaction, reply())
 
 
 async def _entered(
@@ -88,7 +88,7 @@ async def _entered(
     people: list[Person],
     rating: int | None,
     strangers: list[str],
-) -> tuple[Card, Event]:
+) -> tuple[Reply, Event]:
     async with organising(interaction, which) as (change, before):
         after = await entries.enter(change, before, people, rating)
     if not change.has_edits:
@@ -127,7 +127,7 @@ def _about_ratings(added: list[Entrant], rating: int | None) -> list[str]:
     return lines
 
 
-def _which_ones(event: Event, unclear: dict[str, list[Player]], rating: int | None) -> Card:
+def _which_ones(event: Event, unclear: dict[str, list[Player]], rating: int | None) -> Reply:
     lines = (
         plain(f"{one_line(name)}: is that {' or '.join(player.name for player in near)}?")
         for name, near in unclear.items()
@@ -142,18 +142,18 @@ def _which_ones(event: Event, unclear: dict[str, list[Player]], rating: int | No
         button(f"Enter {player.name}", routes.ENTER_PLAYER.id(event.id, player.id, rating or 0))
         for player in dict.fromkeys(chain(*unclear.values()))
     ]
-    return Card(shown, [buttons[start : start + 5] for start in range(0, 25, 5)], private=True)
+    return Reply(shown, [buttons[start : start + 5] for start in range(0, 25, 5)], private=True)
 
 
 async def _people(
     interaction: Interaction, text: str, tag: str | None, are_new: bool
 ) -> tuple[list[Person], list[str], dict[str, list[Player]]]:
     """Those to enter, the new names among them, and names that may be somebody known."""
-    async with reading(interaction) as book:
+    async with reading(interaction) as reader:
         tagged = (
-            await roster_of(book, await known_tag(book, tag, for_organiser=True)) if tag else []
+            await roster_of(reader, await known_tag(reader, tag, for_organiser=True)) if tag else []
         )
-        directory = await asyncio.to_thread(Directory, await known_players(book))
+        directory = await asyncio.to_thread(Directory, await known_players(reader))
     names = directory.names_in(text)
     if not (names or tagged):
         raise KibitzError("Give players:, or a tag: that somebody has.")

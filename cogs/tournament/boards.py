@@ -8,8 +8,8 @@ from bot.tournaments import rounds
 from bot.tournaments.event import MOST_ROUNDS
 from cogs.common import routes
 from cogs.common.organisers import organiser
-from cogs.common.replies import AMBER, Card, button, embed, listed, pager, plain
-from cogs.common.responding import browse, reply
+from cogs.common.replies import AMBER, Reply, button, embed, listed, pager, plain
+from cogs.common.responding import browse, respond
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     done,
@@ -23,9 +23,9 @@ from cogs.tournament.notices import (
     BOARDS_ROOM,
     board_line,
     calling,
-    entries_card,
-    fixtures_card,
-    round_card,
+    entries_reply,
+    fixtures_reply,
+    round_reply,
 )
 
 _PAGE = 25
@@ -45,29 +45,31 @@ async def show_round(
         event: Which tournament, if several are running
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         found = await event_of(interaction, event)
         if round and (planned := rounds.fixtures(found).get(round)):
-            return fixtures_card(found, round, planned)
+            return fixtures_reply(found, round, planned)
         shown = (
-            round_card(found, found.round(round)) if found.rounds or round else entries_card(found)
+            round_reply(found, found.round(round))
+            if found.rounds or round
+            else entries_reply(found)
         )
-        return Card(shown.embed, shown.rows)
+        return Reply(shown.embed, shown.rows)
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @routes.BOARDS.handler
 async def _boards(interaction: Interaction, event_id: int, number: int, page: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         event = await event_of(interaction, event_id)
         rest = event.round(number).boards[page * _PAGE :]
         lines = (board_line(event, board, number) for board in rest[:_PAGE])
         shown = embed(f"{plain(event.name)}: round {number}", listed(lines, BOARDS_ROOM))
         turn = pager(lambda to: routes.BOARDS.id(event_id, number, to), page, len(rest) > _PAGE)
-        return Card(shown, [turn])
+        return Reply(shown, [turn])
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @tournament.command()
@@ -88,7 +90,7 @@ async def board(
         event: Which tournament, if several are running
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         await organiser(interaction)
         found = await event_of(interaction, event)
         sides = (found.entrant_called(white).id, found.entrant_called(black).id)
@@ -105,21 +107,21 @@ async def board(
                 routes.as_of(routes.CHANGE_BOARD.id(*place), found.as_of),
                 ButtonStyle.danger,
             )
-            return Card(shown, [[anyway]], private=True)
+            return Reply(shown, [[anyway]], private=True)
 
-    await reply(interaction, card())
+    await respond(interaction, reply())
 
 
 @routes.CHANGE_BOARD.handler
 async def _anyway(
     interaction: Interaction, event_id: int, number: int, white: int, black: int
 ) -> None:
-    await reply(interaction, _changed(interaction, event_id, number, white, black, anyway=True))
+    await respond(interaction, _changed(interaction, event_id, number, white, black, anyway=True))
 
 
 async def _changed(
     interaction: Interaction, event_id: int, number: int, white: int, black: int, *, anyway: bool
-) -> Card:
+) -> Reply:
     """It has no Undo button: changing it back the same way tells the players."""
     async with organising(interaction, event_id) as (change, event):
         if anyway:
@@ -130,7 +132,7 @@ async def _changed(
         new = await rounds.change_board(change, event, event.round(number), *sides, anyway)
     lines = [board_line(event, each, number) for each in new]
     shown = done(change, f"{plain(event.name)}: round {number} is changed", *lines)
-    return calling(event, new, "Your board has changed.", Card(shown.embed))
+    return calling(event, new, "Your board has changed.", Reply(shown.embed))
 
 
 @tournament.command(name="take-back")
@@ -142,10 +144,10 @@ async def take_back(interaction: Interaction, event: str | None = None) -> None:
         event: Which tournament, if several are running
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with organising(interaction, event) as (change, found):
             its_round = await rounds.take_back(change, found)
         title = f"{plain(found.name)}: round {its_round.number} is taken back"
         return calling(found, its_round.boards, "Do not play it.", done(change, title))
 
-    await reply(interaction, card())
+    await respond(interaction, reply())

@@ -17,8 +17,8 @@ from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import acting_member, member
-from cogs.common.replies import AMBER, Card, button, embed, note, plain
-from cogs.common.responding import all_chosen, reply
+from cogs.common.replies import AMBER, Reply, button, embed, note, plain
+from cogs.common.responding import all_chosen, respond
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
@@ -44,16 +44,16 @@ async def join(interaction: Interaction, event: str | None = None) -> None:
     Args:
         event: Which tournament, if several are running
     """
-    await reply(interaction, _joined(interaction, event), private=True)
+    await respond(interaction, _joined(interaction, event), private=True)
 
 
 @routes.JOIN.handler
 async def _join(interaction: Interaction, event_id: int, is_joining: bool) -> None:
     answer = (_joined if is_joining else _left)(interaction, event_id)
-    await reply(interaction, answer, private=is_joining)
+    await respond(interaction, answer, private=is_joining)
 
 
-async def _joined(interaction: Interaction, which: Which) -> Card:
+async def _joined(interaction: Interaction, which: Which) -> Reply:
     who = member(interaction.user)
     async with taking_part(interaction, which) as (change, event):
         await entries.join(change, event, who)
@@ -64,7 +64,7 @@ async def _joined(interaction: Interaction, which: Which) -> Card:
     return await with_offers(interaction, note(words), [who])
 
 
-async def _left(interaction: Interaction, which: Which) -> Card:
+async def _left(interaction: Interaction, which: Which) -> Reply:
     try:
         async with taking_part(interaction, which) as (change, event):
             entrant = own_entry(interaction, event)
@@ -74,7 +74,7 @@ async def _left(interaction: Interaction, which: Which) -> Card:
     return note(" ".join([f"You have left {event.name}.", *_boards_left(event, [entrant])]))
 
 
-async def _asking_to_leave(interaction: Interaction, event: Event, entrant: Entrant) -> Card:
+async def _asking_to_leave(interaction: Interaction, event: Event, entrant: Entrant) -> Reply:
     shown = embed(
         f"{plain(entrant.name)} asks to leave {plain(event.name)}",
         *_boards_left(event, [entrant]),
@@ -82,23 +82,23 @@ async def _asking_to_leave(interaction: Interaction, event: Event, entrant: Entr
         footer="They stay in unless an organiser withdraws them.",
     )
     leave = routes.as_of(routes.LET_LEAVE.id(event.id, entrant.id), event.as_of)
-    card = Card(shown, [[button("Withdraw them", leave, ButtonStyle.primary)]])
-    return await calling_organisers(interaction, card, "a player asks to leave.")
+    reply = Reply(shown, [[button("Withdraw them", leave, ButtonStyle.primary)]])
+    return await calling_organisers(interaction, reply, "a player asks to leave.")
 
 
 @routes.LET_LEAVE.handler
 async def _let_leave(interaction: Interaction, event_id: int, entrant_id: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with organising(interaction, event_id) as (change, event):
             await rounds.require_same_rounds(change, event, routes.drawn_at(interaction))
             leavers = [entrant for entrant in event.entrants if entrant.id == entrant_id]
             await entries.withdraw(change, event, leavers)
         return _withdrawn(change, event, leavers)
 
-    await reply(interaction, card())
+    await respond(interaction, reply())
 
 
-def _withdrawn(change: Change, event: Event, leavers: list[Entrant]) -> Card:
+def _withdrawn(change: Change, event: Event, leavers: list[Entrant]) -> Reply:
     lines = names_of(leavers), *_boards_left(event, leavers)[:10]
     shown = done(change, f"Withdrawn from {plain(event.name)}", *lines)
     struck = entries.games_struck_out(event, leavers)
@@ -136,7 +136,7 @@ async def withdraw(
         event: Which tournament, if several are running
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         if not players:
             return await _left(interaction, event)
         async with organising(interaction, event) as (change, found):
@@ -144,7 +144,7 @@ async def withdraw(
             await entries.withdraw(change, found, leavers)
         return _withdrawn(change, found, leavers)
 
-    await reply(interaction, card())
+    await respond(interaction, reply())
 
 
 @tournament.command()
@@ -167,7 +167,7 @@ async def bye(
         event: Which tournament, if several are running
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         may_organise = bool(player or points) or (await acting_member(interaction)).is_organiser
         async with (organising if may_organise else taking_part)(interaction, event) as (
             change,
@@ -187,7 +187,7 @@ async def bye(
         shown = done(change, plain(found.name), f"{plain(entrant.name)}, round {number}: {said}.")
         return shown if may_organise else replace(shown, rows=(), private=True)
 
-    await reply(interaction, card())
+    await respond(interaction, reply())
 
 
 @tournament.command(name="check-in")
@@ -206,7 +206,7 @@ async def check_in(
         event: Which tournament, if several are running
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with organising(interaction, event) as (change, found):
             if not (players and cancel):
                 await entries.set_check_in(change, found, not cancel)
@@ -220,7 +220,7 @@ async def check_in(
             change, f"Check-in for round {found.next_round} is {'off' if cancel else 'open'}"
         )
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 def _require_open(event: Event, number: int) -> None:
@@ -230,7 +230,7 @@ def _require_open(event: Event, number: int) -> None:
 
 @routes.CHECK_IN.handler
 async def _check_in(interaction: Interaction, event_id: int, number: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with taking_part(interaction, event_id) as (change, event):
             _require_open(event, number)
             if (own := event.entry_of(interaction.user.id)) and own.is_playing:
@@ -240,16 +240,16 @@ async def _check_in(interaction: Interaction, event_id: int, number: int) -> Non
         checked_in = note(f"You are checked in for round {number}.")
         return await with_offers(interaction, checked_in, [member(interaction.user)])
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @routes.CHECK_IN_OTHERS.handler
 async def _check_others_in(interaction: Interaction, event_id: int, number: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with organising(interaction, event_id) as (change, event):
             _require_open(event, number)
             here = [e for e in event.entrants if str(e.id) in all_chosen(interaction)]
             await entries.check_in(change, event, here, True)
         return done(change, "Checked in", names_of(here))
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)

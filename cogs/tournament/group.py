@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.club.dates import spelt_out
 from bot.club.ledger.change import Change
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.players.names import split_names
 from bot.club.values import name_key
 from bot.errors import KibitzError
@@ -17,8 +17,8 @@ from bot.tournaments.event import Entrant, Event
 from bot.tournaments.store import event_called, events_of, load
 from cogs.common.organisers import changing
 from cogs.common.people import Choices, acting_member, server_of
-from cogs.common.replies import MOST_OPTIONS, Card
-from cogs.common.results import change_card
+from cogs.common.replies import MOST_OPTIONS, Reply
+from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
 Which = int | str | None  # an event's id, or what was given as event:
@@ -26,13 +26,13 @@ Which = int | str | None  # an event's id, or what was given as event:
 tournament = app_commands.Group(name="tournament", description="The club's tournaments")
 
 
-async def _found(book: Book, which: Which) -> Event:
-    return await (load(book, which) if isinstance(which, int) else event_called(book, which))
+async def _found(reader: LedgerReader, which: Which) -> Event:
+    return await (load(reader, which) if isinstance(which, int) else event_called(reader, which))
 
 
 async def event_of(interaction: Interaction, which: Which) -> Event:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        return await _found(book, which)
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        return await _found(reader, which)
 
 
 @asynccontextmanager
@@ -66,15 +66,15 @@ def entrants_called(event: Event, text: str) -> list[Entrant]:
     return [event.entrant_called(name) for name in split_names(text) or [text]]
 
 
-def done(change: Change, title: str, *lines: str) -> Card:
+def done(change: Change, title: str, *lines: str) -> Reply:
     if not change.has_edits:
         raise KibitzError("That changes nothing.")
-    return change_card(change, title, *lines, with_ratings=bool(change.moved))
+    return change_reply(change, title, *lines, with_ratings=bool(change.moved))
 
 
 async def suggest_events(interaction: Interaction, text: str) -> Choices:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as book:
-        known = [e for e in await events_of(book) if name_key(text).strip() in name_key(e.name)]
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        known = [e for e in await events_of(reader) if name_key(text).strip() in name_key(e.name)]
     return [
         app_commands.Choice(
             name=f"{e.name} · {'running' if e.is_running else spelt_out(date.fromordinal(e.day))}",

@@ -14,11 +14,11 @@ from bot.imports.service import FileOptions
 from bot.tournaments.printouts import as_trf, as_xlsx
 from cogs.common.files import suggest_encodings
 from cogs.common.handles import members_with_handles, with_link_claims
-from cogs.common.import_previews import preview_card, report_preview
-from cogs.common.organisers import transferring
+from cogs.common.import_previews import preview_reply, report_preview
+from cogs.common.organisers import importing
 from cogs.common.people import acting_member, suggest_pools
-from cogs.common.replies import Card
-from cogs.common.responding import reply
+from cogs.common.replies import Reply
+from cogs.common.responding import respond
 from cogs.common.routes import Interaction
 from cogs.tournament.group import suggest_events, tournament
 from cogs.tournament.standings import as_a_file, printed, table_of
@@ -48,21 +48,21 @@ async def import_event(
         encoding: How the file was saved, if its names come out wrong
     """
 
-    async def card() -> Card:
-        _, by = await transferring(interaction)
+    async def reply() -> Reply:
+        _, by = await importing(interaction)
         if file and not link:
             given = FileOptions(pool, Order(dates) if dates else None, date, encoding)
             return await report_preview(interaction, file, given, rated)
         if file or not link:
             raise KibitzError("Give either file: (a TRF file) or link: (a Lichess arena or Swiss).")
         importer, find = (
-            interaction.client.services.importer,
+            interaction.client.services.imports.events,
             partial(members_with_handles, interaction),
         )
         previewed = await importer.preview_link(by, link, pool, rated, interaction.channel_id, find)
-        return await with_link_claims(interaction, preview_card(previewed))
+        return await with_link_claims(interaction, preview_reply(previewed))
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @tournament.command()
@@ -79,7 +79,7 @@ async def export(
         event: Which tournament: the one that is running, or else the latest, if left out
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         if format == "pdf":
             return await printed(interaction, event)
         table = await table_of(interaction, event)
@@ -88,4 +88,4 @@ async def export(
         data = await asyncio.to_thread(as_trf if format == "trf" else as_xlsx, table)
         return as_a_file(interaction, table.event.name, format, data)
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)

@@ -10,8 +10,8 @@ from bot.tournaments.event import Board, Event
 from cogs.common import routes
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import server_of
-from cogs.common.replies import AMBER, Card, Row, add_field, button, embed, link, note, plain
-from cogs.common.responding import edit, in_time, reply, send
+from cogs.common.replies import AMBER, Reply, Row, add_field, button, embed, link, note, plain
+from cogs.common.responding import edit, in_time, respond, send
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     event_of,
@@ -22,7 +22,7 @@ from cogs.tournament.notices import board_line, name_of
 
 @routes.MY_GAME.handler
 async def _my_game(interaction: Interaction, event_id: int, number: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         event = await event_of(interaction, event_id)
         own, its_round = own_entry(interaction, event), event.round(number)
         board = next((board for board in its_round.boards if own.id in board.sides), None)
@@ -42,9 +42,9 @@ async def _my_game(interaction: Interaction, event_id: int, number: int) -> None
         add_field(shown, "To come", to_come)
         if number < (latest := len(event.rounds)):
             rows.append([button(f"My game in round {latest}", routes.MY_GAME.id(event_id, latest))])
-        return Card(shown, rows)
+        return Reply(shown, rows)
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 def _against(event: Event, board: Board, own: int) -> str:
@@ -86,9 +86,9 @@ async def _own_board(
 
 @routes.CHALLENGE.handler
 async def _challenge(interaction: Interaction, event_id: int, board_id: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         event, _, is_white = await _own_board(interaction, event_id, board_id)
-        online = interaction.client.services.online_boards
+        online = interaction.client.services.tournaments.online_boards
         made = await online.challenge(server_of(interaction), event_id, board_id)
         shown = embed(
             f"{event.clock} on Lichess",
@@ -97,14 +97,14 @@ async def _challenge(interaction: Interaction, event_id: int, board_id: int) -> 
             "I take the result when the game ends.",
         )
         url = f"{made.url}?color={'white' if is_white else 'black'}"
-        return Card(shown, [[link("Open the game", url)]])
+        return Reply(shown, [[link("Open the game", url)]])
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @routes.NO_SHOW.handler
 async def _no_show(interaction: Interaction, event_id: int, board_id: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         event, board, is_white = await _own_board(interaction, event_id, board_id)
         if board.has_result or event.is_over:
             raise KibitzError("That board has a result already, or its event is over.")
@@ -118,7 +118,7 @@ async def _no_show(interaction: Interaction, event_id: int, board_id: int) -> No
             footer="The board stays open unless an organiser grants it.",
         )
         grant = routes.GRANT_FORFEIT.id(event_id, board_id, "+-" if is_white else "-+")
-        claim = Card(
+        claim = Reply(
             shown, [[button("Grant it", routes.as_of(grant, event.as_of), ButtonStyle.primary)]]
         )
         absent = event.by_id[board.sides[is_white]].user_id
@@ -126,6 +126,6 @@ async def _no_show(interaction: Interaction, event_id: int, board_id: int) -> No
         claim = await calling_organisers(interaction, claim, words)
         return replace(claim, ping=[*claim.ping, *filter(None, [absent])])
 
-    claim = await in_time(interaction, card(), in_place=True)
+    claim = await in_time(interaction, reply(), in_place=True)
     await edit(interaction, note("The organisers are told."))
     await send(interaction, claim)

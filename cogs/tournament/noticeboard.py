@@ -18,7 +18,7 @@ from discord.ext import commands, tasks
 
 from bot.app import Kibitz
 from bot.club.results.posted import Posted
-from bot.club.results.reporting import Outcome, outcome
+from bot.club.results.reporting import RatedResult, rated_result
 from bot.club.values import WAITING, EventState
 from bot.errors import KibitzError
 from bot.runtime.processes import Turns
@@ -31,10 +31,10 @@ from cogs.common import messages
 from cogs.common.outages import OUTAGE, may_pass
 from cogs.common.owed import Redrawing
 from cogs.common.permissions import blocking
-from cogs.common.replies import GREY, Card, embed, plain
-from cogs.common.results import result_card
-from cogs.tournament.notices import check_in_card, entries_card, reminder_card, round_card
-from cogs.tournament.standings import podium_card
+from cogs.common.replies import GREY, Reply, embed, plain
+from cogs.common.results import result_reply
+from cogs.tournament.notices import check_in_reply, entries_reply, reminder_reply, round_reply
+from cogs.tournament.standings import podium_reply
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 1  # a burst of results makes one edit
@@ -50,7 +50,7 @@ _GONE = {
 
 class _Wanted(NamedTuple):
     subject: str
-    card: Card
+    reply: Reply
     may_post: bool = True  # or else it is only kept up to date
     result_id: int | None = None
 
@@ -80,7 +80,7 @@ class Noticeboard(commands.Cog):
             for event_id, server_id in (await posts.stale_events(self._database)).items():
                 if not self._retrying.is_owed(event_id):
                     self._catch_up.changed(server_id)
-            await self._services.online_boards.collect_results()
+            await self._services.tournaments.online_boards.collect_results()
         except KibitzError as error:
             _log.warning("Tournaments cannot be looked after yet: %s", error)
         except Exception:
@@ -88,7 +88,7 @@ class Noticeboard(commands.Cog):
 
     async def adopt(self, server_id: int, event: Event, channel_id: int, message_id: int) -> None:
         """The answer to /tournament create is the entry list from now on."""
-        post = Post(_ENTRIES, channel_id, time.time(), message_id, _digest(entries_card(event)))
+        post = Post(_ENTRIES, channel_id, time.time(), message_id, _digest(entries_reply(event)))
         await post.note(self._database, server_id, event.id)
 
     async def refresh(self, server_id: int) -> None:
@@ -120,8 +120,8 @@ class Noticeboard(commands.Cog):
         return False
 
     async def _load(self, server_id: int, event_id: int) -> Event:
-        async with self._services.ledger.read(server_id) as book:
-            return await load(book, event_id, even_undone=True)
+        async with self._services.ledger.read(server_id) as reader:
+            return await load(reader, event_id, even_undone=True)
 
     async def _show(self, server_id: int, event: Event) -> bool:
         shown = await posts.posts_of(self._database, server_id, event.id)
@@ -130,8 +130,8 @@ class Noticeboard(commands.Cog):
             is_whole &= await self._put(server_id, event, wanted, left.pop(wanted.subject, None))
         for subject, post in left.items():
             if post.message_id and (words := _GONE.get(subject.split()[0])):
-                card = Card(embed(plain(event.name), words, colour=GREY))
-                is_whole &= await self._put(server_id, event, _Wanted(subject, card), post)
+                reply = Reply(embed(plain(event.name), words, colour=GREY))
+                is_whole &= await self._put(server_id, event, _Wanted(subject, reply), post)
         return is_whole
 
     async def _wanted(
@@ -142,32 +142,32 @@ class Noticeboard(commands.Cog):
 
         if event.state is EventState.UNDONE:
             return
-        yield _Wanted(_ENTRIES, entries_card(event), may_post=False)
+        yield _Wanted(_ENTRIES, entries_reply(event), may_post=False)
         is_on = event.state is EventState.OPEN
         current = next((each for each in event.rounds if each.unsettled), None)
         for each in event.rounds:
             is_news = is_on and (each.published_at is not None or each is current)
-            yield _Wanted(f"round {each.id}", round_card(event, each), is_news)
+            yield _Wanted(f"round {each.id}", round_reply(event, each), is_news)
             late = [board for board in each.games if not board.has_result]
             if is_on and each.is_overdue and late and is_unsent(subject := f"reminder {each.id}"):
-                yield _Wanted(subject, reminder_card(event, each, late))
+                yield _Wanted(subject, reminder_reply(event, each, late))
             for board in (b for b in each.games if b.was_watched):
                 if board.result_id and is_unsent(subject := f"game {board.id}"):
-                    async with self._services.ledger.read(server_id) as book:
-                        card = _game_card(await outcome(book, board.result_id))
+                    async with self._services.ledger.read(server_id) as reader:
+                        reply = _game_reply(await rated_result(reader, board.result_id))
                     waiting = board.result_id if board.result_state in WAITING else None
-                    yield _Wanted(subject, card, result_id=waiting)
+                    yield _Wanted(subject, reply, result_id=waiting)
         if event.is_checking_in:
-            yield _Wanted(f"check-in {event.check_in}", check_in_card(event))
+            yield _Wanted(f"check-in {event.check_in}", check_in_reply(event))
         if event.is_over and event.state is not EventState.CANCELLED:
-            table = await self._services.director.table(event, server_id)
+            table = await self._services.tournaments.director.table(event, server_id)
             # A correction that changes who stands on it is news, and gets a message of its own.
             top = str([(row.place, row.entrant.id) for row in table.places if row.place <= 3])
-            yield _Wanted(f"podium {zlib.crc32(top.encode())}", podium_card(table))
+            yield _Wanted(f"podium {zlib.crc32(top.encode())}", podium_reply(table))
 
     async def _put(self, server_id: int, event: Event, wanted: _Wanted, post: Post | None) -> bool:
         """False if it is still to be shown."""
-        digest = _digest(wanted.card)
+        digest = _digest(wanted.reply)
         channel_id = post.channel_id if post and post.message_id else event.channel_id
         is_current = post.digest == digest if post else not wanted.may_post
         if is_current or not channel_id:
@@ -177,12 +177,12 @@ class Noticeboard(commands.Cog):
         try:
             if post and not post.message_id:
                 sent = await messages.sent_before_a_kill(
-                    self._bot, post.channel_id, wanted.card, post.begun_at
+                    self._bot, post.channel_id, wanted.reply, post.begun_at
                 )
                 post = replace(post, message_id=sent)
             if post and post.message_id:
                 with suppress(discord.NotFound):  # somebody deleted it
-                    await messages.redraw(self._bot, post.channel_id, post.message_id, wanted.card)
+                    await messages.redraw(self._bot, post.channel_id, post.message_id, wanted.reply)
             else:
                 post = await self._send(server_id, event.id, channel_id, wanted)
         except discord.HTTPException as error:
@@ -198,26 +198,26 @@ class Noticeboard(commands.Cog):
         post = Post(wanted.subject, channel_id, time.time())
         await post.note(self._database, server_id, event_id)
         subject = f"{event_id} {wanted.subject}"
-        message_id = await messages.post(self._bot, channel_id, wanted.card, subject)
+        message_id = await messages.post(self._bot, channel_id, wanted.reply, subject)
         if wanted.result_id:
-            card = Posted(server_id, wanted.result_id, channel_id, message_id, WAITING[0])
-            await card.watch(self._database)
+            reply = Posted(server_id, wanted.result_id, channel_id, message_id, WAITING[0])
+            await reply.watch(self._database)
         return replace(post, message_id=message_id)
 
 
-def _game_card(played: Outcome) -> Card:
+def _game_reply(played: RatedResult) -> Reply:
     """A player who had reported the game is told too, as Lichess may have overruled them."""
-    card, result = result_card(played), played.result
+    reply, result = result_reply(played), played.result
     reporter = result.reporter_id
     if not reporter or reporter not in (result.first.user_id, result.second.user_id):
-        return card
-    text = f"{card.text}\n<@{reporter}>, you reported this game. This is its result on Lichess."
-    return replace(card, text=text.strip(), ping=[*card.ping, reporter])
+        return reply
+    text = f"{reply.text}\n<@{reporter}>, you reported this game. This is its result on Lichess."
+    return replace(reply, text=text.strip(), ping=[*reply.ping, reporter])
 
 
-def _digest(card: Card) -> str:
-    controls = [component.to_component_dict() for row in card.rows for component in row]
-    shown = [card.text, card.embed and card.embed.to_dict(), controls]
+def _digest(reply: Reply) -> str:
+    controls = [component.to_component_dict() for row in reply.rows for component in row]
+    shown = [reply.text, reply.embed and reply.embed.to_dict(), controls]
     return hashlib.sha256(json.dumps(shown, sort_keys=True).encode()).hexdigest()[:16]
 
 

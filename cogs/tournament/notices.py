@@ -20,7 +20,7 @@ from cogs.common.replies import (
     BLUE,
     GREEN,
     GREY,
-    Card,
+    Reply,
     add_field,
     button,
     embed,
@@ -43,12 +43,12 @@ def names_of(entrants: Iterable[Entrant]) -> str:
     return listed(names, 700).replace("\n", ", ")
 
 
-def calling(event: Event, boards: Sequence[Board], words: str, card: Card) -> Card:
+def calling(event: Event, boards: Sequence[Board], words: str, reply: Reply) -> Reply:
     """The same card, with a ping for the members on those boards."""
     users = (event.by_id[side].user_id for board in boards for side in board.sides)
     pinged = list(dict.fromkeys(filter(None, users)))[:_MOST_PINGED]
     text = f"{words} {mentions(pinged)}" if pinged else ""
-    return Card(card.embed, card.rows, text=text, ping=pinged)
+    return Reply(reply.embed, reply.rows, text=text, ping=pinged)
 
 
 def rule_lines(event: Event) -> list[str]:
@@ -68,7 +68,7 @@ def rule_lines(event: Event) -> list[str]:
     return [*lines, f"Tie-breaks: {', '.join(NAMES[code] for code in event.tiebreaks) or 'none'}."]
 
 
-def entries_card(event: Event) -> Card:
+def entries_reply(event: Event) -> Reply:
     is_open = not event.is_fully_paired and event.next_round <= event.last_entry_round
     state = "Entries are closed."
     if is_open:
@@ -93,10 +93,10 @@ def entries_card(event: Event) -> Card:
     row = [button("Join", routes.JOIN.id(event.id, True), ButtonStyle.success)] * is_open
     row += [button("Leave", routes.JOIN.id(event.id, False))] * (is_open and not event.rounds)
     label = "Standings" if event.rounds else "All players"
-    return Card(shown, [[*row, button(label, routes.STANDINGS.id(event.id, 0))]])
+    return Reply(shown, [[*row, button(label, routes.STANDINGS.id(event.id, 0))]])
 
 
-def check_in_card(event: Event) -> Card:
+def check_in_reply(event: Event) -> Reply:
     number, playing = event.check_in, [e for e in event.entrants if e.is_playing]
     here = [entrant for entrant in playing if entrant.checked_in == number]
     missing = [entrant for entrant in playing if entrant.checked_in != number]
@@ -117,7 +117,7 @@ def check_in_card(event: Event) -> Card:
         ),
     ]
     expected = [Board(entrant.id) for entrant in playing if number not in entrant.byes]
-    return calling(event, expected, "Check-in is open.", Card(shown, rows))
+    return calling(event, expected, "Check-in is open.", Reply(shown, rows))
 
 
 def board_line(event: Event, board: Board, number: int) -> str:
@@ -143,7 +143,7 @@ def board_line(event: Event, board: Board, number: int) -> str:
     return f"`{board.number}` ⚪ {white}{scores[0]} v ⚫ {black}{scores[1]}"
 
 
-def round_card(event: Event, its_round: Round) -> Card:
+def round_reply(event: Event, its_round: Round) -> Reply:
     number, games, due = its_round.number, its_round.games, event.due(its_round)
     is_live = bool(its_round.unsettled) and event.state is EventState.OPEN
     lines = [board_line(event, board, number) for board in its_round.boards]
@@ -167,18 +167,18 @@ def round_card(event: Event, its_round: Round) -> Card:
     for_organisers = [button("Enter results", routes.ENTER_RESULTS.id(event.id, number, 0))]
     if not (its_round.unsettled or event.is_fully_paired) and number == len(event.rounds):
         for_organisers.append(button(f"Pair round {number + 1}", routes.PAIR.id(event.id)))
-    card = Card(shown, [for_all, for_organisers])
+    reply = Reply(shown, [for_all, for_organisers])
     words = f"Round {number} is paired. **My game** shows yours, and takes your result."
-    return calling(event, its_round.boards, words, card)
+    return calling(event, its_round.boards, words, reply)
 
 
-def fixtures_card(event: Event, number: int, boards: Sequence[Board]) -> Card:
+def fixtures_reply(event: Event, number: int, boards: Sequence[Board]) -> Reply:
     lines = (board_line(event, board, 1) for board in boards)
     title = f"{plain(event.name)}: round {number}, as planned"
-    return Card(embed(title, listed(lines, BOARDS_ROOM), footer="It is not published yet."))
+    return Reply(embed(title, listed(lines, BOARDS_ROOM), footer="It is not published yet."))
 
 
-def reminder_card(event: Event, its_round: Round, late: Sequence[Board]) -> Card:
+def reminder_reply(event: Event, its_round: Round, late: Sequence[Board]) -> Reply:
     shown = embed(
         f"{plain(event.name)}: round {its_round.number} is overdue",
         listed((board_line(event, board, its_round.number) for board in late), BOARDS_ROOM),
@@ -189,4 +189,4 @@ def reminder_card(event: Event, its_round: Round, late: Sequence[Board]) -> Card
         button("My game", routes.MY_GAME.id(event.id, its_round.number), ButtonStyle.primary),
         button("Enter results", routes.ENTER_RESULTS.id(event.id, its_round.number, 0)),
     ]
-    return calling(event, late, "Your game has no result yet.", Card(shown, [row]))
+    return calling(event, late, "Your game has no result yet.", Reply(shown, [row]))

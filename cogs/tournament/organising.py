@@ -15,8 +15,8 @@ from cogs.common import routes
 from cogs.common.organisers import changing
 from cogs.common.people import server_of, suggest_pools
 from cogs.common.permissions import blocking
-from cogs.common.replies import AMBER, Card, add_field, button, embed, plain
-from cogs.common.responding import in_time, one_at_a_time, reply, send
+from cogs.common.replies import AMBER, Reply, add_field, button, embed, plain
+from cogs.common.responding import in_time, one_at_a_time, respond, send
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
@@ -27,7 +27,7 @@ from cogs.tournament.group import (
     tournament,
 )
 from cogs.tournament.noticeboard import noticeboard
-from cogs.tournament.notices import entries_card, names_of, rule_lines
+from cogs.tournament.notices import entries_reply, names_of, rule_lines
 
 Format = Literal["Swiss", "round robin", "double round robin"]
 ByePoints = Literal["1", "½", "0"]
@@ -81,7 +81,7 @@ async def create(
             return await rules.create(change, wishes)
 
     event = await in_time(interaction, created())
-    if (message_id := await send(interaction, entries_card(event))) and interaction.channel_id:
+    if (message_id := await send(interaction, entries_reply(event))) and interaction.channel_id:
         board = noticeboard(interaction.client)
         await board.adopt(server_of(interaction), event, interaction.channel_id, message_id)
 
@@ -123,14 +123,14 @@ async def edit(
         ),
     )
 
-    await reply(interaction, _edited(interaction, event, wishes))
+    await respond(interaction, _edited(interaction, event, wishes))
 
 
 @routes.CHANGE_RULES.handler
 async def _change_rules(interaction: Interaction, draft_id: str) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         drafts = interaction.client.services.drafts
-        draft = await drafts.get(draft_id, interaction.user.id)
+        draft = await drafts.get(dict, draft_id, interaction.user.id)
         wishes = rules.Wishes(**draft["wishes"])
         wishes = replace(wishes, system=wishes.system and System(wishes.system))
         shown = await _edited(interaction, draft["rules of"], wishes, routes.drawn_at(interaction))
@@ -138,12 +138,12 @@ async def _change_rules(interaction: Interaction, draft_id: str) -> None:
         return shown
 
     with one_at_a_time(draft_id):
-        await reply(interaction, card())
+        await respond(interaction, reply())
 
 
 async def _edited(
     interaction: Interaction, which: Which, wishes: rules.Wishes, asked_at: int | None = None
-) -> Card:
+) -> Reply:
     try:
         async with organising(interaction, which) as (change, found):
             require_posting(interaction, wishes.channel_id)
@@ -156,7 +156,7 @@ async def _edited(
 
 async def _under_way(
     interaction: Interaction, wishes: rules.Wishes, error: rules.UnderWayError
-) -> Card:
+) -> Reply:
     event, draft = error.event, {"rules of": error.event.id, "wishes": asdict(wishes)}
     draft_id = await interaction.client.services.drafts.put(interaction.user.id, draft)
     shown = embed(
@@ -172,7 +172,7 @@ async def _under_way(
         button("Change it anyway", anyway, ButtonStyle.danger),
         button("Cancel", routes.NEVER_MIND.id()),
     ]
-    return Card(shown, [row], private=True)
+    return Reply(shown, [row], private=True)
 
 
 @tournament.command()
@@ -191,13 +191,13 @@ async def apart(
         event: Which tournament, if several are running
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         async with organising(interaction, event) as (change, found):
             group = entrants_called(found, players)
             await rules.keep_apart(change, found, group, action == "keep apart")
         return done(change, "Kept apart" if action == "keep apart" else "May meet", names_of(group))
 
-    await reply(interaction, card(), private=True)
+    await respond(interaction, reply(), private=True)
 
 
 @tournament.command()
@@ -209,17 +209,19 @@ async def finish(interaction: Interaction, cancel: bool = False, event: str | No
         cancel: True: call it off, with no podium. Its games stay rated
         event: Which tournament, if several are running
     """
-    await reply(interaction, _finished(interaction, event, cancel))
+    await respond(interaction, _finished(interaction, event, cancel))
 
 
 @routes.FINISH.handler
 async def _finish(interaction: Interaction, event_id: int) -> None:
-    await reply(interaction, _finished(interaction, event_id, False, routes.drawn_at(interaction)))
+    await respond(
+        interaction, _finished(interaction, event_id, False, routes.drawn_at(interaction))
+    )
 
 
 async def _finished(
     interaction: Interaction, which: Which, is_cancelled: bool, drawn_at: int | None = None
-) -> Card:
+) -> Reply:
     async with organising(interaction, which) as (change, event):
         if drawn_at is not None:
             await play.require_same_rounds(change, event, drawn_at)

@@ -7,20 +7,19 @@ import discord
 from discord import ButtonStyle, app_commands
 
 from bot.club.dates import read_date, spelt_out
-from bot.club.values import State
-from bot.imports.service import Organiser
+from bot.club.values import Organiser, State
 from bot.text import counted
 from bot.tournaments import entries, rounds
 from bot.tournaments import organising as rules
 from bot.tournaments.director import Director, OutdatedError, Proposal
 from bot.tournaments.event import Event, System
 from cogs.common import routes
-from cogs.common.organisers import transferring
+from cogs.common.organisers import importing
 from cogs.common.replies import (
     AMBER,
     BLUE,
-    Card,
     Component,
+    Reply,
     Upload,
     add_field,
     button,
@@ -29,7 +28,7 @@ from cogs.common.replies import (
     listed,
     plain,
 )
-from cogs.common.responding import one_at_a_time, reply, typed, update
+from cogs.common.responding import one_at_a_time, respond, typed, update
 from cogs.common.routes import Interaction
 from cogs.tournament.group import Which, done, event_of, organising, suggest_events, tournament
 from cogs.tournament.noticeboard import noticeboard
@@ -49,27 +48,27 @@ async def pair(interaction: Interaction, date: str | None = None, event: str | N
         date: If the round was played before today: its date, which its games take
         event: Which tournament, if several are running
     """
-    await reply(interaction, _proposed(interaction, event, date), private=True)
+    await respond(interaction, _proposed(interaction, event, date), private=True)
 
 
 @routes.PAIR.handler
 async def _pair(interaction: Interaction, event_id: int) -> None:
-    await reply(interaction, _proposed(interaction, event_id, None), private=True)
+    await respond(interaction, _proposed(interaction, event_id, None), private=True)
 
 
 async def _directing(interaction: Interaction) -> tuple[Director, Organiser]:
-    _, by = await transferring(interaction)
-    return interaction.client.services.director, by
+    _, by = await importing(interaction)
+    return interaction.client.services.tournaments.director, by
 
 
-async def _proposed(interaction: Interaction, which: Which, date: str | None) -> Card:
+async def _proposed(interaction: Interaction, which: Which, date: str | None) -> Reply:
     director, by = await _directing(interaction)
     settings = await interaction.client.services.ledger.settings(by.server)
     day = read_date(date, settings.today, settings.date_order) if date else None
     return _preview(await director.propose(by, await event_of(interaction, which), day))
 
 
-def _preview(proposal: Proposal, lead: str = "") -> Card:
+def _preview(proposal: Proposal, lead: str = "") -> Reply:
     event, draft_id = proposal.event, proposal.draft_id
     number, warnings = event.next_round, list(map(plain, proposal.breaches))
     by_hand = button("Change boards", routes.BY_HAND.id(draft_id))
@@ -93,7 +92,7 @@ def _preview(proposal: Proposal, lead: str = "") -> Card:
     publish = button(
         "Publish", routes.PUBLISH.id(draft_id), ButtonStyle.success, proposal.has_games
     )
-    return Card(shown, [remedies, [publish, by_hand, discard]], whole, lead, private=True)
+    return Reply(shown, [remedies, [publish, by_hand, discard]], whole, lead, private=True)
 
 
 def _as_text(proposal: Proposal) -> str:
@@ -147,7 +146,7 @@ def _about_its_date(proposal: Proposal) -> list[str]:
     return lines
 
 
-def _dead_end(proposal: Proposal, discard: Component) -> Card:
+def _dead_end(proposal: Proposal, discard: Component) -> Reply:
     event, draft_id = proposal.event, proposal.draft_id
     shown = embed(
         f"{plain(event.name)}: round {event.next_round} has no legal pairing",
@@ -166,15 +165,15 @@ def _dead_end(proposal: Proposal, discard: Component) -> Card:
     ways += [button("Finish now", routes.as_of(routes.FINISH.id(event.id), event.as_of))] * bool(
         event.rounds
     )
-    return Card(shown, [[*ways, discard]], private=True)
+    return Reply(shown, [[*ways, discard]], private=True)
 
 
 async def _on_the_preview(
     interaction: Interaction,
     draft_id: str,
-    act: Callable[[Director, Organiser], Awaitable[Card]],
+    act: Callable[[Director, Organiser], Awaitable[Reply]],
 ) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         director, by = await _directing(interaction)
         try:
             return await act(director, by)
@@ -182,12 +181,12 @@ async def _on_the_preview(
             return _preview(await director.again(by, draft_id), f"{error} This is the round now.")
 
     with one_at_a_time(draft_id):
-        await update(interaction, card())
+        await update(interaction, reply())
 
 
 @routes.PAIR_AGAIN.handler
 async def _pair_again(interaction: Interaction, draft_id: str, how: str) -> None:
-    async def act(director: Director, by: Organiser) -> Card:
+    async def act(director: Director, by: Organiser) -> Reply:
         proposal = await director.proposal(by, draft_id)
         async with organising(interaction, proposal.event.id) as (change, event):
             if how == _NO_SHOWS:
@@ -217,7 +216,7 @@ async def _by_hand(interaction: Interaction, draft_id: str) -> None:
 
 @routes.BY_HAND_FORM.handler
 async def _revise(interaction: Interaction, draft_id: str) -> None:
-    async def act(director: Director, by: Organiser) -> Card:
+    async def act(director: Director, by: Organiser) -> Reply:
         return _preview(await director.revise(by, draft_id, typed(interaction)))
 
     await _on_the_preview(interaction, draft_id, act)
@@ -225,7 +224,7 @@ async def _revise(interaction: Interaction, draft_id: str) -> None:
 
 @routes.PUBLISH.handler
 async def _publish(interaction: Interaction, draft_id: str) -> None:
-    async def act(director: Director, by: Organiser) -> Card:
+    async def act(director: Director, by: Organiser) -> Reply:
         channel_id = _channel_for(interaction, (await director.proposal(by, draft_id)).event)
         require_posting(interaction, channel_id)
         change, event = await director.publish(by, draft_id, channel_id)

@@ -11,7 +11,7 @@ from bot.club.dates import read_date
 from bot.club.ledger.change import Change
 from bot.club.ledger.since import ChangedError
 from bot.club.results.posted import Posted
-from bot.club.results.reporting import outcome
+from bot.club.results.reporting import rated_result
 from bot.club.values import State
 from bot.errors import KibitzError
 from bot.tournaments import rounds
@@ -20,9 +20,9 @@ from bot.tournaments.printouts import marks_text
 from cogs.common import routes
 from cogs.common.organisers import organiser
 from cogs.common.people import acting_member, server_of
-from cogs.common.replies import MOST_OPTIONS, Card, Row, button, embed, listed, menu, pager, plain
+from cogs.common.replies import MOST_OPTIONS, Reply, Row, button, embed, listed, menu, pager, plain
 from cogs.common.responding import browse, chosen, edit, in_time, send, update
-from cogs.common.results import result_card
+from cogs.common.results import result_reply
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     done,
@@ -48,7 +48,7 @@ _MARKS = dict(zip(get_args(Ending), ("10", "==", "01", "+-", "-+", "--", ""), st
 
 @routes.GRANT_FORFEIT.handler
 async def _grant(interaction: Interaction, event_id: int, board_id: int, marks: str) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         by = await organiser(interaction)
         async with organising(interaction, event_id) as (change, event):
             _, board = event.board(board_id)
@@ -58,10 +58,10 @@ async def _grant(interaction: Interaction, event_id: int, board_id: int, marks: 
             await rounds.set_result(change, by, event, board, marks, None)
         return await _settled(interaction, change, event_id, board_id)
 
-    await update(interaction, card())
+    await update(interaction, reply())
 
 
-async def _settled(interaction: Interaction, change: Change, event_id: int, board_id: int) -> Card:
+async def _settled(interaction: Interaction, change: Change, event_id: int, board_id: int) -> Reply:
     event = await event_of(interaction, event_id)
     its_round, board = event.board(board_id)
     title = f"{plain(event.name)}: round {its_round.number}"
@@ -71,9 +71,9 @@ async def _settled(interaction: Interaction, change: Change, event_id: int, boar
 async def _ask_opponent(interaction: Interaction, result_id: int) -> None:
     """An organiser's own win waits like anybody's."""
     services, server_id = interaction.client.services, server_of(interaction)
-    async with services.ledger.read(server_id) as book:
-        card = result_card(await outcome(book, result_id))
-    if (message_id := await send(interaction, card)) and interaction.channel_id:
+    async with services.ledger.read(server_id) as reader:
+        reply = result_reply(await rated_result(reader, result_id))
+    if (message_id := await send(interaction, reply)) and interaction.channel_id:
         posted = Posted(server_id, result_id, interaction.channel_id, message_id, State.PENDING)
         await posted.watch(services.database)
 
@@ -100,7 +100,7 @@ async def result(
         event: Which tournament, if several are running
     """
 
-    async def card() -> Card | int:
+    async def reply() -> Reply | int:
         by, waiting = await organiser(interaction), None
         if (result is None) == (recorded is None):
             raise KibitzError(
@@ -115,7 +115,7 @@ async def result(
                 await rounds.take_recorded(change, found, meant, recorded or 0)
         return waiting or await _settled(interaction, change, found.id, meant.id)
 
-    answer = await in_time(interaction, card())
+    answer = await in_time(interaction, reply())
     await (
         _ask_opponent(interaction, answer) if isinstance(answer, int) else send(interaction, answer)
     )
@@ -127,30 +127,30 @@ def _day(change: Change, text: str | None) -> date | None:
 
 @routes.ENTER_RESULTS.handler
 async def _enter_results(interaction: Interaction, event_id: int, number: int, page: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         if not (await acting_member(interaction)).is_organiser:
             raise KibitzError("That is for organisers. Report your own result with My game.")
         event = await event_of(interaction, event_id)
         games = event.round(number).games[page * MOST_OPTIONS :]
         return _desk(event, number, page, _next_open(games))
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.PICK_BOARD.handler
 async def _pick_board(interaction: Interaction, event_id: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         await organiser(interaction)
         event = await event_of(interaction, event_id)
         its_round, board = event.board(int(chosen(interaction)))
         return _desk(event, its_round.number, its_round.games.index(board) // MOST_OPTIONS, board)
 
-    await update(interaction, card())
+    await update(interaction, reply())
 
 
 @routes.SET_RESULT.handler
 async def _set_result(interaction: Interaction, event_id: int, board_id: int, marks: str) -> None:
-    async def card() -> tuple[Card, int | None]:
+    async def reply() -> tuple[Reply, int | None]:
         by = await organiser(interaction)
         waiting, refusal = None, ""
         try:
@@ -169,7 +169,7 @@ async def _set_result(interaction: Interaction, event_id: int, board_id: int, ma
         page = games.index(following or board) // MOST_OPTIONS
         return replace(_desk(event, its_round.number, page, following), text=refusal), waiting
 
-    desk, waiting = await in_time(interaction, card(), in_place=True)
+    desk, waiting = await in_time(interaction, reply(), in_place=True)
     await edit(interaction, desk)
     if waiting:
         await _ask_opponent(interaction, waiting)
@@ -179,7 +179,7 @@ def _next_open(games: list[Board]) -> Board | None:
     return next((board for board in games if not board.has_result), None)
 
 
-def _desk(event: Event, number: int, page: int, board: Board | None) -> Card:
+def _desk(event: Event, number: int, page: int, board: Board | None) -> Reply:
     """One press enters a result, and moves on to the next open board."""
     rest = event.round(number).games[page * MOST_OPTIONS :]
     games, rows = rest[:MOST_OPTIONS], list[Row]()
@@ -204,7 +204,7 @@ def _desk(event: Event, number: int, page: int, board: Board | None) -> Card:
         )
     )
     lines = listed((board_line(event, each, number) for each in games), BOARDS_ROOM)
-    return Card(embed(f"{plain(event.name)}: results of round {number}", lines, "", ask), rows)
+    return Reply(embed(f"{plain(event.name)}: results of round {number}", lines, "", ask), rows)
 
 
 def _option(event: Event, board: Board) -> str:

@@ -11,12 +11,12 @@ from bot.pictures.tables import ROWS_A_PICTURE, for_phone, for_the_wall
 from bot.runtime.processes import SHORT
 from bot.tournaments import printouts, tiebreak_explanations
 from bot.tournaments.event import points_text
-from bot.tournaments.standings import Place, Table
+from bot.tournaments.standings import EventTable, Place
 from bot.tournaments.tiebreaks import NAMES
 from cogs.common import routes
 from cogs.common.replies import (
     GREEN,
-    Card,
+    Reply,
     Row,
     Upload,
     add_field,
@@ -27,7 +27,7 @@ from cogs.common.replies import (
     pager,
     plain,
 )
-from cogs.common.responding import browse, chosen, reply
+from cogs.common.responding import browse, chosen, respond
 from cogs.common.routes import Interaction
 from cogs.tournament.group import Which, event_of, suggest_entrants, suggest_events, tournament
 from cogs.tournament.notices import BOARDS_ROOM, names_of
@@ -37,9 +37,9 @@ _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _BEST_PERFORMANCES, _SHOWN_TIEBREAKS, _TIEBREAK_ROOM = 5, 3, 600
 
 
-async def table_of(interaction: Interaction, which: Which) -> Table:
+async def table_of(interaction: Interaction, which: Which) -> EventTable:
     event = await event_of(interaction, which)
-    return await interaction.client.services.director.table(event, interaction.user.id)
+    return await interaction.client.services.tournaments.director.table(event, interaction.user.id)
 
 
 @tournament.command()
@@ -54,34 +54,34 @@ async def standings(
         event: Which tournament: the one that is running, or else the latest, if left out
     """
 
-    async def card() -> Card:
+    async def reply() -> Reply:
         table = await table_of(interaction, event)
         if player:
-            return _player_card(table, table.event.entrant_called(player).id)
-        return _standings_card(table, 0, interaction.user.id)
+            return _player_reply(table, table.event.entrant_called(player).id)
+        return _standings_reply(table, 0, interaction.user.id)
 
-    await reply(interaction, card(), private=bool(player))
+    await respond(interaction, reply(), private=bool(player))
 
 
 @routes.STANDINGS.handler
 async def _standings(interaction: Interaction, event_id: int, page: int) -> None:
-    async def card() -> Card:
-        return _standings_card(await table_of(interaction, event_id), page, interaction.user.id)
+    async def reply() -> Reply:
+        return _standings_reply(await table_of(interaction, event_id), page, interaction.user.id)
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.TIEBREAKS.handler
 async def _tiebreaks(interaction: Interaction, event_id: int) -> None:
-    async def card() -> Card:
-        return _player_card(await table_of(interaction, event_id), int(chosen(interaction)))
+    async def reply() -> Reply:
+        return _player_reply(await table_of(interaction, event_id), int(chosen(interaction)))
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.CROSSTABLE.handler
 async def _crosstable(interaction: Interaction, event_id: int, page: int, part: int) -> None:
-    async def card() -> Card:
+    async def reply() -> Reply:
         table = await table_of(interaction, event_id)
         parts = printouts.crosstable_parts(table)
         sheet = parts[part % len(parts)]
@@ -106,17 +106,17 @@ async def _crosstable(interaction: Interaction, event_id: int, page: int, part: 
                 button("Print", routes.PRINT.id(event_id, 0)),
             ],
         ]
-        return Card(shown, rows, Upload("crosstable.png", picture, alt))
+        return Reply(shown, rows, Upload("crosstable.png", picture, alt))
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.PRINT.handler
 async def _print(interaction: Interaction, event_id: int, number: int) -> None:
-    await reply(interaction, printed(interaction, event_id, number), private=True)
+    await respond(interaction, printed(interaction, event_id, number), private=True)
 
 
-async def printed(interaction: Interaction, which: Which, number: int = 0) -> Card:
+async def printed(interaction: Interaction, which: Which, number: int = 0) -> Reply:
     """A round's boards, or with 0 the standings and the crosstable."""
     if number:
         event = await event_of(interaction, which)
@@ -132,15 +132,15 @@ async def printed(interaction: Interaction, which: Which, number: int = 0) -> Ca
     )
 
 
-def as_a_file(interaction: Interaction, title: str, kind: str, data: bytes) -> Card:
+def as_a_file(interaction: Interaction, title: str, kind: str, data: bytes) -> Reply:
     if len(data) > interaction.filesize_limit:
         raise KibitzError("That is too large for Discord. Try /tournament export format:xlsx.")
     words = ("".join(filter(str.isalnum, word)) for word in name_key(title).split())
     name = "-".join(filter(None, words)) or "tournament"
-    return Card(upload=Upload(f"{name}.{kind}", data, title), private=True)
+    return Reply(upload=Upload(f"{name}.{kind}", data, title), private=True)
 
 
-def _line(table: Table, row: Place) -> str:
+def _line(table: EventTable, row: Place) -> str:
     who = f"`{row.place:2}` {plain(row.entrant.name)}"
     if not table.after and not table.event.url:
         return f"{who} · {row.entrant.rating or 'unrated'}"
@@ -151,7 +151,7 @@ def _line(table: Table, row: Place) -> str:
     return f"{who} **{points_text(row.points)}**{tiebreaks}{state}"
 
 
-def _standings_card(table: Table, page: int, user_id: int) -> Card:
+def _standings_reply(table: EventTable, page: int, user_id: int) -> Reply:
     event, rest = table.event, table.places[page * _PAGE :]
     rows = rest[:_PAGE]
     own = [row for row in table.places if row.entrant.user_id == user_id and row not in rows]
@@ -166,7 +166,7 @@ def _standings_card(table: Table, page: int, user_id: int) -> Card:
     add_field(shown, "Your place", [_line(table, row) for row in own])
     add_field(shown, "Left with under half their games, so not counted", [names_of(table.dropped)])
     options = [(f"{row.place}. {row.entrant.name}", str(row.entrant.id)) for row in (*own, *rows)]
-    return Card(
+    return Reply(
         shown,
         [
             menu("How a place was reached", routes.TIEBREAKS.id(event.id), options)
@@ -178,7 +178,7 @@ def _standings_card(table: Table, page: int, user_id: int) -> Card:
     )
 
 
-def _further(table: Table, page: int) -> Row:
+def _further(table: EventTable, page: int) -> Row:
     event = table.event
     crosstable = [button("Crosstable", routes.CROSSTABLE.id(event.id, page, 0))] * bool(
         event.rounds
@@ -186,7 +186,7 @@ def _further(table: Table, page: int) -> Row:
     return [*crosstable, button("Print", routes.PRINT.id(event.id, 0))]
 
 
-def _player_card(table: Table, entrant_id: int) -> Card:
+def _player_reply(table: EventTable, entrant_id: int) -> Reply:
     event = table.event
     if not (row := next((row for row in table.places if row.entrant.id == entrant_id), None)):
         raise KibitzError(f"That player is not in the standings of {event.name}.")
@@ -209,10 +209,10 @@ def _player_card(table: Table, entrant_id: int) -> Card:
         map(plain, tiebreak_explanations.footnotes(chain(*workings.values()))),
     )
     page = table.places.index(row) // _PAGE
-    return Card(shown, [[button("Standings", routes.STANDINGS.id(event.id, page))]])
+    return Reply(shown, [[button("Standings", routes.STANDINGS.id(event.id, page))]])
 
 
-def podium_card(table: Table) -> Card:
+def podium_reply(table: EventTable) -> Reply:
     def scored(row: Place) -> str:
         performance = f" · performance {row.performance}" if row.performance else ""
         decided = tiebreak_explanations.deciding_tiebreak(table, row)
@@ -245,6 +245,6 @@ def podium_card(table: Table) -> Card:
         for tag, rows in table.best_by_tag.items()
     ]
     add_field(shown, "Best in each tag", by_tag)
-    return Card(
+    return Reply(
         shown, [[button("Standings", routes.STANDINGS.id(event.id, 0)), *_further(table, 0)]]
     )

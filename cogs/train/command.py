@@ -5,13 +5,13 @@ from discord.ext import commands
 
 from bot.app import anywhere
 from bot.text import counted
-from bot.training.deck import LEARNT_DAYS, Tally
+from bot.training.deck import LEARNT_DAYS, DeckTally
 from bot.training.weaknesses import Weakness
 from cogs.common import routes
-from cogs.common.replies import GREEN, Card, add_field, button, embed, relative
-from cogs.common.responding import browse, reply
+from cogs.common.replies import GREEN, Reply, add_field, button, embed, relative
+from cogs.common.responding import browse, respond
 from cogs.common.routes import Interaction
-from cogs.train.boards import sitting_card
+from cogs.train.boards import session_reply
 
 
 class Training(commands.Cog):
@@ -19,7 +19,7 @@ class Training(commands.Cog):
     @anywhere
     async def train(self, interaction: Interaction) -> None:
         """Solve positions from your own mistakes. Each comes back until you have learnt it"""
-        await reply(interaction, _next(interaction, ""), private=True)
+        await respond(interaction, _next(interaction, ""), private=True)
 
 
 @routes.TRAIN.handler
@@ -34,18 +34,18 @@ async def _practise(interaction: Interaction) -> None:
 
 @routes.DROP_CARD.handler
 async def _drop(interaction: Interaction, pile: str, card_id: int) -> None:
-    async def card() -> Card:
-        await interaction.client.services.deck.drop(card_id, interaction.user.id)
+    async def reply() -> Reply:
+        await interaction.client.services.training.deck.drop(card_id, interaction.user.id)
         return await _next(interaction, pile)
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
-async def _next(interaction: Interaction, pile: str) -> Card:
-    deck, member = interaction.client.services.deck, interaction.user.id
+async def _next(interaction: Interaction, pile: str) -> Reply:
+    deck, member = interaction.client.services.training.deck, interaction.user.id
     drill = Weakness.keyed(pile) if pile else None
-    if sitting := await deck.next(member, drill):
-        return await sitting_card(interaction, pile, sitting)
+    if session := await deck.next(member, drill):
+        return await session_reply(interaction, pile, session)
     tally, awaiting = await deck.tally(member), await deck.awaiting(member)
     title = f"{drill.title}: nothing to drill now" if drill else "Nothing is due"
     shown = embed(title, _why(tally, awaiting, bool(drill)), colour=GREEN)
@@ -55,10 +55,10 @@ async def _next(interaction: Interaction, pile: str) -> Card:
     row = [button("My progress", routes.PROGRESS.id(member))]
     if awaiting or tally.due or tally.new:
         row.insert(0, button("Train", routes.TRAIN.id(""), ButtonStyle.primary))
-    return Card(shown, [row])
+    return Reply(shown, [row])
 
 
-def _why(tally: Tally, awaiting: int, is_a_drill: bool) -> str:
+def _why(tally: DeckTally, awaiting: int, is_a_drill: bool) -> str:
     if awaiting:
         return f"{counted(awaiting, 'more mistake')} to check for a clear answer. Try in a minute."
     if tally.held_back:

@@ -5,26 +5,26 @@ from dataclasses import replace
 
 from bot.games.pgn import read_move
 from bot.training import solving
-from bot.training.solving import Shelf, Sitting
+from bot.training.solving import ExerciseStore, SolvingSession
 from cogs.common import routes
-from cogs.common.replies import Card, move_form
+from cogs.common.replies import Reply, move_form
 from cogs.common.responding import browse, chosen, one_at_a_time, typed, update
 from cogs.common.routes import Interaction
-from cogs.train.boards import refutation_card, sitting_card
+from cogs.train.boards import refutation_reply, session_reply
 
 
-def _shelf(interaction: Interaction, pile: str) -> Shelf:
+def _store(interaction: Interaction, pile: str) -> ExerciseStore:
     services = interaction.client.services
-    return services.puzzles if pile == routes.CLUB_PILE else services.deck
+    return services.community.puzzles if pile == routes.CLUB_PILE else services.training.deck
 
 
 @routes.SOLVE.handler
 async def _open(interaction: Interaction, pile: str, exercise_id: int) -> None:
-    async def card() -> Card:
-        sitting = await _shelf(interaction, pile).open(exercise_id, interaction.user.id)
-        return await sitting_card(interaction, pile, sitting)
+    async def reply() -> Reply:
+        session = await _store(interaction, pile).open(exercise_id, interaction.user.id)
+        return await session_reply(interaction, pile, session)
 
-    await browse(interaction, card())
+    await browse(interaction, reply())
 
 
 @routes.PICK_MOVE.handler
@@ -57,13 +57,16 @@ async def _give_up(interaction: Interaction, pile: str, exercise_id: int, serial
 async def _try(
     interaction: Interaction, pile: str, exercise_id: int, serial: int, written: str
 ) -> None:
-    async def act(sitting: Sitting) -> Card:
-        move, coach = read_move(sitting.board(), written), interaction.client.services.coach
-        sitting, refutation = await solving.tried(sitting, move, coach)
-        sitting = await _shelf(interaction, pile).save(sitting)
+    async def act(session: SolvingSession) -> Reply:
+        move, coach = (
+            read_move(session.board(), written),
+            interaction.client.services.training.engine,
+        )
+        session, refutation = await solving.tried(session, move, coach)
+        session = await _store(interaction, pile).save(session)
         if refutation:
-            return await refutation_card(pile, sitting, refutation)
-        return await sitting_card(interaction, pile, sitting)
+            return await refutation_reply(pile, session, refutation)
+        return await session_reply(interaction, pile, session)
 
     await _act(interaction, pile, exercise_id, serial, act)
 
@@ -73,11 +76,11 @@ async def _change(
     pile: str,
     exercise_id: int,
     serial: int,
-    changed: Callable[[Sitting], Sitting],
+    changed: Callable[[SolvingSession], SolvingSession],
 ) -> None:
-    async def act(sitting: Sitting) -> Card:
-        saved = await _shelf(interaction, pile).save(changed(sitting))
-        return await sitting_card(interaction, pile, saved)
+    async def act(session: SolvingSession) -> Reply:
+        saved = await _store(interaction, pile).save(changed(session))
+        return await session_reply(interaction, pile, saved)
 
     await _act(interaction, pile, exercise_id, serial, act)
 
@@ -87,14 +90,14 @@ async def _act(
     pile: str,
     exercise_id: int,
     serial: int,
-    act: Callable[[Sitting], Awaitable[Card]],
+    act: Callable[[SolvingSession], Awaitable[Reply]],
 ) -> None:
-    async def card() -> Card:
-        sitting = await _shelf(interaction, pile).open(exercise_id, interaction.user.id)
-        if sitting.attempt.serial == serial:
-            return await act(sitting)
+    async def reply() -> Reply:
+        session = await _store(interaction, pile).open(exercise_id, interaction.user.id)
+        if session.attempt.serial == serial:
+            return await act(session)
         stale = "You have moved on in another message. This is where it stands."
-        return replace(await sitting_card(interaction, pile, sitting), text=stale)
+        return replace(await session_reply(interaction, pile, session), text=stale)
 
     with one_at_a_time(("practice", interaction.user.id)):
-        await update(interaction, card())
+        await update(interaction, reply())

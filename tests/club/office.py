@@ -6,13 +6,12 @@ from datetime import UTC, datetime, timedelta
 from bot.club import seasons
 from bot.club.ledger import history
 from bot.club.ledger.ledger import Ledger
-from bot.club.results.reporting import Report
-from bot.club.results.reports import ReportDesk
+from bot.club.results.reporting import ResultReport
+from bot.club.results.reports import ResultReports
 from bot.club.standings import leaderboard
-from bot.club.values import Member
-from bot.imports.draft import Reply
-from bot.imports.events.packing import store_event
-from bot.imports.service import FileOptions, Organiser, Transfers
+from bot.club.values import Member, Organiser
+from bot.imports.draft import OrganiserAnswer
+from bot.imports.service import FileOptions, Imports
 from bot.runtime.processes import Processes, in_thread
 from bot.scoring.rounding import whole
 from bot.storage.drafts import DraftStore
@@ -41,8 +40,8 @@ class _InThreads(Processes):
 class Office:
     def __init__(self, database, server=1):
         self.database, self.server, self.ledger = database, server, Ledger(database)
-        self.transfers = Transfers(self.ledger, DraftStore(database), _InThreads(), store_event)
-        self.desk = ReportDesk(self.ledger, DraftStore(database))
+        self.imports = Imports(self.ledger, DraftStore(database), _InThreads())
+        self.desk = ResultReports(self.ledger, DraftStore(database))
         self.by = Organiser(OLGA.id, server)
         self.members = {}  # by handle
 
@@ -61,9 +60,7 @@ class Office:
         return await self.do(history.undo, change_id)
 
     async def sheet(self, text, day=None, pool=""):
-        return await self.transfers.preview_sheet(
-            self.by, day.toordinal() if day else 0, pool, text
-        )
+        return await self.imports.preview_sheet(self.by, day.toordinal() if day else 0, pool, text)
 
     async def file(self, data, **given):
         async def fetch():
@@ -72,10 +69,10 @@ class Office:
         async def find(handles):
             return {handle: self.members[handle] for handle in handles if handle in self.members}
 
-        return await self.transfers.preview_file(self.by, 0, fetch, FileOptions(**given), find)
+        return await self.imports.preview_file(self.by, 0, fetch, FileOptions(**given), find)
 
     async def answer(self, previewed, **reply):
-        return await self.transfers.answer(self.by, previewed.draft_id, Reply(**reply))
+        return await self.imports.answer(self.by, previewed.draft_id, OrganiserAnswer(**reply))
 
     async def choose(self, previewed, words):
         """The answer with these words, to every question that has it."""
@@ -84,7 +81,7 @@ class Office:
         return await self.answer(previewed, topic=asked[0].topic, for_all=answer)
 
     async def record(self, previewed, count_repeats=False):
-        change, _ = await self.transfers.record(self.by, previewed.draft_id, count_repeats)
+        change, _ = await self.imports.record(self.by, previewed.draft_id, count_repeats)
         return change.id
 
     async def enter(self, text, day=None):
@@ -94,27 +91,29 @@ class Office:
         return await self.record(await self.file(data, **given))
 
     async def elo(self, player, opponent, score, day=TODAY, by=None, **given):
-        game = Report(player, opponent, score, day, **{"source": f"event {next(_events)}"} | given)
+        game = ResultReport(
+            player, opponent, score, day, **{"source": f"event {next(_events)}"} | given
+        )
         return await self.desk.take(self.server, by or player, game)
 
     async def ratings(self, pool="main"):
-        async with self.read() as book:
-            table = await leaderboard(book, pool)
+        async with self.read() as reader:
+            table = await leaderboard(reader, pool)
         assert len({row.name for row in table}) == len(table)
         return {row.name: whole(row.rating) for row in table}
 
     async def results(self):
-        async with self.read() as book:
-            found = sorted(await book.results(limit=1000), key=lambda result: result.id)
+        async with self.read() as reader:
+            found = sorted(await reader.results(limit=1000), key=lambda result: result.id)
         return [f"{r.first.name} {r.score:g} {r.second.name} {r.state}" for r in found]
 
     async def player(self, name):
-        async with self.read() as book:
-            [found] = [p for p in await book.players() if p.name == name and not p.merged_into]
+        async with self.read() as reader:
+            [found] = [p for p in await reader.players() if p.name == name and not p.merged_into]
         return found
 
     async def season(self, name):
-        async with self.read() as book:
-            season = await seasons.season_called(book, name)
-            table = await seasons.season_table(book, season, "main")
+        async with self.read() as reader:
+            season = await seasons.season_called(reader, name)
+            table = await seasons.season_table(reader, season, "main")
         return {row.name: (row.record.points, row.record.games, whole(row.gain)) for row in table}

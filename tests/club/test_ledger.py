@@ -17,14 +17,16 @@ DAY = date(2026, 3, 14)
 
 
 async def report(ledger, reporter, one, other, score=1, day=DAY, source=None, server=1):
-    game = reporting.Report(one, other, score, day, source or str(object()) + str(now()))
+    game = reporting.ResultReport(one, other, score, day, source or str(object()) + str(now()))
     return (await reporting.report(ledger, server, reporter, game)).result
 
 
 async def ratings(ledger, server=1):
-    async with ledger.read(server) as book:
+    async with ledger.read(server) as reader:
         return {
-            row.player_id: row.rating for row in await leaderboard(book, "main") if row.record.games
+            row.player_id: row.rating
+            for row in await leaderboard(reader, "main")
+            if row.record.games
         }
 
 
@@ -88,8 +90,8 @@ async def test_waiting_results_expire(database):
             results.update().where(results.c.id == old.id), {"reported_at": now() - timedelta(15)}
         )
     await corrections.expire_waiting(ledger)
-    async with ledger.read(1) as book:
-        assert [result.id for result in await corrections.waiting_results(book, 9)] == [fresh.id]
+    async with ledger.read(1) as reader:
+        assert [result.id for result in await corrections.waiting_results(reader, 9)] == [fresh.id]
     with pytest.raises(KibitzError, match="expired"):
         await settling.confirm(ledger, 1, BEN, old.id)
 
@@ -113,5 +115,5 @@ async def test_the_long_inactive_are_hidden(database):
     ledger = Ledger(database)
     await report(ledger, OLGA, ANN, Guest("Gone"), day=DAY - timedelta(400))
     await report(ledger, OLGA, ANN, BEN)
-    async with ledger.read(1) as book:
-        assert [row.name for row in await leaderboard(book, "main") if not row.active] == ["Gone"]
+    async with ledger.read(1) as reader:
+        assert [row.name for row in await leaderboard(reader, "main") if not row.active] == ["Gone"]

@@ -58,13 +58,13 @@ async def record(ledger, batch, server=1):
 
 
 async def lose(ledger, server=1):
-    game = reporting.Report(ANN, BEN, 0, TODAY, f"event {next(_events)}")
+    game = reporting.ResultReport(ANN, BEN, 0, TODAY, f"event {next(_events)}")
     return await reporting.report(ledger, server, ANN, game)
 
 
 async def table(ledger, server=1):
-    async with ledger.read(server) as book:
-        return [(row.name, row.rating, row.record) for row in await leaderboard(book, "main")]
+    async with ledger.read(server) as reader:
+        return [(row.name, row.rating, row.record) for row in await leaderboard(reader, "main")]
 
 
 async def stored(database):
@@ -97,15 +97,15 @@ async def test_another_server_writes_in_mid_import_and_no_reader_sees_half(datab
     async def watch():
         while not importing.done():
             seen.add(sum(record.games for *_, record in await table(ledger)))
-            async with ledger.read(1) as book:
-                seen.add(2 * len(await book.results(limit=3000)))
+            async with ledger.read(1) as reader:
+                seen.add(2 * len(await reader.results(limit=3000)))
 
     watching = asyncio.ensure_future(watch())
     while not importing.done():
         ids.append((await lose(ledger, server=2)).result.id)
     await asyncio.gather(importing, watching)
-    async with ledger.read(1) as book:
-        imported = [result.id for result in await book.results(limit=3000)]
+    async with ledger.read(1) as reader:
+        imported = [result.id for result in await reader.results(limit=3000)]
     assert any(min(imported) < other < max(imported) for other in ids)
     assert len(imported) == 3000 and seen <= {0, 6000}
 
@@ -177,7 +177,7 @@ async def test_a_writer_stops_as_soon_as_another_bot_begins_to_take_its_change_b
             await enter(change, games(1100), {})
             async with change.transaction.aside():
                 with monkeypatch.context() as patch, pytest.raises(Killed):
-                    patch.setattr(write_lock.Turn, "let_others_pass", die)
+                    patch.setattr(write_lock.WriteTurn, "let_others_pass", die)
                     await table(Ledger(database))
     assert await table(Ledger(database)) == []
 
@@ -199,7 +199,7 @@ async def test_an_erasure_that_was_cut_short_is_finished_even_if_the_bot_is_back
     await record(Ledger(database), games(1100))
     await privacy.mark_presence(database, [1], present=False)
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(write_lock.Turn, "let_others_pass", die)
+        patch.setattr(write_lock.WriteTurn, "let_others_pass", die)
         await privacy.erase_left_servers(database, timedelta(0))
     await privacy.mark_presence(database, [1], present=True)
     await privacy.erase_left_servers(database, timedelta(days=30))
@@ -271,6 +271,6 @@ async def test_every_subscriber_is_told_even_if_one_fails(database):
 @only_sqlite
 async def test_an_import_may_not_take_a_club_past_its_limit_of_players(database):
     names = "".join(f"Guest {number},1500\n" for number in range(20_001))
-    async with Ledger(database).read(1) as book:
-        plan = await preview(book, read_file(f"Name,Rating\n{names}".encode(), "main", TODAY), {})
+    async with Ledger(database).read(1) as reader:
+        plan = await preview(reader, read_file(f"Name,Rating\n{names}".encode(), "main", TODAY), {})
     assert plan.problems == ["That takes the club over 20,000 players, the limit."]

@@ -145,8 +145,8 @@ async def test_a_guest_in_a_report_is_asked_about(quick):
 
 
 async def offered(club, member):
-    async with club.read() as book:
-        entry = await claims.entry_to_offer(book, member)
+    async with club.read() as reader:
+        entry = await claims.entry_to_offer(reader, member)
     return entry and entry.name
 
 
@@ -166,8 +166,8 @@ async def test_who_is_offered_which_entry(club):
 async def test_a_member_with_a_club_name_is_offered_no_other(quick):
     await quick.load(ROSTER)
     await quick.do(roster.rename, ANN_LEE, "Ann Lee-Smith")
-    async with quick.read() as book:
-        assert await claims.entry_to_offer(book, ANN_LEE) is None
+    async with quick.read() as reader:
+        assert await claims.entry_to_offer(reader, ANN_LEE) is None
 
 
 async def test_claims_are_approved_together_and_the_club_name_stays(club):
@@ -175,8 +175,8 @@ async def test_claims_are_approved_together_and_the_club_name_stays(club):
     ann, ben = Member(ANN.id, "annie99"), BEN_RAY
     await club.elo(ben, ann, 0)
     await club.do(claims.claim, ann, (await club.player("Ann Lee")).id)
-    async with club.read() as book:
-        waiting = await claims.pairings(book)
+    async with club.read() as reader:
+        waiting = await claims.claims_to_settle(reader)
     assert [(p.entry.name, p.is_claimed) for p in waiting] == [
         ("Ann Lee", True),
         ("Ben Ray", False),
@@ -188,8 +188,8 @@ async def test_claims_are_approved_together_and_the_club_name_stays(club):
         "Ann Lee ½–½ Ben Ray"
     ]
     await club.undo(approval)
-    async with club.read() as book:
-        assert await claims.pairings(book) == waiting
+    async with club.read() as reader:
+        assert await claims.claims_to_settle(reader) == waiting
 
 
 async def test_one_entry_goes_to_one_member(quick):
@@ -209,9 +209,9 @@ async def test_a_roster_finds_members_by_id_username_or_site_name(club):
     club.members = {"discord:benny": BEN, "lichess:owl": Member(5, "Hoot"), "discord:mum": OLGA}
     rows = [f"Ann Lee,<@{ANN.id}>,", "Ben Ray,benny,", "Dev Rao,,Owl", "Tom Wu,mum,", "Sue Wu,mum,"]
     await club.load("Name,Discord,Lichess\n" + "\n".join(rows))
-    async with club.read() as book:
+    async with club.read() as reader:
         found = {
-            row.name: (row.user_id, row.record.games) for row in await leaderboard(book, "main")
+            row.name: (row.user_id, row.record.games) for row in await leaderboard(reader, "main")
         }
     members = {"Ann Lee": (ANN.id, 1), "Ben Ray": (BEN.id, 0), "Dev Rao": (5, 0)}
     assert found == members | {"Tom Wu": (None, 0), "Sue Wu": (None, 0), "Zed": (None, 1)}
@@ -325,8 +325,8 @@ async def test_an_established_player_is_not_provisional(club):
     await club.load("Name,Rating,Games\nAnn,1500,150\nBen,1500,29\nCleo,,\nDev,unrated,")
     await club.enter("Ann - Ben 1-0\nBen - Cleo 1/2")
     assert await club.ratings() == {"Ann": 1510, "Dev": 1500, "Cleo": 1499, "Ben": 1481}
-    async with club.read() as book:
-        provisional = {row.name for row in await leaderboard(book, "main") if row.provisional}
+    async with club.read() as reader:
+        provisional = {row.name for row in await leaderboard(reader, "main") if row.provisional}
     assert provisional == {"Cleo", "Dev"}
 
 
@@ -369,8 +369,8 @@ async def test_a_history_after_its_roster_is_noticed(club):
     assert warned.summary.may_place_ratings and not warned.summary.is_blocked
     await club.record(await club.answer(warned, ratings=RatingsAre.AFTER))
     assert await club.ratings() == {"Ann": 1520, "Ben": 1480}
-    async with club.read() as book:
-        assert (await reporting.outcome(book, 1)).first.change == 0
+    async with club.read() as reader:
+        assert (await reporting.rated_result(reader, 1)).first.change == 0
 
 
 async def test_last_years_games_are_noticed_in_the_middle_of_a_term(quick):
@@ -388,16 +388,16 @@ async def test_a_current_roster_counts_its_games_once(quick):
     current = "Name,Rating,Games\nAnn,1700,16\nBen,1500,16"
     await quick.record(await quick.answer(await quick.file(current), ratings=RatingsAre.AFTER))
     assert (await quick.file(current)).summary.is_empty
-    async with quick.read() as book:
-        found = [(line.rating, line.games) for line in await roster.roster_of(book)]
+    async with quick.read() as reader:
+        found = [(line.rating, line.games) for line in await roster.roster_of(reader)]
     assert found == [(1700, 16), (1500, 16)]
 
 
 async def test_a_tag_outlives_the_undoing_of_an_earlier_one(club):
     imported = await club.load("Name,Tags\nAnn,Juniors\nBen,")
     await club.do(roster.set_tag, [Guest("Ann")], "Girls", has=True)
-    async with club.read() as book:
-        assert [line.player.name for line in await roster.roster_of(book, "juniors")] == ["Ann"]
+    async with club.read() as reader:
+        assert [line.player.name for line in await roster.roster_of(reader, "juniors")] == ["Ann"]
     await club.undo(imported)
     assert (await club.player("Ann")).tags == ["girls"] and await club.ratings() == {}
 

@@ -12,7 +12,7 @@ from bot.club.settings import ClubSettings
 from bot.club.standings import placed
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
-from bot.imports.match.plan import RatingsAre, Verdict
+from bot.imports.match.plan import RatingsAre, RepeatAnswer
 from tests.club.office import ANN, BEN, HEADER, OLGA, Office, ago, lines
 
 
@@ -30,8 +30,8 @@ async def test_a_season_has_points_games_and_gain(club):
 
 async def test_a_place_takes_the_minimum_and_equals_share_one(quick):
     await quick.enter("Ann - Ben 1-0\nBen - Cleo 1-0\nCleo - Dev 1-0\nDev - Eve 0-1")
-    async with quick.read() as book:
-        table = await seasons.season_table(book, await seasons.season_numbered(book, 0), "main")
+    async with quick.read() as reader:
+        table = await seasons.season_table(reader, await seasons.season_numbered(reader, 0), "main")
     places = {row.name: place for place, row in placed(table, "points", 2)}
     assert places == {"Ben": 1, "Cleo": 1, "Dev": 3, "Ann": None, "Eve": None}
     assert [row.name for _, row in placed(table, "gain", 0)] == ["Ann", "Eve", "Ben", "Cleo", "Dev"]
@@ -53,8 +53,8 @@ async def test_a_late_or_corrected_result_is_in_exactly_one_season(club):
 
 async def test_a_season_ends_on_a_given_day_and_late_games_are_announced(quick):
     await quick.load(f"{HEADER}{ago(40)},Ann,Ben,1-0\n{ago(10)},Cleo,Dev,1-0")
-    async with quick.read() as book:
-        closing = await seasons.closing(book, "Spring", ago(20))
+    async with quick.read() as reader:
+        closing = await seasons.closing(reader, "Spring", ago(20))
     assert (closing.games, closing.later) == (1, 1)
     await quick.do(seasons.close_season, "Spring", ago(20))
     assert set(await quick.season("current")) == {"Cleo", "Dev"}
@@ -83,8 +83,8 @@ async def test_every_setting_is_in_the_history_and_can_be_undone(club):
     values = {"timezone": "new york", "date_order": "month-first", "role_bands": {7: 1600}}
     values |= {"confirmation": "nobody", "expiry_days": 3, "organiser_role": 5}
     ids = [await club.do(Change.configure, **{key: value}) for key, value in values.items()]
-    async with club.read() as book:
-        events = await history.history(book, None, 9)
+    async with club.read() as reader:
+        events = await history.history(reader, None, 9)
     assert events[-1].details == ["Settings: timezone UTC → America/New_York"]
     assert len(events) == len(values)
     with pytest.raises(KibitzError, match="Manage Server"):
@@ -126,15 +126,15 @@ async def test_pools_that_a_club_has_already_keep_their_names_and_stay_apart(clu
 
 
 async def everything(club):
-    async with club.read() as book:
+    async with club.read() as reader:
         listed = [
             (p.name, p.user_id, p.on_roster, p.tags, p.handles, line.rating, line.games)
-            for line in await roster.roster_of(book)
+            for line in await roster.roster_of(reader)
             for p in [line.player]
         ]
-        closed = [(s.name, s.minimum_games) for s in await seasons.closed_seasons(book)]
+        closed = [(s.name, s.minimum_games) for s in await seasons.closed_seasons(reader)]
     tables = [await club.season(name) for name in ("Spring", "Summer", "current")]
-    return listed, closed, tables, await club.ratings("blitz"), book.settings
+    return listed, closed, tables, await club.ratings("blitz"), reader.settings
 
 
 async def test_the_workbook_carries_everything(club):
@@ -155,7 +155,7 @@ async def test_the_workbook_carries_everything(club):
     await club.do(seasons.close_season, "Summer", minimum_games=5)
     await club.enter("Cleo Diaz - Ben 1/2")
     await erase_guest(club.ledger, 1, OLGA.id, (await club.player("Gone")).id, with_games=False)
-    workbook, copy = await club.transfers.export(club.by, "xlsx"), Office(club.database, 2)
+    workbook, copy = await club.imports.export(club.by, "xlsx"), Office(club.database, 2)
     previewed = await copy.file(workbook)
     assert not lines(previewed, "Ignored") and not lines(previewed, "Not rated")
     await copy.record(previewed)
@@ -172,10 +172,10 @@ async def test_any_name_survives_an_export(quick, kind):
     for number, name in enumerate(names):
         await quick.elo(Member(10**17 + 20 + number, name), Guest("Bob\uffff"), 0)
     for name in ("bye!", "Forfeit", "Name", "Bob", "Bobb", "Round 2", "Smith, J", "1600"):
-        game = reporting.Report(BEN, Guest(name), 0, ago(1), name)
+        game = reporting.ResultReport(BEN, Guest(name), 0, ago(1), name)
         await reporting.report(quick.ledger, 1, BEN, game)
     copy = Office(quick.database, 2)
-    await copy.load(await quick.transfers.export(quick.by, kind))
+    await copy.load(await quick.imports.export(quick.by, kind))
     assert await copy.ratings() == await quick.ratings() and len(await copy.ratings()) == 20
 
 
@@ -198,7 +198,7 @@ async def test_undoing_a_merge_says_which_later_games_stay(club):
 async def test_undoing_a_sheet_asks_before_corrections_go_with_it(club):
     first = await club.enter("Ann - Dev 1-0\nEve - Finn 1-0")
     corrected = await club.sheet("Ann - Dev 1-0\nEve - Finn 0-1")
-    await club.record(await club.answer(corrected, all_games=Verdict.CORRECT))
+    await club.record(await club.answer(corrected, all_games=RepeatAnswer.CORRECT))
     other = await club.enter("Gus - Hal 1-0")
     with pytest.raises(history.CorrectedSinceError) as asked:
         await club.undo(first)

@@ -15,12 +15,13 @@ from bot.club.ledger import history
 from bot.club.ledger.change import Change
 from bot.club.players import claims, roster
 from bot.club.players.guest_erasure import erase_guest
+from bot.club.players.names import Name
 from bot.club.results import corrections, reporting
 from bot.club.results.second_reports import file_report
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, State
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, Entry, Listing, Name
+from bot.imports.batch import Batch, GameRow, RosterRow
 from bot.imports.entering import _recorded, enter, preview
 from bot.imports.match.forecast import forecast
 from bot.imports.match.plan import Answers
@@ -34,18 +35,18 @@ DAY, POOLS = ago(20), ("main", "blitz")
 
 
 async def ratings(club):
-    async with club.read() as book:
+    async with club.read() as reader:
         return {
             (pool, row.player_id): row.rating
             for pool in POOLS
-            for row in await leaderboard(book, pool)
+            for row in await leaderboard(reader, pool)
             if row.record.games
         }
 
 
 async def counted(club):
-    async with club.read() as book:
-        games = [game for game in await book.results(limit=1000) if game.state is State.COUNTED]
+    async with club.read() as reader:
+        games = [game for game in await reader.results(limit=1000) if game.state is State.COUNTED]
     return sorted(games, key=lambda game: (game.played_on, game.id))
 
 
@@ -70,9 +71,12 @@ async def plain_replay(club):
 async def games_by_season(club):
     """Each player's games in the main pool, added up over every season's table."""
     total = Counter()
-    async with club.read() as book:
-        for season in (*await seasons.closed_seasons(book), await seasons.season_numbered(book, 0)):
-            for row in await seasons.season_table(book, season, "main"):
+    async with club.read() as reader:
+        for season in (
+            *await seasons.closed_seasons(reader),
+            await seasons.season_numbered(reader, 0),
+        ):
+            for row in await seasons.season_table(reader, season, "main"):
                 total[row.player_id] += row.record.games
     return total
 
@@ -82,13 +86,13 @@ def name_of(person):
 
 
 async def report(club, one, other, score, day, pool):
-    game = reporting.Report(one, other, score, day, f"event {now()}", pool)
+    game = reporting.ResultReport(one, other, score, day, f"event {now()}", pool)
     await reporting.report(club.ledger, 1, OLGA, game)
 
 
 async def elo(club, is_ann, score, day):
     player, opponent = (ANN, BEN) if is_ann else (BEN, ANN)
-    game = reporting.Report(player, opponent, score, day, f"event {now()}")
+    game = reporting.ResultReport(player, opponent, score, day, f"event {now()}")
     await file_report(club.ledger, 1, player, game)
 
 
@@ -99,15 +103,15 @@ async def entered(club, batch, answers):
         plan = await preview(change, batch, choices, answers=answers)
         promised = [] if plan.is_blocked else forecast(plan, batch, await _recorded(change))
         await enter(change, batch, choices, answers=answers)
-    async with club.read() as book:
+    async with club.read() as reader:
         for shift in promised:
-            table = await leaderboard(book, shift.pool)
+            table = await leaderboard(reader, shift.pool)
             assert pytest.approx(shift.after) in [r.rating for r in table if r.name == shift.name]
 
 
 async def sheet(club, games, day, verdict):
     rows = [
-        Entry(str(place), name_of(one), name_of(other), score, day.toordinal(), None, False)
+        GameRow(str(place), name_of(one), name_of(other), score, day.toordinal(), None, False)
         for place, (one, other, score) in enumerate(games)
     ]
     verdicts = {row.place: verdict for row in rows}
@@ -116,7 +120,7 @@ async def sheet(club, games, day, verdict):
 
 async def listing(club, person, rating, games, pool, ratings_are):
     batch = Batch(DAY.toordinal(), "main")
-    batch.add_listing(Listing(name_of(person), rating, games, pool))
+    batch.add_listing(RosterRow(name_of(person), rating, games, pool))
     await entered(club, batch, Answers(ratings=ratings_are))
 
 
@@ -132,8 +136,8 @@ async def claim(club, member, guest):
 
 
 async def erase(club, guest, with_games):
-    async with club.read() as book:
-        player = await roster.guest_called(book, guest.name)
+    async with club.read() as reader:
+        player = await roster.guest_called(reader, guest.name)
     await erase_guest(club.ledger, 1, OLGA.id, player.id, with_games)
 
 

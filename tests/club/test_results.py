@@ -12,7 +12,7 @@ from bot.club.results.reporting import AlreadyRecordedError
 from bot.club.results.second_reports import Fate
 from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
-from bot.imports.match.plan import Verdict
+from bot.imports.match.plan import RepeatAnswer
 from bot.imports.service import Previewed
 from bot.storage.tables import now, results
 from tests.club.office import ANN, BEN, HEADER, OLGA, TODAY, ago, lines
@@ -103,7 +103,7 @@ async def test_a_sheet_asks_before_it_overrules_a_site_or_a_rejection(quick):
     assert (await quick.sheet("Ben - Ann 1-0")).summary.clashes
     await quick.do(corrections.settle, [1], Ruling.REJECT)
     asked = await quick.sheet("Ann - Ben 1-0")
-    await quick.record(await quick.answer(asked, all_games=Verdict.CORRECT))
+    await quick.record(await quick.answer(asked, all_games=RepeatAnswer.CORRECT))
     assert await quick.results() == ["Ann 1 Ben counted"]
 
 
@@ -117,7 +117,7 @@ async def test_an_erased_guests_game_is_noticed_under_their_name(quick):
     await quick.elo(BEN, Guest("Mia Novak"), 0)
     await erase_guest(quick.ledger, 1, OLGA.id, (await quick.player("Mia Novak")).id, False)
     asked = await quick.sheet("Mia Novak - Ben 1-0")
-    await quick.record(await quick.answer(asked, all_games=Verdict.KEEP))
+    await quick.record(await quick.answer(asked, all_games=RepeatAnswer.KEEP))
     assert await quick.ratings() == {"Ben": 1480}
 
 
@@ -187,16 +187,18 @@ async def test_a_sheet_settles_a_waiting_result(club, is_disputed, days, line, r
 
 async def test_a_sheet_does_not_confirm_the_double_of_a_counted_game(quick):
     await quick.elo(ANN, BEN, 1)
-    await reporting.report(quick.ledger, 1, BEN, reporting.Report(BEN, ANN, 0, TODAY, "event b"))
+    await reporting.report(
+        quick.ledger, 1, BEN, reporting.ResultReport(BEN, ANN, 0, TODAY, "event b")
+    )
     assert (await quick.sheet("Ann - Ben 1-0")).summary.is_empty
 
 
 @pytest.mark.parametrize(
     ("verdict", "ledger"),
     [
-        (Verdict.CORRECT, ["Ben 0.5 Ann counted"]),
-        (Verdict.KEEP, ["Ben 0 Ann counted"]),
-        (Verdict.ANOTHER, ["Ben 0 Ann counted", "Ann 0.5 Ben counted"]),
+        (RepeatAnswer.CORRECT, ["Ben 0.5 Ann counted"]),
+        (RepeatAnswer.KEEP, ["Ben 0 Ann counted"]),
+        (RepeatAnswer.ANOTHER, ["Ben 0 Ann counted", "Ann 0.5 Ben counted"]),
     ],
 )
 async def test_a_sheet_flags_what_members_reported_the_day_before(quick, verdict, ledger):
@@ -212,7 +214,7 @@ async def test_a_report_that_comes_in_behind_a_preview_is_not_counted_twice(quic
     await quick.elo(BEN, ANN, 0, ago(9))
     previewed = await quick.sheet("Ann - Ben 1-0")
     await quick.elo(ANN, BEN, 0)
-    again = await quick.transfers.record_or_ask(quick.by, previewed.draft_id, False)
+    again = await quick.imports.record_or_ask(quick.by, previewed.draft_id, False)
     assert isinstance(again, Previewed) and again.summary.clashes
     assert len(await quick.results()) == 2
 
@@ -234,10 +236,10 @@ async def test_a_corrected_file_corrects_the_ledger(club, row, others, result):
     await club.load(f"{HEADER}{others}2026-09-15,Ann,Ben,1-0")
     before, asked = await club.results(), await club.file(HEADER + others + row)
     assert len(asked.summary.clashes) == 1 and asked.summary.is_blocked
-    await club.record(await club.answer(asked, all_games=Verdict.CORRECT))
+    await club.record(await club.answer(asked, all_games=RepeatAnswer.CORRECT))
     assert await club.results() == [*before[:-1], f"{result} counted"]
-    async with club.read() as book:
-        assert str((await book.result(len(before))).played_on) == row[:10]
+    async with club.read() as reader:
+        assert str((await reader.result(len(before))).played_on) == row[:10]
 
 
 async def test_a_row_taken_out_of_a_file_can_be_voided(club):
@@ -261,8 +263,10 @@ async def test_a_whole_sheet_under_another_date_is_noticed(quick):
 async def test_games_are_answered_one_by_one(quick):
     await quick.load(HEADER + OTHERS)
     asked = await quick.file(HEADER + OTHERS.replace("1-0", "0-1"))
-    asked = await quick.answer(asked, games={"Row 2": Verdict.CORRECT, "Row 4": Verdict.ANOTHER})
-    await quick.record(await quick.answer(asked, all_games=Verdict.KEEP))
+    asked = await quick.answer(
+        asked, games={"Row 2": RepeatAnswer.CORRECT, "Row 4": RepeatAnswer.ANOTHER}
+    )
+    await quick.record(await quick.answer(asked, all_games=RepeatAnswer.KEEP))
     games = ["Cleo 0 Dev", "Eve 1 Finn", "Gus 1 Hal", "Gus 0 Hal"]
     assert await quick.results() == [f"{game} counted" for game in games]
 

@@ -23,7 +23,7 @@ from bot.review.highlights import shown_alternative
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, Scheme
 from bot.tactics.findings import Role
-from bot.training.practice_engine import Coach
+from bot.training.practice_engine import PracticeEngine
 from tests.samples import LEGAL, OPERA, game_of, pgn, random_moves
 
 _SAN = r"(?:\d+[.…])?(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?|O-O(?:-O)?)[+#]?"
@@ -172,7 +172,7 @@ async def test_a_poor_line_of_ours_does_not_replace_what_lichess_showed(pool):
 async def test_try_again_accepts_a_move_that_scores_what_the_answer_is_shown_to(pool):
     board = chess.Board("6k1/r4pp1/7p/3n4/8/7P/5PP1/3R2K1 w")
     answer, other = (board.parse_san(san) for san in ("Rxd5", "Kf1"))
-    coach = Coach(pool)
+    coach = PracticeEngine(pool)
     wrong = await coach.grade(board, other, Line(Cp(2000), (answer,)), Scheme.LICHESS)
     assert not wrong.is_right
     assert (await coach.grade(board, other, Line(wrong.played.score, (answer,)))).is_right
@@ -181,9 +181,9 @@ async def test_try_again_accepts_a_move_that_scores_what_the_answer_is_shown_to(
 async def test_a_slower_mate_is_right_but_not_best(pool):
     board = chess.Board("6k1/8/6K1/8/8/8/8/R7 w")
     answer, slower = Line(Mate(1), (board.parse_san("Ra8#"),)), board.parse_san("Rf1")
-    grade = await Coach(pool).grade(board, slower, answer, Scheme.CHESSCOM)
+    grade = await PracticeEngine(pool).grade(board, slower, answer, Scheme.CHESSCOM)
     assert (grade.label, grade.is_right) == (Label.EXCELLENT, True)
-    assert (await Coach(pool).grade(board, slower, answer, Scheme.LICHESS)).is_right
+    assert (await PracticeEngine(pool).grade(board, slower, answer, Scheme.LICHESS)).is_right
 
 
 async def test_an_unlabelled_last_move_keeps_its_motif_and_gives_no_line_away(pool):
@@ -230,13 +230,13 @@ def test_the_story_is_told_from_each_side():
     assert insights.book_summary(review, chess.BLACK) == (
         "Your opponent left the opening book with 3.h4, and you with 3…a5."
     )
-    [lesson] = story.lessons(review, chess.WHITE)
-    assert lesson.topic.name == "loose pieces" and not story.lessons(review, chess.BLACK)
+    [lesson] = story.takeaways(review, chess.WHITE)
+    assert lesson.topic.name == "loose pieces" and not story.takeaways(review, chess.BLACK)
     assert story.best_moment(review, chess.BLACK).san == "bxa6"
 
 
 async def test_there_are_at_most_three_lessons_on_different_topics(pool):
-    lessons = story.lessons(await reviewed(pool, random_moves(3, 70)), chess.WHITE)
+    lessons = story.takeaways(await reviewed(pool, random_moves(3, 70)), chess.WHITE)
     assert len({lesson.topic for lesson in lessons}) == len(lessons) == 3
     assert all(move.colour == chess.WHITE for lesson in lessons for move in lesson.moves)
 

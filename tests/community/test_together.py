@@ -10,13 +10,13 @@ import pytest
 from bot.club.players import roster
 from bot.community import coaching as coaching_module
 from bot.community import puzzles as puzzles_module
-from bot.community.schedule import Regular, Schedule
+from bot.community.schedule import Schedule, ScheduledPost
 from bot.errors import KibitzError
 from bot.privacy import stored
 from bot.privacy.erasure import erase
 from bot.storage import tables
 from bot.training import solving
-from bot.training.solving import Attempt, Outcome
+from bot.training.solving import Attempt, HowSolved
 from tests.club.office import ANN, BEN, OLGA, TODAY, ago
 from tests.samples import game_of, pgn
 from tests.tournaments.hall import CLEO, DEV, Hall
@@ -25,7 +25,7 @@ from tests.training.school import export, fork, moment
 
 async def take_part(school, *members, proven=True):
     for member in members:
-        await school.services.participants.opt_in(1, member)
+        await school.services.community.participants.opt_in(1, member)
         await school.services.accounts.link(member.id, "lichess", member.name)
         if proven:
             await school.services.accounts.prove(member.id, "lichess", member.name.lower())
@@ -33,12 +33,12 @@ async def take_part(school, *members, proven=True):
 
 async def digest(school):
     end = datetime.now(UTC)
-    return await school.services.digests.of(1, end - timedelta(days=7), end)
+    return await school.services.community.digests.of(1, end - timedelta(days=7), end)
 
 
 async def finish(shelf, exercise_id, member, **how):
-    sitting = await shelf.open(exercise_id, member.id)
-    await shelf.save(replace(sitting, attempt=Attempt(is_over=True, **how)))
+    session = await shelf.open(exercise_id, member.id)
+    await shelf.save(replace(session, attempt=Attempt(is_over=True, **how)))
 
 
 async def test_the_digest_praises_only_proven_members_who_opted_in(any_school):
@@ -63,7 +63,7 @@ async def test_the_digest_praises_only_proven_members_who_opted_in(any_school):
     assert (week.upset.member, week.upset.gap, week.upset.is_online) == (BEN.id, 200, True)
     better = week.improvement
     assert (better.member, better.before, round(better.after)) == (BEN.id, 60, 78)
-    await school.services.participants.opt_out(1, ANN.id)
+    await school.services.community.participants.opt_out(1, ANN.id)
     assert (await digest(school)).named == {BEN.id}
 
 
@@ -132,35 +132,35 @@ async def test_each_is_due_once_by_the_servers_own_clock(any_school):
     async def posts(what, hours, settings=settings):
         found = []
         for at in (start + timedelta(hours=hour) for hour in hours):
-            if slot := await schedule.due(server, settings, what, at):
-                await schedule.note(server, what, replace(slot, is_done=True))
-                found.append((f"{at:%d %H}", slot))
+            if due := await schedule.due(server, settings, what, at):
+                await schedule.note(server, what, replace(due, is_done=True))
+                found.append((f"{at:%d %H}", due))
         return found
 
     # The clocks skip 02:00 on the 8th.
-    weeks = await posts(Regular.DIGEST, [*range(140, 155), *range(315, 325)])
+    weeks = await posts(ScheduledPost.DIGEST, [*range(140, 155), *range(315, 325)])
     assert [when for when, _ in weeks] == ["08 07", "15 06"]
     assert all(one.end == other.start for (_, one), (_, other) in pairwise(weeks))
     later = settings.changed({"posting_hour": 20})
-    assert await posts(Regular.DIGEST, range(335, 340), later) == []
+    assert await posts(ScheduledPost.DIGEST, range(335, 340), later) == []
     monday = settings.changed({"digest_day": 0})
-    [(when, longer)] = await posts(Regular.DIGEST, range(340, 530, 5), monday)
+    [(when, longer)] = await posts(ScheduledPost.DIGEST, range(340, 530, 5), monday)
     assert when == "23 06" and longer.start == weeks[-1][1].end
-    assert len(await posts(Regular.DIGEST, [2000, 2001])) == 1  # after a long outage
-    days = await posts(Regular.PUZZLE, range(0, 60, 4))
+    assert len(await posts(ScheduledPost.DIGEST, [2000, 2001])) == 1  # after a long outage
+    days = await posts(ScheduledPost.PUZZLE, range(0, 60, 4))
     assert [when for when, _ in days] == ["02 08", "03 08", "04 08"]
 
 
 @pytest.mark.parametrize(
     ("what", "made_up", "changed", "following"),
     [
-        (Regular.PUZZLE, "03 17", {}, "04 18"),
-        (Regular.PUZZLE, "03 01", {}, "04 18"),  # 17 hours later is the same day
-        (Regular.PUZZLE, "02 23", {"posting_hour": 9}, "04 09"),
-        (Regular.PUZZLE, "03 10", {"posting_hour": 10}, "04 10"),
-        (Regular.DIGEST, "04 12", {}, "09 18"),
-        (Regular.DIGEST, "08 12", {}, "16 18"),
-        (Regular.DIGEST, "07 12", {"posting_hour": 12, "digest_day": 5}, "14 12"),
+        (ScheduledPost.PUZZLE, "03 17", {}, "04 18"),
+        (ScheduledPost.PUZZLE, "03 01", {}, "04 18"),  # 17 hours later is the same day
+        (ScheduledPost.PUZZLE, "02 23", {"posting_hour": 9}, "04 09"),
+        (ScheduledPost.PUZZLE, "03 10", {"posting_hour": 10}, "04 10"),
+        (ScheduledPost.DIGEST, "04 12", {}, "09 18"),
+        (ScheduledPost.DIGEST, "08 12", {}, "16 18"),
+        (ScheduledPost.DIGEST, "07 12", {"posting_hour": 12, "digest_day": 5}, "14 12"),
     ],
 )
 async def test_the_gaps_go_by_when_a_late_one_was_posted(school, what, made_up, changed, following):
@@ -169,13 +169,13 @@ async def test_the_gaps_go_by_when_a_late_one_was_posted(school, what, made_up, 
     settings = await school.configure(digest_channel=5, puzzle_channel=5)
     late = await schedule.due(1, settings, what, at)
     await schedule.note(1, what, replace(late, is_done=True, posted_at=at.timestamp()))
-    while not (slot := await schedule.due(1, settings.changed(changed), what, at)):
+    while not (due := await schedule.due(1, settings.changed(changed), what, at)):
         at += timedelta(hours=1)
-    assert f"{at:%d %H}" == following and slot.start == late.end
+    assert f"{at:%d %H}" == following and due.start == late.end
 
 
 async def test_the_daily_puzzle_takes_turns_and_keeps_a_table(any_school, monkeypatch):
-    school, puzzles = any_school, any_school.services.puzzles
+    school, puzzles = any_school, any_school.services.community.puzzles
     monkeypatch.setattr(puzzles_module, "MOST_PUZZLES", 3)
     await take_part(school, ANN, BEN)
     for number, member in enumerate((CLEO, ANN, ANN, ANN, BEN)):
@@ -204,7 +204,10 @@ async def test_the_daily_puzzle_takes_turns_and_keeps_a_table(any_school, monkey
 async def test_sharing_is_limited_and_credits_only_a_proven_game(school, monkeypatch):
     monkeypatch.setattr(puzzles_module, "SHARES_A_DAY", 1)
     await take_part(school, ANN, proven=False)
-    puzzles, mate = school.services.puzzles, moment("7k/8/6K1/8/8/8/8/R7 w - - 0 60", "Kf5")
+    puzzles, mate = (
+        school.services.community.puzzles,
+        moment("7k/8/6K1/8/8/8/8/R7 w - - 0 60", "Kf5"),
+    )
     shared = await puzzles.share(1, 5, ANN.id, mate, "lichess:ann", "review")
     assert shared.sharer == "Ann" and not shared.is_own_game and shared.exercise.moment.is_anonymous
     await take_part(school, ANN)
@@ -216,7 +219,11 @@ async def test_sharing_is_limited_and_credits_only_a_proven_game(school, monkeyp
 
 
 async def test_a_coach_sees_and_assigns_only_while_allowed(any_school, monkeypatch):
-    school, coaching, deck = any_school, any_school.services.coaching, any_school.services.deck
+    school, coaching, deck = (
+        any_school,
+        any_school.services.community.coaching,
+        any_school.services.training.deck,
+    )
     monkeypatch.setattr(coaching_module, "MOST_ASSIGNMENTS", 1)
     with pytest.raises(KibitzError, match="Coaching is off"):
         await coaching.allow(1, ANN, OLGA)
@@ -236,18 +243,18 @@ async def test_a_coach_sees_and_assigns_only_while_allowed(any_school, monkeypat
             "Ann",
             "Ben",
         ]
-    sitting = await deck.next(ANN.id)
-    assert sitting.set_by == "Olga" and sitting.exercise.moment.is_anonymous
+    session = await deck.next(ANN.id)
+    assert session.set_by == "Olga" and session.exercise.moment.is_anonymous
 
     async def outcomes():
         [assignment] = await coaching.assigned_by(1, OLGA.id)
         return dict(assignment.outcomes)
 
-    await deck.save(solving.given_up(sitting))
-    assert await outcomes() == {"Ann": Outcome.SHOWN, "Ben": None}
-    await finish(deck, sitting.id, ANN)
+    await deck.save(solving.given_up(session))
+    assert await outcomes() == {"Ann": HowSolved.SHOWN, "Ben": None}
+    await finish(deck, session.id, ANN)
     await coaching.end(1, BEN.id, OLGA.id)
-    assert await outcomes() == {"Ann": Outcome.HELPED}
+    assert await outcomes() == {"Ann": HowSolved.HELPED}
     with pytest.raises(KibitzError, match="Only a member's coach"):
         await coaching.student_name(1, OLGA.id, BEN.id)
     await school.configure(coaching=False)
@@ -260,12 +267,12 @@ async def test_erasure_reaches_puzzles_and_coaching(any_school, what):
     await school.configure(coaching=True)
     await take_part(school, ANN)
     await school.card(fork(), is_played=True)
-    puzzle = await services.puzzles.of_the_day(1, 5, TODAY)
-    await finish(services.puzzles, puzzle.id, BEN)
+    puzzle = await services.community.puzzles.of_the_day(1, 5, TODAY)
+    await finish(services.community.puzzles, puzzle.id, BEN)
     draft_id = await services.drafts.put(ANN.id, {"assignment": fork(1).anonymous().to_json()})
     for student, coach in ((ANN, BEN), (BEN, ANN)):
-        await services.coaching.allow(1, student, coach)
-    await services.coaching.assign(1, ANN.id, draft_id, None)
+        await services.community.coaching.allow(1, student, coach)
+    await services.community.coaching.assign(1, ANN.id, draft_id, None)
     held = (await stored.holdings(school.database, ANN.id)).learning
     assert (held.servers, held.puzzles, held.coaches, held.students, held.assignments) == (1,) * 5
     if what == "member":
@@ -279,7 +286,7 @@ async def test_erasure_reaches_puzzles_and_coaching(any_school, what):
         kept = {"puzzles": [None], "solvers": [BEN.id]} if what == "member" else {}
         assert left == kept.get(name, [])
     assert not any(await school.column(tables.puzzles.c.exercise))
-    assert (await services.deck.tally(BEN.id)).new == 1
+    assert (await services.training.deck.tally(BEN.id)).new == 1
 
 
 async def test_whoever_leaves_is_out_of_everything(any_school):
@@ -287,11 +294,11 @@ async def test_whoever_leaves_is_out_of_everything(any_school):
     await any_school.configure(coaching=True)
     await take_part(any_school, ANN, CLEO)
     for student, coach in ((ANN, BEN), (DEV, ANN), (CLEO, BEN)):
-        await services.coaching.allow(1, student, coach)
-    await services.participants.has_left(1, ANN.id)
-    await services.participants.rename(1, replace(CLEO, name="Clio"))
-    assert sorted(await services.participants.everyone()) == [(1, BEN.id), (1, CLEO.id)]
-    assert await services.coaching.students_of(1, BEN.id) == {CLEO.id: "Clio"}
+        await services.community.coaching.allow(1, student, coach)
+    await services.community.participants.has_left(1, ANN.id)
+    await services.community.participants.rename(1, replace(CLEO, name="Clio"))
+    assert sorted(await services.community.participants.everyone()) == [(1, BEN.id), (1, CLEO.id)]
+    assert await services.community.coaching.students_of(1, BEN.id) == {CLEO.id: "Clio"}
 
 
 async def test_a_game_on_an_unproven_account_is_no_puzzle_and_no_lesson(any_school):
@@ -302,10 +309,12 @@ async def test_a_game_on_an_unproven_account_is_no_puzzle_and_no_lesson(any_scho
     for number, member in enumerate((ANN, ANN, BEN)):
         await school.record(member, (50, fork(number).moment))
         await school.card(fork(10 + number), member, is_played=True)
-    assert await services.puzzles.of_the_day(1, 5, TODAY) is None
+    assert await services.community.puzzles.of_the_day(1, 5, TODAY) is None
     assert (await digest(school)).is_quiet
     await take_part(school, BEN)
-    assert (await services.puzzles.of_the_day(1, 5, TODAY)).exercise == fork(12).anonymous()
+    assert (await services.community.puzzles.of_the_day(1, 5, TODAY)).exercise == fork(
+        12
+    ).anonymous()
 
 
 @pytest.fixture
@@ -320,35 +329,35 @@ async def forks(any_school):
 
 async def test_an_open_puzzles_answer_is_nowhere_else(any_school, forks):
     [card_id, *_] = sorted(await any_school.column(tables.cards.c.id))
-    puzzle = await forks.puzzles.of_the_day(1, 5, TODAY)
+    puzzle = await forks.community.puzzles.of_the_day(1, 5, TODAY)
     assert puzzle.exercise == fork(0).anonymous()
     lesson = (await digest(any_school)).lesson.pgn()
     assert fork(0).moment.fen not in lesson and fork(1).moment.fen in lesson
-    assert (await forks.deck.next(ANN.id)).exercise == fork(1)
+    assert (await forks.training.deck.next(ANN.id)).exercise == fork(1)
     with pytest.raises(KibitzError, match="puzzle of the day just now"):
-        await forks.deck.open(card_id, ANN.id)
+        await forks.training.deck.open(card_id, ANN.id)
     with pytest.raises(KibitzError, match="puzzle of the day just now"):
-        await forks.puzzles.share(1, 6, BEN.id, fork(0).moment, None, "another review")
+        await forks.community.puzzles.share(1, 6, BEN.id, fork(0).moment, None, "another review")
     await take_part(any_school, CLEO)
     for member in (ANN, CLEO):
-        await finish(forks.puzzles, puzzle.id, member)
-    solvers = (await forks.puzzles.posed(puzzle.id)).solvers
+        await finish(forks.community.puzzles, puzzle.id, member)
+    solvers = (await forks.community.puzzles.posed(puzzle.id)).solvers
     assert [(each.name, each.clean) for each in solvers] == [("Ann", 0), ("Cleo", 1)]
 
     await any_school.write(tables.puzzles.update(), created_at=tables.now() - timedelta(hours=25))
-    assert (await forks.deck.next(ANN.id)).exercise == fork(0)
+    assert (await forks.training.deck.next(ANN.id)).exercise == fork(0)
 
 
 async def test_what_a_digest_has_shown_becomes_no_puzzle(any_school, forks):
-    await forks.puzzles.note_published(1, (await digest(any_school)).moments)
-    assert await forks.puzzles.of_the_day(1, 5, TODAY) is None
+    await forks.community.puzzles.note_published(1, (await digest(any_school)).moments)
+    assert await forks.community.puzzles.of_the_day(1, 5, TODAY) is None
 
 
 @pytest.mark.parametrize("is_mirrored", [False, True])
 async def test_a_solver_who_has_had_the_position_reviewed_gets_no_star(
     any_school, forks, is_mirrored
 ):
-    puzzle = await forks.puzzles.of_the_day(1, 5, TODAY)
+    puzzle = await forks.community.puzzles.of_the_day(1, 5, TODAY)
     await take_part(any_school, CLEO)
     board = fork(0).board().mirror() if is_mirrored else fork(0).board()
     game = game_of(pgn("a6 Kd2" if is_mirrored else "a3 Kd7", FEN=board.fen()))
@@ -358,5 +367,5 @@ async def test_a_solver_who_has_had_the_position_reviewed_gets_no_star(
     readers = ((CLEO.id, 1), (DEV.id, 1), (DEV.id, 2))
     held = [await forks.review_access.is_held_back("typed", *each) for each in readers]
     assert held == [False, True, False]
-    await finish(forks.puzzles, puzzle.id, CLEO)
-    assert [each.clean for each in (await forks.puzzles.posed(puzzle.id)).solvers] == [0]
+    await finish(forks.community.puzzles, puzzle.id, CLEO)
+    assert [each.clean for each in (await forks.community.puzzles.posed(puzzle.id)).solvers] == [0]

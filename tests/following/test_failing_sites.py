@@ -23,7 +23,7 @@ def month_of(ended):
 
 
 async def problem(school, member=ANN):
-    [account] = (await school.services.followers.status(member.id)).accounts
+    [account] = (await school.services.following.followers.status(member.id)).accounts
     return account.problem
 
 
@@ -112,10 +112,10 @@ async def test_a_time_control_that_is_chosen_while_a_month_fails_gets_its_games(
     bullet = archive(sites, 1, ended, time_control="60")
     archive(sites, 2, ended - 30 * DAY)
     await school.follow(chesscom="ann")
-    await school.services.followers.choose_speeds(ANN.id, [Speed.RAPID])
+    await school.services.following.followers.choose_speeds(ANN.id, [Speed.RAPID])
     await drained(school)
     month, sites.replies[month_of(ended)] = sites.replies[month_of(ended)], answering(503)
-    await school.services.followers.choose_speeds(ANN.id, [Speed.BULLET])
+    await school.services.following.followers.choose_speeds(ANN.id, [Speed.BULLET])
     assert await drained(school) == set()
     sites.replies[month_of(ended)] = month
     assert await drained(school) == {bullet}
@@ -263,7 +263,7 @@ async def test_a_429_is_no_failure_of_the_account(school, sites, monkeypatch):
     monkeypatch.setattr(http, "_PAUSE_AFTER_429", 0.1)
     link, sites.limited = sites.play(export()), 1
     await school.follow()
-    [poller, _] = school.services.background._pollers
+    [poller, _] = school.services.following.background._pollers
     await poller.step()
     assert not await problem(school) and await school.column(feeds.c.idle) == [0]
     assert await school.column(feeds.c.asked_at) == [None] and await school.poll() == {link}

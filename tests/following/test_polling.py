@@ -85,7 +85,7 @@ async def test_time_controls_are_chosen_and_changed(school, sites):
     bullets = [sites.play(export(ago=2 * HOUR, **BULLET)) for _ in range(31)]
     await school.follow()
     assert await school.poll() == set(bullets[1:])
-    await school.services.followers.choose_speeds(ANN.id, [Speed.RAPID])
+    await school.services.following.followers.choose_speeds(ANN.id, [Speed.RAPID])
     await school.poll()
     sites.play(export(**BULLET))
     later = sites.play(export())
@@ -102,7 +102,7 @@ async def test_a_change_of_time_controls_skips_no_game(school, sites, site):
     await school.follow(**{site: "ann"})
     await school.poll()
     unread = {play(number) for number in range(2, 42)}
-    await school.services.followers.choose_speeds(ANN.id, [Speed.BLITZ, Speed.RAPID])
+    await school.services.following.followers.choose_speeds(ANN.id, [Speed.BLITZ, Speed.RAPID])
     assert await school.poll() == unread
 
 
@@ -118,7 +118,7 @@ async def test_an_idle_account_is_asked_less_and_less_until_it_plays(school, sit
     sites.play(export())
     assert await minutes_to_the_next() == 10
     await school.write(feeds.update(), asked_at=datetime(2020, 1, 1))
-    await school.services.followers.nudge(ANN.id)
+    await school.services.following.followers.nudge(ANN.id)
     assert (await school.column(feeds.c.due_at))[0] <= now()
 
 
@@ -152,7 +152,7 @@ async def test_an_account_that_is_gone_is_not_asked_for_again(school, sites):
     await school.follow()
     await school.poll()
     await school.poll()
-    [account] = (await school.services.followers.status(ANN.id)).accounts
+    [account] = (await school.services.following.followers.status(ANN.id)).accounts
     assert "no such account" in account.problem and len(sites.requests) == 2
 
 
@@ -161,17 +161,17 @@ async def test_the_host_caps_it_or_turns_it_off(open_school, sites):
     sites.play(export(black="Ben"))
     async with open_school() as school:
         with pytest.raises(KibitzError, match="/link"):
-            await school.services.followers.follow(ANN.id)
+            await school.services.following.followers.follow(ANN.id)
         await school.follow(ANN)
         await school.follow(BEN)
     async with open_school(members=1) as school:
         assert await school.poll() == {hers}
-        assert not (await school.services.followers.status(BEN.id)).has_a_place
-        await school.services.followers.stop(BEN.id)
+        assert not (await school.services.following.followers.status(BEN.id)).has_a_place
+        await school.services.following.followers.stop(BEN.id)
         with pytest.raises(KibitzError, match="as many members"):
             await school.follow(BEN)
     async with open_school(members=0) as school:
-        assert not await school.services.background.study()
+        assert not await school.services.following.background.study()
         with pytest.raises(KibitzError, match="turned following off"):
             await school.follow(BEN)
 
@@ -182,7 +182,7 @@ async def test_a_new_link_takes_the_place_of_the_old(school, sites):
     await school.follow()
     await school.poll()
     await school.services.accounts.link(ANN.id, "lichess", "annie")
-    await school.services.followers.links_changed(ANN.id)
+    await school.services.following.followers.links_changed(ANN.id)
     await school.poll()
     assert await school.waiting() == {other}
 
@@ -236,8 +236,8 @@ async def test_one_bad_chesscom_month_holds_up_nobody(open_school, sites):
 async def test_a_digest_can_wait_for_the_weeks_last_games(any_school, sites):
     await any_school.follow()
     sites.play(export())
-    await any_school.services.participants.opt_in(1, ANN)
-    followers, end = any_school.services.followers, now()
+    await any_school.services.community.participants.opt_in(1, ANN)
+    followers, end = any_school.services.following.followers, now()
     assert not await followers.catch_up(ids_in(1), end) and await followers.catch_up(ids_in(2), end)
     await any_school.poll()
     assert not await followers.catch_up(ids_in(1), end)
@@ -249,7 +249,9 @@ async def test_a_renamed_chesscom_account_is_reported(school, sites):
     archive(sites, 1, time.time(), black={"username": "NewName"})
     await school.follow(chesscom="ann")
     assert await school.poll() == set()
-    assert "new name" in (await school.services.followers.status(ANN.id)).accounts[0].problem
+    assert (
+        "new name" in (await school.services.following.followers.status(ANN.id)).accounts[0].problem
+    )
 
 
 @needs_shared_data
@@ -271,7 +273,7 @@ async def test_real_replies(school, sites):
 
 
 async def test_an_account_is_proved_by_its_own_code(any_school, sites):
-    accounts, proofs = any_school.services.accounts, any_school.services.proofs
+    accounts, proofs = any_school.services.accounts, any_school.services.following.proofs
     for member in (ANN, BEN):
         await accounts.link(member.id, "lichess", "ann")
     (_, hers), (_, his) = [await proofs.code(member.id, "lichess") for member in (ANN, BEN)]

@@ -30,10 +30,10 @@ def read(data, **given):
 
 
 def workbook(*rows):
-    book, file = openpyxl.Workbook(), io.BytesIO()
+    reader, file = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
-        book.active.append(row)
-    book.save(file)
+        reader.active.append(row)
+    reader.save(file)
     return file.getvalue()
 
 
@@ -173,8 +173,8 @@ async def commit(ledger, batch, server=1, **given):
 
 
 async def table(ledger, server):
-    async with ledger.read(server) as book:
-        return [(r.name, r.user_id, r.rating, r.record) for r in await leaderboard(book, "main")]
+    async with ledger.read(server) as reader:
+        return [(r.name, r.user_id, r.rating, r.record) for r in await leaderboard(reader, "main")]
 
 
 async def test_importing_twice_changes_nothing_but_twin_games_count(database):
@@ -197,18 +197,18 @@ async def test_one_bad_row_commits_nothing(database):
 async def test_namesakes_must_be_told_apart(database):
     ledger = Ledger(database)
     await commit(ledger, read(HEADER + f"2026-03-14,Ann <@{10**17}>,Ann <@{10**17 + 1}>,1-0"))
-    async with ledger.read(1) as book:
+    async with ledger.read(1) as reader:
         batch = read_sheet("Ann - Ben 1-0", "main", TODAY)
-        assert (await preview(book, batch, {})).is_blocked
-        assert not (await preview(book, batch, {"ann": 1})).is_blocked
+        assert (await preview(reader, batch, {})).is_blocked
+        assert not (await preview(reader, batch, {"ann": 1})).is_blocked
 
 
 async def test_exports_round_trip_and_hold_no_formula(database):
     ledger, names = Ledger(database), ["=1+1", "@SUM(A1)", "+x", "007", "#N/A", f"007 <@{10**17}>"]
     await commit(ledger, read("Name,Rating\n=1+1,1712.5\nIdle,1900"))
     await commit(ledger, read(HEADER + "".join(f"2026-03-14,{name},Ben,1-0\n" for name in names)))
-    async with ledger.read(1) as book:
-        xlsx, text = await export_workbook(book), await export_csv(book)
+    async with ledger.read(1) as reader:
+        xlsx, text = await export_workbook(reader), await export_csv(reader)
     cells = [
         cell for sheet in openpyxl.load_workbook(io.BytesIO(xlsx)) for row in sheet for cell in row
     ]

@@ -6,7 +6,7 @@ import pytest
 
 from bot.club.ledger.change import Change
 from bot.club.results import corrections
-from bot.imports.match.plan import Verdict
+from bot.imports.match.plan import RepeatAnswer
 from bot.storage.tables import results
 from tests.club.office import ANN, BEN, HEADER, lines
 
@@ -77,8 +77,8 @@ async def test_another_round_or_pool_is_another_game(quick, column, cells):
 
 async def test_the_side_with_the_link_is_kept(quick):
     await quick.load(f"{LOG}2026-09-15,Ann,Ben,Win,White\n2026-09-15,Ben,Ann,Loss,Black,,{GAME}")
-    async with quick.read() as book:
-        assert (await book.result(1)).url == GAME
+    async with quick.read() as reader:
+        assert (await reader.result(1)).url == GAME
 
 
 async def test_a_game_with_both_its_sides_takes_no_third(quick):
@@ -92,11 +92,15 @@ async def test_links_to_games(quick):
     previewed = await quick.file(text)
     assert lines(previewed, TWICE) == ["Row 5: the same game as row 2"]
     await quick.record(previewed)
-    async with quick.read() as book:
-        assert sorted(result.url or "" for result in await book.results(limit=9)) == ["", "", GAME]
+    async with quick.read() as reader:
+        assert sorted(result.url or "" for result in await reader.results(limit=9)) == [
+            "",
+            "",
+            GAME,
+        ]
 
 
-@pytest.mark.parametrize(("verdict", "games"), [(Verdict.KEEP, 1), (Verdict.ANOTHER, 2)])
+@pytest.mark.parametrize(("verdict", "games"), [(RepeatAnswer.KEEP, 1), (RepeatAnswer.ANOTHER, 2)])
 async def test_without_colours_it_is_a_question(quick, verdict, games):
     asked = await quick.file(f"{LOG}2026-09-15,Ann,Ben,Win\n2026-09-15,Ben,Ann,Loss")
     assert lines(asked, ASKED) == [
@@ -174,7 +178,7 @@ async def test_a_repeat_is_asked_about_once(club):
     await club.elo(BEN, ANN, 0, date(2026, 9, 22))
     asked = await club.file(text)
     assert lines(asked, ASKED)[0].endswith("is that the game in row 2 again?")
-    await club.record(await club.answer(asked, all_games=Verdict.KEEP))
+    await club.record(await club.answer(asked, all_games=RepeatAnswer.KEEP))
     again = await club.file(text)
     assert again.summary.is_empty and lines(again, TWICE) == ["Row 3: the same game as row 2"]
     assert await club.results() == ["Ben 0 Ann counted", "Ann 1 Ben counted", "Ann 1 Ben void"]
@@ -205,6 +209,6 @@ async def test_a_corrected_score_is_a_change_and_another_order_of_names_is_none(
     await quick.load(text)
     assert lines(await quick.file(text), REPEATS) == ["Ann 1–0 Ben · 2026-09-15"]
     drawn = await quick.file(text.replace("Win", "Draw"))
-    await quick.record(await quick.answer(drawn, all_games=Verdict.KEEP))
+    await quick.record(await quick.answer(drawn, all_games=RepeatAnswer.KEEP))
     [line] = lines(await quick.file(text.replace("Win", "Draw")), REPEATS)
     assert line.endswith("which is now #1 Ben 0–1 Ann (15 Sep 2026)")

@@ -5,7 +5,7 @@ import pytest
 from bot.club.ledger.change import Change
 from bot.club.settings import ClubSettings
 from bot.errors import KibitzError
-from bot.imports.match.plan import Topic, Verdict
+from bot.imports.match.plan import QuestionKind, RepeatAnswer
 from bot.imports.service import Previewed
 from tests.club.office import ANN, HEADER, OLGA, TODAY, Office, ago, lines
 from tests.imports.test_pages import GAME, page, table
@@ -67,7 +67,7 @@ async def test_columns_that_leave_nothing_to_choose_are_no_question(quick, text)
 async def test_each_new_pool_is_a_question(quick):
     asked = await quick.file(POOLS)
     assert asked.summary.is_blocked and not lines(asked, "Settings")
-    asked = await quick.answer(asked, topic=Topic.POOL, chosen={"blitz": "pool"})
+    asked = await quick.answer(asked, topic=QuestionKind.POOL, chosen={"blitz": "pool"})
     await quick.record(await quick.choose(asked, "A group, rated in main"))
     assert (await quick.ledger.settings(1)).pools == ("main", "blitz")
     assert [set(await quick.ratings(pool)) for pool in ("main", "blitz")] == [
@@ -87,7 +87,7 @@ async def test_more_groups_than_a_club_may_have_pools(quick):
 async def test_an_export_brings_its_pools_unasked(quick, kind):
     await quick.record(await quick.choose(await quick.file(POOLS), "A new rating pool"))
     other = Office(quick.database, 2)
-    await other.load(await quick.transfers.export(quick.by, kind))
+    await other.load(await quick.imports.export(quick.by, kind))
     assert await other.ratings("blitz") == {"Cleo": 1520, "Dev": 1480}
 
 
@@ -126,11 +126,11 @@ async def test_a_page_with_both_the_pairings_and_the_crosstable(quick, answer, g
 async def test_the_rest_is_recorded_and_the_mended_file_adds_what_is_missing(club):
     asked = await club.file(history(1, 4))
     assert asked.summary.is_blocked and len(lines(asked, "Cannot be read")) == 2
-    assert isinstance(await club.transfers.record_or_ask(club.by, asked.draft_id, False), Previewed)
+    assert isinstance(await club.imports.record_or_ask(club.by, asked.draft_id, False), Previewed)
     await club.choose(asked, "Go on without 2 rows")
-    entered = await club.transfers.record_or_ask(club.by, asked.draft_id, False)
+    entered = await club.imports.record_or_ask(club.by, asked.draft_id, False)
     assert entered.amount == "4 games, 2 rows left out"
-    kept = await club.transfers.left_out(club.by, entered.left_out_id)
+    kept = await club.imports.left_out(club.by, entered.left_out_id)
     assert [line.partition(":")[0] for line in kept] == ["Row 3 (Cleo – Dev)", "Row 6 (Ida – Joe)"]
     mended = await club.file(history())
     assert mended.summary.amount == "2 games"
@@ -149,7 +149,7 @@ async def test_an_undated_file_is_known_again_when_it_is_mended_twice(quick, mon
     some_days_later(monkeypatch, 2 * days)
     mended = await quick.file(history(dated=False))
     assert mended.summary.amount == "1 game" + ", 1 game in question" * bool(days)
-    await quick.record(await quick.answer(mended, all_games=Verdict.KEEP))
+    await quick.record(await quick.answer(mended, all_games=RepeatAnswer.KEEP))
     assert len(set(await quick.results())) == len(await quick.results()) == 6
 
 
@@ -168,7 +168,7 @@ async def test_a_sheet_that_is_mended_next_week_is_a_question(quick, monkeypatch
     some_days_later(monkeypatch, 7)
     asked = await quick.sheet(text.format("1-0"))
     assert asked.summary.amount == "1 game, 2 games in question"
-    await quick.record(await quick.answer(asked, all_games=Verdict.KEEP))
+    await quick.record(await quick.answer(asked, all_games=RepeatAnswer.KEEP))
     assert len(await quick.results()) == 3
 
 
@@ -197,7 +197,9 @@ async def test_neither_of_two_rows_that_disagree_is_recorded(quick):
 async def test_the_rest_is_not_always_on_offer(quick, text):
     asked = await quick.file(text)
     assert lines(asked, "Fix these first") and not asked.summary.questions
-    assert (await quick.answer(asked, topic=Topic.UNREAD, chosen={"": "1"})).summary.is_blocked
+    assert (
+        await quick.answer(asked, topic=QuestionKind.UNREAD, chosen={"": "1"})
+    ).summary.is_blocked
 
 
 @pytest.mark.parametrize("title", ["Riverside v Hilltop, 8 September", "Club night 31 June 2026"])
@@ -208,10 +210,10 @@ async def test_a_title_with_a_date_is_never_left_out(quick, title):
 
 async def test_the_list_of_rows_left_out_goes_when_somebody_in_it_is_erased(quick):
     asked = await quick.choose(await quick.file(history(0)), "Go on without 1 row")
-    entered = await quick.transfers.record_or_ask(quick.by, asked.draft_id, False)
-    await quick.transfers.withdraw_mentioning(OLGA.id, None, {1: {99: ["Ben"]}})
+    entered = await quick.imports.record_or_ask(quick.by, asked.draft_id, False)
+    await quick.imports.withdraw_mentioning(OLGA.id, None, {1: {99: ["Ben"]}})
     with pytest.raises(KibitzError, match="erased"):
-        await quick.transfers.left_out(quick.by, entered.left_out_id)
+        await quick.imports.left_out(quick.by, entered.left_out_id)
 
 
 @pytest.fixture
@@ -231,7 +233,7 @@ async def marks(hall):
 @pytest.mark.parametrize("line", ["Cleo - Ann 1-0", "Cleo - Ann +/-"])
 async def test_a_line_may_not_be_the_tournament_game(hall, line):
     previewed = await hall.sheet(f"Blitz night\n{line}\nDev - Ben 1-0")
-    await hall.answer(previewed, topic=Topic.BOARD, chosen={"Line 2": "casual"})
+    await hall.answer(previewed, topic=QuestionKind.BOARD, chosen={"Line 2": "casual"})
     await hall.record(previewed)
     assert list(map(bool, await marks(hall))) == [False, True]
     assert set(await hall.ratings()) == ({"Ann", "Cleo"} if "1-0" in line else set())

@@ -7,10 +7,11 @@ import openpyxl
 import pytest
 
 from bot.club.dates import AmbiguousDateError, Order
+from bot.club.players.names import Name
 from bot.errors import KibitzError
-from bot.imports.batch import Listing, Name
+from bot.imports.batch import RosterRow
 from bot.imports.read.files import read_file
-from bot.imports.read.tables.cells import xml_safe
+from bot.spreadsheets import xml_safe
 from tests.samples import pgn
 
 TODAY, ID = date(2026, 10, 1), 10**17
@@ -39,12 +40,12 @@ def listed(batch):
 
 
 def workbook(**sheets):
-    book = openpyxl.Workbook(write_only=True)
+    reader = openpyxl.Workbook(write_only=True)
     for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
+        sheet = reader.create_sheet(title)
         for row in rows:
             sheet.append(row)
-    book.save(file := io.BytesIO())
+    reader.save(file := io.BytesIO())
     return file.getvalue()
 
 
@@ -437,8 +438,8 @@ def test_everything_a_roster_can_say():
     )
     handles = ("discord:ann.lee", "lichess:annl", "chesscom:ann_c")
     assert batch.listings == [
-        Listing(Name("Ann"), 1650, 150, "blitz", handles=handles, tags=("junior", "u12")),
-        Listing(Name("Ann", ID), 1500, 30, handles=("chesscom:annc",), tags=("a", "b")),
+        RosterRow(Name("Ann"), 1650, 150, "blitz", handles=handles, tags=("junior", "u12")),
+        RosterRow(Name("Ann", ID), 1500, 30, handles=("chesscom:annc",), tags=("a", "b")),
     ]
     assert batch.ignored == ["Row 3: “no account” is not an account"]
     batch = read("Name,Rating,Provisional\nAnn,1650,no\nBen,900,yes")
@@ -474,7 +475,7 @@ def test_every_name_in_an_export_is_literal():
     )
     assert games(batch) == [("Ann", name, 1) for name in ODD_NAMES]
     assert listed(batch)[:-1] == [(name, None) for name in ODD_NAMES]
-    assert batch.listings[-1] == Listing(Name("Total", ID), 1700, 40, "blitz", True, 3)
+    assert batch.listings[-1] == RosterRow(Name("Total", ID), 1700, 40, "blitz", True, 3)
     assert batch.is_export and not (batch.skipped or batch.ignored or batch.notes)
     assert not read("White,Black,Result\nAnn,Ben,1-0").is_export
 

@@ -8,9 +8,9 @@ from PIL import Image, ImageChops
 from bot.analysis import LICHESS, Analysis, Evaluation
 from bot.pictures import win_chances as graph
 from bot.pictures.animation import game_animation
-from bot.pictures.board import still_picture
+from bot.pictures.board import view_picture
 from bot.pictures.canvas import LABEL_COLOURS, legible
-from bot.review.board_views import Still, whole_game
+from bot.review.board_views import BoardView, whole_game
 from bot.review.build import build_review
 from bot.scoring.labels import Label, Scheme
 from tests.samples import game_of, random_moves
@@ -19,7 +19,7 @@ SQUARES = (24, 38, 504, 518)
 
 
 def drawn(still, names=("White", "Black")):
-    return Image.open(io.BytesIO(still_picture(still, chess.WHITE, names))).convert("RGB")
+    return Image.open(io.BytesIO(view_picture(still, chess.WHITE, names))).convert("RGB")
 
 
 def scored(moves, scores):
@@ -29,19 +29,19 @@ def scored(moves, scores):
 
 def test_names_are_drawn_in_their_own_letters_or_not_at_all():
     assert legible("Łukasz Nguyễn") and legible("Ян Непомнящий") and legible("Νίκος")
-    still = Still(chess.Board())
+    still = BoardView(chess.Board())
     assert drawn(still, ("Ян", "Black")) != drawn(still, ("Юн", "Black"))
     assert drawn(still, ("丁立人", "אנה")) == drawn(still)
 
 
 def test_nothing_but_pieces_and_marks_is_drawn_on_the_squares():
-    empty = drawn(Still(chess.Board(None), Cp(0), "12…Qxd4+??"), ("W" * 60, "W" * 60))
+    empty = drawn(BoardView(chess.Board(None), Cp(0), "12…Qxd4+??"), ("W" * 60, "W" * 60))
     assert len(empty.crop(SQUARES).getcolors()) == 2
 
 
 def test_the_bar_carries_its_number():
     # Beyond the cap the bar itself is the same.
-    one, other = (drawn(Still(chess.Board(), Cp(score))) for score in (1100, 1200))
+    one, other = (drawn(BoardView(chess.Board(), Cp(score))) for score in (1100, 1200))
     left, *_ = ImageChops.difference(one, other).getbbox()
     assert left > SQUARES[2]
 

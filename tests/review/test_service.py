@@ -53,20 +53,20 @@ def job(**options):
 async def test_delivery_is_tried_after_the_last_pause_too(settings, monkeypatch):
     monkeypatch.setattr(service, "_RETRY_SECONDS", (0, 0))
     async with open_services(settings) as services:
-        await services.reviews.hand_over(
-            await services.reviews.accept(job(), courier := Courier(2))
+        await services.review.service.hand_over(
+            await services.review.service.accept(job(), delivery := Courier(2))
         )
-        _, outcome = await asyncio.wait_for(courier.delivered.get(), 60)
-    assert isinstance(outcome, Reviewed) and not courier.refusals
+        _, outcome = await asyncio.wait_for(delivery.delivered.get(), 60)
+    assert isinstance(outcome, Reviewed) and not delivery.refusals
 
 
 async def test_a_job_resumes_as_it_was_accepted(settings):
     asked = job(priority=Priority.BACKGROUND, remarks=("Read as German.",))
     async with open_services(settings) as services:
-        await services.reviews.accept(asked, Courier())
+        await services.review.service.accept(asked, Courier())
     async with open_services(settings) as services:
-        await services.reviews.resume(courier := Courier())
-        resumed, outcome = await asyncio.wait_for(courier.delivered.get(), 60)
+        await services.review.service.resume(delivery := Courier())
+        resumed, outcome = await asyncio.wait_for(delivery.delivered.get(), 60)
     assert resumed == asked and outcome.remarks == asked.remarks
 
 
@@ -76,12 +76,12 @@ async def test_a_review_under_way_loses_an_erased_players_name(settings):
     async with open_services(settings) as services:
         await services.accounts.link(9, "lichess", "zelda")
         await services.accounts.prove(9, "lichess", "zelda")
-        accepted = await services.reviews.accept(asked, courier := Courier())
+        accepted = await services.review.service.accept(asked, delivery := Courier())
         await erase(services, 9)
         [waiting] = await JobStore(services.database).all()
-        await services.reviews.hand_over(accepted)
-        _, outcome = await asyncio.wait_for(courier.delivered.get(), 60)
-        kept = await services.reviewer.stored(outcome.review_id)
+        await services.review.service.hand_over(accepted)
+        _, outcome = await asyncio.wait_for(delivery.delivered.get(), 60)
+        kept = await services.review.reviewer.stored(outcome.review_id)
     assert (kept.game.white.name, kept.game.moves) == ("Former member", game.moves)
     assert not re.search("(?i)zelda|HerGame1", str([waiting, kept.game]))
 
@@ -89,17 +89,17 @@ async def test_a_review_under_way_loses_an_erased_players_name(settings):
 async def test_a_cancellation_is_shown_once_an_outage_is_over(settings, monkeypatch):
     monkeypatch.setattr(service, "_RETRY_SECONDS", (0, 0))
     async with open_services(settings) as services:
-        await services.reviews.hand_over(
-            await services.reviews.accept(job(), courier := Courier(2))
+        await services.review.service.hand_over(
+            await services.review.service.accept(job(), delivery := Courier(2))
         )
-        await services.reviews.cancel(1)
-        assert await services.jobs.all() == []
-        assert (await asyncio.wait_for(courier.delivered.get(), 60))[1] == "cancelled"
+        await services.review.service.cancel(1)
+        assert await services.review.jobs.all() == []
+        assert (await asyncio.wait_for(delivery.delivered.get(), 60))[1] == "cancelled"
 
 
 async def test_readers_who_come_at_once_share_one_labelling(settings):
     async with open_services(settings) as services:
-        reviewer, request = services.reviewer, job().request
+        reviewer, request = services.review.reviewer, job().request
         stored = await reviewer.keep(
             request, await reviewer.analyse(request, lambda progress: None)
         )

@@ -34,7 +34,7 @@ from bot.storage.backup import back_up, open_database, restore
 from bot.storage.database import Database, StorageError
 from bot.storage.migrate import migrate, revisions
 from bot.training.deck import Deck
-from bot.training.record import Record
+from bot.training.record import GameRecord
 from bot.training.report import report_on
 from tests.tournaments.hall import Hall
 
@@ -75,10 +75,10 @@ async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revisi
     database = Database(database_url)
     await restore(frozen_database(tmp_path, revision), database)
     await open_database(database)
-    async with Ledger(database).read(1) as book:
-        standings = [(row.name, row.rating) for row in await leaderboard(book, "main")]
+    async with Ledger(database).read(1) as reader:
+        standings = [(row.name, row.rating) for row in await leaderboard(reader, "main")]
         assert standings == [("Ann", 1520), ("Ben", 1480)]
-        assert (await archived_table(book, 1, "main"))[0] == "Spring"
+        assert (await archived_table(reader, 1, "main"))[0] == "Spring"
     [stored] = map(stored_review, (await contents(database))["reviews"])
     assert (
         build_review(stored.game, stored.analysis, Scheme.LICHESS).turning_point.written
@@ -87,12 +87,12 @@ async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revisi
     assert Job.restored((await JobStore(database).all())[0]).request.game == stored.game
     if revision >= "0003":
         assert await Hall(database, server=1).boards() == ["Ann-Ben 10", "Dev H"]
-    await Record(database, ReviewStore(database)).catch_up(10**17)
+    await GameRecord(database, ReviewStore(database)).catch_up(10**17)
     [own] = (await report_on(database, 10**17)).games
     assert (own.review_id, own.figures.score) == (stored.id, 1)
     if revision >= "0004":
-        sitting = await Deck(database, None, None).open(1, 10**17 + 1)
-        assert (sitting.exercise.task[-10:], sitting.attempt.serial) == ("Mate in 1.", 2)
+        session = await Deck(database, None, None).open(1, 10**17 + 1)
+        assert (session.exercise.task[-10:], session.attempt.serial) == ("Mate in 1.", 2)
         assert (await Puzzles(database, None).posed(1)).solvers[0].name == "Ben"
     await play(database, sheet="Cleo - Ben 0-1")  # new ids follow the restored ones
     assert len((await contents(database))["results"]) == 2

@@ -36,14 +36,14 @@ class Hall(Office):
     def __init__(self, database, lichess=None, server=None):
         super().__init__(database, server or next(_servers))
         self.director = Director(self.ledger, DraftStore(database), _InThreads())
-        self.importer = Importer(self.ledger, self.transfers, _InThreads(), lichess)
+        self.importer = Importer(self.ledger, self.imports, _InThreads(), lichess)
 
     def another_club(self):
         return Hall(self.database)
 
     async def event(self, name=None):
-        async with self.read() as book:
-            return await event_called(book, name)
+        async with self.read() as reader:
+            return await event_called(reader, name)
 
     async def act(self, action, *args, name=None, **given):
         """Returns the change's id."""
@@ -89,11 +89,11 @@ class Hall(Office):
 
     async def press(self, member, score, number=None):
         """A player's button on the round."""
-        async with self.read() as book:
-            event = await event_called(book, None)
+        async with self.read() as reader:
+            event = await event_called(reader, None)
             board = rounds.board_called(event, member.name, number)
             game = rounds.report_for(
-                book, event, board.id, member, score, f"event b{next(_clicks)}"
+                reader, event, board.id, member, score, f"event b{next(_clicks)}"
             )
         return await file_report(self.ledger, self.server, member, game)
 

@@ -8,7 +8,7 @@ from bot.club import seasons
 from bot.club.results import settling
 from bot.club.results.second_reports import Fate
 from bot.errors import KibitzError
-from bot.imports.match.plan import Verdict
+from bot.imports.match.plan import RepeatAnswer
 from bot.storage.tables import now, results, rounds
 from bot.tournaments import rounds as play
 from bot.tournaments.event import System
@@ -28,8 +28,8 @@ by_every_road = pytest.mark.parametrize("road", ROADS.values(), ids=ROADS.keys()
 
 
 async def days(hall):
-    async with hall.read() as book:
-        found = await book.results(limit=100)
+    async with hall.read() as reader:
+        found = await reader.results(limit=100)
     return [result.played_on for result in sorted(found, key=lambda result: result.id)]
 
 
@@ -170,7 +170,7 @@ async def test_tonights_game_is_not_the_one_that_was_caught_up_today(dated):
 async def test_a_sheets_correction_keeps_the_date(dated):
     await dated.score(1, "10")
     previewed = await dated.sheet("Ann - Cleo 0-1")
-    await dated.record(await dated.answer(previewed, games={"Line 1": Verdict.CORRECT}))
+    await dated.record(await dated.answer(previewed, games={"Line 1": RepeatAnswer.CORRECT}))
     assert (await dated.boards())[0] == "Ann-Cleo 01"
     assert await days(dated) == [PLAYED]
 
@@ -187,7 +187,7 @@ async def test_a_sheet_asks_about_a_game_that_was_reported_on_the_night(hall):
 )
 async def test_a_casual_game_gives_the_rounds_date_back(dated, given, casual):
     result = (await dated.elo(CLEO, ANN, 0, **given)).filed.outcome.result
-    await settling.unseat(dated.ledger, dated.server, CLEO, result.id)
+    await settling.take_off_its_board(dated.ledger, dated.server, CLEO, result.id)
     assert await days(dated) == [casual]
     reversed_ = await dated.press(CLEO, 1)
     assert reversed_.outcome.taken_back.id == result.id
@@ -195,7 +195,7 @@ async def test_a_casual_game_gives_the_rounds_date_back(dated, given, casual):
 
 async def test_a_game_that_was_wrongly_called_casual_takes_the_date_again(dated):
     result = (await dated.press(CLEO, 0)).outcome.result
-    await settling.unseat(dated.ledger, dated.server, CLEO, result.id)
+    await settling.take_off_its_board(dated.ledger, dated.server, CLEO, result.id)
     asked = await dated.elo(ANN, CLEO, 1, is_dated=False)
     handled = await dated.desk.answer(dated.server, ANN, asked.draft_id, is_same_game=True)
     assert handled.filed.fate is Fate.DISPUTED

@@ -69,8 +69,8 @@ class Season:
             await self.hall.do(corrections.void_result, result_id)
 
     async def undo(self, event):
-        async with self.hall.read() as book:
-            recent = (await history.history(book, None, 999))[:-1][:8]
+        async with self.hall.read() as reader:
+            recent = (await history.history(reader, None, 999))[:-1][:8]
         await self.hall.undo(self.some(recent).id)
 
     async def enter(self, event):
@@ -91,8 +91,8 @@ class Season:
 
     async def check(self):
         event = await self.hall.event()
-        async with self.hall.read() as book:
-            ledger = await book.results(limit=9999)
+        async with self.hall.read() as reader:
+            ledger = await reader.results(limit=9999)
         seated = [result for result in ledger if result.board_id and result.state in LIVE]
         boards = {board.id: board for _, board in self.games(event)}
         assert Counter(r.board_id for r in seated) == Counter(

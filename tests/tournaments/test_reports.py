@@ -107,8 +107,8 @@ def test_a_name_that_pushes_the_columns_and_a_gap_in_the_numbers_are_read():
 async def test_a_bad_file_gets_its_line_and_changes_nothing(hall, old, new, said):
     with pytest.raises(KibitzError, match=said):
         await hall.report(CLEAN.replace(old, new))
-    async with hall.read() as book:
-        assert await book.players() == []
+    async with hall.read() as reader:
+        assert await reader.players() == []
 
 
 def test_a_file_past_the_limits_is_refused():

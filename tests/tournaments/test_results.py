@@ -97,8 +97,8 @@ async def test_a_friendly_before_the_round_is_not_taken_for_its_game(hall):
 async def test_a_casual_game_can_be_taken_off_the_board_and_an_early_one_put_on(rapid):
     result = (await rapid.elo(CLEO, ANN, 0)).filed.outcome.result
     with pytest.raises(KibitzError, match="Only an organiser"):
-        await settling.unseat(rapid.ledger, rapid.server, BEN, result.id)
-    await settling.unseat(rapid.ledger, rapid.server, CLEO, result.id)
+        await settling.take_off_its_board(rapid.ledger, rapid.server, BEN, result.id)
+    await settling.take_off_its_board(rapid.ledger, rapid.server, CLEO, result.id)
     await rapid.do(corrections.edit_result, result.id, pool="rapid")
     assert (await rapid.boards())[0] == "Ann-Cleo"
     first, second = (await rapid.event()).round(1).boards
@@ -177,7 +177,7 @@ async def test_an_unrated_event_moves_no_rating_until_it_is_given_a_pool(hall):
     assert await hall.points() == {"Ann": 1, "Ben": 1, "Cleo": 0, "Dev": 0}
     assert await hall.ratings() == {}
     elsewhere = hall.another_club()
-    await elsewhere.load(await hall.transfers.export(hall.by, "csv"))
+    await elsewhere.load(await hall.imports.export(hall.by, "csv"))
     assert (len(await elsewhere.results()), await elsewhere.ratings()) == (2, {})
     change = await hall.act(organising.edit, organising.Wishes(is_rated=True))
     assert (await hall.ratings())["Ben"] == 1520
@@ -204,8 +204,8 @@ async def test_corrections_move_the_standings_and_never_a_published_round(both):
     assert await both.boards(1) == ["Ann-Cleo", "Dev-Ben 01"]
     await both.undo(moved)
     assert (await both.boards(1), await both.boards(2)) == (["Ann-Cleo 01", "Dev-Ben 01"], second)
-    async with both.read() as book:
-        told = [line for each in await history.history(book, None, 50) for line in each.details]
+    async with both.read() as reader:
+        told = [line for each in await history.history(reader, None, 50) for line in each.details]
     assert {"Spring: set up", "Spring, Ann: entered", "Spring, round 2: published"} <= set(told)
 
 

@@ -6,9 +6,8 @@ from collections import Counter
 import pytest
 
 from bot.club.players import roster
-from bot.club.values import Guest, Member
+from bot.club.values import Guest, Member, Organiser
 from bot.errors import KibitzError
-from bot.imports.service import Organiser
 from bot.tournaments import entries, organising, printouts, tiebreak_explanations, tiebreaks
 from bot.tournaments import rounds as play
 from bot.tournaments.director import OutdatedError

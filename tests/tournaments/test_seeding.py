@@ -95,8 +95,8 @@ async def test_a_slip_is_corrected_by_another_entry_and_undone_with_it(hall):
     await hall.undo(second)
     assert (await hall.player("Mia Fox")).start_rating == 110
     await hall.undo(first)
-    async with hall.read() as book:
-        assert await known_players(book) == []
+    async with hall.read() as reader:
+        assert await known_players(reader) == []
 
 
 async def test_a_rating_from_games_or_the_roster_is_never_replaced(hall):

@@ -16,9 +16,9 @@ from bot.storage import tables
 from bot.storage.tables import now
 from bot.training.deck import add_card
 from bot.training.exercises import Exercise
-from bot.training.figures import Figures, Summary
-from bot.training.key_moments import Moment
-from bot.training.record import Entry, add_game
+from bot.training.figures import Figures, GameSummary
+from bot.training.key_moments import KeyMoment
+from bot.training.record import GameToRecord, add_game
 from bot.training.report import report_on
 from tests.club.office import ANN
 from tests.samples import SCHOLAR, SCHOLAR_EVALS, pgn
@@ -48,7 +48,7 @@ def archive(sites, number, ended, **extra):
 def moment(fen=FORK, played="Kd2", kind="fork", is_missed=True, **extra):
     board = chess.Board(fen)
     written = f"{board.fullmove_number}.{played}??"
-    made = Moment(
+    made = KeyMoment(
         *(fen, False, None, board.parse_san(played).uci(), written, Label.BLUNDER),
         *(f"{written} is bad.", (), (), None, kind, is_missed, 1, ("Annplays", "Rival"), None),
     )
@@ -69,19 +69,19 @@ class School:
         self.services, self.sites, self.database = services, sites, services.database
         self._review = None
         for owner in (services.finder.lichess, services.finder.chesscom):
-            owner._lull._seconds = 0
-        services.lull._seconds = 0
+            owner._idle_time._seconds = 0
+        services.idle_time._seconds = 0
 
     async def follow(self, member=ANN, **accounts):
         for site, name in (accounts or {"lichess": member.name}).items():
             await self.services.accounts.link(member.id, site, name)
-        await self.services.followers.follow(member.id)
+        await self.services.following.followers.follow(member.id)
 
     async def poll(self):
         """One look at every account that may be asked. Returns the links that are new."""
         before = await self.waiting()
         await self.write(tables.feeds.update().where(tables.feeds.c.due_at > now()), due_at=now())
-        for poller in self.services.background._pollers:
+        for poller in self.services.following.background._pollers:
             while await poller.step():
                 pass
         return await self.waiting() - before
@@ -90,7 +90,7 @@ class School:
         return set(await self.column(tables.backlog.c.url))
 
     async def study(self):
-        while await self.services.background.study():
+        while await self.services.following.background.study():
             pass
 
     async def column(self, column):
@@ -102,14 +102,14 @@ class School:
             await connection.execute(statement.values(**values) if values else statement)
 
     async def report(self, member=ANN):
-        await self.services.record.catch_up(member.id)
+        await self.services.training.record.catch_up(member.id)
         return await report_on(self.database, member.id)
 
     async def paste(self, game):
         """Store a review from Lichess's scores, as a pasted link does."""
         found = read_export(game)
         request = Request(found.game, "quick", Scheme.LICHESS, found.analysis)
-        return await self.services.reviewer.ready(request)
+        return await self.services.review.reviewer.ready(request)
 
     async def record(self, member=ANN, *mistakes, days_ago=1, merit=None, followed=True, **figures):
         """Add a game with these figures. Each mistake is its points and its moment."""
@@ -121,8 +121,10 @@ class School:
         stored = replace(self._review, id=url, game=replace(game, white=player, url=url))
         plain = Figures(True, "Rival", 1500, 1500, 0, "blitz", None, 70, 30, 0, {}, {}, 50, 50)
         best = {"merit": merit, "moment": moment(mark=Label.GREAT).to_json()} if merit else {}
-        summary = Summary(replace(plain, mistakes=len(mistakes), **figures), mistakes, best)
-        entry = Entry(member.id, stored, True, now() - timedelta(days_ago), is_followed=followed)
+        summary = GameSummary(replace(plain, mistakes=len(mistakes), **figures), mistakes, best)
+        entry = GameToRecord(
+            member.id, stored, True, now() - timedelta(days_ago), is_followed=followed
+        )
         async with self.database.write() as connection:
             await add_game(connection, entry, summary)
 

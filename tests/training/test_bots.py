@@ -52,10 +52,12 @@ async def test_a_pasted_one_counts_in_no_progress_or_digest(any_school, opponent
     await school.services.accounts.link(ANN.id, "lichess", "ann")
     await school.services.accounts.prove(ANN.id, "lichess", "ann")
     await school.configure(sharing=True)
-    await school.services.participants.opt_in(1, ANN)
-    await school.services.reviewer.store.add_reader((await school.paste(game)).id, ANN.id, True)
+    await school.services.community.participants.opt_in(1, ANN)
+    await school.services.review.reviewer.store.add_reader(
+        (await school.paste(game)).id, ANN.id, True
+    )
     assert read_export(game).game.is_against_a_bot != counts
     assert len((await school.report()).games) == counts
     end = datetime.now(UTC)
-    digest = await school.services.digests.of(1, end - timedelta(days=7), end)
+    digest = await school.services.community.digests.of(1, end - timedelta(days=7), end)
     assert bool(digest.upset) == counts

@@ -13,8 +13,8 @@ from bot.storage.tables import cards, now
 from bot.training import deck as deck_module
 from bot.training import solving
 from bot.training.exercises import Exercise, clear_answers, confirmed, posed
-from bot.training.practice_engine import Coach
-from bot.training.solving import Attempt, Outcome, Sitting
+from bot.training.practice_engine import PracticeEngine
+from bot.training.solving import Attempt, HowSolved, SolvingSession
 from bot.training.weaknesses import Weakness
 from tests.club.office import ANN, BEN
 from tests.training.school import FORK, fork, moment
@@ -30,16 +30,16 @@ def answers(exercise):
     return sorted(board.variation_san(line.moves) for line in exercise.lines)
 
 
-async def play(school, sitting, *moves):
+async def play(school, session, *moves):
     for san in moves:
-        move = sitting.board().parse_san(san)
-        sitting, refutation = await solving.tried(sitting, move, school.services.coach)
-    return sitting, refutation
+        move = session.board().parse_san(san)
+        session, refutation = await solving.tried(session, move, school.services.training.engine)
+    return session, refutation
 
 
 async def test_what_enters_the_deck(school):
     async def entered(*args, **given):
-        return await school.services.coach.run(partial(confirmed, moment(*args, **given)))
+        return await school.services.training.engine.run(partial(confirmed, moment(*args, **given)))
 
     [line] = answers(await entered())
     assert line.startswith("30. Nc7+") and line.endswith("31. Nxa8")
@@ -75,47 +75,55 @@ async def test_an_answer_is_clear_only_with_nothing_close_behind(scores, count):
     ("how", "minutes"), [({"misses": 1}, 10), ({"most_hints": 2}, 15), ({"most_hints": 3}, 10)]
 )
 async def test_a_card_that_took_help_returns_soon(school, how, minutes):
-    sitting = await school.services.deck.open(await school.card(fork()), ANN.id)
-    saved = await school.services.deck.save(replace(sitting, attempt=Attempt(is_over=True, **how)))
+    session = await school.services.training.deck.open(await school.card(fork()), ANN.id)
+    saved = await school.services.training.deck.save(
+        replace(session, attempt=Attempt(is_over=True, **how))
+    )
     assert round((saved.returns_at - datetime.now(UTC)) / timedelta(minutes=1)) == minutes
 
 
 async def test_a_tactic_that_many_moves_avoid_is_asked_from_the_other_side(school):
     fen = "rnbqkbnr/ppp2ppp/3p4/4p3/4P3/2N5/PPPP1PPP/R1BQKBNR w KQkq - 0 3"
     hung = moment(fen, "Qg4", "hangingPiece", is_missed=False)
-    exercise = await school.services.coach.run(partial(confirmed, hung))
+    exercise = await school.services.training.engine.run(partial(confirmed, hung))
     assert exercise.is_punishment and answers(exercise) == ["3... Bxg4"]
 
 
 async def test_a_combination_is_played_to_its_end_and_a_wrong_try_is_refuted(school):
-    start = Sitting(1, ANN.id, fork(), Attempt())
+    start = SolvingSession(1, ANN.id, fork(), Attempt())
     missed, refutation = await play(school, start, "Nb6")
     assert refutation.line.moves[1].uci() == "a7b6" and "knight" in refutation.why
     assert "Nc7" not in refutation.why and not missed.attempt.played
     halfway, _ = await play(school, start, "Nc7+")
     assert halfway.attempt.outcome is None and halfway.board().peek().uci() == "e8d7"
     assert (await play(school, halfway, "a3"))[0].attempt.played == halfway.attempt.played
-    assert (await play(school, halfway, "Nxa8"))[0].attempt.outcome is Outcome.CLEAN
-    assert (await play(school, missed, "Nc7+", "Nxa8"))[0].attempt.outcome is Outcome.HELPED
+    assert (await play(school, halfway, "Nxa8"))[0].attempt.outcome is HowSolved.CLEAN
+    assert (await play(school, missed, "Nc7+", "Nxa8"))[0].attempt.outcome is HowSolved.HELPED
 
 
 async def test_any_mate_is_right_and_a_slower_one_costs_nothing(school):
     fen = "7k/8/6K1/8/8/8/8/RR6 w - - 0 60"
-    sitting = Sitting(1, 1, Exercise(moment(fen, "Kf5"), (Line.from_json("#+1 a1a8"),)), Attempt())
-    slower, refutation = await play(school, sitting, "Ra7")
+    session = SolvingSession(
+        1, 1, Exercise(moment(fen, "Kf5"), (Line.from_json("#+1 a1a8"),)), Attempt()
+    )
+    slower, refutation = await play(school, session, "Ra7")
     assert refutation.is_near and "more slowly" in refutation.why
-    assert (await play(school, slower, "Rb8#"))[0].attempt.outcome is Outcome.CLEAN
+    assert (await play(school, slower, "Rb8#"))[0].attempt.outcome is HowSolved.CLEAN
 
 
 async def test_a_shared_moment_with_no_single_answer_takes_any_as_good(school):
-    coach = school.services.coach
+    coach = school.services.training.engine
     opening = await coach.run(partial(posed, moment(chess.STARTING_FEN, "g4")))
     assert not opening.is_clear
-    assert (await play(school, Sitting(1, 1, opening, Attempt()), "g4"))[0].attempt.misses == 1
-    sitting = Sitting(1, 1, await coach.run(partial(posed, moment(FIFTIETH_MOVE, "h3"))), Attempt())
+    assert (await play(school, SolvingSession(1, 1, opening, Attempt()), "g4"))[
+        0
+    ].attempt.misses == 1
+    session = SolvingSession(
+        1, 1, await coach.run(partial(posed, moment(FIFTIETH_MOVE, "h3"))), Attempt()
+    )
     for move in ("Kd1", "Kd2", "Ke2", "Kf1"):
-        assert (await play(school, sitting, move))[0].attempt.outcome is Outcome.CLEAN
-    assert (await play(school, sitting, "h4"))[0].attempt.misses == 1
+        assert (await play(school, session, move))[0].attempt.outcome is HowSolved.CLEAN
+    assert (await play(school, session, "h4"))[0].attempt.misses == 1
     found = await coach.run(partial(posed, moment(FORK, "Nc7+", mark=Label.GREAT)))
     assert found.is_clear and answers(found)[0].startswith("30. Nc7+")
 
@@ -123,8 +131,8 @@ async def test_a_shared_moment_with_no_single_answer_takes_any_as_good(school):
 @pytest.mark.parametrize(
     ("move", "score", "outcome", "misses"),
     [
-        ("e4", 45, Outcome.CLEAN, 0),
-        ("Nf3", 10, Outcome.CLEAN, 0),
+        ("e4", 45, HowSolved.CLEAN, 0),
+        ("Nf3", 10, HowSolved.CLEAN, 0),
         ("Nf3", 5, None, 0),
         ("f3", -90, None, 1),
         ("g4", 30, None, 1),  # the mistake itself, whatever a short search makes of it
@@ -145,30 +153,30 @@ async def test_as_good_is_within_two_points_of_the_answer(move, score, outcome, 
             return answer if found == answer.moves[0] else Line(Cp(score), (found,))
 
     exercise = Exercise(moment(board.fen(), "g4"), (answer,), is_clear=False)
-    sitting = Sitting(1, 1, exercise, Attempt())
-    tried, _ = await solving.tried(sitting, board.parse_san(move), Coach(Scripted()))
+    session = SolvingSession(1, 1, exercise, Attempt())
+    tried, _ = await solving.tried(session, board.parse_san(move), PracticeEngine(Scripted()))
     assert (tried.attempt.outcome, tried.attempt.misses) == (outcome, misses)
 
 
 def test_hints_grow():
-    sitting, outcomes = Sitting(1, 1, fork(), Attempt()), []
+    session, outcomes = SolvingSession(1, 1, fork(), Attempt()), []
     for _ in range(3):
-        sitting = solving.hinted(sitting)
-        outcomes.append(Attempt(most_hints=sitting.attempt.most_hints, is_over=True).outcome)
-    idea, piece, move = sitting.hints
+        session = solving.hinted(session)
+        outcomes.append(Attempt(most_hints=session.attempt.most_hints, is_over=True).outcome)
+    idea, piece, move = session.hints
     assert "checks" in idea and (piece, move) == ("Move the knight on d5.", "Play Nc7+.")
-    assert outcomes == [Outcome.HELPED, Outcome.HELPED, Outcome.SHOWN]
+    assert outcomes == [HowSolved.HELPED, HowSolved.HELPED, HowSolved.SHOWN]
 
 
 async def test_cards_return_by_how_they_went_until_they_are_learnt(any_school, monkeypatch):
-    school, deck, clock = any_school, any_school.services.deck, [now()]
+    school, deck, clock = any_school, any_school.services.training.deck, [now()]
     monkeypatch.setattr(deck_module, "now", lambda: clock[0])
     older, newer = await school.card(fork(1), days_ago=2), await school.card(fork(2))
     assert await school.card(fork(2)) == newer
 
     async def solve_next():
-        sitting, _ = await play(school, await deck.next(ANN.id), "Nc7+", "Nxa8")
-        return await deck.save(sitting)
+        session, _ = await play(school, await deck.next(ANN.id), "Nc7+", "Nxa8")
+        return await deck.save(session)
 
     solved = await solve_next()
     assert solved.id == newer and solved.returns_at > datetime.now(UTC) + timedelta(days=1)
@@ -189,32 +197,32 @@ async def test_cards_return_by_how_they_went_until_they_are_learnt(any_school, m
 
 async def test_a_drill_takes_one_weakness_and_searches_for_it_at_once(school):
     await school.record(ANN, (40, moment(BACK_RANK, "h3", "backRankMate")), (30, moment()))
-    deck = school.services.deck
+    deck = school.services.training.deck
     assert await deck.next(ANN.id, Weakness.keyed("fork")) is None
-    sitting = await deck.next(ANN.id, Weakness.keyed("fork-missed"))
-    assert sitting.exercise.moment.fen == FORK and await deck.awaiting(ANN.id) == 1
+    session = await deck.next(ANN.id, Weakness.keyed("fork-missed"))
+    assert session.exercise.moment.fen == FORK and await deck.awaiting(ANN.id) == 1
 
 
 async def test_a_card_explains_only_its_own_answer_and_an_idea_comes_once(school):
     misled = moment(line=("e1e2",), why="30.Kd2?? is slow. Better was 30.Ke2.")
     await school.record(ANN, (40, misled), (30, fork(1).moment))
     await school.study()
-    deck = school.services.deck
-    sitting = await deck.next(ANN.id)
+    deck = school.services.training.deck
+    session = await deck.next(ANN.id)
     assert (
-        sitting.exercise.moment.why == "30.Kd2?? was played."
+        session.exercise.moment.why == "30.Kd2?? was played."
         and (await deck.tally(ANN.id)).new == 1
     )
-    await deck.drop(sitting.id, BEN.id)
-    assert await deck.next(ANN.id) == sitting
-    await deck.drop(sitting.id, ANN.id)
+    await deck.drop(session.id, BEN.id)
+    assert await deck.next(ANN.id) == session
+    await deck.drop(session.id, ANN.id)
     assert await deck.next(ANN.id) is None
 
 
 async def test_the_deck_is_bounded(any_school, monkeypatch):
     monkeypatch.setattr(deck_module, "MOST_NEW", 2)
     monkeypatch.setattr(deck_module, "MOST_TRIED", 1)
-    deck = any_school.services.deck
+    deck = any_school.services.training.deck
     ids = [await any_school.card(fork(n), days_ago=n) for n in range(4)]
     await deck.save((await play(any_school, await deck.open(ids[0], ANN.id), "Nc7+", "Nxa8"))[0])
     await deck.save(solving.given_up(await deck.open(ids[1], ANN.id)))

@@ -37,12 +37,12 @@ async def test_a_followed_game_is_reviewed_once_and_gives_a_card(any_school, sit
     assert game.figures.clocks == {"over half": [2, 0], "under a tenth": [1, 1]}
     assert (game.figures.opening, cost.weakness.title) == ("Bishop's", "Allowing mates")
     assert [each["scored_by"] for each in await school.column(reviews.c.analysis)] == ["Lichess"]
-    await school.services.followers.stop(ANN.id)
+    await school.services.following.followers.stop(ANN.id)
     await school.follow()
     assert await school.poll() == set()
     await school.write(reviews.delete())
-    sitting = await school.services.deck.next(ANN.id)
-    assert sitting.exercise.moment.written == "3…Nf6??" and len((await school.report()).games) == 1
+    session = await school.services.training.deck.next(ANN.id)
+    assert session.exercise.moment.written == "3…Nf6??" and len((await school.report()).games) == 1
 
 
 @pytest.mark.parametrize(("sides", "games"), [(("Ann", "Rival"), 2), (("Rival", "Ann"), 1)])
@@ -50,7 +50,7 @@ async def test_a_followed_game_leaves_the_card_of_one_with_its_moves(
     any_school, sites, sides, games
 ):
     school, typed = any_school, await any_school.paste(export(white="One", black="Two", id=None))
-    await school.services.reviewer.store.claim(typed.id, ANN.id, chess.BLACK)
+    await school.services.review.reviewer.store.claim(typed.id, ANN.id, chess.BLACK)
     await school.study()
     [card] = await school.column(cards.c.id)
     sites.play(export(SCHOLAR, *sides))
@@ -67,18 +67,18 @@ async def test_members_take_turns(school, sites):
     await school.follow(BEN)
     await school.poll()
     for _ in range(2):
-        await school.services.background._backlog.step()
+        await school.services.following.background._backlog.step()
     assert sorted(await school.column(played.c.user_id)) == [ANN.id, BEN.id]
 
 
 async def test_a_member_who_waits_takes_the_engine_from_work_that_nobody_waits_for(school):
-    coach, starts = school.services.coach, asyncio.Queue()
+    coach, starts = school.services.training.engine, asyncio.Queue()
 
     async def endless_at_first(engine):
         starts.put_nowait(engine.pid)
         return await engine.search(chess.Board(), Search(0, nodes), object())
 
-    nodes, quiet = 10**12, asyncio.ensure_future(coach.run_in_a_lull(endless_at_first))
+    nodes, quiet = 10**12, asyncio.ensure_future(coach.run_when_idle(endless_at_first))
     pid = await starts.get()
     await asyncio.sleep(0.1)
     nodes = 100
@@ -90,11 +90,11 @@ async def test_a_followed_review_stops_for_a_pasted_game_and_is_not_lost(school,
     sites.play(export(LEGAL))
     await school.follow()
     await school.poll()
-    queue, studying = school.services.queue, asyncio.ensure_future(school.study())
+    queue, studying = school.services.review.queue, asyncio.ensure_future(school.study())
     while not queue.running:
         await asyncio.sleep(0.001)
 
-    with school.services.lull.busy():
+    with school.services.idle_time.busy():
         await asyncio.sleep(0.5)
         assert (queue.running, queue.done) == (0, 0)
     await studying
@@ -120,7 +120,7 @@ async def test_erasure_in_the_middle_of_a_followed_review_leaves_nothing(school,
     await school.follow()
     await school.poll()
     studying = asyncio.ensure_future(school.study())
-    while not (await school.column(cards.c.id) and school.services.queue.running):
+    while not (await school.column(cards.c.id) and school.services.review.queue.running):
         await asyncio.sleep(0.005)
     held = (await holdings(school.database, ANN.id)).learning
     assert (held.feeds, held.waiting, held.games, held.mistakes, held.cards) == (1, 1, 1, 1, 1)
@@ -161,7 +161,9 @@ async def test_work_under_way_brings_back_no_erased_name(any_school, monkeypatch
     await services.accounts.link(ANN.id, "lichess", "ann")
     await services.accounts.link(BEN.id, "lichess", "benny")
     await services.accounts.prove(BEN.id, "lichess", "benny")
-    await services.reviewer.store.add_reader((await school.paste(export(white="Benny"))).id, ANN.id)
+    await services.review.reviewer.store.add_reader(
+        (await school.paste(export(white="Benny"))).id, ANN.id
+    )
 
     async def overtaken(*args):
         monkeypatch.setattr(module, step, work)
@@ -181,19 +183,19 @@ async def test_pasted_games_follow_the_link_and_the_claim(any_school):
     twin = await school.paste(export())  # the same moves, in another game
     await school.paste(export(ago=9))  # by somebody else
     for each in (stored, twin):
-        await services.reviewer.store.add_reader(each.id, ANN.id)
+        await services.review.reviewer.store.add_reader(each.id, ANN.id)
     await services.accounts.link(ANN.id, "lichess", "ann")
     assert len((await school.report()).games) == 2
     await services.accounts.link(ANN.id, "lichess", None)
     assert not (await school.report()).games
     for is_white in (False, True):
-        await services.reviewer.store.claim(stored.id, ANN.id, is_white)
+        await services.review.reviewer.store.claim(stored.id, ANN.id, is_white)
         report = await school.report()
         assert [game.figures.is_white for game in report.games] == [is_white]
         assert bool(report.costs) != is_white
     await services.accounts.link(ANN.id, "lichess", "ann")
     assert [game.figures.is_white for game in (await school.report()).games] == [True, False]
-    await services.record.disown(ANN.id, stored.id)
+    await services.training.record.disown(ANN.id, stored.id)
     assert [game.figures.is_white for game in (await school.report()).games] == [False, False]
 
 
@@ -203,9 +205,9 @@ async def test_followed_reviews_push_out_no_pasted_one(any_school, sites):
         sites.play(export())
     await any_school.follow()
     await any_school.poll()
-    while await any_school.services.background._backlog.step():
+    while await any_school.services.following.background._backlog.step():
         pass
-    await any_school.services.reviewer.store.prune(1)
+    await any_school.services.review.reviewer.store.prune(1)
     kept = await any_school.column(reviews.c.id)
     assert len(kept) == 2 and pasted.id in kept and len((await any_school.report()).games) == 3
 
@@ -267,9 +269,9 @@ async def test_a_split_of_few_games_claims_nothing(school):
 async def test_the_daily_message_comes_once_and_only_with_news(school, has_played):
     await school.follow()
     await school.poll()
-    daily = DailyMessages(school.database, school.services.deck)
+    daily = DailyMessages(school.database, school.services.training.deck)
     assert not await daily.due()
-    await school.services.followers.set_daily_message(ANN.id, True)
+    await school.services.following.followers.set_daily_message(ANN.id, True)
     letter = await daily.letter_for(ANN.id)
     assert letter.has_news and await daily.due() == [ANN.id]
     await daily.settled(letter)
@@ -279,8 +281,10 @@ async def test_the_daily_message_comes_once_and_only_with_news(school, has_playe
     await school.write(followers.update(), dm_at=now() - timedelta(days=3))
     await daily.settled(letter := await daily.letter_for(ANN.id))
     assert letter.has_news == has_played and not await daily.due()
-    await school.services.followers.set_daily_message(ANN.id, True)
+    await school.services.following.followers.set_daily_message(ANN.id, True)
     letter = await daily.letter_for(ANN.id)
-    await school.services.followers.set_daily_message(ANN.id, False)  # while it is being sent
+    await school.services.following.followers.set_daily_message(
+        ANN.id, False
+    )  # while it is being sent
     await daily.settled(letter)
     assert await school.column(followers.c.dm_at) == [None]

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from bot.club.boards import lookup
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.values import EntryState, EventState
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, results, rounds, tournaments
 
 
-async def require_one_result(book: Book, board_ids: Sequence[int]) -> None:
+async def require_one_result(reader: LedgerReader, board_ids: Sequence[int]) -> None:
     query = (
         sa.select(boards.c.id, sa.func.max(results.c.id))
         .join(results, (results.c.board_id == boards.c.id) & lookup.STANDS)
@@ -20,17 +20,17 @@ async def require_one_result(book: Book, board_ids: Sequence[int]) -> None:
         .group_by(boards.c.id)
         .having(sa.func.count() + sa.func.count(boards.c.marks) > 1)
     )
-    for board_id, result_id in await book.connection.execute(query):
+    for board_id, result_id in await reader.connection.execute(query):
         raise KibitzError(
-            f"{await lookup.label_of(book, board_id)} would have two results, one of them "
+            f"{await lookup.label_of(reader, board_id)} would have two results, one of them "
             f"#{result_id}. Clear its present one with /tournament result first."
         )
 
 
-async def require_sound(book: Book, tournament_id: int) -> None:
+async def require_sound(reader: LedgerReader, tournament_id: int) -> None:
     async def rows(table: sa.Table) -> Sequence[sa.Row[tuple[object, ...]]]:
         own = table.c.id if table is tournaments else table.c.tournament_id
-        return (await book.connection.execute(table.select().where(own == tournament_id))).all()
+        return (await reader.connection.execute(table.select().where(own == tournament_id))).all()
 
     [event] = await rows(tournaments)
     people = {row.id: row for row in await rows(entrants) if row.state != EntryState.REMOVED}
@@ -42,7 +42,7 @@ async def require_sound(book: Book, tournament_id: int) -> None:
 
     own = sa.select(boards.c.id).where(boards.c.tournament_id == tournament_id)
     seated = sa.select(results.c.board_id).where(results.c.board_id.in_(own), lookup.STANDS)
-    played = set(await book.connection.scalars(seated))
+    played = set(await reader.connection.scalars(seated))
     playing = {row.id for row in people.values() if row.state == EntryState.PLAYING}
     places = Counter[tuple[int, int]]()
     for board in all_boards:
@@ -54,7 +54,7 @@ async def require_sound(book: Book, tournament_id: int) -> None:
         is_forfeited = board.marks and board.black_id and sides <= playing
         if board.id in played or (is_forfeited and board.is_listed and not is_undone):
             raise KibitzError(
-                f"{await lookup.label_of(book, board.id)} has a result, so it stays as it was "
+                f"{await lookup.label_of(reader, board.id)} has a result, so it stays as it was "
                 "published. Clear that with /tournament result first."
             )
     if is_undone:

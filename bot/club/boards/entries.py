@@ -29,7 +29,7 @@ _ENTRIES = (
 
 async def hand_over(change: Change, guest: Player, target: Player) -> None:
     """Where both have entered, an entry that was never paired gives way to the other."""
-    for seat in await lookup.seats_between(change, guest.id, target.id):
+    for seat in await lookup.boards_between(change, guest.id, target.id):
         raise KibitzError(
             f"{guest.name} and {target.name} are paired with each other: {seat.label}. If they are "
             "one person, change that with /tournament board or take-back first."

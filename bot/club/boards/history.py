@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.values import EntryState, EventState
 from bot.storage.tables import boards, entrants, metadata, rounds, tournaments
 
@@ -25,10 +25,10 @@ _ENTRY_EDITS = {
 }
 
 
-async def described_part(book: Book, edit: Any, names: Mapping[int, str]) -> str:
+async def described_part(reader: LedgerReader, edit: Any, names: Mapping[int, str]) -> str:
     async def row(table_name: str, row_id: int) -> Any:
         table = metadata.tables[table_name]
-        return (await book.connection.execute(table.select().filter_by(id=row_id))).one()
+        return (await reader.connection.execute(table.select().filter_by(id=row_id))).one()
 
     own, after = await row(edit.subject, edit.row_id), edit.after
     if edit.subject == tournaments.name:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from bot.club.boards import lookup
 from bot.club.boards.checks import require_one_result, require_sound
-from bot.club.boards.open_boards import open_by_pair, open_seat
+from bot.club.boards.open_boards import open_board, open_by_pair
 from bot.club.ledger.reader import games_of
 from bot.club.values import LIVE
 from bot.storage.database import batches
@@ -24,7 +24,7 @@ _SIDES = ("first_id", "second_id")
 _FEW_PLAYERS = 100
 
 
-class Seating:
+class BoardLinks:
     def __init__(self, change: "Change") -> None:
         self._change = change
         self.takes_results = True  # false while another event's games are entered
@@ -111,7 +111,10 @@ class Seating:
         """A result leaves a board that is gone, or that is between other players."""
         change = self._change
         for some in batches(sorted(self._boards)):
-            pairs = {s.board_id: s.pair for s in await lookup.seats(change, boards.c.id.in_(some))}
+            pairs = {
+                s.board_id: s.pair
+                for s in await lookup.paired_boards(change, boards.c.id.in_(some))
+            }
             seated = results.select().where(results.c.board_id.in_(some), lookup.STANDS)
             for row in (await change.connection.execute(seated)).mappings().all():
                 if pairs.get(row["board_id"]) != frozenset(row[side] for side in _SIDES):
@@ -122,7 +125,7 @@ class Seating:
         change, seated = self._change, dict[int, dict[str, int]]()
         is_few = len(self._players) < _FEW_PLAYERS
         theirs = lookup.WHITE.c.player_id.in_(self._players) if is_few else sa.true()
-        by_pair = open_by_pair(await lookup.seats(change, lookup.IS_OPEN, theirs))
+        by_pair = open_by_pair(await lookup.paired_boards(change, lookup.IS_OPEN, theirs))
         if not by_pair:
             return
         earliest = min(seat.day for seats in by_pair.values() for seat in seats)
@@ -134,7 +137,7 @@ class Seating:
             for result_id, first, second, day, pool in await change.connection.execute(query):
                 seats = by_pair.get(frozenset((first, second)), [])
                 later = (seat for seat in seats if seat.last_result_id < result_id)
-                if seat := open_seat(later, day, pool, first):
+                if seat := open_board(later, day, pool, first):
                     seats.remove(seat)
                     seated[result_id] = {"board_id": seat.board_id}
         await change.update(results, seated)

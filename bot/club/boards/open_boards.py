@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.games.speeds import Speed, speed_of_control
 
 
-class Seat(NamedTuple):
+class PairedBoard(NamedTuple):
     """A published board, in the ledger's terms."""
 
     board_id: int
@@ -39,18 +39,22 @@ class Seat(NamedTuple):
         return frozenset((self.white, self.black))
 
 
-OpenSeats = dict[frozenset[int | str], list[Seat]]
+OpenBoards = dict[frozenset[int | str], list[PairedBoard]]
 
 
-def open_seat(seats: Iterable[Seat], day: int, pool: str | None, white: int | None) -> Seat | None:
+def open_board(
+    seats: Iterable[PairedBoard], day: int, pool: str | None, white: int | None
+) -> PairedBoard | None:
     """Of one pair's boards: one with these colours, or else the first that was published."""
     fitting = (s for s in seats if s.is_open and s.day <= day and pool in (None, s.pool))
     return min(fitting, key=lambda seat: (seat.white != white, seat.board_id), default=None)
 
 
-def open_by_pair(seats: Iterable[Seat], joined: Mapping[int, int | str] | None = None) -> OpenSeats:
+def open_by_pair(
+    seats: Iterable[PairedBoard], joined: Mapping[int, int | str] | None = None
+) -> OpenBoards:
     """`joined` has whom some players turn out to be."""
-    by_pair: OpenSeats = {}
+    by_pair: OpenBoards = {}
     joined = joined or {}
     for seat in seats:
         if seat.is_open:

@@ -5,14 +5,14 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from bot.club.ledger.reader import IS_LIVE, Book, games_of
+from bot.club.ledger.reader import IS_LIVE, LedgerReader, games_of
 from bot.club.values import Result, State
 from bot.storage.tables import changes, edits, players, results
 
 _MOST_LISTED = 10
 
 
-async def corrected_since(book: Book, change_id: int, after_id: int) -> list[Result]:
+async def corrected_since(reader: LedgerReader, change_id: int, after_id: int) -> list[Result]:
     """The first of its games that a change after `after_id` corrected or entered again."""
     is_entry = edits.c.before["state"].as_string() == State.WITHDRAWN.value
     own = sa.select(edits.c.row_id).filter_by(change_id=change_id, subject=results.name)
@@ -21,7 +21,7 @@ async def corrected_since(book: Book, change_id: int, after_id: int) -> list[Res
         sa.select(edits.c.row_id)
         .join(changes)
         .where(
-            book.own(changes),
+            reader.own(changes),
             changes.c.id > after_id,
             changes.c.undone_by.is_(None),
             changes.c.action != "undo",
@@ -30,22 +30,22 @@ async def corrected_since(book: Book, change_id: int, after_id: int) -> list[Res
             edits.c.row_id.in_(own.where(is_entry).correlate(None)),
         )
     )
-    return await book.results(results.c.id.in_(corrected), IS_LIVE, limit=_MOST_LISTED + 1)
+    return await reader.results(results.c.id.in_(corrected), IS_LIVE, limit=_MOST_LISTED + 1)
 
 
-async def aftermath(book: Book, change_id: int, made_at: datetime) -> list[str]:
+async def aftermath(reader: LedgerReader, change_id: int, made_at: datetime) -> list[str]:
     """Once it is undone. A result does not say under which name of a merged player it came."""
     merges = sa.select(edits.c.row_id, edits.c.after["merged_into"].as_integer()).filter_by(
         change_id=change_id, subject=players.name
     )
     merges = merges.where(edits.c.after["merged_into"].as_integer().is_not(None))
     lines = []
-    for guest_id, kept_id in (await book.connection.execute(merges)).all():
+    for guest_id, kept_id in (await reader.connection.execute(merges)).all():
         if ids := await _first_ids(
-            book, games_of(kept_id), IS_LIVE, results.c.reported_at > made_at
+            reader, games_of(kept_id), IS_LIVE, results.c.reported_at > made_at
         ):
             names = {
-                p.id: p.name for p in await book.players(players.c.id.in_((guest_id, kept_id)))
+                p.id: p.name for p in await reader.players(players.c.id.in_((guest_id, kept_id)))
             }
             lines.append(
                 f"Recorded since, and still with {names[kept_id]}: {_listed(ids)}. Move any that "
@@ -54,9 +54,9 @@ async def aftermath(book: Book, change_id: int, made_at: datetime) -> list[str]:
     return lines
 
 
-async def _first_ids(book: Book, *conditions: sa.ColumnElement[bool]) -> list[int]:
-    query = sa.select(results.c.id).where(book.own(results), *conditions).order_by(results.c.id)
-    return list(await book.connection.scalars(query.limit(_MOST_LISTED + 1)))
+async def _first_ids(reader: LedgerReader, *conditions: sa.ColumnElement[bool]) -> list[int]:
+    query = sa.select(results.c.id).where(reader.own(results), *conditions).order_by(results.c.id)
+    return list(await reader.connection.scalars(query.limit(_MOST_LISTED + 1)))
 
 
 def _listed(ids: Sequence[int]) -> str:

@@ -8,10 +8,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.boards.links import Seating
+from bot.club.boards.links import BoardLinks
 from bot.club.closed_seasons import Season, keep_k, keep_starts
 from bot.club.ledger.consent import Consent, Edit, alters
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.recovery import Unfinished, note_of, seal, write_rows
 from bot.club.players.doubles import Double
 from bot.club.players.names import club_name
@@ -32,19 +32,19 @@ Actor = Member | int | None
 RATING_COLUMNS = frozenset({"start_rating", "prior_games", "pool_starts"})  # of a player
 
 
-class Change(Book):
+class Change(LedgerReader):
     """One action on the ledger: kept whole or not at all, with who did it, and undoable as one."""
 
     def __init__(
         self,
-        book: Book,
+        reader: LedgerReader,
         action: str,
         actor: Actor,
         run: Runner = in_thread,
         require_room: Callable[[], None] = lambda: None,
     ) -> None:
         """`run` takes long replays. `require_room` may refuse each partial commit."""
-        super().__init__(book.connection, book.server_id, book.settings, book.transaction)
+        super().__init__(reader.connection, reader.server_id, reader.settings, reader.transaction)
         self.action, self._run = action, run
         self.actor_id = actor.id if isinstance(actor, Member) else actor
         self.consent = Consent(self, actor if isinstance(actor, Member) else None)
@@ -52,10 +52,10 @@ class Change(Book):
         self.moved: list[Movement] = []
         self.doubles: list[Double] = []  # games that a merge showed to be there twice
         self.seasons_merged_in: list[Season] = []  # closed ones, whose tables a merge changes
-        self._seating = Seating(self)
+        self._seating = BoardLinks(self)
         self._stale: dict[str, Stale] = {}
         self._everything_stale = self._is_partly_committed = False
-        self._first_settings = book.settings
+        self._first_settings = reader.settings
         self._first_added: dict[str, int] = {}
         self._require_room = require_room
         self.transaction.guard = self._revocable
@@ -93,7 +93,7 @@ class Change(Book):
         ids: list[int] = []
         async for batch in self.transaction.slices(rows):
             whole = [{"url": None, "board_id": None, **row, **shared} for row in batch]
-            added = dict(zip(await self._insert(results, whole), batch, strict=True))
+            added = dict(zip(await self.insert(results, whole), batch, strict=True))
             self._first_added.setdefault(results.name, min(added))
             await self.consent.check_entries(added)
             for result_id, row in added.items():
@@ -107,7 +107,7 @@ class Change(Book):
             ids += added
         return ids
 
-    async def _insert(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
+    async def insert(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> list[int]:
         """Returns their ids, in order. It records no edit."""
         if not rows:
             return []

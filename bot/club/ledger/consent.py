@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from bot.club.boards import lookup
 from bot.club.closed_seasons import Season, closed_season_at, closed_seasons
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.values import DAYS_A_ROUND, Member, Result, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, players, results, rounds, tournaments
@@ -56,29 +56,29 @@ def alters(row: Mapping[Any, Any], after: Mapping[str, Any]) -> bool:
     return is_altered and row["state"] == State.COUNTED
 
 
-async def is_relied_on(book: Book, result: Result) -> bool:
+async def is_relied_on(reader: LedgerReader, result: Result) -> bool:
     if result.state is not State.COUNTED:
         return False
-    in_a_season = await closed_season_at(book, result.played_on.toordinal(), result.id)
-    return bool(in_a_season or await _boards_relied_on(book, [result.board_id]))
+    in_a_season = await closed_season_at(reader, result.played_on.toordinal(), result.id)
+    return bool(in_a_season or await _boards_relied_on(reader, [result.board_id]))
 
 
-async def _boards_relied_on(book: Book, ids: Collection[int | None]) -> set[int]:
+async def _boards_relied_on(reader: LedgerReader, ids: Collection[int | None]) -> set[int]:
     if not (wanted := set(filter(None, ids))):
         return set()
     query = sa.select(boards.c.id, boards.c.tournament_id, _HAS_A_LATER_ROUND).join(rounds)
-    rows = (await book.connection.execute(query.where(boards.c.id.in_(wanted)))).all()
+    rows = (await reader.connection.execute(query.where(boards.c.id.in_(wanted)))).all()
     own = tournaments.c.id.in_({event_id for _, event_id, _ in rows})
     running = set(
-        await book.connection.scalars(sa.select(tournaments.c.id).where(own, lookup.IS_RUNNING))
+        await reader.connection.scalars(sa.select(tournaments.c.id).where(own, lookup.IS_RUNNING))
     )
     return {id_ for id_, event_id, is_past in rows if is_past or event_id not in running}
 
 
 class Consent:
-    def __init__(self, book: Book, member: Member | None) -> None:
+    def __init__(self, reader: LedgerReader, member: Member | None) -> None:
         """With no member, the change is an organiser's or the bot's own."""
-        self._book = book
+        self._reader = reader
         self._is_a_members = bool(member and not member.is_organiser)
         self.is_one_members_word = self._is_a_members
         self._news, self._moved, self._has_a_merge = News(), News(), False
@@ -117,7 +117,9 @@ class Consent:
 
     async def _check_results(self, edits: Sequence[Edit]) -> None:
         altered = {row["id"]: row for row, after in edits if alters(row, after)}
-        settled = await _boards_relied_on(self._book, [row["board_id"] for row in altered.values()])
+        settled = await _boards_relied_on(
+            self._reader, [row["board_id"] for row in altered.values()]
+        )
         for row, after in edits:
             is_altered = row["id"] in altered
             if not (is_altered or after.get("state") == State.COUNTED):
@@ -146,9 +148,9 @@ class Consent:
 
     def _is_recent(self, day: int) -> bool:
         """An older game is from an archive, and its players have forgotten it."""
-        return day >= self._book.settings.today.toordinal() - DAYS_A_ROUND
+        return day >= self._reader.settings.today.toordinal() - DAYS_A_ROUND
 
     async def _is_in_a_season(self, day: int, result_id: int) -> bool:
         if self._seasons is None:
-            self._seasons = await closed_seasons(self._book)
+            self._seasons = await closed_seasons(self._reader)
         return any(season.reaches(day, result_id) for season in self._seasons)

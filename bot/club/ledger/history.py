@@ -14,7 +14,7 @@ from bot.club.closed_seasons import closed_seasons
 from bot.club.dates import spelt_out
 from bot.club.ledger.aftermath import aftermath, corrected_since
 from bot.club.ledger.change import RATING_COLUMNS, Change
-from bot.club.ledger.reader import IS_ENTERED, IS_LIVE, Book
+from bot.club.ledger.reader import IS_ENTERED, IS_LIVE, LedgerReader
 from bot.club.ledger.reverting import ChangedAgainError, reverted
 from bot.club.ledger.since import latest_change
 from bot.club.settings import UNRATED
@@ -73,7 +73,7 @@ class CorrectedSinceError(KibitzError):
 
 
 @dataclass(frozen=True)
-class Event:
+class PastChange:
     id: int
     action: str
     actor_id: int | None
@@ -82,38 +82,40 @@ class Event:
     details: list[str]
 
 
-async def history(book: Book, result_id: int | None, limit: int, offset: int = 0) -> list[Event]:
+async def history(
+    reader: LedgerReader, result_id: int | None, limit: int, offset: int = 0
+) -> list[PastChange]:
     """Latest first: of the whole server, or of one result."""
-    query, about = changes.select().where(book.own(changes)), list[sa.ColumnElement[bool]]()
+    query, about = changes.select().where(reader.own(changes)), list[sa.ColumnElement[bool]]()
     if result_id:
-        await book.result(result_id)
+        await reader.result(result_id)
         about = [edits.c.subject == results.name, edits.c.row_id == result_id]
         query = query.where(changes.c.id.in_(sa.select(edits.c.change_id).where(*about)))
     query = query.order_by(changes.c.id.desc()).limit(limit).offset(offset)
-    names, events = {player.id: player.name for player in await book.players()}, []
-    for row in (await book.connection.execute(query)).all():
+    names, events = {player.id: player.name for player in await reader.players()}, []
+    for row in (await reader.connection.execute(query)).all():
         own = (edits.c.change_id == row.id, *about)
         # Publishing a round also numbers its players, which says less.
         telling = edits.select().where(*own).order_by(edits.c.subject == "entrants")
         query = telling if row.action == "tournament" else edits.select().where(*own)
-        first = await book.connection.execute(query.limit(_EDITS_SHOWN))
-        details = [await _described(book, edit, names) for edit in first.all()]
-        total = await book.connection.scalar(sa.select(sa.func.count()).where(*own)) or 0
+        first = await reader.connection.execute(query.limit(_EDITS_SHOWN))
+        details = [await _described(reader, edit, names) for edit in first.all()]
+        total = await reader.connection.scalar(sa.select(sa.func.count()).where(*own)) or 0
         details += [f"and {total - len(details):,} more"] * (total > len(details))
-        events.append(Event(row.id, row.action, row.actor_id, row.at, row.undone_by, details))
+        events.append(PastChange(row.id, row.action, row.actor_id, row.at, row.undone_by, details))
     return events
 
 
-async def _described(book: Book, edit: Any, names: dict[int, str]) -> str:
+async def _described(reader: LedgerReader, edit: Any, names: dict[int, str]) -> str:
     if edit.subject in _EVENT_PARTS:
-        return await described_part(book, edit, names)
+        return await described_part(reader, edit, names)
     subject = names[edit.row_id] if edit.subject == players.name else "Settings"
     if edit.subject == results.name:
-        result = await book.result(edit.row_id)
+        result = await reader.result(edit.row_id)
         subject = f"#{result.id} {result.first.name} – {result.second.name}"
     elif edit.subject == seasons.name:
         name = sa.select(seasons.c.name).where(seasons.c.id == edit.row_id)
-        subject = f"Season {await book.connection.scalar(name)}"
+        subject = f"Season {await reader.connection.scalar(name)}"
     if _is_entry(edit):
         return f"{subject}: entered as {edit.after['state']}"
     steps = [
@@ -234,10 +236,10 @@ async def _put_settings_back(change: Change, made: Sequence[Any]) -> None:
 
 
 async def _earlier_values(
-    book: Book, table: sa.Table, own: dict[int, Any]
+    reader: LedgerReader, table: sa.Table, own: dict[int, Any]
 ) -> dict[int, dict[str, Any]]:
     """Raises if a row has been changed again."""
-    rows = await book.connection.execute(table.select().where(table.c.id.in_(own)))
+    rows = await reader.connection.execute(table.select().where(table.c.id.in_(own)))
     wanted = {}
     for row in rows.mappings():
         edit = own[row["id"]]
@@ -259,30 +261,30 @@ async def _earlier_values(
                 f"{what} has been changed again since. Undo that change first."
             ) from None
     sources = [source for edit in own.values() if (source := edit.before.get("source"))]
-    if sources and (taken := await book.results(results.c.source.in_(sources), limit=1)):
+    if sources and (taken := await reader.results(results.c.source.in_(sources), limit=1)):
         raise KibitzError(f"That game has been entered again since, as #{taken[0].id}.")
     return wanted
 
 
-async def _require_sound(book: Book) -> None:
-    merged = sa.select(players.c.id).where(book.own(players), players.c.merged_into.is_not(None))
+async def _require_sound(reader: LedgerReader) -> None:
+    merged = sa.select(players.c.id).where(reader.own(players), players.c.merged_into.is_not(None))
     first, second = results.c.first_id, results.c.second_id
     unsound = (first == second) | first.in_(merged) | second.in_(merged)
-    for result in await book.results(unsound, IS_LIVE, limit=1):
+    for result in await reader.results(unsound, IS_LIVE, limit=1):
         raise KibitzError(
             f"The players of result #{result.id} were changed or merged since. Undo that first."
         )
-    guests = Counter(name_key(p.name) for p in await book.players(players.c.user_id.is_(None)))
+    guests = Counter(name_key(p.name) for p in await reader.players(players.c.user_id.is_(None)))
     if taken := [name for name, count in guests.items() if count > 1]:
         raise KibitzError(f"Another guest is now called {taken[0]}. Rename them first.")
-    closed = Counter(season.name for season in await closed_seasons(book))
+    closed = Counter(season.name for season in await closed_seasons(reader))
     if taken := [name for name, count in closed.items() if count > 1]:
         raise KibitzError(f"Another season is now called {taken[0]}. Rename it first.")
 
 
-async def recent_organisers(book: Book, most: int) -> list[int]:
+async def recent_organisers(reader: LedgerReader, most: int) -> list[int]:
     """Who last did something that only an organiser can."""
-    own = (book.own(changes), changes.c.actor_id.is_not(None), changes.c.action.in_(_ORGANISING))
+    own = (reader.own(changes), changes.c.actor_id.is_not(None), changes.c.action.in_(_ORGANISING))
     query = sa.select(changes.c.actor_id).where(*own).group_by(changes.c.actor_id)
     latest = query.order_by(sa.func.max(changes.c.id).desc()).limit(most)
-    return list(await book.connection.scalars(latest))
+    return list(await reader.connection.scalars(latest))

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club.ledger.change import Actor, Change
 from bot.club.ledger.consent import News
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.recovery import Unfinished, is_sealed, unsealed_servers
 from bot.club.settings import ClubSettings
 from bot.runtime.processes import Processes, Runner, Turns, in_thread
@@ -45,13 +45,13 @@ class Ledger:
             return await _settings(connection, server_id, lock=False)
 
     @asynccontextmanager
-    async def read(self, server_id: int) -> AsyncIterator[Book]:
+    async def read(self, server_id: int) -> AsyncIterator[LedgerReader]:
         """Waits for a change that is partly committed, and for damaged standings to be rebuilt."""
         while True:
             async with self.database.snapshot() as connection:
                 if await is_sealed(connection, server_id):
                     settings = await _settings(connection, server_id, lock=False)
-                    yield Book(connection, server_id, settings)
+                    yield LedgerReader(connection, server_id, settings)
                     return
             since = time.monotonic()
             async with self._gates.of(server_id):
@@ -62,9 +62,9 @@ class Ledger:
         since, change = time.monotonic(), None
         async with self._gates.of(server_id):
             try:
-                async with self._opened(server_id, since) as book:
+                async with self._opened(server_id, since) as reader:
                     run, require_room = self._runner(server_id), self.database.require_spare_room
-                    change = Change(book, action, actor, run, require_room)
+                    change = Change(reader, action, actor, run, require_room)
                     yield change
                     await change.finish()
             except Exception as error:
@@ -75,7 +75,7 @@ class Ledger:
         if change.actor_id and (news := change.consent.news):
             key = server_id, change.actor_id
             self._untold[key] = [*self._untold.get(key, ()), news]
-        if change.id is not None or change.settings != book.settings:
+        if change.id is not None or change.settings != reader.settings:
             self.announce(server_id)
 
     def take_news(self, server_id: int, actor_id: int) -> list[News]:
@@ -100,22 +100,22 @@ class Ledger:
     @asynccontextmanager
     async def _opened(
         self, server_id: int, since: float, audit: bool = False
-    ) -> AsyncIterator[Book]:
+    ) -> AsyncIterator[LedgerReader]:
         """For writing, with what was left unfinished taken back and the standings whole."""
         async with self.database.transaction(since) as transaction:
             connection, has_moved = transaction.connection, False
             await upsert(connection, servers, [{"id": server_id, "settings": {}}])
             settings = await _settings(connection, server_id, lock=True)
-            book = Book(connection, server_id, settings, transaction)
+            reader = LedgerReader(connection, server_id, settings, transaction)
             if audit or not await is_sealed(connection, server_id):
                 if unfinished := await Unfinished.left_in(connection, server_id):
                     _log.warning("Server %d: an unfinished change is taken back", server_id)
                     await unfinished.take_back(transaction, server_id)
-                    book.settings = ClubSettings.model_validate(unfinished.settings)
-                rebuilding = Change(book, "rebuild", None, self._runner(server_id))
+                    reader.settings = ClubSettings.model_validate(unfinished.settings)
+                rebuilding = Change(reader, "rebuild", None, self._runner(server_id))
                 await rebuilding._rebuild()
                 has_moved = bool(rebuilding.moved)
-            yield book
+            yield reader
         if has_moved:
             self.announce(server_id)
 

@@ -30,7 +30,7 @@ def live_between(one: int, other: int) -> sa.ColumnElement[bool]:
     return sa.and_(*pair, IS_LIVE)
 
 
-class Book:
+class LedgerReader:
     """Reads one server's rows. No query here or built on it leaves the server out."""
 
     def __init__(

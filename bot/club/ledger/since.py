@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.errors import KibitzError
 from bot.storage.tables import changes, edits
 
@@ -13,15 +13,17 @@ class ChangedError(KibitzError):
     """What a button was about is no longer as its message showed it."""
 
 
-async def latest_change(book: Book) -> int:
+async def latest_change(reader: LedgerReader) -> int:
     return (
-        await book.connection.scalar(sa.select(sa.func.max(changes.c.id)).where(book.own(changes)))
+        await reader.connection.scalar(
+            sa.select(sa.func.max(changes.c.id)).where(reader.own(changes))
+        )
         or 0
     )
 
 
 async def changed_since(
-    book: Book,
+    reader: LedgerReader,
     change_id: int,
     table: sa.Table,
     which: sa.ColumnElement[bool],
@@ -33,5 +35,5 @@ async def changed_since(
         edits.c.row_id.in_(sa.select(table.c.id).where(which)),
         edits.c.change_id > change_id,
     )
-    found = await book.connection.execute(query)
+    found = await reader.connection.execute(query)
     return {row_id for row_id, after in found if not columns or after.keys() & columns}

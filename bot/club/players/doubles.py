@@ -10,7 +10,7 @@ _APART = sorted(range(-DAYS_APART, DAYS_APART + 1), key=abs)
 _MOST_TRIED = 20  # of one day's like games
 
 
-class Game(NamedTuple):
+class ComparedResult(NamedTuple):
     id: int
     first_id: int
     second_id: int
@@ -30,9 +30,11 @@ class Double(NamedTuple):
         return f"#{self.dropped} is voided: it repeats #{self.kept}."
 
 
-def doubles(one: int, theirs: Iterable[Game], other: int, others: Iterable[Game]) -> list[Double]:
+def doubles(
+    one: int, theirs: Iterable[ComparedResult], other: int, others: Iterable[ComparedResult]
+) -> list[Double]:
     """Each player is given with their own results."""
-    unpaired: dict[Hashable, deque[Game]] = {}
+    unpaired: dict[Hashable, deque[ComparedResult]] = {}
     for game in others:
         if game.state in LIVE:
             unpaired.setdefault((*_seen_by(game, other), game.day), deque()).append(game)
@@ -51,19 +53,19 @@ def doubles(one: int, theirs: Iterable[Game], other: int, others: Iterable[Game]
     return found
 
 
-def _seen_by(game: Game, player_id: int) -> tuple[str, int, float]:
+def _seen_by(game: ComparedResult, player_id: int) -> tuple[str, int, float]:
     if game.first_id == player_id:
         return game.pool, game.second_id, game.score
     return game.pool, game.first_id, 1 - game.score
 
 
-def _may_be_one(game: Game, other: Game) -> bool:
+def _may_be_one(game: ComparedResult, other: ComparedResult) -> bool:
     kinds = {(each.source or "").partition(" ")[0] for each in (game, other)}
     if kinds == {"game"} or game.reported_at == other.reported_at:  # two links, or one sheet
         return False
     return game.day == other.day or kinds != {"row"}
 
 
-def _worth(game: Game) -> tuple[bool, bool, int]:
+def _worth(game: ComparedResult) -> tuple[bool, bool, int]:
     """One that counts is kept before one that waits, and a sheet's before a member's."""
     return game.state == State.COUNTED, not (game.source or "").startswith("event "), -game.id

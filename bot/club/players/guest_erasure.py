@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from bot.club.boards import entries
 from bot.club.ledger.ledger import Ledger
-from bot.club.ledger.reader import IS_ENTERED, Book, games_of
+from bot.club.ledger.reader import IS_ENTERED, LedgerReader, games_of
 from bot.club.ledger.since import ChangedError, changed_since
 from bot.club.ratings.careers import Movement
 from bot.club.values import Player, State
@@ -15,18 +15,18 @@ from bot.storage.notes import about_server
 from bot.storage.tables import edits, notes, players, results, season_starts
 
 
-async def erasable(book: Book, player_id: int) -> tuple[Player, int]:
+async def erasable(reader: LedgerReader, player_id: int) -> tuple[Player, int]:
     """The guest, and how many results they have."""
     is_guest = (players.c.user_id.is_(None), players.c.merged_into.is_(None))
-    if not (found := await book.players(players.c.id == player_id, *is_guest)):
+    if not (found := await reader.players(players.c.id == player_id, *is_guest)):
         raise KibitzError("That is not a guest. Members erase their own data, with /privacy.")
     entered = (games_of(player_id), IS_ENTERED)
-    return found[0], await book.connection.scalar(sa.select(sa.func.count()).where(*entered)) or 0
+    return found[0], await reader.connection.scalar(sa.select(sa.func.count()).where(*entered)) or 0
 
 
-async def require_as_drawn(book: Book, player_id: int, drawn_at: int) -> None:
+async def require_as_drawn(reader: LedgerReader, player_id: int, drawn_at: int) -> None:
     """The question counted their games. An older one does not say when it was asked."""
-    if drawn_at and await changed_since(book, drawn_at, results, games_of(player_id)):
+    if drawn_at and await changed_since(reader, drawn_at, results, games_of(player_id)):
         raise ChangedError("That guest's games have changed since. Run /club erase again.")
 
 
@@ -68,6 +68,6 @@ async def erase_guest(
     return [movement for movement in moved if movement.name != guest.name]
 
 
-async def _result_ids(book: Book, *conditions: sa.ColumnElement[bool]) -> list[int]:
-    rows = await fetch_all(book.connection, sa.select(results.c.id).where(*conditions))
+async def _result_ids(reader: LedgerReader, *conditions: sa.ColumnElement[bool]) -> list[int]:
+    rows = await fetch_all(reader.connection, sa.select(results.c.id).where(*conditions))
     return [row.id for row in rows]

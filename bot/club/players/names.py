@@ -3,16 +3,34 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple, Self
 
 from bot.club.players.likeness import Likeness, Lookalikes
 from bot.club.players.spelling import spelling_key, turned
-from bot.club.values import Guest, Member, MembersAmong, Person, Player, name_key
+from bot.club.values import NAME_LENGTH, Guest, Member, MembersAmong, Person, Player, name_key
 from bot.errors import KibitzError
-from bot.imports.batch import Name
 from bot.text import one_line
 
 _MOST_SUGGESTIONS = 3
 _MENTION = re.compile(r"<@!?(\d{1,19})>")
+_MENTION_IN_A_NAME = re.compile(r"<@!?(\d{15,19})>")
+
+
+class Name(NamedTuple):
+    text: str
+    user_id: int | None = None
+
+    @classmethod
+    def read(cls, text: str, user_id: str = "") -> Self:
+        """Either may be a mention."""
+        found = _MENTION_IN_A_NAME.search(f"{user_id} {text}") or re.fullmatch(
+            r"(\d{17,19})", user_id
+        )
+        number = int(found[1]) if found and int(found[1]) < 2**63 else None
+        return cls(one_line(_MENTION_IN_A_NAME.sub("", text), NAME_LENGTH), number)
+
+    def __bool__(self) -> bool:
+        return bool(self.text.strip("?-") or self.user_id)
 
 
 def identity(name: Name) -> str:

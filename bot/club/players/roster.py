@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from bot.club.boards import entries
 from bot.club.closed_seasons import hand_over_starts
 from bot.club.ledger.change import RATING_COLUMNS, Change
-from bot.club.ledger.reader import IS_ENTERED, Book, games_of
+from bot.club.ledger.reader import IS_ENTERED, LedgerReader, games_of
 from bot.club.players import details
 from bot.club.players import doubles as _doubles
 from bot.club.players.spelling import spelling_key
@@ -43,29 +43,29 @@ class RosterLine:
         return self.games < PROVISIONAL_GAMES
 
 
-async def roster_of(book: Book, tag: str | None = None) -> list[RosterLine]:
+async def roster_of(reader: LedgerReader, tag: str | None = None) -> list[RosterLine]:
     """Everyone whom the club knows, by name."""
-    table = {row.player_id: row for row in await leaderboard(book, MAIN_POOL)}
+    table = {row.player_id: row for row in await leaderboard(reader, MAIN_POOL)}
     lines = []
-    for player in await known_players(book):
+    for player in await known_players(reader):
         if player.merged_into or player.erased or (tag and tag not in player.tags):
             continue
-        start, row = player.start(MAIN_POOL, book.settings.start_rating), table.get(player.id)
+        start, row = player.start(MAIN_POOL, reader.settings.start_rating), table.get(player.id)
         games = start.games + (row.record.games if row else 0)
         lines.append(RosterLine(player, row.rating if row else start.rating, games))
     return sorted(lines, key=lambda line: name_key(line.player.name))
 
 
-async def tags_in_use(book: Book, *, for_organiser: bool) -> list[str]:
-    query = sa.select(players.c.tags).where(book.own(players), players.c.merged_into.is_(None))
-    found = await book.connection.scalars(query.where(players.c.tags.is_not(None)))
+async def tags_in_use(reader: LedgerReader, *, for_organiser: bool) -> list[str]:
+    query = sa.select(players.c.tags).where(reader.own(players), players.c.merged_into.is_(None))
+    found = await reader.connection.scalars(query.where(players.c.tags.is_not(None)))
     used = {tag for tags in found for tag in tags}
-    return sorted(used if for_organiser else used.intersection(book.settings.public_tags))
+    return sorted(used if for_organiser else used.intersection(reader.settings.public_tags))
 
 
-async def known_tag(book: Book, text: str, *, for_organiser: bool) -> str:
+async def known_tag(reader: LedgerReader, text: str, *, for_organiser: bool) -> str:
     """To a member, a private tag is like one that nobody has."""
-    tags = await tags_in_use(book, for_organiser=for_organiser)
+    tags = await tags_in_use(reader, for_organiser=for_organiser)
     if (tag := details.tag_called(text)) in tags:
         return tag
     advice = f"This server has: {', '.join(tags[:30])}." if tags else "See /club tag."
@@ -82,8 +82,8 @@ async def publish_tag(change: Change, text: str, is_public: bool) -> None:
     await change.configure(public_tags=sorted(public | {tag} if is_public else public - {tag}))
 
 
-async def guest_called(book: Book, name: str) -> Player:
-    player = await book.find(Guest(name))
+async def guest_called(reader: LedgerReader, name: str) -> Player:
+    player = await reader.find(Guest(name))
     if player is None or player.user_id:
         raise KibitzError(f"This server has no guest called “{one_line(name)}”.")
     return player
@@ -121,10 +121,10 @@ async def merge_guest(change: Change, name: str, into: Person) -> tuple[Player, 
     """The guest's games become the other player's, and the name leads to that player from now."""
     guest, target = await guest_called(change, name), await _player(change, into)
     is_new = not await change.results(games_of(target.id), IS_ENTERED, limit=1)
-    return guest, await _merge(change, guest, target, is_club_name=guest.is_listed or is_new)
+    return guest, await merge_players(change, guest, target, is_club_name=guest.is_listed or is_new)
 
 
-async def _merge(
+async def merge_players(
     change: Change, guest: Player, target: Player, is_club_name: bool, voids_doubles: bool = True
 ) -> Player:
     """A member who has no club name yet takes the guest's, if it is one."""
@@ -132,7 +132,7 @@ async def _merge(
         raise KibitzError("Those are the same player already.")
     if guest.erased or target.erased:
         raise KibitzError("An erased guest cannot be merged.")
-    query = sa.select(*results.c[_doubles.Game._fields]).order_by(results.c.id)
+    query = sa.select(*results.c[_doubles.ComparedResult._fields]).order_by(results.c.id)
     async with change.transaction.aside():
         games = await fetch_all(change.connection, query.where(games_of(guest.id)))
         own = (
@@ -224,12 +224,12 @@ async def start_newcomers(change: Change, ids: Collection[int], rating: int, poo
     await change.update(players, wanted)
 
 
-async def _rated_by_an_entry(book: Book, ids: Collection[int]) -> set[int]:
+async def _rated_by_an_entry(reader: LedgerReader, ids: Collection[int]) -> set[int]:
     """Those whom nothing but /tournament add has given a starting rating."""
     own = (edits.c.subject == players.name, edits.c.row_id.in_(ids), changes.c.undone_by.is_(None))
     query = sa.select(edits.c.row_id, edits.c.after, changes.c.action).join(changes).where(*own)
     actions: dict[int, set[str]] = {}
-    for player_id, after, action in await book.connection.execute(query):
+    for player_id, after, action in await reader.connection.execute(query):
         if action != "undo" and not RATING_COLUMNS.isdisjoint(after):
             actions.setdefault(player_id, set()).add(action)
     return {player_id for player_id, each in actions.items() if each == {"tournament"}}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.accounts.store import linkers_of, on_a_roster
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.players.spelling import spelling_key
 from bot.club.values import Member, MembersAmong, Person, Player
 
@@ -36,10 +36,10 @@ class SiteName:
         )
 
 
-async def site_name(book: Book, account: str | None) -> SiteName:
+async def site_name(reader: LedgerReader, account: str | None) -> SiteName:
     """The account is such as "lichess:ann"."""
     if not account:
         return SiteName()
-    prover, claimants = await linkers_of(book.connection, account)
-    listed = await book.players(on_a_roster(account))
+    prover, claimants = await linkers_of(reader.connection, account)
+    listed = await reader.players(on_a_roster(account))
     return SiteName(prover, listed, () if listed else claimants)

@@ -7,15 +7,15 @@ from itertools import starmap
 from typing import Any
 
 from bot.club.ratings.elo import k_factor
-from bot.club.ratings.replay import Career, Played, Step, replay
+from bot.club.ratings.replay import Career, CareerStep, CountedResult, replay
 from bot.club.values import Start
 
 BEGINNING = (0, 0)
 _STEP, _GAME = struct.Struct("<iqdd"), struct.Struct("<iiiif")
 
 
-def unpack_steps(packed: bytes | None) -> list[Step]:
-    return list(map(Step._make, _STEP.iter_unpack(packed or b"")))
+def unpack_steps(packed: bytes | None) -> list[CareerStep]:
+    return list(map(CareerStep._make, _STEP.iter_unpack(packed or b"")))
 
 
 def pack_games(games: Iterable[Sequence[Any]]) -> bytes:
@@ -53,7 +53,7 @@ def replayed(
     """The standing of each player who has a game, from their start, their steps and more games."""
     careers = {player_id: PackedCareer(*so_far) for player_id, so_far in earlier.items()}
     for part in parts:
-        replay(careers, map(Played._make, _GAME.iter_unpack(part)), fixed_k)
+        replay(careers, map(CountedResult._make, _GAME.iter_unpack(part)), fixed_k)
     return {player_id: _standing(career) for player_id, career in careers.items() if career.packed}
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.club.ratings.elo import expected_score, k_factor
 
 
-class Played(NamedTuple):
+class CountedResult(NamedTuple):
     """A counted result. Sorting these puts them in replay order."""
 
     day: int
@@ -17,7 +17,7 @@ class Played(NamedTuple):
     score: float  # the first player's
 
 
-class Step(NamedTuple):
+class CareerStep(NamedTuple):
     """One game in a player's history."""
 
     day: int
@@ -32,7 +32,7 @@ class Career:
     def __init__(
         self,
         start: float,
-        steps: Iterable[Step] = (),
+        steps: Iterable[CareerStep] = (),
         prior_games: int = 0,
         includes: Sequence[int] = (),
     ) -> None:
@@ -55,18 +55,20 @@ class Career:
         """K for the game with this day and id."""
         return 0 if self.includes and place <= self.includes else self.k(fixed)
 
-    def _play(self, game: Played, score: float, surprise: float, fixed_k: float | None) -> None:
+    def _play(
+        self, game: CountedResult, score: float, surprise: float, fixed_k: float | None
+    ) -> None:
         self.rating += self.k_at(game[:2], fixed_k) * surprise
         self._keep(game.day, game.result_id, score)
         if self.rating > self.peak:
             self.peak = self.rating
 
     def _keep(self, day: int, result_id: int, score: float) -> None:
-        self.steps.append(Step(day, result_id, score, self.rating))
+        self.steps.append(CareerStep(day, result_id, score, self.rating))
 
 
 def replay(
-    careers: Mapping[int, Career], games: Iterable[Played], fixed_k: float | None = None
+    careers: Mapping[int, Career], games: Iterable[CountedResult], fixed_k: float | None = None
 ) -> None:
     """Extend the careers, which are keyed by player, with games that come after them."""
     for game in sorted(games):

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from bot.club.ledger.change import Change
 from bot.club.ledger.consent import WHAT_WAS_PLAYED
 from bot.club.ledger.ledger import Ledger
-from bot.club.ledger.reader import AWAITS_RULING, IS_WAITING, Book
+from bot.club.ledger.reader import AWAITS_RULING, IS_WAITING, LedgerReader
 from bot.club.ledger.since import changed_since
 from bot.club.settings import ClubSettings
 from bot.club.values import LIVE, Person, Result, State
@@ -87,8 +87,8 @@ async def settle(
     return await change.results(results.c.id.in_(wanted), limit=len(wanted))
 
 
-async def waiting_results(book: Book, limit: int, offset: int = 0) -> list[Result]:
-    return await book.results(AWAITS_RULING, limit=limit, offset=offset)
+async def waiting_results(reader: LedgerReader, limit: int, offset: int = 0) -> list[Result]:
+    return await reader.results(AWAITS_RULING, limit=limit, offset=offset)
 
 
 async def expire_waiting(ledger: Ledger) -> None:

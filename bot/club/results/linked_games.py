@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import chess
 
 from bot.accounts.store import AccountStore
-from bot.club.dates import Order, _local_day, read_date, readings
+from bot.club.dates import Order, local_day, read_date, readings
 from bot.club.ledger.ledger import Ledger
 from bot.club.players.site_names import SiteName, site_name
-from bot.club.results.reporting import Report
+from bot.club.results.reporting import ResultReport
 from bot.club.values import Member, MembersAmong, Person, link_source
 from bot.errors import KibitzError
 from bot.games.game import WHITE_SCORES, Game
@@ -34,11 +34,11 @@ class Claim:
     date_order: Order | None = None  # the server's
     zone: str = "UTC"  # the server's
 
-    def as_typed(self, today: datetime.date, source: str) -> Report:
+    def as_typed(self, today: datetime.date, source: str) -> ResultReport:
         if self.opponent is None or self.score is None:
             raise KibitzError("Give opponent: (or guest:) and result:, or a link in game:.")
         when = read_date(self.date, today, self.date_order)
-        return Report(
+        return ResultReport(
             *(self.player, self.opponent, self.score, when, source, self.pool, self.is_white),
             is_dated=bool(self.date),
         )
@@ -65,7 +65,7 @@ class LinkedGames:
         claim: Claim,
         today: datetime.date,
         members_among: MembersAmong,
-    ) -> Report:
+    ) -> ResultReport:
         game = await self._finished_game(text, claim)
         names = await self._names(server_id, game)
         player, opponent, colour, by_claim = await _players(game, claim, names, members_among)
@@ -75,12 +75,12 @@ class LinkedGames:
             raise KibitzError(
                 f"That game ended {game.result}. Leave result: out, or check the link."
             )
-        local = _local_day(game.tags.get("UTCDate", ""), game.tags.get("UTCTime", ""), claim.zone)
+        local = local_day(game.tags.get("UTCDate", ""), game.tags.get("UTCTime", ""), claim.zone)
         played = local or next(iter(readings(game.tags.get("Date", "")).values()), today)
         when = read_date(claim.date, today, claim.date_order) if claim.date else played
         sides = ((player, names[colour]), (opponent, names[not colour]))
         is_proven = all(isinstance(who, Member) and who.id == name.prover for who, name in sides)
-        return Report(
+        return ResultReport(
             *(
                 player,
                 opponent,
@@ -120,8 +120,8 @@ class LinkedGames:
         return game
 
     async def _names(self, server_id: int, game: Game) -> _Names:
-        async with self._ledger.read(server_id) as book:
-            return {c: await site_name(book, game.player(c).account) for c in chess.COLORS}
+        async with self._ledger.read(server_id) as reader:
+            return {c: await site_name(reader, game.player(c).account) for c in chess.COLORS}
 
 
 async def _players(

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from bot.club.boards import lookup
 from bot.club.ledger.consent import News
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.values import PLAYED, Player, Result, State
 from bot.storage.tables import boards, players, results, tournaments
 
@@ -29,20 +29,20 @@ class Notice:
     boards: list[BoardNews] = field(default_factory=list)
 
 
-async def notices(book: Book, news: News, actor_id: int) -> dict[int | None, Notice]:
+async def notices(reader: LedgerReader, news: News, actor_id: int) -> dict[int | None, Notice]:
     """By the channel of the event that they concern. The rest are under None."""
     found: dict[int | None, Notice] = {}
     ids = {*news.changed, *news.counted}
-    concerned = await book.results(results.c.id.in_(ids), limit=len(ids))
-    seats = await lookup.seats(book, boards.c.id.in_(news.boards)) if news.boards else []
+    concerned = await reader.results(results.c.id.in_(ids), limit=len(ids))
+    seats = await lookup.paired_boards(reader, boards.c.id.in_(news.boards)) if news.boards else []
     board_ids = {*news.boards, *(result.board_id for result in concerned)}
     query = sa.select(boards.c.id, tournaments.c.channel_id, boards.c.marks).join(tournaments)
     places = {
         row.id: row
-        for row in await book.connection.execute(query.where(boards.c.id.in_(board_ids)))
+        for row in await reader.connection.execute(query.where(boards.c.id.in_(board_ids)))
     }
     player_ids = set[int]().union(*news.changed.values(), *(seat.pair for seat in seats))
-    people = {player.id: player for player in await book.players(players.c.id.in_(player_ids))}
+    people = {player.id: player for player in await reader.players(players.c.id.in_(player_ids))}
 
     def notice_for(board_id: int | None, told: Iterable[Player]) -> Notice:
         """One that goes nowhere, if there is no other member to tell."""

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 
 from bot.club.ledger.ledger import Ledger
-from bot.club.results.reporting import Outcome, outcome
+from bot.club.results.reporting import RatedResult, rated_result
 from bot.club.values import State
 from bot.storage.database import Database, batches
 from bot.storage.notes import about_server, forget, recall_like, remember
@@ -36,12 +36,12 @@ async def watched(database: Database, server_id: int | None = None) -> list[Post
     return [Posted(**card | {"state": State(card["state"])}) for card in map(json.loads, notes)]
 
 
-async def outdated(ledger: Ledger, server_id: int) -> list[tuple[Posted, Outcome]]:
+async def outdated(ledger: Ledger, server_id: int) -> list[tuple[Posted, RatedResult]]:
     cards = {card.result_id: card for card in await watched(ledger.database, server_id)}
     found = []
     for ids in batches(list(cards)):
-        async with ledger.read(server_id) as book:
-            for result in await book.results(results.c.id.in_(ids), limit=len(ids)):
+        async with ledger.read(server_id) as reader:
+            for result in await reader.results(results.c.id.in_(ids), limit=len(ids)):
                 if result.state is not cards[result.id].state:
-                    found.append((cards[result.id], await outcome(book, result.id)))
+                    found.append((cards[result.id], await rated_result(reader, result.id)))
     return found

@@ -7,11 +7,11 @@ from datetime import date, timedelta
 import sqlalchemy as sa
 
 from bot.club.boards import lookup
-from bot.club.boards.open_boards import Seat, open_seat
+from bot.club.boards.open_boards import PairedBoard, open_board
 from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import latest_change
 from bot.club.ratings.careers import load_rows, start_of
 from bot.club.ratings.elo import RatingChange, rate
@@ -30,7 +30,7 @@ class AlreadyRecordedError(KibitzError):
 
 
 @dataclass(frozen=True)
-class Report:
+class ResultReport:
     player: Person
     opponent: Person
     score: float  # the player's
@@ -46,18 +46,18 @@ class Report:
     is_by_claim: bool = False  # nobody named a player: an unproven link led to them
     is_dated: bool = True  # else nobody said when it was played, and `played_on` is today
 
-    def day_on(self, seat: Seat | None) -> int:
+    def day_on(self, seat: PairedBoard | None) -> int:
         """Its date, if it is the game of this board."""
         day = self.played_on.toordinal()
         return seat.day_of_game(day) if seat and not self.is_dated else day
 
-    def suits(self, seat: Seat) -> bool:
+    def suits(self, seat: PairedBoard) -> bool:
         """A linked game is a board's only if its clock and its own date fit."""
         return not self.url or (seat.suits(self.clock) and seat.day <= (self.site_day or seat.day))
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RatedResult:
     """A result with what it did to both ratings, or would do if it counted."""
 
     result: Result
@@ -73,7 +73,9 @@ class Outcome:
     wish: Wish | None = None  # what a player has just asked for, and could not do alone
 
 
-async def report(ledger: Ledger, server_id: int, reporter: Member, game: Report) -> Outcome:
+async def report(
+    ledger: Ledger, server_id: int, reporter: Member, game: ResultReport
+) -> RatedResult:
     """Enter it as a game of its own. `file_report` looks for an earlier report first."""
     async with ledger.change(server_id, "report", reporter) as change:
         player, opponent = await _players(change, reporter, game)
@@ -81,7 +83,7 @@ async def report(ledger: Ledger, server_id: int, reporter: Member, game: Report)
         return await _enter(change, reporter, game, player, opponent)
 
 
-async def _players(change: Change, reporter: Member, game: Report) -> tuple[Player, Player]:
+async def _players(change: Change, reporter: Member, game: ResultReport) -> tuple[Player, Player]:
     player, opponent = await change.enrol(game.player), await change.enrol(game.opponent)
     if player.id == opponent.id:
         raise KibitzError("A game needs two different players.")
@@ -90,7 +92,7 @@ async def _players(change: Change, reporter: Member, game: Report) -> tuple[Play
     return player, opponent
 
 
-async def _free_source(change: Change, reporter: Member, game: Report) -> None:
+async def _free_source(change: Change, reporter: Member, game: ResultReport) -> None:
     for earlier in await change.results(results.c.source == game.source, limit=1):
         if earlier.state in LIVE or not game.url:
             raise AlreadyRecordedError(f"That game is already recorded, as #{earlier.id}.")
@@ -100,10 +102,10 @@ async def _free_source(change: Change, reporter: Member, game: Report) -> None:
 
 
 async def _enter(
-    change: Change, reporter: Member, game: Report, player: Player, opponent: Player
-) -> Outcome:
+    change: Change, reporter: Member, game: ResultReport, player: Player, opponent: Player
+) -> RatedResult:
     """Call `_free_source` first."""
-    seats = await lookup.seats_between(change, player.id, opponent.id)
+    seats = await lookup.boards_between(change, player.id, opponent.id)
     seat = _seat_among(change, seats, game, player, opponent)
     unsuited = None if seat else next((s for s in seats if s.is_open and not game.suits(s)), None)
     if seat and not game.is_dated:
@@ -134,33 +136,41 @@ async def _enter(
     # As an edit, so that the day of the report is still known if the game was a casual one.
     await change.update(results, {result_id: {"day": game.day_on(seat)}})
     await change.finish()
-    return replace(await outcome(change, result_id), unsuited_board=unsuited and unsuited.label)
+    return replace(
+        await rated_result(change, result_id), unsuited_board=unsuited and unsuited.label
+    )
 
 
-async def _needs_organiser(book: Book, reporter: Member, game: Report, day: int) -> bool:
+async def _needs_organiser(
+    reader: LedgerReader, reporter: Member, game: ResultReport, day: int
+) -> bool:
     """An unproven link earns nobody a point, and no member adds to a closed season."""
     if game.is_by_claim and (game.score < 1 or game.player != reporter):
         return True
-    return not reporter.is_organiser and bool(await closed_season_at(book, day, NEXT_RESULT))
+    return not reporter.is_organiser and bool(await closed_season_at(reader, day, NEXT_RESULT))
 
 
 def _seat_among(
-    book: Book, seats: list[Seat], game: Report, player: Player, opponent: Player
-) -> Seat | None:
+    reader: LedgerReader,
+    seats: list[PairedBoard],
+    game: ResultReport,
+    player: Player,
+    opponent: Player,
+) -> PairedBoard | None:
     """Of the pair's tournament boards, the open one that a report settles."""
     if game.board_id:
         if seat := next((s for s in seats if s.board_id == game.board_id and s.is_open), None):
             return seat
         raise KibitzError("That board is no longer open. See /tournament round.")
     white = {True: player.id, False: opponent.id, None: None}[game.player_is_white]
-    pool = book.settings.pool(game.pool) if game.pool else None
-    return open_seat(filter(game.suits, seats), game.played_on.toordinal(), pool, white)
+    pool = reader.settings.pool(game.pool) if game.pool else None
+    return open_board(filter(game.suits, seats), game.played_on.toordinal(), pool, white)
 
 
 def _counts_at_once(
-    book: Book, reporter: Member, player: Player, opponent: Player, score: float
+    reader: LedgerReader, reporter: Member, player: Player, opponent: Player, score: float
 ) -> bool:
-    rule = book.settings.confirmation
+    rule = reader.settings.confirmation
     # An organiser's own win over a member waits like anyone's, so that both players see it.
     nobody_else_can = opponent.user_id is None or rule is Confirmation.ORGANISER
     if reporter.is_organiser and (player.user_id != reporter.id or nobody_else_can):
@@ -170,40 +180,40 @@ def _counts_at_once(
     return score == 0 or (rule is Confirmation.NOBODY and opponent.user_id is not None)
 
 
-async def outcome(book: Book, result_id: int) -> Outcome:
-    result = await book.result(result_id)
-    rows = await load_rows(book.connection, result.pool, (result.first.id, result.second.id))
+async def rated_result(reader: LedgerReader, result_id: int) -> RatedResult:
+    result = await reader.result(result_id)
+    rows = await load_rows(reader.connection, result.pool, (result.first.id, result.second.id))
     place = (result.played_on.toordinal(), result.id)
     careers = {
         row.id: PackedCareer(
-            start_of(row, book.settings, result.pool), steps_before(row.steps, place)
+            start_of(row, reader.settings, result.pool), steps_before(row.steps, place)
         )
         for row in rows
     }
-    first, second, k = careers[result.first.id], careers[result.second.id], book.settings.fixed_k
+    first, second, k = careers[result.first.id], careers[result.second.id], reader.settings.fixed_k
     is_held = result.needs_organiser and result.state in WAITING
-    season = await closed_season_at(book, *place) if is_held else None
-    return Outcome(
+    season = await closed_season_at(reader, *place) if is_held else None
+    return RatedResult(
         result,
         rate(first.rating, second.rating, result.score, first.k_at(place, k)),
         rate(second.rating, first.rating, 1 - result.score, second.k_at(place, k)),
-        _confirmer(book, result),
-        await lookup.label_of(book, result.board_id) if result.board_id else None,
-        await latest_change(book),
-        await _may_dispute(book, result),
+        _confirmer(reader, result),
+        await lookup.label_of(reader, result.board_id) if result.board_id else None,
+        await latest_change(reader),
+        await _may_dispute(reader, result),
         season.name if season else None,
-        taken_back=await taken_back_before(book, result),
+        taken_back=await taken_back_before(reader, result),
     )
 
 
-async def taken_back_before(book: Book, result: Result) -> Result | None:
+async def taken_back_before(reader: LedgerReader, result: Result) -> Result | None:
     """For whoever confirms it: the worst other score that its reporter has taken back."""
     if result.state not in WAITING:
         return None
     pair, day = (result.first.id, result.second.id), result.played_on.toordinal()
     is_off_the_board = results.c.board_id == 0 if result.board_id else sa.false()
-    latest = await lookup.day_off_its_board(book, result)  # its round may be dated long before
-    undone = await book.results(
+    latest = await lookup.day_off_its_board(reader, result)  # its round may be dated long before
+    undone = await reader.results(
         *(side.in_(pair) for side in results.c["first_id", "second_id"]),
         (results.c.state == State.WITHDRAWN.value) | is_off_the_board,
         results.c.reporter_id == result.reporter_id,
@@ -215,7 +225,7 @@ async def taken_back_before(book: Book, result: Result) -> Result | None:
     return min(others, key=lambda earlier: earlier.as_stored(own.id, earlier.score), default=None)
 
 
-async def _may_dispute(book: Book, result: Result) -> list[int]:
+async def _may_dispute(reader: LedgerReader, result: Result) -> list[int]:
     sides = ((result.first, result.score), (result.second, 1 - result.score))
     scores = {player.user_id: score for player, score in sides if player.user_id}
     if result.state is not State.COUNTED:
@@ -226,18 +236,18 @@ async def _may_dispute(book: Book, result: Result) -> list[int]:
         for own, score in scores.items()
         if own != result.reporter_id and (score < 1 or result.reporter_id in scores)
     ]
-    return [own for own in against if not await _has_spoken(book, result, own)]
+    return [own for own in against if not await _has_spoken(reader, result, own)]
 
 
-async def _has_spoken(book: Book, result: Result, user_id: int) -> bool:
+async def _has_spoken(reader: LedgerReader, result: Result, user_id: int) -> bool:
     """Whether they have reported, confirmed or questioned it."""
     about = (edits.c.subject == results.name, edits.c.row_id == result.id)
     own = (changes.c.id == edits.c.change_id, changes.c.actor_id == user_id)
-    return bool(await book.connection.scalar(sa.select(sa.exists().where(*about, *own))))
+    return bool(await reader.connection.scalar(sa.select(sa.exists().where(*about, *own))))
 
 
-def _confirmer(book: Book, result: Result) -> Player | None:
-    if result.needs_organiser or book.settings.confirmation is Confirmation.ORGANISER:
+def _confirmer(reader: LedgerReader, result: Result) -> Player | None:
+    if result.needs_organiser or reader.settings.confirmation is Confirmation.ORGANISER:
         return None
     others = [p for p in (result.first, result.second) if p.user_id != result.reporter_id]
     return others[0] if len(others) == 1 and others[0].user_id else None
@@ -255,16 +265,16 @@ def _require_state(result: Result, *allowed: State) -> None:
         raise KibitzError(f"Result #{result.id} {said.get(result.state, f'is {result.state}')}.")
 
 
-async def _is_fresh(book: Book, result_id: int) -> bool:
+async def _is_fresh(reader: LedgerReader, result_id: int) -> bool:
     history = sa.select(sa.func.count()).where(
         edits.c.subject == "results", edits.c.row_id == result_id
     )
     recent = results.c.reported_at > now() - UNDO_WINDOW
-    untouched = await book.connection.scalar(history) == 1
-    return untouched and bool(await book.results(results.c.id == result_id, recent, limit=1))
+    untouched = await reader.connection.scalar(history) == 1
+    return untouched and bool(await reader.results(results.c.id == result_id, recent, limit=1))
 
 
-async def _set_state(change: Change, result: Result, state: State) -> Outcome:
+async def _set_state(change: Change, result: Result, state: State) -> RatedResult:
     await change.update(results, {result.id: {"state": state.value}})
     await change.finish()
-    return await outcome(change, result.id)
+    return await rated_result(change, result.id)

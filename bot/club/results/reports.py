@@ -9,13 +9,12 @@ from typing import Any
 
 from bot.club.ledger.ledger import Ledger
 from bot.club.players import details
-from bot.club.players.names import Directory
-from bot.club.results.reporting import Report
+from bot.club.players.names import Directory, Name
+from bot.club.results.reporting import ResultReport
 from bot.club.results.second_reports import Fate, Filed, file_as_another_game, file_report
 from bot.club.standings import known_players
 from bot.club.values import NAME_LENGTH, Guest, Member, Person, Player, name_key
 from bot.errors import KibitzError
-from bot.imports.batch import Name
 from bot.storage.drafts import DraftStore, GoneError
 from bot.storage.tables import players
 from bot.text import one_line
@@ -38,15 +37,17 @@ class WhichPlayer:
     draft_id: str
 
 
-class ReportDesk:
+class ResultReports:
     def __init__(self, ledger: Ledger, drafts: DraftStore) -> None:
         self._ledger, self._drafts = ledger, drafts
 
-    async def take(self, server_id: int, reporter: Member, game: Report) -> Handled | WhichPlayer:
+    async def take(
+        self, server_id: int, reporter: Member, game: ResultReport
+    ) -> Handled | WhichPlayer:
         if isinstance(game.opponent, Guest):
             name = Name(one_line(game.opponent.name, NAME_LENGTH))
-            async with self._ledger.read(server_id) as book:
-                found, known = await book.find(game.opponent), await known_players(book)
+            async with self._ledger.read(server_id) as reader:
+                found, known = await reader.find(game.opponent), await known_players(reader)
             near = await asyncio.to_thread(_in_question, known, name, found)
             own_id, _ = _stored(game.player)
             if others := [p for p in near if not p.user_id or p.user_id != own_id]:
@@ -60,8 +61,8 @@ class ReportDesk:
         game, _ = await self._kept(server_id, reporter, draft_id)
         written, meant = one_line(game.opponent.name, NAME_LENGTH), []
         if player_id:
-            async with self._ledger.read(server_id) as book:
-                if not (meant := await book.players(players.c.id == player_id)):
+            async with self._ledger.read(server_id) as reader:
+                if not (meant := await reader.players(players.c.id == player_id)):
                     raise KibitzError("This server has no such player.")
             game = replace(game, opponent=meant[0].person)
         handled = await self.file(server_id, reporter, game)
@@ -93,14 +94,14 @@ class ReportDesk:
         """Drop the unanswered reports that name somebody. `names` has their names by server."""
         for draft_id, owner in (await self._drafts.owners_of(_KIND)).items():
             with suppress(GoneError):
-                draft = await self._drafts.get(draft_id, owner)
+                draft = await self._drafts.get(dict, draft_id, owner)
                 keys = set(map(name_key, names.get(draft["server"], ())))
                 people = (draft[_KIND]["player"], draft[_KIND]["opponent"])
                 if any(id_ == user_id if id_ else name_key(name) in keys for id_, name in people):
                     await self._drafts.discard(draft_id)
 
     async def file(
-        self, server_id: int, reporter: Member, game: Report, is_same_game: bool = False
+        self, server_id: int, reporter: Member, game: ResultReport, is_same_game: bool = False
     ) -> Handled:
         filed = await file_report(self._ledger, server_id, reporter, game, is_same_game)
         if filed.fate is Fate.NEW or filed.is_certain:
@@ -109,7 +110,7 @@ class ReportDesk:
         return Handled(filed, await self._keep(server_id, reporter, game, mistaken_for))
 
     async def _keep(
-        self, server_id: int, reporter: Member, game: Report, mistaken_for: int | None = None
+        self, server_id: int, reporter: Member, game: ResultReport, mistaken_for: int | None = None
     ) -> str:
         people = {"player": _stored(game.player), "opponent": _stored(game.opponent)}
         report = vars(game) | people | {"played_on": game.played_on.toordinal()}
@@ -118,8 +119,8 @@ class ReportDesk:
 
     async def _kept(
         self, server_id: int, reporter: Member, draft_id: str
-    ) -> tuple[Report, int | None]:
-        draft = await self._drafts.get(draft_id, reporter.id)
+    ) -> tuple[ResultReport, int | None]:
+        draft = await self._drafts.get(dict, draft_id, reporter.id)
         if draft["server"] != server_id:
             raise KibitzError("That report belongs to another server.")
         report: dict[str, Any] = draft[_KIND]
@@ -127,7 +128,7 @@ class ReportDesk:
             user_id, name = report[key]
             report[key] = Member(user_id, name) if user_id else Guest(name)
         report["played_on"] = date.fromordinal(report["played_on"])
-        return Report(**report), draft["mistaken_for"]
+        return ResultReport(**report), draft["mistaken_for"]
 
 
 def _stored(person: Person) -> tuple[int | None, str]:

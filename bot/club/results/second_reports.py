@@ -10,9 +10,9 @@ import sqlalchemy as sa
 from bot.club.boards import lookup
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
-from bot.club.ledger.reader import IS_WAITING, Book, live_between
+from bot.club.ledger.reader import IS_WAITING, LedgerReader, live_between
 from bot.club.results import reporting
-from bot.club.results.reporting import Outcome, Report
+from bot.club.results.reporting import RatedResult, ResultReport
 from bot.club.results.settling import dispute_counted
 from bot.club.values import (
     DAYS_A_ROUND,
@@ -42,10 +42,10 @@ class Fate(Enum):
 @dataclass(frozen=True)
 class Filed:
     fate: Fate
-    outcome: Outcome  # of the earlier result, unless the game is new
+    outcome: RatedResult  # of the earlier result, unless the game is new
     may_dispute: bool = False  # if it is unclear, and turns out to be the same game
     is_certain: bool = False  # both reports gave the same link
-    waits_again: Outcome | None = None  # the result that a new game was mistaken to confirm
+    waits_again: RatedResult | None = None  # the result that a new game was mistaken to confirm
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class _Earlier:
 
 
 async def file_report(
-    ledger: Ledger, server_id: int, reporter: Member, game: Report, is_same_game: bool = False
+    ledger: Ledger, server_id: int, reporter: Member, game: ResultReport, is_same_game: bool = False
 ) -> Filed:
     """`is_same_game` is the reporter's answer, when an earlier call left that unclear."""
     async with ledger.change(server_id, "report", reporter) as change:
@@ -93,7 +93,7 @@ async def file_report(
             return filed
         for each in earlier:
             if _may_be_it(each, reporter):
-                return Filed(Fate.UNCLEAR, await reporting.outcome(change, each.result.id))
+                return Filed(Fate.UNCLEAR, await reporting.rated_result(change, each.result.id))
         return Filed(Fate.NEW, await reporting._enter(change, reporter, game, player, opponent))
 
 
@@ -110,10 +110,10 @@ async def _on_its_board(change: Change, reporter: Member, result: Result, score:
 
 
 async def _if_called_casual(
-    change: Change, game: Report, player: Player, opponent: Player, is_same_game: bool
+    change: Change, game: ResultReport, player: Player, opponent: Player, is_same_game: bool
 ) -> Filed | None:
     """The opponent took a like result off this board. If it is this game, an organiser rules."""
-    seats = await lookup.seats_between(change, player.id, opponent.id)
+    seats = await lookup.boards_between(change, player.id, opponent.id)
     if not (
         opponent.user_id and (seat := reporting._seat_among(change, seats, game, player, opponent))
     ):
@@ -129,7 +129,9 @@ async def _if_called_casual(
         if result.as_stored(player.id, game.score) != result.score:
             continue
         if not is_same_game:
-            return Filed(Fate.UNCLEAR, await reporting.outcome(change, result.id), may_dispute=True)
+            return Filed(
+                Fate.UNCLEAR, await reporting.rated_result(change, result.id), may_dispute=True
+            )
         change.action = _SECOND_REPORT
         seated = {"board_id": seat.board_id, "pool": seat.pool, "second_score": result.score}
         await change.update(results, {result.id: seated | {"state": State.DISPUTED.value}})
@@ -137,7 +139,7 @@ async def _if_called_casual(
         day = await lookup.day_on_its_board(change, result)
         await change.update(results, {result.id: {"day": day}})
         await change.finish()
-        return Filed(Fate.DISPUTED, await reporting.outcome(change, result.id))
+        return Filed(Fate.DISPUTED, await reporting.rated_result(change, result.id))
     return None
 
 
@@ -150,7 +152,7 @@ async def _dispute(change: Change, reporter: Member, result: Result, score: floa
 
 
 async def file_as_another_game(
-    ledger: Ledger, server_id: int, reporter: Member, game: Report, mistaken_for: int | None
+    ledger: Ledger, server_id: int, reporter: Member, game: ResultReport, mistaken_for: int | None
 ) -> Filed:
     """Whatever the report did to the result that it was mistaken for is taken back."""
     async with ledger.change(server_id, "report", reporter) as change:
@@ -158,11 +160,11 @@ async def file_as_another_game(
         waits_again = mistaken_for and await _detach(change, reporter, game, mistaken_for)
         await reporting._free_source(change, reporter, game)
         entered = await reporting._enter(change, reporter, game, player, opponent)
-        earlier = await reporting.outcome(change, mistaken_for or 0) if waits_again else None
+        earlier = await reporting.rated_result(change, mistaken_for or 0) if waits_again else None
         return Filed(Fate.NEW, entered, waits_again=earlier)
 
 
-async def _detach(change: Change, reporter: Member, game: Report, result_id: int) -> bool:
+async def _detach(change: Change, reporter: Member, game: ResultReport, result_id: int) -> bool:
     """Returns whether the result counted, and now waits again."""
     about = (edits.c.subject == results.name, edits.c.row_id == result_id, change.own(changes))
     query = sa.select(edits, changes.c.action, changes.c.actor_id).join(changes).where(*about)
@@ -176,17 +178,19 @@ async def _detach(change: Change, reporter: Member, game: Report, result_id: int
     return False
 
 
-async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -> list[_Earlier]:
+async def _earlier(
+    reader: LedgerReader, game: ResultReport, player: Player, opponent: Player
+) -> list[_Earlier]:
     """The pair's results that could be this game: the nearest day first, then the oldest."""
     day = game.played_on.toordinal()
     conditions = [live_between(player.id, opponent.id)]
     if game.url:  # another link is another game
         conditions.append(~sa.func.coalesce(results.c.source, "").startswith("game "))
-    in_pool = results.c.pool == book.settings.pool(game.pool)
+    in_pool = results.c.pool == reader.settings.pool(game.pool)
     nearby = results.c.day.between(day - DAYS_LATE, day + DAYS_APART)
-    found = await book.results(*conditions, in_pool, nearby, limit=_MOST_LOOKED_AT)
+    found = await reader.results(*conditions, in_pool, nearby, limit=_MOST_LOOKED_AT)
     # A tournament game has its event's pool, and may be reported on any day of its round.
-    seats = await lookup.seats_between(book, player.id, opponent.id)
+    seats = await lookup.boards_between(reader, player.id, opponent.id)
     seated = {seat.result_id for seat in seats if seat.result_id and seat.day <= day}
     # A report without a date is as near to a result that took its round's as it is to its entry.
     entered = {s.result_id: s.entered_on for s in seats if s.entered_on and not game.is_dated}
@@ -199,8 +203,8 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
         is_unanswered = results.c.second_score.is_(None) & within(DAYS_A_ROUND)
         conditions += [results.c.id.in_(further), in_pool if game.pool else sa.true()]
         in_question = IS_WAITING | is_unanswered | within(DAYS_LATE)
-        found += await book.results(*conditions, in_question, limit=_MOST_LOOKED_AT)
-    if seat := reporting._seat_among(book, seats, game, player, opponent):
+        found += await reader.results(*conditions, in_question, limit=_MOST_LOOKED_AT)
+    if seat := reporting._seat_among(reader, seats, game, player, opponent):
         # What was recorded before this board was published is another game, unless it is awaited.
         found = [
             r for r in found if r.id > seat.last_result_id or (r.board_id and r.state in WAITING)
@@ -209,7 +213,7 @@ async def _earlier(book: Book, game: Report, player: Player, opponent: Player) -
     if not (found := [result for result in found if result.id not in unsuited]):
         return []
     from_sheets = results.c.id.in_([r.id for r in found]) & results.c.source.startswith("row ")
-    rows = set(await book.connection.scalars(sa.select(results.c.id).where(from_sheets)))
+    rows = set(await reader.connection.scalars(sa.select(results.c.id).where(from_sheets)))
     earlier = [
         _Earlier(
             result,
@@ -228,7 +232,7 @@ def _days_apart(result: Result, day: int, entered_on: int | None) -> int:
 
 
 async def _as_a_player(
-    change: Change, reporter: Member, game: Report, earlier: Sequence[_Earlier], is_same: bool
+    change: Change, reporter: Member, game: ResultReport, earlier: Sequence[_Earlier], is_same: bool
 ) -> Filed | None:
     unanswered = [
         each
@@ -247,13 +251,15 @@ async def _as_a_player(
             continue
         # Where the loser reports, two losses are two games far more often than a quarrel.
         if not is_same and (each.days or (counts and game.score == 0)):
-            return Filed(Fate.UNCLEAR, await reporting.outcome(change, result.id), may_dispute=True)
+            return Filed(
+                Fate.UNCLEAR, await reporting.rated_result(change, result.id), may_dispute=True
+            )
         return await _dispute(change, reporter, result, each.score)
     return None
 
 
 async def _as_an_organiser(
-    change: Change, game: Report, earlier: Sequence[_Earlier]
+    change: Change, game: ResultReport, earlier: Sequence[_Earlier]
 ) -> Filed | None:
     """For other players, their word settles a waiting result, as a sheet does."""
     waiting = [e for e in earlier if e.result.state in WAITING and e.days <= DAYS_APART]
@@ -273,17 +279,17 @@ async def _agree(change: Change, reporter: Member, result: Result, link: dict[st
         await change.update(results, {result.id: {"second_score": result.score, **link}})
     if result.state in WAITING and _may_confirm(change, result, reporter):
         return Filed(Fate.CONFIRMED, await reporting._set_state(change, result, State.COUNTED))
-    return Filed(Fate.AGREED, await reporting.outcome(change, result.id))
+    return Filed(Fate.AGREED, await reporting.rated_result(change, result.id))
 
 
-def _may_confirm(book: Book, result: Result, member: Member) -> bool:
+def _may_confirm(reader: LedgerReader, result: Result, member: Member) -> bool:
     if member.id == result.reporter_id:
         return False
-    confirmer = reporting._confirmer(book, result)
+    confirmer = reporting._confirmer(reader, result)
     return member.is_organiser or (confirmer is not None and confirmer.user_id == member.id)
 
 
-def _link(game: Report) -> dict[str, Any]:
+def _link(game: ResultReport) -> dict[str, Any]:
     return {"source": game.source, "url": game.url} if game.url else {}
 
 

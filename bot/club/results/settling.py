@@ -15,10 +15,10 @@ from bot.club.boards import lookup
 from bot.club.ledger.change import Change
 from bot.club.ledger.consent import WHAT_WAS_PLAYED, is_relied_on
 from bot.club.ledger.ledger import Ledger
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import ChangedError, changed_since
 from bot.club.results.reporting import (
-    Outcome,
+    RatedResult,
     _confirmer,
     _has_spoken,
     _is_fresh,
@@ -26,7 +26,7 @@ from bot.club.results.reporting import (
     _may_dispute,
     _require_state,
     _set_state,
-    outcome,
+    rated_result,
 )
 from bot.club.settings import MAIN_POOL, Confirmation
 from bot.club.values import LIVE, WAITING, Member, Result, State, Wish
@@ -36,7 +36,7 @@ from bot.storage.tables import now, players, results
 
 async def confirm(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
-) -> Outcome:
+) -> RatedResult:
     async with _pressing(ledger, server_id, "confirm", member, result_id, drawn_at) as (
         change,
         result,
@@ -53,7 +53,7 @@ async def confirm(
 
 async def dispute(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
-) -> Outcome:
+) -> RatedResult:
     async with _pressing(ledger, server_id, "dispute", member, result_id, drawn_at) as (
         change,
         result,
@@ -68,7 +68,7 @@ async def dispute(
 
 async def dispute_counted(
     change: Change, member: Member, result: Result, score: float | None = None
-) -> Outcome:
+) -> RatedResult:
     """It stops counting only if it is fresh, the opponent's word alone, and nobody relies on it."""
     if not _is_other_player(result, member):
         raise KibitzError(
@@ -89,7 +89,7 @@ async def dispute_counted(
 
 async def withdraw(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
-) -> Outcome:
+) -> RatedResult:
     """A reporter takes back a slip, before anyone else has had a say in it."""
     async with _pressing(ledger, server_id, "withdraw", member, result_id, drawn_at) as (
         change,
@@ -108,9 +108,9 @@ async def withdraw(
         return await _set_state(change, result, State.VOID if rejected else State.WITHDRAWN)
 
 
-async def unseat(
+async def take_off_its_board(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
-) -> Outcome:
+) -> RatedResult:
     """The game was a casual one, so it goes to the main pool and its board is open again."""
     action = "not a tournament game"
     async with _pressing(ledger, server_id, action, member, result_id, drawn_at) as (
@@ -139,7 +139,7 @@ async def answer(
     wish: Wish,
     asker: int,
     agrees: bool,
-) -> Outcome:
+) -> RatedResult:
     """The other player or an organiser answers a wish. Only an organiser turns a dispute down."""
     action = "agree" if agrees else "let stand"
     async with ledger.change(server_id, action, member) as change:
@@ -156,7 +156,7 @@ async def answer(
             raise KibitzError(f"Only {who} can answer that.")
         if not agrees:
             await change.update(results, {result.id: {"is_questioned": False}})
-            return await outcome(change, result.id)
+            return await rated_result(change, result.id)
         change.consent.note_agreement()
         if wish is Wish.CASUAL:
             return await _make_casual(change, result)
@@ -166,16 +166,16 @@ async def answer(
         return await _set_state(change, result, State.WITHDRAWN)
 
 
-async def disputable(book: Book, user_id: int, most: int) -> list[Result]:
+async def disputable(reader: LedgerReader, user_id: int, most: int) -> list[Result]:
     """The latest results that count for or against a member without their word."""
-    own = sa.select(players.c.id).where(book.own(players), players.c.user_id == user_id)
+    own = sa.select(players.c.id).where(reader.own(players), players.c.user_id == user_id)
     theirs = results.c.first_id.in_(own) | results.c.second_id.in_(own)
-    found = await book.results(theirs, _is_recent(book), limit=4 * most)
-    return [result for result in found if user_id in await _may_dispute(book, result)][:most]
+    found = await reader.results(theirs, _is_recent(reader), limit=4 * most)
+    return [result for result in found if user_id in await _may_dispute(reader, result)][:most]
 
 
-def _is_recent(book: Book) -> sa.ColumnElement[bool]:
-    return results.c.reported_at > now() - timedelta(days=book.settings.expiry_days)
+def _is_recent(reader: LedgerReader) -> sa.ColumnElement[bool]:
+    return results.c.reported_at > now() - timedelta(days=reader.settings.expiry_days)
 
 
 @asynccontextmanager
@@ -197,19 +197,19 @@ async def _pressing(
 
 
 async def _require_theirs_to_change(
-    book: Book, reporter: Member, result: Result, may_be_disputed: bool
+    reader: LedgerReader, reporter: Member, result: Result, may_be_disputed: bool
 ) -> None:
     if reporter.id not in (result.first.user_id, result.second.user_id):
         raise KibitzError(
             "You entered that as an organiser, so it takes an organiser to change it."
         )
-    if await _was_watched(book, result):
+    if await _was_watched(reader, result):
         raise KibitzError("That game was played on its board's challenge. Ask an organiser.")
     _require_unasked(result)
     is_open = result.state is State.PENDING or (may_be_disputed and result.state in WAITING)
     if is_open and result.second_score == result.score:
         raise KibitzError("Your opponent has that result too. Ask an organiser to change it.")
-    if not (is_open or await _is_fresh(book, result.id)):
+    if not (is_open or await _is_fresh(reader, result.id)):
         raise KibitzError("That result has settled. Ask an organiser to change it.")
 
 
@@ -220,18 +220,18 @@ def _require_unasked(result: Result) -> None:
         )
 
 
-async def _was_watched(book: Book, result: Result) -> bool:
+async def _was_watched(reader: LedgerReader, result: Result) -> bool:
     was_watched = sa.exists().where(results.c.id == result.id, IS_ITS_GAME)
-    return bool(await book.connection.scalar(sa.select(was_watched)))
+    return bool(await reader.connection.scalar(sa.select(was_watched)))
 
 
-async def _ask(change: Change, result: Result, wish: Wish) -> Outcome:
+async def _ask(change: Change, result: Result, wish: Wish) -> RatedResult:
     await change.update(results, {result.id: {"is_questioned": True}})
-    return replace(await outcome(change, result.id), wish=wish)
+    return replace(await rated_result(change, result.id), wish=wish)
 
 
-async def _make_casual(change: Change, result: Result) -> Outcome:
+async def _make_casual(change: Change, result: Result) -> RatedResult:
     day = await lookup.day_off_its_board(change, result)
     await change.update(results, {result.id: {"board_id": 0, "pool": MAIN_POOL, "day": day}})
     await change.finish()
-    return await outcome(change, result.id)
+    return await rated_result(change, result.id)

@@ -210,6 +210,6 @@ def _aim(findings: Sequence[Finding], voice: Voice) -> str:
 
 
 def _side(voice: Voice, colour: chess.Color) -> str:
-    if voice.reader is None:
+    if voice.viewer is None:
         return side_name(colour)
-    return "you" if colour == voice.reader else "your opponent"
+    return "you" if colour == voice.viewer else "your opponent"

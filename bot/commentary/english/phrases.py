@@ -14,7 +14,7 @@ MOST_PLIES = 3
 @dataclass(frozen=True)
 class Voice:
     board: chess.Board  # where the findings' lines start
-    reader: chess.Color | None = None  # the side that is "you"
+    viewer: chess.Color | None = None  # the side that is "you"
 
     def position(self, found: Finding, plies: int) -> chess.Board:
         board = self.board.copy(stack=False)
@@ -32,7 +32,7 @@ class Voice:
         return line_text(self.position(found, start), found.line[start:end])
 
     def whose(self, piece: chess.Piece | None) -> str:
-        return "your" if piece and piece.color == self.reader else "the"
+        return "your" if piece and piece.color == self.viewer else "the"
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class _Named:
     def side(self) -> str:
         """Such as "Black's"."""
         colour = bool(self.piece and self.piece.color)
-        return "your" if colour == self.voice.reader else f"{side_name(colour)}'s"
+        return "your" if colour == self.voice.viewer else f"{side_name(colour)}'s"
 
     @property
     def square(self) -> str:
@@ -193,7 +193,7 @@ def _details(found: Finding, voice: Voice, named: list[_Named]) -> dict[str, str
         case Kind.FORK | Kind.FORK_THREAT | Kind.SKEWER:
             first, second = named[0].name, named[1].name
             pair = f"two {first}s" if first == second else f"{first} and {second}"
-            pair = f"your {pair}" if voice.reader == _colour(found) else pair
+            pair = f"your {pair}" if voice.viewer == _colour(found) else pair
             return {"pair": pair, "last": voice.san(found, len(found.line) - 1)}
         case Kind.MATE_THREAT:
             return {"threat": voice.san(found, found.index + 2)}
@@ -206,7 +206,7 @@ def _details(found: Finding, voice: Voice, named: list[_Named]) -> dict[str, str
             return {"last": voice.san(found, len(found.line) - 1)}
         case Kind.WEAK_PAWNS | Kind.WEAKENS_PAWNS:
             pawns = "doubled pawns" if len(named) > 1 else "an isolated pawn"
-            side = "you" if voice.reader == _colour(found) else side_name(_colour(found))
+            side = "you" if voice.viewer == _colour(found) else side_name(_colour(found))
             return {"weakness": f"{side} with {pawns} on the {named[0].file}"}
         case Kind.OPENS_LINE:
             start, end = (each.square for each in named)

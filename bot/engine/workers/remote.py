@@ -11,7 +11,7 @@ import procrastinate
 import sqlalchemy as sa
 
 from bot.analysis import Analysis, Effort
-from bot.engine.analyser import GAMES_A_POOL, Progress, Watcher
+from bot.engine.analyser import GAMES_A_POOL, AnalysisProgress, Watcher
 from bot.engine.workers.queue import (
     ENGINE_NOTE,
     HEARTBEAT_SECONDS,
@@ -78,7 +78,9 @@ class RemoteAnalyser:
                 if "error" in report:
                     raise EngineError(report["error"])
                 glance = report.get("provisional")
-                watch(Progress(report.get("done", 0), glance and Analysis.from_json(glance)))
+                watch(
+                    AnalysisProgress(report.get("done", 0), glance and Analysis.from_json(glance))
+                )
                 await asyncio.sleep(_POLL_SECONDS)
             return Analysis.from_json(report["analysis"])
         except OUTAGE as error:

@@ -12,7 +12,7 @@ import procrastinate
 import sqlalchemy as sa
 
 from bot.analysis import Analysis, Effort
-from bot.engine.analyser import GAMES_A_POOL, LocalAnalyser, Progress
+from bot.engine.analyser import GAMES_A_POOL, AnalysisProgress, LocalAnalyser
 from bot.engine.pool import EnginePool
 from bot.engine.workers.queue import (
     ENGINE_NOTE,
@@ -104,9 +104,9 @@ async def _analyse(
     work_id: str,
     job_id: int | None,
 ) -> None:
-    own, latest = work.c.id == work_id, Progress()
+    own, latest = work.c.id == work_id, AnalysisProgress()
 
-    def watch(progress: Progress) -> None:
+    def watch(progress: AnalysisProgress) -> None:
         nonlocal latest
         latest = progress
 

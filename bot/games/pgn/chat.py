@@ -8,7 +8,7 @@ import chess
 from bot.errors import KibitzError
 from bot.games.pgn.notation import notations
 from bot.games.pgn.split import GameText, split_games
-from bot.games.pgn.tokens import Kind
+from bot.games.pgn.tokens import TokenKind
 
 # In plies. Among other words, a short game is as likely to be a joke or a well-known trap.
 _SHORTEST, _PAST_A_JOKE, _PAST_A_TRAP, _PAST_AN_OPENING = 6, 10, 20, 40
@@ -30,17 +30,17 @@ def is_plainly_a_game(text: str) -> bool:
 
 
 def _was_played(game: GameText) -> bool:
-    written = [token.text for token in game.tokens if token.kind is Kind.MOVE]
+    written = [token.text for token in game.tokens if token.kind is TokenKind.MOVE]
     if game.tags or len(written) < _SHORTEST:
         return False
-    main_line = (t for t in game.tokens if t.kind not in (Kind.COMMENT, Kind.VARIATION))
+    main_line = (t for t in game.tokens if t.kind not in (TokenKind.COMMENT, TokenKind.VARIATION))
     has_a_score = any(
-        one.kind is Kind.MOVE and other.kind is Kind.RESULT and _is_a_score(other.text)
+        one.kind is TokenKind.MOVE and other.kind is TokenKind.RESULT and _is_a_score(other.text)
         for one, other in pairwise(main_line)
     )
     is_mate = written[-1].endswith("#")
     has_ended = has_a_score or is_mate or game.closing_result[:1].isalpha()
-    stands_alone = not (game.preamble or game.count(Kind.WORD))
+    stands_alone = not (game.preamble or game.count(TokenKind.WORD))
     needed = _PAST_A_JOKE if has_a_score else _PAST_A_TRAP if has_ended else _PAST_AN_OPENING
     return ((stands_alone and has_ended) or len(written) >= needed) and _starts_legally(written)
 

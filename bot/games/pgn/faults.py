@@ -9,7 +9,7 @@ from bot.errors import KibitzError, Option, Question
 from bot.games.game import move_number
 from bot.games.pgn.notation import ENGLISH, near_misses
 from bot.games.pgn.reading import Reading
-from bot.games.pgn.tokens import Kind, Token, is_for_black
+from bot.games.pgn.tokens import Token, TokenKind, is_for_black
 from bot.text import one_line
 
 _MOST_SUGGESTIONS = 4
@@ -46,14 +46,14 @@ def fault(reading: Reading, tokens: Sequence[Token], *extra: Option) -> KibitzEr
         text = (
             f"The FEN has {mover} to move, but the moves start with {other}. Correct one of them."
         )
-    elif token.kind is Kind.UNCLOSED:
+    elif token.kind is TokenKind.UNCLOSED:
         text = f"At move {number} a bracket is never closed: “{shown}”."
-    elif token.kind is Kind.NUMBER and ply == 1:
+    elif token.kind is TokenKind.NUMBER and ply == 1:
         text = f"The moves start at {shown} and there is no FEN tag. Send the game from move 1."
-    elif token.kind is Kind.NUMBER:
+    elif token.kind is TokenKind.NUMBER:
         text = f"Move {number} is due, but the text goes on with “{shown}”. Is a move missing?"
         options.append(Option("Ignore the move numbers", "renumber", "yes"))
-    elif token.kind is not Kind.MOVE:
+    elif token.kind is not TokenKind.MOVE:
         text = f"At move {number} I cannot read “{shown}”."
         options.append(Option("Skip those words", f"skip{index}", "yes"))
     elif token.text in _NULL_MOVES:
@@ -76,21 +76,21 @@ def fault(reading: Reading, tokens: Sequence[Token], *extra: Option) -> KibitzEr
 
 
 def _starts_with_other_side(reading: Reading, tokens: Sequence[Token]) -> bool:
-    first = next((token.text for token in tokens if token.kind is Kind.MOVE), None)
+    first = next((token.text for token in tokens if token.kind is TokenKind.MOVE), None)
     if first is None or reading.board.fen() == chess.STARTING_FEN:
         return False
     other = reading.board.copy()
     other.turn, other.ep_square = not other.turn, None
-    if tokens[0].kind is Kind.NUMBER and other.turn == chess.BLACK:
+    if tokens[0].kind is TokenKind.NUMBER and other.turn == chess.BLACK:
         return is_for_black(tokens[0].text)
-    if tokens[0].kind is Kind.NUMBER and is_for_black(tokens[0].text):
+    if tokens[0].kind is TokenKind.NUMBER and is_for_black(tokens[0].text):
         return False
     return other.is_valid() and bool(reading.notation.moves(other, first))
 
 
 def _suggestions(reading: Reading, tokens: Sequence[Token], index: int) -> list[chess.Move]:
     """Near misses, led by those after which most of the game can be played."""
-    later = [token.text for token in tokens[index + 1 :] if token.kind is Kind.MOVE][:40]
+    later = [token.text for token in tokens[index + 1 :] if token.kind is TokenKind.MOVE][:40]
 
     def playable(first: chess.Move) -> int:
         board = reading.board.copy(stack=False)

@@ -12,19 +12,26 @@ from bot.games.pgn.faults import fault, require_one
 from bot.games.pgn.notation import Notation, looks_english, notations
 from bot.games.pgn.reading import Reading
 from bot.games.pgn.suggested import suggested
-from bot.games.pgn.tokens import Kind, Token, is_double_loss, is_for_black, is_side_line, number_in
+from bot.games.pgn.tokens import (
+    Token,
+    TokenKind,
+    is_double_loss,
+    is_for_black,
+    is_side_line,
+    number_in,
+)
 
 _MOST_READINGS = 16
 
 
 def read_moves(start: chess.Board, tokens: Sequence[Token], answers: Answers) -> Reading:
     """The one legal reading of the tokens. Raises a Question if there is none, or several."""
-    written = [token.text for token in tokens if token.kind is Kind.MOVE]
+    written = [token.text for token in tokens if token.kind is TokenKind.MOVE]
     attempts: list[Reading] = []
     main, others = notations(written)
     chosen = [n for n in main + others if n.language == answers.get("language")]
     for group in (chosen,) if chosen else (main, others):
-        attempts += [_Player(start, tokens, notation, answers).play() for notation in group]
+        attempts += [_MoveReader(start, tokens, notation, answers).play() for notation in group]
         if legal := [reading for reading in attempts if reading.stuck_at is None]:
             break
     if legal and not chosen and attempts[0].stuck_at is not None and looks_english(written):
@@ -35,13 +42,13 @@ def read_moves(start: chess.Board, tokens: Sequence[Token], answers: Answers) ->
         furthest = max(attempts, key=lambda reading: reading.stuck_at or 0)
         if "stop" not in answers or not furthest.board.move_stack:
             raise fault(furthest, tokens)
-        closing = tokens[-1].text if tokens[-1].kind is Kind.RESULT else None
+        closing = tokens[-1].text if tokens[-1].kind is TokenKind.RESULT else None
         furthest.truncated, furthest.result, legal = True, closing, [furthest]
     require_one(legal)
     return legal[0]
 
 
-class _Player:
+class _MoveReader:
     def __init__(
         self, start: chess.Board, tokens: Sequence[Token], notation: Notation, answers: Answers
     ) -> None:
@@ -49,7 +56,7 @@ class _Player:
         self._tokens, self._answers, self._numbers = tokens, answers, 0
         # A game from a set position may be numbered from its FEN, from 1, or from anywhere.
         self._offset = 0 if start.fen() == chess.STARTING_FEN else None
-        if tokens and tokens[0].kind is Kind.NUMBER and number_in(tokens[0].text) == 0:
+        if tokens and tokens[0].kind is TokenKind.NUMBER and number_in(tokens[0].text) == 0:
             self._offset = None  # some programs count from 0
 
     def play(self) -> Reading:
@@ -60,18 +67,18 @@ class _Player:
                 resumes_at = index + self._note_suggestion(index)
             if index < resumes_at or self._is_a_novelty(index):
                 continue
-            if token.kind in (Kind.COMMENT, Kind.VARIATION):
+            if token.kind in (TokenKind.COMMENT, TokenKind.VARIATION):
                 reading.notes.setdefault(len(reading.board.move_stack), []).append(token)
-            elif token.kind is Kind.NUMBER:
+            elif token.kind is TokenKind.NUMBER:
                 understood = self._number_fits(index)
                 self._numbers += not is_for_black(token.text)
-            elif token.kind is Kind.MOVE and self._is_double_loss(index):
+            elif token.kind is TokenKind.MOVE and self._is_double_loss(index):
                 break
-            elif token.kind is Kind.MOVE:
+            elif token.kind is TokenKind.MOVE:
                 understood, after_words = self._push(token.text), False
                 if understood and token.name:
                     reading.glyphs[len(reading.board.move_stack)] = token.name
-            elif token.kind is Kind.UNCLOSED:
+            elif token.kind is TokenKind.UNCLOSED:
                 understood = not re.search(r"[a-h][1-8]", token.text)
             elif after_words or f"skip{index}" in self._answers:
                 after_words = True
@@ -92,16 +99,16 @@ class _Player:
         is_numbered = self._numbers >= max(2, plies // 2)
         if length := suggested(self._tokens, index, reading, offset, is_numbered):
             words = (token.text for token in self._tokens[index : index + length])
-            comment = Token(Kind.COMMENT, " ".join((self._tokens[index].sign, *words)))
+            comment = Token(TokenKind.COMMENT, " ".join((self._tokens[index].sign, *words)))
             reading.notes.setdefault(plies, []).append(comment)
         return length
 
     def _is_a_novelty(self, index: int) -> bool:
         """Whether the N of “Bb5 N a6” is that sign, since no knight can go there."""
-        if self._tokens[index][:2] != (Kind.WORD, "N"):
+        if self._tokens[index][:2] != (TokenKind.WORD, "N"):
             return False
         around = self._tokens[index - 1 : index + 2 : 2]
-        if [token.kind for token in around] != [Kind.MOVE, Kind.MOVE]:
+        if [token.kind for token in around] != [TokenKind.MOVE, TokenKind.MOVE]:
             return False
         return not self._reading.notation.moves(self._reading.board, f"N{around[1].text}")
 
@@ -127,7 +134,7 @@ class _Player:
 
     def _number_fits(self, index: int) -> bool:
         following = self._tokens[index + 1 : index + 2]
-        if "renumber" in self._answers or not following or following[0].kind is Kind.RESULT:
+        if "renumber" in self._answers or not following or following[0].kind is TokenKind.RESULT:
             return True
         board, text = self._reading.board, self._tokens[index].text
         if self._offset is None:
@@ -139,10 +146,12 @@ class _Player:
     def _is_stale(self, index: int, ahead: int) -> bool:
         """Some programs lose count where the main line resumes after a variation."""
         before = reversed(self._tokens[max(0, index - 8) : index])
-        notes = takewhile(lambda token: token.kind in (Kind.COMMENT, Kind.VARIATION), before)
+        notes = takewhile(
+            lambda token: token.kind in (TokenKind.COMMENT, TokenKind.VARIATION), before
+        )
         # One that runs ahead could mean that moves are missing, so a later number must tell.
         later = (token.kind for token in self._tokens[index + 1 : index + 12])
-        return any(map(is_side_line, notes)) and (ahead <= 0 or Kind.NUMBER in later)
+        return any(map(is_side_line, notes)) and (ahead <= 0 or TokenKind.NUMBER in later)
 
     def _is_double_loss(self, index: int) -> bool:
         """Whether a last 0-0, where White's move would have had a number, is the result."""
@@ -150,9 +159,11 @@ class _Player:
         if not is_double_loss(tokens[index].text):
             return False
         rest = (token for token in tokens[index + 1 :] if token.text != "*")
-        if any(token.kind in (Kind.MOVE, Kind.RESULT) for token in rest):
+        if any(token.kind in (TokenKind.MOVE, TokenKind.RESULT) for token in rest):
             return False
-        numbered = tokens[0].kind is Kind.NUMBER and tokens[index - 1].kind is not Kind.NUMBER
+        numbered = (
+            tokens[0].kind is TokenKind.NUMBER and tokens[index - 1].kind is not TokenKind.NUMBER
+        )
         ply = len(board.move_stack) + 1
         if not numbered or board.turn == chess.BLACK or f"ply{ply}" in self._answers:
             return False
@@ -171,26 +182,26 @@ class _Player:
         """Whether words or a result interrupt the moves, instead of following them."""
         board, tokens = self._reading.board, self._tokens
         # The moves before a stray brace may belong to a comment.
-        if tokens[index].text[0] == "}" and tokens[index - 1].kind is Kind.MOVE:
+        if tokens[index].text[0] == "}" and tokens[index - 1].kind is TokenKind.MOVE:
             return True
-        if tokens[index].kind is Kind.WORD and not board.is_game_over():
-            numbered = index > 0 and tokens[index - 1].kind is Kind.NUMBER
+        if tokens[index].kind is TokenKind.WORD and not board.is_game_over():
+            numbered = index > 0 and tokens[index - 1].kind is TokenKind.NUMBER
             if _looks_like_a_move(tokens[index].text, numbered):
                 return True
         looks_back = ended = False
         for token, following in zip(tokens[index:], [*tokens[index + 1 :], None], strict=True):
-            ended = ended or (token.kind is Kind.RESULT and not token.text[0].isalpha())
-            if token.kind is Kind.NUMBER and following and following.kind is Kind.MOVE:
+            ended = ended or (token.kind is TokenKind.RESULT and not token.text[0].isalpha())
+            if token.kind is TokenKind.NUMBER and following and following.kind is TokenKind.MOVE:
                 ahead = number_in(token.text) - (self._offset or 0) - board.fullmove_number
                 looks_back = ahead < 0 or not self._is_legal(following)
                 if (ahead > 0 and not ended and "." in token.text) or not looks_back:
                     return True
-            elif token.kind is Kind.MOVE and not looks_back:
-                in_run = following is not None and following.kind is Kind.MOVE
+            elif token.kind is TokenKind.MOVE and not looks_back:
+                in_run = following is not None and following.kind is TokenKind.MOVE
                 directly = token is tokens[index + 1]
                 if (directly or not ended) and (self._is_legal(token) or (in_run and not ended)):
                     return not board.is_checkmate()
-            elif token.kind is Kind.WORD:
+            elif token.kind is TokenKind.WORD:
                 looks_back = False
         return False
 
@@ -201,12 +212,16 @@ class _Player:
     def _closing_result(self, index: int) -> str | None:
         """A result right after the moves, or one that ends the words that follow them."""
         first = self._tokens[index]
-        rest = [t for t in self._tokens[index:] if t.kind not in (Kind.COMMENT, Kind.VARIATION)]
-        in_figures = [t for t in rest if t.kind is Kind.RESULT and not t.text[0].isalpha()]
+        rest = [
+            t
+            for t in self._tokens[index:]
+            if t.kind not in (TokenKind.COMMENT, TokenKind.VARIATION)
+        ]
+        in_figures = [t for t in rest if t.kind is TokenKind.RESULT and not t.text[0].isalpha()]
         if in_figures and in_figures[0] in (first, rest[-1]):
             return in_figures[0].text
         # A lone "draw" in a sentence is not a result.
-        says_who = first.kind is Kind.RESULT and (len(rest) == 1 or " " in first.text)
+        says_who = first.kind is TokenKind.RESULT and (len(rest) == 1 or " " in first.text)
         return first.text if says_who else None
 
 

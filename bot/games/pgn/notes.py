@@ -9,7 +9,7 @@ import chess.pgn
 from bot.games.game import Game, Notes
 from bot.games.pgn.notation import notation_of
 from bot.games.pgn.reading import Reading
-from bot.games.pgn.tokens import Kind, tokenise
+from bot.games.pgn.tokens import TokenKind, tokenise
 
 _COMMENT, _VARIATION, _GLYPHS = "{", "(", "$"
 _NAGS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
@@ -24,7 +24,7 @@ def notes_of(reading: Reading, opening_comments: Iterable[str]) -> Notes | None:
     entries += [(ply, _GLYPHS, glyphs) for ply, glyphs in reading.glyphs.items()]
     for ply, tokens in reading.notes.items():
         for token in tokens:
-            if token.kind is Kind.VARIATION:
+            if token.kind is TokenKind.VARIATION:
                 entries.append((ply, _VARIATION, token.text))
             elif comment := _tidy(token.text):
                 entries.append((ply, _COMMENT, comment))
@@ -70,9 +70,9 @@ class _Writer:
         for token in tokenise(text):
             if token.sign and node is start:
                 opening.append(token.sign)
-            elif token.sign and token.kind is Kind.MOVE:
+            elif token.sign and token.kind is TokenKind.MOVE:
                 return False
-            if token.kind is Kind.MOVE:
+            if token.kind is TokenKind.MOVE:
                 moves = self._notation.moves(board, token.text)
                 if len(moves) != 1 or len(board.move_stack) == _LONGEST_LINE:
                     return False
@@ -81,14 +81,14 @@ class _Writer:
                 )
                 opening, self._plies = [], self._plies + 1
                 board.push(moves[0])
-            elif token.kind is Kind.VARIATION and node is not start:
+            elif token.kind is TokenKind.VARIATION and node is not start:
                 before = board.copy(stack=1)
                 before.pop()
                 self.add(node, before, token.text, depth + 1)
-            elif token.kind is Kind.COMMENT:
+            elif token.kind is TokenKind.COMMENT:
                 comment = " ".join(token.text.translate(_BRACES).split())
                 (opening if node is start else node.comments).append(comment)
-            elif token.kind is not Kind.NUMBER:
+            elif token.kind is not TokenKind.NUMBER:
                 return False
         return node is not start
 

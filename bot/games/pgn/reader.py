@@ -6,7 +6,7 @@ import chess
 
 from bot.errors import Answers, Option, Question
 from bot.games.bots import COACH_EVENT
-from bot.games.game import UNKNOWN_RESULT, WHITE_SCORES, Found, Game, Player
+from bot.games.game import UNKNOWN_RESULT, WHITE_SCORES, FoundGame, Game, GamePlayer
 from bot.games.links import USERNAME, LichessMoves, find_links
 from bot.games.pgn.evals import lichess_analysis
 from bot.games.pgn.moves import read_moves
@@ -14,7 +14,7 @@ from bot.games.pgn.notation import is_castling
 from bot.games.pgn.notes import notes_of
 from bot.games.pgn.reading import Reading
 from bot.games.pgn.split import GameText
-from bot.games.pgn.tokens import Kind
+from bot.games.pgn.tokens import TokenKind
 from bot.games.results import read_result
 from bot.games.starting_position import starting_board
 from bot.text import one_line
@@ -28,7 +28,7 @@ _MOST_TAGS = 40
 _CLOCK = re.compile(r"\[%clk\s+(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2}(?:\.\d{1,3})?)\s*\]")
 
 
-def read_game(text: GameText, answers: Answers | None = None) -> Found:
+def read_game(text: GameText, answers: Answers | None = None) -> FoundGame:
     """Raises a Question where the text is ambiguous, and a KibitzError where it is unusable."""
     answers = answers or {}
     start = _start(text)
@@ -56,7 +56,7 @@ def read_game(text: GameText, answers: Answers | None = None) -> Found:
     # A study's evaluations are its author's; only a game's own come from Lichess's analysis.
     from_lichess = re.fullmatch(r"https://lichess\.org/\w{8}", url or "")
     trusted = from_lichess or "lichess.org" in text.tag("Annotator").lower().split("/")[:1]
-    return Found(game, lichess_analysis(game, reading.notes) if trusted else None)
+    return FoundGame(game, lichess_analysis(game, reading.notes) if trusted else None)
 
 
 def _start(text: GameText) -> chess.Board:
@@ -65,7 +65,7 @@ def _start(text: GameText) -> chess.Board:
     if start.chess960 or not fen:
         return start
     shuffled = starting_board("Chess960", fen)
-    moves = (token.text for token in text.tokens if token.kind is Kind.MOVE)
+    moves = (token.text for token in text.tokens if token.kind is TokenKind.MOVE)
     for ply, written in enumerate(moves):
         back_rank = chess.BB_RANK_1 if start.turn == (ply % 2 == 0) else chess.BB_RANK_8
         gained = shuffled.castling_rights & ~start.castling_rights & back_rank
@@ -74,10 +74,10 @@ def _start(text: GameText) -> chess.Board:
     return start
 
 
-def _player(text: GameText, side: str, site: str) -> Player:
+def _player(text: GameText, side: str, site: str) -> GamePlayer:
     name, rating = one_line(text.tag(side)), text.tag(f"{side}Elo")
     host = "lichess" if "lichess.org" in site else "chesscom" if "chess.com" in site else None
-    return Player(
+    return GamePlayer(
         name or side,
         int(rating) if re.fullmatch("[1-9][0-9]{2,3}", rating) else None,
         f"{host}:{name.lower()}" if host and USERNAME.fullmatch(name) else None,

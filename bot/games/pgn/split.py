@@ -7,14 +7,14 @@ from itertools import takewhile
 
 from bot.errors import KibitzError, NotAGameError
 from bot.games.game import length_in_words
-from bot.games.pgn.tokens import Kind, Token, is_double_loss, is_side_line, tokenise
+from bot.games.pgn.tokens import Token, TokenKind, is_double_loss, is_side_line, tokenise
 from bot.text import normalise, one_line
 
 MAX_BYTES = 2_000_000
 MAX_GAMES = 1000
 _CONVINCING_PLIES = 4
 _QUOTED_PLIES = 10
-_SIDE_NOTES = (Kind.COMMENT, Kind.VARIATION)
+_SIDE_NOTES = (TokenKind.COMMENT, TokenKind.VARIATION)
 
 
 @dataclass
@@ -39,17 +39,19 @@ class GameText:
         value = _tag_as_written(self, name)
         return value if value.strip("?.- ") else ""
 
-    def count(self, kind: Kind) -> int:
+    def count(self, kind: TokenKind) -> int:
         return sum(token.kind is kind for token in self.tokens)
 
     @property
     def plies(self) -> int:
-        return self.count(Kind.MOVE)
+        return self.count(TokenKind.MOVE)
 
     @property
     def closing_result(self) -> str:
         """The result as written, if the text ends with one."""
-        return self.tokens[-1].text if self.tokens and self.tokens[-1].kind is Kind.RESULT else ""
+        return (
+            self.tokens[-1].text if self.tokens and self.tokens[-1].kind is TokenKind.RESULT else ""
+        )
 
     @property
     def title(self) -> str:
@@ -104,23 +106,23 @@ def _why_no_game(tagged: GameText | None) -> str:
 def _is_game(section: GameText) -> bool:
     plies = section.plies
     if section.tags:
-        return plies > 0 or section.count(Kind.UNCLOSED) > 0
-    if not (section.preamble or section.count(Kind.WORD)):
-        return plies > 1 or (plies == 1 and section.count(Kind.NUMBER) > 0)
-    return plies >= (2 if section.count(Kind.RESULT) else _CONVINCING_PLIES)
+        return plies > 0 or section.count(TokenKind.UNCLOSED) > 0
+    if not (section.preamble or section.count(TokenKind.WORD)):
+        return plies > 1 or (plies == 1 and section.count(TokenKind.NUMBER) > 0)
+    return plies >= (2 if section.count(TokenKind.RESULT) else _CONVINCING_PLIES)
 
 
 def _is_quotation(game: GameText) -> bool:
     """A few moves within a sentence, such as "I always meet 1. e4 e5 2. Nf3 Nc6 like this"."""
-    in_prose = bool(game.preamble or game.count(Kind.WORD))
-    unmarked = not game.tags and not game.count(Kind.RESULT)
+    in_prose = bool(game.preamble or game.count(TokenKind.WORD))
+    unmarked = not game.tags and not game.count(TokenKind.RESULT)
     return in_prose and unmarked and game.plies < _QUOTED_PLIES
 
 
 def _sections(tokens: Sequence[Token]) -> Iterator[GameText]:
     game, ended = GameText(), False
     for index, token in enumerate(tokens):
-        if token.kind is Kind.TAG:
+        if token.kind is TokenKind.TAG:
             if game.tokens or ended or (token.name in game.tags and _starts_header(game, token)):
                 yield game
                 game, ended = GameText(), False
@@ -129,23 +131,25 @@ def _sections(tokens: Sequence[Token]) -> Iterator[GameText]:
             game.opening_comments.clear()
             continue
         if _repeats_result_tag(game, tokens, index):
-            token = Token(Kind.RESULT, token.text)
+            token = Token(TokenKind.RESULT, token.text)
         elif game.tokens and _starts_next_game(tokens, index, ended):
             yield game
             game, ended = GameText(preamble=_word_before(tokens, index)), False
-        if game.tokens or (token.kind is not Kind.RESULT and _starts_moves(game, tokens, index)):
+        if game.tokens or (
+            token.kind is not TokenKind.RESULT and _starts_moves(game, tokens, index)
+        ):
             game.tokens.append(token)
-            ended = ended or (token.kind is Kind.RESULT and not token.text[0].isalpha())
-        elif token.kind is Kind.UNCLOSED and not game.tags:
+            ended = ended or (token.kind is TokenKind.RESULT and not token.text[0].isalpha())
+        elif token.kind is TokenKind.UNCLOSED and not game.tags:
             # Just a sad face before the game. Without its brackets, the rest cannot recurse.
             rest = token.text.lstrip("({")
             plain = rest if rest.count("(") + rest.count("{") < 50 else ""
-            yield from _sections([Token(Kind.WORD, token.text[0]), *tokenise(plain)])
-        elif token.kind is Kind.RESULT and game.tags:
+            yield from _sections([Token(TokenKind.WORD, token.text[0]), *tokenise(plain)])
+        elif token.kind is TokenKind.RESULT and game.tags:
             ended = True
         elif token.kind not in _SIDE_NOTES:
             game.preamble.append(token.text)
-        elif token.kind is Kind.COMMENT:
+        elif token.kind is TokenKind.COMMENT:
             game.opening_comments.append(token.text)
     yield game
 
@@ -156,43 +160,43 @@ def _starts_header(game: GameText, repeated: Token) -> bool:
 
 
 def _word_before(tokens: Sequence[Token], index: int) -> list[str]:
-    return [tokens[index - 1].text] if tokens[index - 1].kind is Kind.WORD else []
+    return [tokens[index - 1].text] if tokens[index - 1].kind is TokenKind.WORD else []
 
 
 def _repeats_result_tag(game: GameText, tokens: Sequence[Token], index: int) -> bool:
     """A closing 0-0 or -- looks like a move. Where the Result tag says the same, it is not."""
     token = tokens[index]
-    if token.kind is not Kind.MOVE or not (is_double_loss(token.text) or token.text == "--"):
+    if token.kind is not TokenKind.MOVE or not (is_double_loss(token.text) or token.text == "--"):
         return False
     following = next((t for t in tokens[index + 1 : index + 6] if t.kind not in _SIDE_NOTES), None)
-    goes_on = following and following.kind in (Kind.MOVE, Kind.NUMBER, Kind.RESULT)
+    goes_on = following and following.kind in (TokenKind.MOVE, TokenKind.NUMBER, TokenKind.RESULT)
     if following and goes_on and not _is_first_number(following):
         return False
-    if tokens[index - 1].kind is Kind.NUMBER:
+    if tokens[index - 1].kind is TokenKind.NUMBER:
         return False
     said = _tag_as_written(game, "Result")
     return said == token.text or (is_double_loss(token.text) and is_double_loss(said))
 
 
 def _is_first_number(token: Token) -> bool:
-    return token.kind is Kind.NUMBER and re.fullmatch(r"1\\?\s*[.):]?", token.text) is not None
+    return token.kind is TokenKind.NUMBER and re.fullmatch(r"1\\?\s*[.):]?", token.text) is not None
 
 
 def _starts_numbering(tokens: Sequence[Token], index: int) -> bool:
     """Whether a game's numbers could start here: at 1, or for some programs at 0."""
     token = tokens[index]
-    if token.kind is Kind.NUMBER and token.text == "0.":
-        return any(after.kind is Kind.MOVE for after in tokens[index + 1 : index + 2])
+    if token.kind is TokenKind.NUMBER and token.text == "0.":
+        return any(after.kind is TokenKind.MOVE for after in tokens[index + 1 : index + 2])
     if not _is_first_number(token):
         return False
     # Straight after a game's first move or two, a 1 goes on from 0, or is a slip.
     earlier = [t for t in tokens[max(0, index - 12) : index] if t.kind not in _SIDE_NOTES]
-    moves = sum(1 for _ in takewhile(lambda t: t.kind is Kind.MOVE, reversed(earlier)))
+    moves = sum(1 for _ in takewhile(lambda t: t.kind is TokenKind.MOVE, reversed(earlier)))
     if not 1 <= moves <= 2 or moves == len(earlier):
         return True
     opener = earlier[-moves - 1]
-    is_low = opener.kind is Kind.NUMBER and re.fullmatch(r"[01]\D*", opener.text)
-    return not (is_low or (opener.kind is Kind.TAG and moves == 2))
+    is_low = opener.kind is TokenKind.NUMBER and re.fullmatch(r"[01]\D*", opener.text)
+    return not (is_low or (opener.kind is TokenKind.TAG and moves == 2))
 
 
 def _starts_next_game(tokens: Sequence[Token], index: int, ended: bool) -> bool:
@@ -200,41 +204,45 @@ def _starts_next_game(tokens: Sequence[Token], index: int, ended: bool) -> bool:
         return ended and _run_length(tokens, index) >= _QUOTED_PLIES
     if ended:
         return _run_length(tokens, index) >= 1
-    later = (token.text for token in tokens[index + 1 : index + 8] if token.kind is Kind.NUMBER)
+    later = (
+        token.text for token in tokens[index + 1 : index + 8] if token.kind is TokenKind.NUMBER
+    )
     is_stale = is_side_line(tokens[index - 1]) and next(later, "").rstrip(". ") != "2"
     return not is_stale and _run_length(tokens, index) >= 2
 
 
 def _starts_moves(game: GameText, tokens: Sequence[Token], index: int) -> bool:
     token = tokens[index]
-    if token.kind is Kind.UNCLOSED:
+    if token.kind is TokenKind.UNCLOSED:
         return bool(game.tags)
-    if token.kind is Kind.NUMBER and not token.text.isdigit() and game.tag("FEN"):
+    if token.kind is TokenKind.NUMBER and not token.text.isdigit() and game.tag("FEN"):
         return True
     if _is_first_number(token) or _starts_numbering(tokens, index):
-        return any(after.kind is Kind.MOVE for after in tokens[index + 1 : index + 4])
-    if token.kind not in (Kind.MOVE, Kind.NUMBER) or not (run := _run_length(tokens, index)):
+        return any(after.kind is TokenKind.MOVE for after in tokens[index + 1 : index + 4])
+    if token.kind not in (TokenKind.MOVE, TokenKind.NUMBER) or not (
+        run := _run_length(tokens, index)
+    ):
         return False
     if game.tags and not game.preamble and run > 1:
         return True  # straight after the tags these are no chat, and must not be passed over
     if run < _CONVINCING_PLIES and any(map(_is_first_number, tokens[index : index + 12])):
         return False
     # Starting after a garbled move would drop the moves before it without a word.
-    nearby = sum(after.kind is Kind.MOVE for after in tokens[index : index + 8])
+    nearby = sum(after.kind is TokenKind.MOVE for after in tokens[index : index + 8])
     resumes = nearby >= 6 and any(character.isdigit() for character in token.text)
     return not game.preamble or run >= _CONVINCING_PLIES or resumes
 
 
 def _run_length(tokens: Sequence[Token], start: int) -> int:
     """How many moves follow one another from `start`, counted only as far as matters."""
-    if tokens[start].kind not in (Kind.MOVE, Kind.NUMBER):
+    if tokens[start].kind not in (TokenKind.MOVE, TokenKind.NUMBER):
         return 0
     moves = 0
     for index, token in enumerate(tokens[start : start + 6 * _QUOTED_PLIES], start):
         restarts = index > start and _starts_numbering(tokens, index)
-        if token.kind is Kind.MOVE:
+        if token.kind is TokenKind.MOVE:
             moves += 1
-        elif token.kind not in (Kind.NUMBER, *_SIDE_NOTES) or restarts:
+        elif token.kind not in (TokenKind.NUMBER, *_SIDE_NOTES) or restarts:
             break
         if moves == _QUOTED_PLIES:
             break

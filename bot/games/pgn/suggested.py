@@ -6,10 +6,10 @@ from itertools import takewhile
 import chess
 
 from bot.games.pgn.reading import Reading
-from bot.games.pgn.tokens import Kind, Token, is_for_black, number_in
+from bot.games.pgn.tokens import Token, TokenKind, is_for_black, number_in
 
 _LOOKED_AHEAD = 16  # tokens
-_IN_A_RUN = (Kind.MOVE, Kind.COMMENT, Kind.VARIATION)
+_IN_A_RUN = (TokenKind.MOVE, TokenKind.COMMENT, TokenKind.VARIATION)
 
 
 def suggested(
@@ -20,11 +20,11 @@ def suggested(
     `offset` is how far the text's move numbers are ahead of the board's, if they can be trusted.
     `is_numbered` says that White's moves have each had their number so far.
     """
-    board, number = reading.board, tokens[index] if tokens[index].kind is Kind.NUMBER else None
+    board, number = reading.board, tokens[index] if tokens[index].kind is TokenKind.NUMBER else None
     start = index + bool(number)
     ahead = tokens[start : start + _LOOKED_AHEAD]
     run = list(takewhile(lambda token: token.kind in _IN_A_RUN, ahead))
-    if not (places := [place for place, token in enumerate(run) if token.kind is Kind.MOVE]):
+    if not (places := [place for place, token in enumerate(run) if token.kind is TokenKind.MOVE]):
         return 0
 
     def plies_until(written: Token) -> int:
@@ -33,7 +33,7 @@ def suggested(
 
     first, after = run[places[0]].text, ahead[len(run) : len(run) + 1]
     is_legal = bool(reading.notation.moves(board, first))
-    if offset is not None and after and after[0].kind is Kind.NUMBER:
+    if offset is not None and after and after[0].kind is TokenKind.NUMBER:
         surplus = len(places) - plies_until(after[0])
         later = [rank for rank, place in enumerate(places) if rank and run[place].sign]
         if is_legal and later and len(places) - later[0] >= surplus:
@@ -54,8 +54,12 @@ def _is_an_afterword(tokens: Sequence[Token], index: int, length: int) -> bool:
     """Whether these tokens have no number before them, and no game after them."""
     before = (token.kind for token in reversed(tokens[max(0, index - _LOOKED_AHEAD) : index]))
     after = [token.kind for token in tokens[index + length : index + length + 1]]
-    is_last = after in ([], [Kind.RESULT], [Kind.WORD])
-    return is_last and next((k for k in before if k in (Kind.MOVE, Kind.NUMBER)), None) is Kind.MOVE
+    is_last = after in ([], [TokenKind.RESULT], [TokenKind.WORD])
+    return (
+        is_last
+        and next((k for k in before if k in (TokenKind.MOVE, TokenKind.NUMBER)), None)
+        is TokenKind.MOVE
+    )
 
 
 def _is_the_last_movers(written: str, reading: Reading) -> bool:

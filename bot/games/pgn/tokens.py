@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.games.results import DASHES, SCORE, WORDS
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     TAG = auto()
     NUMBER = auto()
     MOVE = auto()
@@ -20,7 +20,7 @@ class Kind(Enum):
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: TokenKind
     text: str
     name: str = ""  # a tag's, or the glyphs that follow a move
     sign: str = ""  # before a move or its number: one that may bring in a move that was not played
@@ -112,7 +112,7 @@ def number_in(text: str) -> int:
 
 def is_side_line(token: Token) -> bool:
     """A variation with moves in it, as against a remark in brackets."""
-    return token.kind is Kind.VARIATION and re.search("[a-h][1-8]|O-O", token.text) is not None
+    return token.kind is TokenKind.VARIATION and re.search("[a-h][1-8]|O-O", token.text) is not None
 
 
 def is_double_loss(written: str) -> bool:
@@ -134,36 +134,36 @@ def tokenise(text: str) -> Iterator[Token]:
         if kind == "TAG":
             yield _tag(match)
         elif kind == "FEN":
-            yield Token(Kind.TAG, match[kind], "FEN")
+            yield Token(TokenKind.TAG, match[kind], "FEN")
         elif kind == "COMMAND":
-            yield Token(Kind.COMMENT, match[kind])
+            yield Token(TokenKind.COMMENT, match[kind])
         elif kind == "OPEN":
             token, position = _enclosed(text, position - 1, nested)
             yield token
         elif kind == "MOVE":
             glyphs = _GLYPHS.match(text, position)
-            yield Token(Kind.MOVE, match[kind], glyphs[0] if glyphs else "", sign)
+            yield Token(TokenKind.MOVE, match[kind], glyphs[0] if glyphs else "", sign)
         else:
-            yield Token(Kind[kind], match[kind], sign=sign if kind == "NUMBER" else "")
+            yield Token(TokenKind[kind], match[kind], sign=sign if kind == "NUMBER" else "")
         sign = ""
 
 
 def _tag(match: re.Match[str]) -> Token:
     if name := match["bare"]:
-        return Token(Kind.TAG, match["TAG"][len(name) + 2 : -1].strip(), name)
+        return Token(TokenKind.TAG, match["TAG"][len(name) + 2 : -1].strip(), name)
     value = re.sub(r'\\(["\\])', r"\1", match["value"] or match["loose"] or "")
-    return Token(Kind.TAG, value.strip(), match["name"])
+    return Token(TokenKind.TAG, value.strip(), match["name"])
 
 
 def _enclosed(text: str, start: int, nested: Mapping[int, int]) -> tuple[Token, int]:
     """The comment or variation that opens at `start`, and where it ends."""
     if text[start] == ";":
         end = _line_comment_end(text, start + 1)
-        return Token(Kind.COMMENT, text[start + 1 : end]), end
+        return Token(TokenKind.COMMENT, text[start + 1 : end]), end
     end, closed = (_comment_end if text[start] == "{" else _variation_end)(text, start, nested)
     if not closed:
-        return Token(Kind.UNCLOSED, text[start:end]), end
-    kind = Kind.COMMENT if text[start] == "{" else Kind.VARIATION
+        return Token(TokenKind.UNCLOSED, text[start:end]), end
+    kind = TokenKind.COMMENT if text[start] == "{" else TokenKind.VARIATION
     return Token(kind, text[start + 1 : end - 1]), end
 
 

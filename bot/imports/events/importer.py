@@ -8,16 +8,17 @@ import sqlalchemy as sa
 
 from bot.club.dates import read_date, spelt_out
 from bot.club.ledger.ledger import Ledger
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
+from bot.club.players.names import Name
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.standings import known_players
-from bot.club.values import EventState, name_key
+from bot.club.values import EventState, Organiser, name_key
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, EventFile, Name
+from bot.imports.batch import Batch, EventFile
 from bot.imports.events import lichess as _lichess_events
 from bot.imports.events import packing
 from bot.imports.events.versions import Version
-from bot.imports.service import FileOptions, Organiser, Previewed, Transfers, _FindMembers
+from bot.imports.service import FileOptions, FindMembers, Imports, Previewed
 from bot.runtime.processes import Processes
 from bot.sites.lichess import Lichess
 from bot.storage.tables import results, tournaments
@@ -25,8 +26,7 @@ from bot.text import counted
 from bot.tournaments.event import WHITE_SCORE, Event
 from bot.tournaments.organising import pool_for
 from bot.tournaments.store import events_of, load
-from bot.tournaments.trf import reader
-from bot.tournaments.trf.reader import Report
+from bot.tournaments.trf.reader import Dating, TournamentReport, check_size, read_report
 
 _MOST_COMPARED, _REPEATS_NAMED = 10, 4
 _NEARBY_DAYS = 60  # an event may be created well before its first round
@@ -35,9 +35,9 @@ _OUR_OWN = ("half_byes", "round_days", "clock", "channel_id")  # rules that no r
 
 class Importer:
     def __init__(
-        self, ledger: Ledger, transfers: Transfers, processes: Processes, lichess: Lichess
+        self, ledger: Ledger, imports: Imports, processes: Processes, lichess: Lichess
     ) -> None:
-        self._ledger, self._transfers = ledger, transfers
+        self._ledger, self._imports = ledger, imports
         self._processes, self._lichess = processes, lichess
 
     async def preview_file(
@@ -49,31 +49,31 @@ class Importer:
         given: FileOptions,
         is_rated: bool | None = None,
         channel_id: int | None = None,
-        find_members: _FindMembers | None = None,
+        find_members: FindMembers | None = None,
     ) -> Previewed:
-        reader.check_size(size)
+        check_size(size)
         settings = await self._ledger.settings(by.server)
         start = read_date(given.date, settings.today, settings.date_order) if given.date else None
-        dating = reader.Dating(settings.today, given.order, settings.date_order, start)
+        dating = Dating(settings.today, given.order, settings.date_order, start)
         async with self._processes.admitting(by.id):
             data, run = await fetch(), self._processes.charged_to(by.id, by.server)
             stem = name.rpartition(".")[0] or name
-            report = await run(len(data), reader.read_report, data, stem, dating, given.encoding)
-        async with self._ledger.read(by.server) as book:
-            version = await _earlier_version(book, report)
+            report = await run(len(data), read_report, data, stem, dating, given.encoding)
+        async with self._ledger.read(by.server) as reader:
+            version = await _earlier_version(reader, report)
             event = replace(report.event, channel_id=channel_id)
             if version:
                 kept = (*_OUR_OWN, "pool", *["tiebreaks"] * (not report.has_tiebreaks))
                 event = replace(event, **{rule: getattr(version.event, rule) for rule in kept})
                 event = version.carried_into(event)
-            event = replace(event, pool=pool_for(book, given.pool, is_rated, event.pool))
+            event = replace(event, pool=pool_for(reader, given.pool, is_rated, event.pool))
             if version and event.pool != version.event.pool:
                 raise KibitzError(
                     f"That is {version.event.name}, which is here already. Leave pool: and rated: "
                     "out, and change those with /tournament edit."
                 )
-            batch = await _batch_of(book, report, event, version)
-        return await self._transfers.preview_event(by, batch, find_members)
+            batch = await _batch_of(reader, report, event, version)
+        return await self._imports.preview_event(by, batch, find_members)
 
     async def preview_link(
         self,
@@ -82,18 +82,18 @@ class Importer:
         pool: str | None,
         is_rated: bool | None,
         channel_id: int | None,
-        find_members: _FindMembers,
+        find_members: FindMembers,
     ) -> Previewed:
-        async with self._ledger.read(by.server) as book:
-            pool, people = pool_for(book, pool, is_rated, MAIN_POOL), await known_players(book)
-        source = _lichess_events.Source(self._lichess, link, book.settings.timezone)
+        async with self._ledger.read(by.server) as reader:
+            pool, people = pool_for(reader, pool, is_rated, MAIN_POOL), await known_players(reader)
+        source = _lichess_events.Source(self._lichess, link, reader.settings.timezone)
         event = replace(await source.event(), pool=pool, channel_id=channel_id)
         ids = {entrant.name.lower(): entrant.id for entrant in event.entrants}
         members = await find_members([f"lichess:{username}" for username in ids])
         names = _lichess_events.known_among(ids, people, members)
         batch = Batch(event.day.toordinal(), pool, entrants=list(names.values()))
-        async with self._ledger.read(by.server) as book:
-            earlier, latest = await _with_url(book, event.url), await _latest_id(book)
+        async with self._ledger.read(by.server) as reader:
+            earlier, latest = await _with_url(reader, event.url), await _latest_id(reader)
         if earlier and earlier.pool != UNRATED and earlier.pool != pool:
             raise KibitzError(f"{earlier.name} is here already, rated in the pool {earlier.pool}.")
         if earlier and earlier.pool == pool:
@@ -117,29 +117,29 @@ class Importer:
         ]
         content = packing.packed(event, [ids[username] for username in names], earlier, latest)
         batch.event = EventFile([*lines, _rating(event)], "", 0, [], content)
-        return await self._transfers.preview_event(by, batch)
+        return await self._imports.preview_event(by, batch)
 
 
-async def _with_url(book: Book, url: str | None) -> Event | None:
+async def _with_url(reader: LedgerReader, url: str | None) -> Event | None:
     query = sa.select(tournaments.c.id).where(
-        book.own(tournaments),
+        reader.own(tournaments),
         tournaments.c.url == url,
         tournaments.c.state != EventState.UNDONE.value,
     )
-    found = await book.connection.scalar(query)
-    return await load(book, found) if found else None
+    found = await reader.connection.scalar(query)
+    return await load(reader, found) if found else None
 
 
-async def _latest_id(book: Book) -> int:
-    return await book.connection.scalar(sa.select(sa.func.max(tournaments.c.id))) or 0
+async def _latest_id(reader: LedgerReader) -> int:
+    return await reader.connection.scalar(sa.select(sa.func.max(tournaments.c.id))) or 0
 
 
-async def _earlier_version(book: Book, report: Report) -> Version | None:
-    new, known = report.event, await events_of(book)
+async def _earlier_version(reader: LedgerReader, report: TournamentReport) -> Version | None:
+    new, known = report.event, await events_of(reader)
     namesakes = [each.id for each in known if name_key(each.name) == name_key(new.name)]
     nearby = [each.id for each in known if abs(each.day - new.day.toordinal()) <= _NEARBY_DAYS]
     for event_id in list(dict.fromkeys(namesakes + nearby))[:_MOST_COMPARED]:
-        old = await load(book, event_id)
+        old = await load(reader, event_id)
         if old.url or not (version := Version.of(report, old)).is_earlier_than(report):
             continue
         if len(old.rounds) > len(new.rounds):
@@ -157,14 +157,16 @@ async def _earlier_version(book: Book, report: Report) -> Version | None:
     return None
 
 
-async def _batch_of(book: Book, report: Report, event: Event, version: Version | None) -> Batch:
+async def _batch_of(
+    reader: LedgerReader, report: TournamentReport, event: Event, version: Version | None
+) -> Batch:
     names = {entrant.id: Name(entrant.name) for entrant in event.entrants}
     recorded, own = {}, []
     if version:
         names |= {number: Name(e.name, e.user_id) for number, e in version.same_people.items()}
         own = [board.result_id for board in version.boards.values() if board.result_id]
         query = sa.select(*results.c["id", "day", "pool"]).where(results.c.id.in_(own))
-        recorded = {row.id: row for row in await book.connection.execute(query)}
+        recorded = {row.id: row for row in await reader.connection.execute(query)}
     batch = Batch(event.day.toordinal(), event.pool, notes=report.notes, entrants=[*names.values()])
     for each in event.rounds:
         for board in (board for board in each.games if board.marks in WHITE_SCORE):
@@ -178,7 +180,7 @@ async def _batch_of(book: Book, report: Report, event: Event, version: Version |
         batch.roster_pool = None if event.pool == MAIN_POOL else event.pool
     if report.is_from_lichess:
         batch.accounts = {e.name: f"lichess:{e.name.lower()}" for e in event.entrants}
-    lines, latest = _described(event), await _latest_id(book)
+    lines, latest = _described(event), await _latest_id(reader)
     if version:
         carried, voided = version.results_to_carry(event), version.never_played(event)
         content = packing.packed(event, list(names), version.event, latest, carried, voided)

@@ -3,16 +3,22 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from bot.club.players.names import Directory
+from bot.club.players.names import Directory, Name
 from bot.club.players.spelling import spelling_key
 from bot.club.values import EventState, Member, Player
 from bot.errors import KibitzError
 from bot.games.addresses import LANGUAGE, LICHESS, addresses_in
-from bot.imports.batch import Batch, Entry, Name
+from bot.imports.batch import Batch, GameRow
 from bot.sites.lichess import Lichess
 from bot.text import counted, one_line
 from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Entrant, Event, System
-from bot.tournaments.lichess.replies import Played, Standing, Summary, local_day, parsed
+from bot.tournaments.lichess.replies import (
+    LichessEvent,
+    LichessEventGame,
+    LichessStanding,
+    local_day,
+    parsed,
+)
 
 _PATH = re.compile(rf"(?:{LANGUAGE})?/(tournament|swiss)/([A-Za-z0-9]{{8}})(?![A-Za-z0-9])")
 _CHESS = ("standard", "chess960", "fromPosition")
@@ -34,7 +40,7 @@ class Source:
 
     async def event(self) -> Event:
         """Its entrants have their usernames, and their places in the list as ids."""
-        [summary] = parsed(Summary, [await self._lichess.event(self._kind, self._id)])
+        [summary] = parsed(LichessEvent, [await self._lichess.event(self._kind, self._id)])
         name, self._variant = (
             one_line(summary.name, NAME_LENGTH) or "Lichess event",
             summary.variant,
@@ -44,7 +50,9 @@ class Source:
         if summary.players > MOST_PLAYERS:
             raise KibitzError(f"{name} had over {MOST_PLAYERS} players, the limit.")
         rows = await self._lichess.event_results(self._kind, self._id, MOST_PLAYERS)
-        if not (table := sorted(parsed(Standing, rows[:MOST_PLAYERS]), key=lambda row: row.rank)):
+        if not (
+            table := sorted(parsed(LichessStanding, rows[:MOST_PLAYERS]), key=lambda row: row.rank)
+        ):
             raise KibitzError(f"Nobody played in {name}.")
         return Event(
             name,
@@ -66,11 +74,15 @@ class Source:
         if self._variant not in _CHESS:
             batch.skipped.append(f"All games: {one_line(self._variant, 20)} is not chess")
             return
-        games: dict[str, Played] = {}
+        games: dict[str, LichessEventGame] = {}
         # Lichess sends 20 games a second. A request a player keeps nobody else waiting for long.
         for username in list(names)[:-1]:
             theirs = await self._lichess.event_games(self._kind, self._id, username)
-            games |= {g.id: g for g in parsed(Played, theirs) if {g.white, g.black} <= names.keys()}
+            games |= {
+                g.id: g
+                for g in parsed(LichessEventGame, theirs)
+                if {g.white, g.black} <= names.keys()
+            }
         unplayed = 0
         for game in sorted(games.values(), key=lambda game: game.began):
             if game.score is None:
@@ -78,7 +90,7 @@ class Source:
                 continue
             place, day = f"Game {len(batch.entries) + 1}", local_day(game.began, self._zone)
             sides = names[game.white], names[game.black]
-            batch.entries.append(Entry(place, *sides, game.score, day.toordinal(), None, True))
+            batch.entries.append(GameRow(place, *sides, game.score, day.toordinal(), None, True))
             batch.links[place] = game.url
         if unplayed:
             batch.skipped.append(f"{counted(unplayed, 'game')}: aborted, or never started")

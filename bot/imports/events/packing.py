@@ -6,12 +6,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.boards.lookup import IS_SEATED
+from bot.club.boards.lookup import HAS_A_RESULT
 from bot.club.ledger.change import Change
+from bot.club.players.names import Name
 from bot.club.settings import UNRATED
 from bot.club.values import EventState, State
 from bot.errors import KibitzError
-from bot.imports.batch import Entry, Name
+from bot.imports.batch import GameRow
 from bot.storage.tables import entrants, results, rounds, tournaments
 from bot.tournaments import rows as _rows
 from bot.tournaments.event import WHITE_SCORE, Board, Event, Round
@@ -22,9 +23,9 @@ def place_of(its_round: int, board: int) -> str:
     return f"Round {its_round}, board {board}"
 
 
-def entry_of(event: Event, its_round: Round, board: Board, names: Mapping[int, Name]) -> Entry:
+def entry_of(event: Event, its_round: Round, board: Board, names: Mapping[int, Name]) -> GameRow:
     assert board.black and board.marks
-    return Entry(
+    return GameRow(
         place_of(its_round.number, board.number),
         names[board.white],
         names[board.black],
@@ -92,13 +93,13 @@ async def store_event(
         }
         for seed, each in enumerate(content["entrants"], 1)
     ]
-    stored = await change._insert(entrants, rows)
+    stored = await change.insert(entrants, rows)
     ids = dict(zip((each["id"] for each in content["entrants"]), stored, strict=True))
     apart = [[ids[own] for own in pair] for pair in content["rules"]["apart"]]
     await change.connection.execute(tournaments.update().filter_by(id=event_id), {"apart": apart})
     # A game that another event has too stays on that one's board, and gives this one its score.
     elsewhere = sa.select(results.c.id).where(
-        results.c.server_id + 0 == change.server_id, IS_SEATED
+        results.c.server_id + 0 == change.server_id, HAS_A_RESULT
     )
     taken = set(await change.connection.scalars(elsewhere))
     free = {place: own for place, own in (content["carried"] | found).items() if own not in taken}

@@ -6,7 +6,7 @@ from bot.club.players.spelling import spelling_key
 from bot.club.values import name_key
 from bot.imports.events.packing import place_of
 from bot.tournaments.event import WHITE_SCORE, Board, Entrant, Event
-from bot.tournaments.trf.reader import Report
+from bot.tournaments.trf.reader import TournamentReport
 from bot.tournaments.trf.writer import distinct
 
 _DAYS_APART = 6  # a weekly event of one name is a new one each week
@@ -21,7 +21,7 @@ class Version:
     boards: dict[_Key, Board]
 
     @classmethod
-    def of(cls, report: Report, earlier: Event) -> "Version":
+    def of(cls, report: TournamentReport, earlier: Event) -> "Version":
         names = distinct([entrant.name for entrant in earlier.entrants])
         by_key = {spelling_key(way): e for e in earlier.entrants for way in e.spellings}
         by_key |= {h.partition(":")[2]: e for e in earlier.entrants for h in e.handles}
@@ -39,7 +39,7 @@ class Version:
     def board_like(self, number: int, board: Board) -> Board | None:
         return self.boards.get((number, frozenset(board.sides)))
 
-    def is_earlier_than(self, report: Report) -> bool:
+    def is_earlier_than(self, report: TournamentReport) -> bool:
         """Most of the games that both have played out are the same. Dates count where few are."""
         old, new = self.event, report.event
         starts = [old.day, *(each.day for each in old.rounds[:1])]

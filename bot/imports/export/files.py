@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -10,7 +10,6 @@ from bot.club.settings import LISTS, PORTABLE
 from bot.club.values import Player, name_key, score_text
 from bot.imports.batch import ClosedSeason
 from bot.imports.match.plan import Recorded, unpack_rows
-from bot.imports.read.tables.cells import guarded, xml_safe
 from bot.imports.read.tables.own_workbook import (
     POOL_STARTS,
     ROSTER,
@@ -18,12 +17,12 @@ from bot.imports.read.tables.own_workbook import (
     SEASONS,
     SPELLINGS,
 )
+from bot.spreadsheets import Cells, guarded, write_workbook
 
 COLUMNS = ("day", "first_id", "second_id", "score", "pool", "state", "first_is_white", "url")
-_Table = Iterable[Sequence[Any]]
 
 
-class Listed(NamedTuple):
+class ExportedPlayer(NamedTuple):
     player: Player
     rating: int | None  # now, in the main pool
     earlier_names: list[str]  # of the guests who were merged into them
@@ -39,11 +38,11 @@ def as_csv(recorded: Recorded) -> bytes:
 
 
 def as_workbook(
-    recorded: Recorded, roster: Sequence[Listed], seasons: Sequence[ClosedSeason]
+    recorded: Recorded, roster: Sequence[ExportedPlayer], seasons: Sequence[ClosedSeason]
 ) -> bytes:
     settings = recorded.settings.model_dump(mode="json")
     settings |= {key: ", ".join(settings[key]) for key in LISTS}
-    tables: dict[str, _Table] = {
+    tables: dict[str, Cells] = {
         "Results": _results(recorded),
         "Roster": _roster(roster),
         "Settings": [("Setting", "Value"), *((key, settings[key]) for key in PORTABLE)],
@@ -60,10 +59,10 @@ def as_workbook(
         for name, user_id, *rest in season.starts
     ]:
         tables["Season starts"] = [SEASON_STARTS, *starts]
-    return _workbook(tables)
+    return write_workbook(tables)
 
 
-def _roster(roster: Sequence[Listed]) -> Iterator[Sequence[Any]]:
+def _roster(roster: Sequence[ExportedPlayer]) -> Iterator[Sequence[Any]]:
     yield ROSTER
     for player, rating, *_ in roster:
         listed = "erased" if player.erased else "yes" if player.on_roster else "no"
@@ -73,7 +72,7 @@ def _roster(roster: Sequence[Listed]) -> Iterator[Sequence[Any]]:
         )
 
 
-def _pool_starts(roster: Sequence[Listed], pools: Sequence[str]) -> Iterator[Sequence[Any]]:
+def _pool_starts(roster: Sequence[ExportedPlayer], pools: Sequence[str]) -> Iterator[Sequence[Any]]:
     yield POOL_STARTS
     for player, _, _, included in roster:
         for pool in filter(player.pool_starts.__contains__, pools):
@@ -81,7 +80,7 @@ def _pool_starts(roster: Sequence[Listed], pools: Sequence[str]) -> Iterator[Seq
             yield player.name, _mention(player), pool, rating, games, included.get(pool)
 
 
-def _spellings(roster: Sequence[Listed]) -> Iterator[Sequence[Any]]:
+def _spellings(roster: Sequence[ExportedPlayer]) -> Iterator[Sequence[Any]]:
     yield SPELLINGS
     for player, _, earlier_names, _ in roster:
         for spelling in dict.fromkeys((*earlier_names, *player.spellings)):
@@ -108,24 +107,3 @@ def _results(recorded: Recorded) -> Iterator[Sequence[Any]]:
             *(pool, state, "yes" if has_colours else "no"),
             *(_mention(first), _mention(second), url or ""),
         )
-
-
-def _workbook(tables: dict[str, _Table], widths: Sequence[int] = (20,) * 10) -> bytes:
-    import openpyxl  # slow to import, and seldom needed
-    from openpyxl.cell import WriteOnlyCell
-
-    workbook = openpyxl.Workbook(write_only=True)
-    for title, table in tables.items():
-        sheet = workbook.create_sheet(title)
-        sheet.freeze_panes = "A2"
-        for column, width in zip("ABCDEFGHIJ", widths, strict=False):
-            sheet.column_dimensions[column].width = width
-        for row in table:
-            cells = [(xml_safe(v) or None) if isinstance(v, str) else v for v in row]
-            for index, value in enumerate(cells):
-                if isinstance(value, str) and value[0] in "=#":
-                    cells[index] = text = WriteOnlyCell(sheet, value)
-                    text.data_type = "s"
-            sheet.append(cells)
-    workbook.save(file := io.BytesIO())
-    return file.getvalue()

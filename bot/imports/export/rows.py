@@ -5,71 +5,73 @@ import asyncio
 import sqlalchemy as sa
 
 from bot.club.closed_seasons import closed_seasons, kept_starts
-from bot.club.ledger.reader import IS_ENTERED, Book
+from bot.club.ledger.reader import IS_ENTERED, LedgerReader
 from bot.club.ratings.careers import load_rows
 from bot.club.ratings.packed import unpack_steps
-from bot.club.seasons import _WHOLE_DAY
+from bot.club.seasons import WHOLE_DAY
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import known_players, leaderboard
 from bot.club.values import State
 from bot.imports.batch import ClosedSeason, SeasonStart
-from bot.imports.export.files import COLUMNS, Listed, as_csv, as_workbook
+from bot.imports.export.files import COLUMNS, ExportedPlayer, as_csv, as_workbook
 from bot.imports.match.plan import Recorded, pack_rows
 from bot.scoring.rounding import whole
 from bot.storage.database import fetch_parts
 from bot.storage.tables import results
 
 
-async def export_csv(book: Book) -> bytes:
-    return await asyncio.to_thread(as_csv, await _exported(book))
+async def export_csv(reader: LedgerReader) -> bytes:
+    return await asyncio.to_thread(as_csv, await _exported(reader))
 
 
-async def export_workbook(book: Book) -> bytes:
-    tables = await _exported(book), await _roster(book), await _seasons(book)
+async def export_workbook(reader: LedgerReader) -> bytes:
+    tables = await _exported(reader), await _roster(reader), await _seasons(reader)
     return await asyncio.to_thread(as_workbook, *tables)
 
 
-async def _exported(book: Book) -> Recorded:
+async def _exported(reader: LedgerReader) -> Recorded:
     """In replay order, which an import keeps."""
     query = (
         sa.select(*results.c[COLUMNS])
-        .where(book.own(results), IS_ENTERED)
+        .where(reader.own(results), IS_ENTERED)
         .order_by(results.c.day, results.c.id)
     )
-    parts = await fetch_parts(book.connection, query, pack_rows)
-    return Recorded(book.settings, await book.players(), parts)
+    parts = await fetch_parts(reader.connection, query, pack_rows)
+    return Recorded(reader.settings, await reader.players(), parts)
 
 
-async def _roster(book: Book) -> list[Listed]:
-    ratings = {row.player_id: whole(row.rating) for row in await leaderboard(book, MAIN_POOL)}
-    people = await known_players(book)
+async def _roster(reader: LedgerReader) -> list[ExportedPlayer]:
+    ratings = {row.player_id: whole(row.rating) for row in await leaderboard(reader, MAIN_POOL)}
+    people = await known_players(reader)
     merged_into = {player.id: player.merged_into for player in people}
-    listed = {p.id: Listed(p, ratings.get(p.id), [], {}) for p in people if not p.merged_into}
+    listed = {
+        p.id: ExportedPlayer(p, ratings.get(p.id), [], {}) for p in people if not p.merged_into
+    }
     for alias in (player for player in people if player.merged_into and not player.erased):
         own = alias.id
         while following := merged_into.get(own):
             own = following
         if own in listed:
             listed[own].earlier_names.append(alias.name)
-    for pool in book.settings.pools:
+    for pool in reader.settings.pools:
         marked = {p.id: last for p in people if (last := tuple(p.start(pool, 0).includes))}
-        for row in await load_rows(book.connection, pool, marked.keys() & listed.keys()):
+        for row in await load_rows(reader.connection, pool, marked.keys() & listed.keys()):
             included = sum(step[:2] <= marked[row.id] for step in unpack_steps(row.steps))
             listed[row.id].games_included[pool] = included
     return list(listed.values())
 
 
-async def _seasons(book: Book) -> list[ClosedSeason]:
+async def _seasons(reader: LedgerReader) -> list[ClosedSeason]:
     """Ids mean nothing in another server, so a season ends after so many games of its last day."""
     found = []
-    counted = (book.own(results), results.c.state == State.COUNTED.value)
-    for season in await closed_seasons(book):
-        latest = sa.select(sa.func.max(results.c.day)).where(*counted, season._reach())
-        last_day = season.last_day or await book.connection.scalar(latest) or 1
+    counted = (reader.own(results), results.c.state == State.COUNTED.value)
+    for season in await closed_seasons(reader):
+        latest = sa.select(sa.func.max(results.c.day)).where(*counted, season.reach())
+        last_day = season.last_day or await reader.connection.scalar(latest) or 1
         that_day = sa.select(sa.func.count()).where(*counted, results.c.day == last_day)
-        games = await book.connection.scalar(that_day.where(season._reach()))
-        is_whole_day = season.last_result_id == _WHOLE_DAY
-        starts = await _season_starts(book, season.id)
+        games = await reader.connection.scalar(that_day.where(season.reach()))
+        is_whole_day = season.last_result_id == WHOLE_DAY
+        starts = await _season_starts(reader, season.id)
         games = None if is_whole_day else games
         found.append(
             ClosedSeason(season.name, last_day, games, season.minimum_games, starts, season.k)
@@ -77,11 +79,11 @@ async def _seasons(book: Book) -> list[ClosedSeason]:
     return found
 
 
-async def _season_starts(book: Book, season_id: int) -> list[SeasonStart]:
+async def _season_starts(reader: LedgerReader, season_id: int) -> list[SeasonStart]:
     found = []
-    for pool in book.settings.pools:
-        kept = await kept_starts(book, season_id, pool)
-        for row in await load_rows(book.connection, pool, kept):
+    for pool in reader.settings.pools:
+        kept = await kept_starts(reader, season_id, pool)
+        for row in await load_rows(reader.connection, pool, kept):
             rating, games, last = kept[row.id]
             included = sum(step[:2] <= tuple(last) for step in unpack_steps(row.steps))
             if row.steps:

@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from bot.club.boards.open_boards import open_by_pair, open_seat
+from bot.club.boards.open_boards import open_board, open_by_pair
 from bot.club.values import DAYS_A_ROUND, DAYS_APART, WAITING, State
 from bot.imports.match.boards import is_casual, named_pool
 from bot.imports.match.games import (
     TELLING_GAMES,
-    Sifter,
+    GameMatcher,
+    _HowRecorded,
     _is_link,
-    _Kind,
     _kind,
     _same_but_for_the_day,
 )
-from bot.imports.match.plan import Held, Pair, Who
+from bot.imports.match.plan import Pair, RecordedResult, Who
 
 
-class BoardSifter(Sifter):
+class BoardGameMatcher(GameMatcher):
     def _compare(self) -> None:
         if event := self._batch.event:
             self._compare_with_other_events(event.own_results)
@@ -44,7 +44,7 @@ class BoardSifter(Sifter):
 
     def _compare_with_other_events(self, own_results: Sequence[int]) -> None:
         """Their games are not this event's, unless so many agree that it may be one of them."""
-        seated, by_event = self._recorded.seated, dict[int, list[Held]]()
+        seated, by_event = self._recorded.seated, dict[int, list[RecordedResult]]()
         others = seated.keys() - set(own_results)
         for held in self._unclaimed(lambda _, result_id: result_id in others):
             by_event.setdefault(seated[held.id], []).append(held)
@@ -63,7 +63,7 @@ class BoardSifter(Sifter):
         rows: dict[frozenset[Who], list[int]] = {}
         for index in sorted(self._open) if by_pair else ():
             game, pool = self._game(index), named_pool(self._batch, self._batch.entries[index])
-            if open_seat(by_pair.get(pair := frozenset(game[1:3]), ()), game.day, pool, None):
+            if open_board(by_pair.get(pair := frozenset(game[1:3]), ()), game.day, pool, None):
                 rows.setdefault(pair, []).append(index)
         for held in self._unclaimed(lambda *_: True) if rows else ():
             own = rows.get(pair := frozenset(self._players_of(held)))
@@ -80,7 +80,7 @@ class BoardSifter(Sifter):
     def _compare_with_boards(self, must_agree: bool) -> None:
         """A tournament game may be in another pool, and reported days before it is on a sheet."""
         seats = {seat.result_id: seat for seat in self._recorded.seats if seat.result_id}
-        by_pair: dict[frozenset[Who], list[Held]] = {}
+        by_pair: dict[frozenset[Who], list[RecordedResult]] = {}
         if seats and self._open:
             for held in self._unclaimed(lambda _, result_id: result_id in seats):
                 by_pair.setdefault(frozenset(self._players_of(held)), []).append(held)
@@ -105,7 +105,7 @@ class BoardSifter(Sifter):
                 theirs.remove(held)
                 break
 
-    def _amend(self, pair: Pair, held: Held, day: int) -> None:
+    def _amend(self, pair: Pair, held: RecordedResult, day: int) -> None:
         """A row without a date leaves a game on the date of its round."""
         of_a_round = (frozenset(self._players_of(held)), held.day) in self._dated_boards
         keeps_it = of_a_round and self._batch.has_no_date(pair.entry)
@@ -122,6 +122,6 @@ class BoardSifter(Sifter):
         self._ask_about([h for h in during if h.state != State.VOID], _same_but_for_the_day, games)
 
 
-def _days_in_question(held: Held) -> int:
+def _days_in_question(held: RecordedResult) -> int:
     """For a board's result. Once it has been on a sheet, it is less likely to come again."""
-    return DAYS_APART if _kind(held) is _Kind.ENTERED else DAYS_A_ROUND
+    return DAYS_APART if _kind(held) is _HowRecorded.ENTERED else DAYS_A_ROUND

@@ -2,38 +2,40 @@
 
 from datetime import date
 
-from bot.club.boards.open_boards import OpenSeats, Seat, open_by_pair, open_seat
+from bot.club.boards.open_boards import OpenBoards, PairedBoard, open_board, open_by_pair
 from bot.club.dates import spelt_out
-from bot.club.players.names import Directory, identity
+from bot.club.players.names import Directory, Name, identity
 from bot.club.settings import MAIN_POOL
 from bot.club.values import WAITING
-from bot.imports.batch import Batch, Entry, Name
-from bot.imports.match.plan import Answers, Preview, Question, Recorded, Topic, Who
+from bot.imports.batch import Batch, GameRow
+from bot.imports.match.plan import Answers, FileQuestion, Preview, QuestionKind, Recorded, Who
 from bot.imports.read.sheets.forfeits import NEITHER
 
 _CASUAL, _ON_THE_BOARD = "casual", "board"
 
 
-def named_pool(batch: Batch, entry: Entry) -> str | None:
+def named_pool(batch: Batch, entry: GameRow) -> str | None:
     """None if nobody named one, so that a tournament game can go to its event's."""
     return entry.pool or (batch.pool if batch.roster_pool or batch.pool != MAIN_POOL else None)
 
 
-def is_casual(answers: Answers, entry: Entry) -> bool:
+def is_casual(answers: Answers, entry: GameRow) -> bool:
     """The organiser says that it is not the game of its players' board."""
-    return answers.to(Topic.BOARD, entry.place) == _CASUAL
+    return answers.to(QuestionKind.BOARD, entry.place) == _CASUAL
 
 
-def _say(plan: Preview, entry: Entry, effect: str, *, settles: bool = True) -> None:
+def _say(plan: Preview, entry: GameRow, effect: str, *, settles: bool = True) -> None:
     """What a row does to a board, with the offer to have it otherwise."""
     plan.boards.append(f"{entry.place} {effect}")
     other = {_CASUAL: "Not the tournament game"}
     other = other if settles else {_ON_THE_BOARD: "It is the tournament game"}
     players = f"{plan.shown(entry.first)} – {plan.shown(entry.second)}"
-    plan.offers.append(Question(Topic.BOARD, entry.place, plan.boards[-1], other, players))
+    plan.offers.append(
+        FileQuestion(QuestionKind.BOARD, entry.place, plan.boards[-1], other, players)
+    )
 
 
-def _say_casual(plan: Preview, entry: Entry) -> None:
+def _say_casual(plan: Preview, entry: GameRow) -> None:
     _say(plan, entry, "is not the tournament game, and settles no board", settles=False)
 
 
@@ -77,18 +79,20 @@ def seat_rows(plan: Preview, batch: Batch, recorded: Recorded, answers: Answers)
             plan.boards.append(f"{entry.place} is left out as a repeat, so {seat.label} stays open")
 
 
-def _take(by_pair: OpenSeats, batch: Batch, entry: Entry, first: Who, second: Who) -> Seat | None:
+def _take(
+    by_pair: OpenBoards, batch: Batch, entry: GameRow, first: Who, second: Who
+) -> PairedBoard | None:
     seats = by_pair.get(frozenset((first, second)), [])
     white = first if isinstance(first, int) else None
     clock = batch.clocks.get(entry.place)
     suitable = (seat for seat in seats if clock is None or seat.suits(clock))
-    if seat := open_seat(suitable, entry.day or batch.day, named_pool(batch, entry), white):
+    if seat := open_board(suitable, entry.day or batch.day, named_pool(batch, entry), white):
         seats.remove(seat)
     return seat
 
 
 def _forfeit(
-    plan: Preview, batch: Batch, directory: Directory, by_pair: OpenSeats, answers: Answers
+    plan: Preview, batch: Batch, directory: Directory, by_pair: OpenBoards, answers: Answers
 ) -> None:
     def player(name: Name) -> int:
         known = plan.known.get(identity(name))

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from bot.club.players.names import identity
+from bot.club.players.names import Name, identity
 from bot.club.values import State
-from bot.imports.batch import Batch, Listing, Name
-from bot.imports.match.plan import Held, Preview, RatingsAre, Recorded, Who, unpack_rows
+from bot.imports.batch import Batch, RosterRow
+from bot.imports.match.plan import Preview, RatingsAre, Recorded, RecordedResult, Who, unpack_rows
 from bot.imports.match.roster import player_for
 from bot.text import counted
 
@@ -17,7 +17,7 @@ _NEVER = 2**31  # as a day
 
 def placed_rows(
     plan: Preview, batch: Batch, recorded: Recorded, answer: str | None
-) -> Sequence[Listing]:
+) -> Sequence[RosterRow]:
     """The roster's rows, as the answer to that question leaves them."""
     rows = [row._replace(pool=row.pool or batch.roster_pool) for row in batch.listings]
     if not rows:
@@ -28,7 +28,7 @@ def placed_rows(
     played = Counter((who, held.pool) for who, held in _sides_in_the_ledger(plan, recorded))
     played.update((who, pool) for who, pool, _, _ in _sides_in_the_batch(plan, batch))
 
-    def games(row: Listing) -> int:
+    def games(row: RosterRow) -> int:
         is_rated = row.rating is not None and not row.is_start
         return played[plan.who(identity(row.name)), row.pool or batch.pool] if is_rated else 0
 
@@ -42,7 +42,7 @@ def placed_rows(
         plan.must_place_ratings, plan.maybe_current = True, [plan.shown(r.name) for r in asked]
         return rows
 
-    def placed(row: Listing) -> Listing:
+    def placed(row: RosterRow) -> RosterRow:
         if answer == RatingsAre.IGNORED:
             return row._replace(rating=None, games=None)
         earlier = None if row.games is None else max(0, row.games - games(row))
@@ -52,7 +52,7 @@ def placed_rows(
     return [placed(row) if games(row) else row for row in rows]
 
 
-def _is_news(plan: Preview, batch: Batch, recorded: Recorded, row: Listing) -> bool:
+def _is_news(plan: Preview, batch: Batch, recorded: Recorded, row: RosterRow) -> bool:
     player = player_for(plan, row.name)
     start = player.start(row.pool or batch.pool, recorded.settings.start_rating)
     return not player.is_listed or row.rating != start.rating
@@ -60,7 +60,7 @@ def _is_news(plan: Preview, batch: Batch, recorded: Recorded, row: Listing) -> b
 
 def _rated_after_their_history(
     plan: Preview, batch: Batch, recorded: Recorded, answer: str | None
-) -> list[Listing]:
+) -> list[RosterRow]:
     """A roster came first. Games from before its players' first rated ones may be behind it."""
     pool, default = batch.pool, recorded.settings.start_rating
     starts = {
@@ -94,7 +94,7 @@ def _rated_after_their_history(
         return []
     plan.notes.append(_what_was_chosen(answer, len(concerned)))
     return [
-        Listing(name, starts[who].rating, None, pool, True, included[who], is_on_roster=False)
+        RosterRow(name, starts[who].rating, None, pool, True, included[who], is_on_roster=False)
         for who, name in concerned.items()
     ]
 
@@ -106,10 +106,10 @@ def _what_was_chosen(answer: str, players: int) -> str:
     return f"{whose} include those games, so only later ones move them."
 
 
-def _sides_in_the_ledger(plan: Preview, recorded: Recorded) -> Iterator[tuple[Who, Held]]:
+def _sides_in_the_ledger(plan: Preview, recorded: Recorded) -> Iterator[tuple[Who, RecordedResult]]:
     """Each player of each game that counts, as the plan leaves it."""
     joined, edits = plan.joined, plan.edits
-    for held in map(Held._make, unpack_rows(recorded.parts)):
+    for held in map(RecordedResult._make, unpack_rows(recorded.parts)):
         values = edits.get(held.id, {})
         if values.get("state", held.state) == State.COUNTED:
             for who in (values.get("first_id", held.first), values.get("second_id", held.second)):

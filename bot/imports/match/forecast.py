@@ -4,18 +4,18 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from bot.club.players.names import identity
+from bot.club.players.names import Name, identity
 from bot.club.ratings.elo import k_factor
-from bot.club.ratings.replay import Career, Played, replay
+from bot.club.ratings.replay import Career, CountedResult, replay
 from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import Player, Start, State
-from bot.imports.batch import Batch, Name
-from bot.imports.match.plan import Held, Preview, Recorded, Who, unpack_rows
+from bot.imports.batch import Batch
+from bot.imports.match.plan import Preview, Recorded, RecordedResult, Who, unpack_rows
 from bot.imports.match.roster import player_for, with_listing
 
 MOST_GAMES = 50_000
 _AFTER_ALL_IDS = 2**31
-_Games = dict[str, list[Played]]  # by pool
+_Games = dict[str, list[CountedResult]]  # by pool
 
 
 class Shift(NamedTuple):
@@ -25,7 +25,7 @@ class Shift(NamedTuple):
     after: float
 
 
-class _Tally(Career):
+class _GameCounter(Career):
     """Counts its games, and keeps no steps."""
 
     def __init__(self, start: Start, games_included: int = 0) -> None:
@@ -71,19 +71,19 @@ def forecast(plan: Preview, batch: Batch, recorded: Recorded) -> list[Shift]:
 
     before: _Games = {}
     after: _Games = {}
-    for held in map(Held._make, unpack_rows(recorded.parts)):
+    for held in map(RecordedResult._make, unpack_rows(recorded.parts)):
         if held.state == State.COUNTED:
-            game = Played(held.day, held.id, held.first, held.second, held.score)
+            game = CountedResult(held.day, held.id, held.first, held.second, held.score)
             before.setdefault(held.pool, []).append(game)
         values = amended.get(held.id, {})
         if values.get("state", held.state) == State.COUNTED:
             first, second = values.get("first_id", held.first), values.get("second_id", held.second)
             day, score = values.get("day", held.day), values.get("score", held.score)
-            game = Played(day, held.id, player(first), player(second), score)
+            game = CountedResult(day, held.id, player(first), player(second), score)
             after.setdefault(held.pool, []).append(game)
     for place, (entry, _) in enumerate(plan.games, _AFTER_ALL_IDS):
         sides = number(entry.first), number(entry.second)
-        game = Played(entry.day or batch.day, place, *sides, entry.score)
+        game = CountedResult(entry.day or batch.day, place, *sides, entry.score)
         after.setdefault(entry.pool or batch.pool, []).append(game)
 
     shifts, was = [], {own: guest for guest, own in joined.items() if own < 0}
@@ -104,14 +104,16 @@ def forecast(plan: Preview, batch: Batch, recorded: Recorded) -> list[Shift]:
 
 def _ratings(
     people: Mapping[int, Player],
-    games: Iterable[Played],
+    games: Iterable[CountedResult],
     pool: str,
     settings: ClubSettings,
     included: Mapping[tuple[int, str | None], int],
 ) -> dict[int, float]:
     playing = dict.fromkeys(own for game in games for own in (game.first, game.second))
     careers = {
-        own: _Tally(people[own].start(pool, settings.start_rating), included.get((own, pool), 0))
+        own: _GameCounter(
+            people[own].start(pool, settings.start_rating), included.get((own, pool), 0)
+        )
         for own in playing
     }
     replay(careers, games, settings.fixed_k)

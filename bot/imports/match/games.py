@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 from bot.club.players.names import identity
 from bot.club.values import DAYS_APART, DAYS_LATE, WAITING, State, link_source
-from bot.imports.batch import Batch, Entry
+from bot.imports.batch import Batch, GameRow
 from bot.imports.match.plan import (
     Amendment,
     Answers,
-    Held,
     Pair,
     Preview,
     Recorded,
-    Verdict,
+    RecordedResult,
+    RepeatAnswer,
     Who,
     unpack_rows,
 )
@@ -29,14 +29,14 @@ _SCORES = (1.0, 0.5, 0.0)
 TELLING_GAMES = 4  # that two files or events share
 
 
-class _Kind(Flag):
+class _HowRecorded(Flag):
     WAITING = auto()
     REPORTED = auto()  # counted, from /elo
     ENTERED = auto()  # counted, from a sheet or a file
     VOID = auto()
 
 
-class _Game(NamedTuple):
+class _GameKey(NamedTuple):
     """The same whichever player is named first."""
 
     pool: str
@@ -46,13 +46,13 @@ class _Game(NamedTuple):
     score: float
 
     @classmethod
-    def of(cls, pool: str, first: Who, second: Who, day: int, score: float) -> "_Game":
+    def of(cls, pool: str, first: Who, second: Who, day: int, score: float) -> "_GameKey":
         if repr(first) > repr(second):
             return cls(pool, second, first, day, 1 - score)
         return cls(pool, first, second, day, score)
 
 
-class Sifter:
+class GameMatcher:
     """Each recorded game accounts for one row, so that two like games on one day both count."""
 
     def __init__(self, plan: Preview, batch: Batch, recorded: Recorded, answers: Answers) -> None:
@@ -70,7 +70,7 @@ class Sifter:
         self._repeats: set[int] = set()
         self._claimed: set[int] = set()  # the ids of the results that have their row
         self._other_games: set[int] = set()  # results that none of these rows can be
-        self._left: dict[tuple[_Game, _Kind, bool], deque[Held]] = {}
+        self._left: dict[tuple[_GameKey, _HowRecorded, bool], deque[RecordedResult]] = {}
         self._others: set[int] = set()  # rows that the organiser says are other games
         self._by_row = list(self._sources) if batch.links else self._sources
         self._held = 0
@@ -98,7 +98,7 @@ class Sifter:
         if self._open and self._held > len(self._claimed):
             self._compare_with_the_rest()
 
-    def _row_sources(self, entries: Iterable[Entry]) -> list[str]:
+    def _row_sources(self, entries: Iterable[GameRow]) -> list[str]:
         """Stored results are recognised by these, even once edited, so they cannot change."""
         batch, seen, sources = self._batch, Counter[int](), []
         for entry in entries:
@@ -121,9 +121,9 @@ class Sifter:
         for row in unpack_rows(self._recorded.parts):
             self._held += 1
             if (found := rows.get(row[0], -1)) in self._open:
-                self._recognise(found, Held(*row))
+                self._recognise(found, RecordedResult(*row))
 
-    def _recognise(self, index: int, held: Held) -> None:
+    def _recognise(self, index: int, held: RecordedResult) -> None:
         entry = self._batch.entries[index]
         if held.state in WAITING:
             self._settle(index, held)
@@ -135,7 +135,7 @@ class Sifter:
             if self._has_changed(entry, held):
                 self._plan.changed_since[entry.place] = held
 
-    def _has_changed(self, entry: Entry, held: Held) -> bool:
+    def _has_changed(self, entry: GameRow, held: RecordedResult) -> bool:
         recorded = self._players_of(held)
         players = self._who(entry.first), self._who(entry.second)
         score = 1 - entry.score if players[0] == recorded[1] else entry.score
@@ -156,18 +156,18 @@ class Sifter:
             self._left.setdefault((game, _kind(held), is_linked), deque()).append(held)
             pairs.add(game[:3])
         games = {i: game for i in sorted(self._open) if (game := self._game(i))[:3] in pairs}
-        counted = _Kind.REPORTED | _Kind.ENTERED
+        counted = _HowRecorded.REPORTED | _HowRecorded.ENTERED
         # The surest matches have first pick.
         for kinds, must_agree, offsets, act in (
             (counted, True, _SAME_DAY, self._repeat),
-            (_Kind.WAITING, True, _SAME_DAY, self._settle),
-            (_Kind.WAITING, False, _SAME_DAY, self._overrule),
-            (_Kind.WAITING, True, _NEAR_DAYS, self._settle),
+            (_HowRecorded.WAITING, True, _SAME_DAY, self._settle),
+            (_HowRecorded.WAITING, False, _SAME_DAY, self._overrule),
+            (_HowRecorded.WAITING, True, _NEAR_DAYS, self._settle),
             (counted, False, _SAME_DAY, self._ask),
             (counted, True, _NEAR_DAYS, self._ask),
-            (_Kind.WAITING | _Kind.REPORTED, False, _NEAR_DAYS, self._ask),
-            (_Kind.WAITING | _Kind.REPORTED, True, _LATER_DAYS, self._ask),
-            (_Kind.VOID, True, _SAME_DAY, self._ask),
+            (_HowRecorded.WAITING | _HowRecorded.REPORTED, False, _NEAR_DAYS, self._ask),
+            (_HowRecorded.WAITING | _HowRecorded.REPORTED, True, _LATER_DAYS, self._ask),
+            (_HowRecorded.VOID, True, _SAME_DAY, self._ask),
         ):
             for index in [index for index in games if index in self._open]:
                 if found := self._take(index, games[index], kinds, must_agree, offsets):
@@ -187,7 +187,7 @@ class Sifter:
             plan.maybe_twice[entry.place] = other
             if verdict is None:
                 plan.clashes.append(self._account_for(index, None))
-            elif verdict != Verdict.ANOTHER:
+            elif verdict != RepeatAnswer.ANOTHER:
                 plan.twice.append((entry, other))
                 plan.set_aside.append((entry, self._account_for(index, None).source))
 
@@ -202,11 +202,11 @@ class Sifter:
 
     def _ask_about(
         self,
-        rows: Sequence[Held],
-        keys_of: Callable[[_Game], Iterable[Hashable]],
-        games: Iterable[tuple[int, _Game]],
+        rows: Sequence[RecordedResult],
+        keys_of: Callable[[_GameKey], Iterable[Hashable]],
+        games: Iterable[tuple[int, _GameKey]],
     ) -> None:
-        by_key: dict[Hashable, deque[Held]] = {}
+        by_key: dict[Hashable, deque[RecordedResult]] = {}
         for held in rows:
             for key in keys_of(self._held_game(held)):
                 by_key.setdefault(key, deque()).append(held)
@@ -220,56 +220,61 @@ class Sifter:
                         self._ask(index, held)
 
     def _take(
-        self, index: int, game: _Game, kinds: _Kind, must_agree: bool, offsets: Sequence[int]
-    ) -> Held | None:
+        self,
+        index: int,
+        game: _GameKey,
+        kinds: _HowRecorded,
+        must_agree: bool,
+        offsets: Sequence[int],
+    ) -> RecordedResult | None:
         # Two different links are two different games.
         linked = (False,) if _is_link(self._sources[index]) else (False, True)
         for offset in offsets:
             for score in (game.score,) if must_agree else _SCORES:
-                wanted = _Game(game.pool, game.one, game.other, game.day + offset, score)
+                wanted = _GameKey(game.pool, game.one, game.other, game.day + offset, score)
                 for kind in kinds:
                     for is_linked in linked:
                         if waiting := self._left.get((wanted, kind, is_linked)):
                             return waiting.popleft()
         return None
 
-    def _unclaimed(self, is_wanted: Callable[[int, int], bool]) -> Iterator[Held]:
+    def _unclaimed(self, is_wanted: Callable[[int, int], bool]) -> Iterator[RecordedResult]:
         """`is_wanted` is given a result's day and id."""
         for row in unpack_rows(self._recorded.parts):
             is_free = row[6] not in self._claimed and row[6] not in self._other_games
             if is_free and is_wanted(row[1], row[6]):
-                yield Held(*row)
+                yield RecordedResult(*row)
 
-    def _repeat(self, index: int, held: Held) -> None:
+    def _repeat(self, index: int, held: RecordedResult) -> None:
         pair = self._account_for(index, held)
         self._repeats.add(index)
         # Once it is on a sheet too, its reporter can no longer take it back alone.
         if held.state == State.COUNTED and (held.source or "").startswith("event "):
             self._plan.vouched[held.id] = self._marks(pair, held)
 
-    def _overrule(self, index: int, held: Held) -> None:
+    def _overrule(self, index: int, held: RecordedResult) -> None:
         """A site is not wrong about its own game, so the row is probably of another."""
         (self._ask if _is_link(held.source) else self._settle)(index, held)
 
-    def _settle(self, index: int, held: Held) -> None:
+    def _settle(self, index: int, held: RecordedResult) -> None:
         pair = self._account_for(index, held)
         self._amend(pair, held, day=pair.entry.day or held.day)
 
-    def _ask(self, index: int, held: Held) -> None:
+    def _ask(self, index: int, held: RecordedResult) -> None:
         verdict = self._verdicts.get(self._batch.entries[index].place)
         pair = self._account_for(index, held)
         if verdict is None:
             self._plan.clashes.append(pair)
-        elif verdict == Verdict.ANOTHER:
+        elif verdict == RepeatAnswer.ANOTHER:
             self._others.add(index)
-        elif verdict == Verdict.CORRECT:
+        elif verdict == RepeatAnswer.CORRECT:
             self._amend(pair, held, day=self._day(pair.entry))
         elif marks := self._marks(pair, held):
             self._plan.amendments.append(Amendment(pair, marks))
         else:
             self._repeats.add(index)
 
-    def _account_for(self, index: int, held: Held | None) -> Pair:
+    def _account_for(self, index: int, held: RecordedResult | None) -> Pair:
         self._open.discard(index)
         if held:
             self._claimed.add(held.id)
@@ -277,7 +282,7 @@ class Sifter:
             self._plan.found_as[self._batch.entries[index].place] = held.id
         return Pair(self._batch.entries[index], self._sources[index], held)
 
-    def _amend(self, pair: Pair, held: Held, day: int) -> None:
+    def _amend(self, pair: Pair, held: RecordedResult, day: int) -> None:
         entry = pair.entry
         players = self._who(entry.first), self._who(entry.second)
         recorded = self._players_of(held)
@@ -290,7 +295,7 @@ class Sifter:
             values["first_is_white"] = True
         self._plan.amendments.append(Amendment(pair, values | self._marks(pair, held)))
 
-    def _marks(self, pair: Pair, held: Held) -> dict[str, Any]:
+    def _marks(self, pair: Pair, held: RecordedResult) -> dict[str, Any]:
         """What makes the next import of this row a repeat. A link is the better mark."""
         if _is_link(held.source):
             return {}
@@ -310,18 +315,18 @@ class Sifter:
         self._open |= self._repeats
         self._repeats, self._plan.vouched = set(), {}
 
-    def _day(self, entry: Entry) -> int:
+    def _day(self, entry: GameRow) -> int:
         return entry.day or self._batch.day
 
-    def _game(self, index: int) -> _Game:
+    def _game(self, index: int) -> _GameKey:
         entry = self._batch.entries[index]
         players = self._who(entry.first), self._who(entry.second)
-        return _Game.of(entry.pool or self._batch.pool, *players, self._day(entry), entry.score)
+        return _GameKey.of(entry.pool or self._batch.pool, *players, self._day(entry), entry.score)
 
-    def _held_game(self, held: Held) -> _Game:
-        return _Game.of(held.pool, *self._players_of(held), held.day, held.score)
+    def _held_game(self, held: RecordedResult) -> _GameKey:
+        return _GameKey.of(held.pool, *self._players_of(held), held.day, held.score)
 
-    def _players_of(self, held: Held) -> tuple[Who, Who]:
+    def _players_of(self, held: RecordedResult) -> tuple[Who, Who]:
         return self._joined.get(held.first, held.first), self._joined.get(held.second, held.second)
 
 
@@ -329,18 +334,18 @@ def _is_link(source: str | None) -> bool:
     return source is not None and source.startswith("game ")
 
 
-def _kind(held: Held) -> _Kind:
+def _kind(held: RecordedResult) -> _HowRecorded:
     if held.state in WAITING:
-        return _Kind.WAITING
+        return _HowRecorded.WAITING
     if held.state == State.VOID:
-        return _Kind.VOID
-    return _Kind.ENTERED if (held.source or "").startswith("row ") else _Kind.REPORTED
+        return _HowRecorded.VOID
+    return _HowRecorded.ENTERED if (held.source or "").startswith("row ") else _HowRecorded.REPORTED
 
 
-def _same_but_for_the_day(game: _Game) -> Sequence[Hashable]:
+def _same_but_for_the_day(game: _GameKey) -> Sequence[Hashable]:
     return [(game.pool, game.one, game.other, game.score)]
 
 
-def _same_but_for_a_player(game: _Game) -> Iterable[Hashable]:
+def _same_but_for_a_player(game: _GameKey) -> Iterable[Hashable]:
     sides = ((game.one, game.score), (game.other, 1 - game.score))
     return [(game.pool, game.day, *side) for side in sides]

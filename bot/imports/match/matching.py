@@ -6,20 +6,20 @@ from itertools import chain, islice
 from typing import Any, Self
 
 from bot.club.closed_seasons import Season
-from bot.club.players.doubles import Double, Game, doubles
-from bot.club.players.names import identity
+from bot.club.players.doubles import ComparedResult, Double, doubles
+from bot.club.players.names import Name, identity
 from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import State
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, ClosedSeason, Entry, Listing, Name
+from bot.imports.batch import Batch, ClosedSeason, GameRow, RosterRow
 from bot.imports.match.boards import check_entrants, seat_rows
 from bot.imports.match.current_ratings import placed_rows
 from bot.imports.match.plan import (
     Answers,
     Choices,
-    Held,
     Preview,
     Recorded,
+    RecordedResult,
     Who,
     pack_rows,
     unpack_rows,
@@ -28,7 +28,7 @@ from bot.imports.match.players import NameMatcher
 from bot.imports.match.questions import as_answered, settle_unread
 from bot.imports.match.repeats import without_repeats
 from bot.imports.match.roster import player_for, settle_listings
-from bot.imports.match.versions import VersionSifter
+from bot.imports.match.versions import VersionMatcher
 from bot.text import counted
 
 _MOST_PLAYERS, _MOST_RESULTS = 20_000, 500_000
@@ -46,7 +46,7 @@ def match(
     plan, answers = Preview({}, list(batch.problems)), answers or Answers()
     plan.unread += batch.unread
     if batch.roster and not batch.listings:  # as a release stored it, or a caller made it
-        rows = [Listing(name, rating, is_start=True) for name, rating in batch.roster]
+        rows = [RosterRow(name, rating, is_start=True) for name, rating in batch.roster]
         batch = replace(batch, listings=rows)
     batch = as_answered(plan, batch, recorded.settings, answers)
     _settle_settings(plan, batch, recorded.settings)
@@ -55,7 +55,7 @@ def match(
     joined = _results_of_joined(plan, recorded)
     _find_doubles(plan, recorded, joined)
     _spare_closed_seasons(plan, recorded, joined)
-    plan.held = VersionSifter(plan, batch, recorded, answers).sift(count_repeats)
+    plan.held = VersionMatcher(plan, batch, recorded, answers).sift(count_repeats)
     if batch.event:
         check_entrants(plan, batch)
     else:
@@ -88,30 +88,32 @@ def _settle_settings(plan: Preview, batch: Batch, current: ClubSettings) -> None
     plan.settings = {key: value for key, value in wanted.items() if value != now[key]}
 
 
-def _results_of_joined(plan: Preview, recorded: Recorded) -> dict[int, list[Held]]:
+def _results_of_joined(plan: Preview, recorded: Recorded) -> dict[int, list[RecordedResult]]:
     """By player, of each guest and the member whom they join, if the club has that member."""
     pairs = [(guest, who) for guest, who in plan.joined.items() if isinstance(who, int)]
-    results: dict[int, list[Held]] = {own: [] for pair in pairs for own in pair}
-    for held in map(Held._make, unpack_rows(recorded.parts) if pairs else ()):
+    results: dict[int, list[RecordedResult]] = {own: [] for pair in pairs for own in pair}
+    for held in map(RecordedResult._make, unpack_rows(recorded.parts) if pairs else ()):
         for own in results.keys() & {held.first, held.second}:
             results[own].append(held)
     return results
 
 
-def _find_doubles(plan: Preview, recorded: Recorded, results: dict[int, list[Held]]) -> None:
+def _find_doubles(
+    plan: Preview, recorded: Recorded, results: dict[int, list[RecordedResult]]
+) -> None:
     """As merging each guest in turn would."""
     joins = {guest: who for guest, who in plan.joined.items() if isinstance(who, int)}
     merged, dropped = dict[int, int](), set[int]()
 
-    def as_game(held: Held) -> Game:
+    def as_game(held: RecordedResult) -> ComparedResult:
         first, second = (merged.get(own, own) for own in (held.first, held.second))
         index = recorded.import_of(held.id)
         sheet = -held.id if index is None else index
-        return Game(
+        return ComparedResult(
             held.id, first, second, held.state, held.score, held.day, held.pool, held.source, sheet
         )
 
-    def games_of(own: int) -> list[Game]:
+    def games_of(own: int) -> list[ComparedResult]:
         return [as_game(held) for held in results[own] if held.id not in dropped]
 
     for guest, member in joins.items():
@@ -122,7 +124,7 @@ def _find_doubles(plan: Preview, recorded: Recorded, results: dict[int, list[Hel
 
 
 def _spare_closed_seasons(
-    plan: Preview, recorded: Recorded, results: dict[int, list[Held]]
+    plan: Preview, recorded: Recorded, results: dict[int, list[RecordedResult]]
 ) -> None:
     """Two who had both played by a season's end would become one player in its table."""
     closed = [Season(0, name, day, last_id, 0) for name, day, last_id in recorded.seasons]
@@ -140,7 +142,7 @@ def _spare_closed_seasons(
             )
 
 
-def _offered(plan: Preview, batch: Batch, recorded: Recorded) -> list[Listing]:
+def _offered(plan: Preview, batch: Batch, recorded: Recorded) -> list[RosterRow]:
     """A crosstable's ratings may be on another scale, and never replace the club's own."""
     if not batch.side_ratings:
         return []
@@ -149,7 +151,7 @@ def _offered(plan: Preview, batch: Batch, recorded: Recorded) -> list[Listing]:
     names = {name.text: name for name in batch.entrants}
     unrated = _unrated_entrants(plan, batch, recorded) if names else set()
     return [
-        Listing(name, rating, pool=batch.roster_pool, is_start=True, is_on_roster=False)
+        RosterRow(name, rating, pool=batch.roster_pool, is_start=True, is_on_roster=False)
         for text, rating in batch.side_ratings.items()
         if (name := names.get(text, Name(text))) in unrated
         or (name in playing and identity(name) in plan.new and identity(name) not in listed)
@@ -160,7 +162,7 @@ def _unrated_entrants(plan: Preview, batch: Batch, recorded: Recorded) -> set[Na
     """Those with no rating that the event's would replace, and no game that it would move."""
     played = {
         plan.joined.get(own, own)
-        for held in map(Held._make, unpack_rows(recorded.parts))
+        for held in map(RecordedResult._make, unpack_rows(recorded.parts))
         if held.state == State.COUNTED and held.pool != UNRATED
         if batch.roster_pool in (None, held.pool)
         for own in (held.first, held.second)
@@ -224,7 +226,7 @@ class Entering:
     new: dict[str, Name]
     joins: list[tuple[Who, int]]  # a member, and the id of the guest who they are
     spellings: list[tuple[Who, str]]
-    listings: list[tuple[Who, Listing]]
+    listings: list[tuple[Who, RosterRow]]
     amendments: dict[int, dict[str, Any]]
     games: list[bytes]  # first, second, score, first is White, day, pool, source, link, state
     seasons: list[ClosedSeason]
@@ -242,7 +244,7 @@ class Entering:
             raise KibitzError(next(iter(plan.problems or plan.unread), _unanswered(plan)))
         who = plan.who_finder()
 
-        def row(entry: Entry, source: str, state: State) -> tuple[Any, ...]:
+        def row(entry: GameRow, source: str, state: State) -> tuple[Any, ...]:
             people = who(entry.first), who(entry.second)
             when = entry.day or batch.day, entry.pool or batch.pool
             link = batch.links.get(entry.place)

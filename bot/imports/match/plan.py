@@ -9,12 +9,12 @@ from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from bot.club.boards.open_boards import Seat
+from bot.club.boards.open_boards import PairedBoard
 from bot.club.players.doubles import Double
-from bot.club.players.names import club_name, identity
+from bot.club.players.names import Name, club_name, identity
 from bot.club.settings import ClubSettings
 from bot.club.values import Player, State
-from bot.imports.batch import ClosedSeason, Entry, Listing, Name
+from bot.imports.batch import ClosedSeason, GameRow, RosterRow
 
 NEW = 0
 # A name's identity -> the id of the player it means, or NEW. Below zero is another new name.
@@ -23,7 +23,7 @@ Who = int | str  # a player's id, or the identity of a name that is new
 _BYTES_A_PLAYER = 50
 
 
-class Verdict(StrEnum):
+class RepeatAnswer(StrEnum):
     """On a row that may be a game which is there already."""
 
     CORRECT = "correct"  # it is, and this row has it right
@@ -39,7 +39,7 @@ class RatingsAre(StrEnum):
     IGNORED = "ignored"
 
 
-class Topic(StrEnum):
+class QuestionKind(StrEnum):
     POOL = "pool"
     RATING_COLUMN = "column"
     RESULT = "result"
@@ -47,10 +47,10 @@ class Topic(StrEnum):
     BOARD = "board"
 
 
-class Question(NamedTuple):
+class FileQuestion(NamedTuple):
     """One with a few set answers. Those of one topic can be answered all at once."""
 
-    topic: Topic
+    topic: QuestionKind
     subject: str  # which of its topic it is, such as a row's place
     text: str
     answers: Mapping[str, str]  # the words for each
@@ -66,11 +66,11 @@ class Answers:
     takes_side_ratings: bool = False
     chosen: dict[str, dict[str, str]] = field(default_factory=dict)  # by Topic and subject
 
-    def to(self, topic: Topic, subject: str) -> str | None:
+    def to(self, topic: QuestionKind, subject: str) -> str | None:
         return self.chosen.get(topic, {}).get(subject)
 
 
-class Held(NamedTuple):
+class RecordedResult(NamedTuple):
     """A result in the ledger."""
 
     source: str | None
@@ -92,7 +92,7 @@ class Recorded:
     parts: list[bytes]
     imports: Sequence[tuple[int, int, int]] = ()  # in order: first id, last id and results
     seasons: Sequence[tuple[str, int | None, int]] = ()  # name, last day and last result's id
-    seats: Sequence[Seat] = ()  # tournament boards that are open, or were settled lately
+    seats: Sequence[PairedBoard] = ()  # tournament boards that are open, or were settled lately
     seated: Mapping[int, int] = field(default_factory=dict)  # each board's result: its tournament
 
     def import_of(self, result_id: int) -> int | None:
@@ -127,9 +127,9 @@ class Doubt:
 class Pair(NamedTuple):
     """A row, and the result that it is or may be. With none, it may be another row's game."""
 
-    entry: Entry
+    entry: GameRow
     source: str
-    held: Held | None
+    held: RecordedResult | None
 
 
 class Amendment(NamedTuple):
@@ -145,8 +145,8 @@ class Preview:
     new: dict[str, Name] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
     lookalikes: list[tuple[str, str]] = field(default_factory=list)  # among the new names
-    games: list[tuple[Entry, str]] = field(default_factory=list)  # each with its source
-    repeats: list[Entry] = field(default_factory=list)
+    games: list[tuple[GameRow, str]] = field(default_factory=list)  # each with its source
+    repeats: list[GameRow] = field(default_factory=list)
     ratings: list[tuple[Name, float]] = field(default_factory=list)
 
     same_as: dict[str, str] = field(default_factory=dict)  # another way to write a new name
@@ -157,18 +157,24 @@ class Preview:
     clashes: list[Pair] = field(default_factory=list)  # still to be answered
     amendments: list[Amendment] = field(default_factory=list)
     vouched: dict[int, dict[str, Any]] = field(default_factory=dict)  # marks on members' reports
-    dropped: list[Held] = field(default_factory=list)  # an earlier version of the file had these
+    dropped: list[RecordedResult] = field(
+        default_factory=list
+    )  # an earlier version of the file had these
     voids_dropped: bool = False
     doubles: list[Double] = field(default_factory=list)  # that the joins bring to light
-    twice: list[tuple[Entry, Entry]] = field(default_factory=list)  # a row, and the one it repeats
-    maybe_twice: dict[str, Entry] = field(default_factory=dict)  # the same in doubt, by place
+    twice: list[tuple[GameRow, GameRow]] = field(
+        default_factory=list
+    )  # a row, and the one it repeats
+    maybe_twice: dict[str, GameRow] = field(default_factory=dict)  # the same in doubt, by place
     # Those said to be repeats, each with its source. Stored as void, they are not asked again.
-    set_aside: list[tuple[Entry, str]] = field(default_factory=list)
-    contradicting: list[Entry] = field(default_factory=list)  # rows that cannot be right
-    changed_since: dict[str, Held] = field(default_factory=dict)  # of the repeats, by place
-    listings: list[Listing] = field(default_factory=list)  # those that change something
+    set_aside: list[tuple[GameRow, str]] = field(default_factory=list)
+    contradicting: list[GameRow] = field(default_factory=list)  # rows that cannot be right
+    changed_since: dict[str, RecordedResult] = field(
+        default_factory=dict
+    )  # of the repeats, by place
+    listings: list[RosterRow] = field(default_factory=list)  # those that change something
     maybe_current: list[str] = field(default_factory=list)  # whose ratings may hold their games
-    offered: list[Listing] = field(default_factory=list)  # a crosstable's ratings of new players
+    offered: list[RosterRow] = field(default_factory=list)  # a crosstable's ratings of new players
     must_place_ratings: bool = False  # before or after those games
     seasons: list[ClosedSeason] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -178,8 +184,8 @@ class Preview:
     forfeits: dict[int, str] = field(default_factory=dict)  # each side's mark, by board
     off_boards: set[str] = field(default_factory=set)  # the sources of games that suit no board
     has_event: bool = False
-    questions: list[Question] = field(default_factory=list)  # still to be answered
-    offers: list[Question] = field(default_factory=list)  # those that need no answer
+    questions: list[FileQuestion] = field(default_factory=list)  # still to be answered
+    offers: list[FileQuestion] = field(default_factory=list)  # those that need no answer
     unread: list[str] = field(default_factory=list)  # rows with a fault, until it is settled
     left_out: list[str] = field(default_factory=list)  # rows that the organiser goes on without
 

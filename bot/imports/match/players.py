@@ -7,11 +7,20 @@ from itertools import chain
 from typing import Any
 
 from bot.club.players.likeness import Likeness, Lookalikes
-from bot.club.players.names import Directory, club_name, identity
+from bot.club.players.names import Directory, Name, club_name, identity
 from bot.club.players.spelling import spelling_key
 from bot.club.values import LIVE, Player
-from bot.imports.batch import Batch, Name
-from bot.imports.match.plan import NEW, Choices, Doubt, Held, Preview, Recorded, Who, unpack_rows
+from bot.imports.batch import Batch
+from bot.imports.match.plan import (
+    NEW,
+    Choices,
+    Doubt,
+    Preview,
+    Recorded,
+    RecordedResult,
+    Who,
+    unpack_rows,
+)
 from bot.imports.match.skipped_lines import check_prose
 from bot.text import counted
 
@@ -145,7 +154,7 @@ class NameMatcher:
 
     @cached_property
     def _met(self) -> set[frozenset[int]]:
-        held = map(Held._make, unpack_rows(self._recorded.parts))
+        held = map(RecordedResult._make, unpack_rows(self._recorded.parts))
         return {frozenset((each.first, each.second)) for each in held if each.state in LIVE}
 
     def _follow_joins(self) -> None:

@@ -6,21 +6,21 @@ from itertools import chain
 from typing import TypeVar
 
 from bot.club.settings import MOST_POOLS, UNRATED, ClubSettings, pool_meant
-from bot.imports.batch import Batch, Entry, Listing, Reading, games_of
-from bot.imports.match.plan import Answers, Preview, Question, Topic
+from bot.imports.batch import Batch, GameRow, Interpretation, RosterRow, games_of
+from bot.imports.match.plan import Answers, FileQuestion, Preview, QuestionKind
 from bot.text import counted, one_line
 
 _MOST_LEFT_OUT = 1000
 _NEW_POOL, _GROUP, _LEAVE_OUT = "pool", "group", "out"
 _READINGS = {
-    Reading.TWO_DRAWS: "Two draws",
-    Reading.A_WIN_EACH: "A win each",
-    Reading.TWO_WINS: "Two wins",
-    Reading.ONE_GAME: "One game, with 2 points for a win",
-    Reading.SAME_GAME: "Same game: count it once",
-    Reading.ANOTHER_GAME: "Another game: add it",
+    Interpretation.TWO_DRAWS: "Two draws",
+    Interpretation.A_WIN_EACH: "A win each",
+    Interpretation.TWO_WINS: "Two wins",
+    Interpretation.ONE_GAME: "One game, with 2 points for a win",
+    Interpretation.SAME_GAME: "Same game: count it once",
+    Interpretation.ANOTHER_GAME: "Another game: add it",
 }
-_Row = TypeVar("_Row", Entry, Listing)
+_Row = TypeVar("_Row", GameRow, RosterRow)
 
 
 def as_answered(plan: Preview, batch: Batch, settings: ClubSettings, answers: Answers) -> Batch:
@@ -29,7 +29,7 @@ def as_answered(plan: Preview, batch: Batch, settings: ClubSettings, answers: An
     return _with_unclear_results(plan, batch, answers)
 
 
-def _ask(plan: Preview, answers: Answers, question: Question) -> str | None:
+def _ask(plan: Preview, answers: Answers, question: FileQuestion) -> str | None:
     """The answer. Without one, the question goes into the preview."""
     if (answer := answers.to(question.topic, question.subject)) in question.answers:
         return answer
@@ -40,7 +40,7 @@ def _ask(plan: Preview, answers: Answers, question: Question) -> str | None:
 def _with_pools(plan: Preview, batch: Batch, current: ClubSettings, answers: Answers) -> Batch:
     """In many files a pool is only a group of players, such as A or B."""
     pools, meant = [*current.pools, *batch.settings.get("pools", ())], dict[str, str | None]()
-    rows: Iterator[Entry | Listing] = chain(batch.entries, batch.listings)
+    rows: Iterator[GameRow | RosterRow] = chain(batch.entries, batch.listings)
     for written in dict.fromkeys(row.pool for row in rows if row.pool):
         meant[written] = pool = pool_meant(written, pools)
         if pool in (*pools, UNRATED):
@@ -52,7 +52,10 @@ def _with_pools(plan: Preview, batch: Batch, current: ClubSettings, answers: Ans
                 f"count in {batch.pool}, or a new pool with ratings of its own?"
             )
             options = {_GROUP: f"A group, rated in {batch.pool}", _NEW_POOL: "A new rating pool"}
-            if _ask(plan, answers, Question(Topic.POOL, name, text, options)) != _NEW_POOL:
+            if (
+                _ask(plan, answers, FileQuestion(QuestionKind.POOL, name, text, options))
+                != _NEW_POOL
+            ):
                 meant[written] = None
                 continue
         if len(pools) <= MOST_POOLS:  # a file with more is refused
@@ -79,7 +82,9 @@ def _with_rating_column(plan: Preview, batch: Batch, answers: Answers) -> Batch:
         "is to be used? A player with none there gets their other one."
     )
     options = {str(index): f"Use {heading}" for index, heading in enumerate(headings)}
-    if (answer := _ask(plan, answers, Question(Topic.RATING_COLUMN, "", text, options))) is None:
+    if (
+        answer := _ask(plan, answers, FileQuestion(QuestionKind.RATING_COLUMN, "", text, options))
+    ) is None:
         return batch
     chosen, listings, others = headings[int(answer)], [], 0
     for row in batch.listings:
@@ -98,9 +103,11 @@ def _with_unclear_results(plan: Preview, batch: Batch, answers: Answers) -> Batc
         return batch
     scores = {}
     for place, text, readings in batch.unclear:
-        options = {each: _READINGS[Reading(each)] for each in readings}
+        options = {each: _READINGS[Interpretation(each)] for each in readings}
         options[_LEAVE_OUT] = "Leave it out"
-        answer = _ask(plan, answers, Question(Topic.RESULT, place, f"{place}: {text}", options))
+        answer = _ask(
+            plan, answers, FileQuestion(QuestionKind.RESULT, place, f"{place}: {text}", options)
+        )
         scores[place] = readings.get(answer or "", ())
         if answer == _LEAVE_OUT:
             plan.left_out.append(f"{place}: {text}")
@@ -125,6 +132,6 @@ def settle_unread(plan: Preview, batch: Batch, answers: Answers) -> None:
     )
     # The answer is their number, so that it does not cover rows that go wrong afterwards.
     options = {str(unread): f"Go on without {counted(unread, rows)}"}
-    if _ask(plan, answers, Question(Topic.UNREAD, "", text, options)):
+    if _ask(plan, answers, FileQuestion(QuestionKind.UNREAD, "", text, options)):
         plan.left_out += plan.unread
         plan.unread = []

@@ -7,36 +7,36 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot.club.players.names import identity
-from bot.imports.batch import Batch, Entry
+from bot.imports.batch import Batch, GameRow
 from bot.imports.match.plan import Preview, Who
-from bot.imports.read.tables.sides import Side
+from bot.imports.read.tables.sides import RowSide
 
 _MOST_COMPARED = 20  # of two players' rows on one day, for each row
 
 
-class _Report(NamedTuple):
+class _RowOfAGame(NamedTuple):
     """A game as the player who sorts first would see it, whoever's row it is."""
 
     day: int  # 0 for none
     number: int  # the entry's index
-    side: Side
+    side: RowSide
     is_their_row: bool
     score: float
     had_white: bool | None
     is_linked: bool
 
-    def agrees_with(self, other: "_Report") -> bool:
+    def agrees_with(self, other: "_RowOfAGame") -> bool:
         return self.score == other.score and not self.differs_in_colour(other)
 
-    def differs_in_colour(self, other: "_Report") -> bool:
+    def differs_in_colour(self, other: "_RowOfAGame") -> bool:
         return {self.had_white, other.had_white} == {True, False}
 
-    def is_apart_from(self, other: "_Report") -> bool:
+    def is_apart_from(self, other: "_RowOfAGame") -> bool:
         """Rows with one link are paired by now, so two links are two games."""
         return (self.is_linked and other.is_linked) or _differ(self.side.round, other.side.round)
 
 
-_Pairs = Iterator[tuple[_Report, _Report]]  # the row that stays, and its repeat
+_Pairs = Iterator[tuple[_RowOfAGame, _RowOfAGame]]  # the row that stays, and its repeat
 
 
 def _differ(one: str, other: str) -> bool:
@@ -88,7 +88,7 @@ class _Repeats:
             plan.contradicting += rows
             if in_doubt.isdisjoint(identity(name) for r in rows for name in (r.first, r.second)):
                 plan.unread.append(
-                    f"{rows[0].place}: this is the game in {rows[1]._place_in_a_sentence}, but the "
+                    f"{rows[0].place}: this is the game in {rows[1].place_in_a_sentence}, but the "
                     "two disagree. Correct one."
                 )
 
@@ -108,10 +108,10 @@ class _Repeats:
             return False
         return self._report(one).is_their_row != self._report(other).is_their_row
 
-    def _points(self, entry: Entry) -> dict[Who, float]:
+    def _points(self, entry: GameRow) -> dict[Who, float]:
         return {self._who(entry.first): entry.score, self._who(entry.second): 1 - entry.score}
 
-    def _meetings(self) -> Iterator[list[_Report]]:
+    def _meetings(self) -> Iterator[list[_RowOfAGame]]:
         """The rows of two players in one pool, where there are several."""
         batch, by_players = self._batch, defaultdict[Hashable, list[int]](list)
         for index, (entry, side) in enumerate(zip(batch.entries, batch.sides, strict=False)):
@@ -122,10 +122,10 @@ class _Repeats:
             if len(indexes) > 1:
                 yield sorted(map(self._report, indexes))
 
-    def _report(self, index: int) -> _Report:
-        entry, side = self._batch.entries[index], Side.unpacked(self._batch.sides[index])
+    def _report(self, index: int) -> _RowOfAGame:
+        entry, side = self._batch.entries[index], RowSide.unpacked(self._batch.sides[index])
         is_first = repr(self._who(entry.first)) < repr(self._who(entry.second))
-        return _Report(
+        return _RowOfAGame(
             entry.day or 0,
             index,
             side,
@@ -135,7 +135,7 @@ class _Repeats:
             entry.place in self._batch.links,
         )
 
-    def _pair_up(self, meetings: Sequence[_Report]) -> None:
+    def _pair_up(self, meetings: Sequence[_RowOfAGame]) -> None:
         """The surest pairs have first pick."""
         left = {r: None for r in meetings if r.number not in self._whole}
         for kept, repeat in _paired(left, lambda r: r.side.game or None):
@@ -148,7 +148,7 @@ class _Repeats:
             else:
                 (self._proved if _is_placed(kept) else self._undated)[repeat.number] = kept.number
         for kept, repeat in (
-            *_paired(left, lambda r: r.score if r.side.is_a_log else None, _Report.agrees_with),
+            *_paired(left, lambda r: r.score if r.side.is_a_log else None, _RowOfAGame.agrees_with),
             # A form dates a row by its sending, and the other player may send theirs next morning.
             *_paired(left, lambda r: r.score, _may_be_sent_late, days_apart=1),
             *self._sent_again(left, meetings),
@@ -157,9 +157,9 @@ class _Repeats:
         for kept, repeat in _paired(left, lambda r: _is_placed(r) or None, _must_be_one_game):
             self._contradicting[repeat.number] = kept.number
 
-    def _sent_again(self, left: dict[_Report, None], meetings: Sequence[_Report]) -> _Pairs:
+    def _sent_again(self, left: dict[_RowOfAGame, None], meetings: Sequence[_RowOfAGame]) -> _Pairs:
         """A form may be sent twice. One that does not say whose row it is, by each player."""
-        sent = defaultdict[Hashable, dict[_Report, None]](dict)
+        sent = defaultdict[Hashable, dict[_RowOfAGame, None]](dict)
         for report in meetings:
             if report.side.is_a_form:
                 sent[report.day, report.score][report] = None
@@ -170,7 +170,7 @@ class _Repeats:
                 del left[report], sent[report.day, report.score][report]
                 yield kept, report
 
-    def _repeats(self, report: _Report, other: _Report) -> bool:
+    def _repeats(self, report: _RowOfAGame, other: _RowOfAGame) -> bool:
         is_by_another = report.side.is_a_log and report.is_their_row != other.is_their_row
         if other is report or (is_by_another and other.number not in self._whole):
             return False
@@ -178,21 +178,21 @@ class _Repeats:
         return report.agrees_with(other) and not (report.is_apart_from(other) or is_another_game)
 
 
-def _is_placed(report: _Report) -> bool:
+def _is_placed(report: _RowOfAGame) -> bool:
     """With no date or round, the same colours may be those of a game weeks later."""
     return bool(report.day or report.side.round)
 
 
-def _colour_and_score(report: _Report) -> Hashable:
+def _colour_and_score(report: _RowOfAGame) -> Hashable:
     return None if report.had_white is None else (report.had_white, report.score)
 
 
-def _may_be_sent_late(earlier: _Report, later: _Report) -> bool:
+def _may_be_sent_late(earlier: _RowOfAGame, later: _RowOfAGame) -> bool:
     has_its_number = bool(later.side.game) and earlier.side.game == later.side.game
     return (later.side.is_a_form or has_its_number) and earlier.agrees_with(later)
 
 
-def _must_be_one_game(one: _Report, other: _Report) -> bool:
+def _must_be_one_game(one: _RowOfAGame, other: _RowOfAGame) -> bool:
     if _differ(one.side.game, other.side.game) or one.differs_in_colour(other):
         return False
     have_colours = one.had_white is not None and other.had_white is not None
@@ -200,13 +200,13 @@ def _must_be_one_game(one: _Report, other: _Report) -> bool:
 
 
 def _paired(
-    left: dict[_Report, None],
-    key_of: Callable[[_Report], Hashable],
-    fits: Callable[[_Report, _Report], bool] = lambda *_: True,
+    left: dict[_RowOfAGame, None],
+    key_of: Callable[[_RowOfAGame], Hashable],
+    fits: Callable[[_RowOfAGame, _RowOfAGame], bool] = lambda *_: True,
     days_apart: int = 0,
 ) -> _Pairs:
     """Takes out of `left` each two rows from opposite sides with one key. The first is to stay."""
-    waiting = defaultdict[Hashable, deque[_Report]](deque)
+    waiting = defaultdict[Hashable, deque[_RowOfAGame]](deque)
     for report in list(left):
         if not report.side.has_a_player or (key := key_of(report)) is None:
             continue

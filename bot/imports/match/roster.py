@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from bot.club.players import details
-from bot.club.players.names import club_name, identity
+from bot.club.players.names import Name, club_name, identity
 from bot.club.players.spelling import spelling_key
 from bot.club.settings import MAIN_POOL
 from bot.club.values import Player, name_key
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, Listing, Name
+from bot.imports.batch import Batch, RosterRow
 from bot.imports.match.plan import Preview, Recorded, Who
 
 _COLUMNS = (
@@ -20,7 +20,7 @@ _COLUMNS = (
 _RATED = ("start_rating", "pool_starts")
 
 
-def with_listing(player: Player, row: Listing, default: float, is_export: bool) -> Player:
+def with_listing(player: Player, row: RosterRow, default: float, is_export: bool) -> Player:
     """The player as the row leaves them. How many games a rating includes is settled later."""
     starts = {pool: list(start) for pool, start in player.pool_starts.items()}
     now = player.start(row.pool or MAIN_POOL, default)
@@ -72,11 +72,11 @@ def player_for(plan: Preview, name: Name) -> Player:
 
 
 def settle_listings(
-    plan: Preview, batch: Batch, recorded: Recorded, rows: Sequence[Listing]
+    plan: Preview, batch: Batch, recorded: Recorded, rows: Sequence[RosterRow]
 ) -> None:
     default = recorded.settings.start_rating
     in_use = {name_key(player.name) for player in recorded.people} if rows else set()
-    given: dict[tuple[Who, str | None], Listing] = {}
+    given: dict[tuple[Who, str | None], RosterRow] = {}
     for row in rows:
         first = given.setdefault((plan.who(identity(row.name)), row.pool), row)
         if conflict := _conflict(first, row):
@@ -96,7 +96,7 @@ def settle_listings(
                 plan.ratings.append((row.name, row.rating))
 
 
-def _conflict(first: Listing, row: Listing) -> str | None:
+def _conflict(first: RosterRow, row: RosterRow) -> str | None:
     """Between two rows that mean one player."""
     names = {spelling_key(each.name.text) for each in (first, row)} - {""}
     if row.name.user_id and row.name.user_id == first.name.user_id and len(names) > 1:

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from bot.club.players.likeness import other_forms
-from bot.club.players.names import Directory, identity
+from bot.club.players.names import Directory, Name, identity
 from bot.club.players.spelling import spelling_key
 from bot.club.values import name_key
-from bot.imports.batch import Batch, Name
+from bot.imports.batch import Batch
 from bot.imports.match.plan import Preview, Who
 from bot.text import one_line
 

@@ -5,17 +5,17 @@ from collections import Counter, deque
 from collections.abc import Hashable, Iterable, Sequence
 
 from bot.club.values import State
-from bot.imports.match.board_games import BoardSifter
+from bot.imports.match.board_games import BoardGameMatcher
 from bot.imports.match.games import (
     TELLING_GAMES,
-    _Game,
+    _GameKey,
     _same_but_for_a_player,
     _same_but_for_the_day,
 )
-from bot.imports.match.plan import Held
+from bot.imports.match.plan import RecordedResult
 
 
-class VersionSifter(BoardSifter):
+class VersionMatcher(BoardGameMatcher):
     def _compare(self) -> None:
         batch = self._batch
         if batch.is_export or batch.event or not batch.entries or self._held == len(self._claimed):
@@ -37,7 +37,9 @@ class VersionSifter(BoardSifter):
                     self._repeat(index, held)
         return is_found
 
-    def _in_order(self, earlier: Sequence[Held], rows: dict[Hashable, list[int]]) -> list[int]:
+    def _in_order(
+        self, earlier: Sequence[RecordedResult], rows: dict[Hashable, list[int]]
+    ) -> list[int]:
         """A row for each of the results, or else none."""
         indexes = [-1]
         for held in earlier:
@@ -72,9 +74,9 @@ class VersionSifter(BoardSifter):
                 rows.setdefault(_undated(self._game(index)), []).append(index)
         return rows
 
-    def _imports_within(self, size: int) -> list[list[Held]]:
+    def _imports_within(self, size: int) -> list[list[RecordedResult]]:
         """Of each that so many rows could mostly hold, the results without a row. Oldest first."""
-        import_of, found = self._recorded.import_of, dict[int | None, list[Held]]()
+        import_of, found = self._recorded.import_of, dict[int | None, list[RecordedResult]]()
         small = {i for i, (*_, count) in enumerate(self._recorded.imports) if 3 * count <= 4 * size}
         theirs = self._unclaimed(lambda _, result_id: import_of(result_id) in small)
         for held in sorted(theirs, key=lambda held: held.id) if small else ():
@@ -91,19 +93,19 @@ class VersionSifter(BoardSifter):
         if not (plan.unread or plan.left_out):  # or else those rows may be these games
             plan.dropped = [held for held in dropped if held.id not in self._claimed]
 
-    def _dropped_rows(self) -> list[Held]:
+    def _dropped_rows(self) -> list[RecordedResult]:
         imports, import_of = self._recorded.imports, self._recorded.import_of
         size = len(self._batch.entries)
         repeated = Counter(map(import_of, self._claimed))
         mostly_here = {i for i, (*_, count) in enumerate(imports) if 2 * repeated[i] >= count}
         same_size = {i for i, (*_, count) in enumerate(imports) if count == size > 1}
-        rows: dict[int | None, list[Held]] = {}
+        rows: dict[int | None, list[RecordedResult]] = {}
         if suspects := mostly_here | same_size:
             for held in self._unclaimed(lambda _, result_id: import_of(result_id) in suspects):
                 rows.setdefault(import_of(held.id), []).append(held)
         undated = Counter(_undated(self._game(i)) for i in self._open if same_size)
 
-        def is_redated(earlier: Sequence[Held]) -> bool:
+        def is_redated(earlier: Sequence[RecordedResult]) -> bool:
             theirs = Counter(_undated(self._held_game(held)) for held in earlier)
             return 4 * (theirs & undated).total() >= 3 * size
 
@@ -115,9 +117,9 @@ class VersionSifter(BoardSifter):
         ]
 
 
-def _undated(game: _Game) -> Hashable:
+def _undated(game: _GameKey) -> Hashable:
     return _same_but_for_the_day(game)[0]
 
 
-def _same_players(game: _Game) -> Iterable[Hashable]:
+def _same_players(game: _GameKey) -> Iterable[Hashable]:
     return [game[:3]]

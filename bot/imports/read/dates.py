@@ -9,9 +9,9 @@ from itertools import chain
 from bot.club.dates import (
     AmbiguousDateError,
     Order,
-    _latest_readings,
-    _month,
     check_played,
+    latest_readings,
+    month_called,
     readings,
     spelt_out,
 )
@@ -54,7 +54,7 @@ def find_date(text: str) -> tuple[int, int] | None:
     for found in _DATE.finditer(text, endpos=_LONGEST):
         month = found[2] or found[3]
         is_a_count = month and found[1][0].isdigit() and _COUNTS.search(text[: found.start()])
-        if (not month or _month(month)) and not is_a_count:
+        if (not month or month_called(month)) and not is_a_count:
             return found.span(1)
     short = _ONLY_DAY_AND_MONTH.fullmatch(text)
     return short.span(1) if short else None
@@ -81,7 +81,7 @@ def like_a_date(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def all_readings(text: str, today: date) -> dict[Order, date]:
-    return readings(text) or _latest_readings(text, today)
+    return readings(text) or latest_readings(text, today)
 
 
 class Calendar:

@@ -9,7 +9,7 @@ from datetime import date
 from bot.club.dates import Order, spelt_out
 from bot.club.settings import LISTS, PORTABLE
 from bot.errors import KibitzError, remarking
-from bot.imports.batch import Batch, Entry
+from bot.imports.batch import Batch, GameRow
 from bot.imports.match.overlaps import ask_about_overlaps
 from bot.imports.read.crosstables.crosstable import read_crosstable
 from bot.imports.read.crosstables.vega_text import vega_rows
@@ -21,7 +21,7 @@ from bot.imports.read.tables.cells import Rows, csv_rows, workbook_sheets
 from bot.imports.read.tables.name_cells import with_plain_names
 from bot.imports.read.tables.own_workbook import OwnSheets
 from bot.imports.read.tables.results import date_texts, read_results
-from bot.imports.read.tables.tables import Table, is_header, joined, tables_in, why_no_table
+from bot.imports.read.tables.tables import FileTable, is_header, joined, tables_in, why_no_table
 from bot.imports.read.tables.time_order import in_time_order, with_local_times
 from bot.imports.read.tables.web_pages import page_tables
 from bot.text import counted, decode_file, one_line
@@ -57,7 +57,7 @@ def read_file(
     check_import_size(len(data))
     if _is_workbook(data):
         own = OwnSheets()
-        tables = _Found(own.take_from(workbook_sheets(data)))
+        tables = _FoundTables(own.take_from(workbook_sheets(data)))
         batch = _read_tables(tables, pool, today, order, undated, usual_order, zone)
         own.add_to(batch)
         return batch
@@ -81,17 +81,17 @@ def read_file(
                     "That is a web page or an XML file with no table of several columns. Save the "
                     "page that shows the results, or send them as CSV, XLSX or PGN."
                 )
-            tables = page or _Found({"": vega_rows(text) or csv_rows(text, is_header)})
+            tables = page or _FoundTables({"": vega_rows(text) or csv_rows(text, is_header)})
             batch = _read_tables(tables, pool, today, order, undated, usual_order, zone)
     batch.notes[:0] = remarks
     return batch
 
 
-class _Found:
+class _FoundTables:
     """The tables in a file's sheets, and a word on each sheet that has none."""
 
     def __init__(self, sheets: dict[str, Rows], titles: Mapping[str, Rows] | None = None) -> None:
-        self.sheets, self.tables, self.skipped = sheets, list[Table](), list[str]()
+        self.sheets, self.tables, self.skipped = sheets, list[FileTable](), list[str]()
         for name, rows in sheets.items():
             if found := tables_in(rows, one_line(name, 31) if len(sheets) > 1 else ""):
                 found[0].above[:0] = titles[name] if titles else ()
@@ -100,16 +100,16 @@ class _Found:
                 self.skipped.append(f"“{one_line(name)}” is not read: {why_no_table([rows])}")
 
 
-def _in_page(text: str) -> _Found:
+def _in_page(text: str) -> _FoundTables:
     tables = {f"Table {number}": table for number, table in enumerate(page_tables(text), 1)}
     titles: dict[str, Rows] = {
         name: [(0, (t,)) for t in table.titles] for name, table in tables.items()
     }
-    return _Found({name: table.rows for name, table in tables.items()}, titles)
+    return _FoundTables({name: table.rows for name, table in tables.items()}, titles)
 
 
 def _read_tables(
-    found: _Found,
+    found: _FoundTables,
     pool: str,
     today: date,
     order: Order | None,
@@ -139,7 +139,7 @@ def _read_tables(
 
 
 def _read_table(
-    batch: Batch, table: Table, calendar: Calendar, undated: date | None
+    batch: Batch, table: FileTable, calendar: Calendar, undated: date | None
 ) -> dict[str, int]:
     """Returns the times of its games, by place."""
     batch.is_export |= table.columns.is_export
@@ -184,7 +184,7 @@ def _note_undated(batch: Batch, undated: date | None) -> None:
         batch.origin = "" if undated else _digest(batch.entries)
 
 
-def _digest(entries: Sequence[Entry]) -> str:
+def _digest(entries: Sequence[GameRow]) -> str:
     """Of the entries as one JSON list. Stored results are recognised by it, so it cannot change."""
     digest = hashlib.sha256(b"[")
     for index, entry in enumerate(entries):
@@ -193,7 +193,7 @@ def _digest(entries: Sequence[Entry]) -> str:
     return digest.hexdigest()
 
 
-def _read_settings(batch: Batch, table: Table) -> None:
+def _read_settings(batch: Batch, table: FileTable) -> None:
     columns = table.columns
     for place, row in table.placed():
         key, value = columns.cell(row, "setting"), columns.cell(row, "value")

@@ -3,16 +3,17 @@
 import re
 from datetime import date
 
-from bot.club.dates import Order, _local_day
+from bot.club.dates import Order, local_day
+from bot.club.players.names import Name
 from bot.games.links import USERNAME
 from bot.games.pgn import GameText, tagged_games
 from bot.games.results import read_result
-from bot.imports.batch import Batch, Name, why_unrated
+from bot.imports.batch import Batch, why_unrated
 from bot.imports.read.dates import calendars
 from bot.imports.read.tables.cells import header_separator
 from bot.imports.read.tables.columns import Columns
 from bot.imports.read.tables.results import date_texts, game_link, read_results, why_not_chess
-from bot.imports.read.tables.tables import Table, is_header
+from bot.imports.read.tables.tables import FileTable, is_header
 from bot.imports.read.tables.time_order import in_time_order
 from bot.text import counted, one_line
 
@@ -37,7 +38,7 @@ def is_pgn(text: str) -> bool:
 def read_pgn(
     batch: Batch, text: str, today: date, order: Order | None, usual_order: Order | None, zone: str
 ) -> None:
-    table = Table("results", Columns(_HEADER), [], unit="Game")
+    table = FileTable("results", Columns(_HEADER), [], unit="Game")
     times, moveless, part_dated = dict[str, _When](), set[str](), set[str]()
     for number, game in enumerate(tagged_games(text), 1):
         place, white, black = table.place(number), game.tag("White"), game.tag("Black")
@@ -51,7 +52,7 @@ def read_pgn(
         link = _link(game)
         # A study's UTCDate is that of its writing.
         is_online = link or _SITE.fullmatch(game.tag("Site").lower())
-        local = is_online and _local_day(game.tag("UTCDate"), game.tag("UTCTime"), zone)
+        local = is_online and local_day(game.tag("UTCDate"), game.tag("UTCTime"), zone)
         written = str(local or game.tag("Date") or game.tag("UTCDate"))
         # PGN writes an unknown month or day as ??, and the year alone still orders the games.
         day = written.replace("??", "01")

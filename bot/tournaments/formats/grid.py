@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bot.tournaments.event import Event, Mark, Turn
+from bot.tournaments.event import Event, Mark, PlayersRound
 
 NAME_WIDTH = 33
 
@@ -26,7 +26,7 @@ class Grid(NamedTuple):
     apart: tuple[tuple[int, int], ...]
 
 
-def cell_of(turn: Turn, numbers: Mapping[int, int]) -> Cell:
+def cell_of(turn: PlayersRound, numbers: Mapping[int, int]) -> Cell:
     if turn.opponent is None:
         return Cell(mark=turn.mark.value)
     return Cell(numbers[turn.opponent], "w" if turn.is_white else "b", turn.mark.value)

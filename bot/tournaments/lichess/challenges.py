@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from bot.accounts.store import boards_of
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
-from bot.club.ledger.reader import Book
+from bot.club.ledger.reader import LedgerReader
 from bot.club.players.site_names import site_name
 from bot.club.settings import Confirmation
 from bot.club.values import LIVE, WAITING, State, link_source
@@ -22,7 +22,7 @@ from bot.sites.patience import impatience
 from bot.storage.tables import ACCOUNT, boards, challenges, now, players, results
 from bot.tournaments import rounds
 from bot.tournaments.event import Board, Entrant, Event
-from bot.tournaments.lichess.replies import Played, local_day, parsed
+from bot.tournaments.lichess.replies import LichessEventGame, local_day, parsed
 from bot.tournaments.store import load
 
 _log = logging.getLogger(__name__)
@@ -46,14 +46,14 @@ class OnlineBoards:
         async with self._asking.of(board_id):
             own = challenges.c.board_id == board_id
             under_way = await self._collect(own)
-            async with self._ledger.read(server_id) as book:
-                event = await load(book, event_id)
+            async with self._ledger.read(server_id) as reader:
+                event = await load(reader, event_id)
                 its_round, board = event.board(board_id)
                 if not event.clock or event.is_over or board.has_result:
                     raise KibitzError("That board is not waiting for a game on Lichess.")
                 for row in under_way:
                     return Challenge(LichessGame(row.id).url, row.white, row.black)
-                white, black = [await self._name_of(book, event.by_id[s]) for s in board.sides]
+                white, black = [await self._name_of(reader, event.by_id[s]) for s in board.sides]
                 terms = {
                     "white": white,
                     "black": black,
@@ -62,7 +62,7 @@ class OnlineBoards:
                 }
                 is_open = challenges.c.watched_until > now() + LONGEST_GAME
                 same = sa.select(challenges.c.id).filter_by(**terms).where(own, is_open)
-                game_id = await book.connection.scalar(
+                game_id = await reader.connection.scalar(
                     same.order_by(challenges.c.watched_until.desc())
                 )
             if white == black:
@@ -96,11 +96,11 @@ class OnlineBoards:
             async with self._ledger.database.read() as connection:
                 return bool(await connection.scalar(sa.select(is_open)))
 
-    async def _name_of(self, book: Book, entrant: Entrant) -> str:
+    async def _name_of(self, reader: LedgerReader, entrant: Entrant) -> str:
         """A proven one, else the roster's, else a link that neither gives to somebody else."""
         own = sa.select(ACCOUNT).filter_by(user_id=entrant.user_id, site="lichess")
-        linked: str | None = await book.connection.scalar(own)
-        bearer = await site_name(book, linked)
+        linked: str | None = await reader.connection.scalar(own)
+        bearer = await site_name(reader, linked)
         listed = next((h for h in reversed(entrant.handles) if h.startswith("lichess:")), None)
         account = listed or (linked if entrant.user_id in bearer.claimants else None)
         account = linked if linked and bearer.prover == entrant.user_id else account
@@ -130,7 +130,7 @@ class OnlineBoards:
         for start in range(0, len(watched), IDS_A_REQUEST):
             some = watched[start : start + IDS_A_REQUEST]
             exports = await self._lichess.games([row.id for row in some], is_a_poll=is_a_poll)
-            games = {game.id: game for game in parsed(Played, exports)}
+            games = {game.id: game for game in parsed(LichessEventGame, exports)}
             for row in some:
                 game, own = games.get(row.id), challenges.c.id == row.id
                 if game and game.score is not None:
@@ -148,7 +148,7 @@ class OnlineBoards:
         return under_way
 
 
-async def _take(change: Change, challenge: Any, game: Played, score: float) -> None:
+async def _take(change: Change, challenge: Any, game: LichessEventGame, score: float) -> None:
     """By the names that the challenge was made for, whatever has been linked or swapped since."""
     event_id = sa.select(boards.c.tournament_id).filter_by(id=challenge.board_id)
     try:
@@ -162,7 +162,9 @@ async def _take(change: Change, challenge: Any, game: Played, score: float) -> N
         await _record(change, event, board, game, 1 - score if is_turned else score)
 
 
-async def _record(change: Change, event: Event, board: Board, game: Played, score: float) -> None:
+async def _record(
+    change: Change, event: Event, board: Board, game: LichessEventGame, score: float
+) -> None:
     """Lichess saw the game, so no opponent need confirm it, and no player's word outweighs it."""
     link = {"source": link_source(game.url), "url": game.url}
     sides = [event.by_id[side] for side in board.sides]

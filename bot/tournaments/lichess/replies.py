@@ -9,14 +9,14 @@ from pydantic import AliasChoices, AliasPath, BaseModel, Field, ValidationError
 
 from bot.errors import SiteError
 from bot.games.links import USERNAME, LichessGame
-from bot.sites.lichess_export import _DRAWN, is_being_played
+from bot.sites.lichess_export import DRAWN, is_being_played
 
 _Name = Annotated[str, Field(pattern=f"^{USERNAME.pattern}$")]
 _Figure = Annotated[float, Field(ge=-9999, le=99_999)]
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
-class Summary(BaseModel):
+class LichessEvent(BaseModel):
     name: str = Field(validation_alias=AliasChoices("fullName", "name"))
     starts: datetime = Field(validation_alias="startsAt")
     players: int = Field(0, validation_alias="nbPlayers")
@@ -28,7 +28,7 @@ class Summary(BaseModel):
     status: str | int = ""  # a Swiss's
 
 
-class Standing(BaseModel):
+class LichessStanding(BaseModel):
     rank: int = Field(ge=1, le=10**6)
     username: _Name
     rating: int = Field(0, ge=0, le=9999)
@@ -37,7 +37,7 @@ class Standing(BaseModel):
     performance: _Figure | None = None
 
 
-class Played(BaseModel):
+class LichessEventGame(BaseModel):
     id: str = Field(pattern="^[A-Za-z0-9]{8}$")
     status: str
     began: datetime = Field(validation_alias="createdAt")
@@ -58,7 +58,7 @@ class Played(BaseModel):
         """White's, if the game was played out."""
         if not self.is_over or self.status in ("aborted", "noStart"):
             return None
-        undecided = 0.5 if self.status in _DRAWN else None
+        undecided = 0.5 if self.status in DRAWN else None
         return {"white": 1.0, "black": 0.0}.get(self.winner or "", undecided)
 
 

@@ -48,7 +48,7 @@ class Dating:
 
 
 @dataclass(frozen=True)
-class Report:
+class TournamentReport:
     event: Event  # its entrants' ids are the file's numbers
     last_day: date  # by which its games were played
     is_dated: bool
@@ -62,7 +62,9 @@ def check_size(size: int) -> None:
         raise KibitzError(f"A tournament report can have up to {MOST_BYTES // 10**6} MB.")
 
 
-def read_report(data: bytes, name: str, dating: Dating, encoding: str | None = None) -> Report:
+def read_report(
+    data: bytes, name: str, dating: Dating, encoding: str | None = None
+) -> TournamentReport:
     """`name` is for an event that has none."""
     check_size(len(data))
     if data.startswith(b"PK\3\4"):
@@ -114,7 +116,7 @@ class _Reader:
             if (first := self._players.setdefault(player.number, player)) is not player:
                 raise KibitzError(f"number {player.number} is on line {first.line} too.")
 
-    def report(self, name: str) -> Report:
+    def report(self, name: str) -> TournamentReport:
         headers = self._headers
         system, planned = self._system_and_rounds()
         boards = [self._boards(number, system) for number in range(1, self._paired + 1)]
@@ -146,7 +148,9 @@ class _Reader:
         is_lichess = "lichess" in f"{headers.text('022')} {headers.text('032')}".lower()
         ordered = [replace(each, boards=_in_order(event, each)) for each in event.rounds]
         event = replace(event, rounds=ordered)
-        return Report(event, last_day, is_dated, is_lichess, order is not None, self._notes)
+        return TournamentReport(
+            event, last_day, is_dated, is_lichess, order is not None, self._notes
+        )
 
     def _system_and_rounds(self) -> tuple[System, int]:
         system, given = self._headers.system(), self._headers.planned()

@@ -7,9 +7,9 @@ from bot.club.players.names import club_name
 from bot.club.players.spelling import spelling_key
 from bot.club.settings import UNRATED
 from bot.club.values import NAME_LENGTH, EventState
-from bot.tournaments.event import WHITE_SCORE, Entrant, Event, Mark, System, Turn, points_of
+from bot.tournaments.event import WHITE_SCORE, Entrant, Event, Mark, PlayersRound, System, points_of
 from bot.tournaments.formats.grid import NAME_WIDTH, Cell, cell_of, grid_of, player_line, rule_lines
-from bot.tournaments.standings import Table
+from bot.tournaments.standings import EventTable
 
 _NOT_RATED = {"1": "W", "=": "D", "0": "L"}
 _CODES = {
@@ -28,7 +28,7 @@ def distinct(names: Sequence[str]) -> list[str]:
     return found
 
 
-def write_report(table: Table) -> bytes:
+def write_report(table: EventTable) -> bytes:
     event = table.event
     places = {row.entrant.id: row.place for row in table.places}
     names = distinct([_surname_first(entrant.name) for entrant in event.entrants])
@@ -83,7 +83,7 @@ def _remarks(event: Event, names: Sequence[str]) -> Iterator[str]:
             yield f"### Kibitz name {number} {name}"
 
 
-def _cell(event: Event, turn: Turn) -> Cell:
+def _cell(event: Event, turn: PlayersRound) -> Cell:
     cell = cell_of(turn, event.numbers)
     if turn.board and turn.board.marks in WHITE_SCORE and not turn.board.is_rated:
         return cell._replace(mark=_NOT_RATED[cell.mark])

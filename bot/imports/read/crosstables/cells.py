@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from bot.club.players.names import Name
 from bot.games.results import DASHES
-from bot.imports.batch import ABSENT, BYE, WALKOVER, Entry, Name
+from bot.imports.batch import ABSENT, BYE, WALKOVER, GameRow
 from bot.imports.read.tables.scores import own_score
 from bot.text import one_line
 
@@ -35,7 +36,7 @@ _BYE = re.compile(rf"[+=-]*(?:[bh]|{BYE}|exe|pab|1|{_HALF})?-*(?:[01]|{_HALF})?|
 _FORFEIT = re.compile(rf"[+-]?[xf]-*0?|[01]f|[<>]|[01+-]?(?:{ABSENT}|{WALKOVER})")
 
 
-class Line(NamedTuple):
+class CrosstableRow(NamedTuple):
     """A player's row."""
 
     place: str
@@ -44,40 +45,40 @@ class Line(NamedTuple):
     numbers: Sequence[str]  # under No., Rank and the like
 
 
-class Pairing(NamedTuple):
+class CrosstableCell(NamedTuple):
     opponent: int = 0  # 0 for none
     score: float = 0.0
     is_white: bool | None = None
     why_unrated: str | None = None
 
-    def turned(self) -> "Pairing":
+    def turned(self) -> "CrosstableCell":
         is_white = None if self.is_white is None else not self.is_white
         return self._replace(score=1 - self.score, is_white=is_white)
 
-    def matches(self, other: "Pairing") -> bool:
+    def matches(self, other: "CrosstableCell") -> bool:
         if self.why_unrated or other.why_unrated:
             return self.why_unrated == other.why_unrated
         same_colour = self.is_white is not None and self.is_white == other.is_white
         return self.score + other.score == 1 and not same_colour
 
-    def entry(self, place: str, one: Line, other: Line) -> Entry:
+    def entry(self, place: str, one: CrosstableRow, other: CrosstableRow) -> GameRow:
         if self.is_white is False:
-            return Entry(place, other.name, one.name, 1 - self.score, None, None, True)
-        return Entry(place, one.name, other.name, self.score, None, None, bool(self.is_white))
+            return GameRow(place, other.name, one.name, 1 - self.score, None, None, True)
+        return GameRow(place, one.name, other.name, self.score, None, None, bool(self.is_white))
 
 
-def players(one: Line, other: Line) -> str:
+def players(one: CrosstableRow, other: CrosstableRow) -> str:
     return f"{one.name.text} – {other.name.text}"
 
 
-def disagreement(one: Line, own: str, other: Line, theirs: str) -> str:
+def disagreement(one: CrosstableRow, own: str, other: CrosstableRow, theirs: str) -> str:
     return (
         f"{one.name.text} has “{one_line(own, 30)}”, but {other.name.text} has "
         f"“{one_line(theirs, 30)}”. Correct one."
     )
 
 
-def pairing_reader(cells: Iterable[str]) -> Callable[[str], Pairing | None]:
+def pairing_reader(cells: Iterable[str]) -> Callable[[str], CrosstableCell | None]:
     """For a table with these cells, which settle what "-1", "B" and "1 0" mean."""
     cells = set(cells)
     texts = set(map(_compact, cells))
@@ -91,7 +92,7 @@ def pairing_reader(cells: Iterable[str]) -> Callable[[str], Pairing | None]:
     patterns = (spaced, _POINTS_LAST, _LETTER_FIRST, _LETTER_LAST, *(_SIGNED if is_signed else ()))
 
     @lru_cache(maxsize=4096)
-    def read(cell: str) -> Pairing | None:
+    def read(cell: str) -> CrosstableCell | None:
         text = _compact(cell)
         if is_signed and text.isdecimal() and int(text):
             text = f"+{text}"  # a spreadsheet drops the sign
@@ -101,11 +102,11 @@ def pairing_reader(cells: Iterable[str]) -> Callable[[str], Pairing | None]:
                 score = _SIGNS.get(mark) if pattern in _SIGNED else own_score(mark)
                 if score is None or found["colour"] == "f":
                     why = "a forfeit" if mark.strip("*") else "not played"
-                    return Pairing(opponent, why_unrated=why)
-                return Pairing(opponent, score, colours.get(found["colour"]))
+                    return CrosstableCell(opponent, why_unrated=why)
+                return CrosstableCell(opponent, score, colours.get(found["colour"]))
         for why, pattern in (("not paired", _ABSENT), ("a forfeit", _FORFEIT), ("a bye", _BYE)):
             if pattern.fullmatch(text):
-                return Pairing(why_unrated=why)
+                return CrosstableCell(why_unrated=why)
         return None
 
     return read
@@ -129,16 +130,18 @@ def is_a_forfeit(cell: str) -> bool:
     return cell.lower() != "x" and _FORFEIT.fullmatch(_compact(cell)) is not None
 
 
-def grid_games(cell: str) -> list[Pairing] | None:
+def grid_games(cell: str) -> list[CrosstableCell] | None:
     """The row's player's games against one opponent, or None if the cell is something else."""
     if not cell.strip(" .*-–—xX"):
         return []
     if (score := own_score(cell)) is not None:
-        return [Pairing(score=score)]
+        return [CrosstableCell(score=score)]
     if (coloured := _COLOUR_FIRST.fullmatch(_compact(cell))) and (
         score := own_score(coloured[2])
     ) is not None:
-        return [Pairing(score=score, is_white=coloured[1] == "w")]
+        return [CrosstableCell(score=score, is_white=coloured[1] == "w")]
     parts = list(cell) if re.fullmatch("[01½=]{2}", cell) else re.split(r"[ ;]+|, ", cell)
-    games = [Pairing(score=score) for part in parts if (score := own_score(part)) is not None]
+    games = [
+        CrosstableCell(score=score) for part in parts if (score := own_score(part)) is not None
+    ]
     return games if len(games) == len(parts) else None

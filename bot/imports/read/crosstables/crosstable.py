@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from bot.club.players.names import Name
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, Name, why_unrated
+from bot.imports.batch import Batch, why_unrated
 from bot.imports.read.crosstables.cells import (
-    Line,
-    Pairing,
+    CrosstableCell,
+    CrosstableRow,
     disagreement,
     hides_forfeits,
     pairing_reader,
@@ -19,13 +20,13 @@ from bot.imports.read.rosters.table import read_rating
 from bot.imports.read.tables.cells import MOST_COLUMNS
 from bot.imports.read.tables.columns import Columns, cell_at
 from bot.imports.read.tables.headings import folded
-from bot.imports.read.tables.tables import Table, joined
+from bot.imports.read.tables.tables import FileTable, joined
 from bot.text import one_line
 
 _OLD_RATING = re.compile("(?:old|pre|previous)(?:rating|rtg|elo)")
 
 
-def read_crosstable(batch: Batch, table: Table) -> None:
+def read_crosstable(batch: Batch, table: FileTable) -> None:
     columns = table.columns
     rounds = sorted(columns.all("rounds"), key=lambda index: _number(columns.header[index]))
     if len(columns.header) > MOST_COLUMNS and MOST_COLUMNS - 1 in rounds:
@@ -46,7 +47,9 @@ def _number(heading: str) -> int:
     return int(number[0]) if number else 0
 
 
-def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[list[Line]]:
+def _sections(
+    batch: Batch, table: FileTable, rounds: Sequence[int]
+) -> Iterator[list[CrosstableRow]]:
     """Where the numbering starts again, so does a tournament."""
     columns = table.columns
     numbered = sorted(columns.all("number") + columns.all("rank"))
@@ -55,7 +58,7 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
     columns.used.update(rounds, numbered)
     given_name, surname = columns.reader("given_name"), columns.reader("surname", "player")
     rated = _rating_before(columns)
-    lines: list[Line] = []
+    lines: list[CrosstableRow] = []
     for place, row in table.placed():
         name = Name.read(f"{given_name(row)} {surname(row)}")
         cells = [cell_at(row, index) for index in rounds]
@@ -71,7 +74,7 @@ def _sections(batch: Batch, table: Table, rounds: Sequence[int]) -> Iterator[lis
             if lines and numbers[:1] == ["1"] and lines[-1].numbers[0] not in ("1", ""):
                 yield lines
                 lines = []
-            lines.append(Line(place, name, cells, numbers))
+            lines.append(CrosstableRow(place, name, cells, numbers))
             with suppress(KibitzError):  # only offered, so one that cannot be read stops nothing
                 if rating := read_rating(cell_at(row, rated))[0]:
                     batch.side_ratings[name.text] = rating
@@ -101,7 +104,7 @@ def _continues(cells: Sequence[str], numbers: Sequence[str]) -> bool:
     return (counts_rounds and len(cells) > 1) or (any(cells) and set(cells) <= {"W", "B", ""})
 
 
-def _with_colours(line: Line, colours: Sequence[str]) -> Line:
+def _with_colours(line: CrosstableRow, colours: Sequence[str]) -> CrosstableRow:
     cells = [
         f"{cell} ({colour})" if colour and re.fullmatch(r"[WLD] *\d+", cell) else cell
         for cell, colour in zip(line.cells, colours, strict=True)
@@ -109,7 +112,7 @@ def _with_colours(line: Line, colours: Sequence[str]) -> Line:
     return line._replace(cells=cells)
 
 
-def _read_swiss(batch: Batch, lines: Sequence[Line]) -> None:
+def _read_swiss(batch: Batch, lines: Sequence[CrosstableRow]) -> None:
     read = pairing_reader(cell for line in lines for cell in line.cells)
     pairings = [[read(cell) for cell in line.cells] for line in lines]
     if not any(each and each.opponent for row in pairings for each in row):
@@ -135,14 +138,16 @@ def _read_swiss(batch: Batch, lines: Sequence[Line]) -> None:
                 batch.unread.append(f"{place} ({line.name.text}): {error}")
 
 
-def _numberings(lines: Sequence[Line]) -> Iterator[dict[int, int]]:
+def _numberings(lines: Sequence[CrosstableRow]) -> Iterator[dict[int, int]]:
     """What an opponent's number may refer to: a numbered column, or the position in the table."""
     for numbers in zip(*(line.numbers for line in lines), strict=True):
         yield {int(text): index for index, text in enumerate(numbers) if text.isdecimal()}
     yield {index + 1: index for index in range(len(lines))}
 
 
-def _mutual(pairings: Sequence[Sequence[Pairing | None]], numbering: Mapping[int, int]) -> int:
+def _mutual(
+    pairings: Sequence[Sequence[CrosstableCell | None]], numbering: Mapping[int, int]
+) -> int:
     """How many cells name an opponent who names them back."""
     count = 0
     for index, row in enumerate(pairings):
@@ -156,8 +161,8 @@ def _mutual(pairings: Sequence[Sequence[Pairing | None]], numbering: Mapping[int
 def _read_pairing(
     batch: Batch,
     place: str,
-    lines: Sequence[Line],
-    pairings: Sequence[Sequence[Pairing | None]],
+    lines: Sequence[CrosstableRow],
+    pairings: Sequence[Sequence[CrosstableCell | None]],
     numbering: Mapping[int, int],
     index: int,
     round_: int,

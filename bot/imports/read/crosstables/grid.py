@@ -6,10 +6,10 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, Reading, Unclear, games_of, why_unrated
+from bot.imports.batch import Batch, Interpretation, Unclear, games_of, why_unrated
 from bot.imports.read.crosstables.cells import (
-    Line,
-    Pairing,
+    CrosstableCell,
+    CrosstableRow,
     disagreement,
     grid_games,
     is_a_forfeit,
@@ -25,8 +25,8 @@ _SUMS = {2.0: (1.0, 1.0), 1.5: (1.0, 0.5), 0.5: (0.0, 0.5), 0.0: (0.0, 0.0)}
 
 class _Match(NamedTuple):
     place: str
-    one: Line
-    other: Line
+    one: CrosstableRow
+    other: CrosstableRow
     own: str  # the first one's cell
     theirs: str
 
@@ -42,13 +42,13 @@ class _Match(NamedTuple):
         return own if is_a_sum and own in (1, *_SUMS) else None
 
 
-def is_a_grid(lines: Sequence[Line]) -> bool:
+def is_a_grid(lines: Sequence[CrosstableRow]) -> bool:
     return 1 < len(lines) <= len(lines[0].cells) and all(
         _DIAGONAL.fullmatch(line.cells[index]) for index, line in enumerate(lines)
     )
 
 
-def read_grid(batch: Batch, lines: Sequence[Line]) -> None:
+def read_grid(batch: Batch, lines: Sequence[CrosstableRow]) -> None:
     for line in lines:
         if not _DIAGONAL.fullmatch("".join(line.cells[len(lines) :])):
             batch.problems.append(f"{line.place}: there are more opponents than players.")
@@ -81,7 +81,7 @@ def read_grid(batch: Batch, lines: Sequence[Line]) -> None:
         batch.notes.append(f"Only one player's score is given for {counted(one_sided, 'pairing')}.")
 
 
-def _matches(lines: Sequence[Line]) -> Iterator[_Match]:
+def _matches(lines: Sequence[CrosstableRow]) -> Iterator[_Match]:
     for (row, one), (column, other) in combinations(enumerate(lines), 2):
         place = f"{one.place}, opponent {column + 1}"
         yield _Match(place, one, other, one.cells[column], other.cells[row])
@@ -97,12 +97,12 @@ def _why_unrated(match: _Match) -> str | None:
 
 def _add_sum(batch: Batch, match: _Match, total: float, has_halves: bool) -> None:
     """Without a half point anywhere, it may as well be one game each, with 2 points for a win."""
-    readings: dict[str, Sequence[float]] = {Reading.TWO_WINS: _SUMS.get(total, ())}
+    readings: dict[str, Sequence[float]] = {Interpretation.TWO_WINS: _SUMS.get(total, ())}
     if total == 1:
-        readings = {Reading.TWO_DRAWS: (0.5, 0.5), Reading.A_WIN_EACH: (1.0, 0.0)}
+        readings = {Interpretation.TWO_DRAWS: (0.5, 0.5), Interpretation.A_WIN_EACH: (1.0, 0.0)}
     if not has_halves:
-        readings[Reading.ONE_GAME] = (total / 2,)
-    entry = Pairing(score=total / 2).entry(match.place, match.one, match.other)
+        readings[Interpretation.ONE_GAME] = (total / 2,)
+    entry = CrosstableCell(score=total / 2).entry(match.place, match.one, match.other)
     if len(readings) == 1:
         batch.entries += games_of(entry, _SUMS[total])
         return
@@ -127,7 +127,7 @@ def _add_games(batch: Batch, match: _Match) -> None:
         batch.entries.append(game.entry(where, one, other))
 
 
-def _agree(games: Sequence[Pairing], mirror: Sequence[Pairing]) -> bool:
+def _agree(games: Sequence[CrosstableCell], mirror: Sequence[CrosstableCell]) -> bool:
     return len(games) == len(mirror) and any(
-        all(map(Pairing.matches, games, order)) for order in (mirror, mirror[::-1])
+        all(map(CrosstableCell.matches, games, order)) for order in (mirror, mirror[::-1])
     )

@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from bot.club.players.names import Name
 from bot.club.ratings.elo import PROVISIONAL_GAMES
 from bot.club.settings import HIGHEST_RATING, LOWEST_RATING
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.games.links import USERNAME
-from bot.imports.batch import Batch, Listing, Name
+from bot.imports.batch import Batch, RosterRow
 from bot.imports.read.dates import date_in
 from bot.imports.read.tables.columns import Row, cell_at
 from bot.imports.read.tables.headings import folded
 from bot.imports.read.tables.results import literal_name
 from bot.imports.read.tables.scores import yes_or_no
-from bot.imports.read.tables.tables import Table, joined
+from bot.imports.read.tables.tables import FileTable, joined
 from bot.text import counted, one_line
 
 _SUMMARY = re.compile(
@@ -47,7 +48,7 @@ _OLD_GRADES_END, _MOST_WORDS = 300, 6
 _A_GAME = re.compile(r"\d{1,3} ?[wbs] ?[01½=+-]|[WLD] ?\d{1,3}|[+=]\d{1,3}[wb]|[01½] ?- ?[01½]")
 
 
-def read_roster(batch: Batch, table: Table) -> None:
+def read_roster(batch: Batch, table: FileTable) -> None:
     _Roster(batch, table).read()
 
 
@@ -61,7 +62,7 @@ def _number(written: str) -> re.Match[str] | None:
 
 
 class _Roster:
-    def __init__(self, batch: Batch, table: Table) -> None:
+    def __init__(self, batch: Batch, table: FileTable) -> None:
         self._batch, self._table, self._columns = batch, table, table.columns
         columns = table.columns
         self._is_export = columns.is_export
@@ -78,7 +79,7 @@ class _Roster:
         self._has_details = columns.has_any(
             *self._sites, "id", "tags", "games", "games_included", "established", "provisional"
         )
-        self._seen: dict[tuple[int | str, str | None], Listing] = {}
+        self._seen: dict[tuple[int | str, str | None], RosterRow] = {}
         self._from_current, self._is_standings = 0, columns.is_standings
 
     def _rating_columns(self) -> list[int]:
@@ -148,7 +149,7 @@ class _Roster:
             raise KibitzError("there are more cells than headings. Is a comma part of a name?")
         rating, games = read_rating(written)
         is_start = self._start is not None and source == self._start
-        listing = Listing(name, rating, games, self._pool(row).lower() or None, is_start)
+        listing = RosterRow(name, rating, games, self._pool(row).lower() or None, is_start)
         if self._has_details:
             tags = map(one_line, re.split("[,;]", self._tags(row)))
             listing = listing._replace(

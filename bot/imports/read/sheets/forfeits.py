@@ -3,8 +3,9 @@
 import re
 from contextlib import suppress
 
+from bot.club.players.names import Name
 from bot.errors import KibitzError
-from bot.imports.batch import FORFEIT, FORFEIT_WORDS, WALKOVER, Entry, Name
+from bot.imports.batch import FORFEIT, FORFEIT_WORDS, WALKOVER, GameRow
 from bot.imports.read.sheets.lines import GAP, read_line
 from bot.imports.read.sheets.remarks import Remarks
 
@@ -13,7 +14,7 @@ SIGN = re.compile(rf"{GAP}(?:{FORFEIT})(?=$|[\s)])", re.IGNORECASE)
 _WORDS = re.compile(rf"\(?\b(?:(?:by|on|double) )?(?:{FORFEIT_WORDS})(?!\w)\)?", re.IGNORECASE)
 
 
-def read_forfeit(place: str, line: str) -> Entry:
+def read_forfeit(place: str, line: str) -> GameRow:
     """Its names are empty if the line does not say it clearly."""
     sign = SIGN.search(line)
     winner = sign and re.search(f"[+1]|{WALKOVER}", sign[0], re.IGNORECASE)
@@ -23,5 +24,5 @@ def read_forfeit(place: str, line: str) -> Entry:
         played = read_line(remarks.bare(_WORDS.sub("", SIGN.sub(score, line)).strip(" ,")), remarks)
         if played and len(played.scores) == 1 and played.scores[0] != 0.5:
             points = NEITHER if sign and not winner else played.scores[0]
-            return Entry(place, played.first, played.second, points, None, None, False)
-    return Entry(place, Name(""), Name(""), NEITHER, None, None, False)
+            return GameRow(place, played.first, played.second, points, None, None, False)
+    return GameRow(place, Name(""), Name(""), NEITHER, None, None, False)

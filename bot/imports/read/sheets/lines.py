@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.club.players.names import Name
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.games.game import WHITE_SCORES
 from bot.games.results import DASH_CHARACTERS, DASHES, SCORE, read_result
-from bot.imports.batch import Name
 from bot.imports.read.dates import WEEKDAY, date_in
 from bot.imports.read.sheets.remarks import SAYS_DRAWN, WON, Remarks, is_a_remark
 
@@ -80,14 +80,14 @@ _ONE_PLAYER = (
 _SEVERAL = "There is more than one result. Give each game a line."
 
 
-class Played(NamedTuple):
+class WrittenGame(NamedTuple):
     first: Name
     second: Name
     scores: tuple[float, ...]  # the first player's, one for each game
     note: str = ""
 
 
-def read_line(line: str, remarks: Remarks) -> Played | None:
+def read_line(line: str, remarks: Remarks) -> WrittenGame | None:
     """None if the line gives no result. What it says besides is added to `remarks`."""
     line = re.sub(rf"(?<= drew) {_HALF}{_TO}{_HALF}", "", line)
     for reader in (
@@ -129,7 +129,7 @@ def looks_like_a_game(line: str) -> bool:
     return is_a_pairing or bool(re.fullmatch(r"[A-Z][a-z]+-[A-Z][a-z]+", line))
 
 
-def _each_scored(line: str, remarks: Remarks) -> Played | None:
+def _each_scored(line: str, remarks: Remarks) -> WrittenGame | None:
     both = _EACH_SCORED.fullmatch(line)
     if not both or _SCORES[0].search(line):
         return None
@@ -151,7 +151,7 @@ def names_a_result(line: str) -> bool:
     return any(re.match(r"[^\W\d]|<@", line[verb.end() :]) for _, verb in _verbs(line))
 
 
-def _with_a_verb(line: str, remarks: Remarks) -> Played | None:
+def _with_a_verb(line: str, remarks: Remarks) -> WrittenGame | None:
     said = _verbs(line)
     if not (said or _SCORES[0].search(line) or VERSUS.search(line)):
         said = _verbs(line.lower()) if len(line.lower()) == len(line) else []
@@ -181,7 +181,7 @@ def _with_a_verb(line: str, remarks: Remarks) -> Played | None:
     return played._replace(note=note)
 
 
-def _with_a_weak_verb(line: str, remarks: Remarks) -> Played | None:
+def _with_a_weak_verb(line: str, remarks: Remarks) -> WrittenGame | None:
     """On a line that gives a result otherwise, "d." is an initial and "mated" a remark."""
     plainer = re.sub(r" (?:d\.|(?:check)?mated) ", " defeated ", line)
     return None if plainer == line or VERSUS.search(line) else _with_a_verb(plainer, remarks)
@@ -192,7 +192,7 @@ def _outcome(scores: tuple[float, ...]) -> float:
     return scores[0] if len(scores) == 1 else float(sum(scores) > 1)
 
 
-def _with_a_score(line: str, remarks: Remarks) -> Played | None:
+def _with_a_score(line: str, remarks: Remarks) -> WrittenGame | None:
     for pattern in _SCORES:
         if len(found := list(pattern.finditer(line))) > 1:
             raise KibitzError(_SEVERAL)
@@ -236,7 +236,7 @@ def _around(line: str, result: re.Match[str], remarks: Remarks) -> tuple[str, st
     return left, right  # each name in two cells
 
 
-def _with_a_winner(line: str, remarks: Remarks) -> Played | None:
+def _with_a_winner(line: str, remarks: Remarks) -> WrittenGame | None:
     """Eve v Finn - Finn won."""
     for divider in reversed(list(re.finditer(rf"[,;:.]\s|\s[{DASHES}]+\s|\t", line))):
         pairing, won = line[: divider.start()], WON.fullmatch(_trimmed(line[divider.end() :]))
@@ -252,7 +252,7 @@ def _with_a_winner(line: str, remarks: Remarks) -> Played | None:
     return None
 
 
-def _winners_score(winner: str, played: Played) -> float | None:
+def _winners_score(winner: str, played: WrittenGame) -> float | None:
     """The first player's score, if the winner's name is one player's, or a part of only one."""
     named, words = Name.read(winner), set(name_key(winner).split())
     fits = [named == name for name in (played.first, played.second)]
@@ -261,7 +261,7 @@ def _winners_score(winner: str, played: Played) -> float | None:
     return float(fits[0]) if sum(fits) == 1 else None
 
 
-def _drawn(line: str, remarks: Remarks) -> Played | None:
+def _drawn(line: str, remarks: Remarks) -> WrittenGame | None:
     if not (found := _DRAWN.search(line)):
         return None
     line = re.sub(r" (?:and|&) ", " v ", line[: found.start()], count=1) + line[found.start() :]
@@ -299,7 +299,7 @@ def _pair(text: str, ways: Sequence[str] = _BETWEEN) -> tuple[str, str]:
     raise KibitzError("I cannot tell where one name ends. Put “ - ” between the two.")
 
 
-def _named(first: str, second: str, scores: tuple[float, ...], remarks: Remarks) -> Played:
+def _named(first: str, second: str, scores: tuple[float, ...], remarks: Remarks) -> WrittenGame:
     names = remarks.without_ratings(remarks.first_name(_trimmed(first)), _trimmed(second))
     texts = [_trimmed(text).removeprefix("@") for text in names]
     if any(_verbs(f"{text} ") for text in texts):
@@ -311,4 +311,4 @@ def _named(first: str, second: str, scores: tuple[float, ...], remarks: Remarks)
         raise KibitzError("A game needs two names.")
     if any(_NO_NAME.fullmatch(name.text) and not name.user_id for name in (one, other)):
         raise KibitzError(_ONE_PLAYER)
-    return Played(one, other, scores)
+    return WrittenGame(one, other, scores)

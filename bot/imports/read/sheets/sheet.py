@@ -6,10 +6,10 @@ from datetime import date
 from bot.club.dates import AmbiguousDateError, Order, read_date, readings, spelt_out
 from bot.errors import KibitzError
 from bot.games.results import SCORE
-from bot.imports.batch import BYE, FORFEIT_WORDS, UNPLAYED, Batch, Entry, games_of, why_unrated
+from bot.imports.batch import BYE, FORFEIT_WORDS, UNPLAYED, Batch, GameRow, games_of, why_unrated
 from bot.imports.read.dates import ROUND, all_readings, date_in_a_title, like_a_date
 from bot.imports.read.sheets.forfeits import SIGN, read_forfeit
-from bot.imports.read.sheets.lines import GAP, Played, looks_like_a_game, read_line
+from bot.imports.read.sheets.lines import GAP, WrittenGame, looks_like_a_game, read_line
 from bot.imports.read.sheets.remarks import Remarks, heads_unrated_games
 from bot.imports.read.sheets.tallies import is_a_tally, tallies_below
 from bot.text import normalise, one_line
@@ -36,7 +36,9 @@ def read_sheet(
     usual_order: Order | None = None,
 ) -> Batch:
     """Without `played_on`, a date in a title line holds for the games below it."""
-    sheet = _Sheet(Batch((played_on or today).toordinal(), pool), today, played_on, usual_order)
+    sheet = _SheetReader(
+        Batch((played_on or today).toordinal(), pool), today, played_on, usual_order
+    )
     for number, written in enumerate(normalise(text).split("\n"), 1):
         if re.search(r"\w", written):
             sheet.read(f"Line {number}", written.strip())
@@ -57,7 +59,7 @@ def _read_box(
     return batch
 
 
-class _Sheet:
+class _SheetReader:
     def __init__(
         self, batch: Batch, today: date, played_on: date | None, order: Order | None
     ) -> None:
@@ -134,7 +136,7 @@ class _Sheet:
             self.batch.ignored.append(f"{self._title_date[0]}: its date, as no game is below it")
             self._title_date = None
 
-    def _add_games(self, place: str, quoted: str, played: Played, remarks: Remarks) -> None:
+    def _add_games(self, place: str, quoted: str, played: WrittenGame, remarks: Remarks) -> None:
         batch = self.batch
         if remarks.is_unrated or self._under_unrated_heading:
             why = (
@@ -144,7 +146,7 @@ class _Sheet:
             return
         day = self._date(remarks.date, place.lower()) if remarks.date else self._day_of_title()
         scores = played.scores * remarks.times
-        batch.entries += games_of(Entry(place, *played[:2], 0, day, None, False), scores)
+        batch.entries += games_of(GameRow(place, *played[:2], 0, day, None, False), scores)
         if len(scores) > 1:
             batch.notes.append(f"{quoted}: taken as {len(scores)} games.")
         if played.note:

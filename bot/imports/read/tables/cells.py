@@ -13,6 +13,7 @@ from itertools import islice
 from typing import Any
 
 from bot.errors import KibitzError
+from bot.spreadsheets import unguarded
 from bot.text import normalise, one_line
 
 MOST_ROWS = 200_000
@@ -21,24 +22,11 @@ _MOST_ROWS_IN_ALL, _MOST_WITH_EMPTY = 250_000, 5_000_000
 MOST_COLUMNS, _MOST_UNPACKED_BYTES, _HEADER_LINES = 60, 200_000_000, 30
 _THE_REST = f"all after column {MOST_COLUMNS}"  # which the preview then lists as not used
 LONGEST_CELL = 500  # far more than any name, date or result
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _LINE = re.compile(r"[^\n]*\n|.+")
-_FORBIDDEN = r"\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
-_UNSAFE_IN_XML = re.compile(rf"[{_FORBIDDEN}]|_(?=x[0-9A-Fa-f]{{4}}[_{_FORBIDDEN}])")
 # Only what has to be escaped: openpyxl strips the protection from other text that Excel saved.
 _ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 _SEPARATORS = ",;\t|"
 Rows = list[tuple[int, tuple[str, ...]]]  # those that are not empty, each with its number
-
-
-def guarded(text: str) -> str:
-    """With an apostrophe in front, a spreadsheet cannot take it for a formula."""
-    return f"'{text}" if _FORMULA.match(text) else text
-
-
-def xml_safe(text: str) -> str:
-    """With what XML forbids written as a workbook writes it, such as _xFFFF_."""
-    return _UNSAFE_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
 def header_separator(text: str, is_header: Callable[[list[str]], bool]) -> str | None:
@@ -60,8 +48,7 @@ def csv_rows(text: str, is_header: Callable[[list[str]], bool]) -> Rows:
     def cell_text(cell: str) -> str:
         if cell.count("\n") > 2 and cell.count(separator) > 4:
             raise csv.Error("a quotation mark is never closed")
-        cell = cell.strip()[:LONGEST_CELL]
-        return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+        return unguarded(cell.strip()[:LONGEST_CELL])
 
     collector = Collector(cell_text)
     try:

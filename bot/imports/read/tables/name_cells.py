@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.games.results import DASHES
 from bot.imports.read.tables.columns import Columns, Row, cell_at
-from bot.imports.read.tables.tables import Table
+from bot.imports.read.tables.tables import FileTable
 
 _TITLE = r"(?:[WA]?[GIFCN]M)"
 _NAME, _NUMBER = r"(?P<name>[^\W\d].*?)", r"(?P<number>\d{1,4})"
@@ -23,7 +23,7 @@ _HEADINGS = {"number": "Number (in the name)", "rating": "Rating (in the name)"}
 _LONGEST = 100
 
 
-def with_plain_names(table: Table) -> Table:
+def with_plain_names(table: FileTable) -> FileTable:
     """What most of the names have beside them gets columns of its own, after theirs."""
     columns = table.columns
     sides = [side for side in columns.players or ("player",) if side in columns]

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bot.club.dates import readings
+from bot.club.players.names import Name
 from bot.club.settings import HIGHEST_K
 from bot.club.values import NAME_LENGTH
-from bot.imports.batch import Batch, ClosedSeason, Name, SeasonStart
+from bot.imports.batch import Batch, ClosedSeason, SeasonStart
 from bot.imports.read.tables.cells import Rows
 from bot.imports.read.tables.columns import cell_at
 from bot.imports.read.tables.results import literal_name

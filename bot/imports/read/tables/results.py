@@ -7,17 +7,18 @@ from datetime import date
 from functools import lru_cache, partial
 
 from bot.club.dates import time_of_day
+from bot.club.players.names import Name
 from bot.club.values import NAME_LENGTH, State
 from bot.errors import KibitzError
 from bot.games.links import ChesscomGame, LichessGame, find_links
-from bot.imports.batch import ABSENT, FORFEIT_WORDS, UNPLAYED, Batch, Entry, Name, why_unrated
+from bot.imports.batch import ABSENT, FORFEIT_WORDS, UNPLAYED, Batch, GameRow, why_unrated
 from bot.imports.read.dates import ROUND, WEEKDAY, Calendar, all_readings, date_in_a_title
 from bot.imports.read.sheets.remarks import SAYS_DRAWN, SAYS_UNRATED
 from bot.imports.read.tables.columns import Row, cell_at
 from bot.imports.read.tables.headings import folded
-from bot.imports.read.tables.scores import Scores, points, yes_or_no
+from bot.imports.read.tables.scores import ScoreColumns, points, yes_or_no
 from bot.imports.read.tables.sides import side_reader
-from bot.imports.read.tables.tables import HAS_A_SCORE, Table, joined
+from bot.imports.read.tables.tables import HAS_A_SCORE, FileTable, joined
 from bot.text import counted, one_line
 
 _UNCOUNTED = set(State) - {State.COUNTED}
@@ -52,7 +53,7 @@ def why_not_chess(variant: str) -> str | None:
     return f"the variant {one_line(variant, 30)}"
 
 
-def date_texts(table: Table, today: date) -> dict[str, None]:
+def date_texts(table: FileTable, today: date) -> dict[str, None]:
     """Every date that a table of results may be read by, in order, once each."""
     if table.holds != "results":
         return {}
@@ -66,7 +67,7 @@ def date_texts(table: Table, today: date) -> dict[str, None]:
     return texts
 
 
-def _date_above(table: Table) -> str:
+def _date_above(table: FileTable) -> str:
     """Only a round's or a bare one: a title's date may be that of the printing."""
     for _, row in reversed(table.above):
         found = date_in_a_title(text := joined(row)[:200])
@@ -75,7 +76,7 @@ def _date_above(table: Table) -> str:
     return ""
 
 
-def _colour_reader(table: Table) -> Callable[[Row], str]:
+def _colour_reader(table: FileTable) -> Callable[[Row], str]:
     """Under "Side" there may be teams."""
     read = table.columns.reader("colour")
     if "colour" not in table.columns or any(
@@ -100,7 +101,7 @@ def _read_name(text: str, user_id: str, is_export: bool) -> tuple[Name | None, s
     return name or None, "a forfeit" if _NOBODY.fullmatch(name.text) else why_unrated("", name.text)
 
 
-def read_results(batch: Batch, table: Table, calendar: Calendar) -> dict[str, int]:
+def read_results(batch: Batch, table: FileTable, calendar: Calendar) -> dict[str, int]:
     """Returns when the games were played or sent in, in seconds and by place, where rows say."""
     results = _Results(batch, table, calendar)
     results.read()
@@ -108,12 +109,12 @@ def read_results(batch: Batch, table: Table, calendar: Calendar) -> dict[str, in
 
 
 class _Results:
-    def __init__(self, batch: Batch, table: Table, calendar: Calendar) -> None:
+    def __init__(self, batch: Batch, table: FileTable, calendar: Calendar) -> None:
         self._batch, self._table, self._calendar = batch, table, calendar
         columns = table.columns
         assert columns.players
         self._kind, self._is_export = columns.players[0], columns.is_export
-        self._scores, self._width = Scores(columns), columns.width
+        self._scores, self._width = ScoreColumns(columns), columns.width
         self._first, self._second = map(columns.reader, columns.players)
         self._first_id, self._second_id = columns.reader("white_id"), columns.reader("black_id")
         self._date, self._timestamp = columns.reader("date"), columns.reader("timestamp")
@@ -235,7 +236,7 @@ class _Results:
             first, second, score = second, first, 1 - score
         known = is_white is not None or (self._kind == "white" and self._colours_known(row) != "no")
         pool = sys.intern(self._pool(row).lower()) or None
-        self._batch.entries.append(Entry(place, first, second, score, day, pool, known))
+        self._batch.entries.append(GameRow(place, first, second, score, day, pool, known))
         if (address := self._link(row)) and (link := game_link(address)):
             self._batch.links[place] = link
         if self._side:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from bot.club.dates import _month, readings
+from bot.club.dates import month_called, readings
+from bot.club.players.names import Name
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.games.game import WHITE_SCORES
 from bot.games.results import read_result
-from bot.imports.batch import Name, why_unrated
+from bot.imports.batch import why_unrated
 from bot.imports.read.tables.columns import Columns, Row
 from bot.imports.read.tables.headings import folded
 from bot.text import one_line
@@ -67,7 +68,7 @@ def _as_a_result(answer: Callable[[Row], str]) -> Callable[[Row], str]:
     return lambda row: {"yes": "win", "no": "loss"}.get(answer(row).lower(), answer(row))
 
 
-class Scores:
+class ScoreColumns:
     def __init__(self, columns: Columns) -> None:
         assert columns.players
         self._by_colour = columns.players[0] == "white"
@@ -179,7 +180,7 @@ class Scores:
 
 def _not_a_result(text: str) -> KibitzError:
     dated = _LOOKS_LIKE_A_DATE.fullmatch(text)
-    if (dated and all(map(_month, filter(None, dated.groups())))) or readings(text):
+    if (dated and all(map(month_called, filter(None, dated.groups())))) or readings(text):
         return KibitzError(
             f"the spreadsheet turned this result into a date or time ({one_line(text, 30)}). "
             "Format the column as text, and type the results again."

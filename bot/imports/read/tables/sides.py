@@ -15,7 +15,7 @@ _LABEL = re.compile(rf"^(?:{ROUND}|r|game|#)\W*(?=\d)", re.IGNORECASE)
 _SENT_AT = ("timestamp", "zeitstempel", "horodateur", "completiontime")  # as forms head it
 
 
-class Side(NamedTuple):
+class RowSide(NamedTuple):
     has_a_player: bool  # whose row it is, which a table of White and Black does not say
     is_a_log: bool  # the other column is the Opponent, and not just Player 2
     is_a_form: bool
@@ -26,8 +26,8 @@ class Side(NamedTuple):
 
     @staticmethod
     @lru_cache(maxsize=1024)
-    def unpacked(text: str) -> "Side":
-        return Side(*json.loads(text))
+    def unpacked(text: str) -> "RowSide":
+        return RowSide(*json.loads(text))
 
 
 def side_reader(columns: Columns) -> Callable[[Row, bool, bool], str] | None:

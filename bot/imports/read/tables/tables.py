@@ -28,7 +28,7 @@ _PARTNERS = {
 
 
 @dataclass
-class Table:
+class FileTable:
     holds: str
     columns: Columns
     rows: Rows
@@ -71,22 +71,22 @@ def is_header(row: Row) -> bool:
     return Columns(row).holds is not None
 
 
-def tables_in(rows: Rows, sheet: str) -> list[Table]:
+def tables_in(rows: Rows, sheet: str) -> list[FileTable]:
     for top, (_, row) in enumerate(rows[:_HEADER_ROWS]):
         columns = Columns(row)
         if not columns.players and (numbered := _numbered_grid(rows[top : top + 3])):
             columns = Columns(numbered)
         if holds := columns.holds:
-            return _divided(Table(holds, columns, [], sheet, rows[:top]), rows[top + 1 :])
+            return _divided(FileTable(holds, columns, [], sheet, rows[:top]), rows[top + 1 :])
     for top, (_, row) in enumerate(rows[:_HEADER_ROWS]):
         if (columns := Columns(row)).lists_names and _are_names(columns, rows[top + 1 :]):
-            return [Table("roster", columns, rows[top + 1 :], sheet, rows[:top])]
+            return [FileTable("roster", columns, rows[top + 1 :], sheet, rows[:top])]
         if sum(map(bool, row)) > 1:
             break
     return []
 
 
-def _divided(first: Table, rows: Rows) -> list[Table]:
+def _divided(first: FileTable, rows: Rows) -> list[FileTable]:
     """A further header begins a further table. The same header again is a page break."""
     tables, table, is_export = [first], first, first.columns.is_export
     for numbered in rows:
@@ -97,14 +97,14 @@ def _divided(first: Table, rows: Rows) -> list[Table]:
             table.rows.append(numbered)
         elif _has_headings(row) and (holds := _holds(columns := Columns(row), table)):
             titles = _take_titles(table.rows) if table.holds == "results" else []
-            tables.append(table := Table(holds, columns, [], first.sheet, titles))
+            tables.append(table := FileTable(holds, columns, [], first.sheet, titles))
         elif not _is_a_rule(row):
             table.rows.append(numbered)
     # A header of two rows begins two tables, the first of them empty.
     return [each for each in tables[:-1] if each.rows] + tables[-1:]
 
 
-def _holds(columns: Columns, before: Table) -> str | None:
+def _holds(columns: Columns, before: FileTable) -> str | None:
     is_standings = before.holds == "results" and columns.is_standings
     return columns.holds or ("standings" if is_standings else None)
 

@@ -7,11 +7,11 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.club.dates import in_zone
-from bot.imports.batch import Entry
-from bot.imports.read.tables.tables import Table
+from bot.imports.batch import GameRow
+from bot.imports.read.tables.tables import FileTable
 
 
-def with_local_times(table: Table, zone: str) -> Table:
+def with_local_times(table: FileTable, zone: str) -> FileTable:
     dated, own = {*table.columns.all("date"), *table.columns.all("timestamp")}, ZoneInfo(zone)
     texts = {row[index] for _, row in table.rows for index in dated if index < len(row)}
     if not (local := {text: new for text in texts if (new := in_zone(text, own)) != text}):
@@ -23,7 +23,7 @@ def with_local_times(table: Table, zone: str) -> Table:
     return replace(table, rows=rows)
 
 
-def in_time_order(entries: Sequence[Entry], times: Mapping[str, Any]) -> list[Entry]:
+def in_time_order(entries: Sequence[GameRow], times: Mapping[str, Any]) -> list[GameRow]:
     """`times` go by place. A game without one keeps its position."""
     ordered, days = list(entries), defaultdict[int | None, list[int]](list)
     for index, entry in enumerate(entries):

@@ -41,25 +41,25 @@ def _has_columns(rows: Rows) -> bool:
 
 
 @dataclass(slots=True)
-class _Cell:
+class _PageCell:
     columns: int
     rows: int
     pieces: list[str] = field(default_factory=list)
 
 
 @dataclass
-class _Table:
+class _OpenTable:
     titles: list[str]
-    rows: list[list[_Cell]] = field(default_factory=list)
-    cell: _Cell | None = None  # the open one
+    rows: list[list[_PageCell]] = field(default_factory=list)
+    cell: _PageCell | None = None  # the open one
 
 
 class _Page:
     """Follows the parser's tags. A cell ends where the next begins, as many pages close none."""
 
     def __init__(self) -> None:
-        self.tables: list[_Table] = []
-        self._open: list[_Table] = []
+        self.tables: list[_OpenTable] = []
+        self._open: list[_OpenTable] = []
         self._after: list[str] = []  # for each open tag, the text that its end stands for
         self._titles = deque[str](maxlen=_MOST_TITLES)
         self._title: list[str] | None = None
@@ -74,7 +74,7 @@ class _Page:
         self._after.append(mark or gap)
         self._unseen += tag in _UNSEEN
         if tag == "table":
-            self._open.append(_Table(list(self._titles)))
+            self._open.append(_OpenTable(list(self._titles)))
             self.tables.append(self._open[-1])
             self._titles.clear()
         elif tag in _TITLES:
@@ -87,12 +87,12 @@ class _Page:
                 "within one another. Copy its table into a spreadsheet, and send that."
             )
 
-    def _add(self, table: _Table, tag: str, attributes: Mapping[str, str]) -> None:
+    def _add(self, table: _OpenTable, tag: str, attributes: Mapping[str, str]) -> None:
         if tag == "tr" or not table.rows:
             table.rows.append([])
         table.cell = None
         if tag != "tr" and len(table.rows[-1]) <= MOST_COLUMNS:
-            table.cell = _Cell(_span(attributes, "colspan"), _span(attributes, "rowspan"))
+            table.cell = _PageCell(_span(attributes, "colspan"), _span(attributes, "rowspan"))
             table.rows[-1].append(table.cell)
         self._cells += min(table.cell.columns, MOST_COLUMNS) * table.cell.rows if table.cell else 1
 
@@ -140,7 +140,7 @@ def _text(pieces: Sequence[str]) -> str:
     return normalise(" ".join("".join(pieces).split())[:LONGEST_CELL]).strip()
 
 
-def _grid(rows: Sequence[Sequence[_Cell]]) -> Iterator[list[str]]:
+def _grid(rows: Sequence[Sequence[_PageCell]]) -> Iterator[list[str]]:
     """A wide cell's text goes in its wordiest column, so White heads the names, not the flags."""
     placed, letters = list(_placed(rows)), Counter[int]()
     for row in placed:
@@ -154,7 +154,7 @@ def _grid(rows: Sequence[Sequence[_Cell]]) -> Iterator[list[str]]:
         yield cells
 
 
-def _placed(rows: Sequence[Sequence[_Cell]]) -> Iterator[list[tuple[range, str]]]:
+def _placed(rows: Sequence[Sequence[_PageCell]]) -> Iterator[list[tuple[range, str]]]:
     """Each row's texts with their columns. A tall cell is repeated in every row that it reaches."""
     tall: dict[int, tuple[int, tuple[range, str]]] = {}  # by first column: its last row, and itself
     for number, row in enumerate(rows):
