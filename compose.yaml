@@ -1,4 +1,5 @@
-# A bot with PostgreSQL and workers. A single club needs none of this: see docs/deployment.md.
+# Runs the bot with PostgreSQL and workers, as docs/hosts/running.md describes.
+# A single club needs none of this: see docs/hosts/installing.md.
 x-kibitz: &kibitz
   build: .
   restart: unless-stopped
@@ -9,7 +10,7 @@ x-kibitz: &kibitz
 
 x-database-url: &database-url
   KIBITZ_DATABASE__URL: postgresql://kibitz@database/kibitz
-  PGPASSWORD: ${POSTGRES_PASSWORD:?} # apart, because an address cannot hold every character
+  PGPASSWORD: ${POSTGRES_PASSWORD:?} # not in the URL, where some characters need escaping
 
 services:
   bot:
