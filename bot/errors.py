@@ -20,7 +20,11 @@ class UnusableLinkError(NotAGameError):
 
 
 class SiteError(KibitzError):
-    """A chess site gave no usable answer."""
+    """A chess site gave no usable answer. A host is told the cause, and a member the advice too."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause} {advice}".strip())
+        self.cause = cause
 
 
 class NotFoundError(SiteError):
@@ -40,7 +44,7 @@ class PausedError(UnavailableError):
 
     def __init__(self, site: str, seconds: float) -> None:
         super().__init__(
-            f"{site} asked me to slow down. Try again in {math.ceil(seconds)} seconds."
+            f"{site} asked me to slow down.", f"Try again in {math.ceil(seconds)} seconds."
         )
         self.site, self.seconds = site, seconds
 
@@ -48,8 +52,8 @@ class PausedError(UnavailableError):
 class RefusedError(SiteError):
     """A chess site is up, and turned the request away."""
 
-    def __init__(self, text: str, status: int) -> None:
-        super().__init__(text)
+    def __init__(self, cause: str, advice: str, status: int) -> None:
+        super().__init__(cause, advice)
         self.status = status
 
 

@@ -57,7 +57,8 @@ class Chesscom(Site):
                 raise SiteError(
                     f"{name} has more games on Chess.com than I can look through in "
                     f"{_SEARCH_SECONDS} seconds, and a game that has just ended can take a while "
-                    "to appear. Paste the game's PGN."
+                    "to appear.",
+                    "Paste the game's PGN.",
                 )
             began = time.monotonic()
             try:
@@ -170,7 +171,7 @@ class Chesscom(Site):
 
     def _withheld(self) -> SiteError:
         return UnavailableError(
-            "Chess.com is having trouble with that player's games (error 404). Try again later."
+            "Chess.com is having trouble with that player's games (error 404).", "Try again later."
         )
 
     def _listed_games(self, reply: Mapping[str, Any]) -> list[Archived]:
@@ -188,7 +189,7 @@ class Chesscom(Site):
 def read_archived(archived: Mapping[str, Any], answers: Answers | None = None) -> FoundGame:
     rules, start, pgn = (archived.get(key) or "" for key in ("rules", "initial_setup", "pgn"))
     if not all(isinstance(field, str) for field in (rules, start, pgn)):
-        raise SiteError("That Chess.com game cannot be read. Try its PGN.")
+        raise SiteError("That Chess.com game cannot be read.", "Try its PGN.")
     starting_board(rules, start)  # refuses a variant by its name
     if not pgn:
         raise KibitzError("Chess.com has no moves for that game.")

@@ -164,7 +164,7 @@ class GameFinder:
             )
         missing = not_among_games_of(searched)
         if given or link.username:
-            raise NotFoundError(f"{missing} Paste its PGN instead.")
+            raise NotFoundError(missing, "Paste its PGN instead.")
         ask = "Chess.com finds a game only by a player's name. Give either player's, or the PGN."
         raise NameNeeded(f"{missing} {ask}" if searched else ask)
 

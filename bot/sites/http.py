@@ -109,7 +109,7 @@ class Site:
 
     def _unreadable(self) -> SiteError:
         _log.warning("%s sent a reply that cannot be read", self._name)
-        return SiteError(f"{self._name} sent something that I cannot read. {_ADVICE}")
+        return SiteError(f"{self._name} sent something that I cannot read.", _ADVICE)
 
     def _remedy(self) -> str:
         """What to do when the site refuses a request."""
@@ -186,7 +186,7 @@ class Site:
                 yield
             except aiohttp.ClientError as error:
                 _log.warning("%s cannot be reached: %r", self._name, error)
-                raise UnavailableError(f"{self._name} cannot be reached. {_ADVICE}") from error
+                raise UnavailableError(f"{self._name} cannot be reached.", _ADVICE) from error
 
     def _note_slowness(self) -> None:
         self._slow_until = time.monotonic() + _SLOW_FOR_SECONDS
@@ -261,7 +261,7 @@ class Site:
         async for chunk in response.content.iter_any():
             body += chunk
             if len(body) > most_bytes:
-                raise SiteError(f"{self._name}'s reply is too large. Paste the game's PGN.")
+                raise SiteError(f"{self._name}'s reply is too large.", "Paste the game's PGN.")
         return bytes(body)
 
     async def _check_status(self, response: aiohttp.ClientResponse, most_bytes: int) -> None:
@@ -281,15 +281,17 @@ class Site:
             # Chess.com reports its own failures as 404 too.
             failed = b"internal error" in (await self._body(response, most_bytes)).lower()
             if not failed:
-                raise NotFoundError(f"{self._name} has no such game or player. Check the spelling.")
+                raise NotFoundError(
+                    f"{self._name} has no such game or player.", "Check the spelling."
+                )
         _log.warning("%s answered %s with %d", self._name, response.url.path, status)
         if failed:
-            raise UnavailableError(f"{self._name} is having trouble (error {status}). {_ADVICE}")
+            raise UnavailableError(f"{self._name} is having trouble (error {status}).", _ADVICE)
         raise RefusedError(
-            f"{self._name} refused the request (error {status}). {self._remedy()}", status
+            f"{self._name} refused the request (error {status}).", self._remedy(), status
         )
 
     def _silent(self, seconds: float) -> SiteError:
         return UnavailableError(
-            f"{self._name} is not answering. Try again in {math.ceil(seconds)} seconds."
+            f"{self._name} is not answering.", f"Try again in {math.ceil(seconds)} seconds."
         )

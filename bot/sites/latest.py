@@ -60,7 +60,9 @@ async def _on_lichess(lichess: Lichess, name: str | None) -> _Candidate | None:
     try:
         millis = sensible(export.get("lastMoveAt") or export.get("createdAt"), LATEST_SECOND * 1000)
     except ValueError:
-        raise SiteError("Lichess does not say when your latest game was. Send its link.") from None
+        raise SiteError(
+            "Lichess does not say when your latest game was.", "Send its link."
+        ) from None
     return _Candidate(millis / 1000, partial(read_export, export))
 
 

@@ -45,7 +45,7 @@ class Lichess(Site):
             return await self._export(link.id)
         except NotFoundError:
             raise NotFoundError(
-                "Lichess has no game at that link. Check that it is whole."
+                "Lichess has no game at that link.", "Check that it is whole."
             ) from None
 
     async def latest_game(self, name: str) -> dict[str, Any] | None:
@@ -60,7 +60,7 @@ class Lichess(Site):
             except NotFoundError:
                 raise NotFoundError(f"Lichess has no player called {name}.") from None
             raise RefusedError(
-                f"Lichess will not list {name}'s games for me. {self._remedy()}", 404
+                f"Lichess will not list {name}'s games for me.", self._remedy(), 404
             ) from None
 
     async def current_games(self, name: str) -> list[Any]:
@@ -86,7 +86,7 @@ class Lichess(Site):
             return await asyncio.to_thread(decode, body, "utf-8")
         except NotFoundError:
             raise NotFoundError(
-                "Lichess has no public study or broadcast at that link. Paste the PGN instead."
+                "Lichess has no public study or broadcast at that link.", "Paste the PGN instead."
             ) from None
         except RefusedError as refusal:
             # With a token, a 401 is about the token.
@@ -174,7 +174,7 @@ class Lichess(Site):
             return await self.get_json(f"/api/{kind}/{event_id}", _GAME_BYTES)
         except NotFoundError:
             raise NotFoundError(
-                "Lichess has no event at that link. Check that it is whole."
+                "Lichess has no event at that link.", "Check that it is whole."
             ) from None
 
     async def event_results(self, kind: str, event_id: str, most: int) -> list[Any]:

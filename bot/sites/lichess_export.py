@@ -55,8 +55,8 @@ def read_export(export: Mapping[str, Any]) -> FoundGame:
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         _log.warning("A Lichess export cannot be read: %s", one_line(repr(error), 200))
         raise SiteError(
-            "That Lichess game cannot be read: part of it is missing or makes no sense. "
-            "Try its PGN."
+            "That Lichess game cannot be read: part of it is missing or makes no sense.",
+            "Try its PGN.",
         ) from error
 
 

@@ -11,9 +11,9 @@ class Severity(StrEnum):
 
 
 class Diagnosis(NamedTuple):
-    verdict: Severity
+    severity: Severity
     subject: str
     text: str
 
     def __str__(self) -> str:
-        return f"{self.verdict:<5} {self.subject:<9} {self.text}"
+        return f"{self.severity:<5} {self.subject:<9} {self.text}"

@@ -32,14 +32,14 @@ async def examine(config: Path | None, *, online: bool = False) -> list[str]:
     source = config_file(config) or "no file: defaults and the environment"
     print(Diagnosis(Severity.OK, "config", str(source)))
     failed = []
-    async for finding in _findings(settings, online):
-        print(finding, flush=True)
-        if finding.verdict is Severity.FAIL:
-            failed.append(finding.subject)
+    async for diagnosis in _diagnoses(settings, online):
+        print(diagnosis, flush=True)
+        if diagnosis.severity is Severity.FAIL:
+            failed.append(diagnosis.subject)
     return failed
 
 
-async def _findings(settings: Settings, online: bool) -> AsyncIterator[Diagnosis]:
+async def _diagnoses(settings: Settings, online: bool) -> AsyncIterator[Diagnosis]:
     for name, check in (("engine", _engine), ("database", _database), ("token", _token)):
         try:
             yield Diagnosis(Severity.OK, name, await check(settings))
@@ -48,8 +48,8 @@ async def _findings(settings: Settings, online: bool) -> AsyncIterator[Diagnosis
     if online:
         from bot.terminal.online_checks import check_services  # discord.py is slow to import
 
-        async for finding in check_services(settings):
-            yield finding
+        async for diagnosis in check_services(settings):
+            yield diagnosis
 
 
 async def _engine(settings: Settings) -> str:

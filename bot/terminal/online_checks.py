@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from bot import portal
 from bot.config import Settings
-from bot.errors import KibitzError, RefusedError, UnavailableError
+from bot.errors import KibitzError, RefusedError, SiteError, UnavailableError
 from bot.games.game import length_in_words
 from bot.services import open_finder
 from bot.sites.fair_play import Asker
@@ -23,8 +23,8 @@ _SIGN_IN_SECONDS = 30
 async def check_services(settings: Settings) -> AsyncIterator[Diagnosis]:
     async with open_finder(settings) as finder:
         if settings.token:
-            async for finding in _discord(settings.token, finder):
-                yield finding
+            async for diagnosis in _discord(settings.token, finder):
+                yield diagnosis
         yield await _site("lichess", settings.lichess.base_url, finder)
         yield await _site("chesscom", settings.chesscom.base_url, finder)
 
@@ -77,15 +77,15 @@ async def _site(section: str, base_url: str, finder: GameFinder) -> Diagnosis:
     try:
         game = (await finder.find(KNOWN_GAMES[section], {}, Asker())).game
     except KibitzError as error:
-        return Diagnosis(Severity.FAIL, section, _diagnosis(error, section, base_url))
+        return Diagnosis(Severity.FAIL, section, _cause_and_fix(error, section, base_url))
     moves = length_in_words(len(game.moves))
     fetched = f"fetched {game.white.name} {game.result} {game.black.name}, {moves}"
     return Diagnosis(Severity.OK, section, fetched)
 
 
-def _diagnosis(error: KibitzError, section: str, base_url: str) -> str:
+def _cause_and_fix(error: KibitzError, section: str, base_url: str) -> str:
     """The cause as a member would hear it, and in place of their remedy, the host's."""
-    cause = str(error).split(". ")[0].rstrip(".")
+    cause = error.cause if isinstance(error, SiteError) else str(error)
     if isinstance(error, RefusedError) and section == "lichess":
         fix = "Set lichess.token to a valid token from https://lichess.org/account/oauth/token."
     elif isinstance(error, RefusedError):
@@ -96,4 +96,4 @@ def _diagnosis(error: KibitzError, section: str, base_url: str) -> str:
         fix = f"Check that this machine can reach {section}.base_url ({base_url}), or try later."
     else:
         fix = f"Check {section}.base_url ({base_url}). If it is right, the site changed: upgrade."
-    return f"{cause}. {fix}"
+    return f"{cause} {fix}"
