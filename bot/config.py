@@ -142,7 +142,7 @@ class Settings(BaseSettings):
         return [s for s in (self.token, self.lichess.token.get_secret_value(), *password) if s]
 
 
-def config_file(given: Path | None = None) -> Path | None:
+def config_file(given: Path | None) -> Path | None:
     """The file named by --config or KIBITZ_CONFIG, else ./config.toml if there is one."""
     if named := given or os.environ.get("KIBITZ_CONFIG"):
         return Path(named)

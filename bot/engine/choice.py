@@ -5,8 +5,7 @@ import os
 import chess
 
 from bot.config import EngineSettings
-from bot.engine.host import find_engine
-from bot.engine.installed import NOT_INSTALLED, installed_engines
+from bot.engine.host import NOT_INSTALLED, find_engine, installed_engines
 from bot.engine.process import Engine, Search
 from bot.errors import EngineError
 

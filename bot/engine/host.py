@@ -1,4 +1,4 @@
-"""What this machine offers an engine: a binary, and CPUs."""
+"""What this machine offers an engine: the Stockfish binaries, best first, and CPUs."""
 
 import math
 import os
@@ -7,8 +7,35 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from bot.engine.installed import NOT_INSTALLED, installed_engines, search_path
 from bot.errors import EngineError
+
+NOT_INSTALLED = (
+    "Stockfish is not installed. Install it (apt install stockfish, brew install stockfish) or "
+    "set engine.path."
+)
+_CHECKOUT = Path(__file__).parents[2] / "engine"
+_CPU_INFO = Path("/proc/cpuinfo")
+_OFTEN_OFF_PATH = ("/usr/games", "/usr/local/bin", "/opt/homebrew/bin")
+# The Dockerfile's builds, fastest first, with the CPU flags that each needs.
+_VARIANTS = {
+    "x86-64-bmi2": {"bmi2", "avx2"},
+    "x86-64-avx2": {"avx2"},
+    "x86-64-sse41-popcnt": {"sse4_1", "popcnt"},
+    "armv8-dotprod": {"asimddp"},
+    "armv8": {"asimd"},
+}
+
+
+def _search_path() -> list[str]:
+    return [*os.get_exec_path(), *_OFTEN_OFF_PATH]
+
+
+def installed_engines() -> list[str]:
+    flags = _cpu_flags()
+    names = ["stockfish", *(f"stockfish-{v}" for v, needs in _VARIANTS.items() if needs <= flags)]
+    folders = [_CHECKOUT, *map(Path, _search_path())]
+    paths = [str(folder / name) for folder in folders for name in names]
+    return list(dict.fromkeys(filter(os.path.isfile, paths)))
 
 
 def find_engine(configured: str) -> str:
@@ -17,7 +44,7 @@ def find_engine(configured: str) -> str:
             return runnable[0]
         raise EngineError(NOT_INSTALLED)
     named = os.path.expanduser(configured)  # noqa: PTH111 (a Path would drop a leading ./)
-    if found := shutil.which(named, path=os.pathsep.join(search_path())):
+    if found := shutil.which(named, path=os.pathsep.join(_search_path())):
         return found
     if Path(configured).is_file():
         raise EngineError(f"engine.path: {configured} is not executable. Run chmod +x on it.")
@@ -37,6 +64,18 @@ def usable_cpus(root: Path = Path("/")) -> int:
     """The CPUs that this process may use, within its affinity and its container's quota."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, min([allowed or 1, *map(math.floor, _quotas(root))]))
+
+
+def _cpu_flags() -> set[str]:
+    cpu = {}
+    with suppress(OSError):
+        for line in _CPU_INFO.read_text().splitlines():
+            key, _, value = line.partition(":")
+            cpu[key.strip()] = value.strip()
+    flags = set(cpu.get("flags", cpu.get("Features", "")).split())
+    if (cpu.get("vendor_id"), cpu.get("cpu family")) in {("AuthenticAMD", f) for f in ("21", "23")}:
+        flags.discard("bmi2")  # before Zen 3 it is emulated, and slower than doing without
+    return flags
 
 
 def _quotas(root: Path) -> Iterator[float]:

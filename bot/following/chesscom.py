@@ -11,7 +11,15 @@ from typing import NamedTuple
 
 from bot.errors import NoAnswerError, NotFoundError, PausedError, SiteError
 from bot.following.chesscom_mark import FIRST_MONTHS, ChesscomMark
-from bot.following.feed import FIRST_GAMES, PAGE, FeedGame, FeedPage, Mark, StoppedError, moment
+from bot.following.feed import (
+    FIRST_GAMES,
+    PAGE,
+    FeedGame,
+    FeedMark,
+    FeedPage,
+    StoppedError,
+    utc_time,
+)
 from bot.games.speeds import Speed, speed_of_control
 from bot.runtime.tasks import Spacing
 from bot.sites.chesscom import Archived, Chesscom, Months, has_a_bot, link_of
@@ -65,7 +73,7 @@ class ChesscomFeed:
     def __init__(self, chesscom: Chesscom, spacing: Spacing) -> None:
         self._chesscom, self._spacing = chesscom, spacing
 
-    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
+    async def since(self, name: str, mark: FeedMark, speeds: Collection[str]) -> FeedPage:
         look = _Visit(name, speeds, await self._chesscom.months(name, self._spacing))
         own = ChesscomMark.from_json(mark)
         own.owe(look.months)
@@ -85,13 +93,13 @@ class ChesscomFeed:
         games = [*earlier, *_wanted(taken)]
         return FeedPage(games, own.to_json(), has_more, bool(taken), look.problem)
 
-    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
+    async def latest(self, name: str, mark: FeedMark, speeds: Collection[str]) -> FeedPage:
         look = _Visit(name, speeds, await self._chesscom.months(name, self._spacing))
         own, recent = ChesscomMark.from_json(mark), look.months.oldest_first[-FIRST_MONTHS:]
         own.short = dict.fromkeys(recent, FIRST_GAMES)
         games = await self._of_the_last_thirty(look, own)
         if look.failed and not look.read:
-            raise look.months.failure or SiteError(look.problem)
+            raise look.months.failure or SiteError(str(look.problem))
         if look.months.failure and len(games) < FIRST_GAMES:
             own.unlisted = recent[0], FIRST_GAMES - len(games)
         if mark:
@@ -164,7 +172,7 @@ def _seen(game: Archived, speeds: Collection[str]) -> _ArchivedGame:
     is_chess = game.get("rules", "chess") in _RULES and bool(game.get("pgn"))
     is_wanted = is_chess and speed in speeds and not has_a_bot(game)
     content = {key: value for key, value in game.items() if key not in _UNUSED}
-    listed = FeedGame(link.url, speed, moment(game["end_time"]), content)
+    listed = FeedGame(link.url, speed, utc_time(game["end_time"]), content)
     # A digest, so that the game's id is gone once the opponent has had it erased.
     key = hashlib.sha256(f"{link.kind} {link.id}".encode()).hexdigest()[:16]
     return _ArchivedGame(key, int(game["end_time"]), is_wanted, listed)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from bot.following.feed import Mark, moment
+from bot.following.feed import FeedMark, utc_time
 from bot.sites.chesscom import Months
 
 FIRST_MONTHS = 12
@@ -27,11 +27,11 @@ class ChesscomMark:
     unlisted: tuple[int, int] | None = None
 
     @classmethod
-    def from_json(cls, mark: Mark) -> Self:
-        by_month: Mark = {k: {int(m): v for m, v in mark.get(k, {}).items()} for k in _BY_MONTH}
+    def from_json(cls, mark: FeedMark) -> Self:
+        by_month: FeedMark = {k: {int(m): v for m, v in mark.get(k, {}).items()} for k in _BY_MONTH}
         return cls(**mark | by_month)
 
-    def to_json(self) -> Mark:
+    def to_json(self) -> FeedMark:
         return vars(self)
 
     def owe(self, months: Months) -> None:
@@ -62,5 +62,5 @@ class ChesscomMark:
 
 def _month_of(seconds: int) -> int:
     """At the earliest, whatever zone the site files by."""
-    day = moment(max(0, seconds - _DAY))
+    day = utc_time(max(0, seconds - _DAY))
     return day.year * 12 + day.month - 1

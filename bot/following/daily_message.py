@@ -15,7 +15,7 @@ _LONGEST_WAIT = timedelta(hours=1)  # for games that are still to be reviewed
 
 
 @dataclass(frozen=True)
-class Letter:
+class DailyMessage:
     member: int
     due_at: datetime
     written_at: datetime
@@ -37,7 +37,7 @@ class DailyMessages:
         async with self._database.read() as connection:
             return list(await connection.scalars(query.order_by(followers.c.dm_at)))
 
-    async def letter_for(self, member: int) -> Letter | None:
+    async def letter_for(self, member: int) -> DailyMessage | None:
         """None if it is no longer due. It stays due until it is `settled`."""
         own, written_at = followers.select().filter_by(user_id=member), now()
         async with self._database.read() as connection:
@@ -50,19 +50,19 @@ class DailyMessages:
             has_cards = await connection.scalar(sa.select(came_due | was_set))
         games = await report_on(self._database, member, since)
         has_news = bool(games.games or has_cards or row.told_at is None)
-        return Letter(
+        return DailyMessage(
             member, row.dm_at, written_at, has_news, games, await self._deck.tally(member)
         )
 
-    async def settled(self, letter: Letter) -> None:
+    async def settled(self, message: DailyMessage) -> None:
         """It was sent, or had no news."""
-        own = followers.update().filter_by(user_id=letter.member)
-        days = (letter.written_at - letter.due_at) // _A_DAY + 1
+        own = followers.update().filter_by(user_id=message.member)
+        days = (message.written_at - message.due_at) // _A_DAY + 1
         async with self._database.write() as connection:
-            await connection.execute(own, {"told_at": letter.written_at})
+            await connection.execute(own, {"told_at": message.written_at})
             # Unless they have stopped them meanwhile.
-            later = {"dm_at": letter.due_at + days * _A_DAY}
-            await connection.execute(own.filter_by(dm_at=letter.due_at), later)
+            later = {"dm_at": message.due_at + days * _A_DAY}
+            await connection.execute(own.filter_by(dm_at=message.due_at), later)
 
     async def refused(self, member: int) -> None:
         """Their DMs are closed, so it is not tried again until they ask."""

@@ -11,7 +11,7 @@ from bot.games.speeds import Speed
 
 FIRST_GAMES = 30
 PAGE = 50  # games, in one reading after the first
-Mark = dict[str, Any]  # JSON that says how far an account has been read. Empty at first
+FeedMark = dict[str, Any]  # JSON that says how far an account has been read. Empty at first
 
 
 class StoppedError(KibitzError):
@@ -29,23 +29,23 @@ class FeedGame:
 @dataclass(frozen=True)
 class FeedPage:
     games: Sequence[FeedGame]  # all finished
-    mark: Mark
+    mark: FeedMark
     has_more: bool = False
     is_active: bool = False  # they are playing, if only games that are not wanted
     problem: str | None = None  # with the part that could not be read
 
 
 class Feed(Protocol):
-    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
+    async def latest(self, name: str, mark: FeedMark, speeds: Collection[str]) -> FeedPage:
         """The last 30 games. A mark that there is already does not move on, so none is skipped."""
 
-    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
+    async def since(self, name: str, mark: FeedMark, speeds: Collection[str]) -> FeedPage:
         """The games that have ended since the mark."""
 
     async def is_gone(self, name: str) -> bool:
         """Whether its profile is closed or missing."""
 
 
-def moment(seconds: object) -> datetime:
+def utc_time(seconds: object) -> datetime:
     """Raises ValueError for anything but a Unix time."""
     return datetime.fromtimestamp(sensible(seconds, LATEST_SECOND), UTC).replace(tzinfo=None)

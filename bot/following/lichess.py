@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.following.feed import FIRST_GAMES, PAGE, FeedGame, FeedPage, Mark, moment
+from bot.following.feed import FIRST_GAMES, PAGE, FeedGame, FeedMark, FeedPage, utc_time
 from bot.games.links import LichessGame
 from bot.games.speeds import Speed, speed_of_control
 from bot.runtime.tasks import Spacing
@@ -39,7 +39,7 @@ class LichessFeed:
     def __init__(self, lichess: Lichess, spacing: Spacing) -> None:
         self._lichess, self._spacing = lichess, spacing
 
-    async def since(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
+    async def since(self, name: str, mark: FeedMark, speeds: Collection[str]) -> FeedPage:
         new, began, has_more = await self._page(name, mark["began"], PAGE, {}, speeds)
         watched = dict.fromkeys(mark["open"], 0) | mark.get("missing", {})
         listed = {game.id for game in new}
@@ -50,7 +50,7 @@ class LichessFeed:
         missing = {id_: watched[id_] + 1 for id_ in unanswered if watched[id_] < _MOST_MISSES}
         return replace(found, mark=found.mark | {"missing": missing})
 
-    async def latest(self, name: str, mark: Mark, speeds: Collection[str]) -> FeedPage:
+    async def latest(self, name: str, mark: FeedMark, speeds: Collection[str]) -> FeedPage:
         # In this order, so that a game which ends between the two is in one of them.
         playing = await self._being_played(name, speeds)
         latest, floor = {"max": str(FIRST_GAMES)}, 0
@@ -114,10 +114,10 @@ def _read(exports: Iterable[Any], speeds: Collection[str]) -> list[_ExportedGame
 def _seen(export: dict[str, Any], speeds: Collection[str]) -> _ExportedGame:
     if not re.fullmatch("[A-Za-z0-9]{8}", export["id"]):
         raise ValueError("no id")
-    clock, began = export.get("clock"), moment(export["createdAt"] / 1000)
+    clock, began = export.get("clock"), utc_time(export["createdAt"] / 1000)
     control = f"{int(clock['initial'])}+{int(clock['increment'])}" if clock else ""
     speed = speed_of_control(control) or Speed.DAILY
-    ended_at = moment(export["lastMoveAt"] / 1000) if "lastMoveAt" in export else began
+    ended_at = utc_time(export["lastMoveAt"] / 1000) if "lastMoveAt" in export else began
     is_chess = export.get("variant", "standard") in _VARIANTS
     is_played = export["status"] not in _UNPLAYED and not has_a_bot(export)
     is_wanted = is_chess and is_played and speed in speeds

@@ -52,11 +52,6 @@ def first_has_result(text: str) -> bool:
     return _has_result(split_games(text)[0])
 
 
-def linked_games(text: str) -> list[Link]:
-    """The links to follow. Those in a PGN's tags are not: the PGN itself is the game."""
-    return _links_or_games(text)[0]
-
-
 def pick(titles: Sequence[str], key: str, answers: Answers) -> int:
     """The index of the only or the chosen game. People count them from 1."""
     chosen = answers.get(key, "1" if len(titles) == 1 else "")

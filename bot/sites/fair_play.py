@@ -13,7 +13,7 @@ from bot.games.examine import first_has_result
 from bot.games.game import UNKNOWN_RESULT, FoundGame, Game
 from bot.games.links import USERNAME, ChesscomGame, LichessGame, LichessStudy, Link
 from bot.games.openings import find_opening
-from bot.runtime.processes import Runner, in_thread
+from bot.runtime.processes import Runner
 from bot.sites.chesscom import Chesscom, link_of, read_archived
 from bot.sites.lichess import Lichess
 from bot.sites.lichess_export import STILL_PLAYING, is_being_played, read_export
@@ -44,7 +44,7 @@ class _Live:
 
 
 class FairPlay:
-    def __init__(self, lichess: Lichess, chesscom: Chesscom, run: Runner = in_thread) -> None:
+    def __init__(self, lichess: Lichess, chesscom: Chesscom, run: Runner) -> None:
         self._lichess, self._chesscom, self._run = lichess, chesscom, run
 
     async def require_finished(

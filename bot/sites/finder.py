@@ -48,17 +48,17 @@ class GameFinder:
     def __init__(self, lichess: Lichess, chesscom: Chesscom) -> None:
         self.lichess, self.chesscom = lichess, chesscom
         self.unknown_links = Counter({LICHESS: 0, CHESSCOM: 0})  # by host
-        self._run: Runner = in_thread
+        self.run: Runner = in_thread
 
     def reading_with(self, run: Runner) -> Self:
         """The same finder, for one member's texts."""
         own = copy.copy(self)
-        own._run = run
+        own.run = run
         return own
 
     @property
     def fair_play(self) -> FairPlay:
-        return FairPlay(self.lichess, self.chesscom, self._run)
+        return FairPlay(self.lichess, self.chesscom, self.run)
 
     def site(self, key: str) -> Lichess | Chesscom:
         return self.lichess if key == "lichess" else self.chesscom
@@ -74,7 +74,7 @@ class GameFinder:
 
     async def notice_odd_links(self, text: str) -> list[OddLink]:
         """Log and count those that are not understood: a site may have moved its games."""
-        found = await self._run(len(text), odd_links, text)
+        found = await self.run(len(text), odd_links, text)
         self._notice(found)
         return found
 
@@ -103,7 +103,7 @@ class GameFinder:
                 self.unknown_links[link.host] += 1
 
     async def _from_text(self, text: str, answers: Answers, asker: Asker) -> FoundGame:
-        odd, held = await self._run(len(text), examine, text, answers)
+        odd, held = await self.run(len(text), examine, text, answers)
         self._notice(odd)
         if isinstance(held, KibitzError):
             raise held
@@ -114,7 +114,7 @@ class GameFinder:
     async def _from_pgn(
         self, text: str, answers: Answers, asker: Asker, is_broadcast: bool = False
     ) -> FoundGame:
-        written = await self._run(len(text), examine_pgn, text, answers)
+        written = await self.run(len(text), examine_pgn, text, answers)
         if is_broadcast and not written.has_result:
             raise KibitzError(STILL_PLAYING)
         return await self._checked(replace(written, named=()) if is_broadcast else written, asker)

@@ -52,7 +52,7 @@ def subject(games: Sequence[object], number: int) -> str:
     return f"game {number}: " if len(games) > 1 else ""
 
 
-def print_pgn(source: str, answers: Answers, encoding: str | None = None) -> bool:
+def print_pgn(source: str, answers: Answers, encoding: str | None) -> bool:
     """Whether every game could be read."""
     games = games_in(source, answers, every="game" not in answers, encoding=encoding)
     all_read = True

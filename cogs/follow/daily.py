@@ -11,7 +11,7 @@ from discord.ext import commands, tasks
 
 from bot.app import Kibitz
 from bot.errors import KibitzError
-from bot.following.daily_message import DailyMessages, Letter
+from bot.following.daily_message import DailyMessage, DailyMessages
 from bot.runtime.tasks import Spacing
 from bot.scoring.rounding import whole
 from bot.storage.database import StorageError
@@ -59,11 +59,11 @@ class Daily(commands.Cog):
     async def _write_to(self, member: int) -> bool:
         """False if Discord wants fewer DMs for now."""
         await self._spacing.wait()
-        if (letter := await self._messages.letter_for(member)) is None:
+        if (message := await self._messages.letter_for(member)) is None:
             return True
         try:
-            if letter.has_news:
-                await self._send(letter)
+            if message.has_news:
+                await self._send(message)
         except (discord.HTTPException, *OUTAGE) as error:
             _log.warning("A daily message was not sent: %s", error)
             if isinstance(error, discord.HTTPException):
@@ -72,21 +72,21 @@ class Daily(commands.Cog):
                 if isinstance(error, discord.Forbidden | discord.NotFound):
                     await self._messages.refused(member)
         else:
-            await self._messages.settled(letter)
+            await self._messages.settled(message)
             self._begun.discard(member)
         return True
 
-    async def _send(self, letter: Letter) -> None:
-        bot, reply, due = self._bot, _reply(letter), letter.due_at.replace(tzinfo=UTC).timestamp()
-        channel = await bot.create_dm(discord.Object(letter.member))
-        may_be_there = due < self._started or letter.member in self._begun
-        self._begun.add(letter.member)
+    async def _send(self, message: DailyMessage) -> None:
+        bot, reply, due = self._bot, _reply(message), message.due_at.replace(tzinfo=UTC).timestamp()
+        channel = await bot.create_dm(discord.Object(message.member))
+        may_be_there = due < self._started or message.member in self._begun
+        self._begun.add(message.member)
         if not (may_be_there and await sent_before_a_kill(bot, channel.id, reply, due)):
             await post(bot, channel.id, reply, f"daily {due}")
 
 
-def _reply(letter: Letter) -> Reply:
-    report, deck = letter.games, letter.deck
+def _reply(message: DailyMessage) -> Reply:
+    report, deck = message.games, message.deck
     shown = embed("Your chess today", None if report.games else "No new games.")
     if report.games:
         scores = [game.figures.score for game in report.games]
@@ -99,7 +99,7 @@ def _reply(letter: Letter) -> Reply:
     add_field(shown, "Your deck", [f"{deck.due} due, {deck.new} new, {deck.learnt} learnt"])
     row = [
         button("Train", routes.TRAIN.id(""), ButtonStyle.primary),
-        button("My games", routes.PROGRESS_GAMES.id(letter.member, 0)),
+        button("My games", routes.PROGRESS_GAMES.id(message.member, 0)),
         button("Stop these", routes.FOLLOW_DM.id(False)),
     ]
     return Reply(shown, [row])

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.config import EngineSettings
-from bot.engine import installed
+from bot.engine import host
 from bot.engine.host import find_engine
 from bot.engine.pool import EnginePool
 from bot.errors import EngineError
@@ -21,7 +21,7 @@ DOCKERFILE = (Path(__file__).parents[2] / "Dockerfile").read_text()
 
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
-    monkeypatch.setattr(installed, "_CHECKOUT", tmp_path)
+    monkeypatch.setattr(host, "_CHECKOUT", tmp_path)
     return tmp_path
 
 
@@ -87,7 +87,7 @@ def test_the_image_picks_its_best_build_unless_one_is_supplied(checkout, monkeyp
     for variant in " ".join(re.findall(r"build-engine /engines (.+) ;;", DOCKERFILE)).split():
         program(folder / f"stockfish-{variant}", REAL)
     (checkout / "cpuinfo").write_text(cpu)
-    monkeypatch.setattr(installed, "_CPU_INFO", checkout / "cpuinfo")
+    monkeypatch.setattr(host, "_CPU_INFO", checkout / "cpuinfo")
     monkeypatch.setenv("PATH", f"{folder}:{checkout}/games")
     packaged = program(checkout / "games/stockfish", REAL)
     assert find_engine("") == (f"{folder}/stockfish-{best}" if best else packaged)

@@ -21,23 +21,23 @@ _SIDE_NOTES = (TokenKind.COMMENT, TokenKind.VARIATION)
 class GameText:
     """One game's share of a text, not yet checked against a board."""
 
-    tags: dict[str, str] = field(default_factory=dict)
+    tags: dict[str, str] = field(default_factory=dict, init=False)
     tokens: list[Token] = field(default_factory=list)
     preamble: list[str] = field(default_factory=list)  # the words before its first move
     opening_comments: list[str] = field(default_factory=list)  # between its tags and its moves
     _spellings: dict[str, str] = field(default_factory=dict, init=False, repr=False, compare=False)
 
-    def __post_init__(self) -> None:
-        self._spellings = {name.lower(): name for name in reversed(self.tags)}
-
-    def _add_tag(self, name: str, value: str) -> None:
+    def add_tag(self, name: str, value: str) -> None:
         self.tags[name] = value
         self._spellings.setdefault(name.lower(), name)
 
     def tag(self, name: str) -> str:
         """A tag's value, however its name is capitalised; empty for "?" and the like."""
-        value = _tag_as_written(self, name)
+        value = self.tag_as_written(name)
         return value if value.strip("?.- ") else ""
+
+    def tag_as_written(self, name: str) -> str:
+        return self.tags.get(self._spellings.get(name.lower(), name), "")
 
     def count(self, kind: TokenKind) -> int:
         return sum(token.kind is kind for token in self.tokens)
@@ -87,10 +87,6 @@ def tagged_games(text: str) -> Iterator[GameText]:
     return (section for section in _sections(list(tokenise(normalise(text)))) if section.tags)
 
 
-def _tag_as_written(game: GameText, name: str) -> str:
-    return game.tags.get(game._spellings.get(name.lower(), name), "")
-
-
 def _why_no_game(tagged: GameText | None) -> str:
     if tagged is None:
         return "I found no game there. Send a Lichess or Chess.com game link, or a game's PGN."
@@ -126,7 +122,7 @@ def _sections(tokens: Sequence[Token]) -> Iterator[GameText]:
             if game.tokens or ended or (token.name in game.tags and _starts_header(game, token)):
                 yield game
                 game, ended = GameText(), False
-            game._add_tag(token.name, token.text)
+            game.add_tag(token.name, token.text)
             game.preamble.clear()
             game.opening_comments.clear()
             continue
@@ -174,7 +170,7 @@ def _repeats_result_tag(game: GameText, tokens: Sequence[Token], index: int) -> 
         return False
     if tokens[index - 1].kind is TokenKind.NUMBER:
         return False
-    said = _tag_as_written(game, "Result")
+    said = game.tag_as_written("Result")
     return said == token.text or (is_double_loss(token.text) and is_double_loss(said))
 
 
