@@ -13,7 +13,9 @@ from bot.analysis import Effort
 from bot.games.game import Game
 from bot.review.build import build_review
 from bot.scoring.labels import Scheme
-from bot.tactics.motifs import MOTIF_NAMES
+from bot.tactics.findings import THEMES
+
+MOTIFS = [kind.value for kind in dict.fromkeys(THEMES.values())]
 
 
 def puzzles(file, half, limit):
@@ -22,7 +24,7 @@ def puzzles(file, half, limit):
     for row in rows[:: max(1, len(rows) // limit)][:limit]:
         # Only the error is given: the engine has to find the punishment itself.
         game = Game((chess.Move.from_uci(row["Moves"].split()[0]),), fen=row["FEN"])
-        yield game, set(row["Themes"].split()) & MOTIF_NAMES.keys()
+        yield game, set(row["Themes"].split()) & set(MOTIFS)
 
 
 def report(cases):
@@ -47,7 +49,7 @@ def report(cases):
                 named[m],
                 f"{right[m] / (named[m] or 1):.0%}",
             ]
-            for m in (*MOTIF_NAMES, "all", "errors")
+            for m in (*MOTIFS, "all", "errors")
         ],
     )
 

@@ -19,7 +19,6 @@ from bot.scoring.labels import Label, MoveFacts, Scheme, label
 from bot.scoring.phases import divide, phase_accuracy
 from bot.tactics import ranking
 from bot.tactics.findings import motifs_of
-from bot.tactics.material import takings
 from bot.tactics.scene import Scene
 
 
@@ -98,7 +97,6 @@ def _labelled(
             labels,
             labels[scheme],
             clock=game.clocks[ply - 1] if ply <= len(game.clocks) else None,
-            just_lost=takings(boards[ply - 2], game.moves[ply - 2]) if ply > 1 else 0,
         )
 
 

@@ -1,7 +1,6 @@
 """A reviewed move in words, for anyone or for the reader who played the game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import chess
 from chess.engine import Cp
@@ -14,9 +13,7 @@ from bot.review.highlights import alternative
 from bot.review.review import ReviewedMove
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label
-from bot.tactics import ranking
-from bot.tactics.findings import Finding, Kind, Role, motifs_of
-from bot.tactics.praise import offered_piece
+from bot.tactics.findings import Finding, Kind, Role
 
 _A_PAWN = 100  # centipawns
 _HOPELESS = Cp(-700)
@@ -75,27 +72,3 @@ def _praise(move: ReviewedMove) -> str:
     if move.facts.is_book and move.label is None:
         return _PRAISE[Label.BOOK]
     return "the best move" if move.facts.is_best else "a sound move"
-
-
-# Forwards for the first release, which had no findings.
-
-
-@dataclass(frozen=True)
-class Reason:
-    text: str  # reads on from the move: "allows Nf6+, forking king and queen."
-    motifs: tuple[str, ...] = ()
-
-
-def explain_error(move: ReviewedMove, reply: Sequence[chess.Move], draw: str | None) -> Reason:
-    """`reply` is the opponent's best line. `draw` names the draw that the move makes or allows."""
-    if draw:
-        return Reason(f"{draw}.")
-    found = ranking.faults(_findings.scene_of(move, reply))
-    better = move.before.best_move if move.better else None
-    return Reason(moves.error_text(found, Voice(move.board), better), motifs_of(found))
-
-
-def explain_highlight(move: ReviewedMove) -> Reason:
-    offered = offered_piece(move.board, move.move) if move.highlight is Label.BRILLIANT else None
-    found = ranking.merits(_findings.scene_of(move, move.reply), offered)
-    return Reason(_text(move, found, Voice(move.board)))

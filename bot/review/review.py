@@ -36,7 +36,6 @@ class ReviewedMove:
     labels: Mapping[Scheme, Label | None]
     label: Label | None  # under the review's scheme
     clock: float | None
-    just_lost: int  # what the opponent's last move took, in pawns
     line: tuple[chess.Move, ...] = ()  # the engine's, from before the move
     reply: tuple[chess.Move, ...] = ()  # the best play after it
     highlight: Label | None = None

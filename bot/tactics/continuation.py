@@ -6,7 +6,6 @@ from itertools import accumulate
 
 import chess
 
-from bot.commentary.english import pieces
 from bot.tactics.findings import Trade
 from bot.tactics.material import after, best_exchange, exchange, takings, victim
 from bot.tactics.threats import is_forcing, is_giveaway
@@ -74,11 +73,6 @@ class Continuation:
 
     def _up_to(self, plies: int) -> "Continuation":
         return Continuation(self.boards[0], self.moves[:plies])
-
-    def spoils(self, given: chess.PieceType | None = None) -> str:
-        """`trade`, in words. May be empty."""
-        trade = self.trade(given)
-        return pieces.traded(trade) if trade else ""
 
     def _kept(self) -> list[int]:
         """After each of the winner's moves, the lead that the rest of the line never gives up."""

@@ -140,7 +140,7 @@ CAUSES = (
     Kind.OPENS_LINE,
     Kind.IGNORES_THREAT,
 )
-_THEMES = {
+THEMES = {
     Kind.MATE: Kind.MATE,
     Kind.BACK_RANK_MATE: Kind.BACK_RANK_MATE,
     Kind.HANGING_PIECE: Kind.HANGING_PIECE,
@@ -210,7 +210,7 @@ class Finding:
     @property
     def motif(self) -> str | None:
         """Lichess's theme, which for a pin is one against the king."""
-        theme = _THEMES.get(self.kind) if self.pays else None
+        theme = THEMES.get(self.kind) if self.pays else None
         if theme is Kind.PIN and (behind := self.pieces[1]) and behind.piece_type != chess.KING:
             return None
         return theme.value if theme else None

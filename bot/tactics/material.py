@@ -1,13 +1,9 @@
 """Counting material, in pawns."""
 
-from collections.abc import Sequence
-
 import chess
 
 from bot.commentary.english import pieces
-from bot.tactics import findings
-
-VALUES = findings.VALUES
+from bot.tactics.findings import VALUES
 
 
 def value_at(board: chess.Board, square: chess.Square) -> int:
@@ -81,16 +77,5 @@ def is_recapture(board: chess.Board, move: chess.Move) -> bool:
     return earlier.is_capture(earlier.pop())
 
 
-# Forwards to bot.sentences.
-
-
-def name_at(board: chess.Board, square: chess.Square) -> str:
-    return pieces.name(board.piece_at(square))
-
-
 def piece_in_words(board: chess.Board, square: chess.Square) -> str:
     return pieces.placed(board.piece_at(square), square)
-
-
-def trade_in_words(won: Sequence[chess.PieceType], lost: Sequence[chess.PieceType]) -> str:
-    return pieces.traded(findings.Trade.net(won, lost))

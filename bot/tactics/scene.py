@@ -9,7 +9,8 @@ from chess.engine import Cp, Score
 
 from bot.analysis import Line
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import VALUES, after, takings, victim
+from bot.tactics.findings import VALUES
+from bot.tactics.material import after, takings, victim
 
 _MATE, _A_PIECE = 3000, 250  # centipawns
 

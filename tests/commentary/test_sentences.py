@@ -17,12 +17,12 @@ from bot.review import board_views, insights, story
 from bot.review.annotated import annotated_pgn
 from bot.review.as_json import review_json
 from bot.review.build import build_review
-from bot.review.explain import explain_error, explain_highlight, findings_of, sentence
+from bot.review.explain import findings_of, sentence
 from bot.review.findings import strength
 from bot.review.highlights import shown_alternative
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, Scheme
-from bot.tactics.findings import Role
+from bot.tactics.findings import Role, motifs_of
 from bot.training.practice_engine import PracticeEngine
 from tests.samples import LEGAL, OPERA, game_of, pgn, random_moves
 
@@ -125,13 +125,13 @@ async def test_every_view_agrees(pool, moves):
                     assert scores.get(still.board.epd(), still.score) == still.score
 
 
-async def test_findings_are_in_the_json_and_the_first_releases_functions_agree(pool):
+async def test_findings_are_in_the_json_and_give_the_reviews_sentence(pool):
     review = await reviewed(pool, OPERA)
     sacrifice = review.moves[30]
-    assert sacrifice.why.endswith(explain_highlight(sacrifice).text)
+    assert sacrifice.why == sentence(sacrifice, findings_of(review.game, sacrifice))
     review = await reviewed(pool, LEGAL)
     error = review.moves[9]
-    assert explain_error(error, error.reply, None).motifs == error.motifs == ("mate",)
+    assert motifs_of(error.findings) == error.motifs == ("mate",)
     printed = json.loads(json.dumps(review_json(review)))["moves"]
     assert printed[9]["findings"][0] | {"squares": 0} == {
         "kind": "mate",

@@ -1,9 +1,11 @@
 import chess
 import pytest
 
+from bot.commentary.english import phrases
+from bot.commentary.english.pieces import traded
+from bot.tactics.combinations import combinations
 from bot.tactics.continuation import Continuation
-from bot.tactics.material import trade_in_words
-from bot.tactics.motifs import find_tactics
+from bot.tactics.findings import Trade
 from bot.tactics.praise import is_obvious, offered_piece
 
 
@@ -43,21 +45,22 @@ def line_of(fen, moves):
     ],
 )
 def test_motifs(fen, moves, motif, phrase):
-    found = [(tactic.motif, tactic.phrase) for tactic in find_tactics(line_of(fen, moves))]
+    tactics, voice = combinations(line_of(fen, moves)), phrases.Voice(chess.Board(fen))
+    found = [(tactic.motif, phrases.phrase(tactic, voice)) for tactic in tactics if tactic.motif]
     assert found[:1] == ([(motif, phrase)] if motif else [])
 
 
 def test_a_recapture_is_not_a_hanging_piece():
-    assert not find_tactics(line_of("3r2k1/7p/8/8/8/8/8/3R2K1 w", "Rxd8+ Kf7"), just_took=5)
+    assert not combinations(line_of("3r2k1/7p/8/8/8/8/8/3R2K1 w", "Rxd8+ Kf7"), just_took=5)
 
 
 def test_material_in_words():
     assert (
-        line_of("3q2k1/5ppp/8/8/8/3B4/8/3R2K1 w", "Bxh7+ Kxh7 Rxd8").spoils()
+        traded(line_of("3q2k1/5ppp/8/8/8/3B4/8/3R2K1 w", "Bxh7+ Kxh7 Rxd8").trade())
         == "the queen and a pawn for a bishop"
     )
-    assert trade_in_words([chess.ROOK, chess.PAWN], [chess.KNIGHT, chess.PAWN]) == "the exchange"
-    assert trade_in_words([chess.BISHOP], [chess.KNIGHT]) == ""
+    assert traded(Trade.net([chess.ROOK, chess.PAWN], [chess.KNIGHT, chess.PAWN])) == "the exchange"
+    assert traded(Trade.net([chess.BISHOP], [chess.KNIGHT])) == ""
 
 
 @pytest.mark.parametrize(
