@@ -1,6 +1,6 @@
 """One side of a reviewed game, reduced to what /progress and the digest need."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import chess
 
 from bot.games.game import WHITE_SCORES
-from bot.games.speeds import speed_of
+from bot.games.speeds import Speed, speed_of
 from bot.review.build import build_review
 from bot.review.highlights import alternative
 from bot.review.insights import time_control
@@ -18,7 +18,6 @@ from bot.review.story import best_moment
 from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.labels import Label, Scheme
 from bot.training.key_moments import KeyMoment
-from bot.training.practice_engine import worth_practising
 
 SCHEME = Scheme.LICHESS  # the one whose limits are the same at every rating
 MOST_MISTAKES = 10  # kept of one game
@@ -27,6 +26,8 @@ _A_CHANCE = 15  # points that the opponent's last move gave away
 
 
 class Clock(StrEnum):
+    """How much of their time a player had left."""
+
     PLENTY = "over half"
     SOME = "half to a tenth"
     SHORT = "under a tenth"
@@ -56,10 +57,14 @@ class Figures:
 @dataclass(frozen=True)
 class GameSummary:
     figures: Figures
-    mistakes: Sequence[
-        tuple[float, KeyMoment]
-    ]  # with the points of win chance lost, costliest first
+    mistakes: Sequence[tuple[float, KeyMoment]]  # with the win chance lost, costliest first
     best_move: dict[str, Any]  # its `merit` and its `moment`, if there is one to praise
+
+
+def worth_practising(moves: Iterable[ReviewedMove], *, inaccuracies: bool = False) -> list[int]:
+    """The plies of the errors that have a better move to find."""
+    errors = (move for move in moves if move.is_error and move.better)
+    return [move.ply for move in errors if inaccuracies or move.label is not Label.INACCURACY]
 
 
 def summarise(stored: StoredReview, colour: chess.Color) -> GameSummary | None:
@@ -104,7 +109,7 @@ def summarise(stored: StoredReview, colour: chess.Color) -> GameSummary | None:
 
 
 def _clock(review: Review, move: ReviewedMove) -> Clock | None:
-    if move.clock is None or speed_of(review.game) == "daily":
+    if move.clock is None or speed_of(review.game) is Speed.DAILY:
         return None
     initial, _ = time_control(review.game)
     if move.clock > initial / 2:

@@ -1,7 +1,7 @@
 """Grade a member's own move, and answer it at a chosen strength."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -10,7 +10,6 @@ import chess
 from bot.analysis import Line
 from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
-from bot.review.review import ReviewedMove
 from bot.runtime.tasks import IdleTime
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme, label
@@ -27,12 +26,6 @@ class Grade:
     is_right: bool
     played: Line
     best: Line
-
-
-def worth_practising(moves: Iterable[ReviewedMove], *, inaccuracies: bool = False) -> list[int]:
-    """The plies of the errors that have a better move to find."""
-    errors = (move for move in moves if move.is_error and move.better)
-    return [move.ply for move in errors if inaccuracies or move.label is not Label.INACCURACY]
 
 
 class PracticeEngine:

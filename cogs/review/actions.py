@@ -20,7 +20,7 @@ from cogs.common.responding import browse, chosen, one_at_a_time, respond, updat
 from cogs.common.routes import Interaction
 from cogs.review.destination import Destination
 from cogs.review.intake import review_in_place
-from cogs.review.summary import summary_reply
+from cogs.review.summary import LINKED_SIDES, summary_reply
 
 _DISAGREEMENTS_A_PAGE = 6
 
@@ -35,7 +35,7 @@ async def _switch(interaction: Interaction, review_id: str, ply: int, side: str)
 
     async def reply() -> Reply:
         review = await bot.services.review.reviewer.load(review_id, scheme)
-        focus = Focus(ply, side == "white" if side else None)
+        focus = Focus(ply, LINKED_SIDES[side])
         return await summary_reply(bot, Reviewed(review_id, review), focus, interaction.guild_id)
 
     await update(interaction, reply())

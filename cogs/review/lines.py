@@ -17,6 +17,7 @@ from cogs.common import routes
 from cogs.common.replies import Reply, Row, Upload, button, embed, link, plain
 from cogs.common.responding import browse
 from cogs.common.routes import Interaction
+from cogs.review.summary import LINKED_SIDES
 
 _ANIMATED = -1  # as a step
 _LABELS = {Showing.WHY: "Show why", Showing.BEST: "Show best"}
@@ -113,7 +114,8 @@ async def _replay(
         reviewer = interaction.client.services.review.reviewer
         review = await reviewer.load(review_id, scheme)
         own = await reviewer.store.own_side(review_id, interaction.user.id)
-        gif = await asyncio.to_thread(drawn, review, linked_side != "black" if own is None else own)
+        side = LINKED_SIDES[linked_side] is not chess.BLACK if own is None else own
+        gif = await asyncio.to_thread(drawn, review, side)
         shown = embed(plain(wording.title(review.game)), footer=wording.credit(review))
         alt = "The whole game, played out on a board with an evaluation bar."
         return Reply(shown, upload=Upload("game.gif", gif, alt))

@@ -35,6 +35,8 @@ from cogs.common.replies import (
 )
 
 _MOST_HIGHLIGHTS = 2
+# The side that a game's link showed, by how a button's id spells it.
+LINKED_SIDES = {"white": chess.WHITE, "black": chess.BLACK, "": None}
 
 
 async def progress_reply(
@@ -133,7 +135,7 @@ async def _graph(review: Review) -> Upload:
 
 
 def _rows(review_id: str, review: Review, focus: Focus, ratable: bool) -> list[Row]:
-    scheme, side = review.scheme, {None: "", True: "white", False: "black"}[focus.side]
+    scheme, side = review.scheme, "" if focus.side is None else chess.COLOR_NAMES[focus.side]
     deepest = review.analysis.effort is Effort.DEEP and not review.analysis.imported
     has_errors = any(move.is_error for move in review.moves)
     first = [

@@ -15,6 +15,7 @@ from bot.review.highlights import shown_alternative
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Scheme
 from bot.tactics.findings import Finding
+from bot.training.try_again import Whose
 from cogs.common import routes
 from cogs.common.replies import (
     MOST_OPTIONS,
@@ -34,6 +35,7 @@ from cogs.common.responding import browse, chosen, respond
 from cogs.common.review_access import access_to
 from cogs.common.routes import Interaction
 from cogs.review.lines import line_buttons
+from cogs.review.summary import LINKED_SIDES
 
 _STORY = 0  # as a ply
 
@@ -123,7 +125,8 @@ async def _open(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, linked_side: str
 ) -> None:
     async def reply() -> Reply:
-        walk = await _walk(interaction, review_id, scheme, linked_side != "black")
+        side = LINKED_SIDES[linked_side] is not chess.BLACK
+        walk = await _walk(interaction, review_id, scheme, side)
         if walk.own is not None:
             return await asyncio.to_thread(_reply, replace(walk, side=walk.own), ply or _STORY)
         first = next((move.ply for move in insights.key_moments(walk.review)), 1)
@@ -247,8 +250,8 @@ def _coaching(walk: _Walk, move: ReviewedMove) -> Row:
     review_id, scheme = walk.review_id, walk.review.scheme
     row = list(line_buttons(review_id, walk.review, move, walk.side))
     if move.is_error and move.better:
-        deck = chess.COLOR_NAMES[move.colour]
-        row.append(button("Try it", routes.PUZZLE.id(review_id, scheme, move.ply, deck, "ask")))
+        whose = Whose.of(move.colour)
+        row.append(button("Try it", routes.PUZZLE.id(review_id, scheme, move.ply, whose, "ask")))
     if walk.own is not None:
         row.append(button("My story", walk.to(_STORY)))
     return row
