@@ -1,14 +1,11 @@
-"""A review that has been asked for, in the form in which it survives a restart."""
+"""A review that has been asked for, and what a front end does to deliver it."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Protocol, Self
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
-from bot.review.job_store import StoredJob
-from bot.review.queue import Priority, Ticket
+from bot.review.queue import Ticket
 from bot.review.review import Review
 from bot.review.reviewer import Request
-
-Destination = dict[str, Any]  # JSON that only the job's Delivery understands
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ class Origin:
     id: int
     member: int
     server: int | None = None
-    destination: Destination | None = None
+    destination: dict[str, Any] | None = None  # JSON that only the job's Delivery understands
 
 
 @dataclass
@@ -36,7 +33,6 @@ class Job:
     focus: Focus = field(default_factory=Focus)
     earlier_id: str | None = None  # the review that a deeper one is compared with
     remarks: tuple[str, ...] = ()  # how the game was read or found
-    priority: Priority = Priority.INTERACTIVE
 
     @property
     def id(self) -> int:
@@ -46,31 +42,6 @@ class Job:
     def is_fill_in(self) -> bool:
         """The review is already there from Lichess's scores, and only gains lines."""
         return self.request.given is not None
-
-    def stored(self) -> StoredJob:
-        extras = {
-            "focus": asdict(self.focus),
-            "earlier_id": self.earlier_id,
-            "remarks": self.remarks,
-            "priority": self.priority,
-            "server": self.origin.server,
-        }
-        request = self.request.to_json() | extras
-        return StoredJob(self.id, self.origin.member, request, self.origin.destination or {})
-
-    @classmethod
-    def restored(cls, stored: StoredJob) -> Self:
-        data = stored.request
-        # The first release kept the server in the destination alone.
-        server = data.get("server", stored.destination.get("server_id"))
-        return cls(
-            Request.from_json(data),
-            Origin(stored.id, stored.user_id, server, stored.destination),
-            Focus(**data["focus"]),
-            data["earlier_id"],
-            tuple(data.get("remarks", ())),
-            Priority(data.get("priority", Priority.INTERACTIVE)),
-        )
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, auto
 from functools import partial
 from itertools import chain
 from typing import TypeVar
@@ -17,73 +17,68 @@ from bot.runtime.tasks import Tasks
 from bot.text import counted
 
 _T = TypeVar("_T")
+_Work = Callable[[Watcher], Awaitable[Analysis]]
 
 
 class QueueFullError(KibitzError):
     pass
 
 
-class Priority(StrEnum):
-    """Each has its own limits. Background work waits for the other."""
+class Priority(Enum):
+    """Background work waits for the other, and takes up none of the queue's room."""
 
-    INTERACTIVE = "interactive"
-    BACKGROUND = "background"
-
-
-_Share = tuple[Priority, int | None]  # whose limit a ticket counts against
+    INTERACTIVE = auto()
+    BACKGROUND = auto()
 
 
 @dataclass(eq=False)
-class _QueuedGame:
+class QueuedGame:
     key: str
-    work: Callable[[Watcher], Awaitable[Analysis]]
+    work: _Work
     server: int
     member: int
     priority: Priority
     outcome: asyncio.Future[Analysis] = field(default_factory=asyncio.Future)
     progress: AnalysisProgress = field(default_factory=AnalysisProgress)
     task: asyncio.Task[None] | None = None
-    holders: int = 0
+    tickets: int = 0
 
 
-@dataclass(eq=False)
+_Lines = dict[int, dict[int, deque[QueuedGame]]]  # by server and member, the next first
+
+
+@dataclass(frozen=True, eq=False)
 class Ticket:
-    """One member's claim on an analysis, which others may share. Always `leave` in the end."""
+    """One wait for an analysis, which others may share. Always `leave` the queue with it."""
 
-    _queue: "ReviewQueue"
-    _entry: _QueuedGame
-    _member: int | None
-    _priority: Priority = Priority.INTERACTIVE
+    queue: "ReviewQueue"
+    game: QueuedGame
+    priority: Priority
+    asker: int | None
 
     @property
     def outcome(self) -> asyncio.Future[Analysis]:
-        return self._entry.outcome
+        return self.game.outcome
 
     @property
     def progress(self) -> AnalysisProgress:
-        return self._entry.progress
+        return self.game.progress
 
     @property
     def place(self) -> int:
         """1 for the next to start; 0 once started."""
-        return self._queue._places().get(self._entry, 0)
-
-    def leave(self) -> None:
-        self._queue._leave(self._entry, (self._priority, self._member))
+        return self.queue.places().get(self.game, 0)
 
 
 class ReviewQueue:
     def __init__(self, settings: QueueSettings, capacity: Callable[[], int]) -> None:
         """`capacity` says how many games may be analysed at once."""
         self._settings, self._capacity = settings, capacity
-        self._entries: dict[str, _QueuedGame] = {}
-        # By server and member, the next to be served first.
-        self._lines: dict[Priority, dict[int, dict[int, deque[_QueuedGame]]]] = {
-            p: {} for p in Priority
-        }
-        self._held = Counter[_Share]()
-        self._started: set[_QueuedGame] = set()
-        self._order: dict[_QueuedGame, int] | None = None
+        self._games: dict[str, QueuedGame] = {}
+        self._lines: dict[Priority, _Lines] = {priority: {} for priority in Priority}
+        self._asked_by = Counter[int | None]()  # interactive tickets
+        self._started: set[QueuedGame] = set()
+        self._order: dict[QueuedGame, int] | None = None
         self._tasks = Tasks()
         self.done = self.failed = 0
 
@@ -93,69 +88,78 @@ class ReviewQueue:
 
     @property
     def waiting(self) -> int:
-        return len(self._places())
+        return len(self.places())
 
-    def join(
-        self,
-        key: str,
-        work: Callable[[Watcher], Awaitable[Analysis]],
-        *,
-        server: int,
-        member: int,
-        accepted: bool = False,
-        charged: bool = True,
-        priority: Priority = Priority.INTERACTIVE,
-    ) -> Ticket:
-        """`accepted` work was promised before a restart. Only `charged` work uses up a share."""
-        own = self._held[priority, member]
-        if not accepted and charged and own >= self._settings.per_member:
+    def require_room(self, member: int) -> None:
+        if (own := self._asked_by[member]) >= self._settings.per_member:
             raise QueueFullError(
                 f"You have {counted(own, 'review')} under way, which is the limit. "
                 "Send this one when one of them is done."
             )
-        in_all = sum(count for share, count in self._held.items() if share[0] is priority)
-        if not accepted and in_all >= self._settings.size:
+        if self._asked_by.total() >= self._settings.size:
             raise QueueFullError("The review queue is full. Try again in a few minutes.")
-        if (entry := self._entries.get(key)) is None:
-            entry = self._entries[key] = _QueuedGame(key, work, server, member, priority)
-            self._line_up(entry)
-        elif not entry.task and priority is Priority.INTERACTIVE and entry.priority is not priority:
-            self._step_out(entry)
-            entry.server, entry.member, entry.priority = server, member, priority
-            self._line_up(entry)
-        entry.holders += 1
-        payer = member if charged else None
-        self._held[priority, payer] += 1
-        return Ticket(self, entry, payer, priority)
+
+    def join(self, key: str, work: _Work, *, server: int, member: int) -> Ticket:
+        """For a game that the member asked for. Games with one key share one analysis."""
+        return self._ticket(QueuedGame(key, work, server, member, Priority.INTERACTIVE), member)
+
+    def join_unasked(self, key: str, work: _Work, member: int, priority: Priority) -> Ticket:
+        """Such games take turns as one server, and use up nobody's own limit."""
+        return self._ticket(QueuedGame(key, work, 0, member, priority), asker=None)
+
+    def leave(self, ticket: Ticket) -> None:
+        game = ticket.game
+        if ticket.priority is Priority.INTERACTIVE:
+            self._asked_by -= Counter([ticket.asker])
+        game.tickets -= 1
+        if game.tickets:
+            return
+        del self._games[game.key]
+        if game.task:
+            game.task.cancel()
+        elif game.server in self._lines[game.priority]:
+            self._step_out(game)
+
+    def places(self) -> dict[QueuedGame, int]:
+        if self._order is None:
+            order = chain.from_iterable(
+                _in_turns(_in_turns(members.values()) for members in lines.values())
+                for lines in self._lines.values()
+            )
+            self._order = {game: place for place, game in enumerate(order, 1)}
+        return self._order
 
     async def close(self) -> None:
         for lines in self._lines.values():
             lines.clear()
         await self._tasks.close()
 
-    def _leave(self, entry: _QueuedGame, share: _Share) -> None:
-        self._held -= Counter([share])
-        entry.holders -= 1
-        if entry.holders:
-            return
-        del self._entries[entry.key]
-        if entry.task:
-            entry.task.cancel()
-        elif entry.server in self._lines[entry.priority]:
-            self._step_out(entry)
+    def _ticket(self, new: QueuedGame, asker: int | None) -> Ticket:
+        game = self._games.setdefault(new.key, new)
+        is_interactive = new.priority is Priority.INTERACTIVE
+        if game is new:
+            self._line_up(game)
+        elif is_interactive and game.priority is Priority.BACKGROUND and not game.task:
+            self._step_out(game)
+            game.server, game.member, game.priority = new.server, new.member, new.priority
+            self._line_up(game)
+        game.tickets += 1
+        if is_interactive:
+            self._asked_by[asker] += 1
+        return Ticket(self, game, new.priority, asker)
 
-    def _line_up(self, entry: _QueuedGame) -> None:
-        members = self._lines[entry.priority].setdefault(entry.server, {})
-        members.setdefault(entry.member, deque()).append(entry)
+    def _line_up(self, game: QueuedGame) -> None:
+        members = self._lines[game.priority].setdefault(game.server, {})
+        members.setdefault(game.member, deque()).append(game)
         self._advance()
 
-    def _step_out(self, entry: _QueuedGame) -> None:
-        self._order, lines = None, self._lines[entry.priority]
-        lines[entry.server][entry.member].remove(entry)
-        if not lines[entry.server][entry.member]:
-            del lines[entry.server][entry.member]
-        if not lines[entry.server]:
-            del lines[entry.server]
+    def _step_out(self, game: QueuedGame) -> None:
+        self._order, lines = None, self._lines[game.priority]
+        lines[game.server][game.member].remove(game)
+        if not lines[game.server][game.member]:
+            del lines[game.server][game.member]
+        if not lines[game.server]:
+            del lines[game.server]
 
     def _advance(self) -> None:
         self._order = None
@@ -164,37 +168,28 @@ class ReviewQueue:
             members = lines[server] = lines.pop(server)
             member = next(iter(members))
             members[member] = members.pop(member)
-            self._step_out(entry := members[member][0])
-            self._started.add(entry)
-            entry.task = self._tasks.start(self._run(entry))
-            entry.task.add_done_callback(partial(self._finished, entry))
+            self._step_out(game := members[member][0])
+            self._started.add(game)
+            game.task = self._tasks.start(self._run(game))
+            game.task.add_done_callback(partial(self._finished, game))
 
-    def _next_lines(self) -> dict[int, dict[int, deque[_QueuedGame]]]:
+    def _next_lines(self) -> _Lines:
         return self._lines[Priority.INTERACTIVE] or self._lines[Priority.BACKGROUND]
 
-    async def _run(self, entry: _QueuedGame) -> None:
+    async def _run(self, game: QueuedGame) -> None:
         def watch(progress: AnalysisProgress) -> None:
-            entry.progress = progress
+            game.progress = progress
 
         try:
-            entry.outcome.set_result(await entry.work(watch))
+            game.outcome.set_result(await game.work(watch))
             self.done += 1
         except Exception as error:
-            entry.outcome.set_exception(error)
+            game.outcome.set_exception(error)
             self.failed += 1
 
-    def _finished(self, entry: _QueuedGame, _: asyncio.Task[None]) -> None:
-        self._started.remove(entry)
+    def _finished(self, game: QueuedGame, _: asyncio.Task[None]) -> None:
+        self._started.remove(game)
         self._advance()
-
-    def _places(self) -> dict[_QueuedGame, int]:
-        if self._order is None:
-            order = chain.from_iterable(
-                _in_turns(_in_turns(members.values()) for members in lines.values())
-                for lines in self._lines.values()
-            )
-            self._order = {entry: place for place, entry in enumerate(order, 1)}
-        return self._order
 
 
 def _in_turns(lines: Iterable[Iterable[_T]]) -> Iterator[_T]:

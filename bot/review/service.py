@@ -33,33 +33,24 @@ class Accepted:
     delivery: Delivery
     ready: Reviewed | None = None  # what can be shown at once
     ticket: Ticket | None = None  # None if nothing is left to analyse
-    _task: asyncio.Task[None] | None = None
-
-    def _leave_queue(self) -> None:
-        if self.ticket:
-            self.ticket.leave()
-        self.ticket = None
+    task: asyncio.Task[None] | None = None  # that sees it through, once it is handed over
 
 
 class ReviewService:
     def __init__(
-        self,
-        reviewer: Reviewer,
-        queue: ReviewQueue,
-        store: JobStore,
-        idle_time: IdleTime | None = None,
+        self, reviewer: Reviewer, queue: ReviewQueue, store: JobStore, idle_time: IdleTime
     ) -> None:
         self._reviewer, self._queue, self._store = reviewer, queue, store
-        self._idle_time = idle_time or IdleTime()
+        self._idle_time = idle_time
         self._under_way: dict[int, Accepted] = {}
         self._tasks, self._spacing = Tasks(), Spacing(_SECONDS_APART)
 
     async def resume(self, delivery: Delivery) -> None:
-        """Take up the jobs that were stored when the process last ended."""
-        for job in map(Job.restored, await self._store.all()):
-            accepted = Accepted(job, delivery, ticket=self._join(job, promised=True))
+        """Take up the jobs that were stored when the process last ended, room or no room."""
+        for job in await self._store.all():
+            accepted = Accepted(job, delivery, ticket=self._join(job))
             self._under_way[job.id] = accepted
-            accepted._task = self._tasks.start(self._see_through(accepted, is_resumed=True))
+            accepted.task = self._tasks.start(self._see_through(accepted, is_resumed=True))
         if self._under_way:
             _log.info("Resuming %d reviews", len(self._under_way))
 
@@ -76,20 +67,20 @@ class ReviewService:
         """
         with self._idle_time.busy():
             stored = None if fresh else await self._reviewer.ready(job.request)
-            accepted = Accepted(
-                job, delivery, await self._reviewed(job, stored) if stored else None
-            )
+            ready = await self._reviewed(job, stored) if stored else None
+        accepted = Accepted(job, delivery, ready)
         if not stored or (fill_in and not stored.analysis.effort):
             try:
-                accepted.ticket = self._join(job, promised=False)
+                self._queue.require_room(job.origin.member)
+                accepted.ticket = self._join(job)
             except QueueFullError:
                 if not stored:
                     raise
         try:
             if accepted.ticket:
-                await self._keep(job)
+                await self._store.add(job)
         except BaseException:
-            accepted._leave_queue()
+            self._leave_queue(accepted)
             raise
         self._under_way[job.id] = accepted
         return accepted
@@ -106,14 +97,14 @@ class ReviewService:
             _log.exception("The first message of review %d failed", job.id)
         with suppress(StorageError):
             if accepted.ticket and is_posted:
-                await self._store.redirect(job.id, job.stored().destination)
+                await self._store.redirect(job)
             elif not (accepted.ticket or is_posted) and job.id in self._under_way:
-                await self._keep(job)
+                await self._store.add(job)
         if job.id not in self._under_way:
             if not accepted.ready:
                 await self._withdraw(accepted)
         elif accepted.ticket or not is_posted:
-            accepted._task = self._tasks.start(self._see_through(accepted))
+            accepted.task = self._tasks.start(self._see_through(accepted))
         else:
             del self._under_way[job.id]
 
@@ -121,29 +112,23 @@ class ReviewService:
         """For a caller that stores its own jobs. In its share, it takes turns as a server does."""
 
         async def attempt(is_its_share: bool) -> Analysis:
-            ticket = self._queue.join(
-                request.work_key,
-                partial(self._reviewer.analyse, request),
-                server=0,
-                member=member,
-                accepted=True,
-                charged=False,
-                priority=Priority.INTERACTIVE if is_its_share else Priority.BACKGROUND,
-            )
+            priority = Priority.INTERACTIVE if is_its_share else Priority.BACKGROUND
+            work = partial(self._reviewer.analyse, request)
+            ticket = self._queue.join_unasked(request.work_key, work, member, priority)
             try:
                 return await asyncio.shield(ticket.outcome)
             finally:
-                ticket.leave()
+                self._queue.leave(ticket)
 
         return await self._idle_time.run(attempt)
 
     async def cancel(self, job_id: int) -> None:
         if (accepted := self._under_way.pop(job_id, None)) is None:
             raise KibitzError("That review is no longer waiting.")
-        accepted._leave_queue()
-        if accepted._task:
-            accepted._task.cancel()
-            await asyncio.wait([accepted._task])
+        self._leave_queue(accepted)
+        if accepted.task:
+            accepted.task.cancel()
+            await asyncio.wait([accepted.task])
             # Before the job is removed: after a kill in between, it resumes and mends its message.
             await self._withdraw(accepted)
         await self._store.remove(job_id)
@@ -162,27 +147,26 @@ class ReviewService:
             if account in ((game := job.request.game).white.account, game.black.account):
                 nameless = Game.from_json(game_without(game.to_json(), account))
                 job.request = replace(job.request, game=nameless)
-                await self._store.amend(job.id, job.stored().request)
+                await self._store.amend(job)
 
     def relabel(self, concerns: Callable[[Job], bool], scheme: Scheme) -> None:
-        """A reader switched the scheme of a review that is still being filled in."""
+        """A member switched the scheme of a review that is still being filled in."""
         for accepted in self._under_way.values():
             if concerns(job := accepted.job):
                 job.request = replace(job.request, scheme=scheme)
 
-    def _join(self, job: Job, promised: bool) -> Ticket:
+    def _join(self, job: Job) -> Ticket:
         return self._queue.join(
             job.request.work_key,
             partial(self._reviewer.analyse, job.request),
             server=job.origin.server or job.origin.member,
             member=job.origin.member,
-            accepted=promised,
-            priority=job.priority,
         )
 
-    async def _keep(self, job: Job) -> None:
-        if job.origin.destination is not None:
-            await self._store.add(job.stored())
+    def _leave_queue(self, accepted: Accepted) -> None:
+        if accepted.ticket:
+            self._queue.leave(accepted.ticket)
+        accepted.ticket = None
 
     async def _see_through(self, accepted: Accepted, is_resumed: bool = False) -> None:
         job = accepted.job
@@ -191,15 +175,13 @@ class ReviewService:
                 await accepted.delivery.locate(job)
             with self._idle_time.busy():
                 outcome = await self._outcome(accepted)
-            accepted._leave_queue()
+            self._leave_queue(accepted)
             deliver = partial(accepted.delivery.deliver, job, outcome)
-            if (
-                await _persisting(job, deliver, (0, *_RETRY_SECONDS))
-                and job.origin.destination is not None
-            ):
+            is_delivered = await _persisting(job, deliver, (0, *_RETRY_SECONDS))
+            if is_delivered and job.origin.destination is not None:
                 await self._store.remove(job.id)
         finally:
-            accepted._leave_queue()
+            self._leave_queue(accepted)
             self._under_way.pop(job.id, None)
 
     async def _outcome(self, accepted: Accepted) -> Reviewed | Exception:

@@ -15,6 +15,7 @@ async def queue():
             started.append(key)
             return key
 
+        made.require_room(member)
         return made.join(key, work, server=server, member=member)
 
     made.ask, made.started = ask, started
@@ -32,7 +33,7 @@ async def test_servers_and_members_take_turns(queue):
 
 async def test_one_analysis_serves_two_and_survives_one_leaving(queue):
     first, second = queue.ask("game", member=1), queue.ask("game", member=2)
-    first.leave()
+    queue.leave(first)
     assert await second.outcome == "game" and queue.started == ["game"]
 
 
@@ -40,7 +41,7 @@ async def test_bounds(queue):
     own = [queue.ask(f"own {n}") for n in range(3)]
     with pytest.raises(QueueFullError, match="3 reviews"):
         queue.ask("one more")
-    own[2].leave()
+    queue.leave(own[2])
     for member in range(2, 7):
         queue.ask(f"other {member}", member=member)
     with pytest.raises(QueueFullError, match="full"):
@@ -55,7 +56,10 @@ async def test_background_work_fills_every_place_and_then_waits_behind_members()
             started.append(key)
             await asyncio.Future()
 
-        return queue.join(key, work, server=1, member=1, priority=priority)
+        if priority is Priority.BACKGROUND:
+            return queue.join_unasked(key, work, 1, priority)
+        queue.require_room(1)
+        return queue.join(key, work, server=1, member=1)
 
     for number in range(3):
         ask(f"followed {number}", Priority.BACKGROUND)
@@ -64,3 +68,14 @@ async def test_background_work_fills_every_place_and_then_waits_behind_members()
     assert started == ["followed 0", "followed 1"]
     assert [ticket.place for ticket in (*asked, ask("last", Priority.BACKGROUND))] == [1, 2, 3, 4]
     await queue.close()
+
+
+async def test_unasked_games_in_their_share_take_room_but_not_the_members_own(queue):
+    async def work(_):
+        await asyncio.Future()
+
+    for number in range(6):
+        queue.join_unasked(f"followed {number}", work, 1, Priority.INTERACTIVE)
+    queue.ask("own", member=1)
+    with pytest.raises(QueueFullError, match="full"):
+        queue.ask("late", member=2)

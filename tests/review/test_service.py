@@ -9,8 +9,7 @@ from bot.config import load_settings
 from bot.privacy.erasure import erase
 from bot.review import service
 from bot.review.job_store import JobStore
-from bot.review.jobs import Job, Origin, OutOfReachError, Reviewed
-from bot.review.queue import Priority
+from bot.review.jobs import Focus, Job, Origin, OutOfReachError, Reviewed
 from bot.review.reviewer import Request
 from bot.scoring.labels import Scheme
 from bot.services import open_services
@@ -19,7 +18,7 @@ from tests.samples import SCHOLAR, game_of, pgn
 from tests.standins.sites import lichess_export
 
 
-class Courier:
+class FakeDelivery:
     def __init__(self, refusals=0):
         self.refusals, self.delivered = refusals, asyncio.Queue()
 
@@ -54,18 +53,18 @@ async def test_delivery_is_tried_after_the_last_pause_too(settings, monkeypatch)
     monkeypatch.setattr(service, "_RETRY_SECONDS", (0, 0))
     async with open_services(settings) as services:
         await services.review.service.hand_over(
-            await services.review.service.accept(job(), delivery := Courier(2))
+            await services.review.service.accept(job(), delivery := FakeDelivery(2))
         )
         _, outcome = await asyncio.wait_for(delivery.delivered.get(), 60)
     assert isinstance(outcome, Reviewed) and not delivery.refusals
 
 
 async def test_a_job_resumes_as_it_was_accepted(settings):
-    asked = job(priority=Priority.BACKGROUND, remarks=("Read as German.",))
+    asked = job(focus=Focus(3, False), remarks=("Read as German.",))
     async with open_services(settings) as services:
-        await services.review.service.accept(asked, Courier())
+        await services.review.service.accept(asked, FakeDelivery())
     async with open_services(settings) as services:
-        await services.review.service.resume(delivery := Courier())
+        await services.review.service.resume(delivery := FakeDelivery())
         resumed, outcome = await asyncio.wait_for(delivery.delivered.get(), 60)
     assert resumed == asked and outcome.remarks == asked.remarks
 
@@ -76,7 +75,7 @@ async def test_a_review_under_way_loses_an_erased_players_name(settings):
     async with open_services(settings) as services:
         await services.accounts.link(9, "lichess", "zelda")
         await services.accounts.prove(9, "lichess", "zelda")
-        accepted = await services.review.service.accept(asked, delivery := Courier())
+        accepted = await services.review.service.accept(asked, delivery := FakeDelivery())
         await erase(services, 9)
         [waiting] = await JobStore(services.database).all()
         await services.review.service.hand_over(accepted)
@@ -90,14 +89,14 @@ async def test_a_cancellation_is_shown_once_an_outage_is_over(settings, monkeypa
     monkeypatch.setattr(service, "_RETRY_SECONDS", (0, 0))
     async with open_services(settings) as services:
         await services.review.service.hand_over(
-            await services.review.service.accept(job(), delivery := Courier(2))
+            await services.review.service.accept(job(), delivery := FakeDelivery(2))
         )
         await services.review.service.cancel(1)
-        assert await services.review.jobs.all() == []
+        assert await JobStore(services.database).all() == []
         assert (await asyncio.wait_for(delivery.delivered.get(), 60))[1] == "cancelled"
 
 
-async def test_readers_who_come_at_once_share_one_labelling(settings):
+async def test_members_who_come_at_once_share_one_labelling(settings):
     async with open_services(settings) as services:
         reviewer, request = services.review.reviewer, job().request
         stored = await reviewer.keep(
