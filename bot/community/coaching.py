@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Annotated
 
 import sqlalchemy as sa
+from pydantic import Field, PlainSerializer, PlainValidator
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club.ledger.ledger import Ledger
@@ -29,6 +31,17 @@ _OFF = "Coaching is off in this server. An organiser can turn it on with /club t
 class Assignment:
     title: str
     outcomes: Sequence[tuple[str, HowSolved | None]]  # by the student's name
+
+
+@dataclass(frozen=True)
+class _AssignmentDraft:
+    exercise: Annotated[
+        Exercise,
+        PlainValidator(Exercise.from_json),
+        PlainSerializer(Exercise.to_json),
+        Field(alias="assignment"),
+    ]
+    review_id: str = ""
 
 
 class Coaching:
@@ -100,18 +113,17 @@ class Coaching:
                 "A deeper search finds no clear answer here, so it would make an unfair exercise. "
                 "Try another position."
             )
-        draft = {"assignment": exercise.to_json(), "review_id": review_id}
-        return await self._drafts.put(coach, draft), exercise
+        return await self._drafts.put(coach, _AssignmentDraft(exercise, review_id)), exercise
 
     async def review_behind(self, coach: int, draft_id: str) -> str:
-        return str((await self._drafts.get(dict, draft_id, coach)).get("review_id", ""))
+        return (await self._drafts.get(_AssignmentDraft, draft_id, coach)).review_id
 
     async def assign(
         self, server_id: int, coach: int, draft_id: str, chosen: Collection[int] | None
     ) -> list[str]:
         """With None, to all their students. Returns the names of those who got it."""
         await self.require_on(server_id)
-        exercise = Exercise.from_json((await self._drafts.get(dict, draft_id, coach))["assignment"])
+        exercise = (await self._drafts.get(_AssignmentDraft, draft_id, coach)).exercise
         source = {"played_id": None, "account": None, "dated": now()}
         values = {"title": title_of(exercise), "at": now(), "outcome": None}
         async with self._database.write() as connection:

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Self, TypeVar
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
 
 from bot.accounts.store import AccountStore
-from bot.analysis import Effort
+from bot.analysis import Analysis, Effort
 from bot.errors import KibitzError, Option, Question, remarking
 from bot.games.examine import Picker
 from bot.games.game import FoundGame, Game
@@ -26,32 +28,28 @@ _SECONDS_APART = 0.05  # a few times what taking in a game costs, which leaves r
 
 
 @dataclass(frozen=True)
-class Asked:
-    """A stored question. With no options, it asks for a Chess.com name."""
+class ReviewQuestion:
+    """A draft. With no options, it asks for a Chess.com name."""
 
-    draft_id: str
     brought: Brought
-    question: str
+    text: Annotated[str, Field(alias="question")]
     options: tuple[Option, ...]
-    picker: bool  # it chooses among several games, so it may be answered again
+    # It chooses among several games, so it may be answered again.
+    is_picker: Annotated[bool, Field(alias="picker")]
 
     def answered(self, answer: int | str) -> Brought:
-        """`reply` is an option's index, or the name."""
+        """`answer` is an option's index, or the name."""
         if isinstance(answer, int):
             given = {self.options[answer].key: self.options[answer].value}
         else:
             given = {"name": answer.strip()}
         return replace(self.brought, answers=self.brought.answers | given)
 
-    def _to_json(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if key != "draft_id"}
 
-    @classmethod
-    def _from_json(cls, draft_id: str, data: dict[str, Any]) -> Self:
-        brought = Brought(**data["brought"])
-        brought = replace(brought, effort=brought.effort and Effort(brought.effort))
-        options = tuple(Option(**option) for option in data["options"])
-        return cls(draft_id, brought, data["question"], options, data["picker"])
+@dataclass(frozen=True)
+class Asked:
+    draft_id: str
+    question: ReviewQuestion
 
 
 class Intake:
@@ -102,12 +100,12 @@ class Intake:
         try:
             with remarking(brought.remarks):
                 found = await finder.find(brought.text, brought.answers, asker)
-        except (Question, NameNeeded) as question:
-            options = question.options if isinstance(question, Question) else ()
-            if isinstance(question, Question) and not options:
+        except (Question, NameNeeded) as doubt:
+            options = doubt.options if isinstance(doubt, Question) else ()
+            if isinstance(doubt, Question) and not options:
                 raise
-            asked = Asked("", brought, str(question), options, isinstance(question, Picker))
-            return replace(asked, draft_id=await self._drafts.put(origin.member, asked._to_json()))
+            question = ReviewQuestion(brought, str(doubt), options, isinstance(doubt, Picker))
+            return Asked(await self._drafts.put(origin.member, question), question)
         found = replace(found, remarks=(*brought.remarks, *found.remarks))
         scheme = await self._scheme_of(origin.server) if origin.server else None
         return self.job_for(origin, found, brought.effort, scheme)
@@ -118,7 +116,7 @@ class Intake:
         await self._finder.fair_play.require_finished(game, asker, is_from_a_site=not game.is_typed)
 
     async def asked(self, draft_id: str, member: int) -> Asked:
-        return Asked._from_json(draft_id, await self._drafts.get(dict, draft_id, member))
+        return Asked(draft_id, await self._drafts.get(ReviewQuestion, draft_id, member))
 
     def job_for(
         self, origin: Origin, found: FoundGame, effort: Effort | None, scheme: Scheme | None
@@ -132,6 +130,10 @@ class Intake:
         )
         focus = Focus(min(found.ply or 0, len(found.game.moves)), found.side)
         return Job(request, origin, focus, remarks=found.remarks)
+
+
+def is_deepest(analysis: Analysis) -> bool:
+    return analysis.effort is Effort.DEEP and not analysis.imported
 
 
 def deeper(origin: Origin, stored: StoredReview, scheme: Scheme) -> Job:

@@ -3,7 +3,7 @@
 The engine chooses every reply and no move can be taken back, so the position cannot be steered.
 """
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import chess
 
@@ -19,7 +19,7 @@ class _PlayOnDraft:
     review_id: str
     ply: int
     rating: int
-    moves: list[str] = field(default_factory=list)
+    moves: tuple[str, ...] = ()  # since then, in UCI
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,13 @@ class PlayOn:
 
     async def start(self, member: int, review_id: str, ply: int, rating: int) -> Practice:
         board = await self._board(draft := _PlayOnDraft(review_id, ply, rating))
-        return Practice(await self._drafts.put(member, asdict(draft)), rating, board.turn, board)
+        return Practice(await self._drafts.put(member, draft), rating, board.turn, board)
 
     async def review_behind(self, member: int, draft_id: str) -> str:
-        return _PlayOnDraft(**await self._drafts.get(dict, draft_id, member)).review_id
+        return (await self._drafts.get(_PlayOnDraft, draft_id, member)).review_id
 
     async def move(self, member: int, draft_id: str, written: str) -> Practice:
-        draft = _PlayOnDraft(**await self._drafts.get(dict, draft_id, member))
+        draft = await self._drafts.get(_PlayOnDraft, draft_id, member)
         before = await self._board(draft)
         if draft.moves and _outcome(before):
             raise KibitzError("That game is over.")
@@ -66,8 +66,8 @@ class PlayOn:
         board.push(move)
         if not _outcome(board):
             board.push(reply := await self._coach.reply(board, draft.rating))
-        moves = [played.uci() for played in board.move_stack[draft.ply - 1 :]]
-        await self._drafts.rewrite(draft_id, asdict(replace(draft, moves=moves)))
+        moves = tuple(played.uci() for played in board.move_stack[draft.ply - 1 :])
+        await self._drafts.rewrite(draft_id, replace(draft, moves=moves))
         last = Exchange(before, move, grade, reply)
         return Practice(draft_id, draft.rating, before.turn, board, last)
 

@@ -121,11 +121,12 @@ async def _respond(
 
 
 def question_reply(asked: Asked, page: int = 0) -> Reply:
-    draft_id, labels = asked.draft_id, [option.label for option in asked.options]
+    draft_id, question = asked.draft_id, asked.question
+    labels = [option.label for option in question.options]
     rows: list[Row]
     if not labels:
         rows = [[button("Give a name", routes.ASK_NAME.id(draft_id))]]
-    elif len(labels) <= _MOST_BUTTONS and not asked.picker:
+    elif len(labels) <= _MOST_BUTTONS and not question.is_picker:
         rows = [[button(label, routes.ANSWER.id(draft_id, i)) for i, label in enumerate(labels)]]
     else:
         start, end = page * MOST_OPTIONS, (page + 1) * MOST_OPTIONS
@@ -134,7 +135,7 @@ def question_reply(asked: Asked, page: int = 0) -> Reply:
             menu("Choose one", routes.PICK.id(draft_id), options),
             pager(lambda to: routes.PICK_PAGE.id(draft_id, to), page, end < len(labels)),
         ]
-    return note(asked.question, *rows)
+    return note(question.text, *rows)
 
 
 async def _asked(interaction: Interaction, draft_id: str) -> Asked:
@@ -146,9 +147,9 @@ async def _answered(interaction: Interaction, draft_id: str, answer: int | str) 
 
     async def bring(_: Runner) -> Brought:
         nonlocal from_picker
-        asked = await _asked(interaction, draft_id)
-        from_picker = asked.picker
-        return asked.answered(answer)
+        question = (await _asked(interaction, draft_id)).question
+        from_picker = question.is_picker
+        return question.answered(answer)
 
     async def post(reply: Reply) -> int | None:
         if not is_private(interaction) or reply.private:

@@ -8,12 +8,12 @@ import chess
 import discord
 from discord import ButtonStyle
 
-from bot.analysis import Effort
 from bot.app import Kibitz
 from bot.pictures.board import view_picture
 from bot.pictures.win_chances import win_chances
 from bot.review import wording
 from bot.review.board_views import after_move
+from bot.review.intake import is_deepest
 from bot.review.jobs import Focus, Job, Reviewed
 from bot.review.review import Review
 from bot.scoring.labels import Label, Scheme
@@ -136,7 +136,7 @@ async def _graph(review: Review) -> Upload:
 
 def _rows(review_id: str, review: Review, focus: Focus, ratable: bool) -> list[Row]:
     scheme, side = review.scheme, "" if focus.side is None else chess.COLOR_NAMES[focus.side]
-    deepest = review.analysis.effort is Effort.DEEP and not review.analysis.imported
+    deepest = is_deepest(review.analysis)
     has_errors = any(move.is_error for move in review.moves)
     first = [
         button(
