@@ -59,22 +59,22 @@ async def _reply(counts: MoveCounts, lead_with_signed: bool) -> Reply:
         title = f"Accuracy {_percent(second.accuracy)}"
         basis = f"Signed model: {decimals(second.points, 1)} points from "
         basis += counted(second.moves, "classified move")
-        figures = {
-            "Blunder rate": second.blunder_rate,
-            "Mistake rate": second.mistake_rate,
-            "Good-move rate": second.good_rate,
-            "Weighted model": first.accuracy,
-        }
+        figures = [
+            ("Blunder rate", second.blunder_rate),
+            ("Mistake rate", second.mistake_rate),
+            ("Good-move rate", second.good_rate),
+            ("Weighted model", first.accuracy),
+        ]
     else:
         title = f"Accuracy {_percent(first.accuracy)} · {first.band}"
         basis = f"Weighted model, over {counted(counts.moves, 'move')}"
-        figures = {
-            "Move quality": first.quality,
-            "Error rate": first.error_rate,
-            "Signed model": second.accuracy,
-        }
+        figures = [
+            ("Move quality", first.quality),
+            ("Error rate", first.error_rate),
+            ("Signed model", second.accuracy),
+        ]
     shown = embed(title, basis, footer=_FOOTER)
-    for name, value in figures.items():
+    for name, value in figures:
         add_field(shown, name, [_percent(value)], inline=True)
     alt = "Bar chart. Best {}, good {}, inaccuracies {}, mistakes {}, blunders {}, unclassified {}."
     picture = await asyncio.to_thread(breakdown, counts)

@@ -9,6 +9,7 @@ from cogs.common.replies import Reply, embed, menu
 from cogs.common.responding import chosen, edit, send
 from cogs.common.routes import Interaction
 
+# A title is also its option's value in posted menus, so one that is reworded must still open.
 _PAGES = {
     "What do you want to do?": """
 **Review a game.** Paste its Lichess or Chess.com link, or use `/review`.

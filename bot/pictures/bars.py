@@ -12,18 +12,18 @@ from bot.text import one_line
 
 _WIDTH, _ROW, _LEFT, _RIGHT = 560, 40, 150, 430
 _NAME_LETTERS = 11
-_COUNTED = {
-    "Best": Label.BEST,
-    "Good": Label.GOOD,
-    "Inaccuracies": Label.INACCURACY,
-    "Mistakes": Label.MISTAKE,
-    "Blunders": Label.BLUNDER,
-}
+_COUNTED = [
+    ("Best", Label.BEST),
+    ("Good", Label.GOOD),
+    ("Inaccuracies", Label.INACCURACY),
+    ("Mistakes", Label.MISTAKE),
+    ("Blunders", Label.BLUNDER),
+]
 
 
 @lru_cache(maxsize=32)
 def breakdown(counts: MoveCounts) -> bytes:
-    named = zip(_COUNTED.items(), counts.each, strict=True)
+    named = zip(_COUNTED, counts.each, strict=True)
     rows = [(name, count, LABEL_COLOURS[label]) for (name, label), count in named]
     if counts.unclassified:
         rows.append(("Unclassified", counts.unclassified, GRID))

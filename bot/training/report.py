@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from statistics import fmean
-from typing import Any
+from typing import Any, TypeVar
 
+import chess
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -23,7 +24,9 @@ from bot.training.weaknesses import Weakness
 FEWEST_GAMES = 5  # behind any figure that is compared with another
 FEWEST_MOVES = 50
 FEWEST_TIMES = 3  # and in more than one game, to be a pattern
-FEWEST_FOR_A_TREND = 20
+_FEWEST_FOR_A_TREND = 20
+_MOST_TREND_POINTS = 120
+_Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,9 @@ class Cost:
 
 
 @dataclass(frozen=True)
-class Slice:
+class Split:
     """Some of the games, or some of the moves in them."""
 
-    name: str
     games: int
     moves: int
     mistakes: int
@@ -79,64 +81,76 @@ class ProgressReport:
         return [cost for cost in self.costs if enough and cost.is_a_pattern]
 
     @property
-    def whole(self) -> Slice:
-        return _slice("All", [game.figures for game in self.games])
+    def whole(self) -> Split:
+        return _split([game.figures for game in self.games])
 
     @property
-    def halves(self) -> tuple[Slice, Slice] | None:
+    def halves(self) -> tuple[Split, Split] | None:
         """The earlier games and the later."""
-        if len(self.games) < FEWEST_FOR_A_TREND:
+        if len(self.games) < _FEWEST_FOR_A_TREND:
             return None
         figures, half = [game.figures for game in self.games], len(self.games) // 2
-        return _slice("Earlier", figures[:half]), _slice("Lately", figures[half:])
+        return _split(figures[:half]), _split(figures[half:])
 
     def tactics(self, is_missed: bool) -> list[Cost]:
         return [c for c in self.costs if c.weakness.is_tactic and c.weakness.is_missed == is_missed]
 
-    def by_colour(self) -> list[Slice]:
-        slices = self._split(lambda figures: "White" if figures.is_white else "Black")
-        return sorted(slices, key=lambda part: part.name, reverse=True)
+    def by_colour(self) -> dict[chess.Color, Split]:
+        splits = self._by(lambda figures: figures.is_white)
+        return {colour: splits[colour] for colour in chess.COLORS if colour in splits}
 
-    def by_speed(self) -> list[Slice]:
-        slices = self._split(lambda figures: figures.speed and figures.speed.title())
-        return sorted(slices, key=lambda part: list(Speed).index(Speed(part.name.lower())))
+    def by_speed(self) -> dict[Speed, Split]:
+        splits = self._by(lambda figures: figures.speed)
+        return {speed: splits[speed] for speed in Speed if speed in splits}
 
-    def by_opening(self, is_white: bool) -> list[Slice]:
+    def by_opening(self, is_white: bool) -> dict[str, Split]:
         """The most played first."""
-        slices = self._split(lambda f: f.opening if f.is_white == is_white else None)
-        return sorted(slices, key=lambda part: -part.games)
+        splits = self._by(lambda f: f.opening if f.opening and f.is_white == is_white else None)
+        return dict(sorted(splits.items(), key=lambda pair: -pair[1].games))
 
-    def by_phase(self) -> list[Slice]:
+    def by_phase(self) -> dict[Phase, Split]:
         return self._parts(Phase, lambda figures: figures.phases)
 
-    def by_clock(self) -> list[Slice]:
+    def by_clock(self) -> dict[Clock, Split]:
         return self._parts(Clock, lambda figures: figures.clocks)
 
-    def _split(self, name_of: Callable[[Figures], str | None]) -> list[Slice]:
-        groups = defaultdict[str, list[Figures]](list)
+    @property
+    def trend_window(self) -> int:
+        """How many games make one point of a trend. Single ones jump about too much."""
+        count = len(self.games)
+        return 1 if count < _FEWEST_FOR_A_TREND else min(50, max(10, count // 10))
+
+    def accuracy_trend(self) -> list[tuple[date, float]]:
+        games, window = self.games, self.trend_window
+        accuracies = [game.figures.accuracy for game in games]
+        ends = range(len(games), window - 1, -(1 + len(games) // _MOST_TREND_POINTS))
+        return [
+            (games[end - 1].ended_at.date(), fmean(accuracies[end - window : end]))
+            for end in reversed(ends)
+        ]
+
+    def _by(self, key_of: Callable[[Figures], _Key | None]) -> dict[_Key, Split]:
+        groups = defaultdict[_Key, list[Figures]](list)
         for game in self.games:
-            if name := name_of(game.figures):
-                groups[name].append(game.figures)
-        return [_slice(name, figures) for name, figures in groups.items()]
+            if (key := key_of(game.figures)) is not None:
+                groups[key].append(game.figures)
+        return {key: _split(figures) for key, figures in groups.items()}
 
     def _parts(
-        self, names: Iterable[str], parts_of: Callable[[Figures], dict[str, Any]]
-    ) -> list[Slice]:
-        slices = []
-        for name in names:
-            if rows := [part for game in self.games if (part := parts_of(game.figures).get(name))]:
+        self, keys: Iterable[_Key], parts_of: Callable[[Figures], dict[Any, Any]]
+    ) -> dict[_Key, Split]:
+        splits = {}
+        for key in keys:
+            if rows := [part for game in self.games if (part := parts_of(game.figures).get(key))]:
                 moves, errors, *accuracies = zip(*rows, strict=True)
                 accuracy = fmean(accuracies[0]) if accuracies else None
-                slices.append(
-                    Slice(name.capitalize(), len(rows), sum(moves), sum(errors), accuracy)
-                )
-        return slices
+                splits[key] = Split(len(rows), sum(moves), sum(errors), accuracy)
+        return splits
 
 
-def _slice(name: str, games: Sequence[Figures]) -> Slice:
+def _split(games: Sequence[Figures]) -> Split:
     scores = [game.score for game in games if game.score is not None]
-    return Slice(
-        name,
+    return Split(
         len(games),
         sum(game.moves for game in games),
         sum(game.mistakes for game in games),

@@ -7,8 +7,8 @@ import chess
 from bot.club.dates import spelt_out
 from bot.scoring.rounding import decimals, whole
 from bot.text import counted
-from bot.training.figures import SCHEME
-from bot.training.report import FEWEST_GAMES, FEWEST_MOVES, Cost, OwnGame, Slice
+from bot.training.figures import SCHEME, Clock
+from bot.training.report import FEWEST_GAMES, FEWEST_MOVES, Cost, OwnGame, Split
 from cogs.common import routes
 from cogs.common.replies import MOST_OPTIONS, Reply, add_field, button, embed, menu, pager, plain
 from cogs.common.responding import browse, chosen
@@ -19,6 +19,7 @@ from cogs.progress.subject import report_for
 _GAMES_A_PAGE, _MOST_OPENINGS = 10, 8
 _TOO_FEW = f"A figure takes {FEWEST_GAMES} games and {FEWEST_MOVES} moves."
 _RESULTS = {1.0: "Won", 0.5: "Drew", 0.0: "Lost", None: "Played"}
+_CLOCKS = {Clock.PLENTY: "Over half", Clock.SOME: "Half to a tenth", Clock.SHORT: "Under a tenth"}
 
 
 @routes.PICK_STUDENT.handler
@@ -32,11 +33,13 @@ async def _splits(interaction: Interaction, member_id: int) -> None:
         subject, report = await report_for(interaction, member_id)
         title = f"{subject.whose} {counted(len(report.games), 'game')}, split up"
         shown = embed(title, footer=f"Mistakes include blunders. {_TOO_FEW}")
-        add_field(shown, "By colour", map(_of_games, report.by_colour()))
-        speeds = list(map(_of_games, report.by_speed()))
+        colours = [_of_games(_colour(c), split) for c, split in report.by_colour().items()]
+        speeds = [_of_games(speed.title(), split) for speed, split in report.by_speed().items()]
+        phases = [_of_moves(phase.title(), split) for phase, split in report.by_phase().items()]
+        clocks = [_of_moves(_CLOCKS[clock], split) for clock, split in report.by_clock().items()]
+        add_field(shown, "By colour", colours)
         add_field(shown, "By time control", speeds or ["No game gives one."])
-        add_field(shown, "By phase", map(_of_moves, report.by_phase()))
-        clocks = list(map(_of_moves, report.by_clock()))
+        add_field(shown, "By phase", phases)
         add_field(shown, "By time left on the clock", clocks or ["No game has clock times."])
         return Reply(shown, [[subject.back]])
 
@@ -49,30 +52,34 @@ async def _openings(interaction: Interaction, member_id: int) -> None:
         subject, report = await report_for(interaction, member_id)
         shown = embed(f"{subject.whose} most played openings", footer=_TOO_FEW)
         for colour in chess.COLORS:
-            slices = report.by_opening(colour)[:_MOST_OPENINGS]
-            lines = [_of_games(part) for part in slices if part.is_telling]
-            if few := [f"{plain(s.name)} ({s.games})" for s in slices if not s.is_telling]:
+            splits = list(report.by_opening(colour).items())[:_MOST_OPENINGS]
+            lines = [_of_games(name, split) for name, split in splits if split.is_telling]
+            if few := [f"{plain(name)} ({s.games})" for name, s in splits if not s.is_telling]:
                 lines.append(f"Too few games to say: {', '.join(few)}")
-            add_field(shown, f"As {chess.COLOR_NAMES[colour].title()}", lines or ["None yet."])
+            add_field(shown, f"As {_colour(colour)}", lines or ["None yet."])
         return Reply(shown, [[subject.back]])
 
     await browse(interaction, reply())
 
 
-def _of_games(part: Slice) -> str:
-    start = f"**{plain(part.name)}** · {counted(part.games, 'game')}"
-    if not part.is_telling:
-        return f"{start} · too few to say"
-    score = "" if part.score is None else f" · scores {whole(part.score)}%"
-    return f"{start}{score} · accuracy {whole(part.accuracy or 0)}%"
+def _colour(colour: chess.Color) -> str:
+    return chess.COLOR_NAMES[colour].title()
 
 
-def _of_moves(part: Slice) -> str:
-    start = f"**{part.name}** · {counted(part.moves, 'move')}"
-    if not part.is_telling:
+def _of_games(name: str, split: Split) -> str:
+    start = f"**{plain(name)}** · {counted(split.games, 'game')}"
+    if not split.is_telling:
         return f"{start} · too few to say"
-    accuracy = "" if part.accuracy is None else f" · accuracy {whole(part.accuracy)}%"
-    return f"{start} · {decimals(part.mistake_rate, 1)} mistakes in 100{accuracy}"
+    score = "" if split.score is None else f" · scores {whole(split.score)}%"
+    return f"{start}{score} · accuracy {whole(split.accuracy or 0)}%"
+
+
+def _of_moves(name: str, split: Split) -> str:
+    start = f"**{name}** · {counted(split.moves, 'move')}"
+    if not split.is_telling:
+        return f"{start} · too few to say"
+    accuracy = "" if split.accuracy is None else f" · accuracy {whole(split.accuracy)}%"
+    return f"{start} · {decimals(split.mistake_rate, 1)} mistakes in 100{accuracy}"
 
 
 @routes.PROGRESS_KINDS.handler
@@ -122,9 +129,8 @@ def _route_to_review(game: OwnGame) -> str:
 
 def _game_line(game: OwnGame) -> str:
     figures, day = game.figures, spelt_out(game.ended_at.date())
-    colour = chess.COLOR_NAMES[figures.is_white].title()
     parts = (
-        f"{_RESULTS[figures.score]} as {colour} against {plain(figures.opponent)}",
+        f"{_RESULTS[figures.score]} as {_colour(figures.is_white)} against {plain(figures.opponent)}",
         f"{whole(figures.accuracy)}%",
         figures.speed,
         f"[{day}]({game.url})" if game.url else day,

@@ -1,9 +1,6 @@
 """The first page of /progress."""
 
 import asyncio
-from collections.abc import Sequence
-from datetime import date
-from statistics import fmean
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -16,7 +13,7 @@ from bot.club.standings import rating_history
 from bot.pictures.trends import Trend, trends
 from bot.scoring.rounding import decimals, whole
 from bot.text import counted
-from bot.training.report import FEWEST_FOR_A_TREND, FEWEST_GAMES, ProgressReport
+from bot.training.report import FEWEST_GAMES, ProgressReport
 from cogs.common import routes
 from cogs.common.replies import Reply, Row, Upload, add_field, button, embed
 from cogs.common.responding import browse, respond
@@ -24,7 +21,6 @@ from cogs.common.routes import Interaction
 from cogs.progress.subject import Subject, report_for
 
 _LEADING = 3
-_MOST_POINTS = 120
 
 
 class Progress(commands.Cog):
@@ -81,8 +77,9 @@ def _add_figures(shown: discord.Embed, report: ProgressReport) -> None:
     accuracy = [f"**{whole(report.whole.accuracy or 0)}%**"]
     rate = [f"**{decimals(report.whole.mistake_rate, 1)}**"]
     if halves := report.halves:
-        accuracy.append(", ".join(f"{whole(h.accuracy or 0)}% {h.name.lower()}" for h in halves))
-        rate.append(", ".join(f"{decimals(h.mistake_rate, 1)} {h.name.lower()}" for h in halves))
+        both = "{} earlier, {} lately"
+        accuracy.append(both.format(*(f"{whole(half.accuracy or 0)}%" for half in halves)))
+        rate.append(both.format(*(decimals(half.mistake_rate, 1) for half in halves)))
     allowed, missed = (sum(c.times for c in report.tactics(each)) for each in (False, True))
     add_field(shown, "Tactics", [f"**{allowed:,}** allowed, **{missed:,}** missed"], inline=True)
     add_field(shown, "Accuracy", accuracy, inline=True)
@@ -113,8 +110,9 @@ async def _picture(
 ) -> Upload | None:
     panels = []
     if len(report.games) >= FEWEST_GAMES:
-        points = [(game.ended_at.date(), game.figures.accuracy) for game in report.games]
-        panels.append(_accuracy(points))
+        window = report.trend_window
+        span = "game by game" if window == 1 else f"over {window} games at a time"
+        panels.append(Trend(f"Accuracy (%), {span}", report.accuracy_trend()))
     async with interaction.client.services.ledger.read(interaction.guild_id or 0) as reader:
         if history := await rating_history(reader, subject.member, MAIN_POOL):
             panels.append(Trend("Club rating", history))
@@ -122,13 +120,3 @@ async def _picture(
         return None
     ends = (f"{p.title}: from {p.points[0][1]:.0f} to {p.points[-1][1]:.0f}." for p in panels)
     return Upload("progress.png", await asyncio.to_thread(trends, *panels), " ".join(ends))
-
-
-def _accuracy(points: Sequence[tuple[date, float]]) -> Trend:
-    """Single games jump about too much to show a direction."""
-    if len(points) < FEWEST_FOR_A_TREND:
-        return Trend("Accuracy (%), game by game", points)
-    window, values = min(50, max(10, len(points) // 10)), [value for _, value in points]
-    ends = range(len(points), window - 1, -(1 + len(points) // _MOST_POINTS))
-    means = [(points[end - 1][0], fmean(values[end - window : end])) for end in reversed(ends)]
-    return Trend(f"Accuracy (%), over {window} games at a time", means)

@@ -234,15 +234,15 @@ def _navigation(walk: _Walk, ply: int) -> Row:
     moments = insights.key_moments(walk.review)
     earlier = max((m.ply for m in moments if m.ply < ply), default=_STORY)
     later = min((m.ply for m in moments if m.ply > ply), default=_STORY)
-    steps = {"« Moment": earlier, "‹ Move": ply - 1, "Move ›": ply + 1, "Moment »": later}
+
+    def step(label: str, to: int, style: ButtonStyle = ButtonStyle.secondary) -> Component:
+        return button(label, walk.to(to), style, enabled=1 <= to <= len(walk.review.moves))
+
     return [
-        button(
-            label,
-            walk.to(to),
-            ButtonStyle.primary if label == "Moment »" else ButtonStyle.secondary,
-            enabled=1 <= to <= len(walk.review.moves),
-        )
-        for label, to in steps.items()
+        step("« Moment", earlier),
+        step("‹ Move", ply - 1),
+        step("Move ›", ply + 1),
+        step("Moment »", later, ButtonStyle.primary),
     ]
 
 

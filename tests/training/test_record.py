@@ -10,12 +10,14 @@ import pytest
 from bot.engine.process import Search
 from bot.following.daily_message import DailyMessages
 from bot.games.links import LichessGame
+from bot.games.speeds import Speed
 from bot.privacy.erasure import erase
 from bot.privacy.stored import holdings
 from bot.storage import tables
 from bot.storage.packing import unpacked
 from bot.storage.tables import backlog, cards, followers, now, played, reviews
 from bot.training import deck, record
+from bot.training.figures import Clock
 from bot.training.report import example_of
 from tests.club.office import ANN, BEN
 from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
@@ -253,16 +255,27 @@ async def test_a_split_of_few_games_claims_nothing(school):
     await school.record(is_white=False, speed="bullet", opening="French Defense", accuracy=40)
     report = await school.report()
 
-    def told(shares):
-        return [(share.name, share.games, share.is_telling) for share in shares]
+    def told(splits):
+        return [(key, split.games, split.is_telling) for key, split in splits.items()]
 
-    assert told(report.by_colour()) == [("White", 5, True), ("Black", 1, False)]
-    assert told(report.by_speed()) == [("Bullet", 1, False), ("Blitz", 5, True)]
+    assert told(report.by_colour()) == [(chess.WHITE, 5, True), (chess.BLACK, 1, False)]
+    assert told(report.by_speed()) == [(Speed.BULLET, 1, False), (Speed.BLITZ, 5, True)]
     assert told(report.by_opening(chess.BLACK)) == [("French Defense", 1, False)]
-    assert told(report.by_clock()) == [("Under a tenth", 5, False)]
-    [opening], white = report.by_phase(), report.by_colour()[0]
+    assert told(report.by_clock()) == [(Clock.SHORT, 5, False)]
+    [opening], white = report.by_phase().values(), report.by_colour()[chess.WHITE]
     assert (opening.mistake_rate, opening.accuracy, opening.is_telling) == (10, 80, True)
     assert (white.score, white.accuracy, report.halves) == (50, 70, None)
+
+
+async def test_accuracy_is_averaged_once_there_are_games_enough(school):
+    async def trend():
+        return [accuracy for _, accuracy in (await school.report()).accuracy_trend()]
+
+    for number in range(19):
+        await school.record(days_ago=30 - number, accuracy=number)
+    assert await trend() == list(range(19))
+    await school.record(accuracy=19)
+    assert await trend() == [first + 4.5 for first in range(11)]
 
 
 @pytest.mark.parametrize("has_played", [False, True])
