@@ -1,1 +1,1 @@
-"""Boards and graphs as PNG bytes. No picture holds text that a user wrote."""
+"""Boards, graphs and tables, drawn as PNG, GIF or PDF bytes."""

@@ -9,8 +9,8 @@ import chess
 from chess.engine import Cp
 from PIL import Image
 
+from bot.pictures.board import Diagram
 from bot.pictures.canvas import LABEL_COLOURS
-from bot.pictures.diagram import Diagram
 from bot.review.board_views import BoardView
 from bot.review.review import GLYPHS
 

@@ -84,7 +84,7 @@ class Canvas:
         face = font(round(size * SCALE * 0.92))
         self._draw.text(_scaled([at])[0], text, colour, face, anchor, stroke_width=bold)
 
-    def badge(self, centre: Point, glyph: str, colour: str, radius: int = 14) -> None:
+    def badge(self, centre: Point, glyph: str, colour: str, radius: int) -> None:
         """A glyph on its colour, so that colour is never the only signal."""
         self.disc(centre, radius + 1.5, BACKGROUND)
         self.disc(centre, radius, colour)

@@ -4,7 +4,6 @@ from collections import Counter
 
 import chess
 
-from bot.pictures.board import LIGHT, squares
 from bot.pictures.canvas import FAINT, LABEL_COLOURS, Canvas
 from bot.review.review import GLYPHS, Review
 
@@ -21,11 +20,13 @@ def heatmap(review: Review) -> bytes:
         errors = sorted((m for m in moves if m.is_error), key=lambda m: m.facts.points_lost)
         worst = {move.move.to_square: move.label for move in errors}
         canvas.text((left + 4 * _SQUARE, _TOP / 2), chess.COLOR_NAMES[colour].title(), 22)
-        for square, (column, row), shade in squares(chess.WHITE, _SQUARE):
-            x, y = left + column, _TOP + row
+        for square in chess.SQUARES:
+            x = left + _SQUARE * chess.square_file(square)
+            y = _TOP + _SQUARE * (7 - chess.square_rank(square))
+            is_light = chess.BB_SQUARES[square] & chess.BB_LIGHT_SQUARES
             area = ((x, y), (x + _SQUARE, y + _SQUARE))
             centre = (x + _SQUARE / 2, y + _SQUARE / 2)
-            canvas.box(*area, "#eeeeec" if shade == LIGHT else "#d6d6d3")
+            canvas.box(*area, "#eeeeec" if is_light else "#d6d6d3")
             if visits[square]:
                 heat = 70 + 160 * visits[square] // max(visits.values())
                 canvas.box(*area, f"#2f7fd6{heat:02x}")

@@ -12,10 +12,8 @@ from bot.scoring.phases import Phase
 
 _WIDTH, _HEIGHT = 640, 330
 _LEFT, _RIGHT, _TOP, _BOTTOM = 78, 622, 70, 260
-_LANES = {
-    chess.BLACK: _TOP - 20,
-    chess.WHITE: _BOTTOM + 20,
-}  # each side's marks, clear of the curve
+# Each side's marks, clear of the curve.
+_LANES = {chess.BLACK: _TOP - 20, chess.WHITE: _BOTTOM + 20}
 _WHITE, _BLACK = "#e8e6e1", "#141416"
 _BADGE = 14
 
