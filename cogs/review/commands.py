@@ -21,8 +21,7 @@ from cogs.common.people import acting_member, server_of
 from cogs.common.replies import form
 from cogs.common.responding import typed
 from cogs.common.routes import Interaction
-from cogs.review.intake import review_for
-from cogs.review.sources import attachment_of, contents_of
+from cogs.review.intake import attachment_of, contents_of, review_for
 
 _BOX, _OPTION = 4000, 6000
 

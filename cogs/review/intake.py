@@ -1,6 +1,7 @@
 """Answer what a member brought with a review, a place in the queue, or a question."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -13,9 +14,11 @@ from bot.app import Kibitz
 from bot.review.intake import Asked
 from bot.review.jobs import Job
 from bot.review.service import Accepted
-from bot.review.sources import Brought
+from bot.review.sources import Attachment, Brought, Message
 from bot.runtime.processes import SHORT, Runner
+from bot.text import normalise
 from cogs.common import routes
+from cogs.common.files import download
 from cogs.common.outages import OUTAGE
 from cogs.common.pauses import Patient
 from cogs.common.replies import MOST_OPTIONS, Reply, Row, button, form, menu, note, pager
@@ -32,13 +35,27 @@ from cogs.common.responding import (
 )
 from cogs.common.routes import Interaction
 from cogs.review.delivery import delivery_of
-from cogs.review.destination import Destination, remove_first_message
-from cogs.review.destination import post as post_message
+from cogs.review.destination import Destination, post, remove_first_message
 
 Bring = Callable[[Runner], Awaitable[Brought | Job]]  # given where the member's reading runs
 _MOST_BUTTONS = 5
 _A_RUSH, _RUSH_SECONDS = 3, 0.5  # more than so many members waiting, who came within so long
 _arriving: dict[int, float] = {}  # when, by member
+_MENTION = re.compile(r"<@[!&]?\d+>")
+
+
+def attachment_of(file: discord.Attachment) -> Attachment:
+    return Attachment(file.filename, file.size, partial(download, file))
+
+
+def contents_of(message: discord.Message) -> Message:
+    """With those of the message that it forwards, and without the mentions."""
+    parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
+    return Message(
+        normalise(_MENTION.sub(" ", "\n".join(part.content for part in parts))),
+        [attachment_of(file) for part in parts for file in part.attachments],
+        [shown.url or "" for part in parts for shown in part.embeds],
+    )
 
 
 async def review_for(interaction: Interaction, bring: Bring, size: int = 0) -> None:
@@ -61,39 +78,31 @@ async def review_for(interaction: Interaction, bring: Bring, size: int = 0) -> N
 async def review_in_place(interaction: Interaction, bring: Bring) -> None:
     """In the message that was clicked."""
 
-    async def post(reply: Reply) -> int | None:
+    async def show(reply: Reply) -> int | None:
         await edit(interaction, reply)
         return interaction.message.id if interaction.message else None
 
     taking_in = take_in(interaction.client, Destination.of(interaction), bring)
     answer = await in_time(interaction, taking_in, in_place=True)
-    await _respond(interaction, answer, post, in_place=True)
+    await _respond(interaction, answer, show, in_place=True)
 
 
 async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Asked:
-    services = bot.services
+    intake, service = bot.services.review.intake, bot.services.review.service
 
     async def taken_in() -> Accepted | Asked:
-        brought = await bring(services.processes.charged_to(to.user_id))
-        job = (
-            brought
-            if isinstance(brought, Job)
-            else await services.review.intake.take_in(to.origin, brought)
-        )
-        return (
-            job
-            if isinstance(job, Asked)
-            else await services.review.service.accept(job, delivery_of(bot))
-        )
+        brought = await bring(bot.services.processes.charged_to(to.user_id))
+        job = brought if isinstance(brought, Job) else await intake.take_in(to.origin, brought)
+        return job if isinstance(job, Asked) else await service.accept(job, delivery_of(bot))
 
-    return await services.review.intake.admit(to.user_id, taken_in)
+    return await intake.admit(to.user_id, taken_in)
 
 
 async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Asked:
     patient, told = Patient(to.user_id, take_in(bot, to, bring)), None
     if word := await patient.word():
         with suppress(discord.HTTPException, *OUTAGE):
-            told = await post_message(bot, to, Reply(text=word), nonce="w")
+            told = await post(bot, to, Reply(text=word), nonce="w")
     try:
         return await patient.result()
     finally:
@@ -104,20 +113,19 @@ async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> Accepte
 async def _respond(
     interaction: Interaction,
     answer: Accepted | Asked,
-    post: Callable[[Reply], Awaitable[int | None]],
+    show: Callable[[Reply], Awaitable[int | None]],
     in_place: bool = False,
 ) -> None:
     if isinstance(answer, Asked):
-        await post(question_reply(answer))
+        await show(question_reply(answer))
         return
-    carrier = delivery_of(interaction.client)
+    delivery = delivery_of(interaction.client)
 
     async def posting() -> int | None:
-        return await post(
-            await in_time(interaction, carrier.first_reply(answer), in_place=in_place)
-        )
+        first = await in_time(interaction, delivery.first_reply(answer), in_place=in_place)
+        return await show(first)
 
-    await carrier.hand_over(answer, posting())
+    await delivery.hand_over(answer, posting())
 
 
 def question_reply(asked: Asked, page: int = 0) -> Reply:
@@ -151,7 +159,7 @@ async def _answered(interaction: Interaction, draft_id: str, answer: int | str) 
         from_picker = question.is_picker
         return question.answered(answer)
 
-    async def post(reply: Reply) -> int | None:
+    async def show(reply: Reply) -> int | None:
         if not is_private(interaction) or reply.private:
             await edit(interaction, reply)
             return interaction.message.id if interaction.message else None
@@ -163,7 +171,7 @@ async def _answered(interaction: Interaction, draft_id: str, answer: int | str) 
     with one_at_a_time(draft_id):
         taking_in = take_in(interaction.client, Destination.of(interaction), bring)
         taken_in = await in_time(interaction, taking_in, in_place=True)
-        await _respond(interaction, taken_in, post, in_place=True)
+        await _respond(interaction, taken_in, show, in_place=True)
 
 
 @routes.ANSWER.handler

@@ -16,8 +16,7 @@ from cogs.common.replies import Reply, note
 from cogs.common.responding import explain
 from cogs.review.delivery import delivery_of
 from cogs.review.destination import Destination, post, send_directly
-from cogs.review.intake import question_reply, take_in_message
-from cogs.review.sources import contents_of
+from cogs.review.intake import contents_of, question_reply, take_in_message
 
 _HINT = "Send me the link or PGN of a finished game, and I will review it. /help shows the rest."
 _ROLE_HINT = (
