@@ -17,9 +17,9 @@ from bot.scoring.accuracy import average_loss, game_accuracy
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, MoveFacts, Scheme, label
 from bot.scoring.phases import divide, phase_accuracy
-from bot.tactics import ranking
+from bot.tactics import reasons
+from bot.tactics.decision import Scene
 from bot.tactics.findings import motifs_of
-from bot.tactics.scene import Scene
 
 
 def default_scheme(game: Game, analysis: Analysis | None = None) -> Scheme:
@@ -137,7 +137,7 @@ def _explained(
         return replace(move, findings=found, why=sentence(move, found))
     if scenes[-1].is_a_collapse:
         # In a decided game the chances barely move, but the motif is a fact all the same.
-        found = findings.shown(game, move, ranking.blunders(scenes[-1]))
+        found = findings.shown(game, move, reasons.blunders(scenes[-1]))
         return replace(move, findings=found, motifs=motifs_of(found))
     return move
 

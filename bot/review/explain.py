@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import chess
 from chess.engine import Cp
 
-from bot.commentary.english import moves
+from bot.commentary.english import sentences
 from bot.commentary.english.phrases import Voice
 from bot.games.game import Game
 from bot.review import findings as _findings
@@ -46,23 +46,23 @@ def _text(move: ReviewedMove, findings: Sequence[Finding], voice: Voice) -> str:
     if move.is_error:
         # Where every move loses, the engine's choice among them means little.
         has_better = move.better and move.facts.before > _HOPELESS
-        text = moves.error_text(findings, voice, move.before.best_move if has_better else None)
+        text = sentences.error_text(findings, voice, move.before.best_move if has_better else None)
         if move.facts.before <= _HOPELESS:
             return f"{text} The game was lost already."
         return f"is a known opening move, but it {text}" if move.facts.is_book else text
     if findings and findings[0].kind is Kind.SACRIFICE:
-        return moves.sacrifice_text(findings, voice, move.facts.after)
+        return sentences.sacrifice_text(findings, voice, move.facts.after)
     if move.highlight and (other := alternative(move)):
         score = seen_by(move.colour, other.score)
-        return moves.only_move_text(findings, voice, move.facts.after, other.moves[0], score)
+        return sentences.only_move_text(findings, voice, move.facts.after, other.moves[0], score)
     allowed = [found for found in findings if found.role is Role.ALLOWED and found.is_certain]
     if move.board.legal_moves.count() == 1 and not move.san.endswith("#"):
-        return moves.unpraised_text(allowed, voice, "is the only legal move")
+        return sentences.unpraised_text(allowed, voice, "is the only legal move")
     if allowed or (move.facts.centipawns_lost >= _A_PAWN and not move.facts.is_best):
-        return moves.unpraised_text(allowed, voice, "changes little in a game that is decided")
+        return sentences.unpraised_text(allowed, voice, "changes little in a game that is decided")
     if move.facts.misses_mate or any(found.role is Role.MISSED for found in findings):
-        return f"is enough, but {moves.error_text(findings, voice, None)}"
-    return moves.good_text(findings, voice, _praise(move))
+        return f"is enough, but {sentences.error_text(findings, voice, None)}"
+    return sentences.good_text(findings, voice, _praise(move))
 
 
 def _praise(move: ReviewedMove) -> str:

@@ -12,11 +12,11 @@ from bot.review.highlights import alternative
 from bot.review.review import ReviewedMove
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, lichess_judgement
-from bot.tactics import ranking
+from bot.tactics import reasons
+from bot.tactics.decision import Scene
 from bot.tactics.findings import Finding, Kind, Role
 from bot.tactics.material import exchange
 from bot.tactics.praise import offered_piece
-from bot.tactics.scene import Scene
 
 Moves = tuple[chess.Move, ...]
 _SOUND_CENTIPAWNS, _MOST_SOUND_PLIES = 60, 7
@@ -32,7 +32,7 @@ def scene_of(move: ReviewedMove, reply: Sequence[chess.Move]) -> Scene:
 
 def faults(game: Game, move: ReviewedMove, scenes: Sequence[Scene]) -> tuple[Finding, ...]:
     """Of several accounts of the reply, the one that shows most; the first, if they tie."""
-    found = max(map(ranking.faults, scenes), key=strength)
+    found = max(map(reasons.faults, scenes), key=strength)
     found = (*_draw(game, move), *found)
     return shown(game, move, found)
 
@@ -48,13 +48,13 @@ def strength(findings: Sequence[Finding]) -> tuple[int, bool]:
 def merits(game: Game, move: ReviewedMove) -> tuple[Finding, ...]:
     reply = move.after.best.moves if move.after.best else move.reply
     offered = offered_piece(move.board, move.move) if move.highlight is Label.BRILLIANT else None
-    found = ranking.merits(scene_of(move, reply), offered)
+    found = reasons.merits(scene_of(move, reply), offered)
     if move.highlight is Label.GREAT and (other := alternative(move)):
         score, played = seen_by(move.colour, other.score), (move.move, *reply)
         first, *rest = other.moves
         # Once every other move loses, the engine's pick among them may be one that nobody plays.
         if exchange(move.board, first) > -_A_PIECE:
-            found += ranking.avoided(
+            found += reasons.avoided(
                 Scene(move.board, first, move.facts.after, score, played, rest)
             )
     return shown(game, move, found)

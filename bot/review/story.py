@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import chess
 
-from bot.commentary.english.moves import standing
+from bot.commentary.english.sentences import standing
 from bot.commentary.english.topics import Topic, topic_of
 from bot.games.game import DRAW, WHITE_SCORES
 from bot.review.review import Review, ReviewedMove

@@ -7,8 +7,8 @@ import chess
 from bot.tactics import features
 from bot.tactics.continuation import Continuation
 from bot.tactics.findings import VALUES, Finding, Kind, Trade
-from bot.tactics.gains import is_traded, lasting_weakness, traded_position, watching
 from bot.tactics.material import after, exchange, is_exposed, lead, value_at, victim
+from bot.tactics.positional import is_traded, lasting_weakness, traded_position, watching
 from bot.tactics.threats import PASS, relative_rank
 
 _CRAMPED_BY = 3  # squares

@@ -9,8 +9,8 @@ from bot.tactics import features
 from bot.tactics.combinations import intermezzo, undermining
 from bot.tactics.continuation import Continuation
 from bot.tactics.findings import Finding, Kind
-from bot.tactics.gains import is_traded
 from bot.tactics.material import after, exchange, is_exposed, is_recapture, takings, value_at
+from bot.tactics.positional import is_traded
 from bot.tactics.threats import (
     PASS,
     is_trapped,

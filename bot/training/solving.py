@@ -10,14 +10,14 @@ import chess
 from chess.engine import Mate
 
 from bot.analysis import Line
-from bot.commentary.english import moves
+from bot.commentary.english import sentences
 from bot.commentary.english.phrases import Voice
 from bot.scoring.chances import mates, seen_by
 from bot.scoring.labels import ERRORS, Scheme
+from bot.tactics.decision import Scene
 from bot.tactics.findings import Role
 from bot.tactics.material import piece_in_words
-from bot.tactics.ranking import faults
-from bot.tactics.scene import Scene
+from bot.tactics.reasons import faults
 from bot.training.exercises import Exercise, to_its_end
 from bot.training.practice_engine import PracticeEngine
 
@@ -160,10 +160,10 @@ def _why_not(board: chess.Board, tried: Line, best: Line) -> str:
     sure = [found for found in faults(scene) if found.is_certain]
     told = [found for found in sure if found.role in (Role.ALLOWED, Role.FLAW)]
     if any(found.role is Role.ALLOWED and found.pays for found in told):
-        return moves.error_text(told, Voice(board, board.turn), None)
+        return sentences.error_text(told, Voice(board, board.turn), None)
     if mates(before) and not mates(after):
         return "lets the mate go."
-    was, now = moves.standing(before), moves.standing(after)
+    was, now = sentences.standing(before), sentences.standing(after)
     return "gives up too much." if was == now else f"leaves you {now}, and you can do better."
 
 

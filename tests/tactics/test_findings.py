@@ -6,11 +6,11 @@ from chess.engine import Cp
 
 from bot.analysis import Line
 from bot.commentary.english import phrases
-from bot.commentary.english.moves import error_text
+from bot.commentary.english.sentences import error_text
 from bot.commentary.english.topics import topic_of
-from bot.tactics import ranking
+from bot.tactics import reasons
+from bot.tactics.decision import Scene
 from bot.tactics.findings import Finding, Kind, Role
-from bot.tactics.scene import Scene
 
 _PRAISE = {Kind.SACRIFICE, Kind.POISONED}
 
@@ -30,7 +30,7 @@ def scene_of(case, probes=()):
 
 
 def said(scene):
-    return error_text(ranking.faults(scene), phrases.Voice(scene.board), scene.best_moves[0])
+    return error_text(reasons.faults(scene), phrases.Voice(scene.board), scene.best_moves[0])
 
 
 TACTICS = {
@@ -153,7 +153,7 @@ def test_a_gain_that_both_lines_have_is_no_reason():
 
 def test_a_finding_carries_its_squares_pieces_and_line():
     scene = scene_of(next(iter(TACTICS.values())))
-    fork = ranking.faults(scene)[0]
+    fork = reasons.faults(scene)[0]
     assert (fork.kind, fork.role, fork.motif) == (Kind.FORK, Role.MISSED, "fork")
     assert fork.squares == (chess.H7, chess.C2) and fork.line == scene.best_moves[:3]
     assert [str(piece) for piece in fork.pieces] == ["k", "r"] and fork.trade.won == (chess.ROOK,)
@@ -167,4 +167,4 @@ def test_every_kind_can_be_worded_and_studied():
 
 def test_a_discovered_check_keeps_its_motif_where_the_win_is_in_doubt():
     case = "4k3/q7/8/8/4N3/8/8/4R2K w | Kg2 Kd7 | Nc5+ Kd8 Ne6+ Ke7 Nd4+ Kd6 Nb5+ Kc5 Nxa7 | 60 0"
-    assert "discoveredAttack" in {found.motif for found in ranking.faults(scene_of(case))}
+    assert "discoveredAttack" in {found.motif for found in reasons.faults(scene_of(case))}

@@ -7,12 +7,12 @@ import chess
 
 from bot.tactics import features
 from bot.tactics.continuation import Continuation
+from bot.tactics.decision import Scene
 from bot.tactics.findings import Finding, Kind, Role
 from bot.tactics.flaws import flaws
-from bot.tactics.gains import is_traded
 from bot.tactics.material import after, exchange, is_recapture, lead, takings, value_at
-from bot.tactics.purposes import FURTHEST, behind, from_ply, plans, purposes, settled, target
-from bot.tactics.scene import Scene
+from bot.tactics.plans import FURTHEST, behind, from_ply, plans, purposes, settled, target
+from bot.tactics.positional import is_traded
 from bot.tactics.threats import winning_captures
 from bot.tactics.weights import ABOUT_A_TARGET, REASONS, RESCUES
 

@@ -8,7 +8,8 @@ from chess.engine import Cp, Score
 
 from bot.tactics.combinations import combinations
 from bot.tactics.continuation import Continuation
-from bot.tactics.contrast import ends_with_less, falls_anyway, takes_more
+from bot.tactics.decision import Scene, centipawns
+from bot.tactics.differences import ends_with_less, falls_anyway, takes_more
 from bot.tactics.features import king_of, passed_pawns
 from bot.tactics.findings import Finding, Kind, Role, Trade
 from bot.tactics.material import (
@@ -21,10 +22,9 @@ from bot.tactics.material import (
     value_at,
     victim,
 )
+from bot.tactics.plans import behind
 from bot.tactics.pressure import perpetual_check
 from bot.tactics.probes import declined_recapture
-from bot.tactics.purposes import behind
-from bot.tactics.scene import Scene, centipawns
 from bot.tactics.threats import PASS, is_trapped, mate_threat, threatened, winning_captures
 
 SHORT_MATE = 3

@@ -8,8 +8,8 @@ import chess
 from bot.tactics import features
 from bot.tactics.continuation import Continuation
 from bot.tactics.findings import VALUES, Finding, Kind
-from bot.tactics.gains import gains
 from bot.tactics.material import exchange, is_recapture, lead
+from bot.tactics.positional import gains
 from bot.tactics.pressure import defences, pressure
 from bot.tactics.threats import is_forcing, winning_captures
 from bot.tactics.weights import weight_of

@@ -6,14 +6,14 @@ from dataclasses import replace
 import chess
 from chess.engine import Cp, Mate, Score
 
-from bot.tactics import blows
+from bot.tactics import outcomes
 from bot.tactics.continuation import Continuation
-from bot.tactics.contrast import contrasts, remedy
+from bot.tactics.decision import Scene, centipawns
+from bot.tactics.differences import contrasts, remedy
 from bot.tactics.findings import Finding, Kind, Role
 from bot.tactics.flaws import cause
 from bot.tactics.material import after, is_recapture, takings, value_at
-from bot.tactics.purposes import behind, purposes, target
-from bot.tactics.scene import Scene, centipawns
+from bot.tactics.plans import behind, purposes, target
 from bot.tactics.threats import PASS
 
 _WORTH_AVOIDING, _DECISIVE = 24, 72  # weights
@@ -22,7 +22,7 @@ _A_REAL_THREAT = 100  # centipawns that a pass would cost
 
 def faults(scene: Scene) -> tuple[Finding, ...]:
     """For an error."""
-    found = [*blows.allowed(scene), *blows.missed(scene), *blows.threats(scene)]
+    found = [*outcomes.allowed(scene), *outcomes.missed(scene), *outcomes.threats(scene)]
     found += contrasts(scene, {finding.role for finding in found if _says_it_all(finding)})
     allowed = [f for f in _ranked(found) if f.role is Role.ALLOWED and f.is_certain]
     if allowed and len((blow := allowed[0]).line) > 1:
@@ -37,21 +37,21 @@ def faults(scene: Scene) -> tuple[Finding, ...]:
 
 def blunders(scene: Scene) -> tuple[Finding, ...]:
     """Only the mates and material, for a move in a game that is decided anyway."""
-    return _ranked([*blows.allowed(scene), *blows.missed(scene)])
+    return _ranked([*outcomes.allowed(scene), *outcomes.missed(scene)])
 
 
 def merits(scene: Scene, offered: chess.Square | None = None) -> tuple[Finding, ...]:
     """For a good move. `offered` is where a sacrifice leaves its piece."""
     board, line, found = scene.board, scene.played, list[Finding]()
     if (mate := scene.after.mate()) is not None and scene.after > Cp(0):
-        found += blows.mating(line, Mate(mate + 1))
+        found += outcomes.mating(line, Mate(mate + 1))
     elif line.gain > 0:
-        found += [blows.as_recapture(board, f) for f in blows.winning(line)]
+        found += [outcomes.as_recapture(board, f) for f in outcomes.winning(line)]
     elif is_recapture(board, scene.move):
         taken = Finding.on(board, Kind.RECAPTURE, (scene.move,), scene.move.to_square)
         found.append(replace(taken, weight=40))
-    found += blows.drawing(line, scene.after, weight=71)
-    found += [*purposes(line), *target(line), *blows.racing(line, scene.after)]
+    found += outcomes.drawing(line, scene.after, weight=71)
+    found += [*purposes(line), *target(line), *outcomes.racing(line, scene.after)]
     if offered is None:
         ranked = _ranked(found)
         return (*ranked, *_poisoned(scene, ranked[0])) if ranked else ()
@@ -115,9 +115,9 @@ def _refutation(
     offered = after(board, offer)
     sequel = Continuation(after(offered, capture), moves[index + 1 :])
     cost = takings(offered, capture) - takings(board, offer)
-    found = blows.mating(sequel, score) + blows.drawing(sequel, score, weight=71)
+    found = outcomes.mating(sequel, score) + outcomes.drawing(sequel, score, weight=71)
     if not found and sequel.gain >= cost:
-        found = [replace(finding, trade=None) for finding in blows.winning(sequel)]
+        found = [replace(finding, trade=None) for finding in outcomes.winning(sequel)]
     how = [f for f in _ranked([*found, *purposes(sequel, defending=False)]) if f.is_certain][:1]
     if how and how[0].weight < 33:
         return []
