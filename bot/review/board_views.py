@@ -59,27 +59,27 @@ def after_move(move: ReviewedMove, findings: Sequence[Finding]) -> BoardView:
 
 
 def whole_game(review: Review) -> list[BoardView]:
-    stills = [BoardView(review.moves[0].board, review.scores[0])]
+    views = [BoardView(review.moves[0].board, review.scores[0])]
     for move in review.moves:
         board = after(move.board, move.move)
-        stills.append(BoardView(board, move.after.score, move.written, move.move, move.mark))
-    return stills
+        views.append(BoardView(board, move.after.score, move.written, move.move, move.mark))
+    return views
 
 
 def played_out(review: Review, move: ReviewedMove, showing: Showing) -> list[BoardView]:
-    """Empty if there is no line to show. The first still makes sense alone."""
+    """Empty if there is no line to show. The first view makes sense alone."""
     found, line = line_of(move, showing)
     if not line:
         return []
-    stills = list(_along(review, move, line, found))
+    views = list(_along(review, move, line, found))
     if showing is Showing.WHY:
         first = replace(after_move(move, move.findings), better=(), threats=line[1:2])
-        return [replace(first, ringed=stills[0].ringed), *stills[1:]]
+        return [replace(first, ringed=views[0].ringed), *views[1:]]
     ringed = _ringed(found, move.board) if found and not found.index else []
     caption = f"Instead of {move.written}"
     return [
         BoardView(move.board, move.before.score, caption, better=line[:1], ringed=ringed),
-        *stills,
+        *views,
     ]
 
 

@@ -18,7 +18,7 @@ from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, MoveFacts, Scheme, label
 from bot.scoring.phases import divide, phase_accuracy
 from bot.tactics import reasons
-from bot.tactics.decision import Scene
+from bot.tactics.decision import Decision
 from bot.tactics.findings import motifs_of
 
 
@@ -28,15 +28,15 @@ def default_scheme(game: Game, analysis: Analysis | None = None) -> Scheme:
 
 
 def build_review(
-    game: Game, analysis: Analysis, scheme: Scheme, coached: Sequence[chess.Color] = chess.COLORS
+    game: Game, analysis: Analysis, scheme: Scheme, explained: Sequence[chess.Color] = chess.COLORS
 ) -> Review:
-    """Only the `coached` sides get findings and highlights, which are most of the work."""
+    """Only the `explained` sides get findings and highlights, which are most of the work."""
     boards = list(game.positions())
     opening, division = find_opening(game, boards), divide(boards)
     labelled = list(_labelled(game, analysis, scheme, boards, opening))
     moves = tuple(
         _explained(game, labelled, move, scheme, analysis.imported)
-        if move.colour in coached
+        if move.colour in explained
         else move
         for move in labelled
     )
@@ -100,11 +100,11 @@ def _labelled(
         )
 
 
-def _with_material(facts: MoveFacts, scene: Scene) -> MoveFacts:
+def _with_material(facts: MoveFacts, decision: Decision) -> MoveFacts:
     return replace(
         facts,
-        material_lost=scene.material_lost if scene.reply_moves else None,
-        material_missed=scene.material_missed if scene.best_moves else None,
+        material_lost=decision.material_lost if decision.reply_moves else None,
+        material_missed=decision.material_missed if decision.best_moves else None,
     )
 
 
@@ -114,15 +114,15 @@ def _explained(
     # The game's own sound moves come first, so that filling in never makes a sentence worse.
     replies = [findings.sound_play(moves[move.ply :])] if imported else []
     replies += [move.after.best.moves] if move.after.best else []
-    scenes = [findings.scene_of(move, reply) for reply in dict.fromkeys(replies or [()])]
-    reply = tuple(scenes[-1].reply_moves)
+    decisions = [findings.decision_of(move, reply) for reply in dict.fromkeys(replies or [()])]
+    reply = tuple(decisions[-1].reply_moves)
     if move.labels[Scheme.CHESSCOM] in (Label.MISTAKE, Label.MISS, Label.BLUNDER):
-        facts = _with_material(move.facts, scenes[-1])
+        facts = _with_material(move.facts, decisions[-1])
         move = _relabelled(replace(move, facts=facts), label(Scheme.CHESSCOM, facts), scheme)
     explains_the_end = move.is_error and move.ply == len(moves)
     move = replace(
         move,
-        line=findings.visible(game, move.ply - 1, tuple(scenes[0].best_moves)),
+        line=findings.visible(game, move.ply - 1, tuple(decisions[0].best_moves)),
         reply=reply if explains_the_end else findings.visible(game, move.ply, reply),
     )
     if praise := highlight(move):
@@ -130,14 +130,14 @@ def _explained(
         # The centipawn scheme may fault a move that the others praise, and must not do both.
         move = move if move.is_error else replace(move, highlight=praise)
     if move.is_error:
-        found = findings.faults(game, move, scenes)
+        found = findings.faults(game, move, decisions)
         return replace(move, findings=found, motifs=motifs_of(found), why=sentence(move, found))
     if move.highlight:
         found = findings.merits(game, move)
         return replace(move, findings=found, why=sentence(move, found))
-    if scenes[-1].is_a_collapse:
+    if decisions[-1].is_a_collapse:
         # In a decided game the chances barely move, but the motif is a fact all the same.
-        found = findings.shown(game, move, reasons.blunders(scenes[-1]))
+        found = findings.shown(game, move, reasons.blunders(decisions[-1]))
         return replace(move, findings=found, motifs=motifs_of(found))
     return move
 

@@ -13,7 +13,7 @@ from bot.review.review import ReviewedMove
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, lichess_judgement
 from bot.tactics import reasons
-from bot.tactics.decision import Scene
+from bot.tactics.decision import Decision
 from bot.tactics.findings import Finding, Kind, Role
 from bot.tactics.material import exchange
 from bot.tactics.praise import offered_piece
@@ -23,16 +23,16 @@ _SOUND_CENTIPAWNS, _MOST_SOUND_PLIES = 60, 7
 _A_PIECE = 3  # pawns
 
 
-def scene_of(move: ReviewedMove, reply: Sequence[chess.Move]) -> Scene:
+def decision_of(move: ReviewedMove, reply: Sequence[chess.Move]) -> Decision:
     before = move.before
     probes = [Line(seen_by(move.colour, line.score), line.moves) for line in before.probes]
     best = before.best.moves if before.best else ()
-    return Scene(move.board, move.move, move.facts.before, move.facts.after, best, reply, probes)
+    return Decision(move.board, move.move, move.facts.before, move.facts.after, best, reply, probes)
 
 
-def faults(game: Game, move: ReviewedMove, scenes: Sequence[Scene]) -> tuple[Finding, ...]:
+def faults(game: Game, move: ReviewedMove, decisions: Sequence[Decision]) -> tuple[Finding, ...]:
     """Of several accounts of the reply, the one that shows most; the first, if they tie."""
-    found = max(map(reasons.faults, scenes), key=strength)
+    found = max(map(reasons.faults, decisions), key=strength)
     found = (*_draw(game, move), *found)
     return shown(game, move, found)
 
@@ -48,14 +48,14 @@ def strength(findings: Sequence[Finding]) -> tuple[int, bool]:
 def merits(game: Game, move: ReviewedMove) -> tuple[Finding, ...]:
     reply = move.after.best.moves if move.after.best else move.reply
     offered = offered_piece(move.board, move.move) if move.highlight is Label.BRILLIANT else None
-    found = reasons.merits(scene_of(move, reply), offered)
+    found = reasons.merits(decision_of(move, reply), offered)
     if move.highlight is Label.GREAT and (other := alternative(move)):
         score, played = seen_by(move.colour, other.score), (move.move, *reply)
         first, *rest = other.moves
         # Once every other move loses, the engine's pick among them may be one that nobody plays.
         if exchange(move.board, first) > -_A_PIECE:
             found += reasons.avoided(
-                Scene(move.board, first, move.facts.after, score, played, rest)
+                Decision(move.board, first, move.facts.after, score, played, rest)
             )
     return shown(game, move, found)
 

@@ -30,15 +30,15 @@ def names(game: Game) -> tuple[str, str]:
     return _rated(game.white), _rated(game.black)
 
 
-def described(move: ReviewedMove, still: BoardView) -> str:
+def described(move: ReviewedMove, view: BoardView) -> str:
     """The alt text of the board after a move."""
     arrows = [
         f"a red arrow from {chess.square_name(t.from_square)} to {chess.square_name(t.to_square)}"
-        for t in still.threats
+        for t in view.threats
     ]
-    arrows += [f"a starred arrow for {move.better}"] * len(still.better)
+    arrows += [f"a starred arrow for {move.better}"] * len(view.better)
     marks = f", with {' and '.join(arrows)}"
-    return f"The position after {move.written}{marks * bool(arrows)}. FEN: {still.board.fen()}"
+    return f"The position after {move.written}{marks * bool(arrows)}. FEN: {view.board.fen()}"
 
 
 def _rated(player: GamePlayer) -> str:

@@ -1,1 +1,1 @@
-"""Pure chess: typed findings from boards and lines. The words are in `bot.sentences`."""
+"""Typed findings from boards and lines, with no words. `reasons` asks all the detectors."""

@@ -1,4 +1,4 @@
-"""A move with all that the engine said about it."""
+"""A player's decision: the move played, the best one, and all that the engine said about them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _MATE, _A_PIECE = 3000, 250  # centipawns
 
 
 @dataclass(frozen=True)
-class Scene:
+class Decision:
     """Scores are the mover's, in the probes too."""
 
     board: chess.Board  # before the move, knowing the one before

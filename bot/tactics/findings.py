@@ -1,4 +1,4 @@
-"""What a coach sees in a move, as data. `bot.tactics` finds these; `bot.sentences` words them."""
+"""What there is to see in a move, as data. `bot.commentary` chooses among these and words them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -192,7 +192,7 @@ class Finding:
     mate_in: int | None = None
     pays: bool = False  # the line goes on to mate or to win material
     role: Role = Role.MADE
-    weight: float = 0  # how soon a coach would mention it
+    weight: float = 0  # how much it deserves a mention
     is_certain: bool = True  # False deep in a line that is best play, but not forced
 
     @classmethod

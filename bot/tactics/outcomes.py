@@ -8,7 +8,7 @@ from chess.engine import Cp, Score
 
 from bot.tactics.combinations import combinations
 from bot.tactics.continuation import Continuation
-from bot.tactics.decision import Scene, centipawns
+from bot.tactics.decision import Decision, centipawns
 from bot.tactics.differences import ends_with_less, falls_anyway, takes_more
 from bot.tactics.features import king_of, passed_pawns
 from bot.tactics.findings import Finding, Kind, Role, Trade
@@ -116,19 +116,19 @@ def _plainly(line: Continuation, trade: Trade | None, weight: float, just_took: 
     return replace(found, trade=trade, weight=weight - 0.9, pays=True)
 
 
-def threats(scene: Scene) -> Iterator[Finding]:
+def threats(decision: Decision) -> Iterator[Finding]:
     """What the reply, or the better move, would win if it were left unanswered."""
     for start, role in (
-        ((scene.move, *scene.reply_moves[:1]), Role.ALLOWED),
-        (tuple(scene.best_moves[:1]), Role.MISSED),
+        ((decision.move, *decision.reply_moves[:1]), Role.ALLOWED),
+        (tuple(decision.best_moves[:1]), Role.MISSED),
     ):
-        if not (probe := scene.probe(*start, PASS)) or not start:
+        if not (probe := decision.probe(*start, PASS)) or not start:
             continue
-        board, sign = scene.board, 1 if role is Role.MISSED else -1
+        board, sign = decision.board, 1 if role is Role.MISSED else -1
         for move in (*start, PASS):
             board = after(board, move)
         line = Continuation(board, probe.moves[len(start) + 1 :])
-        answered = scene.before if role is Role.MISSED else scene.after
+        answered = decision.before if role is Role.MISSED else decision.after
         swing = sign * (centipawns(probe.score) - centipawns(answered))
         score = probe.score if role is Role.MISSED else -probe.score
         if swing < _A_REAL_THREAT:
@@ -144,63 +144,67 @@ def threats(scene: Scene) -> Iterator[Finding]:
                 yield replace(how, role=role, weight=47, pays=False, trade=None)
 
 
-def allowed(scene: Scene) -> list[Finding]:
-    reply, recaptures = scene.reply, _recaptures(scene, scene.reply_moves)
-    found = mating(reply, -scene.after, scene.took * recaptures)
+def allowed(decision: Decision) -> list[Finding]:
+    reply, recaptures = decision.reply, _recaptures(decision, decision.reply_moves)
+    found = mating(reply, -decision.after, decision.took * recaptures)
     if not reply.mates:
-        found += _material_allowed(scene)
-    found += _queen_or_piece_left(scene) + _given_up(scene)
-    found += racing(reply, -scene.after, scene.best) + drawing(reply, scene.after, weight=85)
-    return [replace(behind([scene.move], finding), role=Role.ALLOWED) for finding in found]
+        found += _material_allowed(decision)
+    found += _queen_or_piece_left(decision) + _given_up(decision)
+    found += racing(reply, -decision.after, decision.best) + drawing(
+        reply, decision.after, weight=85
+    )
+    return [replace(behind([decision.move], finding), role=Role.ALLOWED) for finding in found]
 
 
-def _recaptures(scene: Scene, reply: Sequence[chess.Move]) -> bool:
-    return bool(reply) and reply[0].to_square == scene.move.to_square
+def _recaptures(decision: Decision, reply: Sequence[chess.Move]) -> bool:
+    return bool(reply) and reply[0].to_square == decision.move.to_square
 
 
-def _material_allowed(scene: Scene) -> list[Finding]:
-    board, move, best, reply = scene.board, scene.move, scene.best, scene.reply
+def _material_allowed(decision: Decision) -> list[Finding]:
+    board, move, best, reply = decision.board, decision.move, decision.best, decision.reply
     if reply.forced.gain < 1:
         return []
     # What the better move takes too is no gain of this one's.
-    is_shared = best.gain >= scene.took > 0 and not _recaptures(scene, reply.moves)
-    owed = 0 if is_shared else scene.took + _lost_anyway(scene)
+    is_shared = best.gain >= decision.took > 0 and not _recaptures(decision, reply.moves)
+    owed = 0 if is_shared else decision.took + _lost_anyway(decision)
     given = None if is_shared else victim(board, move)
-    found = winning(reply, owed, given, scene.took * _recaptures(scene, reply.moves))
+    found = winning(reply, owed, given, decision.took * _recaptures(decision, reply.moves))
     forced = reply.forced
-    if is_shared and forced.gain <= scene.took:
+    if is_shared and forced.gain <= decision.took:
         found = [replace(finding, trade=None) for finding in found]
     for index in forced.turns:
         is_all_of_it = forced.gain <= takings(reply.boards[index], reply.moves[index])
-        if is_all_of_it and falls_anyway(scene, index):
+        if is_all_of_it and falls_anyway(decision, index):
             return _doubted(found)
-    return _weighed(scene, reply, found, reply.forced.gain - owed)
+    return _weighed(decision, reply, found, reply.forced.gain - owed)
 
 
-def _lost_anyway(scene: Scene) -> int:
+def _lost_anyway(decision: Decision) -> int:
     """What the best line has to give as well. A pawn there, somewhere else, is by choice."""
-    cost = -scene.best.gain
-    return cost if cost > 1 and len(scene.best.moves) > 1 and threatened(scene.board) else 0
+    cost = -decision.best.gain
+    return cost if cost > 1 and len(decision.best.moves) > 1 and threatened(decision.board) else 0
 
 
-def _weighed(scene: Scene, line: Continuation, found: list[Finding], worth: int) -> list[Finding]:
+def _weighed(
+    decision: Decision, line: Continuation, found: list[Finding], worth: int
+) -> list[Finding]:
     """Material is the reason only if the score agrees. It moves less in a decided game."""
-    drop = scene.drop * (2 if abs(centipawns(scene.before)) > _MOST_FOR_A_PAWN else 1)
-    score = scene.before if line is scene.best else -scene.after
+    drop = decision.drop * (2 if abs(centipawns(decision.before)) > _MOST_FOR_A_PAWN else 1)
+    score = decision.before if line is decision.best else -decision.after
     ahead = lead(line.boards[0], line.winner) + line.forced.gain
     # Far ahead in material and yet worse: the other side has given it on purpose.
     is_a_gambit = line.length > 1 and centipawns(score) < min(0, 70 * ahead - 300)
     # The engine may only be putting off a recapture.
     is_on_loan = _could_be_taken_back(line) and centipawns(score) < min(150, 70 * ahead - 100)
-    is_unforced = is_a_gambit or is_on_loan or _taking_back_holds(scene, line, score)
+    is_unforced = is_a_gambit or is_on_loan or _taking_back_holds(decision, line, score)
     if drop < _CENTIPAWNS_A_PAWN * min(worth, 5) or is_unforced:
         return _doubted(found)
     trade = found[-1].trade if found else None
     claimed = max(worth, 3) if trade and max(trade.won) > chess.PAWN else worth
-    if line.forced.length > _SEEN and scene.drop < _FOR_A_FAR_PAWN * min(claimed, 5):
+    if line.forced.length > _SEEN and decision.drop < _FOR_A_FAR_PAWN * min(claimed, 5):
         # The loser may well have a cheaper way out than the one in the line.
         found = [replace(finding, trade=None) for finding in found]
-    if scene.drop > _MOST_FOR_A_PAWN:
+    if decision.drop > _MOST_FOR_A_PAWN:
         return [replace(f, weight=min(f.weight, 36)) if f.weight < 60 else f for f in found]
     return found
 
@@ -209,11 +213,11 @@ def _could_be_taken_back(line: Continuation) -> bool:
     return line.length == 1 and exchange(line.boards[0], line.moves[0]) <= line.gain - 2
 
 
-def _taking_back_holds(scene: Scene, line: Continuation, score: Score) -> bool:
+def _taking_back_holds(decision: Decision, line: Continuation, score: Score) -> bool:
     """The loser has a recapture that costs less material, and scores about as well."""
-    start = () if line is scene.best else (scene.move,)
+    start = () if line is decision.best else (decision.move,)
     for capture in declined_recapture(line.boards[0], line.moves):
-        if probe := scene.probe(*start, *capture):
+        if probe := decision.probe(*start, *capture):
             other = Continuation(line.boards[0], probe.moves[len(start) :])
             scored = centipawns(-probe.score if start else probe.score)
             return other.gain < line.forced.gain and scored < centipawns(score) + _A_REAL_THREAT
@@ -224,85 +228,95 @@ def _doubted(found: list[Finding]) -> list[Finding]:
     return [replace(f, trade=None, weight=5, is_certain=False) for f in found if f.motif]
 
 
-def _queen_or_piece_left(scene: Scene) -> list[Finding]:
+def _queen_or_piece_left(decision: Decision) -> list[Finding]:
     """A piece simply there to be taken, though the engine's line has more, or another order."""
-    lines = [(scene.reply_moves, scene.after)] if scene.reply.mates else []
-    probes = (p for p in scene.probes if p.moves[0] == scene.move and all(p.moves))
-    lines += [(p.moves[1:], p.score) for p in probes if p.moves[1:2] != scene.reply_moves[:1]]
+    lines = [(decision.reply_moves, decision.after)] if decision.reply.mates else []
+    probes = (p for p in decision.probes if p.moves[0] == decision.move and all(p.moves))
+    lines += [(p.moves[1:], p.score) for p in probes if p.moves[1:2] != decision.reply_moves[:1]]
     for moves, score in lines:
-        board, drop = scene.reply.boards[0], centipawns(scene.before) - centipawns(score)
-        if not board.is_capture(moves[0]) or (score > Cp(-200) and drop < 0.7 * scene.drop):
+        board, drop = decision.reply.boards[0], centipawns(decision.before) - centipawns(score)
+        if not board.is_capture(moves[0]) or (score > Cp(-200) and drop < 0.7 * decision.drop):
             continue
-        worth = exchange(board, moves[0]) - scene.took
+        worth = exchange(board, moves[0]) - decision.took
         line = Continuation(board, moves)
         if worth >= 2 and drop >= 100 * min(worth, 3) and (line.mates or line.gain >= worth - 1):
             simple = Continuation(
-                board, moves[: 1 + (worth + scene.took < value_at(board, moves[0].to_square))]
+                board, moves[: 1 + (worth + decision.took < value_at(board, moves[0].to_square))]
             )
-            trade = simple.trade(victim(scene.board, scene.move))
+            trade = simple.trade(victim(decision.board, decision.move))
             found = Finding.on(board, Kind.CAPTURE, simple.moves, moves[0].to_square)
             return [replace(found, trade=trade, weight=71.5 + min(worth, 9), pays=True)]
     return []
 
 
-def _given_up(scene: Scene) -> list[Finding]:
+def _given_up(decision: Decision) -> list[Finding]:
     """The piece that moved is taken for too little, whatever comes back later."""
-    board, move = scene.board, scene.move
+    board, move = decision.board, decision.move
     given, taken = board.piece_type_at(move.from_square), victim(board, move)
-    if not (given and _recaptures(scene, scene.reply_moves)):
+    if not (given and _recaptures(decision, decision.reply_moves)):
         return []
-    found = Finding.on(scene.reply.boards[0], Kind.CAPTURE, scene.reply_moves[:1], move.to_square)
+    found = Finding.on(
+        decision.reply.boards[0], Kind.CAPTURE, decision.reply_moves[:1], move.to_square
+    )
     if move.promotion and not taken:
         return [replace(found, weight=62)] if exchange(board, move) < 0 else []
     if exchange(board, move) > -2 or is_trapped(board, move.from_square):
         return []
     # What could be taken before the move does not pay for it.
     known = (move.to_square, *winning_captures(board))
-    sequel = [each for each in scene.played.moves[2:3] if each.to_square not in known]
-    elsewhere = [takings(scene.played.boards[2], each) for each in sequel]
-    if sum(elsewhere) >= -exchange(board, move) or not (ends_with_less(scene) or scene.drop >= 200):
+    sequel = [each for each in decision.played.moves[2:3] if each.to_square not in known]
+    elsewhere = [takings(decision.played.boards[2], each) for each in sequel]
+    if sum(elsewhere) >= -exchange(board, move) or not (
+        ends_with_less(decision) or decision.drop >= 200
+    ):
         return []
     return [replace(found, trade=Trade((given,), (taken,)) if taken else None, weight=62)]
 
 
-def missed(scene: Scene) -> Iterator[Finding]:
-    board, best = scene.board, scene.best
-    if not best.moves or best.moves[0] == scene.move:
+def missed(decision: Decision) -> Iterator[Finding]:
+    board, best = decision.board, decision.best
+    if not best.moves or best.moves[0] == decision.move:
         return
-    found = mating(best, scene.before) if scene.after < scene.before else []
-    if scene.after < Cp(0):
+    found = mating(best, decision.before) if decision.after < decision.before else []
+    if decision.after < Cp(0):
         # Throwing a win away is one thing, and losing the game another.
         found = [replace(finding, weight=min(finding.weight, 73)) for finding in found]
-    kept = max(0, scene.took - max(0, scene.reply.gain))
+    kept = max(0, decision.took - max(0, decision.reply.gain))
     if not best.mates and best.forced.gain > kept:
-        found += _weighed(scene, best, winning(best, kept), best.forced.gain - kept)
-    found += racing(best, scene.before, scene.played) + drawing(best, scene.before, weight=71)
+        found += _weighed(decision, best, winning(best, kept), best.forced.gain - kept)
+    found += racing(best, decision.before, decision.played) + drawing(
+        best, decision.before, weight=71
+    )
     for finding in (as_recapture(board, finding) for finding in found):
-        is_passed_up = _is_passed_up(scene, finding)
-        if is_passed_up and finding.kind in _TAKING and _is_only_put_off(scene):
-            delay = Finding.on(board, Kind.DELAYS_CAPTURE, (scene.move,), *finding.squares)
+        is_passed_up = _is_passed_up(decision, finding)
+        if is_passed_up and finding.kind in _TAKING and _is_only_put_off(decision):
+            delay = Finding.on(board, Kind.DELAYS_CAPTURE, (decision.move,), *finding.squares)
             yield replace(delay, role=Role.FLAW, weight=55)
         else:
             yield replace(finding, role=Role.MISSED, is_certain=is_passed_up)
 
 
-def _is_only_put_off(scene: Scene) -> bool:
-    square, played = scene.best_moves[0].to_square, scene.played
+def _is_only_put_off(decision: Decision) -> bool:
+    square, played = decision.best_moves[0].to_square, decision.played
     is_taken_next = [move.to_square for move in played.moves[2:3]] == [square]
-    stays = played.boards[:3][-1].piece_at(square) == scene.board.piece_at(square)
-    return is_taken_next and stays and value_at(scene.board, square) > 1
+    stays = played.boards[:3][-1].piece_at(square) == decision.board.piece_at(square)
+    return is_taken_next and stays and value_at(decision.board, square) > 1
 
 
-def _is_passed_up(scene: Scene, found: Finding) -> bool:
+def _is_passed_up(decision: Decision, found: Finding) -> bool:
     """The move played does not take as much, or promote, itself."""
     if found.kind in _TAKING:
-        return found.is_certain and takes_more(scene, found.line[0])
-    if found.trade and exchange(scene.board, scene.move) > found.trade.worth:
+        return found.is_certain and takes_more(decision, found.line[0])
+    if found.trade and exchange(decision.board, decision.move) > found.trade.worth:
         return False
-    takes_it_now = exchange(scene.board, scene.move) > 0 and _ends_on(found, scene.move.to_square)
-    promotes = found.kind is Kind.PROMOTION and scene.move.promotion
-    played, best = ([m.to_square for m in line.moves[:3:2]] for line in (scene.played, scene.best))
-    takes_the_same = scene.captured and played == best and found.index <= 2 and not found.mate_in
+    takes_it_now = exchange(decision.board, decision.move) > 0 and _ends_on(
+        found, decision.move.to_square
+    )
+    promotes = found.kind is Kind.PROMOTION and decision.move.promotion
+    played, best = (
+        [m.to_square for m in line.moves[:3:2]] for line in (decision.played, decision.best)
+    )
+    takes_the_same = decision.captured and played == best and found.index <= 2 and not found.mate_in
     return found.is_certain and not (takes_it_now or promotes or takes_the_same)
 
 

@@ -162,8 +162,8 @@ def watching(line: Continuation, pawn: chess.Square) -> tuple[bool, bool]:
     board, child, move, other = line.boards[0], line.boards[1], line.moves[0], not line.winner
     ahead = range(pawn + 8, 64, 8) if other else range(pawn - 8, -1, -8)
     path = chess.SquareSet(ahead if relative_rank(pawn, other) >= 4 else ())
-    held = board.attacks(move.from_square) | [move.from_square]
-    return bool(path & held), bool(path & (child.attacks(move.to_square) | [move.to_square]))
+    covered = board.attacks(move.from_square) | [move.from_square]
+    return bool(path & covered), bool(path & (child.attacks(move.to_square) | [move.to_square]))
 
 
 def lasting_weakness(line: Continuation, ply: int) -> list[chess.Square]:

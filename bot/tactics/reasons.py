@@ -1,4 +1,4 @@
-"""The findings for a move, in the order in which a coach would mention them."""
+"""The findings against a move or in its favour, the weightiest first."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,7 +8,7 @@ from chess.engine import Cp, Mate, Score
 
 from bot.tactics import outcomes
 from bot.tactics.continuation import Continuation
-from bot.tactics.decision import Scene, centipawns
+from bot.tactics.decision import Decision, centipawns
 from bot.tactics.differences import contrasts, remedy
 from bot.tactics.findings import Finding, Kind, Role
 from bot.tactics.flaws import cause
@@ -20,51 +20,54 @@ _WORTH_AVOIDING, _DECISIVE = 24, 72  # weights
 _A_REAL_THREAT = 100  # centipawns that a pass would cost
 
 
-def faults(scene: Scene) -> tuple[Finding, ...]:
+def faults(decision: Decision) -> tuple[Finding, ...]:
     """For an error."""
-    found = [*outcomes.allowed(scene), *outcomes.missed(scene), *outcomes.threats(scene)]
-    found += contrasts(scene, {finding.role for finding in found if _says_it_all(finding)})
+    found = [*outcomes.allowed(decision), *outcomes.missed(decision), *outcomes.threats(decision)]
+    found += contrasts(decision, {finding.role for finding in found if _says_it_all(finding)})
     allowed = [f for f in _ranked(found) if f.role is Role.ALLOWED and f.is_certain]
     if allowed and len((blow := allowed[0]).line) > 1:
-        line = Continuation(scene.board, blow.line[:2])
-        if why := cause(line, blow, _threat(scene)):
+        line = Continuation(decision.board, blow.line[:2])
+        if why := cause(line, blow, _threat(decision)):
             found.append(replace(why, role=Role.FLAW, weight=blow.weight - 0.01))
-        found += filter(None, [remedy(scene, blow)])
+        found += filter(None, [remedy(decision, blow)])
     ranked = _ranked(found)
     first = next((finding for finding in ranked if finding.role is not Role.FLAW), None)
-    return (*ranked, *_poisoned(scene, first)) if first else ranked
+    return (*ranked, *_poisoned(decision, first)) if first else ranked
 
 
-def blunders(scene: Scene) -> tuple[Finding, ...]:
+def blunders(decision: Decision) -> tuple[Finding, ...]:
     """Only the mates and material, for a move in a game that is decided anyway."""
-    return _ranked([*outcomes.allowed(scene), *outcomes.missed(scene)])
+    return _ranked([*outcomes.allowed(decision), *outcomes.missed(decision)])
 
 
-def merits(scene: Scene, offered: chess.Square | None = None) -> tuple[Finding, ...]:
+def merits(decision: Decision, offered: chess.Square | None = None) -> tuple[Finding, ...]:
     """For a good move. `offered` is where a sacrifice leaves its piece."""
-    board, line, found = scene.board, scene.played, list[Finding]()
-    if (mate := scene.after.mate()) is not None and scene.after > Cp(0):
+    board, line, found = decision.board, decision.played, list[Finding]()
+    if (mate := decision.after.mate()) is not None and decision.after > Cp(0):
         found += outcomes.mating(line, Mate(mate + 1))
     elif line.gain > 0:
         found += [outcomes.as_recapture(board, f) for f in outcomes.winning(line)]
-    elif is_recapture(board, scene.move):
-        taken = Finding.on(board, Kind.RECAPTURE, (scene.move,), scene.move.to_square)
+    elif is_recapture(board, decision.move):
+        taken = Finding.on(board, Kind.RECAPTURE, (decision.move,), decision.move.to_square)
         found.append(replace(taken, weight=40))
-    found += outcomes.drawing(line, scene.after, weight=71)
-    found += [*purposes(line), *target(line), *outcomes.racing(line, scene.after)]
+    found += outcomes.drawing(line, decision.after, weight=71)
+    found += [*purposes(line), *target(line), *outcomes.racing(line, decision.after)]
     if offered is None:
         ranked = _ranked(found)
-        return (*ranked, *_poisoned(scene, ranked[0])) if ranked else ()
-    sacrifice = Finding.on(line.boards[1], Kind.SACRIFICE, (scene.move,), offered)
-    lines = [*((probe.moves, probe.score) for probe in scene.probes), (line.moves, scene.after)]
+        return (*ranked, *_poisoned(decision, ranked[0])) if ranked else ()
+    sacrifice = Finding.on(line.boards[1], Kind.SACRIFICE, (decision.move,), offered)
+    lines = [
+        *((probe.moves, probe.score) for probe in decision.probes),
+        (line.moves, decision.after),
+    ]
     for moves, score in lines:
-        if len(moves) > 2 and moves[0] == scene.move and moves[1].to_square == offered:
+        if len(moves) > 2 and moves[0] == decision.move and moves[1].to_square == offered:
             point = _refutation(board, moves, 1, score)
             return (sacrifice, *point, *_ranked(found))
     return (sacrifice, *_ranked(found))
 
 
-def avoided(other: Scene) -> tuple[Finding, ...]:
+def avoided(other: Decision) -> tuple[Finding, ...]:
     """For a move that is better than all others: what the next best, `other`, would allow."""
     found = (f for f in faults(other) if f.role is Role.ALLOWED and f.is_certain)
     return tuple(replace(f, role=Role.AVOIDED) for f in found if f.weight >= _WORTH_AVOIDING)[:1]
@@ -81,22 +84,22 @@ def _ranked(found: Iterable[Finding]) -> tuple[Finding, ...]:
     return tuple(f for f in ranked if first[f.kind, f.role, f.squares, f.motif] is f)
 
 
-def _threat(scene: Scene) -> tuple[chess.Move, ...]:
-    line = scene.probe(PASS)
-    is_real = line and centipawns(scene.before) - centipawns(line.score) >= _A_REAL_THREAT
+def _threat(decision: Decision) -> tuple[chess.Move, ...]:
+    line = decision.probe(PASS)
+    is_real = line and centipawns(decision.before) - centipawns(line.score) >= _A_REAL_THREAT
     return line.moves[1:] if line and is_real else ()
 
 
-def _poisoned(scene: Scene, first: Finding) -> Iterator[Finding]:
+def _poisoned(decision: Decision, first: Finding) -> Iterator[Finding]:
     """Why the piece that the key move seems to leave hanging cannot be taken."""
     if not first.is_certain or first.kind is Kind.MATE or not first.line[0]:
         return
     start = first.line[: 1 + (first.role is Role.ALLOWED)]
-    lines = (p for p in scene.probes if p.moves[: len(start)] == start and all(p.moves))
+    lines = (p for p in decision.probes if p.moves[: len(start)] == start and all(p.moves))
     line = next((p for p in lines if p.moves[len(start)].to_square == start[-1].to_square), None)
     if line and len(line.moves) > len(start) + 1:
         score = -line.score if first.role is Role.ALLOWED else line.score
-        for found in _refutation(scene.board, line.moves, len(start), score)[:1]:
+        for found in _refutation(decision.board, line.moves, len(start), score)[:1]:
             if found.pays:
                 yield replace(found, role=first.role)
 

@@ -151,12 +151,12 @@ def pins(board: chess.Board, victim: chess.Color) -> Iterator[Pin]:
                 if chess.between(pinner, behind) & board.occupied != chess.BB_SQUARES[pinned]:
                     continue
                 worth = value_at(board, behind)
-                falls = worth > value_at(board, pinner) or not _is_held(board, behind, pinned)
+                falls = worth > value_at(board, pinner) or not _is_guarded(board, behind, pinned)
                 if worth > value_at(board, pinned) and falls:
                     yield Pin(pinned, behind, pinner)
 
 
-def _is_held(board: chess.Board, square: chess.Square, without: chess.Square) -> bool:
+def _is_guarded(board: chess.Board, square: chess.Square, without: chess.Square) -> bool:
     others = board.attackers_mask(bool(board.color_at(square)), square) & ~chess.BB_SQUARES[without]
     return bool(others) and is_defended(board, square)
 

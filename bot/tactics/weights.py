@@ -39,8 +39,8 @@ def _king_pressure(board: chess.Board, colour: chess.Color) -> float:
     return features.king_attackers(board, colour).bit_count()
 
 
-# How soon a coach would mention each, and what must differ once both lines have settled.
-REASONS: dict[Kind, tuple[float, _Measure | None]] = {
+# How much each deserves a mention, and what must differ once both lines have settled.
+WEIGHTS: dict[Kind, tuple[float, _Measure | None]] = {
     Kind.KING_DRAWN_OUT: (56, None),
     Kind.CAPTURE: (54, None),
     Kind.TRAPPED_PIECE: (52, None),
@@ -128,4 +128,4 @@ def weight_of(found: Finding) -> float:
         last is not None and relative_rank(found.squares[0], last.color) < 4
     )
     is_the_queen = found.kind is Kind.PIN and str(found.pieces[0]) in "Qq"
-    return REASONS[found.kind][0] * (0.7 if is_a_pawn or is_far_off else 1.6 if is_the_queen else 1)
+    return WEIGHTS[found.kind][0] * (0.7 if is_a_pawn or is_far_off else 1.6 if is_the_queen else 1)

@@ -14,7 +14,7 @@ from bot.commentary.english import sentences
 from bot.commentary.english.phrases import Voice
 from bot.scoring.chances import mates, seen_by
 from bot.scoring.labels import ERRORS, Scheme
-from bot.tactics.decision import Scene
+from bot.tactics.decision import Decision
 from bot.tactics.findings import Role
 from bot.tactics.material import piece_in_words
 from bot.tactics.reasons import faults
@@ -125,7 +125,7 @@ def given_up(session: SolvingSession) -> SolvingSession:
 
 
 async def tried(
-    session: SolvingSession, move: chess.Move, coach: PracticeEngine
+    session: SolvingSession, move: chess.Move, engine: PracticeEngine
 ) -> tuple[SolvingSession, Refutation | None]:
     """Only a move as good as the answer leads on, so the position cannot be steered."""
     board, exercise, answer = session.board(), session.exercise, session.answers[0]
@@ -133,7 +133,7 @@ async def tried(
         return _advanced(session, (move,)), None
     if known := next((line for line in session.answers if line[0] == move), None):
         return _advanced(session, known), None
-    grade = await coach.grade(board, move, Line(exercise.lines[0].score, answer), Scheme.LICHESS)
+    grade = await engine.grade(board, move, Line(exercise.lines[0].score, answer), Scheme.LICHESS)
     score, moves_left = seen_by(board.turn, grade.played.score), (len(answer) + 1) // 2
     is_right, is_near = grade.is_right, grade.label not in ERRORS
     if exercise.mate_in:
@@ -144,7 +144,7 @@ async def tried(
         is_right = is_right and not is_the_mistake and not exercise.is_clear
         is_near = is_near and not is_the_mistake
     if is_right:
-        line = await coach.run(partial(to_its_end, board, grade.played, most_moves=moves_left))
+        line = await engine.run(partial(to_its_end, board, grade.played, most_moves=moves_left))
         return _advanced(session, line.moves), None
     if is_near:
         why = "mates too, but more slowly." if mates(score) else "is good, but there is better."
@@ -156,8 +156,8 @@ async def tried(
 def _why_not(board: chess.Board, tried: Line, best: Line) -> str:
     """Never what it misses, which would be the answer."""
     before, after = (seen_by(board.turn, line.score) for line in (best, tried))
-    scene = Scene(board, tried.moves[0], before, after, best.moves, tried.moves[1:])
-    sure = [found for found in faults(scene) if found.is_certain]
+    decision = Decision(board, tried.moves[0], before, after, best.moves, tried.moves[1:])
+    sure = [found for found in faults(decision) if found.is_certain]
     told = [found for found in sure if found.role in (Role.ALLOWED, Role.FLAW)]
     if any(found.role is Role.ALLOWED and found.pays for found in told):
         return sentences.error_text(told, Voice(board, board.turn), None)

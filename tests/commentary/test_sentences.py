@@ -1,4 +1,4 @@
-"""What the coach says with a real engine, and that every view of a review agrees."""
+"""What is said with a real engine, and that every view of a review agrees."""
 
 import io
 import json
@@ -172,10 +172,10 @@ async def test_a_poor_line_of_ours_does_not_replace_what_lichess_showed(pool):
 async def test_try_again_accepts_a_move_that_scores_what_the_answer_is_shown_to(pool):
     board = chess.Board("6k1/r4pp1/7p/3n4/8/7P/5PP1/3R2K1 w")
     answer, other = (board.parse_san(san) for san in ("Rxd5", "Kf1"))
-    coach = PracticeEngine(pool)
-    wrong = await coach.grade(board, other, Line(Cp(2000), (answer,)), Scheme.LICHESS)
+    engine = PracticeEngine(pool)
+    wrong = await engine.grade(board, other, Line(Cp(2000), (answer,)), Scheme.LICHESS)
     assert not wrong.is_right
-    assert (await coach.grade(board, other, Line(wrong.played.score, (answer,)))).is_right
+    assert (await engine.grade(board, other, Line(wrong.played.score, (answer,)))).is_right
 
 
 async def test_a_slower_mate_is_right_but_not_best(pool):

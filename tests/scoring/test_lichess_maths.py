@@ -54,9 +54,9 @@ def test_three_schemes(facts, expected):
     assert [label(scheme, facts) for scheme in Scheme] == expected
 
 
-def differences(export, coached):
+def differences(export, explained):
     found = read_export(export)
-    review = build_review(found.game, found.analysis, Scheme.LICHESS, coached)
+    review = build_review(found.game, found.analysis, Scheme.LICHESS, explained)
     named = any("judgment" in entry for entry in export["analysis"])
     for move, entry in zip(review.moves, export["analysis"], strict=False):
         if named and (move.label or "") != entry.get("judgment", {}).get("name", "").lower():
@@ -78,8 +78,8 @@ def test_real_exports_are_reproduced_but_for_the_six_known_mismatches():
     files = sorted((SHARED / "lichess").glob("*.ndjson"))
     exports = [json.loads(line) for file in files for line in file.read_text().splitlines()]
     # The coach takes most of the time and has no say in these figures, so it sees a tenth.
-    coached = itertools.cycle([chess.COLORS] + [()] * 9)
-    found = sorted(each for export in exports for each in differences(export, next(coached)))
+    explained = itertools.cycle([chess.COLORS] + [()] * 9)
+    found = sorted(each for export in exports for each in differences(export, next(explained)))
     assert len(exports) > 500
     # Four are by one point, from the start score that newer exports do not give.
     assert found == [("accuracy", 1), *[("acpl", 1)] * 3, *[("division", 1)] * 2]

@@ -1,4 +1,4 @@
-"""The coach on given lines, with no engine: what it finds first, and how that is worded."""
+"""Given lines, with no engine: what is found first, and how that is worded."""
 
 import chess
 import pytest
@@ -9,7 +9,7 @@ from bot.commentary.english import phrases
 from bot.commentary.english.sentences import error_text
 from bot.commentary.english.topics import topic_of
 from bot.tactics import reasons
-from bot.tactics.decision import Scene
+from bot.tactics.decision import Decision
 from bot.tactics.findings import Finding, Kind, Role
 
 _PRAISE = {Kind.SACRIFICE, Kind.POISONED}
@@ -20,17 +20,19 @@ def moves_of(fen, text):
     return tuple(board.push_san(san) for san in text.split())
 
 
-def scene_of(case, probes=()):
+def decision_of(case, probes=()):
     """From "FEN | the line played | the best line | the scores before and after"."""
     fen, played, best, scores = (part.strip() for part in case.split("|"))
     move, *reply = moves_of(fen, played)
     before, after = (Cp(int(score)) for score in scores.split())
     probes = [Line(Cp(score), moves_of(fen, text)) for score, text in probes]
-    return Scene(chess.Board(fen), move, before, after, moves_of(fen, best), reply, probes)
+    return Decision(chess.Board(fen), move, before, after, moves_of(fen, best), reply, probes)
 
 
-def said(scene):
-    return error_text(reasons.faults(scene), phrases.Voice(scene.board), scene.best_moves[0])
+def said(decision):
+    return error_text(
+        reasons.faults(decision), phrases.Voice(decision.board), decision.best_moves[0]
+    )
 
 
 TACTICS = {
@@ -130,32 +132,32 @@ QUIET = {
 
 @pytest.mark.parametrize(("words", "case"), (TACTICS | QUIET).items())
 def test_the_reason(words, case):
-    assert words in said(scene_of(case))
+    assert words in said(decision_of(case))
 
 
 def test_a_threat_is_one_only_if_a_pass_would_lose_to_it():
     case = "6k1/pp1q1p1p/6p1/8/4N3/7P/P4PP1/2R3K1 b | a6 Nf6+ Kg7 Nxd7 | Kg7 Rc2 | 200 -700"
-    assert said(scene_of(case, [(-700, "-- Nf6+ Kg7 Nxd7")])).startswith("ignores the threat of")
-    assert said(scene_of(case, [(190, "-- Nf6+ Kg7 Nxd7")])).startswith("allows Nf6+, forking")
+    assert said(decision_of(case, [(-700, "-- Nf6+ Kg7 Nxd7")])).startswith("ignores the threat of")
+    assert said(decision_of(case, [(190, "-- Nf6+ Kg7 Nxd7")])).startswith("allows Nf6+, forking")
 
 
 def test_material_is_the_reason_only_if_the_score_agrees():
     case = "4k3/pp6/8/8/4b3/8/PP4N1/4K3 w | a3 Bxg2 | Ne3 Kd7 | 0 "
-    assert "Bxg2 wins it" in said(scene_of(case + "-400"))
-    assert "wins" not in said(scene_of(case + "-60"))
+    assert "Bxg2 wins it" in said(decision_of(case + "-400"))
+    assert "wins" not in said(decision_of(case + "-60"))
 
 
 def test_a_gain_that_both_lines_have_is_no_reason():
     case = f"{chess.STARTING_FEN} | Nf3 d5 e3 | Nc3 d5 e3 | 80 0"
-    assert said(scene_of(case)).endswith("I found no simple reason.")
-    assert "developing the knight" in said(scene_of(case.replace("Nf3 d5 e3", "e3 d5 d3")))
+    assert said(decision_of(case)).endswith("I found no simple reason.")
+    assert "developing the knight" in said(decision_of(case.replace("Nf3 d5 e3", "e3 d5 d3")))
 
 
 def test_a_finding_carries_its_squares_pieces_and_line():
-    scene = scene_of(next(iter(TACTICS.values())))
-    fork = reasons.faults(scene)[0]
+    decision = decision_of(next(iter(TACTICS.values())))
+    fork = reasons.faults(decision)[0]
     assert (fork.kind, fork.role, fork.motif) == (Kind.FORK, Role.MISSED, "fork")
-    assert fork.squares == (chess.H7, chess.C2) and fork.line == scene.best_moves[:3]
+    assert fork.squares == (chess.H7, chess.C2) and fork.line == decision.best_moves[:3]
     assert [str(piece) for piece in fork.pieces] == ["k", "r"] and fork.trade.won == (chess.ROOK,)
 
 
@@ -167,4 +169,4 @@ def test_every_kind_can_be_worded_and_studied():
 
 def test_a_discovered_check_keeps_its_motif_where_the_win_is_in_doubt():
     case = "4k3/q7/8/8/4N3/8/8/4R2K w | Kg2 Kd7 | Nc5+ Kd8 Ne6+ Ke7 Nd4+ Kd6 Nb5+ Kc5 Nxa7 | 60 0"
-    assert "discoveredAttack" in {found.motif for found in reasons.faults(scene_of(case))}
+    assert "discoveredAttack" in {found.motif for found in reasons.faults(decision_of(case))}
