@@ -9,16 +9,14 @@ from datetime import date, timedelta
 from statistics import median
 
 from benchmarks.common import print_table
-from bot.club.ledger.ledger import Ledger
 from bot.club.results import corrections, reporting
 from bot.club.results.second_reports import file_report
 from bot.club.values import Member
-from bot.imports.entering import enter
-from bot.imports.read.files import read_file
 from bot.runtime.tasks import favour_the_event_loop
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
-from cogs.common.leaderboard import View, table_card
+from cogs.common.leaderboard import View, table_reply
+from tests.club.office import Office
 
 _FIRST_ID = 10**17
 
@@ -29,16 +27,13 @@ async def milliseconds(work):
     return 1000 * (time.perf_counter() - start)
 
 
-async def measure(ledger, players, results):
+async def measure(club, players, results):
+    ledger = club.ledger
     chooser, today, lines = random.Random(0), date.today(), ["Date,White,Black,Result"]
     for number in range(results):
         day = today - timedelta(days=2000 - 2000 * number // results)
         one, other = (f"Player {n} <@{_FIRST_ID + n}>" for n in chooser.sample(range(players), 2))
         lines.append(f"{day},{one},{other},{chooser.choice(['1-0', '0-1', '1/2'])}")
-
-    async def import_all():
-        async with ledger.change(1, "import", 1) as change:
-            await enter(change, read_file("\n".join(lines).encode(), "main", today), {})
 
     async def record(number):
         one, other = (
@@ -53,9 +48,9 @@ async def measure(ledger, players, results):
             await corrections.edit_result(change, 1, score=score)
 
     def leaderboard():
-        return milliseconds(table_card(ledger, 1, View("main"), 0, Member(_FIRST_ID, "")))
+        return milliseconds(table_reply(ledger, 1, View("main"), 0, Member(_FIRST_ID, "")))
 
-    imported = await milliseconds(import_all())
+    imported = await milliseconds(club.load("\n".join(lines)))
     gc.collect()
     recorded = [await milliseconds(record(number)) for number in range(30)]
     shown, corrected, meanwhile = [await leaderboard() for _ in range(30)], [], []
@@ -78,7 +73,7 @@ async def main():
         with tempfile.TemporaryDirectory() as folder:
             database = Database(f"sqlite:///{folder}/kibitz.db")
             await migrate(database)
-            rows.append(await measure(Ledger(database), *size))
+            rows.append(await measure(Office(database), *size))
             await database.close()
     header = ["Players", "Results", "Record ms", "Leaderboard ms", "Correct the first game ms"]
     print_table([*header, "Slowest leaderboard meanwhile ms", "Import ms"], rows)

@@ -9,12 +9,11 @@ from pathlib import Path
 import psutil
 
 from benchmarks.common import print_table, stay_on_loopback
-from bot.club.ledger.ledger import Ledger
+from bot.club.ledger.change import Change
 from bot.community.schedule import Schedule, ScheduledPost
-from bot.imports.entering import enter
-from bot.imports.read.sheets.sheet import read_sheet
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
+from tests.club.office import Office
 from tests.e2e.driver import stand_ins
 
 SERVERS, START_SECONDS, IDLE_MINUTES = 2000, 55, 2
@@ -26,17 +25,15 @@ async def fill(d, count, posts):
     await migrate(database)
     schedule = Schedule(database)
     for _ in range(count):
-        async with Ledger(database).change(
-            server := int(d.new_server()), "results", None
-        ) as change:
-            sheet = "Ann - Ben 1-0\nCleo - Dev 0-1\nAnn - Dev 1/2"
-            await enter(change, read_sheet(sheet, "main", change.settings.today), {})
-            if posts:
-                on = dict.fromkeys(("puzzle_channel", "digest_channel"), int(d.channel_id))
-                await change.configure(posting_hour=(at.hour + 12) % 24, **on)
+        club = Office(database, server := int(d.new_server()))
+        await club.enter("Ann - Ben 1-0\nCleo - Dev 0-1\nAnn - Dev 1/2")
+        if posts:
+            on = dict.fromkeys(("puzzle_channel", "digest_channel"), int(d.channel_id))
+            await club.do(Change.configure, posting_hour=(at.hour + 12) % 24, **on)
+        settings = await club.ledger.settings(server)
         for what in ScheduledPost:
-            if slot := await schedule.due(server, change.settings, what, at):
-                await schedule.note(server, what, replace(slot, is_done=True))
+            if due := await schedule.due(server, settings, what, at):
+                await schedule.note(server, what, replace(due, is_done=True))
     await database.close()
 
 

@@ -129,10 +129,6 @@ def possible_orders(texts: Iterable[str]) -> set[Order]:
     return set(Order).intersection(*(found for text in set(texts) if (found := readings(text))))
 
 
-def is_ambiguous(text: str) -> bool:
-    return len(set(readings(text).values())) > 1
-
-
 def spelt_out(day: date) -> str:
     return f"{day.day} {day:%b %Y}"
 

@@ -94,16 +94,16 @@ async def closing(
 
 
 async def close_season(
-    reader: LedgerReader, name: str, until: date | None = None, minimum_games: int | None = None
+    change: Change, name: str, until: date | None = None, minimum_games: int | None = None
 ) -> int:
-    async with reader.transaction.aside():
-        season = (await closing(reader, name, until, minimum_games)).season
-    return await add_closed_season(reader, season)
+    async with change.transaction.aside():
+        season = (await closing(change, name, until, minimum_games)).season
+    return await add_closed_season(change, season)
 
 
-async def add_closed_season(reader: LedgerReader, season: Season) -> int:
+async def add_closed_season(change: Change, season: Season) -> int:
     row = {
-        "server_id": reader.server_id,
+        "server_id": change.server_id,
         "name": season.name,
         "closed_at": now(),
         "last_day": season.last_day,
@@ -111,13 +111,12 @@ async def add_closed_season(reader: LedgerReader, season: Season) -> int:
         "minimum_games": season.minimum_games,
         "k": season.k,
         "tables": {},
-        # Within a change it is closed by an edit, which the history shows and an undo takes back.
-        "is_closed": not isinstance(reader, Change),
+        "is_closed": False,
     }
-    added = await reader.connection.execute(seasons.insert().returning(seasons.c.id), row)
+    added = await change.connection.execute(seasons.insert().returning(seasons.c.id), row)
     season_id: int = added.scalar_one()
-    if isinstance(reader, Change):
-        await reader.update(seasons, {season_id: {"is_closed": True}})
+    # It is closed by an edit, which the history shows and an undo takes back.
+    await change.update(seasons, {season_id: {"is_closed": True}})
     return season_id
 
 

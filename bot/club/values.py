@@ -4,11 +4,11 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from bot.text import one_line
 
@@ -127,10 +127,6 @@ class Player:
     @property
     def person(self) -> Person:
         return Member(self.user_id, self.name) if self.user_id else Guest(self.name)
-
-    @classmethod
-    def from_row(cls, row: Any) -> Self:
-        return cls(*(getattr(row, field.name) for field in fields(cls)))
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from datetime import date, timedelta
 import pytest
 
 from bot.club.ledger import history
-from bot.club.ledger.ledger import Ledger
 from bot.club.players import roster
 from bot.club.results import corrections, reporting, settling
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
 from bot.storage.tables import now, results
+from tests.ledgers import ledger_of, report_new_game
 
 ANN, BEN, OLGA = Member(1, "Ann"), Member(2, "Ben"), Member(3, "Olga", is_organiser=True)
 DAY = date(2026, 3, 14)
@@ -18,7 +18,7 @@ DAY = date(2026, 3, 14)
 
 async def report(ledger, reporter, one, other, score=1, day=DAY, source=None, server=1):
     game = reporting.ResultReport(one, other, score, day, source or str(object()) + str(now()))
-    return (await reporting.report(ledger, server, reporter, game)).result
+    return (await report_new_game(ledger, server, reporter, game)).result
 
 
 async def ratings(ledger, server=1):
@@ -42,7 +42,7 @@ async def act(ledger, kind, *args):
 
 
 async def test_simultaneous_confirmations_and_repeats_count_once(database):
-    ledger = Ledger(database)
+    ledger = ledger_of(database)
     reported = await asyncio.gather(
         *(report(ledger, ANN, ANN, BEN, source="event") for _ in range(4)), return_exceptions=True
     )
@@ -56,7 +56,7 @@ async def test_simultaneous_confirmations_and_repeats_count_once(database):
 
 
 async def test_one_server_cannot_touch_another(database):
-    ledger = Ledger(database)
+    ledger = ledger_of(database)
     result = await report(ledger, OLGA, ANN, Guest("Cleo"), server=2)
     before = await ratings(ledger, 2)
     for action in (
@@ -71,7 +71,7 @@ async def test_one_server_cannot_touch_another(database):
 
 
 async def test_an_undo_does_not_trample_a_later_change(database):
-    ledger = Ledger(database)
+    ledger = ledger_of(database)
     result = await report(ledger, OLGA, ANN, BEN)
     await act(ledger, "edit", result.id, BEN, 0.5, DAY)
     await act(ledger, "edit", result.id, BEN, 0, DAY)
@@ -83,7 +83,7 @@ async def test_an_undo_does_not_trample_a_later_change(database):
 
 
 async def test_waiting_results_expire(database):
-    ledger = Ledger(database)
+    ledger = ledger_of(database)
     old, fresh = [await report(ledger, ANN, ANN, BEN) for _ in range(2)]
     async with database.write() as connection:
         await connection.execute(
@@ -105,14 +105,14 @@ async def test_waiting_results_expire(database):
     ],
 )
 async def test_confirmation_rules(database, rule, states):
-    ledger = Ledger(database)
+    ledger = ledger_of(database)
     async with ledger.change(1, "settings", OLGA.id) as change:
         await change.configure(confirmation=rule)
     assert [(await report(ledger, ANN, ANN, BEN, score)).state for score in (1, 0)] == states
 
 
 async def test_the_long_inactive_are_hidden(database):
-    ledger = Ledger(database)
+    ledger = ledger_of(database)
     await report(ledger, OLGA, ANN, Guest("Gone"), day=DAY - timedelta(400))
     await report(ledger, OLGA, ANN, BEN)
     async with ledger.read(1) as reader:

@@ -3,14 +3,14 @@
 import asyncio
 import itertools
 import shutil
+from contextlib import asynccontextmanager
 from datetime import date, timedelta
 from types import SimpleNamespace
 
 import pytest
 import sqlalchemy as sa
 
-from bot.club.ledger import history
-from bot.club.ledger.ledger import Ledger
+from bot.club.ledger.change import Change
 from bot.club.players import roster
 from bot.club.ratings import careers
 from bot.club.results import corrections, reporting
@@ -18,13 +18,13 @@ from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.config import load_settings
 from bot.errors import KibitzError
-from bot.imports.entering import enter, preview
-from bot.imports.read.files import read_file
 from bot.privacy import stored as privacy
 from bot.privacy.erasure import erase
 from bot.services import open_services
 from bot.storage import tables, transaction, write_lock
 from bot.storage.database import Database, StorageError
+from tests.club.office import Office, lines
+from tests.ledgers import ledger_of, report_new_game
 
 TODAY = date(2026, 6, 1)
 ANN, BEN = Member(1, "Ann"), Member(2, "Ben")
@@ -46,20 +46,36 @@ def commit_often(monkeypatch):
     monkeypatch.setattr(careers, "_MOST_UNDER_THE_LOCK", 100)
 
 
-def games(count, white="A", pool="main"):
-    rows = (f"2026-01-{1 + n % 28:02},{white},B{n % 7},{n % 3 / 2}" for n in range(count))
-    return read_file("\n".join(["Date,White,Black,Result", *rows]).encode(), pool, TODAY)
+async def previewed(database, count, white="A", pool="main"):
+    rows = (f"2026-01-{1 + n % 28:02},{white},B{n % 7},{n % 3 / 2},{pool}" for n in range(count))
+    club = Office(database)
+    found = await club.file("\n".join(["Date,White,Black,Result,Pool", *rows]))
+    return found if pool == "main" else await club.choose(found, "A new rating pool")
 
 
-async def record(ledger, batch, server=1):
-    async with ledger.change(server, "import", 9) as change:
-        await change.configure()  # so that the defaults are spelt out, as after a change
-        await enter(change, batch, {})
+async def record(database, count, white="A"):
+    club = Office(database)
+    await club.do(Change.configure)  # so that the defaults are spelt out, as after a change
+    await club.record(await previewed(database, count, white))
+
+
+def ending_with(last_step, club):
+    """Each of the club's changes takes this step before it is over."""
+    begin = club.ledger.change
+
+    @asynccontextmanager
+    async def change(*args):
+        async with begin(*args) as under_way:
+            yield under_way
+            await last_step(under_way)
+
+    club.ledger.change = change
+    return club
 
 
 async def lose(ledger, server=1):
     game = reporting.ResultReport(ANN, BEN, 0, TODAY, f"event {next(_events)}")
-    return await reporting.report(ledger, server, ANN, game)
+    return await report_new_game(ledger, server, ANN, game)
 
 
 async def table(ledger, server=1):
@@ -81,18 +97,26 @@ async def by_hand(database, sql):
 
 
 LONG_CHANGES = {
-    "import": lambda change: enter(change, games(1100, "New", "blitz"), {}),
-    "undo": lambda change: history.undo(change, 1),
-    "merge": lambda change: roster.merge_guest(change, "A", ANN),
-    "correct": lambda change: corrections.edit_result(change, 1, first=Guest("New"), score=1),
-    "settings": lambda change: change.configure(fixed_k=16, timezone="Europe/Oslo"),
+    "import": lambda club, file: club.record(file),
+    "undo": lambda club, _: club.undo(1),
+    "merge": lambda club, _: club.do(roster.merge_guest, "A", ANN),
+    "correct": lambda club, _: club.do(corrections.edit_result, 1, first=Guest("New"), score=1),
+    "settings": lambda club, _: club.do(Change.configure, fixed_k=16, timezone="Europe/Oslo"),
 }
+
+
+async def long_change(database, kind):
+    """In a club that has many games. It is made by calling it with an office."""
+    await record(database, 1100)
+    file = await previewed(database, 1100, "New", "blitz") if kind == "import" else None
+    return lambda club: LONG_CHANGES[kind](club, file)
 
 
 @only_sqlite
 async def test_another_server_writes_in_mid_import_and_no_reader_sees_half(database):
-    ledger, ids, seen = Ledger(database), [], set()
-    importing = asyncio.ensure_future(record(ledger, games(3000)))
+    club, ids, seen = Office(database), [], set()
+    ledger = club.ledger
+    importing = asyncio.ensure_future(club.record(await previewed(database, 3000)))
 
     async def watch():
         while not importing.done():
@@ -112,14 +136,14 @@ async def test_another_server_writes_in_mid_import_and_no_reader_sees_half(datab
 
 @pytest.mark.parametrize("kind", LONG_CHANGES)
 async def test_a_long_change_that_fails_at_the_end_leaves_nothing(database, kind):
-    ledger = Ledger(database)
-    await record(ledger, games(1100))
+    async def fail(change):
+        await change.finish()
+        raise KibitzError("too late")
+
+    make = await long_change(database, kind)
     before = await stored(database)
     with pytest.raises(KibitzError, match="too late"):
-        async with ledger.change(1, kind, 9) as change:
-            await LONG_CHANGES[kind](change)
-            await change.finish()
-            raise KibitzError("too late")
+        await make(ending_with(fail, Office(database)))
     assert await stored(database) == before
 
 
@@ -128,7 +152,7 @@ async def test_a_long_change_that_fails_at_the_end_leaves_nothing(database, kind
 async def test_a_kill_after_any_slice_is_taken_back_even_if_that_is_killed_too(
     database, monkeypatch, kind
 ):
-    await record(Ledger(database), games(1100))
+    make = await long_change(database, kind)
     before, begin, left = await stored(database), Database._begin, None
 
     async def begin_or_die(*args):
@@ -141,30 +165,31 @@ async def test_a_kill_after_any_slice_is_taken_back_even_if_that_is_killed_too(
     for slices in itertools.count(1):
         left = itertools.count(slices, -1)
         try:
-            async with Ledger(database).change(1, kind, 9) as change:
-                await LONG_CHANGES[kind](change)
+            await make(Office(database))
             break
         except Killed:
             half_done += await stored(database) != before
         left = itertools.count(1, -1)
-        await asyncio.gather(table(Ledger(database)), return_exceptions=True)
+        await asyncio.gather(table(ledger_of(database)), return_exceptions=True)
         left = None
-        await table(Ledger(database))
+        await table(ledger_of(database))
         assert await stored(database) == before
     left, done = None, await stored(database)
-    await Ledger(database).audit(1)
+    await ledger_of(database).audit(1)
     assert half_done and before != done == await stored(database)
 
 
 @only_sqlite
 async def test_a_second_bot_cannot_leave_half_a_change(database):
-    await lose(ledger := Ledger(database))
+    async def start_another(change):
+        async with change.transaction.aside():
+            await table(ledger_of(database))
+
+    club = Office(database)
+    await lose(ledger := club.ledger)
     before = await table(ledger)
     with pytest.raises(StorageError, match="Another program"):
-        async with ledger.change(1, "import", 9) as change:
-            await enter(change, games(600), {})
-            async with change.transaction.aside():
-                await table(Ledger(database))
+        await ending_with(start_another, club).record(await previewed(database, 600))
     assert await table(ledger) == before
 
 
@@ -172,23 +197,25 @@ async def test_a_second_bot_cannot_leave_half_a_change(database):
 async def test_a_writer_stops_as_soon_as_another_bot_begins_to_take_its_change_back(
     database, monkeypatch
 ):
+    async def start_another(change):
+        async with change.transaction.aside():
+            with monkeypatch.context() as patch, pytest.raises(Killed):
+                patch.setattr(write_lock.WriteTurn, "let_others_pass", die)
+                await table(ledger_of(database))
+
     with pytest.raises(StorageError, match="Another program"):
-        async with Ledger(database).change(1, "import", 9) as change:
-            await enter(change, games(1100), {})
-            async with change.transaction.aside():
-                with monkeypatch.context() as patch, pytest.raises(Killed):
-                    patch.setattr(write_lock.WriteTurn, "let_others_pass", die)
-                    await table(Ledger(database))
-    assert await table(Ledger(database)) == []
+        await ending_with(start_another, Office(database)).record(await previewed(database, 1100))
+    assert await table(ledger_of(database)) == []
 
 
 @only_sqlite
 async def test_an_import_stops_while_there_is_still_room_to_take_it_back(database, monkeypatch):
-    await record(ledger := Ledger(database), games(3))
+    await record(database, 3)
+    file = await previewed(database, 3000)
     before, free = await stored(database), iter([10**9, 10**9, 10**6])
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=next(free)))
     with pytest.raises(KibitzError, match="disk is full"):
-        await record(ledger, games(3000))
+        await Office(database).record(file)
     assert await stored(database) == before
 
 
@@ -196,7 +223,7 @@ async def test_an_import_stops_while_there_is_still_room_to_take_it_back(databas
 async def test_an_erasure_that_was_cut_short_is_finished_even_if_the_bot_is_back(
     database, monkeypatch
 ):
-    await record(Ledger(database), games(1100))
+    await record(database, 1100)
     await privacy.mark_presence(database, [1], present=False)
     with monkeypatch.context() as patch, pytest.raises(Killed):
         patch.setattr(write_lock.WriteTurn, "let_others_pass", die)
@@ -209,8 +236,8 @@ async def test_an_erasure_that_was_cut_short_is_finished_even_if_the_bot_is_back
 async def test_a_member_is_erased_after_a_merge_that_is_under_way(database, monkeypatch):
     monkeypatch.setenv("KIBITZ_DATABASE__URL", str(database.url))
     async with open_services(load_settings()) as services:
-        await record(ledger := services.ledger, games(1100, "Ann Smithson"))
-        await lose(ledger)
+        await record(database, 1100, "Ann Smithson")
+        await lose(ledger := services.ledger)
         async with ledger.change(1, "merge", 9) as change:
             erasing = asyncio.ensure_future(erase(services, ANN.id))
             async with change.transaction.aside():
@@ -231,7 +258,7 @@ async def test_a_member_is_erased_after_a_merge_that_is_under_way(database, monk
     ],
 )
 async def test_damaged_standings_are_rebuilt_before_a_read_or_a_write(database, damage):
-    ledger, told = Ledger(database), []
+    ledger, told = ledger_of(database), []
     for server in (1, 1, 2, 2):
         await lose(ledger, server)
     whole, expected = await table(ledger), (await lose(ledger, server=2)).first
@@ -247,7 +274,7 @@ async def test_damaged_standings_are_rebuilt_before_a_read_or_a_write(database, 
 
 
 async def test_results_changed_by_hand_reach_the_standings(database):
-    ledger = Ledger(database)
+    ledger = ledger_of(database)
     await lose(ledger)
     await lose(ledger)
     await by_hand(database, "UPDATE results SET state = 'void' WHERE id = 2")
@@ -259,8 +286,8 @@ async def test_results_changed_by_hand_reach_the_standings(database):
 
 @only_sqlite
 async def test_every_subscriber_is_told_even_if_one_fails(database):
-    ledger, told = Ledger(database), []
-    ledger.on_change = told.append
+    ledger, told = ledger_of(database), []
+    ledger.subscribe(told.append)
     ledger.subscribe(lambda _: 1 / 0)
     ledger.subscribe(told.append)
     ledger.subscribe(told.append)
@@ -271,6 +298,7 @@ async def test_every_subscriber_is_told_even_if_one_fails(database):
 @only_sqlite
 async def test_an_import_may_not_take_a_club_past_its_limit_of_players(database):
     names = "".join(f"Guest {number},1500\n" for number in range(20_001))
-    async with Ledger(database).read(1) as reader:
-        plan = await preview(reader, read_file(f"Name,Rating\n{names}".encode(), "main", TODAY), {})
-    assert plan.problems == ["That takes the club over 20,000 players, the limit."]
+    found = await Office(database).file(f"Name,Rating\n{names}")
+    assert lines(found, "Fix these first") == [
+        "That takes the club over 20,000 players, the limit."
+    ]

@@ -14,6 +14,7 @@ from bot.club.values import Guest, Member
 from bot.errors import KibitzError
 from bot.imports.match.plan import RatingsAre, RepeatAnswer
 from tests.club.office import ANN, BEN, HEADER, OLGA, Office, ago, lines
+from tests.ledgers import report_new_game
 
 
 async def test_a_season_has_points_games_and_gain(club):
@@ -173,7 +174,7 @@ async def test_any_name_survives_an_export(quick, kind):
         await quick.elo(Member(10**17 + 20 + number, name), Guest("Bob\uffff"), 0)
     for name in ("bye!", "Forfeit", "Name", "Bob", "Bobb", "Round 2", "Smith, J", "1600"):
         game = reporting.ResultReport(BEN, Guest(name), 0, ago(1), name)
-        await reporting.report(quick.ledger, 1, BEN, game)
+        await report_new_game(quick.ledger, 1, BEN, game)
     copy = Office(quick.database, 2)
     await copy.load(await quick.imports.export(quick.by, kind))
     assert await copy.ratings() == await quick.ratings() and len(await copy.ratings()) == 20

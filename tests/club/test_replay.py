@@ -15,20 +15,17 @@ from bot.club.ledger import history
 from bot.club.ledger.change import Change
 from bot.club.players import claims, roster
 from bot.club.players.guest_erasure import erase_guest
-from bot.club.players.names import Name
 from bot.club.results import corrections, reporting
 from bot.club.results.second_reports import file_report
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, State
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, GameRow, RosterRow
-from bot.imports.entering import _recorded, enter, preview
-from bot.imports.match.forecast import forecast
-from bot.imports.match.plan import Answers
+from bot.scoring.rounding import whole
 from bot.storage.database import Database
 from bot.storage.tables import now
-from tests.club.office import ANN, BEN, OLGA, Office, ago
+from tests.club.office import ANN, BEN, HEADER, OLGA, Office, ago, lines
 from tests.databases import ready_sqlite
+from tests.ledgers import report_new_game
 
 CLEO, DEV, EVE = Guest("Cleo"), Guest("Dev"), Guest("Eve")
 DAY, POOLS = ago(20), ("main", "blitz")
@@ -81,13 +78,13 @@ async def games_by_season(club):
     return total
 
 
-def name_of(person):
-    return Name(person.name, getattr(person, "id", None))
+def written(person):
+    return person.name if isinstance(person, Guest) else f"{person.name} <@{person.id}>"
 
 
 async def report(club, one, other, score, day, pool):
     game = reporting.ResultReport(one, other, score, day, f"event {now()}", pool)
-    await reporting.report(club.ledger, 1, OLGA, game)
+    await report_new_game(club.ledger, 1, OLGA, game)
 
 
 async def elo(club, is_ann, score, day):
@@ -96,32 +93,28 @@ async def elo(club, is_ann, score, day):
     await file_report(club.ledger, 1, player, game)
 
 
-async def entered(club, batch, answers):
+async def entered(club, rows, **answers):
     """The ratings that the preview promises are those that come of it."""
-    choices = {name.text.lower(): 0 for name in map(name_of, (CLEO, DEV, EVE))}
-    async with club.change() as change:
-        plan = await preview(change, batch, choices, answers=answers)
-        promised = [] if plan.is_blocked else forecast(plan, batch, await _recorded(change))
-        await enter(change, batch, choices, answers=answers)
-    async with club.read() as reader:
-        for shift in promised:
-            table = await leaderboard(reader, shift.pool)
-            assert pytest.approx(shift.after) in [r.rating for r in table if r.name == shift.name]
+    previewed = await club.file("\n".join(rows))
+    previewed = await club.answer(previewed, rest_are_new=True, **answers)
+    if problems := lines(previewed, "Fix these first") + lines(previewed, "Cannot be read"):
+        raise KibitzError(" ".join(problems))
+    await club.record(previewed)
+    for promise in lines(previewed, "Ratings"):
+        name, pool, after = re.fullmatch(r"(.+?)(?: \((\w+)\))? \w+ → (\d+)", promise).groups()
+        async with club.read() as reader:
+            table = await leaderboard(reader, pool or "main")
+        assert int(after) in [whole(row.rating) for row in table if row.name == name]
 
 
 async def sheet(club, games, day, verdict):
-    rows = [
-        GameRow(str(place), name_of(one), name_of(other), score, day.toordinal(), None, False)
-        for place, (one, other, score) in enumerate(games)
-    ]
-    verdicts = {row.place: verdict for row in rows}
-    await entered(club, Batch(day.toordinal(), "main", rows), Answers(verdicts))
+    rows = [f"{day},{written(one)},{written(other)},{score}" for one, other, score in games]
+    await entered(club, [HEADER.strip(), *rows], all_games=verdict)
 
 
-async def listing(club, person, rating, games, pool, ratings_are):
-    batch = Batch(DAY.toordinal(), "main")
-    batch.add_listing(RosterRow(name_of(person), rating, games, pool))
-    await entered(club, batch, Answers(ratings=ratings_are))
+async def roster_row(club, person, rating, games, pool, ratings_are):
+    row = f"{written(person)},{rating},{games or ''},{pool or ''}"
+    await entered(club, ["Name,Rating,Games,Pool", row], ratings=ratings_are)
 
 
 async def edit(club, number, second, score, day):
@@ -161,13 +154,13 @@ ACTIONS = {
     elo: ((st.booleans(), score, day), "^$"),
     sheet: (
         (
-            st.lists(st.tuples(person, person, score), max_size=3),
+            st.lists(st.tuples(person, person, score), min_size=1, max_size=3),
             day,
             one_of(["correct", "keep", "another"]),
         ),
         "on both sides",
     ),
-    listing: ((person, rating, earlier_games, pool, one_of(["before", "after"])), "^$"),
+    roster_row: ((person, rating, earlier_games, pool, one_of(["before", "after"])), "^$"),
     edit: ((number, person, score, day), "has no result|was undone|two different|as it is"),
     corrections.void_result: ((number,), "has no result|does not count anyway"),
     corrections.settle: (
@@ -209,7 +202,7 @@ EVERY_KIND = [
     (elo, False, 0.5, DAY),
     (corrections.settle, [4], corrections.Ruling.OTHER_VERSION),
     (sheet, [(BEN, ANN, 1), (DEV, EVE, 1)], DAY, "correct"),
-    (listing, DEV, 1900, None, None, "after"),
+    (roster_row, DEV, 1900, None, None, "after"),
     (claim, BEN, DEV),
     (erase, EVE, True),
 ]

@@ -16,6 +16,7 @@ from bot.imports.match.plan import RepeatAnswer
 from bot.imports.service import Previewed
 from bot.storage.tables import now, results
 from tests.club.office import ANN, BEN, HEADER, OLGA, TODAY, ago, lines
+from tests.ledgers import report_new_game
 from tests.samples import pgn
 
 URL = "https://lichess.org/game0000"
@@ -187,7 +188,7 @@ async def test_a_sheet_settles_a_waiting_result(club, is_disputed, days, line, r
 
 async def test_a_sheet_does_not_confirm_the_double_of_a_counted_game(quick):
     await quick.elo(ANN, BEN, 1)
-    await reporting.report(
+    await report_new_game(
         quick.ledger, 1, BEN, reporting.ResultReport(BEN, ANN, 0, TODAY, "event b")
     )
     assert (await quick.sheet("Ann - Ben 1-0")).summary.is_empty

@@ -24,7 +24,6 @@ class Ledger:
     def __init__(self, database: Database, processes: Processes | None = None) -> None:
         self.database = database
         self._processes = processes
-        self.on_change: Callable[[int], None] = lambda server_id: None  # superseded by `subscribe`
         self._subscribers: list[Callable[[int], None]] = []
         self._gates = Turns()  # a server's changes happen one after another
         self._untold: dict[tuple[int, int], list[News]] = {}
@@ -34,7 +33,7 @@ class Ledger:
         self._subscribers.append(subscriber)
 
     def announce(self, server_id: int) -> None:
-        for subscriber in (self.on_change, *self._subscribers):
+        for subscriber in self._subscribers:
             try:
                 subscriber(server_id)
             except Exception:

@@ -56,7 +56,6 @@ class Directory:
         for known in players:
             for key in {name_key(known.name), identity(Name(known.name, known.user_id))}:
                 self._written.setdefault(key, []).append(known)
-        self._new = Lookalikes[str]()
 
     async def person_called(
         self, text: str, members_among: MembersAmong, *, may_be_new: bool = False
@@ -131,12 +130,6 @@ class Directory:
         """Whom a guest who is not known yet may have been meant for."""
         name = Name(person.name)
         return self.near(name) if isinstance(person, Guest) and not self.exact(name) else []
-
-    def near_new(self, name: Name) -> str | None:
-        """A like name among the new ones seen before this."""
-        found = next(iter(self._new.like(name.text)), None)
-        self._new.add(name.text, name.text)
-        return found
 
     @cached_property
     def _turned(self) -> tuple[dict[str, list[Player]], dict[str, list[Player]]]:

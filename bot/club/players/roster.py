@@ -95,10 +95,6 @@ async def _player(change: Change, person: Person) -> Player:
     return await change.enrol(person)
 
 
-async def rename_guest(change: Change, old: str, new: str) -> Player:
-    return await rename(change, (await guest_called(change, old)).person, new)
-
-
 async def rename(change: Change, person: Person, new: str) -> Player:
     """Returns the player as they were."""
     player, name = await _player(change, person), one_line(new, NAME_LENGTH)

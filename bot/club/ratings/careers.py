@@ -39,7 +39,14 @@ class Movement:
 
 
 def start_of(row: Any, settings: ClubSettings, pool: str) -> Start:
-    return Player.from_row(row).start(pool, settings.start_rating)
+    player = Player(
+        row.id,
+        row.name,
+        start_rating=row.start_rating,
+        prior_games=row.prior_games,
+        pool_starts=row.pool_starts,
+    )
+    return player.start(pool, settings.start_rating)
 
 
 async def load_rows(connection: AsyncConnection, pool: str, ids: Collection[int]) -> list[Any]:

@@ -1,6 +1,5 @@
 """Ratings are what comes of replaying a ledger: by date played, then in order of reporting."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -42,11 +41,6 @@ class Career:
         self.steps = list(steps)
         self.peak = max([start, *(step.rating for step in self.steps)])
         self.rating = self.steps[-1].rating if self.steps else start
-
-    def before(self, day: int, result_id: int) -> "Career":
-        """The career as it stood just before that place in the ledger."""
-        earlier = self.steps[: bisect_left(self.steps, (day, result_id))]
-        return Career(self.start, earlier, self.prior_games, self.includes)
 
     def k(self, fixed: float | None) -> float:
         return fixed or k_factor(self.prior_games + len(self.steps), self.peak)

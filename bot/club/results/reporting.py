@@ -10,7 +10,6 @@ from bot.club.boards import lookup
 from bot.club.boards.open_boards import PairedBoard, open_board
 from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger.change import Change
-from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import latest_change
 from bot.club.ratings.careers import load_rows, start_of
@@ -71,16 +70,6 @@ class RatedResult:
     unsuited_board: str | None = None  # the pair's open one, which this linked game is not
     taken_back: Result | None = None  # what its reporter said at first
     wish: Wish | None = None  # what a player has just asked for, and could not do alone
-
-
-async def report(
-    ledger: Ledger, server_id: int, reporter: Member, game: ResultReport
-) -> RatedResult:
-    """Enter it as a game of its own. `file_report` looks for an earlier report first."""
-    async with ledger.change(server_id, "report", reporter) as change:
-        player, opponent = await _players(change, reporter, game)
-        await _free_source(change, reporter, game)
-        return await _enter(change, reporter, game, player, opponent)
 
 
 async def _players(change: Change, reporter: Member, game: ResultReport) -> tuple[Player, Player]:
