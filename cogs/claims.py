@@ -4,6 +4,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.app import Kibitz
+from bot.club.ledger.actions import Action
 from bot.club.players import claims
 from bot.errors import KibitzError
 from bot.text import one_line
@@ -49,7 +50,7 @@ async def _i_am(interaction: Interaction, user_id: int, player_id: int) -> None:
 async def _not_me(interaction: Interaction, one: int, other: int) -> None:
     async def reply() -> Reply:
         member, ledger = await acting_member(interaction), interaction.client.services.ledger
-        async with ledger.change(server_of(interaction), "claim", member) as change:
+        async with ledger.change(server_of(interaction), Action.CLAIM, member) as change:
             await claims.claim(change, member, None)
         return note(
             "I will not ask again. If you are on the roster under another name, use /claim."
@@ -62,7 +63,7 @@ async def _not_me(interaction: Interaction, one: int, other: int) -> None:
 
 async def _claimed(interaction: Interaction, player_id: int) -> Reply:
     member, ledger = await acting_member(interaction), interaction.client.services.ledger
-    async with ledger.change(server_of(interaction), "claim", member) as change:
+    async with ledger.change(server_of(interaction), Action.CLAIM, member) as change:
         others_wait = bool(await claims.open_claims(change))
         entry = await claims.claim(change, member, player_id)
         assert entry

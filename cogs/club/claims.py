@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from discord import ActionRow, ButtonStyle, SelectMenu
 
+from bot.club.ledger.actions import Action
 from bot.club.players import claims
 from bot.club.players.claims import LikelyClaim
 from bot.club.settings import ClubSettings
@@ -98,7 +99,7 @@ async def _judge(
     pairs = [(int(user), int(whom) if whom.isdecimal() else whom) for user, whom in written]
 
     async def cards() -> tuple[Reply, Reply]:
-        async with changing(interaction, "claims") as change:
+        async with changing(interaction, Action.JUDGE_CLAIMS) as change:
             waiting = await claims.open_claims(change)
             routine = {
                 p.key

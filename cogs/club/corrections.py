@@ -8,6 +8,7 @@ from discord.utils import format_dt
 
 from bot.club.dates import read_date, spelt_out
 from bot.club.ledger import history
+from bot.club.ledger.actions import Action
 from bot.club.results import corrections
 from bot.club.values import Result, name_key
 from bot.games.game import WHITE_SCORES
@@ -79,7 +80,7 @@ async def edit(
 
     async def reply() -> Reply:
         one, other = [await person_called(interaction, n) if n else None for n in (first, second)]
-        async with changing(interaction, "edit") as change:
+        async with changing(interaction, Action.EDIT) as change:
             before = await change.result(id)
             await corrections.edit_result(
                 change,
@@ -111,7 +112,7 @@ async def void(interaction: Interaction, id: int) -> None:
     """
 
     async def reply() -> Reply:
-        async with changing(interaction, "void") as change:
+        async with changing(interaction, Action.VOID) as change:
             await corrections.void_result(change, id)
             voided = await change.result(id)
         return change_reply(change, "Voided", result_line(voided))
@@ -141,7 +142,7 @@ async def _undo_anyway(interaction: Interaction, change_id: int) -> None:
 
 async def _undone(interaction: Interaction, change_id: int, asked_at: int = 0) -> Reply:
     try:
-        async with changing(interaction, "undo") as change:
+        async with changing(interaction, Action.UNDO) as change:
             what = await history.undo(change, change_id, manages_server(interaction), asked_at)
     except history.CorrectedSinceError as error:
         return _corrected_since(change_id, error)

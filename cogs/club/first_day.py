@@ -13,6 +13,7 @@ from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.club.dates import Order
+from bot.club.ledger.actions import Action
 from bot.club.players.roster import roster_of
 from bot.club.settings import ClubSettings
 from bot.imports.read.sheets.sheet import BOX
@@ -56,7 +57,7 @@ async def set_up(interaction: Interaction, timezone: str | None = None) -> None:
 
 async def _with_zone(interaction: Interaction, timezone: str | None) -> Reply:
     if timezone:
-        async with changing(interaction, "settings") as change:
+        async with changing(interaction, Action.SETTINGS) as change:
             await change.configure(timezone=timezone)
     return await _setup_reply(interaction)
 
@@ -181,7 +182,7 @@ async def _filled(interaction: Interaction, step: str) -> None:
 @routes.DATE_ORDER.handler
 async def _date_order(interaction: Interaction, order: Order, asked_in: str) -> None:
     async def reply() -> Reply:
-        async with changing(interaction, "settings") as change:
+        async with changing(interaction, Action.SETTINGS) as change:
             await change.configure(date_order=order)
         if asked_in == "setup":
             return await _setup_reply(interaction)
@@ -205,7 +206,7 @@ class Welcome(commands.Cog):
         if channel is None or await recall(self._database, key):
             return
         # As a change, which gives the server the row that its notes are erased with.
-        async with self._bot.services.ledger.change(server.id, "settings", None):
+        async with self._bot.services.ledger.change(server.id, Action.SETTINGS, None):
             pass
         await remember(self._database, key, "yes")
         shown = embed(

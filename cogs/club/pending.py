@@ -1,6 +1,7 @@
 """/club pending: results that wait, to be settled one at a time or several at once."""
 
 from bot.club.closed_seasons import closed_season_at
+from bot.club.ledger.actions import Action
 from bot.club.ledger.since import latest_change
 from bot.club.results import corrections, reporting
 from bot.club.results.corrections import Ruling
@@ -78,7 +79,7 @@ async def _pending_reply(interaction: Interaction, page: int) -> Reply:
 async def _rule(interaction: Interaction, ruling: Ruling) -> None:
     async def cards() -> tuple[Reply, Reply]:
         ids = list(map(int, all_chosen(interaction)))
-        async with changing(interaction, "settle") as change:
+        async with changing(interaction, Action.SETTLE) as change:
             settled = await corrections.settle(change, ids, ruling, routes.drawn_at(interaction))
         title = "Rejected" if ruling is Ruling.REJECT else "Settled"
         left = "The others had been settled or changed meanwhile." * (len(settled) < len(ids))

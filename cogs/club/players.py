@@ -5,6 +5,7 @@ from functools import partial
 
 from discord import app_commands
 
+from bot.club.ledger.actions import Action
 from bot.club.players import roster
 from bot.club.settings import HIGHEST_RATING, LOWEST_RATING
 from bot.club.values import NAME_LENGTH
@@ -33,7 +34,7 @@ async def rename(
 
     async def reply() -> Reply:
         person = await person_called(interaction, guest)
-        async with changing(interaction, "rename") as change:
+        async with changing(interaction, Action.RENAME) as change:
             before = await roster.rename(change, person, name)
         return change_reply(
             change, "Renamed", f"{named(before)} is now {plain(name)}.", with_ratings=False
@@ -56,7 +57,7 @@ async def merge(interaction: Interaction, guest: str, into: str) -> None:
 
     async def reply() -> Reply:
         person = await person_called(interaction, into)
-        async with changing(interaction, "merge") as change:
+        async with changing(interaction, Action.MERGE) as change:
             merged, target = await roster.merge_guest(change, guest, person)
         said = f"The games of {named(merged)} are now {named(target)}'s."
         if target.user_id and target.name == merged.name:
@@ -69,7 +70,7 @@ async def merge(interaction: Interaction, guest: str, into: str) -> None:
 @routes.NOT_DOUBLES.handler
 async def _not_doubles(interaction: Interaction, merge_id: int) -> None:
     async def reply() -> Reply:
-        async with changing(interaction, "edit") as change:
+        async with changing(interaction, Action.EDIT) as change:
             restored = await roster.count_doubles(change, merge_id)
         return change_reply(change, "Restored", listed(map(result_line, restored)))
 
@@ -101,7 +102,7 @@ async def start_rating(
         members = partial(members_among, interaction.guild)
         person = await directory.person_called(player, members, may_be_new=True)
         near = await asyncio.to_thread(directory.mistakable_for, person)
-        async with changing(interaction, "start rating") as change:
+        async with changing(interaction, Action.START_RATING) as change:
             found = await roster.set_start_rating(change, person, rating, games, pool)
         start = found.start(change.settings.pool(pool), change.settings.start_rating)
         where = f" in {plain(change.settings.pool(pool))}" if pool else ""

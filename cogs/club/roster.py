@@ -5,6 +5,7 @@ from typing import Literal
 
 from discord import app_commands
 
+from bot.club.ledger.actions import Action
 from bot.club.players import roster
 from bot.club.players.details import tag_called
 from bot.club.players.roster import RosterLine
@@ -94,7 +95,7 @@ async def tag_players(
             raise KibitzError("Give players: to tag, or public: to say who may see this tag.")
         members = partial(members_among, interaction.guild)
         people = await directory.people_called(players, members) if players else []
-        async with changing(interaction, "tag") as change:
+        async with changing(interaction, Action.TAG) as change:
             changed = await roster.set_tag(change, people, tag, has=action == "add")
             if public is not None:
                 await roster.publish_tag(change, tag, public)
@@ -131,7 +132,7 @@ async def spelling(
 
     async def reply() -> Reply:
         person = await person_called(interaction, player)
-        async with changing(interaction, "spelling") as change:
+        async with changing(interaction, Action.SPELLING) as change:
             found = await roster.set_spelling(change, person, spelling, action == "add")
         verb = "now means" if action == "add" else "no longer means"
         said = f"“{plain(spelling)}” {verb} {named(found)}."

@@ -8,6 +8,7 @@ from discord import ButtonStyle, app_commands
 
 from bot.club import seasons
 from bot.club.dates import read_date, spelt_out
+from bot.club.ledger.actions import Action
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import placed
 from bot.club.values import NAME_LENGTH
@@ -78,7 +79,7 @@ async def _close(interaction: Interaction, draft_id: str) -> None:
         if draft["server"] != server_of(interaction):
             raise KibitzError("That preview belongs to another server.")
         name, last_day, minimum = draft["season"]
-        async with changing(interaction, "season") as change:
+        async with changing(interaction, Action.SEASON) as change:
             season_id = await seasons.close_season(
                 change, name, date.fromordinal(last_day), minimum
             )
@@ -116,7 +117,7 @@ async def edit_season(
     """
 
     async def reply() -> Reply:
-        async with changing(interaction, "season") as change:
+        async with changing(interaction, Action.SEASON) as change:
             before = await seasons.edit_season(change, season, name, minimum, reopen)
         lines = [f"It is now called {plain(name)}."] if name else []
         if minimum is not None:

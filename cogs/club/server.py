@@ -6,6 +6,7 @@ from typing import Any, Literal
 import discord
 from discord import app_commands
 
+from bot.club.ledger.actions import Action
 from bot.club.ratings.roles import set_band
 from bot.club.settings import (
     HIGHEST_RATING,
@@ -90,7 +91,7 @@ async def settings(
         values["organiser_role"] = None if organiser_role.is_default() else organiser_role.id
 
     async def reply() -> Reply:
-        async with changing(interaction, "settings") as change:
+        async with changing(interaction, Action.SETTINGS) as change:
             await change.configure(**values)
         shown = Reply(embed("Settings"))
         if change.id:
@@ -159,7 +160,7 @@ async def reviews(
     """
 
     async def reply() -> Reply:
-        async with changing(interaction, "settings") as change:
+        async with changing(interaction, Action.SETTINGS) as change:
             if channel:
                 channels = change.settings.review_channels | {channel.id: unasked == "on"}
                 await change.configure(review_channels=channels)
@@ -181,7 +182,7 @@ async def pool(interaction: Interaction, action: Literal["add", "remove"], name:
     """
 
     async def reply() -> Reply:
-        async with changing(interaction, "settings") as change:
+        async with changing(interaction, Action.SETTINGS) as change:
             await (change.add_pool if action == "add" else change.remove_pool)(name)
         return note(f"Pools: {', '.join(change.settings.pools)}.")
 
@@ -202,7 +203,7 @@ async def role(
     """
 
     async def reply() -> Reply:
-        async with changing(interaction, "settings") as change:
+        async with changing(interaction, Action.SETTINGS) as change:
             if from_rating is not None and (why := why_not_assignable(interaction.guild, role.id)):
                 raise KibitzError(why)
             await set_band(change, role.id, from_rating)
@@ -236,7 +237,7 @@ async def pin_leaderboard(interaction: Interaction, pool: str | None) -> Reply:
         message = await bot.get_partial_messageable(channel_id).send(**table.to_send())
     except discord.Forbidden:
         raise refusal from None
-    async with changing(interaction, "settings") as change:
+    async with changing(interaction, Action.SETTINGS) as change:
         pinned = PinnedMessage(channel_id=channel_id, message_id=message.id)
         await change.configure(pins=change.settings.pins | {name: pinned})
     try:

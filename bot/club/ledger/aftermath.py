@@ -5,6 +5,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from bot.club.ledger.actions import Action
 from bot.club.ledger.reader import IS_LIVE, LedgerReader, games_of
 from bot.club.values import Result, State
 from bot.storage.tables import changes, edits, players, results
@@ -24,8 +25,8 @@ async def corrected_since(reader: LedgerReader, change_id: int, after_id: int) -
             reader.own(changes),
             changes.c.id > after_id,
             changes.c.undone_by.is_(None),
-            changes.c.action != "undo",
-            changes.c.action.in_(("edit", "results", "import")) | is_rescored,
+            changes.c.action != Action.UNDO,
+            changes.c.action.in_((Action.EDIT, Action.RESULTS, Action.IMPORT)) | is_rescored,
             edits.c.subject == results.name,
             edits.c.row_id.in_(own.where(is_entry).correlate(None)),
         )

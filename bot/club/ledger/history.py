@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from bot.club.boards.history import described_part
 from bot.club.closed_seasons import closed_seasons
 from bot.club.dates import spelt_out
+from bot.club.ledger.actions import Action
 from bot.club.ledger.aftermath import aftermath, corrected_since
 from bot.club.ledger.change import RATING_COLUMNS, Change
 from bot.club.ledger.reader import IS_ENTERED, IS_LIVE, LedgerReader
@@ -35,15 +36,15 @@ from bot.text import counted
 
 _EDITS_SHOWN = 2
 _ORGANISING = (
-    "results",
-    "import",
-    "settings",
-    "edit",
-    "void",
-    "merge",
-    "settle",
-    "season",
-    "tournament",
+    Action.RESULTS,
+    Action.IMPORT,
+    Action.SETTINGS,
+    Action.EDIT,
+    Action.VOID,
+    Action.MERGE,
+    Action.SETTLE,
+    Action.SEASON,
+    Action.TOURNAMENT,
 )
 _EVENT_PARTS = [table.name for table in TOURNAMENT_TABLES]
 _WORDS = {
@@ -97,7 +98,7 @@ async def history(
         own = (edits.c.change_id == row.id, *about)
         # Publishing a round also numbers its players, which says less.
         telling = edits.select().where(*own).order_by(edits.c.subject == "entrants")
-        query = telling if row.action == "tournament" else edits.select().where(*own)
+        query = telling if row.action == Action.TOURNAMENT else edits.select().where(*own)
         first = await reader.connection.execute(query.limit(_EDITS_SHOWN))
         details = [await _described(reader, edit, names) for edit in first.all()]
         total = await reader.connection.scalar(sa.select(sa.func.count()).where(*own)) or 0

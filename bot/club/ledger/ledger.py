@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Actor, Change
 from bot.club.ledger.consent import News
 from bot.club.ledger.reader import LedgerReader
@@ -111,7 +112,7 @@ class Ledger:
                     _log.warning("Server %d: an unfinished change is taken back", server_id)
                     await unfinished.take_back(transaction, server_id)
                     reader.settings = ClubSettings.model_validate(unfinished.settings)
-                rebuilding = Change(reader, "rebuild", None, self._runner(server_id))
+                rebuilding = Change(reader, Action.REBUILD, None, self._runner(server_id))
                 await rebuilding._rebuild()
                 has_moved = bool(rebuilding.moved)
             yield reader

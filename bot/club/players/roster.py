@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from bot.club.boards import entries
 from bot.club.closed_seasons import hand_over_starts
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import RATING_COLUMNS, Change
 from bot.club.ledger.reader import IS_ENTERED, LedgerReader, games_of
 from bot.club.players import details
@@ -226,9 +227,9 @@ async def _rated_by_an_entry(reader: LedgerReader, ids: Collection[int]) -> set[
     query = sa.select(edits.c.row_id, edits.c.after, changes.c.action).join(changes).where(*own)
     actions: dict[int, set[str]] = {}
     for player_id, after, action in await reader.connection.execute(query):
-        if action != "undo" and not RATING_COLUMNS.isdisjoint(after):
+        if action != Action.UNDO and not RATING_COLUMNS.isdisjoint(after):
             actions.setdefault(player_id, set()).add(action)
-    return {player_id for player_id, each in actions.items() if each == {"tournament"}}
+    return {player_id for player_id, each in actions.items() if each == {Action.TOURNAMENT}}
 
 
 async def set_tag(change: Change, people: Iterable[Person], text: str, has: bool) -> list[Player]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.consent import WHAT_WAS_PLAYED
 from bot.club.ledger.ledger import Ledger
@@ -100,7 +101,7 @@ async def expire_waiting(ledger: Ledger) -> None:
         rows = (await connection.execute(concerned)).all()
     for server in rows:
         cutoff = now() - timedelta(days=ClubSettings.model_validate(server.settings).expiry_days)
-        async with ledger.change(server.id, "expire", None) as change:
+        async with ledger.change(server.id, Action.EXPIRE, None) as change:
             overdue = await change.connection.scalars(
                 sa.select(results.c.id).where(
                     change.own(results), IS_WAITING, results.c.reported_at < cutoff

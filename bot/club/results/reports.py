@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
+from bot.club.ledger.actions import Action
 from bot.club.ledger.ledger import Ledger
 from bot.club.players import details
 from bot.club.players.names import Directory, Name
@@ -68,7 +69,7 @@ class ResultReports:
         handled = await self.file(server_id, reporter, game)
         await self._drafts.discard(draft_id)
         if meant and reporter.is_organiser:
-            async with self._ledger.change(server_id, "spelling", reporter) as change:
+            async with self._ledger.change(server_id, Action.SPELLING, reporter) as change:
                 player = await change.enrol(meant[0].person)
                 spellings = details.with_spellings(player, [written])
                 await change.update(players, {player.id: {"spellings": spellings}})

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.club.boards import lookup
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import IS_WAITING, LedgerReader, live_between
@@ -28,7 +29,7 @@ from bot.errors import KibitzError
 from bot.storage.tables import changes, edits, results
 
 _MOST_LOOKED_AT = 100
-_BY_A_REPORT = _SECOND_REPORT, _SETTLING = "second report", "settle"
+_BY_A_REPORT = (Action.SECOND_REPORT, Action.SETTLE)
 
 
 class Fate(Enum):
@@ -64,7 +65,7 @@ async def file_report(
     ledger: Ledger, server_id: int, reporter: Member, game: ResultReport, is_same_game: bool = False
 ) -> Filed:
     """`is_same_game` is the reporter's answer, when an earlier call left that unclear."""
-    async with ledger.change(server_id, "report", reporter) as change:
+    async with ledger.change(server_id, Action.REPORT, reporter) as change:
         player, opponent = await reporting._players(change, reporter, game)
         same = results.c.source == game.source
         for linked in await change.results(same, limit=1) if game.url else ():
@@ -132,7 +133,7 @@ async def _if_called_casual(
             return Filed(
                 Fate.UNCLEAR, await reporting.rated_result(change, result.id), may_dispute=True
             )
-        change.action = _SECOND_REPORT
+        change.action = Action.SECOND_REPORT
         seated = {"board_id": seat.board_id, "pool": seat.pool, "second_score": result.score}
         await change.update(results, {result.id: seated | {"state": State.DISPUTED.value}})
         # Only now that it waits, as its round may be in a closed season.
@@ -144,7 +145,7 @@ async def _if_called_casual(
 
 
 async def _dispute(change: Change, reporter: Member, result: Result, score: float) -> Filed:
-    change.action = _SECOND_REPORT
+    change.action = Action.SECOND_REPORT
     if result.state is State.COUNTED:
         return Filed(Fate.DISPUTED, await dispute_counted(change, reporter, result, score))
     await change.update(results, {result.id: {"second_score": score}})
@@ -155,7 +156,7 @@ async def file_as_another_game(
     ledger: Ledger, server_id: int, reporter: Member, game: ResultReport, mistaken_for: int | None
 ) -> Filed:
     """Whatever the report did to the result that it was mistaken for is taken back."""
-    async with ledger.change(server_id, "report", reporter) as change:
+    async with ledger.change(server_id, Action.REPORT, reporter) as change:
         player, opponent = await reporting._players(change, reporter, game)
         waits_again = mistaken_for and await _detach(change, reporter, game, mistaken_for)
         await reporting._free_source(change, reporter, game)
@@ -268,13 +269,13 @@ async def _as_an_organiser(
     ]
     if not fitting:
         return None
-    change.action, result = _SETTLING, fitting[0].result
+    change.action, result = Action.SETTLE, fitting[0].result
     await change.update(results, {result.id: {"score": fitting[0].score, **_link(game)}})
     return Filed(Fate.CONFIRMED, await reporting._set_state(change, result, State.COUNTED))
 
 
 async def _agree(change: Change, reporter: Member, result: Result, link: dict[str, Any]) -> Filed:
-    change.action = _SECOND_REPORT
+    change.action = Action.SECOND_REPORT
     if reporting._is_other_player(result, reporter):
         await change.update(results, {result.id: {"second_score": result.score, **link}})
     if result.state in WAITING and _may_confirm(change, result, reporter):

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from bot.accounts.store import IS_ITS_GAME
 from bot.club.boards import lookup
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.consent import WHAT_WAS_PLAYED, is_relied_on
 from bot.club.ledger.ledger import Ledger
@@ -37,7 +38,7 @@ from bot.storage.tables import now, players, results
 async def confirm(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
 ) -> RatedResult:
-    async with _pressing(ledger, server_id, "confirm", member, result_id, drawn_at) as (
+    async with _pressing(ledger, server_id, Action.CONFIRM, member, result_id, drawn_at) as (
         change,
         result,
     ):
@@ -54,7 +55,7 @@ async def confirm(
 async def dispute(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
 ) -> RatedResult:
-    async with _pressing(ledger, server_id, "dispute", member, result_id, drawn_at) as (
+    async with _pressing(ledger, server_id, Action.DISPUTE, member, result_id, drawn_at) as (
         change,
         result,
     ):
@@ -91,7 +92,7 @@ async def withdraw(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
 ) -> RatedResult:
     """A reporter takes back a slip, before anyone else has had a say in it."""
-    async with _pressing(ledger, server_id, "withdraw", member, result_id, drawn_at) as (
+    async with _pressing(ledger, server_id, Action.WITHDRAW, member, result_id, drawn_at) as (
         change,
         result,
     ):
@@ -112,7 +113,7 @@ async def take_off_its_board(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
 ) -> RatedResult:
     """The game was a casual one, so it goes to the main pool and its board is open again."""
-    action = "not a tournament game"
+    action = Action.CASUAL
     async with _pressing(ledger, server_id, action, member, result_id, drawn_at) as (
         change,
         result,
@@ -141,7 +142,7 @@ async def answer(
     agrees: bool,
 ) -> RatedResult:
     """The other player or an organiser answers a wish. Only an organiser turns a dispute down."""
-    action = "agree" if agrees else "let stand"
+    action = Action.AGREE if agrees else Action.LET_STAND
     async with ledger.change(server_id, action, member) as change:
         result = await change.result(result_id)
         is_past = await changed_since(change, drawn_at, results, results.c.id == result_id)
@@ -182,7 +183,7 @@ def _is_recent(reader: LedgerReader) -> sa.ColumnElement[bool]:
 async def _pressing(
     ledger: Ledger,
     server_id: int,
-    action: str,
+    action: Action,
     member: Member,
     result_id: int,
     drawn_at: int | None,
