@@ -13,11 +13,11 @@ from bot.club.boards.history import described_part
 from bot.club.closed_seasons import closed_seasons
 from bot.club.dates import spelt_out
 from bot.club.ledger.actions import Action
-from bot.club.ledger.aftermath import aftermath, corrected_since
 from bot.club.ledger.change import RATING_COLUMNS, Change
 from bot.club.ledger.reader import IS_ENTERED, IS_LIVE, LedgerReader
 from bot.club.ledger.reverting import ChangedAgainError, reverted
 from bot.club.ledger.since import latest_change
+from bot.club.ledger.undo import aftermath, corrected_since
 from bot.club.settings import UNRATED
 from bot.club.values import EventState, Result, State, name_key, score_text
 from bot.errors import KibitzError
