@@ -16,7 +16,7 @@ from bot.errors import KibitzError
 from bot.storage.database import upsert
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import assignments, cards, coaches, now
-from bot.training.deck import add_card, trim_deck
+from bot.training.deck import CardSource, add_card, trim_deck
 from bot.training.exercises import Exercise, confirmed
 from bot.training.key_moments import KeyMoment
 from bot.training.practice_engine import PracticeEngine
@@ -87,7 +87,7 @@ class Coaching:
             return {row.coach_id: row.coach_name for row in await connection.execute(query)}
 
     async def students_of(self, server_id: int, coach: int) -> dict[int, str]:
-        """None while coaching is off."""
+        """Nobody while coaching is off."""
         if not (await self._ledger.settings(server_id)).coaching:
             return {}
         async with self._database.read() as connection:
@@ -124,7 +124,7 @@ class Coaching:
         """With None, to all their students. Returns the names of those who got it."""
         await self.require_on(server_id)
         exercise = (await self._drafts.get(_AssignmentDraft, draft_id, coach)).exercise
-        source = {"played_id": None, "account": None, "dated": now()}
+        source = CardSource(now())
         values = {"title": title_of(exercise), "at": now(), "outcome": None}
         async with self._database.write() as connection:
             students = await _students(connection, server_id, coach)

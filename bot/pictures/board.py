@@ -35,8 +35,8 @@ _SMOOTH = 3  # shapes are drawn at this many times the size
 _SQUARE = 60
 
 
-def view_picture(still: BoardView, side: chess.Color, names: Sequence[str]) -> bytes:
-    return png(Diagram(side, names, still.score is not None, _SQUARE).draw(still))
+def view_picture(view: BoardView, side: chess.Color, names: Sequence[str]) -> bytes:
+    return png(Diagram(side, names, view.score is not None, _SQUARE).draw(view))
 
 
 def position_picture(
@@ -70,27 +70,27 @@ class Diagram:
             room = self._width - _LEFT - (40 if colour == side else 230)
             draw.text((_LEFT + 28, y), _fitted(name, room), INK, font(22), "lm")
 
-    def draw(self, still: BoardView) -> Image.Image:
+    def draw(self, view: BoardView) -> Image.Image:
         image = self._blank.copy()
-        moved = (still.last.from_square, still.last.to_square) if still.last else ()
-        pieces = still.board.piece_map()
+        moved = (view.last.from_square, view.last.to_square) if view.last else ()
+        pieces = view.board.piece_map()
         for square in chess.SQUARES:
             shade = _LIGHT if chess.BB_SQUARES[square] & chess.BB_LIGHT_SQUARES else _DARK
             shade = _MOVED[shade] if square in moved else shade
             image.paste(_tile(pieces.get(square), shade, self._square), self._corner(square))
-        for square in still.ringed:
+        for square in view.ringed:
             image.paste(RED, self._corner(square), _ring(self._square))
-        for move in still.better:
+        for move in view.better:
             self._arrow(image, move, _BETTER)
             self._badge(image, move.to_square, "★", _BETTER, left=True)
-        for move in still.threats:
+        for move in view.threats:
             self._arrow(image, move, RED)
-        if still.last and still.mark:
-            self._badge(image, still.last.to_square, GLYPHS[still.mark], LABEL_COLOURS[still.mark])
+        if view.last and view.mark:
+            self._badge(image, view.last.to_square, GLYPHS[view.mark], LABEL_COLOURS[view.mark])
         draw = ImageDraw.Draw(image)
-        draw.text((self._width - 8, _STRIP / 2), still.caption, INK, font(22), "rm")
-        if still.score is not None:
-            self._bar(draw, still.score)
+        draw.text((self._width - 8, _STRIP / 2), view.caption, INK, font(22), "rm")
+        if view.score is not None:
+            self._bar(draw, view.score)
         return image
 
     def _corner(self, square: chess.Square) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""A tournament's sheets: in colour for a phone, and black on white for the wall."""
+"""A tournament's printouts: in colour for a phone, and black on white for the wall."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -31,32 +31,38 @@ _DARK = _Style(BACKGROUND, INK, FAINT, PANEL, GRID)
 _PRINT = _Style("white", "black", "black", None, "black")
 
 
-def for_phone(sheet: Printout, page: int) -> bytes:
+def for_phone(printout: Printout, page: int) -> bytes:
     """The message around it has the title and the key."""
-    rows = sheet.rows[page * ROWS_A_PICTURE :][:ROWS_A_PICTURE]
-    sheet = _fitted(replace(sheet, rows=rows), _PHONE_NAME_EMS)
-    widths = [round(ems * _PHONE_SIZE) for ems in _widths(sheet)]
+    rows = printout.rows[page * ROWS_A_PICTURE :][:ROWS_A_PICTURE]
+    printout = _fitted(replace(printout, rows=rows), _PHONE_NAME_EMS)
+    widths = [round(ems * _PHONE_SIZE) for ems in _widths(printout)]
     height = _row_height(_PHONE_SIZE) * (len(rows) + 1)
     image = Image.new("RGB", (sum(widths), height + 8), _DARK.paper)
     _table(
-        ImageDraw.Draw(image), (0, 4), sheet, widths, _PHONE_SIZE, _row_height(_PHONE_SIZE), _DARK
+        ImageDraw.Draw(image),
+        (0, 4),
+        printout,
+        widths,
+        _PHONE_SIZE,
+        _row_height(_PHONE_SIZE),
+        _DARK,
     )
     return png(image)
 
 
-def for_the_wall(sheets: Sequence[Printout]) -> bytes:
+def for_the_wall(printouts: Sequence[Printout]) -> bytes:
     """A PDF of A4 pages. They are pictures, so any printer has every letter, and have no greys,
     which keeps them small.
     """
     file = io.BytesIO()
-    for index, page in enumerate(page for sheet in sheets for page in _pages(sheet)):
+    for index, page in enumerate(page for printout in printouts for page in _pages(printout)):
         page.save(file, "PDF", append=index > 0, resolution=_DPI)
     return file.getvalue()
 
 
-def _pages(sheet: Printout) -> Iterator[Image.Image]:
-    sheet = _fitted(sheet, _NAME_EMS)
-    ems = _widths(sheet)
+def _pages(printout: Printout) -> Iterator[Image.Image]:
+    printout = _fitted(printout, _NAME_EMS)
+    ems = _widths(printout)
     is_upright = (_A4[0] - 2 * _MARGIN) / sum(ems) >= _SMALLEST_UPRIGHT
     width, height = _A4 if is_upright else _A4[::-1]
     room = width - 2 * _MARGIN
@@ -65,17 +71,17 @@ def _pages(sheet: Printout) -> Iterator[Image.Image]:
     depth = height - top - _MARGIN - 2 * _KEY
     a_page = depth // _row_height(size) - 1
     # A short table spreads out, which leaves room to write in it.
-    step = max(_row_height(size), min(3 * size, depth // (len(sheet.rows) + 1)))
-    for start in range(0, max(1, len(sheet.rows)), a_page):
+    step = max(_row_height(size), min(3 * size, depth // (len(printout.rows) + 1)))
+    for start in range(0, max(1, len(printout.rows)), a_page):
         page = Image.new("1", (width, height), _PRINT.paper)
         draw = ImageDraw.Draw(page)
-        draw.text((_MARGIN, _MARGIN), _cut(sheet.title, room / _TITLE), _PRINT.ink, font(_TITLE))
-        draw.text((_MARGIN, _MARGIN + 120), sheet.subtitle, _PRINT.faint, font(_SUBTITLE))
-        some = replace(sheet, rows=sheet.rows[start : start + a_page])
+        draw.text((_MARGIN, _MARGIN), _cut(printout.title, room / _TITLE), _PRINT.ink, font(_TITLE))
+        draw.text((_MARGIN, _MARGIN + 120), printout.subtitle, _PRINT.faint, font(_SUBTITLE))
+        some = replace(printout, rows=printout.rows[start : start + a_page])
         _table(draw, (_MARGIN, top), some, widths, size, step, _PRINT)
         draw.text(
             (_MARGIN, height - _MARGIN),
-            _cut(sheet.key, room / _KEY),
+            _cut(printout.key, room / _KEY),
             _PRINT.faint,
             font(_KEY),
             "ls",
@@ -86,26 +92,26 @@ def _pages(sheet: Printout) -> Iterator[Image.Image]:
 def _table(
     draw: ImageDraw.ImageDraw,
     corner: tuple[int, int],
-    sheet: Printout,
+    printout: Printout,
     widths: Sequence[int],
     size: int,
     step: int,
-    look: _Style,
+    style: _Style,
 ) -> None:
     left, top = corner
-    for index, row in enumerate((sheet.headings, *sheet.rows)):
+    for index, row in enumerate((printout.headings, *printout.rows)):
         y, x = top + index * step, left
-        if not look.stripe:
-            draw.line((left, y + step, left + sum(widths), y + step), look.rule)
+        if not style.stripe:
+            draw.line((left, y + step, left + sum(widths), y + step), style.rule)
         elif index % 2:
-            draw.rectangle((left, y, left + sum(widths), y + step), look.stripe)
+            draw.rectangle((left, y, left + sum(widths), y + step), style.stripe)
         for column, (text, width) in enumerate(zip(row, widths, strict=False)):
-            at, anchor = (x + size / 3, "lm") if column in sheet.names else (x + width / 2, "mm")
+            at, anchor = (x + size / 3, "lm") if column in printout.names else (x + width / 2, "mm")
             draw.text(
-                (at, y + step / 2), text, look.ink if index else look.faint, font(size), anchor
+                (at, y + step / 2), text, style.ink if index else style.faint, font(size), anchor
             )
             x += width
-    draw.line((left, top + step, left + sum(widths), top + step), look.rule, max(2, size // 12))
+    draw.line((left, top + step, left + sum(widths), top + step), style.rule, max(2, size // 12))
 
 
 def _row_height(size: int) -> int:
@@ -116,23 +122,23 @@ def _ems(text: str) -> float:
     return font(100).getlength(text) / 100
 
 
-def _widths(sheet: Printout) -> list[float]:
-    rows = (sheet.headings, *sheet.rows)
+def _widths(printout: Printout) -> list[float]:
+    rows = (printout.headings, *printout.rows)
     return [
         max(map(_ems, {row[column] for row in rows if column < len(row)})) + 0.7
-        for column in range(len(sheet.headings))
+        for column in range(len(printout.headings))
     ]
 
 
-def _fitted(sheet: Printout, name_ems: float) -> Printout:
+def _fitted(printout: Printout, name_ems: float) -> Printout:
     rows = [
         [
-            _name(text, name_ems) if column in sheet.names else text
+            _name(text, name_ems) if column in printout.names else text
             for column, text in enumerate(row)
         ]
-        for row in sheet.rows
+        for row in printout.rows
     ]
-    return replace(sheet, rows=rows)
+    return replace(printout, rows=rows)
 
 
 def _name(name: str, ems: float) -> str:

@@ -91,7 +91,7 @@ class Reviewer:
         return stored
 
     async def review(self, stored: StoredReview, scheme: Scheme) -> Review:
-        """Recent reviews stay in memory, because a reader steps through one many times."""
+        """Recent reviews stay in memory, because a member steps through one many times."""
         key = (stored.id, scheme)
         async with self._building.of(key):
             review = self._built.pop(key, None)

@@ -26,7 +26,7 @@ _SECONDS_APART = 0.1  # many who wait for one analysis would all be drawn at the
 
 
 @dataclass(eq=False)
-class Accepted:
+class AcceptedJob:
     """A job under way. Pass it to `hand_over`."""
 
     job: Job
@@ -42,13 +42,13 @@ class ReviewService:
     ) -> None:
         self._reviewer, self._queue, self._store = reviewer, queue, store
         self._idle_time = idle_time
-        self._under_way: dict[int, Accepted] = {}
+        self._under_way: dict[int, AcceptedJob] = {}
         self._tasks, self._spacing = Tasks(), Spacing(_SECONDS_APART)
 
     async def resume(self, delivery: Delivery) -> None:
         """Take up the jobs that were stored when the process last ended, room or no room."""
         for job in await self._store.all():
-            accepted = Accepted(job, delivery, ticket=self._join(job))
+            accepted = AcceptedJob(job, delivery, ticket=self._join(job))
             self._under_way[job.id] = accepted
             accepted.task = self._tasks.start(self._see_through(accepted, is_resumed=True))
         if self._under_way:
@@ -60,7 +60,7 @@ class ReviewService:
 
     async def accept(
         self, job: Job, delivery: Delivery, *, fresh: bool = False, fill_in: bool = True
-    ) -> Accepted:
+    ) -> AcceptedJob:
         """Raises if the queue has no room.
 
         `fresh` ignores earlier reviews. Without `fill_in`, Lichess's scores are enough.
@@ -68,7 +68,7 @@ class ReviewService:
         with self._idle_time.busy():
             stored = None if fresh else await self._reviewer.ready(job.request)
             ready = await self._reviewed(job, stored) if stored else None
-        accepted = Accepted(job, delivery, ready)
+        accepted = AcceptedJob(job, delivery, ready)
         if not stored or (fill_in and not stored.analysis.effort):
             try:
                 self._queue.require_room(job.origin.member)
@@ -85,7 +85,9 @@ class ReviewService:
         self._under_way[job.id] = accepted
         return accepted
 
-    async def hand_over(self, accepted: Accepted, posting: Awaitable[bool] | None = None) -> None:
+    async def hand_over(
+        self, accepted: AcceptedJob, posting: Awaitable[bool] | None = None
+    ) -> None:
         """`posting` shows what there is so far, notes where in the job, and says if it could.
 
         Whatever becomes of it, the review is delivered.
@@ -163,12 +165,12 @@ class ReviewService:
             member=job.origin.member,
         )
 
-    def _leave_queue(self, accepted: Accepted) -> None:
+    def _leave_queue(self, accepted: AcceptedJob) -> None:
         if accepted.ticket:
             self._queue.leave(accepted.ticket)
         accepted.ticket = None
 
-    async def _see_through(self, accepted: Accepted, is_resumed: bool = False) -> None:
+    async def _see_through(self, accepted: AcceptedJob, is_resumed: bool = False) -> None:
         job = accepted.job
         try:
             if is_resumed:
@@ -184,7 +186,7 @@ class ReviewService:
             self._leave_queue(accepted)
             self._under_way.pop(job.id, None)
 
-    async def _outcome(self, accepted: Accepted) -> Reviewed | Exception:
+    async def _outcome(self, accepted: AcceptedJob) -> Reviewed | Exception:
         job, ticket = accepted.job, accepted.ticket
         if ticket is None:
             assert accepted.ready
@@ -205,7 +207,7 @@ class ReviewService:
                     return await self._reviewed(job, stored, remark)
             return error
 
-    async def _withdraw(self, accepted: Accepted) -> None:
+    async def _withdraw(self, accepted: AcceptedJob) -> None:
         withdraw = partial(accepted.delivery.withdraw, accepted.job)
 
         async def later() -> None:
@@ -222,7 +224,7 @@ class ReviewService:
             await reviewer.store.add_reader(stored.id, job.origin.member, is_new)
         earlier = await reviewer.store.get(job.earlier_id) if job.earlier_id else None
         if earlier:
-            await reviewer.store.carry_readers(earlier.id, stored.id, job.origin.member)
+            await reviewer.store.carry_over(earlier.id, stored.id, job.origin.member)
         return Reviewed(
             stored.id,
             await reviewer.review(stored, scheme),

@@ -121,7 +121,7 @@ class ReviewStore:
             await upsert(connection, readers, [row], update=("played_white",))
             await note_review(connection, user_id, review_id)
 
-    async def carry_readers(self, earlier_id: str, later_id: str, asker: int) -> None:
+    async def carry_over(self, earlier_id: str, later_id: str, asker: int) -> None:
         """Whoever asked for a review, or said which side they played, did so for a deeper one.
 
         It enters the record of its asker alone.
@@ -139,7 +139,7 @@ class ReviewStore:
         async with self._database.read() as connection:
             return bool(await connection.scalar(sa.select(is_own_review(review_id, user_id))))
 
-    async def side_of(self, review_id: str, user_id: int) -> bool | None:
+    async def claimed_side(self, review_id: str, user_id: int) -> bool | None:
         query = sa.select(readers.c.played_white).where(
             readers.c.user_id == user_id, readers.c.review_id == review_id
         )

@@ -1,4 +1,4 @@
-"""A member's deck: which mistakes enter it, which card comes next, and when each returns."""
+"""A member's deck of flashcards: which mistakes enter it, which card comes next, and when each returns."""
 
 import asyncio
 import logging
@@ -40,7 +40,7 @@ LEARNT_DAYS = 21  # for which fsrs expects it to be remembered
 _log = logging.getLogger(__name__)
 _PATIENCE_SECONDS = 3
 _DRILL_PAUSE = timedelta(hours=12)
-# One step, so that a position solved at sight is not asked again within the sitting.
+# One step, so that a position solved at sight is not asked again minutes later.
 _SCHEDULER = fsrs.Scheduler(learning_steps=[timedelta(minutes=10)])
 _IS_ASSIGNED = sa.exists().where(
     assignments.c.card_id == cards.c.id, assignments.c.outcome.is_(None)
@@ -57,6 +57,13 @@ class DeckTally:
     next_due: datetime | None
 
 
+@dataclass(frozen=True)
+class CardSource:
+    dated: datetime
+    played_id: int | None = None  # None for a coach's
+    account: str | None = None  # the card is hidden while this is not linked
+
+
 def cards_of(member: int | sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
     is_theirs = cards.c.account.is_(None) | cards.c.account.in_(linked_by(member))
     return (cards.c.user_id == member) & is_theirs
@@ -70,16 +77,16 @@ def _is_held_back(member: int) -> sa.ColumnElement[bool]:
 
 
 class Deck:
-    def __init__(self, database: Database, record: GameRecord, coach: PracticeEngine) -> None:
-        self._database, self._record, self._coach = database, record, coach
+    def __init__(self, database: Database, record: GameRecord, engine: PracticeEngine) -> None:
+        self._database, self._record, self._engine = database, record, engine
         self._choosing, self._games_in_hand = asyncio.Lock(), set[int]()
 
     async def tally(self, member: int) -> DeckTally:
-        is_held = _is_held_back(member)
-        is_due = (_IS_ASSIGNED | (cards.c.due_at <= now())) & ~is_held
-        is_new = cards.c.due_at.is_(None) & ~_IS_ASSIGNED & ~is_held
+        held_back = _is_held_back(member)
+        is_due = (_IS_ASSIGNED | (cards.c.due_at <= now())) & ~held_back
+        is_new = cards.c.due_at.is_(None) & ~_IS_ASSIGNED & ~held_back
         is_learnt = cards.c.stability >= LEARNT_DAYS
-        counted = (is_due, is_new, cards.c.is_solved, is_learnt, is_held)
+        counted = (is_due, is_new, cards.c.is_solved, is_learnt, held_back)
         counts = (sa.func.count().filter(condition) for condition in counted)
         query = sa.select(*counts, sa.func.min(cards.c.due_at)).where(cards_of(member))
         async with self._database.read() as connection:
@@ -95,7 +102,7 @@ class Deck:
             # A search that was under way in idle time may have just found one.
             wanted = drill.rows_of(mistakes) if drill else sa.true()
             if row := await self._first_waiting(games_of(member) & wanted):
-                await self._search(row, self._coach.run)
+                await self._search(row, self._engine.run)
             card_id = await self._next_id(member, drill)
             if row is None:
                 break
@@ -117,17 +124,17 @@ class Deck:
                 return False
             self._games_in_hand.add(row.played_id)
         try:
-            await self._search(row, self._coach.run_when_idle)
+            await self._search(row, self._engine.run_when_idle)
         finally:
             self._games_in_hand.remove(row.played_id)
         return True
 
     async def open(self, exercise_id: int, member: int) -> SolvingSession:
-        its_coach = sa.and_(
+        by_its_coach = sa.and_(
             *(coaches.c[key] == assignments.c[key] for key in ("server_id", "user_id", "coach_id"))
         )
         set_by = sa.select(coaches.c.coach_name).where(
-            its_coach, assignments.c.card_id == exercise_id, assignments.c.outcome.is_(None)
+            by_its_coach, assignments.c.card_id == exercise_id, assignments.c.outcome.is_(None)
         )
         query = sa.select(cards, set_by.limit(1).scalar_subquery().label("set_by"))
         query = query.add_columns(_is_held_back(member).label("is_held_back"))
@@ -140,14 +147,14 @@ class Deck:
         exercise, attempt = Exercise.from_json(row.exercise), Attempt.from_json(row.attempt)
         return SolvingSession(row.id, member, exercise, attempt, set_by=row.set_by)
 
-    async def save(self, session: SolvingSession) -> SolvingSession:
-        attempt, own = session.attempt, cards.c.id == session.id
+    async def save(self, solving: SolvingSession) -> SolvingSession:
+        attempt, own = solving.attempt, cards.c.id == solving.id
         async with self._database.write() as connection:
             if (outcome := attempt.outcome) is None:
                 await connection.execute(cards.update().where(own), {"attempt": attempt.to_json()})
-                return session
+                return solving
             memory = await connection.scalar(sa.select(cards.c.memory).where(own))
-            card = fsrs.Card.from_dict(cast(CardDict, memory)) if memory else fsrs.Card(session.id)
+            card = fsrs.Card.from_dict(cast(CardDict, memory)) if memory else fsrs.Card(solving.id)
             card, _ = _SCHEDULER.review_card(card, _rating(attempt), now().replace(tzinfo=UTC))
             values: dict[str, Any] = {
                 "attempt": Attempt(attempt.serial + 1).to_json(),
@@ -159,9 +166,9 @@ class Deck:
             if outcome is not HowSolved.SHOWN:
                 values["is_solved"] = True
             await connection.execute(cards.update().where(own), values)
-            await _tell_coaches(connection, session.id, outcome)
-            await trim_deck(connection, session.member)
-        return replace(session, returns_at=card.due)
+            await _tell_coaches(connection, solving.id, outcome)
+            await trim_deck(connection, solving.member)
+        return replace(solving, returns_at=card.due)
 
     async def drop(self, card_id: int, member: int) -> None:
         async with self._database.write() as connection:
@@ -201,7 +208,7 @@ class Deck:
             exercise = await run(partial(confirmed, KeyMoment.from_json(row.moment)))
         except Exception as error:
             # If other positions can be searched, this one is at fault, and must not block them.
-            await self._coach.check_engine()
+            await self._engine.check_engine()
             is_a_bug = not isinstance(error, EngineError)
             _log.warning("A mistake is left out of a deck: %s", error, exc_info=is_a_bug)
             exercise = None
@@ -214,7 +221,7 @@ class Deck:
                 named = replace(exercise.moment, names=stored.names, url=stored.url)
                 exercise = replace(exercise, moment=named)
                 account = None if row.is_claimed else row.account
-                source = {"played_id": row.played_id, "account": account, "dated": row.ended_at}
+                source = CardSource(row.ended_at, row.played_id, account)
                 await add_card(connection, row.user_id, exercise, source)
                 await trim_deck(connection, row.user_id)
 
@@ -229,15 +236,15 @@ async def _repeats(connection: AsyncConnection, mistake: Any, exercise: Exercise
 
 
 async def add_card(
-    connection: AsyncConnection, member: int, exercise: Exercise, source: dict[str, Any]
+    connection: AsyncConnection, member: int, exercise: Exercise, source: CardSource
 ) -> int:
     """A position that they have already keeps its history. Returns the card's id."""
     key = {"user_id": member, "position": exercise.position}
     row = {"kind": exercise.moment.kind, "is_missed": exercise.moment.is_missed}
     fresh = {"stability": 0, "is_solved": False, "exercise": exercise.to_json()}
-    await upsert(connection, cards, [key | row | source | fresh])
-    if source["played_id"] is None:  # a coach's, which stays whatever becomes of the game
-        await connection.execute(cards.update().filter_by(**key), source)
+    await upsert(connection, cards, [key | row | vars(source) | fresh])
+    if source.played_id is None:  # a coach's card stays, whatever becomes of the game
+        await connection.execute(cards.update().filter_by(**key), vars(source))
     card_id: int = (await connection.execute(sa.select(cards.c.id).filter_by(**key))).scalar_one()
     return card_id
 

@@ -23,7 +23,7 @@ class _PlayOnDraft:
 
 
 @dataclass(frozen=True)
-class Exchange:
+class MoveAndReply:
     """The member's move and the engine's reply, which is None if the move ended the game."""
 
     before: chess.Board
@@ -33,12 +33,12 @@ class Exchange:
 
 
 @dataclass(frozen=True)
-class Practice:
+class PracticeGame:
     draft_id: str
     rating: int
     side: chess.Color  # the member's
     board: chess.Board
-    last: Exchange | None = None
+    last: MoveAndReply | None = None
 
     @property
     def outcome(self) -> chess.Outcome | None:
@@ -46,30 +46,30 @@ class Practice:
 
 
 class PlayOn:
-    def __init__(self, reviewer: Reviewer, coach: PracticeEngine, drafts: DraftStore) -> None:
-        self._reviewer, self._coach, self._drafts = reviewer, coach, drafts
+    def __init__(self, reviewer: Reviewer, engine: PracticeEngine, drafts: DraftStore) -> None:
+        self._reviewer, self._engine, self._drafts = reviewer, engine, drafts
 
-    async def start(self, member: int, review_id: str, ply: int, rating: int) -> Practice:
+    async def start(self, member: int, review_id: str, ply: int, rating: int) -> PracticeGame:
         board = await self._board(draft := _PlayOnDraft(review_id, ply, rating))
-        return Practice(await self._drafts.put(member, draft), rating, board.turn, board)
+        return PracticeGame(await self._drafts.put(member, draft), rating, board.turn, board)
 
     async def review_behind(self, member: int, draft_id: str) -> str:
         return (await self._drafts.get(_PlayOnDraft, draft_id, member)).review_id
 
-    async def move(self, member: int, draft_id: str, written: str) -> Practice:
+    async def move(self, member: int, draft_id: str, written: str) -> PracticeGame:
         draft = await self._drafts.get(_PlayOnDraft, draft_id, member)
         before = await self._board(draft)
         if draft.moves and _outcome(before):
             raise KibitzError("That game is over.")
         move, board, reply = read_move(before, written), before.copy(), None
-        grade = await self._coach.grade(before, move)
+        grade = await self._engine.grade(before, move)
         board.push(move)
         if not _outcome(board):
-            board.push(reply := await self._coach.reply(board, draft.rating))
+            board.push(reply := await self._engine.reply(board, draft.rating))
         moves = tuple(played.uci() for played in board.move_stack[draft.ply - 1 :])
         await self._drafts.rewrite(draft_id, replace(draft, moves=moves))
-        last = Exchange(before, move, grade, reply)
-        return Practice(draft_id, draft.rating, before.turn, board, last)
+        last = MoveAndReply(before, move, grade, reply)
+        return PracticeGame(draft_id, draft.rating, before.turn, board, last)
 
     async def _board(self, draft: _PlayOnDraft) -> chess.Board:
         board = (await self._reviewer.stored(draft.review_id)).game.board(draft.ply - 1)

@@ -31,8 +31,8 @@ class Grade:
 class PracticeEngine:
     """Its searches go ahead of whole games, but never take more than half of the engines."""
 
-    def __init__(self, pool: EnginePool, idle_time: IdleTime | None = None) -> None:
-        self._pool, self._idle_time = pool, idle_time or IdleTime()
+    def __init__(self, pool: EnginePool, idle_time: IdleTime) -> None:
+        self._pool, self._idle_time = pool, idle_time
         self._turn = asyncio.Semaphore(max(1, pool.size // 2))
 
     async def grade(

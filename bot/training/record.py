@@ -124,16 +124,16 @@ class GameRecord:
             async with self._database.read() as connection:
                 if not await connection.scalar(sa.select(sa.exists().where(*noted))):
                     return True  # somebody else has read it meanwhile
-            entry = await self._entry(row.user_id, row.review_id, row.created_at)
-            summary = await summary_of(entry) if entry else None
+            new = await self._to_record(row.user_id, row.review_id, row.created_at)
+            summary = await summary_of(new) if new else None
             async with self._database.write() as connection:
                 # With a new stamp it has changed meanwhile, and is read again.
                 done = unread.delete().where(*noted, unread.c.stamp == row.stamp)
-                if (await connection.execute(done)).rowcount and entry and summary:
-                    await add_game(connection, entry, summary)
+                if (await connection.execute(done)).rowcount and new and summary:
+                    await add_game(connection, new, summary)
         return True
 
-    async def _entry(
+    async def _to_record(
         self, member: int, review_id: str, reviewed_at: datetime
     ) -> GameToRecord | None:
         stored = await self._store.get(review_id)
@@ -141,31 +141,31 @@ class GameRecord:
             return None
         if not await self._store.is_own(review_id, member):
             return None  # schema 0004 also noted what others had pasted
-        is_claimed = await self._store.side_of(review_id, member) is not None
+        is_claimed = await self._store.claimed_side(review_id, member) is not None
         return GameToRecord(member, stored, side, _played_at(stored.game, reviewed_at), is_claimed)
 
 
-async def summary_of(entry: GameToRecord) -> GameSummary | None:
+async def summary_of(new: GameToRecord) -> GameSummary | None:
     try:
-        return await asyncio.to_thread(summarise, entry.review, entry.is_white)
+        return await asyncio.to_thread(summarise, new.review, new.is_white)
     except Exception:
         # Raising would have this game tried for ever, ahead of all others.
-        _log.exception("Review %s cannot be summed up", entry.review.id)
+        _log.exception("Review %s cannot be summed up", new.review.id)
         return None
 
 
-async def add_game(connection: AsyncConnection, entry: GameToRecord, summary: GameSummary) -> None:
+async def add_game(connection: AsyncConnection, new: GameToRecord, summary: GameSummary) -> None:
     """A game counts once: as the site gave it, or else at its deepest."""
-    game, member = entry.review.game, entry.member
+    game, member = new.review.game, new.member
     row = {
         "user_id": member,
-        "review_id": entry.review.id,
+        "review_id": new.review.id,
         "fingerprint": game.fingerprint,
-        "depth": depth_of(entry.review.analysis),
-        "account": game.player(entry.is_white).account,
-        "is_claimed": entry.is_claimed,
-        "is_followed": entry.is_followed,
-        "ended_at": entry.ended_at,
+        "depth": depth_of(new.review.analysis),
+        "account": game.player(new.is_white).account,
+        "is_claimed": new.is_claimed,
+        "is_followed": new.is_followed,
+        "ended_at": new.ended_at,
         "url": game.url,
         "figures": asdict(summary.figures),
         "best_move": summary.best_move,
@@ -174,22 +174,21 @@ async def add_game(connection: AsyncConnection, entry: GameToRecord, summary: Ga
     # Two short games may have the same moves, and then only their links differ.
     twins = played.select().filter_by(user_id=member, fingerprint=game.fingerprint)
     if game.url:
-        on_that_side = played.c.figures["is_white"].as_boolean() == entry.is_white
+        on_that_side = played.c.figures["is_white"].as_boolean() == new.is_white
         twins = twins.where((played.c.url.is_(None) & on_that_side) | (played.c.url == game.url))
     if (twin := (await connection.execute(twins.order_by(played.c.url.is_(None)))).first()) is None:
         added = played.insert().values(**row, added_at=now()).returning(played.c.id)
         played_id = await connection.scalar(added)
     else:
-        changes_sides = twin.figures["is_white"] != entry.is_white
+        changes_sides = twin.figures["is_white"] != new.is_white
         is_better = changes_sides or row["depth"] >= twin.depth
-        if not (entry.is_followed or (is_better and not twin.is_followed)):
-            if entry.is_claimed and not changes_sides:
-                await connection.execute(
-                    played.update().filter_by(id=twin.id), {"is_claimed": True}
-                )
+        if not (new.is_followed or (is_better and not twin.is_followed)):
+            if new.is_claimed and not changes_sides:
+                claim = played.update().filter_by(id=twin.id).values(is_claimed=True)
+                await connection.execute(claim)
             return
         played_id = twin.id
-        row["is_claimed"] = entry.is_claimed or (twin.is_claimed and not changes_sides)
+        row["is_claimed"] = new.is_claimed or (twin.is_claimed and not changes_sides)
         await connection.execute(played.update().filter_by(id=played_id), row)
         await connection.execute(mistakes.delete().filter_by(played_id=played_id))
         if changes_sides:

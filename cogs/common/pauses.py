@@ -13,7 +13,7 @@ _T = TypeVar("_T")
 _waiting: dict[asyncio.Future[Any], int] = {}  # -> member
 
 
-class Patient(Generic[_T]):
+class PausableWork(Generic[_T]):
     """A member's work, begun at once."""
 
     def __init__(self, member: int, work: Awaitable[_T]) -> None:
@@ -21,7 +21,7 @@ class Patient(Generic[_T]):
         with patience(self._tell):
             self.task = asyncio.ensure_future(work)
 
-    async def word(self) -> str | None:
+    async def notice(self) -> str | None:
         """What to tell them, once it has to wait. None if it ends without that."""
         either: list[asyncio.Future[Any]] = [self.task, self._paused]
         try:

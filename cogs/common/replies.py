@@ -158,7 +158,7 @@ def menufuls(options: Sequence[tuple[str, str]]) -> list[Sequence[tuple[str, str
 
 
 def relative(moment: datetime) -> str:
-    """Such as "in 3 days", in the reader's language. A time with no zone is UTC."""
+    """Such as "in 3 days", in each member's language. A time with no zone is UTC."""
     return discord.utils.format_dt(moment if moment.tzinfo else moment.replace(tzinfo=UTC), "R")
 
 

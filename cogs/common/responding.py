@@ -1,4 +1,4 @@
-"""Answer an interaction within Discord's three seconds, publicly or privately as the card says."""
+"""Answer an interaction within Discord's three seconds, publicly or privately as the reply says."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ import discord
 from bot.errors import KibitzError
 from bot.runtime.processes import Turns
 from cogs.common.outages import OUTAGE
-from cogs.common.pauses import Patient
+from cogs.common.pauses import PausableWork
 from cogs.common.replies import Reply, note
 from cogs.common.routes import Interaction
 
@@ -34,24 +34,24 @@ async def in_time(
     may_take_long: bool = False,
 ) -> _T:
     """Await the work, deferring only if it is slow."""
-    patient = Patient(interaction.user.id, work)
+    pausable = PausableWork(interaction.user.id, work)
     waited = time.monotonic() - interaction.extras.setdefault("first_wait", time.monotonic())
     patience = _PATIENCE if private or in_place or may_take_long else _PUBLIC_PATIENCE
-    await asyncio.wait([patient.task], timeout=patience - waited)
-    if not patient.task.done() and not interaction.response.is_done():
+    await asyncio.wait([pausable.task], timeout=patience - waited)
+    if not pausable.task.done() and not interaction.response.is_done():
         await defer(interaction, in_place=in_place)
-    if (word := await patient.word()) is None:
-        return await patient.result()
+    if (notice := await pausable.notice()) is None:
+        return await pausable.result()
     if turn := interaction.extras.get("turn"):
         turn.close()  # their other commands need not wait for the site
     told = None
     with suppress(discord.HTTPException, *OUTAGE):
         if interaction.extras.get("has_placeholder"):  # whatever comes next takes its place
-            await interaction.edit_original_response(content=word)
+            await interaction.edit_original_response(content=notice)
         else:
-            told = await interaction.followup.send(word, ephemeral=True, wait=True)
+            told = await interaction.followup.send(notice, ephemeral=True, wait=True)
     try:
-        return await patient.result()
+        return await pausable.result()
     finally:
         if told:
             with suppress(discord.HTTPException, *OUTAGE):
@@ -81,16 +81,16 @@ async def update(interaction: Interaction, work: Awaitable[Reply]) -> None:
 
 
 async def _in_turn(interaction: Interaction, work: Awaitable[Reply]) -> Reply:
-    """Cards are drawn in threads that everybody shares."""
+    """Replies are drawn in threads that everybody shares."""
     await (turn := _drawing.of(interaction.user.id)).acquire()
-    with ExitStack() as held:
-        held.callback(turn.release)
-        interaction.extras["turn"] = held
+    with ExitStack() as in_turn:
+        in_turn.callback(turn.release)
+        interaction.extras["turn"] = in_turn
         return await work
 
 
 async def browse(interaction: Interaction, work: Awaitable[Reply]) -> None:
-    """A private message changes in place; a public one gives each reader a copy of their own."""
+    """A private message changes in place; a public one gives each member a copy of their own."""
     if is_private(interaction):
         await update(interaction, work)
     else:

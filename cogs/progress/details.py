@@ -129,8 +129,9 @@ def _route_to_review(game: OwnGame) -> str:
 
 def _game_line(game: OwnGame) -> str:
     figures, day = game.figures, spelt_out(game.ended_at.date())
+    colour = _colour(figures.is_white)
     parts = (
-        f"{_RESULTS[figures.score]} as {_colour(figures.is_white)} against {plain(figures.opponent)}",
+        f"{_RESULTS[figures.score]} as {colour} against {plain(figures.opponent)}",
         f"{whole(figures.accuracy)}%",
         figures.speed,
         f"[{day}]({game.url})" if game.url else day,

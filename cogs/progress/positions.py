@@ -24,17 +24,16 @@ async def _positions(interaction: Interaction, member_id: int, key: str, index: 
 
 @routes.PICK_WEAKNESS.handler
 async def _picked(interaction: Interaction, member_id: int) -> None:
-    await browse(
-        interaction, _reply(interaction, member_id, Weakness.keyed(chosen(interaction)), 0)
-    )
+    weakness = Weakness.keyed(chosen(interaction))
+    await browse(interaction, _reply(interaction, member_id, weakness, 0))
 
 
 async def _reply(interaction: Interaction, member_id: int, weakness: Weakness, index: int) -> Reply:
-    subject = await subject_of(interaction, member_id)
-    example = await example_of(interaction.client.services.database, member_id, weakness, index)
+    subject, services = await subject_of(interaction, member_id), interaction.client.services
+    example = await example_of(services.database, member_id, weakness, index)
     if example is None:
         raise KibitzError("No such mistake is stored any more.")
-    moment, still = example.moment, example.moment.still()
+    moment, view = example.moment, example.moment.still()
     side = moment.board().turn
     title = f"{weakness.title}: {example.index + 1} of {example.out_of:,}"
     turn = pager(
@@ -42,9 +41,7 @@ async def _reply(interaction: Interaction, member_id: int, weakness: Weakness, i
         example.index,
         example.index + 1 < example.out_of,
     )
-    if await interaction.client.services.community.puzzles.is_given_away_by(
-        moment, example.review_id
-    ):
+    if await services.community.puzzles.is_given_away_by(moment, example.review_id):
         return Reply(embed(title, HELD_BACK), [turn, [subject.back]])
     shown = embed(
         title,
@@ -58,6 +55,6 @@ async def _reply(interaction: Interaction, member_id: int, weakness: Weakness, i
     else:
         action = button("Assign", routes.ASSIGN_MISTAKE.id(member_id, example.id))
     game = button("Open the game", routes.STEP.id(example.review_id, SCHEME, moment.ply, side))
-    picture = await asyncio.to_thread(view_picture, still, side, moment.names)
-    alt = f"The position after {moment.written}. FEN: {still.board.fen()}"
+    picture = await asyncio.to_thread(view_picture, view, side, moment.names)
+    alt = f"The position after {moment.written}. FEN: {view.board.fen()}"
     return Reply(shown, [turn, [subject.back, action, game]], Upload("board.png", picture, alt))

@@ -1,4 +1,4 @@
-"""Whose progress is shown: the reader's, or their student's. It is checked at every press."""
+"""Whose progress is shown: the member's own, or their student's. It is checked at every press."""
 
 from dataclasses import dataclass
 

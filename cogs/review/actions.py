@@ -43,15 +43,15 @@ async def _switch(interaction: Interaction, review_id: str, ply: int, side: str)
 
 @routes.DEEPER.handler
 async def _deeper(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
-    services = interaction.client.services
+    reviews = interaction.client.services.review
     to = Destination.of(interaction)
     to = replace(to, message_id=interaction.message.id if interaction.message else None)
 
     async def job(_: Runner) -> Job:
-        stored = await services.review.reviewer.stored(review_id)
-        await services.review.intake.require_finished(to.origin, stored.game)
+        stored = await reviews.reviewer.stored(review_id)
+        await reviews.intake.require_finished(to.origin, stored.game)
         # Lines that are still being filled in would come later, and overwrite it.
-        await services.review.service.cancel_where(
+        await reviews.service.cancel_where(
             lambda j: j.is_fill_in and Destination.of_job(j).message_id == to.message_id
         )
         return deeper(to.origin, stored, scheme)

@@ -16,7 +16,7 @@ from bot.review.build import build_review
 from bot.review.jobs import Focus, Job, OutOfReachError, Reviewed
 from bot.review.queue import Ticket
 from bot.review.review import Review
-from bot.review.service import Accepted
+from bot.review.service import AcceptedJob
 from bot.runtime.processes import Turns
 from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
@@ -43,7 +43,7 @@ _CANCELLED = "Review cancelled."
 class DiscordDelivery(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._reviews = bot, bot.services.review.service
-        self._glancing = Turns()
+        self._drawing = Turns()
 
     async def cog_load(self) -> None:
         await self._reviews.resume(self)
@@ -51,17 +51,17 @@ class DiscordDelivery(commands.Cog):
     async def cog_unload(self) -> None:
         await self._reviews.close()
 
-    async def first_reply(self, accepted: Accepted) -> Reply:
+    async def first_reply(self, accepted: AcceptedJob) -> Reply:
         if accepted.ready:
             return await self._reply(accepted.job, accepted.ready)
         return await self._waiting(accepted.job, accepted.ticket.place if accepted.ticket else 0)
 
     async def _waiting(
-        self, job: Job, place: int, done: float = 0, glance: Review | None = None
+        self, job: Job, place: int, done: float = 0, provisional: Review | None = None
     ) -> Reply:
         if earlier := await self._earlier(job):
             return await deepening_reply(self._bot, job, earlier, place, done)
-        return await progress_reply(job, place, done, glance)
+        return await progress_reply(job, place, done, provisional)
 
     async def _earlier(self, job: Job, *remarks: str) -> Reviewed | None:
         """The review that a deeper one is to replace, in the same message."""
@@ -70,8 +70,8 @@ class DiscordDelivery(commands.Cog):
             return None
         return Reviewed(stored.id, await reviewer.review(stored, job.request.scheme), None, remarks)
 
-    async def hand_over(self, accepted: Accepted, posting: Awaitable[int | None]) -> None:
-        """`posting` posts the first card, and gives its message's id."""
+    async def hand_over(self, accepted: AcceptedJob, posting: Awaitable[int | None]) -> None:
+        """`posting` posts the first reply, and gives its message's id."""
 
         async def posted() -> bool:
             try:
@@ -97,17 +97,17 @@ class DiscordDelivery(commands.Cog):
             rested = time.monotonic() - edited > (
                 _QUEUED_EDIT_SECONDS if far_back else _EDIT_SECONDS
             )
-            glance = None if job.earlier_id else progress.provisional
-            first_look = None if pictured else glance
+            provisional = None if job.earlier_id else progress.provisional
+            first_look = None if pictured else provisional
             if ticket.outcome.done() or not (first_look or (rested and state != shown)):
                 continue
             # Many who wait for one game would fill every thread, and starve the event loop.
-            async with self._glancing.of(job.request.work_key):
+            async with self._drawing.of(job.request.work_key):
                 if ticket.outcome.done():
                     return
                 review, game, scheme = None, job.request.game, job.request.scheme
-                if glance:
-                    review = await asyncio.to_thread(build_review, game, glance, scheme)
+                if provisional:
+                    review = await asyncio.to_thread(build_review, game, provisional, scheme)
                 reply = await self._waiting(job, ticket.place, progress.done, review)
             with suppress(*OUTAGE):
                 if not await rewrite(self._bot, Destination.of_job(job), reply):

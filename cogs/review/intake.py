@@ -13,14 +13,14 @@ import discord
 from bot.app import Kibitz
 from bot.review.intake import Asked
 from bot.review.jobs import Job
-from bot.review.service import Accepted
+from bot.review.service import AcceptedJob
 from bot.review.sources import Attachment, Brought, Message
 from bot.runtime.processes import SHORT, Runner
 from bot.text import normalise
 from cogs.common import routes
 from cogs.common.files import download
 from cogs.common.outages import OUTAGE
-from cogs.common.pauses import Patient
+from cogs.common.pauses import PausableWork
 from cogs.common.replies import MOST_OPTIONS, Reply, Row, button, form, menu, note, pager
 from cogs.common.responding import (
     chosen,
@@ -87,10 +87,10 @@ async def review_in_place(interaction: Interaction, bring: Bring) -> None:
     await _respond(interaction, answer, show, in_place=True)
 
 
-async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Asked:
+async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> AcceptedJob | Asked:
     intake, service = bot.services.review.intake, bot.services.review.service
 
-    async def taken_in() -> Accepted | Asked:
+    async def taken_in() -> AcceptedJob | Asked:
         brought = await bring(bot.services.processes.charged_to(to.user_id))
         job = brought if isinstance(brought, Job) else await intake.take_in(to.origin, brought)
         return job if isinstance(job, Asked) else await service.accept(job, delivery_of(bot))
@@ -98,13 +98,13 @@ async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Aske
     return await intake.admit(to.user_id, taken_in)
 
 
-async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> Accepted | Asked:
-    patient, told = Patient(to.user_id, take_in(bot, to, bring)), None
-    if word := await patient.word():
+async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> AcceptedJob | Asked:
+    pausable, told = PausableWork(to.user_id, take_in(bot, to, bring)), None
+    if notice := await pausable.notice():
         with suppress(discord.HTTPException, *OUTAGE):
-            told = await post(bot, to, Reply(text=word), nonce="w")
+            told = await post(bot, to, Reply(text=notice), nonce="w")
     try:
-        return await patient.result()
+        return await pausable.result()
     finally:
         with suppress(*OUTAGE):
             await remove_first_message(bot, replace(to, message_id=told))
@@ -112,7 +112,7 @@ async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> Accepte
 
 async def _respond(
     interaction: Interaction,
-    answer: Accepted | Asked,
+    answer: AcceptedJob | Asked,
     show: Callable[[Reply], Awaitable[int | None]],
     in_place: bool = False,
 ) -> None:

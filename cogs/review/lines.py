@@ -69,21 +69,21 @@ def _reply(
     showing: Showing,
     step: int,
 ) -> Reply:
-    if not (frames := board_views.played_out(review, move, showing)):
+    if not (views := board_views.played_out(review, move, showing)):
         raise KibitzError("There is no line to show for that move.")
-    step, names = min(step, len(frames) - 1), wording.names(review.game)
-    line, still = board_views.line_of(move, showing)[1], frames[max(0, step)]
+    step, names = min(step, len(views) - 1), wording.names(review.game)
+    line, view = board_views.line_of(move, showing)[1], views[max(0, step)]
     written = wording.line_text(move.board, line)
     if step == _ANIMATED:
         alt = f"The moves {written}, played out on the board."
-        upload = Upload("line.gif", line_animation(frames, side, names), alt)
+        upload = Upload("line.gif", line_animation(views, side, names), alt)
     else:
-        alt = f"{still.caption}. FEN: {still.board.fen()}"
-        upload = Upload("board.png", view_picture(still, side, names), alt)
+        alt = f"{view.caption}. FEN: {view.board.fen()}"
+        upload = Upload("board.png", view_picture(view, side, names), alt)
     shown = embed(
         f"Why {move.written}" if showing is Showing.WHY else f"Instead: {move.better}",
         plain(sentence(move, move.findings, own)),
-        footer=written if step == _ANIMATED else f"Step {step + 1} of {len(frames)} · {written}",
+        footer=written if step == _ANIMATED else f"Step {step + 1} of {len(views)} · {written}",
     )
 
     def to(step: int) -> str:
@@ -91,14 +91,14 @@ def _reply(
 
     stepping = [
         button("‹ Step", to(max(0, step - 1)), enabled=step > 0),
-        button("Step ›", to(step + 1), enabled=step < len(frames) - 1),
+        button("Step ›", to(step + 1), enabled=step < len(views) - 1),
         button("Play", to(_ANIMATED), enabled=step != _ANIMATED),
     ]
     back = routes.STEP.id(review_id, review.scheme, move.ply, side)
     others = [
         button("Back", back, ButtonStyle.primary),
         *line_buttons(review_id, review, move, side, but=showing),
-        link("Lichess", board_views.lichess_link(still.board, side)),
+        link("Lichess", board_views.lichess_link(view.board, side)),
     ]
     return Reply(shown, [stepping, others], upload)
 

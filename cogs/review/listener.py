@@ -9,7 +9,7 @@ from bot.app import Kibitz
 from bot.errors import KibitzError, NotAGameError, UnusableLinkError
 from bot.games.pgn import has_tags, may_have_moves
 from bot.review.intake import Asked
-from bot.review.service import Accepted
+from bot.review.service import AcceptedJob
 from bot.review.sources import Brought, from_message
 from bot.runtime.processes import Runner
 from cogs.common.replies import Reply, note
@@ -62,7 +62,7 @@ class Listener(commands.Cog):
         if await post(self._bot, to, reply) is None and or_by_dm:
             await send_directly(self._bot, to, reply)
 
-    async def _post_first_reply(self, to: Destination, accepted: Accepted) -> int | None:
+    async def _post_first_reply(self, to: Destination, accepted: AcceptedJob) -> int | None:
         return await post(self._bot, to, await delivery_of(self._bot).first_reply(accepted))
 
     async def _brought(self, message: discord.Message, asked: bool, run: Runner) -> Brought:
@@ -80,9 +80,8 @@ class Listener(commands.Cog):
         return brought
 
     async def _is_watched(self, message: discord.Message) -> bool:
-        settings = await self._bot.services.ledger.settings(
-            message.guild.id if message.guild else 0
-        )
+        server_id = message.guild.id if message.guild else 0
+        settings = await self._bot.services.ledger.settings(server_id)
         parent = getattr(message.channel, "parent_id", None) or 0
         inherited = settings.review_channels.get(parent, settings.review_everywhere)
         return settings.review_channels.get(message.channel.id, inherited)

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.pictures.board import position_picture
 from bot.review import wording
 from bot.tactics.material import after
-from bot.training.play_on import Exchange, Practice
+from bot.training.play_on import MoveAndReply, PracticeGame
 from cogs.common import routes
 from cogs.common.replies import Reply, Upload, button, embed, move_form
 from cogs.common.responding import chosen, one_at_a_time, respond, typed, update
@@ -27,9 +27,8 @@ _ENDINGS = {
 async def _start(interaction: Interaction, review_id: str, ply: int) -> None:
     async def reply() -> Reply:
         play_on, rating = interaction.client.services.training.play_on, int(chosen(interaction))
-        return await _reply(
-            interaction, await play_on.start(interaction.user.id, review_id, ply, rating)
-        )
+        game = await play_on.start(interaction.user.id, review_id, ply, rating)
+        return await _reply(interaction, game)
 
     await respond(interaction, reply(), private=True)
 
@@ -42,19 +41,15 @@ async def _enter(interaction: Interaction, draft_id: str) -> None:
 @routes.PLAY_MOVE.handler
 async def _move(interaction: Interaction, draft_id: str) -> None:
     async def reply() -> Reply:
-        play_on = interaction.client.services.training.play_on
-        await require_access(
-            interaction, await play_on.review_behind(interaction.user.id, draft_id)
-        )
-        return await _reply(
-            interaction, await play_on.move(interaction.user.id, draft_id, typed(interaction))
-        )
+        play_on, member = interaction.client.services.training.play_on, interaction.user.id
+        await require_access(interaction, await play_on.review_behind(member, draft_id))
+        return await _reply(interaction, await play_on.move(member, draft_id, typed(interaction)))
 
     with one_at_a_time(("practice", interaction.user.id)):
         await update(interaction, reply())
 
 
-def _told(last: Exchange) -> list[str]:
+def _told(last: MoveAndReply) -> list[str]:
     board, grade = last.before, last.grade
     lines = [f"**{wording.line_text(board, [last.move])}** · {grade.label.title()}"]
     if not grade.is_right:
@@ -71,7 +66,7 @@ def _ending(outcome: chess.Outcome, side: chess.Color) -> str:
     return "Checkmate: you win." if outcome.winner == side else "Checkmate: the engine wins."
 
 
-async def _reply(interaction: Interaction, game: Practice) -> Reply:
+async def _reply(interaction: Interaction, game: PracticeGame) -> Reply:
     calibrated, footer = await interaction.client.services.training.engine.calibrated(), ""
     if game.rating not in calibrated:
         span = f"from {calibrated[0]} to {calibrated[-1]}" if calibrated else "to no rating"

@@ -39,13 +39,11 @@ _MOST_HIGHLIGHTS = 2
 LINKED_SIDES = {"white": chess.WHITE, "black": chess.BLACK, "": None}
 
 
-async def progress_reply(
-    job: Job, place: int, done: float = 0, glance: Review | None = None
-) -> Reply:
+async def progress_reply(job: Job, place: int, done: float, provisional: Review | None) -> Reply:
     status = _status(place, done)
     rows = [[button("Cancel", routes.CANCEL.id(job.id, job.origin.member))]]
-    if glance:
-        return Reply(_embed(glance, status), rows, await _graph(glance))
+    if provisional:
+        return Reply(_embed(provisional, status), rows, await _graph(provisional))
     shown = embed(plain(wording.title(job.request.game)), status, colour=GREY)
     shown.url = job.request.game.url
     return Reply(shown, rows)
@@ -70,16 +68,14 @@ async def summary_reply(
         return Reply(shown, rows, graph)
     # Last, so that its board comes right under it.
     add_field(shown, "Turning point", [plain(wording.verdict(move))])
-    still = after_move(move, move.findings)
+    view = after_move(move, move.findings)
     side, names = move.colour if focus.side is None else focus.side, wording.names(review.game)
-    board = await asyncio.to_thread(view_picture, still, side, names)
-    return Reply(
-        shown, rows, Upload("turn.png", board, wording.described(move, still)), below=graph
-    )
+    board = await asyncio.to_thread(view_picture, view, side, names)
+    return Reply(shown, rows, Upload("turn.png", board, wording.described(move, view)), below=graph)
 
 
 async def deepening_reply(
-    bot: Kibitz, job: Job, earlier: Reviewed, place: int, done: float = 0
+    bot: Kibitz, job: Job, earlier: Reviewed, place: int, done: float
 ) -> Reply:
     """The review stays in use while a deeper one is on its way."""
     reply = await summary_reply(bot, earlier, job.focus, job.origin.server)

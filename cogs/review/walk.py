@@ -1,4 +1,4 @@
-"""A private walk through a game: the reader's story, then by key moment or move by move."""
+"""A private walk through a game: the member's story, then by key moment or move by move."""
 
 import asyncio
 from dataclasses import dataclass, replace
@@ -45,7 +45,7 @@ class _Walk:
     review_id: str
     review: Review
     side: chess.Color  # at the bottom of the board
-    own: chess.Color | None  # the reader's, if they played
+    own: chess.Color | None  # the member's, if they played
     is_claimed: bool  # by their word, which they can take back
     may_claim: bool = True
     may_share: bool = False
@@ -59,15 +59,13 @@ async def _walk(interaction: Interaction, review_id: str, scheme: Scheme, side: 
     reviewer = interaction.client.services.review.reviewer
     review = await reviewer.load(review_id, scheme)
     own = await reviewer.store.own_side(review_id, interaction.user.id)
-    is_claimed = await reviewer.store.side_of(review_id, interaction.user.id) is not None
+    is_claimed = await reviewer.store.claimed_side(review_id, interaction.user.id) is not None
     walk = _Walk(review_id, review, side, own, is_claimed)
     if not (interaction.guild_id and interaction.is_guild_integration()):
         return walk
-    services = interaction.client.services
-    settings = await services.ledger.settings(interaction.guild_id)
-    students = await services.community.coaching.students_of(
-        interaction.guild_id, interaction.user.id
-    )
+    services, server_id = interaction.client.services, interaction.guild_id
+    settings = await services.ledger.settings(server_id)
+    students = await services.community.coaching.students_of(server_id, interaction.user.id)
     is_free = not students or await access_to(interaction, review_id) is Access.FULL
     may_share = settings.sharing and is_free
     return replace(walk, may_claim=is_free, may_share=may_share, may_assign=bool(students))
@@ -114,8 +112,8 @@ async def _played(interaction: Interaction, review_id: str, scheme: Scheme, whit
 async def _disown(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
     async def reply() -> Reply:
         await interaction.client.services.training.record.disown(interaction.user.id, review_id)
-        reply = await _step_reply(interaction, review_id, scheme, _STORY, chess.WHITE)
-        return replace(reply, text="Taken back.")
+        start = await _step_reply(interaction, review_id, scheme, _STORY, chess.WHITE)
+        return replace(start, text="Taken back.")
 
     await browse(interaction, reply())
 
@@ -159,7 +157,7 @@ def _reply(walk: _Walk, ply: int) -> Reply:
         return _story_reply(walk, walk.own)
     move = walk.review.moves[max(1, ply) - 1]
     findings = findings_of(walk.review.game, move)
-    still = board_views.after_move(move, findings)
+    view = board_views.after_move(move, findings)
     extras = [
         button("Flip board", replace(walk, side=not walk.side).to(move.ply)),
         link("Lichess", board_views.lichess_link(move.board, walk.side)),
@@ -169,18 +167,19 @@ def _reply(walk: _Walk, ply: int) -> Reply:
         for c in chess.COLORS
         if walk.own is None and walk.may_claim
     ]
-    rows = [_navigation(walk, move.ply), _coaching(walk, move), extras + claims, _menu(walk, ply)]
+    rows = [_navigation(walk, move.ply), _study(walk, move), extras + claims, _menu(walk, ply)]
     rows.append(_for_others(walk, move))
-    return Reply(_embed(walk, move, findings), rows, _picture(walk, move, still))
+    return Reply(_embed(walk, move, findings), rows, _picture(walk, move, view))
 
 
-def _picture(walk: _Walk, move: ReviewedMove, still: board_views.BoardView) -> Upload:
-    picture = view_picture(still, walk.side, wording.names(walk.review.game))
-    return Upload("board.png", picture, wording.described(move, still))
+def _picture(walk: _Walk, move: ReviewedMove, view: board_views.BoardView) -> Upload:
+    picture = view_picture(view, walk.side, wording.names(walk.review.game))
+    return Upload("board.png", picture, wording.described(move, view))
 
 
 def _embed(walk: _Walk, move: ReviewedMove, findings: tuple[Finding, ...]) -> discord.Embed:
     review, label = walk.review, move.mark or move.label
+    key = " · ★ the better move" if move.is_error and move.better else ""
     shown = embed(
         f"{move.written} · {label.title()}" if label else move.written,
         plain(sentence(move, findings, walk.own)),
@@ -189,9 +188,7 @@ def _embed(walk: _Walk, move: ReviewedMove, findings: tuple[Finding, ...]) -> di
         f"Evaluation {wording.score_text(move.before.score)} → "
         f"**{wording.score_text(move.after.score)}**",
         footer=f"Move {(move.ply + 1) // 2} of {(len(review.moves) + 1) // 2} · "
-        f"{wording.SCHEME_NAMES[review.scheme]} labels"
-        + " · ★ the better move"
-        * bool(move.is_error and move.better),
+        f"{wording.SCHEME_NAMES[review.scheme]} labels{key}",
     )
     if other := shown_alternative(move):
         name = "Engine's choice" if move.better else "Next best"
@@ -209,7 +206,8 @@ def _story_reply(walk: _Walk, you: chess.Color) -> Reply:
         insights.book_summary(review, you),
         footer=f"{wording.SCHEME_NAMES[review.scheme]} labels",
     )
-    for number, (topic, (worst, *others)) in enumerate(((e.topic, e.moves) for e in lessons), 1):
+    for number, lesson in enumerate(lessons, 1):
+        topic, (worst, *others) = lesson.topic, lesson.moves
         also = f"Also {', '.join(move.written for move in others[:3])}." if others else None
         lines = [plain(sentence(worst, worst.findings, you)), insights.clock_remark(review, worst)]
         lines += [also, f"*{topic.advice}*"]
@@ -220,14 +218,14 @@ def _story_reply(walk: _Walk, you: chess.Color) -> Reply:
     stops = [(f"Lesson {n}", lesson.moves[0]) for n, lesson in enumerate(lessons, 1)]
     stops += [("Best moment", best)] if best else []
     move = stops[0][1] if stops else review.moves[-1]
-    still = board_views.after_move(move, findings_of(review.game, move))
+    view = board_views.after_move(move, findings_of(review.game, move))
     disown = button("That was not me", routes.NOT_MY_SIDE.id(walk.review_id, review.scheme))
     rows = [
         [button(label, walk.to(stop.ply)) for label, stop in stops],
         [*_navigation(walk, _STORY)[2:], *([disown] if walk.is_claimed else [])],
         _menu(walk, _STORY),
     ]
-    return Reply(shown, rows, _picture(walk, move, still))
+    return Reply(shown, rows, _picture(walk, move, view))
 
 
 def _navigation(walk: _Walk, ply: int) -> Row:
@@ -246,7 +244,7 @@ def _navigation(walk: _Walk, ply: int) -> Row:
     ]
 
 
-def _coaching(walk: _Walk, move: ReviewedMove) -> Row:
+def _study(walk: _Walk, move: ReviewedMove) -> Row:
     review_id, scheme = walk.review_id, walk.review.scheme
     row = list(line_buttons(review_id, walk.review, move, walk.side))
     if move.is_error and move.better:

@@ -59,11 +59,9 @@ class Coaches(commands.Cog):
             if allow and allow.bot:
                 raise KibitzError("A coach has to be a person.")
             if allow:
-                coaching, student = (
-                    interaction.client.services.community.coaching,
-                    member(interaction.user),
-                )
-                await coaching.allow(server_of(interaction), student, member(allow))
+                coaching = interaction.client.services.community.coaching
+                student, coach = member(interaction.user), member(allow)
+                await coaching.allow(server_of(interaction), student, coach)
 
         await respond(interaction, _after(interaction, allowing()), private=True)
 
@@ -140,10 +138,8 @@ async def _from_review(interaction: Interaction, review_id: str, scheme: Scheme,
 @routes.ASSIGN_MISTAKE.handler
 async def _from_progress(interaction: Interaction, student_id: int, mistake_id: int) -> None:
     async def moment() -> tuple[KeyMoment, str]:
-        services = interaction.client.services
-        await services.community.coaching.student_name(
-            server_of(interaction), interaction.user.id, student_id
-        )
+        services, server_id = interaction.client.services, server_of(interaction)
+        await services.community.coaching.student_name(server_id, interaction.user.id, student_id)
         return await moment_of(services.database, student_id, mistake_id)
 
     with one_at_a_time(("practice", interaction.user.id)):

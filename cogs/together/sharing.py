@@ -42,11 +42,8 @@ async def _share(
 
 async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply: int) -> Reply:
     bot, channel_id = interaction.client, interaction.channel_id or 0
-    puzzles, in_thread = (
-        bot.services.community.puzzles,
-        isinstance(interaction.channel, discord.Thread),
-    )
-    rights = interaction.permissions
+    puzzles, rights = bot.services.community.puzzles, interaction.permissions
+    in_thread = isinstance(interaction.channel, discord.Thread)
     if not (rights.send_messages_in_threads if in_thread else rights.send_messages):
         raise KibitzError("You cannot post in this channel, so you cannot share here.")
     if missing := lacking(bot, channel_id):

@@ -40,39 +40,39 @@ _VERDICTS = {
 }
 
 
-async def session_reply(interaction: Interaction, pile: str, session: SolvingSession) -> Reply:
-    reply = _over(pile, session) if session.attempt.is_over else _open(pile, session)
+async def exercise_reply(interaction: Interaction, pile: str, solving: SolvingSession) -> Reply:
+    reply = _over(pile, solving) if solving.attempt.is_over else _open(pile, solving)
     services, rows = interaction.client.services, list(reply.rows)
     server_id = interaction.guild_id or 0
-    is_solved = session.attempt.outcome in (HowSolved.CLEAN, HowSolved.HELPED)
+    is_solved = solving.attempt.outcome in (HowSolved.CLEAN, HowSolved.HELPED)
     assert reply.embed
     if pile != routes.CLUB_PILE:
-        tally = await services.training.deck.tally(session.member)
+        tally = await services.training.deck.tally(solving.member)
         counts = f"{tally.due} due · {tally.new} new · {tally.solved} solved"
         reply.embed.set_footer(text=f"{counts} · {tally.learnt} learnt")
-    elif is_solved and not await services.community.participants.has(server_id, session.member):
+    elif is_solved and not await services.community.participants.has(server_id, solving.member):
         reply.embed.set_footer(text="Solvers are named only once they opt in: see /together.")
         rows.append([button("Opt in, and list me", routes.OPT_IN.id(True))])
-    board, exercise = session.board(), session.exercise
-    shown = session.answers[0][:1] if session.attempt.hints == MOST_HINTS else ()
+    board, exercise = solving.board(), solving.exercise
+    shown = solving.answers[0][:1] if solving.attempt.hints == MOST_HINTS else ()
     side, names = exercise.board().turn, exercise.moment.names
     picture = await asyncio.to_thread(position_picture, board, side, shown, names)
     alt = f"{chess.COLOR_NAMES[board.turn].title()} to move. FEN: {board.fen()}"
     return Reply(reply.embed, rows, Upload("board.png", picture, alt))
 
 
-def _open(pile: str, session: SolvingSession) -> Reply:
-    exercise, attempt, board = session.exercise, session.attempt, session.board()
+def _open(pile: str, solving: SolvingSession) -> Reply:
+    exercise, attempt, board = solving.exercise, solving.attempt, solving.board()
     task = exercise.task
     if attempt.played:
         task = f"✓ {line_text(exercise.board(), board.move_stack[-len(attempt.played) :])}. Go on."
     shown = embed(
         f"{chess.COLOR_NAMES[board.turn].title()} to move",
-        None if attempt.played else _origin(pile, session),
+        None if attempt.played else _origin(pile, solving),
         task,
-        *(f"💡 {hint}" for hint in session.hints),
+        *(f"💡 {hint}" for hint in solving.hints),
     )
-    args = (pile, session.id, attempt.serial)
+    args = (pile, solving.id, attempt.serial)
     hint = "Another hint" if attempt.hints else "Hint"
     actions = [
         button("Type a move", routes.TYPE_MOVE.id(*args), ButtonStyle.primary),
@@ -82,10 +82,10 @@ def _open(pile: str, session: SolvingSession) -> Reply:
     return Reply(shown, [*_move_menus(board, routes.PICK_MOVE.id(*args)), actions])
 
 
-def _origin(pile: str, session: SolvingSession) -> str | None:
-    exercise = session.exercise
-    if session.set_by:
-        return f"Set by your coach, {plain(session.set_by)}."
+def _origin(pile: str, solving: SolvingSession) -> str | None:
+    exercise = solving.exercise
+    if solving.set_by:
+        return f"Set by your coach, {plain(solving.set_by)}."
     if pile == routes.CLUB_PILE or exercise.moment.is_anonymous:
         return None
     if exercise.is_punishment:
@@ -93,24 +93,23 @@ def _origin(pile: str, session: SolvingSession) -> str | None:
     return f"In your game you played {exercise.moment.written}"
 
 
-def _over(pile: str, session: SolvingSession) -> Reply:
-    exercise, outcome = session.exercise, session.attempt.outcome or HowSolved.SHOWN
-    played = session.board().move_stack[-len(session.attempt.played) :]
+def _over(pile: str, solving: SolvingSession) -> Reply:
+    exercise, outcome = solving.exercise, solving.attempt.outcome or HowSolved.SHOWN
+    played = solving.board().move_stack[-len(solving.attempt.played) :]
     shown = embed(
         _VERDICTS[outcome],
         f"**{line_text(exercise.board(), played)}**",
         _equals(exercise, played[0]),
         f"In the game, {plain(exercise.moment.why)}",
-        f"It comes back {relative(session.returns_at)}." if session.returns_at else None,
+        f"It comes back {relative(solving.returns_at)}." if solving.returns_at else None,
         colour=GREY if outcome is HowSolved.SHOWN else GREEN,
     )
     if pile == routes.CLUB_PILE:
         return Reply(shown)
     row = [button("Next", routes.TRAIN.id(pile), ButtonStyle.primary)]
     row += [link("The game", exercise.moment.url)] if exercise.moment.url else []
-    row += (
-        [] if session.set_by else [button("Drop this card", routes.DROP_CARD.id(pile, session.id))]
-    )
+    if not solving.set_by:
+        row.append(button("Drop this card", routes.DROP_CARD.id(pile, solving.id)))
     return Reply(shown, [row])
 
 
@@ -120,21 +119,20 @@ def _equals(exercise: Exercise, played: chess.Move) -> str | None:
     return f"As good: {written}" if others else None
 
 
-async def refutation_reply(pile: str, session: SolvingSession, refutation: Refutation) -> Reply:
-    board, (score, moves) = session.board(), (refutation.line.score, refutation.line.moves)
+async def refutation_reply(pile: str, solving: SolvingSession, refutation: Refutation) -> Reply:
+    board, (score, moves) = solving.board(), (refutation.line.score, refutation.line.moves)
     tried, line = line_text(board, moves[:1]), line_text(board, moves[:_REFUTING_PLIES])
-    again = [[button("Try again", routes.SOLVE.id(pile, session.id), ButtonStyle.primary)]]
+    again = [[button("Try again", routes.SOLVE.id(pile, solving.id), ButtonStyle.primary)]]
     if refutation.is_near:
         said = f"{tried} {refutation.why} It does not count against you."
         return Reply(embed(f"Close: {tried}", said, colour=AMBER), again)
-    stills, position = [], board
+    views, position = [], board
     for index, move in enumerate(moves[:_REFUTING_PLIES]):
         caption, position = line_text(position, [move]), after(position, move)
-        stills.append(
-            BoardView(position, score, caption, move, threats=() if index else moves[1:2])
-        )
-    names = session.exercise.moment.names
-    gif = await asyncio.to_thread(line_animation, stills, board.turn, names)
+        threats = () if index else moves[1:2]
+        views.append(BoardView(position, score, caption, move, threats=threats))
+    names = solving.exercise.moment.names
+    gif = await asyncio.to_thread(line_animation, views, board.turn, names)
     shown = embed(
         f"✗ Not {tried}",
         f"It {plain(refutation.why)}",

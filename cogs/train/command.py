@@ -11,7 +11,7 @@ from cogs.common import routes
 from cogs.common.replies import GREEN, Reply, add_field, button, embed, relative
 from cogs.common.responding import browse, respond
 from cogs.common.routes import Interaction
-from cogs.train.boards import session_reply
+from cogs.train.boards import exercise_reply
 
 
 class Training(commands.Cog):
@@ -44,8 +44,8 @@ async def _drop(interaction: Interaction, pile: str, card_id: int) -> None:
 async def _next(interaction: Interaction, pile: str) -> Reply:
     deck, member = interaction.client.services.training.deck, interaction.user.id
     drill = Weakness.keyed(pile) if pile else None
-    if session := await deck.next(member, drill):
-        return await session_reply(interaction, pile, session)
+    if solving := await deck.next(member, drill):
+        return await exercise_reply(interaction, pile, solving)
     tally, awaiting = await deck.tally(member), await deck.awaiting(member)
     title = f"{drill.title}: nothing to drill now" if drill else "Nothing is due"
     shown = embed(title, _why(tally, awaiting, bool(drill)), colour=GREEN)

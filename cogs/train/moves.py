@@ -4,13 +4,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.games.pgn import read_move
-from bot.training import solving
-from bot.training.solving import ExerciseStore, SolvingSession
+from bot.training.solving import ExerciseStore, SolvingSession, given_up, hinted, tried
 from cogs.common import routes
 from cogs.common.replies import Reply, move_form
 from cogs.common.responding import browse, chosen, one_at_a_time, typed, update
 from cogs.common.routes import Interaction
-from cogs.train.boards import refutation_reply, session_reply
+from cogs.train.boards import exercise_reply, refutation_reply
 
 
 def _store(interaction: Interaction, pile: str) -> ExerciseStore:
@@ -21,8 +20,8 @@ def _store(interaction: Interaction, pile: str) -> ExerciseStore:
 @routes.SOLVE.handler
 async def _open(interaction: Interaction, pile: str, exercise_id: int) -> None:
     async def reply() -> Reply:
-        session = await _store(interaction, pile).open(exercise_id, interaction.user.id)
-        return await session_reply(interaction, pile, session)
+        solving = await _store(interaction, pile).open(exercise_id, interaction.user.id)
+        return await exercise_reply(interaction, pile, solving)
 
     await browse(interaction, reply())
 
@@ -34,9 +33,8 @@ async def _picked(interaction: Interaction, pile: str, exercise_id: int, serial:
 
 @routes.TYPE_MOVE.handler
 async def _type(interaction: Interaction, pile: str, exercise_id: int, serial: int) -> None:
-    await interaction.response.send_modal(
-        move_form(routes.TYPED_MOVE.id(pile, exercise_id, serial))
-    )
+    box = move_form(routes.TYPED_MOVE.id(pile, exercise_id, serial))
+    await interaction.response.send_modal(box)
 
 
 @routes.TYPED_MOVE.handler
@@ -46,27 +44,24 @@ async def _typed(interaction: Interaction, pile: str, exercise_id: int, serial: 
 
 @routes.HINT.handler
 async def _hint(interaction: Interaction, pile: str, exercise_id: int, serial: int) -> None:
-    await _change(interaction, pile, exercise_id, serial, solving.hinted)
+    await _change(interaction, pile, exercise_id, serial, hinted)
 
 
 @routes.GIVE_UP.handler
 async def _give_up(interaction: Interaction, pile: str, exercise_id: int, serial: int) -> None:
-    await _change(interaction, pile, exercise_id, serial, solving.given_up)
+    await _change(interaction, pile, exercise_id, serial, given_up)
 
 
 async def _try(
     interaction: Interaction, pile: str, exercise_id: int, serial: int, written: str
 ) -> None:
-    async def act(session: SolvingSession) -> Reply:
-        move, coach = (
-            read_move(session.board(), written),
-            interaction.client.services.training.engine,
-        )
-        session, refutation = await solving.tried(session, move, coach)
-        session = await _store(interaction, pile).save(session)
+    async def act(solving: SolvingSession) -> Reply:
+        engine = interaction.client.services.training.engine
+        solving, refutation = await tried(solving, read_move(solving.board(), written), engine)
+        solving = await _store(interaction, pile).save(solving)
         if refutation:
-            return await refutation_reply(pile, session, refutation)
-        return await session_reply(interaction, pile, session)
+            return await refutation_reply(pile, solving, refutation)
+        return await exercise_reply(interaction, pile, solving)
 
     await _act(interaction, pile, exercise_id, serial, act)
 
@@ -78,9 +73,9 @@ async def _change(
     serial: int,
     changed: Callable[[SolvingSession], SolvingSession],
 ) -> None:
-    async def act(session: SolvingSession) -> Reply:
-        saved = await _store(interaction, pile).save(changed(session))
-        return await session_reply(interaction, pile, saved)
+    async def act(solving: SolvingSession) -> Reply:
+        saved = await _store(interaction, pile).save(changed(solving))
+        return await exercise_reply(interaction, pile, saved)
 
     await _act(interaction, pile, exercise_id, serial, act)
 
@@ -93,11 +88,11 @@ async def _act(
     act: Callable[[SolvingSession], Awaitable[Reply]],
 ) -> None:
     async def reply() -> Reply:
-        session = await _store(interaction, pile).open(exercise_id, interaction.user.id)
-        if session.attempt.serial == serial:
-            return await act(session)
+        solving = await _store(interaction, pile).open(exercise_id, interaction.user.id)
+        if solving.attempt.serial == serial:
+            return await act(solving)
         stale = "You have moved on in another message. This is where it stands."
-        return replace(await session_reply(interaction, pile, session), text=stale)
+        return replace(await exercise_reply(interaction, pile, solving), text=stale)
 
     with one_at_a_time(("practice", interaction.user.id)):
         await update(interaction, reply())

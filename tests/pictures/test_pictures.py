@@ -18,8 +18,8 @@ from tests.samples import game_of, random_moves
 SQUARES = (24, 38, 504, 518)
 
 
-def drawn(still, names=("White", "Black")):
-    return Image.open(io.BytesIO(view_picture(still, chess.WHITE, names))).convert("RGB")
+def drawn(view, names=("White", "Black")):
+    return Image.open(io.BytesIO(view_picture(view, chess.WHITE, names))).convert("RGB")
 
 
 def scored(moves, scores):
@@ -29,9 +29,9 @@ def scored(moves, scores):
 
 def test_names_are_drawn_in_their_own_letters_or_not_at_all():
     assert legible("Łukasz Nguyễn") and legible("Ян Непомнящий") and legible("Νίκος")
-    still = BoardView(chess.Board())
-    assert drawn(still, ("Ян", "Black")) != drawn(still, ("Юн", "Black"))
-    assert drawn(still, ("丁立人", "אנה")) == drawn(still)
+    view = BoardView(chess.Board())
+    assert drawn(view, ("Ян", "Black")) != drawn(view, ("Юн", "Black"))
+    assert drawn(view, ("丁立人", "אנה")) == drawn(view)
 
 
 def test_nothing_but_pieces_and_marks_is_drawn_on_the_squares():
@@ -61,11 +61,11 @@ def test_an_errors_badge_is_in_its_sides_lane(scores, colour):
 def test_the_longest_game_fits_a_megabyte_and_ends_on_its_last_move():
     games = (random_moves(seed, 600) for seed in range(99))
     moves = next(moves for moves in games if len(moves.split()) > 500)
-    stills = whole_game(scored(moves, [(ply * 37) % 400 for ply in range(len(moves.split()) + 1)]))
-    gif = game_animation(stills, chess.WHITE, ("Ann", "Ben"))
+    views = whole_game(scored(moves, [(ply * 37) % 400 for ply in range(len(moves.split()) + 1)]))
+    gif = game_animation(views, chess.WHITE, ("Ann", "Ben"))
     whole, last = (
         Image.open(io.BytesIO(data))
-        for data in (gif, game_animation(stills[-2:], chess.WHITE, ("Ann", "Ben")))
+        for data in (gif, game_animation(views[-2:], chess.WHITE, ("Ann", "Ben")))
     )
     for image in (whole, last):
         image.seek(image.n_frames - 1)

@@ -9,6 +9,7 @@ from bot.analysis import Effort
 from bot.engine.analyser import LocalAnalyser
 from bot.review.annotated import annotated_pgn
 from bot.review.build import build_review
+from bot.runtime.tasks import IdleTime
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.sites.lichess_export import read_export
 from bot.training.practice_engine import PracticeEngine
@@ -103,8 +104,8 @@ async def test_annotated_pgn_reads_back(review, tmp_path):
 
 
 async def test_any_move_as_good_as_the_engines_is_right(pool):
-    board, coach = chess.Board("6k1/5ppp/8/8/8/8/8/R3R1K1 w"), PracticeEngine(pool)
-    grades = [await coach.grade(board, board.parse_san(san)) for san in ("Ra8#", "Re8#", "Kh1")]
+    board, engine = chess.Board("6k1/5ppp/8/8/8/8/8/R3R1K1 w"), PracticeEngine(pool, IdleTime())
+    grades = [await engine.grade(board, board.parse_san(san)) for san in ("Ra8#", "Re8#", "Kh1")]
     assert [grade.is_right for grade in grades] == [True, True, False]
     for rating in (800, 1600, 3200):
-        assert await coach.reply(board, rating) in board.legal_moves
+        assert await engine.reply(board, rating) in board.legal_moves

@@ -14,7 +14,7 @@ from bot.scoring.labels import Label, Scheme
 from bot.sites.lichess_export import read_export
 from bot.storage import tables
 from bot.storage.tables import now
-from bot.training.deck import add_card
+from bot.training.deck import CardSource, add_card
 from bot.training.exercises import Exercise
 from bot.training.figures import Figures, GameSummary
 from bot.training.key_moments import KeyMoment
@@ -122,18 +122,19 @@ class School:
         plain = Figures(True, "Rival", 1500, 1500, 0, "blitz", None, 70, 30, 0, {}, {}, 50, 50)
         best = {"merit": merit, "moment": moment(mark=Label.GREAT).to_json()} if merit else {}
         summary = GameSummary(replace(plain, mistakes=len(mistakes), **figures), mistakes, best)
-        entry = GameToRecord(
+        new = GameToRecord(
             member.id, stored, True, now() - timedelta(days_ago), is_followed=followed
         )
         async with self.database.write() as connection:
-            await add_game(connection, entry, summary)
+            await add_game(connection, new, summary)
 
     async def card(self, exercise, member=ANN, days_ago=0, is_played=False):
         """`is_played` puts its game in their record."""
-        source = {"played_id": 1, "account": None, "dated": now() - timedelta(days_ago)}
+        played_id = 1
         if is_played:
             await self.record(member, days_ago=days_ago)
-            source["played_id"] = max(await self.column(tables.played.c.id))
+            played_id = max(await self.column(tables.played.c.id))
+        source = CardSource(now() - timedelta(days_ago), played_id)
         async with self.database.write() as connection:
             return await add_card(connection, member.id, exercise, source)
 

@@ -8,13 +8,13 @@ from chess.engine import Cp
 
 from bot.analysis import Line
 from bot.errors import KibitzError
+from bot.runtime.tasks import IdleTime
 from bot.scoring.labels import Label
 from bot.storage.tables import cards, now
 from bot.training import deck as deck_module
-from bot.training import solving
 from bot.training.exercises import Exercise, clear_answers, confirmed, posed
 from bot.training.practice_engine import PracticeEngine
-from bot.training.solving import Attempt, HowSolved, SolvingSession
+from bot.training.solving import Attempt, HowSolved, SolvingSession, given_up, hinted, tried
 from bot.training.weaknesses import Weakness
 from tests.club.office import ANN, BEN
 from tests.training.school import FORK, fork, moment
@@ -30,11 +30,11 @@ def answers(exercise):
     return sorted(board.variation_san(line.moves) for line in exercise.lines)
 
 
-async def play(school, session, *moves):
+async def play(school, solving, *moves):
     for san in moves:
-        move = session.board().parse_san(san)
-        session, refutation = await solving.tried(session, move, school.services.training.engine)
-    return session, refutation
+        move = solving.board().parse_san(san)
+        solving, refutation = await tried(solving, move, school.services.training.engine)
+    return solving, refutation
 
 
 async def test_what_enters_the_deck(school):
@@ -75,9 +75,9 @@ async def test_an_answer_is_clear_only_with_nothing_close_behind(scores, count):
     ("how", "minutes"), [({"misses": 1}, 10), ({"most_hints": 2}, 15), ({"most_hints": 3}, 10)]
 )
 async def test_a_card_that_took_help_returns_soon(school, how, minutes):
-    session = await school.services.training.deck.open(await school.card(fork()), ANN.id)
+    solving = await school.services.training.deck.open(await school.card(fork()), ANN.id)
     saved = await school.services.training.deck.save(
-        replace(session, attempt=Attempt(is_over=True, **how))
+        replace(solving, attempt=Attempt(is_over=True, **how))
     )
     assert round((saved.returns_at - datetime.now(UTC)) / timedelta(minutes=1)) == minutes
 
@@ -103,28 +103,28 @@ async def test_a_combination_is_played_to_its_end_and_a_wrong_try_is_refuted(sch
 
 async def test_any_mate_is_right_and_a_slower_one_costs_nothing(school):
     fen = "7k/8/6K1/8/8/8/8/RR6 w - - 0 60"
-    session = SolvingSession(
+    solving = SolvingSession(
         1, 1, Exercise(moment(fen, "Kf5"), (Line.from_json("#+1 a1a8"),)), Attempt()
     )
-    slower, refutation = await play(school, session, "Ra7")
+    slower, refutation = await play(school, solving, "Ra7")
     assert refutation.is_near and "more slowly" in refutation.why
     assert (await play(school, slower, "Rb8#"))[0].attempt.outcome is HowSolved.CLEAN
 
 
 async def test_a_shared_moment_with_no_single_answer_takes_any_as_good(school):
-    coach = school.services.training.engine
-    opening = await coach.run(partial(posed, moment(chess.STARTING_FEN, "g4")))
+    engine = school.services.training.engine
+    opening = await engine.run(partial(posed, moment(chess.STARTING_FEN, "g4")))
     assert not opening.is_clear
     assert (await play(school, SolvingSession(1, 1, opening, Attempt()), "g4"))[
         0
     ].attempt.misses == 1
-    session = SolvingSession(
-        1, 1, await coach.run(partial(posed, moment(FIFTIETH_MOVE, "h3"))), Attempt()
+    solving = SolvingSession(
+        1, 1, await engine.run(partial(posed, moment(FIFTIETH_MOVE, "h3"))), Attempt()
     )
     for move in ("Kd1", "Kd2", "Ke2", "Kf1"):
-        assert (await play(school, session, move))[0].attempt.outcome is HowSolved.CLEAN
-    assert (await play(school, session, "h4"))[0].attempt.misses == 1
-    found = await coach.run(partial(posed, moment(FORK, "Nc7+", mark=Label.GREAT)))
+        assert (await play(school, solving, move))[0].attempt.outcome is HowSolved.CLEAN
+    assert (await play(school, solving, "h4"))[0].attempt.misses == 1
+    found = await engine.run(partial(posed, moment(FORK, "Nc7+", mark=Label.GREAT)))
     assert found.is_clear and answers(found)[0].startswith("30. Nc7+")
 
 
@@ -153,17 +153,18 @@ async def test_as_good_is_within_two_points_of_the_answer(move, score, outcome, 
             return answer if found == answer.moves[0] else Line(Cp(score), (found,))
 
     exercise = Exercise(moment(board.fen(), "g4"), (answer,), is_clear=False)
-    session = SolvingSession(1, 1, exercise, Attempt())
-    tried, _ = await solving.tried(session, board.parse_san(move), PracticeEngine(Scripted()))
-    assert (tried.attempt.outcome, tried.attempt.misses) == (outcome, misses)
+    solving = SolvingSession(1, 1, exercise, Attempt())
+    engine = PracticeEngine(Scripted(), IdleTime())
+    solving, _ = await tried(solving, board.parse_san(move), engine)
+    assert (solving.attempt.outcome, solving.attempt.misses) == (outcome, misses)
 
 
 def test_hints_grow():
-    session, outcomes = SolvingSession(1, 1, fork(), Attempt()), []
+    solving, outcomes = SolvingSession(1, 1, fork(), Attempt()), []
     for _ in range(3):
-        session = solving.hinted(session)
-        outcomes.append(Attempt(most_hints=session.attempt.most_hints, is_over=True).outcome)
-    idea, piece, move = session.hints
+        solving = hinted(solving)
+        outcomes.append(Attempt(most_hints=solving.attempt.most_hints, is_over=True).outcome)
+    idea, piece, move = solving.hints
     assert "checks" in idea and (piece, move) == ("Move the knight on d5.", "Play Nc7+.")
     assert outcomes == [HowSolved.HELPED, HowSolved.HELPED, HowSolved.SHOWN]
 
@@ -175,12 +176,12 @@ async def test_cards_return_by_how_they_went_until_they_are_learnt(any_school, m
     assert await school.card(fork(2)) == newer
 
     async def solve_next():
-        session, _ = await play(school, await deck.next(ANN.id), "Nc7+", "Nxa8")
-        return await deck.save(session)
+        solving, _ = await play(school, await deck.next(ANN.id), "Nc7+", "Nxa8")
+        return await deck.save(solving)
 
     solved = await solve_next()
     assert solved.id == newer and solved.returns_at > datetime.now(UTC) + timedelta(days=1)
-    failed = await deck.save(solving.given_up(await deck.next(ANN.id)))
+    failed = await deck.save(given_up(await deck.next(ANN.id)))
     assert failed.id == older and await deck.next(ANN.id) is None
     clock[0] += timedelta(minutes=11)
     await school.card(fork(3))
@@ -199,8 +200,8 @@ async def test_a_drill_takes_one_weakness_and_searches_for_it_at_once(school):
     await school.record(ANN, (40, moment(BACK_RANK, "h3", "backRankMate")), (30, moment()))
     deck = school.services.training.deck
     assert await deck.next(ANN.id, Weakness.keyed("fork")) is None
-    session = await deck.next(ANN.id, Weakness.keyed("fork-missed"))
-    assert session.exercise.moment.fen == FORK and await deck.awaiting(ANN.id) == 1
+    solving = await deck.next(ANN.id, Weakness.keyed("fork-missed"))
+    assert solving.exercise.moment.fen == FORK and await deck.awaiting(ANN.id) == 1
 
 
 async def test_a_card_explains_only_its_own_answer_and_an_idea_comes_once(school):
@@ -208,14 +209,14 @@ async def test_a_card_explains_only_its_own_answer_and_an_idea_comes_once(school
     await school.record(ANN, (40, misled), (30, fork(1).moment))
     await school.study()
     deck = school.services.training.deck
-    session = await deck.next(ANN.id)
+    solving = await deck.next(ANN.id)
     assert (
-        session.exercise.moment.why == "30.Kd2?? was played."
+        solving.exercise.moment.why == "30.Kd2?? was played."
         and (await deck.tally(ANN.id)).new == 1
     )
-    await deck.drop(session.id, BEN.id)
-    assert await deck.next(ANN.id) == session
-    await deck.drop(session.id, ANN.id)
+    await deck.drop(solving.id, BEN.id)
+    assert await deck.next(ANN.id) == solving
+    await deck.drop(solving.id, ANN.id)
     assert await deck.next(ANN.id) is None
 
 
@@ -225,5 +226,5 @@ async def test_the_deck_is_bounded(any_school, monkeypatch):
     deck = any_school.services.training.deck
     ids = [await any_school.card(fork(n), days_ago=n) for n in range(4)]
     await deck.save((await play(any_school, await deck.open(ids[0], ANN.id), "Nc7+", "Nxa8"))[0])
-    await deck.save(solving.given_up(await deck.open(ids[1], ANN.id)))
+    await deck.save(given_up(await deck.open(ids[1], ANN.id)))
     assert sorted(await any_school.column(cards.c.id)) == ids[1:3]

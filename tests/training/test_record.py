@@ -43,8 +43,8 @@ async def test_a_followed_game_is_reviewed_once_and_gives_a_card(any_school, sit
     await school.follow()
     assert await school.poll() == set()
     await school.write(reviews.delete())
-    session = await school.services.training.deck.next(ANN.id)
-    assert session.exercise.moment.written == "3…Nf6??" and len((await school.report()).games) == 1
+    solving = await school.services.training.deck.next(ANN.id)
+    assert solving.exercise.moment.written == "3…Nf6??" and len((await school.report()).games) == 1
 
 
 @pytest.mark.parametrize(("sides", "games"), [(("Ann", "Rival"), 2), (("Rival", "Ann"), 1)])
@@ -74,17 +74,17 @@ async def test_members_take_turns(school, sites):
 
 
 async def test_a_member_who_waits_takes_the_engine_from_work_that_nobody_waits_for(school):
-    coach, starts = school.services.training.engine, asyncio.Queue()
+    practice, starts = school.services.training.engine, asyncio.Queue()
 
     async def endless_at_first(engine):
         starts.put_nowait(engine.pid)
         return await engine.search(chess.Board(), Search(0, nodes), object())
 
-    nodes, quiet = 10**12, asyncio.ensure_future(coach.run_when_idle(endless_at_first))
+    nodes, quiet = 10**12, asyncio.ensure_future(practice.run_when_idle(endless_at_first))
     pid = await starts.get()
     await asyncio.sleep(0.1)
     nodes = 100
-    assert await asyncio.wait_for(coach.reply(chess.Board(), 1500), 30)
+    assert await asyncio.wait_for(practice.reply(chess.Board(), 1500), 30)
     assert (await quiet).moves and await starts.get() == pid
 
 
