@@ -79,7 +79,7 @@ def _move(review: Review, move: ReviewedMove) -> dict[str, Any]:
         "line": [step.uci() for step in move.line],
         "phase": review.division.phase(move.ply),
         "clock": move.clock,
-        "time_trouble": insights.time_trouble(review, move) is not None,
+        "time_trouble": insights.time_trouble(review, move),
     }
 
 

@@ -4,6 +4,7 @@ import re
 
 import chess
 
+from bot.commentary.english.phrases import side_name
 from bot.games.game import Game
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import ERRORS, Label, Scheme
@@ -71,24 +72,24 @@ def error_cluster(review: Review, colour: chess.Color) -> str | None:
     return f"{len(run)} of {len(errors)} errors came in moves {span}{rushed}."
 
 
-def time_trouble(review: Review, move: ReviewedMove) -> str | None:
-    """The clock, such as "0:12", where an error was made with little left on it."""
+def time_trouble(review: Review, move: ReviewedMove) -> bool:
+    """It is an error that was made with little left on the clock."""
     if move.clock is None or not move.is_error:
-        return None
+        return False
     initial, _ = time_control(review.game)
-    if move.clock > min(initial * _TIME_TROUBLE_SHARE, _TIME_TROUBLE_SECONDS):
-        return None
-    return _on_the_clock(move.clock)
+    return move.clock <= min(initial * _TIME_TROUBLE_SHARE, _TIME_TROUBLE_SECONDS)
 
 
 def clock_remark(review: Review, move: ReviewedMove) -> str | None:
     """Where the clock explains an error: little time, or plenty and none of it used."""
-    if left := time_trouble(review, move):
-        return f"Time trouble: {left} left."
+    if move.clock is None:
+        return None
+    if time_trouble(review, move):
+        return f"Time trouble: {_on_the_clock(move.clock)} left."
     initial, increment = time_control(review.game)
     had = review.moves[move.ply - 3].clock if move.ply > 2 else None
     is_serious = move.is_error and move.label is not Label.INACCURACY
-    if not is_serious or move.clock is None or had is None or increment is None:
+    if not is_serious or had is None or increment is None:
         return None
     spent = had + increment - move.clock
     if initial < _SLOW_ENOUGH or not -1 < spent <= min(initial / 200, _HASTE_SECONDS):
@@ -122,19 +123,13 @@ def left_book(review: Review, colour: chess.Color) -> ReviewedMove | None:
 def book_remark(review: Review, move: ReviewedMove, viewer: chess.Color | None) -> str | None:
     if left_book(review, move.colour) is not move:
         return None
-    return f"This is where {_who(move.colour, viewer)} left the opening book."
+    return f"This is where {side_name(move.colour, viewer)} left the opening book."
 
 
 def book_summary(review: Review, viewer: chess.Color | None = None) -> str | None:
     moves = sorted(filter(None, (left_book(review, c) for c in chess.COLORS)), key=lambda m: m.ply)
     if not moves:
         return None
-    who = _who(moves[0].colour, viewer)
-    then = "".join(f", and {_who(m.colour, viewer)} with {m.bare}" for m in moves[1:])
+    who = side_name(moves[0].colour, viewer)
+    then = "".join(f", and {side_name(m.colour, viewer)} with {m.bare}" for m in moves[1:])
     return f"{who[0].upper()}{who[1:]} left the opening book with {moves[0].bare}{then}."
-
-
-def _who(colour: chess.Color, viewer: chess.Color | None) -> str:
-    if viewer is None:
-        return chess.COLOR_NAMES[colour].title()
-    return "you" if colour == viewer else "your opponent"

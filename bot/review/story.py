@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import chess
 
-from bot.commentary.english.sentences import standing
+from bot.commentary.choose import prospects
+from bot.commentary.english.sentences import PROSPECTS
 from bot.commentary.english.topics import Topic, topic_of
 from bot.games.game import DRAW, WHITE_SCORES
 from bot.review.review import Review, ReviewedMove
@@ -59,16 +60,17 @@ def _start(review: Review, you: chess.Color) -> str | None:
     turn = review.turning_point
     if not opening or len(opening) == len(review.moves) or (turn and turn.ply <= len(opening)):
         return None
-    return f"You came out of the opening {standing(seen_by(you, opening[-1].after.score))}."
+    stood = prospects(seen_by(you, opening[-1].after.score))
+    return f"You came out of the opening {PROSPECTS[stood]}."
 
 
 def _turn(review: Review, you: chess.Color) -> str:
     move = review.turning_point
     if move is None or move.facts.points_lost < _A_SWING:
         return "No single move swung the game."
-    was, now = (standing(seen_by(you, each.score)) for each in (move.before, move.after))
+    was, now = (prospects(seen_by(you, each.score)) for each in (move.before, move.after))
     whose = "your" if move.colour == you else "your opponent's"
-    change = f", which took you from {was} to {now}" if was != now else ""
+    change = f", which took you from {PROSPECTS[was]} to {PROSPECTS[now]}" if was != now else ""
     return f"The game turned on {whose} {move.written}{change}."
 
 
@@ -76,13 +78,13 @@ def _end(review: Review, you: chess.Color) -> str:
     last, result = review.moves[-1], review.game.result
     number, final = last.board.fullmove_number, seen_by(you, last.after.score)
     if result not in WHITE_SCORES or review.game.truncated:
-        return f"The moves stop at move {number}, with you {standing(final)}."
+        return f"The moves stop at move {number}, with you {PROSPECTS[prospects(final)]}."
     won = result != DRAW and bool(WHITE_SCORES[result]) == you
     verb = "drew" if result == DRAW else "won" if won else "lost"
     text = f"You {verb}{' by checkmate' * last.san.endswith('#')} on move {number}"
     chances = win_percent(final)
     if not last.san.endswith("#") and (chances < 50 if won else chances >= 56):
-        return f"{text}, though on the board you were {standing(final)}."
+        return f"{text}, though on the board you were {PROSPECTS[prospects(final)]}."
     # The side that did not win may have had the win, and the side that did may have been lost.
     side = not you if won else you
     peak = max(review.moves, key=lambda move: seen_by(side, move.after.score))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 import chess
 
@@ -208,12 +208,44 @@ class Finding:
         return cls(kind, tuple(line), index, squares, tuple(map(board.piece_at, squares)))
 
     @property
+    def is_check_or_mate(self) -> bool:
+        """The motif is itself a kind of check or of mate."""
+        if self.kind is Kind.DISCOVERED_ATTACK:
+            return self.pieces[0] is not None and self.pieces[0].piece_type == chess.KING
+        return self.kind in (Kind.BACK_RANK_MATE, Kind.DOUBLE_CHECK, Kind.PERPETUAL_CHECK)
+
+    @property
     def motif(self) -> str | None:
         """Lichess's theme, which for a pin is one against the king."""
         theme = THEMES.get(self.kind) if self.pays else None
         if theme is Kind.PIN and (behind := self.pieces[1]) and behind.piece_type != chess.KING:
             return None
         return theme.value if theme else None
+
+    def to_json(self) -> list[Any]:
+        """The fields in order. An empty square is a dot."""
+        return [
+            self.kind,
+            " ".join(move.uci() for move in self.line),
+            self.index,
+            self.squares,
+            "".join(piece.symbol() if piece else "." for piece in self.pieces),
+            self.trade and [self.trade.won, self.trade.lost],
+            *(self.mate_in, self.pays, self.role, self.weight, self.is_certain),
+        ]
+
+    @classmethod
+    def from_json(cls, data: list[Any]) -> Self:
+        kind, line, index, squares, pieces, trade, mate_in, pays, role, weight, is_certain = data
+        return cls(
+            Kind(kind),
+            tuple(map(chess.Move.from_uci, line.split())),
+            index,
+            tuple(squares),
+            tuple(None if symbol == "." else chess.Piece.from_symbol(symbol) for symbol in pieces),
+            trade and Trade(*map(tuple, trade)),
+            *(mate_in, pays, Role(role), weight, is_certain),
+        )
 
 
 def motifs_of(findings: Iterable[Finding]) -> tuple[str, ...]:

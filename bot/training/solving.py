@@ -10,13 +10,14 @@ import chess
 from chess.engine import Mate
 
 from bot.analysis import Line
-from bot.commentary.english import sentences
+from bot.commentary import choose
 from bot.commentary.english.phrases import Voice
+from bot.commentary.english.pieces import placed
+from bot.commentary.english.sentences import PROSPECTS, worded
 from bot.scoring.chances import mates, seen_by
 from bot.scoring.labels import ERRORS, Scheme
 from bot.tactics.decision import Decision
 from bot.tactics.findings import Role
-from bot.tactics.material import piece_in_words
 from bot.tactics.reasons import faults
 from bot.training.exercises import Exercise, to_its_end
 from bot.training.practice_engine import PracticeEngine
@@ -95,7 +96,7 @@ class SolvingSession:
             idea = "It is neither a check nor a capture."
         if (weakness := self.exercise.moment.weakness) and not self.attempt.played:
             idea = f"Think about {weakness.topic}. {idea}"
-        piece = f"Move {piece_in_words(board, move.from_square)}."
+        piece = f"Move {placed(board.piece_at(move.from_square), move.from_square)}."
         return [idea, piece, f"Play {board.san(move)}."][: self.attempt.hints]
 
 
@@ -160,11 +161,12 @@ def _why_not(board: chess.Board, tried: Line, best: Line) -> str:
     sure = [found for found in faults(decision) if found.is_certain]
     told = [found for found in sure if found.role in (Role.ALLOWED, Role.FLAW)]
     if any(found.role is Role.ALLOWED and found.pays for found in told):
-        return sentences.error_text(told, Voice(board, board.turn), None)
+        return worded(choose.error(told), Voice(board, board.turn))
     if mates(before) and not mates(after):
         return "lets the mate go."
-    was, now = sentences.standing(before), sentences.standing(after)
-    return "gives up too much." if was == now else f"leaves you {now}, and you can do better."
+    if (now := choose.prospects(after)) is choose.prospects(before):
+        return "gives up too much."
+    return f"leaves you {PROSPECTS[now]}, and you can do better."
 
 
 def _advanced(

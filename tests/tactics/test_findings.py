@@ -5,8 +5,10 @@ import pytest
 from chess.engine import Cp
 
 from bot.analysis import Line
+from bot.commentary import choose
+from bot.commentary.comments import Quote
 from bot.commentary.english import phrases
-from bot.commentary.english.sentences import error_text
+from bot.commentary.english.sentences import worded
 from bot.commentary.english.topics import topic_of
 from bot.tactics import reasons
 from bot.tactics.decision import Decision
@@ -30,9 +32,8 @@ def decision_of(case, probes=()):
 
 
 def said(decision):
-    return error_text(
-        reasons.faults(decision), phrases.Voice(decision.board), decision.best_moves[0]
-    )
+    comment = choose.error(reasons.faults(decision), Quote(decision.best_moves))
+    return worded(comment, phrases.Voice(decision.board))
 
 
 TACTICS = {

@@ -1,14 +1,14 @@
 """A phrase for each kind of finding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import chess
 
+from bot.commentary.comments import Quote
 from bot.commentary.english import pieces
 from bot.commentary.english.notation import line_text
 from bot.tactics.findings import Finding, Kind, Role
-
-MOST_PLIES = 3
 
 
 @dataclass(frozen=True)
@@ -16,20 +16,26 @@ class Voice:
     board: chess.Board  # where the findings' lines start
     viewer: chess.Color | None = None  # the side that is "you"
 
-    def position(self, found: Finding, plies: int) -> chess.Board:
+    def position(self, moves: Sequence[chess.Move]) -> chess.Board:
         board = self.board.copy(stack=False)
-        for move in found.line[:plies]:
+        for move in moves:
             board.push(move)
         return board
 
     def san(self, found: Finding, index: int) -> str:
-        return self.position(found, index).san(found.line[index])
+        return self.position(found.line[:index]).san(found.line[index])
 
-    def quoted(self, found: Finding, start: int, end: int) -> str:
+    def quoted(self, quote: Quote) -> str:
         """A reply that stands alone needs no number."""
+        line, start, end = quote
+        board = self.position(line[:start])
         if start and end == start + 1:
-            return self.san(found, start)
-        return line_text(self.position(found, start), found.line[start:end])
+            return board.san(line[start])
+        return line_text(board, line[start:end])
+
+    def target(self, found: Finding) -> str:
+        """Such as "your knight on f6"."""
+        return pieces.placed(found.pieces[0], found.squares[0], self.whose(found.pieces[0]))
 
     def whose(self, piece: chess.Piece | None) -> str:
         return "your" if piece and piece.color == self.viewer else "the"
@@ -179,13 +185,10 @@ _FLAWS = {
 
 def phrase(found: Finding, voice: Voice) -> str:
     named = [_Named(*pair, voice) for pair in zip(found.pieces, found.squares, strict=True)]
-    if found.kind is Kind.DISCOVERED_ATTACK and found.pieces[0] in _KINGS:
+    if found.kind is Kind.DISCOVERED_ATTACK and found.is_check_or_mate:
         return "with a discovered check"
     template = (_FLAWS if found.role is Role.FLAW else _DOING)[found.kind]
     return template.format(*named, **_details(found, voice, named))
-
-
-_KINGS = [chess.Piece(chess.KING, colour) for colour in chess.COLORS]
 
 
 def _details(found: Finding, voice: Voice, named: list[_Named]) -> dict[str, str]:
@@ -225,5 +228,7 @@ def _colour(found: Finding) -> chess.Color:
     return bool(found.pieces[0] and found.pieces[0].color)
 
 
-def side_name(colour: chess.Color) -> str:
-    return chess.COLOR_NAMES[colour].title()
+def side_name(colour: chess.Color, viewer: chess.Color | None = None) -> str:
+    if viewer is None:
+        return chess.COLOR_NAMES[colour].title()
+    return "you" if colour == viewer else "your opponent"

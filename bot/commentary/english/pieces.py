@@ -27,13 +27,9 @@ def traded(trade: Trade) -> str:
 
 
 def roughly(trade: Trade) -> str:
-    """For a longer line, where the defender can choose which piece goes, and for which pawns."""
-    won, lost = (
-        [piece for piece in side if piece != chess.PAWN] for side in (trade.won, trade.lost)
-    )
-    if won in ([chess.KNIGHT], [chess.BISHOP]) and not lost:
-        return "a piece"
-    return traded(Trade(tuple(won), tuple(lost)) if won and len(won) >= len(lost) else trade)
+    """Without saying which minor piece it is."""
+    is_a_piece = trade.won in ((chess.KNIGHT,), (chess.BISHOP,)) and not trade.lost
+    return "a piece" if is_a_piece else traded(trade)
 
 
 def spelt_out(trade: Trade) -> str:

@@ -1,215 +1,242 @@
-"""What is said about a move. Each text reads on from it: "18…Qd7??" and "allows Nf6+, …"."""
-
-from collections.abc import Sequence
+"""A comment in English. Each text reads on from the move: "18…Qd7??" and "allows Nf6+, …"."""
 
 import chess
-from chess.engine import Score
 
+from bot.commentary import comments
+from bot.commentary.comments import Excuse, HowLost, Payback, Prospects, Quote
 from bot.commentary.english import pieces
 from bot.commentary.english.notation import line_text
-from bot.commentary.english.phrases import MOST_PLIES, Voice, phrase, side_name
-from bot.commentary.english.points import (
-    DECISIVE,
-    LATER,
-    leading_to,
-    mate_in_text,
-    mate_text,
-    point_text,
-    points_text,
-    poisoned_text,
-    shown_text,
-)
-from bot.scoring.chances import win_percent
-from bot.tactics.findings import CAUSES, Finding, Kind, Role
+from bot.commentary.english.phrases import Voice, phrase, side_name
+from bot.scoring.labels import Label
+from bot.tactics.findings import Kind, Trade
 
-_TELLING, _AS_TELLING = 40, 10  # a weight worth adding to a decisive one, and a difference
-_TAKING = (Kind.HANGING_PIECE, Kind.CAPTURE)
-_INCLUDE_THE_REPLY = (Kind.HELPFUL_TRADE, Kind.DRIVES_KING_FORWARD, Kind.TWO_PIECES_FOR_A_ROOK)
-_STANDINGS = (
-    (85, "winning"),
-    (66, "clearly better"),
-    (56, "slightly better"),
-    (44, "level"),
-    (34, "slightly worse"),
-    (15, "clearly worse"),
-    (0, "lost"),
-)
-
-
-def standing(score: Score) -> str:
-    return next(words for floor, words in _STANDINGS if win_percent(score) >= floor)
-
-
-def error_text(findings: Sequence[Finding], voice: Voice, better: chess.Move | None) -> str:
-    sure = [found for found in findings if found.is_certain and found.kind is not Kind.POISONED]
-    missed = next((found for found in sure if found.role is Role.MISSED), None)
-    worst = next((found for found in sure if found.role is not Role.MISSED), None)
-    instead = line_text(voice.board, [better]) if better else None
-    if missed and missed is sure[0]:
-        sure = [found for found in sure if found.kind is not Kind.WRONG_CAPTURE]
-        worst = next((found for found in sure if found.role is not Role.MISSED), None)
-        text = f"misses {shown_text(missed, voice, findings)}.{poisoned_text(findings, voice)}"
-        is_at_hand = worst and (worst.role is Role.FLAW or worst.index <= 1 or worst.pays)
-        least = 50 if missed.weight >= DECISIVE else 18
-        is_worth_adding = worst and is_at_hand and worst.weight >= least
-        return f"{text} It also {_wrong(sure, findings, voice)}." if is_worth_adding else text
-    if worst is None:
-        hint = f", which prefers {instead}" if instead else ""
-        return f"loses ground according to the engine{hint}. I found no simple reason."
-    text = f"{_wrong(sure, findings, voice)}.{poisoned_text(findings, voice)}"
-    if any(f.kind is Kind.MATE and f.role is Role.ALLOWED and f is not worst for f in sure):
-        text += " Mate follows."
-    if instead is None:
-        return text
-    is_minor = missed and (missed.weight < _TELLING or missed.kind is Kind.THREAT)
-    if not missed or worst.kind is Kind.DELAYS_CAPTURE or (worst.weight >= DECISIVE and is_minor):
-        return f"{text} Better was {instead}."
-    if missed.kind is Kind.MATE:
-        return f"{text} There was {shown_text(missed, voice, findings)}."
-    if missed.kind is Kind.PREVENTION:
-        stops = "which prevents that" if missed.line[0] else phrase(missed, voice)
-        return f"{text} Better was {instead}, {stops}."
-    if missed.kind is worst.kind and missed.kind in (Kind.CENTRE, Kind.PAWN_BREAK):
-        return f"{text} Better was {instead}."
-    return f"{text} Better was {shown_text(missed, voice, findings)}."
+PROSPECTS = {
+    Prospects.WINNING: "winning",
+    Prospects.CLEARLY_BETTER: "clearly better",
+    Prospects.SLIGHTLY_BETTER: "slightly better",
+    Prospects.LEVEL: "level",
+    Prospects.SLIGHTLY_WORSE: "slightly worse",
+    Prospects.CLEARLY_WORSE: "clearly worse",
+    Prospects.LOST: "lost",
+}
+_KEEPS = {
+    Prospects.WINNING: "the one move that keeps the win",
+    Prospects.CLEARLY_BETTER: "the one move that stays on top",
+    Prospects.LEVEL: "the one move that holds",
+    None: "clearly the best move",
+}
+_PRAISE = {
+    Label.BOOK: "a book move",
+    Label.BEST: "the best move",
+    Label.EXCELLENT: "an excellent move",
+    Label.GOOD: "a good move",
+    None: "a sound move",
+}
+_EXCUSES = {
+    Excuse.LOST_ALREADY: "{} The game was lost already.",
+    Excuse.BOOK_MOVE: "is a known opening move, but it {}",
+    Excuse.STILL_ENOUGH: "is enough, but {}",
+}
+_LOSSES = {
+    HowLost.BY_A_CAPTURE: "gives up {deal} after {capture}",
+    HowLost.WITH_MORE: "{cause_and}loses {traded} after {capture}",
+    HowLost.UNPROMPTED: "allows {capture}, {winning} {target}{price}",
+    HowLost.GIVEN_UP: "gives up {target} to {capture}",
+    HowLost.FOR_LESS: "loses {target}{price} to {capture}",
+    HowLost.HUNG: "hangs {target} to {capture}",
+    HowLost.ON_AN_OPENED_LINE: "{cause}: {capture} {wins} {target}{price}",
+    HowLost.LEFT_HANGING: "{cause} to {capture}",
+    HowLost.UNGUARDED: "{cause}: {capture} {wins} it{price}",
+}
+_PAYBACKS = {
+    Payback.CHECKMATE: "",
+    Payback.MATE_LATER: ", and mate follows",
+    Payback.MATERIAL: " wins material",
+    None: " follows",
+}
+_LEADS_TO = {
+    Kind.FORK: "a fork",
+    Kind.PIN: "a pin",
+    Kind.PINNED_DEFENDER: "a pin",
+    Kind.PINNED_TARGET: "a pin",
+    Kind.SKEWER: "a skewer",
+    Kind.DISCOVERED_ATTACK: "a discovered attack",
+    Kind.PASSED_PAWN: "a passed pawn",
+    Kind.PERPETUAL_CHECK: "a perpetual check",
+}
 
 
-def _wrong(sure: Sequence[Finding], findings: Sequence[Finding], voice: Voice) -> str:
-    """What the move spoils and what it allows, as one clause."""
-    blow = next((found for found in sure if found.role is Role.ALLOWED), None)
-    flaws = [found for found in sure if found.role is Role.FLAW]
-    cause = next((found for found in flaws if found.kind in CAUSES), None)
-    flaw = next((found for found in flaws if found.kind not in CAUSES), None)
-    if blow is None or (flaw and flaw.weight > blow.weight + _AS_TELLING):
-        return _spoils(flaws, flaw, voice) if flaw else ""
-    if blow.kind in _TAKING and blow.index == 1:
-        return _taken(blow, cause, voice)
-    shown = shown_text(blow, voice, findings)
-    if cause and cause.kind is Kind.IGNORES_THREAT:
-        return phrase(cause, voice) if blow.mate_in == 1 else f"ignores the threat of {shown}"
-    if flaw and flaw.kind in _INCLUDE_THE_REPLY and flaw.weight > blow.weight:
-        return phrase(flaw, voice)
-    if flaw and not cause and flaw.kind is not Kind.HELPFUL_TRADE:
-        is_relevant = flaw.weight >= blow.weight - _AS_TELLING or _concerns_the_king(flaw, blow)
-        cause = flaw if is_relevant else None
-    return f"{phrase(cause, voice)} and allows {shown}" if cause else f"allows {shown}"
+def worded(comment: comments.Comment, voice: Voice) -> str:
+    match comment:
+        case comments.Miss(variation, poisoned, also):
+            text = f"misses {_variation(variation, voice)}.{_poisoned(poisoned, voice)}"
+            return f"{text} It also {_fault(also, voice)}." if also else text
+        case comments.Mistake(fault, poisoned, mate_follows, better):
+            text = f"{_fault(fault, voice) if fault else ''}.{_poisoned(poisoned, voice)}"
+            return f"{text}{' Mate follows.' * mate_follows}{_better(better, voice)}"
+        case comments.Unexplained(preferred):
+            hint = f", which prefers {voice.quoted(preferred)}" if preferred else ""
+            return f"loses ground according to the engine{hint}. I found no simple reason."
+        case comments.Excused(error, excuse):
+            return _EXCUSES[excuse].format(worded(error, voice))
+        case comments.ForcingSacrifice(offer, mate):
+            if mate is None:
+                return f"offers {voice.target(offer)} to force a draw by perpetual check."
+            ending = f": {voice.quoted(mate.moves)}" if mate.moves else ""
+            return f"offers {voice.target(offer)} and forces {_mate_in(mate)}{ending}."
+        case comments.RefutedCapture(offer):
+            return f"offers {voice.target(offer)}{_refutation(comment, voice)}."
+        case comments.SoundSacrifice(offer, aim, prospects):
+            mover = voice.board.turn
+            side = f"{side_name(mover, voice.viewer)} {'are' if mover == voice.viewer else 'is'}"
+            text = f"offers {voice.target(offer)}{_aim(aim, voice)}"
+            return f"{text}; {side} still {PROSPECTS[prospects]}."
+        case comments.OnlyMove(keeps, aim, poisoned, next_best, allows):
+            text = f"is {_KEEPS[keeps]}{_aim(aim, voice)}.{_poisoned(poisoned, voice)}"
+            worse = f"allows {_variation(allows, voice)}" if allows else "is much weaker"
+            return f"{text} The next best, {voice.quoted(next_best)}, {worse}."
+        case comments.Unpraised(is_forced, fault):
+            text = (
+                "is the only legal move"
+                if is_forced
+                else "changes little in a game that is decided"
+            )
+            return f"{text}, but {_fault(fault, voice)}." if fault else f"{text}."
+        case comments.Praise(label, aim):
+            return f"is {_PRAISE[label]}{_aim(aim, voice)}."
+        case comments.Checkmate():
+            return "is checkmate."
 
 
-def _spoils(flaws: Sequence[Finding], first: Finding, voice: Voice) -> str:
-    """The wrong way to take is no reason, if it can be said what is wrong with it."""
-    other = next((f for f in flaws if f is not first and f.kind not in CAUSES), None)
-    since = f": it {phrase(other, voice)}" if other and first.kind is Kind.WRONG_CAPTURE else ""
-    return phrase(first, voice) + since
+def _better(better: Quote | comments.Prevention | comments.Variation | None, voice: Voice) -> str:
+    match better:
+        case None:
+            return ""
+        case Quote():
+            return f" Better was {voice.quoted(better)}."
+        case comments.Prevention(move):
+            return f" Better was {voice.quoted(move)}, which prevents that."
+        case comments.ForcedMate():
+            return f" There was {_variation(better, voice)}."
+    return f" Better was {_variation(better, voice)}."
 
 
-def _concerns_the_king(flaw: Finding, blow: Finding) -> bool:
-    return blow.kind is Kind.MATE and flaw.kind is Kind.WEAKENS_KING
+def _fault(fault: comments.Fault, voice: Voice) -> str:
+    match fault:
+        case comments.Flaw(found, since):
+            return phrase(found, voice) + (f": it {phrase(since, voice)}" if since else "")
+        case comments.Allows(variation, cause):
+            shown = _variation(variation, voice)
+            if cause and cause.kind is Kind.IGNORES_THREAT:
+                return f"ignores the threat of {shown}"
+            return f"{phrase(cause, voice)} and allows {shown}" if cause else f"allows {shown}"
+        case comments.Loss(how, capture, trade, cause):
+            return _LOSSES[how].format(
+                capture=voice.san(capture, 1),
+                target=voice.target(capture),
+                cause=cause and phrase(cause, voice),
+                cause_and=f"{phrase(cause, voice)}, and " if cause else "",
+                deal=pieces.spelt_out(trade) if trade else voice.target(capture),
+                traded=trade and pieces.traded(trade),
+                price=_price(trade),
+                wins="wins" if trade else "takes",
+                winning="winning" if trade else "taking",
+            )
 
 
-def _taken(blow: Finding, cause: Finding | None, voice: Voice) -> str:
-    capture, piece, trade = voice.san(blow, 1), blow.pieces[0], blow.trade
-    target = pieces.placed(piece, blow.squares[0], voice.whose(piece))
-    is_alone = trade and trade.won == (piece.piece_type if piece else chess.PAWN,)
-    price = f" for {pieces.listed(trade.lost)}" if trade and is_alone and trade.lost else ""
-    if cause and cause.kind is Kind.LOSING_CAPTURE:
-        deal = pieces.spelt_out(trade) if trade and is_alone else target
-        return f"gives up {deal} after {capture}"
-    if trade and not is_alone:
-        is_apart = cause and cause.kind not in (Kind.LEAVES_ATTACKED, Kind.MOVES_INTO_ATTACK)
-        start = f"{phrase(cause, voice)}, and loses" if cause and is_apart else "loses"
-        return f"{start} {pieces.traded(trade)} after {capture}"
-    wins, winning = ("wins", "winning") if trade else ("takes", "taking")
-    if cause is None or cause.kind is Kind.IGNORES_THREAT:
-        return f"allows {capture}, {winning} {target}{price}"
-    if cause.kind is Kind.MOVES_INTO_ATTACK:
-        if not trade or trade.won == (chess.PAWN,):
-            return f"gives up {target} to {capture}"
-        return f"loses {target}{price} to {capture}" if price else f"hangs {target} to {capture}"
-    if cause.kind is Kind.OPENS_LINE:
-        return f"{phrase(cause, voice)}: {capture} {wins} {target}{price}"
-    if cause.kind is Kind.LEAVES_ATTACKED and not trade:
-        return f"{phrase(cause, voice)} to {capture}"
-    return f"{phrase(cause, voice)}: {capture} {wins} it{price}"
+def _refutation(told: comments.RefutedCapture, voice: Voice) -> str:
+    capture, answer = voice.san(told.capture, 1), told.answer
+    if isinstance(answer, comments.ForcedMate):
+        return f": {capture} runs into {_variation(answer, voice)}"
+    since = f", but {phrase(told.capture, voice)}" if told.tells_the_pin else ""
+    text = f"{since}: {capture} is met by {voice.san(answer, 2)}"
+    text += f", {phrase(answer, voice)}" if told.tells_the_answer else ""
+    if isinstance(told.payback, Trade):
+        return f"{text}. In all, that would win {pieces.roughly(told.payback)}"
+    if told.payback is Payback.PROMOTION:
+        return f"{text}, and the pawn gets through to {chess.square_name(answer.squares[0])}"
+    return f"{text}, and the material comes back" if told.payback else text
 
 
-def sacrifice_text(findings: Sequence[Finding], voice: Voice, score: Score) -> str:
-    """The findings start with the sacrifice. `score` is the mover's."""
-    offer, *rest = (found for found in findings if found.is_certain)
-    piece = pieces.placed(offer.pieces[0], offer.squares[0], voice.whose(offer.pieces[0]))
-    mate = next((found for found in rest if found.kind is Kind.MATE and not found.index), None)
-    if mate:
-        ending = f": {voice.quoted(mate, 1, len(mate.line))}" if 1 < len(mate.line) <= 5 else ""
-        return f"offers {piece} and forces {mate_in_text(mate)}{ending}."
-    if any(found.kind is Kind.PERPETUAL_CHECK for found in rest):
-        return f"offers {piece} to force a draw by perpetual check."
-    if len(rest) > 1 and rest[0].kind is Kind.POISONED and len(rest[1].line) > 2:
-        point, capture = rest[1], voice.san(rest[0], 1)
-        if point.kind is Kind.MATE:
-            return f"offers {piece}: {capture} runs into {mate_text(point, voice, 2, ())}."
-        is_direct = point.index == 2 and point.kind is not Kind.COMBINATION
-        does = f", {phrase(point, voice)}" * is_direct
-        if point.kind is Kind.PROMOTION and not is_direct:
-            does += f", and the pawn gets through to {chess.square_name(point.squares[0])}"
-        elif net := rest[0].trade:
-            does += f". In all, that would win {pieces.roughly(net)}"
-        elif rest[0].pays and point.kind is not Kind.PROMOTION:
-            does += ", and the material comes back"
-        since = f", but {phrase(rest[0], voice)}" if len(rest[0].squares) > 1 else ""
-        return f"offers {piece}{since}: {capture} is met by {voice.san(point, 2)}{does}."
-    aim = _aim([found for found in rest if found.kind is not Kind.POISONED], voice)
-    side = _side(voice, voice.board.turn)
-    return (
-        f"offers {piece}{aim}; {side} {'are' if side == 'you' else 'is'} still {standing(score)}."
-    )
-
-
-def only_move_text(
-    findings: Sequence[Finding], voice: Voice, score: Score, other: chess.Move, other_score: Score
-) -> str:
-    """Both scores are the mover's."""
-    own, other_chances = win_percent(score), win_percent(other_score)
-    aim = "keeps the win" if own >= 85 else "stays on top" if own >= 60 else "holds"
-    is_alone = own - other_chances >= 25 and own >= 42 and other_chances < 56
-    opening = f"is the one move that {aim}" if is_alone else "is clearly the best move"
-    made = [found for found in findings if found.role is Role.MADE]
-    text = f"{opening}{_aim(made, voice)}.{poisoned_text(made, voice)}"
-    instead = line_text(voice.board, [other])
-    if blow := next((found for found in findings if found.role is Role.AVOIDED), None):
-        return f"{text} The next best, {instead}, allows {shown_text(blow, voice, ())}."
-    return f"{text} The next best, {instead}, is much weaker."
-
-
-def good_text(findings: Sequence[Finding], voice: Voice, praise: str) -> str:
-    """`praise` is such as "the best move"."""
-    if findings and findings[0].mate_in == 1:
-        return "is checkmate."
-    return f"is {praise}{_aim(findings, voice)}."
-
-
-def unpraised_text(allowed: Sequence[Finding], voice: Voice, verdict: str) -> str:
-    """For a move that is no error only because nothing much was left to lose."""
-    return f"{verdict}, but {_wrong(allowed, allowed, voice)}." if allowed else f"{verdict}."
-
-
-def _aim(findings: Sequence[Finding], voice: Voice) -> str:
-    """What a good move does, after a comma, if anything can be said."""
-    found = next((found for found in findings if found.is_certain), None)
-    if found is None:
+def _poisoned(poisoned: comments.Poisoned | None, voice: Voice) -> str:
+    if poisoned is None:
         return ""
-    if found.kind is Kind.MATE:
-        return f", forcing {mate_in_text(found)}"
-    if found.kind is Kind.PREVENTION or not found.index:
-        return f", {points_text(found, voice, findings)}"
-    if found.index < min(len(found.line), MOST_PLIES) and found.kind is not Kind.COMBINATION:
-        reply, point = voice.san(found, 1), point_text(found, voice)
-        if found.index == 1:
-            return f", {point} after {reply}"
-        return f": after {reply} comes {voice.san(found, 2)}, {point}"
-    leads = found.pays or found.kind in LATER
-    return f", and {leading_to(found).removeprefix('which ')}" if leads else ""
+    found, payback = poisoned
+    capture = line_text(voice.position(found.line[: found.index]), [found.line[found.index]])
+    cost = f" wins {pieces.roughly(payback)}" if isinstance(payback, Trade) else _PAYBACKS[payback]
+    return f" If {capture}, then {voice.san(found, found.index + 1)}{cost}."
 
 
-def _side(voice: Voice, colour: chess.Color) -> str:
-    if voice.viewer is None:
-        return side_name(colour)
-    return "you" if colour == voice.viewer else "your opponent"
+def _aim(aim: comments.Aim | None, voice: Voice) -> str:
+    match aim:
+        case None:
+            return ""
+        case comments.Point():
+            return f", {_point(aim, voice)}"
+        case comments.Tactic(reply, point, later):
+            if later is None:
+                return f", {_point(point, voice)} after {voice.quoted(reply)}"
+            moves = f"{voice.quoted(reply)} comes {voice.quoted(later)}"
+            return f": after {moves}, {_point(point, voice)}"
+        case comments.Outlook(_, point):
+            return f", and {_outcome(point, which='')}"
+        case comments.ForcedMate():
+            return f", forcing {_mate_in(aim)}"
+
+
+def _variation(variation: comments.Variation, voice: Voice) -> str:
+    match variation:
+        case comments.Tactic(moves, point, later):
+            then = f" and later {voice.quoted(later)}" if later else ""
+            return f"{voice.quoted(moves)}{then}, {_point(point, voice)}"
+        case comments.Outlook(first, point, idea):
+            how = f"{phrase(idea, voice)}, " if idea else ""
+            return f"{voice.quoted(first)}, {how}{_outcome(point, which='which ')}"
+        case comments.ForcedMate(distance, line, is_whole, is_back_rank):
+            text = (
+                "a back-rank " * is_back_rank + _mate_in(variation) if distance else "a forced mate"
+            )
+            if line is None:
+                return text
+            return f"{text}{':' if is_whole else ', starting with'} {voice.quoted(line)}"
+        case comments.Threat(move):
+            return f"the threat of {voice.quoted(move)}"
+
+
+def _point(point: comments.Point, voice: Voice) -> str:
+    found, gain, wins_the_target, also, means = point
+    if means:
+        return f"threatening {voice.san(means, means.index)}, {phrase(means, voice)}"
+    text = phrase(found, voice)
+    if gain and found.kind is Kind.COMBINATION:
+        text = f"winning {pieces.roughly(gain)}"
+    elif gain and found.kind is Kind.CAPTURE:
+        won = voice.target(found) + _price(gain) if wins_the_target else pieces.traded(gain)
+        text = f"winning {won}"
+    elif wins_the_target:
+        text += f" and winning it{_price(gain)}"
+    elif gain and found.is_check_or_mate:
+        text += f" that wins {pieces.roughly(gain)}"
+    elif gain:
+        text += f"{',' * (found.kind is Kind.OVERLOADING)} and winning {pieces.roughly(gain)}"
+    return f"{text} and {phrase(also, voice)}" if also else text
+
+
+def _outcome(point: comments.Point, which: str) -> str:
+    found = point.found
+    if point.gain:
+        return f"{which}goes on to win {pieces.roughly(point.gain)}"
+    if found.kind is Kind.PROMOTION:
+        return f"after which a pawn gets through to {chess.square_name(found.squares[0])}"
+    if found.kind is Kind.TRAPPED_PIECE:
+        return f"{which}goes on to trap the {pieces.name(found.pieces[0])}"
+    how = _LEADS_TO.get(found.kind)
+    return f"{which}leads to {how}" if how else f"{which}goes on to win material"
+
+
+def _mate_in(mate: comments.ForcedMate) -> str:
+    return f"mate in {mate.distance}" if mate.distance else "mate"
+
+
+def _price(trade: Trade | None) -> str:
+    return f" for {pieces.listed(trade.lost)}" if trade and trade.lost else ""

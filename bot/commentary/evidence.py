@@ -1,0 +1,37 @@
+"""All that a comment on a move rests on, besides the board. Stored positions keep it."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from bot.analysis import Line, parse_score
+from bot.scoring.labels import Label, MoveFacts
+from bot.tactics.findings import Finding
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Scores are the mover's."""
+
+    findings: tuple[Finding, ...]
+    facts: MoveFacts  # only the scores, `is_best` and `is_book` count
+    label: Label | None
+    other: Line | None  # for an error the better move, and for a highlight the next best
+
+    def to_json(self) -> dict[str, Any]:
+        facts = self.facts
+        return {
+            "findings": [found.to_json() for found in self.findings],
+            "facts": [str(facts.before), str(facts.after), facts.is_best, facts.is_book],
+            "label": self.label,
+            "other": self.other and self.other.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        before, after, is_best, is_book = data["facts"]
+        return cls(
+            tuple(map(Finding.from_json, data["findings"])),
+            MoveFacts(parse_score(before), parse_score(after), is_best, is_book),
+            data["label"] and Label(data["label"]),
+            data["other"] and Line.from_json(data["other"]),
+        )
