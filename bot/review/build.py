@@ -9,8 +9,7 @@ import chess
 from bot.analysis import Analysis, Evaluation
 from bot.games.game import Game
 from bot.games.openings import Opening, find_opening
-from bot.review import findings
-from bot.review.explain import sentence
+from bot.review import explain
 from bot.review.highlights import highlight
 from bot.review.review import Review, ReviewedMove, Side
 from bot.scoring.accuracy import average_loss, game_accuracy
@@ -112,9 +111,9 @@ def _explained(
     game: Game, moves: Sequence[ReviewedMove], move: ReviewedMove, scheme: Scheme, imported: bool
 ) -> ReviewedMove:
     # The game's own sound moves come first, so that filling in never makes a sentence worse.
-    replies = [findings.sound_play(moves[move.ply :])] if imported else []
+    replies = [explain.sound_play(moves[move.ply :])] if imported else []
     replies += [move.after.best.moves] if move.after.best else []
-    decisions = [findings.decision_of(move, reply) for reply in dict.fromkeys(replies or [()])]
+    decisions = [explain.decision_of(move, reply) for reply in dict.fromkeys(replies or [()])]
     reply = tuple(decisions[-1].reply_moves)
     if move.labels[Scheme.CHESSCOM] in (Label.MISTAKE, Label.MISS, Label.BLUNDER):
         facts = _with_material(move.facts, decisions[-1])
@@ -122,22 +121,24 @@ def _explained(
     explains_the_end = move.is_error and move.ply == len(moves)
     move = replace(
         move,
-        line=findings.visible(game, move.ply - 1, tuple(decisions[0].best_moves)),
-        reply=reply if explains_the_end else findings.visible(game, move.ply, reply),
+        line=explain.visible(game, move.ply - 1, tuple(decisions[0].best_moves)),
+        reply=reply if explains_the_end else explain.visible(game, move.ply, reply),
     )
     if praise := highlight(move):
         move = _relabelled(move, praise, scheme)
         # The centipawn scheme may fault a move that the others praise, and must not do both.
         move = move if move.is_error else replace(move, highlight=praise)
     if move.is_error:
-        found = findings.faults(game, move, decisions)
-        return replace(move, findings=found, motifs=motifs_of(found), why=sentence(move, found))
+        found = explain.faults(game, move, decisions)
+        return replace(
+            move, findings=found, motifs=motifs_of(found), why=explain.sentence(move, found)
+        )
     if move.highlight:
-        found = findings.merits(game, move)
-        return replace(move, findings=found, why=sentence(move, found))
+        found = explain.merits(game, move)
+        return replace(move, findings=found, why=explain.sentence(move, found))
     if decisions[-1].is_a_collapse:
         # In a decided game the chances barely move, but the motif is a fact all the same.
-        found = findings.shown(game, move, reasons.blunders(decisions[-1]))
+        found = explain.shown(game, move, reasons.blunders(decisions[-1]))
         return replace(move, findings=found, motifs=motifs_of(found))
     return move
 

@@ -1,8 +1,10 @@
-"""A reviewed move in words, for anyone or for the reader who played the game."""
+"""A reviewed move's findings, as far as they may be shown, and its sentence."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import chess
+from chess.engine import Cp
 
 from bot.analysis import Line
 from bot.commentary import choose
@@ -10,17 +12,109 @@ from bot.commentary.english.phrases import Voice
 from bot.commentary.english.sentences import worded
 from bot.commentary.evidence import Evidence
 from bot.games.game import Game
-from bot.review import findings as _findings
 from bot.review.highlights import alternative
 from bot.review.review import ReviewedMove
 from bot.scoring.chances import seen_by
-from bot.scoring.labels import MoveFacts
-from bot.tactics.findings import Finding
+from bot.scoring.labels import Label, MoveFacts, lichess_judgement
+from bot.tactics import reasons
+from bot.tactics.decision import Decision
+from bot.tactics.findings import Finding, Kind, Role
+from bot.tactics.material import exchange
+from bot.tactics.praise import offered_piece
+
+Moves = tuple[chess.Move, ...]
+_SOUND_CENTIPAWNS, _MOST_SOUND_PLIES = 60, 7
+_A_PIECE = 3  # pawns
+
+
+def decision_of(move: ReviewedMove, reply: Sequence[chess.Move]) -> Decision:
+    before = move.before
+    probes = [Line(seen_by(move.colour, line.score), line.moves) for line in before.probes]
+    best = before.best.moves if before.best else ()
+    return Decision(move.board, move.move, move.facts.before, move.facts.after, best, reply, probes)
+
+
+def faults(game: Game, move: ReviewedMove, decisions: Sequence[Decision]) -> tuple[Finding, ...]:
+    """Of several accounts of the reply, the one that shows most; the first, if they tie."""
+    found = max(map(reasons.faults, decisions), key=strength)
+    found = (*_draw(game, move), *found)
+    return shown(game, move, found)
+
+
+def strength(findings: Sequence[Finding]) -> tuple[int, bool]:
+    """How much they explain. A mate that is shown to its end says more than one that is not."""
+    if not findings or not (first := findings[0]).is_certain:
+        return 0, False
+    plies = len(first.line) - (first.role is Role.ALLOWED)
+    return round(first.weight), bool(first.mate_in and plies >= 2 * first.mate_in - 1)
+
+
+def merits(game: Game, move: ReviewedMove) -> tuple[Finding, ...]:
+    reply = move.after.best.moves if move.after.best else move.reply
+    offered = offered_piece(move.board, move.move) if move.highlight is Label.BRILLIANT else None
+    found = reasons.merits(decision_of(move, reply), offered)
+    if move.highlight is Label.GREAT and (other := alternative(move)):
+        score, played = seen_by(move.colour, other.score), (move.move, *reply)
+        first, *rest = other.moves
+        # Once every other move loses, the engine's pick among them may be one that nobody plays.
+        if exchange(move.board, first) > -_A_PIECE:
+            found += reasons.avoided(
+                Decision(move.board, first, move.facts.after, score, played, rest)
+            )
+    return shown(game, move, found)
+
+
+def shown(game: Game, move: ReviewedMove, findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    if move.ply == len(game.moves) and move.mark:
+        return tuple(findings)
+    clipped = (
+        replace(found, line=visible(game, move.ply - 1, found.line)) if all(found.line) else found
+        for found in findings
+    )
+    # What has no move left to show keeps its motif, but is neither told nor drawn.
+    return tuple(
+        found
+        if found.role is not Role.ALLOWED or found.line[1:]
+        else replace(found, is_certain=False)
+        for found in clipped
+    )
+
+
+def visible(game: Game, ply: int, line: Moves) -> Moves:
+    """A line that follows the game stops where the game does: it may not have finished."""
+    rest = game.moves[ply:]
+    return rest if line[: len(rest)] == rest else line
+
+
+def sound_play(following: Sequence[ReviewedMove]) -> Moves:
+    """Lichess gives lines only for errors. Moves that kept its score are a line too."""
+    line: Moves = ()
+    for move in following[:_MOST_SOUND_PLIES]:
+        if move.before.best and lichess_judgement(move.facts.before, move.facts.after):
+            return line + move.before.best.moves
+        if move.facts.centipawns_lost > _SOUND_CENTIPAWNS or move.facts.misses_mate:
+            break
+        line += (move.move,)
+    return line
+
+
+def _draw(game: Game, move: ReviewedMove) -> list[Finding]:
+    if abs(move.facts.after.score(mate_score=1000)) > 20 or move.facts.before < Cp(0):
+        return []
+    board = game.board(move.ply)
+    rules = {
+        Kind.STALEMATE: board.is_stalemate,
+        Kind.INSUFFICIENT_MATERIAL: board.is_insufficient_material,
+        Kind.FIFTY_MOVES: board.is_fifty_moves,
+        Kind.REPETITION: board.can_claim_threefold_repetition,
+    }
+    kinds = [kind for kind, applies in rules.items() if applies()]
+    return [Finding(kind, (move.move,), role=Role.FLAW, weight=110) for kind in kinds[:1]]
 
 
 def findings_of(game: Game, move: ReviewedMove) -> tuple[Finding, ...]:
     """For any move. Those of a merely good one are worked out only when they are wanted."""
-    return move.findings or (() if move.is_error else _findings.merits(game, move))
+    return move.findings or (() if move.is_error else merits(game, move))
 
 
 def evidence(move: ReviewedMove, findings: Sequence[Finding]) -> Evidence:

@@ -17,8 +17,7 @@ from bot.review import board_views, insights, story
 from bot.review.annotated import annotated_pgn
 from bot.review.as_json import review_json
 from bot.review.build import build_review
-from bot.review.explain import findings_of, sentence
-from bot.review.findings import strength
+from bot.review.explain import findings_of, sentence, strength
 from bot.review.highlights import shown_alternative
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, Scheme
