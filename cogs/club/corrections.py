@@ -9,10 +9,11 @@ from discord.utils import format_dt
 from bot.club.dates import read_date, spelt_out
 from bot.club.ledger import history
 from bot.club.ledger.actions import Action
+from bot.club.ledger.undo import MOST_LISTED, CorrectedSinceError, LaterGames, undo
 from bot.club.results import corrections
 from bot.club.values import Result, name_key
 from bot.games.game import WHITE_SCORES
-from bot.text import one_line
+from bot.text import counted, one_line
 from cogs.club.group import club, person_called
 from cogs.common import routes
 from cogs.common.organisers import changing, for_organisers, reading
@@ -120,8 +121,8 @@ async def void(interaction: Interaction, id: int) -> None:
     await respond(interaction, reply())
 
 
-@club.command()
-async def undo(interaction: Interaction, change: app_commands.Range[int, 1]) -> None:
+@club.command(name="undo")
+async def undo_change(interaction: Interaction, change: app_commands.Range[int, 1]) -> None:
     """Undo a change
 
     Args:
@@ -143,13 +144,25 @@ async def _undo_anyway(interaction: Interaction, change_id: int) -> None:
 async def _undone(interaction: Interaction, change_id: int, asked_at: int = 0) -> Reply:
     try:
         async with changing(interaction, Action.UNDO) as change:
-            what = await history.undo(change, change_id, manages_server(interaction), asked_at)
-    except history.CorrectedSinceError as error:
+            undone = await undo(change, change_id, manages_server(interaction), asked_at)
+    except CorrectedSinceError as error:
         return _corrected_since(change_id, error)
-    return change_reply(change, "Undone", *map(plain, f"Change {change_id}: {what}".split("\n")))
+    said = f"Change {change_id}: {undone.action} ({counted(undone.edits, 'entry', 'entries')})"
+    return change_reply(
+        change, "Undone", *map(plain, (said, *map(later_games_line, undone.later_games)))
+    )
 
 
-def _corrected_since(change_id: int, error: history.CorrectedSinceError) -> Reply:
+def later_games_line(games: LaterGames) -> str:
+    ids = ", ".join(f"#{each}" for each in games.result_ids[:MOST_LISTED])
+    more = " and more" if len(games.result_ids) > MOST_LISTED else ""
+    return (
+        f"Recorded since, and still with {games.kept_by}: {ids}{more}. Move any that the guest "
+        f"{games.guest} played with /club edit."
+    )
+
+
+def _corrected_since(change_id: int, error: CorrectedSinceError) -> Reply:
     shown = embed(
         f"Undo change {change_id}?",
         f"{error} Undoing takes them out too:",
@@ -183,18 +196,18 @@ async def _turn_history(interaction: Interaction, result_id: int, page: int) -> 
 
 async def _history_reply(interaction: Interaction, result_id: int, page: int) -> Reply:
     async with reading(interaction) as reader:
-        events = await history.history(reader, result_id, _PAGE + 1, page * _PAGE)
+        changes = await history.history(reader, result_id, _PAGE + 1, page * _PAGE)
     shown = embed(
         f"History of result #{result_id}" if result_id else "History",
-        None if events else "Nothing yet.",
+        None if changes else "Nothing yet.",
         footer="/club undo takes a change's number.",
     )
-    for event in events[:_PAGE]:
-        who = f" by <@{event.actor_id}>" if event.actor_id else ""
-        undone = f" (undone by change {event.undone_by})" if event.undone_by else ""
-        details = [plain(one_line(detail, 140)) for detail in event.details]
-        lines = [format_dt(event.at.replace(tzinfo=UTC), "f") + who, *details]
-        add_field(shown, f"Change {event.id}: {event.action}{undone}", lines)
+    for past in changes[:_PAGE]:
+        who = f" by <@{past.actor_id}>" if past.actor_id else ""
+        undone = f" (undone by change {past.undone_by})" if past.undone_by else ""
+        details = [plain(one_line(detail, 140)) for detail in past.details]
+        lines = [format_dt(past.at.replace(tzinfo=UTC), "f") + who, *details]
+        add_field(shown, f"Change {past.id}: {past.action}{undone}", lines)
     return Reply(
-        shown, [pager(lambda to: routes.HISTORY.id(result_id, to), page, len(events) > _PAGE)]
+        shown, [pager(lambda to: routes.HISTORY.id(result_id, to), page, len(changes) > _PAGE)]
     )

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from bot.club.ledger import history
+from bot.club.ledger.undo import undo
 from bot.club.players import roster
 from bot.club.results import corrections, reporting, settling
 from bot.club.standings import leaderboard
@@ -37,7 +37,7 @@ async def act(ledger, kind, *args):
                 change, args[0], second=args[1], score=args[2], played_on=args[3]
             )
         else:
-            does = {"void": corrections.void_result, "undo": history.undo}
+            does = {"void": corrections.void_result, "undo": undo}
             await (does | {"merge": roster.merge_guest})[kind](change, *args)
 
 

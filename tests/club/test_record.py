@@ -5,6 +5,7 @@ import pytest
 from bot.club import seasons
 from bot.club.ledger import history
 from bot.club.ledger.change import Change
+from bot.club.ledger.undo import CorrectedSinceError, undo
 from bot.club.players import roster
 from bot.club.players.guest_erasure import erase_guest
 from bot.club.results import corrections, reporting, settling
@@ -13,6 +14,7 @@ from bot.club.standings import placed
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
 from bot.imports.match.plan import RatingsAre, RepeatAnswer
+from cogs.club.corrections import later_games_line
 from tests.club.office import ANN, BEN, HEADER, OLGA, Office, ago, lines
 from tests.ledgers import report_new_game
 
@@ -89,7 +91,7 @@ async def test_every_setting_is_in_the_history_and_can_be_undone(club):
     assert events[-1].details == ["Settings: timezone UTC → America/New_York"]
     assert len(events) == len(values)
     with pytest.raises(KibitzError, match="Manage Server"):
-        await club.do(history.undo, ids[-1], manages_server=False)
+        await club.do(undo, ids[-1], manages_server=False)
     for change_id in ids:
         await club.undo(change_id)
     assert await club.ledger.settings(1) == before
@@ -182,7 +184,7 @@ async def test_any_name_survives_an_export(quick, kind):
 
 async def undone(club, change_id):
     async with club.change("undo") as change:
-        return (await history.undo(change, change_id)).split("\n")[1:]
+        return list(map(later_games_line, (await undo(change, change_id)).later_games))
 
 
 async def test_undoing_a_merge_says_which_later_games_stay(club):
@@ -201,13 +203,13 @@ async def test_undoing_a_sheet_asks_before_corrections_go_with_it(club):
     corrected = await club.sheet("Ann - Dev 1-0\nEve - Finn 0-1")
     await club.record(await club.answer(corrected, all_games=RepeatAnswer.CORRECT))
     other = await club.enter("Gus - Hal 1-0")
-    with pytest.raises(history.CorrectedSinceError) as asked:
+    with pytest.raises(CorrectedSinceError) as asked:
         await club.undo(first)
     assert [game.id for game in asked.value.games] == [2] and len(await club.ratings()) == 6
     await club.do(corrections.edit_result, 1, score=0.5)
-    with pytest.raises(history.CorrectedSinceError) as again:
-        await club.do(history.undo, first, asked_at=asked.value.as_of)
-    await club.do(history.undo, first, asked_at=again.value.as_of)
+    with pytest.raises(CorrectedSinceError) as again:
+        await club.do(undo, first, asked_at=asked.value.as_of)
+    await club.do(undo, first, asked_at=again.value.as_of)
     assert await undone(club, other) == [] and await club.ratings() == {}
 
 

@@ -11,8 +11,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.club import seasons
-from bot.club.ledger import history
 from bot.club.ledger.change import Change
+from bot.club.ledger.undo import undo
 from bot.club.players import claims, roster
 from bot.club.players.guest_erasure import erase_guest
 from bot.club.results import corrections, reporting
@@ -167,7 +167,7 @@ ACTIONS = {
         (st.just(range(20)), one_of(list(corrections.Ruling))),
         "settled already",
     ),
-    history.undo: (
+    undo: (
         (st.integers(2, 20),),
         "has no change|already undone|changed again|nothing left|merged since|is now called"
         "|corrected or entered again",
@@ -197,7 +197,7 @@ EVERY_KIND = [
     (fixed_k, 16),
     (roster.merge_guest, "Cleo", EVE),
     (corrections.void_result, 3),
-    (history.undo, 11),
+    (undo, 11),
     (elo, True, 0, DAY),
     (elo, False, 0.5, DAY),
     (corrections.settle, [4], corrections.Ruling.OTHER_VERSION),

@@ -12,14 +12,14 @@ from bot.club.boards.links import BoardLinks
 from bot.club.closed_seasons import Season, keep_k, keep_starts
 from bot.club.ledger.consent import Consent, Edit, alters
 from bot.club.ledger.reader import LedgerReader
-from bot.club.ledger.recovery import Unfinished, note_of, seal, write_rows
+from bot.club.ledger.recovery import Unfinished, note_of, write_checksum, write_rows
 from bot.club.players.doubles import Double
 from bot.club.players.names import club_name
 from bot.club.ratings.careers import Movement, Stale, everything, refresh
 from bot.club.settings import MAIN_POOL, UNRATED, pool_meant
 from bot.club.values import NAME_LENGTH, EventState, Guest, Member, Person, Player, State
 from bot.errors import KibitzError
-from bot.runtime.processes import Runner, in_thread
+from bot.runtime.processes import Runner
 from bot.storage.database import StorageError, upsert
 from bot.storage.tables import changes, edits, now, players, results, servers, tournaments
 from bot.text import one_line
@@ -40,8 +40,8 @@ class Change(LedgerReader):
         reader: LedgerReader,
         action: str,
         actor: Actor,
-        run: Runner = in_thread,
-        require_room: Callable[[], None] = lambda: None,
+        run: Runner,
+        require_room: Callable[[], None],
     ) -> None:
         """`run` takes long replays. `require_room` may refuse each partial commit."""
         super().__init__(reader.connection, reader.server_id, reader.settings, reader.transaction)
@@ -54,7 +54,7 @@ class Change(LedgerReader):
         self.seasons_merged_in: list[Season] = []  # closed ones, whose tables a merge changes
         self._seating = BoardLinks(self)
         self._stale: dict[str, Stale] = {}
-        self._everything_stale = self._is_partly_committed = False
+        self._everything_stale = self.is_partly_committed = False
         self._first_settings = reader.settings
         self._first_added: dict[str, int] = {}
         self._require_room = require_room
@@ -95,15 +95,15 @@ class Change(LedgerReader):
             whole = [{"url": None, "board_id": None, **row, **shared} for row in batch]
             added = dict(zip(await self.insert(results, whole), batch, strict=True))
             self._first_added.setdefault(results.name, min(added))
-            await self.consent.check_entries(added)
+            await self.consent.check_new_results(added)
             for result_id, row in added.items():
                 self._mark_stale({**row, "id": result_id})
                 self._seating.note_entry(result_id, row)
-            entries: dict[int, _Edit] = {
+            entered: dict[int, _Edit] = {
                 result_id: (_NEVER_ENTERED, {key: row[key] for key in _NEVER_ENTERED})
                 for result_id, row in added.items()
             }
-            await self._record(results, entries)
+            await self._record(results, entered)
             ids += added
         return ids
 
@@ -223,11 +223,11 @@ class Change(LedgerReader):
             self.moved += await refresh(
                 self.transaction, self._run, self.server_id, self.settings, pool, stale
             )
-        if self._stale or self._everything_stale or self._is_partly_committed:
-            await seal(self.connection, self.server_id)
+        if self._stale or self._everything_stale or self.is_partly_committed:
+            await write_checksum(self.connection, self.server_id)
         self._stale, self._everything_stale = {}, False
 
-    async def _rebuild(self) -> None:
+    async def rebuild(self) -> None:
         """Make the standings again from the results alone."""
         self._everything_stale = True
         await self.finish()
@@ -243,11 +243,15 @@ class Change(LedgerReader):
             await Unfinished(earlier, self.id, self._first_added).note(
                 self.connection, self.server_id
             )
-            self._is_partly_committed = True
+            self.is_partly_committed = True
         note = await note_of(self.connection, self.server_id)
         yield
         if note != await note_of(self.connection, self.server_id):
             raise StorageError("Another program changed this ledger. Nothing was done; try again.")
+
+
+def enters_a_result(edit: Any) -> bool:
+    return bool(edit.subject == results.name and edit.before.get("state") == State.WITHDRAWN)
 
 
 def _differing(row: Mapping[Any, Any], wanted: Mapping[str, Any]) -> dict[str, Any]:

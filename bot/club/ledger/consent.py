@@ -95,7 +95,7 @@ class Consent:
         moved = {} if self._has_a_merge else self._moved.changed
         return replace(self._news, changed=moved | self._news.changed)
 
-    async def check_entries(self, added: Mapping[int, Mapping[str, Any]]) -> None:
+    async def check_new_results(self, added: Mapping[int, Mapping[str, Any]]) -> None:
         for result_id, row in added.items():
             if row["state"] != State.COUNTED:
                 continue

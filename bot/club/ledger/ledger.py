@@ -12,9 +12,9 @@ from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Actor, Change
 from bot.club.ledger.consent import News
 from bot.club.ledger.reader import LedgerReader
-from bot.club.ledger.recovery import Unfinished, is_sealed, unsealed_servers
+from bot.club.ledger.recovery import Unfinished, matches_checksum, unfinished_servers
 from bot.club.settings import ClubSettings
-from bot.runtime.processes import Processes, Runner, Turns, in_thread
+from bot.runtime.processes import Processes, Turns, in_thread
 from bot.storage.database import Database, StorageError, upsert
 from bot.storage.tables import servers
 
@@ -49,7 +49,7 @@ class Ledger:
         """Waits for a change that is partly committed, and for damaged standings to be rebuilt."""
         while True:
             async with self.database.snapshot() as connection:
-                if await is_sealed(connection, server_id):
+                if await matches_checksum(connection, server_id):
                     settings = await _settings(connection, server_id, lock=False)
                     yield LedgerReader(connection, server_id, settings)
                     return
@@ -63,13 +63,12 @@ class Ledger:
         async with self._gates.of(server_id):
             try:
                 async with self._opened(server_id, since) as reader:
-                    run, require_room = self._runner(server_id), self.database.require_spare_room
-                    change = Change(reader, action, actor, run, require_room)
+                    change = self._begin(reader, action, actor)
                     yield change
                     await change.finish()
             except Exception as error:
                 # While the database is out of use, that is left to whoever comes next.
-                if change and change._is_partly_committed and not isinstance(error, StorageError):
+                if change and change.is_partly_committed and not isinstance(error, StorageError):
                     await self._mend(server_id, time.monotonic())
                 raise
         if change.actor_id and (news := change.consent.news):
@@ -91,7 +90,7 @@ class Ledger:
     async def half_changed(self) -> set[int]:
         """The servers in which a long change is under way, or was cut off."""
         async with self.database.read() as connection:
-            return await unsealed_servers(connection)
+            return await unfinished_servers(connection)
 
     async def _mend(self, server_id: int, since: float, audit: bool = False) -> None:
         async with self._opened(server_id, since, audit):
@@ -107,20 +106,21 @@ class Ledger:
             await upsert(connection, servers, [{"id": server_id, "settings": {}}])
             settings = await _settings(connection, server_id, lock=True)
             reader = LedgerReader(connection, server_id, settings, transaction)
-            if audit or not await is_sealed(connection, server_id):
+            if audit or not await matches_checksum(connection, server_id):
                 if unfinished := await Unfinished.left_in(connection, server_id):
                     _log.warning("Server %d: an unfinished change is taken back", server_id)
                     await unfinished.take_back(transaction, server_id)
                     reader.settings = ClubSettings.model_validate(unfinished.settings)
-                rebuilding = Change(reader, Action.REBUILD, None, self._runner(server_id))
-                await rebuilding._rebuild()
+                rebuilding = self._begin(reader, Action.REBUILD, None)
+                await rebuilding.rebuild()
                 has_moved = bool(rebuilding.moved)
             yield reader
         if has_moved:
             self.announce(server_id)
 
-    def _runner(self, server_id: int) -> Runner:
-        return self._processes.charged_to(server_id) if self._processes else in_thread
+    def _begin(self, reader: LedgerReader, action: str, actor: Actor) -> Change:
+        run = self._processes.charged_to(reader.server_id) if self._processes else in_thread
+        return Change(reader, action, actor, run, self.database.require_spare_room)
 
 
 async def _settings(connection: AsyncConnection, server_id: int, *, lock: bool) -> ClubSettings:

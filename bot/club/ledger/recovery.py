@@ -1,7 +1,7 @@
 """One note for each server says that its standings are whole, or what to take back if not.
 
-A finished change seals the standings with their totals. A long one on SQLite is committed in
-slices, and meanwhile the note holds its `Unfinished`. Nobody reads a ledger that is not sealed.
+A finished change notes the standings' checksum. A long one on SQLite is committed in slices, and
+meanwhile the note holds its `Unfinished`. Nobody reads a ledger that does not match its checksum.
 """
 
 import json
@@ -70,18 +70,18 @@ async def _totals(connection: AsyncConnection, server_id: int) -> tuple[str | No
     return note, [int(total or 0) for total in totals]
 
 
-async def is_sealed(connection: AsyncConnection, server_id: int) -> bool:
+async def matches_checksum(connection: AsyncConnection, server_id: int) -> bool:
     note, totals = await _totals(connection, server_id)
     return note == json.dumps(totals) if note else not any(totals)
 
 
-async def unsealed_servers(connection: AsyncConnection) -> set[int]:
+async def unfinished_servers(connection: AsyncConnection) -> set[int]:
     """Those whose note holds an `Unfinished`."""
     keys = sa.select(notes.c.key).where(notes.c.key.like(_key("%")), notes.c.value.startswith("{"))
     return {int(key.split()[1]) for key in await connection.scalars(keys)}
 
 
-async def seal(connection: AsyncConnection, server_id: int) -> None:
+async def write_checksum(connection: AsyncConnection, server_id: int) -> None:
     await _write(connection, server_id, (await _totals(connection, server_id))[1])
 
 

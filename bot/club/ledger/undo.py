@@ -1,21 +1,192 @@
-"""What an undo would take from later changes, and what it leaves to the organiser."""
+"""Undoing a change: what is put back, what stands in the way, and what is left to the organiser."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 
+from bot.club.closed_seasons import closed_seasons
 from bot.club.ledger.actions import Action
-from bot.club.ledger.reader import IS_LIVE, LedgerReader, games_of
-from bot.club.values import Result, State
-from bot.storage.tables import changes, edits, players, results
+from bot.club.ledger.change import RATING_COLUMNS, Change, enters_a_result
+from bot.club.ledger.reader import IS_ENTERED, IS_LIVE, LedgerReader, games_of
+from bot.club.ledger.since import latest_change
+from bot.club.settings import UNRATED
+from bot.club.values import EventState, Result, State, name_key
+from bot.errors import KibitzError
+from bot.storage.tables import (
+    TOURNAMENT_TABLES,
+    changes,
+    edits,
+    players,
+    results,
+    seasons,
+    servers,
+    tournaments,
+)
+from bot.storage.transaction import BATCH
 
-_MOST_LISTED = 10
+MOST_LISTED = 10  # results; one more is fetched, to tell that there are more
 
 
-async def corrected_since(reader: LedgerReader, change_id: int, after_id: int) -> list[Result]:
+class CorrectedSinceError(KibitzError):
+    """Undoing would take out games that somebody has worked on since."""
+
+    def __init__(self, games: Sequence[Result], as_of: int) -> None:
+        super().__init__("Some of its games have been corrected or entered again since.")
+        self.games, self.as_of = games, as_of
+
+
+class _ChangedAgainError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class LaterGames:
+    """Recorded since a merge. A result does not say under which of the two names it came."""
+
+    guest: str
+    kept_by: str
+    result_ids: Sequence[int]
+
+
+@dataclass(frozen=True)
+class UndoneChange:
+    action: str
+    edits: int
+    later_games: Sequence[LaterGames]
+
+
+async def undo(
+    change: Change, change_id: int, manages_server: bool = True, asked_at: int = 0
+) -> UndoneChange:
+    """Put back what a change replaced, unless that has changed again.
+
+    The organiser has agreed to lose the corrections up to the change `asked_at`.
+    """
+    connection = change.connection
+    query = changes.select().where(change.own(changes), changes.c.id == min(change_id, 2**31 - 1))
+    if (undone := (await connection.execute(query)).first()) is None:
+        raise KibitzError(f"This server has no change {change_id}. See /club history.")
+    if undone.undone_by:
+        raise KibitzError(f"Change {change_id} was already undone, by change {undone.undone_by}.")
+    if await _corrected_since(change, change_id, max(change_id, asked_at)):
+        raise CorrectedSinceError(
+            await _corrected_since(change, change_id, change_id), await latest_change(change)
+        )
+    own = edits.select().where(edits.c.change_id == change_id)
+    tables = (results, players, seasons, *TOURNAMENT_TABLES)
+    count = sum([await _put_back(change, table, own) for table in tables])
+    settings = (await connection.execute(own.where(edits.c.subject == servers.name))).all()
+    if not manages_server and any("organiser_role" in edit.after for edit in settings):
+        raise KibitzError("It takes Manage Server to undo a change of the organiser role.")
+    await _put_settings_back(change, settings)
+    if not change.has_edits:
+        raise KibitzError(f"There is nothing left of change {change_id} to undo.")
+    await _require_sound(change)
+    await change.finish()
+    await connection.execute(
+        changes.update().where(changes.c.undone_by == change_id), {"undone_by": None}
+    )
+    await connection.execute(
+        changes.update().where(changes.c.id == change_id), {"undone_by": change.id}
+    )
+    later_games = await _later_games(change, change_id, undone.at)
+    return UndoneChange(undone.action, count + len(settings), later_games)
+
+
+async def _put_back(change: Change, table: sa.Table, made: sa.Select[Any]) -> int:
+    """Undo the edits of one table, a page at a time. Returns how many there were."""
+    pages = made.where(edits.c.subject == table.name).order_by(edits.c.row_id).limit(BATCH)
+    count = last = 0
+    while page := (await change.connection.execute(pages.where(edits.c.row_id > last))).all():
+        own = {edit.row_id: edit for edit in page}
+        await change.update(table, await _earlier_values(change, table, own))
+        count, last = count + len(page), page[-1].row_id
+        if len(page) == BATCH:
+            await change.transaction.give_way()
+    return count
+
+
+async def _put_settings_back(change: Change, made: Sequence[Any]) -> None:
+    now, wanted = change.settings.model_dump(mode="json"), {}
+    for edit in made:
+        try:
+            wanted = {
+                k: _reverted(now[k], edit.before[k], after) for k, after in edit.after.items()
+            }
+        except _ChangedAgainError:
+            raise KibitzError(
+                "That setting has been changed again since. Use /club settings."
+            ) from None
+    # A pool stays, or comes back, while it has games.
+    entered = (change.own(results), IS_ENTERED)
+    is_open = (change.own(tournaments), tournaments.c.state == EventState.OPEN.value)
+    used = await change.connection.scalars(
+        sa.select(results.c.pool)
+        .where(*entered)
+        .union(sa.select(tournaments.c.pool).where(*is_open))
+    )
+    pools = [p for p in dict.fromkeys((*wanted.get("pools", now["pools"]), *used)) if p != UNRATED]
+    await change.configure(**wanted | {"pools": pools})
+    if "role_bands" in wanted and change.settings.organiser_role in change.settings.role_bands:
+        raise KibitzError("The organiser role cannot be earned by rating.")
+
+
+async def _earlier_values(
+    reader: LedgerReader, table: sa.Table, own: dict[int, Any]
+) -> dict[int, dict[str, Any]]:
+    """Raises if a row has been changed again."""
+    rows = await reader.connection.execute(table.select().where(table.c.id.in_(own)))
+    wanted = {}
+    for row in rows.mappings():
+        edit = own[row["id"]]
+        try:
+            # The rating of a guest who was merged since has gone on to another player.
+            is_merged_since = row.get("merged_into") and "merged_into" not in edit.after
+            if is_merged_since and not RATING_COLUMNS.isdisjoint(edit.after):
+                raise _ChangedAgainError
+            # A result can be taken out whatever has happened to it since it was entered.
+            wanted[row["id"]] = {
+                k: edit.before[k]
+                if enters_a_result(edit)
+                else _reverted(row[k], edit.before[k], after)
+                for k, after in edit.after.items()
+            }
+        except _ChangedAgainError:
+            what = (
+                f"Result #{row['id']}" if table is results else row.get("name") or "That tournament"
+            )
+            raise KibitzError(
+                f"{what} has been changed again since. Undo that change first."
+            ) from None
+    sources = [source for edit in own.values() if (source := edit.before.get("source"))]
+    if sources and (taken := await reader.results(results.c.source.in_(sources), limit=1)):
+        raise KibitzError(f"That game has been entered again since, as #{taken[0].id}.")
+    return wanted
+
+
+async def _require_sound(reader: LedgerReader) -> None:
+    merged = sa.select(players.c.id).where(reader.own(players), players.c.merged_into.is_not(None))
+    first, second = results.c.first_id, results.c.second_id
+    unsound = (first == second) | first.in_(merged) | second.in_(merged)
+    for result in await reader.results(unsound, IS_LIVE, limit=1):
+        raise KibitzError(
+            f"The players of result #{result.id} were changed or merged since. Undo that first."
+        )
+    guests = Counter(name_key(p.name) for p in await reader.players(players.c.user_id.is_(None)))
+    if taken := [name for name, count in guests.items() if count > 1]:
+        raise KibitzError(f"Another guest is now called {taken[0]}. Rename them first.")
+    closed = Counter(season.name for season in await closed_seasons(reader))
+    if taken := [name for name, count in closed.items() if count > 1]:
+        raise KibitzError(f"Another season is now called {taken[0]}. Rename it first.")
+
+
+async def _corrected_since(reader: LedgerReader, change_id: int, after_id: int) -> list[Result]:
     """The first of its games that a change after `after_id` corrected or entered again."""
-    is_entry = edits.c.before["state"].as_string() == State.WITHDRAWN.value
+    is_entering = edits.c.before["state"].as_string() == State.WITHDRAWN.value
     own = sa.select(edits.c.row_id).filter_by(change_id=change_id, subject=results.name)
     is_rescored = sa.or_(*(edits.c.after[key].as_string().is_not(None) for key in ("score", "day")))
     corrected = (
@@ -28,38 +199,38 @@ async def corrected_since(reader: LedgerReader, change_id: int, after_id: int) -
             changes.c.action != Action.UNDO,
             changes.c.action.in_((Action.EDIT, Action.RESULTS, Action.IMPORT)) | is_rescored,
             edits.c.subject == results.name,
-            edits.c.row_id.in_(own.where(is_entry).correlate(None)),
+            edits.c.row_id.in_(own.where(is_entering).correlate(None)),
         )
     )
-    return await reader.results(results.c.id.in_(corrected), IS_LIVE, limit=_MOST_LISTED + 1)
+    return await reader.results(results.c.id.in_(corrected), IS_LIVE, limit=MOST_LISTED + 1)
 
 
-async def aftermath(reader: LedgerReader, change_id: int, made_at: datetime) -> list[str]:
-    """Once it is undone. A result does not say under which name of a merged player it came."""
-    merges = sa.select(edits.c.row_id, edits.c.after["merged_into"].as_integer()).filter_by(
+async def _later_games(reader: LedgerReader, change_id: int, made_at: datetime) -> list[LaterGames]:
+    merged_into = edits.c.after["merged_into"].as_integer()
+    merges = sa.select(edits.c.row_id, merged_into).filter_by(
         change_id=change_id, subject=players.name
     )
-    merges = merges.where(edits.c.after["merged_into"].as_integer().is_not(None))
-    lines = []
-    for guest_id, kept_id in (await reader.connection.execute(merges)).all():
-        if ids := await _first_ids(
-            reader, games_of(kept_id), IS_LIVE, results.c.reported_at > made_at
-        ):
-            names = {
-                p.id: p.name for p in await reader.players(players.c.id.in_((guest_id, kept_id)))
-            }
-            lines.append(
-                f"Recorded since, and still with {names[kept_id]}: {_listed(ids)}. Move any that "
-                f"the guest {names[guest_id]} played with /club edit."
-            )
-    return lines
+    since = (reader.own(results), IS_LIVE, results.c.reported_at > made_at)
+    later = sa.select(results.c.id).where(*since).order_by(results.c.id).limit(MOST_LISTED + 1)
+    found = []
+    for pair in (await reader.connection.execute(merges.where(merged_into.is_not(None)))).all():
+        guest_id, kept_id = pair
+        if ids := list(await reader.connection.scalars(later.where(games_of(kept_id)))):
+            names = {p.id: p.name for p in await reader.players(players.c.id.in_(tuple(pair)))}
+            found.append(LaterGames(names[guest_id], names[kept_id], ids))
+    return found
 
 
-async def _first_ids(reader: LedgerReader, *conditions: sa.ColumnElement[bool]) -> list[int]:
-    query = sa.select(results.c.id).where(reader.own(results), *conditions).order_by(results.c.id)
-    return list(await reader.connection.scalars(query.limit(_MOST_LISTED + 1)))
-
-
-def _listed(ids: Sequence[int]) -> str:
-    shown = ", ".join(f"#{each}" for each in ids[:_MOST_LISTED])
-    return f"{shown} and more" if len(ids) > _MOST_LISTED else shown
+def _reverted(current: Any, before: Any, after: Any) -> Any:
+    """Lists and dicts go back item by item, so that a later tag or pool stays."""
+    if current == after:
+        return before
+    if isinstance(current, list):
+        kept = [item for item in current if item in before or item not in after]
+        return kept + [item for item in before if item not in after and item not in kept]
+    if isinstance(current, dict):
+        changed = {key for key in (*before, *after) if before.get(key) != after.get(key)}
+        if all(current.get(key) == after.get(key) for key in changed):
+            kept_items = {key: value for key, value in current.items() if key not in changed}
+            return kept_items | {key: before[key] for key in before if key in changed}
+    raise _ChangedAgainError
