@@ -153,6 +153,11 @@ class Result:
     def opponent_of(self, user_id: int | None) -> Player:
         return self.second if self.first.user_id == user_id else self.first
 
+    def is_other_player(self, member: Member) -> bool:
+        """Whether they played in it, and somebody else reported it."""
+        plays = member.id in (self.first.user_id, self.second.user_id)
+        return plays and member.id != self.reporter_id
+
     @property
     def score_text(self) -> str:
         return score_text(self.score)

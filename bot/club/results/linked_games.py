@@ -62,22 +62,22 @@ class LinkedGames:
         self,
         server_id: int,
         text: str,
-        claim: Claim,
+        typed: Claim,
         today: datetime.date,
         members_among: MembersAmong,
     ) -> ResultReport:
-        game = await self._finished_game(text, claim)
+        game = await self._finished_game(text, typed)
         names = await self._names(server_id, game)
-        player, opponent, colour, by_claim = await _players(game, claim, names, members_among)
+        player, opponent, colour, by_claim = await _players(game, typed, names, members_among)
         white_score = WHITE_SCORES[game.result]
         score = white_score if colour == chess.WHITE else 1 - white_score
-        if claim.score not in (None, score):
+        if typed.score not in (None, score):
             raise KibitzError(
                 f"That game ended {game.result}. Leave result: out, or check the link."
             )
-        local = local_day(game.tags.get("UTCDate", ""), game.tags.get("UTCTime", ""), claim.zone)
+        local = local_day(game.tags.get("UTCDate", ""), game.tags.get("UTCTime", ""), typed.zone)
         played = local or next(iter(readings(game.tags.get("Date", "")).values()), today)
-        when = read_date(claim.date, today, claim.date_order) if claim.date else played
+        when = read_date(typed.date, today, typed.date_order) if typed.date else played
         sides = ((player, names[colour]), (opponent, names[not colour]))
         is_proven = all(isinstance(who, Member) and who.id == name.prover for who, name in sides)
         return ResultReport(
@@ -87,7 +87,7 @@ class LinkedGames:
                 score,
                 when,
                 link_source(str(game.url)),
-                claim.pool,
+                typed.pool,
                 colour,
                 game.url,
             ),
@@ -98,13 +98,13 @@ class LinkedGames:
             is_by_claim=by_claim,
         )
 
-    async def _finished_game(self, text: str, claim: Claim) -> Game:
+    async def _finished_game(self, text: str, typed: Claim) -> Game:
         links = find_links(text)
         if not links and (odd := await self._finder.notice_odd_links(text)):
             raise odd[0].refusal()
         if len(links) != 1 or not isinstance(links[0], LichessGame | ChesscomGame):
             raise KibitzError("game: takes the link of one Lichess or Chess.com game.")
-        accounts = await self._accounts.of(claim.player.id)
+        accounts = await self._accounts.of(typed.player.id)
         try:
             game = (await self._finder.follow(links[0], {}, Asker(accounts))).game
         except NameNeeded:
@@ -125,28 +125,28 @@ class LinkedGames:
 
 
 async def _players(
-    game: Game, claim: Claim, names: _Names, members_among: MembersAmong
+    game: Game, typed: Claim, names: _Names, members_among: MembersAmong
 ) -> tuple[Person, Person, chess.Color, bool]:
     """With the first one's colour, and whether an unproven link was needed to tell who played."""
-    if _is_for_others(claim, names):
+    if _is_for_others(typed, names):
         white, black = [await name.bearers(members_among) for name in names.values()]
         if len(white) == len(black) == 1:
             return white[0], black[0], chess.WHITE, any(name.claimants for name in names.values())
-    _require_a_right_to_guests(claim.player, names)
-    colour = _colour(game, claim, names)
-    others = [claim.opponent] if claim.opponent else await names[not colour].bearers(members_among)
+    _require_a_right_to_guests(typed.player, names)
+    colour = _colour(game, typed, names)
+    others = [typed.opponent] if typed.opponent else await names[not colour].bearers(members_among)
     if len(others) != 1:
         raise KibitzError(
             f"I cannot tell who {game.player(not colour).name} is here. Use /elo with game: "
             "and opponent: or guest:."
         )
-    for person, side in ((claim.player, colour), (others[0], not colour)):
+    for person, side in ((typed.player, colour), (others[0], not colour)):
         if await names[side].is_anothers(person, members_among):
             raise KibitzError(
                 f"By a proof or by the roster, {game.player(side).name} is not {person.name}. Its "
-                "owner can prove it with /link, or use /claim if the roster has them."
+                "owner can prove it with /link, or use /typed if the roster has them."
             )
-    return claim.player, others[0], colour, bool(names[not colour].claimants and not claim.opponent)
+    return typed.player, others[0], colour, bool(names[not colour].claimants and not typed.opponent)
 
 
 def _require_a_right_to_guests(member: Member, names: _Names) -> None:
@@ -160,23 +160,23 @@ def _require_a_right_to_guests(member: Member, names: _Names) -> None:
         )
 
 
-def _is_for_others(claim: Claim, names: _Names) -> bool:
+def _is_for_others(typed: Claim, names: _Names) -> bool:
     """Whether an organiser gave just a link, to a game that is not their own."""
-    plays = any(name.fits(claim.player) for name in names.values())
-    says_more = claim.opponent is not None or claim.is_white is not None or claim.score is not None
-    return claim.player.is_organiser and not plays and not says_more
+    plays = any(name.fits(typed.player) for name in names.values())
+    says_more = typed.opponent is not None or typed.is_white is not None or typed.score is not None
+    return typed.player.is_organiser and not plays and not says_more
 
 
-def _colour(game: Game, claim: Claim, names: _Names) -> chess.Color:
-    linked = {c for c in names if names[c].fits(claim.player)}
-    linked |= {c for c in names if claim.opponent and names[not c].fits(claim.opponent)}
-    if claim.is_white is not None:
-        if linked and claim.is_white not in linked:
+def _colour(game: Game, typed: Claim, names: _Names) -> chess.Color:
+    linked = {c for c in names if names[c].fits(typed.player)}
+    linked |= {c for c in names if typed.opponent and names[not c].fits(typed.opponent)}
+    if typed.is_white is not None:
+        if linked and typed.is_white not in linked:
             raise KibitzError("By the linked names, that is the wrong colour. Check colour:.")
-        return claim.is_white
+        return typed.is_white
     if len(linked) != 1:
         raise KibitzError(
             f"That game is {game.white.name} against {game.black.name}, and I cannot tell which "
-            f"is {claim.player.name}. Its players can use /link, or add colour: to /elo."
+            f"is {typed.player.name}. Its players can use /link, or add colour: to /elo."
         )
     return linked.pop()

@@ -1,8 +1,9 @@
-"""Members report games, and confirm, dispute or take back what was reported."""
+"""A reported game is entered as a result, which counts at once or waits to be confirmed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
+from typing import Self
 
 import sqlalchemy as sa
 
@@ -18,9 +19,8 @@ from bot.club.ratings.packed import PackedCareer, steps_before
 from bot.club.settings import Confirmation
 from bot.club.values import DAYS_A_ROUND, LIVE, WAITING, Member, Person, Player, Result, State, Wish
 from bot.errors import KibitzError
-from bot.storage.tables import changes, edits, now, results
+from bot.storage.tables import changes, edits, results
 
-UNDO_WINDOW = timedelta(days=1)
 _MOST_TAKEN_BACK = 100  # looked at
 
 
@@ -45,14 +45,16 @@ class ResultReport:
     is_by_claim: bool = False  # nobody named a player: an unproven link led to them
     is_dated: bool = True  # else nobody said when it was played, and `played_on` is today
 
-    def day_on(self, seat: PairedBoard | None) -> int:
+    def day_on(self, board: PairedBoard | None) -> int:
         """Its date, if it is the game of this board."""
         day = self.played_on.toordinal()
-        return seat.day_of_game(day) if seat and not self.is_dated else day
+        return board.day_of_game(day) if board and not self.is_dated else day
 
-    def suits(self, seat: PairedBoard) -> bool:
+    def suits(self, board: PairedBoard) -> bool:
         """A linked game is a board's only if its clock and its own date fit."""
-        return not self.url or (seat.suits(self.clock) and seat.day <= (self.site_day or seat.day))
+        return not self.url or (
+            board.suits(self.clock) and board.day <= (self.site_day or board.day)
+        )
 
 
 @dataclass(frozen=True)
@@ -62,101 +64,107 @@ class RatedResult:
     result: Result
     first: RatingChange
     second: RatingChange
-    confirmer: Player | None  # who, besides an organiser, can make it count
+    confirmer: Player | None
     board: str | None = None  # the tournament board that it settles, in words
     as_of: int = 0  # the ledger's latest change
-    may_dispute: Sequence[int] = ()  # the members for whom it counts without their word
+    may_dispute: Sequence[int] = ()
     closed_season: str | None = None  # the one that it waits to enter
     unsuited_board: str | None = None  # the pair's open one, which this linked game is not
     taken_back: Result | None = None  # what its reporter said at first
     wish: Wish | None = None  # what a player has just asked for, and could not do alone
 
 
-async def _players(change: Change, reporter: Member, game: ResultReport) -> tuple[Player, Player]:
-    player, opponent = await change.enrol(game.player), await change.enrol(game.opponent)
-    if player.id == opponent.id:
-        raise KibitzError("A game needs two different players.")
-    if player.user_id != reporter.id and not reporter.is_organiser:
-        raise KibitzError("Only an organiser can record a game for other players.")
-    return player, opponent
+@dataclass(frozen=True)
+class Filing:
+    """A report on its way into the ledger, with both of its players enrolled."""
+
+    change: Change
+    reporter: Member
+    game: ResultReport
+    player: Player
+    opponent: Player
+
+    @classmethod
+    async def begin(cls, change: Change, reporter: Member, game: ResultReport) -> Self:
+        player, opponent = await change.enrol(game.player), await change.enrol(game.opponent)
+        if player.id == opponent.id:
+            raise KibitzError("A game needs two different players.")
+        if player.user_id != reporter.id and not reporter.is_organiser:
+            raise KibitzError("Only an organiser can record a game for other players.")
+        return cls(change, reporter, game, player, opponent)
+
+    async def free_source(self) -> None:
+        """A link whose result came to nothing may be reported again."""
+        for earlier in await self.change.results(results.c.source == self.game.source, limit=1):
+            if earlier.state in LIVE or not self.game.url:
+                raise AlreadyRecordedError(f"That game is already recorded, as #{earlier.id}.")
+            if earlier.state is State.VOID and not self.reporter.is_organiser:
+                raise KibitzError(f"An organiser voided that game (#{earlier.id}). Ask them.")
+            await self.change.update(results, {earlier.id: {"source": None}})
+
+    async def boards(self) -> tuple[list[PairedBoard], PairedBoard | None]:
+        """The pair's tournament boards, and the open one that this report settles."""
+        game, player, opponent = self.game, self.player, self.opponent
+        boards = await lookup.boards_between(self.change, player.id, opponent.id)
+        if game.board_id:
+            if board := next(
+                (b for b in boards if b.board_id == game.board_id and b.is_open), None
+            ):
+                return boards, board
+            raise KibitzError("That board is no longer open. See /tournament round.")
+        white = {True: player.id, False: opponent.id, None: None}[game.player_is_white]
+        pool = self.change.settings.pool(game.pool) if game.pool else None
+        suitable = filter(game.suits, boards)
+        return boards, open_board(suitable, game.played_on.toordinal(), pool, white)
+
+    async def enter(self) -> RatedResult:
+        """As a game of its own. Call `free_source` first."""
+        change, game, player, opponent = self.change, self.game, self.player, self.opponent
+        boards, board = await self.boards()
+        unsuited = (
+            None if board else next((b for b in boards if b.is_open and not game.suits(b)), None)
+        )
+        if board and not game.is_dated:
+            white_score = game.score if player.id == board.white else 1 - game.score
+            await lookup.require_unrecorded(change, board, white_score)
+        # With no clock to go by, only the opponent can say that a linked game is the board's.
+        is_trusted = game.is_proven and change.settings.trusts_proven and (not board or board.clock)
+        needs_organiser = await self._needs_organiser(game.day_on(board))
+        counts = is_trusted or counts_at_once(change, self.reporter, player, opponent, game.score)
+        counts = counts and not (needs_organiser or game.is_by_claim)
+        if board and game.player_is_white is None:
+            game = replace(game, player_is_white=board.white == player.id)
+        swap = game.player_is_white is False
+        row = {
+            "first_id": (opponent if swap else player).id,
+            "second_id": (player if swap else opponent).id,
+            "score": 1 - game.score if swap else game.score,
+            "first_is_white": game.player_is_white is not None,
+            "day": game.played_on.toordinal(),
+            "pool": board.pool if board else change.settings.pool(game.pool),
+            "board_id": board.board_id if board else 0 if unsuited else None,
+            "needs_organiser": needs_organiser,
+            "state": (State.COUNTED if counts else State.PENDING).value,
+            "source": game.source,
+            "url": game.url,
+        }
+        [result_id] = await change.add_results([row])
+        # As an edit, so that the day of the report is still known if the game was a casual one.
+        await change.update(results, {result_id: {"day": game.day_on(board)}})
+        await change.finish()
+        rated = await rated_result(change, result_id)
+        return replace(rated, unsuited_board=unsuited and unsuited.label)
+
+    async def _needs_organiser(self, day: int) -> bool:
+        """An unproven link earns nobody a point, and no member adds to a closed season."""
+        if self.game.is_by_claim and (self.game.score < 1 or self.game.player != self.reporter):
+            return True
+        if self.reporter.is_organiser:
+            return False
+        return bool(await closed_season_at(self.change, day, NEXT_RESULT))
 
 
-async def _free_source(change: Change, reporter: Member, game: ResultReport) -> None:
-    for earlier in await change.results(results.c.source == game.source, limit=1):
-        if earlier.state in LIVE or not game.url:
-            raise AlreadyRecordedError(f"That game is already recorded, as #{earlier.id}.")
-        if earlier.state is State.VOID and not reporter.is_organiser:
-            raise KibitzError(f"An organiser voided that game (#{earlier.id}). Ask them.")
-        await change.update(results, {earlier.id: {"source": None}})
-
-
-async def _enter(
-    change: Change, reporter: Member, game: ResultReport, player: Player, opponent: Player
-) -> RatedResult:
-    """Call `_free_source` first."""
-    seats = await lookup.boards_between(change, player.id, opponent.id)
-    seat = _seat_among(change, seats, game, player, opponent)
-    unsuited = None if seat else next((s for s in seats if s.is_open and not game.suits(s)), None)
-    if seat and not game.is_dated:
-        white_score = game.score if player.id == seat.white else 1 - game.score
-        await lookup.require_unrecorded(change, seat, white_score)
-    # With no clock to go by, only the opponent can say that a linked game is the board's.
-    is_trusted = game.is_proven and change.settings.trusts_proven and not (seat and not seat.clock)
-    needs_organiser = await _needs_organiser(change, reporter, game, game.day_on(seat))
-    counts = is_trusted or _counts_at_once(change, reporter, player, opponent, game.score)
-    counts = counts and not (needs_organiser or game.is_by_claim)
-    if seat and game.player_is_white is None:
-        game = replace(game, player_is_white=seat.white == player.id)
-    swap = game.player_is_white is False
-    row = {
-        "first_id": (opponent if swap else player).id,
-        "second_id": (player if swap else opponent).id,
-        "score": 1 - game.score if swap else game.score,
-        "first_is_white": game.player_is_white is not None,
-        "day": game.played_on.toordinal(),
-        "pool": seat.pool if seat else change.settings.pool(game.pool),
-        "board_id": seat.board_id if seat else 0 if unsuited else None,
-        "needs_organiser": needs_organiser,
-        "state": (State.COUNTED if counts else State.PENDING).value,
-        "source": game.source,
-        "url": game.url,
-    }
-    [result_id] = await change.add_results([row])
-    # As an edit, so that the day of the report is still known if the game was a casual one.
-    await change.update(results, {result_id: {"day": game.day_on(seat)}})
-    await change.finish()
-    return replace(
-        await rated_result(change, result_id), unsuited_board=unsuited and unsuited.label
-    )
-
-
-async def _needs_organiser(
-    reader: LedgerReader, reporter: Member, game: ResultReport, day: int
-) -> bool:
-    """An unproven link earns nobody a point, and no member adds to a closed season."""
-    if game.is_by_claim and (game.score < 1 or game.player != reporter):
-        return True
-    return not reporter.is_organiser and bool(await closed_season_at(reader, day, NEXT_RESULT))
-
-
-def _seat_among(
-    reader: LedgerReader,
-    seats: list[PairedBoard],
-    game: ResultReport,
-    player: Player,
-    opponent: Player,
-) -> PairedBoard | None:
-    """Of the pair's tournament boards, the open one that a report settles."""
-    if game.board_id:
-        if seat := next((s for s in seats if s.board_id == game.board_id and s.is_open), None):
-            return seat
-        raise KibitzError("That board is no longer open. See /tournament round.")
-    white = {True: player.id, False: opponent.id, None: None}[game.player_is_white]
-    pool = reader.settings.pool(game.pool) if game.pool else None
-    return open_board(filter(game.suits, seats), game.played_on.toordinal(), pool, white)
-
-
-def _counts_at_once(
+def counts_at_once(
     reader: LedgerReader, reporter: Member, player: Player, opponent: Player, score: float
 ) -> bool:
     rule = reader.settings.confirmation
@@ -167,6 +175,9 @@ def _counts_at_once(
     if rule is Confirmation.ORGANISER:
         return False
     return score == 0 or (rule is Confirmation.NOBODY and opponent.user_id is not None)
+
+
+_counts_at_once = counts_at_once
 
 
 async def rated_result(reader: LedgerReader, result_id: int) -> RatedResult:
@@ -180,16 +191,16 @@ async def rated_result(reader: LedgerReader, result_id: int) -> RatedResult:
         for row in rows
     }
     first, second, k = careers[result.first.id], careers[result.second.id], reader.settings.fixed_k
-    is_held = result.needs_organiser and result.state in WAITING
-    season = await closed_season_at(reader, *place) if is_held else None
+    awaits_organiser = result.needs_organiser and result.state in WAITING
+    season = await closed_season_at(reader, *place) if awaits_organiser else None
     return RatedResult(
         result,
         rate(first.rating, second.rating, result.score, first.k_at(place, k)),
         rate(second.rating, first.rating, 1 - result.score, second.k_at(place, k)),
-        _confirmer(reader, result),
+        confirmer_of(reader, result),
         await lookup.label_of(reader, result.board_id) if result.board_id else None,
         await latest_change(reader),
-        await _may_dispute(reader, result),
+        await may_dispute(reader, result),
         season.name if season else None,
         taken_back=await taken_back_before(reader, result),
     )
@@ -214,7 +225,8 @@ async def taken_back_before(reader: LedgerReader, result: Result) -> Result | No
     return min(others, key=lambda earlier: earlier.as_stored(own.id, earlier.score), default=None)
 
 
-async def _may_dispute(reader: LedgerReader, result: Result) -> list[int]:
+async def may_dispute(reader: LedgerReader, result: Result) -> list[int]:
+    """The members for whom it counts without their word."""
     sides = ((result.first, result.score), (result.second, 1 - result.score))
     scores = {player.user_id: score for player, score in sides if player.user_id}
     if result.state is not State.COUNTED:
@@ -225,45 +237,19 @@ async def _may_dispute(reader: LedgerReader, result: Result) -> list[int]:
         for own, score in scores.items()
         if own != result.reporter_id and (score < 1 or result.reporter_id in scores)
     ]
-    return [own for own in against if not await _has_spoken(reader, result, own)]
+    return [own for own in against if not await has_spoken(reader, result, own)]
 
 
-async def _has_spoken(reader: LedgerReader, result: Result, user_id: int) -> bool:
+async def has_spoken(reader: LedgerReader, result: Result, user_id: int) -> bool:
     """Whether they have reported, confirmed or questioned it."""
     about = (edits.c.subject == results.name, edits.c.row_id == result.id)
     own = (changes.c.id == edits.c.change_id, changes.c.actor_id == user_id)
     return bool(await reader.connection.scalar(sa.select(sa.exists().where(*about, *own))))
 
 
-def _confirmer(reader: LedgerReader, result: Result) -> Player | None:
+def confirmer_of(reader: LedgerReader, result: Result) -> Player | None:
+    """Who, besides an organiser, can make it count."""
     if result.needs_organiser or reader.settings.confirmation is Confirmation.ORGANISER:
         return None
     others = [p for p in (result.first, result.second) if p.user_id != result.reporter_id]
     return others[0] if len(others) == 1 and others[0].user_id else None
-
-
-def _is_other_player(result: Result, member: Member) -> bool:
-    """Whether they played in it, and somebody else reported it."""
-    plays = member.id in (result.first.user_id, result.second.user_id)
-    return plays and member.id != result.reporter_id
-
-
-def _require_state(result: Result, *allowed: State) -> None:
-    if result.state not in allowed:
-        said = {State.COUNTED: "already counts", State.EXPIRED: "has expired"}
-        raise KibitzError(f"Result #{result.id} {said.get(result.state, f'is {result.state}')}.")
-
-
-async def _is_fresh(reader: LedgerReader, result_id: int) -> bool:
-    history = sa.select(sa.func.count()).where(
-        edits.c.subject == "results", edits.c.row_id == result_id
-    )
-    recent = results.c.reported_at > now() - UNDO_WINDOW
-    untouched = await reader.connection.scalar(history) == 1
-    return untouched and bool(await reader.results(results.c.id == result_id, recent, limit=1))
-
-
-async def _set_state(change: Change, result: Result, state: State) -> RatedResult:
-    await change.update(results, {result.id: {"state": state.value}})
-    await change.finish()
-    return await rated_result(change, result.id)

@@ -12,16 +12,14 @@ from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import IS_WAITING, LedgerReader, live_between
-from bot.club.results import reporting
-from bot.club.results.reporting import RatedResult, ResultReport
-from bot.club.results.settling import dispute_counted
+from bot.club.results.reporting import Filing, RatedResult, ResultReport, confirmer_of, rated_result
+from bot.club.results.settling import dispute_counted, is_fresh, set_state
 from bot.club.values import (
     DAYS_A_ROUND,
     DAYS_APART,
     DAYS_LATE,
     WAITING,
     Member,
-    Player,
     Result,
     State,
 )
@@ -66,27 +64,27 @@ async def file_report(
 ) -> Filed:
     """`is_same_game` is the reporter's answer, when an earlier call left that unclear."""
     async with ledger.change(server_id, Action.REPORT, reporter) as change:
-        player, opponent = await reporting._players(change, reporter, game)
+        filing = await Filing.begin(change, reporter, game)
         same = results.c.source == game.source
         for linked in await change.results(same, limit=1) if game.url else ():
             is_first_word = (
                 linked.state is State.COUNTED
                 and linked.second_score is None
-                and reporting._is_other_player(linked, reporter)
+                and linked.is_other_player(reporter)
             )
             if is_first_word or (
                 linked.state in WAITING and _may_confirm(change, linked, reporter)
             ):
                 return replace(await _agree(change, reporter, linked, {}), is_certain=True)
-        await reporting._free_source(change, reporter, game)
+        await filing.free_source()
         if game.board_id and (result_id := await lookup.result_on(change, game.board_id)):
             settled = await change.result(result_id)
-            score = settled.as_stored(player.id, game.score)
+            score = settled.as_stored(filing.player.id, game.score)
             return replace(await _on_its_board(change, reporter, settled, score), is_certain=True)
-        if filed := await _if_called_casual(change, game, player, opponent, is_same_game):
+        if filed := await _if_called_casual(filing, is_same_game):
             return filed
-        earlier = [] if game.board_id else await _earlier(change, game, player, opponent)
-        if reporter.id in (player.user_id, opponent.user_id):
+        earlier = [] if game.board_id else await _earlier(filing)
+        if reporter.id in (filing.player.user_id, filing.opponent.user_id):
             filed = await _as_a_player(change, reporter, game, earlier, is_same_game)
         else:
             filed = await _as_an_organiser(change, game, earlier)
@@ -94,13 +92,13 @@ async def file_report(
             return filed
         for each in earlier:
             if _may_be_it(each, reporter):
-                return Filed(Fate.UNCLEAR, await reporting.rated_result(change, each.result.id))
-        return Filed(Fate.NEW, await reporting._enter(change, reporter, game, player, opponent))
+                return Filed(Fate.UNCLEAR, await rated_result(change, each.result.id))
+        return Filed(Fate.NEW, await filing.enter())
 
 
 async def _on_its_board(change: Change, reporter: Member, result: Result, score: float) -> Filed:
     """A board has one game, so this report can only agree with its result or dispute it."""
-    if reporting._is_other_player(result, reporter):
+    if result.is_other_player(reporter):
         if score == result.score:
             return await _agree(change, reporter, result, {})
         return await _dispute(change, reporter, result, score)
@@ -110,37 +108,31 @@ async def _on_its_board(change: Change, reporter: Member, result: Result, score:
     )
 
 
-async def _if_called_casual(
-    change: Change, game: ResultReport, player: Player, opponent: Player, is_same_game: bool
-) -> Filed | None:
+async def _if_called_casual(filing: Filing, is_same_game: bool) -> Filed | None:
     """The opponent took a like result off this board. If it is this game, an organiser rules."""
-    seats = await lookup.boards_between(change, player.id, opponent.id)
-    if not (
-        opponent.user_id and (seat := reporting._seat_among(change, seats, game, player, opponent))
-    ):
+    change, player, opponent = filing.change, filing.player, filing.opponent
+    if not (opponent.user_id and (board := (await filing.boards())[1])):
         return None
-    was_seated = sa.exists().where(
+    was_on_it = sa.exists().where(
         edits.c.subject == results.name,
         edits.c.row_id == results.c.id,
-        edits.c.before["board_id"].as_integer() == seat.board_id,
+        edits.c.before["board_id"].as_integer() == board.board_id,
     )
     theirs = (results.c.reporter_id == opponent.user_id, results.c.second_score.is_(None))
-    casual = (live_between(player.id, opponent.id), results.c.board_id == 0, was_seated, *theirs)
+    casual = (live_between(player.id, opponent.id), results.c.board_id == 0, was_on_it, *theirs)
     for result in await change.results(*casual, limit=_MOST_LOOKED_AT):
-        if result.as_stored(player.id, game.score) != result.score:
+        if result.as_stored(player.id, filing.game.score) != result.score:
             continue
         if not is_same_game:
-            return Filed(
-                Fate.UNCLEAR, await reporting.rated_result(change, result.id), may_dispute=True
-            )
+            return Filed(Fate.UNCLEAR, await rated_result(change, result.id), may_dispute=True)
         change.action = Action.SECOND_REPORT
-        seated = {"board_id": seat.board_id, "pool": seat.pool, "second_score": result.score}
-        await change.update(results, {result.id: seated | {"state": State.DISPUTED.value}})
+        back_on = {"board_id": board.board_id, "pool": board.pool, "second_score": result.score}
+        await change.update(results, {result.id: back_on | {"state": State.DISPUTED.value}})
         # Only now that it waits, as its round may be in a closed season.
         day = await lookup.day_on_its_board(change, result)
         await change.update(results, {result.id: {"day": day}})
         await change.finish()
-        return Filed(Fate.DISPUTED, await reporting.rated_result(change, result.id))
+        return Filed(Fate.DISPUTED, await rated_result(change, result.id))
     return None
 
 
@@ -149,7 +141,7 @@ async def _dispute(change: Change, reporter: Member, result: Result, score: floa
     if result.state is State.COUNTED:
         return Filed(Fate.DISPUTED, await dispute_counted(change, reporter, result, score))
     await change.update(results, {result.id: {"second_score": score}})
-    return Filed(Fate.DISPUTED, await reporting._set_state(change, result, State.DISPUTED))
+    return Filed(Fate.DISPUTED, await set_state(change, result, State.DISPUTED))
 
 
 async def file_as_another_game(
@@ -157,11 +149,11 @@ async def file_as_another_game(
 ) -> Filed:
     """Whatever the report did to the result that it was mistaken for is taken back."""
     async with ledger.change(server_id, Action.REPORT, reporter) as change:
-        player, opponent = await reporting._players(change, reporter, game)
+        filing = await Filing.begin(change, reporter, game)
         waits_again = mistaken_for and await _detach(change, reporter, game, mistaken_for)
-        await reporting._free_source(change, reporter, game)
-        entered = await reporting._enter(change, reporter, game, player, opponent)
-        earlier = await reporting.rated_result(change, mistaken_for or 0) if waits_again else None
+        await filing.free_source()
+        entered = await filing.enter()
+        earlier = await rated_result(change, mistaken_for or 0) if waits_again else None
         return Filed(Fate.NEW, entered, waits_again=earlier)
 
 
@@ -179,10 +171,9 @@ async def _detach(change: Change, reporter: Member, game: ResultReport, result_i
     return False
 
 
-async def _earlier(
-    reader: LedgerReader, game: ResultReport, player: Player, opponent: Player
-) -> list[_Earlier]:
+async def _earlier(filing: Filing) -> list[_Earlier]:
     """The pair's results that could be this game: the nearest day first, then the oldest."""
+    reader, game, player, opponent = filing.change, filing.game, filing.player, filing.opponent
     day = game.played_on.toordinal()
     conditions = [live_between(player.id, opponent.id)]
     if game.url:  # another link is another game
@@ -191,11 +182,11 @@ async def _earlier(
     nearby = results.c.day.between(day - DAYS_LATE, day + DAYS_APART)
     found = await reader.results(*conditions, in_pool, nearby, limit=_MOST_LOOKED_AT)
     # A tournament game has its event's pool, and may be reported on any day of its round.
-    seats = await lookup.boards_between(reader, player.id, opponent.id)
-    seated = {seat.result_id for seat in seats if seat.result_id and seat.day <= day}
+    boards, its_board = await filing.boards()
+    on_boards = {board.result_id for board in boards if board.result_id and board.day <= day}
     # A report without a date is as near to a result that took its round's as it is to its entry.
-    entered = {s.result_id: s.entered_on for s in seats if s.entered_on and not game.is_dated}
-    if further := seated - {result.id for result in found}:
+    entered = {b.result_id: b.entered_on for b in boards if b.entered_on and not game.is_dated}
+    if further := on_boards - {result.id for result in found}:
 
         def within(days: int) -> sa.ColumnElement[bool]:
             lately = [own for own, entered_on in entered.items() if entered_on >= day - days]
@@ -205,12 +196,14 @@ async def _earlier(
         conditions += [results.c.id.in_(further), in_pool if game.pool else sa.true()]
         in_question = IS_WAITING | is_unanswered | within(DAYS_LATE)
         found += await reader.results(*conditions, in_question, limit=_MOST_LOOKED_AT)
-    if seat := reporting._seat_among(reader, seats, game, player, opponent):
+    if its_board:
         # What was recorded before this board was published is another game, unless it is awaited.
         found = [
-            r for r in found if r.id > seat.last_result_id or (r.board_id and r.state in WAITING)
+            r
+            for r in found
+            if r.id > its_board.last_result_id or (r.board_id and r.state in WAITING)
         ]
-    unsuited = {seat.result_id for seat in seats if not game.suits(seat)}
+    unsuited = {board.result_id for board in boards if not game.suits(board)}
     if not (found := [result for result in found if result.id not in unsuited]):
         return []
     from_sheets = results.c.id.in_([r.id for r in found]) & results.c.source.startswith("row ")
@@ -248,13 +241,11 @@ async def _as_a_player(
     for each in unanswered:
         result = each.result
         counts = result.state is State.COUNTED
-        if counts and (each.days or not await reporting._is_fresh(change, result.id)):
+        if counts and (each.days or not await is_fresh(change, result.id)):
             continue
         # Where the loser reports, two losses are two games far more often than a quarrel.
         if not is_same and (each.days or (counts and game.score == 0)):
-            return Filed(
-                Fate.UNCLEAR, await reporting.rated_result(change, result.id), may_dispute=True
-            )
+            return Filed(Fate.UNCLEAR, await rated_result(change, result.id), may_dispute=True)
         return await _dispute(change, reporter, result, each.score)
     return None
 
@@ -271,22 +262,22 @@ async def _as_an_organiser(
         return None
     change.action, result = Action.SETTLE, fitting[0].result
     await change.update(results, {result.id: {"score": fitting[0].score, **_link(game)}})
-    return Filed(Fate.CONFIRMED, await reporting._set_state(change, result, State.COUNTED))
+    return Filed(Fate.CONFIRMED, await set_state(change, result, State.COUNTED))
 
 
 async def _agree(change: Change, reporter: Member, result: Result, link: dict[str, Any]) -> Filed:
     change.action = Action.SECOND_REPORT
-    if reporting._is_other_player(result, reporter):
+    if result.is_other_player(reporter):
         await change.update(results, {result.id: {"second_score": result.score, **link}})
     if result.state in WAITING and _may_confirm(change, result, reporter):
-        return Filed(Fate.CONFIRMED, await reporting._set_state(change, result, State.COUNTED))
-    return Filed(Fate.AGREED, await reporting.rated_result(change, result.id))
+        return Filed(Fate.CONFIRMED, await set_state(change, result, State.COUNTED))
+    return Filed(Fate.AGREED, await rated_result(change, result.id))
 
 
 def _may_confirm(reader: LedgerReader, result: Result, member: Member) -> bool:
     if member.id == result.reporter_id:
         return False
-    confirmer = reporting._confirmer(reader, result)
+    confirmer = confirmer_of(reader, result)
     return member.is_organiser or (confirmer is not None and confirmer.user_id == member.id)
 
 
@@ -299,7 +290,7 @@ def _may_be_it(earlier: _Earlier, reporter: Member) -> bool:
     if earlier.days:
         return earlier.agrees and bool(earlier.is_entered or result.url or result.board_id)
     # Whoever has had their say on a result, and now gives another score, means another game.
-    has_spoken = result.reporter_id == reporter.id or (
-        reporting._is_other_player(result, reporter) and result.second_score is not None
+    has_had_a_say = result.reporter_id == reporter.id or (
+        result.is_other_player(reporter) and result.second_score is not None
     )
-    return earlier.agrees or not has_spoken
+    return earlier.agrees or not has_had_a_say

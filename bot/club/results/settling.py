@@ -1,4 +1,4 @@
-"""What players do about a reported result: confirm, dispute or take it back, or ask to.
+"""Confirming, disputing and taking back a reported result, or asking the opponent to agree.
 
 `drawn_at` is the ledger's latest change when the pressed message was drawn.
 """
@@ -20,19 +20,17 @@ from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import ChangedError, changed_since
 from bot.club.results.reporting import (
     RatedResult,
-    _confirmer,
-    _has_spoken,
-    _is_fresh,
-    _is_other_player,
-    _may_dispute,
-    _require_state,
-    _set_state,
+    confirmer_of,
+    has_spoken,
+    may_dispute,
     rated_result,
 )
 from bot.club.settings import MAIN_POOL, Confirmation
 from bot.club.values import LIVE, WAITING, Member, Result, State, Wish
 from bot.errors import KibitzError
-from bot.storage.tables import now, players, results
+from bot.storage.tables import edits, now, players, results
+
+_UNDO_WINDOW = timedelta(days=1)
 
 
 async def confirm(
@@ -43,13 +41,13 @@ async def confirm(
         result,
     ):
         _require_state(result, *WAITING)
-        confirmer = _confirmer(change, result)
+        confirmer = confirmer_of(change, result)
         if not (member.is_organiser or (confirmer and confirmer.user_id == member.id)):
             who = f"{confirmer.name} or an organiser" if confirmer else "an organiser"
             raise KibitzError(f"Only {who} can confirm this result.")
-        if _is_other_player(result, member):
+        if result.is_other_player(member):
             await change.update(results, {result.id: {"second_score": result.score}})
-        return await _set_state(change, result, State.COUNTED)
+        return await set_state(change, result, State.COUNTED)
 
 
 async def dispute(
@@ -62,29 +60,29 @@ async def dispute(
         _require_state(result, State.PENDING, State.COUNTED)
         if result.state is State.COUNTED:
             return await dispute_counted(change, member, result)
-        if not (member.is_organiser or _is_other_player(result, member)):
+        if not (member.is_organiser or result.is_other_player(member)):
             raise KibitzError("Only the opponent or an organiser can dispute this result.")
-        return await _set_state(change, result, State.DISPUTED)
+        return await set_state(change, result, State.DISPUTED)
 
 
 async def dispute_counted(
     change: Change, member: Member, result: Result, score: float | None = None
 ) -> RatedResult:
     """It stops counting only if it is fresh, the opponent's word alone, and nobody relies on it."""
-    if not _is_other_player(result, member):
+    if not result.is_other_player(member):
         raise KibitzError(
             "Only a player who did not report this result can dispute it. An organiser corrects it "
             "with /club edit."
         )
     is_recent = await change.results(results.c.id == result.id, _is_recent(change), limit=1)
     _require_unasked(result)
-    if not is_recent or await _has_spoken(change, result, member.id):
+    if not is_recent or await has_spoken(change, result, member.id):
         raise KibitzError(f"Result #{result.id} has settled. Ask an organiser to change it.")
     is_one_word = result.reporter_id and result.reporter_id == result.opponent_of(member.id).user_id
-    may_stop = is_one_word and await _is_fresh(change, result.id)
+    may_stop = is_one_word and await is_fresh(change, result.id)
     await change.update(results, {result.id: {"second_score": score}})
     if may_stop and not (await is_relied_on(change, result) or await _was_watched(change, result)):
-        return await _set_state(change, result, State.DISPUTED)
+        return await set_state(change, result, State.DISPUTED)
     return await _ask(change, result, Wish.DISPUTE)
 
 
@@ -106,7 +104,7 @@ async def withdraw(
             if await is_relied_on(change, result):
                 return await _ask(change, result, Wish.UNDO)
         rejected = member.id != result.reporter_id and result.state in WAITING
-        return await _set_state(change, result, State.VOID if rejected else State.WITHDRAWN)
+        return await set_state(change, result, State.VOID if rejected else State.WITHDRAWN)
 
 
 async def take_off_its_board(
@@ -163,8 +161,8 @@ async def answer(
             return await _make_casual(change, result)
         if wish is Wish.DISPUTE and result.second_score not in (None, result.score):
             await change.update(results, {result.id: {"score": result.second_score}})
-            return await _set_state(change, result, State.COUNTED)
-        return await _set_state(change, result, State.WITHDRAWN)
+            return await set_state(change, result, State.COUNTED)
+        return await set_state(change, result, State.WITHDRAWN)
 
 
 async def disputable(reader: LedgerReader, user_id: int, most: int) -> list[Result]:
@@ -172,7 +170,7 @@ async def disputable(reader: LedgerReader, user_id: int, most: int) -> list[Resu
     own = sa.select(players.c.id).where(reader.own(players), players.c.user_id == user_id)
     theirs = results.c.first_id.in_(own) | results.c.second_id.in_(own)
     found = await reader.results(theirs, _is_recent(reader), limit=4 * most)
-    return [result for result in found if user_id in await _may_dispute(reader, result)][:most]
+    return [result for result in found if user_id in await may_dispute(reader, result)][:most]
 
 
 def _is_recent(reader: LedgerReader) -> sa.ColumnElement[bool]:
@@ -210,7 +208,7 @@ async def _require_theirs_to_change(
     is_open = result.state is State.PENDING or (may_be_disputed and result.state in WAITING)
     if is_open and result.second_score == result.score:
         raise KibitzError("Your opponent has that result too. Ask an organiser to change it.")
-    if not (is_open or await _is_fresh(reader, result.id)):
+    if not (is_open or await is_fresh(reader, result.id)):
         raise KibitzError("That result has settled. Ask an organiser to change it.")
 
 
@@ -234,5 +232,27 @@ async def _ask(change: Change, result: Result, wish: Wish) -> RatedResult:
 async def _make_casual(change: Change, result: Result) -> RatedResult:
     day = await lookup.day_off_its_board(change, result)
     await change.update(results, {result.id: {"board_id": 0, "pool": MAIN_POOL, "day": day}})
+    await change.finish()
+    return await rated_result(change, result.id)
+
+
+def _require_state(result: Result, *allowed: State) -> None:
+    if result.state not in allowed:
+        said = {State.COUNTED: "already counts", State.EXPIRED: "has expired"}
+        raise KibitzError(f"Result #{result.id} {said.get(result.state, f'is {result.state}')}.")
+
+
+async def is_fresh(reader: LedgerReader, result_id: int) -> bool:
+    """Whether it was reported within the last day, and nothing has happened to it since."""
+    history = sa.select(sa.func.count()).where(
+        edits.c.subject == results.name, edits.c.row_id == result_id
+    )
+    recent = results.c.reported_at > now() - _UNDO_WINDOW
+    untouched = await reader.connection.scalar(history) == 1
+    return untouched and bool(await reader.results(results.c.id == result_id, recent, limit=1))
+
+
+async def set_state(change: Change, result: Result, state: State) -> RatedResult:
+    await change.update(results, {result.id: {"state": state.value}})
     await change.finish()
     return await rated_result(change, result.id)
