@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from typing import Any, Self
 
 import sqlalchemy as sa
 
@@ -36,6 +36,24 @@ class Closing:
     later: int  # games that open the next season
 
 
+@dataclass(frozen=True)
+class ClosingDraft:
+    """What a preview's button closes."""
+
+    season: tuple[str, int, int]  # its name, its last day and its minimum of games
+    server: int
+
+    @classmethod
+    def of(cls, season: Season, server_id: int) -> Self:
+        return cls((season.name, season.last_day or 0, season.minimum_games), server_id)
+
+    async def close(self, change: Change) -> int:
+        if self.server != change.server_id:
+            raise KibitzError("That preview belongs to another server.")
+        name, last_day, minimum_games = self.season
+        return await close_season(change, name, date.fromordinal(last_day), minimum_games)
+
+
 async def seasons_of(reader: LedgerReader) -> dict[str, int]:
     """The ids of the closed seasons by name, latest first."""
     return {season.name: season.id for season in reversed(await closed_seasons(reader))}
@@ -52,9 +70,8 @@ async def season_numbered(reader: LedgerReader, season_id: int) -> Season:
 
 async def season_called(reader: LedgerReader, name: str) -> Season:
     closed = await seasons_of(reader)
-    season_id = closed.get(name) or {n.casefold(): i for n, i in closed.items()}.get(
-        name.casefold()
-    )
+    folded = {each.casefold(): season_id for each, season_id in closed.items()}
+    season_id = closed.get(name) or folded.get(name.casefold())
     if season_id or name.casefold() == CURRENT:
         return await season_numbered(reader, season_id or 0)
     raise KibitzError(f"No closed season is called “{one_line(name)}”.")
@@ -71,9 +88,7 @@ async def closing(
     )
     last_day = until.toordinal() if until else latest or 0
     last_id = WHOLE_DAY
-    if (
-        last_day >= reader.settings.today.toordinal()
-    ):  # the rest of today belongs to the next season
+    if last_day >= reader.settings.today.toordinal():  # the rest of today is the next season's
         newest = sa.select(sa.func.max(results.c.id)).where(reader.own(results))
         last_id = await reader.connection.scalar(newest) or 0
     minimum = reader.settings.season_minimum if minimum_games is None else minimum_games
@@ -189,9 +204,8 @@ def _in_order(found: Iterable[Standing], archive: Sequence[Sequence[Any]]) -> li
     table = []
     for standing in found:
         # An archive from schema 0001 keeps its ratings for as long as its games stand.
-        if (kept := stored.get(standing.player_id)) and WinsDrawsLosses(
-            *kept[2:]
-        ) == standing.record:
+        kept = stored.get(standing.player_id)
+        if kept and WinsDrawsLosses(*kept[2:]) == standing.record:
             standing = replace(standing, rating=kept[0], provisional=kept[1])
         table.append(standing)
     return sorted(table, key=lambda standing: (-standing.rating, standing.player_id))

@@ -12,13 +12,12 @@ from bot.club.ledger.actions import Action
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import placed
 from bot.club.values import NAME_LENGTH
-from bot.errors import KibitzError
 from bot.text import counted
 from cogs.club.group import club
 from cogs.common import routes
 from cogs.common.leaderboard import View, season_line, season_notes, table_embed, table_reply
 from cogs.common.organisers import changing, for_organisers, reading
-from cogs.common.people import server_of, suggest_closed_seasons
+from cogs.common.people import suggest_closed_seasons
 from cogs.common.replies import Reply, add_field, button, note, plain
 from cogs.common.responding import edit, in_time, one_at_a_time, respond, send
 from cogs.common.results import change_reply
@@ -50,10 +49,8 @@ async def close(
         notes = [*season_notes("points", season.minimum_games), "Nothing is closed yet."]
         shown = table_embed(f"Preview: {season.name}", places, season_line, 0, notes)
         _describe(shown, closing)
-        wanted = [season.name, season.last_day, season.minimum_games]
-        draft_id = await interaction.client.services.drafts.put(
-            interaction.user.id, {"season": wanted, "server": reader.server_id}
-        )
+        draft = seasons.ClosingDraft.of(season, reader.server_id)
+        draft_id = await interaction.client.services.drafts.put(interaction.user.id, draft)
         go_ahead = button("Close the season", routes.CLOSE_SEASON.id(draft_id), ButtonStyle.success)
         return Reply(shown, [[go_ahead, button("Cancel", routes.NEVER_MIND.id())]])
 
@@ -75,14 +72,9 @@ async def _close(interaction: Interaction, draft_id: str) -> None:
     services = interaction.client.services
 
     async def reply() -> Reply:
-        draft = await services.drafts.get(dict, draft_id, interaction.user.id)
-        if draft["server"] != server_of(interaction):
-            raise KibitzError("That preview belongs to another server.")
-        name, last_day, minimum = draft["season"]
+        draft = await services.drafts.get(seasons.ClosingDraft, draft_id, interaction.user.id)
         async with changing(interaction, Action.SEASON) as change:
-            season_id = await seasons.close_season(
-                change, name, date.fromordinal(last_day), minimum
-            )
+            season_id = await draft.close(change)
             await services.drafts.use_up(draft_id, change.connection)
         view = View(MAIN_POOL, season_id)
         table = await table_reply(services.ledger, change.server_id, view, 0, None)

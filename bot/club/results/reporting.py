@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Self
+from typing import Annotated, Any, Self
 
 import sqlalchemy as sa
+from pydantic import PlainSerializer, PlainValidator
 
 from bot.club.boards import lookup
 from bot.club.boards.open_boards import PairedBoard, open_board
@@ -17,7 +18,18 @@ from bot.club.ratings.careers import load_rows, start_of
 from bot.club.ratings.elo import RatingChange, rate
 from bot.club.ratings.packed import PackedCareer, steps_before
 from bot.club.settings import Confirmation
-from bot.club.values import DAYS_A_ROUND, LIVE, WAITING, Member, Person, Player, Result, State, Wish
+from bot.club.values import (
+    DAYS_A_ROUND,
+    LIVE,
+    WAITING,
+    Guest,
+    Member,
+    Person,
+    Player,
+    Result,
+    State,
+    Wish,
+)
 from bot.errors import KibitzError
 from bot.storage.tables import changes, edits, results
 
@@ -28,12 +40,31 @@ class AlreadyRecordedError(KibitzError):
     pass
 
 
+def _read_person(stored: Any) -> Person:
+    user_id, name = stored
+    return Member(user_id, name) if user_id else Guest(name)
+
+
+_Person = Annotated[
+    Person,
+    PlainValidator(_read_person),
+    PlainSerializer(lambda who: [who.id if isinstance(who, Member) else None, who.name]),
+]
+_Day = Annotated[
+    date,
+    PlainValidator(lambda day: date.fromordinal(day)),
+    PlainSerializer(lambda day: day.toordinal()),
+]
+
+
 @dataclass(frozen=True)
 class ResultReport:
-    player: Person
-    opponent: Person
+    """It is stored in drafts, so rename no field."""
+
+    player: _Person
+    opponent: _Person
     score: float  # the player's
-    played_on: date
+    played_on: _Day
     source: str  # the Discord event or the game's link
     pool: str | None = None
     player_is_white: bool | None = None

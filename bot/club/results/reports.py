@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
-from typing import Any
 
 from bot.club.ledger.actions import Action
 from bot.club.ledger.ledger import Ledger
@@ -14,13 +12,20 @@ from bot.club.players.names import Directory, Name
 from bot.club.results.reporting import ResultReport
 from bot.club.results.second_reports import Fate, Filed, file_as_another_game, file_report
 from bot.club.standings import known_players
-from bot.club.values import NAME_LENGTH, Guest, Member, Person, Player, name_key
+from bot.club.values import NAME_LENGTH, Guest, Member, Player, name_key
 from bot.errors import KibitzError
 from bot.storage.drafts import DraftStore, GoneError
 from bot.storage.tables import players
 from bot.text import one_line
 
 _KIND = "report"  # the first key of such a draft
+
+
+@dataclass(frozen=True)
+class _ReportDraft:
+    report: ResultReport
+    server: int
+    mistaken_for: int | None = None  # the result that it was taken to be about
 
 
 @dataclass(frozen=True)
@@ -50,16 +55,17 @@ class ResultReports:
             async with self._ledger.read(server_id) as reader:
                 found, known = await reader.find(game.opponent), await known_players(reader)
             near = await asyncio.to_thread(_in_question, known, name, found)
-            own_id, _ = _stored(game.player)
+            own_id = game.player.id if isinstance(game.player, Member) else None
             if others := [p for p in near if not p.user_id or p.user_id != own_id]:
-                return WhichPlayer(name.text, others, await self._keep(server_id, reporter, game))
+                draft_id = await self._drafts.put(reporter.id, _ReportDraft(game, server_id))
+                return WhichPlayer(name.text, others, draft_id)
         return await self.file(server_id, reporter, game)
 
     async def identify(
         self, server_id: int, reporter: Member, draft_id: str, player_id: int
     ) -> Handled:
         """With 0, the opponent is a new guest. An organiser's answer is remembered."""
-        game, _ = await self._kept(server_id, reporter, draft_id)
+        game = (await self._draft(server_id, reporter, draft_id)).report
         written, meant = one_line(game.opponent.name, NAME_LENGTH), []
         if player_id:
             async with self._ledger.read(server_id) as reader:
@@ -78,12 +84,12 @@ class ResultReports:
     async def answer(
         self, server_id: int, reporter: Member, draft_id: str, is_same_game: bool
     ) -> Handled:
-        game, mistaken_for = await self._kept(server_id, reporter, draft_id)
+        draft = await self._draft(server_id, reporter, draft_id)
         if is_same_game:
-            handled = await self.file(server_id, reporter, game, is_same_game=True)
+            handled = await self.file(server_id, reporter, draft.report, is_same_game=True)
         else:
             filed = await file_as_another_game(
-                self._ledger, server_id, reporter, game, mistaken_for
+                self._ledger, server_id, reporter, draft.report, draft.mistaken_for
             )
             handled = Handled(filed, None)
         await self._drafts.discard(draft_id)
@@ -95,10 +101,12 @@ class ResultReports:
         """Drop the unanswered reports that name somebody. `names` has their names by server."""
         for draft_id, owner in (await self._drafts.owners_of(_KIND)).items():
             with suppress(GoneError):
-                draft = await self._drafts.get(dict, draft_id, owner)
-                keys = set(map(name_key, names.get(draft["server"], ())))
-                people = (draft[_KIND]["player"], draft[_KIND]["opponent"])
-                if any(id_ == user_id if id_ else name_key(name) in keys for id_, name in people):
+                draft = await self._drafts.get(_ReportDraft, draft_id, owner)
+                keys = set(map(name_key, names.get(draft.server, ())))
+                if any(
+                    who.id == user_id if isinstance(who, Member) else name_key(who.name) in keys
+                    for who in (draft.report.player, draft.report.opponent)
+                ):
                     await self._drafts.discard(draft_id)
 
     async def file(
@@ -108,32 +116,14 @@ class ResultReports:
         if filed.fate is Fate.NEW or filed.is_certain:
             return Handled(filed, None)
         mistaken_for = None if filed.fate is Fate.UNCLEAR else filed.outcome.result.id
-        return Handled(filed, await self._keep(server_id, reporter, game, mistaken_for))
+        draft = _ReportDraft(game, server_id, mistaken_for)
+        return Handled(filed, await self._drafts.put(reporter.id, draft))
 
-    async def _keep(
-        self, server_id: int, reporter: Member, game: ResultReport, mistaken_for: int | None = None
-    ) -> str:
-        people = {"player": _stored(game.player), "opponent": _stored(game.opponent)}
-        report = vars(game) | people | {"played_on": game.played_on.toordinal()}
-        content = {_KIND: report, "server": server_id, "mistaken_for": mistaken_for}
-        return await self._drafts.put(reporter.id, content)
-
-    async def _kept(
-        self, server_id: int, reporter: Member, draft_id: str
-    ) -> tuple[ResultReport, int | None]:
-        draft = await self._drafts.get(dict, draft_id, reporter.id)
-        if draft["server"] != server_id:
+    async def _draft(self, server_id: int, reporter: Member, draft_id: str) -> _ReportDraft:
+        draft = await self._drafts.get(_ReportDraft, draft_id, reporter.id)
+        if draft.server != server_id:
             raise KibitzError("That report belongs to another server.")
-        report: dict[str, Any] = draft[_KIND]
-        for key in ("player", "opponent"):
-            user_id, name = report[key]
-            report[key] = Member(user_id, name) if user_id else Guest(name)
-        report["played_on"] = date.fromordinal(report["played_on"])
-        return ResultReport(**report), draft["mistaken_for"]
-
-
-def _stored(person: Person) -> tuple[int | None, str]:
-    return person.id if isinstance(person, Member) else None, person.name
+        return draft
 
 
 def _in_question(known: Sequence[Player], name: Name, found: Player | None) -> list[Player]:
