@@ -1,4 +1,4 @@
-"""A member's deck of flashcards: which mistakes enter it, which card comes next, and when each returns."""
+"""A member's deck of flashcards: which mistakes enter it, and when each card comes up."""
 
 import asyncio
 import logging

@@ -1,4 +1,7 @@
-"""Try again: the position before an error, with the answer hidden."""
+"""Try again: the position before an error, with the answer hidden.
+
+What its buttons call `deck` is whose errors come next, and has nothing to do with flashcards.
+"""
 
 import asyncio
 from collections.abc import Awaitable
