@@ -103,11 +103,11 @@ async def _confirmed(exercise: Exercise, engine: Engine) -> Exercise | None:
 
 
 def _with_lines(exercise: Exercise, lines: Sequence[Line]) -> Exercise:
-    """The review's sentence goes if it is about a move that turns out not to be the answer."""
+    """The review's findings go if they are about a move that turns out not to be the answer."""
     moment = exercise.moment
     told = moment.reply if exercise.is_punishment else moment.line
     if told and told[0] not in (line.moves[0].uci() for line in lines):
-        moment = replace(moment, why=f"{moment.written} was played.")
+        moment = replace(moment, evidence=None)
     return replace(exercise, moment=moment, lines=tuple(lines))
 
 

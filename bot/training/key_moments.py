@@ -1,14 +1,18 @@
 """One move of a finished game, with all that it takes to show it once its review is gone."""
 
 import hashlib
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import chess
 
+from bot.commentary import choose
+from bot.commentary.english.phrases import Voice
+from bot.commentary.english.sentences import worded
+from bot.commentary.evidence import Evidence
 from bot.review import wording
 from bot.review.board_views import BoardView, Showing, after_move, line_of
-from bot.review.explain import findings_of, sentence
+from bot.review.explain import evidence, findings_of
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Label
 from bot.tactics.findings import Kind, Role
@@ -33,11 +37,11 @@ class KeyMoment:
     played: str
     written: str  # such as "18…Qd7??"
     mark: Label | None
-    why: str
+    evidence: Evidence | str | None  # the sentence itself, in rows from earlier releases
     line: tuple[str, ...]  # for an error, the better one
     reply: tuple[str, ...]  # the best play after the move
     threat: str | None  # the reply that an error allows, or what a good move aims at
-    kind: str | None  # of the coach's first finding, if that is certain
+    kind: str | None  # of the first finding, if that is certain
     is_missed: bool
     ply: int
     names: tuple[str, str]
@@ -47,7 +51,7 @@ class KeyMoment:
     def of(cls, review: Review, move: ReviewedMove) -> Self:
         findings = findings_of(review.game, move)
         lead = next((found for found in findings[:1] if found.is_certain), None)
-        still, start = after_move(move, findings), move.board.copy(stack=1)
+        view, start = after_move(move, findings), move.board.copy(stack=1)
         last = start.pop() if start.move_stack else None
         return cls(
             fen=start.fen(),
@@ -56,10 +60,10 @@ class KeyMoment:
             played=move.move.uci(),
             written=move.written,
             mark=move.mark,
-            why=sentence(move, findings),
+            evidence=evidence(move, findings),
             line=tuple(each.uci() for each in line_of(move, Showing.BEST)[1] if move.is_error),
             reply=tuple(each.uci() for each in line_of(move, Showing.WHY)[1][1:]),
-            threat=next((each.uci() for each in still.threats), None),
+            threat=next((each.uci() for each in view.threats), None),
             kind=lead.kind.value if lead else None,
             is_missed=bool(lead and (lead.role is Role.MISSED or lead.kind is Kind.DELAYS_CAPTURE)),
             ply=move.ply,
@@ -69,12 +73,32 @@ class KeyMoment:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        converted: dict[str, Any] = {key: tuple(data[key]) for key in ("line", "reply", "names")}
-        converted["mark"] = data["mark"] and Label(data["mark"])
-        return cls(**data | converted)
+        fields = dict(data)
+        fields |= {key: tuple(data[key]) for key in ("line", "reply", "names")}
+        fields["mark"] = data["mark"] and Label(data["mark"])
+        if "why" in fields:
+            fields["evidence"] = fields.pop("why")
+        elif data["evidence"]:
+            fields["evidence"] = Evidence.from_json(data["evidence"])
+        return cls(**fields)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        data = dict(vars(self))
+        if isinstance(self.evidence, str):
+            data["why"] = data.pop("evidence")
+        elif self.evidence:
+            data["evidence"] = self.evidence.to_json()
+        return data
+
+    @property
+    def why(self) -> str:
+        if isinstance(self.evidence, str):
+            return self.evidence
+        if self.evidence is None:
+            return f"{self.written} was played."
+        board = self.board()
+        comment = choose.comment(board, self.move, self.evidence)
+        return f"{self.written} {worded(comment, Voice(board))}"
 
     def board(self) -> chess.Board:
         """Before the move."""
