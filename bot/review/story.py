@@ -7,7 +7,8 @@ import chess
 
 from bot.commentary.choose import prospects
 from bot.commentary.english.sentences import PROSPECTS
-from bot.commentary.english.topics import Topic, topic_of
+from bot.commentary.english.topics import TEXTS, TopicText
+from bot.commentary.topics import TOPIC_OF, Topic
 from bot.games.game import DRAW, WHITE_SCORES
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.chances import seen_by, win_percent
@@ -21,7 +22,7 @@ _A_SWING, _WINNING = 10, 85  # in points of win percent
 
 @dataclass(frozen=True)
 class Takeaway:
-    topic: Topic
+    topic: TopicText
     moves: tuple[ReviewedMove, ...]  # the costliest first
 
 
@@ -36,8 +37,8 @@ def takeaways(review: Review, you: chess.Color) -> list[Takeaway]:
     grouped = defaultdict[Topic, list[ReviewedMove]](list)
     for move in sorted(errors, key=lambda move: -move.facts.points_lost):
         if move.findings and move.findings[0].is_certain:
-            grouped[topic_of(move.findings[0])].append(move)
-    found = [Takeaway(topic, tuple(moves)) for topic, moves in grouped.items()]
+            grouped[TOPIC_OF[move.findings[0].kind]].append(move)
+    found = [Takeaway(TEXTS[topic], tuple(moves)) for topic, moves in grouped.items()]
     found.sort(key=lambda lesson: -sum(move.facts.points_lost for move in lesson.moves))
     return found[:_MOST_LESSONS]
 

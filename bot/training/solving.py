@@ -14,6 +14,7 @@ from bot.commentary import choose
 from bot.commentary.english.phrases import Voice
 from bot.commentary.english.pieces import placed
 from bot.commentary.english.sentences import PROSPECTS, worded
+from bot.commentary.english.topics import TEXTS
 from bot.scoring.chances import mates, seen_by
 from bot.scoring.labels import ERRORS, Scheme
 from bot.tactics.decision import Decision
@@ -95,7 +96,7 @@ class SolvingSession:
         else:
             idea = "It is neither a check nor a capture."
         if (weakness := self.exercise.moment.weakness) and not self.attempt.played:
-            idea = f"Think about {weakness.topic}. {idea}"
+            idea = f"Think about {TEXTS[weakness.topic].name}. {idea}"
         piece = f"Move {placed(board.piece_at(move.from_square), move.from_square)}."
         return [idea, piece, f"Play {board.san(move)}."][: self.attempt.hints]
 

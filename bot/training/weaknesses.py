@@ -6,7 +6,8 @@ from typing import Self
 
 import sqlalchemy as sa
 
-from bot.commentary.english.topics import TACTICS, topic_and_kinds
+from bot.commentary.english.topics import HABITS, TEXTS
+from bot.commentary.topics import KINDS, TACTICS, TOPIC_OF, Topic
 from bot.tactics.findings import Kind
 
 _MISSED = "-missed"
@@ -14,14 +15,14 @@ _MISSED = "-missed"
 
 @dataclass(frozen=True)
 class Weakness:
-    kind: Kind  # the first of its topic
+    topic: Topic
     is_missed: bool
 
     @classmethod
     @cache
     def of(cls, kind: str, is_missed: bool) -> Self:
-        first = topic_and_kinds(Kind(kind))[1][0]
-        return cls(first, is_missed and first in TACTICS)
+        topic = TOPIC_OF[Kind(kind)]
+        return cls(topic, is_missed and topic in TACTICS)
 
     @classmethod
     def keyed(cls, key: str) -> Self:
@@ -30,36 +31,31 @@ class Weakness:
     @property
     def key(self) -> str:
         """For a button."""
-        return f"{self.kind}{_MISSED}" if self.is_missed else str(self.kind)
+        return f"{self.topic}{_MISSED}" if self.is_missed else str(self.topic)
 
     @property
     def is_tactic(self) -> bool:
-        return self.kind in TACTICS
+        return self.topic in TACTICS
 
     @property
     def title(self) -> str:
         if self.is_tactic:
-            return TACTICS[self.kind][self.is_missed]
-        return self.topic.capitalize()
-
-    @property
-    def topic(self) -> str:
-        return topic_and_kinds(self.kind)[0].name
+            return HABITS[self.topic][self.is_missed]
+        return TEXTS[self.topic].name.capitalize()
 
     @property
     def advice(self) -> str:
-        return topic_and_kinds(self.kind)[0].advice
+        return TEXTS[self.topic].advice
 
     def rows_of(self, table: sa.Table) -> sa.ColumnElement[bool]:
         """Rows keep the finding's own kind, so topics can be regrouped without a migration."""
-        in_topic = table.c.kind.in_([kind.value for kind in topic_and_kinds(self.kind)[1]])
+        in_topic = table.c.kind.in_([kind.value for kind in KINDS[self.topic]])
         return in_topic & (table.c.is_missed == self.is_missed) if self.is_tactic else in_topic
 
     @classmethod
     def columns_of(cls, table: sa.Table) -> tuple[sa.Label[str], sa.Label[bool]]:
         """What `of` gives, as SQL."""
-        weaknesses = {kind.value: cls.of(kind, False) for kind in Kind}
-        firsts = {kind: weakness.kind.value for kind, weakness in weaknesses.items()}
-        tactics = [kind for kind, weakness in weaknesses.items() if weakness.is_tactic]
+        topics = {kind.value: topic.value for kind, topic in TOPIC_OF.items()}
+        tactics = [kind.value for topic in TACTICS for kind in KINDS[topic]]
         is_missed = table.c.is_missed & table.c.kind.in_(tactics)
-        return sa.case(firsts, value=table.c.kind).label("kind"), is_missed.label("is_missed")
+        return sa.case(topics, value=table.c.kind).label("kind"), is_missed.label("is_missed")

@@ -5,16 +5,14 @@ import pytest
 from chess.engine import Cp
 
 from bot.analysis import Line
-from bot.commentary import choose
+from bot.commentary import choose, topics
 from bot.commentary.comments import Quote
 from bot.commentary.english import phrases
 from bot.commentary.english.sentences import worded
-from bot.commentary.english.topics import topic_of
+from bot.commentary.english.topics import HABITS, TEXTS
 from bot.tactics import reasons
 from bot.tactics.decision import Decision
-from bot.tactics.findings import Finding, Kind, Role
-
-_PRAISE = {Kind.SACRIFICE, Kind.POISONED}
+from bot.tactics.findings import Kind, Role
 
 
 def moves_of(fen, text):
@@ -165,7 +163,12 @@ def test_a_finding_carries_its_squares_pieces_and_line():
 def test_every_kind_can_be_worded_and_studied():
     worded_apart = {Kind.MATE, Kind.SACRIFICE}
     assert set(phrases._DOING) | set(phrases._FLAWS) | worded_apart == set(Kind)
-    assert all(topic_of(Finding(kind, ())).advice for kind in set(Kind) - _PRAISE)
+    assert all(TEXTS[topics.TOPIC_OF[kind]].advice for kind in Kind)
+    assert set(HABITS) == set(topics.TACTICS)
+
+
+def test_a_topics_key_in_a_button_leads_back_to_it():
+    assert all(topics.TOPIC_OF[Kind(topic.value)] is topic for topic in topics.Topic)
 
 
 def test_a_discovered_check_keeps_its_motif_where_the_win_is_in_doubt():
