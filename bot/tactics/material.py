@@ -2,7 +2,6 @@
 
 import chess
 
-from bot.commentary.english import pieces
 from bot.tactics.findings import VALUES
 
 
@@ -75,7 +74,3 @@ def is_recapture(board: chess.Board, move: chess.Move) -> bool:
         return False
     earlier = board.copy(stack=1)
     return earlier.is_capture(earlier.pop())
-
-
-def piece_in_words(board: chess.Board, square: chess.Square) -> str:
-    return pieces.placed(board.piece_at(square), square)
