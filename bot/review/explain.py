@@ -35,7 +35,7 @@ def decision_of(move: ReviewedMove, reply: Sequence[chess.Move]) -> Decision:
 
 
 def faults(game: Game, move: ReviewedMove, decisions: Sequence[Decision]) -> tuple[Finding, ...]:
-    """Of several accounts of the reply, the one that shows most; the first, if they tie."""
+    """Of several lines for the reply, the one that shows most; the first, if they tie."""
     found = max(map(reasons.faults, decisions), key=strength)
     found = (*_draw(game, move), *found)
     return shown(game, move, found)

@@ -23,8 +23,8 @@ class Decision:
     move: chess.Move
     before: Score
     after: Score
-    best_moves: Sequence[chess.Move] = ()
-    reply_moves: Sequence[chess.Move] = ()
+    best_moves: Sequence[chess.Move]
+    reply_moves: Sequence[chess.Move]
     probes: Sequence[Line] = ()  # from `board`: after a pass, or through a tempting capture
 
     @cached_property

@@ -40,7 +40,7 @@ def blunders(decision: Decision) -> tuple[Finding, ...]:
     return _ranked([*outcomes.allowed(decision), *outcomes.missed(decision)])
 
 
-def merits(decision: Decision, offered: chess.Square | None = None) -> tuple[Finding, ...]:
+def merits(decision: Decision, offered: chess.Square | None) -> tuple[Finding, ...]:
     """For a good move. `offered` is where a sacrifice leaves its piece."""
     board, line, found = decision.board, decision.played, list[Finding]()
     if (mate := decision.after.mate()) is not None and decision.after > Cp(0):
