@@ -6,7 +6,7 @@ from functools import partial
 from discord import app_commands
 
 from bot.club.ledger.actions import Action
-from bot.club.players import roster
+from bot.club.players import merging, roster
 from bot.club.settings import HIGHEST_RATING, LOWEST_RATING
 from bot.club.values import NAME_LENGTH
 from bot.text import counted
@@ -58,7 +58,7 @@ async def merge(interaction: Interaction, guest: str, into: str) -> None:
     async def reply() -> Reply:
         person = await person_called(interaction, into)
         async with changing(interaction, Action.MERGE) as change:
-            merged, target = await roster.merge_guest(change, guest, person)
+            merged, target = await merging.merge_guest(change, guest, person)
         said = f"The games of {named(merged)} are now {named(target)}'s."
         if target.user_id and target.name == merged.name:
             said = f"{named(merged)} is <@{target.user_id}>, and keeps that name in the club."
@@ -71,7 +71,7 @@ async def merge(interaction: Interaction, guest: str, into: str) -> None:
 async def _not_doubles(interaction: Interaction, merge_id: int) -> None:
     async def reply() -> Reply:
         async with changing(interaction, Action.EDIT) as change:
-            restored = await roster.count_doubles(change, merge_id)
+            restored = await merging.count_doubles(change, merge_id)
         return change_reply(change, "Restored", listed(map(result_line, restored)))
 
     await respond(interaction, reply())

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 import pytest
 
 from bot.club.ledger.undo import undo
-from bot.club.players import roster
+from bot.club.players import merging
 from bot.club.results import corrections, reporting, settling
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
@@ -38,7 +38,7 @@ async def act(ledger, kind, *args):
             )
         else:
             does = {"void": corrections.void_result, "undo": undo}
-            await (does | {"merge": roster.merge_guest})[kind](change, *args)
+            await (does | {"merge": merging.merge_guest})[kind](change, *args)
 
 
 async def test_simultaneous_confirmations_and_repeats_count_once(database):

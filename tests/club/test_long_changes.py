@@ -11,7 +11,7 @@ import pytest
 import sqlalchemy as sa
 
 from bot.club.ledger.change import Change
-from bot.club.players import roster
+from bot.club.players import merging
 from bot.club.ratings import careers
 from bot.club.results import corrections, reporting
 from bot.club.standings import leaderboard
@@ -99,7 +99,7 @@ async def by_hand(database, sql):
 LONG_CHANGES = {
     "import": lambda club, file: club.record(file),
     "undo": lambda club, _: club.undo(1),
-    "merge": lambda club, _: club.do(roster.merge_guest, "A", ANN),
+    "merge": lambda club, _: club.do(merging.merge_guest, "A", ANN),
     "correct": lambda club, _: club.do(corrections.edit_result, 1, first=Guest("New"), score=1),
     "settings": lambda club, _: club.do(Change.configure, fixed_k=16, timezone="Europe/Oslo"),
 }
@@ -242,7 +242,7 @@ async def test_a_member_is_erased_after_a_merge_that_is_under_way(database, monk
             erasing = asyncio.ensure_future(erase(services, ANN.id))
             async with change.transaction.aside():
                 await asyncio.wait([erasing], timeout=0.5)
-            await roster.merge_guest(change, "Ann Smithson", ANN)
+            await merging.merge_guest(change, "Ann Smithson", ANN)
         await erasing
     assert "Ann" not in str(await stored(database))
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.accounts.store import AccountStore
 from bot.club.ledger.change import Change
-from bot.club.players import claims, roster
+from bot.club.players import claims, merging, roster
 from bot.club.players.guest_erasure import erase_guest
 from bot.club.players.likeness import Likeness, Lookalikes
 from bot.club.results import reporting
@@ -276,7 +276,7 @@ async def test_a_game_under_both_names_counts_once_when_they_are_joined(club):
         await club.do(claims.claim, member, entry)
     approval = await club.do(claims.approve, pairs)
     assert await club.results() == ["Ben Ray 0 Ann Lee void"] + ["Ann Lee 1 Ben Ray counted"] * 2
-    await club.do(roster.count_doubles, approval)
+    await club.do(merging.count_doubles, approval)
     assert (await club.results())[0] == "Ben Ray 0 Ann Lee counted"
 
 
@@ -292,14 +292,14 @@ async def test_a_roster_that_joins_them_shows_the_double_first(quick):
 
 async def test_two_rows_of_one_sheet_stay_two_games_after_a_merge(quick):
     await quick.enter("Cleo - Zed 1-0\nQueenie - Zed 1-0")
-    await quick.do(roster.merge_guest, "Queenie", Guest("Cleo"))
+    await quick.do(merging.merge_guest, "Queenie", Guest("Cleo"))
     assert await quick.results() == ["Cleo 1 Zed counted"] * 2
 
 
 async def test_a_members_own_start_outlasts_a_merge(quick):
     await quick.load("Name,Rating\nQueenie,1200", pool="main")
     await quick.do(roster.set_start_rating, ANN, 1900)
-    await quick.do(roster.merge_guest, "Queenie", ANN)
+    await quick.do(merging.merge_guest, "Queenie", ANN)
     assert await quick.ratings() == {"Queenie": 1900}
 
 
@@ -408,7 +408,7 @@ async def test_an_erased_guest_is_nowhere(club, with_games, ben):
     link = {"source": "game 1", "url": "https://lichess.org/zoltgame"}
     await club.elo(BEN, Guest("Zoltan Quist"), 0, ago(9), **link)
     await club.enter("Zolly - Cleo 1/2\nBen - Dev 1-0")
-    await club.do(roster.merge_guest, "Zolly", Guest("Zoltan Quist"))
+    await club.do(merging.merge_guest, "Zolly", Guest("Zoltan Quist"))
     await club.do(roster.rename, Guest("Zoltan Quist"), "Zoltan Q")
     guest = await club.player("Zoltan Q")
     await club.do(claims.claim, Member(77, "Hoot"), guest.id)

@@ -6,7 +6,7 @@ from bot.club import seasons
 from bot.club.ledger import history
 from bot.club.ledger.change import Change
 from bot.club.ledger.undo import CorrectedSinceError, undo
-from bot.club.players import roster
+from bot.club.players import merging, roster
 from bot.club.players.guest_erasure import erase_guest
 from bot.club.results import corrections, reporting, settling
 from bot.club.settings import ClubSettings
@@ -154,7 +154,7 @@ async def test_the_workbook_carries_everything(club):
     await club.elo(ANN, BEN, 0)
     await club.do(roster.rename, ANN, "Ann Lee")
     await club.enter("Davy - Cleo Diaz 1-0\nGone - Ben 1-0")
-    await club.do(roster.merge_guest, "Davy", Guest("Dev"))
+    await club.do(merging.merge_guest, "Davy", Guest("Dev"))
     await club.do(seasons.close_season, "Summer", minimum_games=5)
     await club.enter("Cleo Diaz - Ben 1/2")
     await erase_guest(club.ledger, 1, OLGA.id, (await club.player("Gone")).id, with_games=False)
@@ -190,7 +190,7 @@ async def undone(club, change_id):
 async def test_undoing_a_merge_says_which_later_games_stay(club):
     await club.enter("Ann Lee - Dev 1-0", ago(14))
     await club.elo(BEN, ANN, 0, ago(10))
-    merge = await club.do(roster.merge_guest, "Ann Lee", ANN)
+    merge = await club.do(merging.merge_guest, "Ann Lee", ANN)
     await club.enter("Ann Lee - Eve 1-0\nDev - Finn 1-0")
     assert await undone(club, merge) == [
         "Recorded since, and still with Ann: #3. Move any that the guest Ann Lee played with "

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from bot.club import seasons
 from bot.club.ledger.change import Change
 from bot.club.ledger.undo import undo
-from bot.club.players import claims, roster
+from bot.club.players import claims, merging, roster
 from bot.club.players.guest_erasure import erase_guest
 from bot.club.results import corrections, reporting
 from bot.club.results.second_reports import file_report
@@ -123,14 +123,14 @@ async def edit(club, number, second, score, day):
 
 async def claim(club, member, guest):
     async with club.change() as change:
-        entry = await roster.guest_called(change, guest.name)
+        entry = await change.guest_called(guest.name)
         await claims.claim(change, member, entry.id)
         await claims.approve(change, [(member.id, entry.id)])
 
 
 async def erase(club, guest, with_games):
     async with club.read() as reader:
-        player = await roster.guest_called(reader, guest.name)
+        player = await reader.guest_called(guest.name)
     await erase_guest(club.ledger, 1, OLGA.id, player.id, with_games)
 
 
@@ -172,7 +172,7 @@ ACTIONS = {
         "has no change|already undone|changed again|nothing left|merged since|is now called"
         "|corrected or entered again",
     ),
-    roster.merge_guest: (
+    merging.merge_guest: (
         (one_of(["Cleo", "Dev"]), person),
         "has no guest|same player already|played each other",
     ),
@@ -195,7 +195,7 @@ EVERY_KIND = [
     (roster.set_start_rating, ANN, None, 150),
     (roster.set_start_rating, BEN, 1200, None, "blitz"),
     (fixed_k, 16),
-    (roster.merge_guest, "Cleo", EVE),
+    (merging.merge_guest, "Cleo", EVE),
     (corrections.void_result, 3),
     (undo, 11),
     (elo, True, 0, DAY),

@@ -81,6 +81,12 @@ class Change(LedgerReader):
             return replace(found, name=name)
         return found
 
+    async def enrol_known(self, person: Person) -> Player:
+        """Like `enrol`, but it makes no new guest."""
+        if isinstance(person, Guest) and await self.find(person) is None:
+            raise KibitzError(f"This server has no guest called “{one_line(person.name)}”.")
+        return await self.enrol(person)
+
     async def add_player(self, name: str, user_id: int | None) -> Player:
         row = {"server_id": self.server_id, "name": name, "user_id": user_id}
         added = await self.connection.execute(players.insert().returning(players.c.id), row)

@@ -13,6 +13,7 @@ from bot.club.values import LIVE, WAITING, Guest, Person, Player, Result, State,
 from bot.errors import KibitzError
 from bot.storage.tables import players, results
 from bot.storage.transaction import Transaction
+from bot.text import one_line
 
 _PLAYER = [players.c[field.name] for field in fields(Player)]
 IS_LIVE = results.c.state.in_([state.value for state in LIVE])
@@ -67,6 +68,12 @@ class LedgerReader:
         while found and found.merged_into:
             [found] = await self.players(players.c.id == found.merged_into)
         return found
+
+    async def guest_called(self, name: str) -> Player:
+        player = await self.find(Guest(name))
+        if player is None or player.user_id:
+            raise KibitzError(f"This server has no guest called “{one_line(name)}”.")
+        return player
 
     async def have_met(self, one: int, other: int) -> bool:
         """Whether two players have a result between them that counts, or may yet."""

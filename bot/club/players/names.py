@@ -111,16 +111,20 @@ class Directory:
         key = spelling_key(text)
         return list(dict.fromkeys(own.get(key) or spelt.get(key, [])))
 
+    def has_as_written(self, name: Name) -> bool:
+        """Whether somebody has this very name or id, and not just another spelling of it."""
+        return identity(name) in self._written
+
     def is_own_name(self, text: str) -> bool:
         """Whether it is somebody's name, and not just a spelling that was once accepted."""
         return name_key(text) in self._written or spelling_key(text) in self._turned[0]
 
     def near(self, name: Name) -> list[Player]:
-        return list(self._lookalikes.like(name.text))[:_MOST_SUGGESTIONS]
+        return list(self.lookalikes.like(name.text))[:_MOST_SUGGESTIONS]
 
     def rivals(self, text: str, remembered: Player) -> list[Player]:
         """A short form that was accepted once may have come to fit somebody else too."""
-        alike = {} if self.is_own_name(text) else self._lookalikes.like(text)
+        alike = {} if self.is_own_name(text) else self.lookalikes.like(text)
         is_literal = alike.get(remembered, Likeness.NONE) >= Likeness.SHORT_FORM
         enough = Likeness.SHORT_FORM if is_literal else Likeness.NICKNAME
         rivals = [p for p in alike if p != remembered and alike[p] >= enough]
@@ -144,12 +148,16 @@ class Directory:
         return own, spelt
 
     @cached_property
-    def _lookalikes(self) -> Lookalikes[Player]:
+    def lookalikes(self) -> Lookalikes[Player]:
         names = Lookalikes[Player]()
         for known in self.by_id.values():
             if not known.erased:
                 names.add(known.name, self._merged_into(known))
         return names
+
+    @property
+    def _lookalikes(self) -> Lookalikes[Player]:
+        return self.lookalikes
 
     def _merged_into(self, player: Player) -> Player:
         while player.merged_into:

@@ -1,36 +1,26 @@
-"""Organisers look after the players: names, merges, tags and starting ratings."""
+"""Organisers look after the players: names, tags and starting ratings."""
 
-import asyncio
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from bot.club.boards import entries
-from bot.club.closed_seasons import hand_over_starts
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import RATING_COLUMNS, Change
-from bot.club.ledger.reader import IS_ENTERED, LedgerReader, games_of
+from bot.club.ledger.reader import LedgerReader
 from bot.club.players import details
-from bot.club.players import doubles as _doubles
+from bot.club.players.merging import merge_guest as merge_guest
+from bot.club.players.merging import merge_players as merge_players
 from bot.club.players.spelling import spelling_key
 from bot.club.ratings.elo import PROVISIONAL_GAMES
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import known_players, leaderboard
-from bot.club.values import (
-    LIVE,
-    NAME_LENGTH,
-    Guest,
-    Person,
-    Player,
-    Result,
-    State,
-    name_key,
-)
+from bot.club.values import NAME_LENGTH, Guest, Person, Player, name_key
 from bot.errors import KibitzError
-from bot.storage.database import fetch_all
-from bot.storage.tables import changes, edits, players, results, standings
+from bot.storage.tables import changes, edits, players, standings
 from bot.text import one_line
+
+guest_called = LedgerReader.guest_called
 
 
 @dataclass(frozen=True)
@@ -83,22 +73,9 @@ async def publish_tag(change: Change, text: str, is_public: bool) -> None:
     await change.configure(public_tags=sorted(public | {tag} if is_public else public - {tag}))
 
 
-async def guest_called(reader: LedgerReader, name: str) -> Player:
-    player = await reader.find(Guest(name))
-    if player is None or player.user_id:
-        raise KibitzError(f"This server has no guest called “{one_line(name)}”.")
-    return player
-
-
-async def _player(change: Change, person: Person) -> Player:
-    if isinstance(person, Guest) and await change.find(person) is None:
-        raise KibitzError(f"This server has no guest called “{one_line(person.name)}”.")
-    return await change.enrol(person)
-
-
 async def rename(change: Change, person: Person, new: str) -> Player:
     """Returns the player as they were."""
-    player, name = await _player(change, person), one_line(new, NAME_LENGTH)
+    player, name = await change.enrol_known(person), one_line(new, NAME_LENGTH)
     if not name or (name == player.name and (player.on_roster or not player.user_id)):
         raise KibitzError("Give the player a new name.")
     for other in await change.players(players.c.user_id.is_(None), players.c.id != player.id):
@@ -112,66 +89,6 @@ async def rename(change: Change, person: Person, new: str) -> Player:
             await change.update(players, {other.id: {"name": player.name}})
     await change.update(players, {player.id: details.renamed(player, name)})
     return player
-
-
-async def merge_guest(change: Change, name: str, into: Person) -> tuple[Player, Player]:
-    """The guest's games become the other player's, and the name leads to that player from now."""
-    guest, target = await guest_called(change, name), await _player(change, into)
-    is_new = not await change.results(games_of(target.id), IS_ENTERED, limit=1)
-    return guest, await merge_players(change, guest, target, is_club_name=guest.is_listed or is_new)
-
-
-async def merge_players(
-    change: Change, guest: Player, target: Player, is_club_name: bool, voids_doubles: bool = True
-) -> Player:
-    """A member who has no club name yet takes the guest's, if it is one."""
-    if guest.id == target.id:
-        raise KibitzError("Those are the same player already.")
-    if guest.erased or target.erased:
-        raise KibitzError("An erased guest cannot be merged.")
-    query = sa.select(*results.c[_doubles.ComparedResult._fields]).order_by(results.c.id)
-    async with change.transaction.aside():
-        games = await fetch_all(change.connection, query.where(games_of(guest.id)))
-        own = (
-            await fetch_all(change.connection, query.where(games_of(target.id)))
-            if voids_doubles
-            else []
-        )
-        doubles = await asyncio.to_thread(_doubles.doubles, guest.id, games, target.id, own)
-    moved = {}
-    for row in games:
-        if target.id not in (row.first_id, row.second_id):
-            moved[row.id] = {"first_id" if row.first_id == guest.id else "second_id": target.id}
-        elif row.state in LIVE:
-            raise KibitzError(
-                f"{guest.name} and {target.name} played each other in result #{row.id}. "
-                "If they are one person, void that first."
-            )
-    change.seasons_merged_in += await hand_over_starts(change, guest, target)
-    await change.update(results, moved)
-    await change.update(results, {each.dropped: {"state": State.VOID.value} for each in doubles})
-    change.doubles += doubles
-    await entries.hand_over(change, guest, target)
-    takes_name = is_club_name and target.user_id is not None and not target.on_roster
-    joined = details.merged(target, guest, takes_name)
-    await change.update(players, {guest.id: {"merged_into": target.id}, target.id: joined})
-    [now] = await change.players(players.c.id == target.id)
-    return now
-
-
-async def count_doubles(change: Change, merge_id: int) -> list[Result]:
-    """The results that a merge voided as doubles were games of their own after all."""
-    made = (changes.c.id == merge_id, change.own(changes), changes.c.undone_by.is_(None))
-    voided = edits.c.after["state"].as_string() == State.VOID.value
-    query = sa.select(edits).join(changes).where(*made, edits.c.subject == results.name, voided)
-    was = {edit.row_id: edit.before["state"] for edit in await change.connection.execute(query)}
-    chosen = results.c.id.in_(was)
-    if not (
-        still := await change.results(chosen, results.c.state == State.VOID.value, limit=len(was))
-    ):
-        raise KibitzError("Those results have been changed since. See /club history.")
-    await change.update(results, {result.id: {"state": was[result.id]} for result in still})
-    return await change.results(chosen, limit=len(was))
 
 
 async def set_start_rating(
@@ -236,7 +153,7 @@ async def set_tag(change: Change, people: Iterable[Person], text: str, has: bool
     """Returns those whom that changed."""
     tag, changed = details.tag_called(text), []
     for person in people:
-        player = await _player(change, person)
+        player = await change.enrol_known(person)
         if (tag in player.tags) != has:
             tags = details.with_tags(player, [tag]) if has else sorted({*player.tags} - {tag})
             await change.update(players, {player.id: {"tags": tags}})
@@ -245,7 +162,7 @@ async def set_tag(change: Change, people: Iterable[Person], text: str, has: bool
 
 
 async def set_spelling(change: Change, person: Person, text: str, is_theirs: bool) -> Player:
-    player, spelling = await _player(change, person), one_line(text, NAME_LENGTH)
+    player, spelling = await change.enrol_known(person), one_line(text, NAME_LENGTH)
     key = spelling_key(spelling)
     if is_theirs:
         if (holder := await change.find(Guest(spelling))) and holder.id != player.id:

@@ -19,7 +19,7 @@ def unpack_steps(packed: bytes | None) -> list[CareerStep]:
 
 
 def pack_games(games: Iterable[Sequence[Any]]) -> bytes:
-    """Each has the fields of Played."""
+    """Each has the fields of a CountedResult."""
     return b"".join(starmap(_GAME.pack, games))
 
 

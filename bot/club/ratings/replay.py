@@ -49,7 +49,7 @@ class Career:
         """K for the game with this day and id."""
         return 0 if self.includes and place <= self.includes else self.k(fixed)
 
-    def _play(
+    def play(
         self, game: CountedResult, score: float, surprise: float, fixed_k: float | None
     ) -> None:
         self.rating += self.k_at(game[:2], fixed_k) * surprise
@@ -68,5 +68,5 @@ def replay(
     for game in sorted(games):
         first, second = careers[game.first], careers[game.second]
         surprise = game.score - expected_score(first.rating, second.rating)
-        first._play(game, game.score, surprise, fixed_k)
-        second._play(game, 1 - game.score, -surprise, fixed_k)
+        first.play(game, game.score, surprise, fixed_k)
+        second.play(game, 1 - game.score, -surprise, fixed_k)
