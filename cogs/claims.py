@@ -1,4 +1,4 @@
-"""/claim: a member says which entry on the roster is theirs."""
+"""/claim: a member says which guest on the roster they are."""
 
 from discord import app_commands
 from discord.ext import commands
@@ -29,11 +29,11 @@ class Claims(commands.Cog):
 
         async def reply() -> Reply:
             async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
-                entries, is_exact = await claims.entries_like(reader, name)
+                guests, is_exact = await claims.guests_like(reader, name)
             if is_exact:
-                return await _claimed(interaction, entries[0].id)
+                return await _claimed(interaction, guests[0].id)
             user_id = interaction.user.id
-            row = [button(f"I am {e.name}", routes.I_AM.id(user_id, e.id)) for e in entries]
+            row = [button(f"I am {e.name}", routes.I_AM.id(user_id, e.id)) for e in guests]
             return note(f"The roster has nobody called “{one_line(name)}”. Is this you?", row)
 
         await respond(interaction, reply())
@@ -51,7 +51,7 @@ async def _not_me(interaction: Interaction, one: int, other: int) -> None:
     async def reply() -> Reply:
         member, ledger = await acting_member(interaction), interaction.client.services.ledger
         async with ledger.change(server_of(interaction), Action.CLAIM, member) as change:
-            await claims.claim(change, member, None)
+            await claims.claim_nobody(change, member)
         return note(
             "I will not ask again. If you are on the roster under another name, use /claim."
         )
@@ -65,17 +65,14 @@ async def _claimed(interaction: Interaction, player_id: int) -> Reply:
     member, ledger = await acting_member(interaction), interaction.client.services.ledger
     async with ledger.change(server_of(interaction), Action.CLAIM, member) as change:
         others_wait = bool(await claims.open_claims(change))
-        entry = await claims.claim(change, member, player_id)
-        assert entry
-        if member.is_organiser:
-            await claims.approve(change, [(member.id, entry.id)])
+        guest = await claims.claim(change, member, player_id)
     if member.is_organiser:
-        said = f"<@{member.id}> is {named(entry)}."
+        said = f"<@{member.id}> is {named(guest)}."
         done = embed("Claim approved", said, colour=GREEN, footer=f"Change {change.id}")
         return Reply(done, [ways_back(done, change)])
     shown = embed(
         "Claim sent",
-        f"<@{member.id}> says they are {named(entry)}. Once an organiser approves, the rating and "
+        f"<@{member.id}> says they are {named(guest)}. Once an organiser approves, the rating and "
         "games of both are one.",
         colour=AMBER,
     )

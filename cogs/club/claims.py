@@ -64,18 +64,18 @@ async def _claims_reply(interaction: Interaction, page: int) -> Reply:
     return Reply(shown, rows)
 
 
-def _line(pairing: LikelyClaim, settings: ClubSettings) -> str:
-    verb = "claims" if pairing.is_claimed else "has the same name as the guest"
-    why = ", by a link that is not proven" if pairing.account else ""
-    why = why if pairing.is_claimed else ", and has made no claim"
-    why += "".join(f" · {plain(tag)}" for tag in pairing.private_tags(settings))
-    why += " · ⚠ not in Approve all" * (not pairing.is_routine(settings))
-    return f"<@{pairing.member.id}> {verb} **{plain(_whom(pairing))}**{why}"
+def _line(claim: LikelyClaim, settings: ClubSettings) -> str:
+    verb = "claims" if claim.is_claimed else "has the same name as the guest"
+    why = ", by a link that is not proven" if claim.account else ""
+    why = why if claim.is_claimed else ", and has made no claim"
+    why += "".join(f" · {plain(tag)}" for tag in claim.private_tags(settings))
+    why += " · ⚠ not in Approve all" * (not claim.is_routine(settings))
+    return f"<@{claim.member.id}> {verb} **{plain(_whom(claim))}**{why}"
 
 
-def _whom(pairing: LikelyClaim) -> str:
-    site, _, name = (pairing.account or "").partition(":")
-    return pairing.entry.name if pairing.entry else f"{name} on {SITE_NAMES[site]}"
+def _whom(claim: LikelyClaim) -> str:
+    site, _, name = (claim.account or "").partition(":")
+    return claim.guest.name if claim.guest else f"{name} on {SITE_NAMES[site]}"
 
 
 @routes.JUDGE_CLAIMS.handler
@@ -85,7 +85,7 @@ async def _judge_chosen(interaction: Interaction, approves: bool) -> None:
 
 @routes.APPROVE_SHOWN.handler
 async def _approve_shown(interaction: Interaction) -> None:
-    """The claims on the card itself, so that none which came in since is approved unseen."""
+    """The claims on the message itself, so that none which came in since is approved unseen."""
     assert interaction.message
     rows = (row for row in interaction.message.components if isinstance(row, ActionRow))
     first = next(each for row in rows for each in row.children if isinstance(each, SelectMenu))
@@ -96,17 +96,12 @@ async def _judge(
     interaction: Interaction, values: Sequence[str], approves: bool, is_in_bulk: bool = False
 ) -> None:
     written = (value.split(":", 1) for value in values)
-    pairs = [(int(user), int(whom) if whom.isdecimal() else whom) for user, whom in written]
+    keys = [(int(user), int(whom) if whom.isdecimal() else whom) for user, whom in written]
 
-    async def cards() -> tuple[Reply, Reply]:
+    async def replies() -> tuple[Reply, Reply]:
         async with changing(interaction, Action.JUDGE_CLAIMS) as change:
             waiting = await claims.open_claims(change)
-            routine = {
-                p.key
-                for p in await claims.claims_to_settle(change)
-                if p.is_routine(change.settings)
-            }
-            meant = routine.intersection(pairs) if is_in_bulk else pairs
+            meant = await claims.routine_among(change, keys) if is_in_bulk else keys
             judged = await (claims.approve if approves else claims.reject)(change, meant)
         verb = "is" if approves else "is not"
         said = listed(
@@ -114,14 +109,13 @@ async def _judge(
         )
         done = Reply(embed("Claims rejected", said), private=True)
         if approves:
-            taken = [each.entry for each in judged]
-            lapsed = [each for each in waiting if each.entry in taken and each not in judged]
+            lapsed = claims.lapsed(waiting, judged)
             notes = [
                 f"The claim of <@{each.member.id}> to that name has lapsed." for each in lapsed
             ]
             done = change_reply(change, "Claims approved", said, listed(notes, 500))
         return await _claims_reply(interaction, 0), done
 
-    rest, done = await in_time(interaction, cards(), in_place=True)
+    rest, done = await in_time(interaction, replies(), in_place=True)
     await edit(interaction, rest)
     await send(interaction, done)

@@ -77,7 +77,7 @@ async def _pending_reply(interaction: Interaction, page: int) -> Reply:
 
 @routes.RULING.handler
 async def _rule(interaction: Interaction, ruling: Ruling) -> None:
-    async def cards() -> tuple[Reply, Reply]:
+    async def replies() -> tuple[Reply, Reply]:
         ids = list(map(int, all_chosen(interaction)))
         async with changing(interaction, Action.SETTLE) as change:
             settled = await corrections.settle(change, ids, ruling, routes.drawn_at(interaction))
@@ -86,7 +86,7 @@ async def _rule(interaction: Interaction, ruling: Ruling) -> None:
         done = change_reply(change, title, listed(map(result_line, settled), _ROOM), left)
         return await _pending_reply(interaction, 0), done
 
-    rest, done = await in_time(interaction, cards(), in_place=True)
+    rest, done = await in_time(interaction, replies(), in_place=True)
     await edit(interaction, rest)
     await send(interaction, done)
 

@@ -1,4 +1,4 @@
-"""The leaderboard and a season's table as cards, for whoever asks and for the pinned copy."""
+"""The leaderboard and a season's table as replies, for whoever asks and for the pinned copy."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

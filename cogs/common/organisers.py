@@ -58,11 +58,8 @@ async def importing(interaction: Interaction) -> tuple[Imports, Organiser]:
 async def calling_organisers(interaction: Interaction, reply: Reply, words: str) -> Reply:
     """Their role if that can be mentioned, or else whoever organised last, or else the owner."""
     async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
-        role_id, recent = (
-            reader.settings.organiser_role,
-            await recent_organisers(reader, _MOST_CALLED),
-        )
-    server = interaction.guild
+        recent = await recent_organisers(reader, _MOST_CALLED)
+    server, role_id = interaction.guild, reader.settings.organiser_role
     role = server.get_role(role_id) if server and role_id else None
     if role and (role.mentionable or interaction.app_permissions.mention_everyone):
         return replace(reply, text=f"{role.mention}, {words}", ping_role=role.id)

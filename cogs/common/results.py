@@ -134,9 +134,9 @@ def _to_tell(outcome: RatedResult) -> tuple[Sequence[int], str]:
     return others, "if this is wrong, press Dispute."
 
 
-def state_shown(reply: Message, result_id: int) -> State:
-    """Of a card that can still be pressed, by its buttons."""
-    rows = (row for row in reply.components if isinstance(row, ActionRow))
+def state_shown(message: Message, result_id: int) -> State:
+    """Of a message that can still be pressed, by its buttons."""
+    rows = (row for row in message.components if isinstance(row, ActionRow))
     offered = {(each.custom_id or "").partition("|")[0] for row in rows for each in row.children}
     if routes.CONFIRM.id(result_id) not in offered:
         return State.COUNTED

@@ -24,7 +24,7 @@ _MOST_PINGED = 80  # whose mentions fit in one message
 
 
 def note_told(interaction: Interaction, result_id: int) -> None:
-    """Its own card tells them."""
+    """Its own message tells them."""
     interaction.extras.setdefault("told", set()).add(result_id)
 
 

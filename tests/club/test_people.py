@@ -146,8 +146,8 @@ async def test_a_guest_in_a_report_is_asked_about(quick):
 
 async def offered(club, member):
     async with club.read() as reader:
-        entry = await claims.entry_to_offer(reader, member)
-    return entry and entry.name
+        guest = await claims.guest_to_offer(reader, member)
+    return guest and guest.name
 
 
 async def test_who_is_offered_which_entry(club):
@@ -157,9 +157,9 @@ async def test_who_is_offered_which_entry(club):
     await accounts.prove(4, "lichess", "owl")
     people = [Member(1, "lee, ann"), Member(2, "Ann"), Member(3, "xX", username="lili_7")]
     people += [Member(4, "Hoot"), Member(5, "élise"), Member(6, "Zed")]
-    entries = ["Ann Lee", None, "Élise Ray", "Dev Rao", "Élise Ray", None]
-    assert [await offered(club, member) for member in people] == entries
-    await club.do(claims.claim, people[0], None)
+    guests = ["Ann Lee", None, "Élise Ray", "Dev Rao", "Élise Ray", None]
+    assert [await offered(club, member) for member in people] == guests
+    await club.do(claims.claim_nobody, people[0])
     assert await offered(club, people[0]) is None
 
 
@@ -167,7 +167,7 @@ async def test_a_member_with_a_club_name_is_offered_no_other(quick):
     await quick.load(ROSTER)
     await quick.do(roster.rename, ANN_LEE, "Ann Lee-Smith")
     async with quick.read() as reader:
-        assert await claims.entry_to_offer(reader, ANN_LEE) is None
+        assert await claims.guest_to_offer(reader, ANN_LEE) is None
 
 
 async def test_claims_are_approved_together_and_the_club_name_stays(club):
@@ -177,11 +177,11 @@ async def test_claims_are_approved_together_and_the_club_name_stays(club):
     await club.do(claims.claim, ann, (await club.player("Ann Lee")).id)
     async with club.read() as reader:
         waiting = await claims.claims_to_settle(reader)
-    assert [(p.entry.name, p.is_claimed) for p in waiting] == [
+    assert [(p.guest.name, p.is_claimed) for p in waiting] == [
         ("Ann Lee", True),
         ("Ben Ray", False),
     ]
-    approval = await club.do(claims.approve, [(p.member.id, p.entry.id) for p in waiting])
+    approval = await club.do(claims.approve, [(p.member.id, p.guest.id) for p in waiting])
     assert await club.ratings() == {"Ann Lee": 1900, "Elena Ivanova": 1600, "Ben Ray": 1100}
     await club.elo(Member(ANN.id, "new nick"), ben, 0, ago(9))
     assert lines(await club.sheet("annie99 - Ben Ray 1/2", ago(20)), "Games") == [
@@ -194,14 +194,14 @@ async def test_claims_are_approved_together_and_the_club_name_stays(club):
 
 async def test_one_entry_goes_to_one_member(quick):
     await quick.load(ROSTER)
-    entry = (await quick.player("Ann Lee")).id
+    guest = (await quick.player("Ann Lee")).id
     for member in (ANN, BEN):
-        await quick.do(claims.claim, member, entry)
+        await quick.do(claims.claim, member, guest)
     with pytest.raises(KibitzError, match="cannot both be Ann Lee"):
-        await quick.do(claims.approve, [(ANN.id, entry), (BEN.id, entry)])
-    await quick.do(claims.approve, [(ANN.id, entry)])
+        await quick.do(claims.approve, [(ANN.id, guest), (BEN.id, guest)])
+    await quick.do(claims.approve, [(ANN.id, guest)])
     with pytest.raises(KibitzError, match="settled already"):
-        await quick.do(claims.approve, [(BEN.id, entry)])
+        await quick.do(claims.approve, [(BEN.id, guest)])
 
 
 async def test_a_roster_finds_members_by_id_username_or_site_name(club):
@@ -272,8 +272,8 @@ async def test_a_game_under_both_names_counts_once_when_they_are_joined(club):
         (nick.id, (await club.player("Ann Lee")).id),
         (BEN.id, (await club.player("Ben Ray")).id),
     ]
-    for member, (_, entry) in zip((nick, other), pairs, strict=True):
-        await club.do(claims.claim, member, entry)
+    for member, (_, guest) in zip((nick, other), pairs, strict=True):
+        await club.do(claims.claim, member, guest)
     approval = await club.do(claims.approve, pairs)
     assert await club.results() == ["Ben Ray 0 Ann Lee void"] + ["Ann Lee 1 Ben Ray counted"] * 2
     await club.do(merging.count_doubles, approval)
@@ -423,9 +423,9 @@ async def test_an_erased_guest_is_nowhere(club, with_games, ben):
 
 async def test_a_member_who_erases_their_data_takes_spellings_and_claims_along(club):
     await club.load("Name,Rating,Tags\nZoltan Quist,1600,sprog")
-    member, entry = Member(77, "Zolly"), await club.player("Zoltan Quist")
-    await club.do(claims.claim, member, entry.id)
-    await club.do(claims.approve, [(77, entry.id)])
+    member, guest = Member(77, "Zolly"), await club.player("Zoltan Quist")
+    await club.do(claims.claim, member, guest.id)
+    await club.do(claims.approve, [(77, guest.id)])
     await erase_member(club.database, 77)
     stored = str(await contents(club.database)).lower()
     assert not any(part in stored for part in ("zol", "quist", "sprog"))

@@ -1,4 +1,4 @@
-"""A member says which entry on the roster is theirs, and an organiser joins the two."""
+"""A member says which guest on the roster they are, and an organiser joins the two."""
 
 import asyncio
 import re
@@ -11,8 +11,8 @@ from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.players.details import with_handles
 from bot.club.players.likeness import Likeness, Lookalikes
+from bot.club.players.merging import merge_players
 from bot.club.players.names import Directory, Name
-from bot.club.players.roster import merge_players
 from bot.club.players.spelling import spelling_key
 from bot.club.settings import ClubSettings
 from bot.club.standings import _IS_KNOWN, known_players
@@ -32,29 +32,30 @@ _MAY_OFFER = sa.select(
     )
     & ~sa.exists().where(claims.c.server_id == _SERVER, claims.c.user_id == _USER)
 )
+ClaimKey = tuple[int, int | str]  # a member's id, and a guest's id or a site name
 
 
 @dataclass(frozen=True)
 class LikelyClaim:
     member: Member
-    entry: Player | None  # None if only a site name is claimed
+    guest: Player | None  # None if only a site name is claimed
     is_claimed: bool  # or else Kibitz noticed that the names are the same
     account: str | None = None  # the unproven link that it rests on
 
     @property
-    def key(self) -> tuple[int, int | str]:
-        return self.member.id, self.entry.id if self.entry else self.account or ""
+    def key(self) -> ClaimKey:
+        return self.member.id, self.guest.id if self.guest else self.account or ""
 
     def private_tags(self, settings: ClubSettings) -> list[str]:
-        tags = self.entry.tags if self.entry else ()
+        tags = self.guest.tags if self.guest else ()
         return [tag for tag in tags if tag not in settings.public_tags]
 
     def is_routine(self, settings: ClubSettings) -> bool:
-        """A nickname alone, or a child's entry, is for an organiser to look at by itself."""
+        """A nickname alone, or a child's name, is for an organiser to look at by itself."""
         return self.is_claimed and not self.private_tags(settings)
 
 
-async def entry_to_offer(reader: LedgerReader, member: Member) -> Player | None:
+async def guest_to_offer(reader: LedgerReader, member: Member) -> Player | None:
     """The one guest whom a member probably is, until they have a club name or have answered."""
     # This comes with every /elo, so one query settles the usual cases.
     if not await reader.connection.scalar(
@@ -93,7 +94,7 @@ def _closest(guests: Sequence[Player], names: Sequence[str]) -> list[Player]:
     return list({guest for guest, likeness in found if likeness == best})
 
 
-async def entries_like(reader: LedgerReader, text: str) -> tuple[list[Player], bool]:
+async def guests_like(reader: LedgerReader, text: str) -> tuple[list[Player], bool]:
     """The guests whom a name may mean, and whether it is the first one's own."""
     directory, name = Directory(await known_players(reader)), Name(one_line(text, NAME_LENGTH))
     exact = await asyncio.to_thread(directory.exact, name)
@@ -108,49 +109,47 @@ async def entries_like(reader: LedgerReader, text: str) -> tuple[list[Player], b
     raise KibitzError(f"The roster has nobody called “{name.text}”. Pick a name from the list.")
 
 
-async def claim(change: Change, member: Member, player_id: int | None) -> Player | None:
-    """With no player, the member is offered none again. Returns the entry claimed."""
-    entry = None
-    if player_id is not None:
-        entry = await _free_entry(change, player_id)
-        if (own := await change.find(member)) and await change.have_met(own.id, entry.id):
-            raise KibitzError(f"You have played against {entry.name}. Ask an organiser.")
+async def claim(change: Change, member: Member, player_id: int) -> Player:
+    """Returns the guest claimed. An organiser's own claim is approved at once."""
+    if not (found := await change.players(players.c.id == player_id, *_IS_FREE)):
+        raise KibitzError("That entry is no longer free. If it is yours, ask an organiser.")
+    [guest] = found
+    if (own := await change.find(member)) and await change.have_met(own.id, guest.id):
+        raise KibitzError(f"You have played against {guest.name}. Ask an organiser.")
+    await _note_answer(change, member, guest.id)
+    if member.is_organiser:
+        await approve(change, [(member.id, guest.id)])
+    return guest
+
+
+async def claim_nobody(change: Change, member: Member) -> None:
+    """The member is offered no guest again."""
+    await _note_answer(change, member, None)
+
+
+async def _note_answer(change: Change, member: Member, player_id: int | None) -> None:
     row = {"server_id": change.server_id, "user_id": member.id, "player_id": player_id}
     await upsert(
         change.connection, claims, [row | {"name": member.name}], update=("player_id", "name")
     )
-    return entry
-
-
-async def _free_entry(reader: LedgerReader, player_id: int) -> Player:
-    if found := await reader.players(players.c.id == player_id, *_IS_FREE):
-        return found[0]
-    raise KibitzError("That entry is no longer free. If it is yours, ask an organiser.")
 
 
 async def open_claims(reader: LedgerReader) -> list[LikelyClaim]:
     query = claims.select().where(reader.own(claims)).order_by(claims.c.name, claims.c.user_id)
     rows = (await reader.connection.execute(query)).all()
     claimed = players.c.id.in_(sa.select(claims.c.player_id).where(reader.own(claims)))
-    entries = {entry.id: entry for entry in await reader.players(claimed, *_IS_FREE)}
+    guests = {guest.id: guest for guest in await reader.players(claimed, *_IS_FREE)}
     return [
-        LikelyClaim(Member(row.user_id, row.name), entries[row.player_id], is_claimed=True)
+        LikelyClaim(Member(row.user_id, row.name), guests[row.player_id], is_claimed=True)
         for row in rows
-        if row.player_id in entries
+        if row.player_id in guests
     ]
 
 
 async def note_links(change: Change, linked: Collection[tuple[Member, str]]) -> None:
     """An import has met these members' unproven accounts, and has not taken their word."""
-    rows = [
-        {
-            "server_id": change.server_id,
-            "user_id": member.id,
-            "account": account,
-            "name": member.name,
-        }
-        for member, account in linked
-    ]
+    own = {"server_id": change.server_id}
+    rows = [own | {"user_id": who.id, "account": each, "name": who.name} for who, each in linked]
     await upsert(change.connection, link_claims, rows, update=("name",))
 
 
@@ -163,9 +162,8 @@ async def open_link_claims(reader: LedgerReader) -> list[LikelyClaim]:
         link_claims.c.account.in_(linked_by(link_claims.c.user_id)),
         ~is_proven,
     )
-    rows = (
-        await reader.connection.execute(query.order_by(*link_claims.c["name", "user_id"]))
-    ).all()
+    query = query.order_by(*link_claims.c["name", "user_id"])
+    rows = (await reader.connection.execute(query)).all()
     has_one = (players.c.handles.is_not(None), players.c.merged_into.is_(None))
     holders: dict[str, list[Player]] = {}
     for player in await reader.players(*has_one) if rows else ():
@@ -173,19 +171,19 @@ async def open_link_claims(reader: LedgerReader) -> list[LikelyClaim]:
             holders.setdefault(handle, []).append(player)
     found = []
     for row in rows:
-        member, entries = Member(row.user_id, row.name), holders.get(row.account, [])
-        if not entries:
+        member, guests = Member(row.user_id, row.name), holders.get(row.account, [])
+        if not guests:
             found.append(LikelyClaim(member, None, True, row.account))
-        elif not any(entry.user_id for entry in entries):
-            found += [LikelyClaim(member, entry, True, row.account) for entry in entries]
+        elif not any(guest.user_id for guest in guests):
+            found += [LikelyClaim(member, guest, True, row.account) for guest in guests]
     return found
 
 
 async def claims_to_settle(reader: LedgerReader) -> list[LikelyClaim]:
     """The open claims, then the members who have a guest's very name and have not answered."""
     found = await open_claims(reader)
-    claimed = {pairing.key for pairing in found}
-    found += [pairing for pairing in await open_link_claims(reader) if pairing.key not in claimed]
+    claimed = {each.key for each in found}
+    found += [each for each in await open_link_claims(reader) if each.key not in claimed]
     answered = sa.select(claims.c.user_id).where(reader.own(claims))
     members = await reader.players(players.c.user_id.not_in(answered), ~players.c.on_roster)
     guests = {spelling_key(g.name): g for g in await reader.players(*_IS_FREE, _IS_KNOWN)}
@@ -193,41 +191,50 @@ async def claims_to_settle(reader: LedgerReader) -> list[LikelyClaim]:
         twin = guests.get(spelling_key(player.name))
         if player.user_id and twin and not await reader.have_met(player.id, twin.id):
             found.append(LikelyClaim(Member(player.user_id, player.name), twin, is_claimed=False))
-    return list({pairing.key: pairing for pairing in reversed(found)}.values())[::-1]
+    return list({each.key: each for each in reversed(found)}.values())[::-1]
 
 
-async def approve(change: Change, keys: Collection[tuple[int, int | str]]) -> list[LikelyClaim]:
-    """Each is a pairing's key, as it was shown. Those no longer open are left."""
+async def routine_among(reader: LedgerReader, keys: Collection[ClaimKey]) -> set[ClaimKey]:
+    waiting = await claims_to_settle(reader)
+    return {each.key for each in waiting if each.is_routine(reader.settings)}.intersection(keys)
+
+
+def lapsed(waiting: Sequence[LikelyClaim], approved: Sequence[LikelyClaim]) -> list[LikelyClaim]:
+    """The claims to guests whom other members have turned out to be."""
+    taken = [each.guest for each in approved]
+    return [each for each in waiting if each.guest in taken and each not in approved]
+
+
+async def approve(change: Change, keys: Collection[ClaimKey]) -> list[LikelyClaim]:
+    """Each is a claim's key, as it was shown. Those no longer open are left."""
     chosen = await _still_open(change, keys)
-    wanted = [pairing.key[1] for pairing in chosen]
+    wanted = [each.key[1] for each in chosen]
     if twice := next((each for each in chosen if wanted.count(each.key[1]) > 1), None):
-        name = twice.entry.name if twice.entry else twice.account
+        name = twice.guest.name if twice.guest else twice.account
         raise KibitzError(f"Two members cannot both be {name}. Choose one of them.")
-    for pairing in chosen:
-        member = await change.find(pairing.member) or await change.enrol(pairing.member)
-        if pairing.entry:
-            await merge_players(change, pairing.entry, member, is_club_name=True)
+    for each in chosen:
+        member = await change.find(each.member) or await change.enrol(each.member)
+        if each.guest:
+            await merge_players(change, each.guest, member, is_club_name=True)
         else:
-            handles = with_handles(member, [pairing.account or ""])
+            handles = with_handles(member, [each.account or ""])
             await change.update(players, {member.id: {"handles": handles}})
     return chosen
 
 
-async def reject(change: Change, keys: Collection[tuple[int, int | str]]) -> list[LikelyClaim]:
+async def reject(change: Change, keys: Collection[ClaimKey]) -> list[LikelyClaim]:
     chosen = await _still_open(change, keys)
-    for pairing in chosen:
-        if not pairing.account:
-            await claim(change, pairing.member, None)
-        names = pairing.entry.handles if pairing.entry else [pairing.account or ""]
-        own = link_claims.update().filter_by(server_id=change.server_id, user_id=pairing.member.id)
+    for each in chosen:
+        if not each.account:
+            await claim_nobody(change, each.member)
+        names = each.guest.handles if each.guest else [each.account or ""]
+        own = link_claims.update().filter_by(server_id=change.server_id, user_id=each.member.id)
         rejected = own.where(link_claims.c.account.in_(names)).values(is_rejected=True)
         await change.connection.execute(rejected)
     return chosen
 
 
-async def _still_open(
-    reader: LedgerReader, keys: Collection[tuple[int, int | str]]
-) -> list[LikelyClaim]:
-    if found := [pairing for pairing in await claims_to_settle(reader) if pairing.key in keys]:
+async def _still_open(reader: LedgerReader, keys: Collection[ClaimKey]) -> list[LikelyClaim]:
+    if found := [each for each in await claims_to_settle(reader) if each.key in keys]:
         return found
     raise KibitzError("That has been settled already. See /club claims.")
