@@ -7,7 +7,7 @@ from dataclasses import replace
 import discord
 
 from bot.club.ledger.since import latest_change
-from bot.club.results.news import BoardNews, Notice, notices
+from bot.club.results.notices import BoardNews, Notice, notices
 from bot.club.values import State
 from bot.errors import KibitzError
 from cogs.common import routes
