@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from bot.club.boards import lookup
 from bot.club.boards.checks import require_one_result, require_sound
-from bot.club.boards.open_boards import open_board, open_by_pair
+from bot.club.ledger.open_boards import open_board, open_by_pair
 from bot.club.ledger.reader import games_of
 from bot.club.values import LIVE
 from bot.storage.database import batches

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
-from bot.club.boards.open_boards import PairedBoard
+from bot.club.ledger.open_boards import PairedBoard
 from bot.club.ledger.reader import LedgerReader, live_between
 from bot.club.values import LIVE, EventState, Result, State
 from bot.errors import KibitzError

@@ -9,9 +9,9 @@ import sqlalchemy as sa
 from pydantic import PlainSerializer, PlainValidator
 
 from bot.club.boards import lookup
-from bot.club.boards.open_boards import PairedBoard, open_board
 from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger.change import Change
+from bot.club.ledger.open_boards import PairedBoard, open_board
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import latest_change
 from bot.club.ratings.careers import load_rows, start_of
