@@ -10,6 +10,8 @@ import aiohttp
 from bot.accounts.proof import Proofs
 from bot.accounts.store import AccountStore
 from bot.analysis import Effort
+from bot.club.boards.links import BoardLinks
+from bot.club.boards.lookup import ServerBoards
 from bot.club.ledger.ledger import Ledger
 from bot.club.results.linked_games import LinkedGames
 from bot.club.results.reports import ResultReports
@@ -119,7 +121,7 @@ class Services:
         self.finder, self.engines = finder, engines
         self.processes, self.idle_time = Processes(), IdleTime()
         self.drafts, self.accounts = DraftStore(database), AccountStore(database)
-        self.ledger = Ledger(database, self.processes)
+        self.ledger = Ledger(database, self.processes, ServerBoards, BoardLinks)
         self.erasing = Turns()  # a member's is held while they are erased
 
         self.review = self._review(analyser)

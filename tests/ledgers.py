@@ -1,5 +1,7 @@
 """A whole ledger, as `Services` builds it, and the shortest way to get a game into one."""
 
+from bot.club.boards.links import BoardLinks
+from bot.club.boards.lookup import ServerBoards
 from bot.club.ledger.ledger import Ledger
 from bot.club.results.reports import ResultReports
 from bot.runtime.processes import Processes, in_thread
@@ -12,7 +14,7 @@ class InThreads(Processes):
 
 
 def ledger_of(database):
-    return Ledger(database, InThreads())
+    return Ledger(database, InThreads(), ServerBoards, BoardLinks)
 
 
 async def report_new_game(ledger, server, reporter, game):

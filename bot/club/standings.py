@@ -8,33 +8,16 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from bot.club.ledger.reader import IS_ENTERED, LedgerReader
+from bot.club.ledger.reader import LedgerReader
 from bot.club.ratings.careers import load_rows, start_of
 from bot.club.ratings.elo import PROVISIONAL_GAMES, rate
 from bot.club.ratings.packed import PackedCareer, steps_before, unpack_steps
 from bot.club.ratings.replay import Career
 from bot.club.settings import MAIN_POOL
-from bot.club.values import EntryState, EventState, Person, Player, Result
-from bot.storage.tables import entrants, players, results, standings, tournaments
+from bot.club.values import Person, Player, Result
+from bot.storage.tables import players, results, standings
 
 _RECENT_GAMES = 5
-_IS_KNOWN = sa.or_(
-    *(column.is_not(None) for column in players.c["user_id", "start_rating", "merged_into"]),
-    players.c.on_roster,
-    players.c.erased,
-    # A restored backup has JSON's null in place of SQL's.
-    sa.cast(players.c.pool_starts, sa.Text).startswith("{"),
-    *(
-        sa.exists().where(side == players.c.id, IS_ENTERED)
-        for side in results.c["first_id", "second_id"]
-    ),
-    sa.exists().where(
-        entrants.c.player_id == players.c.id,
-        entrants.c.state != EntryState.REMOVED.value,
-        tournaments.c.id == entrants.c.tournament_id,
-        tournaments.c.state != EventState.UNDONE.value,
-    ),
-)
 
 
 @dataclass(frozen=True)
@@ -210,5 +193,4 @@ async def _career(reader: LedgerReader, person: Person, pool: str) -> tuple[Play
 
 
 async def known_players(reader: LedgerReader) -> list[Player]:
-    """Everyone but guests who came only with entries that were undone, such as a mistyped name."""
-    return await reader.players(_IS_KNOWN)
+    return await reader.players(reader.is_known)

@@ -50,7 +50,7 @@ async def tell_players(interaction: Interaction) -> None:
 def _reply(notice: Notice, actor_id: int, as_of: int) -> Reply:
     shown = embed("About your games", f"By <@{actor_id}>.", colour=AMBER)
     add_field(shown, "Changed", map(result_line, notice.changed))
-    if casual := list(map(result_line, notice.unseated)):
+    if casual := list(map(result_line, notice.made_casual)):
         advice = "Its board is open again. If it was that game, report it under **My game**."
         add_field(shown, "Called a casual game, so it gives no tournament point", [*casual, advice])
     add_field(shown, "Entered, and counting", map(result_line, notice.counted))
@@ -63,14 +63,10 @@ def _reply(notice: Notice, actor_id: int, as_of: int) -> Reply:
 
 
 def _board_line(board: BoardNews) -> str:
-    winner = {"+-": board.white, "-+": board.black}.get(board.marks or "")
-    said = (
-        f"{named(winner)} wins by forfeit"
-        if winner
-        else "both forfeit"
-        if board.marks
-        else "no forfeit"
-    )
+    said = "both forfeit" if board.absent else "no forfeit"
+    if len(board.absent) == 1:
+        winner = board.black if board.white.id in board.absent else board.white
+        said = f"{named(winner)} wins by forfeit"
     return f"{plain(board.label)}, {named(board.white)} v {named(board.black)}: {said}"
 
 

@@ -22,7 +22,7 @@ async def require_one_result(reader: LedgerReader, board_ids: Sequence[int]) -> 
     )
     for board_id, result_id in await reader.connection.execute(query):
         raise KibitzError(
-            f"{await lookup.label_of(reader, board_id)} would have two results, one of them "
+            f"{await reader.boards.label_of(board_id)} would have two results, one of them "
             f"#{result_id}. Clear its present one with /tournament result first."
         )
 
@@ -41,8 +41,8 @@ async def require_sound(reader: LedgerReader, tournament_id: int) -> None:
         raise KibitzError(f"{event.name} has a published round. Take that back first.")
 
     own = sa.select(boards.c.id).where(boards.c.tournament_id == tournament_id)
-    seated = sa.select(results.c.board_id).where(results.c.board_id.in_(own), lookup.STANDS)
-    played = set(await reader.connection.scalars(seated))
+    standing = sa.select(results.c.board_id).where(results.c.board_id.in_(own), lookup.STANDS)
+    played = set(await reader.connection.scalars(standing))
     playing = {row.id for row in people.values() if row.state == EntryState.PLAYING}
     places = Counter[tuple[int, int]]()
     for board in all_boards:
@@ -54,7 +54,7 @@ async def require_sound(reader: LedgerReader, tournament_id: int) -> None:
         is_forfeited = board.marks and board.black_id and sides <= playing
         if board.id in played or (is_forfeited and board.is_listed and not is_undone):
             raise KibitzError(
-                f"{await lookup.label_of(reader, board.id)} has a result, so it stays as it was "
+                f"{await reader.boards.label_of(board.id)} has a result, so it stays as it was "
                 "published. Clear that with /tournament result first."
             )
     if is_undone:

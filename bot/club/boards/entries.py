@@ -29,9 +29,9 @@ _ENTRIES = (
 
 async def hand_over(change: Change, guest: Player, target: Player) -> None:
     """Where both have entered, an entry that was never paired gives way to the other."""
-    for seat in await lookup.boards_between(change, guest.id, target.id):
+    for board in await change.boards.between(guest.id, target.id):
         raise KibitzError(
-            f"{guest.name} and {target.name} are paired with each other: {seat.label}. If they are "
+            f"{guest.name} and {target.name} are paired with each other: {board.label}. If they are "
             "one person, change that with /tournament board or take-back first."
         )
     query = _ENTRIES.where(entrants.c.player_id.in_((guest.id, target.id)))
@@ -69,7 +69,6 @@ async def withdraw_everywhere(
 
 
 async def keep_scores(change: Change, player_id: int) -> None:
-    """Before a player's results are deleted, so that their opponents keep their points."""
     query = (
         sa.select(boards.c.id, results.c.score, results.c.first_id == entrants.c.player_id)
         .select_from(results)

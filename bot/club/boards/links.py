@@ -4,20 +4,18 @@ A result names its board. So a board is open again once its result is voided, un
 """
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.boards import lookup
+from bot.club.boards import entries, lookup
 from bot.club.boards.checks import require_one_result, require_sound
+from bot.club.ledger.change import Change
 from bot.club.ledger.open_boards import open_board, open_by_pair
 from bot.club.ledger.reader import games_of
-from bot.club.values import LIVE
+from bot.club.values import LIVE, Player
 from bot.storage.database import batches
-from bot.storage.tables import TOURNAMENT_TABLES, boards, entrants, results, tournaments
-
-if TYPE_CHECKING:
-    from bot.club.ledger.change import Change
+from bot.storage.tables import TOURNAMENT_TABLES, boards, entrants, results, servers, tournaments
 
 _DECIDING = frozenset({"first_id", "second_id", "day", "pool"})  # which board a result fits
 _SIDES = ("first_id", "second_id")
@@ -25,9 +23,11 @@ _FEW_PLAYERS = 100
 
 
 class BoardLinks:
-    def __init__(self, change: "Change") -> None:
+    """The `Hook` of one change."""
+
+    def __init__(self, change: Change) -> None:
         self._change = change
-        self.takes_results = True  # false while another event's games are entered
+        self.takes_results = True
         self._forget()
 
     def _forget(self) -> None:
@@ -37,8 +37,9 @@ class BoardLinks:
         self._tournaments: set[int] = set()  # whose own rows were edited
         self._handed_over: list[tuple[int, int, int]] = []  # an entrant, from a player, to another
         self._repooled: list[tuple[int, str, str]] = []  # a tournament, from a pool, to another
+        self._has_new_podiums = False  # they name the best of each public tag
 
-    def note_entry(self, result_id: int, row: Mapping[str, Any]) -> None:
+    def note_result(self, result_id: int, row: Mapping[str, Any]) -> None:
         if row.get("board_id"):
             self._boards.add(row["board_id"])
         elif row.get("board_id") is None and row["state"] in LIVE:
@@ -50,18 +51,22 @@ class BoardLinks:
             self._boards.update(filter(None, (row["board_id"], after.get("board_id"))))
             may_fit = row["state"] not in LIVE or not _DECIDING.isdisjoint(after)
             if may_fit and "board_id" not in after:
-                self.note_entry(row["id"], {**row, **after})
+                self.note_result(row["id"], {**row, **after})
+        elif table is servers:
+            self._has_new_podiums |= "public_tags" in after
         elif table in TOURNAMENT_TABLES:
             self._tournaments.add(row.get("tournament_id", row["id"]))
             if table is boards:
                 self._boards.add(row["id"])
+                if "marks" in after and row["black_id"]:
+                    self._change.consent.note_forfeit(row["id"])
             elif table is tournaments and "pool" in after:
                 self._repooled.append((row["id"], row["pool"], after["pool"]))
             elif table is entrants and "player_id" in after:
                 self._handed_over.append((row["id"], row["player_id"], after["player_id"]))
 
     async def settle(self) -> None:
-        if not (self._unplaced or self._boards or self._tournaments):
+        if not (self._unplaced or self._boards or self._tournaments or self._has_new_podiums):
             return
         change = self._change
         for handed_over in self._handed_over:
@@ -73,13 +78,14 @@ class BoardLinks:
             await require_sound(change, tournament_id)
         await self._release_misfits()
         if self._unplaced and self.takes_results:
-            await self._seat()
+            await self._fill_open_boards()
         for some in batches(sorted(self._boards)):
             await require_one_result(change, some)
             owners = sa.select(boards.c.tournament_id).where(boards.c.id.in_(some))
             self._tournaments.update(await change.connection.scalars(owners))
-        if self._tournaments:
-            touched = tournaments.update().where(tournaments.c.id.in_(self._tournaments))
+        if self._tournaments or self._has_new_podiums:
+            edited = sa.true() if self._has_new_podiums else tournaments.c.id.in_(self._tournaments)
+            touched = tournaments.update().where(change.own(tournaments), edited)
             await change.connection.execute(touched.values(revision=tournaments.c.revision + 1))
         self._forget()
 
@@ -111,33 +117,40 @@ class BoardLinks:
         """A result leaves a board that is gone, or that is between other players."""
         change = self._change
         for some in batches(sorted(self._boards)):
-            pairs = {
-                s.board_id: s.pair
-                for s in await lookup.paired_boards(change, boards.c.id.in_(some))
-            }
-            seated = results.select().where(results.c.board_id.in_(some), lookup.STANDS)
-            for row in (await change.connection.execute(seated)).mappings().all():
+            paired = await lookup.paired_boards(change, boards.c.id.in_(some))
+            pairs = {board.board_id: board.pair for board in paired}
+            standing = results.select().where(results.c.board_id.in_(some), lookup.STANDS)
+            for row in (await change.connection.execute(standing)).mappings().all():
                 if pairs.get(row["board_id"]) != frozenset(row[side] for side in _SIDES):
                     await change.update(results, {row["id"]: {"board_id": None}})
-                    self.note_entry(row["id"], {**row, "board_id": None})
+                    self.note_result(row["id"], {**row, "board_id": None})
 
-    async def _seat(self) -> None:
-        change, seated = self._change, dict[int, dict[str, int]]()
+    async def _fill_open_boards(self) -> None:
+        change, filled = self._change, dict[int, dict[str, int]]()
         is_few = len(self._players) < _FEW_PLAYERS
         theirs = lookup.WHITE.c.player_id.in_(self._players) if is_few else sa.true()
         by_pair = open_by_pair(await lookup.paired_boards(change, lookup.IS_OPEN, theirs))
         if not by_pair:
             return
-        earliest = min(seat.day for seats in by_pair.values() for seat in seats)
+        earliest = min(board.day for own in by_pair.values() for board in own)
         free = sa.select(*results.c["id", "first_id", "second_id", "day", "pool"]).where(
             (results.c.board_id + 0).is_(None), lookup.STANDS, results.c.day >= earliest
         )
         async for some in change.transaction.slices(sorted(set(self._unplaced))):
             query = free.where(results.c.id.in_(some)).order_by(results.c.id)
             for result_id, first, second, day, pool in await change.connection.execute(query):
-                seats = by_pair.get(frozenset((first, second)), [])
-                later = (seat for seat in seats if seat.last_result_id < result_id)
-                if seat := open_board(later, day, pool, first):
-                    seats.remove(seat)
-                    seated[result_id] = {"board_id": seat.board_id}
-        await change.update(results, seated)
+                candidates = by_pair.get(frozenset((first, second)), [])
+                later = (board for board in candidates if board.last_result_id < result_id)
+                if board := open_board(later, day, pool, first):
+                    candidates.remove(board)
+                    filled[result_id] = {"board_id": board.board_id}
+        await change.update(results, filled)
+
+    async def hand_over(self, guest: Player, target: Player) -> None:
+        await entries.hand_over(self._change, guest, target)
+
+    async def keep_scores(self, player_id: int) -> None:
+        await entries.keep_scores(self._change, player_id)
+
+    async def withdraw(self, player: Player) -> None:
+        await entries.withdraw_everywhere(self._change, player)

@@ -1,18 +1,29 @@
 """Reading tournament boards as the ledger sees them: who is to play whom, and with what result."""
 
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
+from bot.accounts.store import IS_ITS_GAME
+from bot.club.boards.history import described_part
 from bot.club.ledger.open_boards import PairedBoard
-from bot.club.ledger.reader import LedgerReader, live_between
-from bot.club.values import LIVE, EventState, Result, State
-from bot.errors import KibitzError
-from bot.storage.tables import boards, edits, entrants, results, rounds, tournaments
+from bot.club.ledger.reader import LedgerReader
+from bot.club.results.reporting import require_unrecorded as require_unrecorded
+from bot.club.values import LIVE, PLAYED, EntryState, EventState, State
+from bot.storage.tables import (
+    TOURNAMENT_TABLES,
+    boards,
+    edits,
+    entrants,
+    players,
+    results,
+    rounds,
+    tournaments,
+)
 
-_MOST_A_DAY = 100  # games of one pair
 WHITE, BLACK = entrants.alias("white"), entrants.alias("black")
 # As an expression, so that SQLite finds a result by its board and not among all of its state.
 _STATE: sa.ColumnElement[str] = results.c.state + ""
@@ -30,7 +41,7 @@ _GAMES = (
     .join(BLACK, boards.c.black_id == BLACK.c.id)
     .outerjoin(results, (results.c.board_id == boards.c.id) & STANDS)
 )
-_SEATS = (
+_PAIRED = (
     sa.select(
         *(boards.c.id, WHITE.c.player_id, BLACK.c.player_id, tournaments.c.pool),
         *(rounds.c.day, rounds.c.last_result_id, *_IN_WORDS, IS_OPEN, results.c.id),
@@ -56,6 +67,12 @@ IS_RUNNING = (tournaments.c.state == EventState.OPEN.value) & sa.or_(
         ~sa.exists().where(results.c.board_id == boards.c.id, _STATE.in_([State.COUNTED.value])),
     ),
 )
+_LATER = rounds.alias("later")
+_HAS_A_LATER_ROUND = sa.exists().where(
+    _LATER.c.tournament_id == rounds.c.tournament_id,
+    _LATER.c.number > rounds.c.number,
+    _LATER.c.is_published,
+)
 
 
 def _label(name: str, round_number: int, number: int) -> str:
@@ -66,12 +83,12 @@ async def paired_boards(
     reader: LedgerReader, *conditions: sa.ColumnElement[bool]
 ) -> list[PairedBoard]:
     """A board that has two results, which no change may leave behind, comes twice."""
-    rows = await reader.connection.execute(_SEATS.where(reader.own(tournaments), *conditions))
+    rows = await reader.connection.execute(_PAIRED.where(reader.own(tournaments), *conditions))
     zone, today = ZoneInfo(reader.settings.timezone), reader.settings.today.toordinal()
-    return [_seat(row, zone, today) for row in rows]
+    return [_paired(row, zone, today) for row in rows]
 
 
-def _seat(row: Any, zone: ZoneInfo, today: int) -> PairedBoard:
+def _paired(row: Any, zone: ZoneInfo, today: int) -> PairedBoard:
     # An evening's results may be typed in after midnight, or on the next morning.
     is_dated = row.is_dated or (not row.round_days and row.day == today - 1)
     entered_on = None
@@ -81,58 +98,69 @@ def _seat(row: Any, zone: ZoneInfo, today: int) -> PairedBoard:
     return PairedBoard._make((*row[:6], label, is_open, *row[10:12], bool(is_dated), entered_on))
 
 
-async def boards_between(reader: LedgerReader, one: int, other: int) -> list[PairedBoard]:
-    return await paired_boards(
-        reader, *(side.c.player_id.in_((one, other)) for side in (WHITE, BLACK))
-    )
-
-
 async def paired_board(reader: LedgerReader, board_id: int) -> PairedBoard:
     return (await paired_boards(reader, boards.c.id == board_id))[0]
 
 
-async def require_unrecorded(reader: LedgerReader, seat: PairedBoard, white_score: float) -> None:
-    """A round that is published after it was played may have games that were reported then."""
-    if not (seat.is_dated and seat.day < reader.settings.today.toordinal()):
-        return
-    before = (results.c.day == seat.day, results.c.id <= seat.last_result_id)
-    alike = (live_between(seat.white, seat.black), results.c.board_id.is_(None), *before)
-    for result in await reader.results(*alike, limit=_MOST_A_DAY):
-        if result.as_stored(seat.white, white_score) == result.score:
-            raise KibitzError(
-                f"#{result.id}, {result.first.name} {result.score_text} {result.second.name}, is "
-                "recorded on this round's date already. If it is this game, an organiser puts it "
-                f"on its board with /tournament result recorded:{result.id}. If this is another "
-                "game, give its date: in /tournament result or /elo."
-            )
+class ServerBoards:
+    """The answers to what a ledger asks of its `Boards`."""
 
-
-async def result_on(reader: LedgerReader, board_id: int) -> int | None:
-    return next(
-        (seat.result_id for seat in await paired_boards(reader, boards.c.id == board_id)), None
+    tables: Sequence[sa.Table] = TOURNAMENT_TABLES
+    has_entered: sa.ColumnElement[bool] = sa.exists().where(
+        entrants.c.player_id == players.c.id,
+        entrants.c.state != EntryState.REMOVED.value,
+        tournaments.c.id == entrants.c.tournament_id,
+        tournaments.c.state != EventState.UNDONE.value,
     )
+    # Publishing a round also numbers its players, which says less.
+    is_routine_edit = edits.c.subject == entrants.name
 
+    def __init__(self, reader: LedgerReader) -> None:
+        self._reader, self._connection = reader, reader.connection
 
-async def label_of(reader: LedgerReader, board_id: int) -> str:
-    query = sa.select(*_IN_WORDS).select_from(_GAMES).where(boards.c.id == board_id)
-    return _label(*(await reader.connection.execute(query.limit(1))).one())
+    def pools_in_use(self) -> sa.Select[str]:
+        is_open = tournaments.c.state == EventState.OPEN.value
+        return sa.select(tournaments.c.pool).where(self._reader.own(tournaments), is_open)
 
+    async def between(self, one: int, other: int) -> list[PairedBoard]:
+        sides = (side.c.player_id.in_((one, other)) for side in (WHITE, BLACK))
+        return await paired_boards(self._reader, *sides)
 
-async def day_off_its_board(reader: LedgerReader, result: Result) -> int:
-    """A report that only took its round's date goes back to the day that it was made."""
-    reported, taken = await _days_of_entry(reader, result)
-    return reported if result.played_on.toordinal() == taken else result.played_on.toordinal()
+    async def result_on(self, board_id: int) -> int | None:
+        found = await paired_boards(self._reader, boards.c.id == board_id)
+        return found[0].result_id if found else None
 
+    async def label_of(self, board_id: int) -> str:
+        query = sa.select(*_IN_WORDS).select_from(_GAMES).where(boards.c.id == board_id)
+        return _label(*(await self._connection.execute(query.limit(1))).one())
 
-async def day_on_its_board(reader: LedgerReader, result: Result) -> int:
-    reported, taken = await _days_of_entry(reader, result)
-    return taken if result.played_on.toordinal() == reported else result.played_on.toordinal()
+    async def relied_on(self, board_ids: Iterable[int | None]) -> set[int]:
+        if not (wanted := set(filter(None, board_ids))):
+            return set()
+        query = sa.select(boards.c.id, boards.c.tournament_id, _HAS_A_LATER_ROUND).join(rounds)
+        rows = (await self._connection.execute(query.where(boards.c.id.in_(wanted)))).all()
+        events = sa.select(tournaments.c.id).where(tournaments.c.id.in_({row[1] for row in rows}))
+        running = set(await self._connection.scalars(events.where(IS_RUNNING)))
+        return {id_ for id_, event_id, is_past in rows if is_past or event_id not in running}
 
+    async def was_watched(self, result_id: int) -> bool:
+        was_watched = sa.exists().where(results.c.id == result_id, IS_ITS_GAME)
+        return bool(await self._connection.scalar(sa.select(was_watched)))
 
-async def _days_of_entry(reader: LedgerReader, result: Result) -> tuple[int, int]:
-    """The day of its report, and the one that it took from its round, or else 0 twice."""
-    own = sa.select(edits.c.before, edits.c.after).filter_by(subject=results.name, row_id=result.id)
-    for before, after in await reader.connection.execute(own.order_by(edits.c.change_id).limit(1)):
-        if before.get("state") == State.WITHDRAWN and "day" in after:
-            return before["day"], after["day"]
-    return 0, 0
+    async def channels(self, board_ids: Iterable[int | None]) -> dict[int, int | None]:
+        query = sa.select(boards.c.id, tournaments.c.channel_id).join(tournaments)
+        return dict((await self._connection.execute(query.where(boards.c.id.in_(board_ids)))).all())
+
+    async def forfeits(self, board_ids: Collection[int]) -> list[tuple[PairedBoard, set[int]]]:
+        chosen = boards.c.id.in_(board_ids)
+        query = sa.select(boards.c.id, boards.c.marks).where(chosen)
+        marks: dict[int, str | None] = dict((await self._connection.execute(query)).all())
+        found = []
+        for board in await paired_boards(self._reader, chosen):
+            absent = {None: set(), "+-": {board.black}, "-+": {board.white}}
+            if (own := marks[board.board_id]) not in PLAYED.values():  # an erased game's score
+                found.append((board, absent.get(own, set(board.pair))))
+        return found
+
+    async def described(self, edit: Any, names: Mapping[int, str]) -> str:
+        return await described_part(self._reader, edit, names)

@@ -4,11 +4,10 @@ import logging
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 import sqlalchemy as sa
 
-from bot.club.boards.links import BoardLinks
 from bot.club.closed_seasons import Season, keep_k, keep_starts
 from bot.club.ledger.consent import Consent, Edit, alters
 from bot.club.ledger.reader import LedgerReader
@@ -17,11 +16,11 @@ from bot.club.players.doubles import Double
 from bot.club.players.names import club_name
 from bot.club.ratings.careers import Movement, Stale, everything, refresh
 from bot.club.settings import MAIN_POOL, UNRATED, pool_meant
-from bot.club.values import NAME_LENGTH, EventState, Guest, Member, Person, Player, State
+from bot.club.values import NAME_LENGTH, Guest, Member, Person, Player, State
 from bot.errors import KibitzError
 from bot.runtime.processes import Runner
 from bot.storage.database import StorageError, upsert
-from bot.storage.tables import changes, edits, now, players, results, servers, tournaments
+from bot.storage.tables import changes, edits, now, players, results, servers
 from bot.text import one_line
 
 _log = logging.getLogger(__name__)
@@ -32,6 +31,29 @@ Actor = Member | int | None
 RATING_COLUMNS = frozenset({"start_rating", "prior_games", "pool_starts"})  # of a player
 
 
+class Hook(Protocol):
+    """Hears of one change's edits, and keeps another feature's rows in step with them."""
+
+    takes_results: bool  # false while the games of another event are entered
+
+    def note_result(self, result_id: int, row: Mapping[str, Any]) -> None: ...
+
+    def note_edit(self, table: sa.Table, row: Mapping[Any, Any], after: Mapping[str, Any]) -> None:
+        """`row` is as it was. The settings come as a row of `servers`."""
+
+    async def settle(self) -> None:
+        """Before ratings are replayed. It may make edits of its own, or refuse the change."""
+
+    async def hand_over(self, guest: Player, target: Player) -> None:
+        """In a merge."""
+
+    async def keep_scores(self, player_id: int) -> None:
+        """Before a player's results are deleted, so that their opponents keep their points."""
+
+    async def withdraw(self, player: Player) -> None:
+        """Before they are erased."""
+
+
 class Change(LedgerReader):
     """One action on the ledger: kept whole or not at all, with who did it, and undoable as one."""
 
@@ -40,11 +62,18 @@ class Change(LedgerReader):
         reader: LedgerReader,
         action: str,
         actor: Actor,
+        hook_into: Callable[["Change"], Hook],
         run: Runner,
         require_room: Callable[[], None],
     ) -> None:
         """`run` takes long replays. `require_room` may refuse each partial commit."""
-        super().__init__(reader.connection, reader.server_id, reader.settings, reader.transaction)
+        super().__init__(
+            reader.connection,
+            reader.server_id,
+            reader.settings,
+            reader.boards_of,
+            reader.transaction,
+        )
         self.action, self._run = action, run
         self.actor_id = actor.id if isinstance(actor, Member) else actor
         self.consent = Consent(self, actor if isinstance(actor, Member) else None)
@@ -52,7 +81,7 @@ class Change(LedgerReader):
         self.moved: list[Movement] = []
         self.doubles: list[Double] = []  # games that a merge showed to be there twice
         self.seasons_merged_in: list[Season] = []  # closed ones, whose tables a merge changes
-        self._seating = BoardLinks(self)
+        self.hook = self._seating = hook_into(self)
         self._stale: dict[str, Stale] = {}
         self._everything_stale = self.is_partly_committed = False
         self._first_settings = reader.settings
@@ -104,7 +133,7 @@ class Change(LedgerReader):
             await self.consent.check_new_results(added)
             for result_id, row in added.items():
                 self._mark_stale({**row, "id": result_id})
-                self._seating.note_entry(result_id, row)
+                self.hook.note_result(result_id, row)
             entered: dict[int, _Edit] = {
                 result_id: (_NEVER_ENTERED, {key: row[key] for key in _NEVER_ENTERED})
                 for result_id, row in added.items()
@@ -126,7 +155,7 @@ class Change(LedgerReader):
         )
 
     async def update(self, table: sa.Table, wanted: Mapping[int, Mapping[str, Any]]) -> None:
-        """Set columns of results, players, seasons or a tournament's rows, by id."""
+        """Set columns of results, players, seasons or the hook's rows, by id."""
         async for batch in self.transaction.slices(sorted(wanted)):
             query = table.select().where(
                 table.c.server_id + 0 == self.server_id, table.c.id.in_(batch)
@@ -141,7 +170,7 @@ class Change(LedgerReader):
             made: dict[int, _Edit] = {}
             for row, after in edited:
                 made[row["id"]] = ({k: row[k] for k in after}, after)
-                self._seating.note_edit(table, row, after)
+                self.hook.note_edit(table, row, after)
                 if table is results:
                     self._mark_stale(dict(row))
                     self._mark_stale({**row, **after})
@@ -165,10 +194,8 @@ class Change(LedgerReader):
         if keys := [key for key in after if before[key] != after[key]]:
             edit = {k: before[k] for k in keys}, {k: after[k] for k in keys}
             await self._record(servers, {0: edit})
+            self.hook.note_edit(servers, before, edit[1])
             self._everything_stale |= "start_rating" in keys or "fixed_k" in keys
-        if "public_tags" in keys:  # podiums name them
-            events = tournaments.update().where(self.own(tournaments))
-            await self.connection.execute(events.values(revision=tournaments.c.revision + 1))
 
     async def add_pool(self, name: str) -> None:
         pools = self.settings.pools
@@ -178,12 +205,7 @@ class Change(LedgerReader):
         pool = self.settings.pool(name)
         if pool == MAIN_POOL or await self.results(results.c.pool == pool, limit=1):
             raise KibitzError("Only an added pool that has never had a game can be removed.")
-        in_use = sa.exists().where(
-            self.own(tournaments),
-            tournaments.c.pool == pool,
-            tournaments.c.state == EventState.OPEN.value,
-        )
-        if await self.connection.scalar(sa.select(in_use)):
+        if pool in set(await self.connection.scalars(self.boards.pools_in_use())):
             raise KibitzError("A tournament is rated in that pool. See /tournament edit.")
         pins = {key: pin for key, pin in self.settings.pins.items() if key != pool}
         await self.configure(
@@ -222,7 +244,7 @@ class Change(LedgerReader):
 
     async def finish(self) -> None:
         """Bring tournament boards and ratings up to date with the edits so far."""
-        await self._seating.settle()
+        await self.hook.settle()
         if self._everything_stale:
             self._stale = await everything(self.connection, self.server_id)
         for pool, stale in self._stale.items():

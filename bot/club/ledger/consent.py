@@ -3,18 +3,17 @@
 Others rely on a result once a later round is published, its event is over or its season is closed.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.boards import lookup
 from bot.club.closed_seasons import Season, closed_season_at, closed_seasons
 from bot.club.ledger.reader import LedgerReader
 from bot.club.values import DAYS_A_ROUND, Member, Result, State
 from bot.errors import KibitzError
-from bot.storage.tables import boards, players, results, rounds, tournaments
+from bot.storage.tables import players, results
 
 SIDES = frozenset({"first_id", "second_id"})
 WHAT_WAS_PLAYED = SIDES | {"score", "day", "pool"}
@@ -27,12 +26,6 @@ _TURNED_DOWN = (
     (State.DISPUTED, State.WITHDRAWN),
 )
 
-_LATER = rounds.alias("later")
-_HAS_A_LATER_ROUND = sa.exists().where(
-    _LATER.c.tournament_id == rounds.c.tournament_id,
-    _LATER.c.number > rounds.c.number,
-    _LATER.c.is_published,
-)
 Edit = tuple[Mapping[Any, Any], Mapping[str, Any]]  # a row as it is, and the columns that change
 
 
@@ -42,7 +35,7 @@ class News:
 
     changed: dict[int, set[int]] = field(default_factory=dict)  # who played it before, by result
     counted: list[int] = field(default_factory=list)  # results that count on another's word
-    unseated: set[int] = field(default_factory=set)  # of the changed: taken off their boards
+    made_casual: set[int] = field(default_factory=set)  # of the changed: taken off their boards
     boards: set[int] = field(default_factory=set)  # whose forfeits were given or taken
 
     def __bool__(self) -> bool:
@@ -60,19 +53,7 @@ async def is_relied_on(reader: LedgerReader, result: Result) -> bool:
     if result.state is not State.COUNTED:
         return False
     in_a_season = await closed_season_at(reader, result.played_on.toordinal(), result.id)
-    return bool(in_a_season or await _boards_relied_on(reader, [result.board_id]))
-
-
-async def _boards_relied_on(reader: LedgerReader, ids: Collection[int | None]) -> set[int]:
-    if not (wanted := set(filter(None, ids))):
-        return set()
-    query = sa.select(boards.c.id, boards.c.tournament_id, _HAS_A_LATER_ROUND).join(rounds)
-    rows = (await reader.connection.execute(query.where(boards.c.id.in_(wanted)))).all()
-    own = tournaments.c.id.in_({event_id for _, event_id, _ in rows})
-    running = set(
-        await reader.connection.scalars(sa.select(tournaments.c.id).where(own, lookup.IS_RUNNING))
-    )
-    return {id_ for id_, event_id, is_past in rows if is_past or event_id not in running}
+    return bool(in_a_season or await reader.boards.relied_on([result.board_id]))
 
 
 class Consent:
@@ -88,6 +69,10 @@ class Consent:
     def note_agreement(self) -> None:
         """Both players want what follows."""
         self.is_one_members_word = False
+
+    def note_forfeit(self, board_id: int) -> None:
+        """One was given or taken there."""
+        self._news.boards.add(board_id)
 
     @property
     def news(self) -> News:
@@ -109,17 +94,12 @@ class Consent:
         """Call this before they are written, as they may reopen an event."""
         if table is results:
             await self._check_results([e for e in edits if e[0]["id"] not in self._entered])
-        elif table is boards:
-            marked = (row["id"] for row, after in edits if "marks" in after and row["black_id"])
-            self._news.boards.update(marked)
         elif table is players:
             self._has_a_merge |= any("merged_into" in after for _, after in edits)
 
     async def _check_results(self, edits: Sequence[Edit]) -> None:
         altered = {row["id"]: row for row, after in edits if alters(row, after)}
-        settled = await _boards_relied_on(
-            self._reader, [row["board_id"] for row in altered.values()]
-        )
+        settled = await self._reader.boards.relied_on(row["board_id"] for row in altered.values())
         for row, after in edits:
             is_altered = row["id"] in altered
             if not (is_altered or after.get("state") == State.COUNTED):
@@ -140,7 +120,7 @@ class Consent:
             if is_relied or (is_unexpected and is_topical):
                 self._tell(news, row)
                 if row["board_id"] and after.get("board_id") == 0:
-                    news.unseated.add(row["id"])
+                    news.made_casual.add(row["id"])
 
     def _tell(self, news: News, row: Mapping[Any, Any]) -> None:
         if len(news.changed) < MOST_TOLD:

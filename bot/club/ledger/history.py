@@ -7,7 +7,6 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.boards.history import described_part
 from bot.club.dates import spelt_out
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import enters_a_result
@@ -15,7 +14,6 @@ from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.undo import undo as undo
 from bot.club.values import score_text
 from bot.storage.tables import (
-    TOURNAMENT_TABLES,
     changes,
     edits,
     players,
@@ -35,7 +33,6 @@ _ORGANISING = (
     Action.SEASON,
     Action.TOURNAMENT,
 )
-_EVENT_PARTS = [table.name for table in TOURNAMENT_TABLES]
 _WORDS = {
     "first_id": "first player",
     "second_id": "second player",
@@ -77,8 +74,7 @@ async def history(
     names, past = {player.id: player.name for player in await reader.players()}, []
     for row in (await reader.connection.execute(query)).all():
         own = (edits.c.change_id == row.id, *about)
-        # Publishing a round also numbers its players, which says less.
-        telling = edits.select().where(*own).order_by(edits.c.subject == "entrants")
+        telling = edits.select().where(*own).order_by(reader.boards.is_routine_edit)
         query = telling if row.action == Action.TOURNAMENT else edits.select().where(*own)
         first = await reader.connection.execute(query.limit(_EDITS_SHOWN))
         details = [await _described(reader, edit, names) for edit in first.all()]
@@ -89,8 +85,8 @@ async def history(
 
 
 async def _described(reader: LedgerReader, edit: Any, names: dict[int, str]) -> str:
-    if edit.subject in _EVENT_PARTS:
-        return await described_part(reader, edit, names)
+    if any(edit.subject == table.name for table in reader.boards.tables):
+        return await reader.boards.described(edit, names)
     subject = names[edit.row_id] if edit.subject == players.name else "Settings"
     if edit.subject == results.name:
         result = await reader.result(edit.row_id)

@@ -8,10 +8,12 @@ from contextlib import asynccontextmanager
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.club.boards.links import BoardLinks
+from bot.club.boards.lookup import ServerBoards
 from bot.club.ledger.actions import Action
-from bot.club.ledger.change import Actor, Change
+from bot.club.ledger.change import Actor, Change, Hook
 from bot.club.ledger.consent import News
-from bot.club.ledger.reader import LedgerReader
+from bot.club.ledger.reader import Boards, LedgerReader
 from bot.club.ledger.recovery import Unfinished, matches_checksum, unfinished_servers
 from bot.club.settings import ClubSettings
 from bot.runtime.processes import Processes, Turns, in_thread
@@ -22,9 +24,15 @@ _log = logging.getLogger(__name__)
 
 
 class Ledger:
-    def __init__(self, database: Database, processes: Processes | None = None) -> None:
-        self.database = database
-        self._processes = processes
+    def __init__(
+        self,
+        database: Database,
+        processes: Processes | None = None,
+        boards_of: Callable[[LedgerReader], Boards] = ServerBoards,
+        hook_into: Callable[[Change], Hook] = BoardLinks,
+    ) -> None:
+        self.database, self._processes = database, processes
+        self._boards_of, self._hook_into = boards_of, hook_into
         self._subscribers: list[Callable[[int], None]] = []
         self._gates = Turns()  # a server's changes happen one after another
         self._untold: dict[tuple[int, int], list[News]] = {}
@@ -51,7 +59,7 @@ class Ledger:
             async with self.database.snapshot() as connection:
                 if await matches_checksum(connection, server_id):
                     settings = await _settings(connection, server_id, lock=False)
-                    yield LedgerReader(connection, server_id, settings)
+                    yield LedgerReader(connection, server_id, settings, self._boards_of)
                     return
             since = time.monotonic()
             async with self._gates.of(server_id):
@@ -105,11 +113,11 @@ class Ledger:
             connection, has_moved = transaction.connection, False
             await upsert(connection, servers, [{"id": server_id, "settings": {}}])
             settings = await _settings(connection, server_id, lock=True)
-            reader = LedgerReader(connection, server_id, settings, transaction)
+            reader = LedgerReader(connection, server_id, settings, self._boards_of, transaction)
             if audit or not await matches_checksum(connection, server_id):
                 if unfinished := await Unfinished.left_in(connection, server_id):
                     _log.warning("Server %d: an unfinished change is taken back", server_id)
-                    await unfinished.take_back(transaction, server_id)
+                    await unfinished.take_back(reader)
                     reader.settings = ClubSettings.model_validate(unfinished.settings)
                 rebuilding = self._begin(reader, Action.REBUILD, None)
                 await rebuilding.rebuild()
@@ -120,7 +128,7 @@ class Ledger:
 
     def _begin(self, reader: LedgerReader, action: str, actor: Actor) -> Change:
         run = self._processes.charged_to(reader.server_id) if self._processes else in_thread
-        return Change(reader, action, actor, run, self.database.require_spare_room)
+        return Change(reader, action, actor, self._hook_into, run, self.database.require_spare_room)
 
 
 async def _settings(connection: AsyncConnection, server_id: int, *, lock: bool) -> ClubSettings:

@@ -43,21 +43,21 @@ OpenBoards = dict[frozenset[int | str], list[PairedBoard]]
 
 
 def open_board(
-    seats: Iterable[PairedBoard], day: int, pool: str | None, white: int | None
+    boards: Iterable[PairedBoard], day: int, pool: str | None, white: int | None
 ) -> PairedBoard | None:
     """Of one pair's boards: one with these colours, or else the first that was published."""
-    fitting = (s for s in seats if s.is_open and s.day <= day and pool in (None, s.pool))
-    return min(fitting, key=lambda seat: (seat.white != white, seat.board_id), default=None)
+    fitting = (b for b in boards if b.is_open and b.day <= day and pool in (None, b.pool))
+    return min(fitting, key=lambda board: (board.white != white, board.board_id), default=None)
 
 
 def open_by_pair(
-    seats: Iterable[PairedBoard], joined: Mapping[int, int | str] | None = None
+    boards: Iterable[PairedBoard], joined: Mapping[int, int | str] | None = None
 ) -> OpenBoards:
     """`joined` has whom some players turn out to be."""
     by_pair: OpenBoards = {}
     joined = joined or {}
-    for seat in seats:
-        if seat.is_open:
-            pair = frozenset(joined.get(own, own) for own in seat.pair)
-            by_pair.setdefault(pair, []).append(seat)
+    for board in boards:
+        if board.is_open:
+            pair = frozenset(joined.get(own, own) for own in board.pair)
+            by_pair.setdefault(pair, []).append(board)
     return by_pair

@@ -1,17 +1,20 @@
 """Reading one server's ledger."""
 
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
 from datetime import date
 from itertools import starmap
+from typing import Any, Protocol
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.club.ledger.open_boards import PairedBoard
 from bot.club.players.spelling import spelling_key
 from bot.club.settings import ClubSettings
 from bot.club.values import LIVE, WAITING, Guest, Person, Player, Result, State, name_key
 from bot.errors import KibitzError
-from bot.storage.tables import players, results
+from bot.storage.tables import players, results, seasons
 from bot.storage.transaction import Transaction
 from bot.text import one_line
 
@@ -20,6 +23,17 @@ IS_LIVE = results.c.state.in_([state.value for state in LIVE])
 IS_WAITING = results.c.state.in_([state.value for state in WAITING])
 AWAITS_RULING = IS_WAITING | (results.c.is_questioned & (results.c.state == State.COUNTED.value))
 IS_ENTERED = results.c.state != State.WITHDRAWN.value
+_IS_IN_THE_LEDGER = sa.or_(
+    *(column.is_not(None) for column in players.c["user_id", "start_rating", "merged_into"]),
+    players.c.on_roster,
+    players.c.erased,
+    # A restored backup has JSON's null in place of SQL's.
+    sa.cast(players.c.pool_starts, sa.Text).startswith("{"),
+    *(
+        sa.exists().where(side == players.c.id, IS_ENTERED)
+        for side in results.c["first_id", "second_id"]
+    ),
+)
 
 
 def games_of(*player_ids: int) -> sa.ColumnElement[bool]:
@@ -31,6 +45,36 @@ def live_between(one: int, other: int) -> sa.ColumnElement[bool]:
     return sa.and_(*pair, IS_LIVE)
 
 
+class Boards(Protocol):
+    """What a ledger asks about its server's tournaments, whose tables it does not know."""
+
+    tables: Sequence[sa.Table]  # those that a change may edit, and so an undo must put back
+    has_entered: sa.ColumnElement[bool]  # of a player: they are in a tournament
+    is_routine_edit: sa.ColumnElement[bool]  # the history shows a change's others first
+
+    def pools_in_use(self) -> sa.Select[str]: ...
+
+    async def between(self, one: int, other: int) -> list[PairedBoard]: ...
+
+    async def result_on(self, board_id: int) -> int | None: ...
+
+    async def label_of(self, board_id: int) -> str: ...
+
+    async def relied_on(self, board_ids: Iterable[int | None]) -> set[int]:
+        """Those that a later round was paired after, or whose event is over."""
+
+    async def was_watched(self, result_id: int) -> bool:
+        """Whether it is the game of its board's own challenge on Lichess."""
+
+    async def channels(self, board_ids: Iterable[int | None]) -> dict[int, int | None]: ...
+
+    async def forfeits(self, board_ids: Collection[int]) -> list[tuple[PairedBoard, set[int]]]:
+        """Each with the players who forfeit there, if any do."""
+
+    async def described(self, edit: Any, names: Mapping[int, str]) -> str:
+        """An edit of one of `tables`, for the history."""
+
+
 class LedgerReader:
     """Reads one server's rows. No query here or built on it leaves the server out."""
 
@@ -39,10 +83,25 @@ class LedgerReader:
         connection: AsyncConnection,
         server_id: int,
         settings: ClubSettings,
+        boards_of: Callable[["LedgerReader"], Boards],
         transaction: Transaction | None = None,
     ) -> None:
         self.connection, self.server_id, self.settings = connection, server_id, settings
         self.transaction = transaction or Transaction(connection)
+        self.boards_of = boards_of
+
+    @property
+    def boards(self) -> Boards:
+        return self.boards_of(self)
+
+    @property
+    def edited_tables(self) -> Sequence[sa.Table]:
+        return results, players, seasons, *self.boards.tables
+
+    @property
+    def is_known(self) -> sa.ColumnElement[bool]:
+        """Of a player: not a guest who came only with results that were undone, like a typo."""
+        return _IS_IN_THE_LEDGER | self.boards.has_entered
 
     def own(self, table: sa.Table) -> sa.ColumnElement[bool]:
         return table.c.server_id == self.server_id

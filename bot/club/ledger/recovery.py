@@ -12,21 +12,20 @@ from typing import Any, Self
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.club.ledger.reader import LedgerReader
 from bot.club.values import State
 from bot.storage.notes import about_server, read_note, write_note
 from bot.storage.tables import (
-    TOURNAMENT_TABLES,
     changes,
     edits,
     notes,
     players,
     results,
     season_starts,
-    seasons,
     servers,
     standings,
 )
-from bot.storage.transaction import BATCH, Transaction
+from bot.storage.transaction import BATCH
 
 _SERVER = sa.bindparam("server_id", type_=sa.BigInteger)
 _COUNTED = (results.c.server_id == _SERVER, results.c.state == State.COUNTED.value)
@@ -102,8 +101,9 @@ class Unfinished:
     async def note(self, connection: AsyncConnection, server_id: int) -> None:
         await _write(connection, server_id, asdict(self))
 
-    async def take_back(self, transaction: Transaction, server_id: int) -> None:
+    async def take_back(self, reader: LedgerReader) -> None:
         """All but the standings. If this is cut short too, it can be done again."""
+        transaction, server_id = reader.transaction, reader.server_id
 
         def added(table: sa.Table) -> list[sa.ColumnElement[bool]]:
             first = self.first_added.get(table.name)
@@ -113,7 +113,7 @@ class Unfinished:
         await self.note(connection, server_id)
         if new_results := added(results):
             await transaction.delete(results, *new_results)
-        for table in (results, players, seasons, *TOURNAMENT_TABLES):
+        for table in reader.edited_tables:
             own = (edits.c.change_id == self.change_id, edits.c.subject == table.name)
             query = edits.select().where(*own).order_by(edits.c.row_id).limit(BATCH)
             while made := (await connection.execute(query)).all():

@@ -14,17 +14,14 @@ from bot.club.ledger.change import RATING_COLUMNS, Change, enters_a_result
 from bot.club.ledger.reader import IS_ENTERED, IS_LIVE, LedgerReader, games_of
 from bot.club.ledger.since import latest_change
 from bot.club.settings import UNRATED
-from bot.club.values import EventState, Result, State, name_key
+from bot.club.values import Result, State, name_key
 from bot.errors import KibitzError
 from bot.storage.tables import (
-    TOURNAMENT_TABLES,
     changes,
     edits,
     players,
     results,
-    seasons,
     servers,
-    tournaments,
 )
 from bot.storage.transaction import BATCH
 
@@ -77,8 +74,7 @@ async def undo(
             await _corrected_since(change, change_id, change_id), await latest_change(change)
         )
     own = edits.select().where(edits.c.change_id == change_id)
-    tables = (results, players, seasons, *TOURNAMENT_TABLES)
-    count = sum([await _put_back(change, table, own) for table in tables])
+    count = sum([await _put_back(change, table, own) for table in change.edited_tables])
     settings = (await connection.execute(own.where(edits.c.subject == servers.name))).all()
     if not manages_server and any("organiser_role" in edit.after for edit in settings):
         raise KibitzError("It takes Manage Server to undo a change of the organiser role.")
@@ -122,13 +118,8 @@ async def _put_settings_back(change: Change, made: Sequence[Any]) -> None:
                 "That setting has been changed again since. Use /club settings."
             ) from None
     # A pool stays, or comes back, while it has games.
-    entered = (change.own(results), IS_ENTERED)
-    is_open = (change.own(tournaments), tournaments.c.state == EventState.OPEN.value)
-    used = await change.connection.scalars(
-        sa.select(results.c.pool)
-        .where(*entered)
-        .union(sa.select(tournaments.c.pool).where(*is_open))
-    )
+    played = sa.select(results.c.pool).where(change.own(results), IS_ENTERED)
+    used = await change.connection.scalars(played.union(change.boards.pools_in_use()))
     pools = [p for p in dict.fromkeys((*wanted.get("pools", now["pools"]), *used)) if p != UNRATED]
     await change.configure(**wanted | {"pools": pools})
     if "role_bands" in wanted and change.settings.organiser_role in change.settings.role_bands:

@@ -15,7 +15,7 @@ from bot.club.players.merging import merge_players
 from bot.club.players.names import Directory, Name
 from bot.club.players.spelling import spelling_key
 from bot.club.settings import ClubSettings
-from bot.club.standings import _IS_KNOWN, known_players
+from bot.club.standings import known_players
 from bot.club.values import NAME_LENGTH, Member, Player
 from bot.errors import KibitzError
 from bot.storage.database import upsert
@@ -76,7 +76,7 @@ async def guest_to_offer(reader: LedgerReader, member: Member) -> Player | None:
         *(sa.cast(players.c.handles, sa.Text).contains(h, autoescape=True) for h in handles),
     )
     some = sa.select(players.c.id).where(reader.own(players), may_fit, *_IS_FREE)
-    guests = await reader.players(players.c.id.in_(some.limit(_MOST_COMPARED)), _IS_KNOWN)
+    guests = await reader.players(players.c.id.in_(some.limit(_MOST_COMPARED)), reader.is_known)
     by_handle = [guest for guest in guests if handles.intersection(guest.handles)]
     fitting = by_handle or await asyncio.to_thread(_closest, guests, names)
     if len(fitting) != 1:
@@ -186,7 +186,7 @@ async def claims_to_settle(reader: LedgerReader) -> list[LikelyClaim]:
     found += [each for each in await open_link_claims(reader) if each.key not in claimed]
     answered = sa.select(claims.c.user_id).where(reader.own(claims))
     members = await reader.players(players.c.user_id.not_in(answered), ~players.c.on_roster)
-    guests = {spelling_key(g.name): g for g in await reader.players(*_IS_FREE, _IS_KNOWN)}
+    guests = {spelling_key(g.name): g for g in await reader.players(*_IS_FREE, reader.is_known)}
     for player in members:
         twin = guests.get(spelling_key(player.name))
         if player.user_id and twin and not await reader.have_met(player.id, twin.id):

@@ -4,7 +4,6 @@ import asyncio
 
 import sqlalchemy as sa
 
-from bot.club.boards import entries
 from bot.club.closed_seasons import hand_over_starts
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import IS_ENTERED, games_of
@@ -50,7 +49,7 @@ async def merge_players(
     await change.update(results, moved)
     await change.update(results, {each.dropped: {"state": State.VOID.value} for each in twice})
     change.doubles += twice
-    await entries.hand_over(change, guest, target)
+    await change.hook.hand_over(guest, target)
     takes_name = is_club_name and target.user_id is not None and not target.on_roster
     joined = details.merged(target, guest, takes_name)
     await change.update(players, {guest.id: {"merged_into": target.id}, target.id: joined})

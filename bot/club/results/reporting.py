@@ -8,11 +8,10 @@ from typing import Annotated, Any, Self
 import sqlalchemy as sa
 from pydantic import PlainSerializer, PlainValidator
 
-from bot.club.boards import lookup
 from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger.change import Change
 from bot.club.ledger.open_boards import PairedBoard, open_board
-from bot.club.ledger.reader import LedgerReader
+from bot.club.ledger.reader import LedgerReader, live_between
 from bot.club.ledger.since import latest_change
 from bot.club.ratings.careers import load_rows, start_of
 from bot.club.ratings.elo import RatingChange, rate
@@ -34,6 +33,7 @@ from bot.errors import KibitzError
 from bot.storage.tables import changes, edits, results
 
 _MOST_TAKEN_BACK = 100  # looked at
+_MOST_A_DAY = 100  # games of one pair
 
 
 class AlreadyRecordedError(KibitzError):
@@ -136,7 +136,7 @@ class Filing:
     async def boards(self) -> tuple[list[PairedBoard], PairedBoard | None]:
         """The pair's tournament boards, and the open one that this report settles."""
         game, player, opponent = self.game, self.player, self.opponent
-        boards = await lookup.boards_between(self.change, player.id, opponent.id)
+        boards = await self.change.boards.between(player.id, opponent.id)
         if game.board_id:
             if board := next(
                 (b for b in boards if b.board_id == game.board_id and b.is_open), None
@@ -157,7 +157,7 @@ class Filing:
         )
         if board and not game.is_dated:
             white_score = game.score if player.id == board.white else 1 - game.score
-            await lookup.require_unrecorded(change, board, white_score)
+            await require_unrecorded(change, board, white_score)
         # With no clock to go by, only the opponent can say that a linked game is the board's.
         is_trusted = game.is_proven and change.settings.trusts_proven and (not board or board.clock)
         needs_organiser = await self._needs_organiser(game.day_on(board))
@@ -195,6 +195,22 @@ class Filing:
         return bool(await closed_season_at(self.change, day, NEXT_RESULT))
 
 
+async def require_unrecorded(reader: LedgerReader, board: PairedBoard, white_score: float) -> None:
+    """A round that is published after it was played may have games that were reported then."""
+    if not (board.is_dated and board.day < reader.settings.today.toordinal()):
+        return
+    before = (results.c.day == board.day, results.c.id <= board.last_result_id)
+    alike = (live_between(board.white, board.black), results.c.board_id.is_(None), *before)
+    for result in await reader.results(*alike, limit=_MOST_A_DAY):
+        if result.as_stored(board.white, white_score) == result.score:
+            raise KibitzError(
+                f"#{result.id}, {result.first.name} {result.score_text} {result.second.name}, is "
+                "recorded on this round's date already. If it is this game, an organiser puts it "
+                f"on its board with /tournament result recorded:{result.id}. If this is another "
+                "game, give its date: in /tournament result or /elo."
+            )
+
+
 def counts_at_once(
     reader: LedgerReader, reporter: Member, player: Player, opponent: Player, score: float
 ) -> bool:
@@ -229,7 +245,7 @@ async def rated_result(reader: LedgerReader, result_id: int) -> RatedResult:
         rate(first.rating, second.rating, result.score, first.k_at(place, k)),
         rate(second.rating, first.rating, 1 - result.score, second.k_at(place, k)),
         confirmer_of(reader, result),
-        await lookup.label_of(reader, result.board_id) if result.board_id else None,
+        await reader.boards.label_of(result.board_id) if result.board_id else None,
         await latest_change(reader),
         await may_dispute(reader, result),
         season.name if season else None,
@@ -243,7 +259,7 @@ async def taken_back_before(reader: LedgerReader, result: Result) -> Result | No
         return None
     pair, day = (result.first.id, result.second.id), result.played_on.toordinal()
     is_off_the_board = results.c.board_id == 0 if result.board_id else sa.false()
-    latest = await lookup.day_off_its_board(reader, result)  # its round may be dated long before
+    latest = await day_off_its_board(reader, result)  # its round may be dated long before
     undone = await reader.results(
         *(side.in_(pair) for side in results.c["first_id", "second_id"]),
         (results.c.state == State.WITHDRAWN.value) | is_off_the_board,
@@ -284,3 +300,23 @@ def confirmer_of(reader: LedgerReader, result: Result) -> Player | None:
         return None
     others = [p for p in (result.first, result.second) if p.user_id != result.reporter_id]
     return others[0] if len(others) == 1 and others[0].user_id else None
+
+
+async def day_off_its_board(reader: LedgerReader, result: Result) -> int:
+    """A report that only took its round's date goes back to the day that it was made."""
+    reported, taken = await _days_reported_and_taken(reader, result)
+    return reported if result.played_on.toordinal() == taken else result.played_on.toordinal()
+
+
+async def day_on_its_board(reader: LedgerReader, result: Result) -> int:
+    reported, taken = await _days_reported_and_taken(reader, result)
+    return taken if result.played_on.toordinal() == reported else result.played_on.toordinal()
+
+
+async def _days_reported_and_taken(reader: LedgerReader, result: Result) -> tuple[int, int]:
+    """The day of its report, and the one that it took from its round, or else 0 twice."""
+    own = sa.select(edits.c.before, edits.c.after).filter_by(subject=results.name, row_id=result.id)
+    for before, after in await reader.connection.execute(own.order_by(edits.c.change_id).limit(1)):
+        if before.get("state") == State.WITHDRAWN and "day" in after:
+            return before["day"], after["day"]
+    return 0, 0

@@ -7,12 +7,18 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.boards import lookup
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import IS_WAITING, LedgerReader, live_between
-from bot.club.results.reporting import Filing, RatedResult, ResultReport, confirmer_of, rated_result
+from bot.club.results.reporting import (
+    Filing,
+    RatedResult,
+    ResultReport,
+    confirmer_of,
+    day_on_its_board,
+    rated_result,
+)
 from bot.club.results.settling import dispute_counted, is_fresh, set_state
 from bot.club.values import (
     DAYS_A_ROUND,
@@ -77,7 +83,7 @@ async def file_report(
             ):
                 return replace(await _agree(change, reporter, linked, {}), is_certain=True)
         await filing.free_source()
-        if game.board_id and (result_id := await lookup.result_on(change, game.board_id)):
+        if game.board_id and (result_id := await change.boards.result_on(game.board_id)):
             settled = await change.result(result_id)
             score = settled.as_stored(filing.player.id, game.score)
             return replace(await _on_its_board(change, reporter, settled, score), is_certain=True)
@@ -129,7 +135,7 @@ async def _if_called_casual(filing: Filing, is_same_game: bool) -> Filed | None:
         back_on = {"board_id": board.board_id, "pool": board.pool, "second_score": result.score}
         await change.update(results, {result.id: back_on | {"state": State.DISPUTED.value}})
         # Only now that it waits, as its round may be in a closed season.
-        day = await lookup.day_on_its_board(change, result)
+        day = await day_on_its_board(change, result)
         await change.update(results, {result.id: {"day": day}})
         await change.finish()
         return Filed(Fate.DISPUTED, await rated_result(change, result.id))

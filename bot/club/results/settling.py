@@ -10,8 +10,6 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from bot.accounts.store import IS_ITS_GAME
-from bot.club.boards import lookup
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.consent import WHAT_WAS_PLAYED, is_relied_on
@@ -21,6 +19,7 @@ from bot.club.ledger.since import ChangedError, changed_since
 from bot.club.results.reporting import (
     RatedResult,
     confirmer_of,
+    day_off_its_board,
     has_spoken,
     may_dispute,
     rated_result,
@@ -81,7 +80,9 @@ async def dispute_counted(
     is_one_word = result.reporter_id and result.reporter_id == result.opponent_of(member.id).user_id
     may_stop = is_one_word and await is_fresh(change, result.id)
     await change.update(results, {result.id: {"second_score": score}})
-    if may_stop and not (await is_relied_on(change, result) or await _was_watched(change, result)):
+    if may_stop and not (
+        await is_relied_on(change, result) or await change.boards.was_watched(result.id)
+    ):
         return await set_state(change, result, State.DISPUTED)
     return await _ask(change, result, Wish.DISPUTE)
 
@@ -202,7 +203,7 @@ async def _require_theirs_to_change(
         raise KibitzError(
             "You entered that as an organiser, so it takes an organiser to change it."
         )
-    if await _was_watched(reader, result):
+    if await reader.boards.was_watched(result.id):
         raise KibitzError("That game was played on its board's challenge. Ask an organiser.")
     _require_unasked(result)
     is_open = result.state is State.PENDING or (may_be_disputed and result.state in WAITING)
@@ -219,18 +220,13 @@ def _require_unasked(result: Result) -> None:
         )
 
 
-async def _was_watched(reader: LedgerReader, result: Result) -> bool:
-    was_watched = sa.exists().where(results.c.id == result.id, IS_ITS_GAME)
-    return bool(await reader.connection.scalar(sa.select(was_watched)))
-
-
 async def _ask(change: Change, result: Result, wish: Wish) -> RatedResult:
     await change.update(results, {result.id: {"is_questioned": True}})
     return replace(await rated_result(change, result.id), wish=wish)
 
 
 async def _make_casual(change: Change, result: Result) -> RatedResult:
-    day = await lookup.day_off_its_board(change, result)
+    day = await day_off_its_board(change, result)
     await change.update(results, {result.id: {"board_id": 0, "pool": MAIN_POOL, "day": day}})
     await change.finish()
     return await rated_result(change, result.id)
