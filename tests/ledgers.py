@@ -7,6 +7,8 @@ from bot.club.results.reports import ResultReports
 from bot.runtime.processes import Processes, in_thread
 from bot.storage.drafts import DraftStore
 
+JUST_DRAWN = 2**31 - 1  # for a button whose message no change has come after
+
 
 class InThreads(Processes):
     def charged_to(self, *payers):

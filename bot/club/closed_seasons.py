@@ -56,9 +56,8 @@ async def kept_starts(reader: LedgerReader, season_id: int, pool: str) -> dict[i
 
 async def keep_starts(reader: LedgerReader, people: Sequence[Player]) -> None:
     """Call this before their starting ratings change. Each season keeps the first that it gets."""
-    if season_ids := list(
-        await reader.connection.scalars(sa.select(seasons.c.id).where(reader.own(seasons)))
-    ):
+    own = sa.select(seasons.c.id).where(reader.own(seasons))
+    if season_ids := list(await reader.connection.scalars(own)):
         starts = await _starts(reader, people)
         rows = [start | {"season_id": season_id} for season_id in season_ids for start in starts]
         await upsert(reader.connection, season_starts, rows)

@@ -82,16 +82,14 @@ async def edit(
     async def reply() -> Reply:
         one, other = [await person_called(interaction, n) if n else None for n in (first, second)]
         async with changing(interaction, Action.EDIT) as change:
-            before = await change.result(id)
+            before, settings = await change.result(id), change.settings
             await corrections.edit_result(
                 change,
                 id,
                 first=one,
                 second=other,
                 score=WHITE_SCORES[result] if result else None,
-                played_on=read_date(date, change.settings.today, change.settings.date_order)
-                if date
-                else None,
+                played_on=read_date(date, settings.today, settings.date_order) if date else None,
                 pool=pool,
             )
             after = await change.result(id)

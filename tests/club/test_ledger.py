@@ -10,7 +10,7 @@ from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
 from bot.storage.tables import now, results
-from tests.ledgers import ledger_of, report_new_game
+from tests.ledgers import JUST_DRAWN, ledger_of, report_new_game
 
 ANN, BEN, OLGA = Member(1, "Ann"), Member(2, "Ben"), Member(3, "Olga", is_organiser=True)
 DAY = date(2026, 3, 14)
@@ -48,7 +48,7 @@ async def test_simultaneous_confirmations_and_repeats_count_once(database):
     )
     [result] = [each for each in reported if not isinstance(each, KibitzError)]
     confirmed = await asyncio.gather(
-        *(settling.confirm(ledger, 1, who, result.id) for who in (BEN, OLGA) * 3),
+        *(settling.confirm(ledger, 1, who, result.id, JUST_DRAWN) for who in (BEN, OLGA) * 3),
         return_exceptions=True,
     )
     assert sum(not isinstance(each, KibitzError) for each in confirmed) == 1
@@ -91,9 +91,11 @@ async def test_waiting_results_expire(database):
         )
     await corrections.expire_waiting(ledger)
     async with ledger.read(1) as reader:
-        assert [result.id for result in await corrections.waiting_results(reader, 9)] == [fresh.id]
+        assert [result.id for result in await corrections.waiting_results(reader, 9, 0)] == [
+            fresh.id
+        ]
     with pytest.raises(KibitzError, match="expired"):
-        await settling.confirm(ledger, 1, BEN, old.id)
+        await settling.confirm(ledger, 1, BEN, old.id, JUST_DRAWN)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from bot.errors import KibitzError
 from bot.imports.match.plan import RatingsAre, RepeatAnswer
 from cogs.club.corrections import later_games_line
 from tests.club.office import ANN, BEN, HEADER, OLGA, Office, ago, lines
-from tests.ledgers import report_new_game
+from tests.ledgers import JUST_DRAWN, report_new_game
 
 
 async def test_a_season_has_points_games_and_gain(club):
@@ -45,7 +45,7 @@ async def test_a_late_or_corrected_result_is_in_exactly_one_season(club):
     await club.enter("Cleo - Dev 0-1", ago(5))
     await club.do(seasons.close_season, "Spring")
     await club.enter("Eve - Finn 1-0")
-    await settling.confirm(club.ledger, 1, BEN, 1)
+    await settling.confirm(club.ledger, 1, BEN, 1, JUST_DRAWN)
     await club.do(corrections.edit_result, 2, score=1)
     spring = {"Ann": (1, 1, 20), "Ben": (0, 1, -20), "Cleo": (1, 1, 20), "Dev": (0, 1, -20)}
     assert await club.season("Spring") == spring

@@ -31,8 +31,8 @@ async def hand_over(change: Change, guest: Player, target: Player) -> None:
     """Where both have entered, an entry that was never paired gives way to the other."""
     for board in await change.boards.between(guest.id, target.id):
         raise KibitzError(
-            f"{guest.name} and {target.name} are paired with each other: {board.label}. If they are "
-            "one person, change that with /tournament board or take-back first."
+            f"{guest.name} and {target.name} are paired with each other: {board.label}. If they "
+            "are one person, change that with /tournament board or take-back first."
         )
     query = _ENTRIES.where(entrants.c.player_id.in_((guest.id, target.id)))
     found = (await change.connection.execute(query)).all()

@@ -65,7 +65,7 @@ class BoardLinks:
             elif table is entrants and "player_id" in after:
                 self._handed_over.append((row["id"], row["player_id"], after["player_id"]))
 
-    async def settle(self) -> None:
+    async def finish(self) -> None:
         if not (self._unplaced or self._boards or self._tournaments or self._has_new_podiums):
             return
         change = self._change

@@ -41,7 +41,7 @@ class Hook(Protocol):
     def note_edit(self, table: sa.Table, row: Mapping[Any, Any], after: Mapping[str, Any]) -> None:
         """`row` is as it was. The settings come as a row of `servers`."""
 
-    async def settle(self) -> None:
+    async def finish(self) -> None:
         """Before ratings are replayed. It may make edits of its own, or refuse the change."""
 
     async def hand_over(self, guest: Player, target: Player) -> None:
@@ -104,9 +104,7 @@ class Change(LedgerReader):
         if found is None:
             return await self.add_player(name, person.id)
         if found.name != name and not found.on_roster:
-            await self.connection.execute(
-                players.update().where(players.c.id == found.id), {"name": name}
-            )
+            await self.connection.execute(players.update().filter_by(id=found.id), {"name": name})
             return replace(found, name=name)
         return found
 
@@ -188,9 +186,8 @@ class Change(LedgerReader):
                 await keep_starts(self, some)
         self.settings = wanted
         after = self.settings.model_dump(mode="json")
-        await self.connection.execute(
-            servers.update().where(servers.c.id == self.server_id), {"settings": after}
-        )
+        own = servers.update().filter_by(id=self.server_id)
+        await self.connection.execute(own, {"settings": after})
         if keys := [key for key in after if before[key] != after[key]]:
             edit = {k: before[k] for k in keys}, {k: after[k] for k in keys}
             await self._record(servers, {0: edit})
@@ -218,7 +215,7 @@ class Change(LedgerReader):
             return
         own = {"change_id": self.id, "subject": table.name}
         if self.id is None:
-            header = {"server_id": self.server_id, "action": self.action, "at": now()}
+            header = {"server_id": self.server_id, "action": str(self.action), "at": now()}
             added = await self.connection.execute(
                 changes.insert().returning(changes.c.id), header | {"actor_id": self.actor_id}
             )
@@ -244,7 +241,7 @@ class Change(LedgerReader):
 
     async def finish(self) -> None:
         """Bring tournament boards and ratings up to date with the edits so far."""
-        await self.hook.settle()
+        await self.hook.finish()
         if self._everything_stale:
             self._stale = await everything(self.connection, self.server_id)
         for pool, stale in self._stale.items():
@@ -268,9 +265,8 @@ class Change(LedgerReader):
         if self.has_edits or self._first_added or self.settings != self._first_settings:
             self._require_room()
             earlier = self._first_settings.model_dump(mode="json")
-            await Unfinished(earlier, self.id, self._first_added).note(
-                self.connection, self.server_id
-            )
+            unfinished = Unfinished(earlier, self.id, self._first_added)
+            await unfinished.note(self.connection, self.server_id)
             self.is_partly_committed = True
         note = await note_of(self.connection, self.server_id)
         yield

@@ -135,7 +135,8 @@ def _shown(column: str, value: Any, names: dict[int, str]) -> str:
 
 async def recent_organisers(reader: LedgerReader, most: int) -> list[int]:
     """Who last did something that only an organiser can."""
-    own = (reader.own(changes), changes.c.actor_id.is_not(None), changes.c.action.in_(_ORGANISING))
+    is_organising = changes.c.action.in_([action.value for action in _ORGANISING])
+    own = (reader.own(changes), changes.c.actor_id.is_not(None), is_organising)
     query = sa.select(changes.c.actor_id).where(*own).group_by(changes.c.actor_id)
     latest = query.order_by(sa.func.max(changes.c.id).desc()).limit(most)
     return list(await reader.connection.scalars(latest))

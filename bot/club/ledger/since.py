@@ -14,12 +14,8 @@ class ChangedError(KibitzError):
 
 
 async def latest_change(reader: LedgerReader) -> int:
-    return (
-        await reader.connection.scalar(
-            sa.select(sa.func.max(changes.c.id)).where(reader.own(changes))
-        )
-        or 0
-    )
+    latest = sa.select(sa.func.max(changes.c.id)).where(reader.own(changes))
+    return await reader.connection.scalar(latest) or 0
 
 
 async def changed_since(

@@ -26,6 +26,7 @@ from bot.storage.tables import (
 from bot.storage.transaction import BATCH
 
 MOST_LISTED = 10  # results; one more is fetched, to tell that there are more
+_CORRECTING = (Action.EDIT.value, Action.RESULTS.value, Action.IMPORT.value)
 
 
 class CorrectedSinceError(KibitzError):
@@ -70,9 +71,8 @@ async def undo(
     if undone.undone_by:
         raise KibitzError(f"Change {change_id} was already undone, by change {undone.undone_by}.")
     if await _corrected_since(change, change_id, max(change_id, asked_at)):
-        raise CorrectedSinceError(
-            await _corrected_since(change, change_id, change_id), await latest_change(change)
-        )
+        games = await _corrected_since(change, change_id, change_id)
+        raise CorrectedSinceError(games, await latest_change(change))
     own = edits.select().where(edits.c.change_id == change_id)
     count = sum([await _put_back(change, table, own) for table in change.edited_tables])
     settings = (await connection.execute(own.where(edits.c.subject == servers.name))).all()
@@ -83,12 +83,8 @@ async def undo(
         raise KibitzError(f"There is nothing left of change {change_id} to undo.")
     await _require_sound(change)
     await change.finish()
-    await connection.execute(
-        changes.update().where(changes.c.undone_by == change_id), {"undone_by": None}
-    )
-    await connection.execute(
-        changes.update().where(changes.c.id == change_id), {"undone_by": change.id}
-    )
+    await connection.execute(changes.update().filter_by(undone_by=change_id), {"undone_by": None})
+    await connection.execute(changes.update().filter_by(id=change_id), {"undone_by": change.id})
     later_games = await _later_games(change, change_id, undone.at)
     return UndoneChange(undone.action, count + len(settings), later_games)
 
@@ -147,9 +143,8 @@ async def _earlier_values(
                 for k, after in edit.after.items()
             }
         except _ChangedAgainError:
-            what = (
-                f"Result #{row['id']}" if table is results else row.get("name") or "That tournament"
-            )
+            name = row.get("name") or "That tournament"
+            what = f"Result #{row['id']}" if table is results else name
             raise KibitzError(
                 f"{what} has been changed again since. Undo that change first."
             ) from None
@@ -187,8 +182,8 @@ async def _corrected_since(reader: LedgerReader, change_id: int, after_id: int) 
             reader.own(changes),
             changes.c.id > after_id,
             changes.c.undone_by.is_(None),
-            changes.c.action != Action.UNDO,
-            changes.c.action.in_((Action.EDIT, Action.RESULTS, Action.IMPORT)) | is_rescored,
+            changes.c.action != Action.UNDO.value,
+            changes.c.action.in_(_CORRECTING) | is_rescored,
             edits.c.subject == results.name,
             edits.c.row_id.in_(own.where(is_entering).correlate(None)),
         )

@@ -88,7 +88,7 @@ async def settle(
     return await change.results(results.c.id.in_(wanted), limit=len(wanted))
 
 
-async def waiting_results(reader: LedgerReader, limit: int, offset: int = 0) -> list[Result]:
+async def waiting_results(reader: LedgerReader, limit: int, offset: int) -> list[Result]:
     return await reader.results(AWAITS_RULING, limit=limit, offset=offset)
 
 

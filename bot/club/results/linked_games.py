@@ -80,17 +80,9 @@ class LinkedGames:
         when = read_date(typed.date, today, typed.date_order) if typed.date else played
         sides = ((player, names[colour]), (opponent, names[not colour]))
         is_proven = all(isinstance(who, Member) and who.id == name.prover for who, name in sides)
+        source = link_source(str(game.url))
         return ResultReport(
-            *(
-                player,
-                opponent,
-                score,
-                when,
-                link_source(str(game.url)),
-                typed.pool,
-                colour,
-                game.url,
-            ),
+            *(player, opponent, score, when, source, typed.pool, colour, game.url),
             # Another date would move the game in the replay, on one player's word.
             is_proven=is_proven and when == played,
             clock=game.tags.get("TimeControl", "-"),

@@ -20,15 +20,7 @@ from bot.club.results.reporting import (
     rated_result,
 )
 from bot.club.results.settling import dispute_counted, is_fresh, set_state
-from bot.club.values import (
-    DAYS_A_ROUND,
-    DAYS_APART,
-    DAYS_LATE,
-    WAITING,
-    Member,
-    Result,
-    State,
-)
+from bot.club.values import DAYS_A_ROUND, DAYS_APART, DAYS_LATE, WAITING, Member, Result, State
 from bot.errors import KibitzError
 from bot.storage.tables import changes, edits, results
 

@@ -3,8 +3,6 @@
 `drawn_at` is the ledger's latest change when the pressed message was drawn.
 """
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import timedelta
 
@@ -35,10 +33,8 @@ _UNDO_WINDOW = timedelta(days=1)
 async def confirm(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
 ) -> RatedResult:
-    async with _pressing(ledger, server_id, Action.CONFIRM, member, result_id, drawn_at) as (
-        change,
-        result,
-    ):
+    async with ledger.change(server_id, Action.CONFIRM, member) as change:
+        result = await _as_drawn(change, result_id, drawn_at)
         _require_state(result, *WAITING)
         confirmer = confirmer_of(change, result)
         if not (member.is_organiser or (confirmer and confirmer.user_id == member.id)):
@@ -52,10 +48,8 @@ async def confirm(
 async def dispute(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
 ) -> RatedResult:
-    async with _pressing(ledger, server_id, Action.DISPUTE, member, result_id, drawn_at) as (
-        change,
-        result,
-    ):
+    async with ledger.change(server_id, Action.DISPUTE, member) as change:
+        result = await _as_drawn(change, result_id, drawn_at)
         _require_state(result, State.PENDING, State.COUNTED)
         if result.state is State.COUNTED:
             return await dispute_counted(change, member, result)
@@ -91,10 +85,8 @@ async def withdraw(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
 ) -> RatedResult:
     """A reporter takes back a slip, before anyone else has had a say in it."""
-    async with _pressing(ledger, server_id, Action.WITHDRAW, member, result_id, drawn_at) as (
-        change,
-        result,
-    ):
+    async with ledger.change(server_id, Action.WITHDRAW, member) as change:
+        result = await _as_drawn(change, result_id, drawn_at)
         _require_state(result, *LIVE)
         if not member.is_organiser:
             if member.id != result.reporter_id:
@@ -112,11 +104,8 @@ async def take_off_its_board(
     ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
 ) -> RatedResult:
     """The game was a casual one, so it goes to the main pool and its board is open again."""
-    action = Action.CASUAL
-    async with _pressing(ledger, server_id, action, member, result_id, drawn_at) as (
-        change,
-        result,
-    ):
+    async with ledger.change(server_id, Action.CASUAL, member) as change:
+        result = await _as_drawn(change, result_id, drawn_at)
         _require_state(result, *LIVE)
         if not result.board_id:
             raise KibitzError(f"Result #{result.id} is no tournament game.")
@@ -178,22 +167,13 @@ def _is_recent(reader: LedgerReader) -> sa.ColumnElement[bool]:
     return results.c.reported_at > now() - timedelta(days=reader.settings.expiry_days)
 
 
-@asynccontextmanager
-async def _pressing(
-    ledger: Ledger,
-    server_id: int,
-    action: Action,
-    member: Member,
-    result_id: int,
-    drawn_at: int | None,
-) -> AsyncIterator[tuple[Change, Result]]:
-    async with ledger.change(server_id, action, member) as change:
-        result, own = await change.result(result_id), results.c.id == result_id
-        if drawn_at is not None and await changed_since(
-            change, drawn_at, results, own, WHAT_WAS_PLAYED
-        ):
-            raise ChangedError(f"Result #{result_id} has changed since that message. Look again.")
-        yield change, result
+async def _as_drawn(reader: LedgerReader, result_id: int, drawn_at: int | None) -> Result:
+    result, own = await reader.result(result_id), results.c.id == result_id
+    if drawn_at is not None and await changed_since(
+        reader, drawn_at, results, own, WHAT_WAS_PLAYED
+    ):
+        raise ChangedError(f"Result #{result_id} has changed since that message. Look again.")
+    return result
 
 
 async def _require_theirs_to_change(
