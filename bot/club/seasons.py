@@ -164,16 +164,6 @@ async def _free_name(reader: LedgerReader, name: str, own_id: int = 0) -> str:
     return name
 
 
-async def archived_table(
-    reader: LedgerReader, season_id: int, pool: str
-) -> tuple[str, list[Standing]]:
-    """The season's name and its table. Names are today's, so renames and erasures reach it."""
-    if not season_id:
-        raise KibitzError("This server has no such season.")
-    season = await season_numbered(reader, season_id)
-    return season.name, await season_table(reader, season, pool)
-
-
 async def season_table(reader: LedgerReader, season: Season, pool: str) -> list[Standing]:
     """Everyone who played in it, by their rating at its end."""
     closed = await closed_seasons(reader)

@@ -11,7 +11,6 @@ from bot.club.dates import spelt_out
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import enters_a_result
 from bot.club.ledger.reader import LedgerReader
-from bot.club.ledger.undo import undo as undo
 from bot.club.values import score_text
 from bot.storage.tables import (
     changes,

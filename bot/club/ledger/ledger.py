@@ -8,15 +8,13 @@ from contextlib import asynccontextmanager
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club.boards.links import BoardLinks
-from bot.club.boards.lookup import ServerBoards
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Actor, Change, Hook
 from bot.club.ledger.consent import News
 from bot.club.ledger.reader import Boards, LedgerReader
 from bot.club.ledger.recovery import Unfinished, matches_checksum, unfinished_servers
 from bot.club.settings import ClubSettings
-from bot.runtime.processes import Processes, Turns, in_thread
+from bot.runtime.processes import Processes, Turns
 from bot.storage.database import Database, StorageError, upsert
 from bot.storage.tables import servers
 
@@ -27,9 +25,9 @@ class Ledger:
     def __init__(
         self,
         database: Database,
-        processes: Processes | None = None,
-        boards_of: Callable[[LedgerReader], Boards] = ServerBoards,
-        hook_into: Callable[[Change], Hook] = BoardLinks,
+        processes: Processes,
+        boards_of: Callable[[LedgerReader], Boards],
+        hook_into: Callable[[Change], Hook],
     ) -> None:
         self.database, self._processes = database, processes
         self._boards_of, self._hook_into = boards_of, hook_into
@@ -127,7 +125,7 @@ class Ledger:
             self.announce(server_id)
 
     def _begin(self, reader: LedgerReader, action: str, actor: Actor) -> Change:
-        run = self._processes.charged_to(reader.server_id) if self._processes else in_thread
+        run = self._processes.charged_to(reader.server_id)
         return Change(reader, action, actor, self._hook_into, run, self.database.require_spare_room)
 
 

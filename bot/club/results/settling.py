@@ -31,7 +31,7 @@ _UNDO_WINDOW = timedelta(days=1)
 
 
 async def confirm(
-    ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
+    ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int
 ) -> RatedResult:
     async with ledger.change(server_id, Action.CONFIRM, member) as change:
         result = await _as_drawn(change, result_id, drawn_at)
@@ -46,7 +46,7 @@ async def confirm(
 
 
 async def dispute(
-    ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
+    ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int
 ) -> RatedResult:
     async with ledger.change(server_id, Action.DISPUTE, member) as change:
         result = await _as_drawn(change, result_id, drawn_at)
@@ -82,7 +82,7 @@ async def dispute_counted(
 
 
 async def withdraw(
-    ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
+    ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int
 ) -> RatedResult:
     """A reporter takes back a slip, before anyone else has had a say in it."""
     async with ledger.change(server_id, Action.WITHDRAW, member) as change:
@@ -101,7 +101,7 @@ async def withdraw(
 
 
 async def take_off_its_board(
-    ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int | None = None
+    ledger: Ledger, server_id: int, member: Member, result_id: int, drawn_at: int
 ) -> RatedResult:
     """The game was a casual one, so it goes to the main pool and its board is open again."""
     async with ledger.change(server_id, Action.CASUAL, member) as change:
@@ -167,11 +167,9 @@ def _is_recent(reader: LedgerReader) -> sa.ColumnElement[bool]:
     return results.c.reported_at > now() - timedelta(days=reader.settings.expiry_days)
 
 
-async def _as_drawn(reader: LedgerReader, result_id: int, drawn_at: int | None) -> Result:
+async def _as_drawn(reader: LedgerReader, result_id: int, drawn_at: int) -> Result:
     result, own = await reader.result(result_id), results.c.id == result_id
-    if drawn_at is not None and await changed_since(
-        reader, drawn_at, results, own, WHAT_WAS_PLAYED
-    ):
+    if await changed_since(reader, drawn_at, results, own, WHAT_WAS_PLAYED):
         raise ChangedError(f"Result #{result_id} has changed since that message. Look again.")
     return result
 
