@@ -83,7 +83,8 @@ def comment(board: chess.Board, move: chess.Move, evidence: Evidence) -> comment
     is_forced = board.legal_moves.count() == 1 and not board.gives_checkmate(move)
     if is_forced or allowed or (facts.centipawns_lost >= _A_PAWN and not facts.is_best):
         return comments.Unpraised(is_forced, _fault(allowed, allowed))
-    if facts.misses_mate or any(found.role is Role.MISSED for found in findings):
+    has_merit = any(found.role is Role.MADE and found.is_certain for found in findings)
+    if (facts.misses_mate and not has_merit) or any(f.role is Role.MISSED for f in findings):
         return comments.Excused(error(findings), Excuse.STILL_ENOUGH)
     if findings and findings[0].mate_in == 1:
         return comments.Checkmate()
@@ -101,11 +102,11 @@ def error(findings: Sequence[Finding], better: Quote | None = None) -> comments.
     sure = [found for found in findings if found.is_certain and found.kind is not Kind.POISONED]
     if sure and sure[0].role is Role.MISSED:
         return _miss([found for found in sure if found.kind is not Kind.WRONG_CAPTURE], findings)
-    if not sure:
+    if (fault := _fault(sure, findings)) is None:
         return comments.Unexplained(better)
     worst, missed = sure[0], next((found for found in sure if found.role is Role.MISSED), None)
     return comments.Mistake(
-        _fault(sure, findings),
+        fault,
         _poisoned(findings),
         any(found.kind is Kind.MATE and found.role is Role.ALLOWED for found in sure[1:]),
         _better(better, missed, worst, findings) if better and missed else better,

@@ -137,7 +137,7 @@ class Miss(NamedTuple):
 class Mistake(NamedTuple):
     """An error that is told by what it does wrong."""
 
-    fault: Fault | None
+    fault: Fault
     poisoned: Poisoned | None
     mate_follows: bool
     better: Quote | Prevention | Variation | None

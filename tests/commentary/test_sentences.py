@@ -199,6 +199,13 @@ async def test_a_great_move_says_what_the_next_best_allows(pool):
     assert re.search(r"The next best, 25\.K\w+, allows", move.why)
 
 
+def test_a_best_move_after_which_the_search_loses_sight_of_the_mate_is_still_praised():
+    game = game_of(pgn("1. Rxd5", FEN="6k1/5pp1/7p/3n4/8/7P/5PP1/Q2R2K1 w - - 0 1"))
+    positions = (Evaluation(Mate(9), Line(Mate(9), game.moves)), Evaluation(Cp(1500)))
+    [move] = build_review(game, Analysis(positions, "Stockfish"), Scheme.LICHESS).moves
+    assert sentence(move, findings_of(game, move)).startswith("1.Rxd5 is the best move, winning")
+
+
 def test_the_clock_explains_haste_as_well_as_time_trouble():
     def remark(control, *clocks):
         moves = " ".join(

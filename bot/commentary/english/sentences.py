@@ -72,7 +72,7 @@ def worded(comment: comments.Comment, voice: Voice) -> str:
             text = f"misses {_variation(variation, voice)}.{_poisoned(poisoned, voice)}"
             return f"{text} It also {_fault(also, voice)}." if also else text
         case comments.Mistake(fault, poisoned, mate_follows, better):
-            text = f"{_fault(fault, voice) if fault else ''}.{_poisoned(poisoned, voice)}"
+            text = f"{_fault(fault, voice)}.{_poisoned(poisoned, voice)}"
             return f"{text}{' Mate follows.' * mate_follows}{_better(better, voice)}"
         case comments.Unexplained(preferred):
             hint = f", which prefers {voice.quoted(preferred)}" if preferred else ""
