@@ -30,8 +30,8 @@ class Attachment:
 @dataclass(frozen=True)
 class Message:
     words: str
-    files: Sequence[Attachment] = ()
-    embedded_links: Sequence[str] = ()
+    files: Sequence[Attachment]
+    embedded_links: Sequence[str]
 
 
 async def from_file(

@@ -56,7 +56,7 @@ class Split:
     games: int
     moves: int
     mistakes: int
-    accuracy: float | None = None
+    accuracy: float | None
     score: float | None = None  # in percent
 
     @property

@@ -29,7 +29,7 @@ Row = Sequence[Component]
 class Upload:
     name: str
     data: bytes
-    alt: str = ""
+    alt: str
 
 
 @dataclass(frozen=True)
