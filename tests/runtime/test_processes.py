@@ -1,5 +1,7 @@
 import asyncio
 import os
+import subprocess
+import sys
 import time
 
 import psutil
@@ -55,3 +57,9 @@ async def test_a_reader_that_is_cancelled_as_it_starts_does_not_run_on(processes
     starting.cancel()
     await run(LONG, time.sleep, 0.2)
     assert not (await asyncio.to_thread(psutil.wait_procs, parent.children(), 8))[1]
+
+
+def test_what_the_processes_preload_exists_and_loads_no_database_library():
+    """The fork server passes over a name that it cannot import, and everything is then slower."""
+    program = f"import sys, {', '.join(module._PRELOADED)}; print('sqlalchemy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
