@@ -15,7 +15,7 @@ from bot.errors import KibitzError
 from bot.imports.batch import Batch, GameRow
 from bot.imports.match.matching import Entering, match
 from bot.imports.match.plan import NEW, Answers, Preview, QuestionKind, Recorded
-from bot.imports.summary import PreviewSection, PreviewText, _amount, _recorded_lines, _summarise
+from bot.imports.preview import PreviewSection, PreviewText, _amount, _recorded_lines, _summarise
 from bot.storage.packing import packed, unpacked
 
 KIND = "batch"  # the first key of such a draft

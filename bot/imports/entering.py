@@ -14,7 +14,7 @@ from bot.club.values import DAYS_A_ROUND, State
 from bot.imports.batch import Batch
 from bot.imports.match.matching import Entering, match
 from bot.imports.match.plan import Answers, Choices, Preview, Recorded, pack_rows
-from bot.imports.storing import store
+from bot.imports.recording import store
 from bot.storage.database import fetch_all, fetch_parts
 from bot.storage.tables import boards, now, results, tournaments
 

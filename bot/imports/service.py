@@ -21,11 +21,11 @@ from bot.imports.entering import _recorded
 from bot.imports.export.files import as_csv, as_workbook
 from bot.imports.export.rows import _exported, _roster, _seasons
 from bot.imports.match.plan import Recorded
+from bot.imports.preview import PreviewSection, PreviewText
 from bot.imports.read.files import _is_workbook, check_import_size, read_file
 from bot.imports.read.rosters.pasted import read_pasted_roster
 from bot.imports.read.sheets.sheet import _read_box
-from bot.imports.storing import store
-from bot.imports.summary import PreviewSection, PreviewText
+from bot.imports.recording import store
 from bot.runtime.processes import SHORT, Processes, Runner
 from bot.storage.drafts import DraftStore, GoneError
 

@@ -8,8 +8,8 @@ from discord import ButtonStyle
 
 from bot.club.dates import Order, spelt_out
 from bot.imports.match.plan import NEW, FileQuestion, RatingsAre, RepeatAnswer
+from bot.imports.preview import GAMES, TOURNAMENT, PreviewText
 from bot.imports.service import FileOptions, Previewed
-from bot.imports.summary import GAMES, TOURNAMENT, PreviewText
 from bot.text import counted
 from cogs.common import routes
 from cogs.common.files import download

@@ -7,7 +7,7 @@ from functools import cached_property
 from bot.club.boards.open_boards import open_board, open_by_pair
 from bot.club.values import DAYS_A_ROUND, DAYS_APART, WAITING, State
 from bot.imports.match.boards import is_casual, named_pool
-from bot.imports.match.games import (
+from bot.imports.match.comparison import (
     TELLING_GAMES,
     GameMatcher,
     _HowRecorded,

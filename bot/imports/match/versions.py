@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from bot.club.values import State
 from bot.imports.match.board_games import BoardGameMatcher
-from bot.imports.match.games import (
+from bot.imports.match.comparison import (
     TELLING_GAMES,
     _GameKey,
     _same_but_for_a_player,
