@@ -16,7 +16,7 @@ from bot.errors import KibitzError
 from bot.runtime.processes import SHORT, Processes
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import entrants, now, tournaments
-from bot.tournaments import by_hand, pairing, rows, standings
+from bot.tournaments import pairing, pairing_by_hand, rows, standings
 from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, Mark
 from bot.tournaments.formats import gacrux
 from bot.tournaments.formats.gacrux import Ranked
@@ -48,7 +48,7 @@ class Proposal:
 
     @property
     def breaches(self) -> list[str]:
-        found = by_hand.breaches(self.event, self.boards, self.event.next_round)
+        found = pairing_by_hand.breaches(self.event, self.boards, self.event.next_round)
         # The Berger table has its own order of colours.
         is_table = self.event.system.cycles and not self.is_by_hand
         return [line for line in found if not is_table or line.startswith("A repeat")]
@@ -127,8 +127,8 @@ class Director:
 
     async def revise(self, by: Organiser, draft_id: str, text: str) -> Proposal:
         draft, event = await self._draft_and_event(by, draft_id)
-        wanted = by_hand.read_boards(event, text)
-        boards = by_hand.with_boards(event, _boards(draft, event), wanted)
+        wanted = pairing_by_hand.read_boards(event, text)
+        boards = pairing_by_hand.with_boards(event, _boards(draft, event), wanted)
         seated = {side for board in boards for side in board.sides}
         left = [own for own in pairing.present(event) if own not in seated]
         if len(left) == 1 and not any(board.marks == Mark.PAIRING_BYE for board in boards):

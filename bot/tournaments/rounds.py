@@ -14,7 +14,7 @@ from bot.club.results.reporting import ResultReport
 from bot.club.values import LIVE, EventState, Member, Player, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, results, rounds
-from bot.tournaments import by_hand, pairing, rows
+from bot.tournaments import pairing, pairing_by_hand, rows
 from bot.tournaments.event import MOST_ROUNDS, WHITE_SCORE, Board, Entrant, Event, Round
 
 
@@ -173,7 +173,7 @@ async def change_board(
     anyway: bool = False,
 ) -> list[Board]:
     """Returns the boards that are new. Unless `anyway`, raises if they break a rule."""
-    wanted = by_hand.board_between(white, black)
+    wanted = pairing_by_hand.board_between(white, black)
     for board in its_round.games:
         if board.sides == wanted.sides:
             raise KibitzError(f"That is board {board.number} already.")
@@ -184,7 +184,7 @@ async def change_board(
             await change.update(boards, {board.id: turned})
             new = [replace(wanted, number=board.number)]
             return _allowed(event, its_round, new, anyway)
-    after = by_hand.with_boards(event, its_round.boards, [wanted])
+    after = pairing_by_hand.with_boards(event, its_round.boards, [wanted])
     gone = [board for board in its_round.boards if board not in after]
     if settled := next((board for board in gone if board.has_result), None):
         raise KibitzError(
@@ -199,7 +199,7 @@ async def change_board(
 
 
 def _allowed(event: Event, its_round: Round, new: list[Board], anyway: bool) -> list[Board]:
-    if not anyway and (breaches := by_hand.breaches(event, new, its_round.number)):
+    if not anyway and (breaches := pairing_by_hand.breaches(event, new, its_round.number)):
         raise BreachError("\n".join(breaches))
     return new
 

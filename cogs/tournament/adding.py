@@ -15,7 +15,7 @@ from bot.errors import KibitzError
 from bot.text import counted, one_line
 from bot.tournaments import entries
 from bot.tournaments.event import MOST_PLAYERS, Entrant, Event
-from bot.tournaments.organising import dead_end_warning
+from bot.tournaments.rules import dead_end_warning
 from cogs.common import routes
 from cogs.common.organisers import for_organisers, reading
 from cogs.common.people import members_among, suggest_players, suggest_tags

@@ -10,8 +10,8 @@ from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import EventState, State
 from bot.text import counted
 from bot.tournaments.event import Board, Entrant, Event, Mark, Round, System, points_text
-from bot.tournaments.organising import dead_end_warning
 from bot.tournaments.printouts import marks_text
+from bot.tournaments.rules import dead_end_warning
 from bot.tournaments.tiebreak_explanations import BYES
 from bot.tournaments.tiebreaks import NAMES
 from cogs.common import routes

@@ -8,8 +8,8 @@ from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.errors import KibitzError
-from bot.tournaments import organising as rules
 from bot.tournaments import rounds as play
+from bot.tournaments import rules
 from bot.tournaments.event import MOST_ROUNDS, Event, System
 from cogs.common import routes
 from cogs.common.organisers import changing

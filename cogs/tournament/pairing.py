@@ -9,8 +9,7 @@ from discord import ButtonStyle, app_commands
 from bot.club.dates import read_date, spelt_out
 from bot.club.values import Organiser, State
 from bot.text import counted
-from bot.tournaments import entries, rounds
-from bot.tournaments import organising as rules
+from bot.tournaments import entries, rounds, rules
 from bot.tournaments.director import Director, OutdatedError, Proposal
 from bot.tournaments.event import Event, System
 from cogs.common import routes

@@ -7,7 +7,7 @@ from bot.club.values import Guest, Member
 from bot.imports.events.importer import Importer
 from bot.imports.service import FileOptions
 from bot.storage.drafts import DraftStore
-from bot.tournaments import entries, organising, rounds
+from bot.tournaments import entries, rounds, rules
 from bot.tournaments.director import Director
 from bot.tournaments.printouts import as_trf
 from bot.tournaments.store import event_called
@@ -53,8 +53,8 @@ class Hall(Office):
 
     async def create(self, people=FOUR, name="Spring", **wishes):
         async with self.change("tournament") as change:
-            event = await organising.create(
-                change, organising.Wishes(name, **{"top_has_white": True} | wishes)
+            event = await rules.create(
+                change, rules.Wishes(name, **{"top_has_white": True} | wishes)
             )
             return await entries.enter(change, event, people)
 

@@ -5,7 +5,7 @@ import pytest
 from bot.club.values import Guest
 from bot.storage.drafts import DraftStore
 from bot.storage.packing import unpacked
-from bot.tournaments import entries, organising
+from bot.tournaments import entries, rules
 from bot.tournaments.event import Mark, System
 from tests.tournaments.hall import FOUR
 
@@ -44,14 +44,14 @@ async def test_a_preview_keeps_the_checksum_that_earlier_releases_stored(both, f
     ann, ben, *others, finn = (await both.event()).entrants
     found = [await checksum()]
     if format_id == "Swiss":
-        await both.act(organising.keep_apart, [ann, ben], True)
+        await both.act(rules.keep_apart, [ann, ben], True)
         await both.act(entries.book_bye, ben, 2, Mark.HALF_BYE)
     await both.act(entries.set_check_in, True)
     await both.act(entries.check_in, [ann, ben, *others], True)
     found.append(await checksum())
     await both.play_round("10", "+-")
     if format_id == "Swiss":
-        await both.act(organising.keep_apart, [ann, finn], True)
+        await both.act(rules.keep_apart, [ann, finn], True)
     found.append(await checksum())
     await both.play_round("==")
     await both.act(entries.withdraw, [ann])

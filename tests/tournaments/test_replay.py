@@ -7,7 +7,7 @@ import re
 import pytest
 
 from bot.club.values import Guest
-from bot.tournaments import entries, organising, rounds
+from bot.tournaments import entries, rounds, rules
 from bot.tournaments.event import Mark, System
 from bot.tournaments.formats import berger
 from bot.tournaments.store import load
@@ -117,7 +117,7 @@ async def prepare(hall, script, number, entering):
             event = await entries.enter(change, event, [Guest(name(own))], script.ratings[own - 1])
         for pair in script.apart if entering and number == 1 else ():
             group = [event.entrant_called(name(int(own))) for own in pair]
-            await organising.keep_apart(change, event, group, True)
+            await rules.keep_apart(change, event, group, True)
             event = await load(change, event.id)
         for entrant in [e for e in event.entrants if e.is_playing and script.is_swiss]:
             own = int(entrant.name[-3:])
@@ -148,9 +148,7 @@ async def standings(hall, is_swiss):
     found = {}
 
     async def ranked_by(order):
-        await hall.act(
-            organising.edit, organising.Wishes(tiebreaks=order), (await hall.event()).as_of
-        )
+        await hall.act(rules.edit, rules.Wishes(tiebreaks=order), (await hall.event()).as_of)
         table = await hall.table()
         return [(found.setdefault(table.event.numbers[r.entrant.id], {}), r) for r in table.places]
 

@@ -9,7 +9,7 @@ import pytest
 from bot.club.dates import Order
 from bot.club.values import Guest
 from bot.errors import KibitzError
-from bot.tournaments import entries, organising
+from bot.tournaments import entries, rules
 from bot.tournaments.event import Mark, System
 from bot.tournaments.printouts import as_xlsx
 from bot.tournaments.standings import dropped_from
@@ -213,9 +213,7 @@ async def test_a_later_version_voids_what_it_calls_a_forfeit_and_keeps_what_was_
 
     await hall.import_report(version("2 w 1", "1 b 0", "4 w  ", "3 b  ", "6 w  ", "5 b  "))
     await hall.score("Cleo", "-+")
-    await hall.act(
-        organising.keep_apart, [await hall.entrant("Ann"), await hall.entrant("Eve")], True
-    )
+    await hall.act(rules.keep_apart, [await hall.entrant("Ann"), await hall.entrant("Eve")], True)
     later = version("2 w +", "1 b -", "4 w  ", "3 b  ", "6 w =", "5 b =")
     with pytest.raises(KibitzError, match="Leave pool: and rated: out"):
         await hall.report(later, is_rated=False)
@@ -274,9 +272,7 @@ async def test_an_export_with_open_boards_imports_back_the_same(hall):
     await hall.play_round("10", "+-", "==")
     await hall.act(entries.withdraw, [await hall.entrant("Dev")])
     await hall.act(entries.book_bye, await hall.entrant("Ann"), 4, Mark.HALF_BYE)
-    await hall.act(
-        organising.keep_apart, [await hall.entrant("Ann"), await hall.entrant("Ben")], True
-    )
+    await hall.act(rules.keep_apart, [await hall.entrant("Ann"), await hall.entrant("Ben")], True)
     await hall.play_round("01")
     report, elsewhere = await hall.export(), hall.another_club()
     await elsewhere.import_report(report)
@@ -314,7 +310,7 @@ async def test_games_marked_as_not_rated_score_and_stay_so(hall):
     await elsewhere.import_report(CLEAN.replace("3 w 1", "3 w W").replace("1 b 0", "1 b L"))
     async with elsewhere.change() as change:
         await change.add_pool("rapid")
-    await elsewhere.act(organising.edit, organising.Wishes(pool="rapid"))
+    await elsewhere.act(rules.edit, rules.Wishes(pool="rapid"))
     assert "Šárka Dvořák" not in await elsewhere.ratings("rapid")
 
 

@@ -9,7 +9,7 @@ from bot.club.results import corrections, settling
 from bot.club.results.second_reports import Fate
 from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
-from bot.tournaments import entries, organising, rounds
+from bot.tournaments import entries, rounds, rules
 from bot.tournaments.event import System
 from tests.club.office import ANN, BEN, OLGA, ago, lines
 from tests.tournaments.hall import CLEO, DEV, FOUR
@@ -179,7 +179,7 @@ async def test_an_unrated_event_moves_no_rating_until_it_is_given_a_pool(hall):
     elsewhere = hall.another_club()
     await elsewhere.load(await hall.imports.export(hall.by, "csv"))
     assert (len(await elsewhere.results()), await elsewhere.ratings()) == (2, {})
-    change = await hall.act(organising.edit, organising.Wishes(is_rated=True))
+    change = await hall.act(rules.edit, rules.Wishes(is_rated=True))
     assert (await hall.ratings())["Ben"] == 1520
     await hall.undo(change)
     assert await hall.ratings() == {}
@@ -309,7 +309,7 @@ async def test_a_name_without_its_accents_is_proposed_and_a_stranger_is_pointed_
 
 
 async def test_undoing_a_change_of_pool_takes_later_games_along(begun):
-    change = await begun.act(organising.edit, organising.Wishes(is_rated=False))
+    change = await begun.act(rules.edit, rules.Wishes(is_rated=False))
     await begun.score(1, "10")
     await begun.undo(change)
     assert await begun.ratings() == {"Ann": 1520, "Cleo": 1480}

@@ -8,7 +8,7 @@ import pytest
 from bot.club.players import roster
 from bot.club.values import Guest, Member, Organiser
 from bot.errors import KibitzError
-from bot.tournaments import entries, organising, printouts, tiebreak_explanations, tiebreaks
+from bot.tournaments import entries, printouts, rules, tiebreak_explanations, tiebreaks
 from bot.tournaments import rounds as play
 from bot.tournaments.director import OutdatedError
 from bot.tournaments.event import Mark, System
@@ -85,12 +85,12 @@ async def test_only_those_who_check_in_are_paired_for_that_round(hall):
 async def test_those_kept_apart_do_not_meet_unless_by_hand(hall):
     await hall.create()
     family = [await hall.entrant("Ann"), await hall.entrant("Cleo")]
-    await hall.act(organising.keep_apart, family, True)
+    await hall.act(rules.keep_apart, family, True)
     assert (await proposed(hall))[0] == ["Ann-Dev", "Cleo-Ben"]
     assert (await proposed(hall, "Ann - Cleo"))[1].breaches == [
         "Ann and Cleo are meant to be kept apart."
     ]
-    await hall.act(organising.keep_apart, family, False)
+    await hall.act(rules.keep_apart, family, False)
     assert (await proposed(hall))[0] == ["Ann-Cleo", "Dev-Ben"]
 
 
@@ -189,7 +189,7 @@ async def test_a_preview_that_a_result_has_overtaken_is_not_published(hall):
 
 async def test_a_dead_end_has_ways_out(hall):
     event = await hall.create(rounds=4)
-    assert "4 players cannot play 4 rounds" in organising.dead_end_warning(event)
+    assert "4 players cannot play 4 rounds" in rules.dead_end_warning(event)
     for _ in range(3):
         await hall.play_round("10", "==")
     stuck = await hall.propose()
@@ -199,9 +199,9 @@ async def test_a_dead_end_has_ways_out(hall):
     repeats = (await hall.propose(allows_rematches=True)).breaches
     assert sum("meet in round 1 too" in line for line in repeats) == 2
     assert (await proposed(hall, "Ann - Ben\nCleo - Dev"))[1].has_games
-    await hall.act(organising.finish)
+    await hall.act(rules.finish)
     assert (await hall.event()).is_over
-    assert organising.dead_end_warning(await hall.create(guests(10), "Big")) is None
+    assert rules.dead_end_warning(await hall.create(guests(10), "Big")) is None
 
 
 @pytest.mark.parametrize("players", range(2, 13))
@@ -324,7 +324,7 @@ def test_what_gacrux_would_take_in_silence_never_reaches_it(rows):
 async def test_nobody_can_leave_a_finished_event(hall):
     await hall.create(system=System.ROUND_ROBIN)
     await hall.play_round("01", "10")
-    await hall.act(organising.finish)
+    await hall.act(rules.finish)
     with pytest.raises(KibitzError, match="is over"):
         await hall.act(entries.withdraw, [await hall.entrant("Ann")])
 

@@ -6,7 +6,7 @@ from bot.club.players import roster
 from bot.club.standings import known_players
 from bot.club.values import Guest
 from bot.storage.tables import entrants
-from bot.tournaments import entries, organising
+from bot.tournaments import entries, rules
 from bot.tournaments.event import System
 from tests.club.office import ANN, BEN, lines
 from tests.tournaments.hall import trf
@@ -47,7 +47,7 @@ async def test_a_game_makes_a_player_rated_in_its_pool_alone(hall):
     await hall.enter("Yan - Zoe 1-0")
     await hall.create([Guest("Abe"), Guest("Zoe")])
     assert await seeds(hall) == [("Zoe", 1480), ("Abe", 0)]
-    await hall.act(organising.edit, organising.Wishes(pool="blitz"))
+    await hall.act(rules.edit, rules.Wishes(pool="blitz"))
     assert await seeds(hall) == [("Abe", 0), ("Zoe", 0)]
 
 

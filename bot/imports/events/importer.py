@@ -24,7 +24,7 @@ from bot.sites.lichess import Lichess
 from bot.storage.tables import results, tournaments
 from bot.text import counted
 from bot.tournaments.event import WHITE_SCORE, Event
-from bot.tournaments.organising import pool_for
+from bot.tournaments.rules import pool_for
 from bot.tournaments.store import events_of, load
 from bot.tournaments.trf.reader import Dating, TournamentReport, check_size, read_report
 

@@ -12,7 +12,7 @@ from bot.imports.batch import Batch, GameRow
 from bot.sites.lichess import Lichess
 from bot.text import counted, one_line
 from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Entrant, Event, System
-from bot.tournaments.lichess.replies import (
+from bot.tournaments.lichess.responses import (
     LichessEvent,
     LichessEventGame,
     LichessStanding,

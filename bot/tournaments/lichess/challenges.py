@@ -22,7 +22,7 @@ from bot.sites.patience import impatience
 from bot.storage.tables import ACCOUNT, boards, challenges, now, players, results
 from bot.tournaments import rounds
 from bot.tournaments.event import Board, Entrant, Event
-from bot.tournaments.lichess.replies import LichessEventGame, local_day, parsed
+from bot.tournaments.lichess.responses import LichessEventGame, local_day, parsed
 from bot.tournaments.store import load
 
 _log = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""Lichess's replies about events and games, as far as a tournament needs them."""
+"""What Lichess says about events and games, as far as a tournament needs them."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -66,8 +66,8 @@ def local_day(moment: datetime, zone: str) -> date:
     return moment.astimezone(ZoneInfo(zone)).date()
 
 
-def parsed(model: type[_Model], replies: Sequence[Any]) -> list[_Model]:
+def parsed(model: type[_Model], responses: Sequence[Any]) -> list[_Model]:
     try:
-        return list(map(model.model_validate, replies))
+        return list(map(model.model_validate, responses))
     except ValidationError:
         raise SiteError("Lichess sent something that I cannot read. Try again later.") from None
