@@ -16,9 +16,9 @@ from bot.errors import KibitzError
 from bot.runtime.processes import SHORT, Processes
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import entrants, now, tournaments
-from bot.tournaments import pairing, pairing_by_hand, rows, standings
+from bot.tournaments import pairing_by_hand, rows, standings
 from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, Mark
-from bot.tournaments.formats import gacrux
+from bot.tournaments.formats import gacrux, swiss
 from bot.tournaments.formats.gacrux import Ranked
 from bot.tournaments.formats.grid import Grid
 from bot.tournaments.standings import EventTable
@@ -66,7 +66,7 @@ class Proposal:
         if not event.rounds or event.is_checking_in or event.system.cycles:
             return []
         is_imported, missed = event.rounds[-1].published_at is None, []
-        for own in pairing.present(event):
+        for own in swiss.present(event):
             *earlier, last = event.turns[own]
             has_left = is_imported and not last.board and any(turn.board for turn in earlier)
             if last.mark is Mark.FORFEIT_LOSS or has_left:
@@ -99,20 +99,20 @@ class Director:
         if event.is_fully_paired:
             advice = "" if event.is_over else " /tournament edit can add one to a Swiss."
             raise KibitzError(f"{event.name} has no round left to pair.{advice}")
-        count = len(pairing.present(event))
+        count = len(swiss.present(event))
         if count < 2 and not (event.system.cycles and event.rounds):
             who = "have checked in" if event.is_checking_in else "are there to be paired"
             raise KibitzError(f"Fewer than two players {who}. See /tournament add.")
         if event.system.cycles:
             if event.total_rounds > MOST_ROUNDS:
                 raise KibitzError(f"That would take over {MOST_ROUNDS} rounds. Try a Swiss.")
-            boards = pairing.berger_boards(event, event.next_round)
+            boards = swiss.berger_boards(event, event.next_round)
         else:
-            pair = pairing.pair_with_rematches if allows_rematches else gacrux.pair
+            pair = swiss.pair_with_rematches if allows_rematches else gacrux.pair
             size = SHORT + len(event.entrants) ** 2 * max(10, event.next_round)
             run = self._processes.charged_to(by.id, by.server)
-            pairs = await run(size, pair, pairing.grid_to_pair(event), event.next_round)
-            boards = pairing.swiss_boards(event, pairs or ())
+            pairs = await run(size, pair, swiss.grid_to_pair(event), event.next_round)
+            boards = swiss.swiss_boards(event, pairs or ())
         return await self._kept(by, event, boards, day, is_by_hand=False)
 
     async def again(self, by: Organiser, draft_id: str, allows_rematches: bool = False) -> Proposal:
@@ -130,7 +130,7 @@ class Director:
         wanted = pairing_by_hand.read_boards(event, text)
         boards = pairing_by_hand.with_boards(event, _boards(draft, event), wanted)
         seated = {side for board in boards for side in board.sides}
-        left = [own for own in pairing.present(event) if own not in seated]
+        left = [own for own in swiss.present(event) if own not in seated]
         if len(left) == 1 and not any(board.marks == Mark.PAIRING_BYE for board in boards):
             boards.append(Board(left[0], None, Mark.PAIRING_BYE.value))
         return await self._kept(by, event, boards, _day(draft), is_by_hand=True)
@@ -156,7 +156,7 @@ class Director:
     async def _kept(
         self, by: Organiser, event: Event, boards: list[Board], day: date | None, is_by_hand: bool
     ) -> Proposal:
-        boards = pairing.in_board_order(event, boards, event.next_round)
+        boards = swiss.in_board_order(event, boards, event.next_round)
         draft = {
             "round of": event.id,
             "server": by.server,
@@ -191,8 +191,8 @@ class Director:
 
 def _basis(event: Event) -> str:
     """All that a pairing depends on. A round robin's does not depend on results."""
-    grid = None if event.system.cycles else pairing.grid_to_pair(event)._replace(ratings=())
-    facts = (event.system, list(event.by_id), pairing.sitting_out(event), grid)
+    grid = None if event.system.cycles else swiss.grid_to_pair(event)._replace(ratings=())
+    facts = (event.system, list(event.by_id), swiss.sitting_out(event), grid)
     return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 

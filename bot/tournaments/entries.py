@@ -19,8 +19,8 @@ from bot.tournaments.event import (
     Mark,
     rating_pool,
 )
-from bot.tournaments.formats import berger
-from bot.tournaments.pairing import forfeit_of_leavers
+from bot.tournaments.formats import round_robin
+from bot.tournaments.formats.swiss import forfeit_of_leavers
 from bot.tournaments.standings import dropped_from
 from bot.tournaments.store import load
 
@@ -78,10 +78,10 @@ async def enter(
 def _require_room(event: Event, players: int) -> None:
     if players > MOST_PLAYERS:
         raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
-    needed = berger.round_count(players, event.system.cycles)
+    needed = round_robin.round_count(players, event.system.cycles)
     if needed > MOST_ROUNDS:
         raise KibitzError(f"That would take over {MOST_ROUNDS} rounds, the limit. Try a Swiss.")
-    if event.rounds and needed > berger.round_count(len(event.entrants), event.system.cycles):
+    if event.rounds and needed > round_robin.round_count(len(event.entrants), event.system.cycles):
         raise KibitzError(
             "A round robin that has begun has room for one more only if its field is odd. "
             "/tournament take-back reopens it, until a game has a result."

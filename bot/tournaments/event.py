@@ -13,7 +13,7 @@ from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import PLAYED, EntryState, EventState, State, name_key
 from bot.errors import KibitzError
 from bot.text import one_line
-from bot.tournaments.formats import berger
+from bot.tournaments.formats import round_robin
 
 MOST_PLAYERS, MOST_ROUNDS = 500, 50
 NAME_LENGTH = 60
@@ -205,7 +205,7 @@ class Event:
     def total_rounds(self) -> int:
         """A round robin's field decides that, until it starts."""
         if self.system.cycles and not self.rounds:
-            return berger.round_count(len(self.entrants), self.system.cycles)
+            return round_robin.round_count(len(self.entrants), self.system.cycles)
         return self.planned
 
     @property

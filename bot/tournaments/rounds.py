@@ -14,8 +14,9 @@ from bot.club.results.reporting import ResultReport
 from bot.club.values import LIVE, EventState, Member, Player, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, results, rounds
-from bot.tournaments import pairing, pairing_by_hand, rows
+from bot.tournaments import pairing_by_hand, rows
 from bot.tournaments.event import MOST_ROUNDS, WHITE_SCORE, Board, Entrant, Event, Round
+from bot.tournaments.formats import swiss
 
 
 class BreachError(KibitzError):
@@ -206,9 +207,9 @@ def _allowed(event: Event, its_round: Round, new: list[Board], anyway: bool) -> 
 
 def fixtures(event: Event) -> dict[int, list[Board]]:
     """A round robin's rounds to come, by number, if nobody joins or leaves."""
-    if not event.system.cycles or event.is_fully_paired or len(pairing.present(event)) < 2:
+    if not event.system.cycles or event.is_fully_paired or len(swiss.present(event)) < 2:
         return {}
     return {
-        number: pairing.in_board_order(event, pairing.berger_boards(event, number), number)
+        number: swiss.in_board_order(event, swiss.berger_boards(event, number), number)
         for number in range(event.next_round, min(event.total_rounds, MOST_ROUNDS) + 1)
     }

@@ -9,7 +9,7 @@ import pytest
 from bot.club.values import Guest
 from bot.tournaments import entries, rounds, rules
 from bot.tournaments.event import Mark, System
-from bot.tournaments.formats import berger
+from bot.tournaments.formats import round_robin
 from bot.tournaments.store import load
 from tests.club.office import OLGA
 from tests.samples import SHARED, needs_shared_data
@@ -204,7 +204,7 @@ async def test_an_import_gives_the_same_standings_and_exports_back_the_same(hall
 async def test_round_robins_follow_the_handbook(hall, file):
     count, lines = int(file.name.split(".")[0]), []
     await hall.create([Guest(name(own)) for own in range(1, count + 1)], system=System.ROUND_ROBIN)
-    for number in range(1, berger.round_count(count, 1) + 1):
+    for number in range(1, round_robin.round_count(count, 1) + 1):
         await hall.publish()
         event = await hall.event()
         lines.append(" ".join(f"{w}-{b}" for w, b in numbered(event, event.round(number).boards)))

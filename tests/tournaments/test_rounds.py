@@ -12,7 +12,7 @@ from bot.tournaments import entries, printouts, rules, tiebreak_explanations, ti
 from bot.tournaments import rounds as play
 from bot.tournaments.director import OutdatedError
 from bot.tournaments.event import Mark, System
-from bot.tournaments.formats import berger, gacrux
+from bot.tournaments.formats import gacrux, round_robin
 from bot.tournaments.formats.grid import Cell, Grid
 from tests.club.office import ANN, BEN
 from tests.tournaments.hall import CLEO, DEV, FOUR, guests, written
@@ -206,7 +206,9 @@ async def test_a_dead_end_has_ways_out(hall):
 
 @pytest.mark.parametrize("players", range(2, 13))
 def test_a_double_round_robin_has_each_pair_with_each_colour_and_none_thrice_running(players):
-    rounds = [berger.boards(players, 2, n + 1) for n in range(berger.round_count(players, 2))]
+    rounds = [
+        round_robin.boards(players, 2, n + 1) for n in range(round_robin.round_count(players, 2))
+    ]
     field = range(1, players + players % 2 + 1)
     assert Counter(pair for each in rounds for pair in each) == Counter(
         (white, black) for white in field for black in field if white != black

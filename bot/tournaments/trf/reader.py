@@ -12,7 +12,7 @@ from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import EntryState, EventState
 from bot.errors import KibitzError, remarking
 from bot.text import counted, decode_file, one_line
-from bot.tournaments import pairing, tiebreaks
+from bot.tournaments import tiebreaks
 from bot.tournaments.event import (
     MOST_PLAYERS,
     NAME_LENGTH,
@@ -25,7 +25,7 @@ from bot.tournaments.event import (
     System,
     points_of,
 )
-from bot.tournaments.formats import berger
+from bot.tournaments.formats import round_robin, swiss
 from bot.tournaments.trf.headers import Headers
 from bot.tournaments.trf.players import PlayerLine, board_of, read_player, rounds_paired
 from bot.tournaments.trf.writer import distinct
@@ -155,7 +155,7 @@ class _Reader:
     def _system_and_rounds(self) -> tuple[System, int]:
         system, given = self._headers.system(), self._headers.planned()
         if system.cycles:
-            single = berger.round_count(len(self._players), 1)
+            single = round_robin.round_count(len(self._players), 1)
             # A whole round more is the second cycle. A game or two would be a play-off.
             again = sum(len(player.cells) > single for player in self._players.values())
             goes_on = not given and self._paired > single and again >= len(self._players) - 1
@@ -352,12 +352,12 @@ class _Reader:
 
 def _as_booked(booked: dict[int, dict[int, str]], bye_points: float) -> dict[int, dict[int, str]]:
     """Only a pairing gives the pairing bye. One that was given ahead keeps its points."""
-    meant = {Mark.PAIRING_BYE.value: pairing.AS_A_BYE[bye_points].value}
+    meant = {Mark.PAIRING_BYE.value: swiss.AS_A_BYE[bye_points].value}
     return {own: {n: meant.get(m, m) for n, m in byes.items()} for own, byes in booked.items()}
 
 
 def _berger_order(event: Event, its_round: Round) -> list[Board] | None:
-    table = berger.boards(len(event.entrants), event.system.cycles, its_round.number)
+    table = round_robin.boards(len(event.entrants), event.system.cycles, its_round.number)
     places = {frozenset(pair): place for place, pair in enumerate(table)}
     found = {places.get(frozenset(event.numbers[s] for s in b.sides)): b for b in its_round.games}
     return (
@@ -369,4 +369,4 @@ def _in_order(event: Event, its_round: Round) -> list[Board]:
     """TRF has no board numbers."""
     games = (event.system.cycles and _berger_order(event, its_round)) or its_round.games
     byes = [board for board in its_round.boards if not board.black]
-    return pairing.in_board_order(event, [*games, *byes], its_round.number)
+    return swiss.in_board_order(event, [*games, *byes], its_round.number)

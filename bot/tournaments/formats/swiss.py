@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.tournaments.event import Board, Event, Mark, points_of
-from bot.tournaments.formats import berger, gacrux
+from bot.tournaments.formats import gacrux, round_robin
 from bot.tournaments.formats.grid import Cell, Grid, cell_of, grid_of
 
 AS_A_BYE = {1.0: Mark.FULL_BYE, 0.5: Mark.HALF_BYE, 0.0: Mark.ZERO_BYE}
@@ -68,7 +68,7 @@ def berger_boards(event: Event, number: int) -> list[Board]:
     """The field is those present at the start. Whoever has left since then forfeits."""
     ids = list(event.by_id) if event.rounds else present(event)
     boards = []
-    for numbers in berger.boards(len(ids), event.system.cycles, number):
+    for numbers in round_robin.boards(len(ids), event.system.cycles, number):
         sides = [ids[own - 1] for own in numbers if own <= len(ids)]
         if len(sides) == 1:
             boards.append(Board(sides[0], None, Mark.ZERO_BYE.value))
