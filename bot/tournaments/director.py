@@ -17,10 +17,11 @@ from bot.runtime.processes import SHORT, Processes
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import entrants, now, tournaments
 from bot.tournaments import pairing_by_hand, rows, standings
-from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, Mark
+from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event
 from bot.tournaments.formats import gacrux, swiss
 from bot.tournaments.formats.gacrux import Ranked
 from bot.tournaments.formats.grid import Grid
+from bot.tournaments.points import Mark
 from bot.tournaments.standings import EventTable
 from bot.tournaments.store import load
 

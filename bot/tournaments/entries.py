@@ -10,17 +10,10 @@ from bot.club.values import EntryState, Member, Person
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, tournaments
 from bot.tournaments import rows
-from bot.tournaments.event import (
-    MOST_PLAYERS,
-    MOST_ROUNDS,
-    Board,
-    Entrant,
-    Event,
-    Mark,
-    rating_pool,
-)
+from bot.tournaments.event import MOST_PLAYERS, MOST_ROUNDS, Board, Entrant, Event, rating_pool
 from bot.tournaments.formats import round_robin
 from bot.tournaments.formats.swiss import forfeit_of_leavers
+from bot.tournaments.points import Mark
 from bot.tournaments.standings import dropped_from
 from bot.tournaments.store import load
 

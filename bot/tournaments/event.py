@@ -1,7 +1,7 @@
 """A tournament as it stands, as values."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from enum import StrEnum
@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from bot.club.players.spelling import spelling_key, without_accents
 from bot.club.settings import MAIN_POOL, UNRATED
-from bot.club.values import PLAYED, EntryState, EventState, State, name_key
+from bot.club.values import EntryState, EventState, State, name_key
 from bot.errors import KibitzError
 from bot.text import one_line
 from bot.tournaments.formats import round_robin
+from bot.tournaments.points import Mark, points_of
 
 MOST_PLAYERS, MOST_ROUNDS = 500, 50
 NAME_LENGTH = 60
@@ -30,29 +31,6 @@ class System(StrEnum):
     def cycles(self) -> int:
         """How often everybody meets, or 0."""
         return {System.ROUND_ROBIN: 1, System.DOUBLE_ROUND_ROBIN: 2}.get(self, 0)
-
-
-class Mark(StrEnum):
-    """What a round brought one player, as TRF writes it. A board has White's, then Black's."""
-
-    WIN = "1"
-    DRAW = "="
-    LOSS = "0"
-    FORFEIT_WIN = "+"
-    FORFEIT_LOSS = "-"
-    PAIRING_BYE = "U"
-    FULL_BYE = "F"
-    HALF_BYE = "H"
-    ZERO_BYE = "Z"
-    OPEN = " "
-
-
-WHITE_SCORE = {marks: score for score, marks in PLAYED.items()}
-_POINTS = {"1": 1.0, "+": 1.0, "F": 1.0, "=": 0.5, "H": 0.5}
-
-
-def points_of(marks: Iterable[str], bye_points: float) -> float:
-    return sum(bye_points if m == Mark.PAIRING_BYE else _POINTS.get(m, 0.0) for m in marks)
 
 
 def rating_pool(pool: str) -> str:

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from bot.errors import KibitzError
 from bot.text import normalise, one_line
-from bot.tournaments.event import Board, Entrant, Event, Mark
+from bot.tournaments.event import Board, Entrant, Event
+from bot.tournaments.points import Mark
 
 _BETWEEN = re.compile(r"\s+(?:[-–—:]|vs?\.?)\s+|\s*[-–—]\s*", re.IGNORECASE)
 _ALONE = re.compile(r"(?P<name>.+?)[\s:–—-]+(?P<word>bye|out)", re.IGNORECASE)

@@ -9,9 +9,10 @@ from bot.club.dates import spelt_out
 from bot.errors import KibitzError
 from bot.spreadsheets import write_workbook
 from bot.text import counted
-from bot.tournaments.event import Board, Event, Mark, PlayersRound, Round, points_of, points_text
+from bot.tournaments.event import Board, Event, PlayersRound, Round, points_text
+from bot.tournaments.points import BYE_NAMES, Mark, points_of
 from bot.tournaments.standings import EventTable, Place
-from bot.tournaments.tiebreak_explanations import BYES, value_text
+from bot.tournaments.tiebreak_explanations import value_text
 from bot.tournaments.tiebreaks import NAMES
 from bot.tournaments.trf.writer import write_report
 
@@ -110,7 +111,7 @@ def pairings_sheet(event: Event, its_round: Round) -> Printout:
             for side in board.sides
         )
         if not black:
-            return "", *white, "", BYES[board.marks or Mark.ZERO_BYE], ""
+            return "", *white, "", BYE_NAMES[board.marks or Mark.ZERO_BYE], ""
         return (
             str(board.number),
             *white,

@@ -15,8 +15,9 @@ from bot.club.values import LIVE, EventState, Member, Player, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, results, rounds
 from bot.tournaments import pairing_by_hand, rows
-from bot.tournaments.event import MOST_ROUNDS, WHITE_SCORE, Board, Entrant, Event, Round
+from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, Round
 from bot.tournaments.formats import swiss
+from bot.tournaments.points import WHITE_SCORE
 
 
 class BreachError(KibitzError):

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.tournaments.event import Entrant, Event, Mark, System
+from bot.tournaments.event import Entrant, Event, System
 from bot.tournaments.formats.gacrux import Ranked, Value
 from bot.tournaments.formats.grid import Cell, Grid, cell_of, grid_of
+from bot.tournaments.points import Mark
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from bot.tournaments.event import Mark, PlayersRound, points_of, points_text
+from bot.tournaments.event import PlayersRound, points_text
 from bot.tournaments.formats.gacrux import UNRATED_AS, Value
+from bot.tournaments.points import BYE_NAMES, Mark, points_of
 from bot.tournaments.standings import EventTable, Place
 from bot.tournaments.tiebreaks import NAMES
 
@@ -33,12 +34,6 @@ _FOOTNOTES = {
     "*": "* No game was played, so the player's own score stands in for an opponent's. It is "
     "capped at the absent opponent's score, or for a bye at half the rounds so far.",
     "†": "† This opponent has not played since, and each round that they missed counts as a draw.",
-}
-BYES: dict[str, str] = {
-    Mark.PAIRING_BYE: "pairing bye",
-    Mark.FULL_BYE: "full-point bye",
-    Mark.HALF_BYE: "half-point bye",
-    Mark.ZERO_BYE: "no game",
 }
 
 
@@ -108,7 +103,7 @@ def decided_by(table: EventTable, row: Place) -> list[str]:
 
 def _outcome(table: EventTable, turn: PlayersRound) -> str:
     if turn.opponent is None:
-        return BYES[turn.mark]
+        return BYE_NAMES[turn.mark]
     return f"{_OUTCOMES[turn.mark]} {table.event.by_id[turn.opponent].name}"
 
 
@@ -130,7 +125,7 @@ def _sum(table: EventTable, row: Place, code: str, value: Value) -> list[str]:
     scores = {each.entrant.id: each.points for each in table.places}
     for number, part in parts:
         turn = turns[number - 1]
-        who = event.by_id[turn.opponent].name if turn.opponent else BYES[turn.mark]
+        who = event.by_id[turn.opponent].name if turn.opponent else BYE_NAMES[turn.mark]
         weight = points_of(turn.mark, event.bye_points) if code == "SB" else 1
         sign = ""
         if not (turn.is_played or event.system.cycles):

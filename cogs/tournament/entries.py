@@ -10,9 +10,9 @@ from bot.club.ledger.change import Change
 from bot.club.values import EntryState
 from bot.errors import KibitzError
 from bot.tournaments import entries, rounds
-from bot.tournaments.event import MOST_ROUNDS, Entrant, Event, Mark
+from bot.tournaments.event import MOST_ROUNDS, Entrant, Event
+from bot.tournaments.points import BYE_NAMES, Mark
 from bot.tournaments.standings import dropped_from
-from bot.tournaments.tiebreak_explanations import BYES
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.organisers import calling_organisers
@@ -179,7 +179,7 @@ async def bye(
                 raise KibitzError(f"Round {number} is paired already. Tell an organiser.")
             mark = _BYES[points] if points else entries.bye_on_request(found, entrant, number)
             await entries.book_bye(change, found, entrant, number, None if cancel else mark)
-        said = "off, for no points" if mark is Mark.ZERO_BYE else BYES[mark]
+        said = "off, for no points" if mark is Mark.ZERO_BYE else BYE_NAMES[mark]
         if mark is Mark.ZERO_BYE and found.half_byes and not points:
             is_last = number == found.planned
             said += ", as it is the last round" if is_last else ", as no half-point bye is left"

@@ -9,10 +9,10 @@ from discord.utils import format_dt
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import EventState, State
 from bot.text import counted
-from bot.tournaments.event import Board, Entrant, Event, Mark, Round, System, points_text
+from bot.tournaments.event import Board, Entrant, Event, Round, System, points_text
+from bot.tournaments.points import BYE_NAMES, Mark
 from bot.tournaments.printouts import marks_text
 from bot.tournaments.rules import dead_end_warning
-from bot.tournaments.tiebreak_explanations import BYES
 from bot.tournaments.tiebreaks import NAMES
 from cogs.common import routes
 from cogs.common.replies import (
@@ -123,7 +123,7 @@ def check_in_reply(event: Event) -> Reply:
 def board_line(event: Event, board: Board, number: int) -> str:
     """`number` is the round's, before which the points are counted."""
     if not board.black:
-        bye = "rests" if event.system.cycles else BYES[board.marks or Mark.ZERO_BYE]
+        bye = "rests" if event.system.cycles else BYE_NAMES[board.marks or Mark.ZERO_BYE]
         return f"{name_of(event, board.white)}: {bye}"
     white, black = (name_of(event, side) for side in board.sides)
     if board.marks:

@@ -6,7 +6,8 @@ from bot.club.values import Guest
 from bot.storage.drafts import DraftStore
 from bot.storage.packing import unpacked
 from bot.tournaments import entries, rules
-from bot.tournaments.event import Mark, System
+from bot.tournaments.event import System
+from bot.tournaments.points import Mark
 from tests.tournaments.hall import FOUR
 
 # As earlier releases stored them: before round 1, with check-in open, and before rounds 2 and 3.

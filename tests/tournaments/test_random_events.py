@@ -12,7 +12,8 @@ from bot.club.results import corrections
 from bot.club.values import LIVE, Guest, Member, State
 from bot.errors import KibitzError
 from bot.tournaments import entries, printouts, rounds, tiebreak_explanations
-from bot.tournaments.event import WHITE_SCORE, Mark, System
+from bot.tournaments.event import System
+from bot.tournaments.points import WHITE_SCORE, Mark
 from tests.tournaments.hall import Hall
 
 STEPS = 45

@@ -8,8 +8,9 @@ import pytest
 
 from bot.club.values import Guest
 from bot.tournaments import entries, rounds, rules
-from bot.tournaments.event import Mark, System
+from bot.tournaments.event import System
 from bot.tournaments.formats import round_robin
+from bot.tournaments.points import Mark
 from bot.tournaments.store import load
 from tests.club.office import OLGA
 from tests.samples import SHARED, needs_shared_data

@@ -10,7 +10,8 @@ from bot.club.dates import Order
 from bot.club.values import Guest
 from bot.errors import KibitzError
 from bot.tournaments import entries, rules
-from bot.tournaments.event import Mark, System
+from bot.tournaments.event import System
+from bot.tournaments.points import Mark
 from bot.tournaments.printouts import as_xlsx
 from bot.tournaments.standings import dropped_from
 from bot.tournaments.trf.reader import Dating, read_report

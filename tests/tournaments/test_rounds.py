@@ -11,9 +11,10 @@ from bot.errors import KibitzError
 from bot.tournaments import entries, printouts, rules, tiebreak_explanations, tiebreaks
 from bot.tournaments import rounds as play
 from bot.tournaments.director import OutdatedError
-from bot.tournaments.event import Mark, System
+from bot.tournaments.event import System
 from bot.tournaments.formats import gacrux, round_robin
 from bot.tournaments.formats.grid import Cell, Grid
+from bot.tournaments.points import Mark
 from tests.club.office import ANN, BEN
 from tests.tournaments.hall import CLEO, DEV, FOUR, guests, written
 

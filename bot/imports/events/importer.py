@@ -23,7 +23,8 @@ from bot.runtime.processes import Processes
 from bot.sites.lichess import Lichess
 from bot.storage.tables import results, tournaments
 from bot.text import counted
-from bot.tournaments.event import WHITE_SCORE, Event
+from bot.tournaments.event import Event
+from bot.tournaments.points import WHITE_SCORE
 from bot.tournaments.rules import pool_for
 from bot.tournaments.store import events_of, load
 from bot.tournaments.trf.reader import Dating, TournamentReport, check_size, read_report

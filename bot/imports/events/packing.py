@@ -15,7 +15,8 @@ from bot.errors import KibitzError
 from bot.imports.batch import GameRow
 from bot.storage.tables import entrants, results, rounds, tournaments
 from bot.tournaments import rows as _rows
-from bot.tournaments.event import WHITE_SCORE, Board, Event, Round
+from bot.tournaments.event import Board, Event, Round
+from bot.tournaments.points import WHITE_SCORE
 from bot.tournaments.store import load
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from bot.club.players.spelling import spelling_key
 from bot.club.values import name_key
 from bot.imports.events.packing import place_of
-from bot.tournaments.event import WHITE_SCORE, Board, Entrant, Event
+from bot.tournaments.event import Board, Entrant, Event
+from bot.tournaments.points import WHITE_SCORE
 from bot.tournaments.trf.reader import TournamentReport
 from bot.tournaments.trf.writer import distinct
 

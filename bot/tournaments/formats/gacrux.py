@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from bot.tournaments.event import Mark, points_of
 from bot.tournaments.formats.grid import Grid, player_line, rule_lines
+from bot.tournaments.points import Mark, points_of
 from bot.tournaments.tiebreaks import NAMES
 
 UNRATED_AS = 1400  # FIDE's figure for an opponent without a rating

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bot.tournaments.event import Event, Mark, PlayersRound
+from bot.tournaments.event import Event, PlayersRound
+from bot.tournaments.points import Mark
 
 NAME_WIDTH = 33
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from bot.tournaments.event import Board, Event, Mark, points_of
+from bot.tournaments.event import Board, Event
 from bot.tournaments.formats import gacrux, round_robin
 from bot.tournaments.formats.grid import Cell, Grid, cell_of, grid_of
-
-AS_A_BYE = {1.0: Mark.FULL_BYE, 0.5: Mark.HALF_BYE, 0.0: Mark.ZERO_BYE}
+from bot.tournaments.points import BYE_WORTH, Mark, points_of
 
 
 def sitting_out(event: Event) -> dict[int, str]:
@@ -50,7 +49,7 @@ def pair_with_rematches(grid: Grid, number: int) -> list[tuple[int, int]] | None
 
 
 def _as_a_bye(cell: Cell, grid: Grid) -> Cell:
-    return Cell(mark=AS_A_BYE[points_of(cell.mark, grid.bye_points)].value)
+    return Cell(mark=BYE_WORTH[points_of(cell.mark, grid.bye_points)].value)
 
 
 def swiss_boards(event: Event, pairs: Iterable[tuple[int, int]]) -> list[Board]:

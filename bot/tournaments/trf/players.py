@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from bot.errors import KibitzError
 from bot.text import one_line
-from bot.tournaments.event import MOST_ROUNDS, Board, Mark
+from bot.tournaments.event import MOST_ROUNDS, Board
 from bot.tournaments.formats.grid import Cell
+from bot.tournaments.points import Mark
 
 # From column 48 on: rating; federation, id and birth date; points; rank.
 _FIGURES = re.compile(

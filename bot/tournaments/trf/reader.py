@@ -13,19 +13,9 @@ from bot.club.values import EntryState, EventState
 from bot.errors import KibitzError, remarking
 from bot.text import counted, decode_file, one_line
 from bot.tournaments import tiebreaks
-from bot.tournaments.event import (
-    MOST_PLAYERS,
-    NAME_LENGTH,
-    WHITE_SCORE,
-    Board,
-    Entrant,
-    Event,
-    Mark,
-    Round,
-    System,
-    points_of,
-)
+from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Board, Entrant, Event, Round, System
 from bot.tournaments.formats import round_robin, swiss
+from bot.tournaments.points import BYE_WORTH, WHITE_SCORE, Mark, points_of
 from bot.tournaments.trf.headers import Headers
 from bot.tournaments.trf.players import PlayerLine, board_of, read_player, rounds_paired
 from bot.tournaments.trf.writer import distinct
@@ -352,7 +342,7 @@ class _Reader:
 
 def _as_booked(booked: dict[int, dict[int, str]], bye_points: float) -> dict[int, dict[int, str]]:
     """Only a pairing gives the pairing bye. One that was given ahead keeps its points."""
-    meant = {Mark.PAIRING_BYE.value: swiss.AS_A_BYE[bye_points].value}
+    meant = {Mark.PAIRING_BYE.value: BYE_WORTH[bye_points].value}
     return {own: {n: meant.get(m, m) for n, m in byes.items()} for own, byes in booked.items()}
 
 

@@ -7,8 +7,9 @@ from bot.club.players.names import club_name
 from bot.club.players.spelling import spelling_key
 from bot.club.settings import UNRATED
 from bot.club.values import NAME_LENGTH, EventState
-from bot.tournaments.event import WHITE_SCORE, Entrant, Event, Mark, PlayersRound, System, points_of
+from bot.tournaments.event import Entrant, Event, PlayersRound, System
 from bot.tournaments.formats.grid import NAME_WIDTH, Cell, cell_of, grid_of, player_line, rule_lines
+from bot.tournaments.points import WHITE_SCORE, Mark, points_of
 from bot.tournaments.standings import EventTable
 
 _NOT_RATED = {"1": "W", "=": "D", "0": "L"}
