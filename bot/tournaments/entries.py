@@ -10,14 +10,9 @@ from bot.club.values import EntryState, Member, Person
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, tournaments
 from bot.tournaments import rows
-from bot.tournaments.event import MOST_PLAYERS, MOST_ROUNDS, Board, Entrant, Event, rating_pool
-from bot.tournaments.formats import round_robin
-from bot.tournaments.formats.swiss import forfeit_of_leavers
+from bot.tournaments.event import MOST_PLAYERS, Board, Entrant, Event, rating_pool
 from bot.tournaments.points import Mark
-from bot.tournaments.standings import dropped_from
 from bot.tournaments.store import load
-
-_LAST_RESEEDING = 4  # FIDE allows no correction of numbers once this round is paired
 
 
 class CostsOthersError(KibitzError):
@@ -46,18 +41,18 @@ async def enter(
 ) -> Event:
     """Whoever had withdrawn is back. `rating` seeds them, and newcomers are rated from it."""
     _require_rounds_to_come(event)
-    if len(people) > MOST_PLAYERS:
-        raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
+    _require_within_limit(len(people))
     player_ids = list(dict.fromkeys([(await change.enrol(person)).id for person in people]))
     entered = {e.player_id: e for e in sorted(event.entrants, key=lambda e: e.is_playing)}
     new = [own for own in player_ids if own not in entered]
-    _require_room(event, len(event.entrants) + len(new))
+    _require_within_limit(players := len(event.entrants) + len(new))
+    event.format.require_room(event, players)
     idle = {"tournament_id": event.id, "state": EntryState.REMOVED.value}
     ids = await change.insert(entrants, [{**idle, "player_id": own} for own in new])
     again = [entered[own] for own in player_ids if own in entered]
     values: dict[str, Any] = {"state": EntryState.PLAYING.value}
     if rating is not None:
-        is_fixed = len(event.rounds) >= (1 if event.system.cycles else _LAST_RESEEDING)
+        is_fixed = len(event.rounds) >= event.format.numbers_fixed_from
         if is_fixed and any(entrant.seed for entrant in again):
             raise KibitzError("It is too late in the event to change a pairing number.")
         values |= {"rating": rating, "seed": None}
@@ -68,21 +63,13 @@ async def enter(
     return await load(change, event.id)
 
 
-def _require_room(event: Event, players: int) -> None:
+def _require_within_limit(players: int) -> None:
     if players > MOST_PLAYERS:
         raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
-    needed = round_robin.round_count(players, event.system.cycles)
-    if needed > MOST_ROUNDS:
-        raise KibitzError(f"That would take over {MOST_ROUNDS} rounds, the limit. Try a Swiss.")
-    if event.rounds and needed > round_robin.round_count(len(event.entrants), event.system.cycles):
-        raise KibitzError(
-            "A round robin that has begun has room for one more only if its field is odd. "
-            "/tournament take-back reopens it, until a game has a result."
-        )
 
 
 async def withdraw(change: Change, event: Event, leavers: Sequence[Entrant]) -> None:
-    """Their results stay. In a round robin they forfeit their open boards."""
+    """Their results stay."""
     if event.is_over:
         raise KibitzError(f"{event.name} is over.")
     if gone := next((entrant for entrant in leavers if not entrant.is_playing), None):
@@ -97,18 +84,24 @@ async def withdraw(change: Change, event: Event, leavers: Sequence[Entrant]) -> 
         state = EntryState.WITHDRAWN if is_paired else EntryState.REMOVED
         wanted[entrant.id] = {"state": state.value}
     await change.update(entrants, wanted)
-    if event.system.cycles:
+    if event.format.leavers_forfeit:
         event = await load(change, event.id)
         waiting = (b for each in event.rounds for b in each.games if not b.has_result)
-        forfeits = {b.id: {"marks": forfeit_of_leavers(event, b.sides)} for b in waiting}
+        forfeits = {b.id: {"marks": event.forfeit_of_leavers(b.sides)} for b in waiting}
         await change.update(boards, forfeits)
 
 
-def games_struck_out(event: Event, leavers: Sequence[Entrant]) -> list[Board]:
-    """Those that would drop out of a round robin's standings with these players."""
+def dropped_on_leaving(event: Event, leavers: Sequence[Entrant]) -> set[int]:
+    """Those of them who would leave the standings too."""
     gone = [replace(e, state=EntryState.WITHDRAWN) if e in leavers else e for e in event.entrants]
-    dropped = {e.id for e in dropped_from(replace(event, entrants=gone))} & {e.id for e in leavers}
-    return [t.board for own in dropped for t in event.turns[own] if t.board and t.is_played]
+    dropped = event.format.dropped(replace(event, entrants=gone))
+    return {e.id for e in dropped} & {e.id for e in leavers}
+
+
+def games_struck_out(event: Event, leavers: Sequence[Entrant]) -> list[Board]:
+    """Those that would drop out of the standings with these players."""
+    turns = (turn for own in dropped_on_leaving(event, leavers) for turn in event.turns[own])
+    return [turn.board for turn in turns if turn.board and turn.is_played]
 
 
 def bye_on_request(event: Event, entrant: Entrant, number: int) -> Mark:
@@ -123,7 +116,7 @@ async def book_bye(
     change: Change, event: Event, entrant: Entrant, number: int, mark: Mark | None
 ) -> None:
     """None takes a bye back. A published round takes one only for somebody without a game."""
-    if event.system.cycles or event.url:
+    if not event.format.takes_booked_byes:
         raise KibitzError("Only a Swiss has byes. Here, a board stays open until it is played.")
     if not 0 < number <= event.planned:
         raise KibitzError(f"{event.name} has {event.planned} rounds.")
@@ -151,8 +144,7 @@ async def book_bye(
 async def set_check_in(change: Change, event: Event, is_open: bool) -> None:
     """While it is open, only those who check in are paired in the next round."""
     _require_rounds_to_come(event)
-    if event.system.cycles and event.rounds:
-        raise KibitzError("A round robin has check-in only before its first round.")
+    event.format.require_check_in(event)
     await change.update(tournaments, {event.id: {"check_in": event.next_round * is_open}})
 
 

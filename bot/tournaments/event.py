@@ -1,36 +1,24 @@
-"""A tournament as it stands, as values."""
+"""An event, which is one tournament, as it stands: its entrants, rounds and boards."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
-from enum import StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bot.club.players.spelling import spelling_key, without_accents
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import EntryState, EventState, State, name_key
 from bot.errors import KibitzError
 from bot.text import one_line
-from bot.tournaments.formats import round_robin
 from bot.tournaments.points import Mark, points_of
+
+if TYPE_CHECKING:
+    from bot.tournaments.formats.interface import Format
 
 MOST_PLAYERS, MOST_ROUNDS = 500, 50
 NAME_LENGTH = 60
-
-
-class System(StrEnum):
-    SWISS = "Swiss"
-    ROUND_ROBIN = "round robin"
-    DOUBLE_ROUND_ROBIN = "double round robin"
-    LICHESS_ARENA = "Lichess arena"
-    LICHESS_SWISS = "Lichess Swiss"
-
-    @property
-    def cycles(self) -> int:
-        """How often everybody meets, or 0."""
-        return {System.ROUND_ROBIN: 1, System.DOUBLE_ROUND_ROBIN: 2}.get(self, 0)
 
 
 def rating_pool(pool: str) -> str:
@@ -133,7 +121,7 @@ class PlayersRound(NamedTuple):
 @dataclass(frozen=True)
 class Event:
     name: str
-    system: System
+    format: "Format"
     planned: int  # rounds
     day: date
     entrants: Sequence[Entrant] = ()  # in the order of their pairing numbers
@@ -181,10 +169,7 @@ class Event:
 
     @property
     def total_rounds(self) -> int:
-        """A round robin's field decides that, until it starts."""
-        if self.system.cycles and not self.rounds:
-            return round_robin.round_count(len(self.entrants), self.system.cycles)
-        return self.planned
+        return self.format.total_rounds(self)
 
     @property
     def next_round(self) -> int:
@@ -205,8 +190,37 @@ class Event:
 
     @property
     def last_entry_round(self) -> int:
-        """Members can join by themselves until this round is published."""
-        return 1 if self.system.cycles else self.planned // 2 + 1
+        return self.format.last_entry_round(self)
+
+    @property
+    def is_field_fixed(self) -> bool:
+        return self.format.has_fixed_field and bool(self.rounds)
+
+    @cached_property
+    def sitting_out(self) -> dict[int, str]:
+        """What each player gets who is not to be paired in the next round."""
+        number, out = self.next_round, dict[int, str]()
+        for entrant in self.entrants:
+            is_missing = self.is_checking_in and entrant.checked_in != number
+            if entrant.is_playing and number in entrant.byes and self.format.takes_booked_byes:
+                out[entrant.id] = entrant.byes[number]
+            elif is_missing or not entrant.is_playing:
+                out[entrant.id] = Mark.ZERO_BYE.value
+        return out
+
+    @property
+    def present(self) -> list[int]:
+        return [own for own in self.by_id if own not in self.sitting_out]
+
+    def forfeit_of_leavers(self, sides: Sequence[int]) -> str | None:
+        marks = "".join("+" if self.by_id[side].is_playing else "-" for side in sides)
+        return None if marks == "++" else marks
+
+    def in_board_order(self, boards: Sequence[Board], number: int) -> list[Board]:
+        """Numbered, with byes last."""
+        games = self.format.board_order(self, [board for board in boards if board.black], number)
+        byes = sorted((b for b in boards if not b.black), key=lambda b: self.numbers[b.white])
+        return [replace(board, number=place) for place, board in enumerate(games, 1)] + byes
 
     def due(self, its_round: Round) -> datetime | None:
         if not (its_round.published_at and self.round_days):

@@ -1,9 +1,8 @@
-"""Boards that an organiser sets by hand, and the rules that they break."""
+"""Boards that an organiser sets by hand."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from bot.errors import KibitzError
 from bot.text import normalise, one_line
@@ -13,7 +12,6 @@ from bot.tournaments.points import Mark
 _BETWEEN = re.compile(r"\s+(?:[-–—:]|vs?\.?)\s+|\s*[-–—]\s*", re.IGNORECASE)
 _ALONE = re.compile(r"(?P<name>.+?)[\s:–—-]+(?P<word>bye|out)", re.IGNORECASE)
 _LONGEST_LINE = 120
-_MOST_IMBALANCE = 2
 
 
 def read_boards(event: Event, text: str) -> list[Board]:
@@ -44,8 +42,7 @@ def _read_board(event: Event, line: str) -> Board:
     if len(readings) == 1:
         return readings.pop()
     if alone := _ALONE.fullmatch(line):
-        is_bye = alone["word"].lower() == "bye" and not event.system.cycles
-        mark = Mark.PAIRING_BYE if is_bye else Mark.ZERO_BYE
+        mark = event.format.spare_player_gets if alone["word"].lower() == "bye" else Mark.ZERO_BYE
         return Board(event.entrant_called(alone["name"]).id, None, mark.value)
     raise refusal or KibitzError("Write it like Ann - Ben, with White first, or Cleo bye.")
 
@@ -66,7 +63,7 @@ def with_boards(event: Event, boards: Sequence[Board], wanted: Sequence[Board]) 
     whites = [board.white for board in broken if board.white not in moved]
     left = whites + [board.black for board in broken if board.black and board.black not in moved]
     left = [own for own in left if event.by_id[own].is_playing]
-    bye = Mark.ZERO_BYE if event.system.cycles else Mark.PAIRING_BYE
+    bye = event.format.spare_player_gets
     if len(left) % 2:
         with suppress(StopIteration):
             holder = next(b for b in kept if b.marks == bye and event.by_id[b.white].is_playing)
@@ -75,47 +72,3 @@ def with_boards(event: Event, boards: Sequence[Board], wanted: Sequence[Board]) 
     odd = [Board(left.pop(), None, bye.value)] if len(left) % 2 else []
     half = len(left) // 2
     return [*kept, *wanted, *map(Board, left[:half], left[half:]), *odd]
-
-
-def breaches(event: Event, boards: Sequence[Board], number: int) -> list[str]:
-    """Of the boards of one round, against the event's other rounds."""
-    rest = replace(event, rounds=[each for each in event.rounds if each.number != number])
-    numbers, found = [each.number for each in rest.rounds], []
-    apart = set(map(frozenset, event.apart))
-    for board in boards:
-        names = " and ".join(event.by_id[side].name for side in board.sides)
-        turns = dict(zip(numbers, rest.turns[board.white], strict=True))
-        if board.marks == Mark.PAIRING_BYE and any(turn.mark in "UF+" for turn in turns.values()):
-            found.append(f"{names} has had a bye or a forfeit win already.")
-        if not board.black:
-            continue
-        met = [
-            str(earlier)
-            for earlier, turn in turns.items()
-            if turn.opponent == board.black and (event.system.cycles or turn.mark not in "+-")
-        ]
-        if len(met) >= max(1, event.system.cycles):
-            found.append(f"A repeat: {names} meet in round {' and '.join(met)} too.")
-        if frozenset(board.sides) in apart:
-            found.append(f"{names} are meant to be kept apart.")
-        if not board.marks:
-            found += filter(
-                None, (_colour_breach(rest, side, board, number) for side in board.sides)
-            )
-    return found
-
-
-def _colour_breach(rest: Event, own: int, board: Board, number: int) -> str | None:
-    colours = {
-        each.number: "W" if turn.is_white else "B"
-        for each, turn in zip(rest.rounds, rest.turns[own], strict=True)
-        if turn.is_played or turn.mark is Mark.OPEN
-    }
-    colour, word = ("W", "White") if own == board.white else ("B", "Black")
-    history = "".join(letter for _, letter in sorted((colours | {number: colour}).items()))
-    place = sum(earlier < number for earlier in colours)
-    if colour * 3 in history[max(0, place - 2) : place + 3]:
-        return f"{rest.by_id[own].name} has {word} three times running."
-    if (lead := 2 * history.count(colour) - len(history)) > _MOST_IMBALANCE:
-        return f"{rest.by_id[own].name} has {word} {lead} times more than the other colour."
-    return None

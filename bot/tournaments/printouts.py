@@ -18,7 +18,7 @@ from bot.tournaments.trf.writer import write_report
 
 _SIGNS = {"=": "½", "-": "−", " ": ""}
 _TO_FILL_IN = "___ – ___"
-_PHONE_COLUMNS = (5, 10, 7)  # by how often everybody meets
+_PHONE_ROUNDS, _PHONE_OPPONENTS = 5, {1: 10, 2: 7}  # columns; the latter by the games in a cell
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ def marks_text(marks: str) -> str:
 
 def progress(table: EventTable) -> str:
     event = table.event
-    if event.url:
-        return f"Final standings · {event.system}, {spelt_out(event.day)}"
+    if not event.format.is_run_here:
+        return f"Final standings · {event.format.name}, {spelt_out(event.day)}"
     if not table.after:
         return f"Starting order · {counted(len(table.places), 'player')}"
     if event.is_over:
@@ -64,18 +64,18 @@ def standings_sheet(table: EventTable) -> Printout:
 def crosstable_sheet(table: EventTable, in_full: bool = True) -> Printout:
     """Opponents go by their row. For a phone, it has no ratings or tie-breaks."""
     event, codes = table.event, table.codes if in_full else ()
-    if event.url:
+    if not event.format.is_run_here:
         raise KibitzError(f"{event.name} has only standings here. Its games are at {event.url}")
     lines = {row.entrant.id: number for number, row in enumerate(table.places, 1)}
     columns = [str(line) for line in lines.values()]
     key = "Each column is the player of that row. + and − are forfeits."
-    if not event.system.cycles:
+    if not event.format.crosstable_is_by_opponent:
         columns = [f"Rd {each.number}" for each in event.rounds]
         key = "4w1: beat the player of row 4, with White. + and − are forfeits."
     rows = []
     for row in table.places:
         turns, own = event.turns[row.entrant.id], row.entrant.id
-        if event.system.cycles:
+        if event.format.crosstable_is_by_opponent:
             cells = ["×" if other == own else _games(turns, other) for other in lines]
         else:
             cells = [_cell(turn, lines.get(turn.opponent or 0), event.bye_points) for turn in turns]
@@ -89,8 +89,9 @@ def crosstable_sheet(table: EventTable, in_full: bool = True) -> Printout:
 def crosstable_parts(table: EventTable) -> list[Printout]:
     """For a phone: each has the names, the points, and as many columns as can be read there."""
     whole = crosstable_sheet(table, in_full=False)
-    count = len(whole.headings) - 3
-    parts = max(1, math.ceil(count / _PHONE_COLUMNS[table.event.system.cycles]))
+    count, format = len(whole.headings) - 3, table.event.format
+    room = _PHONE_OPPONENTS[format.meetings] if format.crosstable_is_by_opponent else _PHONE_ROUNDS
+    parts = max(1, math.ceil(count / room))
     edges = [2 + math.ceil(count * part / parts) for part in range(parts + 1)]
 
     def cut(row: Sequence[str], start: int, end: int) -> Sequence[str]:
@@ -125,14 +126,14 @@ def pairings_sheet(event: Event, its_round: Round) -> Printout:
 
 
 def as_trf(table: EventTable) -> bytes:
-    if table.event.url:
+    if not table.event.format.is_run_here:
         raise KibitzError(f"{table.event.name} has only standings here. Use format:xlsx.")
     return write_report(table)
 
 
 def as_xlsx(table: EventTable) -> bytes:
     sheets = {"Standings": standings_sheet(table)}
-    if not table.event.url:
+    if table.event.format.is_run_here:
         sheets = {"Crosstable": crosstable_sheet(table), **sheets}
     return write_workbook(
         {title: [s.headings, *map(_with_numbers, s.rows)] for title, s in sheets.items()},

@@ -16,12 +16,14 @@ from bot.errors import KibitzError
 from bot.storage.tables import boards, results, rounds
 from bot.tournaments import pairing_by_hand, rows
 from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, Round
-from bot.tournaments.formats import swiss
+from bot.tournaments.pairing_rules import Breach, breaches
 from bot.tournaments.points import WHITE_SCORE
 
 
 class BreachError(KibitzError):
-    """Each line is a rule that the boards would break."""
+    def __init__(self, found: list[Breach]) -> None:
+        super().__init__("\n".join(map(str, found)))
+        self.breaches = found
 
 
 def board_called(event: Event, text: str, number: int | None) -> Board:
@@ -201,16 +203,17 @@ async def change_board(
 
 
 def _allowed(event: Event, its_round: Round, new: list[Board], anyway: bool) -> list[Board]:
-    if not anyway and (breaches := pairing_by_hand.breaches(event, new, its_round.number)):
-        raise BreachError("\n".join(breaches))
+    if not anyway and (found := list(breaches(event, new, its_round.number))):
+        raise BreachError(found)
     return new
 
 
 def fixtures(event: Event) -> dict[int, list[Board]]:
-    """A round robin's rounds to come, by number, if nobody joins or leaves."""
-    if not event.system.cycles or event.is_fully_paired or len(swiss.present(event)) < 2:
+    """The rounds to come that are known ahead, by number, if nobody joins or leaves."""
+    if event.is_fully_paired or len(event.present) < 2:
         return {}
     return {
-        number: swiss.in_board_order(event, swiss.berger_boards(event, number), number)
+        number: event.in_board_order(planned, number)
         for number in range(event.next_round, min(event.total_rounds, MOST_ROUNDS) + 1)
+        if (planned := event.format.fixtures(event, number))
     }

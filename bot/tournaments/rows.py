@@ -21,7 +21,7 @@ def rules_of(event: Event) -> dict[str, Any]:
     """As columns, all of which JSON can hold."""
     rules = {column: getattr(event, column) for column in RULES}
     return rules | {
-        "system": event.system.value,
+        "system": event.format.id,
         "rounds": event.planned,
         "day": event.day.toordinal(),
         "state": event.state.value,

@@ -1,8 +1,13 @@
-"""Organisers set an event up, change its rules and end it."""
+"""An event's rules: an organiser creates it, changes them, and finishes it."""
 
 import re
 import secrets
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import Field
 
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
@@ -13,12 +18,14 @@ from bot.errors import KibitzError
 from bot.storage.tables import tournaments
 from bot.text import one_line
 from bot.tournaments import rows, tiebreaks
-from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event, System
+from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event
+from bot.tournaments.formats.interface import Format
+from bot.tournaments.formats.registry import FORMATS
+from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.store import events_of, load
 
 _USUAL_ROUNDS, _USUAL_DAYS = 5, 7
 _MOST_RUNNING, _MOST_APART = 20, 1000
-_SAFE_MARGIN = 5  # players more than rounds, from which no generated event met a dead end
 _MOST_MINUTES, _MOST_INCREMENT = 180, 60  # Lichess's
 
 
@@ -27,7 +34,7 @@ class Wishes:
     """Whatever is None stays as it is, or takes its default."""
 
     name: str | None = None
-    system: System | None = None
+    format_id: Annotated[str | None, Field(alias="system")] = None
     rounds: int | None = None
     pool: str | None = None
     is_rated: bool | None = None
@@ -38,6 +45,14 @@ class Wishes:
     round_days: int | None = None
     top_has_white: bool | None = None
     channel_id: int | None = None
+
+
+@dataclass(frozen=True)
+class RulesDraft:
+    """An edit that waits for the organiser to say that they mean it."""
+
+    event_id: Annotated[int, Field(alias="rules of")]
+    wishes: Wishes
 
 
 class UnderWayError(KibitzError):
@@ -53,10 +68,10 @@ async def create(change: Change, wishes: Wishes) -> Event:
         raise KibitzError(f"{_MOST_RUNNING} tournaments are running, the limit. Finish one first.")
     usual = Event(
         "",
-        System.SWISS,
+        Swiss(),
         _USUAL_ROUNDS,
         change.settings.today,
-        tiebreaks=tiebreaks.usual(System.SWISS),
+        tiebreaks=Swiss.usual_tiebreaks,
         top_has_white=secrets.choice((True, False)),  # FIDE draws lots
         round_days=_USUAL_DAYS,
     )
@@ -69,7 +84,7 @@ async def edit(change: Change, event: Event, wishes: Wishes, asked_at: int | Non
 
     `asked_at` is the ledger's latest change when the organiser was asked about re-ranking it.
     """
-    if event.url and replace(wishes, name=None, channel_id=None) != Wishes():
+    if not event.format.is_run_here and replace(wishes, name=None, channel_id=None) != Wishes():
         raise KibitzError(f"Lichess ran {event.name}, so only its name and channel can change.")
     wanted = await _as_wished(change, event, wishes)
     if event.rounds and _ranking(wanted) != _ranking(event):
@@ -85,25 +100,33 @@ def _ranking(event: Event) -> tuple[list[str], float]:
 
 
 async def _as_wished(reader: LedgerReader, event: Event, wishes: Wishes) -> Event:
-    system = wishes.system or event.system
-    if event.rounds and (system != event.system or wishes.top_has_white is not None):
+    format = FORMATS[wishes.format_id or event.format.id]
+    if event.rounds and (format != event.format or wishes.top_has_white is not None):
         raise KibitzError("The format and the first colour are fixed once a round is published.")
-    order = event.tiebreaks
-    if wishes.tiebreaks is not None:
-        order = tiebreaks.read_order(wishes.tiebreaks, system)
-    elif list(order) == tiebreaks.usual(event.system) or not tiebreaks.suits(order, system):
-        order = tiebreaks.usual(system)
+    order = _tiebreaks(event, format, wishes.tiebreaks)
     simple = ("bye_points", "half_byes", "round_days", "top_has_white", "channel_id")
     return replace(
         event,
         name=await _name(reader, event, wishes.name),
-        system=system,
-        planned=_rounds(event, system, wishes.rounds),
+        format=format,
+        planned=_rounds(event, format, wishes.rounds),
         pool=pool_for(reader, wishes.pool, wishes.is_rated, event.pool),
         tiebreaks=order,
         clock=event.clock if wishes.clock is None else _clock(wishes.clock),
         **{key: value for key in simple if (value := getattr(wishes, key)) is not None},
     )
+
+
+def _tiebreaks(event: Event, format: Format, wanted: str | None) -> Sequence[str]:
+    """An order that was chosen earlier stays, if the format allows it."""
+    if wanted is not None:
+        format.require_tiebreaks(order := tiebreaks.read_order(wanted))
+        return order
+    with suppress(KibitzError):
+        if list(event.tiebreaks) != list(event.format.usual_tiebreaks):
+            format.require_tiebreaks(event.tiebreaks)
+            return event.tiebreaks
+    return list(format.usual_tiebreaks)
 
 
 async def _name(reader: LedgerReader, event: Event, wanted: str | None) -> str:
@@ -115,13 +138,10 @@ async def _name(reader: LedgerReader, event: Event, wanted: str | None) -> str:
     return name
 
 
-def _rounds(event: Event, system: System, wanted: int | None) -> int:
+def _rounds(event: Event, format: Format, wanted: int | None) -> int:
     if wanted is None:
         return event.planned or _USUAL_ROUNDS
-    if system.cycles:
-        raise KibitzError(
-            "A round robin has as many rounds as its players need. Leave rounds: out."
-        )
+    format.require_choice_of_rounds()
     if not max(1, len(event.rounds)) <= wanted <= MOST_ROUNDS:
         raise KibitzError(f"It can have from {max(1, len(event.rounds))} to {MOST_ROUNDS} rounds.")
     return wanted
@@ -148,20 +168,9 @@ def _clock(text: str) -> str | None:
     return f"{minutes}+{increment}"
 
 
-def dead_end_warning(event: Event) -> str | None:
-    """Before a Swiss starts."""
-    safe, field = event.planned + _SAFE_MARGIN, sum(e.is_playing for e in event.entrants)
-    if event.system is not System.SWISS or event.rounds or event.planned < 3 or field >= safe:
-        return None
-    advice = "With so few, a round robin or fewer rounds is safer."
-    if 1 < field <= event.planned - field % 2:
-        return f"{field} players cannot play {event.planned} rounds without a rematch. {advice}"
-    return f"With under {safe} players, {event.planned} rounds may leave no legal pairing. {advice}"
-
-
 async def keep_apart(change: Change, event: Event, group: list[Entrant], are_apart: bool) -> None:
     """No two of the group meet in a round that is yet to be paired, or they may again."""
-    if event.system is not System.SWISS:
+    if not event.format.keeps_players_apart:
         raise KibitzError("Only a Swiss can keep players apart.")
     ids = sorted({entrant.id for entrant in group})
     if len(ids) < 2:

@@ -26,7 +26,8 @@ from bot.storage.tables import (
     tournaments,
 )
 from bot.text import one_line
-from bot.tournaments.event import Board, Entrant, Event, Round, System, rating_pool
+from bot.tournaments.event import Board, Entrant, Event, Round, rating_pool
+from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.rows import RULES
 
 _AS_STORED = (*RULES, "id", "revision")
@@ -76,14 +77,14 @@ async def load(reader: LedgerReader, event_id: int, *, even_undone: bool = False
     row = (await reader.connection.execute(own)).first()
     if row is None or (row.state == EventState.UNDONE and not even_undone):
         raise KibitzError("That tournament has been undone, or replaced by an import.")
-    system, is_undone = System(row.system), row.state == EventState.UNDONE
+    format, is_undone = FORMATS[row.system], row.state == EventState.UNDONE
     published = [] if is_undone else await _rounds(reader, event_id)
     field = [] if is_undone else await _entrants(reader, event_id, row.pool)
     return Event(
-        system=system,
+        format=format,
         planned=row.rounds,
         day=date.fromordinal(row.day),
-        entrants=_seeded(field, is_fixed=bool(system.cycles and published)),
+        entrants=_seeded(field, is_fixed=format.has_fixed_field and bool(published)),
         rounds=published,
         state=EventState(row.state),
         as_of=await latest_change(reader),

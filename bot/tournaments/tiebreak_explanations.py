@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.tournaments.event import PlayersRound, points_text
-from bot.tournaments.formats.gacrux import UNRATED_AS, Value
+from bot.tournaments.formats.gacrux import UNRATED_AS, TiebreakValue
 from bot.tournaments.points import BYE_NAMES, Mark, points_of
 from bot.tournaments.standings import EventTable, Place
 from bot.tournaments.tiebreaks import NAMES
@@ -37,7 +37,7 @@ _FOOTNOTES = {
 }
 
 
-def value_text(code: str, value: Value) -> str:
+def value_text(code: str, value: TiebreakValue) -> str:
     """Direct encounter is a place among the tied, or nothing."""
     if value.total is None or (code == "DE" and not value.total):
         return "–"
@@ -107,8 +107,8 @@ def _outcome(table: EventTable, turn: PlayersRound) -> str:
     return f"{_OUTCOMES[turn.mark]} {table.event.by_id[turn.opponent].name}"
 
 
-def _sum(table: EventTable, row: Place, code: str, value: Value) -> list[str]:
-    if table.event.url:
+def _sum(table: EventTable, row: Place, code: str, value: TiebreakValue) -> list[str]:
+    if not table.event.format.is_run_here:
         return ["As Lichess gives it."]
     event, parts = table.event, sorted(value.by_round.items())
     turns, lines = event.turns[row.entrant.id], [_RULES[code]]
@@ -128,7 +128,7 @@ def _sum(table: EventTable, row: Place, code: str, value: Value) -> list[str]:
         who = event.by_id[turn.opponent].name if turn.opponent else BYE_NAMES[turn.mark]
         weight = points_of(turn.mark, event.bye_points) if code == "SB" else 1
         sign = ""
-        if not (turn.is_played or event.system.cycles):
+        if not (turn.is_played or event.format.forfeit_is_a_meeting):
             sign = "*"
         elif turn.opponent and part != weight * scores[turn.opponent]:
             sign = "†"

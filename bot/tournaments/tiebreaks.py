@@ -1,11 +1,9 @@
-"""The tie-breaks on offer, by FIDE's codes."""
+"""The tie-breaks that an organiser can choose, by FIDE's codes. Each format has its usual ones."""
 
 import re
-from collections.abc import Sequence
 
 from bot.errors import KibitzError
 from bot.text import one_line
-from bot.tournaments.event import System
 
 NAMES = {
     "BH/C1": "Buchholz cut 1",
@@ -32,11 +30,7 @@ def _bare(text: str) -> str:
 _CODES = {_bare(way): code for code, name in NAMES.items() for way in (code, name)} | _ALSO
 
 
-def usual(system: System) -> list[str]:
-    return ["DE", "WIN", "SB"] if system.cycles else ["BH/C1", "BH", "SB", "DE", "WIN"]
-
-
-def read_order(text: str, system: System) -> list[str]:
+def read_order(text: str) -> list[str]:
     """From codes or names with commas between them, or codes with spaces."""
     parts = [part for part in re.split("[,;>]", text) if part.strip()]
     words = [word for part in parts for word in ([part] if _bare(part) in _CODES else part.split())]
@@ -47,10 +41,4 @@ def read_order(text: str, system: System) -> list[str]:
     order = list(dict.fromkeys(_CODES[_bare(word)] for word in words))
     if len(order) > _MOST:
         raise KibitzError(f"Give at most {_MOST} tie-breaks.")
-    if not suits(order, system):
-        raise KibitzError("FIDE forbids Buchholz in a round robin, where all meet the same field.")
     return order
-
-
-def suits(order: Sequence[str], system: System) -> bool:
-    return not (system.cycles and any(code.startswith("BH") for code in order))

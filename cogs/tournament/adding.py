@@ -15,7 +15,6 @@ from bot.errors import KibitzError
 from bot.text import counted, one_line
 from bot.tournaments import entries
 from bot.tournaments.event import MOST_PLAYERS, Entrant, Event
-from bot.tournaments.rules import dead_end_warning
 from cogs.common import routes
 from cogs.common.organisers import for_organisers, reading
 from cogs.common.people import members_among, suggest_players, suggest_tags
@@ -104,10 +103,10 @@ async def _entered(
     lines += _about_ratings(added, rating)
     if after.rounds:
         mend = "`/tournament bye` gives points for rounds missed."
-        if after.system.cycles:
+        if not after.format.takes_booked_byes:
             mend = "`/tournament board` sets up games missed, and `result` clears a forfeit."
         lines.append(f"They play from round {after.next_round}. {mend}")
-    lines += filter(None, [dead_end_warning(after)])
+    lines += filter(None, [after.format.dead_end_warning(after)])
     return done(change, f"Entered in {plain(after.name)}", *lines), after
 
 

@@ -98,7 +98,7 @@ async def board(
         try:
             return await _changed(interaction, *place, anyway=False)
         except rounds.BreachError as error:
-            lines = map(plain, str(error).split("\n"))
+            lines = (plain(str(breach)) for breach in error.breaches)
             shown = embed(
                 "⚠ Against the rules", *lines, colour=AMBER, footer="Nothing is changed yet."
             )

@@ -7,12 +7,10 @@ from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.club.ledger.change import Change
-from bot.club.values import EntryState
 from bot.errors import KibitzError
 from bot.tournaments import entries, rounds
 from bot.tournaments.event import MOST_ROUNDS, Entrant, Event
 from bot.tournaments.points import BYE_NAMES, Mark
-from bot.tournaments.standings import dropped_from
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.organisers import calling_organisers
@@ -106,11 +104,8 @@ def _withdrawn(change: Change, event: Event, leavers: list[Entrant]) -> Reply:
 
 
 def _boards_left(event: Event, leavers: list[Entrant]) -> list[str]:
-    if event.system.cycles and event.rounds:
-        gone = [
-            replace(e, state=EntryState.WITHDRAWN) if e in leavers else e for e in event.entrants
-        ]
-        if {e.id for e in leavers} & {e.id for e in dropped_from(replace(event, entrants=gone))}:
+    if event.format.leavers_forfeit and event.rounds:
+        if entries.dropped_on_leaving(event, leavers):
             return [
                 "With under half their games played, a player leaves the standings, and so do the "
                 "points won against them (FIDE's rule). Their games stay rated."

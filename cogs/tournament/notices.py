@@ -9,10 +9,9 @@ from discord.utils import format_dt
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import EventState, State
 from bot.text import counted
-from bot.tournaments.event import Board, Entrant, Event, Round, System, points_text
+from bot.tournaments.event import Board, Entrant, Event, Round, points_text
 from bot.tournaments.points import BYE_NAMES, Mark
 from bot.tournaments.printouts import marks_text
-from bot.tournaments.rules import dead_end_warning
 from bot.tournaments.tiebreaks import NAMES
 from cogs.common import routes
 from cogs.common.replies import (
@@ -44,7 +43,7 @@ def names_of(entrants: Iterable[Entrant]) -> str:
 
 
 def calling(event: Event, boards: Sequence[Board], words: str, reply: Reply) -> Reply:
-    """The same card, with a ping for the members on those boards."""
+    """The same reply, with a ping for the members on those boards."""
     users = (event.by_id[side].user_id for board in boards for side in board.sides)
     pinged = list(dict.fromkeys(filter(None, users)))[:_MOST_PINGED]
     text = f"{words} {mentions(pinged)}" if pinged else ""
@@ -53,12 +52,12 @@ def calling(event: Event, boards: Sequence[Board], words: str, reply: Reply) -> 
 
 def rule_lines(event: Event) -> list[str]:
     rated = "rated" if event.pool == MAIN_POOL else f"rated in {plain(event.pool)}"
-    facts = [event.system[0].upper() + event.system[1:]]
+    facts = [event.format.name[0].upper() + event.format.name[1:]]
     facts += [counted(event.total_rounds, "round")] * bool(event.total_rounds)
     facts.append("not rated" if event.pool == UNRATED else rated)
     facts += [f"{event.clock} on Lichess"] if event.clock else []
     lines = [" · ".join(facts)]
-    if event.system is System.SWISS:
+    if event.format.takes_booked_byes:
         halves = f"{counted(event.half_byes, 'half-point bye')} each" if event.half_byes else None
         lines.append(
             f"Pairing bye: {points_text(event.bye_points)}. A round off: {halves or 'no points'}."
@@ -85,11 +84,8 @@ def entries_reply(event: Event) -> Reply:
     playing = [entrant for entrant in event.entrants if entrant.is_playing]
     lines = [f"{plain(e.name)} · {e.rating or 'unrated'}" for e in playing]
     add_field(shown, f"Players ({len(playing)})", lines or ["Nobody yet."])
-    add_field(
-        shown,
-        "⚠ It needs enough players",
-        filter(None, [dead_end_warning(event) if is_open else None]),
-    )
+    if is_open and (warning := event.format.dead_end_warning(event)):
+        add_field(shown, "⚠ It needs enough players", [warning])
     row = [button("Join", routes.JOIN.id(event.id, True), ButtonStyle.success)] * is_open
     row += [button("Leave", routes.JOIN.id(event.id, False))] * (is_open and not event.rounds)
     label = "Standings" if event.rounds else "All players"
@@ -123,7 +119,8 @@ def check_in_reply(event: Event) -> Reply:
 def board_line(event: Event, board: Board, number: int) -> str:
     """`number` is the round's, before which the points are counted."""
     if not board.black:
-        bye = "rests" if event.system.cycles else BYE_NAMES[board.marks or Mark.ZERO_BYE]
+        rests = event.format.spare_player_gets is Mark.ZERO_BYE
+        bye = "rests" if rests else BYE_NAMES[board.marks or Mark.ZERO_BYE]
         return f"{name_of(event, board.white)}: {bye}"
     white, black = (name_of(event, side) for side in board.sides)
     if board.marks:

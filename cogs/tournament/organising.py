@@ -1,6 +1,5 @@
 """/tournament create, edit, apart and finish."""
 
-from dataclasses import asdict, replace
 from typing import Literal
 
 import discord
@@ -10,7 +9,9 @@ from discord.app_commands import Range
 from bot.errors import KibitzError
 from bot.tournaments import rounds as play
 from bot.tournaments import rules
-from bot.tournaments.event import MOST_ROUNDS, Event, System
+from bot.tournaments.event import MOST_ROUNDS, Event
+from bot.tournaments.formats.registry import FORMATS
+from bot.tournaments.formats.swiss import Swiss
 from cogs.common import routes
 from cogs.common.organisers import changing
 from cogs.common.people import server_of, suggest_pools
@@ -29,8 +30,8 @@ from cogs.tournament.group import (
 from cogs.tournament.noticeboard import noticeboard
 from cogs.tournament.notices import entries_reply, names_of, rule_lines
 
-Format = Literal["Swiss", "round robin", "double round robin"]
 ByePoints = Literal["1", "½", "0"]
+_FORMATS = [app_commands.Choice(name=f.name, value=f.id) for f in FORMATS.values() if f.is_run_here]
 _BYE_POINTS = {"1": 1.0, "½": 0.5, "0": 0.0, None: None}
 _OPTIONS = {
     "rounds": "For a Swiss (5 at first)",
@@ -54,11 +55,12 @@ def require_posting(interaction: Interaction, channel_id: int | None) -> None:
 
 @tournament.command()
 @app_commands.describe(name="What it is called", format="Swiss, if left out", **_OPTIONS)
+@app_commands.choices(format=_FORMATS)
 @app_commands.autocomplete(pool=suggest_pools)
 async def create(
     interaction: Interaction,
     name: str,
-    format: Format = "Swiss",
+    format: str = Swiss.id,
     rounds: Range[int, 1, MOST_ROUNDS] | None = None,
     pool: str | None = None,
     rated: bool | None = None,
@@ -71,7 +73,7 @@ async def create(
 ) -> None:
     """Organisers: open a tournament for entries in this channel"""
     wishes = rules.Wishes(
-        *(name, System(format), rounds, pool, rated, _BYE_POINTS[bye_points], half_byes),
+        *(name, format, rounds, pool, rated, _BYE_POINTS[bye_points], half_byes),
         *(tiebreaks, clock, days, first_colour and first_colour == "white", interaction.channel_id),
     )
 
@@ -94,11 +96,12 @@ async def create(
     channel="Where its rounds are posted from now on",
     **_OPTIONS,
 )
+@app_commands.choices(format=_FORMATS)
 @app_commands.autocomplete(event=suggest_events, pool=suggest_pools)
 async def edit(
     interaction: Interaction,
     name: str | None = None,
-    format: Format | None = None,
+    format: str | None = None,
     rounds: Range[int, 1, MOST_ROUNDS] | None = None,
     pool: str | None = None,
     rated: bool | None = None,
@@ -113,16 +116,10 @@ async def edit(
 ) -> None:
     """Organisers: change a tournament's rules"""
     wishes = rules.Wishes(
-        *(name, format and System(format), rounds, pool, rated, _BYE_POINTS[bye_points], half_byes),
-        *(
-            tiebreaks,
-            clock,
-            days,
-            first_colour and first_colour == "white",
-            channel.id if channel else None,
-        ),
+        *(name, format, rounds, pool, rated, _BYE_POINTS[bye_points], half_byes),
+        *(tiebreaks, clock, days, first_colour and first_colour == "white"),
+        channel.id if channel else None,
     )
-
     await respond(interaction, _edited(interaction, event, wishes))
 
 
@@ -130,10 +127,10 @@ async def edit(
 async def _change_rules(interaction: Interaction, draft_id: str) -> None:
     async def reply() -> Reply:
         drafts = interaction.client.services.drafts
-        draft = await drafts.get(dict, draft_id, interaction.user.id)
-        wishes = rules.Wishes(**draft["wishes"])
-        wishes = replace(wishes, system=wishes.system and System(wishes.system))
-        shown = await _edited(interaction, draft["rules of"], wishes, routes.drawn_at(interaction))
+        draft = await drafts.get(rules.RulesDraft, draft_id, interaction.user.id)
+        shown = await _edited(
+            interaction, draft.event_id, draft.wishes, routes.drawn_at(interaction)
+        )
         await drafts.discard(draft_id)
         return shown
 
@@ -150,14 +147,14 @@ async def _edited(
             edited = await rules.edit(change, found, wishes, asked_at)
     except rules.UnderWayError as error:
         return await _under_way(interaction, wishes, error)
-    warning = filter(None, [rules.dead_end_warning(edited)])
+    warning = filter(None, [edited.format.dead_end_warning(edited)])
     return done(change, f"Changed: {plain(edited.name)}", *rule_lines(edited), *warning)
 
 
 async def _under_way(
     interaction: Interaction, wishes: rules.Wishes, error: rules.UnderWayError
 ) -> Reply:
-    event, draft = error.event, {"rules of": error.event.id, "wishes": asdict(wishes)}
+    event, draft = error.event, rules.RulesDraft(error.event.id, wishes)
     draft_id = await interaction.client.services.drafts.put(interaction.user.id, draft)
     shown = embed(
         "Change how it is ranked?",

@@ -11,7 +11,8 @@ from bot.club.values import Organiser, State
 from bot.text import counted
 from bot.tournaments import entries, rounds, rules
 from bot.tournaments.director import Director, OutdatedError, Proposal
-from bot.tournaments.event import Event, System
+from bot.tournaments.event import Event
+from bot.tournaments.formats.round_robin import RoundRobin
 from cogs.common import routes
 from cogs.common.organisers import importing
 from cogs.common.replies import (
@@ -69,7 +70,7 @@ async def _proposed(interaction: Interaction, which: Which, date: str | None) ->
 
 def _preview(proposal: Proposal, lead: str = "") -> Reply:
     event, draft_id = proposal.event, proposal.draft_id
-    number, warnings = event.next_round, list(map(plain, proposal.breaches))
+    number, warnings = event.next_round, [plain(str(breach)) for breach in proposal.breaches]
     by_hand = button("Change boards", routes.BY_HAND.id(draft_id))
     discard = button("Discard", routes.DISCARD.id(draft_id))
     if not (proposal.has_games or proposal.is_by_hand):
@@ -112,7 +113,7 @@ def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
         )
 
     waiting = [board for each in event.rounds for board in each.unsettled]
-    if waiting and not event.system.cycles:
+    if waiting and event.format.pairs_by_results:
         games = (" v ".join(name_of(event, side) for side in board.sides) for board in waiting)
         named = listed(games, 300).replace("\n", ", ")
         lines.append(f"Without a result that counts, so paired as drawn: {named}.")
@@ -122,9 +123,10 @@ def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
         lines.append(f"Missed the last round, and still paired: {names_of(proposal.no_shows)}.")
         remedy(f"Withdraw {counted(len(proposal.no_shows), 'no-show')}", _NO_SHOWS)
     if proposal.left_out:
-        fate = "left out of the event" if event.system.cycles and not event.rounds else "no points"
+        fixes_the_field = event.format.has_fixed_field and not event.rounds
+        fate = "left out of the event" if fixes_the_field else "no points"
         lines.append(f"Not paired, so {fate}: {names_of(proposal.left_out)}.")
-    if warning := rules.dead_end_warning(event):
+    if warning := event.format.dead_end_warning(event):
         lines.append(warning)
         if len(event.entrants) > 2:
             remedy("Make it a round robin", _ROUND_ROBIN)
@@ -193,7 +195,7 @@ async def _pair_again(interaction: Interaction, draft_id: str, how: str) -> None
             elif how == _CONFIRM:
                 await rounds.confirm_reported(change, event, routes.drawn_at(interaction))
             elif how == _ROUND_ROBIN:
-                await rules.edit(change, event, rules.Wishes(system=System.ROUND_ROBIN))
+                await rules.edit(change, event, rules.Wishes(format_id=RoundRobin.id))
         again = await director.again(by, draft_id, allows_rematches=how == _REMATCHES)
         is_stuck = how == _REMATCHES and not again.has_games
         return replace(_preview(again), text="Rematches do not help here." * is_stuck)

@@ -142,7 +142,7 @@ def as_a_file(interaction: Interaction, title: str, kind: str, data: bytes) -> R
 
 def _line(table: EventTable, row: Place) -> str:
     who = f"`{row.place:2}` {plain(row.entrant.name)}"
-    if not table.after and not table.event.url:
+    if not table.after and table.event.format.is_run_here:
         return f"{who} · {row.entrant.rating or 'unrated'}"
     values = map(tiebreak_explanations.value_text, table.codes[:_SHOWN_TIEBREAKS], row.values)
     is_level = sum(other.points == row.points for other in table.places) > 1
@@ -170,7 +170,7 @@ def _standings_reply(table: EventTable, page: int, user_id: int) -> Reply:
         shown,
         [
             menu("How a place was reached", routes.TIEBREAKS.id(event.id), options)
-            if table.after and rows and not event.url
+            if table.after and rows and event.format.is_run_here
             else [],
             pager(lambda to: routes.STANDINGS.id(event.id, to), page, len(rest) > _PAGE),
             _further(table, page),

@@ -11,7 +11,7 @@ from bot.errors import KibitzError
 from bot.imports.match.plan import RepeatAnswer
 from bot.storage.tables import now, results, rounds
 from bot.tournaments import rounds as play
-from bot.tournaments.event import System
+from bot.tournaments.formats.round_robin import RoundRobin
 from tests.club.office import ANN, BEN, OLGA, TODAY, ago, lines
 from tests.tournaments.hall import CLEO, DEV, trf
 
@@ -115,7 +115,7 @@ async def test_a_game_that_was_reported_before_its_round_is_not_counted_again(ha
 
 @pytest.mark.parametrize("day", [ago(70), TODAY])
 async def test_a_date_that_is_given_stays(hall, day):
-    await hall.create([ANN, BEN, CLEO, DEV], system=System.ROUND_ROBIN)
+    await hall.create([ANN, BEN, CLEO, DEV], format_id=RoundRobin.id)
     for _ in range(2):
         await hall.publish(await hall.propose(day=PLAYED))
     await hall.elo(DEV, ANN, 0, day)

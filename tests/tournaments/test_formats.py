@@ -1,12 +1,15 @@
 """What every format must answer, and what is stored of it."""
 
+import pickle
+
 import pytest
 
 from bot.club.values import Guest
 from bot.storage.drafts import DraftStore
-from bot.storage.packing import unpacked
+from bot.storage.packing import packed, unpacked
 from bot.tournaments import entries, rules
-from bot.tournaments.event import System
+from bot.tournaments.formats.interface import Format
+from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.points import Mark
 from tests.tournaments.hall import FOUR
 
@@ -39,9 +42,7 @@ async def test_a_preview_keeps_the_checksum_that_earlier_releases_stored(both, f
         draft_id = (await both.propose()).draft_id
         return unpacked(await DraftStore(both.database).get_packed(draft_id, both.by.id))["basis"]
 
-    await both.create(
-        [*FOUR, Guest("Eve"), Guest("Finn")], system=System(format_id), bye_points=0.5
-    )
+    await both.create([*FOUR, Guest("Eve"), Guest("Finn")], format_id=format_id, bye_points=0.5)
     ann, ben, *others, finn = (await both.event()).entrants
     found = [await checksum()]
     if format_id == "Swiss":
@@ -58,3 +59,27 @@ async def test_a_preview_keeps_the_checksum_that_earlier_releases_stored(both, f
     await both.act(entries.withdraw, [ann])
     found.append(await checksum())
     assert found == CHECKSUMS[format_id]
+
+
+def test_the_stored_ids_still_open():
+    assert FORMATS.keys() >= {*CHECKSUMS, "Lichess arena", "Lichess Swiss"}
+
+
+@pytest.mark.parametrize("format", FORMATS.values(), ids=FORMATS)
+def test_every_format_answers_every_question_and_none_has_a_default(format):
+    for question in Format.__annotations__:
+        assert hasattr(format, question) and not hasattr(Format, question), question
+    assert {name for name in vars(Format) if name[0] != "_"} == Format.__abstractmethods__
+    assert pickle.loads(pickle.dumps(format)) == format
+
+
+async def test_changed_rules_are_stored_as_earlier_releases_stored_them(hall):
+    unchanged = "name rounds pool is_rated half_byes clock round_days top_has_white channel_id"
+    wishes = {"system": "Swiss", "bye_points": 0.5, "tiebreaks": "SB"}
+    stored = {"rules of": 7, "wishes": dict.fromkeys(unchanged.split()) | wishes}
+    draft = rules.RulesDraft(7, rules.Wishes(format_id="Swiss", bye_points=0.5, tiebreaks="SB"))
+    drafts = DraftStore(hall.database)
+    assert (
+        await drafts.get(rules.RulesDraft, await drafts.put_packed(1, packed(stored)), 1) == draft
+    )
+    assert unpacked(await drafts.get_packed(await drafts.put(1, draft), 1)) == stored

@@ -12,7 +12,9 @@ from bot.club.results import corrections
 from bot.club.values import LIVE, Guest, Member, State
 from bot.errors import KibitzError
 from bot.tournaments import entries, printouts, rounds, tiebreak_explanations
-from bot.tournaments.event import System
+from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
+from bot.tournaments.formats.swiss import Swiss
+from bot.tournaments.pairing_rules import PairingRule
 from bot.tournaments.points import WHITE_SCORE, Mark
 from tests.tournaments.hall import Hall
 
@@ -38,10 +40,9 @@ class Season:
 
     async def pair(self, event):
         proposal = await self.hall.propose()
-        if proposal.has_games and not event.system.cycles:
-            assert not [
-                line for line in proposal.breaches if "White" not in line and "Black" not in line
-            ]
+        if proposal.has_games and event.format == Swiss():
+            of_colour = {PairingRule.COLOUR_RUN, PairingRule.COLOUR_BALANCE}
+            assert {breach.rule for breach in proposal.breaches} <= of_colour
         await self.hall.publish(
             proposal if proposal.has_games else await self.hall.propose(allows_rematches=True)
         )
@@ -143,16 +144,18 @@ class Season:
 
 
 @settings(max_examples=8)
-@example(seed=1, system=System.SWISS, field=2, bye_points=1.0)
+@example(seed=1, format_id=Swiss.id, field=2, bye_points=1.0)
 @given(
     seed=st.integers(0, 10**6),
-    system=st.sampled_from([System.SWISS] * 3 + [System.ROUND_ROBIN, System.DOUBLE_ROUND_ROBIN]),
+    format_id=st.sampled_from([Swiss.id] * 3 + [RoundRobin.id, DoubleRoundRobin.id]),
     field=st.integers(3, 8),
     bye_points=st.sampled_from([1.0, 0.5, 0.0]),
 )
-async def test_the_ledger_and_the_event_stay_in_step(one_database, seed, system, field, bye_points):
+async def test_the_ledger_and_the_event_stay_in_step(
+    one_database, seed, format_id, field, bye_points
+):
     season = Season(Hall(one_database), seed)
-    await season.hall.create(season.people[:field], system=system, bye_points=bye_points)
+    await season.hall.create(season.people[:field], format_id=format_id, bye_points=bye_points)
     event = await season.check()
     usual = [season.pair, season.settle, season.report, season.correct, season.undo]
     rare = [season.enter, season.withdraw, season.bye, season.take_back, season.merge]

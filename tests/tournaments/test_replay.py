@@ -8,8 +8,8 @@ import pytest
 
 from bot.club.values import Guest
 from bot.tournaments import entries, rounds, rules
-from bot.tournaments.event import System
 from bot.tournaments.formats import round_robin
+from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.points import Mark
 from bot.tournaments.store import load
 from tests.club.office import OLGA
@@ -204,7 +204,7 @@ async def test_an_import_gives_the_same_standings_and_exports_back_the_same(hall
 @pytest.mark.parametrize("file", sorted(FOLDER.glob("berger/*.txt")), ids=lambda file: file.stem)
 async def test_round_robins_follow_the_handbook(hall, file):
     count, lines = int(file.name.split(".")[0]), []
-    await hall.create([Guest(name(own)) for own in range(1, count + 1)], system=System.ROUND_ROBIN)
+    await hall.create([Guest(name(own)) for own in range(1, count + 1)], format_id=RoundRobin.id)
     for number in range(1, round_robin.round_count(count, 1) + 1):
         await hall.publish()
         event = await hall.event()

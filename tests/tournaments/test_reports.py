@@ -10,10 +10,9 @@ from bot.club.dates import Order
 from bot.club.values import Guest
 from bot.errors import KibitzError
 from bot.tournaments import entries, rules
-from bot.tournaments.event import System
+from bot.tournaments.formats.round_robin import DoubleRoundRobin
 from bot.tournaments.points import Mark
 from bot.tournaments.printouts import as_xlsx
-from bot.tournaments.standings import dropped_from
 from bot.tournaments.trf.reader import Dating, read_report
 from tests.club.office import ANN, BEN, TODAY, ago, lines
 from tests.tournaments.hall import FOUR, guests, trf, written
@@ -240,7 +239,7 @@ def test_another_program_s_round_robin_drops_whoever_left_early():
         ("Dev", 1500, "0.0", "1 b 0", "3 w -", "2 b -"),
     )
     event = read(trf(*players, head="092 Individual: Round Robin")).event
-    assert [entrant.name for entrant in dropped_from(event)] == ["Dev"]
+    assert [entrant.name for entrant in event.format.dropped(event)] == ["Dev"]
 
 
 async def test_games_that_members_reported_meanwhile_are_asked_about(hall):
@@ -373,7 +372,7 @@ async def test_a_repeated_pairing_gets_a_warning(hall, head, marks, warned):
 
 
 async def test_a_round_robin_in_its_second_cycle_repeats_nothing(hall):
-    await hall.create(system=System.DOUBLE_ROUND_ROBIN)
+    await hall.create(format_id=DoubleRoundRobin.id)
     for _ in range(4):
         await hall.play_round("10", "10")
     bare = re.sub(r"(?m)^(142|192) .*\n", "", await hall.export())

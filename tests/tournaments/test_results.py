@@ -10,7 +10,7 @@ from bot.club.results.second_reports import Fate
 from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
 from bot.tournaments import entries, rounds, rules
-from bot.tournaments.event import System
+from bot.tournaments.formats.round_robin import DoubleRoundRobin
 from tests.club.office import ANN, BEN, OLGA, ago, lines
 from tests.tournaments.hall import CLEO, DEV, FOUR
 
@@ -264,7 +264,7 @@ async def test_an_erased_guest_leaves_the_event_and_their_opponent_keeps_the_poi
 
 
 async def test_each_game_of_a_double_round_robin_finds_its_own_board(hall):
-    await hall.create(FOUR[:2], system=System.DOUBLE_ROUND_ROBIN)
+    await hall.create(FOUR[:2], format_id=DoubleRoundRobin.id)
     await hall.publish()
     await hall.elo(ANN, BEN, 0)
     await hall.publish()

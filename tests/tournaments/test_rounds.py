@@ -11,9 +11,10 @@ from bot.errors import KibitzError
 from bot.tournaments import entries, printouts, rules, tiebreak_explanations, tiebreaks
 from bot.tournaments import rounds as play
 from bot.tournaments.director import OutdatedError
-from bot.tournaments.event import System
 from bot.tournaments.formats import gacrux, round_robin
 from bot.tournaments.formats.grid import Cell, Grid
+from bot.tournaments.formats.round_robin import RoundRobin
+from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.points import Mark
 from tests.club.office import ANN, BEN
 from tests.tournaments.hall import CLEO, DEV, FOUR, guests, written
@@ -88,9 +89,8 @@ async def test_those_kept_apart_do_not_meet_unless_by_hand(hall):
     family = [await hall.entrant("Ann"), await hall.entrant("Cleo")]
     await hall.act(rules.keep_apart, family, True)
     assert (await proposed(hall))[0] == ["Ann-Dev", "Cleo-Ben"]
-    assert (await proposed(hall, "Ann - Cleo"))[1].breaches == [
-        "Ann and Cleo are meant to be kept apart."
-    ]
+    [breach] = (await proposed(hall, "Ann - Cleo"))[1].breaches
+    assert str(breach) == "Ann and Cleo are meant to be kept apart."
     await hall.act(rules.keep_apart, family, False)
     assert (await proposed(hall))[0] == ["Ann-Cleo", "Dev-Ben"]
 
@@ -106,7 +106,7 @@ async def test_boards_by_hand_warn_of_repeats_and_colours(hall):
         "A repeat: Ann and Ben meet in round 1 too.",
         "Ann has White three times running.",
         "Jean-Luc Roy has had a bye or a forfeit win already.",
-    } <= set(proposal.breaches)
+    } <= set(map(str, proposal.breaches))
 
 
 @pytest.mark.parametrize(
@@ -190,7 +190,7 @@ async def test_a_preview_that_a_result_has_overtaken_is_not_published(hall):
 
 async def test_a_dead_end_has_ways_out(hall):
     event = await hall.create(rounds=4)
-    assert "4 players cannot play 4 rounds" in rules.dead_end_warning(event)
+    assert "4 players cannot play 4 rounds" in Swiss().dead_end_warning(event)
     for _ in range(3):
         await hall.play_round("10", "==")
     stuck = await hall.propose()
@@ -198,17 +198,18 @@ async def test_a_dead_end_has_ways_out(hall):
     with pytest.raises(KibitzError, match="at least one game"):
         await hall.publish(stuck)
     repeats = (await hall.propose(allows_rematches=True)).breaches
-    assert sum("meet in round 1 too" in line for line in repeats) == 2
+    assert sum("meet in round 1 too" in str(breach) for breach in repeats) == 2
     assert (await proposed(hall, "Ann - Ben\nCleo - Dev"))[1].has_games
     await hall.act(rules.finish)
     assert (await hall.event()).is_over
-    assert rules.dead_end_warning(await hall.create(guests(10), "Big")) is None
+    assert Swiss().dead_end_warning(await hall.create(guests(10), "Big")) is None
 
 
 @pytest.mark.parametrize("players", range(2, 13))
 def test_a_double_round_robin_has_each_pair_with_each_colour_and_none_thrice_running(players):
     rounds = [
-        round_robin.boards(players, 2, n + 1) for n in range(round_robin.round_count(players, 2))
+        round_robin.berger_table(players, 2, n + 1)
+        for n in range(round_robin.round_count(players, 2))
     ]
     field = range(1, players + players % 2 + 1)
     assert Counter(pair for each in rounds for pair in each) == Counter(
@@ -220,7 +221,7 @@ def test_a_double_round_robin_has_each_pair_with_each_colour_and_none_thrice_run
 
 
 async def test_a_round_robin_takes_one_latecomer_and_drops_an_early_leaver(hall):
-    await hall.create([*FOUR, EVE], system=System.ROUND_ROBIN)
+    await hall.create([*FOUR, EVE], format_id=RoundRobin.id)
     await hall.play_round("10", "10")
     assert await hall.boards() == ["Ben-Eve 10", "Cleo-Dev 10", "Ann Z"]
     await hall.act(entries.enter, [Guest("Finn")], 2400)
@@ -272,20 +273,20 @@ async def test_tie_breaks_by_hand_and_how_they_are_told(hall):
     ],
 )
 def test_tie_breaks_are_read_as_people_write_them(text, order):
-    assert tiebreaks.read_order(text, System.SWISS) == order
+    assert tiebreaks.read_order(text) == order
 
 
 @pytest.mark.parametrize(
     ("wishes", "said"),
     [
         ({"tiebreaks": "BH, coin toss"}, "no tie-break “coin”"),
-        ({"tiebreaks": "BH", "system": System.ROUND_ROBIN}, "forbids Buchholz"),
-        ({"rounds": 5, "system": System.ROUND_ROBIN}, "Leave rounds: out"),
+        ({"tiebreaks": "BH", "format_id": RoundRobin.id}, "forbids Buchholz"),
+        ({"rounds": 5, "format_id": RoundRobin.id}, "Leave rounds: out"),
         ({"clock": "ten"}, "like 10\\+5"),
         ({"pool": "blitz"}, "no pool called"),
         ({"name": " \u200b"}, "needs a name"),
         ({"people": guests(501)}, "up to 500 players"),
-        ({"people": guests(51), "system": System.ROUND_ROBIN}, "over 50 rounds"),
+        ({"people": guests(51), "format_id": RoundRobin.id}, "over 50 rounds"),
     ],
 )
 async def test_bad_rules_are_refused_and_leave_nothing(hall, wishes, said):
@@ -325,7 +326,7 @@ def test_what_gacrux_would_take_in_silence_never_reaches_it(rows):
 
 
 async def test_nobody_can_leave_a_finished_event(hall):
-    await hall.create(system=System.ROUND_ROBIN)
+    await hall.create(format_id=RoundRobin.id)
     await hall.play_round("01", "10")
     await hall.act(rules.finish)
     with pytest.raises(KibitzError, match="is over"):
@@ -333,7 +334,7 @@ async def test_nobody_can_leave_a_finished_event(hall):
 
 
 async def test_a_round_robin_s_fixtures_are_the_rounds_that_follow(hall):
-    event = await hall.create([*FOUR, EVE], system=System.ROUND_ROBIN)
+    event = await hall.create([*FOUR, EVE], format_id=RoundRobin.id)
     for boards in play.fixtures(event).values():
         await hall.publish()
         assert await hall.boards() == written(event, boards)
@@ -341,7 +342,7 @@ async def test_a_round_robin_s_fixtures_are_the_rounds_that_follow(hall):
 
 
 async def test_direct_encounter_is_told_as_a_place(hall):
-    await hall.create(system=System.ROUND_ROBIN)
+    await hall.create(format_id=RoundRobin.id)
     for marks in [("10", "10")] * 3:
         await hall.play_round(*marks)
     table = await hall.table()
@@ -353,7 +354,7 @@ async def test_direct_encounter_is_told_as_a_place(hall):
 
 
 async def test_a_long_crosstable_comes_in_parts_for_a_phone(hall):
-    await hall.create(guests(12), system=System.ROUND_ROBIN)
+    await hall.create(guests(12), format_id=RoundRobin.id)
     await hall.play_round("10")
     first, second = printouts.crosstable_parts(await hall.table())
     assert first.headings == ("No", "Name", *"123456", "Pts")

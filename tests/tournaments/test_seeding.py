@@ -7,7 +7,8 @@ from bot.club.standings import known_players
 from bot.club.values import Guest
 from bot.storage.tables import entrants
 from bot.tournaments import entries, rules
-from bot.tournaments.event import System
+from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
+from bot.tournaments.formats.swiss import Swiss
 from tests.club.office import ANN, BEN, lines
 from tests.tournaments.hall import trf
 
@@ -20,10 +21,10 @@ async def seeds(hall):
     return [(entrant.name, entrant.rating) for entrant in (await hall.event()).entrants]
 
 
-@pytest.mark.parametrize("system", [System.SWISS, System.ROUND_ROBIN, System.DOUBLE_ROUND_ROBIN])
-async def test_the_unrated_are_seeded_last_and_exported_without_a_rating(hall, system):
+@pytest.mark.parametrize("format_id", [Swiss.id, RoundRobin.id, DoubleRoundRobin.id])
+async def test_the_unrated_are_seeded_last_and_exported_without_a_rating(hall, format_id):
     await hall.load(ROSTER)
-    await hall.create(FIELD, system=system)
+    await hall.create(FIELD, format_id=format_id)
     expected = [("Ann", 1800), ("Jo", 1250), ("Kit", 900), ("Li", 0)]
     assert await seeds(hall) == expected
     await hall.play_round("10", "10")

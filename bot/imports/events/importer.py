@@ -106,7 +106,7 @@ class Importer:
                 )
         if pool != UNRATED:
             await source.add_games(batch, names)
-        lines = [f"{event.name}: {event.system}, {spelt_out(event.day)}"]
+        lines = [f"{event.name}: {event.format.name}, {spelt_out(event.day)}"]
         lines.append(
             f"{counted(len(event.entrants), 'player')}, of whom I know {len(names):,} by a proof "
             "or the roster. The others are in its standings, and nowhere else."
@@ -141,7 +141,8 @@ async def _earlier_version(reader: LedgerReader, report: TournamentReport) -> Ve
     nearby = [each.id for each in known if abs(each.day - new.day.toordinal()) <= _NEARBY_DAYS]
     for event_id in list(dict.fromkeys(namesakes + nearby))[:_MOST_COMPARED]:
         old = await load(reader, event_id)
-        if old.url or not (version := Version.of(report, old)).is_earlier_than(report):
+        version = Version.of(report, old)
+        if not (old.format.is_run_here and version.is_earlier_than(report)):
             continue
         if len(old.rounds) > len(new.rounds):
             raise KibitzError(f"That is {old.name}, which is here already and has more rounds.")
@@ -208,7 +209,7 @@ def _described(event: Event) -> list[str]:
         state += f", with {counted(waiting, 'board')} open." if waiting else "."
         state += "" if event.is_fully_paired else f" It carries on from round {event.next_round}."
     return [
-        f"{event.name}: {event.system}, {counted(len(event.entrants), 'player')}, "
+        f"{event.name}: {event.format.name}, {counted(len(event.entrants), 'player')}, "
         f"{counted(event.planned, 'round')}, from {spelt_out(event.day)}",
         state,
         f"Tie-breaks: {', '.join(event.tiebreaks) or 'none'}",
@@ -218,23 +219,22 @@ def _described(event: Event) -> list[str]:
 
 
 def _repeats(event: Event) -> list[str]:
-    """In a Swiss, two may meet again after a forfeit."""
     met: dict[frozenset[int], list[str]] = {}
     for each in event.rounds:
         for board in each.games:
-            if event.system.cycles or not board.is_forfeit:
+            if event.format.forfeit_is_a_meeting or not board.is_forfeit:
                 met.setdefault(frozenset(board.sides), []).append(str(each.number))
     found = [
         f"{' and '.join(event.by_id[own].name for own in sorted(pair))} (rounds {', '.join(its)})"
         for pair, its in met.items()
-        if len(its) > max(1, event.system.cycles)
+        if len(its) > event.format.meetings
     ]
     if not found:
         return []
     more = f"; and {len(found) - _REPEATS_NAMED:,} more" * (len(found) > _REPEATS_NAMED)
     return [
-        f"⚠ Paired more often than a {event.system} allows: {'; '.join(found[:_REPEATS_NAMED])}"
-        f"{more}. Check the file: each of these games counts."
+        f"⚠ Paired more often than a {event.format.name} allows: "
+        f"{'; '.join(found[:_REPEATS_NAMED])}{more}. Check the file: each of these games counts."
     ]
 
 

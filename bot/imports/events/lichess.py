@@ -11,7 +11,8 @@ from bot.games.addresses import LANGUAGE, LICHESS, addresses_in
 from bot.imports.batch import Batch, GameRow
 from bot.sites.lichess import Lichess
 from bot.text import counted, one_line
-from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Entrant, Event, System
+from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Entrant, Event
+from bot.tournaments.formats.lichess import LichessArena, LichessSwiss
 from bot.tournaments.lichess.responses import (
     LichessEvent,
     LichessEventGame,
@@ -56,7 +57,7 @@ class Source:
             raise KibitzError(f"Nobody played in {name}.")
         return Event(
             name,
-            System.LICHESS_SWISS if self._kind == "swiss" else System.LICHESS_ARENA,
+            LichessSwiss() if self._kind == "swiss" else LichessArena(),
             summary.rounds,
             local_day(summary.starts, self._zone),
             [

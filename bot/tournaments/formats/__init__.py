@@ -1,1 +1,1 @@
-"""How each kind of tournament is paired and ranked."""
+"""How each format pairs and ranks, and treats late entries, withdrawals and byes."""

@@ -17,7 +17,7 @@ _BYES = {Mark.PAIRING_BYE, Mark.FULL_BYE, Mark.HALF_BYE, Mark.ZERO_BYE}
 _GAMES = {"10", "01", "==", "+-", "-+", "--", "00", "0=", "=0"}
 
 
-class Value(NamedTuple):
+class TiebreakValue(NamedTuple):
     total: float | None
     by_round: dict[int, float]
     cut: list[int]  # the rounds left out
@@ -26,7 +26,7 @@ class Value(NamedTuple):
 class Ranked(NamedTuple):
     place: int
     points: float
-    values: list[Value]
+    values: list[TiebreakValue]
 
 
 def pair(grid: Grid, number: int) -> list[tuple[int, int]] | None:
@@ -76,12 +76,12 @@ def rank(grid: Grid, codes: Sequence[str], ranking: int) -> list[Ranked]:
     ]
 
 
-def _value(details: dict[Any, Any]) -> Value:
+def _value(details: dict[Any, Any]) -> TiebreakValue:
     # Direct encounter's details are text for a person, and are not by round.
     parts = ((str(key), part) for key, part in details.items() if not isinstance(part, str))
     by_round = {int(key): float(part) for key, part in parts if key.isdecimal()}
     total = None if details["val"] is None else float(details["val"])
-    return Value(total, by_round, list(details.get("cut", ())))
+    return TiebreakValue(total, by_round, list(details.get("cut", ())))
 
 
 def _tournament(grid: Grid) -> Any:

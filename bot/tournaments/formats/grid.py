@@ -40,7 +40,7 @@ def grid_of(event: Event, rows: Mapping[int, Sequence[Cell]]) -> Grid:
         tuple(event.by_id[own].strength for own in rows),
         tuple(map(tuple, rows.values())),
         event.total_rounds,
-        not event.system.cycles,
+        event.format.pairs_by_results,
         event.bye_points,
         event.top_has_white,
         tuple((numbers[a], numbers[b]) for a, b in event.apart if a in numbers and b in numbers),

@@ -1,34 +1,110 @@
-"""Who is to be paired, what gacrux or the Berger table makes of them, and in what order."""
+"""The Swiss: each round is paired from the scores so far, by FIDE's Dutch system."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 
-from bot.tournaments.event import Board, Event
-from bot.tournaments.formats import gacrux, round_robin
+from bot.runtime.processes import SHORT, Runner
+from bot.tournaments.event import Board, Entrant, Event
+from bot.tournaments.formats import gacrux
 from bot.tournaments.formats.grid import Cell, Grid, cell_of, grid_of
+from bot.tournaments.formats.interface import Format
+from bot.tournaments.pairing_rules import PairingRule
 from bot.tournaments.points import BYE_WORTH, Mark, points_of
+from bot.tournaments.standings import EventTable, by_points_and_tiebreaks
+
+_SAFE_MARGIN = 5  # players more than rounds, from which no generated event met a dead end
 
 
-def sitting_out(event: Event) -> dict[int, str]:
-    """What each player gets who is not to be paired in the next round."""
-    number, out = event.next_round, dict[int, str]()
-    for entrant in event.entrants:
-        is_missing = event.is_checking_in and entrant.checked_in != number
-        if entrant.is_playing and number in entrant.byes and not event.system.cycles:
-            out[entrant.id] = entrant.byes[number]
-        elif is_missing or not entrant.is_playing:
-            out[entrant.id] = Mark.ZERO_BYE.value
-    return out
+class Swiss(Format):
+    id = "Swiss"
+    name = "Swiss"
+    is_run_here = True
+    has_fixed_field = False
+    numbers_fixed_from = 4  # FIDE's rule
+    leavers_forfeit = False
+    takes_booked_byes = True
+    spare_player_gets = Mark.PAIRING_BYE
+    pairs_by_results = True
+    keeps_players_apart = True
+    meetings = 1
+    forfeit_is_a_meeting = False
+    warns_of = tuple(PairingRule)
+    usual_tiebreaks = ("BH/C1", "BH", "SB", "DE", "WIN")
+    crosstable_is_by_opponent = False
+
+    def total_rounds(self, event: Event) -> int:
+        return event.planned
+
+    def require_choice_of_rounds(self) -> None:
+        pass
+
+    def require_tiebreaks(self, order: Sequence[str]) -> None:
+        pass
+
+    def last_entry_round(self, event: Event) -> int:
+        return event.planned // 2 + 1
+
+    def require_room(self, event: Event, players: int) -> None:
+        pass
+
+    def require_check_in(self, event: Event) -> None:
+        pass
+
+    def dead_end_warning(self, event: Event) -> str | None:
+        rounds, field = event.planned, sum(entrant.is_playing for entrant in event.entrants)
+        if event.rounds or rounds < 3 or field >= (safe := rounds + _SAFE_MARGIN):
+            return None
+        advice = "With so few, a round robin or fewer rounds is safer."
+        if 1 < field <= rounds - field % 2:
+            return f"{field} players cannot play {rounds} rounds without a rematch. {advice}"
+        return f"With under {safe} players, {rounds} rounds may leave no legal pairing. {advice}"
+
+    async def pair(self, event: Event, run: Runner, allows_rematches: bool) -> list[Board]:
+        """Booked byes that score are boards too."""
+        pair = _pair_with_rematches if allows_rematches else gacrux.pair
+        size = SHORT + len(event.entrants) ** 2 * max(10, event.next_round)
+        ids = [None, *event.by_id]
+        boards = [
+            Board(ids[white] or 0, ids[black], None if black else Mark.PAIRING_BYE.value)
+            for white, black in await run(size, pair, _grid(event), event.next_round) or ()
+        ]
+        booked = event.sitting_out.items()
+        return boards + [Board(own, None, mark) for own, mark in booked if mark != Mark.ZERO_BYE]
+
+    def pairing_basis(self, event: Event) -> str:
+        grid = _grid(event)
+        rows = _bracketed(
+            _bracketed(f"Cell(opponent={o}, colour='{c}', mark='{m}')" for o, c, m in row)
+            for row in grid.rows
+        )
+        return (
+            f"(<System.SWISS: 'Swiss'>, {list(event.by_id)}, {event.sitting_out}, Grid(ratings=(), "
+            f"rows={rows}, rounds={grid.rounds}, is_swiss=True, bye_points={grid.bye_points}, "
+            f"top_has_white={grid.top_has_white}, apart={grid.apart}))"
+        )
+
+    def fixtures(self, event: Event, number: int) -> list[Board]:
+        return []
+
+    def board_order(self, event: Event, games: Sequence[Board], number: int) -> Sequence[Board]:
+        """FIDE's, which gacrux does not always follow."""
+        scores = {own: _score_for_pairing(event, own, number) for own in event.by_id}
+
+        def precedence(board: Board) -> tuple[float, float, int]:
+            higher = min(board.sides, key=lambda own: (-scores[own], event.numbers[own]))
+            return -scores[higher], -sum(scores[own] for own in board.sides), event.numbers[higher]
+
+        return sorted(games, key=precedence)
+
+    def dropped(self, event: Event) -> list[Entrant]:
+        return []
+
+    async def rank(self, event: Event, run: Runner) -> EventTable:
+        return await by_points_and_tiebreaks(event, run)
 
 
-def present(event: Event) -> list[int]:
-    out = sitting_out(event)
-    return [entrant.id for entrant in event.entrants if entrant.id not in out]
-
-
-def grid_to_pair(event: Event) -> Grid:
+def _grid(event: Event) -> Grid:
     """A game without a result counts as a draw."""
-    out, rows = sitting_out(event), {}
+    out, rows = event.sitting_out, {}
     for own, turns in event.turns.items():
         taken = (t._replace(mark=Mark.DRAW) if t.mark is Mark.OPEN else t for t in turns)
         rows[own] = [cell_of(turn, event.numbers) for turn in taken]
@@ -36,68 +112,24 @@ def grid_to_pair(event: Event) -> Grid:
     return grid_of(event, rows)
 
 
-def pair_with_rematches(grid: Grid, number: int) -> list[tuple[int, int]] | None:
-    """Forget who met, from the first round on, until the rules allow a pairing."""
-    for forgotten in range(1, number):
-        rows = tuple(
-            (*(_as_a_bye(cell, grid) for cell in row[:forgotten]), *row[forgotten:])
-            for row in grid.rows
-        )
-        if pairs := gacrux.pair(grid._replace(rows=rows), number):
-            return pairs
-    return None
-
-
-def _as_a_bye(cell: Cell, grid: Grid) -> Cell:
-    return Cell(mark=BYE_WORTH[points_of(cell.mark, grid.bye_points)].value)
-
-
-def swiss_boards(event: Event, pairs: Iterable[tuple[int, int]]) -> list[Board]:
-    """From pairing numbers. Booked byes that score are boards too."""
-    ids = [None, *event.by_id]
-    boards = [
-        Board(ids[white] or 0, ids[black], None if black else Mark.PAIRING_BYE.value)
-        for white, black in pairs
-    ]
-    booked = sitting_out(event).items()
-    return boards + [Board(own, None, mark) for own, mark in booked if mark != Mark.ZERO_BYE]
-
-
-def berger_boards(event: Event, number: int) -> list[Board]:
-    """The field is those present at the start. Whoever has left since then forfeits."""
-    ids = list(event.by_id) if event.rounds else present(event)
-    boards = []
-    for numbers in round_robin.boards(len(ids), event.system.cycles, number):
-        sides = [ids[own - 1] for own in numbers if own <= len(ids)]
-        if len(sides) == 1:
-            boards.append(Board(sides[0], None, Mark.ZERO_BYE.value))
-        else:
-            boards.append(Board(sides[0], sides[1], forfeit_of_leavers(event, sides)))
-    return boards
-
-
-def forfeit_of_leavers(event: Event, sides: Sequence[int]) -> str | None:
-    marks = "".join("+" if event.by_id[side].is_playing else "-" for side in sides)
-    return None if marks == "++" else marks
-
-
-def in_board_order(event: Event, boards: Iterable[Board], number: int) -> list[Board]:
-    """Numbered, with byes last. A Swiss follows FIDE's order, which gacrux does not always."""
-    games = [board for board in boards if board.black]
-    if not event.system.cycles:
-        scores = {own: _score_for_pairing(event, own, number) for own in event.by_id}
-        games.sort(key=lambda board: _precedence(board, scores, event.numbers))
-    byes = sorted((b for b in boards if not b.black), key=lambda b: event.numbers[b.white])
-    return [replace(board, number=place) for place, board in enumerate(games, 1)] + byes
-
-
 def _score_for_pairing(event: Event, own: int, number: int) -> float:
     open_games = sum(turn.mark is Mark.OPEN for turn in event.turns[own][: number - 1])
     return event.points(own, before=number) + open_games / 2
 
 
-def _precedence(
-    board: Board, scores: Mapping[int, float], numbers: Mapping[int, int]
-) -> tuple[float, float, int]:
-    higher = min(board.sides, key=lambda own: (-scores[own], numbers[own]))
-    return -scores[higher], -sum(scores[own] for own in board.sides), numbers[higher]
+def _pair_with_rematches(grid: Grid, number: int) -> list[tuple[int, int]] | None:
+    """Forget who met, from the first round on, until the rules allow a pairing."""
+
+    def as_a_bye(cell: Cell) -> Cell:
+        return Cell(mark=BYE_WORTH[points_of(cell.mark, grid.bye_points)].value)
+
+    for forgotten in range(1, number):
+        rows = tuple((*map(as_a_bye, row[:forgotten]), *row[forgotten:]) for row in grid.rows)
+        if pairs := gacrux.pair(grid._replace(rows=rows), number):
+            return pairs
+    return None
+
+
+def _bracketed(items: Iterable[str]) -> str:
+    written = list(items)
+    return f"({written[0]},)" if len(written) == 1 else f"({', '.join(written)})"

@@ -1,4 +1,4 @@
-"""What a TRF file says besides its players: dates, system, scoring and rules."""
+"""What a TRF file says besides its players: dates, type, scoring and rules."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from itertools import combinations
 from bot.club.dates import AmbiguousDateError, Order, possible_orders, readings
 from bot.errors import KibitzError
 from bot.text import one_line
-from bot.tournaments.event import MOST_ROUNDS, System
+from bot.tournaments.event import MOST_ROUNDS
 
 _STANDARD = {"W": 1, "D": 0.5, "L": 0, "A": 0, "Z": 0, "WW": 1, "BW": 1, "WD": 0.5, "BD": 0.5}
 _LARGEST_GROUP = 40
@@ -48,13 +48,14 @@ class Headers:
             return int(text) or None
         return None
 
-    def system(self) -> System:
+    def cycles(self) -> int:
+        """How often all are said to play all, or 0."""
         said = f"{self.text('192')} {self.text('092')}".lower()
         if re.search("team|mannschaft|scheveningen", said) or self.text("310"):
             raise KibitzError("That is a team event. I take only events of single players.")
         if not re.search("robin|berger|rundenturnier|all.play.all", said):
-            return System.SWISS
-        return System.DOUBLE_ROUND_ROBIN if "double" in said else System.ROUND_ROBIN
+            return 0
+        return 2 if "double" in said else 1
 
     def top_has_white(self) -> bool | None:
         said = f"{self.text('152')} {self.text('XXC')}".lower()

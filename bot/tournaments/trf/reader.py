@@ -13,8 +13,10 @@ from bot.club.values import EntryState, EventState
 from bot.errors import KibitzError, remarking
 from bot.text import counted, decode_file, one_line
 from bot.tournaments import tiebreaks
-from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Board, Entrant, Event, Round, System
-from bot.tournaments.formats import round_robin, swiss
+from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Board, Entrant, Event, Round
+from bot.tournaments.formats.interface import Format
+from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin, round_count
+from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.points import BYE_WORTH, WHITE_SCORE, Mark, points_of
 from bot.tournaments.trf.headers import Headers
 from bot.tournaments.trf.players import PlayerLine, board_of, read_player, rounds_paired
@@ -108,25 +110,25 @@ class _Reader:
 
     def report(self, name: str) -> TournamentReport:
         headers = self._headers
-        system, planned = self._system_and_rounds()
-        boards = [self._boards(number, system) for number in range(1, self._paired + 1)]
+        format, planned = self._format_and_rounds()
+        boards = [self._boards(number, format) for number in range(1, self._paired + 1)]
         booked, apart = self._booked(planned), self._apart()
         self._stop_if_faulty()
         bye_points = self._bye_points()
         start, last_day, days, is_dated = self._days(boards)
         games = [board for each in boards for board in each if board.marks in WHITE_SCORE]
         is_unrated = headers.remarks("unrated") or (games and not any(b.is_rated for b in games))
-        order = self._tiebreaks(system)
+        order = self._tiebreaks(format)
         event = Event(
             one_line(headers.text("012") or name, NAME_LENGTH) or "Tournament",
-            system,
+            format,
             planned,
             start,
-            self._entrants(_as_booked(booked, bye_points), system, planned),
+            self._entrants(_as_booked(booked, bye_points), format, planned),
             [Round(number, each, days[number]) for number, each in enumerate(boards, 1)],
             UNRATED if is_unrated else MAIN_POOL,
             bye_points,
-            tiebreaks=tiebreaks.usual(system) if order is None else order,
+            tiebreaks=list(format.usual_tiebreaks) if order is None else order,
             top_has_white=self._top_has_white(boards),
             apart=apart,
             half_byes=next(
@@ -142,36 +144,36 @@ class _Reader:
             event, last_day, is_dated, is_lichess, order is not None, self._notes
         )
 
-    def _system_and_rounds(self) -> tuple[System, int]:
-        system, given = self._headers.system(), self._headers.planned()
-        if system.cycles:
-            single = round_robin.round_count(len(self._players), 1)
+    def _format_and_rounds(self) -> tuple[Format, int]:
+        cycles, given = self._headers.cycles(), self._headers.planned()
+        if cycles:
+            single = round_count(len(self._players), 1)
             # A whole round more is the second cycle. A game or two would be a play-off.
             again = sum(len(player.cells) > single for player in self._players.values())
             goes_on = not given and self._paired > single and again >= len(self._players) - 1
             if goes_on or max(given or 0, self._paired) >= 2 * single > 0:
-                system = System.DOUBLE_ROUND_ROBIN
-            full = single * system.cycles
-            return system, max(self._paired, min(given or full, full))
+                cycles = 2
+            format, full = DoubleRoundRobin() if cycles == 2 else RoundRobin(), single * cycles
+            return format, max(self._paired, min(given or full, full))
         if given:
-            return system, given
+            return Swiss(), given
         booked = max(len(player.cells) for player in self._players.values())
         planned = max(booked, *self._headers.round_days(), 0) or _USUAL_ROUNDS
         self._notes.append(
             f"No number of rounds is given, so it has {planned}. /tournament edit changes that."
         )
-        return system, planned
+        return Swiss(), planned
 
-    def _boards(self, number: int, system: System) -> list[Board]:
+    def _boards(self, number: int, format: Format) -> list[Board]:
         found = []
         for player in self._players.values():
             with self._at(player.line):
                 board = board_of(player, number, self._players)
                 if board and board.white == player.number and board.marks != Mark.ZERO_BYE:
                     found.append(board)
-        seated = {side for board in found for side in board.sides}
-        resting = [Board(own, None, "Z") for own in self._players if own not in seated]
-        return found + resting * bool(system.cycles)
+        paired = {side for board in found for side in board.sides}
+        resting = [Board(own, None, "Z") for own in self._players if own not in paired]
+        return found + resting if format.spare_player_gets is Mark.ZERO_BYE else found
 
     def _booked(self, planned: int) -> dict[int, dict[int, str]]:
         """Byes for the rounds to come, by player."""
@@ -256,10 +258,11 @@ class _Reader:
         likely_end = min(dating.today, start + timedelta(weeks=len(boards) + 1))
         return start, max([end or likely_end, *days.values()]), days, is_dated
 
-    def _tiebreaks(self, system: System) -> list[str] | None:
+    def _tiebreaks(self, format: Format) -> list[str] | None:
         for line, text in self._headers.each("212", "202"):
             with suppress(KibitzError):
-                return tiebreaks.read_order(text[:200], system)
+                format.require_tiebreaks(order := tiebreaks.read_order(text[:200]))
+                return order
             self._notes.append(f"Line {line}: I lack one of its tie-breaks, so use the usual ones.")
         return None
 
@@ -276,7 +279,7 @@ class _Reader:
         return True
 
     def _entrants(
-        self, booked: dict[int, dict[int, str]], system: System, planned: int
+        self, booked: dict[int, dict[int, str]], format: Format, planned: int
     ) -> list[Entrant]:
         in_full = dict(text.partition(" ")[::2] for text in self._headers.remarks("name"))
         written = [in_full.get(str(own)) or player.name for own, player in self._players.items()]
@@ -287,11 +290,11 @@ class _Reader:
         for player, name, as_written in zip(self._players.values(), names, written, strict=True):
             if name != as_written:
                 self._notes.append(f"Line {player.line}: {as_written} is entered as {name}.")
-            byes = {} if system.cycles else booked[player.number]
+            byes = booked[player.number] if format.takes_booked_byes else {}
             if stated:
                 has_left = str(player.number) in stated[0].split()
-            elif system.cycles:
-                has_left = self._has_left_early(player, system, planned)
+            elif format.leavers_forfeit:
+                has_left = self._has_left_early(player, format, planned)
             else:
                 has_left = self._has_left(player, byes, planned)
             state = EntryState.WITHDRAWN if has_left else EntryState.PLAYING
@@ -308,11 +311,11 @@ class _Reader:
         marks = [*"".join(player.marks[: self._paired]).ljust(self._paired, "Z"), *to_come]
         return all(mark == "Z" for mark in marks[-max(2, len(to_come)) :])
 
-    def _has_left_early(self, player: PlayerLine, system: System, planned: int) -> bool:
+    def _has_left_early(self, player: PlayerLine, format: Format, planned: int) -> bool:
         """They played under half of a finished round robin, and forfeited all the rest."""
         marks = "".join(player.marks).replace("Z", "")
         played = sum(mark in "10=" for mark in marks)
-        is_under_half = 2 * played < (len(self._players) - 1) * system.cycles
+        is_under_half = 2 * played < (len(self._players) - 1) * format.meetings
         if self._paired < planned or not is_under_half or not marks.endswith("--"):
             return False
         self._notes.append(f"{player.name} left with under half their games, so is not ranked.")
@@ -335,8 +338,7 @@ class _Reader:
             "(?i)dubov|burstein|baku|lim\\b", self._headers.text("192")
         ):
             self._notes.append("It was paired by another system. I go on by the Dutch one.")
-        goes_on = event.system.cycles and not event.is_fully_paired
-        if goes_on and any(_berger_order(event, r) is None for r in event.rounds):
+        if not event.is_fully_paired and any(_as_scheduled(event, r) is None for r in event.rounds):
             self._notes.append("It is not paired by the Berger table: set later boards by hand.")
 
 
@@ -346,17 +348,17 @@ def _as_booked(booked: dict[int, dict[int, str]], bye_points: float) -> dict[int
     return {own: {n: meant.get(m, m) for n, m in byes.items()} for own, byes in booked.items()}
 
 
-def _berger_order(event: Event, its_round: Round) -> list[Board] | None:
-    table = round_robin.boards(len(event.entrants), event.system.cycles, its_round.number)
-    places = {frozenset(pair): place for place, pair in enumerate(table)}
-    found = {places.get(frozenset(event.numbers[s] for s in b.sides)): b for b in its_round.games}
-    return (
-        None if None in found else [found[place] for place in sorted(found, key=lambda p: p or 0)]
-    )
+def _as_scheduled(event: Event, its_round: Round) -> list[Board] | None:
+    """Its games in the order of the format's fixtures, if it has any. None if they are others."""
+    if not (fixtures := event.format.fixtures(event, its_round.number)):
+        return its_round.games
+    games = {frozenset(board.sides): board for board in its_round.games}
+    found = [games[pair] for board in fixtures if (pair := frozenset(board.sides)) in games]
+    return found if len(found) == len(games) else None
 
 
 def _in_order(event: Event, its_round: Round) -> list[Board]:
     """TRF has no board numbers."""
-    games = (event.system.cycles and _berger_order(event, its_round)) or its_round.games
+    games = _as_scheduled(event, its_round) or its_round.games
     byes = [board for board in its_round.boards if not board.black]
-    return swiss.in_board_order(event, [*games, *byes], its_round.number)
+    return event.in_board_order([*games, *byes], its_round.number)

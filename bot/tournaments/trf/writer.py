@@ -7,16 +7,18 @@ from bot.club.players.names import club_name
 from bot.club.players.spelling import spelling_key
 from bot.club.settings import UNRATED
 from bot.club.values import NAME_LENGTH, EventState
-from bot.tournaments.event import Entrant, Event, PlayersRound, System
+from bot.tournaments.event import Entrant, Event, PlayersRound
 from bot.tournaments.formats.grid import NAME_WIDTH, Cell, cell_of, grid_of, player_line, rule_lines
+from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
+from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.points import WHITE_SCORE, Mark, points_of
 from bot.tournaments.standings import EventTable
 
 _NOT_RATED = {"1": "W", "=": "D", "0": "L"}
 _CODES = {
-    System.SWISS: "FIDE_DUTCH_2026",
-    System.ROUND_ROBIN: "BERGER_ROUNDROBIN",
-    System.DOUBLE_ROUND_ROBIN: "BERGER_DOUBLEROUNDROBIN",
+    Swiss.id: "FIDE_DUTCH_2026",
+    RoundRobin.id: "BERGER_ROUNDROBIN",
+    DoubleRoundRobin.id: "BERGER_DOUBLEROUNDROBIN",
 }
 
 
@@ -61,7 +63,7 @@ def _headers(event: Event) -> Iterator[str]:
     yield f"062 {len(event.entrants)}"
     yield f"072 {sum(entrant.rating > 0 for entrant in event.entrants)}"
     yield from rule_lines(grid_of(event, dict.fromkeys(event.by_id, ())))
-    yield f"192 {_CODES[event.system]}"
+    yield f"192 {_CODES[event.format.id]}"
     yield f"212 {','.join(('PTS', *event.tiebreaks))}"
     yield f"{'132':89}" + "".join(f"  {day:%y/%m/%d}" for day in days)
 
@@ -92,7 +94,7 @@ def _cell(event: Event, turn: PlayersRound) -> Cell:
 
 
 def _booked(event: Event, entrant: Entrant) -> dict[int, str]:
-    if event.is_fully_paired or event.system.cycles:
+    if event.is_fully_paired or not event.format.takes_booked_byes:
         return {}
     to_come = range(event.next_round, event.planned + 1)
     if not entrant.is_playing:

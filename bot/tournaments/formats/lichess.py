@@ -1,0 +1,88 @@
+"""An arena or a Swiss that Lichess ran. It is over when it comes, and has only its standings."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from bot.errors import KibitzError
+from bot.runtime.processes import Runner
+from bot.tournaments.event import Board, Entrant, Event
+from bot.tournaments.formats.gacrux import TiebreakValue
+from bot.tournaments.formats.interface import Format
+from bot.tournaments.points import Mark
+from bot.tournaments.standings import EventTable, Place
+
+_ONLY_STANDINGS = "Lichess ran that event, so it has only its standings here."
+
+
+class _RunByLichess(Format):
+    is_run_here = False
+    has_fixed_field = True
+    numbers_fixed_from = 0
+    leavers_forfeit = False
+    takes_booked_byes = False
+    spare_player_gets = Mark.ZERO_BYE
+    pairs_by_results = True
+    keeps_players_apart = False
+    meetings = 0
+    forfeit_is_a_meeting = False
+    warns_of = ()
+    usual_tiebreaks = ()
+    crosstable_is_by_opponent = False
+    _given_tiebreaks: ClassVar[Sequence[str]]
+
+    def total_rounds(self, event: Event) -> int:
+        return event.planned
+
+    def require_choice_of_rounds(self) -> None:
+        raise KibitzError(_ONLY_STANDINGS)
+
+    def require_tiebreaks(self, order: Sequence[str]) -> None:
+        pass
+
+    def last_entry_round(self, event: Event) -> int:
+        return 0
+
+    def require_room(self, event: Event, players: int) -> None:
+        raise KibitzError(_ONLY_STANDINGS)
+
+    def require_check_in(self, event: Event) -> None:
+        raise KibitzError(_ONLY_STANDINGS)
+
+    def dead_end_warning(self, event: Event) -> str | None:
+        return None
+
+    async def pair(self, event: Event, run: Runner, allows_rematches: bool) -> list[Board]:
+        raise KibitzError(_ONLY_STANDINGS)
+
+    def pairing_basis(self, event: Event) -> str:
+        raise KibitzError(_ONLY_STANDINGS)
+
+    def fixtures(self, event: Event, number: int) -> list[Board]:
+        return []
+
+    def board_order(self, event: Event, games: Sequence[Board], number: int) -> Sequence[Board]:
+        return games
+
+    def dropped(self, event: Event) -> list[Entrant]:
+        return []
+
+    async def rank(self, event: Event, run: Runner) -> EventTable:
+        places = []
+        for entrant in event.entrants:
+            place, points, tiebreak, performance = entrant.final
+            values = [TiebreakValue(tiebreak, {}, []) for _ in self._given_tiebreaks]
+            figure = None if performance is None else round(performance)
+            places.append(Place(entrant, int(place or 0), points or 0, values, figure))
+        return EventTable(event, places, self._given_tiebreaks, event.planned)
+
+
+class LichessArena(_RunByLichess):
+    id = "Lichess arena"
+    name = "Lichess arena"
+    _given_tiebreaks = ()
+
+
+class LichessSwiss(_RunByLichess):
+    id = "Lichess Swiss"
+    name = "Lichess Swiss"
+    _given_tiebreaks = ("SB",)

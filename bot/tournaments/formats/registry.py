@@ -1,0 +1,14 @@
+"""Every format, by its id. /tournament create offers those that are run here, in this order."""
+
+from bot.tournaments.formats import lichess, round_robin, swiss
+
+FORMATS = {
+    each.id: each
+    for each in (
+        swiss.Swiss(),
+        round_robin.RoundRobin(),
+        round_robin.DoubleRoundRobin(),
+        lichess.LichessArena(),
+        lichess.LichessSwiss(),
+    )
+}
