@@ -140,7 +140,7 @@ async def _name(reader: LedgerReader, event: Event, wanted: str | None) -> str:
 
 def _rounds(event: Event, format: Format, wanted: int | None) -> int:
     if wanted is None:
-        return event.planned or _USUAL_ROUNDS
+        return event.planned
     format.require_choice_of_rounds()
     if not max(1, len(event.rounds)) <= wanted <= MOST_ROUNDS:
         raise KibitzError(f"It can have from {max(1, len(event.rounds))} to {MOST_ROUNDS} rounds.")

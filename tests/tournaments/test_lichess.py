@@ -12,6 +12,7 @@ from bot.errors import KibitzError
 from bot.privacy.stored import erase_member
 from bot.sites.lichess import Lichess
 from bot.storage.tables import challenges, now
+from bot.tournaments import rules
 from bot.tournaments.lichess.challenges import OnlineBoards
 from tests.club.office import ANN, BEN, lines
 from tests.samples import SCHOLAR
@@ -220,3 +221,10 @@ async def test_an_event_that_cannot_be_taken_says_why(hall, sites, extra, said):
         await preview(hall, "lichess.org/swiss/AbCd1234")
     with pytest.raises(KibitzError, match="takes one Lichess arena or Swiss"):
         await preview(hall, "https://example.org/tournament/AbCd1234")
+
+
+async def test_an_arena_that_is_renamed_gains_no_rounds(hall, sites):
+    await hall.record(await preview(hall, sites.lichess_event("tournament", {"zp77": 1}, [])))
+    await hall.act(rules.edit, rules.Wishes(name="Friday arena"))
+    event = await hall.event()
+    assert (event.name, event.total_rounds) == ("Friday arena", 0)
