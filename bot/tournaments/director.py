@@ -17,12 +17,12 @@ from bot.errors import KibitzError
 from bot.runtime.processes import Processes
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import entrants, now, tournaments
-from bot.tournaments import pairing_by_hand, rows
+from bot.tournaments import pairing_by_hand
 from bot.tournaments.event import Board, Entrant, Event
 from bot.tournaments.pairing_rules import Breach, breaches
 from bot.tournaments.points import Mark
 from bot.tournaments.standings import EventTable
-from bot.tournaments.store import load
+from bot.tournaments.store import add_boards, add_round, load, stored_rating
 
 _T = TypeVar("_T")
 _Args = TypeVarTuple("_Args")
@@ -166,10 +166,10 @@ class Director:
                 raise KibitzError("A round needs at least one game.")
             await _fix_the_field(change, event, boards, channel_id or event.channel_id)
             day, number = draft.played_on, event.next_round
-            round_id = await rows.add_round(
+            round_id = await add_round(
                 change, event.id, number, day or change.settings.today, bool(day), now()
             )
-            await rows.add_boards(change, event.id, round_id, boards)
+            await add_boards(change, event.id, round_id, boards)
             return change, await load(change, event.id)
 
     async def _drafted(
@@ -218,5 +218,5 @@ async def _fix_the_field(
         field = [entrant for entrant in field if entrant.id in paired]
         rules["rounds"] = (await load(change, event.id)).total_rounds
     await change.update(tournaments, {event.id: rules})
-    fixed = {e.id: {"seed": n, "rating": rows.stored_rating(e)} for n, e in enumerate(field, 1)}
+    fixed = {e.id: {"seed": n, "rating": stored_rating(e)} for n, e in enumerate(field, 1)}
     await change.update(entrants, fixed)

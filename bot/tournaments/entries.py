@@ -9,10 +9,9 @@ from bot.club.players.roster import start_newcomers
 from bot.club.values import EntryState, Member, Person
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, tournaments
-from bot.tournaments import rows
 from bot.tournaments.event import MOST_PLAYERS, Board, Entrant, Event, rating_pool
 from bot.tournaments.points import Mark
-from bot.tournaments.store import load
+from bot.tournaments.store import add_boards, load
 
 
 class CostsOthersError(KibitzError):
@@ -138,7 +137,7 @@ async def book_bye(
         await change.update(boards, {turn.board.id: {"marks": marks}})
     elif marks != Mark.ZERO_BYE:
         bye = Board(entrant.id, None, marks)
-        await rows.add_boards(change, event.id, its_round.id, [bye], is_later=True)
+        await add_boards(change, event.id, its_round.id, [bye], is_later=True)
 
 
 async def set_check_in(change: Change, event: Event, is_open: bool) -> None:

@@ -14,10 +14,11 @@ from bot.club.results.reporting import ResultReport
 from bot.club.values import LIVE, EventState, Member, Player, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, results, rounds
-from bot.tournaments import pairing_by_hand, rows
+from bot.tournaments import pairing_by_hand
 from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, Round
 from bot.tournaments.pairing_rules import Breach, breaches
 from bot.tournaments.points import WHITE_SCORE
+from bot.tournaments.store import add_boards
 
 
 class BreachError(KibitzError):
@@ -198,7 +199,7 @@ async def change_board(
     free = chain(sorted(board.number for board in gone if board.black), count(last + 1))
     new = [replace(b, number=next(free) if b.black else 0) for b in after if not b.id]
     await change.update(boards, {board.id: {"is_listed": False} for board in gone})
-    await rows.add_boards(change, event.id, its_round.id, new, is_later=True)
+    await add_boards(change, event.id, its_round.id, new, is_later=True)
     return _allowed(event, its_round, new, anyway)
 
 

@@ -17,12 +17,12 @@ from bot.club.values import EventState, name_key
 from bot.errors import KibitzError
 from bot.storage.tables import tournaments
 from bot.text import one_line
-from bot.tournaments import rows, tiebreaks
+from bot.tournaments import tiebreaks
 from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event
 from bot.tournaments.formats.interface import Format
 from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.formats.swiss import Swiss
-from bot.tournaments.store import events_of, load
+from bot.tournaments.store import add_event, events_of, load, rules_of
 
 _USUAL_ROUNDS, _USUAL_DAYS = 5, 7
 _MOST_RUNNING, _MOST_APART = 20, 1000
@@ -76,7 +76,7 @@ async def create(change: Change, wishes: Wishes) -> Event:
         round_days=_USUAL_DAYS,
     )
     event = await _as_wished(change, usual, wishes)
-    return await load(change, await rows.add_event(change, rows.rules_of(event)))
+    return await load(change, await add_event(change, rules_of(event)))
 
 
 async def edit(change: Change, event: Event, wishes: Wishes, asked_at: int | None = None) -> Event:
@@ -91,7 +91,7 @@ async def edit(change: Change, event: Event, wishes: Wishes, asked_at: int | Non
         own, columns = tournaments.c.id == event.id, ("tiebreaks", "bye_points")
         if asked_at is None or await changed_since(change, asked_at, tournaments, own, columns):
             raise UnderWayError(event, wanted)
-    await change.update(tournaments, {event.id: rows.rules_of(wanted)})
+    await change.update(tournaments, {event.id: rules_of(wanted)})
     return wanted
 
 

@@ -1,14 +1,18 @@
-"""Finding a server's tournaments, and reading one whole."""
+"""Finding a server's events, reading one whole, and adding rows to it.
+
+A new row is inserted lying idle and then edited to life, so that undoing puts it back.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from bot.accounts.store import IS_ITS_GAME
 from bot.club.boards.lookup import IS_RUNNING, STANDS
+from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import latest_change
 from bot.club.players.spelling import without_accents
@@ -28,9 +32,12 @@ from bot.storage.tables import (
 from bot.text import one_line
 from bot.tournaments.event import Board, Entrant, Event, Round, rating_pool
 from bot.tournaments.formats.registry import FORMATS
-from bot.tournaments.rows import RULES
 
-_AS_STORED = (*RULES, "id", "revision")
+_RULES = (
+    *("name", "pool", "bye_points", "half_byes", "tiebreaks", "top_has_white", "round_days"),
+    *("check_in", "apart", "clock", "url", "channel_id"),
+)
+_AS_STORED = (*_RULES, "id", "revision")
 
 
 class ListedEvent(NamedTuple):
@@ -190,3 +197,64 @@ def _board(row: Mapping[Any, Any]) -> Board:
         row["url"],
         bool(row["was_watched"]),
     )
+
+
+def rules_of(event: Event) -> dict[str, Any]:
+    """As columns, all of which JSON can hold."""
+    rules = {column: getattr(event, column) for column in _RULES}
+    return rules | {
+        "system": event.format.id,
+        "rounds": event.planned,
+        "day": event.day.toordinal(),
+        "state": event.state.value,
+    }
+
+
+def stored_rating(entrant: Entrant) -> int:
+    """Below 0 for an unrated player, who keeps what they count as if the club's start changes."""
+    return entrant.rating or -entrant.counts_as
+
+
+async def add_event(change: Change, rules: Mapping[str, Any]) -> int:
+    [event_id] = await change.insert(tournaments, [{**rules, "state": EventState.UNDONE.value}])
+    await change.update(tournaments, {event_id: {"state": rules["state"]}})
+    return event_id
+
+
+async def add_round(
+    change: Change,
+    event_id: int,
+    number: int,
+    day: date,
+    is_dated: bool,
+    published_at: datetime | None,
+) -> int:
+    """An imported round stands or falls with its event."""
+    latest = await change.connection.scalar(sa.select(sa.func.max(results.c.id)))
+    row = {
+        "tournament_id": event_id,
+        "number": number,
+        "is_published": published_at is None,
+        "day": day.toordinal(),
+        "is_dated": is_dated,
+        "last_result_id": latest or 0,
+        "published_at": published_at,
+    }
+    [round_id] = await change.insert(rounds, [row])
+    await change.update(rounds, {round_id: {"is_published": True}})
+    return round_id
+
+
+async def add_boards(
+    change: Change, event_id: int, round_id: int, new: Sequence[Board], is_later: bool = False
+) -> list[int]:
+    """Those that come with their round stand or fall with it."""
+    shared = {"tournament_id": event_id, "round_id": round_id, "is_listed": not is_later}
+    rows = [
+        {**shared, "number": b.number, "white_id": b.white, "black_id": b.black, "marks": b.marks}
+        for b in new
+    ]
+    ids = await change.insert(boards, rows)
+    if is_later:
+        await change.update(boards, {board_id: {"is_listed": True} for board_id in ids})
+    return ids

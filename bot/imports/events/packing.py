@@ -14,10 +14,9 @@ from bot.club.values import EventState, State
 from bot.errors import KibitzError
 from bot.imports.batch import GameRow
 from bot.storage.tables import entrants, results, rounds, tournaments
-from bot.tournaments import rows as _rows
 from bot.tournaments.event import Board, Event, Round
 from bot.tournaments.points import WHITE_SCORE
-from bot.tournaments.store import load
+from bot.tournaments.store import add_boards, add_event, add_round, load, rules_of, stored_rating
 
 
 def place_of(its_round: int, board: int) -> str:
@@ -52,12 +51,12 @@ def packed(
     """
     in_batch = {own: index for index, own in enumerate(known)}
     return {
-        "rules": _rows.rules_of(event),
+        "rules": rules_of(event),
         "entrants": [
             {
                 "id": e.id,
                 "who": in_batch.get(e.id, e.name),
-                "rating": _rows.stored_rating(e),
+                "rating": stored_rating(e),
                 "state": e.state.value,
                 "byes": {str(number): mark for number, mark in e.byes.items()},
                 "final": list(e.final),
@@ -83,7 +82,7 @@ async def store_event(
     if content["earlier"]:
         await _retire(change, *content["earlier"])
     await change.update(results, {own: {"state": State.VOID.value} for own in content["voided"]})
-    event_id = await _rows.add_event(change, content["rules"] | {"apart": []})
+    event_id = await add_event(change, content["rules"] | {"apart": []})
     rows = [
         {
             "tournament_id": event_id,
@@ -108,15 +107,13 @@ async def store_event(
     for number, (day, written) in enumerate(content["rounds"], 1):
         # A file that dates only its start gives that day to every round.
         is_dated = number == 1 or day != content["rules"]["day"]
-        round_id = await _rows.add_round(
-            change, event_id, number, date.fromordinal(day), is_dated, None
-        )
+        round_id = await add_round(change, event_id, number, date.fromordinal(day), is_dated, None)
         result_ids = [free.get(place_of(number, place)) for *_, place in written]
         new = [
             Board(ids[white], black and ids[black], None if result_id else marks, place)
             for (white, black, marks, place), result_id in zip(written, result_ids, strict=True)
         ]
-        board_ids = await _rows.add_boards(change, event_id, round_id, new)
+        board_ids = await add_boards(change, event_id, round_id, new)
         seated |= {r: {"board_id": b} for r, b in zip(result_ids, board_ids, strict=True) if r}
         await change.transaction.give_way()
     await change.update(results, seated)
