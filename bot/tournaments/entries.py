@@ -18,17 +18,12 @@ class CostsOthersError(KibitzError):
     pass
 
 
-def _require_rounds_to_come(event: Event) -> None:
-    if event.is_fully_paired:
-        raise KibitzError(f"{event.name} has no round left to pair.")
-
-
 async def join(change: Change, event: Event, member: Member) -> Event:
     """A member enters themselves."""
     if (own := event.entry_of(member.id)) and own.is_playing:
         raise KibitzError(f"You are in {event.name} already.")
-    _require_rounds_to_come(event)
-    if event.next_round > event.last_entry_round:
+    event.require_round_to_come()
+    if not event.is_open_to_entries:
         raise KibitzError(
             f"Entries closed with round {event.last_entry_round}. An organiser can still add you."
         )
@@ -39,7 +34,7 @@ async def enter(
     change: Change, event: Event, people: Sequence[Person], rating: int | None = None
 ) -> Event:
     """Whoever had withdrawn is back. `rating` seeds them, and newcomers are rated from it."""
-    _require_rounds_to_come(event)
+    event.require_round_to_come()
     _require_within_limit(len(people))
     player_ids = list(dict.fromkeys([(await change.enrol(person)).id for person in people]))
     entered = {e.player_id: e for e in sorted(event.entrants, key=lambda e: e.is_playing)}
@@ -120,7 +115,7 @@ async def book_bye(
     if not 0 < number <= event.planned:
         raise KibitzError(f"{event.name} has {event.planned} rounds.")
     if number > len(event.rounds):
-        _require_rounds_to_come(event)
+        event.require_round_to_come()
         if not entrant.is_playing:
             raise KibitzError(f"{entrant.name} has withdrawn. /tournament add brings them back.")
         byes = {str(i): m for i, m in {**entrant.byes, number: mark}.items() if m}
@@ -142,7 +137,7 @@ async def book_bye(
 
 async def set_check_in(change: Change, event: Event, is_open: bool) -> None:
     """While it is open, only those who check in are paired in the next round."""
-    _require_rounds_to_come(event)
+    event.require_round_to_come()
     event.format.require_check_in(event)
     await change.update(tournaments, {event.id: {"check_in": event.next_round * is_open}})
 

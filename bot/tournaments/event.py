@@ -193,6 +193,10 @@ class Event:
         return self.format.last_entry_round(self)
 
     @property
+    def is_open_to_entries(self) -> bool:
+        return not self.is_fully_paired and self.next_round <= self.last_entry_round
+
+    @property
     def is_field_fixed(self) -> bool:
         return self.format.has_fixed_field and bool(self.rounds)
 
@@ -221,6 +225,21 @@ class Event:
         games = self.format.board_order(self, [board for board in boards if board.black], number)
         byes = sorted((b for b in boards if not b.black), key=lambda b: self.numbers[b.white])
         return [replace(board, number=place) for place, board in enumerate(games, 1)] + byes
+
+    @property
+    def fixtures(self) -> dict[int, list[Board]]:
+        """The rounds to come that are known ahead, by number, if nobody joins or leaves."""
+        if self.is_fully_paired or len(self.present) < 2:
+            return {}
+        return {
+            number: self.in_board_order(planned, number)
+            for number in range(self.next_round, min(self.total_rounds, MOST_ROUNDS) + 1)
+            if (planned := self.format.fixtures(self, number))
+        }
+
+    def require_round_to_come(self) -> None:
+        if self.is_fully_paired:
+            raise KibitzError(f"{self.name} has no round left to pair.")
 
     def due(self, its_round: Round) -> datetime | None:
         if not (its_round.published_at and self.round_days):

@@ -1,8 +1,7 @@
-"""A published round: its results, boards changed by hand, and taking it back."""
+"""A board's result: reported by a player, or entered, forfeited or cleared by an organiser."""
 
-from dataclasses import replace
 from datetime import date
-from itertools import chain, count
+from enum import StrEnum
 
 from bot.club.boards import lookup
 from bot.club.ledger.change import Change
@@ -11,20 +10,23 @@ from bot.club.ledger.since import ChangedError, changed_since
 from bot.club.results import reporting
 from bot.club.results.corrections import Ruling, settle
 from bot.club.results.reporting import ResultReport
-from bot.club.values import LIVE, EventState, Member, Player, State
+from bot.club.values import LIVE, Member, Player, State
 from bot.errors import KibitzError
-from bot.storage.tables import boards, results, rounds
-from bot.tournaments import pairing_by_hand
-from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, Round
-from bot.tournaments.pairing_rules import Breach, breaches
+from bot.storage.tables import boards, results
+from bot.tournaments.event import Board, Event
 from bot.tournaments.points import WHITE_SCORE
-from bot.tournaments.store import add_boards
 
 
-class BreachError(KibitzError):
-    def __init__(self, found: list[Breach]) -> None:
-        super().__init__("\n".join(map(str, found)))
-        self.breaches = found
+class BoardResult(StrEnum):
+    """What an organiser can give a board. Its value is White's mark, then Black's."""
+
+    WHITE_WINS = "10"
+    DRAW = "=="
+    BLACK_WINS = "01"
+    BLACK_FORFEITS = "+-"
+    WHITE_FORFEITS = "-+"
+    BOTH_FORFEIT = "--"
+    NONE = ""
 
 
 def board_called(event: Event, text: str, number: int | None) -> Board:
@@ -68,11 +70,15 @@ def report_for(
 
 
 async def set_result(
-    change: Change, by: Member, event: Event, board: Board, marks: str | None, day: date | None
+    change: Change, by: Member, event: Event, board: Board, given: BoardResult, day: date | None
 ) -> int | None:
-    """An organiser's word; None reopens the board. Returns the id of a result that now waits."""
-    score = WHITE_SCORE.get(marks or "")
-    await change.update(boards, {board.id: {"marks": marks if score is None else None}})
+    """An organiser's word. Returns the id of a result that now waits.
+
+    A game goes into the ledger. A forfeit is only marked on its board, so it is never rated.
+    """
+    score = WHITE_SCORE.get(given)
+    forfeit = given.value if given and score is None else None
+    await change.update(boards, {board.id: {"marks": forfeit}})
     if score is None:
         if board.result_id:
             await change.update(results, {board.result_id: {"state": State.VOID.value}})
@@ -89,15 +95,24 @@ async def set_result(
         return None
     own = (black, white, 1 - score) if black.user_id == by.id else (white, black, score)
     counts = reporting._counts_at_once(change, by, *own)
-    seat, today = await lookup.paired_board(change, board.id), change.settings.today.toordinal()
+    paired, today = await lookup.paired_board(change, board.id), change.settings.today.toordinal()
     if day is None:
-        await lookup.require_unrecorded(change, seat, score)
-    day = day or date.fromordinal(seat.day_of_game(today))
-    result_id = await _record(change, event, board, score, day, counts)
+        await lookup.require_unrecorded(change, paired, score)
+    day = day or date.fromordinal(paired.day_of_game(today))
+    result_id = await add_result(change, event, board, score, day, counts)
     return None if counts else result_id
 
 
-async def _record(
+async def grant_forfeit(
+    change: Change, by: Member, event: Event, board: Board, claimed: BoardResult, drawn_at: int
+) -> None:
+    if board.has_result:
+        raise KibitzError("That board has had a result since. See /tournament round.")
+    await require_as_drawn(change, board, claimed, drawn_at)
+    await set_result(change, by, event, board, claimed, None)
+
+
+async def add_result(
     change: Change, event: Event, board: Board, score: float, day: date, counts: bool, **link: str
 ) -> int:
     white, black = (event.by_id[side].player_id for side in board.sides)
@@ -128,7 +143,7 @@ async def take_recorded(change: Change, event: Event, board: Board, result_id: i
     await change.update(results, {result_id: {"board_id": board.id, "pool": event.pool}})
 
 
-async def confirm_reported(change: Change, event: Event, drawn_at: int | None = None) -> None:
+async def confirm_reported(change: Change, event: Event, drawn_at: int) -> None:
     """Every result that only waits for its opponent. A disputed one is left for a ruling."""
     games = (board for each in event.rounds for board in each.games)
     waiting = [b.result_id or 0 for b in games if b.result_state is State.PENDING]
@@ -136,85 +151,14 @@ async def confirm_reported(change: Change, event: Event, drawn_at: int | None = 
 
 
 async def require_as_drawn(
-    reader: LedgerReader, board: Board, marks: str | None, drawn_at: int
+    reader: LedgerReader, board: Board, given: BoardResult, drawn_at: int
 ) -> None:
-    """For a button that gives a board these marks. Players may have reported just that since."""
-    own, seated = boards.c.id == board.id, results.c.board_id == board.id
+    """For a button that gives a board this result. Players may have reported just that since."""
+    own, on_it = boards.c.id == board.id, results.c.board_id == board.id
     if await changed_since(reader, drawn_at, boards, own, ["white_id"]):
         raise ChangedError("That board has changed since: its colours were swapped.")
-    if (board.marks or board.reported) not in (None, marks) and (
+    if (board.marks or board.reported) not in (None, given) and (
         await changed_since(reader, drawn_at, boards, own)
-        or await changed_since(reader, drawn_at, results, seated)
+        or await changed_since(reader, drawn_at, results, on_it)
     ):
         raise ChangedError("That board has changed since: it has another result.")
-
-
-async def require_same_rounds(reader: LedgerReader, event: Event, drawn_at: int) -> None:
-    """For a button that was about the event's pairings as they were."""
-    for table, columns in ((rounds, ["is_published"]), (boards, ["is_listed", "white_id"])):
-        own = table.c.tournament_id == event.id
-        # A button that does not say when it was drawn came after some round was published.
-        if (drawn_at or table is boards) and await changed_since(
-            reader, drawn_at, table, own, columns
-        ):
-            raise ChangedError(f"The rounds of {event.name} have changed since. Start again.")
-
-
-async def take_back(change: Change, event: Event) -> Round:
-    """The change refuses to finish if a board has a result."""
-    latest = event.round(None)
-    if event.state is not EventState.OPEN:
-        raise KibitzError(f"{event.name} is over.")
-    await change.update(rounds, {latest.id: {"is_published": False}})
-    return latest
-
-
-async def change_board(
-    change: Change,
-    event: Event,
-    its_round: Round,
-    white: Entrant,
-    black: Entrant,
-    anyway: bool = False,
-) -> list[Board]:
-    """Returns the boards that are new. Unless `anyway`, raises if they break a rule."""
-    wanted = pairing_by_hand.board_between(white, black)
-    for board in its_round.games:
-        if board.sides == wanted.sides:
-            raise KibitzError(f"That is board {board.number} already.")
-        if board.sides == wanted.sides[::-1]:
-            # The game went ahead with the colours reversed, so its result stays.
-            kept = None if board.result_id else board.marks and board.marks[::-1]
-            turned = {"white_id": wanted.white, "black_id": wanted.black, "marks": kept}
-            await change.update(boards, {board.id: turned})
-            new = [replace(wanted, number=board.number)]
-            return _allowed(event, its_round, new, anyway)
-    after = pairing_by_hand.with_boards(event, its_round.boards, [wanted])
-    gone = [board for board in its_round.boards if board not in after]
-    if settled := next((board for board in gone if board.has_result), None):
-        raise KibitzError(
-            f"Board {settled.number} has a result. Clear that with /tournament result first."
-        )
-    last = max((board.number for board in its_round.boards), default=0)
-    free = chain(sorted(board.number for board in gone if board.black), count(last + 1))
-    new = [replace(b, number=next(free) if b.black else 0) for b in after if not b.id]
-    await change.update(boards, {board.id: {"is_listed": False} for board in gone})
-    await add_boards(change, event.id, its_round.id, new, is_later=True)
-    return _allowed(event, its_round, new, anyway)
-
-
-def _allowed(event: Event, its_round: Round, new: list[Board], anyway: bool) -> list[Board]:
-    if not anyway and (found := list(breaches(event, new, its_round.number))):
-        raise BreachError(found)
-    return new
-
-
-def fixtures(event: Event) -> dict[int, list[Board]]:
-    """The rounds to come that are known ahead, by number, if nobody joins or leaves."""
-    if event.is_fully_paired or len(event.present) < 2:
-        return {}
-    return {
-        number: event.in_board_order(planned, number)
-        for number in range(event.next_round, min(event.total_rounds, MOST_ROUNDS) + 1)
-        if (planned := event.format.fixtures(event, number))
-    }

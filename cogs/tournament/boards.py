@@ -3,8 +3,7 @@
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
-from bot.errors import KibitzError
-from bot.tournaments import rounds
+from bot.tournaments import published_rounds
 from bot.tournaments.event import MOST_ROUNDS
 from cogs.common import routes
 from cogs.common.organisers import organiser
@@ -47,7 +46,7 @@ async def show_round(
 
     async def reply() -> Reply:
         found = await event_of(interaction, event)
-        if round and (planned := rounds.fixtures(found).get(round)):
+        if round and (planned := found.fixtures.get(round)):
             return fixtures_reply(found, round, planned)
         shown = (
             round_reply(found, found.round(round))
@@ -97,7 +96,7 @@ async def board(
         place = (found.id, found.round(round).number, *sides)
         try:
             return await _changed(interaction, *place, anyway=False)
-        except rounds.BreachError as error:
+        except published_rounds.BreachError as error:
             lines = (plain(str(breach)) for breach in error.breaches)
             shown = embed(
                 "⚠ Against the rules", *lines, colour=AMBER, footer="Nothing is changed yet."
@@ -125,11 +124,8 @@ async def _changed(
     """It has no Undo button: changing it back the same way tells the players."""
     async with organising(interaction, event_id) as (change, event):
         if anyway:
-            await rounds.require_same_rounds(change, event, routes.drawn_at(interaction))
-        if not event.by_id.keys() >= {white, black}:
-            raise KibitzError("One of those players has left since.")
-        sides = event.by_id[white], event.by_id[black]
-        new = await rounds.change_board(change, event, event.round(number), *sides, anyway)
+            await published_rounds.require_same_rounds(change, event, routes.drawn_at(interaction))
+        new = await published_rounds.change_board(change, event, number, white, black, anyway)
     lines = [board_line(event, each, number) for each in new]
     shown = done(change, f"{plain(event.name)}: round {number} is changed", *lines)
     return calling(event, new, "Your board has changed.", Reply(shown.embed))
@@ -146,7 +142,7 @@ async def take_back(interaction: Interaction, event: str | None = None) -> None:
 
     async def reply() -> Reply:
         async with organising(interaction, event) as (change, found):
-            its_round = await rounds.take_back(change, found)
+            its_round = await published_rounds.take_back(change, found)
         title = f"{plain(found.name)}: round {its_round.number} is taken back"
         return calling(found, its_round.boards, "Do not play it.", done(change, title))
 

@@ -8,9 +8,10 @@ from discord.app_commands import Range
 
 from bot.club.ledger.change import Change
 from bot.errors import KibitzError
-from bot.tournaments import entries, rounds
+from bot.tournaments import entries
 from bot.tournaments.event import MOST_ROUNDS, Entrant, Event
 from bot.tournaments.points import BYE_NAMES, Mark
+from bot.tournaments.published_rounds import require_same_rounds
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.organisers import calling_organisers
@@ -88,7 +89,7 @@ async def _asking_to_leave(interaction: Interaction, event: Event, entrant: Entr
 async def _let_leave(interaction: Interaction, event_id: int, entrant_id: int) -> None:
     async def reply() -> Reply:
         async with organising(interaction, event_id) as (change, event):
-            await rounds.require_same_rounds(change, event, routes.drawn_at(interaction))
+            await require_same_rounds(change, event, routes.drawn_at(interaction))
             leavers = [entrant for entrant in event.entrants if entrant.id == entrant_id]
             await entries.withdraw(change, event, leavers)
         return _withdrawn(change, event, leavers)

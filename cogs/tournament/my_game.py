@@ -5,18 +5,15 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from bot.errors import KibitzError
-from bot.tournaments import rounds
 from bot.tournaments.event import Board, Event
+from bot.tournaments.rounds import BoardResult
 from cogs.common import routes
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import server_of
 from cogs.common.replies import AMBER, Reply, Row, add_field, button, embed, link, note, plain
 from cogs.common.responding import edit, in_time, respond, send
 from cogs.common.routes import Interaction
-from cogs.tournament.group import (
-    event_of,
-    own_entry,
-)
+from cogs.tournament.group import event_of, own_entry
 from cogs.tournament.notices import board_line, name_of
 
 
@@ -35,7 +32,7 @@ async def _my_game(interaction: Interaction, event_id: int, number: int) -> None
         shown = embed(f"{plain(event.name)}: round {number}", *lines)
         to_come = [
             f"Round {later}: {_against(event, each, own.id) if each.black else 'a rest'}"
-            for later, planned in rounds.fixtures(event).items()
+            for later, planned in event.fixtures.items()
             for each in planned
             if own.id in each.sides
         ]
@@ -57,11 +54,11 @@ def _against(event: Event, board: Board, own: int) -> str:
 def _players_buttons(event: Event, board: Board) -> list[Row]:
     if board.marks or event.is_over:
         return [[button("Review", routes.REVIEW_RESULT.id(board.result_id or 0))] * bool(board.url)]
-    scores = {"I won": 1.0, "Draw": 0.5, "I lost": 0.0}
+    scores = {1.0: "I won", 0.5: "Draw", 0.0: "I lost"}
     rows: list[Row] = [
         [
             button(label, routes.BOARD_RESULT.id(event.id, board.id, score))
-            for label, score in scores.items()
+            for score, label in scores.items()
         ]
     ]
     if not board.has_result:
@@ -117,7 +114,8 @@ async def _no_show(interaction: Interaction, event_id: int, board_id: int) -> No
             colour=AMBER,
             footer="The board stays open unless an organiser grants it.",
         )
-        grant = routes.GRANT_FORFEIT.id(event_id, board_id, "+-" if is_white else "-+")
+        claimed = BoardResult.BLACK_FORFEITS if is_white else BoardResult.WHITE_FORFEITS
+        grant = routes.GRANT_FORFEIT.id(event_id, board_id, claimed)
         claim = Reply(
             shown, [[button("Grant it", routes.as_of(grant, event.as_of), ButtonStyle.primary)]]
         )

@@ -68,7 +68,7 @@ def rule_lines(event: Event) -> list[str]:
 
 
 def entries_reply(event: Event) -> Reply:
-    is_open = not event.is_fully_paired and event.next_round <= event.last_entry_round
+    is_open = event.is_open_to_entries
     state = "Entries are closed."
     if is_open:
         state = f"You can join until round {event.last_entry_round} is paired."

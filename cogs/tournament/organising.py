@@ -7,11 +7,11 @@ from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.errors import KibitzError
-from bot.tournaments import rounds as play
 from bot.tournaments import rules
 from bot.tournaments.event import MOST_ROUNDS, Event
 from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.formats.swiss import Swiss
+from bot.tournaments.published_rounds import require_same_rounds
 from cogs.common import routes
 from cogs.common.organisers import changing
 from cogs.common.people import server_of, suggest_pools
@@ -221,7 +221,7 @@ async def _finished(
 ) -> Reply:
     async with organising(interaction, which) as (change, event):
         if drawn_at is not None:
-            await play.require_same_rounds(change, event, drawn_at)
+            await require_same_rounds(change, event, drawn_at)
         await rules.finish(change, event, is_cancelled)
     if is_cancelled:
         return done(change, f"Called off: {plain(event.name)}", "Its games stay in the ledger.")

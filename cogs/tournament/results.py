@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import date
-from typing import Literal, get_args
 
 from discord import app_commands
 from discord.app_commands import Range
@@ -17,6 +16,7 @@ from bot.errors import KibitzError
 from bot.tournaments import rounds
 from bot.tournaments.event import MOST_ROUNDS, Board, Event
 from bot.tournaments.printouts import marks_text
+from bot.tournaments.rounds import BoardResult
 from cogs.common import routes
 from cogs.common.organisers import organiser
 from cogs.common.people import acting_member, server_of
@@ -34,16 +34,26 @@ from cogs.tournament.group import (
 )
 from cogs.tournament.notices import BOARDS_ROOM, board_line, name_of
 
-Ending = Literal[
-    "White wins, 1-0",
-    "Draw, ½-½",
-    "Black wins, 0-1",
-    "White wins by forfeit",
-    "Black wins by forfeit",
-    "Both forfeit",
-    "No result",
-]
-_MARKS = dict(zip(get_args(Ending), ("10", "==", "01", "+-", "-+", "--", ""), strict=True))
+_LABELS = {
+    BoardResult.WHITE_WINS: "White wins, 1-0",
+    BoardResult.DRAW: "Draw, ½-½",
+    BoardResult.BLACK_WINS: "Black wins, 0-1",
+    BoardResult.BLACK_FORFEITS: "White wins by forfeit",
+    BoardResult.WHITE_FORFEITS: "Black wins by forfeit",
+    BoardResult.BOTH_FORFEIT: "Both forfeit",
+    BoardResult.NONE: "No result",
+}
+_SCORES = {BoardResult.WHITE_WINS: "1-0", BoardResult.DRAW: "½-½", BoardResult.BLACK_WINS: "0-1"}
+# By the values that Discord sends for result:, which stay the same if a label is reworded.
+_CHOICES = {
+    "White wins, 1-0": BoardResult.WHITE_WINS,
+    "Draw, ½-½": BoardResult.DRAW,
+    "Black wins, 0-1": BoardResult.BLACK_WINS,
+    "White wins by forfeit": BoardResult.BLACK_FORFEITS,
+    "Black wins by forfeit": BoardResult.WHITE_FORFEITS,
+    "Both forfeit": BoardResult.BOTH_FORFEIT,
+    "No result": BoardResult.NONE,
+}
 
 
 @routes.GRANT_FORFEIT.handler
@@ -52,10 +62,8 @@ async def _grant(interaction: Interaction, event_id: int, board_id: int, marks: 
         by = await organiser(interaction)
         async with organising(interaction, event_id) as (change, event):
             _, board = event.board(board_id)
-            if board.has_result:
-                raise KibitzError("That board has had a result since. See /tournament round.")
-            await rounds.require_as_drawn(change, board, marks, routes.drawn_at(interaction))
-            await rounds.set_result(change, by, event, board, marks, None)
+            drawn_at = routes.drawn_at(interaction)
+            await rounds.grant_forfeit(change, by, event, board, BoardResult(marks), drawn_at)
         return await _settled(interaction, change, event_id, board_id)
 
     await update(interaction, reply())
@@ -79,11 +87,14 @@ async def _ask_opponent(interaction: Interaction, result_id: int) -> None:
 
 
 @tournament.command()
+@app_commands.choices(
+    result=[app_commands.Choice(name=_LABELS[each], value=key) for key, each in _CHOICES.items()]
+)
 @app_commands.autocomplete(board=suggest_entrants, event=suggest_events)
 async def result(
     interaction: Interaction,
     board: str,
-    result: Ending | None = None,
+    result: str | None = None,
     round: Range[int, 1, MOST_ROUNDS] | None = None,
     date: str | None = None,
     recorded: Range[int, 1] | None = None,
@@ -109,8 +120,8 @@ async def result(
         async with organising(interaction, event) as (change, found):
             meant = rounds.board_called(found, board, round)
             if result:
-                marks, day = _MARKS[result] or None, _day(change, date)
-                waiting = await rounds.set_result(change, by, found, meant, marks, day)
+                given, day = _CHOICES[result], _day(change, date)
+                waiting = await rounds.set_result(change, by, found, meant, given, day)
             else:
                 await rounds.take_recorded(change, found, meant, recorded or 0)
         return waiting or await _settled(interaction, change, found.id, meant.id)
@@ -132,7 +143,7 @@ async def _enter_results(interaction: Interaction, event_id: int, number: int, p
             raise KibitzError("That is for organisers. Report your own result with My game.")
         event = await event_of(interaction, event_id)
         games = event.round(number).games[page * MOST_OPTIONS :]
-        return _desk(event, number, page, _next_open(games))
+        return _results_reply(event, number, page, _next_open(games))
 
     await browse(interaction, reply())
 
@@ -143,7 +154,9 @@ async def _pick_board(interaction: Interaction, event_id: int) -> None:
         await organiser(interaction)
         event = await event_of(interaction, event_id)
         its_round, board = event.board(int(chosen(interaction)))
-        return _desk(event, its_round.number, its_round.games.index(board) // MOST_OPTIONS, board)
+        return _results_reply(
+            event, its_round.number, its_round.games.index(board) // MOST_OPTIONS, board
+        )
 
     await update(interaction, reply())
 
@@ -152,14 +165,12 @@ async def _pick_board(interaction: Interaction, event_id: int) -> None:
 async def _set_result(interaction: Interaction, event_id: int, board_id: int, marks: str) -> None:
     async def reply() -> tuple[Reply, int | None]:
         by = await organiser(interaction)
-        waiting, refusal = None, ""
+        given, waiting, refusal = BoardResult(marks), None, ""
         try:
             async with organising(interaction, event_id) as (change, event):
                 _, board = event.board(board_id)
-                await rounds.require_as_drawn(
-                    change, board, marks or None, routes.drawn_at(interaction)
-                )
-                waiting = await rounds.set_result(change, by, event, board, marks or None, None)
+                await rounds.require_as_drawn(change, board, given, routes.drawn_at(interaction))
+                waiting = await rounds.set_result(change, by, event, board, given, None)
         except ChangedError as error:
             refusal = f"{error} Nothing was entered."
         event = await event_of(interaction, event_id)
@@ -167,10 +178,12 @@ async def _set_result(interaction: Interaction, event_id: int, board_id: int, ma
         games, index = its_round.games, its_round.games.index(board)
         following = board if refusal else _next_open([*games[index + 1 :], *games[: index + 1]])
         page = games.index(following or board) // MOST_OPTIONS
-        return replace(_desk(event, its_round.number, page, following), text=refusal), waiting
+        return replace(
+            _results_reply(event, its_round.number, page, following), text=refusal
+        ), waiting
 
-    desk, waiting = await in_time(interaction, reply(), in_place=True)
-    await edit(interaction, desk)
+    shown, waiting = await in_time(interaction, reply(), in_place=True)
+    await edit(interaction, shown)
     if waiting:
         await _ask_opponent(interaction, waiting)
 
@@ -179,7 +192,7 @@ def _next_open(games: list[Board]) -> Board | None:
     return next((board for board in games if not board.has_result), None)
 
 
-def _desk(event: Event, number: int, page: int, board: Board | None) -> Reply:
+def _results_reply(event: Event, number: int, page: int, board: Board | None) -> Reply:
     """One press enters a result, and moves on to the next open board."""
     rest = event.round(number).games[page * MOST_OPTIONS :]
     games, rows = rest[:MOST_OPTIONS], list[Row]()
@@ -189,11 +202,11 @@ def _desk(event: Event, number: int, page: int, board: Board | None) -> Reply:
         ask = f"**Board {board.number}: {white} (White) against {black}.** What was the result?"
         buttons = [
             button(
-                label.rpartition(", ")[2],
-                routes.as_of(routes.SET_RESULT.id(event.id, board.id, marks), event.as_of),
+                _SCORES.get(each, label),
+                routes.as_of(routes.SET_RESULT.id(event.id, board.id, each), event.as_of),
             )
-            for label, marks in _MARKS.items()
-            if marks or board.has_result
+            for each, label in _LABELS.items()
+            if each is not BoardResult.NONE or board.has_result
         ]
         rows += [buttons[:3], buttons[3:]]
     options = [(_option(event, each), str(each.id)) for each in games]

@@ -10,6 +10,7 @@ from bot.storage.drafts import DraftStore
 from bot.tournaments import entries, rounds, rules
 from bot.tournaments.director import Director
 from bot.tournaments.printouts import as_trf
+from bot.tournaments.rounds import BoardResult
 from bot.tournaments.store import event_called
 from tests.club.office import ANN, BEN, OLGA, Office, _InThreads
 
@@ -77,9 +78,8 @@ class Hall(Office):
         """As the organiser."""
         async with self.change("tournament") as change:
             event = await event_called(change, None)
-            await rounds.set_result(
-                change, OLGA, event, rounds.board_called(event, str(board), number), marks, None
-            )
+            meant = rounds.board_called(event, str(board), number)
+            await rounds.set_result(change, OLGA, event, meant, BoardResult(marks or ""), None)
         return change.id
 
     async def play_round(self, *marks):

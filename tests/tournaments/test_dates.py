@@ -10,8 +10,8 @@ from bot.club.results.second_reports import Fate
 from bot.errors import KibitzError
 from bot.imports.match.plan import RepeatAnswer
 from bot.storage.tables import now, results, rounds
-from bot.tournaments import rounds as play
 from bot.tournaments.formats.round_robin import RoundRobin
+from bot.tournaments.rounds import BoardResult, set_result
 from tests.club.office import ANN, BEN, OLGA, TODAY, ago, lines
 from tests.tournaments.hall import CLEO, DEV, trf
 
@@ -123,7 +123,9 @@ async def test_a_date_that_is_given_stays(hall, day):
     await hall.enter(f"Club night {day}\nDev - Cleo 1-0")
     async with hall.change() as change:
         event = await hall.event()
-        await play.set_result(change, OLGA, event, event.round(2).unsettled[0], "10", day)
+        await set_result(
+            change, OLGA, event, event.round(2).unsettled[0], BoardResult.WHITE_WINS, day
+        )
     await hall.score(2, "==")
     assert not any(each.unsettled for each in (await hall.event()).rounds)
     assert await days(hall) == [day] * 4

@@ -11,7 +11,7 @@ from bot.club.players import roster
 from bot.club.results import corrections
 from bot.club.values import LIVE, Guest, Member, State
 from bot.errors import KibitzError
-from bot.tournaments import entries, printouts, rounds, tiebreak_explanations
+from bot.tournaments import entries, printouts, published_rounds, tiebreak_explanations
 from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
 from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.pairing_rules import PairingRule
@@ -86,7 +86,7 @@ class Season:
         await self.hall.act(entries.book_bye, self.some(event.entrants), event.next_round, mark)
 
     async def take_back(self, event):
-        await self.hall.act(rounds.take_back)
+        await self.hall.act(published_rounds.take_back)
 
     async def merge(self, event):
         await self.hall.do(roster.merge_guest, self.some(NAMES[::3]), self.some(self.people))

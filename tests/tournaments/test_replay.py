@@ -11,6 +11,7 @@ from bot.tournaments import entries, rounds, rules
 from bot.tournaments.formats import round_robin
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.points import Mark
+from bot.tournaments.rounds import BoardResult
 from bot.tournaments.store import load
 from tests.club.office import OLGA
 from tests.samples import SHARED, needs_shared_data
@@ -140,7 +141,7 @@ async def play_out(hall, script, number, is_by_hand):
         published = numbered(event, event.round(number).boards)
         assert sorted(published) == sorted(wanted), f"round {number}"
         for board, pair in zip(event.round(number).games, published, strict=False):
-            await rounds.set_result(change, OLGA, event, board, wanted[pair], None)
+            await rounds.set_result(change, OLGA, event, board, BoardResult(wanted[pair]), None)
     return " ".join(f"{white}-{black}" for white, black in published)
 
 

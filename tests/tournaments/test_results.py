@@ -11,6 +11,7 @@ from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
 from bot.tournaments import entries, rounds, rules
 from bot.tournaments.formats.round_robin import DoubleRoundRobin
+from bot.tournaments.rounds import BoardResult
 from tests.club.office import ANN, BEN, OLGA, ago, lines
 from tests.tournaments.hall import CLEO, DEV, FOUR
 
@@ -63,7 +64,7 @@ async def test_the_server_s_rule_holds_on_a_board_and_for_an_organiser_s_own_win
     await hall.press(ANN, 0)
     await hall.press(CLEO, 1)
     assert (await hall.boards())[0] == "Ann-Cleo ?01"
-    await hall.act(rounds.confirm_reported)
+    await hall.act(rounds.confirm_reported, (await hall.event()).as_of)
     assert await hall.boards() == ["Ann-Cleo 01", "Olga-Ben 10"]
 
 
@@ -279,7 +280,9 @@ async def test_a_board_s_game_told_again_on_any_day_of_its_round_is_a_question(h
     await hall.publish(await hall.propose(day=ago(9)))
     async with hall.change() as change:
         event = await hall.event()
-        await rounds.set_result(change, OLGA, event, event.round(1).boards[0], "10", ago(entered))
+        await rounds.set_result(
+            change, OLGA, event, event.round(1).boards[0], BoardResult.WHITE_WINS, ago(entered)
+        )
     assert (await hall.elo(CLEO, ANN, 0, ago(told))).filed.fate is Fate.UNCLEAR
     [question] = lines(await hall.sheet("Ann - Cleo 1-0", ago(told)), "Check these games")
     assert "Spring, round 1, board 1" in question

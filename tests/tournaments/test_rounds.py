@@ -8,8 +8,14 @@ import pytest
 from bot.club.players import roster
 from bot.club.values import Guest, Member, Organiser
 from bot.errors import KibitzError
-from bot.tournaments import entries, printouts, rules, tiebreak_explanations, tiebreaks
-from bot.tournaments import rounds as play
+from bot.tournaments import (
+    entries,
+    printouts,
+    published_rounds,
+    rules,
+    tiebreak_explanations,
+    tiebreaks,
+)
 from bot.tournaments.director import OutdatedError
 from bot.tournaments.formats import gacrux, round_robin
 from bot.tournaments.formats.grid import Cell, Grid
@@ -126,8 +132,8 @@ async def test_a_bad_line_of_boards_is_named(hall, text, said):
 
 async def test_a_published_board_changes_by_hand_until_it_has_a_result(hall):
     async def change(white, black):
-        sides = [await hall.entrant(name) for name in (white, black)]
-        return await hall.act(play.change_board, (await hall.event()).round(1), *sides)
+        sides = [(await hall.entrant(name)).id for name in (white, black)]
+        return await hall.act(published_rounds.change_board, 1, *sides, anyway=False)
 
     await hall.create([*FOUR, EVE])
     await hall.publish()
@@ -146,11 +152,11 @@ async def test_a_round_is_taken_back_only_until_it_has_a_result(hall, marks):
     await hall.create()
     published = await hall.publish()
     await hall.score(1, marks)
-    for refused in (lambda: hall.undo(published), lambda: hall.act(play.take_back)):
+    for refused in (lambda: hall.undo(published), lambda: hall.act(published_rounds.take_back)):
         with pytest.raises(KibitzError, match="round 1, board 1 has a result"):
             await refused()
     await hall.score(1, None)
-    await hall.act(play.take_back)
+    await hall.act(published_rounds.take_back)
     assert not (await hall.event()).rounds
     await hall.elo(CLEO, ANN, 0)
     await hall.publish()
@@ -232,7 +238,7 @@ async def test_a_round_robin_takes_one_latecomer_and_drops_an_early_leaver(hall)
     assert await hall.boards() == ["Finn-Dev", "Eve-Cleo -+", "Ann-Ben"]
     assert await hall.points() == {"Cleo": 1, "Ann": 0, "Ben": 0, "Dev": 0, "Finn": 0}
     assert (await hall.ratings())["Ben"] == 1520
-    await hall.act(play.take_back)  # which the forfeit of a leaver does not prevent
+    await hall.act(published_rounds.take_back)  # which the forfeit of a leaver does not prevent
 
 
 async def test_tie_breaks_by_hand_and_how_they_are_told(hall):
@@ -335,7 +341,7 @@ async def test_nobody_can_leave_a_finished_event(hall):
 
 async def test_a_round_robin_s_fixtures_are_the_rounds_that_follow(hall):
     event = await hall.create([*FOUR, EVE], format_id=RoundRobin.id)
-    for boards in play.fixtures(event).values():
+    for boards in event.fixtures.values():
         await hall.publish()
         assert await hall.boards() == written(event, boards)
     assert (await hall.event()).is_fully_paired

@@ -187,7 +187,7 @@ async def _record(
     if result_id is None:
         if not board.has_result:
             day = local_day(game.began, change.settings.timezone)
-            await rounds._record(change, event, board, score, day, counts, **link)
+            await rounds.add_result(change, event, board, score, day, counts, **link)
         return
     result = await change.result(result_id)
     score = result.as_stored(sides[0].player_id, score)

@@ -1,0 +1,79 @@
+"""A round once it is published: a board changed by hand, or the round taken back."""
+
+from dataclasses import replace
+from itertools import chain, count
+
+from bot.club.ledger.change import Change
+from bot.club.ledger.reader import LedgerReader
+from bot.club.ledger.since import ChangedError, changed_since
+from bot.club.values import EventState
+from bot.errors import KibitzError
+from bot.storage.tables import boards, rounds
+from bot.tournaments import pairing_by_hand
+from bot.tournaments.event import Board, Event, Round
+from bot.tournaments.pairing_rules import Breach, breaches
+from bot.tournaments.store import add_boards
+
+
+class BreachError(KibitzError):
+    def __init__(self, found: list[Breach]) -> None:
+        super().__init__("\n".join(map(str, found)))
+        self.breaches = found
+
+
+async def require_same_rounds(reader: LedgerReader, event: Event, drawn_at: int) -> None:
+    """For a button that was about the event's pairings as they were."""
+    for table, columns in ((rounds, ["is_published"]), (boards, ["is_listed", "white_id"])):
+        own = table.c.tournament_id == event.id
+        # A button that does not say when it was drawn came after some round was published.
+        if (drawn_at or table is boards) and await changed_since(
+            reader, drawn_at, table, own, columns
+        ):
+            raise ChangedError(f"The rounds of {event.name} have changed since. Start again.")
+
+
+async def take_back(change: Change, event: Event) -> Round:
+    """The change refuses to finish if a board has a result."""
+    latest = event.round(None)
+    if event.state is not EventState.OPEN:
+        raise KibitzError(f"{event.name} is over.")
+    await change.update(rounds, {latest.id: {"is_published": False}})
+    return latest
+
+
+async def change_board(
+    change: Change, event: Event, number: int, white_id: int, black_id: int, anyway: bool
+) -> list[Board]:
+    """Returns the boards that are new. Unless `anyway`, raises if they break a rule."""
+    if not event.by_id.keys() >= {white_id, black_id}:
+        raise KibitzError("One of those players has left since.")
+    its_round = event.round(number)
+    wanted = pairing_by_hand.board_between(event.by_id[white_id], event.by_id[black_id])
+    for board in its_round.games:
+        if board.sides == wanted.sides:
+            raise KibitzError(f"That is board {board.number} already.")
+        if board.sides == wanted.sides[::-1]:
+            # The game went ahead with the colours reversed, so its result stays.
+            kept = None if board.result_id else board.marks and board.marks[::-1]
+            turned = {"white_id": wanted.white, "black_id": wanted.black, "marks": kept}
+            await change.update(boards, {board.id: turned})
+            new = [replace(wanted, number=board.number)]
+            return _allowed(event, its_round, new, anyway)
+    after = pairing_by_hand.with_boards(event, its_round.boards, [wanted])
+    gone = [board for board in its_round.boards if board not in after]
+    if settled := next((board for board in gone if board.has_result), None):
+        raise KibitzError(
+            f"Board {settled.number} has a result. Clear that with /tournament result first."
+        )
+    last = max((board.number for board in its_round.boards), default=0)
+    free = chain(sorted(board.number for board in gone if board.black), count(last + 1))
+    new = [replace(b, number=next(free) if b.black else 0) for b in after if not b.id]
+    await change.update(boards, {board.id: {"is_listed": False} for board in gone})
+    await add_boards(change, event.id, its_round.id, new, is_later=True)
+    return _allowed(event, its_round, new, anyway)
+
+
+def _allowed(event: Event, its_round: Round, new: list[Board], anyway: bool) -> list[Board]:
+    if not anyway and (found := list(breaches(event, new, its_round.number))):
+        raise BreachError(found)
+    return new
