@@ -1,21 +1,62 @@
-"""Who plays: entries, withdrawals, byes and check-in."""
+"""Who plays: entries, late ones too, withdrawals and check-in."""
 
+import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.club.ledger.change import Change
-from bot.club.players.roster import start_newcomers
-from bot.club.values import EntryState, Member, Person
+from bot.club.ledger.ledger import Ledger
+from bot.club.players.names import Directory
+from bot.club.players.roster import known_tag, roster_of, start_newcomers
+from bot.club.standings import known_players
+from bot.club.values import EntryState, Guest, Member, MembersAmong, Person, Player
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, tournaments
 from bot.tournaments.event import MOST_PLAYERS, Board, Entrant, Event, rating_pool
-from bot.tournaments.points import Mark
-from bot.tournaments.store import add_boards, load
+from bot.tournaments.store import load
 
 
 class CostsOthersError(KibitzError):
     pass
+
+
+@dataclass(frozen=True)
+class Nominees:
+    """Whom an organiser has named."""
+
+    people: Sequence[Person]  # to be entered
+    new_guests: Sequence[str]  # among them
+    unclear: dict[str, list[Player]]  # written names, and who each may be
+
+
+async def whom_to_enter(
+    ledger: Ledger,
+    server_id: int,
+    text: str,
+    tag: str | None,
+    are_new: bool,
+    members_among: MembersAmong,
+) -> Nominees:
+    """Unless `are_new`, a new name that is like a known one is only asked about."""
+    async with ledger.read(server_id) as reader:
+        tagged = (
+            await roster_of(reader, await known_tag(reader, tag, for_organiser=True)) if tag else []
+        )
+        directory = await asyncio.to_thread(Directory, await known_players(reader))
+    names = directory.names_in(text)
+    if not (names or tagged):
+        raise KibitzError("Give players:, or a tag: that somebody has.")
+    _require_within_limit(len(names))
+    named = [await directory.person_called(name, members_among, may_be_new=True) for name in names]
+    unclear = {
+        person.name: near
+        for person in named
+        if not are_new and (near := await asyncio.to_thread(directory.mistakable_for, person))
+    }
+    people = [person for person in named if person.name not in unclear]
+    new = [p.name for p in people if isinstance(p, Guest) and not directory.knows(p.name)]
+    return Nominees(people + [line.player.person for line in tagged], new, unclear)
 
 
 async def join(change: Change, event: Event, member: Member) -> Event:
@@ -98,43 +139,6 @@ def games_struck_out(event: Event, leavers: Sequence[Entrant]) -> list[Board]:
     return [turn.board for turn in turns if turn.board and turn.is_played]
 
 
-def bye_on_request(event: Event, entrant: Entrant, number: int) -> Mark:
-    """What a player gets for announcing an absence: no half point in the last round."""
-    taken = [t.mark for i, t in enumerate(event.turns[entrant.id], 1) if i != number]
-    taken += [Mark(m) for i, m in entrant.byes.items() if len(event.rounds) < i != number]
-    has_one_left = taken.count(Mark.HALF_BYE) < event.half_byes
-    return Mark.HALF_BYE if has_one_left and number < event.planned else Mark.ZERO_BYE
-
-
-async def book_bye(
-    change: Change, event: Event, entrant: Entrant, number: int, mark: Mark | None
-) -> None:
-    """None takes a bye back. A published round takes one only for somebody without a game."""
-    if not event.format.takes_booked_byes:
-        raise KibitzError("Only a Swiss has byes. Here, a board stays open until it is played.")
-    if not 0 < number <= event.planned:
-        raise KibitzError(f"{event.name} has {event.planned} rounds.")
-    if number > len(event.rounds):
-        event.require_round_to_come()
-        if not entrant.is_playing:
-            raise KibitzError(f"{entrant.name} has withdrawn. /tournament add brings them back.")
-        byes = {str(i): m for i, m in {**entrant.byes, number: mark}.items() if m}
-        await change.update(entrants, {entrant.id: {"byes": byes}})
-        return
-    turn, its_round = event.turns[entrant.id][number - 1], event.round(number)
-    if turn.opponent:
-        raise KibitzError(
-            f"{entrant.name} has a board in round {number}. Use /tournament result for a forfeit, "
-            "or /tournament board to pair the opponent with somebody else."
-        )
-    marks = (mark or Mark.ZERO_BYE).value
-    if turn.board:
-        await change.update(boards, {turn.board.id: {"marks": marks}})
-    elif marks != Mark.ZERO_BYE:
-        bye = Board(entrant.id, None, marks)
-        await add_boards(change, event.id, its_round.id, [bye], is_later=True)
-
-
 async def set_check_in(change: Change, event: Event, is_open: bool) -> None:
     """While it is open, only those who check in are paired in the next round."""
     event.require_round_to_come()
@@ -151,3 +155,17 @@ async def check_in(change: Change, event: Event, here: Sequence[Entrant], is_her
         byes = {str(i): m for i, m in entrant.byes.items() if i != event.check_in or not is_here}
         wanted[entrant.id] = {"checked_in": event.check_in if is_here else None, "byes": byes}
     await change.update(entrants, wanted)
+
+
+def require_checking_in(event: Event, number: int) -> None:
+    if event.check_in != number or not event.is_checking_in:
+        raise KibitzError(f"Check-in for round {number} is closed.")
+
+
+async def turn_up(change: Change, event: Event, number: int, member: Member) -> None:
+    """A member checks in for that round, and joins if they are not in the event."""
+    require_checking_in(event, number)
+    if (own := event.entry_of(member.id)) and own.is_playing:
+        await check_in(change, event, [own], True)
+    else:
+        await join(change, event, member)

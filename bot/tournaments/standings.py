@@ -36,6 +36,12 @@ class EventTable:
         return sum(len(each.unsettled) for each in self.event.rounds[: self.after])
 
     @property
+    def best_performances(self) -> list[Place]:
+        # In a small event the third best may be a bad day, which is nothing to announce.
+        good = (r for r in self.places if r.performance and r.performance >= r.entrant.strength)
+        return sorted(good, key=lambda row: -(row.performance or 0))
+
+    @property
     def best_by_tag(self) -> dict[str, list[Place]]:
         best: dict[str, list[Place]] = {}
         for row in (row for row in self.places if row.points):

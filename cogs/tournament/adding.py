@@ -1,23 +1,20 @@
 """/tournament add: from written names to entries."""
 
-import asyncio
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.club.players.names import Directory
-from bot.club.players.roster import known_tag, roster_of
 from bot.club.standings import known_players
-from bot.club.values import Guest, Person, Player
-from bot.errors import KibitzError
+from bot.club.values import Person, Player
 from bot.text import counted, one_line
 from bot.tournaments import entries
-from bot.tournaments.event import MOST_PLAYERS, Entrant, Event
+from bot.tournaments.event import Entrant, Event
 from cogs.common import routes
-from cogs.common.organisers import for_organisers, reading
-from cogs.common.people import members_among, suggest_players, suggest_tags
+from cogs.common.organisers import for_organisers, organiser, reading
+from cogs.common.people import members_among, server_of, suggest_players, suggest_tags
 from cogs.common.replies import AMBER, Reply, button, embed, listed, note, plain
 from cogs.common.responding import respond, send
 from cogs.common.routes import Interaction
@@ -55,11 +52,14 @@ async def add(
     """
 
     async def reply() -> Reply:
-        people, strangers, unclear = await _people(interaction, players or "", tag, new)
-        if not people:
-            return _which_ones(await event_of(interaction, event), unclear, rating)
-        shown, found = await _entered(interaction, event, people, rating, strangers)
-        questions.extend([_which_ones(found, unclear, rating)] if unclear else [])
+        await organiser(interaction)
+        ledger, server_id = interaction.client.services.ledger, server_of(interaction)
+        members = partial(members_among, interaction.guild)
+        named = await entries.whom_to_enter(ledger, server_id, players or "", tag, new, members)
+        if not named.people:
+            return _which_ones(await event_of(interaction, event), named.unclear, rating)
+        shown, found = await _entered(interaction, event, named.people, rating, named.new_guests)
+        questions.extend([_which_ones(found, named.unclear, rating)] if named.unclear else [])
         return shown
 
     questions: list[Reply] = []
@@ -84,9 +84,9 @@ async def _enter_player(
 async def _entered(
     interaction: Interaction,
     which: Which,
-    people: list[Person],
+    people: Sequence[Person],
     rating: int | None,
-    strangers: list[str],
+    new_guests: Sequence[str],
 ) -> tuple[Reply, Event]:
     async with organising(interaction, which) as (change, before):
         after = await entries.enter(change, before, people, rating)
@@ -98,8 +98,8 @@ async def _entered(
         names_of(added),
         f"{counted(sum(e.is_playing for e in after.entrants), 'player')} in all.",
     ]
-    if strangers:
-        lines.append(f"New guests: {plain(one_line(', '.join(strangers), 500))}")
+    if new_guests:
+        lines.append(f"New guests: {plain(one_line(', '.join(new_guests), 500))}")
     lines += _about_ratings(added, rating)
     if after.rounds:
         mend = "`/tournament bye` gives points for rounds missed."
@@ -142,29 +142,3 @@ def _which_ones(event: Event, unclear: dict[str, list[Player]], rating: int | No
         for player in dict.fromkeys(chain(*unclear.values()))
     ]
     return Reply(shown, [buttons[start : start + 5] for start in range(0, 25, 5)], private=True)
-
-
-async def _people(
-    interaction: Interaction, text: str, tag: str | None, are_new: bool
-) -> tuple[list[Person], list[str], dict[str, list[Player]]]:
-    """Those to enter, the new names among them, and names that may be somebody known."""
-    async with reading(interaction) as reader:
-        tagged = (
-            await roster_of(reader, await known_tag(reader, tag, for_organiser=True)) if tag else []
-        )
-        directory = await asyncio.to_thread(Directory, await known_players(reader))
-    names = directory.names_in(text)
-    if not (names or tagged):
-        raise KibitzError("Give players:, or a tag: that somebody has.")
-    if len(names) > MOST_PLAYERS:
-        raise KibitzError(f"A tournament takes up to {MOST_PLAYERS} players.")
-    members = partial(members_among, interaction.guild)
-    named = [await directory.person_called(name, members, may_be_new=True) for name in names]
-    unclear = {
-        person.name: near
-        for person in named
-        if not are_new and (near := await asyncio.to_thread(directory.mistakable_for, person))
-    }
-    people = [person for person in named if person.name not in unclear]
-    strangers = [p.name for p in people if isinstance(p, Guest) and not directory.knows(p.name)]
-    return people + [line.player.person for line in tagged], strangers, unclear

@@ -7,8 +7,7 @@ from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.club.ledger.change import Change
-from bot.errors import KibitzError
-from bot.tournaments import entries
+from bot.tournaments import byes, entries
 from bot.tournaments.event import MOST_ROUNDS, Entrant, Event
 from bot.tournaments.points import BYE_NAMES, Mark
 from bot.tournaments.published_rounds import require_same_rounds
@@ -165,16 +164,12 @@ async def bye(
 
     async def reply() -> Reply:
         may_organise = bool(player or points) or (await acting_member(interaction)).is_organiser
-        async with (organising if may_organise else taking_part)(interaction, event) as (
-            change,
-            found,
-        ):
+        acting = organising if may_organise else taking_part
+        async with acting(interaction, event) as (change, found):
             entrant = found.entrant_called(player) if player else own_entry(interaction, found)
-            number = round or min(found.next_round, found.planned)
-            if number < found.next_round and not (may_organise and round):
-                raise KibitzError(f"Round {number} is paired already. Tell an organiser.")
-            mark = _BYES[points] if points else entries.bye_on_request(found, entrant, number)
-            await entries.book_bye(change, found, entrant, number, None if cancel else mark)
+            number = byes.round_to_book(found, round, may_organise)
+            mark = _BYES[points] if points else byes.bye_on_request(found, entrant, number)
+            await byes.book_bye(change, found, entrant, number, None if cancel else mark)
         said = "off, for no points" if mark is Mark.ZERO_BYE else BYE_NAMES[mark]
         if mark is Mark.ZERO_BYE and found.half_byes and not points:
             is_last = number == found.planned
@@ -219,20 +214,11 @@ async def check_in(
     await respond(interaction, reply(), private=True)
 
 
-def _require_open(event: Event, number: int) -> None:
-    if event.check_in != number or not event.is_checking_in:
-        raise KibitzError(f"Check-in for round {number} is closed.")
-
-
 @routes.CHECK_IN.handler
 async def _check_in(interaction: Interaction, event_id: int, number: int) -> None:
     async def reply() -> Reply:
         async with taking_part(interaction, event_id) as (change, event):
-            _require_open(event, number)
-            if (own := event.entry_of(interaction.user.id)) and own.is_playing:
-                await entries.check_in(change, event, [own], True)
-            else:
-                await entries.join(change, event, member(interaction.user))
+            await entries.turn_up(change, event, number, member(interaction.user))
         checked_in = note(f"You are checked in for round {number}.")
         return await with_offers(interaction, checked_in, [member(interaction.user)])
 
@@ -243,7 +229,7 @@ async def _check_in(interaction: Interaction, event_id: int, number: int) -> Non
 async def _check_others_in(interaction: Interaction, event_id: int, number: int) -> None:
     async def reply() -> Reply:
         async with organising(interaction, event_id) as (change, event):
-            _require_open(event, number)
+            entries.require_checking_in(event, number)
             here = [e for e in event.entrants if str(e.id) in all_chosen(interaction)]
             await entries.check_in(change, event, here, True)
         return done(change, "Checked in", names_of(here))

@@ -230,13 +230,10 @@ def podium_reply(table: EventTable) -> Reply:
         footer=printouts.progress(table),
     )
     shown.url = event.url
-    # In a small event the third best may be a bad day, which is nothing to announce.
-    good = (r for r in table.places if r.performance and r.performance >= r.entrant.strength)
-    rated = sorted(good, key=lambda r: -(r.performance or 0))
     best = [
         f"{plain(row.entrant.name)} **{row.performance}** · "
         + (f"rated {row.entrant.rating}" if row.entrant.rating else "unrated")
-        for row in rated[:_BEST_PERFORMANCES]
+        for row in table.best_performances[:_BEST_PERFORMANCES]
     ]
     add_field(shown, "Best performances", best)
     by_tag = [

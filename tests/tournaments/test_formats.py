@@ -7,7 +7,7 @@ import pytest
 from bot.club.values import Guest
 from bot.storage.drafts import DraftStore
 from bot.storage.packing import packed, unpacked
-from bot.tournaments import entries, rules
+from bot.tournaments import byes, entries, rules
 from bot.tournaments.formats.interface import Format
 from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.points import Mark
@@ -47,7 +47,7 @@ async def test_a_preview_keeps_the_checksum_that_earlier_releases_stored(both, f
     found = [await checksum()]
     if format_id == "Swiss":
         await both.act(rules.keep_apart, [ann, ben], True)
-        await both.act(entries.book_bye, ben, 2, Mark.HALF_BYE)
+        await both.act(byes.book_bye, ben, 2, Mark.HALF_BYE)
     await both.act(entries.set_check_in, True)
     await both.act(entries.check_in, [ann, ben, *others], True)
     found.append(await checksum())

@@ -11,7 +11,7 @@ from bot.club.players import roster
 from bot.club.results import corrections
 from bot.club.values import LIVE, Guest, Member, State
 from bot.errors import KibitzError
-from bot.tournaments import entries, printouts, published_rounds, tiebreak_explanations
+from bot.tournaments import byes, entries, printouts, published_rounds, tiebreak_explanations
 from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
 from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.pairing_rules import PairingRule
@@ -83,7 +83,7 @@ class Season:
 
     async def bye(self, event):
         mark = self.some([Mark.HALF_BYE, Mark.ZERO_BYE, None])
-        await self.hall.act(entries.book_bye, self.some(event.entrants), event.next_round, mark)
+        await self.hall.act(byes.book_bye, self.some(event.entrants), event.next_round, mark)
 
     async def take_back(self, event):
         await self.hall.act(published_rounds.take_back)

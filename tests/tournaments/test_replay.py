@@ -7,7 +7,7 @@ import re
 import pytest
 
 from bot.club.values import Guest
-from bot.tournaments import entries, rounds, rules
+from bot.tournaments import byes, entries, rounds, rules
 from bot.tournaments.formats import round_robin
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.points import Mark
@@ -127,7 +127,7 @@ async def prepare(hall, script, number, entering):
             if rest == {"Z"} and any(turn.board for turn in event.turns[entrant.id]):
                 await entries.withdraw(change, event, [entrant])
             elif (mark := script.mark(own, number)) in "ZHF":
-                await entries.book_bye(change, event, entrant, number, Mark(mark))
+                await byes.book_bye(change, event, entrant, number, Mark(mark))
 
 
 async def play_out(hall, script, number, is_by_hand):

@@ -9,7 +9,7 @@ import pytest
 from bot.club.dates import Order
 from bot.club.values import Guest
 from bot.errors import KibitzError
-from bot.tournaments import entries, rules
+from bot.tournaments import byes, entries, rules
 from bot.tournaments.formats.round_robin import DoubleRoundRobin
 from bot.tournaments.points import Mark
 from bot.tournaments.printouts import as_xlsx
@@ -271,7 +271,7 @@ async def test_an_export_with_open_boards_imports_back_the_same(hall):
     await hall.create([*FOUR, long, Guest("=1+1")], bye_points=0.5, tiebreaks="SB, PS")
     await hall.play_round("10", "+-", "==")
     await hall.act(entries.withdraw, [await hall.entrant("Dev")])
-    await hall.act(entries.book_bye, await hall.entrant("Ann"), 4, Mark.HALF_BYE)
+    await hall.act(byes.book_bye, await hall.entrant("Ann"), 4, Mark.HALF_BYE)
     await hall.act(rules.keep_apart, [await hall.entrant("Ann"), await hall.entrant("Ben")], True)
     await hall.play_round("01")
     report, elsewhere = await hall.export(), hall.another_club()

@@ -9,6 +9,7 @@ from bot.club.players import roster
 from bot.club.values import Guest, Member, Organiser
 from bot.errors import KibitzError
 from bot.tournaments import (
+    byes,
     entries,
     printouts,
     published_rounds,
@@ -63,18 +64,18 @@ async def test_members_join_until_half_way_and_organisers_add_after_that(hall):
 async def test_byes_score_as_the_event_says_and_are_not_rated(hall):
     await hall.create([*FOUR, EVE, Guest("Finn")], rounds=3, bye_points=0.5, half_byes=1)
     event, ann = await hall.event(), await hall.entrant("Ann")
-    assert [entries.bye_on_request(event, ann, number) for number in (1, 3)] == ["H", "Z"]
-    await hall.act(entries.book_bye, ann, 1, Mark.HALF_BYE)
-    assert entries.bye_on_request(await hall.event(), await hall.entrant("Ann"), 2) == "Z"
+    assert [byes.bye_on_request(event, ann, number) for number in (1, 3)] == ["H", "Z"]
+    await hall.act(byes.book_bye, ann, 1, Mark.HALF_BYE)
+    assert byes.bye_on_request(await hall.event(), await hall.entrant("Ann"), 2) == "Z"
     await hall.play_round("10", "+-")
     assert await hall.boards() == ["Ben-Dev 10", "Eve-Cleo +-", "Ann H", "Finn U"]
     assert await hall.points() == {"Ben": 1, "Eve": 1, "Ann": 0.5, "Finn": 0.5, "Dev": 0, "Cleo": 0}
     assert await hall.results() == ["Ben 1 Dev counted"]
     assert [entrant.name for entrant in (await hall.propose()).no_shows] == ["Cleo"]
-    await hall.act(entries.book_bye, ann, 1, Mark.FULL_BYE)
+    await hall.act(byes.book_bye, ann, 1, Mark.FULL_BYE)
     assert (await hall.points())["Ann"] == 1
     with pytest.raises(KibitzError, match="has a board in round 1"):
-        await hall.act(entries.book_bye, await hall.entrant("Ben"), 1, Mark.HALF_BYE)
+        await hall.act(byes.book_bye, await hall.entrant("Ben"), 1, Mark.HALF_BYE)
 
 
 async def test_only_those_who_check_in_are_paired_for_that_round(hall):
