@@ -1,6 +1,8 @@
 """How one player's tie-breaks were reached, in words."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from enum import StrEnum
 
 from bot.tournaments.event import PlayersRound, points_text
 from bot.tournaments.formats.gacrux import UNRATED_AS, TiebreakValue
@@ -30,11 +32,28 @@ _OUTCOMES = {
     Mark.OPEN: "has no result yet against",
 }
 _ORDINALS = {1: "st", 2: "nd", 3: "rd"}
+
+
+class Footnote(StrEnum):
+    NO_GAME = "*"
+    OPPONENT_ABSENT = "†"
+
+
 _FOOTNOTES = {
-    "*": "* No game was played, so the player's own score stands in for an opponent's. It is "
-    "capped at the absent opponent's score, or for a bye at half the rounds so far.",
-    "†": "† This opponent has not played since, and each round that they missed counts as a draw.",
+    Footnote.NO_GAME: "No game was played, so the player's own score stands in for an opponent's. "
+    "It is capped at the absent opponent's score, or for a bye at half the rounds so far.",
+    Footnote.OPPONENT_ABSENT: "This opponent has not played since, and each round that they missed "
+    "counts as a draw.",
 }
+
+
+@dataclass(frozen=True)
+class Working:
+    """Of one tie-break."""
+
+    heading: str
+    lines: list[str]
+    footnotes: Collection[Footnote] = ()
 
 
 def value_text(code: str, value: TiebreakValue) -> str:
@@ -56,20 +75,13 @@ def round_lines(table: EventTable, row: Place) -> list[str]:
     return lines
 
 
-def tiebreak_lines(table: EventTable, row: Place) -> dict[str, list[str]]:
-    """By a heading that has the tie-break's name and value."""
-    return {
-        f"{NAMES[code]}: {value_text(code, value)}": (
-            _direct_encounter(table, row, index) if code == "DE" else _sum(table, row, code, value)
-        )
-        for index, (code, value) in enumerate(zip(table.codes, row.values, strict=True))
-    }
+def workings(table: EventTable, row: Place) -> list[Working]:
+    return [_working(table, row, index) for index in range(len(table.codes))]
 
 
-def footnotes(lines: Iterable[str]) -> list[str]:
-    """For those of `tiebreak_lines`."""
-    endings = {line[-1:] for line in lines}
-    return [note for sign, note in _FOOTNOTES.items() if sign in endings]
+def footnotes(shown: Iterable[Working]) -> list[str]:
+    used = {note for each in shown for note in each.footnotes}
+    return [f"{note} {words}" for note, words in _FOOTNOTES.items() if note in used]
 
 
 def deciding_tiebreak(table: EventTable, row: Place) -> str | None:
@@ -107,36 +119,39 @@ def _outcome(table: EventTable, turn: PlayersRound) -> str:
     return f"{_OUTCOMES[turn.mark]} {table.event.by_id[turn.opponent].name}"
 
 
-def _sum(table: EventTable, row: Place, code: str, value: TiebreakValue) -> list[str]:
+def _working(table: EventTable, row: Place, index: int) -> Working:
+    code, value = table.codes[index], row.values[index]
+    heading = f"{NAMES[code]}: {value_text(code, value)}"
+    if code == "DE":
+        return Working(heading, _direct_encounter(table, row, index))
     if not table.event.format.is_run_here:
-        return ["As Lichess gives it."]
+        return Working(heading, ["As Lichess gives it."])
     event, parts = table.event, sorted(value.by_round.items())
     turns, lines = event.turns[row.entrant.id], [_RULES[code]]
     if code == "PS":
-        return [*lines, " + ".join(points_text(part) for _, part in parts)]
+        return Working(heading, [*lines, " + ".join(points_text(part) for _, part in parts)])
     if code in ("ARO", "TPR"):
         lines.append(", ".join(f"{part:g}" for _, part in parts))
         opponents = (event.by_id[turn.opponent] for turn in turns if turn.opponent)
         assumed = sorted({each.counts_as or UNRATED_AS for each in opponents if not each.rating})
         said = f"An unrated opponent counts as {' or '.join(map(str, assumed))}."
-        return lines + [said] * bool(assumed)
+        return Working(heading, lines + [said] * bool(assumed))
     if not code.startswith(("BH", "SB")):
-        return lines
-    scores = {each.entrant.id: each.points for each in table.places}
+        return Working(heading, lines)
+    scores, notes = {each.entrant.id: each.points for each in table.places}, dict[int, Footnote]()
     for number, part in parts:
         turn = turns[number - 1]
         who = event.by_id[turn.opponent].name if turn.opponent else BYE_NAMES[turn.mark]
         weight = points_of(turn.mark, event.bye_points) if code == "SB" else 1
-        sign = ""
         if not (turn.is_played or event.format.forfeit_is_a_meeting):
-            sign = "*"
+            notes[number] = Footnote.NO_GAME
         elif turn.opponent and part != weight * scores[turn.opponent]:
-            sign = "†"
+            notes[number] = Footnote.OPPONENT_ABSENT
         is_weighted = code == "SB" and weight
         times = f"{points_text(weight)} × {points_text(part / weight)} = " if is_weighted else ""
         cut = " (left out)" if number in value.cut else ""
-        lines.append(f"R{number} {who}: {times}{points_text(part)}{cut}{sign}")
-    return lines
+        lines.append(f"R{number} {who}: {times}{points_text(part)}{cut}{notes.get(number, '')}")
+    return Working(heading, lines, list(notes.values()))
 
 
 def _direct_encounter(table: EventTable, row: Place, index: int) -> list[str]:

@@ -1,7 +1,6 @@
 """/tournament standings: the table, the crosstable, a player's tie-breaks, and the podium."""
 
 import asyncio
-from itertools import chain
 
 from discord import app_commands
 
@@ -200,14 +199,10 @@ def _player_reply(table: EventTable, entrant_id: int) -> Reply:
         listed(map(plain, tiebreak_explanations.round_lines(table, row)), 1000),
         footer=printouts.progress(table),
     )
-    workings = tiebreak_explanations.tiebreak_lines(table, row)
-    for heading, lines in workings.items():
-        add_field(shown, heading, [listed(map(plain, lines), _TIEBREAK_ROOM)])
-    add_field(
-        shown,
-        "FIDE's rules",
-        map(plain, tiebreak_explanations.footnotes(chain(*workings.values()))),
-    )
+    workings = tiebreak_explanations.workings(table, row)
+    for each in workings:
+        add_field(shown, each.heading, [listed(map(plain, each.lines), _TIEBREAK_ROOM)])
+    add_field(shown, "FIDE's rules", map(plain, tiebreak_explanations.footnotes(workings)))
     page = table.places.index(row) // _PAGE
     return Reply(shown, [[button("Standings", routes.STANDINGS.id(event.id, page))]])
 

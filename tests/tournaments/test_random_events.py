@@ -132,7 +132,7 @@ class Season:
             scored = {row.entrant.id: row.points for row in table.places}
             assert scored == {own: event.points(own, before=table.after + 1) for own in event.by_id}
         for row in table.places:
-            assert len(tiebreak_explanations.tiebreak_lines(table, row)) == len(table.codes)
+            assert len(tiebreak_explanations.workings(table, row)) == len(table.codes)
         assert len(printouts.crosstable_sheet(table).rows) == len(table.places)
         ratings = await self.hall.ratings()
         await self.hall.ledger.audit(self.hall.server)

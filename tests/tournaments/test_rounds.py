@@ -264,10 +264,14 @@ async def test_tie_breaks_by_hand_and_how_they_are_told(hall):
         "Nothing separates them from Ann.",
         "Ahead of Cleo on Buchholz cut 1, 1½ to 1.",
     ]
-    cut = tiebreak_explanations.tiebreak_lines(table, eve)["Buchholz cut 1: 1½"]
-    assert cut[1:3] == ["R1 pairing bye: 1 (left out)*", "R2 Dev: 1½"]
-    weighted = tiebreak_explanations.tiebreak_lines(table, ben)["Sonneborn-Berger: 1¾"]
-    assert weighted[1:] == ["R1 Dev: ½ × 1½ = ¾", "R2 Ann: 1 × 1 = 1"]
+    cut, *_ = tiebreak_explanations.workings(table, eve)
+    assert cut.heading == "Buchholz cut 1: 1½"
+    assert cut.lines[1:3] == ["R1 pairing bye: 1 (left out)*", "R2 Dev: 1½"]
+    [footnote] = tiebreak_explanations.footnotes([cut])
+    assert footnote.startswith("* No game was played")
+    weighted = tiebreak_explanations.workings(table, ben)[2]
+    assert weighted.heading == "Sonneborn-Berger: 1¾"
+    assert weighted.lines[1:] == ["R1 Dev: ½ × 1½ = ¾", "R2 Ann: 1 × 1 = 1"]
 
 
 @pytest.mark.parametrize(
