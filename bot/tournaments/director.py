@@ -40,9 +40,9 @@ class Proposal:
     draft_id: str
     event: Event
     boards: Sequence[Board]
-    is_by_hand: bool = False
-    day: date | None = None  # that its games take
-    closed_season: str | None = None  # which that day is in
+    is_by_hand: bool
+    day: date | None  # that its games take
+    closed_season: str | None  # which that day is in
 
     @property
     def has_games(self) -> bool:
@@ -121,7 +121,7 @@ class Director:
         return await event.format.rank(event, run_once)
 
     async def propose(
-        self, by: Organiser, event: Event, day: date | None = None, allows_rematches: bool = False
+        self, by: Organiser, event: Event, day: date | None, allows_rematches: bool = False
     ) -> Proposal:
         """It has no games if no legal pairing exists. `day` is when the round is played."""
         if event.is_fully_paired:
@@ -155,7 +155,7 @@ class Director:
         return await self._drafted(by, event, boards, draft.played_on, is_by_hand=True)
 
     async def publish(
-        self, by: Organiser, draft_id: str, channel_id: int | None = None
+        self, by: Organiser, draft_id: str, channel_id: int | None
     ) -> tuple[Change, Event]:
         """Of two organisers at once, the second finds the round published."""
         draft = await self._draft(by, draft_id)

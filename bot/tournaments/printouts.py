@@ -11,7 +11,7 @@ from bot.spreadsheets import write_workbook
 from bot.text import counted
 from bot.tournaments.event import Board, Event, PlayersRound, Round, points_text
 from bot.tournaments.points import BYE_NAMES, Mark, points_of
-from bot.tournaments.standings import EventTable, Place
+from bot.tournaments.standings import EventTable, Placing
 from bot.tournaments.tiebreak_explanations import value_text
 from bot.tournaments.tiebreaks import NAMES
 from bot.tournaments.trf.writer import write_report
@@ -151,11 +151,11 @@ def _with_numbers(row: Sequence[str]) -> list[str | float]:
     return [text if column == 1 else number(text) for column, text in enumerate(row)]
 
 
-def _who(row: Place) -> tuple[str, str, str]:
+def _who(row: Placing) -> tuple[str, str, str]:
     return str(row.place), row.entrant.name, str(row.entrant.rating or "")
 
 
-def _figures(table: EventTable, row: Place) -> list[str]:
+def _figures(table: EventTable, row: Placing) -> list[str]:
     return [points_text(row.points), *map(value_text, table.codes, row.values)]
 
 

@@ -182,7 +182,7 @@ async def keep_apart(change: Change, event: Event, group: list[Entrant], are_apa
     await change.update(tournaments, {event.id: {"apart": apart}})
 
 
-async def finish(change: Change, event: Event, is_cancelled: bool = False) -> None:
+async def finish(change: Change, event: Event, is_cancelled: bool) -> None:
     """Either way, the games that were played stay in the ledger."""
     if event.state is EventState.CANCELLED or (event.is_over and not is_cancelled):
         raise KibitzError(f"{event.name} is over already.")

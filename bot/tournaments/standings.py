@@ -12,7 +12,7 @@ from bot.tournaments.points import Mark
 
 
 @dataclass(frozen=True)
-class Place:
+class Placing:
     entrant: Entrant
     place: int  # shared by those whom nothing separates
     points: float
@@ -23,7 +23,7 @@ class Place:
 @dataclass(frozen=True)
 class EventTable:
     event: Event
-    places: Sequence[Place]  # best first
+    places: Sequence[Placing]  # best first
     codes: Sequence[str] = ()  # of the tie-breaks
     after: int = 0  # rounds
 
@@ -36,14 +36,14 @@ class EventTable:
         return sum(len(each.unsettled) for each in self.event.rounds[: self.after])
 
     @property
-    def best_performances(self) -> list[Place]:
+    def best_performances(self) -> list[Placing]:
         # In a small event the third best may be a bad day, which is nothing to announce.
         good = (r for r in self.places if r.performance and r.performance >= r.entrant.strength)
         return sorted(good, key=lambda row: -(row.performance or 0))
 
     @property
-    def best_by_tag(self) -> dict[str, list[Place]]:
-        best: dict[str, list[Place]] = {}
+    def best_by_tag(self) -> dict[str, list[Placing]]:
+        best: dict[str, list[Placing]] = {}
         for row in (row for row in self.places if row.points):
             for tag in row.entrant.tags:
                 if tag not in best or best[tag][0].place == row.place:
@@ -57,14 +57,14 @@ async def by_points_and_tiebreaks(event: Event, run: Runner) -> EventTable:
     ids = [own for own in event.by_id if own not in dropped]
     after = max((r.number for r in event.rounds if any(b.marks for b in r.games)), default=0)
     if not (after and ids):
-        return EventTable(event, [Place(e, event.numbers[e.id], 0) for e in event.entrants])
+        return EventTable(event, [Placing(e, event.numbers[e.id], 0) for e in event.entrants])
     size, codes = SHORT + 30 * len(ids) * after, (*event.tiebreaks, "TPR")
     ranked = await run(size, gacrux.rank, _grid(event, ids, after), codes, len(event.tiebreaks))
     has_ratings, places = any(entrant.strength for entrant in event.entrants), []
     for own, (place, points, (*values, performance)) in zip(ids, ranked, strict=True):
         is_known = has_ratings and performance.by_round and performance.total is not None
         figure = int(performance.total or 0) if is_known else None
-        places.append(Place(event.by_id[own], place, points, values, figure))
+        places.append(Placing(event.by_id[own], place, points, values, figure))
     places.sort(key=lambda row: row.place)
     return EventTable(event, places, event.tiebreaks, after)
 

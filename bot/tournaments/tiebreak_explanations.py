@@ -7,7 +7,7 @@ from enum import StrEnum
 from bot.tournaments.event import PlayersRound, points_text
 from bot.tournaments.formats.gacrux import UNRATED_AS, TiebreakValue
 from bot.tournaments.points import BYE_NAMES, Mark, points_of
-from bot.tournaments.standings import EventTable, Place
+from bot.tournaments.standings import EventTable, Placing
 from bot.tournaments.tiebreaks import NAMES
 
 _RULES = {
@@ -66,7 +66,7 @@ def value_text(code: str, value: TiebreakValue) -> str:
     return points_text(value.total)
 
 
-def round_lines(table: EventTable, row: Place) -> list[str]:
+def round_lines(table: EventTable, row: Placing) -> list[str]:
     lines, dropped = [], {entrant.id for entrant in table.dropped}
     for number, turn in enumerate(table.event.turns[row.entrant.id], 1):
         colour = f", with {'White' if turn.is_white else 'Black'}" if turn.is_played else ""
@@ -75,7 +75,7 @@ def round_lines(table: EventTable, row: Place) -> list[str]:
     return lines
 
 
-def workings(table: EventTable, row: Place) -> list[Working]:
+def workings(table: EventTable, row: Placing) -> list[Working]:
     return [_working(table, row, index) for index in range(len(table.codes))]
 
 
@@ -84,13 +84,13 @@ def footnotes(shown: Iterable[Working]) -> list[str]:
     return [f"{note} {words}" for note, words in _FOOTNOTES.items() if note in used]
 
 
-def deciding_tiebreak(table: EventTable, row: Place) -> str | None:
+def deciding_tiebreak(table: EventTable, row: Placing) -> str | None:
     """What put them ahead of the next player, if their points did not."""
     other = next((each for each in table.places if each.place > row.place), None)
     return _difference(table, row, other) if other and other.points == row.points else None
 
 
-def _difference(table: EventTable, row: Place, other: Place) -> str | None:
+def _difference(table: EventTable, row: Placing, other: Placing) -> str | None:
     differing = (
         f"{NAMES[code]}, {value_text(code, own)} to {value_text(code, theirs)}"
         for code, own, theirs in zip(table.codes, row.values, other.values, strict=True)
@@ -99,7 +99,7 @@ def _difference(table: EventTable, row: Place, other: Place) -> str | None:
     return next(differing, None)
 
 
-def decided_by(table: EventTable, row: Place) -> list[str]:
+def decided_by(table: EventTable, row: Placing) -> list[str]:
     """What separates them from their neighbours on the same points."""
     index, lines = table.places.index(row), []
     for other in table.places[max(0, index - 1) : index + 2]:
@@ -119,7 +119,7 @@ def _outcome(table: EventTable, turn: PlayersRound) -> str:
     return f"{_OUTCOMES[turn.mark]} {table.event.by_id[turn.opponent].name}"
 
 
-def _working(table: EventTable, row: Place, index: int) -> Working:
+def _working(table: EventTable, row: Placing, index: int) -> Working:
     code, value = table.codes[index], row.values[index]
     heading = f"{NAMES[code]}: {value_text(code, value)}"
     if code == "DE":
@@ -154,8 +154,8 @@ def _working(table: EventTable, row: Place, index: int) -> Working:
     return Working(heading, lines, list(notes.values()))
 
 
-def _direct_encounter(table: EventTable, row: Place, index: int) -> list[str]:
-    def so_far(each: Place) -> list[float | None]:
+def _direct_encounter(table: EventTable, row: Placing, index: int) -> list[str]:
+    def so_far(each: Placing) -> list[float | None]:
         return [each.points, *(value.total for value in each.values[:index])]
 
     tied = {each.entrant.id for each in table.places if so_far(each) == so_far(row)}

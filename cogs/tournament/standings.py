@@ -10,7 +10,7 @@ from bot.pictures.tables import ROWS_A_PICTURE, for_phone, for_the_wall
 from bot.runtime.processes import SHORT
 from bot.tournaments import printouts, tiebreak_explanations
 from bot.tournaments.event import points_text
-from bot.tournaments.standings import EventTable, Place
+from bot.tournaments.standings import EventTable, Placing
 from bot.tournaments.tiebreaks import NAMES
 from cogs.common import routes
 from cogs.common.replies import (
@@ -139,7 +139,7 @@ def as_a_file(interaction: Interaction, title: str, kind: str, data: bytes) -> R
     return Reply(upload=Upload(f"{name}.{kind}", data, title), private=True)
 
 
-def _line(table: EventTable, row: Place) -> str:
+def _line(table: EventTable, row: Placing) -> str:
     who = f"`{row.place:2}` {plain(row.entrant.name)}"
     if not table.after and table.event.format.is_run_here:
         return f"{who} · {row.entrant.rating or 'unrated'}"
@@ -208,7 +208,7 @@ def _player_reply(table: EventTable, entrant_id: int) -> Reply:
 
 
 def podium_reply(table: EventTable) -> Reply:
-    def scored(row: Place) -> str:
+    def scored(row: Placing) -> str:
         performance = f" · performance {row.performance}" if row.performance else ""
         decided = tiebreak_explanations.deciding_tiebreak(table, row)
         why = f"\n-# Ahead on {decided}" if decided else ""

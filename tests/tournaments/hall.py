@@ -62,12 +62,12 @@ class Hall(Office):
     async def entrant(self, name):
         return (await self.event()).entrant_called(name)
 
-    async def propose(self, name=None, **given):
-        return await self.director.propose(self.by, await self.event(name), **given)
+    async def propose(self, name=None, day=None, **given):
+        return await self.director.propose(self.by, await self.event(name), day, **given)
 
     async def publish(self, proposal=None):
         proposal = proposal or await self.propose()
-        change, _ = await self.director.publish(self.by, proposal.draft_id)
+        change, _ = await self.director.publish(self.by, proposal.draft_id, None)
         return change.id
 
     async def boards(self, number=None, name=None):

@@ -177,9 +177,9 @@ async def test_undo_refuses_what_later_rounds_stand_on(hall):
 async def test_two_organisers_at_once_publish_one_round(both):
     await both.create()
     event, organisers = await both.event(), [both.by, Organiser(5, both.server)]
-    drafts = [(by, (await both.director.propose(by, event)).draft_id) for by in organisers]
+    drafts = [(by, (await both.director.propose(by, event, None)).draft_id) for by in organisers]
     outcomes = await asyncio.gather(
-        *(both.director.publish(*draft) for draft in drafts * 2), return_exceptions=True
+        *(both.director.publish(*draft, None) for draft in drafts * 2), return_exceptions=True
     )
     refusals = [str(each) for each in outcomes if isinstance(each, Exception)]
     assert refusals == ["Round 1 of Spring is published already."] * 3
@@ -207,7 +207,7 @@ async def test_a_dead_end_has_ways_out(hall):
     repeats = (await hall.propose(allows_rematches=True)).breaches
     assert sum("meet in round 1 too" in str(breach) for breach in repeats) == 2
     assert (await proposed(hall, "Ann - Ben\nCleo - Dev"))[1].has_games
-    await hall.act(rules.finish)
+    await hall.act(rules.finish, is_cancelled=False)
     assert (await hall.event()).is_over
     assert Swiss().dead_end_warning(await hall.create(guests(10), "Big")) is None
 
@@ -339,7 +339,7 @@ def test_what_gacrux_would_take_in_silence_never_reaches_it(rows):
 async def test_nobody_can_leave_a_finished_event(hall):
     await hall.create(format_id=RoundRobin.id)
     await hall.play_round("01", "10")
-    await hall.act(rules.finish)
+    await hall.act(rules.finish, is_cancelled=False)
     with pytest.raises(KibitzError, match="is over"):
         await hall.act(entries.withdraw, [await hall.entrant("Ann")])
 

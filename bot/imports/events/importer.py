@@ -15,9 +15,9 @@ from bot.club.standings import known_players
 from bot.club.values import EventState, Organiser, name_key
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, EventFile
-from bot.imports.events import lichess as _lichess_events
 from bot.imports.events import packing
-from bot.imports.events.versions import Version
+from bot.imports.events.lichess import LichessEventLink, is_another_name, known_among
+from bot.imports.events.versions import EarlierVersion
 from bot.imports.service import FileOptions, FindMembers, Imports, Previewed
 from bot.runtime.processes import Processes
 from bot.sites.lichess import Lichess
@@ -48,9 +48,9 @@ class Importer:
         size: int,
         fetch: Callable[[], Awaitable[bytes]],
         given: FileOptions,
-        is_rated: bool | None = None,
-        channel_id: int | None = None,
-        find_members: FindMembers | None = None,
+        is_rated: bool | None,
+        channel_id: int | None,
+        find_members: FindMembers,
     ) -> Previewed:
         check_size(size)
         settings = await self._ledger.settings(by.server)
@@ -87,11 +87,11 @@ class Importer:
     ) -> Previewed:
         async with self._ledger.read(by.server) as reader:
             pool, people = pool_for(reader, pool, is_rated, MAIN_POOL), await known_players(reader)
-        source = _lichess_events.Source(self._lichess, link, reader.settings.timezone)
-        event = replace(await source.event(), pool=pool, channel_id=channel_id)
+        linked = LichessEventLink(self._lichess, link, reader.settings.timezone)
+        event = replace(await linked.event(), pool=pool, channel_id=channel_id)
         ids = {entrant.name.lower(): entrant.id for entrant in event.entrants}
         members = await find_members([f"lichess:{username}" for username in ids])
-        names = _lichess_events.known_among(ids, people, members)
+        names = known_among(ids, people, members)
         batch = Batch(event.day.toordinal(), pool, entrants=list(names.values()))
         async with self._ledger.read(by.server) as reader:
             earlier, latest = await _with_url(reader, event.url), await _latest_id(reader)
@@ -105,7 +105,7 @@ class Importer:
                     "A link that is not proven waits in /club claims."
                 )
         if pool != UNRATED:
-            await source.add_games(batch, names)
+            await linked.add_games(batch, names)
         lines = [f"{event.name}: {event.format.name}, {spelt_out(event.day)}"]
         lines.append(
             f"{counted(len(event.entrants), 'player')}, of whom I know {len(names):,} by a proof "
@@ -114,7 +114,7 @@ class Importer:
         lines += [
             f"{event.by_id[ids[username]].name} is {name.text}"
             for username, name in names.items()
-            if _lichess_events.is_another_name(username, name)
+            if is_another_name(username, name)
         ]
         content = packing.packed(event, [ids[username] for username in names], earlier, latest)
         batch.event = EventFile([*lines, _rating(event)], "", 0, [], content)
@@ -135,13 +135,13 @@ async def _latest_id(reader: LedgerReader) -> int:
     return await reader.connection.scalar(sa.select(sa.func.max(tournaments.c.id))) or 0
 
 
-async def _earlier_version(reader: LedgerReader, report: TournamentReport) -> Version | None:
+async def _earlier_version(reader: LedgerReader, report: TournamentReport) -> EarlierVersion | None:
     new, known = report.event, await events_of(reader)
     namesakes = [each.id for each in known if name_key(each.name) == name_key(new.name)]
     nearby = [each.id for each in known if abs(each.day - new.day.toordinal()) <= _NEARBY_DAYS]
     for event_id in list(dict.fromkeys(namesakes + nearby))[:_MOST_COMPARED]:
         old = await load(reader, event_id)
-        version = Version.of(report, old)
+        version = EarlierVersion.of(report, old)
         if not (old.format.is_run_here and version.is_earlier_than(report)):
             continue
         if len(old.rounds) > len(new.rounds):
@@ -160,7 +160,7 @@ async def _earlier_version(reader: LedgerReader, report: TournamentReport) -> Ve
 
 
 async def _batch_of(
-    reader: LedgerReader, report: TournamentReport, event: Event, version: Version | None
+    reader: LedgerReader, report: TournamentReport, event: Event, version: EarlierVersion | None
 ) -> Batch:
     names = {entrant.id: Name(entrant.name) for entrant in event.entrants}
     recorded, own = {}, []
@@ -172,11 +172,11 @@ async def _batch_of(
     batch = Batch(event.day.toordinal(), event.pool, notes=report.notes, entrants=[*names.values()])
     for each in event.rounds:
         for board in (board for board in each.games if board.marks in WHITE_SCORE):
-            entry = packing.entry_of(event, each, board, names)
+            row = packing.game_row(event, each, board, names)
             like = version and version.board_like(each.number, board)
             if like and (result := recorded.get(like.result_id)):
-                entry = entry._replace(day=result.day, pool=result.pool)
-            batch.entries.append(entry)
+                row = row._replace(day=result.day, pool=result.pool)
+            batch.entries.append(row)
     if event.pool != UNRATED:
         batch.side_ratings = {names[e.id].text: e.rating for e in event.entrants if e.rating}
         batch.roster_pool = None if event.pool == MAIN_POOL else event.pool
@@ -238,7 +238,7 @@ def _repeats(event: Event) -> list[str]:
     ]
 
 
-def _replacing(version: Version, voided: Sequence[int]) -> list[str]:
+def _replacing(version: EarlierVersion, voided: Sequence[int]) -> list[str]:
     lines = [f"It replaces {version.event.name}, an earlier version. No game counts twice."]
     if voided:
         lines.append(

@@ -25,7 +25,7 @@ _PATH = re.compile(rf"(?:{LANGUAGE})?/(tournament|swiss)/([A-Za-z0-9]{{8}})(?![A
 _CHESS = ("standard", "chess960", "fromPosition")
 
 
-class Source:
+class LichessEventLink:
     """Only the kind and the id of the pasted address are used."""
 
     def __init__(self, lichess: Lichess, text: str, zone: str) -> None:

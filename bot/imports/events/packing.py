@@ -23,7 +23,7 @@ def place_of(its_round: int, board: int) -> str:
     return f"Round {its_round}, board {board}"
 
 
-def entry_of(event: Event, its_round: Round, board: Board, names: Mapping[int, Name]) -> GameRow:
+def game_row(event: Event, its_round: Round, board: Board, names: Mapping[int, Name]) -> GameRow:
     assert board.black and board.marks
     return GameRow(
         place_of(its_round.number, board.number),
@@ -103,7 +103,7 @@ async def store_event(
     )
     taken = set(await change.connection.scalars(elsewhere))
     free = {place: own for place, own in (content["carried"] | found).items() if own not in taken}
-    seated: dict[int, dict[str, int]] = {}
+    on_boards: dict[int, dict[str, int]] = {}
     for number, (day, written) in enumerate(content["rounds"], 1):
         # A file that dates only its start gives that day to every round.
         is_dated = number == 1 or day != content["rules"]["day"]
@@ -114,9 +114,9 @@ async def store_event(
             for (white, black, marks, place), result_id in zip(written, result_ids, strict=True)
         ]
         board_ids = await add_boards(change, event_id, round_id, new)
-        seated |= {r: {"board_id": b} for r, b in zip(result_ids, board_ids, strict=True) if r}
+        on_boards |= {r: {"board_id": b} for r, b in zip(result_ids, board_ids, strict=True) if r}
         await change.transaction.give_way()
-    await change.update(results, seated)
+    await change.update(results, on_boards)
 
 
 async def _require_first(change: Change, content: dict[str, Any]) -> None:
@@ -136,7 +136,7 @@ async def _retire(change: Change, event_id: int, revision: int) -> None:
     earlier = await load(change, event_id)
     if earlier.revision != revision:
         raise KibitzError(f"{earlier.name} has changed since this preview. Import it again.")
-    seated = (board.result_id for each in earlier.rounds for board in each.boards)
-    await change.update(results, {own: {"board_id": None} for own in seated if own})
+    on_boards = (board.result_id for each in earlier.rounds for board in each.boards)
+    await change.update(results, {own: {"board_id": None} for own in on_boards if own})
     await change.update(rounds, {each.id: {"is_published": False} for each in earlier.rounds})
     await change.update(tournaments, {event_id: {"state": EventState.UNDONE.value}})

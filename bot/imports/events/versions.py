@@ -16,13 +16,13 @@ _Key = tuple[int, frozenset[int]]  # a round, and the players by their numbers i
 
 
 @dataclass(frozen=True)
-class Version:
+class EarlierVersion:
     event: Event
     same_people: dict[int, Entrant]  # by their numbers in the file
     boards: dict[_Key, Board]
 
     @classmethod
-    def of(cls, report: TournamentReport, earlier: Event) -> "Version":
+    def of(cls, report: TournamentReport, earlier: Event) -> "EarlierVersion":
         names = distinct([entrant.name for entrant in earlier.entrants])
         by_key = {spelling_key(way): e for e in earlier.entrants for way in e.spellings}
         by_key |= {h.partition(":")[2]: e for e in earlier.entrants for h in e.handles}

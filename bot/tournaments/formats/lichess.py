@@ -9,7 +9,7 @@ from bot.tournaments.event import Board, Entrant, Event
 from bot.tournaments.formats.gacrux import TiebreakValue
 from bot.tournaments.formats.interface import Format
 from bot.tournaments.points import Mark
-from bot.tournaments.standings import EventTable, Place
+from bot.tournaments.standings import EventTable, Placing
 
 _ONLY_STANDINGS = "Lichess ran that event, so it has only its standings here."
 
@@ -72,7 +72,7 @@ class _RunByLichess(Format):
             place, points, tiebreak, performance = entrant.final
             values = [TiebreakValue(tiebreak, {}, []) for _ in self._given_tiebreaks]
             figure = None if performance is None else round(performance)
-            places.append(Place(entrant, int(place or 0), points or 0, values, figure))
+            places.append(Placing(entrant, int(place or 0), points or 0, values, figure))
         return EventTable(event, places, self._given_tiebreaks, event.planned)
 
 

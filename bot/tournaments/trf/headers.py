@@ -15,7 +15,7 @@ _STANDARD = {"W": 1, "D": 0.5, "L": 0, "A": 0, "Z": 0, "WW": 1, "BW": 1, "WD": 0
 _LARGEST_GROUP = 40
 
 
-class Headers:
+class TrfHeaders:
     def __init__(self) -> None:
         self._records: dict[str, list[tuple[int, str]]] = {}
 

@@ -18,7 +18,7 @@ from bot.tournaments.formats.interface import Format
 from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin, round_count
 from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.points import BYE_WORTH, WHITE_SCORE, Mark, points_of
-from bot.tournaments.trf.headers import Headers
+from bot.tournaments.trf.headers import TrfHeaders
 from bot.tournaments.trf.players import PlayerLine, board_of, read_player, rounds_paired
 from bot.tournaments.trf.writer import distinct
 
@@ -64,13 +64,13 @@ def read_report(
     decoded = decode_file(data, encoding)
     remarks = decoded.remarks("import it again with the encoding option")
     with remarking(remarks):
-        report = _Reader(decoded.text, dating).report(name)
+        report = _TrfReader(decoded.text, dating).report(name)
     return replace(report, notes=[*remarks, *report.notes])
 
 
-class _Reader:
+class _TrfReader:
     def __init__(self, text: str, dating: Dating) -> None:
-        self._dating, self._headers = dating, Headers()
+        self._dating, self._headers = dating, TrfHeaders()
         self._players: dict[int, PlayerLine] = {}
         self._problems: list[str] = []
         self._notes: list[str] = []
