@@ -1,53 +1,66 @@
-"""What was read from a sheet or a file, before it meets the ledger."""
+"""The rows that were read from a sheet or a file, and where each stands in it."""
 
-import re
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, Self
 
 from bot.club.players.names import Name
-from bot.games.results import DASHES
 
-_DASH = f"[{DASHES}]"
-_TO = rf" ?[{DASHES}:/] ?"
-# What a league card has in place of a player's point.
-ABSENT = r"(?:def(?:ault(?:ed)?)?|dflt|forfeit(?:ed)?|ff)\.?"
-WALKOVER = r"(?:w[/.]?o|walk ?over)\.?"
-_UNEARNED = rf"(?:{ABSENT}|{WALKOVER})"
-FORFEIT = (
-    rf"(?:[01+]|{_UNEARNED}){_TO}{_UNEARNED}|{_UNEARNED}{_TO}[01+]|"
-    rf"\+{_TO}{_DASH}{{1,2}}|{_DASH}{{1,2}}{_TO}\+|\+ ?{_DASH}{{1,2}}|{_DASH}{{1,2}} ?\+"
-    rf"|{_DASH}(?: ?[/:] ?| {_DASH} ){_DASH}|0 ?[{DASHES}:] ?0"
-    rf"|[01] ?[fdx]f? ?[{DASHES}:] ?[01](?: ?[fd]f?|x)?"
-    rf"|[01] ?[{DASHES}:] ?[01](?:x| ?\(?(?:f|ff|d|k|wo|def|dflt)\)?)"
-    rf"|[01] ?\((?:f|d|def)\) ?[{DASHES}:] ?[01](?: ?\((?:f|d|def)\))?"
-    rf"|[1+][{DASHES}:/]f|f[{DASHES}:/][1+f]"
-)
-FORFEIT_WORDS = (
-    r"(?<!time )forfeit(?:ed|s)?(?! on time)|forfait|default(?:ed|s)?|walk ?over|w/o|w\.o\.?"
-    r"|kampflos|no[ -]show"
-)
-BYE = r"bye|spielfrei|freilos|exempt|not paired|unpaired|nicht ausgelost|[fhz]pb"
-UNPLAYED = (
-    r"postponed|adjourned|not (?:yet )?played(?: yet)?|unplayed|cancell?ed|aborted|tb[acd]|\*"
-)
-# Words that say what kind of bye it is. Beside any other, Bye is a surname.
-_OF_A_BYE = (
-    r"half|full|zero|one|point|pts?|1/2|½|[01](?:[.,][05])?|pairing|allocated|requested|forced"
-    r"|late|entry|by|request"
-)
-_ONLY_A_BYE = re.compile(
-    rf"\W*(?:(?:{_OF_A_BYE})\W+){{0,3}}(?:{BYE})(?:\W+(?:{_OF_A_BYE})){{0,3}}\W*", re.IGNORECASE
-)
-_FORFEITED = re.compile(rf"^(?:{FORFEIT}|{_UNEARNED}|\+)$|\b(?:{FORFEIT_WORDS})\b", re.IGNORECASE)
-_NO_RESULT_YET = re.compile(
-    rf"{UNPLAYED}|{_DASH}+|vs?\.?|:|[.…]+(?:{_TO}[.…]+)?|pending|scheduled", re.IGNORECASE
-)
+_BY_PLACE = ("links", "clocks", "prose")  # stored as pairs
+NEITHER = -1.0  # as the score of a forfeit: nobody turned up
+
+
+class Unit(StrEnum):
+    ROW = "row"
+    LINE = "line"
+    GAME = "game"
+    ROUND = "round"
+    OPPONENT = "opponent"
+
+
+class Place(NamedTuple):
+    """Such as row 12, or game 2 within line 3."""
+
+    unit: Unit
+    number: int
+    within: "Place | str" = ""  # another place, or a sheet's name
+
+    def __str__(self) -> str:
+        if self.within:
+            return f"{self.within}, {self.unit} {self.number}"
+        return f"{self.unit.capitalize()} {self.number}"
+
+
+# Earlier releases stored a place in words, by which their answers and menus still know it.
+StoredPlace = Place | str
+_unit = cache(Unit)
+
+
+def in_a_sentence(place: StoredPlace) -> str:
+    if isinstance(place, str):
+        return place if "," in place else place.lower()
+    return str(place) if place.within else f"{place.unit} {place.number}"
+
+
+def place_key(place: StoredPlace) -> str:
+    """What a menu's option and a stored answer know it by."""
+    if isinstance(place, str):
+        return place
+    return f"{place_key(place.within)}/{place.unit.value}:{place.number}"
+
+
+def _place(stored: Any) -> StoredPlace:
+    if isinstance(stored, str):
+        return stored
+    unit, number, within = stored
+    return Place(_unit(unit), number, within and _place(within))
 
 
 class GameRow(NamedTuple):
-    place: str  # such as "Row 12"
+    place: StoredPlace
     first: Name
     second: Name
     score: float
@@ -56,16 +69,43 @@ class GameRow(NamedTuple):
     first_is_white: bool
 
     @property
-    def place_in_a_sentence(self) -> str:
-        return self.place if "," in self.place else self.place.lower()  # a sheet's name leads
+    def names(self) -> tuple[Name, Name]:
+        return self.first, self.second
 
 
-def games_of(entry: GameRow, scores: Sequence[float]) -> list[GameRow]:
+def games_of(row: GameRow, scores: Sequence[float]) -> list[GameRow]:
     """Of a row that stands for several."""
     return [
-        entry._replace(place=f"{entry.place}, game {n}" if n > 1 else entry.place, score=score)
+        row._replace(place=Place(Unit.GAME, n, row.place) if n > 1 else row.place, score=score)
         for n, score in enumerate(scores, 1)
     ]
+
+
+def games_from_json(
+    rows: Iterable[Sequence[Any]], name: Callable[..., Name] = Name
+) -> list[GameRow]:
+    """`name` may be a cache, so that many rows share one."""
+    return [
+        GameRow(_place(place), name(*first), name(*second), *rest)
+        for place, first, second, *rest in rows
+    ]
+
+
+class RowSide(NamedTuple):
+    """What a row says beyond its game, which helps to tell whether another has the same one."""
+
+    has_a_player: bool  # whose row it is, which a table of White and Black does not say
+    is_a_log: bool  # the other column is the Opponent, and not just Player 2
+    is_a_form: bool
+    is_turned: bool  # the row's player had Black, so is the game's second
+    only_did_not_win: bool  # which leaves a draw open
+    game: str
+    round: str
+
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def unpacked(text: str) -> "RowSide":
+        return RowSide(*json.loads(text))
 
 
 class Interpretation(StrEnum):
@@ -78,16 +118,14 @@ class Interpretation(StrEnum):
 
 
 class Unclear(NamedTuple):
-    """An entry that can be read in several ways, of which the organiser picks one."""
+    """A result that can be read in several ways, of which the organiser picks one."""
 
-    place: str
+    place: StoredPlace
     question: str
-    readings: Mapping[str, Sequence[float]]  # the first player's score in each game, by Reading
+    readings: Mapping[str, Sequence[float]]  # the first player's score in each game, by answer
 
 
 class RosterRow(NamedTuple):
-    """A row of a roster."""
-
     name: Name
     rating: float | None = None
     games: int | None = None  # played before the rating was given
@@ -136,29 +174,30 @@ class EventFile(NamedTuple):
 
 @dataclass
 class Batch:
+    """All that one sheet or file holds, before it meets the ledger."""
+
     day: int
     pool: str
     entries: list[GameRow] = field(default_factory=list)
-    roster: list[tuple[Name, float]] = field(default_factory=list)
+    roster: list[RosterRow] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)  # understood, and not to be rated
     notes: list[str] = field(default_factory=list)  # what was assumed
     problems: list[str] = field(default_factory=list)  # any of these stops the whole batch
     origin: str = ""  # stands in for the date, to recognise an undated file on another day
-    listings: list[RosterRow] = field(default_factory=list)  # `roster`, with the unrated too
     roster_pool: str | None = None  # `pool` if it was named: their ratings are for that alone
     seasons: list[ClosedSeason] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)  # columns and remarks that had no effect
-    links: dict[str, str] = field(default_factory=dict)  # a game's address, by its place
-    clocks: dict[str, str] = field(default_factory=dict)  # a linked game's TimeControl, by place
+    links: dict[StoredPlace, str] = field(default_factory=dict)  # each game's address
+    clocks: dict[StoredPlace, str] = field(default_factory=dict)  # a linked game's TimeControl
     accounts: dict[str, str] = field(default_factory=dict)  # such as "lichess:ann", by PGN name
-    sides: list[str] = field(default_factory=list)  # each entry's Side, if it has one, packed
+    sides: list[str] = field(default_factory=list)  # each game's RowSide, if it has one, packed
     side_ratings: dict[str, float] = field(default_factory=dict)  # in a crosstable, by name
-    prose: dict[str, str] = field(default_factory=dict)  # lines let pass as text, by their place
+    prose: dict[StoredPlace, str] = field(default_factory=dict)  # lines let pass as text
     is_sheet: bool = False
     is_export: bool = False  # Kibitz wrote it, so its names are to be taken as they stand
     needs_date_order: bool = False  # that would settle one of the problems
-    forfeits: list[GameRow] = field(default_factory=list)  # a score below 0: neither turned up
+    forfeits: list[GameRow] = field(default_factory=list)
     entrants: list[Name] = field(default_factory=list)  # of the event, with games or without
     event: EventFile | None = None
     is_undated: bool = False  # nobody gave `day`, which is the day that it was read
@@ -168,43 +207,37 @@ class Batch:
     def with_entries(self, entries: list[GameRow]) -> Self:
         """Each keeps its side."""
         by_place = {e.place: side for e, side in zip(self.entries, self.sides, strict=False)}
-        sides = [by_place.get(entry.place, "") for entry in entries] if by_place else []
+        sides = [by_place.get(row.place, "") for row in entries] if by_place else []
         return replace(self, entries=entries, sides=sides)
 
-    def has_no_date(self, entry: GameRow) -> bool:
-        return self.is_undated and entry.day is None
+    def has_no_date(self, row: GameRow) -> bool:
+        return self.is_undated and row.day is None
 
-    def add_listing(self, listing: RosterRow) -> None:
-        self.listings.append(listing)
-        if listing.rating is not None:
-            self.roster.append((listing.name, listing.rating))
+    def add_listing(self, row: RosterRow) -> None:
+        self.roster.append(row)
 
     def to_json(self) -> dict[str, Any]:
-        return dict(vars(self))
+        by_place = {key: list(getattr(self, key).items()) for key in _BY_PLACE}
+        return vars(self) | by_place | {"roster": [], "listings": self.roster}
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
-        entries, forfeits = (
-            [GameRow(e[0], Name(*e[1]), Name(*e[2]), *e[3:]) for e in data.get(key, ())]
-            for key in ("entries", "forfeits")
-        )
-        roster = [(Name(*name), rating) for name, rating in data["roster"]]
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        data = dict(stored)
+        roster = [RosterRow(Name(*name), *rest) for name, *rest in data.pop("listings", ())]
+        # The first release stored only names and starting ratings.
+        starts = [RosterRow(Name(*name), rating, is_start=True) for name, rating in data["roster"]]
         converted: dict[str, Any] = {
-            "entries": entries,
-            "forfeits": forfeits,
+            "entries": games_from_json(data["entries"]),
+            "forfeits": games_from_json(data.get("forfeits", ())),
             "entrants": [Name(*name) for name in data.get("entrants", ())],
             "event": EventFile(*data["event"]) if data.get("event") else None,
-            "roster": roster,
-            "listings": [RosterRow(Name(*name), *rest) for name, *rest in data.get("listings", ())],
+            "roster": roster or starts,
             "seasons": [ClosedSeason(*season) for season in data.get("seasons", ())],
-            "unclear": [Unclear(*each) for each in data.get("unclear", ())],
+            "unclear": [Unclear(_place(place), *rest) for place, *rest in data.get("unclear", ())],
+            **{key: _by_place(data.get(key, ())) for key in _BY_PLACE},
         }
         return cls(**data | converted)
 
 
-def why_unrated(result: str, *names: str) -> str | None:
-    if any(map(_ONLY_A_BYE.fullmatch, (result, *names))):
-        return "a bye"
-    if _FORFEITED.search(result):
-        return "a forfeit"
-    return "not played" if _NO_RESULT_YET.fullmatch(result) else None
+def _by_place(stored: Any) -> dict[StoredPlace, str]:
+    return stored if isinstance(stored, dict) else {_place(place): text for place, text in stored}

@@ -12,17 +12,18 @@ from bot.club.players.names import Name
 from bot.club.players.spelling import spelling_key
 from bot.club.values import name_key
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, GameRow
-from bot.imports.match.matching import Entering, match
-from bot.imports.match.plan import NEW, Answers, Preview, QuestionKind, Recorded
-from bot.imports.preview import PreviewSection, PreviewText, _amount, _recorded_lines, _summarise
+from bot.imports.batch import Batch, games_from_json, place_key
+from bot.imports.match.matching import ImportPlan, LedgerWrites, match
+from bot.imports.match.plan import Answers, QuestionKind
+from bot.imports.match.players import NEW
+from bot.imports.match.recorded import Recorded
+from bot.imports.preview import PreviewSection, PreviewText, amount_of, preview_text, recorded_games
 from bot.storage.packing import packed, unpacked
 
 KIND = "batch"  # the first key of such a draft
 EVERY_SERVER = 0  # in place of a server's id, for a member's names on the sites
-WITHDRAWN = {"withdrawn": True}  # what is left of one that named a member whose data is erased
-# Further entries are packed apart, so many at a time: as parsed JSON they take 500 bytes each.
-_ENTRIES_A_PART = 5000
+# Further games are packed apart, so many at a time: as parsed JSON they take 500 bytes each.
+_GAMES_A_PART = 5000
 
 
 class TypedSheet(NamedTuple):
@@ -31,6 +32,13 @@ class TypedSheet(NamedTuple):
     day: int  # 0 if none was given
     pool: str
     text: str
+
+
+@dataclass(frozen=True)
+class WithdrawnImport:
+    """What is left of a draft that named somebody whose data is erased."""
+
+    withdrawn: bool = True
 
 
 @dataclass
@@ -42,16 +50,16 @@ class ImportDraft:
     answers: Answers = field(default_factory=Answers)
 
     def packed(self) -> bytes:
-        entries, size = self.batch.entries, _ENTRIES_A_PART
-        parts = (entries[start : start + size] for start in range(size, len(entries), size))
+        games, size = self.batch.entries, _GAMES_A_PART
+        parts = (games[start : start + size] for start in range(size, len(games), size))
         more = [b64encode(packed({"entries": part})).decode() for part in parts]
-        first = replace(self.batch, entries=entries[:size]).to_json()
+        first = replace(self.batch, entries=games[:size]).to_json()
         rest = {"choices": self.choices, "sheet": self.sheet, "server": self.server, "more": more}
         return packed({KIND: first, **rest, "answers": vars(self.answers)})
 
     @classmethod
     def unpacked(cls, stored: bytes, server: int | None = None) -> Self:
-        if (data := unpacked(stored)) == WITHDRAWN:
+        if (data := unpacked(stored)) == vars(WithdrawnImport()):
             raise KibitzError(
                 "Somebody in this preview has been erased since, so it cannot be recorded. "
                 "Enter it again without them."
@@ -60,20 +68,18 @@ class ImportDraft:
             raise KibitzError("That preview belongs to another server.")
         batch, name = Batch.from_json(data[KIND]), cache(Name)
         for part in data.get("more", ()):
-            for place, first, second, *rest in unpacked(b64decode(part))["entries"]:
-                batch.entries.append(GameRow(place, name(*first), name(*second), *rest))
-        sheet, answers = (
-            data["sheet"] and TypedSheet(*data["sheet"]),
-            Answers(**data.get("answers", {})),
-        )
+            batch.entries += games_from_json(unpacked(b64decode(part))["entries"], name)
+        sheet = data["sheet"] and TypedSheet(*data["sheet"])
+        answers = Answers(**data.get("answers", {}))
         return cls(batch, data["server"], sheet, data["choices"], answers)
 
-    def plan(self, recorded: Recorded, count_repeats: bool = False) -> Preview:
+    def plan(self, recorded: Recorded, count_repeats: bool = False) -> ImportPlan:
         return match(recorded, self.batch, self.choices, count_repeats, self.answers)
 
-    def summary(self, recorded: Recorded) -> PreviewText:
-        plan = self.plan(recorded)
-        return _summarise(self.batch, plan, recorded, is_sheet=self.sheet is not None)
+    def preview(self, recorded: Recorded) -> PreviewText:
+        return preview_text(
+            self.batch, self.plan(recorded), recorded, is_sheet=self.sheet is not None
+        )
 
 
 @dataclass(frozen=True)
@@ -83,14 +89,14 @@ class OrganiserAnswer:
     names: Mapping[str, int] = field(default_factory=dict)
     accepts_proposals: bool = False
     rest_are_new: bool = False
-    games: Mapping[str, str] = field(default_factory=dict)  # a Verdict, by place
-    all_games: str | None = None  # a Verdict
+    games: Mapping[str, str] = field(default_factory=dict)  # a RepeatAnswer, by the place's key
+    all_games: str | None = None  # a RepeatAnswer
     ratings: str | None = None  # RatingsAre
     voids_dropped: bool = False
     takes_side_ratings: bool = False
     members: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     topic: QuestionKind | None = None  # of the next two
-    chosen: Mapping[str, str] = field(default_factory=dict)  # by subject
+    chosen: Mapping[str, str] = field(default_factory=dict)  # by the question's key
     for_all: str | None = None
 
 
@@ -103,44 +109,45 @@ def begun(
 ) -> tuple[bytes, PreviewText]:
     draft = ImportDraft(read(), server, sheet)
     draft.batch.roster_pool, draft.batch.is_sheet = roster_pool, sheet is not None
-    return draft.packed(), draft.summary(recorded)
+    return draft.packed(), draft.preview(recorded)
 
 
 def answered(
-    stored: bytes, server: int, reply: OrganiserAnswer, recorded: Recorded
+    stored: bytes, server: int, answer: OrganiserAnswer, recorded: Recorded
 ) -> tuple[bytes, PreviewText]:
     draft = ImportDraft.unpacked(stored, server)
-    if reply.accepts_proposals or reply.rest_are_new or reply.all_games or reply.for_all:
-        _answer_all(draft, reply, draft.plan(recorded))
-    if reply.topic:
-        draft.answers.chosen.setdefault(reply.topic, {}).update(reply.chosen)
-    draft.choices |= reply.names
-    draft.answers.games |= reply.games
-    draft.answers.members |= reply.members
-    draft.answers.voids_dropped |= reply.voids_dropped
-    draft.answers.takes_side_ratings |= reply.takes_side_ratings
-    draft.answers.ratings = reply.ratings or draft.answers.ratings
-    return draft.packed(), draft.summary(recorded)
+    if answer.accepts_proposals or answer.rest_are_new or answer.all_games or answer.for_all:
+        _answer_all(draft, answer, draft.plan(recorded))
+    if answer.topic:
+        draft.answers.chosen.setdefault(answer.topic, {}).update(answer.chosen)
+    draft.choices |= answer.names
+    draft.answers.games |= answer.games
+    draft.answers.members |= answer.members
+    draft.answers.voids_dropped |= answer.voids_dropped
+    draft.answers.takes_side_ratings |= answer.takes_side_ratings
+    draft.answers.ratings = answer.ratings or draft.answers.ratings
+    return draft.packed(), draft.preview(recorded)
 
 
-def _answer_all(draft: ImportDraft, reply: OrganiserAnswer, plan: Preview) -> None:
-    for doubt in plan.doubts:
-        if reply.accepts_proposals and doubt.proposal:
+def _answer_all(draft: ImportDraft, answer: OrganiserAnswer, plan: ImportPlan) -> None:
+    for doubt in plan.people.doubts:
+        if answer.accepts_proposals and doubt.proposal:
             draft.choices[doubt.key] = doubt.proposal.id
-        elif reply.rest_are_new and doubt.may_be_new:
+        elif answer.rest_are_new and doubt.may_be_new:
             draft.choices[doubt.key] = NEW
-    if reply.all_games:
-        draft.answers.games |= {pair.entry.place: reply.all_games for pair in plan.clashes}
-    for question in (*plan.questions, *plan.offers):
-        if question.topic == reply.topic and reply.for_all and reply.for_all in question.answers:
-            draft.answers.chosen.setdefault(question.topic, {})[question.subject] = reply.for_all
+    if answer.all_games:
+        for row, _ in plan.games.clashes:
+            draft.answers.games[place_key(row.place)] = answer.all_games
+    for question in (*plan.faults.questions, *plan.boards.offers):
+        if question.topic == answer.topic and answer.for_all and answer.for_all in question.answers:
+            draft.answers.chosen.setdefault(question.topic, {})[question.key] = answer.for_all
 
 
 class Planned(NamedTuple):
     action: str  # the change's name in the history
     amount: str
     games: PreviewSection
-    entering: Entering
+    writes: LedgerWrites
     left_out: list[str]
 
 
@@ -151,10 +158,10 @@ def planned(
     draft = ImportDraft.unpacked(stored, server)
     plan = draft.plan(recorded, count_repeats)
     if plan.is_blocked:
-        return _summarise(draft.batch, plan, recorded, is_sheet=draft.sheet is not None)
-    games, entering = _recorded_lines(draft.batch, plan, recorded), Entering.of(plan, draft.batch)
+        return preview_text(draft.batch, plan, recorded, is_sheet=draft.sheet is not None)
+    games, writes = recorded_games(draft.batch, plan, recorded), LedgerWrites.of(plan, draft.batch)
     action = "results" if draft.sheet else "import"
-    return Planned(action, _amount(plan), games, entering, plan.left_out)
+    return Planned(action, amount_of(plan), games, writes, plan.faults.left_out)
 
 
 def of_left_out(rows: list[str], server: int) -> bytes:
@@ -172,11 +179,10 @@ def names_somebody(
         return False
     batch, own = draft.batch, players.get(draft.server, {})
     site_names = [name for names in players.get(EVERY_SERVER, {}).values() for name in names]
-    if _mentions(json.dumps([batch.event, batch.accounts, batch.listings]), site_names):
+    if _mentions(json.dumps([batch.event, batch.accounts, batch.roster]), site_names):
         return True
-    names = {name for entry in batch.entries for name in (entry.first, entry.second)}
-    names.update(batch.entrants)
-    names |= {name for name, _ in batch.roster} | {row.name for row in batch.listings}
+    names = {name for row in batch.entries for name in row.names}
+    names.update(batch.entrants, (row.name for row in batch.roster))
     written = {text for texts in own.values() for text in texts}
     keys = {key for text in written for key in (name_key(text), spelling_key(text))}
 

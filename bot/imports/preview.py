@@ -1,7 +1,7 @@
 """A preview in words, cut down to what a message can show."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -11,235 +11,242 @@ from bot.club.players.names import identity
 from bot.club.players.spelling import spelling_key
 from bot.club.settings import MAIN_POOL
 from bot.club.values import WAITING, State, score_text
-from bot.imports.batch import Batch, GameRow, RosterRow
+from bot.imports.batch import Batch, GameRow, RosterRow, StoredPlace, in_a_sentence
+from bot.imports.match.comparison import Amendment, Clash
 from bot.imports.match.forecast import MOST_GAMES, Shift, forecast
-from bot.imports.match.plan import (
-    Amendment,
-    Doubt,
-    FileQuestion,
-    Pair,
-    Preview,
-    Recorded,
-    RecordedResult,
-)
-from bot.imports.match.roster import player_for
+from bot.imports.match.matching import ImportPlan
+from bot.imports.match.plan import FileQuestion
+from bot.imports.match.players import Doubt
+from bot.imports.match.recorded import Recorded, RecordedResult
 from bot.scoring.rounding import whole
 from bot.text import counted
 
-GAMES, TOURNAMENT = "Games", "Tournament"
 _MOST_LINES, _MOST_DOUBTS, _MOST_BYTES = 250, 25, 8_000_000
 _MOST_HANDLES, _MOST_QUESTIONS = 500, 75
-_Sections = dict[str, tuple[Sequence[Any], Callable[[Any], str]]]  # items, and how to word one
 
 
-@dataclass(frozen=True)
-class PreviewSection:
+class PreviewSection(NamedTuple):
+    heading: str
     first_lines: list[str]
     length: int
+    leads: bool = False  # it stands above the others, without its heading
 
 
 class GameInQuestion(NamedTuple):
-    place: str
+    place: StoredPlace
     game: str
-    result_id: int | None  # None: it may be another row's game
+    is_recorded: bool  # or else it may be another row's game
 
 
 @dataclass(frozen=True)
 class PreviewText:
     amount: str
-    sections: dict[str, PreviewSection]
+    sections: list[PreviewSection]
     whole: bytes  # every line, as a text file
-    doubts: list[Doubt]  # the first ones
     played_on: date | None  # of the games that have no date of their own
     is_empty: bool
     is_blocked: bool
-    has_repeats: bool
     is_sheet: bool
-    proposals: int = 0
-    may_be_new: int = 0  # of the names in doubt
-    clashes: list[GameInQuestion] = field(default_factory=list)  # the first ones
-    must_place_ratings: bool = False
-    may_place_ratings: bool = False
-    needs_date_order: bool = False
-    may_void: int = 0  # results that only an earlier version of the file has
-    handles_sought: list[str] = field(default_factory=list)
-    offered_ratings: int = 0  # new players whom a crosstable rates
-    questions: list[FileQuestion] = field(default_factory=list)  # the first ones, of one topic
-    offers: list[FileQuestion] = field(default_factory=list)  # the first ones
+    needs_date_order: bool
+    questions: list[FileQuestion]  # the first ones, of one topic
+    doubts: list[Doubt]  # the first ones
+    proposals: int
+    may_be_new: int  # of the names in doubt
+    handles_sought: list[str]
+    clashes: list[GameInQuestion]  # the first ones
+    has_repeats: bool
+    may_void: int  # results that only an earlier version of the file has
+    offers: list[FileQuestion]  # the first ones
+    must_place_ratings: bool
+    may_place_ratings: bool
+    offered_ratings: int  # new players whom a crosstable rates
 
 
-def _amount(plan: Preview) -> str:
-    settled = sum("state" in each.values for each in plan.amendments)
-    parts = (
-        (plan.has_event, "tournament", "tournaments"),
-        (len(plan.games), "game", "games"),
-        (len(plan.forfeits), "forfeit", "forfeits"),
-        (settled, "result settled", "results settled"),
-        (len(plan.amendments) - settled, "result kept", "results kept"),
-        (len(plan.dropped) if plan.voids_dropped else 0, "result voided", "results voided"),
-        (len(plan.set_aside), "repeat set aside", "repeats set aside"),
-        (len(plan.clashes), "game in question", "games in question"),
-        (len(plan.ratings), "starting rating", "starting ratings"),
-        (len(_only_listed(plan)), "roster entry", "roster entries"),
-        (len(plan.joins), "guest joined to a member", "guests joined to members"),
-        (len(plan.seasons), "season", "seasons"),
-        (len(plan.settings), "setting", "settings"),
-        (len(plan.left_out), "row left out", "rows left out"),
-    )
-    return ", ".join(counted(*part) for part in parts if part[0]) or "nothing new"
+class _Items(NamedTuple):
+    """A section before it is worded."""
+
+    heading: str
+    items: Sequence[Any]
+    line: Callable[[Any], str] = str
+    leads: bool = False
 
 
-def _only_listed(plan: Preview) -> list[RosterRow]:
-    rated = {name for name, _ in plan.ratings}
-    return list({row.name: row for row in plan.listings if row.name not in rated}.values())
-
-
-def _summarise(batch: Batch, plan: Preview, recorded: Recorded, is_sheet: bool) -> PreviewText:
-    sections, whole_text, wording = {}, BytesIO(), _Wording(batch, plan, recorded)
-    for name, (items, line) in wording.sections().items():
+def preview_text(batch: Batch, plan: ImportPlan, recorded: Recorded, is_sheet: bool) -> PreviewText:
+    sections, whole_text, wording = [], BytesIO(), _Wording(batch, plan, recorded)
+    for heading, items, line, leads in wording.sections():
         if not items:
             continue
-        sections[name] = PreviewSection(list(map(line, items[:_MOST_LINES])), len(items))
-        whole_text.write(f"\n\n{name}".encode())
+        first_lines = list(map(line, items[:_MOST_LINES]))
+        sections.append(PreviewSection(heading, first_lines, len(items), leads))
+        whole_text.write(f"\n\n{heading}".encode())
         for item in items:
             if whole_text.tell() > _MOST_BYTES:
                 break
             whole_text.write(f"\n{line(item)}".encode())
-    is_undated = any(entry.day is None for entry, _ in plan.games)
+    games, doubts, questions = plan.games, plan.people.doubts, plan.faults.questions
+    is_undated = any(row.day is None for row, _ in games.new)
     return PreviewText(
-        _amount(plan),
-        sections,
-        whole_text.getvalue().lstrip(),
-        plan.doubts[:_MOST_DOUBTS],
-        date.fromordinal(batch.day) if is_undated else None,
-        plan.is_empty and not plan.is_blocked,
-        plan.is_blocked,
-        bool(plan.repeats) and not batch.event,
-        is_sheet,
-        sum(doubt.proposal is not None for doubt in plan.doubts),
-        sum(doubt.may_be_new for doubt in plan.doubts),
-        [
-            GameInQuestion(entry.place, wording.game(entry), held.id if held else None)
-            for entry, _, held in plan.clashes[:_MOST_DOUBTS]
+        amount=amount_of(plan),
+        sections=sections,
+        whole=whole_text.getvalue().lstrip(),
+        played_on=date.fromordinal(batch.day) if is_undated else None,
+        is_empty=plan.is_empty and not plan.is_blocked,
+        is_blocked=plan.is_blocked,
+        is_sheet=is_sheet,
+        needs_date_order=batch.needs_date_order,
+        questions=[q for q in questions[:_MOST_QUESTIONS] if q.topic == questions[0].topic],
+        doubts=doubts[:_MOST_DOUBTS],
+        proposals=sum(doubt.proposal is not None for doubt in doubts),
+        may_be_new=sum(doubt.may_be_new for doubt in doubts),
+        handles_sought=plan.people.handles_sought[:_MOST_HANDLES],
+        clashes=[
+            GameInQuestion(row.place, wording.game(row), isinstance(twin, RecordedResult))
+            for row, twin in games.clashes[:_MOST_DOUBTS]
         ],
-        plan.must_place_ratings,
-        bool(plan.maybe_current),
-        batch.needs_date_order,
-        0 if plan.voids_dropped else len(plan.dropped),
-        plan.handles_sought[:_MOST_HANDLES],
-        len(plan.offered),
-        [q for q in plan.questions[:_MOST_QUESTIONS] if q.topic == plan.questions[0].topic],
-        plan.offers[:_MOST_QUESTIONS],
+        has_repeats=bool(games.repeats) and not batch.event,
+        may_void=0 if plan.edits.voids_dropped else len(games.dropped),
+        offers=plan.boards.offers[:_MOST_QUESTIONS],
+        must_place_ratings=plan.roster.question.is_required,
+        may_place_ratings=bool(plan.roster.question.players),
+        offered_ratings=len(plan.roster.offered),
     )
 
 
-def _recorded_lines(batch: Batch, plan: Preview, recorded: Recorded) -> PreviewSection:
-    """The games that a batch brings or settles, for the whole club to see."""
-    entries = [each.pair.entry for each in plan.amendments if "state" in each.values]
-    total = len(entries) + len(plan.games)
-    entries += [entry for entry, _ in plan.games[:_MOST_LINES]]
+def amount_of(plan: ImportPlan) -> str:
+    games = plan.games
+    settled = sum("state" in each.values for each in games.amendments)
+    parts = (
+        (plan.has_event, "tournament", "tournaments"),
+        (len(games.new), "game", "games"),
+        (len(plan.boards.forfeits), "forfeit", "forfeits"),
+        (settled, "result settled", "results settled"),
+        (len(games.amendments) - settled, "result kept", "results kept"),
+        (len(games.dropped) if plan.edits.voids_dropped else 0, "result voided", "results voided"),
+        (len(games.set_aside), "repeat set aside", "repeats set aside"),
+        (len(games.clashes), "game in question", "games in question"),
+        (len(plan.roster.rated), "starting rating", "starting ratings"),
+        (len(_only_listed(plan)), "roster entry", "roster entries"),
+        (len(plan.people.joins), "guest joined to a member", "guests joined to members"),
+        (len(plan.seasons), "season", "seasons"),
+        (len(plan.settings), "setting", "settings"),
+        (len(plan.faults.left_out), "row left out", "rows left out"),
+    )
+    return ", ".join(counted(*part) for part in parts if part[0]) or "nothing new"
+
+
+def recorded_games(batch: Batch, plan: ImportPlan, recorded: Recorded) -> PreviewSection:
+    """Those that a batch brings or settles, for the whole club to see."""
+    rows = [each.row for each in plan.games.amendments if "state" in each.values]
+    total = len(rows) + len(plan.games.new)
+    rows += [row for row, _ in plan.games.new[:_MOST_LINES]]
     # Without their dates, which for a guest are not the whole club's business.
-    undated = (entry._replace(day=None) for entry in entries[:_MOST_LINES])
-    return PreviewSection(list(map(_Wording(batch, plan, recorded).game, undated)), total)
+    undated = (row._replace(day=None) for row in rows[:_MOST_LINES])
+    return PreviewSection("Games", list(map(_Wording(batch, plan, recorded).game, undated)), total)
+
+
+def _only_listed(plan: ImportPlan) -> list[RosterRow]:
+    rated = set(plan.roster.rated)
+    return list({row.name: row for row in plan.roster.rows if row.name not in rated}.values())
 
 
 class _Wording:
-    def __init__(self, batch: Batch, plan: Preview, recorded: Recorded) -> None:
+    def __init__(self, batch: Batch, plan: ImportPlan, recorded: Recorded) -> None:
         self._batch, self._plan, self._recorded = batch, plan, recorded
+        self._people, self._games = plan.people, plan.games
         self._names = {player.id: player.name for player in recorded.people}
-        self._who = plan.who_finder()
-        self._boards = {seat.result_id: seat.label for seat in recorded.seats}
+        self._boards = {board.result_id: board.label for board in recorded.boards}
 
-    def sections(self) -> _Sections:
-        batch, plan = self._batch, self._plan
-        in_doubt = {doubt.key for doubt in plan.doubts}
-        guests = [n for key, n in plan.new.items() if not n.user_id and key not in in_doubt]
-        rated = {name for name, _ in plan.ratings}
-        starts = [row for row in plan.listings if row.name in rated and row.rating is not None]
-        fate = "so voided" if plan.voids_dropped else "and still counted"
-        is_forecast = plan.held + len(plan.games) <= MOST_GAMES
-        shifts, notes = [], [*batch.notes, *plan.notes]
+    def sections(self) -> list[_Items]:
+        batch, plan, people, games = self._batch, self._plan, self._people, self._games
+        in_doubt = {doubt.key for doubt in people.doubts}
+        guests = [n for key, n in people.new.items() if not n.user_id and key not in in_doubt]
+        rated = set(plan.roster.rated)
+        starts = [row for row in plan.roster.rows if row.name in rated and row.rating is not None]
+        fate = "so voided" if plan.edits.voids_dropped else "and still counted"
+        shifts, notes = [], list(plan.notes)
         if not (plan.is_blocked or plan.is_empty):
-            if is_forecast:
+            if games.in_the_ledger + len(games.new) <= MOST_GAMES:
                 shifts = forecast(plan, batch, self._recorded)
             else:
                 notes.append(f"Past {MOST_GAMES:,} games, new ratings are shown once recorded.")
-        return {
-            "Fix these first": (plan.problems, str),
-            "Cannot be read": (plan.unread, str),
-            "To decide": (plan.questions, lambda question: question.text),
-            "Left out": (plan.left_out, str),
-            TOURNAMENT: (batch.event.lines if batch.event else (), str),
-            "Check these names": (plan.doubts, _doubt),
-            "Check these games": (plan.clashes, self._clash),
-            "Check these ratings": (self._ratings_question(), str),
-            "Tournament boards": (plan.boards, str),
-            "Settled": (plan.amendments, self._amendment),
-            f"In an earlier version only, {fate}": (plan.dropped, self._held),
-            "Recorded under both names": (plan.doubles, str),
-            "Read as": (self._readings(), str),
-            "New guests": (guests, plan.shown),
-            "Ratings in the table, not used": (plan.offered, self._start),
-            "Starting ratings": (starts, self._start),
-            "Roster": (_only_listed(plan), self._listing),
-            "Ratings": (shifts, _shift),
-            "Seasons": ([season.name for season in plan.seasons], str),
-            "Settings": (list(plan.settings.items()), self._setting),
-            "Already recorded, so left out": (self._repeats(), self._repeat),
-            "In the file twice, so counted once": (plan.twice, _twice),
-            "Not rated": (batch.skipped, str),
-            "Ignored": (batch.ignored, str),
-            "Assumed": (notes, str),
-            GAMES: ([entry for entry, _ in plan.games], self.game),
-        }
+        return [
+            _Items("Fix these first", plan.faults.problems),
+            _Items("Cannot be read", plan.faults.unread),
+            _Items("To decide", plan.faults.questions, lambda question: question.text),
+            _Items("Left out", plan.faults.left_out),
+            _Items("Tournament", batch.event.lines if batch.event else (), leads=True),
+            _Items("Check these names", people.doubts, _doubt),
+            _Items("Check these games", games.clashes, self._clash),
+            _Items("Check these ratings", self._ratings_question()),
+            _Items("Tournament boards", plan.boards.lines),
+            _Items("Settled", games.amendments, self._amendment),
+            _Items(f"In an earlier version only, {fate}", games.dropped, self._result),
+            _Items("Recorded under both names", plan.edits.doubles),
+            _Items("Read as", self._readings()),
+            _Items("New guests", guests, people.shown),
+            _Items("Ratings in the table, not used", plan.roster.offered, self._start),
+            _Items("Starting ratings", starts, self._start),
+            _Items(
+                "Roster", _only_listed(plan), lambda row: people.shown(row.name) + _details(row)
+            ),
+            _Items("Ratings", shifts, _shift),
+            _Items("Seasons", [season.name for season in plan.seasons]),
+            _Items("Settings", list(plan.settings.items()), self._setting),
+            _Items("Already recorded, so left out", self._repeats(), self._repeat),
+            _Items("In the file twice, so counted once", games.twice, _twice),
+            _Items("Not rated", batch.skipped),
+            _Items("Ignored", batch.ignored),
+            _Items("Assumed", notes),
+            _Items("Games", [row for row, _ in games.new], self.game, leads=not batch.event),
+        ]
 
-    def game(self, entry: GameRow) -> str:
-        day = f" · {date.fromordinal(entry.day)}" if entry.day else ""
-        first, second = self._plan.shown(entry.first), self._plan.shown(entry.second)
-        return f"{first} {score_text(entry.score)} {second}{day}"
+    def game(self, row: GameRow) -> str:
+        day = f" · {date.fromordinal(row.day)}" if row.day else ""
+        first, second = self._people.shown(row.first), self._people.shown(row.second)
+        return f"{first} {score_text(row.score)} {second}{day}"
 
-    def _held(self, held: RecordedResult) -> str:
-        game = f"{self._names[held.first]} {score_text(held.score)} {self._names[held.second]}"
-        state = "" if held.state == State.COUNTED else f", {held.state}"
-        pool = "" if held.pool == MAIN_POOL else f", {held.pool}"
-        board = f"; {self._boards[held.id]}" if held.id in self._boards else ""
-        return f"#{held.id} {game} ({spelt_out(date.fromordinal(held.day))}{pool}{state}{board})"
+    def _result(self, result: RecordedResult) -> str:
+        first, second = self._names[result.first], self._names[result.second]
+        game = f"{first} {score_text(result.score)} {second}"
+        state = "" if result.state == State.COUNTED else f", {result.state}"
+        pool = "" if result.pool == MAIN_POOL else f", {result.pool}"
+        board = f"; {self._boards[result.id]}" if result.id in self._boards else ""
+        day = spelt_out(date.fromordinal(result.day))
+        return f"#{result.id} {game} ({day}{pool}{state}{board})"
 
     def _repeats(self) -> list[GameRow]:
         """Those that the ledger has otherwise by now come first, so that they are seen."""
-        return sorted(self._plan.repeats, key=lambda e: e.place not in self._plan.changed_since)
+        return sorted(self._games.repeats, key=lambda e: e.place not in self._games.changed_since)
 
-    def _repeat(self, entry: GameRow) -> str:
-        held = self._plan.changed_since.get(entry.place)
-        return self.game(entry) + (f", which is now {self._held(held)}" if held else "")
+    def _repeat(self, row: GameRow) -> str:
+        result = self._games.changed_since.get(row.place)
+        return self.game(row) + (f", which is now {self._result(result)}" if result else "")
 
-    def _clash(self, pair: Pair) -> str:
-        row, held = f"{pair.entry.place}, {self.game(pair.entry)}", pair.held
-        if held is None:
-            other = self._plan.maybe_twice[pair.entry.place]
-            return f"{row}: is that the game in {other.place_in_a_sentence} again?"
-        is_turned = self._who(pair.entry.first) == held.second
-        differs = pair.entry.score != (1 - held.score if is_turned else held.score)
-        if differs and held.day == (pair.entry.day or self._batch.day) and held.state != State.VOID:
-            return f"{row} contradicts the ledger's {self._held(held)}. Same game?"
-        return f"{row}: the ledger has {self._held(held)}. Same game?"
+    def _clash(self, clash: Clash) -> str:
+        row, twin = clash
+        game = f"{row.place}, {self.game(row)}"
+        if isinstance(twin, GameRow):
+            return f"{game}: is that the game in {in_a_sentence(twin.place)} again?"
+        is_turned = self._people.called(row.first) == twin.second
+        differs = row.score != (1 - twin.score if is_turned else twin.score)
+        if differs and twin.day == (row.day or self._batch.day) and twin.state != State.VOID:
+            return f"{game} contradicts the ledger's {self._result(twin)}. Same game?"
+        return f"{game}: the ledger has {self._result(twin)}. Same game?"
 
     def _amendment(self, amendment: Amendment) -> str:
-        entry, _, held = amendment.pair
-        assert held
-        if "state" not in amendment.values:
-            return f"{self._held(held)} stays as it is"
-        is_as_held = "first_id" not in amendment.values and amendment.values["score"] == held.score
-        if is_as_held and held.state in WAITING:
-            return f"{self._held(held)} is confirmed"
-        return f"{self._held(held)} becomes {self.game(entry)}"
+        row, result, values = amendment
+        if "state" not in values:
+            return f"{self._result(result)} stays as it is"
+        if "first_id" not in values and values["score"] == result.score and result.state in WAITING:
+            return f"{self._result(result)} is confirmed"
+        return f"{self._result(result)} becomes {self.game(row)}"
 
     def _ratings_question(self) -> list[str]:
-        names = self._plan.maybe_current
+        names, is_required = self._plan.roster.question
         if not names:
             return []
         who = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
-        if self._plan.must_place_ratings:
+        if is_required:
             return [
                 f"There are both games and a rating for {who}. If the ratings are from before the "
                 "games, those are replayed on top. If they are current, they include the games, "
@@ -251,33 +258,24 @@ class _Wording:
         ]
 
     def _readings(self) -> list[str]:
-        plan, lines = self._plan, []
-        playing = (name for entry in self._batch.entries for name in (entry.first, entry.second))
-        for name in dict.fromkeys(
-            (
-                *(row.name for row in self._batch.listings),
-                *self._batch.entrants,
-                *dict.fromkeys(playing),
-            )
-        ):
-            key, shown = identity(name), plan.shown(name)
-            if key in plan.readings:
-                lines.append(f"{name.text} is {plan.readings[key]}")
+        batch, people, lines = self._batch, self._people, []
+        playing = dict.fromkeys(name for row in batch.entries for name in (row.first, row.second))
+        for name in dict.fromkeys((*(row.name for row in batch.roster), *batch.entrants, *playing)):
+            key, shown = identity(name), people.shown(name)
+            if key in people.readings:
+                lines.append(f"{name.text} is {people.readings[key]}")
             elif name.text and spelling_key(name.text) != spelling_key(shown):
                 lines.append(f"{name.text} is {shown}")
-            if guest := plan.joins.get(key):
+            if guest := people.joins.get(key):
                 lines.append(f"The guest {guest.name} is joined to that member, games and all")
         return lines
 
     def _start(self, row: RosterRow) -> str:
-        player, pool = player_for(self._plan, row.name), row.pool or MAIN_POOL
+        player, pool = self._people.player(row.name), row.pool or MAIN_POOL
         old = player.start(pool, self._recorded.settings.start_rating).rating
         was = f"{old:g} → " if player.id and old != row.rating else ""
         where = f" in {row.pool}" if row.pool else ""
-        return f"{self._plan.shown(row.name)} {was}{row.rating:g}{where}{_details(row)}"
-
-    def _listing(self, row: RosterRow) -> str:
-        return self._plan.shown(row.name) + _details(row)
+        return f"{self._people.shown(row.name)} {was}{row.rating:g}{where}{_details(row)}"
 
     def _setting(self, setting: tuple[str, Any]) -> str:
         def shown(value: Any) -> str:
@@ -306,7 +304,7 @@ def _doubt(doubt: Doubt) -> str:
 
 
 def _twice(rows: tuple[GameRow, GameRow]) -> str:
-    return f"{rows[0].place}: the same game as {rows[1].place_in_a_sentence}"
+    return f"{rows[0].place}: the same game as {in_a_sentence(rows[1].place)}"
 
 
 def _shift(shift: Shift) -> str:

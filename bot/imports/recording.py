@@ -1,30 +1,35 @@
-"""Write a matched batch to the ledger."""
+"""An import at the ledger: reading what it is matched against, and recording all of it or none."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
 from bot.club import seasons
-from bot.club.closed_seasons import Season
+from bot.club.boards import lookup
+from bot.club.closed_seasons import Season, closed_seasons
 from bot.club.ledger.change import Change
-from bot.club.ledger.reader import LedgerReader
+from bot.club.ledger.reader import IS_WAITING, LedgerReader
 from bot.club.players import details, roster
 from bot.club.players.names import Directory, Name, club_name
-from bot.club.values import Guest, Member, Player, Start, State, name_key
+from bot.club.standings import known_players
+from bot.club.values import DAYS_A_ROUND, Guest, Member, Player, Start, State, name_key
 from bot.imports.batch import ClosedSeason, SeasonStart
 from bot.imports.events.packing import store_event
-from bot.imports.match.matching import Entering
-from bot.imports.match.plan import Who, unpack_rows
-from bot.imports.match.roster import changed_columns, with_listing
+from bot.imports.match.matching import LedgerWrites
+from bot.imports.match.players import Who
+from bot.imports.match.recorded import Recorded, pack_rows, unpack_rows
+from bot.imports.match.roster import as_listed, changed_columns
 from bot.storage.database import fetch_all, fetch_parts, upsert
-from bot.storage.tables import boards, players, results, season_starts
+from bot.storage.tables import boards, now, players, results, season_starts, tournaments
 
 _PLAYERS_AT_ONCE = 50  # each is a statement or two
 _COLUMNS = ("first_id", "second_id", "score", "first_is_white", "day", "pool", "source", "url")
-# Given an event's content, its entrants' players, and the result of each row by its place.
+_RECORDED = ("source", "day", "pool", "first_id", "second_id", "score", "id", "state")
+_BOARDS_WATCHED_DAYS = 60  # for a sheet that repeats a settled board
 
 
 class _Ids(dict[Who, int]):
@@ -35,56 +40,83 @@ class _Ids(dict[Who, int]):
         return who
 
 
-async def store(change: Change, entering: Entering) -> None:
-    if entering.settings:
-        await change.configure(**entering.settings)
-    ids = await _enrolled(change, entering)
-    for who, guest_id in entering.joins:
+async def recorded_in(reader: LedgerReader) -> Recorded:
+    column = results.c
+    standing = (
+        reader.own(results),
+        column.state.not_in((State.WITHDRAWN.value, State.EXPIRED.value)),
+    )
+    parts = await fetch_parts(
+        reader.connection, sa.select(*column[_RECORDED]).where(*standing), pack_rows
+    )
+    # The rows of one sheet or file were reported at one instant.
+    extent = sa.select(sa.func.min(column.id), sa.func.max(column.id), sa.func.count())
+    entered = extent.where(*standing, column.source.startswith("row ")).group_by(column.reported_at)
+    imports = sorted(tuple(row) for row in await fetch_all(reader.connection, entered))
+    seasons = [(s.name, s.last_day, s.last_result_id) for s in await closed_seasons(reader)]
+    lately = reader.settings.today.toordinal() - _BOARDS_WATCHED_DAYS
+    is_fresh = (column.day > lately) | (column.reported_at > now() - timedelta(DAYS_A_ROUND + 1))
+    paired = await lookup.paired_boards(reader, lookup.IS_OPEN | IS_WAITING | is_fresh)
+    linked = sa.select(column.id, boards.c.tournament_id).join(
+        boards, boards.c.id == column.board_id
+    )
+    on_boards = dict(
+        await fetch_all(reader.connection, linked.join(tournaments).where(reader.own(tournaments)))
+    )
+    people = await known_players(reader)
+    return Recorded(reader.settings, people, parts, imports, seasons, paired, on_boards)
+
+
+async def record(change: Change, writes: LedgerWrites) -> None:
+    if writes.settings:
+        await change.configure(**writes.settings)
+    ids = await _enrolled(change, writes)
+    for who, guest_id in writes.joins:
         [member], [guest] = [await change.players(players.c.id == i) for i in (ids[who], guest_id)]
         await roster.merge_players(
             change, guest, member, is_club_name=guest.is_listed, voids_doubles=False
         )
-    change.doubles += entering.doubles  # as the preview showed them
-    await _list_players(change, entering, ids)
+    change.doubles += writes.doubles  # as the preview showed them
+    await _list_players(change, writes, ids)
     idle = await _idle_sources(change)
     amended = {
         result_id: values | {key: ids[values[key]] for key in values.keys() & _COLUMNS[:2]}
-        for result_id, values in entering.amendments.items()
+        for result_id, values in writes.amendments.items()
     }
     await _release(change, idle, list(amended.values()))
     await change.update(results, amended)
     added: dict[int | str, int] = {}  # by source
-    async for part in change.transaction.slices(entering.games, size=1):
+    async for part in change.transaction.slices(writes.games, size=1):
         rows = [
             dict(zip((*_COLUMNS, "state"), (ids[first], ids[second], *rest), strict=True))
             for first, second, *rest in unpack_rows(part)
         ]
         for row in rows:
-            row["board_id"] = 0 if row["source"] in entering.off_boards else None
+            row["board_id"] = 0 if row["source"] in writes.off_boards else None
         await _release(change, idle, rows)
         new_ids = await change.add_results(rows)
-        if entering.event:
+        if writes.event:
             added.update(zip((row["source"] for row in rows), new_ids, strict=True))
-    await change.update(boards, {i: {"marks": marks} for i, marks in entering.forfeits.items()})
-    if entering.event:
+    await change.update(boards, {i: {"marks": marks} for i, marks in writes.forfeits.items()})
+    if writes.event:
         change._seating.takes_results = False
         found = {
             place: own if isinstance(own, int) else added[own]
-            for place, own in entering.event_results.items()
+            for place, own in writes.event_results.items()
         }
-        await store_event(change, entering.event, [ids[who] for who in entering.entrants], found)
-    await _mark_included_games(change, entering, ids)
-    for season in entering.seasons:
+        await store_event(change, writes.event, [ids[who] for who in writes.entrants], found)
+    await _mark_included_games(change, writes, ids)
+    for season in writes.seasons:
         await _close(change, season)
 
 
-async def _enrolled(change: Change, entering: Entering) -> _Ids:
+async def _enrolled(change: Change, writes: LedgerWrites) -> _Ids:
     """A guest whose entries were all undone is taken up again."""
     guests = {name_key(p.name): p for p in await change.players(players.c.user_id.is_(None))}
     ids = _Ids()
-    async for some in change.transaction.slices(list(entering.new.items()), _PLAYERS_AT_ONCE):
+    async for some in change.transaction.slices(list(writes.new.items()), _PLAYERS_AT_ONCE):
         for key, name in some:
-            text = name.text if entering.is_export else club_name(name.text)
+            text = name.text if writes.is_export else club_name(name.text)
             guest = guests.get(key) or guests.get(name_key(text))
             if name.user_id:
                 player = await change.enrol(Member(name.user_id, text))
@@ -96,19 +128,19 @@ async def _enrolled(change: Change, entering: Entering) -> _Ids:
     return ids
 
 
-async def _list_players(change: Change, entering: Entering, ids: _Ids) -> None:
-    if not (entering.spellings or entering.listings):
+async def _list_players(change: Change, writes: LedgerWrites, ids: _Ids) -> None:
+    if not (writes.spellings or writes.roster):
         return
     before = {player.id: player for player in await change.players()}
     guests = {name_key(player.name) for player in before.values() if not player.user_id}
     after: dict[int, Player] = {}
-    for who, text in entering.spellings:
+    for who, text in writes.spellings:
         player = after.get(ids[who], before[ids[who]])
         after[player.id] = replace(player, spellings=details.with_spellings(player, [text]))
-    async for some in change.transaction.slices(entering.listings):
+    async for some in change.transaction.slices(writes.roster):
         for who, row in some:
             player = after.get(ids[who], before[ids[who]])
-            listed = with_listing(player, row, change.settings.start_rating, entering.is_export)
+            listed = as_listed(player, row, change.settings.start_rating, writes.is_export)
             # No two guests have one name, not even one who is no longer listed.
             if (
                 not player.user_id
@@ -136,11 +168,11 @@ async def _release(
         await reader.connection.execute(released, {"source": None})
 
 
-async def _mark_included_games(change: Change, entering: Entering, ids: _Ids) -> None:
+async def _mark_included_games(change: Change, writes: LedgerWrites, ids: _Ids) -> None:
     """Turn how many games a rating includes into the place of the last of them."""
     wanted = {
         (ids[who], row.pool): row.games_included
-        for who, row in entering.listings
+        for who, row in writes.roster
         if row.games_included and row.pool
     }
     if not wanted:

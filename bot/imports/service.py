@@ -14,18 +14,17 @@ from bot.club.ledger.ledger import Ledger
 from bot.club.settings import MAIN_POOL
 from bot.club.values import Member, Organiser
 from bot.errors import KibitzError
-from bot.imports import draft as _draft
+from bot.imports import draft
 from bot.imports.batch import Batch
-from bot.imports.draft import ImportDraft, OrganiserAnswer, TypedSheet
-from bot.imports.entering import _recorded
+from bot.imports.draft import ImportDraft, OrganiserAnswer, TypedSheet, WithdrawnImport
 from bot.imports.export.files import as_csv, as_workbook
-from bot.imports.export.rows import _exported, _roster, _seasons
-from bot.imports.match.plan import Recorded
+from bot.imports.export.rows import exported_results, exported_roster, exported_seasons
+from bot.imports.match.recorded import Recorded
 from bot.imports.preview import PreviewSection, PreviewText
-from bot.imports.read.files import _is_workbook, check_import_size, read_file
+from bot.imports.read.files import check_import_size, is_workbook, read_file
 from bot.imports.read.rosters.pasted import read_pasted_roster
-from bot.imports.read.sheets.sheet import _read_box
-from bot.imports.recording import store
+from bot.imports.read.sheets.sheet import read_box
+from bot.imports.recording import record, recorded_in
 from bot.runtime.processes import SHORT, Processes, Runner
 from bot.storage.drafts import DraftStore, GoneError
 
@@ -67,7 +66,7 @@ class Imports:
         settings = await self._ledger.settings(by.server)
         played_on = date.fromordinal(day) if day else None
         sheet = TypedSheet(day, settings.pool(pool), text)
-        read = partial(_read_box, text, sheet.pool, settings.today, played_on, settings.date_order)
+        read = partial(read_box, text, sheet.pool, settings.today, played_on, settings.date_order)
         async with self._processes.admitting(by.id):
             return await self._begin(by, len(text), read, sheet, sheet.pool if pool else None)
 
@@ -77,7 +76,7 @@ class Imports:
         size: int,
         fetch: Callable[[], Awaitable[bytes]],
         given: FileOptions,
-        find_members: FindMembers | None = None,
+        find_members: FindMembers,
     ) -> Previewed:
         settings = await self._ledger.settings(by.server)
         pool, today = settings.pool(given.pool), settings.today
@@ -97,15 +96,15 @@ class Imports:
                 settings.timezone,
             )
             # However small a workbook is, it may unpack to anything.
-            size = len(data) + SHORT * _is_workbook(data)
+            size = len(data) + SHORT * is_workbook(data)
             previewed = await self._begin(by, size, read, roster_pool=pool if given.pool else None)
         return await self._with_members(by, previewed, find_members)
 
     async def preview_roster(
-        self, by: Organiser, text: str, find_members: FindMembers | None = None
+        self, by: Organiser, text: str, find_members: FindMembers
     ) -> Previewed:
         today = (await self._ledger.settings(by.server)).today
-        read = partial(read_pasted_roster, text, MAIN_POOL, today)
+        read = partial(read_pasted_roster, text, today)
         async with self._processes.admitting(by.id):
             previewed = await self._begin(by, len(text), read)
         return await self._with_members(by, previewed, find_members)
@@ -129,31 +128,21 @@ class Imports:
 
     async def sheet(self, by: Organiser, draft_id: str) -> tuple[int, str, str]:
         """The day, the pool and the text, as they were typed."""
-        draft = ImportDraft.unpacked(await self._drafts.get_packed(draft_id, by.id), by.server)
-        assert draft.sheet
-        is_given = draft.batch.roster_pool or draft.sheet.pool != MAIN_POOL
-        return draft.sheet if is_given else draft.sheet._replace(pool="")
+        kept = ImportDraft.unpacked(await self._drafts.get_packed(draft_id, by.id), by.server)
+        assert kept.sheet
+        is_given = kept.batch.roster_pool or kept.sheet.pool != MAIN_POOL
+        return kept.sheet if is_given else kept.sheet._replace(pool="")
 
-    async def identify(self, by: Organiser, draft_id: str, name: str, player_id: int) -> Previewed:
-        return await self.answer(by, draft_id, OrganiserAnswer(names={name: player_id}))
-
-    async def answer(self, by: Organiser, draft_id: str, reply: OrganiserAnswer) -> Previewed:
+    async def answer(self, by: Organiser, draft_id: str, answer: OrganiserAnswer) -> Previewed:
         async with self._processes.admitting(by.id):
             stored = await self._drafts.get_packed(draft_id, by.id)
             recorded = await self._recorded(by)
-            size = _PACKING * len(stored) + recorded.size_to_match
+            size = _PACKING * len(stored) + recorded.size
             changed, summary = await self._runner(by)(
-                size, _draft.answered, stored, by.server, reply, recorded
+                size, draft.answered, stored, by.server, answer, recorded
             )
         await self._drafts.replace(draft_id, stored, changed)
         return Previewed(draft_id, summary)
-
-    async def record(self, by: Organiser, draft_id: str, count_repeats: bool) -> tuple[Change, str]:
-        """The change, and how much it holds in words."""
-        entered = await self.record_or_ask(by, draft_id, count_repeats)
-        if isinstance(entered, Previewed):
-            raise KibitzError("That preview has a question to answer, or a problem to fix.")
-        return entered.change, entered.amount
 
     async def record_or_ask(
         self, by: Organiser, draft_id: str, count_repeats: bool
@@ -162,22 +151,26 @@ class Imports:
         stored = await self._drafts.get_packed(draft_id, by.id)
         async with self._ledger.change(by.server, "import", by.id) as change:
             async with change.transaction.aside():
-                recorded = await _recorded(change)
-                size = _PACKING * len(stored) + recorded.size_to_match
+                recorded = await recorded_in(change)
+                size = _PACKING * len(stored) + recorded.size
                 planned = await self._runner(by)(
-                    size, _draft.planned, stored, by.server, count_repeats, recorded
+                    size, draft.planned, stored, by.server, count_repeats, recorded
                 )
             if isinstance(planned, PreviewText):
                 return Previewed(draft_id, planned)
             change.action = planned.action
-            await store(change, planned.entering)
+            await record(change, planned.writes)
             await change.finish()
             # Last, so that the draft is still there if anything fails, and counts only if it is.
             await self._drafts.use_up(draft_id, change.connection, stored)
         kept = None
         if rows := planned.left_out:
-            kept = await self._drafts.put_packed(by.id, _draft.of_left_out(rows, by.server))
+            kept = await self._drafts.put_packed(by.id, draft.of_left_out(rows, by.server))
         return Entered(change, planned.amount, planned.games, rows, kept)
+
+    async def discard(self, user_id: int, draft_id: str) -> None:
+        await self._drafts.get_packed(draft_id, user_id)  # which refuses anybody else
+        await self._drafts.discard(draft_id)
 
     async def left_out(self, by: Organiser, draft_id: str) -> list[str]:
         """The rows that a sheet or a file was recorded without."""
@@ -192,36 +185,24 @@ class Imports:
     async def export(self, by: Organiser, kind: Literal["xlsx", "csv"]) -> bytes:
         async with self._processes.admitting(by.id):
             async with self._ledger.read(by.server) as reader:
-                recorded = await _exported(reader)
-                write = (
-                    as_csv
-                    if kind == "csv"
-                    else partial(
-                        as_workbook, roster=await _roster(reader), seasons=await _seasons(reader)
-                    )
-                )
-            return await self._runner(by)(recorded.size, write, recorded)
-
-    async def withdraw_naming(self, user_id: int, players: Mapping[int, Mapping[int, str]]) -> None:
-        """Empty the open previews that name a member. `players` has their names by server."""
-        written = {
-            server: {player_id: [name] for player_id, name in own.items()}
-            for server, own in players.items()
-        }
-        await self.withdraw_mentioning(user_id, user_id, written)
+                results, write = await exported_results(reader), as_csv
+                if kind == "xlsx":
+                    roster, seasons = await exported_roster(reader), await exported_seasons(reader)
+                    write = partial(as_workbook, roster=roster, seasons=seasons)
+            return await self._runner(by)(results.size, write, results)
 
     async def withdraw_mentioning(
         self, payer: int, user_id: int | None, written: Mapping[int, Mapping[int, Sequence[str]]]
     ) -> None:
         """For a member or a guest. `written` has all their spellings, by server and player."""
         run = self._processes.charged_to(payer)
-        for draft_id, owner in (await self._drafts.owners_of(_draft.KIND)).items():
+        for draft_id, owner in (await self._drafts.owners_of(draft.KIND)).items():
             with suppress(GoneError):
                 stored = await self._drafts.get_packed(draft_id, owner)
                 if await run(
-                    _PACKING * len(stored), _draft.names_somebody, stored, user_id, written
+                    _PACKING * len(stored), draft.names_somebody, stored, user_id, written
                 ):
-                    await self._drafts.rewrite(draft_id, _draft.WITHDRAWN)
+                    await self._drafts.rewrite(draft_id, WithdrawnImport())
 
     async def _begin(
         self,
@@ -233,8 +214,8 @@ class Imports:
     ) -> Previewed:
         recorded = await self._recorded(by)
         stored, summary = await self._runner(by)(
-            size + recorded.size_to_match,
-            _draft.begun,
+            size + recorded.size,
+            draft.begun,
             read,
             by.server,
             sheet,
@@ -249,4 +230,4 @@ class Imports:
 
     async def _recorded(self, by: Organiser) -> Recorded:
         async with self._ledger.read(by.server) as reader:
-            return await _recorded(reader)
+            return await recorded_in(reader)

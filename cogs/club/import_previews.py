@@ -44,13 +44,13 @@ async def _all_names(interaction: Interaction, draft_id: str, as_proposed: bool)
 
 
 @routes.VERDICTS.handler
-async def _verdicts(interaction: Interaction, draft_id: str) -> None:
+async def _some_games(interaction: Interaction, draft_id: str) -> None:
     await _answer(interaction, draft_id, OrganiserAnswer(games=_picked(interaction)))
 
 
 @routes.ALL_GAMES.handler
-async def _all_games(interaction: Interaction, draft_id: str, verdict: RepeatAnswer) -> None:
-    await _answer(interaction, draft_id, OrganiserAnswer(all_games=verdict))
+async def _all_games(interaction: Interaction, draft_id: str, answer: RepeatAnswer) -> None:
+    await _answer(interaction, draft_id, OrganiserAnswer(all_games=answer))
 
 
 @routes.VOID_DROPPED.handler
@@ -82,7 +82,7 @@ async def _choose_for_all(
 
 @routes.COMMIT.handler
 async def _commit(interaction: Interaction, draft_id: str, count_repeats: bool) -> None:
-    async def cards() -> tuple[Reply, Reply | None]:
+    async def replies() -> tuple[Reply, Reply | None]:
         imports, by = await importing(interaction)
         entered = await imports.record_or_ask(by, draft_id, count_repeats)
         if isinstance(entered, Previewed):
@@ -97,7 +97,7 @@ async def _commit(interaction: Interaction, draft_id: str, count_repeats: bool) 
         return await with_link_claims(interaction, own), public
 
     with one_at_a_time(draft_id):
-        in_its_place, recorded = await in_time(interaction, cards(), in_place=True)
+        in_its_place, recorded = await in_time(interaction, replies(), in_place=True)
         await edit(interaction, in_its_place)
         if recorded:
             await send(interaction, recorded)
@@ -115,9 +115,7 @@ async def _left_out(interaction: Interaction, draft_id: str) -> None:
 @routes.DISCARD.handler
 async def _discard(interaction: Interaction, draft_id: str) -> None:
     async def reply() -> Reply:
-        drafts = interaction.client.services.drafts
-        await drafts.get_packed(draft_id, interaction.user.id)  # which refuses anybody else
-        await drafts.discard(draft_id)
+        await interaction.client.services.imports.files.discard(interaction.user.id, draft_id)
         return note("Discarded. Nothing was recorded.")
 
     await update(interaction, reply())

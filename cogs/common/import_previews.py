@@ -1,14 +1,16 @@
 """The preview of a sheet or an import, with its questions and its green button."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import discord
 from discord import ButtonStyle
 
 from bot.club.dates import Order, spelt_out
-from bot.imports.match.plan import NEW, FileQuestion, RatingsAre, RepeatAnswer
-from bot.imports.preview import GAMES, TOURNAMENT, PreviewText
+from bot.imports.batch import place_key
+from bot.imports.match.plan import FileQuestion, RatingsAre, RepeatAnswer
+from bot.imports.match.players import NEW
+from bot.imports.preview import PreviewSection, PreviewText
 from bot.imports.service import FileOptions, Previewed
 from bot.text import counted
 from cogs.common import routes
@@ -82,29 +84,28 @@ def _embed(summary: PreviewText) -> tuple[discord.Embed, bool]:
         colour=AMBER if summary.is_blocked else BLUE,
         footer=f"{played}Nothing is recorded yet.",
     )
-    escaped = {name: list(map(plain, s.first_lines)) for name, s in summary.sections.items()}
-    lead = TOURNAMENT if TOURNAMENT in escaped else GAMES
-    rooms, complete = _rooms(escaped, lead), True
-    for name, section in summary.sections.items():
-        text = listed(escaped[name], rooms[name], section.length)
-        complete &= text == "\n".join(escaped[name])
-        if name == lead:
+    sections = [s._replace(first_lines=list(map(plain, s.first_lines))) for s in summary.sections]
+    complete = True
+    for (heading, lines, length, leads), room in zip(sections, _rooms(sections), strict=True):
+        text = listed(lines, room, length)
+        complete &= text == "\n".join(lines)
+        if leads:
             shown.description = text
         else:
-            shown.add_field(name=f"{name} ({section.length:,})", value=text, inline=False)
+            shown.add_field(name=f"{heading} ({length:,})", value=text, inline=False)
     return shown, complete
 
 
-def _rooms(sections: Mapping[str, list[str]], lead: str) -> dict[str, int]:
+def _rooms(sections: Sequence[PreviewSection]) -> list[int]:
     """Short sections get what they need, and long ones share the rest."""
-    needs = {
-        name: min(len("\n".join(lines)) + 30, GAMES_ROOM if name == lead else _FIELD_ROOM)
-        for name, lines in sections.items()
-    }
-    rooms, left = dict[str, int](), _ROOM
-    for name in sorted(needs, key=needs.__getitem__):
-        rooms[name] = min(needs[name], left // (len(needs) - len(rooms)))
-        left -= rooms[name]
+    rooms = [
+        min(len("\n".join(each.first_lines)) + 30, GAMES_ROOM if each.leads else _FIELD_ROOM)
+        for each in sections
+    ]
+    left = _ROOM
+    for served, index in enumerate(sorted(range(len(rooms)), key=rooms.__getitem__)):
+        rooms[index] = min(rooms[index], left // (len(rooms) - served))
+        left -= rooms[index]
     return rooms
 
 
@@ -157,7 +158,7 @@ def _set_answers(draft_id: str, questions: Sequence[FileQuestion], menus: int) -
     if is_one and len(at_once) <= _MOST_BUTTONS:
         return [at_once]
     options = [
-        (": ".join(filter(None, (each.subject, words, each.about))), f"{answer}:{each.subject}")
+        (": ".join(filter(None, (str(each.subject), words, each.about))), f"{answer}:{each.key}")
         for each in questions
         for answer, words in each.answers.items()
     ]
@@ -202,11 +203,11 @@ def _game_questions(draft_id: str, summary: PreviewText) -> list[Row]:
         RepeatAnswer.ANOTHER: "Another game: add it",
     }
     options = [
-        (f"{clash.place}: {words} ({clash.game})", f"{verdict}:{clash.place}")
+        (f"{clash.place}: {words} ({clash.game})", f"{answer}:{place_key(clash.place)}")
         for clash in summary.clashes
-        for verdict, words in (of_the_ledger if clash.result_id else of_the_file).items()
+        for answer, words in (of_the_ledger if clash.is_recorded else of_the_file).items()
     ]
-    answers = of_the_ledger if any(clash.result_id for clash in summary.clashes) else of_the_file
+    answers = of_the_ledger if any(clash.is_recorded for clash in summary.clashes) else of_the_file
     at_once = [button(words, routes.ALL_GAMES.id(draft_id, v)) for v, words in answers.items()]
     if len(summary.clashes) == 1:
         return [at_once]

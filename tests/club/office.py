@@ -1,5 +1,6 @@
 """One club's ledger, as its organiser and members use it."""
 
+import asyncio
 import itertools
 from datetime import UTC, datetime, timedelta
 
@@ -10,8 +11,13 @@ from bot.club.results.reporting import ResultReport
 from bot.club.results.reports import ResultReports
 from bot.club.standings import leaderboard
 from bot.club.values import Member, Organiser
+from bot.errors import KibitzError
+from bot.imports.batch import place_key
 from bot.imports.draft import OrganiserAnswer
-from bot.imports.service import FileOptions, Imports
+from bot.imports.match.matching import LedgerWrites, match
+from bot.imports.match.plan import Answers
+from bot.imports.recording import record, recorded_in
+from bot.imports.service import FileOptions, Imports, Previewed
 from bot.runtime.processes import Processes, in_thread
 from bot.scoring.rounding import whole
 from bot.storage.drafts import DraftStore
@@ -20,6 +26,7 @@ ANN, BEN = Member(10**17 + 1, "Ann"), Member(10**17 + 2, "Ben")
 OLGA = Member(10**17 + 9, "Olga", is_organiser=True)
 TODAY = datetime.now(UTC).date()
 HEADER = "Date,White,Black,Result\n"
+_BLOCKED = "That preview has a question to answer, or a problem to fix."
 _events = itertools.count()
 
 
@@ -28,8 +35,22 @@ def ago(days):
 
 
 def lines(previewed, section):
-    found = previewed.summary.sections.get(section)
-    return found.first_lines if found else []
+    return next((s.first_lines for s in previewed.summary.sections if s.heading == section), [])
+
+
+async def preview(reader, batch, choices, answers=None):
+    recorded = await recorded_in(reader)
+    return await asyncio.to_thread(match, recorded, batch, choices, False, answers or Answers())
+
+
+async def enter(change, batch, choices, answers=None):
+    """An import's own steps, for a test of the ledger that must hold the change itself."""
+    async with change.transaction.aside():
+        plan = await preview(change, batch, choices, answers)
+        if plan.is_blocked:
+            raise KibitzError(_BLOCKED)
+        writes = await asyncio.to_thread(LedgerWrites.of, plan, batch)
+    await record(change, writes)
 
 
 class _InThreads(Processes):
@@ -71,8 +92,11 @@ class Office:
 
         return await self.imports.preview_file(self.by, 0, fetch, FileOptions(**given), find)
 
-    async def answer(self, previewed, **reply):
-        return await self.imports.answer(self.by, previewed.draft_id, OrganiserAnswer(**reply))
+    async def answer(self, previewed, games=(), **given):
+        """`games` has answers by the place that the preview shows, such as "Row 2"."""
+        keys = {str(each.place): place_key(each.place) for each in previewed.summary.clashes}
+        answer = OrganiserAnswer(games={keys[shown]: games[shown] for shown in games}, **given)
+        return await self.imports.answer(self.by, previewed.draft_id, answer)
 
     async def choose(self, previewed, words):
         """The answer with these words, to every question that has it."""
@@ -81,8 +105,10 @@ class Office:
         return await self.answer(previewed, topic=asked[0].topic, for_all=answer)
 
     async def record(self, previewed, count_repeats=False):
-        change, _ = await self.imports.record(self.by, previewed.draft_id, count_repeats)
-        return change.id
+        entered = await self.imports.record_or_ask(self.by, previewed.draft_id, count_repeats)
+        if isinstance(entered, Previewed):
+            raise KibitzError(_BLOCKED)
+        return entered.change.id
 
     async def enter(self, text, day=None):
         return await self.record(await self.sheet(text, day))

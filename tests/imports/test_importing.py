@@ -6,14 +6,12 @@ import openpyxl
 import pytest
 
 from bot.club.dates import Order
-from bot.club.ledger.ledger import Ledger
 from bot.club.results import corrections
 from bot.club.standings import leaderboard
 from bot.errors import KibitzError
-from bot.imports.entering import enter, preview
-from bot.imports.export.rows import export_csv, export_workbook
 from bot.imports.read.files import read_file
 from bot.imports.read.sheets.sheet import read_sheet
+from tests.club.office import Office, lines
 from tests.samples import pgn
 
 TODAY, PLAYED = date(2026, 6, 1), date(2026, 3, 14).toordinal()
@@ -159,7 +157,10 @@ def test_unusable_files(data):
 
 def test_a_roster():
     batch = read('First name,Last name,Elo\nAnn,Lee,"1,720"\nBen,Roy,\nAverage,,1720')
-    assert [(name.text, rating) for name, rating in batch.roster] == [("Ann Lee", 1720)]
+    assert [(row.name.text, row.rating) for row in batch.roster] == [
+        ("Ann Lee", 1720),
+        ("Ben Roy", None),
+    ]
 
 
 def test_an_undated_file_keeps_the_digest_that_its_stored_rows_carry():
@@ -167,48 +168,45 @@ def test_an_undated_file_keeps_the_digest_that_its_stored_rows_carry():
     assert batch.origin == "df072b691aec5fccf799e24e06bb067b3c17aa9183e91109e9c484b794b66d71"
 
 
-async def commit(ledger, batch, server=1, **given):
-    async with ledger.change(server, "import", 9) as change:
-        return await enter(change, batch, {}, **given)
-
-
-async def table(ledger, server):
-    async with ledger.read(server) as reader:
+async def table(club):
+    async with club.read() as reader:
         return [(r.name, r.user_id, r.rating, r.record) for r in await leaderboard(reader, "main")]
 
 
-async def test_importing_twice_changes_nothing_but_twin_games_count(database):
-    ledger, twins = Ledger(database), HEADER + "2026-03-14,Ann,Ben,1-0\n" * 2
-    assert len((await commit(ledger, read(twins))).games) == 2
-    async with ledger.change(1, "edit", 9) as change:
-        await corrections.edit_result(change, 1, score=0.5)
-    assert not (await commit(ledger, read(twins))).games
-    assert len((await commit(ledger, read(twins + "2026-03-14,Ann,Ben,1-0"))).games) == 1
-    assert len((await commit(ledger, read(twins), count_repeats=True)).games) == 2
+async def test_importing_twice_changes_nothing_but_twin_games_count(club):
+    async def added(text, count_repeats=False):
+        before = len(await club.results())
+        await club.record(await club.file(text), count_repeats)
+        return len(await club.results()) - before
+
+    twins = HEADER + "2026-03-14,Ann,Ben,1-0\n" * 2
+    assert await added(twins) == 2
+    await club.do(corrections.edit_result, 1, score=0.5)
+    assert await added(twins) == 0
+    assert await added(twins + "2026-03-14,Ann,Ben,1-0") == 1
+    assert await added(twins, count_repeats=True) == 2
 
 
-async def test_one_bad_row_commits_nothing(database):
-    ledger = Ledger(database)
-    with pytest.raises(KibitzError, match="both sides"):
-        await commit(ledger, read(HEADER + "2026-03-14,Ann,Ben,1-0\n2026-03-14,Cleo,cleo,1-0"))
-    assert not await table(ledger, 1)
+async def test_one_bad_row_commits_nothing(club):
+    asked = await club.file(HEADER + "2026-03-14,Ann,Ben,1-0\n2026-03-14,Cleo,cleo,1-0")
+    assert "both sides" in lines(asked, "Cannot be read")[0]
+    with pytest.raises(KibitzError):
+        await club.record(asked)
+    assert not await table(club)
 
 
-async def test_namesakes_must_be_told_apart(database):
-    ledger = Ledger(database)
-    await commit(ledger, read(HEADER + f"2026-03-14,Ann <@{10**17}>,Ann <@{10**17 + 1}>,1-0"))
-    async with ledger.read(1) as reader:
-        batch = read_sheet("Ann - Ben 1-0", "main", TODAY)
-        assert (await preview(reader, batch, {})).is_blocked
-        assert not (await preview(reader, batch, {"ann": 1})).is_blocked
+async def test_namesakes_must_be_told_apart(club):
+    await club.load(HEADER + f"2026-03-14,Ann <@{10**17}>,Ann <@{10**17 + 1}>,1-0")
+    asked = await club.sheet("Ann - Ben 1-0")
+    assert asked.summary.is_blocked
+    assert not (await club.answer(asked, names={"ann": 1})).summary.is_blocked
 
 
-async def test_exports_round_trip_and_hold_no_formula(database):
-    ledger, names = Ledger(database), ["=1+1", "@SUM(A1)", "+x", "007", "#N/A", f"007 <@{10**17}>"]
-    await commit(ledger, read("Name,Rating\n=1+1,1712.5\nIdle,1900"))
-    await commit(ledger, read(HEADER + "".join(f"2026-03-14,{name},Ben,1-0\n" for name in names)))
-    async with ledger.read(1) as reader:
-        xlsx, text = await export_workbook(reader), await export_csv(reader)
+async def test_exports_round_trip_and_hold_no_formula(club):
+    names = ["=1+1", "@SUM(A1)", "+x", "007", "#N/A", f"007 <@{10**17}>"]
+    await club.load("Name,Rating\n=1+1,1712.5\nIdle,1900")
+    await club.load(HEADER + "".join(f"2026-03-14,{name},Ben,1-0\n" for name in names))
+    xlsx, text = [await club.imports.export(club.by, kind) for kind in ("xlsx", "csv")]
     cells = [
         cell for sheet in openpyxl.load_workbook(io.BytesIO(xlsx)) for row in sheet for cell in row
     ]
@@ -218,7 +216,8 @@ async def test_exports_round_trip_and_hold_no_formula(database):
         for row in csv.reader(io.StringIO(text.decode()))
         for cell in row
     )
-    await commit(ledger, read(xlsx), server=2)
-    assert await table(ledger, 2) == await table(ledger, 1)
+    other = Office(club.database, 2)
+    await other.load(xlsx)
+    assert await table(other) == await table(club)
     for data in (xlsx, text):
-        assert (await commit(ledger, read(data))).is_empty
+        assert (await club.file(data)).summary.is_empty

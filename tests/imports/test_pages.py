@@ -40,7 +40,7 @@ MENU = table(("Home",), ("News",))
 )
 def test_a_pages_game_is_found_once(text):
     batch = read(text)
-    assert games(batch) == [WIN] and not batch.listings
+    assert games(batch) == [WIN] and not batch.roster
 
 
 def test_each_table_has_the_date_of_its_heading():
@@ -48,7 +48,7 @@ def test_each_table_has_the_date_of_its_heading():
     second = GAME.replace("<table>", "<table><caption>Round 2, 15 Sep 2026</caption>")
     batch = read(page(f"<h2>Round 1, 8 Sep 2026</h2>{GAME}{second}{prizes}"))
     assert days(batch) == ["2026-09-08", "2026-09-15"]
-    assert [entry.place for entry in batch.entries] == ["Table 1, row 2", "Table 2, row 2"]
+    assert [str(entry.place) for entry in batch.entries] == ["Table 1, row 2", "Table 2, row 2"]
     assert batch.skipped[0].startswith("“Table 3” is not read")
 
 

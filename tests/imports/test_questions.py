@@ -233,7 +233,8 @@ async def marks(hall):
 @pytest.mark.parametrize("line", ["Cleo - Ann 1-0", "Cleo - Ann +/-"])
 async def test_a_line_may_not_be_the_tournament_game(hall, line):
     previewed = await hall.sheet(f"Blitz night\n{line}\nDev - Ben 1-0")
-    await hall.answer(previewed, topic=QuestionKind.BOARD, chosen={"Line 2": "casual"})
+    [offer] = [each for each in previewed.summary.offers if str(each.subject) == "Line 2"]
+    await hall.answer(previewed, topic=QuestionKind.BOARD, chosen={offer.key: "casual"})
     await hall.record(previewed)
     assert list(map(bool, await marks(hall))) == [False, True]
     assert set(await hall.ratings()) == ({"Ann", "Cleo"} if "1-0" in line else set())

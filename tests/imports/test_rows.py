@@ -9,7 +9,7 @@ import pytest
 from bot.club.dates import AmbiguousDateError, Order
 from bot.club.players.names import Name
 from bot.errors import KibitzError
-from bot.imports.batch import RosterRow
+from bot.imports.batch import Place, RosterRow, Unit
 from bot.imports.read.files import read_file
 from bot.spreadsheets import xml_safe
 from tests.samples import pgn
@@ -36,7 +36,7 @@ def days(batch):
 
 def listed(batch):
     assert not (batch.problems or batch.unread)
-    return [(each.name.text, each.rating) for each in batch.listings]
+    return [(each.name.text, each.rating) for each in batch.roster]
 
 
 def workbook(**sheets):
@@ -79,7 +79,7 @@ def workbook(**sheets):
 )
 def test_layouts(text, game):
     batch = read(text)
-    assert games(batch) == [game] and not batch.skipped and not batch.listings
+    assert games(batch) == [game] and not batch.skipped and not batch.roster
 
 
 @pytest.mark.parametrize(
@@ -232,7 +232,7 @@ def test_one_sheets_dates_settle_anothers():
 def test_swiss_crosstables(ann, ben, cleo, has_colours):
     batch = read(f"No,Name,Rtg,Rd 1,Rd 2\n1,Ann,1850,{ann}\n2,Ben,1700,{ben}\n3,Cleo,900,{cleo}")
     draw = ("Cleo", "Ann", 0.5) if has_colours else ("Ann", "Cleo", 0.5)
-    assert games(batch) == [WIN, draw] and not batch.listings
+    assert games(batch) == [WIN, draw] and not batch.roster
     assert [entry.first_is_white for entry in batch.entries] == [has_colours] * 2
     assert batch.skipped == ["Row 4, round 1: a bye (Cleo)", "Row 3, round 2: a bye (Ben)"]
     assert batch.ignored == ["The column Rtg, for players whom the club knows already"]
@@ -278,7 +278,7 @@ def test_a_crosstable_with_two_lines_for_each_player():
 def test_a_crosstable_must_agree_with_itself(ann, ben, cause):
     batch = read(f"No,Name,Rtg,Round 1\n1,Ann,1850,{ann}\n2,Ben,1700,{ben}")
     [problem] = batch.unread or batch.problems
-    assert cause in problem and not batch.entries and not batch.listings
+    assert cause in problem and not batch.entries and not batch.roster
 
 
 @pytest.mark.parametrize("header", ["Name,1,2,3,Total", ",Ann,Ben,Cleo,Total"])
@@ -306,7 +306,7 @@ def test_variants_and_abandoned_games_are_not_rated():
         + game(Variant="Chess960")
         + game(Termination="Time forfeit")
     )
-    assert [entry.place for entry in batch.entries] == ["Game 3", "Game 4"]
+    assert [str(entry.place) for entry in batch.entries] == ["Game 3", "Game 4"]
     assert batch.skipped == [
         "Game 1: the variant Atomic (Ann – Ben)",
         "Game 2: abandoned (Ann – Ben)",
@@ -319,7 +319,7 @@ def test_a_days_games_go_in_time_order():
         + game(UTCDate="2026.09.15", UTCTime="23:30:00")
         + game(UTCDate="2026.09.15", UTCTime="9:00:00")
     )
-    assert [entry.place for entry in batch.entries] == ["Game 3", "Game 2", "Game 1"]
+    assert [str(entry.place) for entry in batch.entries] == ["Game 3", "Game 2", "Game 1"]
 
 
 def test_games_from_the_sites_name_their_links_and_accounts():
@@ -329,7 +329,7 @@ def test_games_from_the_sites_name_their_links_and_accounts():
         + game(Site="Chess.com", Link=live, White="Cleo", Black="Dev")
         + game(Site="https://lichess.org/study/abcd1234", White="Eve", Black="Finn")
     )
-    assert batch.links == {"Game 1": GAME, "Game 2": live}
+    assert batch.links == {Place(Unit.GAME, 1): GAME, Place(Unit.GAME, 2): live}
     assert batch.accounts == {
         "KnightOwl7": "lichess:knightowl7",
         "Ben": "lichess:ben",
@@ -384,7 +384,7 @@ def test_which_rating_a_roster_gives(text, rating):
 def test_of_several_ratings_the_clubs_own_is_offered_first(header, used, rating):
     batch = read(f"Name,{header}\nAnn,1600,1700")
     assert listed(batch) == [("Ann", rating)]
-    assert batch.listings[0].ratings[0] == (used, rating, None)
+    assert batch.roster[0].ratings[0] == (used, rating, None)
 
 
 def test_a_rosters_headings_and_footnotes_are_not_players():
@@ -398,7 +398,7 @@ def test_rounds_go_by_their_numbers():
 
 def test_standings_with_ratings_are_a_roster_unless_they_hold_games():
     batch = read("Rk.,Name,Rtg,Pts.\n1,Ann,c.1650,4\n,Total: 60 members,,")
-    assert [(row.name.text, row.rating) for row in batch.listings] == [("Ann", 1650)]
+    assert [(row.name.text, row.rating) for row in batch.roster] == [("Ann", 1650)]
     assert "no games" in batch.notes[0]
     [problem] = read("Rk.,Name,Rtg,Tur I,Pts.\n1,Ann,1650,2w1,1").unread
     assert "“2w1” looks like a game" in problem
@@ -415,14 +415,14 @@ def test_notes_are_obeyed_or_listed():
 
 def test_rating_suffixes():
     batch = read("Name,Rating\nAnn,1650K\nBen,1420A\nCleo,1100P12\nDev,1100/9\nEve,ug")
-    given = [(each.rating, each.games) for each in batch.listings]
+    given = [(each.rating, each.games) for each in batch.roster]
     assert given == [(1650, None), (1420, None), (1100, 12), (1100, 9), (None, None)]
-    assert len(batch.roster) == 4
+    assert sum(each.rating is not None for each in batch.roster) == 4
 
 
 def test_a_blank_start_rating_takes_the_current_one():
     batch = read("Name,Start rating,Current rating\nAnn,1500,1700\nBen,,1600")
-    assert [(each.rating, each.is_start) for each in batch.listings] == [
+    assert [(each.rating, each.is_start) for each in batch.roster] == [
         (1500, True),
         (1600, False),
     ]
@@ -437,13 +437,13 @@ def test_everything_a_roster_can_say():
         f'Ann,1500,,yes,,"a,b",<@{ID}>,no account,chess.com/member/AnnC\n'
     )
     handles = ("discord:ann.lee", "lichess:annl", "chesscom:ann_c")
-    assert batch.listings == [
+    assert batch.roster == [
         RosterRow(Name("Ann"), 1650, 150, "blitz", handles=handles, tags=("junior", "u12")),
         RosterRow(Name("Ann", ID), 1500, 30, handles=("chesscom:annc",), tags=("a", "b")),
     ]
     assert batch.ignored == ["Row 3: “no account” is not an account"]
     batch = read("Name,Rating,Provisional\nAnn,1650,no\nBen,900,yes")
-    assert [each.games for each in batch.listings] == [30, None]
+    assert [each.games for each in batch.roster] == [30, None]
 
 
 def test_a_player_is_listed_once_for_each_pool():
@@ -475,7 +475,7 @@ def test_every_name_in_an_export_is_literal():
     )
     assert games(batch) == [("Ann", name, 1) for name in ODD_NAMES]
     assert listed(batch)[:-1] == [(name, None) for name in ODD_NAMES]
-    assert batch.listings[-1] == RosterRow(Name("Total", ID), 1700, 40, "blitz", True, 3)
+    assert batch.roster[-1] == RosterRow(Name("Total", ID), 1700, 40, "blitz", True, 3)
     assert batch.is_export and not (batch.skipped or batch.ignored or batch.notes)
     assert not read("White,Black,Result\nAnn,Ben,1-0").is_export
 

@@ -4,6 +4,7 @@ import pytest
 
 from bot.club.dates import AmbiguousDateError, Order, read_date
 from bot.errors import KibitzError
+from bot.imports.batch import Place, Unit
 from bot.imports.read.sheets.sheet import read_sheet
 
 TODAY = date(2026, 10, 1)
@@ -104,7 +105,7 @@ def test_other_remarks_stay_out_of_names_and_are_listed(line, ignored):
 def test_two_games_on_a_line(line, played):
     batch = read(line)
     assert games(batch) == played and batch.notes == [f"Line 1, “{line}”: taken as 2 games."]
-    assert [entry.place for entry in batch.entries] == ["Line 1", "Line 1, game 2"]
+    assert [str(entry.place) for entry in batch.entries] == ["Line 1", "Line 1, game 2"]
 
 
 def test_words_decide_against_the_order_of_a_score():
@@ -163,7 +164,7 @@ def test_a_heading_of_friendlies_holds_until_the_next():
 def test_text_passes_and_dates_nothing(line):
     batch = read(f"{line}\nAnn - Ben 1-0\n{line}")
     assert days(batch) == [None] and len(batch.skipped) == 2
-    assert batch.prose == {"Line 1": line, "Line 3": line}
+    assert batch.prose == {Place(Unit.LINE, n): line for n in (1, 3)}
 
 
 @pytest.mark.parametrize(

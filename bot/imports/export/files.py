@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from bot.club.settings import LISTS, PORTABLE
+from bot.club.settings import LISTS, PORTABLE, ClubSettings
 from bot.club.values import Player, name_key, score_text
 from bot.imports.batch import ClosedSeason
-from bot.imports.match.plan import Recorded, unpack_rows
+from bot.imports.match.recorded import BYTES_A_PLAYER, unpack_rows
 from bot.imports.read.tables.own_workbook import (
     POOL_STARTS,
     ROSTER,
@@ -22,6 +22,16 @@ from bot.spreadsheets import Cells, guarded, write_workbook
 COLUMNS = ("day", "first_id", "second_id", "score", "pool", "state", "first_is_white", "url")
 
 
+class ExportedResults(NamedTuple):
+    settings: ClubSettings
+    people: list[Player]
+    parts: list[bytes]  # packed rows of COLUMNS
+
+    @property
+    def size(self) -> int:
+        return BYTES_A_PLAYER * len(self.people) + sum(map(len, self.parts))
+
+
 class ExportedPlayer(NamedTuple):
     player: Player
     rating: int | None  # now, in the main pool
@@ -29,24 +39,24 @@ class ExportedPlayer(NamedTuple):
     games_included: dict[str, int]  # in their starting rating, by pool
 
 
-def as_csv(recorded: Recorded) -> bytes:
+def as_csv(results: ExportedResults) -> bytes:
     # Excel needs the mark to read UTF-8.
     with io.TextIOWrapper(file := io.BytesIO(), "utf-8-sig", newline="") as text:
-        csv.writer(text).writerows([guarded(str(c)) for c in row] for row in _results(recorded))
+        csv.writer(text).writerows([guarded(str(c)) for c in row] for row in _results(results))
         text.flush()
         return file.getvalue()
 
 
 def as_workbook(
-    recorded: Recorded, roster: Sequence[ExportedPlayer], seasons: Sequence[ClosedSeason]
+    results: ExportedResults, roster: Sequence[ExportedPlayer], seasons: Sequence[ClosedSeason]
 ) -> bytes:
-    settings = recorded.settings.model_dump(mode="json")
+    settings = results.settings.model_dump(mode="json")
     settings |= {key: ", ".join(settings[key]) for key in LISTS}
     tables: dict[str, Cells] = {
-        "Results": _results(recorded),
+        "Results": _results(results),
         "Roster": _roster(roster),
         "Settings": [("Setting", "Value"), *((key, settings[key]) for key in PORTABLE)],
-        "Pool starts": _pool_starts(roster, recorded.settings.pools),
+        "Pool starts": _pool_starts(roster, results.settings.pools),
         "Spellings": _spellings(roster),
         "Seasons": [
             (*SEASONS, "K"),
@@ -93,13 +103,13 @@ def _mention(player: Player) -> str:
     return f"<@{player.user_id}>" if player.user_id else ""
 
 
-def _results(recorded: Recorded) -> Iterator[Sequence[Any]]:
-    people = {player.id: player for player in recorded.people}
+def _results(results: ExportedResults) -> Iterator[Sequence[Any]]:
+    people = {player.id: player for player in results.people}
     yield (
         *("Date", "White", "Black", "Result", "Pool", "State", "Colours known"),
         *("White Discord ID", "Black Discord ID", "Link"),
     )
-    for day, one, other, score, pool, state, has_colours, url in unpack_rows(recorded.parts):
+    for day, one, other, score, pool, state, has_colours, url in unpack_rows(results.parts):
         first, second = people[one], people[other]
         # The result has an en dash, which no spreadsheet takes for a date.
         yield (

@@ -1,6 +1,4 @@
-"""A server's ledger as a file that Kibitz, and any spreadsheet, reads back."""
-
-import asyncio
+"""What an export holds, as it is read from the ledger."""
 
 import sqlalchemy as sa
 
@@ -13,23 +11,14 @@ from bot.club.settings import MAIN_POOL
 from bot.club.standings import known_players, leaderboard
 from bot.club.values import State
 from bot.imports.batch import ClosedSeason, SeasonStart
-from bot.imports.export.files import COLUMNS, ExportedPlayer, as_csv, as_workbook
-from bot.imports.match.plan import Recorded, pack_rows
+from bot.imports.export.files import COLUMNS, ExportedPlayer, ExportedResults
+from bot.imports.match.recorded import pack_rows
 from bot.scoring.rounding import whole
 from bot.storage.database import fetch_parts
 from bot.storage.tables import results
 
 
-async def export_csv(reader: LedgerReader) -> bytes:
-    return await asyncio.to_thread(as_csv, await _exported(reader))
-
-
-async def export_workbook(reader: LedgerReader) -> bytes:
-    tables = await _exported(reader), await _roster(reader), await _seasons(reader)
-    return await asyncio.to_thread(as_workbook, *tables)
-
-
-async def _exported(reader: LedgerReader) -> Recorded:
+async def exported_results(reader: LedgerReader) -> ExportedResults:
     """In replay order, which an import keeps."""
     query = (
         sa.select(*results.c[COLUMNS])
@@ -37,10 +26,10 @@ async def _exported(reader: LedgerReader) -> Recorded:
         .order_by(results.c.day, results.c.id)
     )
     parts = await fetch_parts(reader.connection, query, pack_rows)
-    return Recorded(reader.settings, await reader.players(), parts)
+    return ExportedResults(reader.settings, await reader.players(), parts)
 
 
-async def _roster(reader: LedgerReader) -> list[ExportedPlayer]:
+async def exported_roster(reader: LedgerReader) -> list[ExportedPlayer]:
     ratings = {row.player_id: whole(row.rating) for row in await leaderboard(reader, MAIN_POOL)}
     people = await known_players(reader)
     merged_into = {player.id: player.merged_into for player in people}
@@ -61,7 +50,7 @@ async def _roster(reader: LedgerReader) -> list[ExportedPlayer]:
     return list(listed.values())
 
 
-async def _seasons(reader: LedgerReader) -> list[ClosedSeason]:
+async def exported_seasons(reader: LedgerReader) -> list[ClosedSeason]:
     """Ids mean nothing in another server, so a season ends after so many games of its last day."""
     found = []
     counted = (reader.own(results), results.c.state == State.COUNTED.value)

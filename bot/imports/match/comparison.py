@@ -1,42 +1,26 @@
-"""Which rows of a batch are new games, and which repeat, settle or contradict recorded ones."""
+"""A batch's rows beside the ledger's results, and what follows when two are found to be one game.
+
+Each result accounts for one row, so that two like games on one day both count. Which rows and
+results belong together is for `games.py` to say.
+"""
 
 import hashlib
-from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from enum import Flag, auto
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from bot.club.players.names import identity
-from bot.club.values import DAYS_APART, DAYS_LATE, WAITING, State, link_source
-from bot.imports.batch import Batch, GameRow
-from bot.imports.match.plan import (
-    Amendment,
-    Answers,
-    Pair,
-    Preview,
-    Recorded,
-    RecordedResult,
-    RepeatAnswer,
-    Who,
-    unpack_rows,
-)
-
-_SAME_DAY = (0,)
-_NEAR_DAYS = tuple(days * sign for days in range(1, DAYS_APART + 1) for sign in (-1, 1))
-_LATER_DAYS = tuple(range(DAYS_APART + 1, DAYS_LATE + 1))
-_SCORES = (1.0, 0.5, 0.0)
-TELLING_GAMES = 4  # that two files or events share
+from bot.club.values import WAITING, State, link_source
+from bot.imports.batch import Batch, GameRow, StoredPlace
+from bot.imports.match.plan import Answers, RepeatAnswer
+from bot.imports.match.players import Who, WhoIsWho
+from bot.imports.match.recorded import Recorded, RecordedResult, unpack_rows
+from bot.imports.match.repeats import Repeats
 
 
-class _HowRecorded(Flag):
-    WAITING = auto()
-    REPORTED = auto()  # counted, from /elo
-    ENTERED = auto()  # counted, from a sheet or a file
-    VOID = auto()
-
-
-class _GameKey(NamedTuple):
+class GameKey(NamedTuple):
     """The same whichever player is named first."""
 
     pool: str
@@ -46,264 +30,229 @@ class _GameKey(NamedTuple):
     score: float
 
     @classmethod
-    def of(cls, pool: str, first: Who, second: Who, day: int, score: float) -> "_GameKey":
+    def of(cls, pool: str, first: Who, second: Who, day: int, score: float) -> "GameKey":
         if repr(first) > repr(second):
             return cls(pool, second, first, day, 1 - score)
         return cls(pool, first, second, day, score)
 
 
-class GameMatcher:
-    """Each recorded game accounts for one row, so that two like games on one day both count."""
+class NewGame(NamedTuple):
+    row: GameRow
+    source: str
 
-    def __init__(self, plan: Preview, batch: Batch, recorded: Recorded, answers: Answers) -> None:
-        self._plan, self._batch, self._recorded = plan, batch, recorded
-        self._answers, self._verdicts = answers, answers.games
-        plan.voids_dropped = answers.voids_dropped
-        self._who = plan.who_finder()
-        self._key_of = cache(identity)
-        self._joined = plan.joined
-        sources = self._row_sources([*batch.entries, *(repeat for repeat, _ in plan.twice)])
-        self._sources = sources[: len(batch.entries)]
-        # The ledger may know a game by the side that was left out this time.
-        self._aliases = list(zip(sources[len(batch.entries) :], plan.twice, strict=True))
-        self._open = set(range(len(batch.entries)))  # the rows that nothing has accounted for
+
+class Clash(NamedTuple):
+    row: GameRow
+    twin: RecordedResult | GameRow  # which may be the same game
+
+
+class Amendment(NamedTuple):
+    row: GameRow
+    result: RecordedResult
+    values: dict[str, Any]  # columns of the result, with each player as a Who
+
+
+@dataclass(frozen=True)
+class MatchedGames:
+    new: list[NewGame]
+    repeats: list[GameRow]  # of results in the ledger
+    changed_since: dict[StoredPlace, RecordedResult]  # where those have been edited
+    clashes: list[Clash]  # still to be answered
+    amendments: list[Amendment]
+    vouched: dict[int, dict[str, Any]]  # marks on members' reports
+    twice: list[tuple[GameRow, GameRow]]  # a row, and the one that it repeats
+    set_aside: list[NewGame]  # said to be such repeats, and stored as void so as not to ask again
+    on_both_sides: list[GameRow]
+    dropped: list[RecordedResult]  # only an earlier version of the file had these
+    found_as: dict[StoredPlace, int]  # the result that each of an event's rows is
+    in_the_ledger: int  # how many results
+
+
+class Comparison:
+    """A row is known by its index in the batch."""
+
+    def __init__(
+        self, repeats: Repeats, recorded: Recorded, people: WhoIsWho, answers: Answers
+    ) -> None:
+        self.batch, self.recorded, self.answers = repeats.batch, recorded, answers
+        self.rows, self.who = self.batch.entries, people.called
+        self.open = set(range(len(self.rows)))  # the rows that nothing has accounted for
+        self.claimed: set[int] = set()  # the ids of the results that have their row
+        self.ruled_out: set[int] = set()  # of those that none of the open rows can be
+        self.in_the_ledger = 0
+        self._joined = people.joined
+        self._twice, self._maybe_twice = list(repeats.twice), dict(repeats.maybe_twice)
+        sources = _row_sources(self.batch, [*self.rows, *(row for row, _ in self._twice)])
+        self._sources, self._aliases = sources[: len(self.rows)], sources[len(self.rows) :]
+        self._by_row = list(self._sources) if self.batch.links else self._sources
         self._repeats: set[int] = set()
-        self._claimed: set[int] = set()  # the ids of the results that have their row
-        self._other_games: set[int] = set()  # results that none of these rows can be
-        self._left: dict[tuple[_GameKey, _HowRecorded, bool], deque[RecordedResult]] = {}
         self._others: set[int] = set()  # rows that the organiser says are other games
-        self._by_row = list(self._sources) if batch.links else self._sources
-        self._held = 0
+        self._changed_since: dict[StoredPlace, RecordedResult] = {}
+        self._clashes: list[Clash] = []
+        self._amendments: list[Amendment] = []
+        self._vouched: dict[int, dict[str, Any]] = {}
+        self._set_aside: list[NewGame] = []
+        self._found_as: dict[StoredPlace, int] = {}
+        own = [i for i, row in enumerate(self.rows) if self.who(row.first) == self.who(row.second)]
+        self._on_both_sides = [self.rows[index] for index in own]
+        self.open.difference_update(own)
 
-    def sift(self, count_repeats: bool) -> int:
-        """Returns how many results the ledger holds."""
-        plan, entries = self._plan, self._batch.entries
-        for index, entry in enumerate(entries):
-            if self._who(entry.first) == self._who(entry.second):
-                plan.unread.append(f"{entry.place}: {plan.shown(entry.first)} is on both sides.")
-                plan.contradicting.append(entry)
-                self._open.remove(index)
-        self._recognise_by_source()
-        self._claimed.update(each.dropped for each in plan.doubles)
-        self._ask_about_rows_alike()
-        self._compare()
-        self._open |= self._others
+    def outcome(self, dropped: list[RecordedResult], count_repeats: bool) -> MatchedGames:
+        self.open |= self._others
         if count_repeats:
             self._make_repeats_new()
-        plan.repeats = [entries[index] for index in sorted(self._repeats)]
-        plan.games = [(entries[index], self._sources[index]) for index in sorted(self._open)]
-        return self._held
+        return MatchedGames(
+            [NewGame(self.rows[index], self._sources[index]) for index in sorted(self.open)],
+            [self.rows[index] for index in sorted(self._repeats)],
+            self._changed_since,
+            self._clashes,
+            self._amendments,
+            self._vouched,
+            self._twice,
+            self._set_aside,
+            self._on_both_sides,
+            dropped,
+            self._found_as,
+            self.in_the_ledger,
+        )
 
-    def _compare(self) -> None:
-        if self._open and self._held > len(self._claimed):
-            self._compare_with_the_rest()
+    def game(self, index: int) -> GameKey:
+        row = self.rows[index]
+        pool, day = row.pool or self.batch.pool, row.day or self.batch.day
+        return GameKey.of(pool, self.who(row.first), self.who(row.second), day, row.score)
 
-    def _row_sources(self, entries: Iterable[GameRow]) -> list[str]:
-        """Stored results are recognised by these, even once edited, so they cannot change."""
-        batch, seen, sources = self._batch, Counter[int](), []
-        for entry in entries:
-            keys = self._key_of(entry.first), self._key_of(entry.second)
-            day = entry.day or batch.origin or batch.day
-            row = repr((day, entry.pool or batch.pool, keys, entry.score))
-            row += batch.event.salt if batch.event else ""
-            digest = hashlib.sha256(row.encode()).hexdigest()[:20]
-            seen[key := int(digest, 16)] += 1
-            sources.append(f"row {digest} {seen[key]}")
-        return sources
+    def open_games(self) -> Iterator[tuple[int, GameKey]]:
+        return ((index, self.game(index)) for index in sorted(self.open))
 
-    def _recognise_by_source(self) -> None:
-        rows = {source: index for index, source in enumerate(self._sources)}
-        rows |= {alias: self._index_of.get(kept.place, -1) for alias, (_, kept) in self._aliases}
-        for index, entry in enumerate(self._batch.entries if self._batch.links else ()):
-            if url := self._batch.links.get(entry.place):
-                self._sources[index] = link_source(url)
-                rows[self._sources[index]] = index
-        for row in unpack_rows(self._recorded.parts):
-            self._held += 1
-            if (found := rows.get(row[0], -1)) in self._open:
-                self._recognise(found, RecordedResult(*row))
+    def game_of(self, result: RecordedResult) -> GameKey:
+        return GameKey.of(result.pool, *self.players_of(result), result.day, result.score)
 
-    def _recognise(self, index: int, held: RecordedResult) -> None:
-        entry = self._batch.entries[index]
-        if held.state in WAITING:
-            self._settle(index, held)
-        elif held.state == State.VOID and (kept := self._plan.maybe_twice.pop(entry.place, None)):
-            self._account_for(index, held)
-            self._plan.twice.append((entry, kept))
-        else:
-            self._repeat(index, held)
-            if self._has_changed(entry, held):
-                self._plan.changed_since[entry.place] = held
+    def players_of(self, result: RecordedResult) -> tuple[Who, Who]:
+        joined = self._joined
+        return joined.get(result.first, result.first), joined.get(result.second, result.second)
 
-    def _has_changed(self, entry: GameRow, held: RecordedResult) -> bool:
-        recorded = self._players_of(held)
-        players = self._who(entry.first), self._who(entry.second)
-        score = 1 - entry.score if players[0] == recorded[1] else entry.score
-        as_written = State.COUNTED, score, entry.day or held.day, entry.pool or self._batch.pool
-        has_another_player = any(isinstance(who, int) and who not in recorded for who in players)
-        return has_another_player or (held.state, held.score, held.day, held.pool) != as_written
+    def has_a_link(self, index: int) -> bool:
+        return is_link(self._sources[index])
 
-    @cached_property
-    def _index_of(self) -> dict[str, int]:
-        return {entry.place: index for index, entry in enumerate(self._batch.entries)}
-
-    def _compare_with_the_rest(self) -> None:
-        days = {self._day(self._batch.entries[index]) for index in self._open}
-        days |= {day + apart for day in days for apart in (*_NEAR_DAYS, *_LATER_DAYS)}
-        pairs = set()
-        for held in self._unclaimed(lambda day, _: day in days):
-            game, is_linked = self._held_game(held), _is_link(held.source)
-            self._left.setdefault((game, _kind(held), is_linked), deque()).append(held)
-            pairs.add(game[:3])
-        games = {i: game for i in sorted(self._open) if (game := self._game(i))[:3] in pairs}
-        counted = _HowRecorded.REPORTED | _HowRecorded.ENTERED
-        # The surest matches have first pick.
-        for kinds, must_agree, offsets, act in (
-            (counted, True, _SAME_DAY, self._repeat),
-            (_HowRecorded.WAITING, True, _SAME_DAY, self._settle),
-            (_HowRecorded.WAITING, False, _SAME_DAY, self._overrule),
-            (_HowRecorded.WAITING, True, _NEAR_DAYS, self._settle),
-            (counted, False, _SAME_DAY, self._ask),
-            (counted, True, _NEAR_DAYS, self._ask),
-            (_HowRecorded.WAITING | _HowRecorded.REPORTED, False, _NEAR_DAYS, self._ask),
-            (_HowRecorded.WAITING | _HowRecorded.REPORTED, True, _LATER_DAYS, self._ask),
-            (_HowRecorded.VOID, True, _SAME_DAY, self._ask),
-        ):
-            for index in [index for index in games if index in self._open]:
-                if found := self._take(index, games[index], kinds, must_agree, offsets):
-                    act(index, found)
-        self._compare_with_the_erased()
-
-    def _ask_about_rows_alike(self) -> None:
-        """Of two rows that may be one game, the question is about one that the ledger lacks."""
-        plan, entries = self._plan, self._batch.entries
-        for place, other in list(plan.maybe_twice.items()):
-            index = self._index_of[place]
-            if index not in self._open:
-                index, other = self._index_of.get(other.place, -1), entries[index]
-            if index not in self._open:
-                continue
-            entry, verdict = entries[index], self._verdicts.get(entries[index].place)
-            plan.maybe_twice[entry.place] = other
-            if verdict is None:
-                plan.clashes.append(self._account_for(index, None))
-            elif verdict != RepeatAnswer.ANOTHER:
-                plan.twice.append((entry, other))
-                plan.set_aside.append((entry, self._account_for(index, None).source))
-
-    def _compare_with_the_erased(self) -> None:
-        """An old file still has the name of a guest whose games have stayed under none."""
-        erased = {player.id for player in self._recorded.people if player.erased}
-        left = (held for rows in self._left.values() for held in rows) if erased else ()
-        theirs = [held for held in left if held.first in erased or held.second in erased]
-        games = ((index, self._game(index)) for index in sorted(self._open))
-        with_a_stranger = ((i, g) for i, g in games if str in (type(g.one), type(g.other)))
-        self._ask_about(theirs, _same_but_for_a_player, with_a_stranger)
-
-    def _ask_about(
-        self,
-        rows: Sequence[RecordedResult],
-        keys_of: Callable[[_GameKey], Iterable[Hashable]],
-        games: Iterable[tuple[int, _GameKey]],
-    ) -> None:
-        by_key: dict[Hashable, deque[RecordedResult]] = {}
-        for held in rows:
-            for key in keys_of(self._held_game(held)):
-                by_key.setdefault(key, deque()).append(held)
-        for index, game in games if by_key else ():
-            for key in keys_of(game):
-                waiting = by_key.get(key, deque())
-                while waiting and index in self._open:
-                    held = waiting.popleft()
-                    are_links = _is_link(held.source) and _is_link(self._sources[index])
-                    if held.id not in self._claimed and not are_links:
-                        self._ask(index, held)
-
-    def _take(
-        self,
-        index: int,
-        game: _GameKey,
-        kinds: _HowRecorded,
-        must_agree: bool,
-        offsets: Sequence[int],
-    ) -> RecordedResult | None:
-        # Two different links are two different games.
-        linked = (False,) if _is_link(self._sources[index]) else (False, True)
-        for offset in offsets:
-            for score in (game.score,) if must_agree else _SCORES:
-                wanted = _GameKey(game.pool, game.one, game.other, game.day + offset, score)
-                for kind in kinds:
-                    for is_linked in linked:
-                        if waiting := self._left.get((wanted, kind, is_linked)):
-                            return waiting.popleft()
-        return None
-
-    def _unclaimed(self, is_wanted: Callable[[int, int], bool]) -> Iterator[RecordedResult]:
+    def unclaimed(self, is_wanted: Callable[[int, int], bool]) -> Iterator[RecordedResult]:
         """`is_wanted` is given a result's day and id."""
-        for row in unpack_rows(self._recorded.parts):
-            is_free = row[6] not in self._claimed and row[6] not in self._other_games
+        for row in unpack_rows(self.recorded.parts):
+            is_free = row[6] not in self.claimed and row[6] not in self.ruled_out
             if is_free and is_wanted(row[1], row[6]):
                 yield RecordedResult(*row)
 
-    def _repeat(self, index: int, held: RecordedResult) -> None:
-        pair = self._account_for(index, held)
+    def recognise_sources(self) -> None:
+        """Rows that were recorded before, and games that were reported by their link."""
+        indexes = {source: index for index, source in enumerate(self._sources)}
+        # The ledger may know a game by the side that was left out this time.
+        for alias, (_, kept) in zip(self._aliases, self._twice, strict=True):
+            indexes[alias] = self._index_of.get(kept.place, -1)
+        for index, row in enumerate(self.rows if self.batch.links else ()):
+            if url := self.batch.links.get(row.place):
+                self._sources[index] = link_source(url)
+                indexes[self._sources[index]] = index
+        for result in unpack_rows(self.recorded.parts):
+            self.in_the_ledger += 1
+            if (found := indexes.get(result[0], -1)) in self.open:
+                self._recognise(found, RecordedResult(*result))
+
+    def _recognise(self, index: int, result: RecordedResult) -> None:
+        row = self.rows[index]
+        if result.state in WAITING:
+            self.settle(index, result)
+        elif result.state == State.VOID and (kept := self._maybe_twice.pop(row.place, None)):
+            self._account_for(index, result)
+            self._twice.append((row, kept))
+        else:
+            self.repeat(index, result)
+            if self._has_changed(row, result):
+                self._changed_since[row.place] = result
+
+    def _has_changed(self, row: GameRow, result: RecordedResult) -> bool:
+        recorded = self.players_of(result)
+        players = self.who(row.first), self.who(row.second)
+        score = 1 - row.score if players[0] == recorded[1] else row.score
+        as_written = State.COUNTED, score, row.day or result.day, row.pool or self.batch.pool
+        as_recorded = result.state, result.score, result.day, result.pool
+        has_another_player = any(isinstance(who, int) and who not in recorded for who in players)
+        return has_another_player or as_recorded != as_written
+
+    def ask_about_rows_alike(self) -> None:
+        """Of two rows that may be one game, the question is about one that the ledger lacks."""
+        for place, other in self._maybe_twice.items():
+            index = self._index_of[place]
+            if index not in self.open:
+                index, other = self._index_of.get(other.place, -1), self.rows[index]
+            if index not in self.open:
+                continue
+            row = self.rows[index]
+            if (answer := self.answers.on_repeat(row)) == RepeatAnswer.ANOTHER:
+                continue
+            self.open.remove(index)
+            if answer is None:
+                self._clashes.append(Clash(row, other))
+            else:
+                self._twice.append((row, other))
+                self._set_aside.append(NewGame(row, self._sources[index]))
+
+    def repeat(self, index: int, result: RecordedResult) -> None:
+        self._account_for(index, result)
         self._repeats.add(index)
         # Once it is on a sheet too, its reporter can no longer take it back alone.
-        if held.state == State.COUNTED and (held.source or "").startswith("event "):
-            self._plan.vouched[held.id] = self._marks(pair, held)
+        if result.state == State.COUNTED and (result.source or "").startswith("event "):
+            self._vouched[result.id] = self._marks(index, result)
 
-    def _overrule(self, index: int, held: RecordedResult) -> None:
+    def settle(self, index: int, result: RecordedResult) -> None:
+        self._account_for(index, result)
+        self._amend(index, result, self.rows[index].day or result.day)
+
+    def overrule(self, index: int, result: RecordedResult) -> None:
         """A site is not wrong about its own game, so the row is probably of another."""
-        (self._ask if _is_link(held.source) else self._settle)(index, held)
+        (self.ask if is_link(result.source) else self.settle)(index, result)
 
-    def _settle(self, index: int, held: RecordedResult) -> None:
-        pair = self._account_for(index, held)
-        self._amend(pair, held, day=pair.entry.day or held.day)
-
-    def _ask(self, index: int, held: RecordedResult) -> None:
-        verdict = self._verdicts.get(self._batch.entries[index].place)
-        pair = self._account_for(index, held)
-        if verdict is None:
-            self._plan.clashes.append(pair)
-        elif verdict == RepeatAnswer.ANOTHER:
+    def ask(self, index: int, result: RecordedResult) -> None:
+        row = self.rows[index]
+        self._account_for(index, result)
+        if (answer := self.answers.on_repeat(row)) is None:
+            self._clashes.append(Clash(row, result))
+        elif answer == RepeatAnswer.ANOTHER:
             self._others.add(index)
-        elif verdict == RepeatAnswer.CORRECT:
-            self._amend(pair, held, day=self._day(pair.entry))
-        elif marks := self._marks(pair, held):
-            self._plan.amendments.append(Amendment(pair, marks))
+        elif answer == RepeatAnswer.CORRECT:
+            self._amend(index, result, row.day or self.batch.day)
+        elif marks := self._marks(index, result):
+            self._amendments.append(Amendment(row, result, marks))
         else:
             self._repeats.add(index)
 
-    def _account_for(self, index: int, held: RecordedResult | None) -> Pair:
-        self._open.discard(index)
-        if held:
-            self._claimed.add(held.id)
-        if held and self._batch.event:
-            self._plan.found_as[self._batch.entries[index].place] = held.id
-        return Pair(self._batch.entries[index], self._sources[index], held)
+    def _account_for(self, index: int, result: RecordedResult) -> None:
+        self.open.discard(index)
+        self.claimed.add(result.id)
+        if self.batch.event:
+            self._found_as[self.rows[index].place] = result.id
 
-    def _amend(self, pair: Pair, held: RecordedResult, day: int) -> None:
-        entry = pair.entry
-        players = self._who(entry.first), self._who(entry.second)
-        recorded = self._players_of(held)
-        values: dict[str, Any] = {"state": State.COUNTED.value, "day": day, "score": entry.score}
-        if players == recorded[::-1] and not entry.first_is_white:
-            values["score"] = 1 - entry.score
+    def _amend(self, index: int, result: RecordedResult, day: int) -> None:
+        row, recorded = self.rows[index], self.players_of(result)
+        players = self.who(row.first), self.who(row.second)
+        if self.batch.has_no_date(row) and (frozenset(recorded), result.day) in self._dated_boards:
+            day = result.day  # that of its round
+        values: dict[str, Any] = {"state": State.COUNTED.value, "day": day, "score": row.score}
+        if players == recorded[::-1] and not row.first_is_white:
+            values["score"] = 1 - row.score
         elif players != recorded:
             values |= {"first_id": players[0], "second_id": players[1], "second_score": None}
-        if entry.first_is_white:
+        if row.first_is_white:
             values["first_is_white"] = True
-        self._plan.amendments.append(Amendment(pair, values | self._marks(pair, held)))
+        self._amendments.append(Amendment(row, result, values | self._marks(index, result)))
 
-    def _marks(self, pair: Pair, held: RecordedResult) -> dict[str, Any]:
+    def _marks(self, index: int, result: RecordedResult) -> dict[str, Any]:
         """What makes the next import of this row a repeat. A link is the better mark."""
-        if _is_link(held.source):
+        if is_link(result.source):
             return {}
-        url = self._batch.links.get(pair.entry.place)
-        return {"source": pair.source} | ({"url": url} if url else {})
+        url = self.batch.links.get(self.rows[index].place)
+        return {"source": self._sources[index]} | ({"url": url} if url else {})
 
     def _make_repeats_new(self) -> None:
-        taken = {row[0] for row in unpack_rows(self._recorded.parts)}.union(self._sources)
+        taken = {row[0] for row in unpack_rows(self.recorded.parts)}.union(self._sources)
         last_number: dict[str, int] = {}
         for index in sorted(self._repeats):
             stem, _, written = self._by_row[index].rpartition(" ")
@@ -312,40 +261,30 @@ class GameMatcher:
                 number += 1
             taken.add(source)
             self._sources[index], last_number[stem] = source, number
-        self._open |= self._repeats
-        self._repeats, self._plan.vouched = set(), {}
+        self.open |= self._repeats
+        self._repeats, self._vouched = set(), {}
 
-    def _day(self, entry: GameRow) -> int:
-        return entry.day or self._batch.day
+    @cached_property
+    def _index_of(self) -> dict[StoredPlace, int]:
+        return {row.place: index for index, row in enumerate(self.rows)}
 
-    def _game(self, index: int) -> _GameKey:
-        entry = self._batch.entries[index]
-        players = self._who(entry.first), self._who(entry.second)
-        return _GameKey.of(entry.pool or self._batch.pool, *players, self._day(entry), entry.score)
-
-    def _held_game(self, held: RecordedResult) -> _GameKey:
-        return _GameKey.of(held.pool, *self._players_of(held), held.day, held.score)
-
-    def _players_of(self, held: RecordedResult) -> tuple[Who, Who]:
-        return self._joined.get(held.first, held.first), self._joined.get(held.second, held.second)
+    @cached_property
+    def _dated_boards(self) -> set[tuple[frozenset[int], int]]:
+        return {(board.pair, board.day) for board in self.recorded.boards if board.is_dated}
 
 
-def _is_link(source: str | None) -> bool:
+def _row_sources(batch: Batch, rows: Iterable[GameRow]) -> list[str]:
+    """Stored results are recognised by these, even once edited, so they cannot change."""
+    key_of, seen, sources = cache(identity), Counter[int](), []
+    for row in rows:
+        keys = key_of(row.first), key_of(row.second)
+        text = repr((row.day or batch.origin or batch.day, row.pool or batch.pool, keys, row.score))
+        text += batch.event.salt if batch.event else ""
+        digest = hashlib.sha256(text.encode()).hexdigest()[:20]
+        seen[key := int(digest, 16)] += 1
+        sources.append(f"row {digest} {seen[key]}")
+    return sources
+
+
+def is_link(source: str | None) -> bool:
     return source is not None and source.startswith("game ")
-
-
-def _kind(held: RecordedResult) -> _HowRecorded:
-    if held.state in WAITING:
-        return _HowRecorded.WAITING
-    if held.state == State.VOID:
-        return _HowRecorded.VOID
-    return _HowRecorded.ENTERED if (held.source or "").startswith("row ") else _HowRecorded.REPORTED
-
-
-def _same_but_for_the_day(game: _GameKey) -> Sequence[Hashable]:
-    return [(game.pool, game.one, game.other, game.score)]
-
-
-def _same_but_for_a_player(game: _GameKey) -> Iterable[Hashable]:
-    sides = ((game.one, game.score), (game.other, 1 - game.score))
-    return [(game.pool, game.day, *side) for side in sides]

@@ -10,8 +10,10 @@ from bot.club.ratings.replay import Career, CountedResult, replay
 from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import Player, Start, State
 from bot.imports.batch import Batch
-from bot.imports.match.plan import Preview, Recorded, RecordedResult, Who, unpack_rows
-from bot.imports.match.roster import player_for, with_listing
+from bot.imports.match.matching import ImportPlan
+from bot.imports.match.players import Who
+from bot.imports.match.recorded import Recorded
+from bot.imports.match.roster import as_listed
 
 MOST_GAMES = 50_000
 _AFTER_ALL_IDS = 2**31
@@ -41,7 +43,7 @@ class _GameCounter(Career):
         self._games += 1
 
 
-def forecast(plan: Preview, batch: Batch, recorded: Recorded) -> list[Shift]:
+def forecast(plan: ImportPlan, batch: Batch, recorded: Recorded) -> list[Shift]:
     """For the players who have a game, or would. The largest change comes first."""
     people = {player.id: player for player in recorded.people}
     later, numbers = dict(people), dict[Who, int]()
@@ -49,42 +51,45 @@ def forecast(plan: Preview, batch: Batch, recorded: Recorded) -> list[Shift]:
     @cache
     def number(name: Name) -> int:
         """A new player gets an id below zero."""
-        who = plan.who(identity(name))
+        who = plan.people.called(name)
         if who not in numbers:
             numbers[who] = who if isinstance(who, int) else -1 - len(numbers)
-            later[numbers[who]] = player_for(plan, name)
+            later[numbers[who]] = plan.people.player(name)
         return numbers[who]
 
     settings, included = recorded.settings.changed(plan.settings), {}
-    for row in plan.listings:
+    for row in plan.roster.rows:
         own = number(row.name)
-        later[own] = with_listing(later[own], row, settings.start_rating, batch.is_export)
+        later[own] = as_listed(later[own], row, settings.start_rating, batch.is_export)
         included[own, row.pool] = row.games_included
-    names = {identity(name): name for name in plan.new.values()}
+    names = {identity(name): name for name in plan.people.new.values()}
     names |= {identity(n): n for e in batch.entries for n in (e.first, e.second)}
-    names |= {identity(row.name): row.name for row in batch.listings}
-    joined = {guest.id: number(names[key]) for key, guest in plan.joins.items()}
-    amended = plan.edits
+    names |= {identity(row.name): row.name for row in batch.roster}
+    joined = {guest.id: number(names[key]) for key, guest in plan.people.joins.items()}
+    amended = plan.edits.columns
 
     def player(who: Who) -> int:
         return joined.get(who, who) if isinstance(who, int) else number(names[who])
 
     before: _Games = {}
     after: _Games = {}
-    for held in map(RecordedResult._make, unpack_rows(recorded.parts)):
-        if held.state == State.COUNTED:
-            game = CountedResult(held.day, held.id, held.first, held.second, held.score)
-            before.setdefault(held.pool, []).append(game)
-        values = amended.get(held.id, {})
-        if values.get("state", held.state) == State.COUNTED:
-            first, second = values.get("first_id", held.first), values.get("second_id", held.second)
-            day, score = values.get("day", held.day), values.get("score", held.score)
-            game = CountedResult(day, held.id, player(first), player(second), score)
-            after.setdefault(held.pool, []).append(game)
-    for place, (entry, _) in enumerate(plan.games, _AFTER_ALL_IDS):
-        sides = number(entry.first), number(entry.second)
-        game = CountedResult(entry.day or batch.day, place, *sides, entry.score)
-        after.setdefault(entry.pool or batch.pool, []).append(game)
+    for result in recorded.results():
+        if result.state == State.COUNTED:
+            game = CountedResult(result.day, result.id, result.first, result.second, result.score)
+            before.setdefault(result.pool, []).append(game)
+        values = amended.get(result.id, {})
+        if values.get("state", result.state) == State.COUNTED:
+            first, second = (
+                values.get("first_id", result.first),
+                values.get("second_id", result.second),
+            )
+            day, score = values.get("day", result.day), values.get("score", result.score)
+            game = CountedResult(day, result.id, player(first), player(second), score)
+            after.setdefault(result.pool, []).append(game)
+    for result_id, (new_game, _) in enumerate(plan.games.new, _AFTER_ALL_IDS):
+        sides = number(new_game.first), number(new_game.second)
+        game = CountedResult(new_game.day or batch.day, result_id, *sides, new_game.score)
+        after.setdefault(new_game.pool or batch.pool, []).append(game)
 
     shifts, was = [], {own: guest for guest, own in joined.items() if own < 0}
     for pool in [pool for pool in {**before, **after} if pool != UNRATED]:

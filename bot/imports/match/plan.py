@@ -1,26 +1,34 @@
-"""What a batch is matched against, what the organiser has answered, and what comes of it."""
+"""What a file leaves to the organiser, and the batch as their answers leave it."""
 
-import pickle
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cache
-from operator import itemgetter
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
-from bot.club.boards.open_boards import PairedBoard
-from bot.club.players.doubles import Double
-from bot.club.players.names import Name, club_name, identity
-from bot.club.settings import ClubSettings
-from bot.club.values import Player, State
-from bot.imports.batch import ClosedSeason, GameRow, RosterRow
+from bot.club.settings import MOST_POOLS, UNRATED, ClubSettings, pool_meant
+from bot.imports.batch import (
+    Batch,
+    GameRow,
+    Interpretation,
+    RosterRow,
+    StoredPlace,
+    games_of,
+    place_key,
+)
+from bot.text import counted, one_line
 
-NEW = 0
-# A name's identity -> the id of the player it means, or NEW. Below zero is another new name.
-Choices = Mapping[str, int]
-Who = int | str  # a player's id, or the identity of a name that is new
-_BYTES_A_PLAYER = 50
+_MOST_LEFT_OUT = 1000
+_NEW_POOL, _GROUP, _LEAVE_OUT = "pool", "group", "out"
+_READINGS = {
+    Interpretation.TWO_DRAWS: "Two draws",
+    Interpretation.A_WIN_EACH: "A win each",
+    Interpretation.TWO_WINS: "Two wins",
+    Interpretation.ONE_GAME: "One game, with 2 points for a win",
+    Interpretation.SAME_GAME: "Same game: count it once",
+    Interpretation.ANOTHER_GAME: "Another game: add it",
+}
+_Row = TypeVar("_Row", GameRow, RosterRow)
 
 
 class RepeatAnswer(StrEnum):
@@ -51,186 +59,151 @@ class FileQuestion(NamedTuple):
     """One with a few set answers. Those of one topic can be answered all at once."""
 
     topic: QuestionKind
-    subject: str  # which of its topic it is, such as a row's place
+    subject: StoredPlace  # which of its topic it is: a row's place, or a pool's name
     text: str
     answers: Mapping[str, str]  # the words for each
     about: str = ""  # for a menu, where the subject does not say enough
 
+    @property
+    def key(self) -> str:
+        return place_key(self.subject)
+
 
 @dataclass
 class Answers:
-    games: dict[str, str] = field(default_factory=dict)  # a Verdict, by the row's place
+    games: dict[str, str] = field(default_factory=dict)  # a RepeatAnswer, by the place's key
     ratings: str | None = None  # RatingsAre
     members: dict[str, Sequence[Any]] = field(default_factory=dict)  # id and name, by handle
     voids_dropped: bool = False
     takes_side_ratings: bool = False
-    chosen: dict[str, dict[str, str]] = field(default_factory=dict)  # by Topic and subject
+    chosen: dict[str, dict[str, str]] = field(default_factory=dict)  # by topic and question's key
 
-    def to(self, topic: QuestionKind, subject: str) -> str | None:
-        return self.chosen.get(topic, {}).get(subject)
+    def to(self, question: FileQuestion) -> str | None:
+        answer = self.chosen.get(question.topic, {}).get(question.key)
+        return answer if answer in question.answers else None
 
+    def on_repeat(self, row: GameRow) -> str | None:
+        return self.games.get(place_key(row.place))
 
-class RecordedResult(NamedTuple):
-    """A result in the ledger."""
-
-    source: str | None
-    day: int
-    pool: str
-    first: int
-    second: int
-    score: float
-    id: int
-    state: str
+    def on_board(self, row: GameRow) -> str | None:
+        given = self.chosen.get(QuestionKind.BOARD)
+        return given.get(place_key(row.place)) if given else None
 
 
-@dataclass(frozen=True)
-class Recorded:
-    """What a ledger holds. Which rows and columns are in `parts` is the gatherer's choice."""
-
-    settings: ClubSettings
-    people: list[Player]
-    parts: list[bytes]
-    imports: Sequence[tuple[int, int, int]] = ()  # in order: first id, last id and results
-    seasons: Sequence[tuple[str, int | None, int]] = ()  # name, last day and last result's id
-    seats: Sequence[PairedBoard] = ()  # tournament boards that are open, or were settled lately
-    seated: Mapping[int, int] = field(default_factory=dict)  # each board's result: its tournament
-
-    def import_of(self, result_id: int) -> int | None:
-        """Its index in `imports`."""
-        index = bisect_right(self.imports, result_id, key=itemgetter(0)) - 1
-        return index if index >= 0 and result_id <= self.imports[index][1] else None
-
-    @property
-    def size(self) -> int:
-        return _BYTES_A_PLAYER * len(self.people) + sum(map(len, self.parts))
-
-    @property
-    def size_to_match(self) -> int:
-        """To match against a recorded row costs a fifth of what it does to read or write one."""
-        return _BYTES_A_PLAYER * len(self.people) + sum(map(len, self.parts)) // 5
+class AnsweredBatch(NamedTuple):
+    batch: Batch
+    questions: list[FileQuestion]  # still to be answered
+    left_out: list[str]
 
 
-@dataclass(frozen=True)
-class Doubt:
-    name: Name
-    candidates: Sequence[Player]
-    blocks: bool = True
-    proposal: Player | None = None  # the one player whom it fits
-    may_be_new: bool = True  # not if several players have exactly this name
-    is_a_member: bool = False  # so the question is whether one of these guests is them too
-
-    @property
-    def key(self) -> str:
-        return identity(self.name)
+def as_answered(batch: Batch, settings: ClubSettings, answers: Answers) -> AnsweredBatch:
+    batch, on_pools = _with_pools(batch, settings, answers)
+    batch, on_ratings = _with_rating_column(batch, answers)
+    batch, on_results = _with_unclear_results(batch, answers)
+    return AnsweredBatch(
+        batch,
+        [each for each in (*on_pools, *on_ratings, *on_results) if answers.to(each) is None],
+        [each.text for each in on_results if answers.to(each) == _LEAVE_OUT],
+    )
 
 
-class Pair(NamedTuple):
-    """A row, and the result that it is or may be. With none, it may be another row's game."""
+def _with_pools(
+    batch: Batch, current: ClubSettings, answers: Answers
+) -> tuple[Batch, list[FileQuestion]]:
+    """In many files a pool is only a group of players, such as A or B."""
+    pools, meant = [*current.pools, *batch.settings.get("pools", ())], dict[str, str | None]()
+    rows: Iterator[GameRow | RosterRow] = chain(batch.entries, batch.roster)
+    questions = []
+    for written in dict.fromkeys(row.pool for row in rows if row.pool):
+        meant[written] = pool = pool_meant(written, pools)
+        if pool in (*pools, UNRATED):
+            continue
+        if not (batch.is_export or batch.event):
+            name = one_line(pool, 40)
+            text = (
+                f"The file's pool “{name}” is none of this club's. Is it a group whose games "
+                f"count in {batch.pool}, or a new pool with ratings of its own?"
+            )
+            options = {_GROUP: f"A group, rated in {batch.pool}", _NEW_POOL: "A new rating pool"}
+            questions.append(FileQuestion(QuestionKind.POOL, name, text, options))
+            if answers.to(questions[-1]) != _NEW_POOL:
+                meant[written] = None
+                continue
+        if len(pools) <= MOST_POOLS:  # a file with more is refused
+            pools.append(pool)
 
-    entry: GameRow
-    source: str
-    held: RecordedResult | None
+    def respelt(row: _Row) -> _Row:
+        pool = meant[row.pool] if row.pool else None
+        return row if pool == row.pool else row._replace(pool=pool)
 
-
-class Amendment(NamedTuple):
-    pair: Pair
-    values: dict[str, Any]  # columns of the result, with each player as a Who
-
-
-@dataclass
-class Preview:
-    settings: dict[str, Any]  # those that would change
-    problems: list[str]
-    known: dict[str, Player] = field(default_factory=dict)
-    new: dict[str, Name] = field(default_factory=dict)
-    doubts: list[Doubt] = field(default_factory=list)
-    lookalikes: list[tuple[str, str]] = field(default_factory=list)  # among the new names
-    games: list[tuple[GameRow, str]] = field(default_factory=list)  # each with its source
-    repeats: list[GameRow] = field(default_factory=list)
-    ratings: list[tuple[Name, float]] = field(default_factory=list)
-
-    same_as: dict[str, str] = field(default_factory=dict)  # another way to write a new name
-    readings: dict[str, str] = field(default_factory=dict)  # why a name is whom it is
-    joins: dict[str, Player] = field(default_factory=dict)  # the guest whom a member also is
-    spellings: dict[str, str] = field(default_factory=dict)  # answers to remember
-    handles_sought: list[str] = field(default_factory=list)
-    clashes: list[Pair] = field(default_factory=list)  # still to be answered
-    amendments: list[Amendment] = field(default_factory=list)
-    vouched: dict[int, dict[str, Any]] = field(default_factory=dict)  # marks on members' reports
-    dropped: list[RecordedResult] = field(
-        default_factory=list
-    )  # an earlier version of the file had these
-    voids_dropped: bool = False
-    doubles: list[Double] = field(default_factory=list)  # that the joins bring to light
-    twice: list[tuple[GameRow, GameRow]] = field(
-        default_factory=list
-    )  # a row, and the one it repeats
-    maybe_twice: dict[str, GameRow] = field(default_factory=dict)  # the same in doubt, by place
-    # Those said to be repeats, each with its source. Stored as void, they are not asked again.
-    set_aside: list[tuple[GameRow, str]] = field(default_factory=list)
-    contradicting: list[GameRow] = field(default_factory=list)  # rows that cannot be right
-    changed_since: dict[str, RecordedResult] = field(
-        default_factory=dict
-    )  # of the repeats, by place
-    listings: list[RosterRow] = field(default_factory=list)  # those that change something
-    maybe_current: list[str] = field(default_factory=list)  # whose ratings may hold their games
-    offered: list[RosterRow] = field(default_factory=list)  # a crosstable's ratings of new players
-    must_place_ratings: bool = False  # before or after those games
-    seasons: list[ClosedSeason] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    held: int = 0  # results in the ledger
-    found_as: dict[str, int] = field(default_factory=dict)  # an event's rows' results, by place
-    boards: list[str] = field(default_factory=list)  # what it does to tournament boards, in words
-    forfeits: dict[int, str] = field(default_factory=dict)  # each side's mark, by board
-    off_boards: set[str] = field(default_factory=set)  # the sources of games that suit no board
-    has_event: bool = False
-    questions: list[FileQuestion] = field(default_factory=list)  # still to be answered
-    offers: list[FileQuestion] = field(default_factory=list)  # those that need no answer
-    unread: list[str] = field(default_factory=list)  # rows with a fault, until it is settled
-    left_out: list[str] = field(default_factory=list)  # rows that the organiser goes on without
-
-    def who(self, key: str) -> Who:
-        key = self.same_as.get(key, key)
-        return self.known[key].id if key in self.known else key
-
-    def who_finder(self) -> Callable[[Name], Who]:
-        """For many rows. It remembers, so ask for it once the names are matched."""
-        return cache(lambda name: self.who(identity(name)))
-
-    @property
-    def joined(self) -> dict[int, Who]:
-        """The member whom each guest turns out to be, by the guest's id."""
-        return {guest.id: self.who(key) for key, guest in self.joins.items()}
-
-    def shown(self, name: Name) -> str:
-        key = self.same_as.get(identity(name), identity(name))
-        if player := self.known.get(key):
-            return player.name
-        return club_name(self.new.get(key, name).text) or "Member"
-
-    @property
-    def edits(self) -> dict[int, dict[str, Any]]:
-        """Columns of recorded results, by id."""
-        voided = [each.dropped for each in self.doubles]
-        voided += [held.id for held in self.dropped] if self.voids_dropped else []
-        amended = {each.pair.held.id: each.values for each in self.amendments if each.pair.held}
-        return amended | {result_id: {"state": State.VOID.value} for result_id in voided}
-
-    @property
-    def is_empty(self) -> bool:
-        changes = (self.games, self.set_aside, self.edits, self.listings, self.joins, self.seasons)
-        return not any((*changes, self.settings, self.clashes, self.forfeits, self.has_event))
-
-    @property
-    def is_blocked(self) -> bool:
-        asked = self.questions, self.doubts, self.clashes, self.must_place_ratings
-        return bool(self.problems) or any(asked)
+    games, roster = map(respelt, batch.entries), map(respelt, batch.roster)
+    return replace(batch, entries=list(games), roster=list(roster)), questions
 
 
-def pack_rows(rows: Iterable[Iterable[Any]]) -> bytes:
-    """Many rows take a tenth of the memory like this, and cross to a process in one copy."""
-    return pickle.dumps(list(map(tuple, rows)))
+def _with_rating_column(batch: Batch, answers: Answers) -> tuple[Batch, list[FileQuestion]]:
+    given = [row.ratings for row in batch.roster if row.ratings]
+    headings = list(dict.fromkeys(heading for own in given for heading, _, _ in own))
+    named = " and ".join(f"“{heading}”" for heading in headings)
+    if not any(len({rating for _, rating, _ in own}) > 1 for own in given):
+        if len(headings) > 1:
+            note = f"Each rating is from whichever is filled of {named}."
+            batch = replace(batch, notes=[*batch.notes, note])
+        return batch, []
+    text = (
+        f"The roster has ratings under {named}. Which "
+        "is to be used? A player with none there gets their other one."
+    )
+    options = {str(index): f"Use {heading}" for index, heading in enumerate(headings)}
+    question = FileQuestion(QuestionKind.RATING_COLUMN, "", text, options)
+    if (answer := answers.to(question)) is None:
+        return batch, [question]
+    chosen, roster, others = headings[int(answer)], [], 0
+    for row in batch.roster:
+        if row.ratings:
+            heading, rating, games = min(row.ratings, key=lambda each: each[0] != chosen)
+            row = row._replace(rating=rating, games=games)
+            others += heading != chosen
+        roster.append(row)
+    but = f", and another column for {counted(others, 'player')} with none there" if others else ""
+    note = f"“{chosen}” is used for the ratings{but}."
+    return replace(batch, roster=roster, notes=[*batch.notes, note]), [question]
 
 
-def unpack_rows(parts: Iterable[bytes]) -> Iterator[tuple[Any, ...]]:
-    return (row for part in parts for row in pickle.loads(part))
+def _with_unclear_results(batch: Batch, answers: Answers) -> tuple[Batch, list[FileQuestion]]:
+    if not batch.unclear:
+        return batch, []
+    scores, questions = {}, []
+    for place, text, readings in batch.unclear:
+        options = {each: _READINGS[Interpretation(each)] for each in readings}
+        options[_LEAVE_OUT] = "Leave it out"
+        questions.append(FileQuestion(QuestionKind.RESULT, place, f"{place}: {text}", options))
+        scores[place] = readings.get(answers.to(questions[-1]) or "", ())
+    games = (games_of(e, scores[e.place]) if e.place in scores else [e] for e in batch.entries)
+    return batch.with_entries(list(chain.from_iterable(games))), questions
+
+
+class Faults(NamedTuple):
+    problems: list[str]  # any of these stops the whole batch
+    questions: list[FileQuestion]  # still to be answered
+    unread: list[str]  # rows with a fault, until the organiser says what becomes of them
+    left_out: list[str]  # rows that the organiser goes on without
+
+
+def settle_unread(faults: Faults, batch: Batch, good_rows: int, answers: Answers) -> Faults:
+    """Where most rows cannot be read, the others are probably misread. An export stays whole."""
+    if not (unread := len(faults.unread)):
+        return faults
+    is_few = unread <= min(good_rows, _MOST_LEFT_OUT)
+    if faults.problems or batch.is_export or batch.event or not is_few:
+        return faults._replace(problems=faults.problems + faults.unread, unread=[])
+    what, rows = ("sheet", "line") if batch.is_sheet else ("file", "row")
+    text = (
+        f"Mend the {what}, or record the rest without {counted(unread, rows)}. Sending the mended "
+        f"{what} later adds only what is missing."
+    )
+    # The answer is their number, so that it does not cover rows that go wrong afterwards.
+    options = {str(unread): f"Go on without {counted(unread, rows)}"}
+    question = FileQuestion(QuestionKind.UNREAD, "", text, options)
+    if answers.to(question):
+        return faults._replace(left_out=faults.left_out + faults.unread, unread=[])
+    return faults._replace(questions=[*faults.questions, question])

@@ -7,9 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot.club.players.names import identity
-from bot.imports.batch import Batch, GameRow
-from bot.imports.match.plan import Preview, Who
-from bot.imports.read.tables.sides import RowSide
+from bot.imports.batch import Batch, GameRow, RowSide, StoredPlace, in_a_sentence
+from bot.imports.match.players import Who, WhoIsWho
 
 _MOST_COMPARED = 20  # of two players' rows on one day, for each row
 
@@ -18,7 +17,7 @@ class _RowOfAGame(NamedTuple):
     """A game as the player who sorts first would see it, whoever's row it is."""
 
     day: int  # 0 for none
-    number: int  # the entry's index
+    number: int  # the row's index
     side: RowSide
     is_their_row: bool
     score: float
@@ -43,17 +42,25 @@ def _differ(one: str, other: str) -> bool:
     return bool(one and other) and one != other
 
 
-def without_repeats(plan: Preview, batch: Batch) -> Batch:
-    """Ask once the names are matched, as each side has its own way to write them."""
+class Repeats(NamedTuple):
+    batch: Batch  # without the rows that are proved to be repeats, or that disagree
+    twice: list[tuple[GameRow, GameRow]]  # a row, and the one that it repeats
+    maybe_twice: dict[StoredPlace, GameRow]  # the same in doubt, by the first one's place
+    contradicting: list[GameRow]
+    unread: list[str]
+
+
+def find_repeats(batch: Batch, people: WhoIsWho) -> Repeats:
+    """The names must be matched first, as each side has its own way to write them."""
     if batch.is_export or not (batch.sides or batch.links):
-        return batch
-    return _Repeats(plan, batch).dropped()
+        return Repeats(batch, [], {}, [], [])
+    return _RepeatFinder(batch, people).find()
 
 
-class _Repeats:
-    def __init__(self, plan: Preview, batch: Batch) -> None:
-        self._plan, self._batch = plan, batch
-        self._who = plan.who_finder()
+class _RepeatFinder:
+    def __init__(self, batch: Batch, people: WhoIsWho) -> None:
+        self._batch, self._who = batch, people.called
+        self._in_doubt = {doubt.key for doubt in people.doubts}
         # Each has the index of the row that is kept, by the index of its repeat.
         self._proved: dict[int, int] = {}
         self._likely: dict[int, int] = {}
@@ -61,9 +68,8 @@ class _Repeats:
         self._contradicting: dict[int, int] = {}
         self._whole: set[int] = set()  # rows whose other side has the same link
 
-    def dropped(self) -> Batch:
-        """Without the rows that are proved to be repeats. The likely ones become questions."""
-        plan, entries = self._plan, self._batch.entries
+    def find(self) -> Repeats:
+        rows = self._batch.entries
         self._pair_by_link()
         for meetings in self._meetings():
             self._pair_up(meetings)
@@ -71,33 +77,28 @@ class _Repeats:
             self._proved |= self._undated
         else:
             self._likely |= self._undated
-        self._add_contradictions()
-        plan.twice = [(entries[i], entries[kept]) for i, kept in sorted(self._proved.items())]
         gone = {*self._proved, *self._contradicting, *self._contradicting.values()}
-        plan.maybe_twice = {
-            entries[i].place: entries[kept] for i, kept in self._likely.items() if i not in gone
-        }
-        return replace(self._batch, entries=[e for i, e in enumerate(entries) if i not in gone])
-
-    def _add_contradictions(self) -> None:
-        """Two rows may yet agree, once it is known whom their names mean."""
-        plan, entries = self._plan, self._batch.entries
-        in_doubt = {doubt.key for doubt in plan.doubts}
-        for index, kept in sorted(self._contradicting.items()):
-            rows = entries[index], entries[kept]
-            plan.contradicting += rows
-            if in_doubt.isdisjoint(identity(name) for r in rows for name in (r.first, r.second)):
-                plan.unread.append(
-                    f"{rows[0].place}: this is the game in {rows[1].place_in_a_sentence}, but the "
-                    "two disagree. Correct one."
-                )
+        disagreeing = [(rows[i], rows[kept]) for i, kept in sorted(self._contradicting.items())]
+        return Repeats(
+            replace(self._batch, entries=[row for i, row in enumerate(rows) if i not in gone]),
+            [(rows[i], rows[kept]) for i, kept in sorted(self._proved.items())],
+            {rows[i].place: rows[kept] for i, kept in self._likely.items() if i not in gone},
+            [row for pair in disagreeing for row in pair],
+            [
+                f"{one.place}: this is the game in {in_a_sentence(other.place)}, but the two "
+                "disagree. Correct one."
+                for one, other in disagreeing
+                # Two rows may yet agree, once it is known whom their names mean.
+                if self._in_doubt.isdisjoint(map(identity, (*one.names, *other.names)))
+            ],
+        )
 
     def _pair_by_link(self) -> None:
-        entries, first_with = self._batch.entries, dict[str, int]()
-        for index, entry in enumerate(entries):
-            link = self._batch.links.get(entry.place)
+        rows, first_with = self._batch.entries, dict[str, int]()
+        for index, row in enumerate(rows):
+            link = self._batch.links.get(row.place)
             if link and (kept := first_with.setdefault(link, index)) != index:
-                agree = self._points(entries[kept]) == self._points(entry)
+                agree = self._points(rows[kept]) == self._points(row)
                 (self._proved if agree else self._contradicting)[index] = kept
                 if self._is_other_side(kept, index):
                     self._whole.add(kept)
@@ -108,31 +109,31 @@ class _Repeats:
             return False
         return self._report(one).is_their_row != self._report(other).is_their_row
 
-    def _points(self, entry: GameRow) -> dict[Who, float]:
-        return {self._who(entry.first): entry.score, self._who(entry.second): 1 - entry.score}
+    def _points(self, row: GameRow) -> dict[Who, float]:
+        return {self._who(row.first): row.score, self._who(row.second): 1 - row.score}
 
     def _meetings(self) -> Iterator[list[_RowOfAGame]]:
         """The rows of two players in one pool, where there are several."""
         batch, by_players = self._batch, defaultdict[Hashable, list[int]](list)
-        for index, (entry, side) in enumerate(zip(batch.entries, batch.sides, strict=False)):
+        for index, (row, side) in enumerate(zip(batch.entries, batch.sides, strict=False)):
             if side and index not in self._proved and index not in self._contradicting:
-                players = sorted((self._who(entry.first), self._who(entry.second)), key=repr)
-                by_players[(*players, entry.pool or batch.pool)].append(index)
+                players = sorted((self._who(row.first), self._who(row.second)), key=repr)
+                by_players[(*players, row.pool or batch.pool)].append(index)
         for indexes in by_players.values():
             if len(indexes) > 1:
                 yield sorted(map(self._report, indexes))
 
     def _report(self, index: int) -> _RowOfAGame:
-        entry, side = self._batch.entries[index], RowSide.unpacked(self._batch.sides[index])
-        is_first = repr(self._who(entry.first)) < repr(self._who(entry.second))
+        row, side = self._batch.entries[index], RowSide.unpacked(self._batch.sides[index])
+        is_first = repr(self._who(row.first)) < repr(self._who(row.second))
         return _RowOfAGame(
-            entry.day or 0,
+            row.day or 0,
             index,
             side,
             is_first != side.is_turned,
-            entry.score if is_first else 1 - entry.score,
-            is_first if entry.first_is_white else None,
-            entry.place in self._batch.links,
+            row.score if is_first else 1 - row.score,
+            is_first if row.first_is_white else None,
+            row.place in self._batch.links,
         )
 
     def _pair_up(self, meetings: Sequence[_RowOfAGame]) -> None:

@@ -1,26 +1,213 @@
-"""What a roster's rows change about their players."""
+"""What a roster's rows change about their players, and which games their ratings include."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any, NamedTuple
 
 from bot.club.players import details
 from bot.club.players.names import Name, club_name, identity
 from bot.club.players.spelling import spelling_key
-from bot.club.settings import MAIN_POOL
-from bot.club.values import Player, name_key
+from bot.club.settings import MAIN_POOL, UNRATED
+from bot.club.values import Player, State, name_key
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, RosterRow
-from bot.imports.match.plan import Preview, Recorded, Who
+from bot.imports.match.comparison import NewGame
+from bot.imports.match.plan import Answers, RatingsAre
+from bot.imports.match.players import Who, WhoIsWho
+from bot.imports.match.recorded import Recorded, RecordedResult
+from bot.text import counted
 
 _COLUMNS = (
     *("name", "on_roster", "erased", "start_rating", "prior_games", "pool_starts"),
     *("spellings", "tags", "handles"),
 )
 _RATED = ("start_rating", "pool_starts")
+_HISTORY = timedelta(days=7)  # older games than this may be part of a roster's ratings
+_NEVER = 2**31  # as a day
 
 
-def with_listing(player: Player, row: RosterRow, default: float, is_export: bool) -> Player:
+class RatingsQuestion(NamedTuple):
+    """A rating beside its player's games may be from before them, or may include them already."""
+
+    players: Sequence[str] = ()  # whose may, as they are shown
+    is_required: bool = False
+
+
+class RosterChanges(NamedTuple):
+    rows: list[RosterRow]  # those that change something
+    rated: list[Name]  # whose starting rating changes
+    offered: list[RosterRow]  # a crosstable's ratings of new players, which are not taken
+    question: RatingsQuestion
+    notes: Sequence[str]
+    problems: list[str]
+
+
+class _PlacedRatings(NamedTuple):
+    rows: list[RosterRow]  # as the answer leaves them
+    question: RatingsQuestion = RatingsQuestion()
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class RosterMatcher:
+    batch: Batch
+    recorded: Recorded
+    people: WhoIsWho
+    new_games: Sequence[NewGame]
+    edits: Mapping[int, Mapping[str, Any]]  # columns of recorded results, by id
+
+    def match(self, answers: Answers) -> RosterChanges:
+        batch, people, default = self.batch, self.people, self.recorded.settings.start_rating
+        place = self._rated_beside_games if batch.roster else self._rated_after_their_history
+        (rows, question, notes), offered = place(answers.ratings), self._offered()
+        if answers.takes_side_ratings or (batch.event and batch.event.rates_newcomers):
+            rows, offered = rows + offered, []
+        in_use = {name_key(player.name) for player in self.recorded.people} if rows else set()
+        given: dict[tuple[Who, str | None], RosterRow] = {}
+        changing, rated, problems = [], [], []
+        for row in rows:
+            first = given.setdefault((people.called(row.name), row.pool), row)
+            if conflict := _conflict(first, row):
+                problems.append(f"{first.name.text} and {row.name.text} {conflict}.")
+            row = row._replace(spellings=[s for s in row.spellings if name_key(s) not in in_use])
+            player = people.player(row.name)
+            try:
+                listed = as_listed(player, row, default, batch.is_export)
+            except KibitzError as error:
+                problems.append(f"{row.name.text}: {error}")
+                continue
+            changed = changed_columns(player, listed)
+            is_marked = batch.is_export and listed.start(row.pool or MAIN_POOL, default).includes
+            if changed or not player.id or (row.games_included and not is_marked):
+                changing.append(row)
+                if row.rating is not None and not changed.keys().isdisjoint(_RATED):
+                    rated.append(row.name)
+        return RosterChanges(changing, rated, offered, question, notes, problems)
+
+    def _rated_beside_games(self, answer: str | None) -> _PlacedRatings:
+        batch = self.batch
+        rows = [row._replace(pool=row.pool or batch.roster_pool) for row in batch.roster]
+        rated = [row for row in rows if row.rating is not None and not row.is_start]
+        if not any(map(self._is_news, rated)):
+            return _PlacedRatings(rows)
+        played = Counter((who, result.pool) for who, result in self._sides_in_the_ledger())
+        played.update((who, pool) for who, pool, _, _ in self._sides_in_the_batch())
+
+        def games(row: RosterRow) -> int:
+            is_rated = row.rating is not None and not row.is_start
+            return played[self.people.called(row.name), row.pool or batch.pool] if is_rated else 0
+
+        asked = list(filter(games, rated))
+        if answer == RatingsAre.BEFORE or not any(map(self._is_news, asked)):
+            return _PlacedRatings(rows)
+        if answer is None:
+            names = [self.people.shown(row.name) for row in asked]
+            return _PlacedRatings(rows, RatingsQuestion(names, is_required=True))
+
+        def placed(row: RosterRow) -> RosterRow:
+            if not (included := games(row)):
+                return row
+            if answer == RatingsAre.IGNORED:
+                return row._replace(rating=None, games=None)
+            earlier = None if row.games is None else max(0, row.games - included)
+            return row._replace(pool=row.pool or batch.pool, games=earlier, games_included=included)
+
+        return _PlacedRatings(list(map(placed, rows)), notes=[_what_was_chosen(answer, len(asked))])
+
+    def _is_news(self, row: RosterRow) -> bool:
+        player = self.people.player(row.name)
+        start = player.start(row.pool or self.batch.pool, self.recorded.settings.start_rating)
+        return not player.is_listed or row.rating != start.rating
+
+    def _rated_after_their_history(self, answer: str | None) -> _PlacedRatings:
+        """A roster came first. Games before its players' first rated ones may be behind it."""
+        batch, pool, settings = self.batch, self.batch.pool, self.recorded.settings
+        starts = {
+            player.id: player.start(pool, settings.start_rating)
+            for player in self.people.known.values()
+            if player.start_rating or pool in player.pool_starts
+        }
+        old = (settings.today - _HISTORY).toordinal()
+        if not starts or not any((row.day or batch.day) < old for row, _ in self.new_games):
+            return _PlacedRatings([])
+        included, first_rated, club_began = Counter[Who](), dict[Who, int](), _NEVER
+        for who, result in self._sides_in_the_ledger():
+            club_began = min(club_began, result.day)
+            if isinstance(who, int) and who in starts and result.pool == pool:
+                if [result.day, result.id] <= list(starts[who].includes):
+                    included[who] += 1
+                else:
+                    first_rated[who] = min(result.day, first_rated.get(who, _NEVER))
+        # A sheet is a club night, however late it is typed, unless it is from before all the rest.
+        if batch.is_sheet:
+            old = min(old, club_began)
+        concerned: dict[int, Name] = {}
+        for who, its_pool, day, name in self._sides_in_the_batch():
+            is_rated = isinstance(who, int) and who in starts and its_pool == pool
+            if is_rated and day < first_rated.get(who, _NEVER):
+                included[who] += 1
+                if day < old and [day, _NEVER] > list(starts[int(who)].includes):
+                    concerned[int(who)] = name
+        if answer != RatingsAre.AFTER or not concerned:
+            names = list(map(self.people.shown, concerned.values()))
+            return _PlacedRatings([], RatingsQuestion(names))
+        rows = [
+            RosterRow(name, starts[who].rating, None, pool, True, included[who], is_on_roster=False)
+            for who, name in concerned.items()
+        ]
+        return _PlacedRatings(rows, notes=[_what_was_chosen(answer, len(rows))])
+
+    def _sides_in_the_ledger(self) -> Iterator[tuple[Who, RecordedResult]]:
+        """Each player of each game that counts, as the batch leaves it."""
+        for result in self.recorded.results():
+            values = self.edits.get(result.id, {})
+            if values.get("state", result.state) == State.COUNTED:
+                for side, player_id in (("first_id", result.first), ("second_id", result.second)):
+                    who = values.get(side, player_id)
+                    yield self.people.joined.get(who, who), result
+
+    def _sides_in_the_batch(self) -> Iterator[tuple[Who, str, int, Name]]:
+        batch, who = self.batch, self.people.called
+        for row, _ in self.new_games:
+            for name in row.names:
+                yield who(name), row.pool or batch.pool, row.day or batch.day, name
+
+    def _offered(self) -> list[RosterRow]:
+        """A crosstable's ratings may be on another scale, and never replace the club's own."""
+        batch, people = self.batch, self.people
+        if not batch.side_ratings:
+            return []
+        playing = {name for row, _ in self.new_games for name in row.names}
+        listed = {people.called(row.name) for row in batch.roster}
+        names = {name.text: name for name in batch.entrants}
+        unrated = self._unrated_entrants() if names else set()
+        return [
+            RosterRow(name, rating, pool=batch.roster_pool, is_start=True, is_on_roster=False)
+            for text, rating in batch.side_ratings.items()
+            if (name := names.get(text, Name(text))) in unrated
+            or (name in playing and identity(name) in people.new and identity(name) not in listed)
+        ]
+
+    def _unrated_entrants(self) -> set[Name]:
+        """Those with no rating that the event's would replace, and no game that it would move."""
+        batch, people = self.batch, self.people
+        played = {
+            people.joined.get(own, own)
+            for result in self.recorded.results()
+            if result.state == State.COUNTED and result.pool != UNRATED
+            if batch.roster_pool in (None, result.pool)
+            for own in (result.first, result.second)
+        }
+        return {
+            name
+            for name in batch.entrants
+            if people.called(name) not in played and not people.player(name).has_a_start(batch.pool)
+        }
+
+
+def as_listed(player: Player, row: RosterRow, default: float, is_export: bool) -> Player:
     """The player as the row leaves them. How many games a rating includes is settled later."""
     starts = {pool: list(start) for pool, start in player.pool_starts.items()}
     now = player.start(row.pool or MAIN_POOL, default)
@@ -62,40 +249,6 @@ def changed_columns(before: Player, after: Player) -> dict[str, Any]:
     return {column: new for column, old, new in pairs if old != new and (old or new)}
 
 
-def player_for(plan: Preview, name: Name) -> Player:
-    """Whom a name means, as they are before the batch's roster is applied."""
-    key = plan.same_as.get(identity(name), identity(name))
-    player = plan.known.get(key) or Player(0, plan.shown(name), plan.new[key].user_id)
-    if guest := plan.joins.get(key):
-        return replace(player, **details.merged(player, guest, takes_name=False))
-    return player
-
-
-def settle_listings(
-    plan: Preview, batch: Batch, recorded: Recorded, rows: Sequence[RosterRow]
-) -> None:
-    default = recorded.settings.start_rating
-    in_use = {name_key(player.name) for player in recorded.people} if rows else set()
-    given: dict[tuple[Who, str | None], RosterRow] = {}
-    for row in rows:
-        first = given.setdefault((plan.who(identity(row.name)), row.pool), row)
-        if conflict := _conflict(first, row):
-            plan.problems.append(f"{first.name.text} and {row.name.text} {conflict}.")
-        row = row._replace(spellings=[s for s in row.spellings if name_key(s) not in in_use])
-        player = player_for(plan, row.name)
-        try:
-            listed = with_listing(player, row, default, batch.is_export)
-        except KibitzError as error:
-            plan.problems.append(f"{row.name.text}: {error}")
-            continue
-        changed = changed_columns(player, listed)
-        is_marked = batch.is_export and listed.start(row.pool or MAIN_POOL, default).includes
-        if changed or not player.id or (row.games_included and not is_marked):
-            plan.listings.append(row)
-            if row.rating is not None and not changed.keys().isdisjoint(_RATED):
-                plan.ratings.append((row.name, row.rating))
-
-
 def _conflict(first: RosterRow, row: RosterRow) -> str | None:
     """Between two rows that mean one player."""
     names = {spelling_key(each.name.text) for each in (first, row)} - {""}
@@ -104,3 +257,10 @@ def _conflict(first: RosterRow, row: RosterRow) -> str | None:
     if None not in (first.rating, row.rating) and first.rating != row.rating:
         return "are one player, with two ratings"
     return None
+
+
+def _what_was_chosen(answer: str, players: int) -> str:
+    whose = f"The ratings of {counted(players, 'player')} with games"
+    if answer == RatingsAre.IGNORED:
+        return f"{whose} are left out."
+    return f"{whose} include those games, so only later ones move them."

@@ -4,30 +4,53 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date
+
+import puremagic
 
 from bot.club.dates import Order, spelt_out
 from bot.club.settings import LISTS, PORTABLE
 from bot.errors import KibitzError, remarking
-from bot.imports.batch import Batch, GameRow
-from bot.imports.match.overlaps import ask_about_overlaps
-from bot.imports.read.crosstables.crosstable import read_crosstable
-from bot.imports.read.crosstables.vega_text import vega_rows
+from bot.imports.batch import Batch, GameRow, StoredPlace
+from bot.imports.read.crosstables.crosstable import ask_about_overlaps, read_crosstable, vega_rows
 from bot.imports.read.dates import Calendar, calendars, date_in_a_title
-from bot.imports.read.file_kinds import is_a_page, refuse_other_kinds, refuse_other_text
 from bot.imports.read.pgn import is_pgn, read_pgn
 from bot.imports.read.rosters.table import read_roster
 from bot.imports.read.tables.cells import Rows, csv_rows, workbook_sheets
 from bot.imports.read.tables.name_cells import with_plain_names
 from bot.imports.read.tables.own_workbook import OwnSheets
-from bot.imports.read.tables.results import date_texts, read_results
+from bot.imports.read.tables.results import (
+    date_texts,
+    in_time_order,
+    read_results,
+    with_local_times,
+)
 from bot.imports.read.tables.tables import FileTable, is_header, joined, tables_in, why_no_table
-from bot.imports.read.tables.time_order import in_time_order, with_local_times
 from bot.imports.read.tables.web_pages import page_tables
 from bot.text import counted, decode_file, one_line
 
-MOST_BYTES = 20_000_000
+_MOST_BYTES = 20_000_000
+_A_GROUP = re.compile("section|group|categ|team", re.IGNORECASE)
 _TRF_PLAYER = re.compile(r"^001 [ \d]{3}\d [^\n]{70}", re.MULTILINE)
+_TYPE_IT = (
+    "Send the spreadsheet or PGN that it was made from, or type the games into /club results."
+)
+_PICTURE = f"a picture, which I cannot read. {_TYPE_IT}"
+_OLD_OFFICE = "an old or password-protected Excel or Word file. Save its table as XLSX or CSV."
+_PACKED = "a packed archive. Unpack it, and send the file inside."
+_ONE_FILE = "an email, or a web page packed into one file. Save the page as HTML only."
+# Only kinds whose first bytes no table begins with: BM and P1 begin pictures too.
+_OF_NO_USE = {
+    "application/pdf": f"a PDF, which I cannot read. {_TYPE_IT}",
+    "application/rtf": "a word processor's file. Copy its table into a spreadsheet, and send that.",
+    **{f"image/{kind}": _PICTURE for kind in ("png", "jpeg", "gif", "webp", "tiff")},
+    **{f"image/{kind}": _PICTURE for kind in ("heic", "heif", "avif")},
+    **{f"application/{kind}": _OLD_OFFICE for kind in ("msword", "x-ole-storage")},
+    **{f"application/x-{kind}": _PACKED for kind in ("gzip", "7z-compressed", "rar-compressed")},
+}
+_PAGE = re.compile(r"\s*(?=<)(?s:.*?)<(?:html|body|table|svg|\?xml)\b", re.IGNORECASE)
+_PACKED_PAGE = re.compile(r"^Content-Type: multipart/", re.MULTILINE)
 
 
 class TournamentReportError(KibitzError):
@@ -35,11 +58,11 @@ class TournamentReportError(KibitzError):
 
 
 def check_import_size(size: int) -> None:
-    if size > MOST_BYTES:
-        raise KibitzError(f"That is over the limit of {MOST_BYTES // 10**6} MB. Split the file.")
+    if size > _MOST_BYTES:
+        raise KibitzError(f"That is over the limit of {_MOST_BYTES // 10**6} MB. Split the file.")
 
 
-def _is_workbook(data: bytes) -> bool:
+def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\3\4")
 
 
@@ -55,22 +78,22 @@ def read_file(
 ) -> Batch:
     """Dates are read in `order`, or else as the file shows, or else in the server's usual order."""
     check_import_size(len(data))
-    if _is_workbook(data):
+    if is_workbook(data):
         own = OwnSheets()
         tables = _FoundTables(own.take_from(workbook_sheets(data)))
         batch = _read_tables(tables, pool, today, order, undated, usual_order, zone)
         own.add_to(batch)
         return batch
-    refuse_other_kinds(data)
+    _refuse_other_kinds(data)
     decoded = decode_file(data, encoding)
     text, remarks = decoded.text, decoded.remarks("import it again with the encoding option")
-    refuse_other_text(text)
+    _refuse_other_text(text)
     with remarking(remarks):
         if _TRF_PLAYER.search(text, endpos=20_000):
             raise TournamentReportError(
                 "That is a FIDE tournament report (TRF). Use /tournament import."
             )
-        page = _in_page(text) if is_a_page(text) else None
+        page = _in_page(text) if _PAGE.match(text) else None
         if not (page and page.tables) and is_pgn(text):
             batch = Batch((undated or today).toordinal(), pool)
             read_pgn(batch, text, today, order, usual_order, zone)
@@ -114,15 +137,15 @@ def _read_tables(
     today: date,
     order: Order | None,
     undated: date | None,
-    usual_order: Order | None = None,
-    zone: str = "UTC",
+    usual_order: Order | None,
+    zone: str,
 ) -> Batch:
     if not found.tables:
         raise KibitzError(why_no_table(found.sheets.values()))
     found.tables = [with_local_times(table, zone) for table in found.tables]
     batch = Batch((undated or today).toordinal(), pool, skipped=found.skipped)
     dates = [date_texts(table, today) for table in found.tables]
-    times, crosstables = dict[str, int](), list[range]()
+    times, crosstables = dict[StoredPlace, int](), list[range]()
     for table, calendar in zip(
         found.tables, calendars(batch, dates, today, order, usual_order), strict=True
     ):
@@ -140,11 +163,11 @@ def _read_tables(
 
 def _read_table(
     batch: Batch, table: FileTable, calendar: Calendar, undated: date | None
-) -> dict[str, int]:
+) -> dict[StoredPlace, int]:
     """Returns the times of its games, by place."""
     batch.is_export |= table.columns.is_export
     batch.skipped += table.titles()
-    before, times = len(batch.entries), dict[str, int]()
+    before, times = len(batch.entries), dict[StoredPlace, int]()
     if table.holds == "standings":
         batch.skipped += [
             f"{at}, “{one_line(joined(row))}”: standings" for at, row in table.placed()
@@ -158,16 +181,17 @@ def _read_table(
         read_roster(batch, table)
     else:
         _read_settings(batch, table)
-    if undated is None and any(entry.day is None for entry in batch.entries[before:]):
+    if undated is None and any(game.day is None for game in batch.entries[before:]):
+        advice = "If the games were played then, give it as date:"
         batch.ignored += [
-            f"{table.place(number)}: “{written}”. If the games were played then, give it as date:"
+            f"{table.title_place(number)}: “{written}”. {advice}"
             for number, row in table.above
             if (written := date_in_a_title(joined(row)))
         ]
     if unused := table.unused_columns():
         where = f" in “{table.sheet}”" if table.sheet else ""
         line = f"Columns not used{where}: {', '.join(dict.fromkeys(unused))}"
-        if table.holds == "roster" and re.search("section|group|categ|team", line, re.IGNORECASE):
+        if table.holds == "roster" and any(map(_A_GROUP.search, (table.sheet, *unused))):
             line += ". To list a group apart, head its column Tags"
         if line not in batch.ignored[-1:]:
             batch.ignored.append(line)
@@ -175,7 +199,7 @@ def _read_table(
 
 
 def _note_undated(batch: Batch, undated: date | None) -> None:
-    if undated_games := sum(entry.day is None for entry in batch.entries):
+    if undated_games := sum(game.day is None for game in batch.entries):
         day = spelt_out(date.fromordinal(batch.day))
         batch.notes.append(
             f"No date for {counted(undated_games, 'game')}: {day} is used (date: sets it)."
@@ -187,8 +211,8 @@ def _note_undated(batch: Batch, undated: date | None) -> None:
 def _digest(entries: Sequence[GameRow]) -> str:
     """Of the entries as one JSON list. Stored results are recognised by it, so it cannot change."""
     digest = hashlib.sha256(b"[")
-    for index, entry in enumerate(entries):
-        digest.update(f"{', ' * bool(index)}{json.dumps(entry[1:])}".encode())
+    for index, game in enumerate(entries):
+        digest.update(f"{', ' * bool(index)}{json.dumps(game[1:])}".encode())
     digest.update(b"]")
     return digest.hexdigest()
 
@@ -203,3 +227,21 @@ def _read_settings(batch: Batch, table: FileTable) -> None:
             batch.settings[key] = (
                 [*filter(None, value.split(", "))] if key in LISTS else value or None
             )
+
+
+def _refuse_other_kinds(data: bytes) -> None:
+    with suppress(puremagic.PureError, ValueError):
+        matches = puremagic.magic_string(data)
+        for found in matches:
+            if found.confidence == matches[0].confidence and found.mime_type in _OF_NO_USE:
+                raise KibitzError(f"That is {_OF_NO_USE[found.mime_type]}")
+
+
+def _refuse_other_text(text: str) -> None:
+    if _PACKED_PAGE.search(text, endpos=2000):
+        raise KibitzError(f"That is {_ONE_FILE}")
+    with suppress(ValueError, RecursionError):
+        # The first value will do, as the sites' exports have one on each line.
+        value, _ = json.JSONDecoder().raw_decode(text.lstrip())
+        if isinstance(value, dict | list):
+            raise KibitzError("That is JSON, which I cannot read. Export it as CSV, XLSX or PGN.")

@@ -8,13 +8,19 @@ from bot.club.players.names import Name
 from bot.games.links import USERNAME
 from bot.games.pgn import GameText, tagged_games
 from bot.games.results import read_result
-from bot.imports.batch import Batch, why_unrated
+from bot.imports.batch import Batch, StoredPlace, Unit
 from bot.imports.read.dates import calendars
 from bot.imports.read.tables.cells import header_separator
 from bot.imports.read.tables.columns import Columns
-from bot.imports.read.tables.results import date_texts, game_link, read_results, why_not_chess
+from bot.imports.read.tables.results import (
+    date_texts,
+    game_link,
+    in_time_order,
+    read_results,
+    why_not_chess,
+)
 from bot.imports.read.tables.tables import FileTable, is_header
-from bot.imports.read.tables.time_order import in_time_order
+from bot.imports.read.unrated import Unrated, why_unrated
 from bot.text import counted, one_line
 
 _TAG = re.compile(
@@ -38,8 +44,8 @@ def is_pgn(text: str) -> bool:
 def read_pgn(
     batch: Batch, text: str, today: date, order: Order | None, usual_order: Order | None, zone: str
 ) -> None:
-    table = FileTable("results", Columns(_HEADER), [], unit="Game")
-    times, moveless, part_dated = dict[str, _When](), set[str](), set[str]()
+    table = FileTable("results", Columns(_HEADER), [], unit=Unit.GAME)
+    times, moveless, part_dated = dict[StoredPlace, _When](), set[StoredPlace](), set[StoredPlace]()
     for number, game in enumerate(tagged_games(text), 1):
         place, white, black = table.place(number), game.tag("White"), game.tag("Black")
         if why := _why_unrated(game):
@@ -70,7 +76,7 @@ def read_pgn(
     read_results(batch, table, calendar)
     dated = {e.place: times[e.place] for e in batch.entries if e.day and e.place in times}
     batch.entries = in_time_order(batch.entries, dated)
-    rated = {entry.place for entry in batch.entries}
+    rated = {game.place for game in batch.entries}
     if games := len(rated & part_dated):
         batch.notes.append(f"An unknown day or month is the first, for {counted(games, 'game')}.")
     if rated & moveless and rated - moveless:
@@ -83,7 +89,7 @@ def _result(game: GameText) -> str:
     return " or ".join(r for r in said if r.strip("*")) or "*"
 
 
-def _why_unrated(game: GameText) -> str | None:
+def _why_unrated(game: GameText) -> Unrated | str | None:
     if variant := why_not_chess(game.tag("Variant") or game.tag("Rules")):
         return variant
     ending = game.tag("Termination")
@@ -92,7 +98,7 @@ def _why_unrated(game: GameText) -> str | None:
     # Chess.com says "won - game abandoned" also of a player who walks away from a lost game.
     if game.plies < 2 and _NEVER_FINISHED.search(ending):
         return "abandoned"
-    return "a forfeit" if game.plies < 2 and why_unrated(ending) == "a forfeit" else None
+    return Unrated.FORFEIT if game.plies < 2 and why_unrated(ending) is Unrated.FORFEIT else None
 
 
 def _link(game: GameText) -> str:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from bot.club.players.names import Name
 from bot.games.results import DASHES
-from bot.imports.batch import ABSENT, BYE, WALKOVER, GameRow
+from bot.imports.batch import GameRow, Place
 from bot.imports.read.tables.scores import own_score
+from bot.imports.read.unrated import ABSENT, BYE, WALKOVER, Unrated
 from bot.text import one_line
 
 _OPPONENT = r"(?P<opponent>[1-9]\d{0,3})"
@@ -34,12 +35,13 @@ _SIGNS = {"+": 1.0, "=": 0.5, "-": 0.0}
 _ABSENT = re.compile(r"-*[uz0]?-*0?|abs(?:ent)?|wd|withdrawn|notpaired|\.+")
 _BYE = re.compile(rf"[+=-]*(?:[bh]|{BYE}|exe|pab|1|{_HALF})?-*(?:[01]|{_HALF})?|.*bye.*")
 _FORFEIT = re.compile(rf"[+-]?[xf]-*0?|[01]f|[<>]|[01+-]?(?:{ABSENT}|{WALKOVER})")
+_UNRATED = {Unrated.NOT_PAIRED: _ABSENT, Unrated.FORFEIT: _FORFEIT, Unrated.BYE: _BYE}
 
 
 class CrosstableRow(NamedTuple):
     """A player's row."""
 
-    place: str
+    place: Place
     name: Name
     cells: Sequence[str]
     numbers: Sequence[str]  # under No., Rank and the like
@@ -49,7 +51,7 @@ class CrosstableCell(NamedTuple):
     opponent: int = 0  # 0 for none
     score: float = 0.0
     is_white: bool | None = None
-    why_unrated: str | None = None
+    why_unrated: Unrated | None = None
 
     def turned(self) -> "CrosstableCell":
         is_white = None if self.is_white is None else not self.is_white
@@ -61,7 +63,7 @@ class CrosstableCell(NamedTuple):
         same_colour = self.is_white is not None and self.is_white == other.is_white
         return self.score + other.score == 1 and not same_colour
 
-    def entry(self, place: str, one: CrosstableRow, other: CrosstableRow) -> GameRow:
+    def game(self, place: Place, one: CrosstableRow, other: CrosstableRow) -> GameRow:
         if self.is_white is False:
             return GameRow(place, other.name, one.name, 1 - self.score, None, None, True)
         return GameRow(place, one.name, other.name, self.score, None, None, bool(self.is_white))
@@ -101,10 +103,10 @@ def pairing_reader(cells: Iterable[str]) -> Callable[[str], CrosstableCell | Non
                 mark, opponent = found["mark"], int(found["opponent"])
                 score = _SIGNS.get(mark) if pattern in _SIGNED else own_score(mark)
                 if score is None or found["colour"] == "f":
-                    why = "a forfeit" if mark.strip("*") else "not played"
+                    why = Unrated.FORFEIT if mark.strip("*") else Unrated.NOT_PLAYED
                     return CrosstableCell(opponent, why_unrated=why)
                 return CrosstableCell(opponent, score, colours.get(found["colour"]))
-        for why, pattern in (("not paired", _ABSENT), ("a forfeit", _FORFEIT), ("a bye", _BYE)):
+        for why, pattern in _UNRATED.items():
             if pattern.fullmatch(text):
                 return CrosstableCell(why_unrated=why)
         return None

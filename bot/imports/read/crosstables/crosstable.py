@@ -1,12 +1,17 @@
 """A tournament's crosstable: a column for each round (Swiss), or for each opponent (a grid)."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 from bot.club.players.names import Name
+from bot.club.players.spelling import spelling_key
+from bot.club.values import score_text
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, why_unrated
+from bot.imports.batch import Batch, GameRow, Interpretation, Place, Unclear, Unit, in_a_sentence
 from bot.imports.read.crosstables.cells import (
     CrosstableCell,
     CrosstableRow,
@@ -17,13 +22,16 @@ from bot.imports.read.crosstables.cells import (
 )
 from bot.imports.read.crosstables.grid import is_a_grid, read_grid
 from bot.imports.read.rosters.table import read_rating
-from bot.imports.read.tables.cells import MOST_COLUMNS
+from bot.imports.read.tables.cells import LONGEST_CELL, MOST_COLUMNS, Collector, Rows, lines_of
 from bot.imports.read.tables.columns import Columns, cell_at
 from bot.imports.read.tables.headings import folded
 from bot.imports.read.tables.tables import FileTable, joined
+from bot.imports.read.unrated import why_unrated
 from bot.text import one_line
 
 _OLD_RATING = re.compile("(?:old|pre|previous)(?:rating|rtg|elo)")
+_VEGAS_HEADER = re.compile(r"^ *(?:N|ID) +\w+ {3}[^|\n]{9,60}\|((?: +\d+)+) *$", re.MULTILINE)
+_VEGAS_PLAYER = re.compile(r" *(\d+) (\S.*?) +(\d{1,4}) [^|]*\|(.*)")
 
 
 def read_crosstable(batch: Batch, table: FileTable) -> None:
@@ -131,7 +139,7 @@ def _read_swiss(batch: Batch, lines: Sequence[CrosstableRow]) -> None:
     numbering = max(_numberings(lines), key=lambda each: _mutual(pairings, each))
     for round_ in range(len(lines[0].cells)):
         for index, line in enumerate(lines):
-            place = f"{line.place}, round {round_ + 1}"
+            place = Place(Unit.ROUND, round_ + 1, line.place)
             try:
                 _read_pairing(batch, place, lines, pairings, numbering, index, round_)
             except KibitzError as error:
@@ -160,7 +168,7 @@ def _mutual(
 
 def _read_pairing(
     batch: Batch,
-    place: str,
+    place: Place,
     lines: Sequence[CrosstableRow],
     pairings: Sequence[Sequence[CrosstableCell | None]],
     numbering: Mapping[int, int],
@@ -190,4 +198,57 @@ def _read_pairing(
     elif why := own.why_unrated or why_unrated("", line.name.text, other.name.text):
         batch.skipped.append(f"{place}: {why} ({players(line, other)})")
     else:
-        batch.entries.append(own.entry(place, line, other))
+        batch.entries.append(own.game(place, line, other))
+
+
+def vega_rows(text: str) -> Rows | None:
+    """Of the crosstable that Vega saves as text, divided only by spaces. None for any other."""
+    if not (header := _VEGAS_HEADER.search(text, endpos=5000)):
+        return None
+    rounds = list(re.finditer(r"\d+", header[1]))[:MOST_COLUMNS]
+    borders = [(one.end() + other.end()) / 2 for one, other in pairwise(rounds)]
+
+    def rows() -> Iterator[list[str]]:
+        for line in (line[:LONGEST_CELL].rstrip() for line in lines_of(text)):
+            if _VEGAS_HEADER.match(line):
+                yield ["No", "Name", "Rtg", *(number[0] for number in rounds)]
+            elif player := _VEGAS_PLAYER.match(line):
+                cells = [""] * len(rounds)
+                for word in re.finditer(r"\S+", player[4]):
+                    cells[bisect(borders, (word.start() + word.end()) / 2)] += f" {word[0]}"
+                yield [*player.groups()[:3], *cells]
+            else:
+                yield [line]
+
+    return Collector(str.strip).rows(rows())
+
+
+def ask_about_overlaps(batch: Batch, crosstables: Sequence[range]) -> None:
+    """A file may give one event twice. `crosstables` has the indexes of each one's games."""
+    games, unclear = batch.entries, {each.place for each in batch.unclear}
+    in_crosstables = {index for indexes in crosstables for index in indexes}
+    others = defaultdict[Hashable, deque[GameRow]](deque)
+    for index, game in enumerate(games if crosstables else ()):
+        if index not in in_crosstables:
+            others[_scores_by_name(game)].append(game)
+    for indexes in crosstables:
+        own = [games[index] for index in indexes if games[index].place not in unclear]
+        for game in own:
+            if twins := others.get(_scores_by_name(game)):
+                batch.unclear.append(_perhaps_again(game, twins.popleft()))
+        for game in own:
+            others[_scores_by_name(game)].append(game)
+
+
+def _perhaps_again(game: GameRow, twin: GameRow) -> Unclear:
+    result = f"{game.first.text} {score_text(game.score)} {game.second.text}"
+    return Unclear(
+        game.place,
+        f"is {result} the game in {in_a_sentence(twin.place)} again?",
+        {Interpretation.SAME_GAME: (), Interpretation.ANOTHER_GAME: (game.score,)},
+    )
+
+
+def _scores_by_name(game: GameRow) -> Hashable:
+    sides = (game.first, game.score), (game.second, 1 - game.score)
+    return frozenset((spelling_key(name.text), score) for name, score in sides)

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, Interpretation, Unclear, games_of, why_unrated
+from bot.imports.batch import Batch, Interpretation, Place, Unclear, Unit, games_of
 from bot.imports.read.crosstables.cells import (
     CrosstableCell,
     CrosstableRow,
@@ -16,6 +16,7 @@ from bot.imports.read.crosstables.cells import (
     players,
 )
 from bot.imports.read.tables.scores import points
+from bot.imports.read.unrated import Unrated, why_unrated
 from bot.text import counted, one_line
 
 _DIAGONAL = re.compile(r"[\Wx]*", re.IGNORECASE)
@@ -24,7 +25,7 @@ _SUMS = {2.0: (1.0, 1.0), 1.5: (1.0, 0.5), 0.5: (0.0, 0.5), 0.0: (0.0, 0.0)}
 
 
 class _Match(NamedTuple):
-    place: str
+    place: Place
     one: CrosstableRow
     other: CrosstableRow
     own: str  # the first one's cell
@@ -83,14 +84,14 @@ def read_grid(batch: Batch, lines: Sequence[CrosstableRow]) -> None:
 
 def _matches(lines: Sequence[CrosstableRow]) -> Iterator[_Match]:
     for (row, one), (column, other) in combinations(enumerate(lines), 2):
-        place = f"{one.place}, opponent {column + 1}"
+        place = Place(Unit.OPPONENT, column + 1, one.place)
         yield _Match(place, one, other, one.cells[column], other.cells[row])
 
 
-def _why_unrated(match: _Match) -> str | None:
+def _why_unrated(match: _Match) -> Unrated | None:
     cells = match.own, match.theirs
     if "+" in cells or set(cells) == {"0"} or any(map(is_a_forfeit, cells)):
-        return "a forfeit"
+        return Unrated.FORFEIT
     is_blank = all(grid_games(cell) == [] for cell in cells)
     return why_unrated("*" if is_blank else "", match.one.name.text, match.other.name.text)
 
@@ -102,13 +103,13 @@ def _add_sum(batch: Batch, match: _Match, total: float, has_halves: bool) -> Non
         readings = {Interpretation.TWO_DRAWS: (0.5, 0.5), Interpretation.A_WIN_EACH: (1.0, 0.0)}
     if not has_halves:
         readings[Interpretation.ONE_GAME] = (total / 2,)
-    entry = CrosstableCell(score=total / 2).entry(match.place, match.one, match.other)
+    game = CrosstableCell(score=total / 2).game(match.place, match.one, match.other)
     if len(readings) == 1:
-        batch.entries += games_of(entry, _SUMS[total])
+        batch.entries += games_of(game, _SUMS[total])
         return
     result = f"{match.one.name.text} {total:g}–{2 - total:g} {match.other.name.text}"
     question = f"{result} does not say how each game ended."
-    batch.entries.append(entry)
+    batch.entries.append(game)
     batch.unclear.append(Unclear(match.place, question, readings))
 
 
@@ -123,8 +124,8 @@ def _add_games(batch: Batch, match: _Match) -> None:
     if games and mirror and not _agree(games, mirror):
         raise KibitzError(disagreement(one, own, other, theirs))
     for number, game in enumerate(games or [each.turned() for each in mirror], 1):
-        where = place if number == 1 else f"{place}, game {number}"
-        batch.entries.append(game.entry(where, one, other))
+        where = place if number == 1 else Place(Unit.GAME, number, place)
+        batch.entries.append(game.game(where, one, other))
 
 
 def _agree(games: Sequence[CrosstableCell], mirror: Sequence[CrosstableCell]) -> bool:

@@ -10,7 +10,7 @@ from bot.club.settings import HIGHEST_RATING, LOWEST_RATING
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.games.links import USERNAME
-from bot.imports.batch import Batch, RosterRow
+from bot.imports.batch import Batch, Place, RosterRow
 from bot.imports.read.dates import date_in
 from bot.imports.read.tables.columns import Row, cell_at
 from bot.imports.read.tables.headings import folded
@@ -124,7 +124,7 @@ class _Roster:
         if "grad" in folded(heading) and ratings and max(ratings) < _OLD_GRADES_END:
             batch.notes.append(f"“{heading}” looks like three-digit grades, and is not converted.")
 
-    def _read_row(self, place: str, row: Row) -> None:
+    def _read_row(self, place: Place, row: Row) -> None:
         if self._is_standings and (game := next(filter(_A_GAME.fullmatch, row), None)):
             raise KibitzError(
                 f"“{game}” looks like a game, in a column that I do not know. Head the rounds "
@@ -149,33 +149,33 @@ class _Roster:
             raise KibitzError("there are more cells than headings. Is a comma part of a name?")
         rating, games = read_rating(written)
         is_start = self._start is not None and source == self._start
-        listing = RosterRow(name, rating, games, self._pool(row).lower() or None, is_start)
+        player = RosterRow(name, rating, games, self._pool(row).lower() or None, is_start)
         if self._has_details:
             tags = map(one_line, re.split("[,;]", self._tags(row)))
-            listing = listing._replace(
+            player = player._replace(
                 games=self._games_played(row, games),
                 games_included=_count(self._included(row)) or 0,
                 handles=tuple(self._handles(place, row)),
                 tags=tuple(dict.fromkeys(filter(None, tags))),
             )
         if len(self._rated) > 1:
-            listing = listing._replace(ratings=tuple(self._ratings(place, row)))
-        key = name.user_id or name_key(name.text), listing.pool and name_key(listing.pool)
-        earlier = self._seen.setdefault(key, listing)
+            player = player._replace(ratings=tuple(self._ratings(place, row)))
+        key = name.user_id or name_key(name.text), player.pool and name_key(player.pool)
+        earlier = self._seen.setdefault(key, player)
         if earlier.rating != rating and not self._is_export:
             if rating is None:
                 self._batch.skipped.append(f"{place}: {name.text} is listed above, with a rating")
                 return
             if earlier.rating is not None:
                 raise KibitzError(f"{name.text} is listed twice, with different ratings.")
-            self._seen[key] = listing
+            self._seen[key] = player
         self._from_current += self._start is not None and not is_start
-        self._batch.add_listing(listing)
+        self._batch.roster.append(player)
 
     def _heading(self, index: int) -> str:
         return one_line(self._columns.header[index], 30)
 
-    def _ratings(self, place: str, row: Row) -> Iterator[tuple[str, float, int | None]]:
+    def _ratings(self, place: Place, row: Row) -> Iterator[tuple[str, float, int | None]]:
         headings = list(map(self._heading, self._rated))
         for index, heading in zip(self._rated, headings, strict=True):
             name = heading if headings.count(heading) == 1 else f"{heading} (column {index + 1})"
@@ -204,7 +204,7 @@ class _Roster:
             return max(games or 0, PROVISIONAL_GAMES)
         return games
 
-    def _handles(self, place: str, row: Row) -> Iterator[str]:
+    def _handles(self, place: Place, row: Row) -> Iterator[str]:
         for site, cell in self._sites.items():
             written = cell(row) or (self._id(row) if site == "discord" else "")
             if written.lower() in _BLANK or (site == "discord" and Name.read("", written).user_id):

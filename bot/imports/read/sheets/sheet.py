@@ -1,31 +1,68 @@
 """A club night's results, one game a line, as people write them."""
 
 import re
+from contextlib import suppress
 from datetime import date
 
 from bot.club.dates import AmbiguousDateError, Order, read_date, readings, spelt_out
+from bot.club.players.names import Name
 from bot.errors import KibitzError
 from bot.games.results import SCORE
-from bot.imports.batch import BYE, FORFEIT_WORDS, UNPLAYED, Batch, GameRow, games_of, why_unrated
-from bot.imports.read.dates import ROUND, all_readings, date_in_a_title, like_a_date
-from bot.imports.read.sheets.forfeits import SIGN, read_forfeit
-from bot.imports.read.sheets.lines import GAP, WrittenGame, looks_like_a_game, read_line
+from bot.imports.batch import NEITHER, Batch, GameRow, Place, Unit, games_of, in_a_sentence
+from bot.imports.read.dates import (
+    ROUND,
+    WEEKDAY,
+    all_readings,
+    date_in,
+    date_in_a_title,
+    like_a_date,
+)
+from bot.imports.read.sheets.lines import (
+    GAP,
+    TITLE_WORDS,
+    VERSUS,
+    WrittenGame,
+    looks_like_a_game,
+    names_a_result,
+    read_line,
+)
 from bot.imports.read.sheets.remarks import Remarks, heads_unrated_games
-from bot.imports.read.sheets.tallies import is_a_tally, tallies_below
+from bot.imports.read.unrated import (
+    BYE,
+    FORFEIT,
+    FORFEIT_WORDS,
+    UNPLAYED,
+    WALKOVER,
+    Unrated,
+    why_unrated,
+)
 from bot.text import normalise, one_line
 
 BOX = 4000  # characters
 _LONGEST_LINE = 200
+_FORFEIT_SIGN = re.compile(rf"{GAP}(?:{FORFEIT})(?=$|[\s)])", re.IGNORECASE)
+_FORFEIT_REMARK = re.compile(
+    rf"\(?\b(?:(?:by|on|double) )?(?:{FORFEIT_WORDS})(?!\w)\)?", re.IGNORECASE
+)
 _UNRATED = {
-    "a bye": re.compile(rf"\b(?:{BYE})\b", re.I),
-    "a forfeit": re.compile(rf"\b(?:{FORFEIT_WORDS})(?!\w)|{SIGN.pattern}", re.I),
-    "not played": re.compile(rf"{GAP}(?:{UNPLAYED})\)?$", re.I),
+    Unrated.BYE: re.compile(rf"\b(?:{BYE})\b", re.I),
+    Unrated.FORFEIT: re.compile(rf"\b(?:{FORFEIT_WORDS})(?!\w)|{_FORFEIT_SIGN.pattern}", re.I),
+    Unrated.NOT_PLAYED: re.compile(rf"{GAP}(?:{UNPLAYED})\)?$", re.I),
 }
 _SCORE = re.compile(SCORE)
 _MARKDOWN = re.compile(r"\*\*|^#{1,3} ")
 _ONLY_A_ROUND = re.compile(rf"{ROUND}\W*\d+\W*", re.I)
 _SOME_EARLIER_DAY = re.compile(r"last (?:week|month|time|\w+day)\b|yesterday\b", re.I)
 _LOOKS_AHEAD = re.compile(r"\b(?:next|see you|until|deadline|closed|resumes?|back on)\b", re.I)
+_STANDINGS = re.compile(
+    r"(?!.*\b(?:results|games|night)\b).*\b(?:standings?|leaderboard|tabelle|rangliste"
+    r"|classement|(?:league|final) table|(?:points|scores?|table|stand) (?:after|so far))\b"
+    r"|\W*(?:table|totals|rankings?|stand)\W*$",
+    re.IGNORECASE,
+)
+_BYES = re.compile(r".*\bbyes\b", re.IGNORECASE)
+_WORD = r"(?:[^\W\d½]|<@)"
+_BETWEEN_TWO = re.compile(rf"{_WORD}.*(?:{VERSUS.pattern}|\s(?:{SCORE})\s)\W*{_WORD}", re.I)
 
 
 def read_sheet(
@@ -41,14 +78,14 @@ def read_sheet(
     )
     for number, written in enumerate(normalise(text).split("\n"), 1):
         if re.search(r"\w", written):
-            sheet.read(f"Line {number}", written.strip())
+            sheet.read(Place(Unit.LINE, number), written.strip())
     sheet.drop_title_date()
     sheet.batch.is_undated = played_on is None
     return sheet.batch
 
 
-def _read_box(
-    text: str, pool: str, today: date, played_on: date | None, usual_order: Order | None = None
+def read_box(
+    text: str, pool: str, today: date, played_on: date | None, usual_order: Order | None
 ) -> Batch:
     """A sheet from Discord's form, which cuts a long paste off without a word."""
     batch = read_sheet(text, pool, today, played_on, usual_order)
@@ -70,7 +107,7 @@ class _SheetReader:
         self._under_unrated_heading = False
         self._tallies: str | None = None  # what the last heading says that its lines are
 
-    def read(self, place: str, written: str) -> None:
+    def read(self, place: Place, written: str) -> None:
         quoted = f"{place}, “{one_line(written)}”"
         try:
             self._read(place, quoted, written)
@@ -85,21 +122,21 @@ class _SheetReader:
         self.batch.problems.append(f"{quoted}: {error}")
         self.batch.needs_date_order |= isinstance(error, AmbiguousDateError)
 
-    def _read(self, place: str, quoted: str, written: str) -> None:
+    def _read(self, place: Place, quoted: str, written: str) -> None:
         if len(written) > _LONGEST_LINE and _SCORE.search(written):
             raise KibitzError("That is too long for one game. Give each game a line.")
         whole = _MARKDOWN.sub("", written[:_LONGEST_LINE]).strip("`| ")
         remarks = Remarks()
         line = remarks.bare(whole)
         unrated = next((why for why, sign in _UNRATED.items() if sign.search(whole)), None)
-        if unrated and not (unrated == "a bye" and _is_played_despite_a_bye(line)):
+        if unrated and not (unrated is Unrated.BYE and _is_played_despite_a_bye(line)):
             self.batch.skipped.append(f"{quoted}: {unrated}")
-            if unrated == "a forfeit":
-                self.batch.forfeits.append(read_forfeit(place, whole))
-        elif tallies := tallies_below(line):
+            if unrated is Unrated.FORFEIT:
+                self.batch.forfeits.append(_read_forfeit(place, whole))
+        elif tallies := _tallies_below(line):
             self._tallies = tallies
             self.batch.skipped.append(f"{quoted}: {tallies}")
-        elif self._tallies and is_a_tally(whole):
+        elif self._tallies and _is_a_tally(whole):
             self.batch.skipped.append(f"{quoted}: {self._tallies}")
         elif played := read_line(line, remarks):
             self._tallies = None
@@ -111,7 +148,7 @@ class _SheetReader:
         else:
             self._add_text(place, quoted, whole)
 
-    def _add_text(self, place: str, quoted: str, line: str) -> None:
+    def _add_text(self, place: Place, quoted: str, line: str) -> None:
         written = date_in_a_title(line)
         if not written and (vague := _SOME_EARLIER_DAY.match(line)):
             written = vague[0]  # which will be asked for, if a game follows
@@ -136,7 +173,7 @@ class _SheetReader:
             self.batch.ignored.append(f"{self._title_date[0]}: its date, as no game is below it")
             self._title_date = None
 
-    def _add_games(self, place: str, quoted: str, played: WrittenGame, remarks: Remarks) -> None:
+    def _add_games(self, place: Place, quoted: str, played: WrittenGame, remarks: Remarks) -> None:
         batch = self.batch
         if remarks.is_unrated or self._under_unrated_heading:
             why = (
@@ -144,7 +181,9 @@ class _SheetReader:
             )
             batch.skipped.append(f"{quoted}: {why}")
             return
-        day = self._date(remarks.date, place.lower()) if remarks.date else self._day_of_title()
+        day = (
+            self._date(remarks.date, in_a_sentence(place)) if remarks.date else self._day_of_title()
+        )
         scores = played.scores * remarks.times
         batch.entries += games_of(GameRow(place, *played[:2], 0, day, None, False), scores)
         if len(scores) > 1:
@@ -188,3 +227,39 @@ def _is_played_despite_a_bye(line: str) -> bool:
     except KibitzError:
         return False
     return played is not None and not why_unrated("", played.first.text, played.second.text)
+
+
+def _read_forfeit(place: Place, line: str) -> GameRow:
+    """Who won, for a tournament board. Its names are empty if the line does not say clearly."""
+    sign = _FORFEIT_SIGN.search(line)
+    winner = sign and re.search(f"[+1]|{WALKOVER}", sign[0], re.IGNORECASE)
+    score = "0-1" if winner and winner.start() else "1-0"
+    remarks = Remarks()
+    with suppress(KibitzError):
+        played = read_line(
+            remarks.bare(_FORFEIT_REMARK.sub("", _FORFEIT_SIGN.sub(score, line)).strip(" ,")),
+            remarks,
+        )
+        if played and len(played.scores) == 1 and played.scores[0] != 0.5:
+            points = NEITHER if sign and not winner else played.scores[0]
+            return GameRow(place, played.first, played.second, points, None, None, False)
+    return GameRow(place, Name(""), Name(""), NEITHER, None, None, False)
+
+
+def _tallies_below(line: str) -> str | None:
+    """What the rest of this line and those under it are, if it says that they are no games."""
+    if _is_a_game(line):
+        return None
+    return "standings" if _STANDINGS.match(line) else "byes" if _BYES.match(line) else None
+
+
+def _is_a_tally(line: str) -> bool:
+    """Of a line under such a heading: one that is neither a further heading nor plainly a game."""
+    words = re.sub(rf"\b{WEEKDAY}\b", "", line.replace(date_in(line), ""), flags=re.IGNORECASE)
+    is_a_heading = TITLE_WORDS.search(line) or not re.search(_WORD, words)
+    return bool(re.search(r"[\d½=]", line)) and not (is_a_heading or _is_a_game(line))
+
+
+def _is_a_game(line: str) -> bool:
+    has_a_result = re.search(rf"{SCORE}|\s(?:½|1/2|=)(?:\s|$)", line)
+    return bool(has_a_result and _BETWEEN_TWO.search(line)) or names_a_result(line)

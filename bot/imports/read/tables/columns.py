@@ -1,11 +1,13 @@
 """Which column holds what, and so what kind of table a header begins."""
 
 from collections.abc import Callable, Sequence
+from typing import Literal
 
 from bot.errors import KibitzError
 from bot.imports.read.tables.headings import folded, read_heading
 
 Row = Sequence[str]
+TableKind = Literal["results", "crosstable", "roster", "settings", "standings"]
 _PAIRS = (("white", "black"), ("player", "opponent"), ("winner", "loser"))
 # Pairing lists give each side the same headings.
 _SECOND_OF = {"player": "opponent", "score": "other_score", "result": "other_score"}
@@ -100,8 +102,7 @@ class Columns:
         return self.has_a_name and self.has_any("score", "points", "total", "rounds")
 
     @property
-    def holds(self) -> str | None:
-        """What a table with this header is: "results", "crosstable", "roster" or "settings"."""
+    def holds(self) -> TableKind | None:
         if self.players and self.has_any("result", "score", "other_score", "record", "winner"):
             return "results"
         if self.has_a_name and not self.players and self._has_rounds:

@@ -8,7 +8,7 @@ from bot.club.dates import readings
 from bot.club.players.names import Name
 from bot.club.settings import HIGHEST_K
 from bot.club.values import NAME_LENGTH
-from bot.imports.batch import Batch, ClosedSeason, SeasonStart
+from bot.imports.batch import Batch, ClosedSeason, Place, SeasonStart, Unit
 from bot.imports.read.tables.cells import Rows
 from bot.imports.read.tables.columns import cell_at
 from bot.imports.read.tables.results import literal_name
@@ -32,7 +32,7 @@ class OwnSheets:
     handles: dict[Name, list[str]] = field(default_factory=dict)
     standing: dict[Name, str] = field(default_factory=dict)  # yes, no or erased
     spellings: dict[Name, list[str]] = field(default_factory=dict)
-    seasons: list[tuple[str, Sequence[str]]] = field(default_factory=list)
+    seasons: list[tuple[Place, Sequence[str]]] = field(default_factory=list)
     season_starts: list[tuple[Name, Sequence[str]]] = field(default_factory=list)
 
     def take_from(self, sheets: dict[str, Rows]) -> dict[str, Rows]:
@@ -44,7 +44,7 @@ class OwnSheets:
                     spelling = one_line(cell_at(row, 2), NAME_LENGTH)
                     self.spellings.setdefault(name, []).append(spelling)
             elif _begins(rows, SEASONS):
-                self.seasons += [(f"{one_line(title)}, row {n}", row) for n, row in rows[1:]]
+                self.seasons += [(Place(Unit.ROW, n, one_line(title)), row) for n, row in rows[1:]]
             elif _begins(rows, SEASON_STARTS):
                 self.season_starts += _named(rows)
             elif _begins(rows, ROSTER):
@@ -60,9 +60,9 @@ class OwnSheets:
         return left
 
     def add_to(self, batch: Batch) -> None:
-        for index, row in enumerate(batch.listings if self.standing else ()):
+        for index, row in enumerate(batch.roster if self.standing else ()):
             standing = self.standing.get(row.name, "yes")
-            batch.listings[index] = row._replace(
+            batch.roster[index] = row._replace(
                 handles=(*row.handles, *self.handles.get(row.name, ())),
                 spellings=tuple(self.spellings.pop(row.name, ())),
                 is_on_roster=standing not in ("no", "erased"),
@@ -92,7 +92,7 @@ class OwnSheets:
 
     def _starts_by_season(self, batch: Batch) -> dict[str, list[SeasonStart]]:
         starts: dict[str, list[SeasonStart]] = {}
-        listed = {row.name for row in batch.listings}
+        listed = {row.name for row in batch.roster}
         for name, row in self.season_starts:
             if name not in listed:
                 batch.skipped.append(f"The season's start of {name.text}: not on the roster")

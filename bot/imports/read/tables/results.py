@@ -1,24 +1,29 @@
 """A table with a game in each row."""
 
+import json
 import re
 import sys
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import lru_cache, partial
+from typing import Any
+from zoneinfo import ZoneInfo
 
-from bot.club.dates import time_of_day
+from bot.club.dates import in_zone, time_of_day
 from bot.club.players.names import Name
 from bot.club.values import NAME_LENGTH, State
 from bot.errors import KibitzError
 from bot.games.links import ChesscomGame, LichessGame, find_links
-from bot.imports.batch import ABSENT, FORFEIT_WORDS, UNPLAYED, Batch, GameRow, why_unrated
+from bot.imports.batch import Batch, GameRow, Place, StoredPlace
 from bot.imports.read.dates import ROUND, WEEKDAY, Calendar, all_readings, date_in_a_title
 from bot.imports.read.sheets.remarks import SAYS_DRAWN, SAYS_UNRATED
-from bot.imports.read.tables.columns import Row, cell_at
+from bot.imports.read.tables.columns import Columns, Row, cell_at
 from bot.imports.read.tables.headings import folded
 from bot.imports.read.tables.scores import ScoreColumns, points, yes_or_no
-from bot.imports.read.tables.sides import side_reader
 from bot.imports.read.tables.tables import HAS_A_SCORE, FileTable, joined
+from bot.imports.read.unrated import ABSENT, FORFEIT_WORDS, UNPLAYED, Unrated, why_unrated
 from bot.text import counted, one_line
 
 _UNCOUNTED = set(State) - {State.COUNTED}
@@ -36,6 +41,9 @@ _CHESS = re.compile(
     r"|standard(chess)?|chess|normal|classic(al)?|rapid|blitz|bullet|fromposition"
     r"|.*(960|fisc?her+andom|freestyle|chess9lx).*|frc|fischer|wildfr"
 )
+_OPPONENT = re.compile("opp|gegner|adversaire|against|(?:who|your)")
+_NUMBER_LABEL = re.compile(rf"^(?:{ROUND}|r|game|#)\W*(?=\d)", re.IGNORECASE)
+_SENT_AT = ("timestamp", "zeitstempel", "horodateur", "completiontime")  # as forms head it
 
 
 def literal_name(text: str, user_id: str) -> Name:
@@ -92,16 +100,17 @@ def _rules_out(remark: str) -> bool:
     return bool(SAYS_UNRATED.search(remark) or _NOT_PLAYED.search(remark))
 
 
-def _read_name(text: str, user_id: str, is_export: bool) -> tuple[Name | None, str | None]:
+def _read_name(text: str, user_id: str, is_export: bool) -> tuple[Name | None, Unrated | None]:
     """The player, if any, and why a game against that name is not rated."""
     if is_export:
         name = literal_name(text, user_id)
         return (name if name.text or name.user_id else None), None
     name = Name.read(text, user_id)
-    return name or None, "a forfeit" if _NOBODY.fullmatch(name.text) else why_unrated("", name.text)
+    why = Unrated.FORFEIT if _NOBODY.fullmatch(name.text) else why_unrated("", name.text)
+    return name or None, why
 
 
-def read_results(batch: Batch, table: FileTable, calendar: Calendar) -> dict[str, int]:
+def read_results(batch: Batch, table: FileTable, calendar: Calendar) -> dict[StoredPlace, int]:
     """Returns when the games were played or sent in, in seconds and by place, where rows say."""
     results = _Results(batch, table, calendar)
     results.read()
@@ -118,7 +127,7 @@ class _Results:
         self._first, self._second = map(columns.reader, columns.players)
         self._first_id, self._second_id = columns.reader("white_id"), columns.reader("black_id")
         self._date, self._timestamp = columns.reader("date"), columns.reader("timestamp")
-        self._time, self.times = columns.reader("time"), dict[str, int]()
+        self._time, self.times = columns.reader("time"), dict[StoredPlace, int]()
         self._colour, self._colours_known = _colour_reader(table), columns.reader("colours_known")
         self._pool, self._link = columns.reader("pool"), columns.reader("link")
         self._state, self._variant = columns.reader("state"), columns.reader("variant")
@@ -131,8 +140,8 @@ class _Results:
         self._name = lru_cache(2**15)(partial(_read_name, is_export=columns.is_export))
         self._last_date = _date_above(table)
         self._inherited = self._stamped = self._black_winners = 0
-        self._unheeded: dict[str, str] = {}  # remarks, each with the first place that has it
-        self._side = side_reader(columns)
+        self._unheeded: dict[str, Place] = {}  # remarks, each with the first place that has it
+        self._side = _side_reader(columns)
 
     def read(self) -> None:
         batch, columns = self._batch, self._table.columns
@@ -168,7 +177,7 @@ class _Results:
         self._add_notes()
 
     def _add_notes(self) -> None:
-        notes, unit = self._batch.notes, self._table.unit.lower()
+        notes, unit = self._batch.notes, self._table.unit
         if self._inherited:
             notes.append(
                 f"The date above is used for {counted(self._inherited, unit)} without one."
@@ -185,7 +194,7 @@ class _Results:
             rows = counted(self._black_winners, unit)
             notes.append(f"0-1 beside a winner is taken as a win with Black, in {rows}.")
 
-    def _read_row(self, place: str, row: Row) -> None:
+    def _read_row(self, place: Place, row: Row) -> None:
         first, why_not_first = self._name(self._first(row), self._first_id(row))
         second, why_not_second = self._name(self._second(row), self._second_id(row))
         no_score = self._scores.why_none(row)
@@ -220,7 +229,7 @@ class _Results:
         self._inherited += not written and day is not None
         self._stamped += bool(written) and not self._date(row)
 
-    def _add_game(self, place: str, row: Row, first: Name, second: Name, day: int | None) -> None:
+    def _add_game(self, place: Place, row: Row, first: Name, second: Name, day: int | None) -> None:
         colour = self._colour(row)
         is_white = _IS_WHITE.get(colour.lower())
         if is_white is None and colour.strip("-–?"):
@@ -242,7 +251,7 @@ class _Results:
         if self._side:
             self._batch.sides.append(self._side(row, is_turned, self._scores.only_did_not_win(row)))
 
-    def _add_time(self, place: str, row: Row, day: int) -> None:
+    def _add_time(self, place: Place, row: Row, day: int) -> None:
         """A game may be sent in on a later day than its own, and never on an earlier one."""
         for text in (self._date(row), self._time(row), self._timestamp(row)):
             if text and (seconds := time_of_day(text)) is not None:
@@ -251,7 +260,7 @@ class _Results:
                 self.times[place] = 86_400 * late + seconds
                 return
 
-    def _with_remarks(self, place: str, row: Row, score: float) -> float:
+    def _with_remarks(self, place: Place, row: Row, score: float) -> float:
         """A table of winners and losers has nowhere else to say that a game was drawn."""
         for remark in filter(None, (cell_at(row, index) for index in self._remarks)):
             if not SAYS_DRAWN.match(remark):
@@ -277,7 +286,7 @@ class _Results:
                 return f"marked “{one_line(remark)}”"
         return why_not_chess(variant) if (variant := self._variant(row)) else None
 
-    def _misplaced_result(self, row: Row) -> str | None:
+    def _misplaced_result(self, row: Row) -> Unrated | None:
         """A row that is a cell short or long has a blank result, and yet is no fixture."""
         if stray := next(filter(HAS_A_SCORE.fullmatch, row), None):
             raise KibitzError(f"“{stray}” is not in the column of results. Is a cell missing?")
@@ -289,7 +298,7 @@ class _Results:
             return True
         return len(filled) == 2 and bool(_ROUND_ROW.match(filled[0]) and date_in_a_title(filled[1]))
 
-    def _read_heading(self, place: str, row: Row) -> None:
+    def _read_heading(self, place: Place, row: Row) -> None:
         text, written = joined(row), self._date(row)
         if HAS_A_SCORE.search(text):
             raise KibitzError(
@@ -299,3 +308,57 @@ class _Results:
         self._last_date = found or self._last_date
         why = "the date of the games below" if found else "not a game"
         self._batch.skipped.append(f"{place}, “{one_line(text)}”: {why}")
+
+
+def _side_reader(columns: Columns) -> Callable[[Row, bool, bool], str] | None:
+    """Gives a row's side, packed. None for a table whose rows are each a game."""
+    assert columns.players
+    has_a_player = columns.players[0] == "player"
+    is_a_form = any(folded(columns.header[i]) in _SENT_AT for i in columns.all("timestamp"))
+    if not (has_a_player or is_a_form):
+        return None
+    is_a_log = has_a_player and bool(
+        _OPPONENT.match(folded(columns.cell(columns.header, "opponent")))
+    )
+    game, round_ = (next(iter(columns.all(meaning)), None) for meaning in ("game", "round"))
+    columns.used.update(index for index in (game, round_) if index is not None)
+
+    @lru_cache(maxsize=1024)
+    def packed(*own: bool | str) -> str:
+        return json.dumps([has_a_player, is_a_log, is_a_form, *own])
+
+    def side(row: Row, is_turned: bool, only_did_not_win: bool) -> str:
+        numbers = (_number(cell_at(row, index)) for index in (game, round_))
+        return packed(is_turned, only_did_not_win, *numbers)
+
+    return side
+
+
+def _number(text: str) -> str:
+    """The same for R1, Round 1 and 1."""
+    return _NUMBER_LABEL.sub("", text)
+
+
+def with_local_times(table: FileTable, zone: str) -> FileTable:
+    dated, own = {*table.columns.all("date"), *table.columns.all("timestamp")}, ZoneInfo(zone)
+    texts = {row[index] for _, row in table.rows for index in dated if index < len(row)}
+    if not (local := {text: new for text in texts if (new := in_zone(text, own)) != text}):
+        return table
+    rows = [
+        (number, tuple(local.get(c, c) if index in dated else c for index, c in enumerate(row)))
+        for number, row in table.rows
+    ]
+    return replace(table, rows=rows)
+
+
+def in_time_order(entries: Sequence[GameRow], times: Mapping[StoredPlace, Any]) -> list[GameRow]:
+    """Forms and sites list the newest first. A game without a time keeps its position."""
+    ordered, days = list(entries), defaultdict[int | None, list[int]](list)
+    for index, game in enumerate(entries):
+        if game.place in times:
+            days[game.day].append(index)
+    for indexes in days.values():
+        games = sorted((entries[index] for index in indexes), key=lambda game: times[game.place])
+        for index, game in zip(indexes, games, strict=True):
+            ordered[index] = game
+    return ordered

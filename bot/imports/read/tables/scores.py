@@ -10,9 +10,9 @@ from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.games.game import WHITE_SCORES
 from bot.games.results import read_result
-from bot.imports.batch import why_unrated
 from bot.imports.read.tables.columns import Columns, Row
 from bot.imports.read.tables.headings import folded
+from bot.imports.read.unrated import Unrated, why_unrated
 from bot.text import one_line
 
 _OWN_SCORES = {
@@ -106,12 +106,12 @@ class ScoreColumns:
     def only_did_not_win(self, row: Row) -> bool:
         return self.asks_if_won and self._answer(row).lower() == "no"
 
-    def why_none(self, row: Row) -> str | None:
+    def why_none(self, row: Row) -> Unrated | str | None:
         """Why the row has no result to rate."""
         own, other = self._own(row), self._other(row)
         if written := own or other or self._winner(row):
-            is_a_forfeit = other and _why_no_score(f"{own}:{other}") == "a forfeit"
-            return "a forfeit" if is_a_forfeit else _why_no_score(written)
+            is_a_forfeit = other and _why_no_score(f"{own}:{other}") is Unrated.FORFEIT
+            return Unrated.FORFEIT if is_a_forfeit else _why_no_score(written)
         if self._winner_is_first or self._draw(row).lower() in _YES:
             return None
         return "no result, so not played yet"

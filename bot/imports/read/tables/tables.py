@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from bot.club.values import name_key
 from bot.games.results import SCORE
+from bot.imports.batch import Place, Unit
 from bot.imports.read.tables.cells import Rows
-from bot.imports.read.tables.columns import Columns, Row, cell_at
+from bot.imports.read.tables.columns import Columns, Row, TableKind, cell_at
 from bot.imports.read.tables.headings import read_heading
 from bot.text import one_line
 
@@ -29,24 +30,26 @@ _PARTNERS = {
 
 @dataclass
 class FileTable:
-    holds: str
+    holds: TableKind
     columns: Columns
     rows: Rows
     sheet: str = ""  # named only if the file has several
     above: Rows = field(default_factory=list)
-    unit: str = "Row"
+    unit: Unit = Unit.ROW
 
-    def place(self, number: int) -> str:
-        if not number:
-            return "A heading"  # of a web page
-        return f"{self.sheet}, row {number}" if self.sheet else f"{self.unit} {number}"
+    def place(self, number: int) -> Place:
+        return Place(self.unit, number, self.sheet)
 
-    def placed(self) -> Iterator[tuple[str, Row]]:
+    def title_place(self, number: int) -> str:
+        """A web page's headings have no number."""
+        return str(self.place(number)) if number else "A heading"
+
+    def placed(self) -> Iterator[tuple[Place, Row]]:
         return ((self.place(number), row) for number, row in self.rows)
 
     def titles(self) -> list[str]:
         return [
-            f"{self.place(number)}, “{one_line(joined(row))}”: above the header"
+            f"{self.title_place(number)}, “{one_line(joined(row))}”: above the header"
             for number, row in self.above
             if not row[0].startswith("sep=") and re.search(r"\w", joined(row))
         ]
@@ -104,7 +107,7 @@ def _divided(first: FileTable, rows: Rows) -> list[FileTable]:
     return [each for each in tables[:-1] if each.rows] + tables[-1:]
 
 
-def _holds(columns: Columns, before: FileTable) -> str | None:
+def _holds(columns: Columns, before: FileTable) -> TableKind | None:
     is_standings = before.holds == "results" and columns.is_standings
     return columns.holds or ("standings" if is_standings else None)
 
