@@ -22,7 +22,7 @@ from bot.imports.export.rows import exported_results, exported_roster, exported_
 from bot.imports.match.recorded import Recorded
 from bot.imports.preview import PreviewSection, PreviewText
 from bot.imports.read.files import check_import_size, is_workbook, read_file
-from bot.imports.read.rosters.pasted import read_pasted_roster
+from bot.imports.read.pasted import read_pasted_roster
 from bot.imports.read.sheets.sheet import read_box
 from bot.imports.recording import record, recorded_in
 from bot.runtime.processes import SHORT, Processes, Runner

@@ -16,7 +16,7 @@ from bot.imports.batch import Batch, GameRow, StoredPlace
 from bot.imports.read.crosstables.crosstable import ask_about_overlaps, read_crosstable, vega_rows
 from bot.imports.read.dates import Calendar, calendars, date_in_a_title
 from bot.imports.read.pgn import is_pgn, read_pgn
-from bot.imports.read.rosters.table import read_roster
+from bot.imports.read.rosters import read_roster
 from bot.imports.read.tables.cells import Rows, csv_rows, workbook_sheets
 from bot.imports.read.tables.name_cells import with_plain_names
 from bot.imports.read.tables.own_workbook import OwnSheets
