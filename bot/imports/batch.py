@@ -36,7 +36,7 @@ class Place(NamedTuple):
 
 # Earlier releases stored a place in words, by which their answers and menus still know it.
 StoredPlace = Place | str
-_unit = cache(Unit)
+_unit, _day = cache(Unit), cache(int)  # so that many rows share one
 
 
 def in_a_sentence(place: StoredPlace) -> str:
@@ -86,8 +86,8 @@ def games_from_json(
 ) -> list[GameRow]:
     """`name` may be a cache, so that many rows share one."""
     return [
-        GameRow(_place(place), name(*first), name(*second), *rest)
-        for place, first, second, *rest in rows
+        GameRow(_place(place), name(*first), name(*second), score, day and _day(day), *rest)
+        for place, first, second, score, day, *rest in rows
     ]
 
 

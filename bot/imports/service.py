@@ -21,9 +21,8 @@ from bot.imports.export.files import as_csv, as_workbook
 from bot.imports.export.rows import exported_results, exported_roster, exported_seasons
 from bot.imports.match.recorded import Recorded
 from bot.imports.preview import PreviewSection, PreviewText
-from bot.imports.read.files import check_import_size, is_workbook, read_file
-from bot.imports.read.pasted import read_pasted_roster
-from bot.imports.read.sheets.sheet import read_box
+from bot.imports.read.files import check_import_size, is_workbook, read_file, read_pasted_roster
+from bot.imports.read.sheets.sheet import read_sheet
 from bot.imports.recording import record, recorded_in
 from bot.runtime.processes import SHORT, Processes, Runner
 from bot.storage.drafts import DraftStore, GoneError
@@ -66,7 +65,7 @@ class Imports:
         settings = await self._ledger.settings(by.server)
         played_on = date.fromordinal(day) if day else None
         sheet = TypedSheet(day, settings.pool(pool), text)
-        read = partial(read_box, text, sheet.pool, settings.today, played_on, settings.date_order)
+        read = partial(read_sheet, text, sheet.pool, settings.today, played_on, settings.date_order)
         async with self._processes.admitting(by.id):
             return await self._begin(by, len(text), read, sheet, sheet.pool if pool else None)
 
@@ -214,13 +213,7 @@ class Imports:
     ) -> Previewed:
         recorded = await self._recorded(by)
         stored, summary = await self._runner(by)(
-            size + recorded.size,
-            draft.begun,
-            read,
-            by.server,
-            sheet,
-            roster_pool,
-            recorded,
+            size + recorded.size, draft.begun, read, by.server, sheet, roster_pool, recorded
         )
         return Previewed(await self._drafts.put_packed(by.id, stored), summary)
 

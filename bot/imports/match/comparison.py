@@ -7,7 +7,7 @@ results belong together is for `games.py` to say.
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -54,18 +54,19 @@ class Amendment(NamedTuple):
 
 @dataclass(frozen=True)
 class MatchedGames:
-    new: list[NewGame]
-    repeats: list[GameRow]  # of results in the ledger
-    changed_since: dict[StoredPlace, RecordedResult]  # where those have been edited
-    clashes: list[Clash]  # still to be answered
-    amendments: list[Amendment]
-    vouched: dict[int, dict[str, Any]]  # marks on members' reports
-    twice: list[tuple[GameRow, GameRow]]  # a row, and the one that it repeats
-    set_aside: list[NewGame]  # said to be such repeats, and stored as void so as not to ask again
-    on_both_sides: list[GameRow]
-    dropped: list[RecordedResult]  # only an earlier version of the file had these
-    found_as: dict[StoredPlace, int]  # the result that each of an event's rows is
-    in_the_ledger: int  # how many results
+    new: list[NewGame] = field(default_factory=list)
+    repeats: list[GameRow] = field(default_factory=list)  # of results in the ledger
+    changed_since: dict[StoredPlace, RecordedResult] = field(default_factory=dict)  # of those
+    clashes: list[Clash] = field(default_factory=list)  # still to be answered
+    amendments: list[Amendment] = field(default_factory=list)
+    vouched: dict[int, dict[str, Any]] = field(default_factory=dict)  # marks on members' reports
+    twice: list[tuple[GameRow, GameRow]] = field(default_factory=list)  # as in `Repeats`
+    # Said to be such repeats. Stored as void, they are not asked about again.
+    set_aside: list[NewGame] = field(default_factory=list)
+    on_both_sides: list[GameRow] = field(default_factory=list)
+    dropped: list[RecordedResult] = field(default_factory=list)  # an earlier version had these
+    found_as: dict[StoredPlace, int] = field(default_factory=dict)  # an event's rows' results
+    in_the_ledger: int = 0  # how many results
 
 
 class Comparison:
@@ -81,39 +82,28 @@ class Comparison:
         self.ruled_out: set[int] = set()  # of those that none of the open rows can be
         self.in_the_ledger = 0
         self._joined = people.joined
-        self._twice, self._maybe_twice = list(repeats.twice), dict(repeats.maybe_twice)
-        sources = _row_sources(self.batch, [*self.rows, *(row for row, _ in self._twice)])
+        self._maybe_twice = dict(repeats.maybe_twice)
+        sources = _row_sources(self.batch, [*self.rows, *(row for row, _ in repeats.twice)])
         self._sources, self._aliases = sources[: len(self.rows)], sources[len(self.rows) :]
         self._by_row = list(self._sources) if self.batch.links else self._sources
         self._repeats: set[int] = set()
         self._others: set[int] = set()  # rows that the organiser says are other games
-        self._changed_since: dict[StoredPlace, RecordedResult] = {}
-        self._clashes: list[Clash] = []
-        self._amendments: list[Amendment] = []
-        self._vouched: dict[int, dict[str, Any]] = {}
-        self._set_aside: list[NewGame] = []
-        self._found_as: dict[StoredPlace, int] = {}
         own = [i for i, row in enumerate(self.rows) if self.who(row.first) == self.who(row.second)]
-        self._on_both_sides = [self.rows[index] for index in own]
+        self._found = MatchedGames(
+            twice=[*repeats.twice], on_both_sides=[self.rows[i] for i in own]
+        )
         self.open.difference_update(own)
 
     def outcome(self, dropped: list[RecordedResult], count_repeats: bool) -> MatchedGames:
         self.open |= self._others
         if count_repeats:
             self._make_repeats_new()
-        return MatchedGames(
-            [NewGame(self.rows[index], self._sources[index]) for index in sorted(self.open)],
-            [self.rows[index] for index in sorted(self._repeats)],
-            self._changed_since,
-            self._clashes,
-            self._amendments,
-            self._vouched,
-            self._twice,
-            self._set_aside,
-            self._on_both_sides,
-            dropped,
-            self._found_as,
-            self.in_the_ledger,
+        return replace(
+            self._found,
+            new=[NewGame(self.rows[index], self._sources[index]) for index in sorted(self.open)],
+            repeats=[self.rows[index] for index in sorted(self._repeats)],
+            dropped=dropped,
+            in_the_ledger=self.in_the_ledger,
         )
 
     def game(self, index: int) -> GameKey:
@@ -145,7 +135,7 @@ class Comparison:
         """Rows that were recorded before, and games that were reported by their link."""
         indexes = {source: index for index, source in enumerate(self._sources)}
         # The ledger may know a game by the side that was left out this time.
-        for alias, (_, kept) in zip(self._aliases, self._twice, strict=True):
+        for alias, (_, kept) in zip(self._aliases, self._found.twice, strict=True):
             indexes[alias] = self._index_of.get(kept.place, -1)
         for index, row in enumerate(self.rows if self.batch.links else ()):
             if url := self.batch.links.get(row.place):
@@ -162,11 +152,11 @@ class Comparison:
             self.settle(index, result)
         elif result.state == State.VOID and (kept := self._maybe_twice.pop(row.place, None)):
             self._account_for(index, result)
-            self._twice.append((row, kept))
+            self._found.twice.append((row, kept))
         else:
             self.repeat(index, result)
             if self._has_changed(row, result):
-                self._changed_since[row.place] = result
+                self._found.changed_since[row.place] = result
 
     def _has_changed(self, row: GameRow, result: RecordedResult) -> bool:
         recorded = self.players_of(result)
@@ -190,17 +180,17 @@ class Comparison:
                 continue
             self.open.remove(index)
             if answer is None:
-                self._clashes.append(Clash(row, other))
+                self._found.clashes.append(Clash(row, other))
             else:
-                self._twice.append((row, other))
-                self._set_aside.append(NewGame(row, self._sources[index]))
+                self._found.twice.append((row, other))
+                self._found.set_aside.append(NewGame(row, self._sources[index]))
 
     def repeat(self, index: int, result: RecordedResult) -> None:
         self._account_for(index, result)
         self._repeats.add(index)
         # Once it is on a sheet too, its reporter can no longer take it back alone.
         if result.state == State.COUNTED and (result.source or "").startswith("event "):
-            self._vouched[result.id] = self._marks(index, result)
+            self._found.vouched[result.id] = self._marks(index, result)
 
     def settle(self, index: int, result: RecordedResult) -> None:
         self._account_for(index, result)
@@ -214,13 +204,13 @@ class Comparison:
         row = self.rows[index]
         self._account_for(index, result)
         if (answer := self.answers.on_repeat(row)) is None:
-            self._clashes.append(Clash(row, result))
+            self._found.clashes.append(Clash(row, result))
         elif answer == RepeatAnswer.ANOTHER:
             self._others.add(index)
         elif answer == RepeatAnswer.CORRECT:
             self._amend(index, result, row.day or self.batch.day)
         elif marks := self._marks(index, result):
-            self._amendments.append(Amendment(row, result, marks))
+            self._found.amendments.append(Amendment(row, result, marks))
         else:
             self._repeats.add(index)
 
@@ -228,7 +218,7 @@ class Comparison:
         self.open.discard(index)
         self.claimed.add(result.id)
         if self.batch.event:
-            self._found_as[self.rows[index].place] = result.id
+            self._found.found_as[self.rows[index].place] = result.id
 
     def _amend(self, index: int, result: RecordedResult, day: int) -> None:
         row, recorded = self.rows[index], self.players_of(result)
@@ -242,7 +232,7 @@ class Comparison:
             values |= {"first_id": players[0], "second_id": players[1], "second_score": None}
         if row.first_is_white:
             values["first_is_white"] = True
-        self._amendments.append(Amendment(row, result, values | self._marks(index, result)))
+        self._found.amendments.append(Amendment(row, result, values | self._marks(index, result)))
 
     def _marks(self, index: int, result: RecordedResult) -> dict[str, Any]:
         """What makes the next import of this row a repeat. A link is the better mark."""
@@ -262,7 +252,8 @@ class Comparison:
             taken.add(source)
             self._sources[index], last_number[stem] = source, number
         self.open |= self._repeats
-        self._repeats, self._vouched = set(), {}
+        self._repeats.clear()
+        self._found.vouched.clear()
 
     @cached_property
     def _index_of(self) -> dict[StoredPlace, int]:
@@ -275,14 +266,14 @@ class Comparison:
 
 def _row_sources(batch: Batch, rows: Iterable[GameRow]) -> list[str]:
     """Stored results are recognised by these, even once edited, so they cannot change."""
-    key_of, seen, sources = cache(identity), Counter[int](), []
+    key_of, seen, sources = cache(identity), Counter[str](), []
     for row in rows:
         keys = key_of(row.first), key_of(row.second)
         text = repr((row.day or batch.origin or batch.day, row.pool or batch.pool, keys, row.score))
         text += batch.event.salt if batch.event else ""
         digest = hashlib.sha256(text.encode()).hexdigest()[:20]
-        seen[key := int(digest, 16)] += 1
-        sources.append(f"row {digest} {seen[key]}")
+        seen[first := f"row {digest} 1"] += 1
+        sources.append(first if seen[first] == 1 else f"row {digest} {seen[first]}")
     return sources
 
 

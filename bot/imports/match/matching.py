@@ -71,7 +71,8 @@ def match(
     batch, of_joined = repeats.batch, _results_of_joined(people, recorded)
     doubled = _doubles(people, recorded, of_joined)
     games = match_games(repeats, recorded, people, doubled, answers, count_repeats)
-    unread = [*batch.unread, *people.unread, *repeats.unread, *_on_both_sides(games, people)]
+    unread = [*batch.unread, *people.unread, *repeats.unread]
+    unread += [f"{r.place}: {people.shown(r.first)} is on both sides." for r in games.on_both_sides]
     if unread or left_out:  # which may be the games that seem to have been dropped
         games = replace(games, dropped=[])
     boards = BoardEffects()
@@ -174,11 +175,6 @@ def _names_in_use(
     )
     playing = (name for row in rows for name in (row.first, row.second))
     return chain(playing, batch.entrants, (row.name for row in roster.rows))
-
-
-def _on_both_sides(games: MatchedGames, people: WhoIsWho) -> Iterator[str]:
-    for row in games.on_both_sides:
-        yield f"{row.place}: {people.shown(row.first)} is on both sides."
 
 
 def _over_the_limits(recorded: Recorded, people: WhoIsWho, games: MatchedGames) -> Iterator[str]:

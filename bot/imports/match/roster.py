@@ -37,17 +37,11 @@ class RatingsQuestion(NamedTuple):
 
 class RosterChanges(NamedTuple):
     rows: list[RosterRow]  # those that change something
-    rated: list[Name]  # whose starting rating changes
-    offered: list[RosterRow]  # a crosstable's ratings of new players, which are not taken
-    question: RatingsQuestion
-    notes: Sequence[str]
-    problems: list[str]
-
-
-class _PlacedRatings(NamedTuple):
-    rows: list[RosterRow]  # as the answer leaves them
     question: RatingsQuestion = RatingsQuestion()
     notes: Sequence[str] = ()
+    rated: Sequence[Name] = ()  # whose starting rating changes
+    offered: Sequence[RosterRow] = ()  # a crosstable's ratings of new players, which are not taken
+    problems: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -61,7 +55,7 @@ class RosterMatcher:
     def match(self, answers: Answers) -> RosterChanges:
         batch, people, default = self.batch, self.people, self.recorded.settings.start_rating
         place = self._rated_beside_games if batch.roster else self._rated_after_their_history
-        (rows, question, notes), offered = place(answers.ratings), self._offered()
+        (rows, question, notes, *_), offered = place(answers.ratings), self._offered()
         if answers.takes_side_ratings or (batch.event and batch.event.rates_newcomers):
             rows, offered = rows + offered, []
         in_use = {name_key(player.name) for player in self.recorded.people} if rows else set()
@@ -84,14 +78,14 @@ class RosterMatcher:
                 changing.append(row)
                 if row.rating is not None and not changed.keys().isdisjoint(_RATED):
                     rated.append(row.name)
-        return RosterChanges(changing, rated, offered, question, notes, problems)
+        return RosterChanges(changing, question, notes, rated, offered, problems)
 
-    def _rated_beside_games(self, answer: str | None) -> _PlacedRatings:
+    def _rated_beside_games(self, answer: str | None) -> RosterChanges:
         batch = self.batch
         rows = [row._replace(pool=row.pool or batch.roster_pool) for row in batch.roster]
         rated = [row for row in rows if row.rating is not None and not row.is_start]
         if not any(map(self._is_news, rated)):
-            return _PlacedRatings(rows)
+            return RosterChanges(rows)
         played = Counter((who, result.pool) for who, result in self._sides_in_the_ledger())
         played.update((who, pool) for who, pool, _, _ in self._sides_in_the_batch())
 
@@ -101,10 +95,10 @@ class RosterMatcher:
 
         asked = list(filter(games, rated))
         if answer == RatingsAre.BEFORE or not any(map(self._is_news, asked)):
-            return _PlacedRatings(rows)
+            return RosterChanges(rows)
         if answer is None:
             names = [self.people.shown(row.name) for row in asked]
-            return _PlacedRatings(rows, RatingsQuestion(names, is_required=True))
+            return RosterChanges(rows, RatingsQuestion(names, is_required=True))
 
         def placed(row: RosterRow) -> RosterRow:
             if not (included := games(row)):
@@ -114,14 +108,14 @@ class RosterMatcher:
             earlier = None if row.games is None else max(0, row.games - included)
             return row._replace(pool=row.pool or batch.pool, games=earlier, games_included=included)
 
-        return _PlacedRatings(list(map(placed, rows)), notes=[_what_was_chosen(answer, len(asked))])
+        return RosterChanges(list(map(placed, rows)), notes=[_what_was_chosen(answer, len(asked))])
 
     def _is_news(self, row: RosterRow) -> bool:
         player = self.people.player(row.name)
         start = player.start(row.pool or self.batch.pool, self.recorded.settings.start_rating)
         return not player.is_listed or row.rating != start.rating
 
-    def _rated_after_their_history(self, answer: str | None) -> _PlacedRatings:
+    def _rated_after_their_history(self, answer: str | None) -> RosterChanges:
         """A roster came first. Games before its players' first rated ones may be behind it."""
         batch, pool, settings = self.batch, self.batch.pool, self.recorded.settings
         starts = {
@@ -131,7 +125,7 @@ class RosterMatcher:
         }
         old = (settings.today - _HISTORY).toordinal()
         if not starts or not any((row.day or batch.day) < old for row, _ in self.new_games):
-            return _PlacedRatings([])
+            return RosterChanges([])
         included, first_rated, club_began = Counter[Who](), dict[Who, int](), _NEVER
         for who, result in self._sides_in_the_ledger():
             club_began = min(club_began, result.day)
@@ -152,12 +146,12 @@ class RosterMatcher:
                     concerned[int(who)] = name
         if answer != RatingsAre.AFTER or not concerned:
             names = list(map(self.people.shown, concerned.values()))
-            return _PlacedRatings([], RatingsQuestion(names))
+            return RosterChanges([], RatingsQuestion(names))
         rows = [
             RosterRow(name, starts[who].rating, None, pool, True, included[who], is_on_roster=False)
             for who, name in concerned.items()
         ]
-        return _PlacedRatings(rows, notes=[_what_was_chosen(answer, len(rows))])
+        return RosterChanges(rows, notes=[_what_was_chosen(answer, len(rows))])
 
     def _sides_in_the_ledger(self) -> Iterator[tuple[Who, RecordedResult]]:
         """Each player of each game that counts, as the batch leaves it."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 from bot.club.dates import (
     AmbiguousDateError,
@@ -84,6 +85,13 @@ def all_readings(text: str, today: date) -> dict[Order, date]:
     return readings(text) or latest_readings(text, today)
 
 
+class DateRules(NamedTuple):
+    today: date
+    order: Order | None  # as the organiser gave it for this file
+    usual_order: Order | None  # the server's
+    zone: str
+
+
 class Calendar:
     """Reads one table's dates, all in one order."""
 
@@ -112,13 +120,10 @@ class Calendar:
 
 
 def calendars(
-    batch: Batch,
-    tables: Sequence[Collection[str]],
-    today: date,
-    order: Order | None,
-    usual_order: Order | None,
+    batch: Batch, tables: Sequence[Collection[str]], rules: DateRules
 ) -> Iterator[Calendar]:
     """One for each table's dates. A table's own evidence counts before the rest of the file's."""
+    today, order, usual_order, _ = rules
 
     def possible(texts: Iterator[str]) -> set[Order]:
         return set(Order).intersection(*filter(None, (all_readings(t, today) for t in texts)))

@@ -1,6 +1,8 @@
-"""A history of results, or a roster, from CSV, XLSX, PGN or a saved web page."""
+"""Results or a roster from a file of any kind: CSV, XLSX, PGN, a saved web page or a paste."""
 
+import csv
 import hashlib
+import io
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -10,15 +12,16 @@ from datetime import date
 import puremagic
 
 from bot.club.dates import Order, spelt_out
-from bot.club.settings import LISTS, PORTABLE
+from bot.club.settings import LISTS, MAIN_POOL, PORTABLE
 from bot.errors import KibitzError, remarking
 from bot.imports.batch import Batch, GameRow, StoredPlace
 from bot.imports.read.crosstables.crosstable import ask_about_overlaps, read_crosstable, vega_rows
-from bot.imports.read.dates import Calendar, calendars, date_in_a_title
+from bot.imports.read.dates import Calendar, DateRules, calendars, date_in_a_title
 from bot.imports.read.pgn import is_pgn, read_pgn
 from bot.imports.read.rosters import read_roster
+from bot.imports.read.sheets.sheet import BOX
 from bot.imports.read.tables.cells import Rows, csv_rows, workbook_sheets
-from bot.imports.read.tables.name_cells import with_plain_names
+from bot.imports.read.tables.columns import Columns
 from bot.imports.read.tables.own_workbook import OwnSheets
 from bot.imports.read.tables.results import (
     date_texts,
@@ -26,9 +29,16 @@ from bot.imports.read.tables.results import (
     read_results,
     with_local_times,
 )
-from bot.imports.read.tables.tables import FileTable, is_header, joined, tables_in, why_no_table
+from bot.imports.read.tables.tables import (
+    FileTable,
+    is_header,
+    joined,
+    tables_in,
+    why_no_table,
+    with_plain_names,
+)
 from bot.imports.read.tables.web_pages import page_tables
-from bot.text import counted, decode_file, one_line
+from bot.text import counted, decode_file, normalise, one_line
 
 _MOST_BYTES = 20_000_000
 _A_GROUP = re.compile("section|group|categ|team", re.IGNORECASE)
@@ -51,6 +61,10 @@ _OF_NO_USE = {
 }
 _PAGE = re.compile(r"\s*(?=<)(?s:.*?)<(?:html|body|table|svg|\?xml)\b", re.IGNORECASE)
 _PACKED_PAGE = re.compile(r"^Content-Type: multipart/", re.MULTILINE)
+_NUMBERING = re.compile(r"^(?:[-*•]|\d{1,3}[.)]?)\s+(?=\D)")
+_RATING_AT_THE_END = re.compile(
+    r"[\s,;:(–-]+(\d{3,4}(?:[a-z?*]|[p/]\d{1,2})?|unr|unrated|ug)\)?$", re.I
+)
 
 
 class TournamentReportError(KibitzError):
@@ -78,10 +92,11 @@ def read_file(
 ) -> Batch:
     """Dates are read in `order`, or else as the file shows, or else in the server's usual order."""
     check_import_size(len(data))
+    batch = Batch((undated or today).toordinal(), pool)
+    rules = DateRules(today, order, usual_order, zone)
     if is_workbook(data):
         own = OwnSheets()
-        tables = _FoundTables(own.take_from(workbook_sheets(data)))
-        batch = _read_tables(tables, pool, today, order, undated, usual_order, zone)
+        _read_tables(batch, _FoundTables(own.take_from(workbook_sheets(data))), rules, undated)
         own.add_to(batch)
         return batch
     _refuse_other_kinds(data)
@@ -95,8 +110,7 @@ def read_file(
             )
         page = _in_page(text) if _PAGE.match(text) else None
         if not (page and page.tables) and is_pgn(text):
-            batch = Batch((undated or today).toordinal(), pool)
-            read_pgn(batch, text, today, order, usual_order, zone)
+            read_pgn(batch, text, rules)
             _note_undated(batch, undated)
         else:
             if page and not page.sheets:
@@ -105,8 +119,30 @@ def read_file(
                     "page that shows the results, or send them as CSV, XLSX or PGN."
                 )
             tables = page or _FoundTables({"": vega_rows(text) or csv_rows(text, is_header)})
-            batch = _read_tables(tables, pool, today, order, undated, usual_order, zone)
+            _read_tables(batch, tables, rules, undated)
     batch.notes[:0] = remarks
+    return batch
+
+
+def read_pasted_roster(text: str, today: date) -> Batch:
+    """From a form. With no header, each line is a name, perhaps with a rating after it."""
+    lines = [line.strip()[:200] for line in normalise(text).split("\n")]
+    first = next(filter(None, lines), "")
+    if not any(Columns(first.split(separator)).holds for separator in ",;\t"):
+        writer = csv.writer(table := io.StringIO())
+        writer.writerow(("Name", "Rating"))
+        for line in (_NUMBERING.sub("", line) for line in lines):
+            rated = _RATING_AT_THE_END.search(line)
+            writer.writerow((line[: rated.start()], rated[1]) if rated else (line, ""))
+        text = table.getvalue()
+    batch = read_file(text.encode(), MAIN_POOL, today, encoding="utf-8")
+    batch.problems += [
+        f"“{row.name.text}” has a number in it. Give just a name and a rating, or add a header."
+        for row in batch.roster
+        if re.search(r"(?<!\w)\d{3,}(?!\w)|\t", row.name.text)
+    ]
+    if len("\n".join(lines)) >= BOX - 2:
+        batch.problems.append(f"The box holds {BOX:,} characters, and is full. Use /club import.")
     return batch
 
 
@@ -131,34 +167,24 @@ def _in_page(text: str) -> _FoundTables:
     return _FoundTables({name: table.rows for name, table in tables.items()}, titles)
 
 
-def _read_tables(
-    found: _FoundTables,
-    pool: str,
-    today: date,
-    order: Order | None,
-    undated: date | None,
-    usual_order: Order | None,
-    zone: str,
-) -> Batch:
+def _read_tables(batch: Batch, found: _FoundTables, rules: DateRules, undated: date | None) -> None:
     if not found.tables:
         raise KibitzError(why_no_table(found.sheets.values()))
-    found.tables = [with_local_times(table, zone) for table in found.tables]
-    batch = Batch((undated or today).toordinal(), pool, skipped=found.skipped)
-    dates = [date_texts(table, today) for table in found.tables]
+    found.tables = [with_local_times(table, rules.zone) for table in found.tables]
+    batch.skipped += found.skipped
+    dates = [date_texts(table, rules.today) for table in found.tables]
     times, crosstables = dict[StoredPlace, int](), list[range]()
-    for table, calendar in zip(
-        found.tables, calendars(batch, dates, today, order, usual_order), strict=True
-    ):
+    for table, calendar in zip(found.tables, calendars(batch, dates, rules), strict=True):
         before = len(batch.entries)
         times |= _read_table(batch, table, calendar, undated)
         if table.holds == "crosstable":
             crosstables.append(range(before, len(batch.entries)))
     ask_about_overlaps(batch, crosstables)
     _note_undated(batch, undated)
-    if (entries := in_time_order(batch.entries, times)) == batch.entries:
-        return batch
-    batch.notes.append("Each day's games are rated in order of their times, not of the rows.")
-    return batch.with_entries(entries)
+    if (games := in_time_order(batch.entries, times)) != batch.entries:
+        batch.notes.append("Each day's games are rated in order of their times, not of the rows.")
+        ordered = batch.with_entries(games)
+        batch.entries, batch.sides = ordered.entries, ordered.sides
 
 
 def _read_table(

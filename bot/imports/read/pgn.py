@@ -1,15 +1,14 @@
 """The results in a PGN file."""
 
 import re
-from datetime import date
 
-from bot.club.dates import Order, local_day
+from bot.club.dates import local_day
 from bot.club.players.names import Name
 from bot.games.links import USERNAME
 from bot.games.pgn import GameText, tagged_games
 from bot.games.results import read_result
 from bot.imports.batch import Batch, StoredPlace, Unit
-from bot.imports.read.dates import calendars
+from bot.imports.read.dates import DateRules, calendars
 from bot.imports.read.tables.cells import header_separator
 from bot.imports.read.tables.columns import Columns
 from bot.imports.read.tables.results import (
@@ -41,9 +40,7 @@ def is_pgn(text: str) -> bool:
     return tag is not None and header_separator(text[: tag.start()], is_header) is None
 
 
-def read_pgn(
-    batch: Batch, text: str, today: date, order: Order | None, usual_order: Order | None, zone: str
-) -> None:
+def read_pgn(batch: Batch, text: str, rules: DateRules) -> None:
     table = FileTable("results", Columns(_HEADER), [], unit=Unit.GAME)
     times, moveless, part_dated = dict[StoredPlace, _When](), set[StoredPlace](), set[StoredPlace]()
     for number, game in enumerate(tagged_games(text), 1):
@@ -58,7 +55,7 @@ def read_pgn(
         link = _link(game)
         # A study's UTCDate is that of its writing.
         is_online = link or _SITE.fullmatch(game.tag("Site").lower())
-        local = is_online and local_day(game.tag("UTCDate"), game.tag("UTCTime"), zone)
+        local = is_online and local_day(game.tag("UTCDate"), game.tag("UTCTime"), rules.zone)
         written = str(local or game.tag("Date") or game.tag("UTCDate"))
         # PGN writes an unknown month or day as ??, and the year alone still orders the games.
         day = written.replace("??", "01")
@@ -72,7 +69,7 @@ def read_pgn(
             moveless.add(place)
         if "??" in written:
             part_dated.add(place)
-    [calendar] = calendars(batch, [date_texts(table, today)], today, order, usual_order)
+    [calendar] = calendars(batch, [date_texts(table, rules.today)], rules)
     read_results(batch, table, calendar)
     dated = {e.place: times[e.place] for e in batch.entries if e.day and e.place in times}
     batch.entries = in_time_order(batch.entries, dated)

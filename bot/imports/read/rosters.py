@@ -12,8 +12,7 @@ from bot.errors import KibitzError
 from bot.games.links import USERNAME
 from bot.imports.batch import Batch, Place, RosterRow
 from bot.imports.read.dates import date_in
-from bot.imports.read.tables.columns import Row, cell_at
-from bot.imports.read.tables.headings import folded
+from bot.imports.read.tables.columns import Row, cell_at, folded
 from bot.imports.read.tables.results import literal_name
 from bot.imports.read.tables.scores import yes_or_no
 from bot.imports.read.tables.tables import FileTable, joined

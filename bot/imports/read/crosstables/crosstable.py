@@ -23,8 +23,7 @@ from bot.imports.read.crosstables.cells import (
 from bot.imports.read.crosstables.grid import is_a_grid, read_grid
 from bot.imports.read.rosters import read_rating
 from bot.imports.read.tables.cells import LONGEST_CELL, MOST_COLUMNS, Collector, Rows, lines_of
-from bot.imports.read.tables.columns import Columns, cell_at
-from bot.imports.read.tables.headings import folded
+from bot.imports.read.tables.columns import Columns, cell_at, folded
 from bot.imports.read.tables.tables import FileTable, joined
 from bot.imports.read.unrated import why_unrated
 from bot.text import one_line

@@ -73,26 +73,15 @@ def read_sheet(
     usual_order: Order | None = None,
 ) -> Batch:
     """Without `played_on`, a date in a title line holds for the games below it."""
-    sheet = _SheetReader(
-        Batch((played_on or today).toordinal(), pool), today, played_on, usual_order
-    )
+    batch = Batch((played_on or today).toordinal(), pool, is_undated=played_on is None)
+    sheet = _SheetReader(batch, today, played_on, usual_order)
     for number, written in enumerate(normalise(text).split("\n"), 1):
         if re.search(r"\w", written):
             sheet.read(Place(Unit.LINE, number), written.strip())
     sheet.drop_title_date()
-    sheet.batch.is_undated = played_on is None
-    return sheet.batch
-
-
-def read_box(
-    text: str, pool: str, today: date, played_on: date | None, usual_order: Order | None
-) -> Batch:
-    """A sheet from Discord's form, which cuts a long paste off without a word."""
-    batch = read_sheet(text, pool, today, played_on, usual_order)
-    if len(text) >= BOX - 2:
-        batch.problems.append(
-            f"The box holds {BOX:,} characters, and is full. Enter it in two parts."
-        )
+    if len(text) >= BOX - 2:  # Discord's form cuts a long paste off without a word
+        full = f"The box holds {BOX:,} characters, and is full. Enter it in two parts."
+        batch.problems.append(full)
     return batch
 
 
@@ -100,7 +89,7 @@ class _SheetReader:
     def __init__(
         self, batch: Batch, today: date, played_on: date | None, order: Order | None
     ) -> None:
-        self.batch, self._today, self._played_on, self._order = batch, today, played_on, order
+        self._batch, self._today, self._played_on, self._order = batch, today, played_on, order
         self._day: int | None = None
         # Read only once a game needs it: the last line may well give next week's date.
         self._title_date: tuple[str, str] | None = None
@@ -116,11 +105,11 @@ class _SheetReader:
             if isinstance(error, AmbiguousDateError) or _may_be_a_title(written):
                 self._add_problem(quoted, error)
             else:
-                self.batch.unread.append(f"{quoted}: {error}")
+                self._batch.unread.append(f"{quoted}: {error}")
 
     def _add_problem(self, quoted: str, error: KibitzError) -> None:
-        self.batch.problems.append(f"{quoted}: {error}")
-        self.batch.needs_date_order |= isinstance(error, AmbiguousDateError)
+        self._batch.problems.append(f"{quoted}: {error}")
+        self._batch.needs_date_order |= isinstance(error, AmbiguousDateError)
 
     def _read(self, place: Place, quoted: str, written: str) -> None:
         if len(written) > _LONGEST_LINE and _SCORE.search(written):
@@ -130,14 +119,14 @@ class _SheetReader:
         line = remarks.bare(whole)
         unrated = next((why for why, sign in _UNRATED.items() if sign.search(whole)), None)
         if unrated and not (unrated is Unrated.BYE and _is_played_despite_a_bye(line)):
-            self.batch.skipped.append(f"{quoted}: {unrated}")
+            self._batch.skipped.append(f"{quoted}: {unrated}")
             if unrated is Unrated.FORFEIT:
-                self.batch.forfeits.append(_read_forfeit(place, whole))
+                self._batch.forfeits.append(_read_forfeit(place, whole))
         elif tallies := _tallies_below(line):
             self._tallies = tallies
-            self.batch.skipped.append(f"{quoted}: {tallies}")
+            self._batch.skipped.append(f"{quoted}: {tallies}")
         elif self._tallies and _is_a_tally(whole):
-            self.batch.skipped.append(f"{quoted}: {self._tallies}")
+            self._batch.skipped.append(f"{quoted}: {self._tallies}")
         elif played := read_line(line, remarks):
             self._tallies = None
             self._add_games(place, quoted, played, remarks)
@@ -153,28 +142,28 @@ class _SheetReader:
         if not written and (vague := _SOME_EARLIER_DAY.match(line)):
             written = vague[0]  # which will be asked for, if a game follows
         what = "text with a date" if written else "text, not a game"
-        self.batch.skipped.append(f"{quoted}: {what}")
-        self.batch.prose[place] = line
+        self._batch.skipped.append(f"{quoted}: {what}")
+        self._batch.prose[place] = line
         self._tallies = None
         if not _ONLY_A_ROUND.fullmatch(line):
             self._under_unrated_heading = heads_unrated_games(line)
         if not written:
             if numbers := like_a_date(line):
-                self.batch.ignored.append(f"{place}: “{numbers}”, which is not taken for a date")
+                self._batch.ignored.append(f"{place}: “{numbers}”, which is not taken for a date")
             return
         if self._played_on or _LOOKS_AHEAD.search(line):
-            self.batch.ignored.append(f"{quoted}: its date")
+            self._batch.ignored.append(f"{quoted}: its date")
         else:
             self.drop_title_date()
             self._title_date = quoted, written
 
     def drop_title_date(self) -> None:
         if self._title_date:
-            self.batch.ignored.append(f"{self._title_date[0]}: its date, as no game is below it")
+            self._batch.ignored.append(f"{self._title_date[0]}: its date, as no game is below it")
             self._title_date = None
 
     def _add_games(self, place: Place, quoted: str, played: WrittenGame, remarks: Remarks) -> None:
-        batch = self.batch
+        batch = self._batch
         if remarks.is_unrated or self._under_unrated_heading:
             why = (
                 "marked as not rated" if remarks.is_unrated else "under a heading of unrated games"
@@ -211,7 +200,7 @@ class _SheetReader:
             note += f", read {self._order} as this server is set to"
         if not readings(written) and re.search(r"\d", written):
             note += ", which gives no year"
-        self.batch.notes.append(f"{note}.")
+        self._batch.notes.append(f"{note}.")
         return day.toordinal()
 
 

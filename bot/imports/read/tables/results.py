@@ -19,8 +19,7 @@ from bot.games.links import ChesscomGame, LichessGame, find_links
 from bot.imports.batch import Batch, GameRow, Place, StoredPlace
 from bot.imports.read.dates import ROUND, WEEKDAY, Calendar, all_readings, date_in_a_title
 from bot.imports.read.sheets.remarks import SAYS_DRAWN, SAYS_UNRATED
-from bot.imports.read.tables.columns import Columns, Row, cell_at
-from bot.imports.read.tables.headings import folded
+from bot.imports.read.tables.columns import Columns, Row, cell_at, folded
 from bot.imports.read.tables.scores import ScoreColumns, points, yes_or_no
 from bot.imports.read.tables.tables import HAS_A_SCORE, FileTable, joined
 from bot.imports.read.unrated import ABSENT, FORFEIT_WORDS, UNPLAYED, Unrated, why_unrated

@@ -10,8 +10,7 @@ from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.games.game import WHITE_SCORES
 from bot.games.results import read_result
-from bot.imports.read.tables.columns import Columns, Row
-from bot.imports.read.tables.headings import folded
+from bot.imports.read.tables.columns import Columns, Row, folded
 from bot.imports.read.unrated import Unrated, why_unrated
 from bot.text import one_line
 

@@ -1,15 +1,14 @@
-"""The tables in a sheet's rows: where each begins, and why there is none."""
+"""The tables in a sheet's rows: where each begins, its players' names, or why there is none."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from bot.club.values import name_key
-from bot.games.results import SCORE
+from bot.games.results import DASHES, SCORE
 from bot.imports.batch import Place, Unit
 from bot.imports.read.tables.cells import Rows
-from bot.imports.read.tables.columns import Columns, Row, TableKind, cell_at
-from bot.imports.read.tables.headings import read_heading
+from bot.imports.read.tables.columns import Columns, Row, TableKind, cell_at, read_heading
 from bot.text import one_line
 
 _HEADER_ROWS, _MOST_NAMED, _MOST_TITLES = 30, 12, 3
@@ -26,6 +25,19 @@ _PARTNERS = {
     "loser": "Winner",
     "player": "Opponent",
 }
+_TITLE = r"(?:[WA]?[GIFCN]M)"
+_NAME, _NUMBER = r"(?P<name>[^\W\d].*?)", r"(?P<number>\d{1,4})"
+_VEGAS = re.compile(rf"{_NAME} {_NUMBER} (?:[{DASHES}]|{_TITLE}) (?P<rating>\d{{1,4}})")
+_SHAPES = (
+    re.compile(rf"{_NUMBER}[.)]? (?:{_TITLE} )?{_NAME}(?: \((?P<rating>\d{{3,4}}\w?)\))?"),
+    re.compile(rf"(?:{_TITLE} )?{_NAME} ?[(\[](?P<rating>\d{{3,4}}[\w?*]?|0|[Uu]nr\w*\.?)[)\]]"),
+    # After two words only, which leaves Guest 101 whole.
+    re.compile(r"(?P<name>[^\W\d][^\d ,]*[ ,]+[^\W\d]\D*?),? (?P<rating>[12]\d{3}|[1-9]\d\d)"),
+)
+# Before a surname and its comma, a title is nobody's initials. Vega's (W) is for withdrawn.
+_MARKED = re.compile(rf"(?:{_TITLE} )?(?P<name>[^,]+,.+?)(?: ?\(W\))?")
+_SPLIT_HEADINGS = {"number": "Number (in the name)", "rating": "Rating (in the name)"}
+_LONGEST_NAME = 100
 
 
 @dataclass
@@ -218,3 +230,57 @@ def _lack(columns: Columns) -> str | None:
     if columns.has_any("start", "rating"):
         return f"no Name column. {_NEEDED}"
     return None
+
+
+def with_plain_names(table: FileTable) -> FileTable:
+    """A start number or a rating that most names have beside them gets a column of its own."""
+    columns = table.columns
+    sides = [side for side in columns.players or ("player",) if side in columns]
+    at = sorted((columns.all(side)[0] for side in sides), reverse=True)
+    if columns.is_export or not at:
+        return table
+
+    def is_data(row: Row) -> bool:
+        """A single cell, such as “1. Runde”, is a heading, except in a list of names."""
+        return table.holds == "roster" or len(row) - row.count("") > 1
+
+    texts = {cell_at(row, index) for _, row in table.rows if is_data(row) for index in at}
+    parts = _taken_apart([text for text in texts if 0 < len(text) <= _LONGEST_NAME])
+    if not parts:
+        return table
+    kinds = [kind for kind in _SPLIT_HEADINGS if any(own.get(kind) for own in parts.values())]
+
+    def split(row: Row, otherwise: Sequence[str]) -> tuple[str, ...]:
+        cells = list(row)
+        for index in (index for index in at if index < len(row)):
+            if own := is_data(row) and parts.get(row[index]):
+                cells[index : index + 1] = [own.get(kind, "") for kind in ("name", *kinds)]
+            else:
+                cells[index + 1 : index + 1] = otherwise
+        return tuple(cells)
+
+    header = split(columns.header, [_SPLIT_HEADINGS[kind] for kind in kinds])
+    rows = [(number, split(row, [""] * len(kinds))) for number, row in table.rows]
+    return replace(table, columns=Columns(header), rows=rows)
+
+
+def _taken_apart(texts: Collection[str]) -> dict[str, dict[str, str]]:
+    """The parts of each text that is more than a name."""
+    shaped = (_in_shape(texts, shape) for shape in _SHAPES)
+    parts = _in_shape(texts, _VEGAS) or next((p for p in shaped if _is_usual(p, len(texts))), {})
+    for text in texts:
+        own = parts.get(text, {"name": text})
+        if (marked := _MARKED.fullmatch(own["name"])) and marked["name"] != own["name"]:
+            parts[text] = own | marked.groupdict()
+    return parts
+
+
+def _in_shape(texts: Collection[str], shape: re.Pattern[str]) -> dict[str, dict[str, str]]:
+    found = ((text, shape.fullmatch(" ".join(text.split()))) for text in texts)
+    return {text: each.groupdict("") for text, each in found if each}
+
+
+def _is_usual(parts: dict[str, dict[str, str]], names: int) -> bool:
+    """Where few names have a number, or all are one name, it is what tells players apart."""
+    are_namesakes = len(parts) > 1 and len({own["name"] for own in parts.values()}) == 1
+    return 2 * len(parts) > names and not are_namesakes
