@@ -18,7 +18,7 @@ from bot.runtime.processes import Processes
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import entrants, now, tournaments
 from bot.tournaments import pairing_by_hand
-from bot.tournaments.event import Board, Entrant, Event
+from bot.tournaments.event import Board, BoardDraft, Entrant, Event
 from bot.tournaments.pairing_rules import Breach, breaches
 from bot.tournaments.points import Mark
 from bot.tournaments.standings import EventTable
@@ -80,7 +80,7 @@ class _RoundDraft:
     server: int
     number: int
     checksum: Annotated[str, Field(alias="basis")]
-    boards: list[tuple[int, int | None, str | None, int]]  # White, Black, marks and number
+    boards: list[BoardDraft]
     day: int | None
     is_by_hand: bool
 
@@ -181,7 +181,7 @@ class Director:
             by.server,
             event.next_round,
             _checksum(event),
-            [(b.white, b.black, b.marks, b.number) for b in boards],
+            [board.draft for board in boards],
             day.toordinal() if day else None,
             is_by_hand,
         )

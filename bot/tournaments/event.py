@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MOST_PLAYERS, MOST_ROUNDS = 500, 50
 NAME_LENGTH = 60
+BoardDraft = tuple[int, int | None, str | None, int]  # as a preview stores it
 
 
 def rating_pool(pool: str) -> str:
@@ -77,6 +78,10 @@ class Board:
     @property
     def sides(self) -> tuple[int, ...]:
         return (self.white, self.black) if self.black else (self.white,)
+
+    @property
+    def draft(self) -> BoardDraft:
+        return self.white, self.black, self.marks, self.number
 
     @property
     def is_forfeit(self) -> bool:

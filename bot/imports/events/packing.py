@@ -1,10 +1,12 @@
 """An imported event on its way through a preview, and into the store once its players are known."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from bot.club.boards.lookup import HAS_A_RESULT
 from bot.club.ledger.change import Change
@@ -14,9 +16,30 @@ from bot.club.values import EventState, State
 from bot.errors import KibitzError
 from bot.imports.batch import GameRow
 from bot.storage.tables import entrants, results, rounds, tournaments
-from bot.tournaments.event import Board, Event, Round
+from bot.tournaments.event import Board, BoardDraft, Event, Round
 from bot.tournaments.points import WHITE_SCORE
 from bot.tournaments.store import add_boards, add_event, add_round, load, rules_of, stored_rating
+
+
+@dataclass(frozen=True)
+class _EntrantDraft:
+    id: int
+    who: int | str  # which of the batch's entrants, or a stranger's name
+    rating: int
+    state: str
+    byes: dict[str, str]
+    final: list[Any]
+
+
+@dataclass(frozen=True)
+class _EventDraft:
+    rules: dict[str, Any]  # by column
+    entrants: list[_EntrantDraft]
+    rounds: list[tuple[int, list[BoardDraft]]]  # each with its day
+    earlier: tuple[int, int] | None  # the id and the revision of the version that it replaces
+    latest: int  # the latest event's id, at the preview
+    voided: list[int]  # results that this version says were never played
+    carried: dict[str, int]  # results that only the earlier version knows, by place
 
 
 def place_of(its_round: int, board: int) -> str:
@@ -44,69 +67,61 @@ def packed(
     carried: Mapping[str, int] | None = None,
     voided: Sequence[int] = (),
 ) -> dict[str, Any]:
-    """`known` has the entrants who are in the batch, in its order. Only the rest keep names here.
-
-    `carried` has results that only the earlier version knows, by place, and `voided` those
-    that this one says were never played.
-    """
+    """`known` has the entrants who are in the batch, in its order. The rest keep names here."""
     in_batch = {own: index for index, own in enumerate(known)}
-    return {
-        "rules": rules_of(event),
-        "entrants": [
-            {
-                "id": e.id,
-                "who": in_batch.get(e.id, e.name),
-                "rating": stored_rating(e),
-                "state": e.state.value,
-                "byes": {str(number): mark for number, mark in e.byes.items()},
-                "final": list(e.final),
-            }
-            for e in event.entrants
-        ],
-        "rounds": [
-            (each.day.toordinal(), [(b.white, b.black, b.marks, b.number) for b in each.boards])
-            for each in event.rounds
-        ],
-        "earlier": earlier and (earlier.id, earlier.revision),
-        "latest": latest_id,
-        "voided": list(voided),
-        "carried": dict(carried or {}),
-    }
+    field = [
+        _EntrantDraft(
+            e.id,
+            in_batch.get(e.id, e.name),
+            stored_rating(e),
+            e.state.value,
+            {str(number): mark for number, mark in e.byes.items()},
+            list(e.final),
+        )
+        for e in event.entrants
+    ]
+    played = [(each.day.toordinal(), [b.draft for b in each.boards]) for each in event.rounds]
+    replaced = (earlier.id, earlier.revision) if earlier else None
+    draft = _EventDraft(
+        rules_of(event), field, played, replaced, latest_id, list(voided), dict(carried or {})
+    )
+    return dict(TypeAdapter(_EventDraft).dump_python(draft, mode="json"))
 
 
 async def store_event(
     change: Change, content: dict[str, Any], player_ids: list[int], found: dict[str, int]
 ) -> None:
     """`found` has the ledger's result for each game, by place."""
-    await _require_first(change, content)
-    if content["earlier"]:
-        await _retire(change, *content["earlier"])
-    await change.update(results, {own: {"state": State.VOID.value} for own in content["voided"]})
-    event_id = await add_event(change, content["rules"] | {"apart": []})
+    draft = TypeAdapter(_EventDraft).validate_python(content)
+    await _require_first(change, draft)
+    if draft.earlier:
+        await _retire(change, *draft.earlier)
+    await change.update(results, {own: {"state": State.VOID.value} for own in draft.voided})
+    event_id = await add_event(change, draft.rules | {"apart": []})
     rows = [
         {
             "tournament_id": event_id,
-            "player_id": player_ids[each["who"]] if isinstance(each["who"], int) else None,
-            "name": each["who"] if isinstance(each["who"], str) else None,
+            "player_id": player_ids[each.who] if isinstance(each.who, int) else None,
+            "name": each.who if isinstance(each.who, str) else None,
             "seed": seed,
-            **{column: each[column] for column in ("rating", "state", "byes", "final")},
+            **{column: getattr(each, column) for column in ("rating", "state", "byes", "final")},
         }
-        for seed, each in enumerate(content["entrants"], 1)
+        for seed, each in enumerate(draft.entrants, 1)
     ]
     stored = await change.insert(entrants, rows)
-    ids = dict(zip((each["id"] for each in content["entrants"]), stored, strict=True))
-    apart = [[ids[own] for own in pair] for pair in content["rules"]["apart"]]
+    ids = dict(zip((each.id for each in draft.entrants), stored, strict=True))
+    apart = [[ids[own] for own in pair] for pair in draft.rules["apart"]]
     await change.connection.execute(tournaments.update().filter_by(id=event_id), {"apart": apart})
     # A game that another event has too stays on that one's board, and gives this one its score.
     elsewhere = sa.select(results.c.id).where(
         results.c.server_id + 0 == change.server_id, HAS_A_RESULT
     )
     taken = set(await change.connection.scalars(elsewhere))
-    free = {place: own for place, own in (content["carried"] | found).items() if own not in taken}
+    free = {place: own for place, own in (draft.carried | found).items() if own not in taken}
     on_boards: dict[int, dict[str, int]] = {}
-    for number, (day, written) in enumerate(content["rounds"], 1):
+    for number, (day, written) in enumerate(draft.rounds, 1):
         # A file that dates only its start gives that day to every round.
-        is_dated = number == 1 or day != content["rules"]["day"]
+        is_dated = number == 1 or day != draft.rules["day"]
         round_id = await add_round(change, event_id, number, date.fromordinal(day), is_dated, None)
         result_ids = [free.get(place_of(number, place)) for *_, place in written]
         new = [
@@ -119,12 +134,12 @@ async def store_event(
     await change.update(results, on_boards)
 
 
-async def _require_first(change: Change, content: dict[str, Any]) -> None:
+async def _require_first(change: Change, draft: _EventDraft) -> None:
     """Two previews of one file may both be open."""
     since = sa.exists().where(
         change.own(tournaments),
-        tournaments.c.id > content["latest"],
-        tournaments.c.name == content["rules"]["name"],
+        tournaments.c.id > draft.latest,
+        tournaments.c.name == draft.rules["name"],
         tournaments.c.state != EventState.UNDONE.value,
     )
     if await change.connection.scalar(sa.select(since)):
