@@ -217,12 +217,19 @@ class Batch:
         self.roster.append(row)
 
     def to_json(self) -> dict[str, Any]:
-        by_place = {key: list(getattr(self, key).items()) for key in _BY_PLACE}
-        return vars(self) | by_place | {"roster": [], "listings": self.roster}
+        """The first release's fields keep their form, so the rows' typed places stand apart."""
+        return vars(self) | {
+            "entries": [(str(row.place), *row[1:]) for row in self.entries],
+            "places": [row.place for row in self.entries],
+            "roster": [],
+            "listings": self.roster,
+            **{key: list(getattr(self, key).items()) for key in _BY_PLACE},
+        }
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        data = dict(stored)
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        for row, place in zip(data["entries"], data.pop("places", ()), strict=False):
+            row[0] = place
         roster = [RosterRow(Name(*name), *rest) for name, *rest in data.pop("listings", ())]
         # The first release stored only names and starting ratings.
         starts = [RosterRow(Name(*name), rating, is_start=True) for name, rating in data["roster"]]

@@ -27,6 +27,6 @@ async def enter(
     async with change.transaction.aside():
         plan = await preview(change, batch, choices, answers)
         if plan.is_blocked:
-            raise KibitzError("That has a question to answer, or a problem to fix.")
+            raise KibitzError(next(iter(plan.faults.problems + plan.faults.unread), "Unanswered."))
         writes = await asyncio.to_thread(LedgerWrites.of, plan, batch)
     await record(change, writes)

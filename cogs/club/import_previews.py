@@ -44,13 +44,13 @@ async def _all_names(interaction: Interaction, draft_id: str, as_proposed: bool)
 
 
 @routes.VERDICTS.handler
-async def _some_games(interaction: Interaction, draft_id: str) -> None:
+async def _verdicts(interaction: Interaction, draft_id: str) -> None:
     await _answer(interaction, draft_id, OrganiserAnswer(games=_picked(interaction)))
 
 
 @routes.ALL_GAMES.handler
-async def _all_games(interaction: Interaction, draft_id: str, answer: RepeatAnswer) -> None:
-    await _answer(interaction, draft_id, OrganiserAnswer(all_games=answer))
+async def _all_games(interaction: Interaction, draft_id: str, verdict: RepeatAnswer) -> None:
+    await _answer(interaction, draft_id, OrganiserAnswer(all_games=verdict))
 
 
 @routes.VOID_DROPPED.handler

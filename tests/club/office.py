@@ -48,7 +48,7 @@ async def enter(change, batch, choices, answers=None):
     async with change.transaction.aside():
         plan = await preview(change, batch, choices, answers)
         if plan.is_blocked:
-            raise KibitzError(_BLOCKED)
+            raise KibitzError(next(iter(plan.faults.problems + plan.faults.unread), _BLOCKED))
         writes = await asyncio.to_thread(LedgerWrites.of, plan, batch)
     await record(change, writes)
 

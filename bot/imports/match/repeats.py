@@ -140,8 +140,8 @@ class _RepeatFinder:
         """The surest pairs have first pick."""
         left = {r: None for r in meetings if r.number not in self._whole}
         for kept, repeat in _paired(left, lambda r: r.side.game or None):
-            verdict = self._proved if kept.agrees_with(repeat) else self._contradicting
-            verdict[repeat.number] = kept.number
+            found = self._proved if kept.agrees_with(repeat) else self._contradicting
+            found[repeat.number] = kept.number
         for kept, repeat in _paired(left, _colour_and_score):
             # A Game column may only number the rows.
             if _differ(kept.side.game, repeat.side.game):
