@@ -86,7 +86,7 @@ class Answers:
         return self.games.get(place_key(row.place))
 
     def on_board(self, row: GameRow) -> str | None:
-        given = self.chosen.get(QuestionKind.BOARD)
+        given = self.chosen.get(QuestionKind.BOARD)  # seldom any, and a key takes time to make
         return given.get(place_key(row.place)) if given else None
 
 

@@ -99,14 +99,8 @@ class OwnSheets:
                 continue
             season, pool, *rest = (cell_at(row, i) for i in range(len(_WHO), len(SEASON_STARTS)))
             if figures := _FIGURES.fullmatch(" ".join(rest)):
-                start = SeasonStart(
-                    name.text,
-                    name.user_id,
-                    pool,
-                    float(figures[1]),
-                    int(figures[2]),
-                    int(figures[3]),
-                )
+                rating, games, included = float(figures[1]), int(figures[2]), int(figures[3])
+                start = SeasonStart(name.text, name.user_id, pool, rating, games, included)
                 starts.setdefault(season, []).append(start)
             else:
                 batch.problems.append(
