@@ -141,7 +141,8 @@ class Director:
         return await self.propose(by, event, draft.played_on, allows_rematches)
 
     async def proposal(self, by: Organiser, draft_id: str) -> Proposal:
-        return await self._proposal(draft_id, *await self._draft_and_event(by, draft_id))
+        draft, event = await self._draft_and_event(by, draft_id)
+        return await self._proposal(draft_id, draft, event, draft.boards_for(event))
 
     async def revise(self, by: Organiser, draft_id: str, text: str) -> Proposal:
         draft, event = await self._draft_and_event(by, draft_id)
@@ -185,10 +186,11 @@ class Director:
             day.toordinal() if day else None,
             is_by_hand,
         )
-        return await self._proposal(await self._drafts.put(by.id, draft), draft, event)
+        return await self._proposal(await self._drafts.put(by.id, draft), draft, event, boards)
 
-    async def _proposal(self, draft_id: str, draft: _RoundDraft, event: Event) -> Proposal:
-        boards = draft.boards_for(event)
+    async def _proposal(
+        self, draft_id: str, draft: _RoundDraft, event: Event, boards: list[Board]
+    ) -> Proposal:
         async with self._ledger.read(draft.server) as reader:
             season = await closed_season_at(reader, draft.day, NEXT_RESULT) if draft.day else None
         closed = season.name if season else None

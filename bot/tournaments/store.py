@@ -135,7 +135,7 @@ async def _entrants(reader: LedgerReader, event_id: int, pool: str) -> list[Entr
 
 
 def _seeded(field: Sequence[Entrant], is_fixed: bool) -> list[Entrant]:
-    """Newcomers are slotted in by rating, the unrated last, then by name, unless `is_fixed`."""
+    """Newcomers are placed by rating, the unrated last, then by name, unless `is_fixed`."""
 
     def rank(entrant: Entrant) -> tuple[int, str, int]:
         return -entrant.rating, without_accents(name_key(entrant.name)), entrant.id
