@@ -6,7 +6,7 @@ import re
 import shutil
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from contextvars import ContextVar
 from functools import partial
 from itertools import chain
@@ -79,16 +79,12 @@ class Database:
         await self._engine.dispose()
         await self._writing.dispose()
 
-    @asynccontextmanager
-    async def read(self) -> AsyncIterator[AsyncConnection]:
-        async with self._reading(one_moment=False) as connection:
-            yield connection
+    def read(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        return self._reading(one_moment=False)
 
-    @asynccontextmanager
-    async def snapshot(self) -> AsyncIterator[AsyncConnection]:
+    def snapshot(self) -> AbstractAsyncContextManager[AsyncConnection]:
         """A connection whose queries all see the same moment."""
-        async with self._reading(one_moment=True) as connection:
-            yield connection
+        return self._reading(one_moment=True)
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncConnection]:
@@ -196,6 +192,19 @@ async def fetch_parts(
 async def fetch_all(connection: AsyncConnection, query: sa.Executable) -> list[Any]:
     """Every row of a large result, without holding up the event loop."""
     return list(chain.from_iterable(await fetch_parts(connection, query, list)))
+
+
+async def find_ids(
+    transaction: Transaction, table: sa.Table, condition: sa.ColumnElement[bool]
+) -> list[Any]:
+    """For rows that no index finds: others may write during the search."""
+    async with transaction.aside():
+        rows = await fetch_all(transaction.connection, sa.select(table.c.id).where(condition))
+    return [row.id for row in rows]
+
+
+async def count_rows(connection: AsyncConnection, *conditions: sa.ColumnElement[bool]) -> int:
+    return await connection.scalar(sa.select(sa.func.count()).where(*conditions)) or 0
 
 
 async def upsert(
