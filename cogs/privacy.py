@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot.app import Kibitz, anywhere
 from bot.privacy.erasure import erase
-from bot.privacy.stored import holdings, site_names
+from bot.privacy.stored import data_of, site_names
 from bot.text import counted
 from cogs.common import routes
 from cogs.common.pauses import drop_waiting
@@ -25,7 +25,7 @@ class Privacy(commands.Cog):
 
 async def _reply(interaction: Interaction) -> Reply:
     services = interaction.client.services
-    held = await holdings(services.database, interaction.user.id)
+    data = await data_of(services.database, interaction.user.id)
     linked = await services.accounts.of(interaction.user.id)
     days = services.settings.privacy.keep_left_servers_days
     shown = embed(
@@ -39,31 +39,36 @@ async def _reply(interaction: Interaction) -> Reply:
         for site, name in linked.items()
     ]
     add_field(shown, "Linked names", names or ["None"])
-    ledgers = [
-        f"{counted(held.results, 'result')} in {counted(len(held.names), 'server')}",
-        *(f"Under the name {plain(name)}" for name in dict.fromkeys(held.names)),
-        *(f"Also noted: {plain(detail)}" for detail in dict.fromkeys(held.details)),
-        f"{counted(held.tournaments, 'tournament entry', 'tournament entries')}",
-        f"{counted(held.changes, 'report or change', 'reports or changes')} made by you",
+    club, following, training, community = data.club, data.following, data.training, data.community
+    ratings = [
+        f"{counted(club.results, 'result')} in {counted(len(club.names), 'server')}",
+        *(f"Under the name {plain(name)}" for name in dict.fromkeys(club.names)),
+        *(f"Also noted: {plain(detail)}" for detail in dict.fromkeys(club.details)),
+        counted(data.tournament_entries, "tournament entry", "tournament entries"),
+        f"{counted(club.changes, 'report or change', 'reports or changes')} made by you",
     ]
-    add_field(shown, "Club ratings", ledgers)
+    add_field(shown, "Club ratings", ratings)
     reviews = [
-        f"{counted(held.reviews, 'game')} that you asked for or claimed, and {held.jobs} under way",
-        f"{counted(held.drafts, 'draft')}: questions, previews and practice games, kept for a week",
+        f"{counted(data.reviews.games, 'game')} that you asked for or claimed, and "
+        f"{data.reviews.under_way} under way",
+        f"{counted(data.drafts, 'draft')}: questions, previews and practice games, kept for a week",
     ]
     add_field(shown, "Reviews", reviews)
-    own = held.learning
-    training = [
-        f"{counted(own.feeds, 'account')} followed, with {counted(own.waiting, 'game')} waiting",
-        f"{counted(own.games, 'game')} and {counted(own.mistakes, 'mistake')} for /progress",
-        f"{counted(own.cards, 'card')} for /train, with how you did on each",
+    improving = [
+        f"{counted(following.accounts, 'account')} followed, with "
+        f"{counted(following.waiting_games, 'game')} waiting",
+        f"{counted(training.games, 'game')} and {counted(training.mistakes, 'mistake')} "
+        "for /progress",
+        f"{counted(training.cards, 'card')} for /train, with how you did on each",
     ]
-    add_field(shown, "Following and training", training)
+    add_field(shown, "Following and training", improving)
     together = [
-        f"{counted(own.servers, 'server')} where you have opted in, with your display name",
-        f"{counted(own.puzzles, 'puzzle')} from you, and {own.puzzles_tried:,} that you tried",
-        f"{counted(own.coaches, 'coach', 'coaches')}, {counted(own.students, 'student')} and "
-        f"{counted(own.assignments, 'assignment')}",
+        f"{counted(community.servers, 'server')} where you have opted in, with your display name",
+        f"{counted(community.puzzles, 'puzzle')} from you, and {community.puzzles_tried:,} "
+        "that you tried",
+        f"{counted(community.coaches, 'coach', 'coaches')}, "
+        f"{counted(community.students, 'student')} and "
+        f"{counted(community.assignments, 'assignment')}",
     ]
     add_field(shown, "Together", together)
     return Reply(shown, [[button("Erase my data", routes.ERASE.id(False), ButtonStyle.danger)]])
@@ -89,10 +94,8 @@ async def _warning(interaction: Interaction) -> Reply:
         "cards, your games are no longer followed, and you leave any tournament. Your results stay "
         "under “Former member”, so that your opponents keep theirs."
     )
-    names, linked = (
-        await site_names(services.database, user_id),
-        await services.accounts.of(user_id),
-    )
+    names = await site_names(services.database, user_id)
+    linked = await services.accounts.of(user_id)
     if contested := [account.partition(":")[2] for account, is_own in names.items() if not is_own]:
         warning += (
             f" {' and '.join(contested)} may be somebody else's, so it stays in other people's "

@@ -1,27 +1,16 @@
-"""Erase a member or a guest: what is stored, what is under way, and the database's log."""
+"""Erase a member or a guest: what is under way, what is stored, and the database's log."""
 
 import asyncio
 import logging
 from itertools import chain
 
-from bot.club.boards.entries import withdraw_everywhere
-from bot.club.ledger.reader import LedgerReader
-from bot.club.players.guest_erasure import erasable, erase_guest
+from bot.club.privacy import erasable
 from bot.club.ratings.careers import Movement
-from bot.club.values import Member
 from bot.errors import KibitzError
 from bot.imports.draft import EVERY_SERVER
-from bot.privacy.stored import (
-    erase_member,
-    erase_players,
-    erase_site_names,
-    site_names,
-    spellings_by_server,
-)
+from bot.privacy import stored
 from bot.services import Services
 from bot.storage.database import Database
-from bot.tournaments.entries import games_struck_out
-from bot.tournaments.store import events_of, load
 
 _log = logging.getLogger(__name__)
 _TRIES, _PAUSE_SECONDS = 20, 0.5
@@ -44,8 +33,9 @@ async def _erase(services: Services, user_id: int) -> None:
         )
     await services.review.intake.drop(user_id)
     await services.review.service.cancel_all(user_id)
-    names = await spellings_by_server(database, user_id=user_id)
-    accounts = [name for name, is_own in (await site_names(database, user_id)).items() if is_own]
+    names = await stored.spellings(database, user_id=user_id)
+    site_names = await stored.site_names(database, user_id)
+    accounts = [account for account, is_own in site_names.items() if is_own]
     everywhere = {EVERY_SERVER: {0: [account.partition(":")[2] for account in accounts]}}
     # First, because recording one of those would bring the member back.
     await _withdraw_drafts(services, user_id, user_id, names | everywhere)
@@ -53,16 +43,12 @@ async def _erase(services: Services, user_id: int) -> None:
     for account in accounts:
         await services.review.service.forget(account)
         await services.following.background.forget(account)
-    await erase_site_names(database, accounts)
+    await stored.erase_site_names(database, accounts)
     for server_id in names:
-        # In its turn, after any merge or import that is under way there.
-        async with services.ledger.change(server_id, "erase", None) as change:
-            if player := await change.find(Member(user_id, "")):
-                await withdraw_everywhere(change, player, await _relied_on(change, user_id))
-            await erase_players(change.transaction, user_id, server_id)
+        await stored.erase_member_in(services.ledger, server_id, user_id)
     puzzles = await services.community.puzzles.naming(user_id)
     async with services.training.record.turn(user_id):
-        concerned = await erase_member(database, user_id)
+        concerned = await stored.erase_member(database, user_id)
     services.review.reviewer.forget_built()
     for server_id in {*names, *concerned}:
         services.ledger.announce(server_id)
@@ -75,21 +61,13 @@ async def erase_a_guest(
     """Returns the ratings that moved. The caller has checked the organiser's rights."""
     async with services.ledger.read(server_id) as reader:
         await erasable(reader, player_id)
-    names = await spellings_by_server(services.database, player_id=player_id)
+    names = await stored.spellings(services.database, id=player_id)
     await _withdraw_drafts(services, organiser_id, None, names)
-    moved = await erase_guest(services.ledger, server_id, organiser_id, player_id, with_games)
+    moved = await stored.erase_guest(
+        services.ledger, server_id, organiser_id, player_id, with_games
+    )
     await _empty_log(services.database)
     return moved
-
-
-async def _relied_on(reader: LedgerReader, user_id: int) -> list[int]:
-    """The entries that only an organiser can withdraw, as opponents would lose their points."""
-    running = [await load(reader, each.id) for each in await events_of(reader) if each.is_running]
-    return [
-        entry.id
-        for event in running
-        if (entry := event.entry_of(user_id)) and games_struck_out(event, [entry])
-    ]
 
 
 async def _withdraw_drafts(

@@ -3,8 +3,8 @@
 from discord import ButtonStyle, app_commands
 
 from bot.club.ledger.since import latest_change
-from bot.club.players.guest_erasure import erasable, require_as_drawn
 from bot.club.players.roster import guest_called
+from bot.club.privacy import erasable, require_as_drawn
 from bot.privacy.erasure import erase_a_guest
 from bot.text import counted
 from cogs.club.group import club

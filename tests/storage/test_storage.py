@@ -13,14 +13,13 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from bot.club.ledger.ledger import Ledger
-from bot.club.seasons import archived_table, close_season
+from bot.club.seasons import close_season, season_numbered, season_table
 from bot.club.standings import leaderboard
 from bot.club.values import link_source
 from bot.community.puzzles import Puzzles
 from bot.following.chesscom import _seen
-from bot.imports.entering import enter
-from bot.imports.read.sheets.sheet import read_sheet
-from bot.privacy import stored as privacy
+from bot.privacy import stored as retention
+from bot.privacy.stored import erase_member
 from bot.review.build import build_review
 from bot.review.job_store import JobStore
 from bot.review.jobs import Job
@@ -36,14 +35,14 @@ from bot.storage.migrate import migrate, revisions
 from bot.training.deck import Deck
 from bot.training.record import GameRecord
 from bot.training.report import report_on
+from tests.club.office import Office
 from tests.tournaments.hall import Hall
 
 SCHEMAS = Path(__file__).with_name("schemas")
 
 
 async def play(database, server=1, sheet="Ann - Ben 1-0"):
-    async with Ledger(database).change(server, "results", 9) as change:
-        await enter(change, read_sheet(sheet, "main", change.settings.today), {})
+    await Office(database, server).enter(sheet)
 
 
 async def contents(database):
@@ -78,7 +77,8 @@ async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revisi
     async with Ledger(database).read(1) as reader:
         standings = [(row.name, row.rating) for row in await leaderboard(reader, "main")]
         assert standings == [("Ann", 1520), ("Ben", 1480)]
-        assert (await archived_table(reader, 1, "main"))[0] == "Spring"
+        season = await season_numbered(reader, 1)
+        assert season.name == "Spring" and await season_table(reader, season, "main")
     [stored] = map(stored_review, (await contents(database))["reviews"])
     assert (
         build_review(stored.game, stored.analysis, Scheme.LICHESS).turning_point.written
@@ -270,10 +270,10 @@ async def test_a_left_server_is_erased_after_its_grace_and_no_other(database):
     hall = Hall(database, server=1)
     await hall.create()
     await hall.play_round("10")
-    await privacy.mark_presence(database, [1], present=False)
-    await privacy.erase_left_servers(database, timedelta(days=30))
-    assert await privacy.known_servers(database) == {1, 2}
-    await privacy.erase_left_servers(database, timedelta(0))
+    await retention.mark_presence(database, [1], present=False)
+    await retention.erase_left_servers(database, timedelta(days=30))
+    assert await retention.known_servers(database) == {1, 2}
+    await retention.erase_left_servers(database, timedelta(0))
     assert await contents(database) | {"drafts": []} == kept  # which are the organiser's own
 
 
@@ -281,7 +281,7 @@ async def test_erasure_leaves_no_trace_of_a_member(tmp_path, database_url):
     database, ann = Database(database_url), 10**17
     await restore(frozen_database(tmp_path, revisions()[-1]), database)
     assert str(ann) in str(await contents(database))
-    await privacy.erase_member(database, ann)
+    await erase_member(database, ann)
     left = str(await contents(database))
     assert str(ann) not in left and not re.search(r"(?i)\bann\b", left) and "1480" in left
     await database.close()

@@ -1,0 +1,75 @@
+"""What tournaments hold about a player, a site name or a server, and erasing it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.accounts.store import IS_ITS_GAME, boards_of
+from bot.club.boards.entries import withdraw_everywhere
+from bot.club.ledger.change import Change
+from bot.club.values import Member
+from bot.privacy.site_names import FORMER_MEMBER
+from bot.storage.database import count_rows
+from bot.storage.tables import TOURNAMENT_TABLES, challenges, entrants, players, results
+from bot.storage.transaction import Transaction
+from bot.tournaments.entries import games_struck_out
+from bot.tournaments.store import events_of, load
+
+
+async def count_entries(connection: AsyncConnection, user_id: int) -> int:
+    own = sa.select(players.c.id).filter_by(user_id=user_id)
+    return await count_rows(connection, entrants.c.player_id.in_(own))
+
+
+async def challenged_as(connection: AsyncConnection, user_id: int) -> list[tuple[str, bool]]:
+    """The account that each of their challenges was for, and whether its game gave a result."""
+    own = sa.select(players.c.id).filter_by(user_id=user_id)
+    entries = sa.select(entrants.c.id).where(entrants.c.player_id.in_(own))
+    is_white = challenges.c.white_id.in_(entries)
+    name = sa.case((is_white, challenges.c.white), else_=challenges.c.black)
+    query = sa.select("lichess:" + name, sa.exists().where(IS_ITS_GAME))
+    query = query.where(challenges.c.board_id.in_(boards_of(own)), name != "")
+    return list(await connection.execute(query))
+
+
+async def withdraw_member(change: Change, user_id: int) -> None:
+    """Where opponents would lose their points, only an organiser can withdraw them."""
+    if player := await change.find(Member(user_id, "")):
+        running = [await load(change, e.id) for e in await events_of(change) if e.is_running]
+        relied_on = [
+            entry.id
+            for event in running
+            if (entry := event.entry_of(user_id)) and games_struck_out(event, [entry])
+        ]
+        await withdraw_everywhere(change, player, relied_on)
+
+
+async def erase_players(transaction: Transaction, people: Sequence[Any]) -> None:
+    """That a result came from a challenge is kept, so that its loser is told and cannot undo it."""
+    connection = transaction.connection
+    theirs = challenges.c.board_id.in_(boards_of([player.id for player in people]))
+    source = sa.select(sa.func.max(results.c.source)).where(IS_ITS_GAME).scalar_subquery()
+    await connection.execute(challenges.delete().where(theirs, source.is_(None)))
+    nameless = challenges.update().values(id=source, white="", black="", watched_until=None)
+    await connection.execute(nameless.where(theirs))
+    for player in people:
+        for account in player.handles:
+            await erase_site_name(transaction, account, player.server_id)
+
+
+async def erase_site_name(
+    transaction: Transaction, account: str, server_id: int | None = None
+) -> None:
+    """From the standings of imported Lichess events: one server's, or all."""
+    site, _, name = account.partition(":")
+    if site == "lichess":
+        named = entrants.update().where(sa.func.lower(entrants.c.name) == name)
+        named = named.filter_by(server_id=server_id) if server_id else named
+        await transaction.connection.execute(named, {"name": FORMER_MEMBER})
+
+
+async def erase_server(transaction: Transaction, server_id: int) -> None:
+    for table in (challenges, *reversed(TOURNAMENT_TABLES)):
+        await transaction.delete(table, table.c.server_id == server_id)
