@@ -4,13 +4,8 @@ On SQLite a long erasure commits as it goes. So whatever leads to other rows is 
 and one that was cut short can be run again.
 """
 
-import logging
-from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from typing import Any
-
-import sqlalchemy as sa
 
 from bot.accounts import privacy as accounts
 from bot.accounts.store import linkers_of
@@ -23,9 +18,9 @@ from bot.following import privacy as following
 from bot.privacy.site_names import FORMER_MEMBER
 from bot.review import privacy as review
 from bot.sites.finder import SITE_NAMES
-from bot.storage.database import Database, batches, count_rows
+from bot.storage.database import Database, count_rows
 from bot.storage.notes import about_server
-from bot.storage.tables import drafts, linked_by, notes, now, servers
+from bot.storage.tables import drafts, linked_by, notes, servers
 from bot.storage.transaction import Transaction
 from bot.tournaments import privacy as tournaments
 from bot.training import privacy as training
@@ -148,31 +143,3 @@ async def _erase_players(transaction: Transaction, label: str, **who: int) -> li
     await tournaments.erase_players(transaction, people)
     await club.erase_players(transaction, [player.id for player in people], label)
     return people
-
-
-_log = logging.getLogger(__name__)
-# As the time a server was left: an erasure that is cut short is finished, even if the bot is back.
-_BEING_ERASED = datetime(1970, 1, 1)
-
-
-async def mark_presence(database: Database, server_ids: Collection[int], present: bool) -> None:
-    changed = servers.c.left_at > _BEING_ERASED if present else servers.c.left_at.is_(None)
-    async with database.write() as connection:
-        for batch in batches(list(server_ids)):
-            concerned = servers.update().where(servers.c.id.in_(batch), changed)
-            await connection.execute(concerned, {"left_at": None if present else now()})
-
-
-async def known_servers(database: Database) -> set[int]:
-    async with database.read() as connection:
-        return set(await connection.scalars(sa.select(servers.c.id)))
-
-
-async def erase_left_servers(database: Database, grace: timedelta) -> None:
-    async with database.transaction() as transaction:
-        is_overdue = (servers.c.left_at < now() - grace) | (servers.c.left_at == _BEING_ERASED)
-        marked = servers.update().where(is_overdue).values(left_at=_BEING_ERASED)
-        for server_id in await transaction.connection.scalars(marked.returning(servers.c.id)):
-            await erase_server(transaction, server_id)
-            _log.info("Erased the data of server %d, which the bot has left", server_id)
-            await transaction.give_way()

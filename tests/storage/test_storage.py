@@ -18,7 +18,7 @@ from bot.club.standings import leaderboard
 from bot.club.values import link_source
 from bot.community.puzzles import Puzzles
 from bot.following.chesscom import _seen
-from bot.privacy import stored as retention
+from bot.privacy import retention
 from bot.privacy.stored import erase_member
 from bot.review.build import build_review
 from bot.review.job_store import JobStore
