@@ -20,8 +20,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.errors import KibitzError
-from bot.storage.transaction import BATCH, Transaction
-from bot.storage.write_lock import WriteLock, WriteTurn
+from bot.storage.transaction import BATCH, Transaction, WriteLock, WriteTurn
 from bot.text import one_line
 
 _log = logging.getLogger(__name__)
