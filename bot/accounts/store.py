@@ -88,7 +88,7 @@ class AccountStore:
             return set(await connection.scalars(linked_by(user_id).where(accounts.c.is_proven)))
 
     async def code(self, user_id: int, site: str, name: str) -> str | None:
-        """What would prove the account theirs. None if that is no longer the linked name."""
+        """What would prove the account theirs. None if that is not the linked name."""
         code = sa.func.coalesce(accounts.c.code, f"kibitz-{secrets.token_hex(4)}")
         own = accounts.update().filter_by(user_id=user_id, site=site, name=name)
         async with self._database.write() as connection:

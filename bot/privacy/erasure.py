@@ -55,7 +55,7 @@ async def _erase(services: Services, user_id: int) -> None:
     services.community.puzzles.announce(*puzzles)
 
 
-async def erase_a_guest(
+async def erase_guest(
     services: Services, server_id: int, organiser_id: int, player_id: int, with_games: bool
 ) -> list[Movement]:
     """Returns the ratings that moved. The caller has checked the organiser's rights."""

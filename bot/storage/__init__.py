@@ -1,1 +1,1 @@
-"""Tables, queries and migrations."""
+"""What all features store with: the database, its tables and migrations, drafts and notes."""

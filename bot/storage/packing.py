@@ -1,4 +1,4 @@
-"""A draft as it is stored. A process that only packs one need not load the database's libraries."""
+"""Compressed JSON, for drafts and waiting games. Workers load this, so it needs no SQLAlchemy."""
 
 import json
 import zlib

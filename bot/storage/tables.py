@@ -418,7 +418,7 @@ mistakes = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("played_id", sa.ForeignKey("played.id"), nullable=False, index=True),
-    sa.Column("kind", sa.Text),  # of the coach's first finding, if it is certain
+    sa.Column("kind", sa.Text),  # of the first finding, if it is certain
     _required("is_missed", sa.Boolean),
     _required("points", sa.Double),  # of win chance
     sa.Column("awaits_search", sa.Boolean, nullable=False, index=True),

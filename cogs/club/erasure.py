@@ -5,7 +5,7 @@ from discord import ButtonStyle, app_commands
 from bot.club.ledger.since import latest_change
 from bot.club.players.roster import guest_called
 from bot.club.privacy import erasable, require_as_drawn
-from bot.privacy.erasure import erase_a_guest
+from bot.privacy.erasure import erase_guest
 from bot.text import counted
 from cogs.club.group import club
 from cogs.common import routes
@@ -62,7 +62,7 @@ async def _erase(interaction: Interaction, player_id: int, with_games: bool) -> 
         by, services = await organiser(interaction), interaction.client.services
         async with reading(interaction) as reader:
             await require_as_drawn(reader, player_id, routes.drawn_at(interaction))
-        moved = await erase_a_guest(services, server_of(interaction), by.id, player_id, with_games)
+        moved = await erase_guest(services, server_of(interaction), by.id, player_id, with_games)
         shown = embed(
             "Erased",
             "Posted messages, exported files and the host's backups still hold the name.",
