@@ -12,7 +12,6 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from bot.club.ledger.ledger import Ledger
 from bot.club.seasons import close_season, season_numbered, season_table
 from bot.club.standings import leaderboard
 from bot.club.values import link_source
@@ -74,7 +73,7 @@ async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revisi
     database = Database(database_url)
     await restore(frozen_database(tmp_path, revision), database)
     await open_database(database)
-    async with Ledger(database).read(1) as reader:
+    async with Office(database).read() as reader:
         standings = [(row.name, row.rating) for row in await leaderboard(reader, "main")]
         assert standings == [("Ann", 1520), ("Ben", 1480)]
         season = await season_numbered(reader, 1)
@@ -244,7 +243,7 @@ async def test_those_who_queue_behind_a_lock_share_one_wait(database_url, monkey
     async with other.write() as holding:
         if not other.file:
             await holding.execute(sa.text("LOCK TABLE servers"))
-        ledger = Ledger(database)
+        ledger = Office(database).ledger
         audits = (ledger.audit(1 + n % 2) for n in range(20))
         failures = await asyncio.gather(*audits, return_exceptions=True)
     assert all(isinstance(each, StorageError) and "locked" in str(each) for each in failures)
@@ -265,7 +264,7 @@ async def test_a_left_server_is_erased_after_its_grace_and_no_other(database):
     await play(database, server=2)
     kept = await contents(database)
     await play(database)
-    async with Ledger(database).change(1, "season", 9) as change:
+    async with Office(database).change() as change:
         await close_season(change, "Spring")
     hall = Hall(database, server=1)
     await hall.create()
