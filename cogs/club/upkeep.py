@@ -11,8 +11,8 @@ from bot.club.settings import ClubSettings
 from cogs.common.leaderboard import View, table_reply
 from cogs.common.messages import redraw
 from cogs.common.outages import OUTAGE
-from cogs.common.owed import Redrawing
 from cogs.common.permissions import blocking
+from cogs.common.standing_messages import Redrawing
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 2  # a burst of results makes one update

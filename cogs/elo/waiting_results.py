@@ -13,9 +13,9 @@ from bot.club.values import WAITING, State
 from bot.storage.database import StorageError
 from cogs.common.messages import redraw
 from cogs.common.outages import OUTAGE
-from cogs.common.owed import Redrawing
 from cogs.common.permissions import blocking
 from cogs.common.results import result_reply
+from cogs.common.standing_messages import Redrawing
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 2  # whoever pressed a button has redrawn their own card by then

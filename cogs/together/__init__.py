@@ -3,8 +3,8 @@
 from bot.app import Kibitz
 from cogs.together import sharing  # noqa: F401  (it registers its buttons)
 from cogs.together.coaching import Coaches
+from cogs.together.membership import RollCall
 from cogs.together.opting_in import OptingIn
-from cogs.together.roll_call import RollCall
 from cogs.together.scheduled_posts import ScheduledPosts
 
 

@@ -27,7 +27,7 @@ from cogs.common.people import server_of
 from cogs.common.replies import AMBER, GREEN, Reply, Upload, add_field, button, embed, note, plain
 from cogs.common.responding import respond
 from cogs.common.routes import Interaction
-from cogs.together.roll_call import look_up
+from cogs.together.membership import look_up
 
 _MOST_LEADERS = 3
 

@@ -16,9 +16,9 @@ from bot.errors import KibitzError
 from bot.storage.database import StorageError
 from cogs.common.messages import post, redraw, sent_before_a_kill
 from cogs.common.outages import OUTAGE
-from cogs.common.owed import Redrawing, wait_after
 from cogs.common.permissions import READ_HISTORY, lacking
 from cogs.common.replies import Reply
+from cogs.common.standing_messages import Redrawing, wait_after
 from cogs.together.digest import digest_reply, of_present_members
 from cogs.together.puzzles import open_thread, puzzle_reply
 

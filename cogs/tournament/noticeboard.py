@@ -29,10 +29,10 @@ from bot.tournaments.posts import Post
 from bot.tournaments.store import load
 from cogs.common import messages
 from cogs.common.outages import OUTAGE, may_pass
-from cogs.common.owed import Redrawing
 from cogs.common.permissions import blocking
 from cogs.common.replies import GREY, Reply, embed, plain
 from cogs.common.results import result_reply
+from cogs.common.standing_messages import Redrawing
 from cogs.tournament.notices import check_in_reply, entries_reply, reminder_reply, round_reply
 from cogs.tournament.standings import podium_reply
 
