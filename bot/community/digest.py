@@ -117,15 +117,15 @@ class Digests:
             earlier = dict((await connection.execute(before)).all())
             finest = best.where(merit.is_not(None)).order_by(merit.desc(), played.c.id)
             here = sa.select(puzzles.c.position).filter_by(server_id=server_id)
-            posed = set(await connection.scalars(here.union(open_positions())))
+            in_puzzles = set(await connection.scalars(here.union(open_positions())))
             moves = await connection.execute(finest.limit(_BEST_MOVES))
-            move = next((m for m in moves if posed.isdisjoint(_moment(m).positions())), None)
+            move = next((m for m in moves if in_puzzles.isdisjoint(_moment(m).positions())), None)
             games = [_WeeksGame(member, id_, Figures(**figures)) for member, id_, figures in rows]
             comeback = _comeback(games)
             # A position from a game that is shown under a name would give that name away.
             shown = [each.review_id for each in (move, comeback) if each]
             lesson = await lesson_from(
-                connection, in_week & played.c.review_id.not_in(shown), posed
+                connection, in_week & played.c.review_id.not_in(shown), in_puzzles
             )
         return Digest(
             last_day,

@@ -56,7 +56,7 @@ class Solver:
 
 
 @dataclass(frozen=True)
-class Posed:
+class Puzzle:
     """What a puzzle's public message shows."""
 
     id: int
@@ -73,8 +73,8 @@ class Posed:
 
 
 class Puzzles:
-    def __init__(self, database: Database, coach: PracticeEngine) -> None:
-        self._database, self._coach = database, coach
+    def __init__(self, database: Database, engine: PracticeEngine) -> None:
+        self._database, self._engine = database, engine
         self._subscribers: list[Callable[[int], None]] = []
 
     def subscribe(self, subscriber: Callable[[int], None]) -> None:
@@ -89,7 +89,7 @@ class Puzzles:
         moment: KeyMoment,
         account: str | None,
         review_id: str,
-    ) -> Posed:
+    ) -> Puzzle:
         """`account` is the member's, if the move is a good one of their own."""
         if await self.is_given_away_by(moment, review_id, server_id):
             raise KibitzError(HELD_BACK)
@@ -104,7 +104,7 @@ class Puzzles:
                 raise KibitzError("That position has been shared here already today.")
             if (await connection.scalar(own) or 0) >= SHARES_A_DAY:
                 raise KibitzError(f"You have shared {SHARES_A_DAY} in a day, which is the limit.")
-        exercise = await self._coach.run(partial(posed, moment.anonymous()))
+        exercise = await self._engine.run(partial(posed, moment.anonymous()))
         row = {"server_id": server_id, "channel_id": channel_id, "user_id": member}
         async with self._database.write() as connection:
             is_linked = account in set(await connection.scalars(linked_by(member)))
@@ -117,7 +117,7 @@ class Puzzles:
             )
         return await self.posed(puzzle_id)
 
-    async def of_the_day(self, server_id: int, channel_id: int, day: date) -> Posed | None:
+    async def of_the_day(self, server_id: int, channel_id: int, day: date) -> Puzzle | None:
         """The same one however often it is asked for. None if no position is left to use."""
         here = puzzles.c.server_id == server_id
         chosen = sa.select(puzzles.c.id).where(here, puzzles.c.day == day.toordinal())
@@ -162,7 +162,7 @@ class Puzzles:
             await connection.execute(own, WITHDRAWN | {"user_id": member})
         self.announce(puzzle_id)
 
-    async def posed(self, puzzle_id: int) -> Posed:
+    async def posed(self, puzzle_id: int) -> Puzzle:
         async with self._database.snapshot() as connection:
             row = await _row(connection, puzzle_id)
             own = participants.select().filter_by(server_id=row.server_id, user_id=row.user_id)
@@ -174,7 +174,7 @@ class Puzzles:
             named = await _solvers(connection, row.server_id, this)
             in_all = await connection.scalar(sa.select(sa.func.count()).where(this, _SOLVED)) or 0
             table = await _table(connection, row.server_id, row.day) if row.day else []
-        return Posed(
+        return Puzzle(
             row.id,
             row.server_id,
             row.channel_id,
@@ -221,10 +221,8 @@ class Puzzles:
         attempt = session.attempt
         values = {"attempt": attempt.to_json(), "outcome": attempt.outcome, "at": now()}
         async with self._database.read() as connection:
-            puzzle, is_clean = (
-                await _row(connection, session.id),
-                attempt.outcome is HowSolved.CLEAN,
-            )
+            puzzle = await _row(connection, session.id)
+            is_clean = attempt.outcome is HowSolved.CLEAN
             if is_clean and await _knows(connection, session.member, puzzle):
                 values["outcome"] = HowSolved.HELPED
         async with self._database.write() as connection:

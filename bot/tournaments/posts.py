@@ -1,35 +1,14 @@
-"""Which messages show an event, and which events have changed since they were drawn."""
+"""Which events have changed since their messages were drawn."""
 
-import json
-from dataclasses import asdict, dataclass
 from datetime import timedelta
 
 import sqlalchemy as sa
 
 from bot.club.boards.lookup import IS_RUNNING
 from bot.storage.database import Database
-from bot.storage.notes import about_server, recall_like, remember
 from bot.storage.tables import now, rounds, tournaments
 
 _IS_STALE = tournaments.c.revision != tournaments.c.shown_revision
-
-
-@dataclass(frozen=True)
-class Post:
-    subject: str  # such as "round 17"
-    channel_id: int
-    begun_at: float  # noted before it is sent, so that a kill in between can be made good
-    message_id: int | None = None
-    digest: str = ""  # of what it shows
-
-    async def note(self, database: Database, server_id: int, event_id: int) -> None:
-        key = about_server(server_id, f"event {event_id} {self.subject}")
-        await remember(database, key, json.dumps(asdict(self)))
-
-
-async def posts_of(database: Database, server_id: int, event_id: int) -> dict[str, Post]:
-    notes = await recall_like(database, about_server(server_id, f"event {event_id} %"))
-    return {post.subject: post for post in (Post(**json.loads(note)) for note in notes)}
 
 
 async def stale_events(database: Database, server_id: int | None = None) -> dict[int, int]:

@@ -16,10 +16,10 @@ from cogs.club import (  # noqa: F401  (they add subcommands)
 )
 from cogs.club.first_day import Welcome
 from cogs.club.group import club
-from cogs.club.upkeep import Upkeep
+from cogs.club.pinned_leaderboards import PinnedLeaderboards
 
 
 async def setup(bot: Kibitz) -> None:
     bot.tree.add_command(club)
-    await bot.add_cog(Upkeep(bot))
+    await bot.add_cog(PinnedLeaderboards(bot))
     await bot.add_cog(Welcome(bot))

@@ -1,4 +1,4 @@
-"""Post a message once whenever the bot is killed, and redraw it long afterwards."""
+"""Post a message once, whenever the bot is killed."""
 
 import hashlib
 from contextlib import suppress
@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import discord
 
 from bot.app import Kibitz
-from cogs.common.permissions import ARCHIVED, READ_HISTORY, lacking
+from cogs.common.permissions import READ_HISTORY, lacking
 from cogs.common.replies import Reply
 
 _CLOCKS_DIFFER = 5  # seconds, between this machine and Discord
@@ -23,7 +23,7 @@ async def post(bot: Kibitz, channel_id: int, reply: Reply, subject: str) -> int:
 async def sent_before_a_kill(
     bot: Kibitz, channel_id: int, reply: Reply, begun_at: float
 ) -> int | None:
-    """The message with the card's title, if sending it began at that Unix time and got through."""
+    """The message with the reply's title, if sending it began at that Unix time and got through."""
     if not reply.embed or READ_HISTORY in lacking(bot, channel_id):
         return None
     since = datetime.fromtimestamp(begun_at - _CLOCKS_DIFFER, UTC)
@@ -33,15 +33,3 @@ async def sent_before_a_kill(
             if is_own and reply.embed.title in (each.title for each in message.embeds):
                 return message.id
     return None
-
-
-async def redraw(bot: Kibitz, channel_id: int, message_id: int, reply: Reply) -> None:
-    message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
-    try:
-        await message.edit(**reply.to_edit())
-    except discord.HTTPException as error:
-        if error.code != ARCHIVED:
-            raise
-        # A quiet thread archives itself: edits do not count as activity.
-        await bot.http.edit_channel(channel_id, archived=False)
-        await message.edit(**reply.to_edit())

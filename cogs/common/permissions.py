@@ -14,24 +14,24 @@ _OPTIONAL = (ATTACH_FILES, READ_HISTORY)
 
 def lacking(bot: Kibitz, channel_id: int) -> list[str]:
     """As far as the gateway has said: nothing for a DM, or for a channel it has not described."""
-    channel, held = bot.get_channel(channel_id), discord.Permissions.all()
+    channel, granted = bot.get_channel(channel_id), discord.Permissions.all()
     if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
         with suppress(discord.ClientException):  # a thread whose parent is unknown
-            held = channel.permissions_for(channel.guild.me)
+            granted = channel.permissions_for(channel.guild.me)
     # Without one of these, Discord denies all that follows it.
-    if not held.view_channel:
+    if not granted.view_channel:
         return ["View Channel"]
     if isinstance(channel, discord.Thread):
-        if not held.send_messages_in_threads:
+        if not granted.send_messages_in_threads:
             return ["Send Messages in Threads"]
-    elif not held.send_messages:
+    elif not granted.send_messages:
         return ["Send Messages"]
     rest = {
-        EMBED_LINKS: held.embed_links,
-        ATTACH_FILES: held.attach_files,
-        READ_HISTORY: held.read_message_history,
+        EMBED_LINKS: granted.embed_links,
+        ATTACH_FILES: granted.attach_files,
+        READ_HISTORY: granted.read_message_history,
     }
-    return [name for name, is_held in rest.items() if not is_held]
+    return [name for name, is_granted in rest.items() if not is_granted]
 
 
 def blocking(bot: Kibitz, channel_id: int, *, with_embed: bool = True) -> list[str]:

@@ -1,50 +1,135 @@
-"""Messages that are kept true to what is stored. One that cannot be shown yet stays owed."""
+"""The keeper of standing messages, which stay in a channel and are kept true to what is stored."""
 
 import asyncio
+import hashlib
+import json
+import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import discord
+from discord.ext import commands
 
 from bot.app import Kibitz
+from bot.errors import KibitzError
+from bot.runtime.processes import Turns
 from bot.runtime.tasks import CatchUp
 from bot.storage.database import StorageError
 from bot.storage.notes import about_server, forget, recall_like, remember
+from bot.storage.posts import Post
+from cogs.common import messages
+from cogs.common.outages import OUTAGE, may_pass
+from cogs.common.permissions import ARCHIVED, blocking
+from cogs.common.replies import Reply
 
+_log = logging.getLogger(__name__)
 _LONGEST_WAIT_SECONDS = 3600
+_Bars = Callable[[Kibitz, int], list[str]]  # the permissions that are missing in a channel
 
 
-def wait_after(failing_since: float, shortest: float) -> float:
-    """As long again as it has been failing, since that Unix time."""
-    return min(max(shortest, time.time() - failing_since), _LONGEST_WAIT_SECONDS)
+class Edit(Enum):
+    SHOWN = auto()
+    GONE = auto()  # somebody has deleted the message
+    OWED = auto()
 
 
 @dataclass
-class _Debt:
-    server_id: int
-    since: float
-    retry: asyncio.TimerHandle | None = None
+class Drawing:
+    """One try at showing all the messages of a key."""
+
+    bot: Kibitz
+    kind: str
+    key: int
+    server_id: int  # a feature whose keys are not servers' ids sets it once it knows
+    is_owed: bool = False
+
+    async def edit(
+        self, channel_id: int, message_id: int, reply: Reply, barred_by: _Bars = blocking
+    ) -> Edit:
+        """For a message that the feature has posted, and whose id it stores."""
+        try:
+            # Without Embed Links, an edit would leave the message empty.
+            if not barred_by(self.bot, channel_id):
+                await self._redraw(channel_id, message_id, reply)
+                return Edit.SHOWN
+        except discord.NotFound:
+            return Edit.GONE
+        except (discord.HTTPException, *OUTAGE) as error:
+            self.warn(error)
+        self.is_owed = True
+        return Edit.OWED
+
+    async def post(
+        self, channel_id: int | None, subject: str, noted: Post | None, reply: Reply
+    ) -> Post | None:
+        """Posts it once, and edits it when it differs. None unless it has been drawn just now."""
+        channel_id = noted.channel_id if noted and noted.message_id else channel_id
+        if not channel_id or (noted and noted.digest == checksum(reply)):
+            return None
+        if blocking(self.bot, channel_id):
+            self.is_owed = True
+            return None
+        try:
+            return await self._post(channel_id, subject, noted, reply)
+        except discord.HTTPException as error:
+            if may_pass(error):
+                raise  # which ends the drawing, so that posts keep their order
+            self.warn(error)
+            self.is_owed |= not isinstance(error, discord.NotFound)  # a deleted channel stays so
+            return None
+
+    def warn(self, error: Exception) -> None:
+        _log.warning("Cannot show server %d's %s: %s", self.server_id, self.kind, error)
+
+    async def _post(self, channel_id: int, subject: str, post: Post | None, reply: Reply) -> Post:
+        bot, about, digest = self.bot, f"{self.kind} {self.key}", checksum(reply)
+        if post and not post.message_id:
+            sent = await messages.sent_before_a_kill(bot, post.channel_id, reply, post.begun_at)
+            post = replace(post, message_id=sent)
+        if post and post.message_id:
+            with suppress(discord.NotFound):  # a deleted message is not posted anew
+                await self._redraw(post.channel_id, post.message_id, reply)
+        else:
+            post = Post(subject, channel_id, time.time())
+            await post.note(bot.services.database, self.server_id, about)
+            sent = await messages.post(bot, channel_id, reply, f"{self.key} {subject}")
+            post = replace(post, message_id=sent)
+        await replace(post, digest=digest).note(bot.services.database, self.server_id, about)
+        return post
+
+    async def _redraw(self, channel_id: int, message_id: int, reply: Reply) -> None:
+        message = self.bot.get_partial_messageable(channel_id).get_partial_message(message_id)
+        try:
+            await message.edit(**reply.to_edit())
+        except discord.HTTPException as error:
+            if error.code != ARCHIVED:
+                raise
+            # A quiet thread archives itself: edits do not count as activity.
+            await self.bot.http.edit_channel(channel_id, archived=False)
+            await message.edit(**reply.to_edit())
 
 
-class Redrawing:
-    """What is owed is tried again: less and less often, at each start, and when permissions change.
+class Keeper(commands.Cog):
+    """A feature says how to `draw` a key's messages, and calls `changed` when they may differ.
 
-    `draw` is given each key that has changed, and calls `owe` if it cannot show all.
+    What is owed is tried again: less and less often, at each start, and when permissions change.
     """
 
     def __init__(
-        self,
-        bot: Kibitz,
-        subject: str,
-        draw: Callable[[int], Awaitable[None]],
-        settle_seconds: float,
-        retry_seconds: float = 60,
+        self, bot: Kibitz, kind: str, settle_seconds: float, retry_seconds: float = 60
     ) -> None:
-        self._database, self._subject, self._draw = bot.services.database, subject, draw
+        """`kind` is in the keys of its notes. Changes within `settle_seconds` make one edit."""
+        self.bot, self.database, self._kind = bot, bot.services.database, kind
         self._catch_up, self._retry_seconds = CatchUp(self._attempt, settle_seconds), retry_seconds
-        self._debts: dict[int, _Debt] = {}
-        bot.add_listener(self._resume, "on_ready")
-        bot.add_listener(self._try_in, "on_permissions_changed")
+        self._turns = Turns()
+        self._debts: dict[int, tuple[int, float]] = {}  # the server, and since when
+        self._retries: dict[int, asyncio.TimerHandle] = {}
+
+    async def draw(self, key: int, drawing: Drawing, /) -> None:
+        raise NotImplementedError
 
     def changed(self, key: int) -> None:
         self._catch_up.changed(key)
@@ -52,44 +137,58 @@ class Redrawing:
     def is_owed(self, key: int) -> bool:
         return key in self._debts
 
-    async def owe(self, key: int, server_id: int) -> None:
-        debt = self._debts.setdefault(key, new := _Debt(server_id, time.time()))
-        if debt.retry is None:
-            seconds = wait_after(debt.since, self._retry_seconds)
-            debt.retry = asyncio.get_running_loop().call_later(seconds, self.changed, key)
-        if debt is new:
+    async def show(self, server_id: int, key: int) -> bool:
+        """At once. False if it is owed."""
+        drawing = Drawing(self.bot, self._kind, key, server_id)
+        async with self._turns.of(key):
+            if retry := self._retries.pop(key, None):
+                retry.cancel()
+            try:
+                await self.draw(key, drawing)
+            except (KibitzError, discord.HTTPException, *OUTAGE) as error:
+                drawing.warn(error)
+                drawing.is_owed = True
             with suppress(StorageError):
-                await remember(self._database, self._note(key, server_id), f"{key} {server_id}")
+                if drawing.is_owed:
+                    await self._owe(drawing.server_id, key)
+                elif debt := self._debts.pop(key, None):
+                    await forget(self.database, self._note(debt[0], key))
+        return not drawing.is_owed
 
-    async def close(self) -> None:
+    async def cog_unload(self) -> None:
         await self._catch_up.close()
-        for debt in self._debts.values():
-            if debt.retry:
-                debt.retry.cancel()
+        for retry in self._retries.values():
+            retry.cancel()
 
-    async def _attempt(self, key: int) -> None:
-        if (debt := self._debts.get(key)) and debt.retry:
-            debt.retry.cancel()
-            debt.retry = None
-        try:
-            await self._draw(key)
-        except StorageError:
-            await self.owe(key, debt.server_id if debt else key)
-        if debt and debt.retry is None:
-            del self._debts[key]
-            with suppress(StorageError):
-                await forget(self._database, self._note(key, debt.server_id))
-
+    @commands.Cog.listener("on_ready")
     async def _resume(self) -> None:
-        for note in await recall_like(self._database, self._note("%", "%")):
+        for note in await recall_like(self.database, self._note("%", "%")):
             key, server_id = map(int, note.split())
-            self._debts.setdefault(key, _Debt(server_id, time.time()))
+            self._debts.setdefault(key, (server_id, time.time()))
             self.changed(key)
 
-    async def _try_in(self, server_id: int) -> None:
-        for key, debt in self._debts.items():
-            if debt.server_id == server_id:
+    @commands.Cog.listener()
+    async def on_permissions_changed(self, server_id: int) -> None:
+        for key, (owed_in, _) in self._debts.items():
+            if owed_in == server_id:
                 self.changed(key)
 
-    def _note(self, key: int | str, server_id: int | str) -> str:
-        return about_server(server_id, f"owed {self._subject} {key}")
+    async def _attempt(self, key: int) -> None:
+        await self.show(self._debts[key][0] if self.is_owed(key) else key, key)
+
+    async def _owe(self, server_id: int, key: int) -> None:
+        is_new = not self.is_owed(key)
+        _, since = self._debts.setdefault(key, (server_id, time.time()))
+        wait = min(max(self._retry_seconds, time.time() - since), _LONGEST_WAIT_SECONDS)
+        self._retries[key] = asyncio.get_running_loop().call_later(wait, self.changed, key)
+        if is_new:
+            await remember(self.database, self._note(server_id, key), f"{key} {server_id}")
+
+    def _note(self, server_id: int | str, key: int | str) -> str:
+        return about_server(server_id, f"owed {self._kind} {key}")
+
+
+def checksum(reply: Reply) -> str:
+    controls = [component.to_component_dict() for row in reply.rows for component in row]
+    shown = [reply.text, reply.embed and reply.embed.to_dict(), controls]
+    return hashlib.sha256(json.dumps(shown, sort_keys=True).encode()).hexdigest()[:16]

@@ -3,10 +3,10 @@
 from bot.app import Kibitz
 from cogs.elo.calculator import Calculator
 from cogs.elo.recording import Recording
-from cogs.elo.waiting_results import ResultCards
+from cogs.elo.waiting_results import WaitingResults
 
 
 async def setup(bot: Kibitz) -> None:
-    await bot.add_cog(ResultCards(bot))
+    await bot.add_cog(WaitingResults(bot))
     await bot.add_cog(Recording())
     await bot.add_cog(Calculator())

@@ -35,7 +35,7 @@ from cogs.common.routes import Interaction
 from cogs.common.telling_players import note_told
 from cogs.elo.questions import second_report_reply, which_player_reply
 from cogs.elo.results import SCORES, Ending
-from cogs.elo.waiting_results import result_cards
+from cogs.elo.waiting_results import waiting_results
 
 
 class Recording(commands.Cog):
@@ -92,8 +92,9 @@ async def _report(interaction: Interaction, claim: Claim, link: str | None) -> R
 
 async def _record(interaction: Interaction, game: Awaitable[ResultReport]) -> None:
     async def answer() -> _Answer:
-        reported, desk = await game, interaction.client.services.club.reports
-        taken = await desk.take(server_of(interaction), await acting_member(interaction), reported)
+        reported, reporter = await game, await acting_member(interaction)
+        reports = interaction.client.services.club.reports
+        taken = await reports.take(server_of(interaction), reporter, reported)
         if isinstance(taken, WhichPlayer):
             return _Answer(which_player_reply(taken), None)
         return await _answer(interaction, taken, [reported.player, reported.opponent])
@@ -129,8 +130,8 @@ async def _post(interaction: Interaction, answer: _Answer) -> None:
 
 async def _watch(interaction: Interaction, message_id: int | None, result: Result | None) -> None:
     if result and result.state in WAITING and message_id and (channel_id := interaction.channel_id):
-        reply = Posted(server_of(interaction), result.id, channel_id, message_id, result.state)
-        await result_cards(interaction.client).now_shows(reply, result.state)
+        posted = Posted(server_of(interaction), result.id, channel_id, message_id, result.state)
+        await waiting_results(interaction.client).now_shows(posted, result.state)
 
 
 async def _follow_up(
@@ -162,15 +163,15 @@ async def _follow_up(
 
 @routes.WHICH_PLAYER.handler
 async def _which_player(interaction: Interaction, draft_id: str, player_id: int) -> None:
-    desk = interaction.client.services.club.reports
-    handle = partial(desk.identify, draft_id=draft_id, player_id=player_id)
+    reports = interaction.client.services.club.reports
+    handle = partial(reports.identify, draft_id=draft_id, player_id=player_id)
     await _follow_up(interaction, draft_id, handle)
 
 
 @routes.SAME_GAME.handler
 async def _same_game(interaction: Interaction, draft_id: str, is_same_game: bool) -> None:
-    desk = interaction.client.services.club.reports
-    handle = partial(desk.answer, draft_id=draft_id, is_same_game=is_same_game)
+    reports = interaction.client.services.club.reports
+    handle = partial(reports.answer, draft_id=draft_id, is_same_game=is_same_game)
     await _follow_up(interaction, draft_id, handle)
 
 

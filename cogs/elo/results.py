@@ -18,7 +18,7 @@ from cogs.common.responding import chosen, edit, in_time, is_private, respond, s
 from cogs.common.results import result_line, result_reply, state_shown
 from cogs.common.routes import Interaction
 from cogs.elo.questions import dispute_notice, wish_reply
-from cogs.elo.waiting_results import result_cards
+from cogs.elo.waiting_results import waiting_results
 
 Ending = Literal["win", "draw", "loss"]
 SCORES: dict[Ending, float] = {"win": 1, "draw": 0.5, "loss": 0}
@@ -29,14 +29,14 @@ async def _settle(
     action: Callable[[Ledger, int, Member, int, int], Awaitable[RatedResult]],
     result_id: int,
 ) -> RatedResult:
-    """A card that no longer shows the result as it is does nothing, and is redrawn."""
-    ledger, cards = interaction.client.services.ledger, result_cards(interaction.client)
-    server_id, reply = server_of(interaction), _pressed_reply(interaction, result_id)
+    """A message that no longer shows the result as it is does nothing, and is redrawn."""
+    ledger, keeper = interaction.client.services.ledger, waiting_results(interaction.client)
+    server_id, posted = server_of(interaction), _pressed_message(interaction, result_id)
 
     async def settled() -> tuple[RatedResult, Reply, ChangedError | None]:
-        if reply:
+        if posted:
             # Noted first, so that it is redrawn even if the bot is killed before it can answer.
-            await reply.watch(ledger.database)
+            await posted.watch(ledger.database)
         presser, refusal = await acting_member(interaction), None
         try:
             outcome = await action(
@@ -52,11 +52,11 @@ async def _settle(
     try:
         outcome, shown, refusal = await in_time(interaction, settled(), in_place=True)
     except KibitzError:
-        cards.catch_up.changed(server_id)  # the card may be out of date
+        keeper.changed(server_id)  # the message may be out of date
         raise
     await edit(interaction, shown)
-    if reply:
-        await cards.now_shows(reply, outcome.result.state)
+    if posted:
+        await keeper.now_shows(posted, outcome.result.state)
     if refusal:
         raise refusal
     if outcome.wish:
@@ -64,7 +64,7 @@ async def _settle(
     return outcome
 
 
-def _pressed_reply(interaction: Interaction, result_id: int) -> Posted | None:
+def _pressed_message(interaction: Interaction, result_id: int) -> Posted | None:
     if is_private(interaction) or not (message := interaction.message):
         return None
     state = state_shown(message, result_id)

@@ -1,68 +1,49 @@
-"""Keep a waiting result's card true, however it was settled and whenever the bot was stopped."""
+"""Keep a waiting result's message true, however it was settled and whenever the bot was stopped."""
 
-import logging
 from contextlib import suppress
 from dataclasses import replace
 
-import discord
 from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.club.results.posted import Posted, outdated, watched
 from bot.club.values import WAITING, State
 from bot.storage.database import StorageError
-from cogs.common.messages import redraw
-from cogs.common.outages import OUTAGE
-from cogs.common.permissions import blocking
 from cogs.common.results import result_reply
-from cogs.common.standing_messages import Redrawing
+from cogs.common.standing_messages import Drawing, Edit, Keeper
 
-_log = logging.getLogger(__name__)
-_SETTLE_SECONDS = 2  # whoever pressed a button has redrawn their own card by then
+_SETTLE_SECONDS = 2  # whoever pressed a button has redrawn that message by then
 
 
-class ResultCards(commands.Cog):
+class WaitingResults(Keeper):
     def __init__(self, bot: Kibitz) -> None:
-        self._bot, self._database = bot, bot.services.database
-        self.catch_up = Redrawing(bot, "results", self._redraw_all, _SETTLE_SECONDS)
-        bot.services.ledger.subscribe(self.catch_up.changed)
-
-    async def cog_unload(self) -> None:
-        await self.catch_up.close()
+        super().__init__(bot, "results", _SETTLE_SECONDS)
+        bot.services.ledger.subscribe(self.changed)
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        for server_id in {reply.server_id for reply in await watched(self._database)}:
-            self.catch_up.changed(server_id)
+        for server_id in {posted.server_id for posted in await watched(self.database)}:
+            self.changed(server_id)
 
-    async def now_shows(self, reply: Posted, state: State) -> None:
+    async def draw(self, server_id: int, drawing: Drawing) -> None:
+        for posted, rated in await outdated(self.bot.services.ledger, server_id):
+            edit = await drawing.edit(posted.channel_id, posted.message_id, result_reply(rated))
+            if edit is Edit.SHOWN:
+                await self.now_shows(posted, rated.result.state)
+            elif edit is Edit.GONE:
+                await posted.let_go(self.database)
+
+    async def now_shows(self, posted: Posted, state: State) -> None:
         """The result itself is stored already, so a failure here is nobody's concern."""
         with suppress(StorageError):
             if state in WAITING:
-                await replace(reply, state=state).watch(self._database)
-                self.catch_up.changed(reply.server_id)  # it may have been settled in the meantime
+                await replace(posted, state=state).watch(self.database)
+                self.changed(posted.server_id)  # it may have been settled in the meantime
             else:
-                await reply.let_go(self._database)
-
-    async def _redraw_all(self, server_id: int) -> None:
-        for reply, outcome in await outdated(self._bot.services.ledger, server_id):
-            try:
-                # Without Embed Links, an edit would leave the message empty.
-                if not blocking(self._bot, reply.channel_id):
-                    await redraw(
-                        self._bot, reply.channel_id, reply.message_id, result_reply(outcome)
-                    )
-                    await self.now_shows(reply, outcome.result.state)
-                    continue
-            except discord.NotFound:
-                await reply.let_go(self._database)
-                continue
-            except (discord.HTTPException, *OUTAGE) as error:
-                _log.warning("Cannot redraw a result in server %d yet: %s", server_id, error)
-            await self.catch_up.owe(server_id, server_id)
+                await posted.let_go(self.database)
 
 
-def result_cards(bot: Kibitz) -> ResultCards:
-    found = bot.get_cog(ResultCards.__name__)
-    assert isinstance(found, ResultCards)
+def waiting_results(bot: Kibitz) -> WaitingResults:
+    found = bot.get_cog(WaitingResults.__name__)
+    assert isinstance(found, WaitingResults)
     return found

@@ -125,11 +125,11 @@ def _event(digest: Digest, event: EventNews) -> str:
 
 
 def _best_move(digest: Digest, best: BestMove) -> Reply:
-    moment, still = best.moment, best.moment.still()
+    moment, view = best.moment, best.moment.still()
     side, name = moment.board().turn, digest.names[best.member]
-    picture = view_picture(still, side, (name, "Black") if side else ("White", name))
+    picture = view_picture(view, side, (name, "Black") if side else ("White", name))
     shown = embed(f"Best move: {plain(name)}", plain(moment.why), colour=GREEN)
-    alt = f"The position after {moment.written}. FEN: {still.board.fen()}"
+    alt = f"The position after {moment.written}. FEN: {view.board.fen()}"
     return Reply(shown, upload=Upload("best.png", picture, alt))
 
 

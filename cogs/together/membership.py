@@ -27,7 +27,7 @@ async def look_up(bot: Kibitz, server: discord.Guild, user_id: int) -> None:
         await participants.has_left(server.id, user_id)
 
 
-class RollCall(commands.Cog):
+class Membership(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._spacing = bot, Spacing(_SECONDS_APART)
 

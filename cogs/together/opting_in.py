@@ -35,14 +35,12 @@ async def _open(interaction: Interaction) -> None:
 @routes.OPT_IN.handler
 async def _opt(interaction: Interaction, is_in: bool) -> None:
     async def reply() -> Reply:
-        services, server_id = interaction.client.services, server_of(interaction)
+        community, server_id = interaction.client.services.community, server_of(interaction)
         if is_in:
-            await services.community.participants.opt_in(server_id, member(interaction.user))
+            await community.participants.opt_in(server_id, member(interaction.user))
         else:
-            await services.community.participants.opt_out(server_id, interaction.user.id)
-        services.community.puzzles.announce(
-            *await services.community.puzzles.naming(interaction.user.id, server_id)
-        )
+            await community.participants.opt_out(server_id, interaction.user.id)
+        community.puzzles.announce(*await community.puzzles.naming(interaction.user.id, server_id))
         return await _reply(interaction)
 
     await browse(interaction, reply())

@@ -10,19 +10,40 @@ from discord import ButtonStyle
 
 from bot.app import Kibitz
 from bot.club.dates import spelt_out
-from bot.community.puzzles import TABLE_DAYS, Posed, Solver
+from bot.community.puzzles import TABLE_DAYS, Puzzle, Solver
+from bot.errors import KibitzError
 from bot.pictures.board import position_picture
+from bot.storage.database import StorageError
 from bot.text import counted
 from cogs.common import routes
 from cogs.common.outages import OUTAGE
-from cogs.common.permissions import may_open_threads
+from cogs.common.permissions import lacking, may_open_threads
 from cogs.common.replies import GREY, Reply, Upload, add_field, button, embed, plain
+from cogs.common.standing_messages import Drawing, Keeper
 
 _log = logging.getLogger(__name__)
 _TABLE_ROWS, _MOST_NAMED = 5, 25
 
 
-async def puzzle_reply(puzzle: Posed) -> Reply:
+class PuzzleMessages(Keeper):
+    def __init__(self, bot: Kibitz) -> None:
+        super().__init__(bot, "puzzle", settle_seconds=1)
+        self._puzzles = bot.services.community.puzzles
+        self._puzzles.subscribe(self.changed)
+
+    async def draw(self, puzzle_id: int, drawing: Drawing) -> None:
+        try:
+            puzzle = await self._puzzles.posed(puzzle_id)
+        except StorageError:
+            raise
+        except KibitzError:  # it is no longer stored
+            return
+        if puzzle.message_id:
+            drawing.server_id, reply = puzzle.server_id, await puzzle_reply(puzzle)
+            await drawing.edit(puzzle.channel_id, puzzle.message_id, reply, barred_by=lacking)
+
+
+async def puzzle_reply(puzzle: Puzzle) -> Reply:
     if puzzle.exercise is None:
         return Reply(embed(_title(puzzle), "This puzzle has been withdrawn.", colour=GREY))
     board = puzzle.exercise.board()
@@ -42,11 +63,11 @@ async def puzzle_reply(puzzle: Posed) -> Reply:
     return Reply(shown, [row], Upload("puzzle.png", picture, f"{to_move}. FEN: {board.fen()}"))
 
 
-def _title(puzzle: Posed) -> str:
+def _title(puzzle: Puzzle) -> str:
     return f"Puzzle of the day, {spelt_out(puzzle.day)}" if puzzle.day else "Shared puzzle"
 
 
-def _source(puzzle: Posed) -> str:
+def _source(puzzle: Puzzle) -> str:
     if puzzle.day:
         return "From a member's own game."
     name = plain(puzzle.sharer or "a member")
@@ -55,7 +76,7 @@ def _source(puzzle: Posed) -> str:
     )
 
 
-def _solved_by(puzzle: Posed) -> str:
+def _solved_by(puzzle: Puzzle) -> str:
     named = puzzle.solvers[:_MOST_NAMED]
     names = ", ".join(plain(solver.name) + (" ★" if solver.clean else "") for solver in named)
     if not (others := puzzle.unnamed + len(puzzle.solvers) - len(named)):
@@ -72,7 +93,7 @@ def table_lines(table: Sequence[Solver]) -> list[str]:
     ]
 
 
-async def open_thread(bot: Kibitz, puzzle: Posed, channel_id: int, message_id: int) -> bool:
+async def open_thread(bot: Kibitz, puzzle: Puzzle, channel_id: int, message_id: int) -> bool:
     if not may_open_threads(bot, channel_id):
         return False
     try:

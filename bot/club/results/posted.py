@@ -1,4 +1,4 @@
-"""Where results are on show that may yet change their state, so that no card is left behind."""
+"""Where results are on show that may yet change their state, so that no message is left behind."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -33,15 +33,15 @@ class Posted:
 async def watched(database: Database, server_id: int | None = None) -> list[Posted]:
     """In one server, or in all."""
     notes = await recall_like(database, about_server(server_id or "%", "card %"))
-    return [Posted(**card | {"state": State(card["state"])}) for card in map(json.loads, notes)]
+    return [Posted(**each | {"state": State(each["state"])}) for each in map(json.loads, notes)]
 
 
 async def outdated(ledger: Ledger, server_id: int) -> list[tuple[Posted, RatedResult]]:
-    cards = {card.result_id: card for card in await watched(ledger.database, server_id)}
+    by_id = {posted.result_id: posted for posted in await watched(ledger.database, server_id)}
     found = []
-    for ids in batches(list(cards)):
+    for ids in batches(list(by_id)):
         async with ledger.read(server_id) as reader:
             for result in await reader.results(results.c.id.in_(ids), limit=len(ids)):
-                if result.state is not cards[result.id].state:
-                    found.append((cards[result.id], await rated_result(reader, result.id)))
+                if result.state is not by_id[result.id].state:
+                    found.append((by_id[result.id], await rated_result(reader, result.id)))
     return found
