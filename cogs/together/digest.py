@@ -10,8 +10,7 @@ from bot.app import Kibitz
 from bot.club.dates import spelt_out
 from bot.club.settings import MAIN_POOL
 from bot.commentary.english.pieces import joined
-from bot.community.club_news import EventNews
-from bot.community.digest import BestMove, Comeback, Digest
+from bot.community.digest import BestMove, Comeback, Digest, EventNews
 from bot.community.lesson import Lesson
 from bot.errors import KibitzError
 from bot.pictures.bars import rating_gains
