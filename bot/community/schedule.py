@@ -118,7 +118,7 @@ class Scheduler(Schedule):
         # By server, in Unix time.
         self._next_looks: dict[int, float] = {}
         self._failing_since: dict[int, float] = {}
-        self._waiting_since: dict[int, float] = {}
+        self._waiting_since: dict[tuple[int, int], float] = {}  # and by the digest's day
 
     async def start(self) -> None:
         self._next_looks = await self.next_times(datetime.now(UTC))
@@ -166,10 +166,10 @@ class Scheduler(Schedule):
 
     async def _awaits_games(self, server_id: int, due: DuePost, now: float) -> bool:
         """The week's last games may not be fetched or reviewed yet, and no later week has them."""
-        is_late = now - self._waiting_since.setdefault(server_id, now) > _LONGEST_WAIT_SECONDS
-        end = due.span[1].replace(tzinfo=None)
+        key, end = (server_id, due.day), due.span[1].replace(tzinfo=None)
+        is_late = now - self._waiting_since.setdefault(key, now) > _LONGEST_WAIT_SECONDS
         if is_late or await self._followers.catch_up(ids_in(server_id), end):
-            del self._waiting_since[server_id]
+            del self._waiting_since[key]
             return False
         return True
 

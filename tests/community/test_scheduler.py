@@ -115,3 +115,11 @@ async def test_the_digest_waits_for_the_weeks_games(school, channel, unreviewed)
 async def test_the_digest_waits_an_hour_at_most(channel, unreviewed):
     assert await channel.after(minutes=60) == []
     assert await channel.after(minutes=1) == [DIGEST]
+
+
+async def test_a_wait_that_was_broken_off_does_not_shorten_the_next(school, channel, unreviewed):
+    await school.configure(digest_channel=None)
+    assert await channel.after(minutes=1) == []
+    await school.configure(digest_channel=5)
+    assert await channel.after(days=7) == []
+    assert await channel.after(minutes=61) == [DIGEST]
