@@ -138,7 +138,7 @@ class Digests:
         days = range(first_day.toordinal(), last_day.toordinal() + 1)
         start, end = (each.astimezone(UTC).replace(tzinfo=None) for each in (start, end))
         names = await self._participants.names(server_id)
-        club = await _club_news(self._ledger, self._director, server_id, names, (start, end), days)
+        club = await self._club_news(server_id, names, (start, end), days)
         theirs = played.c.user_id.in_(ids_in(server_id)) & is_theirs_to_give()
         theirs &= ~played.c.is_against_a_bot
         in_week = theirs & (played.c.ended_at >= start) & (played.c.ended_at < end)
@@ -179,6 +179,41 @@ class Digests:
             lesson,
         )
 
+    async def _club_news(
+        self,
+        server_id: int,
+        members: Collection[int],
+        recorded: tuple[datetime, datetime],
+        days: range,
+    ) -> ClubNews:
+        """`members` are those who may be named, and `days` are the week's, as ordinals.
+
+        A game has no time of day, so it is news when it is recorded, unless it is old by then.
+        """
+        async with self._ledger.read(server_id) as reader:
+            earliest = days[0] - DAYS_LATE
+            in_week = sa.and_(
+                reader.own(results),
+                results.c.state == State.COUNTED.value,
+                results.c.day >= earliest,
+                results.c.reported_at >= recorded[0],
+                results.c.reported_at < recorded[1],
+            )
+            games = await reader.connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
+            climbers, upsets = await _ratings(reader, members, in_week, earliest)
+            played_on = sa.select(results.c.board_id).where(in_week)
+            active = sa.select(boards.c.tournament_id).where(boards.c.id.in_(played_on))
+            begun = tournaments.c.day.between(days[0], days[-1])
+            live = tournaments.c.state.in_([EventState.OPEN.value, EventState.STOPPED.value])
+            query = sa.select(tournaments.c.id).where(reader.own(tournaments), live)
+            query = query.where(tournaments.c.id.in_(active) | begun).order_by(
+                tournaments.c.id.desc()
+            )
+            ids = await reader.connection.scalars(query.limit(_MOST_EVENTS))
+            events = [await load(reader, event_id) for event_id in list(ids)]
+        news = [await _event_news(self._director, server_id, event, members) for event in events]
+        return ClubNews(games, climbers, upsets, news)
+
 
 def _moment(row: Any) -> KeyMoment:
     return KeyMoment.from_json(row.best_move["moment"]).anonymous()
@@ -214,41 +249,6 @@ def _improvement(games: Sequence[_WeeksGame], earlier: Mapping[int, float]) -> I
     ]
     best = max(found, key=lambda each: each.after - each.before, default=None)
     return best if best and best.after - best.before >= _AN_IMPROVEMENT else None
-
-
-async def _club_news(
-    ledger: Ledger,
-    director: Director,
-    server_id: int,
-    members: Collection[int],
-    recorded: tuple[datetime, datetime],
-    days: range,
-) -> ClubNews:
-    """`members` are those who may be named, and `days` are the week's, as ordinals.
-
-    A game has no time of day, so it is news when it is recorded, unless it is old by then.
-    """
-    async with ledger.read(server_id) as reader:
-        earliest = days[0] - DAYS_LATE
-        in_week = sa.and_(
-            reader.own(results),
-            results.c.state == State.COUNTED.value,
-            results.c.day >= earliest,
-            results.c.reported_at >= recorded[0],
-            results.c.reported_at < recorded[1],
-        )
-        games = await reader.connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
-        climbers, upsets = await _ratings(reader, members, in_week, earliest)
-        played_on = sa.select(results.c.board_id).where(in_week)
-        active = sa.select(boards.c.tournament_id).where(boards.c.id.in_(played_on))
-        begun = tournaments.c.day.between(days[0], days[-1])
-        live = tournaments.c.state.in_([EventState.OPEN.value, EventState.STOPPED.value])
-        query = sa.select(tournaments.c.id).where(reader.own(tournaments), live)
-        query = query.where(tournaments.c.id.in_(active) | begun).order_by(tournaments.c.id.desc())
-        ids = await reader.connection.scalars(query.limit(_MOST_EVENTS))
-        events = [await load(reader, event_id) for event_id in list(ids)]
-    news = [await _event_news(director, server_id, event, members) for event in events]
-    return ClubNews(games, climbers, upsets, news)
 
 
 async def _ratings(
