@@ -1,13 +1,9 @@
 """Keep pinned leaderboards in step with the ledger."""
 
-import logging
-
 from bot.app import Kibitz
 from cogs.club.upkeep import RatingRoles
 from cogs.common.leaderboard import View, table_reply
 from cogs.common.standing_messages import Drawing, Edit, Keeper
-
-_log = logging.getLogger(__name__)
 
 
 class PinnedLeaderboards(Keeper):
@@ -21,7 +17,6 @@ class PinnedLeaderboards(Keeper):
         for pool, pin in settings.pins.items():
             reply = await table_reply(self._ledger, server_id, View(pool), 0, None)
             if await drawing.edit(pin.channel_id, pin.message_id, reply) is Edit.GONE:
-                _log.info("A pinned leaderboard in server %d was deleted", server_id)
                 async with self._ledger.change(server_id, "settings", None) as change:
                     kept = {k: v for k, v in change.settings.pins.items() if v != pin}
                     await change.configure(pins=kept)

@@ -56,6 +56,7 @@ class Drawing:
                 await self._redraw(channel_id, message_id, reply)
                 return Edit.SHOWN
         except discord.NotFound:
+            _log.info("A message of server %d's %s was deleted", self.server_id, self.kind)
             return Edit.GONE
         except (discord.HTTPException, *OUTAGE) as error:
             self.warn(error)
