@@ -8,9 +8,11 @@ from itertools import pairwise
 
 import pytest
 
-from tests.e2e.driver import MANAGE_SERVER, check_conduct, running_bot, text_of
+from tests.e2e.driver import MANAGE_SERVER, check_conduct, options, running_bot, text_of
 from tests.e2e.steps import BRISK, enter_sheet, first_round, public, shows, site_name
+from tests.samples import SCHOLAR
 from tests.standins.discord.channels import EMBED_LINKS, SEND_MESSAGES, VIEW_CHANNEL
+from tests.standins.sites import lichess_export
 
 
 def store(d, sql, *values):
@@ -148,4 +150,39 @@ async def test_daily_dms_are_paced_and_sent_once_whatever_fails(tmp_path):
         assert not d.query("SELECT * FROM followers WHERE dm_refused")
         times = [e.at for e in d.events if e.status == 200 and "chess today" in json.dumps(e.body)]
         assert min(later - earlier for earlier, later in pairwise(times)) > 0.5
+        check_conduct(d)
+
+
+async def test_a_deleted_leaderboard_is_forgotten_and_not_owed(d, ann, ben, olga):
+    pins = f"SELECT json_extract(settings, '$.pins') FROM servers WHERE id = {d.guild_id}"
+    await d.run(olga, "club pin")
+    assert d.query(pins) != [("{}",)]
+    d.faults[f"PATCH channels/{d.channel_id}/messages/{d.pinned[-1]}"] = (404, 10008)
+    await d.run(ann, "elo", opponent=ben, result="loss")
+    await d.until(lambda: d.query(pins) == [("{}",)])
+    assert not owed(d)
+
+
+async def test_a_waiting_game_that_a_kill_left_unnoted_follows_its_result(tmp_path):
+    async with running_bot(tmp_path, KIBITZ_LICHESS__POLL_SECONDS="0.2") as d:
+        ann, ben, olga = await d.join("Ann"), await d.join("Ben"), await d.join("O", MANAGE_SERVER)
+        names = site_name(d, "ann"), site_name(d, "ben")
+        for member, name in zip((ann, ben), names, strict=True):
+            await d.run(member, "link", lichess=name)
+        first = await first_round(d, olga, ann, ben, clock="10+5")
+        await d.run(olga, "club settings", confirmation="organiser")
+        await d.press(ben, await d.press(ben, first, "My game"), "Play on Lichess")
+        d.unanswered = "POST channels/"
+        d.sites.replies["/game/export/chal0000"] = lichess_export("chal0000", SCHOLAR, *names)
+        game = await d.posted(first, "1–0")
+        await d.kill()
+        d.unanswered = None
+        await d.restart()
+        await d.until(
+            lambda: not d.query("SELECT * FROM tournaments WHERE revision > shown_revision")
+        )
+        pending = await d.run(olga, "club pending")
+        one = await d.press(olga, pending, "Settle one", *options(pending).values())
+        await d.press(olga, one, "Confirm")
+        await shows(d, game, "Recorded")
         check_conduct(d)
