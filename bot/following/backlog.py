@@ -18,7 +18,7 @@ from bot.config import FollowingSettings
 from bot.errors import KibitzError
 from bot.following.followers import with_a_place
 from bot.games.game import FoundGame, Game
-from bot.privacy.site_names import game_without
+from bot.games.privacy import game_without
 from bot.review.review import SHORT_PLIES
 from bot.review.reviewer import Request, Reviewer
 from bot.review.service import ReviewService

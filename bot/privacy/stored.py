@@ -15,7 +15,7 @@ from bot.club.ledger.ledger import Ledger
 from bot.club.ratings.careers import Movement
 from bot.community import privacy as community
 from bot.following import privacy as following
-from bot.privacy.site_names import FORMER_MEMBER
+from bot.games.privacy import FORMER_MEMBER
 from bot.review import privacy as review
 from bot.sites.finder import SITE_NAMES
 from bot.storage.database import Database, count_rows

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.own_reviews import note_change
-from bot.privacy.site_names import game_without
+from bot.games.privacy import game_without
 from bot.storage.database import count_rows, find_ids
 from bot.storage.tables import jobs, readers, reviews, showings, unread
 from bot.storage.transaction import Transaction

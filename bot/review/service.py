@@ -10,7 +10,7 @@ from functools import partial
 from bot.analysis import Analysis
 from bot.errors import KibitzError
 from bot.games.game import Game
-from bot.privacy.site_names import game_without
+from bot.games.privacy import game_without
 from bot.review.job_store import JobStore
 from bot.review.jobs import Delivery, Job, OutOfReachError, Reviewed
 from bot.review.queue import Priority, QueueFullError, ReviewQueue, Ticket

@@ -10,7 +10,7 @@ from bot.accounts.store import IS_ITS_GAME, boards_of
 from bot.club.boards.entries import withdraw_everywhere
 from bot.club.ledger.change import Change
 from bot.club.values import Member
-from bot.privacy.site_names import FORMER_MEMBER
+from bot.games.privacy import FORMER_MEMBER
 from bot.storage.database import count_rows
 from bot.storage.tables import TOURNAMENT_TABLES, challenges, entrants, players, results
 from bot.storage.transaction import Transaction

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.privacy.site_names import FORMER_MEMBER
+from bot.games.privacy import FORMER_MEMBER
 from bot.storage.database import count_rows, find_ids
 from bot.storage.tables import cards, mistakes, played
 from bot.storage.transaction import Transaction

@@ -18,10 +18,10 @@ from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.config import load_settings
 from bot.errors import KibitzError
-from bot.privacy import stored as privacy
+from bot.privacy import retention
 from bot.privacy.erasure import erase
 from bot.services import open_services
-from bot.storage import tables, transaction, write_lock
+from bot.storage import tables, transaction
 from bot.storage.database import Database, StorageError
 from tests.club.office import Office, lines
 from tests.ledgers import ledger_of, report_new_game
@@ -200,7 +200,7 @@ async def test_a_writer_stops_as_soon_as_another_bot_begins_to_take_its_change_b
     async def start_another(change):
         async with change.transaction.aside():
             with monkeypatch.context() as patch, pytest.raises(Killed):
-                patch.setattr(write_lock.WriteTurn, "let_others_pass", die)
+                patch.setattr(transaction.WriteTurn, "let_others_pass", die)
                 await table(ledger_of(database))
 
     with pytest.raises(StorageError, match="Another program"):
@@ -224,12 +224,12 @@ async def test_an_erasure_that_was_cut_short_is_finished_even_if_the_bot_is_back
     database, monkeypatch
 ):
     await record(database, 1100)
-    await privacy.mark_presence(database, [1], present=False)
+    await retention.mark_presence(database, [1], present=False)
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(write_lock.WriteTurn, "let_others_pass", die)
-        await privacy.erase_left_servers(database, timedelta(0))
-    await privacy.mark_presence(database, [1], present=True)
-    await privacy.erase_left_servers(database, timedelta(days=30))
+        patch.setattr(transaction.WriteTurn, "let_others_pass", die)
+        await retention.erase_left_servers(database, timedelta(0))
+    await retention.mark_presence(database, [1], present=True)
+    await retention.erase_left_servers(database, timedelta(days=30))
     assert not any(await stored(database))
 
 

@@ -5,7 +5,7 @@ import pytest
 from bot.accounts.store import AccountStore
 from bot.club.ledger.change import Change
 from bot.club.players import claims, merging, roster
-from bot.club.players.guest_erasure import erase_guest
+from bot.privacy.stored import erase_guest
 from bot.club.players.likeness import Likeness, Lookalikes
 from bot.club.results import reporting
 from bot.club.results.reports import WhichPlayer

@@ -7,7 +7,7 @@ from bot.club.ledger import history
 from bot.club.ledger.change import Change
 from bot.club.ledger.undo import CorrectedSinceError, undo
 from bot.club.players import merging, roster
-from bot.club.players.guest_erasure import erase_guest
+from bot.privacy.stored import erase_guest
 from bot.club.results import corrections, reporting, settling
 from bot.club.settings import ClubSettings
 from bot.club.standings import placed

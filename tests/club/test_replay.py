@@ -14,7 +14,7 @@ from bot.club import seasons
 from bot.club.ledger.change import Change
 from bot.club.ledger.undo import undo
 from bot.club.players import claims, merging, roster
-from bot.club.players.guest_erasure import erase_guest
+from bot.privacy.stored import erase_guest
 from bot.club.results import corrections, reporting
 from bot.club.results.second_reports import file_report
 from bot.club.standings import leaderboard

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from bot.club.ledger.change import Change
-from bot.club.players.guest_erasure import erase_guest
+from bot.privacy.stored import erase_guest
 from bot.club.results import corrections, reporting, settling
 from bot.club.results.corrections import Ruling
 from bot.club.results.reporting import AlreadyRecordedError

@@ -12,7 +12,7 @@ from bot.community import coaching as coaching_module
 from bot.community import puzzles as puzzles_module
 from bot.community.schedule import Schedule, ScheduledPost
 from bot.errors import KibitzError
-from bot.privacy import stored
+from bot.privacy import retention, stored
 from bot.privacy.erasure import erase
 from bot.storage import tables
 from bot.training import solving
@@ -273,13 +273,13 @@ async def test_erasure_reaches_puzzles_and_coaching(any_school, what):
     for student, coach in ((ANN, BEN), (BEN, ANN)):
         await services.community.coaching.allow(1, student, coach)
     await services.community.coaching.assign(1, ANN.id, draft_id, None)
-    held = (await stored.holdings(school.database, ANN.id)).learning
+    held = (await stored.data_of(school.database, ANN.id)).community
     assert (held.servers, held.puzzles, held.coaches, held.students, held.assignments) == (1,) * 5
     if what == "member":
         await erase(services, ANN.id)
     else:
-        await stored.mark_presence(school.database, [1], present=False)
-        await stored.erase_left_servers(school.database, timedelta(0))
+        await retention.mark_presence(school.database, [1], present=False)
+        await retention.erase_left_servers(school.database, timedelta(0))
     for name in ("participants", "puzzles", "solvers", "coaches", "assignments"):
         left = await school.column(tables.metadata.tables[name].c.user_id)
         # The day's puzzle is emptied, and still counts for whoever solved it.

@@ -4,7 +4,7 @@ import pytest
 
 from bot.club.ledger import history
 from bot.club.players import roster
-from bot.club.players.guest_erasure import erase_guest
+from bot.privacy.stored import erase_guest
 from bot.club.results import corrections, settling
 from bot.club.results.second_reports import Fate
 from bot.club.values import Guest, Member, link_source

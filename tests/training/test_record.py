@@ -12,7 +12,7 @@ from bot.following.daily_message import DailyMessages
 from bot.games.links import LichessGame
 from bot.games.speeds import Speed
 from bot.privacy.erasure import erase
-from bot.privacy.stored import holdings
+from bot.privacy.stored import data_of
 from bot.storage import tables
 from bot.storage.packing import unpacked
 from bot.storage.tables import backlog, cards, followers, now, played, reviews
@@ -124,8 +124,9 @@ async def test_erasure_in_the_middle_of_a_followed_review_leaves_nothing(school,
     studying = asyncio.ensure_future(school.study())
     while not (await school.column(cards.c.id) and school.services.review.queue.running):
         await asyncio.sleep(0.005)
-    held = (await holdings(school.database, ANN.id)).learning
-    assert (held.feeds, held.waiting, held.games, held.mistakes, held.cards) == (1, 1, 1, 1, 1)
+    data = await data_of(school.database, ANN.id)
+    assert (data.following.accounts, data.following.waiting_games) == (1, 1)
+    assert (data.training.games, data.training.mistakes, data.training.cards) == (1, 1, 1)
     await erase(school.services, ANN.id)
     await studying
     left = [t.name for t in tables.metadata.sorted_tables if await school.column(t.c[0])]
