@@ -19,6 +19,7 @@ class Unit(StrEnum):
     GAME = "game"
     ROUND = "round"
     OPPONENT = "opponent"
+    BOARD = "board"
 
 
 class Place(NamedTuple):
@@ -212,9 +213,6 @@ class Batch:
 
     def has_no_date(self, row: GameRow) -> bool:
         return self.is_undated and row.day is None
-
-    def add_listing(self, row: RosterRow) -> None:
-        self.roster.append(row)
 
     def to_json(self) -> dict[str, Any]:
         """The first release's fields keep their form, so the rows' typed places stand apart."""

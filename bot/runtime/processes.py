@@ -33,7 +33,6 @@ _PRELOADED = [
     "bot.club.ratings.packed",
     "bot.imports.read.files",
     "bot.imports.read.sheets.sheet",
-    "bot.imports.read.rosters.pasted",
     "bot.imports.draft",
     "bot.imports.export.files",
 ]

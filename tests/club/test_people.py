@@ -5,7 +5,6 @@ import pytest
 from bot.accounts.store import AccountStore
 from bot.club.ledger.change import Change
 from bot.club.players import claims, merging, roster
-from bot.privacy.stored import erase_guest
 from bot.club.players.likeness import Likeness, Lookalikes
 from bot.club.results import reporting
 from bot.club.results.reports import WhichPlayer
@@ -13,7 +12,7 @@ from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
 from bot.imports.match.plan import RatingsAre
-from bot.privacy.stored import erase_member
+from bot.privacy.stored import erase_guest, erase_member
 from tests.club.office import ANN, BEN, HEADER, OLGA, ago, lines
 from tests.samples import pgn
 from tests.storage.test_storage import contents

@@ -7,13 +7,13 @@ from bot.club.ledger import history
 from bot.club.ledger.change import Change
 from bot.club.ledger.undo import CorrectedSinceError, undo
 from bot.club.players import merging, roster
-from bot.privacy.stored import erase_guest
 from bot.club.results import corrections, reporting, settling
 from bot.club.settings import ClubSettings
 from bot.club.standings import placed
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
 from bot.imports.match.plan import RatingsAre, RepeatAnswer
+from bot.privacy.stored import erase_guest
 from cogs.club.corrections import later_games_line
 from tests.club.office import ANN, BEN, HEADER, OLGA, Office, ago, lines
 from tests.ledgers import JUST_DRAWN, report_new_game

@@ -14,12 +14,12 @@ from bot.club import seasons
 from bot.club.ledger.change import Change
 from bot.club.ledger.undo import undo
 from bot.club.players import claims, merging, roster
-from bot.privacy.stored import erase_guest
 from bot.club.results import corrections, reporting
 from bot.club.results.second_reports import file_report
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, State
 from bot.errors import KibitzError
+from bot.privacy.stored import erase_guest
 from bot.scoring.rounding import whole
 from bot.storage.database import Database
 from bot.storage.tables import now

@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 
 from bot.club.ledger.change import Change
-from bot.privacy.stored import erase_guest
 from bot.club.results import corrections, reporting, settling
 from bot.club.results.corrections import Ruling
 from bot.club.results.reporting import AlreadyRecordedError
@@ -14,6 +13,7 @@ from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
 from bot.imports.match.plan import RepeatAnswer
 from bot.imports.service import Previewed
+from bot.privacy.stored import erase_guest
 from bot.storage.tables import now, results
 from tests.club.office import ANN, BEN, HEADER, OLGA, TODAY, ago, lines
 from tests.ledgers import JUST_DRAWN, report_new_game

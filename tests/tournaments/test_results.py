@@ -4,11 +4,11 @@ import pytest
 
 from bot.club.ledger import history
 from bot.club.players import roster
-from bot.privacy.stored import erase_guest
 from bot.club.results import corrections, settling
 from bot.club.results.second_reports import Fate
 from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
+from bot.privacy.stored import erase_guest
 from bot.tournaments import entries, rounds, rules
 from bot.tournaments.formats.round_robin import DoubleRoundRobin
 from bot.tournaments.rounds import BoardResult

@@ -8,7 +8,7 @@ from bot.club.players.spelling import spelling_key
 from bot.club.values import EventState, Member, Player
 from bot.errors import KibitzError
 from bot.games.addresses import LANGUAGE, LICHESS, addresses_in
-from bot.imports.batch import Batch, GameRow
+from bot.imports.batch import Batch, GameRow, Place, Unit
 from bot.sites.lichess import Lichess
 from bot.text import counted, one_line
 from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Entrant, Event
@@ -89,7 +89,8 @@ class LichessEventLink:
             if game.score is None:
                 unplayed += 1
                 continue
-            place, day = f"Game {len(batch.entries) + 1}", local_day(game.began, self._zone)
+            place = Place(Unit.GAME, len(batch.entries) + 1)
+            day = local_day(game.began, self._zone)
             sides = names[game.white], names[game.black]
             batch.entries.append(GameRow(place, *sides, game.score, day.toordinal(), None, True))
             batch.links[place] = game.url

@@ -14,7 +14,7 @@ from bot.club.players.names import Name
 from bot.club.settings import UNRATED
 from bot.club.values import EventState, State
 from bot.errors import KibitzError
-from bot.imports.batch import GameRow
+from bot.imports.batch import GameRow, Place, Unit, place_key
 from bot.storage.tables import entrants, results, rounds, tournaments
 from bot.tournaments.event import Board, BoardDraft, Event, Round
 from bot.tournaments.points import WHITE_SCORE
@@ -42,8 +42,8 @@ class _EventDraft:
     carried: dict[str, int]  # results that only the earlier version knows, by place
 
 
-def place_of(its_round: int, board: int) -> str:
-    return f"Round {its_round}, board {board}"
+def place_of(its_round: int, board: int) -> Place:
+    return Place(Unit.BOARD, board, Place(Unit.ROUND, its_round))
 
 
 def game_row(event: Event, its_round: Round, board: Board, names: Mapping[int, Name]) -> GameRow:
@@ -123,7 +123,9 @@ async def store_event(
         # A file that dates only its start gives that day to every round.
         is_dated = number == 1 or day != draft.rules["day"]
         round_id = await add_round(change, event_id, number, date.fromordinal(day), is_dated, None)
-        result_ids = [free.get(place_of(number, place)) for *_, place in written]
+        places = (place_of(number, place) for *_, place in written)
+        # Earlier releases stored places in words.
+        result_ids = [free.get(place_key(each)) or free.get(str(each)) for each in places]
         new = [
             Board(ids[white], black and ids[black], None if result_id else marks, place)
             for (white, black, marks, place), result_id in zip(written, result_ids, strict=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.club.players.spelling import spelling_key
 from bot.club.values import name_key
+from bot.imports.batch import place_key
 from bot.imports.events.packing import place_of
 from bot.tournaments.event import Board, Entrant, Event
 from bot.tournaments.points import WHITE_SCORE
@@ -121,7 +122,7 @@ class EarlierVersion:
     def results_to_carry(self, new: Event) -> dict[str, int]:
         """Reported here, for boards that the file has open."""
         return {
-            place_of(each.number, board.number): like.result_id
+            place_key(place_of(each.number, board.number)): like.result_id
             for each in new.rounds
             for board in each.unsettled
             if (like := self.board_like(each.number, board)) and like.result_id
