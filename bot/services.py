@@ -10,11 +10,9 @@ import aiohttp
 from bot.accounts.proof import Proofs
 from bot.accounts.store import AccountStore
 from bot.analysis import Effort
-from bot.club.boards.links import BoardLinks
-from bot.club.boards.lookup import ServerBoards
 from bot.club.ledger.ledger import Ledger
 from bot.club.results.linked_games import LinkedGames
-from bot.club.results.reports import ResultReports
+from bot.club.results.questions import ResultReports
 from bot.community.coaching import Coaching
 from bot.community.digest import Digests
 from bot.community.participants import Participants
@@ -43,6 +41,8 @@ from bot.sites.lichess import Lichess
 from bot.storage.backup import open_database
 from bot.storage.database import Database
 from bot.storage.drafts import DraftStore
+from bot.tournaments.boards.links import BoardLinks
+from bot.tournaments.boards.lookup import ServerBoards
 from bot.tournaments.director import Director
 from bot.tournaments.lichess.challenges import OnlineBoards
 from bot.training.deck import Deck

@@ -1,11 +1,11 @@
 """A whole ledger, as `Services` builds it, and the shortest way to get a game into one."""
 
-from bot.club.boards.links import BoardLinks
-from bot.club.boards.lookup import ServerBoards
 from bot.club.ledger.ledger import Ledger
-from bot.club.results.reports import ResultReports
+from bot.club.results.questions import ResultReports
 from bot.runtime.processes import Processes, in_thread
 from bot.storage.drafts import DraftStore
+from bot.tournaments.boards.links import BoardLinks
+from bot.tournaments.boards.lookup import ServerBoards
 
 JUST_DRAWN = 2**31 - 1  # for a button whose message no change has come after
 

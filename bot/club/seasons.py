@@ -8,9 +8,9 @@ from typing import Any, Self
 
 import sqlalchemy as sa
 
-from bot.club.closed_seasons import Season, closed_seasons, kept_starts
 from bot.club.dates import spelt_out
 from bot.club.ledger.change import Change
+from bot.club.ledger.closed_seasons import Season, closed_seasons, kept_starts
 from bot.club.ledger.reader import IS_LIVE, IS_WAITING, LedgerReader
 from bot.club.ratings.careers import packed_games, start_of
 from bot.club.ratings.elo import PROVISIONAL_GAMES

@@ -31,28 +31,12 @@ WAITING = (State.PENDING, State.DISPUTED)
 LIVE = (State.COUNTED, *WAITING)
 
 
-PLAYED = {1.0: "10", 0.5: "==", 0.0: "01"}  # a tournament board's marks, by White's score
-
-
 class Wish(StrEnum):
     """What one player asks for, about a result that they cannot change alone."""
 
     UNDO = "undo"
     CASUAL = "casual"  # to take it off its board
     DISPUTE = "dispute"
-
-
-class EventState(StrEnum):
-    OPEN = "open"  # which it stays once every round is played, so that a void can reopen a board
-    STOPPED = "stopped"  # finished early
-    CANCELLED = "cancelled"
-    UNDONE = "undone"
-
-
-class EntryState(StrEnum):
-    PLAYING = "playing"
-    WITHDRAWN = "withdrawn"  # their results stay
-    REMOVED = "removed"  # before they were ever paired
 
 
 @dataclass(frozen=True)

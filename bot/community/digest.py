@@ -13,11 +13,12 @@ import sqlalchemy as sa
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import LedgerReader
 from bot.club.standings import rating_changes
-from bot.club.values import DAYS_LATE, EventState, State
+from bot.club.values import DAYS_LATE, State
 from bot.community.lesson import Lesson, lesson_from
 from bot.community.participants import Participants, ids_in
 from bot.storage.database import fetch_all
 from bot.storage.tables import boards, played, players, puzzles, results, tournaments
+from bot.tournaments.boards.states import EventState
 from bot.tournaments.director import Director
 from bot.tournaments.event import Event
 from bot.tournaments.store import load

@@ -9,11 +9,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.club import seasons
-from bot.club.boards import lookup
-from bot.club.closed_seasons import Season, closed_seasons
 from bot.club.ledger.change import Change
+from bot.club.ledger.closed_seasons import Season, closed_seasons
 from bot.club.ledger.reader import IS_WAITING, LedgerReader
-from bot.club.players import details, roster
+from bot.club.players import details, merging
 from bot.club.players.names import Directory, Name, club_name
 from bot.club.standings import known_players
 from bot.club.values import DAYS_A_ROUND, Guest, Member, Player, Start, State, name_key
@@ -25,6 +24,7 @@ from bot.imports.match.recorded import Recorded, pack_rows, unpack_rows
 from bot.imports.match.roster import as_listed, changed_columns
 from bot.storage.database import fetch_all, fetch_parts, upsert
 from bot.storage.tables import boards, now, players, results, season_starts, tournaments
+from bot.tournaments.boards import lookup
 
 _PLAYERS_AT_ONCE = 50  # each is a statement or two
 _COLUMNS = ("first_id", "second_id", "score", "first_is_white", "day", "pool", "source", "url")
@@ -73,7 +73,7 @@ async def record(change: Change, writes: LedgerWrites) -> None:
     ids = await _enrolled(change, writes)
     for who, guest_id in writes.joins:
         [member], [guest] = [await change.players(players.c.id == i) for i in (ids[who], guest_id)]
-        await roster.merge_players(
+        await merging.merge_players(
             change, guest, member, is_club_name=guest.is_listed, voids_doubles=False
         )
     change.doubles += writes.doubles  # as the preview showed them
@@ -99,7 +99,7 @@ async def record(change: Change, writes: LedgerWrites) -> None:
             added.update(zip((row["source"] for row in rows), new_ids, strict=True))
     await change.update(boards, {i: {"marks": marks} for i, marks in writes.forfeits.items()})
     if writes.event:
-        change._seating.takes_results = False
+        change.hook.takes_results = False
         found = {
             place: own if isinstance(own, int) else added[own]
             for place, own in writes.event_results.items()

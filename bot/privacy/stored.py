@@ -10,7 +10,6 @@ from typing import Any
 from bot.accounts import privacy as accounts
 from bot.accounts.store import linkers_of
 from bot.club import privacy as club
-from bot.club.boards.entries import keep_scores, withdraw_everywhere
 from bot.club.ledger.ledger import Ledger
 from bot.club.ratings.careers import Movement
 from bot.community import privacy as community
@@ -23,6 +22,7 @@ from bot.storage.notes import about_server
 from bot.storage.tables import drafts, linked_by, notes, servers
 from bot.storage.transaction import Transaction
 from bot.tournaments import privacy as tournaments
+from bot.tournaments.boards.entries import keep_scores, withdraw_everywhere
 from bot.training import privacy as training
 
 

@@ -9,15 +9,16 @@ from typing import Annotated, Any, TypeVar, TypeVarTuple
 from cachetools import LRUCache
 from pydantic import Field
 
-from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger.change import Change
+from bot.club.ledger.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger.ledger import Ledger
-from bot.club.values import EntryState, Organiser
+from bot.club.values import Organiser
 from bot.errors import KibitzError
 from bot.runtime.processes import Processes
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import entrants, now, tournaments
 from bot.tournaments import pairing_by_hand
+from bot.tournaments.boards.states import EntryState
 from bot.tournaments.event import Board, BoardDraft, Entrant, Event
 from bot.tournaments.pairing_rules import Breach, breaches
 from bot.tournaments.points import Mark

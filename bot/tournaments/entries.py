@@ -10,9 +10,10 @@ from bot.club.ledger.ledger import Ledger
 from bot.club.players.names import Directory
 from bot.club.players.roster import known_tag, roster_of, start_newcomers
 from bot.club.standings import known_players
-from bot.club.values import EntryState, Guest, Member, MembersAmong, Person, Player
+from bot.club.values import Guest, Member, MembersAmong, Person, Player
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, tournaments
+from bot.tournaments.boards.states import EntryState
 from bot.tournaments.event import MOST_PLAYERS, Board, Entrant, Event, rating_pool
 from bot.tournaments.store import load
 

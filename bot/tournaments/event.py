@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bot.club.players.spelling import spelling_key, without_accents
 from bot.club.settings import MAIN_POOL, UNRATED
-from bot.club.values import EntryState, EventState, State, name_key
+from bot.club.values import State, name_key
 from bot.errors import KibitzError
 from bot.text import one_line
+from bot.tournaments.boards.states import EntryState, EventState
 from bot.tournaments.points import Mark, points_of
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from bot.club.values import PLAYED
+from bot.tournaments.boards.states import PLAYED
 
 
 class Mark(StrEnum):

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from bot.club.boards.lookup import IS_RUNNING
 from bot.storage.database import Database
 from bot.storage.tables import now, rounds, tournaments
+from bot.tournaments.boards.lookup import IS_RUNNING
 
 _IS_STALE = tournaments.c.revision != tournaments.c.shown_revision
 

@@ -7,13 +7,13 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.store import IS_ITS_GAME, boards_of
-from bot.club.boards.entries import withdraw_everywhere
 from bot.club.ledger.change import Change
 from bot.club.values import Member
 from bot.games.privacy import FORMER_MEMBER
 from bot.storage.database import count_rows
 from bot.storage.tables import TOURNAMENT_TABLES, challenges, entrants, players, results
 from bot.storage.transaction import Transaction
+from bot.tournaments.boards.entries import withdraw_everywhere
 from bot.tournaments.entries import games_struck_out
 from bot.tournaments.store import events_of, load
 

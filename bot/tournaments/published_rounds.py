@@ -6,10 +6,10 @@ from itertools import chain, count
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import ChangedError, changed_since
-from bot.club.values import EventState
 from bot.errors import KibitzError
 from bot.storage.tables import boards, rounds
 from bot.tournaments import pairing_by_hand
+from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Board, Event, Round
 from bot.tournaments.pairing_rules import Breach, breaches
 from bot.tournaments.store import add_boards

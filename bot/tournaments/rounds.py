@@ -3,16 +3,16 @@
 from datetime import date
 from enum import StrEnum
 
-from bot.club.boards import lookup
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import ChangedError, changed_since
 from bot.club.results import reporting
 from bot.club.results.corrections import Ruling, settle
-from bot.club.results.reporting import ResultReport
+from bot.club.results.reporting import ResultReport, require_unrecorded
 from bot.club.values import LIVE, Member, Player, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, results
+from bot.tournaments.boards import lookup
 from bot.tournaments.event import Board, Event
 from bot.tournaments.points import WHITE_SCORE
 
@@ -94,10 +94,10 @@ async def set_result(
         await change.update(results, {result.id: wanted})
         return None
     own = (black, white, 1 - score) if black.user_id == by.id else (white, black, score)
-    counts = reporting._counts_at_once(change, by, *own)
+    counts = reporting.counts_at_once(change, by, *own)
     paired, today = await lookup.paired_board(change, board.id), change.settings.today.toordinal()
     if day is None:
-        await lookup.require_unrecorded(change, paired, score)
+        await require_unrecorded(change, paired, score)
     day = day or date.fromordinal(paired.day_of_game(today))
     result_id = await add_result(change, event, board, score, day, counts)
     return None if counts else result_id

@@ -13,11 +13,12 @@ from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import changed_since
 from bot.club.settings import UNRATED
-from bot.club.values import EventState, name_key
+from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.storage.tables import tournaments
 from bot.text import one_line
 from bot.tournaments import tiebreaks
+from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event
 from bot.tournaments.formats.interface import Format
 from bot.tournaments.formats.registry import FORMATS

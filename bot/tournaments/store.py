@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from bot.accounts.store import IS_ITS_GAME
-from bot.club.boards.lookup import IS_RUNNING, STANDS
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.since import latest_change
 from bot.club.players.spelling import without_accents
 from bot.club.settings import UNRATED
-from bot.club.values import PLAYED, EntryState, EventState, Player, State, name_key
+from bot.club.values import Player, State, name_key
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
 from bot.storage.tables import (
@@ -30,6 +29,8 @@ from bot.storage.tables import (
     tournaments,
 )
 from bot.text import one_line
+from bot.tournaments.boards.lookup import IS_RUNNING, STANDS
+from bot.tournaments.boards.states import PLAYED, EntryState, EventState
 from bot.tournaments.event import Board, Entrant, Event, Round, rating_pool
 from bot.tournaments.formats.registry import FORMATS
 

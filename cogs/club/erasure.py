@@ -3,7 +3,6 @@
 from discord import ButtonStyle, app_commands
 
 from bot.club.ledger.since import latest_change
-from bot.club.players.roster import guest_called
 from bot.club.privacy import erasable, require_as_drawn
 from bot.privacy.erasure import erase_guest
 from bot.text import counted
@@ -28,7 +27,7 @@ async def erase(interaction: Interaction, guest: str) -> None:
 
     async def reply() -> Reply:
         async with reading(interaction) as reader:
-            found, results = await erasable(reader, (await guest_called(reader, guest)).id)
+            found, results = await erasable(reader, (await reader.guest_called(guest)).id)
             as_of = await latest_change(reader)
 
         def erasing(with_games: bool) -> str:

@@ -1,7 +1,7 @@
 """/club pending: results that wait, to be settled one at a time or several at once."""
 
-from bot.club.closed_seasons import closed_season_at
 from bot.club.ledger.actions import Action
+from bot.club.ledger.closed_seasons import closed_season_at
 from bot.club.ledger.since import latest_change
 from bot.club.results import corrections, reporting
 from bot.club.results.corrections import Ruling

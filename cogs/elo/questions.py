@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
+from bot.club.results.questions import Handled, WhichPlayer
 from bot.club.results.reporting import RatedResult
-from bot.club.results.reports import Handled, WhichPlayer
 from bot.club.results.second_reports import Fate, Filed
 from bot.club.settings import Confirmation
 from bot.club.values import Result, State, Wish

@@ -9,10 +9,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.club.results.linked_games import Claim
+from bot.club.results.linked_games import TypedReport
 from bot.club.results.posted import Posted
+from bot.club.results.questions import Handled, WhichPlayer
 from bot.club.results.reporting import RatedResult, ResultReport
-from bot.club.results.reports import Handled, WhichPlayer
 from bot.club.results.second_reports import Fate
 from bot.club.values import WAITING, Member, Person, Result
 from bot.tournaments.rounds import report_for
@@ -65,7 +65,7 @@ class Recording(commands.Cog):
             pool: The rating pool, if the club has several
             player: For organisers: record it for this member instead of yourself
         """
-        claim = Claim(
+        claim = TypedReport(
             member(player or interaction.user),
             person(opponent, guest),
             None if result is None else SCORES[result],
@@ -76,7 +76,7 @@ class Recording(commands.Cog):
         await _record(interaction, _report(interaction, claim, game or None))
 
 
-async def _report(interaction: Interaction, claim: Claim, link: str | None) -> ResultReport:
+async def _report(interaction: Interaction, claim: TypedReport, link: str | None) -> ResultReport:
     services = interaction.client.services
     settings = await services.ledger.settings(server_of(interaction))
     claim = replace(claim, date_order=settings.date_order, zone=settings.timezone)
@@ -195,7 +195,7 @@ async def _rate(interaction: Interaction, review_id: str) -> None:
     async def reported() -> ResultReport:
         stored = await interaction.client.services.review.reviewer.stored(review_id)
         # The site is asked again: a PGN can name any link and any result.
-        claim = Claim(member(interaction.user))
+        claim = TypedReport(member(interaction.user))
         return await _report(interaction, claim, stored.game.url or "")
 
     await _record(interaction, reported())

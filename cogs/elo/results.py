@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.since import ChangedError
-from bot.club.results import reporting, settling
+from bot.club.results import confirming, reporting
 from bot.club.results.posted import Posted
 from bot.club.results.reporting import RatedResult
 from bot.club.values import Member, Wish
@@ -73,24 +73,24 @@ def _pressed_message(interaction: Interaction, result_id: int) -> Posted | None:
 
 @routes.CONFIRM.handler
 async def _confirm(interaction: Interaction, result_id: int) -> None:
-    await _settle(interaction, settling.confirm, result_id)
+    await _settle(interaction, confirming.confirm, result_id)
 
 
 @routes.DISPUTE.handler
 async def _dispute(interaction: Interaction, result_id: int) -> None:
-    outcome = await _settle(interaction, settling.dispute, result_id)
+    outcome = await _settle(interaction, confirming.dispute, result_id)
     if not (outcome.wish or (await acting_member(interaction)).is_organiser):
         await send(interaction, await dispute_notice(interaction, outcome.result))
 
 
 @routes.WITHDRAW.handler
 async def _withdraw(interaction: Interaction, result_id: int) -> None:
-    await _settle(interaction, settling.withdraw, result_id)
+    await _settle(interaction, confirming.withdraw, result_id)
 
 
 @routes.CASUAL.handler
 async def _casual(interaction: Interaction, result_id: int) -> None:
-    await _settle(interaction, settling.take_off_its_board, result_id)
+    await _settle(interaction, confirming.take_off_its_board, result_id)
 
 
 @routes.AGREE.handler
@@ -109,7 +109,7 @@ async def _answer(
     async def reply() -> Reply:
         presser, ledger = await acting_member(interaction), interaction.client.services.ledger
         pressed = (server_of(interaction), presser, result_id, routes.drawn_at(interaction))
-        outcome = await settling.answer(ledger, *pressed, wish=wish, asker=asker, agrees=agrees)
+        outcome = await confirming.answer(ledger, *pressed, wish=wish, asker=asker, agrees=agrees)
         said = f"{plain(presser.name)} {'has agreed' if agrees else 'lets it stand'}"
         return Reply(embed(said, result_line(outcome.result), colour=GREEN if agrees else GREY))
 
@@ -120,7 +120,7 @@ async def _answer(
 async def _disputable(interaction: Interaction) -> None:
     async def reply() -> Reply:
         async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
-            own = await settling.disputable(reader, interaction.user.id, MOST_OPTIONS)
+            own = await confirming.disputable(reader, interaction.user.id, MOST_OPTIONS)
         if not own:
             raise KibitzError("No recent result counts without your word.")
         options = [

@@ -9,11 +9,11 @@ from collections.abc import Awaitable
 import chess
 from discord import ButtonStyle
 
+from bot.commentary.english.pieces import placed
 from bot.games.pgn import read_move
 from bot.pictures.board import position_picture
 from bot.review import wording
 from bot.scoring.labels import Scheme
-from bot.tactics.material import piece_in_words
 from bot.training.practice_engine import STRENGTHS
 from bot.training.try_again import ErrorToTry, Whose
 from cogs.common import routes
@@ -54,7 +54,9 @@ async def _show(
         error = await training.try_again.at(review_id, scheme, ply, Whose(deck))
         board, best = error.move.board, error.move.line[0]
         if stage == "hint":
-            return await _reply(error, f"Hint: move {piece_in_words(board, best.from_square)}.")
+            return await _reply(
+                error, f"Hint: move {placed(board.piece_at(best.from_square), best.from_square)}."
+            )
         if stage == "reveal":
             line = wording.line_text(board, error.move.line[:3])
             return await _reply(error, f"The engine plays **{error.move.better}**: {line}", best)

@@ -13,11 +13,12 @@ from discord.ext import tasks
 from bot.app import Kibitz
 from bot.club.results.posted import Posted
 from bot.club.results.reporting import RatedResult, rated_result
-from bot.club.values import WAITING, EventState
+from bot.club.values import WAITING
 from bot.errors import KibitzError
 from bot.runtime.tasks import CatchUp
 from bot.storage.posts import Post, posts_of
 from bot.tournaments import posts
+from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Event
 from bot.tournaments.store import load
 from cogs.common.replies import GREY, Reply, embed, plain

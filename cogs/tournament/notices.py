@@ -7,8 +7,9 @@ from discord import ButtonStyle
 from discord.utils import format_dt
 
 from bot.club.settings import MAIN_POOL, UNRATED
-from bot.club.values import EventState, State
+from bot.club.values import State
 from bot.text import counted
+from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Board, Entrant, Event, Round, points_text
 from bot.tournaments.points import BYE_NAMES, Mark
 from bot.tournaments.printouts import marks_text

@@ -5,10 +5,9 @@ import itertools
 from datetime import UTC, datetime, timedelta
 
 from bot.club import seasons
-from bot.club.ledger import history
-from bot.club.ledger.ledger import Ledger
+from bot.club.ledger.undo import undo
+from bot.club.results.questions import ResultReports
 from bot.club.results.reporting import ResultReport
-from bot.club.results.reports import ResultReports
 from bot.club.standings import leaderboard
 from bot.club.values import Member, Organiser
 from bot.errors import KibitzError
@@ -21,6 +20,7 @@ from bot.imports.service import FileOptions, Imports, Previewed
 from bot.runtime.processes import Processes, in_thread
 from bot.scoring.rounding import whole
 from bot.storage.drafts import DraftStore
+from tests.ledgers import ledger_of
 
 ANN, BEN = Member(10**17 + 1, "Ann"), Member(10**17 + 2, "Ben")
 OLGA = Member(10**17 + 9, "Olga", is_organiser=True)
@@ -60,7 +60,7 @@ class _InThreads(Processes):
 
 class Office:
     def __init__(self, database, server=1):
-        self.database, self.server, self.ledger = database, server, Ledger(database)
+        self.database, self.server, self.ledger = database, server, ledger_of(database)
         self.imports = Imports(self.ledger, DraftStore(database), _InThreads())
         self.desk = ResultReports(self.ledger, DraftStore(database))
         self.by = Organiser(OLGA.id, server)
@@ -78,7 +78,7 @@ class Office:
         return change.id
 
     async def undo(self, change_id):
-        return await self.do(history.undo, change_id)
+        return await self.do(undo, change_id)
 
     async def sheet(self, text, day=None, pool=""):
         return await self.imports.preview_sheet(self.by, day.toordinal() if day else 0, pool, text)

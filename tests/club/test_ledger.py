@@ -5,7 +5,7 @@ import pytest
 
 from bot.club.ledger.undo import undo
 from bot.club.players import merging
-from bot.club.results import corrections, reporting, settling
+from bot.club.results import confirming, corrections, reporting
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
@@ -48,7 +48,7 @@ async def test_simultaneous_confirmations_and_repeats_count_once(database):
     )
     [result] = [each for each in reported if not isinstance(each, KibitzError)]
     confirmed = await asyncio.gather(
-        *(settling.confirm(ledger, 1, who, result.id, JUST_DRAWN) for who in (BEN, OLGA) * 3),
+        *(confirming.confirm(ledger, 1, who, result.id, JUST_DRAWN) for who in (BEN, OLGA) * 3),
         return_exceptions=True,
     )
     assert sum(not isinstance(each, KibitzError) for each in confirmed) == 1
@@ -95,7 +95,7 @@ async def test_waiting_results_expire(database):
             fresh.id
         ]
     with pytest.raises(KibitzError, match="expired"):
-        await settling.confirm(ledger, 1, BEN, old.id, JUST_DRAWN)
+        await confirming.confirm(ledger, 1, BEN, old.id, JUST_DRAWN)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from bot.club.ledger.change import Change
 from bot.club.players import claims, merging, roster
 from bot.club.players.likeness import Likeness, Lookalikes
 from bot.club.results import reporting
-from bot.club.results.reports import WhichPlayer
+from bot.club.results.questions import WhichPlayer
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError

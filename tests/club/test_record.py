@@ -7,7 +7,7 @@ from bot.club.ledger import history
 from bot.club.ledger.change import Change
 from bot.club.ledger.undo import CorrectedSinceError, undo
 from bot.club.players import merging, roster
-from bot.club.results import corrections, reporting, settling
+from bot.club.results import confirming, corrections, reporting
 from bot.club.settings import ClubSettings
 from bot.club.standings import placed
 from bot.club.values import Guest, Member
@@ -45,7 +45,7 @@ async def test_a_late_or_corrected_result_is_in_exactly_one_season(club):
     await club.enter("Cleo - Dev 0-1", ago(5))
     await club.do(seasons.close_season, "Spring")
     await club.enter("Eve - Finn 1-0")
-    await settling.confirm(club.ledger, 1, BEN, 1, JUST_DRAWN)
+    await confirming.confirm(club.ledger, 1, BEN, 1, JUST_DRAWN)
     await club.do(corrections.edit_result, 2, score=1)
     spring = {"Ann": (1, 1, 20), "Ben": (0, 1, -20), "Cleo": (1, 1, 20), "Dev": (0, 1, -20)}
     assert await club.season("Spring") == spring

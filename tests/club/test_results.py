@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from bot.club.ledger.change import Change
-from bot.club.results import corrections, reporting, settling
+from bot.club.results import confirming, corrections, reporting
 from bot.club.results.corrections import Ruling
 from bot.club.results.reporting import AlreadyRecordedError
 from bot.club.results.second_reports import Fate
@@ -91,7 +91,7 @@ async def test_a_loss_that_others_vouched_for_cannot_be_taken_back(quick, link):
     await quick.elo(BEN, ANN, 0, **link)
     await (quick.elo(ANN, BEN, 1, **link) if link else quick.enter("Ann - Ben 1-0\nCy - Di 1-0"))
     with pytest.raises(KibitzError, match="has settled"):
-        await settling.withdraw(quick.ledger, 1, BEN, 1, JUST_DRAWN)
+        await confirming.withdraw(quick.ledger, 1, BEN, 1, JUST_DRAWN)
 
 
 async def test_a_report_of_what_an_organiser_entered_yesterday_is_a_question(quick):
@@ -130,7 +130,7 @@ async def test_two_losses_can_be_one_disputed_game(quick):
 
 async def test_whoever_confirmed_is_asked_before_reporting_it_again(quick):
     await quick.elo(ANN, BEN, 1)
-    await settling.confirm(quick.ledger, 1, BEN, 1, JUST_DRAWN)
+    await confirming.confirm(quick.ledger, 1, BEN, 1, JUST_DRAWN)
     assert (await quick.elo(BEN, ANN, 0)).filed.fate is Fate.UNCLEAR
     assert (await quick.elo(BEN, ANN, 1)).filed.fate is Fate.NEW
 
@@ -177,7 +177,7 @@ async def test_a_link_confirms_and_is_never_rated_twice(club):
 async def test_a_sheet_settles_a_waiting_result(club, is_disputed, days, line, result):
     await club.elo(ANN, BEN, 1, ago(days))
     if is_disputed:
-        await settling.dispute(club.ledger, 1, BEN, 1, JUST_DRAWN)
+        await confirming.dispute(club.ledger, 1, BEN, 1, JUST_DRAWN)
     waiting, previewed = await club.results(), await club.sheet(line)
     assert previewed.summary.amount == "1 result settled"
     change_id = await club.record(previewed)
@@ -285,7 +285,7 @@ async def test_a_game_rated_by_link_is_recognised_in_a_pgn(club):
 
 async def test_a_link_that_was_taken_back_can_be_imported(club):
     await club.elo(BEN, ANN, 0, **LINK)
-    await settling.withdraw(club.ledger, 1, BEN, 1, JUST_DRAWN)
+    await confirming.withdraw(club.ledger, 1, BEN, 1, JUST_DRAWN)
     await club.undo(await club.load(pgn("e4 e5", Site=URL)))
     await club.load(pgn("e4 e5", Site=URL))
     assert await club.ratings() == {"Ann": 1520, "Ben": 1480}

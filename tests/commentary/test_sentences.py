@@ -19,6 +19,7 @@ from bot.review.as_json import review_json
 from bot.review.build import build_review
 from bot.review.explain import findings_of, sentence, strength
 from bot.review.highlights import shown_alternative
+from bot.runtime.tasks import IdleTime
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, Scheme
 from bot.tactics.findings import Role, motifs_of
@@ -171,7 +172,7 @@ async def test_a_poor_line_of_ours_does_not_replace_what_lichess_showed(pool):
 async def test_try_again_accepts_a_move_that_scores_what_the_answer_is_shown_to(pool):
     board = chess.Board("6k1/r4pp1/7p/3n4/8/7P/5PP1/3R2K1 w")
     answer, other = (board.parse_san(san) for san in ("Rxd5", "Kf1"))
-    engine = PracticeEngine(pool)
+    engine = PracticeEngine(pool, IdleTime())
     wrong = await engine.grade(board, other, Line(Cp(2000), (answer,)), Scheme.LICHESS)
     assert not wrong.is_right
     assert (await engine.grade(board, other, Line(wrong.played.score, (answer,)))).is_right
@@ -180,9 +181,11 @@ async def test_try_again_accepts_a_move_that_scores_what_the_answer_is_shown_to(
 async def test_a_slower_mate_is_right_but_not_best(pool):
     board = chess.Board("6k1/8/6K1/8/8/8/8/R7 w")
     answer, slower = Line(Mate(1), (board.parse_san("Ra8#"),)), board.parse_san("Rf1")
-    grade = await PracticeEngine(pool).grade(board, slower, answer, Scheme.CHESSCOM)
+    grade = await PracticeEngine(pool, IdleTime()).grade(board, slower, answer, Scheme.CHESSCOM)
     assert (grade.label, grade.is_right) == (Label.EXCELLENT, True)
-    assert (await PracticeEngine(pool).grade(board, slower, answer, Scheme.LICHESS)).is_right
+    assert (
+        await PracticeEngine(pool, IdleTime()).grade(board, slower, answer, Scheme.LICHESS)
+    ).is_right
 
 
 async def test_an_unlabelled_last_move_keeps_its_motif_and_gives_no_line_away(pool):

@@ -21,7 +21,6 @@ from bot.privacy import retention
 from bot.privacy.stored import erase_member
 from bot.review.build import build_review
 from bot.review.job_store import JobStore
-from bot.review.jobs import Job
 from bot.review.store import ReviewStore, stored_review
 from bot.scoring.labels import Scheme
 from bot.storage import backup as backup_module
@@ -83,7 +82,7 @@ async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revisi
         build_review(stored.game, stored.analysis, Scheme.LICHESS).turning_point.written
         == "3…Nf6??"
     )
-    assert Job.restored((await JobStore(database).all())[0]).request.game == stored.game
+    assert (await JobStore(database).all())[0].request.game == stored.game
     if revision >= "0003":
         assert await Hall(database, server=1).boards() == ["Ann-Ben 10", "Dev H"]
     await GameRecord(database, ReviewStore(database)).catch_up(10**17)

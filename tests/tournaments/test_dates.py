@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from bot.club import seasons
-from bot.club.results import settling
+from bot.club.results import confirming
 from bot.club.results.second_reports import Fate
 from bot.errors import KibitzError
 from bot.imports.match.plan import RepeatAnswer
@@ -13,6 +13,7 @@ from bot.storage.tables import now, results, rounds
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.rounds import BoardResult, set_result
 from tests.club.office import ANN, BEN, OLGA, TODAY, ago, lines
+from tests.ledgers import JUST_DRAWN
 from tests.tournaments.hall import CLEO, DEV, trf
 
 PLAYED = ago(75)
@@ -189,7 +190,7 @@ async def test_a_sheet_asks_about_a_game_that_was_reported_on_the_night(hall):
 )
 async def test_a_casual_game_gives_the_rounds_date_back(dated, given, casual):
     result = (await dated.elo(CLEO, ANN, 0, **given)).filed.outcome.result
-    await settling.take_off_its_board(dated.ledger, dated.server, CLEO, result.id)
+    await confirming.take_off_its_board(dated.ledger, dated.server, CLEO, result.id, JUST_DRAWN)
     assert await days(dated) == [casual]
     reversed_ = await dated.press(CLEO, 1)
     assert reversed_.outcome.taken_back.id == result.id
@@ -197,7 +198,7 @@ async def test_a_casual_game_gives_the_rounds_date_back(dated, given, casual):
 
 async def test_a_game_that_was_wrongly_called_casual_takes_the_date_again(dated):
     result = (await dated.press(CLEO, 0)).outcome.result
-    await settling.take_off_its_board(dated.ledger, dated.server, CLEO, result.id)
+    await confirming.take_off_its_board(dated.ledger, dated.server, CLEO, result.id, JUST_DRAWN)
     asked = await dated.elo(ANN, CLEO, 1, is_dated=False)
     handled = await dated.desk.answer(dated.server, ANN, asked.draft_id, is_same_game=True)
     assert handled.filed.fate is Fate.DISPUTED

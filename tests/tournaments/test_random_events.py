@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.club.ledger import history
-from bot.club.players import roster
+from bot.club.players import merging
 from bot.club.results import corrections
 from bot.club.values import LIVE, Guest, Member, State
 from bot.errors import KibitzError
@@ -89,7 +89,7 @@ class Season:
         await self.hall.act(published_rounds.take_back)
 
     async def merge(self, event):
-        await self.hall.do(roster.merge_guest, self.some(NAMES[::3]), self.some(self.people))
+        await self.hall.do(merging.merge_guest, self.some(NAMES[::3]), self.some(self.people))
 
     async def check(self):
         event = await self.hall.event()

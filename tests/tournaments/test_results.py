@@ -3,8 +3,8 @@
 import pytest
 
 from bot.club.ledger import history
-from bot.club.players import roster
-from bot.club.results import corrections, settling
+from bot.club.players import merging
+from bot.club.results import confirming, corrections
 from bot.club.results.second_reports import Fate
 from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
@@ -13,6 +13,7 @@ from bot.tournaments import entries, rounds, rules
 from bot.tournaments.formats.round_robin import DoubleRoundRobin
 from bot.tournaments.rounds import BoardResult
 from tests.club.office import ANN, BEN, OLGA, ago, lines
+from tests.ledgers import JUST_DRAWN
 from tests.tournaments.hall import CLEO, DEV, FOUR
 
 
@@ -98,8 +99,8 @@ async def test_a_friendly_before_the_round_is_not_taken_for_its_game(hall):
 async def test_a_casual_game_can_be_taken_off_the_board_and_an_early_one_put_on(rapid):
     result = (await rapid.elo(CLEO, ANN, 0)).filed.outcome.result
     with pytest.raises(KibitzError, match="Only an organiser"):
-        await settling.take_off_its_board(rapid.ledger, rapid.server, BEN, result.id)
-    await settling.take_off_its_board(rapid.ledger, rapid.server, CLEO, result.id)
+        await confirming.take_off_its_board(rapid.ledger, rapid.server, BEN, result.id, JUST_DRAWN)
+    await confirming.take_off_its_board(rapid.ledger, rapid.server, CLEO, result.id, JUST_DRAWN)
     await rapid.do(corrections.edit_result, result.id, pool="rapid")
     assert (await rapid.boards())[0] == "Ann-Cleo"
     first, second = (await rapid.event()).round(1).boards
@@ -227,7 +228,7 @@ async def test_a_merge_hands_the_entry_over_and_its_undo_hands_later_games_back(
     await hall.play_round("10", "10")
     await hall.publish()
     await hall.act(entries.enter, [eve])  # the same person, who pressed Join too
-    merge = await hall.do(roster.merge_guest, "Dora", eve)
+    merge = await hall.do(merging.merge_guest, "Dora", eve)
     assert [e.user_id for e in (await hall.event()).entrants][3:] == [eve.id]
     await hall.press(Member(eve.id, "Dora"), 0)
     before = await hall.boards()
@@ -241,7 +242,7 @@ async def test_two_who_are_both_being_paired_cannot_be_merged(hall):
     await hall.create([ANN, BEN, CLEO, Guest("Dora")])
     await hall.publish()
     with pytest.raises(KibitzError, match="both been paired in Spring"):
-        await hall.do(roster.merge_guest, "Dora", ANN)
+        await hall.do(merging.merge_guest, "Dora", ANN)
 
 
 async def test_a_merge_that_shows_a_double_keeps_the_board_settled(hall):
@@ -249,7 +250,7 @@ async def test_a_merge_that_shows_a_double_keeps_the_board_settled(hall):
     await hall.publish()
     await hall.elo(BEN, Guest("Dora"), 0)
     await hall.load(f"Date,White,Black,Result\n{ago(0)},Zelda,Ben,1-0")
-    await hall.do(roster.merge_guest, "Zelda", Guest("Dora"))
+    await hall.do(merging.merge_guest, "Zelda", Guest("Dora"))
     assert await hall.results() == ["Dora 1 Ben void", "Dora 1 Ben counted"]
     assert (await hall.boards())[1] == "Dora-Ben 10"
 
@@ -323,4 +324,4 @@ async def test_two_who_face_each_other_cannot_be_merged(hall):
     await hall.publish()
     await hall.act(entries.withdraw, [await hall.entrant("Dora")])
     with pytest.raises(KibitzError, match="paired with each other"):
-        await hall.do(roster.merge_guest, "Dora", ANN)
+        await hall.do(merging.merge_guest, "Dora", ANN)

@@ -205,7 +205,7 @@ async def test_a_drill_takes_one_weakness_and_searches_for_it_at_once(school):
 
 
 async def test_a_card_explains_only_its_own_answer_and_an_idea_comes_once(school):
-    misled = moment(line=("e1e2",), why="30.Kd2?? is slow. Better was 30.Ke2.")
+    misled = moment(line=("e1e2",), evidence="30.Kd2?? is slow. Better was 30.Ke2.")
     await school.record(ANN, (40, misled), (30, fork(1).moment))
     await school.study()
     deck = school.services.training.deck

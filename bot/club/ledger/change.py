@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import sqlalchemy as sa
 
-from bot.club.closed_seasons import Season, keep_k, keep_starts
+from bot.club.ledger.closed_seasons import Season, keep_k, keep_starts
 from bot.club.ledger.consent import Consent, Edit, alters
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.recovery import Unfinished, note_of, write_checksum, write_rows
@@ -81,7 +81,7 @@ class Change(LedgerReader):
         self.moved: list[Movement] = []
         self.doubles: list[Double] = []  # games that a merge showed to be there twice
         self.seasons_merged_in: list[Season] = []  # closed ones, whose tables a merge changes
-        self.hook = self._seating = hook_into(self)
+        self.hook = hook_into(self)
         self._stale: dict[str, Stale] = {}
         self._everything_stale = self.is_partly_committed = False
         self._first_settings = reader.settings

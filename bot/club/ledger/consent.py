@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.closed_seasons import Season, closed_season_at, closed_seasons
+from bot.club.ledger.closed_seasons import Season, closed_season_at, closed_seasons
 from bot.club.ledger.reader import LedgerReader
 from bot.club.values import DAYS_A_ROUND, Member, Result, State
 from bot.errors import KibitzError

@@ -8,9 +8,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.closed_seasons import closed_seasons
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import RATING_COLUMNS, Change, enters_a_result
+from bot.club.ledger.closed_seasons import closed_seasons
 from bot.club.ledger.reader import IS_ENTERED, IS_LIVE, LedgerReader, games_of
 from bot.club.ledger.since import latest_change
 from bot.club.settings import UNRATED

@@ -4,8 +4,8 @@ import asyncio
 
 import sqlalchemy as sa
 
-from bot.club.closed_seasons import hand_over_starts
 from bot.club.ledger.change import Change
+from bot.club.ledger.closed_seasons import hand_over_starts
 from bot.club.ledger.reader import IS_ENTERED, games_of
 from bot.club.players import details
 from bot.club.players.doubles import ComparedResult, doubles

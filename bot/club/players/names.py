@@ -155,10 +155,6 @@ class Directory:
                 names.add(known.name, self._merged_into(known))
         return names
 
-    @property
-    def _lookalikes(self) -> Lookalikes[Player]:
-        return self.lookalikes
-
     def _merged_into(self, player: Player) -> Player:
         while player.merged_into:
             player = self.by_id[player.merged_into]

@@ -9,8 +9,6 @@ from bot.club.ledger.actions import Action
 from bot.club.ledger.change import RATING_COLUMNS, Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.players import details
-from bot.club.players.merging import merge_guest as merge_guest
-from bot.club.players.merging import merge_players as merge_players
 from bot.club.players.spelling import spelling_key
 from bot.club.ratings.elo import PROVISIONAL_GAMES
 from bot.club.settings import MAIN_POOL
@@ -19,8 +17,6 @@ from bot.club.values import NAME_LENGTH, Guest, Person, Player, name_key
 from bot.errors import KibitzError
 from bot.storage.tables import changes, edits, players, standings
 from bot.text import one_line
-
-guest_called = LedgerReader.guest_called
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class PackedCareer(Career):
     def k(self, fixed: float | None) -> float:
         return fixed or k_factor(self.prior_games + len(self.packed) // _STEP.size, self.peak)
 
-    def _keep(self, day: int, result_id: int, score: float) -> None:
+    def keep_step(self, day: int, result_id: int, score: float) -> None:
         self.packed += _STEP.pack(day, result_id, score, self.rating)
 
 

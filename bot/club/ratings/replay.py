@@ -53,11 +53,11 @@ class Career:
         self, game: CountedResult, score: float, surprise: float, fixed_k: float | None
     ) -> None:
         self.rating += self.k_at(game[:2], fixed_k) * surprise
-        self._keep(game.day, game.result_id, score)
+        self.keep_step(game.day, game.result_id, score)
         if self.rating > self.peak:
             self.peak = self.rating
 
-    def _keep(self, day: int, result_id: int, score: float) -> None:
+    def keep_step(self, day: int, result_id: int, score: float) -> None:
         self.steps.append(CareerStep(day, result_id, score, self.rating))
 
 

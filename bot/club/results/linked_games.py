@@ -22,7 +22,7 @@ _Names = Mapping[chess.Color, SiteName]
 
 
 @dataclass(frozen=True)
-class Claim:
+class TypedReport:
     """What a member typed about a game. The link supplies the rest."""
 
     player: Member
@@ -62,7 +62,7 @@ class LinkedGames:
         self,
         server_id: int,
         text: str,
-        typed: Claim,
+        typed: TypedReport,
         today: datetime.date,
         members_among: MembersAmong,
     ) -> ResultReport:
@@ -90,7 +90,7 @@ class LinkedGames:
             is_by_claim=by_claim,
         )
 
-    async def _finished_game(self, text: str, typed: Claim) -> Game:
+    async def _finished_game(self, text: str, typed: TypedReport) -> Game:
         links = find_links(text)
         if not links and (odd := await self._finder.notice_odd_links(text)):
             raise odd[0].refusal()
@@ -117,7 +117,7 @@ class LinkedGames:
 
 
 async def _players(
-    game: Game, typed: Claim, names: _Names, members_among: MembersAmong
+    game: Game, typed: TypedReport, names: _Names, members_among: MembersAmong
 ) -> tuple[Person, Person, chess.Color, bool]:
     """With the first one's colour, and whether an unproven link was needed to tell who played."""
     if _is_for_others(typed, names):
@@ -152,14 +152,14 @@ def _require_a_right_to_guests(member: Member, names: _Names) -> None:
         )
 
 
-def _is_for_others(typed: Claim, names: _Names) -> bool:
+def _is_for_others(typed: TypedReport, names: _Names) -> bool:
     """Whether an organiser gave just a link, to a game that is not their own."""
     plays = any(name.fits(typed.player) for name in names.values())
     says_more = typed.opponent is not None or typed.is_white is not None or typed.score is not None
     return typed.player.is_organiser and not plays and not says_more
 
 
-def _colour(game: Game, typed: Claim, names: _Names) -> chess.Color:
+def _colour(game: Game, typed: TypedReport, names: _Names) -> chess.Color:
     linked = {c for c in names if names[c].fits(typed.player)}
     linked |= {c for c in names if typed.opponent and names[not c].fits(typed.opponent)}
     if typed.is_white is not None:

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Self
 import sqlalchemy as sa
 from pydantic import PlainSerializer, PlainValidator
 
-from bot.club.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger.change import Change
+from bot.club.ledger.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger.open_boards import PairedBoard, open_board
 from bot.club.ledger.reader import LedgerReader, live_between
 from bot.club.ledger.since import latest_change
@@ -222,9 +222,6 @@ def counts_at_once(
     if rule is Confirmation.ORGANISER:
         return False
     return score == 0 or (rule is Confirmation.NOBODY and opponent.user_id is not None)
-
-
-_counts_at_once = counts_at_once
 
 
 async def rated_result(reader: LedgerReader, result_id: int) -> RatedResult:

@@ -11,6 +11,7 @@ from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import IS_WAITING, LedgerReader, live_between
+from bot.club.results.confirming import dispute_counted, is_fresh, set_state
 from bot.club.results.reporting import (
     Filing,
     RatedResult,
@@ -19,7 +20,6 @@ from bot.club.results.reporting import (
     day_on_its_board,
     rated_result,
 )
-from bot.club.results.settling import dispute_counted, is_fresh, set_state
 from bot.club.values import DAYS_A_ROUND, DAYS_APART, DAYS_LATE, WAITING, Member, Result, State
 from bot.errors import KibitzError
 from bot.storage.tables import changes, edits, results

@@ -12,7 +12,7 @@ from bot.club.ledger.reader import LedgerReader
 from bot.club.players.names import Name
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.standings import known_players
-from bot.club.values import EventState, Organiser, name_key
+from bot.club.values import Organiser, name_key
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, EventFile
 from bot.imports.events import packing
@@ -23,6 +23,7 @@ from bot.runtime.processes import Processes
 from bot.sites.lichess import Lichess
 from bot.storage.tables import results, tournaments
 from bot.text import counted
+from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Event
 from bot.tournaments.points import WHITE_SCORE
 from bot.tournaments.rules import pool_for

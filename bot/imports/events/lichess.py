@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 
 from bot.club.players.names import Directory, Name
 from bot.club.players.spelling import spelling_key
-from bot.club.values import EventState, Member, Player
+from bot.club.values import Member, Player
 from bot.errors import KibitzError
 from bot.games.addresses import LANGUAGE, LICHESS, addresses_in
 from bot.imports.batch import Batch, GameRow, Place, Unit
 from bot.sites.lichess import Lichess
 from bot.text import counted, one_line
+from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Entrant, Event
 from bot.tournaments.formats.lichess import LichessArena, LichessSwiss
 from bot.tournaments.lichess.responses import (

@@ -8,14 +8,15 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from bot.club.boards.lookup import HAS_A_RESULT
 from bot.club.ledger.change import Change
 from bot.club.players.names import Name
 from bot.club.settings import UNRATED
-from bot.club.values import EventState, State
+from bot.club.values import State
 from bot.errors import KibitzError
 from bot.imports.batch import GameRow, Place, Unit, place_key
 from bot.storage.tables import entrants, results, rounds, tournaments
+from bot.tournaments.boards.lookup import HAS_A_RESULT
+from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Board, BoardDraft, Event, Round
 from bot.tournaments.points import WHITE_SCORE
 from bot.tournaments.store import add_boards, add_event, add_round, load, rules_of, stored_rating

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from bot.club.closed_seasons import closed_seasons, kept_starts
+from bot.club.ledger.closed_seasons import closed_seasons, kept_starts
 from bot.club.ledger.reader import IS_ENTERED, LedgerReader
 from bot.club.ratings.careers import load_rows
 from bot.club.ratings.packed import unpack_steps

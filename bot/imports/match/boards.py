@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from bot.club.boards.open_boards import PairedBoard, open_board, open_by_pair
 from bot.club.dates import spelt_out
+from bot.club.ledger.open_boards import PairedBoard, open_board, open_by_pair
 from bot.club.players.names import Directory, Name, identity
 from bot.club.settings import MAIN_POOL
 from bot.club.values import WAITING

@@ -39,7 +39,7 @@ class _GameCounter(Career):
             return 0
         return fixed or k_factor(self.prior_games + self._games, self.peak)
 
-    def _keep(self, day: int, result_id: int, score: float) -> None:
+    def keep_step(self, day: int, result_id: int, score: float) -> None:
         self._games += 1
 
 

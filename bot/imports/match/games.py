@@ -8,7 +8,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Flag, auto
 
-from bot.club.boards.open_boards import open_board, open_by_pair
+from bot.club.ledger.open_boards import open_board, open_by_pair
 from bot.club.players.doubles import Double
 from bot.club.values import DAYS_A_ROUND, DAYS_APART, DAYS_LATE, WAITING, State
 from bot.imports.batch import EventFile

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, NamedTuple, Self
 
-from bot.club.closed_seasons import Season
+from bot.club.ledger.closed_seasons import Season
 from bot.club.players.doubles import ComparedResult, Double, doubles
 from bot.club.players.names import Name
 from bot.club.settings import UNRATED, ClubSettings

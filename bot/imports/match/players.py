@@ -157,7 +157,7 @@ class NameMatcher:
         if not self._batch.is_export:
             return self._directory.exact(name)
         # There a name is literal, and one without an id is not one of the members who have one.
-        found = self._directory.exact(name) if identity(name) in self._directory._written else []
+        found = self._directory.exact(name) if self._directory.has_as_written(name) else []
         return [p for p in found if name.user_id or f"<@{p.user_id}>" not in self._names]
 
     def _match_member(self, key: str, exact: Sequence[Player]) -> bool:
@@ -204,7 +204,7 @@ class NameMatcher:
         if key in self._choices:
             same = free([self._directory.by_id.get(self._choices[key])])
         elif not is_listed or not same:
-            alike = self._directory._lookalikes.like(name.text) if is_listed else {}
+            alike = self._directory.lookalikes.like(name.text) if is_listed else {}
             near = [p for p in alike if alike[p] >= Likeness.POSSIBLE and not self._has_a_row(p)]
             if candidates := same[:1] or free(near)[:_MOST_CANDIDATES]:
                 people.doubts.append(Doubt(name, candidates, is_a_member=True))
@@ -286,8 +286,8 @@ class NameMatcher:
                 continue
             people.new[key] = name
             if choice != NEW:
-                not_compared += self._directory._lookalikes.is_spent or twins.is_spent
-                alike = self._directory._lookalikes.like(name.text)
+                not_compared += self._directory.lookalikes.is_spent or twins.is_spent
+                alike = self._directory.lookalikes.like(name.text)
                 if self._is_set_apart(key):
                     alike = {player: alike[player] for player in alike if player.id not in taken}
                 else:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from bot.club.boards.open_boards import PairedBoard
+from bot.club.ledger.open_boards import PairedBoard
 from bot.club.settings import ClubSettings
 from bot.club.values import Player
 

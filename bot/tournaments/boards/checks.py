@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import sqlalchemy as sa
 
-from bot.club.boards import lookup
 from bot.club.ledger.reader import LedgerReader
-from bot.club.values import EntryState, EventState
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, results, rounds, tournaments
+from bot.tournaments.boards import lookup
+from bot.tournaments.boards.states import EntryState, EventState
 
 
 async def require_one_result(reader: LedgerReader, board_ids: Sequence[int]) -> None:

@@ -4,12 +4,13 @@ from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from bot.club.boards import lookup
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import games_of
-from bot.club.values import PLAYED, EntryState, Player, State
+from bot.club.values import Player, State
 from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, results, rounds, tournaments
+from bot.tournaments.boards import lookup
+from bot.tournaments.boards.states import PLAYED, EntryState
 
 _IS_PAIRED = sa.exists().where(
     (boards.c.white_id == entrants.c.id) | (boards.c.black_id == entrants.c.id),

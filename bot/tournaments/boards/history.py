@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.club.ledger.reader import LedgerReader
-from bot.club.values import EntryState, EventState
 from bot.storage.tables import boards, entrants, metadata, rounds, tournaments
+from bot.tournaments.boards.states import EntryState, EventState
 
 _MARKS = {
     "+-": "White wins by forfeit",

@@ -8,14 +8,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.boards import entries, lookup
-from bot.club.boards.checks import require_one_result, require_sound
 from bot.club.ledger.change import Change
 from bot.club.ledger.open_boards import open_board, open_by_pair
 from bot.club.ledger.reader import games_of
 from bot.club.values import LIVE, Player
 from bot.storage.database import batches
 from bot.storage.tables import TOURNAMENT_TABLES, boards, entrants, results, servers, tournaments
+from bot.tournaments.boards import entries, lookup
+from bot.tournaments.boards.checks import require_one_result, require_sound
 
 _DECIDING = frozenset({"first_id", "second_id", "day", "pool"})  # which board a result fits
 _SIDES = ("first_id", "second_id")

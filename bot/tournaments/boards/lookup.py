@@ -8,11 +8,9 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from bot.accounts.store import IS_ITS_GAME
-from bot.club.boards.history import described_part
 from bot.club.ledger.open_boards import PairedBoard
 from bot.club.ledger.reader import LedgerReader
-from bot.club.results.reporting import require_unrecorded as require_unrecorded
-from bot.club.values import LIVE, PLAYED, EntryState, EventState, State
+from bot.club.values import LIVE, State
 from bot.storage.tables import (
     TOURNAMENT_TABLES,
     boards,
@@ -23,6 +21,8 @@ from bot.storage.tables import (
     rounds,
     tournaments,
 )
+from bot.tournaments.boards.history import described_part
+from bot.tournaments.boards.states import PLAYED, EntryState, EventState
 
 WHITE, BLACK = entrants.alias("white"), entrants.alias("black")
 # As an expression, so that SQLite finds a result by its board and not among all of its state.

@@ -9,10 +9,10 @@ from datetime import date, timedelta
 from bot.club import values
 from bot.club.dates import Order, spelt_out
 from bot.club.settings import MAIN_POOL, UNRATED
-from bot.club.values import EntryState, EventState
 from bot.errors import KibitzError, remarking
 from bot.text import counted, decode_file, one_line
 from bot.tournaments import tiebreaks
+from bot.tournaments.boards.states import EntryState, EventState
 from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Board, Entrant, Event, Round
 from bot.tournaments.formats.interface import Format
 from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin, round_count

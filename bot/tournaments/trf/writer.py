@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from bot.club.players.names import club_name
 from bot.club.players.spelling import spelling_key
 from bot.club.settings import UNRATED
-from bot.club.values import NAME_LENGTH, EventState
+from bot.club.values import NAME_LENGTH
+from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Entrant, Event, PlayersRound
 from bot.tournaments.formats.grid import NAME_WIDTH, Cell, cell_of, grid_of, player_line, rule_lines
 from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
