@@ -25,7 +25,7 @@ from bot.sites.lichess_export import read_export
 from bot.storage import tables
 from bot.storage.database import Database, upsert
 from bot.storage.migrate import migrate
-from bot.storage.packing import packed
+from bot.storage.packed_json import packed
 from bot.storage.tables import now
 from bot.training.exercises import Exercise
 from bot.training.figures import summarise

@@ -43,8 +43,8 @@ from bot.storage.database import Database
 from bot.storage.drafts import DraftStore
 from bot.tournaments.boards.links import BoardLinks
 from bot.tournaments.boards.lookup import ServerBoards
-from bot.tournaments.director import Director
 from bot.tournaments.lichess.challenges import OnlineBoards
+from bot.tournaments.pairing import Director
 from bot.training.deck import Deck
 from bot.training.play_on import PlayOn
 from bot.training.practice_engine import PracticeEngine

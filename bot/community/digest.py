@@ -19,8 +19,8 @@ from bot.community.participants import Participants, ids_in
 from bot.storage.database import fetch_all
 from bot.storage.tables import boards, played, players, puzzles, results, tournaments
 from bot.tournaments.boards.states import EventState
-from bot.tournaments.director import Director
 from bot.tournaments.event import Event
+from bot.tournaments.pairing import Director
 from bot.tournaments.store import load
 from bot.training.figures import Figures
 from bot.training.key_moments import KeyMoment

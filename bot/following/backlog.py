@@ -29,7 +29,7 @@ from bot.sites.fair_play import FairPlay
 from bot.sites.lichess import LONGEST_GAME
 from bot.sites.lichess_export import read_export
 from bot.storage.database import Database, StorageError
-from bot.storage.packing import packed, unpacked
+from bot.storage.packed_json import packed, unpacked
 from bot.storage.tables import backlog, followers, now
 from bot.training.figures import SCHEME
 from bot.training.record import GameRecord, GameToRecord, add_game, summary_of

@@ -13,7 +13,7 @@ from bot.following.feed import PAGE, Feed, FeedPage, StoppedError
 from bot.following.followers import with_a_place
 from bot.sites.finder import SITE_NAMES
 from bot.storage.database import Database, upsert
-from bot.storage.packing import packed
+from bot.storage.packed_json import packed
 from bot.storage.tables import backlog, feeds, followers, now, played
 
 _log = logging.getLogger(__name__)

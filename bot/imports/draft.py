@@ -13,12 +13,12 @@ from bot.club.players.spelling import spelling_key
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, games_from_json, place_key
+from bot.imports.match.answers import Answers, QuestionKind
 from bot.imports.match.matching import ImportPlan, LedgerWrites, match
-from bot.imports.match.plan import Answers, QuestionKind
 from bot.imports.match.players import NEW
 from bot.imports.match.recorded import Recorded
 from bot.imports.preview import PreviewSection, PreviewText, amount_of, preview_text, recorded_games
-from bot.storage.packing import packed, unpacked
+from bot.storage.packed_json import packed, unpacked
 
 KIND = "batch"  # the first key of such a draft
 EVERY_SERVER = 0  # in place of a server's id, for a member's names on the sites

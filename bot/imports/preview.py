@@ -12,10 +12,10 @@ from bot.club.players.spelling import spelling_key
 from bot.club.settings import MAIN_POOL
 from bot.club.values import WAITING, State, score_text
 from bot.imports.batch import Batch, GameRow, RosterRow, StoredPlace, in_a_sentence
+from bot.imports.match.answers import FileQuestion
 from bot.imports.match.comparison import Amendment, Clash
 from bot.imports.match.forecast import MOST_GAMES, Shift, forecast
 from bot.imports.match.matching import ImportPlan
-from bot.imports.match.plan import FileQuestion
 from bot.imports.match.players import Doubt
 from bot.imports.match.recorded import Recorded, RecordedResult
 from bot.scoring.rounding import whole

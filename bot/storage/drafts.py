@@ -15,7 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
 from bot.storage.database import Database, fetch_all
-from bot.storage.packing import packed, starts_with, unpacked
+from bot.storage.packed_json import packed, starts_with, unpacked
 from bot.storage.tables import drafts, now
 
 _Draft = TypeVar("_Draft")

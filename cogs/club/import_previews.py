@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.imports.draft import OrganiserAnswer
-from bot.imports.match.plan import QuestionKind, RatingsAre, RepeatAnswer
+from bot.imports.match.answers import QuestionKind, RatingsAre, RepeatAnswer
 from bot.imports.service import Previewed
 from cogs.common import routes
 from cogs.common.handles import with_link_claims

@@ -1,7 +1,7 @@
 """Keep pinned leaderboards in step with the ledger."""
 
 from bot.app import Kibitz
-from cogs.club.upkeep import RatingRoles
+from cogs.club.rating_roles import RatingRoles
 from cogs.common.leaderboard import View, table_reply
 from cogs.common.standing_messages import Drawing, Edit, Keeper
 

@@ -19,7 +19,7 @@ from bot.club.settings import (
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
 from cogs.club.group import club
-from cogs.club.upkeep import why_not_assignable
+from cogs.club.rating_roles import why_not_assignable
 from cogs.common.leaderboard import View, table_reply
 from cogs.common.organisers import changing, for_organisers, reading
 from cogs.common.people import manages_server, server_of, suggest_pools

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 
 from bot.club.dates import Order, spelt_out
 from bot.imports.batch import place_key
-from bot.imports.match.plan import FileQuestion, RatingsAre, RepeatAnswer
+from bot.imports.match.answers import FileQuestion, RatingsAre, RepeatAnswer
 from bot.imports.match.players import NEW
 from bot.imports.preview import PreviewSection, PreviewText
 from bot.imports.service import FileOptions, Previewed

@@ -17,7 +17,7 @@ from bot.club.results.corrections import Ruling
 from bot.club.values import Wish
 from bot.community.review_access import Access
 from bot.errors import KibitzError
-from bot.imports.match.plan import QuestionKind, RatingsAre, RepeatAnswer
+from bot.imports.match.answers import QuestionKind, RatingsAre, RepeatAnswer
 from bot.review.board_views import Showing
 from bot.scoring.labels import Scheme
 from cogs.common.review_access import require_access

@@ -15,7 +15,7 @@ from bot.club.results.questions import Handled, WhichPlayer
 from bot.club.results.reporting import RatedResult, ResultReport
 from bot.club.results.second_reports import Fate
 from bot.club.values import WAITING, Member, Person, Result
-from bot.tournaments.rounds import report_for
+from bot.tournaments.board_results import report_for
 from bot.tournaments.store import load
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers

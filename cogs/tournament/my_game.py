@@ -5,8 +5,8 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from bot.errors import KibitzError
+from bot.tournaments.board_results import BoardResult
 from bot.tournaments.event import Board, Event
-from bot.tournaments.rounds import BoardResult
 from cogs.common import routes
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import server_of

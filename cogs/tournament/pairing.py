@@ -9,10 +9,10 @@ from discord import ButtonStyle, app_commands
 from bot.club.dates import read_date, spelt_out
 from bot.club.values import Organiser, State
 from bot.text import counted
-from bot.tournaments import entries, rounds, rules
-from bot.tournaments.director import Director, OutdatedError, Proposal
+from bot.tournaments import board_results, entries, rules
 from bot.tournaments.event import Event
 from bot.tournaments.formats.round_robin import RoundRobin
+from bot.tournaments.pairing import Director, OutdatedError, Proposal
 from cogs.common import routes
 from cogs.common.organisers import importing
 from cogs.common.replies import (
@@ -193,7 +193,7 @@ async def _pair_again(interaction: Interaction, draft_id: str, how: str) -> None
             if how == _NO_SHOWS:
                 await entries.withdraw(change, event, proposal.no_shows)
             elif how == _CONFIRM:
-                await rounds.confirm_reported(change, event, routes.drawn_at(interaction))
+                await board_results.confirm_reported(change, event, routes.drawn_at(interaction))
             elif how == _ROUND_ROBIN:
                 await rules.edit(change, event, rules.Wishes(format_id=RoundRobin.id))
         again = await director.again(by, draft_id, allows_rematches=how == _REMATCHES)

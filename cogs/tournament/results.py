@@ -13,10 +13,10 @@ from bot.club.results.posted import Posted
 from bot.club.results.reporting import rated_result
 from bot.club.values import State
 from bot.errors import KibitzError
-from bot.tournaments import rounds
+from bot.tournaments import board_results
+from bot.tournaments.board_results import BoardResult
 from bot.tournaments.event import MOST_ROUNDS, Board, Event
 from bot.tournaments.printouts import marks_text
-from bot.tournaments.rounds import BoardResult
 from cogs.common import routes
 from cogs.common.organisers import organiser
 from cogs.common.people import acting_member, server_of
@@ -63,7 +63,9 @@ async def _grant(interaction: Interaction, event_id: int, board_id: int, marks: 
         async with organising(interaction, event_id) as (change, event):
             _, board = event.board(board_id)
             drawn_at = routes.drawn_at(interaction)
-            await rounds.grant_forfeit(change, by, event, board, BoardResult(marks), drawn_at)
+            await board_results.grant_forfeit(
+                change, by, event, board, BoardResult(marks), drawn_at
+            )
         return await _settled(interaction, change, event_id, board_id)
 
     await update(interaction, reply())
@@ -118,12 +120,12 @@ async def result(
                 "Give result:, or recorded: for a game that is in the ledger already."
             )
         async with organising(interaction, event) as (change, found):
-            meant = rounds.board_called(found, board, round)
+            meant = board_results.board_called(found, board, round)
             if result:
                 given, day = _CHOICES[result], _day(change, date)
-                waiting = await rounds.set_result(change, by, found, meant, given, day)
+                waiting = await board_results.set_result(change, by, found, meant, given, day)
             else:
-                await rounds.take_recorded(change, found, meant, recorded or 0)
+                await board_results.take_recorded(change, found, meant, recorded or 0)
         return waiting or await _settled(interaction, change, found.id, meant.id)
 
     answer = await in_time(interaction, reply())
@@ -169,8 +171,10 @@ async def _set_result(interaction: Interaction, event_id: int, board_id: int, ma
         try:
             async with organising(interaction, event_id) as (change, event):
                 _, board = event.board(board_id)
-                await rounds.require_as_drawn(change, board, given, routes.drawn_at(interaction))
-                waiting = await rounds.set_result(change, by, event, board, given, None)
+                await board_results.require_as_drawn(
+                    change, board, given, routes.drawn_at(interaction)
+                )
+                waiting = await board_results.set_result(change, by, event, board, given, None)
         except ChangedError as error:
             refusal = f"{error} Nothing was entered."
         event = await event_of(interaction, event_id)

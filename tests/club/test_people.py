@@ -11,7 +11,7 @@ from bot.club.results.questions import WhichPlayer
 from bot.club.standings import leaderboard
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
-from bot.imports.match.plan import RatingsAre
+from bot.imports.match.answers import RatingsAre
 from bot.privacy.stored import erase_guest, erase_member
 from tests.club.office import ANN, BEN, HEADER, OLGA, ago, lines
 from tests.samples import pgn

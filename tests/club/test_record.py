@@ -12,7 +12,7 @@ from bot.club.settings import ClubSettings
 from bot.club.standings import placed
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
-from bot.imports.match.plan import RatingsAre, RepeatAnswer
+from bot.imports.match.answers import RatingsAre, RepeatAnswer
 from bot.privacy.stored import erase_guest
 from cogs.club.corrections import later_games_line
 from tests.club.office import ANN, BEN, HEADER, OLGA, Office, ago, lines

@@ -11,7 +11,7 @@ from bot.club.results.reporting import AlreadyRecordedError
 from bot.club.results.second_reports import Fate
 from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
-from bot.imports.match.plan import RepeatAnswer
+from bot.imports.match.answers import RepeatAnswer
 from bot.imports.service import Previewed
 from bot.privacy.stored import erase_guest
 from bot.storage.tables import now, results

@@ -6,7 +6,7 @@ import pytest
 
 from bot.club.ledger.change import Change
 from bot.club.results import corrections
-from bot.imports.match.plan import RepeatAnswer
+from bot.imports.match.answers import RepeatAnswer
 from bot.storage.tables import results
 from tests.club.office import ANN, BEN, HEADER, lines
 

@@ -3,9 +3,9 @@
 import pytest
 
 from bot.imports.batch import Place, Unit, in_a_sentence
-from bot.imports.match.plan import RepeatAnswer
+from bot.imports.match.answers import RepeatAnswer
 from bot.storage.drafts import DraftStore
-from bot.storage.packing import packed
+from bot.storage.packed_json import packed
 from tests.club.office import OLGA, ago, lines
 
 LINK = "https://lichess.org/abcd1234"

@@ -5,7 +5,7 @@ import pytest
 from bot.club.ledger.change import Change
 from bot.club.settings import ClubSettings
 from bot.errors import KibitzError
-from bot.imports.match.plan import QuestionKind, RepeatAnswer
+from bot.imports.match.answers import QuestionKind, RepeatAnswer
 from bot.imports.service import Previewed
 from tests.club.office import ANN, HEADER, OLGA, TODAY, Office, ago, lines
 from tests.imports.test_pages import GAME, page, table

@@ -7,10 +7,10 @@ from bot.club.values import Guest, Member
 from bot.imports.events.importer import Importer
 from bot.imports.service import FileOptions
 from bot.storage.drafts import DraftStore
-from bot.tournaments import entries, rounds, rules
-from bot.tournaments.director import Director
+from bot.tournaments import board_results, entries, rules
+from bot.tournaments.board_results import BoardResult
+from bot.tournaments.pairing import Director
 from bot.tournaments.printouts import as_trf
-from bot.tournaments.rounds import BoardResult
 from bot.tournaments.store import event_called
 from tests.club.office import ANN, BEN, OLGA, Office, _InThreads
 
@@ -78,8 +78,10 @@ class Hall(Office):
         """As the organiser."""
         async with self.change("tournament") as change:
             event = await event_called(change, None)
-            meant = rounds.board_called(event, str(board), number)
-            await rounds.set_result(change, OLGA, event, meant, BoardResult(marks or ""), None)
+            meant = board_results.board_called(event, str(board), number)
+            await board_results.set_result(
+                change, OLGA, event, meant, BoardResult(marks or ""), None
+            )
         return change.id
 
     async def play_round(self, *marks):
@@ -91,8 +93,8 @@ class Hall(Office):
         """A player's button on the round."""
         async with self.read() as reader:
             event = await event_called(reader, None)
-            board = rounds.board_called(event, member.name, number)
-            game = rounds.report_for(
+            board = board_results.board_called(event, member.name, number)
+            game = board_results.report_for(
                 reader, event, board.id, member, score, f"event b{next(_clicks)}"
             )
         return await file_report(self.ledger, self.server, member, game)

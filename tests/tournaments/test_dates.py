@@ -8,10 +8,10 @@ from bot.club import seasons
 from bot.club.results import confirming
 from bot.club.results.second_reports import Fate
 from bot.errors import KibitzError
-from bot.imports.match.plan import RepeatAnswer
+from bot.imports.match.answers import RepeatAnswer
 from bot.storage.tables import now, results, rounds
+from bot.tournaments.board_results import BoardResult, set_result
 from bot.tournaments.formats.round_robin import RoundRobin
-from bot.tournaments.rounds import BoardResult, set_result
 from tests.club.office import ANN, BEN, OLGA, TODAY, ago, lines
 from tests.ledgers import JUST_DRAWN
 from tests.tournaments.hall import CLEO, DEV, trf

@@ -6,7 +6,7 @@ import pytest
 
 from bot.club.values import Guest
 from bot.storage.drafts import DraftStore
-from bot.storage.packing import packed, unpacked
+from bot.storage.packed_json import packed, unpacked
 from bot.tournaments import byes, entries, rules
 from bot.tournaments.formats.interface import Format
 from bot.tournaments.formats.registry import FORMATS

@@ -7,11 +7,11 @@ import re
 import pytest
 
 from bot.club.values import Guest
-from bot.tournaments import byes, entries, rounds, rules
+from bot.tournaments import board_results, byes, entries, rules
+from bot.tournaments.board_results import BoardResult
 from bot.tournaments.formats import round_robin
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.points import Mark
-from bot.tournaments.rounds import BoardResult
 from bot.tournaments.store import load
 from tests.club.office import OLGA
 from tests.samples import SHARED, needs_shared_data
@@ -141,7 +141,9 @@ async def play_out(hall, script, number, is_by_hand):
         published = numbered(event, event.round(number).boards)
         assert sorted(published) == sorted(wanted), f"round {number}"
         for board, pair in zip(event.round(number).games, published, strict=False):
-            await rounds.set_result(change, OLGA, event, board, BoardResult(wanted[pair]), None)
+            await board_results.set_result(
+                change, OLGA, event, board, BoardResult(wanted[pair]), None
+            )
     return " ".join(f"{white}-{black}" for white, black in published)
 
 

@@ -9,9 +9,9 @@ from bot.club.results.second_reports import Fate
 from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
 from bot.privacy.stored import erase_guest
-from bot.tournaments import entries, rounds, rules
+from bot.tournaments import board_results, entries, rules
+from bot.tournaments.board_results import BoardResult
 from bot.tournaments.formats.round_robin import DoubleRoundRobin
-from bot.tournaments.rounds import BoardResult
 from tests.club.office import ANN, BEN, OLGA, ago, lines
 from tests.ledgers import JUST_DRAWN
 from tests.tournaments.hall import CLEO, DEV, FOUR
@@ -65,7 +65,7 @@ async def test_the_server_s_rule_holds_on_a_board_and_for_an_organiser_s_own_win
     await hall.press(ANN, 0)
     await hall.press(CLEO, 1)
     assert (await hall.boards())[0] == "Ann-Cleo ?01"
-    await hall.act(rounds.confirm_reported, (await hall.event()).as_of)
+    await hall.act(board_results.confirm_reported, (await hall.event()).as_of)
     assert await hall.boards() == ["Ann-Cleo 01", "Olga-Ben 10"]
 
 
@@ -105,8 +105,8 @@ async def test_a_casual_game_can_be_taken_off_the_board_and_an_early_one_put_on(
     assert (await rapid.boards())[0] == "Ann-Cleo"
     first, second = (await rapid.event()).round(1).boards
     with pytest.raises(KibitzError, match="no standing result of Dev and Ben"):
-        await rapid.act(rounds.take_recorded, second, result.id)
-    await rapid.act(rounds.take_recorded, first, result.id)
+        await rapid.act(board_results.take_recorded, second, result.id)
+    await rapid.act(board_results.take_recorded, first, result.id)
     assert (await rapid.boards())[0] == "Ann-Cleo 10"
 
 
@@ -281,7 +281,7 @@ async def test_a_board_s_game_told_again_on_any_day_of_its_round_is_a_question(h
     await hall.publish(await hall.propose(day=ago(9)))
     async with hall.change() as change:
         event = await hall.event()
-        await rounds.set_result(
+        await board_results.set_result(
             change, OLGA, event, event.round(1).boards[0], BoardResult.WHITE_WINS, ago(entered)
         )
     assert (await hall.elo(CLEO, ANN, 0, ago(told))).filed.fate is Fate.UNCLEAR

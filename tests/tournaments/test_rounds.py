@@ -17,11 +17,11 @@ from bot.tournaments import (
     tiebreak_explanations,
     tiebreaks,
 )
-from bot.tournaments.director import OutdatedError
 from bot.tournaments.formats import gacrux, round_robin
 from bot.tournaments.formats.grid import Cell, Grid
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.formats.swiss import Swiss
+from bot.tournaments.pairing import OutdatedError
 from bot.tournaments.points import Mark
 from tests.club.office import ANN, BEN
 from tests.tournaments.hall import CLEO, DEV, FOUR, guests, written

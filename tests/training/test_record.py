@@ -14,7 +14,7 @@ from bot.games.speeds import Speed
 from bot.privacy.erasure import erase
 from bot.privacy.stored import data_of
 from bot.storage import tables
-from bot.storage.packing import unpacked
+from bot.storage.packed_json import unpacked
 from bot.storage.tables import backlog, cards, followers, now, played, reviews
 from bot.training import deck, record
 from bot.training.figures import Clock

@@ -15,7 +15,7 @@ from bot.club.standings import known_players
 from bot.club.values import Organiser, name_key
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, EventFile
-from bot.imports.events import packing
+from bot.imports.events import draft
 from bot.imports.events.lichess import LichessEventLink, is_another_name, known_among
 from bot.imports.events.versions import EarlierVersion
 from bot.imports.service import FileOptions, FindMembers, Imports, Previewed
@@ -117,7 +117,7 @@ class Importer:
             for username, name in names.items()
             if is_another_name(username, name)
         ]
-        content = packing.packed(event, [ids[username] for username in names], earlier, latest)
+        content = draft.packed(event, [ids[username] for username in names], earlier, latest)
         batch.event = EventFile([*lines, _rating(event)], "", 0, [], content)
         return await self._imports.preview_event(by, batch)
 
@@ -173,7 +173,7 @@ async def _batch_of(
     batch = Batch(event.day.toordinal(), event.pool, notes=report.notes, entrants=[*names.values()])
     for each in event.rounds:
         for board in (board for board in each.games if board.marks in WHITE_SCORE):
-            row = packing.game_row(event, each, board, names)
+            row = draft.game_row(event, each, board, names)
             like = version and version.board_like(each.number, board)
             if like and (result := recorded.get(like.result_id)):
                 row = row._replace(day=result.day, pool=result.pool)
@@ -186,7 +186,7 @@ async def _batch_of(
     lines, latest = _described(event), await _latest_id(reader)
     if version:
         carried, voided = version.results_to_carry(event), version.never_played(event)
-        content = packing.packed(event, list(names), version.event, latest, carried, voided)
+        content = draft.packed(event, list(names), version.event, latest, carried, voided)
         lines += _replacing(version, voided)
         if list(event.tiebreaks) != list(version.event.tiebreaks):
             lines.append(
@@ -194,7 +194,7 @@ async def _batch_of(
             )
         own = [result_id for result_id in own if result_id not in voided]
     else:
-        content = packing.packed(event, list(names), None, latest)
+        content = draft.packed(event, list(names), None, latest)
     # Lichess's ratings are on a scale of their own, and an old event's may be out of date.
     rates_newcomers = not (event.is_over or report.is_from_lichess)
     salt, last_day = secrets.token_hex(4), report.last_day.toordinal()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.club.players.spelling import spelling_key
 from bot.club.values import name_key
 from bot.imports.batch import place_key
-from bot.imports.events.packing import place_of
+from bot.imports.events.draft import place_of
 from bot.tournaments.event import Board, Entrant, Event
 from bot.tournaments.points import WHITE_SCORE
 from bot.tournaments.trf.reader import TournamentReport

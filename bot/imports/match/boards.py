@@ -9,8 +9,8 @@ from bot.club.players.names import Directory, Name, identity
 from bot.club.settings import MAIN_POOL
 from bot.club.values import WAITING
 from bot.imports.batch import NEITHER, Batch, GameRow
+from bot.imports.match.answers import Answers, FileQuestion, QuestionKind
 from bot.imports.match.comparison import MatchedGames, NewGame
-from bot.imports.match.plan import Answers, FileQuestion, QuestionKind
 from bot.imports.match.players import Who, WhoIsWho
 from bot.imports.match.recorded import Recorded
 

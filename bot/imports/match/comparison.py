@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from bot.club.players.names import identity
 from bot.club.values import WAITING, State, link_source
 from bot.imports.batch import Batch, GameRow, StoredPlace
-from bot.imports.match.plan import Answers, RepeatAnswer
+from bot.imports.match.answers import Answers, RepeatAnswer
 from bot.imports.match.players import Who, WhoIsWho
 from bot.imports.match.recorded import Recorded, RecordedResult, unpack_rows
 from bot.imports.match.repeats import Repeats

@@ -12,9 +12,9 @@ from bot.club.ledger.open_boards import open_board, open_by_pair
 from bot.club.players.doubles import Double
 from bot.club.values import DAYS_A_ROUND, DAYS_APART, DAYS_LATE, WAITING, State
 from bot.imports.batch import EventFile
+from bot.imports.match.answers import Answers
 from bot.imports.match.boards import is_casual, named_pool
 from bot.imports.match.comparison import Comparison, GameKey, MatchedGames, is_link
-from bot.imports.match.plan import Answers
 from bot.imports.match.players import Who, WhoIsWho
 from bot.imports.match.recorded import Recorded, RecordedResult
 from bot.imports.match.repeats import Repeats

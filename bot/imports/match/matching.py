@@ -13,10 +13,10 @@ from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import State
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, ClosedSeason, GameRow, RosterRow, place_key
+from bot.imports.match.answers import Answers, Faults, as_answered, settle_unread
 from bot.imports.match.boards import BoardEffects, BoardMatcher
 from bot.imports.match.comparison import MatchedGames, NewGame
 from bot.imports.match.games import match_games
-from bot.imports.match.plan import Answers, Faults, as_answered, settle_unread
 from bot.imports.match.players import Choices, NameMatcher, Who, WhoIsWho
 from bot.imports.match.recorded import Recorded, RecordedResult, pack_rows
 from bot.imports.match.repeats import find_repeats

@@ -13,8 +13,8 @@ from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import Player, State, name_key
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, RosterRow
+from bot.imports.match.answers import Answers, RatingsAre
 from bot.imports.match.comparison import NewGame
-from bot.imports.match.plan import Answers, RatingsAre
 from bot.imports.match.players import Who, WhoIsWho
 from bot.imports.match.recorded import Recorded, RecordedResult
 from bot.text import counted

@@ -20,7 +20,7 @@ from bot.runtime.processes import Turns
 from bot.sites.lichess import IDS_A_REQUEST, LONGEST_GAME, Lichess
 from bot.sites.patience import impatience
 from bot.storage.tables import ACCOUNT, boards, challenges, now, players, results
-from bot.tournaments import rounds
+from bot.tournaments import board_results
 from bot.tournaments.event import Board, Entrant, Event
 from bot.tournaments.lichess.responses import LichessEventGame, local_day, parsed
 from bot.tournaments.store import load
@@ -180,14 +180,14 @@ async def _record(
         if not (is_theirs and linked.state in LIVE):
             await change.update(results, {linked.id: {"source": None, "url": None}})
         elif not (board.has_result or linked.board_id):
-            await rounds.take_recorded(change, event, board, result_id := linked.id)
+            await board_results.take_recorded(change, event, board, result_id := linked.id)
         elif linked.id != result_id:
             return
     counts = change.settings.confirmation is not Confirmation.ORGANISER
     if result_id is None:
         if not board.has_result:
             day = local_day(game.began, change.settings.timezone)
-            await rounds.add_result(change, event, board, score, day, counts, **link)
+            await board_results.add_result(change, event, board, score, day, counts, **link)
         return
     result = await change.result(result_id)
     score = result.as_stored(sides[0].player_id, score)
