@@ -14,7 +14,7 @@ from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, games_from_json, place_key
 from bot.imports.match.answers import Answers, QuestionKind
-from bot.imports.match.matching import ImportPlan, LedgerWrites, match
+from bot.imports.match.plan import ImportPlan, LedgerWrites, match
 from bot.imports.match.players import NEW
 from bot.imports.match.recorded import Recorded
 from bot.imports.preview import PreviewSection, PreviewText, amount_of, preview_text, recorded_games

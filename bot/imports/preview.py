@@ -15,7 +15,7 @@ from bot.imports.batch import Batch, GameRow, RosterRow, StoredPlace, in_a_sente
 from bot.imports.match.answers import FileQuestion
 from bot.imports.match.comparison import Amendment, Clash
 from bot.imports.match.forecast import MOST_GAMES, Shift, forecast
-from bot.imports.match.matching import ImportPlan
+from bot.imports.match.plan import ImportPlan
 from bot.imports.match.players import Doubt
 from bot.imports.match.recorded import Recorded, RecordedResult
 from bot.scoring.rounding import whole

@@ -18,7 +18,7 @@ from bot.club.standings import known_players
 from bot.club.values import DAYS_A_ROUND, Guest, Member, Player, Start, State, name_key
 from bot.imports.batch import ClosedSeason, SeasonStart
 from bot.imports.events.draft import store_event
-from bot.imports.match.matching import LedgerWrites
+from bot.imports.match.plan import LedgerWrites
 from bot.imports.match.players import Who
 from bot.imports.match.recorded import Recorded, pack_rows, unpack_rows
 from bot.imports.match.roster import as_listed, changed_columns

@@ -14,7 +14,7 @@ from bot.errors import KibitzError
 from bot.imports.batch import place_key
 from bot.imports.draft import OrganiserAnswer
 from bot.imports.match.answers import Answers
-from bot.imports.match.matching import LedgerWrites, match
+from bot.imports.match.plan import LedgerWrites, match
 from bot.imports.recording import record, recorded_in
 from bot.imports.service import FileOptions, Imports, Previewed
 from bot.runtime.processes import Processes, in_thread

@@ -10,7 +10,7 @@ from bot.club.ratings.replay import Career, CountedResult, replay
 from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import Player, Start, State
 from bot.imports.batch import Batch
-from bot.imports.match.matching import ImportPlan
+from bot.imports.match.plan import ImportPlan
 from bot.imports.match.players import Who
 from bot.imports.match.recorded import Recorded
 from bot.imports.match.roster import as_listed
