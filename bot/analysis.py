@@ -44,7 +44,7 @@ class Evaluation:
     score: Score
     best: Line | None = None
     second: Line | None = None
-    # Short searches for the coach, each from here: a pass, or a tempting capture, and what follows.
+    # Short searches for the detectors, each from here: a pass, or a tempting capture, and what follows.
     probes: tuple[Line, ...] = ()
 
     @property

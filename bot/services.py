@@ -59,7 +59,6 @@ class ReviewServices:
     intake: Intake
     service: ReviewService
     queue: ReviewQueue
-    jobs: JobStore
     reviewer: Reviewer
 
 
@@ -146,7 +145,7 @@ class Services:
         queue = ReviewQueue(self.settings.queue, lambda: analyser.capacity)
         jobs, reviewer = JobStore(self.database), Reviewer(analyser, ReviewStore(self.database))
         service = ReviewService(reviewer, queue, jobs, self.idle_time)
-        return ReviewServices(intake, service, queue, jobs, reviewer)
+        return ReviewServices(intake, service, queue, reviewer)
 
     def _imports(self) -> ImportServices:
         files = Imports(self.ledger, self.drafts, self.processes)

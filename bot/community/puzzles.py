@@ -217,21 +217,21 @@ class Puzzles:
         exercise = Exercise.from_json(row.exercise)
         return SolvingSession(exercise_id, member, exercise, Attempt.from_json(attempt or {}))
 
-    async def save(self, session: SolvingSession) -> SolvingSession:
-        attempt = session.attempt
+    async def save(self, solving: SolvingSession) -> SolvingSession:
+        attempt = solving.attempt
         values = {"attempt": attempt.to_json(), "outcome": attempt.outcome, "at": now()}
         async with self._database.read() as connection:
-            puzzle = await _row(connection, session.id)
+            puzzle = await _row(connection, solving.id)
             is_clean = attempt.outcome is HowSolved.CLEAN
-            if is_clean and await _knows(connection, session.member, puzzle):
+            if is_clean and await _knows(connection, solving.member, puzzle):
                 values["outcome"] = HowSolved.HELPED
         async with self._database.write() as connection:
-            await _row(connection, session.id)
-            row = {"puzzle_id": session.id, "user_id": session.member} | values
+            await _row(connection, solving.id)
+            row = {"puzzle_id": solving.id, "user_id": solving.member} | values
             await upsert(connection, solvers, [row], update=list(values))
         if attempt.outcome in (HowSolved.CLEAN, HowSolved.HELPED):
-            self.announce(session.id)
-        return session
+            self.announce(solving.id)
+        return solving
 
 
 async def _row(connection: AsyncConnection, puzzle_id: int) -> Any:

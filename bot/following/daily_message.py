@@ -37,7 +37,7 @@ class DailyMessages:
         async with self._database.read() as connection:
             return list(await connection.scalars(query.order_by(followers.c.dm_at)))
 
-    async def letter_for(self, member: int) -> DailyMessage | None:
+    async def message_for(self, member: int) -> DailyMessage | None:
         """None if it is no longer due. It stays due until it is `settled`."""
         own, written_at = followers.select().filter_by(user_id=member), now()
         async with self._database.read() as connection:

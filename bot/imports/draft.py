@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, NamedTuple, Self
 
+from bot.club.ledger.actions import Action
 from bot.club.players.names import Name
 from bot.club.players.spelling import spelling_key
 from bot.club.values import name_key
@@ -144,7 +145,7 @@ def _answer_all(draft: ImportDraft, answer: OrganiserAnswer, plan: ImportPlan) -
 
 
 class Planned(NamedTuple):
-    action: str  # the change's name in the history
+    action: Action
     amount: str
     games: PreviewSection
     writes: LedgerWrites
@@ -160,7 +161,7 @@ def planned(
     if plan.is_blocked:
         return preview_text(draft.batch, plan, recorded, is_sheet=draft.sheet is not None)
     games, writes = recorded_games(draft.batch, plan, recorded), LedgerWrites.of(plan, draft.batch)
-    action = "results" if draft.sheet else "import"
+    action = Action.RESULTS if draft.sheet else Action.IMPORT
     return Planned(action, amount_of(plan), games, writes, plan.faults.left_out)
 
 

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Literal
 
 from bot.club.dates import Order, read_date
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
 from bot.club.settings import MAIN_POOL
@@ -148,7 +149,7 @@ class Imports:
     ) -> Entered | Previewed:
         """What members reported since the preview may raise a question. Then nothing is written."""
         stored = await self._drafts.get_packed(draft_id, by.id)
-        async with self._ledger.change(by.server, "import", by.id) as change:
+        async with self._ledger.change(by.server, Action.IMPORT, by.id) as change:
             async with change.transaction.aside():
                 recorded = await recorded_in(change)
                 size = _PACKING * len(stored) + recorded.size

@@ -10,6 +10,7 @@ from typing import Any
 from bot.accounts import privacy as accounts
 from bot.accounts.store import linkers_of
 from bot.club import privacy as club
+from bot.club.ledger.actions import Action
 from bot.club.ledger.ledger import Ledger
 from bot.club.ratings.careers import Movement
 from bot.community import privacy as community
@@ -101,7 +102,7 @@ async def erase_member(database: Database, user_id: int) -> list[int]:
 
 async def erase_member_in(ledger: Ledger, server_id: int, user_id: int) -> None:
     """As a change, so that it follows any merge or import that is under way there."""
-    async with ledger.change(server_id, "erase", None) as change:
+    async with ledger.change(server_id, Action.ERASE_MEMBER, None) as change:
         await tournaments.withdraw_member(change, user_id)
         await _erase_players(
             change.transaction, FORMER_MEMBER, user_id=user_id, server_id=server_id
@@ -115,12 +116,12 @@ async def erase_guest(
     moved: list[Movement] = []
     if with_games:
         # A change of its own, because one that has deleted rows could not be taken back.
-        async with ledger.change(server_id, "erase a guest", actor_id) as change:
+        async with ledger.change(server_id, Action.ERASE_GUEST, actor_id) as change:
             await club.erasable(change, player_id)
             await keep_scores(change, player_id)
             await club.withdraw_results(change, player_id)
         moved = change.moved
-    async with ledger.change(server_id, "erase a guest", actor_id) as change:
+    async with ledger.change(server_id, Action.ERASE_GUEST, actor_id) as change:
         guest, _ = await club.erasable(change, player_id)
         await withdraw_everywhere(change, guest)
         people = await _erase_players(change.transaction, "Former guest", id=player_id)

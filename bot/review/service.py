@@ -221,7 +221,7 @@ class ReviewService:
     ) -> Reviewed:
         reviewer, scheme = self._reviewer, job.request.scheme
         if job.origin.member:
-            await reviewer.store.add_reader(stored.id, job.origin.member, is_new)
+            await reviewer.store.note_asker(stored.id, job.origin.member, is_new)
         earlier = await reviewer.store.get(job.earlier_id) if job.earlier_id else None
         if earlier:
             await reviewer.store.carry_over(earlier.id, stored.id, job.origin.member)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar, TypeVarTuple
 from cachetools import LRUCache
 from pydantic import Field
 
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.closed_seasons import NEXT_RESULT, closed_season_at
 from bot.club.ledger.ledger import Ledger
@@ -161,7 +162,7 @@ class Director:
     ) -> tuple[Change, Event]:
         """Of two organisers at once, the second finds the round published."""
         draft = await self._draft(by, draft_id)
-        async with self._ledger.change(by.server, "tournament", by.id) as change:
+        async with self._ledger.change(by.server, Action.TOURNAMENT, by.id) as change:
             event = await load(change, draft.event_id)
             boards = draft.boards_for(event)
             if not any(board.black for board in boards):

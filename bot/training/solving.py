@@ -106,7 +106,7 @@ class ExerciseStore(Protocol):
 
     async def open(self, exercise_id: int, member: int) -> SolvingSession: ...
 
-    async def save(self, session: SolvingSession) -> SolvingSession: ...
+    async def save(self, solving: SolvingSession) -> SolvingSession: ...
 
 
 @dataclass(frozen=True)
@@ -116,43 +116,43 @@ class Refutation:
     is_near: bool = False  # a good move, which is not held against them
 
 
-def hinted(session: SolvingSession) -> SolvingSession:
-    attempt = session.attempt
+def hinted(solving: SolvingSession) -> SolvingSession:
+    attempt = solving.attempt
     hints = min(attempt.hints + 1, MOST_HINTS)
-    return _with(session, hints=hints, most_hints=max(hints, attempt.most_hints))
+    return _with(solving, hints=hints, most_hints=max(hints, attempt.most_hints))
 
 
-def given_up(session: SolvingSession) -> SolvingSession:
-    return _advanced(_with(session, most_hints=MOST_HINTS), session.answers[0], plies=None)
+def given_up(solving: SolvingSession) -> SolvingSession:
+    return _advanced(_with(solving, most_hints=MOST_HINTS), solving.answers[0], plies=None)
 
 
 async def tried(
-    session: SolvingSession, move: chess.Move, engine: PracticeEngine
+    solving: SolvingSession, move: chess.Move, engine: PracticeEngine
 ) -> tuple[SolvingSession, Refutation | None]:
     """Only a move as good as the answer leads on, so the position cannot be steered."""
-    board, exercise, answer = session.board(), session.exercise, session.answers[0]
+    board, exercise, answer = solving.board(), solving.exercise, solving.answers[0]
     if board.gives_checkmate(move):
-        return _advanced(session, (move,)), None
-    if known := next((line for line in session.answers if line[0] == move), None):
-        return _advanced(session, known), None
+        return _advanced(solving, (move,)), None
+    if known := next((line for line in solving.answers if line[0] == move), None):
+        return _advanced(solving, known), None
     grade = await engine.grade(board, move, Line(exercise.lines[0].score, answer), Scheme.LICHESS)
     score, moves_left = seen_by(board.turn, grade.played.score), (len(answer) + 1) // 2
     is_right, is_near = grade.is_right, grade.label not in ERRORS
     if exercise.mate_in:
         is_right, is_near = score >= Mate(moves_left), mates(score)
-    if not session.attempt.played:
+    if not solving.attempt.played:
         is_the_mistake = move == exercise.moment.move and exercise.moment.is_error
         # The search that confirmed the answer was deeper than this one.
         is_right = is_right and not is_the_mistake and not exercise.is_clear
         is_near = is_near and not is_the_mistake
     if is_right:
         line = await engine.run(partial(to_its_end, board, grade.played, most_moves=moves_left))
-        return _advanced(session, line.moves), None
+        return _advanced(solving, line.moves), None
     if is_near:
         why = "mates too, but more slowly." if mates(score) else "is good, but there is better."
-        return session, Refutation(grade.played, why, is_near=True)
+        return solving, Refutation(grade.played, why, is_near=True)
     why = _why_not(board, grade.played, grade.best)
-    return _with(session, misses=session.attempt.misses + 1), Refutation(grade.played, why)
+    return _with(solving, misses=solving.attempt.misses + 1), Refutation(grade.played, why)
 
 
 def _why_not(board: chess.Board, tried: Line, best: Line) -> str:
@@ -171,16 +171,16 @@ def _why_not(board: chess.Board, tried: Line, best: Line) -> str:
 
 
 def _advanced(
-    session: SolvingSession, line: tuple[chess.Move, ...], plies: int | None = 2
+    solving: SolvingSession, line: tuple[chess.Move, ...], plies: int | None = 2
 ) -> SolvingSession:
     """By the solver's move and the reply, or with None to the end."""
-    attempt, ucis = session.attempt, tuple(move.uci() for move in line)
+    attempt, ucis = solving.attempt, tuple(move.uci() for move in line)
     rest = ucis[plies:] if plies else ()
     played = attempt.played + ucis[:plies]
     return _with(
-        session, serial=attempt.serial + 1, played=played, rest=rest, hints=0, is_over=not rest
+        solving, serial=attempt.serial + 1, played=played, rest=rest, hints=0, is_over=not rest
     )
 
 
-def _with(session: SolvingSession, **values: Any) -> SolvingSession:
-    return replace(session, attempt=replace(session.attempt, **values))
+def _with(solving: SolvingSession, **values: Any) -> SolvingSession:
+    return replace(solving, attempt=replace(solving.attempt, **values))

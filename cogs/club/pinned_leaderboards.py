@@ -1,6 +1,7 @@
 """Keep pinned leaderboards in step with the ledger."""
 
 from bot.app import Kibitz
+from bot.club.ledger.actions import Action
 from cogs.club.rating_roles import RatingRoles
 from cogs.common.leaderboard import View, table_reply
 from cogs.common.standing_messages import Drawing, Edit, Keeper
@@ -17,7 +18,7 @@ class PinnedLeaderboards(Keeper):
         for pool, pin in settings.pins.items():
             reply = await table_reply(self._ledger, server_id, View(pool), 0, None)
             if await drawing.edit(pin.channel_id, pin.message_id, reply) is Edit.GONE:
-                async with self._ledger.change(server_id, "settings", None) as change:
+                async with self._ledger.change(server_id, Action.SETTINGS, None) as change:
                     kept = {k: v for k, v in change.settings.pins.items() if v != pin}
                     await change.configure(pins=kept)
         # Roles show the ratings too, and are owed under the same note.

@@ -6,6 +6,7 @@ from typing import Any, Literal, get_args
 import discord
 from discord import ButtonStyle, app_commands
 
+from bot.club.ledger.actions import Action
 from bot.club.settings import ClubSettings
 from bot.community.schedule import ScheduledPost
 from bot.errors import KibitzError
@@ -59,7 +60,7 @@ async def together(
     switches = {ScheduledPost.PUZZLE: puzzle, ScheduledPost.DIGEST: digest}
 
     async def reply() -> Reply:
-        async with changing(interaction, "settings") as change:
+        async with changing(interaction, Action.SETTINGS) as change:
             posts = _posts(interaction, change.settings, switches, channel)
             await change.configure(**values, **posts)
         return await together_reply(interaction, change.settings)

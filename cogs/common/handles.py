@@ -9,6 +9,7 @@ from typing import Any
 import discord
 from discord.http import Route
 
+from bot.club.ledger.actions import Action
 from bot.club.players import claims
 from bot.club.values import Member
 from bot.text import counted
@@ -47,7 +48,7 @@ async def members_with_handles(
     except (discord.HTTPException, TimeoutError, *OUTAGE) as error:
         _log.warning("Not every name in a file could be looked up: %r", error)
     if claimed:
-        async with changing(interaction, "claim") as change:
+        async with changing(interaction, Action.CLAIM) as change:
             await claims.note_links(change, claimed)
     return found
 

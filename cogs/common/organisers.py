@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.history import recent_organisers
 from bot.club.ledger.reader import LedgerReader
@@ -44,7 +45,7 @@ async def reading(interaction: Interaction) -> AsyncIterator[LedgerReader]:
 
 
 @asynccontextmanager
-async def changing(interaction: Interaction, action: str) -> AsyncIterator[Change]:
+async def changing(interaction: Interaction, action: Action) -> AsyncIterator[Change]:
     member, ledger = await organiser(interaction), interaction.client.services.ledger
     async with ledger.change(server_of(interaction), action, member.id) as change:
         yield change

@@ -124,8 +124,8 @@ REPLAY = Route[str, Scheme, str]("replay", _LOOK)
 STOP_DEEPER = Route[str, Scheme, int, int]("stop-deeper", _USE)  # job id, who asked
 
 # By review id, scheme, ply and deck.
-PUZZLE = Route[str, Scheme, int, str, str]("puzzle", _LOOK)  # "ask", "hint" or "reveal"
-NEXT_PUZZLE = Route[str, Scheme, int, str]("next-puzzle", _LOOK)
+TRY_ERROR = Route[str, Scheme, int, str, str]("puzzle", _LOOK)  # "ask", "hint" or "reveal"
+NEXT_ERROR = Route[str, Scheme, int, str]("next-puzzle", _LOOK)
 ENTER = Route[str, Scheme, int, str]("enter", _LOOK)
 ATTEMPT = Route[str, Scheme, int, str]("attempt", _LOOK)
 

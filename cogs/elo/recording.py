@@ -10,7 +10,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.club.results.linked_games import TypedReport
-from bot.club.results.posted import Posted
+from bot.club.results.posted import ResultMessage
 from bot.club.results.questions import Handled, WhichPlayer
 from bot.club.results.reporting import RatedResult, ResultReport
 from bot.club.results.second_reports import Fate
@@ -130,7 +130,9 @@ async def _post(interaction: Interaction, answer: _Answer) -> None:
 
 async def _watch(interaction: Interaction, message_id: int | None, result: Result | None) -> None:
     if result and result.state in WAITING and message_id and (channel_id := interaction.channel_id):
-        posted = Posted(server_of(interaction), result.id, channel_id, message_id, result.state)
+        posted = ResultMessage(
+            server_of(interaction), result.id, channel_id, message_id, result.state
+        )
         await waiting_results(interaction.client).now_shows(posted, result.state)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.since import ChangedError
 from bot.club.results import confirming, reporting
-from bot.club.results.posted import Posted
+from bot.club.results.posted import ResultMessage
 from bot.club.results.reporting import RatedResult
 from bot.club.values import Member, Wish
 from bot.errors import KibitzError
@@ -64,11 +64,11 @@ async def _settle(
     return outcome
 
 
-def _pressed_message(interaction: Interaction, result_id: int) -> Posted | None:
+def _pressed_message(interaction: Interaction, result_id: int) -> ResultMessage | None:
     if is_private(interaction) or not (message := interaction.message):
         return None
     state = state_shown(message, result_id)
-    return Posted(server_of(interaction), result_id, message.channel.id, message.id, state)
+    return ResultMessage(server_of(interaction), result_id, message.channel.id, message.id, state)
 
 
 @routes.CONFIRM.handler

@@ -6,7 +6,7 @@ from dataclasses import replace
 from discord.ext import commands
 
 from bot.app import Kibitz
-from bot.club.results.posted import Posted, outdated, watched
+from bot.club.results.posted import ResultMessage, outdated, watched
 from bot.club.values import WAITING, State
 from bot.storage.database import StorageError
 from cogs.common.results import result_reply
@@ -33,7 +33,7 @@ class WaitingResults(Keeper):
             elif edit is Edit.GONE:
                 await posted.let_go(self.database)
 
-    async def now_shows(self, posted: Posted, state: State) -> None:
+    async def now_shows(self, posted: ResultMessage, state: State) -> None:
         """The result itself is stored already, so a failure here is nobody's concern."""
         with suppress(StorageError):
             if state in WAITING:

@@ -1,4 +1,4 @@
-"""/follow, and its card of choices."""
+"""/follow, and its choices."""
 
 from collections.abc import Awaitable
 

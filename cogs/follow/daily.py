@@ -59,7 +59,7 @@ class Daily(commands.Cog):
     async def _write_to(self, member: int) -> bool:
         """False if Discord wants fewer DMs for now."""
         await self._spacing.wait()
-        if (message := await self._messages.letter_for(member)) is None:
+        if (message := await self._messages.message_for(member)) is None:
             return True
         try:
             if message.has_news:

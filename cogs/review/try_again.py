@@ -33,7 +33,7 @@ async def _start(
     await browse(interaction, _posed(first))
 
 
-@routes.NEXT_PUZZLE.handler
+@routes.NEXT_ERROR.handler
 async def _next(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
 ) -> None:
@@ -45,7 +45,7 @@ async def _posed(error: Awaitable[ErrorToTry]) -> Reply:
     return await _reply(await error)
 
 
-@routes.PUZZLE.handler
+@routes.TRY_ERROR.handler
 async def _show(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str, stage: str
 ) -> None:
@@ -113,9 +113,9 @@ async def _reply(
     args = (error.review_id, review.scheme, error.ply, error.whose)
     actions = [
         button("Enter move", routes.ENTER.id(*args), ButtonStyle.primary),
-        button("Hint", routes.PUZZLE.id(*args, "hint"), enabled=not answer),
-        button("Reveal", routes.PUZZLE.id(*args, "reveal"), enabled=not answer),
-        button("Next", routes.NEXT_PUZZLE.id(*args), enabled=error.has_next),
+        button("Hint", routes.TRY_ERROR.id(*args, "hint"), enabled=not answer),
+        button("Reveal", routes.TRY_ERROR.id(*args, "reveal"), enabled=not answer),
+        button("Next", routes.NEXT_ERROR.id(*args), enabled=error.has_next),
     ]
     strengths = [(f"Against {rating}", str(rating)) for rating in STRENGTHS]
     play_on = menu("Play on from here", routes.PLAY_ON.id(error.review_id, move.ply), strengths)

@@ -249,7 +249,7 @@ def _study(walk: _Walk, move: ReviewedMove) -> Row:
     row = list(line_buttons(review_id, walk.review, move, walk.side))
     if move.is_error and move.better:
         whose = Whose.of(move.colour)
-        row.append(button("Try it", routes.PUZZLE.id(review_id, scheme, move.ply, whose, "ask")))
+        row.append(button("Try it", routes.TRY_ERROR.id(review_id, scheme, move.ply, whose, "ask")))
     if walk.own is not None:
         row.append(button("My story", walk.to(_STORY)))
     return row

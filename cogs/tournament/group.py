@@ -7,6 +7,7 @@ from datetime import date
 from discord import app_commands
 
 from bot.club.dates import spelt_out
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.players.names import split_names
@@ -37,7 +38,7 @@ async def event_of(interaction: Interaction, which: Which) -> Event:
 
 @asynccontextmanager
 async def organising(interaction: Interaction, which: Which) -> AsyncIterator[tuple[Change, Event]]:
-    async with changing(interaction, "tournament") as change:
+    async with changing(interaction, Action.TOURNAMENT) as change:
         yield change, await _found(change, which)
 
 

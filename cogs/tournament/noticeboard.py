@@ -11,7 +11,7 @@ from dataclasses import replace
 from discord.ext import tasks
 
 from bot.app import Kibitz
-from bot.club.results.posted import Posted
+from bot.club.results.posted import ResultMessage
 from bot.club.results.reporting import RatedResult, rated_result
 from bot.club.values import WAITING
 from bot.errors import KibitzError
@@ -126,7 +126,9 @@ class Noticeboard(Keeper):
                     sent = await post(subject, reply)
                     if sent and sent.message_id and board.result_state in WAITING:
                         where = (sent.channel_id, sent.message_id)
-                        await Posted(server_id, result_id, *where, WAITING[0]).watch(self.database)
+                        await ResultMessage(server_id, result_id, *where, WAITING[0]).watch(
+                            self.database
+                        )
         if event.is_checking_in:
             await post(f"check-in {event.check_in}", check_in_reply(event))
         if event.is_over and event.state is not EventState.CANCELLED:

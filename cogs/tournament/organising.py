@@ -6,6 +6,7 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
+from bot.club.ledger.actions import Action
 from bot.errors import KibitzError
 from bot.tournaments import rules
 from bot.tournaments.event import MOST_ROUNDS, Event
@@ -78,7 +79,7 @@ async def create(
     )
 
     async def created() -> Event:
-        async with changing(interaction, "tournament") as change:
+        async with changing(interaction, Action.TOURNAMENT) as change:
             require_posting(interaction, interaction.channel_id)
             return await rules.create(change, wishes)
 

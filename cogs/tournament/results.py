@@ -9,7 +9,7 @@ from discord.app_commands import Range
 from bot.club.dates import read_date
 from bot.club.ledger.change import Change
 from bot.club.ledger.since import ChangedError
-from bot.club.results.posted import Posted
+from bot.club.results.posted import ResultMessage
 from bot.club.results.reporting import rated_result
 from bot.club.values import State
 from bot.errors import KibitzError
@@ -84,7 +84,9 @@ async def _ask_opponent(interaction: Interaction, result_id: int) -> None:
     async with services.ledger.read(server_id) as reader:
         reply = result_reply(await rated_result(reader, result_id))
     if (message_id := await send(interaction, reply)) and interaction.channel_id:
-        posted = Posted(server_id, result_id, interaction.channel_id, message_id, State.PENDING)
+        posted = ResultMessage(
+            server_id, result_id, interaction.channel_id, message_id, State.PENDING
+        )
         await posted.watch(services.database)
 
 

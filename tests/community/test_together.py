@@ -363,7 +363,7 @@ async def test_a_solver_who_has_had_the_position_reviewed_gets_no_star(
     game = game_of(pgn("a6 Kd2" if is_mirrored else "a3 Kd7", FEN=board.fen()))
     review = replace(await any_school.paste(export()), id="typed", game=game)
     await forks.review.reviewer.store.put(review, None)
-    await forks.review.reviewer.store.add_reader("typed", CLEO.id)
+    await forks.review.reviewer.store.note_asker("typed", CLEO.id)
     readers = ((CLEO.id, 1), (DEV.id, 1), (DEV.id, 2))
     held = [await forks.community.review_access.is_held_back("typed", *each) for each in readers]
     assert held == [False, True, False]

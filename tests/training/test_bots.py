@@ -53,7 +53,7 @@ async def test_a_pasted_one_counts_in_no_progress_or_digest(any_school, opponent
     await school.services.accounts.prove(ANN.id, "lichess", "ann")
     await school.configure(sharing=True)
     await school.services.community.participants.opt_in(1, ANN)
-    await school.services.review.reviewer.store.add_reader(
+    await school.services.review.reviewer.store.note_asker(
         (await school.paste(game)).id, ANN.id, True
     )
     assert read_export(game).game.is_against_a_bot != counts

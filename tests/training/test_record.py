@@ -164,7 +164,7 @@ async def test_work_under_way_brings_back_no_erased_name(any_school, monkeypatch
     await services.accounts.link(ANN.id, "lichess", "ann")
     await services.accounts.link(BEN.id, "lichess", "benny")
     await services.accounts.prove(BEN.id, "lichess", "benny")
-    await services.review.reviewer.store.add_reader(
+    await services.review.reviewer.store.note_asker(
         (await school.paste(export(white="Benny"))).id, ANN.id
     )
 
@@ -186,7 +186,7 @@ async def test_pasted_games_follow_the_link_and_the_claim(any_school):
     twin = await school.paste(export())  # the same moves, in another game
     await school.paste(export(ago=9))  # by somebody else
     for each in (stored, twin):
-        await services.review.reviewer.store.add_reader(each.id, ANN.id)
+        await services.review.reviewer.store.note_asker(each.id, ANN.id)
     await services.accounts.link(ANN.id, "lichess", "ann")
     assert len((await school.report()).games) == 2
     await services.accounts.link(ANN.id, "lichess", None)
@@ -286,17 +286,17 @@ async def test_the_daily_message_comes_once_and_only_with_news(school, has_playe
     daily = DailyMessages(school.database, school.services.training.deck)
     assert not await daily.due()
     await school.services.following.followers.set_daily_message(ANN.id, True)
-    letter = await daily.letter_for(ANN.id)
+    letter = await daily.message_for(ANN.id)
     assert letter.has_news and await daily.due() == [ANN.id]
     await daily.settled(letter)
-    assert not await daily.due() and not await daily.letter_for(ANN.id)
+    assert not await daily.due() and not await daily.message_for(ANN.id)
     if has_played:
         await school.record()
     await school.write(followers.update(), dm_at=now() - timedelta(days=3))
-    await daily.settled(letter := await daily.letter_for(ANN.id))
+    await daily.settled(letter := await daily.message_for(ANN.id))
     assert letter.has_news == has_played and not await daily.due()
     await school.services.following.followers.set_daily_message(ANN.id, True)
-    letter = await daily.letter_for(ANN.id)
+    letter = await daily.message_for(ANN.id)
     await school.services.following.followers.set_daily_message(
         ANN.id, False
     )  # while it is being sent

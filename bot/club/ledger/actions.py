@@ -31,4 +31,7 @@ class Action(StrEnum):
     SEASON = "season"
     SETTINGS = "settings"
     TOURNAMENT = "tournament"
+    LICHESS_GAME = "Lichess game"
+    ERASE_MEMBER = "erase"
+    ERASE_GUEST = "erase a guest"
     REBUILD = "rebuild"

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 import sqlalchemy as sa
 
+from bot.club.ledger.actions import Action
 from bot.club.ledger.closed_seasons import Season, keep_k, keep_starts
 from bot.club.ledger.consent import Consent, Edit, alters
 from bot.club.ledger.reader import LedgerReader
@@ -47,12 +48,6 @@ class Hook(Protocol):
     async def hand_over(self, guest: Player, target: Player) -> None:
         """In a merge."""
 
-    async def keep_scores(self, player_id: int) -> None:
-        """Before a player's results are deleted, so that their opponents keep their points."""
-
-    async def withdraw(self, player: Player) -> None:
-        """Before they are erased."""
-
 
 class Change(LedgerReader):
     """One action on the ledger: kept whole or not at all, with who did it, and undoable as one."""
@@ -60,7 +55,7 @@ class Change(LedgerReader):
     def __init__(
         self,
         reader: LedgerReader,
-        action: str,
+        action: Action,
         actor: Actor,
         hook_into: Callable[["Change"], Hook],
         run: Runner,

@@ -64,7 +64,7 @@ class Ledger:
                 await self._mend(server_id, since)
 
     @asynccontextmanager
-    async def change(self, server_id: int, action: str, actor: Actor) -> AsyncIterator[Change]:
+    async def change(self, server_id: int, action: Action, actor: Actor) -> AsyncIterator[Change]:
         since, change = time.monotonic(), None
         async with self._gates.of(server_id):
             try:
@@ -124,7 +124,7 @@ class Ledger:
         if has_moved:
             self.announce(server_id)
 
-    def _begin(self, reader: LedgerReader, action: str, actor: Actor) -> Change:
+    def _begin(self, reader: LedgerReader, action: Action, actor: Actor) -> Change:
         run = self._processes.charged_to(reader.server_id)
         return Change(reader, action, actor, self._hook_into, run, self.database.require_spare_room)
 

@@ -12,7 +12,7 @@ from bot.storage.tables import results
 
 
 @dataclass(frozen=True)
-class Posted:
+class ResultMessage:
     server_id: int
     result_id: int
     channel_id: int
@@ -30,13 +30,15 @@ class Posted:
         await forget(database, self._key)
 
 
-async def watched(database: Database, server_id: int | None = None) -> list[Posted]:
+async def watched(database: Database, server_id: int | None = None) -> list[ResultMessage]:
     """In one server, or in all."""
     notes = await recall_like(database, about_server(server_id or "%", "card %"))
-    return [Posted(**each | {"state": State(each["state"])}) for each in map(json.loads, notes)]
+    return [
+        ResultMessage(**each | {"state": State(each["state"])}) for each in map(json.loads, notes)
+    ]
 
 
-async def outdated(ledger: Ledger, server_id: int) -> list[tuple[Posted, RatedResult]]:
+async def outdated(ledger: Ledger, server_id: int) -> list[tuple[ResultMessage, RatedResult]]:
     by_id = {posted.result_id: posted for posted in await watched(ledger.database, server_id)}
     found = []
     for ids in batches(list(by_id)):

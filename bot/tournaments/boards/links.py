@@ -148,9 +148,3 @@ class BoardLinks:
 
     async def hand_over(self, guest: Player, target: Player) -> None:
         await entries.hand_over(self._change, guest, target)
-
-    async def keep_scores(self, player_id: int) -> None:
-        await entries.keep_scores(self._change, player_id)
-
-    async def withdraw(self, player: Player) -> None:
-        await entries.withdraw_everywhere(self._change, player)

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.accounts.store import boards_of
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import LedgerReader
@@ -134,7 +135,9 @@ class OnlineBoards:
             for row in some:
                 game, own = games.get(row.id), challenges.c.id == row.id
                 if game and game.score is not None:
-                    async with self._ledger.change(row.server_id, "Lichess game", None) as change:
+                    async with self._ledger.change(
+                        row.server_id, Action.LICHESS_GAME, None
+                    ) as change:
                         ended = challenges.update().where(own).values(watched_until=None)
                         # It is gone if a player has been erased meanwhile.
                         if (await change.connection.execute(ended)).rowcount:
