@@ -44,7 +44,7 @@ class Evaluation:
     score: Score
     best: Line | None = None
     second: Line | None = None
-    # Short searches for the detectors, each from here: a pass, or a tempting capture, and what follows.
+    # Short searches for the detectors: a pass, or a tempting capture, and what follows from here.
     probes: tuple[Line, ...] = ()
 
     @property

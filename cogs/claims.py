@@ -12,7 +12,7 @@ from cogs.common import routes
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import acting_member, named, server_of, suggest_guests
 from cogs.common.replies import AMBER, GREEN, Reply, button, embed, note
-from cogs.common.responding import respond
+from cogs.common.responding import respond, responds
 from cogs.common.results import ways_back
 from cogs.common.routes import Interaction
 
@@ -20,23 +20,20 @@ from cogs.common.routes import Interaction
 class Claims(commands.Cog):
     @app_commands.command()
     @app_commands.autocomplete(name=suggest_guests)
-    async def claim(self, interaction: Interaction, name: str) -> None:
+    @responds
+    async def claim(self, interaction: Interaction, name: str) -> Reply:
         """Say which name on the club's roster is yours, to get its rating and games
 
         Args:
             name: Your name, as the club has it
         """
-
-        async def reply() -> Reply:
-            async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
-                guests, is_exact = await claims.guests_like(reader, name)
-            if is_exact:
-                return await _claimed(interaction, guests[0].id)
-            user_id = interaction.user.id
-            row = [button(f"I am {e.name}", routes.I_AM.id(user_id, e.id)) for e in guests]
-            return note(f"The roster has nobody called “{one_line(name)}”. Is this you?", row)
-
-        await respond(interaction, reply())
+        async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+            guests, is_exact = await claims.guests_like(reader, name)
+        if is_exact:
+            return await _claimed(interaction, guests[0].id)
+        user_id = interaction.user.id
+        row = [button(f"I am {e.name}", routes.I_AM.id(user_id, e.id)) for e in guests]
+        return note(f"The roster has nobody called “{one_line(name)}”. Is this you?", row)
 
 
 @routes.I_AM.handler

@@ -34,7 +34,7 @@ from cogs.common.people import (
     suggest_tags,
 )
 from cogs.common.replies import MOST_OPTIONS, Reply, Upload, add_field, embed, plain
-from cogs.common.responding import browse, respond
+from cogs.common.responding import browse, responds
 from cogs.common.results import result_line, signed_change
 from cogs.common.routes import Interaction
 
@@ -47,6 +47,7 @@ async def _suggest_seasons(interaction: Interaction, text: str) -> Choices:
 class Standings(commands.Cog):
     @app_commands.command()
     @app_commands.autocomplete(guest=suggest_guests, pool=suggest_pools)
+    @responds
     async def rating(
         self,
         interaction: Interaction,
@@ -54,7 +55,7 @@ class Standings(commands.Cog):
         guest: str | None = None,
         versus: discord.User | None = None,
         pool: str | None = None,
-    ) -> None:
+    ) -> Reply:
         """Show a club rating, with its history
 
         Args:
@@ -64,15 +65,12 @@ class Standings(commands.Cog):
             pool: The rating pool, if the club has several
         """
         subject = person(player, guest) or member(interaction.user)
-
-        async def reply() -> Reply:
-            rating = await _rating_reply(interaction, subject, person(versus, None), pool)
-            return await with_offers(interaction, rating, [subject])
-
-        await respond(interaction, reply())
+        rating = await _rating_reply(interaction, subject, person(versus, None), pool)
+        return await with_offers(interaction, rating, [subject])
 
     @app_commands.command()
     @app_commands.autocomplete(pool=suggest_pools, season=_suggest_seasons, tag=suggest_tags)
+    @responds
     async def leaderboard(
         self,
         interaction: Interaction,
@@ -80,7 +78,7 @@ class Standings(commands.Cog):
         season: str | None = None,
         by: Literal["points", "gain", "games", "rating"] | None = None,
         tag: str | None = None,
-    ) -> None:
+    ) -> Reply:
         """Show the club's standings
 
         Args:
@@ -90,19 +88,15 @@ class Standings(commands.Cog):
             tag: Only the players with this tag, such as juniors
         """
         ledger, server_id = interaction.client.services.ledger, server_of(interaction)
-
-        async def reply() -> Reply:
-            wanted = season or (CURRENT if by not in (None, "rating") else None)
-            async with ledger.read(server_id) as reader:
-                view = View(
-                    reader.settings.pool(pool),
-                    (await season_called(reader, wanted)).id or OPEN_SEASON if wanted else 0,
-                    by or "points",
-                    tag_called(tag) if tag else "",
-                )
-            return await table_reply(ledger, server_id, view, 0, await acting_member(interaction))
-
-        await respond(interaction, reply())
+        wanted = season or (CURRENT if by not in (None, "rating") else None)
+        async with ledger.read(server_id) as reader:
+            view = View(
+                reader.settings.pool(pool),
+                (await season_called(reader, wanted)).id or OPEN_SEASON if wanted else 0,
+                by or "points",
+                tag_called(tag) if tag else "",
+            )
+        return await table_reply(ledger, server_id, view, 0, await acting_member(interaction))
 
 
 @routes.LEADERBOARD.handler

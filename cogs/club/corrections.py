@@ -29,7 +29,7 @@ from cogs.common.replies import (
     pager,
     plain,
 )
-from cogs.common.responding import respond, update
+from cogs.common.responding import respond, responds, update
 from cogs.common.results import change_reply, result_line
 from cogs.common.routes import Interaction
 
@@ -59,6 +59,7 @@ async def _suggest_results(interaction: Interaction, text: str) -> list[app_comm
     second=for_organisers(suggest_players),
     pool=for_organisers(suggest_pools),
 )
+@responds
 async def edit(
     interaction: Interaction,
     id: int,
@@ -67,7 +68,7 @@ async def edit(
     second: str | None = None,
     date: str | None = None,
     pool: str | None = None,
-) -> None:
+) -> Reply:
     """Correct a past result. Later games are replayed
 
     Args:
@@ -78,45 +79,38 @@ async def edit(
         date: The right date
         pool: The right pool
     """
-
-    async def reply() -> Reply:
-        one, other = [await person_called(interaction, n) if n else None for n in (first, second)]
-        async with changing(interaction, Action.EDIT) as change:
-            before, settings = await change.result(id), change.settings
-            await corrections.edit_result(
-                change,
-                id,
-                first=one,
-                second=other,
-                score=WHITE_SCORES[result] if result else None,
-                played_on=read_date(date, settings.today, settings.date_order) if date else None,
-                pool=pool,
-            )
-            after = await change.result(id)
-        lines = [f"Was {result_line(before)}", f"Now {result_line(after)}"]
-        if after.has_a_guest and before.played_on != after.played_on:
-            lines.append("Its date has changed. A guest's dates are in /club history.")
-        return change_reply(change, "Corrected", *lines)
-
-    await respond(interaction, reply())
+    one, other = [await person_called(interaction, n) if n else None for n in (first, second)]
+    async with changing(interaction, Action.EDIT) as change:
+        before, settings = await change.result(id), change.settings
+        await corrections.edit_result(
+            change,
+            id,
+            first=one,
+            second=other,
+            score=WHITE_SCORES[result] if result else None,
+            played_on=read_date(date, settings.today, settings.date_order) if date else None,
+            pool=pool,
+        )
+        after = await change.result(id)
+    lines = [f"Was {result_line(before)}", f"Now {result_line(after)}"]
+    if after.has_a_guest and before.played_on != after.played_on:
+        lines.append("Its date has changed. A guest's dates are in /club history.")
+    return change_reply(change, "Corrected", *lines)
 
 
 @club.command()
 @app_commands.autocomplete(id=for_organisers(_suggest_results))
-async def void(interaction: Interaction, id: int) -> None:
+@responds
+async def void(interaction: Interaction, id: int) -> Reply:
     """Stop a result from counting. Later games are replayed
 
     Args:
         id: The result's number; type a name to search
     """
-
-    async def reply() -> Reply:
-        async with changing(interaction, Action.VOID) as change:
-            await corrections.void_result(change, id)
-            voided = await change.result(id)
-        return change_reply(change, "Voided", result_line(voided))
-
-    await respond(interaction, reply())
+    async with changing(interaction, Action.VOID) as change:
+        await corrections.void_result(change, id)
+        voided = await change.result(id)
+    return change_reply(change, "Voided", result_line(voided))
 
 
 @club.command(name="undo")

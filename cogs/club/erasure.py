@@ -11,48 +11,43 @@ from cogs.common import routes
 from cogs.common.organisers import for_organisers, organiser, reading
 from cogs.common.people import named, server_of, suggest_guests
 from cogs.common.replies import AMBER, GREY, Reply, button, embed
-from cogs.common.responding import one_at_a_time, respond, update
+from cogs.common.responding import one_at_a_time, responds_privately, update
 from cogs.common.results import add_movements
 from cogs.common.routes import Interaction
 
 
 @club.command()
 @app_commands.autocomplete(guest=for_organisers(suggest_guests))
-async def erase(interaction: Interaction, guest: str) -> None:
+@responds_privately
+async def erase(interaction: Interaction, guest: str) -> Reply:
     """Erase a guest for good, from the history too. You are asked first
 
     Args:
         guest: The guest
     """
+    async with reading(interaction) as reader:
+        found, results = await erasable(reader, (await reader.guest_called(guest)).id)
+        as_of = await latest_change(reader)
 
-    async def reply() -> Reply:
-        async with reading(interaction) as reader:
-            found, results = await erasable(reader, (await reader.guest_called(guest)).id)
-            as_of = await latest_change(reader)
+    def erasing(with_games: bool) -> str:
+        return routes.as_of(routes.ERASE_GUEST.id(found.id, with_games), as_of)
 
-        def erasing(with_games: bool) -> str:
-            return routes.as_of(routes.ERASE_GUEST.id(found.id, with_games), as_of)
-
-        lines = ["Their name, spellings, tags and links go, here and in the history."]
-        both = [button("Erase", erasing(True), ButtonStyle.danger)]
-        if results:
-            lines.append(
-                f"Their {counted(results, 'result')} can go too, which changes their opponents' "
-                "ratings, or stay under no name."
-            )
-            both = [
-                button(label, erasing(with_games), ButtonStyle.danger)
-                for label, with_games in (
-                    ("Erase with their games", True),
-                    ("Erase, and keep opponents' ratings", False),
-                )
-            ]
-        shown = embed(
-            f"Erase {named(found)}?", *lines, colour=AMBER, footer="This cannot be undone."
+    lines = ["Their name, spellings, tags and links go, here and in the history."]
+    both = [button("Erase", erasing(True), ButtonStyle.danger)]
+    if results:
+        lines.append(
+            f"Their {counted(results, 'result')} can go too, which changes their opponents' "
+            "ratings, or stay under no name."
         )
-        return Reply(shown, [[*both, button("Cancel", routes.NEVER_MIND.id())]])
-
-    await respond(interaction, reply(), private=True)
+        both = [
+            button(label, erasing(with_games), ButtonStyle.danger)
+            for label, with_games in (
+                ("Erase with their games", True),
+                ("Erase, and keep opponents' ratings", False),
+            )
+        ]
+    shown = embed(f"Erase {named(found)}?", *lines, colour=AMBER, footer="This cannot be undone.")
+    return Reply(shown, [[*both, button("Cancel", routes.NEVER_MIND.id())]])
 
 
 @routes.ERASE_GUEST.handler

@@ -30,7 +30,7 @@ from cogs.common.outages import OUTAGE
 from cogs.common.people import server_of
 from cogs.common.permissions import blocking, lacking
 from cogs.common.replies import AMBER, GREEN, Reply, Row, button, embed, form, note, plain
-from cogs.common.responding import browse, respond, typed, update
+from cogs.common.responding import browse, respond, typed, updates
 from cogs.common.routes import Interaction
 
 _log = logging.getLogger(__name__)
@@ -180,18 +180,16 @@ async def _filled(interaction: Interaction, step: str) -> None:
 
 
 @routes.DATE_ORDER.handler
-async def _date_order(interaction: Interaction, order: Order, asked_in: str) -> None:
-    async def reply() -> Reply:
-        async with changing(interaction, Action.SETTINGS) as change:
-            await change.configure(date_order=order)
-        if asked_in == "setup":
-            return await _setup_reply(interaction)
-        if asked_in == "file":
-            return note(f"This server's dates are {order} from now on. Import the file again.")
-        imports, by = await importing(interaction)
-        return preview_reply(await imports.preview_sheet(by, *await imports.sheet(by, asked_in)))
-
-    await update(interaction, reply())
+@updates
+async def _date_order(interaction: Interaction, order: Order, asked_in: str) -> Reply:
+    async with changing(interaction, Action.SETTINGS) as change:
+        await change.configure(date_order=order)
+    if asked_in == "setup":
+        return await _setup_reply(interaction)
+    if asked_in == "file":
+        return note(f"This server's dates are {order} from now on. Import the file again.")
+    imports, by = await importing(interaction)
+    return preview_reply(await imports.preview_sheet(by, *await imports.sheet(by, asked_in)))
 
 
 class Welcome(commands.Cog):

@@ -10,7 +10,16 @@ from cogs.common.handles import with_link_claims
 from cogs.common.import_previews import GAMES_ROOM, left_out_reply, preview_reply
 from cogs.common.organisers import importing
 from cogs.common.replies import Reply, button, listed, note, plain
-from cogs.common.responding import all_chosen, edit, in_time, one_at_a_time, respond, send, update
+from cogs.common.responding import (
+    all_chosen,
+    edit,
+    in_time,
+    one_at_a_time,
+    responds_privately,
+    send,
+    update,
+    updates,
+)
 from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
@@ -104,18 +113,14 @@ async def _commit(interaction: Interaction, draft_id: str, count_repeats: bool) 
 
 
 @routes.LEFT_OUT.handler
-async def _left_out(interaction: Interaction, draft_id: str) -> None:
-    async def reply() -> Reply:
-        imports, by = await importing(interaction)
-        return left_out_reply(await imports.left_out(by, draft_id))
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _left_out(interaction: Interaction, draft_id: str) -> Reply:
+    imports, by = await importing(interaction)
+    return left_out_reply(await imports.left_out(by, draft_id))
 
 
 @routes.DISCARD.handler
-async def _discard(interaction: Interaction, draft_id: str) -> None:
-    async def reply() -> Reply:
-        await interaction.client.services.imports.files.discard(interaction.user.id, draft_id)
-        return note("Discarded. Nothing was recorded.")
-
-    await update(interaction, reply())
+@updates
+async def _discard(interaction: Interaction, draft_id: str) -> Reply:
+    await interaction.client.services.imports.files.discard(interaction.user.id, draft_id)
+    return note("Discarded. Nothing was recorded.")

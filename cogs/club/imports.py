@@ -19,7 +19,7 @@ from cogs.common.import_previews import date_order_buttons, preview_reply, repor
 from cogs.common.organisers import for_organisers, importing, organiser
 from cogs.common.people import server_of, suggest_pools
 from cogs.common.replies import Reply, Upload, form, note
-from cogs.common.responding import browse, respond, typed
+from cogs.common.responding import browses, responds_privately, typed
 from cogs.common.routes import Interaction
 
 
@@ -60,18 +60,17 @@ async def _open_sheet(interaction: Interaction, day: int, pool: str, text: str) 
 
 
 @routes.SHEET.handler
-async def _sheet(interaction: Interaction, day: int, pool: str) -> None:
-    async def reply() -> Reply:
-        imports, by = await importing(interaction)
-        return preview_reply(await imports.preview_sheet(by, day, pool, typed(interaction)))
-
-    await browse(interaction, reply())
+@browses
+async def _sheet(interaction: Interaction, day: int, pool: str) -> Reply:
+    imports, by = await importing(interaction)
+    return preview_reply(await imports.preview_sheet(by, day, pool, typed(interaction)))
 
 
 @club.command(name="import")
 @app_commands.autocomplete(
     pool=for_organisers(suggest_pools), encoding=for_organisers(suggest_encodings)
 )
+@responds_privately
 async def import_file(
     interaction: Interaction,
     file: discord.Attachment,
@@ -79,7 +78,7 @@ async def import_file(
     date: str | None = None,
     pool: str | None = None,
     encoding: str | None = None,
-) -> None:
+) -> Reply:
     """Import past results or a roster from CSV, XLSX, PGN or a web page, with a preview
 
     Args:
@@ -89,37 +88,30 @@ async def import_file(
         pool: The pool for games that name none, and the only one that ratings are for
         encoding: How a CSV or PGN file was saved, if its names come out wrong
     """
-
-    async def reply() -> Reply:
-        imports, by = await importing(interaction)
-        given = FileOptions(pool, Order(dates) if dates else None, date, encoding)
-        fetch = partial(download, file)
-        find = partial(members_with_handles, interaction)
-        try:
-            return preview_reply(await imports.preview_file(by, file.size, fetch, given, find))
-        except TournamentReportError:
-            return await report_preview(interaction, file, given)
-        except AmbiguousDateError as error:
-            return note(str(error), date_order_buttons("file"))
-
-    await respond(interaction, reply(), private=True)
+    imports, by = await importing(interaction)
+    given = FileOptions(pool, Order(dates) if dates else None, date, encoding)
+    fetch = partial(download, file)
+    find = partial(members_with_handles, interaction)
+    try:
+        return preview_reply(await imports.preview_file(by, file.size, fetch, given, find))
+    except TournamentReportError:
+        return await report_preview(interaction, file, given)
+    except AmbiguousDateError as error:
+        return note(str(error), date_order_buttons("file"))
 
 
 @club.command()
-async def export(interaction: Interaction, format: Literal["xlsx", "csv"] = "xlsx") -> None:
+@responds_privately
+async def export(interaction: Interaction, format: Literal["xlsx", "csv"] = "xlsx") -> Reply:
     """Download the club's ledger
 
     Args:
         format: xlsx has everything; csv has the results
     """
-
-    async def reply() -> Reply:
-        imports, by = await importing(interaction)
-        data = await imports.export(by, format)
-        if len(data) > interaction.filesize_limit:
-            advice = "Try format:xlsx." if format == "csv" else "Ask the bot's host for a backup."
-            raise KibitzError(f"The export is too large for Discord. {advice}")
-        today = (await interaction.client.services.ledger.settings(by.server)).today
-        return Reply(upload=Upload(f"kibitz-{today}.{format}", data, "The club's ledger"))
-
-    await respond(interaction, reply(), private=True)
+    imports, by = await importing(interaction)
+    data = await imports.export(by, format)
+    if len(data) > interaction.filesize_limit:
+        advice = "Try format:xlsx." if format == "csv" else "Ask the bot's host for a backup."
+        raise KibitzError(f"The export is too large for Discord. {advice}")
+    today = (await interaction.client.services.ledger.settings(by.server)).today
+    return Reply(upload=Upload(f"kibitz-{today}.{format}", data, "The club's ledger"))

@@ -11,7 +11,16 @@ from cogs.club.group import club
 from cogs.common import routes
 from cogs.common.organisers import changing, reading
 from cogs.common.replies import Reply, embed, listed, menu, multiple_choice, pager, plain
-from cogs.common.responding import all_chosen, browse, chosen, edit, in_time, respond, send
+from cogs.common.responding import (
+    all_chosen,
+    browse,
+    chosen,
+    edit,
+    in_time,
+    respond,
+    responds_privately,
+    send,
+)
 from cogs.common.results import (
     change_reply,
     other_version,
@@ -92,10 +101,8 @@ async def _rule(interaction: Interaction, ruling: Ruling) -> None:
 
 
 @routes.SETTLE.handler
-async def _settle(interaction: Interaction) -> None:
-    async def reply() -> Reply:
-        async with reading(interaction) as reader:
-            whole = result_reply(await reporting.rated_result(reader, int(chosen(interaction))))
-        return Reply(whole.embed, whole.rows)
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _settle(interaction: Interaction) -> Reply:
+    async with reading(interaction) as reader:
+        whole = result_reply(await reporting.rated_result(reader, int(chosen(interaction))))
+    return Reply(whole.embed, whole.rows)

@@ -18,7 +18,7 @@ from cogs.common import routes
 from cogs.common.organisers import changing, for_organisers, reading
 from cogs.common.people import members_among, named, suggest_players, suggest_tags
 from cogs.common.replies import Reply, embed, listed, pager, plain
-from cogs.common.responding import respond, update
+from cogs.common.responding import respond, responds_privately, update
 from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
@@ -73,13 +73,14 @@ def _line(line: RosterLine) -> str:
 @app_commands.autocomplete(
     tag=for_organisers(suggest_tags), players=for_organisers(suggest_players)
 )
+@responds_privately
 async def tag_players(
     interaction: Interaction,
     tag: str,
     players: str | None = None,
     action: Literal["add", "remove"] = "add",
     public: bool | None = None,
-) -> None:
+) -> Reply:
     """Tag players, such as juniors, to list their standings apart
 
     Args:
@@ -88,40 +89,37 @@ async def tag_players(
         action: Whether they get the tag or lose it
         public: True: everybody can see who has this tag. At first only organisers can
     """
-
-    async def reply() -> Reply:
-        directory = await directory_of(interaction)
-        if not players and public is None:
-            raise KibitzError("Give players: to tag, or public: to say who may see this tag.")
-        members = partial(members_among, interaction.guild)
-        people = await directory.people_called(players, members) if players else []
-        async with changing(interaction, Action.TAG) as change:
-            changed = await roster.set_tag(change, people, tag, has=action == "add")
-            if public is not None:
-                await roster.publish_tag(change, tag, public)
-        title, lines = "Tag", list[str]()
-        if players:
-            title = "Tagged" if action == "add" else "No longer tagged"
-            lines.append(", ".join(map(named, changed)) or "Nobody: it was so already.")
-        is_public = tag_called(tag) in change.settings.public_tags
-        lines.append(
-            "Everybody can see who has this tag, and podiums name the best of them."
-            if is_public
-            else "Only organisers see this tag. public:True shows it to everybody."
-        )
-        return change_reply(change, f"{title} {plain(tag.lower())}", *lines, with_ratings=False)
-
-    await respond(interaction, reply(), private=True)
+    directory = await directory_of(interaction)
+    if not players and public is None:
+        raise KibitzError("Give players: to tag, or public: to say who may see this tag.")
+    members = partial(members_among, interaction.guild)
+    people = await directory.people_called(players, members) if players else []
+    async with changing(interaction, Action.TAG) as change:
+        changed = await roster.set_tag(change, people, tag, has=action == "add")
+        if public is not None:
+            await roster.publish_tag(change, tag, public)
+    title, lines = "Tag", list[str]()
+    if players:
+        title = "Tagged" if action == "add" else "No longer tagged"
+        lines.append(", ".join(map(named, changed)) or "Nobody: it was so already.")
+    is_public = tag_called(tag) in change.settings.public_tags
+    lines.append(
+        "Everybody can see who has this tag, and podiums name the best of them."
+        if is_public
+        else "Only organisers see this tag. public:True shows it to everybody."
+    )
+    return change_reply(change, f"{title} {plain(tag.lower())}", *lines, with_ratings=False)
 
 
 @club.command()
 @app_commands.autocomplete(player=for_organisers(suggest_players))
+@responds_privately
 async def spelling(
     interaction: Interaction,
     player: str,
     spelling: app_commands.Range[str, 1, NAME_LENGTH],
     action: Literal["add", "remove"] = "add",
-) -> None:
+) -> Reply:
     """Teach another way to write a player's name, or forget one
 
     Args:
@@ -129,13 +127,9 @@ async def spelling(
         spelling: How sheets write them, such as Liz
         action: Whether it means them from now on
     """
-
-    async def reply() -> Reply:
-        person = await person_called(interaction, player)
-        async with changing(interaction, Action.SPELLING) as change:
-            found = await roster.set_spelling(change, person, spelling, action == "add")
-        verb = "now means" if action == "add" else "no longer means"
-        said = f"“{plain(spelling)}” {verb} {named(found)}."
-        return change_reply(change, "Spelling", said, with_ratings=False)
-
-    await respond(interaction, reply(), private=True)
+    person = await person_called(interaction, player)
+    async with changing(interaction, Action.SPELLING) as change:
+        found = await roster.set_spelling(change, person, spelling, action == "add")
+    verb = "now means" if action == "add" else "no longer means"
+    said = f"“{plain(spelling)}” {verb} {named(found)}."
+    return change_reply(change, "Spelling", said, with_ratings=False)

@@ -19,7 +19,14 @@ from cogs.common.leaderboard import View, season_line, season_notes, table_embed
 from cogs.common.organisers import changing, for_organisers, reading
 from cogs.common.people import suggest_closed_seasons
 from cogs.common.replies import Reply, add_field, button, note, plain
-from cogs.common.responding import edit, in_time, one_at_a_time, respond, send
+from cogs.common.responding import (
+    edit,
+    in_time,
+    one_at_a_time,
+    responds,
+    responds_privately,
+    send,
+)
 from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
@@ -27,9 +34,10 @@ _Minimum = app_commands.Range[int, 0, 1000]
 
 
 @club.command(name="close-season")
+@responds_privately
 async def close(
     interaction: Interaction, name: str, until: str | None = None, minimum: _Minimum | None = None
-) -> None:
+) -> Reply:
     """End the season, with a preview. Nothing is deleted, and ratings carry on
 
     Args:
@@ -37,24 +45,20 @@ async def close(
         until: Its last day (that of its last game if left out)
         minimum: The games it takes to be placed
     """
-
-    async def reply() -> Reply:
-        async with reading(interaction) as reader:
-            settings = reader.settings
-            last_day = read_date(until, settings.today, settings.date_order) if until else None
-            closing = await seasons.closing(reader, name, last_day, minimum)
-            table = await seasons.season_table(reader, closing.season, MAIN_POOL)
-        season = closing.season
-        places = placed(table, "points", season.minimum_games)
-        notes = [*season_notes("points", season.minimum_games), "Nothing is closed yet."]
-        shown = table_embed(f"Preview: {season.name}", places, season_line, 0, notes)
-        _describe(shown, closing)
-        draft = seasons.ClosingDraft.of(season, reader.server_id)
-        draft_id = await interaction.client.services.drafts.put(interaction.user.id, draft)
-        go_ahead = button("Close the season", routes.CLOSE_SEASON.id(draft_id), ButtonStyle.success)
-        return Reply(shown, [[go_ahead, button("Cancel", routes.NEVER_MIND.id())]])
-
-    await respond(interaction, reply(), private=True)
+    async with reading(interaction) as reader:
+        settings = reader.settings
+        last_day = read_date(until, settings.today, settings.date_order) if until else None
+        closing = await seasons.closing(reader, name, last_day, minimum)
+        table = await seasons.season_table(reader, closing.season, MAIN_POOL)
+    season = closing.season
+    places = placed(table, "points", season.minimum_games)
+    notes = [*season_notes("points", season.minimum_games), "Nothing is closed yet."]
+    shown = table_embed(f"Preview: {season.name}", places, season_line, 0, notes)
+    _describe(shown, closing)
+    draft = seasons.ClosingDraft.of(season, reader.server_id)
+    draft_id = await interaction.client.services.drafts.put(interaction.user.id, draft)
+    go_ahead = button("Close the season", routes.CLOSE_SEASON.id(draft_id), ButtonStyle.success)
+    return Reply(shown, [[go_ahead, button("Cancel", routes.NEVER_MIND.id())]])
 
 
 def _describe(shown: discord.Embed, closing: seasons.Closing) -> None:
@@ -92,13 +96,14 @@ async def _close(interaction: Interaction, draft_id: str) -> None:
 
 @club.command(name="edit-season")
 @app_commands.autocomplete(season=for_organisers(suggest_closed_seasons))
+@responds
 async def edit_season(
     interaction: Interaction,
     season: str,
     name: app_commands.Range[str, 1, NAME_LENGTH] | None = None,
     minimum: _Minimum | None = None,
     reopen: bool = False,
-) -> None:
+) -> Reply:
     """Rename a closed season, change its minimum, or reopen it
 
     Args:
@@ -107,15 +112,11 @@ async def edit_season(
         minimum: The games it takes to be placed
         reopen: Its games join the season after it
     """
-
-    async def reply() -> Reply:
-        async with changing(interaction, Action.SEASON) as change:
-            before = await seasons.edit_season(change, season, name, minimum, reopen)
-        lines = [f"It is now called {plain(name)}."] if name else []
-        if minimum is not None:
-            lines.append(f"A place takes {counted(minimum, 'game')}.")
-        if reopen:
-            lines.append("It is reopened: its games are part of the season after it.")
-        return change_reply(change, f"Season {plain(before.name)}", *lines, with_ratings=False)
-
-    await respond(interaction, reply())
+    async with changing(interaction, Action.SEASON) as change:
+        before = await seasons.edit_season(change, season, name, minimum, reopen)
+    lines = [f"It is now called {plain(name)}."] if name else []
+    if minimum is not None:
+        lines.append(f"A place takes {counted(minimum, 'game')}.")
+    if reopen:
+        lines.append("It is reopened: its games are part of the season after it.")
+    return change_reply(change, f"Season {plain(before.name)}", *lines, with_ratings=False)

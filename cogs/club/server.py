@@ -25,7 +25,7 @@ from cogs.common.organisers import changing, for_organisers, reading
 from cogs.common.people import manages_server, server_of, suggest_pools
 from cogs.common.permissions import blocking, needed
 from cogs.common.replies import MOST_OPTIONS, Reply, add_field, embed, note, plain
-from cogs.common.responding import respond
+from cogs.common.responding import respond, responds_privately
 from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
@@ -147,71 +147,62 @@ def _where_reviewed(now: ClubSettings, interaction: Interaction) -> list[str]:
 
 
 @club.command()
+@responds_privately
 async def reviews(
     interaction: Interaction,
     unasked: Literal["on", "off"],
     channel: discord.TextChannel | discord.ForumChannel | None = None,
-) -> None:
+) -> Reply:
     """Choose where pasted games are reviewed unasked
 
     Args:
         unasked: Whether they are
         channel: Just this channel and its threads (every channel if left out)
     """
-
-    async def reply() -> Reply:
-        async with changing(interaction, Action.SETTINGS) as change:
-            if channel:
-                channels = change.settings.review_channels | {channel.id: unasked == "on"}
-                await change.configure(review_channels=channels)
-            else:
-                await change.configure(review_everywhere=unasked == "on", review_channels={})
-        return Reply(embed("Pasted games", *_where_reviewed(change.settings, interaction)))
-
-    await respond(interaction, reply(), private=True)
+    async with changing(interaction, Action.SETTINGS) as change:
+        if channel:
+            channels = change.settings.review_channels | {channel.id: unasked == "on"}
+            await change.configure(review_channels=channels)
+        else:
+            await change.configure(review_everywhere=unasked == "on", review_channels={})
+    return Reply(embed("Pasted games", *_where_reviewed(change.settings, interaction)))
 
 
 @club.command()
 @app_commands.autocomplete(name=for_organisers(suggest_pools))
-async def pool(interaction: Interaction, action: Literal["add", "remove"], name: str) -> None:
+@responds_privately
+async def pool(interaction: Interaction, action: Literal["add", "remove"], name: str) -> Reply:
     """Keep separate ratings, such as for blitz
 
     Args:
         action: Only a pool with no games can be removed
         name: The pool
     """
-
-    async def reply() -> Reply:
-        async with changing(interaction, Action.SETTINGS) as change:
-            await (change.add_pool if action == "add" else change.remove_pool)(name)
-        return note(f"Pools: {', '.join(change.settings.pools)}.")
-
-    await respond(interaction, reply(), private=True)
+    async with changing(interaction, Action.SETTINGS) as change:
+        await (change.add_pool if action == "add" else change.remove_pool)(name)
+    return note(f"Pools: {', '.join(change.settings.pools)}.")
 
 
 @club.command()
+@responds_privately
 async def role(
     interaction: Interaction,
     role: discord.Role,
     from_rating: app_commands.Range[int, 0, HIGHEST_RATING] | None = None,
-) -> None:
+) -> Reply:
     """Give members a role by their rating in the main pool
 
     Args:
         role: The role
         from_rating: The lowest rating that earns it. Leave it out to stop assigning the role
     """
-
-    async def reply() -> Reply:
-        async with changing(interaction, Action.SETTINGS) as change:
-            if from_rating is not None and (why := why_not_assignable(interaction.guild, role.id)):
-                raise KibitzError(why)
-            await set_band(change, role.id, from_rating)
-        if from_rating is None:
-            return note(f"{role.name} is no longer assigned. Members who have it keep it.")
-        return note(f"Members get {role.name} from {from_rating}, up to the next band.")
-
-    await respond(interaction, reply(), private=True)
+    async with changing(interaction, Action.SETTINGS) as change:
+        if from_rating is not None and (why := why_not_assignable(interaction.guild, role.id)):
+            raise KibitzError(why)
+        await set_band(change, role.id, from_rating)
+    if from_rating is None:
+        return note(f"{role.name} is no longer assigned. Members who have it keep it.")
+    return note(f"Members get {role.name} from {from_rating}, up to the next band.")
 
 
 @club.command()

@@ -17,7 +17,7 @@ from cogs.common.organisers import changing, organiser
 from cogs.common.people import server_of
 from cogs.common.permissions import lacking, may_open_threads
 from cogs.common.replies import Reply, add_field, button, embed, listed, menu, menufuls, plain
-from cogs.common.responding import chosen, respond, update
+from cogs.common.responding import chosen, respond, responds, updates
 from cogs.common.routes import Interaction
 from cogs.common.what_is_on import what_is_on
 
@@ -129,27 +129,23 @@ async def together_reply(interaction: Interaction, settings: ClubSettings) -> Re
 
 
 @routes.PART_COACH.handler
-async def _part(interaction: Interaction) -> None:
-    async def reply() -> Reply:
-        await organiser(interaction)
-        services, server_id = interaction.client.services, server_of(interaction)
-        await services.community.coaching.end(server_id, *map(int, chosen(interaction).split()))
-        return await together_reply(interaction, await services.ledger.settings(server_id))
-
-    await update(interaction, reply())
+@updates
+async def _part(interaction: Interaction) -> Reply:
+    await organiser(interaction)
+    services, server_id = interaction.client.services, server_of(interaction)
+    await services.community.coaching.end(server_id, *map(int, chosen(interaction).split()))
+    return await together_reply(interaction, await services.ledger.settings(server_id))
 
 
 @routes.INVITE.handler
-async def _invite(interaction: Interaction) -> None:
-    async def reply() -> Reply:
-        await organiser(interaction)
-        settings = await interaction.client.services.ledger.settings(server_of(interaction))
-        shown = embed(
-            "Improve together",
-            "Use /link and /follow to have your online games reviewed, and /train to learn from "
-            "them. Press Take part to join the club's puzzles and digest.",
-        )
-        add_field(shown, "In this server", what_is_on(settings))
-        return Reply(shown, [[button("Take part", routes.TOGETHER.id(), ButtonStyle.primary)]])
-
-    await respond(interaction, reply())
+@responds
+async def _invite(interaction: Interaction) -> Reply:
+    await organiser(interaction)
+    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    shown = embed(
+        "Improve together",
+        "Use /link and /follow to have your online games reviewed, and /train to learn from "
+        "them. Press Take part to join the club's puzzles and digest.",
+    )
+    add_field(shown, "In this server", what_is_on(settings))
+    return Reply(shown, [[button("Take part", routes.TOGETHER.id(), ButtonStyle.primary)]])

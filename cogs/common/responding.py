@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar
 
 import discord
 
@@ -19,6 +20,7 @@ from cogs.common.routes import Interaction
 
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
+_P = ParamSpec("_P")
 # A public answer that was deferred takes three requests and loses its heading, so it waits longer.
 _PATIENCE, _PUBLIC_PATIENCE = 0.12, 1.0
 _under_way: set[object] = set()
@@ -95,6 +97,27 @@ async def browse(interaction: Interaction, work: Awaitable[Reply]) -> None:
         await update(interaction, work)
     else:
         await respond(interaction, work, private=True)
+
+
+class _Answering:
+    """Lets a command, or the handler of a button, return its reply."""
+
+    def __init__(self, how: Callable[[Interaction, Awaitable[Reply]], Awaitable[None]]) -> None:
+        self._how = how
+
+    def __call__(
+        self, handle: Callable[_P, Awaitable[Reply]]
+    ) -> Callable[_P, Coroutine[Any, Any, None]]:
+        @wraps(handle)
+        async def answer(*args: _P.args, **options: _P.kwargs) -> None:
+            interaction = next(each for each in args if isinstance(each, discord.Interaction))
+            await self._how(interaction, handle(*args, **options))
+
+        return answer
+
+
+responds, responds_privately = _Answering(respond), _Answering(partial(respond, private=True))
+updates, browses = _Answering(update), _Answering(browse)
 
 
 async def send(interaction: Interaction, reply: Reply) -> int | None:

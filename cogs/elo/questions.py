@@ -13,7 +13,7 @@ from cogs.common import routes
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import member, named, server_of
 from cogs.common.replies import AMBER, Component, Reply, button, embed, note, plain
-from cogs.common.responding import update
+from cogs.common.responding import updates
 from cogs.common.results import other_version, result_line, result_reply
 from cogs.common.routes import Interaction
 
@@ -119,8 +119,6 @@ async def wish_reply(interaction: Interaction, outcome: RatedResult, wish: Wish)
 
 
 @routes.NEVER_MIND.handler
-async def _never_mind(interaction: Interaction) -> None:
-    async def reply() -> Reply:
-        return note("Nothing was changed.")
-
-    await update(interaction, reply())
+@updates
+async def _never_mind(interaction: Interaction) -> Reply:
+    return note("Nothing was changed.")

@@ -14,7 +14,16 @@ from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.people import acting_member, server_of
 from cogs.common.replies import GREEN, GREY, MOST_OPTIONS, Reply, embed, menu, plain
-from cogs.common.responding import chosen, edit, in_time, is_private, respond, send, update
+from cogs.common.responding import (
+    chosen,
+    edit,
+    in_time,
+    is_private,
+    responds_privately,
+    send,
+    update,
+    updates,
+)
 from cogs.common.results import result_line, result_reply, state_shown
 from cogs.common.routes import Interaction
 from cogs.elo.questions import dispute_notice, wish_reply
@@ -117,28 +126,20 @@ async def _answer(
 
 
 @routes.DISPUTABLE.handler
-async def _disputable(interaction: Interaction) -> None:
-    async def reply() -> Reply:
-        async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
-            own = await confirming.disputable(reader, interaction.user.id, MOST_OPTIONS)
-        if not own:
-            raise KibitzError("No recent result counts without your word.")
-        options = [
-            (f"#{r.id} {r.first.name} {r.score_text} {r.second.name}", str(r.id)) for r in own
-        ]
-        shown = embed(
-            "Which result is wrong?", *(result_line(r, may_date_guests=True) for r in own)
-        )
-        return Reply(shown, [menu("Choose one", routes.PICK_DISPUTABLE.id(), options)])
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _disputable(interaction: Interaction) -> Reply:
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        own = await confirming.disputable(reader, interaction.user.id, MOST_OPTIONS)
+    if not own:
+        raise KibitzError("No recent result counts without your word.")
+    options = [(f"#{r.id} {r.first.name} {r.score_text} {r.second.name}", str(r.id)) for r in own]
+    shown = embed("Which result is wrong?", *(result_line(r, may_date_guests=True) for r in own))
+    return Reply(shown, [menu("Choose one", routes.PICK_DISPUTABLE.id(), options)])
 
 
 @routes.PICK_DISPUTABLE.handler
-async def _pick_disputable(interaction: Interaction) -> None:
-    async def reply() -> Reply:
-        async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
-            whole = result_reply(await reporting.rated_result(reader, int(chosen(interaction))))
-        return Reply(whole.embed, whole.rows)
-
-    await update(interaction, reply())
+@updates
+async def _pick_disputable(interaction: Interaction) -> Reply:
+    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        whole = result_reply(await reporting.rated_result(reader, int(chosen(interaction))))
+    return Reply(whole.embed, whole.rows)

@@ -22,7 +22,7 @@ from cogs.common.replies import (
     plain,
     relative,
 )
-from cogs.common.responding import all_chosen, browse, respond
+from cogs.common.responding import all_chosen, browse, browses, respond
 from cogs.common.routes import Interaction
 
 
@@ -66,13 +66,11 @@ async def _daily(interaction: Interaction, is_wanted: bool) -> None:
 
 
 @routes.UNFOLLOW.handler
-async def _stop(interaction: Interaction) -> None:
-    async def reply() -> Reply:
-        await interaction.client.services.following.followers.stop(interaction.user.id)
-        said = "Stopped. Your /progress and /train stay as they are; /privacy erases them."
-        return note(said, [button("Follow again", routes.FOLLOW.id())])
-
-    await browse(interaction, reply())
+@browses
+async def _stop(interaction: Interaction) -> Reply:
+    await interaction.client.services.following.followers.stop(interaction.user.id)
+    said = "Stopped. Your /progress and /train stay as they are; /privacy erases them."
+    return note(said, [button("Follow again", routes.FOLLOW.id())])
 
 
 async def _reply(interaction: Interaction, first: Awaitable[object]) -> Reply:

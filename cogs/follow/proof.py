@@ -8,7 +8,7 @@ from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.people import member
 from cogs.common.replies import GREEN, Reply, button, embed, link, plain
-from cogs.common.responding import browse, one_at_a_time
+from cogs.common.responding import browse, browses, one_at_a_time
 from cogs.common.routes import Interaction
 
 _PROFILES = {
@@ -18,22 +18,18 @@ _PROFILES = {
 
 
 @routes.PROVE.handler
-async def _prove(interaction: Interaction, site: str) -> None:
-    async def reply() -> Reply:
-        name, code = await interaction.client.services.following.proofs.code(
-            interaction.user.id, site
-        )
-        shown = embed(
-            f"Prove that you are {plain(name)} on {SITE_NAMES[site]}",
-            f"Put this code in {WHERE[site]} of your profile, save it, and press Check.",
-            f"```{code}```",
-            "Then a club's digest can name you for your games, if you opt in, and a club can count "
-            "your linked games without confirmation.",
-        )
-        check = button("Check", routes.CHECK_PROOF.id(site), ButtonStyle.primary)
-        return Reply(shown, [[link("Edit my profile", _PROFILES[site]), check]])
-
-    await browse(interaction, reply())
+@browses
+async def _prove(interaction: Interaction, site: str) -> Reply:
+    name, code = await interaction.client.services.following.proofs.code(interaction.user.id, site)
+    shown = embed(
+        f"Prove that you are {plain(name)} on {SITE_NAMES[site]}",
+        f"Put this code in {WHERE[site]} of your profile, save it, and press Check.",
+        f"```{code}```",
+        "Then a club's digest can name you for your games, if you opt in, and a club can count "
+        "your linked games without confirmation.",
+    )
+    check = button("Check", routes.CHECK_PROOF.id(site), ButtonStyle.primary)
+    return Reply(shown, [[link("Edit my profile", _PROFILES[site]), check]])
 
 
 @routes.CHECK_PROOF.handler

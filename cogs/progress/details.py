@@ -11,7 +11,7 @@ from bot.training.figures import SCHEME, Clock
 from bot.training.report import FEWEST_GAMES, FEWEST_MOVES, Cost, OwnGame, Split
 from cogs.common import routes
 from cogs.common.replies import MOST_OPTIONS, Reply, add_field, button, embed, menu, pager, plain
-from cogs.common.responding import browse, chosen
+from cogs.common.responding import browse, browses, chosen
 from cogs.common.routes import Interaction
 from cogs.progress.overview import overview
 from cogs.progress.subject import report_for
@@ -28,38 +28,34 @@ async def _student(interaction: Interaction) -> None:
 
 
 @routes.PROGRESS_SPLITS.handler
-async def _splits(interaction: Interaction, member_id: int) -> None:
-    async def reply() -> Reply:
-        subject, report = await report_for(interaction, member_id)
-        title = f"{subject.whose} {counted(len(report.games), 'game')}, split up"
-        shown = embed(title, footer=f"Mistakes include blunders. {_TOO_FEW}")
-        colours = [_of_games(_colour(c), split) for c, split in report.by_colour().items()]
-        speeds = [_of_games(speed.title(), split) for speed, split in report.by_speed().items()]
-        phases = [_of_moves(phase.title(), split) for phase, split in report.by_phase().items()]
-        clocks = [_of_moves(_CLOCKS[clock], split) for clock, split in report.by_clock().items()]
-        add_field(shown, "By colour", colours)
-        add_field(shown, "By time control", speeds or ["No game gives one."])
-        add_field(shown, "By phase", phases)
-        add_field(shown, "By time left on the clock", clocks or ["No game has clock times."])
-        return Reply(shown, [[subject.back]])
-
-    await browse(interaction, reply())
+@browses
+async def _splits(interaction: Interaction, member_id: int) -> Reply:
+    subject, report = await report_for(interaction, member_id)
+    title = f"{subject.whose} {counted(len(report.games), 'game')}, split up"
+    shown = embed(title, footer=f"Mistakes include blunders. {_TOO_FEW}")
+    colours = [_of_games(_colour(c), split) for c, split in report.by_colour().items()]
+    speeds = [_of_games(speed.title(), split) for speed, split in report.by_speed().items()]
+    phases = [_of_moves(phase.title(), split) for phase, split in report.by_phase().items()]
+    clocks = [_of_moves(_CLOCKS[clock], split) for clock, split in report.by_clock().items()]
+    add_field(shown, "By colour", colours)
+    add_field(shown, "By time control", speeds or ["No game gives one."])
+    add_field(shown, "By phase", phases)
+    add_field(shown, "By time left on the clock", clocks or ["No game has clock times."])
+    return Reply(shown, [[subject.back]])
 
 
 @routes.PROGRESS_OPENINGS.handler
-async def _openings(interaction: Interaction, member_id: int) -> None:
-    async def reply() -> Reply:
-        subject, report = await report_for(interaction, member_id)
-        shown = embed(f"{subject.whose} most played openings", footer=_TOO_FEW)
-        for colour in chess.COLORS:
-            splits = list(report.by_opening(colour).items())[:_MOST_OPENINGS]
-            lines = [_of_games(name, split) for name, split in splits if split.is_telling]
-            if few := [f"{plain(name)} ({s.games})" for name, s in splits if not s.is_telling]:
-                lines.append(f"Too few games to say: {', '.join(few)}")
-            add_field(shown, f"As {_colour(colour)}", lines or ["None yet."])
-        return Reply(shown, [[subject.back]])
-
-    await browse(interaction, reply())
+@browses
+async def _openings(interaction: Interaction, member_id: int) -> Reply:
+    subject, report = await report_for(interaction, member_id)
+    shown = embed(f"{subject.whose} most played openings", footer=_TOO_FEW)
+    for colour in chess.COLORS:
+        splits = list(report.by_opening(colour).items())[:_MOST_OPENINGS]
+        lines = [_of_games(name, split) for name, split in splits if split.is_telling]
+        if few := [f"{plain(name)} ({s.games})" for name, s in splits if not s.is_telling]:
+            lines.append(f"Too few games to say: {', '.join(few)}")
+        add_field(shown, f"As {_colour(colour)}", lines or ["None yet."])
+    return Reply(shown, [[subject.back]])
 
 
 def _colour(colour: chess.Color) -> str:
@@ -105,22 +101,20 @@ async def _kinds(interaction: Interaction, member_id: int) -> None:
 
 
 @routes.PROGRESS_GAMES.handler
-async def _games(interaction: Interaction, member_id: int, page: int) -> None:
-    async def reply() -> Reply:
-        subject, report = await report_for(interaction, member_id)
-        last_page = (len(report.games) - 1) // _GAMES_A_PAGE
-        at = min(page, last_page)
-        numbered = list(enumerate(reversed(report.games), 1))[at * _GAMES_A_PAGE :][:_GAMES_A_PAGE]
-        shown = embed(
-            f"{subject.whose} {counted(len(report.games), 'reviewed game')}",
-            *(f"**{number}.** {_game_line(game)}" for number, game in numbered),
-            footer=f"Page {at + 1} of {last_page + 1} · A number opens that game's review",
-        )
-        opens = [button(str(number), _route_to_review(game)) for number, game in numbered]
-        turn = pager(lambda to: routes.PROGRESS_GAMES.id(member_id, to), at, at < last_page)
-        return Reply(shown, [opens[:5], opens[5:], [subject.back, *turn]])
-
-    await browse(interaction, reply())
+@browses
+async def _games(interaction: Interaction, member_id: int, page: int) -> Reply:
+    subject, report = await report_for(interaction, member_id)
+    last_page = (len(report.games) - 1) // _GAMES_A_PAGE
+    at = min(page, last_page)
+    numbered = list(enumerate(reversed(report.games), 1))[at * _GAMES_A_PAGE :][:_GAMES_A_PAGE]
+    shown = embed(
+        f"{subject.whose} {counted(len(report.games), 'reviewed game')}",
+        *(f"**{number}.** {_game_line(game)}" for number, game in numbered),
+        footer=f"Page {at + 1} of {last_page + 1} · A number opens that game's review",
+    )
+    opens = [button(str(number), _route_to_review(game)) for number, game in numbered]
+    turn = pager(lambda to: routes.PROGRESS_GAMES.id(member_id, to), at, at < last_page)
+    return Reply(shown, [opens[:5], opens[5:], [subject.back, *turn]])
 
 
 def _route_to_review(game: OwnGame) -> str:

@@ -16,7 +16,13 @@ from bot.scoring.labels import Scheme
 from bot.scoring.rounding import whole
 from cogs.common import routes
 from cogs.common.replies import DISCS, Reply, Upload, add_field, embed, pager, plain
-from cogs.common.responding import browse, chosen, one_at_a_time, respond, update
+from cogs.common.responding import (
+    browses,
+    chosen,
+    one_at_a_time,
+    responds_privately,
+    update,
+)
 from cogs.common.routes import Interaction
 from cogs.review.destination import Destination
 from cogs.review.intake import review_in_place
@@ -61,52 +67,46 @@ async def _deeper(interaction: Interaction, review_id: str, scheme: Scheme) -> N
 
 
 @routes.PGN.handler
-async def _download(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
-    async def reply() -> Reply:
-        review = await interaction.client.services.review.reviewer.load(review_id, scheme)
-        names = f"{review.game.white.name} vs {review.game.black.name}"
-        name = re.sub("[^A-Za-z0-9]+", "-", names).strip("-")
-        text = await asyncio.to_thread(annotated_pgn, review)
-        return Reply(upload=Upload(f"{name}.pgn", text.encode(), "The game, with its review"))
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _download(interaction: Interaction, review_id: str, scheme: Scheme) -> Reply:
+    review = await interaction.client.services.review.reviewer.load(review_id, scheme)
+    names = f"{review.game.white.name} vs {review.game.black.name}"
+    name = re.sub("[^A-Za-z0-9]+", "-", names).strip("-")
+    text = await asyncio.to_thread(annotated_pgn, review)
+    return Reply(upload=Upload(f"{name}.pgn", text.encode(), "The game, with its review"))
 
 
 @routes.COMPARE.handler
-async def _compare(interaction: Interaction, review_id: str, page: int) -> None:
-    async def reply() -> Reply:
-        review = await interaction.client.services.review.reviewer.load(review_id, Scheme.LICHESS)
-        disputed = insights.disagreements(review)
-        start, end = page * _DISAGREEMENTS_A_PAGE, (page + 1) * _DISAGREEMENTS_A_PAGE
-        intro = "One analysis, judged three ways." if disputed else "They agree on every error."
-        shown = embed("Where the label schemes disagree", intro)
-        for move in disputed[start:end]:
-            labels = [f"{wording.SCHEME_NAMES[s]}: **{move.labels[s] or 'fine'}**" for s in Scheme]
-            add_field(shown, move.bare, [" · ".join(labels), insights.why_schemes_differ(move)])
-        turn = pager(lambda to: routes.COMPARE.id(review_id, to), page, end < len(disputed))
-        return Reply(shown, [turn])
-
-    await browse(interaction, reply())
+@browses
+async def _compare(interaction: Interaction, review_id: str, page: int) -> Reply:
+    review = await interaction.client.services.review.reviewer.load(review_id, Scheme.LICHESS)
+    disputed = insights.disagreements(review)
+    start, end = page * _DISAGREEMENTS_A_PAGE, (page + 1) * _DISAGREEMENTS_A_PAGE
+    intro = "One analysis, judged three ways." if disputed else "They agree on every error."
+    shown = embed("Where the label schemes disagree", intro)
+    for move in disputed[start:end]:
+        labels = [f"{wording.SCHEME_NAMES[s]}: **{move.labels[s] or 'fine'}**" for s in Scheme]
+        add_field(shown, move.bare, [" · ".join(labels), insights.why_schemes_differ(move)])
+    turn = pager(lambda to: routes.COMPARE.id(review_id, to), page, end < len(disputed))
+    return Reply(shown, [turn])
 
 
 @routes.INSIGHTS.handler
-async def _insights(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
-    async def reply() -> Reply:
-        review = await interaction.client.services.review.reviewer.load(review_id, scheme)
-        shown = embed(
-            plain(wording.title(review.game)),
-            insights.book_summary(review),
-            footer="Bluer squares were moved to more often. Badges mark errors.",
-        )
-        for colour in chess.COLORS:
-            side = review.side(colour)
-            lines = [f"{phase.title()} **{whole(value)}%**" for phase, value in side.phases.items()]
-            lines.append(" · ".join(wording.label_counts(side)) or "No errors")
-            lines += filter(None, [insights.error_cluster(review, colour)])
-            add_field(shown, f"{DISCS[colour]} {plain(side.player.name)}", lines, inline=True)
-        picture = await asyncio.to_thread(heatmap, review)
-        errors = ", ".join(move.written for move in review.moves if move.is_error) or "none"
-        alt = f"Two boards that show where White and Black moved to. Errors: {errors}."
-        return Reply(shown, upload=Upload("heatmap.png", picture, alt))
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _insights(interaction: Interaction, review_id: str, scheme: Scheme) -> Reply:
+    review = await interaction.client.services.review.reviewer.load(review_id, scheme)
+    shown = embed(
+        plain(wording.title(review.game)),
+        insights.book_summary(review),
+        footer="Bluer squares were moved to more often. Badges mark errors.",
+    )
+    for colour in chess.COLORS:
+        side = review.side(colour)
+        lines = [f"{phase.title()} **{whole(value)}%**" for phase, value in side.phases.items()]
+        lines.append(" · ".join(wording.label_counts(side)) or "No errors")
+        lines += filter(None, [insights.error_cluster(review, colour)])
+        add_field(shown, f"{DISCS[colour]} {plain(side.player.name)}", lines, inline=True)
+    picture = await asyncio.to_thread(heatmap, review)
+    errors = ", ".join(move.written for move in review.moves if move.is_error) or "none"
+    alt = f"Two boards that show where White and Black moved to. Errors: {errors}."
+    return Reply(shown, upload=Upload("heatmap.png", picture, alt))

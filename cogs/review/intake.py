@@ -31,7 +31,7 @@ from cogs.common.responding import (
     one_at_a_time,
     send,
     typed,
-    update,
+    updates,
 )
 from cogs.common.routes import Interaction
 from cogs.review.delivery import delivery_of
@@ -185,11 +185,9 @@ async def _pick(interaction: Interaction, draft_id: str) -> None:
 
 
 @routes.PICK_PAGE.handler
-async def _pick_page(interaction: Interaction, draft_id: str, page: int) -> None:
-    async def reply() -> Reply:
-        return question_reply(await _asked(interaction, draft_id), page)
-
-    await update(interaction, reply())
+@updates
+async def _pick_page(interaction: Interaction, draft_id: str, page: int) -> Reply:
+    return question_reply(await _asked(interaction, draft_id), page)
 
 
 @routes.ASK_NAME.handler

@@ -15,7 +15,7 @@ from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Scheme
 from cogs.common import routes
 from cogs.common.replies import Reply, Row, Upload, button, embed, link, plain
-from cogs.common.responding import browse
+from cogs.common.responding import browse, browses
 from cogs.common.routes import Interaction
 from cogs.review.summary import LINKED_SIDES
 
@@ -41,6 +41,7 @@ def line_buttons(
 
 
 @routes.LINE.handler
+@browses
 async def _line(
     interaction: Interaction,
     review_id: str,
@@ -49,15 +50,12 @@ async def _line(
     side: bool,
     showing: Showing,
     step: int,
-) -> None:
-    async def reply() -> Reply:
-        reviewer = interaction.client.services.review.reviewer
-        review = await reviewer.load(review_id, scheme)
-        own = await reviewer.store.own_side(review_id, interaction.user.id)
-        move = review.moves[ply - 1]
-        return await asyncio.to_thread(_reply, review_id, review, move, side, own, showing, step)
-
-    await browse(interaction, reply())
+) -> Reply:
+    reviewer = interaction.client.services.review.reviewer
+    review = await reviewer.load(review_id, scheme)
+    own = await reviewer.store.own_side(review_id, interaction.user.id)
+    move = review.moves[ply - 1]
+    return await asyncio.to_thread(_reply, review_id, review, move, side, own, showing, step)
 
 
 def _reply(

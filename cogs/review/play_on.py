@@ -11,7 +11,7 @@ from bot.tactics.material import after
 from bot.training.play_on import MoveAndReply, PracticeGame
 from cogs.common import routes
 from cogs.common.replies import Reply, Upload, button, embed, move_form
-from cogs.common.responding import chosen, one_at_a_time, respond, typed, update
+from cogs.common.responding import chosen, one_at_a_time, responds_privately, typed, update
 from cogs.common.review_access import require_access
 from cogs.common.routes import Interaction
 
@@ -24,13 +24,11 @@ _ENDINGS = {
 
 
 @routes.PLAY_ON.handler
-async def _start(interaction: Interaction, review_id: str, ply: int) -> None:
-    async def reply() -> Reply:
-        play_on, rating = interaction.client.services.training.play_on, int(chosen(interaction))
-        game = await play_on.start(interaction.user.id, review_id, ply, rating)
-        return await _reply(interaction, game)
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _start(interaction: Interaction, review_id: str, ply: int) -> Reply:
+    play_on, rating = interaction.client.services.training.play_on, int(chosen(interaction))
+    game = await play_on.start(interaction.user.id, review_id, ply, rating)
+    return await _reply(interaction, game)
 
 
 @routes.PLAY_ENTER.handler

@@ -18,7 +18,7 @@ from bot.training.practice_engine import STRENGTHS
 from bot.training.try_again import ErrorToTry, Whose
 from cogs.common import routes
 from cogs.common.replies import BLUE, GREEN, Reply, Upload, button, embed, menu, move_form, plain
-from cogs.common.responding import browse, one_at_a_time, typed, update
+from cogs.common.responding import browse, one_at_a_time, typed, update, updates
 from cogs.common.routes import Interaction
 from cogs.review.summary import LINKED_SIDES
 from cogs.review.walk import claim_buttons
@@ -46,23 +46,21 @@ async def _posed(error: Awaitable[ErrorToTry]) -> Reply:
 
 
 @routes.TRY_ERROR.handler
+@updates
 async def _show(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str, stage: str
-) -> None:
-    async def reply() -> Reply:
-        training = interaction.client.services.training
-        error = await training.try_again.at(review_id, scheme, ply, Whose(deck))
-        board, best = error.move.board, error.move.line[0]
-        if stage == "hint":
-            return await _reply(
-                error, f"Hint: move {placed(board.piece_at(best.from_square), best.from_square)}."
-            )
-        if stage == "reveal":
-            line = wording.line_text(board, error.move.line[:3])
-            return await _reply(error, f"The engine plays **{error.move.better}**: {line}", best)
-        return await _reply(error)
-
-    await update(interaction, reply())
+) -> Reply:
+    training = interaction.client.services.training
+    error = await training.try_again.at(review_id, scheme, ply, Whose(deck))
+    board, best = error.move.board, error.move.line[0]
+    if stage == "hint":
+        return await _reply(
+            error, f"Hint: move {placed(board.piece_at(best.from_square), best.from_square)}."
+        )
+    if stage == "reveal":
+        line = wording.line_text(board, error.move.line[:3])
+        return await _reply(error, f"The engine plays **{error.move.better}**: {line}", best)
+    return await _reply(error)
 
 
 @routes.ENTER.handler

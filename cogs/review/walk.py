@@ -31,7 +31,7 @@ from cogs.common.replies import (
     note,
     plain,
 )
-from cogs.common.responding import browse, chosen, respond
+from cogs.common.responding import browse, browses, chosen, responds_privately
 from cogs.common.review_access import access_to
 from cogs.common.routes import Interaction
 from cogs.review.lines import line_buttons
@@ -91,46 +91,38 @@ async def _store_claim(interaction: Interaction, review_id: str, white: bool) ->
 
 
 @routes.CLAIM.handler
-async def _claim(interaction: Interaction, review_id: str, white: bool) -> None:
-    async def reply() -> Reply:
-        return note(await _store_claim(interaction, review_id, white))
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _claim(interaction: Interaction, review_id: str, white: bool) -> Reply:
+    return note(await _store_claim(interaction, review_id, white))
 
 
 @routes.I_PLAYED.handler
-async def _played(interaction: Interaction, review_id: str, scheme: Scheme, white: bool) -> None:
-    async def reply() -> Reply:
-        noted = await _store_claim(interaction, review_id, white)
-        walk = await _walk(interaction, review_id, scheme, white)
-        return replace(await asyncio.to_thread(_reply, walk, _STORY), text=noted)
-
-    await browse(interaction, reply())
+@browses
+async def _played(interaction: Interaction, review_id: str, scheme: Scheme, white: bool) -> Reply:
+    noted = await _store_claim(interaction, review_id, white)
+    walk = await _walk(interaction, review_id, scheme, white)
+    return replace(await asyncio.to_thread(_reply, walk, _STORY), text=noted)
 
 
 @routes.NOT_MY_SIDE.handler
-async def _disown(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
-    async def reply() -> Reply:
-        await interaction.client.services.training.record.disown(interaction.user.id, review_id)
-        start = await _step_reply(interaction, review_id, scheme, _STORY, chess.WHITE)
-        return replace(start, text="Taken back.")
-
-    await browse(interaction, reply())
+@browses
+async def _disown(interaction: Interaction, review_id: str, scheme: Scheme) -> Reply:
+    await interaction.client.services.training.record.disown(interaction.user.id, review_id)
+    start = await _step_reply(interaction, review_id, scheme, _STORY, chess.WHITE)
+    return replace(start, text="Taken back.")
 
 
 @routes.MOMENTS.handler
+@browses
 async def _open(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, linked_side: str
-) -> None:
-    async def reply() -> Reply:
-        side = LINKED_SIDES[linked_side] is not chess.BLACK
-        walk = await _walk(interaction, review_id, scheme, side)
-        if walk.own is not None:
-            return await asyncio.to_thread(_reply, replace(walk, side=walk.own), ply or _STORY)
-        first = next((move.ply for move in insights.key_moments(walk.review)), 1)
-        return await asyncio.to_thread(_reply, walk, ply or first)
-
-    await browse(interaction, reply())
+) -> Reply:
+    side = LINKED_SIDES[linked_side] is not chess.BLACK
+    walk = await _walk(interaction, review_id, scheme, side)
+    if walk.own is not None:
+        return await asyncio.to_thread(_reply, replace(walk, side=walk.own), ply or _STORY)
+    first = next((move.ply for move in insights.key_moments(walk.review)), 1)
+    return await asyncio.to_thread(_reply, walk, ply or first)
 
 
 @routes.STEP.handler

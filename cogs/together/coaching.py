@@ -33,7 +33,14 @@ from cogs.common.replies import (
     pager,
     plain,
 )
-from cogs.common.responding import all_chosen, browse, one_at_a_time, respond, update
+from cogs.common.responding import (
+    all_chosen,
+    browse,
+    one_at_a_time,
+    respond,
+    responds_privately,
+    update,
+)
 from cogs.common.review_access import require_access
 from cogs.common.routes import Interaction
 
@@ -170,15 +177,11 @@ async def _offer(interaction: Interaction, finding: Awaitable[tuple[KeyMoment, s
 
 
 @routes.ASSIGN_TO.handler
-async def _assign(interaction: Interaction, draft_id: str, to_all: bool) -> None:
-    async def reply() -> Reply:
-        chosen = None if to_all else [int(value) for value in all_chosen(interaction)]
-        coaching, coach = interaction.client.services.community.coaching, interaction.user.id
-        await require_access(interaction, await coaching.review_behind(coach, draft_id))
-        names = await coaching.assign(server_of(interaction), coach, draft_id, chosen)
-        said = (
-            f"Assigned to {', '.join(names)}. Tell them to run /train; /coach shows who solved it."
-        )
-        return note(said, [button("My students", routes.COACH.id(0))])
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _assign(interaction: Interaction, draft_id: str, to_all: bool) -> Reply:
+    chosen = None if to_all else [int(value) for value in all_chosen(interaction)]
+    coaching, coach = interaction.client.services.community.coaching, interaction.user.id
+    await require_access(interaction, await coaching.review_behind(coach, draft_id))
+    names = await coaching.assign(server_of(interaction), coach, draft_id, chosen)
+    said = f"Assigned to {', '.join(names)}. Tell them to run /train; /coach shows who solved it."
+    return note(said, [button("My students", routes.COACH.id(0))])

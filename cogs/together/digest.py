@@ -24,7 +24,7 @@ from cogs.common import routes
 from cogs.common.organisers import organiser
 from cogs.common.people import server_of
 from cogs.common.replies import AMBER, GREEN, Reply, Upload, add_field, button, embed, note, plain
-from cogs.common.responding import respond
+from cogs.common.responding import responds_privately
 from cogs.common.routes import Interaction
 from cogs.together.membership import look_up
 
@@ -32,21 +32,19 @@ _MOST_LEADERS = 3
 
 
 @routes.PREVIEW_DIGEST.handler
-async def _preview(interaction: Interaction) -> None:
-    async def reply() -> Reply:
-        await organiser(interaction)
-        end = datetime.now(UTC)
-        bot, start = interaction.client, end - timedelta(days=7)
-        digest = await of_present_members(bot, server_of(interaction), start, end)
-        made = await digest_reply(bot, digest)
-        if made is None:
-            return note(
-                "The last seven days were quiet, so no digest would be posted. It draws on club "
-                "games, and on the games of members who opt in with /together."
-            )
-        return replace(made, text="Only you see this. It is the digest as it would be now.")
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _preview(interaction: Interaction) -> Reply:
+    await organiser(interaction)
+    end = datetime.now(UTC)
+    bot, start = interaction.client, end - timedelta(days=7)
+    digest = await of_present_members(bot, server_of(interaction), start, end)
+    made = await digest_reply(bot, digest)
+    if made is None:
+        return note(
+            "The last seven days were quiet, so no digest would be posted. It draws on club "
+            "games, and on the games of members who opt in with /together."
+        )
+    return replace(made, text="Only you see this. It is the digest as it would be now.")
 
 
 async def digest_reply(bot: Kibitz, digest: Digest) -> Reply | None:

@@ -8,7 +8,7 @@ from cogs.common import routes
 from cogs.common.people import member, server_of
 from cogs.common.proofs import proof_buttons
 from cogs.common.replies import BLUE, GREEN, Reply, add_field, button, embed
-from cogs.common.responding import browse, respond
+from cogs.common.responding import browses, respond, responds_privately
 from cogs.common.routes import Interaction
 from cogs.common.what_is_on import what_is_on
 from cogs.together.puzzles import table_lines
@@ -33,17 +33,15 @@ async def _open(interaction: Interaction) -> None:
 
 
 @routes.OPT_IN.handler
-async def _opt(interaction: Interaction, is_in: bool) -> None:
-    async def reply() -> Reply:
-        community, server_id = interaction.client.services.community, server_of(interaction)
-        if is_in:
-            await community.participants.opt_in(server_id, member(interaction.user))
-        else:
-            await community.participants.opt_out(server_id, interaction.user.id)
-        community.puzzles.announce(*await community.puzzles.naming(interaction.user.id, server_id))
-        return await _reply(interaction)
-
-    await browse(interaction, reply())
+@browses
+async def _opt(interaction: Interaction, is_in: bool) -> Reply:
+    community, server_id = interaction.client.services.community, server_of(interaction)
+    if is_in:
+        await community.participants.opt_in(server_id, member(interaction.user))
+    else:
+        await community.participants.opt_out(server_id, interaction.user.id)
+    community.puzzles.announce(*await community.puzzles.naming(interaction.user.id, server_id))
+    return await _reply(interaction)
 
 
 async def _reply(interaction: Interaction) -> Reply:
@@ -67,13 +65,11 @@ async def _reply(interaction: Interaction) -> Reply:
 
 
 @routes.SOLVERS.handler
-async def _solvers(interaction: Interaction) -> None:
-    async def reply() -> Reply:
-        services, server_id = interaction.client.services, server_of(interaction)
-        today = (await services.ledger.settings(server_id)).today
-        lines = table_lines(await services.community.puzzles.table(server_id, today))[:40]
-        footer = "Only members who have opted in with /together are listed."
-        title = f"Solvers of the last {TABLE_DAYS} days"
-        return Reply(embed(title, *lines or ["Nobody yet."], footer=footer))
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _solvers(interaction: Interaction) -> Reply:
+    services, server_id = interaction.client.services, server_of(interaction)
+    today = (await services.ledger.settings(server_id)).today
+    lines = table_lines(await services.community.puzzles.table(server_id, today))[:40]
+    footer = "Only members who have opted in with /together are listed."
+    title = f"Solvers of the last {TABLE_DAYS} days"
+    return Reply(embed(title, *lines or ["Nobody yet."], footer=footer))

@@ -14,7 +14,7 @@ from cogs.common.outages import OUTAGE
 from cogs.common.people import member, server_of
 from cogs.common.permissions import lacking, needed
 from cogs.common.replies import Reply, button, embed, note
-from cogs.common.responding import one_at_a_time, respond, update
+from cogs.common.responding import one_at_a_time, respond, updates
 from cogs.common.routes import Interaction
 from cogs.together.opting_in import MEANING
 from cogs.together.puzzles import open_thread, puzzle_reply
@@ -74,9 +74,7 @@ async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply:
 
 
 @routes.UNSHARE.handler
-async def _unshare(interaction: Interaction, puzzle_id: int) -> None:
-    async def reply() -> Reply:
-        await interaction.client.services.community.puzzles.withdraw(puzzle_id, interaction.user.id)
-        return note("Taken down.")
-
-    await update(interaction, reply())
+@updates
+async def _unshare(interaction: Interaction, puzzle_id: int) -> Reply:
+    await interaction.client.services.community.puzzles.withdraw(puzzle_id, interaction.user.id)
+    return note("Taken down.")

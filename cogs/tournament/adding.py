@@ -16,7 +16,7 @@ from cogs.common import routes
 from cogs.common.organisers import for_organisers, organiser, reading
 from cogs.common.people import members_among, server_of, suggest_players, suggest_tags
 from cogs.common.replies import AMBER, Reply, button, embed, listed, note, plain
-from cogs.common.responding import respond, send
+from cogs.common.responding import respond, responds, send
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
@@ -70,15 +70,13 @@ async def add(
 
 
 @routes.ENTER_PLAYER.handler
+@responds
 async def _enter_player(
     interaction: Interaction, event_id: int, player_id: int, rating: int
-) -> None:
-    async def reply() -> Reply:
-        async with reading(interaction) as reader:
-            meant = [p.person for p in await known_players(reader) if p.id == player_id]
-        return (await _entered(interaction, event_id, meant, rating or None, []))[0]
-
-    await respond(interaction, reply())
+) -> Reply:
+    async with reading(interaction) as reader:
+        meant = [p.person for p in await known_players(reader) if p.id == player_id]
+    return (await _entered(interaction, event_id, meant, rating or None, []))[0]
 
 
 async def _entered(

@@ -8,7 +8,7 @@ from bot.tournaments.event import MOST_ROUNDS
 from cogs.common import routes
 from cogs.common.organisers import organiser
 from cogs.common.replies import AMBER, Reply, button, embed, listed, pager, plain
-from cogs.common.responding import browse, respond
+from cogs.common.responding import browses, respond, responds, responds_privately
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     done,
@@ -32,54 +32,48 @@ _PAGE = 25
 
 @tournament.command(name="round")
 @app_commands.autocomplete(event=suggest_events)
+@responds_privately
 async def show_round(
     interaction: Interaction,
     round: Range[int, 1, MOST_ROUNDS] | None = None,
     event: str | None = None,
-) -> None:
+) -> Reply:
     """See a round's boards and report your game, or see who has entered
 
     Args:
         round: The latest, if left out. A round robin shows later ones too
         event: Which tournament, if several are running
     """
-
-    async def reply() -> Reply:
-        found = await event_of(interaction, event)
-        if round and (planned := found.fixtures.get(round)):
-            return fixtures_reply(found, round, planned)
-        shown = (
-            round_reply(found, found.round(round))
-            if found.rounds or round
-            else entries_reply(found)
-        )
-        return Reply(shown.embed, shown.rows)
-
-    await respond(interaction, reply(), private=True)
+    found = await event_of(interaction, event)
+    if round and (planned := found.fixtures.get(round)):
+        return fixtures_reply(found, round, planned)
+    shown = (
+        round_reply(found, found.round(round)) if found.rounds or round else entries_reply(found)
+    )
+    return Reply(shown.embed, shown.rows)
 
 
 @routes.BOARDS.handler
-async def _boards(interaction: Interaction, event_id: int, number: int, page: int) -> None:
-    async def reply() -> Reply:
-        event = await event_of(interaction, event_id)
-        rest = event.round(number).boards[page * _PAGE :]
-        lines = (board_line(event, board, number) for board in rest[:_PAGE])
-        shown = embed(f"{plain(event.name)}: round {number}", listed(lines, BOARDS_ROOM))
-        turn = pager(lambda to: routes.BOARDS.id(event_id, number, to), page, len(rest) > _PAGE)
-        return Reply(shown, [turn])
-
-    await browse(interaction, reply())
+@browses
+async def _boards(interaction: Interaction, event_id: int, number: int, page: int) -> Reply:
+    event = await event_of(interaction, event_id)
+    rest = event.round(number).boards[page * _PAGE :]
+    lines = (board_line(event, board, number) for board in rest[:_PAGE])
+    shown = embed(f"{plain(event.name)}: round {number}", listed(lines, BOARDS_ROOM))
+    turn = pager(lambda to: routes.BOARDS.id(event_id, number, to), page, len(rest) > _PAGE)
+    return Reply(shown, [turn])
 
 
 @tournament.command()
 @app_commands.autocomplete(white=suggest_entrants, black=suggest_entrants, event=suggest_events)
+@responds
 async def board(
     interaction: Interaction,
     white: str,
     black: str,
     round: Range[int, 1, MOST_ROUNDS] | None = None,
     event: str | None = None,
-) -> None:
+) -> Reply:
     """Organisers: change a published round by hand. Opponents left over meet each other
 
     Args:
@@ -88,27 +82,21 @@ async def board(
         round: The latest, if left out
         event: Which tournament, if several are running
     """
-
-    async def reply() -> Reply:
-        await organiser(interaction)
-        found = await event_of(interaction, event)
-        sides = (found.entrant_called(white).id, found.entrant_called(black).id)
-        place = (found.id, found.round(round).number, *sides)
-        try:
-            return await _changed(interaction, *place, anyway=False)
-        except published_rounds.BreachError as error:
-            lines = (plain(str(breach)) for breach in error.breaches)
-            shown = embed(
-                "⚠ Against the rules", *lines, colour=AMBER, footer="Nothing is changed yet."
-            )
-            anyway = button(
-                "Change it anyway",
-                routes.as_of(routes.CHANGE_BOARD.id(*place), found.as_of),
-                ButtonStyle.danger,
-            )
-            return Reply(shown, [[anyway]], private=True)
-
-    await respond(interaction, reply())
+    await organiser(interaction)
+    found = await event_of(interaction, event)
+    sides = (found.entrant_called(white).id, found.entrant_called(black).id)
+    place = (found.id, found.round(round).number, *sides)
+    try:
+        return await _changed(interaction, *place, anyway=False)
+    except published_rounds.BreachError as error:
+        lines = (plain(str(breach)) for breach in error.breaches)
+        shown = embed("⚠ Against the rules", *lines, colour=AMBER, footer="Nothing is changed yet.")
+        anyway = button(
+            "Change it anyway",
+            routes.as_of(routes.CHANGE_BOARD.id(*place), found.as_of),
+            ButtonStyle.danger,
+        )
+        return Reply(shown, [[anyway]], private=True)
 
 
 @routes.CHANGE_BOARD.handler
@@ -133,17 +121,14 @@ async def _changed(
 
 @tournament.command(name="take-back")
 @app_commands.autocomplete(event=suggest_events)
-async def take_back(interaction: Interaction, event: str | None = None) -> None:
+@responds
+async def take_back(interaction: Interaction, event: str | None = None) -> Reply:
     """Organisers: take the latest round back, if it has no result yet
 
     Args:
         event: Which tournament, if several are running
     """
-
-    async def reply() -> Reply:
-        async with organising(interaction, event) as (change, found):
-            its_round = await published_rounds.take_back(change, found)
-        title = f"{plain(found.name)}: round {its_round.number} is taken back"
-        return calling(found, its_round.boards, "Do not play it.", done(change, title))
-
-    await respond(interaction, reply())
+    async with organising(interaction, event) as (change, found):
+        its_round = await published_rounds.take_back(change, found)
+    title = f"{plain(found.name)}: round {its_round.number} is taken back"
+    return calling(found, its_round.boards, "Do not play it.", done(change, title))

@@ -16,7 +16,7 @@ from cogs.common.claim_offers import with_offers
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import acting_member, member
 from cogs.common.replies import AMBER, Reply, button, embed, note, plain
-from cogs.common.responding import all_chosen, respond
+from cogs.common.responding import all_chosen, respond, responds, responds_privately
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
@@ -85,15 +85,13 @@ async def _asking_to_leave(interaction: Interaction, event: Event, entrant: Entr
 
 
 @routes.LET_LEAVE.handler
-async def _let_leave(interaction: Interaction, event_id: int, entrant_id: int) -> None:
-    async def reply() -> Reply:
-        async with organising(interaction, event_id) as (change, event):
-            await require_same_rounds(change, event, routes.drawn_at(interaction))
-            leavers = [entrant for entrant in event.entrants if entrant.id == entrant_id]
-            await entries.withdraw(change, event, leavers)
-        return _withdrawn(change, event, leavers)
-
-    await respond(interaction, reply())
+@responds
+async def _let_leave(interaction: Interaction, event_id: int, entrant_id: int) -> Reply:
+    async with organising(interaction, event_id) as (change, event):
+        await require_same_rounds(change, event, routes.drawn_at(interaction))
+        leavers = [entrant for entrant in event.entrants if entrant.id == entrant_id]
+        await entries.withdraw(change, event, leavers)
+    return _withdrawn(change, event, leavers)
 
 
 def _withdrawn(change: Change, event: Event, leavers: list[Entrant]) -> Reply:
@@ -121,29 +119,27 @@ def _boards_left(event: Event, leavers: list[Entrant]) -> list[str]:
 
 @tournament.command()
 @app_commands.autocomplete(players=suggest_entrants, event=suggest_events)
+@responds
 async def withdraw(
     interaction: Interaction, players: str | None = None, event: str | None = None
-) -> None:
+) -> Reply:
     """Leave a tournament. Results so far stay
 
     Args:
         players: For organisers: take these out, in place of yourself
         event: Which tournament, if several are running
     """
-
-    async def reply() -> Reply:
-        if not players:
-            return await _left(interaction, event)
-        async with organising(interaction, event) as (change, found):
-            leavers = entrants_called(found, players)
-            await entries.withdraw(change, found, leavers)
-        return _withdrawn(change, found, leavers)
-
-    await respond(interaction, reply())
+    if not players:
+        return await _left(interaction, event)
+    async with organising(interaction, event) as (change, found):
+        leavers = entrants_called(found, players)
+        await entries.withdraw(change, found, leavers)
+    return _withdrawn(change, found, leavers)
 
 
 @tournament.command()
 @app_commands.autocomplete(player=suggest_entrants, event=suggest_events)
+@responds
 async def bye(
     interaction: Interaction,
     round: Range[int, 1, MOST_ROUNDS] | None = None,
@@ -151,7 +147,7 @@ async def bye(
     player: str | None = None,
     points: Literal["0", "½", "1"] | None = None,
     event: str | None = None,
-) -> None:
+) -> Reply:
     """Book a round off in a Swiss
 
     Args:
@@ -161,34 +157,31 @@ async def bye(
         points: For organisers: what it scores, in place of the event's rule
         event: Which tournament, if several are running
     """
-
-    async def reply() -> Reply:
-        may_organise = bool(player or points) or (await acting_member(interaction)).is_organiser
-        acting = organising if may_organise else taking_part
-        async with acting(interaction, event) as (change, found):
-            entrant = found.entrant_called(player) if player else own_entry(interaction, found)
-            number = byes.round_to_book(found, round, may_organise)
-            mark = _BYES[points] if points else byes.bye_on_request(found, entrant, number)
-            await byes.book_bye(change, found, entrant, number, None if cancel else mark)
-        said = "off, for no points" if mark is Mark.ZERO_BYE else BYE_NAMES[mark]
-        if mark is Mark.ZERO_BYE and found.half_byes and not points:
-            is_last = number == found.planned
-            said += ", as it is the last round" if is_last else ", as no half-point bye is left"
-        said = "the round off is cancelled" if cancel else said
-        shown = done(change, plain(found.name), f"{plain(entrant.name)}, round {number}: {said}.")
-        return shown if may_organise else replace(shown, rows=(), private=True)
-
-    await respond(interaction, reply())
+    may_organise = bool(player or points) or (await acting_member(interaction)).is_organiser
+    acting = organising if may_organise else taking_part
+    async with acting(interaction, event) as (change, found):
+        entrant = found.entrant_called(player) if player else own_entry(interaction, found)
+        number = byes.round_to_book(found, round, may_organise)
+        mark = _BYES[points] if points else byes.bye_on_request(found, entrant, number)
+        await byes.book_bye(change, found, entrant, number, None if cancel else mark)
+    said = "off, for no points" if mark is Mark.ZERO_BYE else BYE_NAMES[mark]
+    if mark is Mark.ZERO_BYE and found.half_byes and not points:
+        is_last = number == found.planned
+        said += ", as it is the last round" if is_last else ", as no half-point bye is left"
+    said = "the round off is cancelled" if cancel else said
+    shown = done(change, plain(found.name), f"{plain(entrant.name)}, round {number}: {said}.")
+    return shown if may_organise else replace(shown, rows=(), private=True)
 
 
 @tournament.command(name="check-in")
 @app_commands.autocomplete(players=suggest_entrants, event=suggest_events)
+@responds_privately
 async def check_in(
     interaction: Interaction,
     players: str | None = None,
     cancel: bool = False,
     event: str | None = None,
-) -> None:
+) -> Reply:
     """Organisers: open check-in, so that the next round pairs only those who are here
 
     Args:
@@ -196,42 +189,32 @@ async def check_in(
         cancel: True: check those players out, or with none, do without check-in
         event: Which tournament, if several are running
     """
-
-    async def reply() -> Reply:
-        async with organising(interaction, event) as (change, found):
-            if not (players and cancel):
-                await entries.set_check_in(change, found, not cancel)
-                found = replace(found, check_in=found.next_round)
-            named = entrants_called(found, players) if players else []
-            if named:
-                await entries.check_in(change, found, named, not cancel)
+    async with organising(interaction, event) as (change, found):
+        if not (players and cancel):
+            await entries.set_check_in(change, found, not cancel)
+            found = replace(found, check_in=found.next_round)
+        named = entrants_called(found, players) if players else []
         if named:
-            return done(change, "Checked out" if cancel else "Checked in", names_of(named))
-        return done(
-            change, f"Check-in for round {found.next_round} is {'off' if cancel else 'open'}"
-        )
-
-    await respond(interaction, reply(), private=True)
+            await entries.check_in(change, found, named, not cancel)
+    if named:
+        return done(change, "Checked out" if cancel else "Checked in", names_of(named))
+    return done(change, f"Check-in for round {found.next_round} is {'off' if cancel else 'open'}")
 
 
 @routes.CHECK_IN.handler
-async def _check_in(interaction: Interaction, event_id: int, number: int) -> None:
-    async def reply() -> Reply:
-        async with taking_part(interaction, event_id) as (change, event):
-            await entries.turn_up(change, event, number, member(interaction.user))
-        checked_in = note(f"You are checked in for round {number}.")
-        return await with_offers(interaction, checked_in, [member(interaction.user)])
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _check_in(interaction: Interaction, event_id: int, number: int) -> Reply:
+    async with taking_part(interaction, event_id) as (change, event):
+        await entries.turn_up(change, event, number, member(interaction.user))
+    checked_in = note(f"You are checked in for round {number}.")
+    return await with_offers(interaction, checked_in, [member(interaction.user)])
 
 
 @routes.CHECK_IN_OTHERS.handler
-async def _check_others_in(interaction: Interaction, event_id: int, number: int) -> None:
-    async def reply() -> Reply:
-        async with organising(interaction, event_id) as (change, event):
-            entries.require_checking_in(event, number)
-            here = [e for e in event.entrants if str(e.id) in all_chosen(interaction)]
-            await entries.check_in(change, event, here, True)
-        return done(change, "Checked in", names_of(here))
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _check_others_in(interaction: Interaction, event_id: int, number: int) -> Reply:
+    async with organising(interaction, event_id) as (change, event):
+        entries.require_checking_in(event, number)
+        here = [e for e in event.entrants if str(e.id) in all_chosen(interaction)]
+        await entries.check_in(change, event, here, True)
+    return done(change, "Checked in", names_of(here))

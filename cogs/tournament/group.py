@@ -48,7 +48,7 @@ async def taking_part(
 ) -> AsyncIterator[tuple[Change, Event]]:
     """For what members do about their own entry."""
     ledger, who = interaction.client.services.ledger, await acting_member(interaction)
-    async with ledger.change(server_of(interaction), "tournament entry", who) as change:
+    async with ledger.change(server_of(interaction), Action.TOURNAMENT_ENTRY, who) as change:
         yield change, await _found(change, which)
 
 

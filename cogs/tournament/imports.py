@@ -18,7 +18,7 @@ from cogs.common.import_previews import preview_reply, report_preview
 from cogs.common.organisers import importing
 from cogs.common.people import acting_member, suggest_pools
 from cogs.common.replies import Reply
-from cogs.common.responding import respond
+from cogs.common.responding import responds_privately
 from cogs.common.routes import Interaction
 from cogs.tournament.group import suggest_events, tournament
 from cogs.tournament.standings import as_a_file, printed, table_of
@@ -26,6 +26,7 @@ from cogs.tournament.standings import as_a_file, printed, table_of
 
 @tournament.command(name="import")
 @app_commands.autocomplete(pool=suggest_pools, encoding=suggest_encodings)
+@responds_privately
 async def import_event(
     interaction: Interaction,
     file: discord.Attachment | None = None,
@@ -35,7 +36,7 @@ async def import_event(
     date: str | None = None,
     dates: Literal["day-first", "month-first"] | None = None,
     encoding: str | None = None,
-) -> None:
+) -> Reply:
     """Organisers: bring in an event that was run elsewhere, with a preview
 
     Args:
@@ -47,45 +48,38 @@ async def import_event(
         dates: How to read a date such as 03/04/2026
         encoding: How the file was saved, if its names come out wrong
     """
-
-    async def reply() -> Reply:
-        _, by = await importing(interaction)
-        if file and not link:
-            given = FileOptions(pool, Order(dates) if dates else None, date, encoding)
-            return await report_preview(interaction, file, given, rated)
-        if file or not link:
-            raise KibitzError("Give either file: (a TRF file) or link: (a Lichess arena or Swiss).")
-        importer, find = (
-            interaction.client.services.imports.events,
-            partial(members_with_handles, interaction),
-        )
-        previewed = await importer.preview_link(by, link, pool, rated, interaction.channel_id, find)
-        return await with_link_claims(interaction, preview_reply(previewed))
-
-    await respond(interaction, reply(), private=True)
+    _, by = await importing(interaction)
+    if file and not link:
+        given = FileOptions(pool, Order(dates) if dates else None, date, encoding)
+        return await report_preview(interaction, file, given, rated)
+    if file or not link:
+        raise KibitzError("Give either file: (a TRF file) or link: (a Lichess arena or Swiss).")
+    importer, find = (
+        interaction.client.services.imports.events,
+        partial(members_with_handles, interaction),
+    )
+    previewed = await importer.preview_link(by, link, pool, rated, interaction.channel_id, find)
+    return await with_link_claims(interaction, preview_reply(previewed))
 
 
 @tournament.command()
 @app_commands.autocomplete(event=suggest_events)
+@responds_privately
 async def export(
     interaction: Interaction,
     format: Literal["trf", "xlsx", "pdf"] = "trf",
     event: str | None = None,
-) -> None:
+) -> Reply:
     """Download a tournament
 
     Args:
         format: trf for other programs and rating offices; xlsx or pdf for the crosstable
         event: Which tournament: the one that is running, or else the latest, if left out
     """
-
-    async def reply() -> Reply:
-        if format == "pdf":
-            return await printed(interaction, event)
-        table = await table_of(interaction, event)
-        if not (await acting_member(interaction)).is_organiser:
-            table = replace(table, event=replace(table.event, apart=()))
-        data = await asyncio.to_thread(as_trf if format == "trf" else as_xlsx, table)
-        return as_a_file(interaction, table.event.name, format, data)
-
-    await respond(interaction, reply(), private=True)
+    if format == "pdf":
+        return await printed(interaction, event)
+    table = await table_of(interaction, event)
+    if not (await acting_member(interaction)).is_organiser:
+        table = replace(table, event=replace(table.event, apart=()))
+    data = await asyncio.to_thread(as_trf if format == "trf" else as_xlsx, table)
+    return as_a_file(interaction, table.event.name, format, data)

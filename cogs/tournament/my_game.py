@@ -11,37 +11,35 @@ from cogs.common import routes
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import server_of
 from cogs.common.replies import AMBER, Reply, Row, add_field, button, embed, link, note, plain
-from cogs.common.responding import edit, in_time, respond, send
+from cogs.common.responding import edit, in_time, responds_privately, send
 from cogs.common.routes import Interaction
 from cogs.tournament.group import event_of, own_entry
 from cogs.tournament.notices import board_line, name_of
 
 
 @routes.MY_GAME.handler
-async def _my_game(interaction: Interaction, event_id: int, number: int) -> None:
-    async def reply() -> Reply:
-        event = await event_of(interaction, event_id)
-        own, its_round = own_entry(interaction, event), event.round(number)
-        board = next((board for board in its_round.boards if own.id in board.sides), None)
-        lines, rows = ["You have no game in this round."], list[Row]()
-        if board and board.black:
-            lines = [f"You have {_against(event, board, own.id)}, on board {board.number}."]
-            rows = _players_buttons(event, board)
-        if board and (board.has_result or not board.black):
-            lines.append(board_line(event, board, number))
-        shown = embed(f"{plain(event.name)}: round {number}", *lines)
-        to_come = [
-            f"Round {later}: {_against(event, each, own.id) if each.black else 'a rest'}"
-            for later, planned in event.fixtures.items()
-            for each in planned
-            if own.id in each.sides
-        ]
-        add_field(shown, "To come", to_come)
-        if number < (latest := len(event.rounds)):
-            rows.append([button(f"My game in round {latest}", routes.MY_GAME.id(event_id, latest))])
-        return Reply(shown, rows)
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _my_game(interaction: Interaction, event_id: int, number: int) -> Reply:
+    event = await event_of(interaction, event_id)
+    own, its_round = own_entry(interaction, event), event.round(number)
+    board = next((board for board in its_round.boards if own.id in board.sides), None)
+    lines, rows = ["You have no game in this round."], list[Row]()
+    if board and board.black:
+        lines = [f"You have {_against(event, board, own.id)}, on board {board.number}."]
+        rows = _players_buttons(event, board)
+    if board and (board.has_result or not board.black):
+        lines.append(board_line(event, board, number))
+    shown = embed(f"{plain(event.name)}: round {number}", *lines)
+    to_come = [
+        f"Round {later}: {_against(event, each, own.id) if each.black else 'a rest'}"
+        for later, planned in event.fixtures.items()
+        for each in planned
+        if own.id in each.sides
+    ]
+    add_field(shown, "To come", to_come)
+    if number < (latest := len(event.rounds)):
+        rows.append([button(f"My game in round {latest}", routes.MY_GAME.id(event_id, latest))])
+    return Reply(shown, rows)
 
 
 def _against(event: Event, board: Board, own: int) -> str:
@@ -82,21 +80,19 @@ async def _own_board(
 
 
 @routes.CHALLENGE.handler
-async def _challenge(interaction: Interaction, event_id: int, board_id: int) -> None:
-    async def reply() -> Reply:
-        event, _, is_white = await _own_board(interaction, event_id, board_id)
-        online = interaction.client.services.tournaments.online_boards
-        made = await online.challenge(server_of(interaction), event_id, board_id)
-        shown = embed(
-            f"{event.clock} on Lichess",
-            f"Only **{plain(made.white)}** (White) and **{plain(made.black)}** (Black) can join. "
-            "Your opponent gets the same link from **My game**.",
-            "I take the result when the game ends.",
-        )
-        url = f"{made.url}?color={'white' if is_white else 'black'}"
-        return Reply(shown, [[link("Open the game", url)]])
-
-    await respond(interaction, reply(), private=True)
+@responds_privately
+async def _challenge(interaction: Interaction, event_id: int, board_id: int) -> Reply:
+    event, _, is_white = await _own_board(interaction, event_id, board_id)
+    online = interaction.client.services.tournaments.online_boards
+    made = await online.challenge(server_of(interaction), event_id, board_id)
+    shown = embed(
+        f"{event.clock} on Lichess",
+        f"Only **{plain(made.white)}** (White) and **{plain(made.black)}** (Black) can join. "
+        "Your opponent gets the same link from **My game**.",
+        "I take the result when the game ends.",
+    )
+    url = f"{made.url}?color={'white' if is_white else 'black'}"
+    return Reply(shown, [[link("Open the game", url)]])
 
 
 @routes.NO_SHOW.handler

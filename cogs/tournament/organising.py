@@ -18,7 +18,7 @@ from cogs.common.organisers import changing
 from cogs.common.people import server_of, suggest_pools
 from cogs.common.permissions import blocking
 from cogs.common.replies import AMBER, Reply, add_field, button, embed, plain
-from cogs.common.responding import in_time, one_at_a_time, respond, send
+from cogs.common.responding import in_time, one_at_a_time, respond, responds_privately, send
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
@@ -175,12 +175,13 @@ async def _under_way(
 
 @tournament.command()
 @app_commands.autocomplete(event=suggest_events)
+@responds_privately
 async def apart(
     interaction: Interaction,
     players: str,
     action: Literal["keep apart", "let meet"] = "keep apart",
     event: str | None = None,
-) -> None:
+) -> Reply:
     """Organisers: keep players, such as a family, from being paired with each other
 
     Args:
@@ -188,14 +189,10 @@ async def apart(
         action: Keep them apart, or let them meet again
         event: Which tournament, if several are running
     """
-
-    async def reply() -> Reply:
-        async with organising(interaction, event) as (change, found):
-            group = entrants_called(found, players)
-            await rules.keep_apart(change, found, group, action == "keep apart")
-        return done(change, "Kept apart" if action == "keep apart" else "May meet", names_of(group))
-
-    await respond(interaction, reply(), private=True)
+    async with organising(interaction, event) as (change, found):
+        group = entrants_called(found, players)
+        await rules.keep_apart(change, found, group, action == "keep apart")
+    return done(change, "Kept apart" if action == "keep apart" else "May meet", names_of(group))
 
 
 @tournament.command()

@@ -21,7 +21,7 @@ from cogs.common import routes
 from cogs.common.organisers import organiser
 from cogs.common.people import acting_member, server_of
 from cogs.common.replies import MOST_OPTIONS, Reply, Row, button, embed, listed, menu, pager, plain
-from cogs.common.responding import browse, chosen, edit, in_time, send, update
+from cogs.common.responding import browses, chosen, edit, in_time, send, updates
 from cogs.common.results import result_reply
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
@@ -57,18 +57,14 @@ _CHOICES = {
 
 
 @routes.GRANT_FORFEIT.handler
-async def _grant(interaction: Interaction, event_id: int, board_id: int, marks: str) -> None:
-    async def reply() -> Reply:
-        by = await organiser(interaction)
-        async with organising(interaction, event_id) as (change, event):
-            _, board = event.board(board_id)
-            drawn_at = routes.drawn_at(interaction)
-            await board_results.grant_forfeit(
-                change, by, event, board, BoardResult(marks), drawn_at
-            )
-        return await _settled(interaction, change, event_id, board_id)
-
-    await update(interaction, reply())
+@updates
+async def _grant(interaction: Interaction, event_id: int, board_id: int, marks: str) -> Reply:
+    by = await organiser(interaction)
+    async with organising(interaction, event_id) as (change, event):
+        _, board = event.board(board_id)
+        drawn_at = routes.drawn_at(interaction)
+        await board_results.grant_forfeit(change, by, event, board, BoardResult(marks), drawn_at)
+    return await _settled(interaction, change, event_id, board_id)
 
 
 async def _settled(interaction: Interaction, change: Change, event_id: int, board_id: int) -> Reply:
@@ -141,28 +137,24 @@ def _day(change: Change, text: str | None) -> date | None:
 
 
 @routes.ENTER_RESULTS.handler
-async def _enter_results(interaction: Interaction, event_id: int, number: int, page: int) -> None:
-    async def reply() -> Reply:
-        if not (await acting_member(interaction)).is_organiser:
-            raise KibitzError("That is for organisers. Report your own result with My game.")
-        event = await event_of(interaction, event_id)
-        games = event.round(number).games[page * MOST_OPTIONS :]
-        return _results_reply(event, number, page, _next_open(games))
-
-    await browse(interaction, reply())
+@browses
+async def _enter_results(interaction: Interaction, event_id: int, number: int, page: int) -> Reply:
+    if not (await acting_member(interaction)).is_organiser:
+        raise KibitzError("That is for organisers. Report your own result with My game.")
+    event = await event_of(interaction, event_id)
+    games = event.round(number).games[page * MOST_OPTIONS :]
+    return _results_reply(event, number, page, _next_open(games))
 
 
 @routes.PICK_BOARD.handler
-async def _pick_board(interaction: Interaction, event_id: int) -> None:
-    async def reply() -> Reply:
-        await organiser(interaction)
-        event = await event_of(interaction, event_id)
-        its_round, board = event.board(int(chosen(interaction)))
-        return _results_reply(
-            event, its_round.number, its_round.games.index(board) // MOST_OPTIONS, board
-        )
-
-    await update(interaction, reply())
+@updates
+async def _pick_board(interaction: Interaction, event_id: int) -> Reply:
+    await organiser(interaction)
+    event = await event_of(interaction, event_id)
+    its_round, board = event.board(int(chosen(interaction)))
+    return _results_reply(
+        event, its_round.number, its_round.games.index(board) // MOST_OPTIONS, board
+    )
 
 
 @routes.SET_RESULT.handler

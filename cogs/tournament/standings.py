@@ -26,7 +26,7 @@ from cogs.common.replies import (
     pager,
     plain,
 )
-from cogs.common.responding import browse, chosen, respond
+from cogs.common.responding import browses, chosen, respond
 from cogs.common.routes import Interaction
 from cogs.tournament.group import Which, event_of, suggest_entrants, suggest_events, tournament
 from cogs.tournament.notices import BOARDS_ROOM, names_of
@@ -63,51 +63,43 @@ async def standings(
 
 
 @routes.STANDINGS.handler
-async def _standings(interaction: Interaction, event_id: int, page: int) -> None:
-    async def reply() -> Reply:
-        return _standings_reply(await table_of(interaction, event_id), page, interaction.user.id)
-
-    await browse(interaction, reply())
+@browses
+async def _standings(interaction: Interaction, event_id: int, page: int) -> Reply:
+    return _standings_reply(await table_of(interaction, event_id), page, interaction.user.id)
 
 
 @routes.TIEBREAKS.handler
-async def _tiebreaks(interaction: Interaction, event_id: int) -> None:
-    async def reply() -> Reply:
-        return _player_reply(await table_of(interaction, event_id), int(chosen(interaction)))
-
-    await browse(interaction, reply())
+@browses
+async def _tiebreaks(interaction: Interaction, event_id: int) -> Reply:
+    return _player_reply(await table_of(interaction, event_id), int(chosen(interaction)))
 
 
 @routes.CROSSTABLE.handler
-async def _crosstable(interaction: Interaction, event_id: int, page: int, part: int) -> None:
-    async def reply() -> Reply:
-        table = await table_of(interaction, event_id)
-        parts = printouts.crosstable_parts(table)
-        sheet = parts[part % len(parts)]
-        picture = await asyncio.to_thread(for_phone, sheet, page)
-        alt = "Crosstable. " + "; ".join(
-            " ".join(row) for row in sheet.rows[page * _PAGE :][:_PAGE]
-        )
-        shown = embed(f"{plain(sheet.title)}: crosstable", sheet.subtitle, footer=sheet.key)
-        more = len(sheet.rows) > (page + 1) * _PAGE
-        rows = [
-            [
-                button(
-                    f"{each.headings[2]} to {each.headings[-2]}",
-                    routes.CROSSTABLE.id(event_id, page, index),
-                )
-                for index, each in enumerate(parts)
-                if abs(index - part) == 1
-            ],
-            pager(lambda to: routes.CROSSTABLE.id(event_id, to, part), page, more),
-            [
-                button("Standings", routes.STANDINGS.id(event_id, page)),
-                button("Print", routes.PRINT.id(event_id, 0)),
-            ],
-        ]
-        return Reply(shown, rows, Upload("crosstable.png", picture, alt))
-
-    await browse(interaction, reply())
+@browses
+async def _crosstable(interaction: Interaction, event_id: int, page: int, part: int) -> Reply:
+    table = await table_of(interaction, event_id)
+    parts = printouts.crosstable_parts(table)
+    sheet = parts[part % len(parts)]
+    picture = await asyncio.to_thread(for_phone, sheet, page)
+    alt = "Crosstable. " + "; ".join(" ".join(row) for row in sheet.rows[page * _PAGE :][:_PAGE])
+    shown = embed(f"{plain(sheet.title)}: crosstable", sheet.subtitle, footer=sheet.key)
+    more = len(sheet.rows) > (page + 1) * _PAGE
+    rows = [
+        [
+            button(
+                f"{each.headings[2]} to {each.headings[-2]}",
+                routes.CROSSTABLE.id(event_id, page, index),
+            )
+            for index, each in enumerate(parts)
+            if abs(index - part) == 1
+        ],
+        pager(lambda to: routes.CROSSTABLE.id(event_id, to, part), page, more),
+        [
+            button("Standings", routes.STANDINGS.id(event_id, page)),
+            button("Print", routes.PRINT.id(event_id, 0)),
+        ],
+    ]
+    return Reply(shown, rows, Upload("crosstable.png", picture, alt))
 
 
 @routes.PRINT.handler

@@ -9,7 +9,7 @@ from bot.training.deck import LEARNT_DAYS, DeckTally
 from bot.training.weaknesses import Weakness
 from cogs.common import routes
 from cogs.common.replies import GREEN, Reply, add_field, button, embed, relative
-from cogs.common.responding import browse, respond
+from cogs.common.responding import browse, browses, respond
 from cogs.common.routes import Interaction
 from cogs.train.boards import exercise_reply
 
@@ -33,12 +33,10 @@ async def _practise(interaction: Interaction) -> None:
 
 
 @routes.DROP_CARD.handler
-async def _drop(interaction: Interaction, pile: str, card_id: int) -> None:
-    async def reply() -> Reply:
-        await interaction.client.services.training.deck.drop(card_id, interaction.user.id)
-        return await _next(interaction, pile)
-
-    await browse(interaction, reply())
+@browses
+async def _drop(interaction: Interaction, pile: str, card_id: int) -> Reply:
+    await interaction.client.services.training.deck.drop(card_id, interaction.user.id)
+    return await _next(interaction, pile)
 
 
 async def _next(interaction: Interaction, pile: str) -> Reply:

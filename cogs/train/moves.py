@@ -7,7 +7,7 @@ from bot.games.pgn import read_move
 from bot.training.solving import ExerciseStore, SolvingSession, given_up, hinted, tried
 from cogs.common import routes
 from cogs.common.replies import Reply, move_form
-from cogs.common.responding import browse, chosen, one_at_a_time, typed, update
+from cogs.common.responding import browses, chosen, one_at_a_time, typed, update
 from cogs.common.routes import Interaction
 from cogs.train.boards import exercise_reply, refutation_reply
 
@@ -18,12 +18,10 @@ def _store(interaction: Interaction, pile: str) -> ExerciseStore:
 
 
 @routes.SOLVE.handler
-async def _open(interaction: Interaction, pile: str, exercise_id: int) -> None:
-    async def reply() -> Reply:
-        solving = await _store(interaction, pile).open(exercise_id, interaction.user.id)
-        return await exercise_reply(interaction, pile, solving)
-
-    await browse(interaction, reply())
+@browses
+async def _open(interaction: Interaction, pile: str, exercise_id: int) -> Reply:
+    solving = await _store(interaction, pile).open(exercise_id, interaction.user.id)
+    return await exercise_reply(interaction, pile, solving)
 
 
 @routes.PICK_MOVE.handler

@@ -31,6 +31,7 @@ class Action(StrEnum):
     SEASON = "season"
     SETTINGS = "settings"
     TOURNAMENT = "tournament"
+    TOURNAMENT_ENTRY = "tournament entry"
     LICHESS_GAME = "Lichess game"
     ERASE_MEMBER = "erase"
     ERASE_GUEST = "erase a guest"
