@@ -10,7 +10,7 @@ import chess
 from chess.engine import Cp, Mate, MateGiven, Score
 
 from bot.analysis import Analysis
-from bot.commentary.english import notation
+from bot.games import notation
 from bot.games.bots import is_against_a_bot
 from bot.text import counted
 

@@ -11,7 +11,7 @@ import resvg_py
 from chess.engine import Score
 from PIL import Image, ImageDraw
 
-from bot.commentary.english.notation import score_text
+from bot.games.notation import score_text
 from bot.pictures.canvas import (
     BACKGROUND,
     FAINT,

@@ -7,7 +7,7 @@ from enum import StrEnum
 import chess
 from chess.engine import Cp, Mate, MateGiven, Score
 
-from bot.commentary.english.notation import line_text
+from bot.games.notation import line_text
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Label
 from bot.tactics.findings import Finding, Kind, Role

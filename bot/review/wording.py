@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import chess
 from chess.engine import Score
 
-from bot.commentary.english import notation
+from bot.games import notation
 from bot.games.game import DRAW, UNKNOWN_RESULT, Game, GamePlayer, length_in_words
 from bot.review.board_views import BoardView
 from bot.review.review import Review, ReviewedMove, Side

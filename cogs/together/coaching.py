@@ -7,9 +7,9 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
-from bot.commentary.english.notation import line_text
 from bot.community.coaching import Assignment, title_of
 from bot.errors import KibitzError
+from bot.games.notation import line_text
 from bot.pictures.board import position_picture
 from bot.scoring.labels import Scheme
 from bot.training.key_moments import KeyMoment

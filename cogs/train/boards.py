@@ -5,7 +5,7 @@ import asyncio
 import chess
 from discord import ButtonStyle
 
-from bot.commentary.english.notation import line_text, score_text
+from bot.games.notation import line_text, score_text
 from bot.pictures.animation import line_animation
 from bot.pictures.board import position_picture
 from bot.review.board_views import BoardView

@@ -7,7 +7,7 @@ import chess
 
 from bot.commentary.comments import Quote
 from bot.commentary.english import pieces
-from bot.commentary.english.notation import line_text
+from bot.games.notation import line_text
 from bot.tactics.findings import Finding, Kind, Role
 
 

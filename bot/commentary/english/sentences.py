@@ -5,8 +5,8 @@ import chess
 from bot.commentary import comments
 from bot.commentary.comments import Excuse, HowLost, Payback, Prospects, Quote
 from bot.commentary.english import pieces
-from bot.commentary.english.notation import line_text
 from bot.commentary.english.phrases import Voice, phrase, side_name
+from bot.games.notation import line_text
 from bot.scoring.labels import Label
 from bot.tactics.findings import Kind, Trade
 
