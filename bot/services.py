@@ -32,8 +32,8 @@ from bot.review.queue import ReviewQueue
 from bot.review.reviewer import Reviewer
 from bot.review.service import ReviewService
 from bot.review.store import ReviewStore
+from bot.runtime.idle_time import IdleTime
 from bot.runtime.processes import Processes, Turns
-from bot.runtime.tasks import IdleTime
 from bot.scoring.labels import Scheme
 from bot.sites.chesscom import Chesscom
 from bot.sites.finder import GameFinder

@@ -115,7 +115,7 @@ class Puzzles:
                 account=account if is_linked else None,
                 review_id=review_id,
             )
-        return await self.posed(puzzle_id)
+        return await self.get(puzzle_id)
 
     async def of_the_day(self, server_id: int, channel_id: int, day: date) -> Puzzle | None:
         """The same one however often it is asked for. None if no position is left to use."""
@@ -131,7 +131,7 @@ class Puzzles:
                 puzzle_id = await _add(
                     connection, exercise, **row, day=day.toordinal(), review_id=card.review_id
                 )
-        return await self.posed(puzzle_id) if puzzle_id else None
+        return await self.get(puzzle_id) if puzzle_id else None
 
     async def is_given_away_by(self, moment: KeyMoment, review_id: str, server_id: int = 0) -> bool:
         """Whether showing a moment answers an open puzzle from its game, or in that server."""
@@ -162,7 +162,7 @@ class Puzzles:
             await connection.execute(own, WITHDRAWN | {"user_id": member})
         self.announce(puzzle_id)
 
-    async def posed(self, puzzle_id: int) -> Puzzle:
+    async def get(self, puzzle_id: int) -> Puzzle:
         async with self._database.snapshot() as connection:
             row = await _row(connection, puzzle_id)
             own = participants.select().filter_by(server_id=row.server_id, user_id=row.user_id)

@@ -15,7 +15,8 @@ from bot.following.lichess import LichessFeed
 from bot.following.poller import Poller
 from bot.review.reviewer import Reviewer
 from bot.review.service import ReviewService
-from bot.runtime.tasks import IdleTime, Spacing, Tasks
+from bot.runtime.idle_time import IdleTime
+from bot.runtime.tasks import Spacing, Tasks
 from bot.sites.finder import GameFinder
 from bot.storage.database import Database
 from bot.training.deck import Deck

@@ -23,7 +23,7 @@ from bot.review.review import SHORT_PLIES
 from bot.review.reviewer import Request, Reviewer
 from bot.review.service import ReviewService
 from bot.review.store import StoredReview
-from bot.runtime.tasks import IdleTime
+from bot.runtime.idle_time import IdleTime
 from bot.sites.chesscom import read_archived
 from bot.sites.fair_play import FairPlay
 from bot.sites.lichess import LONGEST_GAME

@@ -10,7 +10,6 @@ import chess
 from chess.engine import Cp, Mate, MateGiven, Score
 
 from bot.analysis import Analysis
-from bot.games import notation
 from bot.games.bots import is_against_a_bot
 from bot.text import counted
 
@@ -155,7 +154,3 @@ def score_by_rules(board: chess.Board) -> Score | None:
     if (outcome := board.outcome()) is None:
         return None
     return Cp(0) if outcome.winner is None else MateGiven if outcome.winner else Mate(0)
-
-
-def move_number(board: chess.Board) -> str:
-    return notation.move_number(board)

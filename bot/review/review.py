@@ -8,7 +8,8 @@ import chess
 from chess.engine import Score
 
 from bot.analysis import Analysis, Evaluation
-from bot.games.game import Game, GamePlayer, move_number
+from bot.games.game import Game, GamePlayer
+from bot.games.notation import move_number
 from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme
 from bot.scoring.phases import Division, Phase
 from bot.tactics.findings import Finding

@@ -16,7 +16,8 @@ from bot.review.jobs import Delivery, Job, OutOfReachError, Reviewed
 from bot.review.queue import Priority, QueueFullError, ReviewQueue, Ticket
 from bot.review.reviewer import Request, Reviewer
 from bot.review.store import StoredReview
-from bot.runtime.tasks import IdleTime, Spacing, Tasks
+from bot.runtime.idle_time import IdleTime
+from bot.runtime.tasks import Spacing, Tasks
 from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
 

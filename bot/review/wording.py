@@ -1,12 +1,9 @@
 """The phrases that the embed and the terminal report share."""
 
 import re
-from collections.abc import Sequence
 
 import chess
-from chess.engine import Score
 
-from bot.games import notation
 from bot.games.game import DRAW, UNKNOWN_RESULT, Game, GamePlayer, length_in_words
 from bot.review.board_views import BoardView
 from bot.review.review import Review, ReviewedMove, Side
@@ -90,17 +87,9 @@ def verdict(move: ReviewedMove) -> str:
     return move.why or move.written
 
 
-def line_text(position: chess.Board, moves: Sequence[chess.Move]) -> str:
-    return notation.line_text(position, moves)
-
-
 def credit(review: Review) -> str:
     analysis = review.analysis
     source = (
         "Lichess's analysis" if analysis.imported else f"{analysis.scored_by}, {analysis.effort}"
     )
     return f"{SCHEME_NAMES[review.scheme]} labels · {source}"
-
-
-def score_text(score: Score) -> str:
-    return notation.score_text(score)

@@ -7,15 +7,11 @@ import logging
 import platform
 import sys
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from math import inf
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
 
 _log = logging.getLogger(__name__)
-_T = TypeVar("_T")
 _M_MMAP_THRESHOLD = -3
-_SHARE, _LOOK_SECONDS = 1 / 5, 0.1
 
 
 class Tasks:
@@ -49,71 +45,6 @@ class Spacing:
         async with self._line:
             await asyncio.sleep(self._last + self._seconds - time.monotonic())
             self._last = time.monotonic()
-
-
-class IdleTime:
-    """Work that nobody asked for runs between what members wait for, and is stopped by it.
-
-    Once it has been held up for long, one piece at a time runs regardless, for a share of the time.
-    """
-
-    def __init__(self, seconds: float = 1, longest_wait: float = 10) -> None:
-        """Idle time begins `seconds` after the last busy moment."""
-        self._seconds, self._longest_wait = seconds, longest_wait
-        self._busy, self._busy_since, self._begins, self._next_share = 0, 0.0, 0.0, 0.0
-        self._running: set[asyncio.Future[Any]] = set()
-
-    @contextmanager
-    def busy(self) -> Iterator[None]:
-        if self._has_begun:
-            self._busy_since = time.monotonic()
-        self._busy += 1
-        for task in self._running:
-            task.cancel()
-        try:
-            yield
-        finally:
-            self._busy -= 1
-            self._begins = time.monotonic() + self._seconds
-
-    @asynccontextmanager
-    async def turn(self, held_since: float = inf) -> AsyncIterator[bool]:
-        """For work that is too short to be worth stopping. Says whether this is its share."""
-        while not self._is_owed_a_share(held_since):
-            if self._has_begun:
-                yield False
-                return
-            await asyncio.sleep(_LOOK_SECONDS)
-        began, self._next_share = time.monotonic(), inf
-        try:
-            yield True
-        finally:
-            self._next_share = began + (time.monotonic() - began) / _SHARE
-
-    async def run(self, work: Callable[[bool], Awaitable[_T]]) -> _T:
-        """Work that is stopped starts afresh. It is told whether it runs beside members' work."""
-        held_since = inf
-        while True:
-            async with self.turn(held_since) as is_its_share:
-                if is_its_share:
-                    return await work(True)
-                self._running.add(task := asyncio.ensure_future(work(False)))
-                try:
-                    await asyncio.wait([task])
-                finally:
-                    self._running.remove(task)
-                    task.cancel()
-            if not task.cancelled():
-                return task.result()
-            held_since = min(held_since, time.monotonic())
-
-    @property
-    def _has_begun(self) -> bool:
-        return not self._busy and time.monotonic() >= self._begins
-
-    def _is_owed_a_share(self, held_since: float) -> bool:
-        since = held_since if self._has_begun else min(held_since, self._busy_since)
-        return time.monotonic() >= max(since + self._longest_wait, self._next_share)
 
 
 class CatchUp:

@@ -24,7 +24,8 @@ from bot.errors import (
     SiteError,
     UnavailableError,
 )
-from bot.runtime.tasks import IdleTime, Spacing
+from bot.runtime.idle_time import IdleTime
+from bot.runtime.tasks import Spacing
 from bot.sites.patience import will_wait
 
 _log = logging.getLogger(__name__)

@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bot.games.notation import score_text
 from bot.review import insights, wording
 from bot.review.review import Review
 from bot.scoring.chances import win_percent
@@ -38,7 +39,7 @@ def print_report(review: Review) -> None:
     moments = Table.grid(padding=(0, 2))
     for move in review.moves:
         if move.mark:
-            score = wording.score_text(move.after.score)
+            score = score_text(move.after.score)
             moments.add_row(Text(move.mark, _STYLES[move.mark]), score, Text(wording.verdict(move)))
     console.print(moments)
     console.print(f"\n{wording.credit(review)}", style="dim")

@@ -130,7 +130,7 @@ class KeyMoment:
     def weakness(self) -> Weakness | None:
         return Weakness.of(self.kind, self.is_missed) if self.kind else None
 
-    def still(self) -> BoardView:
+    def view(self) -> BoardView:
         """After the move."""
         return BoardView(
             after(self.board(), self.move),

@@ -10,7 +10,7 @@ import chess
 from bot.analysis import Line
 from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
-from bot.runtime.tasks import IdleTime
+from bot.runtime.idle_time import IdleTime
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme, label
 

@@ -33,7 +33,7 @@ async def _reply(interaction: Interaction, member_id: int, weakness: Weakness, i
     example = await example_of(services.database, member_id, weakness, index)
     if example is None:
         raise KibitzError("No such mistake is stored any more.")
-    moment, view = example.moment, example.moment.still()
+    moment, view = example.moment, example.moment.view()
     side = moment.board().turn
     title = f"{weakness.title}: {example.index + 1} of {example.out_of:,}"
     turn = pager(

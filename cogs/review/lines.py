@@ -6,6 +6,7 @@ import chess
 from discord import ButtonStyle
 
 from bot.errors import KibitzError
+from bot.games.notation import line_text
 from bot.pictures.animation import game_animation, line_animation
 from bot.pictures.board import view_picture
 from bot.review import board_views, wording
@@ -71,7 +72,7 @@ def _reply(
         raise KibitzError("There is no line to show for that move.")
     step, names = min(step, len(views) - 1), wording.names(review.game)
     line, view = board_views.line_of(move, showing)[1], views[max(0, step)]
-    written = wording.line_text(move.board, line)
+    written = line_text(move.board, line)
     if step == _ANIMATED:
         alt = f"The moves {written}, played out on the board."
         upload = Upload("line.gif", line_animation(views, side, names), alt)

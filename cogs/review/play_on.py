@@ -5,8 +5,8 @@ import asyncio
 import chess
 from discord import ButtonStyle
 
+from bot.games.notation import line_text
 from bot.pictures.board import position_picture
-from bot.review import wording
 from bot.tactics.material import after
 from bot.training.play_on import MoveAndReply, PracticeGame
 from cogs.common import routes
@@ -49,11 +49,11 @@ async def _move(interaction: Interaction, draft_id: str) -> None:
 
 def _told(last: MoveAndReply) -> list[str]:
     board, grade = last.before, last.grade
-    lines = [f"**{wording.line_text(board, [last.move])}** · {grade.label.title()}"]
+    lines = [f"**{line_text(board, [last.move])}** · {grade.label.title()}"]
     if not grade.is_right:
-        lines[0] += f". {wording.line_text(board, grade.best.moves[:1])} was better."
+        lines[0] += f". {line_text(board, grade.best.moves[:1])} was better."
     if last.reply:
-        answer = wording.line_text(after(board, last.move), [last.reply])
+        answer = line_text(after(board, last.move), [last.reply])
         lines.append(f"The engine plays **{answer}**.")
     return lines
 

@@ -10,6 +10,7 @@ import chess
 from discord import ButtonStyle
 
 from bot.commentary.english.pieces import placed
+from bot.games.notation import line_text, score_text
 from bot.games.pgn import read_move
 from bot.pictures.board import position_picture
 from bot.review import wording
@@ -58,7 +59,7 @@ async def _show(
             error, f"Hint: move {placed(board.piece_at(best.from_square), best.from_square)}."
         )
     if stage == "reveal":
-        line = wording.line_text(board, error.move.line[:3])
+        line = line_text(board, error.move.line[:3])
         return await _reply(error, f"The engine plays **{error.move.better}**: {line}", best)
     return await _reply(error)
 
@@ -80,15 +81,15 @@ async def _attempt(
         error = await training.try_again.at(review_id, scheme, ply, Whose(deck))
         board, move = error.board(), error.move
         tried = read_move(board, typed(interaction))
-        shown = f"**{wording.line_text(board, [tried])}**"
+        shown = f"**{line_text(board, [tried])}**"
         if tried == move.move:
             return await _reply(error, f"✗ {shown} is the game's move. Look for a better one.")
         grade = await error.grade(tried, training.engine)
         if grade.is_right:
             praise = "the engine's move" if tried == move.line[0] else f"as good as {move.better}"
             return await _reply(error, f"✓ {shown} is right: {praise}.", tried)
-        line, score = wording.line_text(board, grade.played.moves[:3]), grade.played.score
-        verdict = f"{grade.label.title()}: {line} ({wording.score_text(score)})"
+        line, score = line_text(board, grade.played.moves[:3]), grade.played.score
+        verdict = f"{grade.label.title()}: {line} ({score_text(score)})"
         return await _reply(error, f"✗ {shown} is not the best. {verdict}. Try another.")
 
     with one_at_a_time(("practice", interaction.user.id)):

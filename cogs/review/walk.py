@@ -8,6 +8,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.community.review_access import Access
+from bot.games.notation import line_text, score_text
 from bot.pictures.board import view_picture
 from bot.review import board_views, insights, story, wording
 from bot.review.explain import findings_of, sentence
@@ -177,15 +178,14 @@ def _embed(walk: _Walk, move: ReviewedMove, findings: tuple[Finding, ...]) -> di
         plain(sentence(move, findings, walk.own)),
         insights.clock_remark(review, move),
         insights.book_remark(review, move, walk.own),
-        f"Evaluation {wording.score_text(move.before.score)} → "
-        f"**{wording.score_text(move.after.score)}**",
+        f"Evaluation {score_text(move.before.score)} → **{score_text(move.after.score)}**",
         footer=f"Move {(move.ply + 1) // 2} of {(len(review.moves) + 1) // 2} · "
         f"{wording.SCHEME_NAMES[review.scheme]} labels{key}",
     )
     if other := shown_alternative(move):
         name = "Engine's choice" if move.better else "Next best"
-        line = wording.line_text(move.board, other.moves[:3])
-        add_field(shown, f"{name} ({wording.score_text(other.score)})", [line])
+        line = line_text(move.board, other.moves[:3])
+        add_field(shown, f"{name} ({score_text(other.score)})", [line])
     return shown
 
 

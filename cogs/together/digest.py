@@ -122,7 +122,7 @@ def _event(digest: Digest, event: EventNews) -> str:
 
 
 def _best_move(digest: Digest, best: BestMove) -> Reply:
-    moment, view = best.moment, best.moment.still()
+    moment, view = best.moment, best.moment.view()
     side, name = moment.board().turn, digest.names[best.member]
     picture = view_picture(view, side, (name, "Black") if side else ("White", name))
     shown = embed(f"Best move: {plain(name)}", plain(moment.why), colour=GREEN)

@@ -33,7 +33,7 @@ class PuzzleMessages(Keeper):
 
     async def draw(self, puzzle_id: int, drawing: Drawing) -> None:
         try:
-            puzzle = await self._puzzles.posed(puzzle_id)
+            puzzle = await self._puzzles.get(puzzle_id)
         except StorageError:
             raise
         except KibitzError:  # it is no longer stored

@@ -19,7 +19,7 @@ from bot.review.as_json import review_json
 from bot.review.build import build_review
 from bot.review.explain import findings_of, sentence, strength
 from bot.review.highlights import shown_alternative
-from bot.runtime.tasks import IdleTime
+from bot.runtime.idle_time import IdleTime
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, Scheme
 from bot.tactics.findings import Role, motifs_of

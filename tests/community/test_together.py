@@ -190,7 +190,7 @@ async def test_the_daily_puzzle_takes_turns_and_keeps_a_table(any_school, monkey
     await finish(puzzles, days[-2].id, ANN)
     await finish(puzzles, days[-1].id, ANN, most_hints=3)
     await finish(puzzles, days[-1].id, CLEO)
-    shown = await puzzles.posed(days[-1].id)
+    shown = await puzzles.get(days[-1].id)
     assert ([s.name for s in shown.solvers], shown.unnamed, shown.sharer) == (["Ben"], 1, None)
     assert [(s.name, s.clean, s.solved) for s in shown.table] == [("Ben", 0, 2), ("Ann", 0, 1)]
     await take_part(school, DEV)
@@ -211,7 +211,7 @@ async def test_sharing_is_limited_and_credits_only_a_proven_game(school, monkeyp
     shared = await puzzles.share(1, 5, ANN.id, mate, "lichess:ann", "review")
     assert shared.sharer == "Ann" and not shared.is_own_game and shared.exercise.moment.is_anonymous
     await take_part(school, ANN)
-    assert (await puzzles.posed(shared.id)).is_own_game
+    assert (await puzzles.get(shared.id)).is_own_game
     with pytest.raises(KibitzError, match="already today"):
         await puzzles.share(1, 5, BEN.id, mate, None, "review")
     with pytest.raises(KibitzError, match="the limit"):
@@ -341,7 +341,7 @@ async def test_an_open_puzzles_answer_is_nowhere_else(any_school, forks):
     await take_part(any_school, CLEO)
     for member in (ANN, CLEO):
         await finish(forks.community.puzzles, puzzle.id, member)
-    solvers = (await forks.community.puzzles.posed(puzzle.id)).solvers
+    solvers = (await forks.community.puzzles.get(puzzle.id)).solvers
     assert [(each.name, each.clean) for each in solvers] == [("Ann", 0), ("Cleo", 1)]
 
     await any_school.write(tables.puzzles.update(), created_at=tables.now() - timedelta(hours=25))
@@ -368,4 +368,4 @@ async def test_a_solver_who_has_had_the_position_reviewed_gets_no_star(
     held = [await forks.community.review_access.is_held_back("typed", *each) for each in readers]
     assert held == [False, True, False]
     await finish(forks.community.puzzles, puzzle.id, CLEO)
-    assert [each.clean for each in (await forks.community.puzzles.posed(puzzle.id)).solvers] == [0]
+    assert [each.clean for each in (await forks.community.puzzles.get(puzzle.id)).solvers] == [0]

@@ -4,7 +4,7 @@ import asyncio
 from itertools import pairwise
 from math import inf
 
-from bot.runtime.tasks import IdleTime
+from bot.runtime.idle_time import IdleTime
 from bot.storage.tables import mistakes, played
 from tests.club.office import ANN, BEN
 from tests.samples import LEGAL, OPERA

@@ -9,7 +9,7 @@ from bot.analysis import Effort
 from bot.engine.analyser import LocalAnalyser
 from bot.review.annotated import annotated_pgn
 from bot.review.build import build_review
-from bot.runtime.tasks import IdleTime
+from bot.runtime.idle_time import IdleTime
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.sites.lichess_export import read_export
 from bot.training.practice_engine import PracticeEngine

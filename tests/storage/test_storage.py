@@ -91,7 +91,7 @@ async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revisi
     if revision >= "0004":
         session = await Deck(database, None, None).open(1, 10**17 + 1)
         assert (session.exercise.task[-10:], session.attempt.serial) == ("Mate in 1.", 2)
-        assert (await Puzzles(database, None).posed(1)).solvers[0].name == "Ben"
+        assert (await Puzzles(database, None).get(1)).solvers[0].name == "Ben"
     await play(database, sheet="Cleo - Ben 0-1")  # new ids follow the restored ones
     assert len((await contents(database))["results"]) == 2
     await database.close()

@@ -8,7 +8,7 @@ from chess.engine import Cp
 
 from bot.analysis import Line
 from bot.errors import KibitzError
-from bot.runtime.tasks import IdleTime
+from bot.runtime.idle_time import IdleTime
 from bot.scoring.labels import Label
 from bot.storage.tables import cards, now
 from bot.training import deck as deck_module

@@ -6,7 +6,7 @@ from itertools import takewhile
 import chess
 
 from bot.errors import KibitzError, Option, Question
-from bot.games.game import move_number
+from bot.games.notation import move_number
 from bot.games.pgn.notation import ENGLISH, near_misses
 from bot.games.pgn.reading import Reading
 from bot.games.pgn.tokens import Token, TokenKind, is_for_black

@@ -7,7 +7,8 @@ from itertools import takewhile
 import chess
 
 from bot.errors import Answers, KibitzError, Option, Question
-from bot.games.game import MAX_PLIES, move_number
+from bot.games.game import MAX_PLIES
+from bot.games.notation import move_number
 from bot.games.pgn.faults import fault, require_one
 from bot.games.pgn.notation import Notation, looks_english, notations
 from bot.games.pgn.reading import Reading
