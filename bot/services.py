@@ -27,7 +27,7 @@ from bot.following.followers import Followers
 from bot.imports.events.importer import Importer
 from bot.imports.service import Imports
 from bot.review.intake import Intake
-from bot.review.job_store import JobStore
+from bot.review.jobs import JobStore
 from bot.review.queue import ReviewQueue
 from bot.review.reviewer import Reviewer
 from bot.review.service import ReviewService

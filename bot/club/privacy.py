@@ -9,8 +9,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.store import on_a_roster
 from bot.club.ledger.change import Change
+from bot.club.ledger.history import ChangedError, changed_since
 from bot.club.ledger.reader import IS_ENTERED, LedgerReader, games_of
-from bot.club.ledger.since import ChangedError, changed_since
 from bot.club.values import Player, State
 from bot.errors import KibitzError
 from bot.storage.database import count_rows, fetch_all, find_ids

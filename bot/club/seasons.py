@@ -14,7 +14,7 @@ from bot.club.ledger.closed_seasons import Season, closed_seasons, kept_starts
 from bot.club.ledger.reader import IS_LIVE, IS_WAITING, LedgerReader
 from bot.club.ratings.careers import packed_games, start_of
 from bot.club.ratings.elo import PROVISIONAL_GAMES
-from bot.club.ratings.packed import replayed, unpack_steps
+from bot.club.ratings.replay import replayed, unpack_steps
 from bot.club.standings import Standing, WinsDrawsLosses
 from bot.club.values import NAME_LENGTH, Start, State
 from bot.errors import KibitzError

@@ -11,8 +11,7 @@ import sqlalchemy as sa
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ratings.careers import load_rows, start_of
 from bot.club.ratings.elo import PROVISIONAL_GAMES, rate
-from bot.club.ratings.packed import PackedCareer, steps_before, unpack_steps
-from bot.club.ratings.replay import Career
+from bot.club.ratings.replay import Career, PackedCareer, steps_before, unpack_steps
 from bot.club.settings import MAIN_POOL
 from bot.club.values import Person, Player, Result
 from bot.storage.tables import players, results, standings

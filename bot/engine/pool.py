@@ -3,16 +3,18 @@
 import asyncio
 import itertools
 import logging
+import os
 import random
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+import chess
+
 from bot.config import EngineSettings
-from bot.engine.choice import start_best_engine
-from bot.engine.host import usable_cpus
-from bot.engine.process import Engine
+from bot.engine.host import NOT_INSTALLED, find_engine, installed_engines, usable_cpus
+from bot.engine.process import Engine, Search
 from bot.errors import EngineError
 from bot.runtime.tasks import Tasks
 
@@ -21,6 +23,7 @@ _T = TypeVar("_T")
 _ATTEMPTS = 3
 _IDLE_CHECK_SECONDS = 2
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 15
+_FIX = "Point engine.path at Stockfish."
 
 
 @dataclass(order=True)
@@ -147,3 +150,35 @@ class EnginePool:
         )
         error.__cause__ = cause
         work.done.set_exception(error)
+
+
+async def start_best_engine(settings: EngineSettings) -> tuple[str, Engine, list[str]]:
+    """Its path, the running engine, and what is wrong with each binary that came before it."""
+    if settings.path:
+        path = find_engine(settings.path)
+        try:
+            return path, await Engine.start(path, settings), []
+        except EngineError as error:
+            raise EngineError(f"{error}. {_FIX}") from error
+    problems = list[str]()
+    for path in installed_engines():
+        try:
+            return path, await _tried(path, settings), problems
+        except EngineError as error:
+            problems.append(str(error))
+    raise EngineError(". ".join([*problems, _FIX]) if problems else NOT_INSTALLED)
+
+
+async def _tried(path: str, settings: EngineSettings) -> Engine:
+    """A build for another CPU may start well, and die only when it evaluates a position."""
+    if not os.access(path, os.X_OK):
+        raise EngineError(f"{path} is not executable (chmod +x)")
+    engine = await Engine.start(path, settings)
+    try:
+        await engine.search(chess.Board(), Search(0, 1000), object())
+    except BaseException as error:
+        await engine.kill()
+        if isinstance(error, EngineError):
+            raise EngineError(f"{path}: {error}") from error
+        raise
+    return engine

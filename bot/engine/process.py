@@ -5,17 +5,17 @@ import os
 import re
 import shutil
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
 import chess
 import chess.engine
+import psutil
 
 from bot.analysis import Line, parse_score
 from bot.config import EngineSettings
-from bot.engine.deadline import deadline
 from bot.errors import EngineError
 from bot.scoring.chances import seen_by
 
@@ -23,6 +23,7 @@ LINE_PLIES = 12
 _SLOWEST_NODES_A_SECOND = 25_000
 _PLAYING_NODES, _FULL_STRENGTH = 200_000, 3000
 _REPORT = re.compile(r" score (cp|mate) (-?\d+) (?:.* )?pv (.+)")
+_LOOK_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -226,3 +227,39 @@ def _parse(report: str) -> tuple[chess.engine.Score, list[str]]:
     if not (match := _REPORT.search(report)):
         raise ValueError("it gave no score")
     return parse_score(("#" if match[1] == "mate" else "") + match[2]), match[3].split()
+
+
+@asynccontextmanager
+async def deadline(pid: int, seconds: float) -> AsyncIterator[None]:
+    """Past `seconds`, an engine that is still at work gets as much again in CPU time."""
+    loop = asyncio.get_running_loop()
+    timer: asyncio.TimerHandle
+
+    def look(first_used: float | None, last_used: float | None) -> None:
+        nonlocal timer
+        used, wants_to_run = _activity(pid)
+        first_used = used if first_used is None else first_used
+        if (wants_to_run or used != last_used) and used - first_used < seconds:
+            timer = loop.call_later(min(seconds, _LOOK_SECONDS), look, first_used, used)
+        else:
+            timeout.reschedule(loop.time())
+
+    async with asyncio.timeout(None) as timeout:
+        timer = loop.call_later(seconds, look, None, None)
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+
+def _activity(pid: int) -> tuple[float, bool]:
+    """The CPU seconds used, and whether a thread is ready to run. The engine may have a wrapper."""
+    used, wants_to_run = 0.0, False
+    with suppress(psutil.Error):
+        engine = psutil.Process(pid)
+        for process in (engine, *engine.children(recursive=True)):
+            used += sum(process.cpu_times()[:2])
+            # Only Linux shows each thread as a process.
+            for thread in process.threads() if psutil.LINUX else ():
+                wants_to_run |= psutil.Process(thread.id).status() == psutil.STATUS_RUNNING
+    return used, wants_to_run

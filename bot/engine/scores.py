@@ -1,17 +1,20 @@
 """What is known about each position of a game so far, from the rules and from searches."""
 
+import math
 from dataclasses import replace
 
-from chess.engine import Mate
+from chess.engine import Cp, Mate, Score
 
 from bot.analysis import Analysis, Evaluation, Line
-from bot.engine.estimates import grown, pooled
 from bot.engine.process import LINE_PLIES, Search
 from bot.games.game import Game, score_by_rules
 from bot.scoring.chances import START_SCORE, seen_by, win_percent
 from bot.scoring.labels import lichess_judgement
 
 _A_SURPRISE = 20  # points of win percent; a decided game needs no correction
+_LONG_SEARCH = 1_000_000  # nodes
+_GROWTH = 0.03  # for each factor of e in nodes; fitted on the benchmark's tuning half
+_UNCLEAR, _CLEAR = 100, 200  # centipawns
 
 
 class Scores:
@@ -155,3 +158,20 @@ class Scores:
             return None
         score = seen_by(mover, Mate(mate - 1 if mate > 0 else mate))
         return Evaluation(score, Line(score, before.best.moves[1:]))
+
+
+def grown(score: Score, nodes: int) -> Score:
+    """A clear advantage grows as Stockfish searches on, so a short search understates it."""
+    if (centipawns := score.score()) is None:
+        return score
+    clearness = min(1, max(0, (abs(centipawns) - _UNCLEAR) / (_CLEAR - _UNCLEAR)))
+    growth = _GROWTH * max(0, math.log(_LONG_SEARCH / nodes))
+    return Cp(round(centipawns * (1 + growth * clearness)))
+
+
+def pooled(first: Score, first_nodes: int, second: Score, second_nodes: int) -> Score:
+    """Two opinions of one position, each weighed by its nodes. With a mate, the second stands."""
+    one, other = first.score(), second.score()
+    if one is None or other is None:
+        return second
+    return Cp(round((one * first_nodes + other * second_nodes) / (first_nodes + second_nodes)))

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from bot.errors import Answers, KibitzError, NotAGameError, Option, Question
 from bot.games.game import Game
-from bot.games.links import LichessGame, Link, find_links
-from bot.games.odd_links import OddLink, odd_links
+from bot.games.links import LichessGame, Link, OddLink, find_links, odd_links
 from bot.games.pgn import MAX_GAMES, GameText, has_tags, read_game, split_games
 from bot.games.results import read_result
 

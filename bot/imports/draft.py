@@ -9,8 +9,8 @@ from functools import cache
 from typing import Any, NamedTuple, Self
 
 from bot.club.ledger.actions import Action
+from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Name
-from bot.club.players.spelling import spelling_key
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, games_from_json, place_key

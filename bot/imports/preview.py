@@ -7,8 +7,8 @@ from io import BytesIO
 from typing import Any, NamedTuple
 
 from bot.club.dates import spelt_out
+from bot.club.players.likeness import spelling_key
 from bot.club.players.names import identity
-from bot.club.players.spelling import spelling_key
 from bot.club.settings import MAIN_POOL
 from bot.club.values import WAITING, State, score_text
 from bot.imports.batch import Batch, GameRow, RosterRow, StoredPlace, in_a_sentence

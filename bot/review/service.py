@@ -11,8 +11,7 @@ from bot.analysis import Analysis
 from bot.errors import KibitzError
 from bot.games.game import Game
 from bot.games.privacy import game_without
-from bot.review.job_store import JobStore
-from bot.review.jobs import Delivery, Job, OutOfReachError, Reviewed
+from bot.review.jobs import Delivery, Job, JobStore, OutOfReachError, Reviewed
 from bot.review.queue import Priority, QueueFullError, ReviewQueue, Ticket
 from bot.review.reviewer import Request, Reviewer
 from bot.review.store import StoredReview

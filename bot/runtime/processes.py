@@ -30,7 +30,7 @@ _PRELOADED = [
     "bot.cli",
     "bot.runtime.processes",
     "bot.games.examine",
-    "bot.club.ratings.packed",
+    "bot.club.ratings.replay",
     "bot.imports.read.files",
     "bot.imports.read.sheets.sheet",
     "bot.imports.draft",

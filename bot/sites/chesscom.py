@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -19,9 +19,10 @@ from bot.games.numbers import LATEST_SECOND, sensible
 from bot.games.pgn import read_game, split_games
 from bot.games.starting_position import starting_board
 from bot.runtime.tasks import Spacing
-from bot.sites.chesscom_months import MonthOrder
 from bot.sites.http import Site
 
+_RECENT_MONTHS = 2  # where most pasted games are
+_ABOVE_DAILY_IDS = 2 * 10**9
 _JSON = "application/json"
 _MONTH_BYTES = 25_000_000
 _MOST_MONTHS = 300  # longer than Chess.com has existed
@@ -32,6 +33,41 @@ _MOST_FAILED_MONTHS = 3
 _FILED_AS = {None: ("live", "daily", None, "coach"), "daily": ("daily", "coach")}
 
 Archived = dict[str, Any]
+
+
+class MonthOrder:
+    """Gives every month once. Tell it what each one held, and the likeliest come first."""
+
+    def __init__(self, months: Sequence[int], wanted: ChesscomGame) -> None:
+        self._left, self._id = sorted(months), wanted.id
+        self._kind = wanted.kind or ("daily" if wanted.id < _ABOVE_DAILY_IDS else "live")
+        # The game is probably between these two months.
+        self._after, self._before = min(months, default=0) - 1, max(months, default=0) + 1
+
+    def __iter__(self) -> Iterator[int]:
+        for tried in range(len(self._left)):
+            month = self._left[-1] if tried < _RECENT_MONTHS else self._likeliest()
+            self._left.remove(month)
+            yield month
+
+    def held(self, month: int, games: Iterable[ChesscomGame]) -> None:
+        ids = [game.id for game in games if game.kind == self._kind]
+        if self._kind == "live":
+            ids = [id_ for id_ in ids if id_ % 2 == self._id % 2] or ids
+        if not ids or not self._after < month < self._before:
+            return
+        if self._id > max(ids):
+            self._after = month
+        elif self._id < min(ids):
+            self._before = month
+        else:
+            self._after = self._before = month
+
+    def _likeliest(self) -> int:
+        if between := [month for month in self._left if self._after < month < self._before]:
+            return between[len(between) // 2]
+        middle = (self._after + self._before) / 2
+        return min(reversed(self._left), key=lambda month: abs(month - middle))
 
 
 class Months(NamedTuple):

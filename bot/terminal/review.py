@@ -14,8 +14,7 @@ from bot.config import Settings
 from bot.errors import Answers, KibitzError
 from bot.games.examine import Picker
 from bot.games.game import FoundGame
-from bot.games.links import find_links
-from bot.games.odd_links import odd_links
+from bot.games.links import find_links, odd_links
 from bot.review.as_json import review_json
 from bot.review.jobs import Job, Origin, Reviewed
 from bot.review.queue import Ticket

@@ -4,8 +4,8 @@ from datetime import date
 from enum import StrEnum
 
 from bot.club.ledger.change import Change
+from bot.club.ledger.history import ChangedError, changed_since
 from bot.club.ledger.reader import LedgerReader
-from bot.club.ledger.since import ChangedError, changed_since
 from bot.club.results import reporting
 from bot.club.results.corrections import Ruling, settle
 from bot.club.results.reporting import ResultReport, require_unrecorded

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from bot.club.players.spelling import spelling_key, without_accents
+from bot.club.players.likeness import spelling_key, without_accents
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import State, name_key
 from bot.errors import KibitzError

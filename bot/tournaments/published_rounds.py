@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import chain, count
 
 from bot.club.ledger.change import Change
+from bot.club.ledger.history import ChangedError, changed_since
 from bot.club.ledger.reader import LedgerReader
-from bot.club.ledger.since import ChangedError, changed_since
 from bot.errors import KibitzError
 from bot.storage.tables import boards, rounds
 from bot.tournaments import pairing_by_hand

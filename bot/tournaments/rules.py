@@ -10,8 +10,8 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.club.ledger.change import Change
+from bot.club.ledger.history import changed_since
 from bot.club.ledger.reader import LedgerReader
-from bot.club.ledger.since import changed_since
 from bot.club.settings import UNRATED
 from bot.club.values import name_key
 from bot.errors import KibitzError

@@ -12,9 +12,9 @@ import sqlalchemy as sa
 
 from bot.accounts.store import IS_ITS_GAME
 from bot.club.ledger.change import Change
+from bot.club.ledger.history import latest_change
 from bot.club.ledger.reader import LedgerReader
-from bot.club.ledger.since import latest_change
-from bot.club.players.spelling import without_accents
+from bot.club.players.likeness import without_accents
 from bot.club.settings import UNRATED
 from bot.club.values import Player, State, name_key
 from bot.errors import KibitzError

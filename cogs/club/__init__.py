@@ -5,7 +5,6 @@ from cogs.club import (  # noqa: F401  (they add subcommands)
     claims,
     corrections,
     erasure,
-    import_previews,
     imports,
     pending,
     players,

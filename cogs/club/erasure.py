@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle, app_commands
 
-from bot.club.ledger.since import latest_change
+from bot.club.ledger.history import latest_change
 from bot.club.privacy import erasable, require_as_drawn
 from bot.privacy.erasure import erase_guest
 from bot.text import counted

@@ -25,8 +25,8 @@ from cogs.club.together import together_reply
 from cogs.common import routes
 from cogs.common.handles import members_with_handles
 from cogs.common.import_previews import date_order_buttons, preview_reply
+from cogs.common.messages import OUTAGE
 from cogs.common.organisers import changing, importing, organiser, reading
-from cogs.common.outages import OUTAGE
 from cogs.common.people import server_of
 from cogs.common.permissions import blocking, lacking
 from cogs.common.replies import AMBER, GREEN, Reply, Row, button, embed, form, note, plain

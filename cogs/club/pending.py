@@ -2,7 +2,7 @@
 
 from bot.club.ledger.actions import Action
 from bot.club.ledger.closed_seasons import closed_season_at
-from bot.club.ledger.since import latest_change
+from bot.club.ledger.history import latest_change
 from bot.club.results import corrections, reporting
 from bot.club.results.corrections import Ruling
 from bot.club.values import WAITING

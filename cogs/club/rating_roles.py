@@ -6,7 +6,7 @@ import discord
 
 from bot.club.ledger.ledger import Ledger
 from bot.club.ratings.roles import earned_roles
-from cogs.common.outages import OUTAGE
+from cogs.common.messages import OUTAGE
 
 _log = logging.getLogger(__name__)
 

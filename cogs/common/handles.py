@@ -14,8 +14,8 @@ from bot.club.players import claims
 from bot.club.values import Member
 from bot.text import counted
 from cogs.common import routes
+from cogs.common.messages import OUTAGE
 from cogs.common.organisers import changing, reading
-from cogs.common.outages import OUTAGE
 from cogs.common.people import members_among, server_of
 from cogs.common.replies import Reply, button
 from cogs.common.routes import Interaction

@@ -1,16 +1,25 @@
-"""Post a message once, whenever the bot is killed."""
+"""Post a message once, whenever the bot is killed or Discord fails."""
 
 import hashlib
 from contextlib import suppress
 from datetime import UTC, datetime
 
+import aiohttp
 import discord
 
 from bot.app import Kibitz
 from cogs.common.permissions import READ_HISTORY, lacking
 from cogs.common.replies import Reply
 
+OUTAGE = (discord.DiscordServerError, aiohttp.ClientError, OSError)
 _CLOCKS_DIFFER = 5  # seconds, between this machine and Discord
+
+
+def may_pass(error: Exception) -> bool:
+    """An outage, or a rate limit that outlasted discord.py's own tries."""
+    return isinstance(error, OUTAGE) or (
+        isinstance(error, discord.HTTPException) and error.status == 429
+    )
 
 
 async def post(bot: Kibitz, channel_id: int, reply: Reply, subject: str) -> int:

@@ -13,7 +13,7 @@ import discord
 
 from bot.errors import KibitzError
 from bot.runtime.processes import Turns
-from cogs.common.outages import OUTAGE
+from cogs.common.messages import OUTAGE
 from cogs.common.pauses import PausableWork
 from cogs.common.replies import Reply, note
 from cogs.common.routes import Interaction

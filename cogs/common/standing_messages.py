@@ -21,7 +21,7 @@ from bot.storage.database import StorageError
 from bot.storage.notes import about_server, forget, recall_like, remember
 from bot.storage.posts import Post
 from cogs.common import messages
-from cogs.common.outages import OUTAGE, may_pass
+from cogs.common.messages import OUTAGE, may_pass
 from cogs.common.permissions import ARCHIVED, blocking
 from cogs.common.replies import Reply
 

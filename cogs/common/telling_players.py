@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import discord
 
-from bot.club.ledger.since import latest_change
+from bot.club.ledger.history import latest_change
 from bot.club.results.notices import BoardNews, Notice, notices
 from bot.club.values import State
 from bot.errors import KibitzError
 from cogs.common import routes
-from cogs.common.outages import OUTAGE
+from cogs.common.messages import OUTAGE
 from cogs.common.people import named
 from cogs.common.permissions import blocking
 from cogs.common.replies import AMBER, Reply, add_field, button, embed, plain

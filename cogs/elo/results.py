@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 from typing import Literal
 
+from bot.club.ledger.history import ChangedError
 from bot.club.ledger.ledger import Ledger
-from bot.club.ledger.since import ChangedError
 from bot.club.results import confirming, reporting
 from bot.club.results.posted import ResultMessage
 from bot.club.results.reporting import RatedResult

@@ -17,8 +17,7 @@ from bot.scoring.rounding import whole
 from bot.storage.database import StorageError
 from bot.text import counted
 from cogs.common import routes
-from cogs.common.messages import post, sent_before_a_kill
-from cogs.common.outages import OUTAGE
+from cogs.common.messages import OUTAGE, post, sent_before_a_kill
 from cogs.common.replies import Reply, add_field, button, embed
 
 _log = logging.getLogger(__name__)

@@ -21,7 +21,7 @@ from bot.runtime.processes import Turns
 from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
 from cogs.common import routes
-from cogs.common.outages import OUTAGE, may_pass
+from cogs.common.messages import OUTAGE, may_pass
 from cogs.common.replies import Reply, note
 from cogs.common.responding import explain, update
 from cogs.common.routes import Interaction

@@ -11,7 +11,7 @@ import discord
 
 from bot.app import Kibitz
 from bot.review.jobs import Job, Origin
-from cogs.common.outages import OUTAGE
+from cogs.common.messages import OUTAGE
 from cogs.common.permissions import (
     ARCHIVED,
     ATTACH_FILES,

@@ -19,7 +19,7 @@ from bot.runtime.processes import SHORT, Runner
 from bot.text import normalise
 from cogs.common import routes
 from cogs.common.files import download
-from cogs.common.outages import OUTAGE
+from cogs.common.messages import OUTAGE
 from cogs.common.pauses import PausableWork
 from cogs.common.replies import MOST_OPTIONS, Reply, Row, button, form, menu, note, pager
 from cogs.common.responding import (

@@ -8,7 +8,7 @@ from discord.ext import commands, tasks
 from bot.app import Kibitz
 from bot.errors import KibitzError
 from bot.runtime.tasks import Spacing
-from cogs.common.outages import OUTAGE
+from cogs.common.messages import OUTAGE
 from cogs.common.people import member
 
 _log = logging.getLogger(__name__)

@@ -16,7 +16,7 @@ from bot.pictures.board import position_picture
 from bot.storage.database import StorageError
 from bot.text import counted
 from cogs.common import routes
-from cogs.common.outages import OUTAGE
+from cogs.common.messages import OUTAGE
 from cogs.common.permissions import lacking, may_open_threads
 from cogs.common.replies import GREY, Reply, Upload, add_field, button, embed, plain
 from cogs.common.standing_messages import Drawing, Keeper

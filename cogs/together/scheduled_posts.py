@@ -12,8 +12,7 @@ from bot.app import Kibitz
 from bot.community.schedule import DuePost, ScheduledPost, Scheduler
 from bot.errors import KibitzError
 from bot.storage.database import StorageError
-from cogs.common.messages import post, sent_before_a_kill
-from cogs.common.outages import OUTAGE
+from cogs.common.messages import OUTAGE, post, sent_before_a_kill
 from cogs.common.permissions import READ_HISTORY, lacking
 from cogs.common.replies import Reply
 from cogs.together.digest import digest_reply, of_present_members

@@ -9,8 +9,7 @@ from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
 from bot.training.key_moments import KeyMoment
 from cogs.common import routes
-from cogs.common.messages import post
-from cogs.common.outages import OUTAGE
+from cogs.common.messages import OUTAGE, post
 from cogs.common.people import member, server_of
 from cogs.common.permissions import lacking, needed
 from cogs.common.replies import Reply, button, embed, note

@@ -8,7 +8,7 @@ from discord.app_commands import Range
 
 from bot.club.dates import read_date
 from bot.club.ledger.change import Change
-from bot.club.ledger.since import ChangedError
+from bot.club.ledger.history import ChangedError
 from bot.club.results.posted import ResultMessage
 from bot.club.results.reporting import rated_result
 from bot.club.values import State

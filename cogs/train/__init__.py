@@ -5,7 +5,6 @@ of one weakness in it (that weakness's key), or the club's puzzles.
 """
 
 from bot.app import Kibitz
-from cogs.train import moves  # noqa: F401  (it registers its buttons)
 from cogs.train.command import Training
 
 

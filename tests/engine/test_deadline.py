@@ -9,9 +9,8 @@ import psutil
 import pytest
 
 from bot.config import EngineSettings
-from bot.engine.deadline import deadline
 from bot.engine.pool import EnginePool
-from bot.engine.process import Search
+from bot.engine.process import Search, deadline
 
 
 @contextmanager

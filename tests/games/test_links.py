@@ -2,8 +2,7 @@ import string
 
 import pytest
 
-from bot.games.links import ChesscomGame, LichessGame, LichessStudy, find_links
-from bot.games.odd_links import odd_links
+from bot.games.links import ChesscomGame, LichessGame, LichessStudy, find_links, odd_links
 from tests.samples import SCHOLAR, game_of, pgn
 
 GAME = LichessGame("AbCd1234")

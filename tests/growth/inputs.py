@@ -11,8 +11,7 @@ from xml.sax.saxutils import escape
 from bot.club.dates import read_date
 from bot.errors import KibitzError
 from bot.games.attachments import read_attachment
-from bot.games.links import find_links
-from bot.games.odd_links import odd_links
+from bot.games.links import find_links, odd_links
 from bot.games.pgn import read_game, split_games
 from bot.imports.read.files import read_file
 from bot.imports.read.sheets.sheet import read_sheet

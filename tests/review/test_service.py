@@ -8,8 +8,7 @@ from bot.analysis import Effort
 from bot.config import load_settings
 from bot.privacy.erasure import erase
 from bot.review import service
-from bot.review.job_store import JobStore
-from bot.review.jobs import Focus, Job, Origin, OutOfReachError, Reviewed
+from bot.review.jobs import Focus, Job, JobStore, Origin, OutOfReachError, Reviewed
 from bot.review.reviewer import Request
 from bot.scoring.labels import Scheme
 from bot.services import open_services

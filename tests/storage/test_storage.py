@@ -20,7 +20,7 @@ from bot.following.chesscom import _seen
 from bot.privacy import retention
 from bot.privacy.stored import erase_member
 from bot.review.build import build_review
-from bot.review.job_store import JobStore
+from bot.review.jobs import JobStore
 from bot.review.store import ReviewStore, stored_review
 from bot.scoring.labels import Scheme
 from bot.storage import backup as backup_module

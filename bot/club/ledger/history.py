@@ -1,6 +1,7 @@
-"""Who changed what in a ledger, and when."""
+"""Who changed what in a ledger, and what has changed since a message was drawn."""
 
 import calendar
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -12,6 +13,7 @@ from bot.club.ledger.actions import Action
 from bot.club.ledger.change import enters_a_result
 from bot.club.ledger.reader import LedgerReader
 from bot.club.values import score_text
+from bot.errors import KibitzError
 from bot.storage.tables import (
     changes,
     edits,
@@ -139,3 +141,29 @@ async def recent_organisers(reader: LedgerReader, most: int) -> list[int]:
     query = sa.select(changes.c.actor_id).where(*own).group_by(changes.c.actor_id)
     latest = query.order_by(sa.func.max(changes.c.id).desc()).limit(most)
     return list(await reader.connection.scalars(latest))
+
+
+class ChangedError(KibitzError):
+    """What a button was about is no longer as its message showed it."""
+
+
+async def latest_change(reader: LedgerReader) -> int:
+    latest = sa.select(sa.func.max(changes.c.id)).where(reader.own(changes))
+    return await reader.connection.scalar(latest) or 0
+
+
+async def changed_since(
+    reader: LedgerReader,
+    change_id: int,
+    table: sa.Table,
+    which: sa.ColumnElement[bool],
+    columns: Collection[str] = (),
+) -> set[int]:
+    """The ids of those rows that a later change has edited: in these columns, or else in any."""
+    query = sa.select(edits.c.row_id, edits.c.after).where(
+        edits.c.subject == table.name,
+        edits.c.row_id.in_(sa.select(table.c.id).where(which)),
+        edits.c.change_id > change_id,
+    )
+    found = await reader.connection.execute(query)
+    return {row_id for row_id, after in found if not columns or after.keys() & columns}

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club.ledger.open_boards import PairedBoard
-from bot.club.players.spelling import spelling_key
+from bot.club.players.likeness import spelling_key
 from bot.club.settings import ClubSettings
 from bot.club.values import LIVE, WAITING, Guest, Person, Player, Result, State, name_key
 from bot.errors import KibitzError

@@ -11,8 +11,8 @@ import sqlalchemy as sa
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import RATING_COLUMNS, Change, enters_a_result
 from bot.club.ledger.closed_seasons import closed_seasons
+from bot.club.ledger.history import latest_change
 from bot.club.ledger.reader import IS_ENTERED, IS_LIVE, LedgerReader, games_of
-from bot.club.ledger.since import latest_change
 from bot.club.settings import UNRATED
 from bot.club.values import Result, State, name_key
 from bot.errors import KibitzError

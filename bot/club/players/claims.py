@@ -10,10 +10,9 @@ import sqlalchemy as sa
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.players.details import with_handles
-from bot.club.players.likeness import Likeness, Lookalikes
+from bot.club.players.likeness import Likeness, Lookalikes, spelling_key
 from bot.club.players.merging import merge_players
 from bot.club.players.names import Directory, Name
-from bot.club.players.spelling import spelling_key
 from bot.club.settings import ClubSettings
 from bot.club.standings import known_players
 from bot.club.values import NAME_LENGTH, Member, Player

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from bot.club.players.spelling import spelling_key
+from bot.club.players.likeness import spelling_key
 from bot.club.settings import MAIN_POOL
 from bot.club.values import Player
 from bot.errors import KibitzError

@@ -1,6 +1,7 @@
-"""Which known names a written one may stand for: a short form, a slip or a likely nickname."""
+"""Which names are alike: with the surname first, as a short form, a slip or a likely nickname."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -10,14 +11,38 @@ from nicknames import NickNamer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.club.players.spelling import spelling_key, without_accents
+from bot.club.values import name_key
 
+_SUFFIX = re.compile(r"(?:jr|sr|jnr|snr|ii|iii|iv|phd|md|w?[gifcn]m)\.?", re.IGNORECASE)
+# Letters that Unicode does not take apart, as people type them on an English keyboard.
+_TYPED_AS = str.maketrans(
+    {"æ": "ae", "œ": "oe", "þ": "th", **dict(zip("łøđðħı", "loddhi", strict=True))}
+)
 _T = TypeVar("_T")
 _MOST_COMPARISONS = 400_000  # about a second
 _SCANNED_FOR_ONE = 100  # RapidFuzz scans so many names in the time of one comparison here
 _STEM = 3  # letters that two words must share before they are compared
 _JUNIOR = ("jr", "jnr", "junior")
 _GENERATIONS = (*_JUNIOR, "sr", "snr", "senior")
+
+
+def turned(name: str) -> str:
+    """Surname-first, as in “Lee, Ann”, becomes Ann Lee. Any other name stays as it is."""
+    surname, _, given = map(str.strip, name.partition(","))
+    if not (surname and given) or "," in given or _SUFFIX.fullmatch(given):
+        return name
+    return f"{given} {surname}"
+
+
+def spelling_key(name: str) -> str:
+    """Like `name_key`, and equal for “Lee, Ann” and Ann Lee too."""
+    return name_key(turned(name))
+
+
+def without_accents(key: str) -> str:
+    """Of a name in lower case."""
+    decomposed = unicodedata.normalize("NFKD", key).translate(_TYPED_AS)
+    return "".join(c for c in decomposed if not unicodedata.combining(c))
 
 
 class Likeness(IntEnum):

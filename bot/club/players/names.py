@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from bot.club.players.likeness import Likeness, Lookalikes
-from bot.club.players.spelling import spelling_key, turned
+from bot.club.players.likeness import Likeness, Lookalikes, spelling_key, turned
 from bot.club.values import NAME_LENGTH, Guest, Member, MembersAmong, Person, Player, name_key
 from bot.errors import KibitzError
 from bot.text import one_line

@@ -9,7 +9,7 @@ from bot.club.ledger.actions import Action
 from bot.club.ledger.change import RATING_COLUMNS, Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.players import details
-from bot.club.players.spelling import spelling_key
+from bot.club.players.likeness import spelling_key
 from bot.club.ratings.elo import PROVISIONAL_GAMES
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import known_players, leaderboard

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.accounts.store import linkers_of, on_a_roster
 from bot.club.ledger.reader import LedgerReader
-from bot.club.players.spelling import spelling_key
+from bot.club.players.likeness import spelling_key
 from bot.club.values import Member, MembersAmong, Person, Player
 
 

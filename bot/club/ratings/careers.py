@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club.ratings.packed import BEGINNING, pack_games, replayed, steps_before
+from bot.club.ratings.replay import BEGINNING, pack_games, replayed, steps_before
 from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import Player, Start, State
 from bot.runtime.processes import Runner, in_thread

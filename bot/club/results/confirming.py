@@ -11,9 +11,9 @@ import sqlalchemy as sa
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.consent import WHAT_WAS_PLAYED, is_relied_on
+from bot.club.ledger.history import ChangedError, changed_since
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import LedgerReader
-from bot.club.ledger.since import ChangedError, changed_since
 from bot.club.results.reporting import (
     RatedResult,
     confirmer_of,

@@ -10,9 +10,9 @@ import sqlalchemy as sa
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.consent import WHAT_WAS_PLAYED
+from bot.club.ledger.history import changed_since
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import AWAITS_RULING, IS_WAITING, LedgerReader
-from bot.club.ledger.since import changed_since
 from bot.club.settings import ClubSettings
 from bot.club.values import LIVE, Person, Result, State
 from bot.errors import KibitzError

@@ -10,12 +10,12 @@ from pydantic import PlainSerializer, PlainValidator
 
 from bot.club.ledger.change import Change
 from bot.club.ledger.closed_seasons import NEXT_RESULT, closed_season_at
+from bot.club.ledger.history import latest_change
 from bot.club.ledger.open_boards import PairedBoard, open_board
 from bot.club.ledger.reader import LedgerReader, live_between
-from bot.club.ledger.since import latest_change
 from bot.club.ratings.careers import load_rows, start_of
 from bot.club.ratings.elo import RatingChange, rate
-from bot.club.ratings.packed import PackedCareer, steps_before
+from bot.club.ratings.replay import PackedCareer, steps_before
 from bot.club.settings import Confirmation
 from bot.club.values import (
     DAYS_A_ROUND,

@@ -1,15 +1,18 @@
-"""A PGN's own comments, glyphs and variations: kept as written, and put back on the way out."""
+"""A PGN's own comments, glyphs and variations, and the scores that Lichess puts among them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import chess
 import chess.pgn
 
+from bot.analysis import Analysis
 from bot.games.game import Game, Notes
+from bot.games.lichess_scores import imported_analysis
 from bot.games.pgn.notation import notation_of
 from bot.games.pgn.reading import Reading
-from bot.games.pgn.tokens import TokenKind, tokenise
+from bot.games.pgn.tokens import Token, TokenKind, tokenise
 
 _COMMENT, _VARIATION, _GLYPHS = "{", "(", "$"
 _NAGS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
@@ -17,6 +20,8 @@ _BRACES = str.maketrans("{}", "()")  # a comment cannot hold them
 _REWRITTEN = re.compile(r"\[%(?:clk|eval)\s[^\]]{0,40}\]")  # they come from the game and its review
 # Past these, a variation is kept as text. They bound the work and python-chess's recursion.
 _MOST_PLIES, _LONGEST_LINE, _DEEPEST = 5000, 200, 12
+_EVAL = re.compile(r"\[%eval\s+(?:#(?P<mate>[+-]?\d{1,3})|(?P<pawns>[+-]?\d{1,3}(?:\.\d+)?))")
+_ADVICE = re.compile(r"(\S+) was\s+best\.")
 
 
 def notes_of(reading: Reading, opening_comments: Iterable[str]) -> Notes | None:
@@ -100,3 +105,19 @@ def _tidy(comment: str) -> str:
 def _nags(glyphs: str) -> set[int]:
     written = re.findall(r"[!?]{1,2}|\d+", glyphs)
     return {_NAGS.get(glyph) or int(glyph) for glyph in written} & set(range(1, 256))
+
+
+def lichess_analysis(game: Game, notes: Mapping[int, Sequence[Token]]) -> Analysis | None:
+    entries: list[dict[str, Any]] = []
+    for ply in range(1, len(game.moves) + 1):
+        tokens = notes.get(ply, ())
+        comments = " ".join(token.text for token in tokens if token.kind is TokenKind.COMMENT)
+        if not (score := _EVAL.search(comments)):
+            break
+        mate, pawns = score["mate"], score["pawns"]
+        entries.append({"mate": int(mate)} if mate else {"eval": round(float(pawns) * 100)})
+        if advice := _ADVICE.search(comments):
+            line = next((token.text for token in tokens if token.kind is TokenKind.VARIATION), "")
+            moves = [token.text for token in tokenise(line) if token.kind is TokenKind.MOVE]
+            entries[-1]["variation"] = " ".join(moves) or advice[1]
+    return imported_analysis(game, entries, judged=any("variation" in e for e in entries))

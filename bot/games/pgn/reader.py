@@ -8,10 +8,9 @@ from bot.errors import Answers, Option, Question
 from bot.games.bots import COACH_EVENT
 from bot.games.game import UNKNOWN_RESULT, WHITE_SCORES, FoundGame, Game, GamePlayer
 from bot.games.links import USERNAME, LichessMoves, find_links
-from bot.games.pgn.evals import lichess_analysis
 from bot.games.pgn.moves import read_moves
 from bot.games.pgn.notation import is_castling
-from bot.games.pgn.notes import notes_of
+from bot.games.pgn.notes import lichess_analysis, notes_of
 from bot.games.pgn.reading import Reading
 from bot.games.pgn.split import GameText
 from bot.games.pgn.tokens import TokenKind

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 
+from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Directory, Name
-from bot.club.players.spelling import spelling_key
 from bot.club.values import Member, Player
 from bot.errors import KibitzError
-from bot.games.addresses import LANGUAGE, LICHESS, addresses_in
+from bot.games.links import LANGUAGE, LICHESS, addresses_in
 from bot.imports.batch import Batch, GameRow, Place, Unit
 from bot.sites.lichess import Lichess
 from bot.text import counted, one_line

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.club.players.spelling import spelling_key
+from bot.club.players.likeness import spelling_key
 from bot.club.values import name_key
 from bot.imports.batch import place_key
 from bot.imports.events.draft import place_of

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from bot.club.ledger.closed_seasons import closed_seasons, kept_starts
 from bot.club.ledger.reader import IS_ENTERED, LedgerReader
 from bot.club.ratings.careers import load_rows
-from bot.club.ratings.packed import unpack_steps
+from bot.club.ratings.replay import unpack_steps
 from bot.club.seasons import WHOLE_DAY
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import known_players, leaderboard

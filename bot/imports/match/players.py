@@ -9,9 +9,8 @@ from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from bot.club.players import details
-from bot.club.players.likeness import Likeness, Lookalikes, other_forms
+from bot.club.players.likeness import Likeness, Lookalikes, other_forms, spelling_key
 from bot.club.players.names import Directory, Name, club_name, identity
-from bot.club.players.spelling import spelling_key
 from bot.club.values import LIVE, Player, name_key
 from bot.imports.batch import Batch
 from bot.imports.match.recorded import Recorded

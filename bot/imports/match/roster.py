@@ -7,8 +7,8 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from bot.club.players import details
+from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Name, club_name, identity
-from bot.club.players.spelling import spelling_key
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import Player, State, name_key
 from bot.errors import KibitzError

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from bot.club.players.likeness import spelling_key
 from bot.club.players.names import club_name
-from bot.club.players.spelling import spelling_key
 from bot.club.settings import UNRATED
 from bot.club.values import NAME_LENGTH
 from bot.tournaments.boards.states import EventState

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
+from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Name
-from bot.club.players.spelling import spelling_key
 from bot.club.values import score_text
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, GameRow, Interpretation, Place, Unclear, Unit, in_a_sentence
