@@ -10,13 +10,13 @@ import sqlalchemy as sa
 
 from bot.club.dates import spelt_out
 from bot.club.ledger.change import Change
-from bot.club.ledger.closed_seasons import Season, closed_seasons, kept_starts
+from bot.club.ledger.closed_seasons import closed_seasons, kept_starts, reached_by
 from bot.club.ledger.reader import IS_LIVE, IS_WAITING, LedgerReader
 from bot.club.ratings.careers import packed_games, start_of
 from bot.club.ratings.elo import PROVISIONAL_GAMES
 from bot.club.ratings.replay import replayed, unpack_steps
 from bot.club.standings import Standing, WinsDrawsLosses
-from bot.club.values import NAME_LENGTH, Start, State
+from bot.club.values import NAME_LENGTH, Season, Start, State
 from bot.errors import KibitzError
 from bot.storage.database import fetch_all
 from bot.storage.tables import now, players, results, seasons, standings
@@ -82,7 +82,7 @@ async def closing(
 ) -> Closing:
     """Without `until`, it ends with the day of its last game."""
     name, closed = await _free_name(reader, name), await closed_seasons(reader)
-    is_open = (reader.own(results), *(~season.reach() for season in closed))
+    is_open = (reader.own(results), *(~reached_by(season) for season in closed))
     latest = await reader.connection.scalar(
         sa.select(sa.func.max(results.c.day)).where(*is_open, IS_LIVE)
     )
@@ -99,12 +99,15 @@ async def closing(
         return await reader.connection.scalar(query) or 0
 
     counts = results.c.state == State.COUNTED.value
-    if not (games := await count(counts, season.reach())):
+    if not (games := await count(counts, reached_by(season))):
         when = f" up to {spelt_out(until)}" if until else ""
         raise KibitzError(
             f"No game has been recorded this season{when}, so there is nothing to archive."
         )
-    waiting, later = await count(IS_WAITING, season.reach()), await count(counts, ~season.reach())
+    waiting, later = (
+        await count(IS_WAITING, reached_by(season)),
+        await count(counts, ~reached_by(season)),
+    )
     return Closing(season, games, waiting, later)
 
 

@@ -165,3 +165,20 @@ def name_key(name: str) -> str:
 def link_source(url: str) -> str:
     """A digest, so that a game stays counted once even after a player has had the link erased."""
     return f"game {hashlib.sha256(url.encode()).hexdigest()[:24]}"
+
+
+@dataclass(frozen=True)
+class Season:
+    id: int  # 0 while it is open
+    name: str
+    last_day: int | None  # None for one that schema 0001 closed, which the id alone ends
+    last_result_id: int
+    minimum_games: int
+    k: float | None = None  # None while it is the server's, and 0 if it was not fixed
+    stored: Mapping[str, Any] = field(default_factory=dict)  # its tables, from schema 0001
+
+    def reaches(self, day: int, result_id: int) -> bool:
+        """A game belongs to the first season that reaches it."""
+        if self.last_day is None:
+            return result_id <= self.last_result_id
+        return (day, result_id) <= (self.last_day, self.last_result_id)

@@ -10,12 +10,12 @@ import sqlalchemy as sa
 
 from bot.club import seasons
 from bot.club.ledger.change import Change
-from bot.club.ledger.closed_seasons import Season, closed_seasons
+from bot.club.ledger.closed_seasons import closed_seasons
 from bot.club.ledger.reader import IS_WAITING, LedgerReader
 from bot.club.players import details, merging
 from bot.club.players.names import Directory, Name, club_name
 from bot.club.standings import known_players
-from bot.club.values import DAYS_A_ROUND, Guest, Member, Player, Start, State, name_key
+from bot.club.values import DAYS_A_ROUND, Guest, Member, Player, Season, Start, State, name_key
 from bot.imports.batch import ClosedSeason, SeasonStart
 from bot.imports.events.draft import store_event
 from bot.imports.match.plan import LedgerWrites

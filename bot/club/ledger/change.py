@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import sqlalchemy as sa
 
 from bot.club.ledger.actions import Action
-from bot.club.ledger.closed_seasons import Season, keep_k, keep_starts
+from bot.club.ledger.closed_seasons import keep_k, keep_starts
 from bot.club.ledger.consent import Consent, Edit, alters
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.recovery import Unfinished, note_of, write_checksum, write_rows
@@ -17,7 +17,7 @@ from bot.club.players.doubles import Double
 from bot.club.players.names import club_name
 from bot.club.ratings.careers import Movement, Stale, everything, refresh
 from bot.club.settings import MAIN_POOL, UNRATED, pool_meant
-from bot.club.values import NAME_LENGTH, Guest, Member, Person, Player, State
+from bot.club.values import NAME_LENGTH, Guest, Member, Person, Player, Season, State
 from bot.errors import KibitzError
 from bot.runtime.processes import Runner
 from bot.storage.database import StorageError, upsert

@@ -1,39 +1,23 @@
 """Where each closed season ends, and the starting ratings and K that it was closed with."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
 from bot.club.ledger.reader import LedgerReader, games_of
-from bot.club.values import Player, Start, State
+from bot.club.values import Player, Season, Start, State
 from bot.storage.database import upsert
 from bot.storage.tables import results, season_starts, seasons, standings
 
 NEXT_RESULT = 2**31 - 1  # as an id: later than any so far
 
 
-@dataclass(frozen=True)
-class Season:
-    id: int  # 0 while it is open
-    name: str
-    last_day: int | None  # None for one that schema 0001 closed, which the id alone ends
-    last_result_id: int
-    minimum_games: int
-    k: float | None = None  # None while it is the server's, and 0 if it was not fixed
-    stored: Mapping[str, Any] = field(default_factory=dict)  # its tables, from schema 0001
-
-    def reaches(self, day: int, result_id: int) -> bool:
-        """A game belongs to the first season that reaches it."""
-        if self.last_day is None:
-            return result_id <= self.last_result_id
-        return (day, result_id) <= (self.last_day, self.last_result_id)
-
-    def reach(self) -> sa.ColumnElement[bool]:
-        if self.last_day is None:
-            return results.c.id <= self.last_result_id
-        return sa.tuple_(results.c.day, results.c.id) <= (self.last_day, self.last_result_id)
+def reached_by(season: Season) -> sa.ColumnElement[bool]:
+    """`Season.reaches`, as a condition."""
+    if season.last_day is None:
+        return results.c.id <= season.last_result_id
+    return sa.tuple_(results.c.day, results.c.id) <= (season.last_day, season.last_result_id)
 
 
 async def closed_seasons(reader: LedgerReader) -> list[Season]:
@@ -90,7 +74,7 @@ async def hand_over_starts(reader: LedgerReader, guest: Player, target: Player) 
 async def _has_played(reader: LedgerReader, player: Player, pool: str, season: Season) -> bool:
     """By its end."""
     counted = (results.c.state == State.COUNTED.value, results.c.pool == pool)
-    return bool(await reader.results(games_of(player.id), *counted, season.reach(), limit=1))
+    return bool(await reader.results(games_of(player.id), *counted, reached_by(season), limit=1))
 
 
 async def _starts(reader: LedgerReader, people: Sequence[Player]) -> list[dict[str, Any]]:

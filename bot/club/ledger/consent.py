@@ -9,9 +9,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.club.ledger.closed_seasons import Season, closed_season_at, closed_seasons
+from bot.club.ledger.closed_seasons import closed_season_at, closed_seasons
 from bot.club.ledger.reader import LedgerReader
-from bot.club.values import DAYS_A_ROUND, Member, Result, State
+from bot.club.values import DAYS_A_ROUND, Member, Result, Season, State
 from bot.errors import KibitzError
 from bot.storage.tables import players, results
 

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from bot.club.ledger.closed_seasons import closed_seasons, kept_starts
+from bot.club.ledger.closed_seasons import closed_seasons, kept_starts, reached_by
 from bot.club.ledger.reader import IS_ENTERED, LedgerReader
 from bot.club.ratings.careers import load_rows
 from bot.club.ratings.replay import unpack_steps
@@ -55,10 +55,10 @@ async def exported_seasons(reader: LedgerReader) -> list[ClosedSeason]:
     found = []
     counted = (reader.own(results), results.c.state == State.COUNTED.value)
     for season in await closed_seasons(reader):
-        latest = sa.select(sa.func.max(results.c.day)).where(*counted, season.reach())
+        latest = sa.select(sa.func.max(results.c.day)).where(*counted, reached_by(season))
         last_day = season.last_day or await reader.connection.scalar(latest) or 1
         that_day = sa.select(sa.func.count()).where(*counted, results.c.day == last_day)
-        games = await reader.connection.scalar(that_day.where(season.reach()))
+        games = await reader.connection.scalar(that_day.where(reached_by(season)))
         is_whole_day = season.last_result_id == WHOLE_DAY
         starts = await _season_starts(reader, season.id)
         games = None if is_whole_day else games

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, NamedTuple, Self
 
-from bot.club.ledger.closed_seasons import Season
 from bot.club.players.doubles import ComparedResult, Double, doubles
 from bot.club.players.names import Name
 from bot.club.settings import UNRATED, ClubSettings
-from bot.club.values import State
+from bot.club.values import Season, State
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, ClosedSeason, GameRow, RosterRow, place_key
 from bot.imports.match.answers import Answers, Faults, as_answered, settle_unread
