@@ -11,6 +11,9 @@ import pytest
 from chess.engine import Cp, Mate
 
 from bot.analysis import LICHESS, Analysis, Effort, Evaluation, Line
+from bot.commentary.comments import Outlook, Point, Praise, Quote
+from bot.commentary.english.phrases import Voice
+from bot.commentary.english.sentences import worded
 from bot.engine.analyser import LocalAnalyser
 from bot.games.game import Game
 from bot.review import board_views, insights, story
@@ -22,7 +25,7 @@ from bot.review.highlights import shown_alternative
 from bot.runtime.idle_time import IdleTime
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, Scheme
-from bot.tactics.findings import Role, motifs_of
+from bot.tactics.findings import Finding, Kind, Role, motifs_of
 from bot.training.practice_engine import PracticeEngine
 from tests.samples import LEGAL, OPERA, game_of, pgn, random_moves
 
@@ -207,6 +210,16 @@ def test_a_best_move_after_which_the_search_loses_sight_of_the_mate_is_still_pra
     positions = (Evaluation(Mate(9), Line(Mate(9), game.moves)), Evaluation(Cp(1500)))
     [move] = build_review(game, Analysis(positions, "Stockfish"), Scheme.LICHESS).moves
     assert sentence(move, findings_of(game, move)).startswith("1.Rxd5 is the best move, winning")
+
+
+def test_a_good_move_that_leads_to_a_promotion_is_one_sentence():
+    board = chess.Board("7k/8/8/8/2P5/8/8/K7 w - - 0 1")
+    line = tuple(
+        map(chess.Move.from_uci, ["c4c5", "h8h7", "c5c6", "h7h6", "c6c7", "h6h5", "c7c8q"])
+    )
+    found = Finding(Kind.PROMOTION, line, 6, (chess.C8,), role=Role.MADE)
+    praise = Praise(Label.BEST, Outlook(Quote(line), Point(found), None))
+    assert worded(praise, Voice(board)) == "is the best move, and a pawn gets through to c8."
 
 
 def test_the_clock_explains_haste_as_well_as_time_trouble():

@@ -227,7 +227,8 @@ def _outcome(point: comments.Point, which: str) -> str:
     if point.gain:
         return f"{which}goes on to win {pieces.roughly(point.gain)}"
     if found.kind is Kind.PROMOTION:
-        return f"after which a pawn gets through to {chess.square_name(found.squares[0])}"
+        square = chess.square_name(found.squares[0])
+        return f"{'after which ' * bool(which)}a pawn gets through to {square}"
     if found.kind is Kind.TRAPPED_PIECE:
         return f"{which}goes on to trap the {pieces.name(found.pieces[0])}"
     how = _LEADS_TO.get(found.kind)
