@@ -55,7 +55,7 @@ online games to count, prove your account in `/follow`.""",
 **Start** with `/club setup`, which lists what is left to do.
 **Enter a night's results.** Paste them into `/club results`, or send a file with `/club import`.
 **Put something right.** `/club pending` settles disputes, `/club edit` and `/club void` correct a \
-result, and `/club history` and `/club undo` take back any change.
+result, and `/club undo` takes back a change that `/club history` lists.
 **Look after players.** `/club roster`, `/club claims` and `/club merge`. A `/club tag` is \
 private until you make it public.
 **Turn on puzzles, the digest and coaches** with `/club together`.

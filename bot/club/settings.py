@@ -36,6 +36,7 @@ PORTABLE = (
     "date_order",
     "season_minimum",
     "public_tags",
+    "trusts_proven",
 )
 LISTS = ("pools", "public_tags")  # among those
 

@@ -127,7 +127,7 @@ async def export(interaction: Interaction, format: Literal["xlsx", "csv"] = "xls
     """Download the club's ledger
 
     Args:
-        format: xlsx has everything; csv has the results
+        format: xlsx has the results, roster, seasons and settings; csv has only the results
     """
     imports, by = await importing(interaction)
     data = await imports.export(by, format)

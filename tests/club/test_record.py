@@ -140,7 +140,17 @@ async def everything(club):
     return listed, closed, tables, await club.ratings("blitz"), reader.settings
 
 
-async def test_the_workbook_carries_everything(club):
+@pytest.mark.parametrize("is_on", [True, False])
+async def test_the_workbook_says_whether_proven_games_count_at_once(quick, is_on):
+    await quick.do(Change.configure, trusts_proven=is_on)
+    await quick.enter("Ann - Ben 1-0")
+    copy = Office(quick.database, 2)
+    await copy.do(Change.configure, trusts_proven=not is_on)
+    await copy.record(await copy.file(await quick.imports.export(quick.by, "xlsx")))
+    assert (await copy.ledger.settings(2)).trusts_proven is is_on
+
+
+async def test_the_workbook_carries_players_results_and_seasons(club):
     await club.do(
         Change.configure, pools=["main", "blitz"], date_order="day-first", season_minimum=2
     )
