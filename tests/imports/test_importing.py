@@ -210,7 +210,7 @@ async def test_exports_round_trip_and_hold_no_formula(club):
     cells = [
         cell for sheet in openpyxl.load_workbook(io.BytesIO(xlsx)) for row in sheet for cell in row
     ]
-    assert {cell.data_type for cell in cells} <= {"s", "n", "d"}
+    assert {cell.data_type for cell in cells} <= {"s", "n", "d", "b"}
     assert not any(
         cell.startswith(tuple("=+-@"))
         for row in csv.reader(io.StringIO(text.decode()))
