@@ -188,7 +188,7 @@ async def test_a_corrected_file_and_current_ratings_are_questions(d, olga):
     await record(d, olga, await send_file(d, olga, games))
     preview = await send_file(d, olga, games.replace("1-0", "0-1"))
     assert "contradicts the ledger" in text_of(preview) and "Record" not in labels(preview)
-    [keep] = (value for value in options(preview).values() if value.startswith("keep:"))
+    _, keep = (value for value in options(preview).values() if value.startswith("keep:"))
     await d.press(olga, preview, "Answer game by game, or for all below", keep)
     await d.press(olga, preview, "Same game: correct the ledger")
     assert "Dev 1480 → **1520**" in text_of(await record(d, olga, preview))
