@@ -1,22 +1,22 @@
-"""An event, which is one tournament, as it stands: its entrants, rounds and boards."""
+"""An event, which is one tournament, as it stands, and what it asks of its format."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from bot.club.players.likeness import spelling_key, without_accents
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import State, name_key
 from bot.errors import KibitzError
+from bot.runtime.processes import Runner
 from bot.text import one_line
 from bot.tournaments.boards.states import EntryState, EventState
 from bot.tournaments.points import Mark, points_of
-
-if TYPE_CHECKING:
-    from bot.tournaments.formats.interface import Format
+from bot.tournaments.tiebreaks import TiebreakValue
 
 MOST_PLAYERS, MOST_ROUNDS = 500, 50
 NAME_LENGTH = 60
@@ -293,3 +293,107 @@ class Event:
                 raise KibitzError(f"“{one_line(text)}” may be {which}. Give the number.")
         who = "That member is not" if mention else f"Nobody called “{one_line(text)}” is"
         raise KibitzError(f"{who} in {self.name}. An organiser can use /tournament add.")
+
+
+@dataclass(frozen=True)
+class Placing:
+    entrant: Entrant
+    place: int  # shared by those whom nothing separates
+    points: float
+    values: Sequence[TiebreakValue] = ()  # of the tie-breaks
+    performance: int | None = None
+
+
+@dataclass(frozen=True)
+class EventTable:
+    event: Event
+    places: Sequence[Placing]  # best first
+    codes: Sequence[str] = ()  # of the tie-breaks
+    after: int = 0  # rounds
+
+    @property
+    def dropped(self) -> list[Entrant]:
+        return self.event.format.dropped(self.event)
+
+    @property
+    def open_boards(self) -> int:
+        return sum(len(each.unsettled) for each in self.event.rounds[: self.after])
+
+
+@dataclass(frozen=True)
+class Format(ABC):
+    """The questions that an arbiter asks of a format. The answers are in `formats/`.
+
+    None has a default, so that a new format cannot pass for a Swiss by accident.
+    """
+
+    id: ClassVar[str]  # stored, so it never changes
+    name: ClassVar[str]  # shown
+    is_run_here: ClassVar[bool]  # or else there are only its final standings
+
+    has_fixed_field: ClassVar[bool]  # its players are those of round 1, in that order
+    numbers_fixed_from: ClassVar[int]  # the round after whose pairing nobody is seeded again
+    leavers_forfeit: ClassVar[bool]  # the games that they have not played
+    takes_booked_byes: ClassVar[bool]
+    spare_player_gets: ClassVar[Mark]  # whoever is left over in a round
+
+    pairs_by_results: ClassVar[bool]
+    keeps_players_apart: ClassVar[bool]  # if an organiser asks
+    meetings: ClassVar[int]  # how often two players may meet
+    forfeit_is_a_meeting: ClassVar[bool]  # for repeats and for tie-breaks
+    warns_only_of_repeats: ClassVar[bool]  # in its own pairings; by hand, all rules apply
+
+    usual_tiebreaks: ClassVar[Sequence[str]]
+    crosstable_is_by_opponent: ClassVar[bool]  # or else by round
+
+    @abstractmethod
+    def total_rounds(self, event: Event) -> int:
+        """How many rounds will it have?"""
+
+    @abstractmethod
+    def require_choice_of_rounds(self) -> None:
+        """May an organiser say how many? Like each `require_`, it raises to say why not."""
+
+    @abstractmethod
+    def require_tiebreaks(self, order: Sequence[str]) -> None:
+        """May ties be broken by these?"""
+
+    @abstractmethod
+    def last_entry_round(self, event: Event) -> int:
+        """Until which round is published can members join by themselves?"""
+
+    @abstractmethod
+    def require_room(self, event: Event, players: int) -> None:
+        """Can the field grow to so many?"""
+
+    @abstractmethod
+    def require_check_in(self, event: Event) -> None:
+        """Can the next round be for only those who check in?"""
+
+    @abstractmethod
+    def dead_end_warning(self, event: Event) -> str | None:
+        """Might it run out of legal pairings?"""
+
+    @abstractmethod
+    async def pair(self, event: Event, run: Runner, allows_rematches: bool) -> list[Board]:
+        """Who plays whom in the next round? There are no games if no pairing is legal."""
+
+    @abstractmethod
+    def pairing_basis(self, event: Event) -> str:
+        """What does that depend on? Open previews hold this text's checksum, so it is fixed."""
+
+    @abstractmethod
+    def fixtures(self, event: Event, number: int) -> list[Board]:
+        """Which boards of this round are known ahead?"""
+
+    @abstractmethod
+    def board_order(self, event: Event, games: Sequence[Board], number: int) -> Sequence[Board]:
+        """Which game of this round is on board 1, and which come next?"""
+
+    @abstractmethod
+    def dropped(self, event: Event) -> list[Entrant]:
+        """Who has left the standings, and taken the points won against them along?"""
+
+    @abstractmethod
+    async def rank(self, event: Event, run: Runner) -> EventTable:
+        """Who stands where?"""

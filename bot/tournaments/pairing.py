@@ -20,10 +20,9 @@ from bot.storage.drafts import DraftStore
 from bot.storage.tables import entrants, now, tournaments
 from bot.tournaments import pairing_by_hand
 from bot.tournaments.boards.states import EntryState
-from bot.tournaments.event import Board, BoardDraft, Entrant, Event
-from bot.tournaments.pairing_rules import Breach, breaches
+from bot.tournaments.event import Board, BoardDraft, Entrant, Event, EventTable
+from bot.tournaments.pairing_rules import Breach, PairingRule, breaches
 from bot.tournaments.points import Mark
-from bot.tournaments.standings import EventTable
 from bot.tournaments.store import add_boards, add_round, load, stored_rating
 
 _T = TypeVar("_T")
@@ -53,7 +52,8 @@ class Proposal:
     @property
     def breaches(self) -> list[Breach]:
         found = breaches(self.event, self.boards, self.event.next_round)
-        return [b for b in found if self.is_by_hand or b.rule in self.event.format.warns_of]
+        all_apply = self.is_by_hand or not self.event.format.warns_only_of_repeats
+        return [breach for breach in found if all_apply or breach.rule is PairingRule.NO_REPEAT]
 
     @property
     def left_out(self) -> list[Entrant]:

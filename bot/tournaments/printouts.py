@@ -9,9 +9,16 @@ from bot.club.dates import spelt_out
 from bot.errors import KibitzError
 from bot.spreadsheets import write_workbook
 from bot.text import counted
-from bot.tournaments.event import Board, Event, PlayersRound, Round, points_text
+from bot.tournaments.event import (
+    Board,
+    Event,
+    EventTable,
+    Placing,
+    PlayersRound,
+    Round,
+    points_text,
+)
 from bot.tournaments.points import BYE_NAMES, Mark, points_of
-from bot.tournaments.standings import EventTable, Placing
 from bot.tournaments.tiebreak_explanations import value_text
 from bot.tournaments.tiebreaks import NAMES
 from bot.tournaments.trf.writer import write_report

@@ -19,8 +19,7 @@ from bot.storage.tables import tournaments
 from bot.text import one_line
 from bot.tournaments import tiebreaks
 from bot.tournaments.boards.states import EventState
-from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event
-from bot.tournaments.formats.interface import Format
+from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event, Format
 from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.store import add_event, events_of, load, rules_of

@@ -1,54 +1,12 @@
-"""An event's table, and its prizes."""
+"""Ranking an event by points and tie-breaks, and who wins its other prizes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from bot.runtime.processes import SHORT, Runner
-from bot.tournaments.event import Entrant, Event
+from bot.tournaments.event import Event, EventTable, Placing
 from bot.tournaments.formats import gacrux
-from bot.tournaments.formats.gacrux import TiebreakValue
 from bot.tournaments.formats.grid import Cell, Grid, cell_of, grid_of
 from bot.tournaments.points import Mark
-
-
-@dataclass(frozen=True)
-class Placing:
-    entrant: Entrant
-    place: int  # shared by those whom nothing separates
-    points: float
-    values: Sequence[TiebreakValue] = ()  # of the tie-breaks
-    performance: int | None = None
-
-
-@dataclass(frozen=True)
-class EventTable:
-    event: Event
-    places: Sequence[Placing]  # best first
-    codes: Sequence[str] = ()  # of the tie-breaks
-    after: int = 0  # rounds
-
-    @property
-    def dropped(self) -> list[Entrant]:
-        return self.event.format.dropped(self.event)
-
-    @property
-    def open_boards(self) -> int:
-        return sum(len(each.unsettled) for each in self.event.rounds[: self.after])
-
-    @property
-    def best_performances(self) -> list[Placing]:
-        # In a small event the third best may be a bad day, which is nothing to announce.
-        good = (r for r in self.places if r.performance and r.performance >= r.entrant.strength)
-        return sorted(good, key=lambda row: -(row.performance or 0))
-
-    @property
-    def best_by_tag(self) -> dict[str, list[Placing]]:
-        best: dict[str, list[Placing]] = {}
-        for row in (row for row in self.places if row.points):
-            for tag in row.entrant.tags:
-                if tag not in best or best[tag][0].place == row.place:
-                    best.setdefault(tag, []).append(row)
-        return dict(sorted(best.items()))
 
 
 async def by_points_and_tiebreaks(event: Event, run: Runner) -> EventTable:
@@ -82,3 +40,18 @@ def _grid(event: Event, ids: Sequence[int], after: int) -> Grid:
         for own in ids
     }
     return grid_of(event, rows)
+
+
+def best_performances(table: EventTable) -> list[Placing]:
+    # In a small event the third best may be a bad day, which is nothing to announce.
+    good = (r for r in table.places if r.performance and r.performance >= r.entrant.strength)
+    return sorted(good, key=lambda row: -(row.performance or 0))
+
+
+def best_by_tag(table: EventTable) -> dict[str, list[Placing]]:
+    best: dict[str, list[Placing]] = {}
+    for row in (row for row in table.places if row.points):
+        for tag in row.entrant.tags:
+            if tag not in best or best[tag][0].place == row.place:
+                best.setdefault(tag, []).append(row)
+    return dict(sorted(best.items()))

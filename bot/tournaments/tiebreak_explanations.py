@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.tournaments.event import PlayersRound, points_text
-from bot.tournaments.formats.gacrux import UNRATED_AS, TiebreakValue
+from bot.tournaments.event import EventTable, Placing, PlayersRound, points_text
+from bot.tournaments.formats.gacrux import UNRATED_AS
 from bot.tournaments.points import BYE_NAMES, Mark, points_of
-from bot.tournaments.standings import EventTable, Placing
-from bot.tournaments.tiebreaks import NAMES
+from bot.tournaments.tiebreaks import NAMES, TiebreakValue
 
 _RULES = {
     "BH/C1": "The opponents' scores, without the lowest.",

@@ -1,6 +1,7 @@
 """The tie-breaks that an organiser can choose, by FIDE's codes. Each format has its usual ones."""
 
 import re
+from typing import NamedTuple
 
 from bot.errors import KibitzError
 from bot.text import one_line
@@ -21,6 +22,12 @@ NAMES = {
 }
 _MOST = 6
 _ALSO = {"progressive": "PS", "cumulative": "PS", "headtohead": "DE", "median": "BH/M1"}
+
+
+class TiebreakValue(NamedTuple):
+    total: float | None
+    by_round: dict[int, float]
+    cut: list[int]  # the rounds left out
 
 
 def _bare(text: str) -> str:

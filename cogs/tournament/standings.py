@@ -9,8 +9,8 @@ from bot.errors import KibitzError
 from bot.pictures.tables import ROWS_A_PICTURE, for_phone, for_the_wall
 from bot.runtime.processes import SHORT
 from bot.tournaments import printouts, tiebreak_explanations
-from bot.tournaments.event import points_text
-from bot.tournaments.standings import EventTable, Placing
+from bot.tournaments.event import EventTable, Placing, points_text
+from bot.tournaments.standings import best_by_tag, best_performances
 from bot.tournaments.tiebreaks import NAMES
 from cogs.common import routes
 from cogs.common.replies import (
@@ -220,13 +220,13 @@ def podium_reply(table: EventTable) -> Reply:
     best = [
         f"{plain(row.entrant.name)} **{row.performance}** · "
         + (f"rated {row.entrant.rating}" if row.entrant.rating else "unrated")
-        for row in table.best_performances[:_BEST_PERFORMANCES]
+        for row in best_performances(table)[:_BEST_PERFORMANCES]
     ]
     add_field(shown, "Best performances", best)
     by_tag = [
         f"{plain(tag)}: **{names_of(row.entrant for row in rows)}** {points_text(rows[0].points)}, "
         f"place {rows[0].place}"
-        for tag, rows in table.best_by_tag.items()
+        for tag, rows in best_by_tag(table).items()
     ]
     add_field(shown, "Best in each tag", by_tag)
     return Reply(

@@ -10,17 +10,11 @@ from typing import Any, NamedTuple
 
 from bot.tournaments.formats.grid import Grid, player_line, rule_lines
 from bot.tournaments.points import Mark, points_of
-from bot.tournaments.tiebreaks import NAMES
+from bot.tournaments.tiebreaks import NAMES, TiebreakValue
 
 UNRATED_AS = 1400  # FIDE's figure for an opponent without a rating
 _BYES = {Mark.PAIRING_BYE, Mark.FULL_BYE, Mark.HALF_BYE, Mark.ZERO_BYE}
 _GAMES = {"10", "01", "==", "+-", "-+", "--", "00", "0=", "=0"}
-
-
-class TiebreakValue(NamedTuple):
-    total: float | None
-    by_round: dict[int, float]
-    cut: list[int]  # the rounds left out
 
 
 class Ranked(NamedTuple):

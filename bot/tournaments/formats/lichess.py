@@ -5,11 +5,9 @@ from typing import ClassVar
 
 from bot.errors import KibitzError
 from bot.runtime.processes import Runner
-from bot.tournaments.event import Board, Entrant, Event
-from bot.tournaments.formats.gacrux import TiebreakValue
-from bot.tournaments.formats.interface import Format
+from bot.tournaments.event import Board, Entrant, Event, EventTable, Format, Placing
 from bot.tournaments.points import Mark
-from bot.tournaments.standings import EventTable, Placing
+from bot.tournaments.tiebreaks import TiebreakValue
 
 _ONLY_STANDINGS = "Lichess ran that event, so it has only its standings here."
 
@@ -25,7 +23,7 @@ class _RunByLichess(Format):
     keeps_players_apart = False
     meetings = 0
     forfeit_is_a_meeting = False
-    warns_of = ()
+    warns_only_of_repeats = False
     usual_tiebreaks = ()
     crosstable_is_by_opponent = False
     _given_tiebreaks: ClassVar[Sequence[str]]

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 from bot.errors import KibitzError
 from bot.runtime.processes import Runner
-from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event
-from bot.tournaments.formats.interface import Format
-from bot.tournaments.pairing_rules import PairingRule
+from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, EventTable, Format
 from bot.tournaments.points import Mark
-from bot.tournaments.standings import EventTable, by_points_and_tiebreaks
+from bot.tournaments.standings import by_points_and_tiebreaks
 
 
 class RoundRobin(Format):
@@ -24,7 +22,7 @@ class RoundRobin(Format):
     keeps_players_apart = False
     meetings = 1
     forfeit_is_a_meeting = True
-    warns_of = (PairingRule.NO_REPEAT,)  # the table has its own order of colours
+    warns_only_of_repeats = True  # the table has its own order of colours
     usual_tiebreaks = ("DE", "WIN", "SB")
     crosstable_is_by_opponent = True
     _in_the_basis = "<System.ROUND_ROBIN: 'round robin'>"

@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from bot.runtime.processes import SHORT, Runner
-from bot.tournaments.event import Board, Entrant, Event
+from bot.tournaments.event import Board, Entrant, Event, EventTable, Format
 from bot.tournaments.formats import gacrux
 from bot.tournaments.formats.grid import Cell, Grid, cell_of, grid_of
-from bot.tournaments.formats.interface import Format
-from bot.tournaments.pairing_rules import PairingRule
 from bot.tournaments.points import BYE_WORTH, Mark, points_of
-from bot.tournaments.standings import EventTable, by_points_and_tiebreaks
+from bot.tournaments.standings import by_points_and_tiebreaks
 
 _SAFE_MARGIN = 5  # players more than rounds, from which no generated event met a dead end
 
@@ -27,7 +25,7 @@ class Swiss(Format):
     keeps_players_apart = True
     meetings = 1
     forfeit_is_a_meeting = False
-    warns_of = tuple(PairingRule)
+    warns_only_of_repeats = False
     usual_tiebreaks = ("BH/C1", "BH", "SB", "DE", "WIN")
     crosstable_is_by_opponent = False
 

@@ -8,12 +8,11 @@ from bot.club.players.names import club_name
 from bot.club.settings import UNRATED
 from bot.club.values import NAME_LENGTH
 from bot.tournaments.boards.states import EventState
-from bot.tournaments.event import Entrant, Event, PlayersRound
+from bot.tournaments.event import Entrant, Event, EventTable, PlayersRound
 from bot.tournaments.formats.grid import NAME_WIDTH, Cell, cell_of, grid_of, player_line, rule_lines
 from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
 from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.points import WHITE_SCORE, Mark, points_of
-from bot.tournaments.standings import EventTable
 
 _NOT_RATED = {"1": "W", "=": "D", "0": "L"}
 _CODES = {
