@@ -379,8 +379,8 @@ class Format(ABC):
         """Who plays whom in the next round? There are no games if no pairing is legal."""
 
     @abstractmethod
-    def pairing_basis(self, event: Event) -> str:
-        """What does that depend on? Open previews hold this text's checksum, so it is fixed."""
+    def pairing_basis(self, event: Event) -> object:
+        """What does that depend on, besides who is present? A preview is outdated if it changes."""
 
     @abstractmethod
     def fixtures(self, event: Event, number: int) -> list[Board]:

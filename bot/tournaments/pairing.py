@@ -104,7 +104,11 @@ class _RoundDraft:
 
 
 def _checksum(event: Event) -> str:
-    return hashlib.sha256(event.format.pairing_basis(event).encode()).hexdigest()
+    """Open previews hold it, so the text that it is made of cannot change."""
+    format = event.format
+    system = f"<System.{format.id.upper().replace(' ', '_')}: {format.id!r}>"
+    basis = f"({system}, {list(event.by_id)}, {event.sitting_out}, {format.pairing_basis(event)!r})"
+    return hashlib.sha256(basis.encode()).hexdigest()
 
 
 class Director:

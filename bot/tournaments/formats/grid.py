@@ -16,7 +16,7 @@ class Cell(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """Players are numbered from 1, without a gap, in the order of the rows."""
+    """Players are numbered from 1 in the order of the rows. Previews hold its repr's checksum."""
 
     ratings: tuple[int, ...]
     rows: tuple[tuple[Cell, ...], ...]

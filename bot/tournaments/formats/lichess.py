@@ -1,15 +1,17 @@
 """An arena or a Swiss that Lichess ran. It is over when it comes, and has only its standings."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from bot.errors import KibitzError
 from bot.runtime.processes import Runner
-from bot.tournaments.event import Board, Entrant, Event, EventTable, Format, Placing
+from bot.tournaments.event import Entrant, Event, EventTable, Format, Placing
 from bot.tournaments.points import Mark
 from bot.tournaments.tiebreaks import TiebreakValue
 
-_ONLY_STANDINGS = "Lichess ran that event, so it has only its standings here."
+
+def _has_only_standings(*args: Any, **options: Any) -> NoReturn:
+    raise KibitzError("Lichess ran that event, so it has only its standings here.")
 
 
 class _RunByLichess(Format):
@@ -28,11 +30,11 @@ class _RunByLichess(Format):
     crosstable_is_by_opponent = False
     _given_tiebreaks: ClassVar[Sequence[str]]
 
+    require_choice_of_rounds = require_room = require_check_in = _has_only_standings
+    pair = pairing_basis = fixtures = board_order = _has_only_standings
+
     def total_rounds(self, event: Event) -> int:
         return event.planned
-
-    def require_choice_of_rounds(self) -> None:
-        raise KibitzError(_ONLY_STANDINGS)
 
     def require_tiebreaks(self, order: Sequence[str]) -> None:
         pass
@@ -40,26 +42,8 @@ class _RunByLichess(Format):
     def last_entry_round(self, event: Event) -> int:
         return 0
 
-    def require_room(self, event: Event, players: int) -> None:
-        raise KibitzError(_ONLY_STANDINGS)
-
-    def require_check_in(self, event: Event) -> None:
-        raise KibitzError(_ONLY_STANDINGS)
-
     def dead_end_warning(self, event: Event) -> str | None:
         return None
-
-    async def pair(self, event: Event, run: Runner, allows_rematches: bool) -> list[Board]:
-        raise KibitzError(_ONLY_STANDINGS)
-
-    def pairing_basis(self, event: Event) -> str:
-        raise KibitzError(_ONLY_STANDINGS)
-
-    def fixtures(self, event: Event, number: int) -> list[Board]:
-        return []
-
-    def board_order(self, event: Event, games: Sequence[Board], number: int) -> Sequence[Board]:
-        return games
 
     def dropped(self, event: Event) -> list[Entrant]:
         return []

@@ -25,7 +25,6 @@ class RoundRobin(Format):
     warns_only_of_repeats = True  # the table has its own order of colours
     usual_tiebreaks = ("DE", "WIN", "SB")
     crosstable_is_by_opponent = True
-    _in_the_basis = "<System.ROUND_ROBIN: 'round robin'>"
 
     def total_rounds(self, event: Event) -> int:
         return event.planned if event.rounds else round_count(len(event.entrants), self.meetings)
@@ -65,8 +64,8 @@ class RoundRobin(Format):
             raise KibitzError(f"That would take over {MOST_ROUNDS} rounds. Try a Swiss.")
         return self.fixtures(event, event.next_round)
 
-    def pairing_basis(self, event: Event) -> str:
-        return f"({self._in_the_basis}, {list(event.by_id)}, {event.sitting_out}, None)"
+    def pairing_basis(self, event: Event) -> None:
+        return None
 
     def fixtures(self, event: Event, number: int) -> list[Board]:
         """The field is those present at the start. Whoever has left since then forfeits."""
@@ -96,7 +95,6 @@ class DoubleRoundRobin(RoundRobin):
     id = "double round robin"
     name = "double round robin"
     meetings = 2
-    _in_the_basis = "<System.DOUBLE_ROUND_ROBIN: 'double round robin'>"
 
 
 def round_count(players: int, cycles: int) -> int:

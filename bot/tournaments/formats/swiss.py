@@ -1,6 +1,6 @@
 """The Swiss: each round is paired from the scores so far, by FIDE's Dutch system."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bot.runtime.processes import SHORT, Runner
 from bot.tournaments.event import Board, Entrant, Event, EventTable, Format
@@ -68,17 +68,8 @@ class Swiss(Format):
         booked = event.sitting_out.items()
         return boards + [Board(own, None, mark) for own, mark in booked if mark != Mark.ZERO_BYE]
 
-    def pairing_basis(self, event: Event) -> str:
-        grid = _grid(event)
-        rows = _bracketed(
-            _bracketed(f"Cell(opponent={o}, colour='{c}', mark='{m}')" for o, c, m in row)
-            for row in grid.rows
-        )
-        return (
-            f"(<System.SWISS: 'Swiss'>, {list(event.by_id)}, {event.sitting_out}, Grid(ratings=(), "
-            f"rows={rows}, rounds={grid.rounds}, is_swiss=True, bye_points={grid.bye_points}, "
-            f"top_has_white={grid.top_has_white}, apart={grid.apart}))"
-        )
+    def pairing_basis(self, event: Event) -> Grid:
+        return _grid(event)._replace(ratings=())
 
     def fixtures(self, event: Event, number: int) -> list[Board]:
         return []
@@ -126,8 +117,3 @@ def _pair_with_rematches(grid: Grid, number: int) -> list[tuple[int, int]] | Non
         if pairs := gacrux.pair(grid._replace(rows=rows), number):
             return pairs
     return None
-
-
-def _bracketed(items: Iterable[str]) -> str:
-    written = list(items)
-    return f"({written[0]},)" if len(written) == 1 else f"({', '.join(written)})"
