@@ -1,28 +1,28 @@
 """Standings, crosstables and pairings as rows of text, for a picture, the wall or a workbook."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from bot.club.dates import spelt_out
 from bot.errors import KibitzError
-from bot.spreadsheets import write_workbook
+from bot.spreadsheets import Cells, write_workbook
 from bot.text import counted
 from bot.tournaments.event import (
     Board,
     Event,
     EventTable,
-    Placing,
     PlayersRound,
     Round,
     points_text,
 )
 from bot.tournaments.points import BYE_NAMES, Mark, points_of
-from bot.tournaments.tiebreak_explanations import value_text
+from bot.tournaments.tiebreak_explanations import figure
 from bot.tournaments.tiebreaks import NAMES
 from bot.tournaments.trf.writer import write_report
 
+_Row = list[str | float]  # a spreadsheet can sort and add up 2.5, but not 2½
 _SIGNS = {"=": "½", "-": "−", " ": ""}
 _TO_FILL_IN = "___ – ___"
 _PHONE_ROUNDS, _PHONE_OPPONENTS = 5, {1: 10, 2: 7}  # columns; the latter by the games in a cell
@@ -56,12 +56,7 @@ def progress(table: EventTable) -> str:
 
 
 def standings_sheet(table: EventTable) -> Printout:
-    headings = ["#", "Name", "Rating", "Points", *table.codes, "Perf."]
-    rows = [[*_who(row), *_figures(table, row), str(row.performance or "")] for row in table.places]
-    if not all(row.entrant.is_playing for row in table.places):
-        headings.append("")
-        for cells, row in zip(rows, table.places, strict=True):
-            cells.append("" if row.entrant.is_playing else "withdrew")
+    headings, *rows = map(_worded, _standings(table))
     key = " · ".join(f"{code}: {NAMES[code]}" for code in table.codes)
     rounds = table.event.rounds[: table.after]
     since = f" · round {table.after} began {spelt_out(rounds[-1].day)}" if rounds else ""
@@ -69,27 +64,14 @@ def standings_sheet(table: EventTable) -> Printout:
 
 
 def crosstable_sheet(table: EventTable, in_full: bool = True) -> Printout:
-    """Opponents go by their row. For a phone, it has no ratings or tie-breaks."""
-    event, codes = table.event, table.codes if in_full else ()
+    """For a phone, it has no ratings or tie-breaks."""
+    event = table.event
     if not event.format.is_run_here:
         raise KibitzError(f"{event.name} has only standings here. Its games are at {event.url}")
-    lines = {row.entrant.id: number for number, row in enumerate(table.places, 1)}
-    columns = [str(line) for line in lines.values()]
-    key = "Each column is the player of that row. + and − are forfeits."
-    if not event.format.crosstable_is_by_opponent:
-        columns = [f"Rd {each.number}" for each in event.rounds]
-        key = "4w1: beat the player of row 4, with White. + and − are forfeits."
-    rows = []
-    for row in table.places:
-        turns, own = event.turns[row.entrant.id], row.entrant.id
-        if event.format.crosstable_is_by_opponent:
-            cells = ["×" if other == own else _games(turns, other) for other in lines]
-        else:
-            cells = [_cell(turn, lines.get(turn.opponent or 0), event.bye_points) for turn in turns]
-        _, name, rating = _who(row)
-        figures = _figures(table, row)[: 1 + len(codes)]
-        rows.append((str(lines[own]), name, *[rating] * in_full, *cells, *figures))
-    headings = ("No", "Name", *["Rating"] * in_full, *columns, "Pts", *codes)
+    headings, *rows = map(_worded, _crosstable(table, in_full))
+    key = "4w1: beat the player of row 4, with White. + and − are forfeits."
+    if event.format.crosstable_is_by_opponent:
+        key = "Each column is the player of that row. + and − are forfeits."
     return Printout(event.name, progress(table), headings, rows, key=key)
 
 
@@ -105,10 +87,8 @@ def crosstable_parts(table: EventTable) -> list[Printout]:
         return (*row[:2], *row[start:end], row[-1])
 
     return [
-        replace(
-            whole, headings=cut(whole.headings, *span), rows=[cut(r, *span) for r in whole.rows]
-        )
-        for span in pairwise(edges)
+        replace(whole, headings=cut(whole.headings, *at), rows=[cut(r, *at) for r in whole.rows])
+        for at in pairwise(edges)
     ]
 
 
@@ -120,12 +100,8 @@ def pairings_sheet(event: Event, its_round: Round) -> Printout:
         )
         if not black:
             return "", *white, "", BYE_NAMES[board.marks or Mark.ZERO_BYE], ""
-        return (
-            str(board.number),
-            *white,
-            marks_text(board.marks) if board.marks else _TO_FILL_IN,
-            *black[0],
-        )
+        result = marks_text(board.marks) if board.marks else _TO_FILL_IN
+        return str(board.number), *white, result, *black[0]
 
     headings = ("Board", "White", "Pts", "Result", "Black", "Pts")
     subtitle = f"Round {its_round.number} of {event.total_rounds} · {spelt_out(its_round.day)}"
@@ -139,31 +115,49 @@ def as_trf(table: EventTable) -> bytes:
 
 
 def as_xlsx(table: EventTable) -> bytes:
-    sheets = {"Standings": standings_sheet(table)}
+    sheets: dict[str, Cells] = {"Standings": _standings(table)}
     if table.event.format.is_run_here:
-        sheets = {"Crosstable": crosstable_sheet(table), **sheets}
-    return write_workbook(
-        {title: [s.headings, *map(_with_numbers, s.rows)] for title, s in sheets.items()},
-        widths=(6, 32),
+        sheets = {"Crosstable": _crosstable(table, in_full=True), **sheets}
+    return write_workbook(sheets, widths=(6, 32))
+
+
+def _worded(row: _Row) -> list[str]:
+    return [cell if isinstance(cell, str) else points_text(cell) for cell in row]
+
+
+def _standings(table: EventTable) -> Iterator[_Row]:
+    """The headings, then each player."""
+    has_leavers = not all(row.entrant.is_playing for row in table.places)
+    yield ["#", "Name", "Rating", "Points", *table.codes, "Perf.", *[""] * has_leavers]
+    for row in table.places:
+        who: _Row = [row.place, row.entrant.name, row.entrant.rating or ""]
+        state = ["" if row.entrant.is_playing else "withdrew"] * has_leavers
+        yield [
+            *who,
+            row.points,
+            *map(figure, table.codes, row.values),
+            row.performance or "",
+            *state,
+        ]
+
+
+def _crosstable(table: EventTable, in_full: bool) -> Iterator[_Row]:
+    """The headings, then each player. Opponents go by their row."""
+    event, codes = table.event, table.codes if in_full else ()
+    lines = {row.entrant.id: number for number, row in enumerate(table.places, 1)}
+    is_by_opponent = event.format.crosstable_is_by_opponent
+    columns = (
+        map(str, lines.values()) if is_by_opponent else (f"Rd {r.number}" for r in event.rounds)
     )
-
-
-def _with_numbers(row: Sequence[str]) -> list[str | float]:
-    """A spreadsheet can sort and add up 2.5, but not 2½. A name stays text."""
-
-    def number(text: str) -> str | float:
-        plain = text.translate({ord("¼"): ".25", ord("½"): ".5", ord("¾"): ".75"})
-        return float(plain) if plain.replace(".", "", 1).isdecimal() else text
-
-    return [text if column == 1 else number(text) for column, text in enumerate(row)]
-
-
-def _who(row: Placing) -> tuple[str, str, str]:
-    return str(row.place), row.entrant.name, str(row.entrant.rating or "")
-
-
-def _figures(table: EventTable, row: Placing) -> list[str]:
-    return [points_text(row.points), *map(value_text, table.codes, row.values)]
+    yield ["No", "Name", *["Rating"] * in_full, *columns, "Pts", *codes]
+    for row in table.places:
+        turns, own = event.turns[row.entrant.id], row.entrant.id
+        if is_by_opponent:
+            cells = ["×" if other == own else _games(turns, other) for other in lines]
+        else:
+            cells = [_cell(turn, lines.get(turn.opponent or 0), event.bye_points) for turn in turns]
+        who: _Row = [lines[own], row.entrant.name, *[row.entrant.rating or ""] * in_full]
+        yield [*who, *cells, row.points, *map(figure, codes, row.values)]
 
 
 def _cell(turn: PlayersRound, opponent: int | None, bye_points: float) -> str:
@@ -173,5 +167,8 @@ def _cell(turn: PlayersRound, opponent: int | None, bye_points: float) -> str:
     return f"{opponent}{'w' if turn.is_white else 'b'}{_SIGNS.get(turn.mark, turn.mark)}"
 
 
-def _games(turns: Sequence[PlayersRound], opponent: int) -> str:
-    return " ".join(_SIGNS.get(t.mark, t.mark) for t in turns if t.opponent == opponent).strip()
+def _games(turns: Sequence[PlayersRound], opponent: int) -> str | float:
+    games = [turn for turn in turns if turn.opponent == opponent and turn.mark is not Mark.OPEN]
+    if len(games) == 1 and games[0].is_played:
+        return points_of(games[0].mark, bye_points=0)
+    return " ".join(_SIGNS.get(turn.mark, turn.mark) for turn in games)

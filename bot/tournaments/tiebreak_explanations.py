@@ -55,14 +55,18 @@ class Working:
     footnotes: Collection[Footnote] = ()
 
 
-def value_text(code: str, value: TiebreakValue) -> str:
+def figure(code: str, value: TiebreakValue) -> str | float:
     """Direct encounter is a place among the tied, or nothing."""
     if value.total is None or (code == "DE" and not value.total):
         return "–"
     if code == "DE":
         place = int(value.total)
         return f"{place}{'th' if 10 < place % 100 < 14 else _ORDINALS.get(place % 10, 'th')}"
-    return points_text(value.total)
+    return value.total
+
+
+def value_text(code: str, value: TiebreakValue) -> str:
+    return shown if isinstance(shown := figure(code, value), str) else points_text(shown)
 
 
 def round_lines(table: EventTable, row: Placing) -> list[str]:
