@@ -41,9 +41,8 @@ async def whom_to_enter(
 ) -> Nominees:
     """Unless `are_new`, a new name that is like a known one is only asked about."""
     async with ledger.read(server_id) as reader:
-        tagged = (
-            await roster_of(reader, await known_tag(reader, tag, for_organiser=True)) if tag else []
-        )
+        tag = tag and await known_tag(reader, tag, for_organiser=True)
+        tagged = await roster_of(reader, tag) if tag else []
         directory = await asyncio.to_thread(Directory, await known_players(reader))
     names = directory.names_in(text)
     if not (names or tagged):
@@ -66,9 +65,8 @@ async def join(change: Change, event: Event, member: Member) -> Event:
         raise KibitzError(f"You are in {event.name} already.")
     event.require_round_to_come()
     if not event.is_open_to_entries:
-        raise KibitzError(
-            f"Entries closed with round {event.last_entry_round}. An organiser can still add you."
-        )
+        last = event.format.last_entry_round(event)
+        raise KibitzError(f"Entries closed with round {last}. An organiser can still add you.")
     return await enter(change, event, [member])
 
 

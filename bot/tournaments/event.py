@@ -164,9 +164,8 @@ class Event:
                 marks = board.marks or Mark.OPEN * 2
                 turns[board.white][index] = PlayersRound(Mark(marks[0]), board.black, True, board)
                 if board.black:
-                    turns[board.black][index] = PlayersRound(
-                        Mark(marks[1]), board.white, False, board
-                    )
+                    blacks = PlayersRound(Mark(marks[1]), board.white, False, board)
+                    turns[board.black][index] = blacks
         return turns
 
     def points(self, entrant_id: int, before: int | None = None) -> float:
@@ -195,12 +194,8 @@ class Event:
         return self.check_in == self.next_round and not self.is_fully_paired
 
     @property
-    def last_entry_round(self) -> int:
-        return self.format.last_entry_round(self)
-
-    @property
     def is_open_to_entries(self) -> bool:
-        return not self.is_fully_paired and self.next_round <= self.last_entry_round
+        return not self.is_fully_paired and self.next_round <= self.format.last_entry_round(self)
 
     @property
     def is_field_fixed(self) -> bool:
@@ -314,10 +309,6 @@ class EventTable:
     @property
     def dropped(self) -> list[Entrant]:
         return self.event.format.dropped(self.event)
-
-    @property
-    def open_boards(self) -> int:
-        return sum(len(each.unsettled) for each in self.event.rounds[: self.after])
 
 
 @dataclass(frozen=True)

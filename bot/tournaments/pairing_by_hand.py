@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 from bot.errors import KibitzError
 from bot.text import normalise, one_line
@@ -64,11 +63,10 @@ def with_boards(event: Event, boards: Sequence[Board], wanted: Sequence[Board]) 
     left = whites + [board.black for board in broken if board.black and board.black not in moved]
     left = [own for own in left if event.by_id[own].is_playing]
     bye = event.format.spare_player_gets
-    if len(left) % 2:
-        with suppress(StopIteration):
-            holder = next(b for b in kept if b.marks == bye and event.by_id[b.white].is_playing)
-            kept.remove(holder)
-            left.append(holder.white)
+    holders = [b for b in kept if b.marks == bye and event.by_id[b.white].is_playing]
+    if len(left) % 2 and holders:
+        kept.remove(holders[0])
+        left.append(holders[0].white)
     odd = [Board(left.pop(), None, bye.value)] if len(left) % 2 else []
     half = len(left) // 2
     return [*kept, *wanted, *map(Board, left[:half], left[half:]), *odd]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum
 
 from bot.tournaments.event import Board, Entrant, Event
 from bot.tournaments.points import Mark
@@ -11,20 +11,11 @@ _MOST_IMBALANCE = 2
 
 
 class PairingRule(Enum):
-    ONE_BYE = auto()
-    NO_REPEAT = auto()
-    KEPT_APART = auto()
-    COLOUR_RUN = auto()
-    COLOUR_BALANCE = auto()
-
-
-_WORDS = {
-    PairingRule.ONE_BYE: "{names} has had a bye or a forfeit win already.",
-    PairingRule.NO_REPEAT: "A repeat: {names} meet in round {rounds} too.",
-    PairingRule.KEPT_APART: "{names} are meant to be kept apart.",
-    PairingRule.COLOUR_RUN: "{names} has {colour} three times running.",
-    PairingRule.COLOUR_BALANCE: "{names} has {colour} {lead} times more than the other colour.",
-}
+    ONE_BYE = "{names} has had a bye or a forfeit win already."
+    NO_REPEAT = "A repeat: {names} meet in round {rounds} too."
+    KEPT_APART = "{names} are meant to be kept apart."
+    COLOUR_RUN = "{names} has {colour} three times running."
+    COLOUR_BALANCE = "{names} has {colour} {lead} times more than the other colour."
 
 
 @dataclass(frozen=True)
@@ -36,7 +27,7 @@ class Breach:
     lead: int = 0  # of that colour over the other
 
     def __str__(self) -> str:
-        return _WORDS[self.rule].format(
+        return self.rule.value.format(
             names=" and ".join(player.name for player in self.players),
             rounds=" and ".join(map(str, self.rounds)),
             colour="White" if self.is_white else "Black",

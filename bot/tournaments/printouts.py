@@ -51,7 +51,8 @@ def progress(table: EventTable) -> str:
         return f"Starting order · {counted(len(table.places), 'player')}"
     if event.is_over:
         return f"Final standings after {counted(table.after, 'round')}"
-    still = f", with {counted(table.open_boards, 'board')} open" if table.open_boards else ""
+    unsettled = sum(len(each.unsettled) for each in event.rounds[: table.after])
+    still = f", with {counted(unsettled, 'board')} open" if unsettled else ""
     return f"After round {table.after} of {event.total_rounds}{still}"
 
 

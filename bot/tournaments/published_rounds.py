@@ -49,31 +49,27 @@ async def change_board(
         raise KibitzError("One of those players has left since.")
     its_round = event.round(number)
     wanted = pairing_by_hand.board_between(event.by_id[white_id], event.by_id[black_id])
-    for board in its_round.games:
-        if board.sides == wanted.sides:
-            raise KibitzError(f"That is board {board.number} already.")
-        if board.sides == wanted.sides[::-1]:
-            # The game went ahead with the colours reversed, so its result stays.
-            kept = None if board.result_id else board.marks and board.marks[::-1]
-            turned = {"white_id": wanted.white, "black_id": wanted.black, "marks": kept}
-            await change.update(boards, {board.id: turned})
-            new = [replace(wanted, number=board.number)]
-            return _allowed(event, its_round, new, anyway)
-    after = pairing_by_hand.with_boards(event, its_round.boards, [wanted])
-    gone = [board for board in its_round.boards if board not in after]
-    if settled := next((board for board in gone if board.has_result), None):
-        raise KibitzError(
-            f"Board {settled.number} has a result. Clear that with /tournament result first."
-        )
-    last = max((board.number for board in its_round.boards), default=0)
-    free = chain(sorted(board.number for board in gone if board.black), count(last + 1))
-    new = [replace(b, number=next(free) if b.black else 0) for b in after if not b.id]
-    await change.update(boards, {board.id: {"is_listed": False} for board in gone})
-    await add_boards(change, event.id, its_round.id, new, is_later=True)
-    return _allowed(event, its_round, new, anyway)
-
-
-def _allowed(event: Event, its_round: Round, new: list[Board], anyway: bool) -> list[Board]:
+    same = next((board for board in its_round.games if {*board.sides} == {*wanted.sides}), None)
+    if same and same.white == wanted.white:
+        raise KibitzError(f"That is board {same.number} already.")
+    if same:
+        # The game went ahead with the colours reversed, so its result stays.
+        kept = None if same.result_id else same.marks and same.marks[::-1]
+        turned = {"white_id": wanted.white, "black_id": wanted.black, "marks": kept}
+        await change.update(boards, {same.id: turned})
+        new = [replace(wanted, number=same.number)]
+    else:
+        after = pairing_by_hand.with_boards(event, its_round.boards, [wanted])
+        gone = [board for board in its_round.boards if board not in after]
+        if settled := next((board for board in gone if board.has_result), None):
+            raise KibitzError(
+                f"Board {settled.number} has a result. Clear that with /tournament result first."
+            )
+        last = max((board.number for board in its_round.boards), default=0)
+        free = chain(sorted(board.number for board in gone if board.black), count(last + 1))
+        new = [replace(b, number=next(free) if b.black else 0) for b in after if not b.id]
+        await change.update(boards, {board.id: {"is_listed": False} for board in gone})
+        await add_boards(change, event.id, its_round.id, new, is_later=True)
     if not anyway and (found := list(breaches(event, new, its_round.number))):
         raise BreachError(found)
     return new

@@ -19,15 +19,7 @@ from bot.club.settings import UNRATED
 from bot.club.values import Player, State, name_key
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
-from bot.storage.tables import (
-    boards,
-    entrants,
-    players,
-    results,
-    rounds,
-    standings,
-    tournaments,
-)
+from bot.storage.tables import boards, entrants, players, results, rounds, standings, tournaments
 from bot.text import one_line
 from bot.tournaments.boards.lookup import IS_RUNNING, STANDS
 from bot.tournaments.boards.states import PLAYED, EntryState, EventState

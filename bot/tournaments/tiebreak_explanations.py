@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from enum import StrEnum
 
 from bot.tournaments.event import EventTable, Placing, PlayersRound, points_text
 from bot.tournaments.formats.gacrux import UNRATED_AS
@@ -31,18 +30,12 @@ _OUTCOMES = {
     Mark.OPEN: "has no result yet against",
 }
 _ORDINALS = {1: "st", 2: "nd", 3: "rd"}
-
-
-class Footnote(StrEnum):
-    NO_GAME = "*"
-    OPPONENT_ABSENT = "†"
-
-
+_NO_GAME, _OPPONENT_ABSENT = "*", "†"
 _FOOTNOTES = {
-    Footnote.NO_GAME: "No game was played, so the player's own score stands in for an opponent's. "
-    "It is capped at the absent opponent's score, or for a bye at half the rounds so far.",
-    Footnote.OPPONENT_ABSENT: "This opponent has not played since, and each round that they missed "
-    "counts as a draw.",
+    _NO_GAME: "No game was played, so the player's own score stands in for an opponent's. It is "
+    "capped at the absent opponent's score, or for a bye at half the rounds so far.",
+    _OPPONENT_ABSENT: "This opponent has not played since, and each round that they missed counts "
+    "as a draw.",
 }
 
 
@@ -52,7 +45,7 @@ class Working:
 
     heading: str
     lines: list[str]
-    footnotes: Collection[Footnote] = ()
+    footnotes: Collection[str] = ()  # their signs
 
 
 def figure(code: str, value: TiebreakValue) -> str | float:
@@ -141,15 +134,15 @@ def _working(table: EventTable, row: Placing, index: int) -> Working:
         return Working(heading, lines + [said] * bool(assumed))
     if not code.startswith(("BH", "SB")):
         return Working(heading, lines)
-    scores, notes = {each.entrant.id: each.points for each in table.places}, dict[int, Footnote]()
+    scores, notes = {each.entrant.id: each.points for each in table.places}, dict[int, str]()
     for number, part in parts:
         turn = turns[number - 1]
         who = event.by_id[turn.opponent].name if turn.opponent else BYE_NAMES[turn.mark]
         weight = points_of(turn.mark, event.bye_points) if code == "SB" else 1
         if not (turn.is_played or event.format.forfeit_is_a_meeting):
-            notes[number] = Footnote.NO_GAME
+            notes[number] = _NO_GAME
         elif turn.opponent and part != weight * scores[turn.opponent]:
-            notes[number] = Footnote.OPPONENT_ABSENT
+            notes[number] = _OPPONENT_ABSENT
         is_weighted = code == "SB" and weight
         times = f"{points_text(weight)} × {points_text(part / weight)} = " if is_weighted else ""
         cut = " (left out)" if number in value.cut else ""

@@ -18,14 +18,7 @@ from cogs.common.people import members_among, server_of, suggest_players, sugges
 from cogs.common.replies import AMBER, Reply, button, embed, listed, note, plain
 from cogs.common.responding import respond, responds, send
 from cogs.common.routes import Interaction
-from cogs.tournament.group import (
-    Which,
-    done,
-    event_of,
-    organising,
-    suggest_events,
-    tournament,
-)
+from cogs.tournament.group import Which, done, event_of, organising, suggest_events, tournament
 from cogs.tournament.notices import names_of
 
 

@@ -18,14 +18,7 @@ from cogs.tournament.group import (
     suggest_events,
     tournament,
 )
-from cogs.tournament.notices import (
-    BOARDS_ROOM,
-    board_line,
-    calling,
-    entries_reply,
-    fixtures_reply,
-    round_reply,
-)
+from cogs.tournament.notices import BOARDS_ROOM, board_line, calling, entries_reply, round_reply
 
 _PAGE = 25
 
@@ -46,10 +39,11 @@ async def show_round(
     """
     found = await event_of(interaction, event)
     if round and (planned := found.fixtures.get(round)):
-        return fixtures_reply(found, round, planned)
-    shown = (
-        round_reply(found, found.round(round)) if found.rounds or round else entries_reply(found)
-    )
+        lines = listed((board_line(found, each, 1) for each in planned), BOARDS_ROOM)
+        title = f"{plain(found.name)}: round {round}, as planned"
+        return Reply(embed(title, lines, footer="It is not published yet."))
+    is_a_round = found.rounds or round
+    shown = round_reply(found, found.round(round)) if is_a_round else entries_reply(found)
     return Reply(shown.embed, shown.rows)
 
 
@@ -91,12 +85,9 @@ async def board(
     except published_rounds.BreachError as error:
         lines = (plain(str(breach)) for breach in error.breaches)
         shown = embed("⚠ Against the rules", *lines, colour=AMBER, footer="Nothing is changed yet.")
-        anyway = button(
-            "Change it anyway",
-            routes.as_of(routes.CHANGE_BOARD.id(*place), found.as_of),
-            ButtonStyle.danger,
-        )
-        return Reply(shown, [[anyway]], private=True)
+        anyway = routes.as_of(routes.CHANGE_BOARD.id(*place), found.as_of)
+        row = [button("Change it anyway", anyway, ButtonStyle.danger)]
+        return Reply(shown, [row], private=True)
 
 
 @routes.CHANGE_BOARD.handler

@@ -53,19 +53,13 @@ def _players_buttons(event: Event, board: Board) -> list[Row]:
     if board.marks or event.is_over:
         return [[button("Review", routes.REVIEW_RESULT.id(board.result_id or 0))] * bool(board.url)]
     scores = {1.0: "I won", 0.5: "Draw", 0.0: "I lost"}
-    rows: list[Row] = [
-        [
-            button(label, routes.BOARD_RESULT.id(event.id, board.id, score))
-            for score, label in scores.items()
-        ]
-    ]
-    if not board.has_result:
-        online = button(
-            "Play on Lichess", routes.CHALLENGE.id(event.id, board.id), ButtonStyle.primary
-        )
-        rows.insert(0, [online] * bool(event.clock))
-        rows.append([button("My opponent did not turn up", routes.NO_SHOW.id(event.id, board.id))])
-    return rows
+    ids = event.id, board.id
+    report = [button(label, routes.BOARD_RESULT.id(*ids, score)) for score, label in scores.items()]
+    if board.has_result:
+        return [report]
+    online = button("Play on Lichess", routes.CHALLENGE.id(*ids), ButtonStyle.primary)
+    no_show = button("My opponent did not turn up", routes.NO_SHOW.id(*ids))
+    return [[online] if event.clock else [], report, [no_show]]
 
 
 async def _own_board(
@@ -111,10 +105,8 @@ async def _no_show(interaction: Interaction, event_id: int, board_id: int) -> No
             footer="The board stays open unless an organiser grants it.",
         )
         claimed = BoardResult.BLACK_FORFEITS if is_white else BoardResult.WHITE_FORFEITS
-        grant = routes.GRANT_FORFEIT.id(event_id, board_id, claimed)
-        claim = Reply(
-            shown, [[button("Grant it", routes.as_of(grant, event.as_of), ButtonStyle.primary)]]
-        )
+        grant = routes.as_of(routes.GRANT_FORFEIT.id(event_id, board_id, claimed), event.as_of)
+        claim = Reply(shown, [[button("Grant it", grant, ButtonStyle.primary)]])
         absent = event.by_id[board.sides[is_white]].user_id
         words = f"{f'<@{absent}>' if absent else 'a player'} is said not to have turned up."
         claim = await calling_organisers(interaction, claim, words)

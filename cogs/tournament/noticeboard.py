@@ -126,9 +126,8 @@ class Noticeboard(Keeper):
                     sent = await post(subject, reply)
                     if sent and sent.message_id and board.result_state in WAITING:
                         where = (sent.channel_id, sent.message_id)
-                        await ResultMessage(server_id, result_id, *where, WAITING[0]).watch(
-                            self.database
-                        )
+                        message = ResultMessage(server_id, result_id, *where, WAITING[0])
+                        await message.watch(self.database)
         if event.is_checking_in:
             await post(f"check-in {event.check_in}", check_in_reply(event))
         if event.is_over and event.state is not EventState.CANCELLED:

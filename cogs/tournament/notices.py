@@ -72,7 +72,7 @@ def entries_reply(event: Event) -> Reply:
     is_open = event.is_open_to_entries
     state = "Entries are closed."
     if is_open:
-        state = f"You can join until round {event.last_entry_round} is paired."
+        state = f"You can join until round {event.format.last_entry_round(event)} is paired."
     elif event.is_over:
         state = "It was called off." if event.state is EventState.CANCELLED else "It is over."
     shown = embed(
@@ -168,12 +168,6 @@ def round_reply(event: Event, its_round: Round) -> Reply:
     reply = Reply(shown, [for_all, for_organisers])
     words = f"Round {number} is paired. **My game** shows yours, and takes your result."
     return calling(event, its_round.boards, words, reply)
-
-
-def fixtures_reply(event: Event, number: int, boards: Sequence[Board]) -> Reply:
-    lines = (board_line(event, board, 1) for board in boards)
-    title = f"{plain(event.name)}: round {number}, as planned"
-    return Reply(embed(title, listed(lines, BOARDS_ROOM), footer="It is not published yet."))
 
 
 def reminder_reply(event: Event, its_round: Round, late: Sequence[Board]) -> Reply:

@@ -129,9 +129,8 @@ async def _change_rules(interaction: Interaction, draft_id: str) -> None:
     async def reply() -> Reply:
         drafts = interaction.client.services.drafts
         draft = await drafts.get(rules.RulesDraft, draft_id, interaction.user.id)
-        shown = await _edited(
-            interaction, draft.event_id, draft.wishes, routes.drawn_at(interaction)
-        )
+        asked_at = routes.drawn_at(interaction)
+        shown = await _edited(interaction, draft.event_id, draft.wishes, asked_at)
         await drafts.discard(draft_id)
         return shown
 
@@ -157,12 +156,8 @@ async def _under_way(
 ) -> Reply:
     event, draft = error.event, rules.RulesDraft(error.event.id, wishes)
     draft_id = await interaction.client.services.drafts.put(interaction.user.id, draft)
-    shown = embed(
-        "Change how it is ranked?",
-        plain(str(error)),
-        colour=AMBER,
-        footer="Nothing is changed yet.",
-    )
+    title = "Change how it is ranked?"
+    shown = embed(title, plain(str(error)), colour=AMBER, footer="Nothing is changed yet.")
     add_field(shown, "Now", rule_lines(event))
     add_field(shown, "Afterwards", rule_lines(error.wanted))
     anyway = routes.as_of(routes.CHANGE_RULES.id(draft_id), event.as_of)
@@ -209,9 +204,8 @@ async def finish(interaction: Interaction, cancel: bool = False, event: str | No
 
 @routes.FINISH.handler
 async def _finish(interaction: Interaction, event_id: int) -> None:
-    await respond(
-        interaction, _finished(interaction, event_id, False, routes.drawn_at(interaction))
-    )
+    drawn_at = routes.drawn_at(interaction)
+    await respond(interaction, _finished(interaction, event_id, False, drawn_at))
 
 
 async def _finished(

@@ -10,7 +10,6 @@ from bot.club.dates import read_date, spelt_out
 from bot.club.values import Organiser, State
 from bot.text import counted
 from bot.tournaments import board_results, entries, rules
-from bot.tournaments.event import Event
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.pairing import Director, OutdatedError, Proposal
 from cogs.common import routes
@@ -108,9 +107,8 @@ def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
     event, lines, remedies = proposal.event, _about_its_date(proposal), []
 
     def remedy(label: str, how: str) -> None:
-        remedies.append(
-            button(label, routes.as_of(routes.PAIR_AGAIN.id(proposal.draft_id, how), event.as_of))
-        )
+        again = routes.PAIR_AGAIN.id(proposal.draft_id, how)
+        remedies.append(button(label, routes.as_of(again, event.as_of)))
 
     waiting = [board for each in event.rounds for board in each.unsettled]
     if waiting and event.format.pairs_by_results:
@@ -163,9 +161,8 @@ def _dead_end(proposal: Proposal, discard: Component) -> Reply:
         button("Allow rematches", routes.PAIR_AGAIN.id(draft_id, _REMATCHES), ButtonStyle.primary),
         button("Pair by hand", routes.BY_HAND.id(draft_id)),
     ]
-    ways += [button("Finish now", routes.as_of(routes.FINISH.id(event.id), event.as_of))] * bool(
-        event.rounds
-    )
+    if event.rounds:
+        ways.append(button("Finish now", routes.as_of(routes.FINISH.id(event.id), event.as_of)))
     return Reply(shown, [[*ways, discard]], private=True)
 
 
@@ -226,22 +223,14 @@ async def _revise(interaction: Interaction, draft_id: str) -> None:
 @routes.PUBLISH.handler
 async def _publish(interaction: Interaction, draft_id: str) -> None:
     async def act(director: Director, by: Organiser) -> Reply:
-        channel_id = _channel_for(interaction, (await director.proposal(by, draft_id)).event)
+        own = (await director.proposal(by, draft_id)).event.channel_id
+        # The event's own channel may be gone, or an archived thread.
+        channel_id = own if own and interaction.client.get_channel(own) else interaction.channel_id
         require_posting(interaction, channel_id)
         change, event = await director.publish(by, draft_id, channel_id)
         is_posted = await noticeboard(interaction.client).show(by.server, event.id)
-        where = (
-            f"It is posted in <#{channel_id}>."
-            if is_posted
-            else "I will post it once Discord lets me."
-        )
-        where += " Undo takes it back, until it has a result."
+        posted, owed = f"It is posted in <#{channel_id}>.", "I will post it once Discord lets me."
+        where = f"{posted if is_posted else owed} Undo takes it back, until it has a result."
         return done(change, f"Round {len(event.rounds)} is published", where)
 
     await _on_the_preview(interaction, draft_id, act)
-
-
-def _channel_for(interaction: Interaction, event: Event) -> int | None:
-    """The event's own, unless that is gone or an archived thread."""
-    is_there = event.channel_id and interaction.client.get_channel(event.channel_id)
-    return event.channel_id if is_there else interaction.channel_id

@@ -1,7 +1,6 @@
 """/tournament result and Enter results: an organiser's word on a board."""
 
 from dataclasses import replace
-from datetime import date
 
 from discord import app_commands
 from discord.app_commands import Range
@@ -34,17 +33,8 @@ from cogs.tournament.group import (
 )
 from cogs.tournament.notices import BOARDS_ROOM, board_line, name_of
 
-_LABELS = {
-    BoardResult.WHITE_WINS: "White wins, 1-0",
-    BoardResult.DRAW: "Draw, ½-½",
-    BoardResult.BLACK_WINS: "Black wins, 0-1",
-    BoardResult.BLACK_FORFEITS: "White wins by forfeit",
-    BoardResult.WHITE_FORFEITS: "Black wins by forfeit",
-    BoardResult.BOTH_FORFEIT: "Both forfeit",
-    BoardResult.NONE: "No result",
-}
 _SCORES = {BoardResult.WHITE_WINS: "1-0", BoardResult.DRAW: "½-½", BoardResult.BLACK_WINS: "0-1"}
-# By the values that Discord sends for result:, which stay the same if a label is reworded.
+# By the values that Discord sends for result:.
 _CHOICES = {
     "White wins, 1-0": BoardResult.WHITE_WINS,
     "Draw, ½-½": BoardResult.DRAW,
@@ -79,17 +69,13 @@ async def _ask_opponent(interaction: Interaction, result_id: int) -> None:
     services, server_id = interaction.client.services, server_of(interaction)
     async with services.ledger.read(server_id) as reader:
         reply = result_reply(await rated_result(reader, result_id))
-    if (message_id := await send(interaction, reply)) and interaction.channel_id:
-        posted = ResultMessage(
-            server_id, result_id, interaction.channel_id, message_id, State.PENDING
-        )
+    if (message_id := await send(interaction, reply)) and (channel_id := interaction.channel_id):
+        posted = ResultMessage(server_id, result_id, channel_id, message_id, State.PENDING)
         await posted.watch(services.database)
 
 
 @tournament.command()
-@app_commands.choices(
-    result=[app_commands.Choice(name=_LABELS[each], value=key) for key, each in _CHOICES.items()]
-)
+@app_commands.choices(result=[app_commands.Choice(name=each, value=each) for each in _CHOICES])
 @app_commands.autocomplete(board=suggest_entrants, event=suggest_events)
 async def result(
     interaction: Interaction,
@@ -120,20 +106,17 @@ async def result(
         async with organising(interaction, event) as (change, found):
             meant = board_results.board_called(found, board, round)
             if result:
-                given, day = _CHOICES[result], _day(change, date)
+                given, settings = _CHOICES[result], change.settings
+                day = read_date(date, settings.today, settings.date_order) if date else None
                 waiting = await board_results.set_result(change, by, found, meant, given, day)
             else:
                 await board_results.take_recorded(change, found, meant, recorded or 0)
         return waiting or await _settled(interaction, change, found.id, meant.id)
 
-    answer = await in_time(interaction, reply())
-    await (
-        _ask_opponent(interaction, answer) if isinstance(answer, int) else send(interaction, answer)
-    )
-
-
-def _day(change: Change, text: str | None) -> date | None:
-    return read_date(text, change.settings.today, change.settings.date_order) if text else None
+    if isinstance(answer := await in_time(interaction, reply()), int):
+        await _ask_opponent(interaction, answer)
+    else:
+        await send(interaction, answer)
 
 
 @routes.ENTER_RESULTS.handler
@@ -152,9 +135,8 @@ async def _pick_board(interaction: Interaction, event_id: int) -> Reply:
     await organiser(interaction)
     event = await event_of(interaction, event_id)
     its_round, board = event.board(int(chosen(interaction)))
-    return _results_reply(
-        event, its_round.number, its_round.games.index(board) // MOST_OPTIONS, board
-    )
+    page = its_round.games.index(board) // MOST_OPTIONS
+    return _results_reply(event, its_round.number, page, board)
 
 
 @routes.SET_RESULT.handler
@@ -165,9 +147,8 @@ async def _set_result(interaction: Interaction, event_id: int, board_id: int, ma
         try:
             async with organising(interaction, event_id) as (change, event):
                 _, board = event.board(board_id)
-                await board_results.require_as_drawn(
-                    change, board, given, routes.drawn_at(interaction)
-                )
+                drawn_at = routes.drawn_at(interaction)
+                await board_results.require_as_drawn(change, board, given, drawn_at)
                 waiting = await board_results.set_result(change, by, event, board, given, None)
         except ChangedError as error:
             refusal = f"{error} Nothing was entered."
@@ -176,9 +157,8 @@ async def _set_result(interaction: Interaction, event_id: int, board_id: int, ma
         games, index = its_round.games, its_round.games.index(board)
         following = board if refusal else _next_open([*games[index + 1 :], *games[: index + 1]])
         page = games.index(following or board) // MOST_OPTIONS
-        return replace(
-            _results_reply(event, its_round.number, page, following), text=refusal
-        ), waiting
+        shown = _results_reply(event, its_round.number, page, following)
+        return replace(shown, text=refusal), waiting
 
     shown, waiting = await in_time(interaction, reply(), in_place=True)
     await edit(interaction, shown)
@@ -203,17 +183,14 @@ def _results_reply(event: Event, number: int, page: int, board: Board | None) ->
                 _SCORES.get(each, label),
                 routes.as_of(routes.SET_RESULT.id(event.id, board.id, each), event.as_of),
             )
-            for each, label in _LABELS.items()
+            for label, each in _CHOICES.items()
             if each is not BoardResult.NONE or board.has_result
         ]
         rows += [buttons[:3], buttons[3:]]
     options = [(_option(event, each), str(each.id)) for each in games]
     rows.append(menu("Another board", routes.PICK_BOARD.id(event.id), options) if options else [])
-    rows.append(
-        pager(
-            lambda to: routes.ENTER_RESULTS.id(event.id, number, to), page, len(rest) > len(games)
-        )
-    )
+    more = len(rest) > len(games)
+    rows.append(pager(lambda to: routes.ENTER_RESULTS.id(event.id, number, to), page, more))
     lines = listed((board_line(event, each, number) for each in games), BOARDS_ROOM)
     return Reply(embed(f"{plain(event.name)}: results of round {number}", lines, "", ask), rows)
 

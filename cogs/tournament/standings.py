@@ -9,7 +9,7 @@ from bot.errors import KibitzError
 from bot.pictures.tables import ROWS_A_PICTURE, for_phone, for_the_wall
 from bot.runtime.processes import SHORT
 from bot.tournaments import printouts, tiebreak_explanations
-from bot.tournaments.event import EventTable, Placing, points_text
+from bot.tournaments.event import Event, EventTable, Placing, points_text
 from bot.tournaments.standings import best_by_tag, best_performances
 from bot.tournaments.tiebreaks import NAMES
 from cogs.common import routes
@@ -118,9 +118,8 @@ async def printed(interaction: Interaction, which: Which, number: int = 0) -> Re
         pages += [printouts.crosstable_sheet(table)] if event.rounds else []
     size = SHORT + 20 * sum(len(row) for page in pages for row in page.rows)
     run = interaction.client.services.processes.charged_to(interaction.user.id)
-    return as_a_file(
-        interaction, f"{event.name} {what}", "pdf", await run(size, for_the_wall, pages)
-    )
+    pdf = await run(size, for_the_wall, pages)
+    return as_a_file(interaction, f"{event.name} {what}", "pdf", pdf)
 
 
 def as_a_file(interaction: Interaction, title: str, kind: str, data: bytes) -> Reply:
@@ -157,24 +156,16 @@ def _standings_reply(table: EventTable, page: int, user_id: int) -> Reply:
     add_field(shown, "Your place", [_line(table, row) for row in own])
     add_field(shown, "Left with under half their games, so not counted", [names_of(table.dropped)])
     options = [(f"{row.place}. {row.entrant.name}", str(row.entrant.id)) for row in (*own, *rows)]
-    return Reply(
-        shown,
-        [
-            menu("How a place was reached", routes.TIEBREAKS.id(event.id), options)
-            if table.after and rows and event.format.is_run_here
-            else [],
-            pager(lambda to: routes.STANDINGS.id(event.id, to), page, len(rest) > _PAGE),
-            _further(table, page),
-        ],
-    )
+    explain: Row = []
+    if table.after and rows and event.format.is_run_here:
+        explain = menu("How a place was reached", routes.TIEBREAKS.id(event.id), options)
+    turn = pager(lambda to: routes.STANDINGS.id(event.id, to), page, len(rest) > _PAGE)
+    return Reply(shown, [explain, turn, _further(event, page)])
 
 
-def _further(table: EventTable, page: int) -> Row:
-    event = table.event
-    crosstable = [button("Crosstable", routes.CROSSTABLE.id(event.id, page, 0))] * bool(
-        event.rounds
-    )
-    return [*crosstable, button("Print", routes.PRINT.id(event.id, 0))]
+def _further(event: Event, page: int) -> Row:
+    row = [button("Crosstable", routes.CROSSTABLE.id(event.id, page, 0))] if event.rounds else []
+    return [*row, button("Print", routes.PRINT.id(event.id, 0))]
 
 
 def _player_reply(table: EventTable, entrant_id: int) -> Reply:
@@ -229,6 +220,5 @@ def podium_reply(table: EventTable) -> Reply:
         for tag, rows in best_by_tag(table).items()
     ]
     add_field(shown, "Best in each tag", by_tag)
-    return Reply(
-        shown, [[button("Standings", routes.STANDINGS.id(event.id, 0)), *_further(table, 0)]]
-    )
+    row = [button("Standings", routes.STANDINGS.id(event.id, 0)), *_further(event, 0)]
+    return Reply(shown, [row])

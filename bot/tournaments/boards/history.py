@@ -42,9 +42,8 @@ async def described_part(reader: LedgerReader, edit: Any, names: Mapping[int, st
         who = names.get(own.player_id, own.name)
         return f"{event}, {who}: {'entered' if said == EntryState.PLAYING else said}"
     if edit.subject == rounds.name:
-        return (
-            f"{event}, round {own.number}: {'published' if after['is_published'] else 'taken back'}"
-        )
+        said = "published" if after["is_published"] else "taken back"
+        return f"{event}, round {own.number}: {said}"
     assert edit.subject == boards.name
     number = (await row(rounds.name, own.round_id)).number
     said = _MARKS.get(after["marks"], "score kept") if "marks" in after else "changed by hand"

@@ -34,6 +34,7 @@ IS_OPEN = sa.and_(
     boards.c.marks.is_(None), results.c.id.is_(None), tournaments.c.state == EventState.OPEN.value
 )
 _IN_WORDS = (tournaments.c.name, rounds.c.number, boards.c.number)
+_TOOK_ITS_DAY = (results.c.day == rounds.c.day) & (results.c.id > rounds.c.last_result_id)
 _GAMES = (
     boards.join(rounds, boards.c.round_id == rounds.c.id)
     .join(tournaments, boards.c.tournament_id == tournaments.c.id)
@@ -49,9 +50,7 @@ _PAIRED = (
         rounds.c.is_dated,
         tournaments.c.round_days,
         results.c.reported_at,
-        ((results.c.day == rounds.c.day) & (results.c.id > rounds.c.last_result_id)).label(
-            "took_its_day"
-        ),
+        _TOOK_ITS_DAY.label("took_its_day"),
     )
     .select_from(_GAMES)
     .where(_IS_PUBLISHED, tournaments.c.state != EventState.UNDONE.value)

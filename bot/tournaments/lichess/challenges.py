@@ -112,11 +112,9 @@ class OnlineBoards:
                 f"The Lichess name that {entrant.name} has linked is somebody else's, by a proof "
                 "or the roster. They can prove it with /link. Or play, and report the result here."
             )
-        who = (
-            "They can give it with /link, or an organiser"
-            if entrant.user_id
-            else "An organiser can give it"
-        )
+        who = "An organiser can give it"
+        if entrant.user_id:
+            who = "They can give it with /link, or an organiser"
         raise KibitzError(
             f"I have no Lichess name for {entrant.name}. {who} in the roster. Or play, and "
             "report the result here."

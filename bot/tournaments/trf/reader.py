@@ -193,17 +193,14 @@ class _TrfReader:
 
     def _apart(self) -> list[list[int]]:
         pairs: dict[tuple[int, int], None] = {}
-        for line, pair in self._headers.kept_apart(since=self._paired + 1 - self._is_played_out):
+        is_played_out = self._paired == self._headers.planned()
+        for line, pair in self._headers.kept_apart(since=self._paired + 1 - is_played_out):
             with self._at(line):
                 self._require_players(*pair)
                 pairs[pair] = None
             if len(pairs) > _MOST_APART:
                 raise KibitzError(f"Line {line}: over {_MOST_APART:,} pairs are kept apart.")
         return list(map(list, pairs))
-
-    @property
-    def _is_played_out(self) -> bool:
-        return self._paired == self._headers.planned()
 
     def _require_players(self, *numbers: int) -> None:
         if unknown := [own for own in numbers if own not in self._players]:
@@ -235,10 +232,10 @@ class _TrfReader:
 
     def _days(self, boards: Sequence[Sequence[Board]]) -> tuple[date, date, dict[int, date], bool]:
         dating, headers = self._dating, self._headers
-        start, end = (
-            (dating.start, None) if dating.start else headers.span(dating.order, dating.usual_order)
-        )
-        written = {} if dating.start else headers.round_days()
+        start, end, written = dating.start, None, {}
+        if not start:
+            start, end = headers.span(dating.order, dating.usual_order)
+            written = headers.round_days()
         if start and any(not start <= day <= start + timedelta(730) for day in written.values()):
             self._notes.append("The rounds' dates do not fit the start, so they are not used.")
             written = {}
@@ -271,11 +268,11 @@ class _TrfReader:
             return stated
         first = boards[0] if boards else ()
         paired = sorted(s for b in first if b.black or b.marks == Mark.PAIRING_BYE for s in b.sides)
-        for board in sorted(
-            (b for b in first if b.black and not b.is_forfeit), key=lambda b: min(b.sides)
-        ):
-            return (min(board.sides) == board.white) == (paired.index(min(board.sides)) % 2 == 0)
-        return True
+        games = [board for board in first if board.black and not board.is_forfeit]
+        if not games:
+            return True
+        top, white = min((min(board.sides), board.white) for board in games)
+        return (top == white) == (paired.index(top) % 2 == 0)
 
     def _entrants(
         self, booked: dict[int, dict[int, str]], format: Format, planned: int
@@ -331,13 +328,13 @@ class _TrfReader:
             self._notes.append(
                 f"{counted(odd, 'game')} with under a point in all: scored, not rated."
             )
-        if not event.is_fully_paired and self._headers.text("250", "XXA"):
+        if event.is_fully_paired:
+            return
+        if self._headers.text("250", "XXA"):
             self._notes.append("The file asks for accelerated pairings, which I do not make.")
-        if not event.is_fully_paired and re.search(
-            "(?i)dubov|burstein|baku|lim\\b", self._headers.text("192")
-        ):
+        if re.search(r"(?i)dubov|burstein|baku|lim\b", self._headers.text("192")):
             self._notes.append("It was paired by another system. I go on by the Dutch one.")
-        if not event.is_fully_paired and any(_as_scheduled(event, r) is None for r in event.rounds):
+        if any(_as_scheduled(event, each) is None for each in event.rounds):
             self._notes.append("It is not paired by the Berger table: set later boards by hand.")
 
 
