@@ -133,13 +133,8 @@ def _standings(table: EventTable) -> Iterator[_Row]:
     for row in table.places:
         who: _Row = [row.place, row.entrant.name, row.entrant.rating or ""]
         state = ["" if row.entrant.is_playing else "withdrew"] * has_leavers
-        yield [
-            *who,
-            row.points,
-            *map(figure, table.codes, row.values),
-            row.performance or "",
-            *state,
-        ]
+        figures = map(figure, table.codes, row.values)
+        yield [*who, row.points, *figures, row.performance or "", *state]
 
 
 def _crosstable(table: EventTable, in_full: bool) -> Iterator[_Row]:
@@ -147,9 +142,8 @@ def _crosstable(table: EventTable, in_full: bool) -> Iterator[_Row]:
     event, codes = table.event, table.codes if in_full else ()
     lines = {row.entrant.id: number for number, row in enumerate(table.places, 1)}
     is_by_opponent = event.format.crosstable_is_by_opponent
-    columns = (
-        map(str, lines.values()) if is_by_opponent else (f"Rd {r.number}" for r in event.rounds)
-    )
+    rounds = [f"Rd {each.number}" for each in event.rounds]
+    columns = map(str, lines.values()) if is_by_opponent else rounds
     yield ["No", "Name", *["Rating"] * in_full, *columns, "Pts", *codes]
     for row in table.places:
         turns, own = event.turns[row.entrant.id], row.entrant.id

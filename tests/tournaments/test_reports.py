@@ -378,3 +378,16 @@ async def test_a_round_robin_in_its_second_cycle_repeats_nothing(hall):
     bare = re.sub(r"(?m)^(142|192) .*\n", "", await hall.export())
     said = lines(await hall.another_club().report(bare), "Tournament")
     assert "4 of 6 rounds are paired" in said[1] and "⚠" not in "".join(said)
+
+
+async def test_a_workbook_has_numbers_that_can_be_added_up(hall):
+    await hall.create(FOUR, format_id="round robin", tiebreaks="SB")
+    await hall.play_round("==", "+-")
+    workbook = openpyxl.load_workbook(io.BytesIO(as_xlsx(await hall.table())))
+    assert list(workbook["Crosstable"].values) == [
+        ("No", "Name", "Rating", "1", "2", "3", "4", "Pts", "SB"),
+        (1, "Ben", None, "×", None, None, "+", 1, 0),
+        (2, "Ann", None, None, "×", 0.5, None, 0.5, 0.25),
+        (3, "Dev", None, None, 0.5, "×", None, 0.5, 0.25),
+        (4, "Cleo", None, "−", None, None, "×", 0, 0),
+    ]

@@ -21,7 +21,7 @@ from bot.tournaments.trf.headers import TrfHeaders
 from bot.tournaments.trf.players import PlayerLine, board_of, read_player, rounds_paired
 from bot.tournaments.trf.writer import distinct
 
-MOST_BYTES = 1_000_000
+_MOST_BYTES = 1_000_000
 _MOST_PROBLEMS, _MOST_APART, _USUAL_ROUNDS = 8, 1000, 5
 _ENDED = {state.value: state for state in (EventState.STOPPED, EventState.CANCELLED)}
 _NO_REPORT = (
@@ -49,8 +49,8 @@ class TournamentReport:
 
 
 def check_size(size: int) -> None:
-    if size > MOST_BYTES:
-        raise KibitzError(f"A tournament report can have up to {MOST_BYTES // 10**6} MB.")
+    if size > _MOST_BYTES:
+        raise KibitzError(f"A tournament report can have up to {_MOST_BYTES // 10**6} MB.")
 
 
 def read_report(
