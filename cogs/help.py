@@ -9,9 +9,9 @@ from cogs.common.replies import Reply, embed, menu
 from cogs.common.responding import chosen, edit, send
 from cogs.common.routes import Interaction
 
-# A title is also its option's value in posted menus, so one that is reworded must still open.
+# By id, which posted menus carry for ever. A page's first line is its title.
 _PAGES = {
-    "What do you want to do?": """
+    "start": """What do you want to do?
 **Review a game.** Paste its Lichess or Chess.com link, or use `/review`.
 **Get better.** `/link` your account and `/follow` it. Then `/progress` says what costs you most, \
 and `/train` brings your mistakes back.
@@ -21,14 +21,14 @@ and `/train` brings your mistakes back.
 **See or erase your data.** `/privacy`
 
 The menu has more on each.""",
-    "Review a game": """
+    "review": """Review a game
 **Send it.** Paste a link or a PGN, attach a file, or use `/review`. After `/link`, \
 `/review game:last` takes your latest game. Only finished games are reviewed.
 **Go through it.** *Key moments* is a private walk, and tells you the story if you played. \
 *Show why* and *Show best* play the lines on the board, and *Try again* hides the answer.
 **Look harder.** *Deeper* runs a longer search, and *PGN* gives you the annotated game.
 **No game, only counts?** `/accuracy` estimates from those.""",
-    "Get better": """
+    "improve": """Get better
 **Bring your games.** `/link` your Lichess or Chess.com name, then `/follow`: your last 30 games \
 are reviewed quietly, and then each new one. For a game over the board, review its PGN and press \
 *I was White* or *I was Black*.
@@ -36,7 +36,7 @@ are reviewed quietly, and then each new one. For a game over the board, review i
 **Learn them.** `/train` brings each back, sooner if you got it wrong, until it is learnt.
 **With a coach.** `/coach allow:` lets one see your progress and set you positions. `/coach` \
 takes that back.""",
-    "Play at the club": """
+    "play": """Play at the club
 **Record a game.** `/elo opponent: result:`, or `/elo game:` with a link. Your opponent confirms it.
 **A result is wrong?** Press *Dispute* on it, or *Undo* on your own report. After the next round \
 or the season's end, it changes only if your opponent or an organiser agrees.
@@ -44,14 +44,14 @@ or the season's end, it changes only if your opponent or an organiser agrees.
 **On the roster already?** `/claim` your name, to get its rating and games.
 **Play in a tournament.** Press *Join*. On each round, *My game* has your opponent and takes your \
 result. `/tournament bye` books a round off, and `/tournament standings` shows the table.""",
-    "Join in: puzzles and the digest": """
+    "together": """Join in: puzzles and the digest
 **Opt in** with `/together`, which also shows what this server has turned on. Until then you are \
 not named, and your games are not used.
 **Solve.** Press *Solve* on a puzzle. Your guesses are private, and solvers are listed.
 **Share.** In *Key moments*, *Share* posts the position as a puzzle with a thread.
 **Be in the digest.** It praises the week's best by name, and names nobody for a mistake. For your \
 online games to count, prove your account in `/follow`.""",
-    "Run the club": """
+    "club": """Run the club
 **Start** with `/club setup`, which lists what is left to do.
 **Enter a night's results.** Paste them into `/club results`, or send a file with `/club import`.
 **Put something right.** `/club pending` settles disputes, `/club edit` and `/club void` correct a \
@@ -61,7 +61,7 @@ private until you make it public.
 **Turn on puzzles, the digest and coaches** with `/club together`.
 **Skip confirming online games** between proven accounts with `/club settings proven_games:`.
 **End a season** with `/club close-season`, and keep a copy with `/club export`.""",
-    "Run a tournament": """
+    "tournament": """Run a tournament
 **Open it.** `/tournament create` starts a Swiss or a round robin. Members press *Join*, and \
 `/tournament add` enters guests.
 **Each round.** `/tournament pair` previews it and publishes it. *Enter results* goes through \
@@ -69,20 +69,20 @@ the boards, and *Print* is for the wall. After the last result the podium is pos
 **When it goes wrong.** `/tournament result` corrects a board, `/tournament board` changes one, \
 and `/tournament take-back` removes a round that has no result.
 **From elsewhere.** `/tournament import` takes a TRF file, or a Lichess arena or Swiss.""",
-    "Coach a student": """
+    "coach": """Coach a student
 **Get access.** The server needs `/club together coaches:on`. Each student then names you with \
 `/coach allow:`, and can take that back.
 **See their games.** Pick them in `/coach`, or use `/progress student:`.
 **Set a position.** Press *Assign* on one of their mistakes, or on a key moment of any review. It \
 goes to the front of their `/train`, and `/coach` shows who has solved it.""",
-    "Lichess labels": """
+    "lichess": """Lichess labels
 By the points of win chance, out of 100, that a move loses.
 **Inaccuracy ?!** from 5
 **Mistake ?** from 10
 **Blunder ??** from 15
 Allowing or missing a forced mate is a blunder, but only a mistake beyond ±7 and an inaccuracy \
 beyond ±10. In a decided game even a lost piece may pass, since the chances barely move.""",
-    "Chess.com-style labels": """
+    "chesscom": """Chess.com-style labels
 By points of win chance too. Chess.com publishes the limits but not its curve, so this uses \
 Lichess's, a little flatter at low ratings and steeper at high ones.
 **Best** the engine's move, or nothing lost
@@ -95,7 +95,7 @@ piece or the game
 **Great !** the one good move, unless it is obvious, as a recapture is
 Brilliant and Great show under every scheme, and come a little easier at lower ratings. They \
 are rules of thumb: they measure material and scores, not how hard a move was to see.""",
-    "Centipawn labels": """
+    "centipawn": """Centipawn labels
 By how far the score falls, in hundredths of a pawn. The first rule that fits counts.
 **Brilliant** finds a forced mate from +5 or less
 **Blunder** allows a forced mate
@@ -103,13 +103,29 @@ By how far the score falls, in hundredths of a pawn. The first rule that fits co
 **Great** the engine's move
 **Good** up to 30 · **Inaccuracy** under 100 · **Mistake** under 300 · **Blunder** from 300
 It is harsh in decided games: +9 to +6 is a blunder.""",
-    "Why the sites' figures differ": """
+    "accuracy": """Why the sites' figures differ
 Accuracy here is Lichess's formula. Where Lichess has analysed the game, its scores are used and \
 the figures match its page.
 Otherwise the engine is another version with less time, so a move near a limit can fall on either \
 side of it, and accuracy can be a point or two off. *Deeper* looks harder.
 Chess.com's accuracy formula is its own and unpublished, so its figure differs more.
 Accuracy is no rating, and no evidence of cheating: short and one-sided games score high.""",
+}
+# What the menus of earlier releases carry instead of an id.
+_EARLIER_VALUES = {
+    "Getting started": "start",
+    "What do you want to do?": "start",
+    "Review a game": "review",
+    "Get better": "improve",
+    "Play at the club": "play",
+    "Join in: puzzles and the digest": "together",
+    "Run the club": "club",
+    "Run a tournament": "tournament",
+    "Coach a student": "coach",
+    "Lichess labels": "lichess",
+    "Chess.com-style labels": "chesscom",
+    "Centipawn labels": "centipawn",
+    "Why the sites' figures differ": "accuracy",
 }
 
 
@@ -118,17 +134,19 @@ class Help(commands.Cog):
     @anywhere
     async def help(self, interaction: Interaction) -> None:
         """How to do what you came for, and what each label means"""
-        await send(interaction, _reply(next(iter(_PAGES))))
+        await send(interaction, _reply("start"))
 
 
 @routes.HELP.handler
 async def _turn(interaction: Interaction) -> None:
-    await edit(interaction, _reply(chosen(interaction)))
+    value = chosen(interaction)
+    await edit(interaction, _reply(_EARLIER_VALUES.get(value, value)))
 
 
-def _reply(topic: str) -> Reply:
-    topics = menu("Topic", routes.HELP.id(), [(name, name) for name in _PAGES], topic)
-    return Reply(embed(topic, _PAGES[topic]), [topics], private=True)
+def _reply(page_id: str) -> Reply:
+    titles = [(page.splitlines()[0], each) for each, page in _PAGES.items()]
+    topics = menu("Topic", routes.HELP.id(), titles, page_id)
+    return Reply(embed(*_PAGES[page_id].splitlines()), [topics], private=True)
 
 
 async def setup(bot: Kibitz) -> None:

@@ -83,6 +83,16 @@ async def test_progress_collects_claimed_and_linked_games(d, ben):
 
 async def test_help_explains_every_label(d, ann):
     message = await d.run(ann, "help")
-    pages = [text_of(await d.press(ann, message, "Topic", topic)) for topic in options(message)]
+    topics = options(message).values()
+    pages = [text_of(await d.press(ann, message, "Topic", topic)) for topic in topics]
     for label in ("Brilliant", "Great", "Best", "Excellent", "Good", "Book", "Miss", "Blunder"):
         assert any(f"**{label}" in page for page in pages)
+
+
+async def test_a_help_menu_of_an_earlier_release_still_turns(d, ann):
+    message = await d.run(ann, "help")
+    titles = list(options(message))
+    for value, title in [("Getting started", titles[0]), *zip(titles, titles, strict=True)]:
+        message["components"][0]["components"][0]["options"][0]["value"] = value
+        page = await d.press(ann, message, "Topic", value)
+        assert page["embeds"][0]["title"] == title
