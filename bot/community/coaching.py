@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import partial
 from typing import Annotated
 
@@ -27,9 +28,29 @@ MOST_ASSIGNMENTS = 50  # from one coach to one student
 _OFF = "Coaching is off in this server. An organiser can turn it on with /club together."
 
 
+class Aim(StrEnum):
+    """What a student is to do about a move."""
+
+    PUNISH = "punish"
+    IMPROVE = "improve"
+    FIND = "find"
+
+    @classmethod
+    def of(cls, exercise: Exercise) -> "Aim":
+        if exercise.is_punishment:
+            return cls.PUNISH
+        return cls.IMPROVE if exercise.moment.is_error else cls.FIND
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Aim | None":
+        """As earlier releases stored it."""
+        return {"Punish": cls.PUNISH, "Better than": cls.IMPROVE, "Find": cls.FIND}.get(str(value))
+
+
 @dataclass(frozen=True)
 class Assignment:
-    title: str
+    aim: Aim
+    move: str  # such as "18…Qd7??"
     outcomes: Sequence[tuple[str, HowSolved | None]]  # by the student's name
 
 
@@ -125,7 +146,9 @@ class Coaching:
         await self.require_on(server_id)
         exercise = (await self._drafts.get(_AssignmentDraft, draft_id, coach)).exercise
         source = CardSource(now())
-        values = {"title": title_of(exercise), "at": now(), "outcome": None}
+        # The card may be from the student's own game, so it does not say what the coach set.
+        title = f"{Aim.of(exercise)} {exercise.moment.written}"
+        values = {"title": title, "at": now(), "outcome": None}
         async with self._database.write() as connection:
             students = await _students(connection, server_id, coach)
             wanted = [student for student in students if chosen is None or student in chosen]
@@ -147,20 +170,14 @@ class Coaching:
         students = await self.students_of(server_id, coach)
         query = sa.select(assignments, cards.c.position).join(cards)
         query = query.where(assignments.c.server_id == server_id, assignments.c.coach_id == coach)
-        grouped = defaultdict[tuple[str, str], list[tuple[str, HowSolved | None]]](list)
+        grouped = defaultdict[tuple[str, Aim, str], list[tuple[str, HowSolved | None]]](list)
         async with self._database.read() as connection:
             for row in await connection.execute(query.order_by(assignments.c.at.desc())):
                 if name := students.get(row.user_id):
                     outcome = HowSolved(row.outcome) if row.outcome else None
-                    grouped[row.position, row.title].append((name, outcome))
-        return [Assignment(title, outcomes) for (_, title), outcomes in grouped.items()]
-
-
-def title_of(exercise: Exercise) -> str:
-    moment = exercise.moment
-    if exercise.is_punishment:
-        return f"Punish {moment.written}"
-    return f"Better than {moment.written}" if moment.is_error else f"Find {moment.written}"
+                    aim, _, move = row.title.rpartition(" ")
+                    grouped[row.position, Aim(aim), move].append((name, outcome))
+        return [Assignment(aim, move, outcomes) for (_, aim, move), outcomes in grouped.items()]
 
 
 async def _students(connection: AsyncConnection, server_id: int, coach: int) -> dict[int, str]:

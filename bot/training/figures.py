@@ -28,9 +28,15 @@ _A_CHANCE = 15  # points that the opponent's last move gave away
 class Clock(StrEnum):
     """How much of their time a player had left."""
 
-    PLENTY = "over half"
-    SOME = "half to a tenth"
-    SHORT = "under a tenth"
+    PLENTY = "plenty"
+    SOME = "some"
+    SHORT = "short"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Clock | None":
+        """As earlier releases stored it."""
+        earlier = {"over half": cls.PLENTY, "half to a tenth": cls.SOME, "under a tenth": cls.SHORT}
+        return earlier.get(str(value))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What a member's record says, and what it has too few games to say."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from statistics import fmean
@@ -27,6 +27,7 @@ FEWEST_TIMES = 3  # and in more than one game, to be a pattern
 _FEWEST_FOR_A_TREND = 20
 _MOST_TREND_POINTS = 120
 _Key = TypeVar("_Key")
+_Part = TypeVar("_Part", Phase, Clock)
 
 
 @dataclass(frozen=True)
@@ -137,15 +138,18 @@ class ProgressReport:
         return {key: _split(figures) for key, figures in groups.items()}
 
     def _parts(
-        self, keys: Iterable[_Key], parts_of: Callable[[Figures], dict[Any, Any]]
-    ) -> dict[_Key, Split]:
-        splits = {}
-        for key in keys:
-            if rows := [part for game in self.games if (part := parts_of(game.figures).get(key))]:
-                moves, errors, *accuracies = zip(*rows, strict=True)
-                accuracy = fmean(accuracies[0]) if accuracies else None
-                splits[key] = Split(len(rows), sum(moves), sum(errors), accuracy)
-        return splits
+        self, kind: type[_Part], parts_of: Callable[[Figures], dict[str, Any]]
+    ) -> dict[_Part, Split]:
+        groups = defaultdict[_Part, list[Any]](list)
+        for game in self.games:
+            for key, part in parts_of(game.figures).items():
+                groups[kind(key)].append(part)
+        return {key: _split_of_moves(groups[key]) for key in kind if key in groups}
+
+
+def _split_of_moves(parts: Sequence[Sequence[Any]]) -> Split:
+    moves, errors, *accuracies = zip(*parts, strict=True)
+    return Split(len(parts), sum(moves), sum(errors), fmean(accuracies[0]) if accuracies else None)
 
 
 def _split(games: Sequence[Figures]) -> Split:

@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
-from bot.community.coaching import Assignment, title_of
+from bot.community.coaching import Aim, Assignment
 from bot.errors import KibitzError
 from bot.games.notation import line_text
 from bot.pictures.board import position_picture
@@ -45,6 +45,7 @@ from cogs.common.review_access import require_access
 from cogs.common.routes import Interaction
 
 _A_PAGE = 4
+_TITLES = {Aim.PUNISH: "Punish {}", Aim.IMPROVE: "Better than {}", Aim.FIND: "Find {}"}
 _OUTCOMES = {
     HowSolved.CLEAN: "✓ Solved",
     HowSolved.HELPED: "✓ After a hint or a retry",
@@ -117,7 +118,7 @@ async def _reply(interaction: Interaction, page: int) -> Reply:
         shown.set_footer(text="Assign is on a student's positions, and on any key moment.")
         given = await coaching.assigned_by(server_id, user_id)
         for assignment in given[page * _A_PAGE :][:_A_PAGE]:
-            add_field(shown, assignment.title, _outcomes(assignment))
+            add_field(shown, _TITLES[assignment.aim].format(assignment.move), _outcomes(assignment))
         row += pager(routes.COACH.id, page, (page + 1) * _A_PAGE < len(given))
         for options in menufuls([(name, str(id_)) for id_, name in students.items()]):
             rows.append(menu("See a student's progress", routes.PICK_STUDENT.id(), options))
@@ -162,7 +163,8 @@ async def _offer(interaction: Interaction, finding: Awaitable[tuple[KeyMoment, s
     draft_id, exercise = await coaching.prepare(*coach, moment, review_id)
     board = exercise.board()
     answers = [line_text(board, line.moves) for line in exercise.lines]
-    shown = embed(title_of(exercise), footer="It goes to the front of their /train, with no names.")
+    title = _TITLES[Aim.of(exercise)].format(exercise.moment.written)
+    shown = embed(title, footer="It goes to the front of their /train, with no names.")
     add_field(shown, "The answer", answers)
     students = [(name, str(id_)) for id_, name in (await coaching.students_of(*coach)).items()]
     rows = [

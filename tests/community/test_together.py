@@ -10,6 +10,7 @@ import pytest
 from bot.club.players import roster
 from bot.community import coaching as coaching_module
 from bot.community import puzzles as puzzles_module
+from bot.community.coaching import Aim
 from bot.community.schedule import Schedule, ScheduledPost
 from bot.errors import KibitzError
 from bot.privacy import retention, stored
@@ -259,6 +260,27 @@ async def test_a_coach_sees_and_assigns_only_while_allowed(any_school, monkeypat
         await coaching.student_name(1, OLGA.id, BEN.id)
     await school.configure(coaching=False)
     assert await coaching.students_of(1, OLGA.id) == {}
+
+
+@pytest.mark.parametrize(
+    ("title", "aim", "changed"),
+    [
+        ("Better than 30.a3??", Aim.IMPROVE, {}),
+        ("Punish 30.a3??", Aim.PUNISH, {"is_punishment": True}),
+        ("Find 30.a3??", Aim.FIND, {"moment": moment(played="a3", mark=None)}),
+    ],
+)
+async def test_an_earlier_releases_assignment_is_one_with_todays(school, title, aim, changed):
+    coaching, exercise = school.services.community.coaching, replace(fork(), **changed)
+    await school.configure(coaching=True)
+    for student in (ANN, BEN):
+        await coaching.allow(1, student, OLGA)
+    draft_id = await school.services.drafts.put(OLGA.id, {"assignment": exercise.to_json()})
+    await coaching.assign(1, OLGA.id, draft_id, None)
+    await school.write(tables.assignments.update().filter_by(user_id=ANN.id), title=title)
+    [assignment] = await coaching.assigned_by(1, OLGA.id)
+    assert (assignment.aim, assignment.move) == (aim, "30.a3??")
+    assert dict(assignment.outcomes) == {"Ann": None, "Ben": None}
 
 
 @pytest.mark.parametrize("what", ["member", "server"])

@@ -36,7 +36,7 @@ async def test_a_followed_game_is_reviewed_once_and_gives_a_card(any_school, sit
     report = await school.report()
     [game], [cost] = report.games, report.costs
     assert (game.figures.is_white, game.figures.score, game.figures.speed) == (False, 0, "rapid")
-    assert game.figures.clocks == {"over half": [2, 0], "under a tenth": [1, 1]}
+    assert game.figures.clocks == {"plenty": [2, 0], "short": [1, 1]}
     assert (game.figures.opening, cost.weakness.title) == ("Bishop's", "Allowing mates")
     assert [each["scored_by"] for each in await school.column(reviews.c.analysis)] == ["Lichess"]
     await school.services.following.followers.stop(ANN.id)
@@ -247,6 +247,15 @@ async def test_only_a_tactic_is_split_into_allowed_and_missed(any_school):
     await any_school.record(ANN, (20, missed), (30, allowed))
     [cost] = (await any_school.report()).costs
     assert (cost.weakness.title, cost.times, cost.games, cost.points) == ("Development", 2, 1, 0.5)
+
+
+async def test_clocks_of_earlier_releases_count_with_todays(school):
+    earlier = {"under a tenth": [3, 1], "half to a tenth": [2, 0], "over half": [1, 0]}
+    await school.record(clocks=earlier)
+    await school.record(clocks={"short": [4, 2]})
+    splits = (await school.report()).by_clock()
+    moves = [(clock, split.moves) for clock, split in splits.items()]
+    assert moves == [(Clock.PLENTY, 1), (Clock.SOME, 2), (Clock.SHORT, 7)]
 
 
 async def test_a_split_of_few_games_claims_nothing(school):
