@@ -7,11 +7,13 @@ from datetime import date, timedelta
 from functools import partial
 from typing import Any
 
+import chess
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.community.participants import ids_in
 from bot.errors import KibitzError
+from bot.games.game import Game
 from bot.review.store import is_own_review
 from bot.storage.database import Database, upsert
 from bot.storage.notes import about_server, read_note, write_note
@@ -72,6 +74,13 @@ class Puzzle:
     table: Sequence[Solver]  # for a puzzle of the day
 
 
+def account_to_credit(game: Game, moment: KeyMoment, own_side: chess.Color | None) -> str | None:
+    """The sharer's, for a good move of their own. Nobody is named for a mistake."""
+    mover = moment.board().turn
+    is_own_find = own_side == mover and not (moment.is_error or game.is_typed)
+    return game.player(mover).account if is_own_find else None
+
+
 class Puzzles:
     def __init__(self, database: Database, engine: PracticeEngine) -> None:
         self._database, self._engine = database, engine
@@ -90,7 +99,7 @@ class Puzzles:
         account: str | None,
         review_id: str,
     ) -> Puzzle:
-        """`account` is the member's, if the move is a good one of their own."""
+        """`account` is what `account_to_credit` gives."""
         if await self.is_given_away_by(moment, review_id, server_id):
             raise KibitzError(HELD_BACK)
         today = (puzzles.c.day.is_(None), puzzles.c.created_at > now() - timedelta(days=1))

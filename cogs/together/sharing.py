@@ -5,6 +5,7 @@ import asyncio
 import discord
 from discord import ButtonStyle
 
+from bot.community.puzzles import account_to_credit
 from bot.errors import KibitzError
 from bot.scoring.labels import Scheme
 from bot.training.key_moments import KeyMoment
@@ -50,9 +51,7 @@ async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply:
     review = await bot.services.review.reviewer.load(review_id, scheme)
     moment = await asyncio.to_thread(KeyMoment.of, review, review.moves[ply - 1])
     own = await bot.services.review.reviewer.store.own_side(review_id, interaction.user.id)
-    # Nobody is named for a mistake, their own or their opponent's.
-    is_own_find = own == moment.board().turn and not (moment.is_error or review.game.is_typed)
-    account = review.game.player(bool(own)).account if is_own_find else None
+    account = account_to_credit(review.game, moment, own)
     puzzle = await puzzles.share(
         server_of(interaction), channel_id, interaction.user.id, moment, account, review_id
     )

@@ -11,10 +11,13 @@ from bot.club.players import roster
 from bot.community import coaching as coaching_module
 from bot.community import puzzles as puzzles_module
 from bot.community.coaching import Aim
+from bot.community.puzzles import account_to_credit
 from bot.community.schedule import Schedule, ScheduledPost
 from bot.errors import KibitzError
 from bot.privacy import retention, stored
 from bot.privacy.erasure import erase
+from bot.scoring.labels import Label
+from bot.sites.lichess_export import read_export
 from bot.storage import tables
 from bot.training import solving
 from bot.training.solving import Attempt, HowSolved
@@ -217,6 +220,15 @@ async def test_sharing_is_limited_and_credits_only_a_proven_game(school, monkeyp
         await puzzles.share(1, 5, BEN.id, mate, None, "review")
     with pytest.raises(KibitzError, match="the limit"):
         await puzzles.share(1, 6, ANN.id, mate, None, "review")
+
+
+def test_a_sharer_is_credited_only_for_a_good_move_of_their_own():
+    game, good = read_export(export(white="Ann", black="Rival")).game, moment(mark=Label.GREAT)
+    assert account_to_credit(game, good, chess.WHITE) == "lichess:ann"
+    assert account_to_credit(game, good, chess.BLACK) is None
+    assert account_to_credit(game, good, None) is None
+    assert account_to_credit(game, moment(), chess.WHITE) is None
+    assert account_to_credit(replace(game, is_typed=True), good, chess.WHITE) is None
 
 
 async def test_a_coach_sees_and_assigns_only_while_allowed(any_school, monkeypatch):
