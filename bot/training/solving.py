@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import partial
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import chess
 from chess.engine import Mate
@@ -99,14 +99,6 @@ class SolvingSession:
             idea = f"Think about {TEXTS[weakness.topic].name}. {idea}"
         piece = f"Move {placed(board.piece_at(move.from_square), move.from_square)}."
         return [idea, piece, f"Play {board.san(move)}."][: self.attempt.hints]
-
-
-class ExerciseStore(Protocol):
-    """Where exercises, and members' attempts at them, are kept."""
-
-    async def open(self, exercise_id: int, member: int) -> SolvingSession: ...
-
-    async def save(self, solving: SolvingSession) -> SolvingSession: ...
 
 
 @dataclass(frozen=True)

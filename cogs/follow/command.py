@@ -1,12 +1,10 @@
 """/follow, and its choices."""
 
-from collections.abc import Awaitable
-
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.app import anywhere
-from bot.following.followers import FollowedAccount, Status
+from bot.following.followers import FollowedAccount, Followers, Status
 from bot.games.speeds import Speed
 from bot.sites.finder import SITE_NAMES
 from bot.text import counted
@@ -22,64 +20,65 @@ from cogs.common.replies import (
     plain,
     relative,
 )
-from cogs.common.responding import all_chosen, browse, browses, respond
+from cogs.common.responding import all_chosen, browses, responds_privately
 from cogs.common.routes import Interaction
 
 
 class Following(commands.Cog):
     @app_commands.command()
     @anywhere
-    async def follow(self, interaction: Interaction) -> None:
+    @responds_privately
+    async def follow(self, interaction: Interaction) -> Reply:
         """Have all your online games reviewed quietly, or change or stop that"""
-        following = interaction.client.services.following.followers.follow(interaction.user.id)
-        await respond(interaction, _reply(interaction, following), private=True)
+        await _followers(interaction).follow(interaction.user.id)
+        return await _reply(interaction)
+
+
+def _followers(interaction: Interaction) -> Followers:
+    return interaction.client.services.following.followers
 
 
 @routes.FOLLOW.handler
-async def _follow(interaction: Interaction) -> None:
-    following = interaction.client.services.following.followers.follow(interaction.user.id)
-    await browse(interaction, _reply(interaction, following))
+@browses
+async def _follow(interaction: Interaction) -> Reply:
+    await _followers(interaction).follow(interaction.user.id)
+    return await _reply(interaction)
 
 
 @routes.FOLLOW_STATUS.handler
-async def _refresh(interaction: Interaction) -> None:
-    nudging = interaction.client.services.following.followers.nudge(interaction.user.id)
-    await browse(interaction, _reply(interaction, nudging))
+@browses
+async def _refresh(interaction: Interaction) -> Reply:
+    await _followers(interaction).nudge(interaction.user.id)
+    return await _reply(interaction)
 
 
 @routes.FOLLOW_SPEEDS.handler
-async def _speeds(interaction: Interaction) -> None:
-    followers, speeds = (
-        interaction.client.services.following.followers,
-        map(Speed, all_chosen(interaction)),
-    )
-    choosing = followers.choose_speeds(interaction.user.id, list(speeds))
-    await browse(interaction, _reply(interaction, choosing))
+@browses
+async def _speeds(interaction: Interaction) -> Reply:
+    speeds = list(map(Speed, all_chosen(interaction)))
+    await _followers(interaction).choose_speeds(interaction.user.id, speeds)
+    return await _reply(interaction)
 
 
 @routes.FOLLOW_DM.handler
-async def _daily(interaction: Interaction, is_wanted: bool) -> None:
-    asking = interaction.client.services.following.followers.set_daily_message(
-        interaction.user.id, is_wanted
-    )
-    await browse(interaction, _reply(interaction, asking))
+@browses
+async def _daily(interaction: Interaction, is_wanted: bool) -> Reply:
+    await _followers(interaction).set_daily_message(interaction.user.id, is_wanted)
+    return await _reply(interaction)
 
 
 @routes.UNFOLLOW.handler
 @browses
 async def _stop(interaction: Interaction) -> Reply:
-    await interaction.client.services.following.followers.stop(interaction.user.id)
+    await _followers(interaction).stop(interaction.user.id)
     said = "Stopped. Your /progress and /train stay as they are; /privacy erases them."
     return note(said, [button("Follow again", routes.FOLLOW.id())])
 
 
-async def _reply(interaction: Interaction, first: Awaitable[object]) -> Reply:
-    await first
-    services, member = interaction.client.services, interaction.user.id
-    status, proven = (
-        await services.following.followers.status(member),
-        await services.accounts.proven(member),
-    )
+async def _reply(interaction: Interaction) -> Reply:
+    member = interaction.user.id
+    status = await _followers(interaction).status(member)
+    proven = await interaction.client.services.accounts.proven(member)
     shown = embed("Following your games", *_summary(status))
     for account in status.accounts:
         is_proven = f"{account.site}:{account.name}" in proven

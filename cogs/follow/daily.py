@@ -27,11 +27,8 @@ _SLOW_DOWN, _DMS_TOO_FAST = 429, 40003
 
 class Daily(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
-        self._bot, self._messages = (
-            bot,
-            DailyMessages(bot.services.database, bot.services.training.deck),
-        )
-        self._spacing = Spacing(_SECONDS_APART)
+        self._bot, self._spacing = bot, Spacing(_SECONDS_APART)
+        self._messages = DailyMessages(bot.services.database, bot.services.training.deck)
         # A DM may have got through although it failed, or just before the bot was stopped.
         self._started, self._begun = time.time(), set[int]()
 

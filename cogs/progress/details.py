@@ -1,14 +1,12 @@
 """The further pages of /progress: splits, openings, kinds of mistake, and the games."""
 
-from collections.abc import Sequence
-
 import chess
 
 from bot.club.dates import spelt_out
 from bot.scoring.rounding import decimals, whole
 from bot.text import counted
 from bot.training.figures import SCHEME, Clock
-from bot.training.report import FEWEST_GAMES, FEWEST_MOVES, Cost, OwnGame, Split
+from bot.training.report import FEWEST_GAMES, FEWEST_MOVES, OwnGame, Split
 from cogs.common import routes
 from cogs.common.replies import MOST_OPTIONS, Reply, add_field, button, embed, menu, pager, plain
 from cogs.common.responding import browse, browses, chosen
@@ -79,25 +77,21 @@ def _of_moves(name: str, split: Split) -> str:
 
 
 @routes.PROGRESS_KINDS.handler
-async def _kinds(interaction: Interaction, member_id: int) -> None:
-    def lines(costs: Sequence[Cost]) -> list[str]:
-        return [
-            f"{cost.weakness.title} · **{cost.times:,}** · {decimals(cost.points, 1)}"
-            for cost in costs
-        ] or ["None."]
-
-    async def reply() -> Reply:
-        subject, report = await report_for(interaction, member_id)
-        title = f"{subject.whose} mistakes in {counted(len(report.games), 'game')}"
-        shown = embed(title, "The kind · **how many** · about how many points they cost")
-        add_field(shown, "Tactics allowed", lines(report.tactics(is_missed=False)))
-        add_field(shown, "Tactics missed", lines(report.tactics(is_missed=True)))
-        add_field(shown, "Others", lines([c for c in report.costs if not c.weakness.is_tactic]))
-        options = [(c.weakness.title, c.weakness.key) for c in report.costs[:MOST_OPTIONS]]
-        picker = menu("See the positions", routes.PICK_WEAKNESS.id(member_id), options)
-        return Reply(shown, [picker if options else [], [subject.back]])
-
-    await browse(interaction, reply())
+@browses
+async def _kinds(interaction: Interaction, member_id: int) -> Reply:
+    subject, report = await report_for(interaction, member_id)
+    title = f"{subject.whose} mistakes in {counted(len(report.games), 'game')}"
+    shown = embed(title, "The kind · **how many** · about how many points they cost")
+    for name, costs in (
+        ("Tactics allowed", report.tactics(is_missed=False)),
+        ("Tactics missed", report.tactics(is_missed=True)),
+        ("Others", [cost for cost in report.costs if not cost.weakness.is_tactic]),
+    ):
+        lines = [f"{c.weakness.title} · **{c.times:,}** · {decimals(c.points, 1)}" for c in costs]
+        add_field(shown, name, lines or ["None."])
+    options = [(c.weakness.title, c.weakness.key) for c in report.costs[:MOST_OPTIONS]]
+    picker = menu("See the positions", routes.PICK_WEAKNESS.id(member_id), options)
+    return Reply(shown, [picker if options else [], [subject.back]])
 
 
 @routes.PROGRESS_GAMES.handler

@@ -1,7 +1,6 @@
 """/coach: naming a coach, and a coach's students and assignments."""
 
 import asyncio
-from collections.abc import Awaitable
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -56,22 +55,19 @@ _OUTCOMES = {
 
 class Coaches(commands.Cog):
     @app_commands.command()
-    async def coach(self, interaction: Interaction, allow: discord.Member | None = None) -> None:
+    @responds_privately
+    async def coach(self, interaction: Interaction, allow: discord.Member | None = None) -> Reply:
         """Let a coach see your progress, or see your own students and what they solved
 
         Args:
             allow: The member who may see your /progress and set you positions
         """
-
-        async def allowing() -> None:
-            if allow and allow.bot:
+        if allow:
+            if allow.bot:
                 raise KibitzError("A coach has to be a person.")
-            if allow:
-                coaching = interaction.client.services.community.coaching
-                student, coach = member(interaction.user), member(allow)
-                await coaching.allow(server_of(interaction), student, coach)
-
-        await respond(interaction, _after(interaction, allowing()), private=True)
+            coaching = interaction.client.services.community.coaching
+            await coaching.allow(server_of(interaction), member(interaction.user), member(allow))
+        return await _reply(interaction, 0)
 
 
 @routes.COACH.handler
@@ -81,20 +77,17 @@ async def _turn(interaction: Interaction, page: int) -> None:
 
 @routes.END_COACHING.handler
 async def _take_back(interaction: Interaction, coach_id: int) -> None:
-    coaching = interaction.client.services.community.coaching
-    ending = coaching.end(server_of(interaction), interaction.user.id, coach_id)
-    await update(interaction, _after(interaction, ending))
+    await update(interaction, _end(interaction, interaction.user.id, coach_id))
 
 
 @routes.DROP_STUDENT.handler
 async def _drop(interaction: Interaction, student_id: int) -> None:
+    await update(interaction, _end(interaction, student_id, interaction.user.id))
+
+
+async def _end(interaction: Interaction, student_id: int, coach_id: int) -> Reply:
     coaching = interaction.client.services.community.coaching
-    ending = coaching.end(server_of(interaction), student_id, interaction.user.id)
-    await update(interaction, _after(interaction, ending))
-
-
-async def _after(interaction: Interaction, change: Awaitable[None]) -> Reply:
-    await change
+    await coaching.end(server_of(interaction), student_id, coach_id)
     return await _reply(interaction, 0)
 
 
@@ -135,47 +128,46 @@ def _outcomes(assignment: Assignment) -> list[str]:
 
 @routes.ASSIGN_MOMENT.handler
 async def _from_review(interaction: Interaction, review_id: str, scheme: Scheme, ply: int) -> None:
-    async def moment() -> tuple[KeyMoment, str]:
+    async def reply() -> Reply:
         review = await interaction.client.services.review.reviewer.load(review_id, scheme)
-        return await asyncio.to_thread(KeyMoment.of, review, review.moves[ply - 1]), review_id
+        moment = await asyncio.to_thread(KeyMoment.of, review, review.moves[ply - 1])
+        return await _offer(interaction, moment, review_id)
 
     with one_at_a_time(("practice", interaction.user.id)):
-        await respond(interaction, _offer(interaction, moment()), private=True)
+        await respond(interaction, reply(), private=True)
 
 
 @routes.ASSIGN_MISTAKE.handler
 async def _from_progress(interaction: Interaction, student_id: int, mistake_id: int) -> None:
-    async def moment() -> tuple[KeyMoment, str]:
+    async def reply() -> Reply:
         services, server_id = interaction.client.services, server_of(interaction)
         await services.community.coaching.student_name(server_id, interaction.user.id, student_id)
-        return await moment_of(services.database, student_id, mistake_id)
+        moment, review_id = await moment_of(services.database, student_id, mistake_id)
+        return await _offer(interaction, moment, review_id)
 
     with one_at_a_time(("practice", interaction.user.id)):
-        await respond(interaction, _offer(interaction, moment()), private=True)
+        await respond(interaction, reply(), private=True)
 
 
-async def _offer(interaction: Interaction, finding: Awaitable[tuple[KeyMoment, str]]) -> Reply:
-    coaching, (moment, review_id) = interaction.client.services.community.coaching, await finding
-    puzzles = interaction.client.services.community.puzzles
-    if await puzzles.is_given_away_by(moment, review_id, server_of(interaction)):
+async def _offer(interaction: Interaction, moment: KeyMoment, review_id: str) -> Reply:
+    community, server_id = interaction.client.services.community, server_of(interaction)
+    if await community.puzzles.is_given_away_by(moment, review_id, server_id):
         raise KibitzError(HELD_BACK)
-    coach = (server_of(interaction), interaction.user.id)
-    draft_id, exercise = await coaching.prepare(*coach, moment, review_id)
+    coaching, coach = community.coaching, interaction.user.id
+    draft_id, exercise = await coaching.prepare(server_id, coach, moment, review_id)
     board = exercise.board()
-    answers = [line_text(board, line.moves) for line in exercise.lines]
     title = _TITLES[Aim.of(exercise)].format(exercise.moment.written)
     shown = embed(title, footer="It goes to the front of their /train, with no names.")
-    add_field(shown, "The answer", answers)
-    students = [(name, str(id_)) for id_, name in (await coaching.students_of(*coach)).items()]
+    add_field(shown, "The answer", [line_text(board, line.moves) for line in exercise.lines])
+    students = await coaching.students_of(server_id, coach)
     rows = [
         multiple_choice("Assign it to", routes.ASSIGN_TO.id(draft_id, False), options)
-        for options in menufuls(students)
+        for options in menufuls([(name, str(id_)) for id_, name in students.items()])
     ]
-    rows.append(
-        [button("All my students", routes.ASSIGN_TO.id(draft_id, True), ButtonStyle.primary)]
-    )
+    to_all = button("All my students", routes.ASSIGN_TO.id(draft_id, True), ButtonStyle.primary)
     picture = await asyncio.to_thread(position_picture, board, board.turn)
-    return Reply(shown, rows, Upload("board.png", picture, f"The position. FEN: {board.fen()}"))
+    alt = f"The position. FEN: {board.fen()}"
+    return Reply(shown, [*rows, [to_all]], Upload("board.png", picture, alt))
 
 
 @routes.ASSIGN_TO.handler

@@ -1,22 +1,25 @@
 """/train: the next card, and what a solver can do: try a move, ask for a hint, or give up."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import replace
 
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.app import anywhere
+from bot.community.puzzles import Puzzles
 from bot.games.pgn import read_move
 from bot.text import counted
-from bot.training.deck import LEARNT_DAYS, DeckTally
-from bot.training.solving import ExerciseStore, SolvingSession, given_up, hinted, tried
+from bot.training.deck import LEARNT_DAYS, Deck, DeckTally
+from bot.training.solving import SolvingSession, given_up, hinted, tried
 from bot.training.weaknesses import Weakness
 from cogs.common import routes
 from cogs.common.replies import GREEN, Reply, add_field, button, embed, move_form, relative
 from cogs.common.responding import browse, browses, chosen, one_at_a_time, respond, typed, update
 from cogs.common.routes import Interaction
 from cogs.train.boards import exercise_reply, refutation_reply
+
+_Step = str | Callable[[SolvingSession], SolvingSession]  # a written move, or what a button does
 
 
 class Training(commands.Cog):
@@ -76,7 +79,7 @@ def _why(tally: DeckTally, awaiting: int, is_a_drill: bool) -> str:
     )
 
 
-def _store(interaction: Interaction, pile: str) -> ExerciseStore:
+def _store(interaction: Interaction, pile: str) -> Deck | Puzzles:
     services = interaction.client.services
     return services.community.puzzles if pile == routes.CLUB_PILE else services.training.deck
 
@@ -90,7 +93,7 @@ async def _open(interaction: Interaction, pile: str, exercise_id: int) -> Reply:
 
 @routes.PICK_MOVE.handler
 async def _picked(interaction: Interaction, pile: str, exercise_id: int, serial: int) -> None:
-    await _try(interaction, pile, exercise_id, serial, chosen(interaction))
+    await _take(interaction, pile, exercise_id, serial, chosen(interaction))
 
 
 @routes.TYPE_MOVE.handler
@@ -101,60 +104,37 @@ async def _type(interaction: Interaction, pile: str, exercise_id: int, serial: i
 
 @routes.TYPED_MOVE.handler
 async def _typed(interaction: Interaction, pile: str, exercise_id: int, serial: int) -> None:
-    await _try(interaction, pile, exercise_id, serial, typed(interaction))
+    await _take(interaction, pile, exercise_id, serial, typed(interaction))
 
 
 @routes.HINT.handler
 async def _hint(interaction: Interaction, pile: str, exercise_id: int, serial: int) -> None:
-    await _change(interaction, pile, exercise_id, serial, hinted)
+    await _take(interaction, pile, exercise_id, serial, hinted)
 
 
 @routes.GIVE_UP.handler
 async def _give_up(interaction: Interaction, pile: str, exercise_id: int, serial: int) -> None:
-    await _change(interaction, pile, exercise_id, serial, given_up)
+    await _take(interaction, pile, exercise_id, serial, given_up)
 
 
-async def _try(
-    interaction: Interaction, pile: str, exercise_id: int, serial: int, written: str
+async def _take(
+    interaction: Interaction, pile: str, exercise_id: int, serial: int, step: _Step
 ) -> None:
-    async def act(solving: SolvingSession) -> Reply:
-        engine = interaction.client.services.training.engine
-        solving, refutation = await tried(solving, read_move(solving.board(), written), engine)
-        solving = await _store(interaction, pile).save(solving)
+    store, engine = _store(interaction, pile), interaction.client.services.training.engine
+
+    async def reply() -> Reply:
+        solving = await store.open(exercise_id, interaction.user.id)
+        if solving.attempt.serial != serial:
+            stale = "You have moved on in another message. This is where it stands."
+            return replace(await exercise_reply(interaction, pile, solving), text=stale)
+        if isinstance(step, str):
+            solving, refutation = await tried(solving, read_move(solving.board(), step), engine)
+        else:
+            solving, refutation = step(solving), None
+        solving = await store.save(solving)
         if refutation:
             return await refutation_reply(pile, solving, refutation)
         return await exercise_reply(interaction, pile, solving)
-
-    await _act(interaction, pile, exercise_id, serial, act)
-
-
-async def _change(
-    interaction: Interaction,
-    pile: str,
-    exercise_id: int,
-    serial: int,
-    changed: Callable[[SolvingSession], SolvingSession],
-) -> None:
-    async def act(solving: SolvingSession) -> Reply:
-        saved = await _store(interaction, pile).save(changed(solving))
-        return await exercise_reply(interaction, pile, saved)
-
-    await _act(interaction, pile, exercise_id, serial, act)
-
-
-async def _act(
-    interaction: Interaction,
-    pile: str,
-    exercise_id: int,
-    serial: int,
-    act: Callable[[SolvingSession], Awaitable[Reply]],
-) -> None:
-    async def reply() -> Reply:
-        solving = await _store(interaction, pile).open(exercise_id, interaction.user.id)
-        if solving.attempt.serial == serial:
-            return await act(solving)
-        stale = "You have moved on in another message. This is where it stands."
-        return replace(await exercise_reply(interaction, pile, solving), text=stale)
 
     with one_at_a_time(("practice", interaction.user.id)):
         await update(interaction, reply())
