@@ -10,7 +10,7 @@ import psutil
 
 from benchmarks.common import print_table, stay_on_loopback
 from bot.club.ledger.change import Change
-from bot.community.schedule import Schedule, ScheduledPost
+from bot.community.schedule import ScheduledPost, due_post, note_post
 from bot.storage.database import Database
 from bot.storage.migrate import migrate
 from tests.club.office import Office
@@ -23,7 +23,6 @@ async def fill(d, count, posts):
     """Each has a few games. With `posts`, its latest puzzle and digest have been posted."""
     database, at = Database(d.env["KIBITZ_DATABASE__URL"]), datetime.now(UTC)
     await migrate(database)
-    schedule = Schedule(database)
     for _ in range(count):
         club = Office(database, server := int(d.new_server()))
         await club.enter("Ann - Ben 1-0\nCleo - Dev 0-1\nAnn - Dev 1/2")
@@ -32,8 +31,8 @@ async def fill(d, count, posts):
             await club.do(Change.configure, posting_hour=(at.hour + 12) % 24, **on)
         settings = await club.ledger.settings(server)
         for what in ScheduledPost:
-            if due := await schedule.due(server, settings, what, at):
-                await schedule.note(server, what, replace(due, is_done=True))
+            if due := await due_post(database, server, settings, what, at):
+                await note_post(database, server, what, replace(due, is_done=True))
     await database.close()
 
 

@@ -34,16 +34,14 @@ class ScheduledPost(StrEnum):
         zone = ZoneInfo(settings.timezone)
         today = at.astimezone(zone).date()
         days = (today - timedelta(days=back) for back in range(9))
-        its_days = (
-            d for d in days if self is ScheduledPost.PUZZLE or d.weekday() == settings.digest_day
-        )
-        times = (datetime.combine(day, time(settings.posting_hour), zone) for day in its_days)
+        if self is ScheduledPost.DIGEST:
+            days = (day for day in days if day.weekday() == settings.digest_day)
+        times = (datetime.combine(day, time(settings.posting_hour), zone) for day in days)
         return next(each for each in times if each.timestamp() <= at.timestamp())
 
     def next_time(self, settings: ClubSettings, at: datetime) -> datetime:
-        return self.last_time(settings, at) + (
-            timedelta(1) if self is ScheduledPost.PUZZLE else _A_WEEK
-        )
+        interval = timedelta(1) if self is ScheduledPost.PUZZLE else _A_WEEK
+        return self.last_time(settings, at) + interval
 
 
 # Between two posts, after a late one or a change of time. Up to the longest, no news is left out.
@@ -71,48 +69,41 @@ class DuePost:
 _Post = Callable[[int, int, ScheduledPost, DuePost], Awaitable[bool]]
 
 
-class Schedule:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    async def next_times(self, at: datetime) -> dict[int, float]:
-        """For each server that posts either: the Unix time of its next, which may have come."""
-        posting = sa.or_(
-            *(
-                servers.c.settings[f"{each}_channel"].as_string().is_not(None)
-                for each in ScheduledPost
-            )
-        )
-        latest = sa.or_(*(notes.c.key.like(about_server("%", each)) for each in ScheduledPost))
-        async with self._database.read() as connection:
-            rows = (await connection.execute(servers.select().where(posting))).all()
-            noted = {n.key: n.value for n in await connection.execute(notes.select().where(latest))}
-        times: dict[int, float] = {}
-        for row in rows:
-            settings = ClubSettings.model_validate(row.settings)
-            for what in (what for what in ScheduledPost if what.channel(settings)):
-                due = _due(settings, what, noted.get(about_server(row.id, what)), at)
-                when = due.end if due else what.next_time(settings, at).timestamp()
-                times[row.id] = min(when, times.get(row.id, when))
-        return times
-
-    async def due(
-        self, server_id: int, settings: ClubSettings, what: ScheduledPost, at: datetime
-    ) -> DuePost | None:
-        """After an outage, only the latest is made up for."""
-        return _due(settings, what, await recall(self._database, about_server(server_id, what)), at)
-
-    async def note(self, server_id: int, what: ScheduledPost, due: DuePost) -> None:
-        await remember(self._database, about_server(server_id, what), json.dumps(asdict(due)))
+async def next_times(database: Database, at: datetime) -> dict[int, float]:
+    """For each server that posts either: the Unix time of its next, which may have come."""
+    channels = (servers.c.settings[f"{each}_channel"].as_string() for each in ScheduledPost)
+    posting = sa.or_(*(channel.is_not(None) for channel in channels))
+    latest = sa.or_(*(notes.c.key.like(about_server("%", each)) for each in ScheduledPost))
+    async with database.read() as connection:
+        rows = (await connection.execute(servers.select().where(posting))).all()
+        noted = {n.key: n.value for n in await connection.execute(notes.select().where(latest))}
+    times: dict[int, float] = {}
+    for row in rows:
+        settings = ClubSettings.model_validate(row.settings)
+        for what in (what for what in ScheduledPost if what.channel(settings)):
+            due = _due(settings, what, noted.get(about_server(row.id, what)), at)
+            when = due.end if due else what.next_time(settings, at).timestamp()
+            times[row.id] = min(when, times.get(row.id, when))
+    return times
 
 
-class Scheduler(Schedule):
+async def due_post(
+    database: Database, server_id: int, settings: ClubSettings, what: ScheduledPost, at: datetime
+) -> DuePost | None:
+    """After an outage, only the latest is made up for."""
+    return _due(settings, what, await recall(database, about_server(server_id, what)), at)
+
+
+async def note_post(database: Database, server_id: int, what: ScheduledPost, due: DuePost) -> None:
+    await remember(database, about_server(server_id, what), json.dumps(asdict(due)))
+
+
+class Scheduler:
     """Looks at each server when its time has come. Until then, a server costs nothing."""
 
     def __init__(
         self, ledger: Ledger, followers: Followers, may_post_in: Callable[[int], bool], post: _Post
     ) -> None:
-        super().__init__(ledger.database)
         self._ledger, self._followers = ledger, followers
         self._may_post_in, self._post = may_post_in, post
         # By server, in Unix time.
@@ -121,7 +112,7 @@ class Scheduler(Schedule):
         self._waiting_since: dict[tuple[int, int], float] = {}  # and by the digest's day
 
     async def start(self) -> None:
-        self._next_looks = await self.next_times(datetime.now(UTC))
+        self._next_looks = await next_times(self._ledger.database, datetime.now(UTC))
         self._ledger.subscribe(self._look_soon)
 
     async def tick(self) -> None:
@@ -149,7 +140,7 @@ class Scheduler(Schedule):
             if not (channel_id := what.channel(settings)):
                 continue
             times.append(what.next_time(settings, at).timestamp())
-            if not (due := await self.due(server_id, settings, what, at)):
+            if not (due := await due_post(self._ledger.database, server_id, settings, what, at)):
                 continue
             if not self._may_post_in(channel_id):
                 has_failed = True

@@ -9,7 +9,7 @@ import discord
 from discord.ext import commands, tasks
 
 from bot.app import Kibitz
-from bot.community.schedule import DuePost, ScheduledPost, Scheduler
+from bot.community.schedule import DuePost, ScheduledPost, Scheduler, note_post
 from bot.errors import KibitzError
 from bot.storage.database import StorageError
 from cogs.common.messages import OUTAGE, post, sent_before_a_kill
@@ -23,7 +23,8 @@ _log = logging.getLogger(__name__)
 
 class ScheduledPosts(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
-        self._bot, self._puzzles = bot, bot.services.community.puzzles
+        self._bot, self._database = bot, bot.services.database
+        self._puzzles = bot.services.community.puzzles
         ledger, followers = bot.services.ledger, bot.services.following.followers
         self._scheduler = Scheduler(ledger, followers, self._may_post_in, self._attempt)
 
@@ -64,7 +65,7 @@ class ScheduledPosts(commands.Cog):
             is_a_bug = not isinstance(error, KibitzError)
             _log.error("Server %d's %s failed: %s", server_id, what, error, exc_info=is_a_bug)
             return False
-        await self._scheduler.note(server_id, what, replace(due, is_done=True))
+        await note_post(self._database, server_id, what, replace(due, is_done=True))
         return True
 
     async def _post_puzzle(self, server_id: int, channel_id: int, due: DuePost) -> bool:
@@ -87,7 +88,7 @@ class ScheduledPosts(commands.Cog):
         self, server_id: int, channel_id: int, what: ScheduledPost, due: DuePost, reply: Reply
     ) -> int:
         if due.begun_at is None:
-            await self._scheduler.note(server_id, what, replace(due, begun_at=time.time()))
+            await note_post(self._database, server_id, what, replace(due, begun_at=time.time()))
         elif sent := await sent_before_a_kill(self._bot, channel_id, reply, due.begun_at):
             return sent
         return await post(self._bot, channel_id, reply, f"{what} {due.day}")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.community import schedule
-from bot.community.schedule import ScheduledPost, Scheduler
+from bot.community.schedule import ScheduledPost, Scheduler, note_post
 from bot.storage import tables
 from bot.storage.database import StorageError
 from tests.club.office import ANN
@@ -22,7 +22,7 @@ class Channel:
         self.now = datetime.now(UTC).replace(minute=0, second=0) + timedelta(hours=1)
         self.time = {"posting_hour": self.now.hour, "digest_day": self.now.weekday()}
         self.is_open, self.is_down, self.looks, self.posts = True, False, 0, []
-        followers = services.following.followers
+        self.database, followers = services.database, services.following.followers
         self.scheduler = Scheduler(services.ledger, followers, self._may_post_in, self._post)
 
     async def after(self, **time):
@@ -38,7 +38,7 @@ class Channel:
     async def _post(self, server_id, channel_id, what, due):
         if not self.is_down:
             self.posts.append(what)
-            await self.scheduler.note(server_id, what, replace(due, is_done=True))
+            await note_post(self.database, server_id, what, replace(due, is_done=True))
         return not self.is_down
 
 

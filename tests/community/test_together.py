@@ -12,7 +12,7 @@ from bot.community import coaching as coaching_module
 from bot.community import puzzles as puzzles_module
 from bot.community.coaching import Aim
 from bot.community.puzzles import account_to_credit
-from bot.community.schedule import Schedule, ScheduledPost
+from bot.community.schedule import ScheduledPost, due_post, next_times, note_post
 from bot.errors import KibitzError
 from bot.privacy import retention, stored
 from bot.privacy.erasure import erase
@@ -124,20 +124,20 @@ async def test_club_news_names_winners_who_opted_in_and_no_loser(any_school):
 
 
 async def test_each_is_due_once_by_the_servers_own_clock(any_school):
-    schedule, start = Schedule(any_school.database), datetime(2026, 3, 2, tzinfo=UTC)
+    database, start = any_school.database, datetime(2026, 3, 2, tzinfo=UTC)
     since = dict.fromkeys(("digests_since", "puzzles_since"), round(start.timestamp()))
     given = {"timezone": "America/New_York", "digest_day": 6, "posting_hour": 2} | since
     await any_school.configure(2, sharing=True)
     await any_school.configure(digest_channel=5, puzzle_channel=5, **given)
-    [(server, first)] = (await schedule.next_times(start)).items()
+    [(server, first)] = (await next_times(database, start)).items()
     settings = await any_school.services.ledger.settings(server)
     assert first == (start + timedelta(hours=7)).timestamp()
 
     async def posts(what, hours, settings=settings):
         found = []
         for at in (start + timedelta(hours=hour) for hour in hours):
-            if due := await schedule.due(server, settings, what, at):
-                await schedule.note(server, what, replace(due, is_done=True))
+            if due := await due_post(database, server, settings, what, at):
+                await note_post(database, server, what, replace(due, is_done=True))
                 found.append((f"{at:%d %H}", due))
         return found
 
@@ -168,12 +168,12 @@ async def test_each_is_due_once_by_the_servers_own_clock(any_school):
     ],
 )
 async def test_the_gaps_go_by_when_a_late_one_was_posted(school, what, made_up, changed, following):
-    schedule, at = Schedule(school.database), datetime.strptime(made_up, "%d %H")
+    database, at = school.database, datetime.strptime(made_up, "%d %H")
     at = at.replace(2026, 3, tzinfo=UTC)  # the 2nd is a Monday
     settings = await school.configure(digest_channel=5, puzzle_channel=5)
-    late = await schedule.due(1, settings, what, at)
-    await schedule.note(1, what, replace(late, is_done=True, posted_at=at.timestamp()))
-    while not (due := await schedule.due(1, settings.changed(changed), what, at)):
+    late = await due_post(database, 1, settings, what, at)
+    await note_post(database, 1, what, replace(late, is_done=True, posted_at=at.timestamp()))
+    while not (due := await due_post(database, 1, settings.changed(changed), what, at)):
         at += timedelta(hours=1)
     assert f"{at:%d %H}" == following and due.start == late.end
 
