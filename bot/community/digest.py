@@ -16,7 +16,7 @@ from bot.club.standings import rating_changes
 from bot.club.values import DAYS_LATE, State
 from bot.community.lesson import Lesson, lesson_from
 from bot.community.participants import Participants, ids_in
-from bot.storage.database import fetch_all
+from bot.storage.database import count_rows, fetch_all
 from bot.storage.tables import boards, played, players, puzzles, results, tournaments
 from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Event
@@ -54,10 +54,7 @@ class Upset:
 
 @dataclass(frozen=True)
 class EventNews:
-    name: str
-    is_over: bool
-    round: int
-    rounds: int
+    event: Event
     leaders: Sequence[int]  # those who may be named
     is_shared: bool  # more than one has first place
     points: float
@@ -78,11 +75,10 @@ class BestMove:
 
 
 @dataclass(frozen=True)
-class Comeback:
+class WeeksGame:
     member: int
     review_id: str
-    is_white: bool
-    lowest: float  # their chances
+    figures: Figures
 
 
 @dataclass(frozen=True)
@@ -99,7 +95,7 @@ class Digest:
     names: Mapping[int, str]
     games: int  # reviewed
     best_move: BestMove | None
-    comeback: Comeback | None
+    comeback: WeeksGame | None
     upset: Upset | None
     improvement: Improvement | None
     club: ClubNews
@@ -122,13 +118,6 @@ class Digest:
         return not (self.named or self.lesson or self.club.games or self.club.events)
 
 
-@dataclass(frozen=True)
-class _WeeksGame:
-    member: int
-    review_id: str
-    figures: Figures
-
-
 class Digests:
     def __init__(self, ledger: Ledger, director: Director, participants: Participants) -> None:
         self._ledger, self._director, self._participants = ledger, director, participants
@@ -148,37 +137,27 @@ class Digests:
         before = sa.select(played.c.user_id, accuracy).where(in_month, earns_credit())
         before = before.group_by(played.c.user_id).having(sa.func.count() >= FEWEST_GAMES)
         merit = played.c.best_move["merit"].as_float()
-        best = sa.select(*played.c["user_id", "review_id", "best_move"]).where(
-            in_week, earns_credit()
-        )
-        week = sa.select(*played.c["user_id", "review_id", "figures"])
+        credited = sa.select(*played.c["user_id", "review_id"]).where(in_week, earns_credit())
+        best = credited.add_columns(played.c.best_move).where(merit.is_not(None))
         async with self._ledger.database.snapshot() as connection:
-            count = await connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
-            rows = await fetch_all(connection, week.where(in_week, earns_credit()))
+            count = await count_rows(connection, in_week)
+            rows = await fetch_all(connection, credited.add_columns(played.c.figures))
             earlier = dict((await connection.execute(before)).all())
-            finest = best.where(merit.is_not(None)).order_by(merit.desc(), played.c.id)
             here = sa.select(puzzles.c.position).filter_by(server_id=server_id)
             in_puzzles = set(await connection.scalars(here.union(open_positions())))
-            moves = await connection.execute(finest.limit(_BEST_MOVES))
+            moves = await connection.execute(
+                best.order_by(merit.desc(), played.c.id).limit(_BEST_MOVES)
+            )
             move = next((m for m in moves if in_puzzles.isdisjoint(_moment(m).positions())), None)
-            games = [_WeeksGame(member, id_, Figures(**figures)) for member, id_, figures in rows]
+            games = [WeeksGame(member, id_, Figures(**figures)) for member, id_, figures in rows]
             comeback = _comeback(games)
             # A position from a game that is shown under a name would give that name away.
             shown = [each.review_id for each in (move, comeback) if each]
-            lesson = await lesson_from(
-                connection, in_week & played.c.review_id.not_in(shown), in_puzzles
-            )
-        return Digest(
-            last_day,
-            names,
-            count,
-            BestMove(move.user_id, _moment(move)) if move else None,
-            comeback,
-            _upset(games, club.upsets),
-            _improvement(games, earlier),
-            club,
-            lesson,
-        )
+            unnamed = in_week & played.c.review_id.not_in(shown)
+            lesson = await lesson_from(connection, unnamed, in_puzzles)
+        best_move = BestMove(move.user_id, _moment(move)) if move else None
+        upset, improved = _upset(games, club.upsets), _improvement(games, earlier)
+        return Digest(last_day, names, count, best_move, comeback, upset, improved, club, lesson)
 
     async def _club_news(
         self,
@@ -200,18 +179,16 @@ class Digests:
                 results.c.reported_at >= recorded[0],
                 results.c.reported_at < recorded[1],
             )
-            games = await reader.connection.scalar(sa.select(sa.func.count()).where(in_week)) or 0
+            games = await count_rows(reader.connection, in_week)
             climbers, upsets = await _ratings(reader, members, in_week, earliest)
             played_on = sa.select(results.c.board_id).where(in_week)
             active = sa.select(boards.c.tournament_id).where(boards.c.id.in_(played_on))
             begun = tournaments.c.day.between(days[0], days[-1])
             live = tournaments.c.state.in_([EventState.OPEN.value, EventState.STOPPED.value])
             query = sa.select(tournaments.c.id).where(reader.own(tournaments), live)
-            query = query.where(tournaments.c.id.in_(active) | begun).order_by(
-                tournaments.c.id.desc()
-            )
-            ids = await reader.connection.scalars(query.limit(_MOST_EVENTS))
-            events = [await load(reader, event_id) for event_id in list(ids)]
+            query = query.where(tournaments.c.id.in_(active) | begun)
+            latest = query.order_by(tournaments.c.id.desc()).limit(_MOST_EVENTS)
+            events = [await load(reader, id_) for id_ in await reader.connection.scalars(latest)]
         news = [await _event_news(self._director, server_id, event, members) for event in events]
         return ClubNews(games, climbers, upsets, news)
 
@@ -220,16 +197,14 @@ def _moment(row: Any) -> KeyMoment:
     return KeyMoment.from_json(row.best_move["moment"]).anonymous()
 
 
-def _comeback(games: Sequence[_WeeksGame]) -> Comeback | None:
+def _comeback(games: Sequence[WeeksGame]) -> WeeksGame | None:
     """A win on time in a position that was still lost is none."""
     won = (game for game in games if game.figures.score == 1 and game.figures.final >= _NOT_LOST)
     game = min(won, key=lambda game: game.figures.lowest, default=None)
-    if game is None or game.figures.lowest > _LOST:
-        return None
-    return Comeback(game.member, game.review_id, game.figures.is_white, game.figures.lowest)
+    return game if game and game.figures.lowest <= _LOST else None
 
 
-def _upset(games: Sequence[_WeeksGame], at_the_club: Collection[Upset]) -> Upset | None:
+def _upset(games: Sequence[WeeksGame], at_the_club: Collection[Upset]) -> Upset | None:
     online = [
         Upset(game.member, figures.opponent_rating - figures.rating, is_online=True)
         for game in games
@@ -239,7 +214,7 @@ def _upset(games: Sequence[_WeeksGame], at_the_club: Collection[Upset]) -> Upset
     return max(upsets, key=lambda upset: upset.gap, default=None)
 
 
-def _improvement(games: Sequence[_WeeksGame], earlier: Mapping[int, float]) -> Improvement | None:
+def _improvement(games: Sequence[WeeksGame], earlier: Mapping[int, float]) -> Improvement | None:
     accuracies = defaultdict[int, list[float]](list)
     for game in games:
         accuracies[game.member].append(game.figures.accuracy)
@@ -283,13 +258,4 @@ async def _event_news(
     table = await director.table(event, server_id) if event.rounds or event.is_over else None
     first = [row for row in table.places if row.place == 1 and row.points] if table else []
     leaders = [user for row in first if (user := row.entrant.user_id) and user in members]
-    points = first[0].points if first else 0
-    return EventNews(
-        event.name,
-        event.is_over,
-        len(event.rounds),
-        event.total_rounds,
-        leaders,
-        len(first) > 1,
-        points,
-    )
+    return EventNews(event, leaders, len(first) > 1, first[0].points if first else 0)

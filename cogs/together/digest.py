@@ -10,7 +10,7 @@ from bot.app import Kibitz
 from bot.club.dates import spelt_out
 from bot.club.settings import MAIN_POOL
 from bot.commentary.english.pieces import joined
-from bot.community.digest import BestMove, Comeback, Digest, EventNews
+from bot.community.digest import BestMove, Digest, EventNews, WeeksGame
 from bot.community.lesson import Lesson
 from bot.errors import KibitzError
 from bot.pictures.bars import rating_gains
@@ -103,22 +103,25 @@ def _news(digest: Digest) -> Reply:
     return Reply(shown, upload=Upload("gains.png", rating_gains(gains), alt))
 
 
-def _event(digest: Digest, event: EventNews) -> str:
+def _event(digest: Digest, news: EventNews) -> str:
+    event = news.event
     if event.is_over:
         state = "has finished"
+    elif event.rounds:
+        state = f"is in round {len(event.rounds)} of {event.total_rounds}"
     else:
-        state = f"is in round {event.round} of {event.rounds}" if event.round else "takes entries"
-    news = f"{plain(event.name)} {state}."
-    if not (leaders := [_name(digest, each) for each in event.leaders[:_MOST_LEADERS]]):
-        return news
+        state = "takes entries"
+    said = f"{plain(event.name)} {state}."
+    if not (leaders := [_name(digest, each) for each in news.leaders[:_MOST_LEADERS]]):
+        return said
     if event.is_over:
-        verb = "shared first place" if event.is_shared else "won it"
-    elif event.is_shared:
+        verb = "shared first place" if news.is_shared else "won it"
+    elif news.is_shared:
         verb = "share the lead" if len(leaders) > 1 else "shares the lead"
     else:
         verb = "leads"
-    unit = "points" if event.points > 1 else "point"
-    return f"{news} {joined(leaders)} {verb} with {points_text(event.points)} {unit}."
+    unit = "points" if news.points > 1 else "point"
+    return f"{said} {joined(leaders)} {verb} with {points_text(news.points)} {unit}."
 
 
 def _best_move(digest: Digest, best: BestMove) -> Reply:
@@ -130,8 +133,9 @@ def _best_move(digest: Digest, best: BestMove) -> Reply:
     return Reply(shown, upload=Upload("best.png", picture, alt))
 
 
-async def _comeback(bot: Kibitz, digest: Digest, comeback: Comeback) -> Reply:
-    side, lowest = chess.COLOR_NAMES[comeback.is_white].title(), whole(comeback.lowest)
+async def _comeback(bot: Kibitz, digest: Digest, comeback: WeeksGame) -> Reply:
+    figures = comeback.figures
+    side, lowest = chess.COLOR_NAMES[figures.is_white].title(), whole(figures.lowest)
     title = f"Biggest comeback: {plain(digest.names[comeback.member])}"
     shown = embed(title, f"Won as {side}, from a {lowest}% chance.", colour=GREEN)
     try:

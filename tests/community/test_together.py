@@ -63,7 +63,7 @@ async def test_the_digest_praises_only_proven_members_who_opted_in(any_school):
         await school.record(BEN, days_ago=days, accuracy=accuracy)
     week = await digest(school)
     assert (week.best_move.member, week.best_move.moment.names) == (ANN.id, ("White", "Black"))
-    assert (week.comeback.member, week.comeback.lowest) == (ANN.id, 15)
+    assert (week.comeback.member, week.comeback.figures.lowest) == (ANN.id, 15)
     assert (week.upset.member, week.upset.gap, week.upset.is_online) == (BEN.id, 200, True)
     better = week.improvement
     assert (better.member, better.before, round(better.after)) == (BEN.id, 60, 78)
@@ -119,8 +119,8 @@ async def test_club_news_names_winners_who_opted_in_and_no_loser(any_school):
     week = await digest(any_school)
     assert (week.club.games, week.upset.member, week.upset.gap) == (2, ANN.id, 300)
     assert [(each.member, round(each.gain)) for each in week.club.climbers] == [(ANN.id, 34)]
-    [event] = week.club.events
-    assert (event.is_over, event.leaders, event.is_shared) == (True, [ANN.id], True)
+    [news] = week.club.events
+    assert (news.event.is_over, news.leaders, news.is_shared) == (True, [ANN.id], True)
 
 
 async def test_each_is_due_once_by_the_servers_own_clock(any_school):
