@@ -49,10 +49,8 @@ async def lesson_from(
     makers = sa.select(sa.func.count(played.c.user_id.distinct())).join(mistakes).where(games)
     for cost in sorted((c for c in costs if c.is_a_pattern), key=lambda cost: -cost.times):
         # One member's habit is not the club's, and everyone would know whose it was.
-        is_common = (
-            await connection.scalar(makers.where(cost.weakness.rows_of(mistakes))) or 0
-        ) > 1
-        if is_common and (lesson := await _lesson_on(connection, games, cost, posed)).moments:
+        members = await connection.scalar(makers.where(cost.weakness.rows_of(mistakes))) or 0
+        if members > 1 and (lesson := await _lesson_on(connection, games, cost, posed)).moments:
             return lesson
     return None
 

@@ -11,6 +11,10 @@ def ids_in(server_id: int) -> sa.Select[int]:
     return sa.select(participants.c.user_id).filter_by(server_id=server_id)
 
 
+def as_student_or_coach(table: sa.Table, user_id: int) -> sa.ColumnElement[bool]:
+    return (table.c.user_id == user_id) | (table.c.coach_id == user_id)
+
+
 class Participants:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -57,7 +61,5 @@ class Participants:
         await self.opt_out(server_id, user_id)
         async with self._database.write() as connection:
             for table in (assignments, coaches):
-                either = (table.c.user_id == user_id) | (table.c.coach_id == user_id)
-                await connection.execute(
-                    table.delete().filter_by(server_id=server_id).where(either)
-                )
+                here = table.delete().filter_by(server_id=server_id)
+                await connection.execute(here.where(as_student_or_coach(table, user_id)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.community.participants import as_student_or_coach
 from bot.storage.database import count_rows
 from bot.storage.tables import WITHDRAWN, assignments, coaches, participants, puzzles, solvers
 from bot.storage.transaction import Transaction
@@ -27,7 +28,7 @@ async def data_of(connection: AsyncConnection, user_id: int) -> CommunityData:
         puzzles_tried=await count_rows(connection, solvers.c.user_id == user_id),
         coaches=await count_rows(connection, coaches.c.user_id == user_id),
         students=await count_rows(connection, coaches.c.coach_id == user_id),
-        assignments=await count_rows(connection, _as_student_or_coach(assignments, user_id)),
+        assignments=await count_rows(connection, as_student_or_coach(assignments, user_id)),
     )
 
 
@@ -35,7 +36,7 @@ async def erase_member(transaction: Transaction, user_id: int) -> None:
     # A puzzle's row stays, empty, so that its message can say so and its solvers keep their places.
     await transaction.connection.execute(puzzles.update().filter_by(user_id=user_id), WITHDRAWN)
     for table in (assignments, coaches):
-        await transaction.delete(table, _as_student_or_coach(table, user_id))
+        await transaction.delete(table, as_student_or_coach(table, user_id))
     for table in (participants, solvers):
         await transaction.delete(table, table.c.user_id == user_id)
 
@@ -45,7 +46,3 @@ async def erase_server(transaction: Transaction, server_id: int) -> None:
     await transaction.delete(solvers, solvers.c.puzzle_id.in_(own))
     for table in (puzzles, participants, assignments, coaches):
         await transaction.delete(table, table.c.server_id == server_id)
-
-
-def _as_student_or_coach(table: sa.Table, user_id: int) -> sa.ColumnElement[bool]:
-    return (table.c.user_id == user_id) | (table.c.coach_id == user_id)

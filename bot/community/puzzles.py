@@ -15,7 +15,7 @@ from bot.community.participants import ids_in
 from bot.errors import KibitzError
 from bot.games.game import Game
 from bot.review.store import is_own_review
-from bot.storage.database import Database, upsert
+from bot.storage.database import Database, count_rows, upsert
 from bot.storage.notes import about_server, read_note, write_note
 from bot.storage.tables import (
     WITHDRAWN,
@@ -103,26 +103,21 @@ class Puzzles:
         if await self.is_given_away_by(moment, review_id, server_id):
             raise KibitzError(HELD_BACK)
         today = (puzzles.c.day.is_(None), puzzles.c.created_at > now() - timedelta(days=1))
-        own = sa.select(sa.func.count()).where(
-            puzzles.c.server_id == server_id, puzzles.c.user_id == member, *today
-        )
+        own = (puzzles.c.server_id == server_id, puzzles.c.user_id == member)
         position = Exercise(moment, ()).position
         same = puzzles.select().filter_by(channel_id=channel_id, position=position)
         async with self._database.read() as connection:
             if (await connection.execute(same.where(*today))).first():
                 raise KibitzError("That position has been shared here already today.")
-            if (await connection.scalar(own) or 0) >= SHARES_A_DAY:
+            if await count_rows(connection, *own, *today) >= SHARES_A_DAY:
                 raise KibitzError(f"You have shared {SHARES_A_DAY} in a day, which is the limit.")
         exercise = await self._engine.run(partial(posed, moment.anonymous()))
         row = {"server_id": server_id, "channel_id": channel_id, "user_id": member}
         async with self._database.write() as connection:
-            is_linked = account in set(await connection.scalars(linked_by(member)))
+            if account not in set(await connection.scalars(linked_by(member))):
+                account = None
             puzzle_id = await _add(
-                connection,
-                exercise,
-                **row,
-                account=account if is_linked else None,
-                review_id=review_id,
+                connection, exercise, **row, account=account, review_id=review_id
             )
         return await self.get(puzzle_id)
 
@@ -181,7 +176,7 @@ class Puzzles:
             if not row.day:  # whoever shared it has seen the answer
                 this &= solvers.c.user_id != row.user_id
             named = await _solvers(connection, row.server_id, this)
-            in_all = await connection.scalar(sa.select(sa.func.count()).where(this, _SOLVED)) or 0
+            in_all = await count_rows(connection, this, _SOLVED)
             table = await _table(connection, row.server_id, row.day) if row.day else []
         return Puzzle(
             row.id,
@@ -204,10 +199,10 @@ class Puzzles:
     async def naming(self, member: int, server_id: int | None = None) -> list[int]:
         """The latest puzzles whose messages may have their name."""
         solved = sa.select(solvers.c.puzzle_id).where(solvers.c.user_id == member, _SOLVED)
-        query = sa.select(puzzles.c.id).where(
-            puzzles.c.id.in_(solved) | (puzzles.c.user_id == member)
+        theirs = puzzles.c.id.in_(solved) | (puzzles.c.user_id == member)
+        query = (
+            sa.select(puzzles.c.id).where(theirs).order_by(puzzles.c.id.desc()).limit(_MOST_REDRAWN)
         )
-        query = query.order_by(puzzles.c.id.desc()).limit(_MOST_REDRAWN)
         query = query.filter_by(server_id=server_id) if server_id else query
         async with self._database.read() as connection:
             return list(await connection.scalars(query))
@@ -332,10 +327,7 @@ async def _solvers(
 
 async def _table(connection: AsyncConnection, server_id: int, day: int) -> list[Solver]:
     """The most clean solves first, since a menu lets anyone get there in the end."""
-    recent = (
-        sa.select(puzzles.c.id)
-        .correlate(None)
-        .where(puzzles.c.server_id == server_id, puzzles.c.day.between(day - TABLE_DAYS + 1, day))
-    )
+    here = sa.select(puzzles.c.id).filter_by(server_id=server_id).correlate(None)
+    recent = here.where(puzzles.c.day.between(day - TABLE_DAYS + 1, day))
     found = await _solvers(connection, server_id, solvers.c.puzzle_id.in_(recent))
     return sorted(found, key=lambda solver: (-solver.clean, -solver.solved))

@@ -25,6 +25,7 @@ class ReviewAccess:
 
     async def of(self, review_id: str, member: int, place_id: int) -> Access:
         """The place is a server, or a channel outside one."""
+        is_own = is_own_review(review_id, member)
         is_shown = sa.exists().where(
             showings.c.review_id == review_id, showings.c.place_id.in_((place_id, EVERYWHERE))
         )
@@ -36,9 +37,7 @@ class ReviewAccess:
             played.c.user_id.in_(students),
         )
         async with self._database.read() as connection:
-            if await connection.scalar(
-                sa.select(is_own_review(review_id, member) | is_shown | is_gone)
-            ):
+            if await connection.scalar(sa.select(is_own | is_shown | is_gone)):
                 return Access.FULL
             is_a_students = await connection.scalar(sa.select(theirs))
         if is_a_students and (await self._ledger.settings(place_id)).coaching:

@@ -28,12 +28,8 @@ def breakdown(counts: MoveCounts) -> bytes:
     if counts.unclassified:
         rows.append(("Unclassified", counts.unclassified, GRID))
     most = max(count for _, count, _ in rows)
-    return _bars(
-        [
-            (name, n / most, f"{n}  ({whole(100 * n / counts.moves)}%)", colour)
-            for name, n, colour in rows
-        ]
-    )
+    bars = [(name, n / most, f"{n}  ({whole(100 * n / counts.moves)}%)", c) for name, n, c in rows]
+    return _bars(bars)
 
 
 def old_and_new(rating: RatingChange) -> bytes:
@@ -63,9 +59,8 @@ def _bars(rows: Sequence[tuple[str, float, str, str]], note: str = "") -> bytes:
         canvas.text((_LEFT - 12, y), name, 21, anchor="rm")
         canvas.box((_LEFT, y - 13), (_RIGHT, y + 13), PANEL, 4)
         if length:
-            canvas.box(
-                (_LEFT, y - 13), (_LEFT + max(4, length * (_RIGHT - _LEFT)), y + 13), colour, 4
-            )
+            end = _LEFT + max(4, length * (_RIGHT - _LEFT))
+            canvas.box((_LEFT, y - 13), (end, y + 13), colour, 4)
         canvas.text((_RIGHT + 12, y), figure, 21, anchor="lm")
     if note:
         canvas.text((_LEFT, _ROW * len(rows) + 26), note, 17, FAINT, anchor="lm")

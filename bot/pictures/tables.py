@@ -36,17 +36,9 @@ def for_phone(printout: Printout, page: int) -> bytes:
     rows = printout.rows[page * ROWS_A_PICTURE :][:ROWS_A_PICTURE]
     printout = _fitted(replace(printout, rows=rows), _PHONE_NAME_EMS)
     widths = [round(ems * _PHONE_SIZE) for ems in _widths(printout)]
-    height = _row_height(_PHONE_SIZE) * (len(rows) + 1)
-    image = Image.new("RGB", (sum(widths), height + 8), _DARK.paper)
-    _table(
-        ImageDraw.Draw(image),
-        (0, 4),
-        printout,
-        widths,
-        _PHONE_SIZE,
-        _row_height(_PHONE_SIZE),
-        _DARK,
-    )
+    step = _row_height(_PHONE_SIZE)
+    image = Image.new("RGB", (sum(widths), step * (len(rows) + 1) + 8), _DARK.paper)
+    _table(ImageDraw.Draw(image), (0, 4), printout, widths, _PHONE_SIZE, step, _DARK)
     return png(image)
 
 
@@ -79,13 +71,8 @@ def _pages(printout: Printout) -> Iterator[Image.Image]:
         draw.text((_MARGIN, _MARGIN + 120), printout.subtitle, _PRINT.faint, font(_SUBTITLE))
         some = replace(printout, rows=printout.rows[start : start + a_page])
         _table(draw, (_MARGIN, top), some, widths, size, step, _PRINT)
-        draw.text(
-            (_MARGIN, height - _MARGIN),
-            _cut(printout.key, room / _KEY),
-            _PRINT.faint,
-            font(_KEY),
-            "ls",
-        )
+        key = _cut(printout.key, room / _KEY)
+        draw.text((_MARGIN, height - _MARGIN), key, _PRINT.faint, font(_KEY), "ls")
         yield page
 
 
@@ -101,15 +88,14 @@ def _table(
     left, top = corner
     for index, row in enumerate((printout.headings, *printout.rows)):
         y, x = top + index * step, left
+        ink = style.ink if index else style.faint
         if not style.stripe:
             draw.line((left, y + step, left + sum(widths), y + step), style.rule)
         elif index % 2:
             draw.rectangle((left, y, left + sum(widths), y + step), style.stripe)
         for column, (text, width) in enumerate(zip(row, widths, strict=False)):
             at, anchor = (x + size / 3, "lm") if column in printout.names else (x + width / 2, "mm")
-            draw.text(
-                (at, y + step / 2), text, style.ink if index else style.faint, font(size), anchor
-            )
+            draw.text((at, y + step / 2), text, ink, font(size), anchor)
             x += width
     draw.line((left, top + step, left + sum(widths), top + step), style.rule, max(2, size // 12))
 
@@ -130,26 +116,19 @@ def _widths(printout: Printout) -> list[float]:
     ]
 
 
-def _fitted(printout: Printout, name_ems: float) -> Printout:
-    rows = [
-        [
-            _name(text, name_ems) if column in printout.names else text
-            for column, text in enumerate(row)
-        ]
-        for row in printout.rows
-    ]
-    return replace(printout, rows=rows)
+def _fitted(printout: Printout, ems: float) -> Printout:
+    def fitted(row: Sequence[str]) -> list[str]:
+        return [_name(text, ems) if i in printout.names else text for i, text in enumerate(row)]
+
+    return replace(printout, rows=list(map(fitted, printout.rows)))
 
 
 def _name(name: str, ems: float) -> str:
     """Given names shrink to initials before a surname is cut."""
     *given, surname = _drawable(name).split() or ["?"]
     whole = " ".join([*given, surname])
-    return (
-        whole
-        if _ems(whole) <= ems
-        else _cut(" ".join([*(f"{g[0]}." for g in given), surname]), ems)
-    )
+    initials = " ".join([*(f"{each[0]}." for each in given), surname])
+    return whole if _ems(whole) <= ems else _cut(initials, ems)
 
 
 def _drawable(text: str) -> str:

@@ -22,9 +22,8 @@ class Trend:
 def trends(*panels: Trend) -> bytes:
     canvas = Canvas(_WIDTH, _PANEL_HEIGHT * len(panels) + 6)
     for index, trend in enumerate(panels):
-        _panel(
-            canvas, trend, top=index * _PANEL_HEIGHT + 42, bottom=(index + 1) * _PANEL_HEIGHT - 30
-        )
+        y = index * _PANEL_HEIGHT
+        _panel(canvas, trend, top=y + 42, bottom=y + _PANEL_HEIGHT - 30)
     return canvas.png()
 
 

@@ -172,9 +172,8 @@ class Deck:
 
     async def drop(self, card_id: int, member: int) -> None:
         async with self._database.write() as connection:
-            await connection.execute(
-                assignments.delete().filter_by(card_id=card_id, user_id=member)
-            )
+            set_by_coaches = assignments.delete().filter_by(card_id=card_id, user_id=member)
+            await connection.execute(set_by_coaches)
             await connection.execute(cards.delete().filter_by(id=card_id, user_id=member))
 
     async def _next_id(self, member: int, drill: Weakness | None) -> int | None:
@@ -188,13 +187,9 @@ class Deck:
             cards.c.dated.desc(),
             cards.c.id,
         )
-        query = (
-            sa.select(cards.c.id)
-            .where(cards_of(member), is_ready, ~_is_held_back(member))
-            .order_by(*order)
-        )
+        query = sa.select(cards.c.id).where(cards_of(member), is_ready, ~_is_held_back(member))
         async with self._database.read() as connection:
-            card_id: int | None = await connection.scalar(query.limit(1))
+            card_id: int | None = await connection.scalar(query.order_by(*order).limit(1))
         return card_id
 
     async def _first_waiting(self, wanted: sa.ColumnElement[bool]) -> Any:

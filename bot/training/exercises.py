@@ -85,10 +85,8 @@ async def posed(moment: KeyMoment, engine: Engine) -> Exercise:
         search = Search(0, _DEEP, without=moment.move)
     else:
         search = Search(0, _DEEP, only=moment.move)
-    line = await engine.search(board, search, object())
-    return _with_lines(
-        Exercise(moment, (), is_clear=False), [await to_its_end(board, line, engine)]
-    )
+    line = await to_its_end(board, await engine.search(board, search, object()), engine)
+    return _with_lines(Exercise(moment, (), is_clear=False), [line])
 
 
 async def _confirmed(exercise: Exercise, engine: Engine) -> Exercise | None:

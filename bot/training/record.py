@@ -112,9 +112,8 @@ class GameRecord:
 
     async def read_next(self, member: int | None = None) -> bool:
         """False if nothing is left to read."""
-        query = sa.select(unread, reviews.c.created_at).join(
-            reviews, reviews.c.id == unread.c.review_id
-        )
+        with_reviews = unread.join(reviews, reviews.c.id == unread.c.review_id)
+        query = sa.select(unread, reviews.c.created_at).select_from(with_reviews)
         query = query.where(unread.c.user_id == member) if member else query
         async with self._database.read() as connection:
             if (row := (await connection.execute(query.limit(1))).first()) is None:

@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import KibitzError
 from bot.games.speeds import Speed
 from bot.scoring.phases import Phase
-from bot.storage.database import Database
+from bot.storage.database import Database, count_rows
 from bot.storage.tables import backlog, mistakes, played, unread
 from bot.training.figures import Clock, Figures
 from bot.training.key_moments import KeyMoment
@@ -172,10 +172,8 @@ async def report_on(
     async with database.snapshot() as connection:
         rows = (await connection.execute(games.order_by(played.c.ended_at, played.c.id))).all()
         costs = await costs_of(connection, wanted)
-        waiting = 0
-        for table in (backlog, unread):
-            own = sa.select(sa.func.count()).where(table.c.user_id == member)
-            waiting += await connection.scalar(own) or 0
+        waiting = await count_rows(connection, backlog.c.user_id == member)
+        waiting += await count_rows(connection, unread.c.user_id == member)
     own_games = [OwnGame(id_, at, url, Figures(**figures)) for id_, at, url, figures in rows]
     return ProgressReport(own_games, costs, waiting)
 

@@ -161,8 +161,7 @@ def is_private(interaction: Interaction) -> bool:
 
 def chosen(interaction: Interaction) -> str:
     """The value picked in a menu."""
-    data: Any = interaction.data
-    return str(data["values"][0])
+    return all_chosen(interaction)[0]
 
 
 def all_chosen(interaction: Interaction) -> list[str]:

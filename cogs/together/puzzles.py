@@ -70,10 +70,8 @@ def _title(puzzle: Puzzle) -> str:
 def _source(puzzle: Puzzle) -> str:
     if puzzle.day:
         return "From a member's own game."
-    name = plain(puzzle.sharer or "a member")
-    return (
-        f"Shared by {name}, who found it in a game." if puzzle.is_own_game else f"Shared by {name}."
-    )
+    shared = f"Shared by {plain(puzzle.sharer or 'a member')}"
+    return f"{shared}, who found it in a game." if puzzle.is_own_game else f"{shared}."
 
 
 def _solved_by(puzzle: Puzzle) -> str:
