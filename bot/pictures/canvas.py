@@ -27,7 +27,7 @@ LABEL_COLOURS = {
     Label.MISS: "#e673b8",
     Label.BLUNDER: RED,
 }
-SCALE = 2
+_SCALE = 2
 
 
 @cache
@@ -51,25 +51,25 @@ def png(image: Image.Image) -> bytes:
 
 
 def _scaled(points: Iterable[Point]) -> list[Point]:
-    return [(x * SCALE, y * SCALE) for x, y in points]
+    return [(x * _SCALE, y * _SCALE) for x, y in points]
 
 
 class Canvas:
     def __init__(self, width: int, height: int) -> None:
-        self._image = Image.new("RGB", (width * SCALE, height * SCALE), BACKGROUND)
+        self._image = Image.new("RGB", (width * _SCALE, height * _SCALE), BACKGROUND)
         self._draw = ImageDraw.Draw(self._image, "RGBA")
 
     def box(self, corner: Point, opposite: Point, colour: str, radius: float = 0) -> None:
-        self._draw.rounded_rectangle(_scaled((corner, opposite)), radius * SCALE, fill=colour)
+        self._draw.rounded_rectangle(_scaled((corner, opposite)), radius * _SCALE, fill=colour)
 
     def line(self, points: Iterable[Point], colour: str, width: float = 1) -> None:
-        self._draw.line(_scaled(points), colour, round(width * SCALE), joint="curve")
+        self._draw.line(_scaled(points), colour, round(width * _SCALE), joint="curve")
 
     def polygon(self, points: Iterable[Point], colour: str) -> None:
         self._draw.polygon(_scaled(points), colour)
 
     def disc(self, centre: Point, radius: float, colour: str) -> None:
-        self._draw.circle(_scaled([centre])[0], radius * SCALE, colour)
+        self._draw.circle(_scaled([centre])[0], radius * _SCALE, colour)
 
     def text(
         self,
@@ -81,7 +81,7 @@ class Canvas:
         bold: bool = False,
     ) -> None:
         # The font runs wide, and sizes here are meant for a common sans-serif.
-        face = font(round(size * SCALE * 0.92))
+        face = font(round(size * _SCALE * 0.92))
         self._draw.text(_scaled([at])[0], text, colour, face, anchor, stroke_width=bold)
 
     def badge(self, centre: Point, glyph: str, colour: str, radius: int) -> None:
@@ -91,4 +91,4 @@ class Canvas:
         self.text(centre, glyph, round(radius * 1.3), "#111111", bold=True)
 
     def png(self) -> bytes:
-        return png(self._image.reduce(SCALE))
+        return png(self._image.reduce(_SCALE))

@@ -20,7 +20,7 @@ from bot.scoring.labels import Label, Scheme
 from bot.training.key_moments import KeyMoment
 
 SCHEME = Scheme.LICHESS  # the one whose limits are the same at every rating
-MOST_MISTAKES = 10  # kept of one game
+_MOST_MISTAKES = 10  # kept of one game
 _PRAISE = {Label.BRILLIANT: 200, Label.GREAT: 100}
 _A_CHANCE = 15  # points that the opponent's last move gave away
 
@@ -110,7 +110,7 @@ def summarise(stored: StoredReview, colour: chess.Color) -> GameSummary | None:
         is_typed=game.is_typed,
     )
     errors.sort(key=lambda move: -move.facts.points_lost)
-    kept = [(move.facts.points_lost, KeyMoment.of(review, move)) for move in errors[:MOST_MISTAKES]]
+    kept = [(m.facts.points_lost, KeyMoment.of(review, m)) for m in errors[:_MOST_MISTAKES]]
     return GameSummary(figures, kept, _best_move(review, colour))
 
 

@@ -11,13 +11,13 @@ from bot.sites.fair_play import guises_of
 from bot.storage.tables import now, puzzles
 from bot.training.key_moments import position_of
 
-OPEN_FOR = timedelta(days=1)
+_OPEN_FOR = timedelta(days=1)
 HELD_BACK = "That position is a puzzle of the day just now. It is back here within a day."
 
 
 def open_positions() -> sa.Select[str]:
     """In any server."""
-    is_open = puzzles.c.day.is_not(None) & (puzzles.c.created_at > now() - OPEN_FOR)
+    is_open = puzzles.c.day.is_not(None) & (puzzles.c.created_at > now() - _OPEN_FOR)
     return sa.select(puzzles.c.position).where(is_open).correlate(None)
 
 

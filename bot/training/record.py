@@ -31,7 +31,7 @@ from bot.storage.tables import (
 )
 from bot.training.figures import GameSummary, summarise
 
-MOST_SEARCHED = 5  # of a game's mistakes, for the deck
+_MOST_SEARCHED = 5  # of a game's mistakes, for the deck
 _log = logging.getLogger(__name__)
 _PATIENCE_SECONDS = 2
 
@@ -58,7 +58,7 @@ def counted_games_of(member: int) -> sa.ColumnElement[bool]:
     return games_of(member) & ~played.c.is_against_a_bot
 
 
-def is_vouched_for() -> sa.ColumnElement[bool]:
+def _is_vouched_for() -> sa.ColumnElement[bool]:
     """Of a game: on a proven account, and from the site or from the member themselves."""
     proven = linked_by(played.c.user_id).where(accounts.c.is_proven)
     asked = sa.exists().where(
@@ -69,12 +69,12 @@ def is_vouched_for() -> sa.ColumnElement[bool]:
 
 def earns_credit() -> sa.ColumnElement[bool]:
     """Of a game. Anybody can type their own name over a master's."""
-    return sa.and_(is_vouched_for(), played.c.figures["is_typed"].as_boolean().is_not(True))
+    return sa.and_(_is_vouched_for(), played.c.figures["is_typed"].as_boolean().is_not(True))
 
 
 def is_theirs_to_give() -> sa.ColumnElement[bool]:
     """Of a game that a club would use. One on an unproven account may be somebody else's."""
-    return is_vouched_for() | (played.c.is_claimed & played.c.account.is_(None))
+    return _is_vouched_for() | (played.c.is_claimed & played.c.account.is_(None))
 
 
 class GameRecord:
@@ -194,7 +194,7 @@ async def add_game(connection: AsyncConnection, new: GameToRecord, summary: Game
             await connection.execute(cards.delete().filter_by(played_id=played_id))
     for number, (points, moment) in enumerate(summary.mistakes):
         mistake = {"played_id": played_id, "kind": moment.kind, "is_missed": moment.is_missed}
-        mistake |= {"points": points, "awaits_search": number < MOST_SEARCHED}
+        mistake |= {"points": points, "awaits_search": number < _MOST_SEARCHED}
         await connection.execute(mistakes.insert().values(**mistake, moment=moment.to_json()))
     latest = sa.select(*played.c["id", "review_id", "is_followed"]).filter_by(user_id=member)
     latest = latest.order_by(played.c.ended_at.desc(), played.c.id.desc())

@@ -23,7 +23,7 @@ from bot.training.weaknesses import Weakness
 
 FEWEST_GAMES = 5  # behind any figure that is compared with another
 FEWEST_MOVES = 50
-FEWEST_TIMES = 3  # and in more than one game, to be a pattern
+_FEWEST_TIMES = 3  # and in more than one game, to be a pattern
 _FEWEST_FOR_A_TREND = 20
 _MOST_TREND_POINTS = 120
 _Key = TypeVar("_Key")
@@ -47,7 +47,7 @@ class Cost:
 
     @property
     def is_a_pattern(self) -> bool:
-        return self.times >= FEWEST_TIMES and self.games > 1
+        return self.times >= _FEWEST_TIMES and self.games > 1
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ LINE = Route[str, Scheme, int, bool, Showing, int]("line", _LOOK)
 REPLAY = Route[str, Scheme, str]("replay", _LOOK)
 STOP_DEEPER = Route[str, Scheme, int, int]("stop-deeper", _USE)  # job id, who asked
 
-# By review id, scheme, ply and deck.
+# By review id, scheme, ply and whose errors come next.
 TRY_ERROR = Route[str, Scheme, int, str, str]("puzzle", _LOOK)  # "ask", "hint" or "reveal"
 NEXT_ERROR = Route[str, Scheme, int, str]("next-puzzle", _LOOK)
 ENTER = Route[str, Scheme, int, str]("enter", _LOOK)
@@ -132,7 +132,7 @@ ATTEMPT = Route[str, Scheme, int, str]("attempt", _LOOK)
 PLAY_ON = Route[str, int]("play-on", _LOOK)  # review id, ply
 PLAY_ENTER = Route[str]("play-enter")  # draft id
 PLAY_MOVE = Route[str]("play-move")
-PRACTISE = Route[()]("practise")  # superseded by TRAIN
+PRACTISE = Route[()]("practise")  # as TRAIN, in messages of the first release
 HELP = Route[()]("help")
 ERASE = Route[bool]("erase")  # sure?
 
