@@ -1,7 +1,6 @@
 """/progress: what costs a member most, and how their games are going."""
 
 from bot.app import Kibitz
-from cogs.progress import details, positions  # noqa: F401  (they register their buttons)
 from cogs.progress.overview import Progress
 
 
