@@ -8,7 +8,7 @@ import discord
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
-from bot.app import anywhere
+from bot.app import Kibitz, anywhere
 from bot.club.dates import spelt_out
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import rating_history
@@ -345,3 +345,7 @@ async def _example(
     picture = await asyncio.to_thread(view_picture, view, side, moment.names)
     alt = f"The position after {moment.written}. FEN: {view.board.fen()}"
     return Reply(shown, [turn, [subject.back, action, game]], Upload("board.png", picture, alt))
+
+
+async def setup(bot: Kibitz) -> None:
+    await bot.add_cog(Progress())
