@@ -12,7 +12,7 @@ import chess
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
-from bot.app import anywhere
+from bot.app import Kibitz, anywhere
 from bot.community.puzzles import Puzzles
 from bot.games.notation import line_text, score_text
 from bot.games.pgn import read_move
@@ -301,3 +301,7 @@ def _move_menus(board: chess.Board, custom_id: str) -> list[Row]:
         menu(f"Move: {', '.join(pieces)}", custom_id, options)
         for pieces, options in menus[:_MOST_MENUS]
     ]
+
+
+async def setup(bot: Kibitz) -> None:
+    await bot.add_cog(Training())
