@@ -1,7 +1,6 @@
 """A member's accounts on the sites: /link, proving one, /follow and the daily message."""
 
 from bot.app import Kibitz
-from cogs.follow import proof  # noqa: F401  (it registers its buttons)
 from cogs.follow.command import Following
 from cogs.follow.daily import Daily
 from cogs.follow.link import Linking

@@ -1,10 +1,11 @@
-"""/link: a member's names on the sites."""
+"""/link: a member's names on the sites, and proving that one is theirs."""
 
 import re
 
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
+from bot.accounts.proof import WHERE
 from bot.app import anywhere
 from bot.errors import KibitzError, NotFoundError, SiteError
 from bot.games.links import USERNAME
@@ -14,11 +15,15 @@ from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.people import member
 from cogs.common.proofs import proof_buttons
-from cogs.common.replies import Component, Reply, button, note
-from cogs.common.responding import respond
+from cogs.common.replies import GREEN, Component, Reply, button, embed, link, note, plain
+from cogs.common.responding import browse, browses, one_at_a_time, respond
 from cogs.common.routes import Interaction
 
 _PROFILES = {"lichess": r"lichess\.org/@/", "chesscom": r"chess\.com/(?:\w\w/)?member/"}
+_PROFILE_SETTINGS = {
+    "lichess": "https://lichess.org/account/profile",
+    "chesscom": "https://www.chess.com/settings/profile",
+}
 
 
 class Linking(commands.Cog):
@@ -75,3 +80,30 @@ async def _link(interaction: Interaction, given: dict[str, str]) -> Reply:
         row.insert(0, button("Follow my games", routes.FOLLOW.id(), ButtonStyle.primary))
     reply = note("\n".join(lines) + unchecked, row)
     return await with_offers(interaction, reply, [member(interaction.user)])
+
+
+@routes.PROVE.handler
+@browses
+async def _prove(interaction: Interaction, site: str) -> Reply:
+    name, code = await interaction.client.services.following.proofs.code(interaction.user.id, site)
+    shown = embed(
+        f"Prove that you are {plain(name)} on {SITE_NAMES[site]}",
+        f"Put this code in {WHERE[site]} of your profile, save it, and press Check.",
+        f"```{code}```",
+        "Then a club's digest can name you for your games, if you opt in, and a club can count "
+        "your linked games without confirmation.",
+    )
+    check = button("Check", routes.CHECK_PROOF.id(site), ButtonStyle.primary)
+    return Reply(shown, [[link("Edit my profile", _PROFILE_SETTINGS[site]), check]])
+
+
+@routes.CHECK_PROOF.handler
+async def _check(interaction: Interaction, site: str) -> None:
+    async def reply() -> Reply:
+        name = await interaction.client.services.following.proofs.check(interaction.user.id, site)
+        title = f"✓ You are {plain(name)} on {SITE_NAMES[site]}"
+        shown = embed(title, "You can take the code out of your profile now.", colour=GREEN)
+        return await with_offers(interaction, Reply(shown), [member(interaction.user)])
+
+    with one_at_a_time(("proof", interaction.user.id)):
+        await browse(interaction, reply())
