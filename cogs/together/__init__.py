@@ -1,7 +1,6 @@
 """What a server does together: opting in, shared and daily puzzles, the digest, and coaches."""
 
 from bot.app import Kibitz
-from cogs.together import sharing  # noqa: F401  (it registers its buttons)
 from cogs.together.coaching import Coaches
 from cogs.together.membership import Membership
 from cogs.together.opting_in import OptingIn

@@ -3,15 +3,13 @@
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
-from bot.community.puzzles import TABLE_DAYS
 from cogs.common import routes
 from cogs.common.people import member, server_of
 from cogs.common.proofs import proof_buttons
 from cogs.common.replies import BLUE, GREEN, Reply, add_field, button, embed
-from cogs.common.responding import browses, respond, responds_privately
+from cogs.common.responding import browses, respond
 from cogs.common.routes import Interaction
 from cogs.common.what_is_on import what_is_on
-from cogs.together.puzzles import table_lines
 
 MEANING = (
     "Opting in lets this server name you among solvers and for what you did well, and use "
@@ -62,14 +60,3 @@ async def _reply(interaction: Interaction) -> Reply:
         row = [button("Opt out", routes.OPT_IN.id(False))]
     row += [button("Solvers' table", routes.SOLVERS.id())] if settings.puzzle_channel else []
     return Reply(shown, [row, proofs])
-
-
-@routes.SOLVERS.handler
-@responds_privately
-async def _solvers(interaction: Interaction) -> Reply:
-    services, server_id = interaction.client.services, server_of(interaction)
-    today = (await services.ledger.settings(server_id)).today
-    lines = table_lines(await services.community.puzzles.table(server_id, today))[:40]
-    footer = "Only members who have opted in with /together are listed."
-    title = f"Solvers of the last {TABLE_DAYS} days"
-    return Reply(embed(title, *lines or ["Nobody yet."], footer=footer))
