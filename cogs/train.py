@@ -264,11 +264,11 @@ def _equals(exercise: Exercise, played: chess.Move) -> str | None:
 
 async def _refutation_reply(pile: str, solving: SolvingSession, refutation: Refutation) -> Reply:
     board, (score, moves) = solving.board(), (refutation.line.score, refutation.line.moves)
-    tried, line = line_text(board, moves[:1]), line_text(board, moves[:_REFUTING_PLIES])
+    guess, line = line_text(board, moves[:1]), line_text(board, moves[:_REFUTING_PLIES])
     again = [[button("Try again", routes.SOLVE.id(pile, solving.id), ButtonStyle.primary)]]
     if refutation.is_near:
-        said = f"{tried} {refutation.why} It does not count against you."
-        return Reply(embed(f"Close: {tried}", said, colour=AMBER), again)
+        said = f"{guess} {refutation.why} It does not count against you."
+        return Reply(embed(f"Close: {guess}", said, colour=AMBER), again)
     views, position = [], board
     for index, move in enumerate(moves[:_REFUTING_PLIES]):
         caption, position = line_text(position, [move]), after(position, move)
@@ -277,7 +277,7 @@ async def _refutation_reply(pile: str, solving: SolvingSession, refutation: Refu
     names = solving.exercise.moment.names
     gif = await asyncio.to_thread(line_animation, views, board.turn, names)
     shown = embed(
-        f"✗ Not {tried}",
+        f"✗ Not {guess}",
         f"It {plain(refutation.why)}",
         colour=AMBER,
         footer=f"{line} ({score_text(score)})",

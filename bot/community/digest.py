@@ -145,9 +145,8 @@ class Digests:
             earlier = dict((await connection.execute(before)).all())
             here = sa.select(puzzles.c.position).filter_by(server_id=server_id)
             in_puzzles = set(await connection.scalars(here.union(open_positions())))
-            moves = await connection.execute(
-                best.order_by(merit.desc(), played.c.id).limit(_BEST_MOVES)
-            )
+            finest = best.order_by(merit.desc(), played.c.id).limit(_BEST_MOVES)
+            moves = await connection.execute(finest)
             move = next((m for m in moves if in_puzzles.isdisjoint(_moment(m).positions())), None)
             games = [WeeksGame(member, id_, Figures(**figures)) for member, id_, figures in rows]
             comeback = _comeback(games)
