@@ -33,8 +33,17 @@ from cogs.tournament.group import (
 )
 from cogs.tournament.notices import BOARDS_ROOM, board_line, name_of
 
+_LABELS = {
+    BoardResult.WHITE_WINS: "White wins, 1-0",
+    BoardResult.DRAW: "Draw, ½-½",
+    BoardResult.BLACK_WINS: "Black wins, 0-1",
+    BoardResult.BLACK_FORFEITS: "White wins by forfeit",
+    BoardResult.WHITE_FORFEITS: "Black wins by forfeit",
+    BoardResult.BOTH_FORFEIT: "Both forfeit",
+    BoardResult.NONE: "No result",
+}
 _SCORES = {BoardResult.WHITE_WINS: "1-0", BoardResult.DRAW: "½-½", BoardResult.BLACK_WINS: "0-1"}
-# By the values that Discord sends for result:.
+# By the values that Discord sends for result:, which stay the same if a label is reworded.
 _CHOICES = {
     "White wins, 1-0": BoardResult.WHITE_WINS,
     "Draw, ½-½": BoardResult.DRAW,
@@ -75,7 +84,9 @@ async def _ask_opponent(interaction: Interaction, result_id: int) -> None:
 
 
 @tournament.command()
-@app_commands.choices(result=[app_commands.Choice(name=each, value=each) for each in _CHOICES])
+@app_commands.choices(
+    result=[app_commands.Choice(name=_LABELS[each], value=key) for key, each in _CHOICES.items()]
+)
 @app_commands.autocomplete(board=suggest_entrants, event=suggest_events)
 async def result(
     interaction: Interaction,
@@ -183,7 +194,7 @@ def _results_reply(event: Event, number: int, page: int, board: Board | None) ->
                 _SCORES.get(each, label),
                 routes.as_of(routes.SET_RESULT.id(event.id, board.id, each), event.as_of),
             )
-            for label, each in _CHOICES.items()
+            for each, label in _LABELS.items()
             if each is not BoardResult.NONE or board.has_result
         ]
         rows += [buttons[:3], buttons[3:]]
