@@ -90,12 +90,13 @@ async def erase_member(database: Database, user_id: int) -> list[int]:
     """Returns the servers in which they still were a player."""
     async with database.transaction() as transaction:
         people = await _erase_players(transaction, FORMER_MEMBER, user_id=user_id)
-        await club.erase_member(transaction, user_id)
         await review.erase_member(transaction, user_id, training.FOLLOWED_REVIEWS)
         await following.erase_member(transaction, user_id)
         await community.erase_member(transaction, user_id)
         await training.erase_member(transaction, user_id)
         await accounts.erase_member(transaction, user_id)
+        # After the links, since an import that meets one notes a claim for it.
+        await club.erase_member(transaction, user_id)
         await transaction.delete(drafts, drafts.c.user_id == user_id)
     return [player.server_id for player in people]
 

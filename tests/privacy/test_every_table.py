@@ -9,8 +9,9 @@ from bot.privacy.erasure import erase
 from bot.privacy.retention import erase_left_servers, known_servers, mark_presence
 from bot.storage import tables
 from bot.storage.backup import open_database, restore
-from bot.storage.database import Database
+from bot.storage.database import Database, count_rows, upsert
 from bot.storage.migrate import revisions
+from bot.storage.transaction import Transaction
 from tests.released.releases import RELEASES
 from tests.storage.test_storage import contents, frozen_database
 
@@ -83,3 +84,20 @@ async def test_servers_leave_no_id_behind_while_their_members_stay(services):
     left = await cells(services.database)
     assert not {column for column, value in left if column in ID_COLUMNS and value in servers}
     assert not [key for column, key in left if column == "notes.key" and key.startswith("server ")]
+
+
+async def test_a_link_that_an_import_meets_during_the_erasure_is_erased_too(services, monkeypatch):
+    """On SQLite, others write between the steps of a long erasure."""
+    member, delete = 123_456_789, Transaction.delete
+    server = min(await known_servers(services.database))
+    await services.accounts.link(member, "lichess", "zoe")
+
+    async def after_an_import(transaction, table, *conditions):
+        if await count_rows(transaction.connection, tables.accounts.c.user_id == member):
+            met = {"server_id": server, "user_id": member, "account": "lichess:zoe", "name": "Zoe"}
+            await upsert(transaction.connection, tables.link_claims, [met])
+        await delete(transaction, table, *conditions)
+
+    monkeypatch.setattr(Transaction, "delete", after_an_import)
+    await erase(services, member)
+    assert ("link_claims.user_id", member) not in await cells(services.database)
