@@ -24,7 +24,7 @@ _DATABASE_SECONDS = 3
 
 @asynccontextmanager
 async def monitored(
-    services: Services, checks: Mapping[str, Callable[[], bool]] | None = None
+    services: Services, checks: Mapping[str, Callable[[], bool]]
 ) -> AsyncIterator[None]:
     settings = services.settings.monitoring
     if not settings.port:
@@ -33,11 +33,9 @@ async def monitored(
     registry = _registry(services)
 
     async def health(_: web.Request) -> web.Response:
-        found = {name: check() for name, check in (checks or {}).items()}
-        found |= {
-            "database": await _database_answers(services),
-            "engines": services.engines.is_well,
-        }
+        found = {name: check() for name, check in checks.items()}
+        found["database"] = await _database_answers(services)
+        found["engines"] = services.engines.is_well
         return web.json_response(found, status=200 if all(found.values()) else 503)
 
     async def metrics(_: web.Request) -> web.Response:

@@ -190,8 +190,7 @@ async def open_services(
 ) -> AsyncIterator[Services]:
     """No engine starts until one is needed."""
     async with AsyncExitStack() as stack:
-        database = Database(settings.database.url)
-        stack.push_async_callback(database.close)
+        database = await stack.enter_async_context(Database(settings.database.url))
         if backup := await open_database(database):
             _log.warning("The database was upgraded. Its earlier state is in %s", backup)
         finder = await stack.enter_async_context(open_finder(settings))

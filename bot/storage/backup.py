@@ -35,12 +35,9 @@ async def back_up(database: Database, target: Path) -> Path:
     if await _exists(target):
         raise StorageError(f"{target} exists already. Name a new file.")
     partial = target.with_name(f"{target.name}.{os.getpid()}.part")
-    copy = Database(f"sqlite:///{partial}")
     try:
-        try:
+        async with Database(f"sqlite:///{partial}") as copy:
             await _copy(database, copy)
-        finally:
-            await copy.close()
         partial.rename(target)
     finally:
         partial.unlink(missing_ok=True)
@@ -51,19 +48,17 @@ async def restore(backup: Path, database: Database) -> None:
     """Fill an empty database, SQLite or PostgreSQL, from a backup or any Kibitz SQLite file."""
     if not await _exists(backup):
         raise StorageError(f"There is no file at {backup}.")
-    source = Database(f"sqlite:///{backup}")
-    try:
+    async with Database(f"sqlite:///{backup}") as source:
         if not await schema_version(source):
             raise StorageError(f"{backup} is not a Kibitz database.")
         await _copy(source, database)
-    finally:
-        await source.close()
 
 
 async def _copy(source: Database, target: Database) -> None:
     version = await schema_version(source)
+    not_empty = StorageError(f"{target.url} is not empty. Point database.url at a new database.")
     if await schema_version(target) not in (None, version):
-        raise StorageError(f"{target.url} is not empty. Point database.url at a new database.")
+        raise not_empty
     await migrate(target, version)
     async with source.snapshot() as reading, target.write() as writing:
         # Reflected, because the schema may be older than this code's.
@@ -71,9 +66,7 @@ async def _copy(source: Database, target: Database) -> None:
         await writing.run_sync(lambda sync: schema.reflect(sync, only=_is_ours))
         for table in schema.sorted_tables:
             if await writing.scalar(sa.select(sa.func.count()).select_from(table)):
-                raise StorageError(
-                    f"{target.url} is not empty. Point database.url at a new database."
-                )
+                raise not_empty
             for column in table.columns:
                 column.type = column.type.as_generic()
             async with reading.stream(table.select()) as rows:

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import chain
 from math import inf
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import platformdirs
 import sqlalchemy as sa
@@ -77,6 +77,12 @@ class Database:
     async def close(self) -> None:
         await self._engine.dispose()
         await self._writing.dispose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
     def read(self) -> AbstractAsyncContextManager[AsyncConnection]:
         return self._reading(one_moment=False)

@@ -19,8 +19,8 @@ from bot.storage.packed_json import packed, starts_with, unpacked
 from bot.storage.tables import drafts, now
 
 _Draft = TypeVar("_Draft")
-LIFETIME = timedelta(days=7)
-MOST_PER_MEMBER = 30
+_LIFETIME = timedelta(days=7)
+_MOST_PER_MEMBER = 30
 _GONE = "That has been answered already, or has expired. Start again if you still need it."
 
 
@@ -40,12 +40,9 @@ class DraftStore:
         own = drafts.c.user_id == user_id
         newest = sa.select(drafts.c.id).where(own).order_by(drafts.c.created_at.desc())
         async with self._database.write() as connection:
-            await connection.execute(
-                drafts.insert().values(
-                    id=draft_id, user_id=user_id, content=content, created_at=now()
-                )
-            )
-            old = drafts.c.id.not_in(newest.limit(MOST_PER_MEMBER))
+            row = {"id": draft_id, "user_id": user_id, "content": content, "created_at": now()}
+            await connection.execute(drafts.insert(), row)
+            old = drafts.c.id.not_in(newest.limit(_MOST_PER_MEMBER))
             await connection.execute(drafts.delete().where(own, old))
         return draft_id
 
@@ -95,8 +92,9 @@ class DraftStore:
             await self.use_up(draft_id, connection)
 
     async def prune(self) -> None:
+        oldest = now() - _LIFETIME
         async with self._database.write() as connection:
-            await connection.execute(drafts.delete().where(drafts.c.created_at < now() - LIFETIME))
+            await connection.execute(drafts.delete().where(drafts.c.created_at < oldest))
 
 
 def _pack(draft: object) -> bytes:

@@ -11,26 +11,20 @@ from bot.storage.database import Database
 
 
 async def take_backup(settings: Settings, file: Path | None) -> None:
-    database = Database(settings.database.url)
-    try:
+    async with Database(settings.database.url) as database:
         print(await back_up(database, file or default_backup_path(database)))
-    finally:
-        await database.close()
 
 
 async def restore_backup(settings: Settings, file: Path) -> None:
-    database = Database(settings.database.url)
-    try:
+    async with Database(settings.database.url) as database:
         await restore(file, database)
         print(f"Restored {file} into {database.url}")
-    finally:
-        await database.close()
 
 
 async def run_worker(settings: Settings) -> None:
     if settings.database.is_sqlite:
         raise KibitzError("A worker needs the bot's PostgreSQL database. Set KIBITZ_DATABASE__URL.")
-    async with open_services(settings) as services, monitored(services):
+    async with open_services(settings) as services, monitored(services, {}):
         from bot.engine.workers.worker import serve
 
         await serve(services.database, services.engines)
