@@ -6,7 +6,6 @@ from typing import Any
 import sqlalchemy as sa
 
 metadata = sa.MetaData()
-_NO_ID_REUSE: dict[str, Any] = {"sqlite_autoincrement": True}  # posted buttons carry these ids
 
 
 def now() -> datetime:
@@ -14,8 +13,26 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
+def _numbered_table(name: str, *items: sa.schema.SchemaItem) -> sa.Table:
+    """Its first column is `id`. Posted buttons carry these ids, so none is ever used again."""
+    number = sa.Column("id", sa.Integer, primary_key=True)
+    return sa.Table(name, metadata, number, *items, sqlite_autoincrement=True)
+
+
 def _server() -> sa.Column[int]:
     return sa.Column("server_id", sa.BigInteger, sa.ForeignKey("servers.id"), nullable=False)
+
+
+def _server_key() -> sa.Column[int]:
+    return sa.Column("server_id", sa.ForeignKey("servers.id"), primary_key=True)
+
+
+def _user(**options: Any) -> sa.Column[int]:
+    return sa.Column("user_id", sa.BigInteger, nullable=False, autoincrement=False, **options)
+
+
+def _tournament() -> sa.Column[int]:
+    return sa.Column("tournament_id", sa.ForeignKey("tournaments.id"), nullable=False, index=True)
 
 
 def _required(name: str, kind: type[sa.types.TypeEngine[Any]]) -> sa.Column[Any]:
@@ -51,10 +68,8 @@ servers = sa.Table(
     sa.Column("left_at", sa.DateTime),
 )
 
-players = sa.Table(
+players = _numbered_table(
     "players",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _server(),
     sa.Column("user_id", sa.BigInteger, index=True),  # null for a guest
     _required("name", sa.Text),
@@ -68,13 +83,10 @@ players = sa.Table(
     sa.Column("tags", _MostlyEmpty(list)),
     sa.Column("handles", _MostlyEmpty(list)),  # from a roster, such as "lichess:ann"
     sa.UniqueConstraint("server_id", "user_id", name="one_player_per_member"),
-    **_NO_ID_REUSE,
 )
 
-results = sa.Table(
+results = _numbered_table(
     "results",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _server(),
     sa.Column("first_id", sa.Integer, sa.ForeignKey("players.id"), nullable=False, index=True),
     sa.Column("second_id", sa.Integer, sa.ForeignKey("players.id"), nullable=False, index=True),
@@ -94,20 +106,16 @@ results = sa.Table(
     sa.UniqueConstraint("server_id", "source", name="one_result_per_source"),
     sa.Index("results_in_replay_order", "server_id", "pool", "day", "id"),
     sa.Index("results_by_state", "state", "server_id"),
-    **_NO_ID_REUSE,
 )
 
-changes = sa.Table(
+changes = _numbered_table(
     "changes",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _server(),
     _required("action", sa.Text),
     sa.Column("actor_id", sa.BigInteger),
     _required("at", sa.DateTime),
     sa.Column("undone_by", sa.Integer),
     sa.Index("changes_by_server", "server_id", "id"),
-    **_NO_ID_REUSE,
 )
 
 edits = sa.Table(
@@ -121,10 +129,8 @@ edits = sa.Table(
     sa.Index("edits_by_row", "subject", "row_id"),
 )
 
-seasons = sa.Table(
+seasons = _numbered_table(
     "seasons",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _server(),
     _required("name", sa.Text),
     _required("closed_at", sa.DateTime),
@@ -135,7 +141,6 @@ seasons = sa.Table(
     _flag("is_closed", True),
     sa.Column("minimum_games", sa.Integer, nullable=False, server_default="0"),
     sa.Column("k", sa.Float),  # noted once the server's is changed; 0 if it was not fixed
-    **_NO_ID_REUSE,
 )
 
 # Where a player's rating began when a season closed. Noted only once that is changed.
@@ -152,8 +157,8 @@ season_starts = sa.Table(
 claims = sa.Table(
     "claims",
     metadata,
-    sa.Column("server_id", sa.BigInteger, sa.ForeignKey("servers.id"), primary_key=True),
-    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    _server_key(),
+    _user(primary_key=True),
     sa.Column("player_id", sa.Integer),  # null: none of them, so offer nothing more
     _required("name", sa.Text),  # on Discord
 )
@@ -162,18 +167,16 @@ claims = sa.Table(
 link_claims = sa.Table(
     "link_claims",
     metadata,
-    sa.Column("server_id", sa.BigInteger, sa.ForeignKey("servers.id"), primary_key=True),
-    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    _server_key(),
+    _user(primary_key=True),
     sa.Column("account", sa.Text, primary_key=True),
     _required("name", sa.Text),  # on Discord
     _flag("is_rejected", False),
 )
 
 # Like results, these four are never deleted one by one: a state or a flag takes a row back.
-tournaments = sa.Table(
+tournaments = _numbered_table(
     "tournaments",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _server(),
     _required("name", sa.Text),
     _required("state", sa.Text),
@@ -195,18 +198,11 @@ tournaments = sa.Table(
     sa.Column("revision", sa.Integer, nullable=False, server_default="0"),
     sa.Column("shown_revision", sa.Integer, nullable=False, server_default="0"),
     sa.Index("tournaments_by_server", "server_id"),
-    **_NO_ID_REUSE,
 )
 
 
-def _tournament() -> sa.Column[int]:
-    return sa.Column("tournament_id", sa.ForeignKey("tournaments.id"), nullable=False, index=True)
-
-
-entrants = sa.Table(
+entrants = _numbered_table(
     "entrants",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _server(),
     _tournament(),
     sa.Column("player_id", sa.Integer, index=True),
@@ -218,13 +214,10 @@ entrants = sa.Table(
     sa.Column("byes", _MostlyEmpty(dict)),  # booked ahead, by round
     sa.Column("checked_in", sa.Integer),  # for which round
     sa.Column("final", _MostlyEmpty(list)),  # by Lichess: place, points, tie-break, performance
-    **_NO_ID_REUSE,
 )
 
-rounds = sa.Table(
+rounds = _numbered_table(
     "rounds",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _server(),
     _tournament(),
     _required("number", sa.Integer),
@@ -234,13 +227,10 @@ rounds = sa.Table(
     sa.Column("published_at", sa.DateTime),  # null if it was imported
     _flag("is_overdue", False),
     _flag("is_dated", False),  # somebody gave `day`, which is otherwise when it was published
-    **_NO_ID_REUSE,
 )
 
-boards = sa.Table(
+boards = _numbered_table(
     "boards",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _server(),
     _tournament(),
     sa.Column("round_id", sa.ForeignKey("rounds.id"), nullable=False, index=True),
@@ -249,7 +239,6 @@ boards = sa.Table(
     sa.Column("white_id", sa.ForeignKey("entrants.id"), nullable=False, index=True),
     sa.Column("black_id", sa.ForeignKey("entrants.id"), index=True),  # null for a bye
     sa.Column("marks", sa.Text),  # each side's, as TRF writes them, where no result settles it
-    **_NO_ID_REUSE,
 )
 
 TOURNAMENT_TABLES = (tournaments, entrants, rounds, boards)
@@ -299,7 +288,7 @@ reviews = sa.Table(
 readers = sa.Table(
     "readers",
     metadata,
-    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    _user(primary_key=True),
     sa.Column("review_id", sa.Text, primary_key=True, index=True),
     sa.Column("played_white", sa.Boolean),
 )
@@ -316,7 +305,7 @@ showings = sa.Table(
 accounts = sa.Table(
     "accounts",
     metadata,
-    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    _user(primary_key=True),
     sa.Column("site", sa.Text, primary_key=True),
     sa.Column("name", sa.Text, nullable=False, index=True),  # in lower case
     sa.Column("code", sa.Text),  # for the member to put in that profile
@@ -332,10 +321,6 @@ def linked_by(user_id: int | sa.ColumnElement[Any]) -> sa.Select[str]:
     return sa.select(ACCOUNT).where(accounts.c.user_id == user_id)
 
 
-def _user(**options: Any) -> sa.Column[int]:
-    return sa.Column("user_id", sa.BigInteger, nullable=False, autoincrement=False, **options)
-
-
 followers = sa.Table(
     "followers",
     metadata,
@@ -349,10 +334,8 @@ followers = sa.Table(
 )
 
 # One for each linked account of a follower.
-feeds = sa.Table(
+feeds = _numbered_table(
     "feeds",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _user(),
     _required("site", sa.Text),
     _required("name", sa.Text),
@@ -363,7 +346,6 @@ feeds = sa.Table(
     _required("idle", sa.Integer),  # answers in a row that had no game
     sa.Column("problem", sa.Text),
     sa.UniqueConstraint("user_id", "site", name="one_feed_per_site"),
-    **_NO_ID_REUSE,
 )
 
 # Followed games that wait for their review.
@@ -391,10 +373,8 @@ unread = sa.Table(
 
 # A member's side of a reviewed game, in figures. It outlives the review.
 MOST_PLAYED = 1000  # for each member
-played = sa.Table(
+played = _numbered_table(
     "played",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _user(),
     sa.Column("review_id", sa.Text, nullable=False, index=True),
     _required("fingerprint", sa.Text),
@@ -410,26 +390,20 @@ played = sa.Table(
     _flag("is_against_a_bot", False),  # it gives cards, and counts in no figure
     sa.Index("played_by_member", "user_id", "ended_at"),
     sa.Index("played_by_moves", "user_id", "fingerprint"),
-    **_NO_ID_REUSE,
 )
 
-mistakes = sa.Table(
+mistakes = _numbered_table(
     "mistakes",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("played_id", sa.ForeignKey("played.id"), nullable=False, index=True),
     sa.Column("kind", sa.Text),  # of the first finding, if it is certain
     _required("is_missed", sa.Boolean),
     _required("points", sa.Double),  # of win chance
     sa.Column("awaits_search", sa.Boolean, nullable=False, index=True),
     _required("moment", sa.JSON),
-    **_NO_ID_REUSE,
 )
 
-cards = sa.Table(
+cards = _numbered_table(
     "cards",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _user(),
     _required("position", sa.Text),  # a digest
     sa.Column("played_id", sa.Integer),  # which may be gone
@@ -445,12 +419,7 @@ cards = sa.Table(
     sa.Column("attempt", _MostlyEmpty(dict)),
     _required("exercise", sa.JSON),
     sa.UniqueConstraint("user_id", "position", name="one_card_per_position"),
-    **_NO_ID_REUSE,
 )
-
-
-def _server_key() -> sa.Column[int]:
-    return sa.Column("server_id", sa.ForeignKey("servers.id"), primary_key=True)
 
 
 # Members who have opted in to a server's puzzles and digest.
@@ -458,10 +427,8 @@ participants = sa.Table(
     "participants", metadata, _server_key(), _user(primary_key=True), _required("name", sa.Text)
 )
 
-puzzles = sa.Table(
+puzzles = _numbered_table(
     "puzzles",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
     _server(),
     sa.Column("user_id", sa.BigInteger, index=True),  # who shared it, or whose game it is from
     _required("position", sa.Text),
@@ -473,7 +440,6 @@ puzzles = sa.Table(
     _required("exercise", sa.JSON),
     sa.Column("review_id", sa.Text),  # of its game, which may be gone
     sa.Index("puzzles_by_server", "server_id", "id"),
-    **_NO_ID_REUSE,
 )
 
 # What is left of a puzzle that was taken down or erased.
