@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from bot.club.ledger.actions import Action
 from bot.club.ledger.closed_seasons import keep_k, keep_starts
-from bot.club.ledger.consent import Consent, Edit, alters
+from bot.club.ledger.consent import Consent, alters
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.recovery import Unfinished, note_of, write_checksum, write_rows
 from bot.club.players.doubles import Double
@@ -62,13 +62,7 @@ class Change(LedgerReader):
         require_room: Callable[[], None],
     ) -> None:
         """`run` takes long replays. `require_room` may refuse each partial commit."""
-        super().__init__(
-            reader.connection,
-            reader.server_id,
-            reader.settings,
-            reader.boards_of,
-            reader.transaction,
-        )
+        super().__init__(reader.transaction, reader.server_id, reader.settings, reader.boards_of)
         self.action, self._run = action, run
         self.actor_id = actor.id if isinstance(actor, Member) else actor
         self.consent = Consent(self, actor if isinstance(actor, Member) else None)
@@ -91,12 +85,11 @@ class Change(LedgerReader):
     async def enrol(self, person: Person) -> Player:
         """The person's player, made if need be. Off the roster, a name follows Discord's."""
         name = one_line(person.name, NAME_LENGTH)
-        if not name and isinstance(person, Guest):
-            raise KibitzError("A guest needs a name.")
-        found = await self.find(Guest(name) if isinstance(person, Guest) else person)
         if isinstance(person, Guest):
-            return found or await self.add_player(club_name(name), None)
-        if found is None:
+            if not name:
+                raise KibitzError("A guest needs a name.")
+            return await self.find(Guest(name)) or await self.add_player(club_name(name), None)
+        if (found := await self.find(person)) is None:
             return await self.add_player(name, person.id)
         if found.name != name and not found.on_roster:
             await self.connection.execute(players.update().filter_by(id=found.id), {"name": name})
@@ -143,9 +136,8 @@ class Change(LedgerReader):
         await self.connection.execute(table.insert(), own)
         # Only this transaction writes to this server, so the new ids are the highest it has.
         newest = sa.select(table.c.id).where(table.c.server_id + 0 == self.server_id)
-        return sorted(
-            await self.connection.scalars(newest.order_by(table.c.id.desc()).limit(len(rows)))
-        )
+        newest = newest.order_by(table.c.id.desc()).limit(len(rows))
+        return sorted(await self.connection.scalars(newest))
 
     async def update(self, table: sa.Table, wanted: Mapping[int, Mapping[str, Any]]) -> None:
         """Set columns of results, players, seasons or the hook's rows, by id."""
@@ -153,10 +145,8 @@ class Change(LedgerReader):
             query = table.select().where(
                 table.c.server_id + 0 == self.server_id, table.c.id.in_(batch)
             )
-            edited: list[Edit] = []
-            for found in (await self.connection.execute(query)).mappings():
-                if differing := _differing(found, wanted[found["id"]]):
-                    edited.append((found, differing))
+            rows = (await self.connection.execute(query)).mappings()
+            edited = [(row, after) for row in rows if (after := _differing(row, wanted[row["id"]]))]
             await self.consent.check_edits(table, edited)
             if restarted := [row["id"] for row, after in edited if RATING_COLUMNS & after.keys()]:
                 await keep_starts(self, await self.players(players.c.id.in_(restarted)))
@@ -169,7 +159,7 @@ class Change(LedgerReader):
                     self._mark_stale({**row, **after})
                 self._everything_stale |= not RATING_COLUMNS.isdisjoint(after)
             await self._record(table, made)
-            await write_rows(self.connection, table, [(k, made[k][1]) for k in made])
+            await write_rows(self.connection, table, {row["id"]: after for row, after in edited})
 
     async def configure(self, **values: Any) -> None:
         before = self.settings.model_dump(mode="json")
@@ -199,10 +189,9 @@ class Change(LedgerReader):
             raise KibitzError("Only an added pool that has never had a game can be removed.")
         if pool in set(await self.connection.scalars(self.boards.pools_in_use())):
             raise KibitzError("A tournament is rated in that pool. See /tournament edit.")
+        pools = [kept for kept in self.settings.pools if kept != pool]
         pins = {key: pin for key, pin in self.settings.pins.items() if key != pool}
-        await self.configure(
-            pools=[kept for kept in self.settings.pools if kept != pool], pins=pins
-        )
+        await self.configure(pools=pools, pins=pins)
 
     async def _record(self, table: sa.Table, made: dict[int, _Edit]) -> None:
         """A row that is edited twice keeps one edit, from its first values to its last."""

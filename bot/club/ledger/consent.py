@@ -15,9 +15,9 @@ from bot.club.values import DAYS_A_ROUND, Member, Result, Season, State
 from bot.errors import KibitzError
 from bot.storage.tables import players, results
 
-SIDES = frozenset({"first_id", "second_id"})
-WHAT_WAS_PLAYED = SIDES | {"score", "day", "pool"}
-MOST_TOLD = 500  # results of one change, of each kind
+_SIDES = frozenset({"first_id", "second_id"})
+WHAT_WAS_PLAYED = _SIDES | {"score", "day", "pool"}
+_MOST_TOLD = 500  # results of one change, of each kind
 
 # States before and after, in which a report that somebody waits on comes to nothing.
 _TURNED_DOWN = (
@@ -26,7 +26,7 @@ _TURNED_DOWN = (
     (State.DISPUTED, State.WITHDRAWN),
 )
 
-Edit = tuple[Mapping[Any, Any], Mapping[str, Any]]  # a row as it is, and the columns that change
+_Edit = tuple[Mapping[Any, Any], Mapping[str, Any]]  # a row as it is, and the columns that change
 
 
 @dataclass
@@ -86,18 +86,18 @@ class Consent:
                 continue
             if self.is_one_members_word and await self._is_in_a_season(row["day"], result_id):
                 raise KibitzError("That date is in a closed season. Ask an organiser to enter it.")
-            if self._is_recent(row["day"]) and len(self._news.counted) < MOST_TOLD:
+            if self._is_recent(row["day"]) and len(self._news.counted) < _MOST_TOLD:
                 self._news.counted.append(result_id)
         self._entered.update(added)
 
-    async def check_edits(self, table: sa.Table, edits: Sequence[Edit]) -> None:
+    async def check_edits(self, table: sa.Table, edits: Sequence[_Edit]) -> None:
         """Call this before they are written, as they may reopen an event."""
         if table is results:
             await self._check_results([e for e in edits if e[0]["id"] not in self._entered])
         elif table is players:
             self._has_a_merge |= any("merged_into" in after for _, after in edits)
 
-    async def _check_results(self, edits: Sequence[Edit]) -> None:
+    async def _check_results(self, edits: Sequence[_Edit]) -> None:
         altered = {row["id"]: row for row, after in edits if alters(row, after)}
         settled = await self._reader.boards.relied_on(row["board_id"] for row in altered.values())
         for row, after in edits:
@@ -114,7 +114,7 @@ class Consent:
                     f"Others rely on result #{row['id']} by now, so it changes only if your "
                     "opponent or an organiser agrees. Ask an organiser."
                 )
-            news = self._moved if SIDES.issuperset(after) else self._news
+            news = self._moved if _SIDES.issuperset(after) else self._news
             is_unexpected = is_altered or "score" in after  # unlike a mere confirmation
             is_topical = self._is_a_members or self._is_recent(max(days))
             if is_relied or (is_unexpected and is_topical):
@@ -123,8 +123,8 @@ class Consent:
                     news.made_casual.add(row["id"])
 
     def _tell(self, news: News, row: Mapping[Any, Any]) -> None:
-        if len(news.changed) < MOST_TOLD:
-            news.changed.setdefault(row["id"], {row[side] for side in SIDES})
+        if len(news.changed) < _MOST_TOLD:
+            news.changed.setdefault(row["id"], {row[side] for side in _SIDES})
 
     def _is_recent(self, day: int) -> bool:
         """An older game is from an archive, and its players have forgotten it."""

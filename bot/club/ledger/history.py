@@ -14,13 +14,8 @@ from bot.club.ledger.change import enters_a_result
 from bot.club.ledger.reader import LedgerReader
 from bot.club.values import score_text
 from bot.errors import KibitzError
-from bot.storage.tables import (
-    changes,
-    edits,
-    players,
-    results,
-    seasons,
-)
+from bot.storage.database import count_rows
+from bot.storage.tables import changes, edits, players, results, seasons
 
 _EDITS_SHOWN = 2
 _ORGANISING = (
@@ -79,7 +74,7 @@ async def history(
         query = telling if row.action == Action.TOURNAMENT else edits.select().where(*own)
         first = await reader.connection.execute(query.limit(_EDITS_SHOWN))
         details = [await _described(reader, edit, names) for edit in first.all()]
-        total = await reader.connection.scalar(sa.select(sa.func.count()).where(*own)) or 0
+        total = await count_rows(reader.connection, *own)
         details += [f"and {total - len(details):,} more"] * (total > len(details))
         past.append(PastChange(row.id, row.action, row.actor_id, row.at, row.undone_by, details))
     return past
@@ -104,9 +99,8 @@ async def _described(reader: LedgerReader, edit: Any, names: dict[int, str]) -> 
         if column not in ("source", "url", "puzzles_since", "digests_since")
     ]
     if not steps and edit.subject == results.name:
-        steps = [
-            "matched with another record of it" if any(edit.after.values()) else "link released"
-        ]
+        is_matched = any(edit.after.values())
+        steps = ["matched with another record of it" if is_matched else "link released"]
     return f"{subject}: {', '.join(steps) or 'details erased'}"
 
 

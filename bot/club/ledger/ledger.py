@@ -17,6 +17,7 @@ from bot.club.settings import ClubSettings
 from bot.runtime.processes import Processes, Turns
 from bot.storage.database import Database, StorageError, upsert
 from bot.storage.tables import servers
+from bot.storage.transaction import Transaction
 
 _log = logging.getLogger(__name__)
 
@@ -57,7 +58,8 @@ class Ledger:
             async with self.database.snapshot() as connection:
                 if await matches_checksum(connection, server_id):
                     settings = await _settings(connection, server_id, lock=False)
-                    yield LedgerReader(connection, server_id, settings, self._boards_of)
+                    transaction = Transaction(connection)
+                    yield LedgerReader(transaction, server_id, settings, self._boards_of)
                     return
             since = time.monotonic()
             async with self._gates.of(server_id):
@@ -78,9 +80,8 @@ class Ledger:
                     await self._mend(server_id, time.monotonic())
                 raise
         if change.actor_id and (news := change.consent.news):
-            key = server_id, change.actor_id
-            self._untold[key] = [*self._untold.get(key, ()), news]
-        if change.id is not None or change.settings != reader.settings:
+            self._untold.setdefault((server_id, change.actor_id), []).append(news)
+        if change.has_edits or change.settings != reader.settings:
             self.announce(server_id)
 
     def take_news(self, server_id: int, actor_id: int) -> list[News]:
@@ -111,7 +112,7 @@ class Ledger:
             connection, has_moved = transaction.connection, False
             await upsert(connection, servers, [{"id": server_id, "settings": {}}])
             settings = await _settings(connection, server_id, lock=True)
-            reader = LedgerReader(connection, server_id, settings, self._boards_of, transaction)
+            reader = LedgerReader(transaction, server_id, settings, self._boards_of)
             if audit or not await matches_checksum(connection, server_id):
                 if unfinished := await Unfinished.left_in(connection, server_id):
                     _log.warning("Server %d: an unfinished change is taken back", server_id)

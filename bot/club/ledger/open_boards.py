@@ -39,9 +39,6 @@ class PairedBoard(NamedTuple):
         return frozenset((self.white, self.black))
 
 
-OpenBoards = dict[frozenset[int | str], list[PairedBoard]]
-
-
 def open_board(
     boards: Iterable[PairedBoard], day: int, pool: str | None, white: int | None
 ) -> PairedBoard | None:
@@ -52,9 +49,9 @@ def open_board(
 
 def open_by_pair(
     boards: Iterable[PairedBoard], joined: Mapping[int, int | str] | None = None
-) -> OpenBoards:
+) -> dict[frozenset[int | str], list[PairedBoard]]:
     """`joined` has whom some players turn out to be."""
-    by_pair: OpenBoards = {}
+    by_pair: dict[frozenset[int | str], list[PairedBoard]] = {}
     joined = joined or {}
     for board in boards:
         if board.is_open:

@@ -7,7 +7,6 @@ from itertools import starmap
 from typing import Any, Protocol
 
 import sqlalchemy as sa
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club.ledger.open_boards import PairedBoard
 from bot.club.players.likeness import spelling_key
@@ -80,15 +79,13 @@ class LedgerReader:
 
     def __init__(
         self,
-        connection: AsyncConnection,
+        transaction: Transaction,
         server_id: int,
         settings: ClubSettings,
         boards_of: Callable[["LedgerReader"], Boards],
-        transaction: Transaction | None = None,
     ) -> None:
-        self.connection, self.server_id, self.settings = connection, server_id, settings
-        self.transaction = transaction or Transaction(connection)
-        self.boards_of = boards_of
+        self.transaction, self.connection = transaction, transaction.connection
+        self.server_id, self.settings, self.boards_of = server_id, settings, boards_of
 
     @property
     def boards(self) -> Boards:
@@ -170,8 +167,7 @@ class LedgerReader:
         ]
 
     async def result(self, result_id: int) -> Result:
-        if 0 < result_id < 2**31 and (
-            found := await self.results(results.c.id == result_id, limit=1)
-        ):
+        is_an_id = 0 < result_id < 2**31
+        if is_an_id and (found := await self.results(results.c.id == result_id, limit=1)):
             return found[0]
         raise KibitzError(f"This server has no result #{result_id}.")

@@ -5,7 +5,7 @@ meanwhile the note holds its `Unfinished`. Nobody reads a ledger that does not m
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
@@ -59,10 +59,6 @@ async def note_of(connection: AsyncConnection, server_id: int) -> str | None:
     return await read_note(connection, _key(server_id))
 
 
-async def _write(connection: AsyncConnection, server_id: int, note: object) -> None:
-    await write_note(connection, _key(server_id), json.dumps(note))
-
-
 async def _totals(connection: AsyncConnection, server_id: int) -> tuple[str | None, list[int]]:
     found = await connection.execute(_TOTALS, {"server_id": server_id, "key": _key(server_id)})
     note, *totals = found.one()
@@ -81,7 +77,8 @@ async def unfinished_servers(connection: AsyncConnection) -> set[int]:
 
 
 async def write_checksum(connection: AsyncConnection, server_id: int) -> None:
-    await _write(connection, server_id, (await _totals(connection, server_id))[1])
+    _, totals = await _totals(connection, server_id)
+    await write_note(connection, _key(server_id), json.dumps(totals))
 
 
 @dataclass
@@ -99,7 +96,7 @@ class Unfinished:
         return cls(**json.loads(note)) if note.startswith("{") else None
 
     async def note(self, connection: AsyncConnection, server_id: int) -> None:
-        await _write(connection, server_id, asdict(self))
+        await write_note(connection, _key(server_id), json.dumps(asdict(self)))
 
     async def take_back(self, reader: LedgerReader) -> None:
         """All but the standings. If this is cut short too, it can be done again."""
@@ -117,10 +114,9 @@ class Unfinished:
             own = (edits.c.change_id == self.change_id, edits.c.subject == table.name)
             query = edits.select().where(*own).order_by(edits.c.row_id).limit(BATCH)
             while made := (await connection.execute(query)).all():
-                await write_rows(connection, table, [(edit.row_id, edit.before) for edit in made])
-                await connection.execute(
-                    edits.delete().where(*own, edits.c.row_id <= made[-1].row_id)
-                )
+                await write_rows(connection, table, {edit.row_id: edit.before for edit in made})
+                done = edits.delete().where(*own, edits.c.row_id <= made[-1].row_id)
+                await connection.execute(done)
                 await transaction.give_way()
         if new_players := added(players):
             ids = sa.select(players.c.id).where(*new_players)
@@ -134,11 +130,11 @@ class Unfinished:
 
 
 async def write_rows(
-    connection: AsyncConnection, table: sa.Table, wanted: Sequence[tuple[int, Mapping[str, Any]]]
+    connection: AsyncConnection, table: sa.Table, wanted: Mapping[int, Mapping[str, Any]]
 ) -> None:
     """Set columns by id, with one statement for all rows that set the same ones."""
     alike: dict[tuple[str, ...], list[dict[str, Any]]] = {}
-    for row_id, values in wanted:
+    for row_id, values in wanted.items():
         alike.setdefault(tuple(values), []).append({"row_id": row_id, **values})
     for rows in alike.values():
         await connection.execute(table.update().where(table.c.id == sa.bindparam("row_id")), rows)

@@ -1,7 +1,7 @@
 """Undoing a change: what is put back, what stands in the way, and what is left to the organiser."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -16,13 +16,7 @@ from bot.club.ledger.reader import IS_ENTERED, IS_LIVE, LedgerReader, games_of
 from bot.club.settings import UNRATED
 from bot.club.values import Result, State, name_key
 from bot.errors import KibitzError
-from bot.storage.tables import (
-    changes,
-    edits,
-    players,
-    results,
-    servers,
-)
+from bot.storage.tables import changes, edits, players, results, servers
 from bot.storage.transaction import BATCH
 
 MOST_LISTED = 10  # results; one more is fetched, to tell that there are more
@@ -35,10 +29,6 @@ class CorrectedSinceError(KibitzError):
     def __init__(self, games: Sequence[Result], as_of: int) -> None:
         super().__init__("Some of its games have been corrected or entered again since.")
         self.games, self.as_of = games, as_of
-
-
-class _ChangedAgainError(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -75,8 +65,8 @@ async def undo(
         raise CorrectedSinceError(games, await latest_change(change))
     own = edits.select().where(edits.c.change_id == change_id)
     count = sum([await _put_back(change, table, own) for table in change.edited_tables])
-    settings = (await connection.execute(own.where(edits.c.subject == servers.name))).all()
-    if not manages_server and any("organiser_role" in edit.after for edit in settings):
+    settings = (await connection.execute(own.where(edits.c.subject == servers.name))).first()
+    if settings and "organiser_role" in settings.after and not manages_server:
         raise KibitzError("It takes Manage Server to undo a change of the organiser role.")
     await _put_settings_back(change, settings)
     if not change.has_edits:
@@ -86,7 +76,7 @@ async def undo(
     await connection.execute(changes.update().filter_by(undone_by=change_id), {"undone_by": None})
     await connection.execute(changes.update().filter_by(id=change_id), {"undone_by": change.id})
     later_games = await _later_games(change, change_id, undone.at)
-    return UndoneChange(undone.action, count + len(settings), later_games)
+    return UndoneChange(undone.action, count + bool(settings), later_games)
 
 
 async def _put_back(change: Change, table: sa.Table, made: sa.Select[Any]) -> int:
@@ -102,17 +92,10 @@ async def _put_back(change: Change, table: sa.Table, made: sa.Select[Any]) -> in
     return count
 
 
-async def _put_settings_back(change: Change, made: Sequence[Any]) -> None:
-    now, wanted = change.settings.model_dump(mode="json"), {}
-    for edit in made:
-        try:
-            wanted = {
-                k: _reverted(now[k], edit.before[k], after) for k, after in edit.after.items()
-            }
-        except _ChangedAgainError:
-            raise KibitzError(
-                "That setting has been changed again since. Use /club settings."
-            ) from None
+async def _put_settings_back(change: Change, edit: Any) -> None:
+    now = change.settings.model_dump(mode="json")
+    if (wanted := _reverted(now, edit) if edit else {}) is None:
+        raise KibitzError("That setting has been changed again since. Use /club settings.")
     # A pool stays, or comes back, while it has games.
     played = sa.select(results.c.pool).where(change.own(results), IS_ENTERED)
     used = await change.connection.scalars(played.union(change.boards.pools_in_use()))
@@ -129,25 +112,11 @@ async def _earlier_values(
     rows = await reader.connection.execute(table.select().where(table.c.id.in_(own)))
     wanted = {}
     for row in rows.mappings():
-        edit = own[row["id"]]
-        try:
-            # The rating of a guest who was merged since has gone on to another player.
-            is_merged_since = row.get("merged_into") and "merged_into" not in edit.after
-            if is_merged_since and not RATING_COLUMNS.isdisjoint(edit.after):
-                raise _ChangedAgainError
-            # A result can be taken out whatever has happened to it since it was entered.
-            wanted[row["id"]] = {
-                k: edit.before[k]
-                if enters_a_result(edit)
-                else _reverted(row[k], edit.before[k], after)
-                for k, after in edit.after.items()
-            }
-        except _ChangedAgainError:
+        if (earlier := _reverted(row, own[row["id"]])) is None:
             name = row.get("name") or "That tournament"
             what = f"Result #{row['id']}" if table is results else name
-            raise KibitzError(
-                f"{what} has been changed again since. Undo that change first."
-            ) from None
+            raise KibitzError(f"{what} has been changed again since. Undo that change first.")
+        wanted[row["id"]] = earlier
     sources = [source for edit in own.values() if (source := edit.before.get("source"))]
     if sources and (taken := await reader.results(results.c.source.in_(sources), limit=1)):
         raise KibitzError(f"That game has been entered again since, as #{taken[0].id}.")
@@ -193,30 +162,41 @@ async def _corrected_since(reader: LedgerReader, change_id: int, after_id: int) 
 
 async def _later_games(reader: LedgerReader, change_id: int, made_at: datetime) -> list[LaterGames]:
     merged_into = edits.c.after["merged_into"].as_integer()
-    merges = sa.select(edits.c.row_id, merged_into).filter_by(
-        change_id=change_id, subject=players.name
-    )
+    made = sa.select(edits.c.row_id, merged_into).where(merged_into.is_not(None))
+    merges = made.filter_by(change_id=change_id, subject=players.name)
     since = (reader.own(results), IS_LIVE, results.c.reported_at > made_at)
     later = sa.select(results.c.id).where(*since).order_by(results.c.id).limit(MOST_LISTED + 1)
     found = []
-    for pair in (await reader.connection.execute(merges.where(merged_into.is_not(None)))).all():
-        guest_id, kept_id = pair
+    for guest_id, kept_id in (await reader.connection.execute(merges)).all():
         if ids := list(await reader.connection.scalars(later.where(games_of(kept_id)))):
-            names = {p.id: p.name for p in await reader.players(players.c.id.in_(tuple(pair)))}
+            both = await reader.players(players.c.id.in_((guest_id, kept_id)))
+            names = {player.id: player.name for player in both}
             found.append(LaterGames(names[guest_id], names[kept_id], ids))
     return found
 
 
-def _reverted(current: Any, before: Any, after: Any) -> Any:
-    """Lists and dicts go back item by item, so that a later tag or pool stays."""
-    if current == after:
-        return before
-    if isinstance(current, list):
-        kept = [item for item in current if item in before or item not in after]
-        return kept + [item for item in before if item not in after and item not in kept]
-    if isinstance(current, dict):
-        changed = {key for key in (*before, *after) if before.get(key) != after.get(key)}
-        if all(current.get(key) == after.get(key) for key in changed):
+def _reverted(row: Mapping[Any, Any], edit: Any) -> dict[str, Any] | None:
+    """What the edited columns go back to, or None if one has been changed again."""
+    # The rating of a guest who was merged since has gone on to another player.
+    is_merged_since = row.get("merged_into") and "merged_into" not in edit.after
+    if is_merged_since and not RATING_COLUMNS.isdisjoint(edit.after):
+        return None
+    wanted = {}
+    for column, after in edit.after.items():
+        current, before = row[column], edit.before[column]
+        # A result can be taken out whatever has happened to it since it was entered.
+        if current == after or enters_a_result(edit):
+            wanted[column] = before
+        # Lists and dicts go back item by item, so that a later tag or pool stays.
+        elif isinstance(current, list):
+            kept = [item for item in current if item in before or item not in after]
+            wanted[column] = kept + [item for item in before if item not in (*after, *kept)]
+        elif isinstance(current, dict):
+            changed = {key for key in (*before, *after) if before.get(key) != after.get(key)}
+            if any(current.get(key) != after.get(key) for key in changed):
+                return None
             kept_items = {key: value for key, value in current.items() if key not in changed}
-            return kept_items | {key: before[key] for key in before if key in changed}
-    raise _ChangedAgainError
+            wanted[column] = kept_items | {key: before[key] for key in before if key in changed}
+        else:
+            return None
+    return wanted

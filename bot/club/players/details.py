@@ -10,7 +10,7 @@ from bot.club.values import Player
 from bot.errors import KibitzError
 from bot.text import one_line
 
-MOST_SPELLINGS, MOST_TAGS, MOST_HANDLES = 20, 10, 10
+_MOST_SPELLINGS, _MOST_TAGS, _MOST_HANDLES = 20, 10, 10
 
 
 def tag_called(text: str) -> str:
@@ -21,20 +21,20 @@ def tag_called(text: str) -> str:
 
 
 def with_tags(player: Player, tags: Iterable[str]) -> list[str]:
-    if len(joined := sorted({*player.tags, *tags})) > MOST_TAGS:
-        raise KibitzError(f"{player.name} would have over {MOST_TAGS} tags, the limit.")
+    if len(joined := sorted({*player.tags, *tags})) > _MOST_TAGS:
+        raise KibitzError(f"{player.name} would have over {_MOST_TAGS} tags, the limit.")
     return joined
 
 
 def with_handles(player: Player, handles: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys((*player.handles, *handles)))[-MOST_HANDLES:]
+    return list(dict.fromkeys((*player.handles, *handles)))[-_MOST_HANDLES:]
 
 
 def with_spellings(player: Player, spellings: Iterable[str], name: str | None = None) -> list[str]:
     """The latest ones, without the name that the player has or is getting."""
     by_key = {spelling_key(text): text for text in (*player.spellings, *spellings) if text}
     by_key.pop(spelling_key(name or player.name), None)
-    return list(by_key.values())[-MOST_SPELLINGS:]
+    return list(by_key.values())[-_MOST_SPELLINGS:]
 
 
 def renamed(player: Player, name: str) -> dict[str, Any]:
@@ -60,6 +60,6 @@ def merged(target: Player, guest: Player, takes_name: bool) -> dict[str, Any]:
         "prior_games": rated.prior_games or target.prior_games,
         "pool_starts": {**starts, **target.pool_starts},
         "spellings": with_spellings(target, [*guest.spellings, target.name], name),
-        "tags": sorted({*target.tags, *guest.tags})[:MOST_TAGS],
+        "tags": sorted({*target.tags, *guest.tags})[:_MOST_TAGS],
         "handles": with_handles(target, guest.handles),
     }
