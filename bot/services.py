@@ -5,8 +5,6 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-import aiohttp
-
 from bot.accounts.proof import Proofs
 from bot.accounts.store import AccountStore
 from bot.analysis import Effort
@@ -35,9 +33,7 @@ from bot.review.store import ReviewStore
 from bot.runtime.idle_time import IdleTime
 from bot.runtime.processes import Processes, Turns
 from bot.scoring.labels import Scheme
-from bot.sites.chesscom import Chesscom
-from bot.sites.finder import GameFinder
-from bot.sites.lichess import Lichess
+from bot.sites.finder import GameFinder, open_finder
 from bot.storage.backup import open_database
 from bot.storage.database import Database
 from bot.storage.drafts import DraftStore
@@ -202,12 +198,6 @@ async def open_services(
         stack.push_async_callback(services.review.queue.close)
         stack.push_async_callback(services.review.service.close)
         yield services
-
-
-@asynccontextmanager
-async def open_finder(settings: Settings) -> AsyncIterator[GameFinder]:
-    async with aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as session:
-        yield GameFinder(Lichess(settings.lichess, session), Chesscom(settings.chesscom, session))
 
 
 async def _remote(database: Database) -> Analyser:

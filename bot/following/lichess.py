@@ -1,24 +1,22 @@
 """Lichess lists games by when they began. So one that is being played is asked for again by id."""
 
 import logging
-import re
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.following.feed import FIRST_GAMES, PAGE, FeedGame, FeedMark, FeedPage, utc_time
-from bot.games.links import LichessGame
+from bot.games.links import LICHESS_ID, LichessGame
 from bot.games.speeds import Speed, speed_of_control
 from bot.runtime.tasks import Spacing
 from bot.sites.lichess import GAMES_A_POLL, Lichess
-from bot.sites.lichess_export import has_a_bot, is_being_played
+from bot.sites.lichess_export import UNPLAYED, has_a_bot, is_being_played
 
 _log = logging.getLogger(__name__)
 _MOST_MISSES = 10  # replies that lack a game, before it is taken to be deleted
 _EARLIEST_MS = 1_356_998_400_070  # that Lichess takes for `since`
 _VARIANTS = ("standard", "chess960", "fromPosition")
-_UNPLAYED = ("aborted", "noStart")
 _PERFS = {Speed.BULLET: "ultraBullet,bullet", Speed.DAILY: "correspondence"}
 _INDEX_LAG_MS = 3_600_000  # a filtered list may lack the latest games
 _ONLY_OPEN = dict.fromkeys(("finished", "moves", "clocks", "evals", "opening"), "false")
@@ -112,14 +110,14 @@ def _read(exports: Iterable[Any], speeds: Collection[str]) -> list[_ExportedGame
 
 
 def _seen(export: dict[str, Any], speeds: Collection[str]) -> _ExportedGame:
-    if not re.fullmatch("[A-Za-z0-9]{8}", export["id"]):
+    if not LICHESS_ID.fullmatch(export["id"]):
         raise ValueError("no id")
     clock, began = export.get("clock"), utc_time(export["createdAt"] / 1000)
     control = f"{int(clock['initial'])}+{int(clock['increment'])}" if clock else ""
     speed = speed_of_control(control) or Speed.DAILY
     ended_at = utc_time(export["lastMoveAt"] / 1000) if "lastMoveAt" in export else began
     is_chess = export.get("variant", "standard") in _VARIANTS
-    is_played = export["status"] not in _UNPLAYED and not has_a_bot(export)
+    is_played = export["status"] not in UNPLAYED and not has_a_bot(export)
     is_wanted = is_chess and is_played and speed in speeds
     listed = FeedGame(LichessGame(export["id"]).url, speed, ended_at, export)
     return _ExportedGame(

@@ -1,12 +1,11 @@
 """All that can be told from a text without asking a site. It may run in another process."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.errors import Answers, KibitzError, NotAGameError, Option, Question
 from bot.games.game import Game
-from bot.games.links import LichessGame, Link, OddLink, find_links, odd_links
+from bot.games.links import LICHESS_ID, LichessGame, Link, OddLink, find_links, odd_links
 from bot.games.pgn import MAX_GAMES, GameText, has_tags, read_game, split_games
 from bot.games.results import read_result
 
@@ -80,7 +79,7 @@ def _links_or_games(text: str) -> tuple[list[Link], list[GameText]]:
 def _chosen(games: Sequence[GameText], answers: Answers) -> Written:
     text = games[pick([game.title for game in games], "game", answers)]
     named = [*text.tags.values(), *text.preamble]
-    if re.fullmatch("[A-Za-z0-9]{8}", game_id := text.tag("GameId") or text.tag("LichessId")):
+    if LICHESS_ID.fullmatch(game_id := text.tag("GameId") or text.tag("LichessId")):
         named.append(LichessGame(game_id).url)
     game: Game | KibitzError
     try:

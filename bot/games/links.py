@@ -1,4 +1,7 @@
-"""Find the games that links point to. Only ids are kept, so no pasted address is ever fetched."""
+"""Find the games that links point to, and odd links that look like a game's but lead to none.
+
+Only ids are kept, so no pasted address is ever fetched.
+"""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +16,8 @@ from bot.errors import UnusableLinkError
 
 LICHESS, CHESSCOM = "lichess.org", "chess.com"
 LANGUAGE = "/[a-z]{2}(?:-[A-Za-z]{2})?(?=/)"  # may come first in a path
+USERNAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{1,29}")
+LICHESS_ID = re.compile("[A-Za-z0-9]{8}")
 
 _HOST = re.compile(
     # Without its scheme, it must not be the end of another host's name or path.
@@ -22,9 +27,8 @@ _HOST = re.compile(
 )
 _UNBROKEN = re.compile(r"[^\s<>`|]*")
 _LEAD_CHARACTERS = 100
-USERNAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]{1,29}")
 
-_ID = "[A-Za-z0-9]{8}"
+_ID = LICHESS_ID.pattern
 _OWN_ID = rf"(?P<id>{_ID})(?:[\w-]{{4}})?"  # a player's own link has four more characters
 _SIDE = "(?P<side>white|black)"
 # A path ends at anything but a letter, a digit or a further part.
@@ -49,8 +53,8 @@ _LICHESS_PAGES = re.compile(
     "|checkout|variants|download|explorer|contacts|openings|leaderboards|verification|manifest",
     re.IGNORECASE,
 )
-_MOST = 3
-_LONGEST_PATH = 120
+
+_MOST_ODD_LINKS, _LONGEST_PATH = 3, 120
 _UNPUBLISHED = re.compile(
     r"/(?:events/.|a/.|games/view/|analysis/(?:game/(?:pgn|master)|library|collection)/"
     r"|variants/.*game/)"
@@ -74,23 +78,6 @@ _LOOKS_LIKE_A_GAME = {
     ),
     CHESSCOM: re.compile(r"/game/.|/[0-9]{8,}(?![0-9])"),
 }
-
-
-class Address(NamedTuple):
-    host: str
-    rest: str  # from the first slash, and perhaps into the words that follow
-    lead: str  # the words just before it
-
-
-def addresses_in(text: str) -> Iterator[Address]:
-    for host, following in pairwise(chain(_HOST.finditer(text), [None])):
-        assert host
-        rest = _UNBROKEN.match(text, host.end(), following.start() if following else len(text))
-        assert rest
-        lead = text[max(0, host.start() - _LEAD_CHARACTERS) : host.start()]
-        # Markdown's underscores come in pairs, and the closing ones are no part of a name.
-        underscores = lead[len(lead.rstrip("_")) :]
-        yield Address(host[1].lower(), rest[0].removesuffix(underscores), lead)
 
 
 @dataclass(frozen=True)
@@ -146,12 +133,58 @@ class ChesscomGame:
 Link = LichessGame | LichessStudy | LichessMoves | ChesscomGame
 
 
+@dataclass(frozen=True)
+class OddLink:
+    host: str
+    path: str
+    is_unpublished: bool  # understood, and not served by the site's API
+
+    def refusal(self) -> UnusableLinkError:
+        if self.is_unpublished:
+            return UnusableLinkError(
+                "That kind of Chess.com link cannot be fetched: Chess.com publishes only its "
+                "members' live and daily games. Paste the game's PGN instead."
+            )
+        return UnusableLinkError(
+            f"That {self.host} address looks like a game, but I do not know its form. It may be "
+            "cut short, or the site may have changed its links. Paste the game's PGN instead."
+        )
+
+
+class Address(NamedTuple):
+    host: str
+    rest: str  # from the first slash, and perhaps into the words that follow
+    lead: str  # the words just before it
+
+
+def addresses_in(text: str) -> Iterator[Address]:
+    for host, following in pairwise(chain(_HOST.finditer(text), [None])):
+        assert host
+        rest = _UNBROKEN.match(text, host.end(), following.start() if following else len(text))
+        assert rest
+        lead = text[max(0, host.start() - _LEAD_CHARACTERS) : host.start()]
+        # Markdown's underscores come in pairs, and the closing ones are no part of a name.
+        underscores = lead[len(lead.rstrip("_")) :]
+        yield Address(host[1].lower(), rest[0].removesuffix(underscores), lead)
+
+
 def find_links(text: str) -> list[Link]:
     """The distinct games linked in a text, in order."""
-    return list(dict.fromkeys(filter(None, map(link_at, addresses_in(text)))))
+    return list(dict.fromkeys(filter(None, map(_link_at, addresses_in(text)))))
 
 
-def link_at(address: Address) -> Link | None:
+def odd_links(text: str) -> list[OddLink]:
+    """The first few."""
+    found: list[OddLink] = []
+    for address in addresses_in(text):
+        if (odd := _odd_link(address)) and odd not in found:
+            found.append(odd)
+        if len(found) == _MOST_ODD_LINKS:
+            break
+    return found
+
+
+def _link_at(address: Address) -> Link | None:
     return _lichess(address.rest) if address.host == LICHESS else _chesscom(address)
 
 
@@ -211,39 +244,10 @@ def _chesscom(address: Address) -> Link | None:
     return None
 
 
-@dataclass(frozen=True)
-class OddLink:
-    host: str
-    path: str
-    is_unpublished: bool  # understood, and not served by the site's API
-
-    def refusal(self) -> UnusableLinkError:
-        if self.is_unpublished:
-            return UnusableLinkError(
-                "That kind of Chess.com link cannot be fetched: Chess.com publishes only its "
-                "members' live and daily games. Paste the game's PGN instead."
-            )
-        return UnusableLinkError(
-            f"That {self.host} address looks like a game, but I do not know its form. It may be "
-            "cut short, or the site may have changed its links. Paste the game's PGN instead."
-        )
-
-
-def odd_links(text: str) -> list[OddLink]:
-    """The first few."""
-    found: list[OddLink] = []
-    for address in addresses_in(text):
-        if (odd := _odd_link(address)) and odd not in found:
-            found.append(odd)
-        if len(found) == _MOST:
-            break
-    return found
-
-
 def _odd_link(address: Address) -> OddLink | None:
     path = re.split(r"[^A-Za-z0-9_/@.-]", address.rest[:_LONGEST_PATH])[0].rstrip(".")
     page = re.sub(f"^{LANGUAGE}", "", path)
-    if link_at(address) or _OTHER_PAGES[address.host].match(page):
+    if _link_at(address) or _OTHER_PAGES[address.host].match(page):
         return None
     if address.host == CHESSCOM and _UNPUBLISHED.match(page):
         return OddLink(address.host, path, is_unpublished=True)

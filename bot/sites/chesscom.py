@@ -19,11 +19,10 @@ from bot.games.numbers import LATEST_SECOND, sensible
 from bot.games.pgn import read_game, split_games
 from bot.games.starting_position import starting_board
 from bot.runtime.tasks import Spacing
-from bot.sites.http import Site
+from bot.sites.http import JSON, Site
 
 _RECENT_MONTHS = 2  # where most pasted games are
 _ABOVE_DAILY_IDS = 2 * 10**9
-_JSON = "application/json"
 _MONTH_BYTES = 25_000_000
 _MOST_MONTHS = 300  # longer than Chess.com has existed
 _SEARCH_SECONDS = 120
@@ -33,41 +32,6 @@ _MOST_FAILED_MONTHS = 3
 _FILED_AS = {None: ("live", "daily", None, "coach"), "daily": ("daily", "coach")}
 
 Archived = dict[str, Any]
-
-
-class MonthOrder:
-    """Gives every month once. Tell it what each one held, and the likeliest come first."""
-
-    def __init__(self, months: Sequence[int], wanted: ChesscomGame) -> None:
-        self._left, self._id = sorted(months), wanted.id
-        self._kind = wanted.kind or ("daily" if wanted.id < _ABOVE_DAILY_IDS else "live")
-        # The game is probably between these two months.
-        self._after, self._before = min(months, default=0) - 1, max(months, default=0) + 1
-
-    def __iter__(self) -> Iterator[int]:
-        for tried in range(len(self._left)):
-            month = self._left[-1] if tried < _RECENT_MONTHS else self._likeliest()
-            self._left.remove(month)
-            yield month
-
-    def held(self, month: int, games: Iterable[ChesscomGame]) -> None:
-        ids = [game.id for game in games if game.kind == self._kind]
-        if self._kind == "live":
-            ids = [id_ for id_ in ids if id_ % 2 == self._id % 2] or ids
-        if not ids or not self._after < month < self._before:
-            return
-        if self._id > max(ids):
-            self._after = month
-        elif self._id < min(ids):
-            self._before = month
-        else:
-            self._after = self._before = month
-
-    def _likeliest(self) -> int:
-        if between := [month for month in self._left if self._after < month < self._before]:
-            return between[len(between) // 2]
-        middle = (self._after + self._before) / 2
-        return min(reversed(self._left), key=lambda month: abs(month - middle))
 
 
 class Months(NamedTuple):
@@ -87,7 +51,7 @@ class Chesscom(Site):
         months = await self.months(name)
         # Few games against bots are archived, so a whole career is not searched for one.
         likely = months.oldest_first[-2:] if link.kind == "computer" else months.oldest_first
-        order, seconds, failures = MonthOrder(likely, link), 0.0, list[SiteError]()
+        order, seconds, failures = _MonthOrder(likely, link), 0.0, list[SiteError]()
         for month in order:
             if seconds >= _SEARCH_SECONDS:
                 raise SiteError(
@@ -109,7 +73,7 @@ class Chesscom(Site):
             for kind in _FILED_AS.get(link.kind, (link.kind,)):
                 if game := games.get(ChesscomGame(link.id, kind)):
                     return game
-            order.held(month, games)
+            order.found(month, games)
         if cause := next(iter(failures), months.failure):
             raise cause
         return None
@@ -119,9 +83,7 @@ class Chesscom(Site):
         for month in reversed(months.oldest_first[0 if months.failure else -2 :]):
             if games := await self._games(name, month, months):
                 try:
-                    return max(
-                        games, key=lambda game: sensible(game.get("end_time"), LATEST_SECOND)
-                    )
+                    return max(games, key=lambda g: sensible(g.get("end_time"), LATEST_SECOND))
                 except ValueError:
                     raise self._unreadable() from None
         if months.failure:
@@ -130,14 +92,14 @@ class Chesscom(Site):
 
     async def current_games(self, name: str) -> list[Archived]:
         """Daily ones. It does not publish live games in progress."""
-        return self._listed_games(await self.get_json(f"{self._path(name)}/games", _MONTH_BYTES))
+        return self._listed_games(await self._json(f"{self._path(name)}/games", _MONTH_BYTES))
 
     async def check_player(self, name: str) -> None:
         await self.profile_text(name)
 
     async def profile_text(self, name: str) -> str:
         """What only the account's owner can write."""
-        if not (profile := await self.get_json(self._path(name), _MONTH_BYTES)):
+        if not (profile := await self._json(self._path(name), _MONTH_BYTES)):
             raise self._unreadable()
         if _is_closed(profile):
             raise KibitzError(f"The Chess.com account {name} is closed.")
@@ -146,8 +108,8 @@ class Chesscom(Site):
     async def months(self, name: str, spacing: Spacing | None = None) -> Months:
         """With `spacing`, it is a poll. For some accounts the list fails, and the months work."""
         try:
-            reply = await self._json(f"{self._path(name)}/games/archives", spacing)
-            return Months(self._listed_months(reply))
+            listed = await self._json(f"{self._path(name)}/games/archives", _MONTH_BYTES, spacing)
+            return Months(self._listed_months(listed))
         except PausedError:
             raise
         except NotFoundError:
@@ -163,7 +125,7 @@ class Chesscom(Site):
     async def is_gone(self, name: str, spacing: Spacing | None = None) -> bool:
         """By the profile."""
         try:
-            return _is_closed(await self._json(self._path(name), spacing))
+            return _is_closed(await self._json(self._path(name), _MONTH_BYTES, spacing))
         except NotFoundError:
             return True
 
@@ -172,16 +134,10 @@ class Chesscom(Site):
     ) -> tuple[list[Archived], str]:
         """Fetched when no member is waiting. There are no games if the ETag still holds."""
         polled = await self._poll(
-            self._month_path(name, month), _JSON, _MONTH_BYTES, etag=etag, spacing=spacing
+            self._month_path(name, month), JSON, _MONTH_BYTES, etag=etag, spacing=spacing
         )
         games = [] if polled.body is None else self._listed_games(await self._parsed(polled.body))
         return games, polled.etag
-
-    async def _json(self, path: str, spacing: Spacing | None) -> dict[str, Any]:
-        if spacing is None:
-            return await self.get_json(path, _MONTH_BYTES)
-        polled = await self._poll(path, _JSON, _MONTH_BYTES, spacing=spacing)
-        return await self._parsed(polled.body or b"")
 
     def _path(self, name: str) -> str:
         return f"{self._root}/player/{name.lower()}"
@@ -189,8 +145,8 @@ class Chesscom(Site):
     def _month_path(self, name: str, month: int) -> str:
         return f"{self._path(name)}/games/{month // 12}/{month % 12 + 1:02}"
 
-    def _listed_months(self, reply: Mapping[str, Any]) -> list[int]:
-        listed = reply.get("archives")
+    def _listed_months(self, response: Mapping[str, Any]) -> list[int]:
+        listed = response.get("archives")
         dates = re.findall(r"/games/(2[0-9]{3})/(0[1-9]|1[0-2])\b", str(listed))
         if not isinstance(listed, list) or (listed and not dates):
             raise self._unreadable()
@@ -198,20 +154,20 @@ class Chesscom(Site):
 
     async def _games(self, name: str, month: int, months: Months) -> list[Archived]:
         try:
-            reply = await self.get_json(self._month_path(name, month), _MONTH_BYTES)
+            response = await self._json(self._month_path(name, month), _MONTH_BYTES)
         except NotFoundError:
             if months.failure:
                 return []
             raise self._withheld() from None
-        return self._listed_games(reply)
+        return self._listed_games(response)
 
     def _withheld(self) -> SiteError:
         return UnavailableError(
             "Chess.com is having trouble with that player's games (error 404).", "Try again later."
         )
 
-    def _listed_games(self, reply: Mapping[str, Any]) -> list[Archived]:
-        games = reply.get("games")
+    def _listed_games(self, response: Mapping[str, Any]) -> list[Archived]:
+        games = response.get("games")
         if not isinstance(games, list) or not all(isinstance(game, dict) for game in games):
             raise self._unreadable()
         return games
@@ -220,6 +176,41 @@ class Chesscom(Site):
         if self.contact:
             return super()._remedy()
         return "Chess.com wants to know who asks: the bot's host should set chesscom.contact."
+
+
+class _MonthOrder:
+    """Gives every month once. Tell it what was found in each, and the likeliest come first."""
+
+    def __init__(self, months: Sequence[int], wanted: ChesscomGame) -> None:
+        self._left, self._id = sorted(months), wanted.id
+        self._kind = wanted.kind or ("daily" if wanted.id < _ABOVE_DAILY_IDS else "live")
+        # The game is probably between these two months.
+        self._after, self._before = min(months, default=0) - 1, max(months, default=0) + 1
+
+    def __iter__(self) -> Iterator[int]:
+        for tried in range(len(self._left)):
+            month = self._left[-1] if tried < _RECENT_MONTHS else self._likeliest()
+            self._left.remove(month)
+            yield month
+
+    def found(self, month: int, games: Iterable[ChesscomGame]) -> None:
+        ids = [game.id for game in games if game.kind == self._kind]
+        if self._kind == "live":
+            ids = [id_ for id_ in ids if id_ % 2 == self._id % 2] or ids
+        if not ids or not self._after < month < self._before:
+            return
+        if self._id > max(ids):
+            self._after = month
+        elif self._id < min(ids):
+            self._before = month
+        else:
+            self._after = self._before = month
+
+    def _likeliest(self) -> int:
+        if between := [month for month in self._left if self._after < month < self._before]:
+            return between[len(between) // 2]
+        middle = (self._after + self._before) / 2
+        return min(reversed(self._left), key=lambda month: abs(month - middle))
 
 
 def read_archived(archived: Mapping[str, Any], answers: Answers | None = None) -> FoundGame:

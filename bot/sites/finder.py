@@ -4,19 +4,16 @@ import asyncio
 import copy
 import logging
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, Self
 
-from bot.errors import (
-    Answers,
-    KibitzError,
-    NotFoundError,
-    Option,
-    Question,
-    SiteError,
-)
+import aiohttp
+
+from bot.config import Settings
+from bot.errors import Answers, KibitzError, NotFoundError, Option, Question, SiteError
 from bot.games.examine import Written, examine, examine_pgn
 from bot.games.game import DRAW, UNKNOWN_RESULT, WHITE_SCORES, FoundGame, Game
 from bot.games.links import (
@@ -39,12 +36,16 @@ from bot.sites.lichess import Lichess
 from bot.sites.lichess_export import STILL_PLAYING, read_export
 
 _log = logging.getLogger(__name__)
-Accounts = Mapping[str, str]  # a member's names, by "lichess" or "chesscom"
 SITE_NAMES = {"lichess": "Lichess", "chesscom": "Chess.com"}
 
 
 class NameNeeded(KibitzError):
     """Answer with a player's Chess.com name under the key "name"."""
+
+
+class _Candidate(NamedTuple):
+    ended: float
+    read: Callable[[], FoundGame]
 
 
 class GameFinder:
@@ -69,8 +70,7 @@ class GameFinder:
     async def find(self, text: str, answers: Answers, asker: Asker) -> FoundGame:
         """Read a link, a PGN or the word "last", and apply the fair-play rules."""
         if text.strip().lower() == "last":
-            latest = await latest_game(self.lichess, self.chesscom, asker.accounts, answers)
-            found = await self._vouched_for(latest, asker)
+            found = await self._vouched_for(await self._latest(asker.accounts, answers), asker)
         else:
             found = await self._from_text(text, answers, asker)
         return _with_result(found, answers)
@@ -87,9 +87,8 @@ class GameFinder:
                 found = await asyncio.to_thread(read_export, await self.lichess.game(link))
                 return await self._vouched_for(replace(found, ply=link.ply, side=link.side), asker)
             case LichessStudy():
-                found = await self._from_pgn(
-                    await self.lichess.study(link), answers, asker, link.broadcast
-                )
+                text = await self.lichess.study(link)
+                found = await self._from_pgn(text, answers, asker, link.broadcast)
                 return replace(found, game=replace(found.game, url=link.url), ply=link.ply)
             case LichessMoves():
                 return await self._from_pgn(link.moves, answers, asker)
@@ -106,13 +105,13 @@ class GameFinder:
                 self.unknown_links[link.host] += 1
 
     async def _from_text(self, text: str, answers: Answers, asker: Asker) -> FoundGame:
-        odd, held = await self.run(len(text), examine, text, answers)
+        odd, content = await self.run(len(text), examine, text, answers)
         self._notice(odd)
-        if isinstance(held, KibitzError):
-            raise held
-        if isinstance(held, Written):
-            return await self._checked(held, asker)
-        return await self.follow(held, answers, asker)
+        if isinstance(content, KibitzError):
+            raise content
+        if isinstance(content, Written):
+            return await self._checked(content, asker)
+        return await self.follow(content, answers, asker)
 
     async def _from_pgn(
         self, text: str, answers: Answers, asker: Asker, is_broadcast: bool = False
@@ -140,7 +139,7 @@ class GameFinder:
         return found
 
     async def _from_chesscom(
-        self, link: ChesscomGame, answers: Answers, accounts: Accounts
+        self, link: ChesscomGame, answers: Answers, accounts: Mapping[str, str]
     ) -> FoundGame:
         given = answers.get("name")
         if given is not None and not USERNAME.fullmatch(given):
@@ -171,6 +170,61 @@ class GameFinder:
         ask = "Chess.com finds a game only by a player's name. Give either player's, or the PGN."
         raise NameNeeded(f"{missing} {ask}" if searched else ask)
 
+    async def _latest(self, accounts: Mapping[str, str], answers: Answers) -> FoundGame:
+        """If one site fails, the other's game is taken, with a remark that says so."""
+        if not accounts:
+            raise KibitzError("Tell me your Lichess or Chess.com name with /link first.")
+        outcomes = await asyncio.gather(
+            self._latest_on_chesscom(accounts.get("chesscom"), answers),
+            self._latest_on_lichess(accounts.get("lichess")),
+            return_exceptions=True,
+        )
+        failures: list[SiteError] = []
+        candidates: list[_Candidate] = []
+        for outcome in outcomes:
+            if isinstance(outcome, SiteError):
+                failures.append(outcome)
+            elif isinstance(outcome, BaseException):
+                raise outcome
+            elif outcome:
+                candidates.append(outcome)
+        for candidate in sorted(candidates, key=lambda candidate: -candidate.ended):
+            try:
+                found = await asyncio.to_thread(candidate.read)
+            except SiteError as failure:
+                failures.append(failure)
+                continue
+            remarks = (f"You may have a later game on the other site. {each}" for each in failures)
+            return replace(found, remarks=tuple(remarks))
+        if len(failures) > 1:
+            raise SiteError(" ".join(map(str, failures)))
+        if failures:
+            raise failures[0]
+        raise NotFoundError(f"I found no finished game by {' or '.join(accounts.values())}.")
+
+    async def _latest_on_lichess(self, name: str | None) -> _Candidate | None:
+        if not name or not (export := await self.lichess.latest_game(name)):
+            return None
+        ended = export.get("lastMoveAt") or export.get("createdAt")
+        try:
+            millis = sensible(ended, LATEST_SECOND * 1000)
+        except ValueError:
+            raise SiteError(
+                "Lichess does not say when your latest game was.", "Send its link."
+            ) from None
+        return _Candidate(millis / 1000, partial(read_export, export))
+
+    async def _latest_on_chesscom(self, name: str | None, answers: Answers) -> _Candidate | None:
+        if not name or not (archived := await self.chesscom.latest_game(name)):
+            return None
+        return _Candidate(archived["end_time"], partial(read_archived, archived, answers))
+
+
+@asynccontextmanager
+async def open_finder(settings: Settings) -> AsyncIterator[GameFinder]:
+    async with aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as session:
+        yield GameFinder(Lichess(settings.lichess, session), Chesscom(settings.chesscom, session))
+
 
 def not_among_games_of(names: Sequence[str]) -> str:
     return (
@@ -195,61 +249,3 @@ def _with_result(found: FoundGame, answers: Answers) -> FoundGame:
         "This game has no result, and only finished games are reviewed. How did it end?",
         [Option(label, "result", result) for label, result in endings.items()],
     )
-
-
-class _Candidate(NamedTuple):
-    ended: float
-    read: Callable[[], FoundGame]
-
-
-async def latest_game(
-    lichess: Lichess, chesscom: Chesscom, accounts: Mapping[str, str], answers: Answers
-) -> FoundGame:
-    """If one site fails, the other's game is taken, with a remark that says so."""
-    if not accounts:
-        raise KibitzError("Tell me your Lichess or Chess.com name with /link first.")
-    replies = await asyncio.gather(
-        _on_chesscom(chesscom, accounts.get("chesscom"), answers),
-        _on_lichess(lichess, accounts.get("lichess")),
-        return_exceptions=True,
-    )
-    failures: list[SiteError] = []
-    candidates: list[_Candidate] = []
-    for reply in replies:
-        if isinstance(reply, SiteError):
-            failures.append(reply)
-        elif isinstance(reply, BaseException):
-            raise reply
-        elif reply:
-            candidates.append(reply)
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.ended):
-        try:
-            found = await asyncio.to_thread(candidate.read)
-        except SiteError as failure:
-            failures.append(failure)
-            continue
-        remarks = (f"You may have a later game on the other site. {each}" for each in failures)
-        return replace(found, remarks=tuple(remarks))
-    if len(failures) > 1:
-        raise SiteError(" ".join(map(str, failures)))
-    if failures:
-        raise failures[0]
-    raise NotFoundError(f"I found no finished game by {' or '.join(accounts.values())}.")
-
-
-async def _on_lichess(lichess: Lichess, name: str | None) -> _Candidate | None:
-    if not name or not (export := await lichess.latest_game(name)):
-        return None
-    try:
-        millis = sensible(export.get("lastMoveAt") or export.get("createdAt"), LATEST_SECOND * 1000)
-    except ValueError:
-        raise SiteError(
-            "Lichess does not say when your latest game was.", "Send its link."
-        ) from None
-    return _Candidate(millis / 1000, partial(read_export, export))
-
-
-async def _on_chesscom(chesscom: Chesscom, name: str | None, answers: Answers) -> _Candidate | None:
-    if not name or not (archived := await chesscom.latest_game(name)):
-        return None
-    return _Candidate(archived["end_time"], partial(read_archived, archived, answers))

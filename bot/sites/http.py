@@ -29,6 +29,7 @@ from bot.runtime.tasks import Spacing
 from bot.sites.patience import will_wait
 
 _log = logging.getLogger(__name__)
+JSON = "application/json"
 _PAUSE_AFTER_429 = 60
 _LONGEST_PAUSE = 3600
 _PAUSE_AFTER_TIMEOUT = 10
@@ -39,7 +40,7 @@ _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _ADVICE = "Try again later."
 _BAD_REQUEST = 400
 _Posted = str | Mapping[str, str] | None  # text, or a form
-_Reply = tuple[bytes | None, Mapping[str, str]]  # the body, unless it is unchanged, and headers
+_Response = tuple[bytes | None, Mapping[str, str]]  # the body, unless it is unchanged, and headers
 
 
 class _Kept(NamedTuple):
@@ -72,23 +73,13 @@ class Site:
         """Whether a reply has lately taken long enough for a member to wonder."""
         return time.monotonic() < self._slow_until
 
-    async def get(
-        self, path: str, accept: str, most_bytes: int, params: Mapping[str, str] | None = None
-    ) -> bytes:
-        """`path` is ours, built from parsed ids."""
-        return await self._request(path, accept, most_bytes, params)
-
-    async def get_json(
-        self,
-        path: str,
-        most_bytes: int,
-        params: Mapping[str, str] | None = None,
-        accept: str = "application/json",
+    async def _json(
+        self, path: str, most_bytes: int, spacing: Spacing | None = None
     ) -> dict[str, Any]:
-        """An empty reply gives an empty object."""
-        return await self._parsed(await self.get(path, accept, most_bytes, params))
+        return await self._parsed(await self._request(path, JSON, most_bytes, spacing=spacing))
 
     async def _parsed(self, body: bytes) -> dict[str, Any]:
+        """An empty body gives an empty object."""
         try:
             # A hook in Python lets the event loop run, where 25 MB would be parsed in one go.
             data = await asyncio.to_thread(
@@ -99,14 +90,6 @@ class Site:
         if not isinstance(data, dict):
             raise self._unreadable()
         return data
-
-    async def _parsed_lines(self, body: bytes) -> list[Any]:
-        try:
-            return await asyncio.to_thread(
-                lambda: [*map(json.loads, filter(bytes.strip, body.split(b"\n")))]
-            )
-        except (ValueError, RecursionError):
-            raise self._unreadable() from None
 
     def _unreadable(self) -> SiteError:
         _log.warning("%s sent a reply that cannot be read", self._name)
@@ -121,9 +104,14 @@ class Site:
         path: str,
         accept: str,
         most_bytes: int,
-        params: Mapping[str, str] | None,
+        params: Mapping[str, str] | None = None,
         posted: _Posted = None,
+        spacing: Spacing | None = None,
     ) -> bytes:
+        """`path` is ours, built from parsed ids. With `spacing`, it is a poll."""
+        if spacing:
+            polled = await self._poll(path, accept, most_bytes, params, posted, spacing=spacing)
+            return polled.body or b""
         with self._idle_time.busy():
             while True:
                 try:
@@ -212,9 +200,11 @@ class Site:
         most_bytes: int,
         posted: _Posted,
         conditions: dict[str, str],
-    ) -> _Reply:
+    ) -> _Response:
         """A token that is sent must have the route's scope, even where none is needed."""
-        headers = self._headers(accept) | conditions
+        contact = f"; contact: {self.contact}" if self.contact else ""
+        agent = f"Kibitz/{__version__} (self-hosted Discord chess bot{contact})"
+        headers = {"User-Agent": agent, "Accept": accept} | conditions
         if not (self._token and self._is_for_tokens(url)):
             try:
                 return await self._send(url, headers, most_bytes, posted)
@@ -230,7 +220,7 @@ class Site:
 
     async def _send(
         self, url: URL, headers: dict[str, str], most_bytes: int, posted: _Posted, moves: int = 0
-    ) -> _Reply:
+    ) -> _Response:
         async with self._session.request(
             "POST" if posted else "GET", url, data=posted, headers=headers, allow_redirects=False
         ) as response:
@@ -240,13 +230,6 @@ class Site:
                 return await self._send(moved, headers, most_bytes, posted, moves + 1)
             await self._check_status(response, most_bytes)
             return await self._body(response, most_bytes), response.headers
-
-    def _headers(self, accept: str) -> dict[str, str]:
-        contact = f"; contact: {self.contact}" if self.contact else ""
-        return {
-            "User-Agent": f"Kibitz/{__version__} (self-hosted Discord chess bot{contact})",
-            "Accept": accept,
-        }
 
     def _new_address(self, response: aiohttp.ClientResponse) -> URL | None:
         if not self._follows_moves or response.status not in (301, 308):

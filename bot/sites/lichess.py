@@ -1,6 +1,7 @@
 """The Lichess API."""
 
 import asyncio
+import json
 import re
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
@@ -11,14 +12,14 @@ from yarl import URL
 
 from bot.config import LichessSettings
 from bot.errors import KibitzError, NotFoundError, RefusedError, SiteError, UnusableLinkError
-from bot.games.links import LichessGame, LichessStudy
+from bot.games.links import LICHESS_ID, LichessGame, LichessStudy
 from bot.games.pgn import MAX_BYTES
 from bot.runtime.tasks import Spacing
-from bot.sites.http import Site
+from bot.sites.http import JSON, Site
 from bot.text import decode
 
 _GAME_BYTES = 1_000_000
-_JSON, _NDJSON = "application/json", "application/x-ndjson"
+_NDJSON = "application/x-ndjson"
 _LIST_BYTES = 5_000_000
 _BY_IDS = "/api/games/export/_ids"
 _RESULTS_ONLY = dict.fromkeys(("moves", "clocks", "evals", "opening"), "false")
@@ -53,7 +54,7 @@ class Lichess(Site):
         params = _EXTRAS | {"max": "1", "finished": "true", "ongoing": "false"}
         path = f"/api/games/user/{name}"
         try:
-            return await self.get_json(path, _GAME_BYTES, params, _NDJSON) or None
+            body = await self._request(path, _NDJSON, _GAME_BYTES, params)
         except NotFoundError:
             try:
                 await self.check_player(name)
@@ -62,19 +63,14 @@ class Lichess(Site):
             raise RefusedError(
                 f"Lichess will not list {name}'s games for me.", self._remedy(), 404
             ) from None
+        return await self._parsed(body) or None
 
     async def current_games(self, name: str) -> list[Any]:
         params = _MOVES_ONLY | {"ongoing": "true", "finished": "false", "max": str(_MOST_CURRENT)}
-        path = f"/api/games/user/{name}"
-        return await self._parsed_lines(await self.get(path, _NDJSON, _LIST_BYTES, params))
+        return await self._list(f"/api/games/user/{name}", params)
 
     async def games_with_moves(self, ids: Sequence[str]) -> list[Any]:
-        found = []
-        for start in range(0, len(ids), IDS_A_REQUEST):
-            some = ",".join(ids[start : start + IDS_A_REQUEST])
-            body = await self._request(_BY_IDS, _NDJSON, _LIST_BYTES, _MOVES_ONLY, some)
-            found += await self._parsed_lines(body)
-        return found
+        return await self._by_ids(ids, IDS_A_REQUEST, _MOVES_ONLY)
 
     async def study(self, link: LichessStudy) -> str:
         if link.chapter:
@@ -82,7 +78,7 @@ class Lichess(Site):
         else:
             path = f"/api/{'broadcast/round' if link.broadcast else 'study'}/{link.id}.pgn"
         try:
-            body = await self.get(path, "application/x-chess-pgn", MAX_BYTES)
+            body = await self._request(path, "application/x-chess-pgn", MAX_BYTES)
             return await asyncio.to_thread(decode, body, "utf-8")
         except NotFoundError:
             raise NotFoundError(
@@ -103,7 +99,7 @@ class Lichess(Site):
 
     async def profile_text(self, name: str) -> str:
         """What only the account's owner can write."""
-        if not (user := await self.get_json(f"/api/user/{name.lower()}", _GAME_BYTES)):
+        if not (user := await self._json(f"/api/user/{name.lower()}", _GAME_BYTES)):
             raise self._unreadable()
         if user.get("disabled") is True:
             raise KibitzError(f"The Lichess account {name} is closed.")
@@ -114,26 +110,19 @@ class Lichess(Site):
         self, name: str, filters: Mapping[str, str], spacing: Spacing
     ) -> list[Any]:
         """Whole games, fetched when no member is waiting for Lichess. `filters` must set max."""
-        path, params = f"/api/games/user/{name}", _EXTRAS | dict(filters)
-        polled = await self._poll(path, _NDJSON, _LIST_BYTES, params, spacing=spacing)
-        return await self._parsed_lines(polled.body or b"")
+        return await self._list(f"/api/games/user/{name}", _EXTRAS | dict(filters), spacing)
 
     async def poll_games(self, ids: Sequence[str], spacing: Spacing) -> list[Any]:
         """The same, by their ids."""
-        found = []
-        for start in range(0, len(ids), GAMES_A_POLL):
-            some = ",".join(ids[start : start + GAMES_A_POLL])
-            polled = await self._poll(_BY_IDS, _NDJSON, _LIST_BYTES, _EXTRAS, some, spacing=spacing)
-            found += await self._parsed_lines(polled.body or b"")
-        return found
+        return await self._by_ids(ids, GAMES_A_POLL, _EXTRAS, spacing)
 
     async def poll_is_gone(self, name: str, spacing: Spacing) -> bool:
         """By the profile. A list of games is "not found" also for a client that is turned away."""
         try:
-            polled = await self._poll(f"/api/user/{name}", _JSON, _GAME_BYTES, spacing=spacing)
+            user = await self._json(f"/api/user/{name}", _GAME_BYTES, spacing)
         except NotFoundError:
             return True
-        return (await self._parsed(polled.body or b"")).get("disabled") is True
+        return user.get("disabled") is True
 
     async def games(self, ids: Sequence[str], *, is_a_poll: bool = False) -> list[Any]:
         """Up to 300, without moves. A challenge that nobody has taken up is not among them."""
@@ -152,16 +141,16 @@ class Lichess(Site):
             "rated": "false",
             "name": title,
         }
-        body = await self._request("/api/challenge/open", _JSON, _GAME_BYTES, None, form)
-        reply = await self._parsed(body)
-        if not re.fullmatch("[A-Za-z0-9]{8}", challenge_id := str(reply.get("id"))):
+        body = await self._request("/api/challenge/open", JSON, _GAME_BYTES, None, form)
+        challenge = await self._parsed(body)
+        if not LICHESS_ID.fullmatch(challenge_id := str(challenge.get("id"))):
             raise self._unreadable()
         return challenge_id
 
     async def is_open(self, challenge_id: str) -> bool:
         """The first to join can cancel a challenge, and one that nobody watches is deleted."""
         try:
-            shown = await self.get_json(f"/api/challenge/{challenge_id}/show", _GAME_BYTES)
+            shown = await self._json(f"/api/challenge/{challenge_id}/show", _GAME_BYTES)
         except NotFoundError:
             return False
         if "status" not in shown:
@@ -171,32 +160,51 @@ class Lichess(Site):
     async def event(self, kind: str, event_id: str) -> dict[str, Any]:
         """`kind` is "tournament" for an arena, or "swiss"."""
         try:
-            return await self.get_json(f"/api/{kind}/{event_id}", _GAME_BYTES)
+            return await self._json(f"/api/{kind}/{event_id}", _GAME_BYTES)
         except NotFoundError:
             raise NotFoundError(
                 "Lichess has no event at that link.", "Check that it is whole."
             ) from None
 
     async def event_results(self, kind: str, event_id: str, most: int) -> list[Any]:
-        path = f"/api/{kind}/{event_id}/results"
-        return await self._parsed_lines(
-            await self.get(path, _NDJSON, _LIST_BYTES, {"nb": str(most)})
-        )
+        return await self._list(f"/api/{kind}/{event_id}/results", {"nb": str(most)})
 
     async def event_games(self, kind: str, event_id: str, player: str) -> list[Any]:
-        path, params = f"/api/{kind}/{event_id}/games", _RESULTS_ONLY | {"player": player}
-        return await self._parsed_lines(await self.get(path, _NDJSON, _LIST_BYTES, params))
+        return await self._list(f"/api/{kind}/{event_id}/games", _RESULTS_ONLY | {"player": player})
+
+    async def _list(
+        self, path: str, params: Mapping[str, str], spacing: Spacing | None = None
+    ) -> list[Any]:
+        body = await self._request(path, _NDJSON, _LIST_BYTES, params, spacing=spacing)
+        return await self._parsed_lines(body)
+
+    async def _by_ids(
+        self, ids: Sequence[str], most: int, params: dict[str, str], spacing: Spacing | None = None
+    ) -> list[Any]:
+        found = []
+        for start in range(0, len(ids), most):
+            some = ",".join(ids[start : start + most])
+            body = await self._request(_BY_IDS, _NDJSON, _LIST_BYTES, params, some, spacing)
+            found += await self._parsed_lines(body)
+        return found
+
+    async def _parsed_lines(self, body: bytes) -> list[Any]:
+        try:
+            return await asyncio.to_thread(
+                lambda: [*map(json.loads, filter(bytes.strip, body.split(b"\n")))]
+            )
+        except (ValueError, RecursionError):
+            raise self._unreadable() from None
 
     async def _export(self, game_id: str) -> dict[str, Any]:
         try:
-            export = await self.get_json(f"/game/export/{game_id}", _GAME_BYTES, _EXTRAS)
+            body = await self._request(f"/game/export/{game_id}", JSON, _GAME_BYTES, _EXTRAS)
         except RefusedError:
             # An older game may send an anonymous client to sign up, and still be served by id.
             body = await self._request(_BY_IDS, _NDJSON, _GAME_BYTES, _EXTRAS, posted=game_id)
             if not body.strip():
                 raise NotFoundError(game_id) from None
-            export = await self._parsed(body)
-        if not export.get("status"):
+        if not (export := await self._parsed(body)).get("status"):
             raise self._unreadable()
         return export
 

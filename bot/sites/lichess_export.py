@@ -1,7 +1,6 @@
 """Read a game as Lichess's API and its JSON exports give it."""
 
 import logging
-import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from bot.errors import KibitzError, SiteError
 from bot.games.game import DRAW, MAX_PLIES, UNKNOWN_RESULT, FoundGame, Game, GamePlayer
 from bot.games.lichess_scores import imported_analysis
-from bot.games.links import LichessGame
+from bot.games.links import LICHESS_ID, LichessGame
 from bot.games.numbers import LATEST_SECOND, sensible
 from bot.games.starting_position import starting_board
 from bot.text import one_line
@@ -18,15 +17,8 @@ _log = logging.getLogger(__name__)
 STILL_PLAYING = "That game is still being played. Send it again once it has finished."
 _MOST_RATING, _MOST_SECONDS = 9999, 10**8
 DRAWN = frozenset(("draw", "stalemate", "outoftime", "timeout", "insufficientMaterialClaim"))
-_FINISHED = DRAWN | {
-    "aborted",
-    "mate",
-    "resign",
-    "cheat",
-    "noStart",
-    "unknownFinish",
-    "variantEnd",
-}
+UNPLAYED = ("aborted", "noStart")
+_FINISHED = DRAWN | {*UNPLAYED, "mate", "resign", "cheat", "unknownFinish", "variantEnd"}
 
 
 def is_being_played(export: Mapping[str, Any]) -> bool:
@@ -63,7 +55,7 @@ def read_export(export: Mapping[str, Any]) -> FoundGame:
 def _game(export: Mapping[str, Any]) -> Game:
     board = starting_board(export.get("variant", ""), export.get("initialFen"))
     fen, written = board.fen(), export["moves"].split()
-    if not written or export["status"] in ("aborted", "noStart"):
+    if not written or export["status"] in UNPLAYED:
         raise KibitzError("That game was aborted: there are no moves to review.")
     if len(written) > MAX_PLIES:
         raise KibitzError(f"That game is over the limit of {MAX_PLIES // 2} moves.")
@@ -71,7 +63,7 @@ def _game(export: Mapping[str, Any]) -> Game:
         if not board.push_san(san):
             raise ValueError("null move")
     game_id = str(export.get("id"))
-    url = LichessGame(game_id).url if re.fullmatch("[A-Za-z0-9]{8}", game_id) else None
+    url = LichessGame(game_id).url if LICHESS_ID.fullmatch(game_id) else None
     undecided = DRAW if export["status"] in DRAWN else UNKNOWN_RESULT
     result = {"white": "1-0", "black": "0-1"}.get(export.get("winner", ""), undecided)
     return Game(
