@@ -21,10 +21,8 @@ _PERMISSIONS = discord.Permissions(
     pin_messages=True,
 )
 
-Application = discord.AppInfo
 
-
-async def sign_in(token: str) -> Application:
+async def sign_in(token: str) -> discord.AppInfo:
     """Over HTTP alone, so a bot that is running with this token is not disturbed."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
@@ -50,16 +48,16 @@ def explaining_failures() -> Iterator[None]:
         ) from None
 
 
-def reads_messages(application: Application) -> bool:
+def reads_messages(application: discord.AppInfo) -> bool:
     flags = application.flags
     return flags.gateway_message_content or flags.gateway_message_content_limited
 
 
-def allows_user_installs(application: Application) -> bool:
+def allows_user_installs(application: discord.AppInfo) -> bool:
     return application.user_integration_config is not None
 
 
-def intent_advice(application: Application) -> str:
+def intent_advice(application: discord.AppInfo) -> str:
     return (
         "The Message Content intent is off, so pasted links are reviewed only when the bot is "
         "mentioned. To review them unasked, turn on Bot > Privileged Gateway Intents > Message "
@@ -67,15 +65,15 @@ def intent_advice(application: Application) -> str:
     )
 
 
-def portal_page(application: Application, page: str) -> str:
+def portal_page(application: discord.AppInfo, page: str) -> str:
     return f"https://discord.com/developers/applications/{application.id}/{page}"
 
 
-def invite_link(application: Application) -> str:
+def invite_link(application: discord.AppInfo) -> str:
     return discord.utils.oauth_url(application.id, permissions=_PERMISSIONS)
 
 
-def lend_contact(application: Application, finder: GameFinder) -> None:
+def lend_contact(application: discord.AppInfo, finder: GameFinder) -> None:
     """The sites want a contact. Unless the host gave one, it is the bot's profile."""
     for site in (finder.lichess, finder.chesscom):
         site.contact = site.contact or f"https://discord.com/users/{application.id}"

@@ -77,6 +77,11 @@ def test_doctor_names_the_fix_and_never_the_token(kibitz):
     assert well.returncode == 0 and "hush" not in well.stdout + well.stderr
 
 
+def test_doctor_does_not_wait_for_discord_py_unless_it_goes_online(kibitz):
+    imported = kibitz("doctor", PYTHONPROFILEIMPORTTIME="1").stderr.split()
+    assert "bot.terminal.doctor" in imported and "discord" not in imported
+
+
 def test_a_worker_needs_postgresql(kibitz):
     assert "PostgreSQL" in kibitz("worker").stderr
 
