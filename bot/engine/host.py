@@ -26,10 +26,6 @@ _VARIANTS = {
 }
 
 
-def _search_path() -> list[str]:
-    return [*os.get_exec_path(), *_OFTEN_OFF_PATH]
-
-
 def installed_engines() -> list[str]:
     flags = _cpu_flags()
     names = ["stockfish", *(f"stockfish-{v}" for v, needs in _VARIANTS.items() if needs <= flags)]
@@ -51,19 +47,20 @@ def find_engine(configured: str) -> str:
     raise EngineError(f"engine.path: there is no program at {configured}. Correct or remove it.")
 
 
-def faster_build(compiled_for: str, root: Path = Path("/")) -> str | None:
+def faster_build(compiled_for: str) -> str | None:
     """An instruction set that the CPU has, and that the engine says it was built without."""
-    with suppress(OSError):
-        has_avx2 = "avx2" in (root / "proc/cpuinfo").read_text().split()
-        if has_avx2 and compiled_for and "AVX" not in compiled_for:
-            return "AVX2"
-    return None
+    lacks_avx = compiled_for and "AVX" not in compiled_for
+    return "AVX2" if lacks_avx and "avx2" in _cpu_flags() else None
 
 
 def usable_cpus(root: Path = Path("/")) -> int:
     """The CPUs that this process may use, within its affinity and its container's quota."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, min([allowed or 1, *map(math.floor, _quotas(root))]))
+
+
+def _search_path() -> list[str]:
+    return [*os.get_exec_path(), *_OFTEN_OFF_PATH]
 
 
 def _cpu_flags() -> set[str]:

@@ -32,6 +32,7 @@ _MOST_RUN_NODES = 1_200_000  # how long an interactive search may have to wait
 _ERROR_POINTS = 8  # a loss that may be a mistake, whose lines will be quoted
 _SHALLOW_SLACK = 5
 _FOR_A_SUBTLE_ERROR = 2  # times the nodes for lines
+# For sharing out the nodes by how much each move is in doubt.
 _LIMITS = [limit for limit, _ in LICHESS_LIMITS]
 _GLANCE_ERROR = 4  # in the points that a move loses, in a level position
 _ACCURACY_SHARE = 0.0009
@@ -112,7 +113,7 @@ class Plan:
     def _earned(self, offers: set[int]) -> dict[int, int]:
         positions, recipe, earned = self._scores.positions(), self._recipe, dict[int, int]()
         if not self._given:
-            for ply, share in enumerate(shares(self._game, positions)):
+            for ply, share in enumerate(_shares(self._game, positions)):
                 earned[ply] = round(share * recipe.usual)
         for ply, facts in self._facts(positions):
             swings = facts.points_lost >= _ERROR_POINTS or facts.allows_mate
@@ -125,12 +126,8 @@ class Plan:
 
     def _is_plain(self, ply: int, positions: Sequence[Evaluation]) -> bool:
         """The error hangs a piece or a mate, or passes one up, so its reason needs no depth."""
-        for board, position in zip(
-            self._scores.boards[ply:], positions[ply : ply + 2], strict=False
-        ):
-            if position.score.is_mate() or (
-                position.best_move and exchange(board, position.best_move) >= 2
-            ):
+        for board, found in zip(self._scores.boards[ply:], positions[ply : ply + 2], strict=False):
+            if found.score.is_mate() or (found.best_move and exchange(board, found.best_move) >= 2):
                 return True
         return False
 
@@ -217,12 +214,6 @@ class Plan:
         return Search(ply, nodes, without=self._game.moves[ply])
 
 
-def _may_be_sound(sacrifice: MoveFacts) -> bool:
-    """It looks close to sound, but not yet good enough."""
-    hopeful = sacrifice.points_lost < 15 and win_percent(sacrifice.after) > 30
-    return hopeful and not may_be_brilliant(sacrifice)
-
-
 def split_into_runs(searches: Sequence[Search]) -> Iterator[list[Search]]:
     """Neighbours share an engine and its hash. Runs shrink, so that engines finish together."""
     left, run = sum(search.nodes for search in searches), list[Search]()
@@ -234,7 +225,13 @@ def split_into_runs(searches: Sequence[Search]) -> Iterator[list[Search]]:
             left, run = left - nodes, []
 
 
-def shares(game: Game, positions: Sequence[Evaluation]) -> list[float]:
+def _may_be_sound(sacrifice: MoveFacts) -> bool:
+    """It looks close to sound, but not yet good enough."""
+    hopeful = sacrifice.points_lost < 15 and win_percent(sacrifice.after) > 30
+    return hopeful and not may_be_brilliant(sacrifice)
+
+
+def _shares(game: Game, positions: Sequence[Evaluation]) -> list[float]:
     """Each position's share of the nodes, about 1 on average. Both ends of a move share a doubt."""
     ends = pairwise([0, *_doubts(game, positions), 0])
     return [min(_MOST, fmean(doubts) / _USUAL) ** _EVENNESS for doubts in ends]

@@ -1,4 +1,4 @@
-"""Warm engine processes that take work in turn, and are replaced when they fail."""
+"""Warm processes of the best engine here, which take work in turn and are replaced on failure."""
 
 import asyncio
 import itertools
@@ -52,13 +52,13 @@ class EnginePool:
         async with self._starting:
             if self._engines:
                 return
-            self.path, first, self.passed_over = await start_best_engine(self._settings)
+            self.path, first, self.passed_over = await _start_best_engine(self._settings)
             for problem in self.passed_over:
                 _log.warning("%s. Using %s instead.", problem, self.path)
             self.name, self.ratings = first.name, first.ratings
             self._engines = [first] + [None] * (self.size - 1)
-            for slot in range(self.size):
-                self._tasks.start(self._serve(slot))
+            for index in range(self.size):
+                self._tasks.start(self._serve(index))
 
     async def close(self) -> None:
         await self._tasks.close()
@@ -83,23 +83,23 @@ class EnginePool:
         self._waiting.put_nowait(_Work((not urgent, next(self._tickets)), do, done))
         return await done
 
-    async def _serve(self, slot: int) -> None:
+    async def _serve(self, index: int) -> None:
         pause = _FIRST_PAUSE
         while True:
             work = None
             try:
-                await self._engine(slot)
+                await self._engine(index)
                 # Wakes now and then, to replace an engine that died while idle.
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_IDLE_CHECK_SECONDS):
                         work = await self._waiting.get()
                 if work and not work.done.done():
-                    await self._attempt(work, await self._engine(slot))
+                    await self._attempt(work, await self._engine(index))
                     pause = _FIRST_PAUSE
             except EngineError as error:
                 _log.warning("Replacing an engine in %.1f s: %s", pause, error)
                 self._give_up_or_retry(work or self._stranded(), error)
-                await self._discard(slot)
+                await self._discard(index)
                 await asyncio.sleep(pause * random.uniform(1, 1.5))
                 pause = min(pause * 2, _LONGEST_PAUSE)
             except asyncio.CancelledError:
@@ -121,16 +121,16 @@ class EnginePool:
             if not work.done.done():
                 work.done.set_result(result)
 
-    async def _engine(self, slot: int) -> Engine:
-        if (engine := self._engines[slot]) is None or not engine.alive:
-            await self._discard(slot)
-            engine = self._engines[slot] = await Engine.start(self.path, self._settings)
+    async def _engine(self, index: int) -> Engine:
+        if (engine := self._engines[index]) is None or not engine.alive:
+            await self._discard(index)
+            engine = self._engines[index] = await Engine.start(self.path, self._settings)
         return engine
 
-    async def _discard(self, slot: int) -> None:
-        if engine := self._engines[slot]:
+    async def _discard(self, index: int) -> None:
+        if engine := self._engines[index]:
             await engine.kill()
-            self._engines[slot] = None
+            self._engines[index] = None
             self.replaced += 1
 
     def _stranded(self) -> _Work | None:
@@ -152,7 +152,7 @@ class EnginePool:
         work.done.set_exception(error)
 
 
-async def start_best_engine(settings: EngineSettings) -> tuple[str, Engine, list[str]]:
+async def _start_best_engine(settings: EngineSettings) -> tuple[str, Engine, list[str]]:
     """Its path, the running engine, and what is wrong with each binary that came before it."""
     if settings.path:
         path = find_engine(settings.path)

@@ -36,7 +36,7 @@ class Scores:
 
     def record(self, search: Search, line: Line) -> None:
         if self._understates:
-            line = replace(line, score=grown(line.score, search.nodes))
+            line = replace(line, score=_grown(line.score, search.nodes))
         if search.through:
             self._probes.setdefault(search.ply, []).append(line)
         elif search.without:
@@ -64,6 +64,18 @@ class Scores:
         before, after = (seen_by(self.boards[ply].turn, p.score) for p in given[ply : ply + 2])
         return lichess_judgement(before, after) is not None
 
+    def refuted_plies(self) -> list[int]:
+        """Where the engine's own move was played, and runs into a mate."""
+        positions = self._own()
+        return [
+            ply
+            for ply, move in enumerate(self._game.moves)
+            if ply in self._best
+            and positions[ply].best_move == move
+            and self._surprise(ply, self._as_played(ply, positions[ply + 1]), self._best[ply])
+            <= -_A_SURPRISE
+        ]
+
     def _filled_in(self, ply: int, own: Evaluation) -> Evaluation:
         """Lichess's score, verdict and line stand. Ours only fill the gaps."""
         assert self._given
@@ -79,8 +91,7 @@ class Scores:
         for ply in reversed(range(len(self.boards))):
             if (score := self._by_rules[ply]) is not None:
                 positions.append(Evaluation(score))
-                continue
-            if self._forced[ply]:
+            elif self._forced[ply]:
                 line = self._as_played(ply, positions[-1])
                 positions.append(Evaluation(line.score, line))
             else:
@@ -118,18 +129,6 @@ class Scores:
         found, thought = (win_percent(seen_by(mover, each.score)) for each in (played, expected))
         return found - thought
 
-    def refuted_plies(self) -> list[int]:
-        """Where the engine's own move was played, and runs into a mate."""
-        positions = self._own()
-        return [
-            ply
-            for ply, move in enumerate(self._game.moves)
-            if ply in self._best
-            and positions[ply].best_move == move
-            and self._surprise(ply, self._as_played(ply, positions[ply + 1]), self._best[ply])
-            <= -_A_SURPRISE
-        ]
-
     def _as_played(self, ply: int, after: Evaluation) -> Line:
         """The game's move, which is worth what the next position is."""
         mover = self.boards[ply].turn
@@ -143,10 +142,16 @@ class Scores:
         """After the engine's own move, both searches have scored the same line."""
         if not after.best:
             return after
-        score = pooled(
-            before.score, self.nodes.get(ply, 1), after.score, self.nodes.get(ply + 1, 1)
-        )
+        score = self._pooled(ply, before.score, after.score)
         return replace(after, score=score, best=replace(after.best, score=score))
+
+    def _pooled(self, ply: int, before: Score, after: Score) -> Score:
+        """Each opinion is weighed by its nodes. With a mate, the later one stands."""
+        one, other = before.score(), after.score()
+        if one is None or other is None:
+            return after
+        first, second = self.nodes.get(ply, 1), self.nodes.get(ply + 1, 1)
+        return Cp(round((one * first + other * second) / (first + second)))
 
     def _still_mate(self, ply: int, before: Evaluation) -> Evaluation | None:
         """A mate that the game followed is still there, even if the next search missed it."""
@@ -160,18 +165,10 @@ class Scores:
         return Evaluation(score, Line(score, before.best.moves[1:]))
 
 
-def grown(score: Score, nodes: int) -> Score:
+def _grown(score: Score, nodes: int) -> Score:
     """A clear advantage grows as Stockfish searches on, so a short search understates it."""
     if (centipawns := score.score()) is None:
         return score
     clearness = min(1, max(0, (abs(centipawns) - _UNCLEAR) / (_CLEAR - _UNCLEAR)))
     growth = _GROWTH * max(0, math.log(_LONG_SEARCH / nodes))
     return Cp(round(centipawns * (1 + growth * clearness)))
-
-
-def pooled(first: Score, first_nodes: int, second: Score, second_nodes: int) -> Score:
-    """Two opinions of one position, each weighed by its nodes. With a mate, the second stands."""
-    one, other = first.score(), second.score()
-    if one is None or other is None:
-        return second
-    return Cp(round((one * first_nodes + other * second_nodes) / (first_nodes + second_nodes)))

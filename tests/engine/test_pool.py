@@ -98,13 +98,9 @@ def test_a_containers_quota_limits_the_pool(tmp_path):
     assert usable_cpus(tmp_path) == 1
 
 
-def test_a_faster_build_is_suggested_only_where_it_would_run(tmp_path):
-    (tmp_path / "proc").mkdir()
-    (tmp_path / "proc/cpuinfo").write_text("flags: sse2 avx2")
-    assert [faster_build(b, tmp_path) for b in ("64bit SSE2", "64bit AVX2", "")] == [
-        "AVX2",
-        None,
-        None,
-    ]
-    (tmp_path / "proc/cpuinfo").write_text("flags: sse2")
-    assert faster_build("64bit SSE2", tmp_path) is None
+def test_a_faster_build_is_suggested_only_where_it_would_run(tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.engine.host._CPU_INFO", tmp_path / "cpuinfo")
+    (tmp_path / "cpuinfo").write_text("flags: sse2 avx2")
+    assert [faster_build(b) for b in ("64bit SSE2", "64bit AVX2", "")] == ["AVX2", None, None]
+    (tmp_path / "cpuinfo").write_text("flags: sse2")
+    assert faster_build("64bit SSE2") is None

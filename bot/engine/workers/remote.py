@@ -78,9 +78,8 @@ class RemoteAnalyser:
                 if "error" in report:
                     raise EngineError(report["error"])
                 glance = report.get("provisional")
-                watch(
-                    AnalysisProgress(report.get("done", 0), glance and Analysis.from_json(glance))
-                )
+                provisional = glance and Analysis.from_json(glance)
+                watch(AnalysisProgress(report.get("done", 0), provisional))
                 await asyncio.sleep(_POLL_SECONDS)
             return Analysis.from_json(report["analysis"])
         except OUTAGE as error:
@@ -96,9 +95,8 @@ class RemoteAnalyser:
             async with self._database.read() as connection:
                 query = sa.select(work.c.report).where(work.c.id == work_id)
                 report: dict[str, Any] | None = await connection.scalar(query)
-            return (
-                {"error": "The review was lost. Send the game again."} if report is None else report
-            )
+            lost = {"error": "The review was lost. Send the game again."}
+            return lost if report is None else report
         await asyncio.sleep(HEARTBEAT_SECONDS)
         return {}
 

@@ -136,11 +136,8 @@ async def _analyse(
             return {"analysis": (await analyser.analyse(game, effort, watch, given)).to_json()}
         except Exception as error:
             _log.exception("Analysing %s failed", work_id)
-            return {
-                "error": str(error)
-                if isinstance(error, EngineError)
-                else "A worker failed on this game."
-            }
+            is_a_bug = not isinstance(error, EngineError)
+            return {"error": "A worker failed on this game." if is_a_bug else str(error)}
 
     searching = asyncio.ensure_future(search())
     try:
