@@ -161,15 +161,12 @@ def load_settings(given: Path | None = None) -> Settings:
         raise KibitzError(f"Bad setting: {error}. Use KIBITZ_<SECTION>__<KEY>.") from None
     except ValidationError as error:
         # The values are left out: one of them may be a token under the wrong key.
-        problems = [
-            f"{'.'.join(map(str, problem['loc']))}: "
-            + (
-                "no such key (see config.example.toml)"
-                if problem["type"] == "extra_forbidden"
-                else problem["msg"].removeprefix("Value error, ")
-            )
-            for problem in error.errors()
-        ]
+        problems = []
+        for problem in error.errors():
+            why = problem["msg"].removeprefix("Value error, ")
+            if problem["type"] == "extra_forbidden":
+                why = "no such key (see config.example.toml)"
+            problems.append(f"{'.'.join(map(str, problem['loc']))}: {why}")
         raise KibitzError(f"Bad setting {'; '.join(problems)}.") from None
 
 

@@ -11,19 +11,20 @@ from cogs.common import routes
 from cogs.common.pauses import drop_waiting
 from cogs.common.proofs import proof_buttons
 from cogs.common.replies import Reply, add_field, button, embed, note, plain
-from cogs.common.responding import respond, update
+from cogs.common.responding import responds_privately, updates
 from cogs.common.routes import Interaction
 
 
 class Privacy(commands.Cog):
     @app_commands.command()
     @anywhere
-    async def privacy(self, interaction: Interaction) -> None:
+    @responds_privately
+    async def privacy(self, interaction: Interaction) -> Reply:
         """See what Kibitz stores about you, and erase it"""
-        await respond(interaction, _reply(interaction), private=True)
+        return await _what_is_stored(interaction)
 
 
-async def _reply(interaction: Interaction) -> Reply:
+async def _what_is_stored(interaction: Interaction) -> Reply:
     services = interaction.client.services
     data = await data_of(services.database, interaction.user.id)
     linked = await services.accounts.of(interaction.user.id)
@@ -75,16 +76,14 @@ async def _reply(interaction: Interaction) -> Reply:
 
 
 @routes.ERASE.handler
-async def _erase(interaction: Interaction, is_sure: bool) -> None:
-    bot, user_id = interaction.client, interaction.user.id
-
-    async def erased() -> Reply:
-        drop_waiting(user_id)
-        is_gone = await erase(bot.services, user_id)
-        later = "" if is_gone else " The database's log is in use, and is emptied once it is free."
-        return note(f"Erased.{later} Messages already posted in Discord are not affected.")
-
-    await update(interaction, erased() if is_sure else _warning(interaction))
+@updates
+async def _erase(interaction: Interaction, is_sure: bool) -> Reply:
+    if not is_sure:
+        return await _warning(interaction)
+    drop_waiting(interaction.user.id)
+    is_gone = await erase(interaction.client.services, interaction.user.id)
+    later = "" if is_gone else " The database's log is in use, and is emptied once it is free."
+    return note(f"Erased.{later} Messages already posted in Discord are not affected.")
 
 
 async def _warning(interaction: Interaction) -> Reply:

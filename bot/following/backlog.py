@@ -28,7 +28,7 @@ from bot.sites.chesscom import read_archived
 from bot.sites.fair_play import FairPlay
 from bot.sites.lichess import LONGEST_GAME
 from bot.sites.lichess_export import read_export
-from bot.storage.database import Database, StorageError
+from bot.storage.database import Database, StorageError, count_rows
 from bot.storage.packed_json import packed, unpacked
 from bot.storage.tables import backlog, followers, now
 from bot.training.figures import SCHEME
@@ -52,12 +52,8 @@ class Backlog:
     ) -> None:
         self._database, self._settings = database, settings
         self._effort = Effort.STANDARD if effort is Effort.DEEP else effort
-        self._reviewer, self._reviews, self._record, self._idle_time = (
-            reviewer,
-            reviews,
-            record,
-            idle_time,
-        )
+        self._reviewer, self._reviews = reviewer, reviews
+        self._record, self._idle_time = record, idle_time
         self._accounts, self._fair_play = AccountStore(database), fair_play
         self._choosing, self._in_hand = asyncio.Lock(), set[tuple[int, str]]()
 
@@ -122,26 +118,21 @@ class Backlog:
         request = Request(found.game, self._effort, SCHEME, found.analysis)
         analysis = await self._reviewer.known_analysis(request)
         analysis = analysis or await self._reviews.analyse_when_idle(request, row.user_id)
-        entry = GameToRecord(
-            row.user_id,
-            StoredReview("", found.game, analysis),
-            side,
-            row.ended_at,
-            is_followed=True,
-        )
+        unsaved = StoredReview("", found.game, analysis)
+        game = GameToRecord(row.user_id, unsaved, side, row.ended_at, is_followed=True)
         async with self._idle_time.turn():
-            summary = await summary_of(entry)
+            summary = await summary_of(game)
         if summary is None:
             await self._drop(row)
             return
         async with self._record.turn(row.user_id):
             async with self._database.read() as connection:
-                if not await connection.scalar(sa.select(sa.exists().where(*_itself(row)))):
+                if not await count_rows(connection, *_itself(row)):
                     return  # they have stopped, or been erased
             kept = await self._reviewer.keep(request, analysis)
             async with self._database.write() as connection:
                 await _take_out(connection, row)
-                await add_game(connection, replace(entry, review=kept), summary)
+                await add_game(connection, replace(game, review=kept), summary)
 
     async def _drop(self, row: Any) -> None:
         async with self._database.write() as connection:
@@ -158,9 +149,8 @@ class Backlog:
 
 
 async def _take_out(connection: AsyncConnection, row: Any) -> None:
-    await connection.execute(
-        followers.update().filter_by(user_id=row.user_id), {"served_at": now()}
-    )
+    own = followers.update().filter_by(user_id=row.user_id)
+    await connection.execute(own, {"served_at": now()})
     await connection.execute(backlog.delete().where(*_itself(row)))
 
 

@@ -1,4 +1,4 @@
-"""Chess.com files games by the month they ended in, and may publish one days late."""
+"""An account's new games on Chess.com, which files them by month and may publish one days late."""
 
 import asyncio
 import hashlib
@@ -24,18 +24,20 @@ from bot.runtime.tasks import Spacing
 from bot.sites.chesscom import Archived, Chesscom, Months, has_a_bot, link_of
 from bot.text import counted
 
-FIRST_MONTHS = 12
+_log = logging.getLogger(__name__)
+_FIRST_MONTHS = 12
 _DAY = 86_400
 _LATE_SECONDS = 14 * _DAY  # by which a game may be published behind the account's latest
 _BY_MONTH = ("etags", "owed", "short")
-_log = logging.getLogger(__name__)
 _MOST_SILENCES = 2  # in one look, as other accounts wait through each timeout
 _RULES = ("chess", "chess960", "oddschess")
 _UNUSED = ("tcn", "fen")
 
 
 @dataclass
-class ChesscomMark:
+class _ChesscomMark:
+    """How far an account has been read. Its fields are the stored format."""
+
     floor: int = 0  # no game that ended by then is new
     seen: dict[str, int] = field(default_factory=dict)  # the later ones that are not, with when
     etags: dict[int, str] = field(default_factory=dict)
@@ -51,9 +53,6 @@ class ChesscomMark:
         by_month: FeedMark = {k: {int(m): v for m, v in mark.get(k, {}).items()} for k in _BY_MONTH}
         return cls(**mark | by_month)
 
-    def to_json(self) -> FeedMark:
-        return vars(self)
-
     def owe(self, months: Months) -> None:
         """Each of them that may have new games."""
         recent = (month for month in months.oldest_first if month >= _month_of(self.floor))
@@ -62,7 +61,7 @@ class ChesscomMark:
             return
         if self.unlisted:
             (before, wanted), self.unlisted = self.unlisted, None
-            older = (month for month in months.oldest_first[-FIRST_MONTHS:] if month < before)
+            older = (month for month in months.oldest_first[-_FIRST_MONTHS:] if month < before)
             self.short = dict.fromkeys(older, wanted) | self.short
         self.owed = {m: floor for m, floor in self.owed.items() if m in months.oldest_first}
         self.short = {m: wanted for m, wanted in self.short.items() if m in months.oldest_first}
@@ -80,12 +79,6 @@ class ChesscomMark:
         return ended > self.floor or not its_months.isdisjoint(self.owed)
 
 
-def _month_of(seconds: int) -> int:
-    """At the earliest, whatever zone the site files by."""
-    day = utc_time(max(0, seconds - _DAY))
-    return day.year * 12 + day.month - 1
-
-
 @dataclass(frozen=True)
 class _ArchivedGame:
     key: str
@@ -100,7 +93,7 @@ class _Month(NamedTuple):
 
 
 @dataclass
-class _Visit:
+class _Look:
     """One look at an account, in which each month is asked for once at most."""
 
     name: str
@@ -129,8 +122,8 @@ class ChesscomFeed:
         self._chesscom, self._spacing = chesscom, spacing
 
     async def since(self, name: str, mark: FeedMark, speeds: Collection[str]) -> FeedPage:
-        look = _Visit(name, speeds, await self._chesscom.months(name, self._spacing))
-        own = ChesscomMark.from_json(mark)
+        look = _Look(name, speeds, await self._chesscom.months(name, self._spacing))
+        own = _ChesscomMark.from_json(mark)
         own.owe(look.months)
         earlier = await self._of_the_last_thirty(look, own)
         passed, taken, has_more = list[_ArchivedGame](), list[_ArchivedGame](), False
@@ -146,11 +139,11 @@ class ChesscomFeed:
             del own.owed[month]
         own.move_on({game.key: game.ended for game in (*passed, *taken)}, look.months)
         games = [*earlier, *_wanted(taken)]
-        return FeedPage(games, own.to_json(), has_more, bool(taken), look.problem)
+        return FeedPage(games, vars(own), has_more, bool(taken), look.problem)
 
     async def latest(self, name: str, mark: FeedMark, speeds: Collection[str]) -> FeedPage:
-        look = _Visit(name, speeds, await self._chesscom.months(name, self._spacing))
-        own, recent = ChesscomMark.from_json(mark), look.months.oldest_first[-FIRST_MONTHS:]
+        look = _Look(name, speeds, await self._chesscom.months(name, self._spacing))
+        own, recent = _ChesscomMark.from_json(mark), look.months.oldest_first[-_FIRST_MONTHS:]
         own.short = dict.fromkeys(recent, FIRST_GAMES)
         games = await self._of_the_last_thirty(look, own)
         if look.failed and not look.read:
@@ -158,19 +151,19 @@ class ChesscomFeed:
         if look.months.failure and len(games) < FIRST_GAMES:
             own.unlisted = recent[0], FIRST_GAMES - len(games)
         if mark:
-            return FeedPage(games, own.to_json(), has_more=True)
+            return FeedPage(games, vars(own), has_more=True)
         seen = {game.key: game.ended for read in look.read.values() for game in read.games}
         if len(games) == FIRST_GAMES:
             own.floor = min(seen.values()) - 1  # no older game is wanted, even later
         own.etags = {month: read.etag for month, read in look.read.items()}
         own.owed = dict.fromkeys(own.short, int(time.time()))
         own.move_on(seen, look.months)
-        return FeedPage(games, own.to_json(), is_active=bool(seen), problem=look.problem)
+        return FeedPage(games, vars(own), is_active=bool(seen), problem=look.problem)
 
     async def is_gone(self, name: str) -> bool:
         return await self._chesscom.is_gone(name, self._spacing)
 
-    async def _of_the_last_thirty(self, look: _Visit, own: ChesscomMark) -> list[FeedGame]:
+    async def _of_the_last_thirty(self, look: _Look, own: _ChesscomMark) -> list[FeedGame]:
         """Those that the months which are `short` can give now."""
         games: list[FeedGame] = []
         for month in sorted(own.short, reverse=True):
@@ -181,7 +174,7 @@ class ChesscomFeed:
                 own.short[month] = room
         return games
 
-    async def _month(self, look: _Visit, month: int, etag: str = "") -> _Month | None:
+    async def _month(self, look: _Look, month: int, etag: str = "") -> _Month | None:
         """None if it cannot be read now."""
         silences = sum(isinstance(failure, NoAnswerError) for failure in look.failed.values())
         if month not in look.read and month not in look.failed and silences < _MOST_SILENCES:
@@ -195,6 +188,12 @@ class ChesscomFeed:
                 read = await asyncio.to_thread(_read, games, look.name, look.speeds)
                 look.read[month] = _Month(read, etag)
         return look.read.get(month)
+
+
+def _month_of(seconds: int) -> int:
+    """At the earliest, whatever zone the site files by."""
+    day = utc_time(max(0, seconds - _DAY))
+    return day.year * 12 + day.month - 1
 
 
 def _wanted(games: Iterable[_ArchivedGame]) -> list[FeedGame]:

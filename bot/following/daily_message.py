@@ -50,9 +50,8 @@ class DailyMessages:
             has_cards = await connection.scalar(sa.select(came_due | was_set))
         games = await report_on(self._database, member, since)
         has_news = bool(games.games or has_cards or row.told_at is None)
-        return DailyMessage(
-            member, row.dm_at, written_at, has_news, games, await self._deck.tally(member)
-        )
+        deck = await self._deck.tally(member)
+        return DailyMessage(member, row.dm_at, written_at, has_news, games, deck)
 
     async def settled(self, message: DailyMessage) -> None:
         """It was sent, or had no news."""

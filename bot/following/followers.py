@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.config import FollowingSettings
 from bot.errors import KibitzError
 from bot.games.speeds import Speed
-from bot.storage.database import Database, upsert
+from bot.storage.database import Database, count_rows, upsert
 from bot.storage.tables import accounts, backlog, feeds, followers, now, played
 
 _LONG_AGO = datetime(1970, 1, 1)
@@ -49,7 +49,7 @@ class Followers:
     async def follow(self, member: int) -> bool:
         """False if they were followed already. Accounts that had a problem are tried again."""
         async with self._database.write() as connection:
-            is_new = not await _is_followed(connection, member)
+            is_new = not await count_rows(connection, followers.c.user_id == member)
             if is_new:
                 await self._require_room(connection, member)
                 row = {"user_id": member, "since": now(), "served_at": _LONG_AGO}
@@ -63,7 +63,7 @@ class Followers:
         rested = [feeds.c.user_id == member, feeds.c.asked_at < now() - _SOONEST]
         rested += [] if even_stopped else [feeds.c.due_at > now()]
         async with self._database.read() as connection:
-            if not await connection.scalar(sa.select(sa.exists().where(*rested))):
+            if not await count_rows(connection, *rested):
                 return
         async with self._database.write() as connection:
             await connection.execute(feeds.update().where(*rested), {"due_at": now()})
@@ -73,19 +73,15 @@ class Followers:
         placed = members.intersect(sa.select(with_a_place(self._settings).subquery()))
         is_behind = feeds.c.asked_at.is_(None) | (feeds.c.asked_at < until)
         unread = (feeds.c.user_id.in_(placed), feeds.c.due_at.is_not(None), is_behind)
-        waiting = (
-            backlog.c.user_id.in_(placed),
-            backlog.c.ended_at < until,
-            backlog.c.failures == 0,
-        )
+        is_waiting = (backlog.c.ended_at < until) & (backlog.c.failures == 0)
         async with self._database.write() as connection:
             asked = await connection.execute(feeds.update().where(*unread), {"due_at": until})
-            is_waiting = await connection.scalar(sa.select(sa.exists().where(*waiting)))
-        return not (asked.rowcount or is_waiting)
+            waiting = await count_rows(connection, backlog.c.user_id.in_(placed), is_waiting)
+        return not (asked.rowcount or waiting)
 
     async def links_changed(self, member: int) -> None:
         async with self._database.write() as connection:
-            if await _is_followed(connection, member):
+            if await count_rows(connection, followers.c.user_id == member):
                 await _match_links(connection, member)
 
     async def choose_speeds(self, member: int, speeds: Collection[Speed]) -> None:
@@ -114,21 +110,20 @@ class Followers:
 
     async def status(self, member: int) -> Status:
         columns = feeds.c["site", "name", "asked_at", "problem"]
-        count = sa.select(sa.func.count())
         async with self._database.snapshot() as connection:
             row = (await connection.execute(followers.select().filter_by(user_id=member))).first()
             if row is None:
                 raise KibitzError(_NOT_FOLLOWED)
             own = sa.select(*columns).filter_by(user_id=member).order_by(feeds.c.site.desc())
             found = [FollowedAccount(*feed) for feed in await connection.execute(own)]
-            reviewed = count.where(played.c.user_id == member, played.c.is_followed)
+            is_reviewed = (played.c.user_id == member) & played.c.is_followed
             return Status(
                 found,
                 [Speed(speed) for speed in row.speeds],
                 wants_dm=row.dm_at is not None,
                 dm_refused=row.dm_refused,
-                reviewed=await connection.scalar(reviewed) or 0,
-                waiting=await connection.scalar(count.where(backlog.c.user_id == member)) or 0,
+                reviewed=await count_rows(connection, is_reviewed),
+                waiting=await count_rows(connection, backlog.c.user_id == member),
                 has_a_place=member in set(await connection.scalars(with_a_place(self._settings))),
             )
 
@@ -136,7 +131,7 @@ class Followers:
         pasting = "Games that you paste still count in /progress and /train."
         if not self._settings.members:
             raise KibitzError(f"This bot's host has turned following off. {pasting}")
-        if not await connection.scalar(sa.select(sa.exists().where(accounts.c.user_id == member))):
+        if not await count_rows(connection, accounts.c.user_id == member):
             raise KibitzError("Give your Lichess or Chess.com name with /link, then use /follow.")
         taken = await connection.scalar(sa.select(sa.func.count()).select_from(followers))
         if (taken or 0) >= self._settings.members:
@@ -144,11 +139,6 @@ class Followers:
                 "This bot follows as many members as its host allows (following.members). "
                 + pasting
             )
-
-
-async def _is_followed(connection: AsyncConnection, member: int) -> bool:
-    known = sa.exists().where(followers.c.user_id == member)
-    return bool(await connection.scalar(sa.select(known)))
 
 
 async def _match_links(connection: AsyncConnection, member: int) -> None:

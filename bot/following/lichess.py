@@ -1,4 +1,4 @@
-"""Lichess lists games by when they began. So one that is being played is asked for again by id."""
+"""New games on Lichess, which lists them as they begin: an open one is asked for again by id."""
 
 import logging
 import time
@@ -43,7 +43,7 @@ class LichessFeed:
         listed = {game.id for game in new}
         ids = [id_ for id_ in watched if id_ not in listed]
         earlier = _read(await self._lichess.poll_games(ids, self._spacing), speeds)
-        found = _listing([*earlier, *new], began, has_more, is_active=bool(new))
+        found = _feed_page([*earlier, *new], began, has_more, is_active=bool(new))
         unanswered = set(ids) - {game.id for game in earlier}
         missing = {id_: watched[id_] + 1 for id_ in unanswered if watched[id_] < _MOST_MISSES}
         return replace(found, mark=found.mark | {"missing": missing})
@@ -57,7 +57,7 @@ class LichessFeed:
             floor = round(1000 * time.time()) - _INDEX_LAG_MS
         finished = _read(await self._lichess.poll_player(name, latest, self._spacing), speeds)
         began = max([floor, *(game.began for game in finished)])
-        found = _listing([*playing, *finished], began)
+        found = _feed_page([*playing, *finished], began)
         if not mark:
             return found
         watched = list(dict.fromkeys(mark["open"] + found.mark["open"]))
@@ -90,7 +90,7 @@ class LichessFeed:
         return games, began, has_more
 
 
-def _listing(
+def _feed_page(
     seen: Iterable[_ExportedGame], began: int, has_more: bool = False, is_active: bool = False
 ) -> FeedPage:
     wanted = {game.id: game for game in seen if game.is_wanted}.values()

@@ -32,7 +32,7 @@ class Poller:
         if (row := await self._next()) is None:
             return False
         try:
-            listing = await self._read(row)
+            page = await self._read(row)
         except StoppedError as error:
             await self._note(row, problem=str(error), due_at=None)
         except PausedError as pause:
@@ -44,7 +44,7 @@ class Poller:
             await self._note(row, **self._later(row.idle + 1), problem=problem)
         else:
             self._pauses = 0
-            await self._keep(row, listing)
+            await self._keep(row, page)
         return True
 
     async def _read(self, row: Any) -> FeedPage:
@@ -72,27 +72,25 @@ class Poller:
         async with self._database.read() as connection:
             return (await connection.execute(query.limit(1))).first()
 
-    async def _keep(self, row: Any, listing: FeedPage) -> None:
+    async def _keep(self, row: Any, page: FeedPage) -> None:
         """The games and the mark are stored together, so that none is lost or comes twice."""
         own = {"user_id": row.user_id, "account": f"{row.site}:{row.name}"}
         own |= {"failures": 0, "due_at": now()}
         games = [
             own | vars(game) | {"content": await asyncio.to_thread(packed, game.content)}
-            for game in listing.games
+            for game in page.games
         ]
-        values = self._later(0 if listing.games or listing.is_active else row.idle + 1)
-        values |= {"mark": listing.mark, "speeds_read": row.speeds, "asked_at": now()}
+        values = self._later(0 if page.games or page.is_active else row.idle + 1)
+        values |= {"mark": page.mark, "speeds_read": row.speeds, "asked_at": now()}
         done = sa.select(played.c.url).where(played.c.user_id == row.user_id, played.c.is_followed)
         speeds = sa.select(followers.c.speeds).filter_by(user_id=row.user_id).with_for_update()
         async with self._database.write() as connection:
             wanted = await connection.scalar(speeds) or []  # they may have chosen again meanwhile
-            values |= {"due_at": now()} if listing.has_more or wanted != row.speeds else {}
-            own_feed = feeds.update().filter_by(id=row.id).values(problem=listing.problem, **values)
+            values |= {"due_at": now()} if page.has_more or wanted != row.speeds else {}
+            own_feed = feeds.update().filter_by(id=row.id).values(problem=page.problem, **values)
             if (await connection.execute(own_feed)).rowcount and games:
                 known = set(await connection.scalars(done))
-                new = [
-                    game for game in games if game["url"] not in known and game["speed"] in wanted
-                ]
+                new = [g for g in games if g["url"] not in known and g["speed"] in wanted]
                 await upsert(connection, backlog, new)
 
     def _later(self, idle: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Work that nobody asked for runs between what members wait for."""
+"""Idle time, in which the work that nobody asked for is done."""
 
 import asyncio
 import time
@@ -37,9 +37,9 @@ class IdleTime:
             self._begins = time.monotonic() + self._seconds
 
     @asynccontextmanager
-    async def turn(self, held_since: float = inf) -> AsyncIterator[bool]:
+    async def turn(self, stopped_at: float = inf) -> AsyncIterator[bool]:
         """For work that is too short to be worth stopping. Says whether this is its share."""
-        while not self._is_owed_a_share(held_since):
+        while not self._is_owed_a_share(stopped_at):
             if self._has_begun:
                 yield False
                 return
@@ -52,9 +52,9 @@ class IdleTime:
 
     async def run(self, work: Callable[[bool], Awaitable[_T]]) -> _T:
         """Work that is stopped starts afresh. It is told whether it runs beside members' work."""
-        held_since = inf
+        stopped_at = inf
         while True:
-            async with self.turn(held_since) as is_its_share:
+            async with self.turn(stopped_at) as is_its_share:
                 if is_its_share:
                     return await work(True)
                 self._running.add(task := asyncio.ensure_future(work(False)))
@@ -65,12 +65,12 @@ class IdleTime:
                     task.cancel()
             if not task.cancelled():
                 return task.result()
-            held_since = min(held_since, time.monotonic())
+            stopped_at = min(stopped_at, time.monotonic())
 
     @property
     def _has_begun(self) -> bool:
         return not self._busy and time.monotonic() >= self._begins
 
-    def _is_owed_a_share(self, held_since: float) -> bool:
-        since = held_since if self._has_begun else min(held_since, self._busy_since)
+    def _is_owed_a_share(self, stopped_at: float) -> bool:
+        since = stopped_at if self._has_begun else min(stopped_at, self._busy_since)
         return time.monotonic() >= max(since + self._longest_wait, self._next_share)

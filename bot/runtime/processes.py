@@ -67,9 +67,9 @@ class _Lane:
 
     @asynccontextmanager
     async def turn(self, payers: Sequence[int]) -> AsyncIterator[None]:
-        async with AsyncExitStack() as held:
+        async with AsyncExitStack() as places:
             for place in (*map(self._own.of, payers), self._shared):
-                await held.enter_async_context(place)
+                await places.enter_async_context(place)
             yield
 
 

@@ -28,20 +28,19 @@ def print_report(review: Review) -> None:
     # Names are the players' own text, so nothing here is read as markup.
     console = Console(markup=False, emoji=False, highlight=False)
     console.print(wording.title(review.game), style="bold")
-    for line in filter(
-        None, (wording.subtitle(review), insights.book_summary(review), wording.caveat(review))
-    ):
+    lines = (wording.subtitle(review), insights.book_summary(review), wording.caveat(review))
+    for line in filter(None, lines):
         console.print(line)
     console.print("", _figures(review), "", sep="\n")
     console.print(f"White's chances  {_graph(review)}\n")
     if turning_point := review.turning_point:
         console.print(f"Turning point: {wording.verdict(turning_point)}\n")
-    moments = Table.grid(padding=(0, 2))
+    marked = Table.grid(padding=(0, 2))
     for move in review.moves:
         if move.mark:
             score = score_text(move.after.score)
-            moments.add_row(Text(move.mark, _STYLES[move.mark]), score, Text(wording.verdict(move)))
-    console.print(moments)
+            marked.add_row(Text(move.mark, _STYLES[move.mark]), score, Text(wording.verdict(move)))
+    console.print(marked)
     console.print(f"\n{wording.credit(review)}", style="dim")
 
 
@@ -60,9 +59,8 @@ def _figures(review: Review) -> Table:
         table.add_row("Chess.com's own accuracy", *(f"{value:.1f}" for value in theirs))
     for phase in (phase for phase in Phase if phase in review.white.phases):
         table.add_row(f"  {phase}", *(percent(side.phases[phase]) for side in sides))
-    table.add_row(
-        "Average centipawn loss", *("–" if s.acpl is None else str(s.acpl) for s in sides)
-    )
+    losses = ("–" if side.acpl is None else str(side.acpl) for side in sides)
+    table.add_row("Average centipawn loss", *losses)
     for label in (label for label in Label if any(side.counts[label] for side in sides)):
         table.add_row(label.title(), *(str(side.counts[label]) for side in sides))
     return table

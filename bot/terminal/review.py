@@ -14,7 +14,7 @@ from bot.config import Settings
 from bot.errors import Answers, KibitzError
 from bot.games.examine import Picker
 from bot.games.game import FoundGame
-from bot.games.links import find_links, odd_links
+from bot.games.links import Link, find_links, odd_links
 from bot.review.as_json import review_json
 from bot.review.jobs import Job, Origin, Reviewed
 from bot.review.queue import Ticket
@@ -35,7 +35,7 @@ class Options:
     effort: Effort | None  # None: the configured one
     fresh: bool
     as_json: bool
-    encoding: str | None = None
+    encoding: str | None
 
 
 async def review_source(
@@ -43,15 +43,15 @@ async def review_source(
 ) -> bool:
     """Whether every game was reviewed. One that is refused does not stop the rest."""
     is_file = await asyncio.to_thread(os.path.exists, source)
-    is_link = not is_file and bool(find_links(source))
-    if not (is_file or is_link) and (odd := odd_links(source)):
+    links = [] if is_file else find_links(source)
+    if not (is_file or links) and (odd := odd_links(source)):
         raise odd[0].refusal()
-    unread = (
-        [] if is_link else games_in(source, answers, every=options.every, encoding=options.encoding)
-    )
+    games: list[Unread | FoundGame] = []
+    if not links:
+        games += games_in(source, answers, every=options.every, encoding=options.encoding)
     async with open_services(settings) as services:
-        linked = await _linked(services, source, answers, options.every) if is_link else []
-        games: list[Unread | FoundGame] = [*unread, *linked]
+        if links:
+            games += await _linked(services, links[0], answers, options.every)
         all_reviewed = True
         for number, game in enumerate(games, 1):
             try:
@@ -69,10 +69,7 @@ async def review_source(
     return all_reviewed
 
 
-async def _linked(
-    services: Services, source: str, answers: Answers, every: bool
-) -> list[FoundGame]:
-    link = find_links(source)[0]
+async def _linked(services: Services, link: Link, answers: Answers, every: bool) -> list[FoundGame]:
     try:
         return [await services.finder.follow(link, answers, Asker())]
     except NameNeeded as error:
