@@ -8,7 +8,7 @@ import chess
 from bot.errors import KibitzError
 from bot.games.pgn.notation import notations
 from bot.games.pgn.split import GameText, split_games
-from bot.games.pgn.tokens import TokenKind
+from bot.games.pgn.tokens import SIDE_NOTES, TokenKind, moves_in
 
 # In plies. Among other words, a short game is as likely to be a joke or a well-known trap.
 _SHORTEST, _PAST_A_JOKE, _PAST_A_TRAP, _PAST_AN_OPENING = 6, 10, 20, 40
@@ -30,10 +30,10 @@ def is_plainly_a_game(text: str) -> bool:
 
 
 def _was_played(game: GameText) -> bool:
-    written = [token.text for token in game.tokens if token.kind is TokenKind.MOVE]
+    written = moves_in(game.tokens)
     if game.tags or len(written) < _SHORTEST:
         return False
-    main_line = (t for t in game.tokens if t.kind not in (TokenKind.COMMENT, TokenKind.VARIATION))
+    main_line = (token for token in game.tokens if token.kind not in SIDE_NOTES)
     has_a_score = any(
         one.kind is TokenKind.MOVE and other.kind is TokenKind.RESULT and _is_a_score(other.text)
         for one, other in pairwise(main_line)

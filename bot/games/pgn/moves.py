@@ -9,25 +9,27 @@ import chess
 from bot.errors import Answers, KibitzError, Option, Question
 from bot.games.game import MAX_PLIES
 from bot.games.notation import move_number
-from bot.games.pgn.faults import fault, require_one
 from bot.games.pgn.notation import Notation, looks_english, notations
-from bot.games.pgn.reading import Reading
-from bot.games.pgn.suggested import suggested
+from bot.games.pgn.reading import Reading, fault, require_one
 from bot.games.pgn.tokens import (
+    SIDE_NOTES,
     Token,
     TokenKind,
     is_double_loss,
     is_for_black,
     is_side_line,
+    moves_in,
     number_in,
 )
 
 _MOST_READINGS = 16
+_LOOKED_AHEAD = 16  # tokens
+_IN_A_RUN = (TokenKind.MOVE, *SIDE_NOTES)
 
 
 def read_moves(start: chess.Board, tokens: Sequence[Token], answers: Answers) -> Reading:
     """The one legal reading of the tokens. Raises a Question if there is none, or several."""
-    written = [token.text for token in tokens if token.kind is TokenKind.MOVE]
+    written = moves_in(tokens)
     attempts: list[Reading] = []
     main, others = notations(written)
     chosen = [n for n in main + others if n.language == answers.get("language")]
@@ -68,8 +70,8 @@ class _MoveReader:
                 resumes_at = index + self._note_suggestion(index)
             if index < resumes_at or self._is_a_novelty(index):
                 continue
-            if token.kind in (TokenKind.COMMENT, TokenKind.VARIATION):
-                reading.notes.setdefault(len(reading.board.move_stack), []).append(token)
+            if token.kind in SIDE_NOTES:
+                self._keep(token)
             elif token.kind is TokenKind.NUMBER:
                 understood = self._number_fits(index)
                 self._numbers += not is_for_black(token.text)
@@ -93,16 +95,56 @@ class _MoveReader:
                 break
         return reading
 
+    def _keep(self, note: Token) -> None:
+        self._reading.notes.setdefault(len(self._reading.board.move_stack), []).append(note)
+
     def _note_suggestion(self, index: int) -> int:
         """Keeps as a comment what a sign brings in, if it was not played. Returns its length."""
-        reading, plies = self._reading, len(self._reading.board.move_stack)
-        offset = None if "renumber" in self._answers else self._offset
-        is_numbered = self._numbers >= max(2, plies // 2)
-        if length := suggested(self._tokens, index, reading, offset, is_numbered):
+        if length := self._suggested(index):
             words = (token.text for token in self._tokens[index : index + length])
             comment = Token(TokenKind.COMMENT, " ".join((self._tokens[index].sign, *words)))
-            reading.notes.setdefault(plies, []).append(comment)
+            self._keep(comment)
         return length
+
+    def _suggested(self, index: int) -> int:
+        """How many tokens from a signed one on are no part of the game.
+
+        A move after a sign such as ⌓, “better is”, may be the annotator's and never played.
+        """
+        tokens, reading, board = self._tokens, self._reading, self._reading.board
+        offset = None if "renumber" in self._answers else self._offset
+        is_numbered = self._numbers >= max(2, len(board.move_stack) // 2)  # each of White's so far
+        white_needs_a_number = is_numbered and board.turn == chess.WHITE
+        number = tokens[index] if tokens[index].kind is TokenKind.NUMBER else None
+        start = index + bool(number)
+        ahead = tokens[start : start + _LOOKED_AHEAD]
+        run = list(takewhile(lambda token: token.kind in _IN_A_RUN, ahead))
+        places = [place for place, token in enumerate(run) if token.kind is TokenKind.MOVE]
+        if not places:
+            return 0
+
+        def plies_until(written: Token) -> int:
+            full_moves = number_in(written.text) - (offset or 0) - board.fullmove_number
+            return 2 * full_moves + is_for_black(written.text) - (board.turn == chess.BLACK)
+
+        first, after = run[places[0]].text, ahead[len(run) : len(run) + 1]
+        is_legal = bool(reading.notation.moves(board, first))
+        if offset is not None and after and after[0].kind is TokenKind.NUMBER:
+            surplus = len(places) - plies_until(after[0])
+            later = [rank for rank, place in enumerate(places) if rank and run[place].sign]
+            if is_legal and later and len(places) - later[0] >= surplus:
+                return 0
+            # A line with a number of its own may go on past the next one.
+            if number and surplus != len(places):
+                return 0
+        elif number:
+            is_behind = offset is not None and plies_until(number) < 0
+            surplus = len(places) if is_behind and not is_legal else 0
+        elif white_needs_a_number and _is_an_afterword(tokens, index, len(run)):
+            surplus = len(places)
+        else:
+            surplus = not is_legal and _is_the_last_movers(first, reading)
+        return start - index + places[surplus - 1] + 1 if 0 < surplus <= len(places) else 0
 
     def _is_a_novelty(self, index: int) -> bool:
         """Whether the N of “Bb5 N a6” is that sign, since no knight can go there."""
@@ -147,9 +189,7 @@ class _MoveReader:
     def _is_stale(self, index: int, ahead: int) -> bool:
         """Some programs lose count where the main line resumes after a variation."""
         before = reversed(self._tokens[max(0, index - 8) : index])
-        notes = takewhile(
-            lambda token: token.kind in (TokenKind.COMMENT, TokenKind.VARIATION), before
-        )
+        notes = takewhile(lambda token: token.kind in SIDE_NOTES, before)
         # One that runs ahead could mean that moves are missing, so a later number must tell.
         later = (token.kind for token in self._tokens[index + 1 : index + 12])
         return any(map(is_side_line, notes)) and (ahead <= 0 or TokenKind.NUMBER in later)
@@ -213,17 +253,32 @@ class _MoveReader:
     def _closing_result(self, index: int) -> str | None:
         """A result right after the moves, or one that ends the words that follow them."""
         first = self._tokens[index]
-        rest = [
-            t
-            for t in self._tokens[index:]
-            if t.kind not in (TokenKind.COMMENT, TokenKind.VARIATION)
-        ]
+        rest = [t for t in self._tokens[index:] if t.kind not in SIDE_NOTES]
         in_figures = [t for t in rest if t.kind is TokenKind.RESULT and not t.text[0].isalpha()]
         if in_figures and in_figures[0] in (first, rest[-1]):
             return in_figures[0].text
         # A lone "draw" in a sentence is not a result.
         says_who = first.kind is TokenKind.RESULT and (len(rest) == 1 or " " in first.text)
         return first.text if says_who else None
+
+
+def _is_an_afterword(tokens: Sequence[Token], index: int, length: int) -> bool:
+    """Whether these tokens have no number before them, and no game after them."""
+    before = (token.kind for token in reversed(tokens[max(0, index - _LOOKED_AHEAD) : index]))
+    after = [token.kind for token in tokens[index + length : index + length + 1]]
+    is_last = after in ([], [TokenKind.RESULT], [TokenKind.WORD])
+    latest = next((kind for kind in before if kind in (TokenKind.MOVE, TokenKind.NUMBER)), None)
+    return is_last and latest is TokenKind.MOVE
+
+
+def _is_the_last_movers(written: str, reading: Reading) -> bool:
+    """In place of their move, or as its threat. A move that is neither is a slip."""
+    if not reading.board.move_stack:
+        return False
+    before, again = reading.board.copy(stack=1), reading.board.copy(stack=False)
+    before.pop()
+    again.push(chess.Move.null())
+    return any(reading.notation.moves(board, written) for board in (before, again))
 
 
 def _looks_like_a_move(word: str, after_number: bool) -> bool:

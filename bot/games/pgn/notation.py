@@ -187,14 +187,13 @@ def _castlings_between(
     for move in board.generate_castling_moves(origins):
         back_rank = chess.BB_RANKS[chess.square_rank(move.from_square)]
         kingside = board.is_kingside_castling(move)
+        ends = chess.BB_SQUARES[move.to_square]
         if board.chess960:
             landing = chess.BB_FILE_G if kingside else chess.BB_FILE_C
-            fits = chess.square_distance(move.from_square, chess.lsb(landing & back_rank)) > 1
-            ends = chess.BB_SQUARES[move.to_square] | (landing if fits else 0)
+            if chess.square_distance(move.from_square, chess.lsb(landing & back_rank)) > 1:
+                ends |= landing
         else:
-            ends = chess.BB_SQUARES[move.to_square] | (
-                chess.BB_FILE_H if kingside else chess.BB_FILE_A
-            )
+            ends |= chess.BB_FILE_H if kingside else chess.BB_FILE_A
         if ends & back_rank & targets:
             yield move
 

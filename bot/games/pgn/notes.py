@@ -12,7 +12,7 @@ from bot.games.game import Game, Notes
 from bot.games.lichess_scores import imported_analysis
 from bot.games.pgn.notation import notation_of
 from bot.games.pgn.reading import Reading
-from bot.games.pgn.tokens import Token, TokenKind, tokenise
+from bot.games.pgn.tokens import Token, TokenKind, moves_in, tokenise
 
 _COMMENT, _VARIATION, _GLYPHS = "{", "(", "$"
 _NAGS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
@@ -37,11 +37,26 @@ def notes_of(reading: Reading, opening_comments: Iterable[str]) -> Notes | None:
     return Notes(tuple(entries), notation.language, notation.caseless) if entries else None
 
 
+def lichess_analysis(game: Game, notes: Mapping[int, Sequence[Token]]) -> Analysis | None:
+    entries: list[dict[str, Any]] = []
+    for ply in range(1, len(game.moves) + 1):
+        tokens = notes.get(ply, ())
+        comments = " ".join(token.text for token in tokens if token.kind is TokenKind.COMMENT)
+        if not (score := _EVAL.search(comments)):
+            break
+        mate, pawns = score["mate"], score["pawns"]
+        entries.append({"mate": int(mate)} if mate else {"eval": round(float(pawns) * 100)})
+        if advice := _ADVICE.search(comments):
+            line = next((token.text for token in tokens if token.kind is TokenKind.VARIATION), "")
+            entries[-1]["variation"] = " ".join(moves_in(tokenise(line))) or advice[1]
+    return imported_analysis(game, entries, judged=any("variation" in e for e in entries))
+
+
 def restore_notes(tree: chess.pgn.Game, game: Game) -> None:
     if not game.notes:
         return
     nodes: list[chess.pgn.GameNode] = [tree, *tree.mainline()]
-    boards, writer = list(game.positions()), _Writer(game.notes)
+    boards, writer = list(game.positions()), _VariationWriter(game.notes)
     for ply, kind, text in game.notes.entries:
         if kind == _GLYPHS:
             nodes[ply].nags |= _nags(text)
@@ -51,7 +66,7 @@ def restore_notes(tree: chess.pgn.Game, game: Game) -> None:
             writer.add(nodes[ply], boards[ply - 1] if ply else None, text)
 
 
-class _Writer:
+class _VariationWriter:
     def __init__(self, notes: Notes) -> None:
         self._notation, self._plies = notation_of(notes.language, notes.caseless), 0
 
@@ -105,19 +120,3 @@ def _tidy(comment: str) -> str:
 def _nags(glyphs: str) -> set[int]:
     written = re.findall(r"[!?]{1,2}|\d+", glyphs)
     return {_NAGS.get(glyph) or int(glyph) for glyph in written} & set(range(1, 256))
-
-
-def lichess_analysis(game: Game, notes: Mapping[int, Sequence[Token]]) -> Analysis | None:
-    entries: list[dict[str, Any]] = []
-    for ply in range(1, len(game.moves) + 1):
-        tokens = notes.get(ply, ())
-        comments = " ".join(token.text for token in tokens if token.kind is TokenKind.COMMENT)
-        if not (score := _EVAL.search(comments)):
-            break
-        mate, pawns = score["mate"], score["pawns"]
-        entries.append({"mate": int(mate)} if mate else {"eval": round(float(pawns) * 100)})
-        if advice := _ADVICE.search(comments):
-            line = next((token.text for token in tokens if token.kind is TokenKind.VARIATION), "")
-            moves = [token.text for token in tokenise(line) if token.kind is TokenKind.MOVE]
-            entries[-1]["variation"] = " ".join(moves) or advice[1]
-    return imported_analysis(game, entries, judged=any("variation" in e for e in entries))

@@ -13,7 +13,7 @@ from bot.games.pgn.notation import is_castling
 from bot.games.pgn.notes import lichess_analysis, notes_of
 from bot.games.pgn.reading import Reading
 from bot.games.pgn.split import GameText
-from bot.games.pgn.tokens import TokenKind
+from bot.games.pgn.tokens import moves_in
 from bot.games.results import read_result
 from bot.games.starting_position import starting_board
 from bot.text import one_line
@@ -64,8 +64,7 @@ def _start(text: GameText) -> chess.Board:
     if start.chess960 or not fen:
         return start
     shuffled = starting_board("Chess960", fen)
-    moves = (token.text for token in text.tokens if token.kind is TokenKind.MOVE)
-    for ply, written in enumerate(moves):
+    for ply, written in enumerate(moves_in(text.tokens)):
         back_rank = chess.BB_RANK_1 if start.turn == (ply % 2 == 0) else chess.BB_RANK_8
         gained = shuffled.castling_rights & ~start.castling_rights & back_rank
         if gained and is_castling(written):

@@ -7,14 +7,20 @@ from itertools import takewhile
 
 from bot.errors import KibitzError, NotAGameError
 from bot.games.game import length_in_words
-from bot.games.pgn.tokens import Token, TokenKind, is_double_loss, is_side_line, tokenise
+from bot.games.pgn.tokens import (
+    SIDE_NOTES,
+    Token,
+    TokenKind,
+    is_double_loss,
+    is_side_line,
+    tokenise,
+)
 from bot.text import normalise, one_line
 
 MAX_BYTES = 2_000_000
 MAX_GAMES = 1000
 _CONVINCING_PLIES = 4
 _QUOTED_PLIES = 10
-_SIDE_NOTES = (TokenKind.COMMENT, TokenKind.VARIATION)
 
 
 @dataclass
@@ -49,9 +55,8 @@ class GameText:
     @property
     def closing_result(self) -> str:
         """The result as written, if the text ends with one."""
-        return (
-            self.tokens[-1].text if self.tokens and self.tokens[-1].kind is TokenKind.RESULT else ""
-        )
+        last = self.tokens[-1] if self.tokens else None
+        return last.text if last and last.kind is TokenKind.RESULT else ""
 
     @property
     def title(self) -> str:
@@ -92,9 +97,8 @@ def _why_no_game(tagged: GameText | None) -> str:
         return "I found no game there. Send a Lichess or Chess.com game link, or a game's PGN."
     if tagged.tag("FEN"):
         return "That is a position with no moves to review. Only finished games are reviewed."
-    if is_double_loss(result := tagged.tag("Result")) or re.fullmatch(
-        r"[-+][-:/ ]+|[-:/ ]+\+", result
-    ):
+    result = tagged.tag("Result")
+    if is_double_loss(result) or re.fullmatch(r"[-+][-:/ ]+|[-:/ ]+\+", result):
         return "That game is a forfeit: there are no moves to review."
     return "That PGN has no moves to review."
 
@@ -143,7 +147,7 @@ def _sections(tokens: Sequence[Token]) -> Iterator[GameText]:
             yield from _sections([Token(TokenKind.WORD, token.text[0]), *tokenise(plain)])
         elif token.kind is TokenKind.RESULT and game.tags:
             ended = True
-        elif token.kind not in _SIDE_NOTES:
+        elif token.kind not in SIDE_NOTES:
             game.preamble.append(token.text)
         elif token.kind is TokenKind.COMMENT:
             game.opening_comments.append(token.text)
@@ -164,7 +168,7 @@ def _repeats_result_tag(game: GameText, tokens: Sequence[Token], index: int) -> 
     token = tokens[index]
     if token.kind is not TokenKind.MOVE or not (is_double_loss(token.text) or token.text == "--"):
         return False
-    following = next((t for t in tokens[index + 1 : index + 6] if t.kind not in _SIDE_NOTES), None)
+    following = next((t for t in tokens[index + 1 : index + 6] if t.kind not in SIDE_NOTES), None)
     goes_on = following and following.kind in (TokenKind.MOVE, TokenKind.NUMBER, TokenKind.RESULT)
     if following and goes_on and not _is_first_number(following):
         return False
@@ -186,7 +190,7 @@ def _starts_numbering(tokens: Sequence[Token], index: int) -> bool:
     if not _is_first_number(token):
         return False
     # Straight after a game's first move or two, a 1 goes on from 0, or is a slip.
-    earlier = [t for t in tokens[max(0, index - 12) : index] if t.kind not in _SIDE_NOTES]
+    earlier = [t for t in tokens[max(0, index - 12) : index] if t.kind not in SIDE_NOTES]
     moves = sum(1 for _ in takewhile(lambda t: t.kind is TokenKind.MOVE, reversed(earlier)))
     if not 1 <= moves <= 2 or moves == len(earlier):
         return True
@@ -215,9 +219,7 @@ def _starts_moves(game: GameText, tokens: Sequence[Token], index: int) -> bool:
         return True
     if _is_first_number(token) or _starts_numbering(tokens, index):
         return any(after.kind is TokenKind.MOVE for after in tokens[index + 1 : index + 4])
-    if token.kind not in (TokenKind.MOVE, TokenKind.NUMBER) or not (
-        run := _run_length(tokens, index)
-    ):
+    if not (run := _run_length(tokens, index)):
         return False
     if game.tags and not game.preamble and run > 1:
         return True  # straight after the tags these are no chat, and must not be passed over
@@ -238,7 +240,7 @@ def _run_length(tokens: Sequence[Token], start: int) -> int:
         restarts = index > start and _starts_numbering(tokens, index)
         if token.kind is TokenKind.MOVE:
             moves += 1
-        elif token.kind not in (TokenKind.NUMBER, *_SIDE_NOTES) or restarts:
+        elif token.kind not in (TokenKind.NUMBER, *SIDE_NOTES) or restarts:
             break
         if moves == _QUOTED_PLIES:
             break

@@ -1,7 +1,7 @@
 """Cut text into tokens. Whatever is not understood stays, as a WORD, for the reader to judge."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -17,6 +17,9 @@ class TokenKind(Enum):
     VARIATION = auto()
     WORD = auto()
     UNCLOSED = auto()
+
+
+SIDE_NOTES = (TokenKind.COMMENT, TokenKind.VARIATION)
 
 
 class Token(NamedTuple):
@@ -100,6 +103,10 @@ _BRACE = re.compile(rf"[{{}}]|{_NEXT_GAME.pattern}")
 _COMMENT_END = re.compile(rf"}}|{_NEXT_GAME.pattern}")
 _NUMBERED_MOVE = re.compile(rf"(?<!\w)[0-9]{{1,3}}\.+ ?{_MOVE}")
 _MORE_MOVES = re.compile(rf"[ \t]*(?:{_NUMBERED_MOVE.pattern}|{_MOVE}[ \t]+{_MOVE}|{SCORE})")
+
+
+def moves_in(tokens: Iterable[Token]) -> list[str]:
+    return [token.text for token in tokens if token.kind is TokenKind.MOVE]
 
 
 def is_for_black(number: str) -> bool:
