@@ -53,6 +53,14 @@ def place_key(place: StoredPlace) -> str:
     return f"{place_key(place.within)}/{place.unit.value}:{place.number}"
 
 
+def place_of_game(number: int, row: StoredPlace) -> StoredPlace:
+    """In a row that stands for several. The first is known by the row's own place."""
+    if number == 1:
+        return row
+    place = Place(Unit.GAME, number, row)
+    return str(place) if isinstance(row, str) else place
+
+
 def _place(stored: Any) -> StoredPlace:
     if isinstance(stored, str):
         return stored
@@ -77,7 +85,7 @@ class GameRow(NamedTuple):
 def games_of(row: GameRow, scores: Sequence[float]) -> list[GameRow]:
     """Of a row that stands for several."""
     return [
-        row._replace(place=Place(Unit.GAME, n, row.place) if n > 1 else row.place, score=score)
+        row._replace(place=place_of_game(n, row.place), score=score)
         for n, score in enumerate(scores, 1)
     ]
 

@@ -56,3 +56,21 @@ async def test_a_draft_with_places_in_words_keeps_its_answers(quick):
     await quick.record(await quick.answer(asked, games={"Row 3": RepeatAnswer.KEEP}))
     games = ["Ann 0 Ben", "Cleo 1 Dev", "Eve 0 Finn", "Gus 1 Hal", "Gus 0 Hal"]
     assert await quick.results() == [f"{game} counted" for game in games]
+
+
+async def test_the_second_game_of_a_row_in_words_keeps_its_answer(quick):
+    await quick.enter("Ann - Ben 2-0", ago(3))
+    day = ago(3).toordinal()
+    batch = {
+        "day": day,
+        "pool": "main",
+        "roster": [],
+        "entries": [["Row 2", ["Ann", None], ["Ben", None], 0.5, day, None, False]],
+        "unclear": [["Row 2", "how did each end?", {"draws": [0.5, 0.5]}]],
+    }
+    games = {"Row 2": "keep", "Row 2, game 2": "correct"}
+    answers = {"games": games, "chosen": {"result": {"Row 2": "draws"}}}
+    stored = {"batch": batch, "choices": {}, "sheet": None, "server": 1, "answers": answers}
+    draft_id = await DraftStore(quick.database).put_packed(OLGA.id, packed(stored))
+    await quick.imports.record_or_ask(quick.by, draft_id, False)
+    assert await quick.results() == ["Ann 1 Ben counted", "Ann 0.5 Ben counted"]

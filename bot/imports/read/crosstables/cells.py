@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.club.players.names import Name
 from bot.games.results import DASHES
-from bot.imports.batch import GameRow, Place
+from bot.imports.batch import GameRow, Place, StoredPlace
 from bot.imports.read.tables.scores import own_score
 from bot.imports.read.unrated import ABSENT, BYE, WALKOVER, Unrated
 from bot.text import one_line
@@ -63,7 +63,7 @@ class CrosstableCell(NamedTuple):
         same_colour = self.is_white is not None and self.is_white == other.is_white
         return self.score + other.score == 1 and not same_colour
 
-    def game(self, place: Place, one: CrosstableRow, other: CrosstableRow) -> GameRow:
+    def game(self, place: StoredPlace, one: CrosstableRow, other: CrosstableRow) -> GameRow:
         if self.is_white is False:
             return GameRow(place, other.name, one.name, 1 - self.score, None, None, True)
         return GameRow(place, one.name, other.name, self.score, None, None, bool(self.is_white))

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from bot.errors import KibitzError
-from bot.imports.batch import Batch, Interpretation, Place, Unclear, Unit, games_of
+from bot.imports.batch import Batch, Interpretation, Place, Unclear, Unit, games_of, place_of_game
 from bot.imports.read.crosstables.cells import (
     CrosstableCell,
     CrosstableRow,
@@ -124,8 +124,7 @@ def _add_games(batch: Batch, match: _Match) -> None:
     if games and mirror and not _agree(games, mirror):
         raise KibitzError(disagreement(one, own, other, theirs))
     for number, game in enumerate(games or [each.turned() for each in mirror], 1):
-        where = place if number == 1 else Place(Unit.GAME, number, place)
-        batch.entries.append(game.game(where, one, other))
+        batch.entries.append(game.game(place_of_game(number, place), one, other))
 
 
 def _agree(games: Sequence[CrosstableCell], mirror: Sequence[CrosstableCell]) -> bool:
