@@ -355,11 +355,9 @@ def _names_two_things(point: Point) -> bool:
 
 def _repeats(point: Point, other: Finding) -> bool:
     found = point.found
-    if set(found.squares) & set(other.squares) or (
-        found.is_check_or_mate and other.is_check_or_mate
-    ):
-        return True
-    return not point.gain and any({found.kind, other.kind} <= group for group in _ALIKE)
+    are_checks = found.is_check_or_mate and other.is_check_or_mate
+    sound_alike = not point.gain and any({found.kind, other.kind} <= group for group in _ALIKE)
+    return are_checks or sound_alike or not set(found.squares).isdisjoint(other.squares)
 
 
 def _roughly(trade: Trade) -> Trade:

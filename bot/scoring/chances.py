@@ -5,7 +5,7 @@ import math
 import chess
 from chess.engine import Cp, Score
 
-CAP = 1000
+_CAP = 1000
 START_SCORE = Cp(15)
 _SLOPE = 0.00368208
 
@@ -24,7 +24,7 @@ def gets_mated(score: Score) -> bool:
 
 def capped(score: Score) -> int:
     """Centipawns within the cap. Any mate is worth the cap."""
-    return max(-CAP, min(CAP, score.score(mate_score=100_000)))
+    return max(-_CAP, min(_CAP, score.score(mate_score=100_000)))
 
 
 def curve(centipawns: float) -> float:

@@ -6,12 +6,13 @@ from dataclasses import replace
 import chess
 
 from bot.tactics.continuation import Continuation
+from bot.tactics.features import king_of
 from bot.tactics.findings import Finding, Kind
 from bot.tactics.material import exchange, is_defended, is_exposed, value_at, victim
 from bot.tactics.threats import is_trapped, pins, winning_captures
 
 
-def combinations(line: Continuation, just_took: int = 0) -> list[Finding]:
+def combinations(line: Continuation, just_took: int) -> list[Finding]:
     """Earliest first. `just_took` is the worth of a capture on the square where the line starts."""
     found = list(_hanging_piece(line, just_took))
     for finder in _FINDERS:
@@ -43,11 +44,9 @@ def _hanging_piece(line: Continuation, just_took: int) -> Iterator[Finding]:
 def _fork(line: Continuation, index: int) -> Iterator[Finding]:
     move, board = line.moves[index], line.boards[index + 1]
     square = move.to_square
-    if (
-        index + 2 >= line.length
-        or move.promotion
-        or board.piece_type_at(square) in (chess.KING, None)
-    ):
+    is_a_king = board.piece_type_at(square) == chess.KING
+    # Chess960 writes castling as a move to the rook's square, which may be left empty.
+    if index + 2 >= line.length or move.promotion or is_a_king or not board.piece_at(square):
         return
     if is_exposed(board, square) or (_is_taken_for_nothing(line, index) and not line.mates):
         return
@@ -186,11 +185,10 @@ def _promotion(line: Continuation, index: int) -> Iterator[Finding]:
 
 def _is_back_rank_mate(board: chess.Board) -> bool:
     loser = board.turn
-    home, front = (
-        (chess.BB_RANK_1, chess.BB_RANK_2) if loser else (chess.BB_RANK_8, chess.BB_RANK_7)
-    )
-    king = board.king(loser)
-    if king is None or not (chess.BB_SQUARES[king] & home and board.checkers_mask() & home):
+    home = chess.BB_RANK_1 if loser else chess.BB_RANK_8
+    front = chess.BB_RANK_2 if loser else chess.BB_RANK_7
+    king = king_of(board, loser)
+    if not (chess.BB_SQUARES[king] & home and board.checkers_mask() & home):
         return False
     return not chess.BB_KING_ATTACKS[king] & front & ~board.occupied_co[loser]
 

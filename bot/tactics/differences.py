@@ -21,7 +21,7 @@ _SMALL, _MOST_FOR_A_SMALL_REASON = 25, 300  # a weight, and centipawns
 _ROUTINE = (Kind.TRADE, Kind.DEVELOPMENT, Kind.ACTIVE_PIECE)  # no move allows these
 
 
-def contrasts(decision: Decision, settled_roles: Container[Role] = ()) -> list[Finding]:
+def contrasts(decision: Decision, settled_roles: Container[Role]) -> list[Finding]:
     """A role that a tactic has settled needs no quiet reason."""
     if not decision.best_moves:
         return []
@@ -30,9 +30,8 @@ def contrasts(decision: Decision, settled_roles: Container[Role] = ()) -> list[F
     found += () if Role.MISSED in settled_roles else _missed(decision)
     found += _targets(decision)
     # A small thing does not explain a collapse.
-    is_large = (
-        decision.drop > _MOST_FOR_A_SMALL_REASON and abs(decision.after.score(mate_score=999)) > 150
-    )
+    is_lopsided = abs(decision.after.score(mate_score=999)) > 150
+    is_large = is_lopsided and decision.drop > _MOST_FOR_A_SMALL_REASON
     return [
         replace(finding, is_certain=False) if is_large and finding.weight <= _SMALL else finding
         for finding in found
@@ -41,14 +40,14 @@ def contrasts(decision: Decision, settled_roles: Container[Role] = ()) -> list[F
 
 def _flawed(decision: Decision) -> Iterator[Finding]:
     shared = {found.kind for found in flaws(decision.best)}
-    if decision.took and decision.best_moves[0].to_square == decision.move.to_square:
-        found = Finding.on(
-            decision.board, Kind.WRONG_CAPTURE, [decision.move], decision.move.to_square
-        )
-        if decision.best_moves[0].from_square != decision.move.from_square:
-            yield replace(found, role=Role.FLAW, weight=WEIGHTS[found.kind][0])
+    move, better = decision.move, decision.best_moves[0]
+    is_another_taker = better.to_square == move.to_square and better.from_square != move.from_square
+    if decision.took and is_another_taker:
+        found = Finding.on(decision.board, Kind.WRONG_CAPTURE, [move], move.to_square)
+        yield replace(found, role=Role.FLAW, weight=WEIGHTS[found.kind][0])
+    is_a_kings_move = decision.board.piece_type_at(better.from_square) == chess.KING
     for found in flaws(decision.played):
-        if found.kind is Kind.PASSIVE_KING and not _moves_the_king(decision.best):
+        if found.kind is Kind.PASSIVE_KING and not is_a_kings_move:
             continue
         if found.kind not in shared and _differs(decision, found, decision.board.turn):
             is_idle = found.kind is Kind.WEAKENS_KING and not _is_exploited(decision)
@@ -60,10 +59,6 @@ def _is_exploited(decision: Decision) -> bool:
     boards, colour = decision.reply.boards[:_FAR], decision.reply.winner
     had, *has = (features.king_attackers(board, colour).bit_count() for board in boards)
     return max(has, default=0) > had or any(board.is_check() for board in boards[1::2])
-
-
-def _moves_the_king(line: Continuation) -> bool:
-    return line.boards[0].piece_type_at(line.moves[0].from_square) == chess.KING
 
 
 def _allowed(decision: Decision) -> Iterator[Finding]:
@@ -107,19 +102,14 @@ def falls_anyway(decision: Decision, index: int = 0) -> bool:
 def _is_a_loss(decision: Decision) -> bool:
     """The reply takes more than the move did, and the material or the score shows it."""
     takes = exchange(decision.reply.boards[0], decision.reply_moves[0])
-    is_shared = (
-        bool(decision.best_moves)
-        and takings(decision.board, decision.best_moves[0]) >= decision.took
-    )
+    is_shared = takings(decision.board, decision.best_moves[0]) >= decision.took
     counts = ends_with_less(decision) or (takes > decision.took and decision.is_a_collapse)
     return (is_shared or takes > decision.took) and counts and not falls_anyway(decision)
 
 
 def ends_with_less(decision: Decision, horizon: int = _FAR) -> bool:
-    plies, colour = (
-        min(horizon, len(decision.best.moves), len(decision.played.moves)),
-        decision.board.turn,
-    )
+    plies = min(horizon, len(decision.best.moves), len(decision.played.moves))
+    colour = decision.board.turn
 
     def material(line: Continuation) -> float:
         """A piece is worth a little more than three pawns."""
@@ -139,22 +129,18 @@ def _missed(decision: Decision) -> Iterator[Finding]:
     own = set(map(_gist, purposes(decision.played)))
     is_put_off = decision.best_moves[0] in decision.reply_moves[1:2]
     board, better = decision.board, decision.best_moves[0]
-    if (
-        value_at(board, better.to_square) > 1
-        and takes_more(decision, better)
-        and not is_traded(decision.best)
-    ):
+    takes_a_piece = board.is_capture(better) and value_at(board, better.to_square) > 1
+    is_passed_up = takes_a_piece and takes_more(decision, better) and not is_put_off
+    if is_passed_up and not is_traded(decision.best):
         kind = Kind.RECAPTURE if is_recapture(board, better) else Kind.CAPTURE
         weight = WEIGHTS[Kind.CAPTURE][0] if exchange(board, better) > 1 else _SMALL + 1
-        if board.is_capture(better) and not is_put_off:
-            found = Finding.on(board, kind, (better,), better.to_square)
-            yield replace(found, role=Role.MISSED, weight=weight)
+        found = Finding.on(board, kind, (better,), better.to_square)
+        yield replace(found, role=Role.MISSED, weight=weight)
+    child = decision.played.boards[1]
     for found in plans(decision.best, defending=True):
         if found.kind is Kind.CAPTURE and not takes_more(decision, found.line[0]):
             continue
-        if found.kind in RESCUES and found.squares[0] not in winning_captures(
-            decision.played.boards[1]
-        ):
+        if found.kind in RESCUES and found.squares[0] not in winning_captures(child):
             continue
         if _gist(found) not in own and _differs(decision, found, decision.board.turn):
             yield replace(found, role=Role.MISSED, weight=found.weight - 12 * is_put_off)
@@ -170,26 +156,22 @@ def takes_more(decision: Decision, capture: chess.Move) -> bool:
 def _targets(decision: Decision) -> Iterator[Finding]:
     """What one line goes for and the other does not, though neither is forced."""
     discount = 1 if ends_with_less(decision) or ends_with_less(decision, FURTHEST) else 0.7
-    allowed = (behind([decision.move], found) for found in target(decision.reply, decision.best))
-    for role, targets in (
-        (Role.ALLOWED, allowed),
-        (Role.MISSED, target(decision.best, decision.played)),
-    ):
-        for found in targets:
-            if discount == 1 or features.is_endgame(decision.board):
-                yield replace(found, role=role, weight=found.weight * discount)
+    if discount < 1 and not features.is_endgame(decision.board):
+        return
+    for found in target(decision.reply, decision.best):
+        found = behind([decision.move], found)
+        yield replace(found, role=Role.ALLOWED, weight=found.weight * discount)
+    for found in target(decision.best, decision.played):
+        yield replace(found, role=Role.MISSED, weight=found.weight * discount)
 
 
 def _differs(decision: Decision, found: Finding, colour: chess.Color) -> bool:
     """That side has more of it in the line that favours it."""
     if (measure := WEIGHTS[found.kind][1]) is None:
         return True
-    plies = min(
-        max(_HORIZON, found.index + 2), len(decision.best.moves), len(decision.played.moves)
-    )
-    best, played = (
-        measure(settled(line, plies), colour) for line in (decision.best, decision.played)
-    )
+    lines = decision.best, decision.played
+    plies = min(max(_HORIZON, found.index + 2), *(len(line.moves) for line in lines))
+    best, played = (measure(settled(line, plies), colour) for line in lines)
     return best > played if colour == decision.board.turn else played > best
 
 

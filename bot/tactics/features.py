@@ -4,14 +4,14 @@ import chess
 
 from bot.tactics.threats import relative_rank
 
-CENTRE = chess.BB_CENTER
-_MOST_ENDGAME_PIECES = 4
+CENTRE = chess.SquareSet(chess.BB_CENTER)
+_MOST_ENDGAME_PIECES = 5
 
 
 def is_endgame(board: chess.Board) -> bool:
     """Few enough pieces for the kings to come out."""
     pieces = board.knights | board.bishops | board.rooks
-    return not board.queens and pieces.bit_count() <= _MOST_ENDGAME_PIECES + 1
+    return not board.queens and pieces.bit_count() <= _MOST_ENDGAME_PIECES
 
 
 def has_queen(board: chess.Board, colour: chess.Color) -> bool:
@@ -80,9 +80,8 @@ def can_get_safe(board: chess.Board, colour: chess.Color) -> bool:
 
 
 def centre_pawns(board: chess.Board, colour: chess.Color) -> int:
-    advanced = (chess.BB_FILE_D | chess.BB_FILE_E) & _ahead(
-        chess.A3 if colour else chess.A6, colour
-    )
+    third_rank = chess.A3 if colour else chess.A6
+    advanced = (chess.BB_FILE_D | chess.BB_FILE_E) & _ahead(third_rank, colour)
     return (board.pieces_mask(chess.PAWN, colour) & advanced).bit_count()
 
 
@@ -123,11 +122,8 @@ def is_outpost(board: chess.Board, square: chess.Square, colour: chess.Color) ->
     file = chess.BB_FILES[chess.square_file(square)]
     hunters = board.pieces_mask(chess.PAWN, not colour) & _files_around(square) & ~file
     is_inside = not file & (chess.BB_FILE_A | chess.BB_FILE_H)
-    return (
-        relative_rank(square, colour) in (4, 5)
-        and is_inside
-        and (not hunters & _ahead(square, colour))
-    )
+    is_advanced = relative_rank(square, colour) in (4, 5)
+    return is_advanced and is_inside and not hunters & _ahead(square, colour)
 
 
 def reach(board: chess.Board, square: chess.Square) -> int:
@@ -147,7 +143,7 @@ def mobility(board: chess.Board, colour: chess.Color) -> int:
 def king_activity(board: chess.Board, colour: chess.Color) -> float:
     """Higher as the king nears the centre and the pawns."""
     king = king_of(board, colour)
-    to_centre = min(chess.square_manhattan_distance(king, sq) for sq in chess.SquareSet(CENTRE))
+    to_centre = min(chess.square_manhattan_distance(king, square) for square in CENTRE)
     to_pawns = [chess.square_distance(king, sq) for sq in chess.scan_forward(board.pawns)]
     return -to_centre / 2 - sum(to_pawns) / (len(to_pawns) or 1)
 

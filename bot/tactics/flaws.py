@@ -25,8 +25,8 @@ def cause(played: Continuation, blow: Finding, threat: Sequence[chess.Move]) -> 
         kind = Kind.LOSING_CAPTURE if board.is_capture(move) else Kind.MOVES_INTO_ATTACK
         is_lost = just_takes and exchange(board, move) < 0
         return Finding.on(child, kind, shown, target) if is_lost else None
-    passed = None if board.is_check() else after(board, PASS)
-    if passed and passed.is_legal(reply):
+    passed = after(board, PASS)
+    if was_possible := not board.is_check() and passed.is_legal(reply):
         was_on = exchange(passed, reply) >= max(1, exchange(child, reply))
         if was_on and just_takes:
             return Finding.on(child, Kind.LEAVES_ATTACKED, shown, target)
@@ -40,7 +40,7 @@ def cause(played: Continuation, blow: Finding, threat: Sequence[chess.Move]) -> 
             return Finding.on(child, Kind.BLOCKS_GUARD, shown, target, guard)
     guarded = target in board.attacks(move.from_square) and not board.is_castling(move)
     if guarded and target not in child.attacks(move.to_square):
-        was_safe = passed is None or not passed.is_legal(reply) or _is_worse(passed, child, reply)
+        was_safe = not was_possible or exchange(passed, reply) < exchange(child, reply)
         is_by_the_king = child.piece_type_at(reply.from_square) == chess.KING
         if was_safe and (just_takes or (blow.weight >= _A_THREAT and not is_by_the_king)):
             return Finding.on(child, Kind.STOPS_GUARDING, shown, target)
@@ -63,10 +63,6 @@ def _is_unchanged(passed: chess.Board, blow: Finding) -> bool:
     return move.from_square not in passed.attacks(blow.line[1].to_square)
 
 
-def _is_worse(passed: chess.Board, child: chess.Board, blow: chess.Move) -> bool:
-    return exchange(passed, blow) < exchange(child, blow)
-
-
 def flaws(played: Continuation) -> Iterator[Finding]:
     board = played.boards[0]
     if is_traded(played):
@@ -84,11 +80,8 @@ def _two_for_one(played: Continuation) -> Iterator[Finding]:
         taken = [victim(played.boards[ply], played.moves[ply]) for ply in range(plies)]
         won, lost = ([p for p in taken[side::2] if p and p != chess.PAWN] for side in (0, 1))
         net = Trade.net(won, lost)
-        if (
-            all(taken[1::2])
-            and net.won == (chess.ROOK,)
-            and [VALUES[p] for p in net.lost] == [3, 3]
-        ):
+        gives_two_pieces = [VALUES[piece] for piece in net.lost] == [3, 3]
+        if all(taken[1::2]) and net.won == (chess.ROOK,) and gives_two_pieces:
             yield Finding(Kind.TWO_PIECES_FOR_A_ROOK, played.moves[:plies], plies - 1)
             return
 
@@ -178,14 +171,13 @@ def _of_a_trade(played: Continuation) -> Iterator[Finding]:
             yield Finding.on(board, Kind.TRADES_QUEENS, shown, start)
         king = features.king_of(board, colour)
         is_fianchettoed = chess.square_file(start) in (1, 6) and relative_rank(start, colour) == 1
-        guards = (
-            piece == chess.BISHOP and is_fianchettoed and chess.square_distance(start, king) == 1
-        )
-        if guards and takes and board.piece_type_at(move.to_square) == chess.KNIGHT:
+        guards = is_fianchettoed and chess.square_distance(start, king) == 1
+        takes_a_knight = victim(board, move) == chess.KNIGHT
+        if piece == chess.BISHOP and guards and takes_a_knight:
             yield Finding.on(board, Kind.GIVES_UP_FIANCHETTO, shown, start, king)
         if features.has_bishop_pair(board, colour) and not features.has_bishop_pair(done, colour):
             keeps_theirs = features.has_bishop_pair(done, not colour)
-            if takes and board.piece_type_at(move.to_square) == chess.KNIGHT and keeps_theirs:
+            if takes_a_knight and keeps_theirs:
                 yield Finding.on(board, Kind.GIVES_UP_BISHOP_PAIR, shown, start)
     is_traded_too = any(step.to_square == reply.to_square for step in played.moves[2:3])
     if takes and value_at(done, reply.to_square) in (3, 5, 9) and not is_traded_too:

@@ -22,9 +22,10 @@ def takings(board: chess.Board, move: chess.Move) -> int:
     return (VALUES[taken] if taken else 0) + (VALUES[move.promotion] - 1 if move.promotion else 0)
 
 
-def after(board: chess.Board, move: chess.Move) -> chess.Board:
+def after(board: chess.Board, *moves: chess.Move) -> chess.Board:
     child = board.copy(stack=False)
-    child.push(move)
+    for move in moves:
+        child.push(move)
     return child
 
 

@@ -1,6 +1,6 @@
 """Mates, material and perpetual checks that a move allows, misses or makes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import chess
@@ -27,7 +27,7 @@ from bot.tactics.pressure import perpetual_check
 from bot.tactics.probes import declined_recapture
 from bot.tactics.threats import PASS, is_trapped, mate_threat, threatened, winning_captures
 
-SHORT_MATE = 3
+_SHORT_MATE = 3
 _TAKING = (Kind.CAPTURE, Kind.HANGING_PIECE, Kind.RECAPTURE)
 _CENTIPAWNS_A_PAWN = 40  # the least that the score must fall, for material to be the reason
 _SEEN, _FOR_A_FAR_PAWN = 3, 85  # plies; past them, the score must bear out each pawn
@@ -42,7 +42,7 @@ def mating(line: Continuation, score: Score, just_took: int = 0) -> list[Finding
         return []
     end = line.boards[-1]
     mate = Finding.on(end, Kind.MATE, line.moves, king_of(end, not line.winner))
-    weight = 100 if distance <= SHORT_MATE else 70
+    weight = 100 if distance <= _SHORT_MATE else 70
     tactics = combinations(line, just_took) if line.mates else []
     return [
         replace(mate, mate_in=distance, weight=weight, pays=True),
@@ -118,25 +118,19 @@ def _plainly(line: Continuation, trade: Trade | None, weight: float, just_took: 
 
 def threats(decision: Decision) -> Iterator[Finding]:
     """What the reply, or the better move, would win if it were left unanswered."""
-    for start, role in (
-        ((decision.move, *decision.reply_moves[:1]), Role.ALLOWED),
-        (tuple(decision.best_moves[:1]), Role.MISSED),
-    ):
+    reply, better = (decision.move, *decision.reply_moves[:1]), tuple(decision.best_moves[:1])
+    for start, role in ((reply, Role.ALLOWED), (better, Role.MISSED)):
         if not (probe := decision.probe(*start, PASS)) or not start:
             continue
-        board, sign = decision.board, 1 if role is Role.MISSED else -1
-        for move in (*start, PASS):
-            board = after(board, move)
-        line = Continuation(board, probe.moves[len(start) + 1 :])
-        answered = decision.before if role is Role.MISSED else decision.after
-        swing = sign * (centipawns(probe.score) - centipawns(answered))
+        line = Continuation(after(decision.board, *start, PASS), probe.moves[len(start) + 1 :])
+        answered = decision.before if role is Role.MISSED else -decision.after
         score = probe.score if role is Role.MISSED else -probe.score
-        if swing < _A_REAL_THREAT:
+        if centipawns(score) - centipawns(answered) < _A_REAL_THREAT:
             continue
         mate = next(iter(mating(line, score)), None)
         ways = [] if mate else [f for f in winning(line) if f.is_certain and f.weight > 60]
         is_news = ways and ways[-1].kind is Kind.COMBINATION and not line.quiet_moves
-        if (is_news and line.length <= 5) or (mate and 1 < (mate.mate_in or 0) <= SHORT_MATE + 1):
+        if (is_news and line.length <= 5) or (mate and 1 < (mate.mate_in or 0) <= _SHORT_MATE + 1):
             found = Finding(Kind.THREAT, probe.moves[: len(start) + 2], len(start) - 1)
             yield replace(found, mate_in=mate.mate_in if mate else None, role=role, weight=48)
             for how in (way for way in ways[:-1] if not way.index):
@@ -145,38 +139,37 @@ def threats(decision: Decision) -> Iterator[Finding]:
 
 
 def allowed(decision: Decision) -> list[Finding]:
-    reply, recaptures = decision.reply, _recaptures(decision, decision.reply_moves)
-    found = mating(reply, -decision.after, decision.took * recaptures)
+    reply = decision.reply
+    found = mating(reply, -decision.after, decision.took * _is_taken(decision))
     if not reply.mates:
         found += _material_allowed(decision)
     found += _queen_or_piece_left(decision) + _given_up(decision)
-    found += racing(reply, -decision.after, decision.best) + drawing(
-        reply, decision.after, weight=85
-    )
+    found += racing(reply, -decision.after, decision.best)
+    found += drawing(reply, decision.after, weight=85)
     return [replace(behind([decision.move], finding), role=Role.ALLOWED) for finding in found]
 
 
-def _recaptures(decision: Decision, reply: Sequence[chess.Move]) -> bool:
-    return bool(reply) and reply[0].to_square == decision.move.to_square
+def _is_taken(decision: Decision) -> bool:
+    """The reply takes the piece that moved."""
+    return any(reply.to_square == decision.move.to_square for reply in decision.reply_moves[:1])
 
 
 def _material_allowed(decision: Decision) -> list[Finding]:
-    board, move, best, reply = decision.board, decision.move, decision.best, decision.reply
-    if reply.forced.gain < 1:
+    best, reply, forced = decision.best, decision.reply, decision.reply.forced
+    if forced.gain < 1:
         return []
     # What the better move takes too is no gain of this one's.
-    is_shared = best.gain >= decision.took > 0 and not _recaptures(decision, reply.moves)
+    is_shared = best.gain >= decision.took > 0 and not _is_taken(decision)
     owed = 0 if is_shared else decision.took + _lost_anyway(decision)
-    given = None if is_shared else victim(board, move)
-    found = winning(reply, owed, given, decision.took * _recaptures(decision, reply.moves))
-    forced = reply.forced
+    given = None if is_shared else victim(decision.board, decision.move)
+    found = winning(reply, owed, given, decision.took * _is_taken(decision))
     if is_shared and forced.gain <= decision.took:
         found = [replace(finding, trade=None) for finding in found]
     for index in forced.turns:
         is_all_of_it = forced.gain <= takings(reply.boards[index], reply.moves[index])
         if is_all_of_it and falls_anyway(decision, index):
             return _doubted(found)
-    return _weighed(decision, reply, found, reply.forced.gain - owed)
+    return _weighed(decision, reply, found, forced.gain - owed)
 
 
 def _lost_anyway(decision: Decision) -> int:
@@ -240,9 +233,8 @@ def _queen_or_piece_left(decision: Decision) -> list[Finding]:
         worth = exchange(board, moves[0]) - decision.took
         line = Continuation(board, moves)
         if worth >= 2 and drop >= 100 * min(worth, 3) and (line.mates or line.gain >= worth - 1):
-            simple = Continuation(
-                board, moves[: 1 + (worth + decision.took < value_at(board, moves[0].to_square))]
-            )
+            is_taken_back = worth + decision.took < value_at(board, moves[0].to_square)
+            simple = Continuation(board, moves[: 1 + is_taken_back])
             trade = simple.trade(victim(decision.board, decision.move))
             found = Finding.on(board, Kind.CAPTURE, simple.moves, moves[0].to_square)
             return [replace(found, trade=trade, weight=71.5 + min(worth, 9), pays=True)]
@@ -253,11 +245,10 @@ def _given_up(decision: Decision) -> list[Finding]:
     """The piece that moved is taken for too little, whatever comes back later."""
     board, move = decision.board, decision.move
     given, taken = board.piece_type_at(move.from_square), victim(board, move)
-    if not (given and _recaptures(decision, decision.reply_moves)):
+    if not (given and _is_taken(decision)):
         return []
-    found = Finding.on(
-        decision.reply.boards[0], Kind.CAPTURE, decision.reply_moves[:1], move.to_square
-    )
+    child = decision.reply.boards[0]
+    found = Finding.on(child, Kind.CAPTURE, decision.reply_moves[:1], move.to_square)
     if move.promotion and not taken:
         return [replace(found, weight=62)] if exchange(board, move) < 0 else []
     if exchange(board, move) > -2 or is_trapped(board, move.from_square):
@@ -266,9 +257,8 @@ def _given_up(decision: Decision) -> list[Finding]:
     known = (move.to_square, *winning_captures(board))
     sequel = [each for each in decision.played.moves[2:3] if each.to_square not in known]
     elsewhere = [takings(decision.played.boards[2], each) for each in sequel]
-    if sum(elsewhere) >= -exchange(board, move) or not (
-        ends_with_less(decision) or decision.drop >= 200
-    ):
+    is_paid_for = sum(elsewhere) >= -exchange(board, move)
+    if is_paid_for or not (ends_with_less(decision) or decision.drop >= 200):
         return []
     return [replace(found, trade=Trade((given,), (taken,)) if taken else None, weight=62)]
 
@@ -284,9 +274,8 @@ def missed(decision: Decision) -> Iterator[Finding]:
     kept = max(0, decision.took - max(0, decision.reply.gain))
     if not best.mates and best.forced.gain > kept:
         found += _weighed(decision, best, winning(best, kept), best.forced.gain - kept)
-    found += racing(best, decision.before, decision.played) + drawing(
-        best, decision.before, weight=71
-    )
+    found += racing(best, decision.before, decision.played)
+    found += drawing(best, decision.before, weight=71)
     for finding in (as_recapture(board, finding) for finding in found):
         is_passed_up = _is_passed_up(decision, finding)
         if is_passed_up and finding.kind in _TAKING and _is_only_put_off(decision):
@@ -307,21 +296,16 @@ def _is_passed_up(decision: Decision, found: Finding) -> bool:
     """The move played does not take as much, or promote, itself."""
     if found.kind in _TAKING:
         return found.is_certain and takes_more(decision, found.line[0])
-    if found.trade and exchange(decision.board, decision.move) > found.trade.worth:
+    move, wins = decision.move, exchange(decision.board, decision.move)
+    if found.trade and wins > found.trade.worth:
         return False
-    takes_it_now = exchange(decision.board, decision.move) > 0 and _ends_on(
-        found, decision.move.to_square
-    )
-    promotes = found.kind is Kind.PROMOTION and decision.move.promotion
-    played, best = (
-        [m.to_square for m in line.moves[:3:2]] for line in (decision.played, decision.best)
-    )
+    last_taken = found.line[found.index].to_square if found.kind is Kind.COMBINATION else None
+    takes_it_now = wins > 0 and last_taken == move.to_square
+    promotes = found.kind is Kind.PROMOTION and move.promotion
+    played = [each.to_square for each in decision.played.moves[:3:2]]
+    best = [each.to_square for each in decision.best.moves[:3:2]]
     takes_the_same = decision.captured and played == best and found.index <= 2 and not found.mate_in
     return found.is_certain and not (takes_it_now or promotes or takes_the_same)
-
-
-def _ends_on(found: Finding, square: chess.Square) -> bool:
-    return found.kind is Kind.COMBINATION and found.line[found.index].to_square == square
 
 
 def as_recapture(board: chess.Board, found: Finding) -> Finding:
@@ -336,15 +320,11 @@ def as_recapture(board: chess.Board, found: Finding) -> Finding:
 
 def racing(line: Continuation, score: Score, rival: Continuation | None = None) -> list[Finding]:
     """A pawn that promotes first and decides the game, as it does not in the `rival` line."""
-    promotions = [index for index, move in enumerate(line.moves) if move.promotion]
+    promotions = _promotions(line)
     if not promotions or promotions[0] % 2 or centipawns(score) < _DECIDED or line.mates:
         return []
     index, board = promotions[0], line.boards[promotions[0]]
-    others = (
-        [b.turn for b, m in zip(rival.boards[:-1], rival.moves, strict=True) if m.promotion]
-        if rival
-        else []
-    )
+    others = [rival.boards[ply].turn for ply in _promotions(rival)] if rival else []
     is_a_race = not line.boards[0].queens or passed_pawns(line.boards[1], line.winner)
     pays = exchange(board, line.moves[index]) >= 2 or line.gain >= 2
     if others[:1] == [line.winner] or not (pays and is_a_race):
@@ -352,6 +332,10 @@ def racing(line: Continuation, score: Score, rival: Continuation | None = None) 
     square = line.moves[index].to_square
     found = Finding.on(line.boards[index + 1], Kind.PROMOTION, line.moves, square, index=index)
     return [replace(found, weight=61, pays=True)]
+
+
+def _promotions(line: Continuation) -> list[int]:
+    return [index for index, move in enumerate(line.moves) if move.promotion]
 
 
 def drawing(line: Continuation, score: Score, weight: float) -> list[Finding]:

@@ -88,10 +88,8 @@ def target(line: Continuation, rival: Continuation | None = None) -> Iterator[Fi
         else:
             end = settled(line, min(ply + 2, len(line.moves)))
             is_won = lead(end, line.winner) > lead(board, line.winner) and _aims_at(line, ply)
-        is_news = square not in winning_captures(board) and not (
-            rival and _falls_in(rival, square, piece)
-        )
-        if is_won and is_news:
+        falls_anyway = rival and _falls_in(rival, square, piece)
+        if is_won and not falls_anyway and square not in winning_captures(board):
             found = Finding.on(board, Kind.TARGET, line.moves[: ply + 1], square)
             yield replace(found, weight=(38 if piece.piece_type == chess.PAWN else 50) - ply + 2)
             return

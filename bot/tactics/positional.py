@@ -67,30 +67,21 @@ def _by_a_pawn(line: Continuation) -> Iterator[Finding]:
             files = {chess.square_file(square) for square in had}
             made = [square for square in has if chess.square_file(square) not in files]
             if len(has) > len(had) and made:
-                shown = line.moves[:plies]
-                yield Finding.on(
-                    line.boards[plies], Kind.PASSED_PAWN, shown, made[0], index=plies - 1
-                )
+                end, shown = line.boards[plies], line.moves[:plies]
+                yield Finding.on(end, Kind.PASSED_PAWN, shown, made[0], index=plies - 1)
                 break
     if features.is_endgame(board):
         return
+    holds_the_centre = landed in features.CENTRE and not is_taken
     if board.is_capture(move):
-        if (
-            is_recapture(board, move)
-            and chess.BB_SQUARES[landed] & features.CENTRE
-            and not is_taken
-        ):
+        if holds_the_centre and is_recapture(board, move):
             yield Finding.on(child, Kind.CENTRE, (move,), landed)
         return
     king, own_king = (features.king_of(board, side) for side in (not colour, colour))
     apart = [abs(chess.square_file(sq) - chess.square_file(king)) for sq in (landed, own_king)]
     is_a_storm = apart[0] <= 1 and apart[1] >= 4 and chess.square_file(landed) not in (3, 4)
-    if (
-        is_a_storm
-        and relative_rank(landed, colour) >= 3
-        and not new_targets(board, move)
-        and features.has_queen(board, colour)
-    ):
+    is_a_storm = is_a_storm and relative_rank(landed, colour) >= 3
+    if is_a_storm and features.has_queen(board, colour) and not new_targets(board, move):
         yield Finding.on(child, Kind.PAWN_STORM, line.moves[:3], king)
     had_room, has_room = (features.mobility(b, not colour) for b in (board, child))
     if relative_rank(landed, colour) >= 4 and not is_taken and has_room <= had_room - _CRAMPED_BY:
@@ -98,7 +89,7 @@ def _by_a_pawn(line: Continuation) -> Iterator[Finding]:
     struck = child.attacks(landed) & child.pieces(chess.PAWN, not colour) & features.CENTRE
     if struck:
         yield Finding.on(child, Kind.PAWN_BREAK, line.moves[:3], struck.pop())
-    elif chess.BB_SQUARES[landed] & features.CENTRE and not is_taken and board.queens:
+    elif holds_the_centre and board.queens:
         yield Finding.on(child, Kind.CENTRE, (move,), landed)
 
 
@@ -107,14 +98,13 @@ def _by_the_king(line: Continuation) -> Iterator[Finding]:
     if not features.is_endgame(board) or board.is_capture(move):
         return
     other = features.king_of(board, not colour)
-    faces = chess.square_distance(move.to_square, other) == 2 and (
-        chess.square_manhattan_distance(move.to_square, other) == 2
-    )
+    distances = chess.square_distance, chess.square_manhattan_distance
+    faces = all(distance(move.to_square, other) == 2 for distance in distances)
+    was, now = (relative_rank(square, colour) for square in (move.from_square, move.to_square))
+    is_nearer = features.king_activity(child, colour) > features.king_activity(board, colour)
     if faces and board.occupied == board.kings | board.pawns:
         yield Finding.on(child, Kind.OPPOSITION, line.moves[:3], move.to_square, other)
-    elif relative_rank(move.to_square, colour) >= min(
-        2, relative_rank(move.from_square, colour)
-    ) and features.king_activity(child, colour) > features.king_activity(board, colour):
+    elif is_nearer and now >= min(2, was):
         yield Finding.on(child, Kind.ACTIVE_KING, line.moves[:3], move.to_square)
 
 

@@ -105,9 +105,7 @@ def _threats(line: Continuation) -> Iterator[Finding]:
     if len(hit) > 1 and not (is_taken and (board.is_capture(move) or exchange(board, move) < 0)):
         yield Finding.on(child, Kind.DOUBLE_ATTACK, line.moves[:3], *hit[:2])
     elif targets and not checked:
-        flees = (
-            reply is not None and reply.from_square == targets[0] and not child.is_capture(reply)
-        )
+        flees = reply and reply.from_square == targets[0] and not child.is_capture(reply)
         kind = Kind.TEMPO if flees and value_at(child, targets[0]) > 1 else Kind.ATTACK
         yield Finding.on(child, kind, line.moves[:2], targets[0])
 
@@ -129,22 +127,15 @@ def _pinning(line: Continuation) -> Iterator[Finding]:
     board, child, move = line.boards[0], line.boards[1], line.moves[0]
     standing = {pin.pinned for pin in pins(board, child.turn)}
     for pin in pins(child, child.turn):
-        if pin.pinner == move.to_square and pin.pinned not in standing:
+        is_a_piece, behind = value_at(child, pin.pinned) > 1, value_at(child, pin.behind)
+        if pin.pinner == move.to_square:
             falls = pin.pinned in (later.to_square for later in line.moves[2:5:2])
-            if not falls and (value_at(child, pin.pinned) == 1 or value_at(child, pin.behind) < 9):
-                continue
-            yield Finding.on(child, Kind.PIN, (move,), *pin)
-        elif (
-            pin.pinner != move.to_square
-            and pin.pinned in child.attacks(move.to_square)
-            and value_at(child, pin.behind) > 3
-            and (
-                value_at(child, pin.pinned) > 1
-                or is_exposed(child, pin.pinned)
-                or value_at(child, move.to_square) == 1
-            )
-        ):
-            yield Finding.on(child, Kind.PINNED_TARGET, (move,), *pin)
+            if pin.pinned not in standing and (falls or (is_a_piece and behind >= 9)):
+                yield Finding.on(child, Kind.PIN, (move,), *pin)
+        elif pin.pinned in child.attacks(move.to_square) and behind > 3:
+            is_by_a_pawn = value_at(child, move.to_square) == 1
+            if is_a_piece or is_by_a_pawn or is_exposed(child, pin.pinned):
+                yield Finding.on(child, Kind.PINNED_TARGET, (move,), *pin)
 
 
 def _against_the_king(line: Continuation) -> Iterator[Finding]:

@@ -17,14 +17,11 @@ def questions(
 ) -> list[Start]:
     """About an error: what was threatened and what is, and why is a loose piece not taken?"""
     starts = list(_tempting(board, (), best.moves)) if best else []
-    is_taken = (
-        reply is not None
-        and exchange(after(board, move), reply.moves[0]) > takings(board, move) + 1
-    )
+    child = after(board, move)
+    is_taken = reply and exchange(child, reply.moves[0]) > takings(board, move) + 1
     if best and not is_taken and _is_quiet(board, best.moves[0]):
         starts.append((best.moves[0], PASS))
     if reply:
-        child = after(board, move)
         starts += _tempting(board, (), (move, *reply.moves), moved_only=False)
         starts += _tempting(child, (move,), reply.moves)
         # A capture that was on already needs no engine to see it.
@@ -81,6 +78,4 @@ def declined_recapture(board: chess.Board, line: Sequence[chess.Move]) -> list[S
 
 
 def _goes_on(board: chess.Board, start: Start) -> bool:
-    for move in start:
-        board = after(board, move)
-    return any(board.legal_moves)
+    return any(after(board, *start).legal_moves)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import chess
 from chess.engine import Cp, Mate, Score
 
+from bot.analysis import Line
 from bot.tactics import outcomes
 from bot.tactics.continuation import Continuation
 from bot.tactics.decision import Decision, centipawns
@@ -56,14 +57,10 @@ def merits(decision: Decision, offered: chess.Square | None) -> tuple[Finding, .
         ranked = _ranked(found)
         return (*ranked, *_poisoned(decision, ranked[0])) if ranked else ()
     sacrifice = Finding.on(line.boards[1], Kind.SACRIFICE, (decision.move,), offered)
-    lines = [
-        *((probe.moves, probe.score) for probe in decision.probes),
-        (line.moves, decision.after),
-    ]
-    for moves, score in lines:
+    for tried in (*decision.probes, Line(decision.after, line.moves)):
+        moves = tried.moves
         if len(moves) > 2 and moves[0] == decision.move and moves[1].to_square == offered:
-            point = _refutation(board, moves, 1, score)
-            return (sacrifice, *point, *_ranked(found))
+            return (sacrifice, *_refutation(board, moves, 1, tried.score), *_ranked(found))
     return (sacrifice, *_ranked(found))
 
 
@@ -111,9 +108,7 @@ def _refutation(
 
     `score` is that of the side whose piece is taken.
     """
-    board = root
-    for move in moves[: index - 1]:
-        board = after(board, move)
+    board = after(root, *moves[: index - 1])
     offer, capture = moves[index - 1 : index + 1]
     offered = after(board, offer)
     sequel = Continuation(after(offered, capture), moves[index + 1 :])

@@ -18,7 +18,7 @@ from bot.tactics.material import (
 )
 
 PASS = chess.Move.null()
-Captures = Mapping[chess.Square, tuple[int, chess.Move]]
+_Captures = Mapping[chess.Square, tuple[int, chess.Move]]
 
 
 class Pin(NamedTuple):
@@ -59,13 +59,13 @@ class _Position:
         return cls((*kinds, *board.occupied_co, board.turn, board.ep_square), board)
 
 
-def winning_captures(board: chess.Board) -> Captures:
+def winning_captures(board: chess.Board) -> _Captures:
     """By the square taken on: the most that the side to move wins there, and how."""
     return _winning_captures(_Position.of(board))
 
 
 @lru_cache(maxsize=256)
-def _winning_captures(position: _Position) -> Captures:
+def _winning_captures(position: _Position) -> _Captures:
     board, found = position.board, dict[chess.Square, tuple[int, chess.Move]]()
     captures = board.generate_legal_captures(to_mask=chess.BB_ALL & ~board.kings)
     for move in sorted(captures, key=lambda capture: value_at(board, capture.from_square)):
@@ -75,7 +75,7 @@ def _winning_captures(position: _Position) -> Captures:
     return found
 
 
-def threatened(board: chess.Board) -> Captures:
+def threatened(board: chess.Board) -> _Captures:
     """The same for the other side, if the side to move passed."""
     return winning_captures(after(board, PASS))
 
@@ -113,9 +113,8 @@ def is_forcing(board: chess.Board, move: chess.Move) -> bool:
     if board.is_capture(move) or move.promotion or board.is_check():
         return True
     child = after(board, move)
-    runs = board.piece_type_at(move.from_square) == chess.PAWN and (
-        relative_rank(move.to_square, board.turn) >= 5
-    )
+    is_a_pawn = board.piece_type_at(move.from_square) == chess.PAWN
+    runs = is_a_pawn and relative_rank(move.to_square, board.turn) >= 5
     return bool(child.is_check() or runs or new_targets(board, move) or mate_threat(child))
 
 

@@ -77,7 +77,7 @@ def differences(export, explained):
 def test_real_exports_are_reproduced_but_for_the_six_known_mismatches():
     files = sorted((SHARED / "lichess").glob("*.ndjson"))
     exports = [json.loads(line) for file in files for line in file.read_text().splitlines()]
-    # The coach takes most of the time and has no say in these figures, so it sees a tenth.
+    # Findings take most of the time and have no say in these figures, so a tenth get them.
     explained = itertools.cycle([chess.COLORS] + [()] * 9)
     found = sorted(each for export in exports for each in differences(export, next(explained)))
     assert len(exports) > 500

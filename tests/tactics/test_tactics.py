@@ -45,7 +45,7 @@ def line_of(fen, moves):
     ],
 )
 def test_motifs(fen, moves, motif, phrase):
-    tactics, voice = combinations(line_of(fen, moves)), phrases.Voice(chess.Board(fen))
+    tactics, voice = combinations(line_of(fen, moves), 0), phrases.Voice(chess.Board(fen))
     found = [(tactic.motif, phrases.phrase(tactic, voice)) for tactic in tactics if tactic.motif]
     assert found[:1] == ([(motif, phrase)] if motif else [])
 

@@ -1,6 +1,5 @@
 """A phrase for each kind of finding."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import chess
@@ -9,6 +8,7 @@ from bot.commentary.comments import Quote
 from bot.commentary.english import pieces
 from bot.games.notation import line_text
 from bot.tactics.findings import Finding, Kind, Role
+from bot.tactics.material import after
 
 
 @dataclass(frozen=True)
@@ -16,19 +16,13 @@ class Voice:
     board: chess.Board  # where the findings' lines start
     viewer: chess.Color | None = None  # the side that is "you"
 
-    def position(self, moves: Sequence[chess.Move]) -> chess.Board:
-        board = self.board.copy(stack=False)
-        for move in moves:
-            board.push(move)
-        return board
-
     def san(self, found: Finding, index: int) -> str:
-        return self.position(found.line[:index]).san(found.line[index])
+        return after(self.board, *found.line[:index]).san(found.line[index])
 
     def quoted(self, quote: Quote) -> str:
         """A reply that stands alone needs no number."""
         line, start, end = quote
-        board = self.position(line[:start])
+        board = after(self.board, *line[:start])
         if start and end == start + 1:
             return board.san(line[start])
         return line_text(board, line[start:end])
@@ -104,9 +98,9 @@ _DOING = {
     Kind.DEFLECTION: "luring {0} away from the defence of {1}",
     Kind.INTERMEZZO: "an in-between move before taking {0}",
     Kind.PERPETUAL_CHECK: "with a perpetual check",
-    Kind.MATE_THREAT: "threatening {threat}",
+    Kind.MATE_THREAT: "threatening {last}",
     Kind.FORK_THREAT: "threatening a fork of {pair} with {last}",
-    Kind.THREAT: "threatening {threat}",
+    Kind.THREAT: "threatening {aim} with {last}",
     Kind.TARGET: "going after {0}",
     Kind.UNPINNING: "breaking the pin on {0}",
     Kind.QUEENS_OFF: "getting the queens off",
@@ -197,16 +191,13 @@ def _details(found: Finding, voice: Voice, named: list[_Named]) -> dict[str, str
             first, second = named[0].name, named[1].name
             pair = f"two {first}s" if first == second else f"{first} and {second}"
             pair = f"your {pair}" if voice.viewer == _colour(found) else pair
-            return {"pair": pair, "last": voice.san(found, len(found.line) - 1)}
-        case Kind.MATE_THREAT:
-            return {"threat": voice.san(found, found.index + 2)}
+            return {"pair": pair, "last": voice.san(found, -1)}
         case Kind.THREAT:
-            move = voice.san(found, found.index + 2)
-            aim = f"mate in {found.mate_in}" if found.mate_in else "to win material"
-            aim = "to promote" if found.line[-1].promotion and not found.mate_in else aim
-            return {"threat": f"{aim} with {move}"}
-        case Kind.PREVENTION | Kind.IGNORES_THREAT | Kind.HELPFUL_TRADE:
-            return {"last": voice.san(found, len(found.line) - 1)}
+            aim = "to promote" if found.line[-1].promotion else "to win material"
+            aim = f"mate in {found.mate_in}" if found.mate_in else aim
+            return {"aim": aim, "last": voice.san(found, -1)}
+        case Kind.MATE_THREAT | Kind.PREVENTION | Kind.IGNORES_THREAT | Kind.HELPFUL_TRADE:
+            return {"last": voice.san(found, -1)}
         case Kind.WEAK_PAWNS | Kind.WEAKENS_PAWNS:
             pawns = "doubled pawns" if len(named) > 1 else "an isolated pawn"
             side = "you" if voice.viewer == _colour(found) else side_name(_colour(found))

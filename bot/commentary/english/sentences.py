@@ -9,6 +9,7 @@ from bot.commentary.english.phrases import Voice, phrase, side_name
 from bot.games.notation import line_text
 from bot.scoring.labels import Label
 from bot.tactics.findings import Kind, Trade
+from bot.tactics.material import after
 
 PROSPECTS = {
     Prospects.WINNING: "winning",
@@ -96,11 +97,8 @@ def worded(comment: comments.Comment, voice: Voice) -> str:
             worse = f"allows {_variation(allows, voice)}" if allows else "is much weaker"
             return f"{text} The next best, {voice.quoted(next_best)}, {worse}."
         case comments.Unpraised(is_forced, fault):
-            text = (
-                "is the only legal move"
-                if is_forced
-                else "changes little in a game that is decided"
-            )
+            decided = "changes little in a game that is decided"
+            text = "is the only legal move" if is_forced else decided
             return f"{text}, but {_fault(fault, voice)}." if fault else f"{text}."
         case comments.Praise(label, aim):
             return f"is {_PRAISE[label]}{_aim(aim, voice)}."
@@ -162,7 +160,7 @@ def _poisoned(poisoned: comments.Poisoned | None, voice: Voice) -> str:
     if poisoned is None:
         return ""
     found, payback = poisoned
-    capture = line_text(voice.position(found.line[: found.index]), [found.line[found.index]])
+    capture = line_text(after(voice.board, *found.line[: found.index]), [found.line[found.index]])
     cost = f" wins {pieces.roughly(payback)}" if isinstance(payback, Trade) else _PAYBACKS[payback]
     return f" If {capture}, then {voice.san(found, found.index + 1)}{cost}."
 
@@ -193,9 +191,8 @@ def _variation(variation: comments.Variation, voice: Voice) -> str:
             how = f"{phrase(idea, voice)}, " if idea else ""
             return f"{voice.quoted(first)}, {how}{_outcome(point, which='which ')}"
         case comments.ForcedMate(distance, line, is_whole, is_back_rank):
-            text = (
-                "a back-rank " * is_back_rank + _mate_in(variation) if distance else "a forced mate"
-            )
+            mate = "a back-rank " * is_back_rank + _mate_in(variation)
+            text = mate if distance else "a forced mate"
             if line is None:
                 return text
             return f"{text}{':' if is_whole else ', starting with'} {voice.quoted(line)}"
