@@ -11,9 +11,9 @@ from bot.text import one_line
 from cogs.common import routes
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import acting_member, named, server_of, suggest_guests
-from cogs.common.replies import AMBER, GREEN, Reply, button, embed, note
-from cogs.common.responding import respond, responds
-from cogs.common.results import ways_back
+from cogs.common.replies import AMBER, Reply, button, embed, note
+from cogs.common.responding import responds, responds_privately
+from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
 
@@ -32,30 +32,27 @@ class Claims(commands.Cog):
         if is_exact:
             return await _claimed(interaction, guests[0].id)
         user_id = interaction.user.id
-        row = [button(f"I am {e.name}", routes.I_AM.id(user_id, e.id)) for e in guests]
+        row = [button(f"I am {each.name}", routes.I_AM.id(user_id, each.id)) for each in guests]
         return note(f"The roster has nobody called “{one_line(name)}”. Is this you?", row)
 
 
 @routes.I_AM.handler
-async def _i_am(interaction: Interaction, user_id: int, player_id: int) -> None:
+@responds
+async def _i_am(interaction: Interaction, user_id: int, player_id: int) -> Reply:
     if interaction.user.id != user_id:
         raise KibitzError("That button is for somebody else. /claim finds your own name.")
-    await respond(interaction, _claimed(interaction, player_id))
+    return await _claimed(interaction, player_id)
 
 
 @routes.NOT_ME.handler
-async def _not_me(interaction: Interaction, one: int, other: int) -> None:
-    async def reply() -> Reply:
-        member, ledger = await acting_member(interaction), interaction.client.services.ledger
-        async with ledger.change(server_of(interaction), Action.CLAIM, member) as change:
-            await claims.claim_nobody(change, member)
-        return note(
-            "I will not ask again. If you are on the roster under another name, use /claim."
-        )
-
+@responds_privately
+async def _not_me(interaction: Interaction, one: int, other: int) -> Reply:
     if interaction.user.id not in (one, other):
         raise KibitzError("That button is for somebody else.")
-    await respond(interaction, reply(), private=True)
+    member, ledger = await acting_member(interaction), interaction.client.services.ledger
+    async with ledger.change(server_of(interaction), Action.CLAIM, member) as change:
+        await claims.claim_nobody(change, member)
+    return note("I will not ask again. If you are on the roster under another name, use /claim.")
 
 
 async def _claimed(interaction: Interaction, player_id: int) -> Reply:
@@ -65,8 +62,7 @@ async def _claimed(interaction: Interaction, player_id: int) -> Reply:
         guest = await claims.claim(change, member, player_id)
     if member.is_organiser:
         said = f"<@{member.id}> is {named(guest)}."
-        done = embed("Claim approved", said, colour=GREEN, footer=f"Change {change.id}")
-        return Reply(done, [ways_back(done, change)])
+        return change_reply(change, "Claim approved", said, with_ratings=False)
     shown = embed(
         "Claim sent",
         f"<@{member.id}> says they are {named(guest)}. Once an organiser approves, the rating and "

@@ -34,7 +34,7 @@ from cogs.common.people import (
     suggest_tags,
 )
 from cogs.common.replies import MOST_OPTIONS, Reply, Upload, add_field, embed, plain
-from cogs.common.responding import browse, responds
+from cogs.common.responding import browses, responds
 from cogs.common.results import result_line, signed_change
 from cogs.common.routes import Interaction
 
@@ -111,13 +111,10 @@ async def _turn_table(
     await _show_page(interaction, View(pool, season_id, by, tag), page)
 
 
-async def _show_page(interaction: Interaction, view: View, page: int) -> None:
+@browses
+async def _show_page(interaction: Interaction, view: View, page: int) -> Reply:
     ledger, server_id = interaction.client.services.ledger, server_of(interaction)
-
-    async def reply() -> Reply:
-        return await table_reply(ledger, server_id, view, page, await acting_member(interaction))
-
-    await browse(interaction, reply())
+    return await table_reply(ledger, server_id, view, page, await acting_member(interaction))
 
 
 async def _rating_reply(

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any, Self
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -18,7 +18,7 @@ from bot.club.ratings.replay import replayed, unpack_steps
 from bot.club.standings import Standing, WinsDrawsLosses
 from bot.club.values import NAME_LENGTH, Season, Start, State
 from bot.errors import KibitzError
-from bot.storage.database import fetch_all
+from bot.storage.database import count_rows, fetch_all
 from bot.storage.tables import now, players, results, seasons, standings
 from bot.text import one_line
 
@@ -42,10 +42,6 @@ class ClosingDraft:
 
     season: tuple[str, int, int]  # its name, its last day and its minimum of games
     server: int
-
-    @classmethod
-    def of(cls, season: Season, server_id: int) -> Self:
-        return cls((season.name, season.last_day or 0, season.minimum_games), server_id)
 
     async def close(self, change: Change) -> int:
         if self.server != change.server_id:
@@ -83,31 +79,22 @@ async def closing(
     """Without `until`, it ends with the day of its last game."""
     name, closed = await _free_name(reader, name), await closed_seasons(reader)
     is_open = (reader.own(results), *(~reached_by(season) for season in closed))
-    latest = await reader.connection.scalar(
-        sa.select(sa.func.max(results.c.day)).where(*is_open, IS_LIVE)
-    )
-    last_day = until.toordinal() if until else latest or 0
+    latest = sa.select(sa.func.max(results.c.day)).where(*is_open, IS_LIVE)
+    last_day = until.toordinal() if until else await reader.connection.scalar(latest) or 0
     last_id = WHOLE_DAY
     if last_day >= reader.settings.today.toordinal():  # the rest of today is the next season's
         newest = sa.select(sa.func.max(results.c.id)).where(reader.own(results))
         last_id = await reader.connection.scalar(newest) or 0
     minimum = reader.settings.season_minimum if minimum_games is None else minimum_games
     season = Season(0, name, last_day, last_id, minimum)
-
-    async def count(*conditions: sa.ColumnElement[bool]) -> int:
-        query = sa.select(sa.func.count()).where(*is_open, *conditions)
-        return await reader.connection.scalar(query) or 0
-
-    counts = results.c.state == State.COUNTED.value
-    if not (games := await count(counts, reached_by(season))):
+    counts, is_in_it = results.c.state == State.COUNTED.value, reached_by(season)
+    if not (games := await count_rows(reader.connection, *is_open, counts, is_in_it)):
         when = f" up to {spelt_out(until)}" if until else ""
         raise KibitzError(
             f"No game has been recorded this season{when}, so there is nothing to archive."
         )
-    waiting, later = (
-        await count(IS_WAITING, reached_by(season)),
-        await count(counts, ~reached_by(season)),
-    )
+    waiting = await count_rows(reader.connection, *is_open, IS_WAITING, is_in_it)
+    later = await count_rows(reader.connection, *is_open, counts, ~is_in_it)
     return Closing(season, games, waiting, later)
 
 
@@ -121,7 +108,6 @@ async def close_season(
 
 async def add_closed_season(change: Change, season: Season) -> int:
     row = {
-        "server_id": change.server_id,
         "name": season.name,
         "closed_at": now(),
         "last_day": season.last_day,
@@ -131,8 +117,7 @@ async def add_closed_season(change: Change, season: Season) -> int:
         "tables": {},
         "is_closed": False,
     }
-    added = await change.connection.execute(seasons.insert().returning(seasons.c.id), row)
-    season_id: int = added.scalar_one()
+    [season_id] = await change.insert(seasons, [row])
     # It is closed by an edit, which the history shows and an undo takes back.
     await change.update(seasons, {season_id: {"is_closed": True}})
     return season_id

@@ -146,6 +146,10 @@ class Result:
     def score_text(self) -> str:
         return score_text(self.score)
 
+    @property
+    def label(self) -> str:
+        return f"#{self.id} {self.first.name} {self.score_text} {self.second.name}"
+
     def as_stored(self, player_id: int | None, score: float) -> float:
         """One of its players' score, from the side of the first."""
         return score if player_id == self.first.id else 1 - score

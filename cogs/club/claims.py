@@ -9,7 +9,7 @@ from bot.club.players import claims
 from bot.club.players.claims import LikelyClaim
 from bot.club.settings import ClubSettings
 from bot.sites.finder import SITE_NAMES
-from cogs.club.group import club
+from cogs.club.group import club, update_and_post
 from cogs.common import routes
 from cogs.common.organisers import changing, reading
 from cogs.common.replies import (
@@ -22,7 +22,7 @@ from cogs.common.replies import (
     pager,
     plain,
 )
-from cogs.common.responding import all_chosen, browse, edit, in_time, respond, send
+from cogs.common.responding import all_chosen, browse, respond
 from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 
@@ -104,18 +104,13 @@ async def _judge(
             meant = await claims.routine_among(change, keys) if is_in_bulk else keys
             judged = await (claims.approve if approves else claims.reject)(change, meant)
         verb = "is" if approves else "is not"
-        said = listed(
-            (f"<@{each.member.id}> {verb} {plain(_whom(each))}" for each in judged), _ROOM
-        )
+        lines = (f"<@{each.member.id}> {verb} {plain(_whom(each))}" for each in judged)
+        said = listed(lines, _ROOM)
         done = Reply(embed("Claims rejected", said), private=True)
         if approves:
-            lapsed = claims.lapsed(waiting, judged)
-            notes = [
-                f"The claim of <@{each.member.id}> to that name has lapsed." for each in lapsed
-            ]
+            others = (each.member.id for each in claims.lapsed(waiting, judged))
+            notes = [f"The claim of <@{user_id}> to that name has lapsed." for user_id in others]
             done = change_reply(change, "Claims approved", said, listed(notes, 500))
         return await _claims_reply(interaction, 0), done
 
-    rest, done = await in_time(interaction, replies(), in_place=True)
-    await edit(interaction, rest)
-    await send(interaction, done)
+    await update_and_post(interaction, replies())

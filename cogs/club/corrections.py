@@ -1,6 +1,7 @@
 """/club edit, void, undo and history."""
 
 from datetime import UTC
+from functools import partial
 from typing import Literal
 
 from discord import ButtonStyle, app_commands
@@ -11,7 +12,7 @@ from bot.club.ledger import history
 from bot.club.ledger.actions import Action
 from bot.club.ledger.undo import MOST_LISTED, CorrectedSinceError, LaterGames, undo
 from bot.club.results import corrections
-from bot.club.values import Result, name_key
+from bot.club.values import name_key
 from bot.games.game import WHITE_SCORES
 from bot.text import counted, one_line
 from cogs.club.group import club, person_called
@@ -36,14 +37,10 @@ from cogs.common.routes import Interaction
 _PAGE, _SEARCHED = 8, 500
 
 
-def label_of(result: Result) -> str:
-    return f"#{result.id} {result.first.name} {result.score_text} {result.second.name}"
-
-
 async def _suggest_results(interaction: Interaction, text: str) -> list[app_commands.Choice[int]]:
     async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
         latest = await reader.results(limit=_SEARCHED)
-    labels = {r.id: f"{label_of(r)}, {spelt_out(r.played_on)}, {r.state}" for r in latest}
+    labels = {r.id: f"{r.label}, {spelt_out(r.played_on)}, {r.state}" for r in latest}
     words = name_key(text).split()
     return [
         app_commands.Choice(name=one_line(label, 100), value=result_id)
@@ -140,9 +137,8 @@ async def _undone(interaction: Interaction, change_id: int, asked_at: int = 0) -
     except CorrectedSinceError as error:
         return _corrected_since(change_id, error)
     said = f"Change {change_id}: {undone.action} ({counted(undone.edits, 'entry', 'entries')})"
-    return change_reply(
-        change, "Undone", *map(plain, (said, *map(later_games_line, undone.later_games)))
-    )
+    lines = [said, *map(later_games_line, undone.later_games)]
+    return change_reply(change, "Undone", *map(plain, lines))
 
 
 def later_games_line(games: LaterGames) -> str:
@@ -200,6 +196,4 @@ async def _history_reply(interaction: Interaction, result_id: int, page: int) ->
         details = [plain(one_line(detail, 140)) for detail in past.details]
         lines = [format_dt(past.at.replace(tzinfo=UTC), "f") + who, *details]
         add_field(shown, f"Change {past.id}: {past.action}{undone}", lines)
-    return Reply(
-        shown, [pager(lambda to: routes.HISTORY.id(result_id, to), page, len(changes) > _PAGE)]
-    )
+    return Reply(shown, [pager(partial(routes.HISTORY.id, result_id), page, len(changes) > _PAGE)])

@@ -28,26 +28,20 @@ async def erase(interaction: Interaction, guest: str) -> Reply:
     async with reading(interaction) as reader:
         found, results = await erasable(reader, (await reader.guest_called(guest)).id)
         as_of = await latest_change(reader)
-
-    def erasing(with_games: bool) -> str:
-        return routes.as_of(routes.ERASE_GUEST.id(found.id, with_games), as_of)
-
     lines = ["Their name, spellings, tags and links go, here and in the history."]
-    both = [button("Erase", erasing(True), ButtonStyle.danger)]
+    labels = {True: "Erase"}  # by whether their games go too
     if results:
         lines.append(
             f"Their {counted(results, 'result')} can go too, which changes their opponents' "
             "ratings, or stay under no name."
         )
-        both = [
-            button(label, erasing(with_games), ButtonStyle.danger)
-            for label, with_games in (
-                ("Erase with their games", True),
-                ("Erase, and keep opponents' ratings", False),
-            )
-        ]
+        labels = {True: "Erase with their games", False: "Erase, and keep opponents' ratings"}
+    row = [
+        button(label, routes.as_of(routes.ERASE_GUEST.id(found.id, too), as_of), ButtonStyle.danger)
+        for too, label in labels.items()
+    ]
     shown = embed(f"Erase {named(found)}?", *lines, colour=AMBER, footer="This cannot be undone.")
-    return Reply(shown, [[*both, button("Cancel", routes.NEVER_MIND.id())]])
+    return Reply(shown, [[*row, button("Cancel", routes.NEVER_MIND.id())]])
 
 
 @routes.ERASE_GUEST.handler

@@ -95,22 +95,18 @@ def _steps(settings: ClubSettings, players: int, missing: Sequence[str]) -> list
         None: "Is 03/04 in April or in March? Until you say, I ask each time.",
         Order.DAY_FIRST: "03/04 is the 3rd of April.",
         Order.MONTH_FIRST: "03/04 is the 4th of March.",
-    }
+    }[settings.date_order]
     roster = "Paste names and ratings, or send a file with /club import."
     if players:
         roster = f"{counted(players, 'player')}. /club roster lists them; members use /claim."
     pins = " ".join(f"<#{pin.channel_id}>" for pin in settings.pins.values())
-    pinned = (
-        f"In {pins}." if pins else "A leaderboard in this channel that keeps itself up to date."
-    )
+    pin = f"In {pins}." if pins else "A leaderboard in this channel that keeps itself up to date."
     rights = f"I lack {', '.join(missing)} here." if missing else "I have all that I need here."
     return [
         _SetupStep("Time zone", settings.timezone != "UTC", zone, "zone"),
-        _SetupStep(
-            "Date order", settings.date_order is not None, dates[settings.date_order], "dates"
-        ),
+        _SetupStep("Date order", settings.date_order is not None, dates, "dates"),
         _SetupStep("Roster", players > 0, roster, "roster"),
-        _SetupStep("Pinned board", bool(pins), pinned, "pin"),
+        _SetupStep("Pinned board", bool(pins), pin, "pin"),
         _SetupStep("Permissions", not missing, rights, "permissions"),
     ]
 
@@ -127,15 +123,14 @@ def _missing_permissions(interaction: Interaction, settings: ClubSettings) -> li
 @routes.SETUP.handler
 async def _step(interaction: Interaction, step: str) -> None:
     await organiser(interaction)
+    form_id = routes.SETUP_FORM.id(step)
     if step == "zone":
-        box = form(
-            "Time zone", routes.SETUP_FORM.id(step), "A city or a zone", placeholder="London"
-        )
+        box = form("Time zone", form_id, "A city or a zone", placeholder="London")
         await interaction.response.send_modal(box)
     elif step == "roster":
         box = form(
             "Roster",
-            routes.SETUP_FORM.id(step),
+            form_id,
             "One player a line, with a rating if any",
             style=discord.TextStyle.paragraph,
             placeholder="Ann Lee 1650\nBen Ray 1420\nCleo Diaz",
@@ -147,18 +142,16 @@ async def _step(interaction: Interaction, step: str) -> None:
 
 
 async def _after(interaction: Interaction, step: str) -> Reply:
+    settings = await interaction.client.services.ledger.settings(server_of(interaction))
     if step == "together":
-        settings = await interaction.client.services.ledger.settings(server_of(interaction))
         return await together_reply(interaction, settings)
     said = (await pin_leaderboard(interaction, None)).text if step == "pin" else ""
     reply, more = await _setup_reply(interaction), list[Row]()
     if step == "dates":
         said, more = "How does your club write dates?", [date_order_buttons("setup")]
     elif step == "permissions":
-        async with reading(interaction) as reader:
-            missing = _missing_permissions(interaction, reader.settings)
         said = "Checked again: nothing is missing."
-        if missing:
+        if missing := _missing_permissions(interaction, settings):
             said = (
                 f"Allow my role {', '.join(missing)} in Server Settings > Roles and in this "
                 "channel's permissions, then press Permissions again."
@@ -212,10 +205,8 @@ class Welcome(commands.Cog):
             "Paste a Lichess or Chess.com link for a review, and record club games with /elo.",
             "Organisers: start with /club setup.",
         )
-        reply = Reply(
-            shown, [[button("Set up the club", routes.SETUP.id(""), ButtonStyle.primary)]]
-        )
+        start = button("Set up the club", routes.SETUP.id(""), ButtonStyle.primary)
         try:
-            await channel.send(**reply.to_send())
+            await channel.send(**Reply(shown, [[start]]).to_send())
         except (discord.HTTPException, *OUTAGE) as error:
             _log.warning("Cannot greet server %d: %s", server.id, error)

@@ -1,6 +1,7 @@
 """The /club group, and what its subcommands share."""
 
 import asyncio
+from collections.abc import Awaitable
 from functools import partial
 
 from discord import app_commands
@@ -10,6 +11,8 @@ from bot.club.standings import known_players
 from bot.club.values import Person
 from cogs.common.organisers import reading
 from cogs.common.people import members_among
+from cogs.common.replies import Reply
+from cogs.common.responding import edit, in_time, send
 from cogs.common.routes import Interaction
 
 # Discord cannot hide a command from all but a role of our choosing, so each call is checked.
@@ -24,3 +27,10 @@ async def directory_of(interaction: Interaction) -> Directory:
 async def person_called(interaction: Interaction, text: str) -> Person:
     directory, members = await directory_of(interaction), partial(members_among, interaction.guild)
     return await directory.person_called(text, members)
+
+
+async def update_and_post(interaction: Interaction, work: Awaitable[tuple[Reply, Reply]]) -> None:
+    """The first reply replaces the message that was clicked, and the second says what was done."""
+    redrawn, done = await in_time(interaction, work, in_place=True)
+    await edit(interaction, redrawn)
+    await send(interaction, done)

@@ -6,21 +6,11 @@ from bot.club.ledger.history import latest_change
 from bot.club.results import corrections, reporting
 from bot.club.results.corrections import Ruling
 from bot.club.values import WAITING
-from cogs.club.corrections import label_of
-from cogs.club.group import club
+from cogs.club.group import club, update_and_post
 from cogs.common import routes
 from cogs.common.organisers import changing, reading
 from cogs.common.replies import Reply, embed, listed, menu, multiple_choice, pager, plain
-from cogs.common.responding import (
-    all_chosen,
-    browse,
-    chosen,
-    edit,
-    in_time,
-    respond,
-    responds_privately,
-    send,
-)
+from cogs.common.responding import all_chosen, browse, chosen, respond, responds_privately
 from cogs.common.results import (
     change_reply,
     other_version,
@@ -66,9 +56,9 @@ async def _pending_reply(interaction: Interaction, page: int) -> Reply:
 
     def options(if_questioned: str) -> list[tuple[str, str]]:
         """For one that counts, "reject" could be taken to mean the objection to it."""
-        return [(if_questioned * r.is_questioned + label_of(r), str(r.id)) for r in on_page]
+        return [(if_questioned * r.is_questioned + r.label, str(r.id)) for r in on_page]
 
-    unsettled = [(label_of(r), str(r.id)) for r in on_page if r.state in WAITING]
+    unsettled = [(r.label, str(r.id)) for r in on_page if r.state in WAITING]
     versions = [
         (f"#{r.id} {r.first.name} {score} {r.second.name}", str(r.id))
         for r in on_page
@@ -95,9 +85,7 @@ async def _rule(interaction: Interaction, ruling: Ruling) -> None:
         done = change_reply(change, title, listed(map(result_line, settled), _ROOM), left)
         return await _pending_reply(interaction, 0), done
 
-    rest, done = await in_time(interaction, replies(), in_place=True)
-    await edit(interaction, rest)
-    await send(interaction, done)
+    await update_and_post(interaction, replies())
 
 
 @routes.SETTLE.handler

@@ -40,6 +40,7 @@ async def suggest_zones(interaction: Interaction, text: str) -> list[app_command
 
 @club.command()
 @app_commands.autocomplete(timezone=suggest_zones)
+@responds_privately
 async def settings(
     interaction: Interaction,
     start_rating: _Rating | None = None,
@@ -53,7 +54,7 @@ async def settings(
     date_order: Literal["day-first", "month-first"] | None = None,
     season_minimum: app_commands.Range[int, 0, 1000] | None = None,
     proven_games: Literal["count at once", "need confirming"] | None = None,
-) -> None:
+) -> Reply:
     """See or change this server's settings
 
     Args:
@@ -89,18 +90,14 @@ async def settings(
         if not manages_server(interaction):
             raise KibitzError("It takes Manage Server to name the organiser role.")
         values["organiser_role"] = None if organiser_role.is_default() else organiser_role.id
-
-    async def reply() -> Reply:
-        async with changing(interaction, Action.SETTINGS) as change:
-            await change.configure(**values)
-        shown = Reply(embed("Settings"))
-        if change.id:
-            shown = change_reply(change, "Settings", with_ratings=bool(change.moved))
-        assert shown.embed
-        _describe(shown.embed, change.settings, interaction)
-        return shown
-
-    await respond(interaction, reply(), private=True)
+    async with changing(interaction, Action.SETTINGS) as change:
+        await change.configure(**values)
+    reply = Reply(embed("Settings"))
+    if change.id:
+        reply = change_reply(change, "Settings", with_ratings=bool(change.moved))
+    assert reply.embed
+    _describe(reply.embed, change.settings, interaction)
+    return reply
 
 
 def _describe(shown: discord.Embed, now: ClubSettings, interaction: Interaction) -> None:

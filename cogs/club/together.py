@@ -17,7 +17,7 @@ from cogs.common.organisers import changing, organiser
 from cogs.common.people import server_of
 from cogs.common.permissions import lacking, may_open_threads
 from cogs.common.replies import Reply, add_field, button, embed, listed, menu, menufuls, plain
-from cogs.common.responding import chosen, respond, responds, updates
+from cogs.common.responding import chosen, responds, responds_privately, updates
 from cogs.common.routes import Interaction
 from cogs.common.what_is_on import what_is_on
 
@@ -31,6 +31,7 @@ _GRACE_SECONDS = 3600  # what is set up within its hour is still posted
 
 
 @club.command()
+@responds_privately
 async def together(
     interaction: Interaction,
     share: _Switch | None = None,
@@ -40,7 +41,7 @@ async def together(
     channel: discord.TextChannel | None = None,
     day: _Day | None = None,
     hour: app_commands.Range[int, 0, 23] | None = None,
-) -> None:
+) -> Reply:
     """Turn on shared puzzles, a puzzle of the day, the weekly digest and coaches
 
     Args:
@@ -58,14 +59,9 @@ async def together(
     values |= {"digest_day": get_args(_Day).index(day)} if day else {}
     values |= {} if hour is None else {"posting_hour": hour}
     switches = {ScheduledPost.PUZZLE: puzzle, ScheduledPost.DIGEST: digest}
-
-    async def reply() -> Reply:
-        async with changing(interaction, Action.SETTINGS) as change:
-            posts = _posts(interaction, change.settings, switches, channel)
-            await change.configure(**values, **posts)
-        return await together_reply(interaction, change.settings)
-
-    await respond(interaction, reply(), private=True)
+    async with changing(interaction, Action.SETTINGS) as change:
+        await change.configure(**values, **_posts(interaction, change.settings, switches, channel))
+    return await together_reply(interaction, change.settings)
 
 
 def _posts(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 import chess
-from discord import ActionRow, ButtonStyle, Embed, Message
+from discord import ButtonStyle, Embed
 
 from bot.club.dates import spelt_out
 from bot.club.ledger.change import Change
@@ -42,7 +42,7 @@ def signed_change(points: float) -> str:
     return f"{'±' if not size else '+' if points > 0 else '−'}{size}"
 
 
-def headline(result: Result) -> str:
+def _headline(result: Result) -> str:
     return f"{named(result.first)} {result.score_text} {named(result.second)}"
 
 
@@ -56,7 +56,7 @@ def result_line(result: Result, *, may_date_guests: bool = False) -> str:
         state += f" (the other player says {other})"
     elif result.state is State.DISPUTED and result.board_id and result.second_score is not None:
         state += " (the score is agreed; was it their tournament game?)"
-    return f"`#{result.id}` {headline(result)}{day}{pool}{state}"
+    return f"`#{result.id}` {_headline(result)}{day}{pool}{state}"
 
 
 def other_version(result: Result) -> str | None:
@@ -77,7 +77,7 @@ def result_reply(outcome: RatedResult) -> Reply:
     who = named(confirmer) if confirmer else "an organiser"
     footer = [f"Result #{result.id}"] + [spelt_out(result.played_on)] * (not result.has_a_guest)
     shown = embed(
-        headline(result),
+        _headline(result),
         _STATES.get(result.state, f"Waiting for {who} to confirm. It does not count yet."),
         *_remarks(outcome),
         colour=GREEN if counts else AMBER if waits else GREY,
@@ -86,10 +86,7 @@ def result_reply(outcome: RatedResult) -> Reply:
     shown.url = None if result.has_a_guest else result.url  # it shows their site name
     if other := other_version(result):
         shown.description = f"{shown.description} The other player reported {other}."
-    sides = (
-        (result.first, outcome.first, chess.WHITE),
-        (result.second, outcome.second, chess.BLACK),
-    )
+    sides = (result.first, outcome.first, chess.WHITE), (result.second, outcome.second, chess.BLACK)
     for player, rating, colour in sides if (counts or waits) and result.pool != UNRATED else ():
         lines = [
             f"{whole(rating.before)} → **{whole(rating.after)}** ({signed_change(rating.change)})",
@@ -120,7 +117,7 @@ def _remarks(outcome: RatedResult) -> Iterator[str]:
 
 def taken_back_line(earlier: Result) -> str:
     fate = "took that back" if earlier.state is State.WITHDRAWN else "that is off the board"
-    return f"⚠ Its reporter first said {headline(earlier)} (#{earlier.id}), and {fate}."
+    return f"⚠ Its reporter first said {_headline(earlier)} (#{earlier.id}), and {fate}."
 
 
 def _to_tell(outcome: RatedResult) -> tuple[Sequence[int], str]:
@@ -132,15 +129,6 @@ def _to_tell(outcome: RatedResult) -> tuple[Sequence[int], str]:
     sides = (result.first.user_id, result.second.user_id) if result.needs_organiser else ()
     others = [own for own in sides if own and own != result.reporter_id]
     return others, "if this is wrong, press Dispute."
-
-
-def state_shown(message: Message, result_id: int) -> State:
-    """Of a message that can still be pressed, by its buttons."""
-    rows = (row for row in message.components if isinstance(row, ActionRow))
-    offered = {(each.custom_id or "").partition("|")[0] for row in rows for each in row.children}
-    if routes.CONFIRM.id(result_id) not in offered:
-        return State.COUNTED
-    return State.PENDING if routes.DISPUTE.id(result_id) in offered else State.DISPUTED
 
 
 def _buttons(outcome: RatedResult) -> list[Component]:
@@ -163,7 +151,7 @@ def _buttons(outcome: RatedResult) -> list[Component]:
     return row
 
 
-def ways_back(shown: Embed, change: Change) -> list[Component]:
+def _ways_back(shown: Embed, change: Change) -> list[Component]:
     """A change's buttons. The embed is made to say what else a merge did."""
     if not change.id:
         return []
@@ -183,7 +171,7 @@ def change_reply(change: Change, title: str, *lines: str, with_ratings: bool = T
     shown = embed(title, *lines, colour=GREEN, footer=f"Change {change.id}" if change.id else "")
     if with_ratings:
         add_movements(shown, change.moved)
-    return Reply(shown, [ways_back(shown, change)])
+    return Reply(shown, [_ways_back(shown, change)])
 
 
 def add_movements(shown: Embed, moved: Sequence[Movement]) -> None:

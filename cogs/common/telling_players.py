@@ -31,18 +31,16 @@ def note_told(interaction: Interaction, result_id: int) -> None:
 async def tell_players(interaction: Interaction) -> None:
     ledger, actor_id = interaction.client.services.ledger, interaction.user.id
     for news in ledger.take_news(server_id := interaction.guild_id or 0, actor_id):
-        news.counted = [
-            own for own in news.counted if own not in interaction.extras.get("told", ())
-        ]
+        told = interaction.extras.get("told", ())
+        news.counted = [own for own in news.counted if own not in told]
         if not news:
             continue
         try:
             async with ledger.read(server_id) as reader:
                 found, as_of = await notices(reader, news, actor_id), await latest_change(reader)
             for channel_id, notice in found.items():
-                await _post(
-                    interaction, channel_id, _reply(notice, actor_id, as_of), sorted(notice.members)
-                )
+                reply = _reply(notice, actor_id, as_of)
+                await _post(interaction, channel_id, reply, sorted(notice.members))
         except (KibitzError, discord.HTTPException, *OUTAGE) as error:
             _log.warning("Players in server %d were not told of a change: %s", server_id, error)
 

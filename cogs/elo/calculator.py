@@ -10,7 +10,7 @@ from bot.club.ratings.elo import rate
 from bot.pictures.bars import old_and_new
 from bot.scoring.rounding import decimals
 from cogs.common.replies import Reply, Upload, add_field, embed
-from cogs.common.responding import respond
+from cogs.common.responding import responds
 from cogs.common.results import signed_change
 from cogs.common.routes import Interaction
 from cogs.elo.results import SCORES, Ending
@@ -21,6 +21,7 @@ _Rating = app_commands.Range[float, 0, 5000]
 class Calculator(commands.Cog):
     @app_commands.command(name="elo-calc")
     @anywhere
+    @responds
     async def elo_calc(
         self,
         interaction: Interaction,
@@ -28,7 +29,7 @@ class Calculator(commands.Cog):
         opponent: _Rating,
         result: Ending,
         k: app_commands.Range[float, 1, 200] = 20,
-    ) -> None:
+    ) -> Reply:
         """Work out a rating change, for people or engines, without storing anything
 
         Args:
@@ -37,19 +38,15 @@ class Calculator(commands.Cog):
             result: How the game went
             k: The K-factor (20 if left out)
         """
-        await respond(interaction, _reply(rating, opponent, result, k))
-
-
-async def _reply(rating: float, opponent: float, result: Ending, k: float) -> Reply:
-    change = rate(rating, opponent, SCORES[result], k)
-    new = decimals(change.after, 1)
-    shown = embed(
-        f"{rating:g} → {new}",
-        f"A {result} against {opponent:g}, with K = {k:g}",
-        footer="A calculation only: nothing is recorded.",
-    )
-    add_field(shown, "Expected score", [str(decimals(change.expected, 3))], inline=True)
-    add_field(shown, "Change", [signed_change(change.change)], inline=True)
-    picture = await asyncio.to_thread(old_and_new, change)
-    alt = f"Two bars: the old rating, {rating:g}, and the new one, {new}."
-    return Reply(shown, upload=Upload("elo.png", picture, alt))
+        change = rate(rating, opponent, SCORES[result], k)
+        new = decimals(change.after, 1)
+        shown = embed(
+            f"{rating:g} → {new}",
+            f"A {result} against {opponent:g}, with K = {k:g}",
+            footer="A calculation only: nothing is recorded.",
+        )
+        add_field(shown, "Expected score", [str(decimals(change.expected, 3))], inline=True)
+        add_field(shown, "Change", [signed_change(change.change)], inline=True)
+        picture = await asyncio.to_thread(old_and_new, change)
+        alt = f"Two bars: the old rating, {rating:g}, and the new one, {new}."
+        return Reply(shown, upload=Upload("elo.png", picture, alt))

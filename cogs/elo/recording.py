@@ -65,7 +65,7 @@ class Recording(commands.Cog):
             pool: The rating pool, if the club has several
             player: For organisers: record it for this member instead of yourself
         """
-        claim = TypedReport(
+        typed = TypedReport(
             member(player or interaction.user),
             person(opponent, guest),
             None if result is None else SCORES[result],
@@ -73,21 +73,17 @@ class Recording(commands.Cog):
             date,
             pool,
         )
-        await _record(interaction, _report(interaction, claim, game or None))
+        await _record(interaction, _report(interaction, typed, game or None))
 
 
-async def _report(interaction: Interaction, claim: TypedReport, link: str | None) -> ResultReport:
-    services = interaction.client.services
-    settings = await services.ledger.settings(server_of(interaction))
-    claim = replace(claim, date_order=settings.date_order, zone=settings.timezone)
+async def _report(interaction: Interaction, typed: TypedReport, link: str | None) -> ResultReport:
+    services, server_id = interaction.client.services, server_of(interaction)
     if link is None:
-        return claim.as_typed(settings.today, f"event {interaction.id}")
-    if claim.player.id == interaction.user.id:
-        claim = replace(claim, player=await acting_member(interaction))
+        return typed.as_report(await services.ledger.settings(server_id), f"event {interaction.id}")
+    if typed.player.id == interaction.user.id:
+        typed = replace(typed, player=await acting_member(interaction))
     members = partial(members_among, interaction.guild)
-    return await services.club.linked_games.report(
-        server_of(interaction), link, claim, settings.today, members
-    )
+    return await services.club.linked_games.report(server_id, link, typed, members)
 
 
 async def _record(interaction: Interaction, game: Awaitable[ResultReport]) -> None:
@@ -109,15 +105,12 @@ class _Answer(NamedTuple):
 
 
 async def _answer(interaction: Interaction, handled: Handled, people: Sequence[Person]) -> _Answer:
-    fate, outcome = handled.filed.fate, handled.filed.outcome
-    if fate is Fate.NEW:
-        return _Answer(
-            await with_offers(interaction, result_reply(outcome), people),
-            outcome.result,
-            handled.filed.waits_again,
-        )
+    filed = handled.filed
+    if filed.fate is Fate.NEW:
+        reply = await with_offers(interaction, result_reply(filed.outcome), people)
+        return _Answer(reply, filed.outcome.result, filed.waits_again)
     reply = await second_report_reply(interaction, handled)
-    if fate is not Fate.UNCLEAR:
+    if filed.fate is not Fate.UNCLEAR:
         reply = await with_offers(interaction, reply, [member(interaction.user)])
     return _Answer(reply, None)
 
@@ -130,9 +123,8 @@ async def _post(interaction: Interaction, answer: _Answer) -> None:
 
 async def _watch(interaction: Interaction, message_id: int | None, result: Result | None) -> None:
     if result and result.state in WAITING and message_id and (channel_id := interaction.channel_id):
-        posted = ResultMessage(
-            server_of(interaction), result.id, channel_id, message_id, result.state
-        )
+        server_id = server_of(interaction)
+        posted = ResultMessage(server_id, result.id, channel_id, message_id, result.state)
         await waiting_results(interaction.client).now_shows(posted, result.state)
 
 
@@ -143,23 +135,21 @@ async def _follow_up(
 
     async def answer() -> _Answer:
         reporter = await acting_member(interaction)
-        return await _answer(
-            interaction, await handle(server_of(interaction), reporter), [reporter]
-        )
+        handled = await handle(server_of(interaction), reporter)
+        return await _answer(interaction, handled, [reporter])
 
     with one_at_a_time(question):
         answered = await in_time(interaction, answer(), in_place=True)
         if answered.reply.private and is_private(interaction):
             await edit(interaction, answered.reply)
             return
-        word = (
-            "Reported." if is_private(interaction) else "That was another game. It follows below."
-        )
         if (earlier := answered.waits_again) and interaction.message:
             await edit(interaction, result_reply(earlier))
             await _watch(interaction, interaction.message.id, earlier.result)
+        elif is_private(interaction):
+            await edit(interaction, note("Reported."))
         else:
-            await edit(interaction, note(word))
+            await edit(interaction, note("That was another game. It follows below."))
         await _post(interaction, answered)
 
 
@@ -197,7 +187,7 @@ async def _rate(interaction: Interaction, review_id: str) -> None:
     async def reported() -> ResultReport:
         stored = await interaction.client.services.review.reviewer.stored(review_id)
         # The site is asked again: a PGN can name any link and any result.
-        claim = TypedReport(member(interaction.user))
-        return await _report(interaction, claim, stored.game.url or "")
+        typed = TypedReport(member(interaction.user))
+        return await _report(interaction, typed, stored.game.url or "")
 
     await _record(interaction, reported())

@@ -6,7 +6,6 @@ from typing import Literal
 from bot.club.ledger.history import ChangedError
 from bot.club.ledger.ledger import Ledger
 from bot.club.results import confirming, reporting
-from bot.club.results.posted import ResultMessage
 from bot.club.results.reporting import RatedResult
 from bot.club.values import Member, Wish
 from bot.errors import KibitzError
@@ -14,20 +13,11 @@ from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.people import acting_member, server_of
 from cogs.common.replies import GREEN, GREY, MOST_OPTIONS, Reply, embed, menu, plain
-from cogs.common.responding import (
-    chosen,
-    edit,
-    in_time,
-    is_private,
-    responds_privately,
-    send,
-    update,
-    updates,
-)
-from cogs.common.results import result_line, result_reply, state_shown
+from cogs.common.responding import chosen, edit, in_time, responds_privately, send, updates
+from cogs.common.results import result_line, result_reply
 from cogs.common.routes import Interaction
 from cogs.elo.questions import dispute_notice, wish_reply
-from cogs.elo.waiting_results import waiting_results
+from cogs.elo.waiting_results import pressed_message, waiting_results
 
 Ending = Literal["win", "draw", "loss"]
 SCORES: dict[Ending, float] = {"win": 1, "draw": 0.5, "loss": 0}
@@ -40,17 +30,16 @@ async def _settle(
 ) -> RatedResult:
     """A message that no longer shows the result as it is does nothing, and is redrawn."""
     ledger, keeper = interaction.client.services.ledger, waiting_results(interaction.client)
-    server_id, posted = server_of(interaction), _pressed_message(interaction, result_id)
+    server_id, posted = server_of(interaction), pressed_message(interaction, result_id)
 
     async def settled() -> tuple[RatedResult, Reply, ChangedError | None]:
         if posted:
             # Noted first, so that it is redrawn even if the bot is killed before it can answer.
             await posted.watch(ledger.database)
         presser, refusal = await acting_member(interaction), None
+        drawn_at = routes.drawn_at(interaction)
         try:
-            outcome = await action(
-                ledger, server_id, presser, result_id, routes.drawn_at(interaction)
-            )
+            outcome = await action(ledger, server_id, presser, result_id, drawn_at)
         except ChangedError as error:
             async with ledger.read(server_id) as reader:
                 outcome, refusal = await reporting.rated_result(reader, result_id), error
@@ -71,13 +60,6 @@ async def _settle(
     if outcome.wish:
         await send(interaction, await wish_reply(interaction, outcome, outcome.wish))
     return outcome
-
-
-def _pressed_message(interaction: Interaction, result_id: int) -> ResultMessage | None:
-    if is_private(interaction) or not (message := interaction.message):
-        return None
-    state = state_shown(message, result_id)
-    return ResultMessage(server_of(interaction), result_id, message.channel.id, message.id, state)
 
 
 @routes.CONFIRM.handler
@@ -112,17 +94,15 @@ async def _let_stand(interaction: Interaction, result_id: int, wish: Wish, asker
     await _answer(interaction, result_id, wish, asker, agrees=False)
 
 
+@updates
 async def _answer(
     interaction: Interaction, result_id: int, wish: Wish, asker: int, agrees: bool
-) -> None:
-    async def reply() -> Reply:
-        presser, ledger = await acting_member(interaction), interaction.client.services.ledger
-        pressed = (server_of(interaction), presser, result_id, routes.drawn_at(interaction))
-        outcome = await confirming.answer(ledger, *pressed, wish=wish, asker=asker, agrees=agrees)
-        said = f"{plain(presser.name)} {'has agreed' if agrees else 'lets it stand'}"
-        return Reply(embed(said, result_line(outcome.result), colour=GREEN if agrees else GREY))
-
-    await update(interaction, reply())
+) -> Reply:
+    presser, ledger = await acting_member(interaction), interaction.client.services.ledger
+    pressed = (server_of(interaction), presser, result_id, routes.drawn_at(interaction))
+    outcome = await confirming.answer(ledger, *pressed, wish=wish, asker=asker, agrees=agrees)
+    said = f"{plain(presser.name)} {'has agreed' if agrees else 'lets it stand'}"
+    return Reply(embed(said, result_line(outcome.result), colour=GREEN if agrees else GREY))
 
 
 @routes.DISPUTABLE.handler
@@ -132,7 +112,7 @@ async def _disputable(interaction: Interaction) -> Reply:
         own = await confirming.disputable(reader, interaction.user.id, MOST_OPTIONS)
     if not own:
         raise KibitzError("No recent result counts without your word.")
-    options = [(f"#{r.id} {r.first.name} {r.score_text} {r.second.name}", str(r.id)) for r in own]
+    options = [(result.label, str(result.id)) for result in own]
     shown = embed("Which result is wrong?", *(result_line(r, may_date_guests=True) for r in own))
     return Reply(shown, [menu("Choose one", routes.PICK_DISPUTABLE.id(), options)])
 

@@ -3,13 +3,18 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from discord import ActionRow
 from discord.ext import commands
 
 from bot.app import Kibitz
 from bot.club.results.posted import ResultMessage, outdated, watched
 from bot.club.values import WAITING, State
 from bot.storage.database import StorageError
+from cogs.common import routes
+from cogs.common.people import server_of
+from cogs.common.responding import is_private
 from cogs.common.results import result_reply
+from cogs.common.routes import Interaction
 from cogs.common.standing_messages import Drawing, Edit, Keeper
 
 _SETTLE_SECONDS = 2  # whoever pressed a button has redrawn that message by then
@@ -47,3 +52,15 @@ def waiting_results(bot: Kibitz) -> WaitingResults:
     found = bot.get_cog(WaitingResults.__name__)
     assert isinstance(found, WaitingResults)
     return found
+
+
+def pressed_message(interaction: Interaction, result_id: int) -> ResultMessage | None:
+    """Its buttons tell which state it shows."""
+    if is_private(interaction) or not (message := interaction.message):
+        return None
+    rows = (row for row in message.components if isinstance(row, ActionRow))
+    offered = {(each.custom_id or "").partition("|")[0] for row in rows for each in row.children}
+    state = State.COUNTED
+    if routes.CONFIRM.id(result_id) in offered:
+        state = State.PENDING if routes.DISPUTE.id(result_id) in offered else State.DISPUTED
+    return ResultMessage(server_of(interaction), result_id, message.channel.id, message.id, state)

@@ -123,9 +123,9 @@ async def edit(club, number, second, score, day):
 
 async def claim(club, member, guest):
     async with club.change() as change:
-        entry = await change.guest_called(guest.name)
-        await claims.claim(change, member, entry.id)
-        await claims.approve(change, [(member.id, entry.id)])
+        claimed = await change.guest_called(guest.name)
+        await claims.claim(change, member, claimed.id)
+        await claims.approve(change, [(member.id, claimed.id)])
 
 
 async def erase(club, guest, with_games):

@@ -7,7 +7,6 @@ import pytest
 from bot.club.ledger.change import Change
 from bot.club.results import confirming, corrections, reporting
 from bot.club.results.corrections import Ruling
-from bot.club.results.reporting import AlreadyRecordedError
 from bot.club.results.second_reports import Fate
 from bot.club.values import Guest, Member, link_source
 from bot.errors import KibitzError
@@ -56,7 +55,7 @@ async def test_a_link_counts_once_however_often_it_is_called_another_game(quick)
     await quick.elo(ANN, BEN, 1)
     first, second = [await quick.elo(ANN, BEN, 1, **LINK) for _ in range(2)]
     await quick.desk.answer(1, ANN, first.draft_id, is_same_game=False)
-    with pytest.raises(AlreadyRecordedError):
+    with pytest.raises(KibitzError, match="already recorded, as #"):
         await quick.desk.answer(1, ANN, second.draft_id, is_same_game=False)
     assert await quick.results() == ["Ann 1 Ben pending"] * 2
 
@@ -159,7 +158,7 @@ async def test_a_report_of_a_game_on_a_sheet_is_a_question(quick, days, score):
 async def test_a_link_confirms_and_is_never_rated_twice(club):
     await club.elo(ANN, BEN, 1)
     assert (await club.elo(BEN, ANN, 0, **LINK)).filed.fate is Fate.CONFIRMED
-    with pytest.raises(AlreadyRecordedError):
+    with pytest.raises(KibitzError, match="already recorded, as #"):
         await club.elo(ANN, BEN, 1, **LINK)
     other = {"url": f"{URL[:-1]}1", "source": link_source(f"{URL[:-1]}1")}
     assert (await club.elo(BEN, ANN, 0, **other)).filed.fate is Fate.NEW

@@ -57,9 +57,8 @@ class LikelyClaim:
 async def guest_to_offer(reader: LedgerReader, member: Member) -> Player | None:
     """The one guest whom a member probably is, until they have a club name or have answered."""
     # This comes with every /elo, so one query settles the usual cases.
-    if not await reader.connection.scalar(
-        _MAY_OFFER, {"server": reader.server_id, "user": member.id}
-    ):
+    who = {"server": reader.server_id, "user": member.id}
+    if not await reader.connection.scalar(_MAY_OFFER, who):
         return None
     linked = linked_by(member.id).add_columns(accounts.c.is_proven)
     sites: dict[str, bool] = dict((await reader.connection.execute(linked)).all())
@@ -127,10 +126,9 @@ async def claim_nobody(change: Change, member: Member) -> None:
 
 
 async def _note_answer(change: Change, member: Member, player_id: int | None) -> None:
-    row = {"server_id": change.server_id, "user_id": member.id, "player_id": player_id}
-    await upsert(
-        change.connection, claims, [row | {"name": member.name}], update=("player_id", "name")
-    )
+    own = {"server_id": change.server_id, "user_id": member.id}
+    answer = {"player_id": player_id, "name": member.name}
+    await upsert(change.connection, claims, [own | answer], update=tuple(answer))
 
 
 async def open_claims(reader: LedgerReader) -> list[LikelyClaim]:

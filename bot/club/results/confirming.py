@@ -25,6 +25,7 @@ from bot.club.results.reporting import (
 from bot.club.settings import MAIN_POOL, Confirmation
 from bot.club.values import LIVE, WAITING, Member, Result, State, Wish
 from bot.errors import KibitzError
+from bot.storage.database import count_rows
 from bot.storage.tables import edits, now, players, results
 
 _UNDO_WINDOW = timedelta(days=1)
@@ -74,9 +75,8 @@ async def dispute_counted(
     is_one_word = result.reporter_id and result.reporter_id == result.opponent_of(member.id).user_id
     may_stop = is_one_word and await is_fresh(change, result.id)
     await change.update(results, {result.id: {"second_score": score}})
-    if may_stop and not (
-        await is_relied_on(change, result) or await change.boards.was_watched(result.id)
-    ):
+    may_stop = may_stop and not await is_relied_on(change, result)
+    if may_stop and not await change.boards.was_watched(result.id):
         return await set_state(change, result, State.DISPUTED)
     return await _ask(change, result, Wish.DISPUTE)
 
@@ -218,11 +218,9 @@ def _require_state(result: Result, *allowed: State) -> None:
 
 async def is_fresh(reader: LedgerReader, result_id: int) -> bool:
     """Whether it was reported within the last day, and nothing has happened to it since."""
-    history = sa.select(sa.func.count()).where(
-        edits.c.subject == results.name, edits.c.row_id == result_id
-    )
+    history = (edits.c.subject == results.name, edits.c.row_id == result_id)
     recent = results.c.reported_at > now() - _UNDO_WINDOW
-    untouched = await reader.connection.scalar(history) == 1
+    untouched = await count_rows(reader.connection, *history) == 1
     return untouched and bool(await reader.results(results.c.id == result_id, recent, limit=1))
 
 

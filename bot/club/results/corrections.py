@@ -69,12 +69,10 @@ async def settle(
     wanted: dict[int, dict[str, Any]] = {}
     chosen: sa.ColumnElement[bool] = results.c.id.in_(result_ids)
     if drawn_at is not None:
-        shown = (*WHAT_WAS_PLAYED, "second_score", "state", "is_questioned")
-        chosen &= results.c.id.not_in(
-            await changed_since(
-                change, drawn_at, results, chosen, shown if drawn_at else WHAT_WAS_PLAYED
-            )
-        )
+        shown = WHAT_WAS_PLAYED
+        if drawn_at:
+            shown |= {"second_score", "state", "is_questioned"}
+        chosen &= results.c.id.not_in(await changed_since(change, drawn_at, results, chosen, shown))
     for result in await change.results(chosen, AWAITS_RULING, limit=len(result_ids)):
         if ruling is Ruling.REJECT:
             wanted[result.id] = {"state": State.VOID.value}
@@ -94,17 +92,12 @@ async def waiting_results(reader: LedgerReader, limit: int, offset: int) -> list
 
 async def expire_waiting(ledger: Ledger) -> None:
     """In every server, results that have waited too long stop waiting."""
-    concerned = servers.select().where(
-        servers.c.id.in_(sa.select(results.c.server_id).where(IS_WAITING))
-    )
+    is_concerned = servers.c.id.in_(sa.select(results.c.server_id).where(IS_WAITING))
     async with ledger.database.read() as connection:
-        rows = (await connection.execute(concerned)).all()
+        rows = (await connection.execute(servers.select().where(is_concerned))).all()
     for server in rows:
         cutoff = now() - timedelta(days=ClubSettings.model_validate(server.settings).expiry_days)
         async with ledger.change(server.id, Action.EXPIRE, None) as change:
-            overdue = await change.connection.scalars(
-                sa.select(results.c.id).where(
-                    change.own(results), IS_WAITING, results.c.reported_at < cutoff
-                )
-            )
+            waiting = sa.select(results.c.id).where(change.own(results), IS_WAITING)
+            overdue = await change.connection.scalars(waiting.where(results.c.reported_at < cutoff))
             await change.update(results, {id_: {"state": State.EXPIRED.value} for id_ in overdue})

@@ -1,16 +1,16 @@
 """From the link of a finished game to a report of who scored what."""
 
-import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import chess
 
 from bot.accounts.store import AccountStore
-from bot.club.dates import Order, local_day, read_date, readings
+from bot.club.dates import local_day, read_date, readings
 from bot.club.ledger.ledger import Ledger
 from bot.club.players.site_names import SiteName, site_name
 from bot.club.results.reporting import ResultReport
+from bot.club.settings import ClubSettings
 from bot.club.values import Member, MembersAmong, Person, link_source
 from bot.errors import KibitzError
 from bot.games.game import WHITE_SCORES, Game
@@ -31,13 +31,11 @@ class TypedReport:
     is_white: bool | None = None
     date: str | None = None
     pool: str | None = None
-    date_order: Order | None = None  # the server's
-    zone: str = "UTC"  # the server's
 
-    def as_typed(self, today: datetime.date, source: str) -> ResultReport:
+    def as_report(self, settings: ClubSettings, source: str) -> ResultReport:
         if self.opponent is None or self.score is None:
             raise KibitzError("Give opponent: (or guest:) and result:, or a link in game:.")
-        when = read_date(self.date, today, self.date_order)
+        when = read_date(self.date, settings.today, settings.date_order)
         return ResultReport(
             *(self.player, self.opponent, self.score, when, source, self.pool, self.is_white),
             is_dated=bool(self.date),
@@ -59,13 +57,10 @@ class LinkedGames:
         return bool(white and black) and white != black
 
     async def report(
-        self,
-        server_id: int,
-        text: str,
-        typed: TypedReport,
-        today: datetime.date,
-        members_among: MembersAmong,
+        self, server_id: int, text: str, typed: TypedReport, members_among: MembersAmong
     ) -> ResultReport:
+        settings = await self._ledger.settings(server_id)
+        today, zone = settings.today, settings.timezone
         game = await self._finished_game(text, typed)
         names = await self._names(server_id, game)
         player, opponent, colour, by_claim = await _players(game, typed, names, members_among)
@@ -75,9 +70,9 @@ class LinkedGames:
             raise KibitzError(
                 f"That game ended {game.result}. Leave result: out, or check the link."
             )
-        local = local_day(game.tags.get("UTCDate", ""), game.tags.get("UTCTime", ""), typed.zone)
+        local = local_day(game.tags.get("UTCDate", ""), game.tags.get("UTCTime", ""), zone)
         played = local or next(iter(readings(game.tags.get("Date", "")).values()), today)
-        when = read_date(typed.date, today, typed.date_order) if typed.date else played
+        when = read_date(typed.date, today, settings.date_order) if typed.date else played
         sides = ((player, names[colour]), (opponent, names[not colour]))
         is_proven = all(isinstance(who, Member) and who.id == name.prover for who, name in sides)
         source = link_source(str(game.url))

@@ -21,7 +21,7 @@ class ResultMessage:
 
     @property
     def _key(self) -> str:
-        return about_server(self.server_id, f"card {self.result_id}")
+        return about_server(self.server_id, f"card {self.result_id}")  # the stored word for it
 
     async def watch(self, database: Database) -> None:
         await remember(database, self._key, json.dumps(asdict(self)))

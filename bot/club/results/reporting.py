@@ -36,10 +36,6 @@ _MOST_TAKEN_BACK = 100  # looked at
 _MOST_A_DAY = 100  # games of one pair
 
 
-class AlreadyRecordedError(KibitzError):
-    pass
-
-
 def _read_person(stored: Any) -> Person:
     user_id, name = stored
     return Member(user_id, name) if user_id else Guest(name)
@@ -50,11 +46,7 @@ _Person = Annotated[
     PlainValidator(_read_person),
     PlainSerializer(lambda who: [who.id if isinstance(who, Member) else None, who.name]),
 ]
-_Day = Annotated[
-    date,
-    PlainValidator(lambda day: date.fromordinal(day)),
-    PlainSerializer(lambda day: day.toordinal()),
-]
+_Day = Annotated[date, PlainValidator(date.fromordinal), PlainSerializer(date.toordinal)]
 
 
 @dataclass(frozen=True)
@@ -83,9 +75,8 @@ class ResultReport:
 
     def suits(self, board: PairedBoard) -> bool:
         """A linked game is a board's only if its clock and its own date fit."""
-        return not self.url or (
-            board.suits(self.clock) and board.day <= (self.site_day or board.day)
-        )
+        is_in_time = board.day <= (self.site_day or board.day)
+        return not self.url or (board.suits(self.clock) and is_in_time)
 
 
 @dataclass(frozen=True)
@@ -128,7 +119,7 @@ class Filing:
         """A link whose result came to nothing may be reported again."""
         for earlier in await self.change.results(results.c.source == self.game.source, limit=1):
             if earlier.state in LIVE or not self.game.url:
-                raise AlreadyRecordedError(f"That game is already recorded, as #{earlier.id}.")
+                raise KibitzError(f"That game is already recorded, as #{earlier.id}.")
             if earlier.state is State.VOID and not self.reporter.is_organiser:
                 raise KibitzError(f"An organiser voided that game (#{earlier.id}). Ask them.")
             await self.change.update(results, {earlier.id: {"source": None}})
@@ -138,10 +129,9 @@ class Filing:
         game, player, opponent = self.game, self.player, self.opponent
         boards = await self.change.boards.between(player.id, opponent.id)
         if game.board_id:
-            if board := next(
-                (b for b in boards if b.board_id == game.board_id and b.is_open), None
-            ):
-                return boards, board
+            for board in boards:
+                if board.board_id == game.board_id and board.is_open:
+                    return boards, board
             raise KibitzError("That board is no longer open. See /tournament round.")
         white = {True: player.id, False: opponent.id, None: None}[game.player_is_white]
         pool = self.change.settings.pool(game.pool) if game.pool else None
@@ -152,9 +142,8 @@ class Filing:
         """As a game of its own. Call `free_source` first."""
         change, game, player, opponent = self.change, self.game, self.player, self.opponent
         boards, board = await self.boards()
-        unsuited = (
-            None if board else next((b for b in boards if b.is_open and not game.suits(b)), None)
-        )
+        misfits = (each.label for each in boards if each.is_open and not game.suits(each))
+        unsuited = None if board else next(misfits, None)
         if board and not game.is_dated:
             white_score = game.score if player.id == board.white else 1 - game.score
             await require_unrecorded(change, board, white_score)
@@ -183,8 +172,7 @@ class Filing:
         # As an edit, so that the day of the report is still known if the game was a casual one.
         await change.update(results, {result_id: {"day": game.day_on(board)}})
         await change.finish()
-        rated = await rated_result(change, result_id)
-        return replace(rated, unsuited_board=unsuited and unsuited.label)
+        return replace(await rated_result(change, result_id), unsuited_board=unsuited)
 
     async def _needs_organiser(self, day: int) -> bool:
         """An unproven link earns nobody a point, and no member adds to a closed season."""
@@ -228,12 +216,8 @@ async def rated_result(reader: LedgerReader, result_id: int) -> RatedResult:
     result = await reader.result(result_id)
     rows = await load_rows(reader.connection, result.pool, (result.first.id, result.second.id))
     place = (result.played_on.toordinal(), result.id)
-    careers = {
-        row.id: PackedCareer(
-            start_of(row, reader.settings, result.pool), steps_before(row.steps, place)
-        )
-        for row in rows
-    }
+    starts = {row.id: start_of(row, reader.settings, result.pool) for row in rows}
+    careers = {row.id: PackedCareer(starts[row.id], steps_before(row.steps, place)) for row in rows}
     first, second, k = careers[result.first.id], careers[result.second.id], reader.settings.fixed_k
     awaits_organiser = result.needs_organiser and result.state in WAITING
     season = await closed_season_at(reader, *place) if awaits_organiser else None

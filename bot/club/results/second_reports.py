@@ -65,14 +65,9 @@ async def file_report(
         filing = await Filing.begin(change, reporter, game)
         same = results.c.source == game.source
         for linked in await change.results(same, limit=1) if game.url else ():
-            is_first_word = (
-                linked.state is State.COUNTED
-                and linked.second_score is None
-                and linked.is_other_player(reporter)
-            )
-            if is_first_word or (
-                linked.state in WAITING and _may_confirm(change, linked, reporter)
-            ):
+            is_one_word = linked.state is State.COUNTED and linked.second_score is None
+            is_their_first_word = is_one_word and linked.is_other_player(reporter)
+            if is_their_first_word or _may_confirm(change, linked, reporter):
                 return replace(await _agree(change, reporter, linked, {}), is_certain=True)
         await filing.free_source()
         if game.board_id and (result_id := await change.boards.result_on(game.board_id)):
@@ -83,9 +78,9 @@ async def file_report(
             return filed
         earlier = [] if game.board_id else await _earlier(filing)
         if reporter.id in (filing.player.user_id, filing.opponent.user_id):
-            filed = await _as_a_player(change, reporter, game, earlier, is_same_game)
+            filed = await _as_a_player(filing, earlier, is_same_game)
         else:
-            filed = await _as_an_organiser(change, game, earlier)
+            filed = await _as_an_organiser(filing, earlier)
         if filed:
             return filed
         for each in earlier:
@@ -182,7 +177,7 @@ async def _earlier(filing: Filing) -> list[_Earlier]:
     # A tournament game has its event's pool, and may be reported on any day of its round.
     boards, its_board = await filing.boards()
     on_boards = {board.result_id for board in boards if board.result_id and board.day <= day}
-    # A report without a date is as near to a result that took its round's as it is to its entry.
+    # For a report without a date, a result that took its round's is as near as the day it came.
     entered = {b.result_id: b.entered_on for b in boards if b.entered_on and not game.is_dated}
     if further := on_boards - {result.id for result in found}:
 
@@ -196,11 +191,8 @@ async def _earlier(filing: Filing) -> list[_Earlier]:
         found += await reader.results(*conditions, in_question, limit=_MOST_LOOKED_AT)
     if its_board:
         # What was recorded before this board was published is another game, unless it is awaited.
-        found = [
-            r
-            for r in found
-            if r.id > its_board.last_result_id or (r.board_id and r.state in WAITING)
-        ]
+        last_before = its_board.last_result_id
+        found = [r for r in found if r.id > last_before or (r.board_id and r.state in WAITING)]
     unsuited = {board.result_id for board in boards if not game.suits(board)}
     if not (found := [result for result in found if result.id not in unsuited]):
         return []
@@ -223,9 +215,8 @@ def _days_apart(result: Result, day: int, entered_on: int | None) -> int:
     return min(days, DAYS_APART) if result.board_id and result.state in WAITING else days
 
 
-async def _as_a_player(
-    change: Change, reporter: Member, game: ResultReport, earlier: Sequence[_Earlier], is_same: bool
-) -> Filed | None:
+async def _as_a_player(filing: Filing, earlier: Sequence[_Earlier], is_same: bool) -> Filed | None:
+    change, reporter, game = filing.change, filing.reporter, filing.game
     unanswered = [
         each
         for each in earlier
@@ -248,14 +239,12 @@ async def _as_a_player(
     return None
 
 
-async def _as_an_organiser(
-    change: Change, game: ResultReport, earlier: Sequence[_Earlier]
-) -> Filed | None:
+async def _as_an_organiser(filing: Filing, earlier: Sequence[_Earlier]) -> Filed | None:
     """For other players, their word settles a waiting result, as a sheet does."""
+    change, game = filing.change, filing.game
     waiting = [e for e in earlier if e.result.state in WAITING and e.days <= DAYS_APART]
-    fitting = [each for each in waiting if each.agrees] + [
-        e for e in waiting if not (e.days or e.result.url or game.is_by_claim)
-    ]
+    fitting = [each for each in waiting if each.agrees]
+    fitting += [each for each in waiting if not (each.days or each.result.url or game.is_by_claim)]
     if not fitting:
         return None
     change.action, result = Action.SETTLE, fitting[0].result
@@ -267,13 +256,13 @@ async def _agree(change: Change, reporter: Member, result: Result, link: dict[st
     change.action = Action.SECOND_REPORT
     if result.is_other_player(reporter):
         await change.update(results, {result.id: {"second_score": result.score, **link}})
-    if result.state in WAITING and _may_confirm(change, result, reporter):
+    if _may_confirm(change, result, reporter):
         return Filed(Fate.CONFIRMED, await set_state(change, result, State.COUNTED))
     return Filed(Fate.AGREED, await rated_result(change, result.id))
 
 
 def _may_confirm(reader: LedgerReader, result: Result, member: Member) -> bool:
-    if member.id == result.reporter_id:
+    if result.state not in WAITING or member.id == result.reporter_id:
         return False
     confirmer = confirmer_of(reader, result)
     return member.is_organiser or (confirmer is not None and confirmer.user_id == member.id)
