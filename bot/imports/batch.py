@@ -171,7 +171,7 @@ class ClosedSeason(NamedTuple):
 
 
 class EventFile(NamedTuple):
-    """A tournament that comes with a batch. Its content is for `bot.tournaments` alone to read."""
+    """A tournament that comes with a batch. Only `bot.imports.events` reads its content."""
 
     lines: list[str]  # for the preview
     salt: str  # keeps its rows apart from another event's like ones

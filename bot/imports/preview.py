@@ -104,10 +104,10 @@ def preview_text(batch: Batch, plan: ImportPlan, recorded: Recorded, is_sheet: b
             for row, twin in games.clashes[:_MOST_DOUBTS]
         ],
         has_repeats=bool(games.repeats) and not batch.event,
-        may_void=0 if plan.edits.voids_dropped else len(games.dropped),
+        may_void=0 if games.voids_dropped else len(games.dropped),
         offers=plan.boards.offers[:_MOST_QUESTIONS],
-        must_place_ratings=plan.roster.question.is_required,
-        may_place_ratings=bool(plan.roster.question.players),
+        must_place_ratings=plan.roster.needs_an_answer,
+        may_place_ratings=bool(plan.roster.maybe_current),
         offered_ratings=len(plan.roster.offered),
     )
 
@@ -121,7 +121,7 @@ def amount_of(plan: ImportPlan) -> str:
         (len(plan.boards.forfeits), "forfeit", "forfeits"),
         (settled, "result settled", "results settled"),
         (len(games.amendments) - settled, "result kept", "results kept"),
-        (len(games.dropped) if plan.edits.voids_dropped else 0, "result voided", "results voided"),
+        (len(games.dropped) if games.voids_dropped else 0, "result voided", "results voided"),
         (len(games.set_aside), "repeat set aside", "repeats set aside"),
         (len(games.clashes), "game in question", "games in question"),
         (len(plan.roster.rated), "starting rating", "starting ratings"),
@@ -162,7 +162,7 @@ class _Wording:
         guests = [n for key, n in people.new.items() if not n.user_id and key not in in_doubt]
         rated = set(plan.roster.rated)
         starts = [row for row in plan.roster.rows if row.name in rated and row.rating is not None]
-        fate = "so voided" if plan.edits.voids_dropped else "and still counted"
+        fate = "so voided" if games.voids_dropped else "and still counted"
         shifts, notes = [], list(plan.notes)
         if not (plan.is_blocked or plan.is_empty):
             if games.in_the_ledger + len(games.new) <= MOST_GAMES:
@@ -181,14 +181,12 @@ class _Wording:
             _Items("Tournament boards", plan.boards.lines),
             _Items("Settled", games.amendments, self._amendment),
             _Items(f"In an earlier version only, {fate}", games.dropped, self._result),
-            _Items("Recorded under both names", plan.edits.doubles),
+            _Items("Recorded under both names", games.doubles),
             _Items("Read as", self._readings()),
             _Items("New guests", guests, people.shown),
             _Items("Ratings in the table, not used", plan.roster.offered, self._start),
             _Items("Starting ratings", starts, self._start),
-            _Items(
-                "Roster", _only_listed(plan), lambda row: people.shown(row.name) + _details(row)
-            ),
+            _Items("Roster", _only_listed(plan), lambda r: people.shown(r.name) + _details(r)),
             _Items("Ratings", shifts, _shift),
             _Items("Seasons", [season.name for season in plan.seasons]),
             _Items("Settings", list(plan.settings.items()), self._setting),
@@ -242,11 +240,10 @@ class _Wording:
         return f"{self._result(result)} becomes {self.game(row)}"
 
     def _ratings_question(self) -> list[str]:
-        names, is_required = self._plan.roster.question
-        if not names:
+        if not (names := self._plan.roster.maybe_current):
             return []
         who = ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
-        if is_required:
+        if self._plan.roster.needs_an_answer:
             return [
                 f"There are both games and a rating for {who}. If the ratings are from before the "
                 "games, those are replayed on top. If they are current, they include the games, "

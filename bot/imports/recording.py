@@ -29,6 +29,7 @@ from bot.tournaments.boards import lookup
 _PLAYERS_AT_ONCE = 50  # each is a statement or two
 _COLUMNS = ("first_id", "second_id", "score", "first_is_white", "day", "pool", "source", "url")
 _RECORDED = ("source", "day", "pool", "first_id", "second_id", "score", "id", "state")
+_IS_IDLE = results.c.state.in_((State.WITHDRAWN.value, State.EXPIRED.value))
 _BOARDS_WATCHED_DAYS = 60  # for a sheet that repeats a settled board
 
 
@@ -42,13 +43,9 @@ class _Ids(dict[Who, int]):
 
 async def recorded_in(reader: LedgerReader) -> Recorded:
     column = results.c
-    standing = (
-        reader.own(results),
-        column.state.not_in((State.WITHDRAWN.value, State.EXPIRED.value)),
-    )
-    parts = await fetch_parts(
-        reader.connection, sa.select(*column[_RECORDED]).where(*standing), pack_rows
-    )
+    standing = reader.own(results), ~_IS_IDLE
+    query = sa.select(*column[_RECORDED]).where(*standing)
+    parts = await fetch_parts(reader.connection, query, pack_rows)
     # The rows of one sheet or file were reported at one instant.
     extent = sa.select(sa.func.min(column.id), sa.func.max(column.id), sa.func.count())
     entered = extent.where(*standing, column.source.startswith("row ")).group_by(column.reported_at)
@@ -57,12 +54,9 @@ async def recorded_in(reader: LedgerReader) -> Recorded:
     lately = reader.settings.today.toordinal() - _BOARDS_WATCHED_DAYS
     is_fresh = (column.day > lately) | (column.reported_at > now() - timedelta(DAYS_A_ROUND + 1))
     paired = await lookup.paired_boards(reader, lookup.IS_OPEN | IS_WAITING | is_fresh)
-    linked = sa.select(column.id, boards.c.tournament_id).join(
-        boards, boards.c.id == column.board_id
-    )
-    on_boards = dict(
-        await fetch_all(reader.connection, linked.join(tournaments).where(reader.own(tournaments)))
-    )
+    linked = results.join(boards, boards.c.id == column.board_id).join(tournaments)
+    events = sa.select(column.id, boards.c.tournament_id).select_from(linked)
+    on_boards = dict(await fetch_all(reader.connection, events.where(reader.own(tournaments))))
     people = await known_players(reader)
     return Recorded(reader.settings, people, parts, imports, seasons, paired, on_boards)
 
@@ -142,11 +136,8 @@ async def _list_players(change: Change, writes: LedgerWrites, ids: _Ids) -> None
             player = after.get(ids[who], before[ids[who]])
             listed = as_listed(player, row, change.settings.start_rating, writes.is_export)
             # No two guests have one name, not even one who is no longer listed.
-            if (
-                not player.user_id
-                and listed.name != player.name
-                and name_key(listed.name) in guests
-            ):
+            is_renamed_guest = not player.user_id and listed.name != player.name
+            if is_renamed_guest and name_key(listed.name) in guests:
                 spellings = details.with_spellings(player, [listed.name])
                 listed = replace(listed, name=player.name, spellings=spellings)
             after[player.id] = listed
@@ -155,8 +146,7 @@ async def _list_players(change: Change, writes: LedgerWrites, ids: _Ids) -> None
 
 async def _idle_sources(reader: LedgerReader) -> dict[str, int]:
     """Of results that were taken back or have expired: their games may be entered again."""
-    idle = results.c.state.in_((State.WITHDRAWN.value, State.EXPIRED.value))
-    query = sa.select(results.c.source, results.c.id).where(reader.own(results), idle)
+    query = sa.select(results.c.source, results.c.id).where(reader.own(results), _IS_IDLE)
     return dict(await fetch_all(reader.connection, query.where(results.c.source.is_not(None))))
 
 

@@ -63,15 +63,10 @@ async def report_preview(
 ) -> Reply:
     """Of a TRF file, whichever command it came with."""
     _, by = await importing(interaction)
-    previewed = await interaction.client.services.imports.events.preview_file(
-        by,
-        file.filename,
-        file.size,
-        partial(download, file),
-        given,
-        is_rated,
-        interaction.channel_id,
-        partial(members_with_handles, interaction),
+    importer = interaction.client.services.imports.events
+    fetch, find = partial(download, file), partial(members_with_handles, interaction)
+    previewed = await importer.preview_file(
+        by, file.filename, file.size, fetch, given, is_rated, interaction.channel_id, find
     )
     return preview_reply(previewed)
 

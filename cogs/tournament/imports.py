@@ -54,10 +54,8 @@ async def import_event(
         return await report_preview(interaction, file, given, rated)
     if file or not link:
         raise KibitzError("Give either file: (a TRF file) or link: (a Lichess arena or Swiss).")
-    importer, find = (
-        interaction.client.services.imports.events,
-        partial(members_with_handles, interaction),
-    )
+    importer = interaction.client.services.imports.events
+    find = partial(members_with_handles, interaction)
     previewed = await importer.preview_link(by, link, pool, rated, interaction.channel_id, find)
     return await with_link_claims(interaction, preview_reply(previewed))
 

@@ -28,8 +28,8 @@ class _EntrantDraft:
     who: int | str  # which of the batch's entrants, or a stranger's name
     rating: int
     state: str
-    byes: dict[str, str]
-    final: list[Any]
+    byes: Mapping[int, str]  # by round
+    final: Sequence[Any]
 
 
 @dataclass(frozen=True)
@@ -71,14 +71,7 @@ def packed(
     """`known` has the entrants who are in the batch, in its order. The rest keep names here."""
     in_batch = {own: index for index, own in enumerate(known)}
     field = [
-        _EntrantDraft(
-            e.id,
-            in_batch.get(e.id, e.name),
-            stored_rating(e),
-            e.state.value,
-            {str(number): mark for number, mark in e.byes.items()},
-            list(e.final),
-        )
+        _EntrantDraft(e.id, in_batch.get(e.id, e.name), stored_rating(e), e.state, e.byes, e.final)
         for e in event.entrants
     ]
     played = [(each.day.toordinal(), [b.draft for b in each.boards]) for each in event.rounds]

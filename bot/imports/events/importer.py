@@ -1,7 +1,7 @@
 """Events that were run elsewhere go through the same preview as any other file."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from bot.club.dates import read_date, spelt_out
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import LedgerReader
+from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Name
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.standings import known_players
@@ -16,7 +17,7 @@ from bot.club.values import Organiser, name_key
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, EventFile
 from bot.imports.events import draft
-from bot.imports.events.lichess import LichessEventLink, is_another_name, known_among
+from bot.imports.events.lichess import LichessEventLink, known_among
 from bot.imports.events.versions import EarlierVersion
 from bot.imports.service import FileOptions, FindMembers, Imports, Previewed
 from bot.runtime.processes import Processes
@@ -107,15 +108,15 @@ class Importer:
                 )
         if pool != UNRATED:
             await linked.add_games(batch, names)
-        lines = [f"{event.name}: {event.format.name}, {spelt_out(event.day)}"]
-        lines.append(
+        lines = [
+            f"{event.name}: {event.format.name}, {spelt_out(event.day)}",
             f"{counted(len(event.entrants), 'player')}, of whom I know {len(names):,} by a proof "
-            "or the roster. The others are in its standings, and nowhere else."
-        )
+            "or the roster. The others are in its standings, and nowhere else.",
+        ]
         lines += [
             f"{event.by_id[ids[username]].name} is {name.text}"
             for username, name in names.items()
-            if is_another_name(username, name)
+            if spelling_key(username) != spelling_key(name.text)
         ]
         content = draft.packed(event, [ids[username] for username in names], earlier, latest)
         batch.event = EventFile([*lines, _rating(event)], "", 0, [], content)
@@ -187,11 +188,7 @@ async def _batch_of(
     if version:
         carried, voided = version.results_to_carry(event), version.never_played(event)
         content = draft.packed(event, list(names), version.event, latest, carried, voided)
-        lines += _replacing(version, voided)
-        if list(event.tiebreaks) != list(version.event.tiebreaks):
-            lines.append(
-                f"That changes its tie-breaks, from {', '.join(version.event.tiebreaks) or 'none'}."
-            )
+        lines += _replacing(version, event, voided)
         own = [result_id for result_id in own if result_id not in voided]
     else:
         content = draft.packed(event, list(names), None, latest)
@@ -239,17 +236,15 @@ def _repeats(event: Event) -> list[str]:
     ]
 
 
-def _replacing(version: EarlierVersion, voided: Sequence[int]) -> list[str]:
-    lines = [f"It replaces {version.event.name}, an earlier version. No game counts twice."]
+def _replacing(version: EarlierVersion, new: Event, voided: Sequence[int]) -> Iterator[str]:
+    old = version.event
+    yield f"It replaces {old.name}, an earlier version. No game counts twice."
     if voided:
-        lines.append(
-            f"Not played by this file, so voided: {', '.join(f'#{own}' for own in voided)}"
-        )
+        yield f"Not played by this file, so voided: {', '.join(f'#{own}' for own in voided)}"
     if version.left_out:
-        lines.append(
-            f"Not in this file, so left out: {', '.join(e.name for e in version.left_out)}"
-        )
-    return lines
+        yield f"Not in this file, so left out: {', '.join(e.name for e in version.left_out)}"
+    if list(new.tiebreaks) != list(old.tiebreaks):
+        yield f"That changes its tie-breaks, from {', '.join(old.tiebreaks) or 'none'}."
 
 
 def _rating(event: Event) -> str:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Directory, Name
 from bot.club.values import Member, Player
 from bot.errors import KibitzError
 from bot.games.links import LANGUAGE, LICHESS, addresses_in
 from bot.imports.batch import Batch, GameRow, Place, Unit
+from bot.imports.match.players import holders_of_handles
 from bot.sites.lichess import Lichess
 from bot.text import counted, one_line
 from bot.tournaments.boards.states import EventState
@@ -43,33 +43,24 @@ class LichessEventLink:
     async def event(self) -> Event:
         """Its entrants have their usernames, and their places in the list as ids."""
         [summary] = parsed(LichessEvent, [await self._lichess.event(self._kind, self._id)])
-        name, self._variant = (
-            one_line(summary.name, NAME_LENGTH) or "Lichess event",
-            summary.variant,
-        )
+        name = one_line(summary.name, NAME_LENGTH) or "Lichess event"
+        self._variant = summary.variant
         if not (summary.is_finished or summary.status in ("finished", 30)):
             raise KibitzError(f"{name} is not finished. Import it once its standings are final.")
         if summary.players > MOST_PLAYERS:
             raise KibitzError(f"{name} had over {MOST_PLAYERS} players, the limit.")
         rows = await self._lichess.event_results(self._kind, self._id, MOST_PLAYERS)
-        if not (
-            table := sorted(parsed(LichessStanding, rows[:MOST_PLAYERS]), key=lambda row: row.rank)
-        ):
+        table = sorted(parsed(LichessStanding, rows[:MOST_PLAYERS]), key=lambda row: row.rank)
+        if not table:
             raise KibitzError(f"Nobody played in {name}.")
-        return Event(
-            name,
-            LichessSwiss() if self._kind == "swiss" else LichessArena(),
-            summary.rounds,
-            local_day(summary.starts, self._zone),
-            [
-                Entrant(
-                    i, r.username, r.rating, final=(r.rank, r.points, r.tiebreak, r.performance)
-                )
-                for i, r in enumerate(table, 1)
-            ],
-            url=f"https://{LICHESS}/{self._kind}/{self._id}",
-            state=EventState.STOPPED,
-        )
+        entrants = [
+            Entrant(i, r.username, r.rating, final=(r.rank, r.points, r.tiebreak, r.performance))
+            for i, r in enumerate(table, 1)
+        ]
+        kind = LichessSwiss() if self._kind == "swiss" else LichessArena()
+        day = local_day(summary.starts, self._zone)
+        url = f"https://{LICHESS}/{self._kind}/{self._id}"
+        return Event(name, kind, summary.rounds, day, entrants, url=url, state=EventState.STOPPED)
 
     async def add_games(self, batch: Batch, names: Mapping[str, Name]) -> None:
         """`names` has the known players, by username in lower case."""
@@ -79,12 +70,9 @@ class LichessEventLink:
         games: dict[str, LichessEventGame] = {}
         # Lichess sends 20 games a second. A request a player keeps nobody else waiting for long.
         for username in list(names)[:-1]:
-            theirs = await self._lichess.event_games(self._kind, self._id, username)
-            games |= {
-                g.id: g
-                for g in parsed(LichessEventGame, theirs)
-                if {g.white, g.black} <= names.keys()
-            }
+            rows = await self._lichess.event_games(self._kind, self._id, username)
+            theirs = parsed(LichessEventGame, rows)
+            games |= {game.id: game for game in theirs if {game.white, game.black} <= names.keys()}
         unplayed = 0
         for game in sorted(games.values(), key=lambda game: game.began):
             if game.score is None:
@@ -103,11 +91,7 @@ def known_among(
     usernames: Collection[str], people: Sequence[Player], members: Mapping[str, Member]
 ) -> dict[str, Name]:
     """By a member's proof, the roster's site name, or a club name that is just the same."""
-    directory, found = Directory(people), dict[str, Name]()
-    holders: dict[str, list[Player]] = {}
-    for player in (player for player in people if not player.merged_into):
-        for handle in player.handles:
-            holders.setdefault(handle, []).append(player)
+    directory, holders, found = Directory(people), holders_of_handles(people), dict[str, Name]()
     for username in usernames:
         handle = f"lichess:{username}"
         # A member off the roster can call themselves anything.
@@ -126,7 +110,3 @@ def known_among(
         if name not in found.values():
             found[username] = name
     return found
-
-
-def is_another_name(username: str, name: Name) -> bool:
-    return spelling_key(username) != spelling_key(name.text)

@@ -80,18 +80,13 @@ class EarlierVersion:
 
         def settled(number: int, board: Board) -> Board:
             like = None if board.marks else self.board_like(number, board)
-            return (
-                replace(board, marks=self._marks(like, board))
-                if like and like.is_forfeit
-                else board
-            )
+            if like and like.is_forfeit:
+                return replace(board, marks=self._marks(like, board))
+            return board
 
         numbers = {entrant.id: own for own, entrant in self.same_people.items()}
-        apart = [
-            sorted(numbers[own] for own in pair)
-            for pair in self.event.apart
-            if {*pair} <= numbers.keys()
-        ]
+        still_here = (pair for pair in self.event.apart if {*pair} <= numbers.keys())
+        apart = [sorted(numbers[own] for own in pair) for pair in still_here]
         byes = {own: entrant.byes for own, entrant in self.same_people.items()}
         return replace(
             new,
@@ -110,9 +105,8 @@ class EarlierVersion:
             for board in each.games
             if board.marks in (None, *WHITE_SCORE) and (like := self.board_like(each.number, board))
         }
-        return [
-            b.result_id for b in self.boards.values() if b.result_id and b.result_id not in kept
-        ]
+        here = (board.result_id for board in self.boards.values())
+        return [own for own in here if own and own not in kept]
 
     @property
     def left_out(self) -> list[Entrant]:

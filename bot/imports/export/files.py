@@ -10,13 +10,7 @@ from bot.club.settings import LISTS, PORTABLE, ClubSettings
 from bot.club.values import Player, name_key, score_text
 from bot.imports.batch import ClosedSeason
 from bot.imports.match.recorded import BYTES_A_PLAYER, unpack_rows
-from bot.imports.read.tables.own_workbook import (
-    POOL_STARTS,
-    ROSTER,
-    SEASON_STARTS,
-    SEASONS,
-    SPELLINGS,
-)
+from bot.imports.read.tables import own_workbook
 from bot.spreadsheets import Cells, guarded, write_workbook
 
 COLUMNS = ("day", "first_id", "second_id", "score", "pool", "state", "first_is_white", "url")
@@ -59,7 +53,7 @@ def as_workbook(
         "Pool starts": _pool_starts(roster, results.settings.pools),
         "Spellings": _spellings(roster),
         "Seasons": [
-            (*SEASONS, "K"),
+            (*own_workbook.SEASONS, "K"),
             *((name, date.fromordinal(day), *rest, k) for name, day, *rest, _, k in seasons),
         ],
     }
@@ -68,12 +62,12 @@ def as_workbook(
         for season in seasons
         for name, user_id, *rest in season.starts
     ]:
-        tables["Season starts"] = [SEASON_STARTS, *starts]
+        tables["Season starts"] = [own_workbook.SEASON_STARTS, *starts]
     return write_workbook(tables)
 
 
 def _roster(roster: Sequence[ExportedPlayer]) -> Iterator[Sequence[Any]]:
-    yield ROSTER
+    yield own_workbook.ROSTER
     for player, rating, *_ in roster:
         listed = "erased" if player.erased else "yes" if player.on_roster else "no"
         yield (
@@ -83,7 +77,7 @@ def _roster(roster: Sequence[ExportedPlayer]) -> Iterator[Sequence[Any]]:
 
 
 def _pool_starts(roster: Sequence[ExportedPlayer], pools: Sequence[str]) -> Iterator[Sequence[Any]]:
-    yield POOL_STARTS
+    yield own_workbook.POOL_STARTS
     for player, _, _, included in roster:
         for pool in filter(player.pool_starts.__contains__, pools):
             rating, games, _ = player.pool_starts[pool]
@@ -91,7 +85,7 @@ def _pool_starts(roster: Sequence[ExportedPlayer], pools: Sequence[str]) -> Iter
 
 
 def _spellings(roster: Sequence[ExportedPlayer]) -> Iterator[Sequence[Any]]:
-    yield SPELLINGS
+    yield own_workbook.SPELLINGS
     for player, _, earlier_names, _ in roster:
         for spelling in dict.fromkeys((*earlier_names, *player.spellings)):
             if name_key(spelling) != name_key(player.name):

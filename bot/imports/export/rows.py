@@ -20,11 +20,8 @@ from bot.storage.tables import results
 
 async def exported_results(reader: LedgerReader) -> ExportedResults:
     """In replay order, which an import keeps."""
-    query = (
-        sa.select(*results.c[COLUMNS])
-        .where(reader.own(results), IS_ENTERED)
-        .order_by(results.c.day, results.c.id)
-    )
+    query = sa.select(*results.c[COLUMNS]).where(reader.own(results), IS_ENTERED)
+    query = query.order_by(results.c.day, results.c.id)
     parts = await fetch_parts(reader.connection, query, pack_rows)
     return ExportedResults(reader.settings, await reader.players(), parts)
 
@@ -33,9 +30,8 @@ async def exported_roster(reader: LedgerReader) -> list[ExportedPlayer]:
     ratings = {row.player_id: whole(row.rating) for row in await leaderboard(reader, MAIN_POOL)}
     people = await known_players(reader)
     merged_into = {player.id: player.merged_into for player in people}
-    listed = {
-        p.id: ExportedPlayer(p, ratings.get(p.id), [], {}) for p in people if not p.merged_into
-    }
+    unmerged = (player for player in people if not player.merged_into)
+    listed = {p.id: ExportedPlayer(p, ratings.get(p.id), [], {}) for p in unmerged}
     for alias in (player for player in people if player.merged_into and not player.erased):
         own = alias.id
         while following := merged_into.get(own):
@@ -57,14 +53,13 @@ async def exported_seasons(reader: LedgerReader) -> list[ClosedSeason]:
     for season in await closed_seasons(reader):
         latest = sa.select(sa.func.max(results.c.day)).where(*counted, reached_by(season))
         last_day = season.last_day or await reader.connection.scalar(latest) or 1
-        that_day = sa.select(sa.func.count()).where(*counted, results.c.day == last_day)
-        games = await reader.connection.scalar(that_day.where(reached_by(season)))
-        is_whole_day = season.last_result_id == WHOLE_DAY
+        games = None
+        if season.last_result_id != WHOLE_DAY:
+            that_day = sa.select(sa.func.count()).where(*counted, results.c.day == last_day)
+            games = await reader.connection.scalar(that_day.where(reached_by(season)))
         starts = await _season_starts(reader, season.id)
-        games = None if is_whole_day else games
-        found.append(
-            ClosedSeason(season.name, last_day, games, season.minimum_games, starts, season.k)
-        )
+        closed = ClosedSeason(season.name, last_day, games, season.minimum_games, starts, season.k)
+        found.append(closed)
     return found
 
 

@@ -19,6 +19,7 @@ from bot.imports.batch import (
 from bot.text import counted, one_line
 
 _MOST_LEFT_OUT = 1000
+CASUAL, ON_THE_BOARD = "casual", "board"
 _NEW_POOL, _GROUP, _LEAVE_OUT = "pool", "group", "out"
 _READINGS = {
     Interpretation.TWO_DRAWS: "Two draws",
@@ -85,26 +86,26 @@ class Answers:
     def on_repeat(self, row: GameRow) -> str | None:
         return self.games.get(place_key(row.place))
 
-    def on_board(self, row: GameRow) -> str | None:
+    def is_casual(self, row: GameRow) -> bool:
+        """The organiser says that it is not the game of its players' board."""
         given = self.chosen.get(QuestionKind.BOARD)  # seldom any, and a key takes time to make
-        return given.get(place_key(row.place)) if given else None
+        return given.get(place_key(row.place)) == CASUAL if given else False
 
 
-class AnsweredBatch(NamedTuple):
-    batch: Batch
+class Faults(NamedTuple):
+    problems: list[str]  # any of these stops the whole batch
     questions: list[FileQuestion]  # still to be answered
-    left_out: list[str]
+    unread: list[str]  # rows with a fault, until the organiser says what becomes of them
+    left_out: list[str]  # rows that the organiser goes on without
 
 
-def as_answered(batch: Batch, settings: ClubSettings, answers: Answers) -> AnsweredBatch:
+def as_answered(batch: Batch, settings: ClubSettings, answers: Answers) -> tuple[Batch, Faults]:
     batch, on_pools = _with_pools(batch, settings, answers)
     batch, on_ratings = _with_rating_column(batch, answers)
     batch, on_results = _with_unclear_results(batch, answers)
-    return AnsweredBatch(
-        batch,
-        [each for each in (*on_pools, *on_ratings, *on_results) if answers.to(each) is None],
-        [each.text for each in on_results if answers.to(each) == _LEAVE_OUT],
-    )
+    questions = [each for each in (*on_pools, *on_ratings, *on_results) if answers.to(each) is None]
+    left_out = [each.text for each in on_results if answers.to(each) == _LEAVE_OUT]
+    return batch, Faults(batch.problems, questions, batch.unread, left_out)
 
 
 def _with_pools(
@@ -180,13 +181,6 @@ def _with_unclear_results(batch: Batch, answers: Answers) -> tuple[Batch, list[F
         scores[place] = readings.get(answers.to(questions[-1]) or "", ())
     games = (games_of(e, scores[e.place]) if e.place in scores else [e] for e in batch.entries)
     return batch.with_entries(list(chain.from_iterable(games))), questions
-
-
-class Faults(NamedTuple):
-    problems: list[str]  # any of these stops the whole batch
-    questions: list[FileQuestion]  # still to be answered
-    unread: list[str]  # rows with a fault, until the organiser says what becomes of them
-    left_out: list[str]  # rows that the organiser goes on without
 
 
 def settle_unread(faults: Faults, batch: Batch, good_rows: int, answers: Answers) -> Faults:

@@ -9,12 +9,10 @@ from bot.club.players.names import Directory, Name, identity
 from bot.club.settings import MAIN_POOL
 from bot.club.values import WAITING
 from bot.imports.batch import NEITHER, Batch, GameRow
-from bot.imports.match.answers import Answers, FileQuestion, QuestionKind
+from bot.imports.match.answers import CASUAL, ON_THE_BOARD, Answers, FileQuestion, QuestionKind
 from bot.imports.match.comparison import MatchedGames, NewGame
 from bot.imports.match.players import Who, WhoIsWho
 from bot.imports.match.recorded import Recorded
-
-_CASUAL, _ON_THE_BOARD = "casual", "board"
 
 
 @dataclass(frozen=True)
@@ -28,11 +26,6 @@ class BoardEffects:
 def named_pool(batch: Batch, row: GameRow) -> str | None:
     """None if nobody named one, so that a tournament game can go to its event's."""
     return row.pool or (batch.pool if batch.roster_pool or batch.pool != MAIN_POOL else None)
-
-
-def is_casual(answers: Answers, row: GameRow) -> bool:
-    """The organiser says that it is not the game of its players' board."""
-    return answers.on_board(row) == _CASUAL
 
 
 class BoardMatcher:
@@ -50,7 +43,7 @@ class BoardMatcher:
             if result.id in labels and result.state in WAITING and "state" in values:
                 self._say_settles(row, labels[result.id])
         for row, source in games.new:
-            if is_casual(self._answers, row):
+            if self._answers.is_casual(row):
                 self._effects.off_boards.add(source)
                 self._say_casual(row)
         if not self._open:
@@ -101,7 +94,7 @@ class BoardMatcher:
             return found[0].id if len(found) == 1 else 0
 
         for row in self._batch.forfeits:
-            if is_casual(self._answers, row):
+            if self._answers.is_casual(row):
                 self._say_casual(row)
             elif not (board := self._take(row, player(row.first), player(row.second))):
                 self._effects.lines.append(
@@ -128,15 +121,14 @@ class BoardMatcher:
                     )
 
     def _say_settles(self, row: GameRow, board: str) -> None:
-        self._offer(row, f"settles {board}", {_CASUAL: "Not the tournament game"})
+        self._offer(row, f"settles {board}", {CASUAL: "Not the tournament game"})
 
     def _say_casual(self, row: GameRow) -> None:
         effect = "is not the tournament game, and settles no board"
-        self._offer(row, effect, {_ON_THE_BOARD: "It is the tournament game"})
+        self._offer(row, effect, {ON_THE_BOARD: "It is the tournament game"})
 
     def _offer(self, row: GameRow, effect: str, other: dict[str, str]) -> None:
         line, players = f"{row.place} {effect}", " – ".join(map(self._people.shown, row.names))
         self._effects.lines.append(line)
-        self._effects.offers.append(
-            FileQuestion(QuestionKind.BOARD, row.place, line, other, players)
-        )
+        question = FileQuestion(QuestionKind.BOARD, row.place, line, other, players)
+        self._effects.offers.append(question)

@@ -6,11 +6,12 @@ results belong together is for `games.py` to say.
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from bot.club.players.doubles import Double
 from bot.club.players.names import identity
 from bot.club.values import WAITING, State, link_source
 from bot.imports.batch import Batch, GameRow, StoredPlace
@@ -34,6 +35,10 @@ class GameKey(NamedTuple):
         if repr(first) > repr(second):
             return cls(pool, second, first, day, 1 - score)
         return cls(pool, first, second, day, score)
+
+    @property
+    def undated(self) -> Hashable:
+        return self.pool, self.one, self.other, self.score
 
 
 class NewGame(NamedTuple):
@@ -67,6 +72,16 @@ class MatchedGames:
     dropped: list[RecordedResult] = field(default_factory=list)  # an earlier version had these
     found_as: dict[StoredPlace, int] = field(default_factory=dict)  # an event's rows' results
     in_the_ledger: int = 0  # how many results
+    voids_dropped: bool = False
+    doubles: list[Double] = field(default_factory=list)  # found as guests are joined to members
+
+    @cached_property
+    def edits(self) -> dict[int, dict[str, Any]]:
+        """What becomes of results that the ledger has: their columns, by id."""
+        voided = [each.dropped for each in self.doubles]
+        voided += [result.id for result in self.dropped] if self.voids_dropped else []
+        amended = {each.result.id: each.values for each in self.amendments}
+        return amended | {result_id: {"state": State.VOID.value} for result_id in voided}
 
 
 class Comparison:
@@ -89,12 +104,11 @@ class Comparison:
         self._repeats: set[int] = set()
         self._others: set[int] = set()  # rows that the organiser says are other games
         own = [i for i, row in enumerate(self.rows) if self.who(row.first) == self.who(row.second)]
-        self._found = MatchedGames(
-            twice=[*repeats.twice], on_both_sides=[self.rows[i] for i in own]
-        )
+        on_both_sides = [self.rows[index] for index in own]
+        self._found = MatchedGames(twice=[*repeats.twice], on_both_sides=on_both_sides)
         self.open.difference_update(own)
 
-    def outcome(self, dropped: list[RecordedResult], count_repeats: bool) -> MatchedGames:
+    def outcome(self, count_repeats: bool) -> MatchedGames:
         self.open |= self._others
         if count_repeats:
             self._make_repeats_new()
@@ -102,7 +116,7 @@ class Comparison:
             self._found,
             new=[NewGame(self.rows[index], self._sources[index]) for index in sorted(self.open)],
             repeats=[self.rows[index] for index in sorted(self._repeats)],
-            dropped=dropped,
+            voids_dropped=self.answers.voids_dropped,
             in_the_ledger=self.in_the_ledger,
         )
 

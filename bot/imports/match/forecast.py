@@ -30,7 +30,7 @@ class Shift(NamedTuple):
 class _GameCounter(Career):
     """Counts its games, and keeps no steps."""
 
-    def __init__(self, start: Start, games_included: int = 0) -> None:
+    def __init__(self, start: Start, games_included: int) -> None:
         super().__init__(start.rating, (), start.games, start.includes)
         self._games, self._games_included = 0, games_included
 
@@ -66,7 +66,6 @@ def forecast(plan: ImportPlan, batch: Batch, recorded: Recorded) -> list[Shift]:
     names |= {identity(n): n for e in batch.entries for n in (e.first, e.second)}
     names |= {identity(row.name): row.name for row in batch.roster}
     joined = {guest.id: number(names[key]) for key, guest in plan.people.joins.items()}
-    amended = plan.edits.columns
 
     def player(who: Who) -> int:
         return joined.get(who, who) if isinstance(who, int) else number(names[who])
@@ -77,14 +76,12 @@ def forecast(plan: ImportPlan, batch: Batch, recorded: Recorded) -> list[Shift]:
         if result.state == State.COUNTED:
             game = CountedResult(result.day, result.id, result.first, result.second, result.score)
             before.setdefault(result.pool, []).append(game)
-        values = amended.get(result.id, {})
+        values = plan.games.edits.get(result.id, {})
         if values.get("state", result.state) == State.COUNTED:
-            first, second = (
-                values.get("first_id", result.first),
-                values.get("second_id", result.second),
-            )
+            first = player(values.get("first_id", result.first))
+            second = player(values.get("second_id", result.second))
             day, score = values.get("day", result.day), values.get("score", result.score)
-            game = CountedResult(day, result.id, player(first), player(second), score)
+            game = CountedResult(day, result.id, first, second, score)
             after.setdefault(result.pool, []).append(game)
     for result_id, (new_game, _) in enumerate(plan.games.new, _AFTER_ALL_IDS):
         sides = number(new_game.first), number(new_game.second)
@@ -93,9 +90,8 @@ def forecast(plan: ImportPlan, batch: Batch, recorded: Recorded) -> list[Shift]:
 
     shifts, was = [], {own: guest for guest, own in joined.items() if own < 0}
     for pool in [pool for pool in {**before, **after} if pool != UNRATED]:
-        games = after.get(pool, [])
         old = _ratings(people, before.get(pool, ()), pool, recorded.settings, {})
-        new = _ratings(later, games, pool, settings, included)
+        new = _ratings(later, after.get(pool, ()), pool, settings, included)
         for own in [own for own in old if own not in new and own not in joined]:
             new[own] = later[own].start(pool, settings.start_rating).rating
         for own, rating in new.items():
@@ -115,11 +111,7 @@ def _ratings(
     included: Mapping[tuple[int, str | None], int],
 ) -> dict[int, float]:
     playing = dict.fromkeys(own for game in games for own in (game.first, game.second))
-    careers = {
-        own: _GameCounter(
-            people[own].start(pool, settings.start_rating), included.get((own, pool), 0)
-        )
-        for own in playing
-    }
+    starts = {own: people[own].start(pool, settings.start_rating) for own in playing}
+    careers = {own: _GameCounter(starts[own], included.get((own, pool), 0)) for own in playing}
     replay(careers, games, settings.fixed_k)
     return {own: career.rating for own, career in careers.items()}

@@ -6,6 +6,7 @@ The rules run in turn, and the surest have first pick.
 from bisect import bisect
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from enum import Flag, auto
 
 from bot.club.ledger.open_boards import open_board, open_by_pair
@@ -13,7 +14,7 @@ from bot.club.players.doubles import Double
 from bot.club.values import DAYS_A_ROUND, DAYS_APART, DAYS_LATE, WAITING, State
 from bot.imports.batch import EventFile
 from bot.imports.match.answers import Answers
-from bot.imports.match.boards import is_casual, named_pool
+from bot.imports.match.boards import named_pool
 from bot.imports.match.comparison import Comparison, GameKey, MatchedGames, is_link
 from bot.imports.match.players import Who, WhoIsWho
 from bot.imports.match.recorded import Recorded, RecordedResult
@@ -37,7 +38,7 @@ def match_games(
     repeats: Repeats,
     recorded: Recorded,
     people: WhoIsWho,
-    doubles: Iterable[Double],
+    doubles: list[Double],
     answers: Answers,
     count_repeats: bool,
 ) -> MatchedGames:
@@ -56,7 +57,7 @@ def match_games(
         _compare_as_club_games(both)
         _ask_about_undated(both, is_sent_again)
         dropped = _compare_with_earlier_versions(both)
-    return both.outcome(dropped, count_repeats)
+    return replace(both.outcome(count_repeats), dropped=dropped, doubles=doubles)
 
 
 def _compare_as_an_event(both: Comparison, event: EventFile) -> None:
@@ -69,7 +70,7 @@ def _compare_as_an_event(both: Comparison, event: EventFile) -> None:
 
 
 def _compare_as_club_games(both: Comparison) -> None:
-    casual = {index for index in both.open if is_casual(both.answers, both.rows[index])}
+    casual = {index for index in both.open if both.answers.is_casual(both.rows[index])}
     both.open -= casual
     _prefer_open_boards(both)
     _compare_with_boards(both, must_agree=True)
@@ -143,9 +144,9 @@ def _compare_with_other_events(both: Comparison, own_results: Sequence[int]) -> 
         by_event.setdefault(on_boards[result.id], []).append(result)
     both.ruled_out = others
     games = list(both.open_games())
-    ours = Counter(_undated(game) for _, game in games)
+    ours = Counter(game.undated for _, game in games)
     for theirs in by_event.values():
-        alike = ours & Counter(_undated(both.game_of(result)) for result in theirs)
+        alike = ours & Counter(both.game_of(result).undated for result in theirs)
         is_telling = alike.total() >= _TELLING_GAMES or theirs[0].day == both.batch.day
         if is_telling and 4 * alike.total() >= 3 * min(len(games), len(theirs)):
             _ask_about(both, theirs, _same_but_for_the_day, games)
@@ -223,7 +224,7 @@ def _in_order(
     """A row for each of the results, or else none."""
     indexes = [-1]
     for result in earlier:
-        alike = rows.get(_undated(both.game_of(result)), [])
+        alike = rows.get(both.game_of(result).undated, [])
         at = bisect(alike, indexes[-1])
         if at == len(alike) or alike[at] not in both.open:
             return []
@@ -238,7 +239,7 @@ def _ask_about_undated(both: Comparison, is_sent_again: bool) -> None:
     rows = {game: deque(indexes) for game, indexes in _undated_rows(both).items()}
     size, least = sum(map(len, rows.values())), 2 if both.batch.is_sheet else 1
     for earlier in _imports_within(both, size):
-        games = [_undated(both.game_of(result)) for result in earlier]
+        games = [both.game_of(result).undated for result in earlier]
         shared = sum(min(n, len(rows.get(game, ()))) for game, n in Counter(games).items())
         is_large = shared >= max(least, size / 2)
         if 4 * shared >= 3 * len(earlier) and (is_large or is_sent_again):
@@ -253,18 +254,23 @@ def _undated_rows(both: Comparison) -> dict[Hashable, list[int]]:
     rows: dict[Hashable, list[int]] = {}
     for index in sorted(both.open) if both.batch.origin or both.batch.is_sheet else ():
         if both.rows[index].day is None:
-            rows.setdefault(_undated(both.game(index)), []).append(index)
+            rows.setdefault(both.game(index).undated, []).append(index)
     return rows
 
 
 def _imports_within(both: Comparison, size: int) -> list[list[RecordedResult]]:
     """Of each that so many rows could mostly hold, the results without a row. Oldest first."""
-    import_of, found = both.recorded.import_of, dict[int | None, list[RecordedResult]]()
     small = {i for i, (*_, count) in enumerate(both.recorded.imports) if 3 * count <= 4 * size}
-    theirs = both.unclaimed(lambda _, result_id: import_of(result_id) in small)
-    for result in sorted(theirs, key=lambda result: result.id) if small else ():
+    found = _by_import(both, small)
+    return [sorted(found[i], key=lambda result: result.id) for i in sorted(small) if i in found]
+
+
+def _by_import(both: Comparison, wanted: set[int]) -> dict[int | None, list[RecordedResult]]:
+    """The results of these imports that have no row."""
+    import_of, found = both.recorded.import_of, dict[int | None, list[RecordedResult]]()
+    for result in both.unclaimed(lambda _, own: import_of(own) in wanted) if wanted else ():
         found.setdefault(import_of(result.id), []).append(result)
-    return list(found.values())
+    return found
 
 
 def _compare_with_earlier_versions(both: Comparison) -> list[RecordedResult]:
@@ -280,19 +286,15 @@ def _of_earlier_versions(both: Comparison) -> list[RecordedResult]:
     repeated = Counter(map(import_of, both.claimed))
     mostly_here = {i for i, (*_, count) in enumerate(imports) if 2 * repeated[i] >= count}
     same_size = {i for i, (*_, count) in enumerate(imports) if count == size > 1}
-    by_import: dict[int | None, list[RecordedResult]] = {}
-    if suspects := mostly_here | same_size:
-        for result in both.unclaimed(lambda _, result_id: import_of(result_id) in suspects):
-            by_import.setdefault(import_of(result.id), []).append(result)
-    undated = Counter(_undated(both.game(i)) for i in both.open if same_size)
+    undated = Counter(both.game(i).undated for i in both.open if same_size)
 
     def is_redated(earlier: Sequence[RecordedResult]) -> bool:
-        theirs = Counter(_undated(both.game_of(result)) for result in earlier)
+        theirs = Counter(both.game_of(result).undated for result in earlier)
         return 4 * (theirs & undated).total() >= 3 * size
 
     return [
         result
-        for index, earlier in by_import.items()
+        for index, earlier in _by_import(both, mostly_here | same_size).items()
         if index in mostly_here or is_redated(earlier)
         for result in earlier
     ]
@@ -327,12 +329,8 @@ def _kind(result: RecordedResult) -> _HowRecorded:
     return _HowRecorded.ENTERED if is_entered else _HowRecorded.REPORTED
 
 
-def _undated(game: GameKey) -> Hashable:
-    return game.pool, game.one, game.other, game.score
-
-
 def _same_but_for_the_day(game: GameKey) -> Iterable[Hashable]:
-    return [_undated(game)]
+    return [game.undated]
 
 
 def _same_but_for_a_player(game: GameKey) -> Iterable[Hashable]:

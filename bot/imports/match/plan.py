@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from bot.club.players.doubles import ComparedResult, Double, doubles
 from bot.club.players.names import Name
@@ -27,20 +27,11 @@ _GAMES_A_PART = 500
 _NEWER_THAN_ANY = 2**31 - 1  # as a result's id
 
 
-class ResultEdits(NamedTuple):
-    """What becomes of results that the ledger has."""
-
-    columns: dict[int, dict[str, Any]]  # by id
-    doubles: list[Double]  # that come to light when guests are joined to members
-    voids_dropped: bool
-
-
 @dataclass(frozen=True)
 class ImportPlan:
     settings: dict[str, Any]  # those that would change
     people: WhoIsWho
     games: MatchedGames
-    edits: ResultEdits
     boards: BoardEffects
     roster: RosterChanges
     seasons: list[ClosedSeason]
@@ -51,11 +42,11 @@ class ImportPlan:
     @property
     def is_blocked(self) -> bool:
         asked = self.faults.questions, self.people.doubts, self.games.clashes
-        return bool(self.faults.problems) or any(asked) or self.roster.question.is_required
+        return bool(self.faults.problems) or any(asked) or self.roster.needs_an_answer
 
     @property
     def is_empty(self) -> bool:
-        games = self.games.new, self.games.set_aside, self.games.clashes, self.edits.columns
+        games = self.games.new, self.games.set_aside, self.games.clashes, self.games.edits
         rest = self.boards.forfeits, self.roster.rows, self.people.joins, self.seasons
         return not any((*games, *rest, self.settings, self.has_event))
 
@@ -63,39 +54,37 @@ class ImportPlan:
 def match(
     recorded: Recorded, batch: Batch, choices: Choices, count_repeats: bool, answers: Answers
 ) -> ImportPlan:
-    batch, questions, left_out = as_answered(batch, recorded.settings, answers)
+    batch, faults = as_answered(batch, recorded.settings, answers)
     settings, refused = _changed_settings(batch, recorded.settings)
     people = NameMatcher(batch, recorded, choices, answers.members).match()
     repeats = find_repeats(batch, people)
     batch, of_joined = repeats.batch, _results_of_joined(people, recorded)
     doubled = _doubles(people, recorded, of_joined)
     games = match_games(repeats, recorded, people, doubled, answers, count_repeats)
-    unread = [*batch.unread, *people.unread, *repeats.unread]
+    unread = [*faults.unread, *people.unread, *repeats.unread]
     unread += [f"{r.place}: {people.shown(r.first)} is on both sides." for r in games.on_both_sides]
-    if unread or left_out:  # which may be the games that seem to have been dropped
+    if unread or faults.left_out:  # which may be the games that seem to have been dropped
         games = replace(games, dropped=[])
     boards = BoardEffects()
     if not batch.event:
         new, boards = BoardMatcher(batch, recorded, people, answers).match(games)
         games = replace(games, new=new)
-    edits = _edits(games, doubled, answers.voids_dropped)
-    roster = RosterMatcher(batch, recorded, people, games.new, edits.columns).match(answers)
+    roster = RosterMatcher(batch, recorded, people, games).match(answers)
     in_use = people.only(_names_in_use(batch, games, repeats.contradicting, roster))
     problems = [
         *_over_the_limits(recorded, in_use, games),
-        *batch.problems,
+        *faults.problems,
         *refused,
         *_joined_in_closed_seasons(people, recorded, of_joined),
         *_entered_twice(batch, people),
         *roster.problems,
     ]
     good_rows = len(games.new) + len(games.repeats) + len(games.clashes) + len(games.amendments)
-    faults = Faults(problems, questions, unread, left_out)
+    faults = faults._replace(problems=problems, unread=unread)
     return ImportPlan(
         settings,
         in_use,
         games,
-        edits,
         boards,
         roster,
         _new_seasons(batch, recorded),
@@ -152,14 +141,6 @@ def _doubles(
             dropped.update(each.dropped for each in more)
             merged[guest] = member
     return found
-
-
-def _edits(games: MatchedGames, doubled: list[Double], voids_dropped: bool) -> ResultEdits:
-    voided = [each.dropped for each in doubled]
-    voided += [result.id for result in games.dropped] if voids_dropped else []
-    columns = {each.result.id: each.values for each in games.amendments}
-    columns |= {result_id: {"state": State.VOID.value} for result_id in voided}
-    return ResultEdits(columns, doubled, voids_dropped)
 
 
 def _names_in_use(
@@ -266,6 +247,7 @@ class LedgerWrites:
             (columns(*game, State.COUNTED) for game in games.new),
             (columns(*game, State.VOID) for game in games.set_aside),
         )
+        parts = range(0, len(games.new) + len(games.set_aside), _GAMES_A_PART)
         found = games.found_as | {row.place: source for row, source in games.new if batch.event}
         return cls(
             plan.settings,
@@ -273,13 +255,10 @@ class LedgerWrites:
             [(people.who(key), guest.id) for key, guest in people.joins.items()],
             [(people.who(key), text) for key, text in people.spellings.items()],
             [(who(row.name), row) for row in plan.roster.rows],
-            games.vouched | plan.edits.columns,
-            [
-                pack_rows(islice(rows, _GAMES_A_PART))
-                for _ in range(0, len(games.new) + len(games.set_aside), _GAMES_A_PART)
-            ],
+            games.vouched | games.edits,
+            [pack_rows(islice(rows, _GAMES_A_PART)) for _ in parts],
             plan.seasons,
-            plan.edits.doubles,
+            games.doubles,
             batch.is_export,
             plan.boards.forfeits,
             plan.boards.off_boards,

@@ -105,7 +105,7 @@ class NameMatcher:
     ) -> None:
         self._batch, self._choices, self._members = batch, choices, members
         self._recorded, self._directory = recorded, Directory(recorded.people)
-        self._people = WhoIsWho()
+        self._people, self._holders = WhoIsWho(), holders_of_handles(recorded.people)
         self._listed = {identity(row.name) for row in batch.roster}
         playing = (name for row in batch.entries for name in (row.first, row.second))
         self._names: dict[str, Name] = {}
@@ -204,15 +204,13 @@ class NameMatcher:
             same = free([self._directory.by_id.get(self._choices[key])])
         elif not is_listed or not same:
             alike = self._directory.lookalikes.like(name.text) if is_listed else {}
-            near = [p for p in alike if alike[p] >= Likeness.POSSIBLE and not self._has_a_row(p)]
+            near = [p for p in alike if alike[p] >= Likeness.POSSIBLE]
+            near = [p for p in near if spelling_key(p.name) not in self._listed_texts]
             if candidates := same[:1] or free(near)[:_MOST_CANDIDATES]:
                 people.doubts.append(Doubt(name, candidates, is_a_member=True))
             return
         if same:
             people.joins[key] = same[0]
-
-    def _has_a_row(self, player: Player) -> bool:
-        return spelling_key(player.name) in self._listed_texts
 
     @cached_property
     def _listed_texts(self) -> set[str]:
@@ -240,14 +238,6 @@ class NameMatcher:
         return found.pop() if len(found) == 1 else None
 
     @cached_property
-    def _holders(self) -> dict[str, list[Player]]:
-        holders: dict[str, list[Player]] = {}
-        for player in self._directory.by_id.values():
-            for handle in () if player.merged_into else player.handles:
-                holders.setdefault(handle, []).append(player)
-        return holders
-
-    @cached_property
     def _handles(self) -> dict[str, list[str]]:
         """By name. One that several rows give, such as a parent's, tells nobody apart."""
         if self._batch.is_export:
@@ -264,6 +254,7 @@ class NameMatcher:
     def _match_by_likeness(self, keys: Sequence[str]) -> None:
         people, twins, by_turned = self._people, Lookalikes[Player](), dict[str, str]()
         number = {key: -index for index, key in enumerate(self._keys, 1)}
+        key_numbered = {own: key for key, own in number.items()}
         taken = {player.id for key, player in people.known.items() if self._is_set_apart(key)}
         doubts, not_compared = [], 0
         for key in self._newly_named() if keys and not self._batch.is_export else ():
@@ -273,14 +264,10 @@ class NameMatcher:
         for key in sorted(keys, key=self._fullest_first):
             name, choice = self._names[key], self._choices.get(key)
             first = by_turned.setdefault(spelling_key(name.text), key)
-            if first != key and not self._batch.is_export and first not in self._opponents(key):
+            if first != key and not self._batch.is_export and first not in self._opponents[key]:
                 self._take_for(key, first)
                 continue
-            if (
-                choice
-                and -len(self._keys) <= choice < 0
-                and self._take_for(key, self._keys[~choice])
-            ):
+            if choice in key_numbered and self._take_for(key, key_numbered[choice]):
                 people.spellings[key] = name.text
                 continue
             people.new[key] = name
@@ -329,7 +316,7 @@ class NameMatcher:
         return key in self._people.same_as
 
     def _doubts(self, key: str, alike: Mapping[Player, Likeness]) -> list[Doubt]:
-        met = {self._people.who(other) for other in self._opponents(key)} if alike else set()
+        met = {self._people.who(other) for other in self._opponents[key]} if alike else set()
         candidates = [p for p in sorted(alike, key=lambda p: -alike[p]) if self._who(p) not in met]
         if candidates and alike[candidates[0]] > Likeness.SURNAME:
             candidates = [player for player in candidates if alike[player] > Likeness.SURNAME]
@@ -353,26 +340,20 @@ class NameMatcher:
 
         def is_contested(doubt: Doubt) -> bool:
             rivals = proposers[doubt.proposal]
-            if len(rivals) == 1:
+            if not doubt.proposal or len(rivals) == 1:
                 return False
-            return self._is_set_apart(doubt.key) or not rivals.isdisjoint(
-                self._opponents(doubt.key)
-            )
+            key = doubt.key
+            return self._is_set_apart(key) or not rivals.isdisjoint(self._opponents[key])
 
-        return [
-            Doubt(d.name, d.candidates) if d.proposal and is_contested(d) else d for d in doubts
-        ]
-
-    def _opponents(self, key: str) -> Sequence[str]:
-        return self._all_opponents.get(key, ())
+        return [d._replace(proposal=None) if is_contested(d) else d for d in doubts]
 
     @cached_property
-    def _all_opponents(self) -> dict[str, list[str]]:
-        key_of, met = cache(identity), dict[str, list[str]]()
+    def _opponents(self) -> dict[str, list[str]]:
+        key_of, met = cache(identity), defaultdict[str, list[str]](list)
         for row in self._batch.entries:
             one, other = key_of(row.first), key_of(row.second)
-            met.setdefault(one, []).append(other)
-            met.setdefault(other, []).append(one)
+            met[one].append(other)
+            met[other].append(one)
         return met
 
     def _games_taken_for_text(self) -> list[str]:
@@ -399,6 +380,14 @@ class NameMatcher:
                     "Add it, or remove the line."
                 )
         return unread
+
+
+def holders_of_handles(people: Iterable[Player]) -> dict[str, list[Player]]:
+    holders: dict[str, list[Player]] = {}
+    for player in people:
+        for handle in () if player.merged_into else player.handles:
+            holders.setdefault(handle, []).append(player)
+    return holders
 
 
 def _words(text: str) -> list[str]:

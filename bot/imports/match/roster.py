@@ -1,7 +1,7 @@
 """What a roster's rows change about their players, and which games their ratings include."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from bot.club.values import Player, State, name_key
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, RosterRow
 from bot.imports.match.answers import Answers, RatingsAre
-from bot.imports.match.comparison import NewGame
+from bot.imports.match.comparison import MatchedGames
 from bot.imports.match.players import Who, WhoIsWho
 from bot.imports.match.recorded import Recorded, RecordedResult
 from bot.text import counted
@@ -28,16 +28,10 @@ _HISTORY = timedelta(days=7)  # older games than this may be part of a roster's 
 _NEVER = 2**31  # as a day
 
 
-class RatingsQuestion(NamedTuple):
-    """A rating beside its player's games may be from before them, or may include them already."""
-
-    players: Sequence[str] = ()  # whose may, as they are shown
-    is_required: bool = False
-
-
 class RosterChanges(NamedTuple):
     rows: list[RosterRow]  # those that change something
-    question: RatingsQuestion = RatingsQuestion()
+    maybe_current: Sequence[str] = ()  # whose ratings may include their games, as they are shown
+    needs_an_answer: bool = False  # to whether they do
     notes: Sequence[str] = ()
     rated: Sequence[Name] = ()  # whose starting rating changes
     offered: Sequence[RosterRow] = ()  # a crosstable's ratings of new players, which are not taken
@@ -49,13 +43,13 @@ class RosterMatcher:
     batch: Batch
     recorded: Recorded
     people: WhoIsWho
-    new_games: Sequence[NewGame]
-    edits: Mapping[int, Mapping[str, Any]]  # columns of recorded results, by id
+    games: MatchedGames
 
     def match(self, answers: Answers) -> RosterChanges:
         batch, people, default = self.batch, self.people, self.recorded.settings.start_rating
         place = self._rated_beside_games if batch.roster else self._rated_after_their_history
-        (rows, question, notes, *_), offered = place(answers.ratings), self._offered()
+        placed, offered = place(answers.ratings), self._offered()
+        rows = placed.rows
         if answers.takes_side_ratings or (batch.event and batch.event.rates_newcomers):
             rows, offered = rows + offered, []
         in_use = {name_key(player.name) for player in self.recorded.people} if rows else set()
@@ -78,7 +72,7 @@ class RosterMatcher:
                 changing.append(row)
                 if row.rating is not None and not changed.keys().isdisjoint(_RATED):
                     rated.append(row.name)
-        return RosterChanges(changing, question, notes, rated, offered, problems)
+        return placed._replace(rows=changing, rated=rated, offered=offered, problems=problems)
 
     def _rated_beside_games(self, answer: str | None) -> RosterChanges:
         batch = self.batch
@@ -98,7 +92,7 @@ class RosterMatcher:
             return RosterChanges(rows)
         if answer is None:
             names = [self.people.shown(row.name) for row in asked]
-            return RosterChanges(rows, RatingsQuestion(names, is_required=True))
+            return RosterChanges(rows, names, needs_an_answer=True)
 
         def placed(row: RosterRow) -> RosterRow:
             if not (included := games(row)):
@@ -124,7 +118,7 @@ class RosterMatcher:
             if player.start_rating or pool in player.pool_starts
         }
         old = (settings.today - _HISTORY).toordinal()
-        if not starts or not any((row.day or batch.day) < old for row, _ in self.new_games):
+        if not starts or not any((row.day or batch.day) < old for row, _ in self.games.new):
             return RosterChanges([])
         included, first_rated, club_began = Counter[Who](), dict[Who, int](), _NEVER
         for who, result in self._sides_in_the_ledger():
@@ -145,8 +139,7 @@ class RosterMatcher:
                 if day < old and [day, _NEVER] > list(starts[int(who)].includes):
                     concerned[int(who)] = name
         if answer != RatingsAre.AFTER or not concerned:
-            names = list(map(self.people.shown, concerned.values()))
-            return RosterChanges([], RatingsQuestion(names))
+            return RosterChanges([], list(map(self.people.shown, concerned.values())))
         rows = [
             RosterRow(name, starts[who].rating, None, pool, True, included[who], is_on_roster=False)
             for who, name in concerned.items()
@@ -156,7 +149,7 @@ class RosterMatcher:
     def _sides_in_the_ledger(self) -> Iterator[tuple[Who, RecordedResult]]:
         """Each player of each game that counts, as the batch leaves it."""
         for result in self.recorded.results():
-            values = self.edits.get(result.id, {})
+            values = self.games.edits.get(result.id, {})
             if values.get("state", result.state) == State.COUNTED:
                 for side, player_id in (("first_id", result.first), ("second_id", result.second)):
                     who = values.get(side, player_id)
@@ -164,7 +157,7 @@ class RosterMatcher:
 
     def _sides_in_the_batch(self) -> Iterator[tuple[Who, str, int, Name]]:
         batch, who = self.batch, self.people.called
-        for row, _ in self.new_games:
+        for row, _ in self.games.new:
             for name in row.names:
                 yield who(name), row.pool or batch.pool, row.day or batch.day, name
 
@@ -173,7 +166,7 @@ class RosterMatcher:
         batch, people = self.batch, self.people
         if not batch.side_ratings:
             return []
-        playing = {name for row, _ in self.new_games for name in row.names}
+        playing = {name for row, _ in self.games.new for name in row.names}
         listed = {people.called(row.name) for row in batch.roster}
         names = {name.text: name for name in batch.entrants}
         unrated = self._unrated_entrants() if names else set()
@@ -214,9 +207,8 @@ def as_listed(player: Player, row: RosterRow, default: float, is_export: bool) -
     }
     if row.pool and (row.rating is not None or row.games is not None):
         includes = list(now.includes) if row.rating in (None, now.rating) else []
-        games = (
-            now.games if row.games is None or (includes and not row.games_included) else row.games
-        )
+        keeps_games = row.games is None or (includes and not row.games_included)
+        games = now.games if keeps_games else row.games
         starts[row.pool] = [row.rating or now.rating, games, includes]
     elif not row.pool:
         # An export gives the pools' own starts in rows of their own.
