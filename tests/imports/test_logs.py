@@ -100,13 +100,13 @@ async def test_links_to_games(quick):
         ]
 
 
-@pytest.mark.parametrize(("verdict", "games"), [(RepeatAnswer.KEEP, 1), (RepeatAnswer.ANOTHER, 2)])
-async def test_without_colours_it_is_a_question(quick, verdict, games):
+@pytest.mark.parametrize(("answer", "games"), [(RepeatAnswer.KEEP, 1), (RepeatAnswer.ANOTHER, 2)])
+async def test_without_colours_it_is_a_question(quick, answer, games):
     asked = await quick.file(f"{LOG}2026-09-15,Ann,Ben,Win\n2026-09-15,Ben,Ann,Loss")
     assert lines(asked, ASKED) == [
         "Row 3, Ben 0–1 Ann · 2026-09-15: is that the game in row 2 again?"
     ]
-    await quick.record(await quick.answer(asked, all_games=verdict))
+    await quick.record(await quick.answer(asked, all_games=answer))
     assert sum(result.endswith("counted") for result in await quick.results()) == games
 
 

@@ -18,20 +18,14 @@ from bot.imports.batch import Batch, GameRow, StoredPlace
 from bot.imports.read.crosstables.crosstable import ask_about_overlaps, read_crosstable, vega_rows
 from bot.imports.read.dates import Calendar, DateRules, calendars, date_in_a_title
 from bot.imports.read.pgn import is_pgn, read_pgn
-from bot.imports.read.rosters import read_roster
+from bot.imports.read.rosters import RosterReader
 from bot.imports.read.sheets.sheet import BOX
+from bot.imports.read.tables import results
 from bot.imports.read.tables.cells import Rows, csv_rows, workbook_sheets
-from bot.imports.read.tables.columns import Columns
+from bot.imports.read.tables.columns import Columns, TableKind
 from bot.imports.read.tables.own_workbook import OwnSheets
-from bot.imports.read.tables.results import (
-    date_texts,
-    in_time_order,
-    read_results,
-    with_local_times,
-)
 from bot.imports.read.tables.tables import (
     FileTable,
-    is_header,
     joined,
     tables_in,
     why_no_table,
@@ -96,7 +90,7 @@ def read_file(
     rules = DateRules(today, order, usual_order, zone)
     if is_workbook(data):
         own = OwnSheets()
-        _read_tables(batch, _FoundTables(own.take_from(workbook_sheets(data))), rules, undated)
+        _read_tables(batch, _FoundTables(own.take_from(workbook_sheets(data)), {}), rules, undated)
         own.add_to(batch)
         return batch
     _refuse_other_kinds(data)
@@ -112,13 +106,13 @@ def read_file(
         if not (page and page.tables) and is_pgn(text):
             read_pgn(batch, text, rules)
             _note_undated(batch, undated)
+        elif page and not page.sheets:
+            raise KibitzError(
+                "That is a web page or an XML file with no table of several columns. Save the "
+                "page that shows the results, or send them as CSV, XLSX or PGN."
+            )
         else:
-            if page and not page.sheets:
-                raise KibitzError(
-                    "That is a web page or an XML file with no table of several columns. Save the "
-                    "page that shows the results, or send them as CSV, XLSX or PGN."
-                )
-            tables = page or _FoundTables({"": vega_rows(text) or csv_rows(text, is_header)})
+            tables = page or _FoundTables({"": vega_rows(text) or csv_rows(text)}, {})
             _read_tables(batch, tables, rules, undated)
     batch.notes[:0] = remarks
     return batch
@@ -149,11 +143,11 @@ def read_pasted_roster(text: str, today: date) -> Batch:
 class _FoundTables:
     """The tables in a file's sheets, and a word on each sheet that has none."""
 
-    def __init__(self, sheets: dict[str, Rows], titles: Mapping[str, Rows] | None = None) -> None:
+    def __init__(self, sheets: dict[str, Rows], titles: Mapping[str, list[str]]) -> None:
         self.sheets, self.tables, self.skipped = sheets, list[FileTable](), list[str]()
         for name, rows in sheets.items():
             if found := tables_in(rows, one_line(name, 31) if len(sheets) > 1 else ""):
-                found[0].above[:0] = titles[name] if titles else ()
+                found[0].above[:0] = [(0, (title,)) for title in titles.get(name, ())]
                 self.tables += map(with_plain_names, found)
             elif rows:
                 self.skipped.append(f"“{one_line(name)}” is not read: {why_no_table([rows])}")
@@ -161,27 +155,25 @@ class _FoundTables:
 
 def _in_page(text: str) -> _FoundTables:
     tables = {f"Table {number}": table for number, table in enumerate(page_tables(text), 1)}
-    titles: dict[str, Rows] = {
-        name: [(0, (t,)) for t in table.titles] for name, table in tables.items()
-    }
+    titles = {name: table.titles for name, table in tables.items()}
     return _FoundTables({name: table.rows for name, table in tables.items()}, titles)
 
 
 def _read_tables(batch: Batch, found: _FoundTables, rules: DateRules, undated: date | None) -> None:
     if not found.tables:
         raise KibitzError(why_no_table(found.sheets.values()))
-    found.tables = [with_local_times(table, rules.zone) for table in found.tables]
+    found.tables = [results.with_local_times(table, rules.zone) for table in found.tables]
     batch.skipped += found.skipped
-    dates = [date_texts(table, rules.today) for table in found.tables]
+    dates = [results.date_texts(table, rules.today) for table in found.tables]
     times, crosstables = dict[StoredPlace, int](), list[range]()
     for table, calendar in zip(found.tables, calendars(batch, dates, rules), strict=True):
         before = len(batch.entries)
         times |= _read_table(batch, table, calendar, undated)
-        if table.holds == "crosstable":
+        if table.holds is TableKind.CROSSTABLE:
             crosstables.append(range(before, len(batch.entries)))
     ask_about_overlaps(batch, crosstables)
     _note_undated(batch, undated)
-    if (games := in_time_order(batch.entries, times)) != batch.entries:
+    if (games := results.in_time_order(batch.entries, times)) != batch.entries:
         batch.notes.append("Each day's games are rated in order of their times, not of the rows.")
         ordered = batch.with_entries(games)
         batch.entries, batch.sides = ordered.entries, ordered.sides
@@ -194,17 +186,16 @@ def _read_table(
     batch.is_export |= table.columns.is_export
     batch.skipped += table.titles()
     before, times = len(batch.entries), dict[StoredPlace, int]()
-    if table.holds == "standings":
-        batch.skipped += [
-            f"{at}, “{one_line(joined(row))}”: standings" for at, row in table.placed()
-        ]
+    if table.holds is TableKind.STANDINGS:
+        for place, row in table.placed():
+            batch.skipped.append(f"{place}, “{one_line(joined(row))}”: standings")
         return times
-    if table.holds == "results":
-        times = read_results(batch, table, calendar)
-    elif table.holds == "crosstable":
+    if table.holds is TableKind.RESULTS:
+        times = results.ResultsReader(batch, table, calendar).read()
+    elif table.holds is TableKind.CROSSTABLE:
         read_crosstable(batch, table)
-    elif table.holds == "roster":
-        read_roster(batch, table)
+    elif table.holds is TableKind.ROSTER:
+        RosterReader(batch, table).read()
     else:
         _read_settings(batch, table)
     if undated is None and any(game.day is None for game in batch.entries[before:]):
@@ -217,7 +208,7 @@ def _read_table(
     if unused := table.unused_columns():
         where = f" in “{table.sheet}”" if table.sheet else ""
         line = f"Columns not used{where}: {', '.join(dict.fromkeys(unused))}"
-        if table.holds == "roster" and any(map(_A_GROUP.search, (table.sheet, *unused))):
+        if table.holds is TableKind.ROSTER and any(map(_A_GROUP.search, (table.sheet, *unused))):
             line += ". To list a group apart, head its column Tags"
         if line not in batch.ignored[-1:]:
             batch.ignored.append(line)
@@ -249,10 +240,10 @@ def _read_settings(batch: Batch, table: FileTable) -> None:
         key, value = columns.cell(row, "setting"), columns.cell(row, "value")
         if key not in PORTABLE:
             batch.problems.append(f"{place}: there is no setting called “{one_line(key, 30)}”.")
+        elif key in LISTS:
+            batch.settings[key] = [*filter(None, value.split(", "))]
         else:
-            batch.settings[key] = (
-                [*filter(None, value.split(", "))] if key in LISTS else value or None
-            )
+            batch.settings[key] = value or None
 
 
 def _refuse_other_kinds(data: bytes) -> None:

@@ -9,16 +9,10 @@ from bot.games.pgn import GameText, tagged_games
 from bot.games.results import read_result
 from bot.imports.batch import Batch, StoredPlace, Unit
 from bot.imports.read.dates import DateRules, calendars
+from bot.imports.read.tables import results
 from bot.imports.read.tables.cells import header_separator
-from bot.imports.read.tables.columns import Columns
-from bot.imports.read.tables.results import (
-    date_texts,
-    game_link,
-    in_time_order,
-    read_results,
-    why_not_chess,
-)
-from bot.imports.read.tables.tables import FileTable, is_header
+from bot.imports.read.tables.columns import Columns, TableKind
+from bot.imports.read.tables.tables import FileTable
 from bot.imports.read.unrated import Unrated, why_unrated
 from bot.text import counted, one_line
 
@@ -27,6 +21,7 @@ _TAG = re.compile(
     re.I,
 )
 _HEADER = ("White", "Black", "Result", "Date", "Link")
+_TIME_TAGS = (("UTCDate", "UTCTime"), ("", "StartTime"), ("", "Time"), ("EndDate", "EndTime"))
 _NEVER_FINISHED = re.compile(r"abandoned|unplayed|unterminated|no ?start|aborted", re.IGNORECASE)
 _SITE = re.compile(
     r"(?:https?://)?(?:www\.)?(lichess)(?:\.org)?/?|(?:https?://)?(?:www\.)?chess\.com/?"
@@ -37,11 +32,11 @@ _When = tuple[str, int, int, int]
 def is_pgn(text: str) -> bool:
     """A table may have a game's tags in a cell."""
     tag = _TAG.search(text)
-    return tag is not None and header_separator(text[: tag.start()], is_header) is None
+    return tag is not None and header_separator(text[: tag.start()]) is None
 
 
 def read_pgn(batch: Batch, text: str, rules: DateRules) -> None:
-    table = FileTable("results", Columns(_HEADER), [], unit=Unit.GAME)
+    table = FileTable(TableKind.RESULTS, Columns(_HEADER), [], unit=Unit.GAME)
     times, moveless, part_dated = dict[StoredPlace, _When](), set[StoredPlace](), set[StoredPlace]()
     for number, game in enumerate(tagged_games(text), 1):
         place, white, black = table.place(number), game.tag("White"), game.tag("Black")
@@ -69,15 +64,14 @@ def read_pgn(batch: Batch, text: str, rules: DateRules) -> None:
             moveless.add(place)
         if "??" in written:
             part_dated.add(place)
-    [calendar] = calendars(batch, [date_texts(table, rules.today)], rules)
-    read_results(batch, table, calendar)
+    [calendar] = calendars(batch, [results.date_texts(table, rules.today)], rules)
+    results.ResultsReader(batch, table, calendar).read()
     dated = {e.place: times[e.place] for e in batch.entries if e.day and e.place in times}
-    batch.entries = in_time_order(batch.entries, dated)
+    batch.entries = results.in_time_order(batch.entries, dated)
     rated = {game.place for game in batch.entries}
     if games := len(rated & part_dated):
         batch.notes.append(f"An unknown day or month is the first, for {counted(games, 'game')}.")
-    if rated & moveless and rated - moveless:
-        games = len(rated & moveless)
+    if 0 < (games := len(rated & moveless)) < len(rated):
         batch.notes.append(f"A result without moves is taken as played: {counted(games, 'game')}.")
 
 
@@ -86,8 +80,8 @@ def _result(game: GameText) -> str:
     return " or ".join(r for r in said if r.strip("*")) or "*"
 
 
-def _why_unrated(game: GameText) -> Unrated | str | None:
-    if variant := why_not_chess(game.tag("Variant") or game.tag("Rules")):
+def _why_unrated(game: GameText) -> str | None:
+    if variant := results.why_not_chess(game.tag("Variant") or game.tag("Rules")):
         return variant
     ending = game.tag("Termination")
     if _NEVER_FINISHED.fullmatch(ending):
@@ -99,8 +93,8 @@ def _why_unrated(game: GameText) -> Unrated | str | None:
 
 
 def _link(game: GameText) -> str:
-    links = (game_link(game.tag(name)) for name in ("Link", "GameURL", "Site", "LichessURL"))
-    return next(filter(None, links), "")
+    written = map(game.tag, ("Link", "GameURL", "Site", "LichessURL"))
+    return next(filter(None, map(results.game_link, written)), "")
 
 
 def _add_accounts(batch: Batch, game: GameText, link: str) -> None:
@@ -115,12 +109,7 @@ def _add_accounts(batch: Batch, game: GameText, link: str) -> None:
 
 
 def _when(game: GameText) -> _When | None:
-    for day, time in (
-        ("UTCDate", "UTCTime"),
-        ("", "StartTime"),
-        ("", "Time"),
-        ("EndDate", "EndTime"),
-    ):
+    for day, time in _TIME_TAGS:
         if clock := re.match(r"(\d\d?):(\d\d)(?::(\d\d))?(?! ?[ap]m|[:\d])", game.tag(time), re.I):
             return game.tag(day), int(clock[1]), int(clock[2]), int(clock[3] or 0)
     return None

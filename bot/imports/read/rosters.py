@@ -47,10 +47,6 @@ _OLD_GRADES_END, _MOST_WORDS = 300, 6
 _A_GAME = re.compile(r"\d{1,3} ?[wbs] ?[01½=+-]|[WLD] ?\d{1,3}|[+=]\d{1,3}[wb]|[01½] ?- ?[01½]")
 
 
-def read_roster(batch: Batch, table: FileTable) -> None:
-    _Roster(batch, table).read()
-
-
 @lru_cache(maxsize=4096)
 def _is_unrated(written: str) -> bool:
     return _UNRATED.fullmatch(written) is not None
@@ -60,7 +56,7 @@ def _number(written: str) -> re.Match[str] | None:
     return _RATING.fullmatch(_THOUSANDS.sub("", written).replace(",", "."))
 
 
-class _Roster:
+class RosterReader:
     def __init__(self, batch: Batch, table: FileTable) -> None:
         self._batch, self._table, self._columns = batch, table, table.columns
         columns = table.columns

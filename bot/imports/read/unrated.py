@@ -1,7 +1,7 @@
 """How people write a bye, a forfeit or a game that was not played."""
 
 import re
-from enum import Enum
+from enum import StrEnum
 
 from bot.games.results import DASHES
 
@@ -42,14 +42,11 @@ _NO_RESULT_YET = re.compile(
 )
 
 
-class Unrated(Enum):
+class Unrated(StrEnum):
     BYE = "a bye"
     FORFEIT = "a forfeit"
     NOT_PLAYED = "not played"
     NOT_PAIRED = "not paired"
-
-    def __str__(self) -> str:
-        return self.value
 
 
 def why_unrated(result: str, *names: str) -> Unrated | None:

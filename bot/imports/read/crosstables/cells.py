@@ -85,10 +85,8 @@ def pairing_reader(cells: Iterable[str]) -> Callable[[str], CrosstableCell | Non
     cells = set(cells)
     texts = set(map(_compact, cells))
     spaced = max(_SPACED, key=lambda way: sum(bool(way.fullmatch(_spaced(c))) for c in cells))
-    is_signed = (
-        any(pattern.fullmatch(text) for text in texts - {"-1", "+1"} for pattern in _SIGNED)
-        or {"-1", "2"} <= texts
-    )
+    has_a_sign = any(way.fullmatch(text) for text in texts - {"-1", "+1"} for way in _SIGNED)
+    is_signed = has_a_sign or {"-1", "2"} <= texts
     is_french = any(re.fullmatch(r"\W?\d+n.?", text) for text in texts)  # blancs and noirs
     colours = {"w": True, "b": is_french, "s": False, "n": False}
     patterns = (spaced, _POINTS_LAST, _LETTER_FIRST, _LETTER_LAST, *(_SIGNED if is_signed else ()))
@@ -138,12 +136,9 @@ def grid_games(cell: str) -> list[CrosstableCell] | None:
         return []
     if (score := own_score(cell)) is not None:
         return [CrosstableCell(score=score)]
-    if (coloured := _COLOUR_FIRST.fullmatch(_compact(cell))) and (
-        score := own_score(coloured[2])
-    ) is not None:
+    coloured = _COLOUR_FIRST.fullmatch(_compact(cell))
+    if coloured and (score := own_score(coloured[2])) is not None:
         return [CrosstableCell(score=score, is_white=coloured[1] == "w")]
     parts = list(cell) if re.fullmatch("[01½=]{2}", cell) else re.split(r"[ ;]+|, ", cell)
-    games = [
-        CrosstableCell(score=score) for part in parts if (score := own_score(part)) is not None
-    ]
+    games = [CrosstableCell(score=score) for score in map(own_score, parts) if score is not None]
     return games if len(games) == len(parts) else None

@@ -28,7 +28,9 @@ from bot.imports.read.tables.tables import FileTable, joined
 from bot.imports.read.unrated import why_unrated
 from bot.text import one_line
 
+_Pairings = Sequence[Sequence[CrosstableCell | None]]  # by row and round
 _OLD_RATING = re.compile("(?:old|pre|previous)(?:rating|rtg|elo)")
+_NEW_RATING = re.compile("new|current|latest|post")
 _VEGAS_HEADER = re.compile(r"^ *(?:N|ID) +\w+ {3}[^|\n]{9,60}\|((?: +\d+)+) *$", re.MULTILINE)
 _VEGAS_PLAYER = re.compile(r" *(\d+) (\S.*?) +(\d{1,4}) [^|]*\|(.*)")
 
@@ -97,9 +99,7 @@ def _rating_before(columns: Columns) -> int | None:
     """One from after the event holds its games already."""
     headings = list(map(folded, columns.header))
     old = [index for index, heading in enumerate(headings) if _OLD_RATING.fullmatch(heading)]
-    plain = [
-        i for i in columns.all("rating") if not re.search("new|current|latest|post", headings[i])
-    ]
+    plain = [index for index in columns.all("rating") if not _NEW_RATING.search(headings[index])]
     return next(iter(old + columns.all("start") + plain), None)
 
 
@@ -120,10 +120,10 @@ def _with_colours(line: CrosstableRow, colours: Sequence[str]) -> CrosstableRow:
 
 
 def _read_swiss(batch: Batch, lines: Sequence[CrosstableRow]) -> None:
-    read = pairing_reader(cell for line in lines for cell in line.cells)
+    cells = [cell for line in lines for cell in line.cells]
+    read = pairing_reader(cells)
     pairings = [[read(cell) for cell in line.cells] for line in lines]
     if not any(each and each.opponent for row in pairings for each in row):
-        cells = (cell for line in lines for cell in line.cells)
         unknown = next((cell for cell in cells if read(cell) is None), None)
         cause = "the round columns name no opponents"
         if unknown is not None:
@@ -152,9 +152,7 @@ def _numberings(lines: Sequence[CrosstableRow]) -> Iterator[dict[int, int]]:
     yield {index + 1: index for index in range(len(lines))}
 
 
-def _mutual(
-    pairings: Sequence[Sequence[CrosstableCell | None]], numbering: Mapping[int, int]
-) -> int:
+def _mutual(pairings: _Pairings, numbering: Mapping[int, int]) -> int:
     """How many cells name an opponent who names them back."""
     count = 0
     for index, row in enumerate(pairings):
@@ -169,7 +167,7 @@ def _read_pairing(
     batch: Batch,
     place: Place,
     lines: Sequence[CrosstableRow],
-    pairings: Sequence[Sequence[CrosstableCell | None]],
+    pairings: _Pairings,
     numbering: Mapping[int, int],
     index: int,
     round_: int,

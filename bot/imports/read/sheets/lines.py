@@ -26,6 +26,7 @@ _MATCHES = {
 }
 # Alone it may be a bye, or one point out of two, so a mere space does not make two names of one.
 _HALF_A_POINT = re.compile(rf"{GAP}(?:½|1/2|=){_END}")
+_OUT_OF_TWO = re.compile(r"(?<!\d)(?:[012]|1?½)/2\b")
 _SCORES = (
     re.compile(rf"{GAP}(?:{SCORE}|{'|'.join(_MATCHES)}){_END}"),
     re.compile(rf"{GAP}{_POINTS}\s+{_POINTS}{_END}"),
@@ -67,6 +68,7 @@ _ONE_SIDE = re.compile(
     rf"(?!(?:board|bd|table|day|term|part|leg|game|match|pool)\b)\D+[\s:]{_POINTS}", re.I
 )
 _GREETING = re.compile(r"\W*(?:thank|many thanks|congrat|well (?:done|played)|see you|next )", re.I)
+_WHITE_AND_BLACK = re.compile(r"white\W+(vs?\W+)?black", re.I)
 TITLE_WORDS = re.compile(
     r"\b(?:club|night|evening|rounds?|runde|rd|chess|results?|week|section|group|division|league"
     rf"|blitz|rapid(?:play)?|tournament|championship|open|cup|juniors|seniors|{WEEKDAY}(?<=day))\b"
@@ -90,14 +92,8 @@ class WrittenGame(NamedTuple):
 def read_line(line: str, remarks: Remarks) -> WrittenGame | None:
     """None if the line gives no result. What it says besides is added to `remarks`."""
     line = re.sub(rf"(?<= drew) {_HALF}{_TO}{_HALF}", "", line)
-    for reader in (
-        _each_scored,
-        _with_a_verb,
-        _with_a_score,
-        _with_a_winner,
-        _drawn,
-        _with_a_weak_verb,
-    ):
+    readers = _each_scored, _with_a_verb, _with_a_score, _with_a_winner, _drawn, _with_a_weak_verb
+    for reader in readers:
         if played := reader(line, remarks):
             if any(_verbs(remark) or _SCORES[0].search(remark) for remark in remarks.ignored):
                 raise KibitzError(_SEVERAL)
@@ -111,11 +107,7 @@ def looks_like_a_game(line: str) -> bool:
     """Of a line in which no result was found. Such a line must not pass for a title."""
     if _ANY_SCORE.search(line):
         return True
-    if (
-        _GREETING.match(line)
-        or line.endswith(":")
-        or re.match(r"white\W+(vs?\W+)?black", line, re.I)
-    ):
+    if _GREETING.match(line) or line.endswith(":") or _WHITE_AND_BLACK.match(line):
         return False
     if _GAME_WORDS.search(line):
         return True
@@ -196,13 +188,9 @@ def _with_a_score(line: str, remarks: Remarks) -> WrittenGame | None:
     for pattern in _SCORES:
         if len(found := list(pattern.finditer(line))) > 1:
             raise KibitzError(_SEVERAL)
-        if (
-            found
-            and pattern is _HALF_A_POINT
-            and len(re.findall(r"(?<!\d)(?:[012]|1?½)/2\b", line)) > 1
-        ):
-            raise KibitzError(_ONE_PLAYER)
         if found:
+            if pattern is _HALF_A_POINT and len(_OUT_OF_TWO.findall(line)) > 1:
+                raise KibitzError(_ONE_PLAYER)
             first, second = _around(line, found[0], remarks)
             played = _named(first, second, _scores(found[0][0]), remarks)
             for remark in remarks.ignored:

@@ -170,9 +170,8 @@ class _SheetReader:
             )
             batch.skipped.append(f"{quoted}: {why}")
             return
-        day = (
-            self._date(remarks.date, in_a_sentence(place)) if remarks.date else self._day_of_title()
-        )
+        written = remarks.date
+        day = self._date(written, in_a_sentence(place)) if written else self._day_of_title()
         scores = played.scores * remarks.times
         batch.entries += games_of(GameRow(place, *played[:2], 0, day, None, False), scores)
         if len(scores) > 1:
@@ -180,9 +179,8 @@ class _SheetReader:
         if played.note:
             batch.notes.append(f"{quoted}: {played.note}.")
         if remarks.ignored:
-            batch.ignored.append(
-                f"{place}: " + ", ".join(f"“{one_line(r)}”" for r in remarks.ignored)
-            )
+            ignored = ", ".join(f"“{one_line(remark)}”" for remark in remarks.ignored)
+            batch.ignored.append(f"{place}: {ignored}")
 
     def _day_of_title(self) -> int | None:
         if self._title_date:
@@ -223,12 +221,9 @@ def _read_forfeit(place: Place, line: str) -> GameRow:
     sign = _FORFEIT_SIGN.search(line)
     winner = sign and re.search(f"[+1]|{WALKOVER}", sign[0], re.IGNORECASE)
     score = "0-1" if winner and winner.start() else "1-0"
-    remarks = Remarks()
+    scored, remarks = _FORFEIT_REMARK.sub("", _FORFEIT_SIGN.sub(score, line)), Remarks()
     with suppress(KibitzError):
-        played = read_line(
-            remarks.bare(_FORFEIT_REMARK.sub("", _FORFEIT_SIGN.sub(score, line)).strip(" ,")),
-            remarks,
-        )
+        played = read_line(remarks.bare(scored.strip(" ,")), remarks)
         if played and len(played.scores) == 1 and played.scores[0] != 0.5:
             points = NEITHER if sign and not winner else played.scores[0]
             return GameRow(place, played.first, played.second, points, None, None, False)

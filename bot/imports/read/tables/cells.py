@@ -13,10 +13,11 @@ from itertools import islice
 from typing import Any
 
 from bot.errors import KibitzError
+from bot.imports.read.tables.columns import is_header
 from bot.spreadsheets import unguarded
 from bot.text import normalise, one_line
 
-MOST_ROWS = 200_000
+_MOST_ROWS = 200_000
 # In all of a workbook's sheets. An export has a roster too, and formatting can fill a column.
 _MOST_ROWS_IN_ALL, _MOST_WITH_EMPTY = 250_000, 5_000_000
 MOST_COLUMNS, _MOST_UNPACKED_BYTES, _HEADER_LINES = 60, 200_000_000, 30
@@ -29,7 +30,7 @@ _SEPARATORS = ",;\t|"
 Rows = list[tuple[int, tuple[str, ...]]]  # those that are not empty, each with its number
 
 
-def header_separator(text: str, is_header: Callable[[list[str]], bool]) -> str | None:
+def header_separator(text: str) -> str | None:
     """The separator that makes a header of some line near the top."""
     return next((s for line in _top(text) for s in _SEPARATORS if is_header(_split(line, s))), None)
 
@@ -38,10 +39,10 @@ def _top(text: str) -> list[str]:
     return list(islice(filter(str.strip, lines_of(text)), _HEADER_LINES))
 
 
-def csv_rows(text: str, is_header: Callable[[list[str]], bool]) -> Rows:
+def csv_rows(text: str) -> Rows:
     """If no separator makes a header, it is the one that most lines near the top have."""
     top = _top(text)
-    separator = header_separator(text, is_header) or max(
+    separator = header_separator(text) or max(
         _SEPARATORS, key=lambda each: sum(len(_split(line, each)) > 1 for line in top)
     )
 
@@ -51,10 +52,9 @@ def csv_rows(text: str, is_header: Callable[[list[str]], bool]) -> Rows:
         return unguarded(cell.strip()[:LONGEST_CELL])
 
     collector = Collector(cell_text)
+    rows = csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
     try:
-        return collector.rows(
-            csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True)
-        )
+        return collector.rows(rows)
     except csv.Error as error:
         raise KibitzError(f"Row {collector.passed + 1} cannot be read: {error}.") from None
 
@@ -124,9 +124,9 @@ class Collector:
             if row and any(cells := tuple(map(self._cell_text, row[:MOST_COLUMNS]))):
                 kept.append((number, (*cells, _THE_REST) if any(row[MOST_COLUMNS:]) else cells))
                 self._kept += 1
-                if len(kept) > MOST_ROWS + 1 or self._kept > _MOST_ROWS_IN_ALL:
+                if len(kept) > _MOST_ROWS + 1 or self._kept > _MOST_ROWS_IN_ALL:
                     raise KibitzError(
-                        f"That has over {MOST_ROWS:,} rows, the limit. Split the file."
+                        f"That has over {_MOST_ROWS:,} rows, the limit. Split the file."
                     )
             self.passed += 1
             if self.passed > _MOST_WITH_EMPTY:

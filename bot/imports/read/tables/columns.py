@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from enum import Enum, auto
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from bot.errors import KibitzError
 
 Row = Sequence[str]
-TableKind = Literal["results", "crosstable", "roster", "settings", "standings"]
 _PAIRS = (("white", "black"), ("player", "opponent"), ("winner", "loser"))
 # Pairing lists give each side the same headings.
 _SECOND_OF = {"player": "opponent", "score": "other_score", "result": "other_score"}
@@ -130,14 +130,20 @@ _ANY_OTHER = re.compile("|".join(f"({pattern})" for _, pattern in _OTHERS))
 _SCORE_OR_DATE = re.compile(r"\d\W+\d|½")
 
 
+class TableKind(Enum):
+    RESULTS = auto()
+    CROSSTABLE = auto()
+    ROSTER = auto()
+    SETTINGS = auto()
+    STANDINGS = auto()
+
+
 class Columns:
     def __init__(self, header: Row) -> None:
-        self.header, self.used = header, set[int]()
+        self.header, self.width, self.used = header, len(header), set[int]()
         self._headings = [read_heading(text) for text in header]
         self._at: dict[str, list[int]] = {}
-        ranked = (
-            (each.looseness, i, each.meaning) for i, each in enumerate(self._headings) if each
-        )
+        ranked = ((h.looseness, i, h.meaning) for i, h in enumerate(self._headings) if h)
         for _, index, meaning in sorted(ranked):
             self._at.setdefault(meaning, []).append(index)
         if len(self.all("points")) == 2 and not self.has_any("result", "score", "winner"):
@@ -156,10 +162,6 @@ class Columns:
 
     def has_any(self, *meanings: str) -> bool:
         return any(meaning in self._at for meaning in meanings)
-
-    @property
-    def width(self) -> int:
-        return len(self.header)
 
     def all(self, meaning: str) -> list[int]:
         """The likeliest first."""
@@ -211,15 +213,15 @@ class Columns:
     @property
     def holds(self) -> TableKind | None:
         if self.players and self.has_any("result", "score", "other_score", "record", "winner"):
-            return "results"
+            return TableKind.RESULTS
         if self.has_a_name and not self.players and self._has_rounds:
-            return "crosstable"
+            return TableKind.CROSSTABLE
         is_rated = self.has_any("start", "rating", "rating_now")
         if self.is_about_games or "rounds" in self or (self.is_standings and not is_rated):
             return None
         if self.has_a_name and self.has_any("start", "rating", "rating_now", "grade", *_HANDLES):
-            return "roster"
-        return "settings" if "setting" in self and "value" in self else None
+            return TableKind.ROSTER
+        return TableKind.SETTINGS if "setting" in self and "value" in self else None
 
     @property
     def _has_rounds(self) -> bool:
@@ -235,6 +237,10 @@ class Columns:
             for text, heading in zip(self.header, self._headings, strict=True)
             if text
         )
+
+
+def is_header(row: Row) -> bool:
+    return Columns(row).holds is not None
 
 
 def cell_at(row: Row, index: int | None) -> str:

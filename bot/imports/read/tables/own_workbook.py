@@ -68,16 +68,14 @@ class OwnSheets:
                 is_on_roster=standing not in ("no", "erased"),
                 is_erased=standing == "erased",
             )
-        batch.skipped += [
-            f"The spellings of {name.text}: not on the roster" for name in self.spellings
-        ]
+        for player in self.spellings:
+            batch.skipped.append(f"The spellings of {player.text}: not on the roster")
         starts = self._starts_by_season(batch)
         for place, cells in self.seasons:
             name, day, games, minimum, k = (cell_at(cells, at) for at in range(len(SEASONS) + 1))
             days = set(readings(day).values())
-            if not (
-                name and len(days) == 1 and re.fullmatch(r"\d{0,6} \d{0,3}0?", f"{games} {minimum}")
-            ):
+            are_numbers = re.fullmatch(r"\d{0,6} \d{0,3}0?", f"{games} {minimum}")
+            if not (name and len(days) == 1 and are_numbers):
                 batch.problems.append(f"{place}: a season needs a name, a date and whole numbers.")
                 continue
             if k and not (re.fullmatch(r"\d+(\.\d+)?", k) and float(k) <= HIGHEST_K):
@@ -86,9 +84,8 @@ class OwnSheets:
             last_day, on_that_day = days.pop().toordinal(), int(games) if games else None
             name = one_line(name, NAME_LENGTH)
             kept = starts.get(name, ()), float(k) if k else None
-            batch.seasons.append(
-                ClosedSeason(name, last_day, on_that_day, int(minimum or 0), *kept)
-            )
+            season = ClosedSeason(name, last_day, on_that_day, int(minimum or 0), *kept)
+            batch.seasons.append(season)
 
     def _starts_by_season(self, batch: Batch) -> dict[str, list[SeasonStart]]:
         starts: dict[str, list[SeasonStart]] = {}

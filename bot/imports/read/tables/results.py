@@ -19,7 +19,7 @@ from bot.games.links import ChesscomGame, LichessGame, find_links
 from bot.imports.batch import Batch, GameRow, Place, StoredPlace
 from bot.imports.read.dates import ROUND, WEEKDAY, Calendar, all_readings, date_in_a_title
 from bot.imports.read.sheets.remarks import SAYS_DRAWN, SAYS_UNRATED
-from bot.imports.read.tables.columns import Columns, Row, cell_at, folded
+from bot.imports.read.tables.columns import Columns, Row, TableKind, cell_at, folded
 from bot.imports.read.tables.scores import ScoreColumns, points, yes_or_no
 from bot.imports.read.tables.tables import HAS_A_SCORE, FileTable, joined
 from bot.imports.read.unrated import ABSENT, FORFEIT_WORDS, UNPLAYED, Unrated, why_unrated
@@ -36,6 +36,7 @@ _NOT_PLAYED = re.compile(rf"^(?:{UNPLAYED}|bye)$|\b(?:{FORFEIT_WORDS})\b", re.IG
 _NOBODY = re.compile(rf"\(?(?:{ABSENT}|no show|walkover)\)?", re.IGNORECASE)
 _DITTO = ('"', "''", "”", "〃", "ditto", "same")
 _MOST_REMARKS_LISTED = 50
+_MAY_RULE_OUT = ("remark", "kind", "state", "variant", "rated", "friendly")  # columns
 _CHESS = re.compile(
     r"|standard(chess)?|chess|normal|classic(al)?|rapid|blitz|bullet|fromposition"
     r"|.*(960|fisc?her+andom|freestyle|chess9lx).*|frc|fischer|wildfr"
@@ -62,7 +63,7 @@ def why_not_chess(variant: str) -> str | None:
 
 def date_texts(table: FileTable, today: date) -> dict[str, None]:
     """Every date that a table of results may be read by, in order, once each."""
-    if table.holds != "results":
+    if table.holds is not TableKind.RESULTS:
         return {}
     dated, stamped = table.columns.reader("date"), table.columns.reader("timestamp")
     texts = {_date_above(table): None}
@@ -86,9 +87,8 @@ def _date_above(table: FileTable) -> str:
 def _colour_reader(table: FileTable) -> Callable[[Row], str]:
     """Under "Side" there may be teams."""
     read = table.columns.reader("colour")
-    if "colour" not in table.columns or any(
-        read(row).lower() in _IS_WHITE for _, row in table.rows
-    ):
+    written = (read(row).lower() for _, row in table.rows)
+    if "colour" not in table.columns or not _IS_WHITE.keys().isdisjoint(written):
         return read
     table.columns.used.difference_update(table.columns.all("colour"))
     return table.columns.reader()
@@ -109,14 +109,7 @@ def _read_name(text: str, user_id: str, is_export: bool) -> tuple[Name | None, U
     return name or None, why
 
 
-def read_results(batch: Batch, table: FileTable, calendar: Calendar) -> dict[StoredPlace, int]:
-    """Returns when the games were played or sent in, in seconds and by place, where rows say."""
-    results = _Results(batch, table, calendar)
-    results.read()
-    return results.times
-
-
-class _Results:
+class ResultsReader:
     def __init__(self, batch: Batch, table: FileTable, calendar: Calendar) -> None:
         self._batch, self._table, self._calendar = batch, table, calendar
         columns = table.columns
@@ -126,15 +119,13 @@ class _Results:
         self._first, self._second = map(columns.reader, columns.players)
         self._first_id, self._second_id = columns.reader("white_id"), columns.reader("black_id")
         self._date, self._timestamp = columns.reader("date"), columns.reader("timestamp")
-        self._time, self.times = columns.reader("time"), dict[StoredPlace, int]()
+        self._time, self._times = columns.reader("time"), dict[StoredPlace, int]()
         self._colour, self._colours_known = _colour_reader(table), columns.reader("colours_known")
         self._pool, self._link = columns.reader("pool"), columns.reader("link")
         self._state, self._variant = columns.reader("state"), columns.reader("variant")
         self._rated, self._friendly = columns.reader("rated"), columns.reader("friendly")
         self._remarks = columns.all("remark") + columns.all("kind")
-        self._may_be_unrated = bool(self._remarks) or columns.has_any(
-            "state", "variant", "rated", "friendly"
-        )
+        self._may_be_unrated = columns.has_any(*_MAY_RULE_OUT)
         # A large file says the same few things again and again.
         self._name = lru_cache(2**15)(partial(_read_name, is_export=columns.is_export))
         self._last_date = _date_above(table)
@@ -142,7 +133,8 @@ class _Results:
         self._unheeded: dict[str, Place] = {}  # remarks, each with the first place that has it
         self._side = _side_reader(columns)
 
-    def read(self) -> None:
+    def read(self) -> dict[StoredPlace, int]:
+        """Returns when the games were played or sent in, in seconds, where their rows say."""
         batch, columns = self._batch, self._table.columns
         links_before, scores = len(batch.links), self._scores
         if scores.are_points and scores.are_running_totals(row for _, row in self._table.rows):
@@ -150,7 +142,7 @@ class _Results:
                 f"{self._table.place(self._table.rows[0][0])} and below: the points do not add up "
                 "to 1 a game, so they look like each player's total so far. Add a Result column."
             )
-            return
+            return {}
         if self._side:
             batch.sides += [""] * (len(batch.entries) - len(batch.sides))
         for place, row in self._table.placed():
@@ -159,32 +151,28 @@ class _Results:
             except KibitzError as error:
                 names = (one_line(name(row)) for name in (self._first, self._second))
                 players = " – ".join(filter(None, names))
-                batch.unread.append(
-                    f"{place} ({players}): {error}" if players else f"{place}: {error}"
-                )
+                where = f"{place} ({players})" if players else place
+                batch.unread.append(f"{where}: {error}")
         if len(self._unheeded) <= _MOST_REMARKS_LISTED:
             columns.used.update(self._remarks)
-            batch.ignored += [
-                f"{place}: “{one_line(text)}”" for text, place in self._unheeded.items()
-            ]
+            batch.ignored += [f"{at}: “{one_line(text)}”" for text, at in self._unheeded.items()]
         if len(batch.links) == links_before:
             columns.used.difference_update(columns.all("link"))
-        if not self.times:
+        if not self._times:
             columns.used.difference_update(columns.all("time"))
-        if "date" in columns and not (self._stamped or self.times):
+        if "date" in columns and not (self._stamped or self._times):
             columns.used.difference_update(columns.all("timestamp"))
         self._add_notes()
+        return self._times
 
     def _add_notes(self) -> None:
         notes, unit = self._batch.notes, self._table.unit
         if self._inherited:
-            notes.append(
-                f"The date above is used for {counted(self._inherited, unit)} without one."
-            )
+            rows = counted(self._inherited, unit)
+            notes.append(f"The date above is used for {rows} without one.")
         if self._stamped and "date" in self._table.columns:
-            notes.append(
-                f"The timestamp is used for {counted(self._stamped, unit)} without a date."
-            )
+            rows = counted(self._stamped, unit)
+            notes.append(f"The timestamp is used for {rows} without a date.")
         if self._scores.are_points:
             notes.append("The points beside each player are taken as the score of that game.")
         if self._scores.asks_if_won:
@@ -256,7 +244,7 @@ class _Results:
             if text and (seconds := time_of_day(text)) is not None:
                 days = (d.toordinal() for d in all_readings(text, self._calendar.today).values())
                 late = min((sent - day for sent in days if sent >= day), default=0)
-                self.times[place] = 86_400 * late + seconds
+                self._times[place] = 86_400 * late + seconds
                 return
 
     def _with_remarks(self, place: Place, row: Row, score: float) -> float:
@@ -316,9 +304,8 @@ def _side_reader(columns: Columns) -> Callable[[Row, bool, bool], str] | None:
     is_a_form = any(folded(columns.header[i]) in _SENT_AT for i in columns.all("timestamp"))
     if not (has_a_player or is_a_form):
         return None
-    is_a_log = has_a_player and bool(
-        _OPPONENT.match(folded(columns.cell(columns.header, "opponent")))
-    )
+    opponent = folded(columns.cell(columns.header, "opponent")) if has_a_player else ""
+    is_a_log = bool(_OPPONENT.match(opponent))
     game, round_ = (next(iter(columns.all(meaning)), None) for meaning in ("game", "round"))
     columns.used.update(index for index in (game, round_) if index is not None)
 

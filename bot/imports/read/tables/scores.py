@@ -26,6 +26,7 @@ _LOOKS_LIKE_A_DATE = re.compile(
     r"|0[01]:0[01](:00)?|\d:\d\d.*|.*\(a time\)"
 )
 _POINTS = re.compile(r"(?=.)(0(?!½| )|[1-9]\d?)?(?:[.,]0+|( ?½|[.,]50*|(?<!\d) ?1/2))?")
+_HEADS_POINTS = re.compile("pts|pkt|pun[kt]|points", re.IGNORECASE)
 _YES = ("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", "sí", "wahr", "rated", "draw")
 _NO = ("no", "n", "false", "0", "nein", "non", "falsch", "unrated", "casual", "friendly")
 
@@ -74,9 +75,8 @@ class ScoreColumns:
         self._winner_is_first = columns.players[0] == "winner"
         self._is_export = columns.is_export
         self._headings = [name_key(columns.cell(columns.header, side)) for side in columns.players]
-        self._is_defender_first = self._headings[0] == "challenger" and (
-            columns.all("opponent") < columns.all("player")
-        )
+        is_opponent_first = columns.all("opponent") < columns.all("player")
+        self._is_defender_first = self._headings[0] == "challenger" and is_opponent_first
         self._draw = columns.reader("draw")
         self._winner = columns.reader() if self._winner_is_first else columns.reader("winner")
         self._own = columns.reader("result", "score", "record")
@@ -89,9 +89,7 @@ class ScoreColumns:
         result, other = columns.all("result"), columns.all("other_score")
         is_running_total = result and other and "score" in columns
         self._other = columns.reader() if is_running_total else columns.reader("other_score")
-        self.are_points = bool(
-            re.search("pts|pkt|pun[kt]|points", self._other(columns.header), re.I)
-        )
+        self.are_points = bool(_HEADS_POINTS.search(self._other(columns.header)))
 
     def are_running_totals(self, rows: Iterable[Row]) -> bool:
         """A list of pairings gives each player's points so far, which seldom add up to one game."""
@@ -105,7 +103,7 @@ class ScoreColumns:
     def only_did_not_win(self, row: Row) -> bool:
         return self.asks_if_won and self._answer(row).lower() == "no"
 
-    def why_none(self, row: Row) -> Unrated | str | None:
+    def why_none(self, row: Row) -> str | None:
         """Why the row has no result to rate."""
         own, other = self._own(row), self._other(row)
         if written := own or other or self._winner(row):
@@ -156,9 +154,8 @@ class ScoreColumns:
             return float(key == self._headings[0])
         either_side = f"“{text}” could be read from either side."
         if (score := own_score(text)) is not None:
-            is_the_senders = text.lower().startswith("i ") or (
-                self._has_a_sender and text[0].isalpha()
-            )
+            is_in_words = self._has_a_sender and text[0].isalpha()
+            is_the_senders = is_in_words or text.lower().startswith("i ")
             if self._by_colour and (is_white is False or is_the_senders) and score != 0.5:
                 raise KibitzError(f"{either_side} Write 1-0 or 0-1.")
             return score

@@ -8,7 +8,14 @@ from bot.club.values import name_key
 from bot.games.results import DASHES, SCORE
 from bot.imports.batch import Place, Unit
 from bot.imports.read.tables.cells import Rows
-from bot.imports.read.tables.columns import Columns, Row, TableKind, cell_at, read_heading
+from bot.imports.read.tables.columns import (
+    Columns,
+    Row,
+    TableKind,
+    cell_at,
+    is_header,
+    read_heading,
+)
 from bot.text import one_line
 
 _HEADER_ROWS, _MOST_NAMED, _MOST_TITLES = 30, 12, 3
@@ -82,10 +89,6 @@ def joined(row: Row) -> str:
     return " ".join(dict.fromkeys(filter(None, row)))
 
 
-def is_header(row: Row) -> bool:
-    return Columns(row).holds is not None
-
-
 def tables_in(rows: Rows, sheet: str) -> list[FileTable]:
     for top, (_, row) in enumerate(rows[:_HEADER_ROWS]):
         columns = Columns(row)
@@ -95,7 +98,7 @@ def tables_in(rows: Rows, sheet: str) -> list[FileTable]:
             return _divided(FileTable(holds, columns, [], sheet, rows[:top]), rows[top + 1 :])
     for top, (_, row) in enumerate(rows[:_HEADER_ROWS]):
         if (columns := Columns(row)).lists_names and _are_names(columns, rows[top + 1 :]):
-            return [FileTable("roster", columns, rows[top + 1 :], sheet, rows[:top])]
+            return [FileTable(TableKind.ROSTER, columns, rows[top + 1 :], sheet, rows[:top])]
         if sum(map(bool, row)) > 1:
             break
     return []
@@ -111,7 +114,7 @@ def _divided(first: FileTable, rows: Rows) -> list[FileTable]:
         if is_export or _is_plainly_data(row):
             table.rows.append(numbered)
         elif _has_headings(row) and (holds := _holds(columns := Columns(row), table)):
-            titles = _take_titles(table.rows) if table.holds == "results" else []
+            titles = _take_titles(table.rows) if table.holds is TableKind.RESULTS else []
             tables.append(table := FileTable(holds, columns, [], first.sheet, titles))
         elif not _is_a_rule(row):
             table.rows.append(numbered)
@@ -120,8 +123,8 @@ def _divided(first: FileTable, rows: Rows) -> list[FileTable]:
 
 
 def _holds(columns: Columns, before: FileTable) -> TableKind | None:
-    is_standings = before.holds == "results" and columns.is_standings
-    return columns.holds or ("standings" if is_standings else None)
+    is_standings = before.holds is TableKind.RESULTS and columns.is_standings
+    return columns.holds or (TableKind.STANDINGS if is_standings else None)
 
 
 def _is_plainly_data(row: Row) -> bool:
@@ -242,7 +245,7 @@ def with_plain_names(table: FileTable) -> FileTable:
 
     def is_data(row: Row) -> bool:
         """A single cell, such as “1. Runde”, is a heading, except in a list of names."""
-        return table.holds == "roster" or len(row) - row.count("") > 1
+        return table.holds is TableKind.ROSTER or len(row) - row.count("") > 1
 
     texts = {cell_at(row, index) for _, row in table.rows if is_data(row) for index in at}
     parts = _taken_apart([text for text in texts if 0 < len(text) <= _LONGEST_NAME])
