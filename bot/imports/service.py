@@ -82,19 +82,10 @@ class Imports:
         pool, today = settings.pool(given.pool), settings.today
         check_import_size(size)
         undated = read_date(given.date, today, settings.date_order) if given.date else None
+        read_here = partial(read_file, usual_order=settings.date_order, zone=settings.timezone)
         async with self._processes.admitting(by.id):
             data = await fetch()
-            read = partial(
-                read_file,
-                data,
-                pool,
-                today,
-                given.order,
-                undated,
-                given.encoding,
-                settings.date_order,
-                settings.timezone,
-            )
+            read = partial(read_here, data, pool, today, given.order, undated, given.encoding)
             # However small a workbook is, it may unpack to anything.
             size = len(data) + SHORT * is_workbook(data)
             previewed = await self._begin(by, size, read, roster_pool=pool if given.pool else None)
@@ -136,11 +127,8 @@ class Imports:
     async def answer(self, by: Organiser, draft_id: str, answer: OrganiserAnswer) -> Previewed:
         async with self._processes.admitting(by.id):
             stored = await self._drafts.get_packed(draft_id, by.id)
-            recorded = await self._recorded(by)
-            size = _PACKING * len(stored) + recorded.size
-            changed, summary = await self._runner(by)(
-                size, draft.answered, stored, by.server, answer, recorded
-            )
+            work = partial(draft.answered, stored, by.server, answer)
+            changed, summary = await self._matched(by, _PACKING * len(stored), work)
         await self._drafts.replace(draft_id, stored, changed)
         return Previewed(draft_id, summary)
 
@@ -153,9 +141,8 @@ class Imports:
             async with change.transaction.aside():
                 recorded = await recorded_in(change)
                 size = _PACKING * len(stored) + recorded.size
-                planned = await self._runner(by)(
-                    size, draft.planned, stored, by.server, count_repeats, recorded
-                )
+                work = partial(draft.planned, stored, by.server, count_repeats)
+                planned = await self._runner(by)(size, work, recorded)
             if isinstance(planned, PreviewText):
                 return Previewed(draft_id, planned)
             change.action = planned.action
@@ -199,9 +186,8 @@ class Imports:
         for draft_id, owner in (await self._drafts.owners_of(draft.KIND)).items():
             with suppress(GoneError):
                 stored = await self._drafts.get_packed(draft_id, owner)
-                if await run(
-                    _PACKING * len(stored), draft.names_somebody, stored, user_id, written
-                ):
+                size = _PACKING * len(stored)
+                if await run(size, draft.names_somebody, stored, user_id, written):
                     await self._drafts.rewrite(draft_id, WithdrawnImport())
 
     async def _begin(
@@ -212,16 +198,17 @@ class Imports:
         sheet: TypedSheet | None = None,
         roster_pool: str | None = None,
     ) -> Previewed:
-        recorded = await self._recorded(by)
-        stored, summary = await self._runner(by)(
-            size + recorded.size, draft.begun, read, by.server, sheet, roster_pool, recorded
-        )
+        work = partial(draft.begun, read, by.server, sheet, roster_pool)
+        stored, summary = await self._matched(by, size, work)
         return Previewed(await self._drafts.put_packed(by.id, stored), summary)
 
     def _runner(self, by: Organiser) -> Runner:
         """A club's organisers share one place."""
         return self._processes.charged_to(by.id, by.server)
 
-    async def _recorded(self, by: Organiser) -> Recorded:
+    async def _matched(
+        self, by: Organiser, size: int, work: Callable[[Recorded], tuple[bytes, PreviewText]]
+    ) -> tuple[bytes, PreviewText]:
         async with self._ledger.read(by.server) as reader:
-            return await recorded_in(reader)
+            recorded = await recorded_in(reader)
+        return await self._runner(by)(size + recorded.size, work, recorded)

@@ -18,7 +18,7 @@ from bot.imports.match.comparison import MatchedGames, NewGame
 from bot.imports.match.games import match_games
 from bot.imports.match.players import Choices, NameMatcher, Who, WhoIsWho
 from bot.imports.match.recorded import Recorded, RecordedResult, pack_rows
-from bot.imports.match.repeats import find_repeats
+from bot.imports.match.repeats import RepeatFinder
 from bot.imports.match.roster import RosterChanges, RosterMatcher
 from bot.text import counted
 
@@ -57,7 +57,7 @@ def match(
     batch, faults = as_answered(batch, recorded.settings, answers)
     settings, refused = _changed_settings(batch, recorded.settings)
     people = NameMatcher(batch, recorded, choices, answers.members).match()
-    repeats = find_repeats(batch, people)
+    repeats = RepeatFinder(batch, people).find()
     batch, of_joined = repeats.batch, _results_of_joined(people, recorded)
     doubled = _doubles(people, recorded, of_joined)
     games = match_games(repeats, recorded, people, doubled, answers, count_repeats)

@@ -50,14 +50,9 @@ class Repeats(NamedTuple):
     unread: list[str]
 
 
-def find_repeats(batch: Batch, people: WhoIsWho) -> Repeats:
+class RepeatFinder:
     """The names must be matched first, as each side has its own way to write them."""
-    if batch.is_export or not (batch.sides or batch.links):
-        return Repeats(batch, [], {}, [], [])
-    return _RepeatFinder(batch, people).find()
 
-
-class _RepeatFinder:
     def __init__(self, batch: Batch, people: WhoIsWho) -> None:
         self._batch, self._who = batch, people.called
         self._in_doubt = {doubt.key for doubt in people.doubts}
@@ -69,18 +64,20 @@ class _RepeatFinder:
         self._whole: set[int] = set()  # rows whose other side has the same link
 
     def find(self) -> Repeats:
-        rows = self._batch.entries
+        batch, rows = self._batch, self._batch.entries
+        if batch.is_export or not (batch.sides or batch.links):
+            return Repeats(batch, [], {}, [], [])
         self._pair_by_link()
         for meetings in self._meetings():
             self._pair_up(meetings)
-        if 2 * (len(self._proved) + len(self._undated)) == sum(map(bool, self._batch.sides)):
+        if 2 * (len(self._proved) + len(self._undated)) == sum(map(bool, batch.sides)):
             self._proved |= self._undated
         else:
             self._likely |= self._undated
         gone = {*self._proved, *self._contradicting, *self._contradicting.values()}
         disagreeing = [(rows[i], rows[kept]) for i, kept in sorted(self._contradicting.items())]
         return Repeats(
-            replace(self._batch, entries=[row for i, row in enumerate(rows) if i not in gone]),
+            replace(batch, entries=[row for i, row in enumerate(rows) if i not in gone]),
             [(rows[i], rows[kept]) for i, kept in sorted(self._proved.items())],
             {rows[i].place: rows[kept] for i, kept in self._likely.items() if i not in gone},
             [row for pair in disagreeing for row in pair],
@@ -107,7 +104,7 @@ class _RepeatFinder:
         sides = self._batch.sides
         if other >= len(sides) or not (sides[one] and sides[other]):
             return False
-        return self._report(one).is_their_row != self._report(other).is_their_row
+        return self._as_compared(one).is_their_row != self._as_compared(other).is_their_row
 
     def _points(self, row: GameRow) -> dict[Who, float]:
         return {self._who(row.first): row.score, self._who(row.second): 1 - row.score}
@@ -121,9 +118,9 @@ class _RepeatFinder:
                 by_players[(*players, row.pool or batch.pool)].append(index)
         for indexes in by_players.values():
             if len(indexes) > 1:
-                yield sorted(map(self._report, indexes))
+                yield sorted(map(self._as_compared, indexes))
 
-    def _report(self, index: int) -> _RowOfAGame:
+    def _as_compared(self, index: int) -> _RowOfAGame:
         row, side = self._batch.entries[index], RowSide.unpacked(self._batch.sides[index])
         is_first = repr(self._who(row.first)) < repr(self._who(row.second))
         return _RowOfAGame(
@@ -161,31 +158,31 @@ class _RepeatFinder:
     def _sent_again(self, left: dict[_RowOfAGame, None], meetings: Sequence[_RowOfAGame]) -> _Pairs:
         """A form may be sent twice. One that does not say whose row it is, by each player."""
         sent = defaultdict[Hashable, dict[_RowOfAGame, None]](dict)
-        for report in meetings:
-            if report.side.is_a_form:
-                sent[report.day, report.score][report] = None
-        for report in reversed([each for each in left if each.side.is_a_form]):
-            days = (report.day,) if report.side.is_a_log else (report.day, report.day - 1)
-            others = (o for day in days for o in islice(sent[day, report.score], _MOST_COMPARED))
-            if kept := next((other for other in others if self._repeats(report, other)), None):
-                del left[report], sent[report.day, report.score][report]
-                yield kept, report
+        for row in meetings:
+            if row.side.is_a_form:
+                sent[row.day, row.score][row] = None
+        for row in reversed([each for each in left if each.side.is_a_form]):
+            days = (row.day,) if row.side.is_a_log else (row.day, row.day - 1)
+            others = (o for day in days for o in islice(sent[day, row.score], _MOST_COMPARED))
+            if kept := next((other for other in others if self._repeats(row, other)), None):
+                del left[row], sent[row.day, row.score][row]
+                yield kept, row
 
-    def _repeats(self, report: _RowOfAGame, other: _RowOfAGame) -> bool:
-        is_by_another = report.side.is_a_log and report.is_their_row != other.is_their_row
-        if other is report or (is_by_another and other.number not in self._whole):
+    def _repeats(self, row: _RowOfAGame, other: _RowOfAGame) -> bool:
+        is_by_another = row.side.is_a_log and row.is_their_row != other.is_their_row
+        if other is row or (is_by_another and other.number not in self._whole):
             return False
-        is_another_game = _differ(report.side.game, other.side.game)
-        return report.agrees_with(other) and not (report.is_apart_from(other) or is_another_game)
+        is_another_game = _differ(row.side.game, other.side.game)
+        return row.agrees_with(other) and not (row.is_apart_from(other) or is_another_game)
 
 
-def _is_placed(report: _RowOfAGame) -> bool:
+def _is_placed(row: _RowOfAGame) -> bool:
     """With no date or round, the same colours may be those of a game weeks later."""
-    return bool(report.day or report.side.round)
+    return bool(row.day or row.side.round)
 
 
-def _colour_and_score(report: _RowOfAGame) -> Hashable:
-    return None if report.had_white is None else (report.had_white, report.score)
+def _colour_and_score(row: _RowOfAGame) -> Hashable:
+    return None if row.had_white is None else (row.had_white, row.score)
 
 
 def _may_be_sent_late(earlier: _RowOfAGame, later: _RowOfAGame) -> bool:
@@ -208,15 +205,15 @@ def _paired(
 ) -> _Pairs:
     """Takes out of `left` each two rows from opposite sides with one key. The first is to stay."""
     waiting = defaultdict[Hashable, deque[_RowOfAGame]](deque)
-    for report in list(left):
-        if not report.side.has_a_player or (key := key_of(report)) is None:
+    for row in list(left):
+        if not row.side.has_a_player or (key := key_of(row)) is None:
             continue
-        others = waiting.get((key, report.day - days_apart, not report.is_their_row), deque())
+        others = waiting.get((key, row.day - days_apart, not row.is_their_row), deque())
         for earlier in islice(others, _MOST_COMPARED):
-            if fits(earlier, report) and not earlier.is_apart_from(report):
+            if fits(earlier, row) and not earlier.is_apart_from(row):
                 others.remove(earlier)
-                del left[earlier], left[report]
-                yield (report, earlier) if report.is_linked else (earlier, report)
+                del left[earlier], left[row]
+                yield (row, earlier) if row.is_linked else (earlier, row)
                 break
         else:
-            waiting[key, report.day, report.is_their_row].append(report)
+            waiting[key, row.day, row.is_their_row].append(row)
