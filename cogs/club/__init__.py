@@ -7,7 +7,6 @@ from cogs.club import (  # noqa: F401  (they add subcommands)
     erasure,
     imports,
     pending,
-    players,
     roster,
     seasons,
     server,
