@@ -13,16 +13,18 @@ from bot.scoring.counts import MoveCounts, signed, weighted
 from bot.scoring.rounding import decimals
 from bot.text import counted
 from cogs.common.replies import Reply, Upload, add_field, embed
-from cogs.common.responding import respond
+from cogs.common.responding import responds
 from cogs.common.routes import Interaction
 
 _Count = app_commands.Range[int, 0, 100_000]
 _FOOTER = "An estimate from counts: not a site's accuracy figure, and not a rating."
+_ALT = "Bar chart. Best {}, good {}, inaccuracies {}, mistakes {}, blunders {}, unclassified {}."
 
 
 class Accuracy(commands.Cog):
     @app_commands.command()
     @anywhere
+    @responds
     async def accuracy(
         self,
         interaction: Interaction,
@@ -33,7 +35,7 @@ class Accuracy(commands.Cog):
         blunders: _Count = 0,
         total: _Count | None = None,
         model: Literal["weighted", "signed"] = "weighted",
-    ) -> None:
+    ) -> Reply:
         """Estimate a player's accuracy from their move counts
 
         Args:
@@ -46,41 +48,35 @@ class Accuracy(commands.Cog):
             model: The formula to lead with
         """
         counts = MoveCounts(best, good, inaccuracies, mistakes, blunders, total)
-        await respond(interaction, _reply(counts, lead_with_signed=model == "signed"))
+        first, second = weighted(counts), signed(counts)
+        if model == "signed":
+            title = f"Accuracy {_percent(second.accuracy)}"
+            basis = f"Signed model: {decimals(second.points, 1)} points from "
+            basis += counted(second.moves, "classified move")
+            figures = [
+                ("Blunder rate", second.blunder_rate),
+                ("Mistake rate", second.mistake_rate),
+                ("Good-move rate", second.good_rate),
+                ("Weighted model", first.accuracy),
+            ]
+        else:
+            title = f"Accuracy {_percent(first.accuracy)} · {first.band}"
+            basis = f"Weighted model, over {counted(counts.moves, 'move')}"
+            figures = [
+                ("Move quality", first.quality),
+                ("Error rate", first.error_rate),
+                ("Signed model", second.accuracy),
+            ]
+        shown = embed(title, basis, footer=_FOOTER)
+        for name, value in figures:
+            add_field(shown, name, [_percent(value)], inline=True)
+        picture = await asyncio.to_thread(breakdown, counts)
+        alt = _ALT.format(*counts.each, counts.unclassified)
+        return Reply(shown, upload=Upload("accuracy.png", picture, alt))
 
 
 def _percent(value: Fraction) -> str:
     return f"{decimals(value, 2)}%"
-
-
-async def _reply(counts: MoveCounts, lead_with_signed: bool) -> Reply:
-    first, second = weighted(counts), signed(counts)
-    if lead_with_signed:
-        title = f"Accuracy {_percent(second.accuracy)}"
-        basis = f"Signed model: {decimals(second.points, 1)} points from "
-        basis += counted(second.moves, "classified move")
-        figures = [
-            ("Blunder rate", second.blunder_rate),
-            ("Mistake rate", second.mistake_rate),
-            ("Good-move rate", second.good_rate),
-            ("Weighted model", first.accuracy),
-        ]
-    else:
-        title = f"Accuracy {_percent(first.accuracy)} · {first.band}"
-        basis = f"Weighted model, over {counted(counts.moves, 'move')}"
-        figures = [
-            ("Move quality", first.quality),
-            ("Error rate", first.error_rate),
-            ("Signed model", second.accuracy),
-        ]
-    shown = embed(title, basis, footer=_FOOTER)
-    for name, value in figures:
-        add_field(shown, name, [_percent(value)], inline=True)
-    alt = "Bar chart. Best {}, good {}, inaccuracies {}, mistakes {}, blunders {}, unclassified {}."
-    picture = await asyncio.to_thread(breakdown, counts)
-    return Reply(
-        shown, upload=Upload("accuracy.png", picture, alt.format(*counts.each, counts.unclassified))
-    )
 
 
 async def setup(bot: Kibitz) -> None:

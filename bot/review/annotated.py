@@ -8,20 +8,13 @@ import chess.pgn
 from chess.engine import PovScore
 
 from bot.games.pgn import game_tree, restore_notes
-from bot.review.review import Review, ReviewedMove
+from bot.review.review import GLYPHS, Review, ReviewedMove
 from bot.review.wording import credit
 from bot.scoring.labels import Label
 
-NAGS = {
-    Label.BRILLIANT: chess.pgn.NAG_BRILLIANT_MOVE,
-    Label.GREAT: chess.pgn.NAG_GOOD_MOVE,
-    Label.INACCURACY: chess.pgn.NAG_DUBIOUS_MOVE,
-    Label.MISTAKE: chess.pgn.NAG_MISTAKE,
-    Label.MISS: chess.pgn.NAG_MISTAKE,
-    Label.BLUNDER: chess.pgn.NAG_BLUNDER,
-}
+_NAG_OF = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
+NAGS = {mark: _NAG_OF[glyph] for mark, glyph in GLYPHS.items()}
 ASCII = str.maketrans({"…": "...", "−": "-", "–": "-", "·": "-"})
-_GLYPHS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
 _OUR_COMMENT = re.compile(rf"(?:{'|'.join(mark.title() for mark in NAGS)})\. \d+\.")
 _LINE_PLIES = 8
 
@@ -32,15 +25,13 @@ def annotated_pgn(review: Review) -> str:
     restore_notes(tree, review.game)
     was_ours = review.game.tags.get("Annotator", "").startswith("Kibitz")
     author = None if was_ours else review.game.tags.get("Annotator")
-    annotators = (
-        f"Kibitz ({credit(review)})".translate(ASCII),
-        author and tree.headers["Annotator"],
-    )
-    tree.headers["Annotator"] = "; ".join(filter(None, annotators))
+    ours = f"Kibitz ({credit(review)})".translate(ASCII)
+    theirs = author and tree.headers["Annotator"]
+    tree.headers["Annotator"] = f"{ours}; {theirs}" if theirs else ours
     for node, move in zip(list(tree.mainline()), review.moves, strict=True):
         if was_ours and any(map(_OUR_COMMENT.match, node.comments)):
             node.comments = [text for text in node.comments if not _OUR_COMMENT.match(text)]
-            node.nags -= _GLYPHS.keys()
+            node.nags -= set(_NAG_OF.values())
         node.set_eval(PovScore(move.after.score, chess.WHITE))
         if move.mark:
             _add_verdict(node, move, move.mark)
@@ -52,9 +43,9 @@ def annotated_pgn(review: Review) -> str:
 
 def _add_verdict(node: chess.pgn.ChildNode, move: ReviewedMove, mark: Label) -> None:
     """A move takes one glyph, so the member's own moves into the comment if it differs."""
-    theirs = sorted(node.nags & _GLYPHS.keys() - {NAGS[mark]})
-    node.comments += [f"Marked {_GLYPHS[nag]} in the original." for nag in theirs]
-    node.nags = node.nags - _GLYPHS.keys() | {NAGS[mark]}
+    theirs = [glyph for glyph, nag in _NAG_OF.items() if nag in node.nags - {NAGS[mark]}]
+    node.comments += [f"Marked {glyph} in the original." for glyph in theirs]
+    node.nags = node.nags - set(_NAG_OF.values()) | {NAGS[mark]}
     node.comments.append(f"{mark.title()}. {move.why or ''}".strip().translate(ASCII))
 
 

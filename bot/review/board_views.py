@@ -39,31 +39,25 @@ class BoardView:
 
 def after_move(move: ReviewedMove, findings: Sequence[Finding]) -> BoardView:
     """With the reply that it allows, the better move, and the pieces that the sentence names."""
-    board, lead = after(move.board, move.move), _first(findings, *_OF_THE_MOVE)
+    view, lead = _as_played(move), _first(findings, *_OF_THE_MOVE)
     blow = _first(findings, Role.ALLOWED)
     is_told = blow and lead and (lead.role is not Role.MISSED or blow.weight >= lead.weight - 10)
     threats = list(blow.line[1:2]) if blow and is_told else []
     if lead and lead.role is Role.MADE and not lead.index:
-        threats = _aims(lead, board)
-    best = move.before.best_move if move.is_error and move.better else None
-    return BoardView(
-        board,
-        move.after.score,
-        move.written,
-        move.move,
-        move.mark,
-        [best] if best else [],
-        threats,
-        _ringed(lead, board) if lead and lead.index <= 1 else [],
-    )
+        threats = _aims(lead, view.board)
+    best = move.before.best_move
+    better = [best] if best and move.is_error and move.better else []
+    ringed = _ringed(lead, view.board) if lead and lead.index <= 1 else []
+    return replace(view, better=better, threats=threats, ringed=ringed)
 
 
 def whole_game(review: Review) -> list[BoardView]:
-    views = [BoardView(review.moves[0].board, review.scores[0])]
-    for move in review.moves:
-        board = after(move.board, move.move)
-        views.append(BoardView(board, move.after.score, move.written, move.move, move.mark))
-    return views
+    return [BoardView(review.moves[0].board, review.scores[0]), *map(_as_played, review.moves)]
+
+
+def _as_played(move: ReviewedMove) -> BoardView:
+    board = after(move.board, move.move)
+    return BoardView(board, move.after.score, move.written, move.move, move.mark)
 
 
 def played_out(review: Review, move: ReviewedMove, showing: Showing) -> list[BoardView]:
@@ -77,10 +71,8 @@ def played_out(review: Review, move: ReviewedMove, showing: Showing) -> list[Boa
         return [replace(first, ringed=views[0].ringed), *views[1:]]
     ringed = _ringed(found, move.board) if found and not found.index else []
     caption = f"Instead of {move.written}"
-    return [
-        BoardView(move.board, move.before.score, caption, better=line[:1], ringed=ringed),
-        *views,
-    ]
+    start = BoardView(move.board, move.before.score, caption, better=line[:1], ringed=ringed)
+    return [start, *views]
 
 
 def line_of(move: ReviewedMove, showing: Showing) -> tuple[Finding | None, tuple[chess.Move, ...]]:
@@ -122,14 +114,9 @@ def _along(
         else:
             score = _a_move_on(score, mover, board)
         is_near = found is not None and found.index - 1 <= index <= found.index
-        yield BoardView(
-            board,
-            score,
-            caption,
-            step,
-            threats=_aims(found, board) if found and index == found.index else (),
-            ringed=_ringed(found, board) if found and is_near and not found.mate_in else (),
-        )
+        threats = _aims(found, board) if found and index == found.index else []
+        ringed = _ringed(found, board) if found and is_near and not found.mate_in else []
+        yield BoardView(board, score, caption, step, threats=threats, ringed=ringed)
 
 
 def _a_move_on(score: Score, mover: chess.Color, board: chess.Board) -> Score:

@@ -17,13 +17,7 @@ from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, MoveFacts, Scheme, label
 from bot.scoring.phases import divide, phase_accuracy
 from bot.tactics import reasons
-from bot.tactics.decision import Decision
 from bot.tactics.findings import motifs_of
-
-
-def default_scheme(game: Game, analysis: Analysis | None = None) -> Scheme:
-    from_lichess = "lichess.org" in (game.url or game.tags.get("Site", ""))
-    return Scheme.LICHESS if from_lichess or (analysis and analysis.imported) else Scheme.CHESSCOM
 
 
 def build_review(
@@ -33,10 +27,9 @@ def build_review(
     boards = list(game.positions())
     opening, division = find_opening(game, boards), divide(boards)
     labelled = list(_labelled(game, analysis, scheme, boards, opening))
+    imported = analysis.imported
     moves = tuple(
-        _explained(game, labelled, move, scheme, analysis.imported)
-        if move.colour in explained
-        else move
+        _explained(game, labelled, move, scheme, imported) if move.colour in explained else move
         for move in labelled
     )
     scores, first = [position.score for position in analysis.positions], boards[0].turn
@@ -57,7 +50,7 @@ def build_review(
         )
 
     # Lichess's own name matches its page; any other tag is only somebody's word.
-    name = (game.tags.get("Opening") if analysis.imported else None) or opening.name
+    name = (game.tags.get("Opening") if imported else None) or opening.name
     return Review(
         game, analysis, scheme, moves, side(chess.WHITE), side(chess.BLACK), name, division
     )
@@ -72,9 +65,8 @@ def _labelled(
     for ply, move in enumerate(game.moves, 1):
         board, before, after = boards[ply - 1], positions[ply - 1], positions[ply]
         san, mover = board.san(move), board.turn
-        only_move = (
-            before.best_move is None and not analysis.imported and board.legal_moves.count() == 1
-        )
+        is_unsearched = before.best_move is None and not analysis.imported
+        only_move = is_unsearched and board.legal_moves.count() == 1
         facts = MoveFacts(
             before=seen_by(mover, before.score),
             after=seen_by(mover, after.score),
@@ -85,26 +77,9 @@ def _labelled(
             rating=game.player(mover).rating,
         )
         labels = {each: label(each, facts) for each in Scheme}
-        yield ReviewedMove(
-            ply,
-            board,
-            move,
-            san,
-            before,
-            after,
-            facts,
-            labels,
-            labels[scheme],
-            clock=game.clocks[ply - 1] if ply <= len(game.clocks) else None,
-        )
-
-
-def _with_material(facts: MoveFacts, decision: Decision) -> MoveFacts:
-    return replace(
-        facts,
-        material_lost=decision.material_lost if decision.reply_moves else None,
-        material_missed=decision.material_missed if decision.best_moves else None,
-    )
+        clock = game.clocks[ply - 1] if ply <= len(game.clocks) else None
+        own = labels[scheme]
+        yield ReviewedMove(ply, board, move, san, before, after, facts, labels, own, clock)
 
 
 def _explained(
@@ -114,14 +89,17 @@ def _explained(
     replies = [explain.sound_play(moves[move.ply :])] if imported else []
     replies += [move.after.best.moves] if move.after.best else []
     decisions = [explain.decision_of(move, reply) for reply in dict.fromkeys(replies or [()])]
-    reply = tuple(decisions[-1].reply_moves)
+    decision = decisions[-1]
+    reply = tuple(decision.reply_moves)
     if move.labels[Scheme.CHESSCOM] in (Label.MISTAKE, Label.MISS, Label.BLUNDER):
-        facts = _with_material(move.facts, decisions[-1])
+        lost = decision.material_lost if decision.reply_moves else None
+        missed = decision.material_missed if decision.best_moves else None
+        facts = replace(move.facts, material_lost=lost, material_missed=missed)
         move = _relabelled(replace(move, facts=facts), label(Scheme.CHESSCOM, facts), scheme)
     explains_the_end = move.is_error and move.ply == len(moves)
     move = replace(
         move,
-        line=explain.visible(game, move.ply - 1, tuple(decisions[0].best_moves)),
+        line=explain.visible(game, move.ply - 1, tuple(decision.best_moves)),
         reply=reply if explains_the_end else explain.visible(game, move.ply, reply),
     )
     if praise := highlight(move):
@@ -130,15 +108,14 @@ def _explained(
         move = move if move.is_error else replace(move, highlight=praise)
     if move.is_error:
         found = explain.faults(game, move, decisions)
-        return replace(
-            move, findings=found, motifs=motifs_of(found), why=explain.sentence(move, found)
-        )
+        why = explain.sentence(move, found)
+        return replace(move, findings=found, motifs=motifs_of(found), why=why)
     if move.highlight:
         found = explain.merits(game, move)
         return replace(move, findings=found, why=explain.sentence(move, found))
-    if decisions[-1].is_a_collapse:
+    if decision.is_a_collapse:
         # In a decided game the chances barely move, but the motif is a fact all the same.
-        found = explain.shown(game, move, reasons.blunders(decisions[-1]))
+        found = explain.shown(game, move, reasons.blunders(decision))
         return replace(move, findings=found, motifs=motifs_of(found))
     return move
 

@@ -22,7 +22,7 @@ from bot.tactics.findings import Finding, Kind, Role
 from bot.tactics.material import exchange
 from bot.tactics.praise import offered_piece
 
-Moves = tuple[chess.Move, ...]
+_Moves = tuple[chess.Move, ...]
 _SOUND_CENTIPAWNS, _MOST_SOUND_PLIES = 60, 7
 _A_PIECE = 3  # pawns
 
@@ -37,8 +37,7 @@ def decision_of(move: ReviewedMove, reply: Sequence[chess.Move]) -> Decision:
 def faults(game: Game, move: ReviewedMove, decisions: Sequence[Decision]) -> tuple[Finding, ...]:
     """Of several lines for the reply, the one that shows most; the first, if they tie."""
     found = max(map(reasons.faults, decisions), key=strength)
-    found = (*_draw(game, move), *found)
-    return shown(game, move, found)
+    return shown(game, move, (*_draw(game, move), *found))
 
 
 def strength(findings: Sequence[Finding]) -> tuple[int, bool]:
@@ -58,37 +57,32 @@ def merits(game: Game, move: ReviewedMove) -> tuple[Finding, ...]:
         first, *rest = other.moves
         # Once every other move loses, the engine's pick among them may be one that nobody plays.
         if exchange(move.board, first) > -_A_PIECE:
-            found += reasons.avoided(
-                Decision(move.board, first, move.facts.after, score, played, rest)
-            )
+            next_best = Decision(move.board, first, move.facts.after, score, played, rest)
+            found += reasons.avoided(next_best)
     return shown(game, move, found)
 
 
 def shown(game: Game, move: ReviewedMove, findings: Sequence[Finding]) -> tuple[Finding, ...]:
     if move.ply == len(game.moves) and move.mark:
         return tuple(findings)
-    clipped = (
-        replace(found, line=visible(game, move.ply - 1, found.line)) if all(found.line) else found
-        for found in findings
-    )
-    # What has no move left to show keeps its motif, but is neither told nor drawn.
-    return tuple(
-        found
-        if found.role is not Role.ALLOWED or found.line[1:]
-        else replace(found, is_certain=False)
-        for found in clipped
-    )
+    clipped = []
+    for found in findings:
+        line = visible(game, move.ply - 1, found.line) if all(found.line) else found.line
+        # What has no move left to show keeps its motif, but is neither told nor drawn.
+        is_hidden = found.role is Role.ALLOWED and not line[1:]
+        clipped.append(replace(found, line=line, is_certain=found.is_certain and not is_hidden))
+    return tuple(clipped)
 
 
-def visible(game: Game, ply: int, line: Moves) -> Moves:
+def visible(game: Game, ply: int, line: _Moves) -> _Moves:
     """A line that follows the game stops where the game does: it may not have finished."""
     rest = game.moves[ply:]
     return rest if line[: len(rest)] == rest else line
 
 
-def sound_play(following: Sequence[ReviewedMove]) -> Moves:
-    """Lichess gives lines only for errors. Moves that kept its score are a line too."""
-    line: Moves = ()
+def sound_play(following: Sequence[ReviewedMove]) -> _Moves:
+    """Lichess gives lines only for errors. _Moves that kept its score are a line too."""
+    line: _Moves = ()
     for move in following[:_MOST_SOUND_PLIES]:
         if move.before.best and lichess_judgement(move.facts.before, move.facts.after):
             return line + move.before.best.moves

@@ -23,6 +23,12 @@ def key_moments(review: Review) -> list[ReviewedMove]:
     return weighty if len(weighty) >= 3 else marked
 
 
+def highlights(review: Review) -> list[ReviewedMove]:
+    """Brilliant moves first. Then quiet ones, which are harder to find than captures."""
+    praised = (move for move in review.moves if move.highlight)
+    return sorted(praised, key=lambda m: (m.highlight is Label.GREAT, m.board.is_capture(m.move)))
+
+
 def disagreements(review: Review) -> list[ReviewedMove]:
     """Moves that the schemes do not all call the same error, or all let pass."""
     return [

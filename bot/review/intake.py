@@ -12,7 +12,6 @@ from bot.analysis import Analysis, Effort
 from bot.errors import KibitzError, Option, Question, remarking
 from bot.games.examine import Picker
 from bot.games.game import FoundGame, Game
-from bot.review.build import default_scheme
 from bot.review.jobs import Focus, Job, Origin
 from bot.review.reviewer import Request
 from bot.review.sources import Brought
@@ -122,14 +121,17 @@ class Intake:
         self, origin: Origin, found: FoundGame, effort: Effort | None, scheme: Scheme | None
     ) -> Job:
         """Lichess's scores are used where there are some, unless a deep search is asked for."""
-        request = Request(
-            found.game,
-            effort or self._usual_effort,
-            scheme or default_scheme(found.game, found.analysis),
-            None if effort is Effort.DEEP else found.analysis,
-        )
+        given = None if effort is Effort.DEEP else found.analysis
+        scheme = scheme or _default_scheme(found)
+        request = Request(found.game, effort or self._usual_effort, scheme, given)
         focus = Focus(min(found.ply or 0, len(found.game.moves)), found.side)
         return Job(request, origin, focus, remarks=found.remarks)
+
+
+def _default_scheme(found: FoundGame) -> Scheme:
+    from_lichess = "lichess.org" in (found.game.url or found.game.tags.get("Site", ""))
+    is_imported = found.analysis and found.analysis.imported
+    return Scheme.LICHESS if from_lichess or is_imported else Scheme.CHESSCOM
 
 
 def is_deepest(analysis: Analysis) -> bool:

@@ -163,7 +163,11 @@ class ReviewQueue:
 
     def _advance(self) -> None:
         self._order = None
-        while self.running < self._capacity() and (lines := self._next_lines()):
+        interactive, background = (
+            self._lines[Priority.INTERACTIVE],
+            self._lines[Priority.BACKGROUND],
+        )
+        while self.running < self._capacity() and (lines := interactive or background):
             server = next(iter(lines))
             members = lines[server] = lines.pop(server)
             member = next(iter(members))
@@ -172,9 +176,6 @@ class ReviewQueue:
             self._started.add(game)
             game.task = self._tasks.start(self._run(game))
             game.task.add_done_callback(partial(self._finished, game))
-
-    def _next_lines(self) -> _Lines:
-        return self._lines[Priority.INTERACTIVE] or self._lines[Priority.BACKGROUND]
 
     async def _run(self, game: QueuedGame) -> None:
         def watch(progress: AnalysisProgress) -> None:

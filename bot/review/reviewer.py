@@ -34,18 +34,15 @@ class Request:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         given = data["given"] and Analysis.from_json(data["given"])
-        return cls(
-            Game.from_json(data["game"]), Effort(data["effort"]), Scheme(data["scheme"]), given
-        )
+        game = Game.from_json(data["game"])
+        return cls(game, Effort(data["effort"]), Scheme(data["scheme"]), given)
 
     @property
     def work_key(self) -> str:
         """Equal for requests that one analysis can serve."""
-        return (
-            _imported_id(self.game, self.given)
-            if self.given
-            else f"{self.game.fingerprint} {self.effort}"
-        )
+        if self.given:
+            return _imported_id(self.game, self.given)
+        return f"{self.game.fingerprint} {self.effort}"
 
 
 class Reviewer:
@@ -71,9 +68,8 @@ class Reviewer:
     async def known_analysis(self, request: Request) -> Analysis | None:
         """One that needs no more search. Unlike `ready`, this stores nothing."""
         if not request.given:
-            return await self.store.analysis(
-                _search_key(request, await self.analyser.engine_name())
-            )
+            key = _search_key(request, await self.analyser.engine_name())
+            return await self.store.analysis(key)
         stored = await self.store.get(_imported_id(request.game, request.given))
         return stored.analysis if stored and stored.analysis.effort else None
 

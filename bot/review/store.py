@@ -64,12 +64,8 @@ def _own_games(user_id: int) -> sa.Select[*tuple[Any, ...]]:
 
 
 def is_own_review(review_id: str, user_id: int) -> sa.ColumnElement[bool]:
-    return sa.or_(
-        *(
-            sa.exists().where(table.c.review_id == review_id, table.c.user_id == user_id)
-            for table in (readers, played)
-        )
-    )
+    asked = sa.exists().where(readers.c.review_id == review_id, readers.c.user_id == user_id)
+    return asked | sa.exists().where(played.c.review_id == review_id, played.c.user_id == user_id)
 
 
 class ReviewStore:
@@ -140,9 +136,7 @@ class ReviewStore:
             return bool(await connection.scalar(sa.select(is_own_review(review_id, user_id))))
 
     async def claimed_side(self, review_id: str, user_id: int) -> bool | None:
-        query = sa.select(readers.c.played_white).where(
-            readers.c.user_id == user_id, readers.c.review_id == review_id
-        )
+        query = sa.select(readers.c.played_white).filter_by(user_id=user_id, review_id=review_id)
         async with self._database.read() as connection:
             side: bool | None = await connection.scalar(query)
         return side
@@ -156,9 +150,8 @@ class ReviewStore:
 
     async def played_by(self, user_id: int, limit: int) -> list[OwnReview]:
         """Latest first. A game reviewed twice counts once, at its deepest."""
-        query = _own_games(user_id).where(
-            reviews.c.id.in_(asked_for_and_played(user_id).correlate(None))
-        )
+        is_wanted = reviews.c.id.in_(asked_for_and_played(user_id).correlate(None))
+        query = _own_games(user_id).where(is_wanted)
         query = query.order_by(reviews.c.created_at.desc()).limit(3 * limit)
         async with self._database.read() as connection:
             rows = (await connection.execute(query)).all()
@@ -184,8 +177,7 @@ class ReviewStore:
                 async with transaction.aside():
                     old = list(await transaction.connection.scalars(newest.offset(keep)))
                 async for some in transaction.slices(old):
-                    await transaction.connection.execute(
-                        reviews.delete().where(reviews.c.id.in_(some))
-                    )
+                    unused = reviews.delete().where(reviews.c.id.in_(some))
+                    await transaction.connection.execute(unused)
             for table in (readers, unread, showings):
                 await transaction.delete(table, table.c.review_id.not_in(sa.select(reviews.c.id)))

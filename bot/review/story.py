@@ -1,13 +1,11 @@
 """A game as told to one of its players: how it went, what to learn, and what went well."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 import chess
 
 from bot.commentary.choose import prospects
 from bot.commentary.english.sentences import PROSPECTS
-from bot.commentary.english.topics import TEXTS, TopicText
 from bot.commentary.topics import TOPIC_OF, Topic
 from bot.games.game import DRAW, WHITE_SCORES
 from bot.review.review import Review, ReviewedMove
@@ -20,27 +18,20 @@ _MOST_LESSONS = 3
 _A_SWING, _WINNING = 10, 85  # in points of win percent
 
 
-@dataclass(frozen=True)
-class Takeaway:
-    topic: TopicText
-    moves: tuple[ReviewedMove, ...]  # the costliest first
-
-
 def story(review: Review, you: chess.Color) -> str:
     return " ".join(filter(None, (_start(review, you), _turn(review, you), _end(review, you))))
 
 
-def takeaways(review: Review, you: chess.Color) -> list[Takeaway]:
-    """The reader's errors by topic, the costliest topics first."""
+def lessons(review: Review, you: chess.Color) -> dict[Topic, list[ReviewedMove]]:
+    """The member's errors by topic. The costliest come first, of the topics and within each."""
     errors = [move for move in review.moves if move.colour == you and move.is_error]
     errors = [move for move in errors if move.label is not Label.INACCURACY] or errors
     grouped = defaultdict[Topic, list[ReviewedMove]](list)
     for move in sorted(errors, key=lambda move: -move.facts.points_lost):
         if move.findings and move.findings[0].is_certain:
             grouped[TOPIC_OF[move.findings[0].kind]].append(move)
-    found = [Takeaway(TEXTS[topic], tuple(moves)) for topic, moves in grouped.items()]
-    found.sort(key=lambda lesson: -sum(move.facts.points_lost for move in lesson.moves))
-    return found[:_MOST_LESSONS]
+    topics = sorted(grouped, key=lambda topic: -sum(m.facts.points_lost for m in grouped[topic]))
+    return {topic: grouped[topic] for topic in topics[:_MOST_LESSONS]}
 
 
 def best_moment(review: Review, you: chess.Color) -> ReviewedMove | None:

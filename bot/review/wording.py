@@ -89,7 +89,6 @@ def verdict(move: ReviewedMove) -> str:
 
 def credit(review: Review) -> str:
     analysis = review.analysis
-    source = (
-        "Lichess's analysis" if analysis.imported else f"{analysis.scored_by}, {analysis.effort}"
-    )
+    engine = f"{analysis.scored_by}, {analysis.effort}"
+    source = "Lichess's analysis" if analysis.imported else engine
     return f"{SCHEME_NAMES[review.scheme]} labels · {source}"

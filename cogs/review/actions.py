@@ -16,13 +16,7 @@ from bot.scoring.labels import Scheme
 from bot.scoring.rounding import whole
 from cogs.common import routes
 from cogs.common.replies import DISCS, Reply, Upload, add_field, embed, pager, plain
-from cogs.common.responding import (
-    browses,
-    chosen,
-    one_at_a_time,
-    responds_privately,
-    update,
-)
+from cogs.common.responding import browses, chosen, one_at_a_time, responds_privately, updates
 from cogs.common.routes import Interaction
 from cogs.review.destination import Destination
 from cogs.review.intake import review_in_place
@@ -32,19 +26,13 @@ _DISAGREEMENTS_A_PAGE = 6
 
 
 @routes.SCHEME.handler
-async def _switch(interaction: Interaction, review_id: str, ply: int, side: str) -> None:
+@updates
+async def _switch(interaction: Interaction, review_id: str, ply: int, side: str) -> Reply:
     bot, scheme = interaction.client, Scheme(chosen(interaction))
-    message_id = interaction.message.id if interaction.message else 0
-    bot.services.review.service.relabel(
-        lambda j: Destination.of_job(j).message_id == message_id, scheme
-    )
-
-    async def reply() -> Reply:
-        review = await bot.services.review.reviewer.load(review_id, scheme)
-        focus = Focus(ply, LINKED_SIDES[side])
-        return await summary_reply(bot, Reviewed(review_id, review), focus, interaction.guild_id)
-
-    await update(interaction, reply())
+    reviews, message_id = bot.services.review, interaction.message.id if interaction.message else 0
+    reviews.service.relabel(lambda job: Destination.of_job(job).message_id == message_id, scheme)
+    reviewed = Reviewed(review_id, await reviews.reviewer.load(review_id, scheme))
+    return await summary_reply(bot, reviewed, Focus(ply, LINKED_SIDES[side]), interaction.guild_id)
 
 
 @routes.DEEPER.handler

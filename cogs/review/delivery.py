@@ -23,7 +23,7 @@ from bot.storage.database import StorageError
 from cogs.common import routes
 from cogs.common.messages import OUTAGE, may_pass
 from cogs.common.replies import Reply, note
-from cogs.common.responding import explain, update
+from cogs.common.responding import explain, updates
 from cogs.common.routes import Interaction
 from cogs.review.destination import (
     Destination,
@@ -94,9 +94,8 @@ class DiscordDelivery(commands.Cog):
             await asyncio.wait([ticket.outcome], timeout=1 if far_back else _POLL_SECONDS)
             progress = ticket.progress
             state = (ticket.place, int(progress.done * 10))
-            rested = time.monotonic() - edited > (
-                _QUEUED_EDIT_SECONDS if far_back else _EDIT_SECONDS
-            )
+            pause = _QUEUED_EDIT_SECONDS if far_back else _EDIT_SECONDS
+            rested = time.monotonic() - edited > pause
             provisional = None if job.earlier_id else progress.provisional
             first_look = None if pictured else provisional
             if ticket.outcome.done() or not (first_look or (rested and state != shown)):
@@ -167,32 +166,25 @@ def delivery_of(bot: Kibitz) -> DiscordDelivery:
     return found
 
 
-def _check_may_cancel(interaction: Interaction, asker_id: int) -> None:
+async def _cancel_job(interaction: Interaction, job_id: int, asker_id: int) -> None:
     if interaction.user.id != asker_id and not interaction.permissions.manage_guild:
         raise KibitzError("Only whoever asked for this review can cancel it.")
+    await interaction.client.services.review.service.cancel(job_id)
 
 
 @routes.CANCEL.handler
-async def _cancel(interaction: Interaction, job_id: int, asker_id: int) -> None:
-    _check_may_cancel(interaction, asker_id)
-
-    async def cancelled() -> Reply:
-        await interaction.client.services.review.service.cancel(job_id)
-        return note(_CANCELLED)
-
-    await update(interaction, cancelled())
+@updates
+async def _cancel(interaction: Interaction, job_id: int, asker_id: int) -> Reply:
+    await _cancel_job(interaction, job_id, asker_id)
+    return note(_CANCELLED)
 
 
 @routes.STOP_DEEPER.handler
+@updates
 async def _stop_deeper(
     interaction: Interaction, review_id: str, scheme: Scheme, job_id: int, asker_id: int
-) -> None:
-    _check_may_cancel(interaction, asker_id)
+) -> Reply:
+    await _cancel_job(interaction, job_id, asker_id)
     bot = interaction.client
-
-    async def as_it_was() -> Reply:
-        await bot.services.review.service.cancel(job_id)
-        reviewed = Reviewed(review_id, await bot.services.review.reviewer.load(review_id, scheme))
-        return await summary_reply(bot, reviewed, Focus(), interaction.guild_id)
-
-    await update(interaction, as_it_was())
+    reviewed = Reviewed(review_id, await bot.services.review.reviewer.load(review_id, scheme))
+    return await summary_reply(bot, reviewed, Focus(), interaction.guild_id)

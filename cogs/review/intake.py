@@ -38,6 +38,7 @@ from cogs.review.delivery import delivery_of
 from cogs.review.destination import Destination, post, remove_first_message
 
 Bring = Callable[[Runner], Awaitable[Brought | Job]]  # given where the member's reading runs
+_Show = Callable[[Reply], Awaitable[int | None]]  # gives the message's id
 _MOST_BUTTONS = 5
 _A_RUSH, _RUSH_SECONDS = 3, 0.5  # more than so many members waiting, who came within so long
 _arriving: dict[int, float] = {}  # when, by member
@@ -66,7 +67,7 @@ async def review_for(interaction: Interaction, bring: Bring, size: int = 0) -> N
             # Everyone hears back before any of their games is read.
             await defer(interaction)
             await asyncio.sleep(_RUSH_SECONDS)
-        taking_in = take_in(interaction.client, Destination.of(interaction), bring)
+        taking_in = _take_in(interaction.client, Destination.of(interaction), bring)
         finder = interaction.client.services.finder
         may_take_long = size > SHORT or finder.lichess.is_slow or finder.chesscom.is_slow
         answer = await in_time(interaction, taking_in, may_take_long=may_take_long)
@@ -75,19 +76,21 @@ async def review_for(interaction: Interaction, bring: Bring, size: int = 0) -> N
     await _respond(interaction, answer, partial(send, interaction))
 
 
-async def review_in_place(interaction: Interaction, bring: Bring) -> None:
-    """In the message that was clicked."""
-
-    async def show(reply: Reply) -> int | None:
-        await edit(interaction, reply)
-        return interaction.message.id if interaction.message else None
-
-    taking_in = take_in(interaction.client, Destination.of(interaction), bring)
+async def review_in_place(
+    interaction: Interaction, bring: Bring, show: _Show | None = None
+) -> None:
+    """In the message that was clicked, unless `show` puts it elsewhere."""
+    taking_in = _take_in(interaction.client, Destination.of(interaction), bring)
     answer = await in_time(interaction, taking_in, in_place=True)
-    await _respond(interaction, answer, show, in_place=True)
+    await _respond(interaction, answer, show or partial(_edit, interaction), in_place=True)
 
 
-async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> AcceptedJob | Asked:
+async def _edit(interaction: Interaction, reply: Reply) -> int | None:
+    await edit(interaction, reply)
+    return interaction.message.id if interaction.message else None
+
+
+async def _take_in(bot: Kibitz, to: Destination, bring: Bring) -> AcceptedJob | Asked:
     intake, service = bot.services.review.intake, bot.services.review.service
 
     async def taken_in() -> AcceptedJob | Asked:
@@ -99,7 +102,7 @@ async def take_in(bot: Kibitz, to: Destination, bring: Bring) -> AcceptedJob | A
 
 
 async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> AcceptedJob | Asked:
-    pausable, told = PausableWork(to.user_id, take_in(bot, to, bring)), None
+    pausable, told = PausableWork(to.user_id, _take_in(bot, to, bring)), None
     if notice := await pausable.notice():
         with suppress(discord.HTTPException, *OUTAGE):
             told = await post(bot, to, Reply(text=notice), nonce="w")
@@ -111,10 +114,7 @@ async def take_in_message(bot: Kibitz, to: Destination, bring: Bring) -> Accepte
 
 
 async def _respond(
-    interaction: Interaction,
-    answer: AcceptedJob | Asked,
-    show: Callable[[Reply], Awaitable[int | None]],
-    in_place: bool = False,
+    interaction: Interaction, answer: AcceptedJob | Asked, show: _Show, in_place: bool = False
 ) -> None:
     if isinstance(answer, Asked):
         await show(question_reply(answer))
@@ -161,17 +161,14 @@ async def _answered(interaction: Interaction, draft_id: str, answer: int | str) 
 
     async def show(reply: Reply) -> int | None:
         if not is_private(interaction) or reply.private:
-            await edit(interaction, reply)
-            return interaction.message.id if interaction.message else None
+            return await _edit(interaction, reply)
         # A private picker stays, for the file's other games.
         if not from_picker:
             await edit(interaction, note("Thank you. The review follows."))
         return await send(interaction, reply)
 
     with one_at_a_time(draft_id):
-        taking_in = take_in(interaction.client, Destination.of(interaction), bring)
-        taken_in = await in_time(interaction, taking_in, in_place=True)
-        await _respond(interaction, taken_in, show, in_place=True)
+        await review_in_place(interaction, bring, show)
 
 
 @routes.ANSWER.handler

@@ -16,7 +16,7 @@ from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Scheme
 from cogs.common import routes
 from cogs.common.replies import Reply, Row, Upload, button, embed, link, plain
-from cogs.common.responding import browse, browses
+from cogs.common.responding import browses
 from cogs.common.routes import Interaction
 from cogs.review.summary import LINKED_SIDES
 
@@ -32,10 +32,9 @@ def line_buttons(
     but: Showing | None = None,
 ) -> Row:
     wanted = Showing if move.is_error else [Showing.WHY] if move.highlight else []
+    moment = review_id, review.scheme, move.ply, side
     return [
-        button(
-            _LABELS[each], routes.LINE.id(review_id, review.scheme, move.ply, side, each, _ANIMATED)
-        )
+        button(_LABELS[each], routes.LINE.id(*moment, each, _ANIMATED))
         for each in wanted
         if each is not but and board_views.line_of(move, each)[1]
     ]
@@ -56,29 +55,17 @@ async def _line(
     review = await reviewer.load(review_id, scheme)
     own = await reviewer.store.own_side(review_id, interaction.user.id)
     move = review.moves[ply - 1]
-    return await asyncio.to_thread(_reply, review_id, review, move, side, own, showing, step)
-
-
-def _reply(
-    review_id: str,
-    review: Review,
-    move: ReviewedMove,
-    side: chess.Color,
-    own: chess.Color | None,
-    showing: Showing,
-    step: int,
-) -> Reply:
     if not (views := board_views.played_out(review, move, showing)):
         raise KibitzError("There is no line to show for that move.")
     step, names = min(step, len(views) - 1), wording.names(review.game)
     line, view = board_views.line_of(move, showing)[1], views[max(0, step)]
     written = line_text(move.board, line)
     if step == _ANIMATED:
-        alt = f"The moves {written}, played out on the board."
-        upload = Upload("line.gif", line_animation(views, side, names), alt)
+        gif = await asyncio.to_thread(line_animation, views, side, names)
+        upload = Upload("line.gif", gif, f"The moves {written}, played out on the board.")
     else:
-        alt = f"{view.caption}. FEN: {view.board.fen()}"
-        upload = Upload("board.png", view_picture(view, side, names), alt)
+        picture = await asyncio.to_thread(view_picture, view, side, names)
+        upload = Upload("board.png", picture, f"{view.caption}. FEN: {view.board.fen()}")
     shown = embed(
         f"Why {move.written}" if showing is Showing.WHY else f"Instead: {move.better}",
         plain(sentence(move, move.findings, own)),
@@ -86,14 +73,14 @@ def _reply(
     )
 
     def to(step: int) -> str:
-        return routes.LINE.id(review_id, review.scheme, move.ply, side, showing, step)
+        return routes.LINE.id(review_id, scheme, ply, side, showing, step)
 
     stepping = [
         button("‹ Step", to(max(0, step - 1)), enabled=step > 0),
         button("Step ›", to(step + 1), enabled=step < len(views) - 1),
         button("Play", to(_ANIMATED), enabled=step != _ANIMATED),
     ]
-    back = routes.STEP.id(review_id, review.scheme, move.ply, side)
+    back = routes.STEP.id(review_id, scheme, ply, side)
     others = [
         button("Back", back, ButtonStyle.primary),
         *line_buttons(review_id, review, move, side, but=showing),
@@ -103,20 +90,16 @@ def _reply(
 
 
 @routes.REPLAY.handler
+@browses
 async def _replay(
     interaction: Interaction, review_id: str, scheme: Scheme, linked_side: str
-) -> None:
-    def drawn(review: Review, side: chess.Color) -> bytes:
-        return game_animation(board_views.whole_game(review), side, wording.names(review.game))
-
-    async def reply() -> Reply:
-        reviewer = interaction.client.services.review.reviewer
-        review = await reviewer.load(review_id, scheme)
-        own = await reviewer.store.own_side(review_id, interaction.user.id)
-        side = LINKED_SIDES[linked_side] is not chess.BLACK if own is None else own
-        gif = await asyncio.to_thread(drawn, review, side)
-        shown = embed(plain(wording.title(review.game)), footer=wording.credit(review))
-        alt = "The whole game, played out on a board with an evaluation bar."
-        return Reply(shown, upload=Upload("game.gif", gif, alt))
-
-    await browse(interaction, reply())
+) -> Reply:
+    reviewer = interaction.client.services.review.reviewer
+    review = await reviewer.load(review_id, scheme)
+    own = await reviewer.store.own_side(review_id, interaction.user.id)
+    side = LINKED_SIDES[linked_side] is not chess.BLACK if own is None else own
+    views = await asyncio.to_thread(board_views.whole_game, review)
+    gif = await asyncio.to_thread(game_animation, views, side, wording.names(review.game))
+    shown = embed(plain(wording.title(review.game)), footer=wording.credit(review))
+    alt = "The whole game, played out on a board with an evaluation bar."
+    return Reply(shown, upload=Upload("game.gif", gif, alt))

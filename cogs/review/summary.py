@@ -11,12 +11,12 @@ from discord import ButtonStyle
 from bot.app import Kibitz
 from bot.pictures.board import view_picture
 from bot.pictures.win_chances import win_chances
-from bot.review import wording
+from bot.review import insights, wording
 from bot.review.board_views import after_move
 from bot.review.intake import is_deepest
 from bot.review.jobs import Focus, Job, Reviewed
 from bot.review.review import Review
-from bot.scoring.labels import Label, Scheme
+from bot.scoring.labels import Scheme
 from bot.scoring.rounding import whole
 from cogs.common import routes
 from cogs.common.people import members_among
@@ -79,10 +79,9 @@ async def deepening_reply(
 ) -> Reply:
     """The review stays in use while a deeper one is on its way."""
     reply = await summary_reply(bot, earlier, job.focus, job.origin.server)
-    stop = routes.STOP_DEEPER.id(
-        earlier.review_id, earlier.review.scheme, job.id, job.origin.member
-    )
-    deeper = routes.DEEPER.id(earlier.review_id, earlier.review.scheme)
+    review_id, scheme = earlier.review_id, earlier.review.scheme
+    stop = routes.STOP_DEEPER.id(review_id, scheme, job.id, job.origin.member)
+    deeper = routes.DEEPER.id(review_id, scheme)
     rows = [[button("Cancel", stop) if c.custom_id == deeper else c for c in r] for r in reply.rows]
     return replace(reply, rows=rows, text=f"Looking deeper. {_status(place, done)}")
 
@@ -114,13 +113,9 @@ def _embed(review: Review, status: str | None = None) -> discord.Embed:
         add_field(shown, f"{DISCS[colour]} {plain(side.player.name)}{accuracy}", lines, inline=True)
     if status and (turning_point := review.turning_point):
         add_field(shown, "Turning point", [plain(wording.verdict(turning_point))])
-    praised = [move for move in review.moves if move.highlight]
-    # A quiet move is harder to find than a capture.
-    praised.sort(
-        key=lambda move: (move.highlight is not Label.BRILLIANT, move.board.is_capture(move.move))
-    )
+    praised = insights.highlights(review)[:_MOST_HIGHLIGHTS]
     lines = [f"**{str(m.highlight).title()}:** {plain(wording.verdict(m))}" for m in praised]
-    add_field(shown, "Highlights", lines[:_MOST_HIGHLIGHTS])
+    add_field(shown, "Highlights", lines)
     return shown
 
 
@@ -134,12 +129,9 @@ def _rows(review_id: str, review: Review, focus: Focus, ratable: bool) -> list[R
     scheme, side = review.scheme, "" if focus.side is None else chess.COLOR_NAMES[focus.side]
     deepest = is_deepest(review.analysis)
     has_errors = any(move.is_error for move in review.moves)
+    moments = routes.MOMENTS.id(review_id, scheme, focus.ply, side)
     first = [
-        button(
-            "Key moments",
-            routes.MOMENTS.id(review_id, scheme, focus.ply, side),
-            ButtonStyle.primary,
-        ),
+        button("Key moments", moments, ButtonStyle.primary),
         button("Try again", routes.TRY_AGAIN.id(review_id, scheme, side), enabled=has_errors),
         button("Deeper", routes.DEEPER.id(review_id, scheme), enabled=not deepest),
         button("PGN", routes.PGN.id(review_id, scheme)),
@@ -152,8 +144,5 @@ def _rows(review_id: str, review: Review, focus: Focus, ratable: bool) -> list[R
     if ratable:
         second.append(button("Rate this game", routes.RATE.id(review_id), ButtonStyle.success))
     schemes = [(f"{wording.SCHEME_NAMES[each]} labels", each.value) for each in Scheme]
-    return [
-        first,
-        second,
-        menu("Labels", routes.SCHEME.id(review_id, focus.ply, side), schemes, scheme),
-    ]
+    labels = menu("Labels", routes.SCHEME.id(review_id, focus.ply, side), schemes, scheme)
+    return [first, second, labels]

@@ -4,7 +4,6 @@ What its buttons call `deck` is whose errors come next, and has nothing to do wi
 """
 
 import asyncio
-from collections.abc import Awaitable
 
 import chess
 from discord import ButtonStyle
@@ -19,31 +18,28 @@ from bot.training.practice_engine import STRENGTHS
 from bot.training.try_again import ErrorToTry, Whose
 from cogs.common import routes
 from cogs.common.replies import BLUE, GREEN, Reply, Upload, button, embed, menu, move_form, plain
-from cogs.common.responding import browse, one_at_a_time, typed, update, updates
+from cogs.common.responding import browses, one_at_a_time, typed, update, updates
 from cogs.common.routes import Interaction
 from cogs.review.summary import LINKED_SIDES
 from cogs.review.walk import claim_buttons
 
 
 @routes.TRY_AGAIN.handler
+@browses
 async def _start(
     interaction: Interaction, review_id: str, scheme: Scheme, linked_side: str
-) -> None:
+) -> Reply:
     try_again, member = interaction.client.services.training.try_again, interaction.user.id
-    first = try_again.first(member, review_id, scheme, LINKED_SIDES[linked_side])
-    await browse(interaction, _posed(first))
+    return await _reply(await try_again.first(member, review_id, scheme, LINKED_SIDES[linked_side]))
 
 
 @routes.NEXT_ERROR.handler
+@updates
 async def _next(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
-) -> None:
+) -> Reply:
     try_again, member = interaction.client.services.training.try_again, interaction.user.id
-    await update(interaction, _posed(try_again.after(member, review_id, scheme, ply, Whose(deck))))
-
-
-async def _posed(error: Awaitable[ErrorToTry]) -> Reply:
-    return await _reply(await error)
+    return await _reply(await try_again.after(member, review_id, scheme, ply, Whose(deck)))
 
 
 @routes.TRY_ERROR.handler
@@ -55,9 +51,8 @@ async def _show(
     error = await training.try_again.at(review_id, scheme, ply, Whose(deck))
     board, best = error.move.board, error.move.line[0]
     if stage == "hint":
-        return await _reply(
-            error, f"Hint: move {placed(board.piece_at(best.from_square), best.from_square)}."
-        )
+        piece = placed(board.piece_at(best.from_square), best.from_square)
+        return await _reply(error, f"Hint: move {piece}.")
     if stage == "reveal":
         line = line_text(board, error.move.line[:3])
         return await _reply(error, f"The engine plays **{error.move.better}**: {line}", best)

@@ -7,6 +7,7 @@ import chess
 import discord
 from discord import ButtonStyle
 
+from bot.commentary.english.topics import TEXTS
 from bot.community.review_access import Access
 from bot.games.notation import line_text, score_text
 from bot.pictures.board import view_picture
@@ -32,7 +33,7 @@ from cogs.common.replies import (
     note,
     plain,
 )
-from cogs.common.responding import browse, browses, chosen, responds_privately
+from cogs.common.responding import browses, chosen, responds_privately
 from cogs.common.review_access import access_to
 from cogs.common.routes import Interaction
 from cogs.review.lines import line_buttons
@@ -101,15 +102,14 @@ async def _claim(interaction: Interaction, review_id: str, white: bool) -> Reply
 @browses
 async def _played(interaction: Interaction, review_id: str, scheme: Scheme, white: bool) -> Reply:
     noted = await _store_claim(interaction, review_id, white)
-    walk = await _walk(interaction, review_id, scheme, white)
-    return replace(await asyncio.to_thread(_reply, walk, _STORY), text=noted)
+    return replace(await _step(interaction, review_id, scheme, _STORY, white), text=noted)
 
 
 @routes.NOT_MY_SIDE.handler
 @browses
 async def _disown(interaction: Interaction, review_id: str, scheme: Scheme) -> Reply:
     await interaction.client.services.training.record.disown(interaction.user.id, review_id)
-    start = await _step_reply(interaction, review_id, scheme, _STORY, chess.WHITE)
+    start = await _step(interaction, review_id, scheme, _STORY, chess.WHITE)
     return replace(start, text="Taken back.")
 
 
@@ -126,23 +126,19 @@ async def _open(
     return await asyncio.to_thread(_reply, walk, ply or first)
 
 
-@routes.STEP.handler
 async def _step(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, side: bool
-) -> None:
-    await browse(interaction, _step_reply(interaction, review_id, scheme, ply, side))
+) -> Reply:
+    return await asyncio.to_thread(_reply, await _walk(interaction, review_id, scheme, side), ply)
+
+
+routes.STEP.handler(browses(_step))
 
 
 @routes.JUMP.handler
-async def _jump(interaction: Interaction, review_id: str, scheme: Scheme, side: bool) -> None:
-    ply = int(chosen(interaction))
-    await browse(interaction, _step_reply(interaction, review_id, scheme, ply, side))
-
-
-async def _step_reply(
-    interaction: Interaction, review_id: str, scheme: Scheme, ply: int, side: chess.Color
-) -> Reply:
-    return await asyncio.to_thread(_reply, await _walk(interaction, review_id, scheme, side), ply)
+@browses
+async def _jump(interaction: Interaction, review_id: str, scheme: Scheme, side: bool) -> Reply:
+    return await _step(interaction, review_id, scheme, int(chosen(interaction)), side)
 
 
 def _reply(walk: _Walk, ply: int) -> Reply:
@@ -191,24 +187,24 @@ def _embed(walk: _Walk, move: ReviewedMove, findings: tuple[Finding, ...]) -> di
 
 def _story_reply(walk: _Walk, you: chess.Color) -> Reply:
     review = walk.review
-    lessons, best = story.takeaways(review, you), story.best_moment(review, you)
+    lessons, best = story.lessons(review, you), story.best_moment(review, you)
     shown = embed(
         f"Your game as {chess.COLOR_NAMES[you].title()}",
         story.story(review, you),
         insights.book_summary(review, you),
         footer=f"{wording.SCHEME_NAMES[review.scheme]} labels",
     )
-    for number, lesson in enumerate(lessons, 1):
-        topic, (worst, *others) = lesson.topic, lesson.moves
+    stops = []
+    for number, (topic, (worst, *others)) in enumerate(lessons.items(), 1):
         also = f"Also {', '.join(move.written for move in others[:3])}." if others else None
         lines = [plain(sentence(worst, worst.findings, you)), insights.clock_remark(review, worst)]
-        lines += [also, f"*{topic.advice}*"]
-        add_field(shown, f"Lesson {number}: {topic.name}", filter(None, lines))
+        lines += [also, f"*{TEXTS[topic].advice}*"]
+        add_field(shown, f"Lesson {number}: {TEXTS[topic].name}", filter(None, lines))
+        stops.append((f"Lesson {number}", worst))
     if best:
         praise = sentence(best, findings_of(review.game, best), you)
         add_field(shown, "Your best moment", [plain(praise)])
-    stops = [(f"Lesson {n}", lesson.moves[0]) for n, lesson in enumerate(lessons, 1)]
-    stops += [("Best moment", best)] if best else []
+        stops.append(("Best moment", best))
     move = stops[0][1] if stops else review.moves[-1]
     view = board_views.after_move(move, findings_of(review.game, move))
     disown = button("That was not me", routes.NOT_MY_SIDE.id(walk.review_id, review.scheme))

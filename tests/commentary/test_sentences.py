@@ -14,6 +14,7 @@ from bot.analysis import LICHESS, Analysis, Effort, Evaluation, Line
 from bot.commentary.comments import Outlook, Point, Praise, Quote
 from bot.commentary.english.phrases import Voice
 from bot.commentary.english.sentences import worded
+from bot.commentary.english.topics import TEXTS
 from bot.engine.analyser import LocalAnalyser
 from bot.games.game import Game
 from bot.review import board_views, insights, story
@@ -124,8 +125,8 @@ async def test_every_view_agrees(pool, moves):
                 assert not move.better or other.score == move.before.score
                 assert not move.highlight or seen_by(move.colour, other.score) <= move.facts.after
             for showing in board_views.Showing if move.mark else ():
-                for still in board_views.played_out(review, move, showing):
-                    assert scores.get(still.board.epd(), still.score) == still.score
+                for view in board_views.played_out(review, move, showing):
+                    assert scores.get(view.board.epd(), view.score) == view.score
 
 
 async def test_findings_are_in_the_json_and_give_the_reviews_sentence(pool):
@@ -252,15 +253,23 @@ def test_the_story_is_told_from_each_side():
     assert insights.book_summary(review, chess.BLACK) == (
         "Your opponent left the opening book with 3.h4, and you with 3…a5."
     )
-    [lesson] = story.takeaways(review, chess.WHITE)
-    assert lesson.topic.name == "loose pieces" and not story.takeaways(review, chess.BLACK)
+    [topic] = story.lessons(review, chess.WHITE)
+    assert TEXTS[topic].name == "loose pieces" and not story.lessons(review, chess.BLACK)
     assert story.best_moment(review, chess.BLACK).san == "bxa6"
 
 
 async def test_there_are_at_most_three_lessons_on_different_topics(pool):
-    lessons = story.takeaways(await reviewed(pool, random_moves(3, 70)), chess.WHITE)
-    assert len({lesson.topic for lesson in lessons}) == len(lessons) == 3
-    assert all(move.colour == chess.WHITE for lesson in lessons for move in lesson.moves)
+    lessons = story.lessons(await reviewed(pool, random_moves(3, 70)), chess.WHITE)
+    assert len(lessons) == 3
+    assert all(move.colour == chess.WHITE for moves in lessons.values() for move in moves)
+
+
+def test_highlights_are_brilliant_first_and_then_quiet_before_a_capture():
+    review = scored("1. e4 d5 2. exd5 Nf6 3. d4 Nxd5", *[0] * 7)
+    praise = [None, None, Label.GREAT, Label.GREAT, None, Label.BRILLIANT]
+    moves = tuple(replace(m, highlight=each) for m, each in zip(review.moves, praise, strict=True))
+    shown = insights.highlights(replace(review, moves=moves))
+    assert [move.san for move in shown] == ["Nxd5", "Nf6", "exd5"]
 
 
 def downloaded(text, *centipawns):

@@ -18,6 +18,10 @@ CHESS960 = pgn(
     FEN="1r2k3/pp3ppp/8/8/8/8/PP4PP/R4KR1 w Gb - 0 1",
     Variant="Chess960",
 )
+PROMOTIONS = pgn(
+    "50... a1=N 51. g8=R+ Kf7 52. b8=B Kxg8 53. Kf2 h1=Q",
+    FEN="4k3/1P4P1/8/2n5/5N2/8/p6p/4K3 b - - 0 50",
+)
 OLD_ROW = {
     "fen": "r3k3/pp6/8/3N4/8/8/PP6/4K3 w - - 0 30",
     "chess960": False,
@@ -42,7 +46,7 @@ def stored(moment):
 
 
 @pytest.mark.parametrize(
-    "moves", [OPERA, LEGAL, CHESS960, random_moves(7, 50), random_moves(3, 70)]
+    "moves", [OPERA, LEGAL, CHESS960, PROMOTIONS, random_moves(7, 50), random_moves(3, 70)]
 )
 async def test_a_moment_that_is_read_back_says_what_the_review_did(pool, moves):
     game = game_of(moves)
