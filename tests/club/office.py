@@ -62,7 +62,7 @@ class Office:
     def __init__(self, database, server=1):
         self.database, self.server, self.ledger = database, server, ledger_of(database)
         self.imports = Imports(self.ledger, DraftStore(database), _InThreads())
-        self.desk = ResultReports(self.ledger, DraftStore(database))
+        self.reports = ResultReports(self.ledger, DraftStore(database))
         self.by = Organiser(OLGA.id, server)
         self.members = {}  # by handle
 
@@ -120,7 +120,7 @@ class Office:
         game = ResultReport(
             player, opponent, score, day, **{"source": f"event {next(_events)}"} | given
         )
-        return await self.desk.take(self.server, by or player, game)
+        return await self.reports.take(self.server, by or player, game)
 
     async def ratings(self, pool="main"):
         async with self.read() as reader:

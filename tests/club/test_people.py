@@ -134,11 +134,11 @@ async def test_a_guest_in_a_report_is_asked_about(quick):
     for reporter, spellings in ((ANN, []), (OLGA, ["Elena I"])):
         asked = await quick.elo(reporter, Guest("Elena I"), 0)
         assert isinstance(asked, WhichPlayer)
-        await quick.desk.identify(1, reporter, asked.draft_id, asked.candidates[0].id)
+        await quick.reports.identify(1, reporter, asked.draft_id, asked.candidates[0].id)
         assert (await quick.player("Elena Ivanova")).spellings == spellings
     await quick.elo(BEN, Guest("elena i."), 0)
     asked = await quick.elo(BEN, Guest("Elena Ivanov"), 0)
-    await quick.desk.identify(1, BEN, asked.draft_id, 0)
+    await quick.reports.identify(1, BEN, asked.draft_id, 0)
     opponents = [result.split(" 0 ")[1] for result in await quick.results()]
     assert opponents == ["Elena Ivanova counted"] * 3 + ["Elena Ivanov counted"]
 

@@ -54,9 +54,9 @@ async def test_two_games_that_both_report_are_two(club):
 async def test_a_link_counts_once_however_often_it_is_called_another_game(quick):
     await quick.elo(ANN, BEN, 1)
     first, second = [await quick.elo(ANN, BEN, 1, **LINK) for _ in range(2)]
-    await quick.desk.answer(1, ANN, first.draft_id, is_same_game=False)
+    await quick.reports.answer(1, ANN, first.draft_id, is_same_game=False)
     with pytest.raises(KibitzError, match="already recorded, as #"):
-        await quick.desk.answer(1, ANN, second.draft_id, is_same_game=False)
+        await quick.reports.answer(1, ANN, second.draft_id, is_same_game=False)
     assert await quick.results() == ["Ann 1 Ben pending"] * 2
 
 
@@ -65,7 +65,7 @@ async def test_another_game_takes_one_answer_and_takes_back_a_dispute(club):
     for reporter, opponent, fate in ((ANN, BEN, Fate.UNCLEAR), (BEN, ANN, Fate.DISPUTED)):
         handled = await club.elo(reporter, opponent, 1)
         assert handled.filed.fate is fate
-        await club.desk.answer(1, reporter, handled.draft_id, is_same_game=False)
+        await club.reports.answer(1, reporter, handled.draft_id, is_same_game=False)
     assert await club.results() == ["Ann 1 Ben pending"] * 2 + ["Ben 1 Ann pending"]
 
 
@@ -73,7 +73,7 @@ async def test_another_game_takes_one_answer_and_takes_back_a_dispute(club):
 async def test_another_game_takes_back_a_confirmation_too(quick, by, ben):
     await quick.elo(ANN, BEN, 1)
     mistaken = await quick.elo(BEN, ANN, ben, by=by)
-    handled = await quick.desk.answer(1, by, mistaken.draft_id, is_same_game=False)
+    handled = await quick.reports.answer(1, by, mistaken.draft_id, is_same_game=False)
     assert await quick.results() == ["Ann 1 Ben pending", f"Ben {ben} Ann counted"]
     assert handled.filed.waits_again.result.id == 1
 
@@ -123,7 +123,7 @@ async def test_an_erased_guests_game_is_noticed_under_their_name(quick):
 
 async def test_two_losses_can_be_one_disputed_game(quick):
     await quick.elo(ANN, BEN, 0)
-    await quick.desk.answer(1, BEN, (await quick.elo(BEN, ANN, 0)).draft_id, is_same_game=True)
+    await quick.reports.answer(1, BEN, (await quick.elo(BEN, ANN, 0)).draft_id, is_same_game=True)
     assert await quick.results() == ["Ann 0 Ben disputed"]
 
 

@@ -200,7 +200,7 @@ async def test_a_game_that_was_wrongly_called_casual_takes_the_date_again(dated)
     result = (await dated.press(CLEO, 0)).outcome.result
     await confirming.take_off_its_board(dated.ledger, dated.server, CLEO, result.id, JUST_DRAWN)
     asked = await dated.elo(ANN, CLEO, 1, is_dated=False)
-    handled = await dated.desk.answer(dated.server, ANN, asked.draft_id, is_same_game=True)
+    handled = await dated.reports.answer(dated.server, ANN, asked.draft_id, is_same_game=True)
     assert handled.filed.fate is Fate.DISPUTED
     assert await days(dated) == [PLAYED]
 
