@@ -86,6 +86,9 @@ class Kibitz(commands.Bot):
             self._seen.popitem(last=False)
         return repeated
 
+    def cog(self, kind: type[_T]) -> _T:
+        return next(each for each in self.cogs.values() if isinstance(each, kind))
+
     async def setup_hook(self) -> None:
         for name in _COGS:
             await self.load_extension(f"cogs.{name}")

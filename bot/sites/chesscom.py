@@ -94,11 +94,8 @@ class Chesscom(Site):
         """Daily ones. It does not publish live games in progress."""
         return self._listed_games(await self._json(f"{self._path(name)}/games", _MONTH_BYTES))
 
-    async def check_player(self, name: str) -> None:
-        await self.profile_text(name)
-
     async def profile_text(self, name: str) -> str:
-        """What only the account's owner can write."""
+        """What only the account's owner can write. It raises if there is no such player."""
         if not (profile := await self._json(self._path(name), _MONTH_BYTES)):
             raise self._unreadable()
         if _is_closed(profile):

@@ -57,7 +57,7 @@ class Lichess(Site):
             body = await self._request(path, _NDJSON, _GAME_BYTES, params)
         except NotFoundError:
             try:
-                await self.check_player(name)
+                await self.profile_text(name)
             except NotFoundError:
                 raise NotFoundError(f"Lichess has no player called {name}.") from None
             raise RefusedError(
@@ -94,11 +94,8 @@ class Lichess(Site):
                 "its settings, or you can paste the chapter's PGN."
             ) from None
 
-    async def check_player(self, name: str) -> None:
-        await self.profile_text(name)
-
     async def profile_text(self, name: str) -> str:
-        """What only the account's owner can write."""
+        """What only the account's owner can write. It raises if there is no such player."""
         if not (user := await self._json(f"/api/user/{name.lower()}", _GAME_BYTES)):
             raise self._unreadable()
         if user.get("disabled") is True:

@@ -35,7 +35,7 @@ from cogs.common.routes import Interaction
 from cogs.common.telling_players import note_told
 from cogs.elo.questions import second_report_reply, which_player_reply
 from cogs.elo.results import SCORES, Ending
-from cogs.elo.waiting_results import waiting_results
+from cogs.elo.waiting_results import WaitingResults
 
 
 class Recording(commands.Cog):
@@ -125,7 +125,7 @@ async def _watch(interaction: Interaction, message_id: int | None, result: Resul
     if result and result.state in WAITING and message_id and (channel_id := interaction.channel_id):
         server_id = server_of(interaction)
         posted = ResultMessage(server_id, result.id, channel_id, message_id, result.state)
-        await waiting_results(interaction.client).now_shows(posted, result.state)
+        await interaction.client.cog(WaitingResults).now_shows(posted, result.state)
 
 
 async def _follow_up(

@@ -17,7 +17,7 @@ from cogs.common.responding import chosen, edit, in_time, responds_privately, se
 from cogs.common.results import result_line, result_reply
 from cogs.common.routes import Interaction
 from cogs.elo.questions import dispute_notice, wish_reply
-from cogs.elo.waiting_results import pressed_message, waiting_results
+from cogs.elo.waiting_results import WaitingResults, pressed_message
 
 Ending = Literal["win", "draw", "loss"]
 SCORES: dict[Ending, float] = {"win": 1, "draw": 0.5, "loss": 0}
@@ -29,7 +29,7 @@ async def _settle(
     result_id: int,
 ) -> RatedResult:
     """A message that no longer shows the result as it is does nothing, and is redrawn."""
-    ledger, keeper = interaction.client.services.ledger, waiting_results(interaction.client)
+    ledger, keeper = interaction.client.services.ledger, interaction.client.cog(WaitingResults)
     server_id, posted = server_of(interaction), pressed_message(interaction, result_id)
 
     async def settled() -> tuple[RatedResult, Reply, ChangedError | None]:

@@ -48,12 +48,6 @@ class WaitingResults(Keeper):
                 await posted.let_go(self.database)
 
 
-def waiting_results(bot: Kibitz) -> WaitingResults:
-    found = bot.get_cog(WaitingResults.__name__)
-    assert isinstance(found, WaitingResults)
-    return found
-
-
 def pressed_message(interaction: Interaction, result_id: int) -> ResultMessage | None:
     """Its buttons tell which state it shows."""
     if is_private(interaction) or not (message := interaction.message):

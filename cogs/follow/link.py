@@ -57,7 +57,7 @@ async def _link(interaction: Interaction, given: dict[str, str]) -> Reply:
         if not USERNAME.fullmatch(name):
             raise KibitzError(f"“{one_line(name)}” is not a {SITE_NAMES[site]} username.")
         try:
-            await services.finder.site(site).check_player(name)
+            await services.finder.site(site).profile_text(name)
         except NotFoundError:
             raise KibitzError(f"{SITE_NAMES[site]} has no player called {name}.") from None
         except SiteError:

@@ -160,12 +160,6 @@ def _note_message(job: Job, message_id: int | None) -> bool:
     return message_id is not None
 
 
-def delivery_of(bot: Kibitz) -> DiscordDelivery:
-    found = bot.get_cog(DiscordDelivery.__name__)
-    assert isinstance(found, DiscordDelivery)
-    return found
-
-
 async def _cancel_job(interaction: Interaction, job_id: int, asker_id: int) -> None:
     if interaction.user.id != asker_id and not interaction.permissions.manage_guild:
         raise KibitzError("Only whoever asked for this review can cancel it.")

@@ -34,7 +34,7 @@ from cogs.common.responding import (
     updates,
 )
 from cogs.common.routes import Interaction
-from cogs.review.delivery import delivery_of
+from cogs.review.delivery import DiscordDelivery
 from cogs.review.destination import Destination, post, remove_first_message
 
 Bring = Callable[[Runner], Awaitable[Brought | Job]]  # given where the member's reading runs
@@ -96,7 +96,9 @@ async def _take_in(bot: Kibitz, to: Destination, bring: Bring) -> AcceptedJob | 
     async def taken_in() -> AcceptedJob | Asked:
         brought = await bring(bot.services.processes.charged_to(to.user_id))
         job = brought if isinstance(brought, Job) else await intake.take_in(to.origin, brought)
-        return job if isinstance(job, Asked) else await service.accept(job, delivery_of(bot))
+        return (
+            job if isinstance(job, Asked) else await service.accept(job, bot.cog(DiscordDelivery))
+        )
 
     return await intake.admit(to.user_id, taken_in)
 
@@ -119,7 +121,7 @@ async def _respond(
     if isinstance(answer, Asked):
         await show(question_reply(answer))
         return
-    delivery = delivery_of(interaction.client)
+    delivery = interaction.client.cog(DiscordDelivery)
 
     async def posting() -> int | None:
         first = await in_time(interaction, delivery.first_reply(answer), in_place=in_place)

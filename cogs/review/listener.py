@@ -14,7 +14,7 @@ from bot.review.sources import Brought, from_message
 from bot.runtime.processes import Runner
 from cogs.common.replies import Reply, note
 from cogs.common.responding import explain
-from cogs.review.delivery import delivery_of
+from cogs.review.delivery import DiscordDelivery
 from cogs.review.destination import Destination, post, send_directly
 from cogs.review.intake import contents_of, question_reply, take_in_message
 
@@ -56,14 +56,14 @@ class Listener(commands.Cog):
             if isinstance(answer, Asked):
                 await self._say(to, question_reply(answer), or_by_dm=True)
             else:
-                await delivery_of(bot).hand_over(answer, self._post_first_reply(to, answer))
+                await bot.cog(DiscordDelivery).hand_over(answer, self._post_first_reply(to, answer))
 
     async def _say(self, to: Destination, reply: Reply, or_by_dm: bool) -> None:
         if await post(self._bot, to, reply) is None and or_by_dm:
             await send_directly(self._bot, to, reply)
 
     async def _post_first_reply(self, to: Destination, accepted: AcceptedJob) -> int | None:
-        return await post(self._bot, to, await delivery_of(self._bot).first_reply(accepted))
+        return await post(self._bot, to, await self._bot.cog(DiscordDelivery).first_reply(accepted))
 
     async def _brought(self, message: discord.Message, asked: bool, run: Runner) -> Brought:
         if asked and message.guild and message.role_mentions and not message.content:

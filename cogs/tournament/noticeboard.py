@@ -149,9 +149,3 @@ def _game_reply(played: RatedResult) -> Reply:
         return reply
     text = f"{reply.text}\n<@{reporter}>, you reported this game. This is its result on Lichess."
     return replace(reply, text=text.strip(), ping=[*reply.ping, reporter])
-
-
-def noticeboard(bot: Kibitz) -> Noticeboard:
-    found = bot.get_cog(Noticeboard.__name__)
-    assert isinstance(found, Noticeboard)
-    return found

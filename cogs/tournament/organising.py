@@ -28,7 +28,7 @@ from cogs.tournament.group import (
     suggest_events,
     tournament,
 )
-from cogs.tournament.noticeboard import noticeboard
+from cogs.tournament.noticeboard import Noticeboard
 from cogs.tournament.notices import entries_reply, names_of, rule_lines
 
 ByePoints = Literal["1", "½", "0"]
@@ -85,7 +85,7 @@ async def create(
 
     event = await in_time(interaction, created())
     if (message_id := await send(interaction, entries_reply(event))) and interaction.channel_id:
-        board = noticeboard(interaction.client)
+        board = interaction.client.cog(Noticeboard)
         await board.adopt(server_of(interaction), event, interaction.channel_id, message_id)
 
 

@@ -30,7 +30,7 @@ from cogs.common.replies import (
 from cogs.common.responding import one_at_a_time, respond, typed, update
 from cogs.common.routes import Interaction
 from cogs.tournament.group import Which, done, event_of, organising, suggest_events, tournament
-from cogs.tournament.noticeboard import noticeboard
+from cogs.tournament.noticeboard import Noticeboard
 from cogs.tournament.notices import board_line, name_of, names_of
 from cogs.tournament.organising import require_posting
 
@@ -228,7 +228,7 @@ async def _publish(interaction: Interaction, draft_id: str) -> None:
         channel_id = own if own and interaction.client.get_channel(own) else interaction.channel_id
         require_posting(interaction, channel_id)
         change, event = await director.publish(by, draft_id, channel_id)
-        is_posted = await noticeboard(interaction.client).show(by.server, event.id)
+        is_posted = await interaction.client.cog(Noticeboard).show(by.server, event.id)
         posted, owed = f"It is posted in <#{channel_id}>.", "I will post it once Discord lets me."
         where = f"{posted if is_posted else owed} Undo takes it back, until it has a result."
         return done(change, f"Round {len(event.rounds)} is published", where)

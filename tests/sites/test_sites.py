@@ -30,7 +30,7 @@ async def test_a_site_that_was_slow_is_remembered(sites):
         sites.lichess_game(SCHOLAR)
         assert not lichess.is_slow
         sites.delay = 1.2
-        await lichess.check_player("ann")
+        await lichess.profile_text("ann")
         assert lichess.is_slow
 
 
@@ -75,7 +75,7 @@ async def test_a_token_goes_only_where_it_is_needed(sites):
         sites.replies["/api/study/abcd1234.pgn"] = pgn(SCHOLAR)
         assert await lichess.is_open(await lichess.open_challenge("ann", "ben", 10, 5, "Cup"))
         assert "Qxf7#" in await lichess.study(LichessStudy("abcd1234"))
-        await lichess.check_player("ann")
+        await lichess.profile_text("ann")
         assert signed() == [False] * 4
         await lichess.game(LichessGame(game))
         assert signed() == [True]
