@@ -99,7 +99,7 @@ async def closing(
 
 
 async def close_season(
-    change: Change, name: str, until: date | None = None, minimum_games: int | None = None
+    change: Change, name: str, until: date | None, minimum_games: int | None
 ) -> int:
     async with change.transaction.aside():
         season = (await closing(change, name, until, minimum_games)).season

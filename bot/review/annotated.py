@@ -8,12 +8,12 @@ import chess.pgn
 from chess.engine import PovScore
 
 from bot.games.pgn import game_tree, restore_notes
+from bot.games.pgn.notes import NAG_OF
 from bot.review.review import GLYPHS, Review, ReviewedMove
 from bot.review.wording import credit
 from bot.scoring.labels import Label
 
-_NAG_OF = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
-NAGS = {mark: _NAG_OF[glyph] for mark, glyph in GLYPHS.items()}
+NAGS = {mark: NAG_OF[glyph] for mark, glyph in GLYPHS.items()}
 ASCII = str.maketrans({"…": "...", "−": "-", "–": "-", "·": "-"})
 _OUR_COMMENT = re.compile(rf"(?:{'|'.join(mark.title() for mark in NAGS)})\. \d+\.")
 _LINE_PLIES = 8
@@ -31,7 +31,7 @@ def annotated_pgn(review: Review) -> str:
     for node, move in zip(list(tree.mainline()), review.moves, strict=True):
         if was_ours and any(map(_OUR_COMMENT.match, node.comments)):
             node.comments = [text for text in node.comments if not _OUR_COMMENT.match(text)]
-            node.nags -= set(_NAG_OF.values())
+            node.nags -= set(NAG_OF.values())
         node.set_eval(PovScore(move.after.score, chess.WHITE))
         if move.mark:
             _add_verdict(node, move, move.mark)
@@ -43,9 +43,9 @@ def annotated_pgn(review: Review) -> str:
 
 def _add_verdict(node: chess.pgn.ChildNode, move: ReviewedMove, mark: Label) -> None:
     """A move takes one glyph, so the member's own moves into the comment if it differs."""
-    theirs = [glyph for glyph, nag in _NAG_OF.items() if nag in node.nags - {NAGS[mark]}]
+    theirs = [glyph for glyph, nag in NAG_OF.items() if nag in node.nags - {NAGS[mark]}]
     node.comments += [f"Marked {glyph} in the original." for glyph in theirs]
-    node.nags = node.nags - set(_NAG_OF.values()) | {NAGS[mark]}
+    node.nags = node.nags - set(NAG_OF.values()) | {NAGS[mark]}
     node.comments.append(f"{mark.title()}. {move.why or ''}".strip().translate(ASCII))
 
 

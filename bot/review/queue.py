@@ -163,10 +163,8 @@ class ReviewQueue:
 
     def _advance(self) -> None:
         self._order = None
-        interactive, background = (
-            self._lines[Priority.INTERACTIVE],
-            self._lines[Priority.BACKGROUND],
-        )
+        interactive = self._lines[Priority.INTERACTIVE]
+        background = self._lines[Priority.BACKGROUND]
         while self.running < self._capacity() and (lines := interactive or background):
             server = next(iter(lines))
             members = lines[server] = lines.pop(server)

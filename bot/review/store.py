@@ -102,7 +102,7 @@ class ReviewStore:
         async with self._database.write() as connection:
             await upsert(connection, reviews, [row], update=_RENEWED)
 
-    async def note_asker(self, review_id: str, user_id: int, has_new_lines: bool = False) -> None:
+    async def note_asker(self, review_id: str, user_id: int, has_new_lines: bool) -> None:
         own = {"user_id": user_id, "review_id": review_id}
         async with self._database.write() as connection:
             known = await connection.scalar(sa.select(readers.c.user_id).filter_by(**own))

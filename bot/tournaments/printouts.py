@@ -9,14 +9,7 @@ from bot.club.dates import spelt_out
 from bot.errors import KibitzError
 from bot.spreadsheets import Cells, write_workbook
 from bot.text import counted
-from bot.tournaments.event import (
-    Board,
-    Event,
-    EventTable,
-    PlayersRound,
-    Round,
-    points_text,
-)
+from bot.tournaments.event import Board, Event, EventTable, PlayersRound, Round, points_text
 from bot.tournaments.points import BYE_NAMES, Mark, points_of
 from bot.tournaments.tiebreak_explanations import figure
 from bot.tournaments.tiebreaks import NAMES

@@ -1,11 +1,8 @@
-"""Finding a server's events, reading one whole, and adding rows to it.
-
-A new row is inserted lying idle and then edited to life, so that undoing puts it back.
-"""
+"""Finding a server's events, reading one whole, adding rows, and noting which have been shown."""
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -19,7 +16,17 @@ from bot.club.settings import UNRATED
 from bot.club.values import Player, State, name_key
 from bot.errors import KibitzError
 from bot.scoring.rounding import whole
-from bot.storage.tables import boards, entrants, players, results, rounds, standings, tournaments
+from bot.storage.database import Database
+from bot.storage.tables import (
+    boards,
+    entrants,
+    now,
+    players,
+    results,
+    rounds,
+    standings,
+    tournaments,
+)
 from bot.text import one_line
 from bot.tournaments.boards.lookup import IS_RUNNING, STANDS
 from bot.tournaments.boards.states import PLAYED, EntryState, EventState
@@ -31,6 +38,7 @@ _RULES = (
     *("check_in", "apart", "clock", "url", "channel_id"),
 )
 _AS_STORED = (*_RULES, "id", "revision")
+_IS_STALE = tournaments.c.revision != tournaments.c.shown_revision
 
 
 class ListedEvent(NamedTuple):
@@ -251,3 +259,36 @@ async def add_boards(
     if is_later:
         await change.update(boards, {board_id: {"is_listed": True} for board_id in ids})
     return ids
+
+
+async def stale_events(database: Database, server_id: int | None = None) -> dict[int, int]:
+    """Their servers, by id."""
+    query = sa.select(tournaments.c.id, tournaments.c.server_id).where(_IS_STALE)
+    query = query.filter_by(server_id=server_id) if server_id else query
+    async with database.read() as connection:
+        return {row.id: row.server_id for row in await connection.execute(query.order_by("id"))}
+
+
+async def mark_shown(database: Database, event_id: int, revision: int) -> None:
+    async with database.write() as connection:
+        shown = tournaments.update().filter_by(id=event_id)
+        await connection.execute(shown, {"shown_revision": revision})
+
+
+async def mark_overdue(database: Database) -> None:
+    """Rounds whose time is up become so, once."""
+    query = (
+        sa.select(*rounds.c["id", "tournament_id", "published_at"], tournaments.c.round_days)
+        .join(tournaments)
+        .where(rounds.c.is_published, ~rounds.c.is_overdue, rounds.c.published_at.is_not(None))
+        .where(tournaments.c.round_days > 0)
+    )
+    running = sa.select(tournaments.c.id).where(IS_RUNNING).correlate(None)
+    async with database.read() as connection:
+        rows = (await connection.execute(query.where(rounds.c.tournament_id.in_(running)))).all()
+    for row in rows:
+        if row.published_at + timedelta(days=row.round_days) < now():
+            async with database.write() as connection:
+                await connection.execute(rounds.update().filter_by(id=row.id), {"is_overdue": True})
+                touched = tournaments.update().filter_by(id=row.tournament_id)
+                await connection.execute(touched.values(revision=tournaments.c.revision + 1))

@@ -18,8 +18,7 @@ from bot.errors import KibitzError
 from bot.runtime.processes import Turns
 from bot.runtime.tasks import CatchUp
 from bot.storage.database import StorageError
-from bot.storage.notes import about_server, forget, recall_like, remember
-from bot.storage.posts import Post
+from bot.storage.notes import Post, about_server, forget, recall_like, remember
 from cogs.common import messages
 from cogs.common.messages import OUTAGE, may_pass
 from cogs.common.permissions import ARCHIVED, blocking

@@ -3,7 +3,7 @@
 from bot.app import Kibitz
 from cogs.elo.calculator import Calculator
 from cogs.elo.recording import Recording
-from cogs.elo.waiting_results import WaitingResults
+from cogs.elo.results import WaitingResults
 
 
 async def setup(bot: Kibitz) -> None:

@@ -34,8 +34,7 @@ from cogs.common.results import result_reply
 from cogs.common.routes import Interaction
 from cogs.common.telling_players import note_told
 from cogs.elo.questions import second_report_reply, which_player_reply
-from cogs.elo.results import SCORES, Ending
-from cogs.elo.waiting_results import WaitingResults
+from cogs.elo.results import SCORES, Ending, WaitingResults
 
 
 class Recording(commands.Cog):

@@ -1,26 +1,83 @@
-"""The buttons that settle a reported result."""
+"""A reported result's message: the buttons that settle it, and keeping it true while it waits."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
+from discord import ActionRow
+from discord.ext import commands
+
+from bot.app import Kibitz
 from bot.club.ledger.history import ChangedError
 from bot.club.ledger.ledger import Ledger
 from bot.club.results import confirming, reporting
+from bot.club.results.posted import ResultMessage, outdated, watched
 from bot.club.results.reporting import RatedResult
-from bot.club.values import Member, Wish
+from bot.club.values import WAITING, Member, State, Wish
 from bot.errors import KibitzError
+from bot.storage.database import StorageError
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.people import acting_member, server_of
 from cogs.common.replies import GREEN, GREY, MOST_OPTIONS, Reply, embed, menu, plain
-from cogs.common.responding import chosen, edit, in_time, responds_privately, send, updates
+from cogs.common.responding import (
+    chosen,
+    edit,
+    in_time,
+    is_private,
+    responds_privately,
+    send,
+    updates,
+)
 from cogs.common.results import result_line, result_reply
 from cogs.common.routes import Interaction
+from cogs.common.standing_messages import Drawing, Edit, Keeper
 from cogs.elo.questions import dispute_notice, wish_reply
-from cogs.elo.waiting_results import WaitingResults, pressed_message
 
+_SETTLE_SECONDS = 2  # whoever pressed a button has redrawn that message by then
 Ending = Literal["win", "draw", "loss"]
 SCORES: dict[Ending, float] = {"win": 1, "draw": 0.5, "loss": 0}
+
+
+class WaitingResults(Keeper):
+    def __init__(self, bot: Kibitz) -> None:
+        super().__init__(bot, "results", _SETTLE_SECONDS)
+        bot.services.ledger.subscribe(self.changed)
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        for server_id in {posted.server_id for posted in await watched(self.database)}:
+            self.changed(server_id)
+
+    async def draw(self, server_id: int, drawing: Drawing) -> None:
+        for posted, rated in await outdated(self.bot.services.ledger, server_id):
+            edit = await drawing.edit(posted.channel_id, posted.message_id, result_reply(rated))
+            if edit is Edit.SHOWN:
+                await self.now_shows(posted, rated.result.state)
+            elif edit is Edit.GONE:
+                await posted.let_go(self.database)
+
+    async def now_shows(self, posted: ResultMessage, state: State) -> None:
+        """The result itself is stored already, so a failure here is nobody's concern."""
+        with suppress(StorageError):
+            if state in WAITING:
+                await replace(posted, state=state).watch(self.database)
+                self.changed(posted.server_id)  # it may have been settled in the meantime
+            else:
+                await posted.let_go(self.database)
+
+
+def pressed_message(interaction: Interaction, result_id: int) -> ResultMessage | None:
+    """Its buttons tell which state it shows."""
+    if is_private(interaction) or not (message := interaction.message):
+        return None
+    rows = (row for row in message.components if isinstance(row, ActionRow))
+    offered = {(each.custom_id or "").partition("|")[0] for row in rows for each in row.children}
+    state = State.COUNTED
+    if routes.CONFIRM.id(result_id) in offered:
+        state = State.PENDING if routes.DISPUTE.id(result_id) in offered else State.DISPUTED
+    return ResultMessage(server_of(interaction), result_id, message.channel.id, message.id, state)
 
 
 async def _settle(

@@ -16,8 +16,8 @@ from bot.club.results.reporting import RatedResult, rated_result
 from bot.club.values import WAITING
 from bot.errors import KibitzError
 from bot.runtime.tasks import CatchUp
-from bot.storage.posts import Post, posts_of
-from bot.tournaments import stale_messages
+from bot.storage.notes import Post, posts_of
+from bot.tournaments import store
 from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Event
 from bot.tournaments.store import load
@@ -61,8 +61,8 @@ class Noticeboard(Keeper):
     async def _tick(self) -> None:
         await self.bot.wait_until_ready()
         try:
-            await stale_messages.mark_overdue(self.database)
-            for event_id, server_id in (await stale_messages.stale_events(self.database)).items():
+            await store.mark_overdue(self.database)
+            for event_id, server_id in (await store.stale_events(self.database)).items():
                 if not self.is_owed(event_id):
                     self._servers.changed(server_id)
             await self._services.tournaments.online_boards.collect_results()
@@ -72,7 +72,7 @@ class Noticeboard(Keeper):
             _log.exception("Looking after the tournaments failed")
 
     async def _show_stale(self, server_id: int) -> None:
-        for event_id in await stale_messages.stale_events(self.database, server_id):
+        for event_id in await store.stale_events(self.database, server_id):
             await self.show(server_id, event_id)
 
     async def adopt(self, server_id: int, event: Event, channel_id: int, message_id: int) -> None:
@@ -81,7 +81,7 @@ class Noticeboard(Keeper):
         await post.note(self.database, server_id, f"{_KIND} {event.id}")
 
     async def draw(self, event_id: int, drawing: Drawing) -> None:
-        if event_id not in await stale_messages.stale_events(self.database, drawing.server_id):
+        if event_id not in await store.stale_events(self.database, drawing.server_id):
             return
         event = await self._load(drawing.server_id, event_id)
         # An erasure first takes its member's last result, which is posted nameless.
@@ -97,7 +97,7 @@ class Noticeboard(Keeper):
                 reply = Reply(embed(plain(event.name), words, colour=GREY))
                 await drawing.post(event.channel_id, subject, post, reply)
         if not drawing.is_owed:
-            await stale_messages.mark_shown(self.database, event_id, event.revision)
+            await store.mark_shown(self.database, event_id, event.revision)
 
     async def _draw_current(self, drawing: Drawing, event: Event, left: dict[str, Post]) -> None:
         """Each message that applies is taken out of `left`."""

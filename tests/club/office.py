@@ -78,7 +78,7 @@ class Office:
         return change.id
 
     async def undo(self, change_id):
-        return await self.do(undo, change_id)
+        return await self.do(undo, change_id, True, 0)
 
     async def sheet(self, text, day=None, pool=""):
         return await self.imports.preview_sheet(self.by, day.toordinal() if day else 0, pool, text)

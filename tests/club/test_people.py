@@ -297,7 +297,7 @@ async def test_two_rows_of_one_sheet_stay_two_games_after_a_merge(quick):
 
 async def test_a_members_own_start_outlasts_a_merge(quick):
     await quick.load("Name,Rating\nQueenie,1200", pool="main")
-    await quick.do(roster.set_start_rating, ANN, 1900)
+    await quick.do(roster.set_start_rating, ANN, 1900, None, None)
     await quick.do(merging.merge_guest, "Queenie", ANN)
     assert await quick.ratings() == {"Queenie": 1900}
 
@@ -336,7 +336,7 @@ async def test_a_rating_for_one_pool_changes_only_that_pool(club):
     assert lines(previewed, "Starting ratings") == ["Ann 1800 → 1000 in online"]
     await club.record(previewed)
     assert (await club.ratings(), await club.ratings("online")) == ({"Ann": 1800}, {"Ann": 1000})
-    await club.do(roster.set_start_rating, Guest("Ann"), None, pool="online")
+    await club.do(roster.set_start_rating, Guest("Ann"), None, pool="online", games=None)
     assert await club.ratings("online") == {}
 
 

@@ -21,7 +21,7 @@ from tests.ledgers import JUST_DRAWN, report_new_game
 
 async def test_a_season_has_points_games_and_gain(club):
     await club.enter("Ann - Ben 1-0", ago(30))
-    await club.do(seasons.close_season, "Spring")
+    await club.do(seasons.close_season, "Spring", None, None)
     await club.enter("Ann - Ben 1/2\nBen - Cleo 1-0", ago(3))
     assert await club.season("Spring") == {"Ann": (1, 1, 20), "Ben": (0, 1, -20)}
     assert await club.season("current") == {
@@ -43,7 +43,7 @@ async def test_a_place_takes_the_minimum_and_equals_share_one(quick):
 async def test_a_late_or_corrected_result_is_in_exactly_one_season(club):
     await club.elo(ANN, BEN, 1)
     await club.enter("Cleo - Dev 0-1", ago(5))
-    await club.do(seasons.close_season, "Spring")
+    await club.do(seasons.close_season, "Spring", None, None)
     await club.enter("Eve - Finn 1-0")
     await confirming.confirm(club.ledger, 1, BEN, 1, JUST_DRAWN)
     await club.do(corrections.edit_result, 2, score=1)
@@ -59,7 +59,7 @@ async def test_a_season_ends_on_a_given_day_and_late_games_are_announced(quick):
     async with quick.read() as reader:
         closing = await seasons.closing(reader, "Spring", ago(20))
     assert (closing.games, closing.later) == (1, 1)
-    await quick.do(seasons.close_season, "Spring", ago(20))
+    await quick.do(seasons.close_season, "Spring", ago(20), None)
     assert set(await quick.season("current")) == {"Cleo", "Dev"}
     assert "closed season Spring" in str(
         lines(await quick.sheet("Eve - Finn 1-0", ago(20)), "Assumed")
@@ -69,11 +69,11 @@ async def test_a_season_ends_on_a_given_day_and_late_games_are_announced(quick):
 
 async def test_closing_is_renamed_undone_and_reopened(club):
     await club.enter("Ann - Ben 1-0")
-    closed = await club.do(seasons.close_season, "Sprung")
+    closed = await club.do(seasons.close_season, "Sprung", None, None)
     await club.do(seasons.edit_season, "Sprung", "Spring")
     undone = await club.undo(closed)
     assert set(await club.season("current")) == {"Ann", "Ben"}
-    await club.do(seasons.close_season, "Spring")
+    await club.do(seasons.close_season, "Spring", None, None)
     with pytest.raises(KibitzError, match="Another season is now called Spring"):
         await club.undo(undone)
     await club.do(seasons.edit_season, "spring", reopen=True)
@@ -91,7 +91,7 @@ async def test_every_setting_is_in_the_history_and_can_be_undone(club):
     assert events[-1].details == ["Settings: timezone UTC → America/New_York"]
     assert len(events) == len(values)
     with pytest.raises(KibitzError, match="Manage Server"):
-        await club.do(undo, ids[-1], manages_server=False)
+        await club.do(undo, ids[-1], manages_server=False, asked_at=0)
     for change_id in ids:
         await club.undo(change_id)
     assert await club.ledger.settings(1) == before
@@ -160,12 +160,12 @@ async def test_the_workbook_carries_players_results_and_seasons(club):
     await club.load("Name,Rating\nCleo Diaz,1200", pool="blitz")
     current = await club.file(f"Name,Rating\nDev,1800\n\n{HEADER}{ago(50)},Dev,Gone,1-0")
     await club.record(await club.answer(current, ratings=RatingsAre.AFTER))
-    await club.do(seasons.close_season, "Spring")
+    await club.do(seasons.close_season, "Spring", None, None)
     await club.elo(ANN, BEN, 0)
     await club.do(roster.rename, ANN, "Ann Lee")
     await club.enter("Davy - Cleo Diaz 1-0\nGone - Ben 1-0")
     await club.do(merging.merge_guest, "Davy", Guest("Dev"))
-    await club.do(seasons.close_season, "Summer", minimum_games=5)
+    await club.do(seasons.close_season, "Summer", minimum_games=5, until=None)
     await club.enter("Cleo Diaz - Ben 1/2")
     await erase_guest(club.ledger, 1, OLGA.id, (await club.player("Gone")).id, with_games=False)
     workbook, copy = await club.imports.export(club.by, "xlsx"), Office(club.database, 2)
@@ -194,7 +194,7 @@ async def test_any_name_survives_an_export(quick, kind):
 
 async def undone(club, change_id):
     async with club.change("undo") as change:
-        return list(map(later_games_line, (await undo(change, change_id)).later_games))
+        return list(map(later_games_line, (await undo(change, change_id, True, 0)).later_games))
 
 
 async def test_undoing_a_merge_says_which_later_games_stay(club):
@@ -218,8 +218,8 @@ async def test_undoing_a_sheet_asks_before_corrections_go_with_it(club):
     assert [game.id for game in asked.value.games] == [2] and len(await club.ratings()) == 6
     await club.do(corrections.edit_result, 1, score=0.5)
     with pytest.raises(CorrectedSinceError) as again:
-        await club.do(undo, first, asked_at=asked.value.as_of)
-    await club.do(undo, first, asked_at=again.value.as_of)
+        await club.do(undo, first, asked_at=asked.value.as_of, manages_server=True)
+    await club.do(undo, first, asked_at=again.value.as_of, manages_server=True)
     assert await undone(club, other) == [] and await club.ratings() == {}
 
 

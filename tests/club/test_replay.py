@@ -168,7 +168,7 @@ ACTIONS = {
         "settled already",
     ),
     undo: (
-        (st.integers(2, 20),),
+        (st.integers(2, 20), st.just(True), st.just(0)),
         "has no change|already undone|changed again|nothing left|merged since|is now called"
         "|corrected or entered again",
     ),
@@ -181,7 +181,7 @@ ACTIONS = {
     claim: ((one_of([ANN, BEN]), guest), "has no guest|played against"),
     erase: ((guest, st.booleans()), "has no guest"),
     fixed_k: ((one_of([None, 16]),), "^$"),
-    seasons.close_season: ((one_of("ABC"), st.none() | day), "no closed season has|nothing to"),
+    seasons.close_season: ((one_of("ABC"), st.none() | day, st.none()), "no closed season has|nothing to"),
 }
 reports = st.tuples(st.just(report), *ACTIONS[report][0])
 actions = st.one_of(*(st.tuples(st.just(does), *args) for does, (args, _) in ACTIONS.items()))
@@ -191,13 +191,13 @@ EVERY_KIND = [
     (report, BEN, DEV, 0.5, DAY - timedelta(1), None),
     (report, ANN, BEN, 0, DAY, "blitz"),
     (edit, 2, EVE, 1, DAY + timedelta(1)),
-    (roster.set_start_rating, ANN, 1800),
-    (roster.set_start_rating, ANN, None, 150),
+    (roster.set_start_rating, ANN, 1800, None, None),
+    (roster.set_start_rating, ANN, None, 150, None),
     (roster.set_start_rating, BEN, 1200, None, "blitz"),
     (fixed_k, 16),
     (merging.merge_guest, "Cleo", EVE),
     (corrections.void_result, 3),
-    (undo, 11),
+    (undo, 11, True, 0),
     (elo, True, 0, DAY),
     (elo, False, 0.5, DAY),
     (corrections.settle, [4], corrections.Ruling.OTHER_VERSION),

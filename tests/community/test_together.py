@@ -107,8 +107,8 @@ async def test_the_lesson_has_nothing_from_a_game_that_is_praised_by_name(school
 async def test_club_news_names_winners_who_opted_in_and_no_loser(any_school):
     hall = Hall(any_school.database, server=1)
     await take_part(any_school, ANN, DEV, proven=False)
-    await hall.do(roster.set_start_rating, CLEO, 1800)
-    await hall.do(roster.set_start_rating, BEN, 1790)
+    await hall.do(roster.set_start_rating, CLEO, 1800, None, None)
+    await hall.do(roster.set_start_rating, BEN, 1790, None, None)
     await hall.create(rounds=1)
     await hall.publish(await hall.propose(day=ago(2)))
     assert await hall.boards() == ["Cleo-Ann", "Dev-Ben"]
@@ -397,7 +397,7 @@ async def test_a_solver_who_has_had_the_position_reviewed_gets_no_star(
     game = game_of(pgn("a6 Kd2" if is_mirrored else "a3 Kd7", FEN=board.fen()))
     review = replace(await any_school.paste(export()), id="typed", game=game)
     await forks.review.reviewer.store.put(review, None)
-    await forks.review.reviewer.store.note_asker("typed", CLEO.id)
+    await forks.review.reviewer.store.note_asker("typed", CLEO.id, False)
     readers = ((CLEO.id, 1), (DEV.id, 1), (DEV.id, 2))
     held = [await forks.community.review_access.is_held_back("typed", *each) for each in readers]
     assert held == [False, True, False]

@@ -264,7 +264,7 @@ async def test_a_left_server_is_erased_after_its_grace_and_no_other(database):
     kept = await contents(database)
     await play(database)
     async with Office(database).change() as change:
-        await close_season(change, "Spring")
+        await close_season(change, "Spring", None, None)
     hall = Hall(database, server=1)
     await hall.create()
     await hall.play_round("10")

@@ -207,7 +207,7 @@ async def test_a_game_that_was_wrongly_called_casual_takes_the_date_again(dated)
 
 async def test_in_a_closed_season_a_players_report_waits_for_an_organiser(hall):
     await hall.enter("Eve - Finn 1-0", ago(80))
-    await hall.do(seasons.close_season, "Autumn", until=ago(30))
+    await hall.do(seasons.close_season, "Autumn", until=ago(30), minimum_games=None)
     await hall.create()
     proposal = await hall.propose(day=PLAYED)
     assert proposal.closed_season == "Autumn"

@@ -40,7 +40,7 @@ async def proposed(hall, text=None, **given):
 async def test_numbers_follow_the_club_s_ratings_until_the_start_and_a_latecomer_slots_in(hall):
     await hall.create()
     for member, rating in zip(FOUR, (1400, 1500, 1600, 1700), strict=True):
-        await hall.do(roster.set_start_rating, member, rating)
+        await hall.do(roster.set_start_rating, member, rating, None, None)
     await hall.play_round("01", "01")
     assert await hall.boards() == ["Dev-Ben 01", "Ann-Cleo 01"]
     await hall.act(entries.enter, [EVE], 1550)

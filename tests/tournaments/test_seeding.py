@@ -102,7 +102,7 @@ async def test_a_slip_is_corrected_by_another_entry_and_undone_with_it(hall):
 
 async def test_a_rating_from_games_or_the_roster_is_never_replaced(hall):
     await hall.elo(BEN, ANN, 0)
-    await hall.do(roster.set_start_rating, MIA, 1300)
+    await hall.do(roster.set_start_rating, MIA, 1300, None, None)
     await hall.create([])
     for rating in (1300, 2000):
         await hall.act(entries.enter, [ANN, MIA], rating)

@@ -165,7 +165,7 @@ async def test_work_under_way_brings_back_no_erased_name(any_school, monkeypatch
     await services.accounts.link(BEN.id, "lichess", "benny")
     await services.accounts.prove(BEN.id, "lichess", "benny")
     await services.review.reviewer.store.note_asker(
-        (await school.paste(export(white="Benny"))).id, ANN.id
+        (await school.paste(export(white="Benny"))).id, ANN.id, False
     )
 
     async def overtaken(*args):
@@ -186,7 +186,7 @@ async def test_pasted_games_follow_the_link_and_the_claim(any_school):
     twin = await school.paste(export())  # the same moves, in another game
     await school.paste(export(ago=9))  # by somebody else
     for each in (stored, twin):
-        await services.review.reviewer.store.note_asker(each.id, ANN.id)
+        await services.review.reviewer.store.note_asker(each.id, ANN.id, False)
     await services.accounts.link(ANN.id, "lichess", "ann")
     assert len((await school.report()).games) == 2
     await services.accounts.link(ANN.id, "lichess", None)

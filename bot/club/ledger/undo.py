@@ -47,9 +47,7 @@ class UndoneChange:
     later_games: Sequence[LaterGames]
 
 
-async def undo(
-    change: Change, change_id: int, manages_server: bool = True, asked_at: int = 0
-) -> UndoneChange:
+async def undo(change: Change, change_id: int, manages_server: bool, asked_at: int) -> UndoneChange:
     """Put back what a change replaced, unless that has changed again.
 
     The organiser has agreed to lose the corrections up to the change `asked_at`.

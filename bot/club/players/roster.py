@@ -88,11 +88,7 @@ async def rename(change: Change, person: Person, new: str) -> Player:
 
 
 async def set_start_rating(
-    change: Change,
-    person: Person,
-    rating: float | None,
-    games: int | None = None,
-    pool: str | None = None,
+    change: Change, person: Person, rating: float | None, games: int | None, pool: str | None
 ) -> Player:
     """None goes back to the server's starting rating, unless only `games` is being set."""
     player = await change.enrol(person)

@@ -15,7 +15,7 @@ from bot.games.pgn.reading import Reading
 from bot.games.pgn.tokens import Token, TokenKind, moves_in, tokenise
 
 _COMMENT, _VARIATION, _GLYPHS = "{", "(", "$"
-_NAGS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
+NAG_OF = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
 _BRACES = str.maketrans("{}", "()")  # a comment cannot hold them
 _REWRITTEN = re.compile(r"\[%(?:clk|eval)\s[^\]]{0,40}\]")  # they come from the game and its review
 # Past these, a variation is kept as text. They bound the work and python-chess's recursion.
@@ -119,4 +119,4 @@ def _tidy(comment: str) -> str:
 
 def _nags(glyphs: str) -> set[int]:
     written = re.findall(r"[!?]{1,2}|\d+", glyphs)
-    return {_NAGS.get(glyph) or int(glyph) for glyph in written} & set(range(1, 256))
+    return {NAG_OF.get(glyph) or int(glyph) for glyph in written} & set(range(1, 256))
