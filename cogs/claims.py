@@ -10,7 +10,7 @@ from bot.errors import KibitzError
 from bot.text import one_line
 from cogs.common import routes
 from cogs.common.organisers import calling_organisers
-from cogs.common.people import acting_member, named, server_of, suggest_guests
+from cogs.common.people import acting_member, club_of, named, server_of, suggest_guests
 from cogs.common.replies import AMBER, Reply, button, embed, note
 from cogs.common.responding import responds, responds_privately
 from cogs.common.results import change_reply
@@ -27,7 +27,7 @@ class Claims(commands.Cog):
         Args:
             name: Your name, as the club has it
         """
-        async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+        async with club_of(interaction) as reader:
             guests, is_exact = await claims.guests_like(reader, name)
         if is_exact:
             return await _claimed(interaction, guests[0].id)

@@ -24,6 +24,7 @@ from cogs.common.leaderboard import OPEN_SEASON, View, record_text, table_reply
 from cogs.common.people import (
     Choices,
     acting_member,
+    club_of,
     member,
     named,
     person,
@@ -120,7 +121,7 @@ async def _show_page(interaction: Interaction, view: View, page: int) -> Reply:
 async def _rating_reply(
     interaction: Interaction, subject: Person, versus: Person | None, pool: str | None
 ) -> Reply:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         own = await profile(reader, subject, reader.settings.pool(pool))
         rival = await rivalry(reader, own, versus) if versus else None
     if isinstance(subject, Guest) and not own.player.id:

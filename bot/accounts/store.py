@@ -55,8 +55,7 @@ class AccountStore:
     async def of(self, user_id: int) -> dict[str, str]:
         """The member's names, by site."""
         query = sa.select(accounts.c.site, accounts.c.name).where(accounts.c.user_id == user_id)
-        async with self._database.read() as connection:
-            return {row.site: row.name for row in await connection.execute(query)}
+        return {row.site: row.name for row in await self._database.fetch(query)}
 
     async def asker(self, user_id: int, server_id: int | None) -> Asker:
         """What fair play needs: their names, and the open challenges here and in their clubs."""
@@ -65,8 +64,7 @@ class AccountStore:
         is_near = (challenges.c.server_id == server_id) | challenges.c.server_id.in_(clubs)
         query = sa.select(challenges.c.id, challenges.c.board_id.in_(boards_of(own)))
         query = query.where(challenges.c.watched_until.is_not(None), is_near)
-        async with self._database.read() as connection:
-            watched = dict((await connection.execute(query)).all())
+        watched = dict((await self._database.fetch(query)).all())
         return Asker(await self.of(user_id), list(watched), any(watched.values()))
 
     async def linkers(self, account: str) -> Linkers:
@@ -84,8 +82,7 @@ class AccountStore:
                 await note_games_of(connection, user_id, f"{site}:{name.lower()}")
 
     async def proven(self, user_id: int) -> set[str]:
-        async with self._database.read() as connection:
-            return set(await connection.scalars(linked_by(user_id).where(accounts.c.is_proven)))
+        return set(await self._database.scalars(linked_by(user_id).where(accounts.c.is_proven)))
 
     async def code(self, user_id: int, site: str, name: str) -> str | None:
         """What would prove the account theirs. None if that is not the linked name."""
@@ -100,7 +97,6 @@ class AccountStore:
     async def prove(self, user_id: int, site: str, name: str) -> None:
         """An account has one owner, so any other proof or code for it lapses."""
         same = accounts.update().filter_by(site=site, name=name)
-        async with self._database.write() as connection:
-            await connection.execute(
-                same.values(is_proven=accounts.c.user_id == user_id, code=None)
-            )
+        await self._database.execute(
+            same.values(is_proven=accounts.c.user_id == user_id, code=None)
+        )

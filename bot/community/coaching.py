@@ -98,14 +98,12 @@ class Coaching:
     async def pairs(self, server_id: int) -> dict[tuple[int, int], str]:
         """For organisers: who coaches whom, by student and coach."""
         query = coaches.select().filter_by(server_id=server_id).order_by("coach_name", "name")
-        async with self._database.read() as connection:
-            rows = await connection.execute(query)
+        rows = await self._database.fetch(query)
         return {(row.user_id, row.coach_id): f"{row.coach_name} coaches {row.name}" for row in rows}
 
     async def coaches_of(self, server_id: int, student: int) -> dict[int, str]:
         query = coaches.select().filter_by(server_id=server_id, user_id=student)
-        async with self._database.read() as connection:
-            return {row.coach_id: row.coach_name for row in await connection.execute(query)}
+        return {row.coach_id: row.coach_name for row in await self._database.fetch(query)}
 
     async def students_of(self, server_id: int, coach: int) -> dict[int, str]:
         """Nobody while coaching is off."""

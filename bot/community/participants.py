@@ -21,12 +21,10 @@ class Participants:
 
     async def names(self, server_id: int) -> dict[int, str]:
         query = participants.select().filter_by(server_id=server_id)
-        async with self._database.read() as connection:
-            return {row.user_id: row.name for row in await connection.execute(query)}
+        return {row.user_id: row.name for row in await self._database.fetch(query)}
 
     async def has(self, server_id: int, user_id: int) -> bool:
-        async with self._database.read() as connection:
-            return bool(await connection.scalar(ids_in(server_id).filter_by(user_id=user_id)))
+        return bool(await self._database.scalar(ids_in(server_id).filter_by(user_id=user_id)))
 
     async def opt_in(self, server_id: int, member: Member) -> None:
         row = {"server_id": server_id, "user_id": member.id, "name": member.name}
@@ -43,8 +41,7 @@ class Participants:
         """Each server and member that has opted in, has a coach, or is one."""
         columns = (participants.c.user_id, coaches.c.user_id, coaches.c.coach_id)
         query = sa.union(*(sa.select(column.table.c.server_id, column) for column in columns))
-        async with self._database.read() as connection:
-            return [(server, user) for server, user in await connection.execute(query)]
+        return [(server, user) for server, user in await self._database.fetch(query)]
 
     async def rename(self, server_id: int, member: Member) -> None:
         names = (

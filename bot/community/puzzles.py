@@ -140,8 +140,7 @@ class Puzzles:
     async def is_given_away_by(self, moment: KeyMoment, review_id: str, server_id: int = 0) -> bool:
         """Whether showing a moment answers an open puzzle from its game, or in that server."""
         near = (puzzles.c.review_id == review_id) | (puzzles.c.server_id == server_id)
-        async with self._database.read() as connection:
-            open_now = set(await connection.scalars(open_positions().where(near)))
+        open_now = set(await self._database.scalars(open_positions().where(near)))
         return not open_now.isdisjoint(moment.positions())
 
     async def note_published(self, server_id: int, moments: Sequence[KeyMoment]) -> None:
@@ -204,8 +203,7 @@ class Puzzles:
             sa.select(puzzles.c.id).where(theirs).order_by(puzzles.c.id.desc()).limit(_MOST_REDRAWN)
         )
         query = query.filter_by(server_id=server_id) if server_id else query
-        async with self._database.read() as connection:
-            return list(await connection.scalars(query))
+        return await self._database.scalars(query)
 
     def announce(self, *puzzle_ids: int) -> None:
         for puzzle_id in puzzle_ids:

@@ -89,8 +89,7 @@ class Backlog:
                 for row, content in await asyncio.to_thread(_without, account, rows):
                     nameless = {"url": secrets.token_hex(8), "content": content}
                     change = backlog.update().values(nameless) if content else backlog.delete()
-                    async with self._database.write() as connection:
-                        await connection.execute(change.where(*_itself(row)))
+                    await self._database.execute(change.where(*_itself(row)))
 
     async def _next(self) -> Any:
         is_free = sa.tuple_(backlog.c.user_id, backlog.c.url).not_in(list(self._in_hand))

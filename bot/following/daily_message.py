@@ -34,8 +34,7 @@ class DailyMessages:
         is_settled = ~unasked & ~sa.exists().where(backlog.c.user_id == member)
         is_late = followers.c.dm_at < now() - _LONGEST_WAIT
         query = sa.select(member).where(followers.c.dm_at <= now(), is_settled | is_late)
-        async with self._database.read() as connection:
-            return list(await connection.scalars(query.order_by(followers.c.dm_at)))
+        return await self._database.scalars(query.order_by(followers.c.dm_at))
 
     async def message_for(self, member: int) -> DailyMessage | None:
         """None if it is no longer due. It stays due until it is `settled`."""

@@ -65,8 +65,7 @@ class Followers:
         async with self._database.read() as connection:
             if not await count_rows(connection, *rested):
                 return
-        async with self._database.write() as connection:
-            await connection.execute(feeds.update().where(*rested), {"due_at": now()})
+        await self._database.execute(feeds.update().where(*rested), {"due_at": now()})
 
     async def catch_up(self, members: sa.Select[int], until: datetime) -> bool:
         """Whether their games up to then are reviewed. If not, their accounts are asked at once."""
@@ -97,8 +96,7 @@ class Followers:
 
     async def set_daily_message(self, member: int, is_wanted: bool) -> None:
         values = {"dm_at": now() if is_wanted else None, "dm_refused": False}
-        async with self._database.write() as connection:
-            changed = await connection.execute(followers.update().filter_by(user_id=member), values)
+        changed = await self._database.execute(followers.update().filter_by(user_id=member), values)
         if is_wanted and not changed.rowcount:
             raise KibitzError(_NOT_FOLLOWED)
 

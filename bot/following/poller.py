@@ -69,8 +69,7 @@ class Poller:
             .where(waiting.scalar_subquery() < PAGE)
             .order_by(feeds.c.asked_at.is_not(None), feeds.c.due_at)
         )
-        async with self._database.read() as connection:
-            return (await connection.execute(query.limit(1))).first()
+        return (await self._database.fetch(query.limit(1))).first()
 
     async def _keep(self, row: Any, page: FeedPage) -> None:
         """The games and the mark are stored together, so that none is lost or comes twice."""
@@ -107,6 +106,5 @@ class Poller:
         seconds = pause.seconds * 2 ** min(self._pauses, _MOST_DOUBLINGS)
         self._pauses += 1
         later = {"due_at": now() + timedelta(seconds=2 * seconds)}  # so that others go first
-        async with self._database.write() as connection:
-            await connection.execute(feeds.update().filter_by(id=row.id), later)
+        await self._database.execute(feeds.update().filter_by(id=row.id), later)
         await asyncio.sleep(seconds)

@@ -35,8 +35,7 @@ async def mark_presence(database: Database, server_ids: Collection[int], present
 
 
 async def known_servers(database: Database) -> set[int]:
-    async with database.read() as connection:
-        return set(await connection.scalars(sa.select(servers.c.id)))
+    return set(await database.scalars(sa.select(servers.c.id)))
 
 
 async def erase_left_servers(database: Database, grace: timedelta) -> None:

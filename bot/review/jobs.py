@@ -84,8 +84,7 @@ class JobStore:
             return
         row = {"id": job.id, "user_id": job.origin.member, "destination": job.origin.destination}
         insert = jobs.insert().values(**row, request=_request_of(job))
-        async with self._database.write() as connection:
-            await connection.execute(insert.values(created_at=now()))
+        await self._database.execute(insert.values(created_at=now()))
 
     async def redirect(self, job: Job) -> None:
         await self._update(job, destination=job.origin.destination or {})
@@ -94,17 +93,14 @@ class JobStore:
         await self._update(job, request=_request_of(job))
 
     async def remove(self, job_id: int) -> None:
-        async with self._database.write() as connection:
-            await connection.execute(jobs.delete().filter_by(id=job_id))
+        await self._database.execute(jobs.delete().filter_by(id=job_id))
 
     async def all(self) -> list[Job]:
-        async with self._database.read() as connection:
-            rows = await connection.execute(jobs.select().order_by(jobs.c.created_at))
+        rows = await self._database.fetch(jobs.select().order_by(jobs.c.created_at))
         return list(map(_job_of, rows))
 
     async def _update(self, job: Job, **values: Any) -> None:
-        async with self._database.write() as connection:
-            await connection.execute(jobs.update().filter_by(id=job.id), values)
+        await self._database.execute(jobs.update().filter_by(id=job.id), values)
 
 
 def _request_of(job: Job) -> dict[str, Any]:

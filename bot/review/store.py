@@ -132,20 +132,16 @@ class ReviewStore:
 
     async def is_own(self, review_id: str, user_id: int) -> bool:
         """Whether they asked for it, claimed it, or have it in their record."""
-        async with self._database.read() as connection:
-            return bool(await connection.scalar(sa.select(is_own_review(review_id, user_id))))
+        return bool(await self._database.scalar(sa.select(is_own_review(review_id, user_id))))
 
     async def claimed_side(self, review_id: str, user_id: int) -> bool | None:
         query = sa.select(readers.c.played_white).filter_by(user_id=user_id, review_id=review_id)
-        async with self._database.read() as connection:
-            side: bool | None = await connection.scalar(query)
-        return side
+        return await self._database.scalar(query)
 
     async def own_side(self, review_id: str, user_id: int) -> bool | None:
         """Whether the member played White, if the game is known to be theirs."""
         query = _own_games(user_id).where(reviews.c.id == review_id).subquery()
-        async with self._database.read() as connection:
-            side = await connection.scalar(sa.select(query.c.as_white))
+        side = await self._database.scalar(sa.select(query.c.as_white))
         return None if side is None else bool(side)
 
     async def played_by(self, user_id: int, limit: int) -> list[OwnReview]:
@@ -153,8 +149,7 @@ class ReviewStore:
         is_wanted = reviews.c.id.in_(asked_for_and_played(user_id).correlate(None))
         query = _own_games(user_id).where(is_wanted)
         query = query.order_by(reviews.c.created_at.desc()).limit(3 * limit)
-        async with self._database.read() as connection:
-            rows = (await connection.execute(query)).all()
+        rows = (await self._database.fetch(query)).all()
         games: dict[str, OwnReview] = {}
         for row in rows:
             stored = await asyncio.to_thread(stored_review, row)

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import chain
 from math import inf
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, TypeVarTuple
 
 import platformdirs
 import sqlalchemy as sa
@@ -25,6 +25,7 @@ from bot.text import one_line
 
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
+_Row = TypeVarTuple("_Row")
 _LOCK_SECONDS = 10
 _LOCK_NOT_AVAILABLE = "55P03"  # PostgreSQL's code, in any language
 # When this task last began and ended such a wait: a command's next query goes on counting from it.
@@ -109,6 +110,21 @@ class Database:
                 await self._begin(connection, since)
                 yield Transaction(connection, turn, partial(self._begin, connection))
                 await connection.commit()
+
+    async def execute(self, statement: sa.Executable, values: Any = None) -> sa.CursorResult[Any]:
+        """One write, in a transaction of its own."""
+        async with self.write() as connection:
+            return await connection.execute(statement, values)
+
+    async def fetch(self, query: sa.Select[*_Row] | sa.CompoundSelect[*_Row]) -> sa.Result[*_Row]:
+        async with self.read() as connection:
+            return await connection.execute(query)
+
+    async def scalar(self, query: sa.Select[_T]) -> _T | None:
+        return (await self.fetch(query)).scalar()
+
+    async def scalars(self, query: sa.Select[_T]) -> list[_T]:
+        return list((await self.fetch(query)).scalars())
 
     def require_spare_room(self) -> None:
         """Even deleting takes space, so a write that may have to be taken back must leave some."""

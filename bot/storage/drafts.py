@@ -50,8 +50,7 @@ class DraftStore:
         return await asyncio.to_thread(_unpack, kind, await self.get_packed(draft_id, user_id))
 
     async def get_packed(self, draft_id: str, user_id: int) -> bytes:
-        async with self._database.read() as connection:
-            row = (await connection.execute(drafts.select().where(drafts.c.id == draft_id))).first()
+        row = (await self._database.fetch(drafts.select().where(drafts.c.id == draft_id))).first()
         if row is None:
             raise GoneError(_GONE)
         if row.user_id != user_id:
@@ -67,14 +66,12 @@ class DraftStore:
 
     async def rewrite(self, draft_id: str, draft: object) -> None:
         values = {"content": await asyncio.to_thread(_pack, draft), "created_at": now()}
-        async with self._database.write() as connection:
-            await connection.execute(drafts.update().where(drafts.c.id == draft_id), values)
+        await self._database.execute(drafts.update().where(drafts.c.id == draft_id), values)
 
     async def replace(self, draft_id: str, old: bytes, new: bytes) -> None:
         """Raises if the draft is no longer as it was read."""
         unchanged = drafts.update().filter_by(id=draft_id, content=old)
-        async with self._database.write() as connection:
-            replaced = await connection.execute(unchanged.values(content=new, created_at=now()))
+        replaced = await self._database.execute(unchanged.values(content=new, created_at=now()))
         if not replaced.rowcount:
             raise GoneError(_GONE)
 
@@ -93,8 +90,7 @@ class DraftStore:
 
     async def prune(self) -> None:
         oldest = now() - _LIFETIME
-        async with self._database.write() as connection:
-            await connection.execute(drafts.delete().where(drafts.c.created_at < oldest))
+        await self._database.execute(drafts.delete().where(drafts.c.created_at < oldest))
 
 
 def _pack(draft: object) -> bytes:

@@ -37,8 +37,7 @@ async def recall_like(database: Database, pattern: str) -> list[str]:
 
 
 async def forget(database: Database, key: str) -> None:
-    async with database.write() as connection:
-        await connection.execute(notes.delete().where(notes.c.key == key))
+    await database.execute(notes.delete().where(notes.c.key == key))
 
 
 async def remember(database: Database, key: str, value: str) -> None:

@@ -265,8 +265,7 @@ async def stale_events(database: Database, server_id: int | None = None) -> dict
     """Their servers, by id."""
     query = sa.select(tournaments.c.id, tournaments.c.server_id).where(_IS_STALE)
     query = query.filter_by(server_id=server_id) if server_id else query
-    async with database.read() as connection:
-        return {row.id: row.server_id for row in await connection.execute(query.order_by("id"))}
+    return {row.id: row.server_id for row in await database.fetch(query.order_by("id"))}
 
 
 async def mark_shown(database: Database, event_id: int, revision: int) -> None:
@@ -284,8 +283,7 @@ async def mark_overdue(database: Database) -> None:
         .where(tournaments.c.round_days > 0)
     )
     running = sa.select(tournaments.c.id).where(IS_RUNNING).correlate(None)
-    async with database.read() as connection:
-        rows = (await connection.execute(query.where(rounds.c.tournament_id.in_(running)))).all()
+    rows = (await database.fetch(query.where(rounds.c.tournament_id.in_(running)))).all()
     for row in rows:
         if row.published_at + timedelta(days=row.round_days) < now():
             async with database.write() as connection:

@@ -89,8 +89,7 @@ class Deck:
         counted = (is_due, is_new, cards.c.is_solved, is_learnt, held_back)
         counts = (sa.func.count().filter(condition) for condition in counted)
         query = sa.select(*counts, sa.func.min(cards.c.due_at)).where(cards_of(member))
-        async with self._database.read() as connection:
-            row: Any = (await connection.execute(query)).one()
+        row: Any = (await self._database.fetch(query)).one()
         return DeckTally(*row)
 
     async def next(self, member: int, drill: Weakness | None = None) -> SolvingSession | None:
@@ -111,8 +110,7 @@ class Deck:
     async def awaiting(self, member: int) -> int:
         """Mistakes that may yet enter."""
         query = sa.select(sa.func.count()).select_from(mistakes.join(played))
-        async with self._database.read() as connection:
-            count = await connection.scalar(query.where(mistakes.c.awaits_search, games_of(member)))
+        count = await self._database.scalar(query.where(mistakes.c.awaits_search, games_of(member)))
         return count or 0
 
     async def search_when_idle(self) -> bool:
@@ -188,15 +186,13 @@ class Deck:
             cards.c.id,
         )
         query = sa.select(cards.c.id).where(cards_of(member), is_ready, ~_is_held_back(member))
-        async with self._database.read() as connection:
-            card_id: int | None = await connection.scalar(query.order_by(*order).limit(1))
+        card_id: int | None = await self._database.scalar(query.order_by(*order).limit(1))
         return card_id
 
     async def _first_waiting(self, wanted: sa.ColumnElement[bool]) -> Any:
         game = played.c["user_id", "account", "is_claimed", "ended_at"]
         query = sa.select(mistakes, *game).join(played).where(mistakes.c.awaits_search, wanted)
-        async with self._database.read() as connection:
-            return (await connection.execute(query.order_by(mistakes.c.id).limit(1))).first()
+        return (await self._database.fetch(query.order_by(mistakes.c.id).limit(1))).first()
 
     async def _search(self, row: Any, run: Callable[..., Awaitable[Exercise | None]]) -> None:
         try:

@@ -18,7 +18,7 @@ from bot.text import counted, one_line
 from cogs.club.group import club, person_called
 from cogs.common import routes
 from cogs.common.organisers import changing, for_organisers, reading
-from cogs.common.people import manages_server, server_of, suggest_players, suggest_pools
+from cogs.common.people import club_of, manages_server, suggest_players, suggest_pools
 from cogs.common.replies import (
     AMBER,
     MOST_OPTIONS,
@@ -38,7 +38,7 @@ _PAGE, _SEARCHED = 8, 500
 
 
 async def _suggest_results(interaction: Interaction, text: str) -> list[app_commands.Choice[int]]:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         latest = await reader.results(limit=_SEARCHED)
     labels = {r.id: f"{r.label}, {spelt_out(r.played_on)}, {r.state}" for r in latest}
     words = name_key(text).split()

@@ -27,7 +27,7 @@ from cogs.common.handles import members_with_handles
 from cogs.common.import_previews import date_order_buttons, preview_reply
 from cogs.common.messages import OUTAGE
 from cogs.common.organisers import changing, importing, organiser, reading
-from cogs.common.people import server_of
+from cogs.common.people import settings_of
 from cogs.common.permissions import blocking, lacking
 from cogs.common.replies import AMBER, GREEN, Reply, Row, button, embed, form, note, plain
 from cogs.common.responding import browse, respond, typed, updates
@@ -142,7 +142,7 @@ async def _step(interaction: Interaction, step: str) -> None:
 
 
 async def _after(interaction: Interaction, step: str) -> Reply:
-    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    settings = await settings_of(interaction)
     if step == "together":
         return await together_reply(interaction, settings)
     said = (await pin_leaderboard(interaction, None)).text if step == "pin" else ""

@@ -26,7 +26,7 @@ from cogs.common.import_previews import (
     report_preview,
 )
 from cogs.common.organisers import for_organisers, importing, organiser
-from cogs.common.people import server_of, suggest_pools
+from cogs.common.people import settings_of, suggest_pools
 from cogs.common.replies import Reply, Upload, button, form, listed, note, plain
 from cogs.common.responding import (
     all_chosen,
@@ -56,7 +56,7 @@ async def results(
         pool: The rating pool, if the club has several
     """
     await organiser(interaction)
-    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    settings = await settings_of(interaction)
     day = read_date(date, settings.today, settings.date_order).toordinal() if date else 0
     await _open_sheet(interaction, day, settings.pool(pool) if pool else "", "")
 

@@ -14,7 +14,7 @@ from bot.text import counted
 from cogs.club.group import club
 from cogs.common import routes
 from cogs.common.organisers import changing, organiser
-from cogs.common.people import server_of
+from cogs.common.people import server_of, settings_of
 from cogs.common.permissions import lacking, may_open_threads
 from cogs.common.replies import Reply, add_field, button, embed, listed, menu, menufuls, plain
 from cogs.common.responding import chosen, responds, responds_privately, updates
@@ -137,7 +137,7 @@ async def _part(interaction: Interaction) -> Reply:
 @responds
 async def _invite(interaction: Interaction) -> Reply:
     await organiser(interaction)
-    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    settings = await settings_of(interaction)
     shown = embed(
         "Improve together",
         "Use /link and /follow to have your online games reviewed, and /train to learn from "

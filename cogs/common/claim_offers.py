@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.club.players.claims import guest_to_offer
 from bot.club.values import Member, Person
 from cogs.common import routes
-from cogs.common.people import named, server_of
+from cogs.common.people import club_of, named
 from cogs.common.replies import Reply, add_field, button, embed
 from cogs.common.routes import Interaction
 
@@ -18,7 +18,7 @@ _TITLE = "On the club's roster"
 async def with_offers(interaction: Interaction, reply: Reply, people: Sequence[Person]) -> Reply:
     if not interaction.is_guild_integration() or interaction.guild_id is None:
         return reply
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         offers = [
             (person.id, guest)
             for person in people

@@ -12,7 +12,7 @@ from bot.club.ledger.reader import LedgerReader
 from bot.club.values import Member, Organiser
 from bot.errors import KibitzError
 from bot.imports.service import Imports
-from cogs.common.people import acting_member, server_of
+from cogs.common.people import acting_member, club_of, server_of
 from cogs.common.replies import Reply
 from cogs.common.routes import Interaction
 
@@ -40,7 +40,7 @@ def for_organisers(suggest: _Suggest[_T]) -> _Suggest[_T]:
 @asynccontextmanager
 async def reading(interaction: Interaction) -> AsyncIterator[LedgerReader]:
     await organiser(interaction)
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         yield reader
 
 
@@ -58,7 +58,7 @@ async def importing(interaction: Interaction) -> tuple[Imports, Organiser]:
 
 async def calling_organisers(interaction: Interaction, reply: Reply, words: str) -> Reply:
     """Their role if that can be mentioned, or else whoever organised last, or else the owner."""
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         recent = await recent_organisers(reader, _MOST_CALLED)
     server, role_id = interaction.guild, reader.settings.organiser_role
     role = server.get_role(role_id) if server and role_id else None

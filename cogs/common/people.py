@@ -1,14 +1,16 @@
 """Discord's users and servers, as the ledger knows them."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 
 import discord
 from discord import app_commands
 
+from bot.club.ledger.reader import LedgerReader
 from bot.club.players.names import completions
 from bot.club.players.roster import tags_in_use
 from bot.club.seasons import seasons_of
+from bot.club.settings import ClubSettings
 from bot.club.standings import known_players
 from bot.club.values import Guest, Member, Person, Player
 from bot.errors import KibitzError
@@ -26,6 +28,15 @@ def server_of(interaction: Interaction) -> int:
     return interaction.guild_id
 
 
+def club_of(interaction: Interaction) -> AbstractAsyncContextManager[LedgerReader]:
+    """This server's ledger, which any member may read."""
+    return interaction.client.services.ledger.read(server_of(interaction))
+
+
+async def settings_of(interaction: Interaction) -> ClubSettings:
+    return await interaction.client.services.ledger.settings(server_of(interaction))
+
+
 def member(user: User) -> Member:
     return Member(user.id, user.display_name, username=user.name)
 
@@ -33,7 +44,7 @@ def member(user: User) -> Member:
 async def acting_member(interaction: Interaction) -> Member:
     """Whoever ran the command or clicked, with their rights at this moment."""
     user = interaction.user
-    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    settings = await settings_of(interaction)
     role = settings.organiser_role
     has_role = role and isinstance(user, discord.Member) and user.get_role(role) is not None
     organiser = manages_server(interaction) or bool(has_role)
@@ -71,26 +82,26 @@ async def suggest_players(interaction: Interaction, text: str) -> Choices:
 
 
 async def suggest_pools(interaction: Interaction, text: str) -> Choices:
-    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    settings = await settings_of(interaction)
     return [app_commands.Choice(name=p, value=p) for p in settings.pools if text.lower() in p]
 
 
 async def suggest_tags(interaction: Interaction, text: str) -> Choices:
     is_organiser = (await acting_member(interaction)).is_organiser
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         known = await tags_in_use(reader, for_organiser=is_organiser)
     tags = [tag for tag in known if text.lower() in tag]
     return [app_commands.Choice(name=tag, value=tag) for tag in tags[:MOST_OPTIONS]]
 
 
 async def suggest_closed_seasons(interaction: Interaction, text: str) -> Choices:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         names = [name for name in await seasons_of(reader) if text.lower() in name.lower()]
     return [app_commands.Choice(name=name, value=name) for name in names[:MOST_OPTIONS]]
 
 
 async def _suggest(interaction: Interaction, text: str, members: bool) -> Choices:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         players = await known_players(reader)
     offered = [player for player in players if members or not player.user_id]
     found = await asyncio.to_thread(completions, offered, text)

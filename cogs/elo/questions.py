@@ -11,7 +11,7 @@ from bot.club.settings import Confirmation
 from bot.club.values import Result, State, Wish
 from cogs.common import routes
 from cogs.common.organisers import calling_organisers
-from cogs.common.people import member, named, server_of
+from cogs.common.people import member, named, settings_of
 from cogs.common.replies import AMBER, Component, Reply, button, embed, note, plain
 from cogs.common.responding import updates
 from cogs.common.results import other_version, result_line, result_reply
@@ -90,7 +90,7 @@ async def dispute_notice(interaction: Interaction, result: Result) -> Reply:
 async def wish_reply(interaction: Interaction, outcome: RatedResult, wish: Wish) -> Reply:
     """A player asks for what they cannot do alone."""
     result, asker = outcome.result, member(interaction.user)
-    settings = await interaction.client.services.ledger.settings(server_of(interaction))
+    settings = await settings_of(interaction)
     other = result.opponent_of(asker.id)
     may_agree = other.user_id and settings.confirmation is not Confirmation.ORGANISER
     who = f"{named(other)} or an organiser" if may_agree else "an organiser"

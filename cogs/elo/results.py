@@ -19,7 +19,7 @@ from bot.errors import KibitzError
 from bot.storage.database import StorageError
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
-from cogs.common.people import acting_member, server_of
+from cogs.common.people import acting_member, club_of, server_of
 from cogs.common.replies import GREEN, GREY, MOST_OPTIONS, Reply, embed, menu, plain
 from cogs.common.responding import (
     chosen,
@@ -165,7 +165,7 @@ async def _answer(
 @routes.DISPUTABLE.handler
 @responds_privately
 async def _disputable(interaction: Interaction) -> Reply:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         own = await confirming.disputable(reader, interaction.user.id, MOST_OPTIONS)
     if not own:
         raise KibitzError("No recent result counts without your word.")
@@ -177,6 +177,6 @@ async def _disputable(interaction: Interaction) -> Reply:
 @routes.PICK_DISPUTABLE.handler
 @updates
 async def _pick_disputable(interaction: Interaction) -> Reply:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         whole = result_reply(await reporting.rated_result(reader, int(chosen(interaction))))
     return Reply(whole.embed, whole.rows)

@@ -17,7 +17,7 @@ from bot.text import one_line
 from bot.tournaments.event import Entrant, Event
 from bot.tournaments.store import event_called, events_of, load
 from cogs.common.organisers import changing
-from cogs.common.people import Choices, acting_member, server_of
+from cogs.common.people import Choices, acting_member, club_of, server_of
 from cogs.common.replies import MOST_OPTIONS, Reply
 from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
@@ -32,7 +32,7 @@ async def _found(reader: LedgerReader, which: Which) -> Event:
 
 
 async def event_of(interaction: Interaction, which: Which) -> Event:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         return await _found(reader, which)
 
 
@@ -74,7 +74,7 @@ def done(change: Change, title: str, *lines: str) -> Reply:
 
 
 async def suggest_events(interaction: Interaction, text: str) -> Choices:
-    async with interaction.client.services.ledger.read(server_of(interaction)) as reader:
+    async with club_of(interaction) as reader:
         known = [e for e in await events_of(reader) if name_key(text).strip() in name_key(e.name)]
     return [
         app_commands.Choice(

@@ -181,7 +181,10 @@ ACTIONS = {
     claim: ((one_of([ANN, BEN]), guest), "has no guest|played against"),
     erase: ((guest, st.booleans()), "has no guest"),
     fixed_k: ((one_of([None, 16]),), "^$"),
-    seasons.close_season: ((one_of("ABC"), st.none() | day, st.none()), "no closed season has|nothing to"),
+    seasons.close_season: (
+        (one_of("ABC"), st.none() | day, st.none()),
+        "no closed season has|nothing to",
+    ),
 }
 reports = st.tuples(st.just(report), *ACTIONS[report][0])
 actions = st.one_of(*(st.tuples(st.just(does), *args) for does, (args, _) in ACTIONS.items()))

@@ -93,8 +93,7 @@ async def waiting_results(reader: LedgerReader, limit: int, offset: int) -> list
 async def expire_waiting(ledger: Ledger) -> None:
     """In every server, results that have waited too long stop waiting."""
     is_concerned = servers.c.id.in_(sa.select(results.c.server_id).where(IS_WAITING))
-    async with ledger.database.read() as connection:
-        rows = (await connection.execute(servers.select().where(is_concerned))).all()
+    rows = (await ledger.database.fetch(servers.select().where(is_concerned))).all()
     for server in rows:
         cutoff = now() - timedelta(days=ClubSettings.model_validate(server.settings).expiry_days)
         async with ledger.change(server.id, Action.EXPIRE, None) as change:

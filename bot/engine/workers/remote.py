@@ -44,8 +44,7 @@ class RemoteAnalyser:
     @classmethod
     async def start(cls, database: Database) -> Self:
         analyser = cls(database, await open_queue(database))
-        async with database.write() as connection:
-            await connection.execute(work.delete())  # nobody is waiting for these any more
+        await database.execute(work.delete())  # nobody is waiting for these any more
         await analyser._rescue()
         analyser._tasks.start(analyser._supervise())
         return analyser
@@ -70,8 +69,7 @@ class RemoteAnalyser:
     ) -> Analysis:
         work_id = secrets.token_hex(12)
         order = {"game": game.to_json(), "effort": effort, "given": given and given.to_json()}
-        async with self._database.write() as connection:
-            await connection.execute(work.insert().values(id=work_id, request=order, report={}))
+        await self._database.execute(work.insert().values(id=work_id, request=order, report={}))
         try:
             await self._app.configure_task(TASK).defer_async(work_id=work_id)
             while "analysis" not in (report := await self._report(work_id)):
@@ -87,8 +85,7 @@ class RemoteAnalyser:
         finally:
             # A worker stops when its row is gone, which is how Cancel reaches it.
             with suppress(StorageError):
-                async with self._database.write() as connection:
-                    await connection.execute(work.delete().where(work.c.id == work_id))
+                await self._database.execute(work.delete().where(work.c.id == work_id))
 
     async def _report(self, work_id: str) -> dict[str, Any]:
         with suppress(StorageError):

@@ -123,8 +123,7 @@ async def _analyse(
                     raise
                 await asyncio.sleep(HEARTBEAT_SECONDS)
 
-    async with database.read() as connection:
-        row = (await connection.execute(work.select().where(own))).first()
+    row = (await database.fetch(work.select().where(own))).first()
     if row is None or row.report.keys() & {"analysis", "error"}:
         return
     _log.info("Analysing %s", work_id)

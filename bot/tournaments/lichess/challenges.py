@@ -77,8 +77,7 @@ class OnlineBoards:
                 )
                 made = terms | {"id": game_id, "server_id": server_id, "board_id": board_id}
                 made["watched_until"] = now() + _OPEN_FOR + LONGEST_GAME
-                async with self._ledger.database.write() as connection:
-                    await connection.execute(challenges.insert(), made)
+                await self._ledger.database.execute(challenges.insert(), made)
         return Challenge(LichessGame(game_id).url, white, black)
 
     async def collect_results(self) -> None:
@@ -94,8 +93,7 @@ class OnlineBoards:
                 return bool(await self._collect(own))
         except SiteError:
             is_open = sa.exists().where(own, challenges.c.watched_until > now())
-            async with self._ledger.database.read() as connection:
-                return bool(await connection.scalar(sa.select(is_open)))
+            return bool(await self._ledger.database.scalar(sa.select(is_open)))
 
     async def _name_of(self, reader: LedgerReader, entrant: Entrant) -> str:
         """A proven one, else the roster's, else a link that neither gives to somebody else."""
@@ -123,8 +121,7 @@ class OnlineBoards:
     async def _collect(self, wanted: sa.ColumnElement[bool], is_a_poll: bool = False) -> list[Any]:
         """Returns the challenges whose games are being played."""
         query = challenges.select().where(challenges.c.watched_until.is_not(None), wanted)
-        async with self._ledger.database.read() as connection:
-            watched = (await connection.execute(query)).all()
+        watched = (await self._ledger.database.fetch(query)).all()
         under_way = []
         for start in range(0, len(watched), IDS_A_REQUEST):
             some = watched[start : start + IDS_A_REQUEST]
@@ -142,8 +139,7 @@ class OnlineBoards:
                             await _take(change, row, game, game.score)
                 # Asked once more after its time, in case the bot was not running.
                 elif (game and game.is_over) or row.watched_until < now():
-                    async with self._ledger.database.write() as connection:
-                        await connection.execute(challenges.delete().where(own))
+                    await self._ledger.database.execute(challenges.delete().where(own))
                 elif game:
                     under_way.append(row)
         return under_way
