@@ -1,5 +1,6 @@
 import asyncio
 from datetime import date, timedelta
+from functools import partial
 
 import pytest
 
@@ -37,7 +38,10 @@ async def act(ledger, kind, *args):
                 change, args[0], second=args[1], score=args[2], played_on=args[3]
             )
         else:
-            does = {"void": corrections.void_result, "undo": undo}
+            does = {
+                "void": corrections.void_result,
+                "undo": partial(undo, manages_server=True, asked_at=0),
+            }
             await (does | {"merge": merging.merge_guest})[kind](change, *args)
 
 
