@@ -13,6 +13,7 @@ from bot.club import privacy as club
 from bot.club.ledger.actions import Action
 from bot.club.ledger.ledger import Ledger
 from bot.club.ratings.careers import Movement
+from bot.club.values import Member
 from bot.community import privacy as community
 from bot.following import privacy as following
 from bot.games.privacy import FORMER_MEMBER
@@ -23,7 +24,7 @@ from bot.storage.notes import about_server
 from bot.storage.tables import drafts, linked_by, notes, servers
 from bot.storage.transaction import Transaction
 from bot.tournaments import privacy as tournaments
-from bot.tournaments.boards.entries import keep_scores, withdraw_everywhere
+from bot.tournaments.boards.entries import keep_scores
 from bot.training import privacy as training
 
 
@@ -104,7 +105,8 @@ async def erase_member(database: Database, user_id: int) -> list[int]:
 async def erase_member_in(ledger: Ledger, server_id: int, user_id: int) -> None:
     """As a change, so that it follows any merge or import that is under way there."""
     async with ledger.change(server_id, Action.ERASE_MEMBER, None) as change:
-        await tournaments.withdraw_member(change, user_id)
+        if player := await change.find(Member(user_id, "")):
+            await tournaments.withdraw_everywhere(change, player)
         await _erase_players(
             change.transaction, FORMER_MEMBER, user_id=user_id, server_id=server_id
         )
@@ -124,7 +126,7 @@ async def erase_guest(
         moved = change.moved
     async with ledger.change(server_id, Action.ERASE_GUEST, actor_id) as change:
         guest, _ = await club.erasable(change, player_id)
-        await withdraw_everywhere(change, guest)
+        await tournaments.withdraw_everywhere(change, guest)
         people = await _erase_players(change.transaction, "Former guest", id=player_id)
         await club.erase_guest(change, [player.id for player in people], with_starts=with_games)
     ledger.announce(server_id)

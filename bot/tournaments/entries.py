@@ -112,17 +112,22 @@ async def withdraw(change: Change, event: Event, leavers: Sequence[Entrant]) -> 
         raise CostsOthersError(
             "Leaving now would take away the points won against you, so it takes an organiser."
         )
+    await mark_as_gone(change, event, leavers)
+    if event.format.leavers_forfeit:
+        event = await load(change, event.id)
+        waiting = (b for each in event.rounds for b in each.games if not b.has_result)
+        forfeits = {b.id: {"marks": event.forfeit_of_leavers(b.sides)} for b in waiting}
+        await change.update(boards, forfeits)
+
+
+async def mark_as_gone(change: Change, event: Event, leavers: Sequence[Entrant]) -> None:
+    """Whoever was never paired leaves no trace."""
     wanted = {}
     for entrant in leavers:
         is_paired = any(turn.board for turn in event.turns[entrant.id])
         state = EntryState.WITHDRAWN if is_paired else EntryState.REMOVED
         wanted[entrant.id] = {"state": state.value}
     await change.update(entrants, wanted)
-    if event.format.leavers_forfeit:
-        event = await load(change, event.id)
-        waiting = (b for each in event.rounds for b in each.games if not b.has_result)
-        forfeits = {b.id: {"marks": event.forfeit_of_leavers(b.sides)} for b in waiting}
-        await change.update(boards, forfeits)
 
 
 def dropped_on_leaving(event: Event, leavers: Sequence[Entrant]) -> set[int]:

@@ -8,13 +8,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.store import IS_ITS_GAME, boards_of
 from bot.club.ledger.change import Change
-from bot.club.values import Member
+from bot.club.values import Player
 from bot.games.privacy import FORMER_MEMBER
 from bot.storage.database import count_rows
 from bot.storage.tables import TOURNAMENT_TABLES, challenges, entrants, players, results
 from bot.storage.transaction import Transaction
-from bot.tournaments.boards.entries import withdraw_everywhere
-from bot.tournaments.entries import games_struck_out
+from bot.tournaments.entries import games_struck_out, mark_as_gone
 from bot.tournaments.store import events_of, load
 
 
@@ -34,16 +33,12 @@ async def challenged_as(connection: AsyncConnection, user_id: int) -> list[tuple
     return list(await connection.execute(query))
 
 
-async def withdraw_member(change: Change, user_id: int) -> None:
-    """Where opponents would lose their points, only an organiser can withdraw them."""
-    if player := await change.find(Member(user_id, "")):
-        running = [await load(change, e.id) for e in await events_of(change) if e.is_running]
-        relied_on = [
-            entry.id
-            for event in running
-            if (entry := event.entry_of(user_id)) and games_struck_out(event, [entry])
-        ]
-        await withdraw_everywhere(change, player, relied_on)
+async def withdraw_everywhere(change: Change, player: Player) -> None:
+    """Except where opponents would lose their points, which only an organiser may decide."""
+    for listed in (each for each in await events_of(change) if each.is_running):
+        event = await load(change, listed.id)
+        own = (entrant for entrant in event.entrants if entrant.player_id == player.id)
+        await mark_as_gone(change, event, [e for e in own if not games_struck_out(event, [e])])
 
 
 async def erase_players(transaction: Transaction, people: Sequence[Any]) -> None:

@@ -29,7 +29,7 @@ class Following(commands.Cog):
     @anywhere
     @responds_privately
     async def follow(self, interaction: Interaction) -> Reply:
-        """Have all your online games reviewed quietly, or change or stop that"""
+        """Have your new online games reviewed quietly, or change or stop that"""
         await _followers(interaction).follow(interaction.user.id)
         return await _reply(interaction)
 

@@ -76,7 +76,7 @@ async def _link(interaction: Interaction, given: dict[str, str]) -> Reply:
         lines.append("/review game:last takes your latest finished game.")
         row += proof_buttons(linked, proven)
     if linked and services.settings.following.members:
-        lines.append("/follow reviews all your games quietly, for /progress and /train.")
+        lines.append("/follow reviews your new games quietly, for /progress and /train.")
         row.insert(0, button("Follow my games", routes.FOLLOW.id(), ButtonStyle.primary))
     reply = note("\n".join(lines) + unchecked, row)
     return await with_offers(interaction, reply, [member(interaction.user)])

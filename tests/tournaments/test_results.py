@@ -11,7 +11,7 @@ from bot.errors import KibitzError
 from bot.privacy.stored import erase_guest
 from bot.tournaments import board_results, entries, rules
 from bot.tournaments.board_results import BoardResult
-from bot.tournaments.formats.round_robin import DoubleRoundRobin
+from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
 from tests.club.office import ANN, BEN, OLGA, ago, lines
 from tests.ledgers import JUST_DRAWN
 from tests.tournaments.hall import CLEO, DEV, FOUR
@@ -263,6 +263,19 @@ async def test_an_erased_guest_leaves_the_event_and_their_opponent_keeps_the_poi
     assert (await hall.points())["Ben"] == 1
     assert await hall.results() == ["Ann 1 Cleo counted"]
     assert sum(len(board.sides) for board in (await hall.propose()).boards) == 3
+
+
+@pytest.mark.parametrize("with_games", [True, False])
+async def test_erasing_a_guest_takes_no_points_from_a_round_robin(hall, with_games):
+    await hall.create([*FOUR, Guest("Finn"), Guest("Gus")], format_id=RoundRobin.id)
+    await hall.play_round("10", "10", "10")
+    assert (await hall.boards())[0] == "Ann-Gus 10"
+    await erase_guest(hall.ledger, hall.server, OLGA.id, (await hall.player("Gus")).id, with_games)
+    assert "Gus" not in await hall.export()
+    assert (await hall.points())["Ann"] == 1
+    # Withdrawing them is the organiser's own step, which says what it costs and can be undone.
+    await hall.act(entries.withdraw, [await hall.entrant("Former guest")])
+    assert (await hall.points())["Ann"] == 0
 
 
 async def test_each_game_of_a_double_round_robin_finds_its_own_board(hall):

@@ -1,7 +1,5 @@
 """What becomes of a player's tournament entries when they are merged or erased."""
 
-from collections.abc import Collection
-
 import sqlalchemy as sa
 
 from bot.club.ledger.change import Change
@@ -53,19 +51,6 @@ async def hand_over(change: Change, guest: Player, target: Player) -> None:
                     "are one person, take one out with /tournament withdraw first."
                 )
             wanted[row.id]["state"] = EntryState.WITHDRAWN.value
-    await change.update(entrants, wanted)
-
-
-async def withdraw_everywhere(
-    change: Change, player: Player, but_not: Collection[int] = ()
-) -> None:
-    """`but_not` has the ids of entries."""
-    own = (entrants.c.player_id == player.id, entrants.c.id.not_in(but_not))
-    query = _ENTRIES.where(*own, lookup.IS_RUNNING)
-    wanted = {
-        row.id: {"state": (EntryState.WITHDRAWN if row.is_paired else EntryState.REMOVED).value}
-        for row in await change.connection.execute(query)
-    }
     await change.update(entrants, wanted)
 
 
