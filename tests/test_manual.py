@@ -1,5 +1,6 @@
 """The manual's links lead somewhere, and its examples can be typed."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -78,3 +79,16 @@ def test_examples_are_found_and_wrong_ones_are_noticed():
     assert {"/elo opponent:@Ben result:win", "/elo guest:Cleo Diaz result:draw"} <= set(found)
     for wrong in ("/ello", "/club vanish", "/elo rival:@Ben", "/club id:1", "/club void id:1 x:2"):
         assert not can_be_typed(wrong)
+
+
+def test_every_command_that_the_bot_tells_somebody_to_type_is_real():
+    commands = re.findall(r"^\| `(/[a-z-]+)", (ROOT / "docs" / "commands.md").read_text(), re.M)
+    texts = (
+        node.value
+        for package in ("bot", "cogs")
+        for path in (ROOT / package).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    )
+    named = {name for text in texts for name in re.findall(r"[ `](/[a-z][a-z-]+)(?![\w/])", text)}
+    assert named - PATHS == set(commands)

@@ -131,7 +131,7 @@ async def _players(
         if await names[side].is_anothers(person, members_among):
             raise KibitzError(
                 f"By a proof or by the roster, {game.player(side).name} is not {person.name}. Its "
-                "owner can prove it with /link, or use /typed if the roster has them."
+                "owner can prove it with /link, or use /claim if the roster has them."
             )
     return typed.player, others[0], colour, bool(names[not colour].claimants and not typed.opponent)
 
