@@ -29,6 +29,7 @@ HERE = Path(__file__).parent
 BEGINS = datetime(2026, 4, 1, 12, tzinfo=UTC)
 # What a route's arguments are pinned with, by their name. Other numbers differ from one another.
 _SAMPLES = {
+    "answer": ["main"],
     "asked_in": ["setup", "file", "d1"],
     "by": ["points", "gain", "games", "rating"],
     "day": [739689, 0],
