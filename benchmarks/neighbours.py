@@ -60,7 +60,7 @@ async def measure(d: Driver, rows: int) -> None:
                 break
         seconds, replies = d.now() - start, await asyncio.gather(*games)
         await d.quiet(1)
-        # The last request with an interaction's token is the one that shows its card.
+        # The last request with an interaction's token is the one that shows its reply.
         last = {part: event.at for event in d.events for part in event.path.split("/")}
         waits = [last[reply.request["token"]] - reply.sent for reply in replies]
         shares = (round(1000 * percentile(waits, share)) for share in (0.5, 0.99))
@@ -77,7 +77,9 @@ async def measure(d: Driver, rows: int) -> None:
     await step("Correct its first game", correction, "Corrected")
     await step("Preview it again", club("import", file=file), "Nothing new")
     await step("Export it", club("export"), ".xlsx")
-    await step("Undo the import", lambda: d.click(olga, recorded, "Undo"), "Undone")
+    d.guild_id = large
+    asked = await d.press(olga, recorded, "Undo")  # because its first game was corrected
+    await step("Undo the import", lambda: d.click(olga, asked, "Undo all of it"), "Undone")
     header = ["Meanwhile", "Seconds", "/elo count", "Median ms", "99th percentile ms", "Peak MB"]
     print_table(header, table)
     check_conduct(d)
