@@ -16,6 +16,8 @@ def tally(found, analysis):
     theirs, ours = (build_review(found.game, a, Scheme.LICHESS) for a in (found.analysis, analysis))
     counts = Counter(games=1)
     for truth, call in zip(theirs.moves, ours.moves, strict=True):
+        counts["moves"] += 1
+        counts["loss_error"] += abs(truth.facts.points_lost - call.facts.points_lost)
         counts["flagged"] += bool(truth.label or call.label)
         counts["same"] += bool(truth.label) and truth.label is call.label
         apart = abs(_STEPS.index(truth.label) - _STEPS.index(call.label))

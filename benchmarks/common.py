@@ -21,6 +21,12 @@ def load_games(file):
     return [read() for read in games_in(file, {}, every=True)]
 
 
+def half(files, which):
+    """Every distinct analysed game, split by fingerprint: even for tuning, odd for reporting."""
+    found = {f.game.fingerprint: f for file in files for f in load_games(file) if f.analysis}
+    return [found[key] for key in sorted(found)][which == "report" :: 2]
+
+
 @asynccontextmanager
 async def engines(processes=0):
     pool = EnginePool(load_settings().engine.model_copy(update={"processes": processes}))

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from benchmarks import baselines
 from benchmarks.agreement import estimate, tally
-from benchmarks.common import engines, load_games, metered, print_table
+from benchmarks.common import engines, half, metered, print_table
 from bot.analysis import Effort
 from bot.engine.host import usable_cpus
 from bot.pictures.canvas import BLUE, FAINT, GRID, LABEL_COLOURS, Canvas
@@ -18,12 +18,6 @@ from bot.scoring.labels import Label
 
 _PACKAGED, _PEERS = "peers' recipe, packaged", "peers' recipe"
 _FLAT, _LICHESS = "flat", "Lichess's budget"
-
-
-def half(files, which):
-    """Every distinct analysed game, split by fingerprint: even for tuning, odd for reporting."""
-    found = {f.game.fingerprint: f for file in files for f in load_games(file) if f.analysis}
-    return [found[key] for key in sorted(found)][which == "report" :: 2]
 
 
 async def every_method(args, game):

@@ -49,6 +49,8 @@ class EngineSettings(_ConfigSection):
     path: str = ""
     build: bool = True
     processes: Annotated[int, Field(ge=0, le=256)] = 0
+    nodes_percent: Annotated[int, Field(ge=10, le=1000)] = 100
+    idle_seconds: Annotated[float, Field(ge=0)] = 300
     hash_mb: Annotated[int, Field(ge=1, le=4096)] = 16
     nice: Annotated[int, Field(ge=0, le=19)] = 10
     timeout_seconds: Annotated[float, Field(gt=0)] = 10

@@ -131,7 +131,6 @@ async def open_school(tmp_path, sites):
         settings = Settings(
             database={"url": url},
             engine={"processes": 1, "path": engine},
-            review={"effort": "quick"},
             lichess={"base_url": sites.url},
             chesscom={"base_url": sites.url},
             following={"request_seconds": 0.0001} | following,

@@ -1,15 +1,16 @@
 """The one interface between reviews and engines, and its implementation on this machine."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
-from bot.analysis import Analysis, Effort
-from bot.engine.plan import Plan, split_into_runs
+from bot.analysis import Analysis, Effort, Line
+from bot.engine.plan import Plan
 from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
+from bot.engine.runs import Run, Searched
 from bot.games.game import Game
 
 GAMES_A_POOL = 2  # one fills the engines that the other leaves idle between passes
@@ -30,7 +31,7 @@ class Analyser(Protocol):
         """How many games it is worth giving it at once."""
 
     async def engine_name(self) -> str:
-        """Raises EngineError if there is no engine."""
+        """As its analyses credit it. Raises EngineError if there is no engine."""
 
     async def analyse(
         self, game: Game, effort: Effort, watch: Watcher, given: Analysis | None = None
@@ -48,7 +49,7 @@ class LocalAnalyser:
 
     async def engine_name(self) -> str:
         await self.pool.start()
-        return self.pool.name
+        return self.pool.searcher.credit
 
     async def close(self) -> None:
         await self.pool.close()
@@ -56,28 +57,39 @@ class LocalAnalyser:
     async def analyse(
         self, game: Game, effort: Effort, watch: Watcher, given: Analysis | None = None
     ) -> Analysis:
-        plan = await asyncio.to_thread(Plan, game, effort, await self.engine_name(), given)
-        abandoned, provisional = asyncio.Event(), None
+        await self.pool.start()
+        plan = await asyncio.to_thread(Plan, game, effort, self.pool.searcher, given)
+        progress = AnalysisProgress()
 
-        async def search_run(run: Sequence[Search], engine: Engine) -> None:
-            # Each run starts on an empty hash, so its scores do not depend on the pool's load.
-            board, unit = game.board(run[0].ply), object()
-            for search in run:
-                if abandoned.is_set():
-                    return
-                while len(board.move_stack) > search.ply:
-                    board.pop()
-                plan.record(search, await engine.search(board, search, unit))
-                watch(AnalysisProgress(plan.done, provisional))
+        async def search(run: Run, places: asyncio.Semaphore, share: float) -> None:
+            nonlocal progress
+            async with places:
+                plan.record(await self.pool.run(partial(_search_run, game, run)))
+            watch(progress := replace(progress, done=progress.done + share))
 
-        while searches := await asyncio.to_thread(plan.next_pass):
-            runs = [self.pool.run(partial(search_run, run)) for run in split_into_runs(searches)]
-            waiting = asyncio.gather(*map(asyncio.ensure_future, runs))
+        while current := await asyncio.to_thread(plan.next_pass):
+            # Long runs join the line a few at a time, so that another game's first look gets in.
+            places = asyncio.Semaphore(self.pool.size if current.is_long else len(current.runs))
+            share = (current.ends_at - progress.done) / len(current.runs)
+            searching = [asyncio.ensure_future(search(run, places, share)) for run in current.runs]
             try:
-                await waiting
-            except BaseException:
-                abandoned.set()
-                raise
-            if provisional is None and given is None:
-                provisional = plan.analysis(provisional=True)
+                await asyncio.gather(*searching)
+            finally:
+                for task in searching:
+                    task.cancel()
+            if progress.provisional is None and given is None:
+                watch(progress := replace(progress, provisional=plan.analysis(provisional=True)))
         return plan.analysis()
+
+
+async def _search_run(game: Game, run: Run, engine: Engine) -> Searched:
+    board, unit = game.board(), object()
+
+    async def ask(search: Search) -> Line:
+        while len(board.move_stack) > search.ply:
+            board.pop()
+        for move in game.moves[len(board.move_stack) : search.ply]:
+            board.push(move)
+        return await engine.search(board, search, unit)
+
+    return await run.search(ask)

@@ -1,4 +1,4 @@
-"""What this machine offers an engine: the Stockfish binaries, best first, and CPUs."""
+"""What this machine offers an engine: the Stockfish binaries, best first, CPUs and memory."""
 
 import math
 import os
@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from bot.errors import EngineError
 
 NOT_INSTALLED = (
@@ -14,8 +16,10 @@ NOT_INSTALLED = (
     "set engine.path."
 )
 _CHECKOUT = Path(__file__).parents[2] / "engine"
-_CPU_INFO = Path("/proc/cpuinfo")
+_CPU_INFO, _CGROUPS = Path("/proc/cpuinfo"), "sys/fs/cgroup"
 _OFTEN_OFF_PATH = ("/usr/games", "/usr/local/bin", "/opt/homebrew/bin")
+_ENGINE_MB = 250  # Stockfish 17.1, before its hash
+_BOT_MB = 450  # with its readers, at the load benchmark's peak
 # The Dockerfile's builds, fastest first, with the CPU flags that each needs.
 _VARIANTS = {
     "x86-64-bmi2": {"bmi2", "avx2"},
@@ -53,6 +57,12 @@ def faster_build(compiled_for: str) -> str | None:
     return "AVX2" if lacks_avx and "avx2" in _cpu_flags() else None
 
 
+def engines_that_fit(hash_mb: int, root: Path = Path("/")) -> int:
+    """One for each CPU, unless that would leave the bot itself short of memory."""
+    megabytes = min([psutil.virtual_memory().total, *_memory_limits(root)]) // 2**20
+    return max(1, min(usable_cpus(root), (megabytes - _BOT_MB) // (_ENGINE_MB + hash_mb)))
+
+
 def usable_cpus(root: Path = Path("/")) -> int:
     """The CPUs that this process may use, within its affinity and its container's quota."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -76,11 +86,8 @@ def _cpu_flags() -> set[str]:
 
 
 def _quotas(root: Path) -> Iterator[float]:
-    mount, own = root / "sys/fs/cgroup", [Path()]
-    with suppress(OSError):
-        lines = (root / "proc/self/cgroup").read_text().splitlines()
-        own += [Path(line.split(":", 2)[-1].lstrip("/")) for line in lines]
-    for group in {parent for path in own for parent in (path, *path.parents)}:
+    mount = root / _CGROUPS
+    for group in _own_cgroups(root):
         with suppress(OSError, ValueError):  # "max" means no quota
             quota, period = (mount / group / "cpu.max").read_text().split()
             yield int(quota) / int(period)
@@ -88,3 +95,20 @@ def _quotas(root: Path) -> Iterator[float]:
             old = mount / "cpu" / group
             if (micros := int((old / "cpu.cfs_quota_us").read_text())) > 0:
                 yield micros / int((old / "cpu.cfs_period_us").read_text())
+
+
+def _memory_limits(root: Path) -> Iterator[int]:
+    for group in _own_cgroups(root):
+        old = "memory" / group / "memory.limit_in_bytes"
+        for file in (group / "memory.max", group / "memory.high", old):
+            with suppress(OSError, ValueError):  # "max" means no limit
+                yield int((root / _CGROUPS / file).read_text())
+
+
+def _own_cgroups(root: Path) -> set[Path]:
+    """With their parents, whose limits hold too."""
+    own = [Path()]
+    with suppress(OSError):
+        lines = (root / "proc/self/cgroup").read_text().splitlines()
+        own += [Path(line.split(":", 2)[-1].lstrip("/")) for line in lines]
+    return {parent for path in own for parent in (path, *path.parents)}

@@ -1,10 +1,11 @@
-"""Warm processes of the best engine here, which take work in turn and are replaced on failure."""
+"""Processes of the best engine here. They take work in turn, and rest when there is none."""
 
 import asyncio
 import itertools
 import logging
 import os
 import random
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,7 +14,8 @@ from typing import Any, TypeVar
 import chess
 
 from bot.config import EngineSettings
-from bot.engine.host import NOT_INSTALLED, find_engine, installed_engines, usable_cpus
+from bot.engine.budgets import Searcher
+from bot.engine.host import NOT_INSTALLED, engines_that_fit, find_engine, installed_engines
 from bot.engine.process import Engine, Search
 from bot.errors import EngineError
 from bot.runtime.tasks import Tasks
@@ -37,18 +39,20 @@ class _Work:
 class EnginePool:
     def __init__(self, settings: EngineSettings) -> None:
         self._settings = settings
-        self.size = settings.processes or usable_cpus()
+        self.size = settings.processes or engines_that_fit(settings.hash_mb)
         self.name, self.path, self.ratings = "", "", range(0)
         self.passed_over: list[str] = []  # why each preferred binary is not in use
-        self.replaced = 0
+        self.replaced, self._has_failed = 0, False
         self._engines: list[Engine | None] = []
         self._waiting = asyncio.PriorityQueue[_Work]()
         self._tickets = itertools.count()
         self._tasks = Tasks()
         self._starting = asyncio.Lock()
+        self._callers, self._last_needed = 0, 0.0
+        self._awake = asyncio.Event()
 
     async def start(self) -> None:
-        """Start the engines, unless they are running. Raises EngineError with the fix."""
+        """Choose the engine and start it, the first time. Raises EngineError with the fix."""
         async with self._starting:
             if self._engines:
                 return
@@ -57,6 +61,7 @@ class EnginePool:
                 _log.warning("%s. Using %s instead.", problem, self.path)
             self.name, self.ratings = first.name, first.ratings
             self._engines = [first] + [None] * (self.size - 1)
+            self._wake()
             for index in range(self.size):
                 self._tasks.start(self._serve(index))
 
@@ -68,26 +73,51 @@ class EnginePool:
             self._waiting.get_nowait().done.cancel()
 
     @property
+    def searcher(self) -> Searcher:
+        return Searcher(self.name, self._settings.nodes_percent)
+
+    @property
     def pids(self) -> list[int]:
         return [engine.pid for engine in self._engines if engine and engine.alive]
 
     @property
     def is_well(self) -> bool:
-        """Some engine is alive, or none has been needed yet."""
-        return not self._engines or bool(self.pids)
+        """Some engine is alive, or the last one was started without trouble."""
+        return bool(self.pids) or not self._has_failed
 
     async def run(self, do: Callable[[Engine], Awaitable[_T]], *, urgent: bool = False) -> _T:
         """Give `do` an engine to itself. It is repeated on another if that engine fails."""
         await self.start()
         done: asyncio.Future[_T] = asyncio.get_running_loop().create_future()
         self._waiting.put_nowait(_Work((not urgent, next(self._tickets)), do, done))
-        return await done
+        self._callers += 1
+        self._wake()
+        try:
+            return await done
+        finally:
+            self._callers -= 1
+            self._last_needed = time.monotonic()
+
+    def _wake(self) -> None:
+        self._last_needed = time.monotonic()
+        self._awake.set()
+
+    async def _rest_if_idle(self, index: int) -> None:
+        """An engine holds more memory than the whole bot. A failing one is tried until it works."""
+        longest = self._settings.idle_seconds
+        is_idle = not self._callers and 0 < longest < time.monotonic() - self._last_needed
+        if is_idle and (engine := self._engines[index]):
+            self._awake.clear()
+            await engine.kill()
+            self._engines[index] = None
+            await self._awake.wait()
 
     async def _serve(self, index: int) -> None:
         pause = _FIRST_PAUSE
         while True:
             work = None
             try:
+                await self._rest_if_idle(index)
                 await self._engine(index)
                 # Wakes now and then, to replace an engine that died while idle.
                 with suppress(TimeoutError):
@@ -98,6 +128,7 @@ class EnginePool:
                     pause = _FIRST_PAUSE
             except EngineError as error:
                 _log.warning("Replacing an engine in %.1f s: %s", pause, error)
+                self._has_failed = True
                 self._give_up_or_retry(work or self._stranded(), error)
                 await self._discard(index)
                 await asyncio.sleep(pause * random.uniform(1, 1.5))
@@ -125,6 +156,8 @@ class EnginePool:
         if (engine := self._engines[index]) is None or not engine.alive:
             await self._discard(index)
             engine = self._engines[index] = await Engine.start(self.path, self._settings)
+            # The binary may have been upgraded since the last one was started.
+            self.name, self.ratings, self._has_failed = engine.name, engine.ratings, False
         return engine
 
     async def _discard(self, index: int) -> None:

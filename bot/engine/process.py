@@ -58,8 +58,11 @@ class _Uci(chess.engine.UciProtocol):
 
 
 class Engine:
-    def __init__(self, transport: asyncio.SubprocessTransport, uci: _Uci, timeout: float) -> None:
-        self._transport, self._uci, self._timeout = transport, uci, timeout
+    def __init__(
+        self, transport: asyncio.SubprocessTransport, uci: _Uci, settings: EngineSettings
+    ) -> None:
+        self._transport, self._uci = transport, uci
+        self._timeout, self._nodes_percent = settings.timeout_seconds, settings.nodes_percent
         self._caller: asyncio.Future[Any] | None = None
         self._running: chess.engine.AnalysisResult | None = None
 
@@ -74,7 +77,7 @@ class Engine:
             transport, uci = await _Uci.popen(command, setpgrp=True, env=environment)
         except OSError as error:
             raise EngineError(f"{path} cannot be run: {error.strerror}") from error
-        engine = cls(transport, uci, settings.timeout_seconds)
+        engine = cls(transport, uci, settings)
         try:
             async with deadline(engine.pid, max(settings.timeout_seconds, 3)):
                 await uci.initialize()
@@ -139,11 +142,12 @@ class Engine:
             board.clear_stack()  # UCI has no way to say that a side passed
         barred = (search.without, *search.besides)
         others = [m for m in board.legal_moves if m not in barred] if any(barred) else None
+        nodes = self._scaled(search.nodes)
         try:
-            async with deadline(self.pid, self._allowance(search.nodes)):
+            async with deadline(self.pid, self._allowance(nodes)):
                 running = self._running = await uci.analysis(
                     board,
-                    chess.engine.Limit(nodes=search.nodes, depth=search.depth),
+                    chess.engine.Limit(nodes=nodes, depth=search.depth),
                     game=unit,
                     info=chess.engine.Info.NONE,
                     root_moves=[search.only] if search.only else others,
@@ -168,9 +172,10 @@ class Engine:
             options = {"UCI_LimitStrength": True, "UCI_Elo": max(rating, self.ratings[0])}
         weakest = self.ratings[0] if self.ratings else _FULL_STRENGTH
         depth = max(1, (rating - 600) // 200) if rating < weakest else None
+        nodes = self._scaled(_PLAYING_NODES)
         try:
-            async with deadline(self.pid, self._allowance(_PLAYING_NODES)):
-                limit = chess.engine.Limit(nodes=_PLAYING_NODES, depth=depth)
+            async with deadline(self.pid, self._allowance(nodes)):
+                limit = chess.engine.Limit(nodes=nodes, depth=depth)
                 played = await self._uci.play(board, limit, game=object(), options=options)
             if not played.move:
                 raise ValueError("it gave no move")
@@ -204,6 +209,9 @@ class Engine:
     def _failure(self, error: Exception) -> EngineError:
         fault = self._wrong_cpu or f"failed: {str(error) or 'no answer in time'}"
         return EngineError(f"{self.name} {fault}")
+
+    def _scaled(self, nodes: int) -> int:
+        return max(1, nodes * self._nodes_percent // 100)
 
     def _allowance(self, nodes: int) -> float:
         return self._timeout + nodes / _SLOWEST_NODES_A_SECOND

@@ -1,4 +1,4 @@
-"""What is known about each position of a game so far, from the rules and from searches."""
+"""What is known of each position of a game, from the rules, the catalogue and searches."""
 
 import math
 from dataclasses import replace
@@ -6,6 +6,8 @@ from dataclasses import replace
 from chess.engine import Cp, Mate, Score
 
 from bot.analysis import Analysis, Evaluation, Line
+from bot.engine import opening_scores
+from bot.engine.budgets import Searcher
 from bot.engine.process import LINE_PLIES, Search
 from bot.games.game import Game, score_by_rules
 from bot.scoring.chances import START_SCORE, seen_by, win_percent
@@ -18,12 +20,11 @@ _UNCLEAR, _CLEAR = 100, 200  # centipawns
 
 
 class Scores:
-    def __init__(self, game: Game, engine: str, given: Analysis | None) -> None:
-        self._game, self._given = game, given
-        self._understates = engine.startswith("Stockfish")  # other engines are not measured
+    def __init__(self, game: Game, searcher: Searcher, given: Analysis | None) -> None:
+        self._game, self._searcher, self._given = game, searcher, given
         self.boards = list(game.positions())
         self._by_rules = [score_by_rules(board) for board in self.boards[:-1]] + [game.final_score]
-        self._forced = [board.legal_moves.count() == 1 for board in self.boards[:-1]] + [False]
+        self.is_forced = [board.legal_moves.count() == 1 for board in self.boards[:-1]] + [False]
         self._best: dict[int, Line] = {}
         self._others: dict[int, Line] = {}  # the best line without the move that was played
         self._probes: dict[int, list[Line]] = {}
@@ -31,12 +32,24 @@ class Scores:
         self.open_plies = [
             ply
             for ply, score in enumerate(self._by_rules)
-            if score is None and not self._forced[ply]
+            if score is None and not self.is_forced[ply]
         ]
+        if searcher.is_stockfish and game.from_standard_start:
+            for ply in self.open_plies:
+                if line := opening_scores.opening_line(self.boards[ply]):
+                    self._best[ply], self.nodes[ply] = line, opening_scores.NODES
+        self.unknown_plies = [ply for ply in self.open_plies if ply not in self._best]
+
+    def corrected(self, line: Line, nodes: int) -> Line:
+        if not self._searcher.is_stockfish:  # other engines are not measured
+            return line
+        return replace(line, score=_grown(line.score, nodes * self._searcher.nodes_percent / 100))
+
+    def was_played(self, ply: int, line: Line) -> bool:
+        return line.moves[:1] == self._game.moves[ply : ply + 1]
 
     def record(self, search: Search, line: Line) -> None:
-        if self._understates:
-            line = replace(line, score=_grown(line.score, search.nodes))
+        line = self.corrected(line, search.nodes)
         if search.through:
             self._probes.setdefault(search.ply, []).append(line)
         elif search.without:
@@ -46,7 +59,7 @@ class Scores:
             self.nodes[search.ply] = search.nodes
 
     def positions(self) -> list[Evaluation]:
-        found, final = self._own(), self._game.final_score
+        found, final = self.own_positions(), self._game.final_score
         if self._given:
             found = [self._filled_in(ply, found[ply]) for ply in range(len(self._given.positions))]
         elif final is not None and final.is_mate():
@@ -66,7 +79,7 @@ class Scores:
 
     def refuted_plies(self) -> list[int]:
         """Where the engine's own move was played, and runs into a mate."""
-        positions = self._own()
+        positions = self.own_positions()
         return [
             ply
             for ply, move in enumerate(self._game.moves)
@@ -86,12 +99,13 @@ class Scores:
             return given
         return replace(own, score=given.score)
 
-    def _own(self) -> list[Evaluation]:
+    def own_positions(self) -> list[Evaluation]:
+        """Without Lichess's scores, and with a checkmated last position."""
         moves, positions = self._game.moves, list[Evaluation]()
         for ply in reversed(range(len(self.boards))):
             if (score := self._by_rules[ply]) is not None:
                 positions.append(Evaluation(score))
-            elif self._forced[ply]:
+            elif self.is_forced[ply]:
                 line = self._as_played(ply, positions[-1])
                 positions.append(Evaluation(line.score, line))
             else:
@@ -165,7 +179,7 @@ class Scores:
         return Evaluation(score, Line(score, before.best.moves[1:]))
 
 
-def _grown(score: Score, nodes: int) -> Score:
+def _grown(score: Score, nodes: float) -> Score:
     """A clear advantage grows as Stockfish searches on, so a short search understates it."""
     if (centipawns := score.score()) is None:
         return score

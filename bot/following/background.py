@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
-from bot.analysis import Effort
 from bot.config import Settings
 from bot.engine.pool import EnginePool
 from bot.errors import KibitzError
@@ -41,14 +40,14 @@ class Background:
         deck: Deck,
         idle_time: IdleTime,
     ) -> None:
-        following, effort = settings.following, Effort(settings.review.effort)
+        following = settings.following
         feeds: dict[str, Feed] = {
             "lichess": LichessFeed(finder.lichess, Spacing(following.request_seconds)),
             "chesscom": ChesscomFeed(finder.chesscom, Spacing(following.request_seconds)),
         }
         self._pollers = [Poller(database, following, site, feed) for site, feed in feeds.items()]
         self._backlog = Backlog(
-            database, following, effort, reviewer, reviews, record, idle_time, finder.fair_play
+            database, following, reviewer, reviews, record, idle_time, finder.fair_play
         )
         self._record, self._deck, self._idle_time, self._tasks = record, deck, idle_time, Tasks()
         self._analyser, self._pool, self._studying = reviewer.analyser, pool, 0

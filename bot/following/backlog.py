@@ -43,7 +43,6 @@ class Backlog:
         self,
         database: Database,
         settings: FollowingSettings,
-        effort: Effort,
         reviewer: Reviewer,
         reviews: ReviewService,
         record: GameRecord,
@@ -51,7 +50,6 @@ class Backlog:
         fair_play: FairPlay,
     ) -> None:
         self._database, self._settings = database, settings
-        self._effort = Effort.STANDARD if effort is Effort.DEEP else effort
         self._reviewer, self._reviews = reviewer, reviews
         self._record, self._idle_time = record, idle_time
         self._accounts, self._fair_play = AccountStore(database), fair_play
@@ -114,9 +112,7 @@ class Backlog:
         if row.ended_at > now() - LONGEST_GAME:  # an older one is no copy of a game that goes on
             asker = await self._accounts.asker(row.user_id, None)
             await self._fair_play.require_finished(found.game, asker, is_from_a_site=True)
-        request = Request(found.game, self._effort, SCHEME, found.analysis)
-        analysis = await self._reviewer.known_analysis(request)
-        analysis = analysis or await self._reviews.analyse_when_idle(request, row.user_id)
+        request, analysis = await self._analysed(found, row.user_id)
         unsaved = StoredReview("", found.game, analysis)
         game = GameToRecord(row.user_id, unsaved, side, row.ended_at, is_followed=True)
         async with self._idle_time.turn():
@@ -132,6 +128,15 @@ class Backlog:
             async with self._database.write() as connection:
                 await _take_out(connection, row)
                 await add_game(connection, replace(game, review=kept), summary)
+
+    async def _analysed(self, found: FoundGame, member: int) -> tuple[Request, Analysis]:
+        """The deepest analysis that somebody has asked for already, or else a quick one."""
+        quick = Request(found.game, Effort.QUICK, SCHEME, found.analysis)
+        for effort in [Effort.QUICK] if found.analysis else reversed(Effort):
+            request = replace(quick, effort=effort)
+            if known := await self._reviewer.known_analysis(request):
+                return request, known
+        return quick, await self._reviews.analyse_when_idle(quick, member)
 
     async def _drop(self, row: Any) -> None:
         async with self._database.write() as connection:

@@ -38,6 +38,11 @@ def find_opening(game: Game, positions: Sequence[chess.Board]) -> Opening:
     return Opening(name, frozenset(book))
 
 
+def named_lines() -> Iterator[list[str]]:
+    """Each opening's moves, in UCI."""
+    return (row["moves_uci"].split() for row in _rows("positions"))
+
+
 @cache
 def load_catalogue() -> _Catalogue:
     lichess_names = {row["ocn1"]: row["lichess_name"] for row in _rows("lichess-xref")}

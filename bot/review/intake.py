@@ -125,7 +125,7 @@ class Intake:
         scheme = scheme or _default_scheme(found)
         request = Request(found.game, effort or self._usual_effort, scheme, given)
         focus = Focus(min(found.ply or 0, len(found.game.moves)), found.side)
-        return Job(request, origin, focus, remarks=found.remarks)
+        return Job(request, origin, focus, remarks=found.remarks, names_effort=effort is not None)
 
 
 def _default_scheme(found: FoundGame) -> Scheme:

@@ -35,6 +35,8 @@ class Job:
     focus: Focus = field(default_factory=Focus)
     earlier_id: str | None = None  # the review that a deeper one is compared with
     remarks: tuple[str, ...] = ()  # how the game was read or found
+    # If not, a long queue may lower it. That is settled before the job is stored.
+    names_effort: bool = field(default=True, compare=False)
 
     @property
     def id(self) -> int:

@@ -6,18 +6,25 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
-from itertools import chain
+from itertools import chain, takewhile
 from typing import TypeVar
 
 from bot.analysis import Analysis
 from bot.config import QueueSettings
 from bot.engine.analyser import AnalysisProgress, Watcher
 from bot.errors import KibitzError
+from bot.review.pace import Pace
 from bot.runtime.tasks import Tasks
 from bot.text import counted
 
 _T = TypeVar("_T")
-_Work = Callable[[Watcher], Awaitable[Analysis]]
+
+
+@dataclass(frozen=True)
+class Work:
+    key: str  # games with one key share one analysis
+    do: Callable[[Watcher], Awaitable[Analysis]]
+    nodes: int  # about how many it takes
 
 
 class QueueFullError(KibitzError):
@@ -33,8 +40,7 @@ class Priority(Enum):
 
 @dataclass(eq=False)
 class QueuedGame:
-    key: str
-    work: _Work
+    work: Work
     server: int
     member: int
     priority: Priority
@@ -79,7 +85,7 @@ class ReviewQueue:
         self._asked_by = Counter[int | None]()  # interactive tickets
         self._started: set[QueuedGame] = set()
         self._order: dict[QueuedGame, int] | None = None
-        self._tasks = Tasks()
+        self._tasks, self._pace = Tasks(), Pace()
         self.done = self.failed = 0
 
     @property
@@ -99,13 +105,29 @@ class ReviewQueue:
         if self._asked_by.total() >= self._settings.size:
             raise QueueFullError("The review queue is full. Try again in a few minutes.")
 
-    def join(self, key: str, work: _Work, *, server: int, member: int) -> Ticket:
-        """For a game that the member asked for. Games with one key share one analysis."""
-        return self._ticket(QueuedGame(key, work, server, member, Priority.INTERACTIVE), member)
+    def seconds_to_wait(self, key: str, *, server: int, member: int) -> float:
+        """About how long until such a game would start, if it joined now. Its turn may be soon."""
+        if self.running < self._capacity():
+            return 0
+        if (shared := self._games.get(key)) and shared.task:
+            return 0
+        lines: dict[int, dict[int, list[QueuedGame | None]]] = {
+            each: {asker: list(games) for asker, games in members.items()}
+            for each, members in self._lines[Priority.INTERACTIVE].items()
+        }
+        lines.setdefault(server, {}).setdefault(member, []).append(None)
+        order = _in_turns(_in_turns(members.values()) for members in lines.values())
+        ahead = filter(None, takewhile(lambda game: game not in (None, shared), order))
+        left = (game.work.nodes * (1 - game.progress.done) for game in (*self._started, *ahead))
+        return self._pace.seconds_for(sum(left))
 
-    def join_unasked(self, key: str, work: _Work, member: int, priority: Priority) -> Ticket:
+    def join(self, work: Work, *, server: int, member: int) -> Ticket:
+        """For a game that the member asked for."""
+        return self._ticket(QueuedGame(work, server, member, Priority.INTERACTIVE), member)
+
+    def join_unasked(self, work: Work, member: int, priority: Priority) -> Ticket:
         """Such games take turns as one server, and use up nobody's own limit."""
-        return self._ticket(QueuedGame(key, work, 0, member, priority), asker=None)
+        return self._ticket(QueuedGame(work, 0, member, priority), asker=None)
 
     def leave(self, ticket: Ticket) -> None:
         game = ticket.game
@@ -114,7 +136,7 @@ class ReviewQueue:
         game.tickets -= 1
         if game.tickets:
             return
-        del self._games[game.key]
+        del self._games[game.work.key]
         if game.task:
             game.task.cancel()
         elif game.server in self._lines[game.priority]:
@@ -135,7 +157,7 @@ class ReviewQueue:
         await self._tasks.close()
 
     def _ticket(self, new: QueuedGame, asker: int | None) -> Ticket:
-        game = self._games.setdefault(new.key, new)
+        game = self._games.setdefault(new.work.key, new)
         is_interactive = new.priority is Priority.INTERACTIVE
         if game is new:
             self._line_up(game)
@@ -172,6 +194,7 @@ class ReviewQueue:
             members[member] = members.pop(member)
             self._step_out(game := members[member][0])
             self._started.add(game)
+            self._pace.begin(game)
             game.task = self._tasks.start(self._run(game))
             game.task.add_done_callback(partial(self._finished, game))
 
@@ -180,7 +203,7 @@ class ReviewQueue:
             game.progress = progress
 
         try:
-            game.outcome.set_result(await game.work(watch))
+            game.outcome.set_result(await game.work.do(watch))
             self.done += 1
         except Exception as error:
             game.outcome.set_exception(error)
@@ -188,6 +211,9 @@ class ReviewQueue:
 
     def _finished(self, game: QueuedGame, _: asyncio.Task[None]) -> None:
         self._started.remove(game)
+        outcome = game.outcome
+        is_analysed = outcome.done() and not outcome.cancelled() and not outcome.exception()
+        self._pace.end(game, game.work.nodes if is_analysed else None)
         self._advance()
 
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 from bot.analysis import Analysis, Effort
 from bot.engine import plan
 from bot.engine.analyser import Analyser, Watcher
+from bot.engine.budgets import expected_nodes
 from bot.errors import KibitzError
 from bot.games.game import Game
 from bot.review.build import build_review
@@ -43,6 +44,10 @@ class Request:
         if self.given:
             return _imported_id(self.game, self.given)
         return f"{self.game.fingerprint} {self.effort}"
+
+    @property
+    def nodes(self) -> int:
+        return expected_nodes(self.game, self.effort, is_beside_lichess=self.given is not None)
 
 
 class Reviewer:

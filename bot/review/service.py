@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.analysis import Analysis
+from bot.analysis import Analysis, Effort
 from bot.errors import KibitzError
 from bot.games.game import Game
 from bot.games.privacy import game_without
 from bot.review.jobs import Delivery, Job, JobStore, OutOfReachError, Reviewed
-from bot.review.queue import Priority, QueueFullError, ReviewQueue, Ticket
+from bot.review.queue import Priority, QueueFullError, ReviewQueue, Ticket, Work
 from bot.review.reviewer import Request, Reviewer
 from bot.review.store import StoredReview
 from bot.runtime.idle_time import IdleTime
@@ -23,6 +23,8 @@ from bot.storage.database import StorageError
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = (2, 10, 60, 300, 900)
 _SECONDS_APART = 0.1  # many who wait for one analysis would all be drawn at the same moment
+_LONGEST_WAIT_SECONDS = 60
+_HURRIED = "The wait was over a minute, so this is a quick review. Press Deeper for a closer look."
 
 
 @dataclass(eq=False)
@@ -67,6 +69,10 @@ class ReviewService:
         """
         with self._idle_time.busy():
             stored = None if fresh else await self._reviewer.ready(job.request)
+            if not stored and self._must_hurry(job):
+                job.request = replace(job.request, effort=Effort.QUICK)
+                job.remarks = (*job.remarks, _HURRIED)
+                stored = None if fresh else await self._reviewer.ready(job.request)
             ready = await self._reviewed(job, stored) if stored else None
         accepted = AcceptedJob(job, delivery, ready)
         if not stored or (fill_in and not stored.analysis.effort):
@@ -115,8 +121,7 @@ class ReviewService:
 
         async def attempt(is_its_share: bool) -> Analysis:
             priority = Priority.INTERACTIVE if is_its_share else Priority.BACKGROUND
-            work = partial(self._reviewer.analyse, request)
-            ticket = self._queue.join_unasked(request.work_key, work, member, priority)
+            ticket = self._queue.join_unasked(self._work(request), member, priority)
             try:
                 return await asyncio.shield(ticket.outcome)
             finally:
@@ -157,13 +162,21 @@ class ReviewService:
             if concerns(job := accepted.job):
                 job.request = replace(job.request, scheme=scheme)
 
-    def _join(self, job: Job) -> Ticket:
-        return self._queue.join(
-            job.request.work_key,
-            partial(self._reviewer.analyse, job.request),
-            server=job.origin.server or job.origin.member,
-            member=job.origin.member,
+    def _must_hurry(self, job: Job) -> bool:
+        request, origin = job.request, job.origin
+        if job.names_effort or job.is_fill_in or request.effort is Effort.QUICK:
+            return False
+        wait = self._queue.seconds_to_wait(
+            request.work_key, server=origin.server or origin.member, member=origin.member
         )
+        return wait > _LONGEST_WAIT_SECONDS
+
+    def _work(self, request: Request) -> Work:
+        return Work(request.work_key, partial(self._reviewer.analyse, request), request.nodes)
+
+    def _join(self, job: Job) -> Ticket:
+        server, member = job.origin.server, job.origin.member
+        return self._queue.join(self._work(job.request), server=server or member, member=member)
 
     def _leave_queue(self, accepted: AcceptedJob) -> None:
         if accepted.ticket:

@@ -84,7 +84,7 @@ async def _engine(checkup: _Checkup, settings: Settings) -> None:
         await engine.search(chess.Board(), Search(0, _TEST_NODES), object())
         return time.perf_counter() - started
 
-    pool = EnginePool(settings.engine)
+    pool = EnginePool(settings.engine.model_copy(update={"nodes_percent": 100}))
     try:
         speed = _TEST_NODES / await pool.run(seconds_taken)
         build = await pool.run(Engine.build)

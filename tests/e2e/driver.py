@@ -78,6 +78,7 @@ async def stand_ins(folder, privileged=True, **env):
             "DISCORD_TOKEN": TOKEN,
             "KIBITZ_DATABASE__URL": f"sqlite:///{folder}/kibitz.db",
             "KIBITZ_REVIEW__EFFORT": "quick",
+            "KIBITZ_ENGINE__NODES_PERCENT": "40",
             "KIBITZ_ENGINE__PROCESSES": "2",
         }
         async with Driver(sites.env | defaults | env, privileged, folder) as driver:

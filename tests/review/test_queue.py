@@ -1,9 +1,12 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
 from bot.config import QueueSettings
-from bot.review.queue import Priority, QueueFullError, ReviewQueue
+from bot.engine.analyser import AnalysisProgress
+from bot.review import pace
+from bot.review.queue import Priority, QueueFullError, ReviewQueue, Work
 
 
 @pytest.fixture
@@ -16,7 +19,7 @@ async def queue():
             return key
 
         made.require_room(member)
-        return made.join(key, work, server=server, member=member)
+        return made.join(Work(key, work, 1), server=server, member=member)
 
     made.ask, made.started = ask, started
     yield made
@@ -57,9 +60,9 @@ async def test_background_work_fills_every_place_and_then_waits_behind_members()
             await asyncio.Future()
 
         if priority is Priority.BACKGROUND:
-            return queue.join_unasked(key, work, 1, priority)
+            return queue.join_unasked(Work(key, work, 1), 1, priority)
         queue.require_room(1)
-        return queue.join(key, work, server=1, member=1)
+        return queue.join(Work(key, work, 1), server=1, member=1)
 
     for number in range(3):
         ask(f"followed {number}", Priority.BACKGROUND)
@@ -75,7 +78,50 @@ async def test_unasked_games_in_their_share_take_room_but_not_the_members_own(qu
         await asyncio.Future()
 
     for number in range(6):
-        queue.join_unasked(f"followed {number}", work, 1, Priority.INTERACTIVE)
+        queue.join_unasked(Work(f"followed {number}", work, 1), 1, Priority.INTERACTIVE)
     queue.ask("own", member=1)
     with pytest.raises(QueueFullError, match="full"):
         queue.ask("late", member=2)
+
+
+def endless(key, millions):
+    async def work(watch):
+        watch(AnalysisProgress(0.5))
+        await asyncio.Future()
+
+    return Work(key, work, millions * 10**6)
+
+
+async def test_a_wait_counts_only_the_games_that_go_first(queue):
+    def wait(key="new", server=1, member=9):
+        return queue.seconds_to_wait(key, server=server, member=member)
+
+    assert wait() == 0
+    for member in range(1, 5):
+        queue.join(endless(f"game {member}", 10), server=1, member=member)
+    queue.join_unasked(endless("followed", 1000), 1, Priority.BACKGROUND)
+    await asyncio.sleep(0)
+    assert wait() == 5 + 30
+    assert wait(server=2) == wait("game 3") == 5 + 10
+    assert wait("game 1") == 0
+
+
+async def test_a_wait_follows_this_hosts_pace(monkeypatch):
+    clock, finish = SimpleNamespace(now=0), asyncio.Event()
+    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    queue = ReviewQueue(QueueSettings(), lambda: 2)
+    timed = [Work(key, lambda _: finish.wait(), 50 * 10**6) for key in "ab"]
+    tickets = [queue.join(work, server=1, member=1) for work in timed]
+    clock.now = 1000  # ten seconds for a million nodes, on engines that both games share
+    finish.set()
+    await asyncio.gather(*(ticket.outcome for ticket in tickets))
+    clock.now = 5000
+    cancelled = queue.join(endless("cancelled", 1), server=1, member=1)
+    await asyncio.sleep(0.01)
+    clock.now = 9000
+    queue.leave(cancelled)
+    for key in "cd":
+        queue.join(endless(key, 1), server=1, member=1)
+    await asyncio.sleep(0.01)
+    assert queue.seconds_to_wait("new", server=1, member=2) == pytest.approx(10, rel=0.02)
+    await queue.close()

@@ -1,5 +1,6 @@
 """Stockfish behind a wrapper that misbehaves on cue."""
 
+import re
 import sys
 
 from bot.engine.host import find_engine
@@ -33,6 +34,16 @@ def faulty_engine(folder, fault, cue="position", once=True):
     script.write_text(_WRAPPER.format(fault=fault, cue=cue, once=once, **values))
     script.chmod(0o755)
     return str(script)
+
+
+def logging_engine(folder):
+    """Its path, and a function that gives the nodes of every search so far."""
+    log = folder / "commands"
+    script = (
+        f"""while read -r line; do echo "$line" >>{log}; echo "$line"; done | {find_engine("")}"""
+    )
+    path = program(folder / "engine", script)
+    return path, lambda: list(map(int, re.findall(r"^go.* nodes (\d+)", log.read_text(), re.M)))
 
 
 def program(path, script):

@@ -1,0 +1,59 @@
+"""How many nodes each effort spends. There is no depth limit: a depth is less work each year."""
+
+import re
+from dataclasses import dataclass, replace
+
+from bot.analysis import Effort
+from bot.games.game import Game
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Nodes a position, before `engine.nodes_percent`."""
+
+    usual: int  # more where a verdict is in doubt, fewer where it is not
+    lines: int  # the least around errors, and for the second line of a highlight
+    proof: int  # for sacrifices, and for mates that seem to have been lost
+    stretch: int  # positions on one hash, which hold an engine while a practice move waits
+
+
+GLANCE, PEEK, PROBE = 2_500, 2_500, 4_000
+BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
+_BUDGETS = {
+    Effort.QUICK: Budget(usual=22_000, lines=15_000, proof=130_000, stretch=14),
+    Effort.STANDARD: Budget(usual=82_000, lines=35_000, proof=250_000, stretch=12),
+    Effort.DEEP: Budget(usual=360_000, lines=120_000, proof=800_000, stretch=6),
+}
+# Before Stockfish 16 a node is cheaper and sees less, which tells most in a short search.
+_OLDER_STOCKFISH, _FOR_AN_OLDER = re.compile(r"Stockfish (\d|1[0-5])\b"), 1.5
+
+
+@dataclass(frozen=True)
+class Searcher:
+    """An engine as this host runs it. With the effort, it decides every score of a game."""
+
+    name: str
+    nodes_percent: int = 100
+
+    @property
+    def is_stockfish(self) -> bool:
+        return self.name.startswith("Stockfish")
+
+    @property
+    def credit(self) -> str:
+        return self.name if self.nodes_percent == 100 else f"{self.name} at {self.nodes_percent}%"
+
+    def budget(self, effort: Effort) -> Budget:
+        budget = _BUDGETS[effort]
+        if effort is Effort.DEEP or not _OLDER_STOCKFISH.match(self.name):
+            return budget
+        usual, lines, proof = (
+            round(nodes * _FOR_AN_OLDER) for nodes in (budget.usual, budget.lines, budget.proof)
+        )
+        return replace(budget, usual=usual, lines=lines, proof=proof)
+
+
+def expected_nodes(game: Game, effort: Effort, *, is_beside_lichess: bool) -> int:
+    """Roughly, for telling how long a queue will take."""
+    each = 2 * BESIDE_LICHESS if is_beside_lichess else _BUDGETS[effort].usual
+    return each * (len(game.moves) + 1)
