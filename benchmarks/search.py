@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks import baselines
-from benchmarks.agreement import estimate, tally
+from benchmarks.agreement import estimate, ratio, tally
 from benchmarks.common import engines, half, metered, print_table
 from bot.analysis import Effort
 from bot.engine.host import usable_cpus
@@ -65,6 +65,7 @@ def report(found, results):
                 f"{estimate(counts, 'near', 'flagged')[0]:.1%}",
                 f"{estimate(counts, 'found', 'blunders')[0]:.1%}",
                 sum(c["invented"] for c in counts),
+                f"{ratio(counts, 'loss_error', 'moves'):.2f}",
                 "{:.2f} ({:.2f}–{:.2f})".format(*estimate(counts, "error", "sides")),
                 f"{estimate(counts, 'bias', 'sides')[0]:+.2f}",
             ]
@@ -72,7 +73,8 @@ def report(found, results):
     plies = sum(len(f.game.moves) for f in found)
     print(f"{len(found)} games, {plies:,} plies, against {reference}:\n")
     header = ["Search", "CPU s a game", "Less CPU", "Same label", "Lead", "Within one"]
-    print_table([*header, "Blunders found", "False blunders", "Accuracy error", "Bias"], rows)
+    header += ["Blunders found", "False blunders", "Loss error", "Accuracy error", "Bias"]
+    print_table(header, rows)
     for name, each in runs.items():
         if own := fmean(run.own_cpu for run in each):
             print(f"{name}: Python's CPU is {own / cpu[name]:.1%} of the engine's\n")
@@ -111,7 +113,7 @@ def main():
     parser.add_argument("files", nargs="+", help="Lichess exports with analysis")
     parser.add_argument("--half", choices=["tune", "report"], default="report")
     parser.add_argument("--packaged", default="/usr/games/stockfish")
-    parser.add_argument("--flat-nodes", type=int, default=35_000, help="to cost what standard does")
+    parser.add_argument("--flat-nodes", type=int, default=35_000, help="to cost what quick does")
     parser.add_argument("--games", type=int, help="only the first of the half")
     parser.add_argument("--plot", type=Path)
     args = parser.parse_args()

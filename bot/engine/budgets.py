@@ -1,17 +1,19 @@
 """How many nodes each effort spends. There is no depth limit: a depth is less work each year."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass
 
 from bot.analysis import Effort
 from bot.games.game import Game
 
 
 @dataclass(frozen=True)
-class Budget:
+class NodeBudget:
     """Nodes a position, before `engine.nodes_percent`."""
 
+    least: int
     usual: int  # more where a verdict is in doubt, fewer where it is not
+    most: int
     lines: int  # the least around errors, and for the second line of a highlight
     proof: int  # for sacrifices, and for mates that seem to have been lost
     stretch: int  # positions on one hash, which hold an engine while a practice move waits
@@ -20,9 +22,10 @@ class Budget:
 GLANCE, PEEK, PROBE = 2_500, 2_500, 4_000
 BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
 _BUDGETS = {
-    Effort.QUICK: Budget(usual=22_000, lines=15_000, proof=130_000, stretch=14),
-    Effort.STANDARD: Budget(usual=82_000, lines=35_000, proof=250_000, stretch=12),
-    Effort.DEEP: Budget(usual=360_000, lines=120_000, proof=800_000, stretch=6),
+    Effort.QUICK: NodeBudget(4_400, 22_000, 120_000, lines=15_000, proof=130_000, stretch=14),
+    Effort.STANDARD: NodeBudget(16_400, 82_000, 445_000, lines=35_000, proof=250_000, stretch=12),
+    # Searching longer than Lichess does brings its labels no nearer.
+    Effort.DEEP: NodeBudget(120_000, 330_000, 1_080_000, lines=120_000, proof=800_000, stretch=7),
 }
 # Before Stockfish 16 a node is cheaper and sees less, which tells most in a short search.
 _OLDER_STOCKFISH, _FOR_AN_OLDER = re.compile(r"Stockfish (\d|1[0-5])\b"), 1.5
@@ -41,16 +44,17 @@ class Searcher:
 
     @property
     def credit(self) -> str:
-        return self.name if self.nodes_percent == 100 else f"{self.name} at {self.nodes_percent}%"
+        """A percentage would be taken for an accuracy."""
+        share = self.nodes_percent / 100
+        return self.name if share == 1 else f"{self.name} at {share:g}× nodes"
 
-    def budget(self, effort: Effort) -> Budget:
+    def budget(self, effort: Effort) -> NodeBudget:
         budget = _BUDGETS[effort]
         if effort is Effort.DEEP or not _OLDER_STOCKFISH.match(self.name):
             return budget
-        usual, lines, proof = (
-            round(nodes * _FOR_AN_OLDER) for nodes in (budget.usual, budget.lines, budget.proof)
-        )
-        return replace(budget, usual=usual, lines=lines, proof=proof)
+        *nodes, stretch = astuple(budget)
+        least, usual, most, lines, proof = (round(each * _FOR_AN_OLDER) for each in nodes)
+        return NodeBudget(least, usual, most, lines, proof, stretch)
 
 
 def expected_nodes(game: Game, effort: Effort, *, is_beside_lichess: bool) -> int:

@@ -127,12 +127,14 @@ class Scores:
             return Evaluation(line.score, line)
         played = self._as_played(ply, after)
         surprise = self._surprise(ply, played, line)
-        if line.moves[:1] != played.moves[:1]:
+        if not self.was_played(ply, line):
             if surprise >= _A_SURPRISE:
                 return Evaluation(played.score, played, other or line)
             return Evaluation(line.score, line)
         if other and max(surprise, self._surprise(ply, played, other)) <= -_A_SURPRISE:
             return Evaluation(other.score, other)
+        if not (line.score.is_mate() or played.score.is_mate()):
+            line = replace(line, score=self._pooled(ply, line.score, played.score))
         return Evaluation(line.score, line, other)
 
     def _surprise(self, ply: int, played: Line, expected: Line) -> float:

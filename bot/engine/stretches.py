@@ -4,16 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bot.engine.budgets import Budget
+from bot.engine.budgets import NodeBudget
 from bot.engine.doubt import Sighting, doubts
 from bot.engine.process import Search
 from bot.engine.runs import Ask, Searched
 from bot.engine.scores import Scores
 
 _STEP = 3  # each round multiplies a doubtful position's nodes by this
-_WORTH_A_ROUND = 1.6  # the doubt at which a club game averages the usual nodes
-# Times the usual nodes.
-_FIRST_ROUND, _MOST_A_POSITION, _MOST_ON_AVERAGE = 0.2, 5.4, 3
+_WORTH_A_ROUND = 1.6  # at this doubt, a club game averages about the usual nodes
+_MOST_ON_AVERAGE = 3  # times the usual nodes
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class Stretch:
     """It sees the rest of the game only as it stood at the start, whatever other engines find."""
 
     scores: Scores
-    usual: int
+    budget: NodeBudget
     first_round: Mapping[int, int]  # nodes, by ply
     sightings: Mapping[int, Sighting]  # of its own positions, and of the one on either side
 
@@ -36,7 +35,7 @@ class Stretch:
                     sightings[ply],
                     score=self.scores.corrected(lines[ply], spent[ply]).score,
                     played_best=self.scores.was_played(ply, lines[ply]),
-                    searched=spent[ply] / self.usual,
+                    searched=spent[ply] / self.budget.usual,
                 )
             wanted = self._next_round(sightings, spent)
         return {Search(ply, spent[ply]): line for ply, line in lines.items()}
@@ -46,26 +45,27 @@ class Stretch:
     ) -> dict[int, int]:
         """The most doubtful first, while the nodes last: a wild game may not cost without limit."""
         doubt = dict(zip(sightings, doubts(list(sightings.values())), strict=True))
-        left, wanted = _MOST_ON_AVERAGE * self.usual * len(spent) - sum(spent.values()), {}
+        left = _MOST_ON_AVERAGE * self.budget.usual * len(spent) - sum(spent.values())
+        wanted = {}
         for ply in sorted(spent, key=lambda ply: -doubt[ply]):
-            nodes = min(spent[ply] * _STEP, _MOST_A_POSITION * self.usual)
+            nodes = min(spent[ply] * _STEP, self.budget.most)
             more = nodes - spent[ply]
             if doubt[ply] > _WORTH_A_ROUND and spent[ply] / 2 <= more <= left:
                 wanted[ply], left = nodes, left - more
         return wanted
 
 
-def split_into_stretches(scores: Scores, budget: Budget, least: Mapping[int, int]) -> list[Stretch]:
-    """`least` holds the nodes that some positions need, in doubt or not."""
+def split_into_stretches(
+    scores: Scores, budget: NodeBudget, quoted: Mapping[int, int]
+) -> list[Stretch]:
+    """`quoted` holds the nodes that some positions need for their lines, in doubt or not."""
     sightings, plies = _sightings(scores, budget.usual), scores.unknown_plies
-    order, first = list(sightings), round(budget.usual * _FIRST_ROUND)
+    order = list(sightings)
     places, stretches = {ply: place for place, ply in enumerate(order)}, []
     for own in _even_parts(plies, budget.stretch):
         seen = order[max(0, places[own[0]] - 1) : places[own[-1]] + 2]
-        first_round = {ply: max(first, least.get(ply, 0)) for ply in own}
-        stretches.append(
-            Stretch(scores, budget.usual, first_round, {p: sightings[p] for p in seen})
-        )
+        first_round = {ply: max(budget.least, quoted.get(ply, 0)) for ply in own}
+        stretches.append(Stretch(scores, budget, first_round, {p: sightings[p] for p in seen}))
     # The longest first, so that the engines finish together.
     return sorted(stretches, key=lambda each: -sum(doubts(list(each.sightings.values()))))
 

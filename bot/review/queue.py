@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
-class Work:
+class AnalysisWork:
     key: str  # games with one key share one analysis
     do: Callable[[Watcher], Awaitable[Analysis]]
     nodes: int  # about how many it takes
@@ -40,7 +40,7 @@ class Priority(Enum):
 
 @dataclass(eq=False)
 class QueuedGame:
-    work: Work
+    work: AnalysisWork
     server: int
     member: int
     priority: Priority
@@ -121,11 +121,11 @@ class ReviewQueue:
         left = (game.work.nodes * (1 - game.progress.done) for game in (*self._started, *ahead))
         return self._pace.seconds_for(sum(left))
 
-    def join(self, work: Work, *, server: int, member: int) -> Ticket:
+    def join(self, work: AnalysisWork, *, server: int, member: int) -> Ticket:
         """For a game that the member asked for."""
         return self._ticket(QueuedGame(work, server, member, Priority.INTERACTIVE), member)
 
-    def join_unasked(self, work: Work, member: int, priority: Priority) -> Ticket:
+    def join_unasked(self, work: AnalysisWork, member: int, priority: Priority) -> Ticket:
         """Such games take turns as one server, and use up nobody's own limit."""
         return self._ticket(QueuedGame(work, 0, member, priority), asker=None)
 

@@ -12,7 +12,7 @@ from bot.errors import KibitzError
 from bot.games.game import Game
 from bot.games.privacy import game_without
 from bot.review.jobs import Delivery, Job, JobStore, OutOfReachError, Reviewed
-from bot.review.queue import Priority, QueueFullError, ReviewQueue, Ticket, Work
+from bot.review.queue import AnalysisWork, Priority, QueueFullError, ReviewQueue, Ticket
 from bot.review.reviewer import Request, Reviewer
 from bot.review.store import StoredReview
 from bot.runtime.idle_time import IdleTime
@@ -171,8 +171,10 @@ class ReviewService:
         )
         return wait > _LONGEST_WAIT_SECONDS
 
-    def _work(self, request: Request) -> Work:
-        return Work(request.work_key, partial(self._reviewer.analyse, request), request.nodes)
+    def _work(self, request: Request) -> AnalysisWork:
+        return AnalysisWork(
+            request.work_key, partial(self._reviewer.analyse, request), request.nodes
+        )
 
     def _join(self, job: Job) -> Ticket:
         server, member = job.origin.server, job.origin.member

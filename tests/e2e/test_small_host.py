@@ -36,13 +36,13 @@ async def test_a_long_wait_makes_only_a_review_that_named_no_effort_quick(small)
     await d.until(lambda: not d.query("SELECT id FROM jobs"))
     reviews = [m for m in d.messages.values() if "Key moments" in labels(m)]
     [plain], [named] = ([m for m in reviews if f"Seed {n}" in text_of(m)] for n in (3, 4))
-    assert HURRIED in text_of(plain) and "at 10%, quick" in text_of(plain)
-    assert HURRIED not in text_of(named) and "at 10%, standard" in text_of(named)
+    assert HURRIED in text_of(plain) and "0.1× nodes, quick" in text_of(plain)
+    assert HURRIED not in text_of(named) and "0.1× nodes, standard" in text_of(named)
 
     asked_for = await d.review(cem, unseen_game(3), effort="quick")
     assert labels(asked_for) == labels(plain) and len(d.query("SELECT id FROM reviews")) == 2
     await d.press(ben, plain, "Deeper")
-    await d.until(lambda: "at 10%, standard" in text_of(plain))
+    await d.until(lambda: "0.1× nodes, standard" in text_of(plain))
     assert HURRIED not in text_of(plain)
 
 
@@ -59,10 +59,10 @@ async def test_a_stored_review_is_served_whatever_the_wait(small):
 
 async def test_a_game_is_analysed_again_once_the_host_changes_the_nodes(small):
     ann = await small.join("Ann")
-    assert "at 10%, standard" in text_of(await small.review(ann, unseen_game(3)))
+    assert "0.1× nodes, standard" in text_of(await small.review(ann, unseen_game(3)))
     small.env["KIBITZ_ENGINE__NODES_PERCENT"] = "20"
     await small.restart()
-    assert "at 20%, standard" in text_of(await small.review(ann, unseen_game(3)))
+    assert "0.2× nodes, standard" in text_of(await small.review(ann, unseen_game(3)))
 
 
 async def test_a_quiet_bot_has_no_engines_stays_healthy_and_reviews_the_next_game(small):

@@ -47,9 +47,11 @@ async def planned(
 
 
 async def nodes_by_ply(*args, **options):
+    """Without second lines and probes."""
     nodes = Counter()
     for search in (await planned(*args, **options))[1]:
-        nodes[search.ply] += search.nodes
+        if not (search.without or search.through):
+            nodes[search.ply] += search.nodes
     return nodes
 
 
@@ -67,7 +69,7 @@ async def test_after_the_engines_own_move_both_scores_count():
     scores = [Cp(15)] * 4 + [Cp(-25)] * 7
     assert (await planned(scores))[0] == scores
     found, _ = await planned(scores, agrees_at={3})
-    assert found[3] == Cp(15) and Cp(-15) < found[4] < Cp(5)
+    assert Cp(15) > found[3] >= found[4] > Cp(-25) and found[2:6:3] == [Cp(15), Cp(-25)]
 
 
 async def test_a_mate_that_a_search_overlooked_is_carried_back_to_the_move_that_allowed_it():
@@ -87,8 +89,8 @@ async def test_nodes_go_where_a_label_is_in_doubt_and_no_depth_cuts_them_short()
 
 
 async def test_a_doubt_that_the_glance_missed_gets_its_nodes():
-    later = [lambda nodes: Cp(70 if nodes > 20_000 else 15)] * 5
-    nodes = await nodes_by_ply([Cp(15)] * 6 + later, effort=Effort.DEEP)
+    later = [lambda nodes: Cp(70 if nodes > 10_000 else 15)] * 5
+    nodes = await nodes_by_ply([Cp(15)] * 6 + later)
     assert min(nodes[5], nodes[6]) > 4 * max(nodes[2], nodes[8])
 
 
@@ -107,9 +109,10 @@ async def test_a_mate_is_looked_for_where_the_game_is_as_good_as_over():
 async def test_a_game_of_nothing_but_doubts_has_a_limit_to_its_cost(effort):
     game = game_of(random_moves(3, 120))
     swings = [Cp(55 if ply % 2 == 0 else 0) for ply in range(121)]
-    nodes = await nodes_by_ply(swings, game=game, effort=effort)
-    usual = STOCKFISH.budget(effort).usual
-    assert 2 * usual < nodes.total() / len(nodes) < 3.5 * usual
+    _, made = await planned(swings, game=game, effort=effort)
+    budget = STOCKFISH.budget(effort)
+    nodes = sum(search.nodes for search in made if search.nodes != budget.proof)
+    assert 2 * budget.usual < nodes / len(swings) < 3.3 * budget.usual
 
 
 @pytest.mark.parametrize("effort", [Effort.QUICK, Effort.STANDARD])
@@ -133,7 +136,7 @@ async def test_lichesss_scores_get_the_same_lines_at_every_effort():
     ("moves", "searcher", "searched"),
     [
         ("1. d4 Nf6 2. c4 e6 3. Nc3 Bb4 4. h4", STOCKFISH, {7}),
-        ("1. c4 e6 2. Nc3 Bb4 3. d4 Nf6 4. h4", STOCKFISH, {4, 5, 7}),
+        ("1. c4 e6 2. Nc3 Bb4 3. d4 Nf6 4. h4", STOCKFISH, {3, 4, 7}),
         ("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3", STOCKFISH, {3, 4, 5}),
         ("1. d4 Nf6", Searcher("Lc0 v0.31"), {0, 1, 2}),
     ],

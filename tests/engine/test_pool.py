@@ -91,7 +91,7 @@ async def test_one_setting_scales_every_search_and_the_credit_says_so(tmp_path):
     analysis = await analyse(pool, LEGAL)
     await pool.close()
     assert nodes()[:3] == [1000, 40_000, 500]
-    assert analysis.scored_by == f"{pool.name} at 20%" != pool.name
+    assert analysis.scored_by == f"{pool.name} at 0.2× nodes" != pool.name
 
 
 async def test_idle_engines_stop_and_the_next_game_starts_them():

@@ -4,7 +4,11 @@ import asyncio
 from itertools import pairwise
 from math import inf
 
+from bot.analysis import Effort
+from bot.review.reviewer import Request
 from bot.runtime.idle_time import IdleTime
+from bot.scoring.labels import Scheme
+from bot.sites.lichess_export import read_export
 from bot.storage.tables import mistakes, played
 from tests.club.office import ANN, BEN
 from tests.samples import LEGAL, OPERA
@@ -87,3 +91,19 @@ async def test_the_mistakes_of_different_games_are_searched_side_by_side(school)
     assert searched == [True, True, False]
     left = await school.column(mistakes.c.points * mistakes.c.awaits_search)
     assert sorted(filter(None, left)) == [20, 20]
+
+
+async def test_a_followed_game_is_quick_unless_a_deeper_review_of_it_is_stored(school, sites):
+    asked_for, other = export(LEGAL), export(OPERA)
+    reviewer = school.services.review.reviewer
+    request = Request(read_export(asked_for).game, Effort.STANDARD, Scheme.LICHESS)
+    stored = await reviewer.keep(request, await reviewer.analyse(request, lambda _: None))
+    sites.play(asked_for)
+    sites.play(other)
+    await school.follow()
+    await school.poll()
+    await school.study()
+    recorded = [await reviewer.stored(each) for each in await school.column(played.c.review_id)]
+    assert school.services.settings.review.effort == "standard"
+    assert {each.analysis.effort for each in recorded} == {Effort.QUICK, Effort.STANDARD}
+    assert stored in recorded and school.services.review.queue.done == 1

@@ -6,7 +6,7 @@ import pytest
 from bot.config import QueueSettings
 from bot.engine.analyser import AnalysisProgress
 from bot.review import pace
-from bot.review.queue import Priority, QueueFullError, ReviewQueue, Work
+from bot.review.queue import AnalysisWork, Priority, QueueFullError, ReviewQueue
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ async def queue():
             return key
 
         made.require_room(member)
-        return made.join(Work(key, work, 1), server=server, member=member)
+        return made.join(AnalysisWork(key, work, 1), server=server, member=member)
 
     made.ask, made.started = ask, started
     yield made
@@ -60,9 +60,9 @@ async def test_background_work_fills_every_place_and_then_waits_behind_members()
             await asyncio.Future()
 
         if priority is Priority.BACKGROUND:
-            return queue.join_unasked(Work(key, work, 1), 1, priority)
+            return queue.join_unasked(AnalysisWork(key, work, 1), 1, priority)
         queue.require_room(1)
-        return queue.join(Work(key, work, 1), server=1, member=1)
+        return queue.join(AnalysisWork(key, work, 1), server=1, member=1)
 
     for number in range(3):
         ask(f"followed {number}", Priority.BACKGROUND)
@@ -78,7 +78,7 @@ async def test_unasked_games_in_their_share_take_room_but_not_the_members_own(qu
         await asyncio.Future()
 
     for number in range(6):
-        queue.join_unasked(Work(f"followed {number}", work, 1), 1, Priority.INTERACTIVE)
+        queue.join_unasked(AnalysisWork(f"followed {number}", work, 1), 1, Priority.INTERACTIVE)
     queue.ask("own", member=1)
     with pytest.raises(QueueFullError, match="full"):
         queue.ask("late", member=2)
@@ -89,7 +89,7 @@ def endless(key, millions):
         watch(AnalysisProgress(0.5))
         await asyncio.Future()
 
-    return Work(key, work, millions * 10**6)
+    return AnalysisWork(key, work, millions * 10**6)
 
 
 async def test_a_wait_counts_only_the_games_that_go_first(queue):
@@ -110,7 +110,7 @@ async def test_a_wait_follows_this_hosts_pace(monkeypatch):
     clock, finish = SimpleNamespace(now=0), asyncio.Event()
     monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: clock.now))
     queue = ReviewQueue(QueueSettings(), lambda: 2)
-    timed = [Work(key, lambda _: finish.wait(), 50 * 10**6) for key in "ab"]
+    timed = [AnalysisWork(key, lambda _: finish.wait(), 50 * 10**6) for key in "ab"]
     tickets = [queue.join(work, server=1, member=1) for work in timed]
     clock.now = 1000  # ten seconds for a million nodes, on engines that both games share
     finish.set()
