@@ -15,6 +15,9 @@ from bot.engine.analyser import LocalAnalyser
 from bot.engine.pool import EnginePool
 from bot.terminal.sources import games_in
 
+# The tests' bot searches less.
+AS_INSTALLED = {"KIBITZ_REVIEW__EFFORT": "standard", "KIBITZ_ENGINE__NODES_PERCENT": "100"}
+
 
 def load_games(file):
     """A PGN or a Lichess export."""

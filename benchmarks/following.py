@@ -16,7 +16,7 @@ from statistics import median
 import psutil
 import sqlalchemy as sa
 
-from benchmarks.common import megabytes, percentile, print_table, stay_on_loopback
+from benchmarks.common import AS_INSTALLED, megabytes, percentile, print_table, stay_on_loopback
 from benchmarks.process import publish, unanalysed
 from bot.analysis import Line
 from bot.games.speeds import Speed
@@ -32,14 +32,14 @@ from bot.training.figures import summarise
 from bot.training.record import GameToRecord, add_game
 from tests.e2e.driver import labels, stand_ins
 
-MEMBERS, OTHERS, STANDARD = 500, 100, {"KIBITZ_REVIEW__EFFORT": "standard"}
+MEMBERS, OTHERS = 500, 100
 
 
 @asynccontextmanager
 async def bot_with(fill, **env):
     """A new bot, whose database and sites are filled before it starts."""
     with tempfile.TemporaryDirectory() as folder:
-        async with stand_ins(Path(folder), **env) as d:
+        async with stand_ins(Path(folder), **AS_INSTALLED | env) as d:
             database = Database(d.env["KIBITZ_DATABASE__URL"])
             await migrate(database)
             async with database.write() as connection:
@@ -98,7 +98,7 @@ async def paste(recent, older):
         async def fill(d, connection, members=members):
             await add_followers(d, connection, list(map(unanalysed, older)), members, 1, 49)
 
-        async with bot_with(fill, **STANDARD) as d:
+        async with bot_with(fill) as d:
             ann, d.sites.list_delay = await d.join("Ann"), 1.5
             for number, export in enumerate(recent[:12]):
                 kind = "Analysed by Lichess" if number % 2 else "For the engine"
@@ -132,7 +132,7 @@ async def share(recent, older):
         async def fill(d, connection, members=members):
             await add_followers(d, connection, list(map(unanalysed, recent)), members, 1, 5)
 
-        async with bot_with(fill, **STANDARD) as d:
+        async with bot_with(fill) as d:
             games, times, end = enumerate(older), [], time.monotonic() + 180
 
             async def keep_pasting(name, d=d, games=games, times=times, end=end):
@@ -207,7 +207,7 @@ async def member(recent, older):
 
     rows = []
     for followed in (0, MEMBERS):
-        async with bot_with(fill, **STANDARD) as d:
+        async with bot_with(fill) as d:
             times = defaultdict(list)
             for _ in range(20):
                 await asyncio.sleep(1)
@@ -222,13 +222,13 @@ async def member(recent, older):
 
 async def sizing(recent, older):
     rows = []
-    for effort, is_analysed in (("quick", False), ("standard", False), ("standard", True)):
+    for is_analysed in (False, True):
         games = [each if is_analysed else each | {"analysis": []} for each in recent[:20]]
 
         async def fill(d, connection, games=games):
             await add_followers(d, connection, games, 1, len(games))
 
-        async with bot_with(fill, KIBITZ_REVIEW__EFFORT=effort) as d:
+        async with bot_with(fill) as d:
             processes = [psutil.Process(d.pid), *d.engines]
             before = sum(sum(process.cpu_times()[:2]) for process in processes)
             start = time.perf_counter()
@@ -242,10 +242,8 @@ async def sizing(recent, older):
             )
             kept = ", ".join(f"{name} {size / len(games) / 1000:.1f}" for name, size in sizes)
             made = f"{count(d, 'cards')} of {count(d, 'mistakes')}"
-            rows.append([effort, is_analysed, *seconds, made, kept])
-    print_table(
-        ["Effort", "Lichess's scores", "CPU s a game", "Seconds", "Cards", "KB a game"], rows
-    )
+            rows.append([is_analysed, *seconds, made, kept])
+    print_table(["Lichess's scores", "CPU s a game", "Seconds", "Cards", "KB a game"], rows)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Through the real bot process and the stand-ins: latency, load, and one worker against two."""
+"""Through the real bot process and the stand-ins: latency, load, rest, and one worker or two."""
 
 import argparse
 import asyncio
@@ -10,14 +10,14 @@ import tempfile
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 import psutil
 
-from benchmarks.common import megabytes, percentile, print_table, stay_on_loopback
+from benchmarks.common import AS_INSTALLED, megabytes, percentile, print_table, stay_on_loopback
 from bot.sites.lichess_export import read_export
 from tests import heavy
-from tests.e2e.driver import MANAGE_SERVER, Driver, labels, running_bot
+from tests.e2e.driver import MANAGE_SERVER, Driver, labels, running_bot, text_of
 from tests.samples import LEGAL, pgn
 from tests.standins.discord.world import Reply
 from tests.standins.postgres import postgres_server
@@ -49,7 +49,7 @@ async def latency(exports, folder):
         answered = [e.at for e in d.events if reply.request["token"] in e.path][-1]
         return message, 1000 * (answered - reply.sent)
 
-    async with running_bot(folder) as d:
+    async with running_bot(folder, **AS_INSTALLED) as d:
         ann, times, sizes = await d.join("Ann"), defaultdict(list), []
         for number, export in enumerate(exports[:10]):
             link = publish(d, number, export)
@@ -99,7 +99,7 @@ async def send_heavy(d: Driver, sent: list[asyncio.Future[Reply]]) -> None:
 
 
 async def load(exports, folder, count=200):
-    async with running_bot(folder) as d:
+    async with running_bot(folder, **AS_INSTALLED) as d:
         members = [await d.join(f"Member {number}") for number in range(count)]
         light, memory, kills = [], [], 0
         # Openings of different lengths make distinct games out of a few.
@@ -165,7 +165,31 @@ async def load(exports, folder, count=200):
         quarters = [round(memory[(len(memory) - 1) * quarter // 4]) for quarter in range(5)]
         delivered = sum(map(is_delivered, groups["Reviews"]))
         print(f"{delivered} of {count} delivered in {seconds:.0f} s; {kills} engines killed")
+        quick = sum(text_of(review).endswith("quick") for review in reviews(d))
+        print(f"{quick} of {len(reviews(d))} reviews were quick")
         print(f"{len(d.violations)} violations; MB by quarter {quarters}, peak {max(memory):.0f}\n")
+
+
+async def rest(exports, folder):
+    """The same games on engines that are running, and on engines that have stopped."""
+
+    def with_engines():
+        return megabytes(d.pid) + sum(engine.memory_info().rss for engine in d.engines) / 1e6
+
+    rows = []
+    for name, idle_seconds in (("Running", "0"), ("Stopped", "2")):
+        (home := Path(folder) / name).mkdir()
+        async with running_bot(home, **AS_INSTALLED, KIBITZ_ENGINE__IDLE_SECONDS=idle_seconds) as d:
+            olga, times = await d.join("Olga", MANAGE_SERVER), []
+            await d.run(olga, "club import", file=heavy.WORKBOOKS[0])  # which starts the readers
+            for number, export in enumerate(exports[:8]):
+                await asyncio.sleep(5)
+                held, start = with_engines(), d.now()
+                await d.review(olga, publish(d, number, unanalysed(export)))
+                times.append(d.now() - start)
+            rows.append([name, round(held), " ".join(f"{seconds:.1f}" for seconds in times)])
+            rows[-1].append(f"{fmean(times):.2f}")
+    print_table(["Engines", "MB while quiet", "Seconds a review", "Mean"], rows)
 
 
 async def workers(exports, folder, count=8):
@@ -176,6 +200,7 @@ async def workers(exports, folder, count=8):
                 "KIBITZ_DATABASE__URL": new_database(),
                 "KIBITZ_QUEUE__WORKERS": "true",
                 "KIBITZ_ENGINE__PROCESSES": "1",
+                "KIBITZ_ENGINE__NODES_PERCENT": "100",
             }
             async with running_bot(folder, **env) as d:
                 command = [Path(sys.executable).with_name("kibitz"), "worker"]
@@ -203,7 +228,7 @@ async def workers(exports, folder, count=8):
 if __name__ == "__main__":
     stay_on_loopback()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("which", choices=["latency", "load", "workers"])
+    parser.add_argument("which", choices=["latency", "load", "rest", "workers"])
     parser.add_argument("export", type=Path, help="Lichess games with analysis, as NDJSON")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from benchmarks.common import engine_cpu, engines, load_games, metered, print_table
 from bot.analysis import Effort
-from bot.engine.plan import Plan, split_into_runs
+from bot.engine.analyser import LocalAnalyser
 from bot.games.pgn import clean_pgn, read_game, split_games
 from bot.review.build import build_review
 from bot.scoring.labels import Scheme
@@ -34,27 +34,17 @@ async def two_engines(games):
 
 async def cost_of_extras(games):
     """The CPU of the passes that only highlights, reasons and lost mates need."""
-    spent = Counter()
-    async with engines() as pool:
+    spent, before, is_extra = Counter(), 0, False
+
+    def watch(progress):
+        nonlocal before, is_extra
+        spent[is_extra] += (used := engine_cpu(pool)) - before
+        before, is_extra = used, progress.done > 0.899
+
+    async with engines(1) as pool:
         for game in games:
-            plan = Plan(game, Effort.STANDARD, pool.name, None)
-            while searches := plan.next_pass():
-
-                async def search_run(run, engine, game=game, plan=plan):
-                    unit = object()
-                    for search in run:
-                        plan.record(
-                            search, await engine.search(game.board(search.ply), search, unit)
-                        )
-
-                before = engine_cpu(pool)
-                await asyncio.gather(
-                    *(
-                        pool.run(lambda e, r=run: search_run(r, e))
-                        for run in split_into_runs(searches)
-                    )
-                )
-                spent[plan.done > 0.91] += engine_cpu(pool) - before
+            before, is_extra = engine_cpu(pool), False
+            await LocalAnalyser(pool).analyse(game, Effort.STANDARD, watch)
     print(
         f"Second lines, proofs and probes: {spent[True] / spent.total():.1%} of the engines' CPU\n"
     )

@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 async def pages(folder: Path) -> dict[str, str]:
     settings = BRISK | {
         "KIBITZ_REVIEW__EFFORT": "standard",
+        "KIBITZ_ENGINE__NODES_PERCENT": "100",
         # This checkout's bot, even if the environment is shared with another.
         "PYTHONPATH": os.pathsep.join([os.environ["PYTHONPATH"], str(ROOT)]),
     }
