@@ -23,7 +23,7 @@ GLANCE, PEEK, PROBE = 2_500, 2_500, 4_000
 BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
 _BUDGETS = {
     Effort.QUICK: NodeBudget(4_400, 22_000, 120_000, lines=15_000, proof=130_000, stretch=14),
-    Effort.STANDARD: NodeBudget(16_400, 82_000, 445_000, lines=35_000, proof=250_000, stretch=12),
+    Effort.STANDARD: NodeBudget(15_600, 78_000, 420_000, lines=33_000, proof=230_000, stretch=12),
     # Searching longer than Lichess does brings its labels no nearer.
     Effort.DEEP: NodeBudget(120_000, 330_000, 1_080_000, lines=120_000, proof=800_000, stretch=7),
 }

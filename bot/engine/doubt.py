@@ -1,6 +1,7 @@
 """How much a longer search of each position could change the labels and the accuracy.
 
-The numbers were chosen with benchmarks/tuning.py.
+The numbers were fitted on the tuning half of the benchmark's games.
+To try others, see benchmarks/tuning.py.
 """
 
 import math
