@@ -182,8 +182,8 @@ async def rest(exports, folder):
         async with running_bot(home, **AS_INSTALLED, KIBITZ_ENGINE__IDLE_SECONDS=idle_seconds) as d:
             olga, times = await d.join("Olga", MANAGE_SERVER), []
             await d.run(olga, "club import", file=heavy.WORKBOOKS[0])  # which starts the readers
-            for number, export in enumerate(exports[:8]):
-                await asyncio.sleep(5)
+            for number, export in enumerate(exports[:6]):
+                await asyncio.sleep(4.5)
                 held, start = with_engines(), d.now()
                 await d.review(olga, publish(d, number, unanalysed(export)))
                 times.append(d.now() - start)

@@ -114,7 +114,7 @@ class Services:
     ) -> None:
         self.settings, self.database = settings, database
         self.finder, self.engines = finder, engines
-        self.processes, self.idle_time = Processes(), IdleTime()
+        self.processes, self.idle_time = Processes(settings.engine.idle_seconds), IdleTime()
         self.drafts, self.accounts = DraftStore(database), AccountStore(database)
         self.ledger = Ledger(database, self.processes, ServerBoards, BoardLinks)
         self.erasing = Turns()  # a member's is held while they are erased
@@ -195,6 +195,7 @@ async def open_services(
         analyser = await _remote(database) if use_workers else LocalAnalyser(engines)
         stack.push_async_callback(analyser.close)
         services = Services(settings, database, finder, engines, analyser)
+        stack.callback(services.processes.close)
         stack.push_async_callback(services.review.queue.close)
         stack.push_async_callback(services.review.service.close)
         yield services

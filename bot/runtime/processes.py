@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-import multiprocessing
+import multiprocessing.forkserver
 import os
 import resource
 import signal
-from collections.abc import AsyncIterator, Callable, Hashable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
@@ -84,7 +84,10 @@ _SMALL, _LARGE = _Budget(10, 200), _Budget(180, 500)
 
 
 class Processes:
-    def __init__(self) -> None:
+    def __init__(self, idle_seconds: float) -> None:
+        """The process that the others are forked from stops when idle for that long. 0: never."""
+        self._idle_seconds, self._at_work = idle_seconds, 0
+        self._rest: asyncio.TimerHandle | None = None
         # Small work has a lane of its own, so that it never waits for large.
         self._threads, self._small, self._large = _Lane(), _Lane(), _Lane()
         self._arriving = Turns(_ARRIVING_AT_ONCE)
@@ -104,10 +107,28 @@ class Processes:
                     return await asyncio.to_thread(work, *args)
             is_small = size <= _MOST_SMALL_BYTES
             async with (self._small if is_small else self._large).turn(payers):
-                result: _T = await self._apart(_SMALL if is_small else _LARGE, work, args)
+                with self._awake():
+                    result: _T = await self._apart(_SMALL if is_small else _LARGE, work, args)
             return result
 
         return run
+
+    def close(self) -> None:
+        self._idle_seconds = 0
+        if self._rest:
+            self._rest.cancel()
+
+    @contextmanager
+    def _awake(self) -> Iterator[None]:
+        self._at_work += 1
+        if self._rest:
+            self._rest.cancel()
+        try:
+            yield
+        finally:
+            self._at_work -= 1
+            if self._idle_seconds and not self._at_work:
+                self._rest = asyncio.get_running_loop().call_later(self._idle_seconds, _stop_forker)
 
     async def _apart(self, budget: _Budget, work: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         """In a process of its own, which takes all its memory with it when it ends."""
@@ -127,6 +148,11 @@ class Processes:
                 f"That takes more than the {budget.seconds} seconds or {budget.megabytes} MB that "
                 "I allow for its size, so nothing was done. Send it in smaller parts."
             ) from None
+
+
+def _stop_forker() -> None:
+    """It holds 50 MB. Python starts it again when needed, but has no public way to stop it."""
+    multiprocessing.forkserver._forkserver._stop()  # type: ignore[attr-defined]  # noqa: SLF001
 
 
 def _stop_once_started(starting: asyncio.Future[Any]) -> None:

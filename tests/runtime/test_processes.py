@@ -17,7 +17,7 @@ LONG, HUGE = SHORT + 1, 10**6
 @pytest.fixture
 def processes(monkeypatch):
     monkeypatch.setattr(module, "_SMALL", module._Budget(seconds=1, megabytes=50))
-    return Processes()
+    return Processes(idle_seconds=0)
 
 
 async def test_only_long_input_costs_a_process_and_it_is_no_copy_of_the_bot(processes):
@@ -25,6 +25,20 @@ async def test_only_long_input_costs_a_process_and_it_is_no_copy_of_the_bot(proc
     assert await run(SHORT, os.getpid) == os.getpid()
     assert await run(LONG, os.getpid) != os.getpid()
     assert await run(LONG, os.getppid) != os.getpid()
+
+
+async def test_the_process_that_readers_come_from_stops_only_when_none_is_at_work():
+    processes = Processes(idle_seconds=0.3)
+    run = processes.charged_to(1)
+    slow = asyncio.ensure_future(processes.charged_to(2)(LONG, time.sleep, 2))
+    first = psutil.Process(await run(LONG, os.getppid))
+    await slow
+    assert first.is_running()
+    async with asyncio.timeout(30):
+        while first.is_running():
+            await asyncio.sleep(0.05)
+    assert await run(LONG, os.getppid) not in (first.pid, os.getpid())
+    processes.close()
 
 
 @pytest.mark.parametrize(("work", "given"), [(sum, range(10**12)), (bytearray, 10**8)])
