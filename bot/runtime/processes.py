@@ -84,7 +84,7 @@ _SMALL, _LARGE = _Budget(10, 200), _Budget(180, 500)
 
 
 class Processes:
-    def __init__(self, idle_seconds: float) -> None:
+    def __init__(self, idle_seconds: float = 0) -> None:
         """The process that the others are forked from stops when idle for that long. 0: never."""
         self._idle_seconds, self._at_work = idle_seconds, 0
         self._rest: asyncio.TimerHandle | None = None

@@ -17,7 +17,7 @@ LONG, HUGE = SHORT + 1, 10**6
 @pytest.fixture
 def processes(monkeypatch):
     monkeypatch.setattr(module, "_SMALL", module._Budget(seconds=1, megabytes=50))
-    return Processes(idle_seconds=0)
+    return Processes()
 
 
 async def test_only_long_input_costs_a_process_and_it_is_no_copy_of_the_bot(processes):
