@@ -101,7 +101,7 @@ async def test_a_large_error_is_searched_long_although_its_label_is_certain():
 
 async def test_a_mate_is_looked_for_where_the_game_is_as_good_as_over():
     mated = [lambda nodes: Mate(6) if nodes > 80_000 else Cp(1100)] * 5
-    found, _ = await planned([Cp(500)] * 6 + mated)
+    found, _ = await planned([Cp(1000)] * 6 + mated)
     assert found[6] == Mate(6)
 
 
