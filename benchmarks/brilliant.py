@@ -3,7 +3,7 @@
 import argparse
 import asyncio
 
-from benchmarks.common import engines, load_games, metered, print_table
+from benchmarks.common import HALVES, engines, load_games, metered, print_table
 from bot.analysis import Effort
 from bot.review.build import build_review
 from bot.scoring.labels import Label, Scheme
@@ -34,7 +34,7 @@ def report(cases):
 
 async def analysed(file, half):
     """Even games are for tuning, odd games for reporting."""
-    games = [found.game for found in load_games(file)][half == "report" :: 2]
+    games = [found.game for found in load_games(file)][HALVES[half]]
     async with engines() as pool:
         return [(game, (await metered(pool, game, Effort.STANDARD)).analysis) for game in games]
 
@@ -42,6 +42,6 @@ async def analysed(file, half):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file")
-    parser.add_argument("--half", choices=["tune", "report"], default="report")
+    parser.add_argument("--half", choices=HALVES, default="report")
     args = parser.parse_args()
     report(asyncio.run(analysed(args.file, args.half)))

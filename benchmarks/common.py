@@ -17,6 +17,7 @@ from bot.terminal.sources import games_in
 
 # The tests' bot searches less.
 AS_INSTALLED = {"KIBITZ_REVIEW__EFFORT": "standard", "KIBITZ_ENGINE__NODES_PERCENT": "100"}
+HALVES = {"tune": slice(0, None, 2), "report": slice(1, None, 2), "all": slice(None)}
 
 
 def load_games(file):

@@ -13,9 +13,7 @@ from bot.analysis import Effort
 from bot.games.game import Game
 from bot.review.build import build_review
 from bot.scoring.labels import Scheme
-from bot.tactics.findings import THEMES
-
-MOTIFS = [kind.value for kind in dict.fromkeys(THEMES.values())]
+from bot.tactics.means import MOTIFS
 
 
 def puzzles(file, half, limit):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import chess.pgn
 
-from benchmarks.common import engines, load_games, metered, percentile, print_table
+from benchmarks.common import HALVES, engines, load_games, metered, percentile, print_table
 from bot.analysis import Effort
 from bot.review.build import build_review
 from bot.scoring.labels import Label, Scheme
@@ -21,7 +21,6 @@ NAGS = {
     9: Label.MISS,
     4: Label.BLUNDER,
 }
-HALVES = {"tune": slice(0, None, 2), "report": slice(1, None, 2), "all": slice(None)}
 
 
 def their_labels(file):
@@ -34,7 +33,8 @@ def their_labels(file):
 
 def pairs(game, analysis, theirs):
     """How often each pair of their label and ours comes up, among moves that either flags."""
-    ours = [move.mark for move in build_review(game, analysis, Scheme.CHESSCOM).moves]
+    labels = (move.label for move in build_review(game, analysis, Scheme.CHESSCOM).moves)
+    ours = [label if label in NAGS.values() else None for label in labels]
     return Counter(pair for pair in zip(theirs, ours, strict=True) if any(pair))
 
 

@@ -33,21 +33,19 @@ async def two_engines(games):
 
 
 async def cost_of_extras(games):
-    """The CPU of the passes that only highlights, reasons and lost mates need."""
+    """The CPU of the passes that only reasons need, which are the last fifth of the progress."""
     spent, before, is_extra = Counter(), 0, False
 
     def watch(progress):
         nonlocal before, is_extra
         spent[is_extra] += (used := engine_cpu(pool)) - before
-        before, is_extra = used, progress.done > 0.899
+        before, is_extra = used, progress.done > 0.799
 
     async with engines(1) as pool:
         for game in games:
             before, is_extra = engine_cpu(pool), False
             await LocalAnalyser(pool).analyse(game, Effort.STANDARD, watch)
-    print(
-        f"Second lines, proofs and probes: {spent[True] / spent.total():.1%} of the engines' CPU\n"
-    )
+    print(f"The checks add {spent[True] / spent[False]:.1%} to the engines' CPU\n")
 
 
 def measured(work):

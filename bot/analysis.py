@@ -43,24 +43,36 @@ class Evaluation:
 
     score: Score
     best: Line | None = None
-    second: Line | None = None
-    # Short searches for the detectors: a pass, or a tempting capture, and what follows from here.
-    probes: tuple[Line, ...] = ()
+    second: Line | None = None  # without the first move of `best`
+    # What reasons rest on: lines from here that were followed until quiet, and one after a pass.
+    checks: tuple[Line, ...] = ()
+    asides: tuple[Line, ...] = ()  # the same, through a defence that the engine would not choose
 
     @property
     def best_move(self) -> chess.Move | None:
         return self.best.moves[0] if self.best else None
 
-    def to_json(self) -> list[str | None]:
-        lines = [
-            line.to_json() if line else None for line in (self.best, self.second, *self.probes)
-        ]
-        return [str(self.score), *lines]
+    @property
+    def longest_line(self) -> tuple[chess.Move, ...]:
+        """The best line, as far as it has been followed."""
+        followed = (line for line in self.checks[:1] if line.moves[0] == self.best_move)
+        line = next(followed, self.best)
+        return line.moves if line else ()
+
+    def alternative(self, move: chess.Move) -> Line | None:
+        """The engine's best line among the other moves."""
+        return self.second if self.best_move == move else self.best
+
+    def to_json(self) -> list[Any]:
+        lines = [line.to_json() if line else None for line in (self.best, self.second)]
+        checks = [[line.to_json() for line in each] for each in (self.checks, self.asides)]
+        return [str(self.score), *lines, *(checks if any(checks) else ())]
 
     @classmethod
     def from_json(cls, data: list[Any]) -> Self:
         best, second = (Line.from_json(line) if line else None for line in data[1:3])
-        return cls(parse_score(data[0]), best, second, tuple(map(Line.from_json, data[3:])))
+        checks = (tuple(map(Line.from_json, each)) for each in data[3:])
+        return cls(parse_score(data[0]), best, second, *checks)
 
 
 @dataclass(frozen=True)
@@ -71,6 +83,7 @@ class Analysis:
     scored_by: str
     effort: Effort | None = None  # None: no engine of ours has looked at the game
     provisional: bool = False
+    is_checked: bool = False  # its key moments have their `checks`
 
     @property
     def imported(self) -> bool:
@@ -82,13 +95,18 @@ class Analysis:
             "scored_by": self.scored_by,
             "effort": self.effort,
             "provisional": self.provisional,
+            "is_checked": self.is_checked,
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
+        is_checked = data.get("is_checked", False)
+        # Earlier releases kept short probes where the checks are now.
+        positions = (each if is_checked else each[:3] for each in data["positions"])
         return cls(
-            tuple(map(Evaluation.from_json, data["positions"])),
+            tuple(map(Evaluation.from_json, positions)),
             data["scored_by"],
             data["effort"] and Effort(data["effort"]),
             data["provisional"],
+            is_checked,
         )

@@ -42,6 +42,7 @@ from bot.tournaments.boards.lookup import ServerBoards
 from bot.tournaments.lichess.challenges import OnlineBoards
 from bot.tournaments.pairing import Director
 from bot.training.deck import Deck
+from bot.training.fresh_reasons import FreshReasons
 from bot.training.play_on import PlayOn
 from bot.training.practice_engine import PracticeEngine
 from bot.training.record import GameRecord
@@ -150,7 +151,7 @@ class Services:
 
     def _training(self) -> TrainingServices:
         reviewer, engine = self.review.reviewer, PracticeEngine(self.engines, self.idle_time)
-        record = GameRecord(self.database, reviewer.store)
+        record = GameRecord(self.database, reviewer)
         deck, play_on = Deck(self.database, record, engine), PlayOn(reviewer, engine, self.drafts)
         return TrainingServices(engine, record, deck, TryAgain(reviewer), play_on)
 
@@ -164,6 +165,9 @@ class Services:
             self.engines,
             self.training.record,
             self.training.deck,
+            FreshReasons(
+                self.database, self.review.reviewer.store, self.review.service, self.training.engine
+            ),
             self.idle_time,
         )
         followers = Followers(self.database, self.settings.following)

@@ -16,6 +16,7 @@ from bot.club.values import Member
 from bot.errors import KibitzError
 from bot.pictures.board import view_picture
 from bot.pictures.trends import Trend, trends
+from bot.review.wording import described
 from bot.scoring.rounding import decimals, whole
 from bot.text import counted
 from bot.training.figures import SCHEME, Clock
@@ -120,6 +121,8 @@ async def _overview(interaction: Interaction, member_id: int) -> Reply:
     games = report.games
     days = dict.fromkeys(spelt_out(game.ended_at.date()) for game in (games[0], games[-1]))
     more = f" {report.waiting:,} more on the way." if report.waiting else ""
+    if report.unsorted:
+        more += f" The mistakes of {counted(report.unsorted, 'game')} are still being sorted."
     shown = embed(
         f"{subject.whose} progress: {counted(len(games), 'reviewed game')}",
         " to ".join(days) + f".{more}",
@@ -334,8 +337,8 @@ async def _example(
         title,
         plain(moment.why),
         f"It cost about {decimals(example.points / 100, 1)} of a point.",
-        footer=f"{' – '.join(moment.names)} · {spelt_out(example.ended_at.date())} · "
-        "★ the better move",
+        footer=f"{' – '.join(moment.names)} · {spelt_out(example.ended_at.date())}"
+        + " · ★ the better move" * bool(view.better),
     )
     if subject.is_own:
         action = button("Drill these", routes.TRAIN.id(weakness.key))
@@ -343,7 +346,7 @@ async def _example(
         action = button("Assign", routes.ASSIGN_MISTAKE.id(member_id, example.id))
     game = button("Open the game", routes.STEP.id(example.review_id, SCHEME, moment.ply, side))
     picture = await asyncio.to_thread(view_picture, view, side, moment.names)
-    alt = f"The position after {moment.written}. FEN: {view.board.fen()}"
+    alt = described(moment.written, view)
     return Reply(shown, [turn, [subject.back, action, game]], Upload("board.png", picture, alt))
 
 

@@ -57,7 +57,6 @@ from cogs.common.routes import Interaction
 
 _Step = str | Callable[[SolvingSession], SolvingSession]  # a written move, or what a button does
 _MOST_MENUS = 4
-_REFUTING_PLIES = 4
 _VERDICTS = {
     HowSolved.CLEAN: "✓ Solved",
     HowSolved.HELPED: "✓ Solved in the end",
@@ -264,13 +263,13 @@ def _equals(exercise: Exercise, played: chess.Move) -> str | None:
 
 async def _refutation_reply(pile: str, solving: SolvingSession, refutation: Refutation) -> Reply:
     board, (score, moves) = solving.board(), (refutation.line.score, refutation.line.moves)
-    guess, line = line_text(board, moves[:1]), line_text(board, moves[:_REFUTING_PLIES])
+    guess, line = line_text(board, moves[:1]), line_text(board, moves)
     again = [[button("Try again", routes.SOLVE.id(pile, solving.id), ButtonStyle.primary)]]
     if refutation.is_near:
         said = f"{guess} {refutation.why} It does not count against you."
         return Reply(embed(f"Close: {guess}", said, colour=AMBER), again)
     views, position = [], board
-    for index, move in enumerate(moves[:_REFUTING_PLIES]):
+    for index, move in enumerate(moves):
         caption, position = line_text(position, [move]), after(position, move)
         threats = () if index else moves[1:2]
         views.append(BoardView(position, score, caption, move, threats=threats))

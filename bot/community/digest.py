@@ -139,6 +139,7 @@ class Digests:
         merit = played.c.best_move["merit"].as_float()
         credited = sa.select(*played.c["user_id", "review_id"]).where(in_week, earns_credit())
         best = credited.add_columns(played.c.best_move).where(merit.is_not(None))
+        best = best.where(~played.c.awaits_reasons)  # an earlier release praised easy moves too
         async with self._ledger.database.snapshot() as connection:
             count = await count_rows(connection, in_week)
             rows = await fetch_all(connection, credited.add_columns(played.c.figures))

@@ -268,6 +268,7 @@ async def _published(connection: AsyncConnection, server_id: int) -> list[str]:
 
 async def _add(connection: AsyncConnection, exercise: Exercise, **row: Any) -> int:
     row |= {"position": exercise.position, "exercise": exercise.to_json(), "created_at": now()}
+    row["awaits_reasons"] = exercise.moment.awaits_reasons
     added = await connection.execute(puzzles.insert().values(**row).returning(puzzles.c.id))
     puzzle_id: int = added.scalar_one()
     its_kind = puzzles.c.day.is_not(None) if "day" in row else puzzles.c.day.is_(None)

@@ -7,6 +7,8 @@ from functools import partial
 from typing import Protocol
 
 from bot.analysis import Analysis, Effort, Line
+from bot.engine.budgets import CHECKS
+from bot.engine.checks import Checks
 from bot.engine.plan import Plan
 from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
@@ -36,7 +38,7 @@ class Analyser(Protocol):
     async def analyse(
         self, game: Game, effort: Effort, watch: Watcher, given: Analysis | None = None
     ) -> Analysis:
-        """With Lichess's analysis `given`, keep its scores and add the lines that it lacks."""
+        """With an analysis `given`, Lichess's or ours, keep its scores and add what it lacks."""
 
     async def close(self) -> None: ...
 
@@ -58,28 +60,39 @@ class LocalAnalyser:
         self, game: Game, effort: Effort, watch: Watcher, given: Analysis | None = None
     ) -> Analysis:
         await self.pool.start()
-        plan = await asyncio.to_thread(Plan, game, effort, self.pool.searcher, given)
         progress = AnalysisProgress()
 
-        async def search(run: Run, places: asyncio.Semaphore, share: float) -> None:
+        async def search(
+            plan: Plan | Checks, run: Run, places: asyncio.Semaphore, share: float
+        ) -> None:
             nonlocal progress
             async with places:
                 plan.record(await self.pool.run(partial(_search_run, game, run)))
             watch(progress := replace(progress, done=progress.done + share))
 
-        while current := await asyncio.to_thread(plan.next_pass):
-            # Long runs join the line a few at a time, so that another game's first look gets in.
-            places = asyncio.Semaphore(self.pool.size if current.is_long else len(current.runs))
-            share = (current.ends_at - progress.done) / len(current.runs)
-            searching = [asyncio.ensure_future(search(run, places, share)) for run in current.runs]
-            try:
-                await asyncio.gather(*searching)
-            finally:
-                for task in searching:
-                    task.cancel()
-            if progress.provisional is None and given is None:
-                watch(progress := replace(progress, provisional=plan.analysis(provisional=True)))
-        return plan.analysis()
+        async def carry_out(plan: Plan | Checks) -> Analysis:
+            nonlocal progress
+            while current := await asyncio.to_thread(plan.next_pass):
+                # Long runs queue a few at a time, so that another game's first look gets in.
+                places = asyncio.Semaphore(self.pool.size if current.is_long else len(current.runs))
+                share = (current.ends_at - progress.done) / len(current.runs)
+                runs = [asyncio.ensure_future(search(plan, r, places, share)) for r in current.runs]
+                try:
+                    await asyncio.gather(*runs)
+                finally:
+                    for task in runs:
+                        task.cancel()
+                if progress.provisional is None and given is None:
+                    first_look = replace(plan.analysis(), provisional=True)
+                    watch(progress := replace(progress, provisional=first_look))
+            return plan.analysis()
+
+        if (scored := given) is None or scored.effort is None:
+            searcher = self.pool.searcher
+            scored = await carry_out(await asyncio.to_thread(Plan, game, effort, searcher, given))
+        # A review from Lichess's scores is stored once, whoever asks and at whatever effort.
+        budget = CHECKS[Effort.STANDARD if scored.imported else effort]
+        return await carry_out(await asyncio.to_thread(Checks, game, scored, budget))
 
 
 async def _search_run(game: Game, run: Run, engine: Engine) -> Searched:
@@ -93,3 +106,12 @@ async def _search_run(game: Game, run: Run, engine: Engine) -> Searched:
         return await engine.search(board, search, unit)
 
     return await run.search(ask)
+
+
+async def checked(game: Game, analysis: Analysis, engine: Engine) -> Analysis:
+    """The checks alone, on one engine, for a move that was not part of a game."""
+    checks = Checks(game, analysis, CHECKS[Effort.STANDARD])
+    while current := checks.next_pass():
+        for run in current.runs:
+            checks.record(await _search_run(game, run, engine))
+    return checks.analysis()

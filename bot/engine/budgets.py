@@ -19,7 +19,21 @@ class NodeBudget:
     stretch: int  # positions on one hash, which hold an engine while a practice move waits
 
 
-GLANCE, PEEK, PROBE = 2_500, 2_500, 4_000
+@dataclass(frozen=True)
+class CheckBudget:
+    """Nodes for a line of a key moment, besides the main search's."""
+
+    second: int  # for a second opinion
+    third: int  # where those disagree; a fourth gets three times as many
+    tail: int  # for each further look along a line
+
+
+CHECKS = {
+    Effort.QUICK: CheckBudget(6_000, 18_000, tail=2_000),
+    Effort.STANDARD: CheckBudget(18_000, 48_000, tail=4_500),
+    Effort.DEEP: CheckBudget(60_000, 200_000, tail=15_000),
+}
+GLANCE, PEEK = 2_500, 2_500
 BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
 _BUDGETS = {
     Effort.QUICK: NodeBudget(4_400, 22_000, 120_000, lines=15_000, proof=130_000, stretch=14),
@@ -60,4 +74,5 @@ class Searcher:
 def expected_nodes(game: Game, effort: Effort, *, is_beside_lichess: bool) -> int:
     """Roughly, for telling how long a queue will take."""
     each = 2 * BESIDE_LICHESS if is_beside_lichess else _BUDGETS[effort].usual
+    each += CHECKS[Effort.STANDARD if is_beside_lichess else effort].second
     return each * (len(game.moves) + 1)

@@ -5,14 +5,13 @@ engines, so the same game at the same effort always gets the same labels.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import chess
 
 from bot.analysis import Analysis, Effort, Evaluation
-from bot.engine.budgets import BESIDE_LICHESS, GLANCE, PEEK, PROBE, Searcher
+from bot.engine.budgets import BESIDE_LICHESS, GLANCE, PEEK, Searcher
 from bot.engine.process import Search
-from bot.engine.runs import Run, Searched, split_into_runs
+from bot.engine.runs import Pass, Searched, split_into_runs
 from bot.engine.scores import Scores
 from bot.engine.stretches import split_into_stretches
 from bot.games.game import Game
@@ -20,24 +19,15 @@ from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.highlights import is_great, may_be_brilliant, may_be_great, punishes
 from bot.scoring.labels import MoveFacts
 from bot.tactics.material import best_exchange, exchange
-from bot.tactics.praise import is_a_find, offered_piece
-from bot.tactics.probes import acceptance, declined_recapture, questions
+from bot.tactics.praise import is_a_find
+from bot.tactics.sacrifices import offered_piece
 
 # Raise it when the same effort would give other scores: stored analyses are keyed by it.
-VERSION = 4
+VERSION = 5
 _ERROR_POINTS = 8  # a loss that may be a mistake, whose lines will be quoted
 _SHALLOW_SLACK = 5
 _FOR_A_SUBTLE_ERROR = 2  # times the nodes for lines
 _WORTH_REPEATING = 1.5  # times the nodes that a position has had
-
-
-@dataclass(frozen=True)
-class Pass:
-    """Runs that may go side by side, in any order."""
-
-    runs: Sequence[Run]
-    ends_at: float  # how far along the work is then
-    is_long: bool = False
 
 
 class Plan:
@@ -60,9 +50,8 @@ class Plan:
         for search, line in searched.items():
             self._scores.record(search, line)
 
-    def analysis(self, *, provisional: bool = False) -> Analysis:
-        positions = tuple(self._scores.positions())
-        return Analysis(positions, self._scored_by, self._effort, provisional)
+    def analysis(self) -> Analysis:
+        return Analysis(tuple(self._scores.positions()), self._scored_by, self._effort)
 
     def _all_passes(self) -> Iterator[Pass]:
         budget, scores, moves = self._budget, self._scores, self._game.moves
@@ -70,14 +59,14 @@ class Plan:
         yield _fixed(self._deeper(dict.fromkeys(scores.unknown_plies, glance)), 0.1)
         offers = {p for p in self._choices if offered_piece(scores.boards[p], moves[p]) is not None}
         if self._given:
-            yield _fixed(self._deeper(self._quoted(offers)), 0.9)
+            yield _fixed(self._deeper(self._quoted(offers)), 0.3)
         else:
             yield Pass(
-                split_into_stretches(scores, budget, self._quoted(offers)), 0.9, is_long=True
+                split_into_stretches(scores, budget, self._quoted(offers)), 0.75, is_long=True
             )
-        yield _fixed(self._deeper(self._unproven(offers)) + self._peeks(offers), 0.95)
-        yield _fixed([self._without(ply, budget.lines) for ply in scores.refuted_plies()], 0.95)
-        yield _fixed(self._second_lines(offers) + self._probes(offers), 1)
+        yield _fixed(self._deeper(self._unproven(offers)) + self._peeks(offers), 0.78)
+        yield _fixed([self._without(ply, budget.lines) for ply in scores.refuted_plies()], 0.78)
+        yield _fixed(self._second_lines(offers), 0.8)
 
     def _quoted(self, offers: set[int]) -> dict[int, int]:
         """The nodes that errors and sacrifices need for their lines."""
@@ -140,33 +129,11 @@ class Plan:
                 wanted.append(self._without(ply, self._budget.lines))
         return wanted
 
-    def _probes(self, offers: set[int]) -> list[Search]:
-        """For errors and highlights: what was threatened, and whether a tempting capture works."""
-        positions, wanted = self._scores.positions(), []
-        for ply, facts in self._facts(positions):
-            board, move = self._scores.boards[ply], self._game.moves[ply]
-            best, reply = (position.best for position in positions[ply : ply + 2])
-            if facts.points_lost >= _ERROR_POINTS and not facts.is_best:
-                starts = questions(board, move, best, reply)
-            elif ply in offers and may_be_brilliant(facts):
-                starts = acceptance(board, move, reply)
-            elif best and facts.is_best and positions[ply].second and reply:
-                starts = declined_recapture(board, (move, *reply.moves))
-            else:
-                continue
-            wanted += [Search(ply, PROBE, through=start) for start in starts]
-        return wanted
-
     def _facts(self, positions: Sequence[Evaluation]) -> Iterator[tuple[int, MoveFacts]]:
         """Each move that was a choice, by the position that it was played from."""
         for ply in self._choices:
             if ply + 1 < len(positions):
-                mover = self._scores.boards[ply].turn
-                before, after = (seen_by(mover, p.score) for p in positions[ply : ply + 2])
-                is_best = positions[ply].best_move == self._game.moves[ply]
-                earlier = seen_by(mover, positions[ply - 1].score) if ply else None
-                rating = self._game.player(mover).rating
-                yield ply, MoveFacts(before, after, is_best, earlier=earlier, rating=rating)
+                yield ply, facts_of(self._game, self._scores.boards[ply].turn, positions, ply)
 
     def _deeper(self, wanted: dict[int, int]) -> list[Search]:
         had = self._scores.nodes
@@ -178,6 +145,16 @@ class Plan:
 
     def _without(self, ply: int, nodes: int) -> Search:
         return Search(ply, nodes, without=self._game.moves[ply])
+
+
+def facts_of(
+    game: Game, mover: chess.Color, positions: Sequence[Evaluation], ply: int
+) -> MoveFacts:
+    """Of the move that was played from that position."""
+    before, after = (seen_by(mover, position.score) for position in positions[ply : ply + 2])
+    is_best = positions[ply].best_move == game.moves[ply]
+    earlier = seen_by(mover, positions[ply - 1].score) if ply else None
+    return MoveFacts(before, after, is_best, earlier=earlier, rating=game.player(mover).rating)
 
 
 def _fixed(searches: Sequence[Search], ends_at: float) -> Pass:

@@ -35,6 +35,7 @@ class Search:
     depth: int | None = None  # stop early once this depth is complete
     without: chess.Move | None = None  # find the best move other than this one
     only: chess.Move | None = None  # score this move
+    among: tuple[chess.Move, ...] = ()  # find the best of these
     through: tuple[chess.Move, ...] = ()  # play these first; the line starts with them
     besides: tuple[chess.Move, ...] = ()  # like `without`, for several
 
@@ -136,10 +137,11 @@ class Engine:
         uci = self._uci
         uci.last = uci.last_exact = ""
         if search.through:
-            board = board.copy(stack=False)
+            board = board.copy()
             for move in search.through:
                 board.push(move)
-            board.clear_stack()  # UCI has no way to say that a side passed
+            if not all(search.through):
+                board.clear_stack()  # UCI has no way to say that a side passed
         barred = (search.without, *search.besides)
         others = [m for m in board.legal_moves if m not in barred] if any(barred) else None
         nodes = self._scaled(search.nodes)
@@ -150,7 +152,7 @@ class Engine:
                     chess.engine.Limit(nodes=nodes, depth=search.depth),
                     game=unit,
                     info=chess.engine.Info.NONE,
-                    root_moves=[search.only] if search.only else others,
+                    root_moves=[search.only] if search.only else search.among or others,
                 )
                 self._stop_if_unwanted()
                 # Shielded: python-chess fails if the engine dies after this wait was cancelled.

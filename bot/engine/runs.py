@@ -2,11 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from bot.analysis import Line
 from bot.engine.process import Search
 
+_T = TypeVar("_T")
 Ask = Callable[[Search], Awaitable[Line]]
 Searched = dict[Search, Line]
 
@@ -20,6 +21,15 @@ class Run(Protocol):
 
 
 @dataclass(frozen=True)
+class Pass:
+    """Runs that may go side by side, in any order."""
+
+    runs: Sequence[Run]
+    ends_at: float  # how far along the work is then
+    is_long: bool = False
+
+
+@dataclass(frozen=True)
 class _FixedRun:
     searches: Sequence[Search]
 
@@ -28,11 +38,17 @@ class _FixedRun:
 
 
 def split_into_runs(searches: Sequence[Search]) -> Iterator[Run]:
-    """Last position first. Neighbours share a run, and runs shrink so that they end together."""
-    left, run = sum(search.nodes for search in searches), list[Search]()
-    for search in sorted(searches, key=lambda search: -search.ply):
+    """Last position first."""
+    in_order = sorted(searches, key=lambda search: -search.ply)
+    return map(_FixedRun, batches(in_order, lambda search: search.nodes))
+
+
+def batches(searches: Sequence[_T], nodes_of: Callable[[_T], int]) -> Iterator[list[_T]]:
+    """Neighbours share a run, and runs shrink so that they end together."""
+    left, run = sum(map(nodes_of, searches)), list[_T]()
+    for search in searches:
         run.append(search)
-        nodes = sum(member.nodes for member in run)
+        nodes = sum(map(nodes_of, run))
         if len(run) == _LONGEST_RUN or nodes * 4 >= left or nodes >= _MOST_RUN_NODES:
-            yield _FixedRun(run)
+            yield run
             left, run = left - nodes, []

@@ -27,7 +27,6 @@ class Scores:
         self.is_forced = [board.legal_moves.count() == 1 for board in self.boards[:-1]] + [False]
         self._best: dict[int, Line] = {}
         self._others: dict[int, Line] = {}  # the best line without the move that was played
-        self._probes: dict[int, list[Line]] = {}
         self.nodes: dict[int, int] = {}
         self.open_plies = [
             ply
@@ -50,9 +49,7 @@ class Scores:
 
     def record(self, search: Search, line: Line) -> None:
         line = self.corrected(line, search.nodes)
-        if search.through:
-            self._probes.setdefault(search.ply, []).append(line)
-        elif search.without:
+        if search.without:
             self._others[search.ply] = line
         else:
             self._best[search.ply] = line
@@ -64,9 +61,6 @@ class Scores:
             found = [self._filled_in(ply, found[ply]) for ply in range(len(self._given.positions))]
         elif final is not None and final.is_mate():
             found.pop()
-        for ply, lines in self._probes.items():
-            # They arrive in whatever order the engines finish.
-            found[ply] = replace(found[ply], probes=tuple(sorted(lines, key=Line.to_json)))
         return found
 
     def lichess_faults(self, ply: int) -> bool:

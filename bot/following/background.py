@@ -19,6 +19,7 @@ from bot.runtime.tasks import Spacing, Tasks
 from bot.sites.finder import GameFinder
 from bot.storage.database import Database
 from bot.training.deck import Deck
+from bot.training.fresh_reasons import FreshReasons
 from bot.training.record import GameRecord
 
 _log = logging.getLogger(__name__)
@@ -38,6 +39,7 @@ class Background:
         pool: EnginePool,
         record: GameRecord,
         deck: Deck,
+        fresh_reasons: FreshReasons,
         idle_time: IdleTime,
     ) -> None:
         following = settings.following
@@ -51,6 +53,7 @@ class Background:
         )
         self._record, self._deck, self._idle_time, self._tasks = record, deck, idle_time, Tasks()
         self._analyser, self._pool, self._studying = reviewer.analyser, pool, 0
+        self._fresh_reasons = fresh_reasons
         self._idle_seconds = min(_IDLE_SECONDS, following.poll_seconds)
 
     def start(self) -> None:
@@ -70,7 +73,7 @@ class Background:
             return True
         async with self._idle_time.turn():
             has_read = await self._record.read_next()
-        return await self._backlog.step() or has_read
+        return await self._backlog.step() or has_read or await self._fresh_reasons.step()
 
     async def _keep_polling(self, poller: Poller) -> None:
         while True:

@@ -32,7 +32,7 @@ _MOVED = {_LIGHT: "#dbd588", _DARK: "#c3b467"}
 _BETTER, _NIGHT = "#2f9e44", "#111111"
 _LEFT, _STRIP, _FILES, _BAR = 24, 38, 24, 62
 _SMOOTH = 3  # shapes are drawn at this many times the size
-_SQUARE = 60
+_SQUARE, _BADGE = 60, 14  # a side, and a radius
 
 
 def view_picture(view: BoardView, side: chess.Color, names: Sequence[str]) -> bytes:
@@ -80,18 +80,39 @@ class Diagram:
             image.paste(_tile(pieces.get(square), shade, self._square), self._corner(square))
         for square in view.ringed:
             image.paste(RED, self._corner(square), _ring(self._square))
-        for move in view.better:
-            self._arrow(image, move, _BETTER)
-            self._badge(image, move.to_square, "★", _BETTER, left=True)
         for move in view.threats:
             self._arrow(image, move, RED)
-        if view.last and view.mark:
-            self._badge(image, view.last.to_square, GLYPHS[view.mark], LABEL_COLOURS[view.mark])
+        choices = [(move, "★", _BETTER) for move in view.better]
+        if view.played and view.mark:
+            choices.append((view.played, GLYPHS[view.mark], LABEL_COLOURS[view.mark]))
+        elif view.last and view.mark:
+            x, y = self._corner(view.last.to_square)
+            _stamp(
+                image, (x + self._square - 9, y + 9), GLYPHS[view.mark], LABEL_COLOURS[view.mark]
+            )
+        self._choices(image, choices)
         draw = ImageDraw.Draw(image)
         draw.text((self._width - 8, _STRIP / 2), view.caption, INK, font(22), "rm")
         if view.score is not None:
             self._bar(draw, view.score)
         return image
+
+    def _choices(self, image: Image.Image, choices: list[tuple[chess.Move, str, str]]) -> None:
+        """Each badge rides on its own arrow, as two moves may start or end on one square."""
+        choices.sort(
+            key=lambda each: -chess.square_distance(each[0].from_square, each[0].to_square)
+        )
+        for move, _, colour in choices:
+            self._arrow(image, move, colour)
+        taken: list[Point] = []
+        for move, glyph, colour in reversed(choices):
+            (x0, y0), (x1, y1) = self._centre(move.from_square), self._centre(move.to_square)
+            length = math.hypot(x1 - x0, y1 - y0)
+            shares = (max(0.3, 1 - back * self._square / length) for back in (0.8, 1.4, 0.1))
+            places = [(x0 + share * (x1 - x0), y0 + share * (y1 - y0)) for share in shares]
+            free = (p for p in places if all(math.dist(p, other) > 2 * _BADGE for other in taken))
+            taken.append(next(free, places[0]))
+            _stamp(image, taken[-1], glyph, colour)
 
     def _corner(self, square: chess.Square) -> tuple[int, int]:
         file, rank = chess.square_file(square), chess.square_rank(square)
@@ -128,11 +149,10 @@ class Diagram:
         ImageDraw.Draw(mask).polygon([(x * _SMOOTH, y * _SMOOTH) for x, y in points], 215)
         image.paste(colour, (left, top), mask.reduce(_SMOOTH))
 
-    def _badge(
-        self, image: Image.Image, square: chess.Square, glyph: str, colour: str, left: bool = False
-    ) -> None:
-        badge, (x, y) = _badge(glyph, colour), self._corner(square)
-        image.paste(badge, (x - 5 if left else x + self._square - badge.width + 5, y - 5), badge)
+
+def _stamp(image: Image.Image, centre: Point, glyph: str, colour: str) -> None:
+    badge = _badge(glyph, colour)
+    image.paste(badge, (round(centre[0]) - _BADGE, round(centre[1]) - _BADGE), badge)
 
 
 def _fitted(name: str, room: int) -> str:
@@ -169,7 +189,7 @@ def _ring(size: int) -> Image.Image:
 @cache
 def _badge(glyph: str, colour: str) -> Image.Image:
     """A glyph on its colour, so that colour is never the only signal."""
-    radius = 14 * _SMOOTH
+    radius = _BADGE * _SMOOTH
     badge = Image.new("RGBA", (2 * radius + _SMOOTH,) * 2)
     draw, centre = ImageDraw.Draw(badge), (radius + 1, radius + 1)
     draw.circle(centre, radius, colour, BACKGROUND, _SMOOTH)

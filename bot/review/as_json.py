@@ -1,16 +1,17 @@
 """The fields of `kibitz review --json`. Scripts rely on them: add, but never rename or remove."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import chess
 
 from bot.review import insights, wording
-from bot.review.explain import findings_of, sentence
+from bot.review.explain import reasons_of, sentence, visible
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.scoring.rounding import decimals, whole
-from bot.tactics.findings import Finding
+from bot.tactics.findings import SIMPLE_CAPTURES, UNDERMINING, Kind, Reason
+from bot.tactics.material import after
 
 
 def review_json(review: Review) -> dict[str, Any]:
@@ -25,8 +26,9 @@ def review_json(review: Review) -> dict[str, Any]:
         "short": review.is_short,
         "partial": review.game.truncated,
         "division": {"middle": review.division.middle, "end": review.division.end},
+        "decided_phases": review.decided_phases,
         "turning_point": turning_point.ply if turning_point else None,
-        "key_moments": [move.ply for move in insights.key_moments(review)],
+        "key_moments": sorted(move.ply for move in insights.key_moments(review)),
         "disagreements": {
             move.ply: insights.why_schemes_differ(move) for move in insights.disagreements(review)
         },
@@ -61,7 +63,8 @@ def _side(review: Review, colour: chess.Color) -> dict[str, Any]:
 
 
 def _move(review: Review, move: ReviewedMove) -> dict[str, Any]:
-    best, findings = move.before.best, findings_of(review.game, move)
+    best, reasons = move.before.best, reasons_of(review.game, move)
+    line = visible(review.game, move.ply - 1, best.moves) if best else ()
     return {
         "ply": move.ply,
         "san": move.san,
@@ -73,29 +76,37 @@ def _move(review: Review, move: ReviewedMove) -> dict[str, Any]:
         "highlight": move.highlight,
         "motifs": list(move.motifs),
         "why": move.why,
-        "comment": move.why or sentence(move, findings),
-        "findings": [_finding(found) for found in findings if found.is_certain or found.motif],
+        "comment": move.why or sentence(move, reasons),
+        "findings": [found for reason in reasons for found in _findings(move.board, reason)],
         "labels": dict(move.labels),
-        "line": [step.uci() for step in move.line],
+        "line": [step.uci() for step in line],
         "phase": review.division.phase(move.ply),
         "clock": move.clock,
         "time_trouble": insights.time_trouble(review, move),
     }
 
 
-def _finding(found: Finding) -> dict[str, Any]:
+def _findings(board: chess.Board, reason: Reason) -> Iterator[dict[str, Any]]:
+    """The outcome, then how it comes about, then what the move did to allow it."""
+
     def named(pieces: Iterable[chess.PieceType]) -> list[str]:
         return [chess.piece_name(piece) for piece in pieces]
 
-    trade = found.trade
-    return {
-        "kind": found.kind,
-        "role": found.role,
-        "squares": [chess.square_name(square) for square in found.squares],
-        "pieces": [piece.symbol() if piece else None for piece in found.pieces],
-        "line": [step.uci() for step in found.line],
-        "index": found.index,
-        "material": {"won": named(trade.won), "lost": named(trade.lost)} if trade else None,
-        "mate_in": found.mate_in,
-        "certain": found.is_certain,
-    }
+    trade = reason.trade
+    for found in filter(None, (reason.outcome, reason.means, reason.cause)):
+        # A capture is seen before it is made, and anything else afterwards.
+        is_a_capture = found.kind in (Kind.MATERIAL, *SIMPLE_CAPTURES, *UNDERMINING)
+        index = min(found.plies - (not is_a_capture), len(reason.visible) - 1)
+        squares = found.squares if found.plies <= len(reason.visible) else ()
+        pieces = map(after(board, *reason.line[: found.plies]).piece_at, squares)
+        yield {
+            "kind": found.kind,
+            "role": "flaw" if found is reason.cause else reason.role,
+            "squares": [chess.square_name(square) for square in squares],
+            "pieces": [piece.symbol() if piece else None for piece in pieces],
+            "line": [step.uci() for step in reason.visible],
+            "index": index,
+            "material": {"won": named(trade.won), "lost": named(trade.lost)} if trade else None,
+            "mate_in": reason.mate_in,
+            "certain": True,
+        }

@@ -1,4 +1,4 @@
-"""Positions to show for a move: the one after it, and its lines a ply at a time."""
+"""Positions to show for a move: one for its verdict, and its lines a ply at a time."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,12 +10,12 @@ from chess.engine import Cp, Mate, MateGiven, Score
 from bot.games.notation import line_text
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Label
-from bot.tactics.findings import Finding, Kind, Role
+from bot.tactics.continuation import Continuation
+from bot.tactics.findings import Kind, Reason, Role
 from bot.tactics.material import after
 
-_FEWEST_PLIES, _MOST_PLIES, _LONGEST_MATE = 4, 8, 12
-_OF_THE_MOVE = (Role.FLAW, Role.ALLOWED, Role.MISSED, Role.MADE)
-_AIMED = (Kind.FORK, Kind.DOUBLE_ATTACK, Kind.ATTACK, Kind.TEMPO, Kind.PIN, Kind.SKEWER)
+_FEWEST_PLIES = 4  # after the move, in a line that has no point to reach
+_AIMED = (Kind.FORK, Kind.PIN, Kind.SKEWER)
 
 
 class Showing(StrEnum):
@@ -25,30 +25,38 @@ class Showing(StrEnum):
 
 @dataclass(frozen=True)
 class BoardView:
-    """What a board picture shows."""
+    """What a board picture shows. Every arrow starts on a piece that stands in this position."""
 
     board: chess.Board
     score: Score | None = None
     caption: str = ""
     last: chess.Move | None = None
-    mark: Label | None = None  # the last move's
+    mark: Label | None = None  # of the move that is `played`, or else of the last
     better: Sequence[chess.Move] = ()
     threats: Sequence[chess.Move] = ()
     ringed: Sequence[chess.Square] = ()
+    played: chess.Move | None = None  # from this position, to be set beside the better move
 
 
-def after_move(move: ReviewedMove, findings: Sequence[Finding]) -> BoardView:
-    """With the reply that it allows, the better move, and the pieces that the sentence names."""
-    view, lead = _as_played(move), _first(findings, *_OF_THE_MOVE)
-    blow = _first(findings, Role.ALLOWED)
-    is_told = blow and lead and (lead.role is not Role.MISSED or blow.weight >= lead.weight - 10)
-    threats = list(blow.line[1:2]) if blow and is_told else []
-    if lead and lead.role is Role.MADE and not lead.index:
-        threats = _aims(lead, view.board)
-    best = move.before.best_move
-    better = [best] if best and move.is_error and move.better else []
-    ringed = _ringed(lead, view.board) if lead and lead.index <= 1 else []
-    return replace(view, better=better, threats=threats, ringed=ringed)
+def of_move(move: ReviewedMove, reasons: Sequence[Reason]) -> BoardView:
+    """After the move, with the reply that it allows. Or before it, beside the better move."""
+    lead, best = reasons[0] if reasons else None, move.before.best_move
+    allows_nothing = move.is_checked and (lead is None or lead.role is Role.MISSED)
+    if move.is_error and best and move.better and allows_nothing:
+        view = choice(move.board, move.move, move.written, move.mark, best)
+        return replace(view, score=move.before.score)
+    view = _as_played(move)
+    if lead is None or lead.role not in (Role.ALLOWED, Role.MADE):
+        return view
+    threats = lead.visible[1:2] if lead.role is Role.ALLOWED else _aims(lead, view.board, 1)
+    return replace(view, threats=threats, ringed=_ringed(lead, move.board, 1))
+
+
+def choice(
+    board: chess.Board, played: chess.Move, written: str, mark: Label | None, better: chess.Move
+) -> BoardView:
+    last = board.peek() if board.move_stack else None
+    return BoardView(board, None, f"Before {written}", last, mark, [better], played=played)
 
 
 def whole_game(review: Review) -> list[BoardView]:
@@ -62,60 +70,46 @@ def _as_played(move: ReviewedMove) -> BoardView:
 
 def played_out(review: Review, move: ReviewedMove, showing: Showing) -> list[BoardView]:
     """Empty if there is no line to show. The first view makes sense alone."""
-    found, line = line_of(move, showing)
+    reason, line = line_of(move, showing)
     if not line:
         return []
-    views = list(_along(review, move, line, found))
+    views = list(_along(review, move, line, reason))
     if showing is Showing.WHY:
-        first = replace(after_move(move, move.findings), better=(), threats=line[1:2])
-        return [replace(first, ringed=views[0].ringed), *views[1:]]
-    ringed = _ringed(found, move.board) if found and not found.index else []
+        return [replace(_as_played(move), threats=line[1:2], ringed=views[0].ringed), *views[1:]]
     caption = f"Instead of {move.written}"
-    start = BoardView(move.board, move.before.score, caption, better=line[:1], ringed=ringed)
-    return [start, *views]
+    return [BoardView(move.board, move.before.score, caption, better=line[:1]), *views]
 
 
-def line_of(move: ReviewedMove, showing: Showing) -> tuple[Finding | None, tuple[chess.Move, ...]]:
-    """The finding that is shown, and its moves from before the move played. There may be none."""
-    if showing is Showing.BEST:
-        found, whole = _first(move.findings, Role.MISSED), move.line if move.better else ()
-        found = found if found and found.line[:1] == whole[:1] else None
-    else:
-        made = [found for found in move.findings if found.kind is not Kind.SACRIFICE]
-        found = _first(move.findings, Role.ALLOWED) if move.is_error else _first(made, Role.MADE)
-        found, whole = found if found and found.line[0] else None, (move.move, *move.reply)
-    line = found.line if found else ()
-    if not all(line):
-        line = line[: line.index(chess.Move.null())]
-    if whole[: len(line)] == line:
-        line = whole[: max(len(line), _FEWEST_PLIES + (showing is Showing.WHY))]
-    if showing is Showing.WHY and len(line) < 2:
-        return None, ()
-    return found, line[: _LONGEST_MATE if found and found.mate_in else _MOST_PLIES]
-
-
-def _first(findings: Sequence[Finding], *roles: Role) -> Finding | None:
-    return next((found for found in findings if found.is_certain and found.role in roles), None)
+def line_of(move: ReviewedMove, showing: Showing) -> tuple[Reason | None, tuple[chess.Move, ...]]:
+    """The reason that is shown, and its moves from before the move played. There may be none."""
+    is_why = showing is Showing.WHY
+    roles = (Role.ALLOWED, Role.MADE) if is_why else (Role.MISSED,)
+    reason = next((each for each in move.reasons if each.role in roles), None)
+    whole = (move.move, *move.reply) if is_why else move.line if move.better else ()
+    if reason and len(reason.visible) > is_why:
+        return reason, reason.visible
+    line = Continuation(move.board, whole).to_a_rest(_FEWEST_PLIES + is_why)
+    return None, line if len(line) > is_why else ()
 
 
 def _along(
-    review: Review, move: ReviewedMove, line: Sequence[chess.Move], found: Finding | None
+    review: Review, move: ReviewedMove, line: Sequence[chess.Move], reason: Reason | None
 ) -> Iterator[BoardView]:
     board, score, is_in_game = move.board, move.before.score, True
     for index, step in enumerate(line):
         caption, mover = line_text(board, [step]), board.turn
         board, real = after(board, step), review.moves[move.ply - 1 + index :][:1]
         is_in_game = is_in_game and bool(real) and real[0].move == step
-        probed = (p for p in move.before.probes if all(p.moves) and p.moves[:2] == tuple(line[:2]))
+        # A sacrifice may be shown as taken, though the engine would not take it.
+        tried = (each for each in move.after.checks if line[:2] == (move.move, each.moves[0]))
         if is_in_game:
             score = real[0].after.score
-        elif index == 1 and (probe := next(probed, None)) and move.reply[:1] != (step,):
-            score = probe.score
+        elif index == 1 and move.reply[:1] != (step,) and (check := next(tried, None)):
+            score = check.score
         else:
             score = _a_move_on(score, mover, board)
-        is_near = found is not None and found.index - 1 <= index <= found.index
-        threats = _aims(found, board) if found and index == found.index else []
-        ringed = _ringed(found, board) if found and is_near and not found.mate_in else []
+        threats = _aims(reason, board, index + 1) if reason else []
+        ringed = _ringed(reason, move.board, index + 1) if reason else []
         yield BoardView(board, score, caption, step, threats=threats, ringed=ringed)
 
 
@@ -129,21 +123,23 @@ def _a_move_on(score: Score, mover: chess.Color, board: chess.Board) -> Score:
     return Mate(mate - 1 if mate > 0 else mate + 1)
 
 
-def _ringed(found: Finding, board: chess.Board) -> list[chess.Square]:
-    """Those of its pieces that are in place."""
-    pairs = zip(found.squares, found.pieces, strict=True)
-    return [square for square, piece in pairs if piece and board.piece_at(square) == piece][:2]
-
-
-def _aims(found: Finding, board: chess.Board) -> list[chess.Move]:
-    """What the move that makes the point threatens."""
-    if found.index >= len(found.line):
+def _ringed(reason: Reason, start: chess.Board, plies: int) -> list[chess.Square]:
+    """The pieces that the sentence names, just before the blow and as it lands."""
+    found = reason.means or reason.outcome
+    if reason.outcome.kind is not Kind.MATERIAL or not 0 <= found.plies - plies <= 1:
         return []
-    if found.kind in (Kind.MATE_THREAT, Kind.FORK_THREAT, Kind.THREAT):
-        return [found.line[-1]]
-    start = found.line[found.index].to_square
-    targets = _ringed(found, board) if found.kind in _AIMED else []
-    return [chess.Move(start, target) for target in targets if target in board.attacks(start)]
+    now, then = (after(start, *reason.line[:each]) for each in (plies, found.plies))
+    return [square for square in found.squares if now.piece_at(square) == then.piece_at(square)]
+
+
+def _aims(reason: Reason, board: chess.Board, plies: int) -> list[chess.Move]:
+    """What the move that makes the point threatens."""
+    if reason.outcome.kind is Kind.ATTACK and plies == reason.outcome.plies:
+        return [chess.Move(*reason.outcome.squares[:2])]
+    if not (reason.means and reason.means.kind in _AIMED and plies == reason.means.plies):
+        return []
+    start = reason.line[plies - 1].to_square
+    return [chess.Move(start, end) for end in reason.means.squares if end in board.attacks(start)]
 
 
 def lichess_link(board: chess.Board, side: chess.Color) -> str:

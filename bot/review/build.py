@@ -10,28 +10,26 @@ from bot.analysis import Analysis, Evaluation
 from bot.games.game import Game
 from bot.games.openings import Opening, find_opening
 from bot.review import explain
-from bot.review.highlights import highlight
+from bot.review.highlights import acclaimed
 from bot.review.review import Review, ReviewedMove, Side
 from bot.scoring.accuracy import average_loss, game_accuracy
-from bot.scoring.chances import seen_by
+from bot.scoring.chances import gets_mated, seen_by
 from bot.scoring.labels import Label, MoveFacts, Scheme, label
 from bot.scoring.phases import divide, phase_accuracy
-from bot.tactics import reasons
-from bot.tactics.findings import motifs_of
+from bot.tactics.decision import is_a_collapse, material_at_stake
+from bot.tactics.praise import is_hard_to_find
 
 
 def build_review(
     game: Game, analysis: Analysis, scheme: Scheme, explained: Sequence[chess.Color] = chess.COLORS
 ) -> Review:
-    """Only the `explained` sides get findings and highlights, which are most of the work."""
+    """Only the `explained` sides get reasons and highlights, which are most of the work."""
     boards = list(game.positions())
     opening, division = find_opening(game, boards), divide(boards)
-    labelled = list(_labelled(game, analysis, scheme, boards, opening))
-    imported = analysis.imported
-    moves = tuple(
-        _explained(game, labelled, move, scheme, imported) if move.colour in explained else move
-        for move in labelled
-    )
+    moves = list[ReviewedMove]()
+    for move in _labelled(game, analysis, scheme, boards, opening):
+        earlier = moves[-2] if len(moves) > 1 else None
+        moves.append(_explained(game, move, earlier, scheme) if move.colour in explained else move)
     scores, first = [position.score for position in analysis.positions], boards[0].turn
     if len(scores) == 2 == len(game.moves) and game.final_score is not None:
         # Lichess leaves a mate out, but here it is that side's only move.
@@ -50,9 +48,9 @@ def build_review(
         )
 
     # Lichess's own name matches its page; any other tag is only somebody's word.
-    name = (game.tags.get("Opening") if imported else None) or opening.name
+    name = (game.tags.get("Opening") if analysis.imported else None) or opening.name
     return Review(
-        game, analysis, scheme, moves, side(chess.WHITE), side(chess.BLACK), name, division
+        game, analysis, scheme, tuple(moves), side(chess.WHITE), side(chess.BLACK), name, division
     )
 
 
@@ -79,45 +77,40 @@ def _labelled(
         labels = {each: label(each, facts) for each in Scheme}
         clock = game.clocks[ply - 1] if ply <= len(game.clocks) else None
         own = labels[scheme]
-        yield ReviewedMove(ply, board, move, san, before, after, facts, labels, own, clock)
+        reviewed = ReviewedMove(ply, board, move, san, before, after, facts, labels, own, clock)
+        yield reviewed if analysis.is_checked else replace(reviewed, is_checked=False)
 
 
 def _explained(
-    game: Game, moves: Sequence[ReviewedMove], move: ReviewedMove, scheme: Scheme, imported: bool
+    game: Game, move: ReviewedMove, earlier: ReviewedMove | None, scheme: Scheme
 ) -> ReviewedMove:
-    # The game's own sound moves come first, so that filling in never makes a sentence worse.
-    replies = [explain.sound_play(moves[move.ply :])] if imported else []
-    replies += [move.after.best.moves] if move.after.best else []
-    decisions = [explain.decision_of(move, reply) for reply in dict.fromkeys(replies or [()])]
-    decision = decisions[-1]
-    reply = tuple(decision.reply_moves)
     if move.labels[Scheme.CHESSCOM] in (Label.MISTAKE, Label.MISS, Label.BLUNDER):
-        lost = decision.material_lost if decision.reply_moves else None
-        missed = decision.material_missed if decision.best_moves else None
+        # From the main search alone, so that checks which come later change no label.
+        line, reply = (each.best.moves if each.best else () for each in (move.before, move.after))
+        lost, missed = material_at_stake(move.board, move.move, line, reply)
         facts = replace(move.facts, material_lost=lost, material_missed=missed)
         move = _relabelled(replace(move, facts=facts), label(Scheme.CHESSCOM, facts), scheme)
-    explains_the_end = move.is_error and move.ply == len(moves)
+    line, reply = move.before.longest_line, move.after.longest_line
+    explains_the_end = move.is_error and move.ply == len(game.moves)
     move = replace(
         move,
-        line=explain.visible(game, move.ply - 1, tuple(decision.best_moves)),
+        line=explain.visible(game, move.ply - 1, line),
         reply=reply if explains_the_end else explain.visible(game, move.ply, reply),
     )
-    if praise := highlight(move):
+    if praise := acclaimed(move, earlier):
         move = _relabelled(move, praise, scheme)
         # The centipawn scheme may fault a move that the others praise, and must not do both.
-        move = move if move.is_error else replace(move, highlight=praise)
-    if move.is_error:
-        found = explain.faults(game, move, decisions)
-        why = explain.sentence(move, found)
-        return replace(move, findings=found, motifs=motifs_of(found), why=why)
+        if not move.is_error and is_hard_to_find(move.board, move.move):
+            move = replace(move, highlight=praise)
     if move.highlight:
-        found = explain.merits(game, move)
-        return replace(move, findings=found, why=explain.sentence(move, found))
-    if decision.is_a_collapse:
-        # In a decided game the chances barely move, but the motif is a fact all the same.
-        found = explain.shown(game, move, reasons.blunders(decision))
-        return replace(move, findings=found, motifs=motifs_of(found))
-    return move
+        found = explain.shown(game, move, explain.merits(move, explain.decision_of(move)))
+        return replace(move, reasons=found, why=explain.sentence(move, found))
+    # In a decided game the chances barely move, but what a move loses is a fact all the same.
+    if move.is_error or is_a_collapse(move.facts) or gets_mated(move.facts.after):
+        found = explain.faults(game, move, explain.decision_of(move))
+        move = replace(move, motifs=found[0].motifs if found else ())
+        move = replace(move, reasons=explain.shown(game, move, found))
+    return replace(move, why=explain.sentence(move, move.reasons)) if move.is_error else move
 
 
 def _relabelled(move: ReviewedMove, chesscom: Label | None, scheme: Scheme) -> ReviewedMove:

@@ -1,4 +1,4 @@
-"""A reviewed move's findings, as far as they may be shown, and its sentence."""
+"""A reviewed move's reasons, as far as they may be shown, and its sentence."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,66 +12,68 @@ from bot.commentary.english.phrases import Voice
 from bot.commentary.english.sentences import worded
 from bot.commentary.evidence import Evidence
 from bot.games.game import Game
-from bot.review.highlights import alternative
 from bot.review.review import ReviewedMove
 from bot.scoring.chances import seen_by
-from bot.scoring.labels import Label, MoveFacts, lichess_judgement
+from bot.scoring.labels import Label, MoveFacts
 from bot.tactics import reasons
 from bot.tactics.decision import Decision
-from bot.tactics.findings import Finding, Kind, Role
-from bot.tactics.material import exchange
-from bot.tactics.praise import offered_piece
+from bot.tactics.findings import Reason, Role
+from bot.tactics.outcomes import drawn_at_once
+from bot.tactics.sacrifices import offered_piece
 
 _Moves = tuple[chess.Move, ...]
-_SOUND_CENTIPAWNS, _MOST_SOUND_PLIES = 60, 7
-_A_PIECE = 3  # pawns
+_DRAWN = 20  # centipawns
 
 
-def decision_of(move: ReviewedMove, reply: Sequence[chess.Move]) -> Decision:
-    before = move.before
-    probes = [Line(seen_by(move.colour, line.score), line.moves) for line in before.probes]
-    best = before.best.moves if before.best else ()
-    return Decision(move.board, move.move, move.facts.before, move.facts.after, best, reply, probes)
+def decision_of(move: ReviewedMove) -> Decision:
+    return Decision.of(move.board, move.move, move.before, move.after)
 
 
-def faults(game: Game, move: ReviewedMove, decisions: Sequence[Decision]) -> tuple[Finding, ...]:
-    """Of several lines for the reply, the one that shows most; the first, if they tie."""
-    found = max(map(reasons.faults, decisions), key=strength)
-    return shown(game, move, (*_draw(game, move), *found))
+def faults(game: Game, move: ReviewedMove, decision: Decision) -> tuple[Reason, ...]:
+    found = reasons.faults(decision) if move.is_checked else ()
+    is_level = Cp(-_DRAWN) <= move.facts.after <= Cp(_DRAWN) and move.facts.before > Cp(0)
+    if is_level and (draw := drawn_at_once(game.board(move.ply - 1), move.move)):
+        return (
+            draw,
+            *(reason for reason in found if reason.mate_in and reason.role is Role.MISSED),
+        )
+    return found
 
 
-def strength(findings: Sequence[Finding]) -> tuple[int, bool]:
-    """How much they explain. A mate that is shown to its end says more than one that is not."""
-    if not findings or not (first := findings[0]).is_certain:
-        return 0, False
-    plies = len(first.line) - (first.role is Role.ALLOWED)
-    return round(first.weight), bool(first.mate_in and plies >= 2 * first.mate_in - 1)
+def merits(move: ReviewedMove, decision: Decision) -> tuple[Reason, ...]:
+    if not move.is_checked:
+        return ()
+    return (
+        reasons.merits(decision, _offered(move))
+        if move.highlight
+        else reasons.achievement(decision)
+    )
 
 
-def merits(game: Game, move: ReviewedMove) -> tuple[Finding, ...]:
-    reply = move.after.best.moves if move.after.best else move.reply
-    offered = offered_piece(move.board, move.move) if move.highlight is Label.BRILLIANT else None
-    found = reasons.merits(decision_of(move, reply), offered)
-    if move.highlight is Label.GREAT and (other := alternative(move)):
-        score, played = seen_by(move.colour, other.score), (move.move, *reply)
-        first, *rest = other.moves
-        # Once every other move loses, the engine's pick among them may be one that nobody plays.
-        if exchange(move.board, first) > -_A_PIECE:
-            next_best = Decision(move.board, first, move.facts.after, score, played, rest)
-            found += reasons.avoided(next_best)
-    return shown(game, move, found)
+def _offered(move: ReviewedMove) -> chess.Square | None:
+    return offered_piece(move.board, move.move) if move.highlight is Label.BRILLIANT else None
 
 
-def shown(game: Game, move: ReviewedMove, findings: Sequence[Finding]) -> tuple[Finding, ...]:
+def shown(game: Game, move: ReviewedMove, found: Sequence[Reason]) -> tuple[Reason, ...]:
+    """What has no move left to show is not told. Only a marked last move is explained in full."""
     if move.ply == len(game.moves) and move.mark:
-        return tuple(findings)
-    clipped = []
-    for found in findings:
-        line = visible(game, move.ply - 1, found.line) if all(found.line) else found.line
-        # What has no move left to show keeps its motif, but is neither told nor drawn.
-        is_hidden = found.role is Role.ALLOWED and not line[1:]
-        clipped.append(replace(found, line=line, is_certain=found.is_certain and not is_hidden))
-    return tuple(clipped)
+        return tuple(found)
+    kept = []
+    for reason in found:
+        plies = len(visible(game, move.ply - 1, reason.line))
+        if plies == len(reason.line):
+            kept.append(reason)
+            continue
+        is_seen = reason.means is not None and reason.means.plies <= plies
+        # A count needs its moves, unless they are only the end of a fork or the like.
+        is_evident = (
+            plies >= reason.told or (is_seen and reason.told - plies <= 2) or not reason.trade
+        )
+        if is_evident and plies > reason.start and not (reason.aside and plies <= reason.told):
+            kept.append(
+                replace(reason, shown=plies, means=reason.means if is_seen else None, aside=())
+            )
+    return tuple(kept)
 
 
 def visible(game: Game, ply: int, line: _Moves) -> _Moves:
@@ -80,49 +82,23 @@ def visible(game: Game, ply: int, line: _Moves) -> _Moves:
     return rest if line[: len(rest)] == rest else line
 
 
-def sound_play(following: Sequence[ReviewedMove]) -> _Moves:
-    """Lichess gives lines only for errors. _Moves that kept its score are a line too."""
-    line: _Moves = ()
-    for move in following[:_MOST_SOUND_PLIES]:
-        if move.before.best and lichess_judgement(move.facts.before, move.facts.after):
-            return line + move.before.best.moves
-        if move.facts.centipawns_lost > _SOUND_CENTIPAWNS or move.facts.misses_mate:
-            break
-        line += (move.move,)
-    return line
-
-
-def _draw(game: Game, move: ReviewedMove) -> list[Finding]:
-    if abs(move.facts.after.score(mate_score=1000)) > 20 or move.facts.before < Cp(0):
-        return []
-    board = game.board(move.ply)
-    rules = {
-        Kind.STALEMATE: board.is_stalemate,
-        Kind.INSUFFICIENT_MATERIAL: board.is_insufficient_material,
-        Kind.FIFTY_MOVES: board.is_fifty_moves,
-        Kind.REPETITION: board.can_claim_threefold_repetition,
-    }
-    kinds = [kind for kind, applies in rules.items() if applies()]
-    return [Finding(kind, (move.move,), role=Role.FLAW, weight=110) for kind in kinds[:1]]
-
-
-def findings_of(game: Game, move: ReviewedMove) -> tuple[Finding, ...]:
+def reasons_of(game: Game, move: ReviewedMove) -> tuple[Reason, ...]:
     """For any move. Those of a merely good one are worked out only when they are wanted."""
-    return move.findings or (() if move.is_error else merits(game, move))
+    if move.reasons or move.is_error or move.highlight:
+        return move.reasons
+    return shown(game, move, merits(move, decision_of(move)))
 
 
-def evidence(move: ReviewedMove, findings: Sequence[Finding]) -> Evidence:
-    other = alternative(move) if move.is_error or move.highlight else None
+def evidence(move: ReviewedMove, found: Sequence[Reason]) -> Evidence:
+    other = move.before.alternative(move.move) if move.is_error or move.highlight else None
     other = other and Line(seen_by(move.colour, other.score), other.moves[:1])
     facts = MoveFacts(move.facts.before, move.facts.after, move.facts.is_best, move.facts.is_book)
-    return Evidence(tuple(findings), facts, move.label, other)
+    return Evidence(tuple(found), facts, move.label, other, _offered(move), move.is_checked)
 
 
-def sentence(
-    move: ReviewedMove, findings: Sequence[Finding], viewer: chess.Color | None = None
-) -> str:
+def sentence(move: ReviewedMove, found: Sequence[Reason], viewer: chess.Color | None = None) -> str:
     """`viewer` is the side that is addressed as "you"."""
-    comment = choose.comment(move.board, move.move, evidence(move, findings))
+    comment = choose.comment(move.board, move.move, evidence(move, found))
     text = worded(comment, Voice(move.board, viewer))
     if viewer is None:
         return f"{move.written} {text}"

@@ -4,20 +4,14 @@ from dataclasses import replace
 
 from bot.analysis import Line
 from bot.review.review import ReviewedMove
-from bot.scoring.chances import seen_by
-from bot.scoring.highlights import is_brilliant, is_great, punishes
+from bot.scoring.chances import mates, seen_by
 from bot.scoring.labels import ERRORS, Label, Scheme
-from bot.tactics.praise import is_a_find, offered_piece
-
-
-def alternative(move: ReviewedMove) -> Line | None:
-    """The engine's best line among the moves that were not played."""
-    return move.before.second if move.before.best_move == move.move else move.before.best
+from bot.tactics.praise import acclaim
 
 
 def shown_alternative(move: ReviewedMove) -> Line | None:
-    """The same, with a score that agrees with the rest of the review; None if it cannot."""
-    other, facts = alternative(move), move.facts
+    """The best other line, if it can be given a score that agrees with the rest of the review."""
+    other, facts = move.before.alternative(move.move), move.facts
     if other is None:
         return None
     if move.better:
@@ -28,14 +22,16 @@ def shown_alternative(move: ReviewedMove) -> Line | None:
     return replace(other, score=seen_by(move.colour, score))
 
 
-def highlight(move: ReviewedMove) -> Label | None:
-    other = alternative(move)
+def acclaimed(move: ReviewedMove, earlier: ReviewedMove | None) -> Label | None:
+    """The Chess.com-style label. `earlier` is the same side's move before it."""
     flagged = any(move.labels[scheme] in ERRORS for scheme in (Scheme.LICHESS, Scheme.CHESSCOM))
-    if other is None or flagged or move.facts.is_book:
+    if flagged or move.facts.is_book:
         return None
-    score = seen_by(move.colour, other.score)
-    if is_brilliant(move.facts, score) and offered_piece(move.board, move.move) is not None:
-        return Label.BRILLIANT
-    if is_great(move.facts, score) and is_a_find(move.board, move.move, punishes(move.facts)):
-        return Label.GREAT
-    return None
+    follows_up = (
+        earlier is not None
+        and earlier.labels[Scheme.CHESSCOM] is Label.BRILLIANT
+        and mates(earlier.facts.after) >= mates(move.facts.after)  # a new mate is a new idea
+    )
+    return acclaim(
+        move.board, move.move, move.facts, move.before, move.after, follows_up=follows_up
+    )

@@ -17,10 +17,10 @@ _SLOW_ENOUGH, _HASTE_SECONDS = 180, 10  # in bullet, every move is hasty
 
 
 def key_moments(review: Review) -> list[ReviewedMove]:
-    """Inaccuracies count only in a game with little else."""
+    """Those with a reason come first. Inaccuracies count only in a game with little else."""
     marked = [move for move in review.moves if move.mark]
     weighty = [move for move in marked if move.mark is not Label.INACCURACY]
-    return weighty if len(weighty) >= 3 else marked
+    return sorted(weighty if len(weighty) >= 3 else marked, key=lambda move: not move.reasons)
 
 
 def highlights(review: Review) -> list[ReviewedMove]:

@@ -10,11 +10,13 @@ from chess.engine import Score
 from bot.analysis import Analysis, Evaluation
 from bot.games.game import Game, GamePlayer
 from bot.games.notation import move_number
+from bot.scoring.chances import Prospects, is_decided, prospects
 from bot.scoring.labels import ERRORS, Label, MoveFacts, Scheme
 from bot.scoring.phases import Division, Phase
-from bot.tactics.findings import Finding
+from bot.tactics.findings import Reason
 
 SHORT_PLIES = 5
+_MOSTLY = 2 / 3
 GLYPHS = {
     Label.BRILLIANT: "!!",
     Label.GREAT: "!",
@@ -42,7 +44,8 @@ class ReviewedMove:
     highlight: Label | None = None
     motifs: tuple[str, ...] = ()
     why: str | None = None
-    findings: tuple[Finding, ...] = ()  # for an error or a highlight, the weightiest first
+    reasons: tuple[Reason, ...] = ()  # for an error or a highlight, the greater first
+    is_checked: bool = True  # False until the engine has looked for reasons
 
     @property
     def colour(self) -> chess.Color:
@@ -57,6 +60,12 @@ class ReviewedMove:
         """What is worth a glyph. The centipawn scheme's "great" is only the engine's move."""
         earned = self.is_error or self.label is Label.BRILLIANT
         return self.label if earned else self.highlight
+
+    @property
+    def is_in_open_play(self) -> bool:
+        """The mover was not lost before it, and is not simply winning both before and after."""
+        before, after = self.facts.before, self.facts.after
+        return prospects(before) is not Prospects.LOST and not is_decided(before, after)
 
     @property
     def bare(self) -> str:
@@ -104,6 +113,16 @@ class Review:
     def scores(self) -> list[Score]:
         """White's score in every position, a final mate included."""
         return [self.moves[0].before.score, *(move.after.score for move in self.moves)]
+
+    @property
+    def decided_phases(self) -> list[Phase]:
+        """Those that were played out with one side winning, where accuracy comes cheap."""
+        found = []
+        for phase in self.white.phases:
+            moves = [move for move in self.moves if self.division.phase(move.ply) is phase]
+            decided = sum(is_decided(move.facts.before, move.facts.after) for move in moves)
+            found += [phase] * (decided >= _MOSTLY * len(moves))
+        return found
 
     @property
     def is_short(self) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Any, Self
@@ -10,7 +11,7 @@ from bot.analysis import Analysis, Effort
 from bot.engine import plan
 from bot.engine.analyser import Analyser, Watcher
 from bot.engine.budgets import expected_nodes
-from bot.errors import KibitzError
+from bot.errors import EngineError, KibitzError
 from bot.games.game import Game
 from bot.review.build import build_review
 from bot.review.review import Review
@@ -18,7 +19,9 @@ from bot.review.store import ReviewStore, StoredReview, review_id
 from bot.runtime.processes import Turns
 from bot.scoring.labels import Scheme
 
+_log = logging.getLogger(__name__)
 _REVIEWS_IN_MEMORY = 24
+_PATIENCE_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Reviewer:
             key = _search_key(request, await self.analyser.engine_name())
             return await self.store.analysis(key)
         stored = await self.store.get(_imported_id(request.game, request.given))
-        return stored.analysis if stored and stored.analysis.effort else None
+        return stored.analysis if stored and stored.analysis.is_checked else None
 
     async def analyse(self, request: Request, watch: Watcher) -> Analysis:
         return await self.analyser.analyse(request.game, request.effort, watch, request.given)
@@ -94,14 +97,34 @@ class Reviewer:
     async def review(self, stored: StoredReview, scheme: Scheme) -> Review:
         """Recent reviews stay in memory, because a member steps through one many times."""
         key = (stored.id, scheme)
+        stored = await self.with_checks(stored)
         async with self._building.of(key):
             review = self._built.pop(key, None)
-            if review is None or review.analysis.effort != stored.analysis.effort:
+            if review is None or review.analysis.is_checked != stored.analysis.is_checked:
                 review = await asyncio.to_thread(build_review, stored.game, stored.analysis, scheme)
             self._built[key] = review
         if len(self._built) > _REVIEWS_IN_MEMORY:
             self._built.popitem(last=False)
         return review
+
+    async def with_checks(self, stored: StoredReview) -> StoredReview:
+        """One from an earlier release gets them when it is first opened. Its scores stay."""
+        if stored.analysis.is_checked or not stored.analysis.effort:
+            return stored
+        async with self._building.of(stored.id):
+            stored = await self.store.get(stored.id) or stored
+            game, analysis = stored.game, stored.analysis
+            if analysis.is_checked or not analysis.effort:
+                return stored
+            try:
+                async with asyncio.timeout(_PATIENCE_SECONDS):
+                    analysis = await self.analyser.analyse(
+                        game, analysis.effort, lambda _: None, analysis
+                    )
+            except (EngineError, TimeoutError) as error:
+                _log.warning("Review %s opens without reasons: %r", stored.id, error)
+                return stored
+            return await self.store.add_checks(StoredReview(stored.id, game, analysis))
 
     def forget_built(self) -> None:
         self._built.clear()

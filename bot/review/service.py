@@ -60,13 +60,8 @@ class ReviewService:
         """Stored jobs stay stored."""
         await self._tasks.close()
 
-    async def accept(
-        self, job: Job, delivery: Delivery, *, fresh: bool = False, fill_in: bool = True
-    ) -> AcceptedJob:
-        """Raises if the queue has no room.
-
-        `fresh` ignores earlier reviews. Without `fill_in`, Lichess's scores are enough.
-        """
+    async def accept(self, job: Job, delivery: Delivery, *, fresh: bool = False) -> AcceptedJob:
+        """Raises if the queue has no room. `fresh` ignores earlier reviews."""
         with self._idle_time.busy():
             stored = None if fresh else await self._reviewer.ready(job.request)
             if not stored and self._must_hurry(job):
@@ -75,7 +70,7 @@ class ReviewService:
                 stored = None if fresh else await self._reviewer.ready(job.request)
             ready = await self._reviewed(job, stored) if stored else None
         accepted = AcceptedJob(job, delivery, ready)
-        if not stored or (fill_in and not stored.analysis.effort):
+        if not stored or not stored.analysis.effort:
             try:
                 self._queue.require_room(job.origin.member)
                 accepted.ticket = self._join(job)

@@ -102,6 +102,12 @@ class ReviewStore:
         async with self._database.write() as connection:
             await upsert(connection, reviews, [row], update=_RENEWED)
 
+    async def add_checks(self, review: StoredReview) -> StoredReview:
+        """Unlike `put`, this brings back no review or name that has been erased meanwhile."""
+        own = reviews.update().where(reviews.c.id == review.id)
+        await self._database.execute(own.values(analysis=review.analysis.to_json()))
+        return review
+
     async def note_asker(self, review_id: str, user_id: int, has_new_lines: bool) -> None:
         own = {"user_id": user_id, "review_id": review_id}
         async with self._database.write() as connection:

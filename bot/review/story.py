@@ -4,15 +4,16 @@ from collections import defaultdict
 
 import chess
 
-from bot.commentary.choose import prospects
 from bot.commentary.english.sentences import PROSPECTS
 from bot.commentary.topics import TOPIC_OF, Topic
 from bot.games.game import DRAW, WHITE_SCORES
+from bot.review.explain import reasons_of
 from bot.review.review import Review, ReviewedMove
-from bot.scoring.chances import seen_by, win_percent
+from bot.scoring.chances import prospects, seen_by, win_percent
+from bot.scoring.highlights import may_be_great, punishes
 from bot.scoring.labels import Label
 from bot.scoring.phases import Phase
-from bot.tactics.material import is_recapture
+from bot.tactics.praise import is_hard_to_find
 
 _MOST_LESSONS = 3
 _A_SWING, _WINNING = 10, 85  # in points of win percent
@@ -24,27 +25,29 @@ def story(review: Review, you: chess.Color) -> str:
 
 def lessons(review: Review, you: chess.Color) -> dict[Topic, list[ReviewedMove]]:
     """The member's errors by topic. The costliest come first, of the topics and within each."""
-    errors = [move for move in review.moves if move.colour == you and move.is_error]
+    own = (move for move in review.moves if move.colour == you and move.is_in_open_play)
+    errors = [move for move in own if move.is_error and move.reasons]
     errors = [move for move in errors if move.label is not Label.INACCURACY] or errors
     grouped = defaultdict[Topic, list[ReviewedMove]](list)
     for move in sorted(errors, key=lambda move: -move.facts.points_lost):
-        if move.findings and move.findings[0].is_certain:
-            grouped[TOPIC_OF[move.findings[0].kind]].append(move)
+        grouped[TOPIC_OF[move.reasons[0].kind]].append(move)
     topics = sorted(grouped, key=lambda topic: -sum(m.facts.points_lost for m in grouped[topic]))
     return {topic: grouped[topic] for topic in topics[:_MOST_LESSONS]}
 
 
 def best_moment(review: Review, you: chess.Color) -> ReviewedMove | None:
-    """A highlight, or else the good move that made most of what it was offered."""
+    """A highlight, or else a move that was hard to find and punished an error."""
 
     def merit(move: ReviewedMove) -> tuple[bool, bool, float]:
-        offered = move.facts.points_offered + 15 * move.san.endswith("#")
-        offered -= 20 * is_recapture(move.board, move.move)
-        return move.highlight is Label.BRILLIANT, bool(move.highlight), offered + move.facts.is_best
+        return move.highlight is Label.BRILLIANT, bool(move.highlight), move.facts.points_offered
 
-    own = (move for move in review.moves if move.colour == you and not move.facts.is_book)
-    good = (m for m in own if m.highlight or (not m.is_error and m.facts.centipawns_lost <= 20))
-    return max((m for m in good if m.board.legal_moves.count() > 1), key=merit, default=None)
+    def is_a_find(move: ReviewedMove) -> bool:
+        if not (move.facts.is_best and punishes(move.facts) and may_be_great(move.facts)):
+            return False
+        return is_hard_to_find(move.board, move.move) and bool(reasons_of(review.game, move))
+
+    own = (move for move in review.moves if move.colour == you)
+    return max((move for move in own if move.highlight or is_a_find(move)), key=merit, default=None)
 
 
 def _start(review: Review, you: chess.Color) -> str | None:

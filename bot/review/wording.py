@@ -8,6 +8,8 @@ from bot.games.game import DRAW, UNKNOWN_RESULT, Game, GamePlayer, length_in_wor
 from bot.review.board_views import BoardView
 from bot.review.review import Review, ReviewedMove, Side
 from bot.scoring.labels import ERRORS, Label, Scheme
+from bot.scoring.phases import Phase
+from bot.scoring.rounding import whole
 from bot.text import counted
 
 SCHEME_NAMES = {
@@ -27,15 +29,19 @@ def names(game: Game) -> tuple[str, str]:
     return _rated(game.white), _rated(game.black)
 
 
-def described(move: ReviewedMove, view: BoardView) -> str:
-    """The alt text of the board after a move."""
-    arrows = [
-        f"a red arrow from {chess.square_name(t.from_square)} to {chess.square_name(t.to_square)}"
-        for t in view.threats
-    ]
-    arrows += [f"a starred arrow for {move.better}"] * len(view.better)
+def described(written: str, view: BoardView) -> str:
+    """The alt text of a move's board."""
+
+    def arrow(kind: str, move: chess.Move) -> str:
+        start, end = map(chess.square_name, (move.from_square, move.to_square))
+        return f"a {kind} arrow from {start} to {end}"
+
+    arrows = [arrow("red", move) for move in view.threats]
+    arrows += [arrow("marked", view.played)] if view.played else []
+    arrows += [arrow("starred", move) for move in view.better]
+    when = f"{'before' if view.played else 'after'} {written}"
     marks = f", with {' and '.join(arrows)}"
-    return f"The position after {move.written}{marks * bool(arrows)}. FEN: {view.board.fen()}"
+    return f"The position {when}{marks * bool(arrows)}. FEN: {view.board.fen()}"
 
 
 def _rated(player: GamePlayer) -> str:
@@ -84,7 +90,12 @@ def label_changes(earlier: Review, later: Review) -> list[str]:
 
 
 def verdict(move: ReviewedMove) -> str:
-    return move.why or move.written
+    """Only the move, while its reason is on the way: what has been read must not change."""
+    return move.why if move.why and move.is_checked else move.written
+
+
+def phase_figure(review: Review, side: Side, phase: Phase) -> str:
+    return "decided" if phase in review.decided_phases else f"{whole(side.phases[phase])}%"
 
 
 def credit(review: Review) -> str:

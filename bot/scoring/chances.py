@@ -1,6 +1,7 @@
 """Lichess's curve from an engine score to the chance of winning."""
 
 import math
+from enum import Enum
 
 import chess
 from chess.engine import Cp, Score
@@ -8,6 +9,18 @@ from chess.engine import Cp, Score
 _CAP = 1000
 START_SCORE = Cp(15)
 _SLOPE = 0.00368208
+
+
+class Prospects(Enum):
+    """How a side stands. Each value is the least win percent for it."""
+
+    WINNING = 85
+    CLEARLY_BETTER = 66
+    SLIGHTLY_BETTER = 56
+    LEVEL = 44
+    SLIGHTLY_WORSE = 34
+    CLEARLY_WORSE = 15
+    LOST = 0
 
 
 def seen_by(colour: chess.Color, white_score: Score) -> Score:
@@ -34,3 +47,12 @@ def curve(centipawns: float) -> float:
 
 def win_percent(score: Score) -> float:
     return curve(capped(score))
+
+
+def prospects(score: Score) -> Prospects:
+    return next(each for each in Prospects if win_percent(score) >= each.value)
+
+
+def is_decided(*scores: Score) -> bool:
+    """One side is winning at all of them."""
+    return {prospects(score) for score in scores} in ({Prospects.WINNING}, {Prospects.LOST})

@@ -2,12 +2,12 @@
 
 from chess.engine import Cp, Score
 
-from bot.scoring.chances import mates, win_percent
+from bot.scoring.chances import Prospects, mates, prospects, win_percent
 from bot.scoring.labels import MoveFacts
 
 _WON_ANYWAY = Cp(600)
 _HOLDS, _FIGHTS_ON, _WINS_EASILY = 42, 33, 80
-_AN_ERROR = 10
+_AN_ERROR, _A_PIECE = 10, 3
 
 
 def may_be_brilliant(move: MoveFacts) -> bool:
@@ -16,10 +16,11 @@ def may_be_brilliant(move: MoveFacts) -> bool:
     return nearly_best and not move.misses_mate and win_percent(move.after) >= _HOLDS
 
 
-def is_brilliant(move: MoveFacts, alternative: Score) -> bool:
-    """For a move that offers a piece. `alternative` is the score of the best other move."""
+def is_brilliant(move: MoveFacts, alternative: Score, lead: int) -> bool:
+    """For a move that offers a piece, with a `lead` in pawns. `alternative` is the next best."""
     only_mate = mates(move.after) and not mates(alternative)
-    return may_be_brilliant(move) and (alternative < _WON_ANYWAY or only_mate)
+    gives_back = lead >= _A_PIECE and prospects(alternative).value >= Prospects.CLEARLY_BETTER.value
+    return may_be_brilliant(move) and (only_mate or not (alternative >= _WON_ANYWAY or gives_back))
 
 
 def punishes(move: MoveFacts) -> bool:

@@ -371,6 +371,13 @@ unread = sa.Table(
     _required("stamp", sa.Text),  # changes if it is noted again while it is being read
 )
 
+
+def _awaits_reasons() -> sa.Column[bool]:
+    """Its explanations were never checked, and are to be made again."""
+    never = sa.false()
+    return sa.Column("awaits_reasons", sa.Boolean, nullable=False, server_default=never, index=True)
+
+
 # A member's side of a reviewed game, in figures. It outlives the review.
 MOST_PLAYED = 1000  # for each member
 played = _numbered_table(
@@ -388,6 +395,7 @@ played = _numbered_table(
     _required("figures", sa.JSON),
     sa.Column("best_move", _MostlyEmpty(dict)),
     _flag("is_against_a_bot", False),  # it gives cards, and counts in no figure
+    _awaits_reasons(),
     sa.Index("played_by_member", "user_id", "ended_at"),
     sa.Index("played_by_moves", "user_id", "fingerprint"),
 )
@@ -395,7 +403,7 @@ played = _numbered_table(
 mistakes = _numbered_table(
     "mistakes",
     sa.Column("played_id", sa.ForeignKey("played.id"), nullable=False, index=True),
-    sa.Column("kind", sa.Text),  # of the first finding, if it is certain
+    sa.Column("kind", sa.Text),  # of the first reason
     _required("is_missed", sa.Boolean),
     _required("points", sa.Double),  # of win chance
     sa.Column("awaits_search", sa.Boolean, nullable=False, index=True),
@@ -418,6 +426,7 @@ cards = _numbered_table(
     sa.Column("memory", _MostlyEmpty(dict)),  # as fsrs writes it
     sa.Column("attempt", _MostlyEmpty(dict)),
     _required("exercise", sa.JSON),
+    _awaits_reasons(),
     sa.UniqueConstraint("user_id", "position", name="one_card_per_position"),
 )
 
@@ -439,6 +448,7 @@ puzzles = _numbered_table(
     _required("created_at", sa.DateTime),
     _required("exercise", sa.JSON),
     sa.Column("review_id", sa.Text),  # of its game, which may be gone
+    _awaits_reasons(),
     sa.Index("puzzles_by_server", "server_id", "id"),
 )
 

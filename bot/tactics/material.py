@@ -2,7 +2,14 @@
 
 import chess
 
-from bot.tactics.findings import VALUES
+VALUES = {
+    chess.PAWN: 1,
+    chess.KNIGHT: 3,
+    chess.BISHOP: 3,
+    chess.ROOK: 5,
+    chess.QUEEN: 9,
+    chess.KING: 100,
+}
 
 
 def value_at(board: chess.Board, square: chess.Square) -> int:
@@ -71,7 +78,14 @@ def lead(board: chess.Board, colour: chess.Color) -> int:
 
 def is_recapture(board: chess.Board, move: chess.Move) -> bool:
     """The board must know its last move."""
-    if not board.move_stack or board.peek().to_square != move.to_square:
-        return False
+    return follows_a_capture(board) and board.peek().to_square == move.to_square
+
+
+def follows_a_capture(board: chess.Board) -> bool:
     earlier = board.copy(stack=1)
-    return earlier.is_capture(earlier.pop())
+    return bool(earlier.move_stack) and earlier.is_capture(earlier.pop())
+
+
+def pieces_left(board: chess.Board) -> int:
+    """Of both sides, without kings and pawns."""
+    return (board.occupied & ~board.pawns & ~board.kings).bit_count()

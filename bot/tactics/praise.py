@@ -1,80 +1,67 @@
-"""What the board says about a move that might be Brilliant or Great, before any engine does."""
+"""Which moves are Brilliant or Great, and which of them were hard to find."""
 
 import chess
 
-from bot.tactics.material import after, best_exchange, exchange, is_recapture, takings, value_at
-from bot.tactics.threats import is_trapped, mate_in_one, relative_rank
+from bot.analysis import Evaluation
+from bot.scoring.chances import seen_by
+from bot.scoring.highlights import is_brilliant, is_great, punishes
+from bot.scoring.labels import Label, MoveFacts
+from bot.tactics.material import exchange, is_defended, is_recapture, lead, value_at
+from bot.tactics.sacrifices import falls_in_both, offered_piece
+from bot.tactics.threats import mate_threat, threatened
 
-_SMALLEST_SACRIFICE = 2
+_FEW_MOVES = 3
 
 
-def offered_piece(board: chess.Board, move: chess.Move) -> chess.Square | None:
-    """Where the move leaves a piece to be taken for too little, though it did not have to."""
-    if move.promotion:
+def acclaim(
+    board: chess.Board,
+    move: chess.Move,
+    facts: MoveFacts,
+    before: Evaluation,
+    after: Evaluation,
+    *,
+    follows_up: bool = False,
+) -> Label | None:
+    """The Chess.com-style label. It goes to a sacrifice, not to the move that `follows_up`."""
+    if (other := before.alternative(move)) is None:
         return None
-    child, took = after(board, move), takings(board, move)
-    pieces = child.occupied_co[board.turn] & ~child.pawns
-    offers = [(exchange(child, m), m) for m in child.generate_legal_captures(to_mask=pieces)]
-    for cost, capture in sorted(offers, key=lambda offer: -offer[0]):
-        if cost - took < _SMALLEST_SACRIFICE:
-            break
-        square = capture.to_square
-        if _is_immune(child, capture):
-            continue
-        if square == move.to_square:
-            is_pinned = board.is_pinned(board.turn, move.from_square)
-            is_doomed = is_pinned and _is_lost_anyway(board, cost - took)
-            if not (is_doomed or is_trapped(board, move.from_square) or _stops_a_pawn(board, move)):
-                return square
-        elif not (is_trapped(board, square) or _is_lost_anyway(board, cost - took)):
-            # A piece left to attack something as valuable is a trade.
-            elsewhere = ~chess.BB_SQUARES[square] & chess.BB_ALL
-            if best_exchange(after(child, capture), elsewhere) < cost:
-                return square
+    next_best = seen_by(board.turn, other.score)
+    if not follows_up and is_brilliant(facts, next_best, lead(board, board.turn)):
+        offered = offered_piece(board, move)
+        played = (move, *(after.best.moves if after.best else ()))
+        if offered is not None and not falls_in_both(board, offered, played, other.moves):
+            return Label.BRILLIANT
+    if is_great(facts, next_best) and is_a_find(board, move, punishes(facts)):
+        return Label.GREAT
     return None
 
 
-def _stops_a_pawn(board: chess.Board, move: chess.Move) -> bool:
-    """A piece for a pawn that is about to promote is no gift."""
-    is_a_pawn = board.piece_type_at(move.to_square) == chess.PAWN
-    return is_a_pawn and relative_rank(move.to_square, not board.turn) == 6
-
-
-def _is_immune(board: chess.Board, capture: chess.Move) -> bool:
-    """Taking it allows mate in one. A piece that has to be taken is given all the same."""
-    has_choice = any(move.to_square != capture.to_square for move in board.legal_moves)
-    return has_choice and mate_in_one(after(board, capture)) is not None
-
-
-def _is_lost_anyway(board: chess.Board, cost: int) -> bool:
-    """Every move costs about as much, as when a piece is forked or pinned."""
-    for move in board.legal_moves:
-        # A check only puts it off.
-        if board.gives_check(move):
-            continue
-        if best_exchange(after(board, move)) - takings(board, move) < cost - 1:
-            return False
-    return True
-
-
-def is_obvious(board: chess.Board, move: chess.Move) -> bool:
-    """A recapture, a free piece, a queening, or a step out of check or out of a cheap attack."""
-    if board.is_check() or move.promotion == chess.QUEEN or board.gives_checkmate(move):
-        return True
-    if board.is_capture(move):
-        recapture = bool(board.move_stack) and board.peek().to_square == move.to_square
-        return recapture or exchange(board, move) > 0
-    attackers = board.attackers(not board.turn, move.from_square)
-    worth = value_at(board, move.from_square)
-    return not board.gives_check(move) and any(value_at(board, a) < worth for a in attackers)
-
-
 def is_a_find(board: chess.Board, move: chess.Move, punishes: bool) -> bool:
-    """It takes some seeing. A free piece counts only if it `punishes` an error just made."""
-    if is_recapture(board, move) or move.promotion == chess.QUEEN:
+    """By Chess.com's lights, for which a free piece counts if it `punishes` an error just made."""
+    if is_recapture(board, move) or move.promotion == chess.QUEEN or board.gives_checkmate(move):
         return False
     if board.is_capture(move) and exchange(board, move) > 0:
-        return punishes and not board.gives_checkmate(move)
+        return punishes
     if board.is_check():
         return board.legal_moves.count() > 2
-    return not is_obvious(board, move)
+    if board.is_capture(move) or board.gives_check(move):
+        return True
+    attackers = board.attackers(not board.turn, move.from_square)
+    return all(value_at(board, each) >= value_at(board, move.from_square) for each in attackers)
+
+
+def is_hard_to_find(board: chess.Board, move: chess.Move) -> bool:
+    """It takes nothing that hangs, and the position did not all but dictate it."""
+    if board.legal_moves.count() <= _FEW_MOVES or board.gives_checkmate(move):
+        return False
+    is_free = board.is_capture(move) and not is_defended(board, move.to_square)
+    if is_free and value_at(board, move.to_square) > 1:
+        return False
+    if offered_piece(board, move) is not None:
+        return True
+    if is_recapture(board, move) or exchange(board, move) > 0:
+        return False
+    if board.is_check() or mate_threat(board):
+        return False
+    at_stake, _ = threatened(board).get(move.from_square, (0, None))
+    return at_stake < 2 or board.gives_check(move)

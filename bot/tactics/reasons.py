@@ -1,131 +1,202 @@
-"""The findings against a move or in its favour, the weightiest first."""
+"""The reasons against a move or in its favour: outcomes that account for the score."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import chess
-from chess.engine import Cp, Mate, Score
+from chess.engine import Cp
 
-from bot.analysis import Line
-from bot.tactics import outcomes
-from bot.tactics.continuation import Continuation
-from bot.tactics.decision import Decision, centipawns
-from bot.tactics.differences import contrasts, remedy
-from bot.tactics.findings import Finding, Kind, Role
-from bot.tactics.flaws import cause
-from bot.tactics.material import after, is_recapture, takings, value_at
-from bot.tactics.plans import behind, purposes, target
-from bot.tactics.threats import PASS
+from bot.scoring.chances import gets_mated, is_decided
+from bot.tactics.causes import cause, could_have_been_a_threat
+from bot.tactics.decision import Decision, Tried
+from bot.tactics.findings import SIMPLE_CAPTURES, Kind, Reason, Role
+from bot.tactics.gains import WITHIN
+from bot.tactics.material import follows_a_capture, is_recapture, pieces_left
+from bot.tactics.outcomes import Contrast, Outcome, outcomes
+from bot.tactics.positional import threat_of_mate
 
-_WORTH_AVOIDING, _DECISIVE = 24, 72  # weights
-_A_REAL_THREAT = 100  # centipawns that a pass would cost
-
-
-def faults(decision: Decision) -> tuple[Finding, ...]:
-    """For an error."""
-    found = [*outcomes.allowed(decision), *outcomes.missed(decision), *outcomes.threats(decision)]
-    found += contrasts(decision, {finding.role for finding in found if _says_it_all(finding)})
-    allowed = [f for f in _ranked(found) if f.role is Role.ALLOWED and f.is_certain]
-    if allowed and len((blow := allowed[0]).line) > 1:
-        line = Continuation(decision.board, blow.line[:2])
-        if why := cause(line, blow, _threat(decision)):
-            found.append(replace(why, role=Role.FLAW, weight=blow.weight - 0.01))
-        found += filter(None, [remedy(decision, blow)])
-    ranked = _ranked(found)
-    first = next((finding for finding in ranked if finding.role is not Role.FLAW), None)
-    return (*ranked, *_poisoned(decision, first)) if first else ranked
+_A_PIECE = 3  # pawns
+# The most centipawns that one pawn, two pawns and a piece are seen to swing in club games.
+_EXPLAINS_UP_TO = (400, 560, 1200)
+_AN_ENDING = 4  # pieces; with so few, a pawn counts double
+_WON = 700  # centipawns
+_AN_ATTACK = 130  # centipawns, both for the attacker's lead and for the swing
+_SHORT, _FAR = 3, 22  # plies
+_PRAISED = {Role.MISSED: Role.MADE, Role.ALLOWED: Role.AVOIDED}
 
 
-def blunders(decision: Decision) -> tuple[Finding, ...]:
-    """Only the mates and material, for a move in a game that is decided anyway."""
-    return _ranked([*outcomes.allowed(decision), *outcomes.missed(decision)])
+def faults(decision: Decision) -> tuple[Reason, ...]:
+    """What an error allows and what it misses, the greater first. There may be neither."""
+    found = _accounting(decision)
+    if not found:
+        return tuple(_positional(decision))[:1]
+    return tuple(_with_cause(decision, each.reason) for each in found)
 
 
-def merits(decision: Decision, offered: chess.Square | None) -> tuple[Finding, ...]:
-    """For a good move. `offered` is where a sacrifice leaves its piece."""
-    board, line, found = decision.board, decision.played, list[Finding]()
-    if (mate := decision.after.mate()) is not None and decision.after > Cp(0):
-        found += outcomes.mating(line, Mate(mate + 1))
-    elif line.gain > 0:
-        found += [outcomes.as_recapture(board, f) for f in outcomes.winning(line)]
-    elif is_recapture(board, decision.move):
-        taken = Finding.on(board, Kind.RECAPTURE, (decision.move,), decision.move.to_square)
-        found.append(replace(taken, weight=40))
-    found += outcomes.drawing(line, decision.after, weight=71)
-    found += [*purposes(line), *target(line), *outcomes.racing(line, decision.after)]
-    if offered is None:
-        ranked = _ranked(found)
-        return (*ranked, *_poisoned(decision, ranked[0])) if ranked else ()
-    sacrifice = Finding.on(line.boards[1], Kind.SACRIFICE, (decision.move,), offered)
-    for tried in (*decision.probes, Line(decision.after, line.moves)):
-        moves = tried.moves
-        if len(moves) > 2 and moves[0] == decision.move and moves[1].to_square == offered:
-            return (sacrifice, *_refutation(board, moves, 1, tried.score), *_ranked(found))
-    return (sacrifice, *_ranked(found))
+def merits(decision: Decision, offered: chess.Square | None = None) -> tuple[Reason, ...]:
+    """What a good move achieves that the next best does not, and what that one would allow."""
+    if offered is not None and (taken := _if_taken(decision, offered)):
+        return (taken,)
+    if not (others := decision.better_lines):
+        return ()
+    best, worse = decision.after, others[0].score
+    turned = replace(decision.against_sound_replies(), before=best, after=worse)
+    turned = replace(turned, move=others[0].line.moves[0], other=decision.move)
+    found = _accounting(turned) if worse < best else []
+    if offered is not None:
+        found = [each for each in found if each.reason.role is Role.MISSED]
+    told = (_with_cause(turned, each.reason) for each in found)
+    return tuple(replace(reason, role=_PRAISED[reason.role]) for reason in told)
 
 
-def avoided(other: Decision) -> tuple[Finding, ...]:
-    """For a move that is better than all others: what the next best, `other`, would allow."""
-    found = (f for f in faults(other) if f.role is Role.ALLOWED and f.is_certain)
-    return tuple(replace(f, role=Role.AVOIDED) for f in found if f.weight >= _WORTH_AVOIDING)[:1]
+def achievement(decision: Decision) -> tuple[Reason, ...]:
+    """What a move wins, where there is no other line to set beside it."""
+    board, tries = decision.board, decision.against_sound_replies().tried(decision.move)
+    found = _outcomes(decision, Role.MADE, tries)
+    if follows_a_capture(board):
+        # With no line to compare, what is merely won back would pass for a gain.
+        takes_back = is_recapture(board, decision.move)
+        found = [f for f in found if f.reason.mate_in or (takes_back and f.reason.told == 1)]
+    return (_plainest(found, 1).reason,) if found else ()
 
 
-def _says_it_all(found: Finding) -> bool:
-    """It wins a piece or mates, and its point is within a sentence's reach."""
-    return found.is_certain and found.weight >= _DECISIVE and found.index <= 2
+def _if_taken(decision: Decision, offered: chess.Square) -> Reason | None:
+    for tries in decision.answers:
+        is_taken = tries[0].line.moves[1].to_square == offered
+        found = _outcomes(decision, Role.MADE, tries, given=1) if is_taken else []
+        if found:
+            return _plainest(found, 1).reason
+    return None
 
 
-def _ranked(found: Iterable[Finding]) -> tuple[Finding, ...]:
-    ranked = sorted(found, key=lambda finding: (not finding.is_certain, -finding.weight))
-    first = {(f.kind, f.role, f.squares, f.motif): f for f in reversed(ranked)}
-    return tuple(f for f in ranked if first[f.kind, f.role, f.squares, f.motif] is f)
-
-
-def _threat(decision: Decision) -> tuple[chess.Move, ...]:
-    line = decision.probe(PASS)
-    is_real = line and centipawns(decision.before) - centipawns(line.score) >= _A_REAL_THREAT
-    return line.moves[1:] if line and is_real else ()
-
-
-def _poisoned(decision: Decision, first: Finding) -> Iterator[Finding]:
-    """Why the piece that the key move seems to leave hanging cannot be taken."""
-    if not first.is_certain or first.kind is Kind.MATE or not first.line[0]:
-        return
-    start = first.line[: 1 + (first.role is Role.ALLOWED)]
-    lines = (p for p in decision.probes if p.moves[: len(start)] == start and all(p.moves))
-    line = next((p for p in lines if p.moves[len(start)].to_square == start[-1].to_square), None)
-    if line and len(line.moves) > len(start) + 1:
-        score = -line.score if first.role is Role.ALLOWED else line.score
-        for found in _refutation(decision.board, line.moves, len(start), score)[:1]:
-            if found.pays:
-                yield replace(found, role=first.role)
-
-
-def _refutation(
-    root: chess.Board, moves: tuple[chess.Move, ...], index: int, score: Score
-) -> list[Finding]:
-    """What follows the capture at `index`: a POISONED finding, then how it works.
-
-    `score` is that of the side whose piece is taken.
-    """
-    board = after(root, *moves[: index - 1])
-    offer, capture = moves[index - 1 : index + 1]
-    offered = after(board, offer)
-    sequel = Continuation(after(offered, capture), moves[index + 1 :])
-    cost = takings(offered, capture) - takings(board, offer)
-    found = outcomes.mating(sequel, score) + outcomes.drawing(sequel, score, weight=71)
-    if not found and sequel.gain >= cost:
-        found = [replace(finding, trade=None) for finding in outcomes.winning(sequel)]
-    how = [f for f in _ranked([*found, *purposes(sequel, defending=False)]) if f.is_certain][:1]
-    if how and how[0].weight < 33:
+def _accounting(decision: Decision) -> list[Outcome]:
+    """The plainest outcome of the line that has more, and the other's if it is news or needed."""
+    needed = _needed(decision)
+    main, lesser = sorted((_allowed(decision), _missed(decision)), key=lambda f: -_greatest(f))
+    if not main or _greatest(main) + _greatest(lesser) < needed:
         return []
-    points = [behind(moves[: index + 1], finding) for finding in how]
-    answer, squares = sequel.moves[0], [capture.to_square]
-    uncovered = capture.from_square in chess.SquareSet.between(answer.from_square, answer.to_square)
-    if uncovered and value_at(offered, answer.to_square) > value_at(offered, capture.from_square):
-        squares += [capture.from_square, answer.to_square]  # the taker was pinned
-    taken = Finding.on(offered, Kind.POISONED, (), *squares, index=index)
-    whole = Continuation(board, moves[index - 1 :])
-    net = whole.forced.trade()
-    taken = replace(taken, trade=net if net and net.worth > 0 and whole.gain > 0 else None)
-    return [replace(taken, line=p.line, mate_in=p.mate_in, pays=p.pays) for p in points] + points
+    first = _plainest(main, min(needed, _greatest(main)))
+    if not lesser:
+        return [first]
+    second = _plainest(lesser, min(needed - first.size, _greatest(lesser)))
+    is_short = second.reason.told <= second.reason.start + _SHORT
+    is_news = (
+        second.size >= _A_PIECE and is_short and not is_decided(decision.before, decision.after)
+    )
+    is_news |= second.reason.mate_in is not None
+    return [first, second] if is_news or first.size < needed else [first]
+
+
+def _allowed(decision: Decision) -> list[Outcome]:
+    return [
+        outcome
+        for tries in decision.answers
+        if decision.is_as_bad(tries[0].score) or gets_mated(tries[0].score)
+        for outcome in _outcomes(decision, Role.ALLOWED, tries, decision.better_lines)
+    ]
+
+
+def _missed(decision: Decision) -> list[Outcome]:
+    better = decision.better_lines
+    if not (better and decision.is_as_good(better[0].score)):
+        return []
+    return _outcomes(decision, Role.MISSED, better, decision.main_lines)
+
+
+def _outcomes(
+    decision: Decision,
+    role: Role,
+    tries: Sequence[Tried],
+    others: Sequence[Tried] = (),
+    given: int = 0,
+) -> list[Outcome]:
+    asides = decision.asides
+    if role is Role.ALLOWED:
+        tries, others, asides = _turned(tries), _turned(others), _turned(asides)
+    return outcomes(Contrast(decision.board, role, tries, others, asides, decision.is_final, given))
+
+
+def _turned(tries: Sequence[Tried]) -> list[Tried]:
+    return [Tried(-score, line) for score, line in tries]
+
+
+def _greatest(found: Sequence[Outcome]) -> int:
+    return max((each.size for each in found), default=0)
+
+
+def _plainest(found: Sequence[Outcome], needed: int) -> Outcome:
+    """The one that comes soonest, of those that are most of the story."""
+    most = _greatest(found)
+    enough = (each for each in found if each.size >= max(needed, min(most - 1, 0.6 * most)))
+    return min(enough, key=lambda each: each.reason.outcome.plies)
+
+
+def _needed(decision: Decision) -> int:
+    """The least material, in pawns, that would account for the score that was lost."""
+    drop = decision.drop / (2 if pieces_left(decision.board) <= _AN_ENDING else 1)
+    return 1 + sum(drop > limit for limit in _EXPLAINS_UP_TO)
+
+
+def _with_cause(decision: Decision, reason: Reason) -> Reason:
+    return replace(reason, cause=cause(decision, reason)) if _is_a_blow(reason) else reason
+
+
+def _is_a_blow(reason: Reason) -> bool:
+    return reason.role is Role.ALLOWED and reason.outcome.kind in (Kind.MATE, Kind.MATERIAL)
+
+
+def _positional(decision: Decision) -> Iterator[Reason]:
+    better, played = decision.better_lines, decision.main_lines
+    if decision.drop < _AN_ATTACK or not better:
+        return
+    if not (decision.is_as_good(better[0].score) and decision.is_as_bad(played[0].score)):
+        return
+    for role, own, others in (
+        (Role.MISSED, better, played),
+        (Role.ALLOWED, _turned(played), better),
+    ):
+        start = int(role is Role.ALLOWED)
+        key = own[0].line.moves[start : start + 1]
+        is_news = key and not any(key[0] in other.line.moves[:4] for other in others)
+        side = decision.board.turn != start
+        wins_a_piece = any(each.line.most_kept(side, WITHIN) >= 2 for each in own)
+        if is_news and not wins_a_piece and Cp(_AN_ATTACK) <= own[0].score <= Cp(_WON):
+            yield from filter(None, [threat_of_mate(role, own[0].line)])
+
+
+# What is worth another search.
+
+
+def promising(decision: Decision) -> list[Role]:
+    """Where some search shows mate, a draw or material that one of the other line does not."""
+    mover, better, played = decision.board.turn, decision.better_lines, decision.main_lines
+    found = []
+    for role, side, own, others in (
+        (Role.MISSED, mover, better, played),
+        (Role.ALLOWED, not mover, played, better),
+    ):
+        most = max((tried.line.most_kept(side, _FAR) for tried in own), default=0)
+        least = min((tried.line.most_kept(side, WITHIN) for tried in others), default=0)
+        if most > least or any(each.score.is_mate() or each.score == Cp(0) for each in own):
+            found.append(role)
+    return found
+
+
+def in_doubt(decision: Decision) -> list[Role]:
+    """Where another search may yet give an outcome."""
+    return [] if _accounting(decision) else promising(decision)
+
+
+def is_plain(decision: Decision) -> bool:
+    """Its reason needs no more than the reply and one move after it."""
+    found = _accounting(decision)
+    return bool(found) and found[0].reason.told <= found[0].reason.start + _SHORT
+
+
+def possible_threat(board: chess.Board, found: Sequence[Reason]) -> chess.Move | None:
+    """The reply, if it may have been threatened before the move."""
+    for reason in found:
+        is_seen = reason.mate_in == 1 or reason.kind in SIMPLE_CAPTURES
+        if _is_a_blow(reason) and not is_seen and could_have_been_a_threat(board, reason):
+            return reason.line[1]
+    return None

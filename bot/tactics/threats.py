@@ -9,7 +9,6 @@ import chess
 
 from bot.tactics.material import (
     after,
-    best_exchange,
     exchange,
     is_defended,
     is_exposed,
@@ -75,6 +74,11 @@ def _winning_captures(position: _Position) -> _Captures:
     return found
 
 
+def evident_capture(board: chess.Board, square: chess.Square) -> chess.Move | None:
+    """One on that square that wins something, as far as counting shows."""
+    return winning_captures(board).get(square, (0, None))[1]
+
+
 def threatened(board: chess.Board) -> _Captures:
     """The same for the other side, if the side to move passed."""
     return winning_captures(after(board, PASS))
@@ -98,41 +102,13 @@ def mate_threat(board: chess.Board) -> chess.Move | None:
     return None if board.is_check() else mate_in_one(after(board, PASS))
 
 
-def knight_fork(board: chess.Board) -> tuple[chess.Move, chess.Square] | None:
-    """A safe knight's check for the side to move, and the rook or queen that it hits too."""
-    king, prey = board.king(not board.turn), board.occupied_co[not board.turn]
-    checking = chess.BB_KNIGHT_ATTACKS[king] if king is not None else 0
-    for move in board.generate_legal_moves(board.knights, checking):
-        hit = chess.BB_KNIGHT_ATTACKS[move.to_square] & prey & (board.rooks | board.queens)
-        if hit and not is_exposed(after(board, move), move.to_square):
-            return move, chess.msb(hit & board.queens or hit)
-    return None
-
-
 def is_forcing(board: chess.Board, move: chess.Move) -> bool:
-    if board.is_capture(move) or move.promotion or board.is_check():
+    if board.is_capture(move) or move.promotion:
         return True
     child = after(board, move)
     is_a_pawn = board.piece_type_at(move.from_square) == chess.PAWN
     runs = is_a_pawn and relative_rank(move.to_square, board.turn) >= 5
     return bool(child.is_check() or runs or new_targets(board, move) or mate_threat(child))
-
-
-def is_giveaway(board: chess.Board, move: chess.Move) -> bool:
-    """It sheds something that was safe, as an engine does once every move loses."""
-    if board.is_check() or exchange(board, move) >= 0:
-        return False
-    if is_exposed(board, move.from_square) and not _can_be_saved(board, move.from_square):
-        return False
-    promotes = any(m.promotion for m in after(board, PASS).generate_legal_moves(board.pawns))
-    menaced = board.attacks(move.to_square) & board.occupied_co[board.turn] & ~board.pawns
-    takes_attacker = board.is_capture(move) and any(is_exposed(board, sq) for sq in menaced)
-    return not (promotes or takes_attacker or mate_threat(board))
-
-
-def _can_be_saved(board: chess.Board, square: chess.Square) -> bool:
-    escapes = board.generate_legal_moves(chess.BB_SQUARES[square])
-    return any(best_exchange(after(board, move)) <= takings(board, move) for move in escapes)
 
 
 def relative_rank(square: chess.Square, colour: chess.Color) -> int:

@@ -34,12 +34,14 @@ def print_report(review: Review) -> None:
     console.print("", _figures(review), "", sep="\n")
     console.print(f"White's chances  {_graph(review)}\n")
     if turning_point := review.turning_point:
-        console.print(f"Turning point: {wording.verdict(turning_point)}\n")
+        console.print(f"Turning point: {turning_point.why}\n")
     marked = Table.grid(padding=(0, 2))
-    for move in review.moves:
+    for move in sorted(review.moves, key=lambda move: not move.reasons):
         if move.mark:
             score = score_text(move.after.score)
-            marked.add_row(Text(move.mark, _STYLES[move.mark]), score, Text(wording.verdict(move)))
+            marked.add_row(
+                Text(move.mark, _STYLES[move.mark]), score, Text(move.why or move.written)
+            )
     console.print(marked)
     console.print(f"\n{wording.credit(review)}", style="dim")
 
@@ -58,7 +60,7 @@ def _figures(review: Review) -> Table:
     if theirs := review.game.chesscom_accuracy:
         table.add_row("Chess.com's own accuracy", *(f"{value:.1f}" for value in theirs))
     for phase in (phase for phase in Phase if phase in review.white.phases):
-        table.add_row(f"  {phase}", *(percent(side.phases[phase]) for side in sides))
+        table.add_row(f"  {phase}", *(wording.phase_figure(review, side, phase) for side in sides))
     losses = ("–" if side.acpl is None else str(side.acpl) for side in sides)
     table.add_row("Average centipawn loss", *losses)
     for label in (label for label in Label if any(side.counts[label] for side in sides)):

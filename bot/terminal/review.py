@@ -86,11 +86,7 @@ async def _review(services: Services, number: int, found: FoundGame, options: Op
     job = services.review.intake.job_for(origin, found, options.effort, options.scheme)
     if options.fresh:
         job.request = replace(job.request, given=None)
-    # Lichess's labels need nothing but its scores, so they need no engine.
-    fill_in = job.request.scheme is not Scheme.LICHESS
-    accepted = await services.review.service.accept(
-        job, delivery, fresh=options.fresh, fill_in=fill_in
-    )
+    accepted = await services.review.service.accept(job, delivery, fresh=options.fresh)
     await services.review.service.hand_over(accepted)
     reviewed = await delivery.outcome
     for remark in reviewed.remarks:

@@ -192,6 +192,8 @@ class Deck:
     async def _first_waiting(self, wanted: sa.ColumnElement[bool]) -> Any:
         game = played.c["user_id", "account", "is_claimed", "ended_at"]
         query = sa.select(mistakes, *game).join(played).where(mistakes.c.awaits_search, wanted)
+        # Its reason decides whether the board may be turned round.
+        query = query.where(mistakes.c.kind.is_not(None) | ~played.c.awaits_reasons)
         return (await self._database.fetch(query.order_by(mistakes.c.id).limit(1))).first()
 
     async def _search(self, row: Any, run: Callable[..., Awaitable[Exercise | None]]) -> None:
@@ -232,6 +234,7 @@ async def add_card(
     """A position that they have already keeps its history. Returns the card's id."""
     key = {"user_id": member, "position": exercise.position}
     row = {"kind": exercise.moment.kind, "is_missed": exercise.moment.is_missed}
+    row["awaits_reasons"] = exercise.moment.awaits_reasons
     fresh = {"stability": 0, "is_solved": False, "exercise": exercise.to_json()}
     await upsert(connection, cards, [key | row | vars(source) | fresh])
     if source.played_id is None:  # a coach's card stays, whatever becomes of the game

@@ -1,6 +1,5 @@
 """A position with its answers, and the searches that decide whether a moment makes one."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -8,6 +7,7 @@ import chess
 from chess.engine import Mate, Score
 
 from bot.analysis import Line
+from bot.commentary.evidence import Evidence
 from bot.engine.process import Engine, Search
 from bot.scoring.chances import seen_by, win_percent
 from bot.tactics.continuation import Continuation
@@ -62,6 +62,24 @@ class Exercise:
             task = f"Mate in {self.mate_in}."
         return f"{self.moment.written} has just been played. {task}" if self.is_punishment else task
 
+    def in_agreement(self) -> Self:
+        """The review's reasons go if they rest on a move that turns out not to be the answer."""
+        moment = self.moment
+        told = moment.reply if self.is_punishment else moment.line
+        is_the_point = self.is_punishment or moment.is_missed or not moment.threat
+        if not told or told[0] in (line.moves[0].uci() for line in self.lines):
+            return self
+        return replace(self, moment=moment.unexplained() if is_the_point else self._redirected())
+
+    def _redirected(self) -> KeyMoment:
+        """What the move allows still stands, and only the better move is another."""
+        moment, answer = self.moment, self.lines[0]
+        if not isinstance(evidence := moment.evidence, Evidence):
+            return moment.unexplained()
+        other = Line(seen_by(self.board().turn, answer.score), answer.moves[:1])
+        evidence = replace(evidence, reasons=evidence.reasons[:1], other=other)
+        return replace(moment, evidence=evidence, line=tuple(move.uci() for move in answer.moves))
+
     def anonymous(self) -> Self:
         return replace(self, moment=self.moment.anonymous())
 
@@ -86,7 +104,7 @@ async def posed(moment: KeyMoment, engine: Engine) -> Exercise:
     else:
         search = Search(0, _DEEP, only=moment.move)
     line = await to_its_end(board, await engine.search(board, search, object()), engine)
-    return _with_lines(Exercise(moment, (), is_clear=False), [line])
+    return Exercise(moment, (line,), is_clear=False).in_agreement()
 
 
 async def _confirmed(exercise: Exercise, engine: Engine) -> Exercise | None:
@@ -97,16 +115,7 @@ async def _confirmed(exercise: Exercise, engine: Engine) -> Exercise | None:
     if not exercise.is_punishment and was_found == moment.is_error:
         return None  # the deeper search disagrees with the review
     lines = [await to_its_end(board, line, engine) for line in answers]
-    return _with_lines(exercise, lines)
-
-
-def _with_lines(exercise: Exercise, lines: Sequence[Line]) -> Exercise:
-    """The review's findings go if they are about a move that turns out not to be the answer."""
-    moment = exercise.moment
-    told = moment.reply if exercise.is_punishment else moment.line
-    if told and told[0] not in (line.moves[0].uci() for line in lines):
-        moment = replace(moment, evidence=None)
-    return replace(exercise, moment=moment, lines=tuple(lines))
+    return replace(exercise, lines=tuple(lines)).in_agreement()
 
 
 async def clear_answers(board: chess.Board, engine: Engine) -> list[Line]:
@@ -151,7 +160,7 @@ async def to_its_end(
 ) -> Line:
     """Until mate, or until its material is won and no other move would throw the gain away."""
     board, line, unit = start.copy(), first, object()
-    goal = lead(start, start.turn) + Continuation(start, first.moves).gain
+    goal = lead(start, start.turn) + _gain(start, first)
     moves, end = [first.moves[0]], 1
     for moves_left in range(most_moves - 1, 0, -1):
         board.push(moves[-1])
@@ -172,12 +181,16 @@ async def to_its_end(
     return Line(first.score, tuple(moves[:end]))
 
 
+def _gain(board: chess.Board, line: Line) -> int:
+    return Continuation(board, line.moves).most_kept(board.turn, 2 * _MOST_MOVES - 2)
+
+
 def _collects(board: chess.Board, line: Line, goal: int) -> bool:
     """A forcing move, on the way to material that the combination has yet to win."""
     move = line.moves[0]
     is_forcing = board.gives_check(move) or takings(board, move) > 0
     is_owed = lead(board, board.turn) < goal
-    return is_forcing and is_owed and Continuation(board, line.moves).gain > 0
+    return is_forcing and is_owed and _gain(board, line) > 0
 
 
 async def _is_only(board: chess.Board, line: Line, engine: Engine) -> bool:

@@ -10,7 +10,6 @@ import chess
 from bot.games.game import WHITE_SCORES
 from bot.games.speeds import Speed, speed_of
 from bot.review.build import build_review
-from bot.review.highlights import alternative
 from bot.review.insights import time_control
 from bot.review.review import Review, ReviewedMove
 from bot.review.store import StoredReview
@@ -53,7 +52,7 @@ class Figures:
     accuracy: float
     moves: int
     mistakes: int  # and blunders
-    phases: dict[str, list[float]]  # moves, mistakes and accuracy
+    phases: dict[str, list[float]]  # moves, mistakes and accuracy; none for a decided phase
     clocks: dict[str, list[int]]  # moves and mistakes, by the time left
     lowest: float  # their chances at worst, and at the end
     final: float
@@ -103,6 +102,7 @@ def summarise(stored: StoredReview, colour: chess.Color) -> GameSummary | None:
         phases={
             phase: [*tally([m for m in own if review.division.phase(m.ply) is phase]), accuracy]
             for phase, accuracy in side.phases.items()
+            if phase not in review.decided_phases
         },
         clocks={clock: tally(moves) for clock, moves in by_clock.items() if moves},
         lowest=min(chances),
@@ -126,7 +126,7 @@ def _clock(review: Review, move: ReviewedMove) -> Clock | None:
 def _best_move(review: Review, colour: chess.Color) -> dict[str, Any]:
     if (move := best_moment(review, colour)) is None:
         return {}
-    if move.highlight and (other := alternative(move)):
+    if move.highlight and (other := move.before.alternative(move.move)):
         margin = win_percent(move.facts.after) - win_percent(seen_by(colour, other.score))
         merit = _PRAISE[move.highlight] + margin
     elif (merit := move.facts.points_offered) < _A_CHANCE:

@@ -11,11 +11,11 @@ from bot.commentary.english.phrases import Voice
 from bot.commentary.english.sentences import worded
 from bot.commentary.evidence import Evidence
 from bot.review import wording
-from bot.review.board_views import BoardView, Showing, after_move, line_of
-from bot.review.explain import evidence, findings_of
+from bot.review.board_views import BoardView, Showing, choice, line_of, of_move
+from bot.review.explain import evidence, reasons_of
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Label
-from bot.tactics.findings import Kind, Role
+from bot.tactics.findings import Role
 from bot.tactics.material import after
 from bot.training.weaknesses import Weakness
 
@@ -37,11 +37,11 @@ class KeyMoment:
     played: str
     written: str  # such as "18…Qd7??"
     mark: Label | None
-    evidence: Evidence | str | None  # the sentence itself, in rows from earlier releases
+    evidence: Evidence | str | None  # an earlier release's sentence, until it is explained again
     line: tuple[str, ...]  # for an error, the better one
     reply: tuple[str, ...]  # the best play after the move
     threat: str | None  # the reply that an error allows, or what a good move aims at
-    kind: str | None  # of the first finding, if that is certain
+    kind: str | None  # of the first reason, unless the game was decided anyway
     is_missed: bool
     ply: int
     names: tuple[str, str]
@@ -49,9 +49,9 @@ class KeyMoment:
 
     @classmethod
     def of(cls, review: Review, move: ReviewedMove) -> Self:
-        findings = findings_of(review.game, move)
-        lead = next((found for found in findings[:1] if found.is_certain), None)
-        view, start = after_move(move, findings), move.board.copy(stack=1)
+        reasons = reasons_of(review.game, move)
+        move, lead = replace(move, reasons=reasons), reasons[0] if reasons else None
+        view, start = of_move(move, reasons), move.board.copy(stack=1)
         last = start.pop() if start.move_stack else None
         return cls(
             fen=start.fen(),
@@ -60,12 +60,12 @@ class KeyMoment:
             played=move.move.uci(),
             written=move.written,
             mark=move.mark,
-            evidence=evidence(move, findings),
+            evidence=evidence(move, reasons),
             line=tuple(each.uci() for each in line_of(move, Showing.BEST)[1] if move.is_error),
             reply=tuple(each.uci() for each in line_of(move, Showing.WHY)[1][1:]),
             threat=next((each.uci() for each in view.threats), None),
-            kind=lead.kind.value if lead else None,
-            is_missed=bool(lead and (lead.role is Role.MISSED or lead.kind is Kind.DELAYS_CAPTURE)),
+            kind=lead.kind.value if lead and move.is_in_open_play else None,
+            is_missed=bool(lead and lead.role is Role.MISSED),
             ply=move.ply,
             names=wording.names(review.game),
             url=review.game.url,
@@ -100,6 +100,22 @@ class KeyMoment:
         comment = choose.comment(board, self.move, self.evidence)
         return f"{self.written} {worded(comment, Voice(board))}"
 
+    @property
+    def awaits_reasons(self) -> bool:
+        return isinstance(self.evidence, str) or bool(
+            self.evidence and not self.evidence.is_checked
+        )
+
+    def explained_as(self, fresh: "KeyMoment") -> Self:
+        """Its mark stays. Nothing is said if the fresh look does not bear that out."""
+        if fresh.is_error != self.is_error:
+            return self.unexplained()
+        fields = ("evidence", "line", "reply", "threat", "kind", "is_missed")
+        return replace(self, **{field: getattr(fresh, field) for field in fields})
+
+    def unexplained(self) -> Self:
+        return replace(self, evidence=None, threat=None, kind=None, is_missed=False)
+
     def board(self) -> chess.Board:
         """Before the move."""
         board = chess.Board(self.fen, chess960=self.chess960)
@@ -128,16 +144,18 @@ class KeyMoment:
 
     @property
     def weakness(self) -> Weakness | None:
-        return Weakness.of(self.kind, self.is_missed) if self.kind else None
+        return Weakness.of(self.kind, self.is_missed)
 
     def view(self) -> BoardView:
-        """After the move."""
+        """After the move, unless all there is to show is a better one."""
+        if self.line and (self.is_missed or not self.threat):
+            better = chess.Move.from_uci(self.line[0])
+            return choice(self.board(), self.move, self.written, self.mark, better)
         return BoardView(
             after(self.board(), self.move),
             caption=self.written,
             last=self.move,
             mark=self.mark,
-            better=[chess.Move.from_uci(uci) for uci in self.line[:1]],
             threats=[chess.Move.from_uci(self.threat)] if self.threat else [],
         )
 

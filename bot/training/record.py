@@ -14,7 +14,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
 from bot.games.game import Game
-from bot.review.store import ReviewStore, StoredReview, depth_of
+from bot.review.reviewer import Reviewer
+from bot.review.store import StoredReview, depth_of
 from bot.runtime.processes import Turns
 from bot.storage.database import Database
 from bot.storage.tables import (
@@ -78,8 +79,9 @@ def is_theirs_to_give() -> sa.ColumnElement[bool]:
 
 
 class GameRecord:
-    def __init__(self, database: Database, store: ReviewStore) -> None:
-        self._database, self._store, self._turns = database, store, Turns()
+    def __init__(self, database: Database, reviewer: Reviewer) -> None:
+        self._database, self._reviewer, self._store = database, reviewer, reviewer.store
+        self._turns = Turns()
 
     def turn(self, member: int) -> asyncio.Semaphore:
         """Hold this to add a game, or to erase the member, so that none is added afterwards."""
@@ -141,6 +143,7 @@ class GameRecord:
         if not await self._store.is_own(review_id, member):
             return None  # schema 0004 also noted what others had pasted
         is_claimed = await self._store.claimed_side(review_id, member) is not None
+        stored = await self._reviewer.with_checks(stored)
         return GameToRecord(member, stored, side, _played_at(stored.game, reviewed_at), is_claimed)
 
 
@@ -169,6 +172,7 @@ async def add_game(connection: AsyncConnection, new: GameToRecord, summary: Game
         "figures": asdict(summary.figures),
         "best_move": summary.best_move,
         "is_against_a_bot": game.is_against_a_bot,
+        "awaits_reasons": not new.review.analysis.is_checked,
     }
     # Two short games may have the same moves, and then only their links differ.
     twins = played.select().filter_by(user_id=member, fingerprint=game.fingerprint)

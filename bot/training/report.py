@@ -11,6 +11,7 @@ import chess
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.commentary.topics import TOPIC_OF, Topic
 from bot.errors import KibitzError
 from bot.games.speeds import Speed
 from bot.scoring.phases import Phase
@@ -75,6 +76,7 @@ class ProgressReport:
     games: Sequence[OwnGame]  # oldest first
     costs: Sequence[Cost]  # the greatest first
     waiting: int  # games that are on their way
+    unsorted: int = 0  # games whose mistakes are yet to be explained again
 
     @property
     def patterns(self) -> list[Cost]:
@@ -174,26 +176,27 @@ async def report_on(
         costs = await costs_of(connection, wanted)
         waiting = await count_rows(connection, backlog.c.user_id == member)
         waiting += await count_rows(connection, unread.c.user_id == member)
+        unsorted = await count_rows(connection, wanted, played.c.awaits_reasons)
     own_games = [OwnGame(id_, at, url, Figures(**figures)) for id_, at, url, figures in rows]
-    return ProgressReport(own_games, costs, waiting)
+    return ProgressReport(own_games, costs, waiting, unsorted)
 
 
 async def costs_of(connection: AsyncConnection, games: sa.ColumnElement[bool]) -> list[Cost]:
     """`games` picks rows of `played`. The greatest cost comes first."""
     # Summed in SQL: each row that SQLite hands over waits its turn behind any busy thread.
     own = sa.select(*Weakness.columns_of(mistakes), *mistakes.c["played_id", "points"]).join(played)
-    each = own.where(games, mistakes.c.kind.is_not(None)).subquery()
+    each = own.where(games, mistakes.c.kind.in_(list(map(str, TOPIC_OF)))).subquery()
     tally = (sa.func.count().label("times"), (sa.func.sum(each.c.points) / 100).label("lost"))
-    keys = each.c["kind", "is_missed", "played_id"]
+    keys = each.c["topic", "is_missed", "played_id"]
     by_game = sa.select(*keys, *tally).group_by(*keys).subquery()
     # However often a game swings, it has only one point to lose.
     lost = sa.func.sum(sa.case((by_game.c.lost > 1, 1), else_=by_game.c.lost))
-    keys = by_game.c["kind", "is_missed"]
+    keys = by_game.c["topic", "is_missed"]
     totals = sa.select(sa.func.sum(by_game.c.times), sa.func.count(), lost, *keys).group_by(*keys)
     rows = await connection.execute(totals.order_by(lost.desc(), *keys))
     return [
-        Cost(Weakness.of(*key), int(times), count, float(points))
-        for times, count, points, *key in rows
+        Cost(Weakness(Topic(topic), bool(is_missed)), int(times), count, float(points))
+        for times, count, points, topic, is_missed in rows
     ]
 
 

@@ -9,13 +9,15 @@ from typing import Any, Self
 import chess
 from chess.engine import Mate
 
-from bot.analysis import Line
-from bot.commentary import choose
-from bot.commentary.english.phrases import Voice
+from bot.analysis import Analysis, Evaluation, Line
+from bot.commentary.english.phrases import Voice, allowing
 from bot.commentary.english.pieces import placed
-from bot.commentary.english.sentences import PROSPECTS, worded
+from bot.commentary.english.sentences import PROSPECTS
 from bot.commentary.english.topics import TEXTS
-from bot.scoring.chances import mates, seen_by
+from bot.engine.analyser import checked
+from bot.engine.process import Engine
+from bot.games.game import Game
+from bot.scoring.chances import mates, prospects, seen_by
 from bot.scoring.labels import ERRORS, Scheme
 from bot.tactics.decision import Decision
 from bot.tactics.findings import Role
@@ -24,6 +26,7 @@ from bot.training.exercises import Exercise, to_its_end
 from bot.training.practice_engine import PracticeEngine
 
 MOST_HINTS = 3  # the last shows the move
+_REFUTING_PLIES = 4
 
 
 class HowSolved(StrEnum):
@@ -97,7 +100,7 @@ class SolvingSession:
             idea = "It is neither a check nor a capture."
         if (weakness := self.exercise.moment.weakness) and not self.attempt.played:
             idea = f"Think about {TEXTS[weakness.topic].name}. {idea}"
-        piece = f"Move {placed(board.piece_at(move.from_square), move.from_square)}."
+        piece = f"Move {placed(board, move.from_square)}."
         return [idea, piece, f"Play {board.san(move)}."][: self.attempt.hints]
 
 
@@ -143,23 +146,29 @@ async def tried(
     if is_near:
         why = "mates too, but more slowly." if mates(score) else "is good, but there is better."
         return solving, Refutation(grade.played, why, is_near=True)
-    why = _why_not(board, grade.played, grade.best)
-    return _with(solving, misses=solving.attempt.misses + 1), Refutation(grade.played, why)
+    refutation = await engine.run(partial(_refuted, board, grade.played, grade.best))
+    return _with(solving, misses=solving.attempt.misses + 1), refutation
 
 
-def _why_not(board: chess.Board, tried: Line, best: Line) -> str:
-    """Never what it misses, which would be the answer."""
-    before, after = (seen_by(board.turn, line.score) for line in (best, tried))
-    decision = Decision(board, tried.moves[0], before, after, best.moves, tried.moves[1:])
-    sure = [found for found in faults(decision) if found.is_certain]
-    told = [found for found in sure if found.role in (Role.ALLOWED, Role.FLAW)]
-    if any(found.role is Role.ALLOWED and found.pays for found in told):
-        return worded(choose.error(told), Voice(board, board.turn))
-    if mates(before) and not mates(after):
-        return "lets the mate go."
-    if (now := choose.prospects(after)) is choose.prospects(before):
-        return "gives up too much."
-    return f"leaves you {PROSPECTS[now]}, and you can do better."
+async def _refuted(board: chess.Board, tried: Line, best: Line, engine: Engine) -> Refutation:
+    """Never by what it misses, which would be the answer."""
+    (move, *reply), start = (
+        tried.moves,
+        Game(tried.moves[:1], fen=board.fen(), chess960=board.chess960),
+    )
+    answered = Evaluation(tried.score, Line(tried.score, tuple(reply)) if reply else None)
+    analysis = Analysis((Evaluation(best.score, best), answered), "")
+    decision = Decision.of(board, move, *(await checked(start, analysis, engine)).positions)
+    for reason in faults(decision):
+        if reason.role is Role.ALLOWED:
+            why = f"{allowing(reason, Voice(board, board.turn))}."
+            return Refutation(Line(tried.score, reason.line), why)
+    line = Line(tried.score, decision.main_lines[0].line.to_a_rest(_REFUTING_PLIES))
+    if mates(decision.before) and not mates(decision.after):
+        return Refutation(line, "lets the mate go.")
+    if (now := prospects(decision.after)) is prospects(decision.before):
+        return Refutation(line, "gives up too much.")
+    return Refutation(line, f"leaves you {PROSPECTS[now]}, and you can do better.")
 
 
 def _advanced(

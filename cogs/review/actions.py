@@ -13,7 +13,6 @@ from bot.review.intake import deeper
 from bot.review.jobs import Focus, Job, Reviewed
 from bot.runtime.processes import Runner
 from bot.scoring.labels import Scheme
-from bot.scoring.rounding import whole
 from cogs.common import routes
 from cogs.common.replies import DISCS, Reply, Upload, add_field, embed, pager, plain
 from cogs.common.responding import browses, chosen, one_at_a_time, responds_privately, updates
@@ -90,7 +89,7 @@ async def _insights(interaction: Interaction, review_id: str, scheme: Scheme) ->
     )
     for colour in chess.COLORS:
         side = review.side(colour)
-        lines = [f"{phase.title()} **{whole(value)}%**" for phase, value in side.phases.items()]
+        lines = [f"{p.title()} **{wording.phase_figure(review, side, p)}**" for p in side.phases]
         lines.append(" · ".join(wording.label_counts(side)) or "No errors")
         lines += filter(None, [insights.error_cluster(review, colour)])
         add_field(shown, f"{DISCS[colour]} {plain(side.player.name)}", lines, inline=True)

@@ -68,7 +68,7 @@ async def _line(
         upload = Upload("board.png", picture, f"{view.caption}. FEN: {view.board.fen()}")
     shown = embed(
         f"Why {move.written}" if showing is Showing.WHY else f"Instead: {move.better}",
-        plain(sentence(move, move.findings, own)),
+        plain(sentence(move, move.reasons, own)),
         footer=written if step == _ANIMATED else f"Step {step + 1} of {len(views)} · {written}",
     )
 

@@ -12,7 +12,7 @@ from bot.app import Kibitz
 from bot.pictures.board import view_picture
 from bot.pictures.win_chances import win_chances
 from bot.review import insights, wording
-from bot.review.board_views import after_move
+from bot.review.board_views import of_move
 from bot.review.intake import is_deepest
 from bot.review.jobs import Focus, Job, Reviewed
 from bot.review.review import Review
@@ -68,10 +68,12 @@ async def summary_reply(
         return Reply(shown, rows, graph)
     # Last, so that its board comes right under it.
     add_field(shown, "Turning point", [plain(wording.verdict(move))])
-    view = after_move(move, move.findings)
+    view = of_move(move, move.reasons)
     side, names = move.colour if focus.side is None else focus.side, wording.names(review.game)
     board = await asyncio.to_thread(view_picture, view, side, names)
-    return Reply(shown, rows, Upload("turn.png", board, wording.described(move, view)), below=graph)
+    return Reply(
+        shown, rows, Upload("turn.png", board, wording.described(move.written, view)), below=graph
+    )
 
 
 async def deepening_reply(

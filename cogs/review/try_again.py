@@ -51,7 +51,7 @@ async def _show(
     error = await training.try_again.at(review_id, scheme, ply, Whose(deck))
     board, best = error.move.board, error.move.line[0]
     if stage == "hint":
-        piece = placed(board.piece_at(best.from_square), best.from_square)
+        piece = placed(board, best.from_square)
         return await _reply(error, f"Hint: move {piece}.")
     if stage == "reveal":
         line = line_text(board, error.move.line[:3])

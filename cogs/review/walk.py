@@ -12,11 +12,11 @@ from bot.community.review_access import Access
 from bot.games.notation import line_text, score_text
 from bot.pictures.board import view_picture
 from bot.review import board_views, insights, story, wording
-from bot.review.explain import findings_of, sentence
+from bot.review.explain import reasons_of, sentence
 from bot.review.highlights import shown_alternative
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Scheme
-from bot.tactics.findings import Finding
+from bot.tactics.findings import Reason
 from bot.training.try_again import Whose
 from cogs.common import routes
 from cogs.common.replies import (
@@ -145,8 +145,8 @@ def _reply(walk: _Walk, ply: int) -> Reply:
     if ply == _STORY and walk.own is not None:
         return _story_reply(walk, walk.own)
     move = walk.review.moves[max(1, ply) - 1]
-    findings = findings_of(walk.review.game, move)
-    view = board_views.after_move(move, findings)
+    reasons = reasons_of(walk.review.game, move)
+    view = board_views.of_move(move, reasons)
     extras = [
         button("Flip board", replace(walk, side=not walk.side).to(move.ply)),
         link("Lichess", board_views.lichess_link(move.board, walk.side)),
@@ -158,20 +158,22 @@ def _reply(walk: _Walk, ply: int) -> Reply:
     ]
     rows = [_navigation(walk, move.ply), _study(walk, move), extras + claims, _menu(walk, ply)]
     rows.append(_for_others(walk, move))
-    return Reply(_embed(walk, move, findings), rows, _picture(walk, move, view))
+    return Reply(_embed(walk, move, reasons, view), rows, _picture(walk, move, view))
 
 
 def _picture(walk: _Walk, move: ReviewedMove, view: board_views.BoardView) -> Upload:
     picture = view_picture(view, walk.side, wording.names(walk.review.game))
-    return Upload("board.png", picture, wording.described(move, view))
+    return Upload("board.png", picture, wording.described(move.written, view))
 
 
-def _embed(walk: _Walk, move: ReviewedMove, findings: tuple[Finding, ...]) -> discord.Embed:
+def _embed(
+    walk: _Walk, move: ReviewedMove, reasons: tuple[Reason, ...], view: board_views.BoardView
+) -> discord.Embed:
     review, label = walk.review, move.mark or move.label
-    key = " · ★ the better move" if move.is_error and move.better else ""
+    key = " · ★ the better move" if view.better else ""
     shown = embed(
         f"{move.written} · {label.title()}" if label else move.written,
-        plain(sentence(move, findings, walk.own)),
+        plain(sentence(move, reasons, walk.own)),
         insights.clock_remark(review, move),
         insights.book_remark(review, move, walk.own),
         f"Evaluation {score_text(move.before.score)} → **{score_text(move.after.score)}**",
@@ -192,21 +194,22 @@ def _story_reply(walk: _Walk, you: chess.Color) -> Reply:
         f"Your game as {chess.COLOR_NAMES[you].title()}",
         story.story(review, you),
         insights.book_summary(review, you),
+        None if review.analysis.is_checked else "Lessons follow once the engine has checked it.",
         footer=f"{wording.SCHEME_NAMES[review.scheme]} labels",
     )
     stops = []
     for number, (topic, (worst, *others)) in enumerate(lessons.items(), 1):
         also = f"Also {', '.join(move.written for move in others[:3])}." if others else None
-        lines = [plain(sentence(worst, worst.findings, you)), insights.clock_remark(review, worst)]
+        lines = [plain(sentence(worst, worst.reasons, you)), insights.clock_remark(review, worst)]
         lines += [also, f"*{TEXTS[topic].advice}*"]
         add_field(shown, f"Lesson {number}: {TEXTS[topic].name}", filter(None, lines))
         stops.append((f"Lesson {number}", worst))
     if best:
-        praise = sentence(best, findings_of(review.game, best), you)
+        praise = sentence(best, reasons_of(review.game, best), you)
         add_field(shown, "Your best moment", [plain(praise)])
         stops.append(("Best moment", best))
     move = stops[0][1] if stops else review.moves[-1]
-    view = board_views.after_move(move, findings_of(review.game, move))
+    view = board_views.of_move(move, reasons_of(review.game, move))
     disown = button("That was not me", routes.NOT_MY_SIDE.id(walk.review_id, review.scheme))
     rows = [
         [button(label, walk.to(stop.ply)) for label, stop in stops],
@@ -217,9 +220,12 @@ def _story_reply(walk: _Walk, you: chess.Color) -> Reply:
 
 
 def _navigation(walk: _Walk, ply: int) -> Row:
-    moments = insights.key_moments(walk.review)
-    earlier = max((m.ply for m in moments if m.ply < ply), default=_STORY)
-    later = min((m.ply for m in moments if m.ply > ply), default=_STORY)
+    tour = [move.ply for move in insights.key_moments(walk.review)]
+    if ply in tour:
+        earlier, _, later = [_STORY, *tour, _STORY][tour.index(ply) :][:3]
+    else:
+        earlier = max((each for each in tour if each < ply), default=_STORY)
+        later = next((each for each in tour if each > ply), _STORY)
 
     def step(label: str, to: int, style: ButtonStyle = ButtonStyle.secondary) -> Component:
         return button(label, walk.to(to), style, enabled=1 <= to <= len(walk.review.moves))
@@ -254,7 +260,7 @@ def _for_others(walk: _Walk, move: ReviewedMove) -> Row:
 
 def _menu(walk: _Walk, ply: int) -> Row:
     nearest = sorted(insights.key_moments(walk.review), key=lambda m: abs(m.ply - ply))
-    moments = sorted(nearest[:MOST_OPTIONS], key=lambda m: m.ply)
+    moments = sorted(nearest[:MOST_OPTIONS], key=lambda m: (not m.reasons, m.ply))
     options = [(f"{m.written} {m.mark}", str(m.ply)) for m in moments]
     jump = routes.JUMP.id(walk.review_id, walk.review.scheme, walk.side)
     return menu("Go to a key moment", jump, options) if options else []

@@ -11,26 +11,25 @@ import pytest
 from chess.engine import Cp, Mate
 
 from bot.analysis import LICHESS, Analysis, Effort, Evaluation, Line
-from bot.commentary.comments import Outlook, Point, Praise, Quote
-from bot.commentary.english.phrases import Voice
-from bot.commentary.english.sentences import worded
-from bot.commentary.english.topics import TEXTS
 from bot.engine.analyser import LocalAnalyser
 from bot.games.game import Game
 from bot.review import board_views, insights, story
 from bot.review.annotated import annotated_pgn
 from bot.review.as_json import review_json
 from bot.review.build import build_review
-from bot.review.explain import findings_of, sentence, strength
+from bot.review.explain import reasons_of, sentence
 from bot.review.highlights import shown_alternative
+from bot.review.store import StoredReview
+from bot.review.wording import phase_figure, verdict
 from bot.runtime.idle_time import IdleTime
 from bot.scoring.chances import seen_by
 from bot.scoring.labels import Label, Scheme
-from bot.tactics.findings import Finding, Kind, Role, motifs_of
+from bot.scoring.phases import Phase
+from bot.tactics.findings import Role
+from bot.training.figures import summarise
+from bot.training.key_moments import KeyMoment
 from bot.training.practice_engine import PracticeEngine
 from tests.samples import LEGAL, OPERA, game_of, pgn, random_moves
-
-_SAN = r"(?:\d+[.…])?(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=[QRBN])?|O-O(?:-O)?)[+#]?"
 
 
 async def reviewed(pool, game, effort=Effort.QUICK, scheme=Scheme.CHESSCOM, given=None):
@@ -57,59 +56,56 @@ def scored(text, *centipawns, scheme=Scheme.LICHESS):
         (
             "r1b2rk1/pn3pb1/2pq2Qp/4p3/1PB5/P7/1BPP1PPP/RN3RK1 w - - 1 19",
             "Re1",
-            "leaves the queen on g6 hanging: Qxg6 wins it",
+            "leaves the queen on g6 under attack",
             "bishop",
         ),
-        (
-            "r5k1/p1p3pp/2p5/3q4/2NR4/2P2Q2/PP4PP/7K b - - 8 26",
-            "Qe5",
-            "queen on e5 to Nxe5",
-            "rook",
-        ),
-        (
-            "r3r1k1/pn3pb1/B1p1b1qp/4p3/1P6/P2P4/1BPN1PPP/R3R1K1 b - - 4 22",
-            "Bh3",
-            "threatening Qxg2#",
-            "offers",
-        ),
+        ("r5k1/p1p3pp/2p5/3q4/2NR4/2P2Q2/PP4PP/7K b - - 8 26", "Qe5", "Nxe5", "rook"),
         ("3rr1k1/p5pp/1p1NRn2/8/8/5P2/PP4PP/3R2K1 w - - 1 24", "Nxe8", "24.Nxe8", "hang"),
-        ("2b5/p2kpp1p/1p2P3/3P1P2/3K3P/3B4/P7/8 b - - 0 30", "fxe6", "pawn on h7", "bishop"),
-        (
-            "r1bq1rk1/p3bpp1/2p2n1p/n3p1N1/1P6/P2B4/2PPQPPP/RNB2RK1 b - - 0 13",
-            "Nb7",
-            "13…hxg5, taking the knight on g5",
-            "winning",
-        ),
         (
             "3rr1k1/p4ppp/1p2q3/1Bpb4/3Rn3/1P2Q3/PBP2PPP/2K1R3 w - - 0 21",
             "Rxe4",
-            "gives up a rook for a knight",
-            "22.",
-        ),
-        (
-            "r3k2r/pp1n1ppp/3qp3/1B1p4/1P6/P1N3P1/5P1P/R2QK2R w KQkq - 0 17",
-            "Ne4",
-            "the pawn on d5 is pinned to the queen: dxe4 is met by Qxd6",
-            "still",
+            "21.Rxe4??",
+            "a rook for a knight",
         ),
         (
             "r5k1/pp3ppp/4pn2/8/1P6/P4QPq/2B4P/5RK1 b - - 0 27",
             "Ng4",
-            "opens the f-file for the queen on f3 and allows a back-rank mate in 3: 28.Qxf7+",
+            "allows a back-rank mate in 3: 28.Qxf7+",
             "starting",
         ),
         (
-            "r1bq1rk1/p3bppp/2p2n2/n3p1N1/8/3B4/PPPP1PPP/RNBQ1RK1 w - - 4 10",
-            "a3",
-            "allows Nb3",
-            "doubled",
+            "8/3b2pk/2rP3p/3Q1p2/q4P2/4p2P/6P1/3RB2K b - - 3 37",
+            "Be6",
+            "allows a draw by perpetual check: 38.Qxe6",
+            "bishop",
         ),
+        # 19.Be7 Re6 keeps the rook, and is no worse than giving it.
+        ("r1b5/ppk3p1/1np2r1p/4p3/8/B1P5/P1P1BPPP/R2R2K1 w - - 4 19", "c4", "19.Be7", "exchange"),
+        (
+            "5r1r/ppknRQ2/2pq1p2/3p3p/3P2p1/2N5/PPPN1PPP/R5K1 w - - 3 19",
+            "Re6",
+            "a rook on balance",
+            "19.Rxf7",
+        ),
+        # It takes a rook.
+        ("4r3/ppp3k1/2n3pp/b2Q4/3Pr2q/2P5/PPB3P1/R4RK1 w - - 1 24", "Bxe4", "24.Rf7+", "hangs"),
+        # Both moves take the pawn.
+        (
+            "rn2kbnr/ppq1p1pp/2p2P2/3p1b2/N1P2P2/5N2/PP1B2PP/R2QKB1R b KQkq - 0 10",
+            "gxf6",
+            "10…Nxf6",
+            "wins a pawn",
+        ),
+        # 54.Rxh6+ takes one back.
+        ("8/2K5/2P1k2p/6p1/4r1P1/6R1/8/8 w - - 1 53", "Rh3", "53.Rh3", "pawn on g4"),
+        # The bishop falls after either capture.
+        ("r3n3/6pk/6p1/3Q2P1/4p2P/8/3pqP2/B2R2K1 w - - 4 35", "Rxd2", "35.Qxd2", "bishop"),
     ],
 )
 async def test_the_reason_is_the_one_that_a_coach_would_give(pool, fen, san, said, unsaid):
     game = Game((chess.Board(fen).parse_san(san),), fen=fen)
     [move] = (await reviewed(pool, game, Effort.STANDARD, Scheme.LICHESS)).moves
-    text = sentence(move, findings_of(game, move))
+    text = sentence(move, reasons_of(game, move))
     assert said in text and unsaid not in text
 
 
@@ -119,8 +115,6 @@ async def test_every_view_agrees(pool, moves):
     for review in (build_review(found.game, found.analysis, scheme) for scheme in Scheme):
         scores = {m.board.epd(): m.before.score for m in review.moves}
         for move in review.moves:
-            text = sentence(move, findings_of(review.game, move), chess.BLACK)
-            assert "mate in" in text or not re.search(f"{_SAN}( {_SAN}){{3}}", text)
             if other := shown_alternative(move):
                 assert not move.better or other.score == move.before.score
                 assert not move.highlight or seen_by(move.colour, other.score) <= move.facts.after
@@ -129,48 +123,49 @@ async def test_every_view_agrees(pool, moves):
                     assert scores.get(view.board.epd(), view.score) == view.score
 
 
-async def test_findings_are_in_the_json_and_give_the_reviews_sentence(pool):
-    review = await reviewed(pool, OPERA)
-    sacrifice = review.moves[30]
-    assert sacrifice.why == sentence(sacrifice, findings_of(review.game, sacrifice))
+async def test_reasons_are_in_the_json(pool):
     review = await reviewed(pool, LEGAL)
-    error = review.moves[9]
-    assert motifs_of(error.findings) == error.motifs == ("mate",)
     printed = json.loads(json.dumps(review_json(review)))["moves"]
-    assert printed[9]["findings"][0] | {"squares": 0} == {
+    assert printed[9]["motifs"] == ["mate"]
+    assert printed[9]["findings"][0] == {
         "kind": "mate",
         "role": "allowed",
-        "squares": 0,
+        "squares": ["e7"],
         "pieces": ["k"],
         "line": ["g4d1", "c4f7", "e8e7", "c3d5"],
-        "index": 1,
+        "index": 3,
         "material": None,
         "mate_in": 2,
         "certain": True,
     }
-    assert printed[2]["why"] is None and "developing the knight" in printed[2]["comment"]
+    assert (printed[2]["why"], printed[2]["comment"]) == (None, "2.Nf3 is a book move.")
 
 
-async def test_only_errors_and_sacrifices_get_probes_and_they_are_stored(pool):
+async def test_only_key_moments_are_checked_and_the_checks_are_stored(pool):
     fen = "6k1/pp1q1p1p/6p1/8/4N3/1P5P/P4PP1/2R3K1 b - - 0 18"
-    review = await reviewed(pool, pgn("18... a6 19. Nf6+ Kg7 20. Nxd7", FEN=fen))
-    assert "ignores the threat of Nf6+, forking king and queen" in review.moves[0].why
-    probed = [move for move in review.moves if move.before.probes]
-    assert probed == [review.moves[0]]
+    review = await reviewed(pool, pgn("18... a6 19. Nf6+ Kg7 20. Nxd7 h6 21. Rc7", FEN=fen))
+    assert "ignores the threat of 19.Nf6+, which wins the queen" in review.moves[0].why
+    assert review.moves[0].before.checks and not review.moves[-1].before.checks
     assert Analysis.from_json(json.loads(json.dumps(review.analysis.to_json()))) == review.analysis
 
 
-async def test_a_poor_line_of_ours_does_not_replace_what_lichess_showed(pool):
-    game = game_of(
-        pgn("18... Qd7 19. Nf6+ Kg7 20. Nxd7", FEN="3q2k1/pp3p1p/6p1/8/4N3/8/P4PPP/6K1 b")
-    )
-    positions = [Evaluation(Cp(score)) for score in (-600, 500, 500, 500, 500)]
-    before = build_review(game, Analysis(tuple(positions), LICHESS), Scheme.LICHESS).moves[0]
-    positions[1] = replace(positions[1], best=Line(Cp(500), (chess.Move.from_uci("h2h3"),)))
-    filled = Analysis(tuple(positions), LICHESS, Effort.QUICK)
-    after = build_review(game, filled, Scheme.LICHESS).moves[0]
-    assert "forking king and queen" in before.why and after.why == before.why
-    assert strength(after.findings) == strength(before.findings)
+async def test_lichess_scores_get_no_reason_until_it_is_checked_and_nothing_read_changes(pool):
+    fen = "3q2k1/pp3p1p/6p1/8/4N3/8/P4PPP/6K1 b"
+    game = game_of(pgn("18... Qd7 19. Nf6+ Kg7 20. Nxd7", FEN=fen))
+    given = Analysis(tuple(Evaluation(Cp(each)) for each in (-600, 500, 500, 500, 500)), LICHESS)
+    first = build_review(game, given, Scheme.LICHESS).turning_point
+    assert first.why == "1…Qd7?? takes Black from winning to lost."
+    later = (await reviewed(pool, game, scheme=Scheme.LICHESS, given=given)).turning_point
+    assert "by forking" in later.why and verdict(later).startswith(verdict(first))
+
+
+async def test_a_line_stops_where_the_game_does(pool):
+    fen = "3q1bkn/pp3p1p/6p1/8/4N3/1P6/P4PPP/2R1R1K1 b - - 0 18"  # the king has one square
+    review = await reviewed(pool, pgn("18... Qd7 19. Nf6+ Kg7", FEN=fen), scheme=Scheme.LICHESS)
+    error = review.moves[0]
+    assert "wins the queen" in error.why and "Nxd7" not in error.why
+    assert "f6d7" not in json.dumps(review_json(review))
+    assert board_views.line_of(error, board_views.Showing.WHY)[1] == review.game.moves
 
 
 async def test_try_again_accepts_a_move_that_scores_what_the_answer_is_shown_to(pool):
@@ -196,31 +191,59 @@ async def test_an_unlabelled_last_move_keeps_its_motif_and_gives_no_line_away(po
     game = pgn("Kh8", FEN="6k1/8/6K1/8/8/8/8/5R2 b - - 0 1")
     [move] = (await reviewed(pool, game, scheme=Scheme.LICHESS)).moves
     assert not move.mark and "mate" in move.motifs
-    assert "Rf8" not in sentence(move, move.findings)
+    assert "Rf8" not in sentence(move, move.reasons)
 
 
 async def test_a_great_move_says_what_the_next_best_allows(pool):
-    fen = "4rk2/p4p1Q/1q1ppbp1/8/b2pP1P1/P2P1N2/4BP2/1K4RR w - - 1 25"
-    [move] = (await reviewed(pool, pgn("Ka1", FEN=fen), Effort.STANDARD)).moves
-    assert move.highlight is Label.GREAT and move.findings[-1].role is Role.AVOIDED
-    assert re.search(r"The next best, 25\.K\w+, allows", move.why)
+    fen = "r2qr1k1/pp1n1pbp/2p2np1/3P4/3Pp3/1P2PB2/PB1N1PPP/R2QR1K1 w - - 0 13"
+    [move] = (await reviewed(pool, pgn("dxc6", FEN=fen), Effort.STANDARD)).moves
+    assert move.highlight is Label.GREAT and move.reasons[-1].role is Role.AVOIDED
+    assert re.search(r"The next best, 13\.\w+, .*pawn on d5", move.why)
 
 
-def test_a_best_move_after_which_the_search_loses_sight_of_the_mate_is_still_praised():
-    game = game_of(pgn("1. Rxd5", FEN="6k1/5pp1/7p/3n4/8/7P/5PP1/Q2R2K1 w - - 0 1"))
-    positions = (Evaluation(Mate(9), Line(Mate(9), game.moves)), Evaluation(Cp(1500)))
-    [move] = build_review(game, Analysis(positions, "Stockfish"), Scheme.LICHESS).moves
-    assert sentence(move, findings_of(game, move)).startswith("1.Rxd5 is the best move, winning")
+async def test_morphys_knight_is_brilliant(pool):
+    move = (await reviewed(pool, OPERA, Effort.STANDARD)).moves[18]
+    assert move.highlight is Label.BRILLIANT and "10.Nxb5!! offers the knight on b5" in move.why
 
 
-def test_a_good_move_that_leads_to_a_promotion_is_one_sentence():
-    board = chess.Board("7k/8/8/8/2P5/8/8/K7 w - - 0 1")
-    line = tuple(
-        map(chess.Move.from_uci, ["c4c5", "h8h7", "c5c6", "h7h6", "c6c7", "h6h5", "c7c8q"])
-    )
-    found = Finding(Kind.PROMOTION, line, 6, (chess.C8,), role=Role.MADE)
-    praise = Praise(Label.BEST, Outlook(Quote(line), Point(found), None))
-    assert worded(praise, Voice(board)) == "is the best move, and a pawn gets through to c8."
+async def test_taking_a_hanging_piece_is_no_highlight_whatever_its_label(pool):
+    review = await reviewed(pool, "1. d4 d5 2. Nf3 Nf6 3. e3 Bh3 4. gxh3 e6")
+    taken = review.moves[6]
+    assert (taken.label, taken.highlight) == (Label.GREAT, None)
+    assert not insights.highlights(review) and story.best_moment(review, chess.WHITE) is None
+
+
+async def test_a_nearly_forced_move_in_a_lost_game_is_no_best_moment(pool):
+    fen = "2kr3r/ppp2ppp/4bn2/2b1p3/4P3/PPNB3P/2PBn1P1/R4RK1 w - - 0 14"
+    assert story.best_moment(await reviewed(pool, pgn("Kh2", FEN=fen)), chess.WHITE) is None
+
+
+async def test_a_mistake_in_a_game_that_is_lost_already_is_no_lesson_and_no_weakness(pool):
+    fen = "r5k1/5ppp/8/8/8/2N1B3/5PPP/3R2K1 b - - 0 30"
+    review = await reviewed(pool, pgn("Ra2 Rd8#", FEN=fen), scheme=Scheme.LICHESS)
+    error = review.moves[0]
+    assert error.is_error and error.reasons and not story.lessons(review, chess.BLACK)
+    assert KeyMoment.of(review, error).weakness is None
+
+
+async def test_explained_moments_come_first_and_every_other_offers_both_lines(pool):
+    review = await reviewed(pool, random_moves(3, 70))
+    moments = insights.key_moments(review)
+    explained = [bool(move.reasons) for move in moments]
+    assert explained == sorted(explained, reverse=True) and set(explained) == {True, False}
+    bare = next(move for move in moments if move.is_error and not move.reasons)
+    assert all(board_views.played_out(review, bare, each) for each in board_views.Showing)
+
+
+def test_a_phase_that_was_played_in_a_decided_game_gets_no_accuracy():
+    game = game_of(OPERA)
+    scores = [15] * 12 + [900] * (len(game.moves) - 12)
+    analysis = Analysis(tuple(Evaluation(Cp(score)) for score in scores), LICHESS)
+    review = build_review(game, analysis, Scheme.LICHESS)
+    figures = {phase: phase_figure(review, review.black, phase) for phase in review.black.phases}
+    assert figures.pop(Phase.OPENING).endswith("%") and set(figures.values()) == {"decided"}
+    summary = summarise(StoredReview("", game, analysis), chess.BLACK)
+    assert list(summary.figures.phases) == [Phase.OPENING]
 
 
 def test_the_clock_explains_haste_as_well_as_time_trouble():
@@ -253,9 +276,6 @@ def test_the_story_is_told_from_each_side():
     assert insights.book_summary(review, chess.BLACK) == (
         "Your opponent left the opening book with 3.h4, and you with 3…a5."
     )
-    [topic] = story.lessons(review, chess.WHITE)
-    assert TEXTS[topic].name == "loose pieces" and not story.lessons(review, chess.BLACK)
-    assert story.best_moment(review, chess.BLACK).san == "bxa6"
 
 
 async def test_there_are_at_most_three_lessons_on_different_topics(pool):
@@ -314,3 +334,4 @@ async def test_a_mate_that_the_player_finds_counts_against_the_move_before(pool)
     blunder, mate = (await reviewed(pool, RETI)).moves[15:17]
     assert blunder.label is Label.BLUNDER and "allows mate in 3: 9.Qd8+" in blunder.why
     assert mate.before.score == Mate(3) and mate.highlight is Label.BRILLIANT
+    assert blunder.motifs == ("mate",)  # 10.Bg5+ is a double check, which is another theme

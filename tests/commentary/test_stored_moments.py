@@ -1,4 +1,4 @@
-"""A stored position keeps its findings and is worded when it is shown."""
+"""A stored position keeps its reasons and is worded when it is shown."""
 
 import json
 from dataclasses import replace
@@ -8,7 +8,7 @@ import pytest
 from bot.analysis import Effort
 from bot.engine.analyser import LocalAnalyser
 from bot.review.build import build_review
-from bot.review.explain import findings_of, sentence
+from bot.review.explain import reasons_of, sentence
 from bot.scoring.labels import Scheme
 from bot.training.key_moments import KeyMoment
 from tests.samples import LEGAL, OPERA, game_of, pgn, random_moves
@@ -57,7 +57,7 @@ async def test_a_moment_that_is_read_back_says_what_the_review_did(pool, moves):
             moment = KeyMoment.of(review, move)
             read = KeyMoment.from_json(stored(moment))
             assert read == moment and "why" not in stored(moment)
-            assert read.why == (move.why or sentence(move, findings_of(game, move)))
+            assert read.why == (move.why or sentence(move, reasons_of(game, move)))
 
 
 def test_an_old_row_shows_its_sentence_and_keeps_it_when_it_is_rewritten():
@@ -66,6 +66,6 @@ def test_an_old_row_shows_its_sentence_and_keeps_it_when_it_is_rewritten():
     assert KeyMoment.from_json(stored(moment.anonymous())).why == OLD_ROW["why"]
 
 
-def test_a_moment_without_findings_stores_no_sentence():
+def test_a_moment_without_reasons_stores_no_sentence():
     row = stored(replace(KeyMoment.from_json(OLD_ROW), evidence=None))
     assert "why" not in row and KeyMoment.from_json(row).why == "30.Kd2?? was played."

@@ -25,14 +25,17 @@ async def test_lichess_analysis_is_posted_at_once_then_filled_in(d, ann):
     link = d.sites.lichess_game(SCHOLAR, "Filled", analysis=SCHOLAR_EVALS)
     review = await d.run(ann, "review", game=link)
     posted = text_of(review)
-    assert "Lichess's analysis" in posted and "3…Nf6?? ignores the threat of Qxf7#" in posted
+    assert "Lichess's analysis" in posted and "Turning point: 3…Nf6??" in posted
+    await d.until(lambda: "3…Nf6?? ignores the threat of 4.Qxf7#" in text_of(review))
     await d.until(lambda: not d.query("SELECT id FROM jobs WHERE request LIKE '%Filled%'"))
     [(stored,)] = d.query("SELECT analysis FROM reviews WHERE white_account = 'lichess:filled'")
-    scores, lines, _ = zip(*json.loads(stored)["positions"], strict=True)
+    scores, lines = zip(*(each[:2] for each in json.loads(stored)["positions"]), strict=True)
     # Lichess gave a line for the blunder only. The engine adds the rest, and changes no score.
     assert all(lines) and scores == ("+15", "+18", "+21", "0", "+12", "-38", "#+1")
     edits = [e for e in d.events if e.method == "PATCH" and e.path.endswith(review["id"])]
-    assert len(edits) == 1 and text_of(review) == posted
+    # The reason is added, and nothing that could have been read changes.
+    reason = " ignores the threat of 4.Qxf7#. Better was 3…g6."
+    assert len(edits) == 1 and text_of(review).replace(reason, "") == posted
 
 
 async def test_a_live_game_is_refused_by_link_and_by_pgn(d, ann):

@@ -48,13 +48,14 @@ async def test_a_player_gets_their_own_story(d, ann, ben):
     link = d.sites.lichess_game(SCHOLAR, black="Storied", analysis=SCHOLAR_EVALS)
     await d.run(ben, "link", lichess="storied")
     review = await d.review(ann, link)
+    await d.until(lambda: "ignores the threat" in text_of(review))
     his = await d.press(ben, review, "Key moments")
     for words in (
         "Your game as Black",
         "The game turned on your 3…Nf6??",
         "You lost by checkmate on move 4",
         "left the opening book with",
-        "Lesson 1: mate: You played 3…Nf6??, which ignores the threat of Qxf7#",
+        "Lesson 1: mate: You played 3…Nf6??, which ignores the threat of 4.Qxf7#",
     ):
         assert words in text_of(his)
     await d.press(ben, his, "Lesson 1")
@@ -62,8 +63,8 @@ async def test_a_player_gets_their_own_story(d, ann, ben):
     hers = await d.press(ann, review, "Key moments")
     assert "You" not in text_of(hers) and "My story" not in labels(hers)
     await d.press(ann, hers, "I was White")
-    assert "You won by checkmate" in text_of(hers) and "Your best moment" in text_of(hers)
-    assert "is a book move, taking space" in text_of(await d.press(ann, hers, "Move ›"))
+    assert "You won by checkmate" in text_of(hers) and "best moment" not in text_of(hers)
+    assert "is a book move." in text_of(await d.press(ann, hers, "Move ›"))
 
 
 async def test_a_move_has_one_label(d, ann):

@@ -135,8 +135,10 @@ async def test_config_keys_in_a_file_and_in_the_environment(tmp_path):
     assert [key for key in map(".".join, numbers) if f"{key}:" not in refusal] == []
 
 
-async def test_json_fields():
-    fields = await doors.json_fields(GAMES)
+async def test_json_fields(tmp_path):
+    # A list shows its type only where it has an item, and none of those games has a trade to name.
+    (tmp_path / "trade.pgn").write_text("1. e4 e5 2. Qh5 Nc6 3. Qxf7+ Kxf7 4. Nf3 d6 0-1")
+    fields = await doors.json_fields(tmp_path / "trade.pgn") | await doors.json_fields(GAMES)
     for path, kinds in (item for each in RELEASES for item in each.surface["json"].items()):
         assert path in fields and (not kinds or fields[path] == kinds), path
     printed = json.loads(await doors.kibitz("review", GAMES, "--game", "1", "--json"))

@@ -31,14 +31,16 @@ async def test_a_fork_is_explained(review):
     fen = "3q2k1/pp3p1p/6p1/8/4N3/1P6/P4PPP/2R3K1 b - - 0 18"
     error = (await review(pgn("18... Qd7 19. Nf6+ Kg7 20. Nxd7", FEN=fen))).moves[0]
     assert error.why.startswith("18…Qd7?? ")
-    assert "allows Nf6+, forking king and queen. Better was 18…" in error.why
+    assert (
+        "allows 19.Nf6+, which wins the queen by forking the king and the queen on d7" in error.why
+    )
     assert "fork" in error.motifs
 
 
 async def test_a_famous_blunder_is_not_book_and_mate_is_no_error(review):
     moves = (await review("f3 e5 g4 Qh4#")).moves
     assert [move.label for move in moves[2:]] == [Label.BLUNDER, Label.BEST]
-    assert moves[2].motifs == ("mate",) and "mate in 1: Qh4#" in moves[2].why
+    assert moves[2].motifs == ("mate",) and "allows 2…Qh4#" in moves[2].why
 
 
 async def test_repeating_away_a_won_game_is_marked(review):
@@ -59,7 +61,7 @@ async def test_a_queen_sacrifice_is_brilliant_under_every_scheme(review):
     for scheme in Scheme:
         sacrifice = build_review(found.game, found.analysis, scheme).moves[30]
         assert sacrifice.highlight is Label.BRILLIANT
-        assert sacrifice.why.startswith("16.Qb8+!! offers the queen on b8 and forces mate in 2")
+        assert sacrifice.why.startswith("16.Qb8+!! offers the queen on b8, and forces mate in 2")
 
 
 @pytest.mark.parametrize("seed", range(3))

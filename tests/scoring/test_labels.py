@@ -46,6 +46,7 @@ def test_a_great_move_is_the_only_good_one_in_a_game_that_is_still_open(score, n
 
 
 def test_a_sacrifice_is_not_brilliant_in_a_game_that_is_won_anyway():
-    assert is_brilliant(facts(800, 800, is_best=True), Cp(300))
-    assert not is_brilliant(facts(800, 800, is_best=True), Cp(700))
-    assert is_brilliant(facts(Mate(4), Mate(3), is_best=True), Cp(700))
+    assert is_brilliant(facts(800, 800, is_best=True), Cp(300), lead=0)
+    assert not is_brilliant(facts(800, 800, is_best=True), Cp(700), lead=0)
+    assert not is_brilliant(facts(400, 400, is_best=True), Cp(300), lead=3)
+    assert is_brilliant(facts(Mate(4), Mate(3), is_best=True), Cp(700), lead=3)

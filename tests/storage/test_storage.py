@@ -16,11 +16,13 @@ from bot.club.seasons import close_season, season_numbered, season_table
 from bot.club.standings import leaderboard
 from bot.club.values import link_source
 from bot.community.puzzles import Puzzles
+from bot.engine.analyser import LocalAnalyser
 from bot.following.chesscom import _seen
 from bot.privacy import retention
 from bot.privacy.stored import erase_member
 from bot.review.build import build_review
 from bot.review.jobs import JobStore
+from bot.review.reviewer import Reviewer
 from bot.review.store import ReviewStore, stored_review
 from bot.scoring.labels import Scheme
 from bot.storage import backup as backup_module
@@ -68,7 +70,7 @@ async def test_the_migrations_make_the_schema_in_the_code(database):
 
 
 @pytest.mark.parametrize("revision", revisions())
-async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revision):
+async def test_data_from_every_schema_opens_whole(tmp_path, database_url, pool, revision):
     database = Database(database_url)
     await restore(frozen_database(tmp_path, revision), database)
     await open_database(database)
@@ -85,7 +87,9 @@ async def test_data_from_every_schema_opens_whole(tmp_path, database_url, revisi
     assert (await JobStore(database).all())[0].request.game == stored.game
     if revision >= "0003":
         assert await Hall(database, server=1).boards() == ["Ann-Ben 10", "Dev H"]
-    await GameRecord(database, ReviewStore(database)).catch_up(10**17)
+    await GameRecord(database, Reviewer(LocalAnalyser(pool), ReviewStore(database))).catch_up(
+        10**17
+    )
     [own] = (await report_on(database, 10**17)).games
     assert (own.review_id, own.figures.score) == (stored.id, 1)
     if revision >= "0004":

@@ -8,8 +8,9 @@ from datetime import UTC, datetime, timedelta
 import chess
 import sqlalchemy as sa
 
-from bot.analysis import Line
+from bot.analysis import Effort, Line
 from bot.review.reviewer import Request
+from bot.review.store import StoredReview
 from bot.scoring.labels import Label, Scheme
 from bot.sites.lichess_export import read_export
 from bot.storage import tables
@@ -105,20 +106,23 @@ class School:
         await self.services.training.record.catch_up(member.id)
         return await report_on(self.database, member.id)
 
-    async def paste(self, game):
+    async def paste(self, game, is_filled_in=True):
         """Store a review from Lichess's scores, as a pasted link does."""
-        found = read_export(game)
-        request = Request(found.game, "quick", Scheme.LICHESS, found.analysis)
-        return await self.services.review.reviewer.ready(request)
+        found, reviewer = read_export(game), self.services.review.reviewer
+        request = Request(found.game, Effort.QUICK, Scheme.LICHESS, found.analysis)
+        if is_filled_in:
+            return await reviewer.keep(request, await reviewer.analyse(request, lambda _: None))
+        return await reviewer.ready(request)
 
     async def record(self, member=ANN, *mistakes, days_ago=1, merit=None, followed=True, **figures):
         """Add a game with these figures. Each mistake is its points and its moment."""
         await self.services.accounts.link(member.id, "lichess", member.name)
-        self._review = self._review or await self.paste(export(white="Nobody", black="Else"))
+        self._review = self._review or await self.paste(export(white="Nobody", black="Else"), False)
         game = self._review.game
         player = replace(game.white, account=f"lichess:{member.name.lower()}")
         url = f"https://lichess.org/r{next(_numbers):07}"
-        stored = replace(self._review, id=url, game=replace(game, white=player, url=url))
+        checked = replace(self._review.analysis, is_checked=True)
+        stored = StoredReview(url, replace(game, white=player, url=url), checked)
         plain = Figures(True, "Rival", 1500, 1500, 0, "blitz", None, 70, 30, 0, {}, {}, 50, 50)
         best = {"merit": merit, "moment": moment(mark=Label.GREAT).to_json()} if merit else {}
         summary = GameSummary(replace(plain, mistakes=len(mistakes), **figures), mistakes, best)
@@ -136,7 +140,10 @@ class School:
             played_id = max(await self.column(tables.played.c.id))
         source = CardSource(now() - timedelta(days_ago), played_id)
         async with self.database.write() as connection:
-            return await add_card(connection, member.id, exercise, source)
+            card_id = await add_card(connection, member.id, exercise, source)
+            # Its made-up sentence is to stay.
+            await connection.execute(tables.cards.update().values(awaits_reasons=False))
+        return card_id
 
     async def configure(self, server=1, **values):
         async with self.services.ledger.change(server, "settings", None) as change:

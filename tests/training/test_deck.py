@@ -138,7 +138,7 @@ async def test_a_shared_moment_with_no_single_answer_takes_any_as_good(school):
         ("g4", 30, None, 1),  # the mistake itself, whatever a short search makes of it
     ],
 )
-async def test_as_good_is_within_two_points_of_the_answer(move, score, outcome, misses):
+async def test_as_good_is_within_two_points_of_the_answer(pool, move, score, outcome, misses):
     """Scripted, since engines differ by more than that over a quiet move."""
     board, answer = chess.Board(), Line.from_json("+30 d2d4")
 
@@ -149,6 +149,8 @@ async def test_as_good_is_within_two_points_of_the_answer(move, score, outcome, 
             return await searches(self)
 
         async def search(self, board, search, unit):
+            if search.through or search.among:
+                return await pool.run(lambda engine: engine.search(board, search, unit))
             found = search.only or next(iter(board.legal_moves))
             return answer if found == answer.moves[0] else Line(Cp(score), (found,))
 

@@ -108,7 +108,9 @@ async def test_a_game_that_breaks_the_engine_waits_and_blocks_no_other(
 ):
     sites.play(export())
     bad = sites.play(export(LEGAL))
-    async with open_school(engine=faulty_engine(tmp_path, "crash", "d7d6", once=False)) as school:
+    async with open_school(
+        engine=faulty_engine(tmp_path, "crash", "g1f3 d7d6 f1c4", once=False)
+    ) as school:
         await school.follow()
         await school.poll()
         await school.study()
@@ -224,14 +226,12 @@ async def test_the_record_keeps_the_latest(school, monkeypatch):
 
 
 async def test_the_costliest_lead_and_allowed_is_apart_from_missed(any_school):
-    allowed = moment(kind="forkThreat", is_missed=False)
+    allowed = moment(kind="fork", is_missed=False)
     await any_school.record(ANN, (80, HANGS), (70, HANGS), (10, allowed), (99, moment(kind="mate")))
     for _ in range(3):
         await any_school.record(ANN, (30, moment()), (12, allowed))
         assert not (await any_school.report()).patterns
-    await any_school.record(
-        ANN, (15, replace(HANGS, kind="stopsGuarding")), (50, moment(kind=None))
-    )
+    await any_school.record(ANN, (15, replace(HANGS, kind="capture")), (50, moment(kind=None)))
     patterns = (await any_school.report()).patterns
     assert [(c.weakness.title, c.times, c.games, round(c.points, 2)) for c in patterns] == [
         ("Leaving pieces loose", 3, 2, 1.15),
@@ -243,10 +243,10 @@ async def test_the_costliest_lead_and_allowed_is_apart_from_missed(any_school):
 
 
 async def test_only_a_tactic_is_split_into_allowed_and_missed(any_school):
-    missed, allowed = moment(kind="castling"), moment(kind="development", is_missed=False)
+    missed, allowed = moment(kind="passedPawn"), moment(kind="promotion", is_missed=False)
     await any_school.record(ANN, (20, missed), (30, allowed))
     [cost] = (await any_school.report()).costs
-    assert (cost.weakness.title, cost.times, cost.games, cost.points) == ("Development", 2, 1, 0.5)
+    assert (cost.weakness.title, cost.times, cost.games, cost.points) == ("Passed pawns", 2, 1, 0.5)
 
 
 async def test_clocks_of_earlier_releases_count_with_todays(school):

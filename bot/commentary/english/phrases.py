@@ -1,225 +1,185 @@
-"""A phrase for each kind of finding."""
+"""A reason in words: its outcome first, then how that comes about, then the moves."""
 
 from dataclasses import dataclass
 
 import chess
 
-from bot.commentary.comments import Quote
 from bot.commentary.english import pieces
 from bot.games.notation import line_text
-from bot.tactics.findings import Finding, Kind, Role
-from bot.tactics.material import after
+from bot.tactics.continuation import Continuation
+from bot.tactics.findings import DRAWS, SIMPLE_CAPTURES, Finding, Kind, Reason
+from bot.tactics.material import after, is_recapture
+from bot.tactics.outcomes import SURE_MATE
 
 
 @dataclass(frozen=True)
 class Voice:
-    board: chess.Board  # where the findings' lines start
+    board: chess.Board  # where the reasons' lines start
     viewer: chess.Color | None = None  # the side that is "you"
 
-    def san(self, found: Finding, index: int) -> str:
-        return after(self.board, *found.line[:index]).san(found.line[index])
+    def quoted(self, reason: Reason, start: int, end: int) -> str:
+        return line_text(after(self.board, *reason.line[:start]), reason.visible[start:end])
 
-    def quoted(self, quote: Quote) -> str:
-        """A reply that stands alone needs no number."""
-        line, start, end = quote
-        board = after(self.board, *line[:start])
-        if start and end == start + 1:
-            return board.san(line[start])
-        return line_text(board, line[start:end])
+    def placed(self, board: chess.Board, square: chess.Square) -> str:
+        """Such as "your knight on f6", or "the king"."""
+        whose = "your" if board.color_at(square) == self.viewer else "the"
+        is_a_king = board.piece_type_at(square) == chess.KING
+        return f"{whose} king" if is_a_king else pieces.placed(board, square, whose)
 
-    def target(self, found: Finding) -> str:
-        """Such as "your knight on f6"."""
-        return pieces.placed(found.pieces[0], found.squares[0], self.whose(found.pieces[0]))
-
-    def whose(self, piece: chess.Piece | None) -> str:
-        return "your" if piece and piece.color == self.viewer else "the"
+    def named(self, reason: Reason, found: Finding) -> list[str]:
+        board = after(self.board, *reason.line[: found.plies])
+        return [self.placed(board, square) for square in found.squares]
 
 
-@dataclass(frozen=True)
-class _Named:
-    """One of a finding's squares, for a template: {0} is "the knight on f6"."""
-
-    piece: chess.Piece | None
-    at: chess.Square
-    voice: Voice
-
-    def __str__(self) -> str:
-        if self.piece is None:
-            return self.square
-        is_king = self.piece.piece_type == chess.KING
-        return self.the if is_king else pieces.placed(self.piece, self.at, self.whose)
-
-    @property
-    def whose(self) -> str:
-        return self.voice.whose(self.piece)
-
-    @property
-    def name(self) -> str:
-        return pieces.name(self.piece)
-
-    @property
-    def the(self) -> str:
-        return f"{self.whose} {self.name}"
-
-    @property
-    def side(self) -> str:
-        """Such as "Black's"."""
-        colour = bool(self.piece and self.piece.color)
-        return "your" if colour == self.voice.viewer else f"{side_name(colour)}'s"
-
-    @property
-    def square(self) -> str:
-        return chess.square_name(self.at)
-
-    @property
-    def file(self) -> str:
-        return f"{self.square[0]}-file"
-
-
-# Each reads on from the move that makes the point: "Nf6+, forking king and queen".
-_DOING = {
-    Kind.BACK_RANK_MATE: "with a back-rank mate",
-    Kind.HANGING_PIECE: "taking {0.whose} undefended {0.name}",
-    Kind.CAPTURE: "taking {0}",
-    Kind.COMBINATION: "winning material",
-    Kind.RECAPTURE: "taking back {0.the}",
-    Kind.FORK: "forking {pair}",
-    Kind.PIN: "pinning {0} to {1.the}",
-    Kind.PINNED_DEFENDER: "exploiting the pin of {0} to {1.the}",
-    Kind.PINNED_TARGET: "attacking {0}, which is pinned to {1.the}",
-    Kind.SKEWER: "skewering {pair}",
-    Kind.DISCOVERED_ATTACK: "uncovering an attack on {0}",
-    Kind.DOUBLE_CHECK: "with a double check",
-    Kind.TRAPPED_PIECE: "trapping {0}",
-    Kind.PROMOTION: "promoting",
-    Kind.CAPTURING_DEFENDER: "removing the defender of {1}",
-    Kind.CHASING_DEFENDER: "forcing {0.the} to stop defending {1}",
-    Kind.OVERLOADING: "overloading {0}, which has to guard {1.square} too",
-    Kind.DEFLECTION: "luring {0} away from the defence of {1}",
-    Kind.INTERMEZZO: "an in-between move before taking {0}",
-    Kind.PERPETUAL_CHECK: "with a perpetual check",
-    Kind.MATE_THREAT: "threatening {last}",
-    Kind.FORK_THREAT: "threatening a fork of {pair} with {last}",
-    Kind.THREAT: "threatening {aim} with {last}",
-    Kind.TARGET: "going after {0}",
-    Kind.UNPINNING: "breaking the pin on {0}",
-    Kind.QUEENS_OFF: "getting the queens off",
-    Kind.CRAMP: "gaining space and cramping {0.side} pieces",
-    Kind.PAWN_STORM: "starting a pawn storm against {0}",
-    Kind.DOUBLE_ATTACK: "forking {0} and {1}",
-    Kind.ATTACK: "attacking {0}",
-    Kind.TEMPO: "driving away {0} with tempo",
-    Kind.KING_DRAWN_OUT: "dragging {0} out",
-    Kind.KING_OPENED: "breaking up the pawns in front of {0}",
-    Kind.KING_CHASED: "chasing {0} to {1.square}",
-    Kind.KING_ATTACK: "bringing {1.the} into the attack on {0}",
-    Kind.STOPS_CASTLING: "stopping {0} from castling",
-    Kind.ESCAPE: "moving {0.the} out of danger",
-    Kind.DEFENCE: "protecting {0}",
-    Kind.PREVENTION: "stopping {last}",
-    Kind.REMOVES_ATTACKER: "removing the attacker of {0}",
-    Kind.KEEPS_GUARD: "keeping {0} guarded",
-    Kind.STOPS_PAWN: "holding back {0.whose} passed pawn on {0.square}",
-    Kind.CASTLING: "getting {0} to safety",
-    Kind.DEVELOPMENT: "developing {0.the}",
-    Kind.CENTRE: "taking space in the centre",
-    Kind.PAWN_BREAK: "striking at {0.whose} centre pawn on {0.square}",
-    Kind.WEAK_PAWNS: "leaving {weakness}",
-    Kind.PASSED_PAWN: "making a passed pawn on the {0.file}",
-    Kind.PAWN_ADVANCE: "pushing {0.whose} passed pawn",
-    Kind.OPEN_FILE: "taking the open {0.file}",
-    Kind.SEVENTH_RANK: "getting a rook in among the pawns",
-    Kind.OUTPOST: "reaching an outpost that no pawn can attack",
-    Kind.ACTIVE_PIECE: "making {0.the} more active",
-    Kind.ACTIVE_KING: "bringing {0} into play",
-    Kind.OPPOSITION: "taking the opposition",
-    Kind.SIMPLIFICATION: "trading pieces while ahead",
-    Kind.PAWN_ENDING: "trading into a pawn ending with the extra material",
-    Kind.BISHOP_PAIR: "gaining the bishop pair",
-    Kind.TRADES_ACTIVE_PIECE: "trading off {0.side} active {0.name}",
-    Kind.POISONED: "{1} is pinned to {2.the}",
-    Kind.TRADE: "trading {traded}",
+# Each reads on from "wins a rook".
+_MEANS = {
+    Kind.FORK: "by forking {0} and {1}",
+    Kind.PIN: "because {0} is pinned to {1}",
+    Kind.PINNED_DEFENDER: "because {0} is pinned to {1}",
+    Kind.SKEWER: "by skewering {0} and {1}",
+    Kind.DISCOVERED_ATTACK: "with a discovered attack on {0}",
+    Kind.TRAPPED_PIECE: "by trapping {0}",
+    Kind.CAPTURING_DEFENDER: "by removing the defender of {1}",
+    Kind.CHASING_DEFENDER: "by driving {0} from the defence of {1}",
+    Kind.OVERLOADING: "because {0} cannot both take back and guard {1}",
+    Kind.DEFLECTION: "by drawing {0} away from the defence of {1}",
+    Kind.MATE_THREAT: "with the help of a mate threat",
+    Kind.PASSED_PAWN: "with the help of a passed pawn",
 }
-# Each reads on from the move played: "18…Qd7?? stops guarding the bishop on d3".
-_FLAWS = {
-    Kind.MOVES_INTO_ATTACK: "puts {0.the} where it can be taken",
-    Kind.LOSING_CAPTURE: "takes on a guarded square",
-    Kind.LEAVES_ATTACKED: "leaves {0} hanging",
+# Each reads on from the move played.
+_CAUSES = {
+    Kind.LEAVES_ATTACKED: "leaves {0} under attack",
     Kind.STOPS_GUARDING: "stops guarding {0}",
-    Kind.BLOCKS_GUARD: "cuts off {1.the} that guards {0}",
-    Kind.TRADES_QUEENS: "lets the queens come off too soon",
-    Kind.OPENS_LINE: "opens {way} for {1}",
-    Kind.IGNORES_THREAT: "ignores the threat of {last}",
-    Kind.WEAKENS_KING: "loosens the pawns in front of {0}",
-    Kind.EXPOSES_KING: "puts {0} where it can be attacked",
-    Kind.GIVES_UP_CASTLING: "gives up the right to castle",
-    Kind.SLOW_DEVELOPMENT: "spends a move on {0.the} with {at_home} still at home",
-    Kind.BLOCKS_PIECE: "shuts in {0}",
-    Kind.PASSIVE_PIECE: "puts {0.the} on a passive square",
-    Kind.PASSIVE_KING: "takes {0} away from the action",
-    Kind.WEAKENS_PAWNS: "leaves {weakness}",
-    Kind.GIVES_UP_CENTRE: "gives up {0.whose} centre pawn",
-    Kind.TRADES_WHEN_BEHIND: "trades pieces while behind in material",
-    Kind.TRADES_INTO_PAWN_ENDING: "trades into a pawn ending",
-    Kind.TRADES_ATTACKER: "trades the queen that was attacking {1}",
-    Kind.GIVES_UP_BISHOP_PAIR: "gives up the bishop pair",
-    Kind.GIVES_UP_FIANCHETTO: "gives up the bishop that guards the squares around {1}",
-    Kind.TWO_PIECES_FOR_A_ROOK: "gives two pieces for a rook",
-    Kind.WRONG_CAPTURE: "is the wrong way to take on {0.square}",
-    Kind.DELAYS_CAPTURE: "puts off taking {0}",
-    Kind.FREES_PAWN: "stops holding back {0.side} passed pawn on {0.square}",
-    Kind.DRIVES_KING_FORWARD: "is a check that only helps {0} forward",
-    Kind.HELPFUL_TRADE: "makes a trade that brings {0.side} {0.name} into play with {last}",
+    Kind.BLOCKS_GUARD: "cuts {1} off from guarding {0}",
+    Kind.OPENS_LINE: "exposes {0} to {1}",
+}
+_DRAWS = {
+    Kind.PERPETUAL_CHECK: "a draw by perpetual check",
+    Kind.STALEMATE: "a draw by stalemate",
+    Kind.INSUFFICIENT_MATERIAL: "a draw, with too little left to mate",
+    Kind.REPETITION: "a draw by repetition",
+    Kind.FIFTY_MOVES: "a draw by the fifty-move rule",
+}
+_DRAWS_AT_ONCE = {
     Kind.STALEMATE: "gives stalemate",
     Kind.INSUFFICIENT_MATERIAL: "leaves too little to mate with",
-    Kind.REPETITION: "allows a draw by repetition",
-    Kind.FIFTY_MOVES: "runs into the fifty-move rule",
 }
-
-
-def phrase(found: Finding, voice: Voice) -> str:
-    named = [_Named(*pair, voice) for pair in zip(found.pieces, found.squares, strict=True)]
-    if found.kind is Kind.DISCOVERED_ATTACK and found.is_check_or_mate:
-        return "with a discovered check"
-    template = (_FLAWS if found.role is Role.FLAW else _DOING)[found.kind]
-    return template.format(*named, **_details(found, voice, named))
-
-
-def _details(found: Finding, voice: Voice, named: list[_Named]) -> dict[str, str]:
-    match found.kind:
-        case Kind.FORK | Kind.FORK_THREAT | Kind.SKEWER:
-            first, second = named[0].name, named[1].name
-            pair = f"two {first}s" if first == second else f"{first} and {second}"
-            pair = f"your {pair}" if voice.viewer == _colour(found) else pair
-            return {"pair": pair, "last": voice.san(found, -1)}
-        case Kind.THREAT:
-            aim = "to promote" if found.line[-1].promotion else "to win material"
-            aim = f"mate in {found.mate_in}" if found.mate_in else aim
-            return {"aim": aim, "last": voice.san(found, -1)}
-        case Kind.MATE_THREAT | Kind.PREVENTION | Kind.IGNORES_THREAT | Kind.HELPFUL_TRADE:
-            return {"last": voice.san(found, -1)}
-        case Kind.WEAK_PAWNS | Kind.WEAKENS_PAWNS:
-            pawns = "doubled pawns" if len(named) > 1 else "an isolated pawn"
-            side = "you" if voice.viewer == _colour(found) else side_name(_colour(found))
-            return {"weakness": f"{side} with {pawns} on the {named[0].file}"}
-        case Kind.OPENS_LINE:
-            start, end = (each.square for each in named)
-            way = f"the {named[0].file}" if start[0] == end[0] else "the diagonal"
-            return {"way": "the rank" if start[1] == end[1] else way}
-        case Kind.SLOW_DEVELOPMENT:
-            waiting = [piece.piece_type for piece in found.pieces[1:] if piece]
-            return {"at_home": pieces.listed(waiting)}
-        case Kind.TRADE:
-            own, other = named[0].name, named[1].name
-            return {"traded": f"{own}s" if own == other else f"{own} for {other}"}
-    return {}
-
-
-def _colour(found: Finding) -> chess.Color:
-    return bool(found.pieces[0] and found.pieces[0].color)
 
 
 def side_name(colour: chess.Color, viewer: chess.Color | None = None) -> str:
     if viewer is None:
         return chess.COLOR_NAMES[colour].title()
     return "you" if colour == viewer else "your opponent"
+
+
+def allowing(reason: Reason, voice: Voice) -> str:
+    """Reads on from the move that allows it."""
+    kind, cause = reason.outcome.kind, reason.cause
+    if reason.told == 1:
+        return _DRAWS_AT_ONCE.get(kind) or f"allows {_DRAWS[kind]}"
+    if cause is None:
+        return f"allows {chance(reason, voice)}"
+    if cause.kind is Kind.IGNORES_THREAT:
+        return f"ignores the threat of {chance(reason, voice)}"
+    names, moves = voice.named(reason, cause), voice.quoted(reason, 1, reason.told)
+    if cause.kind is Kind.MOVES_INTO_ATTACK:
+        verb = "hangs" if _is_one_capture(reason) else "loses"
+        return f"{verb} {_prize(reason, voice)} to {moves}{_aside(reason, voice)}"
+    why = _CAUSES[cause.kind].format(*names)
+    if _is_one_capture(reason):
+        return f"{why}: {moves} wins it{_aside(reason, voice)}"
+    return f"{why}, and loses {_prize(reason, voice)} to {moves}{_aside(reason, voice)}"
+
+
+def chance(reason: Reason, voice: Voice) -> str:
+    """Reads on from "allows" or "misses"."""
+    kind, start = reason.outcome.kind, reason.start
+    first, whole = (voice.quoted(reason, start, end) for end in (start + 1, reason.told))
+    if kind in DRAWS:
+        return f"{_DRAWS[kind]}: {whole}"
+    if kind is not Kind.MATE:
+        return f"{first}, which {achieving(reason, voice)}"
+    if reason.mate_in == 1 and not reason.means:
+        return whole
+    is_whole = reason.told - start == 2 * (reason.mate_in or 0) - 1
+    is_whole &= len(reason.visible) >= reason.told
+    return f"{_mate(reason)}: {whole}" if is_whole else f"{_mate(reason)}, starting with {first}"
+
+
+def achieving(reason: Reason, voice: Voice) -> str:
+    """Reads on from the first move of the side that gains."""
+    kind, means = reason.outcome.kind, reason.means
+    rest = voice.quoted(reason, reason.start + 1, reason.told)
+    rest = rest and f": {rest}"
+    if kind is Kind.MATE:
+        return f"forces {_mate(reason).removeprefix('a forced ')}{rest}"
+    if kind in DRAWS:
+        return f"forces {_DRAWS[kind]}{rest}"
+    if kind is Kind.PROMOTION:
+        return _promoting(reason, voice, rest)
+    if kind is Kind.ATTACK:
+        lead_up = rest and f" after{rest[1:]}"
+        return f"starts an attack on the king, threatening {_threatened(reason, voice)}{lead_up}"
+    if not reason.start and _is_one_capture(reason) and is_recapture(voice.board, reason.line[0]):
+        return f"takes back {_prize(reason, voice)}{_aside(reason, voice)}"
+    how = "" if means is None or means.kind in SIMPLE_CAPTURES else f" {_how(reason, means, voice)}"
+    return f"wins {_prize(reason, voice)}{how}{rest}{_aside(reason, voice)}"
+
+
+def _how(reason: Reason, means: Finding, voice: Voice) -> str:
+    text = _MEANS[means.kind].format(*voice.named(reason, means))
+    is_a_check = means.kind is Kind.DISCOVERED_ATTACK and _is_a_king(reason, means, voice)
+    return "with a discovered check" if is_a_check else text
+
+
+def _is_a_king(reason: Reason, found: Finding, voice: Voice) -> bool:
+    board = after(voice.board, *reason.line[: found.plies])
+    return board.piece_type_at(found.squares[0]) == chess.KING
+
+
+def _threatened(reason: Reason, voice: Voice) -> str:
+    board = after(voice.board, *reason.line[: reason.outcome.plies], chess.Move.null())
+    return board.san(board.find_move(*reason.outcome.squares))
+
+
+def _mate(reason: Reason) -> str:
+    assert reason.mate_in
+    if reason.mate_in > SURE_MATE:
+        return "a forced mate"
+    return f"{'a back-rank ' * bool(reason.means)}mate in {reason.mate_in}"
+
+
+def _promoting(reason: Reason, voice: Voice, rest: str) -> str:
+    plies, (square,) = reason.outcome.plies, reason.outcome.squares
+    start = Continuation(voice.board, reason.line).square_at(reason.start, square, plies)
+    pawn = f"the {chess.FILE_NAMES[chess.square_file(start)]}-pawn"
+    if plies > reason.told:
+        return f"goes on to promote {pawn}{rest}{', and so on' * bool(rest)}"
+    board = after(voice.board, *reason.line[: plies - 1])
+    taken = f", taking {voice.placed(board, square)}" if board.piece_at(square) else ""
+    return (
+        f"{'promotes' if plies == reason.start + 1 else 'goes on to promote'} {pawn}{taken}{rest}"
+    )
+
+
+def _is_one_capture(reason: Reason) -> bool:
+    """The first move takes it, and that is all."""
+    assert reason.trade
+    is_all = len(reason.trade.won) == 1 and not (reason.trade.lost or reason.is_net)
+    return is_all and reason.told == reason.start + 1
+
+
+def _prize(reason: Reason, voice: Voice) -> str:
+    assert reason.trade
+    if _is_one_capture(reason):
+        return voice.named(reason, reason.outcome)[0]
+    return pieces.traded(reason.trade) + " on balance" * reason.is_net
+
+
+def _aside(reason: Reason, voice: Voice) -> str:
+    if not reason.aside:
+        return ""
+    board, (recapture, *answer) = after(voice.board, *reason.line[: reason.told]), reason.aside
+    return (
+        f" (if {line_text(board, [recapture])}, then {line_text(after(board, recapture), answer)})"
+    )

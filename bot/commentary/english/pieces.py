@@ -10,30 +10,17 @@ from bot.text import counted
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
 
 
-def name(piece: chess.Piece | None) -> str:
-    """A pawn that is taken en passant does not stand on the square that it is taken on."""
-    return chess.piece_name(piece.piece_type if piece else chess.PAWN)
-
-
-def placed(piece: chess.Piece | None, square: chess.Square, whose: str = "the") -> str:
-    return f"{whose} {name(piece)} on {chess.square_name(square)}"
+def placed(board: chess.Board, square: chess.Square, whose: str = "the") -> str:
+    piece = board.piece_at(square)
+    assert piece
+    return f"{whose} {chess.piece_name(piece.piece_type)} on {chess.square_name(square)}"
 
 
 def traded(trade: Trade) -> str:
     """Such as "the queen for a rook"."""
     if trade.won == (chess.ROOK,) and trade.lost in ((chess.KNIGHT,), (chess.BISHOP,)):
         return "the exchange"
-    return spelt_out(trade)
-
-
-def roughly(trade: Trade) -> str:
-    """Without saying which minor piece it is."""
-    is_a_piece = trade.won in ((chess.KNIGHT,), (chess.BISHOP,)) and not trade.lost
-    return "a piece" if is_a_piece else traded(trade)
-
-
-def spelt_out(trade: Trade) -> str:
-    return " for ".join(listed(s) for s in (trade.won, trade.lost) if s) if trade.won else ""
+    return " for ".join(listed(side) for side in (trade.won, trade.lost) if side)
 
 
 def listed(pieces: Sequence[chess.PieceType]) -> str:

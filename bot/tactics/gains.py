@@ -1,0 +1,175 @@
+"""Material that falls in one line, at two depths, and not in the other line."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median_high
+
+import chess
+from chess.engine import Cp, Score
+
+from bot.tactics.continuation import Capture, Continuation
+from bot.tactics.decision import Tried
+from bot.tactics.findings import Query, Trade
+from bot.tactics.material import VALUES, best_exchange, exchange
+from bot.tactics.threats import is_forcing
+
+WITHIN = 8  # plies after the key move; deeper captures are seldom forced
+_PAWN_WITHIN = 5  # plies; in a longer line, the loser gives a pawn by choice half of the time
+_COMPARED = 11  # plies of the other line
+_LATER, _TAIL = 3, 5  # plies
+PLENTY = 4  # pawns
+OVERWHELMING = Cp(700)
+_MOST_CHOICES = 3
+_MOST_NAMED = 4  # pieces and pawns
+_MOST_PAWNS = 2  # more go only when the loser has stopped caring
+
+
+@dataclass(frozen=True)
+class Gain:
+    """What `side` has won after `told` moves of the line."""
+
+    side: chess.Color
+    score: Score  # that side's
+    line: Continuation
+    told: int
+    shared: frozenset[chess.Square]  # pieces that fall in the other line too, by where they start
+    conceded: int  # what the other line gives that side besides
+    aside: tuple[chess.Move, ...] = ()  # a recapture, and what is wrong with it
+    questions: tuple[Query, ...] = ()
+
+    @property
+    def worth(self) -> int:
+        """In pawns, beyond the other line."""
+        return self.line.kept(self.side, self.told, self.shared) - self.conceded
+
+    @cached_property
+    def captures(self) -> list[Capture]:
+        return self.line.unmatched(self.told, self.shared)
+
+    @property
+    def least(self) -> int:
+        """What another line has to win to agree. Beside a piece, a pawn is a matter of taste."""
+        return max(1, self.trade.worth - (self.prize.piece != chess.PAWN))
+
+    def is_matched_by(self, line: Continuation, within: int, least: int) -> bool:
+        """That line wins at least so much. Pawns are no match for a piece."""
+        for end in (end for end in line.ends_of_exchanges if end <= within):
+            won = [c.piece for c in line.unmatched(end, self.shared) if c.taker == self.side]
+            is_alike = self.prize.piece == chess.PAWN or max(won, default=0) > chess.PAWN
+            if is_alike and line.kept(self.side, end, self.shared) >= least:
+                return True
+        return False
+
+    @property
+    def prize(self) -> Capture:
+        won = (capture for capture in self.captures if capture.taker == self.side)
+        return max(won, key=lambda capture: VALUES[capture.piece])
+
+    @property
+    def trade(self) -> Trade:
+        def taken(by: chess.Color) -> tuple[chess.PieceType, ...]:
+            return tuple(sorted((c.piece for c in self.captures if c.taker == by), reverse=True))
+
+        return Trade(taken(self.side), taken(not self.side))
+
+
+def gains(
+    side: chess.Color, tried: Tried, seconds: Sequence[Continuation], others: Sequence[Continuation]
+) -> Iterator[Gain]:
+    """Those of one search that another of the same first moves bears out, the earliest first."""
+    start = int(tried.line.boards[0].turn != side)
+    line = _before_simplifying(tried, side, start)
+    in_both = _falling(line) & _falling(others[0]) if others else ()
+    shared = frozenset(origin for origin, _ in in_both)
+    # Pawns, and whatever the line costs, are counted as they fall.
+    later = (each for each in line.captures if each.ply >= start)
+    own = shared - {c.origin for c in later if c.taker != side or c.piece == chess.PAWN}
+    for told in (end for end in line.ends_of_exchanges if end <= _COMPARED + 1):
+        if any(start <= each.ply < told and each.origin in own for each in line.captures):
+            return  # a count from here on would include something that was lost anyway
+        won = line.lead(side, told, own)
+        # What is counted in this line's favour is counted in the other's too.
+        rest = shared - {c.origin for c in line.captures if c.taker == side and c.ply < told} | own
+        given = median_high([each.most_kept(side, told + _LATER, rest) for each in others] or [0])
+        gain = Gain(side, tried.score, line, told, own, given)
+        # A new queen is another outcome.
+        if won <= 0 or gain.trade.worth != won or len(gain.captures) > _MOST_NAMED:
+            continue
+        if gain.prize.piece == chess.PAWN and won > _MOST_PAWNS:
+            continue
+        # A pawn that goes with the very next move belongs in the count.
+        soon = max(line.lead(side, min(told + plies, len(line.moves)), own) for plies in (1, 2))
+        holds = soon >= won and line.kept(side, told, own) >= gain.least
+        if not holds or gain.prize.origin in shared or _is_no_gain(gain, others):
+            continue
+        agreeing = sum(
+            gain.is_matched_by(each, _COMPARED, min(gain.least, PLENTY)) for each in seconds
+        )
+        is_agreed = agreeing > 0 and 2 * agreeing >= len(seconds)
+        if is_agreed and 2 * gain.worth >= won and _is_sure(gain, seconds):
+            yield gain
+
+
+def _before_simplifying(tried: Tried, side: chess.Color, start: int) -> Continuation:
+    """An engine that is far ahead gives some back to end the game, which no player need do."""
+    line = tried.line
+    for index in range(start + 2, len(line.moves), 2) if tried.score >= OVERWHELMING else ():
+        if line.lead(side, index) > 2 * PLENTY and _gives_back(line, index):
+            return Continuation(line.boards[0], line.moves[:index])
+    return line
+
+
+def _gives_back(line: Continuation, index: int) -> bool:
+    return exchange(line.boards[index], line.moves[index]) < -1
+
+
+def _is_no_gain(gain: Gain, others: Sequence[Continuation]) -> bool:
+    """The other move takes it too, or it is paid for with a capture that the count leaves out."""
+    line, prize = gain.line, gain.prize
+    if any(c.ply == 0 and c.origin == prize.origin for other in others for c in other.captures):
+        return True
+    first = line.captures[0]
+    return (first.ply, first.square) == (0, prize.square) and first.origin in gain.shared
+
+
+def _is_sure(gain: Gain, seconds: Sequence[Continuation]) -> bool:
+    """The less forcing the line, the more searches have to win the very same piece."""
+    line, prize, told = gain.line, gain.prize, gain.told
+    start = int(line.boards[0].turn != gain.side)
+    last = max(each.ply for each in gain.captures if each.taker == gain.side)
+    if last > start + WITHIN or told > last + _TAIL or not line.until_quiet(told):
+        return False
+    if any(_gives_back(line, index) for index in range(prize.ply + 2, told, 2)):
+        return False
+    blows = [(line.boards[index], line.moves[index]) for index in range(start, prize.ply, 2)]
+    is_pushed = blows and line.moves[prize.ply - 1].to_square == prize.square
+    if prize.piece == chess.PAWN and is_pushed and not is_forcing(*blows[-1]):
+        return False  # it is given away with no need
+    if prize.piece == chess.PAWN and (told > start + _PAWN_WITHIN or _is_a_swap(gain)):
+        return False
+    # Each quiet move leaves the loser a choice, and a pawn is easily given for something else.
+    quiet = sum(not (board.is_capture(move) or board.gives_check(move)) for board, move in blows)
+    choices = quiet + max(0, len(blows) - 2) + (prize.piece == chess.PAWN and len(blows) > 1)
+    agreeing = sum(prize.origin in (c.origin for c in each.captures) for each in seconds)
+    return choices <= _MOST_CHOICES and agreeing >= choices - 1
+
+
+def _is_a_swap(gain: Gain) -> bool:
+    """The loser can at once take as much on another square."""
+    board, last = gain.line.boards[gain.told], gain.line.moves[gain.told - 1]
+    elsewhere = chess.BB_ALL & ~chess.BB_SQUARES[last.to_square]
+    return board.turn != gain.side and best_exchange(board, elsewhere) >= gain.trade.worth
+
+
+def _falling(line: Continuation) -> frozenset[tuple[chess.Square, int]]:
+    """Each piece that is lost, with what is given or got for it on its square."""
+    plies = max((end for end in line.ends_of_exchanges if end <= _COMPARED), default=0)
+    taken, unmatched = [each for each in line.captures if each.ply < plies], line.unmatched(plies)
+
+    def price(capture: Capture) -> int:
+        beside = (c for c in taken if c.square == capture.square and c.taker != capture.taker)
+        return sum(VALUES[each.piece] for each in beside)
+
+    prices = {capture: price(capture) for capture in taken}
+    return frozenset((c.origin, cost) for c, cost in prices.items() if c in unmatched or not cost)

@@ -1,0 +1,185 @@
+"""What counts as a reason, and what does not."""
+
+from dataclasses import replace
+
+import pytest
+from chess.engine import Cp
+
+from bot.commentary.english.topics import HABITS, TEXTS
+from bot.commentary.topics import TACTICS, TOPIC_OF
+from bot.tactics import reasons
+from bot.tactics.findings import Kind, Role
+from tests.tactics.lines import decision_of, moves_of, said
+
+LOOSE = "4k3/pp6/8/8/4b3/8/PP4N1/4K3 w"
+FORK = "6k1/pp1q1p1p/6p1/8/4N3/7P/P4PP1/2R3K1 b"
+NO_REASON = "I found no simple reason."
+
+
+def test_material_counts_only_at_two_depths():
+    falls, escapes = "a3 Bxg2 Kf2 Bc6 Ke3", "a3 Kd7 Ne3 Kd6 Kd2"
+    twice = said(decision_of(LOOSE, falls, "Ne3 Kd7 Kd2", "0 -400"))
+    assert twice == "leaves the knight on g2 under attack: 1…Bxg2 wins it. Better was 1.Ne3."
+    for played in ([falls], [falls, escapes]):
+        once = said(decision_of(LOOSE, played, "Ne3 Kd7 Kd2", "0 -400"))
+        assert once == f"takes White from level to clearly worse. Better was 1.Ne3. {NO_REASON}"
+
+
+def test_what_falls_in_the_other_line_too_is_no_reason():
+    decision = decision_of(LOOSE, "a3 Bxg2 Kf2 Bc6 Ke3", "Kf2 Bxg2 Ke3 Bc6 Kd4", "-300 -500")
+    assert said(decision).endswith(NO_REASON)
+
+
+def test_a_pawn_does_not_account_for_a_collapse():
+    fen = "r2qk2r/pp3ppp/2n2n2/8/4P3/2N2N2/PP3PPP/R2QK2R w"
+    lines = "Nb1 Nxe4 h3 h6 a3", "a3 h6 h3 a6"
+    assert "1…Nxe4 wins it" in said(decision_of(fen, *lines, "0 -150"))
+    assert said(decision_of(fen, *lines, "0 -700")).endswith(NO_REASON)
+
+
+def test_a_line_whose_own_score_does_not_show_the_loss_is_no_reason():
+    decision = decision_of(LOOSE, "a3 Bxg2 Kf2 Bc6 Ke3", "Ne3 Kd7 Kd2", "0 -400")
+    doubted = [replace(line, score=Cp(-30)) for line in decision.lines[:2]]
+    decision = replace(decision, lines=[*doubted, *decision.lines[2:]])
+    assert not reasons.faults(decision)
+
+
+def test_what_comes_straight_back_is_not_lost():
+    fen = "3rr1k1/p4ppp/1p2q3/1Bpb4/3Rn3/1P2Q3/PBP2PPP/2K1R3 w - - 0 21"
+    played = "Rxe4 Bxe4 Bxe8 Rxe8 f3 Bf5 Qxe6 Rxe6 Rxe6 Bxe6 Kd2 f6"
+    assert said(decision_of(fen, played, "Rdd1 h6 h3 a6", "450 20")).endswith(NO_REASON)
+
+
+def test_a_capture_past_eight_plies_is_no_reason():
+    fen, waiting = "k7/8/8/8/8/8/7r/K5B1 w", " Kb1 Kb8 Ka1 Ka8"
+    for rounds, is_told in ((0, True), (3, False)):
+        best = f"{waiting * rounds} Bxh2 Kb7 Kb2 Kc6"
+        assert bool(reasons.faults(decision_of(fen, "Bb6 Kb7 Be3 Kc6", best, "0 -400"))) is is_told
+
+
+def test_a_net_count_says_that_it_is_one():
+    fen = "5r1r/ppknRQ2/2pq1p2/3p3p/3P2p1/2N5/PPPN1PPP/R5K1 w - - 3 19"
+    decision = decision_of(fen, "Re6 Rxf7 Rxd6 Kxd6 Re1 h4", "Qe6 h4 a3 a6", "500 -390")
+    assert said(decision).startswith("allows 19…Rxf7, which wins a rook on balance: 20.Rxd6 Kxd6.")
+
+
+def test_no_count_includes_a_piece_that_is_lost_either_way():
+    fen = "4k2r/pp3N2/8/8/1b6/8/PP6/R4K2 b"
+    decision = decision_of(fen, "Be1 Nxh8 a6 Rxe1+ Kd7 a3 Kd6", "a6 Nxh8 Kf8 a3 Bd6", "-400 -800")
+    assert said(decision).endswith(NO_REASON)
+    decision = decision_of(fen, "Be1 Rxe1+ Kd7 Nxh8 a6 a3 Kd6", "a6 Nxh8 Kf8 a3 Bd6", "-400 -800")
+    assert said(decision).startswith("hangs the bishop on e1 to 2.Rxe1+.")
+
+
+def test_a_piece_that_the_engine_gives_up_by_choice_is_not_won():
+    fen = "8/4rkpQ/4p2p/p1p2p2/4bP2/PB2P3/5KPP/8 w - - 8 36"
+    lines = fen, "h3 Rb7 Bxe6+ Kxe6 g4 Kf6 Kg3", "Bd1 Kf6 Bh5 Rb7", "580 340"
+    saved = "h3 Rb7 Bd1 Kf6 Qg8 Rb1 Ke2"
+    assert said(decision_of(*lines, asides=[(350, saved)])).endswith(NO_REASON)
+    assert "wins a bishop for a pawn" in said(decision_of(*lines, asides=[(-300, saved)]))
+    # Until the rescue has been tried, nothing is said.
+    untried = decision_of(*lines)
+    [question] = reasons.faults(replace(untried, is_final=False))[0].questions
+    assert question.is_answered_by(moves_of(fen, saved)) and said(untried).endswith(NO_REASON)
+
+
+def test_a_pawn_in_another_search_does_not_bear_out_a_piece():
+    fen = "4k3/pp6/8/8/4b3/8/PP4N1/4K3 w"
+    played = ["a3 Bxg2 Kf2 Bc6 Ke3", "a3 Bxg2 Kf2 Bh3 Kg3 Bc8 Kf4"]
+    assert "1…Bxg2 wins it" in said(decision_of(fen, played, "Ne3 Kd7 Kd2", "0 -400"))
+    played[1] = "a3 Bxg2 Kf2 b5 Kxg2 b4 Kf3 bxa3 Ke3 axb2 Kd2"
+    assert said(decision_of(fen, played, "Ne3 Kd7 Kd2", "0 -400")).endswith(NO_REASON)
+
+
+def test_a_piece_that_hangs_is_told_before_the_far_off_mate_that_follows():
+    fen = "5rk1/5ppp/4p3/R2pP3/p1r1q3/6PP/4QP1K/8 w - - 1 33"
+    decision = decision_of(fen, "Rb5 Qxe2 Rb2 Qe1 Kg2 a3", "Qxe4 Rxe4 Kg2 g6", "-600 #-10")
+    assert said(decision).startswith("leaves the queen on e2 under attack: 33…Qxe2 wins it.")
+
+
+def test_the_wrong_capture_is_told_by_what_it_drops():
+    fen = "1kr3r1/pb1qb3/1p1p1p1p/3PpPP1/2Pp2P1/1P1P2B1/P2Q2B1/2KR3R b - - 0 21"
+    decision = decision_of(fen, "fxg5 Rxh6 Rh8 Rdh1 a6", "hxg5 a4 Rh8 Kb2 a6", "-170 -330")
+    assert said(decision).startswith("leaves the pawn on h6 under attack: 22.Rxh6 wins it.")
+
+
+def test_a_recapture_that_the_engine_passes_up_has_to_fail():
+    lines = "6k1/5pb1/7p/8/4n3/8/1B4PP/3Q2K1 w", "Ba3 h5 h3 h4", "Bxg7 h5 Bd4 h4 h3", "900 400"
+    fails = decision_of(*lines, asides=[(900, "Bxg7 Kxg7 Qg4+ Kf8 Qxe4 Kg7 h3")])
+    assert said(fails).endswith("the bishop on g7 (if 1…Kxg7, then 2.Qg4+ Kf8 3.Qxe4).")
+    holds = decision_of(*lines, asides=[(800, "Bxg7 Kxg7 h3 Nf6 g3")])
+    assert said(holds).endswith(NO_REASON) and said(decision_of(*lines)).endswith(NO_REASON)
+
+
+def test_the_reply_that_was_played_may_show_what_the_engines_does_not():
+    quiet, falls = "a3 Kd7 Ne3 Kd6 Kd2", "a3 Bxg2 Kf2 Bc6 Ke3"
+    decision = decision_of(LOOSE, [quiet, quiet, falls, falls], "Ne3 Kd7 Kd2", "0 -400")
+    assert "1…Bxg2 wins it" in said(decision)
+
+
+def test_a_threat_is_one_only_if_a_pass_would_lose_to_it():
+    lines = FORK, "a6 Nf6+ Kg7 Nxd7 h6 a3", "Kg7 Rc2 h6", "200 -700"
+    fork = "2.Nf6+, which wins the queen by forking the king and the queen on d7: 2…Kg7 3.Nxd7."
+    ignored = decision_of(*lines, passed=(-700, "-- Nf6+ Kg7 Nxd7"))
+    assert said(ignored).startswith(f"ignores the threat of {fork}")
+    assert reasons.faults(ignored)[0].kind is Kind.IGNORES_THREAT
+    allowed = decision_of(*lines, passed=(190, "-- Nf6+ Kg7 Nxd7"))
+    assert said(allowed).startswith(f"allows {fork}")
+    assert reasons.faults(allowed)[0].kind is Kind.FORK
+
+
+@pytest.mark.parametrize(
+    ("words", "case"),
+    {
+        "allows a draw by perpetual check: 2.Qf7+ Kh8 3.Qf8+ Kh7 4.Qf7+.": (
+            "7k/8/5Q2/P6p/1P5P/6K1/4r1P1/1rq5 b | Kh7 Qf7+ Kh8 Qf8+ Kh7 Qf7+ | Kg8 Qd8+ Kf7 | 520 0"
+        ),
+        "allows a back-rank mate in 1: 2.Rd8#.": (
+            "r5k1/5ppp/8/8/8/8/5PPP/3R2K1 b | Ra2 Rd8# | h6 h3 | 0 #-1"
+        ),
+        "misses mate in 2: 1.Rb8+ Kh7 2.Bb1#.": (
+            "7k/8/7P/6K1/1R6/8/B5P1/4N3 w | Kh5 Kh7 | Rb8+ Kh7 Bb1# | #2 1500"
+        ),
+        "allows 2.b6, which goes on to promote the b-pawn: 2…Kf7 3.b7 Ke7 4.b8=Q.": (
+            "8/8/4k3/1P6/8/8/8/K7 b | Kf6 b6 Kf7 b7 Ke7 b8=Q Ke6 Kb2 | Kd6 b6 Kc6 Kb2 | 0 -900"
+        ),
+    }.items(),
+)
+def test_the_other_outcomes(words, case):
+    assert said(decision_of(*case.split(" | "))).startswith(words)
+
+
+def test_a_threat_of_mate_may_stand_in_for_an_outcome():
+    fen = "3k3r/ppp2ppp/2bb2q1/3n4/3P4/5N1P/PPP2PP1/RN1Q1RK1 b - - 0 14"
+    lines = fen, "Re8 Qd3 Qh5 Nc3", "Nf4 g3 Qh5 Nbd2 f6"
+    told = "misses 14…Nf4, which starts an attack on the king, threatening Qxg2#."
+    assert said(decision_of(*lines, "500 50")) == told
+    assert said(decision_of(*lines, "100 -50")).endswith(NO_REASON)
+
+
+@pytest.mark.parametrize(
+    ("fen", "played", "best"),
+    [
+        ("r1b5/ppk3p1/1np2r1p/4p3/8/B1P5/P1P1BPPP/R2R2K1 w", "c4 Be6 h3 a6", "Be7 Rf7 Bh4 a6 h3"),
+        (
+            "rnbqk2r/pp4pp/2pbpn2/3p1p2/2P2B2/2NPPN2/PP3PPP/R2QKB1R w KQkq - 1 7",
+            "Be2 Bxf4 exf4 O-O O-O",
+            "Bg3 O-O Be2 a6",
+        ),
+    ],
+)
+def test_tempo_trades_and_pawn_structure_are_no_reason(fen, played, best):
+    assert said(decision_of(fen, played, best, "200 20")).endswith(NO_REASON)
+
+
+def test_a_line_that_is_shown_does_not_stop_in_the_middle_of_a_trade():
+    fen = "3rk3/pp6/8/8/4b3/8/PP4N1/3RK3 w"
+    decision = decision_of(fen, "a3 Bxg2 Rxd8+ Kxd8 Kf2 Bc6", "Ne3 Rd6 a3", "0 -400")
+    [reason] = reasons.faults(decision)
+    assert (reason.role, reason.told) == (Role.ALLOWED, 2)
+    assert reason.line == moves_of(fen, "a3 Bxg2 Rxd8+ Kxd8")
+
+
+def test_every_topic_can_be_studied():
+    assert all(TEXTS[topic].advice for topic in TOPIC_OF.values())
+    assert set(HABITS) == set(TACTICS)
