@@ -23,15 +23,16 @@ from bot.review.insights import key_moments
 from bot.scoring.chances import capped, mates, seen_by
 from bot.scoring.labels import Label, Scheme
 from bot.tactics.continuation import Continuation
+from bot.tactics.decision import centipawns
 from bot.tactics.findings import Kind
 from bot.tactics.material import after
 
-FROZEN, AUDIT_NODES = 300, 100_000
+GAMES, FROZEN, AUDIT_NODES = 200, 300, 100_000
 POSITIONAL = (Kind.ATTACK,)
 
 
-def games_of(histories, tuned_on, count):
-    """Some of each player's, and none that was tuned on."""
+def games_of(histories, tuned_on, draw):
+    """Each draw has games of its own, and none is from the file that was tuned on."""
     seen, games = {found.game.moves for found in load_games(tuned_on)}, []
     for row in map(json.loads, Path(histories).read_text().splitlines()):
         board, ratings = chess.Board(), [row["rating"], row["opponent_rating"]]
@@ -43,7 +44,10 @@ def games_of(histories, tuned_on, count):
             games.append(
                 Game(moves, GamePlayer("White", white), GamePlayer("Black", black), result)
             )
-    return random.Random(0).sample(games, count)
+    for _ in range(draw):
+        drawn = random.Random(0).sample(games, GAMES)
+        games = [game for game in games if game not in drawn]
+    return drawn
 
 
 async def analysed(games, effort, scored):
@@ -97,7 +101,42 @@ async def audited(move, engine):
         given_back = line.lead(side, reason.told) - line.kept(side, reason.told)
         if given_back > (reason.trade.won[0] != chess.PAWN):
             return "material comes back"
+        for index in range(reason.start + 1, reason.told, 2):
+            if await loses_less(move.board, reason, index, engine):
+                return "another defence loses less"
     return "holds"
+
+
+async def loses_less(board, reason, index, engine):
+    """One of the three best other moves there is about as good as the quoted one, and does."""
+    before, quoted, unit = reason.line[:index], reason.line[index], object()
+    position = after(board, *before)
+    side = not position.turn
+
+    async def followed(**among):
+        line = await engine.search(board, Search(0, AUDIT_NODES, through=before, **among), unit)
+        moves = line.moves
+        for plies in (index + 4, index + 8):
+            if not after(board, *moves[:plies]).is_game_over():
+                onward = Search(0, AUDIT_NODES // 8, through=moves[:plies])
+                moves = (await engine.search(board, onward, unit)).moves
+        return centipawns(seen_by(side, line.score)), Continuation(board, moves)
+
+    won = Continuation(board, reason.line).lead(side, reason.told)
+    # A pawn beside a piece is not held against it, nor is anything beyond four pawns.
+    least = won - max(reason.trade.won[0] != chess.PAWN, reason.trade.worth - 4)
+    (own, _), tried = await followed(only=quoted), [quoted]
+    while len(tried) < min(4, position.legal_moves.count()):
+        score, line = await followed(besides=tuple(tried))
+        if score > min(own + 30 + abs(own) / 10, 1500):
+            break
+        if (
+            max(line.kept(side, end) for end in range(len(line.moves) + 1)[index + 1 :][:11])
+            < least
+        ):
+            return True
+        tried.append(line.moves[index])
+    return False
 
 
 async def print_audit(moves):
@@ -156,7 +195,7 @@ def main(args):
     if args.verdicts:
         print_verdicts(args.sample, args.verdicts)
         return
-    games = games_of(args.histories, args.tuned_on, args.games)
+    games = games_of(args.histories, args.tuned_on, args.draw)
     analyses = [None] * len(games)
     if args.analyses and args.analyses.exists():
         analyses = list(map(Analysis.from_json, json.loads(args.analyses.read_text())))
@@ -171,14 +210,7 @@ def main(args):
         moments = [move for review in reviews for move in key_moments(review) if move.why]
         told = [move for move in moves if move.reasons and move.reasons[0].kind in POSITIONAL]
         random.Random(0).shuffle(moments)
-        judged = (
-            {tuple(row.split("\t")[1:4:2]) for row in args.judged.read_text().splitlines()}
-            if args.judged
-            else ()
-        )
-        write_sample(
-            args.sample, [m for m in moments if (m.board.fen(), m.san) not in judged][:FROZEN]
-        )
+        write_sample(args.sample, moments[:FROZEN])
         write_sample(args.sample.with_stem(f"{args.sample.stem}-positional"), told)
     if not args.no_audit:
         asyncio.run(print_audit(moves))
@@ -188,12 +220,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("histories", help="games as JSON lines, with moves, colour and ratings")
     parser.add_argument("tuned_on", help="games to leave out")
-    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--draw", type=int, default=2, help="the first was tuned on")
     parser.add_argument("--effort", type=Effort, default=Effort.STANDARD)
     parser.add_argument("--analyses", type=Path, help="where to keep them, so as to search once")
     parser.add_argument("--check-again", action="store_true", help="on the scores that are kept")
     parser.add_argument("--sample", type=Path, help="where to write sentences for judges, as TSV")
-    parser.add_argument("--judged", type=Path, help="an earlier sample, to leave out")
     parser.add_argument("--verdicts", type=Path, help="only count the verdicts on that sample")
     parser.add_argument("--no-audit", action="store_true")
     main(parser.parse_args())

@@ -164,7 +164,7 @@ class Checks:
         yield self._pass(self._once_more(doubts, doubts, 3 * budget.third), 0.99)
         # If a defence holds, another reason may take that one's place.
         asked = [*errors, *praised]
-        for ends_at in (0.995, 1):
+        for ends_at in (0.994, 0.997, 1):
             questions = {ply: list(self._questions(ply, ply in praised)) for ply in asked}
             asked = [ply for ply in asked if questions[ply]]
             yield self._pass([check for ply in asked for check in questions[ply]], ends_at)

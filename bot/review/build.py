@@ -100,7 +100,8 @@ def _explained(
     if praise := acclaimed(move, earlier):
         move = _relabelled(move, praise, scheme)
         # The centipawn scheme may fault a move that the others praise, and must not do both.
-        if not move.is_error and is_hard_to_find(move.board, move.move):
+        is_a_find = not move.is_error and is_hard_to_find(move.board, move.move)
+        if is_a_find and (praise is Label.BRILLIANT or explain.decision_of(move).stands_out):
             move = replace(move, highlight=praise)
     if move.highlight:
         found = explain.shown(game, move, explain.merits(move, explain.decision_of(move)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 import chess
@@ -45,6 +45,11 @@ class Continuation:
                 piece = self.boards[0].piece_type_at(origin) or chess.ROOK  # that has castled
                 found.append(Capture(index, board.turn, piece, origin, square))
         return found
+
+    def in_common(self, other: "Continuation") -> int:
+        """How many moves are played before the two lines part."""
+        pairs = zip(self.moves, other.moves, strict=False)
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
     def square_at(self, earlier: int, square: chess.Square, plies: int) -> chess.Square:
         """Where the piece that is on `square` after `plies` moves was after `earlier` ones."""

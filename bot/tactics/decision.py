@@ -95,6 +95,12 @@ class Decision:
         """In centipawns."""
         return centipawns(self.before) - centipawns(self.after)
 
+    @property
+    def stands_out(self) -> bool:
+        """For a good move: no later search of the next best closes half of the gap."""
+        own, (first, *later) = win_percent(self.after), self.better_lines
+        return all(2 * win_percent(e.score) <= own + win_percent(first.score) for e in later)
+
     def is_as_bad(self, score: Score) -> bool:
         """Another search bears out most of the loss."""
         return self._share_kept(score) <= _TOLERANCE

@@ -80,6 +80,11 @@ class Trade:
     def worth(self) -> int:
         return sum(VALUES[piece] for piece in self.won) - sum(VALUES[p] for p in self.lost)
 
+    @property
+    def pieces(self) -> int:
+        """How many more are taken than given, leaving out pawns."""
+        return sum(p != chess.PAWN for p in self.won) - sum(p != chess.PAWN for p in self.lost)
+
 
 @dataclass(frozen=True)
 class Finding:

@@ -53,11 +53,12 @@ class Gain:
         return max(1, self.trade.worth - (self.prize.piece != chess.PAWN))
 
     def is_matched_by(self, line: Continuation, within: int, least: int) -> bool:
-        """That line wins at least so much. Pawns are no match for a piece."""
+        """That line wins at least so much. Pawns, or the exchange, are no match for a piece."""
         for end in (end for end in line.ends_of_exchanges if end <= within):
-            won = [c.piece for c in line.unmatched(end, self.shared) if c.taker == self.side]
-            is_alike = self.prize.piece == chess.PAWN or max(won, default=0) > chess.PAWN
-            if is_alike and line.kept(self.side, end, self.shared) >= least:
+            trade = _trade(self.side, line.unmatched(end, self.shared))
+            is_alike = self.prize.piece == chess.PAWN or max(trade.won, default=0) > chess.PAWN
+            is_less = trade.pieces < self.trade.pieces and trade.worth < min(3, self.trade.worth)
+            if is_alike and not is_less and line.kept(self.side, end, self.shared) >= least:
                 return True
         return False
 
@@ -68,10 +69,14 @@ class Gain:
 
     @property
     def trade(self) -> Trade:
-        def taken(by: chess.Color) -> tuple[chess.PieceType, ...]:
-            return tuple(sorted((c.piece for c in self.captures if c.taker == by), reverse=True))
+        return _trade(self.side, self.captures)
 
-        return Trade(taken(self.side), taken(not self.side))
+
+def _trade(side: chess.Color, captures: Sequence[Capture]) -> Trade:
+    def taken(by: chess.Color) -> tuple[chess.PieceType, ...]:
+        return tuple(sorted((c.piece for c in captures if c.taker == by), reverse=True))
+
+    return Trade(taken(side), taken(not side))
 
 
 def gains(
@@ -80,12 +85,12 @@ def gains(
     """Those of one search that another of the same first moves bears out, the earliest first."""
     start = int(tried.line.boards[0].turn != side)
     line = _before_simplifying(tried, side, start)
-    in_both = _falling(line) & _falling(others[0]) if others else ()
-    shared = frozenset(origin for origin, _ in in_both)
+    shared = _lost_anyway(side, line, others[0]) if others else frozenset()
     # Pawns, and whatever the line costs, are counted as they fall.
     later = (each for each in line.captures if each.ply >= start)
     own = shared - {c.origin for c in later if c.taker != side or c.piece == chess.PAWN}
-    for told in (end for end in line.ends_of_exchanges if end <= _COMPARED + 1):
+    counted = set[Trade]()
+    for told in (end for end in line.ends_of_exchanges if end <= start + WITHIN + 1):
         if any(start <= each.ply < told and each.origin in own for each in line.captures):
             return  # a count from here on would include something that was lost anyway
         won = line.lead(side, told, own)
@@ -103,12 +108,29 @@ def gains(
         holds = soon >= won and line.kept(side, told, own) >= gain.least
         if not holds or gain.prize.origin in shared or _is_no_gain(gain, others):
             continue
-        agreeing = sum(
-            gain.is_matched_by(each, _COMPARED, min(gain.least, PLENTY)) for each in seconds
-        )
-        is_agreed = agreeing > 0 and 2 * agreeing >= len(seconds)
-        if is_agreed and 2 * gain.worth >= won and _is_sure(gain, seconds):
+        is_news = 2 * gain.worth >= won and gain.trade not in counted
+        if is_news and _is_agreed(gain, seconds) and _is_sure(gain, seconds):
+            counted.add(gain.trade)
             yield gain
+
+
+def _lost_anyway(
+    side: chess.Color, line: Continuation, other: Continuation
+) -> frozenset[chess.Square]:
+    """A piece for which the other line gets as much back is only traded there."""
+    in_both = {origin for origin, _ in _falling(line) & _falling(other)}
+    if not other.most_kept(side, _COMPARED):
+        in_both -= {c.origin for c in line.captures if c.taker == side and c.piece != chess.PAWN}
+    return frozenset(in_both)
+
+
+def _is_agreed(gain: Gain, seconds: Sequence[Continuation]) -> bool:
+    """A search in which the winner chooses to go another way says nothing against it."""
+    least, line = min(gain.least, PLENTY), gain.line
+    against = [each for each in seconds if not gain.is_matched_by(each, _COMPARED, least)]
+    agreeing = len(seconds) - len(against)
+    objecting = sum(line.boards[line.in_common(each)].turn != gain.side for each in against)
+    return agreeing >= max(1, objecting)
 
 
 def _before_simplifying(tried: Tried, side: chess.Color, start: int) -> Continuation:
@@ -127,7 +149,8 @@ def _gives_back(line: Continuation, index: int) -> bool:
 def _is_no_gain(gain: Gain, others: Sequence[Continuation]) -> bool:
     """The other move takes it too, or it is paid for with a capture that the count leaves out."""
     line, prize = gain.line, gain.prize
-    if any(c.ply == 0 and c.origin == prize.origin for other in others for c in other.captures):
+    at_once = (c for e in others if 1 in e.ends_of_exchanges for c in e.captures if c.ply == 0)
+    if prize.origin in (each.origin for each in at_once):
         return True
     first = line.captures[0]
     return (first.ply, first.square) == (0, prize.square) and first.origin in gain.shared
@@ -138,7 +161,7 @@ def _is_sure(gain: Gain, seconds: Sequence[Continuation]) -> bool:
     line, prize, told = gain.line, gain.prize, gain.told
     start = int(line.boards[0].turn != gain.side)
     last = max(each.ply for each in gain.captures if each.taker == gain.side)
-    if last > start + WITHIN or told > last + _TAIL or not line.until_quiet(told):
+    if told > last + _TAIL or not line.until_quiet(told):
         return False
     if any(_gives_back(line, index) for index in range(prize.ply + 2, told, 2)):
         return False

@@ -9,7 +9,15 @@ from bot.tactics.continuation import Capture, Continuation
 from bot.tactics.findings import Finding, Kind
 from bot.tactics.gains import Gain
 from bot.tactics.material import exchange, is_defended, is_exposed, is_recapture, value_at
-from bot.tactics.threats import Pin, evident_capture, is_trapped, mate_threat, pins, relative_rank
+from bot.tactics.threats import (
+    Pin,
+    evident_capture,
+    is_trapped,
+    mate_threat,
+    new_targets,
+    pins,
+    relative_rank,
+)
 
 _THEMES = {
     Kind.BACK_RANK_MATE: Kind.BACK_RANK_MATE,
@@ -89,7 +97,11 @@ def of_gain(board: chess.Board, gain: Gain, start: int) -> list[Finding]:
             found += _pinned_defender(line, blow.index, prize)
     found += _discovered_check(line, prize.ply)
     found += _passed_pawn(line, prize)
-    found += [each for blow in blows[-1:] for each in (*_undermining(blow), *_mate_threat(blow))]
+    if prize.piece != chess.PAWN:
+        found += [each for blow in blows[:1] for each in _fork_that_is_bought_off(blow)]
+    # Later than the second move, a guard is a detail of one line among many.
+    found += _undermining(blows[-1]) if 0 < len(blows) <= 2 else ()
+    found += [each for blow in blows[-1:] for each in _mate_threat(blow)]
     if not found and prize.ply == start and exchange(position, first) > 0:
         found.append(_capture(line, start, not start and is_recapture(board, first)))
     return found
@@ -166,6 +178,17 @@ def _fork(blow: _Blow) -> Iterator[Finding]:
     if others and is_a_target and victim not in was_attacked and not evident_capture(board, square):
         pair = (max(others, key=lambda target: value_at(board, target)), victim)
         yield blow.found(Kind.FORK, *sorted(pair, key=lambda target: -value_at(board, target)))
+
+
+def _fork_that_is_bought_off(blow: _Blow) -> Iterator[Finding]:
+    """Both pieces are at stake, whichever the loser then chooses to give."""
+    board, square = blow.board, blow.move.to_square
+    targets = new_targets(blow.line.boards[blow.index], blow.move) if not board.is_check() else []
+    forked = [
+        each for each in targets if each in board.attacks(square) and value_at(board, each) > 1
+    ]
+    if len(forked) > 1 and not evident_capture(board, square):
+        yield blow.found(Kind.FORK, *sorted(forked[:2], key=lambda each: -value_at(board, each)))
 
 
 def _skewer(blow: _Blow) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from bot.scoring.chances import mates
 from bot.tactics import means
 from bot.tactics.continuation import Continuation
 from bot.tactics.decision import Tried
-from bot.tactics.defences import defended
+from bot.tactics.defences import defended, is_as_good
 from bot.tactics.findings import Finding, Kind, Reason, Role
 from bot.tactics.gains import OVERWHELMING, Gain, gains
 from bot.tactics.material import takings
@@ -39,7 +39,7 @@ class Contrast:
     others: Sequence[Tried]
     asides: Sequence[Tried]
     is_final: bool  # no more will be searched
-    given: int = 0  # plies after the key move that are only supposed, as when a sacrifice is taken
+    is_supposed: bool = False  # the answer to the key move is given, as when a sacrifice is taken
 
     @property
     def start(self) -> int:
@@ -48,6 +48,11 @@ class Contrast:
     @property
     def side(self) -> chess.Color:
         return self.board.turn != self.start
+
+    @property
+    def first_choice(self) -> int:
+        """The index of the first move that is up to the other side."""
+        return self.start + (3 if self.is_supposed else 1)
 
 
 def outcomes(contrast: Contrast) -> list[Outcome]:
@@ -59,20 +64,26 @@ def outcomes(contrast: Contrast) -> list[Outcome]:
             e for e in won if e.size >= 3 and e.reason.outcome.plies <= contrast.start + _QUOTED
         )
         return [Outcome(each.reason, max(each.size, _LONG_MATE)) for each in soon] or mate
-    return [*mate, *_draw(contrast), *won]
+    # What is won or lost on the way to a draw is beside the point.
+    return [*mate, *(list(_draw(contrast)) or won)]
 
 
 def _materials(contrast: Contrast) -> list[Outcome]:
-    """From the deepest search that shows any."""
-    others, first_choice = (
-        [each.line for each in contrast.others],
-        contrast.start + 1 + contrast.given,
-    )
-    for tried in contrast.tries:
+    """From the deepest search that shows any, or else from a defence that loses less."""
+    others, first_choice = [e.line for e in contrast.others], contrast.first_choice
+    stubborn = [
+        each
+        for main in contrast.tries[:1]
+        for each in contrast.asides
+        if each.line.moves[:first_choice] == main.line.moves[:first_choice]
+        and is_as_good(each, main.score)
+    ]
+    for tried in (*contrast.tries, *stubborn):
         seconds = [each.line for each in contrast.tries if each is not tried]
         found = (
-            defended(g, contrast.asides, first_choice)
+            defended(g, (*contrast.tries, *contrast.asides), first_choice)
             for g in gains(contrast.side, tried, seconds, others)
+            if tried in contrast.tries or g.told <= contrast.start + _QUOTED + 1
         )
         sure = (g for g in found if g and not (g.questions and contrast.is_final))
         if told := [_material(contrast, gain) for gain in sure]:
@@ -143,7 +154,7 @@ def _promotion(contrast: Contrast) -> Iterator[Outcome]:
     """A race takes more than eight plies, but leaves few choices."""
     side = contrast.side
     is_winning = all(each.score >= _DECISIVE for each in contrast.tries[:1])
-    if not is_winning or any(_queens(other.line, side) for other in contrast.others[:1]):
+    if not is_winning or any(_promotes_anyway(other, side) for other in contrast.others[:1]):
         return
     queening = [(each.line, ply) for each in contrast.tries if (ply := _queens(each.line, side))]
     queening = [(line, plies) for line, plies in queening if _goes_straight(line, plies)]
@@ -158,6 +169,14 @@ def _promotion(contrast: Contrast) -> Iterator[Outcome]:
         contrast.role, line.to_a_rest(plies), outcome, told, motifs=(Kind.PROMOTION.value,)
     )
     yield Outcome(reason, _NEW_QUEEN if told == plies else _NEW_QUEEN // 2)
+
+
+def _promotes_anyway(other: Tried, side: chess.Color) -> bool:
+    """It is all one if the new queen is taken, where that loses too."""
+    line = other.line
+    turns = zip(line.boards, line.moves, strict=False)
+    promotes = any(move.promotion and board.turn == side for board, move in turns)
+    return promotes and (other.score >= _DECISIVE or _queens(line, side) is not None)
 
 
 def _goes_straight(line: Continuation, plies: int) -> bool:

@@ -21,7 +21,8 @@ _EXPLAINS_UP_TO = (400, 560, 1200)
 _AN_ENDING = 4  # pieces; with so few, a pawn counts double
 _WON = 700  # centipawns
 _AN_ATTACK = 130  # centipawns, both for the attacker's lead and for the swing
-_SHORT, _FAR = 3, 22  # plies
+_MORE_THAN_A_PAWN = 280  # centipawns
+_SHORT, _IN_SIGHT, _FAR = 3, 14, 22  # plies
 _PRAISED = {Role.MISSED: Role.MADE, Role.ALLOWED: Role.AVOIDED}
 
 
@@ -63,7 +64,7 @@ def achievement(decision: Decision) -> tuple[Reason, ...]:
 def _if_taken(decision: Decision, offered: chess.Square) -> Reason | None:
     for tries in decision.answers:
         is_taken = tries[0].line.moves[1].to_square == offered
-        found = _outcomes(decision, Role.MADE, tries, given=1) if is_taken else []
+        found = _outcomes(decision, Role.MADE, tries, is_supposed=True) if is_taken else []
         if found:
             return _plainest(found, 1).reason
     return None
@@ -72,7 +73,10 @@ def _if_taken(decision: Decision, offered: chess.Square) -> Reason | None:
 def _accounting(decision: Decision) -> list[Outcome]:
     """The plainest outcome of the line that has more, and the other's if it is news or needed."""
     needed = _needed(decision)
-    main, lesser = sorted((_allowed(decision), _missed(decision)), key=lambda f: -_greatest(f))
+    both = [_allowed(decision), _missed(decision)]
+    if any(both) and decision.drop > _MORE_THAN_A_PAWN and _a_piece_is_at_stake(decision):
+        both = list(map(_without_pawns, both))
+    main, lesser = sorted(both, key=lambda found: -_greatest(found))
     if not main or _greatest(main) + _greatest(lesser) < needed:
         return []
     first = _plainest(main, min(needed, _greatest(main)))
@@ -85,6 +89,27 @@ def _accounting(decision: Decision) -> list[Outcome]:
     )
     is_news |= second.reason.mate_in is not None
     return [first, second] if is_news or first.size < needed else [first]
+
+
+def _a_piece_is_at_stake(decision: Decision) -> bool:
+    """Some search wins one, however far off, where the other line does not."""
+    return any(
+        tried.line.most_kept(side, _IN_SIGHT) >= others[0].line.most_kept(side, _IN_SIGHT) + 2
+        and any(c.taker == side and c.piece != chess.PAWN for c in tried.line.unmatched(_IN_SIGHT))
+        for _, side, own, others in _both_ways(decision)
+        for tried in (own if others else ())
+    )
+
+
+def _without_pawns(found: Sequence[Outcome]) -> list[Outcome]:
+    return [e for e in found if not (e.reason.trade and e.reason.trade.won[0] == chess.PAWN)]
+
+
+def _both_ways(decision: Decision) -> Iterator[tuple[Role, chess.Color, list[Tried], list[Tried]]]:
+    """Each role, with the side that gains in it, the searches of its line, and the other line's."""
+    mover, better, played = decision.board.turn, decision.better_lines, decision.main_lines
+    yield Role.MISSED, mover, better, played
+    yield Role.ALLOWED, not mover, played, better
 
 
 def _allowed(decision: Decision) -> list[Outcome]:
@@ -108,12 +133,13 @@ def _outcomes(
     role: Role,
     tries: Sequence[Tried],
     others: Sequence[Tried] = (),
-    given: int = 0,
+    is_supposed: bool = False,
 ) -> list[Outcome]:
     asides = decision.asides
     if role is Role.ALLOWED:
         tries, others, asides = _turned(tries), _turned(others), _turned(asides)
-    return outcomes(Contrast(decision.board, role, tries, others, asides, decision.is_final, given))
+    board, is_final = decision.board, decision.is_final
+    return outcomes(Contrast(board, role, tries, others, asides, is_final, is_supposed))
 
 
 def _turned(tries: Sequence[Tried]) -> list[Tried]:
@@ -169,12 +195,8 @@ def _positional(decision: Decision) -> Iterator[Reason]:
 
 def promising(decision: Decision) -> list[Role]:
     """Where some search shows mate, a draw or material that one of the other line does not."""
-    mover, better, played = decision.board.turn, decision.better_lines, decision.main_lines
     found = []
-    for role, side, own, others in (
-        (Role.MISSED, mover, better, played),
-        (Role.ALLOWED, not mover, played, better),
-    ):
+    for role, side, own, others in _both_ways(decision):
         most = max((tried.line.most_kept(side, _FAR) for tried in own), default=0)
         least = min((tried.line.most_kept(side, WITHIN) for tried in others), default=0)
         if most > least or any(each.score.is_mate() or each.score == Cp(0) for each in own):

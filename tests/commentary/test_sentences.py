@@ -98,6 +98,19 @@ def scored(text, *centipawns, scheme=Scheme.LICHESS):
         ),
         # 54.Rxh6+ takes one back.
         ("8/2K5/2P1k2p/6p1/4r1P1/6R1/8/8 w - - 1 53", "Rh3", "53.Rh3", "pawn on g4"),
+        # 12.cxb4 takes it back.
+        (
+            "rn1qk1nr/1pp3pp/1b2pp2/p2pP3/bP1P4/PNP2N2/3B1PPP/R2QKB1R w KQkq - 2 11",
+            "Bd3",
+            "11.Bd3",
+            "wins a pawn on balance: 12.c4",
+        ),
+        (
+            "r2r2k1/p4ppp/2N1b3/b4q2/3B4/P7/4QPPP/1R3RK1 b - - 0 23",
+            "Rd6",
+            "by forking the king and the queen on f5",
+            "simple",
+        ),
         # The bishop falls after either capture.
         ("r3n3/6pk/6p1/3Q2P1/4p2P/8/3pqP2/B2R2K1 w - - 4 35", "Rxd2", "35.Qxd2", "bishop"),
     ],

@@ -1,5 +1,7 @@
 """Decisions from lines that a test writes out, with no engine."""
 
+from dataclasses import replace
+
 import chess
 from chess.engine import Cp
 
@@ -13,13 +15,31 @@ from bot.tactics import reasons
 from bot.tactics.continuation import Continuation
 from bot.tactics.decision import Decision, Tried
 
+NO_REASON = "I found no simple reason."
+
 
 def moves_of(fen, text):
     board = chess.Board(fen)
     return tuple(board.push_san(san) for san in text.split())
 
 
-def decision_of(fen, played, best, scores, *, passed=None, asides=()):
+def decision_of(*lines, **more):
+    """Any defence that is asked about, and is not among the `asides`, turns out far worse."""
+    decision = unanswered(*lines, **more)
+    while questions := [
+        (reason, question)
+        for reason in reasons.faults(replace(decision, is_final=False))
+        for question in reason.questions
+    ]:
+        answers = [
+            Tried(Cp(-3000 if r.start else 3000), Continuation(decision.board, (*moves, among[0])))
+            for r, (moves, among) in questions
+        ]
+        decision = replace(decision, asides=[*decision.asides, *answers])
+    return decision
+
+
+def unanswered(fen, played, best, scores, *, passed=None, asides=()):
     """A line that stands alone was found at two depths. In a list, each is one search's."""
     before, after = map(parse_score, scores.split())
     searched = [[lines] * 2 if isinstance(lines, str) else lines for lines in (played, best)]

@@ -15,6 +15,10 @@ MISSED = {
         "r3k3/pp6/8/3N4/8/8/PP6/4K3 w | Nc7+ Kd7 Nxa8 a6 Nb6+ Kc6 Nc4",
         "fork",
     ),
+    "wins a bishop for a pawn by forking the bishop on c5 and the knight on a5": (
+        "6k1/5ppp/8/n1b5/8/2P5/PP3PPP/6K1 w | b4 Bxf2+ Kxf2 Nc6 h3",
+        "fork",
+    ),
     "wins the queen by skewering the king and the queen on b7": (
         "8/1q6/8/3k4/8/8/P3B3/6K1 w | Bf3+ Kc5 Bxb7 Kb6 Bf3",
         "skewer",
@@ -72,6 +76,13 @@ def test_a_piece_that_is_only_taken_back_is_not_won():
     assert "which wins the rook on d8" in said(decision)
     assert "which takes back the rook on d8" in said(recapture)
     assert reasons.faults(recapture)[0].motifs == ()
+
+
+def test_a_guard_that_is_drawn_off_late_in_the_line_is_not_the_point():
+    fen = "rnbq3r/pppp1kpp/3bn3/8/2Q5/5N2/PPP2PPP/RNB2RK1 b - - 2 9"
+    played = "b5 Qd5 Nc6 Ng5+ Kg8 Nxe6 dxe6 Qxc6 Rb8 Nc3 a6"
+    told = said(decision_of(fen, played, "Rf8 Nc3 Kg8 Be3", "400 10"))
+    assert told.startswith("allows 10.Qd5, which wins a knight on balance: 10…Nc6")
 
 
 def test_material_in_words():

@@ -2,18 +2,21 @@
 
 from dataclasses import replace
 
+import chess
 import pytest
 from chess.engine import Cp
 
 from bot.commentary.english.topics import HABITS, TEXTS
 from bot.commentary.topics import TACTICS, TOPIC_OF
 from bot.tactics import reasons
+from bot.tactics.continuation import Continuation
+from bot.tactics.decision import Tried
 from bot.tactics.findings import Kind, Role
-from tests.tactics.lines import decision_of, moves_of, said
+from bot.tactics.gains import gains
+from tests.tactics.lines import NO_REASON, decision_of, moves_of, said
 
 LOOSE = "4k3/pp6/8/8/4b3/8/PP4N1/4K3 w"
 FORK = "6k1/pp1q1p1p/6p1/8/4N3/7P/P4PP1/2R3K1 b"
-NO_REASON = "I found no simple reason."
 
 
 def test_material_counts_only_at_two_depths():
@@ -28,6 +31,68 @@ def test_material_counts_only_at_two_depths():
 def test_what_falls_in_the_other_line_too_is_no_reason():
     decision = decision_of(LOOSE, "a3 Bxg2 Kf2 Bc6 Ke3", "Kf2 Bxg2 Ke3 Bc6 Kd4", "-300 -500")
     assert said(decision).endswith(NO_REASON)
+
+
+def test_a_piece_that_the_other_line_only_trades_is_not_lost_anyway():
+    fen = "r1bq3r/pp1p1k1p/2n1pbp1/2B5/2P1P1n1/1Q1P1P2/PP5P/RN2KB1R b KQ - 0 12"
+    played = "Ne3 Bxe3 d6 Be2 a6"
+    decision = decision_of(fen, played, "Qa5+ Kd1 Qxc5 fxg4 Rf8 Be2 Kg8", "630 135")
+    assert said(decision) == "hangs the knight on e3 to 13.Bxe3. Better was 12…Qa5+."
+
+
+def test_a_pawn_is_not_the_story_where_a_piece_is_in_sight():
+    fen = "r1bqk2r/pppp1pp1/2n2n1p/3N4/2Bp1Q2/5N2/PPP2PPP/R3K2R w KQkq - 2 10"
+    played, pawn = "Nxf6+ Qxf6 Qxf6 gxf6 O-O-O d6", "Nxc7+ Kf8 Nb5 d6 O-O a6 Na3"
+    assert "wins the pawn on c7" in said(decision_of(fen, played, pawn, "340 0"))
+    rook = "Nxc7+ Kf8 O-O d6 a3 a6 h3 Kg8 Rfe1 Kh7 Nxa8 Bd7 Bd3+ Kg8"
+    assert said(decision_of(fen, played, [pawn, rook], "340 0")).endswith(NO_REASON)
+
+
+def test_a_search_in_which_the_winner_goes_another_way_does_not_object():
+    falls = "a6 Nf6+ Kg7 Nxd7 h6 a3"
+    declined = ["a6 Nf6+ Kg7 Ng4 h5 Ne3", "a6 Nf6+ Kg7 Ne4 h5 Ng3"]
+    decision = decision_of(FORK, [falls, falls, *declined], "Kg7 Rc2 h6", "200 -700")
+    assert "wins the queen" in said(decision)
+
+
+def test_most_searches_in_which_the_loser_has_the_choice_have_to_agree():
+    falls, back = "a3 Bxg2 Kf2 Bc6 Ke3", "a3 Bxg2 Kd2 Kd7 Ke3 Bf3 Kxf3 Kd6 Ke3"
+    for played, is_told in (([falls] * 2 + [back], True), ([falls] * 2 + [back] * 2, False)):
+        assert bool(reasons.faults(decision_of(LOOSE, played, "Ne3 Kd7 Kd2", "0 -400"))) is is_told
+
+
+def test_the_exchange_in_another_search_does_not_bear_out_a_piece():
+    fen = "4k3/pp6/8/8/4b3/8/PP4N1/1R2K3 w"
+    played = "Kd1 Bxg2 Kd2 Bc6 Ke3", "Kd1 Kd7 Kc1 Bxb1 Kxb1 Kd6 Kc2"
+    line, exchange = (Continuation(chess.Board(fen), moves_of(fen, text)) for text in played)
+    [gain] = gains(chess.BLACK, Tried(Cp(400), line), [line], [])
+    assert exchange.most_kept(chess.BLACK, 11) >= gain.least
+    assert not gain.is_matched_by(exchange, 11, gain.least)
+
+
+def test_an_even_trade_afterwards_makes_no_second_gain():
+    fen = "3rk3/pp6/8/8/4b3/8/PP4N1/3RK3 w"
+    line = Continuation(chess.Board(fen), moves_of(fen, "a3 Bxg2 Rxd8+ Kxd8 Kf2 Bc6"))
+    assert [gain.told for gain in gains(chess.BLACK, Tried(Cp(400), line), [line], [])] == [2]
+
+
+def test_a_piece_that_the_move_only_trades_for_could_have_been_won():
+    fen = "r1bqk1nr/pp1p2pp/4pb2/4B3/2BQ4/8/PPP2PPP/RN2K2R b KQkq - 1 11"
+    lines = "Bxe5 Qxe5 Qf6 Qg3 Ne7", "Qa5+ Nd2 Qxe5+ Qxe5 Bxe5 O-O-O Ne7"
+    told = said(decision_of(fen, *lines, "520 -20"))
+    assert told.startswith("misses 11…Qa5+, which wins a bishop on balance")
+
+
+def test_a_draw_is_told_and_not_what_is_taken_on_the_way():
+    decision = decision_of("3q4/PK6/8/8/1k6/8/8/8 b", "Ka5 a8=Q+ Qxa8+ Kxa8", "Kc5 Ka6 Qa8", "#7 0")
+    assert said(decision).startswith("allows a draw, with too little left to mate: 2.a8=Q+")
+
+
+def test_a_pawn_that_queens_in_both_lines_is_no_reason():
+    lines = "3R4/8/8/8/8/8/r3p1K1/4k3 w", "Rc8 Kd1 Kh3 e1=Q Kg4 Qe5"
+    assert "promote the e-pawn" in said(decision_of(*lines, "Rd7 Rb2 Rd8 Ra2", "0 -900"))
+    also = "Rb8 Rd2 Rb3 Rd1 Kf3 Kf1 Re3 e1=Q Rxe1+ Rxe1 Kf4"
+    assert said(decision_of(*lines, also, "-480 -900")).endswith(NO_REASON)
 
 
 def test_a_pawn_does_not_account_for_a_collapse():
@@ -71,18 +136,6 @@ def test_no_count_includes_a_piece_that_is_lost_either_way():
     assert said(decision).startswith("hangs the bishop on e1 to 2.Rxe1+.")
 
 
-def test_a_piece_that_the_engine_gives_up_by_choice_is_not_won():
-    fen = "8/4rkpQ/4p2p/p1p2p2/4bP2/PB2P3/5KPP/8 w - - 8 36"
-    lines = fen, "h3 Rb7 Bxe6+ Kxe6 g4 Kf6 Kg3", "Bd1 Kf6 Bh5 Rb7", "580 340"
-    saved = "h3 Rb7 Bd1 Kf6 Qg8 Rb1 Ke2"
-    assert said(decision_of(*lines, asides=[(350, saved)])).endswith(NO_REASON)
-    assert "wins a bishop for a pawn" in said(decision_of(*lines, asides=[(-300, saved)]))
-    # Until the rescue has been tried, nothing is said.
-    untried = decision_of(*lines)
-    [question] = reasons.faults(replace(untried, is_final=False))[0].questions
-    assert question.is_answered_by(moves_of(fen, saved)) and said(untried).endswith(NO_REASON)
-
-
 def test_a_pawn_in_another_search_does_not_bear_out_a_piece():
     fen = "4k3/pp6/8/8/4b3/8/PP4N1/4K3 w"
     played = ["a3 Bxg2 Kf2 Bc6 Ke3", "a3 Bxg2 Kf2 Bh3 Kg3 Bc8 Kf4"]
@@ -101,14 +154,6 @@ def test_the_wrong_capture_is_told_by_what_it_drops():
     fen = "1kr3r1/pb1qb3/1p1p1p1p/3PpPP1/2Pp2P1/1P1P2B1/P2Q2B1/2KR3R b - - 0 21"
     decision = decision_of(fen, "fxg5 Rxh6 Rh8 Rdh1 a6", "hxg5 a4 Rh8 Kb2 a6", "-170 -330")
     assert said(decision).startswith("leaves the pawn on h6 under attack: 22.Rxh6 wins it.")
-
-
-def test_a_recapture_that_the_engine_passes_up_has_to_fail():
-    lines = "6k1/5pb1/7p/8/4n3/8/1B4PP/3Q2K1 w", "Ba3 h5 h3 h4", "Bxg7 h5 Bd4 h4 h3", "900 400"
-    fails = decision_of(*lines, asides=[(900, "Bxg7 Kxg7 Qg4+ Kf8 Qxe4 Kg7 h3")])
-    assert said(fails).endswith("the bishop on g7 (if 1…Kxg7, then 2.Qg4+ Kf8 3.Qxe4).")
-    holds = decision_of(*lines, asides=[(800, "Bxg7 Kxg7 h3 Nf6 g3")])
-    assert said(holds).endswith(NO_REASON) and said(decision_of(*lines)).endswith(NO_REASON)
 
 
 def test_the_reply_that_was_played_may_show_what_the_engines_does_not():

@@ -1,11 +1,14 @@
 """What is a sacrifice, and what is hard to find."""
 
+from dataclasses import replace
+
 import chess
 import pytest
 from chess.engine import Cp
 
 from bot.analysis import Evaluation, Line
 from bot.scoring.labels import Label, MoveFacts
+from bot.tactics.decision import Decision
 from bot.tactics.praise import acclaim, is_hard_to_find
 from bot.tactics.sacrifices import offered_piece
 from tests.tactics.lines import moves_of
@@ -43,6 +46,15 @@ def test_a_piece_that_the_next_best_move_loses_too_is_no_sacrifice():
     fen = "3r2k1/5ppp/7b/3N4/8/8/5PPP/1R4K1 w"
     assert acclaimed(fen, "h3 Rxd5 g3", "Nc3 g6 Ne4") is Label.BRILLIANT
     assert acclaimed(fen, "h3 Rxd5 g3", "g3 Rxd5 h3") is None
+
+
+@pytest.mark.parametrize(("later", "stands_out"), [(330, True), (630, False)])
+def test_a_move_stands_out_only_if_a_second_look_at_the_next_best_agrees(later, stands_out):
+    fen = "8/k7/3p4/p1pPp1p1/2p1P3/P5K1/1P6/8 w - - 0 41"
+    best, other = Line(Cp(710), moves_of(fen, "Kg4")), Line(Cp(300), moves_of(fen, "a4"))
+    before = Evaluation(best.score, best, other, checks=(other, replace(other, score=Cp(later))))
+    decision = Decision.of(chess.Board(fen), best.moves[0], before, Evaluation(best.score))
+    assert decision.stands_out is stands_out
 
 
 def test_the_label_goes_to_a_sacrifice_and_not_to_its_follow_up():
