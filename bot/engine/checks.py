@@ -29,6 +29,7 @@ from bot.tactics.threats import PASS, winning_captures
 
 _STEP = 4  # plies of a search's line that are trusted; then the engine looks again
 _ENOUGH, _MOST, _IN_A_RACE = 9, 17, 21  # plies
+_RACERS = 2  # pieces; with no more than these, the pawns decide
 _KEY_POINTS, _SERIOUS_POINTS = 4, 10  # the least that a scheme calls an inaccuracy, and a mistake
 _FEWEST_DOUBTS, _PLIES_A_DOUBT = 8, 6
 _A_PAWN, _A_SLIP = 100, 150  # centipawns
@@ -63,7 +64,7 @@ class _CheckRun:
         if PASS in check.moves:
             return line  # of a pass, only the score is wanted
         moves, trusted = line.moves, len(check.moves) + 1
-        is_a_race = pieces_left(board) <= 2 and not line.score.is_mate()
+        is_a_race = pieces_left(board) <= _RACERS and not line.score.is_mate()
         enough, most = (_IN_A_RACE, _IN_A_RACE) if is_a_race else (_ENOUGH, _MOST)
         while trusted < most and (trusted < enough or not _rests(board, moves, trusted)):
             if line.score.is_mate() and after(board, *moves).is_checkmate():
@@ -130,9 +131,9 @@ class Checks:
         """The engine's move first. For each move, the main search's line and then the deepest."""
         best = self._positions[ply].best_move
 
-        def place(search: Search) -> tuple[bool, str, bool, int]:
+        def place(search: Search) -> tuple[bool, int, str, bool, int]:
             start = (*search.through, *search.among)
-            return start != (best,), str(start), search.nodes > 0, -search.nodes
+            return start != (best,), len(start), str(start), search.nodes > 0, -search.nodes
 
         own = (each for each in self._lines[ply] if not any(each.through))
         return tuple(self._lines[ply][search] for search in sorted(own, key=place))
@@ -145,9 +146,10 @@ class Checks:
                 errors.append(ply)
                 serious += [ply] * _is_serious(facts)
                 first += self._both_lines(ply, 0) + self._both_lines(ply, nodes)
-            elif self._is_a_highlight(ply, facts):
+            elif label := self._highlight(ply, facts):
                 praised.append(ply)
                 first += self._praised(ply, 0) + self._praised(ply, budget.second)
+                first += [self._rivals(ply)] if label is Label.GREAT else []
         yield self._pass(first, 0.92)
         # A wild game may not cost without limit, so only its costliest mistakes get more.
         serious.sort(key=lambda ply: -self._decision(ply).drop)
@@ -225,6 +227,12 @@ class Checks:
             checks += self._afresh(ply + 1, capture) if nodes else []
         return checks
 
+    def _rivals(self, ply: int) -> _Check:
+        """Is it really the only good move? In a race, a second one takes longer to show."""
+        board, move = self._boards[ply], self._game.moves[ply]
+        nodes = self._budget.third * (4 if pieces_left(board) <= _RACERS else 1)
+        return _Check(ply, (), tuple(each for each in board.legal_moves if each != move), nodes)
+
     def _other_replies(self, ply: int) -> list[_Check]:
         """The reply that was played, and the obvious capture, may show more than the engine's."""
         decision, real = self._decision(ply), self._game.moves[ply + 1 : ply + 2]
@@ -247,10 +255,11 @@ class Checks:
             return []
         return [_Check(ply, (), (move,), self._budget.second // share) for share in (3, 1)]
 
-    def _is_a_highlight(self, ply: int, facts: MoveFacts) -> bool:
+    def _highlight(self, ply: int, facts: MoveFacts) -> Label | None:
         board, move = self._boards[ply], self._game.moves[ply]
         before, after = self._positions[ply : ply + 2]
-        return bool(acclaim(board, move, facts, before, after)) and is_hard_to_find(board, move)
+        label = acclaim(board, move, facts, before, after)
+        return label if label and is_hard_to_find(board, move) else None
 
     def _decision(self, ply: int) -> Decision:
         if ply not in self._decisions:

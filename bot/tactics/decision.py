@@ -97,9 +97,10 @@ class Decision:
 
     @property
     def stands_out(self) -> bool:
-        """For a good move: no later search of the next best closes half of the gap."""
-        own, (first, *later) = win_percent(self.after), self.better_lines
-        return all(2 * win_percent(e.score) <= own + win_percent(first.score) for e in later)
+        """For a good move: no later search of any other closes half of the gap."""
+        own, next_best = win_percent(self.after), win_percent(self.better_lines[0].score)
+        others = (e for e in self._tried if e.line.moves[0] and e.line.moves[0] != self.move)
+        return all(2 * win_percent(each.score) <= own + next_best for each in others)
 
     def is_as_bad(self, score: Score) -> bool:
         """Another search bears out most of the loss."""

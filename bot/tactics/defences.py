@@ -91,6 +91,8 @@ def _cost(board: chess.Board, move: chess.Move) -> int:
 
 def _if_saved(gain: Gain, answer: Tried, index: int) -> Gain | None:
     """The rescue has to lose as much after all, or be much worse."""
+    if mates(answer.score) and len(answer.line.moves) <= index + _LOST_WITHIN:
+        return replace(gain, or_mated=index)
     is_much_worse = _worse_by(answer, gain.score) > _NO_WORSE + abs(centipawns(gain.score)) / 4
     return gain if is_much_worse or _loses_too(gain, answer, index) else None
 
@@ -147,7 +149,8 @@ def _if_retaken(gain: Gain, answer: Tried, index: int) -> Gain | None:
     if line.boards[last].is_checkmate() and line.boards[last].turn != side:
         return replace(gain, aside=line.moves[index:last])
     for end in (end for end in line.ends_of_exchanges if index + 1 < end <= last):
-        if line.kept(side, end, gain.shared) >= gain.trade.worth:
+        is_enough = line.kept(side, end, gain.shared) >= gain.trade.worth
+        if is_enough and gain.is_more_than_owed(line, end):
             return replace(gain, aside=line.moves[index:end])
     # A pawn that comes back for a piece changes nothing.
     return gain if line.kept(side, index + 1, gain.shared) >= max(2, gain.least) else None

@@ -35,6 +35,8 @@ class Gain:
     told: int
     shared: frozenset[chess.Square]  # pieces that fall in the other line too, by where they start
     conceded: int  # what the other line gives that side besides
+    owed: frozenset[chess.Square] = frozenset()  # what the other move takes at once
+    or_mated: int | None = None  # the index of a move that gives it up, since a rescue is mated
     aside: tuple[chess.Move, ...] = ()  # a recapture, and what is wrong with it
     questions: tuple[Query, ...] = ()
 
@@ -61,6 +63,10 @@ class Gain:
             if is_alike and not is_less and line.kept(self.side, end, self.shared) >= least:
                 return True
         return False
+
+    def is_more_than_owed(self, line: Continuation, plies: int) -> bool:
+        """A trade before a capture that was there anyway wins nothing."""
+        return not self.owed or line.kept(self.side, plies, self.shared | self.owed) > 0
 
     @property
     def prize(self) -> Capture:
@@ -89,7 +95,7 @@ def gains(
     # Pawns, and whatever the line costs, are counted as they fall.
     later = (each for each in line.captures if each.ply >= start)
     own = shared - {c.origin for c in later if c.taker != side or c.piece == chess.PAWN}
-    counted = set[Trade]()
+    owed, counted = frozenset() if start else _won_at_once(others), set[Trade]()
     for told in (end for end in line.ends_of_exchanges if end <= start + WITHIN + 1):
         if any(start <= each.ply < told and each.origin in own for each in line.captures):
             return  # a count from here on would include something that was lost anyway
@@ -97,7 +103,7 @@ def gains(
         # What is counted in this line's favour is counted in the other's too.
         rest = shared - {c.origin for c in line.captures if c.taker == side and c.ply < told} | own
         given = median_high([each.most_kept(side, told + _LATER, rest) for each in others] or [0])
-        gain = Gain(side, tried.score, line, told, own, given)
+        gain = Gain(side, tried.score, line, told, own, given, owed)
         # A new queen is another outcome.
         if won <= 0 or gain.trade.worth != won or len(gain.captures) > _MOST_NAMED:
             continue
@@ -106,7 +112,7 @@ def gains(
         # A pawn that goes with the very next move belongs in the count.
         soon = max(line.lead(side, min(told + plies, len(line.moves)), own) for plies in (1, 2))
         holds = soon >= won and line.kept(side, told, own) >= gain.least
-        if not holds or gain.prize.origin in shared or _is_no_gain(gain, others):
+        if not holds or gain.prize.origin in shared or _is_no_gain(gain):
             continue
         is_news = 2 * gain.worth >= won and gain.trade not in counted
         if is_news and _is_agreed(gain, seconds) and _is_sure(gain, seconds):
@@ -122,6 +128,11 @@ def _lost_anyway(
     if not other.most_kept(side, _COMPARED):
         in_both -= {c.origin for c in line.captures if c.taker == side and c.piece != chess.PAWN}
     return frozenset(in_both)
+
+
+def _won_at_once(others: Sequence[Continuation]) -> frozenset[chess.Square]:
+    free = (e for e in others if 1 in e.ends_of_exchanges and exchange(e.boards[0], e.moves[0]) > 0)
+    return frozenset(c.origin for each in free for c in each.captures if c.ply == 0)
 
 
 def _is_agreed(gain: Gain, seconds: Sequence[Continuation]) -> bool:
@@ -146,11 +157,10 @@ def _gives_back(line: Continuation, index: int) -> bool:
     return exchange(line.boards[index], line.moves[index]) < -1
 
 
-def _is_no_gain(gain: Gain, others: Sequence[Continuation]) -> bool:
+def _is_no_gain(gain: Gain) -> bool:
     """The other move takes it too, or it is paid for with a capture that the count leaves out."""
     line, prize = gain.line, gain.prize
-    at_once = (c for e in others if 1 in e.ends_of_exchanges for c in e.captures if c.ply == 0)
-    if prize.origin in (each.origin for each in at_once):
+    if prize.origin in gain.owed or not gain.is_more_than_owed(line, gain.told):
         return True
     first = line.captures[0]
     return (first.ply, first.square) == (0, prize.square) and first.origin in gain.shared

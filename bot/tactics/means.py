@@ -102,6 +102,7 @@ def of_gain(board: chess.Board, gain: Gain, start: int) -> list[Finding]:
     # Later than the second move, a guard is a detail of one line among many.
     found += _undermining(blows[-1]) if 0 < len(blows) <= 2 else ()
     found += [each for blow in blows[-1:] for each in _mate_threat(blow)]
+    found += [Finding(Kind.MATE_THREAT, gain.or_mated)] if gain.or_mated else []
     if not found and prize.ply == start and exchange(position, first) > 0:
         found.append(_capture(line, start, not start and is_recapture(board, first)))
     return found

@@ -162,7 +162,10 @@ def _promotion(contrast: Contrast) -> Iterator[Outcome]:
         return
     line, plies = min(queening, key=lambda each: each[1])
     outcome = Finding(Kind.PROMOTION, plies, (line.moves[plies - 1].to_square,))
-    told = plies if plies <= contrast.start + _QUOTED + 2 else contrast.start + _QUOTED - 2
+    most, fewest = contrast.start + _QUOTED + 2, contrast.start + _QUOTED - 2
+    # A trade of pieces that clears the pawn's way is the point.
+    traded = (c.ply + 1 for c in line.captures if c.piece != chess.PAWN and c.ply < most)
+    told = plies if plies <= most else max([fewest, *set(traded) & set(line.ends_of_exchanges)])
     if told < plies and any(each.piece != chess.PAWN for each in line.unmatched(plies)):
         return  # it is the piece that decides, and the queen is only the sequel
     reason = Reason(

@@ -19,7 +19,7 @@ _A_PIECE = 3  # pawns
 # The most centipawns that one pawn, two pawns and a piece are seen to swing in club games.
 _EXPLAINS_UP_TO = (400, 560, 1200)
 _AN_ENDING = 4  # pieces; with so few, a pawn counts double
-_WON = 700  # centipawns
+_A_LEAD, _WON = 100, 700  # centipawns
 _AN_ATTACK = 130  # centipawns, both for the attacker's lead and for the swing
 _MORE_THAN_A_PAWN = 280  # centipawns
 _SHORT, _IN_SIGHT, _FAR = 3, 14, 22  # plies
@@ -76,7 +76,9 @@ def _accounting(decision: Decision) -> list[Outcome]:
     both = [_allowed(decision), _missed(decision)]
     if any(both) and decision.drop > _MORE_THAN_A_PAWN and _a_piece_is_at_stake(decision):
         both = list(map(_without_pawns, both))
-    main, lesser = sorted(both, key=lambda found: -_greatest(found))
+    is_mated, would_mate = (any(each.reason.mate_in for each in found) for found in both)
+    # However far off, being mated outweighs any piece that could have been won.
+    main, lesser = both if is_mated > would_mate else sorted(both, key=_greatest, reverse=True)
     if not main or _greatest(main) + _greatest(lesser) < needed:
         return []
     first = _plainest(main, min(needed, _greatest(main)))
@@ -118,7 +120,17 @@ def _allowed(decision: Decision) -> list[Outcome]:
         for tries in decision.answers
         if decision.is_as_bad(tries[0].score) or gets_mated(tries[0].score)
         for outcome in _outcomes(decision, Role.ALLOWED, tries, decision.better_lines)
+        if not (outcome.reason.trade and _is_a_sound_offer(decision, tries))
     ]
+
+
+def _is_a_sound_offer(decision: Decision, tries: Sequence[Tried]) -> bool:
+    """The engine declines it, and to take it only levels. So the score went on something else."""
+    taker, declined = not decision.board.turn, decision.main_lines
+    is_level = tries[0].score > Cp(-_A_LEAD) and decision.drop <= _MORE_THAN_A_PAWN
+    if tries[0] is declined[0] or not is_level:
+        return False
+    return not any(each.line.most_kept(taker, _IN_SIGHT) for each in declined)
 
 
 def _missed(decision: Decision) -> list[Outcome]:

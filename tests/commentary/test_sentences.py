@@ -122,6 +122,17 @@ async def test_the_reason_is_the_one_that_a_coach_would_give(pool, fen, san, sai
     assert said in text and unsaid not in text
 
 
+async def test_a_move_is_not_the_only_one_if_a_slower_one_wins_the_race_too(pool):
+    fen = "8/p5pp/1p1k1p2/5P1P/P1PK2P1/8/8/8 b - - 0 36"  # 36…Kc6 wins as well
+    game = Game((move := chess.Move.from_uci("h7h6"),), fen=fen)
+    best, next_best = Line(Cp(-380), (move,)), Line(Cp(-60), (chess.Move.from_uci("a7a5"),))
+    reply = Line(best.score, (chess.Move.from_uci("d4d3"),))
+    positions = Evaluation(best.score, best, next_best), Evaluation(best.score, reply)
+    scores = Analysis(positions, LICHESS)
+    assert build_review(game, scores, Scheme.LICHESS).moves[0].highlight is Label.GREAT
+    assert not (await reviewed(pool, game, Effort.STANDARD, given=scores)).moves[0].highlight
+
+
 @pytest.mark.parametrize("moves", [OPERA, random_moves(7, 50), random_moves(8, 50)])
 async def test_every_view_agrees(pool, moves):
     found = await reviewed(pool, moves)

@@ -106,6 +106,24 @@ def test_a_recapture_that_the_engine_passes_up_has_to_fail():
     assert said(holds).endswith(NO_REASON) and said(unanswered(*lines)).endswith(NO_REASON)
 
 
+def test_it_does_not_fail_to_a_capture_that_the_move_makes_too():
+    fen = "rn1qk1nr/pp2bppp/2p1p3/3pP1B1/3P4/3b1N2/PPP2PPP/RN1QK2R w KQkq - 0 7"
+    played, best = "Qxd3 Bxg5 Nxg5 Qxg5 Nd2 Nd7", "Bxe7 Bxc2 Bxd8 Bxd1 Kxd1 Kxd8 Nc3 Nd7"
+    lines = fen, played, best, "-170 -470"
+    retaken = (-170, "Bxe7 Nxe7 Qxd3 Qb6 Nbd2 Nd7 O-O")
+    assert "wins the bishop on e7" not in said(decision_of(*lines, asides=[retaken]))
+
+
+def test_a_piece_that_is_given_to_put_off_mate_says_so():
+    fen = "6k1/4Qppp/2p1p3/8/rPK5/2B5/P1q4P/5R2 b - - 2 31"
+    lines = fen, "Qxa2+ Kd3 Qd5+ Ke3 Qg5+ Qxg5 f6 Qg4 Kf7", "Qe4+ Kb3 Qd5+ Kc2", "0 -900"
+    decision = decision_of(*lines)
+    assert "wins the queen for a pawn: 32…Qd5+" in said(decision)
+    rescue = tried(fen, Mate(-2), "Qxa2+ Kd3 Qd5+ Ke3 h6 Qxf7+ Kh7 Qxg7#")
+    told = said(replace(decision, asides=[*decision.asides, rescue]))
+    assert "wins the queen for a pawn with the help of a mate threat" in told
+
+
 def test_it_may_take_longer_to_fail_if_every_move_is_a_check():
     fen = "2r3k1/1q3p1p/4p1p1/8/3P4/2b1PN2/2Q2PPP/2R3K1 w - - 0 33"
     lines = fen, "Qxc3 Rxc3 Rd1 f6 Nd2 g5", "h4 Kg7 Ng5 Rc7", "190 -570"

@@ -15,6 +15,10 @@ MISSED = {
         "r3k3/pp6/8/3N4/8/8/PP6/4K3 w | Nc7+ Kd7 Nxa8 a6 Nb6+ Kc6 Nc4",
         "fork",
     ),
+    "wins a rook with a later fork of the king and the rook on a8": (
+        "r4k2/pp6/8/3N4/8/6B1/PP6/4K3 w | Bd6+ Ke8 Nc7+ Kd7 Nxa8 a6 Bf4",
+        "fork",
+    ),
     "wins a bishop for a pawn by forking the bishop on c5 and the knight on a5": (
         "6k1/5ppp/8/n1b5/8/2P5/PP3PPP/6K1 w | b4 Bxf2+ Kxf2 Nc6 h3",
         "fork",

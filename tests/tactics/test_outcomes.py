@@ -162,6 +162,36 @@ def test_the_reply_that_was_played_may_show_what_the_engines_does_not():
     assert "1…Bxg2 wins it" in said(decision)
 
 
+def test_an_offer_that_is_best_declined_is_not_what_the_move_loses():
+    fen = "5rk1/5ppp/3qbn2/2p1p1B1/1n1pP3/3P1NPP/1PPQ1PB1/5RK1 w - - 2 19"
+    played = ["Bh6 Ne8 Bg5 h6 Bh4 f6"] * 2 + ["Bh6 gxh6 Qxh6 Bd7 Ng5 Rc8 f4 Rc6"] * 2
+    lines = fen, played, "Bxf6 gxf6 Nh4 Kg7 Ra1 Qd7"
+    assert said(decision_of(*lines, "210 -10")).endswith(NO_REASON)
+    for scores in ("0 -220", "450 -10"):
+        assert said(decision_of(*lines, scores)).startswith("loses a bishop for a pawn")
+
+
+def test_a_trade_before_a_capture_that_the_move_makes_too_wins_nothing():
+    fen = "r1bqk2r/pppp1ppp/8/3np3/1bBnP3/3P4/PPPB1PPP/R2QK1NR w KQkq - 0 7"
+    played = "exd5 Qg5 c3 Qxg2 cxd4 Qxh1 Qg4 Bxd2+ Kxd2 Qxh2 Qxg7 Qf4+ Kc2 Rf8"
+    best = "Bxd5 Bxd2+ Qxd2 c6 c3 cxd5 cxd4 dxe4 dxe5 exd3 Qxd3 O-O"
+    assert said(decision_of(fen, played, best, "-10 -110")).endswith(NO_REASON)
+
+
+def test_being_mated_comes_before_the_queen_that_could_have_been_won():
+    fen = "6k1/4Qppp/2p1p3/8/rPK5/2B5/q6P/5R2 w - - 0 32"
+    played = "Kc5 Qd5+ Kb6 Qb5+ Kc7 Ra7+ Kc8 Rxe7 Rxf7 Qb7+ Kd8 Qd7#"
+    told = said(decision_of(fen, played, "Kd3 Qd5+ Ke3 Qg5+ Qxg5 f6 Qg4 Kf7", "900 #-6"))
+    assert told.startswith("allows a forced mate, starting with 32…Qd5+.")
+
+
+def test_a_race_is_quoted_up_to_the_trade_that_starts_it():
+    fen = "8/6k1/p7/5K1Q/3P4/8/5q2/8 w - - 0 41"
+    played = "Kg5 Qd2+ Kh4 Qh2+ Kg5 Qxh5+ Kxh5 a5 Kg5 a4 Kf5 a3 Ke4 a2 Kd3 a1=Q Kc4 Kf6"
+    told = said(decision_of(fen, played, "Ke5 Qf6+ Ke4 Qe6+ Kd3 Qc6", "0 -580"))
+    assert "promote the a-pawn: 42.Kh4 Qh2+ 43.Kg5 Qxh5+ 44.Kxh5, and so on." in told
+
+
 def test_a_threat_is_one_only_if_a_pass_would_lose_to_it():
     lines = FORK, "a6 Nf6+ Kg7 Nxd7 h6 a3", "Kg7 Rc2 h6", "200 -700"
     fork = "2.Nf6+, which wins the queen by forking the king and the queen on d7: 2…Kg7 3.Nxd7."

@@ -1,7 +1,5 @@
 """What is a sacrifice, and what is hard to find."""
 
-from dataclasses import replace
-
 import chess
 import pytest
 from chess.engine import Cp
@@ -48,11 +46,13 @@ def test_a_piece_that_the_next_best_move_loses_too_is_no_sacrifice():
     assert acclaimed(fen, "h3 Rxd5 g3", "g3 Rxd5 h3") is None
 
 
-@pytest.mark.parametrize(("later", "stands_out"), [(330, True), (630, False)])
-def test_a_move_stands_out_only_if_a_second_look_at_the_next_best_agrees(later, stands_out):
+@pytest.mark.parametrize("rival", ["a4", "Kh3"])
+@pytest.mark.parametrize(("score", "stands_out"), [(330, True), (630, False)])
+def test_a_move_stands_out_only_if_a_second_look_at_the_others_agrees(rival, score, stands_out):
     fen = "8/k7/3p4/p1pPp1p1/2p1P3/P5K1/1P6/8 w - - 0 41"
     best, other = Line(Cp(710), moves_of(fen, "Kg4")), Line(Cp(300), moves_of(fen, "a4"))
-    before = Evaluation(best.score, best, other, checks=(other, replace(other, score=Cp(later))))
+    later = Line(Cp(score), moves_of(fen, rival))
+    before = Evaluation(best.score, best, other, checks=(other, later))
     decision = Decision.of(chess.Board(fen), best.moves[0], before, Evaluation(best.score))
     assert decision.stands_out is stands_out
 

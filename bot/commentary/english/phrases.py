@@ -46,6 +46,16 @@ _MEANS = {
     Kind.MATE_THREAT: "with the help of a mate threat",
     Kind.PASSED_PAWN: "with the help of a passed pawn",
 }
+# Where it is not the first move that does it.
+_LATER_MEANS = {
+    Kind.FORK: "with a later fork of {0} and {1}",
+    Kind.SKEWER: "with a later skewer of {0} and {1}",
+    Kind.DISCOVERED_ATTACK: "with a later discovered attack on {0}",
+    Kind.TRAPPED_PIECE: "because {0} ends up trapped",
+    Kind.CAPTURING_DEFENDER: "by later removing the defender of {1}",
+    Kind.CHASING_DEFENDER: "by later driving {0} from the defence of {1}",
+    Kind.DEFLECTION: "by later drawing {0} away from the defence of {1}",
+}
 # Each reads on from the move played.
 _CAUSES = {
     Kind.LEAVES_ATTACKED: "leaves {0} under attack",
@@ -127,9 +137,11 @@ def achieving(reason: Reason, voice: Voice) -> str:
 
 
 def _how(reason: Reason, means: Finding, voice: Voice) -> str:
-    text = _MEANS[means.kind].format(*voice.named(reason, means))
-    is_a_check = means.kind is Kind.DISCOVERED_ATTACK and _is_a_king(reason, means, voice)
-    return "with a discovered check" if is_a_check else text
+    is_later = means.plies > reason.start + 1
+    if means.kind is Kind.DISCOVERED_ATTACK and _is_a_king(reason, means, voice):
+        return f"with a {'later ' * is_later}discovered check"
+    wording = _MEANS | _LATER_MEANS if is_later else _MEANS
+    return wording[means.kind].format(*voice.named(reason, means))
 
 
 def _is_a_king(reason: Reason, found: Finding, voice: Voice) -> bool:
