@@ -106,12 +106,26 @@ def test_a_recapture_that_the_engine_passes_up_has_to_fail():
     assert said(holds).endswith(NO_REASON) and said(unanswered(*lines)).endswith(NO_REASON)
 
 
-def test_it_does_not_fail_to_a_capture_that_the_move_makes_too():
-    fen = "rn1qk1nr/pp2bppp/2p1p3/3pP1B1/3P4/3b1N2/PPP2PPP/RN1QK2R w KQkq - 0 7"
-    played, best = "Qxd3 Bxg5 Nxg5 Qxg5 Nd2 Nd7", "Bxe7 Bxc2 Bxd8 Bxd1 Kxd1 Kxd8 Nc3 Nd7"
-    lines = fen, played, best, "-170 -470"
-    retaken = (-170, "Bxe7 Nxe7 Qxd3 Qb6 Nbd2 Nd7 O-O")
-    assert "wins the bishop on e7" not in said(decision_of(*lines, asides=[retaken]))
+@pytest.mark.parametrize(
+    ("fen", "played", "best", "retaken"),
+    [
+        (
+            "rn1qk1nr/pp2bppp/2p1p3/3pP1B1/3P4/3b1N2/PPP2PPP/RN1QK2R w KQkq - 0 7",
+            "Qxd3 Bxg5 Nxg5 Qxg5 Nd2 Nd7",
+            "Bxe7 Bxc2 Bxd8 Bxd1 Kxd1 Kxd8 Nc3 Nd7",
+            "Bxe7 Nxe7 Qxd3 Qb6 Nbd2 Nd7 O-O",
+        ),
+        (
+            "r1q1k2r/pNp2ppp/2n2n2/3p1b2/3P4/3BPN2/PP3PPP/R2QK2R b KQkq - 0 11",
+            "Qxb7 Bxf5 O-O O-O Ne7 Bd3 c6",
+            "Bxd3 Nc5 Bb5 a4 Bc4 Rc1 a5",
+            "Bxd3 Qxd3 Qxb7 Qa3 Ne7 Rc1 c6",
+        ),
+    ],
+)
+def test_it_does_not_fail_to_a_capture_that_the_move_makes_too(fen, played, best, retaken):
+    decision = decision_of(fen, played, best, "200 -100", asides=[(340, retaken)])
+    assert said(decision).endswith(NO_REASON)
 
 
 def test_a_piece_that_is_given_to_put_off_mate_says_so():
