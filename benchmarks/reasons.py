@@ -220,7 +220,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("histories", help="games as JSON lines, with moves, colour and ratings")
     parser.add_argument("tuned_on", help="games to leave out")
-    parser.add_argument("--draw", type=int, default=2, help="the first was tuned on")
+    parser.add_argument("--draw", type=int, default=3, help="the first two were tuned on")
     parser.add_argument("--effort", type=Effort, default=Effort.STANDARD)
     parser.add_argument("--analyses", type=Path, help="where to keep them, so as to search once")
     parser.add_argument("--check-again", action="store_true", help="on the scores that are kept")

@@ -12,7 +12,7 @@ from bot.tactics.continuation import Capture, Continuation
 from bot.tactics.decision import Tried
 from bot.tactics.findings import Query, Trade
 from bot.tactics.material import VALUES, best_exchange, exchange
-from bot.tactics.threats import is_forcing
+from bot.tactics.threats import is_forcing, pins, threatened
 
 WITHIN = 8  # plies after the key move; deeper captures are seldom forced
 _PAWN_WITHIN = 5  # plies; in a longer line, the loser gives a pawn by choice half of the time
@@ -176,6 +176,8 @@ def _is_sure(gain: Gain, seconds: Sequence[Continuation]) -> bool:
     if any(_gives_back(line, index) for index in range(prize.ply + 2, told, 2)):
         return False
     blows = [(line.boards[index], line.moves[index]) for index in range(start, prize.ply, 2)]
+    if blows and _leaves_a_free_hand(gain, start):
+        return False
     is_pushed = blows and line.moves[prize.ply - 1].to_square == prize.square
     if prize.piece == chess.PAWN and is_pushed and not is_forcing(*blows[-1]):
         return False  # it is given away with no need
@@ -186,6 +188,16 @@ def _is_sure(gain: Gain, seconds: Sequence[Continuation]) -> bool:
     choices = quiet + max(0, len(blows) - 2) + (prize.piece == chess.PAWN and len(blows) > 1)
     agreeing = sum(prize.origin in (c.origin for c in each.captures) for each in seconds)
     return choices <= _MOST_CHOICES and agreeing >= choices - 1
+
+
+def _leaves_a_free_hand(gain: Gain, start: int) -> bool:
+    """After a move that threatens nothing, a longer search too often finds a defence."""
+    line, prize = gain.line, gain.prize
+    board, child = line.boards[start : start + 2]
+    if board.is_check() or is_forcing(board, line.moves[start]):
+        return False
+    at_stake = [*threatened(child), *(pin.pinned for pin in pins(child, child.turn))]
+    return line.square_at(start + 1, prize.square, prize.ply) not in at_stake
 
 
 def _is_a_swap(gain: Gain) -> bool:

@@ -162,6 +162,15 @@ def test_the_reply_that_was_played_may_show_what_the_engines_does_not():
     assert "1…Bxg2 wins it" in said(decision)
 
 
+def test_a_move_that_threatens_nothing_wins_only_what_is_already_under_attack():
+    fen = "r3kbnr/4pppp/p1N5/2pp1b2/3P1B2/4P3/P1qN1PPP/R2QK2R w KQkq - 0 10"
+    lines = fen, "Qf3 Nf6 O-O Qxd2 Bg3 Qd3 Ne5 Qe4", "dxc5 Qxd1+ Rxd1 Bc2 Rc1 Ba4", "25 -210"
+    assert said(decision_of(*lines)).endswith(NO_REASON)
+    fen = "r3r1k1/1p1b1ppp/p1pbpq2/6B1/3P1n2/2P2N2/PPB1QPPP/R3R1K1 w - - 5 16"
+    lines = fen, "Qd2 Nh3+ gxh3 Qxf3 Be4 Qh5", "Qd1 Kh8 Bxf6 gxf6 g3 Ng6", "540 -10"
+    assert "by trapping the queen on f6" in said(decision_of(*lines))
+
+
 def test_an_offer_that_is_best_declined_is_not_what_the_move_loses():
     fen = "5rk1/5ppp/3qbn2/2p1p1B1/1n1pP3/3P1NPP/1PPQ1PB1/5RK1 w - - 2 19"
     played = ["Bh6 Ne8 Bg5 h6 Bh4 f6"] * 2 + ["Bh6 gxh6 Qxh6 Bd7 Ng5 Rc8 f4 Rc6"] * 2
