@@ -19,7 +19,8 @@ def threat_of_mate(role: Role, line: Continuation) -> Reason | None:
             break
         if (mate := mate_threat(board)) and not mate.promotion:
             found = Finding(Kind.ATTACK, plies, (mate.from_square, mate.to_square))
-            return Reason(role, line.to_a_rest(max(plies, start + _SHOWN)), found, plies)
+            shown = line.to_a_rest(max(plies, start + _SHOWN))
+            return Reason(role, shown, found, plies) if len(shown) >= plies else None
         if not board.is_check():
             break
     return None

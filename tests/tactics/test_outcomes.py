@@ -241,6 +241,12 @@ def test_a_threat_of_mate_may_stand_in_for_an_outcome():
     assert said(decision_of(*lines, "100 -50")).endswith(NO_REASON)
 
 
+def test_a_threat_is_not_told_if_its_line_never_comes_to_rest():
+    fen = "2r5/k1p5/p6p/1r6/R1N1ppq1/1PQ5/2R2PPK/8 w - - 0 34"
+    lines = fen, "Rxa6+ Kb7 Rxh6 Rh5+ Rxh5 Qxh5+ Qh3 Qd5", ["Qd4+ Kb7 Na5+ Ka8 Nc6"], "460 320"
+    assert said(decision_of(*lines)).endswith(NO_REASON)
+
+
 @pytest.mark.parametrize(
     ("fen", "played", "best"),
     [
