@@ -13,7 +13,7 @@ from bot.tactics.decision import Tried, centipawns
 from bot.tactics.findings import Query
 from bot.tactics.gains import PLENTY, Gain
 from bot.tactics.material import after, best_exchange, exchange, takings
-from bot.tactics.threats import evident_capture
+from bot.tactics.threats import evident_capture, mate_threat, threatened
 
 _ANSWERED_WITHIN, _LOST_WITHIN = 4, 6  # plies
 _AS_GOOD, _NO_WORSE = 60, 150  # centipawns, and a part of the score on top
@@ -93,8 +93,19 @@ def _if_saved(gain: Gain, answer: Tried, index: int) -> Gain | None:
     """The rescue has to lose as much after all, or be much worse."""
     if mates(answer.score) and len(answer.line.moves) <= index + _LOST_WITHIN:
         return replace(gain, or_mated=index)
+    if _is_put_en_prise(gain, index):
+        return None
     is_much_worse = _worse_by(answer, gain.score) > _NO_WORSE + abs(centipawns(gain.score)) / 4
     return gain if is_much_worse or _loses_too(gain, answer, index) else None
+
+
+def _is_put_en_prise(gain: Gain, index: int) -> bool:
+    """With nothing on the board to show why, which teaches nothing even where all moves lose."""
+    line, prize = gain.line, gain.prize
+    board, move = line.boards[index], line.moves[index]
+    if (prize.ply, prize.square) != (index + 1, move.to_square):
+        return False
+    return not (board.is_check() or mate_threat(board) or move.from_square in threatened(board))
 
 
 def _other_moves(board: chess.Board, move: chess.Move, last: chess.Move) -> tuple[chess.Move, ...]:

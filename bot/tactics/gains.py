@@ -112,7 +112,7 @@ def gains(
         # A pawn that goes with the very next move belongs in the count.
         soon = max(line.lead(side, min(told + plies, len(line.moves)), own) for plies in (1, 2))
         holds = soon >= won and line.kept(side, told, own) >= gain.least
-        if not holds or gain.prize.origin in shared or _is_no_gain(gain):
+        if not holds or gain.prize.origin in shared or _is_no_gain(gain) or _stops_short(gain):
             continue
         is_news = 2 * gain.worth >= won and gain.trade not in counted
         if is_news and _is_agreed(gain, seconds) and _is_sure(gain, seconds):
@@ -141,7 +141,9 @@ def _is_agreed(gain: Gain, seconds: Sequence[Continuation]) -> bool:
     against = [each for each in seconds if not gain.is_matched_by(each, _COMPARED, least)]
     agreeing = len(seconds) - len(against)
     objecting = sum(line.boards[line.in_common(each)].turn != gain.side for each in against)
-    return agreeing >= max(1, objecting)
+    # A pawn that takes some getting is too easily lost again for a vote to settle it.
+    is_frail = gain.prize.piece == chess.PAWN and gain.prize.ply > 1
+    return agreeing >= max(1, objecting) and not (is_frail and objecting)
 
 
 def _before_simplifying(tried: Tried, side: chess.Color, start: int) -> Continuation:
@@ -164,6 +166,16 @@ def _is_no_gain(gain: Gain) -> bool:
         return True
     first = line.captures[0]
     return (first.ply, first.square) == (0, prize.square) and first.origin in gain.shared
+
+
+def _stops_short(gain: Gain) -> bool:
+    """The count would end on what the loser takes, with another of their pieces about to fall."""
+    line, told, side = gain.line, gain.told, gain.side
+    if line.boards[told].turn != side:
+        return False
+    landed = chess.BB_SQUARES[line.moves[told - 1].to_square]
+    more = line.kept(side, min(told + 1, len(line.moves))) - line.lead(side, told)
+    return max(more, best_exchange(line.boards[told], landed)) >= 2
 
 
 def _is_sure(gain: Gain, seconds: Sequence[Continuation]) -> bool:

@@ -60,12 +60,17 @@ def outcomes(contrast: Contrast) -> list[Outcome]:
     mate, won = list(_mate(contrast)), [*_materials(contrast), *_promotion(contrast)]
     if mate and mate[0].size == _LONG_MATE:
         # A far-off mate comes of the piece that goes first, and that is the lesson.
-        soon = (
-            e for e in won if e.size >= 3 and e.reason.outcome.plies <= contrast.start + _QUOTED
-        )
+        soon = (each for each in won if _comes_first(each, contrast.start))
         return [Outcome(each.reason, max(each.size, _LONG_MATE)) for each in soon] or mate
     # What is won or lost on the way to a draw is beside the point.
     return [*mate, *(list(_draw(contrast)) or won)]
+
+
+def _comes_first(won: Outcome, start: int) -> bool:
+    """A piece that is only given to put off the mate does not."""
+    reason = won.reason
+    is_given = reason.means is not None and reason.means.kind is Kind.MATE_THREAT
+    return won.size >= 3 and reason.outcome.plies <= start + _QUOTED and not is_given
 
 
 def _materials(contrast: Contrast) -> list[Outcome]:
@@ -166,12 +171,18 @@ def _promotion(contrast: Contrast) -> Iterator[Outcome]:
     # A trade of pieces that clears the pawn's way is the point.
     traded = (c.ply + 1 for c in line.captures if c.piece != chess.PAWN and c.ply < most)
     told = plies if plies <= most else max([fewest, *set(traded) & set(line.ends_of_exchanges)])
+    if told < plies and [_runner(*each) for each in queening].count(_runner(line, plies)) < 2:
+        return  # something wins, but there is no telling which pawn
     if told < plies and any(each.piece != chess.PAWN for each in line.unmatched(plies)):
         return  # it is the piece that decides, and the queen is only the sequel
     reason = Reason(
         contrast.role, line.to_a_rest(plies), outcome, told, motifs=(Kind.PROMOTION.value,)
     )
     yield Outcome(reason, _NEW_QUEEN if told == plies else _NEW_QUEEN // 2)
+
+
+def _runner(line: Continuation, plies: int) -> chess.Square:
+    return line.square_at(0, line.moves[plies - 1].to_square, plies)
 
 
 def _promotes_anyway(other: Tried, side: chess.Color) -> bool:

@@ -16,6 +16,7 @@ from tests.tactics.lines import NO_REASON, decision_of, moves_of, said, unanswer
 
 PINNED = "r1bqr1k1/1pp2ppp/p1n1pn2/2bpP1B1/8/P1PB4/1P1NQPPP/2KR2NR b - - 0 11"
 FORKED = "4rr2/ppq3k1/4ppb1/3p1np1/3P2Q1/P7/1PPBNR2/1K3R2 w - - 14 31"
+CORNERED = "r1bqk2r/p2n1ppp/4pn2/1B6/1bPP1B2/4PN1P/2QN1PP1/R3K2R b KQkq - 1 13"
 TRAPPED = "1r1qk2r/Q2nbppp/4p3/3p4/3N3P/6P1/PPP2P2/RN2K2R w - - 0 14"
 
 
@@ -80,9 +81,11 @@ def tried(fen, score, text):
             "Bb4 Ne3 Qg1 Nxf1 Bxf8+ Rxf8 Qxf1 Rh8",
             False,
         ),
-        # The knight goes in place of the queen.
-        (TRAPPED, "h5 Bc5 Nxe6 fxe6 Qa4 Kf7", "h5 Bc5 Qa4 Rb4 Qxb4 Bxb4+ c3 Bc5", True),
-        (TRAPPED, "h5 Bc5 Nxe6 fxe6 Qa4 Kf7", "h5 Bc5 Qa4 Rxb2 c3 Kf8", False),
+        # The bishop goes in place of the rook.
+        (CORNERED, "h6 Bc6 Ba6 Rxa6 O-O O-O", "h6 Bc6 O-O Bxa8 Nb6 Bc6", True),
+        (CORNERED, "h6 Bc6 Ba6 Rxa6 O-O O-O", "h6 Bc6 Bb7 O-O O-O h4", False),
+        # The knight goes in place of the queen, but nothing on the board shows that yet.
+        (TRAPPED, "h5 Bc5 Nxe6 fxe6 Qa4 Kf7", "h5 Bc5 Qa4 Rb4 Qxb4 Bxb4+ c3 Bc5", False),
     ],
 )
 def test_what_the_loser_throws_in(fen, line, defence, stands):
@@ -136,6 +139,15 @@ def test_a_piece_that_is_given_to_put_off_mate_says_so():
     rescue = tried(fen, Mate(-2), "Qxa2+ Kd3 Qd5+ Ke3 h6 Qxf7+ Kh7 Qxg7#")
     told = said(replace(decision, asides=[*decision.asides, rescue]))
     assert "wins the queen for a pawn with the help of a mate threat" in told
+
+
+def test_a_far_off_mate_is_told_before_what_is_given_to_put_it_off():
+    fen = "5b2/pk1Rp1p1/1pp5/6Np/qPB5/7P/5B2/r2R2K1 b - - 24 42"
+    played = "Kb8 Bg3+ e5 Bxe5+ Bd6 Bxd6+ Kc8 Rc7+ Kb8 Re7+ Ka8 Re8+ Kb7 Rb8#"
+    decision = decision_of(fen, played, "Kc8 Be6 Rxd1+ Rxd1+ Kb8", "0 #-7")
+    rescues = ("Kb8 Bg3+ Kc8 Rd8+ Kb7 Rb8#", "Kb8 Bg3+ e5 Bxe5+ Ka8 Rd8+ Kb7 Rb8#")
+    told = said(replace(decision, asides=[tried(fen, Mate(-2), text) for text in rescues]))
+    assert told.startswith("allows a forced mate, starting with 43.Bg3+.")
 
 
 def test_it_may_take_longer_to_fail_if_every_move_is_a_check():

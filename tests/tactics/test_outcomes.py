@@ -171,6 +171,49 @@ def test_a_move_that_threatens_nothing_wins_only_what_is_already_under_attack():
     assert "by trapping the queen on f6" in said(decision_of(*lines))
 
 
+@pytest.mark.parametrize(
+    ("fen", "text", "too_soon"),
+    [
+        (
+            "2kr3r/1q1p1ppp/p1n1p1bn/2P3N1/1pB2PP1/8/PB2Q2P/R4RK1 b - - 2 22",
+            "Nb8 Bxg7 Nxg4 Bxh8 Rxh8 Qxg4 h6 Nf3 Qe4 Rac1",
+            5,
+        ),
+        (
+            "4r3/1pp2p1k/p4q1p/8/3P2QP/P3nN2/1PP1r1PR/R5K1 w - - 3 25",
+            "Qd7 Rxg2+ Rxg2 Qxf3 Qxf7+ Qxf7 Rg3 Rg8 Rxg8 Qf3 Rg4 Qxg4+ Kf2",
+            9,
+        ),
+    ],
+)
+def test_a_count_does_not_stop_while_another_piece_is_about_to_fall(fen, text, too_soon):
+    line = Continuation(chess.Board(fen), moves_of(fen, text))
+    ends = [gain.told for gain in gains(line.boards[1].turn, Tried(Cp(600), line), [line] * 3, [])]
+    assert too_soon in line.ends_of_exchanges and too_soon not in ends
+
+
+def test_a_race_names_a_pawn_only_if_two_searches_queen_that_one():
+    fen = "8/2p5/3p4/pp3k1p/5P2/PPP2K1P/8/8 b - - 0 40"
+    start, played = "a4 b4 h4 Ke3 c6 Kf3 c5", "c5 c4 b4 a4 d5 cxd5 c4 Ke2 c3 Kd1 Kf6"
+    c_pawn = (
+        f"{start} c4 cxb4 Ke3 b3 Kd2 bxc4 Kd1 Kxf4 Kd2 Ke4 Kc3 Ke3 Kxc4 b2 Kd5 Kf4 Kxd6 b1=Q Ke7"
+    )
+    h_pawn = f"{start} Ke3 cxb4 cxb4 d5 Kd4 Kxf4 Kxd5 Kg3 Kc6 Kxh3 Kxb5 Kg4 Ka6 h3 b5 h2 b6 h1=Q b7"
+    assert "promote the c-pawn" in said(decision_of(fen, played, c_pawn, "495 0"))
+    assert said(decision_of(fen, played, [c_pawn, h_pawn], "495 0")).endswith(NO_REASON)
+
+
+def test_a_pawn_is_not_won_if_one_search_gets_it_back():
+    fen = "r4rk1/p3bpp1/2p2n1p/1q1pp3/N3P2B/1PP5/P3QPPP/R3R1K1 w - - 1 17"
+    kept, back = (
+        f"Rad1 g5 Bg3 dxe4 {end}"
+        for end in ("c4 Qa5 f3 Bb4 Rf1 Rad8 fxe4", "Nb2 Qxe2 Rxe2 Nd5 Bxe5 f5")
+    )
+    rest = "Bxf6 Bxf6 c4 Qa5 h3 h5", "170 -20"
+    assert "wins a pawn" in said(decision_of(fen, [kept, kept], *rest))
+    assert said(decision_of(fen, [kept, kept, back], *rest)).endswith(NO_REASON)
+
+
 def test_an_offer_that_is_best_declined_is_not_what_the_move_loses():
     fen = "5rk1/5ppp/3qbn2/2p1p1B1/1n1pP3/3P1NPP/1PPQ1PB1/5RK1 w - - 2 19"
     played = ["Bh6 Ne8 Bg5 h6 Bh4 f6"] * 2 + ["Bh6 gxh6 Qxh6 Bd7 Ng5 Rc8 f4 Rc6"] * 2
