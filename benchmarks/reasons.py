@@ -140,7 +140,8 @@ async def loses_less(board, reason, index, engine):
 
 
 async def print_audit(moves):
-    errors = [move for move in moves if move.is_error and move.reasons]
+    # The audit's searches start from a bare position, so they cannot see a repetition.
+    errors = [m for m in moves if m.is_error and m.reasons and m.reasons[0].kind != Kind.REPETITION]
     async with engines() as pool:
         verdicts = await asyncio.gather(*(pool.run(partial(audited, move)) for move in errors))
     groups = defaultdict(Counter)
