@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import chess
-from chess.engine import Score
+from chess.engine import Cp, Score
 
 from bot.analysis import Analysis, Line
 from bot.engine.budgets import CheckBudget
@@ -208,10 +208,18 @@ class Checks:
         return self._of(ply, best, nodes)
 
     def _of(self, ply: int, line: Line | None, nodes: int) -> list[_Check]:
-        """A mate that the line reaches needs no second opinion."""
-        if line is None or (nodes and self._is_a_short_mate(ply, line)):
+        """A mate that the line reaches needs no second opinion, and a draw has no sequel."""
+        if line is None or self._repeats(ply, line) or (nodes and self._is_a_short_mate(ply, line)):
             return []
         return [_Check(ply, (), line.moves[:1], nodes, None if nodes else line)]
+
+    def _repeats(self, ply: int, line: Line) -> bool:
+        """Its first move draws by repetition. Played on, it might well lose."""
+        if line.score != Cp(0):
+            return False
+        board = self._game.board(ply)
+        board.push(line.moves[0])
+        return board.is_repetition()
 
     def _is_a_short_mate(self, ply: int, line: Line) -> bool:
         is_short = len(line.moves) <= 2 * SURE_MATE

@@ -122,6 +122,15 @@ async def test_the_reason_is_the_one_that_a_coach_would_give(pool, fen, san, sai
     assert said in text and unsaid not in text
 
 
+async def test_a_better_move_that_draws_by_repetition_is_not_played_on(pool):
+    board = chess.Board("2k2b2/p2Rp1p1/1pp5/6Np/qPB5/7P/5B2/r2R2K1 w - - 0 35")
+    checks = "Rd8+ Kb7 Rd7+ Kc8 Rd8+ Kb7 Rd7+ Kb8"
+    game = Game(tuple(map(board.push_san, checks.split())), fen=board.root().fen())
+    last = (await reviewed(pool, game, Effort.STANDARD, Scheme.LICHESS)).moves[-1]
+    assert last.why.endswith("Better was 38…Kc8.")
+    assert last.line == (chess.Move.from_uci("b7c8"),)
+
+
 async def test_a_move_is_not_the_only_one_if_a_slower_one_wins_the_race_too(pool):
     fen = "8/p5pp/1p1k1p2/5P1P/P1PK2P1/8/8/8 b - - 0 36"  # 36…Kc6 wins as well
     game = Game((move := chess.Move.from_uci("h7h6"),), fen=fen)
