@@ -91,12 +91,16 @@ def _cost(board: chess.Board, move: chess.Move) -> int:
 
 def _if_saved(gain: Gain, answer: Tried, index: int) -> Gain | None:
     """The rescue has to lose as much after all, or be much worse."""
-    if mates(answer.score) and len(answer.line.moves) <= index + _LOST_WITHIN:
+    if _is_mated(answer, index + _LOST_WITHIN):
         return replace(gain, or_mated=index)
     if _is_put_en_prise(gain, index):
         return None
     is_much_worse = _worse_by(answer, gain.score) > _NO_WORSE + abs(centipawns(gain.score)) / 4
     return gain if is_much_worse or _loses_too(gain, answer, index) else None
+
+
+def _is_mated(defence: Tried, within: int) -> bool:
+    return mates(defence.score) and len(defence.line.moves) <= within
 
 
 def _is_put_en_prise(gain: Gain, index: int) -> bool:
@@ -122,7 +126,7 @@ def _if_varied(gain: Gain, answer: Tried, index: int) -> Gain | None:
 
 def _loses_too(gain: Gain, answer: Tried, index: int) -> bool:
     line, within = gain.line, max(index + _LOST_WITHIN, gain.told + 2)
-    if mates(answer.score) and len(answer.line.moves) <= within:
+    if _is_mated(answer, within):
         return True
     won = [each for each in gain.captures if each.taker == gain.side]
     fallen = {each.origin for each in answer.line.captures if each.ply <= within}
