@@ -43,6 +43,7 @@ from bot.tournaments.lichess.challenges import OnlineBoards
 from bot.tournaments.pairing import Director
 from bot.training.deck import Deck
 from bot.training.fresh_reasons import FreshReasons
+from bot.training.off_limits import Lookout
 from bot.training.play_on import PlayOn
 from bot.training.practice_engine import PracticeEngine
 from bot.training.record import GameRecord
@@ -84,6 +85,7 @@ class TrainingServices:
     deck: Deck
     try_again: TryAgain
     play_on: PlayOn
+    lookout: Lookout
 
 
 @dataclass(frozen=True)
@@ -152,8 +154,10 @@ class Services:
     def _training(self) -> TrainingServices:
         reviewer, engine = self.review.reviewer, PracticeEngine(self.engines, self.idle_time)
         record = GameRecord(self.database, reviewer)
-        deck, play_on = Deck(self.database, record, engine), PlayOn(reviewer, engine, self.drafts)
-        return TrainingServices(engine, record, deck, TryAgain(reviewer), play_on)
+        lookout = Lookout(self.finder.fair_play, self.accounts, self.database)
+        deck = Deck(self.database, record, engine)
+        play_on = PlayOn(reviewer, engine, self.drafts, lookout)
+        return TrainingServices(engine, record, deck, TryAgain(reviewer), play_on, lookout)
 
     def _following(self) -> FollowingServices:
         background = Background(

@@ -7,6 +7,7 @@ of one weakness in it (that weakness's key), or the club's puzzles.
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import chess
 from discord import ButtonStyle, app_commands
@@ -17,7 +18,6 @@ from bot.community.puzzles import Puzzles
 from bot.games.notation import line_text, score_text
 from bot.games.pgn import read_move
 from bot.pictures.animation import line_animation
-from bot.pictures.board import position_picture
 from bot.review.board_views import BoardView
 from bot.tactics.material import after
 from bot.text import counted
@@ -34,21 +34,17 @@ from bot.training.solving import (
 )
 from bot.training.weaknesses import Weakness
 from cogs.common import routes
+from cogs.common.move_pad import MovePad, ask_for_a_move, board_upload, is_a_move, turn_pad
 from cogs.common.replies import (
     AMBER,
     GREEN,
     GREY,
-    MOST_OPTIONS,
     Reply,
-    Row,
     Upload,
     add_field,
     button,
     embed,
     link,
-    menu,
-    menufuls,
-    move_form,
     plain,
     relative,
 )
@@ -56,7 +52,6 @@ from cogs.common.responding import browse, browses, chosen, one_at_a_time, respo
 from cogs.common.routes import Interaction
 
 _Step = str | Callable[[SolvingSession], SolvingSession]  # a written move, or what a button does
-_MOST_MENUS = 4
 _VERDICTS = {
     HowSolved.CLEAN: "✓ Solved",
     HowSolved.HELPED: "✓ Solved in the end",
@@ -133,6 +128,21 @@ async def _solve(interaction: Interaction, pile: str, exercise_id: int) -> Reply
     return await _exercise_reply(interaction, pile, solving)
 
 
+@routes.SOLVE_PAD.handler
+async def _pressed(
+    interaction: Interaction, pile: str, exercise_id: int, serial: int, key: str
+) -> None:
+    async def pad() -> MovePad | Reply:
+        solving = await _store(interaction, pile).open(exercise_id, interaction.user.id)
+        is_current = solving.attempt.serial == serial
+        return _pad(pile, solving) if is_current else await _moved_on(interaction, pile, solving)
+
+    if is_a_move(key):
+        await _take(interaction, pile, exercise_id, serial, key)
+    else:
+        await turn_pad(interaction, key, pad())
+
+
 @routes.PICK_MOVE.handler
 async def _picked(interaction: Interaction, pile: str, exercise_id: int, serial: int) -> None:
     await _take(interaction, pile, exercise_id, serial, chosen(interaction))
@@ -140,8 +150,7 @@ async def _picked(interaction: Interaction, pile: str, exercise_id: int, serial:
 
 @routes.TYPE_MOVE.handler
 async def _type(interaction: Interaction, pile: str, exercise_id: int, serial: int) -> None:
-    box = move_form(routes.TYPED_MOVE.id(pile, exercise_id, serial))
-    await interaction.response.send_modal(box)
+    await ask_for_a_move(interaction, routes.TYPED_MOVE.id(pile, exercise_id, serial))
 
 
 @routes.TYPED_MOVE.handler
@@ -167,8 +176,7 @@ async def _take(
     async def reply() -> Reply:
         solving = await store.open(exercise_id, interaction.user.id)
         if solving.attempt.serial != serial:
-            stale = "You have moved on in another message. This is where it stands."
-            return replace(await _exercise_reply(interaction, pile, solving), text=stale)
+            return await _moved_on(interaction, pile, solving)
         if isinstance(step, str):
             solving, refutation = await tried(solving, read_move(solving.board(), step), engine)
         else:
@@ -180,6 +188,11 @@ async def _take(
 
     with one_at_a_time(("practice", interaction.user.id)):
         await update(interaction, reply())
+
+
+async def _moved_on(interaction: Interaction, pile: str, solving: SolvingSession) -> Reply:
+    stale = "You have moved on in another message. This is where it stands."
+    return replace(await _exercise_reply(interaction, pile, solving), text=stale)
 
 
 async def _exercise_reply(interaction: Interaction, pile: str, solving: SolvingSession) -> Reply:
@@ -198,9 +211,7 @@ async def _exercise_reply(interaction: Interaction, pile: str, solving: SolvingS
     board, exercise = solving.board(), solving.exercise
     shown = solving.answers[0][:1] if solving.attempt.hints == MOST_HINTS else ()
     side, names = exercise.board().turn, exercise.moment.names
-    picture = await asyncio.to_thread(position_picture, board, side, shown, names)
-    alt = f"{chess.COLOR_NAMES[board.turn].title()} to move. FEN: {board.fen()}"
-    return Reply(reply.embed, rows, Upload("board.png", picture, alt))
+    return Reply(reply.embed, rows, await board_upload(board, side, names, shown))
 
 
 def _open(pile: str, solving: SolvingSession) -> Reply:
@@ -214,14 +225,19 @@ def _open(pile: str, solving: SolvingSession) -> Reply:
         task,
         *(f"💡 {hint}" for hint in solving.hints),
     )
+    return Reply(shown, _pad(pile, solving).rows())
+
+
+def _pad(pile: str, solving: SolvingSession) -> MovePad:
+    attempt = solving.attempt
     args = (pile, solving.id, attempt.serial)
     hint = "Another hint" if attempt.hints else "Hint"
     actions = [
-        button("Type a move", routes.TYPE_MOVE.id(*args), ButtonStyle.primary),
         button(hint, routes.HINT.id(*args), enabled=attempt.hints < MOST_HINTS),
         button("Show the answer", routes.GIVE_UP.id(*args)),
     ]
-    return Reply(shown, [*_move_menus(board, routes.PICK_MOVE.id(*args)), actions])
+    key_id = partial(routes.SOLVE_PAD.id, *args)
+    return MovePad(solving.board(), key_id, routes.TYPE_MOVE.id(*args), [actions])
 
 
 def _origin(pile: str, solving: SolvingSession) -> str | None:
@@ -282,24 +298,6 @@ async def _refutation_reply(pile: str, solving: SolvingSession, refutation: Refu
         footer=f"{line} ({score_text(score)})",
     )
     return Reply(shown, again, Upload("line.gif", gif, f"The moves {line}, played on the board."))
-
-
-def _move_menus(board: chess.Board, custom_id: str) -> list[Row]:
-    """Each kind of piece stays in one menu. No move is marked as check, which would be a hint."""
-    menus: list[tuple[list[str], list[tuple[str, str]]]] = []
-    for piece in chess.PIECE_TYPES:
-        own = board.generate_legal_moves(board.pieces_mask(piece, board.turn))
-        written = sorted(board.san(move).rstrip("+#") for move in own)
-        for options in menufuls([(san, san) for san in written]):
-            roomy = (each for each in menus if len(each[1]) + len(options) <= MOST_OPTIONS)
-            if (shared := next(roomy, None)) is None:
-                menus.append(shared := ([], []))
-            shared[0].append(chess.piece_name(piece))
-            shared[1].extend(options)
-    return [
-        menu(f"Move: {', '.join(pieces)}", custom_id, options)
-        for pieces, options in menus[:_MOST_MENUS]
-    ]
 
 
 async def setup(bot: Kibitz) -> None:

@@ -38,7 +38,7 @@ class Asker:
 
 
 @dataclass(frozen=True)
-class _Live:
+class LiveGame:
     game: Game
     hidden: int = 0  # plies that may have been played since
 
@@ -78,7 +78,7 @@ class FairPlay:
         record = game if is_from_a_site else published and published.game
         is_finished = bool(record and record.is_between_accounts)
         # Even then it may be a tournament game's moves, replayed with a second account.
-        live = await self._being_played(replace(asker, accounts={}) if is_finished else asker)
+        live = await self.being_played(replace(asker, accounts={}) if is_finished else asker)
         is_live = await asyncio.to_thread(_is_among, game, live) if live else False
         if is_live:
             raise KibitzError(_SHARES_A_POSITION if is_finished else STILL_PLAYING)
@@ -119,7 +119,7 @@ class FairPlay:
                 "again once it does, which can take a while."
             )
 
-    async def _being_played(self, asker: Asker) -> list[_Live]:
+    async def being_played(self, asker: Asker) -> list[LiveGame]:
         """A site that cannot say holds up only a player who has a board there."""
         exports: list[Any] = []
         archived: list[Any] = []
@@ -149,17 +149,17 @@ def _is_over_on_the_board(game: Game) -> bool:
     return game.board(len(game.moves)).is_game_over()
 
 
-def _read(exports: Iterable[Any], archived: Iterable[Any]) -> list[_Live]:
+def _read(exports: Iterable[Any], archived: Iterable[Any]) -> list[LiveGame]:
     """Those that cannot be read are variants, or have no moves yet."""
     live = []
     for export in exports:
         with suppress(KibitzError):
             if isinstance(export, dict) and is_being_played(export):
                 game = read_export(export | {"status": "unknownFinish"}).game
-                live.append(_Live(game, _HIDDEN_PLIES * (len(game.moves) >= _ALWAYS_SHOWN)))
+                live.append(LiveGame(game, _HIDDEN_PLIES * (len(game.moves) >= _ALWAYS_SHOWN)))
     for listed in archived:
         with suppress(KibitzError):
-            live.append(_Live(read_archived(listed).game))
+            live.append(LiveGame(read_archived(listed).game))
     return live
 
 
@@ -170,12 +170,18 @@ def guises_of(game: Game) -> list[list[chess.Board]]:
     return guises + [[board.transform(chess.flip_horizontal) for board in each] for each in guises]
 
 
-def _is_among(game: Game, live: Iterable[_Live]) -> bool:
+def reaches(game: Game, ply: int, live: Sequence[LiveGame]) -> bool:
+    """For a line of the member's choice from `ply` on, where a known opening is no excuse."""
+    line = [guise[ply:] for guise in guises_of(game)] if live else []
+    return any(_is_the_same(line, False, each) or _is_among(game, [each]) for each in live)
+
+
+def _is_among(game: Game, live: Iterable[LiveGame]) -> bool:
     guises = guises_of(game)
     return any(_is_the_same(guises, game.from_standard_start, each) for each in live)
 
 
-def _is_the_same(guises: Iterable[Sequence[chess.Board]], is_whole: bool, live: _Live) -> bool:
+def _is_the_same(guises: Iterable[Sequence[chess.Board]], is_whole: bool, live: LiveGame) -> bool:
     """Whether the moves stop in the live game, or pass through where it stands."""
     so_far, length = list(live.game.positions()), len(live.game.moves)
     is_an_opening = live.game.from_standard_start and (

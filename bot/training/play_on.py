@@ -1,16 +1,16 @@
-"""Play on against the engine, from before a move of a reviewed game.
-
-The engine chooses every reply and no move can be taken back, so the position cannot be steered.
-"""
+"""Play on against the engine, from before a move of a reviewed game."""
 
 from dataclasses import dataclass, replace
 
 import chess
 
 from bot.errors import KibitzError
+from bot.games.game import Game
 from bot.games.pgn import read_move
 from bot.review.reviewer import Reviewer
+from bot.scoring.labels import Scheme
 from bot.storage.drafts import DraftStore
+from bot.training.off_limits import MAY_GO_ON, Lookout, may_go_on_from
 from bot.training.practice_engine import Grade, PracticeEngine
 
 
@@ -20,6 +20,9 @@ class _PlayOnDraft:
     ply: int
     rating: int
     moves: tuple[str, ...] = ()  # since then, in UCI
+    scheme: Scheme = Scheme.CHESSCOM  # of the review that it leads back to
+    serial: int = 0  # rises with each change, so that a button from before it is known
+    has_resigned: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,47 +38,102 @@ class MoveAndReply:
 @dataclass(frozen=True)
 class PracticeGame:
     draft_id: str
-    rating: int
-    side: chess.Color  # the member's
-    board: chess.Board
+    draft: _PlayOnDraft
+    reviewed: Game
     last: MoveAndReply | None = None
 
     @property
+    def side(self) -> chess.Color:
+        """The member's."""
+        return self.reviewed.board(self.draft.ply - 1).turn
+
+    @property
+    def moves(self) -> list[chess.Move]:
+        return [chess.Move.from_uci(uci) for uci in self.draft.moves]
+
+    def board(self) -> chess.Board:
+        board = self.reviewed.board(self.draft.ply - 1)
+        for move in self.moves:
+            board.push(move)
+        return board
+
+    @property
     def outcome(self) -> chess.Outcome | None:
-        return _outcome(self.board) if self.last else None
+        """On the board."""
+        return _outcome(self.board()) if self.draft.moves else None
+
+    @property
+    def is_over(self) -> bool:
+        return self.draft.has_resigned or self.outcome is not None
 
 
 class PlayOn:
-    def __init__(self, reviewer: Reviewer, engine: PracticeEngine, drafts: DraftStore) -> None:
-        self._reviewer, self._engine, self._drafts = reviewer, engine, drafts
+    def __init__(
+        self, reviewer: Reviewer, engine: PracticeEngine, drafts: DraftStore, lookout: Lookout
+    ) -> None:
+        self._reviewer, self._engine = reviewer, engine
+        self._drafts, self._lookout = drafts, lookout
 
-    async def start(self, member: int, review_id: str, ply: int, rating: int) -> PracticeGame:
-        board = await self._board(draft := _PlayOnDraft(review_id, ply, rating))
-        return PracticeGame(await self._drafts.put(member, draft), rating, board.turn, board)
+    async def start(
+        self, member: int, review_id: str, scheme: Scheme, ply: int, rating: int
+    ) -> PracticeGame:
+        reviewed = (await self._reviewer.stored(review_id)).game
+        draft = _PlayOnDraft(review_id, ply, rating, scheme=scheme)
+        return PracticeGame(await self._drafts.put(member, draft), draft, reviewed)
 
-    async def review_behind(self, member: int, draft_id: str) -> str:
-        return (await self._drafts.get(_PlayOnDraft, draft_id, member)).review_id
-
-    async def move(self, member: int, draft_id: str, written: str) -> PracticeGame:
+    async def open(self, member: int, draft_id: str) -> PracticeGame:
         draft = await self._drafts.get(_PlayOnDraft, draft_id, member)
-        before = await self._board(draft)
-        if draft.moves and _outcome(before):
-            raise KibitzError("That game is over.")
-        move, board, reply = read_move(before, written), before.copy(), None
+        return PracticeGame(draft_id, draft, (await self._reviewer.stored(draft.review_id)).game)
+
+    async def move(
+        self, game: PracticeGame, written: str, member: int, server_id: int | None
+    ) -> PracticeGame:
+        before, board, reply = game.board(), game.board(), None
+        _require_unfinished(game)
+        move = read_move(before, written)
+        await self._require_fair(game, member, server_id, move)
         grade = await self._engine.grade(before, move)
         board.push(move)
         if not _outcome(board):
-            board.push(reply := await self._engine.reply(board, draft.rating))
-        moves = tuple(played.uci() for played in board.move_stack[draft.ply - 1 :])
-        await self._drafts.rewrite(draft_id, replace(draft, moves=moves))
-        last = MoveAndReply(before, move, grade, reply)
-        return PracticeGame(draft_id, draft.rating, before.turn, board, last)
+            board.push(reply := await self._engine.reply(board, game.draft.rating))
+        moves = tuple(played.uci() for played in board.move_stack[game.draft.ply - 1 :])
+        game = await self._saved(game, replace(game.draft, moves=moves))
+        return replace(game, last=MoveAndReply(before, move, grade, reply))
 
-    async def _board(self, draft: _PlayOnDraft) -> chess.Board:
-        board = (await self._reviewer.stored(draft.review_id)).game.board(draft.ply - 1)
-        for uci in draft.moves:
-            board.push_uci(uci)
-        return board
+    async def hint(self, game: PracticeGame, member: int, server_id: int | None) -> chess.Move:
+        _require_unfinished(game)
+        await self._require_fair(game, member, server_id)
+        return await self._engine.best_move(game.board())
+
+    async def take_back(self, game: PracticeGame) -> PracticeGame:
+        """The member's last move, with the reply to it."""
+        if game.draft.has_resigned or not (moves := game.draft.moves):
+            raise KibitzError("There is no move to take back.")
+        return await self._saved(
+            game, replace(game.draft, moves=moves[: (len(moves) - 1) // 2 * 2])
+        )
+
+    async def resign(self, game: PracticeGame) -> PracticeGame:
+        _require_unfinished(game)
+        return await self._saved(game, replace(game.draft, has_resigned=True))
+
+    async def _saved(self, game: PracticeGame, draft: _PlayOnDraft) -> PracticeGame:
+        await self._drafts.rewrite(game.draft_id, draft := replace(draft, serial=draft.serial + 1))
+        return replace(game, draft=draft)
+
+    async def _require_fair(
+        self, game: PracticeGame, member: int, server_id: int | None, *move: chess.Move
+    ) -> None:
+        """With moves to take back, a member can steer for a position that they need help in."""
+        if game.moves and may_go_on_from(game.reviewed, game.board()):
+            raise KibitzError(MAY_GO_ON)
+        off_limits = await self._lookout.off_limits(member, server_id)
+        await off_limits.require_clear(game.reviewed, game.draft.ply - 1, [*game.moves, *move])
+
+
+def _require_unfinished(game: PracticeGame) -> None:
+    if game.is_over:
+        raise KibitzError("That game is over.")
 
 
 def _outcome(board: chess.Board) -> chess.Outcome | None:

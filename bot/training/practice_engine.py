@@ -66,6 +66,11 @@ class PracticeEngine:
             verdict = label(Scheme.CHESSCOM, facts) if scheme is Scheme.CHESSCOM else None
         return Grade(verdict or Label.GOOD, is_right, played, best)
 
+    async def best_move(self, board: chess.Board) -> chess.Move:
+        """The one that `grade` would call best."""
+        search = Search(0, _NODES, _DEPTH)
+        return (await self.run(lambda engine: engine.search(board, search, object()))).moves[0]
+
     async def reply(self, board: chess.Board, rating: int) -> chess.Move:
         return await self.run(lambda engine: engine.play(board, rating))
 

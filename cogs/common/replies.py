@@ -69,7 +69,7 @@ class Reply:
             "content": _clipped(self.text, _CONTENT) or None,
             "embeds": embeds,
             "attachments": files,
-            "view": _view(self.rows),
+            "view": view_of(self.rows),
             "allowed_mentions": mentions,
         }
 
@@ -162,10 +162,6 @@ def relative(moment: datetime) -> str:
     return discord.utils.format_dt(moment if moment.tzinfo else moment.replace(tzinfo=UTC), "R")
 
 
-def move_form(custom_id: str) -> discord.ui.Modal:
-    return form("Your move", custom_id, "Move", placeholder="Nf3, exd5, O-O or e2e4", max_length=20)
-
-
 def pager(page_id: Callable[[int], str], page: int, more: bool) -> Row:
     if not page and not more:
         return []
@@ -184,7 +180,7 @@ def form(title: str, custom_id: str, label: str, **box: Any) -> discord.ui.Modal
     return modal
 
 
-def _view(rows: Sequence[Row]) -> discord.ui.View:
+def view_of(rows: Sequence[Row]) -> discord.ui.View:
     view, seen = discord.ui.View(timeout=None), Counter[str | None]()
     for number, row in enumerate(filter(None, rows)):
         for component in row:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial, wraps
@@ -15,7 +15,7 @@ from bot.errors import KibitzError
 from bot.runtime.processes import Turns
 from cogs.common.messages import OUTAGE
 from cogs.common.pauses import PausableWork
-from cogs.common.replies import Reply, note
+from cogs.common.replies import Reply, Row, note, view_of
 from cogs.common.routes import Interaction
 
 _log = logging.getLogger(__name__)
@@ -145,6 +145,14 @@ async def edit(interaction: Interaction, reply: Reply) -> None:
         await interaction.edit_original_response(**reply.to_edit())
     else:
         await interaction.response.edit_message(**reply.to_edit())
+
+
+async def edit_rows(interaction: Interaction, rows: Sequence[Row]) -> None:
+    """Only the buttons change."""
+    if interaction.response.is_done():
+        await interaction.edit_original_response(view=view_of(rows))
+    else:
+        await interaction.response.edit_message(view=view_of(rows))
 
 
 def explain(error: BaseException) -> Reply:

@@ -3,7 +3,8 @@
 What its buttons call `deck` is whose errors come next, and has nothing to do with flashcards.
 """
 
-import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 import chess
 from discord import ButtonStyle
@@ -11,17 +12,16 @@ from discord import ButtonStyle
 from bot.commentary.english.pieces import placed
 from bot.games.notation import line_text, score_text
 from bot.games.pgn import read_move
-from bot.pictures.board import position_picture
 from bot.review import wording
 from bot.scoring.labels import Scheme
 from bot.training.practice_engine import STRENGTHS
 from bot.training.try_again import ErrorToTry, Whose
 from cogs.common import routes
-from cogs.common.replies import BLUE, GREEN, Reply, Upload, button, embed, menu, move_form, plain
+from cogs.common.move_pad import MovePad, ask_for_a_move, board_upload, is_a_move, turn_pad
+from cogs.common.replies import BLUE, GREEN, Reply, Row, button, embed, menu, plain
 from cogs.common.responding import browses, one_at_a_time, typed, update, updates
 from cogs.common.routes import Interaction
 from cogs.review.summary import LINKED_SIDES
-from cogs.review.walk import claim_buttons
 
 
 @routes.TRY_AGAIN.handler
@@ -60,26 +60,48 @@ async def _show(
 
 
 @routes.ENTER.handler
-async def _enter(
+async def _type(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
 ) -> None:
-    box = move_form(routes.ATTEMPT.id(review_id, scheme, ply, deck))
-    await interaction.response.send_modal(box)
+    await ask_for_a_move(interaction, routes.ATTEMPT.id(review_id, scheme, ply, deck))
 
 
 @routes.ATTEMPT.handler
-async def _attempt(
+async def _typed(
     interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str
 ) -> None:
+    try_again = interaction.client.services.training.try_again
+    error = partial(try_again.at, review_id, scheme, ply, Whose(deck))
+    await _attempt(interaction, error, typed(interaction))
+
+
+@routes.TRY_PAD.handler
+async def _pressed(
+    interaction: Interaction, review_id: str, scheme: Scheme, ply: int, deck: str, key: str
+) -> None:
+    try_again = interaction.client.services.training.try_again
+    error = partial(try_again.at, review_id, scheme, ply, Whose(deck))
+
+    async def pad() -> MovePad:
+        return _pad(await error())
+
+    if is_a_move(key):
+        await _attempt(interaction, error, key)
+    else:
+        await turn_pad(interaction, key, pad())
+
+
+async def _attempt(
+    interaction: Interaction, find: Callable[[], Awaitable[ErrorToTry]], written: str
+) -> None:
     async def reply() -> Reply:
-        training = interaction.client.services.training
-        error = await training.try_again.at(review_id, scheme, ply, Whose(deck))
+        error = await find()
         board, move = error.board(), error.move
-        tried = read_move(board, typed(interaction))
+        tried = read_move(board, written)
         shown = f"**{line_text(board, [tried])}**"
         if tried == move.move:
             return await _reply(error, f"✗ {shown} is the game's move. Look for a better one.")
-        grade = await error.grade(tried, training.engine)
+        grade = await error.grade(tried, interaction.client.services.training.engine)
         if grade.is_right:
             praise = "the engine's move" if tried == move.line[0] else f"as good as {move.better}"
             return await _reply(error, f"✓ {shown} is right: {praise}.", tried)
@@ -91,33 +113,40 @@ async def _attempt(
         await update(interaction, reply())
 
 
+def _controls(error: ErrorToTry, is_answered: bool) -> list[Row]:
+    moment = (error.review_id, error.review.scheme, error.ply)
+    helps = [
+        button("Hint", routes.TRY_ERROR.id(*moment, error.whose, "hint")),
+        button("Reveal", routes.TRY_ERROR.id(*moment, error.whose, "reveal")),
+    ]
+    style = ButtonStyle.primary if is_answered else ButtonStyle.secondary
+    ways_on = [
+        button("Next", routes.NEXT_ERROR.id(*moment, error.whose), style, enabled=error.has_next),
+        button("Back to game", routes.STEP.id(*moment, error.move.colour)),
+    ]
+    strengths = [(f"Against {rating}", str(rating)) for rating in STRENGTHS]
+    play_on = menu("Play on from here", routes.PLAY_FROM.id(*moment), strengths)
+    return [ways_on if is_answered else helps + ways_on, play_on]
+
+
+def _pad(error: ErrorToTry) -> MovePad:
+    args = (error.review_id, error.review.scheme, error.ply, error.whose)
+    key_id = partial(routes.TRY_PAD.id, *args)
+    return MovePad(error.board(), key_id, routes.ENTER.id(*args), _controls(error, False))
+
+
 async def _reply(
     error: ErrorToTry, status: str | None = None, answer: chess.Move | None = None
 ) -> Reply:
     move, review = error.move, error.review
-    side = chess.COLOR_NAMES[move.colour].title()
     shown = embed(
-        f"{side} to move",
+        f"{chess.COLOR_NAMES[move.colour].title()} to move",
         f"The game went {move.written}. Find something better.",
         status,
         plain(move.why) if answer and move.why else None,
         colour=GREEN if answer else BLUE,
         footer=f"{wording.title(review.game)} · {wording.SCHEME_NAMES[review.scheme]} labels",
     )
-    args = (error.review_id, review.scheme, error.ply, error.whose)
-    actions = [
-        button("Enter move", routes.ENTER.id(*args), ButtonStyle.primary),
-        button("Hint", routes.TRY_ERROR.id(*args, "hint"), enabled=not answer),
-        button("Reveal", routes.TRY_ERROR.id(*args, "reveal"), enabled=not answer),
-        button("Next", routes.NEXT_ERROR.id(*args), enabled=error.has_next),
-    ]
-    strengths = [(f"Against {rating}", str(rating)) for rating in STRENGTHS]
-    play_on = menu("Play on from here", routes.PLAY_ON.id(error.review_id, move.ply), strengths)
-    arrows = [answer] if answer else []
-    names = wording.names(review.game)
-    picture = await asyncio.to_thread(position_picture, move.board, move.colour, arrows, names)
-    return Reply(
-        shown,
-        [actions, play_on, claim_buttons(error.review_id) if error.whose is Whose.BOTH else []],
-        Upload("board.png", picture, f"{side} to move. FEN: {move.board.fen()}"),
-    )
+    names, arrows = wording.names(review.game), [answer] if answer else []
+    rows = _controls(error, True) if answer else _pad(error).rows()
+    return Reply(shown, rows, await board_upload(move.board, move.colour, names, arrows))

@@ -12,16 +12,16 @@ from bot.app import Kibitz
 from bot.club.dates import spelt_out
 from bot.community.puzzles import TABLE_DAYS, Puzzle, Solver, account_to_credit
 from bot.errors import KibitzError
-from bot.pictures.board import position_picture
 from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
 from bot.text import counted
 from bot.training.key_moments import KeyMoment
 from cogs.common import routes
 from cogs.common.messages import OUTAGE, post
+from cogs.common.move_pad import board_upload
 from cogs.common.people import member, server_of
 from cogs.common.permissions import lacking, may_open_threads, needed
-from cogs.common.replies import GREY, Reply, Upload, add_field, button, embed, note, plain
+from cogs.common.replies import GREY, Reply, add_field, button, embed, note, plain
 from cogs.common.responding import one_at_a_time, respond, responds_privately, updates
 from cogs.common.routes import Interaction
 from cogs.common.standing_messages import Drawing, Keeper
@@ -65,8 +65,7 @@ async def puzzle_reply(puzzle: Puzzle) -> Reply:
     add_field(shown, f"The last {TABLE_DAYS} days", _table_lines(puzzle.table)[:_TABLE_ROWS])
     row = [button("Solve", routes.SOLVE.id(routes.CLUB_PILE, puzzle.id), ButtonStyle.primary)]
     row += [button("Solvers' table", routes.SOLVERS.id())] if puzzle.day else []
-    picture = await asyncio.to_thread(position_picture, board, board.turn)
-    return Reply(shown, [row], Upload("puzzle.png", picture, f"{to_move}. FEN: {board.fen()}"))
+    return Reply(shown, [row], await board_upload(board, board.turn))
 
 
 def _title(puzzle: Puzzle) -> str:

@@ -3,8 +3,9 @@
 import difflib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import chess
 
@@ -198,18 +199,48 @@ def _castlings_between(
             yield move
 
 
-def read_move(board: chess.Board, written: str) -> chess.Move:
-    """One typed move. English letters come first; other languages must agree among themselves."""
-    text = re.sub(r"^\d+[.…]+|[!?\s]", "", written)
-    english, *others = (
-        Notation(language, _letters(alphabet), caseless=False)
-        for language, alphabet in _MAIN_LANGUAGES.items()
-    )
+class Meanings(NamedTuple):
+    moves: list[chess.Move]
+    is_sure: bool = True  # False if English letters fit only when read in another language
+
+
+def meanings(board: chess.Board, written: str, beside: Sequence[str] = ()) -> Meanings:
+    """Of a move outside a game. English comes first, unless the moves `beside` it are not."""
+    own, others = _foreign_letters([written]), _foreign_letters(beside)
+    english = _read_in([ENGLISH], board, written)
+    if english and not (own or others):
+        return Meanings(english)
     found: list[chess.Move] = []
-    for group in ([english], [replace(english, caseless=True)], others) if text else ():
-        found = found or list(dict.fromkeys(m for n in group for m in n.moves(board, text)))
-    if len(found) == 1:
+    for languages in (_MAIN_LANGUAGES, _OTHER_LANGUAGES):
+        fitting = [name for name, letters in languages.items() if own | others <= set(letters)]
+        found = found or _read_in(fitting, board, written)
+    # A phone makes Dxe5 of dxe5, which is also a German queen's move.
+    found = list(dict.fromkeys(found + english * bool(own or not found)))
+    promotes = all(move.promotion for move in found)  # as in e8=D
+    return Meanings(found, bool(own or others or promotes))
+
+
+def _foreign_letters(written: Sequence[str]) -> set[str]:
+    first = (_core(each)[0] for each in written if not re.match("[KQRBNPO0a-hkqrnpo]", _core(each)))
+    return {letter.upper() for letter in first if letter not in _FIGURINES}
+
+
+def _read_in(languages: Sequence[str], board: chess.Board, written: str) -> list[chess.Move]:
+    """Capitals count, unless no move fits them."""
+    for caseless in (False, True):
+        each = (notation_of(language, caseless) for language in languages)
+        if found := list(dict.fromkeys(move for n in each for move in n.moves(board, written))):
+            return found
+    return []
+
+
+def read_move(board: chess.Board, written: str) -> chess.Move:
+    """One typed move."""
+    text = re.sub(r"^\d+[.…]+|[!?\s]", "", written)
+    found, is_sure = meanings(board, text) if text else Meanings([])
+    if len(found) == 1 and is_sure:
         return found[0]
-    meant = " or ".join(map(board.san, found or near_misses(board, text or "?", english)[:3]))
-    problem = "could be several moves" if found else "is not a legal move here"
+    likely = found or near_misses(board, text or "?", notation_of(ENGLISH, caseless=False))[:3]
+    meant = " or ".join(map(board.san, likely))
+    problem = "could be several moves" if found and is_sure else "is not a legal move here"
     raise KibitzError(f"“{one_line(written)}” {problem}." + f" Did you mean {meant}?" * bool(meant))
