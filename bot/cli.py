@@ -74,6 +74,9 @@ def _review(
         bool, typer.Option("--fresh", help="Ignore Lichess's analysis and earlier reviews.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a game.")] = False,
+    what_if: Annotated[
+        str | None, typer.Option(metavar="MOVES", help='Ask about other moves, such as "7...Bb6".')
+    ] = None,
     answer: _Answers = None,
     encoding: _Encoding = None,
     config: _Config = None,
@@ -84,7 +87,7 @@ def _review(
     if game and every:
         raise KibitzError("Give --game or --all, not both.")
     settings = _settings(config)
-    options = Options(every, scheme, effort, fresh, as_json, encoding)
+    options = Options(every, scheme, effort, fresh, as_json, encoding, what_if)
     if not asyncio.run(review_source(settings, source, _answers(answer, game), options)):
         raise typer.Exit(REFUSED)
 

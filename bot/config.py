@@ -59,6 +59,7 @@ class EngineSettings(_ConfigSection):
 class ReviewSettings(_ConfigSection):
     effort: Literal["quick", "standard", "deep"] = "standard"
     keep: Annotated[int, Field(ge=1)] = 50_000
+    what_ifs_an_hour: Annotated[int, Field(ge=1)] = 200
 
 
 class SiteSettings(_ConfigSection):

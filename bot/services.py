@@ -48,6 +48,8 @@ from bot.training.play_on import PlayOn
 from bot.training.practice_engine import PracticeEngine
 from bot.training.record import GameRecord
 from bot.training.try_again import TryAgain
+from bot.what_if.kept_lines import KeptLines
+from bot.what_if.service import WhatIf
 
 _log = logging.getLogger(__name__)
 
@@ -86,6 +88,12 @@ class TrainingServices:
     try_again: TryAgain
     play_on: PlayOn
     lookout: Lookout
+
+
+@dataclass(frozen=True)
+class WhatIfServices:
+    answers: WhatIf
+    kept_lines: KeptLines
 
 
 @dataclass(frozen=True)
@@ -132,6 +140,10 @@ class Services:
             OnlineBoards(self.ledger, finder.lichess),
         )
         self.training = self._training()
+        self.what_if = WhatIfServices(
+            WhatIf(self.training.engine, self.training.lookout, settings.review.what_ifs_an_hour),
+            KeptLines(database),
+        )
         self.following = self._following()
         self.community = self._community()
 

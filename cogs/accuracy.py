@@ -12,7 +12,7 @@ from bot.pictures.bars import breakdown
 from bot.scoring.counts import MoveCounts, signed, weighted
 from bot.scoring.rounding import decimals
 from bot.text import counted
-from cogs.common.replies import Reply, Upload, add_field, embed
+from cogs.common.replies import Reply, Upload, embed
 from cogs.common.responding import responds
 from cogs.common.routes import Interaction
 
@@ -39,10 +39,10 @@ class Accuracy(commands.Cog):
         """Estimate a player's accuracy from their move counts
 
         Args:
-            best: Best or excellent moves
+            best: Best and excellent moves, with any brilliant, great and book ones
             good: Good moves
             inaccuracies: Inaccuracies
-            mistakes: Mistakes
+            mistakes: Mistakes and misses
             blunders: Blunders
             total: All the player's moves, if more than the counts add up to
             model: The formula to lead with
@@ -54,22 +54,21 @@ class Accuracy(commands.Cog):
             basis = f"Signed model: {decimals(second.points, 1)} points from "
             basis += counted(second.moves, "classified move")
             figures = [
-                ("Blunder rate", second.blunder_rate),
-                ("Mistake rate", second.mistake_rate),
-                ("Good-move rate", second.good_rate),
-                ("Weighted model", first.accuracy),
+                ("Blunder rate", second.blunder_rate, "the share of blunders"),
+                ("Mistake rate", second.mistake_rate, "the share of mistakes"),
+                ("Good-move rate", second.good_rate, "the share of good moves"),
+                ("Weighted model", first.accuracy, "a formula in which errors only earn less"),
             ]
         else:
             title = f"Accuracy {_percent(first.accuracy)} · {first.band}"
             basis = f"Weighted model, over {counted(counts.moves, 'move')}"
             figures = [
-                ("Move quality", first.quality),
-                ("Error rate", first.error_rate),
-                ("Signed model", second.accuracy),
+                ("Move quality", first.quality, "stricter, with nothing for a mistake"),
+                ("Error rate", first.error_rate, "the share of inaccuracies or worse"),
+                ("Signed model", second.accuracy, "a formula in which errors lose points"),
             ]
-        shown = embed(title, basis, footer=_FOOTER)
-        for name, value in figures:
-            add_field(shown, name, [_percent(value)], inline=True)
+        others = (f"{name}: {_percent(value)}, {what}" for name, value, what in figures)
+        shown = embed(title, f"{basis}.", "", *others, footer=_FOOTER)
         picture = await asyncio.to_thread(breakdown, counts)
         alt = _ALT.format(*counts.each, counts.unclassified)
         return Reply(shown, upload=Upload("accuracy.png", picture, alt))

@@ -52,6 +52,7 @@ async def _what_is_stored(interaction: Interaction) -> Reply:
     reviews = [
         f"{counted(data.reviews.games, 'game')} that you asked for or claimed, and "
         f"{data.reviews.under_way} under way",
+        f"{counted(data.reviews.kept_lines, 'what-if line')} kept for your PGN downloads",
         f"{counted(data.drafts, 'draft')}: questions, previews and practice games, kept for a week",
     ]
     add_field(shown, "Reviews", reviews)

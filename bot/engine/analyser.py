@@ -108,10 +108,10 @@ async def _search_run(game: Game, run: Run, engine: Engine) -> Searched:
     return await run.search(ask)
 
 
-async def checked(game: Game, analysis: Analysis, engine: Engine) -> Analysis:
+async def checked(game: Game, analysis: Analysis, engine: Engine, since: int = 0) -> Analysis:
     """The checks alone, on one engine, for a move that was not part of a game."""
-    checks = Checks(game, analysis, CHECKS[Effort.STANDARD])
-    while current := checks.next_pass():
+    checks = Checks(game, analysis, CHECKS[Effort.STANDARD], since)
+    while current := await asyncio.to_thread(checks.next_pass):
         for run in current.runs:
             checks.record(await _search_run(game, run, engine))
     return checks.analysis()

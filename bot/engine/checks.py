@@ -98,8 +98,9 @@ def _is_serious(move: MoveFacts) -> bool:
 class Checks:
     """Like the plan of the main search, it depends on scores alone, and never on timing."""
 
-    def __init__(self, game: Game, analysis: Analysis, budget: CheckBudget) -> None:
-        self._game, self._analysis, self._budget = game, analysis, budget
+    def __init__(self, game: Game, analysis: Analysis, budget: CheckBudget, since: int = 0) -> None:
+        """The first `since` moves get no checks."""
+        self._game, self._analysis, self._budget, self._since = game, analysis, budget, since
         self._boards = list(game.positions())
         self._positions = [
             replace(position, checks=(), asides=()) for position in analysis.positions
@@ -277,7 +278,7 @@ class Checks:
         return self._decisions[ply]
 
     def _facts(self) -> Iterator[tuple[int, MoveFacts]]:
-        for ply in range(min(len(self._game.moves), len(self._positions) - 1)):
+        for ply in range(self._since, min(len(self._game.moves), len(self._positions) - 1)):
             yield ply, facts_of(self._game, self._boards[ply].turn, self._positions, ply)
 
     def _pass(self, wanted: Sequence[_Check], ends_at: float) -> Pass:

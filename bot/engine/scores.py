@@ -40,9 +40,7 @@ class Scores:
         self.unknown_plies = [ply for ply in self.open_plies if ply not in self._best]
 
     def corrected(self, line: Line, nodes: int) -> Line:
-        if not self._searcher.is_stockfish:  # other engines are not measured
-            return line
-        return replace(line, score=_grown(line.score, nodes * self._searcher.nodes_percent / 100))
+        return corrected(line, nodes, self._searcher)
 
     def was_played(self, ply: int, line: Line) -> bool:
         return line.moves[:1] == self._game.moves[ply : ply + 1]
@@ -173,6 +171,13 @@ class Scores:
             return None
         score = seen_by(mover, Mate(mate - 1 if mate > 0 else mate))
         return Evaluation(score, Line(score, before.best.moves[1:]))
+
+
+def corrected(line: Line, nodes: int, searcher: Searcher) -> Line:
+    """On the scale of a long search. Other engines than Stockfish are not measured."""
+    if not searcher.is_stockfish:
+        return line
+    return replace(line, score=_grown(line.score, nodes * searcher.nodes_percent / 100))
 
 
 def _grown(score: Score, nodes: float) -> Score:

@@ -94,6 +94,11 @@ class Game:
         return Cp(0) if score is None and claimed else score
 
     @cached_property
+    def final_position(self) -> str:
+        """As EPD."""
+        return self.board(len(self.moves)).epd()
+
+    @cached_property
     def fingerprint(self) -> str:
         """Equal for games that an engine cannot tell apart."""
         parts = (self.fen, self.chess960, self.final_score, *self.moves)

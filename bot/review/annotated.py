@@ -1,7 +1,7 @@
 """A review as PGN: glyphs, evaluations, sentences and the better lines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import chess
 import chess.pgn
@@ -17,10 +17,11 @@ NAGS = {mark: NAG_OF[glyph] for mark, glyph in GLYPHS.items()}
 ASCII = str.maketrans({"…": "...", "−": "-", "–": "-", "·": "-"})
 _OUR_COMMENT = re.compile(rf"(?:{'|'.join(mark.title() for mark in NAGS)})\. \d+\.")
 _LINE_PLIES = 8
+_KEPT = "What if"
 
 
-def annotated_pgn(review: Review) -> str:
-    """What the member wrote stays, and comes first."""
+def annotated_pgn(review: Review, kept: Iterable[tuple[int, Sequence[chess.Move]]] = ()) -> str:
+    """What the member wrote stays, and comes first. Each `kept` line follows so many plies."""
     tree = game_tree(review.game)
     restore_notes(tree, review.game)
     was_ours = review.game.tags.get("Annotator", "").startswith("Kibitz")
@@ -38,6 +39,9 @@ def annotated_pgn(review: Review) -> str:
         line = move.line[:_LINE_PLIES]
         if move.is_error and move.better and not _has_line(node.parent, line):
             node.parent.add_line(line)
+    nodes = [tree, *tree.mainline()]
+    for ply, moves in kept:
+        _add_kept_line(nodes[ply], moves)
     return tree.accept(chess.pgn.StringExporter()) + "\n"
 
 
@@ -47,6 +51,18 @@ def _add_verdict(node: chess.pgn.ChildNode, move: ReviewedMove, mark: Label) -> 
     node.comments += [f"Marked {glyph} in the original." for glyph in theirs]
     node.nags = node.nags - set(NAG_OF.values()) | {NAGS[mark]}
     node.comments.append(f"{mark.title()}. {move.why or ''}".strip().translate(ASCII))
+
+
+def _add_kept_line(start: chess.pgn.GameNode, moves: Sequence[chess.Move]) -> None:
+    """It shares the moves of any line that is there already."""
+    if not start.variations:  # as a variation, it would lengthen the game
+        start.comments.append(f"What if {start.board().variation_san(moves)}")
+        return
+    node = start
+    for move in moves:
+        node = node.variation(move) if node.has_variation(move) else node.add_variation(move)
+    if _KEPT not in node.comments:
+        node.comments.append(_KEPT)
 
 
 def _has_line(node: chess.pgn.GameNode, line: Sequence[chess.Move]) -> bool:

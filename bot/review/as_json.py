@@ -77,13 +77,17 @@ def _move(review: Review, move: ReviewedMove) -> dict[str, Any]:
         "motifs": list(move.motifs),
         "why": move.why,
         "comment": move.why or sentence(move, reasons),
-        "findings": [found for reason in reasons for found in _findings(move.board, reason)],
+        "findings": findings_json(move.board, reasons),
         "labels": dict(move.labels),
         "line": [step.uci() for step in line],
         "phase": review.division.phase(move.ply),
         "clock": move.clock,
         "time_trouble": insights.time_trouble(review, move),
     }
+
+
+def findings_json(board: chess.Board, reasons: Iterable[Reason]) -> list[dict[str, Any]]:
+    return [found for reason in reasons for found in _findings(board, reason)]
 
 
 def _findings(board: chess.Board, reason: Reason) -> Iterator[dict[str, Any]]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import chess
-from chess.engine import Cp, Mate, MateGiven, Score
+from chess.engine import Score
 
 from bot.games.notation import line_text
 from bot.review.review import Review, ReviewedMove
+from bot.scoring.chances import a_move_on
 from bot.scoring.labels import Label
 from bot.tactics.continuation import Continuation
 from bot.tactics.findings import Kind, Reason, Role
@@ -45,7 +46,11 @@ def of_move(move: ReviewedMove, reasons: Sequence[Reason]) -> BoardView:
     if move.is_error and best and move.better and allows_nothing:
         view = choice(move.board, move.move, move.written, move.mark, best)
         return replace(view, score=move.before.score)
-    view = _as_played(move)
+    return after_move(move, reasons)
+
+
+def after_move(move: ReviewedMove, reasons: Sequence[Reason]) -> BoardView:
+    lead, view = reasons[0] if reasons else None, _as_played(move)
     if lead is None or lead.role not in (Role.ALLOWED, Role.MADE):
         return view
     threats = lead.visible[1:2] if lead.role is Role.ALLOWED else _aims(lead, view.board, 1)
@@ -107,20 +112,10 @@ def _along(
         elif index == 1 and move.reply[:1] != (step,) and (check := next(tried, None)):
             score = check.score
         else:
-            score = _a_move_on(score, mover, board)
+            score = a_move_on(score, mover, board)
         threats = _aims(reason, board, index + 1) if reason else []
         ringed = _ringed(reason, move.board, index + 1) if reason else []
         yield BoardView(board, score, caption, step, threats=threats, ringed=ringed)
-
-
-def _a_move_on(score: Score, mover: chess.Color, board: chess.Board) -> Score:
-    """Along a line the score stands, except that a mate comes nearer."""
-    if board.is_checkmate():
-        return MateGiven if mover else Mate(0)
-    mate = score.mate()
-    if not mate or (score > Cp(0)) != mover or abs(mate) == 1:
-        return score
-    return Mate(mate - 1 if mate > 0 else mate + 1)
 
 
 def _ringed(reason: Reason, start: chess.Board, plies: int) -> list[chess.Square]:
@@ -140,9 +135,3 @@ def _aims(reason: Reason, board: chess.Board, plies: int) -> list[chess.Move]:
         return []
     start = reason.line[plies - 1].to_square
     return [chess.Move(start, end) for end in reason.means.squares if end in board.attacks(start)]
-
-
-def lichess_link(board: chess.Board, side: chess.Color) -> str:
-    """The position on Lichess's analysis board."""
-    variant, fen = "chess960" if board.chess960 else "standard", board.fen().replace(" ", "_")
-    return f"https://lichess.org/analysis/{variant}/{fen}?color={chess.COLOR_NAMES[side]}"

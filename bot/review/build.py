@@ -29,7 +29,8 @@ def build_review(
     moves = list[ReviewedMove]()
     for move in _labelled(game, analysis, scheme, boards, opening):
         earlier = moves[-2] if len(moves) > 1 else None
-        moves.append(_explained(game, move, earlier, scheme) if move.colour in explained else move)
+        is_wanted = move.colour in explained
+        moves.append(with_reasons(game, move, scheme, earlier) if is_wanted else move)
     scores, first = [position.score for position in analysis.positions], boards[0].turn
     if len(scores) == 2 == len(game.moves) and game.final_score is not None:
         # Lichess leaves a mate out, but here it is that side's only move.
@@ -54,13 +55,25 @@ def build_review(
     )
 
 
+def last_move(game: Game, analysis: Analysis, scheme: Scheme) -> ReviewedMove:
+    """With its labels, and as yet no reasons."""
+    boards = list(game.positions())
+    opening = find_opening(game, boards)
+    return next(_labelled(game, analysis, scheme, boards, opening, since=len(game.moves) - 1))
+
+
 def _labelled(
-    game: Game, analysis: Analysis, scheme: Scheme, boards: Sequence[chess.Board], opening: Opening
+    game: Game,
+    analysis: Analysis,
+    scheme: Scheme,
+    boards: Sequence[chess.Board],
+    opening: Opening,
+    since: int = 0,
 ) -> Iterator[ReviewedMove]:
     positions = list(analysis.positions)
     if len(positions) < len(boards) and game.final_score is not None:
         positions.append(Evaluation(game.final_score))
-    for ply, move in enumerate(game.moves, 1):
+    for ply, move in enumerate(game.moves[since:], since + 1):
         board, before, after = boards[ply - 1], positions[ply - 1], positions[ply]
         san, mover = board.san(move), board.turn
         is_unsearched = before.best_move is None and not analysis.imported
@@ -81,9 +94,10 @@ def _labelled(
         yield reviewed if analysis.is_checked else replace(reviewed, is_checked=False)
 
 
-def _explained(
-    game: Game, move: ReviewedMove, earlier: ReviewedMove | None, scheme: Scheme
+def with_reasons(
+    game: Game, move: ReviewedMove, scheme: Scheme, earlier: ReviewedMove | None = None
 ) -> ReviewedMove:
+    """`earlier` is the same side's move before it."""
     if move.labels[Scheme.CHESSCOM] in (Label.MISTAKE, Label.MISS, Label.BLUNDER):
         # From the main search alone, so that checks which come later change no label.
         line, reply = (each.best.moves if each.best else () for each in (move.before, move.after))

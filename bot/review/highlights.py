@@ -18,6 +18,8 @@ def shown_alternative(move: ReviewedMove) -> Line | None:
         # A praised move has no better one, and nor has a move that lost nothing.
         is_better = move.is_error or (not move.highlight and facts.after < facts.before)
         return replace(other, score=move.before.score) if is_better else None
+    if not move.highlight:  # the next best has had no more than a peek
+        return None
     score = min(seen_by(move.colour, other.score), facts.before, facts.after)
     return replace(other, score=seen_by(move.colour, score))
 

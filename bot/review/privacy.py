@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.accounts.own_reviews import note_change
 from bot.games.privacy import game_without
 from bot.storage.database import count_rows, find_ids
-from bot.storage.tables import jobs, readers, reviews, showings, unread
+from bot.storage.tables import jobs, kept_lines, readers, reviews, showings, unread
 from bot.storage.transaction import Transaction
 
 
@@ -16,12 +16,14 @@ from bot.storage.transaction import Transaction
 class ReviewData:
     games: int  # that they asked for or claimed
     under_way: int
+    kept_lines: int
 
 
 async def data_of(connection: AsyncConnection, user_id: int) -> ReviewData:
     return ReviewData(
         games=await count_rows(connection, readers.c.user_id == user_id),
         under_way=await count_rows(connection, jobs.c.user_id == user_id),
+        kept_lines=await count_rows(connection, kept_lines.c.user_id == user_id),
     )
 
 
@@ -34,7 +36,7 @@ async def erase_member(
     theirs = reviews.c.id.in_(ids.where(wanted.c.user_id == user_id))
     nobody_elses = reviews.c.id.not_in(ids.where(wanted.c.user_id != user_id))
     await transaction.delete(reviews, theirs, nobody_elses)
-    for table in (unread, readers, jobs):
+    for table in (unread, readers, jobs, kept_lines):
         await transaction.delete(table, table.c.user_id == user_id)
 
 

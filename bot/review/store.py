@@ -13,7 +13,16 @@ from bot.accounts.own_reviews import asked_for_and_played, note_review
 from bot.analysis import Analysis, Effort
 from bot.games.game import Game
 from bot.storage.database import Database, upsert
-from bot.storage.tables import linked_by, now, played, readers, reviews, showings, unread
+from bot.storage.tables import (
+    kept_lines,
+    linked_by,
+    now,
+    played,
+    readers,
+    reviews,
+    showings,
+    unread,
+)
 
 # The game too, as a player's name may have been erased from the stored one.
 _RENEWED = ("analysis", "used_at", "game", "white_account", "black_account")
@@ -124,7 +133,7 @@ class ReviewStore:
             await note_review(connection, user_id, review_id)
 
     async def carry_over(self, earlier_id: str, later_id: str, asker: int) -> None:
-        """Whoever asked for a review, or said which side they played, did so for a deeper one.
+        """Whoever asked for a review, claimed a side or kept a line, did so for a deeper one.
 
         It enters the record of its asker alone.
         """
@@ -134,6 +143,10 @@ class ReviewStore:
                 is_news = row["user_id"] == asker and row["played_white"] is not None
                 update = ("played_white",) if is_news else ()
                 await upsert(connection, readers, [{**row, "review_id": later_id}], update=update)
+            kept = await connection.execute(sa.select(kept_lines).filter_by(review_id=earlier_id))
+            await upsert(
+                connection, kept_lines, [{**r, "review_id": later_id} for r in kept.mappings()]
+            )
             await note_review(connection, asker, later_id)
 
     async def is_own(self, review_id: str, user_id: int) -> bool:
@@ -180,5 +193,5 @@ class ReviewStore:
                 async for some in transaction.slices(old):
                     unused = reviews.delete().where(reviews.c.id.in_(some))
                     await transaction.connection.execute(unused)
-            for table in (readers, unread, showings):
+            for table in (readers, unread, showings, kept_lines):
                 await transaction.delete(table, table.c.review_id.not_in(sa.select(reviews.c.id)))

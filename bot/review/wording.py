@@ -71,9 +71,8 @@ def error_counts(side: Side) -> list[str]:
     return [counted(side.counts[e], e.value, _PLURALS.get(e)) for e in ERRORS if side.counts[e]]
 
 
-def label_counts(side: Side) -> list[str]:
-    praise = [f"{side.counts[e]} {e}" for e in Label if side.counts[e] and e not in ERRORS]
-    return praise + error_counts(side)
+def praise_counts(side: Side) -> list[str]:
+    return [f"{side.counts[e]} {e}" for e in Label if side.counts[e] and e not in ERRORS]
 
 
 def their_accuracy(game: Game, colour: chess.Color) -> float | None:

@@ -4,7 +4,7 @@ import math
 from enum import Enum
 
 import chess
-from chess.engine import Cp, Score
+from chess.engine import Cp, Mate, MateGiven, Score
 
 _CAP = 1000
 START_SCORE = Cp(15)
@@ -33,6 +33,16 @@ def mates(score: Score) -> bool:
 
 def gets_mated(score: Score) -> bool:
     return score.is_mate() and score < Cp(0)
+
+
+def a_move_on(score: Score, mover: chess.Color, board: chess.Board) -> Score:
+    """White's score on the board after a move of its line. It stands, but a mate comes nearer."""
+    if board.is_checkmate():
+        return MateGiven if mover else Mate(0)
+    mate = score.mate()
+    if not mate or (score > Cp(0)) != mover or abs(mate) == 1:
+        return score
+    return Mate(mate - 1 if mate > 0 else mate + 1)
 
 
 def capped(score: Score) -> int:

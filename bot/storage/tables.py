@@ -293,6 +293,16 @@ readers = sa.Table(
     sa.Column("played_white", sa.Boolean),
 )
 
+# Side lines that a member wants in their PGN download, as `SideLine` writes them.
+kept_lines = sa.Table(
+    "kept_lines",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("review_id", sa.Text, primary_key=True, index=True),
+    sa.Column("line", sa.Text, primary_key=True),
+    _required("created_at", sa.DateTime),
+)
+
 # Where a review's message has been open to all: a server, or a channel outside one.
 EVERYWHERE = 0  # for reviews from before that was noted
 showings = sa.Table(

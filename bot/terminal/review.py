@@ -26,6 +26,9 @@ from bot.sites.finder import NameNeeded
 from bot.terminal.refusals import complain
 from bot.terminal.report import print_report
 from bot.terminal.sources import Unread, games_in, subject
+from bot.terminal.what_if import answer_to, print_answer
+from bot.what_if.answer import Answer
+from bot.what_if.as_json import answer_json
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Options:
     fresh: bool
     as_json: bool
     encoding: str | None
+    what_if: str | None = None
 
 
 async def review_source(
@@ -56,17 +60,26 @@ async def review_source(
         for number, game in enumerate(games, 1):
             try:
                 found = game if isinstance(game, FoundGame) else game()
-                review = await _review(services, number, found, options)
+                reviewed = await _review(services, number, found, options)
+                asked = options.what_if
+                answer = None if asked is None else await answer_to(services, reviewed, asked)
             except KibitzError as error:
                 complain(error, subject(games, number))
                 all_reviewed = False
                 continue
-            if options.as_json:
-                print(json.dumps(review_json(review)), flush=True)
-            else:
-                print_report(review)
+            _print(reviewed.review, answer, options)
         await services.review.reviewer.store.prune(settings.review.keep)
     return all_reviewed
+
+
+def _print(review: Review, answer: Answer | None, options: Options) -> None:
+    if options.as_json:
+        asked = {"what_if": answer_json(answer, review)} if answer else {}
+        print(json.dumps(review_json(review) | asked), flush=True)
+    elif answer:
+        print_answer(answer, review)
+    else:
+        print_report(review)
 
 
 async def _linked(services: Services, link: Link, answers: Answers, every: bool) -> list[FoundGame]:
@@ -81,7 +94,7 @@ async def _linked(services: Services, link: Link, answers: Answers, every: bool)
         return [await services.finder.follow(link, each, Asker()) for each in chosen]
 
 
-async def _review(services: Services, number: int, found: FoundGame, options: Options) -> Review:
+async def _review(services: Services, number: int, found: FoundGame, options: Options) -> Reviewed:
     origin, delivery = Origin(number, member=0), _TerminalDelivery()
     job = services.review.intake.job_for(origin, found, options.effort, options.scheme)
     if options.fresh:
@@ -91,7 +104,7 @@ async def _review(services: Services, number: int, found: FoundGame, options: Op
     reviewed = await delivery.outcome
     for remark in reviewed.remarks:
         print("kibitz:", remark, file=sys.stderr)
-    return reviewed.review
+    return reviewed
 
 
 class _TerminalDelivery:

@@ -25,8 +25,19 @@ def may_go_on_from(game: Game, board: chess.Board) -> bool:
     """It is the last position of a game that only a member says is over."""
     if (game.is_between_accounts and not game.is_typed) or game.final_score is not None:
         return False
-    last = game.board(len(game.moves))
-    return board.turn == last.turn and board.board_fen() == last.board_fen()
+    return board.epd().split()[:2] == game.final_position.split()[:2]
+
+
+def before_the_end(
+    game: Game, start: chess.Board, moves: Sequence[chess.Move]
+) -> tuple[chess.Move, ...]:
+    """A line stops in that position, if it gets there."""
+    board = start.copy(stack=False)
+    for index, move in enumerate(moves):
+        if may_go_on_from(game, board):
+            return tuple(moves[:index])
+        board.push(move)
+    return tuple(moves)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import TypeVar
 import chess
 
 from bot.analysis import Line
+from bot.engine.budgets import Searcher
 from bot.engine.pool import EnginePool
 from bot.engine.process import Engine, Search
 from bot.runtime.idle_time import IdleTime
@@ -34,6 +35,10 @@ class PracticeEngine:
     def __init__(self, pool: EnginePool, idle_time: IdleTime) -> None:
         self._pool, self._idle_time = pool, idle_time
         self._turn = asyncio.Semaphore(max(1, pool.size // 2))
+
+    @property
+    def searcher(self) -> Searcher:
+        return self._pool.searcher
 
     async def grade(
         self,

@@ -40,6 +40,13 @@ def blocking(bot: Kibitz, channel_id: int, *, with_embed: bool = True) -> list[s
     return [name for name in lacking(bot, channel_id) if name not in optional]
 
 
+def may_post(interaction: discord.Interaction[Kibitz]) -> bool:
+    """The member, who could otherwise speak through the bot where they are muted."""
+    rights, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
+    is_allowed = rights.send_messages_in_threads if in_thread else rights.send_messages
+    return is_allowed or interaction.guild_id is None
+
+
 def may_open_threads(bot: Kibitz, channel_id: int) -> bool:
     channel = bot.get_channel(channel_id)
     return (

@@ -7,7 +7,7 @@ these ids for ever: add routes, but never rename one or change its arguments.
 import re
 from collections.abc import Awaitable, Callable
 from functools import wraps
-from typing import Any, Generic, TypeVarTuple, get_type_hints
+from typing import Any, Generic, TypeVarTuple, cast, get_type_hints
 
 import discord
 
@@ -20,11 +20,13 @@ from bot.errors import KibitzError
 from bot.imports.match.answers import QuestionKind, RatingsAre, RepeatAnswer
 from bot.review.board_views import Showing
 from bot.scoring.labels import Scheme
-from cogs.common.review_access import require_access
+from bot.what_if.side_line import SideLine
+from cogs.common.review_access import Visit
 
 Interaction = discord.Interaction[Kibitz]
 _Args = TypeVarTuple("_Args")
 _LOOK, _USE = Access.AS_A_COACH, Access.FULL
+_READERS: dict[type, Callable[[str], Any]] = {bool: "1".__eq__, SideLine: SideLine.parse}
 _handlers: dict[str, tuple[Callable[..., Awaitable[None]], list[Any]]] = {}
 
 
@@ -43,10 +45,15 @@ class Route(Generic[*_Args]):
         @wraps(handle)
         async def checked(interaction: Interaction, *args: *_Args) -> None:
             if review_access:
-                await require_access(interaction, str(next(iter(args))), review_access)
+                await Visit.of(interaction).require(str(next(iter(args))), review_access)
             await handle(interaction, *args)
 
         _handlers[self._name] = (checked, kinds)
+
+    def arguments_in(self, custom_id: str) -> tuple[*_Args] | None:
+        """None for another route's id."""
+        is_its_own = custom_id.startswith(f"{self._name}:")
+        return cast(tuple[*_Args], tuple(_read(custom_id)[1])) if is_its_own else None
 
 
 def as_of(custom_id: str, change_id: int) -> str:
@@ -62,15 +69,18 @@ def drawn_at(interaction: Interaction) -> int:
 
 
 async def dispatch(interaction: Interaction, custom_id: str) -> None:
+    name, args = _read(custom_id)
+    await _handlers[name][0](interaction, *args)
+
+
+def _read(custom_id: str) -> tuple[str, list[Any]]:
     # What follows a bar says when it was drawn, or keeps two ids in one message distinct.
     name, *written = custom_id.partition("|")[0].split(":")
     try:
-        handle, kinds = _handlers[name]
-        pairs = zip(kinds, written, strict=True)
-        args = [text == "1" if kind is bool else kind(text) for kind, text in pairs]
+        pairs = zip(_handlers[name][1], written, strict=True)
+        return name, [_READERS.get(kind, kind)(text) for kind, text in pairs]
     except (KeyError, ValueError):
         raise KibitzError("I do not know that button. Run its command again.") from None
-    await handle(interaction, *args)
 
 
 # By result id.
@@ -110,8 +120,8 @@ MOMENTS = Route[str, Scheme, int, str]("moments", _LOOK)
 TRY_AGAIN = Route[str, Scheme, str]("try-again", _LOOK)
 DEEPER = Route[str, Scheme]("deeper", _USE)
 PGN = Route[str, Scheme]("pgn", _LOOK)
-INSIGHTS = Route[str, Scheme]("insights", _LOOK)
-COMPARE = Route[str, int]("compare", _LOOK)  # page
+INSIGHTS = Route[str, Scheme]("insights", _LOOK)  # as MORE, in messages of earlier releases
+COMPARE = Route[str, int]("compare", _LOOK)  # as DISAGREEMENTS, likewise
 RATE = Route[str]("rate", _USE)
 CLAIM = Route[str, bool]("claim", _USE)  # played White?
 STEP = Route[str, Scheme, int, bool]("step", _LOOK)  # ply, seen from White's side?
@@ -121,6 +131,12 @@ NOT_MY_SIDE = Route[str, Scheme]("not-my-side", _USE)
 # Ply, side, which line, step (-1: animated).
 LINE = Route[str, Scheme, int, bool, Showing, int]("line", _LOOK)
 REPLAY = Route[str, Scheme, str]("replay", _LOOK)
+WALK_MORE = Route[str, Scheme, int, bool]("walk-more", _LOOK)  # ply, side
+GO_TO = Route[str, Scheme, int, bool]("go-to", _LOOK)  # the same
+LICHESS = Route[str, int, bool]("lichess", _LOOK)  # the same, for an address too long for a link
+MORE = Route[str, Scheme, str]("more", _LOOK)
+HEATMAP = Route[str, Scheme, str]("heatmap", _LOOK)
+DISAGREEMENTS = Route[str, Scheme, str, int]("disagreements", _LOOK)  # page
 STOP_DEEPER = Route[str, Scheme, int, int]("stop-deeper", _USE)  # job id, who asked
 
 # By review id, scheme, ply and whose errors come next.
@@ -129,6 +145,17 @@ NEXT_ERROR = Route[str, Scheme, int, str]("next-puzzle", _LOOK)
 ENTER = Route[str, Scheme, int, str]("enter", _LOOK)
 ATTEMPT = Route[str, Scheme, int, str]("attempt", _LOOK)
 TRY_PAD = Route[str, Scheme, int, str, str]("try-pad", _LOOK)  # the key
+
+# By review id, scheme, the side at the bottom, and the line.
+WHAT_IF = Route[str, Scheme, bool, SideLine]("what-if", _LOOK)
+WHAT_IF_PAD = Route[str, Scheme, bool, SideLine, str]("if-pad", _LOOK)  # the key
+WHAT_IF_TYPE = Route[str, Scheme, bool, SideLine]("if-type", _LOOK)
+WHAT_IF_TYPED = Route[str, Scheme, bool, SideLine]("if-typed", _LOOK)
+WHAT_IF_MEANT = Route[str, Scheme, bool, SideLine, int]("if-meant", _LOOK)  # `Meant.since`
+WHAT_IF_ENGINE = Route[str, Scheme, bool, SideLine]("if-engine", _LOOK)
+WHAT_IF_BEST = Route[str, Scheme, bool, SideLine]("if-best", _LOOK)
+WHAT_IF_KEEP = Route[str, Scheme, bool, SideLine, bool]("if-keep", _USE)  # or else drop it
+WHAT_IF_SHOW = Route[str, Scheme, bool, SideLine]("if-show", _USE)
 
 PLAY_FROM = Route[str, Scheme, int]("play-from", _LOOK)  # review id, ply
 PLAY_ON = Route[str, int]("play-on", _LOOK)  # the same, in messages of earlier releases

@@ -1,7 +1,7 @@
 """Reviews in Discord: taking a game in, delivering its review, and all that is reached from it."""
 
 from bot.app import Kibitz
-from cogs.review import actions, play_on, try_again  # noqa: F401  (they register their buttons)
+from cogs.review import actions, play_on, try_again, walk_more, what_if  # noqa: F401  (for their buttons)
 from cogs.review.commands import Reviews
 from cogs.review.delivery import DiscordDelivery
 from cogs.review.listener import Listener

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from dataclasses import replace
+from functools import partial
 
 import chess
 
@@ -14,7 +15,7 @@ from bot.review.jobs import Focus, Job, Reviewed
 from bot.runtime.processes import Runner
 from bot.scoring.labels import Scheme
 from cogs.common import routes
-from cogs.common.replies import DISCS, Reply, Upload, add_field, embed, pager, plain
+from cogs.common.replies import DISCS, Reply, Upload, add_field, button, embed, pager, plain
 from cogs.common.responding import browses, chosen, one_at_a_time, responds_privately, updates
 from cogs.common.routes import Interaction
 from cogs.review.destination import Destination
@@ -59,13 +60,15 @@ async def _download(interaction: Interaction, review_id: str, scheme: Scheme) ->
     review = await interaction.client.services.review.reviewer.load(review_id, scheme)
     names = f"{review.game.white.name} vs {review.game.black.name}"
     name = re.sub("[^A-Za-z0-9]+", "-", names).strip("-")
-    text = await asyncio.to_thread(annotated_pgn, review)
+    kept = await interaction.client.services.what_if.kept_lines.of(interaction.user.id, review_id)
+    text = await asyncio.to_thread(annotated_pgn, review, [(e.ply, e.moves) for e in kept])
     return Reply(upload=Upload(f"{name}.pgn", text.encode(), "The game, with its review"))
 
 
-@routes.COMPARE.handler
 @browses
-async def _compare(interaction: Interaction, review_id: str, page: int) -> Reply:
+async def _compare(
+    interaction: Interaction, review_id: str, scheme: Scheme, linked_side: str, page: int
+) -> Reply:
     review = await interaction.client.services.review.reviewer.load(review_id, Scheme.LICHESS)
     disputed = insights.disagreements(review)
     start, end = page * _DISAGREEMENTS_A_PAGE, (page + 1) * _DISAGREEMENTS_A_PAGE
@@ -74,26 +77,60 @@ async def _compare(interaction: Interaction, review_id: str, page: int) -> Reply
     for move in disputed[start:end]:
         labels = [f"{wording.SCHEME_NAMES[s]}: **{move.labels[s] or 'fine'}**" for s in Scheme]
         add_field(shown, move.bare, [" · ".join(labels), insights.why_schemes_differ(move)])
-    turn = pager(lambda to: routes.COMPARE.id(review_id, to), page, end < len(disputed))
-    return Reply(shown, [turn])
-
-
-@routes.INSIGHTS.handler
-@responds_privately
-async def _insights(interaction: Interaction, review_id: str, scheme: Scheme) -> Reply:
-    review = await interaction.client.services.review.reviewer.load(review_id, scheme)
-    shown = embed(
-        plain(wording.title(review.game)),
-        insights.book_summary(review),
-        footer="Bluer squares were moved to more often. Badges mark errors.",
+    turn = pager(
+        partial(routes.DISAGREEMENTS.id, review_id, scheme, linked_side), page, end < len(disputed)
     )
+    return Reply(shown, [[button("Back", routes.MORE.id(review_id, scheme, linked_side)), *turn]])
+
+
+routes.DISAGREEMENTS.handler(_compare)
+
+
+@routes.COMPARE.handler
+async def _compare_with_no_scheme(interaction: Interaction, review_id: str, page: int) -> None:
+    await _compare(interaction, review_id, Scheme.LICHESS, "", page)
+
+
+@browses
+async def _more(
+    interaction: Interaction, review_id: str, scheme: Scheme, linked_side: str
+) -> Reply:
+    review = await interaction.client.services.review.reviewer.load(review_id, scheme)
+    shown = embed(plain(wording.title(review.game)), insights.book_summary(review))
     for colour in chess.COLORS:
         side = review.side(colour)
         lines = [f"{p.title()} **{wording.phase_figure(review, side, p)}**" for p in side.phases]
-        lines.append(" · ".join(wording.label_counts(side)) or "No errors")
+        counts = [*wording.praise_counts(side), *wording.error_counts(side)]
+        lines.append(" · ".join(counts) or "No errors")
         lines += filter(None, [insights.error_cluster(review, colour)])
         add_field(shown, f"{DISCS[colour]} {plain(side.player.name)}", lines, inline=True)
+    row = [
+        button("PGN", routes.PGN.id(review_id, scheme)),
+        button("Replay", routes.REPLAY.id(review_id, scheme, linked_side)),
+        button("Heatmap", routes.HEATMAP.id(review_id, scheme, linked_side)),
+        button("Compare labels", routes.DISAGREEMENTS.id(review_id, scheme, linked_side, 0)),
+    ]
+    return Reply(shown, [row])
+
+
+routes.MORE.handler(_more)
+
+
+@routes.INSIGHTS.handler
+async def _more_with_no_side(interaction: Interaction, review_id: str, scheme: Scheme) -> None:
+    await _more(interaction, review_id, scheme, "")
+
+
+@routes.HEATMAP.handler
+@browses
+async def _heatmap(
+    interaction: Interaction, review_id: str, scheme: Scheme, linked_side: str
+) -> Reply:
+    review = await interaction.client.services.review.reviewer.load(review_id, scheme)
+    key = "Bluer squares were moved to more often. Badges mark errors."
     picture = await asyncio.to_thread(heatmap, review)
     errors = ", ".join(move.written for move in review.moves if move.is_error) or "none"
     alt = f"Two boards that show where White and Black moved to. Errors: {errors}."
-    return Reply(shown, upload=Upload("heatmap.png", picture, alt))
+    back = button("Back", routes.MORE.id(review_id, scheme, linked_side))
+    shown = embed(plain(wording.title(review.game)), footer=key)
+    return Reply(shown, [[back]], Upload("heatmap.png", picture, alt))

@@ -179,7 +179,7 @@ async def remove_first_message(bot: Kibitz, to: Destination) -> None:
 async def _attaching_if_allowed(
     send: Callable[[Reply], Awaitable[_T]], reply: Reply, may_attach: bool
 ) -> _T:
-    """A review is worth posting without its graph."""
+    """A review or an answer is worth posting without its picture."""
     if reply.upload is None:
         return await send(reply)
     if may_attach:
@@ -188,7 +188,7 @@ async def _attaching_if_allowed(
         except discord.Forbidden as error:
             if error.code != _MISSING_PERMISSIONS:
                 raise
-    text = f"{reply.text} To show the graph, I need the {ATTACH_FILES} permission here.".strip()
+    text = f"{reply.text} To show pictures, I need the {ATTACH_FILES} permission here.".strip()
     shown = reply.embed.copy().set_image(url=None) if reply.embed else None
     return await send(replace(reply, embed=shown, upload=None, below=None, text=text))
 

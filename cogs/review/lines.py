@@ -15,7 +15,7 @@ from bot.review.explain import sentence
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import Scheme
 from cogs.common import routes
-from cogs.common.replies import Reply, Row, Upload, button, embed, link, plain
+from cogs.common.replies import Reply, Row, Upload, button, embed, plain
 from cogs.common.responding import browses
 from cogs.common.routes import Interaction
 from cogs.review.summary import LINKED_SIDES
@@ -84,7 +84,6 @@ async def _line(
     others = [
         button("Back", back, ButtonStyle.primary),
         *line_buttons(review_id, review, move, side, but=showing),
-        link("Lichess", board_views.lichess_link(view.board, side)),
     ]
     return Reply(shown, [stepping, others], upload)
 
@@ -102,4 +101,5 @@ async def _replay(
     gif = await asyncio.to_thread(game_animation, views, side, wording.names(review.game))
     shown = embed(plain(wording.title(review.game)), footer=wording.credit(review))
     alt = "The whole game, played out on a board with an evaluation bar."
-    return Reply(shown, upload=Upload("game.gif", gif, alt))
+    back = button("Back", routes.MORE.id(review_id, scheme, linked_side))
+    return Reply(shown, [[back]], Upload("game.gif", gif, alt))

@@ -1,8 +1,10 @@
-"""Games that arrive as ordinary messages: pasted, attached, forwarded, or with a mention."""
+"""Ordinary messages: games that are pasted, attached or forwarded, and questions about them."""
 
+import math
 from functools import partial
 
 import discord
+from cachetools import TTLCache
 from discord.ext import commands
 
 from bot.app import Kibitz
@@ -12,36 +14,60 @@ from bot.review.intake import Asked
 from bot.review.service import AcceptedJob
 from bot.review.sources import Brought, from_message
 from bot.runtime.processes import Runner
+from bot.what_if.allowance import SpentError
 from cogs.common.replies import Reply, note
 from cogs.common.responding import explain
 from cogs.review.delivery import DiscordDelivery
 from cogs.review.destination import Destination, post, send_directly
 from cogs.review.intake import contents_of, question_reply, take_in_message
+from cogs.review.questions import is_a_question, replied_to, reply_to_question
 
 _HINT = "Send me the link or PGN of a finished game, and I will review it. /help shows the rest."
 _ROLE_HINT = (
     "That mentions my role, so Discord hides the message from me. Pick the other {name} in the "
     "list of mentions, or use /review."
 )
+_QUIET_SECONDS = 60  # or a flood of questions would get a flood of refusals
 _SIGNS = ("lichess.org", "chess.com", "[")
 
 
 class Listener(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot = bot
+        self._told_of_the_allowance: TTLCache[int, None] = TTLCache(math.inf, _QUIET_SECONDS)
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
         bot = self._bot
         asked = message.guild is None or _mentions_the_bot(message, message.guild.me)
-        if message.author.bot or not (asked or _may_hold_a_game(message)):
+        quoted = replied_to(message)
+        may_ask = asked or (quoted is not None and quoted.author == bot.user)
+        if message.author.bot or not (may_ask or _may_hold_a_game(message)):
             return
-        if bot.is_repeat(message.id) or not (asked or await self._is_watched(message)):
+        if bot.is_repeat(message.id):
             return
         server_id = message.guild.id if message.guild else None
         to = Destination(
             message.id, message.author.id, message.channel.id, server_id, reply_to=message.id
         )
+        if may_ask and await is_a_question(message, bot, asked):
+            await self._answer(message, to, asked)
+        elif asked or (_may_hold_a_game(message) and await self._is_watched(message)):
+            await self._review(message, to, asked)
+
+    async def _answer(self, message: discord.Message, to: Destination, asked: bool) -> None:
+        try:
+            reply = await reply_to_question(message, self._bot, asked)
+        except SpentError as error:
+            reply = None if to.user_id in self._told_of_the_allowance else explain(error)
+            self._told_of_the_allowance.setdefault(to.user_id, None)
+        except Exception as error:
+            reply = explain(error)
+        if reply:
+            await self._say(to, reply, or_by_dm=True)
+
+    async def _review(self, message: discord.Message, to: Destination, asked: bool) -> None:
+        bot = self._bot
         try:
             answer = await take_in_message(bot, to, partial(self._brought, message, asked))
         except NotAGameError as error:
@@ -74,8 +100,7 @@ class Listener(commands.Cog):
         except NotAGameError:
             await self._bot.services.finder.reading_with(run).notice_odd_links(contents.words)
             raise
-        quoted = message.reference and message.reference.resolved
-        if asked and not brought.text.strip() and isinstance(quoted, discord.Message):
+        if asked and not brought.text.strip() and (quoted := replied_to(message)):
             return await from_message(run, contents_of(quoted))
         return brought
 

@@ -15,7 +15,7 @@ from cogs.common import routes
 from cogs.common.move_pad import MovePad, ask_for_a_move, board_upload, is_a_move, turn_pad
 from cogs.common.replies import Component, Reply, button, embed
 from cogs.common.responding import browses, chosen, one_at_a_time, typed, update
-from cogs.common.review_access import require_access
+from cogs.common.review_access import Visit
 from cogs.common.routes import Interaction
 
 _Step = Callable[[PracticeGame], Awaitable[Reply]]
@@ -101,7 +101,7 @@ async def _move(interaction: Interaction, written: str, game: PracticeGame) -> R
 
 async def _open(interaction: Interaction, draft_id: str) -> PracticeGame:
     game = await interaction.client.services.training.play_on.open(interaction.user.id, draft_id)
-    await require_access(interaction, game.draft.review_id)
+    await Visit.of(interaction).require(game.draft.review_id)
     return game
 
 

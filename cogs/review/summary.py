@@ -33,6 +33,7 @@ from cogs.common.replies import (
     menu,
     plain,
 )
+from cogs.review.answers import how_to_reply
 
 _MOST_HIGHLIGHTS = 2
 # The side that a game's link showed, by how a button's id spells it.
@@ -66,6 +67,8 @@ async def summary_reply(
     graph = await _graph(review)
     if (move := review.turning_point) is None:
         return Reply(shown, rows, graph)
+    if (hint := how_to_reply(bot, server_id, is_a_response=True)) and move.better:
+        shown.set_footer(text=f"{hint} to ask, as in “what if {move.better}?”\n{shown.footer.text}")
     # Last, so that its board comes right under it.
     add_field(shown, "Turning point", [plain(wording.verdict(move))])
     view = of_move(move, move.reasons)
@@ -108,7 +111,9 @@ def _embed(review: Review, status: str | None = None) -> discord.Embed:
     for colour in chess.COLORS:
         side = review.side(colour)
         accuracy = "" if side.accuracy is None else f" · {whole(side.accuracy)}%"
-        lines = [" · ".join(wording.error_counts(side)) or "No errors"]
+        praise = wording.praise_counts(side) if review.scheme is Scheme.CHESSCOM else []
+        lines = [" · ".join(praise)] if praise and not status else []
+        lines.append(" · ".join(wording.error_counts(side)) or "No errors")
         lines += [] if side.acpl is None else [f"Average centipawn loss {side.acpl}"]
         if theirs := wording.their_accuracy(review.game, colour):
             lines.append(f"Chess.com's own accuracy {theirs:.1f}")
@@ -132,19 +137,13 @@ def _rows(review_id: str, review: Review, focus: Focus, ratable: bool) -> list[R
     deepest = is_deepest(review.analysis)
     has_errors = any(move.is_error for move in review.moves)
     moments = routes.MOMENTS.id(review_id, scheme, focus.ply, side)
-    first = [
+    row = [
         button("Key moments", moments, ButtonStyle.primary),
         button("Try again", routes.TRY_AGAIN.id(review_id, scheme, side), enabled=has_errors),
         button("Deeper", routes.DEEPER.id(review_id, scheme), enabled=not deepest),
-        button("PGN", routes.PGN.id(review_id, scheme)),
-    ]
-    second = [
-        button("Replay", routes.REPLAY.id(review_id, scheme, side)),
-        button("Insights", routes.INSIGHTS.id(review_id, scheme)),
-        button("Compare labels", routes.COMPARE.id(review_id, 0)),
+        button("More", routes.MORE.id(review_id, scheme, side)),
     ]
     if ratable:
-        second.append(button("Rate this game", routes.RATE.id(review_id), ButtonStyle.success))
+        row.append(button("Rate this game", routes.RATE.id(review_id), ButtonStyle.success))
     schemes = [(f"{wording.SCHEME_NAMES[each]} labels", each.value) for each in Scheme]
-    labels = menu("Labels", routes.SCHEME.id(review_id, focus.ply, side), schemes, scheme)
-    return [first, second, labels]
+    return [row, menu("Labels", routes.SCHEME.id(review_id, focus.ply, side), schemes, scheme)]

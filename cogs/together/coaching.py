@@ -40,7 +40,7 @@ from cogs.common.responding import (
     responds_privately,
     update,
 )
-from cogs.common.review_access import require_access
+from cogs.common.review_access import Visit
 from cogs.common.routes import Interaction
 
 _A_PAGE = 4
@@ -175,7 +175,7 @@ async def _offer(interaction: Interaction, moment: KeyMoment, review_id: str) ->
 async def _assign(interaction: Interaction, draft_id: str, to_all: bool) -> Reply:
     chosen = None if to_all else [int(value) for value in all_chosen(interaction)]
     coaching, coach = interaction.client.services.community.coaching, interaction.user.id
-    await require_access(interaction, await coaching.review_behind(coach, draft_id))
+    await Visit.of(interaction).require(await coaching.review_behind(coach, draft_id))
     names = await coaching.assign(server_of(interaction), coach, draft_id, chosen)
     said = f"Assigned to {', '.join(names)}. Tell them to run /train; /coach shows who solved it."
     return note(said, [button("My students", routes.COACH.id(0))])

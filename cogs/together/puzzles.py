@@ -20,7 +20,7 @@ from cogs.common import routes
 from cogs.common.messages import OUTAGE, post
 from cogs.common.move_pad import board_upload
 from cogs.common.people import member, server_of
-from cogs.common.permissions import lacking, may_open_threads, needed
+from cogs.common.permissions import lacking, may_open_threads, may_post, needed
 from cogs.common.replies import GREY, Reply, add_field, button, embed, note, plain
 from cogs.common.responding import one_at_a_time, respond, responds_privately, updates
 from cogs.common.routes import Interaction
@@ -142,9 +142,9 @@ async def _share(
 
 async def _shared(interaction: Interaction, review_id: str, scheme: Scheme, ply: int) -> Reply:
     bot, channel_id = interaction.client, interaction.channel_id or 0
-    puzzles, rights = bot.services.community.puzzles, interaction.permissions
+    puzzles = bot.services.community.puzzles
     in_thread = isinstance(interaction.channel, discord.Thread)
-    if not (rights.send_messages_in_threads if in_thread else rights.send_messages):
+    if not may_post(interaction):
         raise KibitzError("You cannot post in this channel, so you cannot share here.")
     if missing := lacking(bot, channel_id):
         raise KibitzError(f"To post a puzzle, I need {' and '.join(missing)} here.")

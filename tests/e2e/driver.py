@@ -39,6 +39,20 @@ class Driver(FakeDiscord):
     async def fill(self, who, shown, text):
         return await self.answer(self.submit(who, await shown, {"text": text}))
 
+    async def ask(self, who, message, question):
+        """The bot's answer to a reply to that message."""
+        return await self.answered(await self.reply(who, message, question))
+
+    async def answered(self, said):
+        return (await self.until(lambda: self.replies_to(said)))[0]
+
+    def replies_to(self, said):
+        return [
+            each
+            for each in self.after(said)
+            if str(each.get("message_reference", {}).get("message_id")) == said["id"]
+        ]
+
     async def finished(self, message):
         await self.until(lambda: "Key moments" in labels(message))
         return message

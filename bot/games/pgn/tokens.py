@@ -58,7 +58,7 @@ _END = (
 )
 _EN_PASSANT = r"(?: ?\(?(?:e\.? ?p|i\.p)\b\.?\)?)?"
 # Wider than any real move, so that a slip such as Nf9 is reported instead of passed over.
-_MOVE = (
+MOVE = (
     rf"(?:{_CASTLING}(?={_CASTLING}|[a-h]x?[a-h]?[1-8])|(?:{_CASTLING}|OOO?|ooo?|000?(?![.\d])"
     rf"|{_PIECE}?{_LETTER}{{0,3}}[1-8]?(?:(?!(?<=\d) ×\S) ?[x×] ?|[:@{DASHES}])?"
     rf"{_LETTER}[0-9](?:(?<=[18])(?: ?= ?|/)?(?:\({_LETTER}\)|{_LETTER}(?![^\W_])|[♔-♟]))?"
@@ -90,9 +90,9 @@ _TOKEN = re.compile(
     rf"\s*+(?:(?P<TAG>{_TAG}|{_BARE_TAG})|(?P<FEN>{_FEN})|(?P<COMMAND>\[%[^\]\n]{{0,200}}\])"
     rf"|(?P<RESULT>\((?:{SCORE})\)|(?:{SCORE}|½|1/2|{WORDS})(?![^\W_]|[/{DASHES}]\d)"
     rf"|(?<![\w*+#!?])\*(?![\w*]))"
-    rf"|(?P<OPEN>[{{;]|\((?![!?=+#]{{1,2}}\)|D\)))|(?P<SIGN>{_SUGGESTING})|(?P<MOVE>{_MOVE})"
+    rf"|(?P<OPEN>[{{;]|\((?![!?=+#]{{1,2}}\)|D\)))|(?P<SIGN>{_SUGGESTING})|(?P<MOVE>{MOVE})"
     rf"|(?P<NUMBER>[0-9]{{1,4}}(?:\\?[.…):](?:[ \t]*[.…])*+(?![0-9](?![{DASHES}]))"
-    rf"|(?:\s{{1,3}}[.…](?:[ \t]*[.…])*+)?(?=[ \t]*+{_MOVE})))"
+    rf"|(?:\s{{1,3}}[.…](?:[ \t]*[.…])*+)?(?=[ \t]*+{MOVE})))"
     rf"|(?P<NOISE>{_NOISE})|(?P<WORD>https?://\S+|[^\s{{(\[,;`]+|\S))",
     re.MULTILINE,
 )
@@ -101,8 +101,8 @@ _NEXT_GAME = re.compile(rf"\n[ \t]*\[(?:Event|White) [{_QUOTES}]")
 _BRACKET = re.compile(rf"[(){{]|{_NEXT_GAME.pattern}")
 _BRACE = re.compile(rf"[{{}}]|{_NEXT_GAME.pattern}")
 _COMMENT_END = re.compile(rf"}}|{_NEXT_GAME.pattern}")
-_NUMBERED_MOVE = re.compile(rf"(?<!\w)[0-9]{{1,3}}\.+ ?{_MOVE}")
-_MORE_MOVES = re.compile(rf"[ \t]*(?:{_NUMBERED_MOVE.pattern}|{_MOVE}[ \t]+{_MOVE}|{SCORE})")
+_NUMBERED_MOVE = re.compile(rf"(?<!\w)[0-9]{{1,3}}\.+ ?{MOVE}")
+_MORE_MOVES = re.compile(rf"[ \t]*(?:{_NUMBERED_MOVE.pattern}|{MOVE}[ \t]+{MOVE}|{SCORE})")
 
 
 def moves_in(tokens: Iterable[Token]) -> list[str]:

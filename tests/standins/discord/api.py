@@ -200,7 +200,8 @@ class Api(Channels):
                 self._allowed(method, channel, body, files)
                 public = (m for m in self.messages.values() if not m["flags"] & EPHEMERAL)
                 later = (m for m in public if int(m["id"]) > int(body.get("after", 0)))
-                return [m for m in later if m["channel_id"] == channel][: int(body["limit"])][::-1]
+                own, limit = [m for m in later if m["channel_id"] == channel], int(body["limit"])
+                return (own[:limit] if "after" in body else own[-limit:])[::-1]
             case "POST", "channels", channel, "messages":
                 need(
                     len(str(nonce := body.get("nonce", self._id()))) <= 25,

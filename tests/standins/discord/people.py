@@ -36,6 +36,20 @@ class People(World):
             | extra
         )
 
+    async def reply(self, who: Json, message: Json, content: str, ping: bool = True) -> Json:
+        possible(not message["flags"] & EPHEMERAL, "a private message takes no replies")
+        pinged = [message["author"]] * ping
+        pinged += [m["user"] for key, m in self.members.items() if f"<@{key}>" in content]
+        reference = {"message_id": message["id"], "channel_id": message["channel_id"]}
+        return await self.say(
+            who,
+            content,
+            type=19,
+            mentions=pinged,
+            message_reference=reference,
+            referenced_message=message,
+        )
+
     async def slash(self, who: Json, path: str, /, **values: Any) -> Reply:
         """Option values: scalars, a choice's name or value, a member, a role, or an Upload."""
         return await self._interact(who, 2, self._invocation(who, path, values))

@@ -233,7 +233,11 @@ class World:
         self.messages[m["id"]] = m
         if m["guild_id"] is None:
             del m["guild_id"], m["member"]
-        readable = self.intents & CONTENT or self.me["user"] in (m["author"], *m["mentions"])
+        # A reply's ping does not count if it replies to an interaction's response.
+        is_hidden = "webhook_id" in m.get("referenced_message", ()) and APP not in m["content"]
+        is_pinged = self.me["user"] in m["mentions"] and not is_hidden
+        readable = self.intents & CONTENT or m["author"] == self.me["user"] or is_pinged
+        readable = readable or "guild_id" not in m
         if not m["flags"] & EPHEMERAL:
             if m["author"] == self.me["user"] and self.is_in_view(m):
                 self.seen_by_all.append(m)

@@ -1,0 +1,1 @@
+"""What if another move had been played: reading the question, and answering it."""

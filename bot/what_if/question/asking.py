@@ -1,0 +1,91 @@
+"""What a message asks about a game, before any board is looked at."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Self
+
+import chess
+
+from bot.games.pgn.notation import Meanings, meanings
+from bot.what_if.question.descriptions import Description
+
+
+class Whose(Enum):
+    ASKER = auto()
+    OPPONENT = auto()
+    WHITE = auto()
+    BLACK = auto()
+
+
+class When(Enum):
+    """Where the words put a move, in relation to the one that is shown or numbered."""
+
+    INSTEAD = auto()
+    NEXT = auto()
+    A_MOVE_EARLIER = auto()
+    A_MOVE_LATER = auto()
+    AT_THE_END = auto()
+    ELSEWHERE = auto()  # at some time that only the asker knows
+
+
+class Mood(Enum):
+    SUPPOSING = auto()  # "why not …": it was not played
+    RECALLING = auto()  # "why was … bad": it probably was
+    OPEN = auto()
+    UNASKED = auto()  # nothing but moves
+    CHAT = auto()
+
+
+class Wish(Enum):
+    """What is wanted where no move is put forward."""
+
+    THE_BEST = auto()
+    THE_VERDICT = auto()
+    THE_WORST = auto()
+
+
+@dataclass(frozen=True)
+class NamedMove:
+    text: str
+    description: Description | None = None  # None: it is in notation
+    number: int | None = None
+    dots: int = 0  # before it: one for White, and more for Black
+    whose: Whose | None = None
+    may_be_a_plan: bool = False  # the same side's next move, as in "h6 and then castle"
+    beside: tuple[str, ...] = ()  # the message's moves in notation, which show its language
+
+    def meanings(self, board: chess.Board) -> Meanings:
+        if self.description:
+            return Meanings(self.description.moves(board))
+        found = meanings(board, self.text, self.beside)
+        has_capitals = any(each[0].isupper() for each in self.beside)
+        if has_capitals or not re.match("bx?[ac][1-8]", self.text):
+            return found
+        bishops = meanings(board, self.text.capitalize())
+        moves = [*found.moves, *bishops.moves * bishops.is_sure]
+        return Meanings(list(dict.fromkeys(moves)), found.is_sure)
+
+
+@dataclass(frozen=True)
+class Asking:
+    mood: Mood
+    lines: tuple[tuple[NamedMove, ...], ...] = ()  # several if joined by "or"
+    after: tuple[NamedMove, ...] = ()  # what leads up to them
+    instead_of: NamedMove | None = None
+    near: NamedMove | None = None  # "I played Nf6. Why not …"
+    number: int | None = None  # "on move 12"
+    is_after_the_number: bool = False  # "after move 12"
+    whose: Whose | None = None
+    when: When | None = None
+    wish: Wish | None = None
+    is_in_the_game: bool = False  # and not in the line that is shown
+
+    @property
+    def has_a_subject(self) -> bool:
+        return bool(self.lines or self.wish)
+
+    def at_move(self, number: int) -> Self:
+        """The same question, with that number in place of all that said where."""
+        lines = tuple(tuple(replace(move, number=None) for move in line) for line in self.lines)
+        return type(self)(Mood.SUPPOSING, lines, number=number, whose=self.whose, wish=self.wish)

@@ -1,0 +1,80 @@
+"""The part that each move plays in a question, as the words between the moves show it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.what_if.question.asking import Asking, NamedMove
+from bot.what_if.question.mentions import Mention
+
+SOMEBODY = r"(?:i|he|she|they|we|white|black|(?:my |the )?opp(?:onent)?)"
+# What people put before a move, and which says nothing of its place.
+PLAYING = (
+    r"(?:i|he|she|they|you|we|white|black|my|his|her|their|the|an?|opponent|opp|had|have|has|to"
+    r"|just|simply|first|now|play(?:s|ed|ing)?|go(?:es|ing)?|gone|went|push(?:e[sd]|ing)?|with"
+    r"|mov(?:e[sd]?|ing)|repl(?:y|ies|ied)|answer(?:s|ed)?|respond(?:s|ed)?|would|will|can|could"
+    r"|do(?:es)?|did|check)(?:'?[sd]|'ll)?"
+)
+_LEADING = rf"(?: {PLAYING})* *$"
+_GOES_ON = re.compile(
+    rf"(?:[\s,;!?→>+-]|\b(?:{PLAYING}|and|then|next|if|after|that|afterwards|followed|by|so)\b)*",
+    re.IGNORECASE,
+)
+_OR = re.compile(rf"\W*(?:or|vs\.?|versus|/)(?: maybe| even| perhaps)?{_LEADING}", re.IGNORECASE)
+_SAME_MOVE = re.compile(r",? *(?:with|by|via|like|say|i\.?e\.?|[(:=])(?: playing| to)? *")
+_INSTEAD_OF = re.compile(
+    r"(?:\b(?:instead of|in place of|than|over|before|and not|compared? (?:to|with)"
+    rf"|if {SOMEBODY}(?: (?:had|did|do|does)(?:n'?t| not)| never|'d not))|, not){_LEADING}",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
+    rf"\b(?:after|against|when|once|(?:reply|response|answer) to){_LEADING}", re.IGNORECASE
+)
+_IF = re.compile(rf"\bif{_LEADING}", re.IGNORECASE)
+_PLAYED = re.compile(r"\b(?:played|went|chose|did|was) *$", re.IGNORECASE)
+_AND_THEN = re.compile(r"\b(?:and|then|followed)\b", re.IGNORECASE)
+
+
+def with_moves(asking: Asking, mentions: Sequence[Mention], before_the_question: int) -> Asking:
+    """Each move goes on from the last, or starts a run that has a part of its own."""
+    lines: list[list[NamedMove]] = []
+    after, near, instead_of, run = (list[NamedMove]() for _ in range(4))
+    # With no move of its own, as in "I saw Bb6. Was that bad?", the question is about those before.
+    gaps = [each.gap for each in mentions[before_the_question:]]
+    has_own = any(not (_INSTEAD_OF.search(gap) or _AFTER.search(gap)) for gap in gaps)
+    first = before_the_question if has_own else 0
+    for index, (move, gap) in enumerate(mentions):
+        may_go_on = bool(run) and run is not instead_of and index != first
+        if may_go_on and run[-1].description and not move.description and _SAME_MOVE.fullmatch(gap):
+            run[-1] = replace(move, whose=run[-1].whose)
+        elif _INSTEAD_OF.search(gap) and not instead_of:
+            (run := instead_of).append(move)
+        elif _AFTER.search(gap) and not (after or (lines and _AND_THEN.search(gap))):
+            (run := after).append(move)
+        elif may_go_on and lines and run is lines[-1] and _OR.fullmatch(gap):
+            lines.append(run := [*run[:-1], _in_place_of(run[-1], move)])
+        elif may_go_on and _GOES_ON.fullmatch(gap):
+            is_a_plan = _AND_THEN.search(gap) and not (move.whose or move.number)
+            run.append(replace(move, may_be_a_plan=bool(is_a_plan)))
+        elif index >= first and not lines:
+            lines.append(run := [move])
+        elif index < first and _IF.search(gap) and not after:
+            (run := after).append(move)
+        elif index < first and (move.number or _PLAYED.search(gap) or not move.description):
+            (run := near).append(move)
+        else:
+            run = []  # a remark, as in "to stop Nxe5"
+    return replace(
+        asking,
+        lines=tuple(map(tuple, lines)),
+        after=tuple(after),
+        instead_of=instead_of[0] if instead_of else None,
+        near=near[-1] if near else None,
+    )
+
+
+def _in_place_of(other: NamedMove, move: NamedMove) -> NamedMove:
+    """In "7...Bb6 or Bc5", both are Black's seventh."""
+    if move.number:
+        return move
+    return replace(move, number=other.number, dots=other.dots, whose=move.whose or other.whose)

@@ -1,0 +1,193 @@
+"""The line that a question means in a reviewed game. Where it may mean several, it asks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import chess
+
+from bot.errors import KibitzError
+from bot.games.notation import line_text
+from bot.games.pgn.notation import ENGLISH, near_misses, notation_of
+from bot.review.highlights import shown_alternative
+from bot.tactics.material import after
+from bot.what_if.question.asking import Asking, Mood, NamedMove, Wish
+from bot.what_if.question.setting import MOST_CHOICES, Meant, Setting, UnclearError
+from bot.what_if.question.starts import Starts, quoted
+from bot.what_if.side_line import MOST_PLIES, TOO_LONG, SideLine
+
+_NEARBY = 2  # moves, by which a number may be miscounted
+_MOST_READINGS = 16
+
+
+def place(asking: Asking, setting: Setting) -> Meant:
+    """Raises UnclearError, or KibitzError for a line that is too long."""
+    if asking.is_in_the_game:
+        setting = replace(setting, line=None, is_on_the_board=False)
+    led_up_to = _led_up_to(asking, setting)
+    if asking.wish:
+        return _wished(asking, setting, led_up_to)
+    found = [_line(asking, setting, moves, led_up_to) for moves in asking.lines[:MOST_CHOICES]]
+    return _the_only(found, "One at a time. Which first?")
+
+
+def _the_only(found: Sequence[Meant], question: str) -> Meant:
+    if len({each.line for each in found}) > 1:
+        raise UnclearError(question, found)
+    return found[0]
+
+
+def _led_up_to(asking: Asking, setting: Setting) -> list[SideLine]:
+    """By "after 12.Nf3", which may have been played or not."""
+    if not asking.after:
+        return []
+    first, *rest = asking.after
+    if played := setting.where_played(first, asking.number):
+        return [each.line for each in _carried_on(setting, [*map(Meant, played)], rest)]
+    supposing = replace(asking, mood=Mood.SUPPOSING, instead_of=None, whose=None)
+    return [_line(supposing, setting, asking.after, ()).line]
+
+
+def _line(
+    asking: Asking, setting: Setting, moves: Sequence[NamedMove], led_up_to: Sequence[SideLine]
+) -> Meant:
+    first, *rest = moves
+    starts = Starts(asking, setting, first).find(led_up_to)
+    found = [each for start in starts for each in _played_from(setting, start, first)]
+    if not found:
+        raise _not_legal(asking, setting, moves, starts)
+    known = setting.line or SideLine(0)
+    # Moves that lead up to the one in question are news too, unless they are the line's.
+    is_known = [each for each in found if known.at(each.since) == each.line.at(each.since)]
+    found = [each if each in is_known else each._replace(since=0) for each in found]
+    return _the_only(_carried_on(setting, found, rest), "Which do you mean?")
+
+
+def _played_from(setting: Setting, start: SideLine, move: NamedMove) -> Iterator[Meant]:
+    for each in setting.moves(start, move):
+        yield Meant(start.then(setting.game, each), start.plies)
+
+
+def _carried_on(setting: Setting, found: list[Meant], moves: Sequence[NamedMove]) -> list[Meant]:
+    for move in moves:
+        onward = [
+            each._replace(since=meant.since)
+            for meant in found
+            if _is_its_turn(setting.board(meant.line), move)
+            for each in _played_from(setting, meant.line, move)
+        ]
+        if not onward:
+            raise _stuck(setting, found[0], move)
+        if move.may_be_a_plan and _suits_either_side(setting.board(found[0].line), move):
+            question = "A line needs both sides' moves. Do you mean one of these?"
+            raise UnclearError(question, [*onward, *found])
+        found = onward[:_MOST_READINGS]
+        _require_short(found)
+    _require_short(found)
+    return found
+
+
+def _require_short(found: Sequence[Meant]) -> None:
+    if any(len(each.line.moves) > MOST_PLIES for each in found):
+        raise KibitzError(TOO_LONG)
+
+
+def _is_its_turn(board: chess.Board, move: NamedMove) -> bool:
+    return move.number in (None, board.fullmove_number) and not (move.dots > 1 and board.turn)
+
+
+def _suits_either_side(board: chess.Board, move: NamedMove) -> bool:
+    return not board.is_check() and bool(move.meanings(after(board, chess.Move.null())).moves)
+
+
+def _wished(asking: Asking, setting: Setting, led_up_to: Sequence[SideLine]) -> Meant:
+    starts = Starts(asking, setting, None).find(led_up_to)
+    is_anywhere = not (starts or asking.when or asking.number)
+    if asking.wish is Wish.THE_WORST or is_anywhere:
+        starts = [_worst(asking, setting).previous]
+    if len(starts) == 1 and starts[0] not in setting.in_the_game[:-1]:
+        return Meant(starts[0], starts[0].plies, wants_the_best=True)
+    moves = [setting.review.moves[s.ply] for s in starts if s in setting.in_the_game[:-1]]
+    errors = [move for move in moves if move.is_error]
+    if asking.number and len(errors) == 1:
+        moves = errors
+    if len(moves) != 1:
+        raise UnclearError(
+            "At which move?", [Meant(SideLine(m.ply)) for m in moves or setting.errors]
+        )
+    [played] = moves
+    better = shown_alternative(played) if played.better and asking.wish is Wish.THE_BEST else None
+    return Meant(SideLine(played.ply - 1, better.moves[:1]) if better else SideLine(played.ply))
+
+
+def _worst(asking: Asking, setting: Setting) -> SideLine:
+    colour, point = setting.colour(asking.whose), setting.review.turning_point
+    errors = [move for move in setting.errors if colour in (None, move.colour)]
+    if not (errors and point):
+        raise UnclearError("The review finds no error there. Which move do you mean?")
+    return SideLine(point.ply if colour in (None, point.colour) else errors[0].ply)
+
+
+def _not_legal(
+    asking: Asking, setting: Setting, moves: Sequence[NamedMove], starts: Sequence[SideLine]
+) -> UnclearError:
+    """It offers the same move at other times, and moves that are spelt like it."""
+    first, *rest = moves
+    number = first.number or asking.number
+    is_placed = number or setting.line or asking.instead_of or asking.after
+    alike = [each for start in starts for each in _spelt_alike(setting, start, first)]
+    elsewhere = [
+        each
+        for start in _likeliest_first(asking, setting, first)
+        for each in _played_from(setting, start, first)
+    ]
+    choices = list[Meant]()
+    for choice in [*elsewhere[:2], *alike[:2], *elsewhere[2:]] if is_placed else elsewhere:
+        with suppress(KibitzError):
+            choices += _carried_on(setting, [choice], rest) if len(choices) < _MOST_READINGS else []
+    sides = {chess.COLOR_NAMES[setting.board(start).turn].title() for start in starts}
+    fault = f"{quoted(first)} is not possible{f' for {min(sides)}' if len(sides) == 1 else ''}"
+    if not (starts and is_placed):
+        nowhere = f"I find no place for {quoted(first)} in this game. Which move do you mean?"
+        return UnclearError(
+            f"At which move do you mean {quoted(first)}?" if elsewhere else nowhere, choices
+        )
+    where = f"on move {number}" if number and not asking.after else "there"
+    question = "Do you mean one of these?" if choices else "Which move do you mean?"
+    return UnclearError(f"{fault} {where}. {question}", choices)
+
+
+def _likeliest_first(asking: Asking, setting: Setting, move: NamedMove) -> list[SideLine]:
+    """Near its number if it has one, and otherwise at the asker's own errors."""
+    number = move.number or asking.number
+    colour = chess.BLACK if move.dots > 1 else setting.colour(move.whose or asking.whose)
+    played = [each for each in setting.review.moves if colour in (None, each.colour)]
+    if number:
+        played = [each for each in played if abs(each.board.fullmove_number - number) <= _NEARBY]
+        played.sort(key=lambda each: abs(each.board.fullmove_number - number))
+    else:
+        played.sort(
+            key=lambda each: (setting.own not in (None, each.colour), -each.facts.points_lost)
+        )
+    line = setting.line
+    near_the_line = [line, line.previous] if line and not number else []
+    return [*near_the_line, *(SideLine(each.ply - 1) for each in played)]
+
+
+def _spelt_alike(setting: Setting, start: SideLine, move: NamedMove) -> list[Meant]:
+    board = setting.board(start)
+    alike = move.meanings(board).moves  # in another language
+    if not (alike or move.description):
+        alike = near_misses(board, move.text, notation_of(ENGLISH, caseless=False))[:2]
+    return [Meant(start.then(setting.game, each), start.plies) for each in alike]
+
+
+def _stuck(setting: Setting, so_far: Meant, move: NamedMove) -> UnclearError:
+    line, board = so_far.line, setting.board(so_far.line)
+    last = line_text(setting.board(line.previous), [board.peek()])
+    alike = [each._replace(since=so_far.since) for each in _spelt_alike(setting, line, move)]
+    side = chess.COLOR_NAMES[board.turn].title()
+    return UnclearError(
+        f"After {last} it is {side}'s turn, and {quoted(move)} does not fit. What comes next?",
+        [so_far, *(each for each in alike if len(each.line.moves) <= MOST_PLIES)],
+    )

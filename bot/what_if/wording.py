@@ -1,0 +1,122 @@
+"""An answer in words, for the embed and the terminal alike."""
+
+from dataclasses import replace
+
+import chess
+from chess.engine import Score
+
+from bot.analysis import Line
+from bot.commentary.choose import comment
+from bot.commentary.english.phrases import Voice, allowing, side_name
+from bot.commentary.english.sentences import PROSPECTS, worded
+from bot.games.game import Game
+from bot.games.notation import line_text, score_text
+from bot.review.explain import evidence, sentence
+from bot.review.review import ReviewedMove
+from bot.scoring.chances import Prospects, prospects, seen_by
+from bot.tactics.findings import Role
+from bot.tactics.material import after
+from bot.what_if.answer import Answer, Comparison
+from bot.what_if.scores import Surprise
+from bot.what_if.side_line import has_ended
+
+_COMPARED = {
+    Comparison.MUCH_BETTER: "much better than",
+    Comparison.BETTER: "better than",
+    Comparison.SLIGHTLY_BETTER: "a little better than",
+    Comparison.SAME: "about as good as",
+    Comparison.SLIGHTLY_WORSE: "a little worse than",
+    Comparison.WORSE: "worse than",
+    Comparison.MUCH_WORSE: "much worse than",
+}
+_SURPRISES = {Surprise.HIGHER: "more", Surprise.LOWER: "less"}
+
+
+def title(answer: Answer, game: Game) -> str:
+    if answer.line.moves:
+        return f"What if {answer.line.written(game)}?"
+    return f"The game went {answer.told.written}"
+
+
+def sentences(answer: Answer) -> str:
+    told, first = answer.told, answer.moves[0]
+    if not answer.line.moves:
+        return sentence(told, told.reasons)
+    verdict = _verdict(told)
+    if (comparison := _compared(answer)) is None:
+        return verdict
+    if told.ply == first.ply:
+        return f"{verdict} It is {comparison}."
+    return f"{first.bare} is {comparison}. {verdict}"
+
+
+def _verdict(move: ReviewedMove) -> str:
+    """In one sentence. The better move is among the figures."""
+    brief = replace(evidence(move, move.reasons[:1]), other=None, is_checked=False)
+    return f"{move.written} {worded(comment(move.board, move.move, brief), Voice(move.board))}"
+
+
+def _compared(answer: Answer) -> str | None:
+    first, played, comparison = answer.moves[0], answer.played, answer.comparison
+    if played is None or comparison is None:
+        return None
+    words = (
+        "no better than"
+        if comparison is Comparison.SAME and first.is_error
+        else _COMPARED[comparison]
+    )
+    lead = next(iter(played.reasons), None)
+    is_avoided = played.is_error and not first.is_error and len(answer.moves) == 1
+    if is_avoided and lead and lead.role is Role.ALLOWED:
+        return f"{words} the game's {played.written}, which {allowing(lead, Voice(played.board))}"
+    return f"{words} the game's {played.written}"
+
+
+def figures(answer: Answer, game: Game) -> list[tuple[str, str]]:
+    """Each with its heading."""
+    first, told, last = answer.moves[0], answer.told, answer.moves[-1]
+    played, best = answer.played, answer.best
+    rows = [(f"After {last.bare}", _standing(answer, game))]
+    if answer.sequel and all(reason.role is Role.MISSED for reason in last.reasons[:1]):
+        rows.append(("Then", line_text(answer.line.board(game), answer.sequel)))
+    if told.is_error and (better := answer.better) and not (played and told is first):
+        rows.append((f"Better than {told.bare}", _scored(told.board, better)))
+    if played and played.move != first.move:
+        # With no reason to give, the reply shows what was wrong with it.
+        reply = played.reply[:1] if played.is_error and not played.reasons else ()
+        moves = " ".join([played.written, line_text(after(played.board, played.move), reply)])
+        heading = "Played" if best or played.is_error else "Played, and best"
+        rows.append((heading, f"{moves.strip()} ({score_text(played.after.score)})"))
+    if played and best and (best.moves[0] != first.move or last is not first):
+        rows.append(("Best", _scored(played.board, best)))
+    return rows
+
+
+def _scored(board: chess.Board, line: Line) -> str:
+    return f"{line_text(board, line.moves)} ({score_text(line.score)})"
+
+
+def _standing(answer: Answer, game: Game) -> str:
+    board = answer.line.board(game)
+    if board.is_checkmate():
+        return f"{side_name(not board.turn)} wins"
+    if answer.line.moves and has_ended(board):
+        return "a draw"
+    return standing(answer.score)
+
+
+def standing(score: Score) -> str:
+    """Such as "−1.2, Black is slightly better"."""
+    ahead = max(chess.COLORS, key=lambda colour: seen_by(colour, score))
+    if (stands := prospects(seen_by(ahead, score))) is Prospects.LEVEL:
+        return f"{score_text(score)}, about level"
+    return f"{score_text(score)}, {side_name(ahead)} is {PROSPECTS[stands]}"
+
+
+def caveat(answer: Answer) -> str | None:
+    if answer.surprise is None or answer.played is None:
+        return None
+    return (
+        f"A longer search thinks {_SURPRISES[answer.surprise]} of {answer.moves[0].bare} than the "
+        "review does. A deeper review would settle it."
+    )

@@ -1,0 +1,158 @@
+"""Questions about a game that arrive as chat: replies to a review or an answer, and mentions."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import chess
+import discord
+
+from bot.app import Kibitz
+from bot.errors import KibitzError
+from bot.games.links import find_links
+from bot.games.pgn import has_tags, is_plainly_a_game
+from bot.scoring.labels import Scheme
+from bot.what_if.question.asking import Asking, Mood
+from bot.what_if.question.placing import place
+from bot.what_if.question.setting import Setting, UnclearError
+from bot.what_if.question.words import LONGEST, read_question
+from bot.what_if.service import Questioner
+from bot.what_if.side_line import MOST_PLIES, SideLine
+from cogs.common import routes
+from cogs.common.permissions import READ_HISTORY, lacking
+from cogs.common.replies import Reply, note
+from cogs.common.review_access import Visit
+from cogs.review.answers import Subject, public_answer, question_back
+from cogs.review.intake import contents_of
+from cogs.review.summary import LINKED_SIDES
+
+_RECENT_MESSAGES = 50
+_A_SHORT_LINE = 3  # plies
+_HOW_TO_ASK = "Ask me about a move, such as “what if 7...Bb6?” or “why not castle on move 4?”"
+_WHICH_GAME = "Which game? Ask in a reply to its review. If it has none, send me its link or PGN."
+
+
+class _Topic(NamedTuple):
+    """What one of the bot's messages is about, as its buttons say."""
+
+    review_id: str
+    scheme: Scheme
+    side: chess.Color | None
+    line: SideLine | None = None
+
+
+async def is_a_question(message: discord.Message, bot: Kibitz, is_addressed: bool) -> bool:
+    """Rather than a game to review, or talk. `is_addressed` by a mention, or in a DM."""
+    contents, topic = contents_of(message), _topic_of(bot, replied_to(message))
+    words = contents.words
+    if contents.files or message.message_snapshots or len(words) > LONGEST or not words.strip():
+        return False
+    if find_links(words) or has_tags(words) or await asyncio.to_thread(is_plainly_a_game, words):
+        return False
+    asking = await _asking(bot, message)
+    if topic:
+        return is_addressed or asking.mood is not Mood.CHAT
+    return is_addressed and asking.has_a_subject and not _may_be_a_game(asking)
+
+
+async def reply_to_question(
+    message: discord.Message, bot: Kibitz, is_addressed: bool
+) -> Reply | None:
+    """None if it turns out to be a remark on the game."""
+    asking, server_id = await _asking(bot, message), message.guild.id if message.guild else None
+    if not asking.has_a_subject:
+        return note(_HOW_TO_ASK)
+    topic = _topic_of(bot, replied_to(message)) or await _latest_topic(bot, message)
+    member, services = message.author.id, bot.services
+    await Visit(bot, member, server_id, message.channel.id, is_public=True).require(topic.review_id)
+    review = await services.review.reviewer.load(topic.review_id, topic.scheme)
+    own = await services.review.reviewer.store.own_side(topic.review_id, member)
+    seen = services.what_if.answers.seen(member, topic.review_id)
+    side = topic.side if own is None or topic.line else own
+    subject = Subject(
+        bot, Questioner(member, server_id), topic.review_id, review, side is not False
+    )
+    try:
+        meant = await asyncio.to_thread(place, asking, Setting(review, own, topic.line, seen=seen))
+    except UnclearError as unclear:
+        point = SideLine(review.turning_point.ply if review.turning_point else 1)
+        return question_back(subject, unclear, topic.line or [*seen, point][0].previous)
+    if asking.mood is Mood.UNASKED and not (is_addressed or topic.line or meant.line.moves):
+        return None
+    if side is None:
+        subject = replace(
+            subject, side=review.game.board(meant.line.ply - (not meant.line.moves)).turn
+        )
+    return await public_answer(subject, meant, is_a_response=False)
+
+
+def replied_to(message: discord.Message) -> discord.Message | None:
+    quoted = message.reference and message.reference.resolved
+    return quoted if isinstance(quoted, discord.Message) else None
+
+
+async def _asking(bot: Kibitz, message: discord.Message) -> Asking:
+    """An answer to the bot's own question, such as "move 12", completes what was first asked."""
+    words, quoted = contents_of(message).words.strip(), replied_to(message)
+    asking = read_question(words)
+    if asking.lines or not (quoted and not quoted.embeds and _topic_of(bot, quoted)):
+        return asking
+    number = read_question(f"what about move {words}").number
+    if not (number := asking.number or number) or not (
+        quoted.reference and quoted.reference.message_id
+    ):
+        return asking
+    with suppress(discord.HTTPException):
+        first = await message.channel.fetch_message(quoted.reference.message_id)
+        return read_question(contents_of(first).words).at_move(number)
+    return asking
+
+
+def _may_be_a_game(asking: Asking) -> bool:
+    """Typed from its first move, with no more than "can you check this"."""
+    moves = asking.lines[0] if asking.lines else ()
+    if not moves or moves[0].number not in (None, 1) or asking.number:
+        return False
+    if asking.mood is Mood.SUPPOSING:
+        return len(moves) > MOST_PLIES
+    is_bare = asking.mood in (Mood.CHAT, Mood.UNASKED)
+    return len(moves) > _A_SHORT_LINE or (is_bare and (moves[0].number == 1 or len(moves) > 1))
+
+
+def _topic_of(bot: Kibitz, message: discord.Message | None) -> _Topic | None:
+    if message is None or message.author != bot.user:
+        return None
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    for custom_id in (control.custom_id or "" for row in rows for control in row.children):
+        if summary := routes.MOMENTS.arguments_in(custom_id):
+            review_id, scheme, _, linked_side = summary
+            return _Topic(review_id, scheme, LINKED_SIDES[linked_side])
+        if answer := routes.WHAT_IF.arguments_in(custom_id):
+            review_id, scheme, side, line = answer
+            # A question back has no embed, and stands for a line only if it was asked in one.
+            return _Topic(review_id, scheme, side, line if message.embeds or line.moves else None)
+    return None
+
+
+async def _latest_topic(bot: Kibitz, message: discord.Message) -> _Topic:
+    """For a mention that replies to no review: the channel's last, unless another may be meant."""
+    topics, member = list[_Topic](), message.author.id
+    if READ_HISTORY not in lacking(bot, message.channel.id):
+        with suppress(discord.HTTPException):
+            async for earlier in message.channel.history(limit=_RECENT_MESSAGES):
+                # A thread's first message only points to the one that it was opened on.
+                starts_a_thread = earlier.type is discord.MessageType.thread_starter_message
+                topic = _topic_of(bot, replied_to(earlier) if starts_a_thread else earlier)
+                topics += [topic] if topic else []
+    if not topics:
+        raise KibitzError(_WHICH_GAME)
+    answers, store = bot.services.what_if.answers, bot.services.review.reviewer.store
+    latest, seen = topics[0], answers.seen(member, topics[0].review_id)
+    for other in {each.review_id for each in topics} - {latest.review_id}:
+        is_likelier = await store.is_own(other, member) > await store.is_own(
+            latest.review_id, member
+        )
+        if message.reference or answers.seen(member, other) or (is_likelier and not seen):
+            raise KibitzError(_WHICH_GAME)
+    return latest if latest.line in seen else latest._replace(line=None)
