@@ -67,7 +67,8 @@ async def latency(exports, folder):
                 (await timed(d.click(ann, walk, "Move ›" if step % 2 == back else "‹ Move")))[1]
                 for step in range(4)
             ]
-            replay, taken = await timed(d.click(ann, review, "Replay"))
+            more = await d.press(ann, review, "More")
+            replay, taken = await timed(d.click(ann, more, "Replay"))
             times["Replay"].append(taken)
             sizes.append(len(d.file_of(replay)))
             walk = await d.press(ann, review, "Key moments")

@@ -1,6 +1,7 @@
 """The phrases that the embed and the terminal report share."""
 
 import re
+from collections.abc import Collection
 
 import chess
 
@@ -71,8 +72,9 @@ def error_counts(side: Side) -> list[str]:
     return [counted(side.counts[e], e.value, _PLURALS.get(e)) for e in ERRORS if side.counts[e]]
 
 
-def praise_counts(side: Side) -> list[str]:
-    return [f"{side.counts[e]} {e}" for e in Label if side.counts[e] and e not in ERRORS]
+def praise_counts(side: Side, always: Collection[Label] = ()) -> list[str]:
+    shown = (e for e in Label if e not in ERRORS and (side.counts[e] or e in always))
+    return [f"{side.counts[each]} {each}" for each in shown]
 
 
 def their_accuracy(game: Game, colour: chess.Color) -> float | None:

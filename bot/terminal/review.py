@@ -27,7 +27,7 @@ from bot.terminal.refusals import complain
 from bot.terminal.report import print_report
 from bot.terminal.sources import Unread, games_in, subject
 from bot.terminal.what_if import answer_to, print_answer
-from bot.what_if.answer import Answer
+from bot.what_if.answer import WhatIfAnswer
 from bot.what_if.as_json import answer_json
 
 
@@ -72,7 +72,7 @@ async def review_source(
     return all_reviewed
 
 
-def _print(review: Review, answer: Answer | None, options: Options) -> None:
+def _print(review: Review, answer: WhatIfAnswer | None, options: Options) -> None:
     if options.as_json:
         asked = {"what_if": answer_json(answer, review)} if answer else {}
         print(json.dumps(review_json(review) | asked), flush=True)

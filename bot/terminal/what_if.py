@@ -8,13 +8,13 @@ from bot.review.jobs import Reviewed
 from bot.review.review import Review
 from bot.services import Services
 from bot.what_if import wording
-from bot.what_if.answer import Answer
+from bot.what_if.answer import WhatIfAnswer
 from bot.what_if.question.placing import place
 from bot.what_if.question.setting import Setting, UnclearError
 from bot.what_if.question.words import read_question
 
 
-async def answer_to(services: Services, reviewed: Reviewed, question: str) -> Answer:
+async def answer_to(services: Services, reviewed: Reviewed, question: str) -> WhatIfAnswer:
     review, asking = reviewed.review, read_question(question)
     if not asking.has_a_subject:
         raise KibitzError('--what-if takes a move or a line, such as "7...Bb6" or "4.Nxd4 exd4".')
@@ -27,7 +27,7 @@ async def answer_to(services: Services, reviewed: Reviewed, question: str) -> An
     return await services.what_if.answers.answer(reviewed.review_id, review, meant, None)
 
 
-def print_answer(answer: Answer, review: Review) -> None:
+def print_answer(answer: WhatIfAnswer, review: Review) -> None:
     console, game = Console(markup=False, emoji=False, highlight=False), review.game
     console.print(review_wording.title(game), style="dim")
     console.print(wording.title(answer, game), style="bold")

@@ -28,7 +28,7 @@ _SEQUEL_PLIES = 3
 _SLIGHT, _PLAIN, _GREAT = 2, 8, 20  # points of win percent
 
 
-class Comparison(StrEnum):
+class VersusPlayed(StrEnum):
     MUCH_BETTER = "much better"
     BETTER = "better"
     SLIGHTLY_BETTER = "slightly better"
@@ -39,7 +39,7 @@ class Comparison(StrEnum):
 
 
 @dataclass(frozen=True)
-class Answer:
+class WhatIfAnswer:
     """Scores are White's, after the move."""
 
     line: SideLine
@@ -60,7 +60,7 @@ class Answer:
         return _best(self.told)
 
     @property
-    def comparison(self) -> Comparison | None:
+    def comparison(self) -> VersusPlayed | None:
         """Of the first move with the game's. It never goes against their labels."""
         first, played = self.moves[0], self.played
         if played is None or played.move == first.move:
@@ -71,9 +71,9 @@ class Answer:
         if first.is_error != played.is_error:
             is_better = played.is_error
         elif gap < _SLIGHT:
-            return Comparison.SAME
+            return VersusPlayed.SAME
         size = "much " if gap >= _GREAT else "" if gap >= _PLAIN else "slightly "
-        return Comparison(size + ("better" if is_better else "worse"))
+        return VersusPlayed(size + ("better" if is_better else "worse"))
 
     @property
     def shown_lines(self) -> list[tuple[chess.Move, ...]]:
@@ -83,10 +83,10 @@ class Answer:
         return [moves, (*moves, *self.sequel), *reasons]
 
 
-def on_a_played_move(review: Review, ply: int) -> Answer:
+def on_a_played_move(review: Review, ply: int) -> WhatIfAnswer:
     move = review.moves[ply - 1]
     move = replace(move, reasons=explain.reasons_of(review.game, move))
-    return Answer(SideLine(ply), (move,), move, move, _best(move), ())
+    return WhatIfAnswer(SideLine(ply), (move,), move, move, _best(move), ())
 
 
 async def on_a_side_line(
@@ -96,7 +96,7 @@ async def on_a_side_line(
     evaluations: Sequence[Evaluation],
     surprise: Surprise | None,
     engine: Engine,
-) -> Answer:
+) -> WhatIfAnswer:
     """`evaluations` start where the line leaves the game. Moves before `since` are known."""
     game = replace(review.game, result=UNKNOWN_RESULT, clocks=(), truncated=False)
     game = replace(game, moves=game.moves[: line.ply] + line.moves)
@@ -123,7 +123,7 @@ async def on_a_side_line(
     played = next(iter(review.moves[line.ply :]), None) if since <= line.ply else None
     sequel = before_the_end(review.game, line.board(review.game), evaluations[-1].longest_line)
     best = _best(played) if played else None
-    return Answer(line, tuple(moves), told, played, best, sequel[:_SEQUEL_PLIES], surprise)
+    return WhatIfAnswer(line, tuple(moves), told, played, best, sequel[:_SEQUEL_PLIES], surprise)
 
 
 def _worth_telling(moves: Sequence[ReviewedMove]) -> ReviewedMove:

@@ -8,10 +8,10 @@ from chess.engine import Score
 from bot.review.as_json import findings_json
 from bot.review.review import Review
 from bot.what_if import wording
-from bot.what_if.answer import Answer
+from bot.what_if.answer import WhatIfAnswer
 
 
-def answer_json(answer: Answer, review: Review) -> dict[str, Any]:
+def answer_json(answer: WhatIfAnswer, review: Review) -> dict[str, Any]:
     played, best, told = answer.played, answer.best, answer.told
     as_played = played and _move(played.board, played.move, played.after.score)
     return {

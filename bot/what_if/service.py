@@ -17,7 +17,7 @@ from bot.runtime.processes import Turns
 from bot.training.off_limits import MAY_GO_ON, Lookout, OffLimits, before_the_end, may_go_on_from
 from bot.training.practice_engine import PracticeEngine
 from bot.what_if.allowance import Allowance
-from bot.what_if.answer import Answer, on_a_played_move, on_a_side_line
+from bot.what_if.answer import WhatIfAnswer, on_a_played_move, on_a_side_line
 from bot.what_if.question.setting import Meant
 from bot.what_if.scores import LineScores
 from bot.what_if.side_line import MOST_PLIES, TOO_LONG, SideLine, has_ended
@@ -40,7 +40,7 @@ class WhatIf:
     def __init__(self, engine: PracticeEngine, lookout: Lookout, an_hour: int) -> None:
         self._engine, self._lookout, self._allowance = engine, lookout, Allowance(an_hour)
         self._scores, self._turns = LineScores(), Turns()
-        self._answers = LRUCache[object, Answer](_ANSWERS_IN_MEMORY)
+        self._answers = LRUCache[object, WhatIfAnswer](_ANSWERS_IN_MEMORY)
         self._seen: TTLCache[int, tuple[str, SideLine]] = TTLCache(_SEEN_IN_MEMORY, _SEEN_SECONDS)
 
     def note_seen(self, member: int, review_id: str, line: SideLine) -> None:
@@ -54,7 +54,7 @@ class WhatIf:
 
     async def answer(
         self, review_id: str, review: Review, meant: Meant, asker: Questioner | None
-    ) -> Answer:
+    ) -> WhatIfAnswer:
         line, since, wants_the_best = meant
         off_limits = await self._cleared(review, line, asker, goes_on=wants_the_best)
         key = (
@@ -66,7 +66,7 @@ class WhatIf:
             wants_the_best,
         )
 
-        async def work(engine: Engine) -> Answer:
+        async def work(engine: Engine) -> WhatIfAnswer:
             asked = line
             if wants_the_best:
                 [*_, end], _ = await self._scores.along(review, line, engine, self._engine.searcher)

@@ -15,30 +15,29 @@ from bot.review.explain import evidence, sentence
 from bot.review.review import ReviewedMove
 from bot.scoring.chances import Prospects, prospects, seen_by
 from bot.tactics.findings import Role
-from bot.tactics.material import after
-from bot.what_if.answer import Answer, Comparison
+from bot.what_if.answer import VersusPlayed, WhatIfAnswer
 from bot.what_if.scores import Surprise
 from bot.what_if.side_line import has_ended
 
 _COMPARED = {
-    Comparison.MUCH_BETTER: "much better than",
-    Comparison.BETTER: "better than",
-    Comparison.SLIGHTLY_BETTER: "a little better than",
-    Comparison.SAME: "about as good as",
-    Comparison.SLIGHTLY_WORSE: "a little worse than",
-    Comparison.WORSE: "worse than",
-    Comparison.MUCH_WORSE: "much worse than",
+    VersusPlayed.MUCH_BETTER: "much better than",
+    VersusPlayed.BETTER: "better than",
+    VersusPlayed.SLIGHTLY_BETTER: "a little better than",
+    VersusPlayed.SAME: "about as good as",
+    VersusPlayed.SLIGHTLY_WORSE: "a little worse than",
+    VersusPlayed.WORSE: "worse than",
+    VersusPlayed.MUCH_WORSE: "much worse than",
 }
 _SURPRISES = {Surprise.HIGHER: "more", Surprise.LOWER: "less"}
 
 
-def title(answer: Answer, game: Game) -> str:
+def title(answer: WhatIfAnswer, game: Game) -> str:
     if answer.line.moves:
         return f"What if {answer.line.written(game)}?"
     return f"The game went {answer.told.written}"
 
 
-def sentences(answer: Answer) -> str:
+def sentences(answer: WhatIfAnswer) -> str:
     told, first = answer.told, answer.moves[0]
     if not answer.line.moves:
         return sentence(told, told.reasons)
@@ -56,13 +55,13 @@ def _verdict(move: ReviewedMove) -> str:
     return f"{move.written} {worded(comment(move.board, move.move, brief), Voice(move.board))}"
 
 
-def _compared(answer: Answer) -> str | None:
+def _compared(answer: WhatIfAnswer) -> str | None:
     first, played, comparison = answer.moves[0], answer.played, answer.comparison
     if played is None or comparison is None:
         return None
     words = (
         "no better than"
-        if comparison is Comparison.SAME and first.is_error
+        if comparison is VersusPlayed.SAME and first.is_error
         else _COMPARED[comparison]
     )
     lead = next(iter(played.reasons), None)
@@ -72,7 +71,7 @@ def _compared(answer: Answer) -> str | None:
     return f"{words} the game's {played.written}"
 
 
-def figures(answer: Answer, game: Game) -> list[tuple[str, str]]:
+def figures(answer: WhatIfAnswer, game: Game) -> list[tuple[str, str]]:
     """Each with its heading."""
     first, told, last = answer.moves[0], answer.told, answer.moves[-1]
     played, best = answer.played, answer.best
@@ -84,9 +83,11 @@ def figures(answer: Answer, game: Game) -> list[tuple[str, str]]:
     if played and played.move != first.move:
         # With no reason to give, the reply shows what was wrong with it.
         reply = played.reply[:1] if played.is_error and not played.reasons else ()
-        moves = " ".join([played.written, line_text(after(played.board, played.move), reply)])
+        moves = " ".join(
+            [played.written, *line_text(played.board, (played.move, *reply)).split()[1:]]
+        )
         heading = "Played" if best or played.is_error else "Played, and best"
-        rows.append((heading, f"{moves.strip()} ({score_text(played.after.score)})"))
+        rows.append((heading, f"{moves} ({score_text(played.after.score)})"))
     if played and best and (best.moves[0] != first.move or last is not first):
         rows.append(("Best", _scored(played.board, best)))
     return rows
@@ -96,7 +97,7 @@ def _scored(board: chess.Board, line: Line) -> str:
     return f"{line_text(board, line.moves)} ({score_text(line.score)})"
 
 
-def _standing(answer: Answer, game: Game) -> str:
+def _standing(answer: WhatIfAnswer, game: Game) -> str:
     board = answer.line.board(game)
     if board.is_checkmate():
         return f"{side_name(not board.turn)} wins"
@@ -113,7 +114,7 @@ def standing(score: Score) -> str:
     return f"{score_text(score)}, {side_name(ahead)} is {PROSPECTS[stands]}"
 
 
-def caveat(answer: Answer) -> str | None:
+def caveat(answer: WhatIfAnswer) -> str | None:
     if answer.surprise is None or answer.played is None:
         return None
     return (

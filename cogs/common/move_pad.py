@@ -23,7 +23,7 @@ _MOST_SQUARES = 23  # five rows of five, with the way back and typing
 _WIDEST, _ON_A_PHONE = 5, 4  # squares in a row, and pieces
 
 
-class _Piece(NamedTuple):
+class _PieceKey(NamedTuple):
     label: str
     moves: Sequence[chess.Move]
 
@@ -56,7 +56,7 @@ class MovePad:
         return button(label, self.key_id(move.uci()), ButtonStyle.primary)
 
 
-def _pieces(board: chess.Board) -> dict[str, _Piece]:
+def _pieces(board: chess.Board) -> dict[str, _PieceKey]:
     """By key. A kind of piece with too many moves for one pad is split by where they go."""
     found = {}
     for kind in chess.PIECE_TYPES:
@@ -64,13 +64,13 @@ def _pieces(board: chess.Board) -> dict[str, _Piece]:
         moves = sorted(own, key=lambda move: (_target(move), move.uci()))
         name, letter = chess.piece_name(kind).title(), chess.piece_symbol(kind)
         if len(moves) <= _MOST_SQUARES:
-            found[letter] = _Piece(name, moves)
+            found[letter] = _PieceKey(name, moves)
             continue
         size = math.ceil(len(moves) / math.ceil(len(moves) / _MOST_SQUARES))
         for number, start in enumerate(range(0, len(moves), size)):
             part = moves[start : start + size]
             label = f"{name} {_target(part[0])}–{_target(part[-1])}"
-            found[f"{letter}{number}"] = _Piece(label, part)
+            found[f"{letter}{number}"] = _PieceKey(label, part)
     return found
 
 

@@ -147,12 +147,12 @@ async def edit(interaction: Interaction, reply: Reply) -> None:
         await interaction.response.edit_message(**reply.to_edit())
 
 
-async def edit_rows(interaction: Interaction, rows: Sequence[Row]) -> None:
-    """Only the buttons change."""
+async def edit_rows(interaction: Interaction, rows: Sequence[Row], text: str | None = None) -> None:
+    """The embed and its picture stay."""
     if interaction.response.is_done():
-        await interaction.edit_original_response(view=view_of(rows))
+        await interaction.edit_original_response(content=text, view=view_of(rows))
     else:
-        await interaction.response.edit_message(view=view_of(rows))
+        await interaction.response.edit_message(content=text, view=view_of(rows))
 
 
 def explain(error: BaseException) -> Reply:

@@ -28,6 +28,7 @@ from cogs.common.replies import (
 )
 
 _MOVERS_SHOWN = 15
+_MAY_DISPUTE = "if this is wrong, press Dispute."
 _STATES = {
     State.COUNTED: "Recorded.",
     State.DISPUTED: "Disputed. It does not count unless an organiser confirms it.",
@@ -76,9 +77,13 @@ def result_reply(outcome: RatedResult) -> Reply:
     counts, waits = result.state is State.COUNTED, result.state in WAITING
     who = named(confirmer) if confirmer else "an organiser"
     footer = [f"Result #{result.id}"] + [spelt_out(result.played_on)] * (not result.has_a_guest)
+    is_rated = (counts or waits) and result.pool != UNRATED
+    if is_rated:
+        expected = (decimals(rating.expected, 2) for rating in (outcome.first, outcome.second))
+        footer.append("Expected {}–{}".format(*expected))
     shown = embed(
         _headline(result),
-        _STATES.get(result.state, f"Waiting for {who} to confirm. It does not count yet."),
+        _STATES.get(result.state, f"It counts once {who} confirms."),
         *_remarks(outcome),
         colour=GREEN if counts else AMBER if waits else GREY,
         footer=" · ".join(footer + [result.pool] * (result.pool != MAIN_POOL)),
@@ -87,13 +92,12 @@ def result_reply(outcome: RatedResult) -> Reply:
     if other := other_version(result):
         shown.description = f"{shown.description} The other player reported {other}."
     sides = (result.first, outcome.first, chess.WHITE), (result.second, outcome.second, chess.BLACK)
-    for player, rating, colour in sides if (counts or waits) and result.pool != UNRATED else ():
-        lines = [
-            f"{whole(rating.before)} → **{whole(rating.after)}** ({signed_change(rating.change)})",
-            f"Expected score {decimals(rating.expected, 2)}",
-        ]
+    for player, rating, colour in sides if is_rated else ():
+        line = (
+            f"{whole(rating.before)} → **{whole(rating.after)}** ({signed_change(rating.change)})"
+        )
         disc = f"{DISCS[colour]} " if result.first_is_white else ""
-        add_field(shown, disc + named(player), lines, inline=True)
+        add_field(shown, disc + named(player), [line], inline=True)
     told, words = _to_tell(outcome)
     text = f"{mentions(told)}, {words}" if told else ""
     return Reply(shown, [_buttons(outcome)], text=text, ping=told)
@@ -123,12 +127,12 @@ def taken_back_line(earlier: Result) -> str:
 def _to_tell(outcome: RatedResult) -> tuple[Sequence[int], str]:
     result, confirmer = outcome.result, outcome.confirmer
     if result.state is not State.PENDING:
-        return outcome.may_dispute, "this counts already. If it is wrong, press Dispute."
+        return outcome.may_dispute, _MAY_DISPUTE
     if confirmer and confirmer.user_id:
         return [confirmer.user_id], "is this right?"
     sides = (result.first.user_id, result.second.user_id) if result.needs_organiser else ()
     others = [own for own in sides if own and own != result.reporter_id]
-    return others, "if this is wrong, press Dispute."
+    return others, _MAY_DISPUTE
 
 
 def _buttons(outcome: RatedResult) -> list[Component]:

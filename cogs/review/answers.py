@@ -15,7 +15,7 @@ from bot.review import wording as review_wording
 from bot.review.review import Review
 from bot.scoring.labels import Scheme
 from bot.what_if import wording
-from bot.what_if.answer import Answer
+from bot.what_if.answer import WhatIfAnswer
 from bot.what_if.question.setting import Meant, UnclearError
 from bot.what_if.service import Questioner
 from bot.what_if.side_line import SideLine
@@ -25,7 +25,7 @@ from cogs.common.routes import Interaction
 
 
 @dataclass(frozen=True)
-class Subject:
+class AskedReview:
     """The review that somebody asks about."""
 
     bot: Kibitz
@@ -46,7 +46,7 @@ class Subject:
         """What every what-if route starts with."""
         return self.review_id, self.review.scheme, self.side, line
 
-    async def answer(self, meant: Meant) -> Answer:
+    async def answer(self, meant: Meant) -> WhatIfAnswer:
         answers = self.bot.services.what_if.answers
         answer = await answers.answer(self.review_id, self.review, meant, self.asker)
         answers.note_seen(self.asker.member, self.review_id, answer.line)
@@ -58,8 +58,8 @@ class Subject:
         )
 
 
-async def pictured(subject: Subject, answer: Answer) -> tuple[discord.Embed, Upload]:
-    game, last = subject.review.game, answer.moves[-1]
+async def pictured(asked: AskedReview, answer: WhatIfAnswer) -> tuple[discord.Embed, Upload]:
+    game, last = asked.review.game, answer.moves[-1]
     caveat = wording.caveat(answer)
     shown = embed(
         wording.title(answer, game),
@@ -70,18 +70,18 @@ async def pictured(subject: Subject, answer: Answer) -> tuple[discord.Embed, Upl
     )
     view = board_views.after_move(last, last.reasons)
     names = review_wording.names(game)
-    picture = await asyncio.to_thread(view_picture, view, subject.side, names)
+    picture = await asyncio.to_thread(view_picture, view, asked.side, names)
     return shown, Upload("board.png", picture, review_wording.described(last.written, view))
 
 
-async def public_answer(subject: Subject, meant: Meant, *, is_a_response: bool) -> Reply:
+async def public_answer(asked: AskedReview, meant: Meant, *, is_a_response: bool) -> Reply:
     """Its button holds the line, for whoever replies to it."""
-    answer = await subject.answer(meant)
-    shown, picture = await pictured(subject, answer)
-    hint = how_to_reply(subject.bot, subject.asker.server_id, is_a_response)
-    title = review_wording.title(subject.review.game)
+    answer = await asked.answer(meant)
+    shown, picture = await pictured(asked, answer)
+    hint = how_to_reply(asked.bot, asked.asker.server_id, is_a_response)
+    title = review_wording.title(asked.review.game)
     shown.set_footer(text=f"{title}\n{hint} with the next move to carry on." if hint else title)
-    board = button("Open the board", routes.WHAT_IF.id(*subject.at(answer.line)))
+    board = button("Open the board", routes.WHAT_IF.id(*asked.at(answer.line)))
     return Reply(shown, [[board]], picture)
 
 
@@ -93,15 +93,15 @@ def how_to_reply(bot: Kibitz, server_id: int | None, is_a_response: bool) -> str
     return "Reply and mention me" if is_hidden else "Reply"
 
 
-def question_back(subject: Subject, unclear: UnclearError, position: SideLine) -> Reply:
-    game = subject.review.game
+def question_back(asked: AskedReview, unclear: UnclearError, position: SideLine) -> Reply:
+    game = asked.review.game
     choices: Row = [
         button(
             each.line.written(game),
-            routes.WHAT_IF_MEANT.id(*subject.at(each.line), each.since),
+            routes.WHAT_IF_MEANT.id(*asked.at(each.line), each.since),
             ButtonStyle.primary,
         )
         for each in unclear.choices
     ]
-    board = button("Use the board", routes.WHAT_IF.id(*subject.at(position)))
+    board = button("Use the board", routes.WHAT_IF.id(*asked.at(position)))
     return replace(note(str(unclear), choices, [board]), private=False)

@@ -23,7 +23,7 @@ from cogs.common import routes
 from cogs.common.permissions import READ_HISTORY, lacking
 from cogs.common.replies import Reply, note
 from cogs.common.review_access import Visit
-from cogs.review.answers import Subject, public_answer, question_back
+from cogs.review.answers import AskedReview, public_answer, question_back
 from cogs.review.intake import contents_of
 from cogs.review.summary import LINKED_SIDES
 
@@ -33,7 +33,7 @@ _HOW_TO_ASK = "Ask me about a move, such as “what if 7...Bb6?” or “why not
 _WHICH_GAME = "Which game? Ask in a reply to its review. If it has none, send me its link or PGN."
 
 
-class _Topic(NamedTuple):
+class _About(NamedTuple):
     """What one of the bot's messages is about, as its buttons say."""
 
     review_id: str
@@ -44,14 +44,14 @@ class _Topic(NamedTuple):
 
 async def is_a_question(message: discord.Message, bot: Kibitz, is_addressed: bool) -> bool:
     """Rather than a game to review, or talk. `is_addressed` by a mention, or in a DM."""
-    contents, topic = contents_of(message), _topic_of(bot, replied_to(message))
+    contents, about = contents_of(message), _about(bot, replied_to(message))
     words = contents.words
     if contents.files or message.message_snapshots or len(words) > LONGEST or not words.strip():
         return False
     if find_links(words) or has_tags(words) or await asyncio.to_thread(is_plainly_a_game, words):
         return False
     asking = await _asking(bot, message)
-    if topic:
+    if about:
         return is_addressed or asking.mood is not Mood.CHAT
     return is_addressed and asking.has_a_subject and not _may_be_a_game(asking)
 
@@ -63,28 +63,26 @@ async def reply_to_question(
     asking, server_id = await _asking(bot, message), message.guild.id if message.guild else None
     if not asking.has_a_subject:
         return note(_HOW_TO_ASK)
-    topic = _topic_of(bot, replied_to(message)) or await _latest_topic(bot, message)
+    about = _about(bot, replied_to(message)) or await _latest(bot, message)
     member, services = message.author.id, bot.services
-    await Visit(bot, member, server_id, message.channel.id, is_public=True).require(topic.review_id)
-    review = await services.review.reviewer.load(topic.review_id, topic.scheme)
-    own = await services.review.reviewer.store.own_side(topic.review_id, member)
-    seen = services.what_if.answers.seen(member, topic.review_id)
-    side = topic.side if own is None or topic.line else own
-    subject = Subject(
-        bot, Questioner(member, server_id), topic.review_id, review, side is not False
+    await Visit(bot, member, server_id, message.channel.id, is_public=True).require(about.review_id)
+    review = await services.review.reviewer.load(about.review_id, about.scheme)
+    own = await services.review.reviewer.store.own_side(about.review_id, member)
+    seen = services.what_if.answers.seen(member, about.review_id)
+    side = about.side if own is None or about.line else own
+    asked = AskedReview(
+        bot, Questioner(member, server_id), about.review_id, review, side is not False
     )
     try:
-        meant = await asyncio.to_thread(place, asking, Setting(review, own, topic.line, seen=seen))
+        meant = await asyncio.to_thread(place, asking, Setting(review, own, about.line, seen=seen))
     except UnclearError as unclear:
         point = SideLine(review.turning_point.ply if review.turning_point else 1)
-        return question_back(subject, unclear, topic.line or [*seen, point][0].previous)
-    if asking.mood is Mood.UNASKED and not (is_addressed or topic.line or meant.line.moves):
+        return question_back(asked, unclear, about.line or [*seen, point][0].previous)
+    if asking.mood is Mood.UNASKED and not (is_addressed or about.line or meant.line.moves):
         return None
     if side is None:
-        subject = replace(
-            subject, side=review.game.board(meant.line.ply - (not meant.line.moves)).turn
-        )
-    return await public_answer(subject, meant, is_a_response=False)
+        asked = replace(asked, side=review.game.board(meant.line.ply - (not meant.line.moves)).turn)
+    return await public_answer(asked, meant, is_a_response=False)
 
 
 def replied_to(message: discord.Message) -> discord.Message | None:
@@ -96,7 +94,7 @@ async def _asking(bot: Kibitz, message: discord.Message) -> Asking:
     """An answer to the bot's own question, such as "move 12", completes what was first asked."""
     words, quoted = contents_of(message).words.strip(), replied_to(message)
     asking = read_question(words)
-    if asking.lines or not (quoted and not quoted.embeds and _topic_of(bot, quoted)):
+    if asking.lines or not (quoted and not quoted.embeds and _about(bot, quoted)):
         return asking
     number = read_question(f"what about move {words}").number
     if not (number := asking.number or number) or not (
@@ -120,36 +118,36 @@ def _may_be_a_game(asking: Asking) -> bool:
     return len(moves) > _A_SHORT_LINE or (is_bare and (moves[0].number == 1 or len(moves) > 1))
 
 
-def _topic_of(bot: Kibitz, message: discord.Message | None) -> _Topic | None:
+def _about(bot: Kibitz, message: discord.Message | None) -> _About | None:
     if message is None or message.author != bot.user:
         return None
     rows = (row for row in message.components if isinstance(row, discord.ActionRow))
     for custom_id in (control.custom_id or "" for row in rows for control in row.children):
         if summary := routes.MOMENTS.arguments_in(custom_id):
             review_id, scheme, _, linked_side = summary
-            return _Topic(review_id, scheme, LINKED_SIDES[linked_side])
+            return _About(review_id, scheme, LINKED_SIDES[linked_side])
         if answer := routes.WHAT_IF.arguments_in(custom_id):
             review_id, scheme, side, line = answer
             # A question back has no embed, and stands for a line only if it was asked in one.
-            return _Topic(review_id, scheme, side, line if message.embeds or line.moves else None)
+            return _About(review_id, scheme, side, line if message.embeds or line.moves else None)
     return None
 
 
-async def _latest_topic(bot: Kibitz, message: discord.Message) -> _Topic:
+async def _latest(bot: Kibitz, message: discord.Message) -> _About:
     """For a mention that replies to no review: the channel's last, unless another may be meant."""
-    topics, member = list[_Topic](), message.author.id
+    recent, member = list[_About](), message.author.id
     if READ_HISTORY not in lacking(bot, message.channel.id):
         with suppress(discord.HTTPException):
             async for earlier in message.channel.history(limit=_RECENT_MESSAGES):
                 # A thread's first message only points to the one that it was opened on.
                 starts_a_thread = earlier.type is discord.MessageType.thread_starter_message
-                topic = _topic_of(bot, replied_to(earlier) if starts_a_thread else earlier)
-                topics += [topic] if topic else []
-    if not topics:
+                about = _about(bot, replied_to(earlier) if starts_a_thread else earlier)
+                recent += [about] if about else []
+    if not recent:
         raise KibitzError(_WHICH_GAME)
     answers, store = bot.services.what_if.answers, bot.services.review.reviewer.store
-    latest, seen = topics[0], answers.seen(member, topics[0].review_id)
-    for other in {each.review_id for each in topics} - {latest.review_id}:
+    latest, seen = recent[0], answers.seen(member, recent[0].review_id)
+    for other in {each.review_id for each in recent} - {latest.review_id}:
         is_likelier = await store.is_own(other, member) > await store.is_own(
             latest.review_id, member
         )

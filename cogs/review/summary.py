@@ -16,7 +16,7 @@ from bot.review.board_views import of_move
 from bot.review.intake import is_deepest
 from bot.review.jobs import Focus, Job, Reviewed
 from bot.review.review import Review
-from bot.scoring.labels import Scheme
+from bot.scoring.labels import Label, Scheme
 from bot.scoring.rounding import whole
 from cogs.common import routes
 from cogs.common.people import members_among
@@ -36,6 +36,7 @@ from cogs.common.replies import (
 from cogs.review.answers import how_to_reply
 
 _MOST_HIGHLIGHTS = 2
+_FOR_ACCURACY = (Label.BEST, Label.EXCELLENT, Label.GOOD)  # the counts that /accuracy asks for
 # The side that a game's link showed, by how a button's id spells it.
 LINKED_SIDES = {"white": chess.WHITE, "black": chess.BLACK, "": None}
 
@@ -111,8 +112,8 @@ def _embed(review: Review, status: str | None = None) -> discord.Embed:
     for colour in chess.COLORS:
         side = review.side(colour)
         accuracy = "" if side.accuracy is None else f" · {whole(side.accuracy)}%"
-        praise = wording.praise_counts(side) if review.scheme is Scheme.CHESSCOM else []
-        lines = [" · ".join(praise)] if praise and not status else []
+        is_graded = review.scheme is Scheme.CHESSCOM and not status
+        lines = [" · ".join(wording.praise_counts(side, _FOR_ACCURACY))] * is_graded
         lines.append(" · ".join(wording.error_counts(side)) or "No errors")
         lines += [] if side.acpl is None else [f"Average centipawn loss {side.acpl}"]
         if theirs := wording.their_accuracy(review.game, colour):

@@ -34,7 +34,7 @@ from cogs.common.responding import (
     update,
 )
 from cogs.common.routes import Interaction
-from cogs.review.answers import Subject, pictured, public_answer, question_back
+from cogs.review.answers import AskedReview, pictured, public_answer, question_back
 
 
 @routes.WHAT_IF.handler
@@ -42,8 +42,8 @@ async def _open(
     interaction: Interaction, review_id: str, scheme: Scheme, side: bool, line: SideLine
 ) -> None:
     async def board() -> Reply:
-        subject = await Subject.of(interaction, review_id, scheme, side)
-        return await _board(subject, Meant(line, line.plies - 1))
+        asked = await AskedReview.of(interaction, review_id, scheme, side)
+        return await _board(asked, Meant(line, line.plies - 1))
 
     await _show(interaction, board())
 
@@ -53,12 +53,12 @@ async def _pressed(
     interaction: Interaction, review_id: str, scheme: Scheme, side: bool, line: SideLine, key: str
 ) -> None:
     async def pad() -> MovePad:
-        return await _pad(await Subject.of(interaction, review_id, scheme, side), line)
+        return await _pad(await AskedReview.of(interaction, review_id, scheme, side), line)
 
     async def board() -> Reply:
-        subject = await Subject.of(interaction, review_id, scheme, side)
-        onward = line.then(subject.review.game, chess.Move.from_uci(key))
-        return await _board(subject, Meant(onward, line.plies))
+        asked = await AskedReview.of(interaction, review_id, scheme, side)
+        onward = line.then(asked.review.game, chess.Move.from_uci(key))
+        return await _board(asked, Meant(onward, line.plies))
 
     if is_a_move(key):
         await _show(interaction, board())
@@ -78,14 +78,14 @@ async def _typed(
     interaction: Interaction, review_id: str, scheme: Scheme, side: bool, line: SideLine
 ) -> None:
     async def board() -> Reply:
-        subject = await Subject.of(interaction, review_id, scheme, side)
+        asked = await AskedReview.of(interaction, review_id, scheme, side)
         if not (asking := read_question(typed(interaction))).has_a_subject:
             raise KibitzError("I find no move in that. Type one such as Nf3, or several in a row.")
-        setting = Setting(subject.review, await subject.own_side(), line, is_on_the_board=True)
+        setting = Setting(asked.review, await asked.own_side(), line, is_on_the_board=True)
         try:
-            return await _board(subject, await asyncio.to_thread(place, asking, setting))
+            return await _board(asked, await asyncio.to_thread(place, asking, setting))
         except UnclearError as unclear:
-            return question_back(subject, unclear, line)
+            return question_back(asked, unclear, line)
 
     await _show(interaction, board())
 
@@ -97,10 +97,10 @@ async def _meant(
     """The answer takes the question's place, in the channel or on the private board."""
 
     async def answer() -> Reply:
-        subject = await Subject.of(interaction, review_id, scheme, side)
+        asked = await AskedReview.of(interaction, review_id, scheme, side)
         if is_private(interaction):
-            return await _board(subject, Meant(line, since))
-        return await public_answer(subject, Meant(line, since), is_a_response=False)
+            return await _board(asked, Meant(line, since))
+        return await public_answer(asked, Meant(line, since), is_a_response=False)
 
     with one_at_a_time(("what-if", interaction.user.id)):
         await update(interaction, answer())
@@ -111,8 +111,8 @@ async def _engine_moves(
     interaction: Interaction, review_id: str, scheme: Scheme, side: bool, line: SideLine
 ) -> None:
     async def board() -> Reply:
-        subject = await Subject.of(interaction, review_id, scheme, side)
-        return await _board(subject, Meant(line, line.plies, wants_the_best=True))
+        asked = await AskedReview.of(interaction, review_id, scheme, side)
+        return await _board(asked, Meant(line, line.plies, wants_the_best=True))
 
     await _show(interaction, board())
 
@@ -122,22 +122,22 @@ async def _best_three(
     interaction: Interaction, review_id: str, scheme: Scheme, side: bool, line: SideLine
 ) -> None:
     async def choice() -> Reply:
-        subject = await Subject.of(interaction, review_id, scheme, side)
+        asked = await AskedReview.of(interaction, review_id, scheme, side)
         answers, board = (
             interaction.client.services.what_if.answers,
-            line.board(subject.review.game),
+            line.board(asked.review.game),
         )
-        best = await answers.best_moves(subject.review, line, subject.asker)
+        best = await answers.best_moves(asked.review, line, asked.asker)
         firsts = [each.moves[0] for each in best]
         shown = embed(
             f"{chess.COLOR_NAMES[board.turn].title()}'s best moves",
             *(f"**{score_text(each.score)}** {line_text(board, each.moves)}" for each in best),
         )
-        key_id = partial(routes.WHAT_IF_PAD.id, *subject.at(line))
+        key_id = partial(routes.WHAT_IF_PAD.id, *asked.at(line))
         row = [button(board.san(move), key_id(move.uci()), ButtonStyle.primary) for move in firsts]
-        row.append(button("Back", routes.WHAT_IF.id(*subject.at(line))))
+        row.append(button("Back", routes.WHAT_IF.id(*asked.at(line))))
         view = BoardView(board, last=board.peek() if line.plies else None, better=firsts)
-        return Reply(shown, [row], await _picture(subject, view))
+        return Reply(shown, [row], await _picture(asked, view))
 
     await _show(interaction, choice())
 
@@ -147,12 +147,13 @@ async def _keep(
     interaction: Interaction, review_id: str, scheme: Scheme, side: bool, line: SideLine, keep: bool
 ) -> None:
     async def rows() -> list[Row]:
-        subject = await Subject.of(interaction, review_id, scheme, side)
+        asked = await AskedReview.of(interaction, review_id, scheme, side)
         kept = interaction.client.services.what_if.kept_lines
         await (kept.keep if keep else kept.drop)(interaction.user.id, review_id, line)
-        return await _rows(subject, line)
+        return await _rows(asked, line)
 
-    await edit_rows(interaction, await in_time(interaction, rows(), in_place=True))
+    said = "Kept. Your PGN download, under More on the review, has it." if keep else "Dropped."
+    await edit_rows(interaction, await in_time(interaction, rows(), in_place=True), said)
 
 
 @routes.WHAT_IF_SHOW.handler
@@ -162,8 +163,8 @@ async def _show_the_channel(
     async def answer() -> Reply:
         if not may_post(interaction):
             raise KibitzError("You cannot post in this channel, so you cannot show a line here.")
-        subject = await Subject.of(interaction, review_id, scheme, side)
-        reply = await public_answer(subject, Meant(line), is_a_response=True)
+        asked = await AskedReview.of(interaction, review_id, scheme, side)
+        reply = await public_answer(asked, Meant(line), is_a_response=True)
         return replace(reply, text=f"{interaction.user.mention} asks:")
 
     with one_at_a_time(("what-if", interaction.user.id)):
@@ -175,20 +176,20 @@ async def _show(interaction: Interaction, reply: Awaitable[Reply]) -> None:
         await browse(interaction, reply)
 
 
-async def _board(subject: Subject, meant: Meant) -> Reply:
+async def _board(asked: AskedReview, meant: Meant) -> Reply:
     if meant.line.moves or meant.wants_the_best:
-        answer = await subject.answer(meant)
+        answer = await asked.answer(meant)
         if answer.line.moves:
-            shown, picture = await pictured(subject, answer)
-            stop = why_it_stops(subject.review.game, answer.line)
+            shown, picture = await pictured(asked, answer)
+            stop = why_it_stops(asked.review.game, answer.line)
             shown.set_footer(text=stop)
-            return Reply(shown, await _rows(subject, answer.line), picture)
+            return Reply(shown, await _rows(asked, answer.line), picture)
         meant = Meant(answer.line)
-    return await _in_the_game(subject, meant.line)
+    return await _in_the_game(asked, meant.line)
 
 
-async def _in_the_game(subject: Subject, line: SideLine) -> Reply:
-    review, board = subject.review, line.board(subject.review.game)
+async def _in_the_game(asked: AskedReview, line: SideLine) -> Reply:
+    review, board = asked.review, line.board(asked.review.game)
     last = review.moves[line.ply - 1] if line.ply else None
     went = [f"The game went {move.written}." for move in review.moves[line.ply : line.ply + 1]]
     stop = why_it_stops(review.game, line)
@@ -198,28 +199,28 @@ async def _in_the_game(subject: Subject, line: SideLine) -> Reply:
     )
     caption = f"After {last.written}" if last else ""
     view = BoardView(board, review.scores[line.ply], caption, last.move if last else None)
-    subject.bot.services.what_if.answers.note_seen(
-        subject.asker.member, subject.review_id, SideLine(min(line.ply + 1, len(review.moves)))
+    asked.bot.services.what_if.answers.note_seen(
+        asked.asker.member, asked.review_id, SideLine(min(line.ply + 1, len(review.moves)))
     )
-    return Reply(shown, await _rows(subject, line), await _picture(subject, view))
+    return Reply(shown, await _rows(asked, line), await _picture(asked, view))
 
 
-async def _picture(subject: Subject, view: BoardView) -> Upload:
-    names, board = wording.names(subject.review.game), view.board
-    picture = await asyncio.to_thread(view_picture, view, subject.side, names)
+async def _picture(asked: AskedReview, view: BoardView) -> Upload:
+    names, board = wording.names(asked.review.game), view.board
+    picture = await asyncio.to_thread(view_picture, view, asked.side, names)
     alt = f"{chess.COLOR_NAMES[board.turn].title()} to move. FEN: {board.fen()}"
     return Upload("board.png", picture, alt)
 
 
-async def _rows(subject: Subject, line: SideLine) -> list[Row]:
-    pad = await _pad(subject, line)
-    return list(pad.controls) if why_it_stops(subject.review.game, line) else pad.rows()
+async def _rows(asked: AskedReview, line: SideLine) -> list[Row]:
+    pad = await _pad(asked, line)
+    return list(pad.controls) if why_it_stops(asked.review.game, line) else pad.rows()
 
 
-async def _pad(subject: Subject, line: SideLine) -> MovePad:
-    review, here = subject.review, subject.at(line)
+async def _pad(asked: AskedReview, line: SideLine) -> MovePad:
+    review, here = asked.review, asked.at(line)
     goes_on = not why_it_stops(review.game, line)
-    back = routes.WHAT_IF.id(*subject.at(line.previous))
+    back = routes.WHAT_IF.id(*asked.at(line.previous))
     moving = [
         button("Engine move", routes.WHAT_IF_ENGINE.id(*here), enabled=goes_on),
         button("Best three", routes.WHAT_IF_BEST.id(*here), enabled=goes_on),
@@ -227,14 +228,14 @@ async def _pad(subject: Subject, line: SideLine) -> MovePad:
     ]
     ply = min(line.ply + 1, len(review.moves))
     leaving = [
-        button("Back to game", routes.STEP.id(subject.review_id, review.scheme, ply, subject.side))
+        button("Back to game", routes.STEP.id(asked.review_id, review.scheme, ply, asked.side))
     ]
     if line.moves:
-        kept = subject.bot.services.what_if.kept_lines
-        is_kept = line in await kept.of(subject.asker.member, subject.review_id)
+        kept = asked.bot.services.what_if.kept_lines
+        is_kept = line in await kept.of(asked.asker.member, asked.review_id)
         leaving += [
             button(
-                "✓ In PGN" if is_kept else "Keep in PGN", routes.WHAT_IF_KEEP.id(*here, not is_kept)
+                "Drop line" if is_kept else "Keep line", routes.WHAT_IF_KEEP.id(*here, not is_kept)
             ),
             button("Show channel", routes.WHAT_IF_SHOW.id(*here)),
         ]

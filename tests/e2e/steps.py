@@ -2,7 +2,9 @@
 
 import itertools
 
-from tests.e2e.driver import is_private, text_of
+import chess
+
+from tests.e2e.driver import is_private, labels, text_of
 from tests.standins.discord.world import MEMBER_PERMISSIONS, Upload
 
 BRISK = {"KIBITZ_FOLLOWING__POLL_SECONDS": "0.2", "KIBITZ_FOLLOWING__REQUEST_SECONDS": "0.01"}
@@ -81,3 +83,25 @@ def pinged(d, message):
 
 def type_move(d, who, message, move):
     return d.fill(who, d.click(who, message, "Type a move"), move)
+
+
+async def play(d, who, message, move):
+    """On the move pad. `move` is in SAN, with no mark for check."""
+    piece = chess.Piece.from_symbol(
+        "K" if move[0] == "O" else move[0] if move[0].isupper() else "P"
+    )
+    await d.press(who, message, chess.piece_name(piece.piece_type).title())
+    return await d.press(who, message, move)
+
+
+async def under_more(d, who, message, label):
+    """More stays open after a button that posts a new message."""
+    if label not in labels(message):
+        message = await d.press(who, message, "More")
+    return await d.press(who, message, label)
+
+
+async def go_to(d, who, walk, ply):
+    if "Go to a key moment" not in labels(walk):
+        await under_more(d, who, walk, "Go to…")
+    return await d.press(who, walk, "Go to a key moment", str(ply))

@@ -24,7 +24,7 @@ async def test_a_round_that_is_caught_up_later_keeps_its_date(d, olga, ann, ben)
 
     mine = await d.press(ann, posted, "My game")
     await d.press(ann, mine, "I lost")
-    assert "Waiting for an organiser" in text_of(await d.posted(mine, "Result #"))
+    assert "It counts once an organiser" in text_of(await d.posted(mine, "Result #"))
     assert "a closed season" in text_of(await d.run(ben, "elo", guest="Finn", result="loss"))
     await d.press(olga, await d.press(olga, posted, "Enter results"), "1-0")
     await d.run(olga, "tournament result", board="4", result="Draw, ½-½")

@@ -11,7 +11,7 @@ from tests.e2e.driver import (
     running_bot,
     text_of,
 )
-from tests.e2e.steps import BRISK, erase, prove, public, type_move
+from tests.e2e.steps import BRISK, erase, go_to, play, prove, public, type_move, under_more
 from tests.samples import FOOL, LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.discord.channels import ATTACH_FILES, CREATE_THREADS
 from tests.standins.discord.process import held
@@ -63,8 +63,8 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
             assert said in text_of(await d.press(ann, progress, page))
             await d.press(ann, progress, "Back")
         drill = await d.press(ann, progress, "Drill 1")
-        assert "1 new" in text_of(drill) and "Qxf7" in options(drill)
-        refuted = await d.press(ann, drill, labels(drill)[0], "a3")
+        assert "1 new" in text_of(drill)
+        refuted = await play(d, ann, drill, "a3")
         assert "✗ Not 4.a3" in text_of(refuted) and d.file_of(refuted).startswith(b"GIF")
         await d.press(ann, drill, "Try again")
         assert "checks" in text_of(await d.press(ann, drill, "Hint"))
@@ -120,7 +120,7 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
             await d.press(
                 ann, await d.press(ann, games, game), "Best moment" if game == "1" else "Lesson 1"
             )
-            await d.press(ann, games, "Share")
+            await under_more(d, ann, games, "Share")
             assert len(public(d, credit)) == 1
 
         stored = await d.run(ann, "privacy")
@@ -139,18 +139,16 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
 
 async def test_a_shared_moment_has_private_guesses_and_a_list_of_solvers(d, ann, ben, olga):
     review = await d.review(ann, pgn(LEGAL, White="Kermur", Black="Saint Brie"))
-    assert "Share" not in labels(await d.press(ann, review, "Key moments"))
-    await d.run(olga, "club together", share="on")
     walk = await d.press(ann, review, "Key moments")
-    await d.press(
-        ann, walk, "Go to a key moment", next(v for k, v in options(walk).items() if "Bxd1" in k)
-    )
-    asked = await d.press(ann, walk, "Share")
+    assert "Share" not in labels(await d.press(ann, walk, "More"))
+    await d.run(olga, "club together", share="on")
+    await go_to(d, ann, walk, 10)
+    asked = await under_more(d, ann, walk, "Share")
     assert is_private(asked) and not public(d, "Shared by Ann")
     d.deny(ATTACH_FILES)
     assert "I need Attach Files" in text_of(await d.press(ann, asked, "Opt in and share"))
     d.deny(0)
-    receipt = await d.press(ann, walk, "Share")
+    receipt = await under_more(d, ann, walk, "Share")
     puzzle = await d.posted(asked, "Shared by Ann.")
     assert d.channels[puzzle["id"]]["type"] == 11 and "Brie" not in text_of(puzzle)
     solving = await d.press(ben, puzzle, "Solve")
@@ -166,16 +164,16 @@ async def test_a_shared_moment_has_private_guesses_and_a_list_of_solvers(d, ann,
     await d.press(ann, receipt, "Take it down")
     await d.until(lambda: "withdrawn" in text_of(puzzle) and not puzzle["attachments"])
     d.deny(CREATE_THREADS)
-    await d.press(ann, walk, "« Moment")
-    assert "Create Public Threads" in text_of(await d.press(ann, walk, "Share"))
+    await d.press(ann, await d.press(ann, walk, "Back"), "« Moment")
+    assert "Create Public Threads" in text_of(await under_more(d, ann, walk, "Share"))
     await d.run(olga, "club together", share="off")
-    assert "Sharing is off" in text_of(await d.press(ann, walk, "Share"))
+    assert "Sharing is off" in text_of(await under_more(d, ann, walk, "Share"))
 
 
 async def test_a_coach_is_let_in_assigns_and_is_shut_out(d, ann, ben, olga):
     walk = await d.press(ann, await d.review(ann, pgn(SCHOLAR, Black="Pupil")), "Key moments")
-    await d.press(ann, await d.press(ann, walk, "I was White"), "That was not me")
-    await d.press(ann, walk, "I was Black")
+    await under_more(d, ann, await under_more(d, ann, walk, "I was White"), "That was not me")
+    await under_more(d, ann, walk, "I was Black")
     assert "Coaching is off" in text_of(await d.run(ann, "coach", allow=ben))
     await d.run(olga, "club together", coaches="on")
     assert "Only a member's coach" in text_of(await d.run(ben, "progress", student=ann))
@@ -184,7 +182,7 @@ async def test_a_coach_is_let_in_assigns_and_is_shut_out(d, ann, ben, olga):
     await d.press(ben, his, "See a student's progress", ann["user"]["id"])
     assert "Ann's progress: 1 reviewed game" in text_of(his) and "Too few" in text_of(his)
     await d.press(ben, await d.press(ben, his, "All mistakes"), "See the positions", "mate")
-    offer = await d.press(ben, his, "Assign")
+    offer = await under_more(d, ben, his, "Assign")
     assert "Assigned to Ann" in text_of(
         await d.press(ben, offer, "Assign it to", ann["user"]["id"])
     )
@@ -214,10 +212,10 @@ async def test_a_game_between_proven_accounts_counts_at_once_if_the_server_says(
     await prove(d, ann, "sure")
     await d.run(ben, "link", lichess="https://lichess.org/@/Certain/all")
     await d.run(olga, "club settings", proven_games="count at once")
-    assert "Waiting for Ben" in await reported()
+    assert "It counts once Ben" in await reported()
     await prove(d, ben, "certain")
     assert "Recorded." in await reported()
     assert "Certain is not Olga" in await reported(opponent=olga)
-    assert "Waiting for Ben" in await reported(date="2020-01-01")
+    assert "It counts once Ben" in await reported(date="2020-01-01")
     await d.run(olga, "club settings", proven_games="need confirming")
-    assert "Waiting for Ben" in await reported()
+    assert "It counts once Ben" in await reported()

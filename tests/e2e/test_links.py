@@ -4,6 +4,7 @@ import aiohttp
 import pytest
 
 from tests.e2e.driver import is_private, mention, running_bot, text_of
+from tests.e2e.steps import under_more
 from tests.samples import LEGAL, SCHOLAR, SCHOLAR_EVALS, pgn
 from tests.standins.postgres import free_port
 from tests.standins.sites import BY_IDS, answering, internal_error
@@ -25,7 +26,7 @@ async def test_a_link_opens_at_its_ply_from_its_side(d, ann):
         for side in ("black", "white")
     ]
     assert text_of(black).startswith("3.Qh5") and d.file_of(black) != d.file_of(white)
-    assert d.file_of(await d.press(ann, black, "Flip board")) == d.file_of(white)
+    assert d.file_of(await under_more(d, ann, black, "Flip board")) == d.file_of(white)
 
 
 async def test_both_forms_of_a_link_are_one_rated_game(d, olga):

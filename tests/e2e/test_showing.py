@@ -6,6 +6,7 @@ import chess.pgn
 from PIL import Image
 
 from tests.e2e.driver import is_private, labels, text_of
+from tests.e2e.steps import go_to, under_more
 from tests.samples import LEGAL, OPERA, SCHOLAR, SCHOLAR_EVALS, pgn, unseen_game
 from tests.standins.discord.process import held
 from tests.standins.discord.rules import walk
@@ -25,14 +26,14 @@ async def test_the_public_review_shows_the_turning_point_on_a_board(d, ann):
     review = await d.review(ann, pgn(LEGAL))
     assert shown_files(review) == ["turn.png", "chances.png"]
     assert review["embeds"][0]["fields"][-1]["name"] == "Turning point"
-    replay = await d.press(ann, review, "Replay")
+    replay = await under_more(d, ann, review, "Replay")
     assert is_private(replay) and shown_files(replay) == ["game.gif"]
     assert picture(d, replay).n_frames == len(LEGAL.split()) + 1
 
 
 async def test_show_why_and_show_best_play_the_line(d, ann):
     walk_ = await d.press(ann, await d.review(ann, pgn(LEGAL)), "Key moments")
-    await d.press(ann, walk_, "Go to a key moment", "10")
+    await go_to(d, ann, walk_, 10)
     [url] = [c["url"] for c in walk(walk_["components"]) if "url" in c]
     assert url.startswith("https://lichess.org/analysis/standard/rn1qkbnr/ppp2p1p/3p2p1/4N3/")
     await d.press(ann, walk_, "Show why")
@@ -62,14 +63,14 @@ async def test_a_player_gets_their_own_story(d, ann, ben):
     assert "Your opponent's 4.Qxf7# is checkmate" in text_of(await d.press(ben, his, "Move ›"))
     hers = await d.press(ann, review, "Key moments")
     assert "You" not in text_of(hers) and "My story" not in labels(hers)
-    await d.press(ann, hers, "I was White")
+    await under_more(d, ann, hers, "I was White")
     assert "You won by checkmate" in text_of(hers) and "best moment" not in text_of(hers)
     assert "is a book move." in text_of(await d.press(ann, hers, "Move ›"))
 
 
 async def test_a_move_has_one_label(d, ann):
     walk_ = await d.press(ann, await d.review(ann, pgn(OPERA)), "Key moments")
-    await d.press(ann, walk_, "Go to a key moment", "31")
+    await go_to(d, ann, walk_, 31)
     assert walk_["embeds"][0]["title"] == "16.Qb8+!! · Brilliant"
 
 
@@ -83,7 +84,7 @@ async def test_chesscoms_accuracy_is_named_as_theirs(d, ann):
 
 async def test_deeper_keeps_the_message_and_whose_game_it_is(d, ann, ben):
     review = await d.review(ann, pgn(LEGAL, White="Deepened"))
-    await d.press(ben, await d.press(ben, review, "Key moments"), "I was Black")
+    await under_more(d, ben, await d.press(ben, review, "Key moments"), "I was Black")
     await d.press(ann, review, "Deeper")
     await d.until(lambda: "Labels that changed" in text_of(review))
     assert "standard" in text_of(review) and not review["content"]
@@ -106,7 +107,7 @@ async def test_a_cancelled_deeper_look_leaves_the_review_as_it_was(d, ann, ben):
 
 async def test_the_download_keeps_what_the_member_wrote(d, ann):
     moves = "{Club night} 1. e4 e5 2. Bc4 (2. Nf3 {my usual} Nc6) Nc6 3. Qh5 Nf6 {oops} 4. Qxf7#"
-    download = await d.press(ann, await d.review(ann, pgn(moves)), "PGN")
+    download = await under_more(d, ann, await d.review(ann, pgn(moves)), "PGN")
     game = chess.pgn.read_game(io.StringIO(d.file_of(download).decode()))
     nodes = list(game.mainline())
     assert game.comments == ["Club night"] and "oops" in nodes[5].comments[0]

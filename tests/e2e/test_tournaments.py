@@ -159,7 +159,7 @@ async def test_a_small_field_becomes_a_round_robin_and_the_other_commands_work(d
     assert "⚪ Ann v ⚫ Olga" in text_of(first)
 
     own_win = await d.run(olga, "tournament result", board="1", result="Black wins, 0-1")
-    assert "Waiting for Ann" in text_of(own_win) and "→" not in text_of(own_win)
+    assert "It counts once Ann" in text_of(own_win) and "→" not in text_of(own_win)
     await d.press(ann, own_win, "Confirm")
     casual = await d.run(ben, "elo", guest="Dev", result="loss")
     await d.press(ben, casual, "It was a casual game")

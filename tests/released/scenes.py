@@ -13,6 +13,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from tests.e2e.driver import MANAGE_SERVER, is_private, labels, mention, options, text_of
+from tests.e2e.steps import go_to, under_more
 from tests.released import doors
 from tests.released.expected import FILES, LARGE_FILE_GAMES
 from tests.samples import LEGAL, SCHOLAR, SCHOLAR_EVALS, pgn, random_moves
@@ -277,7 +278,8 @@ async def name_question(d, s):
 async def practice_game(d, s):
     puzzle = await d.press(s.ann, await d.review(s.ann, pgn(SCHOLAR)), "Try again")
     game = await d.press(s.ann, puzzle, "Play on from here", "1600")
-    s.keep(game=await d.fill(s.ann, d.click(s.ann, game, "Enter move"), "g6"))
+    typing = "Enter move" if "Enter move" in labels(game) else "Type a move"
+    s.keep(game=await d.fill(s.ann, d.click(s.ann, game, typing), "g6"))
 
 
 @scene()
@@ -491,7 +493,7 @@ async def review(d, s):
     await d.run(s.ann, "link", lichess="reviewed")
     s.keep(review=await d.review(s.ann, link))
     walk = await d.press(s.ben, await d.review(s.ben, pgn(SCHOLAR, Black="Claimed")), "Key moments")
-    await d.press(s.ben, walk, "I was Black")
+    await under_more(d, s.ben, walk, "I was Black")
     s.keep(walk=walk, progress=await d.run(s.ben, "progress"))
     s.keep(puzzle=await d.press(s.ann, s.messages["review"], "Try again"))
 
@@ -545,8 +547,8 @@ def _archive(d, number, name, moves):
 
 async def _offer(d, s):
     walk = await d.press(s.ben, await d.review(s.ben, pgn(SCHOLAR, Black="Pupil")), "Key moments")
-    await d.press(s.ben, walk, "Go to a key moment", "6")
-    offer = await d.press(s.ben, walk, "Assign")
+    await go_to(d, s.ben, walk, "6")
+    offer = await under_more(d, s.ben, walk, "Assign")
     assert labels(offer), text_of(offer)
     return offer
 
@@ -575,11 +577,11 @@ async def shared_puzzles(d, s):
         await d.press(member, await d.run(member, "together"), "Opt in")
     review = await d.review(s.ann, pgn(LEGAL, White="Kermur", Black="Saint Brie"))
     walk = await d.press(s.ann, review, "Key moments")
-    [moment] = [value for label, value in options(walk).items() if "Bxd1" in label]
-    await d.press(s.ann, walk, "Go to a key moment", moment)
-    await d.press(s.ann, await d.press(s.ann, walk, "Share"), "Take it down")
+    moment = LEGAL.split().index("Bxd1") + 1
+    await go_to(d, s.ann, walk, moment)
+    await d.press(s.ann, await under_more(d, s.ann, walk, "Share"), "Take it down")
     withdrawn = await posted_here(d, "has been withdrawn")
-    receipt = await d.press(s.ann, walk, "Share")
+    receipt = await under_more(d, s.ann, walk, "Share")
     puzzle = await posted_here(d, "Shared by Ann")
     await type_move(d, s.olga, await d.press(s.olga, puzzle, "Solve"), "dxe5")
     solving = await d.press(s.ben, await d.press(s.ben, puzzle, "Solve"), "Hint")
@@ -629,7 +631,7 @@ async def backlog(d, s):
 async def unread_review(d, s):
     walk = await d.press(s.ann, await d.review(s.ann, pgn(SCHOLAR, Black="Unread")), "Key moments")
     yield
-    await d.press(s.ann, walk, "I was Black")
+    await under_more(d, s.ann, walk, "I was Black")
     assert count(d, "unread", s.ann)
 
 

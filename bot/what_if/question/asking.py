@@ -11,7 +11,7 @@ from bot.games.pgn.notation import Meanings, meanings
 from bot.what_if.question.descriptions import Description
 
 
-class Whose(Enum):
+class Mover(Enum):
     ASKER = auto()
     OPPONENT = auto()
     WHITE = auto()
@@ -37,7 +37,7 @@ class Mood(Enum):
     CHAT = auto()
 
 
-class Wish(Enum):
+class Want(Enum):
     """What is wanted where no move is put forward."""
 
     THE_BEST = auto()
@@ -51,7 +51,7 @@ class NamedMove:
     description: Description | None = None  # None: it is in notation
     number: int | None = None
     dots: int = 0  # before it: one for White, and more for Black
-    whose: Whose | None = None
+    whose: Mover | None = None
     may_be_a_plan: bool = False  # the same side's next move, as in "h6 and then castle"
     beside: tuple[str, ...] = ()  # the message's moves in notation, which show its language
 
@@ -76,16 +76,16 @@ class Asking:
     near: NamedMove | None = None  # "I played Nf6. Why not …"
     number: int | None = None  # "on move 12"
     is_after_the_number: bool = False  # "after move 12"
-    whose: Whose | None = None
+    whose: Mover | None = None
     when: When | None = None
-    wish: Wish | None = None
+    want: Want | None = None
     is_in_the_game: bool = False  # and not in the line that is shown
 
     @property
     def has_a_subject(self) -> bool:
-        return bool(self.lines or self.wish)
+        return bool(self.lines or self.want)
 
     def at_move(self, number: int) -> Self:
         """The same question, with that number in place of all that said where."""
         lines = tuple(tuple(replace(move, number=None) for move in line) for line in self.lines)
-        return type(self)(Mood.SUPPOSING, lines, number=number, whose=self.whose, wish=self.wish)
+        return type(self)(Mood.SUPPOSING, lines, number=number, whose=self.whose, want=self.want)

@@ -60,7 +60,7 @@ _MINOR_OR_MORE = (chess.KNIGHT, chess.BISHOP, chess.ROOK, chess.QUEEN)
 
 
 @dataclass(frozen=True)
-class _Piece:
+class _Pieces:
     kinds: tuple[chess.PieceType, ...] = tuple(chess.PIECE_TYPES)
     squares: chess.Bitboard = chess.BB_ALL
 
@@ -69,9 +69,9 @@ class _Piece:
 class Description:
     """All that the words say of a move."""
 
-    mover: _Piece = _Piece()
+    mover: _Pieces = _Pieces()
     target: chess.Bitboard = chess.BB_ALL
-    taken: _Piece | None = None
+    taken: _Pieces | None = None
     castles: tuple[bool, ...] = ()  # whether kingside, for each way that it may be
     promotion: chess.PieceType | None = None
     is_a_recapture: bool = False
@@ -88,7 +88,9 @@ class Description:
         last = board.peek().to_square if board.move_stack else None
         in_return = [move for move in found if move.to_square == last]
         # To take, with nothing named, is to take what has just come.
-        return in_return if self.is_a_recapture or (in_return and self.taken == _Piece()) else found
+        return (
+            in_return if self.is_a_recapture or (in_return and self.taken == _Pieces()) else found
+        )
 
     def _fits(self, board: chess.Board, move: chess.Move) -> bool:
         kind, taken = board.piece_type_at(move.from_square), victim(board, move)
@@ -118,7 +120,7 @@ def described(text: str) -> Description:
             castles=(False,) * (not has("short|king")) + (True,) * (not has("long|que"))
         )
     if letters := re.fullmatch("([KQRBNP]) ?x ?([QRBNP])", text):
-        mover, taken = (_Piece((_PIECES[each.lower()],)) for each in letters.groups())
+        mover, taken = (_Pieces((_PIECES[each.lower()],)) for each in letters.groups())
         return Description(mover, taken=taken)
     pieces = list(_A_PIECE.finditer(text))
     if has("promot"):
@@ -126,7 +128,7 @@ def described(text: str) -> Description:
         return Description(promotion=new)
     if has(r"\b(trad|exchang|swap)"):
         own = _piece(pieces[0])
-        other = _piece(pieces[1]) if pieces[1:] else _Piece(squares=own.squares)
+        other = _piece(pieces[1]) if pieces[1:] else _Pieces(squares=own.squares)
         mover = own if pieces[1:] else replace(own, squares=chess.BB_ALL)
         return Description(mover, taken=other, is_a_trade=not pieces[1:])
     gives_check = bool(has(r"\bcheck"))
@@ -134,23 +136,23 @@ def described(text: str) -> Description:
         return replace(_capture(text, verb, pieces), gives_check=gives_check)
     squares = re.findall(_SQUARE, text.lower())
     if not pieces:
-        return Description(_Piece(squares=_mask(squares[0])), _mask(squares[1]))
+        return Description(_Pieces(squares=_mask(squares[0])), _mask(squares[1]))
     mover, rest = _piece(pieces[0]), text[pieces[0].end() :].lower()
     if to := re.search(_SQUARE, rest):
         return Description(mover, _mask(to[0]), gives_check=gives_check)
     if has(_GIVE) and not pieces[0]["on"]:
-        return Description(mover, taken=_Piece(tuple(chess.PIECE_TYPES[:-1])))
+        return Description(mover, taken=_Pieces(tuple(chess.PIECE_TYPES[:-1])))
     # "Put the rook on d1" says where it goes, and "move the rook on d1" where it stands.
     if pieces[0]["on"] and not has(r"^(mov|push|retreat|advanc|sav)| from "):
-        return Description(_Piece(mover.kinds), _mask(pieces[0]["on"]), gives_check=gives_check)
+        return Description(_Pieces(mover.kinds), _mask(pieces[0]["on"]), gives_check=gives_check)
     return Description(mover, gives_check=gives_check)
 
 
 def _capture(text: str, verb: re.Match[str], pieces: list[re.Match[str]]) -> Description:
-    mover, taken, lower = _Piece(), _Piece(), text.lower()
+    mover, taken, lower = _Pieces(), _Pieces(), text.lower()
     if origin := re.match(r"([a-h][1-8]?) (?:had |just |have )*$", lower[: verb.start()]):
         kinds = mover.kinds if len(origin[1]) == 2 else (chess.PAWN,)
-        mover = _Piece(kinds, _mask(origin[1]))
+        mover = _Pieces(kinds, _mask(origin[1]))
     target = chess.BB_ALL
     for piece in pieces:
         if piece.start() < verb.start():
@@ -160,7 +162,7 @@ def _capture(text: str, verb: re.Match[str], pieces: list[re.Match[str]]) -> Des
         elif piece["on"] and not re.search(_SQUARE, lower[verb.end() : piece.start()]):
             # "Take with the knight on e5" may name either end of the move.
             mover, target = replace(_piece(piece), squares=chess.BB_ALL), _mask(piece["on"])
-            if " from " in piece[0].lower() or taken != _Piece():
+            if " from " in piece[0].lower() or taken != _Pieces():
                 mover, target = _piece(piece), chess.BB_ALL
         else:
             mover = _piece(piece)
@@ -175,12 +177,12 @@ def _capture(text: str, verb: re.Match[str], pieces: list[re.Match[str]]) -> Des
     )
 
 
-def _piece(found: re.Match[str]) -> _Piece:
+def _piece(found: re.Match[str]) -> _Pieces:
     name, squares = found["name"].lower(), _mask(found["on"] or found["at"] or "")
     if shade := found["shade"]:
         squares &= chess.BB_LIGHT_SQUARES if shade.lower() == "light" else chess.BB_DARK_SQUARES
     kind = _PIECES.get(name) or _PIECES.get(name.removesuffix("s"))
-    return _Piece((kind,) if kind else _MINOR_OR_MORE, squares)
+    return _Pieces((kind,) if kind else _MINOR_OR_MORE, squares)
 
 
 def _mask(place: str) -> chess.Bitboard:

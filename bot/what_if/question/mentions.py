@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.games.pgn.notation import is_castling
 from bot.games.pgn.tokens import MOVE
-from bot.what_if.question.asking import NamedMove, Whose
+from bot.what_if.question.asking import Mover, NamedMove
 from bot.what_if.question.descriptions import DESCRIBED, described
 
 
@@ -40,14 +40,14 @@ _MENTION = re.compile(
     rf"|(?<![^ (])(?P<black>\.\.+|…))?(?:(?P<described>{DESCRIBED})|(?P<written>{MOVE}))"
 )
 _PRONOUNS = {
-    Whose.ASKER: phrases(r"i(?:'?d|'?ve|'?m)?"),
-    Whose.OPPONENT: phrases(r"(?:he|she|they)(?:'d|'s)?", r"opp(?:onent)?(?:'?s)?"),
-    Whose.WHITE: phrases(r"white(?:'?s)?"),
-    Whose.BLACK: phrases(r"black(?:'?s)?"),
+    Mover.ASKER: phrases(r"i(?:'?d|'?ve|'?m)?"),
+    Mover.OPPONENT: phrases(r"(?:he|she|they)(?:'d|'s)?", r"opp(?:onent)?(?:'?s)?"),
+    Mover.WHITE: phrases(r"white(?:'?s)?"),
+    Mover.BLACK: phrases(r"black(?:'?s)?"),
 }
 _OWNERS = _PRONOUNS | {
-    Whose.ASKER: phrases("my(?! opp)"),
-    Whose.OPPONENT: phrases("his", "her", "their", "opp(?:onent)?'?s"),
+    Mover.ASKER: phrases("my(?! opp)"),
+    Mover.OPPONENT: phrases("his", "her", "their", "opp(?:onent)?'?s"),
 }
 _NEW_CLAUSE = re.compile(r"[,.;!?]|\b(?:after|against|to|of|than|before|if|why)\b(?<! had to)")
 
@@ -59,7 +59,7 @@ class Mention(NamedTuple):
 
 class MoveNumber(NamedTuple):
     number: int
-    whose: Whose | None
+    whose: Mover | None
     is_after: bool
     is_bare: bool  # "at 7", which may be a time of day
 
@@ -87,12 +87,12 @@ def find_mentions(text: str) -> Mentions:
     return Mentions(moves, list(map(_move_number, numbers)), frame)
 
 
-def who_moves(words: str) -> Whose | None:
+def who_moves(words: str) -> Mover | None:
     """By the last that is spoken of."""
     return _last_of(_PRONOUNS, words) or _last_of(_OWNERS, words)
 
 
-def _last_of(kinds: Mapping[Whose, re.Pattern[str]], text: str) -> Whose | None:
+def _last_of(kinds: Mapping[Mover, re.Pattern[str]], text: str) -> Mover | None:
     found = {each.start(): whose for whose, words in kinds.items() for each in words.finditer(text)}
     return found[max(found)] if found else None
 

@@ -11,7 +11,7 @@ from bot.games.notation import line_text
 from bot.games.pgn.notation import ENGLISH, near_misses, notation_of
 from bot.review.highlights import shown_alternative
 from bot.tactics.material import after
-from bot.what_if.question.asking import Asking, Mood, NamedMove, Wish
+from bot.what_if.question.asking import Asking, Mood, NamedMove, Want
 from bot.what_if.question.setting import MOST_CHOICES, Meant, Setting, UnclearError
 from bot.what_if.question.starts import Starts, quoted
 from bot.what_if.side_line import MOST_PLIES, TOO_LONG, SideLine
@@ -25,8 +25,8 @@ def place(asking: Asking, setting: Setting) -> Meant:
     if asking.is_in_the_game:
         setting = replace(setting, line=None, is_on_the_board=False)
     led_up_to = _led_up_to(asking, setting)
-    if asking.wish:
-        return _wished(asking, setting, led_up_to)
+    if asking.want:
+        return _wanted(asking, setting, led_up_to)
     found = [_line(asking, setting, moves, led_up_to) for moves in asking.lines[:MOST_CHOICES]]
     return _the_only(found, "One at a time. Which first?")
 
@@ -100,10 +100,10 @@ def _suits_either_side(board: chess.Board, move: NamedMove) -> bool:
     return not board.is_check() and bool(move.meanings(after(board, chess.Move.null())).moves)
 
 
-def _wished(asking: Asking, setting: Setting, led_up_to: Sequence[SideLine]) -> Meant:
+def _wanted(asking: Asking, setting: Setting, led_up_to: Sequence[SideLine]) -> Meant:
     starts = Starts(asking, setting, None).find(led_up_to)
     is_anywhere = not (starts or asking.when or asking.number)
-    if asking.wish is Wish.THE_WORST or is_anywhere:
+    if asking.want is Want.THE_WORST or is_anywhere:
         starts = [_worst(asking, setting).previous]
     if len(starts) == 1 and starts[0] not in setting.in_the_game[:-1]:
         return Meant(starts[0], starts[0].plies, wants_the_best=True)
@@ -116,7 +116,7 @@ def _wished(asking: Asking, setting: Setting, led_up_to: Sequence[SideLine]) -> 
             "At which move?", [Meant(SideLine(m.ply)) for m in moves or setting.errors]
         )
     [played] = moves
-    better = shown_alternative(played) if played.better and asking.wish is Wish.THE_BEST else None
+    better = shown_alternative(played) if played.better and asking.want is Want.THE_BEST else None
     return Meant(SideLine(played.ply - 1, better.moves[:1]) if better else SideLine(played.ply))
 
 

@@ -10,7 +10,7 @@ import chess
 from bot.errors import KibitzError
 from bot.games.game import Game
 from bot.review.review import Review, ReviewedMove
-from bot.what_if.question.asking import NamedMove, Whose
+from bot.what_if.question.asking import Mover, NamedMove
 from bot.what_if.side_line import SideLine
 
 MOST_CHOICES = 4
@@ -27,7 +27,8 @@ class UnclearError(KibitzError):
 
     def __init__(self, text: str, choices: Sequence[Meant] = ()) -> None:
         super().__init__(text)
-        self.choices = list({each.line: each for each in choices}.values())[:MOST_CHOICES]
+        likeliest = list({each.line: each for each in choices}.values())[:MOST_CHOICES]
+        self.choices = sorted(likeliest, key=lambda each: each.line.plies)
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,12 @@ class Setting:
         errors = (move for move in self.review.moves if move.is_error)
         return sorted(errors, key=lambda move: -move.facts.points_lost)
 
-    def colour(self, whose: Whose | None) -> chess.Color | None:
-        if whose in (Whose.WHITE, Whose.BLACK):
-            return whose is Whose.WHITE
+    def colour(self, whose: Mover | None) -> chess.Color | None:
+        if whose in (Mover.WHITE, Mover.BLACK):
+            return whose is Mover.WHITE
         if whose is None or self.own is None:
             return None
-        return self.own == (whose is Whose.ASKER)
+        return self.own == (whose is Mover.ASKER)
 
     def moves(self, start: SideLine, move: NamedMove) -> list[chess.Move]:
         """Those that it surely can mean there."""

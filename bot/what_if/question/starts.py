@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import chess
 
 from bot.text import one_line
-from bot.what_if.question.asking import Asking, Mood, NamedMove, When, Whose
+from bot.what_if.question.asking import Asking, Mood, Mover, NamedMove, When
 from bot.what_if.question.setting import Setting, UnclearError
 from bot.what_if.side_line import SideLine
 
@@ -17,7 +17,7 @@ def quoted(move: NamedMove) -> str:
 
 
 class Starts:
-    """For a question's first move, or with None for its wish."""
+    """For a question's first move, or with None for its want."""
 
     def __init__(self, asking: Asking, setting: Setting, move: NamedMove | None) -> None:
         self._asking, self._setting, self._move = asking, setting, move
@@ -102,7 +102,7 @@ class Starts:
         both = self._for_the_side([shown.previous, shown])
         if when is When.INSTEAD or when in _SHIFTS:
             return both[:1]
-        is_theirs = self._whose is Whose.OPPONENT and shown == setting.line
+        is_theirs = self._whose is Mover.OPPONENT and shown == setting.line
         if (
             when is When.NEXT
             or setting.is_on_the_board

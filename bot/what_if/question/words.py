@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from bot.what_if.question.asking import Asking, Mood, When, Wish
+from bot.what_if.question.asking import Asking, Mood, Want, When
 from bot.what_if.question.mentions import find_mentions, phrases, who_moves
 from bot.what_if.question.parts import PLAYING, SOMEBODY, with_moves
 
@@ -46,12 +46,12 @@ _NOTHING_ELSE = re.compile(
     re.IGNORECASE,
 )
 _A_STATEMENT = phrases("had|have|played|went|did|would|could")
-_WISHES = {
-    Wish.THE_WORST: phrases(
+_WANTS = {
+    Want.THE_WORST: phrases(
         r"where did \w+ (?:go wrong|lose|mess up|blunder|throw)|what did \w+ do wrong",
         r"(?:what|which|where)(?:'?s| was| is) \S+ (?:(?:worst|biggest|losing) \w+|turning point)",
     ),
-    Wish.THE_BEST: phrases(
+    Want.THE_BEST: phrases(
         rf"what(?: else| move)? (?:should|could|would|can|do|does) {SOMEBODY}(?:'ve)? "
         r"(?:have |of )?(?:play(?:ed)?|do(?:ne)?|moved?|reply|answer|respond)",
         rf"what did {SOMEBODY} miss|what (?:does|did|would) (?:the engine|stockfish) \w+",
@@ -100,10 +100,10 @@ def read_question(message: str) -> Asking:
         asking,
         whose=who_moves(side[0] if side else "" if asking.lines else frame),
         when=next((when for when, words in _WHENS.items() if words.search(loose)), None),
-        wish=next((wish for wish, words in _WISHES.items() if words.search(frame)), None),
+        want=next((want for want, words in _WANTS.items() if words.search(frame)), None),
         is_in_the_game=bool(_IN_THE_GAME.search(frame)),
     )
-    if numbers and (moves or asking.wish or not numbers[0].is_bare):
+    if numbers and (moves or asking.want or not numbers[0].is_bare):
         number, whose, is_after, _ = numbers[0]
         whose = asking.whose if is_after else whose or asking.whose
         asking = replace(asking, number=number, is_after_the_number=is_after, whose=whose)
@@ -127,15 +127,15 @@ def _mood(frame: str) -> tuple[Mood, int]:
 
 
 def _settled(asking: Asking) -> Asking:
-    """Beside a wish, a move only says where. With no move, a number asks for a verdict."""
-    if asking.wish and asking.mood in (Mood.CHAT, Mood.UNASKED):
+    """Beside a want, a move only says where. With no move, a number asks for a verdict."""
+    if asking.want and asking.mood in (Mood.CHAT, Mood.UNASKED):
         asking = replace(asking, mood=Mood.OPEN)
     if asking.lines:
-        return replace(asking, wish=None)
-    if asking.wish:
+        return replace(asking, want=None)
+    if asking.want:
         return asking
     if asking.after:
         return replace(asking, lines=(asking.after,), after=())
     if asking.instead_of or asking.number:
-        return replace(asking, wish=Wish.THE_VERDICT)
+        return replace(asking, want=Want.THE_VERDICT)
     return replace(asking, mood=Mood.CHAT)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tests.club.office import HEADER, ago
 from tests.e2e.driver import MANAGE_SERVER, is_private, labels, mention, text_of
-from tests.e2e.steps import import_file, prove
+from tests.e2e.steps import import_file, prove, under_more
 from tests.samples import FOOL, LEGAL, SCHOLAR, pgn
 from tests.standins.discord.rules import walk
 from tests.standins.discord.world import MEMBER_PERMISSIONS, Upload
@@ -65,7 +65,7 @@ class Crowd:
         d.guild_id = None
         for name, moves in (("Ann", SCHOLAR), ("Ben", FOOL)):
             review = await d.review(who := self.people[name], pgn(moves, White=secret_of(name)))
-            await d.press(who, await d.press(who, review, "Key moments"), "I was Black")
+            await under_more(d, who, await d.press(who, review, "Key moments"), "I was Black")
             [[self.secrets[name]]] = d.query(f"SELECT id FROM reviews WHERE game LIKE '%Of{name}%'")
         d.guild_id = self.server
         mal = self.people["Mal"]

@@ -6,7 +6,16 @@ from importlib import import_module
 from bot.app import _COGS
 from cogs.common import routes
 from tests.e2e.driver import MANAGE_SERVER, labels, options, text_of
-from tests.e2e.steps import enter_sheet, first_round, public, publish, shows, table
+from tests.e2e.steps import (
+    enter_sheet,
+    first_round,
+    go_to,
+    public,
+    publish,
+    shows,
+    table,
+    under_more,
+)
 from tests.samples import LEGAL, pgn
 
 
@@ -73,21 +82,21 @@ async def test_a_coachs_old_pages_open_nothing_once_access_is_taken_back(d, olga
     await d.press(ben, await d.run(ben, "together"), "Opt in")
     server, d.guild_id = d.guild_id, None
     walk = await d.press(ann, await d.review(ann, pgn(LEGAL, White="Secret")), "Key moments")
-    await d.press(ann, walk, "I was Black")
+    await under_more(d, ann, walk, "I was Black")
     d.guild_id = server
     hers = await d.run(ann, "coach", allow=ben)
     games, opened = [
         await d.press(ben, await d.run(ben, "progress", student=ann), "Games") for _ in range(2)
     ]
     await d.press(ben, opened, "1")
-    await d.press(ben, opened, "Go to a key moment", "10")
-    assert not {"Share", "I was White"} & set(labels(opened))
-    offer = await d.press(ben, opened, "Assign")
+    await go_to(d, ben, opened, 10)
+    assert not {"Share", "I was White"} & set(labels(await d.press(ben, opened, "More")))
+    offer = await under_more(d, ben, opened, "Assign")
 
     await d.press(ann, hers, "Take back from Ben")
     await d.run(olga, "coach", allow=ben)
     assert "not yours" in text_of(await d.press(ben, games, "1"))
-    for label in set(labels(opened)) - {"Go to a key moment"}:
+    for label in set(labels(opened)):
         assert "not yours" in text_of(await d.press(ben, opened, label)), label
     assert "not yours" in text_of(await d.press(ben, offer, labels(offer)[-1]))
     assert not public(d, "Shared by")
@@ -95,7 +104,7 @@ async def test_a_coachs_old_pages_open_nothing_once_access_is_taken_back(d, olga
 
 async def test_a_review_in_a_channel_opens_for_all_who_can_see_it(d, ann, ben):
     walk = await d.press(ben, await d.review(ann, pgn(LEGAL, White="Public")), "Key moments")
-    assert "Flip board" in labels(await d.press(ben, walk, "Flip board"))
+    assert "What if…" in labels(await under_more(d, ben, walk, "Flip board"))
 
 
 def test_every_button_of_a_review_checks_access():

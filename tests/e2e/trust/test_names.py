@@ -3,7 +3,17 @@
 import pytest
 
 from tests.e2e.driver import labels, options, text_of
-from tests.e2e.steps import first_round, import_file, pinged, prove, shows, site_name, table
+from tests.e2e.steps import (
+    first_round,
+    go_to,
+    import_file,
+    pinged,
+    prove,
+    shows,
+    site_name,
+    table,
+    under_more,
+)
 from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.sites import lichess_export
 from tests.training.school import export
@@ -16,7 +26,7 @@ async def games_of(d, who):
 async def test_what_a_stranger_pastes_neither_adds_to_a_record_nor_replaces_it(d, ann, mal):
     await prove(d, ann, name := site_name(d, "ann"))
     walk = await d.press(ann, await d.review(ann, pgn(SCHOLAR, White="Rival")), "Key moments")
-    await d.press(ann, walk, "I was Black")
+    await under_more(d, ann, walk, "I was Black")
     await d.press(ann, await d.run(ann, "train"), "Show the answer")
     hers = f"WHERE user_id = {ann['user']['id']}"
     before = await games_of(d, ann), d.query(f"SELECT * FROM cards {hers}")
@@ -137,7 +147,7 @@ async def test_a_link_rates_no_game_of_somebody_elses(d, olga, ann, ben, mal):
 
     await d.run(mal, "link", lichess=nobodys)
     lost = await d.run(ben, "elo", game=d.sites.play(export(white=nobodys, black=his)))
-    assert "Waiting for an organiser" in text_of(lost) and pinged(d, lost) == {"Mal"}
+    assert "It counts once an organiser" in text_of(lost) and pinged(d, lost) == {"Mal"}
     assert "Only an organiser" in text_of(await d.press(mal, lost, "Confirm"))
     assert "Mal" not in await table(d, mal)
     assert "Confirm" not in labels(await d.press(olga, lost, "Confirm"))
@@ -151,8 +161,8 @@ async def test_a_name_that_turns_text_round_is_shown_plainly(d, olga, ben):
     await d.run(odd, "coach", allow=ben)
     await d.run(ben, "coach", allow=odd)
     walk = await d.press(odd, await d.review(odd, pgn(LEGAL)), "Key moments")
-    await d.press(odd, walk, "Go to a key moment", "10")
-    await d.press(odd, walk, "Share")
+    await go_to(d, odd, walk, 10)
+    await under_more(d, odd, walk, "Share")
     shown = [await d.posted(walk, "Shared by"), await d.run(ben, "coach")]
     assert all("Annevil" in text_of(each) for each in shown)
     assert "\u202e" not in str([(each["embeds"], each["components"]) for each in shown])
@@ -175,4 +185,4 @@ async def test_a_game_is_credited_only_if_its_site_says_who_played(d, olga, ann,
     assert ("Ann" in text_of(week)) == is_hers
     games = await d.press(ann, await d.run(ann, "progress"), "Games")
     await d.press(ann, await d.press(ann, games, "1"), "Best moment")
-    assert ("a move that you found" in text_of(await d.press(ann, games, "Share"))) == is_hers
+    assert ("a move that you found" in text_of(await under_more(d, ann, games, "Share"))) == is_hers
