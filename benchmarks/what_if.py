@@ -22,7 +22,7 @@ from bot.services import open_services
 from bot.sites.lichess_export import read_export
 from bot.what_if.question.setting import Meant
 from bot.what_if.side_line import SideLine
-from tests.e2e.driver import labels, running_bot
+from tests.e2e.driver import running_bot
 
 GAMES, A_GAME = 10, 3
 LONG_SEARCH, A_MARGIN = 2_000_000, 5  # nodes, and points of win percent
@@ -50,7 +50,8 @@ async def latency(exports, folder):
     async def timed(name, action):
         start = d.now()
         await action
-        times[name].append(d.now() - start)
+        times[name].append(taken := d.now() - start)
+        await asyncio.sleep(1.1 - taken)  # or Discord's limit for one channel would be measured
 
     async with running_bot(folder, **AS_INSTALLED) as d:
         ann, times, chooser = await d.join("Ann"), defaultdict(list), random.Random(0)
@@ -67,11 +68,12 @@ async def latency(exports, folder):
                     question = f"what if {random_line(game, chooser, plies)}?"
                     await timed(f"{plies} plies{beside}", d.ask(member, review, question))
                 walk = await d.press(member, review, "Key moments")
-                if beside and "Moment »" in labels(walk):
-                    await d.press(member, walk, "Moment »")
+                if beside:  # for a position that has not been searched
+                    await d.press(member, walk, "‹ Move")
                 await d.press(member, walk, "What if…")
                 await timed(f"Best three{beside}", d.press(member, walk, "Best three"))
-            load.cancel()
+            if beside and not load.cancel():
+                raise RuntimeError("The engines were not kept busy") from load.exception()
     print_table(
         ["Question", "Count", "Median s", "90th percentile", "Slowest"],
         [
@@ -125,7 +127,6 @@ if __name__ == "__main__":
     parser.add_argument("export", type=Path, help="Lichess games, as NDJSON")
     args = parser.parse_args()
     games = [json.loads(line) for line in args.export.read_text().splitlines()]
+    long_enough = [game for game in games if game["moves"].count(" ") > 20]
     with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(
-            globals()[args.which]([g for g in games if g["moves"].count(" ") > 20], scratch)
-        )
+        asyncio.run(globals()[args.which](long_enough, Path(scratch)))

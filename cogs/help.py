@@ -25,13 +25,15 @@ The menu has more on each.""",
 **Send it.** Paste a link or a PGN, attach a file, or use `/review`. After `/link`, \
 `/review game:last` takes your latest game. Only finished games are reviewed.
 **Go through it.** *Key moments* is a private walk, and tells you the story if you played. \
-*Show why* and *Show best* play the lines on the board, and *Try again* hides the answer.
-**Look harder.** *Deeper* runs a longer search, and *PGN* gives you the annotated game.
+*Show why* plays the line on the board, and *Try again* hides the answer.
+**Ask about it.** Reply to the review with “what if 7...Bb6?” or “why not castle on move 4?” \
+*What if…* in the walk opens a board for your own lines. You get {what_ifs} answers an hour.
+**Look harder.** *Deeper* runs a longer search, and *More* has the annotated PGN.
 **No game, only counts?** `/accuracy` estimates from those.""",
     "improve": """Get better
 **Bring your games.** `/link` your Lichess or Chess.com name, then `/follow`: your last 30 games \
-are reviewed quietly, and then each new one. For a game over the board, review its PGN and press \
-*I was White* or *I was Black*.
+are reviewed quietly, and then each new one. For a game over the board, review its PGN, open \
+*Key moments*, and press *I was White* or *I was Black* under *More*.
 **See what costs you most.** `/progress` ranks your kinds of mistake, and opens their positions.
 **Learn them.** `/train` brings each back, sooner if you got it wrong, until it is learnt.
 **With a coach.** `/coach allow:` lets one see your progress and set you positions. `/coach` \
@@ -48,7 +50,7 @@ result. `/tournament bye` books a round off, and `/tournament standings` shows t
 **Opt in** with `/together`, which also shows what this server has turned on. Until then you are \
 not named, and your games are not used.
 **Solve.** Press *Solve* on a puzzle. Your guesses are private, and solvers are listed.
-**Share.** In *Key moments*, *Share* posts the position as a puzzle with a thread.
+**Share.** In *Key moments*, *Share* under *More* posts the position as a puzzle with a thread.
 **Be in the digest.** It praises the week's best by name, and names nobody for a mistake. For your \
 online games to count, prove your account in `/follow`.""",
     "club": """Run the club
@@ -73,7 +75,7 @@ and `/tournament take-back` removes a round that has no result.
 **Get access.** The server needs `/club together coaches:on`. Each student then names you with \
 `/coach allow:`, and can take that back.
 **See their games.** Pick them in `/coach`, or use `/progress student:`.
-**Set a position.** Press *Assign* on one of their mistakes, or on a key moment of any review. It \
+**Set a position.** Press *Assign* on one of their mistakes, or under *More* in any walk. It \
 goes to the front of their `/train`, and `/coach` shows who has solved it.""",
     "lichess": """Lichess labels
 By the points of win chance, out of 100, that a move loses.
@@ -134,19 +136,21 @@ class Help(commands.Cog):
     @anywhere
     async def help(self, interaction: Interaction) -> None:
         """How to do what you came for, and what each label means"""
-        await send(interaction, _reply("start"))
+        await send(interaction, _reply(interaction, "start"))
 
 
 @routes.HELP.handler
 async def _turn(interaction: Interaction) -> None:
     value = chosen(interaction)
-    await edit(interaction, _reply(_EARLIER_VALUES.get(value, value)))
+    await edit(interaction, _reply(interaction, _EARLIER_VALUES.get(value, value)))
 
 
-def _reply(page_id: str) -> Reply:
+def _reply(interaction: Interaction, page_id: str) -> Reply:
     titles = [(page.splitlines()[0], each) for each, page in _PAGES.items()]
     topics = menu("Topic", routes.HELP.id(), titles, page_id)
-    return Reply(embed(*_PAGES[page_id].splitlines()), [topics], private=True)
+    allowance = interaction.client.services.settings.review.what_ifs_an_hour
+    page = _PAGES[page_id].format(what_ifs=allowance)
+    return Reply(embed(*page.splitlines()), [topics], private=True)
 
 
 async def setup(bot: Kibitz) -> None:

@@ -93,7 +93,7 @@ async def _report_for(interaction: Interaction, member_id: int) -> tuple[_Subjec
         raise KibitzError(f"No reviewed game is known to be {subject.member.name}'s yet.")
     raise KibitzError(
         "No reviewed game is known to be yours yet. Use /link and then /follow, or open a "
-        "review's Key moments and press “I was White” or “I was Black”."
+        "review's Key moments and press “I was White” or “I was Black” under More."
     )
 
 

@@ -112,7 +112,8 @@ def _why(tally: DeckTally, awaiting: int, is_a_drill: bool) -> str:
         return f"The next card comes back {relative(tally.next_due)}."
     return (
         "Your deck is empty. It fills with the mistakes in your games that have a clear answer. "
-        "Use /link and then /follow, or press “I was White” or “I was Black” in a review."
+        "Use /link and then /follow, or open a review's Key moments and say under More which "
+        "side you were."
     )
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Protocol
 
 from bot.analysis import Analysis, Effort, Line
-from bot.engine.budgets import CHECKS
+from bot.engine.budgets import CHECKS, WHILE_THEY_WAIT
 from bot.engine.checks import Checks
 from bot.engine.plan import Plan
 from bot.engine.pool import EnginePool
@@ -110,7 +110,7 @@ async def _search_run(game: Game, run: Run, engine: Engine) -> Searched:
 
 async def checked(game: Game, analysis: Analysis, engine: Engine, since: int = 0) -> Analysis:
     """The checks alone, on one engine, for a move that was not part of a game."""
-    checks = Checks(game, analysis, CHECKS[Effort.STANDARD], since)
+    checks = Checks(game, analysis, WHILE_THEY_WAIT, since)
     while current := await asyncio.to_thread(checks.next_pass):
         for run in current.runs:
             checks.record(await _search_run(game, run, engine))

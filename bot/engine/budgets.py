@@ -1,7 +1,7 @@
 """How many nodes each effort spends. There is no depth limit: a depth is less work each year."""
 
 import re
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 from bot.analysis import Effort
 from bot.games.game import Game
@@ -16,7 +16,7 @@ class NodeBudget:
     most: int
     lines: int  # the least around errors, and for the second line of a highlight
     proof: int  # for sacrifices, and for mates that seem to have been lost
-    stretch: int  # positions on one hash, which hold an engine while a practice move waits
+    stretch: int  # positions on one hash, all searched again if urgent work takes the engine
 
 
 @dataclass(frozen=True)
@@ -24,15 +24,17 @@ class CheckBudget:
     """Nodes for a line of a key moment, besides the main search's."""
 
     second: int  # for a second opinion
-    third: int  # where those disagree; a fourth gets three times as many
+    third: int  # where those disagree
+    fourth: int  # where that settles nothing
     tail: int  # for each further look along a line
 
 
 CHECKS = {
-    Effort.QUICK: CheckBudget(6_000, 18_000, tail=2_000),
-    Effort.STANDARD: CheckBudget(18_000, 48_000, tail=4_500),
-    Effort.DEEP: CheckBudget(60_000, 200_000, tail=15_000),
+    Effort.QUICK: CheckBudget(6_000, 18_000, 54_000, tail=2_000),
+    Effort.STANDARD: CheckBudget(18_000, 48_000, 144_000, tail=4_500),
+    Effort.DEEP: CheckBudget(60_000, 200_000, 600_000, tail=15_000),
 }
+WHILE_THEY_WAIT = replace(CHECKS[Effort.STANDARD], fourth=0)  # for a move that a member tries
 GLANCE, PEEK = 2_500, 2_500
 BESIDE_LICHESS = 8_000  # its scores stand, so only the best moves are wanted
 _BUDGETS = {

@@ -164,7 +164,7 @@ class Checks:
                 again += self._praised(ply, budget.third)
         yield self._pass(again, 0.97)
         doubts = self._doubts([ply for ply in serious if doubts[ply]])
-        yield self._pass(self._once_more(doubts, doubts, 3 * budget.third), 0.99)
+        yield self._pass(self._once_more(doubts, doubts, budget.fourth), 0.99)
         # If a defence holds, another reason may take that one's place.
         asked = [*errors, *praised]
         for ends_at in (0.994, 0.997, 1):

@@ -23,6 +23,7 @@ from bot.runtime.tasks import Tasks
 _log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 _ATTEMPTS = 3
+_INTERRUPTIONS = 2  # of one piece of work, so that a single engine still gets games done
 _IDLE_CHECK_SECONDS = 2
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 15
 _FIX = "Point engine.path at Stockfish."
@@ -34,6 +35,11 @@ class _Work:
     do: Callable[[Engine], Awaitable[Any]] = field(compare=False)
     done: asyncio.Future[Any] = field(compare=False)
     attempts: int = field(default=0, compare=False)
+    interruptions: int = field(default=0, compare=False)
+
+    @property
+    def may_give_way(self) -> bool:
+        return self.rank[0] and self.interruptions < _INTERRUPTIONS
 
 
 class EnginePool:
@@ -45,6 +51,7 @@ class EnginePool:
         self.replaced, self._has_failed = 0, False
         self._engines: list[Engine | None] = []
         self._waiting = asyncio.PriorityQueue[_Work]()
+        self._in_hand: dict[asyncio.Future[None], _Work] = {}  # by what stops it, oldest first
         self._tickets = itertools.count()
         self._tasks = Tasks()
         self._starting = asyncio.Lock()
@@ -86,10 +93,12 @@ class EnginePool:
         return bool(self.pids) or not self._has_failed
 
     async def run(self, do: Callable[[Engine], Awaitable[_T]], *, urgent: bool = False) -> _T:
-        """Give `do` an engine to itself. It is repeated on another if that engine fails."""
+        """Give `do` an engine to itself. It starts again if that fails, or goes to urgent work."""
         await self.start()
         done: asyncio.Future[_T] = asyncio.get_running_loop().create_future()
         self._waiting.put_nowait(_Work((not urgent, next(self._tickets)), do, done))
+        if urgent:
+            self._make_room()
         self._callers += 1
         self._wake()
         try:
@@ -97,6 +106,12 @@ class EnginePool:
         finally:
             self._callers -= 1
             self._last_needed = time.monotonic()
+
+    def _make_room(self) -> None:
+        """The work that began last has least to lose."""
+        stops = [stop for stop, work in self._in_hand.items() if work.may_give_way]
+        if stops and len(self._in_hand) == self.size:
+            stops[-1].cancel()
 
     def _wake(self) -> None:
         self._last_needed = time.monotonic()
@@ -140,17 +155,26 @@ class EnginePool:
 
     async def _attempt(self, work: _Work, engine: Engine) -> None:
         # A caller who leaves has the engine told to stop: cancelling could desynchronise it.
+        self._in_hand[stop := asyncio.Future[None]()] = work
+        work.done.add_done_callback(lambda _: stop.cancel())
         try:
-            with engine.working_for(work.done):
+            with engine.working_for(stop):
                 result = await work.do(engine)
         except EngineError:
             raise
         except Exception as error:
-            if not work.done.done():
+            if work.done.done():
+                return
+            if stop.cancelled():
+                work.interruptions += 1
+                self._waiting.put_nowait(work)
+            else:
                 work.done.set_exception(error)
         else:
             if not work.done.done():
                 work.done.set_result(result)
+        finally:
+            del self._in_hand[stop]
 
     async def _engine(self, index: int) -> Engine:
         if (engine := self._engines[index]) is None or not engine.alive:

@@ -12,7 +12,7 @@ Ask = Callable[[Search], Awaitable[Line]]
 Searched = dict[Search, Line]
 
 _LONGEST_RUN = 12
-_MOST_RUN_NODES = 1_200_000  # how long a practice move may have to wait
+_MOST_RUN_NODES = 1_200_000  # what is lost if urgent work takes its engine
 
 
 class Run(Protocol):

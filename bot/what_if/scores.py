@@ -19,7 +19,7 @@ from bot.scoring.chances import a_move_on, mates, seen_by, win_percent
 from bot.what_if.side_line import SideLine, has_ended
 
 # More than a review gives most positions. A line's later moves share theirs.
-_NODES, _FOR_THE_REST, _FOR_A_RIVAL = 220_000, 330_000, 180_000
+_NODES, _FOR_THE_REST, _FOR_A_RIVAL = 180_000, 220_000, 160_000
 _A_SURPRISE = 15  # points of win percent
 _POSITIONS_IN_MEMORY = 4000
 

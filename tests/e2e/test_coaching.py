@@ -80,8 +80,10 @@ async def test_deeper_pgn_and_insights(d, ann):
         io.StringIO(d.file_of(await under_more(d, ann, review, "PGN")).decode())
     )
     assert chess.pgn.NAG_BLUNDER in list(game.mainline())[5].nags
-    insights = await d.press(ann, review, "Insights")
-    assert "1 blunder" in text_of(insights) and insights["attachments"]
+    more = await d.press(ann, review, "More")
+    assert "1 blunder" in text_of(more) and not more["attachments"]
+    assert (await d.press(ann, more, "Heatmap"))["attachments"]
+    assert "1 blunder" in text_of(await d.press(ann, more, "Back"))
 
 
 async def test_progress_collects_claimed_and_linked_games(d, ben):

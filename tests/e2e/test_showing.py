@@ -5,11 +5,12 @@ import io
 import chess.pgn
 from PIL import Image
 
+from bot.commentary.english.topics import TEXTS
+from bot.commentary.topics import Topic
 from tests.e2e.driver import is_private, labels, text_of
 from tests.e2e.steps import go_to, under_more
 from tests.samples import LEGAL, OPERA, SCHOLAR, SCHOLAR_EVALS, pgn, unseen_game
 from tests.standins.discord.process import held
-from tests.standins.discord.rules import walk
 
 
 def picture(d, message):
@@ -34,8 +35,6 @@ async def test_the_public_review_shows_the_turning_point_on_a_board(d, ann):
 async def test_show_why_and_show_best_play_the_line(d, ann):
     walk_ = await d.press(ann, await d.review(ann, pgn(LEGAL)), "Key moments")
     await go_to(d, ann, walk_, 10)
-    [url] = [c["url"] for c in walk(walk_["components"]) if "url" in c]
-    assert url.startswith("https://lichess.org/analysis/standard/rn1qkbnr/ppp2p1p/3p2p1/4N3/")
     await d.press(ann, walk_, "Show why")
     assert "5…Bxd1 6.Bxf7+ Ke7 7.Nd5#" in text_of(walk_) and picture(d, walk_).n_frames == 4
     for step in range(1, 5):
@@ -55,14 +54,16 @@ async def test_a_player_gets_their_own_story(d, ann, ben):
         "Your game as Black",
         "The game turned on your 3…Nf6??",
         "You lost by checkmate on move 4",
-        "left the opening book with",
-        "Lesson 1: mate: You played 3…Nf6??, which ignores the threat of 4.Qxf7#",
+        "**Lesson 1:** mate (3…Nf6??)",
     ):
         assert words in text_of(his)
-    await d.press(ben, his, "Lesson 1")
+    lesson = text_of(await d.press(ben, his, "Lesson 1"))
+    assert "You played 3…Nf6??, which ignores the threat of 4.Qxf7#" in lesson
+    assert TEXTS[Topic.MATE].advice in lesson
     assert "Your opponent's 4.Qxf7# is checkmate" in text_of(await d.press(ben, his, "Move ›"))
     hers = await d.press(ann, review, "Key moments")
-    assert "You" not in text_of(hers) and "My story" not in labels(hers)
+    assert "You played" not in text_of(hers)
+    assert "My story" not in labels(await d.press(ann, hers, "More"))
     await under_more(d, ann, hers, "I was White")
     assert "You won by checkmate" in text_of(hers) and "best moment" not in text_of(hers)
     assert "is a book move." in text_of(await d.press(ann, hers, "Move ›"))

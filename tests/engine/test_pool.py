@@ -179,6 +179,30 @@ async def test_urgent_work_goes_first():
     assert order.index("urgent") < order.index("b")
 
 
+async def test_urgent_work_takes_an_engine_twice_at_most_and_changes_no_score():
+    pool, order, searching = EnginePool(EngineSettings(processes=1)), [], asyncio.Event()
+
+    async def long(engine):
+        order.append("long")
+        searching.set()
+        return await engine.search(chess.Board(), Search(0, 150_000), object())
+
+    async def urgent(_):
+        order.append("urgent")
+
+    alone = await pool.run(long)
+    order.clear()
+    searching.clear()
+    interrupted = asyncio.ensure_future(pool.run(long))
+    for _ in range(3):
+        await searching.wait()
+        searching.clear()
+        await pool.run(urgent, urgent=True)
+    assert await interrupted == alone
+    await pool.close()
+    assert order == ["long", "urgent"] * 3 and pool.replaced == 0
+
+
 async def test_a_program_that_is_no_engine_is_refused_with_the_fix():
     with pytest.raises(EngineError, match=r"engine\.path"):
         await EnginePool(EngineSettings(path="true")).start()
