@@ -1,8 +1,8 @@
 """How many what-if answers a member gets in an hour."""
 
 import math
-import time
 from collections import deque
+from time import monotonic
 
 from cachetools import TTLCache
 
@@ -22,7 +22,7 @@ class Allowance:
         self._spent: TTLCache[int, deque[float]] = TTLCache(math.inf, _HOUR)
 
     def spend(self, member: int) -> None:
-        now, times = time.monotonic(), self._spent.get(member, deque(maxlen=self.an_hour))
+        now, times = monotonic(), self._spent.get(member, deque(maxlen=self.an_hour))
         if len(times) == self.an_hour and (wait := times[0] + _HOUR - now) > 0:
             raise SpentError(
                 f"You have had your {counted(self.an_hour, 'what-if answer')} for this hour. The "

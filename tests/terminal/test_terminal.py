@@ -29,6 +29,21 @@ def test_with_no_token_a_classic_is_reviewed(kibitz):
     assert "Morphy" in shown and "Turning point" in shown and "DISCORD_TOKEN" in shown
 
 
+def test_what_if_is_answered_as_text_or_json_and_an_unclear_one_is_refused(kibitz):
+    def asking(question, *more):
+        return kibitz("review", "-", "--what-if", question, *more, text=pgn(SCHOLAR))
+
+    assert "It is much better than the game's 3…Nf6??" in asking("3...Qe7").stdout
+    printed = json.loads(asking("3...g6 4.Qxe5+", "--json").stdout)
+    asked, review = printed["what_if"], printed["moves"]
+    assert (asked["ply"], asked["comparison"], asked["explained"]) == (6, "much better", 7)
+    assert [move["label"] for move in asked["moves"]] == ["best", "blunder"]
+    assert asked["played"].items() <= review[5].items() and asked["best"]["cp"] == review[4]["cp"]
+    assert asked["findings"][0]["material"]["won"] == ["queen"] and asked["cp"] < -300
+    unclear = asking("3...Ne7")
+    assert unclear.returncode == 2 and '"3…Nge7" or "3…Nce7"' in unclear.stderr
+
+
 def test_json_is_a_line_a_game_and_a_backup_restores(kibitz, tmp_path):
     done = kibitz(
         "review", "-", "--all", "--json", text=pgn(SCHOLAR) + pgn("e4 e9 d4 d5") + pgn(LEGAL)

@@ -86,7 +86,7 @@ _IN_THE_GAME = phrases("(?:in|to) the (?:real |actual )?game")
 
 def read_question(message: str) -> Asking:
     """Any text. What is no question about a move has the mood CHAT."""
-    text = re.sub(r"[*_`~|\"“”]", "", message[:LONGEST]).replace("’", "'")
+    text = re.sub(r"[*_`~|\\\"“”]", "", message[:LONGEST]).replace("’", "'")
     moves, numbers, frame = find_mentions(" ".join(text.split()))
     mood, cue = _mood(frame)
     if mood is Mood.CHAT and re.search(r"§ ?\?$", frame) and moves[-1].move.number:
@@ -136,6 +136,6 @@ def _settled(asking: Asking) -> Asking:
         return asking
     if asking.after:
         return replace(asking, lines=(asking.after,), after=())
-    if asking.instead_of or asking.number:
+    if asking.instead_of or asking.number or asking.when is When.AT_THE_END:
         return replace(asking, want=Want.THE_VERDICT)
     return replace(asking, mood=Mood.CHAT)
