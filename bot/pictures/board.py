@@ -82,7 +82,8 @@ class Diagram:
             image.paste(RED, self._corner(square), _ring(self._square))
         for move in view.threats:
             self._arrow(image, move, RED)
-        choices = [(move, "★", _BETTER) for move in view.better]
+        ranks = "★" if len(view.better) == 1 else "123"
+        choices = [(move, rank, _BETTER) for move, rank in zip(view.better, ranks, strict=False)]
         if view.played and view.mark:
             choices.append((view.played, GLYPHS[view.mark], LABEL_COLOURS[view.mark]))
         elif view.last and view.mark:

@@ -17,6 +17,7 @@ from bot.tactics.findings import Reason
 
 SHORT_PLIES = 5
 _MOSTLY = 2 / 3
+_A_REAL_ERROR = 10  # points of win percent
 GLYPHS = {
     Label.BRILLIANT: "!!",
     Label.GREAT: "!",
@@ -130,8 +131,17 @@ class Review:
 
     @property
     def turning_point(self) -> ReviewedMove | None:
-        """The costliest error; in a decided game, the loser's, if they made a real one."""
+        """The costliest error; in a decided game, the loser's, if they made a real one.
+
+        One that was handed straight back turned nothing, so a lasting one goes before it.
+        """
         errors = [move for move in self.moves if move.is_error]
         loser = {"1-0": chess.BLACK, "0-1": chess.WHITE}.get(self.game.result)
-        losers = [m for m in errors if m.colour == loser and m.facts.points_lost >= 10]
-        return max(losers or errors, key=lambda move: move.facts.points_lost, default=None)
+        real = [move for move in errors if move.facts.points_lost >= _A_REAL_ERROR]
+        own = [move for move in real if move.colour == loser] or real
+        lasting = [move for move in own if not self._is_handed_back(move)]
+        return max(lasting or own or errors, key=lambda move: move.facts.points_lost, default=None)
+
+    def _is_handed_back(self, error: ReviewedMove) -> bool:
+        reply = self.moves[error.ply : error.ply + 1]
+        return any(each.facts.points_lost >= _MOSTLY * error.facts.points_lost for each in reply)

@@ -18,6 +18,7 @@ from bot.review.highlights import shown_alternative
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.chances import a_move_on, win_percent
 from bot.scoring.labels import Label
+from bot.tactics.continuation import Continuation
 from bot.tactics.findings import Reason, Role
 from bot.tactics.material import after
 from bot.training.off_limits import before_the_end
@@ -86,7 +87,15 @@ class WhatIfAnswer:
 def on_a_played_move(review: Review, ply: int) -> WhatIfAnswer:
     move = review.moves[ply - 1]
     move = replace(move, reasons=explain.reasons_of(review.game, move))
-    return WhatIfAnswer(SideLine(ply), (move,), move, move, _best(move), ())
+    sequel = to_a_rest(review.game, after(move.board, move.move), move.reply)
+    return WhatIfAnswer(SideLine(ply), (move,), move, move, _best(move), sequel)
+
+
+def to_a_rest(
+    game: Game, start: chess.Board, moves: Sequence[chess.Move]
+) -> tuple[chess.Move, ...]:
+    """A few moves of the engine's line, which do not stop in the middle of an exchange."""
+    return before_the_end(game, start, Continuation(start, moves).to_a_rest(_SEQUEL_PLIES))
 
 
 async def on_a_side_line(
@@ -121,9 +130,9 @@ async def on_a_side_line(
     told = await asyncio.to_thread(_explained, review, line, so_far, analysis)
     moves = [told if move.ply == told.ply else move for move in moves]
     played = next(iter(review.moves[line.ply :]), None) if since <= line.ply else None
-    sequel = before_the_end(review.game, line.board(review.game), evaluations[-1].longest_line)
+    sequel = to_a_rest(review.game, line.board(review.game), evaluations[-1].longest_line)
     best = _best(played) if played else None
-    return WhatIfAnswer(line, tuple(moves), told, played, best, sequel[:_SEQUEL_PLIES], surprise)
+    return WhatIfAnswer(line, tuple(moves), told, played, best, sequel, surprise)
 
 
 def _worth_telling(moves: Sequence[ReviewedMove]) -> ReviewedMove:
@@ -134,7 +143,8 @@ def _worth_telling(moves: Sequence[ReviewedMove]) -> ReviewedMove:
 
 def _explained(review: Review, line: SideLine, game: Game, analysis: Analysis) -> ReviewedMove:
     move = _not_best(with_reasons(game, last_move(game, analysis, review.scheme), review.scheme))
-    found: Sequence[Reason] = move.reasons
+    # The best move is named anyway, so a pawn that it would have won is not the point.
+    found = [each for each in move.reasons if not _passes_up_a_trifle(each)]
     if not move.mark:
         in_the_review = review.moves[line.ply].reasons if line.ply < len(review.moves) else ()
         missed = [
@@ -143,13 +153,17 @@ def _explained(review: Review, line: SideLine, game: Game, analysis: Analysis) -
             if reason.role is Role.MISSED
             and (move.ply, move.move) == (line.ply + 1, reason.line[0])
         ]
-        found = missed or explain.merits(move, explain.decision_of(move))
+        found = missed or [*explain.merits(move, explain.decision_of(move))]
     whole = (
         each
         for each in found
         if before_the_end(review.game, move.board, each.visible) == each.visible
     )
     return replace(move, reasons=tuple(whole))
+
+
+def _passes_up_a_trifle(reason: Reason) -> bool:
+    return reason.role is Role.MISSED and reason.trade is not None and reason.trade.worth < 2
 
 
 def _not_best(move: ReviewedMove) -> ReviewedMove:

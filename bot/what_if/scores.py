@@ -57,6 +57,10 @@ class LineScores:
         mover = positions[0].board(review.game).turn
         score, surprise = _in_agreement(review, positions[1], evaluations[0], evaluations[1], mover)
         evaluations[1] = replace(evaluations[1], score=score)
+        # The review's best move also goes on as it does there, unless that looks wrong.
+        shown = review.moves[line.ply].line if line.ply < len(review.moves) else ()
+        if shown[:1] == line.moves[:1] and shown[1:] and not surprise:
+            evaluations[1] = Evaluation(score, Line(score, shown[1:]))
         return evaluations, surprise
 
     async def leading(

@@ -14,16 +14,16 @@ from bot.errors import KibitzError
 from bot.games.game import Game
 from bot.review.review import Review
 from bot.runtime.processes import Turns
-from bot.training.off_limits import MAY_GO_ON, Lookout, OffLimits, before_the_end, may_go_on_from
+from bot.training.off_limits import MAY_GO_ON, Lookout, OffLimits, may_go_on_from
 from bot.training.practice_engine import PracticeEngine
 from bot.what_if.allowance import Allowance
-from bot.what_if.answer import WhatIfAnswer, on_a_played_move, on_a_side_line
+from bot.what_if.answer import WhatIfAnswer, on_a_played_move, on_a_side_line, to_a_rest
 from bot.what_if.question.setting import Meant
 from bot.what_if.scores import LineScores
 from bot.what_if.side_line import MOST_PLIES, TOO_LONG, SideLine, has_ended
 
 _T = TypeVar("_T")
-_BEST_MOVES, _SHOWN_PLIES = 3, 3
+_BEST_MOVES = 3
 _ANSWERS_IN_MEMORY = 200
 _SEEN_IN_MEMORY, _SEEN_SECONDS = 5000, 15 * 60
 
@@ -95,7 +95,7 @@ class WhatIf:
 
         board = line.board(game)
         found = [
-            Line(each.score, before_the_end(game, board, each.moves[:_SHOWN_PLIES]))
+            Line(each.score, to_a_rest(game, board, each.moves))
             for each in await self._run(work, asker)
         ]
         await off_limits.require_clear(game, line.ply, *(line.moves + each.moves for each in found))

@@ -33,7 +33,7 @@ _SURPRISES = {Surprise.HIGHER: "more", Surprise.LOWER: "less"}
 
 def title(answer: WhatIfAnswer, game: Game) -> str:
     if answer.line.moves:
-        return f"What if {answer.line.written(game)}?"
+        return f"What if: {answer.line.written(game)}"  # a question mark would call it a mistake
     return f"The game went {answer.told.written}"
 
 
@@ -109,6 +109,8 @@ def _standing(answer: WhatIfAnswer, game: Game) -> str:
 def standing(score: Score) -> str:
     """Such as "−1.2, Black is slightly better"."""
     ahead = max(chess.COLORS, key=lambda colour: seen_by(colour, score))
+    if mate := score.mate():
+        return f"{side_name(ahead)} mates in {abs(mate)}"
     if (stands := prospects(seen_by(ahead, score))) is Prospects.LEVEL:
         return f"{score_text(score)}, about level"
     return f"{score_text(score)}, {side_name(ahead)} is {PROSPECTS[stands]}"

@@ -69,6 +69,8 @@ async def pictured(asked: AskedReview, answer: WhatIfAnswer) -> tuple[discord.Em
         caveat and f"*{caveat}*",
     )
     view = board_views.after_move(last, last.reasons)
+    if last.is_error and not view.threats:
+        view = replace(view, threats=answer.sequel[:1])
     names = review_wording.names(game)
     picture = await asyncio.to_thread(view_picture, view, asked.side, names)
     return shown, Upload("board.png", picture, review_wording.described(last.written, view))
@@ -103,5 +105,5 @@ def question_back(asked: AskedReview, unclear: UnclearError, position: SideLine)
         )
         for each in unclear.choices
     ]
-    board = button("Use the board", routes.WHAT_IF.id(*asked.at(position)))
+    board = button("Open the board", routes.WHAT_IF.id(*asked.at(position)))
     return replace(note(str(unclear), choices, [board]), private=False)

@@ -142,13 +142,11 @@ def _ending(game: PracticeGame) -> str:
 def _controls(game: PracticeGame) -> list[Component]:
     draft, now = game.draft, (game.draft_id, game.draft.serial)
     row = [button("Take back", routes.PLAY_TAKE_BACK.id(*now), enabled=bool(draft.moves))]
-    back = routes.STEP.id(draft.review_id, draft.scheme, draft.ply, game.side)
-    if game.is_over:
-        return [*([] if draft.has_resigned else row), button("Back to game", back)]
-    row.append(button("Hint", routes.PLAY_HINT.id(*now)))
-    if not draft.moves:
-        return [*row, button("Back to game", back)]
-    return [*row, button("Resign", routes.PLAY_RESIGN.id(*now))]
+    leave = button("Leave", routes.STEP.id(draft.review_id, draft.scheme, draft.ply, game.side))
+    if not game.is_over:
+        row.append(button("Hint", routes.PLAY_HINT.id(*now)))
+        row.append(button("Resign", routes.PLAY_RESIGN.id(*now)))
+    return [leave] if draft.has_resigned else [*row, leave]
 
 
 def _pad(game: PracticeGame) -> MovePad:

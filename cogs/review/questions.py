@@ -13,8 +13,8 @@ from bot.errors import KibitzError
 from bot.games.links import find_links
 from bot.games.pgn import has_tags, is_plainly_a_game
 from bot.scoring.labels import Scheme
-from bot.what_if.question.asking import Asking, Mood
-from bot.what_if.question.placing import place
+from bot.what_if.question.asking import Asking, Mood, Want, When
+from bot.what_if.question.placing import place, place_if_meant
 from bot.what_if.question.setting import Setting, UnclearError
 from bot.what_if.question.words import LONGEST, read_question
 from bot.what_if.service import Questioner
@@ -52,7 +52,8 @@ async def is_a_question(message: discord.Message, bot: Kibitz, is_addressed: boo
         return False
     asking = await _asking(bot, message)
     if about:
-        return is_addressed or asking.mood is not Mood.CHAT
+        may_be_meant = asking.mood is not Mood.STATING or asking.is_placed or about.line
+        return is_addressed or bool(asking.mood is not Mood.CHAT and may_be_meant)
     return is_addressed and asking.has_a_subject and not _may_be_a_game(asking)
 
 
@@ -73,12 +74,14 @@ async def reply_to_question(
     asked = AskedReview(
         bot, Questioner(member, server_id), about.review_id, review, side is not False
     )
+    setting = Setting(review, own, about.line, seen=seen)
     try:
-        meant = await asyncio.to_thread(place, asking, Setting(review, own, about.line, seen=seen))
+        meant = await asyncio.to_thread(place if is_addressed else place_if_meant, asking, setting)
     except UnclearError as unclear:
         point = SideLine(review.turning_point.ply if review.turning_point else 1)
-        return question_back(asked, unclear, about.line or [*seen, point][0].previous)
-    if asking.mood is Mood.UNASKED and not (is_addressed or about.line or meant.line.moves):
+        position = about.line or [*unclear.starts, *(each.previous for each in (*seen, point))][0]
+        return question_back(asked, unclear, position)
+    if meant is None:
         return None
     if side is None:
         asked = replace(asked, side=review.game.board(meant.line.ply - (not meant.line.moves)).turn)
@@ -91,19 +94,20 @@ def replied_to(message: discord.Message) -> discord.Message | None:
 
 
 async def _asking(bot: Kibitz, message: discord.Message) -> Asking:
-    """An answer to the bot's own question, such as "move 12", completes what was first asked."""
+    """A reply to the bot's question, or "no, move 12", completes what was first asked."""
     words, quoted = contents_of(message).words.strip(), replied_to(message)
     asking = read_question(words)
-    if asking.lines or not (quoted and not quoted.embeds and _about(bot, quoted)):
+    if not (quoted and _about(bot, quoted) and quoted.reference and quoted.reference.message_id):
         return asking
-    number = read_question(f"what about move {words}").number
-    if not (number := asking.number or number) or not (
-        quoted.reference and quoted.reference.message_id
-    ):
-        return asking
-    with suppress(discord.HTTPException):
-        first = await message.channel.fetch_message(quoted.reference.message_id)
-        return read_question(contents_of(first).words).at_move(number)
+    if not quoted.embeds and not asking.has_a_subject:
+        asking = read_question(f"move {words}")
+    is_only_a_place = asking.want is Want.THE_VERDICT
+    is_a_correction = is_only_a_place and asking.when is When.INSTEAD
+    if is_a_correction or (not quoted.embeds and (asking.lines or is_only_a_place)):
+        with suppress(discord.HTTPException):
+            first = await message.channel.fetch_message(quoted.reference.message_id)
+            if (earlier := read_question(contents_of(first).words)).has_a_subject:
+                return asking.completing(earlier)
     return asking
 
 
@@ -114,7 +118,7 @@ def _may_be_a_game(asking: Asking) -> bool:
         return False
     if asking.mood is Mood.SUPPOSING:
         return len(moves) > MOST_PLIES
-    is_bare = asking.mood in (Mood.CHAT, Mood.UNASKED)
+    is_bare = asking.mood in (Mood.CHAT, Mood.BARE, Mood.STATING)
     return len(moves) > _A_SHORT_LINE or (is_bare and (moves[0].number == 1 or len(moves) > 1))
 
 

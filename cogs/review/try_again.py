@@ -13,6 +13,7 @@ from bot.commentary.english.pieces import placed
 from bot.games.notation import line_text, score_text
 from bot.games.pgn import read_move
 from bot.review import wording
+from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.labels import Scheme
 from bot.training.practice_engine import STRENGTHS
 from bot.training.try_again import ErrorToTry, Whose
@@ -22,6 +23,8 @@ from cogs.common.replies import BLUE, GREEN, Reply, Row, button, embed, menu, pl
 from cogs.common.responding import browses, one_at_a_time, typed, update, updates
 from cogs.common.routes import Interaction
 from cogs.review.summary import LINKED_SIDES
+
+_CLEARLY_BETTER = 8  # points of win percent
 
 
 @routes.TRY_AGAIN.handler
@@ -107,7 +110,9 @@ async def _attempt(
             return await _reply(error, f"✓ {shown} is right: {praise}.", tried)
         line, score = line_text(board, grade.played.moves[:3]), grade.played.score
         verdict = f"{grade.label.title()}: {line} ({score_text(score)})"
-        return await _reply(error, f"✗ {shown} is not the best. {verdict}. Try another.")
+        gain = win_percent(seen_by(move.colour, score)) - win_percent(move.facts.after)
+        stands = "beats the game's move, but is" if gain >= _CLEARLY_BETTER else "is"
+        return await _reply(error, f"✗ {shown} {stands} not the best. {verdict}. Try another.")
 
     with one_at_a_time(("practice", interaction.user.id)):
         await update(interaction, reply())

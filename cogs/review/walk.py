@@ -120,14 +120,21 @@ def _embed(
         advice_on(review, move, walk.own),
         insights.book_remark(review, move, walk.own),
         f"Evaluation {score_text(move.before.score)} → **{score_text(move.after.score)}**",
-        footer=f"Move {(move.ply + 1) // 2} of {(len(review.moves) + 1) // 2} · "
-        f"{wording.SCHEME_NAMES[review.scheme]} labels{key}{claim}",
+        footer=f"{_place(review, move)} · {wording.SCHEME_NAMES[review.scheme]} labels{key}{claim}",
     )
     if other := shown_alternative(move):
         name = "Engine's choice" if move.better else "Next best"
         line = line_text(move.board, other.moves[:3])
         add_field(shown, f"{name} ({score_text(other.score)})", [line])
     return shown
+
+
+def _place(review: Review, move: ReviewedMove) -> str:
+    """Key moments do not come in the order of play."""
+    tour = [each.ply for each in insights.key_moments(review)]
+    if move.ply in tour:
+        return f"Moment {tour.index(move.ply) + 1} of {len(tour)}"
+    return f"Move {(move.ply + 1) // 2} of {(len(review.moves) + 1) // 2}"
 
 
 def _navigation(walk: Walk, ply: int) -> list[Component]:

@@ -131,7 +131,10 @@ async def _best_three(
         firsts = [each.moves[0] for each in best]
         shown = embed(
             f"{chess.COLOR_NAMES[board.turn].title()}'s best moves",
-            *(f"**{score_text(each.score)}** {line_text(board, each.moves)}" for each in best),
+            *(
+                f"**{rank}** · {line_text(board, each.moves)} ({score_text(each.score)})"
+                for rank, each in enumerate(best, 1)
+            ),
         )
         key_id = partial(routes.WHAT_IF_PAD.id, *asked.at(line))
         row = [button(board.san(move), key_id(move.uci()), ButtonStyle.primary) for move in firsts]

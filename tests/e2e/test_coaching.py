@@ -66,9 +66,9 @@ async def test_playing_on_has_a_take_back_a_hint_and_resigning(d, ann):
     assert d.file_of(await d.press(ann, game, "Take back")) == start
     earlier = copy.deepcopy(await type_move(d, ann, game, "g7g6"))
     assert "You resigned" in text_of(await d.press(ann, game, "Resign"))
-    assert labels(game) == ["Back to game"]
+    assert labels(game) == ["Leave"]
     assert "That game is over" in text_of(await type_move(d, ann, earlier, "a6"))
-    assert text_of(await d.press(ann, game, "Back to game")).startswith("3…Nf6??")
+    assert text_of(await d.press(ann, game, "Leave")).startswith("3…Nf6??")
 
 
 async def test_deeper_pgn_and_insights(d, ann):

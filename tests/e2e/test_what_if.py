@@ -34,23 +34,27 @@ async def test_a_reply_gets_a_board_and_clubmates_carry_the_line_on(d, ann, ben)
     assert "Reply to ask, as in “what if 3…g6?”" in text_of(review)
     talk = [await d.reply(ben, review, each) for each in ("nice one", "Qxf7#", "you missed g6")]
     answer = await d.ask(ann, review, "why not Qe7?")
-    assert title(answer) == "What if 3…Qe7?" and not is_private(answer)
+    assert title(answer) == "What if: 3…Qe7" and not is_private(answer)
     assert "much better than the game's 3…Nf6??" in text_of(answer)
     assert d.file_of(answer).startswith(b"\x89PNG")
     onward = await d.ask(ben, answer, "and if queen takes f7?")
-    assert title(onward) == "What if 3…Qe7 4.Qxf7+?" and "loses a bishop" in text_of(onward)
-    assert title(await d.ask(ann, onward, "then what?")) == "What if 3…Qe7 4.Qxf7+ Qxf7?"
+    assert title(onward) == "What if: 3…Qe7 4.Qxf7+" and "loses a bishop" in text_of(onward)
+    assert title(await d.ask(ann, onward, "then what?")) == "What if: 3…Qe7 4.Qxf7+ Qxf7"
     assert not any(map(d.replies_to, talk))
 
 
 async def test_an_unclear_question_gets_one_back(d, ann, ben):
     review = await d.review(ann, pgn(SCHOLAR))
     asked = await d.ask(ann, review, "what if 3...Ne7")
-    assert labels(asked) == ["3…Nge7", "3…Nce7", "Use the board"]
-    assert title(await d.press(ann, asked, "3…Nce7")) == "What if 3…Nce7?"
+    assert labels(asked) == ["3…Nge7", "3…Nce7", "Open the board"]
+    assert title(await d.press(ann, asked, "3…Nce7")) == "What if: 3…Nce7"
+    unread = await d.ask(ann, review, "what if the queen did something on move 2")
+    assert title(await d.ask(ann, unread, "queen to h5")) == "What if: 2.Qh5"
     asked = await d.ask(ben, review, "why not Qg4 earlier?")
     assert "At which move" in text_of(asked)
-    assert title(await d.ask(ben, asked, "2")) == "What if 2.Qg4?"
+    assert title(await d.ask(ben, asked, "2")) == "What if: 2.Qg4"
+    answer = await d.ask(await d.join("Cleo"), review, "why not h6")
+    assert title(await d.ask(ben, answer, "no, on move 2")) == "What if: 2…h6"
 
 
 async def test_a_bare_move_goes_to_where_the_askers_walk_stands(d, ann, ben):
@@ -58,7 +62,7 @@ async def test_a_bare_move_goes_to_where_the_askers_walk_stands(d, ann, ben):
     his = await go_to(d, ben, await d.press(ben, review, "Key moments"), 10)
     for _ in range(4):
         await d.press(ben, his, "‹ Move")
-    assert title(await d.ask(ben, review, "what if g6")) == "What if 3…g6?"
+    assert title(await d.ask(ben, review, "what if g6")) == "What if: 3…g6"
     assert "At which move" in text_of(await d.ask(ann, review, "what if g6"))
 
 
@@ -68,7 +72,7 @@ async def test_a_mention_finds_its_review_or_asks_which(d, ann, ben):
 
     assert "Which game?" in text_of(await mentioning(ann, "what if 3...g6?"))
     await d.review(ann, pgn(SCHOLAR, White="Mentioned"))
-    assert title(await mentioning(ben, "3...g6")) == "What if 3…g6?"
+    assert title(await mentioning(ben, "3...g6")) == "What if: 3…g6"
     await d.finished(await mentioning(ben, f"can you check {LEGAL} 1-0"))
     assert "Which game?" in text_of(await mentioning(ann, "what if 3...Nf6?"))
 
@@ -77,13 +81,13 @@ async def test_the_board_plays_both_sides_keeps_a_line_and_shows_it(d, ann, ben)
     review = await d.review(ann, pgn(SCHOLAR, White="Boarder"))
     board = await d.press(ann, await d.press(ann, review, "Key moments"), "What if…")
     assert is_private(board) and "The game went 3…Nf6??" in text_of(board)
-    assert title(await play(d, ann, board, "Qe7")) == "What if 3…Qe7?"
+    assert title(await play(d, ann, board, "Qe7")) == "What if: 3…Qe7"
     choice = labels(await d.press(ann, board, "Best three"))[1]
-    assert title(await d.press(ann, board, choice)) == f"What if 3…Qe7 4.{choice}?"
+    assert title(await d.press(ann, board, choice)) == f"What if: 3…Qe7 4.{choice}"
     assert "is the best move" in text_of(await d.press(ann, board, "Engine move"))
     for _ in range(2):
         await d.press(ann, board, "Take back")
-    assert title(await type_move(d, ann, board, "Nf3 Nf6")) == "What if 3…Qe7 4.Nf3 Nf6?"
+    assert title(await type_move(d, ann, board, "Nf3 Nf6")) == "What if: 3…Qe7 4.Nf3 Nf6"
     assert "Drop line" in labels(await d.press(ann, board, "Keep line"))
     assert "1 what-if line kept" in text_of(await d.run(ann, "privacy"))
 
@@ -132,8 +136,8 @@ async def test_no_answer_reaches_a_game_that_the_asker_is_playing(d, ann, ben):
         await d.press(ann, board, "Engine move"),
     ):
         assert "still being played" in text_of(refused) and not refused["embeds"]
-    assert title(await d.ask(ben, answer, "then 10.O-O-O")) == "What if 9…Qc7 10.O-O-O?"
-    assert title(await d.ask(ann, review, "what if 2...Nc6?")) == "What if 2…Nc6?"
+    assert title(await d.ask(ben, answer, "then 10.O-O-O")) == "What if: 9…Qc7 10.O-O-O"
+    assert title(await d.ask(ann, review, "what if 2...Nc6?")) == "What if: 2…Nc6"
     d.sites.play(lichess_export("LiveLine", OPERA[:-5], name) | {"status": "started"})
     assert "still being played" in text_of(await d.press(ann, practice, "Hint"))
 
@@ -148,7 +152,7 @@ async def test_without_message_content_after_a_restart_and_past_the_allowance(tm
         answer = await d.ask(ann, review, f"{mention(d.me)} what if 3...g6?")
         await d.restart()
         for _ in range(2):
-            assert title(await d.ask(ann, answer, "Qf3?")) == "What if 3…g6 4.Qf3?"
+            assert title(await d.ask(ann, answer, "Qf3?")) == "What if: 3…g6 4.Qf3"
         assert "your 2 what-if answers" in text_of(await d.ask(ann, answer, "Qd1?"))
         again = await d.reply(ann, answer, "Qd1?")
         await d.ask(await d.join("Ben"), answer, "Qd1?")

@@ -1,6 +1,7 @@
 """From a member's words to a line of the Opera game, whose turning point here is 9…b5."""
 
 import random
+import re
 from contextlib import suppress
 
 import chess
@@ -12,8 +13,7 @@ from bot.errors import KibitzError
 from bot.games.pgn import read_move
 from bot.review.build import build_review
 from bot.scoring.labels import Scheme
-from bot.what_if.question.asking import Mood
-from bot.what_if.question.placing import place
+from bot.what_if.question.placing import place, place_if_meant
 from bot.what_if.question.setting import Setting, UnclearError
 from bot.what_if.question.words import read_question
 from bot.what_if.side_line import SideLine
@@ -45,9 +45,8 @@ def line(ply, moves=""):
 def understood(question, review=REVIEW, **setting):
     """The line, or a list of the choices that are offered."""
     asking = read_question(question)
-    assert asking.mood is not Mood.CHAT
     try:
-        meant = place(asking, Setting(review, **setting))
+        meant = place_if_meant(asking, Setting(review, **setting))
     except UnclearError as unclear:
         assert str(unclear).endswith("?") and len(str(unclear)) < 120
         return [each.line.written(review.game) for each in unclear.choices]
@@ -56,7 +55,10 @@ def understood(question, review=REVIEW, **setting):
 
 def table(text):
     rows = [row.split(" | ") for row in text.strip().splitlines()]
-    return [(asked, meant[1:-1].split(", ") if meant[0] == "[" else meant) for asked, meant in rows]
+    return [
+        (asked, re.findall(r"[^][, ][^],]*", meant) if meant[0] == "[" else meant)
+        for asked, meant in rows
+    ]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +117,17 @@ where did Black go wrong? | 9…b5
 what about castling on move 12? | [12.O-O, 12.O-O-O, 12…O-O-O]
 what if 8...Nd7 | [8…Nbd7, 8…Nfd7]
 why not 6...Qf6 or Qd7? | [6…Qf6, 6…Qd7]
-what if 6.Qd7 | [5…Qd7, 6.Qd1, 6.Qd3, 6…Qd7]
+what if 6.Qd7 | [5…Qd7, 6.Qxf7+, 6.Qd3, 6…Qd7]
+after 4.dxe5 should i have just taken back | 4…dxe5
+Bg4 looks so sad. Nd7 on move 3 doesnt work? | 3…Nd7
+6...Qd7 looks stronger than that tbh, no? | 6…Qd7
+move 11 cant Black block the check with the queen? | 11…Qd7
+rook to b8 rather than d8 on move 12 | 12…Rb8
+8...Qb4 trades queens | 8…Qb4
+what shouldve Black done after Bc4 | 6…Qf6
+why not knight takes e5 on move 4, piece sac | 4.Nxe5
+what if the bishop went home on move 4 | [4…Bc8, 4…Bd7, 4…Be6, 4…Bh5]
+what if the knight did its thing on move 4 | []
 what if 6 Qf6 | [6.Qf6, 6…Qf6]
 what if 6...Hf6 | [6…Qf6, 6…Nf6]
 what if 2.Re2 | [2.Ke2]
@@ -133,6 +145,10 @@ def test_a_question_about_the_review(question, meant):
 @pytest.mark.parametrize(
     ("question", "meant"),
     table("""
+but doesnt he just take my queen then | 6…Qf6 7.Qxf6
+no i meant Qd7 | 6…Qd7
+and then? | 6…Qf6 and the best
+what was best? | 6…Qf6
 and then Qb3? | 6…Qf6 7.Qb3
 7.Qb3 b6 | 6…Qf6 7.Qb3 b6
 ok and if he takes? | 6…Qf6 7.Qxf6
@@ -204,11 +220,15 @@ def test_a_line_is_at_most_twelve_plies_from_the_game():
         ),
         *("I was winning until move 20", "what a move, Nxb5", "that rook on d1 was a monster"),
         *("what if it rains bc I have to walk", "can I take the board home?", "", "?"),
+        "I should have played 6...Qd7",
+        "9...b5 loses by force",
+        "what if we moved club night?",
         "what if 6...Qf6? " + "and so on " * 40,
     ],
 )
 def test_talk_is_no_question(remark):
-    assert read_question(remark).mood is Mood.CHAT
+    for shown in (None, line(11, "Qf6")):
+        assert place_if_meant(read_question(remark), Setting(REVIEW, line=shown)) is None
 
 
 def test_any_jumble_gives_a_legal_line_or_a_refusal():

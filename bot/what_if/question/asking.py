@@ -33,7 +33,8 @@ class Mood(Enum):
     SUPPOSING = auto()  # "why not …": it was not played
     RECALLING = auto()  # "why was … bad": it probably was
     OPEN = auto()
-    UNASKED = auto()  # nothing but moves
+    BARE = auto()  # nothing but moves
+    STATING = auto()  # "8...Nc6 gains a tempo": meant for the bot only if it was not played
     CHAT = auto()
 
 
@@ -43,6 +44,7 @@ class Want(Enum):
     THE_BEST = auto()
     THE_VERDICT = auto()
     THE_WORST = auto()
+    UNREAD = auto()  # a move in words that are not understood
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,19 @@ class Asking:
     def has_a_subject(self) -> bool:
         return bool(self.lines or self.want)
 
-    def at_move(self, number: int) -> Self:
-        """The same question, with that number in place of all that said where."""
-        lines = tuple(tuple(replace(move, number=None) for move in line) for line in self.lines)
-        return type(self)(Mood.SUPPOSING, lines, number=number, whose=self.whose, want=self.want)
+    @property
+    def is_placed(self) -> bool:
+        """It says where, and does not leave that to what is shown."""
+        is_numbered = self.number or (self.lines and self.lines[0][0].number)
+        return bool(is_numbered or self.instead_of or self.after)
+
+    def completing(self, earlier: Self) -> Self:
+        """An answer to the bot's question, with the move or the place that it does not repeat."""
+        if self.is_placed and self.lines:
+            return self
+        if not self.lines:
+            lines = (tuple(replace(move, number=None) for move in line) for line in earlier.lines)
+            whose, want = self.whose or earlier.whose, earlier.want
+            return replace(self, mood=Mood.SUPPOSING, lines=tuple(lines), whose=whose, want=want)
+        number = earlier.number or (earlier.lines[0][0].number if earlier.lines else None)
+        return replace(earlier, mood=Mood.SUPPOSING, lines=self.lines, number=number, want=None)

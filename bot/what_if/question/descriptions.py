@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 import chess
 
@@ -21,14 +22,17 @@ _GIVE = r"(?:sac(?:k?ed|k?ing|k|s|ced|cing)?|sacrific(?:e[sd]?|ing))\b"
 _MOVE = (
     r"(?:mov(?:e[sd]?|ing)|push(?:e[sd]|ing)?|retreat(?:s|ed|ing)?|develop(?:s|ed|ing)?"
     r"|advanc(?:e[sd]?|ing)|bring(?:s|ing)?|brought|put(?:s|ting)?|drop(?:s|ped|ping)?"
-    r"|sav(?:e[sd]?|ing)|(?:block(?:s|ed|ing)?|check(?:s|ed|ing)?) with)"
+    r"|sav(?:e[sd]?|ing))"
 )
 _WAY = r"(?: (?:back|up|over|out|away|forwards?|goes|go|went|moves|moved|retreats|across))*"
 _WING = r"(?:long|short|(?:king|queen)'?s?[- ]?side)"
+_EN_PRISE = r"(?:hangs?|hanging|loose|drops?|falls?|en prise|for free)\b"
+_BACKWARDS = r"retreat|\b(?:back|home)\b"
 _CHECK = r"(?: with check)?"
 # "Take" alone is a move only where the clause ends: nobody takes a break on the board.
 _CLAUSE_END = (
-    r"(?= *(?:$|[^\w ])| (?:and|then|instead|first|there|here|now|or|on|at|in|but|i|he)\b)"
+    r"(?= *(?:$|[^\w ])| (?:and|then|instead|first|there|here|now|or|on|at|in|but|i|he|anyway"
+    r"|tho(?:ugh)?|obv\w*|right|with check)\b)"
 )
 _AFTER_TAKE = (
     rf"(?: back)?(?: (?:{_PLACED}|it\b|that\b))?(?: back)?(?: (?:on |at )?{_SQUARE})?"
@@ -41,15 +45,35 @@ _FORMS = (
     rf"(?:{_CLAUSE_END}|(?= (?:back|en pass|(?:it|that){_CLAUSE_END}|(?:it|that) (?:back|with)"
     rf"|(?:with )?{_PIECE}|{_SQUARE}))){_AFTER_TAKE}",
     r"en pass[ae]nt",
+    rf"block(?:s|ed|ing)?(?: (?:(?:the|that) check|it|that))?(?: with {_PLACED}(?: to {_SQUARE})?"
+    rf"| (?:on|at) {_SQUARE}(?: with {_PIECE})?|{_CLAUSE_END})",
+    rf"(?:(?:giv(?:e|es|en|ing)|gave)(?: (?:a|the|that))? check|check(?:ing|ed)?(?= with| on)"
+    rf"|(?:the|that) check)(?: on {_SQUARE})?(?: with {_PIECE}(?: on {_SQUARE})?)?",
     rf"(?:trad(?:e[sd]?|ing)|exchang(?:e[sd]?|ing)|swap(?:s|ped|ping)?)(?: off)? {_PLACED}"
     rf"(?: off)?(?: for {_PLACED})?|(?:the |a )?{_NAME} (?:trade|exchange|swap)\b",
     rf"{_GIVE} {_PIECE}(?: (?:on|at) {_SQUARE})?|{_PIECE} {_GIVE}(?: on {_SQUARE})?",
+    rf"{_GIVE} on {_SQUARE}|(?:(?<=\bhe )|(?<=\bshe )|(?<=\bi ))queen(?:s|ed)?\b|queening",
     rf"(?:under-?)?promot(?:e[sd]?|ing|ion)(?: (?:it|{_PLACED}))?(?: (?:to|into) {_PIECE})?",
     rf"(?:{_MOVE} )?(?:{_PLACED}{_WAY} (?:to|onto)|{_PIECE}{_WAY}(?: on| at)?) {_SQUARE}{_CHECK}",
     rf"(?:from )?{_SQUARE} to {_SQUARE}",
+    rf"(?:{_MOVE}|back|go(?:es|ing)?|went|run(?:s|ning)?)(?: it)?{_WAY} to {_SQUARE}",
+    rf"{_SQUARE}(?=(?: is| was)?(?: a| the)?(?: \w+)? square)",
+    rf"(?:{_PLACED}|{_SQUARE})(?: (?:is|was|just|still|now))* {_EN_PRISE}(?! back| to {_SQUARE})",
+    rf"{_PIECE}(?: just)? (?:went|goes|go) (?:back|home)\b|"
     rf"{_MOVE} {_PLACED}{_WAY}|{_PIECE} (?:check|back|move)\b",
 )
+CHESS_WORDS = (
+    rf"(?!night){_NAME}|pieces?|(?:re)?captur\w+|{_GIVE}|block\w*|fork\w*|pin(?:ned|ning)?"
+)
+# Beside another move, these only say more about it.
+A_GLOSS = re.compile(
+    rf"(?:the|that) check|block|{_PIECE} {_GIVE}|.*{_EN_PRISE}"
+    rf"|{_WHOSE} {_NAME} (?:on|at) {_SQUARE}",
+    re.IGNORECASE,
+)
 DESCRIBED = rf"(?i:{'|'.join(_FORMS)})"
+# Straight after a move, these say what that move does: "Qb4 trades queens".
+A_PREDICATE = re.compile(r"(?!takes back)(?:takes|trades|swaps|sacs|blocks|gives|\w+ing) \w", re.I)
 _A_PIECE = re.compile(
     rf"(?<![\w'])(?:(?:{_WHOSE}) (?=\w))?(?:(?P<shade>light|dark)[- ]squared? |{_SORT} )*"
     rf"(?:(?P<at>[a-h][1-8]?)[- ]?)??(?P<name>{_NAME}|piece\b)"
@@ -78,6 +102,8 @@ class Description:
     is_a_trade: bool = False
     is_en_passant: bool = False
     gives_check: bool = False
+    blocks_a_check: bool = False
+    is_a_retreat: bool = False
 
     def moves(self, board: chess.Board) -> list[chess.Move]:
         if self.castles:
@@ -106,15 +132,17 @@ class Description:
             return False
         if self.is_en_passant and not board.is_en_passant(move):
             return False
+        if self.blocks_a_check and (taken or kind == chess.KING or not board.is_check()):
+            return False
+        forward = chess.square_rank(move.to_square) - chess.square_rank(move.from_square)
+        if self.is_a_retreat and (forward if board.turn else -forward) > 0:
+            return False
         return not self.gives_check or board.gives_check(move)
 
 
 def described(text: str) -> Description:
     """`text` matches DESCRIBED."""
-
-    def has(pattern: str) -> re.Match[str] | None:
-        return re.search(pattern, text, re.IGNORECASE)
-
+    has = partial(re.search, string=text, flags=re.IGNORECASE)
     if has("castl"):
         return Description(
             castles=(False,) * (not has("short|king")) + (True,) * (not has("long|que"))
@@ -123,7 +151,11 @@ def described(text: str) -> Description:
         mover, taken = (_Pieces((_PIECES[each.lower()],)) for each in letters.groups())
         return Description(mover, taken=taken)
     pieces = list(_A_PIECE.finditer(text))
-    if has("promot"):
+    if has(_EN_PRISE) and not has(rf"{_TAKE}|^{_MOVE}| to {_SQUARE}"):
+        square = has(_SQUARE)
+        taken = _piece(pieces[0]) if pieces else _Pieces(squares=_mask(square[0] if square else ""))
+        return Description(taken=taken)
+    if has(r"promot|^queen(s|ed|ing)?$"):
         new = _piece(pieces[-1]).kinds[0] if has(r"\b(in)?to\b") else chess.QUEEN
         return Description(promotion=new)
     if has(r"\b(trad|exchang|swap)"):
@@ -131,21 +163,31 @@ def described(text: str) -> Description:
         other = _piece(pieces[1]) if pieces[1:] else _Pieces(squares=own.squares)
         mover = own if pieces[1:] else replace(own, squares=chess.BB_ALL)
         return Description(mover, taken=other, is_a_trade=not pieces[1:])
-    gives_check = bool(has(r"\bcheck"))
+    if has(r"^(block|g[ia]v|check|the check|that check)"):
+        mover = _Pieces(_piece(pieces[0]).kinds) if pieces else _Pieces()
+        square, blocks = has(_SQUARE), bool(has("^block"))
+        target = _mask(square[0] if square else "")
+        return Description(mover, target, gives_check=not blocks, blocks_a_check=blocks)
+    return replace(_moving(text, pieces), gives_check=bool(has(r"\bcheck")))
+
+
+def _moving(text: str, pieces: list[re.Match[str]]) -> Description:
+    has = partial(re.search, string=text, flags=re.IGNORECASE)
     if verb := has(rf"{_TAKE}|^en pass"):
-        return replace(_capture(text, verb, pieces), gives_check=gives_check)
+        return _capture(text, verb, pieces)
     squares = re.findall(_SQUARE, text.lower())
     if not pieces:
-        return Description(_Pieces(squares=_mask(squares[0])), _mask(squares[1]))
+        origin = _Pieces(squares=_mask(squares[0] if squares[1:] else ""))
+        return Description(origin, _mask(squares[-1]), is_a_retreat=bool(has(_BACKWARDS)))
     mover, rest = _piece(pieces[0]), text[pieces[0].end() :].lower()
     if to := re.search(_SQUARE, rest):
-        return Description(mover, _mask(to[0]), gives_check=gives_check)
+        return Description(mover, _mask(to[0]))
     if has(_GIVE) and not pieces[0]["on"]:
         return Description(mover, taken=_Pieces(tuple(chess.PIECE_TYPES[:-1])))
     # "Put the rook on d1" says where it goes, and "move the rook on d1" where it stands.
     if pieces[0]["on"] and not has(r"^(mov|push|retreat|advanc|sav)| from "):
-        return Description(_Pieces(mover.kinds), _mask(pieces[0]["on"]), gives_check=gives_check)
-    return Description(mover, gives_check=gives_check)
+        return Description(_Pieces(mover.kinds), _mask(pieces[0]["on"]))
+    return Description(mover, is_a_retreat=bool(has(_BACKWARDS)))
 
 
 def _capture(text: str, verb: re.Match[str], pieces: list[re.Match[str]]) -> Description:

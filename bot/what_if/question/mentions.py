@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.games.pgn.notation import is_castling
 from bot.games.pgn.tokens import MOVE
 from bot.what_if.question.asking import Mover, NamedMove
-from bot.what_if.question.descriptions import DESCRIBED, described
+from bot.what_if.question.descriptions import A_GLOSS, DESCRIBED, described
 
 
 def phrases(*patterns: str) -> re.Pattern[str]:
@@ -38,6 +38,11 @@ _MOVE_NUMBER = phrases(
 _MENTION = re.compile(
     r"(?<![^\W_])(?:(?P<number>\d{1,3})(?![-–\d])(?P<dots>[.…)]?(?: ?[.…])*) ?"
     rf"|(?<![^ (])(?P<black>\.\.+|…))?(?:(?P<described>{DESCRIBED})|(?P<written>{MOVE}))"
+)
+# Before a square that is no pawn's move.
+_AIMED_AT = re.compile(
+    r"\b(?:on|at|onto|(?:hit|attack|defend|protect|guard|cover|hold|control|weaken)\w*) $",
+    re.IGNORECASE,
 )
 _PRONOUNS = {
     Mover.ASKER: phrases(r"i(?:'?d|'?ve|'?m)?"),
@@ -75,6 +80,7 @@ def find_mentions(text: str) -> Mentions:
     rest = " ".join(_MOVE_NUMBER.sub("", text).replace("§", "").split())
     moves, end = list[Mention](), 0
     found = list(_moves_in(rest))
+    found = [each for each in found if not _is_a_gloss(each)] or found
     written = tuple(each["written"] for each in found if each["written"])
     for each in found:
         moves.append(
@@ -115,18 +121,33 @@ def _moves_in(text: str) -> Iterator[re.Match[str]]:
         else:
             has_a_square = re.search(r"(?i:[a-hасе][1-8])|^[KQRBN]x?[a-z]\d|^[a-h]x[a-h]", written)
             is_a_move = not written or is_castling(written) or bool(has_a_square)
+        if len(written) == 2 and not found["number"] and _AIMED_AT.search(text[: found.start()]):
+            is_a_move = False
         if is_a_move:
             end = found.end()
             yield found
 
 
+def _is_a_gloss(found: re.Match[str]) -> bool:
+    is_replaced = found.string[: found.start()].lower().endswith(("instead of ", "than ", "after "))
+    return bool(A_GLOSS.fullmatch(found["described"] or "")) and not is_replaced
+
+
 def _named(found: re.Match[str], gap: str, written: tuple[str, ...]) -> NamedMove:
     words, dots = found["described"] or "", found["dots"] or found["black"] or ""
     # "My knight" says who moves, unless that is what is taken.
-    mover = re.sub(r"(?i)\b(?:re)?(?:tak|took|captur|grab|for\b).*?(?= with |$)", "", words)
+    description = described(words) if words else None
+    is_passive = (
+        description and description.taken and not re.search(r"(?i)tak|took|captur|grab|sac", words)
+    )
+    mover = (
+        ""
+        if is_passive
+        else re.sub(r"(?i)\b(?:re)?(?:tak|took|captur|grab|for\b).*?(?= with |$)", "", words)
+    )
     return NamedMove(
         words or found["written"],
-        described(words) if words else None,
+        description,
         int(found["number"]) if found["number"] else None,
         dots.count(".") + 3 * dots.count("…"),
         who_moves(_NEW_CLAUSE.split(gap.lower())[-1]) or _last_of(_OWNERS, mover),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.what_if.question.asking import Asking, NamedMove
+from bot.what_if.question.descriptions import A_PREDICATE
 from bot.what_if.question.mentions import Mention
 
 SOMEBODY = r"(?:i|he|she|they|we|white|black|(?:my |the )?opp(?:onent)?)"
@@ -15,9 +16,10 @@ PLAYING = (
     r"|mov(?:e[sd]?|ing)|repl(?:y|ies|ied)|answer(?:s|ed)?|respond(?:s|ed)?|would|will|can|could"
     r"|do(?:es)?|did|check)(?:'?[sd]|'ll)?"
 )
-_LEADING = rf"(?: {PLAYING})* *$"
+_LEADING = rf"(?: {PLAYING}\b)*+ *$"
 _GOES_ON = re.compile(
-    rf"(?:[\s,;!?→>+-]|\b(?:{PLAYING}|and|then|next|if|after|that|afterwards|followed|by|so)\b)*",
+    rf"(?:[\s,;!?→>+-]|\b(?:{PLAYING}|and|then|next|if|after|that|afterwards|followed|by|so"
+    r"|anyway|still|must)\b)*+",
     re.IGNORECASE,
 )
 _OR = re.compile(rf"\W*(?:or|vs\.?|versus|/)(?: maybe| even| perhaps)?{_LEADING}", re.IGNORECASE)
@@ -30,26 +32,31 @@ _INSTEAD_OF = re.compile(
 _AFTER = re.compile(
     rf"\b(?:after|against|when|once|(?:reply|response|answer) to){_LEADING}", re.IGNORECASE
 )
+_JUST_AFTER = re.compile(
+    rf"\W*(?:\w+ )?{_AFTER.pattern}(?<!and after )(?<!then after )", re.IGNORECASE
+)
 _IF = re.compile(rf"\bif{_LEADING}", re.IGNORECASE)
-_PLAYED = re.compile(r"\b(?:played|went|chose|did|was) *$", re.IGNORECASE)
 _AND_THEN = re.compile(r"\b(?:and|then|followed)\b", re.IGNORECASE)
 
 
-def with_moves(asking: Asking, mentions: Sequence[Mention], before_the_question: int) -> Asking:
-    """Each move goes on from the last, or starts a run that has a part of its own."""
+def with_moves(asking: Asking, mentions: Sequence[Mention], first: int) -> Asking:
+    """Each move goes on from the last, or starts a run that has a part of its own.
+
+    The move in question is not among the `first` so many.
+    """
     lines: list[list[NamedMove]] = []
     after, near, instead_of, run = (list[NamedMove]() for _ in range(4))
-    # With no move of its own, as in "I saw Bb6. Was that bad?", the question is about those before.
-    gaps = [each.gap for each in mentions[before_the_question:]]
-    has_own = any(not (_INSTEAD_OF.search(gap) or _AFTER.search(gap)) for gap in gaps)
-    first = before_the_question if has_own else 0
     for index, (move, gap) in enumerate(mentions):
         may_go_on = bool(run) and run is not instead_of and index != first
-        if may_go_on and run[-1].description and not move.description and _SAME_MOVE.fullmatch(gap):
+        if may_go_on and not gap.strip(" ,") and A_PREDICATE.match(move.text):
+            run = []
+        elif (
+            may_go_on and run[-1].description and not move.description and _SAME_MOVE.fullmatch(gap)
+        ):
             run[-1] = replace(move, whose=run[-1].whose)
         elif _INSTEAD_OF.search(gap) and not instead_of:
             (run := instead_of).append(move)
-        elif _AFTER.search(gap) and not (after or (lines and _AND_THEN.search(gap))):
+        elif not after and (run and _JUST_AFTER.fullmatch(gap) if lines else _AFTER.search(gap)):
             (run := after).append(move)
         elif may_go_on and lines and run is lines[-1] and _OR.fullmatch(gap):
             lines.append(run := [*run[:-1], _in_place_of(run[-1], move)])
@@ -60,7 +67,7 @@ def with_moves(asking: Asking, mentions: Sequence[Mention], before_the_question:
             lines.append(run := [move])
         elif index < first and _IF.search(gap) and not after:
             (run := after).append(move)
-        elif index < first and (move.number or _PLAYED.search(gap) or not move.description):
+        elif index < first:
             (run := near).append(move)
         else:
             run = []  # a remark, as in "to stop Nxe5"

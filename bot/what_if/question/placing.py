@@ -31,6 +31,18 @@ def place(asking: Asking, setting: Setting) -> Meant:
     return _the_only(found, "One at a time. Which first?")
 
 
+def place_if_meant(asking: Asking, setting: Setting) -> Meant | None:
+    """For a reply that does not mention the bot. None if it is a remark for clubmates."""
+    if asking.mood is Mood.STATING and (asking.is_placed or setting.line):
+        with suppress(KibitzError):
+            meant = place(asking, setting)
+            return meant if meant.line.moves and meant.line != setting.line else None
+    if asking.mood in (Mood.CHAT, Mood.STATING):
+        return None
+    meant = place(asking, setting)
+    return None if asking.mood is Mood.BARE and not (setting.line or meant.line.moves) else meant
+
+
 def _the_only(found: Sequence[Meant], question: str) -> Meant:
     if len({each.line for each in found}) > 1:
         raise UnclearError(question, found)
@@ -54,6 +66,10 @@ def _line(
     first, *rest = moves
     starts = Starts(asking, setting, first).find(led_up_to)
     found = [each for start in starts for each in _played_from(setting, start, first)]
+    if not found and first.description and not (asking.is_placed or setting.line):
+        # Such as "take the queen", which was possible only once.
+        anywhere = _elsewhere(asking, setting, first)
+        found = anywhere if len({each.since for each in anywhere}) == 1 else []
     if not found:
         raise _not_legal(asking, setting, moves, starts)
     known = setting.line or SideLine(0)
@@ -102,6 +118,9 @@ def _suits_either_side(board: chess.Board, move: NamedMove) -> bool:
 
 def _wanted(asking: Asking, setting: Setting, led_up_to: Sequence[SideLine]) -> Meant:
     starts = Starts(asking, setting, None).find(led_up_to)
+    if asking.want is Want.UNREAD:
+        question = "I could not read that move. What is it in notation, such as 12.Nf3 or 12...Nf6?"
+        raise UnclearError(question, starts=starts)
     is_anywhere = not (starts or asking.when or asking.number)
     if asking.want is Want.THE_WORST or is_anywhere:
         starts = [_worst(asking, setting).previous]
@@ -128,23 +147,24 @@ def _worst(asking: Asking, setting: Setting) -> SideLine:
     return SideLine(point.ply if colour in (None, point.colour) else errors[0].ply)
 
 
+def _elsewhere(asking: Asking, setting: Setting, move: NamedMove) -> list[Meant]:
+    starts = _likeliest_first(asking, setting, move)
+    return [each for start in starts for each in _played_from(setting, start, move)]
+
+
 def _not_legal(
     asking: Asking, setting: Setting, moves: Sequence[NamedMove], starts: Sequence[SideLine]
 ) -> UnclearError:
     """It offers the same move at other times, and moves that are spelt like it."""
     first, *rest = moves
     number = first.number or asking.number
-    is_placed = number or setting.line or asking.instead_of or asking.after
+    is_placed = asking.is_placed or setting.line
     alike = [each for start in starts for each in _spelt_alike(setting, start, first)]
-    elsewhere = [
-        each
-        for start in _likeliest_first(asking, setting, first)
-        for each in _played_from(setting, start, first)
-    ]
-    choices = list[Meant]()
-    for choice in [*elsewhere[:2], *alike[:2], *elsewhere[2:]] if is_placed else elsewhere:
+    elsewhere, choices = _elsewhere(asking, setting, first), list[Meant]()
+    likely = [*elsewhere[:2], *alike[:2], *elsewhere[2:]] if is_placed else elsewhere
+    for choice in likely[:_MOST_READINGS]:
         with suppress(KibitzError):
-            choices += _carried_on(setting, [choice], rest) if len(choices) < _MOST_READINGS else []
+            choices += _carried_on(setting, [choice], rest)
     sides = {chess.COLOR_NAMES[setting.board(start).turn].title() for start in starts}
     fault = f"{quoted(first)} is not possible{f' for {min(sides)}' if len(sides) == 1 else ''}"
     if not (starts and is_placed):
@@ -154,7 +174,7 @@ def _not_legal(
         )
     where = f"on move {number}" if number and not asking.after else "there"
     question = "Do you mean one of these?" if choices else "Which move do you mean?"
-    return UnclearError(f"{fault} {where}. {question}", choices)
+    return UnclearError(f"{fault} {where}. {question}", choices, starts)
 
 
 def _likeliest_first(asking: Asking, setting: Setting, move: NamedMove) -> list[SideLine]:

@@ -25,8 +25,12 @@ class Meant(NamedTuple):
 class UnclearError(KibitzError):
     """One short question, with the likeliest answers."""
 
-    def __init__(self, text: str, choices: Sequence[Meant] = ()) -> None:
+    def __init__(
+        self, text: str, choices: Sequence[Meant] = (), starts: Sequence[SideLine] = ()
+    ) -> None:
+        """`starts` are the positions that it may be about."""
         super().__init__(text)
+        self.starts = starts
         likeliest = list({each.line: each for each in choices}.values())[:MOST_CHOICES]
         self.choices = sorted(likeliest, key=lambda each: each.line.plies)
 

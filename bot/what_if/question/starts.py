@@ -83,6 +83,7 @@ class Starts:
             asking.mood is Mood.SUPPOSING or setting.line
         )
         played = setting.where_played(self._move) if self._move and may_be_played else []
+        played = [each for each in played if self._board(each).turn != setting.own] or played
         if asking.mood is Mood.RECALLING and (marked := [*filter(setting.is_talked_of, played)]):
             return [each.previous for each in marked]
         shown = [] if asking.when is When.ELSEWHERE else self._shown
@@ -110,8 +111,8 @@ class Starts:
         ):
             return both[-1:]
         fitting = [start for start in both if self._fits(start)]
-        if shown == setting.line and move:
-            return fitting or both[-1:]
+        if shown == setting.line:
+            return (fitting if move else []) or both[-1:]
         # "Take the knight" fits too many positions to be handed to the other side.
         return both[:1] if move is None or move.description else fitting[:1] or both[:1]
 

@@ -1,141 +1,146 @@
-"""Whether a message is a question about a move, and what it wants. In a frame, § is a move."""
+"""What a message asks about a game: its moves, their time, and what it wants to know."""
 
 import re
 from dataclasses import replace
 
 from bot.what_if.question.asking import Asking, Mood, Want, When
+from bot.what_if.question.descriptions import CHESS_WORDS
 from bot.what_if.question.mentions import find_mentions, phrases, who_moves
+from bot.what_if.question.moods import NOT, is_small_talk, mood_of
 from bot.what_if.question.parts import PLAYING, SOMEBODY, with_moves
 
 LONGEST = 400  # characters
-_MOST_WORDS_BETWEEN = 9  # a question's first words and its move
-_NOT = r"(?:n'?t| not)?"
-_FILLER = r"(?:ok(?:ay)?|so|but|and|hm+|wait|hey|also|well|then)"
-_OPENER = rf"(?:^|(?<=[,.;:!?] )|(?<=but )|(?<=and )|(?<=so ))(?:{_FILLER},? )*"
-_CUES = {
-    Mood.SUPPOSING: phrases(
-        r"wh?at ?if|(?:why|y) not?|suppos(?:e|ing)|imagine|how come",
-        r"wonder(?:ing|ed)? (?:if|whether|about)",
-        r"what (?:(?:would|will|could)(?: have| of|'ve)? )?happen(?:s|ed)?",
-        r"why (?:(?:did|do|does|could|would|should|can|ca|wo)(?:n'?t|not)|did \w+ not)",
-        rf"{_OPENER}(?:could|would|should|can|ca|might){_NOT}(?= (?:{SOMEBODY}|it|that)\b| §)",
-        rf"{_OPENER}(?:could|would|should){_NOT}(?= (?!have|of|you).*\?)",
-        rf"{_OPENER}did{_NOT}(?= {SOMEBODY} (?:have|miss))",
-        rf"{_OPENER}(?:does{_NOT}(?= §| it\b| that\b)|if(?=.*\?)|try(?= §))",
-    ),
-    Mood.RECALLING: phrases(
-        rf"why(?:'?s| (?:is|was|does|did(?! you)){_NOT})|why(?= §)|how (?:bad|is|was)|explain",
-        r"what(?:'?s| is| was)? (?:so )?(?:wrong|bad|good|the (?:point|idea|problem))",
-        rf"{_OPENER}(?:is|was){_NOT}(?= §| (?:it|that|there|my|his|her|the|playing)\b|.*\?)",
-        rf"{_OPENER}did{_NOT}(?= §| {SOMEBODY}\b)",
-    ),
-    Mood.OPEN: phrases(
-        r"(?:wh?at|how) ?a?bout|how (?:good|does|would|do i)|thoughts on|show me|tell me about",
-        r"what do you (?:think|make) (?:of|about)",
-        r"(?:can|could) you (?:check|show|tell|look|analy[sz]e|evaluate|try)",
-        r"(?:instead|better|any good|possible|playable|an option|works?|wins?)(?=[^.!]*\?)",
-    ),
+_AS_TYPED = {
+    r"[*_`~|\\\"“”]": "",
+    "’": "'",
+    r"(?<=ould)(?:'?ve|a| of)\b": " have",
+    r"\bw/ ?|\bw (?=the\b|my\b)": "with ",
+    r"\b(?:waht|wht|wat|wut)(?=s?\b)": "what",
+    r"\by(?= not\b)": "why",
+    r"\b(?:abt|bout)\b": "about",
+    r"\b(?:insted|instaed|intead)\b": "instead",
+    r"\brather than\b": "instead of",
+    r"\s+": " ",
 }
-_AN_ALTERNATIVE = phrases("better|best|stronger|safer|possible|playable|option|instead|works?")
-_SMALL_TALK = phrases(
-    r"next (?:time|game|week|round)|tomorrow|tonight|rematch|always|usually|any(?:one|body)",
-    r"(?<!why )(?<!what )(?:did|do|have|are|were|will)(?:n'?t)? you",
-)
-_NOTHING_ELSE = re.compile(
-    rf"(?:[\W_]|\b(?:{PLAYING}|{_FILLER}|or|if|maybe|instead|of|here|there|after|that)\b)*",
-    re.IGNORECASE,
-)
-_A_STATEMENT = phrases("had|have|played|went|did|would|could")
+_BEST = r"(?:best|better|right|correct|strongest)"
+_REPLY = r"(?:reply|answer|response|follow[- ]?up|refutation|continuation|defen[cs]e)"
 _WANTS = {
     Want.THE_WORST: phrases(
         r"where did \w+ (?:go wrong|lose|mess up|blunder|throw)|what did \w+ do wrong",
         r"(?:what|which|where)(?:'?s| was| is) \S+ (?:(?:worst|biggest|losing) \w+|turning point)",
     ),
     Want.THE_BEST: phrases(
-        rf"what(?: else| move)? (?:should|could|would|can|do|does) {SOMEBODY}(?:'ve)? "
-        r"(?:have |of )?(?:play(?:ed)?|do(?:ne)?|moved?|reply|answer|respond)",
-        rf"what did {SOMEBODY} miss|what (?:does|did|would) (?:the engine|stockfish) \w+",
-        r"(?:what|which)(?: move)?(?:'?s| was| is| would(?: be| have been|'ve been)) (?:\S+ )?"
-        r"(?:best|better|right|correct|strongest)",
-        r"(?:(?:any|some)thing better|(?:best|better) (?:move|reply|answer|response))(?=.*\?)",
+        rf"what(?:'?s|(?: else| move)? (?:should|could|would|can|do|does|was|am)(?: have)?) "
+        rf"{SOMEBODY}(?:'ve)? (?:have |(?:supposed|meant) to )?"
+        r"(?:play(?:ed)?|do(?:ne)?|moved?|reply|answer|respond)",
+        rf"what did {SOMEBODY} miss|what else (?:was|is) there|where should",
+        r"what (?:does|did|would) (?:the )?(?:engine|stockfish|computer|bot) \w+",
+        rf"(?:what|which)(?: move)?(?:'?s| was| is| would(?: be| have been)) (?:\S+ )?"
+        rf"(?:{_BEST}|{_REPLY})",
+        rf"(?:(?:any|some)thing better|(?:{_BEST}|engine|computer)(?:'?s)? (?:move|{_REPLY}))"
+        r"(?=.*(?:\?|please|pls| is$))",
+        r"^best(?= ?\?| for (?:me|white|black)| here)",
+        rf"(?:could|can|do){NOT} {SOMEBODY}(?: have|'ve)?(?: still)? "
+        r"(?:stop|avoid|prevent|defend|surviv|escap|hold|held|g[eo]t(?:ten)? out)\w*",
+        r"(?:was|is) there (?:a |any )?(?:way|defen[cs]e)",
         rf"how (?:should|does|do|would|can|could) {SOMEBODY} (?:have )?"
-        r"(?:repl|respond|answer|continu|punish|defend)\w*",
-        r"^(?:ok,? )?(?:and )?(?:then(?= ?\?)|then what|what (?:then|(?:happens )?next))(?=[ ?]*$)",
+        r"(?:repl|respond|answer|continu|punish|defend|carry on|go on)\w*",
+        r"^(?:ok,? )?(?:and )?(?:then(?= ?\?)|then what|what (?:then|(?:happens )?next)|keep going"
+        r"|go on|continue)(?=[ ?.]*$)",
     ),
 }
 _WHENS = {
     When.A_MOVE_EARLIER: phrases("(?:a|one|1|the) move (?:earlier|before|sooner)|previous move"),
     When.A_MOVE_LATER: phrases("(?:a|one|1|the) move (?:later|after)"),
-    When.AT_THE_END: phrases(r"(?:at|in) the (?:very )?end|(?:last|final) (?:move|position)"),
+    When.AT_THE_END: phrases(
+        r"(?:at|in) the (?:very )?end|(?:last|final) (?:move|position)|the (?:check)?mate"
+    ),
     When.ELSEWHERE: phrases(
         r"earlier|sooner|later|early|ever|when|while|at the start|at (?:some|any) point",
         r"in the (?:opening|middle ?game|end ?game|ending|beginning)|resign\w*",
-        r"(?:after|before|instead of)(?! (?:that|this|it|what)\b)",
+        r"(?<!going )(?:after|before|instead of)(?! (?:that|this|it|what)\b)",
     ),
-    When.INSTEAD: phrases("instead|rather"),
+    When.INSTEAD: phrases("instead|rather|meant?|typo|^(?:no|sorry|oops)"),
     When.NEXT: phrases(
-        r"then(?! ?\?)|^(?:ok,? )?and(?= then)|what then|next|now",
-        r"afterwards|after (?:that|this|it)",
+        r"then(?! ?\?)|^(?:ok,? )?(?:and )?then|next|now|afterwards|after (?:that|this|it)",
         r"repl(?:y|ies)|respon(?:ds?|se)|answers?|continu\w+|punish",
     ),
 }
-_PLACES_A_MOVE = re.compile(rf"\b(?:after|before|when|instead of)(?: {PLAYING})* §", re.IGNORECASE)
+_PLACES_A_MOVE = re.compile(
+    rf"\b(?:after|before|when|instead of|than)(?: {PLAYING}\b)*+ §", re.IGNORECASE
+)
+_LOOKS_BACK = phrases("was|should|better|miss|could")
 _FOR_A_SIDE = phrases("(?:for|as|by|from) (?:white|black)")
 _IN_THE_GAME = phrases("(?:in|to) the (?:real |actual )?game")
+_A_PLAYER, _CHESS_WORDS = phrases(SOMEBODY, "my"), phrases(CHESS_WORDS)
 
 
 def read_question(message: str) -> Asking:
     """Any text. What is no question about a move has the mood CHAT."""
-    text = re.sub(r"[*_`~|\\\"“”]", "", message[:LONGEST]).replace("’", "'")
-    moves, numbers, frame = find_mentions(" ".join(text.split()))
-    mood, cue = _mood(frame)
-    if mood is Mood.CHAT and re.search(r"§ ?\?$", frame) and moves[-1].move.number:
-        mood = Mood.OPEN  # in any language
-    asking = with_moves(Asking(mood), moves, frame[:cue].count("§"))
+    text = message[:LONGEST]
+    for typed, meant in _AS_TYPED.items():
+        text = re.sub(typed, meant, text, flags=re.IGNORECASE)
+    moves, numbers, frame = find_mentions(text.strip())
+    mood, cue = mood_of(frame)
+    asking = with_moves(Asking(mood), moves, _moves_before(frame, cue))
     # What joins the moves of a line says nothing of where it starts.
-    loose = re.sub("§.*§", "§", _PLACES_A_MOVE.sub("§", frame)) if asking.lines else frame
-    loose = _PLACES_A_MOVE.sub("§", loose)
+    loose = _PLACES_A_MOVE.sub("§", frame)
+    loose = re.sub("§.*§", "§", loose) if asking.lines else loose
     side = _FOR_A_SIDE.search(frame)
     asking = replace(
         asking,
         whose=who_moves(side[0] if side else "" if asking.lines else frame),
         when=next((when for when, words in _WHENS.items() if words.search(loose)), None),
-        want=next((want for want, words in _WANTS.items() if words.search(frame)), None),
         is_in_the_game=bool(_IN_THE_GAME.search(frame)),
     )
-    if numbers and (moves or asking.want or not numbers[0].is_bare):
+    asking = _with_its_want(asking, frame)
+    is_about_chess = moves or asking.want or _CHESS_WORDS.search(frame)
+    if numbers and (is_about_chess or not numbers[0].is_bare):
         number, whose, is_after, _ = numbers[0]
         whose = asking.whose if is_after else whose or asking.whose
         asking = replace(asking, number=number, is_after_the_number=is_after, whose=whose)
-    asking = _settled(asking)
-    is_chat = _SMALL_TALK.search(frame) or len(message) > LONGEST
+    asking = asking if asking.has_a_subject else _with_no_move(asking, frame)
+    is_chat = is_small_talk(frame) or len(message) > LONGEST or not asking.has_a_subject
     return replace(asking, mood=Mood.CHAT) if is_chat else asking
 
 
-def _mood(frame: str) -> tuple[Mood, int]:
-    """With where in the frame the question begins."""
-    cues = [(cue, mood) for mood, words in _CUES.items() for cue in words.finditer(frame)]
-    for cue, mood in sorted(cues, key=lambda each: each[0].start()):
-        lead, has_a_move, _ = frame[cue.end() :].partition("§")
-        if not has_a_move or len(lead.split()) <= _MOST_WORDS_BETWEEN:
-            return Mood.SUPPOSING if _AN_ALTERNATIVE.search(frame) else mood, cue.start()
-    if not _NOTHING_ELSE.fullmatch(frame) or re.search(r"!|\?\?$", frame):
-        return Mood.CHAT, 0
-    if "?" in frame:
-        return Mood.OPEN, 0
-    return Mood.CHAT if _A_STATEMENT.search(frame) else Mood.UNASKED, 0
+def _moves_before(frame: str, cue: int) -> int:
+    """Those that come before the one in question, which is the first after the cue.
+
+    With none there, as in "I saw Bb6. Was that bad?", it is in the last sentence that has a move.
+    """
+    if instead := re.search(r"(?<=[.;!?] )§(?: t?here)? instead(?! of)", frame):
+        return frame[: instead.start()].count("§")
+    if "§" in _PLACES_A_MOVE.sub("", frame[cue:]):
+        return frame[:cue].count("§")
+    earlier = frame[: frame.rfind("§", 0, cue) + 1]
+    starts = [each.end() for each in re.finditer(r"[.;!]\s|(?<!§)\?\s|\bbut\b", earlier)]
+    return frame[: max(starts, default=0)].count("§")
 
 
-def _settled(asking: Asking) -> Asking:
-    """Beside a want, a move only says where. With no move, a number asks for a verdict."""
-    if asking.want and asking.mood in (Mood.CHAT, Mood.UNASKED):
-        asking = replace(asking, mood=Mood.OPEN)
-    if asking.lines:
-        return replace(asking, want=None)
-    if asking.want:
+def _with_its_want(asking: Asking, frame: str) -> Asking:
+    """A move that comes before the want, as in "Nf6 was bad. What was best?", only says where."""
+    wanted = ((want, found) for want, words in _WANTS.items() if (found := words.search(frame)))
+    want, found = next(wanted, (None, None))
+    if found is None:
         return asking
+    looks_back = _LOOKS_BACK.search(found[0]) is not None
+    if asking.lines and "§" in _PLACES_A_MOVE.sub("", frame[found.start() :]):
+        return asking
+    if asking.lines and not looks_back:  # "What if Bb6? What is the best reply?"
+        return replace(asking, mood=Mood.SUPPOSING)
+    instead_of = asking.instead_of or (asking.lines[0][0] if asking.lines else None)
+    when = asking.when or (When.INSTEAD if looks_back else None)
+    return replace(asking, mood=Mood.OPEN, lines=(), instead_of=instead_of, want=want, when=when)
+
+
+def _with_no_move(asking: Asking, frame: str) -> Asking:
+    """It is about a move that was played, unless it describes one in words that were not read."""
     if asking.after:
         return replace(asking, lines=(asking.after,), after=())
-    if asking.instead_of or asking.number or asking.when is When.AT_THE_END:
-        return replace(asking, want=Want.THE_VERDICT)
-    return replace(asking, mood=Mood.CHAT)
+    is_placed = asking.instead_of or asking.number or asking.when is When.AT_THE_END
+    supposes = asking.mood is not Mood.RECALLING and _CHESS_WORDS.search(frame)
+    if supposes and (is_placed or (asking.mood is Mood.SUPPOSING and _A_PLAYER.search(frame))):
+        return replace(asking, want=Want.UNREAD)
+    has_a_place = is_placed and (asking.when is not When.AT_THE_END or asking.whose)
+    return replace(asking, want=Want.THE_VERDICT) if has_a_place else asking
