@@ -16,7 +16,6 @@ from discord.ext import commands
 from bot.app import Kibitz, anywhere
 from bot.community.puzzles import Puzzles
 from bot.games.notation import line_text, score_text
-from bot.games.pgn import read_move
 from bot.pictures.animation import line_animation
 from bot.review.board_views import BoardView
 from bot.tactics.material import after
@@ -34,7 +33,7 @@ from bot.training.solving import (
 )
 from bot.training.weaknesses import Weakness
 from cogs.common import routes
-from cogs.common.move_pad import MovePad, ask_for_a_move, board_upload, is_a_move, turn_pad
+from cogs.common.move_pad import MovePad, ask_for_a_move, board_upload, is_a_move, move_on, turn_pad
 from cogs.common.replies import (
     AMBER,
     GREEN,
@@ -179,7 +178,7 @@ async def _take(
         if solving.attempt.serial != serial:
             return await _moved_on(interaction, pile, solving)
         if isinstance(step, str):
-            solving, refutation = await tried(solving, read_move(solving.board(), step), engine)
+            solving, refutation = await tried(solving, move_on(solving.board(), step), engine)
         else:
             solving, refutation = step(solving), None
         solving = await store.save(solving)

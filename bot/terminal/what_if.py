@@ -21,9 +21,7 @@ async def answer_to(services: Services, reviewed: Reviewed, question: str) -> Wh
     try:
         meant = place(asking, Setting(review))
     except UnclearError as unclear:
-        choices = (f'"{each.line.written(review.game)}"' for each in unclear.choices)
-        offer = f" Give --what-if {' or '.join(choices)}." if unclear.choices else ""
-        raise KibitzError(f"{unclear}{offer}") from None
+        raise unclear.spelt_out(review.game) from None
     return await services.what_if.answers.answer(reviewed.review_id, review, meant, None)
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import chess
 
+from bot.analysis import Line
 from bot.errors import KibitzError
 from bot.games.game import Game
-from bot.games.pgn import read_move
 from bot.review.reviewer import Reviewer
+from bot.review.store import StoredReview
 from bot.scoring.labels import Scheme
 from bot.storage.drafts import DraftStore
 from bot.training.off_limits import MAY_GO_ON, Lookout, may_go_on_from
@@ -39,8 +40,17 @@ class MoveAndReply:
 class PracticeGame:
     draft_id: str
     draft: _PlayOnDraft
-    reviewed: Game
+    stored: StoredReview
     last: MoveAndReply | None = None
+
+    @property
+    def reviewed(self) -> Game:
+        return self.stored.game
+
+    @property
+    def advised(self) -> Line | None:
+        """The review's best line, until a move is made."""
+        return None if self.draft.moves else self.stored.analysis.positions[self.draft.ply - 1].best
 
     @property
     def side(self) -> chess.Color:
@@ -66,6 +76,10 @@ class PracticeGame:
     def is_over(self) -> bool:
         return self.draft.has_resigned or self.outcome is not None
 
+    def require_unfinished(self) -> None:
+        if self.is_over:
+            raise KibitzError("That game is over.")
+
 
 class PlayOn:
     def __init__(
@@ -77,22 +91,21 @@ class PlayOn:
     async def start(
         self, member: int, review_id: str, scheme: Scheme, ply: int, rating: int
     ) -> PracticeGame:
-        reviewed = (await self._reviewer.stored(review_id)).game
+        stored = await self._reviewer.stored(review_id)
         draft = _PlayOnDraft(review_id, ply, rating, scheme=scheme)
-        return PracticeGame(await self._drafts.put(member, draft), draft, reviewed)
+        return PracticeGame(await self._drafts.put(member, draft), draft, stored)
 
     async def open(self, member: int, draft_id: str) -> PracticeGame:
         draft = await self._drafts.get(_PlayOnDraft, draft_id, member)
-        return PracticeGame(draft_id, draft, (await self._reviewer.stored(draft.review_id)).game)
+        return PracticeGame(draft_id, draft, await self._reviewer.stored(draft.review_id))
 
     async def move(
-        self, game: PracticeGame, written: str, member: int, server_id: int | None
+        self, game: PracticeGame, move: chess.Move, member: int, server_id: int | None
     ) -> PracticeGame:
         before, board, reply = game.board(), game.board(), None
-        _require_unfinished(game)
-        move = read_move(before, written)
+        game.require_unfinished()
         await self._require_fair(game, member, server_id, move)
-        grade = await self._engine.grade(before, move)
+        grade = await self._engine.grade(before, move, game.advised)
         board.push(move)
         if not _outcome(board):
             board.push(reply := await self._engine.reply(board, game.draft.rating))
@@ -101,9 +114,9 @@ class PlayOn:
         return replace(game, last=MoveAndReply(before, move, grade, reply))
 
     async def hint(self, game: PracticeGame, member: int, server_id: int | None) -> chess.Move:
-        _require_unfinished(game)
+        game.require_unfinished()
         await self._require_fair(game, member, server_id)
-        return await self._engine.best_move(game.board())
+        return game.advised.moves[0] if game.advised else await self._engine.best_move(game.board())
 
     async def take_back(self, game: PracticeGame) -> PracticeGame:
         """The member's last move, with the reply to it."""
@@ -114,7 +127,7 @@ class PlayOn:
         )
 
     async def resign(self, game: PracticeGame) -> PracticeGame:
-        _require_unfinished(game)
+        game.require_unfinished()
         return await self._saved(game, replace(game.draft, has_resigned=True))
 
     async def _saved(self, game: PracticeGame, draft: _PlayOnDraft) -> PracticeGame:
@@ -129,11 +142,6 @@ class PlayOn:
             raise KibitzError(MAY_GO_ON)
         off_limits = await self._lookout.off_limits(member, server_id)
         await off_limits.require_clear(game.reviewed, game.draft.ply - 1, [*game.moves, *move])
-
-
-def _require_unfinished(game: PracticeGame) -> None:
-    if game.is_over:
-        raise KibitzError("That game is over.")
 
 
 def _outcome(board: chess.Board) -> chess.Outcome | None:

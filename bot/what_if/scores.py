@@ -1,6 +1,5 @@
 """The scores along a side line. Where the review has one, it stands."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -42,7 +41,7 @@ class LineScores:
     ) -> tuple[list[Evaluation], Surprise | None]:
         """From the position where it leaves the game."""
         positions = [line.at(plies) for plies in range(line.ply, line.plies + 1)]
-        found = {each: self.known(review, each) for each in positions}
+        found = {each: self._known(review, each) for each in positions}
         rest = [each for each in positions[2:] if not found[each]]
         # The first move's score does not depend on what is asked after it.
         for some in (positions[:1], positions[1:2], rest[::-1]):
@@ -77,23 +76,22 @@ class LineScores:
             )
         scored = []
         for each in found:
-            child, then = line.then(game, each.moves[0]), board.copy()
-            then.push(each.moves[0])
+            child = line.then(game, each.moves[0])
             if (
                 each.moves[1:]
-                and not self.known(review, child)
+                and not self._known(review, child)
                 and (line.moves or each is not best)
             ):
-                score = a_move_on(each.score, board.turn, then)
-                self._searched[game.fingerprint, child] = Evaluation(
-                    score, Line(score, each.moves[1:])
-                )
+                own = min(seen_by(board.turn, rival.score) for rival in (each, found[0]))
+                score = a_move_on(seen_by(board.turn, own), board.turn, child.board(game))
+                onward = Line(score, each.moves[1:])
+                self._searched[game.fingerprint, child] = Evaluation(score, onward)
             end = (await self.along(review, child, engine, searcher))[0][-1]
             scored.append(Line(end.score, (each.moves[0], *end.longest_line)))
         others = sorted(scored[1:], key=lambda each: seen_by(board.turn, each.score), reverse=True)
         return [*scored[:1], *others]
 
-    def known(self, review: Review, position: SideLine) -> Evaluation | None:
+    def _known(self, review: Review, position: SideLine) -> Evaluation | None:
         board = position.board(review.game)
         if position.moves and has_ended(board):
             score = score_by_rules(board)
@@ -151,7 +149,7 @@ def _in_agreement(
     review: Review, first: SideLine, before: Evaluation, after: Evaluation, mover: chess.Color
 ) -> tuple[Score, Surprise | None]:
     """A move that the review shows has its score there, and no other has a better one."""
-    shown: Sequence[Line] = [each for each in (before.best, before.second) if each]
+    shown = [each for each in (before.best, before.second) if each]
     own = next((each for each in shown if each.moves[0] == first.moves[0]), None)
     limit = seen_by(mover, a_move_on((own or shown[-1]).score, mover, first.board(review.game)))
     found = seen_by(mover, after.score)

@@ -15,6 +15,7 @@ from bot.review.explain import evidence, sentence
 from bot.review.review import ReviewedMove
 from bot.scoring.chances import Prospects, prospects, seen_by
 from bot.tactics.findings import Role
+from bot.tactics.material import after
 from bot.what_if.answer import VersusPlayed, WhatIfAnswer
 from bot.what_if.scores import Surprise
 from bot.what_if.side_line import has_ended
@@ -81,13 +82,12 @@ def figures(answer: WhatIfAnswer, game: Game) -> list[tuple[str, str]]:
     if told.is_error and (better := answer.better) and not (played and told is first):
         rows.append((f"Better than {told.bare}", _scored(told.board, better)))
     if played and played.move != first.move:
-        # With no reason to give, the reply shows what was wrong with it.
-        reply = played.reply[:1] if played.is_error and not played.reasons else ()
-        moves = " ".join(
-            [played.written, *line_text(played.board, (played.move, *reply)).split()[1:]]
-        )
         heading = "Played" if best or played.is_error else "Played, and best"
-        rows.append((heading, f"{moves} ({score_text(played.after.score)})"))
+        figure = f"{played.written} ({score_text(played.after.score)})"
+        # With no reason to give, the reply shows what was wrong with it.
+        if played.is_error and played.reply and not played.reasons:
+            figure += f", allowing {line_text(after(played.board, played.move), played.reply[:1])}"
+        rows.append((heading, figure))
     if played and best and (best.moves[0] != first.move or last is not first):
         rows.append(("Best", _scored(played.board, best)))
     return rows

@@ -6,6 +6,7 @@ and a move in UCI to play that.
 
 import asyncio
 import math
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,7 +14,11 @@ from typing import NamedTuple
 import chess
 from discord import ButtonStyle
 
+from bot.errors import KibitzError
+from bot.games.pgn import read_move
 from bot.pictures.board import position_picture
+from bot.text import one_line
+from bot.what_if.question.descriptions import DESCRIBED, described
 from cogs.common.replies import Component, Reply, Row, Upload, button, form
 from cogs.common.responding import edit, edit_rows, in_time
 from cogs.common.routes import Interaction
@@ -98,6 +103,16 @@ async def turn_pad(interaction: Interaction, key: str, pad: Awaitable[MovePad | 
 async def ask_for_a_move(interaction: Interaction, form_id: str) -> None:
     box = form("Your move", form_id, "Move", placeholder="Nf3, exd5, O-O or e2e4", max_length=100)
     await interaction.response.send_modal(box)
+
+
+def move_on(board: chess.Board, typed: str) -> chess.Move:
+    """From a key, or as typed: in notation, or in words such as "rook to d8"."""
+    if not re.fullmatch(DESCRIBED, words := " ".join(typed.split())):
+        return read_move(board, typed)
+    if len(moves := described(words).moves(board)) > 1:
+        meant = " or ".join(board.san(move).rstrip("+#") for move in moves)
+        raise KibitzError(f"“{one_line(typed)}” could be several moves. Did you mean {meant}?")
+    return moves[0] if moves else read_move(board, typed)
 
 
 async def board_upload(

@@ -15,12 +15,13 @@ from bot.review.service import AcceptedJob
 from bot.review.sources import Brought, from_message
 from bot.runtime.processes import Runner
 from bot.what_if.allowance import SpentError
+from bot.what_if.question.asking import Asking
 from cogs.common.replies import Reply, note
 from cogs.common.responding import explain
 from cogs.review.delivery import DiscordDelivery
 from cogs.review.destination import Destination, post, send_directly
 from cogs.review.intake import contents_of, question_reply, take_in_message
-from cogs.review.questions import is_a_question, replied_to, reply_to_question
+from cogs.review.questions import question_in, replied_to, reply_to
 
 _HINT = "Send me the link or PGN of a finished game, and I will review it. /help shows the rest."
 _ROLE_HINT = (
@@ -50,14 +51,16 @@ class Listener(commands.Cog):
         to = Destination(
             message.id, message.author.id, message.channel.id, server_id, reply_to=message.id
         )
-        if may_ask and await is_a_question(message, bot, asked):
-            await self._answer(message, to, asked)
+        if may_ask and (asking := await question_in(message, bot, asked)):
+            await self._answer(asking, message, to, asked)
         elif asked or (_may_hold_a_game(message) and await self._is_watched(message)):
             await self._review(message, to, asked)
 
-    async def _answer(self, message: discord.Message, to: Destination, asked: bool) -> None:
+    async def _answer(
+        self, asking: Asking, message: discord.Message, to: Destination, asked: bool
+    ) -> None:
         try:
-            reply = await reply_to_question(message, self._bot, asked)
+            reply = await reply_to(asking, message, self._bot, asked)
         except SpentError as error:
             reply = None if to.user_id in self._told_of_the_allowance else explain(error)
             self._told_of_the_allowance.setdefault(to.user_id, None)

@@ -12,7 +12,7 @@ from bot.scoring.labels import Scheme
 from bot.tactics.material import after
 from bot.training.play_on import MoveAndReply, PracticeGame
 from cogs.common import routes
-from cogs.common.move_pad import MovePad, ask_for_a_move, board_upload, is_a_move, turn_pad
+from cogs.common.move_pad import MovePad, ask_for_a_move, board_upload, is_a_move, move_on, turn_pad
 from cogs.common.replies import Component, Reply, button, embed
 from cogs.common.responding import browses, chosen, one_at_a_time, typed, update
 from cogs.common.review_access import Visit
@@ -94,9 +94,9 @@ async def _resign(interaction: Interaction, draft_id: str, serial: int) -> None:
 
 async def _move(interaction: Interaction, written: str, game: PracticeGame) -> Reply:
     play_on, member = interaction.client.services.training.play_on, interaction.user.id
-    return await _reply(
-        interaction, await play_on.move(game, written, member, interaction.guild_id)
-    )
+    game.require_unfinished()
+    move = move_on(game.board(), written)
+    return await _reply(interaction, await play_on.move(game, move, member, interaction.guild_id))
 
 
 async def _open(interaction: Interaction, draft_id: str) -> PracticeGame:

@@ -14,7 +14,7 @@ from bot.games.links import find_links
 from bot.games.pgn import has_tags, is_plainly_a_game
 from bot.scoring.labels import Scheme
 from bot.what_if.question.asking import Asking, Mood, Want, When
-from bot.what_if.question.placing import place, place_if_meant
+from bot.what_if.question.placing import may_be_meant, place, place_if_meant
 from bot.what_if.question.setting import Setting, UnclearError
 from bot.what_if.question.words import LONGEST, read_question
 from bot.what_if.service import Questioner
@@ -42,50 +42,59 @@ class _About(NamedTuple):
     line: SideLine | None = None
 
 
-async def is_a_question(message: discord.Message, bot: Kibitz, is_addressed: bool) -> bool:
-    """Rather than a game to review, or talk. `is_addressed` by a mention, or in a DM."""
+async def question_in(message: discord.Message, bot: Kibitz, is_addressed: bool) -> Asking | None:
+    """None for a game to review, or for talk. `is_addressed` by a mention, or in a DM."""
     contents, about = contents_of(message), _about(bot, replied_to(message))
-    words = contents.words
-    if contents.files or message.message_snapshots or len(words) > LONGEST or not words.strip():
-        return False
+    words = contents.words.strip()
+    if contents.files or message.message_snapshots or not 0 < len(words) <= LONGEST:
+        return None
     if find_links(words) or has_tags(words) or await asyncio.to_thread(is_plainly_a_game, words):
-        return False
-    asking = await _asking(bot, message)
+        return None
+    asking = await _asking(bot, message, words)
     if about:
-        may_be_meant = asking.mood is not Mood.STATING or asking.is_placed or about.line
-        return is_addressed or bool(asking.mood is not Mood.CHAT and may_be_meant)
-    return is_addressed and asking.has_a_subject and not _may_be_a_game(asking)
+        return asking if is_addressed or may_be_meant(asking, about.line) else None
+    is_one = is_addressed and asking.has_a_subject and not _may_be_a_game(asking)
+    return asking if is_one else None
 
 
-async def reply_to_question(
-    message: discord.Message, bot: Kibitz, is_addressed: bool
+async def reply_to(
+    asking: Asking, message: discord.Message, bot: Kibitz, is_addressed: bool
 ) -> Reply | None:
     """None if it turns out to be a remark on the game."""
-    asking, server_id = await _asking(bot, message), message.guild.id if message.guild else None
     if not asking.has_a_subject:
         return note(_HOW_TO_ASK)
     about = _about(bot, replied_to(message)) or await _latest(bot, message)
-    member, services = message.author.id, bot.services
-    await Visit(bot, member, server_id, message.channel.id, is_public=True).require(about.review_id)
-    review = await services.review.reviewer.load(about.review_id, about.scheme)
-    own = await services.review.reviewer.store.own_side(about.review_id, member)
-    seen = services.what_if.answers.seen(member, about.review_id)
-    side = about.side if own is None or about.line else own
-    asked = AskedReview(
-        bot, Questioner(member, server_id), about.review_id, review, side is not False
-    )
-    setting = Setting(review, own, about.line, seen=seen)
+    try:
+        asked, setting = await _opened(bot, message, about)
+    except KibitzError:
+        if is_addressed or asking.mood is not Mood.STATING:
+            raise
+        return None
     try:
         meant = await asyncio.to_thread(place if is_addressed else place_if_meant, asking, setting)
     except UnclearError as unclear:
-        point = SideLine(review.turning_point.ply if review.turning_point else 1)
-        position = about.line or [*unclear.starts, *(each.previous for each in (*seen, point))][0]
-        return question_back(asked, unclear, position)
+        nearby = [*unclear.starts, *(each.previous for each in setting.shown), SideLine(0)]
+        return question_back(asked, unclear, about.line or nearby[0])
     if meant is None:
         return None
-    if side is None:
-        asked = replace(asked, side=review.game.board(meant.line.ply - (not meant.line.moves)).turn)
+    if about.side is None and setting.own is None:
+        first = meant.line.at(meant.line.ply) if meant.line.moves else meant.line.previous
+        asked = replace(asked, side=setting.board(first).turn)
     return await public_answer(asked, meant, is_a_response=False)
+
+
+async def _opened(
+    bot: Kibitz, message: discord.Message, about: _About
+) -> tuple[AskedReview, Setting]:
+    member, server_id = message.author.id, message.guild.id if message.guild else None
+    review_id, reviewer = about.review_id, bot.services.review.reviewer
+    await Visit(bot, member, server_id, message.channel.id, is_public=True).require(review_id)
+    review = await reviewer.load(review_id, about.scheme)
+    own = await reviewer.store.own_side(review_id, member)
+    side = (about.side if own is None or about.line else own) is not chess.BLACK
+    seen = bot.services.what_if.answers.seen(member, review_id)
+    asked = AskedReview(bot, Questioner(member, server_id), review_id, review, side)
+    return asked, Setting(review, own, about.line, seen=seen)
 
 
 def replied_to(message: discord.Message) -> discord.Message | None:
@@ -93,17 +102,17 @@ def replied_to(message: discord.Message) -> discord.Message | None:
     return quoted if isinstance(quoted, discord.Message) else None
 
 
-async def _asking(bot: Kibitz, message: discord.Message) -> Asking:
+async def _asking(bot: Kibitz, message: discord.Message, words: str) -> Asking:
     """A reply to the bot's question, or "no, move 12", completes what was first asked."""
-    words, quoted = contents_of(message).words.strip(), replied_to(message)
-    asking = read_question(words)
+    asking, quoted = await asyncio.to_thread(read_question, words), replied_to(message)
     if not (quoted and _about(bot, quoted) and quoted.reference and quoted.reference.message_id):
         return asking
     if not quoted.embeds and not asking.has_a_subject:
         asking = read_question(f"move {words}")
     is_only_a_place = asking.want is Want.THE_VERDICT
     is_a_correction = is_only_a_place and asking.when is When.INSTEAD
-    if is_a_correction or (not quoted.embeds and (asking.lines or is_only_a_place)):
+    completes = is_a_correction or (not quoted.embeds and (asking.lines or is_only_a_place))
+    if completes and READ_HISTORY not in lacking(bot, message.channel.id):
         with suppress(discord.HTTPException):
             first = await message.channel.fetch_message(quoted.reference.message_id)
             if (earlier := read_question(contents_of(first).words)).has_a_subject:
@@ -151,10 +160,8 @@ async def _latest(bot: Kibitz, message: discord.Message) -> _About:
         raise KibitzError(_WHICH_GAME)
     answers, store = bot.services.what_if.answers, bot.services.review.reviewer.store
     latest, seen = recent[0], answers.seen(member, recent[0].review_id)
+    is_theirs = seen or await store.is_own(latest.review_id, member)
     for other in {each.review_id for each in recent} - {latest.review_id}:
-        is_likelier = await store.is_own(other, member) > await store.is_own(
-            latest.review_id, member
-        )
-        if message.reference or answers.seen(member, other) or (is_likelier and not seen):
+        if message.reference or answers.seen(member, other) or not is_theirs:
             raise KibitzError(_WHICH_GAME)
     return latest if latest.line in seen else latest._replace(line=None)

@@ -11,14 +11,13 @@ from discord import ButtonStyle
 
 from bot.commentary.english.pieces import placed
 from bot.games.notation import line_text, score_text
-from bot.games.pgn import read_move
 from bot.review import wording
 from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.labels import Scheme
 from bot.training.practice_engine import STRENGTHS
 from bot.training.try_again import ErrorToTry, Whose
 from cogs.common import routes
-from cogs.common.move_pad import MovePad, ask_for_a_move, board_upload, is_a_move, turn_pad
+from cogs.common.move_pad import MovePad, ask_for_a_move, board_upload, is_a_move, move_on, turn_pad
 from cogs.common.replies import BLUE, GREEN, Reply, Row, button, embed, menu, plain
 from cogs.common.responding import browses, one_at_a_time, typed, update, updates
 from cogs.common.routes import Interaction
@@ -100,7 +99,7 @@ async def _attempt(
     async def reply() -> Reply:
         error = await find()
         board, move = error.board(), error.move
-        tried = read_move(board, written)
+        tried = move_on(board, written)
         shown = f"**{line_text(board, [tried])}**"
         if tried == move.move:
             return await _reply(error, f"✗ {shown} is the game's move. Look for a better one.")

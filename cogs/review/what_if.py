@@ -27,14 +27,13 @@ from cogs.common.responding import (
     browse,
     edit_rows,
     in_time,
-    is_private,
     one_at_a_time,
     respond,
     typed,
     update,
 )
 from cogs.common.routes import Interaction
-from cogs.review.answers import AskedReview, pictured, public_answer, question_back
+from cogs.review.answers import AskedReview, pictured, public_answer
 
 
 @routes.WHAT_IF.handler
@@ -85,7 +84,7 @@ async def _typed(
         try:
             return await _board(asked, await asyncio.to_thread(place, asking, setting))
         except UnclearError as unclear:
-            return question_back(asked, unclear, line)
+            raise unclear.spelt_out(asked.review.game) from None
 
     await _show(interaction, board())
 
@@ -94,12 +93,10 @@ async def _typed(
 async def _meant(
     interaction: Interaction, review_id: str, scheme: Scheme, side: bool, line: SideLine, since: int
 ) -> None:
-    """The answer takes the question's place, in the channel or on the private board."""
+    """The answer takes the question's place."""
 
     async def answer() -> Reply:
         asked = await AskedReview.of(interaction, review_id, scheme, side)
-        if is_private(interaction):
-            return await _board(asked, Meant(line, since))
         return await public_answer(asked, Meant(line, since), is_a_response=False)
 
     with one_at_a_time(("what-if", interaction.user.id)):

@@ -48,7 +48,8 @@ async def test_try_again_on_the_pad_or_by_typing(d, ann):
     await d.press(ann, puzzle, "‹ Pieces")
     assert "Blunder" in text_of(await play(d, ann, puzzle, "a6"))
     assert "Hint: move the" in text_of(await d.press(ann, puzzle, "Hint"))
-    assert "✓" in text_of(await type_move(d, ann, puzzle, "g6"))
+    assert "Nge7 or Nce7?" in text_of(await type_move(d, ann, puzzle, "knight e7"))
+    assert "✓" in text_of(await type_move(d, ann, puzzle, "pawn to g6"))
     assert text_of(await d.press(ann, puzzle, "Back to game")).startswith("3…Nf6?? · Blunder")
 
 

@@ -54,7 +54,7 @@ async def test_an_unclear_question_gets_one_back(d, ann, ben):
     assert "At which move" in text_of(asked)
     assert title(await d.ask(ben, asked, "2")) == "What if: 2.Qg4"
     answer = await d.ask(await d.join("Cleo"), review, "why not h6")
-    assert title(await d.ask(ben, answer, "no, on move 2")) == "What if: 2…h6"
+    assert title(await d.ask(ben, answer, "not 3, i was talking about move 2")) == "What if: 2…h6"
 
 
 async def test_a_bare_move_goes_to_where_the_askers_walk_stands(d, ann, ben):
@@ -88,6 +88,7 @@ async def test_the_board_plays_both_sides_keeps_a_line_and_shows_it(d, ann, ben)
     for _ in range(2):
         await d.press(ann, board, "Take back")
     assert title(await type_move(d, ann, board, "Nf3 Nf6")) == "What if: 3…Qe7 4.Nf3 Nf6"
+    assert "not possible" in text_of(await type_move(d, ann, board, "Nf6")) and board["embeds"]
     assert "Drop line" in labels(await d.press(ann, board, "Keep line"))
     assert "1 what-if line kept" in text_of(await d.run(ann, "privacy"))
 

@@ -41,7 +41,7 @@ def test_what_if_is_answered_as_text_or_json_and_an_unclear_one_is_refused(kibit
     assert asked["played"].items() <= review[5].items() and asked["best"]["cp"] == review[4]["cp"]
     assert asked["findings"][0]["material"]["won"] == ["queen"] and asked["cp"] < -300
     unclear = asking("3...Ne7")
-    assert unclear.returncode == 2 and '"3…Nge7" or "3…Nce7"' in unclear.stderr
+    assert unclear.returncode == 2 and "“3…Nge7” or “3…Nce7”" in unclear.stderr
 
 
 def test_json_is_a_line_a_game_and_a_backup_restores(kibitz, tmp_path):

@@ -128,6 +128,14 @@ what shouldve Black done after Bc4 | 6…Qf6
 why not knight takes e5 on move 4, piece sac | 4.Nxe5
 what if the bishop went home on move 4 | [4…Bc8, 4…Bd7, 4…Be6, 4…Bh5]
 what if the knight did its thing on move 4 | []
+ugh my queen got stuck on 7. shouldve moved it to d7 right? | 7…Qd7
+i dont get whats so terrible about b5, its just a pawn | 9…b5
+after 6...Nf6 did he have a bishop check on b5 | 7.Bb5+
+37 would be too late, 8 h6 then? | 8…h6
+but after Qc7 cant he just castle long? | 9…Qc7 10.O-O-O
+why not Qd8 instead of Qc7 | 9…Qd8
+my knight got pinned on f6. where should it have gone instead? | [6…Nf6, 9…b5]
+my bishop was stuck all game. why not g6? | [1…g6, 2…g6, 6…g6, 9…g6]
 what if 6 Qf6 | [6.Qf6, 6…Qf6]
 what if 6...Hf6 | [6…Qf6, 6…Nf6]
 what if 2.Re2 | [2.Ke2]

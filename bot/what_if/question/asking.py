@@ -82,6 +82,7 @@ class Asking:
     when: When | None = None
     want: Want | None = None
     is_in_the_game: bool = False  # and not in the line that is shown
+    story: str = ""  # "I hung my bishop on b4. Why not …" may be about another time than is shown
 
     @property
     def has_a_subject(self) -> bool:

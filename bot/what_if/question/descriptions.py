@@ -21,8 +21,7 @@ _TAKE = r"(?:(?:re)?(?:tak(?:es?|en|ing)|took|captur(?:e[sd]?|ing))|grab(?:s|bed
 _GIVE = r"(?:sac(?:k?ed|k?ing|k|s|ced|cing)?|sacrific(?:e[sd]?|ing))\b"
 _MOVE = (
     r"(?:mov(?:e[sd]?|ing)|push(?:e[sd]|ing)?|retreat(?:s|ed|ing)?|develop(?:s|ed|ing)?"
-    r"|advanc(?:e[sd]?|ing)|bring(?:s|ing)?|brought|put(?:s|ting)?|drop(?:s|ped|ping)?"
-    r"|sav(?:e[sd]?|ing))"
+    r"|advanc(?:e[sd]?|ing)|bring(?:s|ing)?|brought|put(?:s|ting)?|drop(?:s|ped|ping)?)"
 )
 _WAY = r"(?: (?:back|up|over|out|away|forwards?|goes|go|went|moves|moved|retreats|across))*"
 _WING = r"(?:long|short|(?:king|queen)'?s?[- ]?side)"
@@ -49,6 +48,7 @@ _FORMS = (
     rf"| (?:on|at) {_SQUARE}(?: with {_PIECE})?|{_CLAUSE_END})",
     rf"(?:(?:giv(?:e|es|en|ing)|gave)(?: (?:a|the|that))? check|check(?:ing|ed)?(?= with| on)"
     rf"|(?:the|that) check)(?: on {_SQUARE})?(?: with {_PIECE}(?: on {_SQUARE})?)?",
+    rf"{_PIECE} check\b(?: (?:on|at|from) {_SQUARE})?",
     rf"(?:trad(?:e[sd]?|ing)|exchang(?:e[sd]?|ing)|swap(?:s|ped|ping)?)(?: off)? {_PLACED}"
     rf"(?: off)?(?: for {_PLACED})?|(?:the |a )?{_NAME} (?:trade|exchange|swap)\b",
     rf"{_GIVE} {_PIECE}(?: (?:on|at) {_SQUARE})?|{_PIECE} {_GIVE}(?: on {_SQUARE})?",
@@ -60,7 +60,7 @@ _FORMS = (
     rf"{_SQUARE}(?=(?: is| was)?(?: a| the)?(?: \w+)? square)",
     rf"(?:{_PLACED}|{_SQUARE})(?: (?:is|was|just|still|now))* {_EN_PRISE}(?! back| to {_SQUARE})",
     rf"{_PIECE}(?: just)? (?:went|goes|go) (?:back|home)\b|"
-    rf"{_MOVE} {_PLACED}{_WAY}|{_PIECE} (?:check|back|move)\b",
+    rf"{_MOVE} {_PLACED}{_WAY}|{_PIECE} (?:back|move)\b",
 )
 CHESS_WORDS = (
     rf"(?!night){_NAME}|pieces?|(?:re)?captur\w+|{_GIVE}|block\w*|fork\w*|pin(?:ned|ning)?"
@@ -68,7 +68,7 @@ CHESS_WORDS = (
 # Beside another move, these only say more about it.
 A_GLOSS = re.compile(
     rf"(?:the|that) check|block|{_PIECE} {_GIVE}|.*{_EN_PRISE}"
-    rf"|{_WHOSE} {_NAME} (?:on|at) {_SQUARE}",
+    rf"|{_WHOSE} {_NAME} (?:on|at) {_SQUARE}|{_PIECE} back",
     re.IGNORECASE,
 )
 DESCRIBED = rf"(?i:{'|'.join(_FORMS)})"
@@ -140,9 +140,11 @@ class Description:
         return not self.gives_check or board.gives_check(move)
 
 
-def described(text: str) -> Description:
-    """`text` matches DESCRIBED."""
+def described(text: str, before: str = "") -> Description:
+    """`text` matches DESCRIBED. The words `before` it may say which piece "it" is."""
     has = partial(re.search, string=text, flags=re.IGNORECASE)
+    if has(r"\bit( \w+)* to ") and (named := _A_PIECE.findall(before)):
+        text = re.sub(r"\bit\b", f"the {named[-1][2]}", text, count=1)
     if has("castl"):
         return Description(
             castles=(False,) * (not has("short|king")) + (True,) * (not has("long|que"))
@@ -185,7 +187,7 @@ def _moving(text: str, pieces: list[re.Match[str]]) -> Description:
     if has(_GIVE) and not pieces[0]["on"]:
         return Description(mover, taken=_Pieces(tuple(chess.PIECE_TYPES[:-1])))
     # "Put the rook on d1" says where it goes, and "move the rook on d1" where it stands.
-    if pieces[0]["on"] and not has(r"^(mov|push|retreat|advanc|sav)| from "):
+    if pieces[0]["on"] and not has(r"^(mov|push|retreat|advanc)| from "):
         return Description(_Pieces(mover.kinds), _mask(pieces[0]["on"]))
     return Description(mover, is_a_retreat=bool(has(_BACKWARDS)))
 

@@ -29,11 +29,18 @@ _COUNT, _RANK = (
     for words in (_COUNTS, _RANKS)
 )
 _OWNER = r"(?:(?:the|my|his|her|their|white'?s|black'?s|(?:my )?opponent'?s) )?"
+_COUNTED = (
+    r"[ap]m\b|rank|min|sec|hour|day|week|year|time|game|point|square|extra|more|moves|pawn"
+    r"|(?:piece|rook|knight|bishop|queen|check)s"
+)
 _MOVE_NUMBER = phrases(
     rf"(?:(?P<after>after )|(?:on|at|in|for|around|before|instead of) )?{_OWNER}"
     rf"(?:(?:move|turn|mv) ?(?:number |no\.? ?|#)?(?P<count>\d{{1,3}}|{_COUNT})(?! square| step)"
     rf"|(?P<rank>\d{{1,3}}(?:st|nd|rd|th)|{_RANK}) (?:move|turn))",
-    rf"(?:on|at) {_OWNER}(?P<bare>\d{{1,3}}(?:st|nd|rd|th)?)(?![.:…]+ ?\w| ?[ap]m| rank| min| sec)",
+    # Any other number may be one too, and to pass over it would answer for another position.
+    rf"(?:(?:on|at) {_OWNER})?(?<![-–−+#/:])(?<!\d[.,])(?<!mate in )(?<!like )(?<!board )"
+    rf"(?P<bare>[1-9]\d?(?:st|nd|rd|th)?)(?![-–+/:%]|[.,]\d|[.…)]*(?: ?[.…])* ?(?:{MOVE})"
+    rf"|[.…]+(?:{DESCRIBED})| (?:{_COUNTED}))",
 )
 _MENTION = re.compile(
     r"(?<![^\W_])(?:(?P<number>\d{1,3})(?![-–\d])(?P<dots>[.…)]?(?: ?[.…])*) ?"
@@ -71,7 +78,7 @@ class MoveNumber(NamedTuple):
 
 class Mentions(NamedTuple):
     moves: list[Mention]
-    numbers: list[MoveNumber]  # the nearest to the last move first
+    numbers: list[MoveNumber]  # the likeliest to be the move's first
     frame: str  # the rest of the message, with § for each move
 
 
@@ -88,7 +95,9 @@ def find_mentions(text: str) -> Mentions:
         )
         end = each.end()
     place = text.rfind(moves[-1].move.text) if moves else 0
+    numbers = [each for each in numbers if not text[: each.start()].lower().endswith("not ")]
     numbers.sort(key=lambda each: min(abs(each.start() - place), abs(each.end() - place)))
+    numbers.sort(key=lambda each: each[0][0].isdigit() and bool(each["bare"]))
     frame = "".join(f"{each.gap}§" for each in moves) + rest[end:]
     return Mentions(moves, list(map(_move_number, numbers)), frame)
 
@@ -136,20 +145,13 @@ def _is_a_gloss(found: re.Match[str]) -> bool:
 def _named(found: re.Match[str], gap: str, written: tuple[str, ...]) -> NamedMove:
     words, dots = found["described"] or "", found["dots"] or found["black"] or ""
     # "My knight" says who moves, unless that is what is taken.
-    description = described(words) if words else None
-    is_passive = (
-        description and description.taken and not re.search(r"(?i)tak|took|captur|grab|sac", words)
-    )
-    mover = (
-        ""
-        if is_passive
-        else re.sub(r"(?i)\b(?:re)?(?:tak|took|captur|grab|for\b).*?(?= with |$)", "", words)
-    )
+    mover = re.sub(r"(?i)\b(?:re)?(?:tak|took|captur|grab|for\b).*?(?= with |$)", "", words)
+    owner = None if A_GLOSS.fullmatch(words) else _last_of(_OWNERS, mover)
     return NamedMove(
         words or found["written"],
-        description,
+        described(words, gap) if words else None,
         int(found["number"]) if found["number"] else None,
         dots.count(".") + 3 * dots.count("…"),
-        who_moves(_NEW_CLAUSE.split(gap.lower())[-1]) or _last_of(_OWNERS, mover),
+        who_moves(_NEW_CLAUSE.split(gap.lower())[-1]) or owner,
         beside=written,
     )

@@ -13,7 +13,9 @@ _OPENER = rf"(?:^|(?<=[,.;:!?] )|(?<=but )|(?<=and )|(?<=so ))(?:{_FILLER},? ){{
 _MODAL = rf"(?:could|would|should|can|ca|might){NOT}"
 # These lead straight to the move, whatever else the message asks.
 _PLAIN_CUES = {
-    Mood.SUPPOSING: phrases(r"what ?if|why not?|i meant?|suppos(?:e|ing)|imagine"),
+    Mood.SUPPOSING: phrases(
+        r"what ?if|why not?|i meant?|talking about|asking about|suppos(?:e|ing)|imagine"
+    ),
     Mood.OPEN: phrases(r"(?:what|how) ?about|thoughts on|show me|tell me about|curious about"),
 }
 _CUES = {
@@ -24,24 +26,26 @@ _CUES = {
         rf"(?:{_MODAL}|does{NOT})(?: have)?(?= {SOMEBODY}\b)",
         rf"{_OPENER}(?:{_MODAL}|does{NOT})(?= (?:it|that)\b| §)",
         rf"{_OPENER}(?:could|would|should){NOT}(?= (?!have|you).*\?)",
-        rf"{_OPENER}(?:did{NOT}(?= {SOMEBODY} (?:have|miss))|had(?= {SOMEBODY}\b))",
+        rf"did{NOT}(?= {SOMEBODY} (?:have|miss))|{_OPENER}had(?= {SOMEBODY}\b)",
         rf"{_OPENER}(?:if(?=.*\?)|(?:try|say)(?= §))",
     ),
     Mood.RECALLING: phrases(
         rf"why(?:'?s| (?:is|was|does|did(?! you)){NOT})|why(?= §)|how (?:bad|is|was)|explain",
-        r"(?:do|did)n'?t (?:get|understand|see) (?:why|what|how)",
-        r"what(?:'?s| is| was)? (?:so )?(?:wrong|bad|good|the (?:point|idea|problem))",
+        r"(?:do|did)n'?t (?:get|understand|see) (?:why|what'?s?|how)",
+        r"what(?:'?s| is| was)? (?:so \w+|wrong|bad|good|the (?:point|idea|problem))",
         rf"{_OPENER}(?:is|was){NOT}(?= §| (?:it|that|there|my|his|her|the|playing)\b|.*\?)",
-        rf"{_OPENER}did{NOT}(?= §| {SOMEBODY}\b)",
+        rf"{_OPENER}did{NOT}(?= §)|(?:did|was){NOT}(?= {SOMEBODY}\b)",
     ),
     Mood.OPEN: phrases(
         r"how(?:'?s| good| does| would| do i)|what do you (?:think|make) (?:of|about)",
         r"(?:can|could) you (?:check|show|tell|look|analy[sz]e|evaluate|try)|tell me",
     ),
 }
-# A question mark that is not a move's, or the words that people end a question with instead.
-_QUESTION_END = re.compile(
-    r"(?<![§?!])\?|(?<![?!])\?(?=\W*$)(?![?!])|\b(?:am i|is (?:that|it|this))\b"
+# A question mark that is not a move's, or words that do its work.
+_A_QUESTION = re.compile(
+    r"(?<![§?!])\?|(?<![?!])\?(?=\W*$)(?![?!])|\b(?:am i|do i|is (?:that|it|this))\b"
+    r"|(?<!that's )(?<!thats )(?<!see )"
+    r"\b(?:why|what'?s|what (?:is|was|does|did)|how [dwc]\w+)\b"
     r"|\b(?:right|no|or not|thoughts|please|pls|(?:is|was|does)n'?t (?:it|he|she))\W*$",
     re.IGNORECASE,
 )
@@ -81,7 +85,7 @@ def mood_of(frame: str) -> tuple[Mood, int]:
             return Mood.SUPPOSING if supposes else mood, start
     if "§" not in frame or _FOR_A_PERSON.search(frame):
         return Mood.CHAT, 0
-    if mark := _QUESTION_END.search(frame):  # which serves for any language
+    if mark := _A_QUESTION.search(frame):  # which serves for any language
         return Mood.SUPPOSING if supposes else Mood.OPEN, mark.start()
     if re.search(r"[!?]", frame.replace("§!?", "§")) or _A_STORY.search(frame):
         return Mood.CHAT, 0

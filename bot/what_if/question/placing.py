@@ -1,5 +1,6 @@
 """The line that a question means in a reviewed game. Where it may mean several, it asks."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,8 +11,9 @@ from bot.errors import KibitzError
 from bot.games.notation import line_text
 from bot.games.pgn.notation import ENGLISH, near_misses, notation_of
 from bot.review.highlights import shown_alternative
+from bot.review.review import ReviewedMove
 from bot.tactics.material import after
-from bot.what_if.question.asking import Asking, Mood, NamedMove, Want
+from bot.what_if.question.asking import Asking, Mood, NamedMove, Want, When
 from bot.what_if.question.setting import MOST_CHOICES, Meant, Setting, UnclearError
 from bot.what_if.question.starts import Starts, quoted
 from bot.what_if.side_line import MOST_PLIES, TOO_LONG, SideLine
@@ -31,16 +33,26 @@ def place(asking: Asking, setting: Setting) -> Meant:
     return _the_only(found, "One at a time. Which first?")
 
 
+def may_be_meant(asking: Asking, line: SideLine | None) -> bool:
+    """For the bot, by a reply to a review or to that line which does not mention it."""
+    if asking.mood is Mood.STATING:
+        return asking.is_placed or line is not None
+    return asking.mood is not Mood.CHAT
+
+
 def place_if_meant(asking: Asking, setting: Setting) -> Meant | None:
-    """For a reply that does not mention the bot. None if it is a remark for clubmates."""
-    if asking.mood is Mood.STATING and (asking.is_placed or setting.line):
-        with suppress(KibitzError):
-            meant = place(asking, setting)
-            return meant if meant.line.moves and meant.line != setting.line else None
-    if asking.mood in (Mood.CHAT, Mood.STATING):
+    """None if it is a remark for clubmates, as one on a move that was played is."""
+    if not may_be_meant(asking, setting.line):
         return None
-    meant = place(asking, setting)
-    return None if asking.mood is Mood.BARE and not (setting.line or meant.line.moves) else meant
+    try:
+        meant = place(asking, setting)
+    except KibitzError:
+        if asking.mood is Mood.STATING:
+            return None
+        raise
+    is_news = meant.line.moves and meant.line != setting.line
+    is_a_remark = asking.mood is Mood.STATING or (asking.mood is Mood.BARE and not setting.line)
+    return None if is_a_remark and not is_news else meant
 
 
 def _the_only(found: Sequence[Meant], question: str) -> Meant:
@@ -54,8 +66,9 @@ def _led_up_to(asking: Asking, setting: Setting) -> list[SideLine]:
     if not asking.after:
         return []
     first, *rest = asking.after
-    if played := setting.where_played(first, asking.number):
-        return [each.line for each in _carried_on(setting, [*map(Meant, played)], rest)]
+    named = setting.where_advised(first, asking.number) + setting.where_played(first, asking.number)
+    if named:
+        return [each.line for each in _carried_on(setting, [*map(Meant, named)], rest)]
     supposing = replace(asking, mood=Mood.SUPPOSING, instead_of=None, whose=None)
     return [_line(supposing, setting, asking.after, ()).line]
 
@@ -66,7 +79,7 @@ def _line(
     first, *rest = moves
     starts = Starts(asking, setting, first).find(led_up_to)
     found = [each for start in starts for each in _played_from(setting, start, first)]
-    if not found and first.description and not (asking.is_placed or setting.line):
+    if not found and (first.description or not starts) and not (asking.is_placed or setting.line):
         # Such as "take the queen", which was possible only once.
         anywhere = _elsewhere(asking, setting, first)
         found = anywhere if len({each.since for each in anywhere}) == 1 else []
@@ -121,7 +134,7 @@ def _wanted(asking: Asking, setting: Setting, led_up_to: Sequence[SideLine]) -> 
     if asking.want is Want.UNREAD:
         question = "I could not read that move. What is it in notation, such as 12.Nf3 or 12...Nf6?"
         raise UnclearError(question, starts=starts)
-    is_anywhere = not (starts or asking.when or asking.number)
+    is_anywhere = not (starts or asking.number or asking.story or asking.when is When.ELSEWHERE)
     if asking.want is Want.THE_WORST or is_anywhere:
         starts = [_worst(asking, setting).previous]
     if len(starts) == 1 and starts[0] not in setting.in_the_game[:-1]:
@@ -131,12 +144,19 @@ def _wanted(asking: Asking, setting: Setting, led_up_to: Sequence[SideLine]) -> 
     if asking.number and len(errors) == 1:
         moves = errors
     if len(moves) != 1:
-        raise UnclearError(
-            "At which move?", [Meant(SideLine(m.ply)) for m in moves or setting.errors]
-        )
+        likeliest = moves or _told_of(asking, setting)
+        raise UnclearError("At which move?", [Meant(SideLine(move.ply)) for move in likeliest])
     [played] = moves
     better = shown_alternative(played) if played.better and asking.want is Want.THE_BEST else None
     return Meant(SideLine(played.ply - 1, better.moves[:1]) if better else SideLine(played.ply))
+
+
+def _told_of(asking: Asking, setting: Setting) -> list[ReviewedMove]:
+    """The moves to a square that the story names, and then the errors."""
+    squares, colour = re.findall("[a-h][1-8]", asking.story), setting.colour(asking.whose)
+    named = [m for m in setting.review.moves if chess.square_name(m.move.to_square) in squares]
+    colour = setting.own if colour is None else colour
+    return [move for move in (*named, *setting.errors) if colour in (None, move.colour)]
 
 
 def _worst(asking: Asking, setting: Setting) -> SideLine:
@@ -186,9 +206,9 @@ def _likeliest_first(asking: Asking, setting: Setting, move: NamedMove) -> list[
         played = [each for each in played if abs(each.board.fullmove_number - number) <= _NEARBY]
         played.sort(key=lambda each: abs(each.board.fullmove_number - number))
     else:
-        played.sort(
-            key=lambda each: (setting.own not in (None, each.colour), -each.facts.points_lost)
-        )
+        played.sort(key=lambda each: -each.facts.points_lost)
+        played.sort(key=lambda each: SideLine(each.ply) not in setting.shown)
+        played.sort(key=lambda each: setting.own not in (None, each.colour))
     line = setting.line
     near_the_line = [line, line.previous] if line and not number else []
     return [*near_the_line, *(SideLine(each.ply - 1) for each in played)]

@@ -34,6 +34,11 @@ class UnclearError(KibitzError):
         likeliest = list({each.line: each for each in choices}.values())[:MOST_CHOICES]
         self.choices = sorted(likeliest, key=lambda each: each.line.plies)
 
+    def spelt_out(self, game: Game) -> KibitzError:
+        """For where there is no room for buttons."""
+        choices = " or ".join(f"“{each.line.written(game)}”" for each in self.choices)
+        return KibitzError(f"{self} Try {choices}." if choices else str(self))
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -99,6 +104,26 @@ class Setting:
             return fits and self.board(position).peek() in self.moves(position.previous, move)
 
         return [*filter(led_to, self.in_the_line)] or [*filter(led_to, self.in_the_game[1:])]
+
+    @property
+    def shown(self) -> list[SideLine]:
+        if self.line:
+            return [self.line]
+        return [
+            *self.seen,
+            *(SideLine(move.ply) for move in filter(None, [self.review.turning_point])),
+        ]
+
+    def where_advised(self, move: NamedMove, number: int | None = None) -> list[SideLine]:
+        """The positions after it, where it is the better move for one that is shown."""
+        errors = (self.review.moves[e.ply - 1] for e in self.shown if e.ply and not e.moves)
+        return [
+            SideLine(error.ply - 1, (best,))
+            for error in errors
+            if error.better and (best := error.before.best_move)
+            if (move.number or number) in (None, error.board.fullmove_number)
+            and best in self.moves(SideLine(error.ply - 1), move)
+        ]
 
     def is_talked_of(self, position: SideLine) -> bool:
         """The move that led to it is the line's, or has a mark in the review."""

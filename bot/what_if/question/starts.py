@@ -41,13 +41,14 @@ class Starts:
         if (anchor := self._asking.instead_of) is None:
             return []
         played = self._setting.where_played(anchor, self._number)
-        if not (played or self._number) and self._move is None:
+        advised = self._setting.where_advised(anchor, self._number)
+        if not (played or advised or self._number) and self._move is None:
             raise UnclearError(
                 f"I do not find {quoted(anchor)} in the game. Which move do you mean?"
             )
         # Of several times that it was played, the one that is shown.
-        shown = [each for each in played if each in self._shown]
-        return [each.previous for each in shown or played]
+        shown = [each for each in played if each in self._setting.shown]
+        return [each.previous for each in (*advised, *(shown or played))]
 
     def _numbered(self) -> list[SideLine]:
         """A line that is under discussion has the first claim on its moves' numbers."""
@@ -77,8 +78,10 @@ class Starts:
         asking, setting = self._asking, self._setting
         if asking.when is When.AT_THE_END:
             return setting.in_the_game[-3:-1]
-        if asking.near and (played := setting.where_played(asking.near)):
-            return [start for each in played for start in self._beside(each)]
+        if near := asking.near:
+            named = [*setting.where_advised(near), *setting.where_played(near)]
+            if named := [each for each in named if each in setting.shown] or named:
+                return [start for each in named for start in self._beside(each)]
         may_be_played = asking.mood is Mood.RECALLING or not (
             asking.mood is Mood.SUPPOSING or setting.line
         )
@@ -86,16 +89,10 @@ class Starts:
         played = [each for each in played if self._board(each).turn != setting.own] or played
         if asking.mood is Mood.RECALLING and (marked := [*filter(setting.is_talked_of, played)]):
             return [each.previous for each in marked]
-        shown = [] if asking.when is When.ELSEWHERE else self._shown
+        is_elsewhere = asking.when is When.ELSEWHERE or (asking.story and not setting.line)
+        shown = [] if is_elsewhere else setting.shown
         starts = [start for each in shown for start in self._beside(each)]
         return [*starts, *(each.previous for each in played)]
-
-    @property
-    def _shown(self) -> list[SideLine]:
-        setting, point = self._setting, self._setting.review.turning_point
-        if setting.line:
-            return [setting.line]
-        return [*setting.seen, *([SideLine(point.ply)] if point else [])]
 
     def _beside(self, shown: SideLine) -> list[SideLine]:
         """A move is in place of the one that is shown, or else a reply to it."""

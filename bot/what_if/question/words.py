@@ -41,10 +41,9 @@ _WANTS = {
         r"(?=.*(?:\?|please|pls| is$))",
         r"^best(?= ?\?| for (?:me|white|black)| here)",
         rf"(?:could|can|do){NOT} {SOMEBODY}(?: have|'ve)?(?: still)? "
-        r"(?:stop|avoid|prevent|defend|surviv|escap|hold|held|g[eo]t(?:ten)? out)\w*",
+        r"(?:stop|avoid|prevent|defend|surviv|sav|escap|hold|held|g[eo]t(?:ten)? out)\w*",
         r"(?:was|is) there (?:a |any )?(?:way|defen[cs]e)",
-        rf"how (?:should|does|do|would|can|could) {SOMEBODY} (?:have )?"
-        r"(?:repl|respond|answer|continu|punish|defend|carry on|go on)\w*",
+        rf"how (?:should|does|do|would|can|could) {SOMEBODY} (?!know|miss|get (?!out))\w+",
         r"^(?:ok,? )?(?:and )?(?:then(?= ?\?)|then what|what (?:then|(?:happens )?next)|keep going"
         r"|go on|continue)(?=[ ?.]*$)",
     ),
@@ -60,7 +59,9 @@ _WHENS = {
         r"in the (?:opening|middle ?game|end ?game|ending|beginning)|resign\w*",
         r"(?<!going )(?:after|before|instead of)(?! (?:that|this|it|what)\b)",
     ),
-    When.INSTEAD: phrases("instead|rather|meant?|typo|^(?:no|sorry|oops)"),
+    When.INSTEAD: phrases(
+        "instead|rather|meant?|typo|(?:talking|asking) about|^(?:no|not|sorry|oops)"
+    ),
     When.NEXT: phrases(
         r"then(?! ?\?)|^(?:ok,? )?(?:and )?then|next|now|afterwards|after (?:that|this|it)",
         r"repl(?:y|ies)|respon(?:ds?|se)|answers?|continu\w+|punish",
@@ -92,6 +93,7 @@ def read_question(message: str) -> Asking:
         whose=who_moves(side[0] if side else "" if asking.lines else frame),
         when=next((when for when, words in _WHENS.items() if words.search(loose)), None),
         is_in_the_game=bool(_IN_THE_GAME.search(frame)),
+        story=_story(text[: text.find(moves[0].move.text)] if moves else text),
     )
     asking = _with_its_want(asking, frame)
     is_about_chess = moves or asking.want or _CHESS_WORDS.search(frame)
@@ -116,6 +118,11 @@ def _moves_before(frame: str, cue: int) -> int:
     earlier = frame[: frame.rfind("§", 0, cue) + 1]
     starts = [each.end() for each in re.finditer(r"[.;!]\s|(?<!§)\?\s|\bbut\b", earlier)]
     return frame[: max(starts, default=0)].count("§")
+
+
+def _story(words: str) -> str:
+    """What leads up to the question, if that speaks of the board."""
+    return words if _CHESS_WORDS.search(words) or re.search(r"\b[a-h][1-8]\b", words) else ""
 
 
 def _with_its_want(asking: Asking, frame: str) -> Asking:
