@@ -136,6 +136,14 @@ but after Qc7 cant he just castle long? | 9…Qc7 10.O-O-O
 why not Qd8 instead of Qc7 | 9…Qd8
 my knight got pinned on f6. where should it have gone instead? | [6…Nf6, 9…b5]
 my bishop was stuck all game. why not g6? | [1…g6, 2…g6, 6…g6, 9…g6]
+he played Bc4 on 6 and i had no clue, what's the move | 6…Qf6
+What was Black supposed to do when he put his bishop on g5? | 9…Qc7
+after White took on e5 was knight to d7 playable | 4…Nd7
+couldnt White have taken the bishop with the pawn on move 5, gxf3 | 5.gxf3
+7...Qd7 guarding f7, or does he just take it | 7…Qd7
+Was h6 a move earlier possible, i.e. on 8? | 8…h6
+Should I have declined it on move ten? | []
+curious if the simple h6 holds after Nc3 | 8…h6
 what if 6 Qf6 | [6.Qf6, 6…Qf6]
 what if 6...Hf6 | [6…Qf6, 6…Nf6]
 what if 2.Re2 | [2.Ke2]
@@ -230,6 +238,7 @@ def test_a_line_is_at_most_twelve_plies_from_the_game():
         *("what if it rains bc I have to walk", "can I take the board home?", "", "?"),
         "I should have played 6...Qd7",
         "9...b5 loses by force",
+        "how much time was left at move 12?",
         "what if we moved club night?",
         "what if 6...Qf6? " + "and so on " * 40,
     ],

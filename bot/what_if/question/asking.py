@@ -54,6 +54,7 @@ class NamedMove:
     number: int | None = None
     dots: int = 0  # before it: one for White, and more for Black
     whose: Mover | None = None
+    is_told: bool = False  # as having been played: "he took on e5"
     may_be_a_plan: bool = False  # the same side's next move, as in "h6 and then castle"
     beside: tuple[str, ...] = ()  # the message's moves in notation, which show its language
 

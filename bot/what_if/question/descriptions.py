@@ -17,13 +17,16 @@ _WHOSE = r"(?:my opponent'?s|opponent'?s|white'?s|black'?s|the|my|his|her|their|
 _SORT = r"(?:other|free|hanging|own|white|black|(?:light|dark)[- ]squared?|(?:king|queen) ?side)"
 _PIECE = rf"(?:{_WHOSE} )?(?:{_SORT} )*(?:[a-h][1-8]?[- ]?)?(?:{_NAME}|piece\b)"
 _PLACED = rf"{_PIECE}(?: (?:on|at|from) {_SQUARE})?"
-_TAKE = r"(?:(?:re)?(?:tak(?:es?|en|ing)|took|captur(?:e[sd]?|ing))|grab(?:s|bed|bing)?)\b"
+_TAKE = r"\b(?:(?:re)?(?:tak(?:es?|en|ing)|took|captur(?:e[sd]?|ing))|grab(?:s|bed|bing)?|eats?)\b"
 _GIVE = r"(?:sac(?:k?ed|k?ing|k|s|ced|cing)?|sacrific(?:e[sd]?|ing))\b"
 _MOVE = (
     r"(?:mov(?:e[sd]?|ing)|push(?:e[sd]|ing)?|retreat(?:s|ed|ing)?|develop(?:s|ed|ing)?"
     r"|advanc(?:e[sd]?|ing)|bring(?:s|ing)?|brought|put(?:s|ting)?|drop(?:s|ped|ping)?)"
 )
-_WAY = r"(?: (?:back|up|over|out|away|forwards?|goes|go|went|moves|moved|retreats|across))*"
+_WAY = (
+    r"(?: (?:back|up|over|out|away|forwards?|across|goes|go|went|moves|moved|retreats|jumps?"
+    r"|dropped|ran))*"
+)
 _WING = r"(?:long|short|(?:king|queen)'?s?[- ]?side)"
 _EN_PRISE = r"(?:hangs?|hanging|loose|drops?|falls?|en prise|for free)\b"
 _BACKWARDS = r"retreat|\b(?:back|home)\b"
@@ -40,7 +43,7 @@ _AFTER_TAKE = (
 _FORMS = (
     rf"(?:{_WING} )?castl(?:e[sd]?|ing)\b(?: (?:(?:on|to) the )?{_WING})?",
     r"(?-i:[KQRBNP] ?x ?[QRBNP])\b",
-    rf"(?:(?:{_PLACED}|[a-h][1-8]?) (?:(?:had|just|have) )*)?{_TAKE}"
+    rf"(?:(?:{_PLACED}|[a-h][1-8]?) (?:(?:had|just|have|simply) )*)?{_TAKE}"
     rf"(?:{_CLAUSE_END}|(?= (?:back|en pass|(?:it|that){_CLAUSE_END}|(?:it|that) (?:back|with)"
     rf"|(?:with )?{_PIECE}|{_SQUARE}))){_AFTER_TAKE}",
     r"en pass[ae]nt",
@@ -56,12 +59,14 @@ _FORMS = (
     rf"(?:under-?)?promot(?:e[sd]?|ing|ion)(?: (?:it|{_PLACED}))?(?: (?:to|into) {_PIECE})?",
     rf"(?:{_MOVE} )?(?:{_PLACED}{_WAY} (?:to|onto)|{_PIECE}{_WAY}(?: on| at)?) {_SQUARE}{_CHECK}",
     rf"(?:from )?{_SQUARE} to {_SQUARE}",
-    rf"(?:{_MOVE}|back|go(?:es|ing)?|went|run(?:s|ning)?)(?: it)?{_WAY} to {_SQUARE}",
+    rf"(?:{_MOVE}|back|go(?:es|ing)?|went|ran|(?:run|step|jump)\w*)(?: it)?{_WAY} to {_SQUARE}",
     rf"{_SQUARE}(?=(?: is| was)?(?: a| the)?(?: \w+)? square)",
     rf"(?:{_PLACED}|{_SQUARE})(?: (?:is|was|just|still|now))* {_EN_PRISE}(?! back| to {_SQUARE})",
     rf"{_PIECE}(?: just)? (?:went|goes|go) (?:back|home)\b|"
     rf"{_MOVE} {_PLACED}{_WAY}|{_PIECE} (?:back|move)\b",
 )
+IT_IS_TAKEN = re.compile(rf"{_TAKE} (?:it|that)", re.IGNORECASE)
+LEFT_TO_TAKE = re.compile(rf".*{_EN_PRISE}", re.IGNORECASE)
 CHESS_WORDS = (
     rf"(?!night){_NAME}|pieces?|(?:re)?captur\w+|{_GIVE}|block\w*|fork\w*|pin(?:ned|ning)?"
 )
@@ -105,6 +110,10 @@ class Description:
     blocks_a_check: bool = False
     is_a_retreat: bool = False
 
+    @property
+    def takes_anything(self) -> bool:
+        return self.taken == _Pieces() and self.target == chess.BB_ALL
+
     def moves(self, board: chess.Board) -> list[chess.Move]:
         if self.castles:
             castlings = board.generate_castling_moves()
@@ -114,9 +123,7 @@ class Description:
         last = board.peek().to_square if board.move_stack else None
         in_return = [move for move in found if move.to_square == last]
         # To take, with nothing named, is to take what has just come.
-        return (
-            in_return if self.is_a_recapture or (in_return and self.taken == _Pieces()) else found
-        )
+        return in_return if self.is_a_recapture or (in_return and self.takes_anything) else found
 
     def _fits(self, board: chess.Board, move: chess.Move) -> bool:
         kind, taken = board.piece_type_at(move.from_square), victim(board, move)
@@ -194,7 +201,7 @@ def _moving(text: str, pieces: list[re.Match[str]]) -> Description:
 
 def _capture(text: str, verb: re.Match[str], pieces: list[re.Match[str]]) -> Description:
     mover, taken, lower = _Pieces(), _Pieces(), text.lower()
-    if origin := re.match(r"([a-h][1-8]?) (?:had |just |have )*$", lower[: verb.start()]):
+    if origin := re.match(r"([a-h][1-8]?) (?:had |just |have |simply )*$", lower[: verb.start()]):
         kinds = mover.kinds if len(origin[1]) == 2 else (chess.PAWN,)
         mover = _Pieces(kinds, _mask(origin[1]))
     target = chess.BB_ALL

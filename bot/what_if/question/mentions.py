@@ -7,7 +7,13 @@ from typing import NamedTuple
 from bot.games.pgn.notation import is_castling
 from bot.games.pgn.tokens import MOVE
 from bot.what_if.question.asking import Mover, NamedMove
-from bot.what_if.question.descriptions import A_GLOSS, DESCRIBED, described
+from bot.what_if.question.descriptions import (
+    A_GLOSS,
+    DESCRIBED,
+    IT_IS_TAKEN,
+    LEFT_TO_TAKE,
+    described,
+)
 
 
 def phrases(*patterns: str) -> re.Pattern[str]:
@@ -43,7 +49,7 @@ _MOVE_NUMBER = phrases(
     rf"|[.…]+(?:{DESCRIBED})| (?:{_COUNTED}))",
 )
 _MENTION = re.compile(
-    r"(?<![^\W_])(?:(?P<number>\d{1,3})(?![-–\d])(?P<dots>[.…)]?(?: ?[.…])*) ?"
+    r"(?<![^\W_])(?<!\w')(?:(?P<number>\d{1,3})(?![-–\d])(?P<dots>[.…)]?(?: ?[.…])*) ?"
     rf"|(?<![^ (])(?P<black>\.\.+|…))?(?:(?P<described>{DESCRIBED})|(?P<written>{MOVE}))"
 )
 # Before a square that is no pawn's move.
@@ -61,6 +67,9 @@ _OWNERS = _PRONOUNS | {
     Mover.ASKER: phrases("my(?! opp)"),
     Mover.OPPONENT: phrases("his", "her", "their", "opp(?:onent)?'?s"),
 }
+_IN_THE_PAST = phrases(r"\w+ed|went|took|put|gave|chose|ran|brought")
+_SUPPOSED = phrases(r"if|suppos\w+|imagine|say|had|have|\w+'d|\w+'ve|about|was|be|been")
+_IS_THE_SUBJECT = re.compile(r"(?i)\b(?:instead of|than|after|why (?:is|was)|about|if) $")
 _NEW_CLAUSE = re.compile(r"[,.;!?]|\b(?:after|against|to|of|than|before|if|why)\b(?<! had to)")
 
 
@@ -87,7 +96,7 @@ def find_mentions(text: str) -> Mentions:
     rest = " ".join(_MOVE_NUMBER.sub("", text).replace("§", "").split())
     moves, end = list[Mention](), 0
     found = list(_moves_in(rest))
-    found = [each for each in found if not _is_a_gloss(each)] or found
+    found = _without_glosses(found)
     written = tuple(each["written"] for each in found if each["written"])
     for each in found:
         moves.append(
@@ -137,9 +146,22 @@ def _moves_in(text: str) -> Iterator[re.Match[str]]:
             yield found
 
 
-def _is_a_gloss(found: re.Match[str]) -> bool:
-    is_replaced = found.string[: found.start()].lower().endswith(("instead of ", "than ", "after "))
-    return bool(A_GLOSS.fullmatch(found["described"] or "")) and not is_replaced
+def _without_glosses(found: list[re.Match[str]]) -> list[re.Match[str]]:
+    kept = list[re.Match[str]]()
+    for last, each in zip([None, *found], found, strict=False):
+        words = each["described"] or ""
+        if IT_IS_TAKEN.fullmatch(words) and last and LEFT_TO_TAKE.match(last["described"] or ""):
+            kept.append(last)  # "g7 hangs. What if he takes it?"
+        elif not A_GLOSS.fullmatch(words) or _IS_THE_SUBJECT.search(each.string[: each.start()]):
+            kept.append(each)
+    return list(dict.fromkeys(kept)) or found
+
+
+def _is_told(gap: str, description: str) -> bool:
+    clause = re.split(r"[,.;!?]|\b(?:but|when|once)\b", gap.lower())[-1]
+    verbs = [*clause.split()[-1:], *description.split()[:4]]
+    is_past = any(map(_IN_THE_PAST.fullmatch, verbs)) and who_moves(f"{clause} {description}")
+    return bool(is_past) and not _SUPPOSED.search(clause)
 
 
 def _named(found: re.Match[str], gap: str, written: tuple[str, ...]) -> NamedMove:
@@ -153,5 +175,6 @@ def _named(found: re.Match[str], gap: str, written: tuple[str, ...]) -> NamedMov
         int(found["number"]) if found["number"] else None,
         dots.count(".") + 3 * dots.count("…"),
         who_moves(_NEW_CLAUSE.split(gap.lower())[-1]) or owner,
+        _is_told(gap, words),
         beside=written,
     )

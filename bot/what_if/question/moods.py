@@ -20,17 +20,19 @@ _PLAIN_CUES = {
 }
 _CUES = {
     Mood.SUPPOSING: phrases(
-        r"how come|wonder(?:ing|ed)?|(?:wanna|want to|like to) (?:see|know)",
+        r"how come|wonder(?:ing|ed)?|curious|(?:wanna|want to|like to) (?:see|know)",
         r"what (?:(?:would|will|could)(?: have)? )?happen(?:s|ed)?",
         r"why (?:(?:did|do|does|could|would|should|can|ca|wo)(?:n'?t|not)|did \w+ not)",
         rf"(?:{_MODAL}|does{NOT})(?: have)?(?= {SOMEBODY}\b)",
-        rf"{_OPENER}(?:{_MODAL}|does{NOT})(?= (?:it|that)\b| §)",
+        rf"{_OPENER}(?:{_MODAL}|does{NOT})(?= (?:it|that|the|my|his|her)\b| §)",
+        rf"(?<=§ )(?:is|was){NOT}(?= §)",
         rf"{_OPENER}(?:could|would|should){NOT}(?= (?!have|you).*\?)",
         rf"did{NOT}(?= {SOMEBODY} (?:have|miss))|{_OPENER}had(?= {SOMEBODY}\b)",
         rf"{_OPENER}(?:if(?=.*\?)|(?:try|say)(?= §))",
     ),
     Mood.RECALLING: phrases(
-        rf"why(?:'?s| (?:is|was|does|did(?! you)){NOT})|why(?= §)|how (?:bad|is|was)|explain",
+        rf"why(?:'?s| (?:is|was|does|did(?! you)){NOT})|why(?= §)",
+        r"how (?:bad|is|was)|explain|walk me",
         r"(?:do|did)n'?t (?:get|understand|see) (?:why|what'?s?|how)",
         r"what(?:'?s| is| was)? (?:so \w+|wrong|bad|good|the (?:point|idea|problem))",
         rf"{_OPENER}(?:is|was){NOT}(?= §| (?:it|that|there|my|his|her|the|playing)\b|.*\?)",
@@ -43,9 +45,9 @@ _CUES = {
 }
 # A question mark that is not a move's, or words that do its work.
 _A_QUESTION = re.compile(
-    r"(?<![§?!])\?|(?<![?!])\?(?=\W*$)(?![?!])|\b(?:am i|do i|is (?:that|it|this))\b"
+    r"(?<![§?!])\?|(?<![?!])\?(?=\W*$)(?![?!])|\b(?:am i|do i|(?:is|was) (?:that|it|this|there))\b"
     r"|(?<!that's )(?<!thats )(?<!see )"
-    r"\b(?:why|what'?s|what (?:is|was|does|did)|how [dwc]\w+)\b"
+    r"\b(?:why|what'?s|(?:what|where|which) (?:is|was|does|did)|how [dwc]\w+)\b"
     r"|\b(?:right|no|or not|thoughts|please|pls|(?:is|was|does)n'?t (?:it|he|she))\W*$",
     re.IGNORECASE,
 )
@@ -83,10 +85,12 @@ def mood_of(frame: str) -> tuple[Mood, int]:
         lead, has_a_move, _ = frame[end:].partition("§")
         if not has_a_move or len(lead.split()) <= _MOST_WORDS_BETWEEN:
             return Mood.SUPPOSING if supposes else mood, start
-    if "§" not in frame or _FOR_A_PERSON.search(frame):
+    if _FOR_A_PERSON.search(frame):
         return Mood.CHAT, 0
     if mark := _A_QUESTION.search(frame):  # which serves for any language
-        return Mood.SUPPOSING if supposes else Mood.OPEN, mark.start()
+        return Mood.SUPPOSING if supposes and "§" in frame else Mood.OPEN, mark.start()
+    if "§" not in frame:
+        return Mood.CHAT, 0
     if re.search(r"[!?]", frame.replace("§!?", "§")) or _A_STORY.search(frame):
         return Mood.CHAT, 0
     return Mood.BARE if _NOTHING_ELSE.fullmatch(frame) else Mood.STATING, 0

@@ -48,6 +48,8 @@ def with_moves(asking: Asking, mentions: Sequence[Mention], first: int) -> Askin
     after, near, instead_of, run = (list[NamedMove]() for _ in range(4))
     for index, (move, gap) in enumerate(mentions):
         may_go_on = bool(run) and run is not instead_of and index != first
+        if may_go_on and (run[-1].is_told or move.is_told) and not (run is after and move.is_told):
+            may_go_on = bool(lines) and run is lines[-1]  # "if I played a3 and he played a6"
         if may_go_on and not gap.strip(" ,") and A_PREDICATE.match(move.text):
             run = []
         elif (
@@ -60,17 +62,18 @@ def with_moves(asking: Asking, mentions: Sequence[Mention], first: int) -> Askin
             (run := after).append(move)
         elif may_go_on and lines and run is lines[-1] and _OR.fullmatch(gap):
             lines.append(run := [*run[:-1], _in_place_of(run[-1], move)])
-        elif may_go_on and _GOES_ON.fullmatch(gap):
+        elif may_go_on and _GOES_ON.fullmatch(gap) and gap.strip() != "with":
             is_a_plan = _AND_THEN.search(gap) and not (move.whose or move.number)
             run.append(replace(move, may_be_a_plan=bool(is_a_plan)))
-        elif index >= first and not lines:
+        elif index >= first and not lines and not (move.is_told and not instead_of):
             lines.append(run := [move])
         elif index < first and _IF.search(gap) and not after:
             (run := after).append(move)
-        elif index < first:
+        elif not lines:
             (run := near).append(move)
         else:
             run = []  # a remark, as in "to stop Nxe5"
+            asking = replace(asking, story=gap) if _AFTER.search(gap) else asking
     return replace(
         asking,
         lines=tuple(map(tuple, lines)),

@@ -66,7 +66,8 @@ def _led_up_to(asking: Asking, setting: Setting) -> list[SideLine]:
     if not asking.after:
         return []
     first, *rest = asking.after
-    named = setting.where_advised(first, asking.number) + setting.where_played(first, asking.number)
+    named = setting.where_played(first, asking.number) or setting.where_played(first)
+    named += [] if first.is_told else setting.where_advised(first, asking.number)
     if named:
         return [each.line for each in _carried_on(setting, [*map(Meant, named)], rest)]
     supposing = replace(asking, mood=Mood.SUPPOSING, instead_of=None, whose=None)
@@ -85,11 +86,25 @@ def _line(
         found = anywhere if len({each.since for each in anywhere}) == 1 else []
     if not found:
         raise _not_legal(asking, setting, moves, starts)
+    if first.text.endswith(("+", "#")):
+        found = [each for each in found if setting.board(each.line).is_check()] or found
+    if asking.mood is Mood.RECALLING:
+        found = [each for each in found if not each.line.moves] or found
+    elif asking.when is When.INSTEAD and setting.line and re.fullmatch("[a-h][1-8]", first.text):
+        found += _same_piece_to(setting, setting.line, chess.parse_square(first.text))
     known = setting.line or SideLine(0)
     # Moves that lead up to the one in question are news too, unless they are the line's.
     is_known = [each for each in found if known.at(each.since) == each.line.at(each.since)]
     found = [each if each in is_known else each._replace(since=0) for each in found]
     return _the_only(_carried_on(setting, found, rest), "Which do you mean?")
+
+
+def _same_piece_to(setting: Setting, line: SideLine, square: chess.Square) -> list[Meant]:
+    """After 4…Ne4, "I meant h5" may be the knight's."""
+    start, board = line.previous, setting.board(line)
+    origin = chess.BB_SQUARES[board.peek().from_square] if line.plies else chess.BB_EMPTY
+    moves = setting.board(start).generate_legal_moves(origin, chess.BB_SQUARES[square])
+    return [Meant(start.then(setting.game, move), start.plies) for move in moves]
 
 
 def _played_from(setting: Setting, start: SideLine, move: NamedMove) -> Iterator[Meant]:
@@ -105,6 +120,11 @@ def _carried_on(setting: Setting, found: list[Meant], moves: Sequence[NamedMove]
             if _is_its_turn(setting.board(meant.line), move)
             for each in _played_from(setting, meant.line, move)
         ]
+        # "Take with the pawn, cxd3" says one move twice.
+        restated = [each for each in found if _is_its_last(setting, each.line, move)]
+        if restated and (not onward or len(restated) < len(found)):
+            found = restated
+            continue
         if not onward:
             raise _stuck(setting, found[0], move)
         if move.may_be_a_plan and _suits_either_side(setting.board(found[0].line), move):
@@ -114,6 +134,10 @@ def _carried_on(setting: Setting, found: list[Meant], moves: Sequence[NamedMove]
         _require_short(found)
     _require_short(found)
     return found
+
+
+def _is_its_last(setting: Setting, line: SideLine, move: NamedMove) -> bool:
+    return not move.whose and setting.board(line).peek() in setting.moves(line.previous, move)
 
 
 def _require_short(found: Sequence[Meant]) -> None:

@@ -1,6 +1,7 @@
 """The positions that a question's words point to. Several mean that they do not say which."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import chess
 
@@ -26,8 +27,9 @@ class Starts:
         self._whose = (move.whose if move else None) or asking.whose
 
     def find(self, led_up_to: Sequence[SideLine] = ()) -> list[SideLine]:
-        starts = [*led_up_to] or self._replacing() or self._numbered() or self._unnumbered()
-        if (shift := _SHIFTS.get(self._asking.when)) and not self._own_number:
+        starts = [*led_up_to] or self._replacing() or self._near() or self._numbered()
+        starts = starts or self._unnumbered()
+        if (shift := _SHIFTS.get(self._asking.when)) and not self._number:
             plies = (each.plies + shift for each in starts)
             starts = [SideLine(ply) for ply in plies if 0 <= ply <= len(self._setting.game.moves)]
         starts = self._for_the_side(starts)
@@ -49,6 +51,19 @@ class Starts:
         # Of several times that it was played, the one that is shown.
         shown = [each for each in played if each in self._setting.shown]
         return [each.previous for each in (*advised, *(shown or played))]
+
+    def _near(self) -> list[SideLine]:
+        setting, near = self._setting, self._asking.near
+        if near is None or self._own_number:
+            return []
+        number = self._asking.number
+        advised = [] if near.is_told else setting.where_advised(near, number)
+        played = setting.where_played(near, number)
+        named = [*advised, *(played or setting.where_played(replace(near, whose=None), number))]
+        shown = [each for each in named if each in setting.shown]
+        starts = [start for each in shown or named for start in self._around(each, near)]
+        # "On move 9 I played Nf6" may say where a move on 9 or 10 belongs, or be an aside.
+        return starts if not (number and self._move) or any(map(self._fits, starts)) else []
 
     def _numbered(self) -> list[SideLine]:
         """A line that is under discussion has the first claim on its moves' numbers."""
@@ -78,15 +93,15 @@ class Starts:
         asking, setting = self._asking, self._setting
         if asking.when is When.AT_THE_END:
             return setting.in_the_game[-3:-1]
-        if near := asking.near:
-            named = [*setting.where_advised(near), *setting.where_played(near)]
-            if named := [each for each in named if each in setting.shown] or named:
-                return [start for each in named for start in self._beside(each)]
+        beside = self._beside(setting.line) if setting.line else []
+        if any(map(self._fits, beside)) and asking.when is not When.ELSEWHERE:
+            return beside
         may_be_played = asking.mood is Mood.RECALLING or not (
             asking.mood is Mood.SUPPOSING or setting.line
         )
         played = setting.where_played(self._move) if self._move and may_be_played else []
         played = [each for each in played if self._board(each).turn != setting.own] or played
+        played = [each for each in played if each in setting.shown] or played
         if asking.mood is Mood.RECALLING and (marked := [*filter(setting.is_talked_of, played)]):
             return [each.previous for each in marked]
         is_elsewhere = asking.when is When.ELSEWHERE or (asking.story and not setting.line)
@@ -94,18 +109,22 @@ class Starts:
         starts = [start for each in shown for start in self._beside(each)]
         return [*starts, *(each.previous for each in played)]
 
+    def _around(self, played: SideLine, named: NamedMove) -> list[SideLine]:
+        """What was best is asked of the asker's own move, and so after one of the opponent's."""
+        if self._move:
+            return self._beside(played)
+        is_theirs = self._board(played).turn == self._setting.own or named.whose is Mover.OPPONENT
+        return [played if is_theirs else played.previous]
+
     def _beside(self, shown: SideLine) -> list[SideLine]:
         """A move is in place of the one that is shown, or else a reply to it."""
         setting, move, when = self._setting, self._move, self._asking.when
         both = self._for_the_side([shown.previous, shown])
         if when is When.INSTEAD or when in _SHIFTS:
             return both[:1]
-        is_theirs = self._whose is Mover.OPPONENT and shown == setting.line
-        if (
-            when is When.NEXT
-            or setting.is_on_the_board
-            or (is_theirs and move and move.description)
-        ):
+        words = move.description if move and shown == setting.line else None
+        is_a_reply = words and (self._whose is Mover.OPPONENT or words.takes_anything)
+        if when is When.NEXT or setting.is_on_the_board or is_a_reply:
             return both[-1:]
         fitting = [start for start in both if self._fits(start)]
         if shown == setting.line:
