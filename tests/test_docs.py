@@ -31,7 +31,7 @@ def test_the_terminal_reference_has_every_command_and_flag():
         flags = {
             flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")
         }
-        assert set(re.findall(r"--[a-z]+", row.split("` |")[0])) == flags - {"--config"}
+        assert set(re.findall(r"--[a-z-]+", row.split("` |")[0])) == flags - {"--config"}
 
 
 def test_every_route_has_a_handler():

@@ -146,12 +146,13 @@ def _explained(review: Review, line: SideLine, game: Game, analysis: Analysis) -
     # The best move is named anyway, so a pawn that it would have won is not the point.
     found = [each for each in move.reasons if not _passes_up_a_trifle(each)]
     if not move.mark:
-        in_the_review = review.moves[line.ply].reasons if line.ply < len(review.moves) else ()
+        played = next(iter(review.moves[line.ply :]), None) if move.ply == line.ply + 1 else None
+        # What the game's move missed, unless that takes another reply than the one that is shown.
         missed = [
             replace(reason, role=Role.MADE)
-            for reason in in_the_review
+            for reason in (played.reasons if played else ())
             if reason.role is Role.MISSED
-            and (move.ply, move.move) == (line.ply + 1, reason.line[0])
+            and reason.line[:2] == (move.move, *move.after.longest_line[:1])
         ]
         found = missed or [*explain.merits(move, explain.decision_of(move))]
     whole = (

@@ -47,6 +47,9 @@ class WhatIf:
         """A move that they then name without a number may belong there."""
         self._seen[member] = review_id, line
 
+    def forget_seen(self, member: int) -> None:
+        self._seen.pop(member, None)
+
     def seen(self, member: int, review_id: str) -> list[SideLine]:
         """What they were last shown, if it was of that review and not long ago."""
         last = self._seen.get(member)

@@ -20,8 +20,10 @@ from bot.what_if.question.setting import Meant, UnclearError
 from bot.what_if.service import Questioner
 from bot.what_if.side_line import SideLine
 from cogs.common import routes
-from cogs.common.replies import Reply, Row, Upload, button, embed, note, plain
+from cogs.common.replies import Reply, Upload, button, embed, plain
 from cogs.common.routes import Interaction
+
+_A_ROW = 5  # buttons
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ def how_to_reply(bot: Kibitz, server_id: int | None, is_a_response: bool) -> str
 
 def question_back(asked: AskedReview, unclear: UnclearError, position: SideLine) -> Reply:
     game = asked.review.game
-    choices: Row = [
+    choices = [
         button(
             each.line.written(game),
             routes.WHAT_IF_MEANT.id(*asked.at(each.line), each.since),
@@ -106,4 +108,5 @@ def question_back(asked: AskedReview, unclear: UnclearError, position: SideLine)
         for each in unclear.choices
     ]
     board = button("Open the board", routes.WHAT_IF.id(*asked.at(position)))
-    return replace(note(str(unclear), choices, [board]), private=False)
+    rows = [choices[:_A_ROW], [*choices[_A_ROW:], board]]
+    return Reply(text=f"{plain(str(unclear))}\n-# {plain(review_wording.title(game))}", rows=rows)

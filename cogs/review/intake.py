@@ -93,6 +93,8 @@ async def _edit(interaction: Interaction, reply: Reply) -> int | None:
 async def _take_in(bot: Kibitz, to: Destination, bring: Bring) -> AcceptedJob | Asked:
     intake, service = bot.services.review.intake, bot.services.review.service
 
+    bot.services.what_if.answers.forget_seen(to.user_id)  # their next question is about this game
+
     async def taken_in() -> AcceptedJob | Asked:
         brought = await bring(bot.services.processes.charged_to(to.user_id))
         job = brought if isinstance(brought, Job) else await intake.take_in(to.origin, brought)

@@ -63,7 +63,7 @@ async def reply_to(
     """None if it turns out to be a remark on the game."""
     if not asking.has_a_subject:
         return note(_HOW_TO_ASK)
-    about = _about(bot, replied_to(message)) or await _latest(bot, message)
+    about = _about(bot, replied_to(message)) or await _latest(bot, message, asking)
     try:
         asked, setting = await _opened(bot, message, about)
     except KibitzError:
@@ -109,7 +109,7 @@ async def _asking(bot: Kibitz, message: discord.Message, words: str) -> Asking:
         return asking
     if not quoted.embeds and not asking.has_a_subject:
         asking = read_question(f"move {words}")
-    is_only_a_place = asking.want is Want.THE_VERDICT
+    is_only_a_place = asking.number is not None and asking.want in (Want.THE_VERDICT, Want.UNREAD)
     is_a_correction = is_only_a_place and asking.when is When.INSTEAD
     completes = is_a_correction or (not quoted.embeds and (asking.lines or is_only_a_place))
     if completes and READ_HISTORY not in lacking(bot, message.channel.id):
@@ -146,7 +146,7 @@ def _about(bot: Kibitz, message: discord.Message | None) -> _About | None:
     return None
 
 
-async def _latest(bot: Kibitz, message: discord.Message) -> _About:
+async def _latest(bot: Kibitz, message: discord.Message, asking: Asking) -> _About:
     """For a mention that replies to no review: the channel's last, unless another may be meant."""
     recent, member = list[_About](), message.author.id
     if READ_HISTORY not in lacking(bot, message.channel.id):
@@ -162,6 +162,6 @@ async def _latest(bot: Kibitz, message: discord.Message) -> _About:
     latest, seen = recent[0], answers.seen(member, recent[0].review_id)
     is_theirs = seen or await store.is_own(latest.review_id, member)
     for other in {each.review_id for each in recent} - {latest.review_id}:
-        if message.reference or answers.seen(member, other) or not is_theirs:
+        if message.reference or asking.names_a_game or answers.seen(member, other) or not is_theirs:
             raise KibitzError(_WHICH_GAME)
     return latest if latest.line in seen else latest._replace(line=None)

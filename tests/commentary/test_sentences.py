@@ -29,6 +29,7 @@ from bot.tactics.findings import Role
 from bot.training.figures import summarise
 from bot.training.key_moments import KeyMoment
 from bot.training.practice_engine import PracticeEngine
+from cogs.review.story import story_page
 from tests.samples import LEGAL, OPERA, game_of, pgn, random_moves
 
 
@@ -311,8 +312,17 @@ def test_the_story_is_told_from_each_side():
     )
 
 
-async def test_there_are_at_most_three_lessons_on_different_topics(pool):
-    lessons = story.lessons(await reviewed(pool, random_moves(3, 70)), chess.WHITE)
+def test_an_error_that_is_handed_straight_back_is_no_turning_point():
+    moves = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Nf6 4. d3 Bc5 1-0"
+    assert scored(moves, 0, 0, 500, 20, 300, 300, 300, 300, 300).turning_point.bare == "2…Nc6"
+    assert scored(moves, 0, 0, 500, 90, 90, 90, 90, 90, 90).turning_point.bare == "1…e5"
+
+
+async def test_a_story_has_at_most_three_lessons_on_different_topics_in_eighty_words(pool):
+    review = await reviewed(pool, random_moves(3, 70))
+    page, _ = story_page(review, chess.WHITE)
+    assert len(f"{page.title} {page.description}".split()) <= 80 and not page.fields
+    lessons = story.lessons(review, chess.WHITE)
     assert len(lessons) == 3
     assert all(move.colour == chess.WHITE for moves in lessons.values() for move in moves)
 

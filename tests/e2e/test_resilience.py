@@ -174,7 +174,9 @@ async def test_after_a_kill_no_card_says_analysing_or_waiting(tmp_path):
         await d.click(ben, result, "Confirm")
         await d.until(lambda: d.query("SELECT state FROM results") == [("counted",)])
         await d.kill()
-        assert "Waiting" in text_of(result) and not any("Key moments" in labels(c) for c in cards)
+        assert "counts once" in text_of(result) and not any(
+            "Key moments" in labels(c) for c in cards
+        )
         d.faults.clear()
         await d.restart()
         for card in cards:

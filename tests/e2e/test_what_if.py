@@ -50,6 +50,8 @@ async def test_an_unclear_question_gets_one_back(d, ann, ben):
     assert title(await d.press(ann, asked, "3…Nce7")) == "What if: 3…Nce7"
     unread = await d.ask(ann, review, "what if the queen did something on move 2")
     assert title(await d.ask(ann, unread, "queen to h5")) == "What if: 2.Qh5"
+    vague = await d.ask(ann, review, "what if White moved the queen on move 2")
+    assert title(await d.ask(ann, vague, "to f3")) == "What if: 2.Qf3"
     asked = await d.ask(ben, review, "why not Qg4 earlier?")
     assert "At which move" in text_of(asked)
     assert title(await d.ask(ben, asked, "2")) == "What if: 2.Qg4"
@@ -75,6 +77,8 @@ async def test_a_mention_finds_its_review_or_asks_which(d, ann, ben):
     assert title(await mentioning(ben, "3...g6")) == "What if: 3…g6"
     await d.finished(await mentioning(ben, f"can you check {LEGAL} 1-0"))
     assert "Which game?" in text_of(await mentioning(ann, "what if 3...Nf6?"))
+    assert "Which game?" in text_of(await mentioning(ben, "in the short game, why not 2...Nf6?"))
+    assert title(await mentioning(ben, "why not 3...Nf6?")) == "What if: 3…Nf6"
 
 
 async def test_the_board_plays_both_sides_keeps_a_line_and_shows_it(d, ann, ben):
@@ -188,6 +192,7 @@ async def test_the_lichess_button_opens_the_whole_game_at_that_move(d, ann):
     path, _, ply = address(await more(pgn("40... Kg7 41. Rb7+", FEN=fen))).rpartition("#")
     assert f'[FEN "{fen}"] Kg7 Rb7' in unquote(path).replace("_", " ") and ply in ("80", "81")
     long = random_moves(3, 130)
-    opened = text_of(await d.press(ann, await more(pgn(long)), "Lichess"))
+    scored = " ".join(f"{move} {{[%eval 0.0]}}" for move in long.split())  # which needs less search
+    opened = text_of(await d.press(ann, await more(pgn(scored)), "Lichess"))
     moves = opened.partition("/pgn/")[2].partition("?")[0].replace("_", " ")
     assert game_of(pgn(moves)).moves == game_of(pgn(long)).moves

@@ -126,7 +126,7 @@ rook to b8 rather than d8 on move 12 | 12…Rb8
 8...Qb4 trades queens | 8…Qb4
 what shouldve Black done after Bc4 | 6…Qf6
 why not knight takes e5 on move 4, piece sac | 4.Nxe5
-what if the bishop went home on move 4 | [4…Bc8, 4…Bd7, 4…Be6, 4…Bh5]
+what if the bishop went home on move 4 | [4…Bc8, 4…Bd7, 4…Be6, 4…Bh5, 4…Bf5]
 what if the knight did its thing on move 4 | []
 ugh my queen got stuck on 7. shouldve moved it to d7 right? | 7…Qd7
 i dont get whats so terrible about b5, its just a pawn | 9…b5
@@ -144,6 +144,9 @@ couldnt White have taken the bishop with the pawn on move 5, gxf3 | 5.gxf3
 Was h6 a move earlier possible, i.e. on 8? | 8…h6
 Should I have declined it on move ten? | []
 curious if the simple h6 holds after Nc3 | 8…h6
+8...Na6 any good? his knight just came to c3 | 8…Na6
+where should the pawn have gone instead | 9…Qc7
+what was Black's last chance? | 9…Qc7
 what if 6 Qf6 | [6.Qf6, 6…Qf6]
 what if 6...Hf6 | [6…Qf6, 6…Nf6]
 what if 2.Re2 | [2.Ke2]
@@ -163,6 +166,7 @@ def test_a_question_about_the_review(question, meant):
     table("""
 but doesnt he just take my queen then | 6…Qf6 7.Qxf6
 no i meant Qd7 | 6…Qd7
+why would he take the queen, can't he just castle? | [6…Qf6 7.Qxf6, 6…Qf6 7.O-O]
 and then? | 6…Qf6 and the best
 what was best? | 6…Qf6
 and then Qb3? | 6…Qf6 7.Qb3

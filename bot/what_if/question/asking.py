@@ -44,6 +44,7 @@ class Want(Enum):
     THE_BEST = auto()
     THE_VERDICT = auto()
     THE_WORST = auto()
+    THE_LAST_CHANCE = auto()
     UNREAD = auto()  # a move in words that are not understood
 
 
@@ -76,6 +77,7 @@ class Asking:
     lines: tuple[tuple[NamedMove, ...], ...] = ()  # several if joined by "or"
     after: tuple[NamedMove, ...] = ()  # what leads up to them
     instead_of: NamedMove | None = None
+    also: tuple[NamedMove, ...] = ()  # asked about in a second question
     near: NamedMove | None = None  # "I played Nf6. Why not …"
     number: int | None = None  # "on move 12"
     is_after_the_number: bool = False  # "after move 12"
@@ -83,6 +85,7 @@ class Asking:
     when: When | None = None
     want: Want | None = None
     is_in_the_game: bool = False  # and not in the line that is shown
+    names_a_game: bool = False  # "in the Sicilian game"
     story: str = ""  # "I hung my bishop on b4. Why not …" may be about another time than is shown
 
     @property
@@ -104,4 +107,10 @@ class Asking:
             whose, want = self.whose or earlier.whose, earlier.want
             return replace(self, mood=Mood.SUPPOSING, lines=tuple(lines), whose=whose, want=want)
         number = earlier.number or (earlier.lines[0][0].number if earlier.lines else None)
-        return replace(earlier, mood=Mood.SUPPOSING, lines=self.lines, number=number, want=None)
+        (move, *rest), vague = self.lines[0], earlier.lines[0][0] if earlier.lines else None
+        square = re.fullmatch(r"(?:back to )?([a-h][1-8])", move.text)
+        if square and vague and vague.description:  # "Move the rook", and then "to c1"
+            to = replace(vague.description, target=chess.BB_SQUARES[chess.parse_square(square[1])])
+            move = replace(move, description=to)
+        given = ((move, *rest), *self.lines[1:])
+        return replace(earlier, mood=Mood.SUPPOSING, lines=given, number=number, want=None)

@@ -54,7 +54,8 @@ _MENTION = re.compile(
 )
 # Before a square that is no pawn's move.
 _AIMED_AT = re.compile(
-    r"\b(?:on|at|onto|(?:hit|attack|defend|protect|guard|cover|hold|control|weaken)\w*) $",
+    r"\b(?:on|at|onto|off|from|left|leaves"
+    r"|(?:hit|attack|defend|protect|guard|cover|hold|control|weaken)\w*) $",
     re.IGNORECASE,
 )
 _PRONOUNS = {

@@ -35,7 +35,15 @@ _AFTER = re.compile(
 _JUST_AFTER = re.compile(
     rf"\W*(?:\w+ )?{_AFTER.pattern}(?<!and after )(?<!then after )", re.IGNORECASE
 )
+PLACES_A_MOVE = re.compile(
+    rf"\b(?:after|before|when|instead of|than)(?: {PLAYING}\b)*+ §", re.IGNORECASE
+)
 _IF = re.compile(rf"\bif{_LEADING}", re.IGNORECASE)
+_A_NEW_QUESTION = re.compile(
+    r"[,.;?]\W*(?:\w+ )?(?:(?:ca|can|could|should|would|is|was)(?:n'?t)?"
+    r"|why not|(?:what|how) (?:if|about))\b",
+    re.IGNORECASE,
+)
 _AND_THEN = re.compile(r"\b(?:and|then|followed)\b", re.IGNORECASE)
 
 
@@ -45,7 +53,7 @@ def with_moves(asking: Asking, mentions: Sequence[Mention], first: int) -> Askin
     The move in question is not among the `first` so many.
     """
     lines: list[list[NamedMove]] = []
-    after, near, instead_of, run = (list[NamedMove]() for _ in range(4))
+    after, near, instead_of, also, run = (list[NamedMove]() for _ in range(5))
     for index, (move, gap) in enumerate(mentions):
         may_go_on = bool(run) and run is not instead_of and index != first
         if may_go_on and (run[-1].is_told or move.is_told) and not (run is after and move.is_told):
@@ -62,7 +70,7 @@ def with_moves(asking: Asking, mentions: Sequence[Mention], first: int) -> Askin
             (run := after).append(move)
         elif may_go_on and lines and run is lines[-1] and _OR.fullmatch(gap):
             lines.append(run := [*run[:-1], _in_place_of(run[-1], move)])
-        elif may_go_on and _GOES_ON.fullmatch(gap) and gap.strip() != "with":
+        elif may_go_on and _goes_on(gap):
             is_a_plan = _AND_THEN.search(gap) and not (move.whose or move.number)
             run.append(replace(move, may_be_a_plan=bool(is_a_plan)))
         elif index >= first and not lines and not (move.is_told and not instead_of):
@@ -71,6 +79,9 @@ def with_moves(asking: Asking, mentions: Sequence[Mention], first: int) -> Askin
             (run := after).append(move)
         elif not lines:
             (run := near).append(move)
+        elif _A_NEW_QUESTION.search(gap) and not move.is_told:
+            also.append(move)
+            run = []
         else:
             run = []  # a remark, as in "to stop Nxe5"
             asking = replace(asking, story=gap) if _AFTER.search(gap) else asking
@@ -78,9 +89,14 @@ def with_moves(asking: Asking, mentions: Sequence[Mention], first: int) -> Askin
         asking,
         lines=tuple(map(tuple, lines)),
         after=tuple(after),
+        also=tuple(also),
         instead_of=instead_of[0] if instead_of else None,
         near=near[-1] if near else None,
     )
+
+
+def _goes_on(gap: str) -> bool:
+    return bool(_GOES_ON.fullmatch(gap)) and gap.strip() != "with"
 
 
 def _in_place_of(other: NamedMove, move: NamedMove) -> NamedMove:

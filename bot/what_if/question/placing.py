@@ -8,6 +8,7 @@ from dataclasses import replace
 import chess
 
 from bot.errors import KibitzError
+from bot.games.game import WHITE_SCORES
 from bot.games.notation import line_text
 from bot.games.pgn.notation import ENGLISH, near_misses, notation_of
 from bot.review.highlights import shown_alternative
@@ -19,7 +20,7 @@ from bot.what_if.question.starts import Starts, quoted
 from bot.what_if.side_line import MOST_PLIES, TOO_LONG, SideLine
 
 _NEARBY = 2  # moves, by which a number may be miscounted
-_MOST_READINGS = 16
+_MOST_READINGS, _MOST_GUESSES = 16, 4
 
 
 def place(asking: Asking, setting: Setting) -> Meant:
@@ -30,6 +31,8 @@ def place(asking: Asking, setting: Setting) -> Meant:
     if asking.want:
         return _wanted(asking, setting, led_up_to)
     found = [_line(asking, setting, moves, led_up_to) for moves in asking.lines[:MOST_CHOICES]]
+    start = found[0].line.at(found[0].since)
+    found += [each for move in asking.also for each in _played_from(setting, start, move)]
     return _the_only(found, "One at a time. Which first?")
 
 
@@ -161,6 +164,8 @@ def _wanted(asking: Asking, setting: Setting, led_up_to: Sequence[SideLine]) -> 
     is_anywhere = not (starts or asking.number or asking.story or asking.when is When.ELSEWHERE)
     if asking.want is Want.THE_WORST or is_anywhere:
         starts = [_worst(asking, setting).previous]
+    if asking.want is Want.THE_LAST_CHANCE:
+        starts = [_last_chance(asking, setting)]
     if len(starts) == 1 and starts[0] not in setting.in_the_game[:-1]:
         return Meant(starts[0], starts[0].plies, wants_the_best=True)
     moves = [setting.review.moves[s.ply] for s in starts if s in setting.in_the_game[:-1]]
@@ -168,19 +173,23 @@ def _wanted(asking: Asking, setting: Setting, led_up_to: Sequence[SideLine]) -> 
     if asking.number and len(errors) == 1:
         moves = errors
     if len(moves) != 1:
-        likeliest = moves or _told_of(asking, setting)
+        likeliest = moves or _told_of(asking, setting)[:_MOST_GUESSES]
         raise UnclearError("At which move?", [Meant(SideLine(move.ply)) for move in likeliest])
-    [played] = moves
-    better = shown_alternative(played) if played.better and asking.want is Want.THE_BEST else None
+    [played], wants_better = moves, asking.want in (Want.THE_BEST, Want.THE_LAST_CHANCE)
+    better = shown_alternative(played) if played.better and wants_better else None
     return Meant(SideLine(played.ply - 1, better.moves[:1]) if better else SideLine(played.ply))
 
 
 def _told_of(asking: Asking, setting: Setting) -> list[ReviewedMove]:
-    """The moves to a square that the story names, and then the errors."""
+    """The moves that fit the story, and then the other errors."""
     squares, colour = re.findall("[a-h][1-8]", asking.story), setting.colour(asking.whose)
     named = [m for m in setting.review.moves if chess.square_name(m.move.to_square) in squares]
+    named += [
+        move for move in setting.errors if setting.is_told_of(SideLine(move.ply), asking.story)
+    ]
     colour = setting.own if colour is None else colour
-    return [move for move in (*named, *setting.errors) if colour in (None, move.colour)]
+    own = {move.ply: move for move in (*named, *setting.errors) if colour in (None, move.colour)}
+    return list(own.values())
 
 
 def _worst(asking: Asking, setting: Setting) -> SideLine:
@@ -189,6 +198,14 @@ def _worst(asking: Asking, setting: Setting) -> SideLine:
     if not (errors and point):
         raise UnclearError("The review finds no error there. Which move do you mean?")
     return SideLine(point.ply if colour in (None, point.colour) else errors[0].ply)
+
+
+def _last_chance(asking: Asking, setting: Setting) -> SideLine:
+    """Before the last error that a side made while it was not yet lost."""
+    colour = setting.colour(asking.whose)
+    colour = WHITE_SCORES.get(setting.game.result) == 0 if colour is None else colour
+    plies = [move.ply for move in setting.errors if move.colour == colour and move.is_in_open_play]
+    return SideLine(max(plies) - 1) if plies else _worst(asking, setting).previous
 
 
 def _elsewhere(asking: Asking, setting: Setting, move: NamedMove) -> list[Meant]:
@@ -211,6 +228,7 @@ def _not_legal(
             choices += _carried_on(setting, [choice], rest)
     sides = {chess.COLOR_NAMES[setting.board(start).turn].title() for start in starts}
     fault = f"{quoted(first)} is not possible{f' for {min(sides)}' if len(sides) == 1 else ''}"
+    choices = list({each.line: each for each in choices}.values())[:_MOST_GUESSES]
     if not (starts and is_placed):
         nowhere = f"I find no place for {quoted(first)} in this game. Which move do you mean?"
         return UnclearError(

@@ -1,5 +1,6 @@
 """What an asker has in front of them, and what their question may come to."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,7 @@ from bot.review.review import Review, ReviewedMove
 from bot.what_if.question.asking import Mover, NamedMove
 from bot.what_if.side_line import SideLine
 
-MOST_CHOICES = 4
+MOST_CHOICES = 9  # buttons, in two rows with the one for the board
 
 
 class Meant(NamedTuple):
@@ -124,6 +125,15 @@ class Setting:
             if (move.number or number) in (None, error.board.fullmove_number)
             and best in self.moves(SideLine(error.ply - 1), move)
         ]
+
+    def is_told_of(self, position: SideLine, story: str) -> bool:
+        """The story names no piece or square that the move which led there does not touch."""
+        before, move = self.board(position.previous), self.board(position).peek()
+        touched = {move.from_square, move.to_square}
+        pieces = {before.piece_type_at(square) for square in touched}
+        named = {piece for piece in chess.PIECE_TYPES if chess.piece_name(piece) in story.lower()}
+        squares = set(map(chess.parse_square, re.findall("[a-h][1-8]", story)))
+        return bool(named or squares) and named <= pieces and squares <= touched
 
     def is_talked_of(self, position: SideLine) -> bool:
         """The move that led to it is the line's, or has a mark in the review."""

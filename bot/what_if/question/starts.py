@@ -104,8 +104,9 @@ class Starts:
         played = [each for each in played if each in setting.shown] or played
         if asking.mood is Mood.RECALLING and (marked := [*filter(setting.is_talked_of, played)]):
             return [each.previous for each in marked]
-        is_elsewhere = asking.when is When.ELSEWHERE or (asking.story and not setting.line)
-        shown = [] if is_elsewhere else setting.shown
+        shown = [] if asking.when is When.ELSEWHERE else setting.shown
+        if asking.story and not setting.line:
+            shown = [each for each in shown if setting.is_told_of(each, asking.story)]
         starts = [start for each in shown for start in self._beside(each)]
         return [*starts, *(each.previous for each in played)]
 
