@@ -16,7 +16,7 @@ from bot.review import explain
 from bot.review.build import last_move, with_reasons
 from bot.review.highlights import shown_alternative
 from bot.review.review import Review, ReviewedMove
-from bot.scoring.chances import a_move_on, win_percent
+from bot.scoring.chances import a_move_on, capped, win_percent
 from bot.scoring.labels import Label
 from bot.tactics.continuation import Continuation
 from bot.tactics.findings import Reason, Role
@@ -26,6 +26,7 @@ from bot.what_if.scores import Surprise
 from bot.what_if.side_line import SideLine
 
 _SEQUEL_PLIES = 3
+_A_PAWN = 100  # centipawns
 _SLIGHT, _PLAIN, _GREAT = 2, 8, 20  # points of win percent
 
 
@@ -71,7 +72,7 @@ class WhatIfAnswer:
         is_better = own > theirs
         if first.is_error != played.is_error:
             is_better = played.is_error
-        elif gap < _SLIGHT:
+        elif gap < _SLIGHT and abs(capped(own) - capped(theirs)) < _A_PAWN:
             return VersusPlayed.SAME
         size = "much " if gap >= _GREAT else "" if gap >= _PLAIN else "slightly "
         return VersusPlayed(size + ("better" if is_better else "worse"))
@@ -145,7 +146,12 @@ def _explained(review: Review, line: SideLine, game: Game, analysis: Analysis) -
     move = _not_best(with_reasons(game, last_move(game, analysis, review.scheme), review.scheme))
     # The best move is named anyway, so a pawn that it would have won is not the point.
     found = [each for each in move.reasons if not _passes_up_a_trifle(each)]
-    if not move.mark:
+    is_unexplained = not (move.mark or move.reasons)
+    if is_unexplained and move.facts.centipawns_lost >= _A_PAWN and not move.facts.is_best:
+        # In a decided game that is no error, but the asker still wants to know what it loses.
+        faults = explain.faults(game, move, explain.decision_of(move))
+        found = [reason for reason in faults if reason.role is Role.ALLOWED]
+    elif is_unexplained:
         played = next(iter(review.moves[line.ply :]), None) if move.ply == line.ply + 1 else None
         # What the game's move missed, unless that takes another reply than the one that is shown.
         missed = [

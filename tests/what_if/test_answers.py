@@ -75,6 +75,12 @@ async def test_a_worse_move_gets_a_checked_reason(services):
     assert found.comparison is VersusPlayed.MUCH_WORSE
 
 
+async def test_what_a_move_loses_is_told_even_in_a_decided_game(services):
+    review = await reviewed(services, game_of(pgn("e4 e5 Nf3 Qg5 Nxg5 Nf6 Nc3 d6")))
+    found = await answer(services, review, 7, "Nd5")
+    assert "the knight on d5" in wording.sentences(found)
+
+
 async def test_an_error_on_the_way_is_not_credited_to_the_first_move(services):
     review = await reviewed(services, game_of(pgn(SCHOLAR)))
     found = await answer(services, review, 5, "g6 Qxg6 hxg6")

@@ -135,7 +135,7 @@ after 6...Nf6 did he have a bishop check on b5 | 7.Bb5+
 but after Qc7 cant he just castle long? | 9…Qc7 10.O-O-O
 why not Qd8 instead of Qc7 | 9…Qd8
 my knight got pinned on f6. where should it have gone instead? | [6…Nf6, 9…b5]
-my bishop was stuck all game. why not g6? | [1…g6, 2…g6, 6…g6, 9…g6]
+my bishop was stuck all game. why not g6? | [3…g6, 4…g6, 6…g6, 9…g6]
 he played Bc4 on 6 and i had no clue, what's the move | 6…Qf6
 What was Black supposed to do when he put his bishop on g5? | 9…Qc7
 after White took on e5 was knight to d7 playable | 4…Nd7
@@ -147,6 +147,10 @@ curious if the simple h6 holds after Nc3 | 8…h6
 8...Na6 any good? his knight just came to c3 | 8…Na6
 where should the pawn have gone instead | 9…Qc7
 what was Black's last chance? | 9…Qc7
+could Black still have held after he took my b pawn? | [10…cxb5, 11…Nbd7]
+shouldnt White have taken on b7 when he guarded f7 with Qe7 | 8.Qxb7
+6...Nf6 vs Qd7, whats the difference | 6…Qd7
+i misplaced my queen on 7, was d7 a better square for it? | 7…Qd7
 what if 6 Qf6 | [6.Qf6, 6…Qf6]
 what if 6...Hf6 | [6…Qf6, 6…Nf6]
 what if 2.Re2 | [2.Ke2]
@@ -167,6 +171,7 @@ def test_a_question_about_the_review(question, meant):
 but doesnt he just take my queen then | 6…Qf6 7.Qxf6
 no i meant Qd7 | 6…Qd7
 why would he take the queen, can't he just castle? | [6…Qf6 7.Qxf6, 6…Qf6 7.O-O]
+oh right. e7 then? | 6…Qe7
 and then? | 6…Qf6 and the best
 what was best? | 6…Qf6
 and then Qb3? | 6…Qf6 7.Qb3

@@ -149,9 +149,10 @@ class Description:
 
 def described(text: str, before: str = "") -> Description:
     """`text` matches DESCRIBED. The words `before` it may say which piece "it" is."""
+    if named := [found["name"] for found in _A_PIECE.finditer(before)]:
+        text = re.sub(rf"\bit(?=( \w+)* to )|^(?={_SQUARE}$)", f"the {named[-1]} ", text, count=1)
+        text = " ".join(text.split())
     has = partial(re.search, string=text, flags=re.IGNORECASE)
-    if has(r"\bit( \w+)* to ") and (named := _A_PIECE.findall(before)):
-        text = re.sub(r"\bit\b", f"the {named[-1][2]}", text, count=1)
     if has("castl"):
         return Description(
             castles=(False,) * (not has("short|king")) + (True,) * (not has("long|que"))

@@ -159,8 +159,9 @@ def _without_glosses(found: list[re.Match[str]]) -> list[re.Match[str]]:
 
 
 def _is_told(gap: str, description: str) -> bool:
-    clause = re.split(r"[,.;!?]|\b(?:but|when|once)\b", gap.lower())[-1]
-    verbs = [*clause.split()[-1:], *description.split()[:4]]
+    clause = re.split(r"[,.;!?]|\b(?:but|when|once|after|before)\b", gap.lower())[-1]
+    lead = clause.split()[-5:] if clause.endswith(" with ") else clause.split()[-1:]
+    verbs = [*lead, *description.split()[:4]]
     is_past = any(map(_IN_THE_PAST.fullmatch, verbs)) and who_moves(f"{clause} {description}")
     return bool(is_past) and not _SUPPOSED.search(clause)
 

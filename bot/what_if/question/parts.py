@@ -30,7 +30,9 @@ _INSTEAD_OF = re.compile(
     re.IGNORECASE,
 )
 _AFTER = re.compile(
-    rf"\b(?:after|against|when|once|(?:reply|response|answer) to){_LEADING}", re.IGNORECASE
+    r"\b(?:after|against|when|once|(?:reply|response|answer) to)"
+    rf"(?:{_LEADING}| {SOMEBODY}(?: \w+){{1,4}} with $)",
+    re.IGNORECASE,
 )
 _JUST_AFTER = re.compile(
     rf"\W*(?:\w+ )?{_AFTER.pattern}(?<!and after )(?<!then after )", re.IGNORECASE

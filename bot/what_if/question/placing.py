@@ -31,6 +31,8 @@ def place(asking: Asking, setting: Setting) -> Meant:
     if asking.want:
         return _wanted(asking, setting, led_up_to)
     found = [_line(asking, setting, moves, led_up_to) for moves in asking.lines[:MOST_CHOICES]]
+    # Beside the game's move, the other one is in question, and its answer compares the two.
+    found = [each for each in found if each.line.moves] or found
     start = found[0].line.at(found[0].since)
     found += [each for move in asking.also for each in _played_from(setting, start, move)]
     return _the_only(found, "One at a time. Which first?")
@@ -83,23 +85,35 @@ def _line(
     first, *rest = moves
     starts = Starts(asking, setting, first).find(led_up_to)
     found = [each for start in starts for each in _played_from(setting, start, first)]
+    is_another_try = asking.when is When.INSTEAD or not found
+    is_a_square = re.fullmatch("[a-h][1-8]", first.text) and not asking.is_placed
+    if setting.line and is_another_try and is_a_square:
+        found += _same_piece_to(setting, setting.line, chess.parse_square(first.text))
     if not found and (first.description or not starts) and not (asking.is_placed or setting.line):
         # Such as "take the queen", which was possible only once.
         anywhere = _elsewhere(asking, setting, first)
         found = anywhere if len({each.since for each in anywhere}) == 1 else []
     if not found:
         raise _not_legal(asking, setting, moves, starts)
-    if first.text.endswith(("+", "#")):
-        found = [each for each in found if setting.board(each.line).is_check()] or found
-    if asking.mood is Mood.RECALLING:
-        found = [each for each in found if not each.line.moves] or found
-    elif asking.when is When.INSTEAD and setting.line and re.fullmatch("[a-h][1-8]", first.text):
-        found += _same_piece_to(setting, setting.line, chess.parse_square(first.text))
+    found = _narrowed(found, asking, setting, first)
     known = setting.line or SideLine(0)
     # Moves that lead up to the one in question are news too, unless they are the line's.
     is_known = [each for each in found if known.at(each.since) == each.line.at(each.since)]
     found = [each if each in is_known else each._replace(since=0) for each in found]
     return _the_only(_carried_on(setting, found, rest), "Which do you mean?")
+
+
+def _narrowed(found: list[Meant], asking: Asking, setting: Setting, move: NamedMove) -> list[Meant]:
+    if move.text.endswith(("+", "#")):
+        found = [each for each in found if setting.board(each.line).is_check()] or found
+    if asking.mood is Mood.RECALLING:
+        found = [each for each in found if not each.line.moves] or found
+    if setting.line and setting.line.moves and move.description:
+        # "He takes my bishop" is about the one that has just moved.
+        last = setting.line.moves[-1].to_square
+        replies = [each for each in found if each.line.previous == setting.line]
+        found = [each for each in replies if each.line.moves[-1].to_square == last] or found
+    return found
 
 
 def _same_piece_to(setting: Setting, line: SideLine, square: chess.Square) -> list[Meant]:
@@ -250,6 +264,7 @@ def _likeliest_first(asking: Asking, setting: Setting, move: NamedMove) -> list[
     else:
         played.sort(key=lambda each: -each.facts.points_lost)
         played.sort(key=lambda each: SideLine(each.ply) not in setting.shown)
+        played.sort(key=lambda each: not setting.is_told_of(SideLine(each.ply), asking.story))
         played.sort(key=lambda each: setting.own not in (None, each.colour))
     line = setting.line
     near_the_line = [line, line.previous] if line and not number else []

@@ -29,7 +29,7 @@ _WANTS = {
         rf"(?:(?:any|some)thing better|(?:{_BEST}|engine|computer)(?:'?s)? (?:move|{_REPLY}))"
         r"(?=.*(?:\?|please|pls| is$))",
         r"^best(?= ?\?| for (?:me|white|black)| here)",
-        rf"(?:could|can|do){NOT} {SOMEBODY}(?: have|'ve)?(?: still)? "
+        rf"(?:could|can|do){NOT} {SOMEBODY}(?: still)?(?: have|'ve)?(?: still)? "
         r"(?:stop|avoid|prevent|defend|surviv|sav|escap|hold|held|g[eo]t(?:ten)? out)\w*",
         r"(?:was|is) there (?:a |any )?(?:way|defen[cs]e|win|anything)",
         rf"how (?:should|does|do|would|can|could) {SOMEBODY} (?!know|miss|get (?!out))\w+",
