@@ -38,7 +38,8 @@ def comment(board: chess.Board, move: chess.Move, evidence: Evidence) -> comment
         if is_enough:
             return comments.Excused(_error(evidence, None), Excuse.STILL_ENOUGH)
     is_forced = board.legal_moves.count() == 1
-    if is_forced or allowed or (facts.centipawns_lost >= _A_PAWN and not facts.is_best):
+    is_unsound = facts.centipawns_lost >= _A_PAWN or prospects(facts.after) is Prospects.LOST
+    if is_forced or allowed or (is_unsound and not facts.is_best):
         return comments.Unpraised(is_forced, allowed)
     return comments.Praise(_praise(evidence), made)
 

@@ -74,7 +74,9 @@ class WhatIfAnswer:
             is_better = played.is_error
         elif gap < _SLIGHT and abs(capped(own) - capped(theirs)) < _A_PAWN:
             return VersusPlayed.SAME
-        size = "much " if gap >= _GREAT else "" if gap >= _PLAIN else "slightly "
+        # In a decided game the chances barely move, even for a piece.
+        is_plain = gap >= _PLAIN or abs(capped(own) - capped(theirs)) >= 3 * _A_PAWN
+        size = "much " if gap >= _GREAT else "" if is_plain else "slightly "
         return VersusPlayed(size + ("better" if is_better else "worse"))
 
     @property

@@ -86,7 +86,9 @@ def figures(answer: WhatIfAnswer, game: Game) -> list[tuple[str, str]]:
         figure = f"{played.written} ({score_text(played.after.score)})"
         # With no reason to give, the reply shows what was wrong with it.
         if played.is_error and played.reply and not played.reasons:
-            figure += f", allowing {line_text(after(played.board, played.move), played.reply[:1])}"
+            figure += (
+                f", best met by {line_text(after(played.board, played.move), played.reply[:1])}"
+            )
         rows.append((heading, figure))
     if played and best and (best.moves[0] != first.move or last is not first):
         rows.append(("Best", _scored(played.board, best)))

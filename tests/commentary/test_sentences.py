@@ -312,6 +312,11 @@ def test_the_story_is_told_from_each_side():
     )
 
 
+def test_a_move_in_a_lost_game_is_not_called_sound():
+    move = scored("1. e4 f6 2. d4 g5", 1500, 1500, 1500, 1500, 1500).moves[3]
+    assert sentence(move, ()) == "2…g5 changes little in a game that is decided."
+
+
 def test_an_error_that_is_handed_straight_back_is_no_turning_point():
     moves = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Nf6 4. d3 Bc5 1-0"
     assert scored(moves, 0, 0, 500, 20, 300, 300, 300, 300, 300).turning_point.bare == "2…Nc6"

@@ -134,7 +134,10 @@ after 6...Nf6 did he have a bishop check on b5 | 7.Bb5+
 37 would be too late, 8 h6 then? | 8…h6
 but after Qc7 cant he just castle long? | 9…Qc7 10.O-O-O
 why not Qd8 instead of Qc7 | 9…Qd8
-my knight got pinned on f6. where should it have gone instead? | [6…Nf6, 9…b5]
+my knight got pinned on f6. where should it have gone instead? | 6…Qf6
+I thought my knight was great on f6, why is that a mistake? | 6…Nf6
+should I have traded on d4 instead of playing Bg4 | 3…exd4
+should I have hunkered down instead of playing Bg4 | []
 my bishop was stuck all game. why not g6? | [3…g6, 4…g6, 6…g6, 9…g6]
 he played Bc4 on 6 and i had no clue, what's the move | 6…Qf6
 What was Black supposed to do when he put his bishop on g5? | 9…Qc7

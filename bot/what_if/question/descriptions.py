@@ -18,6 +18,7 @@ _SORT = r"(?:other|free|hanging|own|white|black|(?:light|dark)[- ]squared?|(?:ki
 _PIECE = rf"(?:{_WHOSE} )?(?:{_SORT} )*(?:[a-h][1-8]?[- ]?)?(?:{_NAME}|piece\b)"
 _PLACED = rf"{_PIECE}(?: (?:on|at|from) {_SQUARE})?"
 _TAKE = r"\b(?:(?:re)?(?:tak(?:es?|en|ing)|took|captur(?:e[sd]?|ing))|grab(?:s|bed|bing)?|eats?)\b"
+_TRADE = r"(?:trad(?:e[sd]?|ing)|exchang(?:e[sd]?|ing)|swap(?:s|ped|ping)?)"
 _GIVE = r"(?:sac(?:k?ed|k?ing|k|s|ced|cing)?|sacrific(?:e[sd]?|ing))\b"
 _MOVE = (
     r"(?:mov(?:e[sd]?|ing)|push(?:e[sd]|ing)?|retreat(?:s|ed|ing)?|develop(?:s|ed|ing)?"
@@ -52,7 +53,8 @@ _FORMS = (
     rf"(?:(?:giv(?:e|es|en|ing)|gave)(?: (?:a|the|that))? check|check(?:ing|ed)?(?= with| on)"
     rf"|(?:the|that) check)(?: on {_SQUARE})?(?: with {_PIECE}(?: on {_SQUARE})?)?",
     rf"{_PIECE} check\b(?: (?:on|at|from) {_SQUARE})?",
-    rf"(?:trad(?:e[sd]?|ing)|exchang(?:e[sd]?|ing)|swap(?:s|ped|ping)?)(?: off)? {_PLACED}"
+    rf"{_TRADE}(?: off)? (?:on|at) {_SQUARE}",
+    rf"{_TRADE}(?: off)? {_PLACED}"
     rf"(?: off)?(?: for {_PLACED})?|(?:the |a )?{_NAME} (?:trade|exchange|swap)\b",
     rf"{_GIVE} {_PIECE}(?: (?:on|at) {_SQUARE})?|{_PIECE} {_GIVE}(?: on {_SQUARE})?",
     rf"{_GIVE} on {_SQUARE}|(?:(?<=\bhe )|(?<=\bshe )|(?<=\bi ))queen(?:s|ed)?\b|queening",
@@ -168,7 +170,9 @@ def described(text: str, before: str = "") -> Description:
     if has(r"promot|^queen(s|ed|ing)?$"):
         new = _piece(pieces[-1]).kinds[0] if has(r"\b(in)?to\b") else chess.QUEEN
         return Description(promotion=new)
-    if has(r"\b(trad|exchang|swap)"):
+    if has(_TRADE) and not pieces:
+        return Description(target=_mask(text[-2:]), taken=_Pieces(), is_a_trade=True)
+    if has(_TRADE):
         own = _piece(pieces[0])
         other = _piece(pieces[1]) if pieces[1:] else _Pieces(squares=own.squares)
         mover = own if pieces[1:] else replace(own, squares=chess.BB_ALL)

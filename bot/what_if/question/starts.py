@@ -1,5 +1,6 @@
 """The positions that a question's words point to. Several mean that they do not say which."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -107,6 +108,12 @@ class Starts:
         shown = [] if asking.when is When.ELSEWHERE else setting.shown
         if asking.story and not setting.line:
             shown = [each for each in shown if setting.is_told_of(each, asking.story)]
+        if asking.story and not (shown or self._move):
+            errors = (SideLine(move.ply) for move in setting.errors)
+            shown = [each for each in errors if setting.is_told_of(each, asking.story)]
+            return (
+                [each.previous for each in shown] if re.search("[a-h][1-8]", asking.story) else []
+            )
         starts = [start for each in shown for start in self._beside(each)]
         return [*starts, *(each.previous for each in played)]
 

@@ -44,6 +44,8 @@ _AT_ITS_BEST = phrases(r"best|strongest|most \w+|a win|then what|anything|what (
 _ON_A_MOVE = re.compile(
     r"(?i)about|thoughts|show|check|look|good|bad|ok|fine|mean|^\W*(?:no|not)?\W*$"
 )
+_A_FAULT = phrases("mistake|blunder|inaccuracy|error|bad|wrong")
+_LEFT_UNPLAYED = phrases(rf"if {SOMEBODY}\S*(?: \w+)?(?:n'?t| not| never)")
 _A_PLAYER, SPEAKS_OF_PIECES = phrases(SOMEBODY, "my"), phrases(CHESS_WORDS)
 
 
@@ -78,7 +80,8 @@ def with_no_move(asking: Asking, frame: str) -> Asking:
         return replace(asking, want=Want.UNREAD)
     if context:
         return replace(asking, want=Want.THE_BEST)
-    has_a_place = asking.number or (asking.when is When.AT_THE_END and asking.whose)
+    is_told_of = asking.mood is Mood.RECALLING and asking.story and _A_FAULT.search(frame)
+    has_a_place = asking.number or is_told_of or (asking.when is When.AT_THE_END and asking.whose)
     is_on_the_move = asking.mood is not Mood.OPEN or _ON_A_MOVE.search(frame)
     wants_a_verdict = asking.instead_of or (has_a_place and is_on_the_move)
     return replace(asking, want=Want.THE_VERDICT) if wants_a_verdict else asking
@@ -87,6 +90,6 @@ def with_no_move(asking: Asking, frame: str) -> Asking:
 def _has_an_unread_move(asking: Asking, frame: str, is_placed: bool) -> bool:
     """Then a verdict on the move that was played would answer another question."""
     names_a_piece = SPEAKS_OF_PIECES.search(frame) is not None
-    if asking.mood is Mood.SUPPOSING and (names_a_piece or not asking.instead_of):
+    if asking.mood is Mood.SUPPOSING and not (asking.instead_of and _LEFT_UNPLAYED.search(frame)):
         return is_placed or (names_a_piece and _A_PLAYER.search(frame) is not None)
     return is_placed and names_a_piece and asking.mood is not Mood.RECALLING
