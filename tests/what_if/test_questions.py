@@ -154,6 +154,7 @@ could Black still have held after he took my b pawn? | [10…cxb5, 11…Nbd7]
 shouldnt White have taken on b7 when he guarded f7 with Qe7 | 8.Qxb7
 6...Nf6 vs Qd7, whats the difference | 6…Qd7
 i misplaced my queen on 7, was d7 a better square for it? | 7…Qd7
+why not Qc7 instead of the pawn | 9…Qc7
 what if 6 Qf6 | [6.Qf6, 6…Qf6]
 what if 6...Hf6 | [6…Qf6, 6…Nf6]
 what if 2.Re2 | [2.Ke2]
@@ -175,6 +176,8 @@ but doesnt he just take my queen then | 6…Qf6 7.Qxf6
 no i meant Qd7 | 6…Qd7
 why would he take the queen, can't he just castle? | [6…Qf6 7.Qxf6, 6…Qf6 7.O-O]
 oh right. e7 then? | 6…Qe7
+doesnt that just hang the queen? | 6…Qf6 7.Qxf6
+what if he takes the queen and I get it back with Nxf6 | 6…Qf6 7.Qxf6 Nxf6
 and then? | 6…Qf6 and the best
 what was best? | 6…Qf6
 and then Qb3? | 6…Qf6 7.Qb3
@@ -199,6 +202,14 @@ def test_the_askers_side_settles_whose_move_it_is():
     assert understood("what if 6.Qd7", own=chess.BLACK) == "6…Qd7"
     assert understood("why was move 4 played?", own=chess.WHITE) == "4.dxe5"
     assert "7.O-O" not in understood("why didn't I castle on move 7?", own=chess.BLACK)
+
+
+def test_a_move_that_comes_later_is_not_put_in_place_of_the_last():
+    after_it = {"own": chess.BLACK, "line": line(11, "Qf6")}
+    assert understood("cant my queen go to d7 then and guard f7?", **after_it) == []
+    earlier, lead_up = read_question("what if Bd6?"), read_question("no i mean after 7.Qc3")
+    meant = place_if_meant(lead_up.completing(earlier), Setting(REVIEW, **after_it))
+    assert meant.line.written(GAME) == "6…Qf6 7.Qc3 Bd6"
 
 
 def test_a_bare_move_goes_to_the_position_last_shown_or_the_turning_point():

@@ -85,6 +85,7 @@ class Asking:
     when: When | None = None
     want: Want | None = None
     is_in_the_game: bool = False  # and not in the line that is shown
+    is_only_a_lead_up: bool = False  # "after 13.Bxc3", with that as its line
     names_a_game: bool = False  # "in the Sicilian game"
     story: str = ""  # "I hung my bishop on b4. Why not …" may be about another time than is shown
 
@@ -100,6 +101,8 @@ class Asking:
 
     def completing(self, earlier: Self) -> Self:
         """An answer to the bot's question, with the move or the place that it does not repeat."""
+        if self.is_only_a_lead_up:
+            return replace(earlier, after=self.lines[0], when=None, number=None)
         if self.is_placed and self.lines:
             return self
         if not self.lines:

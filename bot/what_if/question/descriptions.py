@@ -64,6 +64,7 @@ _FORMS = (
     rf"(?:{_MOVE}|back|go(?:es|ing)?|went|ran|(?:run|step|jump)\w*)(?: it)?{_WAY} to {_SQUARE}",
     rf"{_SQUARE}(?=(?: is| was)?(?: a| the)?(?: \w+)? square)",
     rf"(?:{_PLACED}|{_SQUARE})(?: (?:is|was|just|still|now))* {_EN_PRISE}(?! back| to {_SQUARE})",
+    rf"hang(?:s|ing)? {_PLACED}",
     rf"{_PIECE}(?: just)? (?:went|goes|go) (?:back|home)\b|"
     rf"{_MOVE} {_PLACED}{_WAY}|{_PIECE} (?:back|move)\b",
 )
@@ -74,7 +75,7 @@ CHESS_WORDS = (
 )
 # Beside another move, these only say more about it.
 A_GLOSS = re.compile(
-    rf"(?:the|that) check|block|{_PIECE} {_GIVE}|.*{_EN_PRISE}"
+    rf"(?:the|that) check|block|{_PIECE} {_GIVE}|.*{_EN_PRISE}.*"
     rf"|{_WHOSE} {_NAME} (?:on|at) {_SQUARE}|{_PIECE} back",
     re.IGNORECASE,
 )

@@ -46,6 +46,7 @@ _A_NEW_QUESTION = re.compile(
     r"|why not|(?:what|how) (?:if|about))\b",
     re.IGNORECASE,
 )
+_AND_WITH = re.compile(rf",? and (?:then )?{SOMEBODY}(?: \w+){{1,4}} with ", re.IGNORECASE)
 _AND_THEN = re.compile(r"\b(?:and|then|followed)\b", re.IGNORECASE)
 
 
@@ -98,7 +99,8 @@ def with_moves(asking: Asking, mentions: Sequence[Mention], first: int) -> Askin
 
 
 def _goes_on(gap: str) -> bool:
-    return bool(_GOES_ON.fullmatch(gap)) and gap.strip() != "with"
+    is_next = _GOES_ON.fullmatch(gap) or _AND_WITH.fullmatch(gap)
+    return bool(is_next) and gap.strip() != "with"
 
 
 def _in_place_of(other: NamedMove, move: NamedMove) -> NamedMove:

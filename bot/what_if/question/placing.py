@@ -186,6 +186,7 @@ def _wanted(asking: Asking, setting: Setting, led_up_to: Sequence[SideLine]) -> 
     errors = [move for move in moves if move.is_error]
     if asking.number and len(errors) == 1:
         moves = errors
+    moves = [move for move in moves if move.colour == setting.own] or moves
     if len(moves) != 1:
         likeliest = moves or _told_of(asking, setting)[:_MOST_GUESSES]
         raise UnclearError("At which move?", [Meant(SideLine(move.ply)) for move in likeliest])

@@ -132,6 +132,9 @@ class Starts:
             return both[:1]
         words = move.description if move and shown == setting.line else None
         is_a_reply = words and (self._whose is Mover.OPPONENT or words.takes_anything)
+        if when is When.NEXT and shown == setting.line and shown not in both:
+            side = chess.COLOR_NAMES[self._board(shown).turn].title()
+            raise UnclearError(f"It is {side}'s turn there. What does {side} play first?")
         if when is When.NEXT or setting.is_on_the_board or is_a_reply:
             return both[-1:]
         fitting = [start for start in both if self._fits(start)]

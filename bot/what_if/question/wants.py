@@ -46,7 +46,7 @@ _ON_A_MOVE = re.compile(
 )
 _A_FAULT = phrases("mistake|blunder|inaccuracy|error|bad|wrong")
 _LEFT_UNPLAYED = phrases(rf"if {SOMEBODY}\S*(?: \w+)?(?:n'?t| not| never)")
-_A_PLAYER, SPEAKS_OF_PIECES = phrases(SOMEBODY, "my"), phrases(CHESS_WORDS)
+_A_PLAYER, SPEAKS_OF_PIECES = phrases(SOMEBODY, "my|his|her"), phrases(CHESS_WORDS)
 
 
 def with_its_want(asking: Asking, frame: str) -> Asking:
@@ -73,7 +73,7 @@ def with_no_move(asking: Asking, frame: str) -> Asking:
     if is_placed and _AT_ITS_BEST.search(frame):
         return replace(asking, want=Want.THE_BEST)
     if asking.after and (_WHAT_HAPPENS.search(frame) or not asking.after[-1].is_told):
-        return replace(asking, lines=(asking.after,), after=())
+        return replace(asking, lines=(asking.after,), after=(), is_only_a_lead_up=True)
     if asking.near and asking.mood is Mood.RECALLING and not asking.after:
         return replace(asking, lines=((asking.near,),), near=None)
     if _has_an_unread_move(asking, frame, bool(is_placed)):

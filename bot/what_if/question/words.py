@@ -32,7 +32,7 @@ _WHENS = {
     When.ELSEWHERE: phrases(
         r"earlier|sooner|later|early|ever|when|while|at the start|at (?:some|any) point",
         r"in the (?:opening|middle ?game|end ?game|ending|beginning)|resign\w*",
-        r"(?<!going )(?:after|before|instead of)(?! (?:that|this|it|what)\b)",
+        r"(?<!going )(?:after|before|instead of)(?! (?:that|this|it|what|(?:the|my) \w+\W*$)\b)",
     ),
     When.INSTEAD: phrases(
         "instead|rather|meant?|typo|(?:talking|asking) about|^(?:no|not|sorry|oops)"
@@ -60,6 +60,8 @@ def read_question(message: str) -> Asking:
     # What joins the moves of a line says nothing of where it starts.
     loose = PLACES_A_MOVE.sub("§", frame)
     loose = re.sub("§.*§", "§", loose) if asking.lines else loose
+    lead_up = text[: text.find(moves[0].move.text)] if moves else text
+    lead_up += "".join(re.findall(r"instead of (?:the|my) \w+", frame))
     side = _FOR_A_SIDE.search(frame)
     asking = replace(
         asking,
@@ -67,7 +69,7 @@ def read_question(message: str) -> Asking:
         when=next((when for when, words in _WHENS.items() if words.search(loose)), None),
         names_a_game=bool(_NAMES_A_GAME.search(frame)),
         is_in_the_game=bool(_IN_THE_GAME.search(frame)),
-        story=asking.story or _story(text[: text.find(moves[0].move.text)] if moves else text),
+        story=asking.story or _story(lead_up),
     )
     asking = with_its_want(asking, frame)
     is_about_chess = moves or asking.want or SPEAKS_OF_PIECES.search(frame)
