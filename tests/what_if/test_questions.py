@@ -155,6 +155,8 @@ shouldnt White have taken on b7 when he guarded f7 with Qe7 | 8.Qxb7
 6...Nf6 vs Qd7, whats the difference | 6…Qd7
 i misplaced my queen on 7, was d7 a better square for it? | 7…Qd7
 why not Qc7 instead of the pawn | 9…Qc7
+castling long was dumb wasnt it, what else did i have | 12.O-O-O
+how was Black supposed to stop his Qb3 on move 6? | 6…Qf6
 what if 6 Qf6 | [6.Qf6, 6…Qf6]
 what if 6...Hf6 | [6…Qf6, 6…Nf6]
 what if 2.Re2 | [2.Ke2]
@@ -178,6 +180,7 @@ why would he take the queen, can't he just castle? | [6…Qf6 7.Qxf6, 6…Qf6 7.
 oh right. e7 then? | 6…Qe7
 doesnt that just hang the queen? | 6…Qf6 7.Qxf6
 what if he takes the queen and I get it back with Nxf6 | 6…Qf6 7.Qxf6 Nxf6
+after he takes can i take back with the knight | 6…Qf6 7.Qxf6 Nxf6
 and then? | 6…Qf6 and the best
 what was best? | 6…Qf6
 and then Qb3? | 6…Qf6 7.Qb3
@@ -202,6 +205,10 @@ def test_the_askers_side_settles_whose_move_it_is():
     assert understood("what if 6.Qd7", own=chess.BLACK) == "6…Qd7"
     assert understood("why was move 4 played?", own=chess.WHITE) == "4.dxe5"
     assert "7.O-O" not in understood("why didn't I castle on move 7?", own=chess.BLACK)
+
+
+def test_to_stop_a_move_takes_the_move_before_it():
+    assert understood("how was i supposed to stop Qb3?", own=chess.BLACK) == "6…Qf6"
 
 
 def test_a_move_that_comes_later_is_not_put_in_place_of_the_last():

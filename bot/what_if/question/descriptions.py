@@ -193,7 +193,7 @@ def _moving(text: str, pieces: list[re.Match[str]]) -> Description:
     squares = re.findall(_SQUARE, text.lower())
     if not pieces:
         origin = _Pieces(squares=_mask(squares[0] if squares[1:] else ""))
-        return Description(origin, _mask(squares[-1]), is_a_retreat=bool(has(_BACKWARDS)))
+        return Description(origin, _mask(squares[-1]))
     mover, rest = _piece(pieces[0]), text[pieces[0].end() :].lower()
     if to := re.search(_SQUARE, rest):
         return Description(mover, _mask(to[0]))

@@ -69,6 +69,9 @@ _OWNERS = _PRONOUNS | {
     Mover.OPPONENT: phrases("his", "her", "their", "opp(?:onent)?'?s"),
 }
 _IN_THE_PAST = phrases(r"\w+ed|went|took|put|gave|chose|ran|brought")
+_REGRETTED = re.compile(
+    r" was (?:\w+ )?(?:dumb|bad|stupid|wrong|silly|awful|terrible|mistake|blunder)\b", re.IGNORECASE
+)
 _SUPPOSED = phrases(r"if|suppos\w+|imagine|say|had|have|\w+'d|\w+'ve|about|was|be|been")
 _IS_THE_SUBJECT = re.compile(r"(?i)\b(?:instead of|than|after|why (?:is|was)|about|if) $")
 _NEW_CLAUSE = re.compile(r"[,.;!?]|\b(?:after|against|to|of|than|before|if|why)\b(?<! had to)")
@@ -177,6 +180,6 @@ def _named(found: re.Match[str], gap: str, written: tuple[str, ...]) -> NamedMov
         int(found["number"]) if found["number"] else None,
         dots.count(".") + 3 * dots.count("…"),
         who_moves(_NEW_CLAUSE.split(gap.lower())[-1]) or owner,
-        _is_told(gap, words),
+        _is_told(gap, words) or bool(_REGRETTED.match(found.string, found.end())),
         beside=written,
     )

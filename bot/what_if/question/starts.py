@@ -55,9 +55,9 @@ class Starts:
 
     def _near(self) -> list[SideLine]:
         setting, near = self._setting, self._asking.near
-        if near is None or self._own_number:
-            return []
         number = self._asking.number
+        if near is None or self._own_number or (number and self._asking.when in _SHIFTS):
+            return []
         advised = [] if near.is_told else setting.where_advised(near, number)
         played = setting.where_played(near, number)
         named = [*advised, *(played or setting.where_played(replace(near, whose=None), number))]

@@ -32,7 +32,7 @@ _WANTS = {
         rf"(?:could|can|do){NOT} {SOMEBODY}(?: still)?(?: have|'ve)?(?: still)? "
         r"(?:stop|avoid|prevent|defend|surviv|sav|escap|hold|held|g[eo]t(?:ten)? out)\w*",
         r"(?:was|is) there (?:a |any )?(?:way|defen[cs]e|win|anything)",
-        rf"how (?:should|does|do|would|can|could) {SOMEBODY} (?!know|miss|get (?!out))\w+",
+        rf"how (?:should|does|do|would|can|could|was|am) {SOMEBODY} (?!know|miss|get (?!out))\w+",
         r"^(?:ok,? )?(?:and )?(?:then(?= ?\?)|then what|what (?:then|(?:happens )?next)|keep going"
         r"|go on|continue)(?=[ ?.]*$)",
     ),
@@ -58,11 +58,17 @@ def with_its_want(asking: Asking, frame: str) -> Asking:
     looks_back = _LOOKS_BACK.search(found[0]) is not None
     named = asking.lines[0][0] if asking.lines else None
     comes_after = "§" in PLACES_A_MOVE.sub("", frame[found.start() :])
-    if named and comes_after and not re.search(r"(?i)\b(?:met|meet|about) §", frame):
+    if (
+        named
+        and comes_after
+        and not re.search(r"(?i)\b(?:met|meet|about|stop\w*|avoid\w*|prevent\w*) §", frame)
+    ):
         return asking
     if named and not (looks_back or comes_after):  # "What if Bb6? What is the best reply?"
         return replace(asking, mood=Mood.SUPPOSING)
     near, when = named or asking.near, asking.when or (When.INSTEAD if looks_back else None)
+    if re.search(r"(?i)\b(?:stop|avoid|prevent)\w* §", frame):  # which takes a move before it
+        when = When.A_MOVE_EARLIER
     return replace(asking, mood=Mood.OPEN, lines=(), near=near, want=want, when=when)
 
 
