@@ -35,7 +35,7 @@ _CHECK = r"(?: with check)?"
 # "Take" alone is a move only where the clause ends: nobody takes a break on the board.
 _CLAUSE_END = (
     r"(?= *(?:$|[^\w ])| (?:and|then|instead|first|there|here|now|or|on|at|in|but|i|he|anyway"
-    r"|tho(?:ugh)?|obv\w*|right|with check)\b)"
+    r"|tho(?:ugh)?|obv\w*|right|with check|can|could|should|what|why)\b)"
 )
 _AFTER_TAKE = (
     rf"(?: back)?(?: (?:{_PLACED}|it\b|that\b))?(?: back)?(?: (?:on |at )?{_SQUARE})?"

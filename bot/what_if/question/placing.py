@@ -73,7 +73,8 @@ def _led_up_to(asking: Asking, setting: Setting) -> list[SideLine]:
     first, *rest = asking.after
     named = setting.where_played(first, asking.number) or setting.where_played(first)
     named += [] if first.is_told else setting.where_advised(first, asking.number)
-    if setting.line and not (first.number or asking.number):  # "after he takes back"
+    is_in_the_line = any(each.moves or each == setting.line for each in named)
+    if setting.line and not (is_in_the_line or first.number or asking.number):  # "after he takes"
         named = [each.line for each in _played_from(setting, setting.line, first)] or named
     if named:
         return [each.line for each in _carried_on(setting, [*map(Meant, named)], rest)]

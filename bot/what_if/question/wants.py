@@ -44,6 +44,8 @@ _AT_ITS_BEST = phrases(r"best|strongest|most \w+|a win|then what|anything|what (
 _ON_A_MOVE = re.compile(
     r"(?i)about|thoughts|show|check|look|good|bad|ok|fine|mean|^\W*(?:no|not)?\W*$"
 )
+_TO_MEET = phrases("(?:met|meet|about) §")
+_TO_STOP = phrases(r"(?:stop|avoid|prevent)\w* (?:\w+ )?§")
 _A_FAULT = phrases("mistake|blunder|inaccuracy|error|bad|wrong")
 _LEFT_UNPLAYED = phrases(rf"if {SOMEBODY}\S*(?: \w+)?(?:n'?t| not| never)")
 _A_PLAYER, SPEAKS_OF_PIECES = phrases(SOMEBODY, "my|his|her"), phrases(CHESS_WORDS)
@@ -57,17 +59,14 @@ def with_its_want(asking: Asking, frame: str) -> Asking:
         return asking
     looks_back = _LOOKS_BACK.search(found[0]) is not None
     named = asking.lines[0][0] if asking.lines else None
+    is_a_threat = _TO_STOP.search(frame)
     comes_after = "§" in PLACES_A_MOVE.sub("", frame[found.start() :])
-    if (
-        named
-        and comes_after
-        and not re.search(r"(?i)\b(?:met|meet|about|stop\w*|avoid\w*|prevent\w*) §", frame)
-    ):
+    if named and comes_after and not (_TO_MEET.search(frame) or is_a_threat):
         return asking
     if named and not (looks_back or comes_after):  # "What if Bb6? What is the best reply?"
         return replace(asking, mood=Mood.SUPPOSING)
     near, when = named or asking.near, asking.when or (When.INSTEAD if looks_back else None)
-    if re.search(r"(?i)\b(?:stop|avoid|prevent)\w* §", frame):  # which takes a move before it
+    if is_a_threat:  # to stop it takes the move before it
         when = When.A_MOVE_EARLIER
     return replace(asking, mood=Mood.OPEN, lines=(), near=near, want=want, when=when)
 
