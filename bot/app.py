@@ -35,6 +35,7 @@ _COGS = (
     "review",
     "follow",
     "progress",
+    "openings",
     "train",
     "together",
     "club",

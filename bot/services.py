@@ -22,8 +22,12 @@ from bot.engine.pool import EnginePool
 from bot.errors import KibitzError
 from bot.following.background import Background
 from bot.following.followers import Followers
+from bot.following.histories import Histories
 from bot.imports.events.importer import Importer
 from bot.imports.service import Imports
+from bot.openings.clubmates import Clubmates
+from bot.openings.repertoire.service import Repertoires
+from bot.openings.service import Openings
 from bot.review.intake import Intake
 from bot.review.jobs import JobStore
 from bot.review.queue import ReviewQueue
@@ -43,6 +47,8 @@ from bot.tournaments.lichess.challenges import OnlineBoards
 from bot.tournaments.pairing import Director
 from bot.training.deck import Deck
 from bot.training.fresh_reasons import FreshReasons
+from bot.training.habit import Habits
+from bot.training.lichess_puzzles import LichessPuzzles
 from bot.training.off_limits import Lookout
 from bot.training.play_on import PlayOn
 from bot.training.practice_engine import PracticeEngine
@@ -85,9 +91,18 @@ class TrainingServices:
     engine: PracticeEngine
     record: GameRecord
     deck: Deck
+    habits: Habits
+    lichess_puzzles: LichessPuzzles
     try_again: TryAgain
     play_on: PlayOn
     lookout: Lookout
+
+
+@dataclass(frozen=True)
+class OpeningServices:
+    played: Openings
+    repertoires: Repertoires
+    clubmates: Clubmates
 
 
 @dataclass(frozen=True)
@@ -99,6 +114,7 @@ class WhatIfServices:
 @dataclass(frozen=True)
 class FollowingServices:
     followers: Followers
+    histories: Histories
     proofs: Proofs
     background: Background
 
@@ -140,6 +156,11 @@ class Services:
             OnlineBoards(self.ledger, finder.lichess),
         )
         self.training = self._training()
+        self.openings = OpeningServices(
+            Openings(database, self.training.record),
+            Repertoires(database, self.training.record, self.drafts),
+            Clubmates(database),
+        )
         self.what_if = WhatIfServices(
             WhatIf(self.training.engine, self.training.lookout, settings.review.what_ifs_an_hour),
             KeptLines(database),
@@ -169,7 +190,11 @@ class Services:
         lookout = Lookout(self.finder.fair_play, self.accounts, self.database)
         deck = Deck(self.database, record, engine)
         play_on = PlayOn(reviewer, engine, self.drafts, lookout)
-        return TrainingServices(engine, record, deck, TryAgain(reviewer), play_on, lookout)
+        habits = Habits(self.database, deck)
+        puzzles = LichessPuzzles(self.database, self.finder.lichess, record)
+        return TrainingServices(
+            engine, record, deck, habits, puzzles, TryAgain(reviewer), play_on, lookout
+        )
 
     def _following(self) -> FollowingServices:
         background = Background(
@@ -181,19 +206,23 @@ class Services:
             self.engines,
             self.training.record,
             self.training.deck,
+            self.openings.repertoires,
             FreshReasons(
                 self.database, self.review.reviewer.store, self.review.service, self.training.engine
             ),
             self.idle_time,
         )
         followers = Followers(self.database, self.settings.following)
-        return FollowingServices(followers, Proofs(self.accounts, self.finder), background)
+        histories = Histories(self.database, self.settings.following)
+        return FollowingServices(
+            followers, histories, Proofs(self.accounts, self.finder), background
+        )
 
     def _community(self) -> CommunityServices:
         participants, engine = Participants(self.database), self.training.engine
         return CommunityServices(
             participants,
-            Puzzles(self.database, engine),
+            Puzzles(self.database, engine, self.training.lichess_puzzles),
             Coaching(self.ledger, self.drafts, engine),
             Digests(self.ledger, self.tournaments.director, participants),
             ReviewAccess(self.ledger),

@@ -62,8 +62,17 @@ async def _what_is_stored(interaction: Interaction) -> Reply:
         f"{counted(training.games, 'game')} and {counted(training.mistakes, 'mistake')} "
         "for /progress",
         f"{counted(training.cards, 'card')} for /train, with how you did on each",
+        *["Your streak, today's set, your daily limit and a time zone"] * training.has_a_habit,
     ]
     add_field(shown, "Following and training", improving)
+    openings = [
+        f"{counted(following.history, 'game')} fetched for /openings, up to move 20",
+        f"{counted(data.openings.on_purpose, 'move')} that you play on purpose",
+        f"{counted(data.openings.repertoire_plies, 'half-move')} in your repertoire, and "
+        f"{counted(data.openings.set_for_students, 'part')} set for students",
+        f"{counted(data.openings.shared_in, 'server')} whose members may see your openings",
+    ]
+    add_field(shown, "Openings", openings)
     together = [
         f"{counted(community.servers, 'server')} where you have opted in, with your display name",
         f"{counted(community.puzzles, 'puzzle')} from you, and {community.puzzles_tried:,} "
@@ -90,9 +99,9 @@ async def _erase(interaction: Interaction, is_sure: bool) -> Reply:
 async def _warning(interaction: Interaction) -> Reply:
     services, user_id = interaction.client.services, interaction.user.id
     warning = (
-        "This cannot be undone, and holds for every server. You lose your ratings, progress and "
-        "cards, your games are no longer followed, and you leave any tournament. Your results stay "
-        "under “Former member”, so that your opponents keep theirs."
+        "This cannot be undone, and holds for every server. You lose your ratings, progress, cards "
+        "and repertoire, your games are no longer followed, and you leave any tournament. Your "
+        "results stay under “Former member”, so that your opponents keep theirs."
     )
     names = await site_names(services.database, user_id)
     linked = await services.accounts.of(user_id)

@@ -3,6 +3,7 @@
 import asyncio
 from typing import Literal
 
+import chess
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -13,14 +14,17 @@ from bot.club.ratings.elo import PROVISIONAL_GAMES
 from bot.club.seasons import CURRENT, season_called
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import Profile, profile, rivalry
-from bot.club.values import Guest, Person
+from bot.club.values import Guest, Member, Person
 from bot.errors import KibitzError
+from bot.games.positions import START
+from bot.openings.clubmates import by_opening
 from bot.pictures.trends import Trend, trends
 from bot.scoring.rounding import whole
 from bot.text import one_line
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.leaderboard import OPEN_SEASON, View, record_text, table_reply
+from cogs.common.past_games import colour_name, opening_text, tally_text
 from cogs.common.people import (
     Choices,
     acting_member,
@@ -34,8 +38,8 @@ from cogs.common.people import (
     suggest_pools,
     suggest_tags,
 )
-from cogs.common.replies import MOST_OPTIONS, Reply, Upload, add_field, embed, plain
-from cogs.common.responding import browses, responds
+from cogs.common.replies import MOST_OPTIONS, Reply, Upload, add_field, button, embed, plain
+from cogs.common.responding import browses, respond, responds, send
 from cogs.common.results import result_line, signed_change
 from cogs.common.routes import Interaction
 
@@ -48,7 +52,6 @@ async def _suggest_seasons(interaction: Interaction, text: str) -> Choices:
 class Standings(commands.Cog):
     @app_commands.command()
     @app_commands.autocomplete(guest=suggest_guests, pool=suggest_pools)
-    @responds
     async def rating(
         self,
         interaction: Interaction,
@@ -56,18 +59,25 @@ class Standings(commands.Cog):
         guest: str | None = None,
         versus: discord.User | None = None,
         pool: str | None = None,
-    ) -> Reply:
+    ) -> None:
         """Show a club rating, with its history
 
         Args:
             player: Whose rating (yours if left out)
             guest: A player who is not on Discord
-            versus: Add the head-to-head with this member, and the points at stake
+            versus: Add the head-to-head with this member, the points at stake and your openings
             pool: The rating pool, if the club has several
         """
         subject = person(player, guest) or member(interaction.user)
-        rating = await _rating_reply(interaction, subject, person(versus, None), pool)
-        return await with_offers(interaction, rating, [subject])
+
+        async def reply() -> Reply:
+            rating = await _rating_reply(interaction, subject, person(versus, None), pool)
+            return await with_offers(interaction, rating, [subject])
+
+        await respond(interaction, reply())
+        is_own = isinstance(subject, Member) and subject.id == interaction.user.id
+        if versus and is_own and (openings := await _openings_reply(interaction, member(versus))):
+            await send(interaction, openings)
 
     @app_commands.command()
     @app_commands.autocomplete(pool=suggest_pools, season=_suggest_seasons, tag=suggest_tags)
@@ -148,6 +158,37 @@ async def _rating_reply(
     picture = await asyncio.to_thread(trends, trend)
     alt = f"The rating, from {whole(own.career.start)} to {whole(own.career.rating)}."
     return Reply(shown, upload=Upload("rating.png", picture, alt), private=is_private)
+
+
+async def _openings_reply(interaction: Interaction, rival: Member) -> Reply | None:
+    """Private, so that nobody else in the channel can prepare against either of them."""
+    services, user_id = interaction.client.services, interaction.user.id
+    async with club_of(interaction) as reader:
+        player = await reader.find(rival)
+    is_online = bool(await services.accounts.of(rival.id))
+    is_fetching = is_online and bool((await services.following.histories.want(user_id)).sites)
+    names = [rival.name, player.name] if player else [rival.name]
+    games = await services.openings.clubmates.games_between(user_id, rival.id, names)
+    is_shared = await services.openings.clubmates.shares(server_of(interaction), rival.id)
+    if rival.id == user_id or not (games or is_online or is_shared):
+        return None
+    shown = embed(
+        f"Your openings against {plain(rival.name)}",
+        None if games else "I have the moves of no game between you.",
+        "Your online games are being fetched. Ask again in a minute." if is_fetching else None,
+        footer=""
+        if is_shared
+        else "Their other games are shown only if they allow it in /openings.",
+    )
+    for colour in chess.COLORS:
+        own = [game for game in games if game.line.is_white == colour]
+        lines = (f"{opening_text(alike)}\n↳ {tally_text(alike)}" for alike in by_opening(own))
+        add_field(shown, f"You as {colour_name(colour)}: {tally_text(own)}", lines)
+    row = [
+        button(f"Their games as {colour_name(colour)}", routes.TREE.id(rival.id, colour, START))
+        for colour in chess.COLORS
+    ]
+    return Reply(shown, [row] if is_shared else [], private=True)
 
 
 def _profile_embed(own: Profile) -> discord.Embed:

@@ -14,9 +14,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.club.ledger.ledger import Ledger
 from bot.club.values import Member
 from bot.errors import KibitzError
+from bot.openings.repertoire.store import release_parts
 from bot.storage.database import upsert
 from bot.storage.drafts import DraftStore
-from bot.storage.tables import assignments, cards, coaches, now
+from bot.storage.tables import assignments, cards, coaches, now, repertoire_parts
 from bot.training.deck import CardSource, add_card, trim_deck
 from bot.training.exercises import Exercise, confirmed
 from bot.training.key_moments import KeyMoment
@@ -89,11 +90,13 @@ class Coaching:
                 raise KibitzError(f"{coach.name} has {MOST_STUDENTS} students, which is the limit.")
 
     async def end(self, server_id: int, student: int, coach: int) -> None:
-        """The student keeps the cards that were set."""
+        """The student keeps the cards and the repertoire that were set."""
         pair = {"server_id": server_id, "user_id": student, "coach_id": coach}
         async with self._database.write() as connection:
             for table in (assignments, coaches):
                 await connection.execute(table.delete().filter_by(**pair))
+            theirs = (repertoire_parts.c[key] == value for key, value in pair.items())
+            await release_parts(connection, sa.and_(*theirs))
 
     async def pairs(self, server_id: int) -> dict[tuple[int, int], str]:
         """For organisers: who coaches whom, by student and coach."""

@@ -3,8 +3,16 @@
 import sqlalchemy as sa
 
 from bot.club.values import Member
+from bot.openings.repertoire.store import release_parts
 from bot.storage.database import Database, upsert
-from bot.storage.tables import assignments, coaches, participants, servers
+from bot.storage.tables import (
+    assignments,
+    coaches,
+    participants,
+    repertoire_parts,
+    servers,
+    shared_openings,
+)
 
 
 def ids_in(server_id: int) -> sa.Select[int]:
@@ -38,8 +46,9 @@ class Participants:
             await connection.execute(own)
 
     async def everyone(self) -> list[tuple[int, int]]:
-        """Each server and member that has opted in, has a coach, or is one."""
-        columns = (participants.c.user_id, coaches.c.user_id, coaches.c.coach_id)
+        """Each server and member that has opted in, shares openings, has a coach, or is one."""
+        columns = [table.c.user_id for table in (participants, shared_openings, coaches)]
+        columns.append(coaches.c.coach_id)
         query = sa.union(*(sa.select(column.table.c.server_id, column) for column in columns))
         return [(server, user) for server, user in await self._database.fetch(query)]
 
@@ -60,3 +69,7 @@ class Participants:
             for table in (assignments, coaches):
                 here = table.delete().filter_by(server_id=server_id)
                 await connection.execute(here.where(as_student_or_coach(table, user_id)))
+            shared = shared_openings.delete().filter_by(server_id=server_id, user_id=user_id)
+            await connection.execute(shared)
+            is_theirs = as_student_or_coach(repertoire_parts, user_id)
+            await release_parts(connection, is_theirs & (repertoire_parts.c.server_id == server_id))

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.community.participants import ids_in
-from bot.errors import KibitzError
+from bot.errors import KibitzError, SiteError
 from bot.games.game import Game
 from bot.review.store import is_own_review
 from bot.storage.database import Database, count_rows, upsert
@@ -34,7 +34,9 @@ from bot.storage.tables import (
 from bot.training.deck import cards_of
 from bot.training.exercises import Exercise, posed
 from bot.training.key_moments import KeyMoment
+from bot.training.lichess_puzzles import LichessPuzzles
 from bot.training.open_puzzles import HELD_BACK, open_positions, pass_through
+from bot.training.other_exercises import AnyExercise, exercise_from
 from bot.training.practice_engine import PracticeEngine
 from bot.training.record import is_theirs_to_give
 from bot.training.solving import Attempt, HowSolved, SolvingSession
@@ -65,7 +67,7 @@ class Puzzle:
     server_id: int
     channel_id: int
     message_id: int | None
-    exercise: Exercise | None  # None once it is withdrawn
+    exercise: AnyExercise | None  # None once it is withdrawn
     day: date | None  # for a puzzle of the day
     sharer: str | None
     is_own_game: bool  # the sharer's, on an account that they have proved
@@ -82,8 +84,8 @@ def account_to_credit(game: Game, moment: KeyMoment, own_side: chess.Color | Non
 
 
 class Puzzles:
-    def __init__(self, database: Database, engine: PracticeEngine) -> None:
-        self._database, self._engine = database, engine
+    def __init__(self, database: Database, engine: PracticeEngine, lichess: LichessPuzzles) -> None:
+        self._database, self._engine, self._lichess = database, engine, lichess
         self._subscribers: list[Callable[[int], None]] = []
 
     def subscribe(self, subscriber: Callable[[int], None]) -> None:
@@ -121,21 +123,25 @@ class Puzzles:
             )
         return await self.get(puzzle_id)
 
-    async def of_the_day(self, server_id: int, channel_id: int, day: date) -> Puzzle | None:
-        """The same one however often it is asked for. None if no position is left to use."""
-        here = puzzles.c.server_id == server_id
-        chosen = sa.select(puzzles.c.id).where(here, puzzles.c.day == day.toordinal())
+    async def of_the_day(self, server_id: int, channel_id: int, day: date) -> Puzzle:
+        """The same one however often it is asked for. Lichess's, if no member's is left to use."""
+        here = sa.select(puzzles.c.id).filter_by(server_id=server_id)
+        if puzzle_id := await self._database.scalar(here.filter_by(day=day.toordinal())):
+            return await self.get(puzzle_id)
         async with self._database.read() as connection:
-            puzzle_id = await connection.scalar(chosen)
-            card = None if puzzle_id else await _best_card(connection, server_id)
+            card = await _best_card(connection, server_id)
+        row = {"server_id": server_id, "channel_id": channel_id, "day": day.toordinal()}
+        exercise: AnyExercise
         if card:
             exercise = Exercise.from_json(card.exercise).anonymous()
-            row = {"server_id": server_id, "channel_id": channel_id, "user_id": card.user_id}
-            async with self._database.write() as connection:
-                puzzle_id = await _add(
-                    connection, exercise, **row, day=day.toordinal(), review_id=card.review_id
-                )
-        return await self.get(puzzle_id) if puzzle_id else None
+            row |= {"user_id": card.user_id, "review_id": card.review_id}
+        else:
+            exercise = await self._lichess.of_the_day()
+            if await self._database.scalar(here.filter_by(position=exercise.position)):
+                raise SiteError("Lichess has yet to change its daily puzzle.")
+        async with self._database.write() as connection:
+            puzzle_id = await _add(connection, exercise, **row)
+        return await self.get(puzzle_id)
 
     async def is_given_away_by(self, moment: KeyMoment, review_id: str, server_id: int = 0) -> bool:
         """Whether showing a moment answers an open puzzle from its game, or in that server."""
@@ -182,7 +188,7 @@ class Puzzles:
             row.server_id,
             row.channel_id,
             row.message_id,
-            Exercise.from_json(row.exercise) if row.exercise else None,
+            exercise_from(row.exercise) if row.exercise else None,
             date.fromordinal(row.day) if row.day else None,
             sharer.name if sharer else None,
             row.account in set(proven),
@@ -216,7 +222,7 @@ class Puzzles:
             row, attempt = await _row(connection, exercise_id), await connection.scalar(own)
         if not row.exercise:
             raise KibitzError(_GONE)
-        exercise = Exercise.from_json(row.exercise)
+        exercise = exercise_from(row.exercise)
         return SolvingSession(exercise_id, member, exercise, Attempt.from_json(attempt or {}))
 
     async def save(self, solving: SolvingSession) -> SolvingSession:
@@ -266,9 +272,9 @@ async def _published(connection: AsyncConnection, server_id: int) -> list[str]:
     return (await read_note(connection, about_server(server_id, "published")) or "").split()
 
 
-async def _add(connection: AsyncConnection, exercise: Exercise, **row: Any) -> int:
+async def _add(connection: AsyncConnection, exercise: AnyExercise, **row: Any) -> int:
     row |= {"position": exercise.position, "exercise": exercise.to_json(), "created_at": now()}
-    row["awaits_reasons"] = exercise.moment.awaits_reasons
+    row["awaits_reasons"] = isinstance(exercise, Exercise) and exercise.moment.awaits_reasons
     added = await connection.execute(puzzles.insert().values(**row).returning(puzzles.c.id))
     puzzle_id: int = added.scalar_one()
     its_kind = puzzles.c.day.is_not(None) if "day" in row else puzzles.c.day.is_(None)
@@ -286,6 +292,7 @@ async def _best_card(connection: AsyncConnection, server_id: int) -> Any:
         cards_of(cards.c.user_id),
         cards.c.played_id == played.c.id,
         is_theirs_to_give(),
+        cards.c.exercise["takes_any_sound_move"].as_boolean().is_not(True),
         cards.c.position.not_in(await _published(connection, server_id)),
         cards.c.position.not_in(open_positions()),
         cards.c.position.not_in(sa.select(puzzles.c.position).where(here)),

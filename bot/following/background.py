@@ -10,8 +10,10 @@ from bot.errors import KibitzError
 from bot.following.backlog import Backlog
 from bot.following.chesscom import ChesscomFeed
 from bot.following.feed import Feed
+from bot.following.histories import HistoryReader
 from bot.following.lichess import LichessFeed
 from bot.following.poller import Poller
+from bot.openings.repertoire.service import Repertoires
 from bot.review.reviewer import Reviewer
 from bot.review.service import ReviewService
 from bot.runtime.idle_time import IdleTime
@@ -39,6 +41,7 @@ class Background:
         pool: EnginePool,
         record: GameRecord,
         deck: Deck,
+        repertoires: Repertoires,
         fresh_reasons: FreshReasons,
         idle_time: IdleTime,
     ) -> None:
@@ -48,18 +51,21 @@ class Background:
             "chesscom": ChesscomFeed(finder.chesscom, Spacing(following.request_seconds)),
         }
         self._pollers = [Poller(database, following, site, feed) for site, feed in feeds.items()]
+        self._histories = [
+            HistoryReader(database, site, feed, idle_time) for site, feed in feeds.items()
+        ]
         self._backlog = Backlog(
             database, following, reviewer, reviews, record, idle_time, finder.fair_play
         )
         self._record, self._deck, self._idle_time, self._tasks = record, deck, idle_time, Tasks()
         self._analyser, self._pool, self._studying = reviewer.analyser, pool, 0
-        self._fresh_reasons = fresh_reasons
+        self._fresh_reasons, self._repertoires = fresh_reasons, repertoires
         self._idle_seconds = min(_IDLE_SECONDS, following.poll_seconds)
 
     def start(self) -> None:
         self._tasks.start(self._keep_engines_at_work())
-        for poller in self._pollers:
-            self._tasks.start(self._keep_polling(poller))
+        for poller, history in zip(self._pollers, self._histories, strict=True):
+            self._tasks.start(self._keep_polling(poller, history))
 
     async def close(self) -> None:
         await self._tasks.close()
@@ -72,12 +78,16 @@ class Background:
         if await self._deck.search_when_idle():
             return True
         async with self._idle_time.turn():
-            has_read = await self._record.read_next()
+            has_read = await self._record.read_next() or await self._record.complete_next()
+            has_read |= await self._repertoires.note_slips()
         return await self._backlog.step() or has_read or await self._fresh_reasons.step()
 
-    async def _keep_polling(self, poller: Poller) -> None:
+    async def _keep_polling(self, poller: Poller, history: HistoryReader) -> None:
+        async def one_of_each() -> bool:
+            return any([await poller.step(), await history.step()])
+
         while True:
-            await _until_done(poller.step)
+            await _until_done(one_of_each)
             await asyncio.sleep(self._idle_seconds)
 
     async def _keep_engines_at_work(self) -> None:

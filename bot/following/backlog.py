@@ -105,7 +105,8 @@ class Backlog:
             return (await connection.execute(latest)).first() if member else None
 
     async def _review(self, row: Any) -> None:
-        if (own := await asyncio.to_thread(_own_game, row.account, row.content)) is None:
+        own = await asyncio.to_thread(lambda: own_game(row.account, unpacked(row.content)))
+        if own is None:
             await self._drop(row)
             return
         found, side = own
@@ -166,7 +167,7 @@ def _without(account: str, rows: Sequence[Any]) -> list[tuple[Any, bytes | None]
     """Those that name it, each with its new content, or None if it has nothing to review."""
     name, changed = account.partition(":")[2], list[tuple[Any, bytes | None]]()
     for row in (row for row in rows if name in str(unpacked(row.content)).lower()):
-        if (own := _own_game(row.account, row.content)) is None:
+        if (own := own_game(row.account, unpacked(row.content))) is None:
             changed.append((row, None))
             continue
         found, side = own
@@ -184,10 +185,10 @@ def _read(account: str, content: dict[str, Any]) -> FoundGame:
     return read_export(content) if account.startswith("lichess:") else read_archived(content)
 
 
-def _own_game(account: str, content: bytes) -> tuple[FoundGame, chess.Color] | None:
+def own_game(account: str, content: dict[str, Any]) -> tuple[FoundGame, chess.Color] | None:
     """None for one that has nothing to review."""
     try:
-        found = _read(account, unpacked(content))
+        found = _read(account, content)
     except KibitzError as error:
         _log.info("A followed game is left out: %s", error)
         return None

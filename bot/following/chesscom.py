@@ -25,7 +25,7 @@ from bot.sites.chesscom import Archived, Chesscom, Months, has_a_bot, link_of
 from bot.text import counted
 
 _log = logging.getLogger(__name__)
-_FIRST_MONTHS = 12
+_FIRST_MONTHS, _MOST_MONTHS = 12, 60  # to follow, and for a member's openings
 _DAY = 86_400
 _LATE_SECONDS = 14 * _DAY  # by which a game may be published behind the account's latest
 _BY_MONTH = ("etags", "owed", "short")
@@ -159,6 +159,27 @@ class ChesscomFeed:
         own.owed = dict.fromkeys(own.short, int(time.time()))
         own.move_on(seen, look.months)
         return FeedPage(games, vars(own), is_active=bool(seen), problem=look.problem)
+
+    async def earlier(self, name: str, mark: FeedMark) -> FeedPage:
+        """A month at a time. One that fails is asked for again by the next walk."""
+        since = mark.get("since", 0)
+        if not (walk := mark.get("walk")):
+            months = await self._chesscom.months(name, self._spacing)
+            wanted = [month for month in months.oldest_first if month >= since]
+            walk = {"months": wanted[-_MOST_MONTHS:], "failed": []}
+            if not months.failure:  # or else they are guesses, and older ones may be missing
+                since = _month_of(int(time.time()) - _LATE_SECONDS)
+        left, games = list(walk["months"]), []
+        look = _Look(name, list(Speed), Months(left))
+        if left and (read := await self._month(look, left.pop())):
+            games = _wanted(read.games)
+        failed = [*walk["failed"], *look.failed]
+        if any(isinstance(failure, NoAnswerError) for failure in look.failed.values()):
+            failed, left = failed + left, []
+        problem = f"Chess.com did not give the games of {counted(len(failed), 'month')} just now."
+        onward = {"months": left, "failed": failed} if left else None
+        mark = {"since": min([since, *failed]), "walk": onward}
+        return FeedPage(games, mark, bool(left), problem=problem if failed else None)
 
     async def is_gone(self, name: str) -> bool:
         return await self._chesscom.is_gone(name, self._spacing)

@@ -1,13 +1,17 @@
 """The daily message to a follower who has asked for one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
+from bot.openings.repertoire.repertoire import Departure
+from bot.openings.repertoire.service import Repertoires
 from bot.storage.database import Database
 from bot.storage.tables import assignments, backlog, cards, feeds, followers, now
 from bot.training.deck import Deck, DeckTally, cards_of
+from bot.training.past_games import PastGame, past_games
 from bot.training.report import ProgressReport, report_on
 
 _A_DAY = timedelta(days=1)
@@ -22,11 +26,12 @@ class DailyMessage:
     has_news: bool
     games: ProgressReport  # since the last one
     deck: DeckTally
+    departures: Sequence[tuple[PastGame, Departure]]  # of those games, the latest first
 
 
 class DailyMessages:
-    def __init__(self, database: Database, deck: Deck) -> None:
-        self._database, self._deck = database, deck
+    def __init__(self, database: Database, deck: Deck, repertoires: Repertoires) -> None:
+        self._database, self._deck, self._repertoires = database, deck, repertoires
 
     async def due(self) -> list[int]:
         member = followers.c.user_id
@@ -49,8 +54,17 @@ class DailyMessages:
             has_cards = await connection.scalar(sa.select(came_due | was_set))
         games = await report_on(self._database, member, since)
         has_news = bool(games.games or has_cards or row.told_at is None)
-        deck = await self._deck.tally(member)
-        return DailyMessage(member, row.dm_at, written_at, has_news, games, deck)
+        await self._repertoires.note_slips(member)
+        deck, departures = await self._deck.tally(member), await self._departures(member, games)
+        return DailyMessage(member, row.dm_at, written_at, has_news, games, deck, departures)
+
+    async def _departures(
+        self, member: int, report: ProgressReport
+    ) -> list[tuple[PastGame, Departure]]:
+        new = {game.review_id for game in report.games}
+        games = [game for game in await past_games(self._database, member) if game.review_id in new]
+        found = await self._repertoires.departures(member, [game.line for game in games])
+        return [(game, left) for game, left in zip(games, found, strict=True) if left]
 
     async def settled(self, message: DailyMessage) -> None:
         """It was sent, or had no news."""

@@ -42,6 +42,12 @@ class Feed(Protocol):
     async def since(self, name: str, mark: FeedMark, speeds: Collection[str]) -> FeedPage:
         """The games that have ended since the mark."""
 
+    async def earlier(self, name: str, mark: FeedMark) -> FeedPage:
+        """One page of a walk back from today, to where the last walk began.
+
+        Its mark has a "walk" while one is under way, and setting that to None ends it.
+        """
+
     async def is_gone(self, name: str) -> bool:
         """Whether its profile is closed or missing."""
 

@@ -1,6 +1,7 @@
 """New games on Lichess, which lists them as they begin: an open one is asked for again by id."""
 
 import logging
+import math
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -20,6 +21,8 @@ _VARIANTS = ("standard", "chess960", "fromPosition")
 _PERFS = {Speed.BULLET: "ultraBullet,bullet", Speed.DAILY: "correspondence"}
 _INDEX_LAG_MS = 3_600_000  # a filtered list may lack the latest games
 _ONLY_OPEN = dict.fromkeys(("finished", "moves", "clocks", "evals", "opening"), "false")
+_MOVES_ALONE = dict.fromkeys(("clocks", "evals", "opening"), "false") | {"ongoing": "true"}
+_MOST_PAGES = 30  # of one walk, for those who play mostly variants or bots
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,22 @@ class LichessFeed:
             return found
         watched = list(dict.fromkeys(mark["open"] + found.mark["open"]))
         return FeedPage(found.games, mark | {"open": watched}, has_more=True)
+
+    async def earlier(self, name: str, mark: FeedMark) -> FeedPage:
+        walk = mark.get("walk") or {"since": mark.get("since", _EARLIEST_MS), "pages": 0}
+        wanted = _MOVES_ALONE | {"max": str(GAMES_A_POLL), "since": str(walk["since"])}
+        wanted |= {"until": str(walk["until"])} if walk["pages"] else {}
+        page = await self._lichess.poll_player(name, wanted, self._spacing)
+        games = _read(page, list(Speed))
+        began = [game.began for game in games]
+        # The next walk goes back to the oldest game that is still being played.
+        newest = mark["since"] if walk["pages"] else max([walk["since"], *began])
+        since = min([newest, *(game.began for game in games if game.is_open)])
+        until = min(began, default=0) + 1  # others may have begun in that millisecond
+        has_more = len(page) >= GAMES_A_POLL and until < walk.get("until", math.inf)
+        has_more &= walk["pages"] + 1 < _MOST_PAGES
+        onward = walk | {"until": until, "pages": walk["pages"] + 1} if has_more else None
+        return FeedPage(_feed_page(games, 0).games, {"since": since, "walk": onward}, has_more)
 
     async def is_gone(self, name: str) -> bool:
         return await self._lichess.poll_is_gone(name, self._spacing)

@@ -150,6 +150,11 @@ class FoundGame:
     remarks: tuple[str, ...] = ()  # what the member should know about how it was found
 
 
+def score_of(game: Game, side: chess.Color) -> float | None:
+    score = WHITE_SCORES.get(game.result)
+    return score if side == chess.WHITE or score is None else 1 - score
+
+
 def length_in_words(plies: int) -> str:
     return counted((plies + 1) // 2, "move")
 

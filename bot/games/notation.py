@@ -20,6 +20,12 @@ def line_text(position: chess.Board, moves: Sequence[chess.Move]) -> str:
     return " ".join(words)
 
 
+def choices_text(position: chess.Board, moves: Sequence[chess.Move]) -> str:
+    """Such as "3.Bb5, 3.Bc4 or 3.d4"."""
+    written = [line_text(position, [move]) for move in moves]
+    return " or ".join(filter(None, (", ".join(written[:-1]), *written[-1:])))
+
+
 def score_text(score: Score) -> str:
     """White's score as players write it: +0.3, −1.2, #4 or #−2."""
     if (centipawns := score.score()) is not None:

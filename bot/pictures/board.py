@@ -33,6 +33,7 @@ _BETTER, _NIGHT = "#2f9e44", "#111111"
 _LEFT, _STRIP, _FILES, _BAR = 24, 38, 24, 62
 _SMOOTH = 3  # shapes are drawn at this many times the size
 _SQUARE, _BADGE = 60, 14  # a side, and a radius
+_SMALL_SQUARE = 44
 
 
 def view_picture(view: BoardView, side: chess.Color, names: Sequence[str]) -> bytes:
@@ -47,6 +48,16 @@ def position_picture(
 ) -> bytes:
     last = board.peek() if board.move_stack else None
     return view_picture(BoardView(board, last=last, better=arrows), side, names)
+
+
+def pair_picture(as_white: BoardView, as_black: BoardView, name: str) -> bytes:
+    """Two small boards side by side, each from the side of the player who is named."""
+    left = Diagram(chess.WHITE, (name, "Black"), False, _SMALL_SQUARE).draw(as_white)
+    right = Diagram(chess.BLACK, ("White", name), False, _SMALL_SQUARE).draw(as_black)
+    both = Image.new("RGB", (2 * left.width + _LEFT, left.height), BACKGROUND)
+    both.paste(left)
+    both.paste(right, (left.width + _LEFT, 0))
+    return png(both)
 
 
 class Diagram:

@@ -15,7 +15,7 @@ _MOST_POINTS = 400
 @dataclass(frozen=True)
 class Trend:
     title: str
-    points: Sequence[tuple[date, float]]  # one for each game, in order; at least one
+    points: Sequence[tuple[date, float]]  # one for each game, in order; at least two
     is_dated: bool = True
 
 
@@ -44,7 +44,7 @@ def _panel(canvas: Canvas, trend: Trend, top: float, bottom: float) -> None:
         canvas.text((_LEFT - 8, y(level)), str(level), 18, FAINT, "rm")
     last = len(values) - 1
     shown = sorted({*range(0, last, 1 + last // _MOST_POINTS), last})
-    points = [(_LEFT + 8 + (_RIGHT - _LEFT - 16) * i / max(1, last), y(values[i])) for i in shown]
+    points = [(_LEFT + 8 + (_RIGHT - _LEFT - 16) * i / last, y(values[i])) for i in shown]
     canvas.line(points, BLUE, 3)
     for point in points if len(points) <= 40 else points[-1:]:
         canvas.disc(point, 4.5, BLUE)

@@ -17,6 +17,7 @@ from bot.club.values import Member
 from bot.community import privacy as community
 from bot.following import privacy as following
 from bot.games.privacy import FORMER_MEMBER
+from bot.openings import privacy as openings
 from bot.review import privacy as review
 from bot.sites.finder import SITE_NAMES
 from bot.storage.database import Database, count_rows
@@ -36,6 +37,7 @@ class MemberData:
     drafts: int
     following: following.FollowingData
     training: training.TrainingData
+    openings: openings.OpeningsData
     community: community.CommunityData
 
 
@@ -48,6 +50,7 @@ async def data_of(database: Database, user_id: int) -> MemberData:
             await count_rows(connection, drafts.c.user_id == user_id),
             await following.data_of(connection, user_id),
             await training.data_of(connection, user_id),
+            await openings.data_of(connection, user_id),
             await community.data_of(connection, user_id),
         )
 
@@ -84,6 +87,7 @@ async def erase_site_names(database: Database, names: list[str]) -> None:
             await tournaments.erase_site_name(transaction, account)
             await review.erase_site_name(transaction, account)
             await training.erase_site_name(transaction, account)
+            await following.erase_site_name(transaction, account)
             await club.erase_site_name(transaction, account)
 
 
@@ -94,6 +98,7 @@ async def erase_member(database: Database, user_id: int) -> list[int]:
         await review.erase_member(transaction, user_id, training.FOLLOWED_REVIEWS)
         await following.erase_member(transaction, user_id)
         await community.erase_member(transaction, user_id)
+        await openings.erase_member(transaction, user_id)
         await training.erase_member(transaction, user_id)
         await accounts.erase_member(transaction, user_id)
         # After the links, since an import that meets one notes a claim for it.
@@ -135,6 +140,7 @@ async def erase_guest(
 
 async def erase_server(transaction: Transaction, server_id: int) -> None:
     await community.erase_server(transaction, server_id)
+    await openings.erase_server(transaction, server_id)
     await review.erase_server(transaction, server_id)
     await tournaments.erase_server(transaction, server_id)
     await club.erase_server(transaction, server_id)

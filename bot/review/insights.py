@@ -6,6 +6,8 @@ import chess
 
 from bot.commentary.english.phrases import side_name
 from bot.games.game import Game
+from bot.games.notation import choices_text
+from bot.games.openings import book_moves
 from bot.review.review import Review, ReviewedMove
 from bot.scoring.labels import ERRORS, Label, Scheme
 from bot.scoring.rounding import decimals
@@ -13,6 +15,7 @@ from bot.text import counted
 
 _CLUSTER_ERRORS, _CLUSTER_PLIES = 3, 10
 _TIME_TROUBLE_SHARE, _TIME_TROUBLE_SECONDS = 0.1, 300
+_MOST_BOOK_MOVES = 3
 _SLOW_ENOUGH, _HASTE_SECONDS = 180, 10  # in bullet, every move is hasty
 
 
@@ -129,13 +132,26 @@ def left_book(review: Review, colour: chess.Color) -> ReviewedMove | None:
 def book_remark(review: Review, move: ReviewedMove, viewer: chess.Color | None) -> str | None:
     if left_book(review, move.colour) is not move:
         return None
-    return f"This is where {side_name(move.colour, viewer)} left the opening book."
+    left = f"This is where {side_name(move.colour, viewer)} left the opening book"
+    known = _book_moves(review, move)
+    return f"{left}, which has {known}." if known else f"{left}, which has no move here."
 
 
 def book_summary(review: Review, viewer: chess.Color | None = None) -> str | None:
     moves = sorted(filter(None, (left_book(review, c) for c in chess.COLORS)), key=lambda m: m.ply)
     if not moves:
         return None
+
+    def exit_of(move: ReviewedMove) -> str:
+        known = _book_moves(review, move)
+        return f"{move.bare} (it has {known})" if known else move.bare
+
     who = side_name(moves[0].colour, viewer)
-    then = "".join(f", and {side_name(m.colour, viewer)} with {m.bare}" for m in moves[1:])
-    return f"{who[0].upper()}{who[1:]} left the opening book with {moves[0].bare}{then}."
+    then = "".join(f", and {side_name(m.colour, viewer)} with {exit_of(m)}" for m in moves[1:])
+    return f"{who[0].upper()}{who[1:]} left the opening book with {exit_of(moves[0])}{then}."
+
+
+def _book_moves(review: Review, move: ReviewedMove) -> str:
+    """Those that could have been played in its place. A mate is not counted as book."""
+    known = (each for each in book_moves(review.game.board(move.ply - 1)) if each != move.move)
+    return choices_text(move.board, list(known)[:_MOST_BOOK_MOVES])

@@ -35,6 +35,7 @@ _PRELOADED = [
     "bot.imports.read.sheets.sheet",
     "bot.imports.draft",
     "bot.imports.export.files",
+    "bot.openings.repertoire.reader",
 ]
 
 

@@ -72,13 +72,14 @@ class Lichess(Site):
     async def games_with_moves(self, ids: Sequence[str]) -> list[Any]:
         return await self._by_ids(ids, IDS_A_REQUEST, _MOVES_ONLY)
 
-    async def study(self, link: LichessStudy) -> str:
+    async def study(self, link: LichessStudy, *, with_sides: bool = False) -> str:
         if link.chapter:
             path = f"/api/study/{link.id}/{link.chapter}.pgn"
         else:
             path = f"/api/{'broadcast/round' if link.broadcast else 'study'}/{link.id}.pgn"
         try:
-            body = await self._request(path, "application/x-chess-pgn", MAX_BYTES)
+            params = {"orientation": "true"} if with_sides else None
+            body = await self._request(path, "application/x-chess-pgn", MAX_BYTES, params)
             return await asyncio.to_thread(decode, body, "utf-8")
         except NotFoundError:
             raise NotFoundError(
@@ -93,6 +94,16 @@ class Lichess(Site):
                 "That study is private, or does not allow export. Its owner can change that in "
                 "its settings, or you can paste the chapter's PGN."
             ) from None
+
+    async def puzzles(self, theme: str, difficulty: str, count: int) -> list[Any]:
+        params = {"nb": str(count), "difficulty": difficulty}
+        body = await self._request(f"/api/puzzle/batch/{theme}", JSON, _GAME_BYTES, params)
+        if not isinstance(found := (await self._parsed(body)).get("puzzles"), list):
+            raise self._unreadable()
+        return found
+
+    async def daily_puzzle(self) -> dict[str, Any]:
+        return await self._json("/api/puzzle/daily", _GAME_BYTES)
 
     async def profile_text(self, name: str) -> str:
         """What only the account's owner can write. It raises if there is no such player."""

@@ -382,10 +382,10 @@ unread = sa.Table(
 )
 
 
-def _awaits_reasons() -> sa.Column[bool]:
-    """Its explanations were never checked, and are to be made again."""
+def _awaits(what: str) -> sa.Column[bool]:
+    """Work for the background. Rows that await "reasons" have explanations never checked."""
     never = sa.false()
-    return sa.Column("awaits_reasons", sa.Boolean, nullable=False, server_default=never, index=True)
+    return sa.Column(f"awaits_{what}", sa.Boolean, nullable=False, server_default=never, index=True)
 
 
 # A member's side of a reviewed game, in figures. It outlives the review.
@@ -405,7 +405,10 @@ played = _numbered_table(
     _required("figures", sa.JSON),
     sa.Column("best_move", _MostlyEmpty(dict)),
     _flag("is_against_a_bot", False),  # it gives cards, and counts in no figure
-    _awaits_reasons(),
+    _awaits("reasons"),
+    sa.Column("opening", sa.JSON(none_as_null=True)),  # an OpeningLine, if it has one
+    _awaits("moves"),  # from before `opening`, and the opponent's figures, were kept
+    _awaits("repertoire"),  # it is yet to be looked through for a slip
     sa.Index("played_by_member", "user_id", "ended_at"),
     sa.Index("played_by_moves", "user_id", "fingerprint"),
 )
@@ -436,9 +439,73 @@ cards = _numbered_table(
     sa.Column("memory", _MostlyEmpty(dict)),  # as fsrs writes it
     sa.Column("attempt", _MostlyEmpty(dict)),
     _required("exercise", sa.JSON),
-    _awaits_reasons(),
+    _awaits("reasons"),
+    sa.Column("origin", sa.Text, nullable=False, server_default="game"),
     sa.UniqueConstraint("user_id", "position", name="one_card_per_position"),
 )
+
+# How a member's training goes from day to day.
+habits = sa.Table(
+    "habits",
+    metadata,
+    _user(primary_key=True),
+    _required("habit", sa.JSON),
+)
+
+# One for each linked account of a member who has looked at their openings.
+history_feeds = sa.Table(
+    "history_feeds",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("site", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    _required("wanted_at", sa.DateTime),
+    sa.Column("due_at", sa.DateTime, index=True),  # null: it has been read
+    sa.Column("mark", _MostlyEmpty(dict)),
+    sa.Column("problem", sa.Text),
+)
+
+# Their latest games on those accounts, which no engine has seen. MOST_PLAYED for each member.
+history = sa.Table(
+    "history",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("digest", sa.Text, primary_key=True),  # of its link
+    _required("account", sa.Text),
+    sa.Column("url", sa.Text),
+    _required("fingerprint", sa.Text),
+    _required("ended_at", sa.DateTime),
+    _required("opponent", sa.Text),
+    sa.Column("rating", sa.Integer),
+    sa.Column("score", sa.Double),
+    _required("opening", sa.JSON),
+)
+
+# Moves that the engine faults, and that a member has chosen all the same.
+on_purpose = sa.Table(
+    "on_purpose",
+    metadata,
+    _user(primary_key=True),
+    sa.Column("position", sa.Text, primary_key=True),  # a key
+    sa.Column("move", sa.Text, primary_key=True),
+)
+
+# A repertoire is the sum of its parts: a file, a study, adopted moves, or what a coach has set.
+repertoire_parts = _numbered_table(
+    "repertoire_parts",
+    _user(index=True),
+    _required("is_white", sa.Boolean),
+    _required("title", sa.Text),
+    sa.Column("source", sa.Text),  # a later part from the same one takes its place
+    _required("plies", sa.Integer),
+    _required("content", sa.LargeBinary),
+    # While the coach who set it is theirs.
+    sa.Column("server_id", sa.BigInteger, index=True),
+    sa.Column("coach_id", sa.BigInteger, index=True),
+)
+
+# Members who let a server's other members see their openings.
+shared_openings = sa.Table("shared_openings", metadata, _server_key(), _user(primary_key=True))
 
 
 # Members who have opted in to a server's puzzles and digest.
@@ -458,7 +525,7 @@ puzzles = _numbered_table(
     _required("created_at", sa.DateTime),
     _required("exercise", sa.JSON),
     sa.Column("review_id", sa.Text),  # of its game, which may be gone
-    _awaits_reasons(),
+    _awaits("reasons"),
     sa.Index("puzzles_by_server", "server_id", "id"),
 )
 

@@ -3,18 +3,20 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, cast
 
+import chess
 import fsrs
 import sqlalchemy as sa
 from fsrs.card import CardDict
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import EngineError, KibitzError
+from bot.games.positions import key_of
 from bot.storage.database import Database, upsert
 from bot.storage.tables import (
     assignments,
@@ -23,17 +25,25 @@ from bot.storage.tables import (
     linked_by,
     mistakes,
     now,
-    participants,
+    on_purpose,
     played,
-    puzzles,
 )
-from bot.training.exercises import Exercise, confirmed
+from bot.training.card_making import card_for
+from bot.training.exercises import Exercise
 from bot.training.key_moments import KeyMoment
-from bot.training.open_puzzles import HELD_BACK, open_positions
+from bot.training.open_puzzles import HELD_BACK, open_near
+from bot.training.other_exercises import (
+    AnyExercise,
+    CardOrigin,
+    LichessPuzzle,
+    PreparedMove,
+    exercise_from,
+    origin_of,
+)
+from bot.training.piles import WHOLE_DECK, Pile
 from bot.training.practice_engine import PracticeEngine
 from bot.training.record import GameRecord, games_of
 from bot.training.solving import Attempt, HowSolved, SolvingSession
-from bot.training.weaknesses import Weakness
 
 MOST_NEW, MOST_TRIED = 200, 800
 LEARNT_DAYS = 21  # for which fsrs expects it to be remembered
@@ -45,6 +55,8 @@ _SCHEDULER = fsrs.Scheduler(learning_steps=[timedelta(minutes=10)])
 _IS_ASSIGNED = sa.exists().where(
     assignments.c.card_id == cards.c.id, assignments.c.outcome.is_(None)
 )
+_IS_FREE = ~sa.exists().where(assignments.c.card_id == cards.c.id)  # no coach has set it
+_IS_NEW = cards.c.due_at.is_(None) & ~_IS_ASSIGNED
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,16 @@ class DeckTally:
     learnt: int
     held_back: int  # while they are puzzles of the day
     next_due: datetime | None
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which cards may come next."""
+
+    pile: Pile = WHOLE_DECK
+    most_new: int = MOST_NEW
+    besides: Collection[int] = ()
+    may_turn: bool = True  # or else a card from the opponent's side comes only if no other can
 
 
 @dataclass(frozen=True)
@@ -70,10 +92,17 @@ def cards_of(member: int | sa.ColumnElement[Any]) -> sa.ColumnElement[bool]:
 
 
 def _is_held_back(member: int) -> sa.ColumnElement[bool]:
-    """Of a card: it is an open puzzle, from their own game or in a club of theirs."""
-    clubs = sa.select(participants.c.server_id).filter_by(user_id=member)
-    near = (puzzles.c.user_id == member) | puzzles.c.server_id.in_(clubs)
-    return cards.c.position.in_(open_positions().where(near))
+    return cards.c.position.in_(open_near(member))
+
+
+def _is_ready(member: int, wanted: Wanted) -> sa.ColumnElement[bool]:
+    is_ready = _IS_ASSIGNED | (cards.c.due_at <= now())
+    if wanted.most_new:
+        is_ready |= _IS_NEW
+    if wanted.pile.weakness:
+        is_ready |= cards.c.tried_at < now() - _DRILL_PAUSE
+    is_wanted = wanted.pile.rows & cards.c.id.not_in(list(wanted.besides))
+    return cards_of(member) & is_ready & is_wanted & ~_is_held_back(member)
 
 
 class Deck:
@@ -84,7 +113,7 @@ class Deck:
     async def tally(self, member: int) -> DeckTally:
         held_back = _is_held_back(member)
         is_due = (_IS_ASSIGNED | (cards.c.due_at <= now())) & ~held_back
-        is_new = cards.c.due_at.is_(None) & ~_IS_ASSIGNED & ~held_back
+        is_new = _IS_NEW & WHOLE_DECK.rows & ~held_back
         is_learnt = cards.c.stability >= LEARNT_DAYS
         counted = (is_due, is_new, cards.c.is_solved, is_learnt, held_back)
         counts = (sa.func.count().filter(condition) for condition in counted)
@@ -92,20 +121,27 @@ class Deck:
         row: Any = (await self._database.fetch(query)).one()
         return DeckTally(*row)
 
-    async def next(self, member: int, drill: Weakness | None = None) -> SolvingSession | None:
+    async def next(self, member: int, wanted: Wanted) -> SolvingSession | None:
         """A coach's first, then those that are due, then new ones from the latest games."""
-        if (card_id := await self._next_id(member, drill)) is None:
+        card_id, drill = await self._next_id(member, wanted), wanted.pile.weakness
+        if card_id is None and wanted.most_new and wanted.pile.origin is CardOrigin.GAME:
             await self._record.catch_up(member)
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        while card_id is None and time.monotonic() < deadline:
-            # A search that was under way in idle time may have just found one.
-            wanted = drill.rows_of(mistakes) if drill else sa.true()
-            if row := await self._first_waiting(games_of(member) & wanted):
-                await self._search(row, self._engine.run)
-            card_id = await self._next_id(member, drill)
-            if row is None:
-                break
+            deadline = time.monotonic() + _PATIENCE_SECONDS
+            its_own = games_of(member) & (drill.rows_of(mistakes) if drill else sa.true())
+            while card_id is None and time.monotonic() < deadline:
+                # A search that was under way in idle time may have just found one.
+                if row := await self._first_waiting(its_own):
+                    await self._search(row, self._engine.run)
+                card_id = await self._next_id(member, wanted)
+                if row is None:
+                    break
         return await self.open(card_id, member) if card_id else None
+
+    async def count_ready(self, member: int, wanted: Wanted) -> int:
+        counts = (sa.func.count().filter(each) for each in (~_IS_NEW, _IS_NEW))
+        query = sa.select(*counts).where(_is_ready(member, wanted))
+        row: Any = (await self._database.fetch(query)).one()
+        return int(row[0] + min(row[1], wanted.most_new))
 
     async def awaiting(self, member: int) -> int:
         """Mistakes that may yet enter."""
@@ -135,21 +171,28 @@ class Deck:
             by_its_coach, assignments.c.card_id == exercise_id, assignments.c.outcome.is_(None)
         )
         query = sa.select(cards, set_by.limit(1).scalar_subquery().label("set_by"))
-        query = query.add_columns(_is_held_back(member).label("is_held_back"))
+        query = query.add_columns(
+            _is_held_back(member).label("is_held_back"), _IS_NEW.label("is_new")
+        )
         async with self._database.read() as connection:
             own = query.where(cards.c.id == exercise_id, cards.c.user_id == member)
             if (row := (await connection.execute(own)).first()) is None:
                 raise KibitzError("That card is no longer in your deck. See /train.")
         if row.is_held_back:
             raise KibitzError(HELD_BACK)
-        exercise, attempt = Exercise.from_json(row.exercise), Attempt.from_json(row.attempt)
-        return SolvingSession(row.id, member, exercise, attempt, set_by=row.set_by)
+        exercise, attempt = exercise_from(row.exercise), Attempt.from_json(row.attempt)
+        return SolvingSession(
+            row.id, member, exercise, attempt, set_by=row.set_by, is_new=row.is_new
+        )
 
     async def save(self, solving: SolvingSession) -> SolvingSession:
         attempt, own = solving.attempt, cards.c.id == solving.id
         async with self._database.write() as connection:
             if (outcome := attempt.outcome) is None:
                 await connection.execute(cards.update().where(own), {"attempt": attempt.to_json()})
+                return solving
+            if isinstance(solving.exercise, LichessPuzzle):  # there are always fresh ones
+                await connection.execute(cards.delete().where(own))
                 return solving
             memory = await connection.scalar(sa.select(cards.c.memory).where(own))
             card = fsrs.Card.from_dict(cast(CardDict, memory)) if memory else fsrs.Card(solving.id)
@@ -174,23 +217,22 @@ class Deck:
             await connection.execute(set_by_coaches)
             await connection.execute(cards.delete().filter_by(id=card_id, user_id=member))
 
-    async def _next_id(self, member: int, drill: Weakness | None) -> int | None:
-        is_ready = _IS_ASSIGNED | cards.c.due_at.is_(None) | (cards.c.due_at <= now())
-        if drill:
-            is_rested = cards.c.tried_at < now() - _DRILL_PAUSE
-            is_ready = drill.rows_of(cards) & (is_ready | is_rested)
+    async def _next_id(self, member: int, wanted: Wanted) -> int | None:
+        is_turned = sa.func.coalesce(cards.c.exercise["is_punishment"].as_boolean(), sa.false())
         order = (
             ~_IS_ASSIGNED,
+            *([] if wanted.may_turn else [is_turned]),
             sa.func.coalesce(cards.c.due_at, now()),  # so new ones follow those that are due
             cards.c.dated.desc(),
             cards.c.id,
         )
-        query = sa.select(cards.c.id).where(cards_of(member), is_ready, ~_is_held_back(member))
+        query = sa.select(cards.c.id).where(_is_ready(member, wanted))
         card_id: int | None = await self._database.scalar(query.order_by(*order).limit(1))
         return card_id
 
     async def _first_waiting(self, wanted: sa.ColumnElement[bool]) -> Any:
-        game = played.c["user_id", "account", "is_claimed", "ended_at"]
+        rating = played.c.figures["rating"].as_integer().label("rating")
+        game = (*played.c["user_id", "account", "is_claimed", "ended_at"], rating)
         query = sa.select(mistakes, *game).join(played).where(mistakes.c.awaits_search, wanted)
         # Its reason decides whether the board may be turned round.
         query = query.where(mistakes.c.kind.is_not(None) | ~played.c.awaits_reasons)
@@ -198,7 +240,7 @@ class Deck:
 
     async def _search(self, row: Any, run: Callable[..., Awaitable[Exercise | None]]) -> None:
         try:
-            exercise = await run(partial(confirmed, KeyMoment.from_json(row.moment)))
+            exercise = await run(partial(card_for, KeyMoment.from_json(row.moment), row.rating))
         except Exception as error:
             # If other positions can be searched, this one is at fault, and must not block them.
             await self._engine.check_engine()
@@ -209,7 +251,7 @@ class Deck:
             waiting = mistakes.update().filter_by(id=row.id, awaits_search=True)
             settled = waiting.values(awaits_search=False).returning(mistakes.c.moment)
             moment = await connection.scalar(settled)  # a name may have been erased meanwhile
-            if moment and exercise and not await _repeats(connection, row, exercise):
+            if moment and exercise and await _is_worth_adding(connection, row, exercise):
                 stored = KeyMoment.from_json(moment)
                 named = replace(exercise.moment, names=stored.names, url=stored.url)
                 exercise = replace(exercise, moment=named)
@@ -219,28 +261,45 @@ class Deck:
                 await trim_deck(connection, row.user_id)
 
 
-async def _repeats(connection: AsyncConnection, mistake: Any, exercise: Exercise) -> bool:
-    """One idea is often overlooked for several moves in a row."""
-    of_its_game = sa.select(cards.c.exercise).filter_by(
-        user_id=mistake.user_id, played_id=mistake.played_id
-    )
+async def _is_worth_adding(connection: AsyncConnection, mistake: Any, exercise: Exercise) -> bool:
+    """Not a move that they play on purpose, nor one idea overlooked for several moves in a row."""
+    moment, member = exercise.moment, mistake.user_id
+    chosen = {"user_id": member, "position": key_of(moment.board()), "move": moment.played}
+    if (await connection.execute(on_purpose.select().filter_by(**chosen))).first():
+        return False
+    of_its_game = sa.select(cards.c.exercise).filter_by(user_id=member, played_id=mistake.played_id)
     others = map(Exercise.from_json, await connection.scalars(of_its_game))
-    return exercise.lines[0].moves[0] in (other.lines[0].moves[0] for other in others)
+    return exercise.lines[0].moves[0] not in (other.lines[0].moves[0] for other in others)
 
 
 async def add_card(
-    connection: AsyncConnection, member: int, exercise: Exercise, source: CardSource
+    connection: AsyncConnection, member: int, exercise: AnyExercise, source: CardSource
 ) -> int:
     """A position that they have already keeps its history. Returns the card's id."""
-    key = {"user_id": member, "position": exercise.position}
-    row = {"kind": exercise.moment.kind, "is_missed": exercise.moment.is_missed}
-    row["awaits_reasons"] = exercise.moment.awaits_reasons
+    key: dict[str, Any] = {"user_id": member, "position": exercise.position}
+    row: dict[str, Any] = {"origin": origin_of(exercise), "is_missed": False}
+    if isinstance(exercise, Exercise):
+        moment = exercise.moment
+        row |= {"kind": moment.kind, "is_missed": moment.is_missed}
+        row["awaits_reasons"] = moment.awaits_reasons
+    elif isinstance(exercise, PreparedMove):
+        row["kind"] = chess.COLOR_NAMES[exercise.board().turn]
     fresh = {"stability": 0, "is_solved": False, "exercise": exercise.to_json()}
     await upsert(connection, cards, [key | row | vars(source) | fresh])
-    if source.played_id is None:  # a coach's card stays, whatever becomes of the game
+    if isinstance(exercise, Exercise) and source.played_id is None:
+        # A coach's card stays, whatever becomes of the game.
         await connection.execute(cards.update().filter_by(**key), vars(source))
     card_id: int = (await connection.execute(sa.select(cards.c.id).filter_by(**key))).scalar_one()
     return card_id
+
+
+async def drop_cards_against(connection: AsyncConnection, member: int, key: str, move: str) -> None:
+    """Those that call this move in this position a mistake. A coach's stay."""
+    has_that_move = cards.c.exercise["moment"]["played"].as_string() == move
+    own = cards.select().where(cards.c.user_id == member, has_that_move, _IS_FREE)
+    for row in (await connection.execute(own)).all():
+        if key_of(Exercise.from_json(row.exercise).moment.board()) == key:
+            await connection.execute(cards.delete().filter_by(id=row.id))
 
 
 def _rating(attempt: Attempt) -> fsrs.Rating:
@@ -258,9 +317,8 @@ async def _tell_coaches(connection: AsyncConnection, card_id: int, outcome: HowS
 
 
 async def trim_deck(connection: AsyncConnection, member: int) -> None:
-    """The oldest new cards go, and the best known of the others. A coach's stay."""
-    is_free = ~sa.exists().where(assignments.c.card_id == cards.c.id)
-    own = sa.select(cards.c.id).where(cards.c.user_id == member, is_free)
+    """Of those from games, the oldest new ones go, and the best known of the others."""
+    own = sa.select(cards.c.id).filter_by(user_id=member, origin=CardOrigin.GAME).where(_IS_FREE)
     new = own.where(cards.c.due_at.is_(None)).order_by(cards.c.dated.desc()).offset(MOST_NEW)
     tried = own.where(cards.c.due_at.is_not(None)).order_by(cards.c.stability).offset(MOST_TRIED)
     for surplus in (new, tried):

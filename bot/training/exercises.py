@@ -9,15 +9,16 @@ from chess.engine import Mate, Score
 from bot.analysis import Line
 from bot.commentary.evidence import Evidence
 from bot.engine.process import Engine, Search
+from bot.games.positions import position_of
 from bot.scoring.chances import seen_by, win_percent
 from bot.tactics.continuation import Continuation
 from bot.tactics.material import lead, takings
-from bot.training.key_moments import KeyMoment, position_of
+from bot.training.key_moments import KeyMoment
 
-_GLANCE, _DEEP, _ONWARD = 10_000, 160_000, 60_000  # nodes
+GLANCE, DEEP, _ONWARD = 10_000, 160_000, 60_000  # nodes
 _MOST_ANSWERS, _FEWEST_WRONG = 3, 2
-_EQUAL, _CLEARLY_WORSE, _THROWS_IT_AWAY = 3, 10, 20  # in points of win chance, behind the best move
-_HOPELESS = 30  # percent
+_EQUAL, CLEARLY_WORSE, _THROWS_IT_AWAY = 3, 10, 20  # in points of win chance, behind the best move
+HOPELESS = 30  # percent
 _NAMED_MATE = Mate(4)  # up to here the task is the mate, so a slower win is no answer
 _MOST_MOVES = 6  # of the solver's
 
@@ -28,6 +29,7 @@ class Exercise:
     lines: tuple[Line, ...]  # one for each answer, ending on the solver's last move
     is_punishment: bool = False  # it starts after the mistake, and the solver has the other side
     is_clear: bool = True  # False if only the best move is known, and others may be as good
+    takes_any_sound_move: bool = False
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
@@ -50,6 +52,12 @@ class Exercise:
         return position_of(self.board())
 
     @property
+    def answers(self) -> list[tuple[chess.Move, ...]]:
+        """The one that the review's reason is about comes first, as hints go by that."""
+        told = self.moment.reply if self.is_punishment else self.moment.line
+        return sorted((line.moves for line in self.lines), key=lambda m: (m[0].uci(),) != told[:1])
+
+    @property
     def mate_in(self) -> int | None:
         line = Continuation(self.board(), self.lines[0].moves)
         return (len(line.moves) + 1) // 2 if line.mates else None
@@ -58,6 +66,8 @@ class Exercise:
     def task(self) -> str:
         """In words that give nothing away."""
         task = "Find the best move."
+        if self.takes_any_sound_move:
+            task = "Find a better move. Any sound one will do."
         if self.mate_in and self.is_clear:
             task = f"Mate in {self.mate_in}."
         return f"{self.moment.written} has just been played. {task}" if self.is_punishment else task
@@ -86,28 +96,30 @@ class Exercise:
 
 async def confirmed(moment: KeyMoment, engine: Engine) -> Exercise | None:
     """Where many moves would have avoided a tactic, the exercise is to find that tactic."""
-    if exercise := await _confirmed(Exercise(moment, ()), engine):
-        return exercise
+    return await with_answers(Exercise(moment, ()), engine) or await punishment(moment, engine)
+
+
+async def punishment(moment: KeyMoment, engine: Engine) -> Exercise | None:
     weakness = moment.weakness
     if moment.is_error and weakness and weakness.is_tactic and not weakness.is_missed:
-        return await _confirmed(Exercise(moment, (), is_punishment=True), engine)
+        return await with_answers(Exercise(moment, (), is_punishment=True), engine)
     return None
 
 
 async def posed(moment: KeyMoment, engine: Engine) -> Exercise:
     """Any key moment, whether or not its answer is the only one."""
-    if exercise := await _confirmed(Exercise(moment, ()), engine):
+    if exercise := await with_answers(Exercise(moment, ()), engine):
         return exercise
     board = moment.board()
     if moment.is_error:
-        search = Search(0, _DEEP, without=moment.move)
+        search = Search(0, DEEP, without=moment.move)
     else:
-        search = Search(0, _DEEP, only=moment.move)
+        search = Search(0, DEEP, only=moment.move)
     line = await to_its_end(board, await engine.search(board, search, object()), engine)
     return Exercise(moment, (line,), is_clear=False).in_agreement()
 
 
-async def _confirmed(exercise: Exercise, engine: Engine) -> Exercise | None:
+async def with_answers(exercise: Exercise, engine: Engine) -> Exercise | None:
     board, moment = exercise.board(), exercise.moment
     if board.is_game_over() or not (answers := await clear_answers(board, engine)):
         return None
@@ -124,12 +136,12 @@ async def clear_answers(board: chess.Board, engine: Engine) -> list[Line]:
     if at_once := [move for move in board.legal_moves if board.gives_checkmate(move)]:
         return [Line(seen_by(board.turn, Mate(1)), (move,)) for move in at_once]
     # Most mistakes have many remedies, which a glance shows.
-    if len(await _leading(board, engine, _GLANCE, unit) or ()) > _MOST_ANSWERS:
+    if len(await _leading(board, engine, GLANCE, unit) or ()) > _MOST_ANSWERS:
         return []
-    answers = await _leading(board, engine, _DEEP, unit) or []
+    answers = await _leading(board, engine, DEEP, unit) or []
     if not 0 < len(answers) <= min(_MOST_ANSWERS, board.legal_moves.count() - _FEWEST_WRONG):
         return []
-    return answers if win_percent(seen_by(board.turn, answers[0].score)) >= _HOPELESS else []
+    return answers if win_percent(seen_by(board.turn, answers[0].score)) >= HOPELESS else []
 
 
 async def _leading(
@@ -141,7 +153,7 @@ async def _leading(
         taken = tuple(line.moves[0] for line in found)
         line = await engine.search(board, Search(0, nodes, besides=taken), unit)
         best, score = (seen_by(board.turn, each.score) for each in ((*found, line)[0], line))
-        if _behind(best, score) >= _CLEARLY_WORSE:
+        if _behind(best, score) >= CLEARLY_WORSE:
             break
         if abs(_behind(best, score)) > _EQUAL:
             return None

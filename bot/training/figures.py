@@ -1,13 +1,14 @@
-"""One side of a reviewed game, reduced to what /progress and the digest need."""
+"""One side of a reviewed game, reduced to what /progress, /openings and the digest need."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
 import chess
 
-from bot.games.game import WHITE_SCORES
+from bot.games.game import score_of
+from bot.games.opening_line import OPENING_PLIES, OpeningError, OpeningLine
 from bot.games.speeds import Speed, speed_of
 from bot.review.build import build_review
 from bot.review.insights import time_control
@@ -16,10 +17,12 @@ from bot.review.store import StoredReview
 from bot.review.story import best_moment
 from bot.scoring.chances import seen_by, win_percent
 from bot.scoring.labels import Label, Scheme
+from bot.scoring.phases import Phase
 from bot.training.key_moments import KeyMoment
 
 SCHEME = Scheme.LICHESS  # the one whose limits are the same at every rating
 _MOST_MISTAKES = 10  # kept of one game
+TIMED_MOVES = 20
 _PRAISE = {Label.BRILLIANT: 200, Label.GREAT: 100}
 _A_CHANCE = 15  # points that the opponent's last move gave away
 
@@ -36,6 +39,20 @@ class Clock(StrEnum):
         """As earlier releases stored it."""
         earlier = {"over half": cls.PLENTY, "half to a tenth": cls.SOME, "under a tenth": cls.SHORT}
         return earlier.get(str(value))
+
+
+@dataclass(frozen=True)
+class SideFigures:
+    """What is counted alike for a member and their opponent. It is stored too."""
+
+    accuracy: float | None
+    moves: int
+    mistakes: int
+    phases: dict[str, list[int]]  # the same, but none for a decided phase
+    tactics: list[int] | None  # allowed and missed. None until reasons have been checked
+    highest: float  # their chances at best
+    was_short: bool | None  # of time
+    time_left: float | None  # after TIMED_MOVES, as a share of what they began with
 
 
 @dataclass(frozen=True)
@@ -57,6 +74,12 @@ class Figures:
     lowest: float  # their chances at worst, and at the end
     final: float
     is_typed: bool = False  # as in `Game`
+    sides: list[dict[str, Any]] | None = None  # theirs and the opponent's
+
+    @property
+    def both_sides(self) -> list[SideFigures]:
+        """Neither, if the review was gone before these were kept."""
+        return [SideFigures(**side) for side in self.sides or ()]
 
 
 @dataclass(frozen=True)
@@ -64,6 +87,7 @@ class GameSummary:
     figures: Figures
     mistakes: Sequence[tuple[float, KeyMoment]]  # with the win chance lost, costliest first
     best_move: dict[str, Any]  # its `merit` and its `moment`, if there is one to praise
+    opening: OpeningLine | None = None
 
 
 def worth_practising(moves: Iterable[ReviewedMove], *, inaccuracies: bool = False) -> list[int]:
@@ -74,7 +98,7 @@ def worth_practising(moves: Iterable[ReviewedMove], *, inaccuracies: bool = Fals
 
 def summarise(stored: StoredReview, colour: chess.Color) -> GameSummary | None:
     """None for a game that is too short to say anything, or was only partly read."""
-    review = build_review(stored.game, stored.analysis, SCHEME, [colour])
+    review = build_review(stored.game, stored.analysis, SCHEME)
     side, game = review.side(colour), review.game
     if side.accuracy is None or review.is_short:
         return None
@@ -86,32 +110,66 @@ def summarise(stored: StoredReview, colour: chess.Color) -> GameSummary | None:
         return [len(moves), sum(move.ply in erred for move in moves)]
 
     chances = [win_percent(seen_by(colour, score)) for score in review.scores]
-    white_score, speed = WHITE_SCORES.get(game.result), speed_of(game)
     by_clock = {clock: [m for m in own if _clock(review, m) is clock] for clock in Clock}
+    sides = [_side_figures(review, each) for each in (colour, not colour)]
     figures = Figures(
         is_white=colour,
         opponent=game.player(not colour).name,
         rating=side.player.rating,
         opponent_rating=game.player(not colour).rating,
-        score=white_score if colour or white_score is None else 1 - white_score,
-        speed=speed,
+        score=score_of(game, colour),
+        speed=speed_of(game),
         opening=review.opening and review.opening.partition(":")[0].partition(",")[0],
         accuracy=side.accuracy,
         moves=len(own),
         mistakes=len(errors),
         phases={
-            phase: [*tally([m for m in own if review.division.phase(m.ply) is phase]), accuracy]
-            for phase, accuracy in side.phases.items()
-            if phase not in review.decided_phases
+            phase: [*tally, side.phases.get(Phase(phase), side.accuracy)]
+            for phase, tally in sides[0].phases.items()
         },
         clocks={clock: tally(moves) for clock, moves in by_clock.items() if moves},
         lowest=min(chances),
         final=chances[-1],
         is_typed=game.is_typed,
+        sides=list(map(asdict, sides)),
     )
     errors.sort(key=lambda move: -move.facts.points_lost)
     kept = [(m.facts.points_lost, KeyMoment.of(review, m)) for m in errors[:_MOST_MISTAKES]]
-    return GameSummary(figures, kept, _best_move(review, colour))
+    return GameSummary(figures, kept, _best_move(review, colour), _opening(review, colour))
+
+
+def _side_figures(review: Review, colour: chess.Color) -> SideFigures:
+    own = [move for move in review.moves if move.colour == colour]
+    erred, phases = worth_practising(own), dict[str, list[int]]()
+    for move in own:
+        moves, mistakes = phases.get(phase := review.division.phase(move.ply), (0, 0))
+        phases[phase] = [moves + 1, mistakes + (move.ply in erred)]
+    decided = review.decided_phases
+    weaknesses = (KeyMoment.of(review, review.moves[ply - 1]).weakness for ply in erred)
+    missed = [each.is_missed for each in weaknesses if each and each.is_tactic]
+    clocks = [_clock(review, move) for move in own]
+    initial, _ = time_control(review.game)
+    left = own[TIMED_MOVES - 1].clock if any(clocks[TIMED_MOVES - 1 :]) else None
+    return SideFigures(
+        review.side(colour).accuracy,
+        len(own),
+        len(erred),
+        {phase: tally for phase, tally in phases.items() if phase not in decided},
+        [missed.count(False), missed.count(True)] if review.analysis.is_checked else None,
+        max(win_percent(seen_by(colour, score)) for score in review.scores),
+        Clock.SHORT in clocks if any(clocks) else None,
+        left / initial if left is not None and initial else None,
+    )
+
+
+def _opening(review: Review, colour: chess.Color) -> OpeningLine | None:
+    errors = [
+        OpeningError(move.ply - 1, str(move.label), best.uci(), round(move.facts.points_lost, 1))
+        for move in review.moves[:OPENING_PLIES]
+        if move.colour == colour and move.is_error and move.better
+        if (best := move.before.best_move)
+    ]
+    return OpeningLine.of(review.game, colour, errors)
 
 
 def _clock(review: Review, move: ReviewedMove) -> Clock | None:

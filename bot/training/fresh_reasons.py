@@ -22,6 +22,7 @@ from bot.training.exercises import Exercise
 from bot.training.figures import SCHEME, GameSummary, summarise
 from bot.training.key_moments import KeyMoment
 from bot.training.practice_engine import PracticeEngine
+from bot.training.record import with_moves
 
 _log = logging.getLogger(__name__)
 
@@ -76,10 +77,8 @@ class FreshReasons:
             query = sa.select(played.c.figures).where(*same, played.c.awaits_reasons)
             if (figures := await connection.scalar(query)) is None:
                 return
-            figures |= {"phases": summary.figures.phases} if summary else {}
-            await connection.execute(
-                _settled(played, game), {"figures": figures, "best_move": best_move}
-            )
+            values = {"best_move": best_move} | (with_moves(figures, summary) if summary else {})
+            await connection.execute(_settled(played, game), values)
             await _pass_on(connection, game.id, fresh)
 
     async def _summary(self, game: Any) -> GameSummary | None:

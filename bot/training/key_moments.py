@@ -1,6 +1,5 @@
 """One move of a finished game, with all that it takes to show it once its review is gone."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,6 +9,7 @@ from bot.commentary import choose
 from bot.commentary.english.phrases import Voice
 from bot.commentary.english.sentences import worded
 from bot.commentary.evidence import Evidence
+from bot.games.positions import position_of
 from bot.review import wording
 from bot.review.board_views import BoardView, Showing, choice, line_of, of_move
 from bot.review.explain import evidence, reasons_of
@@ -20,11 +20,6 @@ from bot.tactics.material import after
 from bot.training.weaknesses import Weakness
 
 _UNNAMED = ("White", "Black")
-
-
-def position_of(board: chess.Board) -> str:
-    """Equal for the same position in any game."""
-    return hashlib.sha256(board.epd().encode()).hexdigest()[:20]
 
 
 @dataclass(frozen=True)

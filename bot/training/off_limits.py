@@ -9,9 +9,9 @@ import chess
 from bot.accounts.store import AccountStore
 from bot.errors import KibitzError
 from bot.games.game import Game
+from bot.games.positions import position_of
 from bot.sites.fair_play import FairPlay, LiveGame, guises_of, reaches
 from bot.storage.database import Database
-from bot.training.key_moments import position_of
 from bot.training.open_puzzles import HELD_BACK, open_positions
 
 _BEING_PLAYED = "That line reaches a game that is still being played. Ask once it has finished."

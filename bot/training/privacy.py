@@ -9,8 +9,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.games.privacy import FORMER_MEMBER
 from bot.storage.database import count_rows, find_ids
-from bot.storage.tables import cards, mistakes, played
+from bot.storage.tables import cards, habits, mistakes, played
 from bot.storage.transaction import Transaction
+from bot.training.other_exercises import CardOrigin
 
 FOLLOWED_REVIEWS = sa.select(played.c.user_id, played.c.review_id).where(played.c.is_followed)
 _HOSTS = {"lichess": "lichess.org", "chesscom": "chess.com"}
@@ -21,6 +22,7 @@ class TrainingData:
     games: int
     mistakes: int
     cards: int
+    has_a_habit: bool
 
 
 async def data_of(connection: AsyncConnection, user_id: int) -> TrainingData:
@@ -28,12 +30,13 @@ async def data_of(connection: AsyncConnection, user_id: int) -> TrainingData:
         games=await count_rows(connection, played.c.user_id == user_id),
         mistakes=await count_rows(connection, _mistakes_of(user_id)),
         cards=await count_rows(connection, cards.c.user_id == user_id),
+        has_a_habit=bool(await count_rows(connection, habits.c.user_id == user_id)),
     )
 
 
 async def erase_member(transaction: Transaction, user_id: int) -> None:
     await transaction.delete(mistakes, _mistakes_of(user_id))
-    for table in (played, cards):
+    for table in (played, cards, habits):
         await transaction.delete(table, table.c.user_id == user_id)
 
 
@@ -58,6 +61,7 @@ async def erase_site_name(transaction: Transaction, account: str) -> None:
         sa.select(played.c.id).where(is_on_the_site)
     )
     is_named = text.contains(f'"{name}', autoescape=True) & is_from_there
+    is_named &= cards.c.origin == CardOrigin.GAME
     async for some in transaction.slices(await find_ids(transaction, cards, is_named)):
         for row in await connection.execute(cards.select().where(cards.c.id.in_(some))):
             exercise = _without(row.exercise, name)

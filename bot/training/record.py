@@ -90,8 +90,9 @@ class GameRecord:
     async def catch_up(self, member: int) -> None:
         """Read the reviews that have become theirs, for as long as a member would wait."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        while time.monotonic() < deadline and await self.read_next(member):
-            pass
+        for step in (self.read_next, self.complete_next):
+            while time.monotonic() < deadline and await step(member):
+                pass
 
     async def disown(self, member: int, review_id: str) -> None:
         """Take back a claim to a side, of this review and of any other of the same game."""
@@ -134,6 +135,24 @@ class GameRecord:
                     await add_game(connection, new, summary)
         return True
 
+    async def complete_next(self, member: int | None = None) -> bool:
+        """A game that an earlier release summed up gains its moves. False if none is left."""
+        query = played.select().where(played.c.awaits_moves).order_by(played.c.id.desc())
+        query = query.filter_by(user_id=member) if member else query
+        if (row := (await self._database.fetch(query.limit(1))).first()) is None:
+            return False
+        summary = None
+        if stored := await self._store.get(row.review_id):
+            side = row.figures["is_white"]
+            summary = await summary_of(GameToRecord(row.user_id, stored, side, row.ended_at))
+        same = (played.c.id == row.id, played.c.awaits_moves)
+        async with self._database.write() as connection:
+            # Read afresh, as a name may have been erased meanwhile.
+            figures = await connection.scalar(sa.select(played.c.figures).where(*same))
+            values = with_moves(figures, summary) if figures and summary else {}
+            await connection.execute(played.update().where(*same), values | {"awaits_moves": False})
+        return True
+
     async def _to_record(
         self, member: int, review_id: str, reviewed_at: datetime
     ) -> GameToRecord | None:
@@ -156,6 +175,15 @@ async def summary_of(new: GameToRecord) -> GameSummary | None:
         return None
 
 
+def with_moves(figures: dict[str, Any], summary: GameSummary) -> dict[str, Any]:
+    """The columns of a stored game that a fresh summary of it completes."""
+    return {
+        "figures": figures | {"sides": summary.figures.sides, "phases": summary.figures.phases},
+        "opening": summary.opening and summary.opening.to_json(),
+        "awaits_moves": False,
+    }
+
+
 async def add_game(connection: AsyncConnection, new: GameToRecord, summary: GameSummary) -> None:
     """A game counts once: as the site gave it, or else at its deepest."""
     game, member = new.review.game, new.member
@@ -173,6 +201,8 @@ async def add_game(connection: AsyncConnection, new: GameToRecord, summary: Game
         "best_move": summary.best_move,
         "is_against_a_bot": game.is_against_a_bot,
         "awaits_reasons": not new.review.analysis.is_checked,
+        "opening": summary.opening and summary.opening.to_json(),
+        "awaits_moves": False,
     }
     # Two short games may have the same moves, and then only their links differ.
     twins = played.select().filter_by(user_id=member, fingerprint=game.fingerprint)
@@ -180,8 +210,8 @@ async def add_game(connection: AsyncConnection, new: GameToRecord, summary: Game
         on_that_side = played.c.figures["is_white"].as_boolean() == new.is_white
         twins = twins.where((played.c.url.is_(None) & on_that_side) | (played.c.url == game.url))
     if (twin := (await connection.execute(twins.order_by(played.c.url.is_(None)))).first()) is None:
-        added = played.insert().values(**row, added_at=now()).returning(played.c.id)
-        played_id = await connection.scalar(added)
+        added = played.insert().values(**row, added_at=now(), awaits_repertoire=True)
+        played_id = await connection.scalar(added.returning(played.c.id))
     else:
         changes_sides = twin.figures["is_white"] != new.is_white
         is_better = changes_sides or row["depth"] >= twin.depth
@@ -192,6 +222,7 @@ async def add_game(connection: AsyncConnection, new: GameToRecord, summary: Game
             return
         played_id = twin.id
         row["is_claimed"] = new.is_claimed or (twin.is_claimed and not changes_sides)
+        row["awaits_repertoire"] = twin.awaits_repertoire or changes_sides
         await connection.execute(played.update().filter_by(id=played_id), row)
         await connection.execute(mistakes.delete().filter_by(played_id=played_id))
         if changes_sides:

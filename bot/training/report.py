@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cached_property
 from statistics import fmean
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from bot.games.speeds import Speed
 from bot.scoring.phases import Phase
 from bot.storage.database import Database, count_rows
 from bot.storage.tables import backlog, mistakes, played, unread
+from bot.training.comparison import Compared, Measure, compare
 from bot.training.figures import Clock, Figures
 from bot.training.key_moments import KeyMoment
 from bot.training.record import counted_games_of, games_of
@@ -87,16 +89,12 @@ class ProgressReport:
     def whole(self) -> Split:
         return _split([game.figures for game in self.games])
 
-    @property
-    def halves(self) -> tuple[Split, Split] | None:
-        """The earlier games and the later."""
-        if len(self.games) < _FEWEST_FOR_A_TREND:
-            return None
-        figures, half = [game.figures for game in self.games], len(self.games) // 2
-        return _split(figures[:half]), _split(figures[half:])
-
     def tactics(self, is_missed: bool) -> list[Cost]:
         return [c for c in self.costs if c.weakness.is_tactic and c.weakness.is_missed == is_missed]
+
+    @cached_property
+    def compared(self) -> dict[Measure, Compared]:
+        return compare([game.figures for game in self.games])
 
     def by_colour(self) -> dict[chess.Color, Split]:
         splits = self._by(lambda figures: figures.is_white)
@@ -105,11 +103,6 @@ class ProgressReport:
     def by_speed(self) -> dict[Speed, Split]:
         splits = self._by(lambda figures: figures.speed)
         return {speed: splits[speed] for speed in Speed if speed in splits}
-
-    def by_opening(self, is_white: bool) -> dict[str, Split]:
-        """The most played first."""
-        splits = self._by(lambda f: f.opening if f.opening and f.is_white == is_white else None)
-        return dict(sorted(splits.items(), key=lambda pair: -pair[1].games))
 
     def by_phase(self) -> dict[Phase, Split]:
         return self._parts(Phase, lambda figures: figures.phases)
@@ -124,12 +117,14 @@ class ProgressReport:
         return 1 if count < _FEWEST_FOR_A_TREND else min(50, max(10, count // 10))
 
     def accuracy_trend(self) -> list[tuple[date, float]]:
+        """From their first so many games to their latest."""
         games, window = self.games, self.trend_window
         accuracies = [game.figures.accuracy for game in games]
-        ends = range(len(games), window - 1, -(1 + len(games) // _MOST_TREND_POINTS))
+        ends = sorted(
+            {*range(window, len(games), 1 + len(games) // _MOST_TREND_POINTS), len(games)}
+        )
         return [
-            (games[end - 1].ended_at.date(), fmean(accuracies[end - window : end]))
-            for end in reversed(ends)
+            (games[end - 1].ended_at.date(), fmean(accuracies[end - window : end])) for end in ends
         ]
 
     def _by(self, key_of: Callable[[Figures], _Key | None]) -> dict[_Key, Split]:

@@ -7,13 +7,11 @@ from functools import partial
 from typing import Any, Self
 
 import chess
-from chess.engine import Mate
+from chess.engine import Mate, Score
 
 from bot.analysis import Analysis, Evaluation, Line
 from bot.commentary.english.phrases import Voice, allowing
-from bot.commentary.english.pieces import placed
 from bot.commentary.english.sentences import PROSPECTS
-from bot.commentary.english.topics import TEXTS
 from bot.engine.analyser import checked
 from bot.engine.process import Engine
 from bot.games.game import Game
@@ -23,6 +21,8 @@ from bot.tactics.decision import Decision
 from bot.tactics.findings import Role
 from bot.tactics.reasons import faults
 from bot.training.exercises import Exercise, to_its_end
+from bot.training.hints import hints_for
+from bot.training.other_exercises import AnyExercise, LichessPuzzle, PreparedMove
 from bot.training.practice_engine import PracticeEngine
 
 MOST_HINTS = 3  # the last shows the move
@@ -68,10 +68,11 @@ class Attempt:
 class SolvingSession:
     id: int  # of the card or the puzzle
     member: int
-    exercise: Exercise
+    exercise: AnyExercise
     attempt: Attempt
     returns_at: datetime | None = None  # for a card that has just been answered
     set_by: str | None = None  # a coach's name
+    is_new: bool = False  # a card that counts towards the day's new ones
 
     def board(self) -> chess.Board:
         board = self.exercise.board()
@@ -84,29 +85,18 @@ class SolvingSession:
         """From the present position."""
         if self.attempt.played:
             return [tuple(map(chess.Move.from_uci, self.attempt.rest))]
-        return [line.moves for line in self.exercise.lines]
+        return self.exercise.answers
 
     @property
     def hints(self) -> list[str]:
         """Those given so far for this move."""
-        if not self.attempt.hints:
-            return []
-        board, move = self.board(), self.answers[0][0]
-        if board.gives_check(move):
-            idea = "Look at your checks."
-        elif board.is_capture(move):
-            idea = "Look at your captures."
-        else:
-            idea = "It is neither a check nor a capture."
-        if (weakness := self.exercise.moment.weakness) and not self.attempt.played:
-            idea = f"Think about {TEXTS[weakness.topic].name}. {idea}"
-        piece = f"Move {placed(board, move.from_square)}."
-        return [idea, piece, f"Play {board.san(move)}."][: self.attempt.hints]
+        return hints_for(self.exercise, self.board(), self.answers[0][0])[: self.attempt.hints]
 
 
 @dataclass(frozen=True)
 class Refutation:
-    line: Line  # starts with the try
+    moves: tuple[chess.Move, ...]  # starting with the try
+    score: Score | None  # None if no engine has been asked
     why: str  # reads on from the try
     is_near: bool = False  # a good move, which is not held against them
 
@@ -126,28 +116,32 @@ async def tried(
 ) -> tuple[SolvingSession, Refutation | None]:
     """Only a move as good as the answer leads on, so the position cannot be steered."""
     board, exercise, answer = solving.board(), solving.exercise, solving.answers[0]
-    if board.gives_checkmate(move):
-        return _advanced(solving, (move,)), None
     if known := next((line for line in solving.answers if line[0] == move), None):
         return _advanced(solving, known), None
-    grade = await engine.grade(board, move, Line(exercise.lines[0].score, answer), Scheme.LICHESS)
+    missed = _with(solving, misses=solving.attempt.misses + 1)
+    if isinstance(exercise, PreparedMove):  # which is a choice, so the engine has no say
+        return missed, Refutation((move,), None, "is not in your repertoire here.")
+    if board.gives_checkmate(move):
+        return _advanced(solving, (move,)), None
+    best = Line(exercise.lines[0].score, answer) if isinstance(exercise, Exercise) else None
+    grade = await engine.grade(board, move, best, Scheme.LICHESS)
     score, moves_left = seen_by(board.turn, grade.played.score), (len(answer) + 1) // 2
     is_right, is_near = grade.is_right, grade.label not in ERRORS
     if exercise.mate_in:
         is_right, is_near = score >= Mate(moves_left), mates(score)
-    if not solving.attempt.played:
-        is_the_mistake = move == exercise.moment.move and exercise.moment.is_error
-        # The search that confirmed the answer was deeper than this one.
-        is_right = is_right and not is_the_mistake and not exercise.is_clear
-        is_near = is_near and not is_the_mistake
+    if isinstance(exercise, LichessPuzzle):  # its solution is the only one, by a deep search
+        is_right = is_right and bool(exercise.mate_in)
+    elif not solving.attempt.played:
+        is_near = is_near and not (move == exercise.moment.move and exercise.moment.is_error)
+        # The search that confirmed a clear answer was deeper than this one.
+        is_right = is_near and not exercise.is_clear and (is_right or exercise.takes_any_sound_move)
     if is_right:
         line = await engine.run(partial(to_its_end, board, grade.played, most_moves=moves_left))
         return _advanced(solving, line.moves), None
     if is_near:
         why = "mates too, but more slowly." if mates(score) else "is good, but there is better."
-        return solving, Refutation(grade.played, why, is_near=True)
-    refutation = await engine.run(partial(_refuted, board, grade.played, grade.best))
-    return _with(solving, misses=solving.attempt.misses + 1), refutation
+        return solving, Refutation(grade.played.moves, grade.played.score, why, is_near=True)
+    return missed, await engine.run(partial(_refuted, board, grade.played, grade.best))
 
 
 async def _refuted(board: chess.Board, tried: Line, best: Line, engine: Engine) -> Refutation:
@@ -162,13 +156,13 @@ async def _refuted(board: chess.Board, tried: Line, best: Line, engine: Engine) 
     for reason in faults(decision):
         if reason.role is Role.ALLOWED:
             why = f"{allowing(reason, Voice(board, board.turn))}."
-            return Refutation(Line(tried.score, reason.line), why)
-    line = Line(tried.score, decision.main_lines[0].line.to_a_rest(_REFUTING_PLIES))
+            return Refutation(reason.line, tried.score, why)
+    line = decision.main_lines[0].line.to_a_rest(_REFUTING_PLIES)
     if mates(decision.before) and not mates(decision.after):
-        return Refutation(line, "lets the mate go.")
+        return Refutation(line, tried.score, "lets the mate go.")
     if (now := prospects(decision.after)) is prospects(decision.before):
-        return Refutation(line, "gives up too much.")
-    return Refutation(line, f"leaves you {PROSPECTS[now]}, and you can do better.")
+        return Refutation(line, tried.score, "gives up too much.")
+    return Refutation(line, tried.score, f"leaves you {PROSPECTS[now]}, and you can do better.")
 
 
 def _advanced(

@@ -242,15 +242,36 @@ CHECK_PROOF = Route[str]("check-proof")
 # By whose progress it is.
 PROGRESS = Route[int]("progress")
 PROGRESS_SPLITS = Route[int]("progress-splits")
-PROGRESS_OPENINGS = Route[int]("progress-openings")
+PROGRESS_COMPARED = Route[int]("progress-compared")
 PROGRESS_GAMES = Route[int, int]("progress-games")  # page
 PROGRESS_KINDS = Route[int]("progress-kinds")
 POSITIONS = Route[int, str, int]("positions")  # the weakness, which of its positions
 PICK_WEAKNESS = Route[int]("pick-weakness")
 
-# By pile: "" for a member's whole deck, a weakness's key for a drill, or CLUB_PILE for puzzles.
+# By whose openings they are. A position is a key, and a move is in UCI.
+OPENINGS = Route[int]("progress-openings")
+TREE = Route[int, bool, str]("tree")  # as White?
+PICK_BRANCH = Route[int, bool]("pick-branch")
+REPEATED_ERROR = Route[int, str, str]("repeated-error")  # with no position, the first
+ON_PURPOSE = Route[str, str, bool]("on-purpose")  # of the presser's; or else no longer
+SHARE_OPENINGS = Route[bool]("share-openings")  # or else stop
+OPENINGS_SHARING = Route[()]("openings-sharing")
+
+# The presser's own, by whether it is White's.
+REPERTOIRES = Route[()]("repertoires")
+REPERTOIRE = Route[bool]("repertoire")
+ADOPT = Route[bool]("adopt")
+EXPORT_REPERTOIRE = Route[bool]("export-repertoire")
+REPERTOIRE_PARTS = Route[bool]("repertoire-parts")
+PICK_PART = Route[bool]("pick-part")
+REMOVE_PART = Route[bool, int]("remove-part")
+# Draft id, colour ("": each chapter's own), the last part that it replaces (0: none).
+KEEP_REPERTOIRE = Route[str, str, int]("keep-repertoire")
+
+# By pile: a `Pile`'s key, which is "" for a member's whole deck, or CLUB_PILE for puzzles.
 CLUB_PILE = "club"
 TRAIN = Route[str]("train")
+SET_SUMMARY = Route[str]("set-summary")
 SOLVE = Route[str, int]("solve")  # the card's or the puzzle's id
 DROP_CARD = Route[str, int]("drop-card")
 SOLVE_PAD = Route[str, int, int, str]("solve-pad")  # that id, the attempt's serial, the key

@@ -18,6 +18,7 @@ from bot.storage.database import StorageError
 from bot.text import counted
 from cogs.common import routes
 from cogs.common.messages import OUTAGE, post, sent_before_a_kill
+from cogs.common.past_games import departure_line
 from cogs.common.replies import Reply, add_field, button, embed
 
 _log = logging.getLogger(__name__)
@@ -28,7 +29,8 @@ _SLOW_DOWN, _DMS_TOO_FAST = 429, 40003
 class Daily(commands.Cog):
     def __init__(self, bot: Kibitz) -> None:
         self._bot, self._spacing = bot, Spacing(_SECONDS_APART)
-        self._messages = DailyMessages(bot.services.database, bot.services.training.deck)
+        deck, repertoires = bot.services.training.deck, bot.services.openings.repertoires
+        self._messages = DailyMessages(bot.services.database, deck, repertoires)
         # A DM may have got through although it failed, or just before the bot was stopped.
         self._started, self._begun = time.time(), set[int]()
 
@@ -92,6 +94,7 @@ def _reply(message: DailyMessage) -> Reply:
             *(f"{c.weakness.title}: {counted(c.times, 'time')}" for c in report.costs[:2]),
         ]
         add_field(shown, f"{counted(len(scores), 'new game')} reviewed", lines)
+    add_field(shown, "Your repertoire", (departure_line(*each) for each in message.departures))
     add_field(shown, "Your deck", [f"{deck.due} due, {deck.new} new, {deck.learnt} learnt"])
     row = [
         button("Train", routes.TRAIN.id(""), ButtonStyle.primary),

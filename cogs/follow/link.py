@@ -66,6 +66,7 @@ async def _link(interaction: Interaction, given: dict[str, str]) -> Reply:
         await services.accounts.link(interaction.user.id, site, None if name == "-" else name)
     if given:
         await services.following.followers.links_changed(interaction.user.id)
+        await services.following.histories.links_changed(interaction.user.id)
     linked = await services.accounts.of(interaction.user.id)
     proven = await services.accounts.proven(interaction.user.id)
     lines, row = [], list[Component]()
@@ -74,6 +75,7 @@ async def _link(interaction: Interaction, given: dict[str, str]) -> Reply:
         lines.append(f"{title}: {linked.get(site, 'not linked')}{' (proven)' if is_proven else ''}")
     if linked:
         lines.append("/review game:last takes your latest finished game.")
+        lines.append("/openings shows what you play.")
         row += proof_buttons(linked, proven)
     if linked and services.settings.following.members:
         lines.append("/follow reviews your new games quietly, for /progress and /train.")

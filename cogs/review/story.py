@@ -4,14 +4,19 @@ import chess
 import discord
 
 from bot.commentary.english.topics import TEXTS
+from bot.openings.repertoire.repertoire import Departure
+from bot.openings.repertoire.wording import departure_text
 from bot.review import story
+from bot.review.insights import book_summary
 from bot.review.review import Review, ReviewedMove
 from cogs.common.replies import embed
 
 _MOVES_A_LESSON = 2
 
 
-def story_page(review: Review, you: chess.Color) -> tuple[discord.Embed, dict[str, ReviewedMove]]:
+def story_page(
+    review: Review, you: chess.Color, departure: Departure | None
+) -> tuple[discord.Embed, dict[str, ReviewedMove]]:
     """With the moves that it leads to, by their buttons' labels. Each has its reason there."""
     stops, lines = {}, []
     for number, (topic, moves) in enumerate(story.lessons(review, you).items(), 1):
@@ -24,7 +29,8 @@ def story_page(review: Review, you: chess.Color) -> tuple[discord.Embed, dict[st
     if not review.analysis.is_checked:
         lines.append("Lessons follow once the engine has checked it.")
     title = f"Your game as {chess.COLOR_NAMES[you].title()}"
-    return embed(title, story.story(review, you), "", *lines), stops
+    opening = departure_text(departure) if departure else book_summary(review, you)
+    return embed(title, story.story(review, you), opening, "", *lines), stops
 
 
 def advice_on(review: Review, move: ReviewedMove, you: chess.Color | None) -> str | None:

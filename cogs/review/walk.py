@@ -8,6 +8,8 @@ import discord
 from discord import ButtonStyle
 
 from bot.games.notation import line_text, score_text
+from bot.games.opening_line import OpeningLine
+from bot.openings.repertoire.repertoire import Departure
 from bot.pictures.board import view_picture
 from bot.review import board_views, insights, wording
 from bot.review.explain import reasons_of, sentence
@@ -80,16 +82,25 @@ routes.STEP.handler(browses(step))
 
 
 async def _show(interaction: Interaction, walk: Walk, ply: int) -> Reply:
-    reply, move = await asyncio.to_thread(_reply, walk, ply)
+    departure = await _departure(interaction, walk) if ply == STORY else None
+    reply, move = await asyncio.to_thread(_reply, walk, ply, departure)
     answers = interaction.client.services.what_if.answers
     answers.note_seen(interaction.user.id, walk.review_id, SideLine(move.ply))
     return reply
 
 
-def _reply(walk: Walk, ply: int) -> tuple[Reply, ReviewedMove]:
+async def _departure(interaction: Interaction, walk: Walk) -> Departure | None:
+    """A repertoire is private, so only its owner's story tells of it."""
+    if walk.own is None or (line := OpeningLine.of(walk.review.game, walk.own)) is None:
+        return None
+    repertoires = interaction.client.services.openings.repertoires
+    return (await repertoires.departures(interaction.user.id, [line]))[0]
+
+
+def _reply(walk: Walk, ply: int, departure: Departure | None) -> tuple[Reply, ReviewedMove]:
     """With the move that its board shows."""
     if ply == STORY and walk.own is not None:
-        shown, stops = story_page(walk.review, walk.own)
+        shown, stops = story_page(walk.review, walk.own, departure)
         move = next(iter(stops.values()), walk.review.turning_point or walk.review.moves[-1])
         view = board_views.of_move(move, reasons_of(walk.review.game, move))
         onward = [*_navigation(walk, STORY)[2:], button("More", routes.WALK_MORE.id(*walk.at(ply)))]

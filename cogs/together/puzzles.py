@@ -16,6 +16,7 @@ from bot.scoring.labels import Scheme
 from bot.storage.database import StorageError
 from bot.text import counted
 from bot.training.key_moments import KeyMoment
+from bot.training.other_exercises import LichessPuzzle
 from cogs.common import routes
 from cogs.common.messages import OUTAGE, post
 from cogs.common.move_pad import board_upload
@@ -73,6 +74,8 @@ def _title(puzzle: Puzzle) -> str:
 
 
 def _source(puzzle: Puzzle) -> str:
+    if isinstance(puzzle.exercise, LichessPuzzle):
+        return f"[The daily puzzle of Lichess]({puzzle.exercise.url}), as no member's game has one."
     if puzzle.day:
         return "From a member's own game."
     shared = f"Shared by {plain(puzzle.sharer or 'a member')}"

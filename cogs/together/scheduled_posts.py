@@ -10,7 +10,7 @@ from discord.ext import commands, tasks
 
 from bot.app import Kibitz
 from bot.community.schedule import DuePost, ScheduledPost, Scheduler, note_post
-from bot.errors import KibitzError
+from bot.errors import KibitzError, SiteError
 from bot.storage.database import StorageError
 from cogs.common.messages import OUTAGE, post, sent_before_a_kill
 from cogs.common.permissions import READ_HISTORY, lacking
@@ -58,7 +58,7 @@ class ScheduledPosts(commands.Cog):
         try:
             if await posting(server_id, channel_id, due):
                 due = replace(due, posted_at=time.time())
-        except (StorageError, discord.HTTPException, *OUTAGE) as error:
+        except (StorageError, SiteError, discord.HTTPException, *OUTAGE) as error:
             _log.warning("Server %d's %s has to wait: %s", server_id, what, error)
             return False
         except Exception as error:
@@ -70,12 +70,12 @@ class ScheduledPosts(commands.Cog):
 
     async def _post_puzzle(self, server_id: int, channel_id: int, due: DuePost) -> bool:
         puzzle = await self._puzzles.of_the_day(server_id, channel_id, date.fromordinal(due.day))
-        if puzzle and puzzle.exercise and not puzzle.message_id:
+        if puzzle.exercise and not puzzle.message_id:
             reply = await puzzle_reply(puzzle)
             message_id = await self._post(server_id, channel_id, ScheduledPost.PUZZLE, due, reply)
             await self._puzzles.note_message(puzzle.id, channel_id, message_id)
             await open_thread(self._bot, puzzle, channel_id, message_id)
-        return bool(puzzle and (puzzle.exercise or puzzle.message_id))
+        return bool(puzzle.exercise or puzzle.message_id)
 
     async def _post_digest(self, server_id: int, channel_id: int, due: DuePost) -> bool:
         digest = await of_present_members(self._bot, server_id, *due.span)

@@ -16,6 +16,7 @@ SCOPES = {
     "/api/challenge/open": "challenge:write",
     "/api/challenge/": "challenge:read",
     "/api/study/": "study:read",
+    "/api/puzzle/batch/": "puzzle:read",
 }
 
 
@@ -100,7 +101,7 @@ class Sites:
             game
             for game in (self.replies[f"/game/export/{key}"] for key in self.histories[name])
             if states.get(game["status"], query.get("finished") != "false")
-            and game["createdAt"] >= int(query.get("since", 0))
+            and int(query.get("since", 0)) <= game["createdAt"] < int(query.get("until", 10**14))
             and (not perfs or game.get("perf") in perfs.split(","))
         ]
         games.sort(key=lambda game: game["createdAt"], reverse=query.get("sort") != "dateAsc")

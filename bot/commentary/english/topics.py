@@ -49,3 +49,30 @@ HABITS = {
     Topic.THREATS: ("Ignoring threats",),
     Topic.KING_ATTACKS: ("Allowing attacks on the king", "Missing attacks on the king"),
 }
+# A first hint, for a solver who is to bring it about, and for one who is to keep it from happening.
+TO_FIND = {
+    Topic.MATE: "You can force mate.",
+    Topic.LOOSE_PIECES: "You can win material.",
+    Topic.LOOSE_PAWNS: "You can win a pawn.",
+    Topic.FORKS: "The idea is a fork.",
+    Topic.PINS: "The idea is a pin or a skewer.",
+    Topic.DISCOVERED_ATTACKS: "The idea is a discovered attack.",
+    Topic.TRAPPED_PIECES: "A piece is short of squares.",
+    Topic.REMOVING_THE_DEFENDER: "The idea is to remove a defender.",
+    Topic.SEQUENCES: "You can win material a few moves on.",
+    Topic.KING_ATTACKS: "Go for the king.",
+    Topic.PASSED_PAWNS: "Think about making a queen.",
+}
+TO_PREVENT = {
+    Topic.MATE: "Take care not to allow mate.",
+    Topic.LOOSE_PIECES: "Take care not to lose material.",
+    Topic.LOOSE_PAWNS: "Take care not to lose a pawn for nothing.",
+    Topic.FORKS: "Take care not to allow a fork.",
+    Topic.PINS: "Take care not to lose to a pin or a skewer.",
+    Topic.DISCOVERED_ATTACKS: "Take care not to allow a discovered attack.",
+    Topic.TRAPPED_PIECES: "Take care not to get a piece trapped.",
+    Topic.REMOVING_THE_DEFENDER: "Take care: one of your defenders can be removed.",
+    Topic.SEQUENCES: "Take care not to lose material a few moves on.",
+    Topic.THREATS: "Your opponent has a threat. What is it?",
+    Topic.KING_ATTACKS: "Take care of your king.",
+}

@@ -25,13 +25,13 @@ _ADVICE = re.compile(r"(\S+) was\s+best\.")
 
 
 def notes_of(reading: Reading, opening_comments: Iterable[str]) -> Notes | None:
-    entries = [(0, _COMMENT, comment) for comment in map(_tidy, opening_comments) if comment]
+    entries = [(0, _COMMENT, comment) for comment in map(tidy, opening_comments) if comment]
     entries += [(ply, _GLYPHS, glyphs) for ply, glyphs in reading.glyphs.items()]
     for ply, tokens in reading.notes.items():
         for token in tokens:
             if token.kind is TokenKind.VARIATION:
                 entries.append((ply, _VARIATION, token.text))
-            elif comment := _tidy(token.text):
+            elif comment := tidy(token.text):
                 entries.append((ply, _COMMENT, comment))
     notation = reading.notation
     return Notes(tuple(entries), notation.language, notation.caseless) if entries else None
@@ -59,7 +59,7 @@ def restore_notes(tree: chess.pgn.Game, game: Game) -> None:
     boards, writer = list(game.positions()), _VariationWriter(game.notes)
     for ply, kind, text in game.notes.entries:
         if kind == _GLYPHS:
-            nodes[ply].nags |= _nags(text)
+            nodes[ply].nags |= nags_in(text)
         elif kind == _COMMENT:
             nodes[ply].comments.append(text)
         else:
@@ -80,7 +80,7 @@ class _VariationWriter:
             if self._add_line(parent, before, text, depth):
                 return
             del parent.variations[count:]
-        if remark := _tidy(text):
+        if remark := tidy(text):
             played.comments.append(f"({remark})")
 
     def _add_line(
@@ -97,7 +97,7 @@ class _VariationWriter:
                 if len(moves) != 1 or len(board.move_stack) == _LONGEST_LINE:
                     return False
                 node = node.add_variation(
-                    moves[0], starting_comment=opening, nags=_nags(token.name)
+                    moves[0], starting_comment=opening, nags=nags_in(token.name)
                 )
                 opening, self._plies = [], self._plies + 1
                 board.push(moves[0])
@@ -113,10 +113,10 @@ class _VariationWriter:
         return node is not start
 
 
-def _tidy(comment: str) -> str:
+def tidy(comment: str) -> str:
     return " ".join(_REWRITTEN.sub("", comment).translate(_BRACES).split())
 
 
-def _nags(glyphs: str) -> set[int]:
+def nags_in(glyphs: str) -> set[int]:
     written = re.findall(r"[!?]{1,2}|\d+", glyphs)
     return {NAG_OF.get(glyph) or int(glyph) for glyph in written} & set(range(1, 256))

@@ -13,7 +13,7 @@ from bot.games.pgn.tokens import Token, TokenKind, is_for_black, moves_in
 from bot.text import one_line
 
 _MOST_SUGGESTIONS = 4
-_NULL_MOVES = ("--", "Z0", "0000", "@@@@")
+NULL_MOVES = ("--", "Z0", "0000", "@@@@")
 
 
 @dataclass
@@ -73,7 +73,7 @@ def fault(reading: Reading, tokens: Sequence[Token], *extra: Option) -> KibitzEr
     elif token.kind is not TokenKind.MOVE:
         text = f"At move {number} I cannot read “{shown}”."
         options.append(Option("Skip those words", f"skip{index}", "yes"))
-    elif token.text in _NULL_MOVES:
+    elif token.text in NULL_MOVES:
         text = f"{number}{shown} is a null move, which cannot be played in a game."
     elif "@" in token.text:
         return KibitzError(f"{number}{shown} is a drop. Crazyhouse and Bughouse are not reviewed.")

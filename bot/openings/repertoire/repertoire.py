@@ -1,0 +1,113 @@
+"""A repertoire as positions and their moves, and what it says of a game."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import chess
+from chess.pgn import NAG_BLUNDER, NAG_DUBIOUS_MOVE, NAG_MISTAKE
+
+from bot.games.opening_line import OpeningLine
+from bot.openings.repertoire.chapters import Chapter, ChapterMove
+from bot.training.other_exercises import PreparedMove
+from bot.training.past_games import PastGame
+
+
+class Ending(Enum):
+    """How a game came to be outside the repertoire."""
+
+    YOU_LEFT = auto()
+    THEY_LEFT = auto()
+    IT_ENDED = auto()
+    STAYED = auto()  # for as many moves as are known
+    NEVER_REACHED = auto()  # its chapters start from positions of their own
+
+
+@dataclass(frozen=True)
+class Departure:
+    line: OpeningLine
+    ending: Ending
+    plies: int  # before the move that left it
+    choices: Sequence[str] = ()  # the repertoire's there, in UCI
+
+
+@dataclass(frozen=True)
+class Gap:
+    moves: Sequence[str]  # in UCI, ending with the reply that has no answer
+    position: str
+    games: Sequence[PastGame]
+
+
+class Repertoire:
+    """Positions are keys, so that move orders merge."""
+
+    def __init__(self, colour: chess.Color, chapters: Sequence[Chapter]) -> None:
+        self.colour, self.chapters = colour, chapters
+        self.moves: dict[str, dict[str, ChapterMove]] = {}  # by position, and then by UCI
+        self.chosen: set[tuple[str, str]] = set()  # own moves that somebody has written down
+        self.warnings = 0  # own moves that their author marks as bad
+        # Those with a move of the member's, in the order of the chapters, and how to get there.
+        self.questions: dict[str, tuple[Chapter, int]] = {}
+        for chapter in chapters:
+            self._add(chapter)
+
+    def __bool__(self) -> bool:
+        return bool(self.chapters)
+
+    def _add(self, chapter: Chapter) -> None:
+        is_own_turn = {-1: chapter.fen.split()[1] == chess.COLOR_NAMES[self.colour][0]}
+        self.moves.setdefault(chapter.start, {})
+        for index, move in enumerate(chapter.moves):
+            if move.follows not in is_own_turn:
+                continue  # it follows a warning
+            position = chapter.moves[move.follows].leads_to if move.follows >= 0 else chapter.start
+            if is_own_turn[move.follows]:
+                if _is_a_warning(move, is_main=index == move.follows + 1):
+                    self.warnings += 1
+                    continue
+                self.questions.setdefault(position, (chapter, move.follows))
+                if not chapter.is_adopted:
+                    self.chosen.add((position, move.uci))
+            is_own_turn[index] = not is_own_turn[move.follows]
+            self.moves[position].setdefault(move.uci, move)
+            self.moves.setdefault(move.leads_to, {})
+
+    def question(self, position: str, slip: str | None = None) -> PreparedMove:
+        (chapter, index), moves = self.questions[position], self.moves[position]
+        notes, slip = [move.comment for move in moves.values()], None if slip in moves else slip
+        return PreparedMove(chapter.fen, chapter.line_to(index), list(moves), notes, slip)
+
+    def departure(self, line: OpeningLine) -> Departure:
+        """Its last one: a game that comes back by another move order has not left."""
+        inside = (plies for plies, position in enumerate(line.positions) if position in self.moves)
+        if (plies := max(inside, default=None)) is None:
+            return Departure(line, Ending.NEVER_REACHED, 0)
+        choices = list(self.moves[line.positions[plies]])
+        if not choices:
+            return Departure(line, Ending.IT_ENDED, plies)
+        if plies == len(line.moves):
+            return Departure(line, Ending.STAYED, plies)
+        ending = Ending.YOU_LEFT if line.is_own_turn(plies) else Ending.THEY_LEFT
+        return Departure(line, ending, plies, choices)
+
+    def gaps(self, games: Sequence[PastGame]) -> list[Gap]:
+        """The opponents' moves that it has no answer to, the most met first."""
+        met = defaultdict[str, list[tuple[PastGame, int]]](list)
+        for game in games:
+            line, left = game.line, self.departure(game.line)
+            plies = left.plies + (not line.is_own_turn(left.plies))
+            if left.ending in (Ending.THEY_LEFT, Ending.IT_ENDED) and plies < len(line.positions):
+                met[line.positions[plies]].append((game, plies))
+        gaps = [
+            Gap(each[0][0].line.moves[: each[0][1]], position, [game for game, _ in each])
+            for position, each in met.items()
+        ]
+        gaps = [gap for gap in gaps if gap.moves]
+        return sorted(gaps, key=lambda gap: (-len(gap.games), len(gap.moves)))
+
+
+def _is_a_warning(move: ChapterMove, is_main: bool) -> bool:
+    """A dubious main line is a gambit that its author means."""
+    is_dubious = NAG_DUBIOUS_MOVE in move.nags and not is_main
+    return is_dubious or NAG_MISTAKE in move.nags or NAG_BLUNDER in move.nags

@@ -1,0 +1,125 @@
+"""One repeated error at a time: the better move, the games, and saying that it is meant."""
+
+import asyncio
+from collections.abc import Sequence
+
+import chess
+from discord import ButtonStyle
+
+from bot.errors import KibitzError
+from bot.games.opening_line import board_after
+from bot.games.openings import name_of
+from bot.openings.repeats import FaultedMove
+from bot.openings.service import MemberOpenings
+from bot.pictures.board import view_picture
+from bot.review.board_views import choice
+from bot.review.review import GLYPHS
+from bot.review.wording import described
+from bot.scoring.rounding import whole
+from bot.text import counted
+from bot.training.figures import SCHEME
+from cogs.common import routes
+from cogs.common.past_games import colour_name, game_line, moves_text, tally_text
+from cogs.common.replies import Reply, Row, Upload, add_field, button, embed, listed, plain
+from cogs.common.responding import browse, browses
+from cogs.common.routes import Interaction
+from cogs.common.subjects import Subject, subject_of
+from cogs.openings.tree import move_text
+
+_MOST_GAMES = 5
+_GONE = "That is no longer among the repeated errors. See /openings."
+
+
+async def to_fix(
+    interaction: Interaction, subject: Subject, openings: MemberOpenings
+) -> list[FaultedMove]:
+    """A move that is written in their repertoire is played on purpose too. A coach is not told."""
+    errors = [each for each in openings.repeated if not openings.is_on_purpose(each)]
+    for colour in {each.colour for each in errors} if subject.is_own else ():
+        own = await interaction.client.services.openings.repertoires.of(subject.member.id, colour)
+        errors = [each for each in errors if (each.position, each.move) not in own.chosen]
+    return errors
+
+
+def error_line(error: FaultedMove) -> str:
+    moves = error.faulted[0].moves
+    where = f"after {moves_text(moves)}" if moves else "at the start"
+    better = f"Better is **{move_text(moves, error.better)}**."
+    return f"**{_written(error)}** {where}, in {counted(len(error.games), 'game')}. {better}"
+
+
+def _written(error: FaultedMove) -> str:
+    return move_text(error.faulted[0].moves, error.move) + GLYPHS[error.label]
+
+
+@routes.REPEATED_ERROR.handler
+async def _show(interaction: Interaction, member_id: int, position: str, move: str) -> None:
+    await browse(interaction, _error(interaction, member_id, position, move))
+
+
+@routes.ON_PURPOSE.handler
+@browses
+async def _on_purpose(interaction: Interaction, position: str, move: str, is_meant: bool) -> Reply:
+    played, member_id = interaction.client.services.openings.played, interaction.user.id
+    repeated = (await played.of(member_id)).repeated
+    await played.set_on_purpose(member_id, repeated[_place(repeated, position, move)], is_meant)
+    return await _error(interaction, member_id, position, move)
+
+
+def _place(errors: Sequence[FaultedMove], position: str, move: str) -> int:
+    for place, each in enumerate(errors):
+        if not position or (each.position, each.move) == (position, move):
+            return place
+    raise KibitzError(_GONE)
+
+
+async def _error(interaction: Interaction, member_id: int, position: str, move: str) -> Reply:
+    subject = await subject_of(interaction, member_id)
+    openings = await interaction.client.services.openings.played.of(member_id)
+    open_ones, errors = await to_fix(interaction, subject, openings), openings.repeated
+    error = errors[_place(errors, position, move)] if position or not open_ones else open_ones[0]
+    place, (game, plies) = errors.index(error), error.faulted[0]
+    board = board_after(moves := error.faulted[0].moves)
+    status = None
+    if openings.is_on_purpose(error):
+        status = "✓ Played on purpose, so it is not listed as something to fix."
+    elif error not in open_ones:
+        status = "✓ It is in your repertoire, so it is not listed as something to fix."
+    shown = embed(
+        f"{_written(error)} as {colour_name(error.colour)}, in {counted(len(error.games), 'game')}",
+        f"{plain(name)}: {moves_text(moves)}" if (name := name_of(board)) else None,
+        f"Better is **{move_text(moves, error.better)}**. {_cost(error)}",
+        status,
+        footer=f"Repeated error {place + 1} of {len(errors)} · ★ the better move",
+    )
+    games = listed(map(game_line, error.games[:_MOST_GAMES])).splitlines()
+    games += [f"…and {len(error.games) - _MOST_GAMES} earlier"] * (len(error.games) > _MOST_GAMES)
+    add_field(shown, tally_text(error.games), games)
+    played, better = chess.Move.from_uci(error.move), chess.Move.from_uci(error.better)
+    view = choice(board, played, _written(error), error.label, better)
+    picture = await asyncio.to_thread(view_picture, view, error.colour, ("White", "Black"))
+    actions = [
+        button("See why", routes.STEP.id(game.review_id or "", SCHEME, plies + 1, error.colour))
+    ]
+    if subject.is_own and (error in open_ones or openings.is_on_purpose(error)):
+        label = "I play this on purpose" if error in open_ones else "List it again"
+        meant = routes.ON_PURPOSE.id(error.position, error.move, error in open_ones)
+        actions.append(button(label, meant))
+    upload = Upload("board.png", picture, described(_written(error), view))
+    return Reply(shown, [actions, _turning(member_id, errors, place)], upload)
+
+
+def _cost(error: FaultedMove) -> str:
+    cost = f"It costs about {whole(error.points)} points of win chance, out of 100."
+    if len(error.faulted) == error.reviews:
+        return cost
+    return f"{len(error.faulted)} of its {error.reviews} reviews call it an error. {cost}"
+
+
+def _turning(member_id: int, errors: Sequence[FaultedMove], place: int) -> Row:
+    row = [button("Back", routes.OPENINGS.id(member_id), ButtonStyle.primary)]
+    for label, to in (("Previous", place - 1), ("Next", place + 1)) if errors[1:] else ():
+        other = errors[to % len(errors)]
+        route = routes.REPEATED_ERROR.id(member_id, other.position, other.move)
+        row.append(button(label, route, enabled=0 <= to < len(errors)))
+    return row

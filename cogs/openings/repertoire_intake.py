@@ -1,0 +1,207 @@
+"""/repertoire: taking in a PGN or a study, for oneself or for a student."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Literal
+
+import chess
+import discord
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot.app import anywhere
+from bot.errors import KibitzError
+from bot.games.links import LichessMoves, LichessStudy, find_links
+from bot.games.pgn import check_size, may_have_moves
+from bot.openings.repertoire.reader import read_chapters, read_file
+from bot.openings.repertoire.service import RepertoireDraft
+from bot.text import counted, one_line
+from cogs.common import routes
+from cogs.common.files import download, suggest_encodings
+from cogs.common.past_games import colour_name
+from cogs.common.replies import AMBER, BLUE, GREEN, Reply, Row, add_field, button, embed, plain
+from cogs.common.responding import respond, updates
+from cogs.common.routes import Interaction
+from cogs.common.subjects import Subject, subject_of
+from cogs.openings.repertoire import both_colours, drilled_text, one_colour
+
+_LONGEST_OPTION = 6000
+_COLOURS = {"white": chess.WHITE, "black": chess.BLACK, "": None}
+
+
+class RepertoireCommand(commands.Cog):
+    @app_commands.command()
+    @anywhere
+    @app_commands.autocomplete(encoding=suggest_encodings)
+    async def repertoire(
+        self,
+        interaction: Interaction,
+        pgn: str | None = None,
+        file: discord.Attachment | None = None,
+        colour: Literal["white", "black"] | None = None,
+        student: discord.User | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        """See, add to and drill the openings that you have prepared
+
+        Args:
+            pgn: Moves with variations, or the link of a public Lichess study
+            file: A PGN file with variations
+            colour: The side that it is for
+            student: For a coach: set it for this student. With only colour, your own is set
+            encoding: How the file was saved, if its comments come out wrong
+        """
+        if pgn and file:
+            raise KibitzError("Give pgn: or file:, not both.")
+        if encoding and not file:
+            raise KibitzError("encoding: says how a file was saved, so give file: with it.")
+
+        async def reply() -> Reply:
+            side, sender = _COLOURS[colour or ""], interaction.user.id
+            subject = await subject_of(interaction, student.id if student else sender)
+            if pgn or file:
+                async with interaction.client.services.processes.admitting(sender):
+                    reading = (
+                        _from_file(interaction, file, encoding)
+                        if file
+                        else _from_text(interaction, pgn or "")
+                    )
+                    draft = await reading
+            elif subject.is_own:
+                return await (
+                    both_colours(interaction) if side is None else one_colour(interaction, side)
+                )
+            elif side is None:
+                return await _set_so_far(interaction, subject)
+            else:
+                draft = await _from_own(interaction, side)
+            return await _offer(interaction, subject, draft, side)
+
+        await respond(interaction, reply(), private=True)
+
+
+async def _from_file(
+    interaction: Interaction, file: discord.Attachment, encoding: str | None
+) -> RepertoireDraft:
+    check_size(file.size)
+    run = interaction.client.services.processes.charged_to(interaction.user.id)
+    read, name = (
+        await run(file.size, read_file, await download(file), encoding),
+        one_line(file.filename),
+    )
+    return RepertoireDraft(read.chapters, read.study or name, None, read.problems, read.remarks)
+
+
+async def _from_text(interaction: Interaction, text: str) -> RepertoireDraft:
+    services, source = interaction.client.services, None
+    if len(text) >= _LONGEST_OPTION:
+        raise KibitzError("That fills the box, so it may have been cut off. Send it with file:.")
+    links = find_links(text)
+    if links and isinstance(links[0], LichessMoves):
+        text = links[0].moves
+    elif links and not may_have_moves(text):
+        if links[1:] or not isinstance(link := links[0], LichessStudy) or link.broadcast:
+            raise KibitzError("That is not the link of one Lichess study. For a game, use /review.")
+        text, source = await services.finder.lichess.study(link, with_sides=True), link.url
+    read = await services.processes.charged_to(interaction.user.id)(len(text), read_chapters, text)
+    title = read.study or (read.chapters[0].name if source else "Typed moves")
+    return RepertoireDraft(read.chapters, title, source, read.problems)
+
+
+async def _from_own(interaction: Interaction, colour: chess.Color) -> RepertoireDraft:
+    own = await interaction.client.services.openings.repertoires.of(interaction.user.id, colour)
+    if not own:
+        raise KibitzError(f"You have no repertoire as {colour_name(colour)}. Give file: or pgn:.")
+    chapters = [replace(chapter, side="", is_adopted=False) for chapter in own.chapters]
+    return RepertoireDraft(chapters, "A coach's repertoire", "own", ())
+
+
+async def _offer(
+    interaction: Interaction, subject: Subject, draft: RepertoireDraft, colour: chess.Color | None
+) -> Reply:
+    """It is kept at once if there is nothing to ask."""
+    services, sender = interaction.client.services, interaction.user.id
+    existing = await services.openings.repertoires.latest_parts(sender) if subject.is_own else {}
+    if not subject.is_own:
+        draft = replace(draft, student=subject.member.id, server_id=interaction.guild_id)
+    draft_id = await services.drafts.put(sender, draft)
+    if not (colour is None or colour in existing or draft.has_both_sides):
+        return await _kept(interaction, draft_id, colour, 0)
+    plies = counted(sum(len(chapter.moves) for chapter in draft.chapters), "half-move")
+    shown = embed(
+        plain(draft.title),
+        f"{counted(len(draft.chapters), 'chapter')}, {plies}. Nothing is kept until you choose.",
+        "Some chapters are viewed from White's side, and some from Black's."
+        if draft.has_both_sides
+        else None,
+        *map(plain, draft.remarks),
+        colour=AMBER if draft.problems else BLUE,
+    )
+    _add_problems(shown, draft)
+    return Reply(shown, _choices(draft, draft_id, colour, existing))
+
+
+def _add_problems(shown: discord.Embed, draft: RepertoireDraft) -> None:
+    name = f"{counted(len(draft.problems), 'line')} cut short. The rest is kept"
+    add_field(shown, name, map(plain, draft.problems))
+
+
+def _choices(
+    draft: RepertoireDraft,
+    draft_id: str,
+    colour: chess.Color | None,
+    existing: Mapping[chess.Color, int],
+) -> list[Row]:
+    adding, replacing = [], []
+    for side in chess.COLORS if colour is None else [colour]:
+        key, name = chess.COLOR_NAMES[side], colour_name(side)
+        label = f"Add to {name}" if side in existing else f"Keep as {name}"
+        label = f"Set as {name}" if draft.student else label
+        adding.append(
+            button(label, routes.KEEP_REPERTOIRE.id(draft_id, key, 0), ButtonStyle.primary)
+        )
+        if side in existing:
+            route = routes.KEEP_REPERTOIRE.id(draft_id, key, existing[side])
+            replacing.append(button(f"Replace all of {name}", route, ButtonStyle.danger))
+    if draft.has_both_sides:
+        adding.append(button("Each to its own side", routes.KEEP_REPERTOIRE.id(draft_id, "", 0)))
+    return [adding, [*replacing, button("Cancel", routes.NEVER_MIND.id())]]
+
+
+@routes.KEEP_REPERTOIRE.handler
+@updates
+async def _keep(interaction: Interaction, draft_id: str, colour: str, replaces: int) -> Reply:
+    return await _kept(interaction, draft_id, _COLOURS[colour], replaces)
+
+
+async def _kept(
+    interaction: Interaction, draft_id: str, colour: chess.Color | None, replaces: int
+) -> Reply:
+    services, sender = interaction.client.services, interaction.user.id
+    draft = await services.drafts.get(RepertoireDraft, draft_id, sender)
+    subject = await subject_of(interaction, draft.student or sender)
+    await services.openings.repertoires.keep(sender, draft_id, draft, colour, replaces)
+    news = [f"✓ Kept {plain(draft.title)}.", *map(plain, draft.remarks)]
+    if not subject.is_own:
+        reply = await _set_so_far(interaction, subject, "✓ Set. Tell them to open /repertoire.")
+    else:
+        await services.following.histories.want(sender)
+        showing = (
+            both_colours(interaction) if colour is None else one_colour(interaction, colour, *news)
+        )
+        reply = await showing
+    assert reply.embed
+    _add_problems(reply.embed, draft)
+    return reply
+
+
+async def _set_so_far(interaction: Interaction, student: Subject, *news: str) -> Reply:
+    """What the student has prepared by themselves stays their own."""
+    repertoires = interaction.client.services.openings.repertoires
+    shown = embed(f"What you have set for {plain(student.member.name)}", *news, colour=GREEN)
+    for colour in chess.COLORS:
+        kept = await repertoires.kept(student.member.id, colour, coach=interaction.user.id)
+        lines = [*(plain(part.title) for part in kept.parts), drilled_text(kept.drilled)]
+        add_field(shown, f"As {colour_name(colour)}", lines if kept.parts else ["Nothing."])
+    shown.set_footer(text="To set one, add file: or pgn:. With colour: alone, your own is set.")
+    return Reply(shown)
