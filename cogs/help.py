@@ -14,7 +14,7 @@ _PAGES = {
     "start": """What do you want to do?
 **Review a game.** Paste its Lichess or Chess.com link, or use `/review`.
 **Get better.** `/link` your account and `/follow` it. Then `/progress` says what costs you most, \
-and `/train` brings your mistakes back.
+and `/train` brings your mistakes back. `/openings` shows what you play.
 **Play at the club.** `/elo` records a game, and `/leaderboard` shows the table.
 **Join in.** `/together` opts you in to the club's puzzles and digest.
 **Run the club.** Organisers start with `/club setup`.
@@ -34,8 +34,12 @@ The menu has more on each.""",
 **Bring your games.** `/link` your Lichess or Chess.com name, then `/follow`: your last 30 games \
 are reviewed quietly, and then each new one. For a game over the board, review its PGN, open \
 *Key moments*, and press *I was White* or *I was Black* under *More*.
-**See what costs you most.** `/progress` ranks your kinds of mistake, and opens their positions.
-**Learn them.** `/train` brings each back, sooner if you got it wrong, until it is learnt.
+**See what costs you most.** `/progress` ranks your kinds of mistake, and opens their positions. \
+*Compare* sets you beside your opponents.
+**Learn them.** `/train` gives a set of ten. Each comes back, sooner if you got it wrong, until \
+it is learnt. Finish a set a day to keep a streak.
+**Know your openings.** `/openings` shows what you play and the errors that you repeat. \
+`/repertoire` takes a PGN, a Lichess study or your usual moves, and drills them.
 **With a coach.** `/coach allow:` lets one see your progress and set you positions. `/coach` \
 takes that back.""",
     "play": """Play at the club
@@ -76,7 +80,8 @@ and `/tournament take-back` removes a round that has no result.
 `/coach allow:`, and can take that back.
 **See their games.** Pick them in `/coach`, or use `/progress student:`.
 **Set a position.** Press *Assign* on one of their mistakes, or under *More* in any walk. It \
-goes to the front of their `/train`, and `/coach` shows who has solved it.""",
+goes to the front of their `/train`, and `/coach` shows who has solved it.
+**Set a repertoire.** `/repertoire student: file:` adds it to theirs.""",
     "lichess": """Lichess labels
 By the points of win chance, out of 100, that a move loses.
 **Inaccuracy ?!** from 5

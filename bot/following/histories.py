@@ -30,8 +30,9 @@ _ACCOUNT = history_feeds.c.site + ":" + history_feeds.c.name
 @dataclass(frozen=True)
 class Fetching:
     is_linked: bool
-    sites: Sequence[str]  # those that are being read
-    problems: Sequence[str]
+    sites: Sequence[str] = ()  # those that have a history yet to give
+    is_topping_up: bool = False  # the others are being asked for newer games
+    problems: Sequence[str] = ()
 
 
 class Histories:
@@ -49,8 +50,9 @@ class Histories:
             async with self._database.write() as connection:
                 await self._ask_for(connection, member)
                 rows = (await connection.execute(history_feeds.select().where(own))).all()
-        reading = [row.site for row in rows if row.due_at and self._settings.members]
-        return Fetching(bool(linked), reading, [row.problem for row in rows if row.problem])
+        due = [row for row in rows if row.due_at and self._settings.members]
+        sites = [row.site for row in due if not row.mark or row.mark["walk"]]
+        return Fetching(bool(linked), sites, bool(due), [r.problem for r in rows if r.problem])
 
     async def links_changed(self, member: int) -> None:
         async with self._database.write() as connection:

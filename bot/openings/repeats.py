@@ -37,6 +37,11 @@ class FaultedMove:
         return len(self.faulted) > 1 or (self.reviews == 1 and len(self.games) > 1)
 
     @property
+    def is_doubtful(self) -> bool:
+        """Most of its reviews let it pass."""
+        return 2 * len(self.faulted) < self.reviews
+
+    @property
     def cost(self) -> float:
         return self.points * len(self.games) * len(self.faulted) / self.reviews
 

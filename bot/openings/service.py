@@ -33,9 +33,9 @@ class MemberOpenings:
 
     @cached_property
     def repeated(self) -> list[FaultedMove]:
-        """The costliest first."""
+        """The costliest first, and those in doubt last."""
         found = (f for f in self.faulted if f.is_repeated and f.position not in self.held_back)
-        return sorted(found, key=lambda each: (-each.cost, len(each.faulted[0].moves)))
+        return sorted(found, key=lambda each: (each.is_doubtful, -each.cost, each.faulted[0].plies))
 
     def is_on_purpose(self, faulted: FaultedMove) -> bool:
         return (faulted.position, faulted.move) in self.on_purpose

@@ -54,7 +54,7 @@ async def _first_page(interaction: Interaction, member_id: int) -> None:
 
 async def _overview(interaction: Interaction, member_id: int) -> Reply:
     subject, services = await subject_of(interaction, member_id), interaction.client.services
-    fetching = Fetching(True, (), ())
+    fetching = Fetching(is_linked=True)
     if subject.is_own:
         await services.following.followers.nudge(member_id)
         fetching = await services.following.histories.want(member_id)
@@ -86,6 +86,8 @@ def _news(fetching: Fetching, openings: MemberOpenings) -> list[str]:
     lines = [f"⚠ {problem}" for problem in fetching.problems]
     if sites := " and ".join(SITE_NAMES[site] for site in fetching.sites):
         lines.append(f"Fetching your games from {sites}. Press Refresh in a minute.")
+    elif fetching.is_topping_up:
+        lines.append("Looking for newer games. Refresh adds any that I find.")
     if openings.incomplete:
         lines.append(f"{counted(openings.incomplete, 'reviewed game')} still to be added.")
     return lines

@@ -44,7 +44,7 @@ async def to_fix(
 def error_line(error: FaultedMove) -> str:
     moves = error.faulted[0].moves
     where = f"after {moves_text(moves)}" if moves else "at the start"
-    better = f"Better is **{move_text(moves, error.better)}**."
+    better = _better(error)
     return f"**{_written(error)}** {where}, in {counted(len(error.games), 'game')}. {better}"
 
 
@@ -80,6 +80,7 @@ async def _error(interaction: Interaction, member_id: int, position: str, move: 
     error = errors[_place(errors, position, move)] if position or not open_ones else open_ones[0]
     place, (game, plies) = errors.index(error), error.faulted[0]
     board = board_after(moves := error.faulted[0].moves)
+    cost = f"The move played gives up about {whole(error.points)} points of win chance, out of 100."
     status = None
     if openings.is_on_purpose(error):
         status = "✓ Played on purpose, so it is not listed as something to fix."
@@ -88,7 +89,8 @@ async def _error(interaction: Interaction, member_id: int, position: str, move: 
     shown = embed(
         f"{_written(error)} as {colour_name(error.colour)}, in {counted(len(error.games), 'game')}",
         f"{plain(name)}: {moves_text(moves)}" if (name := name_of(board)) else None,
-        f"Better is **{move_text(moves, error.better)}**. {_cost(error)}",
+        _better(error),
+        None if error.is_doubtful else cost,
         status,
         footer=f"Repeated error {place + 1} of {len(errors)} · ★ the better move",
     )
@@ -109,11 +111,11 @@ async def _error(interaction: Interaction, member_id: int, position: str, move: 
     return Reply(shown, [actions, _turning(member_id, errors, place)], upload)
 
 
-def _cost(error: FaultedMove) -> str:
-    cost = f"It costs about {whole(error.points)} points of win chance, out of 100."
-    if len(error.faulted) == error.reviews:
-        return cost
-    return f"{len(error.faulted)} of its {error.reviews} reviews call it an error. {cost}"
+def _better(error: FaultedMove) -> str:
+    better = f"**{move_text(error.faulted[0].moves, error.better)}**"
+    if error.is_doubtful:
+        return f"Only {len(error.faulted)} of its {error.reviews} reviews prefer {better}."
+    return f"Better is {better}."
 
 
 def _turning(member_id: int, errors: Sequence[FaultedMove], place: int) -> Row:

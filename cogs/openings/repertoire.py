@@ -1,5 +1,7 @@
 """A member's repertoire for each colour: how their games kept to it, and what it lacks."""
 
+from itertools import count
+
 import chess
 from discord import ButtonStyle
 
@@ -78,7 +80,7 @@ async def one_colour(interaction: Interaction, colour: chess.Color, *news: str) 
         shown.set_footer(text=f"Not counted as yours: {bad} that the author marks as bad.")
     latest = (departure_line(game, repertoire.departure(game.line)) for game in games[:_LATEST])
     add_field(shown, "Your latest games", latest if games else ["None yet: use /link and /follow."])
-    add_field(shown, "Replies that you meet with nothing prepared", map(_gap_line, gaps))
+    add_field(shown, "Replies that you meet with nothing prepared", map(_gap_line, count(1), gaps))
     drill = routes.TRAIN.id(Pile.of_repertoire(colour).key)
     row = [
         button("Drill", drill, ButtonStyle.primary, enabled=bool(kept.drilled.positions)),
@@ -95,9 +97,11 @@ async def one_colour(interaction: Interaction, colour: chess.Color, *news: str) 
     return Reply(shown, [row, to_gaps], await board_upload(board_after(gaps[0].moves), colour))
 
 
-def _gap_line(gap: Gap) -> str:
+def _gap_line(number: int, gap: Gap) -> str:
     earlier, _, last = moves_text(gap.moves).rpartition(" ")
-    return f"{earlier} **{last}** · {tally_text(gap.games)}".lstrip()
+    return f"**{number}.** {earlier} **{last}** · {tally_text(gap.games)}" + " (shown)" * (
+        number == 1
+    )
 
 
 @routes.ADOPT.handler

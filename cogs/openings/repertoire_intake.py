@@ -181,7 +181,7 @@ async def _kept(
     draft = await services.drafts.get(RepertoireDraft, draft_id, sender)
     subject = await subject_of(interaction, draft.student or sender)
     await services.openings.repertoires.keep(sender, draft_id, draft, colour, replaces)
-    news = [f"✓ Kept {plain(draft.title)}.", *map(plain, draft.remarks)]
+    news = [f"✓ Kept “{plain(draft.title)}”.", *map(plain, draft.remarks)]
     if not subject.is_own:
         reply = await _set_so_far(interaction, subject, "✓ Set. Tell them to open /repertoire.")
     else:

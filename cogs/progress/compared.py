@@ -79,7 +79,7 @@ def _line(compared: Compared) -> str:
 
 def _figure(measure: Measure, share: Share) -> str:
     if measure in _OF_GAMES:
-        return f"{share.times:.0f} of {share.out_of}"
+        return f"{share.times:.0f} of {share.out_of} ({whole(share.percent)}%)"
     if measure in (Measure.ACCURACY, Measure.TIME_LEFT):
         return f"{whole(share.percent)}%"
     return str(decimals(share.percent, 1))

@@ -69,7 +69,13 @@ def read_chapters(pgn: str) -> ReadChapters:
             plies += len(chapter.moves)
     if not chapters:
         raise KibitzError(" ".join(["No move in that can be played.", *problems[:3]]))
-    return ReadChapters(chapters, problems, one_line(games[0].tag("StudyName")))
+    return ReadChapters(chapters, problems, _study(games[0]))
+
+
+def _study(game: GameText) -> str:
+    """Lichess once gave its name only before the chapter's, in the Event tag."""
+    is_of_a_study = "lichess.org/study/" in game.tag("Site")
+    return one_line(game.tag("StudyName") or game.tag("Event").partition(": ")[0] * is_of_a_study)
 
 
 def _name(game: GameText, number: int) -> str:
