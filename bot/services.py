@@ -157,7 +157,7 @@ class Services:
         )
         self.training = self._training()
         self.openings = OpeningServices(
-            Openings(database, self.training.record),
+            Openings(database, self.training.record, self.review.reviewer),
             Repertoires(database, self.training.record, self.drafts),
             Clubmates(database),
         )

@@ -141,7 +141,7 @@ async def _rating_reply(
     shown = _profile_embed(own)
     if rival:
         stakes = "Next game: win {}, draw {}, loss {}".format(*map(signed_change, rival.stakes))
-        met = record_text(rival.record) if rival.record.games else "No games yet"
+        met = record_text(rival.record) if rival.record.games else "No club games yet"
         add_field(shown, f"Against {named(rival.opponent)} ({whole(rival.rating)})", [met, stakes])
     # When a guest plays is for organisers, so only they see the answer that tells it.
     is_private = (

@@ -16,6 +16,7 @@ class FaultedMove:
     """One move in one position, which a review of theirs has called an error. Moves are in UCI."""
 
     position: str
+    line: Sequence[str]  # their commonest way to it
     move: str
     label: Label
     better: str
@@ -57,6 +58,7 @@ def faulted_moves(tree: OpeningTree) -> Iterator[FaultedMove]:
         errors = [error for _, error in faults]
         yield FaultedMove(
             position,
+            tree.move_orders(position)[0],
             move,
             Label(Counter(error.label for error in errors).most_common(1)[0][0]),
             Counter(error.better for error in errors).most_common(1)[0][0],

@@ -1,20 +1,25 @@
-"""What /openings shows, and the errors that a member plays on purpose."""
+"""What /openings shows, and what a member can do about a repeated error."""
 
 import asyncio
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import chess
 import sqlalchemy as sa
 
+from bot.analysis import Line
 from bot.errors import KibitzError
 from bot.games.positions import KEY_LENGTH
 from bot.openings.repeats import FaultedMove, faulted_moves
 from bot.openings.tree import OpeningTree
+from bot.review.reviewer import Reviewer
 from bot.storage.database import Database, count_rows, upsert
-from bot.storage.tables import on_purpose, played
-from bot.training.deck import drop_cards_against
+from bot.storage.tables import cards, now, on_purpose, played
+from bot.training.deck import CardSource, add_card, drop_cards_against
+from bot.training.exercises import Exercise
+from bot.training.figures import SCHEME
+from bot.training.key_moments import KeyMoment
 from bot.training.open_puzzles import open_near
 from bot.training.past_games import PastGame, past_games
 from bot.training.record import GameRecord
@@ -35,15 +40,21 @@ class MemberOpenings:
     def repeated(self) -> list[FaultedMove]:
         """The costliest first, and those in doubt last."""
         found = (f for f in self.faulted if f.is_repeated and f.position not in self.held_back)
-        return sorted(found, key=lambda each: (each.is_doubtful, -each.cost, each.faulted[0].plies))
+        return sorted(found, key=lambda each: (each.is_doubtful, -each.cost, len(each.line)))
+
+    def repeated_error(self, position: str, move: str) -> FaultedMove:
+        for each in self.repeated:
+            if (each.position, each.move) == (position, move):
+                return each
+        raise KibitzError("That is no longer among the repeated errors. See /openings.")
 
     def is_on_purpose(self, faulted: FaultedMove) -> bool:
         return (faulted.position, faulted.move) in self.on_purpose
 
 
 class Openings:
-    def __init__(self, database: Database, record: GameRecord) -> None:
-        self._database, self._record = database, record
+    def __init__(self, database: Database, record: GameRecord, reviewer: Reviewer) -> None:
+        self._database, self._record, self._reviewer = database, record, reviewer
 
     async def of(self, member: int) -> MemberOpenings:
         await self._record.catch_up(member)
@@ -73,3 +84,24 @@ class Openings:
             if await count_rows(connection, on_purpose.c.user_id == member) > MOST_ON_PURPOSE:
                 raise KibitzError(f"You play {MOST_ON_PURPOSE} moves on purpose, the limit.")
             await drop_cards_against(connection, member, faulted.position, faulted.move)
+
+    async def make_card(self, member: int, faulted: FaultedMove) -> int:
+        """It is due now, and any sound move answers it. Returns its id."""
+        game, plies = faulted.faulted[0]
+        own = played.select().filter_by(user_id=member, review_id=game.review_id)
+        async with self._record.turn(member):
+            if (row := (await self._database.fetch(own)).first()) is None:
+                raise KibitzError("That game is no longer stored.")
+            review = await self._reviewer.load(row.review_id, SCHEME)
+            move = review.moves[plies]
+            # It stands for several games, so it names none.
+            names = ("You", "Opponent") if faulted.colour else ("Opponent", "You")
+            moment = await asyncio.to_thread(KeyMoment.of, review, move)
+            moment = replace(moment, names=names, url=None)
+            answer = Line(move.before.score, (chess.Move.from_uci(faulted.better),))
+            exercise = Exercise(moment, (answer,), is_clear=False, takes_any_sound_move=True)
+            source = CardSource(row.ended_at, row.id, None if row.is_claimed else row.account)
+            async with self._database.write() as connection:
+                card_id = await add_card(connection, member, exercise.in_agreement(), source)
+                await connection.execute(cards.update().filter_by(id=card_id), {"due_at": now()})
+        return card_id

@@ -39,8 +39,9 @@ def weak_lines(trees: Sequence[OpeningTree]) -> list[WeakLine]:
         return []
 
     def shortfall(line: WeakLine) -> float:
-        """In standard errors."""
-        return (bar - line.score / 100) / math.sqrt(bar * (1 - bar) / _decided(line.games))
+        """In standard errors, with half a point's grace as scores come in steps."""
+        games = _decided(line.games)
+        return ((bar - line.score / 100) * games - 0.5) / math.sqrt(bar * (1 - bar) * games)
 
     # The more lines are looked at, the likelier that one of them is merely unlucky.
     beyond_chance = NormalDist().inv_cdf(1 - FALSE_ALARMS / len(lines))

@@ -37,8 +37,9 @@ async def card_for(moment: KeyMoment, rating: int | None, engine: Engine) -> Exe
 
 
 def _is_a_gift(exercise: Exercise) -> bool:
-    board, (move, *rest) = exercise.board(), exercise.answers[0]
-    return not rest and (board.gives_checkmate(move) or exchange(board, move) >= _A_PIECE)
+    board = exercise.board()
+    one_movers = (move for move, *rest in exercise.answers if not rest)
+    return any(board.gives_checkmate(m) or exchange(board, m) >= _A_PIECE for m in one_movers)
 
 
 async def _avoidance(moment: KeyMoment, share: float, engine: Engine) -> Exercise | None:

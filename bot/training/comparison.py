@@ -7,11 +7,12 @@ from enum import Enum, auto
 from statistics import NormalDist
 from typing import NamedTuple
 
+from bot.scoring.chances import Prospects
 from bot.scoring.phases import Phase
 from bot.training.figures import Figures, SideFigures
 
 FEWEST_COMPARED = 20  # games behind a difference that is called real
-WON = 200 / 3  # percent
+_WON = Prospects.WINNING.value  # as in a review
 FALSE_ALARMS = 0.05  # of members who play just as their opponents do, and are told otherwise
 
 
@@ -99,9 +100,9 @@ def _share(measure: Measure, side: SideFigures, other: SideFigures, score: float
             return Share(mistakes, moves)
         case Measure.TACTICS_ALLOWED | Measure.TACTICS_MISSED if side.tactics:
             return Share(side.tactics[measure is Measure.TACTICS_MISSED], side.moves)
-        case Measure.WON_POSITIONS if score is not None and side.highest > WON:
+        case Measure.WON_POSITIONS if score is not None and side.highest >= _WON:
             return Share(score == 1, 1)
-        case Measure.LOST_POSITIONS if score is not None and other.highest > WON:
+        case Measure.LOST_POSITIONS if score is not None and other.highest >= _WON:
             return Share(score > 0, 1)
         case Measure.TIME_TROUBLE if None not in (side.was_short, other.was_short):
             return Share(bool(side.was_short), 1)

@@ -144,7 +144,8 @@ def _side_figures(review: Review, colour: chess.Color) -> SideFigures:
     for move in own:
         moves, mistakes = phases.get(phase := review.division.phase(move.ply), (0, 0))
         phases[phase] = [moves + 1, mistakes + (move.ply in erred)]
-    decided = review.decided_phases
+    # A game that never left the opening has no phases of its own.
+    counted = set(review.side(colour).phases or [Phase.OPENING]) - set(review.decided_phases)
     weaknesses = (KeyMoment.of(review, review.moves[ply - 1]).weakness for ply in erred)
     missed = [each.is_missed for each in weaknesses if each and each.is_tactic]
     clocks = [_clock(review, move) for move in own]
@@ -154,7 +155,7 @@ def _side_figures(review: Review, colour: chess.Color) -> SideFigures:
         review.side(colour).accuracy,
         len(own),
         len(erred),
-        {phase: tally for phase, tally in phases.items() if phase not in decided},
+        {phase: tally for phase, tally in phases.items() if phase in counted},
         [missed.count(False), missed.count(True)] if review.analysis.is_checked else None,
         max(win_percent(seen_by(colour, score)) for score in review.scores),
         Clock.SHORT in clocks if any(clocks) else None,

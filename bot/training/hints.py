@@ -4,15 +4,20 @@ import chess
 
 from bot.commentary.english.pieces import placed
 from bot.commentary.english.topics import TO_FIND, TO_PREVENT
+from bot.tactics.threats import new_targets
 from bot.training.exercises import Exercise
-from bot.training.other_exercises import AnyExercise
+from bot.training.other_exercises import AnyExercise, PreparedMove
 
 
 def hints_for(exercise: AnyExercise, board: chess.Board, move: chess.Move) -> list[str]:
-    """The idea is a theme or a kind of move, never both: a fork may begin with a quiet move."""
+    """The idea is a theme or a kind of move, never both: a fork may begin with no capture."""
     theme = None
     if isinstance(exercise, Exercise) and board == exercise.board():
         theme = _theme(exercise, move)
+    elif isinstance(exercise, PreparedMove):
+        theme = (
+            f"It is a {chess.piece_name(board.piece_type_at(move.from_square) or chess.PAWN)} move."
+        )
     piece = f"Move {placed(board, move.from_square)}."
     return [theme or _kind_of_move(board, move), piece, f"Play {board.san(move)}."]
 
@@ -35,4 +40,6 @@ def _kind_of_move(board: chess.Board, move: chess.Move) -> str:
         return "Look at your captures."
     if board.is_check():
         return "Get out of check without a capture."
-    return "Look for a quiet move, with no check or capture."
+    if new_targets(board, move):
+        return "Look for a move that attacks something."
+    return "It is neither a check nor a capture."

@@ -32,6 +32,7 @@ class PreparedMove:
     choices: Sequence[str]
     notes: Sequence[str]  # the author's, on each
     slip: str | None = None  # what they played in its place in a game
+    chapter: str = ""  # if it starts from a position of its own
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -59,7 +59,8 @@ def _each_once(reviewed: Sequence[Any], fetched: Sequence[Any]) -> list[PastGame
     unmatched = Counter(
         (g.fingerprint, g.line.is_white) for g in games if g.url and g.url not in fetched_links
     )
-    for row in (row for row in fetched if row.url not in links):
+    others = (row for row in fetched if row.url not in links)
+    for row in sorted(others, key=lambda row: bool(row.url)):  # an erasure unlinks both of a pair
         moves = row.fingerprint, row.opening["is_white"]
         twins = unlinked if row.url or unlinked[moves] else unmatched
         if twins[moves]:

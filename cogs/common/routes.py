@@ -254,12 +254,15 @@ TREE = Route[int, bool, str]("tree")  # as White?
 PICK_BRANCH = Route[int, bool]("pick-branch")
 REPEATED_ERROR = Route[int, str, str]("repeated-error")  # with no position, the first
 ON_PURPOSE = Route[str, str, bool]("on-purpose")  # of the presser's; or else no longer
+PRACTISE_ERROR = Route[str, str]("practise-error")
 SHARE_OPENINGS = Route[bool]("share-openings")  # or else stop
 OPENINGS_SHARING = Route[()]("openings-sharing")
 
 # The presser's own, by whether it is White's.
 REPERTOIRES = Route[()]("repertoires")
 REPERTOIRE = Route[bool]("repertoire")
+REPERTOIRE_MOVES = Route[bool, str]("repertoire-moves")  # a position's key
+PICK_REPERTOIRE_MOVE = Route[bool]("pick-repertoire-move")
 ADOPT = Route[bool]("adopt")
 EXPORT_REPERTOIRE = Route[bool]("export-repertoire")
 REPERTOIRE_PARTS = Route[bool]("repertoire-parts")

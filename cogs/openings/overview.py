@@ -33,9 +33,9 @@ from cogs.openings.repeated_errors import error_line, to_fix
 
 _MOST_ERRORS, _MOST_WEAK_LINES, _MOST_MOVES = 3, 2, 3
 _SHARING = (
-    "If you allow it, this server's members can see the moves that you play, with counts and "
-    "scores, through /rating versus:. They could then prepare against you. They never see your "
-    "errors, your repertoire or your opponents."
+    "Shared openings show this server's members the moves that you play, with counts and scores, "
+    "through /rating versus:. They can then prepare against you. They never see your errors, your "
+    "repertoire or your opponents."
 )
 
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import chess
 from discord import ButtonStyle
 
-from bot.errors import KibitzError
 from bot.games.opening_line import board_after
 from bot.games.openings import name_of
 from bot.openings.repeats import FaultedMove
@@ -27,7 +26,6 @@ from cogs.common.subjects import Subject, subject_of
 from cogs.openings.tree import move_text
 
 _MOST_GAMES = 5
-_GONE = "That is no longer among the repeated errors. See /openings."
 
 
 async def to_fix(
@@ -42,14 +40,14 @@ async def to_fix(
 
 
 def error_line(error: FaultedMove) -> str:
-    moves = error.faulted[0].moves
+    moves = error.line
     where = f"after {moves_text(moves)}" if moves else "at the start"
     better = _better(error)
     return f"**{_written(error)}** {where}, in {counted(len(error.games), 'game')}. {better}"
 
 
 def _written(error: FaultedMove) -> str:
-    return move_text(error.faulted[0].moves, error.move) + GLYPHS[error.label]
+    return move_text(error.line, error.move) + GLYPHS[error.label]
 
 
 @routes.REPEATED_ERROR.handler
@@ -61,25 +59,20 @@ async def _show(interaction: Interaction, member_id: int, position: str, move: s
 @browses
 async def _on_purpose(interaction: Interaction, position: str, move: str, is_meant: bool) -> Reply:
     played, member_id = interaction.client.services.openings.played, interaction.user.id
-    repeated = (await played.of(member_id)).repeated
-    await played.set_on_purpose(member_id, repeated[_place(repeated, position, move)], is_meant)
+    error = (await played.of(member_id)).repeated_error(position, move)
+    await played.set_on_purpose(member_id, error, is_meant)
     return await _error(interaction, member_id, position, move)
-
-
-def _place(errors: Sequence[FaultedMove], position: str, move: str) -> int:
-    for place, each in enumerate(errors):
-        if not position or (each.position, each.move) == (position, move):
-            return place
-    raise KibitzError(_GONE)
 
 
 async def _error(interaction: Interaction, member_id: int, position: str, move: str) -> Reply:
     subject = await subject_of(interaction, member_id)
     openings = await interaction.client.services.openings.played.of(member_id)
     open_ones, errors = await to_fix(interaction, subject, openings), openings.repeated
-    error = errors[_place(errors, position, move)] if position or not open_ones else open_ones[0]
+    if not position and (first := [*open_ones, *errors][:1]):
+        position, move = first[0].position, first[0].move
+    error = openings.repeated_error(position, move)
     place, (game, plies) = errors.index(error), error.faulted[0]
-    board = board_after(moves := error.faulted[0].moves)
+    board = board_after(moves := error.line)
     cost = f"The move played gives up about {whole(error.points)} points of win chance, out of 100."
     status = None
     if openings.is_on_purpose(error):
@@ -103,6 +96,9 @@ async def _error(interaction: Interaction, member_id: int, position: str, move: 
     actions = [
         button("See why", routes.STEP.id(game.review_id or "", SCHEME, plies + 1, error.colour))
     ]
+    if subject.is_own and error in open_ones:
+        practise = routes.PRACTISE_ERROR.id(error.position, error.move)
+        actions.insert(0, button("Practise it", practise, ButtonStyle.primary))
     if subject.is_own and (error in open_ones or openings.is_on_purpose(error)):
         label = "I play this on purpose" if error in open_ones else "List it again"
         meant = routes.ON_PURPOSE.id(error.position, error.move, error in open_ones)
@@ -112,14 +108,14 @@ async def _error(interaction: Interaction, member_id: int, position: str, move: 
 
 
 def _better(error: FaultedMove) -> str:
-    better = f"**{move_text(error.faulted[0].moves, error.better)}**"
+    better = f"**{move_text(error.line, error.better)}**"
     if error.is_doubtful:
         return f"Only {len(error.faulted)} of its {error.reviews} reviews prefer {better}."
     return f"Better is {better}."
 
 
 def _turning(member_id: int, errors: Sequence[FaultedMove], place: int) -> Row:
-    row = [button("Back", routes.OPENINGS.id(member_id), ButtonStyle.primary)]
+    row = [button("Back", routes.OPENINGS.id(member_id))]
     for label, to in (("Previous", place - 1), ("Next", place + 1)) if errors[1:] else ():
         other = errors[to % len(errors)]
         route = routes.REPEATED_ERROR.id(member_id, other.position, other.move)

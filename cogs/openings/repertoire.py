@@ -7,10 +7,12 @@ from discord import ButtonStyle
 
 from bot.errors import KibitzError
 from bot.games.opening_line import board_after
+from bot.games.positions import START
 from bot.openings.repertoire.chapters import chapters_pgn
 from bot.openings.repertoire.drill import Drilled
 from bot.openings.repertoire.repertoire import Gap
 from bot.openings.repertoire.store import RepertoirePart
+from bot.openings.repertoire.wording import warnings_text
 from bot.text import counted
 from bot.training.past_games import past_games
 from bot.training.piles import Pile
@@ -74,16 +76,16 @@ async def one_colour(interaction: Interaction, colour: chess.Color, *news: str) 
         return await both_colours(interaction)
     games = [g for g in await past_games(services.database, member) if g.line.is_white == colour]
     gaps = repertoire.gaps(games)[:_MOST_GAPS]
-    shown = embed(f"Your repertoire as {colour_name(colour)}", *news, drilled_text(kept.drilled))
-    if repertoire.warnings:
-        bad = counted(repertoire.warnings, "move")
-        shown.set_footer(text=f"Not counted as yours: {bad} that the author marks as bad.")
+    title, drilled = f"Your repertoire as {colour_name(colour)}", drilled_text(kept.drilled)
+    shown = embed(title, *news, drilled, footer=warnings_text(repertoire))
     latest = (departure_line(game, repertoire.departure(game.line)) for game in games[:_LATEST])
     add_field(shown, "Your latest games", latest if games else ["None yet: use /link and /follow."])
     add_field(shown, "Replies that you meet with nothing prepared", map(_gap_line, count(1), gaps))
+    start = START if START in repertoire.moves else repertoire.chapters[0].start
     drill = routes.TRAIN.id(Pile.of_repertoire(colour).key)
     row = [
         button("Drill", drill, ButtonStyle.primary, enabled=bool(kept.drilled.positions)),
+        button("Moves", routes.REPERTOIRE_MOVES.id(colour, start)),
         button("Export", routes.EXPORT_REPERTOIRE.id(colour)),
         button("Change", routes.REPERTOIRE_PARTS.id(colour)),
         button("Back", routes.REPERTOIRES.id()),

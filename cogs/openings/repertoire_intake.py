@@ -1,7 +1,9 @@
 """/repertoire: taking in a PGN or a study, for oneself or for a student."""
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import islice, takewhile
 from typing import Literal
 
 import chess
@@ -12,9 +14,14 @@ from discord.ext import commands
 from bot.app import anywhere
 from bot.errors import KibitzError
 from bot.games.links import LichessMoves, LichessStudy, find_links
+from bot.games.notation import line_text
 from bot.games.pgn import check_size, may_have_moves
+from bot.openings.repertoire.chapters import Chapter
 from bot.openings.repertoire.reader import read_chapters, read_file
-from bot.openings.repertoire.service import RepertoireDraft
+from bot.openings.repertoire.repertoire import Repertoire
+from bot.openings.repertoire.service import KeptRepertoire, RepertoireDraft
+from bot.openings.repertoire.store import RepertoirePart
+from bot.openings.repertoire.wording import disagreement_text
 from bot.text import counted, one_line
 from cogs.common import routes
 from cogs.common.files import download, suggest_encodings
@@ -23,9 +30,9 @@ from cogs.common.replies import AMBER, BLUE, GREEN, Reply, Row, add_field, butto
 from cogs.common.responding import respond, updates
 from cogs.common.routes import Interaction
 from cogs.common.subjects import Subject, subject_of
-from cogs.openings.repertoire import both_colours, drilled_text, one_colour
+from cogs.openings.repertoire import both_colours, drilled_text, one_colour, part_text
 
-_LONGEST_OPTION = 6000
+_LONGEST_OPTION, _TITLE_PLIES = 6000, 6
 _COLOURS = {"white": chess.WHITE, "black": chess.BLACK, "": None}
 
 
@@ -104,8 +111,14 @@ async def _from_text(interaction: Interaction, text: str) -> RepertoireDraft:
             raise KibitzError("That is not the link of one Lichess study. For a game, use /review.")
         text, source = await services.finder.lichess.study(link, with_sides=True), link.url
     read = await services.processes.charged_to(interaction.user.id)(len(text), read_chapters, text)
-    title = read.study or (read.chapters[0].name if source else "Typed moves")
+    title = read.study or (read.chapters[0].name if source else _first_moves(read.chapters[0]))
     return RepertoireDraft(read.chapters, title, source, read.problems)
+
+
+def _first_moves(chapter: Chapter) -> str:
+    main_line = takewhile(lambda pair: pair[1].follows == pair[0] - 1, enumerate(chapter.moves))
+    moves = [chess.Move.from_uci(move.uci) for _, move in islice(main_line, _TITLE_PLIES)]
+    return line_text(chess.Board(chapter.fen), moves)
 
 
 async def _from_own(interaction: Interaction, colour: chess.Color) -> RepertoireDraft:
@@ -121,7 +134,9 @@ async def _offer(
 ) -> Reply:
     """It is kept at once if there is nothing to ask."""
     services, sender = interaction.client.services, interaction.user.id
-    existing = await services.openings.repertoires.latest_parts(sender) if subject.is_own else {}
+    repertoires, sides = services.openings.repertoires, chess.COLORS if colour is None else [colour]
+    own = await repertoires.colours(sender) if subject.is_own else []
+    existing = {side: await repertoires.kept(sender, side) for side in sides if side in own}
     if not subject.is_own:
         draft = replace(draft, student=subject.member.id, server_id=interaction.guild_id)
     draft_id = await services.drafts.put(sender, draft)
@@ -138,7 +153,28 @@ async def _offer(
         colour=AMBER if draft.problems else BLUE,
     )
     _add_problems(shown, draft)
-    return Reply(shown, _choices(draft, draft_id, colour, existing))
+    for side, kept in existing.items():
+        lines = await asyncio.to_thread(_consequences, draft, side, kept)
+        add_field(shown, f"Your repertoire as {colour_name(side)}", lines)
+    return Reply(shown, _choices(draft, draft_id, sides, existing))
+
+
+def _consequences(draft: RepertoireDraft, side: chess.Color, kept: KeptRepertoire) -> list[str]:
+    if _is_an_update(draft, kept):
+        lines = ["**Update** puts this in the place of the study's earlier version."]
+    else:
+        lines = [disagreement_text(Repertoire(side, draft.chapters), kept.repertoire) or ""]
+    if own := _replaceable(kept):
+        lines += ["**Replace** removes these for good, with their cards:", *map(part_text, own)]
+    return list(filter(None, lines))
+
+
+def _replaceable(kept: KeptRepertoire) -> list[RepertoirePart]:
+    return [part for part in kept.parts if not part.coach_id]
+
+
+def _is_an_update(draft: RepertoireDraft, kept: KeptRepertoire) -> bool:
+    return bool(draft.source) and any(part.source == draft.source for part in _replaceable(kept))
 
 
 def _add_problems(shown: discord.Embed, draft: RepertoireDraft) -> None:
@@ -149,20 +185,20 @@ def _add_problems(shown: discord.Embed, draft: RepertoireDraft) -> None:
 def _choices(
     draft: RepertoireDraft,
     draft_id: str,
-    colour: chess.Color | None,
-    existing: Mapping[chess.Color, int],
+    sides: Iterable[chess.Color],
+    existing: Mapping[chess.Color, KeptRepertoire],
 ) -> list[Row]:
     adding, replacing = [], []
-    for side in chess.COLORS if colour is None else [colour]:
+    for side in sides:
         key, name = chess.COLOR_NAMES[side], colour_name(side)
-        label = f"Add to {name}" if side in existing else f"Keep as {name}"
-        label = f"Set as {name}" if draft.student else label
-        adding.append(
-            button(label, routes.KEEP_REPERTOIRE.id(draft_id, key, 0), ButtonStyle.primary)
-        )
-        if side in existing:
-            route = routes.KEEP_REPERTOIRE.id(draft_id, key, existing[side])
-            replacing.append(button(f"Replace all of {name}", route, ButtonStyle.danger))
+        label = "Set as" if draft.student else "Keep as"
+        if kept := existing.get(side):
+            label = "Update" if _is_an_update(draft, kept) else "Add to"
+        route = routes.KEEP_REPERTOIRE.id(draft_id, key, 0)
+        adding.append(button(f"{label} {name}", route, ButtonStyle.primary))
+        if kept and (own := _replaceable(kept)):
+            route = routes.KEEP_REPERTOIRE.id(draft_id, key, own[-1].id)
+            replacing.append(button(f"Replace {name}", route, ButtonStyle.danger))
     if draft.has_both_sides:
         adding.append(button("Each to its own side", routes.KEEP_REPERTOIRE.id(draft_id, "", 0)))
     return [adding, [*replacing, button("Cancel", routes.NEVER_MIND.id())]]

@@ -97,6 +97,8 @@ async def _position(
         "board.png", picture, f"After {moves_text(moves) or 'no move'}. FEN: {board.fen()}"
     )
     way_out = [button("Openings", routes.OPENINGS.id(member_id))] if subject else []
+    if subject and subject.is_own:
+        way_out.append(button("Repertoire", routes.REPERTOIRE.id(colour)))
     return Reply(shown, _rows(member_id, colour, moves, branches, way_out), upload)
 
 

@@ -8,6 +8,7 @@ from bot.scoring.rounding import decimals, whole
 from bot.text import counted
 from bot.training.comparison import FEWEST_COMPARED, Compared, Measure, Share
 from bot.training.figures import TIMED_MOVES
+from bot.training.report import ProgressReport
 from cogs.common.replies import add_field, embed
 from cogs.common.subjects import Subject
 
@@ -24,24 +25,37 @@ _NAMES = {
     Measure.TIME_TROUBLE: "Games in time trouble",
     Measure.TIME_LEFT: f"Time left after move {TIMED_MOVES}",
 }
+_TACTICS = (Measure.TACTICS_ALLOWED, Measure.TACTICS_MISSED)
 _GROUPS = {
     "Mistakes": list(Measure)[:5],
-    "Tactics": (Measure.TACTICS_ALLOWED, Measure.TACTICS_MISSED),
+    "Tactics": _TACTICS,
     "Winning and saving": (Measure.WON_POSITIONS, Measure.LOST_POSITIONS),
     "The clock": (Measure.TIME_TROUBLE, Measure.TIME_LEFT),
 }
 _OF_GAMES = (Measure.WON_POSITIONS, Measure.LOST_POSITIONS, Measure.TIME_TROUBLE)
 _HEADLINES = (Measure.ACCURACY, Measure.MISTAKES)
 _KEY = (
-    "A position is won at chances of over 2 in 3, and saved by a draw or a win. Time trouble is "
-    "under a tenth of the starting time. Mistakes include blunders."
+    "As in reviews, a position is won at chances of 85%, and lost at 15%. A draw or a win saves "
+    "it. Time trouble is under a tenth of the starting time. Mistakes include blunders."
 )
 
 
-def headlines(compared: Mapping[Measure, Compared]) -> list[str]:
-    """The two that everybody asks for, and every real difference."""
+def headlines(report: ProgressReport) -> list[str]:
+    """What everybody asks for, and every real difference."""
+    if not (compared := report.compared):
+        accuracy, rate = whole(report.whole.accuracy or 0), decimals(report.whole.mistake_rate, 1)
+        alone = f"Accuracy **{accuracy}%**, and **{rate}** mistakes in 100 moves"
+        return [alone, _tactics(report), "*The opponents' figures are not known for these games.*"]
     shown = [each for each in compared.values() if each.measure in _HEADLINES or each.is_real]
-    return [*map(_line, shown), _verdict(compared)] if shown else []
+    return [*map(_line, shown), _tactics(report), _verdict(compared)]
+
+
+def _tactics(report: ProgressReport) -> str:
+    said = "Tactics: **{:,.0f}** allowed and **{:,.0f}** missed"
+    if both := [report.compared[each] for each in _TACTICS if each in report.compared]:
+        said += ", opponents {:,.0f} and {:,.0f}"
+        return said.format(*(c.own.times for c in both), *(c.opponents.times for c in both))
+    return said.format(*(sum(c.times for c in report.tactics(each)) for each in (False, True)))
 
 
 def comparison_page(subject: Subject, compared: Mapping[Measure, Compared]) -> discord.Embed:

@@ -95,7 +95,7 @@ async def _overview(interaction: Interaction, member_id: int) -> Reply:
     if not leading:
         so_far = [f"{c.weakness.title}: {counted(c.times, 'time')}" for c in report.costs]
         add_field(shown, "So far", so_far[:_LEADING])
-    add_field(shown, "Beside the opponents", headlines(report.compared) or _alone(report))
+    add_field(shown, "Beside the opponents", headlines(report))
     panels = await _panels(interaction, subject, report)
     # One source for both, so that the words and the chart cannot disagree.
     ends = [f"{p.title}: from {whole(p.points[0][1])} to {whole(p.points[-1][1])}" for p in panels]
@@ -112,14 +112,6 @@ def _lead(report: ProgressReport) -> str:
     if len(report.games) < FEWEST_GAMES:
         return f"Too few to say what costs most: that takes {FEWEST_GAMES} games."
     return "No kind of mistake has come up often enough to call it a pattern."
-
-
-def _alone(report: ProgressReport) -> list[str]:
-    accuracy, rate = whole(report.whole.accuracy or 0), decimals(report.whole.mistake_rate, 1)
-    return [
-        f"Accuracy **{accuracy}%**, and **{rate}** mistakes in 100 moves.",
-        "*The opponents' figures are not known for these games.*",
-    ]
 
 
 def _rows(subject: Subject, report: ProgressReport) -> list[Row]:

@@ -7,7 +7,6 @@ from bot.commentary.english.topics import TEXTS
 from bot.openings.repertoire.repertoire import Departure
 from bot.openings.repertoire.wording import departure_text
 from bot.review import story
-from bot.review.insights import book_summary
 from bot.review.review import Review, ReviewedMove
 from cogs.common.replies import embed
 
@@ -29,7 +28,7 @@ def story_page(
     if not review.analysis.is_checked:
         lines.append("Lessons follow once the engine has checked it.")
     title = f"Your game as {chess.COLOR_NAMES[you].title()}"
-    opening = departure_text(departure) if departure else book_summary(review, you)
+    opening = departure_text(departure) if departure else None
     return embed(title, story.story(review, you), opening, "", *lines), stops
 
 

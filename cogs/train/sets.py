@@ -1,6 +1,5 @@
 """/train: the next card of a set, how the set went, and what there is to do after it."""
 
-import chess
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
@@ -16,7 +15,7 @@ from cogs.common import routes
 from cogs.common.past_games import colour_name
 from cogs.common.people import settings_of
 from cogs.common.replies import GREEN, Component, Reply, add_field, button, embed, relative
-from cogs.common.responding import browse, browses, respond
+from cogs.common.responding import browse, browses, respond, responds_privately
 from cogs.common.routes import Interaction
 from cogs.train.solving import exercise_reply
 
@@ -55,6 +54,17 @@ async def _train(interaction: Interaction, pile: str) -> None:
 @routes.PRACTISE.handler
 async def _practise(interaction: Interaction) -> None:
     await browse(interaction, _next(interaction, WHOLE_DECK))
+
+
+@routes.PRACTISE_ERROR.handler
+@responds_privately
+async def _practise_error(interaction: Interaction, position: str, move: str) -> Reply:
+    services, member = interaction.client.services, interaction.user.id
+    error = (await services.openings.played.of(member)).repeated_error(position, move)
+    card_id = await services.openings.played.make_card(member, error)
+    return await exercise_reply(
+        interaction, WHOLE_DECK.key, await services.training.deck.open(card_id, member)
+    )
 
 
 @routes.DROP_CARD.handler
@@ -152,8 +162,7 @@ async def _more_to_do(
         label = f"Lichess puzzles: {TEXTS[topic].name}" if topic else "Lichess puzzles"
         row.append(button(label, routes.TRAIN.id(LICHESS_PUZZLES.key), ButtonStyle.primary))
     if habit.new_left(CardOrigin.REPERTOIRE):
-        kept = await services.openings.repertoires.latest_parts(member)
-        for colour in (colour for colour in chess.COLORS if colour in kept):
+        for colour in await services.openings.repertoires.colours(member):
             drill = routes.TRAIN.id(Pile.of_repertoire(colour).key)
             row.append(button(f"Drill {colour_name(colour)}", drill))
     return row

@@ -219,7 +219,11 @@ def _origin(pile: str, solving: SolvingSession) -> str | None:
         board = exercise.board()
         so_far = line_text(board.root(), board.move_stack)
         slip = exercise.slip and line_text(board, [chess.Move.from_uci(exercise.slip)])
-        said = [so_far and f"After {so_far}.", slip and f"In a game you left it here with {slip}."]
+        said = [
+            plain(exercise.chapter),
+            so_far and f"After {so_far}.",
+            slip and f"In a game you left it here with {slip}.",
+        ]
         return "\n".join(filter(None, said)) or None
     if solving.set_by:
         return f"Set by your coach, {plain(solving.set_by)}."
@@ -245,10 +249,11 @@ def _over(solving: SolvingSession) -> discord.Embed:
 
 def _lesson(exercise: AnyExercise, played: chess.Move) -> str | None:
     if isinstance(exercise, Exercise):
-        return f"In the game, {plain(exercise.moment.why)}"
+        return f"In the game, {plain(exercise.moment.why)}" if exercise.moment.evidence else None
     if isinstance(exercise, PreparedMove):
         notes = dict(zip(exercise.choices, exercise.notes, strict=True))
-        return plain(one_line(notes[played.uci()], _LONGEST_NOTE)) or None
+        note = one_line(notes[played.uci()], _LONGEST_NOTE)
+        return f"The author's note: *{plain(note)}*" if note else None
     return None
 
 
@@ -261,6 +266,15 @@ def _equals(exercise: AnyExercise, played: chess.Move) -> str | None:
     elif isinstance(exercise, Exercise) and exercise.takes_any_sound_move:
         lead = "The engine's choice"
     return f"{lead}: {written}" if others else None
+
+
+def _was_played(solving: SolvingSession, move: chess.Move) -> bool:
+    exercise = solving.exercise
+    return (
+        isinstance(exercise, Exercise)
+        and not solving.attempt.played
+        and move == exercise.moment.move
+    )
 
 
 async def _refutation_reply(pile: str, solving: SolvingSession, refutation: Refutation) -> Reply:
@@ -280,6 +294,7 @@ async def _refutation_reply(pile: str, solving: SolvingSession, refutation: Refu
     gif = await asyncio.to_thread(line_animation, views, board.turn, _names(solving.exercise))
     shown = embed(
         f"✗ Not {guess}",
+        "That is the move that was played in the game." if _was_played(solving, moves[0]) else None,
         f"It {plain(refutation.why)}",
         colour=AMBER,
         footer=f"{line} ({score_text(score)})",

@@ -308,8 +308,14 @@ def test_the_story_is_told_from_each_side():
     )
     assert "your opponent's 4.Ba6??" in story.story(review, chess.BLACK)
     assert insights.book_summary(review, chess.BLACK) == (
-        "Your opponent left the opening book with 3.h4, and you with 3…a5."
+        "Your opponent left the opening book with 3.h4 (it has 3.Bb5, 3.Bc4 or 3.d4), "
+        "and you with 3…a5."
     )
+    assert [insights.book_remark(review, move, chess.WHITE) for move in review.moves[3:6]] == [
+        None,
+        "This is where you left the opening book, which has 3.Bb5, 3.Bc4 or 3.d4.",
+        "This is where your opponent left the opening book, which has no move here.",
+    ]
 
 
 def test_a_move_in_a_lost_game_is_not_called_sound():
@@ -325,7 +331,7 @@ def test_an_error_that_is_handed_straight_back_is_no_turning_point():
 
 async def test_a_story_has_at_most_three_lessons_on_different_topics_in_eighty_words(pool):
     review = await reviewed(pool, random_moves(3, 70))
-    page, _ = story_page(review, chess.WHITE)
+    page, _ = story_page(review, chess.WHITE, None)
     assert len(f"{page.title} {page.description}".split()) <= 80 and not page.fields
     lessons = story.lessons(review, chess.WHITE)
     assert len(lessons) == 3

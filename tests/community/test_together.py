@@ -1,6 +1,6 @@
 import io
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import pairwise
 
@@ -13,16 +13,19 @@ from bot.community import puzzles as puzzles_module
 from bot.community.coaching import Aim
 from bot.community.puzzles import account_to_credit
 from bot.community.schedule import ScheduledPost, due_post, next_times, note_post
-from bot.errors import KibitzError
+from bot.errors import KibitzError, SiteError
 from bot.privacy import retention, stored
 from bot.privacy.erasure import erase
 from bot.scoring.labels import Label
 from bot.sites.lichess_export import read_export
 from bot.storage import tables
 from bot.training import solving
+from bot.training.deck import Wanted
+from bot.training.other_exercises import LichessPuzzle
 from bot.training.solving import Attempt, HowSolved
 from tests.club.office import ANN, BEN, OLGA, TODAY, ago
 from tests.samples import game_of, pgn
+from tests.standins.sites import lichess_puzzle
 from tests.tournaments.hall import CLEO, DEV, Hall
 from tests.training.school import export, fork, moment
 
@@ -202,7 +205,25 @@ async def test_the_daily_puzzle_takes_turns_and_keeps_a_table(any_school, monkey
     first, *_ = await puzzles.table(1, TODAY + timedelta(1))
     assert (first.name, first.clean) == ("Dev", 1)
     assert await puzzles.table(1, TODAY + timedelta(40)) == []
-    assert await puzzles.of_the_day(2, 5, date(2026, 1, 1)) is None
+
+
+async def test_a_club_with_no_puzzle_of_its_own_gets_lichesss_once(any_school, sites):
+    puzzles = any_school.services.community.puzzles
+    await take_part(any_school, ANN, BEN)
+    loose = replace(fork(), is_clear=False, takes_any_sound_move=True)
+    await any_school.card(loose, is_played=True)
+    with pytest.raises(SiteError):
+        await puzzles.of_the_day(1, 5, ago(1))
+    sites.replies["/api/puzzle/daily"] = lichess_puzzle("daily")
+    puzzle = await puzzles.of_the_day(1, 5, ago(1))
+    assert (puzzle.exercise.task, puzzle.exercise.board().turn) == ("Mate in 2.", chess.WHITE)
+    await finish(puzzles, puzzle.id, BEN)
+    assert [(each.name, each.clean) for each in (await puzzles.get(puzzle.id)).solvers] == [
+        ("Ben", 1)
+    ]
+    with pytest.raises(SiteError, match="yet to change"):
+        await puzzles.of_the_day(1, 5, TODAY)
+    assert len(sites.requests) == 2
 
 
 async def test_sharing_is_limited_and_credits_only_a_proven_game(school, monkeypatch):
@@ -256,7 +277,7 @@ async def test_a_coach_sees_and_assigns_only_while_allowed(any_school, monkeypat
             "Ann",
             "Ben",
         ]
-    session = await deck.next(ANN.id)
+    session = await deck.next(ANN.id, Wanted())
     assert session.set_by == "Olga" and session.exercise.moment.is_anonymous
 
     async def outcomes():
@@ -335,6 +356,12 @@ async def test_whoever_leaves_is_out_of_everything(any_school):
     assert await services.community.coaching.students_of(1, BEN.id) == {CLEO.id: "Clio"}
 
 
+async def falls_back(school):
+    school.sites.replies["/api/puzzle/daily"] = lichess_puzzle("daily")
+    puzzle = await school.services.community.puzzles.of_the_day(1, 5, ago(1))
+    return isinstance(puzzle.exercise, LichessPuzzle)
+
+
 async def test_a_game_on_an_unproven_account_is_no_puzzle_and_no_lesson(any_school):
     school, services = any_school, any_school.services
     await take_part(school, ANN, BEN, proven=False)
@@ -343,7 +370,7 @@ async def test_a_game_on_an_unproven_account_is_no_puzzle_and_no_lesson(any_scho
     for number, member in enumerate((ANN, ANN, BEN)):
         await school.record(member, (50, fork(number).moment))
         await school.card(fork(10 + number), member, is_played=True)
-    assert await services.community.puzzles.of_the_day(1, 5, TODAY) is None
+    assert await falls_back(school)
     assert (await digest(school)).is_quiet
     await take_part(school, BEN)
     assert (await services.community.puzzles.of_the_day(1, 5, TODAY)).exercise == fork(
@@ -367,7 +394,7 @@ async def test_an_open_puzzles_answer_is_nowhere_else(any_school, forks):
     assert puzzle.exercise == fork(0).anonymous()
     lesson = (await digest(any_school)).lesson.pgn()
     assert fork(0).moment.fen not in lesson and fork(1).moment.fen in lesson
-    assert (await forks.training.deck.next(ANN.id)).exercise == fork(1)
+    assert (await forks.training.deck.next(ANN.id, Wanted())).exercise == fork(1)
     with pytest.raises(KibitzError, match="puzzle of the day just now"):
         await forks.training.deck.open(card_id, ANN.id)
     with pytest.raises(KibitzError, match="puzzle of the day just now"):
@@ -379,12 +406,12 @@ async def test_an_open_puzzles_answer_is_nowhere_else(any_school, forks):
     assert [(each.name, each.clean) for each in solvers] == [("Ann", 0), ("Cleo", 1)]
 
     await any_school.write(tables.puzzles.update(), created_at=tables.now() - timedelta(hours=25))
-    assert (await forks.training.deck.next(ANN.id)).exercise == fork(0)
+    assert (await forks.training.deck.next(ANN.id, Wanted())).exercise == fork(0)
 
 
 async def test_what_a_digest_has_shown_becomes_no_puzzle(any_school, forks):
     await forks.community.puzzles.note_published(1, (await digest(any_school)).moments)
-    assert await forks.community.puzzles.of_the_day(1, 5, TODAY) is None
+    assert await falls_back(any_school)
 
 
 @pytest.mark.parametrize("is_mirrored", [False, True])

@@ -12,9 +12,10 @@ from tests.e2e.driver import (
     text_of,
 )
 from tests.e2e.steps import BRISK, erase, go_to, play, prove, public, type_move, under_more
-from tests.samples import FOOL, LEGAL, OPERA, SCHOLAR, pgn
+from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.discord.channels import ATTACH_FILES, CREATE_THREADS
 from tests.standins.discord.process import held
+from tests.standins.sites import lichess_puzzle
 from tests.training.school import export
 
 
@@ -28,7 +29,8 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
         upset["players"]["black"]["rating"] = 2500
         d.sites.play(upset)
         d.sites.play(export(black="Ben", ago=7200))
-        d.sites.play(export(FOOL, black="Ben", ago=9 * 86400))  # too old for the digest's lesson
+        # Ben misses a mate, too long ago for the digest's lesson.
+        d.sites.play(export("e4 f6 d4 g5 Nc3 e6", "Ben", "Rival", ago=9 * 86400))
         assert "/link" in text_of(await d.run(ann, "follow"))
         with held(d.engines):
             for member, name in ((ann, "ann"), (ben, "ben"), (left, "gone")):
@@ -55,22 +57,23 @@ async def test_from_following_to_the_digest_across_kills(tmp_path):
         assert "1. Allowing mates: 5 times in 5 games" in text_of(progress)
         for page, said in {
             "Splits": "**White** · 1 game · too few to say",
-            "Openings": "Too few games to say",
+            "Compare": "Won positions won: **1 of 1 (100%)**, opponents 5 of 5 (100%)",
             "Games": "**1.** Won as White against Duke",
             "All mistakes": "Tactics missed: None.",
             "1. Allowing mates": "3…Nf6?? ",
         }.items():
             assert said in text_of(await d.press(ann, progress, page))
             await d.press(ann, progress, "Back")
-        drill = await d.press(ann, progress, "Drill 1")
-        assert "1 new" in text_of(drill)
-        refuted = await play(d, ann, drill, "a3")
-        assert "✗ Not 4.a3" in text_of(refuted) and d.file_of(refuted).startswith(b"GIF")
+        assert "in 5 games. Better is" in text_of(await d.press(ann, progress, "Openings"))
+        drill = await d.press(ann, await d.press(ann, progress, "Progress"), "Drill 1")
+        assert "Card 1 of 1" in text_of(drill)
+        refuted = await play(d, ann, drill, "a6")
+        assert "✗ Not 3…a6" in text_of(refuted) and d.file_of(refuted).startswith(b"GIF")
         await d.press(ann, drill, "Try again")
-        assert "checks" in text_of(await d.press(ann, drill, "Hint"))
+        assert "allow mate" in text_of(await d.press(ann, drill, "Hint"))
         assert "not a legal move" in text_of(await type_move(d, ann, drill, "Qh8"))
         elsewhere = await d.run(ann, "train")
-        assert "0 due · 0 new · 1 solved" in text_of(await type_move(d, ann, drill, "Dxf7"))
+        assert "set finished" in text_of(await type_move(d, ann, drill, "De7"))
         assert "moved on" in text_of(await d.press(ann, elsewhere, "Show the answer"))
         assert "The next card comes back" in text_of(await d.run(ann, "train"))
 
@@ -219,3 +222,19 @@ async def test_a_game_between_proven_accounts_counts_at_once_if_the_server_says(
     assert "It counts once Ben" in await reported(date="2020-01-01")
     await d.run(olga, "club settings", proven_games="need confirming")
     assert "It counts once Ben" in await reported()
+
+
+async def test_a_new_clubs_puzzle_of_the_day_is_lichesss(tmp_path):
+    async with running_bot(tmp_path, **BRISK) as d:
+        d.sites.replies["/api/puzzle/daily"] = lichess_puzzle("legal")
+        ann, olga = await d.join("Ann"), await d.join("Olga", MANAGE_SERVER)
+        zone = "Asia/Tokyo" if datetime.now(UTC).minute < 30 else "Asia/Kolkata"
+        await d.run(olga, "club settings", timezone=zone)
+        await d.run(olga, "club together", puzzle="on", hour=datetime.now(ZoneInfo(zone)).hour)
+        [puzzle] = await d.until(lambda: public(d, "Puzzle of the day"))
+        assert "of Lichess](https://lichess.org/training/legal)" in text_of(puzzle)
+        solving = await d.press(ann, puzzle, "Solve")
+        for move in ("Bxf7+", "Nd5#"):
+            await type_move(d, ann, solving, move)
+        await d.until(lambda: "Solved by: 1 member" in text_of(puzzle))
+        check_conduct(d)

@@ -364,7 +364,7 @@ async def proof(d, s):
 @at_once
 async def new_card(d, s):
     card = await d.run(s.ann, "train")
-    assert "1 new" in text_of(card)
+    assert "Card 1 of 1" in text_of(card)
     assert "0 new · 1 solved" in text_of(await type_move(d, s.ann, card, "Qxf7#"))
 
 
@@ -373,7 +373,7 @@ async def card_in_hand(d, s):
     assert "the queen on h5" in text_of(await d.press(s.ann, s.card, "Another hint"))
     solved = text_of(await type_move(d, s.ann, s.card, "Qxf7#"))
     returns_at = int(re.search(r"<t:(\d+)", solved)[1])
-    assert "1 solved" in solved and returns_at < d.started_at + 3600  # for the wrong try
+    assert "Solved in the end" in solved and returns_at < d.started_at + 3600  # for the wrong try
 
 
 @at_once
@@ -450,7 +450,7 @@ async def puzzle_and_digest(d, s):  # noqa: F811
 @at_once
 async def backlog(d, s):
     await comes_to_show(d, s.ann, "progress", "2 reviewed games")
-    await comes_to_show(d, s.olga, "train", "1 new")
+    await comes_to_show(d, s.olga, "train", "Card 1 of 1")
 
 
 @at_once

@@ -251,3 +251,10 @@ def lichess_export(game_id, moves, white="Ann", black="Ben"):
         "clock": {"initial": 600, "increment": 5},
         "moves": moves,
     }
+
+
+def lichess_puzzle(puzzle_id, opening="e4 e5 Nf3 d6 Bc4 Bg4 Nc3 g6 Nxe5 Bxd1"):
+    """Legal's mate. The game stops where the solver is to move."""
+    puzzle = {"id": puzzle_id, "rating": 1320, "plays": 99, "themes": ["mateIn2", "short"]}
+    puzzle |= {"solution": ["c4f7", "e8e7", "c3d5"], "initialPly": len(opening.split()) - 1}
+    return {"game": {"id": "game0000", "pgn": opening, "clock": "10+0"}, "puzzle": puzzle}

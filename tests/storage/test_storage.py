@@ -33,6 +33,7 @@ from bot.storage.backup import back_up, open_database, restore
 from bot.storage.database import Database, StorageError
 from bot.storage.migrate import migrate, revisions
 from bot.training.deck import Deck
+from bot.training.past_games import past_games
 from bot.training.record import GameRecord
 from bot.training.report import report_on
 from tests.club.office import Office
@@ -92,10 +93,13 @@ async def test_data_from_every_schema_opens_whole(tmp_path, database_url, pool, 
     )
     [own] = (await report_on(database, 10**17)).games
     assert (own.review_id, own.figures.score) == (stored.id, 1)
+    assert [side.mistakes for side in own.figures.both_sides] == [0, 1]
+    [past] = await past_games(database, 10**17)
+    assert list(past.line.moves) == [move.uci() for move in stored.game.moves]
     if revision >= "0004":
         session = await Deck(database, None, None).open(1, 10**17 + 1)
         assert (session.exercise.task[-10:], session.attempt.serial) == ("Mate in 1.", 2)
-        assert (await Puzzles(database, None).get(1)).solvers[0].name == "Ben"
+        assert (await Puzzles(database, None, None).get(1)).solvers[0].name == "Ben"
     await play(database, sheet="Cleo - Ben 0-1")  # new ids follow the restored ones
     assert len((await contents(database))["results"]) == 2
     await database.close()

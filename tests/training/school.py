@@ -19,8 +19,10 @@ from bot.training.deck import CardSource, add_card
 from bot.training.exercises import Exercise
 from bot.training.figures import Figures, GameSummary
 from bot.training.key_moments import KeyMoment
+from bot.training.past_games import past_games
 from bot.training.record import GameToRecord, add_game
 from bot.training.report import report_on
+from bot.training.solving import tried
 from tests.club.office import ANN
 from tests.samples import SCHOLAR, SCHOLAR_EVALS, pgn
 from tests.standins.sites import lichess_export
@@ -65,6 +67,13 @@ def fork(number=0):
     return Exercise(moment(board.fen(), "a3"), (Line.from_json("+400 d5c7 e8d7 c7a8"),))
 
 
+async def play(school, solving, *moves):
+    for san in moves:
+        move = solving.board().parse_san(san)
+        solving, refutation = await tried(solving, move, school.services.training.engine)
+    return solving, refutation
+
+
 class School:
     def __init__(self, services, sites):
         self.services, self.sites, self.database = services, sites, services.database
@@ -86,6 +95,14 @@ class School:
             while await poller.step():
                 pass
         return await self.waiting() - before
+
+    async def fetch_history(self, member=ANN):
+        """As /openings does, and then until the sites have given all."""
+        await self.services.following.histories.want(member.id)
+        for reader in self.services.following.background._histories:
+            while await reader.step():
+                pass
+        return await past_games(self.database, member.id)
 
     async def waiting(self):
         return set(await self.column(tables.backlog.c.url))

@@ -12,12 +12,13 @@ from bot.runtime.idle_time import IdleTime
 from bot.scoring.labels import Label
 from bot.storage.tables import cards, now
 from bot.training import deck as deck_module
+from bot.training.deck import Wanted
 from bot.training.exercises import Exercise, clear_answers, confirmed, posed
+from bot.training.piles import Pile
 from bot.training.practice_engine import PracticeEngine
 from bot.training.solving import Attempt, HowSolved, SolvingSession, given_up, hinted, tried
-from bot.training.weaknesses import Weakness
 from tests.club.office import ANN, BEN
-from tests.training.school import FORK, fork, moment
+from tests.training.school import FORK, fork, moment, play
 
 BACK_RANK = "2r3k1/5ppp/8/8/8/8/3Q1PPP/3R2K1 w - - 0 30"
 # Each king's move draws by the rules and a pawn's loses, so no engine has an opinion of its own.
@@ -28,13 +29,6 @@ TWO_CAPTURES = "6k1/5pp1/7p/3q4/2P1P3/7P/5PP1/6K1 w - - 0 30"
 def answers(exercise):
     board = exercise.board()
     return sorted(board.variation_san(line.moves) for line in exercise.lines)
-
-
-async def play(school, solving, *moves):
-    for san in moves:
-        move = solving.board().parse_san(san)
-        solving, refutation = await tried(solving, move, school.services.training.engine)
-    return solving, refutation
 
 
 async def test_what_enters_the_deck(school):
@@ -92,7 +86,7 @@ async def test_a_tactic_that_many_moves_avoid_is_asked_from_the_other_side(schoo
 async def test_a_combination_is_played_to_its_end_and_a_wrong_try_is_refuted(school):
     start = SolvingSession(1, ANN.id, fork(), Attempt())
     missed, refutation = await play(school, start, "Nb6")
-    assert refutation.line.moves[1].uci() == "a7b6" and "knight" in refutation.why
+    assert refutation.moves[1].uci() == "a7b6" and "knight" in refutation.why
     assert "Nc7" not in refutation.why and not missed.attempt.played
     halfway, _ = await play(school, start, "Nc7+")
     assert halfway.attempt.outcome is None and halfway.board().peek().uci() == "e8d7"
@@ -178,13 +172,13 @@ async def test_cards_return_by_how_they_went_until_they_are_learnt(any_school, m
     assert await school.card(fork(2)) == newer
 
     async def solve_next():
-        solving, _ = await play(school, await deck.next(ANN.id), "Nc7+", "Nxa8")
+        solving, _ = await play(school, await deck.next(ANN.id, Wanted()), "Nc7+", "Nxa8")
         return await deck.save(solving)
 
     solved = await solve_next()
     assert solved.id == newer and solved.returns_at > datetime.now(UTC) + timedelta(days=1)
-    failed = await deck.save(given_up(await deck.next(ANN.id)))
-    assert failed.id == older and await deck.next(ANN.id) is None
+    failed = await deck.save(given_up(await deck.next(ANN.id, Wanted())))
+    assert failed.id == older and await deck.next(ANN.id, Wanted()) is None
     clock[0] += timedelta(minutes=11)
     await school.card(fork(3))
     tally = await deck.tally(ANN.id)
@@ -201,8 +195,8 @@ async def test_cards_return_by_how_they_went_until_they_are_learnt(any_school, m
 async def test_a_drill_takes_one_weakness_and_searches_for_it_at_once(school):
     await school.record(ANN, (40, moment(BACK_RANK, "h3", "backRankMate")), (30, moment()))
     deck = school.services.training.deck
-    assert await deck.next(ANN.id, Weakness.keyed("fork")) is None
-    solving = await deck.next(ANN.id, Weakness.keyed("fork-missed"))
+    assert await deck.next(ANN.id, Wanted(Pile.keyed("fork"))) is None
+    solving = await deck.next(ANN.id, Wanted(Pile.keyed("fork-missed")))
     assert solving.exercise.moment.fen == FORK and await deck.awaiting(ANN.id) == 1
 
 
@@ -211,15 +205,15 @@ async def test_a_card_explains_only_its_own_answer_and_an_idea_comes_once(school
     await school.record(ANN, (40, misled), (30, fork(1).moment))
     await school.study()
     deck = school.services.training.deck
-    solving = await deck.next(ANN.id)
+    solving = await deck.next(ANN.id, Wanted())
     assert (
         solving.exercise.moment.why == "30.Kd2?? was played."
         and (await deck.tally(ANN.id)).new == 1
     )
     await deck.drop(solving.id, BEN.id)
-    assert await deck.next(ANN.id) == solving
+    assert await deck.next(ANN.id, Wanted()) == solving
     await deck.drop(solving.id, ANN.id)
-    assert await deck.next(ANN.id) is None
+    assert await deck.next(ANN.id, Wanted()) is None
 
 
 async def test_the_deck_is_bounded(any_school, monkeypatch):

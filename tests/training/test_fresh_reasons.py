@@ -10,6 +10,7 @@ from bot.review.store import StoredReview
 from bot.scoring.labels import Label, Scheme
 from bot.storage.tables import cards, mistakes, played, reviews
 from bot.training import fresh_reasons
+from bot.training.deck import Wanted
 from bot.training.exercises import Exercise
 from bot.training.key_moments import KeyMoment
 from bot.training.solving import Attempt
@@ -27,7 +28,7 @@ async def as_an_earlier_release_left_it(school):
     await school.services.review.reviewer.store.note_asker(stored.id, ANN.id, False)
     await school.study()
     deck = school.services.training.deck
-    await deck.save(replace(await deck.next(ANN.id), attempt=Attempt(is_over=True)))
+    await deck.save(replace(await deck.next(ANN.id, Wanted()), attempt=Attempt(is_over=True)))
     [old], [card] = await school.column(mistakes.c.moment), await school.column(cards.c.exercise)
     old = {key: value for key, value in old.items() if key != "evidence"}
     old |= {"why": OLD, "kind": "target"}

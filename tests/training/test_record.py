@@ -17,6 +17,7 @@ from bot.storage import tables
 from bot.storage.packed_json import unpacked
 from bot.storage.tables import backlog, cards, followers, now, played, reviews
 from bot.training import deck, record
+from bot.training.deck import Wanted
 from bot.training.figures import Clock
 from bot.training.report import example_of
 from tests.club.office import ANN, BEN
@@ -43,7 +44,7 @@ async def test_a_followed_game_is_reviewed_once_and_gives_a_card(any_school, sit
     await school.follow()
     assert await school.poll() == set()
     await school.write(reviews.delete())
-    solving = await school.services.training.deck.next(ANN.id)
+    solving = await school.services.training.deck.next(ANN.id, Wanted())
     assert solving.exercise.moment.written == "3…Nf6??" and len((await school.report()).games) == 1
 
 
@@ -160,7 +161,7 @@ async def test_games_that_wait_for_review_lose_an_erased_opponents_name(any_scho
     assert set(await school.column(played.c.url)) == {None, LichessGame(other["id"]).url}
 
 
-@pytest.mark.parametrize(("module", "step"), [(record, "summary_of"), (deck, "confirmed")])
+@pytest.mark.parametrize(("module", "step"), [(record, "summary_of"), (deck, "card_for")])
 async def test_work_under_way_brings_back_no_erased_name(any_school, monkeypatch, module, step):
     school, services, work = any_school, any_school.services, getattr(module, step)
     await services.accounts.link(ANN.id, "lichess", "ann")
@@ -270,11 +271,10 @@ async def test_a_split_of_few_games_claims_nothing(school):
 
     assert told(report.by_colour()) == [(chess.WHITE, 5, True), (chess.BLACK, 1, False)]
     assert told(report.by_speed()) == [(Speed.BULLET, 1, False), (Speed.BLITZ, 5, True)]
-    assert told(report.by_opening(chess.BLACK)) == [("French Defense", 1, False)]
     assert told(report.by_clock()) == [(Clock.SHORT, 5, False)]
     [opening], white = report.by_phase().values(), report.by_colour()[chess.WHITE]
     assert (opening.mistake_rate, opening.accuracy, opening.is_telling) == (10, 80, True)
-    assert (white.score, white.accuracy, report.halves) == (50, 70, None)
+    assert (white.score, white.accuracy) == (50, 70)
 
 
 async def test_accuracy_is_averaged_once_there_are_games_enough(school):
@@ -292,7 +292,8 @@ async def test_accuracy_is_averaged_once_there_are_games_enough(school):
 async def test_the_daily_message_comes_once_and_only_with_news(school, has_played):
     await school.follow()
     await school.poll()
-    daily = DailyMessages(school.database, school.services.training.deck)
+    services = school.services
+    daily = DailyMessages(school.database, services.training.deck, services.openings.repertoires)
     assert not await daily.due()
     await school.services.following.followers.set_daily_message(ANN.id, True)
     letter = await daily.message_for(ANN.id)

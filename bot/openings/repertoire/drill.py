@@ -1,9 +1,8 @@
 """A repertoire's cards: made for a slip or as a drill reaches them, and kept in step with it."""
 
-from collections.abc import Set
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 from typing import Any
 
 import chess
@@ -37,10 +36,15 @@ def _positions(repertoire: Repertoire) -> dict[str, str]:
 
 
 async def drilled(connection: AsyncConnection, member: int, repertoire: Repertoire) -> Drilled:
-    query = sa.select(*cards.c["position", "tried_at", "stability", "due_at"])
+    """For a coach's part, a card that takes another move too shows nothing."""
+    choices = cards.c.exercise["choices"].label("choices")
+    query = sa.select(*cards.c["position", "tried_at", "stability", "due_at"], choices)
     found = await connection.execute(query.where(_cards_of(member, repertoire.colour)))
     positions, moment = _positions(repertoire), now()
     rows = [row for row in found if row.position in positions]
+    rows = [
+        row for row in rows if repertoire.moves[positions[row.position]].keys() >= {*row.choices}
+    ]
     return Drilled(
         len(positions),
         tried=sum(row.tried_at is not None for row in rows),
@@ -49,14 +53,16 @@ async def drilled(connection: AsyncConnection, member: int, repertoire: Repertoi
     )
 
 
-async def deal(connection: AsyncConnection, member: int, repertoire: Repertoire) -> None:
-    """So that a set's worth of new cards is waiting, each line from its first move."""
+async def deal(
+    connection: AsyncConnection, member: int, repertoire: Repertoire, met: Counter[str]
+) -> None:
+    """So that a set's worth of new cards is waiting: those most `met`, and then line by line."""
     own = sa.select(cards.c.position, cards.c.due_at).where(_cards_of(member, repertoire.colour))
     rows = (await connection.execute(own)).all()
-    known: Set[str] = {row.position for row in rows}
+    known = {row.position for row in rows}
     wanted = max(0, SET_SIZE - sum(row.due_at is None for row in rows))
     unseen = (key for position, key in _positions(repertoire).items() if position not in known)
-    for key in islice(unseen, wanted):
+    for key in sorted(unseen, key=lambda key: -met[key])[:wanted]:
         # Of one date, so that they come in the order in which they were made.
         await add_card(
             connection, member, repertoire.question(key), CardSource(datetime(1970, 1, 1))

@@ -8,7 +8,8 @@ from enum import Enum, auto
 import chess
 from chess.pgn import NAG_BLUNDER, NAG_DUBIOUS_MOVE, NAG_MISTAKE
 
-from bot.games.opening_line import OpeningLine
+from bot.games.opening_line import OpeningLine, board_after
+from bot.games.positions import START
 from bot.openings.repertoire.chapters import Chapter, ChapterMove
 from bot.training.other_exercises import PreparedMove
 from bot.training.past_games import PastGame
@@ -46,9 +47,9 @@ class Repertoire:
         self.colour, self.chapters = colour, chapters
         self.moves: dict[str, dict[str, ChapterMove]] = {}  # by position, and then by UCI
         self.chosen: set[tuple[str, str]] = set()  # own moves that somebody has written down
-        self.warnings = 0  # own moves that their author marks as bad
-        # Those with a move of the member's, in the order of the chapters, and how to get there.
-        self.questions: dict[str, tuple[Chapter, int]] = {}
+        self.warnings: list[tuple[str, str]] = []  # own moves that their author marks as bad
+        self.questions: dict[str, None] = {}  # those with a move of the member's, in order
+        self._places: dict[str, tuple[Chapter, int]] = {}  # the first move that leads to each
         for chapter in chapters:
             self._add(chapter)
 
@@ -58,25 +59,40 @@ class Repertoire:
     def _add(self, chapter: Chapter) -> None:
         is_own_turn = {-1: chapter.fen.split()[1] == chess.COLOR_NAMES[self.colour][0]}
         self.moves.setdefault(chapter.start, {})
+        self._places.setdefault(chapter.start, (chapter, -1))
         for index, move in enumerate(chapter.moves):
             if move.follows not in is_own_turn:
                 continue  # it follows a warning
             position = chapter.moves[move.follows].leads_to if move.follows >= 0 else chapter.start
             if is_own_turn[move.follows]:
                 if _is_a_warning(move, is_main=index == move.follows + 1):
-                    self.warnings += 1
+                    self.warnings.append((position, move.uci))
                     continue
-                self.questions.setdefault(position, (chapter, move.follows))
+                self.questions.setdefault(position)
                 if not chapter.is_adopted:
                     self.chosen.add((position, move.uci))
             is_own_turn[index] = not is_own_turn[move.follows]
             self.moves[position].setdefault(move.uci, move)
             self.moves.setdefault(move.leads_to, {})
+            self._places.setdefault(move.leads_to, (chapter, index))
+
+    def chapter_at(self, position: str) -> Chapter:
+        return self._places[position][0]
+
+    def board_at(self, position: str) -> chess.Board:
+        chapter, index = self._places[position]
+        return board_after(chapter.line_to(index), chapter.fen)
+
+    def disagreements(self, other: "Repertoire") -> list[str]:
+        """The positions in which the two have no move of the member's in common."""
+        shared = (position for position in self.questions if position in other.questions)
+        return [each for each in shared if self.moves[each].keys().isdisjoint(other.moves[each])]
 
     def question(self, position: str, slip: str | None = None) -> PreparedMove:
-        (chapter, index), moves = self.questions[position], self.moves[position]
+        (chapter, index), moves = self._places[position], self.moves[position]
         notes, slip = [move.comment for move in moves.values()], None if slip in moves else slip
-        return PreparedMove(chapter.fen, chapter.line_to(index), list(moves), notes, slip)
+        name = "" if chapter.start == START else chapter.name  # or else it might tell the move
+        return PreparedMove(chapter.fen, chapter.line_to(index), list(moves), notes, slip, name)
 
     def departure(self, line: OpeningLine) -> Departure:
         """Its last one: a game that comes back by another move order has not left."""

@@ -1,6 +1,7 @@
 """Keeping, changing and drilling members' repertoires."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from bot.openings.service import MemberOpenings
 from bot.storage.database import Database, count_rows
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import coaches, played, repertoire_parts
+from bot.training.past_games import past_games
 from bot.training.record import GameRecord, games_of
 
 LATEST_GAMES = 20  # that a new repertoire is held against for slips
@@ -79,11 +81,10 @@ class Repertoires:
                 repertoire, parts, await drill.drilled(connection, member, repertoire)
             )
 
-    async def latest_parts(self, member: int) -> dict[chess.Color, int]:
-        """The id of each colour's, if they have a repertoire for it."""
-        query = sa.select(repertoire_parts.c.is_white, sa.func.max(repertoire_parts.c.id))
-        query = query.filter_by(user_id=member).group_by(repertoire_parts.c.is_white)
-        return dict((await self._database.fetch(query)).all())
+    async def colours(self, member: int) -> list[chess.Color]:
+        """Those that they have a repertoire for, White first."""
+        query = sa.select(repertoire_parts.c.is_white).filter_by(user_id=member).distinct()
+        return sorted(await self._database.scalars(query), reverse=True)
 
     async def departures(self, member: int, lines: Sequence[OpeningLine]) -> list[Departure | None]:
         """None for a game with a colour that they have no repertoire for."""
@@ -112,7 +113,9 @@ class Repertoires:
                 raise KibitzError("That member is not your student any more.")
             for side, content in contents.items():
                 old = parts_of(sender, side) & (repertoire_parts.c.id <= replaces)
-                await connection.execute(repertoire_parts.delete().where(old))
+                await connection.execute(
+                    repertoire_parts.delete().where(old).filter_by(coach_id=None)
+                )
                 await store.add_part(connection, row | content | {"is_white": side})
 
     async def adopt(self, member: int, colour: chess.Color, openings: MemberOpenings) -> int:
@@ -142,8 +145,11 @@ class Repertoires:
         async with self._record.turn(member):
             if not (repertoire := await self.of(member, colour)):
                 raise KibitzError("You have no repertoire for that colour now. See /repertoire.")
+            games = await past_games(self._database, member)
+            lines = (game.line for game in games if game.line.is_white == colour)
+            met = Counter(position for line in lines for position in line.positions)
             async with self._database.write() as connection:
-                await drill.deal(connection, member, repertoire)
+                await drill.deal(connection, member, repertoire, met)
 
     async def note_slips(self, member: int | None = None) -> bool:
         """In one member's new games. False if there are none."""

@@ -23,6 +23,7 @@ class RepertoirePart:
     id: int
     title: str
     plies: int
+    source: str | None
     coach_id: int | None
     coach_name: str | None
 
@@ -36,7 +37,9 @@ async def list_parts(
 ) -> list[RepertoirePart]:
     keys = ("server_id", "user_id", "coach_id")
     by_its_coach = sa.and_(*(coaches.c[key] == repertoire_parts.c[key] for key in keys))
-    query = sa.select(*repertoire_parts.c["id", "title", "plies", "coach_id"], coaches.c.coach_name)
+    query = sa.select(
+        *repertoire_parts.c["id", "title", "plies", "source", "coach_id"], coaches.c.coach_name
+    )
     query = query.select_from(repertoire_parts.outerjoin(coaches, by_its_coach)).where(which)
     rows: Any = await connection.execute(query.order_by(repertoire_parts.c.id))
     return [RepertoirePart(*row) for row in rows]
