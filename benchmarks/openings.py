@@ -89,7 +89,7 @@ def largest_repertoire(games):
     for game in games:
         [chapter] = read_chapters(" ".join(game["moves"].split()[:24]) + " *").chapters
         if (plies := plies + len(chapter.moves)) > MOST_PLIES:
-            return content_of(chapters)
+            return chapters
         chapters.append(chapter)
     raise ValueError("too few games")
 
@@ -121,7 +121,7 @@ async def speed(players):
         await connection.execute(tables.mistakes.update().values(awaits_search=False))
         await connection.execute(tables.played.update().values(awaits_repertoire=False))
         for colour in chess.COLORS if has_repertoires else ():
-            part = own | repertoire | {"is_white": colour, "title": "All"}
+            part = own | content_of(colour, repertoire) | {"is_white": colour, "title": "All"}
             await connection.execute(tables.repertoire_parts.insert(), part)
 
     rows = []

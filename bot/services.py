@@ -191,7 +191,7 @@ class Services:
         deck = Deck(self.database, record, engine)
         play_on = PlayOn(reviewer, engine, self.drafts, lookout)
         habits = Habits(self.database, deck)
-        puzzles = LichessPuzzles(self.database, self.finder.lichess, record)
+        puzzles = LichessPuzzles(self.database, self.finder.lichess)
         return TrainingServices(
             engine, record, deck, habits, puzzles, TryAgain(reviewer), play_on, lookout
         )

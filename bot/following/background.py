@@ -52,7 +52,8 @@ class Background:
         }
         self._pollers = [Poller(database, following, site, feed) for site, feed in feeds.items()]
         self._histories = [
-            HistoryReader(database, site, feed, idle_time) for site, feed in feeds.items()
+            HistoryReader(database, site, feed, idle_time, poller.backoff)
+            for (site, feed), poller in zip(feeds.items(), self._pollers, strict=True)
         ]
         self._backlog = Backlog(
             database, following, reviewer, reviews, record, idle_time, finder.fair_play

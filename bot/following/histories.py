@@ -15,6 +15,7 @@ from bot.config import FollowingSettings
 from bot.errors import NotFoundError, PausedError, SiteError
 from bot.following.backlog import own_game
 from bot.following.feed import Feed, FeedGame, FeedPage, StoppedError
+from bot.following.poller import Backoff
 from bot.games.game import score_of
 from bot.games.opening_line import OpeningLine
 from bot.runtime.idle_time import IdleTime
@@ -55,10 +56,14 @@ class Histories:
         return Fetching(bool(linked), sites, bool(due), [r.problem for r in rows if r.problem])
 
     async def links_changed(self, member: int) -> None:
+        """The games of a name that is gone may have crowded out another's, which is read afresh."""
+        names, own = linked_by(member), history_feeds.c.user_id == member
+        unlinked = history.delete().filter_by(user_id=member).where(history.c.account.not_in(names))
         async with self._database.write() as connection:
-            for table, account in ((history_feeds, _ACCOUNT), (history, history.c.account)):
-                own = table.delete().filter_by(user_id=member)
-                await connection.execute(own.where(account.not_in(linked_by(member))))
+            await connection.execute(history_feeds.delete().where(own, _ACCOUNT.not_in(names)))
+            if (await connection.execute(unlinked)).rowcount:
+                afresh = {"mark": None, "due_at": now()}
+                await connection.execute(history_feeds.update().where(own), afresh)
 
     async def _ask_for(self, connection: AsyncConnection, member: int) -> None:
         """Whoever has not looked for longest gives up their place. The sites still have it all."""
@@ -76,8 +81,11 @@ class Histories:
 class HistoryReader:
     """For one site. Members take turns, page by page."""
 
-    def __init__(self, database: Database, site: str, feed: Feed, idle_time: IdleTime) -> None:
+    def __init__(
+        self, database: Database, site: str, feed: Feed, idle_time: IdleTime, backoff: Backoff
+    ) -> None:
         self._database, self._site, self._feed, self._idle_time = database, site, feed, idle_time
+        self._backoff = backoff
 
     async def step(self) -> bool:
         """False if no account is due."""
@@ -88,15 +96,18 @@ class HistoryReader:
         own, site = history_feeds.update().where(*_itself(row)), SITE_NAMES[self._site]
         try:
             await self._keep(row, await self._feed.earlier(row.name, row.mark))
+            self._backoff.reset()
         except PausedError as pause:
-            await asyncio.sleep(pause.seconds)
+            await asyncio.sleep(self._backoff.seconds_after(pause))
         except StorageError:
             raise
         except Exception as error:
             is_a_bug = not isinstance(error, SiteError | StoppedError)
             _log.warning("An account's history was not read: %s", error, exc_info=is_a_bug)
             is_gone = isinstance(error, NotFoundError | StoppedError)
-            advice = "Check the name with /link." if is_gone else "I will ask again when you look."
+            advice = (
+                "Check the name with /link." if is_gone else "I will ask again if you look later."
+            )
             problem = f"{site} did not give all of your games. {advice}"
             await self._database.execute(own, {"due_at": None, "problem": problem})
         return True

@@ -20,12 +20,26 @@ _log = logging.getLogger(__name__)
 _MOST_DOUBLINGS = 5
 
 
+class Backoff:
+    """Members get what a site allows, for longer each time that it objects."""
+
+    def __init__(self) -> None:
+        self._pauses = 0  # that the site has asked for since an account was read
+
+    def seconds_after(self, pause: PausedError) -> float:
+        self._pauses += 1
+        return float(pause.seconds * 2 ** min(self._pauses - 1, _MOST_DOUBLINGS))
+
+    def reset(self) -> None:
+        self._pauses = 0
+
+
 class Poller:
     def __init__(
         self, database: Database, settings: FollowingSettings, site: str, feed: Feed
     ) -> None:
         self._database, self._settings, self._site, self._feed = database, settings, site, feed
-        self._pauses = 0  # that the site has asked for since an account was read
+        self.backoff = Backoff()
 
     async def step(self) -> bool:
         """False if no account is due."""
@@ -43,7 +57,7 @@ class Poller:
             problem = "Its games could not be fetched. I will try again."
             await self._note(row, **self._later(row.idle + 1), problem=problem)
         else:
-            self._pauses = 0
+            self.backoff.reset()
             await self._keep(row, page)
         return True
 
@@ -102,9 +116,7 @@ class Poller:
             await connection.execute(own, values | {"asked_at": now()})
 
     async def _stand_back(self, row: Any, pause: PausedError) -> None:
-        """Members get what the site allows, for longer each time that it objects."""
-        seconds = pause.seconds * 2 ** min(self._pauses, _MOST_DOUBLINGS)
-        self._pauses += 1
+        seconds = self.backoff.seconds_after(pause)
         later = {"due_at": now() + timedelta(seconds=2 * seconds)}  # so that others go first
         await self._database.execute(feeds.update().filter_by(id=row.id), later)
         await asyncio.sleep(seconds)

@@ -1,9 +1,9 @@
 """The errors that a member makes again and again in the same position."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, mode
 
 from bot.games.opening_line import OpeningError
 from bot.openings.tree import OpeningTree, Passage
@@ -12,8 +12,8 @@ from bot.training.past_games import PastGame
 
 
 @dataclass(frozen=True, eq=False)
-class FaultedMove:
-    """One move in one position, which a review of theirs has called an error. Moves are in UCI."""
+class RepeatedError:
+    """One move in one position, that a review faults and that recurs. Moves are in UCI."""
 
     position: str
     line: Sequence[str]  # their commonest way to it
@@ -30,12 +30,7 @@ class FaultedMove:
 
     @property
     def reviews(self) -> int:
-        return sum(game.line.errors is not None for game in self.games)
-
-    @property
-    def is_repeated(self) -> bool:
-        """One review's word is enough, unless another has let the move pass."""
-        return len(self.faulted) > 1 or (self.reviews == 1 and len(self.games) > 1)
+        return _reviewed(self.games)
 
     @property
     def is_doubtful(self) -> bool:
@@ -47,25 +42,33 @@ class FaultedMove:
         return self.points * len(self.games) * len(self.faulted) / self.reviews
 
 
-def faulted_moves(tree: OpeningTree) -> Iterator[FaultedMove]:
+def repeated_errors(tree: OpeningTree) -> Iterator[RepeatedError]:
+    """One review's word is enough, unless another has let the move pass."""
     found = defaultdict[tuple[str, str], list[tuple[PastGame, OpeningError]]](list)
     for game in tree.games:
         for error in game.line.errors or ():
-            same = found[game.line.positions[error.plies], game.line.moves[error.plies]]
-            if not same or same[-1][0] is not game:
-                same.append((game, error))
+            if (position := game.line.positions[error.plies]) in tree.shared:
+                same = found[position, game.line.moves[error.plies]]
+                if not same or same[-1][0] is not game:
+                    same.append((game, error))
     for (position, move), faults in found.items():
-        errors = [error for _, error in faults]
-        yield FaultedMove(
-            position,
-            tree.move_orders(position)[0],
-            move,
-            Label(Counter(error.label for error in errors).most_common(1)[0][0]),
-            Counter(error.better for error in errors).most_common(1)[0][0],
-            fmean(error.points for error in errors),
-            [game for game in tree.games_at(position) if _has(game, position, move)],
-            [Passage(game, error.plies) for game, error in faults],
-        )
+        games = [game for game in tree.games_at(position) if _has(game, position, move)]
+        if len(faults) > 1 or (_reviewed(games) == 1 and len(games) > 1):
+            errors = [error for _, error in faults]
+            yield RepeatedError(
+                position,
+                tree.move_orders(position)[0],
+                move,
+                Label(mode(error.label for error in errors)),
+                mode(error.better for error in errors),
+                fmean(error.points for error in errors),
+                games,
+                [Passage(game, error.plies) for game, error in faults],
+            )
+
+
+def _reviewed(games: Sequence[PastGame]) -> int:
+    return sum(game.line.errors is not None for game in games)
 
 
 def _has(game: PastGame, position: str, move: str) -> bool:

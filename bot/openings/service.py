@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from bot.analysis import Line
 from bot.errors import KibitzError
 from bot.games.positions import KEY_LENGTH
-from bot.openings.repeats import FaultedMove, faulted_moves
+from bot.openings.repeats import RepeatedError, repeated_errors
 from bot.openings.tree import OpeningTree
 from bot.review.reviewer import Reviewer
 from bot.storage.database import Database, count_rows, upsert
@@ -31,25 +31,25 @@ MOST_ON_PURPOSE = 500
 class MemberOpenings:
     games: Sequence[PastGame]  # the latest first
     trees: Mapping[chess.Color, OpeningTree]
-    faulted: Sequence[FaultedMove]
+    errors: Sequence[RepeatedError]
     on_purpose: Set[tuple[str, str]]  # positions and moves
     held_back: Set[str]  # positions that are puzzles of the day
     incomplete: int  # reviewed games that are yet to gain their moves
 
     @cached_property
-    def repeated(self) -> list[FaultedMove]:
+    def repeated(self) -> list[RepeatedError]:
         """The costliest first, and those in doubt last."""
-        found = (f for f in self.faulted if f.is_repeated and f.position not in self.held_back)
+        found = (each for each in self.errors if each.position not in self.held_back)
         return sorted(found, key=lambda each: (each.is_doubtful, -each.cost, len(each.line)))
 
-    def repeated_error(self, position: str, move: str) -> FaultedMove:
+    def repeated_error(self, position: str, move: str) -> RepeatedError:
         for each in self.repeated:
             if (each.position, each.move) == (position, move):
                 return each
         raise KibitzError("That is no longer among the repeated errors. See /openings.")
 
-    def is_on_purpose(self, faulted: FaultedMove) -> bool:
-        return (faulted.position, faulted.move) in self.on_purpose
+    def is_on_purpose(self, error: RepeatedError) -> bool:
+        return (error.position, error.move) in self.on_purpose
 
 
 class Openings:
@@ -69,13 +69,13 @@ class Openings:
 
         def counted() -> MemberOpenings:
             trees = {colour: OpeningTree(games, colour) for colour in chess.COLORS}
-            faulted = [each for tree in trees.values() for each in faulted_moves(tree)]
-            return MemberOpenings(games, trees, faulted, chosen, posed, incomplete)
+            errors = [each for tree in trees.values() for each in repeated_errors(tree)]
+            return MemberOpenings(games, trees, errors, chosen, posed, incomplete)
 
         return await asyncio.to_thread(counted)
 
-    async def set_on_purpose(self, member: int, faulted: FaultedMove, is_on_purpose: bool) -> None:
-        row = {"user_id": member, "position": faulted.position, "move": faulted.move}
+    async def set_on_purpose(self, member: int, error: RepeatedError, is_on_purpose: bool) -> None:
+        row = {"user_id": member, "position": error.position, "move": error.move}
         async with self._record.turn(member), self._database.write() as connection:
             if not is_on_purpose:
                 await connection.execute(on_purpose.delete().filter_by(**row))
@@ -83,11 +83,11 @@ class Openings:
             await upsert(connection, on_purpose, [row])
             if await count_rows(connection, on_purpose.c.user_id == member) > MOST_ON_PURPOSE:
                 raise KibitzError(f"You play {MOST_ON_PURPOSE} moves on purpose, the limit.")
-            await drop_cards_against(connection, member, faulted.position, faulted.move)
+            await drop_cards_against(connection, member, {(error.position, error.move)})
 
-    async def make_card(self, member: int, faulted: FaultedMove) -> int:
+    async def make_card(self, member: int, error: RepeatedError) -> int:
         """It is due now, and any sound move answers it. Returns its id."""
-        game, plies = faulted.faulted[0]
+        game, plies = error.faulted[0]
         own = played.select().filter_by(user_id=member, review_id=game.review_id)
         async with self._record.turn(member):
             if (row := (await self._database.fetch(own)).first()) is None:
@@ -95,10 +95,10 @@ class Openings:
             review = await self._reviewer.load(row.review_id, SCHEME)
             move = review.moves[plies]
             # It stands for several games, so it names none.
-            names = ("You", "Opponent") if faulted.colour else ("Opponent", "You")
+            names = ("You", "Opponent") if error.colour else ("Opponent", "You")
             moment = await asyncio.to_thread(KeyMoment.of, review, move)
             moment = replace(moment, names=names, url=None)
-            answer = Line(move.before.score, (chess.Move.from_uci(faulted.better),))
+            answer = Line(move.before.score, (chess.Move.from_uci(error.better),))
             exercise = Exercise(moment, (answer,), is_clear=False, takes_any_sound_move=True)
             source = CardSource(row.ended_at, row.id, None if row.is_claimed else row.account)
             async with self._database.write() as connection:

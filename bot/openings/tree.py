@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
@@ -43,26 +44,31 @@ class OpeningTree:
 
     def __init__(self, games: Sequence[PastGame], colour: chess.Color) -> None:
         self.colour, self.games = colour, [game for game in games if game.line.is_white == colour]
-        passages = defaultdict[str, list[Passage]](list)
+        counts = Counter(chain.from_iterable(set(game.line.positions) for game in self.games))
+        # Most positions are one game's alone, and are looked for only when they are wanted.
+        self.shared: dict[str, list[Passage]] = {p: [] for p, count in counts.items() if count > 1}
         for game in self.games:
-            for plies, position in enumerate(game.line.positions):
-                here = passages[position]
-                if not here or here[-1].game is not game:
-                    here.append(Passage(game, plies))
-        self.passages = dict(passages)
+            for position in self.shared.keys() & game.line.positions:
+                self.shared[position].append(Passage(game, game.line.positions.index(position)))
+
+    def passages(self, position: str) -> list[Passage]:
+        if position in self.shared:
+            return self.shared[position]
+        reaching = (game for game in self.games if position in game.line.positions)
+        return [Passage(game, game.line.positions.index(position)) for game in reaching]
 
     def games_at(self, position: str) -> list[PastGame]:
-        return [passage.game for passage in self.passages.get(position, ())]
+        return [passage.game for passage in self.passages(position)]
 
     def move_orders(self, position: str) -> list[tuple[str, ...]]:
         """The commonest first."""
-        orders = Counter(passage.moves for passage in self.passages.get(position, ()))
+        orders = Counter(passage.moves for passage in self.passages(position))
         return [moves for moves, _ in orders.most_common()]
 
     def branches(self, position: str) -> list[Branch]:
         """The most played first, and of equals the latest."""
         found = defaultdict[tuple[str, str], list[PastGame]](list)
-        for game, plies in self.passages.get(position, ()):
+        for game, plies in self.passages(position):
             if plies < len(game.line.moves):
                 found[game.line.moves[plies], game.line.positions[plies + 1]].append(game)
         branches = [Branch(*way, games) for way, games in found.items()]

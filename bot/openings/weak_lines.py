@@ -19,7 +19,7 @@ _MOST_PLIES, _HIGHEST_SCORE, _EVEN = 16, 45, 50
 class WeakLine:
     colour: chess.Color
     position: str
-    moves: Sequence[str]  # in UCI
+    moves: tuple[str, ...]  # in UCI
     games: Sequence[PastGame]
     score: float  # in percent
     usual_score: float  # in all their games
@@ -30,7 +30,7 @@ def weak_lines(trees: Sequence[OpeningTree]) -> list[WeakLine]:
     usual = score_in([game for tree in trees for game in tree.games]) or 0
     bar, lines = min(usual, _EVEN) / 100, []
     for tree in trees:
-        for position, passages in tree.passages.items():
+        for position, passages in tree.shared.items():
             if len(passages) >= FEWEST_IN_A_LINE and 0 < passages[0].plies <= _MOST_PLIES:
                 games, moves = tree.games_at(position), tree.move_orders(position)[0]
                 if _decided(games) >= FEWEST_IN_A_LINE and (score := score_in(games)) is not None:
@@ -49,7 +49,7 @@ def weak_lines(trees: Sequence[OpeningTree]) -> list[WeakLine]:
         each for each in lines if each.score <= _HIGHEST_SCORE and shortfall(each) > beyond_chance
     ]
     found: list[WeakLine] = []
-    for line in sorted(weak, key=lambda line: (-shortfall(line), len(line.moves))):
+    for line in sorted(weak, key=lambda line: (-shortfall(line), len(line.moves), line.moves)):
         if not any(_overlap(line, other) for other in found):
             found.append(line)
     return found

@@ -499,6 +499,7 @@ repertoire_parts = _numbered_table(
     sa.Column("source", sa.Text),  # a later part from the same one takes its place
     _required("plies", sa.Integer),
     _required("content", sa.LargeBinary),
+    _required("chosen", sa.Text),  # the member's moves in it, each after its position's key
     # While the coach who set it is theirs.
     sa.Column("server_id", sa.BigInteger, index=True),
     sa.Column("coach_id", sa.BigInteger, index=True),

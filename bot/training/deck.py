@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Set
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -16,6 +16,7 @@ from fsrs.card import CardDict
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import EngineError, KibitzError
+from bot.games.opening_line import OPENING_PLIES
 from bot.games.positions import key_of
 from bot.storage.database import Database, upsert
 from bot.storage.tables import (
@@ -27,6 +28,7 @@ from bot.storage.tables import (
     now,
     on_purpose,
     played,
+    repertoire_parts,
 )
 from bot.training.card_making import card_for
 from bot.training.exercises import Exercise
@@ -262,10 +264,13 @@ class Deck:
 
 
 async def _is_worth_adding(connection: AsyncConnection, mistake: Any, exercise: Exercise) -> bool:
-    """Not a move that they play on purpose, nor one idea overlooked for several moves in a row."""
+    """Not a move that they have chosen, nor one idea overlooked for several moves in a row."""
     moment, member = exercise.moment, mistake.user_id
-    chosen = {"user_id": member, "position": key_of(moment.board()), "move": moment.played}
-    if (await connection.execute(on_purpose.select().filter_by(**chosen))).first():
+    position = key_of(moment.board())
+    meant = sa.select(on_purpose).filter_by(user_id=member, position=position, move=moment.played)
+    prepared = sa.select(repertoire_parts.c.id).filter_by(user_id=member)
+    prepared = prepared.where(repertoire_parts.c.chosen.contains(position + moment.played))
+    if await connection.scalar(sa.select(meant.exists() | prepared.exists())):
         return False
     of_its_game = sa.select(cards.c.exercise).filter_by(user_id=member, played_id=mistake.played_id)
     others = map(Exercise.from_json, await connection.scalars(of_its_game))
@@ -293,13 +298,18 @@ async def add_card(
     return card_id
 
 
-async def drop_cards_against(connection: AsyncConnection, member: int, key: str, move: str) -> None:
-    """Those that call this move in this position a mistake. A coach's stay."""
-    has_that_move = cards.c.exercise["moment"]["played"].as_string() == move
-    own = cards.select().where(cards.c.user_id == member, has_that_move, _IS_FREE)
+async def drop_cards_against(
+    connection: AsyncConnection, member: int, chosen: Set[tuple[str, str]]
+) -> None:
+    """Those that call one of these opening moves, by position, a mistake. A coach's stay."""
+    is_early = cards.c.exercise["moment"]["ply"].as_integer() <= OPENING_PLIES
+    own = cards.select().where(cards.c.user_id == member, is_early, _IS_FREE)
+    moves = {move for _, move in chosen}
     for row in (await connection.execute(own)).all():
-        if key_of(Exercise.from_json(row.exercise).moment.board()) == key:
-            await connection.execute(cards.delete().filter_by(id=row.id))
+        if (move := row.exercise["moment"]["played"]) in moves:
+            position = key_of(Exercise.from_json(row.exercise).moment.board())
+            if (position, move) in chosen:
+                await connection.execute(cards.delete().filter_by(id=row.id))
 
 
 def _rating(attempt: Attempt) -> fsrs.Rating:

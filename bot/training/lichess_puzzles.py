@@ -8,6 +8,7 @@ from cachetools import TTLCache
 
 from bot.commentary.topics import Topic
 from bot.errors import SiteError
+from bot.runtime.processes import Turns
 from bot.sites.lichess import Lichess
 from bot.storage.database import Database, count_rows
 from bot.storage.tables import cards, now, played
@@ -15,7 +16,7 @@ from bot.training.deck import CardSource, add_card
 from bot.training.habit import SET_SIZE, Habit
 from bot.training.other_exercises import CardOrigin, LichessPuzzle
 from bot.training.piles import LICHESS_PUZZLES
-from bot.training.record import GameRecord, counted_games_of
+from bot.training.record import counted_games_of
 from bot.training.report import FEWEST_GAMES, costs_of
 
 # Lichess's nearest theme.
@@ -42,8 +43,8 @@ _DAILY_SECONDS = 600  # for which all clubs share one reply
 
 
 class LichessPuzzles:
-    def __init__(self, database: Database, lichess: Lichess, record: GameRecord) -> None:
-        self._database, self._lichess, self._record = database, lichess, record
+    def __init__(self, database: Database, lichess: Lichess) -> None:
+        self._database, self._lichess, self._turns = database, lichess, Turns()
         self._daily: TTLCache[None, LichessPuzzle] = TTLCache(1, _DAILY_SECONDS)
 
     async def worst_topic(self, member: int) -> Topic | None:
@@ -57,7 +58,7 @@ class LichessPuzzles:
     async def deal(self, member: int, habit: Habit) -> None:
         """One set, in one request, and only once the last is used up."""
         wanted = min(SET_SIZE, habit.new_left(CardOrigin.LICHESS))
-        async with self._record.turn(member):
+        async with self._turns.of(member):
             async with self._database.read() as connection:
                 left = await count_rows(connection, cards.c.user_id == member, LICHESS_PUZZLES.rows)
             if left or not wanted:

@@ -6,6 +6,7 @@ from typing import Self
 import chess
 import sqlalchemy as sa
 
+from bot.errors import KibitzError
 from bot.storage.tables import cards
 from bot.training.other_exercises import CardOrigin
 from bot.training.weaknesses import Weakness
@@ -33,6 +34,14 @@ class Pile:
         if key == _LICHESS:
             return cls(CardOrigin.LICHESS)
         return cls(weakness=Weakness.keyed(key) if key else None)
+
+    @classmethod
+    def of_a_card(cls, key: str) -> Self:
+        """A posted card can be finished, even if mistakes are no longer sorted as its pile was."""
+        try:
+            return cls.keyed(key)
+        except KibitzError:
+            return cls()
 
     @property
     def key(self) -> str:

@@ -13,7 +13,7 @@ from bot.errors import KibitzError
 from bot.following.histories import Fetching
 from bot.games.opening_line import board_after
 from bot.games.positions import START
-from bot.openings.repeats import FaultedMove
+from bot.openings.repeats import RepeatedError
 from bot.openings.service import MemberOpenings
 from bot.openings.tree import OpeningTree
 from bot.openings.weak_lines import FEWEST_IN_A_LINE, WeakLine, weak_lines
@@ -105,7 +105,7 @@ def _why_none(subject: Subject, fetching: Fetching) -> str:
 
 
 def _add_errors(
-    shown: discord.Embed, subject: Subject, errors: Sequence[FaultedMove], reviewed: int
+    shown: discord.Embed, subject: Subject, errors: Sequence[RepeatedError], reviewed: int
 ) -> None:
     lines = [f"**{n}.** {error_line(each)}" for n, each in enumerate(errors[:_MOST_ERRORS], 1)]
     if more := errors[_MOST_ERRORS:]:

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 
 from bot.games.opening_line import board_after
 from bot.games.openings import name_of
-from bot.openings.repeats import FaultedMove
+from bot.openings.repeats import RepeatedError
 from bot.openings.service import MemberOpenings
 from bot.pictures.board import view_picture
 from bot.review.board_views import choice
@@ -30,23 +30,22 @@ _MOST_GAMES = 5
 
 async def to_fix(
     interaction: Interaction, subject: Subject, openings: MemberOpenings
-) -> list[FaultedMove]:
+) -> list[RepeatedError]:
     """A move that is written in their repertoire is played on purpose too. A coach is not told."""
     errors = [each for each in openings.repeated if not openings.is_on_purpose(each)]
-    for colour in {each.colour for each in errors} if subject.is_own else ():
-        own = await interaction.client.services.openings.repertoires.of(subject.member.id, colour)
-        errors = [each for each in errors if (each.position, each.move) not in own.chosen]
-    return errors
+    repertoires = interaction.client.services.openings.repertoires
+    chosen = await repertoires.chosen_among(subject.member.id, errors) if subject.is_own else []
+    return [each for each in errors if each not in chosen]
 
 
-def error_line(error: FaultedMove) -> str:
+def error_line(error: RepeatedError) -> str:
     moves = error.line
     where = f"after {moves_text(moves)}" if moves else "at the start"
     better = _better(error)
     return f"**{_written(error)}** {where}, in {counted(len(error.games), 'game')}. {better}"
 
 
-def _written(error: FaultedMove) -> str:
+def _written(error: RepeatedError) -> str:
     return move_text(error.line, error.move) + GLYPHS[error.label]
 
 
@@ -107,14 +106,14 @@ async def _error(interaction: Interaction, member_id: int, position: str, move: 
     return Reply(shown, [actions, _turning(member_id, errors, place)], upload)
 
 
-def _better(error: FaultedMove) -> str:
+def _better(error: RepeatedError) -> str:
     better = f"**{move_text(error.line, error.better)}**"
     if error.is_doubtful:
         return f"Only {len(error.faulted)} of its {error.reviews} reviews prefer {better}."
     return f"Better is {better}."
 
 
-def _turning(member_id: int, errors: Sequence[FaultedMove], place: int) -> Row:
+def _turning(member_id: int, errors: Sequence[RepeatedError], place: int) -> Row:
     row = [button("Back", routes.OPENINGS.id(member_id))]
     for label, to in (("Previous", place - 1), ("Next", place + 1)) if errors[1:] else ():
         other = errors[to % len(errors)]

@@ -26,13 +26,25 @@ from bot.text import counted, one_line
 from cogs.common import routes
 from cogs.common.files import download, suggest_encodings
 from cogs.common.past_games import colour_name
-from cogs.common.replies import AMBER, BLUE, GREEN, Reply, Row, add_field, button, embed, plain
+from cogs.common.replies import (
+    AMBER,
+    BLUE,
+    GREEN,
+    Reply,
+    Row,
+    Upload,
+    add_field,
+    button,
+    embed,
+    plain,
+)
 from cogs.common.responding import respond, updates
 from cogs.common.routes import Interaction
 from cogs.common.subjects import Subject, subject_of
 from cogs.openings.repertoire import both_colours, drilled_text, one_colour, part_text
 
 _LONGEST_OPTION, _TITLE_PLIES = 6000, 6
+_FEW_PROBLEMS = 4
 _COLOURS = {"white": chess.WHITE, "black": chess.BLACK, "": None}
 
 
@@ -152,11 +164,10 @@ async def _offer(
         *map(plain, draft.remarks),
         colour=AMBER if draft.problems else BLUE,
     )
-    _add_problems(shown, draft)
     for side, kept in existing.items():
         lines = await asyncio.to_thread(_consequences, draft, side, kept)
         add_field(shown, f"Your repertoire as {colour_name(side)}", lines)
-    return Reply(shown, _choices(draft, draft_id, sides, existing))
+    return _with_problems(Reply(shown, _choices(draft, draft_id, sides, existing)), draft)
 
 
 def _consequences(draft: RepertoireDraft, side: chess.Color, kept: KeptRepertoire) -> list[str]:
@@ -177,9 +188,17 @@ def _is_an_update(draft: RepertoireDraft, kept: KeptRepertoire) -> bool:
     return bool(draft.source) and any(part.source == draft.source for part in _replaceable(kept))
 
 
-def _add_problems(shown: discord.Embed, draft: RepertoireDraft) -> None:
+def _with_problems(reply: Reply, draft: RepertoireDraft) -> Reply:
+    """Each is named, in a file if they are many."""
+    assert reply.embed
     name = f"{counted(len(draft.problems), 'line')} cut short. The rest is kept"
-    add_field(shown, name, map(plain, draft.problems))
+    add_field(reply.embed, name, map(plain, draft.problems))
+    if len(draft.problems) <= _FEW_PROBLEMS:
+        return reply
+    every = Upload(
+        "cut-short.txt", "\n".join(draft.problems).encode(), "Every line that was cut short."
+    )
+    return replace(reply, sections=[Reply(upload=every)])
 
 
 def _choices(
@@ -226,9 +245,7 @@ async def _kept(
             both_colours(interaction) if colour is None else one_colour(interaction, colour, *news)
         )
         reply = await showing
-    assert reply.embed
-    _add_problems(reply.embed, draft)
-    return reply
+    return _with_problems(reply, draft)
 
 
 async def _set_so_far(interaction: Interaction, student: Subject, *news: str) -> Reply:

@@ -39,7 +39,7 @@ async def _position(interaction: Interaction, colour: chess.Color, position: str
     )
     choices = [(line_text(board, [chess.Move.from_uci(m.uci)]), m.leads_to) for m in moves]
     lines = [
-        f"**{written}** {plain(one_line(move.comment, _LONGEST_NOTE))}".strip()
+        f"**{written}** {plain(one_line(move.note, _LONGEST_NOTE))}".strip()
         for (written, _), move in zip(choices, moves, strict=True)
     ]
     heading = "You play" if board.turn == colour else "You are ready for"
@@ -54,10 +54,9 @@ async def _position(interaction: Interaction, colour: chess.Color, position: str
         board.pop()
         back.insert(0, button("‹ Back", routes.REPERTOIRE_MOVES.id(colour, key_of(board))))
     else:
-        starts = {
-            each.start: each.name for each in reversed(own.chapters) if each.start != position
-        }
-        others += [(name, start) for start, name in reversed(starts.items())]
+        starts = {each.start: each.name for each in reversed(own.chapters)}
+        taken = {position, *(key for _, key in choices)}
+        others += [(name, start) for start, name in reversed(starts.items()) if start not in taken]
     picker = routes.PICK_REPERTOIRE_MOVE.id(colour)
     more = menu("Other moves and chapters", picker, others[:MOST_OPTIONS]) if others else []
     return Reply(shown, [onward, more, back], upload)

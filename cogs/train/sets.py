@@ -73,12 +73,12 @@ async def _drop(interaction: Interaction, pile: str, card_id: int) -> Reply:
     training, member = interaction.client.services.training, interaction.user.id
     await training.deck.drop(card_id, member)
     is_finished = (await training.habits.of(member)).is_finished
-    return await (_summary if is_finished else _next)(interaction, Pile.keyed(pile))
+    return await (_summary if is_finished else _next)(interaction, Pile.of_a_card(pile))
 
 
 @routes.SET_SUMMARY.handler
 async def _after_the_set(interaction: Interaction, pile: str) -> None:
-    await browse(interaction, _summary(interaction, Pile.keyed(pile)))
+    await browse(interaction, _summary(interaction, Pile.of_a_card(pile)))
 
 
 async def _next(interaction: Interaction, pile: Pile, new_a_day: int | None = None) -> Reply:

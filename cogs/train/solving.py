@@ -126,7 +126,7 @@ async def _take(
             solving, refutation = step(solving), None
         solving = await store.save(solving)
         if pile != routes.CLUB_PILE:
-            await interaction.client.services.training.habits.note(solving, Pile.keyed(pile))
+            await interaction.client.services.training.habits.note(solving, Pile.of_a_card(pile))
         if refutation:
             return await _refutation_reply(pile, solving, refutation)
         return await exercise_reply(interaction, pile, solving)
@@ -170,7 +170,7 @@ async def _place_in_set(
         return f"Card {len(habit.answered)} of {len(habit.answered)}: set finished{streak}"
     habits = interaction.client.services.training.habits
     number = len(habit.under_way) + (not solving.attempt.is_over)
-    goal = await habits.goal(solving.member, Pile.keyed(pile), habit)
+    goal = await habits.goal(solving.member, Pile.of_a_card(pile), habit)
     return f"Card {number} of {max(number, goal)}{streak}"
 
 

@@ -77,6 +77,9 @@ async def test_from_a_repeated_error_to_a_streak(tmp_path):
         assert "played in the game" in text_of(await play(d, ann, card, "Nf6"))
         assert "Black to move" in text_of(await d.run(ann, "train"))
 
+        await d.run(ann, "repertoire", pgn="1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6", colour="black")
+        assert error not in text_of(await d.run(ann, "openings"))
+
         async def versus():
             public = await d.slash(ben, "rating", versus=ann)
             [private] = await d.until(lambda: public.followups)
@@ -152,6 +155,8 @@ async def test_a_study_becomes_a_repertoire_that_judges_games_and_is_drilled(d, 
     await d.press(ann, caro, "Remove a part", *options(caro).values())
     assert "As Black: None yet" in text_of(await d.press(ann, caro, "Remove it"))
     assert "no sound move" in text_of(await d.press(ann, caro, "Adopt Black"))
+    slips = await d.run(ann, "repertoire", pgn="1. e4 " + "(1. Ke3) " * 30, colour="black")
+    assert d.file_of(slips).count(b"1.Ke3 cannot be played") == 30
     link = d.sites.lichess_game(FOOL)
     assert "use /review" in text_of(await d.run(ann, "repertoire", pgn=link))
 

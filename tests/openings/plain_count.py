@@ -6,7 +6,7 @@ from datetime import datetime
 import chess
 
 from bot.games.positions import key_of
-from bot.openings.repeats import faulted_moves
+from bot.openings.repeats import repeated_errors
 from bot.openings.tree import OpeningTree
 from bot.review.store import StoredReview
 from bot.sites.lichess_export import read_export
@@ -55,8 +55,8 @@ def by_kibitz(games):
     ]
     scores, repeated = {}, set()
     for tree in (OpeningTree(own, colour) for colour in chess.COLORS):
-        for position in tree.passages:
+        for position in {each for game in tree.games for each in game.line.positions}:
             for branch in tree.branches(position):
                 scores[tree.colour, position, branch.move] = sorted(g.score for g in branch.games)
-        repeated |= {(f.colour, f.position, f.move) for f in faulted_moves(tree) if f.is_repeated}
+        repeated |= {(f.colour, f.position, f.move) for f in repeated_errors(tree)}
     return scores, repeated

@@ -7,7 +7,7 @@ import chess
 import pytest
 
 from bot.games.positions import START
-from bot.openings.repeats import faulted_moves
+from bot.openings.repeats import repeated_errors
 from bot.openings.tree import OpeningTree, score_in
 from bot.openings.weak_lines import weak_lines
 from tests.openings.games import key, past
@@ -58,9 +58,9 @@ TRANSPOSED = past("Nf3 e5 e4 f6", chess.BLACK, errors={3: "b8c6"})
 )
 def test_what_counts_as_a_repeated_error(games, is_repeated, is_doubtful):
     others = [past("e4 e5 Nf3 Nc6", chess.BLACK, errors={}), past("e4 e5 Nc3 f6", chess.BLACK)]
-    [found] = faulted_moves(OpeningTree([*games, *others], chess.BLACK))
-    assert (found.is_repeated, found.is_doubtful) == (is_repeated, is_doubtful)
-    assert (found.move, found.better, found.games) == ("f7f6", "b8c6", games)
+    found = repeated_errors(OpeningTree([*games, *others], chess.BLACK))
+    told = [(each.move, each.better, each.games, each.is_doubtful) for each in found]
+    assert told == [("f7f6", "b8c6", games, is_doubtful)] * is_repeated
 
 
 def played(moves, wins, losses):

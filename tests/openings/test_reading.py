@@ -87,7 +87,12 @@ def test_a_studys_chapters_may_start_anywhere_or_have_no_moves():
 
 @pytest.mark.parametrize(
     ("pgn", "said"),
-    [("hello", "no moves"), ("1. e5 e6", "1.e5 cannot be played"), ("1. e4 e5 2. d4 d5", "limit")],
+    [
+        ("hello", "no moves"),
+        ("1. e4 " + "(1. Ke3) " * 1001, "Over 1,000 lines"),
+        ("1. e5 e6", "1.e5 cannot be played"),
+        ("1. e4 e5 2. d4 d5", "limit"),
+    ],
 )
 def test_what_is_refused(pgn, said, monkeypatch):
     monkeypatch.setattr(reader, "MOST_PLIES", 3)

@@ -95,6 +95,21 @@ async def test_a_slip_is_due_at_once_and_the_engine_has_no_say(any_school, sites
     assert (await training.deck.tally(ANN.id)).due == 0
 
 
+@pytest.mark.parametrize("comes_first", [False, True])
+async def test_no_card_calls_a_move_of_the_repertoire_a_mistake(any_school, sites, comes_first):
+    dubious = "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 {[%csl Rf7] Bold}"
+    if comes_first:
+        await keep(any_school, dubious, chess.BLACK)
+    sites.play(export())
+    await any_school.follow()
+    await any_school.poll()
+    await any_school.study()
+    assert len(await any_school.column(cards.c.id)) == (not comes_first)
+    await keep(any_school, dubious, chess.BLACK)
+    assert not await any_school.column(cards.c.id)
+    assert repertoire(dubious, chess.BLACK).question(key("e4 e5 Bc4 Nc6 Qh5")).notes == ["Bold"]
+
+
 async def test_a_drill_goes_line_by_line_and_its_cards_follow_the_repertoire(any_school):
     school, deck = any_school, any_school.services.training.deck
     repertoires, asked = school.services.openings.repertoires, []

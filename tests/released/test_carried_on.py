@@ -365,7 +365,7 @@ async def proof(d, s):
 async def new_card(d, s):
     card = await d.run(s.ann, "train")
     assert "Card 1 of 1" in text_of(card)
-    assert "0 new · 1 solved" in text_of(await type_move(d, s.ann, card, "Qxf7#"))
+    assert "set finished" in text_of(await type_move(d, s.ann, card, "Qxf7#"))
 
 
 @at_once

@@ -15,7 +15,7 @@ from bot.training.card_making import card_for
 from bot.training.exercises import Exercise
 from bot.training.hints import hints_for
 from bot.training.other_exercises import LichessPuzzle
-from bot.training.piles import LICHESS_PUZZLES, WHOLE_DECK
+from bot.training.piles import LICHESS_PUZZLES, WHOLE_DECK, Pile
 from bot.training.solving import Attempt, HowSolved, SolvingSession
 from tests.club.office import ANN
 from tests.standins.sites import lichess_puzzle
@@ -155,3 +155,7 @@ async def test_a_lichess_puzzle_is_played_to_its_end(school):
 def test_a_puzzle_that_makes_no_sense_is_left_out(wrong):
     reply = lichess_puzzle("legal")
     assert LichessPuzzle.read(reply | {"puzzle": reply["puzzle"] | wrong}) is None
+
+
+def test_a_posted_card_of_a_kind_that_is_gone_can_be_finished():
+    assert Pile.of_a_card("openFile") == WHOLE_DECK != Pile.of_a_card("fork")

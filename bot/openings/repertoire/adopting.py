@@ -23,6 +23,8 @@ def adopt(tree: OpeningTree, errors: Set[tuple[str, str]]) -> Chapter:
             return twig
         grown.add(position)
         for branch in _usual(tree, position, errors) if is_own_turn else tree.branches(position):
+            if len(branch.games) < FEWEST_TIMES and branch.leads_to not in tree.shared:
+                continue
             after = grow(branch.leads_to, not is_own_turn)
             if is_own_turn or _usual(tree, branch.leads_to, errors):
                 twig.replies[branch.move] = after

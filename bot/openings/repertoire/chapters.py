@@ -1,5 +1,6 @@
 """A chapter: a tree of moves from one position. Its fields are a stored format."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
@@ -18,6 +19,11 @@ class ChapterMove(NamedTuple):
     leads_to: str  # a position's key
     comment: str
     nags: Sequence[int]
+
+    @property
+    def note(self) -> str:
+        """Its comment, without what is meant for programs, such as [%cal Ge2e4]."""
+        return " ".join(re.sub(r"\[%[^\[\]]*\]", "", self.comment).split())
 
 
 @dataclass

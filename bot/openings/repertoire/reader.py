@@ -18,7 +18,7 @@ from bot.games.starting_position import starting_board
 from bot.openings.repertoire.chapters import MOST_PLIES, Chapter, Twig
 from bot.text import decode_file, one_line
 
-LONGEST_LINE, DEEPEST = 200, 40
+LONGEST_LINE, DEEPEST, MOST_PROBLEMS = 200, 40, 1000
 _PLACE_PLIES = 6  # that are quoted before a move which cannot be played
 _TOO_LARGE = f"That has over {MOST_PLIES:,} half-moves, the limit. Send the chapters that you need."
 
@@ -64,6 +64,10 @@ def read_chapters(pgn: str) -> ReadChapters:
         name = _name(game, number)
         chapter, faults = _read(game, name, MOST_PLIES - plies)
         problems += (f"{name}: {fault}" for fault in faults)
+        if len(problems) > MOST_PROBLEMS:
+            raise KibitzError(
+                f"Over {MOST_PROBLEMS:,} lines cannot be played. First, {problems[0]}"
+            )
         if chapter and chapter.moves:
             chapters.append(chapter)
             plies += len(chapter.moves)
@@ -162,6 +166,8 @@ class _ChapterReader:
 
     def _branch(self, text: _Text, before: Twig | None, twig: Twig, board: chess.Board) -> None:
         """In place of the last move, unless its number says that it goes on from there."""
+        if len(self.problems) > MOST_PROBLEMS:
+            return
         tokens = [item for item in text.items if isinstance(item, Token)]
         kinds = {token.kind for token in tokens}
         is_a_line = TokenKind.NUMBER in kinds or (

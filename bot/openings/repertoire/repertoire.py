@@ -90,7 +90,7 @@ class Repertoire:
 
     def question(self, position: str, slip: str | None = None) -> PreparedMove:
         (chapter, index), moves = self._places[position], self.moves[position]
-        notes, slip = [move.comment for move in moves.values()], None if slip in moves else slip
+        notes, slip = [move.note for move in moves.values()], None if slip in moves else slip
         name = "" if chapter.start == START else chapter.name  # or else it might tell the move
         return PreparedMove(chapter.fen, chapter.line_to(index), list(moves), notes, slip, name)
 

@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
 from bot.games.opening_line import OpeningLine
+from bot.openings.repeats import RepeatedError
 from bot.openings.repertoire import drill, store
 from bot.openings.repertoire.adopting import ADOPTED, FEWEST_TIMES, adopt
 from bot.openings.repertoire.chapters import Chapter
@@ -22,6 +23,7 @@ from bot.openings.service import MemberOpenings
 from bot.storage.database import Database, count_rows
 from bot.storage.drafts import DraftStore
 from bot.storage.tables import coaches, played, repertoire_parts
+from bot.training.deck import drop_cards_against
 from bot.training.past_games import past_games
 from bot.training.record import GameRecord, games_of
 
@@ -81,6 +83,14 @@ class Repertoires:
                 repertoire, parts, await drill.drilled(connection, member, repertoire)
             )
 
+    async def chosen_among(
+        self, member: int, errors: Sequence[RepeatedError]
+    ) -> list[RepeatedError]:
+        """Those that are written in their repertoire."""
+        own = sa.select(repertoire_parts.c.chosen).filter_by(user_id=member)
+        chosen = {move for part in await self._database.scalars(own) for move in part.split()}
+        return [each for each in errors if each.position + each.move in chosen]
+
     async def colours(self, member: int) -> list[chess.Color]:
         """Those that they have a repertoire for, White first."""
         query = sa.select(repertoire_parts.c.is_white).filter_by(user_id=member).distinct()
@@ -105,7 +115,9 @@ class Repertoires:
         member, by_colour = draft.student or sender, draft.by_colour(colour)
         row: dict[str, Any] = {"user_id": member, "title": draft.title, "source": draft.source}
         row |= {"server_id": draft.server_id, "coach_id": sender if draft.student else None}
-        contents = {c: await asyncio.to_thread(store.content_of, by_colour[c]) for c in by_colour}
+        contents = {
+            c: await asyncio.to_thread(store.content_of, c, by_colour[c]) for c in by_colour
+        }
         async with self._changing(member, contents) as connection:
             await self._drafts.use_up(draft_id, connection)
             pair = (coaches.c[key] == row[key] for key in ("server_id", "user_id", "coach_id"))
@@ -121,8 +133,8 @@ class Repertoires:
     async def adopt(self, member: int, colour: chess.Color, openings: MemberOpenings) -> int:
         """Returns how many of their repeated errors it leaves out."""
         tree = openings.trees[colour]
-        faulted = [each for each in openings.faulted if each.colour == colour]
-        errors = [each for each in faulted if each.is_repeated and not openings.is_on_purpose(each)]
+        own = (each for each in openings.errors if each.colour == colour)
+        errors = [each for each in own if not openings.is_on_purpose(each)]
         chapter = await asyncio.to_thread(adopt, tree, {(e.position, e.move) for e in errors})
         if not chapter.moves:
             raise KibitzError(
@@ -130,7 +142,7 @@ class Repertoires:
                 "colour. /openings takes in your games once you have used /link."
             )
         row: dict[str, Any] = {"user_id": member, "is_white": colour, "coach_id": None}
-        row |= store.content_of([chapter]) | {"title": ADOPTED, "source": "adopted"}
+        row |= store.content_of(colour, [chapter]) | {"title": ADOPTED, "source": "adopted"}
         async with self._changing(member, [colour]) as connection:
             await store.add_part(connection, row)
         return len(errors)
@@ -183,6 +195,7 @@ class Repertoires:
             for colour in colours:
                 repertoire = await store.load(connection, colour, parts_of(member, colour))
                 await drill.bring_in_step(connection, member, repertoire)
+                await drop_cards_against(connection, member, repertoire.chosen)
             await connection.execute(again, {"awaits_repertoire": True})
         await self.note_slips(member)
 

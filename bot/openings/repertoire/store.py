@@ -62,10 +62,12 @@ def _repertoire(colour: chess.Color, contents: Sequence[bytes]) -> Repertoire:
     return Repertoire(colour, list(map(Chapter.from_json, stored)))
 
 
-def content_of(chapters: Sequence[Chapter]) -> dict[str, Any]:
+def content_of(colour: chess.Color, chapters: Sequence[Chapter]) -> dict[str, Any]:
     """The columns that hold them."""
     content = packed({"chapters": [vars(chapter) for chapter in chapters]})
-    return {"content": content, "plies": sum(len(chapter.moves) for chapter in chapters)}
+    chosen = " ".join(position + move for position, move in Repertoire(colour, chapters).chosen)
+    plies = sum(len(chapter.moves) for chapter in chapters)
+    return {"content": content, "chosen": chosen, "plies": plies}
 
 
 async def add_part(connection: AsyncConnection, row: dict[str, Any]) -> None:

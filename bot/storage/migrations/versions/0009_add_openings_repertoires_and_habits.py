@@ -56,6 +56,7 @@ def upgrade() -> None:
         sa.Column("source", sa.Text),
         sa.Column("plies", sa.Integer, nullable=False),
         sa.Column("content", sa.LargeBinary, nullable=False),
+        sa.Column("chosen", sa.Text, nullable=False),
         sa.Column("server_id", sa.BigInteger, index=True),
         sa.Column("coach_id", sa.BigInteger, index=True),
         sqlite_autoincrement=True,
