@@ -1,10 +1,10 @@
 """What a member's record says, and what it has too few games to say."""
 
+import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cached_property
 from statistics import fmean
 from typing import Any, TypeVar
 
@@ -77,6 +77,7 @@ class Split:
 class ProgressReport:
     games: Sequence[OwnGame]  # oldest first
     costs: Sequence[Cost]  # the greatest first
+    compared: Mapping[Measure, Compared]  # with their opponents
     waiting: int  # games that are on their way
     unsorted: int = 0  # games whose mistakes are yet to be explained again
 
@@ -91,10 +92,6 @@ class ProgressReport:
 
     def tactics(self, is_missed: bool) -> list[Cost]:
         return [c for c in self.costs if c.weakness.is_tactic and c.weakness.is_missed == is_missed]
-
-    @cached_property
-    def compared(self) -> dict[Measure, Compared]:
-        return compare([game.figures for game in self.games])
 
     def by_colour(self) -> dict[chess.Color, Split]:
         splits = self._by(lambda figures: figures.is_white)
@@ -173,7 +170,8 @@ async def report_on(
         waiting += await count_rows(connection, unread.c.user_id == member)
         unsorted = await count_rows(connection, wanted, played.c.awaits_reasons)
     own_games = [OwnGame(id_, at, url, Figures(**figures)) for id_, at, url, figures in rows]
-    return ProgressReport(own_games, costs, waiting, unsorted)
+    compared = await asyncio.to_thread(compare, [game.figures for game in own_games])
+    return ProgressReport(own_games, costs, compared, waiting, unsorted)
 
 
 async def costs_of(connection: AsyncConnection, games: sa.ColumnElement[bool]) -> list[Cost]:
