@@ -15,9 +15,8 @@ def hints_for(exercise: AnyExercise, board: chess.Board, move: chess.Move) -> li
     if isinstance(exercise, Exercise) and board == exercise.board():
         theme = _theme(exercise, move)
     elif isinstance(exercise, PreparedMove):
-        theme = (
-            f"It is a {chess.piece_name(board.piece_type_at(move.from_square) or chess.PAWN)} move."
-        )
+        mover = chess.piece_name(board.piece_type_at(move.from_square) or chess.PAWN)
+        theme = f"{'One of your choices' if exercise.choices[1:] else 'It'} is a {mover} move."
     piece = f"Move {placed(board, move.from_square)}."
     return [theme or _kind_of_move(board, move), piece, f"Play {board.san(move)}."]
 

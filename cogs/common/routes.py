@@ -268,8 +268,8 @@ EXPORT_REPERTOIRE = Route[bool]("export-repertoire")
 REPERTOIRE_PARTS = Route[bool]("repertoire-parts")
 PICK_PART = Route[bool]("pick-part")
 REMOVE_PART = Route[bool, int]("remove-part")
-# Draft id, colour ("": each chapter's own), the last part that it replaces (0: none).
-KEEP_REPERTOIRE = Route[str, str, int]("keep-repertoire")
+# Draft id, colour ("": each chapter's own), replace all?, the latest part when it was drawn.
+KEEP_REPERTOIRE = Route[str, str, bool, int]("keep-repertoire")
 
 # By pile: a `Pile`'s key, which is "" for a member's whole deck, or CLUB_PILE for puzzles.
 CLUB_PILE = "club"

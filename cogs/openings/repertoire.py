@@ -12,7 +12,7 @@ from bot.openings.repertoire.chapters import chapters_pgn
 from bot.openings.repertoire.drill import Drilled
 from bot.openings.repertoire.repertoire import Gap
 from bot.openings.repertoire.store import RepertoirePart
-from bot.openings.repertoire.wording import warnings_text
+from bot.openings.repertoire.wording import disagreement_text, warnings_text
 from bot.text import counted
 from bot.training.past_games import past_games
 from bot.training.piles import Pile
@@ -41,11 +41,10 @@ def part_text(part: RepertoirePart) -> str:
     return f"{plain(part.title)} ({counted(part.plies, 'half-move')}{coach})"
 
 
-async def both_colours(interaction: Interaction) -> Reply:
+async def both_colours(interaction: Interaction, *news: str) -> Reply:
     repertoires, member = interaction.client.services.openings.repertoires, interaction.user.id
-    await interaction.client.services.following.histories.want(member)
     await repertoires.note_slips(member)
-    shown, row = embed("Your repertoire", _HOW), []
+    shown, row = embed("Your repertoire", *news, _HOW), []
     for colour in chess.COLORS:
         kept, name = await repertoires.kept(member, colour), colour_name(colour)
         lines = [drilled_text(kept.drilled), *map(part_text, kept.parts)]
@@ -73,11 +72,15 @@ async def one_colour(interaction: Interaction, colour: chess.Color, *news: str) 
     await services.openings.repertoires.note_slips(member)
     kept = await services.openings.repertoires.kept(member, colour)
     if not (repertoire := kept.repertoire):
-        return await both_colours(interaction)
+        return await both_colours(interaction, *news)
     games = [g for g in await past_games(services.database, member) if g.line.is_white == colour]
     gaps = repertoire.gaps(games)[:_MOST_GAPS]
     title, drilled = f"Your repertoire as {colour_name(colour)}", drilled_text(kept.drilled)
-    shown = embed(title, *news, drilled, footer=warnings_text(repertoire))
+    clash = None
+    if any(part.coach_id for part in kept.parts):
+        both = await services.openings.repertoires.by_hand(member, colour)
+        clash = disagreement_text(*both, name="What your coach set")
+    shown = embed(title, *news, drilled, clash, footer=warnings_text(repertoire))
     latest = (departure_line(game, repertoire.departure(game.line)) for game in games[:_LATEST])
     add_field(shown, "Your latest games", latest if games else ["None yet: use /link and /follow."])
     add_field(shown, "Replies that you meet with nothing prepared", map(_gap_line, count(1), gaps))

@@ -43,7 +43,7 @@ from cogs.common.routes import Interaction
 from cogs.common.subjects import Subject, subject_of
 from cogs.openings.repertoire import both_colours, drilled_text, one_colour, part_text
 
-_LONGEST_OPTION, _TITLE_PLIES = 6000, 6
+_LONGEST_OPTION, _TITLE_PLIES = 6000, 14
 _FEW_PROBLEMS = 4
 _COLOURS = {"white": chess.WHITE, "black": chess.BLACK, "": None}
 
@@ -78,18 +78,12 @@ class RepertoireCommand(commands.Cog):
         async def reply() -> Reply:
             side, sender = _COLOURS[colour or ""], interaction.user.id
             subject = await subject_of(interaction, student.id if student else sender)
-            if pgn or file:
-                async with interaction.client.services.processes.admitting(sender):
-                    reading = (
-                        _from_file(interaction, file, encoding)
-                        if file
-                        else _from_text(interaction, pgn or "")
-                    )
-                    draft = await reading
+            if file:
+                draft = await _from_file(interaction, file, encoding)
+            elif pgn:
+                draft = await _from_text(interaction, pgn)
             elif subject.is_own:
-                return await (
-                    both_colours(interaction) if side is None else one_colour(interaction, side)
-                )
+                return await _own_page(interaction, side)
             elif side is None:
                 return await _set_so_far(interaction, subject)
             else:
@@ -99,16 +93,23 @@ class RepertoireCommand(commands.Cog):
         await respond(interaction, reply(), private=True)
 
 
+async def _own_page(interaction: Interaction, colour: chess.Color | None, *news: str) -> Reply:
+    await interaction.client.services.following.histories.want(interaction.user.id)
+    if colour is None:
+        return await both_colours(interaction, *news)
+    return await one_colour(interaction, colour, *news)
+
+
 async def _from_file(
     interaction: Interaction, file: discord.Attachment, encoding: str | None
 ) -> RepertoireDraft:
     check_size(file.size)
-    run = interaction.client.services.processes.charged_to(interaction.user.id)
-    read, name = (
-        await run(file.size, read_file, await download(file), encoding),
-        one_line(file.filename),
-    )
-    return RepertoireDraft(read.chapters, read.study or name, None, read.problems, read.remarks)
+    processes, sender = interaction.client.services.processes, interaction.user.id
+    async with processes.admitting(sender):
+        data = await download(file)
+        read = await processes.charged_to(sender)(len(data), read_file, data, encoding)
+    title = read.study or one_line(file.filename)
+    return RepertoireDraft(read.chapters, title, f"file {title}", read.problems, read.remarks)
 
 
 async def _from_text(interaction: Interaction, text: str) -> RepertoireDraft:
@@ -146,14 +147,15 @@ async def _offer(
 ) -> Reply:
     """It is kept at once if there is nothing to ask."""
     services, sender = interaction.client.services, interaction.user.id
-    repertoires, sides = services.openings.repertoires, chess.COLORS if colour is None else [colour]
+    repertoires = services.openings.repertoires
+    sides = chess.COLORS if colour is None or draft.has_both_sides else [colour]
     own = await repertoires.colours(sender) if subject.is_own else []
     existing = {side: await repertoires.kept(sender, side) for side in sides if side in own}
     if not subject.is_own:
         draft = replace(draft, student=subject.member.id, server_id=interaction.guild_id)
     draft_id = await services.drafts.put(sender, draft)
     if not (colour is None or colour in existing or draft.has_both_sides):
-        return await _kept(interaction, draft_id, colour, 0)
+        return await _kept(interaction, draft_id, colour, False, 0)
     plies = counted(sum(len(chapter.moves) for chapter in draft.chapters), "half-move")
     shown = embed(
         plain(draft.title),
@@ -172,7 +174,7 @@ async def _offer(
 
 def _consequences(draft: RepertoireDraft, side: chess.Color, kept: KeptRepertoire) -> list[str]:
     if _is_an_update(draft, kept):
-        lines = ["**Update** puts this in the place of the study's earlier version."]
+        lines = [f"**Update** puts this in the place of your earlier “{plain(draft.title)}”."]
     else:
         lines = [disagreement_text(Repertoire(side, draft.chapters), kept.repertoire) or ""]
     if own := _replaceable(kept):
@@ -208,43 +210,49 @@ def _choices(
     existing: Mapping[chess.Color, KeptRepertoire],
 ) -> list[Row]:
     adding, replacing = [], []
+    latest = max((part.id for kept in existing.values() for part in kept.parts), default=0)
     for side in sides:
         key, name = chess.COLOR_NAMES[side], colour_name(side)
         label = "Set as" if draft.student else "Keep as"
         if kept := existing.get(side):
             label = "Update" if _is_an_update(draft, kept) else "Add to"
-        route = routes.KEEP_REPERTOIRE.id(draft_id, key, 0)
+        route = routes.KEEP_REPERTOIRE.id(draft_id, key, False, latest)
         adding.append(button(f"{label} {name}", route, ButtonStyle.primary))
-        if kept and (own := _replaceable(kept)):
-            route = routes.KEEP_REPERTOIRE.id(draft_id, key, own[-1].id)
+        if kept and _replaceable(kept):
+            route = routes.KEEP_REPERTOIRE.id(draft_id, key, True, latest)
             replacing.append(button(f"Replace {name}", route, ButtonStyle.danger))
     if draft.has_both_sides:
-        adding.append(button("Each to its own side", routes.KEEP_REPERTOIRE.id(draft_id, "", 0)))
+        adding.append(
+            button("Each to its own side", routes.KEEP_REPERTOIRE.id(draft_id, "", False, latest))
+        )
     return [adding, [*replacing, button("Cancel", routes.NEVER_MIND.id())]]
 
 
 @routes.KEEP_REPERTOIRE.handler
 @updates
-async def _keep(interaction: Interaction, draft_id: str, colour: str, replaces: int) -> Reply:
-    return await _kept(interaction, draft_id, _COLOURS[colour], replaces)
+async def _keep(
+    interaction: Interaction, draft_id: str, colour: str, replaces_all: bool, latest_seen: int
+) -> Reply:
+    return await _kept(interaction, draft_id, _COLOURS[colour], replaces_all, latest_seen)
 
 
 async def _kept(
-    interaction: Interaction, draft_id: str, colour: chess.Color | None, replaces: int
+    interaction: Interaction,
+    draft_id: str,
+    colour: chess.Color | None,
+    replaces_all: bool,
+    latest_seen: int,
 ) -> Reply:
     services, sender = interaction.client.services, interaction.user.id
     draft = await services.drafts.get(RepertoireDraft, draft_id, sender)
     subject = await subject_of(interaction, draft.student or sender)
-    await services.openings.repertoires.keep(sender, draft_id, draft, colour, replaces)
+    await services.openings.repertoires.keep(
+        sender, draft_id, draft, colour, replaces_all, latest_seen
+    )
     news = [f"✓ Kept “{plain(draft.title)}”.", *map(plain, draft.remarks)]
-    if not subject.is_own:
-        reply = await _set_so_far(interaction, subject, "✓ Set. Tell them to open /repertoire.")
-    else:
-        await services.following.histories.want(sender)
-        showing = (
-            both_colours(interaction) if colour is None else one_colour(interaction, colour, *news)
-        )
-        reply = await showing
+    if subject.is_own:
+        return _with_problems(await _own_page(interaction, colour, *news), draft)
+    reply = await _set_so_far(interaction, subject, "✓ Set. Tell them to open /repertoire.")
     return _with_problems(reply, draft)
 
 

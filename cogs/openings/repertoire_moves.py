@@ -39,7 +39,7 @@ async def _position(interaction: Interaction, colour: chess.Color, position: str
     )
     choices = [(line_text(board, [chess.Move.from_uci(m.uci)]), m.leads_to) for m in moves]
     lines = [
-        f"**{written}** {plain(one_line(move.note, _LONGEST_NOTE))}".strip()
+        f"**{written}**" + f" · “{plain(one_line(move.note, _LONGEST_NOTE))}”" * bool(move.note)
         for (written, _), move in zip(choices, moves, strict=True)
     ]
     heading = "You play" if board.turn == colour else "You are ready for"

@@ -86,6 +86,8 @@ def _line(compared: Compared) -> str:
     line = f"{_NAMES[measure]}: **{own}**, opponents {theirs}"
     if not compared.is_real:
         return line
+    if measure is Measure.LOST_POSITIONS:  # one side's are the other's won positions
+        return f"{line} · the same finding"
     if measure is Measure.TIME_LEFT:  # which is neither good nor bad
         return f"{line} · **really {'faster' if compared.is_better else 'slower'}**"
     return f"{line} · **{'a real strength' if compared.is_better else 'a real weakness'}**"

@@ -101,7 +101,8 @@ async def _reply(interaction: Interaction, page: int) -> Reply:
     said = "" if students else "Nobody else sees your progress. Name a coach with /coach allow:."
     if coaches:
         names = ", ".join(f"**{plain(name)}**" for name in coaches.values())
-        said = f"{names} can see your /progress here, and set positions for your /train."
+        said = f"{names} can see your /progress and openings here, set positions for your /train, "
+        said += "and add to your /repertoire."
         said += " Tell them to look in /coach."
     shown = embed("Coaching", said)
     row = [button(f"Take back from {n}", routes.END_COACHING.id(i)) for i, n in coaches.items()]

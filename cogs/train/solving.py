@@ -237,8 +237,9 @@ def _origin(pile: str, solving: SolvingSession) -> str | None:
 def _over(solving: SolvingSession) -> discord.Embed:
     exercise, outcome = solving.exercise, solving.attempt.outcome or HowSolved.SHOWN
     played = solving.board().move_stack[-len(solving.attempt.played) :]
+    is_hinted = outcome is HowSolved.HELPED and not solving.attempt.misses
     return embed(
-        _VERDICTS[outcome],
+        "✓ Solved with a hint" if is_hinted else _VERDICTS[outcome],
         f"**{line_text(exercise.board(), played)}**",
         _equals(exercise, played[0]),
         _lesson(exercise, played[0]),

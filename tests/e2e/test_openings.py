@@ -171,12 +171,13 @@ async def test_a_coach_sets_a_repertoire_and_sees_only_that(d, ann, ben):
     await d.run(ben, "repertoire", pgn=given["pgn"], colour="black")
     his = await d.run(ben, "repertoire", student=ann, colour="black")
     assert "As Black: A coach's repertoire\n2 positions" in text_of(his)
-    other = await d.run(ann, "repertoire", pgn="1. c4 e5", colour="black")
+    other = await d.run(ann, "repertoire", pgn="1. e4 e5", colour="black")
     await d.press(ann, other, "Replace Black")
+    assert "coach set has 1…c6 after 1.e4, where your repertoire has 1…e5" in text_of(other)
     shown = text_of(await d.run(ann, "repertoire"))
-    assert "1.c4 e5 (2" in shown and "1.d4" not in shown
-    assert "3 positions" in shown and "set by your coach Ben" in shown
+    assert "1.e4 e5 (2" in shown and "1.d4" not in shown
+    assert "2 positions" in shown and "set by your coach Ben" in shown
     await d.press(ann, hers, "Take back from Ben")
     assert "Only a member's coach" in text_of(await d.press(ben, stale, "Set as White"))
     shown = text_of(await d.run(ann, "repertoire"))
-    assert "3 positions" in shown and "Ben" not in shown
+    assert "2 positions" in shown and "Ben" not in shown

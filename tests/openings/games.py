@@ -40,7 +40,18 @@ def repertoire(pgn, colour=chess.WHITE):
     return Repertoire(colour, read_chapters(pgn).chapters)
 
 
-async def keep(school, pgn, colour=chess.WHITE, sender=ANN, replaces=0, source=None, **more):
+async def keep(
+    school,
+    pgn,
+    colour=chess.WHITE,
+    sender=ANN,
+    replaces_all=False,
+    latest_seen=10**6,
+    source=None,
+    **more,
+):
     draft = RepertoireDraft(read_chapters(pgn).chapters, "Typed moves", source, (), **more)
     draft_id = await school.services.drafts.put(sender.id, draft)
-    await school.services.openings.repertoires.keep(sender.id, draft_id, draft, colour, replaces)
+    await school.services.openings.repertoires.keep(
+        sender.id, draft_id, draft, colour, replaces_all, latest_seen
+    )

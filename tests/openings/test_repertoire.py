@@ -58,6 +58,7 @@ def test_the_replies_with_nothing_prepared_are_ranked():
         "d4 d5 c4 e6 Nc3",
         "c4 e6 d4 d5",
         "e4 e5",
+        "d4 e6 c4 Nf6",  # which comes back, but met 1…e6 all the same
         "d4 Nf6 c4 e6 Nc3 Bb4",
         "d4 Nf6",
     ]
@@ -65,6 +66,7 @@ def test_the_replies_with_nothing_prepared_are_ranked():
     assert [(gap.moves[-1], len(gap.games)) for gap in gaps] == [
         ("e7e6", 2),
         ("f7f5", 1),
+        ("e7e6", 1),
         ("f8b4", 1),
     ]
 
@@ -123,14 +125,17 @@ async def test_a_drill_goes_line_by_line_and_its_cards_follow_the_repertoire(any
         await deck.save(replace(solving, attempt=Attempt(is_over=True)))
     assert asked == ["e7e5", "b8c6", "g7g6", "g8f6"]
 
-    [old, _] = sorted(await school.column(repertoire_parts.c.id))
-    await keep(school, "1. d4 Nf6", chess.BLACK)  # after the button was drawn
-    await keep(school, "1. e4 e5 (1... c5) 2. Bc4 Nf6", chess.BLACK, replaces=old)
+    seen, new = max(await school.column(repertoire_parts.c.id)), "1. e4 e5 (1... c5) 2. Bc4 Nf6"
+    await keep(school, "1. d4 Nf6", chess.BLACK, source="file")  # after the buttons were drawn
+    for how in ({"replaces_all": True}, {"source": "file"}):
+        with pytest.raises(KibitzError, match="has changed since"):
+            await keep(school, new, chess.BLACK, latest_seen=seen, **how)
+    await keep(school, new, chess.BLACK, replaces_all=True)
     await school.write(cards.update().where(cards.c.due_at > now()), due_at=now() - timedelta(1))
     due = await deck.next(ANN.id, Wanted())
     assert due.exercise.choices == ["e7e5", "c7c5"]
     drilled = (await repertoires.kept(ANN.id, chess.BLACK)).drilled
-    assert (drilled.positions, drilled.tried) == (3, 1)
+    assert (drilled.positions, drilled.tried) == (2, 1)
 
 
 async def test_a_drill_begins_with_what_ones_games_reach(school, sites):

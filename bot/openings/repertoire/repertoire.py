@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from statistics import mode
 
 import chess
 from chess.pgn import NAG_BLUNDER, NAG_DUBIOUS_MOVE, NAG_MISTAKE
@@ -11,6 +12,7 @@ from chess.pgn import NAG_BLUNDER, NAG_DUBIOUS_MOVE, NAG_MISTAKE
 from bot.games.opening_line import OpeningLine, board_after
 from bot.games.positions import START
 from bot.openings.repertoire.chapters import Chapter, ChapterMove
+from bot.openings.tree import Passage
 from bot.training.other_exercises import PreparedMove
 from bot.training.past_games import PastGame
 
@@ -109,17 +111,18 @@ class Repertoire:
 
     def gaps(self, games: Sequence[PastGame]) -> list[Gap]:
         """The opponents' moves that it has no answer to, the most met first."""
-        met = defaultdict[str, list[tuple[PastGame, int]]](list)
+        met = defaultdict[str, list[Passage]](list)
         for game in games:
-            line, left = game.line, self.departure(game.line)
-            plies = left.plies + (not line.is_own_turn(left.plies))
-            if left.ending in (Ending.THEY_LEFT, Ending.IT_ENDED) and plies < len(line.positions):
-                met[line.positions[plies]].append((game, plies))
+            positions = game.line.positions
+            for plies in range(1 + self.colour, len(positions), 2):  # the member's turns
+                before, here = positions[plies - 1], positions[plies]
+                is_near = before in self.moves or here in self.moves
+                if is_near and here not in self.questions and positions.index(here) == plies:
+                    met[here].append(Passage(game, plies))
         gaps = [
-            Gap(each[0][0].line.moves[: each[0][1]], position, [game for game, _ in each])
-            for position, each in met.items()
+            Gap(mode(each.moves for each in passages), position, [each.game for each in passages])
+            for position, passages in met.items()
         ]
-        gaps = [gap for gap in gaps if gap.moves]
         return sorted(gaps, key=lambda gap: (-len(gap.games), len(gap.moves)))
 
 

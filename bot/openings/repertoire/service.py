@@ -91,6 +91,13 @@ class Repertoires:
         chosen = {move for part in await self._database.scalars(own) for move in part.split()}
         return [each for each in errors if each.position + each.move in chosen]
 
+    async def by_hand(self, member: int, colour: chess.Color) -> tuple[Repertoire, Repertoire]:
+        """What coaches have set, and their own."""
+        parts, is_own = parts_of(member, colour), repertoire_parts.c.coach_id.is_(None)
+        async with self._database.snapshot() as connection:
+            set_for_them = await store.load(connection, colour, parts & ~is_own)
+            return set_for_them, await store.load(connection, colour, parts & is_own)
+
     async def colours(self, member: int) -> list[chess.Color]:
         """Those that they have a repertoire for, White first."""
         query = sa.select(repertoire_parts.c.is_white).filter_by(user_id=member).distinct()
@@ -109,9 +116,10 @@ class Repertoires:
         draft_id: str,
         draft: RepertoireDraft,
         colour: chess.Color | None,
-        replaces: int = 0,
+        replaces_all: bool,
+        latest_seen: int,
     ) -> None:
-        """Their own parts up to the id `replaces` go: those that they had when they chose to."""
+        """No part of their own goes that was added after the one whose id is `latest_seen`."""
         member, by_colour = draft.student or sender, draft.by_colour(colour)
         row: dict[str, Any] = {"user_id": member, "title": draft.title, "source": draft.source}
         row |= {"server_id": draft.server_id, "coach_id": sender if draft.student else None}
@@ -124,10 +132,11 @@ class Repertoires:
             if draft.student and not await count_rows(connection, *pair):
                 raise KibitzError("That member is not your student any more.")
             for side, content in contents.items():
-                old = parts_of(sender, side) & (repertoire_parts.c.id <= replaces)
-                await connection.execute(
-                    repertoire_parts.delete().where(old).filter_by(coach_id=None)
-                )
+                old = parts_of(member, side) & repertoire_parts.c.coach_id.is_(None)
+                if not replaces_all:
+                    old &= repertoire_parts.c.source == (draft.source or "")
+                if not draft.student:
+                    await _remove_if_seen(connection, old, latest_seen)
                 await store.add_part(connection, row | content | {"is_white": side})
 
     async def adopt(self, member: int, colour: chess.Color, openings: MemberOpenings) -> int:
@@ -198,6 +207,16 @@ class Repertoires:
                 await drop_cards_against(connection, member, repertoire.chosen)
             await connection.execute(again, {"awaits_repertoire": True})
         await self.note_slips(member)
+
+
+async def _remove_if_seen(
+    connection: AsyncConnection, parts: sa.ColumnElement[bool], latest_seen: int
+) -> None:
+    if await count_rows(connection, parts, repertoire_parts.c.id > latest_seen):
+        raise KibitzError(
+            "Your repertoire has changed since that message, so nothing was done. Send it again."
+        )
+    await connection.execute(repertoire_parts.delete().where(parts))
 
 
 async def _note_slip(

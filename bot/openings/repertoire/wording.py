@@ -27,7 +27,7 @@ def departure_text(left: Departure) -> str:
     return f"You left your repertoire with {_move_text(left, plies)}. It has {prepared}."
 
 
-def disagreement_text(new: Repertoire, old: Repertoire) -> str | None:
+def disagreement_text(new: Repertoire, old: Repertoire, name: str = "This") -> str | None:
     if not (positions := new.disagreements(old)):
         return None
     board = new.board_at(first := positions[0])
@@ -36,7 +36,7 @@ def disagreement_text(new: Repertoire, old: Repertoire) -> str | None:
         f"after {line_text(board.root(), board.move_stack)}" if board.move_stack else "at the start"
     )
     more = f" They differ in {len(positions):,} positions." if positions[1:] else ""
-    said = f"This has {own} {where}, where your repertoire has {other}."
+    said = f"{name} has {own} {where}, where your repertoire has {other}."
     return f"{said}{more} With both, either is right."
 
 
