@@ -201,7 +201,8 @@ async def member(recent, older):
         ]
         await connection.execute(tables.cards.insert(), cards)
         await connection.execute(tables.mistakes.update().values(awaits_search=False))
-        await connection.execute(tables.played.update().values(awaits_repertoire=False))
+        settled = {"awaits_reasons": False, "awaits_repertoire": False}
+        await connection.execute(tables.played.update().values(settled))
         for other in range(1, OTHERS + 1):
             await copy_record(connection, other)
         await add_followers(d, connection, list(map(unanalysed, older)), followed, 1, 49)
