@@ -25,6 +25,7 @@ from bot.storage.tables import MOST_PLAYED, accounts, history, history_feeds, li
 
 _log = logging.getLogger(__name__)
 _A_SLICE = 25  # games that are read between two looks at whether a member is waiting
+_DROPPED_AT_ONCE = 25  # members, so that no write is long
 _ACCOUNT = history_feeds.c.site + ":" + history_feeds.c.name
 
 
@@ -65,17 +66,26 @@ class Histories:
                 afresh = {"mark": None, "due_at": now()}
                 await connection.execute(history_feeds.update().where(own), afresh)
 
+    async def prune(self) -> None:
+        """The host may have lowered the limit."""
+        async with self._database.write() as connection:
+            await self._drop_surplus(connection)
+
     async def _ask_for(self, connection: AsyncConnection, member: int) -> None:
-        """Whoever has not looked for longest gives up their place. The sites still have it all."""
         linked = await connection.execute(accounts.select().filter_by(user_id=member))
         due = {"user_id": member, "wanted_at": now(), "due_at": now()}
         rows = [due | {"site": row.site, "name": row.name} for row in linked]
         await upsert(connection, history_feeds, rows, update=("wanted_at", "due_at"))
+        await self._drop_surplus(connection)
+
+    async def _drop_surplus(self, connection: AsyncConnection) -> None:
+        """Whoever has not looked for longest gives up their place. The sites still have it all."""
         members = sa.select(history_feeds.c.user_id).group_by(history_feeds.c.user_id)
         members = members.order_by(sa.func.max(history_feeds.c.wanted_at).desc())
-        if surplus := list(await connection.scalars(members.offset(self._settings.members))):
+        surplus = await connection.scalars(members.offset(self._settings.members))
+        for member in surplus.fetchmany(_DROPPED_AT_ONCE):
             for table in (history_feeds, history):
-                await connection.execute(table.delete().where(table.c.user_id.in_(surplus)))
+                await connection.execute(table.delete().filter_by(user_id=member))
 
 
 class HistoryReader:

@@ -22,6 +22,7 @@ async def drop_expired(services: Services) -> None:
     await erase_left_servers(services.database, grace)
     await expire_waiting(services.ledger)
     await services.drafts.prune()
+    await services.following.histories.prune()
     await services.review.reviewer.store.prune(services.settings.review.keep)
     await services.database.empty_log()
 

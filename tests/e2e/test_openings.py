@@ -57,6 +57,8 @@ async def test_from_a_repeated_error_to_a_streak(tmp_path):
         await d.press(ann, page, "Repeated errors")
         assert all(link in text_of(page) for link in links[:2])
 
+        owed = ("jobs", "unread", "played WHERE awaits_reasons", "mistakes WHERE awaits_search")
+        await d.until(lambda: not any(d.query(f"SELECT * FROM {rows}") for rows in owed))
         card = await d.run(ann, "train")
         assert "Black to move" in text_of(card) and "Card 1 of 1" in text_of(card)
         assert "not to allow mate" in text_of(await d.press(ann, card, "Hint"))

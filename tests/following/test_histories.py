@@ -7,6 +7,7 @@ import pytest
 
 from bot.following import histories, lichess
 from bot.privacy.erasure import erase
+from bot.privacy.retention import drop_expired
 from bot.storage.tables import history, history_feeds, now, played
 from bot.training.online_ratings import online_ratings
 from tests.club.office import ANN, BEN
@@ -105,6 +106,9 @@ async def test_the_hosts_limit_bounds_whose_games_are_kept(open_school, sites, p
             await school.services.accounts.link(member.id, "lichess", member.name)
             await school.fetch_history(member)
         assert await school.column(history.c.user_id) == kept
+    async with open_school(members=0) as school:
+        await drop_expired(school.services)
+        assert not await school.column(history.c.user_id)
 
 
 async def test_an_online_rating_is_of_one_of_the_sites_own_speeds(school, sites):
