@@ -194,7 +194,8 @@ def _with_problems(reply: Reply, draft: RepertoireDraft) -> Reply:
     """Each is named, in a file if they are many."""
     assert reply.embed
     name = f"{counted(len(draft.problems), 'line')} cut short. The rest is kept"
-    add_field(reply.embed, name, map(plain, draft.problems))
+    # A line that began with a chapter's “4.” would be renumbered as a list.
+    add_field(reply.embed, name, (f"↳ {plain(each)}" for each in draft.problems))
     if len(draft.problems) <= _FEW_PROBLEMS:
         return reply
     every = Upload(

@@ -13,7 +13,7 @@ from tests.e2e.driver import (
     running_bot,
     text_of,
 )
-from tests.e2e.steps import BRISK, erase, play, type_move
+from tests.e2e.steps import BRISK, erase, play, site_name, type_move
 from tests.samples import FOOL, OPERA, SCHOLAR, pgn
 from tests.standins.discord.world import Upload
 from tests.standins.sites import lichess_puzzle
@@ -183,3 +183,18 @@ async def test_a_coach_sets_a_repertoire_and_sees_only_that(d, ann, ben):
     assert "Only a member's coach" in text_of(await d.press(ben, stale, "Set as White"))
     shown = text_of(await d.run(ann, "repertoire"))
     assert "2 positions" in shown and "Ben" not in shown
+
+
+async def test_fetched_games_show_a_bad_line_and_can_be_adopted(d, ann):
+    name, french = site_name(d, "opener"), "e4 e6 d4 d5 Nc3 Nf6"
+    for moves in [french] * 20 + [FOOL] * 30:
+        d.sites.play(export(moves, name, "Rival"))
+    await d.run(ann, "link", lichess=name)
+    page = await d.run(ann, "openings")
+    await d.until(lambda: d.query(f"SELECT * FROM history WHERE account = 'lichess:{name}'"))
+    await d.press(ann, page, "Refresh")
+    assert "**1.e4 e6** as White\n↳ 20 games · 0% (+0 =0 −20), against 60%" in text_of(page)
+    assert "French Defense" in text_of(await d.press(ann, page, "Bad line"))
+    await d.press(ann, await d.press(ann, page, "Repertoire"), "Adopt White")
+    assert "from 50 games.\n5 positions to know" in text_of(page)
+    assert "3.Nc3 **Nf6** · 20 games" in text_of(page)

@@ -18,8 +18,8 @@ from bot.storage.packed_json import unpacked
 from bot.storage.tables import backlog, cards, followers, now, played, reviews
 from bot.training import deck, record
 from bot.training.deck import Wanted
-from bot.training.figures import Clock
-from bot.training.report import example_of
+from bot.training.figures import Clock, Figures
+from bot.training.report import OwnGame, ProgressReport, example_of
 from tests.club.office import ANN, BEN
 from tests.samples import LEGAL, OPERA, SCHOLAR, pgn
 from tests.standins.engines import faulty_engine
@@ -286,6 +286,13 @@ async def test_accuracy_is_averaged_once_there_are_games_enough(school):
     assert await trend() == list(range(19))
     await school.record(accuracy=19)
     assert await trend() == [first + 4.5 for first in range(11)]
+
+
+def test_a_long_trend_runs_from_the_first_games_to_the_latest():
+    figures = Figures(True, "", None, None, 1, None, None, 0, 30, 0, {}, {}, 50, 50)
+    games = [OwnGame("", now(), None, replace(figures, accuracy=n)) for n in range(999)]
+    trend = ProgressReport(games, [], {}, 0).accuracy_trend()
+    assert (trend[0][1], trend[-1][1]) == (24.5, 973.5) and len(trend) < 125
 
 
 @pytest.mark.parametrize("has_played", [False, True])
