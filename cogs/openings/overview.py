@@ -111,7 +111,7 @@ def _add_errors(
     if more := errors[_MOST_ERRORS:]:
         lines.append(f"…and {len(more)} more")
     if not errors:
-        lines = [f"None in {counted(reviewed, 'reviewed game')}."]
+        lines = [f"None to fix in {counted(reviewed, 'reviewed game')}."]
     if not reviewed:
         lines = ["Finding these takes reviewed games." + " Use /follow." * subject.is_own]
     add_field(shown, "Repeated errors", lines)

@@ -71,7 +71,8 @@ async def test_from_a_repeated_error_to_a_streak(tmp_path):
         assert "✓ Solved" in text_of(await type_move(d, ann, card, "Nd5#"))
 
         await d.press(ann, page, "I play this on purpose")
-        assert error not in text_of(await d.run(ann, "openings"))
+        silenced = text_of(await d.run(ann, "openings"))
+        assert error not in silenced and "None to fix in 1 reviewed game" in silenced
         assert not d.query("SELECT * FROM cards")
         await d.press(ann, page, "List it again")
         assert error in text_of(await d.run(ann, "openings"))

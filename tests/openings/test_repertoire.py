@@ -112,6 +112,21 @@ async def test_no_card_calls_a_move_of_the_repertoire_a_mistake(any_school, site
     assert repertoire(dubious, chess.BLACK).question(key("e4 e5 Bc4 Nc6 Qh5")).notes == ["Bold"]
 
 
+async def test_a_coachs_repertoire_takes_no_card_away(school, sites):
+    await school.configure(coaching=True)
+    await school.services.community.coaching.allow(1, ANN, OLGA)
+    sites.play(export())
+    await school.follow()
+    await school.poll()
+    await school.study()
+    [card] = await school.column(cards.c.id)
+    await keep(
+        school, "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6", chess.BLACK, OLGA, student=ANN.id, server_id=1
+    )
+    await keep(school, "1. d4 d5", chess.BLACK)
+    assert await school.column(cards.c.id) == [card]
+
+
 async def test_a_drill_goes_line_by_line_and_its_cards_follow_the_repertoire(any_school):
     school, deck = any_school, any_school.services.training.deck
     repertoires, asked = school.services.openings.repertoires, []

@@ -88,8 +88,8 @@ class Repertoires:
     ) -> list[RepeatedError]:
         """Those that are written in their repertoire."""
         own = sa.select(repertoire_parts.c.chosen).filter_by(user_id=member)
-        chosen = {move for part in await self._database.scalars(own) for move in part.split()}
-        return [each for each in errors if each.position + each.move in chosen]
+        chosen = store.chosen_in(" ".join(await self._database.scalars(own)))
+        return [each for each in errors if (each.position, each.move) in chosen]
 
     async def by_hand(self, member: int, colour: chess.Color) -> tuple[Repertoire, Repertoire]:
         """What coaches have set, and their own."""
@@ -135,8 +135,9 @@ class Repertoires:
                 old = parts_of(member, side) & repertoire_parts.c.coach_id.is_(None)
                 if not replaces_all:
                     old &= repertoire_parts.c.source == (draft.source or "")
-                if not draft.student:
+                if not draft.student:  # a coach takes nothing away, neither a part nor a card
                     await _remove_if_seen(connection, old, latest_seen)
+                    await drop_cards_against(connection, member, store.chosen_in(content["chosen"]))
                 await store.add_part(connection, row | content | {"is_white": side})
 
     async def adopt(self, member: int, colour: chess.Color, openings: MemberOpenings) -> int:
@@ -204,7 +205,6 @@ class Repertoires:
             for colour in colours:
                 repertoire = await store.load(connection, colour, parts_of(member, colour))
                 await drill.bring_in_step(connection, member, repertoire)
-                await drop_cards_against(connection, member, repertoire.chosen)
             await connection.execute(again, {"awaits_repertoire": True})
         await self.note_slips(member)
 

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import KibitzError
+from bot.games.positions import KEY_LENGTH
 from bot.openings.repertoire.chapters import MOST_PLIES, Chapter
 from bot.openings.repertoire.repertoire import Repertoire
 from bot.storage.packed_json import packed, unpacked
@@ -68,6 +69,11 @@ def content_of(colour: chess.Color, chapters: Sequence[Chapter]) -> dict[str, An
     chosen = " ".join(position + move for position, move in Repertoire(colour, chapters).chosen)
     plies = sum(len(chapter.moves) for chapter in chapters)
     return {"content": content, "chosen": chosen, "plies": plies}
+
+
+def chosen_in(column: str) -> set[tuple[str, str]]:
+    """As `Repertoire.chosen`."""
+    return {(each[:KEY_LENGTH], each[KEY_LENGTH:]) for each in column.split()}
 
 
 async def add_part(connection: AsyncConnection, row: dict[str, Any]) -> None:
