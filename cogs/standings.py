@@ -15,6 +15,7 @@ from bot.club.seasons import CURRENT, season_called
 from bot.club.settings import MAIN_POOL
 from bot.club.standings import Profile, profile, rivalry
 from bot.club.values import Guest, Member, Person
+from bot.commentary.english.phrases import side_name
 from bot.errors import KibitzError
 from bot.games.positions import START
 from bot.openings.clubmates import by_opening
@@ -24,7 +25,7 @@ from bot.text import one_line
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.leaderboard import OPEN_SEASON, View, record_text, table_reply
-from cogs.common.past_games import colour_name, opening_text, tally_text
+from cogs.common.past_games import opening_text, tally_text
 from cogs.common.people import (
     Choices,
     acting_member,
@@ -183,9 +184,9 @@ async def _openings_reply(interaction: Interaction, rival: Member) -> Reply | No
     for colour in chess.COLORS:
         own = [game for game in games if game.line.is_white == colour]
         lines = (f"{opening_text(alike)}\n↳ {tally_text(alike)}" for alike in by_opening(own))
-        add_field(shown, f"You as {colour_name(colour)}: {tally_text(own)}", lines)
+        add_field(shown, f"You as {side_name(colour)}: {tally_text(own)}", lines)
     row = [
-        button(f"Their games as {colour_name(colour)}", routes.TREE.id(rival.id, colour, START))
+        button(f"Their games as {side_name(colour)}", routes.TREE.id(rival.id, colour, START))
         for colour in chess.COLORS
     ]
     return Reply(shown, [row] if is_shared else [], private=True)

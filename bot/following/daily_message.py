@@ -61,6 +61,8 @@ class DailyMessages:
     async def _departures(
         self, member: int, report: ProgressReport
     ) -> list[tuple[PastGame, Departure]]:
+        if not (report.games and await self._repertoires.colours(member)):
+            return []
         new = {game.review_id for game in report.games}
         games = [game for game in await past_games(self._database, member) if game.review_id in new]
         found = await self._repertoires.departures(member, [game.line for game in games])

@@ -20,10 +20,6 @@ from cogs.common.replies import plain
 RESULTS = {1.0: "Won", 0.5: "Drew", 0.0: "Lost", None: "Played"}
 
 
-def colour_name(colour: chess.Color) -> str:
-    return chess.COLOR_NAMES[colour].title()
-
-
 def moves_text(moves: Sequence[str]) -> str:
     """From the usual start, in UCI."""
     return line_text(chess.Board(), [chess.Move.from_uci(move) for move in moves])

@@ -9,6 +9,7 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.app import anywhere
+from bot.commentary.english.phrases import side_name
 from bot.errors import KibitzError
 from bot.following.histories import Fetching
 from bot.games.opening_line import board_after
@@ -23,7 +24,7 @@ from bot.scoring.rounding import whole
 from bot.sites.finder import SITE_NAMES
 from bot.text import counted
 from cogs.common import routes
-from cogs.common.past_games import colour_name, moves_text, tally_text
+from cogs.common.past_games import moves_text, tally_text
 from cogs.common.people import server_of
 from cogs.common.replies import GREEN, Reply, Row, Upload, add_field, button, embed
 from cogs.common.responding import browse, browses, respond
@@ -77,7 +78,7 @@ async def _overview(interaction: Interaction, member_id: int) -> Reply:
     _add_errors(shown, subject, errors, reviewed)
     add_field(shown, "Lines that score badly", map(_weak_line, weak))
     for tree in openings.trees.values():
-        add_field(shown, f"As {colour_name(tree.colour)}: {tally_text(tree.games)}", _moves(tree))
+        add_field(shown, f"As {side_name(tree.colour)}: {tally_text(tree.games)}", _moves(tree))
     rows = _rows(interaction, subject, openings, weak, refresh)
     return Reply(shown, rows, await _boards(subject, openings))
 
@@ -119,7 +120,7 @@ def _add_errors(
 
 def _weak_line(line: WeakLine) -> str:
     tally = f"{tally_text(line.games)}, against {whole(line.usual_score)}% in all games"
-    return f"**{moves_text(line.moves)}** as {colour_name(line.colour)}\n↳ {tally}"
+    return f"**{moves_text(line.moves)}** as {side_name(line.colour)}\n↳ {tally}"
 
 
 def _moves(tree: OpeningTree) -> list[str]:
@@ -149,7 +150,7 @@ async def _boards(subject: Subject, openings: MemberOpenings) -> Upload:
         moves = [branch.move for branch in openings.trees[colour].usual_line()]
         board = board_after(moves)
         views.append(BoardView(board, last=board.peek() if moves else None))
-        alt.append(f"As {colour_name(colour)}: {moves_text(moves) or 'the start'}.")
+        alt.append(f"As {side_name(colour)}: {moves_text(moves) or 'the start'}.")
     picture = await asyncio.to_thread(pair_picture, views[0], views[1], subject.member.name)
     return Upload("openings.png", picture, " ".join(alt))
 
@@ -167,7 +168,7 @@ def _rows(
         first.append(button("Repeated errors", errors, ButtonStyle.primary))
     for colour, tree in openings.trees.items():
         to_tree = routes.TREE.id(member_id, colour, START)
-        first.append(button(f"As {colour_name(colour)}", to_tree, enabled=bool(tree.games)))
+        first.append(button(f"As {side_name(colour)}", to_tree, enabled=bool(tree.games)))
     for number, line in enumerate(weak, 1):
         label = f"Bad line {number}" if weak[1:] else "Bad line"
         first.append(button(label, routes.TREE.id(member_id, line.colour, line.position)))

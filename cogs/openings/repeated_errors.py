@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import chess
 from discord import ButtonStyle
 
+from bot.commentary.english.phrases import side_name
 from bot.games.opening_line import board_after
 from bot.games.openings import name_of
 from bot.openings.repeats import RepeatedError
@@ -18,8 +19,8 @@ from bot.scoring.rounding import whole
 from bot.text import counted
 from bot.training.figures import SCHEME
 from cogs.common import routes
-from cogs.common.past_games import colour_name, game_line, moves_text, tally_text
-from cogs.common.replies import Reply, Row, Upload, add_field, button, embed, listed, plain
+from cogs.common.past_games import game_line, moves_text, tally_text
+from cogs.common.replies import Reply, Row, Upload, add_field, button, embed, plain
 from cogs.common.responding import browse, browses
 from cogs.common.routes import Interaction
 from cogs.common.subjects import Subject, subject_of
@@ -79,14 +80,14 @@ async def _error(interaction: Interaction, member_id: int, position: str, move: 
     elif error not in open_ones:
         status = "✓ It is in your repertoire, so it is not listed as something to fix."
     shown = embed(
-        f"{_written(error)} as {colour_name(error.colour)}, in {counted(len(error.games), 'game')}",
+        f"{_written(error)} as {side_name(error.colour)}, in {counted(len(error.games), 'game')}",
         f"{plain(name)}: {moves_text(moves)}" if (name := name_of(board)) else None,
         _better(error),
         None if error.is_doubtful else cost,
         status,
         footer=f"Repeated error {place + 1} of {len(errors)} · ★ the better move",
     )
-    games = listed(map(game_line, error.games[:_MOST_GAMES])).splitlines()
+    games = [game_line(each) for each in error.games[:_MOST_GAMES]]
     games += [f"…and {len(error.games) - _MOST_GAMES} earlier"] * (len(error.games) > _MOST_GAMES)
     add_field(shown, tally_text(error.games), games)
     played, better = chess.Move.from_uci(error.move), chess.Move.from_uci(error.better)

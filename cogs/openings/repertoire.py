@@ -5,6 +5,7 @@ from itertools import count
 import chess
 from discord import ButtonStyle
 
+from bot.commentary.english.phrases import side_name
 from bot.errors import KibitzError
 from bot.games.opening_line import board_after
 from bot.games.positions import START
@@ -18,7 +19,7 @@ from bot.training.past_games import past_games
 from bot.training.piles import Pile
 from cogs.common import routes
 from cogs.common.move_pad import board_upload
-from cogs.common.past_games import colour_name, departure_line, moves_text, tally_text
+from cogs.common.past_games import departure_line, moves_text, tally_text
 from cogs.common.replies import Reply, Upload, add_field, button, embed, menu, note, plain
 from cogs.common.responding import browse, browses, chosen, responds_privately
 from cogs.common.routes import Interaction
@@ -46,7 +47,7 @@ async def both_colours(interaction: Interaction, *news: str) -> Reply:
     await repertoires.note_slips(member)
     shown, row = embed("Your repertoire", *news, _HOW), []
     for colour in chess.COLORS:
-        kept, name = await repertoires.kept(member, colour), colour_name(colour)
+        kept, name = await repertoires.kept(member, colour), side_name(colour)
         lines = [drilled_text(kept.drilled), *map(part_text, kept.parts)]
         add_field(shown, f"As {name}", lines if kept.parts else ["None yet."])
         if kept.parts:
@@ -75,7 +76,7 @@ async def one_colour(interaction: Interaction, colour: chess.Color, *news: str) 
         return await both_colours(interaction, *news)
     games = [g for g in await past_games(services.database, member) if g.line.is_white == colour]
     gaps = repertoire.gaps(games)[:_MOST_GAPS]
-    title, drilled = f"Your repertoire as {colour_name(colour)}", drilled_text(kept.drilled)
+    title, drilled = f"Your repertoire as {side_name(colour)}", drilled_text(kept.drilled)
     clash = None
     if any(part.coach_id for part in kept.parts):
         both = await services.openings.repertoires.by_hand(member, colour)
@@ -104,9 +105,8 @@ async def one_colour(interaction: Interaction, colour: chess.Color, *news: str) 
 
 def _gap_line(number: int, gap: Gap) -> str:
     earlier, _, last = moves_text(gap.moves).rpartition(" ")
-    return f"**{number}.** {earlier} **{last}** · {tally_text(gap.games)}" + " (shown)" * (
-        number == 1
-    )
+    shown = " (shown)" if number == 1 else ""
+    return f"**{number}.** {earlier} **{last}** · {tally_text(gap.games)}{shown}"
 
 
 @routes.ADOPT.handler
@@ -133,10 +133,10 @@ async def _adopt(interaction: Interaction, colour: bool) -> Reply:
 async def _export(interaction: Interaction, colour: bool) -> Reply:
     services, member = interaction.client.services, interaction.user.id
     if not (chapters := (await services.openings.repertoires.of(member, colour)).chapters):
-        raise KibitzError(f"You have no repertoire as {colour_name(colour)} now.")
+        raise KibitzError(f"You have no repertoire as {side_name(colour)} now.")
     size = _BYTES_A_PLY * sum(len(chapter.moves) for chapter in chapters)
     pgn = await services.processes.charged_to(member)(size, chapters_pgn, chapters, colour)
-    what = f"Your repertoire as {colour_name(colour)}, in {counted(len(chapters), 'chapter')}."
+    what = f"Your repertoire as {side_name(colour)}, in {counted(len(chapters), 'chapter')}."
     upload = Upload(f"repertoire-{chess.COLOR_NAMES[colour]}.pgn", pgn.encode(), what)
     return Reply(text=f"{what} A Lichess study can import it.", upload=upload)
 
@@ -145,7 +145,7 @@ async def _export(interaction: Interaction, colour: bool) -> Reply:
 @browses
 async def _parts(interaction: Interaction, colour: bool) -> Reply:
     kept = await interaction.client.services.openings.repertoires.kept(interaction.user.id, colour)
-    shown = embed(f"Change your repertoire as {colour_name(colour)}", _HOW)
+    shown = embed(f"Change your repertoire as {side_name(colour)}", _HOW)
     add_field(shown, "It is made of", map(part_text, kept.parts))
     options = [(f"{p.title} ({counted(p.plies, 'half-move')})", str(p.id)) for p in kept.parts]
     back = button("Back", routes.REPERTOIRE.id(colour), ButtonStyle.primary)

@@ -12,6 +12,7 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.app import anywhere
+from bot.commentary.english.phrases import side_name
 from bot.errors import KibitzError
 from bot.games.links import LichessMoves, LichessStudy, find_links
 from bot.games.notation import line_text
@@ -25,7 +26,6 @@ from bot.openings.repertoire.wording import disagreement_text
 from bot.text import counted, one_line
 from cogs.common import routes
 from cogs.common.files import download, suggest_encodings
-from cogs.common.past_games import colour_name
 from cogs.common.replies import (
     AMBER,
     BLUE,
@@ -137,7 +137,7 @@ def _first_moves(chapter: Chapter) -> str:
 async def _from_own(interaction: Interaction, colour: chess.Color) -> RepertoireDraft:
     own = await interaction.client.services.openings.repertoires.of(interaction.user.id, colour)
     if not own:
-        raise KibitzError(f"You have no repertoire as {colour_name(colour)}. Give file: or pgn:.")
+        raise KibitzError(f"You have no repertoire as {side_name(colour)}. Give file: or pgn:.")
     chapters = [replace(chapter, side="", is_adopted=False) for chapter in own.chapters]
     return RepertoireDraft(chapters, "A coach's repertoire", "own", ())
 
@@ -168,7 +168,7 @@ async def _offer(
     )
     for side, kept in existing.items():
         lines = await asyncio.to_thread(_consequences, draft, side, kept)
-        add_field(shown, f"Your repertoire as {colour_name(side)}", lines)
+        add_field(shown, f"Your repertoire as {side_name(side)}", lines)
     return _with_problems(Reply(shown, _choices(draft, draft_id, sides, existing)), draft)
 
 
@@ -213,7 +213,7 @@ def _choices(
     adding, replacing = [], []
     latest = max((part.id for kept in existing.values() for part in kept.parts), default=0)
     for side in sides:
-        key, name = chess.COLOR_NAMES[side], colour_name(side)
+        key, name = chess.COLOR_NAMES[side], side_name(side)
         label = "Set as" if draft.student else "Keep as"
         if kept := existing.get(side):
             label = "Update" if _is_an_update(draft, kept) else "Add to"
@@ -264,6 +264,6 @@ async def _set_so_far(interaction: Interaction, student: Subject, *news: str) ->
     for colour in chess.COLORS:
         kept = await repertoires.kept(student.member.id, colour, coach=interaction.user.id)
         lines = [*(plain(part.title) for part in kept.parts), drilled_text(kept.drilled)]
-        add_field(shown, f"As {colour_name(colour)}", lines if kept.parts else ["Nothing."])
+        add_field(shown, f"As {side_name(colour)}", lines if kept.parts else ["Nothing."])
     shown.set_footer(text="To set one, add file: or pgn:. With colour: alone, your own is set.")
     return Reply(shown)

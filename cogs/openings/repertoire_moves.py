@@ -3,13 +3,13 @@
 import chess
 from discord import ButtonStyle
 
+from bot.commentary.english.phrases import side_name
 from bot.errors import KibitzError
 from bot.games.notation import line_text
 from bot.games.positions import key_of
 from bot.text import one_line
 from cogs.common import routes
 from cogs.common.move_pad import board_upload
-from cogs.common.past_games import colour_name
 from cogs.common.replies import MOST_OPTIONS, Reply, add_field, button, embed, menu, plain
 from cogs.common.responding import browse, chosen
 from cogs.common.routes import Interaction
@@ -33,7 +33,7 @@ async def _position(interaction: Interaction, colour: chess.Color, position: str
         raise KibitzError("Your repertoire no longer has that position. See /repertoire.")
     board, moves = own.board_at(position), own.moves[position].values()
     shown = embed(
-        f"Your repertoire as {colour_name(colour)}",
+        f"Your repertoire as {side_name(colour)}",
         f"**{line_text(board.root(), board.move_stack)}**" if board.move_stack else None,
         footer=own.chapter_at(position).name if board.root() != chess.Board() else "",
     )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import chess
 from discord import ButtonStyle
 
+from bot.commentary.english.phrases import side_name
 from bot.errors import KibitzError
 from bot.games.notation import line_text
 from bot.games.opening_line import OPENING_PLIES, board_after
@@ -16,7 +17,7 @@ from bot.openings.tree import Branch
 from bot.pictures.board import position_picture
 from bot.review.review import GLYPHS
 from cogs.common import routes
-from cogs.common.past_games import colour_name, game_line, moves_text, tally_text
+from cogs.common.past_games import game_line, moves_text, tally_text
 from cogs.common.replies import (
     MOST_OPTIONS,
     Reply,
@@ -67,17 +68,17 @@ async def _position(
     openings = await services.openings.played.of(member_id)
     tree = openings.trees[colour]
     if not (orders := tree.move_orders(position)):
-        raise KibitzError(f"No stored game as {colour_name(colour)} reaches that position.")
+        raise KibitzError(f"No stored game as {side_name(colour)} reaches that position.")
     moves, games, branches = orders[0], tree.games_at(position), tree.branches(position)
     board = board_after(moves)
     whose = subject.whose if subject else "Their"
     shown = embed(
-        f"{whose} games as {colour_name(colour)}: {plain(name_of(board) or 'the start')}",
+        f"{whose} games as {side_name(colour)}: {plain(name_of(board) or 'the start')}",
         None if subject else f"<@{member_id}> lets this server see these.",
         f"**{moves_text(moves)}**" if moves else None,
         f"Reached by {len(orders)} move orders. This is the commonest." if orders[1:] else None,
         tally_text(games),
-        footer=f"Scores are {colour_name(colour)}'s."
+        footer=f"Scores are {side_name(colour)}'s."
         + " The arrows are the most played moves, not the best." * (len(branches) > 1),
     )
     marks = await _marks(interaction, subject, openings, colour, position)
@@ -140,7 +141,7 @@ def _rows(
     rarer = choices[_BUTTONS:][:MOST_OPTIONS]
     others = menu("A rarer move", routes.PICK_BRANCH.id(member_id, colour), rarer) if rarer else []
     other_colour = routes.TREE.id(member_id, not colour, START)
-    back = [button(f"As {colour_name(not colour)}", other_colour)]
+    back = [button(f"As {side_name(not colour)}", other_colour)]
     if moves:
         back = [button("‹ Back", to(key_of(board_after(moves[:-1])))), button("Start", to(START))]
     return [onward, others, [*back, *way_out]]

@@ -5,6 +5,7 @@ import asyncio
 import chess
 
 from bot.club.dates import spelt_out
+from bot.commentary.english.phrases import side_name
 from bot.errors import KibitzError
 from bot.pictures.board import view_picture
 from bot.review.wording import described
@@ -21,7 +22,7 @@ from bot.training.report import (
 )
 from bot.training.weaknesses import Weakness
 from cogs.common import routes
-from cogs.common.past_games import RESULTS, colour_name
+from cogs.common.past_games import RESULTS
 from cogs.common.replies import (
     MOST_OPTIONS,
     Reply,
@@ -50,7 +51,7 @@ async def _splits(interaction: Interaction, member_id: int) -> Reply:
     subject, report = await report_for(interaction, member_id)
     title = f"{subject.whose} {counted(len(report.games), 'game')}, split up"
     shown = embed(title, footer=f"Mistakes include blunders. {_TOO_FEW}")
-    colours = [_of_games(colour_name(c), split) for c, split in report.by_colour().items()]
+    colours = [_of_games(side_name(c), split) for c, split in report.by_colour().items()]
     speeds = [_of_games(speed.title(), split) for speed, split in report.by_speed().items()]
     phases = [_of_moves(phase.title(), split) for phase, split in report.by_phase().items()]
     clocks = [_of_moves(_CLOCKS[clock], split) for clock, split in report.by_clock().items()]
@@ -127,7 +128,7 @@ def _route_to_review(game: OwnGame) -> str:
 
 def _game_line(game: OwnGame) -> str:
     figures, day = game.figures, spelt_out(game.ended_at.date())
-    colour = colour_name(figures.is_white)
+    colour = side_name(figures.is_white)
     parts = (
         f"{RESULTS[figures.score]} as {colour} against {plain(figures.opponent)}",
         f"{whole(figures.accuracy)}%",

@@ -4,6 +4,7 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
 from bot.app import anywhere
+from bot.commentary.english.phrases import side_name
 from bot.commentary.english.topics import TEXTS
 from bot.text import counted
 from bot.training.deck import LEARNT_DAYS, DeckTally
@@ -12,7 +13,6 @@ from bot.training.other_exercises import CardOrigin
 from bot.training.piles import LICHESS_PUZZLES, WHOLE_DECK, Pile
 from bot.training.solving import HowSolved
 from cogs.common import routes
-from cogs.common.past_games import colour_name
 from cogs.common.people import settings_of
 from cogs.common.replies import GREEN, Component, Reply, add_field, button, embed, relative
 from cogs.common.responding import browse, browses, respond, responds_privately
@@ -164,5 +164,5 @@ async def _more_to_do(
     if habit.new_left(CardOrigin.REPERTOIRE):
         for colour in await services.openings.repertoires.colours(member):
             drill = routes.TRAIN.id(Pile.of_repertoire(colour).key)
-            row.append(button(f"Drill {colour_name(colour)}", drill))
+            row.append(button(f"Drill {side_name(colour)}", drill))
     return row
