@@ -23,6 +23,7 @@ from bot.errors import KibitzError
 from bot.following.background import Background
 from bot.following.followers import Followers
 from bot.following.histories import Histories
+from bot.friendlies.service import Friendlies
 from bot.imports.events.importer import Importer
 from bot.imports.service import Imports
 from bot.openings.clubmates import Clubmates
@@ -155,6 +156,7 @@ class Services:
             Director(self.ledger, self.drafts, self.processes),
             OnlineBoards(self.ledger, finder.lichess),
         )
+        self.friendlies = Friendlies(self.ledger, finder.lichess)
         self.training = self._training()
         self.openings = OpeningServices(
             Openings(database, self.training.record, self.review.reviewer),

@@ -15,7 +15,8 @@ _PAGES = {
 **Review a game.** Paste its Lichess or Chess.com link, or use `/review`.
 **Get better.** `/link` your account and `/follow` it. Then `/progress` says what costs you most, \
 and `/train` brings your mistakes back. `/openings` shows what you play.
-**Play at the club.** `/elo` records a game, and `/leaderboard` shows the table.
+**Play at the club.** `/elo` records a game, `/challenge` starts one on Lichess, and \
+`/leaderboard` shows the table.
 **Join in.** `/together` opts you in to the club's puzzles and digest.
 **Run the club.** Organisers start with `/club setup`.
 **See or erase your data.** `/privacy`
@@ -49,7 +50,10 @@ or the season's end, it changes only if your opponent or an organiser agrees.
 **See where you stand.** `/rating` and `/leaderboard`. `/elo-calc` shows what a game is worth.
 **On the roster already?** `/claim` your name, to get its rating and games.
 **Play in a tournament.** Press *Join*. On each round, *My game* has your opponent and takes your \
-result. `/tournament bye` books a round off, and `/tournament standings` shows the table.""",
+result. `/tournament bye` books a round off, and `/tournament standings` shows the table. \
+*Offer times* agrees when to play.
+**Climb the ladder.** `/ladder join`, then `/ladder challenge` somebody above you.
+**Play now.** `/challenge` makes a Lichess game, and takes its result.""",
     "together": """Join in: puzzles and the digest
 **Opt in** with `/together`, which also shows what this server has turned on. Until then you are \
 not named, and your games are not used.
@@ -68,13 +72,16 @@ private until you make it public.
 **Skip confirming online games** between proven accounts with `/club settings proven_games:`.
 **End a season** with `/club close-season`, and keep a copy with `/club export`.""",
     "tournament": """Run a tournament
-**Open it.** `/tournament create` starts a Swiss or a round robin. Members press *Join*, and \
-`/tournament add` enters guests.
+**Open it.** `/tournament create` starts a Swiss, a round robin, a Keizer or a knockout. Members \
+press *Join*, and `/tournament add` enters guests.
+**Make it yours.** `/tournament swiss`, `keizer` and `knockout` have each format's rules. There \
+are `/tournament sections` and `prizes`, and `/series` adds several events up.
 **Each round.** `/tournament pair` previews it and publishes it. *Enter results* goes through \
 the boards, and *Print* is for the wall. After the last result the podium is posted.
 **When it goes wrong.** `/tournament result` corrects a board, `/tournament board` changes one, \
 and `/tournament take-back` removes a round that has no result.
-**From elsewhere.** `/tournament import` takes a TRF file, or a Lichess arena or Swiss.""",
+**From elsewhere.** `/tournament import` takes a TRF file, or a Lichess arena or Swiss.
+**A ladder.** `/ladder create` pins one, and `/ladder order` takes your present order.""",
     "coach": """Coach a student
 **Get access.** The server needs `/club together coaches:on`. Each student then names you with \
 `/coach allow:`, and can take that back.

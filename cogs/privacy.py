@@ -45,7 +45,11 @@ async def _what_is_stored(interaction: Interaction) -> Reply:
         f"{counted(club.results, 'result')} in {counted(len(club.names), 'server')}",
         *(f"Under the name {plain(name)}" for name in dict.fromkeys(club.names)),
         *(f"Also noted: {plain(detail)}" for detail in dict.fromkeys(club.details)),
-        counted(data.tournament_entries, "tournament entry", "tournament entries"),
+        counted(data.tournament_entries, "tournament entry", "tournament entries")
+        + ", ladders included",
+        counted(data.friendlies, "game from /challenge", "games from /challenge"),
+        *[f"The time zone {plain(data.time_zone or '')}, for offering times"]
+        * bool(data.time_zone),
         f"{counted(club.changes, 'report or change', 'reports or changes')} made by you",
     ]
     add_field(shown, "Club ratings", ratings)
@@ -100,8 +104,8 @@ async def _warning(interaction: Interaction) -> Reply:
     services, user_id = interaction.client.services, interaction.user.id
     warning = (
         "This cannot be undone, and holds for every server. You lose your ratings, progress, cards "
-        "and repertoire, your games are no longer followed, and you leave any tournament. Your "
-        "results stay under “Former member”, so that your opponents keep theirs."
+        "and repertoire, your games are no longer followed, and you leave any tournament or "
+        "ladder. Your results stay under “Former member”, so that your opponents keep theirs."
     )
     names = await site_names(services.database, user_id)
     linked = await services.accounts.of(user_id)

@@ -11,7 +11,16 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.accounts.own_reviews import note_games_of
 from bot.sites.fair_play import Asker
 from bot.storage.database import Database, upsert
-from bot.storage.tables import accounts, boards, challenges, entrants, linked_by, players, results
+from bot.storage.tables import (
+    accounts,
+    boards,
+    challenges,
+    entrants,
+    friendlies,
+    linked_by,
+    players,
+    results,
+)
 
 # Of a result and a challenge. After an erasure, only the link's digest is left of either.
 IS_ITS_GAME = (results.c.board_id == challenges.c.board_id) & (
@@ -65,6 +74,15 @@ class AccountStore:
         query = sa.select(challenges.c.id, challenges.c.board_id.in_(boards_of(own)))
         query = query.where(challenges.c.watched_until.is_not(None), is_near)
         watched = dict((await self._database.fetch(query)).all())
+        is_theirs = (friendlies.c.challenger_id == user_id) | (friendlies.c.opponent_id == user_id)
+        is_near = (
+            is_theirs | (friendlies.c.server_id == server_id) | friendlies.c.server_id.in_(clubs)
+        )
+        # A game at days a move goes on for too long to hold its players up.
+        holds_up = sa.func.coalesce(is_theirs, False) & friendlies.c.clock.contains("+")
+        query = sa.select(friendlies.c.game_id, holds_up).where(~friendlies.c.is_closed, is_near)
+        query = query.where(friendlies.c.game_id.is_not(None), friendlies.c.result_id.is_(None))
+        watched |= dict((await self._database.fetch(query)).all())
         return Asker(await self.of(user_id), list(watched), any(watched.values()))
 
     async def linkers(self, account: str) -> Linkers:

@@ -34,7 +34,7 @@ _MONTHS = {
     for length in range(3, len(name) + 1)
     if name[:length] != "jui"  # juin or juillet
 }
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TIME = re.compile(
     r"(?:[t ,]| at )+\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]\.?m\.?)?"
     r" ?([a-z]{1,4})? ?([+-]\d\d?:?\d{0,2})?$"
@@ -145,10 +145,10 @@ def read_date(text: str | None, today: date, order: Order | None = None) -> date
     word = (text or "today").strip().lower()
     if word in ("today", "yesterday"):
         return today - timedelta(days=word == "yesterday")
-    if word.startswith("last ") and word[5:] in _WEEKDAYS:
+    if word.startswith("last ") and word[5:] in WEEKDAYS:
         return read_date(word[5:], today - timedelta(days=1))
-    if word in _WEEKDAYS:
-        return today - timedelta(days=(today.weekday() - _WEEKDAYS.index(word)) % 7)
+    if word in WEEKDAYS:
+        return today - timedelta(days=(today.weekday() - WEEKDAYS.index(word)) % 7)
     found = readings(word) or latest_readings(word, today)
     days = [found[order]] if order and order in found else sorted(set(found.values()))
     if len(days) > 1:

@@ -48,6 +48,24 @@ def zones_like(text: str) -> list[str]:
     return sorted(found, key=lambda zone: not zone.lower().split("/")[-1].startswith(wanted))
 
 
+def zone_called(name: str) -> str:
+    if zone := _zone_meant(name.strip()):
+        return zone
+    raise KibitzError(
+        f"I know no time zone “{one_line(name, 30)}”. Give a large city in yours, such as Berlin "
+        "or New York."
+    )
+
+
+def _zone_meant(name: str) -> str | None:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        wanted = name.strip().lower().replace(" ", "_")
+        known = [z for z in zones_like(name) if wanted in (z.lower(), z.lower().split("/")[-1])]
+        return min(known, key=lambda zone: not zone.startswith("US/"), default=None)  # Eastern
+
+
 @cache
 def _zones() -> list[str]:
     return sorted(available_timezones())
@@ -64,6 +82,11 @@ class PinnedMessage(BaseModel):
     message_id: int
 
 
+class SeriesRules(BaseModel):
+    best: int = 0  # of each player's events count; 0 for all
+    by_place: bool = False  # or else by the points scored
+
+
 class ClubSettings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -77,6 +100,7 @@ class ClubSettings(BaseModel):
     organiser_role: int | None = None
     role_bands: dict[int, int] = {}  # role id -> the lowest rating that earns it
     pins: dict[str, PinnedMessage] = {}  # by pool
+    series: dict[str, SeriesRules] = {}  # by name, for those whose rules were changed
     scheme: Scheme | None = None
     review_everywhere: bool = True
     review_channels: dict[int, bool] = {}  # the exceptions to review_everywhere
@@ -97,16 +121,9 @@ class ClubSettings(BaseModel):
     @field_validator("timezone")
     @classmethod
     def _known_zone(cls, name: str) -> str:
-        try:
-            return ZoneInfo(name).key
-        except (KeyError, ValueError, OSError):
-            wanted = name.strip().lower().replace(" ", "_")
-            known = [z for z in zones_like(name) if wanted in (z.lower(), z.lower().split("/")[-1])]
-            if known:
-                return min(known, key=lambda zone: not zone.startswith("US/"))  # Eastern, Pacific
-            raise ValueError(
-                "should be a large city in your time zone, such as Berlin or New York"
-            ) from None
+        if zone := _zone_meant(name):
+            return zone
+        raise ValueError("should be a large city in your time zone, such as Berlin or New York")
 
     @field_validator("pools")
     @classmethod

@@ -18,8 +18,9 @@ from bot.community.lesson import Lesson, lesson_from
 from bot.community.participants import Participants, ids_in
 from bot.storage.database import count_rows, fetch_all
 from bot.storage.tables import boards, played, players, puzzles, results, tournaments
+from bot.tournaments.boards.lookup import IS_A_LADDER
 from bot.tournaments.boards.states import EventState
-from bot.tournaments.event import Event
+from bot.tournaments.event import Event, RankedBy
 from bot.tournaments.pairing import Director
 from bot.tournaments.store import load
 from bot.training.figures import Figures
@@ -185,7 +186,7 @@ class Digests:
             active = sa.select(boards.c.tournament_id).where(boards.c.id.in_(played_on))
             begun = tournaments.c.day.between(days[0], days[-1])
             live = tournaments.c.state.in_([EventState.OPEN.value, EventState.STOPPED.value])
-            query = sa.select(tournaments.c.id).where(reader.own(tournaments), live)
+            query = sa.select(tournaments.c.id).where(reader.own(tournaments), live, ~IS_A_LADDER)
             query = query.where(tournaments.c.id.in_(active) | begun)
             latest = query.order_by(tournaments.c.id.desc()).limit(_MOST_EVENTS)
             events = [await load(reader, id_) for id_ in await reader.connection.scalars(latest)]
@@ -257,5 +258,8 @@ async def _event_news(
 ) -> EventNews:
     table = await director.table(event, server_id) if event.rounds or event.is_over else None
     first = [row for row in table.places if row.place == 1 and row.points] if table else []
+    if table and event.format.ranked_by is RankedBy.PROGRESS:
+        # A cup has no leader, and its winner may have drawn every game.
+        first = [row for row in table.places if row.place == 1 and event.is_over]
     leaders = [user for row in first if (user := row.entrant.user_id) and user in members]
     return EventNews(event, leaders, len(first) > 1, first[0].points if first else 0)

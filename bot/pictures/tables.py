@@ -1,19 +1,18 @@
 """A tournament's printouts: in colour for a phone, and black on white for the wall."""
 
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from PIL import Image, ImageDraw
 
-from bot.pictures.canvas import BACKGROUND, FAINT, GRID, INK, PANEL, font, legible, png
+from bot.pictures import lettering
+from bot.pictures.canvas import BACKGROUND, FAINT, GRID, INK, PANEL, font, png
+from bot.pictures.paper import A4, HEAD, MARGIN, as_pdf, headed_page
 from bot.tournaments.printouts import Printout
 
 ROWS_A_PICTURE = 20
-_DPI, _A4, _MARGIN = 300, (2480, 3508), 165
 _LARGEST, _SMALLEST_UPRIGHT = 60, 42  # pixels of type on the wall: 14 and 10 points
-_TITLE, _SUBTITLE, _KEY = 84, 54, 33
+_KEY = 33
 _PHONE_SIZE = 30
 _NAME_EMS, _PHONE_NAME_EMS = 17, 8.5
 
@@ -43,36 +42,27 @@ def for_phone(printout: Printout, page: int) -> bytes:
 
 
 def for_the_wall(printouts: Sequence[Printout]) -> bytes:
-    """A PDF of A4 pages. They are pictures, so any printer has every letter, and have no greys,
-    which keeps them small.
-    """
-    file = io.BytesIO()
-    for index, page in enumerate(page for printout in printouts for page in _pages(printout)):
-        page.save(file, "PDF", append=index > 0, resolution=_DPI)
-    return file.getvalue()
+    return as_pdf(page for printout in printouts for page in _pages(printout))
 
 
 def _pages(printout: Printout) -> Iterator[Image.Image]:
     printout = _fitted(printout, _NAME_EMS)
     ems = _widths(printout)
-    is_upright = (_A4[0] - 2 * _MARGIN) / sum(ems) >= _SMALLEST_UPRIGHT
-    width, height = _A4 if is_upright else _A4[::-1]
-    room = width - 2 * _MARGIN
-    size, top = min(_LARGEST, int(room / sum(ems))), _MARGIN + 225
+    is_upright = (A4[0] - 2 * MARGIN) / sum(ems) >= _SMALLEST_UPRIGHT
+    width, height = A4 if is_upright else A4[::-1]
+    room = width - 2 * MARGIN
+    size, top = min(_LARGEST, int(room / sum(ems))), HEAD
     widths = [round(each * room / sum(ems)) for each in ems]
-    depth = height - top - _MARGIN - 2 * _KEY
+    depth = height - top - MARGIN - 2 * _KEY
     a_page = depth // _row_height(size) - 1
     # A short table spreads out, which leaves room to write in it.
     step = max(_row_height(size), min(3 * size, depth // (len(printout.rows) + 1)))
     for start in range(0, max(1, len(printout.rows)), a_page):
-        page = Image.new("1", (width, height), _PRINT.paper)
-        draw = ImageDraw.Draw(page)
-        draw.text((_MARGIN, _MARGIN), _cut(printout.title, room / _TITLE), _PRINT.ink, font(_TITLE))
-        draw.text((_MARGIN, _MARGIN + 120), printout.subtitle, _PRINT.faint, font(_SUBTITLE))
+        page, draw = headed_page((width, height), printout.title, printout.subtitle)
         some = replace(printout, rows=printout.rows[start : start + a_page])
-        _table(draw, (_MARGIN, top), some, widths, size, step, _PRINT)
-        key = _cut(printout.key, room / _KEY)
-        draw.text((_MARGIN, height - _MARGIN), key, _PRINT.faint, font(_KEY), "ls")
+        _table(draw, (MARGIN, top), some, widths, size, step, _PRINT)
+        key = lettering.cut_to(printout.key, room / _KEY)
+        draw.text((MARGIN, height - MARGIN), key, _PRINT.faint, font(_KEY), "ls")
         yield page
 
 
@@ -104,47 +94,19 @@ def _row_height(size: int) -> int:
     return round(size * 1.7)
 
 
-def _ems(text: str) -> float:
-    return font(100).getlength(text) / 100
-
-
 def _widths(printout: Printout) -> list[float]:
     rows = (printout.headings, *printout.rows)
     return [
-        max(map(_ems, {row[column] for row in rows if column < len(row)})) + 0.7
+        max(map(lettering.ems, {row[column] for row in rows if column < len(row)})) + 0.7
         for column in range(len(printout.headings))
     ]
 
 
 def _fitted(printout: Printout, ems: float) -> Printout:
     def fitted(row: Sequence[str]) -> list[str]:
-        return [_name(text, ems) if i in printout.names else text for i, text in enumerate(row)]
+        return [
+            lettering.fitted_name(text, ems) if i in printout.names else text
+            for i, text in enumerate(row)
+        ]
 
     return replace(printout, rows=list(map(fitted, printout.rows)))
-
-
-def _name(name: str, ems: float) -> str:
-    """Given names shrink to initials before a surname is cut."""
-    *given, surname = _drawable(name).split() or ["?"]
-    whole = " ".join([*given, surname])
-    initials = " ".join([*(f"{each[0]}." for each in given), surname])
-    return whole if _ems(whole) <= ems else _cut(initials, ems)
-
-
-def _drawable(text: str) -> str:
-    """An emoji is left out, and a letter that the font lacks is a question mark."""
-    return "".join(c if _is_in_font(c) else "?" * c.isalpha() for c in text)
-
-
-@cache
-def _is_in_font(letter: str) -> bool:
-    return letter == " " or legible(letter)
-
-
-def _cut(text: str, ems: float) -> str:
-    text = _drawable(text)
-    if _ems(text) <= ems:
-        return text
-    while _ems(f"{text}…") > ems:
-        text = text[:-1]
-    return f"{text}…"

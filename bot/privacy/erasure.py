@@ -31,6 +31,7 @@ async def _erase(services: Services, user_id: int) -> None:
             "Your tournament game on Lichess is under way, or Lichess cannot say just now, and "
             "your opponent needs its result. Erase your data once it is over."
         )
+    await services.friendlies.collect_for(user_id)
     await services.review.intake.drop(user_id)
     await services.review.service.cancel_all(user_id)
     names = await stored.spellings(database, user_id=user_id)

@@ -16,6 +16,7 @@ from bot.club.ratings.careers import Movement
 from bot.club.values import Member
 from bot.community import privacy as community
 from bot.following import privacy as following
+from bot.friendlies import privacy as friendlies
 from bot.games.privacy import FORMER_MEMBER
 from bot.openings import privacy as openings
 from bot.review import privacy as review
@@ -33,6 +34,8 @@ from bot.training import privacy as training
 class MemberData:
     club: club.ClubData
     tournament_entries: int
+    time_zone: str | None
+    friendlies: int
     reviews: review.ReviewData
     drafts: int
     following: following.FollowingData
@@ -46,6 +49,8 @@ async def data_of(database: Database, user_id: int) -> MemberData:
         return MemberData(
             await club.data_of(connection, user_id),
             await tournaments.count_entries(connection, user_id),
+            await tournaments.time_zone_of(connection, user_id),
+            await friendlies.count(connection, user_id),
             await review.data_of(connection, user_id),
             await count_rows(connection, drafts.c.user_id == user_id),
             await following.data_of(connection, user_id),
@@ -92,7 +97,7 @@ async def erase_site_names(database: Database, names: list[str]) -> None:
 
 
 async def erase_member(database: Database, user_id: int) -> list[int]:
-    """Returns the servers in which they still were a player."""
+    """Returns the servers in which they still were a player, or had a challenge."""
     async with database.transaction() as transaction:
         people = await _erase_players(transaction, FORMER_MEMBER, user_id=user_id)
         await review.erase_member(transaction, user_id, training.FOLLOWED_REVIEWS)
@@ -100,11 +105,13 @@ async def erase_member(database: Database, user_id: int) -> list[int]:
         await community.erase_member(transaction, user_id)
         await openings.erase_member(transaction, user_id)
         await training.erase_member(transaction, user_id)
+        await tournaments.erase_member(transaction, user_id)
+        elsewhere = await friendlies.erase_member(transaction, user_id)
         await accounts.erase_member(transaction, user_id)
         # After the links, since an import that meets one notes a claim for it.
         await club.erase_member(transaction, user_id)
         await transaction.delete(drafts, drafts.c.user_id == user_id)
-    return [player.server_id for player in people]
+    return [*elsewhere, *(player.server_id for player in people)]
 
 
 async def erase_member_in(ledger: Ledger, server_id: int, user_id: int) -> None:
@@ -142,6 +149,7 @@ async def erase_server(transaction: Transaction, server_id: int) -> None:
     await community.erase_server(transaction, server_id)
     await openings.erase_server(transaction, server_id)
     await review.erase_server(transaction, server_id)
+    await friendlies.erase_server(transaction, server_id)
     await tournaments.erase_server(transaction, server_id)
     await club.erase_server(transaction, server_id)
     await transaction.delete(notes, notes.c.key.startswith(about_server(server_id)))

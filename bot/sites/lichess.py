@@ -138,17 +138,17 @@ class Lichess(Site):
         body = (await self._poll(*request)).body if is_a_poll else await self._request(*request)
         return await self._parsed_lines(body or b"")
 
-    async def open_challenge(
-        self, white: str, black: str, minutes: int, increment: int, title: str
-    ) -> str:
-        """For these two alone, and unrated on Lichess. Returns its id, which the game takes."""
-        form = {
-            "users": f"{white},{black}",
-            "clock.limit": str(60 * minutes),
-            "clock.increment": str(increment),
-            "rated": "false",
-            "name": title,
-        }
+    async def open_challenge(self, white: str, black: str, clock: str, title: str) -> str:
+        """For these two alone, and unrated on Lichess. Returns its id, which the game takes.
+
+        The clock is such as "10+5", or "3 days" for each move.
+        """
+        form = {"users": f"{white},{black}", "rated": "false", "name": title}
+        minutes, _, increment = clock.partition("+")
+        if increment:
+            form |= {"clock.limit": str(60 * int(minutes)), "clock.increment": increment}
+        else:
+            form["days"] = clock.split()[0]
         body = await self._request("/api/challenge/open", JSON, _GAME_BYTES, None, form)
         challenge = await self._parsed(body)
         if not LICHESS_ID.fullmatch(challenge_id := str(challenge.get("id"))):

@@ -62,3 +62,9 @@ async def posts_of(database: Database, server_id: int, about: str) -> dict[str, 
     """By subject, those about something such as "event 12"."""
     notes = await recall_like(database, about_server(server_id, f"{about} %"))
     return {post.subject: post for post in (Post(**json.loads(note)) for note in notes)}
+
+
+async def forget_posts(database: Database, server_id: int, about: str) -> None:
+    await database.execute(
+        notes.delete().where(notes.c.key.like(about_server(server_id, f"{about} %")))
+    )

@@ -174,7 +174,7 @@ link_claims = sa.Table(
     _flag("is_rejected", False),
 )
 
-# Like results, these four are never deleted one by one: a state or a flag takes a row back.
+# Like results, these five are never deleted one by one: a state or a flag takes a row back.
 tournaments = _numbered_table(
     "tournaments",
     _server(),
@@ -197,6 +197,17 @@ tournaments = _numbered_table(
     # While these differ, its messages may be out of date.
     sa.Column("revision", sa.Integer, nullable=False, server_default="0"),
     sa.Column("shown_revision", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("games", sa.Integer, nullable=False, server_default="1"),  # in each pairing
+    sa.Column("win_points", sa.Integer, nullable=False, server_default="1"),
+    _flag("is_accelerated", False),
+    sa.Column("last_accelerated", sa.Integer),  # the entrant who ended the top group in round 1
+    _flag("has_threads", False),  # one for each pairing, without their asking
+    sa.Column("format_rules", _MostlyEmpty(dict)),  # those that only its format has
+    sa.Column("prizes", _MostlyEmpty(dict)),
+    sa.Column("series", sa.Text),
+    sa.Column("group_id", sa.Integer),  # shared by the sections of one tournament
+    sa.Column("section", sa.Text),
+    sa.Column("lowest_rating", sa.Integer),  # of a section; null if they are filled by hand
     sa.Index("tournaments_by_server", "server_id"),
 )
 
@@ -239,9 +250,71 @@ boards = _numbered_table(
     sa.Column("white_id", sa.ForeignKey("entrants.id"), nullable=False, index=True),
     sa.Column("black_id", sa.ForeignKey("entrants.id"), index=True),  # null for a bye
     sa.Column("marks", sa.Text),  # each side's, as TRF writes them, where no result settles it
+    # The games of one pairing share a number.
+    sa.Column("game", sa.Integer, nullable=False, server_default="1"),
+    _flag("is_plate", False),
+    # Of a knockout's tie-break game: what it is called, and where it differs from its event.
+    sa.Column("stage", sa.Text),
+    sa.Column("pool", sa.Text),
+    sa.Column("clock", sa.Text),
 )
 
-TOURNAMENT_TABLES = (tournaments, entrants, rounds, boards)
+# A ladder is a tournament whose every challenge is a round. Its places are replayed from these.
+ladder_steps = _numbered_table(
+    "ladder_steps",
+    _server(),
+    _tournament(),
+    _required("kind", sa.Text),
+    _required("is_listed", sa.Boolean),
+    sa.Column("entrant_id", sa.ForeignKey("entrants.id")),
+    sa.Column("board_id", sa.ForeignKey("boards.id")),
+    sa.Column("figure", sa.Integer),  # such as a place: see StepKind
+    _required("at", sa.DateTime),
+    _required("day", sa.Integer),  # with the next, where it stands among the results
+    _required("last_result_id", sa.Integer),
+)
+
+TOURNAMENT_TABLES = (tournaments, entrants, rounds, boards, ladder_steps)
+
+# How far two opponents have come in finding a time. The board is their pairing's first.
+appointments = sa.Table(
+    "appointments",
+    metadata,
+    sa.Column("board_id", sa.ForeignKey("boards.id"), primary_key=True),
+    _server(),
+    sa.Column("offered_by", sa.Integer),  # an entrant
+    sa.Column("offered_at", sa.DateTime),
+    sa.Column("offers", _MostlyEmpty(list)),  # Unix times
+    sa.Column("agreed", sa.DateTime),
+    _flag("is_closed", False),  # its messages say that there is nothing left to arrange
+    sa.Index("open_appointments", "is_closed", "server_id"),
+)
+
+# In which a member last wrote the times that they offer.
+time_zones = sa.Table("time_zones", metadata, _user(primary_key=True), _required("zone", sa.Text))
+
+# Games on Lichess that members ask each other for, outside any tournament.
+friendlies = _numbered_table(
+    "friendlies",
+    _server(),
+    _required("channel_id", sa.BigInteger),
+    _required("state", sa.Text),
+    sa.Column("challenger_id", sa.BigInteger, nullable=False, index=True),
+    sa.Column("opponent_id", sa.BigInteger, index=True),  # null while it is open to anyone
+    _required("challenger", sa.Text),  # their names on Discord
+    sa.Column("opponent", sa.Text),
+    _required("clock", sa.Text),  # such as "10+5" or "3 days"
+    _required("pool", sa.Text),
+    _required("challenger_is_white", sa.Boolean),
+    _required("due_at", sa.DateTime),  # by which it must be accepted, and then begun
+    sa.Column("game_id", sa.Text),
+    sa.Column("white", sa.Text),  # the Lichess names that it was made for
+    sa.Column("black", sa.Text),
+    sa.Column("last_result_id", sa.Integer),  # when it was accepted
+    sa.Column("result_id", sa.Integer, index=True),
+    _flag("is_closed", False),  # it is over, and its messages say so
+    sa.Index("open_friendlies", "is_closed", "server_id"),
+)
 
 # Made on Lichess for a board. None can be taken back there, so a board may have several.
 challenges = sa.Table(

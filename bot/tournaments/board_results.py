@@ -1,5 +1,6 @@
 """A board's result: reported by a player, or entered, forfeited or cleared by an organiser."""
 
+import re
 from datetime import date
 from enum import StrEnum
 
@@ -30,20 +31,32 @@ class BoardResult(StrEnum):
 
 
 def board_called(event: Event, text: str, number: int | None) -> Board:
-    """By its number or a player. With no round, a player's one open board, or else their latest."""
-    if text.strip().isdecimal():
+    """By its number or a player. With no round, a player's one open pairing, or else their latest.
+
+    Of a pairing's games, the one after the dot, as in "3.2", or else the first that is open.
+    """
+    if written := re.fullmatch(r"(\d{1,9})(?:\.(\d{1,3}))?", text.strip()):
         its_round = event.round(number)
-        if found := [board for board in its_round.games if str(board.number) == text.strip()]:
-            return found[0]
-        raise KibitzError(f"Round {its_round.number} has no board {text.strip()[:9]}.")
+        games = [board for board in its_round.games if board.number == int(written[1])]
+        games = [board for board in games if board.game == int(written[2] or board.game)]
+        if not games:
+            raise KibitzError(f"Round {its_round.number} has no board {written[0]}.")
+        return _one_of(games)
     entrant = event.entrant_called(text)
     among = [event.round(number)] if number else event.rounds
-    own = [board for each in among for board in each.games if entrant.id in board.sides]
-    if not own:
+    by_round = ([board for board in each.games if entrant.id in board.sides] for each in among)
+    if not (own := list(filter(None, by_round))):
         raise KibitzError(f"{entrant.name} has no game {'in that round' if number else 'yet'}.")
-    if len(unsettled := [board for board in own if not board.marks]) > 1:
+    if len(unsettled := [games for games in own if not all(b.marks for b in games)]) > 1:
         raise KibitzError(f"{entrant.name} has several open boards. Say which, with round:.")
-    return unsettled[0] if unsettled else own[-1]
+    return _one_of(unsettled[0] if unsettled else own[-1])
+
+
+def _one_of(games: list[Board]) -> Board:
+    if len(games) == 1 or not all(board.marks for board in games):
+        return next((board for board in games if not board.marks), games[0])
+    labels = " or ".join(f"{board.number}.{board.game}" for board in games)
+    raise KibitzError(f"Those two have played several games. Say which: board {labels}.")
 
 
 def _players_on(event: Event, board: Board) -> list[Player]:
@@ -109,7 +122,10 @@ async def grant_forfeit(
     if board.has_result:
         raise KibitzError("That board has had a result since. See /tournament round.")
     await require_as_drawn(change, board, claimed, drawn_at)
-    await set_result(change, by, event, board, claimed, None)
+    for game in event.board(board.id)[0].games_with(board):
+        if not game.has_result:
+            marks = claimed if game.white == board.white else BoardResult(claimed[::-1])
+            await set_result(change, by, event, game, marks, None)
 
 
 async def add_result(
@@ -122,7 +138,7 @@ async def add_result(
         "score": score,
         "first_is_white": True,
         "day": day.toordinal(),
-        "pool": event.pool,
+        "pool": board.pool or event.pool,
         "state": (State.COUNTED if counts else State.PENDING).value,
         "source": None,
         "board_id": board.id,
@@ -140,7 +156,9 @@ async def take_recorded(change: Change, event: Event, board: Board, result_id: i
     if board.result_id not in (None, result_id):
         await change.update(results, {board.result_id or 0: {"board_id": 0}})
     await change.update(boards, {board.id: {"marks": None}})
-    await change.update(results, {result_id: {"board_id": board.id, "pool": event.pool}})
+    await change.update(
+        results, {result_id: {"board_id": board.id, "pool": board.pool or event.pool}}
+    )
 
 
 async def confirm_reported(change: Change, event: Event, drawn_at: int) -> None:

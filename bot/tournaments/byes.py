@@ -29,9 +29,13 @@ async def book_bye(
 ) -> None:
     """None takes a bye back. A published round takes one only for somebody without a game."""
     if not event.format.takes_booked_byes:
-        raise KibitzError("Only a Swiss has byes. Here, a board stays open until it is played.")
+        raise KibitzError(
+            "Only a Swiss or a Keizer has rounds off. Here, a board stays open until it is played."
+        )
     if not 0 < number <= event.planned:
-        raise KibitzError(f"{event.name} has {event.planned} rounds.")
+        raise KibitzError(
+            f"{event.name} has {'up to ' * (not event.total_rounds)}{event.planned} rounds."
+        )
     if number > len(event.rounds):
         event.require_round_to_come()
         if not entrant.is_playing:

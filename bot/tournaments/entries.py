@@ -34,7 +34,7 @@ class Nominees:
 async def whom_to_enter(
     ledger: Ledger,
     server_id: int,
-    text: str,
+    text: str | Sequence[str],
     tag: str | None,
     are_new: bool,
     members_among: MembersAmong,
@@ -44,7 +44,7 @@ async def whom_to_enter(
         tag = tag and await known_tag(reader, tag, for_organiser=True)
         tagged = await roster_of(reader, tag) if tag else []
         directory = await asyncio.to_thread(Directory, await known_players(reader))
-    names = directory.names_in(text)
+    names = directory.names_in(text) if isinstance(text, str) else text
     if not (names or tagged):
         raise KibitzError("Give players:, or a tag: that somebody has.")
     _require_within_limit(len(names))
@@ -74,27 +74,33 @@ async def enter(
     change: Change, event: Event, people: Sequence[Person], rating: int | None = None
 ) -> Event:
     """Whoever had withdrawn is back. `rating` seeds them, and newcomers are rated from it."""
-    event.require_round_to_come()
     _require_within_limit(len(people))
     player_ids = list(dict.fromkeys([(await change.enrol(person)).id for person in people]))
-    entered = {e.player_id: e for e in sorted(event.entrants, key=lambda e: e.is_playing)}
+    ids = await enter_players(change, event, player_ids)
+    if rating is not None:
+        is_fixed = len(event.rounds) >= event.format.numbers_fixed_from
+        if is_fixed and any(event.by_id[own].seed for own in ids if own in event.by_id):
+            raise KibitzError("It is too late in the event to change a pairing number.")
+        await start_newcomers(change, player_ids, rating, rating_pool(event.pool))
+        await change.update(entrants, {own: {"rating": rating, "seed": None} for own in ids})
+    return await load(change, event.id)
+
+
+async def enter_players(change: Change, event: Event, player_ids: Sequence[int]) -> list[int]:
+    """Returns their entries' ids, in the same order."""
+    event.require_round_to_come()
+    entered = {e.player_id: e.id for e in sorted(event.entrants, key=lambda e: e.is_playing)}
     new = [own for own in player_ids if own not in entered]
     _require_within_limit(players := len(event.entrants) + len(new))
     event.format.require_room(event, players)
     idle = {"tournament_id": event.id, "state": EntryState.REMOVED.value}
-    ids = await change.insert(entrants, [{**idle, "player_id": own} for own in new])
-    again = [entered[own] for own in player_ids if own in entered]
+    added = await change.insert(entrants, [{**idle, "player_id": own} for own in new])
+    entered.update(zip(new, added, strict=True))
     values: dict[str, Any] = {"state": EntryState.PLAYING.value}
-    if rating is not None:
-        is_fixed = len(event.rounds) >= event.format.numbers_fixed_from
-        if is_fixed and any(entrant.seed for entrant in again):
-            raise KibitzError("It is too late in the event to change a pairing number.")
-        values |= {"rating": rating, "seed": None}
-        await start_newcomers(change, player_ids, rating, rating_pool(event.pool))
     if event.is_checking_in:
         values["checked_in"] = event.check_in
-    await change.update(entrants, dict.fromkeys([*ids, *(e.id for e in again)], values))
-    return await load(change, event.id)
+    await change.update(entrants, {entered[own]: values for own in player_ids})
+    return [entered[own] for own in player_ids]
 
 
 def _require_within_limit(players: int) -> None:

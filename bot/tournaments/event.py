@@ -5,8 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from enum import Enum, auto
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from bot.club.players.likeness import spelling_key, without_accents
 from bot.club.settings import MAIN_POOL, UNRATED
@@ -15,12 +16,16 @@ from bot.errors import KibitzError
 from bot.runtime.processes import Runner
 from bot.text import one_line
 from bot.tournaments.boards.states import EntryState, EventState
-from bot.tournaments.points import Mark, points_of
+from bot.tournaments.points import Mark, Scoring
 from bot.tournaments.tiebreaks import TiebreakValue
 
 MOST_PLAYERS, MOST_ROUNDS = 500, 50
 NAME_LENGTH = 60
 BoardDraft = tuple[int, int | None, str | None, int]  # as a preview stores it
+
+
+class NotEnteredError(KibitzError):
+    pass
 
 
 def rating_pool(pool: str) -> str:
@@ -75,6 +80,11 @@ class Board:
     reported: str | None = None  # the marks of a result that waits
     url: str | None = None
     was_watched: bool = False  # its result came from its challenge
+    game: int = 1  # the games of one pairing share a number
+    is_plate: bool = False
+    stage: str | None = None  # of a tie-break game, which may have a pool and a clock of its own
+    pool: str | None = None
+    clock: str | None = None
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -105,6 +115,15 @@ class Round:
     @property
     def games(self) -> list[Board]:
         return [board for board in self.boards if board.black]
+
+    @property
+    def pairings(self) -> list[Board]:
+        """The first game of each, and the byes."""
+        return [board for board in self.boards if board.game == 1]
+
+    def games_with(self, board: Board) -> list[Board]:
+        """All those of its pairing."""
+        return [each for each in self.games if each.number == board.number]
 
     @property
     def unsettled(self) -> list[Board]:
@@ -143,6 +162,17 @@ class Event:
     clock: str | None = None
     url: str | None = None
     channel_id: int | None = None
+    games: int = 1  # in each pairing, before any tie-break
+    win_points: int = 1
+    is_accelerated: bool = False
+    last_accelerated: int | None = None  # the entrant who ended the top group in round 1
+    has_threads: bool = False
+    format_rules: Mapping[str, Any] = field(default_factory=dict)
+    prizes: Mapping[str, Any] = field(default_factory=dict)
+    series: str | None = None
+    group_id: int | None = None  # shared by the sections of one tournament
+    section: str | None = None
+    lowest_rating: int | None = None  # of a section, unless they are filled by hand
     state: EventState = EventState.OPEN
     id: int = 0
     revision: int = 0
@@ -157,20 +187,74 @@ class Event:
         return {entrant.id: number for number, entrant in enumerate(self.entrants, 1)}
 
     @cached_property
-    def turns(self) -> dict[int, list[PlayersRound]]:
-        turns = {own: [PlayersRound()] * len(self.rounds) for own in self.by_id}
+    def scorecards(self) -> dict[int, list[PlayersRound]]:
+        """By player, `games` to a round. A bye fills a round; tie-breaks are left out."""
+        cards = {own: [PlayersRound()] * (len(self.rounds) * self.games) for own in self.by_id}
         for index, each in enumerate(self.rounds):
-            for board in each.boards:
-                marks = board.marks or Mark.OPEN * 2
-                turns[board.white][index] = PlayersRound(Mark(marks[0]), board.black, True, board)
+            for board in (board for board in each.boards if board.game <= self.games):
+                marks, at = board.marks or Mark.OPEN * 2, index * self.games + board.game - 1
+                whites = PlayersRound(Mark(marks[0]), board.black, True, board)
                 if board.black:
-                    blacks = PlayersRound(Mark(marks[1]), board.white, False, board)
-                    turns[board.black][index] = blacks
-        return turns
+                    cards[board.white][at] = whites
+                    cards[board.black][at] = PlayersRound(Mark(marks[1]), board.white, False, board)
+                else:
+                    cards[board.white][at : at + self.games] = [whites] * self.games
+        return cards
+
+    @cached_property
+    def turns(self) -> dict[int, list[PlayersRound]]:
+        """Each player's first game of each round."""
+        return {own: card[:: self.games] for own, card in self.scorecards.items()}
+
+    def card_before(self, entrant_id: int, number: int | None) -> list[PlayersRound]:
+        return self.scorecards[entrant_id][: number and (number - 1) * self.games]
+
+    def label(self, number: int, game: int) -> str:
+        """Of a board or a round, such as "3", or "3.2" for its second game."""
+        return f"{number}.{game}" if max(game, self.games) > 1 else str(number)
+
+    def label_on_card(self, place: int) -> str:
+        """Of the round at this place on a scorecard, from 1."""
+        index, game = divmod(place - 1, self.games)
+        return self.label(index + 1, game + 1)
+
+    def with_all_games(self, pairings: Sequence[Board]) -> list[Board]:
+        """A second game has the colours reversed."""
+        boards = []
+        for board in pairings:
+            boards.append(board)
+            if board.black and self.games > 1:
+                turned = replace(board, white=board.black, black=board.white, game=2)
+                boards.append(replace(turned, marks=board.marks and board.marks[::-1]))
+        return boards
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring.of(self.win_points, self.bye_points)
 
     def points(self, entrant_id: int, before: int | None = None) -> float:
-        turns = self.turns[entrant_id][: before and before - 1]
-        return points_of((turn.mark for turn in turns), self.bye_points)
+        return self.scoring.total(turn.mark for turn in self.card_before(entrant_id, before))
+
+    @property
+    def rounds_with_results(self) -> int:
+        return max((r.number for r in self.rounds if any(b.marks for b in r.games)), default=0)
+
+    def round_name(self, number: int) -> str:
+        return self.format.round_name(self, number)
+
+    def round_out_of(self, number: int) -> str:
+        """Such as "round 2 of 5", where that says more."""
+        is_counted = self.format.ranked_by is RankedBy.POINTS
+        return self.round_name(number) + f" of {self.total_rounds}" * is_counted
+
+    @property
+    def whole_name(self) -> str:
+        """Without its section's."""
+        return self.name.removesuffix(f": {self.section}") if self.section else self.name
+
+    @property
+    def fits_a_report(self) -> bool:
+        return self.format.has_a_trf_code and self.games == 1
 
     @property
     def total_rounds(self) -> int:
@@ -287,7 +371,7 @@ class Event:
                 which = " or ".join(f"{e.name} (number {self.numbers[e.id]})" for e in found[:4])
                 raise KibitzError(f"“{one_line(text)}” may be {which}. Give the number.")
         who = "That member is not" if mention else f"Nobody called “{one_line(text)}” is"
-        raise KibitzError(f"{who} in {self.name}. An organiser can use /tournament add.")
+        raise NotEnteredError(f"{who} in {self.name}. An organiser can use /tournament add.")
 
 
 @dataclass(frozen=True)
@@ -311,6 +395,12 @@ class EventTable:
         return self.event.format.dropped(self.event)
 
 
+class RankedBy(Enum):
+    POINTS = auto()  # and then tie-breaks
+    VALUES = auto()  # of the opponents, as in a Keizer
+    PROGRESS = auto()  # through a bracket
+
+
 @dataclass(frozen=True)
 class Format(ABC):
     """The questions that an arbiter asks of a format. The answers are in `formats/`.
@@ -321,25 +411,43 @@ class Format(ABC):
     id: ClassVar[str]  # stored, so it never changes
     name: ClassVar[str]  # shown
     is_run_here: ClassVar[bool]  # or else there are only its final standings
+    has_a_trf_code: ClassVar[bool]
+    choices: ClassVar[frozenset[str]]  # of the rules that not every format has
+    usual_rules: ClassVar[Mapping[str, Any]]  # fields of an event, where a Swiss has others
 
     has_fixed_field: ClassVar[bool]  # its players are those of round 1, in that order
     numbers_fixed_from: ClassVar[int]  # the round after whose pairing nobody is seeded again
     leavers_forfeit: ClassVar[bool]  # the games that they have not played
     takes_booked_byes: ClassVar[bool]
     spare_player_gets: ClassVar[Mark]  # whoever is left over in a round
+    bye_names: ClassVar[Mapping[str, str]]  # by mark
 
     pairs_by_results: ClassVar[bool]
+    may_pair_by_hand: ClassVar[bool]
     keeps_players_apart: ClassVar[bool]  # if an organiser asks
     meetings: ClassVar[int]  # how often two players may meet
     forfeit_is_a_meeting: ClassVar[bool]  # for repeats and for tie-breaks
     warns_only_of_repeats: ClassVar[bool]  # in its own pairings; by hand, all rules apply
 
+    ranked_by: ClassVar[RankedBy]
     usual_tiebreaks: ClassVar[Sequence[str]]
     crosstable_is_by_opponent: ClassVar[bool]  # or else by round
 
     @abstractmethod
     def total_rounds(self, event: Event) -> int:
-        """How many rounds will it have?"""
+        """How many rounds will it have? 0 if that is left open."""
+
+    @abstractmethod
+    def round_name(self, event: Event, number: int) -> str:
+        """What is this round called, after the event's name?"""
+
+    @abstractmethod
+    def rule_lines(self, event: Event) -> list[str]:
+        """What should its players know of the rules that only this format has?"""
+
+    @abstractmethod
+    def require_rules(self, event: Event, wanted: Event) -> None:
+        """May those be changed like this, at this stage?"""
 
     @abstractmethod
     def require_choice_of_rounds(self) -> None:
@@ -372,6 +480,14 @@ class Format(ABC):
     @abstractmethod
     def pairing_basis(self, event: Event) -> object:
         """What does that depend on, besides who is present? A preview is outdated if it changes."""
+
+    @abstractmethod
+    def rounds_without_rematch(self, event: Event) -> int:
+        """For how many rounds is a meeting remembered?"""
+
+    @abstractmethod
+    def tiebreak_games(self, event: Event) -> list[Board]:
+        """Which further games do the results of the latest round call for, played or not?"""
 
     @abstractmethod
     def fixtures(self, event: Event, number: int) -> list[Board]:

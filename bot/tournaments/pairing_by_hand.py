@@ -13,8 +13,17 @@ _ALONE = re.compile(r"(?P<name>.+?)[\s:–—-]+(?P<word>bye|out)", re.IGNORECAS
 _LONGEST_LINE = 120
 
 
+def require_allowed(event: Event) -> None:
+    if not event.format.may_pair_by_hand:
+        raise KibitzError(
+            f"In a {event.format.name}, the bracket decides who meets. Before round 1, "
+            "/tournament add with rating: changes a seeding."
+        )
+
+
 def read_boards(event: Event, text: str) -> list[Board]:
     """Lines such as “Ann - Ben”, “Cleo bye” and “Dev out”."""
+    require_allowed(event)
     boards, seen = [], set[int]()
     for number, line in enumerate(normalise(text).split("\n"), 1):
         if not line.strip():

@@ -39,7 +39,7 @@ def breaches(event: Event, boards: Sequence[Board], number: int) -> Iterator[Bre
     """Of the boards of one round, against the event's other rounds."""
     rest = replace(event, rounds=[each for each in event.rounds if each.number != number])
     apart = set(map(frozenset, event.apart))
-    for board in boards:
+    for board in (board for board in boards if board.game == 1):
         players, turns = [event.by_id[side] for side in board.sides], rest.turns[board.white]
         if board.marks == Mark.PAIRING_BYE and any(turn.mark in "UF+" for turn in turns):
             yield Breach(PairingRule.ONE_BYE, players)
@@ -49,13 +49,14 @@ def breaches(event: Event, boards: Sequence[Board], number: int) -> Iterator[Bre
             each.number
             for each, turn in zip(rest.rounds, turns, strict=True)
             if turn.opponent == board.black
+            and abs(number - each.number) <= event.format.rounds_without_rematch(event)
             and (event.format.forfeit_is_a_meeting or turn.mark not in "+-")
         ]
         if len(met) >= event.format.meetings:
             yield Breach(PairingRule.NO_REPEAT, players, met)
         if frozenset(board.sides) in apart:
             yield Breach(PairingRule.KEPT_APART, players)
-        if not board.marks:
+        if not board.marks and event.games == 1:
             for player in players:
                 yield from _of_colour(rest, player, player.id == board.white, number)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import NamedTuple
 
 from bot.tournaments.boards.states import PLAYED
 
@@ -29,14 +30,19 @@ BYE_NAMES: dict[str, str] = {
     Mark.HALF_BYE: "half-point bye",
     Mark.ZERO_BYE: "no game",
 }
-_POINTS: dict[str, float] = {
-    Mark.WIN: 1.0,
-    Mark.FORFEIT_WIN: 1.0,
-    Mark.FULL_BYE: 1.0,
-    Mark.DRAW: 0.5,
-    Mark.HALF_BYE: 0.5,
-}
 
 
-def points_of(marks: Iterable[str], bye_points: float) -> float:
-    return sum(bye_points if m == Mark.PAIRING_BYE else _POINTS.get(m, 0.0) for m in marks)
+class Scoring(NamedTuple):
+    win: float = 1.0
+    draw: float = 0.5
+    pairing_bye: float = 1.0
+
+    @classmethod
+    def of(cls, win_points: int, bye_points: float) -> "Scoring":
+        """The pairing bye counts as a win, a draw or a loss, for 1, ½ or 0 `bye_points`."""
+        win, draw = (3.0, 1.0) if win_points == 3 else (1.0, 0.5)
+        return cls(win, draw, {1.0: win, 0.5: draw, 0.0: 0.0}[bye_points])
+
+    def total(self, marks: Iterable[str]) -> float:
+        worth = dict.fromkeys("1+F", self.win) | dict.fromkeys("=H", self.draw)
+        return sum(self.pairing_bye if m == Mark.PAIRING_BYE else worth.get(m, 0.0) for m in marks)

@@ -9,8 +9,16 @@ from bot.club.dates import spelt_out
 from bot.errors import KibitzError
 from bot.spreadsheets import Cells, write_workbook
 from bot.text import counted
-from bot.tournaments.event import Board, Event, EventTable, PlayersRound, Round, points_text
-from bot.tournaments.points import BYE_NAMES, Mark, points_of
+from bot.tournaments.event import (
+    Board,
+    Event,
+    EventTable,
+    PlayersRound,
+    RankedBy,
+    Round,
+    points_text,
+)
+from bot.tournaments.points import Mark
 from bot.tournaments.tiebreak_explanations import figure
 from bot.tournaments.tiebreaks import NAMES
 from bot.tournaments.trf.writer import write_report
@@ -36,6 +44,11 @@ def marks_text(marks: str) -> str:
     return f"{white}/{black}" if Mark.FORFEIT_LOSS in marks else f"{white}–{black}"
 
 
+def total_text(event: Event, points: float) -> str:
+    """A Keizer's totals have thirds, which read best as decimals beside one another."""
+    return f"{points:g}" if event.format.ranked_by is RankedBy.VALUES else points_text(points)
+
+
 def progress(table: EventTable) -> str:
     event = table.event
     if not event.format.is_run_here:
@@ -46,11 +59,13 @@ def progress(table: EventTable) -> str:
         return f"Final standings after {counted(table.after, 'round')}"
     unsettled = sum(len(each.unsettled) for each in event.rounds[: table.after])
     still = f", with {counted(unsettled, 'board')} open" if unsettled else ""
-    return f"After round {table.after} of {event.total_rounds}{still}"
+    if event.format.ranked_by is RankedBy.PROGRESS:
+        return f"{event.round_name(table.after).capitalize()}{still}"
+    return f"After {event.round_out_of(table.after)}{still}"
 
 
 def standings_sheet(table: EventTable) -> Printout:
-    headings, *rows = map(_worded, _standings(table))
+    headings, *rows = (_worded(table.event, row) for row in _standings(table))
     key = " · ".join(f"{code}: {NAMES[code]}" for code in table.codes)
     rounds = table.event.rounds[: table.after]
     since = f" · round {table.after} began {spelt_out(rounds[-1].day)}" if rounds else ""
@@ -62,7 +77,7 @@ def crosstable_sheet(table: EventTable, in_full: bool = True) -> Printout:
     event = table.event
     if not event.format.is_run_here:
         raise KibitzError(f"{event.name} has only standings here. Its games are at {event.url}")
-    headings, *rows = map(_worded, _crosstable(table, in_full))
+    headings, *rows = (_worded(event, row) for row in _crosstable(table, in_full))
     key = "4w1: beat the player of row 4, with White. + and − are forfeits."
     if event.format.crosstable_is_by_opponent:
         key = "Each column is the player of that row. + and − are forfeits."
@@ -87,24 +102,31 @@ def crosstable_parts(table: EventTable) -> list[Printout]:
 
 
 def pairings_sheet(event: Event, its_round: Round) -> Printout:
-    def row(board: Board) -> Sequence[str]:
-        white, *black = (
-            (event.by_id[side].name, points_text(event.points(side, before=its_round.number)))
-            for side in board.sides
-        )
-        if not black:
-            return "", *white, "", BYE_NAMES[board.marks or Mark.ZERO_BYE], ""
-        result = marks_text(board.marks) if board.marks else _TO_FILL_IN
-        return str(board.number), *white, result, *black[0]
+    has_points = event.format.ranked_by is RankedBy.POINTS
 
-    headings = ("Board", "White", "Pts", "Result", "Black", "Pts")
-    subtitle = f"Round {its_round.number} of {event.total_rounds} · {spelt_out(its_round.day)}"
+    def beside(own: int) -> str:
+        points = points_text(event.points(own, before=its_round.number))
+        return points if has_points else str(event.by_id[own].rating or "")
+
+    def row(board: Board) -> Sequence[str]:
+        white, *black = ((event.by_id[side].name, beside(side)) for side in board.sides)
+        if not black:
+            return "", *white, "", event.format.bye_names[board.marks or Mark.ZERO_BYE], ""
+        result = marks_text(board.marks) if board.marks else _TO_FILL_IN
+        return event.label(board.number, board.game), *white, result, *black[0]
+
+    column = "Pts" if has_points else "Rating"
+    headings = ("Board", "White", column, "Result", "Black", column)
+    subtitle = f"{event.round_out_of(its_round.number).capitalize()} · {spelt_out(its_round.day)}"
     return Printout(event.name, subtitle, headings, list(map(row, its_round.boards)), names=(1, 4))
 
 
 def as_trf(table: EventTable) -> bytes:
     if not table.event.format.is_run_here:
         raise KibitzError(f"{table.event.name} has only standings here. Use format:xlsx.")
+    if not table.event.fits_a_report:
+        kind = table.event.format.name if table.event.games == 1 else "round of two games"
+        raise KibitzError(f"TRF cannot describe a {kind}. Use format:xlsx or format:pdf.")
     return write_report(table)
 
 
@@ -115,19 +137,28 @@ def as_xlsx(table: EventTable) -> bytes:
     return write_workbook(sheets, widths=(6, 32))
 
 
-def _worded(row: _Row) -> list[str]:
-    return [cell if isinstance(cell, str) else points_text(cell) for cell in row]
+def _worded(event: Event, row: _Row) -> list[str]:
+    return [cell if isinstance(cell, str) else total_text(event, cell) for cell in row]
 
 
 def _standings(table: EventTable) -> Iterator[_Row]:
     """The headings, then each player."""
     has_leavers = not all(row.entrant.is_playing for row in table.places)
-    yield ["#", "Name", "Rating", "Points", *table.codes, "Perf.", *[""] * has_leavers]
+    has_performance = table.event.format.ranked_by is RankedBy.POINTS
+    yield [
+        "#",
+        "Name",
+        "Rating",
+        "Points",
+        *table.codes,
+        *["Perf."] * has_performance,
+        *[""] * has_leavers,
+    ]
     for row in table.places:
         who: _Row = [row.place, row.entrant.name, row.entrant.rating or ""]
         state = ["" if row.entrant.is_playing else "withdrew"] * has_leavers
         figures = map(figure, table.codes, row.values)
-        yield [*who, row.points, *figures, row.performance or "", *state]
+        yield [*who, row.points, *figures, *[row.performance or ""] * has_performance, *state]
 
 
 def _crosstable(table: EventTable, in_full: bool) -> Iterator[_Row]:
@@ -135,28 +166,32 @@ def _crosstable(table: EventTable, in_full: bool) -> Iterator[_Row]:
     event, codes = table.event, table.codes if in_full else ()
     lines = {row.entrant.id: number for number, row in enumerate(table.places, 1)}
     is_by_opponent = event.format.crosstable_is_by_opponent
-    rounds = [f"Rd {each.number}" for each in event.rounds]
+    rounds = [f"Rd {event.label_on_card(n + 1)}" for n in range(len(event.rounds) * event.games)]
     columns = map(str, lines.values()) if is_by_opponent else rounds
     yield ["No", "Name", *["Rating"] * in_full, *columns, "Pts", *codes]
     for row in table.places:
-        turns, own = event.turns[row.entrant.id], row.entrant.id
+        turns, own = event.scorecards[row.entrant.id], row.entrant.id
         if is_by_opponent:
-            cells = ["×" if other == own else _games(turns, other) for other in lines]
+            cells = ["×" if other == own else _games(event, turns, other) for other in lines]
         else:
-            cells = [_cell(turn, lines.get(turn.opponent or 0), event.bye_points) for turn in turns]
+            cells = [_cell(event, turn, lines.get(turn.opponent or 0)) for turn in turns]
         who: _Row = [lines[own], row.entrant.name, *[row.entrant.rating or ""] * in_full]
         yield [*who, *cells, row.points, *map(figure, codes, row.values)]
 
 
-def _cell(turn: PlayersRound, opponent: int | None, bye_points: float) -> str:
+def _cell(event: Event, turn: PlayersRound, opponent: int | None) -> str:
+    if opponent is None and turn.opponent:
+        return f"left {_SIGNS.get(turn.mark, turn.mark)}".strip()
     if opponent is None:
-        points = points_text(points_of(turn.mark, bye_points))
-        return "" if turn.mark is Mark.ZERO_BYE else f"bye {points}"
+        said = f"bye {points_text(event.scoring.total(turn.mark))}"
+        if event.format.ranked_by is not RankedBy.POINTS:
+            said = event.format.bye_names[turn.mark].split()[-1]
+        return "" if turn.mark is Mark.ZERO_BYE else said
     return f"{opponent}{'w' if turn.is_white else 'b'}{_SIGNS.get(turn.mark, turn.mark)}"
 
 
-def _games(turns: Sequence[PlayersRound], opponent: int) -> str | float:
+def _games(event: Event, turns: Sequence[PlayersRound], opponent: int) -> str | float:
     games = [turn for turn in turns if turn.opponent == opponent and turn.mark is not Mark.OPEN]
     if len(games) == 1 and games[0].is_played:
-        return points_of(games[0].mark, bye_points=0)
+        return event.scoring.total(games[0].mark)
     return " ".join(_SIGNS.get(turn.mark, turn.mark) for turn in games)

@@ -11,7 +11,15 @@ from bot.club.ledger.change import Change
 from bot.club.values import Player
 from bot.games.privacy import FORMER_MEMBER
 from bot.storage.database import count_rows
-from bot.storage.tables import TOURNAMENT_TABLES, challenges, entrants, players, results
+from bot.storage.tables import (
+    TOURNAMENT_TABLES,
+    appointments,
+    challenges,
+    entrants,
+    players,
+    results,
+    time_zones,
+)
 from bot.storage.transaction import Transaction
 from bot.tournaments.entries import games_struck_out, mark_as_gone
 from bot.tournaments.store import events_of, load
@@ -20,6 +28,17 @@ from bot.tournaments.store import events_of, load
 async def count_entries(connection: AsyncConnection, user_id: int) -> int:
     own = sa.select(players.c.id).filter_by(user_id=user_id)
     return await count_rows(connection, entrants.c.player_id.in_(own))
+
+
+async def time_zone_of(connection: AsyncConnection, user_id: int) -> str | None:
+    zone: str | None = await connection.scalar(
+        sa.select(time_zones.c.zone).filter_by(user_id=user_id)
+    )
+    return zone
+
+
+async def erase_member(transaction: Transaction, user_id: int) -> None:
+    await transaction.delete(time_zones, time_zones.c.user_id == user_id)
 
 
 async def challenged_as(connection: AsyncConnection, user_id: int) -> list[tuple[str, bool]]:
@@ -35,7 +54,8 @@ async def challenged_as(connection: AsyncConnection, user_id: int) -> list[tuple
 
 async def withdraw_everywhere(change: Change, player: Player) -> None:
     """Except where opponents would lose their points, which only an organiser may decide."""
-    for listed in (each for each in await events_of(change) if each.is_running):
+    both = [*await events_of(change), *await events_of(change, ladders=True)]
+    for listed in (each for each in both if each.is_running):
         event = await load(change, listed.id)
         own = (entrant for entrant in event.entrants if entrant.player_id == player.id)
         await mark_as_gone(change, event, [e for e in own if not games_struck_out(event, [e])])
@@ -49,6 +69,10 @@ async def erase_players(transaction: Transaction, people: Sequence[Any]) -> None
     await connection.execute(challenges.delete().where(theirs, source.is_(None)))
     nameless = challenges.update().values(id=source, white="", black="", watched_until=None)
     await connection.execute(nameless.where(theirs))
+    # The rows stay, so that their messages are drawn again without the name.
+    arranged = appointments.c.board_id.in_(boards_of([player.id for player in people]))
+    blank = dict.fromkeys(("offered_by", "offered_at", "offers", "agreed")) | {"is_closed": False}
+    await connection.execute(appointments.update().where(arranged), blank)
     for player in people:
         for account in player.handles:
             await erase_site_name(transaction, account, player.server_id)
@@ -66,5 +90,5 @@ async def erase_site_name(
 
 
 async def erase_server(transaction: Transaction, server_id: int) -> None:
-    for table in (challenges, *reversed(TOURNAMENT_TABLES)):
+    for table in (appointments, challenges, *reversed(TOURNAMENT_TABLES)):
         await transaction.delete(table, table.c.server_id == server_id)

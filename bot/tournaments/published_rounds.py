@@ -49,27 +49,43 @@ async def change_board(
         raise KibitzError("One of those players has left since.")
     its_round = event.round(number)
     wanted = pairing_by_hand.board_between(event.by_id[white_id], event.by_id[black_id])
-    same = next((board for board in its_round.games if {*board.sides} == {*wanted.sides}), None)
-    if same and same.white == wanted.white:
-        raise KibitzError(f"That is board {same.number} already.")
-    if same:
-        # The game went ahead with the colours reversed, so its result stays.
-        kept = None if same.result_id else same.marks and same.marks[::-1]
-        turned = {"white_id": wanted.white, "black_id": wanted.black, "marks": kept}
-        await change.update(boards, {same.id: turned})
-        new = [replace(wanted, number=same.number)]
+    if same := [board for board in its_round.games if {*board.sides} == {*wanted.sides}]:
+        # Of a pairing's games, those of its latest tie-break, or else all.
+        new = await _turned(change, [b for b in same if b.stage == same[-1].stage][-2:], wanted)
     else:
-        after = pairing_by_hand.with_boards(event, its_round.boards, [wanted])
-        gone = [board for board in its_round.boards if board not in after]
+        pairing_by_hand.require_allowed(event)
+        after = pairing_by_hand.with_boards(event, its_round.pairings, [wanted])
+        parted = {side for b in its_round.pairings if b not in after for side in b.sides}
+        gone = [board for board in its_round.boards if board.white in parted]
         if settled := next((board for board in gone if board.has_result), None):
             raise KibitzError(
                 f"Board {settled.number} has a result. Clear that with /tournament result first."
             )
         last = max((board.number for board in its_round.boards), default=0)
-        free = chain(sorted(board.number for board in gone if board.black), count(last + 1))
+        free = chain(sorted({board.number for board in gone if board.black}), count(last + 1))
         new = [replace(b, number=next(free) if b.black else 0) for b in after if not b.id]
+        new = event.with_all_games(new)
         await change.update(boards, {board.id: {"is_listed": False} for board in gone})
         await add_boards(change, event.id, its_round.id, new, is_later=True)
-    if not anyway and (found := list(breaches(event, new, its_round.number))):
+    if (
+        event.format.may_pair_by_hand
+        and not anyway
+        and (found := list(breaches(event, new, its_round.number)))
+    ):
         raise BreachError(found)
     return new
+
+
+async def _turned(change: Change, games: list[Board], wanted: Board) -> list[Board]:
+    """They went ahead with the colours reversed, so their results stay."""
+    if games[0].white == wanted.white:
+        raise KibitzError(f"That is board {games[0].number} already.")
+    turned = []
+    for game in games:
+        black, white = game.sides
+        kept = None if game.result_id else game.marks and game.marks[::-1]
+        await change.update(
+            boards, {game.id: {"white_id": white, "black_id": black, "marks": kept}}
+        )
+        turned.append(Board(white, black, number=game.number, game=game.game, stage=game.stage))
+    return turned

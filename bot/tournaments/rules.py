@@ -1,11 +1,10 @@
 """An event's rules: an organiser creates it, changes them, and finishes it."""
 
-import re
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -14,19 +13,27 @@ from bot.club.ledger.history import changed_since
 from bot.club.ledger.reader import LedgerReader
 from bot.club.settings import UNRATED
 from bot.club.values import name_key
-from bot.errors import KibitzError
+from bot.errors import KibitzError, remarking
 from bot.storage.tables import tournaments
 from bot.text import one_line
 from bot.tournaments import tiebreaks
 from bot.tournaments.boards.states import EventState
-from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event, Format
+from bot.tournaments.clocks import read_clock
+from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event, Format, RankedBy
 from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.formats.swiss import Swiss
+from bot.tournaments.keizer.rules import KeizerRules
 from bot.tournaments.store import add_event, events_of, load, rules_of
 
 _USUAL_ROUNDS, _USUAL_DAYS = 5, 7
 _MOST_RUNNING, _MOST_APART = 20, 1000
-_MOST_MINUTES, _MOST_INCREMENT = 180, 60  # Lichess's
+_RANKING = ("tiebreaks", "bye_points", "win_points", "format_rules")
+_CHOICES = ("bye_points", "half_byes", "top_has_white", "games", "win_points", "is_accelerated")
+_OPTIONS = {
+    "top_has_white": "first_colour",
+    "win_points": "scoring",
+    "is_accelerated": "accelerated",
+}
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,11 @@ class Wishes:
     round_days: int | None = None
     top_has_white: bool | None = None
     channel_id: int | None = None
+    games: int | None = None
+    win_points: int | None = None
+    is_accelerated: bool | None = None
+    has_threads: bool | None = None
+    format_rules: dict[str, Any] | None = None  # those to change
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,7 @@ class RulesDraft:
 
     event_id: Annotated[int, Field(alias="rules of")]
     wishes: Wishes
+    is_for_all_sections: bool = False
 
 
 class UnderWayError(KibitzError):
@@ -64,8 +77,7 @@ class UnderWayError(KibitzError):
 
 
 async def create(change: Change, wishes: Wishes) -> Event:
-    if sum(each.is_running for each in await events_of(change)) >= _MOST_RUNNING:
-        raise KibitzError(f"{_MOST_RUNNING} tournaments are running, the limit. Finish one first.")
+    await require_room_for(change, 1)
     usual = Event(
         "",
         Swiss(),
@@ -79,6 +91,13 @@ async def create(change: Change, wishes: Wishes) -> Event:
     return await load(change, await add_event(change, rules_of(event)))
 
 
+async def require_room_for(reader: LedgerReader, more: int) -> None:
+    if sum(each.is_running for each in await events_of(reader)) + more > _MOST_RUNNING:
+        raise KibitzError(
+            f"{_MOST_RUNNING} tournaments or sections are the limit. Finish one first."
+        )
+
+
 async def edit(change: Change, event: Event, wishes: Wishes, asked_at: int | None = None) -> Event:
     """A new pool takes the games played so far with it.
 
@@ -88,33 +107,59 @@ async def edit(change: Change, event: Event, wishes: Wishes, asked_at: int | Non
         raise KibitzError(f"Lichess ran {event.name}, so only its name and channel can change.")
     wanted = await _as_wished(change, event, wishes)
     if event.rounds and _ranking(wanted) != _ranking(event):
-        own, columns = tournaments.c.id == event.id, ("tiebreaks", "bye_points")
+        own, columns = tournaments.c.id == event.id, _RANKING
         if asked_at is None or await changed_since(change, asked_at, tournaments, own, columns):
             raise UnderWayError(event, wanted)
     await change.update(tournaments, {event.id: rules_of(wanted)})
     return wanted
 
 
-def _ranking(event: Event) -> tuple[list[str], float]:
-    return list(event.tiebreaks), event.bye_points
+def _ranking(event: Event) -> list[Any]:
+    is_valued = event.format.ranked_by is RankedBy.VALUES
+    values = is_valued and replace(KeizerRules.of(event), rematch_after=0)
+    return [list(event.tiebreaks), event.bye_points, event.win_points, values]
 
 
 async def _as_wished(reader: LedgerReader, event: Event, wishes: Wishes) -> Event:
     format = FORMATS[wishes.format_id or event.format.id]
     if event.rounds and (format != event.format or wishes.top_has_white is not None):
         raise KibitzError("The format and the first colour are fixed once a round is published.")
-    order = _tiebreaks(event, format, wishes.tiebreaks)
-    simple = ("bye_points", "half_byes", "round_days", "top_has_white", "channel_id")
-    return replace(
-        event,
+    if event.rounds and wishes.games not in (None, event.games):
+        raise KibitzError("The number of games in a pairing is fixed once a round is published.")
+    chosen = {key: value for key in _CHOICES if (value := getattr(wishes, key)) is not None}
+    if spare := [
+        key for key in (*chosen, *(wishes.format_rules or ())) if key not in format.choices
+    ]:
+        option = _OPTIONS.get(spare[0], spare[0])
+        raise KibitzError(f"{option}: is not for a {format.name}. Leave it out.")
+    order, start = _tiebreaks(event, format, wishes.tiebreaks), _in_format(event, format)
+    for_all = ("round_days", "channel_id", "has_threads")
+    wanted = replace(
+        start,
         name=await _name(reader, event, wishes.name),
-        format=format,
-        planned=_rounds(event, format, wishes.rounds),
+        planned=_rounds(start, format, wishes.rounds),
         pool=pool_for(reader, wishes.pool, wishes.is_rated, event.pool),
         tiebreaks=order,
-        clock=event.clock if wishes.clock is None else _clock(wishes.clock),
-        **{key: value for key in simple if (value := getattr(wishes, key)) is not None},
+        clock=event.clock if wishes.clock is None else clock_or_none(wishes.clock),
+        format_rules={**start.format_rules, **(wishes.format_rules or {})},
+        **chosen,
+        **{key: value for key in for_all if (value := getattr(wishes, key)) is not None},
     )
+    if wanted.has_threads and not wanted.round_days:
+        raise KibitzError("Threads are for rounds with a deadline. Give days:, or threads:False.")
+    format.require_rules(start, wanted)
+    return wanted
+
+
+def _in_format(event: Event, format: Format) -> Event:
+    """Without what only its earlier format had, and with the new one's usual rules."""
+    if format == event.format:
+        return event
+    blank = Event("", format, _USUAL_ROUNDS, event.day, round_days=_USUAL_DAYS)
+    usual = (key for key, value in event.format.usual_rules.items() if getattr(event, key) == value)
+    reset = [*usual, *(key for key in _CHOICES if key not in format.choices), "format_rules"]
+    event = replace(event, format=format, **{key: getattr(blank, key) for key in reset})
+    return replace(event, **format.usual_rules)
 
 
 def _tiebreaks(event: Event, format: Format, wanted: str | None) -> Sequence[str]:
@@ -132,6 +177,8 @@ def _tiebreaks(event: Event, format: Format, wanted: str | None) -> Sequence[str
 async def _name(reader: LedgerReader, event: Event, wanted: str | None) -> str:
     if not (name := event.name if wanted is None else one_line(wanted, NAME_LENGTH)):
         raise KibitzError("A tournament needs a name.")
+    if wanted and event.section:
+        name = f"{name}: {event.section}"
     others = (each for each in await events_of(reader) if each.is_running and each.id != event.id)
     if wanted and any(name_key(each.name) == name_key(name) for each in others):
         raise KibitzError(f"{name} is running already. Choose another name.")
@@ -155,23 +202,17 @@ def pool_for(reader: LedgerReader, pool: str | None, is_rated: bool | None, othe
     return reader.settings.pool(pool) if pool or (is_rated and otherwise == UNRATED) else otherwise
 
 
-def _clock(text: str) -> str | None:
+def clock_or_none(text: str) -> str | None:
     if text.strip().lower() in ("", "-", "none", "off"):
         return None
-    found = re.fullmatch(r"([0-9]{1,3})(?: ?[+|] ?([0-9]{1,2}))?", text.strip())
-    minutes, increment = (int(found[1]), int(found[2] or 0)) if found else (0, 0)
-    if not (0 < minutes <= _MOST_MINUTES and increment <= _MOST_INCREMENT):
-        raise KibitzError(
-            f"Write the clock like 10+5: up to {_MOST_MINUTES} minutes, and up to "
-            f"{_MOST_INCREMENT} seconds a move. “none” is for play over the board."
-        )
-    return f"{minutes}+{increment}"
+    with remarking(["“none” is for play over the board."]):
+        return read_clock(text)
 
 
 async def keep_apart(change: Change, event: Event, group: list[Entrant], are_apart: bool) -> None:
     """No two of the group meet in a round that is yet to be paired, or they may again."""
     if not event.format.keeps_players_apart:
-        raise KibitzError("Only a Swiss can keep players apart.")
+        raise KibitzError("Only a Swiss or a Keizer can keep players apart.")
     ids = sorted({entrant.id for entrant in group})
     if len(ids) < 2:
         raise KibitzError("Give two or more players, with commas between them.")

@@ -1,4 +1,4 @@
-"""Ranking an event by points and tie-breaks, and who wins its other prizes."""
+"""Ranking an event by points and tie-breaks."""
 
 from collections.abc import Sequence
 
@@ -9,13 +9,17 @@ from bot.tournaments.formats.grid import Cell, Grid, cell_of, grid_of
 from bot.tournaments.points import Mark
 
 
+def starting_order(event: Event) -> EventTable:
+    return EventTable(event, [Placing(e, event.numbers[e.id], 0) for e in event.entrants])
+
+
 async def by_points_and_tiebreaks(event: Event, run: Runner) -> EventTable:
     """The starting order, until a game has a result."""
     dropped = {entrant.id for entrant in event.format.dropped(event)}
     ids = [own for own in event.by_id if own not in dropped]
-    after = max((r.number for r in event.rounds if any(b.marks for b in r.games)), default=0)
+    after = event.rounds_with_results
     if not (after and ids):
-        return EventTable(event, [Placing(e, event.numbers[e.id], 0) for e in event.entrants])
+        return starting_order(event)
     size, codes = SHORT + 30 * len(ids) * after, (*event.tiebreaks, "TPR")
     ranked = await run(size, gacrux.rank, _grid(event, ids, after), codes, len(event.tiebreaks))
     has_ratings, places = any(entrant.strength for entrant in event.entrants), []
@@ -35,23 +39,14 @@ def _grid(event: Event, ids: Sequence[int], after: int) -> Grid:
             Cell()
             if turn.mark is Mark.OPEN or (turn.opponent and turn.opponent not in numbers)
             else cell_of(turn, numbers)
-            for turn in event.turns[own][:after]
+            for turn in event.card_before(own, after + 1)
         ]
         for own in ids
     }
-    return grid_of(event, rows)
+    return grid_of(event, rows)._replace(acceleration=())
 
 
 def best_performances(table: EventTable) -> list[Placing]:
     # In a small event the third best may be a bad day, which is nothing to announce.
     good = (r for r in table.places if r.performance and r.performance >= r.entrant.strength)
     return sorted(good, key=lambda row: -(row.performance or 0))
-
-
-def best_by_tag(table: EventTable) -> dict[str, list[Placing]]:
-    best: dict[str, list[Placing]] = {}
-    for row in (row for row in table.places if row.points):
-        for tag in row.entrant.tags:
-            if tag not in best or best[tag][0].place == row.place:
-                best.setdefault(tag, []).append(row)
-    return dict(sorted(best.items()))

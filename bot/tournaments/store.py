@@ -1,7 +1,7 @@
 """Finding a server's events, reading one whole, adding rows, and noting which have been shown."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -28,17 +28,20 @@ from bot.storage.tables import (
     tournaments,
 )
 from bot.text import one_line
-from bot.tournaments.boards.lookup import IS_RUNNING, STANDS
+from bot.tournaments.boards.lookup import IS_A_LADDER, IS_RUNNING, STANDS
 from bot.tournaments.boards.states import PLAYED, EntryState, EventState
 from bot.tournaments.event import Board, Entrant, Event, Round, rating_pool
 from bot.tournaments.formats.registry import FORMATS
 
 _RULES = (
     *("name", "pool", "bye_points", "half_byes", "tiebreaks", "top_has_white", "round_days"),
-    *("check_in", "apart", "clock", "url", "channel_id"),
+    *("check_in", "apart", "clock", "url", "channel_id", "games", "win_points", "is_accelerated"),
+    *("last_accelerated", "has_threads", "format_rules", "prizes", "series", "group_id", "section"),
+    "lowest_rating",
 )
 _AS_STORED = (*_RULES, "id", "revision")
-_IS_STALE = tournaments.c.revision != tournaments.c.shown_revision
+_OF_A_BOARD = ("game", "is_plate", "stage", "pool", "clock")
+_IS_STALE = (tournaments.c.revision != tournaments.c.shown_revision) & ~IS_A_LADDER
 
 
 class ListedEvent(NamedTuple):
@@ -46,38 +49,66 @@ class ListedEvent(NamedTuple):
     name: str
     day: int
     state: str
+    group_id: int | None
     is_running: bool
 
 
-async def events_of(reader: LedgerReader) -> list[ListedEvent]:
+async def events_of(reader: LedgerReader, *, ladders: bool = False) -> list[ListedEvent]:
     """Those that are running, then the rest, latest first."""
-    query = sa.select(*tournaments.c["id", "name", "day", "state"], IS_RUNNING).where(
-        reader.own(tournaments), tournaments.c.state != EventState.UNDONE.value
+    query = sa.select(*tournaments.c["id", "name", "day", "state", "group_id"], IS_RUNNING).where(
+        reader.own(tournaments),
+        tournaments.c.state != EventState.UNDONE.value,
+        IS_A_LADDER if ladders else ~IS_A_LADDER,
     )
     found = map(ListedEvent._make, await reader.connection.execute(query))
     return sorted(found, key=lambda each: (not each.is_running, -each.id))
 
 
-async def event_called(reader: LedgerReader, text: str | None) -> Event:
-    """With no name, the one that is running, or else the latest."""
+async def events_called(reader: LedgerReader, text: str | None) -> list[Event]:
+    """One event, or all the sections of one. With no name, what is running, or else the latest."""
     known, key = await events_of(reader), name_key(text or "")
     if text:
-        by_id = re.fullmatch(r"#(\d{1,9})", text.strip())
+        by_id = re.fullmatch(r"([#§])(\d{1,9})", text.strip())
         found = (
-            [each for each in known if by_id and each.id == int(by_id[1])]
+            [e for e in known if by_id and int(by_id[2]) == (e.id, e.group_id)[by_id[1] == "§"]]
+            or [each for each in known if name_key(each.name) == key and each.is_running]
+            or [e for e in known if e.is_running and name_key(e.name).startswith(f"{key}: ")]
             or [each for each in known if name_key(each.name) == key][:1]
             or [each for each in known if key in name_key(each.name)]
         )
     else:
         found = [each for each in known if each.state != EventState.CANCELLED]
-    found = [each for each in found if each.is_running] or found[: None if text else 1]
-    if len(found) == 1:
-        return await load(reader, found[0].id)
-    if found:
-        names = ", ".join(each.name for each in found[:10])
-        raise KibitzError(f"Say which tournament, with event:. It may be {names}.")
+    meant = [each for each in found if each.is_running] or found[: None if text else 1]
+    if len(groups := {each.group_id or each.id for each in meant}) == 1:
+        ids = sorted(each.id for each in found if (each.group_id or each.id) in groups)
+        return [await load(reader, event_id) for event_id in ids]
+    if meant:
+        raise _which_of([each.name for each in meant])
     called = f" called “{one_line(text)}”" if text else ""
     raise KibitzError(f"This server has no tournament{called}. See /tournament create.")
+
+
+async def event_called(
+    reader: LedgerReader, text: str | None, is_meant: Callable[[Event], object] | None = None
+) -> Event:
+    """Of several sections, the one that `is_meant`."""
+    found = await events_called(reader, text)
+    found = [each for each in found if is_meant and is_meant(each)] or found
+    if len(found) > 1:
+        raise _which_of([each.name for each in found])
+    return found[0]
+
+
+def _which_of(names: Sequence[str]) -> KibitzError:
+    return KibitzError(f"Say which tournament, with event:. It may be {', '.join(names[:10])}.")
+
+
+async def sections_with(reader: LedgerReader, event: Event) -> list[Event]:
+    """All of its tournament's, from the top. Without sections, the event alone."""
+    if not event.group_id:
+        return [event]
+    ids = sorted(each.id for each in await events_of(reader) if each.group_id == event.group_id)
+    return [await load(reader, event_id) for event_id in ids]
 
 
 async def load(reader: LedgerReader, event_id: int, *, even_undone: bool = False) -> Event:
@@ -155,14 +186,15 @@ async def _rounds(reader: LedgerReader, event_id: int) -> list[Round]:
         sa.select(
             boards,
             results.c.id.label("result_id"),
-            *results.c["state", "score", "pool", "url"],
+            *results.c["state", "score", "url"],
+            results.c.pool.label("result_pool"),
             (results.c.first_id == entrants.c.player_id).label("is_white_first"),
             sa.exists().where(IS_ITS_GAME).label("was_watched"),
         )
         .join(entrants, entrants.c.id == boards.c.white_id)
         .outerjoin(results, (results.c.board_id == boards.c.id) & STANDS)
         .where(boards.c.tournament_id == event_id, boards.c.is_listed)
-        .order_by(boards.c.black_id.is_(None), boards.c.number, boards.c.id)
+        .order_by(boards.c.black_id.is_(None), boards.c.number, boards.c.game, boards.c.id)
     )
     by_round: dict[int, list[Board]] = {}
     for board in (await reader.connection.execute(query)).mappings():
@@ -191,12 +223,13 @@ def _board(row: Mapping[Any, Any]) -> Board:
         played if counts else row["marks"],
         row["number"],
         row["id"],
-        row["pool"] not in (None, UNRATED),
+        row["result_pool"] not in (None, UNRATED),
         row["result_id"],
         row["state"] and State(row["state"]),
         None if counts else played,
         row["url"],
         bool(row["was_watched"]),
+        **{column: row[column] for column in _OF_A_BOARD},
     )
 
 
@@ -222,6 +255,10 @@ async def add_event(change: Change, rules: Mapping[str, Any]) -> int:
     return event_id
 
 
+async def latest_result(reader: LedgerReader) -> int:
+    return await reader.connection.scalar(sa.select(sa.func.max(results.c.id))) or 0
+
+
 async def add_round(
     change: Change,
     event_id: int,
@@ -231,14 +268,13 @@ async def add_round(
     published_at: datetime | None,
 ) -> int:
     """An imported round stands or falls with its event."""
-    latest = await change.connection.scalar(sa.select(sa.func.max(results.c.id)))
     row = {
         "tournament_id": event_id,
         "number": number,
         "is_published": published_at is None,
         "day": day.toordinal(),
         "is_dated": is_dated,
-        "last_result_id": latest or 0,
+        "last_result_id": await latest_result(change),
         "published_at": published_at,
     }
     [round_id] = await change.insert(rounds, [row])
@@ -253,6 +289,7 @@ async def add_boards(
     shared = {"tournament_id": event_id, "round_id": round_id, "is_listed": not is_later}
     rows = [
         {**shared, "number": b.number, "white_id": b.white, "black_id": b.black, "marks": b.marks}
+        | {column: getattr(b, column) for column in _OF_A_BOARD}
         for b in new
     ]
     ids = await change.insert(boards, rows)

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from bot.tournaments.event import EventTable, Placing, PlayersRound, points_text
+from bot.text import ordinal
+from bot.tournaments.event import Event, EventTable, Placing, PlayersRound, points_text
 from bot.tournaments.formats.gacrux import UNRATED_AS
-from bot.tournaments.points import BYE_NAMES, Mark, points_of
+from bot.tournaments.points import Mark
 from bot.tournaments.tiebreaks import NAMES, TiebreakValue
 
 _RULES = {
@@ -13,7 +14,7 @@ _RULES = {
     "BH/M1": "The opponents' scores, without the lowest and the highest.",
     "BH": "The opponents' scores.",
     "SB": "Each opponent's score, times the points won against them.",
-    "WIN": "Rounds that brought a full point, forfeits and byes included.",
+    "WIN": "Rounds that brought a win's points, forfeits and byes included.",
     "WON": "Games won at the board.",
     "BPG": "Games played with Black.",
     "BWG": "Games won at the board with Black.",
@@ -29,7 +30,6 @@ _OUTCOMES = {
     Mark.FORFEIT_LOSS: "forfeited against",
     Mark.OPEN: "has no result yet against",
 }
-_ORDINALS = {1: "st", 2: "nd", 3: "rd"}
 _NO_GAME, _OPPONENT_ABSENT = "*", "†"
 _FOOTNOTES = {
     _NO_GAME: "No game was played, so the player's own score stands in for an opponent's. It is "
@@ -53,8 +53,7 @@ def figure(code: str, value: TiebreakValue) -> str | float:
     if value.total is None or (code == "DE" and not value.total):
         return "–"
     if code == "DE":
-        place = int(value.total)
-        return f"{place}{'th' if 10 < place % 100 < 14 else _ORDINALS.get(place % 10, 'th')}"
+        return ordinal(int(value.total))
     return value.total
 
 
@@ -64,10 +63,12 @@ def value_text(code: str, value: TiebreakValue) -> str:
 
 def round_lines(table: EventTable, row: Placing) -> list[str]:
     lines, dropped = [], {entrant.id for entrant in table.dropped}
-    for number, turn in enumerate(table.event.turns[row.entrant.id], 1):
+    for number, turn in enumerate(table.event.scorecards[row.entrant.id], 1):
         colour = f", with {'White' if turn.is_white else 'Black'}" if turn.is_played else ""
         struck = " (not counted: they left early)" * (turn.opponent in dropped)
-        lines.append(f"R{number}: {_outcome(table, turn)}{colour}{struck}")
+        lines.append(
+            f"R{table.event.label_on_card(number)}: {outcome(table.event, turn)}{colour}{struck}"
+        )
     return lines
 
 
@@ -109,10 +110,10 @@ def decided_by(table: EventTable, row: Placing) -> list[str]:
     return lines
 
 
-def _outcome(table: EventTable, turn: PlayersRound) -> str:
+def outcome(event: Event, turn: PlayersRound) -> str:
     if turn.opponent is None:
-        return BYE_NAMES[turn.mark]
-    return f"{_OUTCOMES[turn.mark]} {table.event.by_id[turn.opponent].name}"
+        return event.format.bye_names[turn.mark]
+    return f"{_OUTCOMES[turn.mark]} {event.by_id[turn.opponent].name}"
 
 
 def _working(table: EventTable, row: Placing, index: int) -> Working:
@@ -123,7 +124,7 @@ def _working(table: EventTable, row: Placing, index: int) -> Working:
     if not table.event.format.is_run_here:
         return Working(heading, ["As Lichess gives it."])
     event, parts = table.event, sorted(value.by_round.items())
-    turns, lines = event.turns[row.entrant.id], [_RULES[code]]
+    turns, lines = event.scorecards[row.entrant.id], [_RULES[code]]
     if code == "PS":
         return Working(heading, [*lines, " + ".join(points_text(part) for _, part in parts)])
     if code in ("ARO", "TPR"):
@@ -137,8 +138,10 @@ def _working(table: EventTable, row: Placing, index: int) -> Working:
     scores, notes = {each.entrant.id: each.points for each in table.places}, dict[int, str]()
     for number, part in parts:
         turn = turns[number - 1]
-        who = event.by_id[turn.opponent].name if turn.opponent else BYE_NAMES[turn.mark]
-        weight = points_of(turn.mark, event.bye_points) if code == "SB" else 1
+        who = (
+            event.by_id[turn.opponent].name if turn.opponent else event.format.bye_names[turn.mark]
+        )
+        weight = event.scoring.total(turn.mark) if code == "SB" else 1
         if not (turn.is_played or event.format.forfeit_is_a_meeting):
             notes[number] = _NO_GAME
         elif turn.opponent and part != weight * scores[turn.opponent]:
@@ -146,7 +149,8 @@ def _working(table: EventTable, row: Placing, index: int) -> Working:
         is_weighted = code == "SB" and weight
         times = f"{points_text(weight)} × {points_text(part / weight)} = " if is_weighted else ""
         cut = " (left out)" if number in value.cut else ""
-        lines.append(f"R{number} {who}: {times}{points_text(part)}{cut}{notes.get(number, '')}")
+        label = event.label_on_card(number)
+        lines.append(f"R{label} {who}: {times}{points_text(part)}{cut}{notes.get(number, '')}")
     return Working(heading, lines, list(notes.values()))
 
 
@@ -157,7 +161,11 @@ def _direct_encounter(table: EventTable, row: Placing, index: int) -> list[str]:
     tied = {each.entrant.id for each in table.places if so_far(each) == so_far(row)}
     if len(tied) == 1:
         return ["Not needed: nobody is still level."]
-    turns = enumerate(table.event.turns[row.entrant.id], 1)
-    games = [f"R{number}: {_outcome(table, t)}" for number, t in turns if t.opponent in tied]
+    turns = enumerate(table.event.scorecards[row.entrant.id], 1)
+    games = [
+        f"R{table.event.label_on_card(n)}: {outcome(table.event, t)}"
+        for n, t in turns
+        if t.opponent in tied
+    ]
     verdict = "give this place among them" if row.values[index].total else "decide nothing"
     return [f"The games between the {len(tied)} who are still level {verdict}.", *games]

@@ -5,10 +5,12 @@ from contextlib import suppress
 import discord
 
 from bot.app import Kibitz
+from bot.errors import KibitzError
 
 EMBED_LINKS, ATTACH_FILES = "Embed Links", "Attach Files"
 READ_HISTORY = "Read Message History"
 ARCHIVED, LOCKED = 50083, 160005  # Discord's error codes for a closed thread
+HAS_A_THREAD = 160004  # and for a message that a thread starts from already
 _OPTIONAL = (ATTACH_FILES, READ_HISTORY)
 
 
@@ -53,6 +55,19 @@ def may_open_threads(bot: Kibitz, channel_id: int) -> bool:
         isinstance(channel, discord.TextChannel)
         and channel.permissions_for(channel.guild.me).create_public_threads
     )
+
+
+def may_pin(bot: Kibitz, channel_id: int) -> bool:
+    channel = bot.get_channel(channel_id)
+    if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+        return channel.permissions_for(channel.guild.me).pin_messages
+    return False
+
+
+def require_posting(bot: Kibitz, channel_id: int | None, purpose: str) -> None:
+    """`purpose` says where, and what for."""
+    if channel_id and (missing := blocking(bot, channel_id)):
+        raise KibitzError(f"I need {' and '.join(missing)} {purpose}.")
 
 
 def needed(bot: Kibitz, channel_id: int) -> str:

@@ -162,6 +162,11 @@ def relative(moment: datetime) -> str:
     return discord.utils.format_dt(moment if moment.tzinfo else moment.replace(tzinfo=UTC), "R")
 
 
+def on_the_clock(moment: datetime) -> str:
+    """Its weekday, date and time, in each member's own zone. A time with no zone is UTC."""
+    return discord.utils.format_dt(moment if moment.tzinfo else moment.replace(tzinfo=UTC), "F")
+
+
 def pager(page_id: Callable[[int], str], page: int, more: bool) -> Row:
     if not page and not more:
         return []
@@ -174,10 +179,13 @@ def pager(page_id: Callable[[int], str], page: int, more: bool) -> Row:
 def form(title: str, custom_id: str, label: str, **box: Any) -> discord.ui.Modal:
     """A form with one text box."""
     modal = discord.ui.Modal(title=title, custom_id=custom_id)
-    text_input = discord.ui.TextInput[Any](custom_id="text", **box)
-    modal.add_item(discord.ui.Label(text=label, component=text_input))
     modal.stop()
-    return modal
+    return with_box(modal, "text", label, **box)
+
+
+def with_box(modal: discord.ui.Modal, key: str, label: str, **box: Any) -> discord.ui.Modal:
+    text_input = discord.ui.TextInput[Any](custom_id=key, **box)
+    return modal.add_item(discord.ui.Label(text=label, component=text_input))
 
 
 def view_of(rows: Sequence[Row]) -> discord.ui.View:

@@ -179,9 +179,13 @@ def all_chosen(interaction: Interaction) -> list[str]:
 
 def typed(interaction: Interaction) -> str:
     """The text submitted in a form."""
+    return all_typed(interaction)[0]
+
+
+def all_typed(interaction: Interaction) -> list[str]:
     data: Any = interaction.data
-    [row] = data["components"]
-    return str((row.get("component") or row["components"][0])["value"])
+    boxes = (row.get("component") or row["components"][0] for row in data["components"])
+    return [str(box["value"]) for box in boxes]
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A reported result as a line, and as a message with its buttons."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import chess
 from discord import ButtonStyle, Embed
@@ -101,6 +102,16 @@ def result_reply(outcome: RatedResult) -> Reply:
     told, words = _to_tell(outcome)
     text = f"{mentions(told)}, {words}" if told else ""
     return Reply(shown, [_buttons(outcome)], text=text, ping=told)
+
+
+def watched_game_reply(played: RatedResult) -> Reply:
+    """A player who had reported the game is told too, as Lichess may have overruled them."""
+    reply, result = result_reply(played), played.result
+    reporter = result.reporter_id
+    if not reporter or reporter not in (result.first.user_id, result.second.user_id):
+        return reply
+    text = f"{reply.text}\n<@{reporter}>, you reported this game. This is its result on Lichess."
+    return replace(reply, text=text.strip(), ping=[*reply.ping, reporter])
 
 
 def _remarks(outcome: RatedResult) -> Iterator[str]:

@@ -224,10 +224,39 @@ STANDINGS = Route[int, int]("standings")  # page
 CROSSTABLE = Route[int, int, int]("crosstable")  # page, which columns
 TIEBREAKS = Route[int]("tiebreaks")
 PRINT = Route[int, int]("print")  # round (0: the standings)
+OPEN_CHECK_IN = Route[int, int]("open-check-in")  # round
+EXCUSE_ME = Route[int, int]("excuse-me")  # round
+BRACKET = Route[int, int]("bracket")  # which part
+# The board is a pairing's first.
+OFFER_TIMES = Route[int, int]("offer-times")
+OFFERED_TIMES = Route[int, int]("offered-times")
+ACCEPT_TIME = Route[int, int, int]("accept-time")  # board, Unix time
+
+# Ladders, by their id.
+LADDER = Route[int, int]("ladder")  # page
+LADDER_JOIN = Route[int]("ladder-join")
+LADDER_WHOM = Route[int]("ladder-whom")
+LADDER_CHALLENGE = Route[int]("ladder-challenge")
+LADDER_LEAVE = Route[int]("ladder-leave")
+LADDER_ORDER = Route[int, bool]("ladder-order")  # is a name that is like a known one new?
+# And by a challenge's board.
+LADDER_ACCEPT = Route[int, int]("ladder-accept")
+LADDER_DECLINE = Route[int, int, bool]("ladder-decline")  # sure?
+LADDER_WITHDRAW = Route[int, int]("ladder-withdraw")
+LADDER_CLAIM = Route[int, int]("ladder-claim")
+LADDER_DISPUTE = Route[int, int]("ladder-dispute")
+LADDER_RULING = Route[int, int, str]("ladder-ruling")  # each side's mark ("": more time)
+
+SERIES = Route[int, int]("series")  # one of its tournaments, page
+
+# By a friendly's id.
+ACCEPT_FRIENDLY = Route[int, bool]("accept-friendly")  # rated?
+CALL_OFF_FRIENDLY = Route[int]("call-off-friendly")
 
 # By the draft id of a round's preview.
 PUBLISH = Route[str]("publish")
 PAIR_AGAIN = Route[str, str]("pair-again")  # after what: see cogs/tournament/pairing.py
+OTHER_SECTION = Route[str, int]("other-section")  # its id
 BY_HAND = Route[str]("by-hand")
 BY_HAND_FORM = Route[str]("by-hand-form")
 

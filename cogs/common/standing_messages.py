@@ -14,6 +14,9 @@ import discord
 from discord.ext import commands
 
 from bot.app import Kibitz
+from bot.club.results.posted import ResultMessage
+from bot.club.results.reporting import rated_result
+from bot.club.values import WAITING
 from bot.errors import KibitzError
 from bot.runtime.processes import Turns
 from bot.runtime.tasks import CatchUp
@@ -23,6 +26,7 @@ from cogs.common import messages
 from cogs.common.messages import OUTAGE, may_pass
 from cogs.common.permissions import ARCHIVED, blocking
 from cogs.common.replies import Reply
+from cogs.common.results import watched_game_reply
 
 _log = logging.getLogger(__name__)
 _LONGEST_WAIT_SECONDS = 3600
@@ -80,6 +84,18 @@ class Drawing:
             self.warn(error)
             self.is_owed |= not isinstance(error, discord.NotFound)  # a deleted channel stays so
             return None
+
+    async def post_result(
+        self, channel_id: int | None, subject: str, noted: Post | None, result_id: int
+    ) -> None:
+        """Of a game that the bot has watched. One that waits is kept true from then on."""
+        async with self.bot.services.ledger.read(self.server_id) as reader:
+            played = await rated_result(reader, result_id)
+        sent = await self.post(channel_id, subject, noted, watched_game_reply(played))
+        if sent and sent.message_id and played.result.state in WAITING:
+            where = (sent.channel_id, sent.message_id)
+            message = ResultMessage(self.server_id, result_id, *where, WAITING[0])
+            await message.watch(self.bot.services.database)
 
     def warn(self, error: Exception) -> None:
         _log.warning("Cannot show server %d's %s: %s", self.server_id, self.kind, error)
@@ -154,6 +170,13 @@ class Keeper(commands.Cog):
                 elif debt := self._debts.pop(key, None):
                     await forget(self.database, self._note(debt[0], key))
         return not drawing.is_owed
+
+    async def adopt(
+        self, server_id: int, key: int, subject: str, where: tuple[int, int], shown: Reply
+    ) -> None:
+        """A command's answer is a standing message from now on. `where` is its channel and id."""
+        post = Post(subject, where[0], time.time(), where[1], checksum(shown))
+        await post.note(self.database, server_id, f"{self._kind} {key}")
 
     async def cog_unload(self) -> None:
         await self._catch_up.close()

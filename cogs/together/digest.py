@@ -18,7 +18,8 @@ from bot.pictures.board import position_picture, view_picture
 from bot.pictures.win_chances import win_chances
 from bot.scoring.rounding import whole
 from bot.text import counted
-from bot.tournaments.event import points_text
+from bot.tournaments.event import RankedBy
+from bot.tournaments.printouts import total_text
 from bot.training.figures import SCHEME
 from cogs.common import routes
 from cogs.common.organisers import organiser
@@ -105,10 +106,13 @@ def _news(digest: Digest) -> Reply:
 
 def _event(digest: Digest, news: EventNews) -> str:
     event = news.event
+    is_a_cup = event.format.ranked_by is RankedBy.PROGRESS
     if event.is_over:
         state = "has finished"
     elif event.rounds:
-        state = f"is in round {len(event.rounds)} of {event.total_rounds}"
+        state = (
+            f"{'has reached: ' if is_a_cup else 'is in '}{event.round_out_of(len(event.rounds))}"
+        )
     else:
         state = "takes entries"
     said = f"{plain(event.name)} {state}."
@@ -120,8 +124,10 @@ def _event(digest: Digest, news: EventNews) -> str:
         verb = "share the lead" if len(leaders) > 1 else "shares the lead"
     else:
         verb = "leads"
+    if is_a_cup:
+        return f"{said} {joined(leaders)} {verb}."
     unit = "points" if news.points > 1 else "point"
-    return f"{said} {joined(leaders)} {verb} with {points_text(news.points)} {unit}."
+    return f"{said} {joined(leaders)} {verb} with {total_text(event, news.points)} {unit}."
 
 
 def _best_move(digest: Digest, best: BestMove) -> Reply:

@@ -12,13 +12,22 @@ from bot.club.values import Person, Player
 from bot.text import counted, one_line
 from bot.tournaments import entries
 from bot.tournaments.event import Entrant, Event
+from bot.tournaments.sections import enter_in_sections
 from cogs.common import routes
+from cogs.common.events import suggest_events
 from cogs.common.organisers import for_organisers, organiser, reading
 from cogs.common.people import members_among, server_of, suggest_players, suggest_tags
 from cogs.common.replies import AMBER, Reply, button, embed, listed, note, plain
 from cogs.common.responding import respond, responds, send
 from cogs.common.routes import Interaction
-from cogs.tournament.group import Which, done, event_of, organising, suggest_events, tournament
+from cogs.tournament.group import (
+    Which,
+    done,
+    name_of_all,
+    organising_sections,
+    sections_called,
+    tournament,
+)
 from cogs.tournament.notices import names_of
 
 
@@ -50,7 +59,8 @@ async def add(
         members = partial(members_among, interaction.guild)
         named = await entries.whom_to_enter(ledger, server_id, players or "", tag, new, members)
         if not named.people:
-            return _which_ones(await event_of(interaction, event), named.unclear, rating)
+            async with reading(interaction) as reader:
+                return _which_ones((await sections_called(reader, event))[0], named.unclear, rating)
         shown, found = await _entered(interaction, event, named.people, rating, named.new_guests)
         questions.extend([_which_ones(found, named.unclear, rating)] if named.unclear else [])
         return shown
@@ -79,18 +89,29 @@ async def _entered(
     rating: int | None,
     new_guests: Sequence[str],
 ) -> tuple[Reply, Event]:
-    async with organising(interaction, which) as (change, before):
-        after = await entries.enter(change, before, people, rating)
-    if not change.has_edits:
-        return note(f"They are in {after.name} already."), after
+    async with organising_sections(interaction, which) as (change, sections):
+        if isinstance(which, int) and sections[0].lowest_rating is None:
+            sections = [each for each in sections if each.id == which]
+        changed = await enter_in_sections(change, sections, people, rating)
+    if not (changed and change.has_edits):
+        return note(f"They are in {name_of_all(sections)} already."), sections[0]
+    lines = []
+    for before, after in changed:
+        lines += [f"**{plain(after.section or '')}**"] * (len(changed) > 1)
+        lines += _lines(before, after, rating)
+    if new_guests:
+        lines.append(f"New guests: {plain(one_line(', '.join(new_guests), 500))}")
+    entered = [after for _, after in changed]
+    return done(change, f"Entered in {plain(name_of_all(entered))}", *lines), entered[0]
+
+
+def _lines(before: Event, after: Event, rating: int | None) -> list[str]:
     was = {e.id: (e.is_playing, e.rating, e.club_rating) for e in before.entrants}
     added = [e for e in after.entrants if was.get(e.id) != (e.is_playing, e.rating, e.club_rating)]
     lines = [
         names_of(added),
         f"{counted(sum(e.is_playing for e in after.entrants), 'player')} in all.",
     ]
-    if new_guests:
-        lines.append(f"New guests: {plain(one_line(', '.join(new_guests), 500))}")
     lines += _about_ratings(added, rating)
     if after.rounds:
         mend = "`/tournament bye` gives points for rounds missed."
@@ -98,7 +119,7 @@ async def _entered(
             mend = "`/tournament board` sets up games missed, and `result` clears a forfeit."
         lines.append(f"They play from round {after.next_round}. {mend}")
     lines += filter(None, [after.format.dead_end_warning(after)])
-    return done(change, f"Entered in {plain(after.name)}", *lines), after
+    return lines
 
 
 def _about_ratings(added: list[Entrant], rating: int | None) -> list[str]:

@@ -5,7 +5,9 @@ from discord.app_commands import Range
 
 from bot.tournaments import published_rounds
 from bot.tournaments.event import MOST_ROUNDS
+from bot.tournaments.sections import as_one
 from cogs.common import routes
+from cogs.common.events import suggest_events
 from cogs.common.organisers import organiser
 from cogs.common.replies import AMBER, Reply, button, embed, listed, pager, plain
 from cogs.common.responding import browses, respond, responds, responds_privately
@@ -13,9 +15,11 @@ from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     done,
     event_of,
+    has_players,
+    name_of_all,
     organising,
+    organising_sections,
     suggest_entrants,
-    suggest_events,
     tournament,
 )
 from cogs.tournament.notices import BOARDS_ROOM, board_line, calling, entries_reply, round_reply
@@ -77,7 +81,7 @@ async def board(
         event: Which tournament, if several are running
     """
     await organiser(interaction)
-    found = await event_of(interaction, event)
+    found = await event_of(interaction, event, has_players(white))
     sides = (found.entrant_called(white).id, found.entrant_called(black).id)
     place = (found.id, found.round(round).number, *sides)
     try:
@@ -119,7 +123,11 @@ async def take_back(interaction: Interaction, event: str | None = None) -> Reply
     Args:
         event: Which tournament, if several are running
     """
-    async with organising(interaction, event) as (change, found):
-        its_round = await published_rounds.take_back(change, found)
-    title = f"{plain(found.name)}: round {its_round.number} is taken back"
-    return calling(found, its_round.boards, "Do not play it.", done(change, title))
+    async with organising_sections(interaction, event) as (change, found):
+        number = max(len(each.rounds) for each in found)
+        found = [each for each in found if len(each.rounds) == number]
+        taken = [
+            b for each in found for b in (await published_rounds.take_back(change, each)).boards
+        ]
+    title = f"{plain(name_of_all(found))}: round {number} is taken back"
+    return calling(as_one(found), taken, "Do not play it.", done(change, title))

@@ -7,12 +7,15 @@ from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.club.ledger.change import Change
+from bot.errors import KibitzError
 from bot.tournaments import byes, entries
-from bot.tournaments.event import MOST_ROUNDS, Entrant, Event
-from bot.tournaments.points import BYE_NAMES, Mark
+from bot.tournaments.event import MOST_ROUNDS, Entrant, Event, RankedBy
+from bot.tournaments.points import Mark
 from bot.tournaments.published_rounds import require_same_rounds
+from bot.tournaments.sections import as_one
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
+from cogs.common.events import suggest_events
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import acting_member, member
 from cogs.common.replies import AMBER, Reply, button, embed, note, plain
@@ -22,16 +25,19 @@ from cogs.tournament.group import (
     Which,
     done,
     entrants_called,
+    has_member,
+    has_players,
     organising,
+    organising_sections,
     own_entry,
     suggest_entrants,
-    suggest_events,
     taking_part,
     tournament,
 )
 from cogs.tournament.notices import calling, names_of
 
 _BYES = {"0": Mark.ZERO_BYE, "½": Mark.HALF_BYE, "1": Mark.FULL_BYE}
+_BYES |= {"absent": Mark.ZERO_BYE, "excused": Mark.HALF_BYE, "club duty": Mark.FULL_BYE}
 
 
 @tournament.command()
@@ -98,10 +104,14 @@ def _withdrawn(change: Change, event: Event, leavers: list[Entrant]) -> Reply:
     lines = names_of(leavers), *_boards_left(event, leavers)[:10]
     shown = done(change, f"Withdrawn from {plain(event.name)}", *lines)
     struck = entries.games_struck_out(event, leavers)
-    return calling(event, struck, "Your game no longer counts in the standings.", shown)
+    is_valued = event.format.ranked_by is RankedBy.VALUES
+    words = "has another value now" if is_valued else "no longer counts in the standings"
+    return calling(event, struck, f"Your game {words}.", shown)
 
 
 def _boards_left(event: Event, leavers: list[Entrant]) -> list[str]:
+    if event.format.ranked_by is RankedBy.VALUES and entries.games_struck_out(event, leavers):
+        return ["They leave the table, and games against them are valued by the rule for leavers."]
     if event.format.leavers_forfeit and event.rounds:
         if entries.dropped_on_leaving(event, leavers):
             return [
@@ -110,7 +120,8 @@ def _boards_left(event: Event, leavers: list[Entrant]) -> list[str]:
             ]
         return ["Games not yet played are forfeited."]
     return [
-        f"Board {board.number} of round {each.number} still needs a result or a forfeit."
+        f"Board {event.label(board.number, board.game)} of round {each.number} still needs a "
+        "result or a forfeit."
         for each in event.rounds
         for board in each.games
         if not board.has_result and any(entrant.id in board.sides for entrant in leavers)
@@ -131,7 +142,7 @@ async def withdraw(
     """
     if not players:
         return await _left(interaction, event)
-    async with organising(interaction, event) as (change, found):
+    async with organising(interaction, event, has_players(players)) as (change, found):
         leavers = entrants_called(found, players)
         await entries.withdraw(change, found, leavers)
     return _withdrawn(change, found, leavers)
@@ -146,31 +157,68 @@ async def bye(
     cancel: bool = False,
     player: str | None = None,
     points: Literal["0", "½", "1"] | None = None,
+    reason: Literal["excused", "club duty", "absent"] | None = None,
     event: str | None = None,
 ) -> Reply:
-    """Book a round off in a Swiss
+    """Book a round off in a Swiss or a Keizer
 
     Args:
         round: The next one, if left out. Organisers can give an earlier one
         cancel: True: play that round after all
         player: For organisers: book it for this player
-        points: For organisers: what it scores, in place of the event's rule
+        points: For organisers of a Swiss: what it scores, in place of the event's rule
+        reason: For organisers of a Keizer: what it counts as
         event: Which tournament, if several are running
     """
-    may_organise = bool(player or points) or (await acting_member(interaction)).is_organiser
-    acting = organising if may_organise else taking_part
-    async with acting(interaction, event) as (change, found):
+    may_organise = (
+        bool(player or points or reason) or (await acting_member(interaction)).is_organiser
+    )
+    is_meant = has_players(player) if player else has_member(interaction)
+    acting = (
+        organising(interaction, event, is_meant)
+        if may_organise
+        else taking_part(interaction, event)
+    )
+    async with acting as (change, found):
+        is_weekly = found.format.ranked_by is RankedBy.VALUES
+        if points if is_weekly else reason:
+            raise KibitzError("A Keizer takes reason:, and a Swiss takes points:.")
         entrant = found.entrant_called(player) if player else own_entry(interaction, found)
         number = byes.round_to_book(found, round, may_organise)
-        mark = _BYES[points] if points else byes.bye_on_request(found, entrant, number)
+        given = _BYES.get(points or reason or "")
+        mark = given or byes.bye_on_request(found, entrant, number)
         await byes.book_bye(change, found, entrant, number, None if cancel else mark)
-    said = "off, for no points" if mark is Mark.ZERO_BYE else BYE_NAMES[mark]
-    if mark is Mark.ZERO_BYE and found.half_byes and not points:
-        is_last = number == found.planned
-        said += ", as it is the last round" if is_last else ", as no half-point bye is left"
-    said = "the round off is cancelled" if cancel else said
+    said = "the round off is cancelled" if cancel else _booked(found, number, mark, not given)
     shown = done(change, plain(found.name), f"{plain(entrant.name)}, round {number}: {said}.")
     return shown if may_organise else replace(shown, rows=(), private=True)
+
+
+def _booked(event: Event, number: int, mark: Mark, is_by_the_rule: bool) -> str:
+    is_weekly = event.format.ranked_by is RankedBy.VALUES
+    if mark is not Mark.ZERO_BYE:
+        return event.format.bye_names[mark]
+    said = "absent" if is_weekly else "off, for no points"
+    if not (event.half_byes and is_by_the_rule):
+        return said
+    if is_weekly:
+        return f"{said}, as all {event.half_byes} excuses are used"
+    return said + (
+        ", as it is the last round" if number == event.planned else ", as no half-point bye is left"
+    )
+
+
+@routes.EXCUSE_ME.handler
+@responds_privately
+async def _excuse_me(interaction: Interaction, event_id: int, number: int) -> Reply:
+    async with taking_part(interaction, event_id) as (change, event):
+        entries.require_checking_in(event, number)
+        own = own_entry(interaction, event)
+        mark = Mark(own.byes.get(number) or byes.bye_on_request(event, own, number))
+        await entries.check_in(change, event, [own], False)
+        await byes.book_bye(change, event, own, number, mark)
+    return note(
+        f"Round {number}: {_booked(event, number, mark, True)}. “I am here” takes that back."
+    )
 
 
 @tournament.command(name="check-in")
@@ -189,16 +237,30 @@ async def check_in(
         cancel: True: check those players out, or with none, do without check-in
         event: Which tournament, if several are running
     """
-    async with organising(interaction, event) as (change, found):
-        if not (players and cancel):
-            await entries.set_check_in(change, found, not cancel)
-            found = replace(found, check_in=found.next_round)
-        named = entrants_called(found, players) if players else []
-        if named:
-            await entries.check_in(change, found, named, not cancel)
+    async with organising_sections(interaction, event) as (change, sections):
+        sections = [each for each in sections if not each.is_fully_paired] or sections
+        named = entrants_called(as_one(sections), players) if players else []
+        for found in sections:
+            if not (players and cancel):
+                await entries.set_check_in(change, found, not cancel)
+                found = replace(found, check_in=found.next_round)
+            if own := [entrant for entrant in named if entrant.id in found.by_id]:
+                await entries.check_in(change, found, own, not cancel)
     if named:
         return done(change, "Checked out" if cancel else "Checked in", names_of(named))
     return done(change, f"Check-in for round {found.next_round} is {'off' if cancel else 'open'}")
+
+
+@routes.OPEN_CHECK_IN.handler
+@responds_privately
+async def _open_check_in(interaction: Interaction, event_id: int, number: int) -> Reply:
+    async with organising_sections(interaction, event_id) as (change, sections):
+        due = [each for each in sections if each.next_round == number and not each.is_fully_paired]
+        if not due:
+            raise KibitzError(f"Round {number} is not the next round any more.")
+        for each in due:
+            await entries.set_check_in(change, each, True)
+    return done(change, f"Check-in for round {number} is open")
 
 
 @routes.CHECK_IN.handler

@@ -1,12 +1,10 @@
 """The /tournament group, and what its subcommands share."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
-from datetime import date
 
 from discord import app_commands
 
-from bot.club.dates import spelt_out
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
@@ -15,7 +13,8 @@ from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.text import one_line
 from bot.tournaments.event import Entrant, Event
-from bot.tournaments.store import event_called, events_of, load
+from bot.tournaments.sections import section_for
+from bot.tournaments.store import event_called, events_called, load, sections_with
 from cogs.common.organisers import changing
 from cogs.common.people import Choices, acting_member, club_of, server_of
 from cogs.common.replies import MOST_OPTIONS, Reply
@@ -27,29 +26,70 @@ Which = int | str | None  # an event's id, or what was given as event:
 tournament = app_commands.Group(name="tournament", description="The club's tournaments")
 
 
-async def _found(reader: LedgerReader, which: Which) -> Event:
-    return await (load(reader, which) if isinstance(which, int) else event_called(reader, which))
+_IsMeant = Callable[[Event], object] | None  # picks one of several sections
 
 
-async def event_of(interaction: Interaction, which: Which) -> Event:
+async def _found(reader: LedgerReader, which: Which, is_meant: _IsMeant) -> Event:
+    if isinstance(which, int):
+        return await load(reader, which)
+    return await event_called(reader, which, is_meant)
+
+
+async def sections_called(reader: LedgerReader, which: Which) -> list[Event]:
+    """All of a tournament's, unless one was named. A button stands for them all."""
+    if isinstance(which, int):
+        return await sections_with(reader, await load(reader, which))
+    return await events_called(reader, which)
+
+
+async def event_of(interaction: Interaction, which: Which, is_meant: _IsMeant = None) -> Event:
+    """Of several sections, by default the member's own."""
     async with club_of(interaction) as reader:
-        return await _found(reader, which)
+        return await _found(reader, which, is_meant or has_member(interaction))
+
+
+def has_member(interaction: Interaction) -> Callable[[Event], bool]:
+    return lambda event: bool((own := event.entry_of(interaction.user.id)) and own.is_playing)
+
+
+def has_players(text: str) -> Callable[[Event], bool]:
+    def has_them(event: Event) -> bool:
+        with suppress(KibitzError):
+            return all(entrant.is_playing for entrant in entrants_called(event, text))
+        return False
+
+    return has_them
 
 
 @asynccontextmanager
-async def organising(interaction: Interaction, which: Which) -> AsyncIterator[tuple[Change, Event]]:
+async def organising(
+    interaction: Interaction, which: Which, is_meant: _IsMeant = None
+) -> AsyncIterator[tuple[Change, Event]]:
     async with changing(interaction, Action.TOURNAMENT) as change:
-        yield change, await _found(change, which)
+        yield change, await _found(change, which, is_meant)
+
+
+@asynccontextmanager
+async def organising_sections(
+    interaction: Interaction, which: Which
+) -> AsyncIterator[tuple[Change, list[Event]]]:
+    async with changing(interaction, Action.TOURNAMENT) as change:
+        yield change, await sections_called(change, which)
 
 
 @asynccontextmanager
 async def taking_part(
     interaction: Interaction, which: Which
 ) -> AsyncIterator[tuple[Change, Event]]:
-    """For what members do about their own entry."""
+    """For what members do about their own entry, in whichever section is theirs."""
     ledger, who = interaction.client.services.ledger, await acting_member(interaction)
     async with ledger.change(server_of(interaction), Action.TOURNAMENT_ENTRY, who) as change:
-        yield change, await _found(change, which)
+        sections = await sections_with(change, (await sections_called(change, which))[0])
+        yield change, await section_for(change, sections, who) or await _found(change, which, None)
+
+
+def name_of_all(sections: Sequence[Event]) -> str:
+    return sections[0].whole_name if len(sections) > 1 else sections[0].name
 
 
 def own_entry(interaction: Interaction, event: Event) -> Entrant:
@@ -73,24 +113,15 @@ def done(change: Change, title: str, *lines: str) -> Reply:
     return change_reply(change, title, *lines, with_ratings=bool(change.moved))
 
 
-async def suggest_events(interaction: Interaction, text: str) -> Choices:
-    async with club_of(interaction) as reader:
-        known = [e for e in await events_of(reader) if name_key(text).strip() in name_key(e.name)]
-    return [
-        app_commands.Choice(
-            name=f"{e.name} · {'running' if e.is_running else spelt_out(date.fromordinal(e.day))}",
-            value=f"#{e.id}",
-        )
-        for e in known[:MOST_OPTIONS]
-    ]
-
-
 async def suggest_entrants(interaction: Interaction, text: str) -> Choices:
     try:
-        event = await event_of(interaction, interaction.namespace.event)
+        async with club_of(interaction) as reader:
+            sections = await sections_called(reader, interaction.namespace.event)
     except KibitzError:
         return []
-    found = [e for e in event.entrants if name_key(text).strip() in name_key(e.name)]
+    found = [
+        e for each in sections for e in each.entrants if name_key(text).strip() in name_key(e.name)
+    ]
     return [
         app_commands.Choice(name=one_line(e.name), value=f"<@{e.user_id}>" if e.user_id else e.name)
         for e in found[:MOST_OPTIONS]

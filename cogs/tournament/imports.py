@@ -12,6 +12,7 @@ from bot.club.dates import Order
 from bot.errors import KibitzError
 from bot.imports.service import FileOptions
 from bot.tournaments.printouts import as_trf, as_xlsx
+from cogs.common.events import suggest_events
 from cogs.common.files import suggest_encodings
 from cogs.common.handles import members_with_handles, with_link_claims
 from cogs.common.import_previews import preview_reply, report_preview
@@ -20,7 +21,7 @@ from cogs.common.people import acting_member, suggest_pools
 from cogs.common.replies import Reply
 from cogs.common.responding import responds_privately
 from cogs.common.routes import Interaction
-from cogs.tournament.group import suggest_events, tournament
+from cogs.tournament.group import tournament
 from cogs.tournament.standings import as_a_file, printed, table_of
 
 

@@ -6,7 +6,8 @@ from discord import ButtonStyle
 
 from bot.errors import KibitzError
 from bot.tournaments.board_results import BoardResult
-from bot.tournaments.event import Board, Event
+from bot.tournaments.event import Board, Event, Round
+from bot.tournaments.scheduling.appointments import may_arrange
 from cogs.common import routes
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import server_of
@@ -14,7 +15,7 @@ from cogs.common.replies import AMBER, Reply, Row, add_field, button, embed, lin
 from cogs.common.responding import edit, in_time, responds_privately, send
 from cogs.common.routes import Interaction
 from cogs.tournament.group import event_of, own_entry
-from cogs.tournament.notices import board_line, name_of
+from cogs.tournament.notices import board_line, match_lines, name_of
 
 
 @routes.MY_GAME.handler
@@ -22,14 +23,16 @@ from cogs.tournament.notices import board_line, name_of
 async def _my_game(interaction: Interaction, event_id: int, number: int) -> Reply:
     event = await event_of(interaction, event_id)
     own, its_round = own_entry(interaction, event), event.round(number)
-    board = next((board for board in its_round.boards if own.id in board.sides), None)
+    boards = [board for board in its_round.boards if own.id in board.sides]
     lines, rows = ["You have no game in this round."], list[Row]()
-    if board and board.black:
-        lines = [f"You have {_against(event, board, own.id)}, on board {board.number}."]
-        rows = _players_buttons(event, board)
-    if board and (board.has_result or not board.black):
-        lines.append(board_line(event, board, number))
-    shown = embed(f"{plain(event.name)}: round {number}", *lines)
+    if games := [board for board in boards if board.black]:
+        board = next((game for game in games if not game.has_result), games[-1])
+        where = f", on board {event.label(board.number, board.game)}" * event.format.is_run_here
+        lines = [f"You have {_against(event, board, own.id)}{where}."]
+        rows = _players_buttons(event, its_round, games)
+    lines += [board_line(event, b, number) for b in boards if b.has_result or len(games) != 1]
+    lines += match_lines(event, its_round, games[0]) if games else []
+    shown = embed(f"{plain(event.name)}: {event.round_name(number)}", *lines)
     to_come = [
         f"Round {later}: {_against(event, each, own.id) if each.black else 'a rest'}"
         for later, planned in event.fixtures.items()
@@ -37,7 +40,7 @@ async def _my_game(interaction: Interaction, event_id: int, number: int) -> Repl
         if own.id in each.sides
     ]
     add_field(shown, "To come", to_come)
-    if number < (latest := len(event.rounds)):
+    if number < (latest := len(event.rounds)) and event.format.is_run_here:
         rows.append([button(f"My game in round {latest}", routes.MY_GAME.id(event_id, latest))])
     return Reply(shown, rows)
 
@@ -49,17 +52,32 @@ def _against(event: Event, board: Board, own: int) -> str:
     return f"**{colour}** against **{plain(opponent.name)}**{mention}"
 
 
-def _players_buttons(event: Event, board: Board) -> list[Row]:
-    if board.marks or event.is_over:
-        return [[button("Review", routes.REVIEW_RESULT.id(board.result_id or 0))] * bool(board.url)]
+def _players_buttons(event: Event, its_round: Round, games: list[Board]) -> list[Row]:
+    def label(words: str, game: Board) -> str:
+        return f"Game {game.game}: {words}" if len(games) > 1 else words
+
+    if event.is_over or not (unsettled := [game for game in games if not game.marks][:2]):
+        linked = [game for game in games if game.url][-5:]
+        return [
+            [button(label("Review", g), routes.REVIEW_RESULT.id(g.result_id or 0)) for g in linked]
+        ]
     scores = {1.0: "I won", 0.5: "Draw", 0.0: "I lost"}
+    reports: list[Row] = [
+        [
+            button(label(words, game), routes.BOARD_RESULT.id(event.id, game.id, score))
+            for score, words in scores.items()
+        ]
+        for game in unsettled
+    ]
+    if not (board := next((game for game in unsettled if not game.has_result), None)):
+        return reports
     ids = event.id, board.id
-    report = [button(label, routes.BOARD_RESULT.id(*ids, score)) for score, label in scores.items()]
-    if board.has_result:
-        return [report]
-    online = button("Play on Lichess", routes.CHALLENGE.id(*ids), ButtonStyle.primary)
-    no_show = button("My opponent did not turn up", routes.NO_SHOW.id(*ids))
-    return [[online] if event.clock else [], report, [no_show]]
+    before = [button("Play on Lichess", routes.CHALLENGE.id(*ids), ButtonStyle.primary)] * bool(
+        event.clock
+    )
+    if may_arrange(event, its_round, board):
+        before.append(button("Offer times", routes.OFFER_TIMES.id(event.id, games[0].id)))
+    return [before, *reports, [button("My opponent did not turn up", routes.NO_SHOW.id(*ids))]]
 
 
 async def _own_board(
@@ -76,11 +94,11 @@ async def _own_board(
 @routes.CHALLENGE.handler
 @responds_privately
 async def _challenge(interaction: Interaction, event_id: int, board_id: int) -> Reply:
-    event, _, is_white = await _own_board(interaction, event_id, board_id)
+    event, board, is_white = await _own_board(interaction, event_id, board_id)
     online = interaction.client.services.tournaments.online_boards
     made = await online.challenge(server_of(interaction), event_id, board_id)
     shown = embed(
-        f"{event.clock} on Lichess",
+        f"{board.clock or event.clock} on Lichess",
         f"Only **{plain(made.white)}** (White) and **{plain(made.black)}** (Black) can join. "
         "Your opponent gets the same link from **My game**.",
         "I take the result when the game ends.",
@@ -99,7 +117,7 @@ async def _no_show(interaction: Interaction, event_id: int, board_id: int) -> No
         claimant = name_of(event, board.sides[not is_white])
         shown = embed(
             f"{claimant} claims a forfeit",
-            f"{plain(event.name)}, round {number}",
+            f"{plain(event.name)}, {event.round_name(number)}",
             board_line(event, board, number),
             colour=AMBER,
             footer="The board stays open unless an organiser grants it.",

@@ -4,16 +4,11 @@ Nothing else posts a round. It is stored first, and whatever is stored and not s
 """
 
 import logging
-import time
 import zlib
-from dataclasses import replace
 
 from discord.ext import tasks
 
 from bot.app import Kibitz
-from bot.club.results.posted import ResultMessage
-from bot.club.results.reporting import RatedResult, rated_result
-from bot.club.values import WAITING
 from bot.errors import KibitzError
 from bot.runtime.tasks import CatchUp
 from bot.storage.notes import Post, posts_of
@@ -22,19 +17,26 @@ from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Event
 from bot.tournaments.store import load
 from cogs.common.replies import GREY, Reply, embed, plain
-from cogs.common.results import result_reply
-from cogs.common.standing_messages import Drawing, Keeper, checksum
-from cogs.tournament.notices import check_in_reply, entries_reply, reminder_reply, round_reply
-from cogs.tournament.standings import podium_reply
+from cogs.common.standing_messages import Drawing, Keeper
+from cogs.tournament.notices import (
+    check_in_reply,
+    entries_reply,
+    reminder_reply,
+    round_reply,
+    tiebreak_reply,
+    tiebreaks_in,
+)
+from cogs.tournament.prizes import podium_reply
 
 _log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 1  # a burst of results makes one edit
-_KIND, _ENTRIES = "event", "entries"
+_KIND, ENTRIES = "event", "entries"
 # What takes the place of a message that no longer applies. The other kinds are never redrawn.
 _GONE = {
-    _ENTRIES: "This tournament was undone, or replaced by an import.",
+    ENTRIES: "This tournament was undone, or replaced by an import.",
     "check-in": "Check-in is closed.",
     "round": "This round was taken back.",
+    "tiebreak": "This tie-break is no longer needed.",
     "podium": "These results have been corrected, or the event has been reopened.",
 }
 
@@ -75,11 +77,6 @@ class Noticeboard(Keeper):
         for event_id in await store.stale_events(self.database, server_id):
             await self.show(server_id, event_id)
 
-    async def adopt(self, server_id: int, event: Event, channel_id: int, message_id: int) -> None:
-        """The answer to /tournament create is the entry list from now on."""
-        post = Post(_ENTRIES, channel_id, time.time(), message_id, checksum(entries_reply(event)))
-        await post.note(self.database, server_id, f"{_KIND} {event.id}")
-
     async def draw(self, event_id: int, drawing: Drawing) -> None:
         if event_id not in await store.stale_events(self.database, drawing.server_id):
             return
@@ -108,8 +105,9 @@ class Noticeboard(Keeper):
         def is_unsent(subject: str) -> bool:
             return subject not in left or not left[subject].message_id
 
-        if _ENTRIES in left:
-            await post(_ENTRIES, entries_reply(event))
+        # A section that was split off has no command's answer for its entry list.
+        if ENTRIES in left or (event.section and not event.rounds):
+            await post(ENTRIES, entries_reply(event))
         server_id, is_on = drawing.server_id, event.state is EventState.OPEN
         current = next((each for each in event.rounds if each.unsettled), None)
         for each in event.rounds:
@@ -121,13 +119,12 @@ class Noticeboard(Keeper):
                 await post(subject, reminder_reply(event, each, late))
             for board in (b for b in each.games if b.was_watched):
                 if (result_id := board.result_id) and is_unsent(subject := f"game {board.id}"):
-                    async with self._services.ledger.read(server_id) as reader:
-                        reply = _game_reply(await rated_result(reader, result_id))
-                    sent = await post(subject, reply)
-                    if sent and sent.message_id and board.result_state in WAITING:
-                        where = (sent.channel_id, sent.message_id)
-                        message = ResultMessage(server_id, result_id, *where, WAITING[0])
-                        await message.watch(self.database)
+                    await drawing.post_result(
+                        event.channel_id, subject, left.pop(subject, None), result_id
+                    )
+            for games in tiebreaks_in(event, each):
+                if (subject := f"tiebreak {games[0].id}") in left or (is_on and not games[0].marks):
+                    await post(subject, tiebreak_reply(event, each, games))
         if event.is_checking_in:
             await post(f"check-in {event.check_in}", check_in_reply(event))
         if event.is_over and event.state is not EventState.CANCELLED:
@@ -139,13 +136,3 @@ class Noticeboard(Keeper):
     async def _load(self, server_id: int, event_id: int) -> Event:
         async with self._services.ledger.read(server_id) as reader:
             return await load(reader, event_id, even_undone=True)
-
-
-def _game_reply(played: RatedResult) -> Reply:
-    """A player who had reported the game is told too, as Lichess may have overruled them."""
-    reply, result = result_reply(played), played.result
-    reporter = result.reporter_id
-    if not reporter or reporter not in (result.first.user_id, result.second.user_id):
-        return reply
-    text = f"{reply.text}\n<@{reporter}>, you reported this game. This is its result on Lichess."
-    return replace(reply, text=text.strip(), ping=[*reply.ping, reporter])

@@ -13,10 +13,12 @@ from bot.tournaments.event import MOST_ROUNDS, Event
 from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.published_rounds import require_same_rounds
+from bot.tournaments.store import sections_with
 from cogs.common import routes
+from cogs.common.events import suggest_events
 from cogs.common.organisers import changing
 from cogs.common.people import server_of, suggest_pools
-from cogs.common.permissions import blocking
+from cogs.common.permissions import require_posting
 from cogs.common.replies import AMBER, Reply, add_field, button, embed, plain
 from cogs.common.responding import in_time, one_at_a_time, respond, responds_privately, send
 from cogs.common.routes import Interaction
@@ -24,34 +26,35 @@ from cogs.tournament.group import (
     Which,
     done,
     entrants_called,
+    has_players,
+    name_of_all,
     organising,
-    suggest_events,
+    organising_sections,
     tournament,
 )
-from cogs.tournament.noticeboard import Noticeboard
+from cogs.tournament.noticeboard import ENTRIES, Noticeboard
 from cogs.tournament.notices import entries_reply, names_of, rule_lines
 
 ByePoints = Literal["1", "½", "0"]
 _FORMATS = [app_commands.Choice(name=f.name, value=f.id) for f in FORMATS.values() if f.is_run_here]
 _BYE_POINTS = {"1": 1.0, "½": 0.5, "0": 0.0, None: None}
 _OPTIONS = {
-    "rounds": "For a Swiss (5 at first)",
+    "rounds": "Swiss: how many (5 at first)",
     "pool": "The rating pool, if the club has several",
     "rated": "False: its games move no rating",
-    "bye_points": "For whoever is left over in a round (1 at first)",
-    "half_byes": "How many rounds off each player may book for half a point (0 at first)",
-    "tiebreaks": "In order, such as BH/C1, BH, SB, DE, WIN",
+    "bye_points": "Swiss: for whoever is left over in a round (1 at first)",
+    "half_byes": "Swiss: how many rounds off each player may book for half a point (0 at first)",
+    "tiebreaks": "Swiss or round robin: in order, such as BH/C1, BH, SB, DE, WIN",
     "clock": "To play on Lichess, such as 10+5",
-    "days": "After which an open board gets its reminder (7 at first; 0 for none)",
-    "first_colour": "The top seed's colour in a Swiss's first round (drawn by lot at first)",
+    "days": "To play a round in, before a reminder (7 at first, or 28 in a knockout; 0 for none)",
+    "first_colour": "Swiss: the top seed's colour in round 1 (drawn by lot at first)",
 }
 
 
-def require_posting(interaction: Interaction, channel_id: int | None) -> None:
-    if channel_id and (missing := blocking(interaction.client, channel_id)):
-        raise KibitzError(
-            f"I need {' and '.join(missing)} in the tournament's channel, to post its rounds."
-        )
+def require_channel(interaction: Interaction, channel_id: int | None) -> None:
+    require_posting(
+        interaction.client, channel_id, "in the tournament's channel, to post its rounds"
+    )
 
 
 @tournament.command()
@@ -80,13 +83,13 @@ async def create(
 
     async def created() -> Event:
         async with changing(interaction, Action.TOURNAMENT) as change:
-            require_posting(interaction, interaction.channel_id)
+            require_channel(interaction, interaction.channel_id)
             return await rules.create(change, wishes)
 
     event = await in_time(interaction, created())
     if (message_id := await send(interaction, entries_reply(event))) and interaction.channel_id:
-        board = interaction.client.cog(Noticeboard)
-        await board.adopt(server_of(interaction), event, interaction.channel_id, message_id)
+        board, where = interaction.client.cog(Noticeboard), (interaction.channel_id, message_id)
+        await board.adopt(server_of(interaction), event.id, ENTRIES, where, entries_reply(event))
 
 
 @tournament.command()
@@ -94,6 +97,8 @@ async def create(
     event="Which tournament, if several are running",
     name="A new name",
     format="Until the first round is published",
+    scoring="Swiss or round robin: for a win, a draw and a loss",
+    threads="True: each pairing gets a thread, to agree a time in",
     channel="Where its rounds are posted from now on",
     **_OPTIONS,
 )
@@ -112,6 +117,8 @@ async def edit(
     clock: str | None = None,
     days: Range[int, 0, 365] | None = None,
     first_colour: Literal["white", "black"] | None = None,
+    scoring: Literal["1-½-0", "3-1-0"] | None = None,
+    threads: bool | None = None,
     channel: discord.TextChannel | discord.Thread | None = None,
     event: str | None = None,
 ) -> None:
@@ -120,8 +127,10 @@ async def edit(
         *(name, format, rounds, pool, rated, _BYE_POINTS[bye_points], half_byes),
         *(tiebreaks, clock, days, first_colour and first_colour == "white"),
         channel.id if channel else None,
+        win_points=scoring and (3 if scoring == "3-1-0" else 1),
+        has_threads=threads,
     )
-    await respond(interaction, _edited(interaction, event, wishes))
+    await respond(interaction, edited(interaction, event, wishes))
 
 
 @routes.CHANGE_RULES.handler
@@ -130,7 +139,8 @@ async def _change_rules(interaction: Interaction, draft_id: str) -> None:
         drafts = interaction.client.services.drafts
         draft = await drafts.get(rules.RulesDraft, draft_id, interaction.user.id)
         asked_at = routes.drawn_at(interaction)
-        shown = await _edited(interaction, draft.event_id, draft.wishes, asked_at)
+        which = draft.event_id if draft.is_for_all_sections else f"#{draft.event_id}"
+        shown = await edited(interaction, which, draft.wishes, asked_at)
         await drafts.discard(draft_id)
         return shown
 
@@ -138,23 +148,25 @@ async def _change_rules(interaction: Interaction, draft_id: str) -> None:
         await respond(interaction, reply())
 
 
-async def _edited(
+async def edited(
     interaction: Interaction, which: Which, wishes: rules.Wishes, asked_at: int | None = None
 ) -> Reply:
     try:
-        async with organising(interaction, which) as (change, found):
-            require_posting(interaction, wishes.channel_id)
-            edited = await rules.edit(change, found, wishes, asked_at)
+        async with organising_sections(interaction, which) as (change, found):
+            require_channel(interaction, wishes.channel_id)
+            if wishes.name and len(found) < len(await sections_with(change, found[0])):
+                raise KibitzError("Its sections share a name. Give event: the whole tournament.")
+            after = [await rules.edit(change, each, wishes, asked_at) for each in found]
     except rules.UnderWayError as error:
-        return await _under_way(interaction, wishes, error)
-    warning = filter(None, [edited.format.dead_end_warning(edited)])
-    return done(change, f"Changed: {plain(edited.name)}", *rule_lines(edited), *warning)
+        return await _under_way(interaction, wishes, error, len(found) > 1)
+    warning = filter(None, [after[0].format.dead_end_warning(after[0])])
+    return done(change, f"Changed: {plain(name_of_all(after))}", *rule_lines(after[0]), *warning)
 
 
 async def _under_way(
-    interaction: Interaction, wishes: rules.Wishes, error: rules.UnderWayError
+    interaction: Interaction, wishes: rules.Wishes, error: rules.UnderWayError, is_for_all: bool
 ) -> Reply:
-    event, draft = error.event, rules.RulesDraft(error.event.id, wishes)
+    event, draft = error.event, rules.RulesDraft(error.event.id, wishes, is_for_all)
     draft_id = await interaction.client.services.drafts.put(interaction.user.id, draft)
     title = "Change how it is ranked?"
     shown = embed(title, plain(str(error)), colour=AMBER, footer="Nothing is changed yet.")
@@ -184,7 +196,7 @@ async def apart(
         action: Keep them apart, or let them meet again
         event: Which tournament, if several are running
     """
-    async with organising(interaction, event) as (change, found):
+    async with organising(interaction, event, has_players(players)) as (change, found):
         group = entrants_called(found, players)
         await rules.keep_apart(change, found, group, action == "keep apart")
     return done(change, "Kept apart" if action == "keep apart" else "May meet", names_of(group))
@@ -193,7 +205,7 @@ async def apart(
 @tournament.command()
 @app_commands.autocomplete(event=suggest_events)
 async def finish(interaction: Interaction, cancel: bool = False, event: str | None = None) -> None:
-    """Organisers: end a tournament early. After its last result it ends by itself
+    """Organisers: end a Keizer's season, or any tournament early
 
     Args:
         cancel: True: call it off, with no podium. Its games stay rated
@@ -205,18 +217,21 @@ async def finish(interaction: Interaction, cancel: bool = False, event: str | No
 @routes.FINISH.handler
 async def _finish(interaction: Interaction, event_id: int) -> None:
     drawn_at = routes.drawn_at(interaction)
-    await respond(interaction, _finished(interaction, event_id, False, drawn_at))
+    await respond(interaction, _finished(interaction, f"#{event_id}", False, drawn_at))
 
 
 async def _finished(
     interaction: Interaction, which: Which, is_cancelled: bool, drawn_at: int | None = None
 ) -> Reply:
-    async with organising(interaction, which) as (change, event):
-        if drawn_at is not None:
-            await require_same_rounds(change, event, drawn_at)
-        await rules.finish(change, event, is_cancelled)
+    async with organising_sections(interaction, which) as (change, found):
+        found = [each for each in found if is_cancelled or not each.is_over] or found
+        for event in found:
+            if drawn_at is not None:
+                await require_same_rounds(change, event, drawn_at)
+            await rules.finish(change, event, is_cancelled)
+    name = plain(name_of_all(found))
     if is_cancelled:
-        return done(change, f"Called off: {plain(event.name)}", "Its games stay in the ledger.")
-    is_open = any(each.unsettled for each in event.rounds)
+        return done(change, f"Called off: {name}", "Its games stay in the ledger.")
+    is_open = any(each.unsettled for event in found for each in event.rounds)
     lines = ["Boards without a result score nothing, until /tournament result gives one."] * is_open
-    return done(change, f"{plain(event.name)} ends after round {len(event.rounds)}", *lines)
+    return done(change, f"{name} ends after round {max(len(e.rounds) for e in found)}", *lines)

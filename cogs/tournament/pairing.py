@@ -10,10 +10,13 @@ from bot.club.dates import read_date, spelt_out
 from bot.club.values import Organiser, State
 from bot.text import counted
 from bot.tournaments import board_results, entries, rules
+from bot.tournaments.event import RankedBy
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.pairing import Director, OutdatedError, Proposal
 from cogs.common import routes
+from cogs.common.events import suggest_events
 from cogs.common.organisers import importing
+from cogs.common.people import club_of
 from cogs.common.replies import (
     AMBER,
     BLUE,
@@ -29,12 +32,12 @@ from cogs.common.replies import (
 )
 from cogs.common.responding import one_at_a_time, respond, typed, update
 from cogs.common.routes import Interaction
-from cogs.tournament.group import Which, done, event_of, organising, suggest_events, tournament
+from cogs.tournament.group import Which, done, organising, sections_called, tournament
 from cogs.tournament.noticeboard import Noticeboard
 from cogs.tournament.notices import board_line, name_of, names_of
-from cogs.tournament.organising import require_posting
+from cogs.tournament.organising import require_channel
 
-_BOARDS_ROOM = 3000
+_BOARDS_ROOM, _SECTIONS_ROOM = 3000, 1600
 _REMATCHES, _NO_SHOWS, _CONFIRM, _ROUND_ROBIN = "rematches", "no-shows", "confirm", "round-robin"
 
 
@@ -64,7 +67,14 @@ async def _proposed(interaction: Interaction, which: Which, date: str | None) ->
     director, by = await _directing(interaction)
     settings = await interaction.client.services.ledger.settings(by.server)
     day = read_date(date, settings.today, settings.date_order) if date else None
-    return _preview(await director.propose(by, await event_of(interaction, which), day))
+    async with club_of(interaction) as reader:
+        sections = await sections_called(reader, which)
+    proposal = await director.propose_together(by, sections, day)
+    paired = {each.event.id for each in (proposal, *proposal.others)}
+    idle = [each.name for each in sections if each.id not in paired and not each.is_fully_paired]
+    return _preview(
+        proposal, plain(f"Left out, with under two players: {', '.join(idle)}.") * bool(idle)
+    )
 
 
 def _preview(proposal: Proposal, lead: str = "") -> Reply:
@@ -72,34 +82,60 @@ def _preview(proposal: Proposal, lead: str = "") -> Reply:
     number, warnings = event.next_round, [plain(str(breach)) for breach in proposal.breaches]
     by_hand = button("Change boards", routes.BY_HAND.id(draft_id))
     discard = button("Discard", routes.DISCARD.id(draft_id))
-    if not (proposal.has_games or proposal.is_by_hand):
+    if not (proposal.can_be_published or proposal.is_by_hand):
         return _dead_end(proposal, discard)
     remarks, remedies = _remarks(proposal)
     lines = [board_line(event, board, number) for board in proposal.boards]
-    boards = listed(lines, _BOARDS_ROOM)
+    boards = listed(lines, _BOARDS_ROOM // (1 + len(proposal.others)))
     shown = embed(
-        f"Preview of {plain(event.name)}: round {number} of {event.total_rounds}",
+        f"Preview of {plain(event.name)}: {event.round_out_of(number)}",
         boards,
         colour=AMBER if warnings or remedies else BLUE,
         footer="White is named first. Nobody else sees this yet.",
     )
     add_field(shown, "⚠ Against the rules", warnings)
     add_field(shown, "Before you publish", remarks)
-    whole = None
-    if boards != "\n".join(lines):
-        whole = Upload("preview.txt", _as_text(proposal).encode(), "Every board")
-    publish = button(
-        "Publish", routes.PUBLISH.id(draft_id), ButtonStyle.success, proposal.has_games
+    is_cut = boards != "\n".join(lines)
+    for other in proposal.others:
+        is_cut |= _add_section(shown, other, _SECTIONS_ROOM // len(proposal.others))
+    whole = Upload("preview.txt", _as_text(proposal).encode(), "Every board") if is_cut else None
+    is_ready = all(each.can_be_published for each in (proposal, *proposal.others))
+    label = "Publish all sections" if proposal.others else "Publish"
+    publish = button(label, routes.PUBLISH.id(draft_id), ButtonStyle.success, is_ready)
+    last = [publish, *[by_hand] * event.format.may_pair_by_hand, discard]
+    turns = [
+        button(f"Look at {other.event.section}", routes.OTHER_SECTION.id(draft_id, other.event.id))
+        for other in proposal.others
+    ]
+    return Reply(shown, [remedies, turns, last], whole, lead, private=True)
+
+
+def _add_section(shown: discord.Embed, other: Proposal, room: int) -> bool:
+    """Returns whether some of its boards are left out."""
+    event = other.event
+    needs_a_look = (
+        other.breaches or other.left_out or _remarks(other)[1] or not other.can_be_published
     )
-    return Reply(shown, [remedies, [publish, by_hand, discard]], whole, lead, private=True)
+    lines = [f"⚠ There is more to know: press **Look at {plain(event.section or '')}**."] * bool(
+        needs_a_look
+    )
+    lines += [board_line(event, board, event.next_round) for board in other.boards]
+    boards = listed(lines, min(room, 1000))
+    add_field(
+        shown, f"{plain(event.section or '')}: {event.round_out_of(event.next_round)}", [boards]
+    )
+    return boards != "\n".join(lines)
 
 
 def _as_text(proposal: Proposal) -> str:
-    names = proposal.event.by_id
-    return "\n".join(
-        f"{board.number or 'Bye'}: {' - '.join(names[side].name for side in board.sides)}"
-        for board in proposal.boards
-    )
+    lines = []
+    for each in (proposal, *proposal.others):
+        lines += [each.event.name] * bool(proposal.others)
+        lines += [
+            f"{board.number or 'Bye'}: {' - '.join(each.event.by_id[s].name for s in board.sides)}"
+            for board in each.boards
+        ]
+    return "\n".join(lines)
 
 
 def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
@@ -122,8 +158,13 @@ def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
         remedy(f"Withdraw {counted(len(proposal.no_shows), 'no-show')}", _NO_SHOWS)
     if proposal.left_out:
         fixes_the_field = event.format.has_fixed_field and not event.rounds
-        fate = "left out of the event" if fixes_the_field else "no points"
+        fate = "absent" if event.format.ranked_by is RankedBy.VALUES else "no points"
+        fate = "left out of the event" if fixes_the_field else fate
         lines.append(f"Not paired, so {fate}: {names_of(proposal.left_out)}.")
+    if event.format.ranked_by is RankedBy.VALUES and not event.is_checking_in:
+        lines.append("Everybody is paired who has not excused themselves, as there is no check-in.")
+    if event.games > 1:
+        lines.append("Each pair plays two games, the second with the colours reversed.")
     if warning := event.format.dead_end_warning(event):
         lines.append(warning)
         if len(event.entrants) > 2:
@@ -200,6 +241,14 @@ async def _pair_again(interaction: Interaction, draft_id: str, how: str) -> None
     await _on_the_preview(interaction, draft_id, act)
 
 
+@routes.OTHER_SECTION.handler
+async def _other_section(interaction: Interaction, draft_id: str, event_id: int) -> None:
+    async def act(director: Director, by: Organiser) -> Reply:
+        return _preview(await director.turn_to(by, draft_id, event_id))
+
+    await _on_the_preview(interaction, draft_id, act)
+
+
 @routes.BY_HAND.handler
 async def _by_hand(interaction: Interaction, draft_id: str) -> None:
     box = form(
@@ -226,11 +275,12 @@ async def _publish(interaction: Interaction, draft_id: str) -> None:
         own = (await director.proposal(by, draft_id)).event.channel_id
         # The event's own channel may be gone, or an archived thread.
         channel_id = own if own and interaction.client.get_channel(own) else interaction.channel_id
-        require_posting(interaction, channel_id)
-        change, event = await director.publish(by, draft_id, channel_id)
-        is_posted = await interaction.client.cog(Noticeboard).show(by.server, event.id)
+        require_channel(interaction, channel_id)
+        change, events = await director.publish(by, draft_id, channel_id)
+        board = interaction.client.cog(Noticeboard)
+        is_posted = all([await board.show(by.server, event.id) for event in events])
         posted, owed = f"It is posted in <#{channel_id}>.", "I will post it once Discord lets me."
         where = f"{posted if is_posted else owed} Undo takes it back, until it has a result."
-        return done(change, f"Round {len(event.rounds)} is published", where)
+        return done(change, f"Round {len(events[0].rounds)} is published", where)
 
     await _on_the_preview(interaction, draft_id, act)

@@ -8,30 +8,27 @@ from discord.app_commands import Range
 from bot.club.dates import read_date
 from bot.club.ledger.change import Change
 from bot.club.ledger.history import ChangedError
-from bot.club.results.posted import ResultMessage
-from bot.club.results.reporting import rated_result
-from bot.club.values import State
 from bot.errors import KibitzError
 from bot.tournaments import board_results
 from bot.tournaments.board_results import BoardResult
 from bot.tournaments.event import MOST_ROUNDS, Board, Event
 from bot.tournaments.printouts import marks_text
 from cogs.common import routes
+from cogs.common.events import ask_opponent, suggest_events
 from cogs.common.organisers import organiser
-from cogs.common.people import acting_member, server_of
+from cogs.common.people import acting_member
 from cogs.common.replies import MOST_OPTIONS, Reply, Row, button, embed, listed, menu, pager, plain
 from cogs.common.responding import browses, chosen, edit, in_time, send, updates
-from cogs.common.results import result_reply
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     done,
     event_of,
+    has_players,
     organising,
     suggest_entrants,
-    suggest_events,
     tournament,
 )
-from cogs.tournament.notices import BOARDS_ROOM, board_line, name_of
+from cogs.tournament.notices import BOARDS_ROOM, board_line, match_lines, name_of
 
 _LABELS = {
     BoardResult.WHITE_WINS: "White wins, 1-0",
@@ -69,18 +66,9 @@ async def _grant(interaction: Interaction, event_id: int, board_id: int, marks: 
 async def _settled(interaction: Interaction, change: Change, event_id: int, board_id: int) -> Reply:
     event = await event_of(interaction, event_id)
     its_round, board = event.board(board_id)
-    title = f"{plain(event.name)}: round {its_round.number}"
-    return done(change, title, board_line(event, board, its_round.number))
-
-
-async def _ask_opponent(interaction: Interaction, result_id: int) -> None:
-    """An organiser's own win waits like anybody's."""
-    services, server_id = interaction.client.services, server_of(interaction)
-    async with services.ledger.read(server_id) as reader:
-        reply = result_reply(await rated_result(reader, result_id))
-    if (message_id := await send(interaction, reply)) and (channel_id := interaction.channel_id):
-        posted = ResultMessage(server_id, result_id, channel_id, message_id, State.PENDING)
-        await posted.watch(services.database)
+    title = f"{plain(event.name)}: {event.round_name(its_round.number)}"
+    lines = [board_line(event, game, its_round.number) for game in its_round.games_with(board)]
+    return done(change, title, *lines, *match_lines(event, its_round, board))
 
 
 @tournament.command()
@@ -100,7 +88,7 @@ async def result(
     """Organisers: enter, correct or clear a board's result
 
     Args:
-        board: Its number, or one of its players
+        board: Its number, or one of its players. 3.2 is the second game on board 3
         result: By colour. No result opens the board again
         round: If it is not the latest
         date: When the game was played, if not on its round's date, or else today
@@ -114,7 +102,7 @@ async def result(
             raise KibitzError(
                 "Give result:, or recorded: for a game that is in the ledger already."
             )
-        async with organising(interaction, event) as (change, found):
+        async with organising(interaction, event, has_players(board)) as (change, found):
             meant = board_results.board_called(found, board, round)
             if result:
                 given, settings = _CHOICES[result], change.settings
@@ -125,7 +113,7 @@ async def result(
         return waiting or await _settled(interaction, change, found.id, meant.id)
 
     if isinstance(answer := await in_time(interaction, reply()), int):
-        await _ask_opponent(interaction, answer)
+        await ask_opponent(interaction, answer)
     else:
         await send(interaction, answer)
 
@@ -174,7 +162,7 @@ async def _set_result(interaction: Interaction, event_id: int, board_id: int, ma
     shown, waiting = await in_time(interaction, reply(), in_place=True)
     await edit(interaction, shown)
     if waiting:
-        await _ask_opponent(interaction, waiting)
+        await ask_opponent(interaction, waiting)
 
 
 def _next_open(games: list[Board]) -> Board | None:
@@ -188,7 +176,9 @@ def _results_reply(event: Event, number: int, page: int, board: Board | None) ->
     ask = "Pick a board to change its result."
     if board:
         white, black = (name_of(event, side) for side in board.sides)
-        ask = f"**Board {board.number}: {white} (White) against {black}.** What was the result?"
+        number_and_game = event.label(board.number, board.game)
+        ask = f"**Board {number_and_game}: {white} (White) against {black}.**"
+        ask += f" {board.stage}." * bool(board.stage) + " What was the result?"
         buttons = [
             button(
                 _SCORES.get(each, label),
@@ -209,4 +199,5 @@ def _results_reply(event: Event, number: int, page: int, board: Board | None) ->
 def _option(event: Event, board: Board) -> str:
     white, black = (event.by_id[side].name for side in board.sides)
     marks = board.marks or board.reported
-    return f"{board.number}. {white} {marks_text(marks) if marks else 'v'} {black}"
+    label = event.label(board.number, board.game)
+    return f"{label}. {white} {marks_text(marks) if marks else 'v'} {black}"

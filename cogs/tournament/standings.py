@@ -1,20 +1,26 @@
-"""/tournament standings: the table, the crosstable, a player's tie-breaks, and the podium."""
+"""/tournament standings: the table, the crosstable, the bracket, and how a place was reached."""
 
 import asyncio
+from dataclasses import replace
 
 from discord import app_commands
 
 from bot.club.values import name_key
 from bot.errors import KibitzError
+from bot.pictures.brackets import ROUNDS_ON_A_PAGE, bracket_for_the_wall
 from bot.pictures.tables import ROWS_A_PICTURE, for_phone, for_the_wall
 from bot.runtime.processes import SHORT
 from bot.tournaments import printouts, tiebreak_explanations
-from bot.tournaments.event import Event, EventTable, Placing, points_text
-from bot.tournaments.standings import best_by_tag, best_performances
+from bot.tournaments.event import Event, EventTable, Placing, RankedBy
+from bot.tournaments.keizer.sums import sum_lines
+from bot.tournaments.knockout.sheets import bracket_sheets
+from bot.tournaments.sections import section_with
+from bot.tournaments.store import sections_with
 from bot.tournaments.tiebreaks import NAMES
 from cogs.common import routes
+from cogs.common.events import suggest_events
+from cogs.common.people import club_of
 from cogs.common.replies import (
-    GREEN,
     Reply,
     Row,
     Upload,
@@ -28,12 +34,19 @@ from cogs.common.replies import (
 )
 from cogs.common.responding import browses, chosen, respond
 from cogs.common.routes import Interaction
-from cogs.tournament.group import Which, event_of, suggest_entrants, suggest_events, tournament
-from cogs.tournament.notices import BOARDS_ROOM, names_of
+from cogs.tournament.bracket import bracket_reply, matches_reply
+from cogs.tournament.group import (
+    Which,
+    event_of,
+    has_member,
+    sections_called,
+    suggest_entrants,
+    tournament,
+)
+from cogs.tournament.notices import BOARDS_ROOM, names_of, standings_button
 
 _PAGE = ROWS_A_PICTURE
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-_BEST_PERFORMANCES, _SHOWN_TIEBREAKS, _TIEBREAK_ROOM = 5, 3, 600
+_SHOWN_TIEBREAKS, _TIEBREAK_ROOM = 3, 600
 
 
 async def table_of(interaction: Interaction, which: Which) -> EventTable:
@@ -46,18 +59,21 @@ async def table_of(interaction: Interaction, which: Which) -> EventTable:
 async def standings(
     interaction: Interaction, player: str | None = None, event: str | None = None
 ) -> None:
-    """See a tournament's standings, its crosstable, and how a tie-break was reached
+    """See a tournament's standings or bracket, and how a place was reached
 
     Args:
-        player: Show this player's rounds and tie-breaks
+        player: Show this player's rounds, and how their points add up
         event: Which tournament: the one that is running, or else the latest, if left out
     """
 
     async def reply() -> Reply:
-        table = await table_of(interaction, event)
+        async with club_of(interaction) as reader:
+            sections = await sections_called(reader, event)
         if player:
-            return _player_reply(table, table.event.entrant_called(player).id)
-        return _standings_reply(table, 0, interaction.user.id)
+            meant, entrant = section_with(sections, player)
+            return _player_reply(await table_of(interaction, meant.id), entrant.id)
+        meant = next(filter(has_member(interaction), sections), sections[0])
+        return await _table_reply(interaction, meant.id, 0)
 
     await respond(interaction, reply(), private=bool(player))
 
@@ -65,7 +81,20 @@ async def standings(
 @routes.STANDINGS.handler
 @browses
 async def _standings(interaction: Interaction, event_id: int, page: int) -> Reply:
-    return _standings_reply(await table_of(interaction, event_id), page, interaction.user.id)
+    return await _table_reply(interaction, event_id, page)
+
+
+async def _table_reply(interaction: Interaction, event_id: int, page: int) -> Reply:
+    table = await table_of(interaction, event_id)
+    event = table.event
+    if event.format.ranked_by is RankedBy.PROGRESS and event.rounds:
+        reply = await bracket_reply(event, None, interaction.user.id)
+    else:
+        reply = _standings_reply(table, page, interaction.user.id)
+    async with club_of(interaction) as reader:
+        others = [each for each in await sections_with(reader, event) if each.id != event.id]
+    row = [button(each.section or "", routes.STANDINGS.id(each.id, 0)) for each in others]
+    return replace(reply, rows=[*reply.rows, row])
 
 
 @routes.TIEBREAKS.handler
@@ -108,16 +137,20 @@ async def _print(interaction: Interaction, event_id: int, number: int) -> None:
 
 
 async def printed(interaction: Interaction, which: Which, number: int = 0) -> Reply:
-    """A round's boards, or with 0 the standings and the crosstable."""
+    """A round's boards, or with 0 the bracket, or else the standings and the crosstable."""
+    event = await event_of(interaction, which)
+    run = interaction.client.services.processes.charged_to(interaction.user.id)
+    if not number and event.format.ranked_by is RankedBy.PROGRESS and event.total_rounds:
+        sheets = bracket_sheets(event, ROUNDS_ON_A_PAGE)
+        pdf = await run(SHORT + 10_000 * len(sheets), bracket_for_the_wall, sheets)
+        return as_a_file(interaction, f"{event.name} bracket", "pdf", pdf)
     if number:
-        event = await event_of(interaction, which)
         pages, what = [printouts.pairings_sheet(event, event.round(number))], f"round {number}"
     else:
-        table = await table_of(interaction, which)
-        event, pages, what = table.event, [printouts.standings_sheet(table)], "standings"
+        table = await table_of(interaction, event.id)
+        pages, what = [printouts.standings_sheet(table)], "standings"
         pages += [printouts.crosstable_sheet(table)] if event.rounds else []
     size = SHORT + 20 * sum(len(row) for page in pages for row in page.rows)
-    run = interaction.client.services.processes.charged_to(interaction.user.id)
     pdf = await run(size, for_the_wall, pages)
     return as_a_file(interaction, f"{event.name} {what}", "pdf", pdf)
 
@@ -138,7 +171,7 @@ def _line(table: EventTable, row: Placing) -> str:
     is_level = sum(other.points == row.points for other in table.places) > 1
     tiebreaks = f" · {' / '.join(values)}" if is_level and table.codes else ""
     state = "" if row.entrant.is_playing else " · withdrew"
-    return f"{who} **{points_text(row.points)}**{tiebreaks}{state}"
+    return f"{who} **{printouts.total_text(table.event, row.points)}**{tiebreaks}{state}"
 
 
 def _standings_reply(table: EventTable, page: int, user_id: int) -> Reply:
@@ -154,16 +187,17 @@ def _standings_reply(table: EventTable, page: int, user_id: int) -> Reply:
     )
     shown.url = event.url
     add_field(shown, "Your place", [_line(table, row) for row in own])
-    add_field(shown, "Left with under half their games, so not counted", [names_of(table.dropped)])
+    why = " with under half their games" * (event.format.ranked_by is RankedBy.POINTS)
+    add_field(shown, f"Left{why}, so not counted", [names_of(table.dropped)])
     options = [(f"{row.place}. {row.entrant.name}", str(row.entrant.id)) for row in (*own, *rows)]
     explain: Row = []
     if table.after and rows and event.format.is_run_here:
         explain = menu("How a place was reached", routes.TIEBREAKS.id(event.id), options)
     turn = pager(lambda to: routes.STANDINGS.id(event.id, to), page, len(rest) > _PAGE)
-    return Reply(shown, [explain, turn, _further(event, page)])
+    return Reply(shown, [explain, turn, further(event, page)])
 
 
-def _further(event: Event, page: int) -> Row:
+def further(event: Event, page: int) -> Row:
     row = [button("Crosstable", routes.CROSSTABLE.id(event.id, page, 0))] if event.rounds else []
     return [*row, button("Print", routes.PRINT.id(event.id, 0))]
 
@@ -172,7 +206,19 @@ def _player_reply(table: EventTable, entrant_id: int) -> Reply:
     event = table.event
     if not (row := next((row for row in table.places if row.entrant.id == entrant_id), None)):
         raise KibitzError(f"That player is not in the standings of {event.name}.")
-    facts = [f"Place {row.place}", f"**{points_text(row.points)}** points"]
+    facts = [f"Place {row.place}", f"**{printouts.total_text(event, row.points)}** points"]
+    page = table.places.index(row) // _PAGE
+    if event.format.ranked_by is RankedBy.VALUES:
+        shown = embed(
+            f"{plain(row.entrant.name)} in {plain(event.name)}",
+            " · ".join(facts),
+            "",
+            listed(map(plain, sum_lines(table, entrant_id)), 3900),
+            footer=f"{printouts.progress(table)}. The values are from the table before that round.",
+        )
+        return Reply(shown, [[standings_button(event, page)]])
+    if event.format.ranked_by is RankedBy.PROGRESS:
+        return matches_reply(event, row.entrant)
     facts += [f"performance {row.performance}"] if row.performance else []
     shown = embed(
         f"{plain(row.entrant.name)} in {plain(event.name)}",
@@ -186,39 +232,4 @@ def _player_reply(table: EventTable, entrant_id: int) -> Reply:
     for each in workings:
         add_field(shown, each.heading, [listed(map(plain, each.lines), _TIEBREAK_ROOM)])
     add_field(shown, "FIDE's rules", map(plain, tiebreak_explanations.footnotes(workings)))
-    page = table.places.index(row) // _PAGE
-    return Reply(shown, [[button("Standings", routes.STANDINGS.id(event.id, page))]])
-
-
-def podium_reply(table: EventTable) -> Reply:
-    def scored(row: Placing) -> str:
-        performance = f" · performance {row.performance}" if row.performance else ""
-        decided = tiebreak_explanations.deciding_tiebreak(table, row)
-        why = f"\n-# Ahead on {decided}" if decided else ""
-        return f"**{plain(row.entrant.name)}** {points_text(row.points)}{performance}{why}"
-
-    event = table.event
-    podium = (
-        f"{_MEDALS[r.place]} {r.place}. {scored(r)}" for r in table.places if r.place in _MEDALS
-    )
-    shown = embed(
-        f"{plain(event.name)}: final results",
-        listed(podium, 1500),
-        colour=GREEN,
-        footer=printouts.progress(table),
-    )
-    shown.url = event.url
-    best = [
-        f"{plain(row.entrant.name)} **{row.performance}** · "
-        + (f"rated {row.entrant.rating}" if row.entrant.rating else "unrated")
-        for row in best_performances(table)[:_BEST_PERFORMANCES]
-    ]
-    add_field(shown, "Best performances", best)
-    by_tag = [
-        f"{plain(tag)}: **{names_of(row.entrant for row in rows)}** {points_text(rows[0].points)}, "
-        f"place {rows[0].place}"
-        for tag, rows in best_by_tag(table).items()
-    ]
-    add_field(shown, "Best in each tag", by_tag)
-    row = [button("Standings", routes.STANDINGS.id(event.id, 0)), *_further(event, 0)]
-    return Reply(shown, [row])
+    return Reply(shown, [[standings_button(event, page)]])

@@ -78,7 +78,7 @@ async def test_a_swiss_from_its_entry_list_to_its_podium(d, olga, ann, ben):
 
     podium = await d.posted(second, "final results")
     assert "🥇 1. **Ann** 2 · performance 2300" in text_of(podium)
-    assert "junior: **Eve** 1½" in text_of(podium)
+    assert "junior: **Ben** ½, place 4" in text_of(podium)  # Eve has the second prize
     assert "Ann **2300** · unrated" in text_of(podium) and "**700**" not in text_of(podium)
     assert "2 of 2 results in" in text_of(second)
     table = await d.press(ben, podium, "Standings")

@@ -9,6 +9,7 @@ from bot.imports.service import FileOptions
 from bot.storage.drafts import DraftStore
 from bot.tournaments import board_results, entries, rules
 from bot.tournaments.board_results import BoardResult
+from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.pairing import Director
 from bot.tournaments.printouts import as_trf
 from bot.tournaments.store import event_called
@@ -53,10 +54,10 @@ class Hall(Office):
         return change.id
 
     async def create(self, people=FOUR, name="Spring", **wishes):
+        if "top_has_white" in FORMATS[wishes.get("format_id", "Swiss")].choices:
+            wishes = {"top_has_white": True} | wishes
         async with self.change("tournament") as change:
-            event = await rules.create(
-                change, rules.Wishes(name, **{"top_has_white": True} | wishes)
-            )
+            event = await rules.create(change, rules.Wishes(name, **wishes))
             return await entries.enter(change, event, people)
 
     async def entrant(self, name):

@@ -62,7 +62,14 @@ async def test_a_preview_keeps_the_checksum_that_earlier_releases_stored(both, f
 
 
 def test_the_stored_ids_still_open():
-    assert FORMATS.keys() >= {*CHECKSUMS, "Lichess arena", "Lichess Swiss"}
+    assert FORMATS.keys() >= {
+        *CHECKSUMS,
+        "Lichess arena",
+        "Lichess Swiss",
+        "Keizer",
+        "knockout",
+        "ladder",
+    }
 
 
 @pytest.mark.parametrize("format", FORMATS.values(), ids=FORMATS)
@@ -82,4 +89,5 @@ async def test_changed_rules_are_stored_as_earlier_releases_stored_them(hall):
     assert (
         await drafts.get(rules.RulesDraft, await drafts.put_packed(1, packed(stored)), 1) == draft
     )
-    assert unpacked(await drafts.get_packed(await drafts.put(1, draft), 1)) == stored
+    written = unpacked(await drafts.get_packed(await drafts.put(1, draft), 1))
+    assert written["rules of"] == 7 and written["wishes"].items() >= stored["wishes"].items()

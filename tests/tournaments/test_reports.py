@@ -92,7 +92,7 @@ def test_a_name_that_pushes_the_columns_and_a_gap_in_the_numbers_are_read():
         ("1900", "19OO", "Line 4: its columns are out of place"),
         ("142 3", "142 1", "Line 4: it has a round 2, in an event of 1"),
         ("142 3", "142 many", "Line 3: it should give up to 50 rounds"),
-        ("142 3", "162  W 3.0    D 1.0", "Line 3: I take only events scored 1, ½ and 0"),
+        ("142 3", "162  W 2.0    D 1.0", "Line 3: I take only events scored 1, ½ and 0"),
         ("142 3", "142 3\n260 001 003    1    9", "Line 4: no player has the number 9"),
         ("142 3", "092 Team Swiss", "team event"),
         ("2026/09/15", "03/04/2026", "Line 2: “03/04/2026” could have the day or the month first"),

@@ -23,7 +23,7 @@ from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.pairing import OutdatedError
 from bot.tournaments.points import Mark
-from bot.tournaments.standings import best_by_tag
+from bot.tournaments.prizes import awards
 from tests.club.office import ANN, BEN
 from tests.tournaments.hall import CLEO, DEV, FOUR, guests, written
 
@@ -260,7 +260,7 @@ async def test_tie_breaks_by_hand_and_how_they_are_told(hall):
     ]
     ben, _, _, eve, _ = table.places
     assert ben.performance == 1500 + 193  # FIDE's figure for 75%
-    assert [row.entrant.name for row in best_by_tag(table)["junior"]] == ["Dev"]
+    assert [row.entrant.name for row in awards(table)[-1].winners] == ["Cleo"]  # Dev has a place
     assert tiebreak_explanations.decided_by(table, eve) == [
         "Nothing separates them from Ann.",
         "Ahead of Cleo on Buchholz cut 1, 1½ to 1.",

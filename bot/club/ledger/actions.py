@@ -32,6 +32,8 @@ class Action(StrEnum):
     SETTINGS = "settings"
     TOURNAMENT = "tournament"
     TOURNAMENT_ENTRY = "tournament entry"
+    LADDER = "ladder"
+    LADDER_DEADLINE = "ladder deadline"
     LICHESS_GAME = "Lichess game"
     ERASE_MEMBER = "erase"
     ERASE_GUEST = "erase a guest"

@@ -60,10 +60,10 @@ class Boards(Protocol):
     async def label_of(self, board_id: int) -> str: ...
 
     async def relied_on(self, board_ids: Iterable[int | None]) -> set[int]:
-        """Those that a later round was paired after, or whose event is over."""
+        """Those that a later round or a tie-break was paired after, or whose event is over."""
 
     async def was_watched(self, result_id: int) -> bool:
-        """Whether it is the game of its board's own challenge on Lichess."""
+        """Whether it is the game of a challenge that the bot made on Lichess."""
 
     async def channels(self, board_ids: Iterable[int | None]) -> dict[int, int | None]: ...
 

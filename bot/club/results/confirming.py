@@ -182,7 +182,7 @@ async def _require_theirs_to_change(
             "You entered that as an organiser, so it takes an organiser to change it."
         )
     if await reader.boards.was_watched(result.id):
-        raise KibitzError("That game was played on its board's challenge. Ask an organiser.")
+        raise KibitzError("That game was played on a challenge of mine. Ask an organiser.")
     _require_unasked(result)
     is_open = result.state is State.PENDING or (may_be_disputed and result.state in WAITING)
     if is_open and result.second_score == result.score:

@@ -105,7 +105,11 @@ async def store_event(
     stored = await change.insert(entrants, rows)
     ids = dict(zip((each.id for each in draft.entrants), stored, strict=True))
     apart = [[ids[own] for own in pair] for pair in draft.rules["apart"]]
-    await change.connection.execute(tournaments.update().filter_by(id=event_id), {"apart": apart})
+    by_entrant = {
+        "apart": apart,
+        "last_accelerated": ids.get(draft.rules.get("last_accelerated", 0)),
+    }
+    await change.connection.execute(tournaments.update().filter_by(id=event_id), by_entrant)
     # A game that another event has too stays on that one's board, and gives this one its score.
     elsewhere = sa.select(results.c.id).where(
         results.c.server_id + 0 == change.server_id, HAS_A_RESULT

@@ -33,7 +33,11 @@ from bot.tournaments.trf.reader import Dating, TournamentReport, check_size, rea
 
 _MOST_COMPARED, _REPEATS_NAMED = 10, 4
 _NEARBY_DAYS = 60  # an event may be created well before its first round
-_OUR_OWN = ("half_byes", "round_days", "clock", "channel_id")  # rules that no report has
+# Rules that no report has.
+_OUR_OWN = (
+    *("half_byes", "round_days", "clock", "channel_id", "has_threads", "prizes", "series"),
+    *("group_id", "section", "lowest_rating"),
+)
 
 
 class Importer:
@@ -144,7 +148,7 @@ async def _earlier_version(reader: LedgerReader, report: TournamentReport) -> Ea
     for event_id in list(dict.fromkeys(namesakes + nearby))[:_MOST_COMPARED]:
         old = await load(reader, event_id)
         version = EarlierVersion.of(report, old)
-        if not (old.format.is_run_here and version.is_earlier_than(report)):
+        if not (old.fits_a_report and version.is_earlier_than(report)):
             continue
         if len(old.rounds) > len(new.rounds):
             raise KibitzError(f"That is {old.name}, which is here already and has more rounds.")
@@ -211,6 +215,8 @@ def _described(event: Event) -> list[str]:
         f"{counted(event.planned, 'round')}, from {spelt_out(event.day)}",
         state,
         f"Tie-breaks: {', '.join(event.tiebreaks) or 'none'}",
+        *["A win scores 3, and a draw 1."] * (event.win_points == 3),
+        *["It is accelerated, by the Baku method."] * event.is_accelerated,
         _rating(event),
         *_repeats(event),
     ]

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from bot.club.ledger.reader import LedgerReader
 from bot.errors import KibitzError
-from bot.storage.tables import boards, entrants, results, rounds, tournaments
+from bot.storage.tables import boards, entrants, players, results, rounds, tournaments
 from bot.tournaments.boards import lookup
 from bot.tournaments.boards.states import EntryState, EventState
 
@@ -23,7 +23,7 @@ async def require_one_result(reader: LedgerReader, board_ids: Sequence[int]) -> 
     for board_id, result_id in await reader.connection.execute(query):
         raise KibitzError(
             f"{await reader.boards.label_of(board_id)} would have two results, one of them "
-            f"#{result_id}. Clear its present one with /tournament result first."
+            f"#{result_id}. Clear its present one with {await _command(reader, board_id)} first."
         )
 
 
@@ -44,18 +44,18 @@ async def require_sound(reader: LedgerReader, tournament_id: int) -> None:
     standing = sa.select(results.c.board_id).where(results.c.board_id.in_(own), lookup.STANDS)
     played = set(await reader.connection.scalars(standing))
     playing = {row.id for row in people.values() if row.state == EntryState.PLAYING}
-    places = Counter[tuple[int, int]]()
+    places = Counter[tuple[int, int, int]]()
     for board in all_boards:
         its_round, sides = all_rounds[board.round_id], {board.white_id, board.black_id} - {None}
         if board.is_listed and its_round.is_published and not is_undone:
-            places.update((its_round.id, side) for side in sides)
+            places.update((its_round.id, board.game, side) for side in sides)
             continue
         # Whoever has left a round robin forfeits as each round is published.
         is_forfeited = board.marks and board.black_id and sides <= playing
         if board.id in played or (is_forfeited and board.is_listed and not is_undone):
             raise KibitzError(
                 f"{await reader.boards.label_of(board.id)} has a result, so it stays as it was "
-                "published. Clear that with /tournament result first."
+                f"published. Clear that with {await _command(reader, board.id)} first."
             )
     if is_undone:
         return
@@ -64,8 +64,33 @@ async def require_sound(reader: LedgerReader, tournament_id: int) -> None:
         raise KibitzError(f"{event.name} has had another round since. Take that back first.")
     if any(count > 1 for count in places.values()):
         raise KibitzError(f"The boards of {event.name} have been changed since. Undo that first.")
-    if any(side not in people for _, side in places):
+    if any(side not in people for *_, side in places):
         raise KibitzError("That player has been paired since. Use /tournament withdraw.")
     entered = Counter(people[each].player_id for each in playing if people[each].player_id)
     if any(count > 1 for count in entered.values()):
         raise KibitzError(f"One player would be in {event.name} twice. Withdraw one entry first.")
+    if event.group_id:
+        await _require_one_section_each(reader, event.group_id)
+
+
+async def _require_one_section_each(reader: LedgerReader, group_id: int) -> None:
+    twice = (
+        sa.select(players.c.name, sa.func.min(tournaments.c.name), sa.func.max(tournaments.c.name))
+        .select_from(entrants.join(tournaments).join(players, players.c.id == entrants.c.player_id))
+        .where(reader.own(tournaments), tournaments.c.group_id == group_id)
+        .where(tournaments.c.state != EventState.UNDONE.value)
+        .where(entrants.c.state == EntryState.PLAYING.value)
+        .group_by(players.c.id, players.c.name)
+        .having(sa.func.count() > 1)
+    )
+    for name, one, other in await reader.connection.execute(twice):
+        raise KibitzError(
+            f"{name} would be in both {one} and {other}, and a player has only one section. "
+            "Use /tournament sections to move them, or withdraw one entry first."
+        )
+
+
+async def _command(reader: LedgerReader, board_id: int) -> str:
+    query = sa.select(lookup.IS_A_LADDER).join_from(boards, tournaments)
+    is_a_ladder = await reader.connection.scalar(query.where(boards.c.id == board_id))
+    return "/ladder result" if is_a_ladder else "/tournament result"

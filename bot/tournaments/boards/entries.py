@@ -19,6 +19,7 @@ _ENTRIES = (
         entrants,
         tournaments.c.name.label("event"),
         _IS_PAIRED.label("is_paired"),
+        lookup.IS_A_LADDER.label("is_a_ladder"),
         lookup.IS_RUNNING.label("is_running"),
     )
     .join(tournaments)
@@ -46,9 +47,10 @@ async def hand_over(change: Change, guest: Player, target: Player) -> None:
             wanted[spare.id] = {"state": EntryState.REMOVED.value}
         elif row.state == other.state == EntryState.PLAYING:
             if row.is_running:
+                command = "/ladder leave" if row.is_a_ladder else "/tournament withdraw"
                 raise KibitzError(
                     f"{guest.name} and {target.name} have both been paired in {row.event}. If they "
-                    "are one person, take one out with /tournament withdraw first."
+                    f"are one person, take one out with {command} first."
                 )
             wanted[row.id]["state"] = EntryState.WITHDRAWN.value
     await change.update(entrants, wanted)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.club.ledger.reader import LedgerReader
-from bot.storage.tables import boards, entrants, metadata, rounds, tournaments
+from bot.storage.tables import boards, entrants, ladder_steps, metadata, rounds, tournaments
 from bot.tournaments.boards.states import EntryState, EventState
 
 _MARKS = {
@@ -41,10 +41,16 @@ async def described_part(reader: LedgerReader, edit: Any, names: Mapping[int, st
         said = after.get("state") or _ENTRY_EDITS[next(iter(after))]
         who = names.get(own.player_id, own.name)
         return f"{event}, {who}: {'entered' if said == EntryState.PLAYING else said}"
+    if edit.subject == ladder_steps.name:
+        player_id = own.entrant_id and (await row(entrants.name, own.entrant_id)).player_id
+        said = own.kind + " undone" * (not after["is_listed"])
+        return f"{event}, {names[player_id]}: {said}" if player_id else f"{event}: {said}"
     if edit.subject == rounds.name:
         said = "published" if after["is_published"] else "taken back"
         return f"{event}, round {own.number}: {said}"
     assert edit.subject == boards.name
     number = (await row(rounds.name, own.round_id)).number
     said = _MARKS.get(after["marks"], "score kept") if "marks" in after else "changed by hand"
-    return f"{event}, round {number}, {f'board {own.number}' if own.black_id else 'bye'}: {said}"
+    if own.black_id:
+        return f"{await reader.boards.label_of(own.id)}: {said}"
+    return f"{event}, round {number}, bye: {said}"

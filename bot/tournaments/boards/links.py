@@ -16,6 +16,7 @@ from bot.storage.database import batches
 from bot.storage.tables import TOURNAMENT_TABLES, boards, entrants, results, servers, tournaments
 from bot.tournaments.boards import entries, lookup
 from bot.tournaments.boards.checks import require_one_result, require_sound
+from bot.tournaments.boards.tiebreak_games import set_tiebreak_games
 
 _DECIDING = frozenset({"first_id", "second_id", "day", "pool"})  # which board a result fits
 _SIDES = ("first_id", "second_id")
@@ -79,15 +80,22 @@ class BoardLinks:
         await self._release_misfits()
         if self._unplaced and self.takes_results:
             await self._fill_open_boards()
-        for some in batches(sorted(self._boards)):
-            await require_one_result(change, some)
-            owners = sa.select(boards.c.tournament_id).where(boards.c.id.in_(some))
-            self._tournaments.update(await change.connection.scalars(owners))
+        await self._check_boards()
+        # A list of results may hold a draw, and the replay that it calls for.
+        while await set_tiebreak_games(change, self._tournaments) and self.takes_results:
+            await self._fill_open_boards()
+            await self._check_boards()
         if self._tournaments or self._has_new_podiums:
             edited = sa.true() if self._has_new_podiums else tournaments.c.id.in_(self._tournaments)
             touched = tournaments.update().where(change.own(tournaments), edited)
             await change.connection.execute(touched.values(revision=tournaments.c.revision + 1))
         self._forget()
+
+    async def _check_boards(self) -> None:
+        for some in batches(sorted(self._boards)):
+            await require_one_result(self._change, some)
+            owners = sa.select(boards.c.tournament_id).where(boards.c.id.in_(some))
+            self._tournaments.update(await self._change.connection.scalars(owners))
 
     async def _follow_entrant(self, entrant_id: int, old: int, new: int) -> None:
         """When a merge is undone, the entrant's later games go back with them."""
@@ -100,7 +108,7 @@ class BoardLinks:
         await self._change.update(results, moved)
 
     async def _follow_pool(self, tournament_id: int, old: str, new: str) -> None:
-        own = sa.select(boards.c.id).where(boards.c.tournament_id == tournament_id)
+        own = sa.select(boards.c.id).filter_by(tournament_id=tournament_id, pool=None)
         left = sa.select(results.c.id).where(results.c.board_id.in_(own), results.c.pool == old)
         ids = await self._change.connection.scalars(left)
         await self._change.update(results, {result_id: {"pool": new} for result_id in ids})

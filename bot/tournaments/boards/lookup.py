@@ -16,13 +16,14 @@ from bot.storage.tables import (
     boards,
     edits,
     entrants,
+    friendlies,
     players,
     results,
     rounds,
     tournaments,
 )
 from bot.tournaments.boards.history import described_part
-from bot.tournaments.boards.states import PLAYED, EntryState, EventState
+from bot.tournaments.boards.states import LADDER, PLAYED, EntryState, EventState
 
 WHITE, BLACK = entrants.alias("white"), entrants.alias("black")
 # As an expression, so that SQLite finds a result by its board and not among all of its state.
@@ -33,7 +34,11 @@ _IS_PUBLISHED = boards.c.is_listed & rounds.c.is_published
 IS_OPEN = sa.and_(
     boards.c.marks.is_(None), results.c.id.is_(None), tournaments.c.state == EventState.OPEN.value
 )
-_IN_WORDS = (tournaments.c.name, rounds.c.number, boards.c.number)
+IS_A_LADDER = tournaments.c.system == LADDER
+_IN_WORDS = (
+    *(tournaments.c.name, rounds.c.number, boards.c.number, boards.c.game, boards.c.stage),
+    *(tournaments.c.games, IS_A_LADDER),
+)
 _TOOK_ITS_DAY = (results.c.day == rounds.c.day) & (results.c.id > rounds.c.last_result_id)
 _GAMES = (
     boards.join(rounds, boards.c.round_id == rounds.c.id)
@@ -44,13 +49,15 @@ _GAMES = (
 )
 _PAIRED = (
     sa.select(
-        *(boards.c.id, WHITE.c.player_id, BLACK.c.player_id, tournaments.c.pool),
-        *(rounds.c.day, rounds.c.last_result_id, *_IN_WORDS, IS_OPEN, results.c.id),
-        tournaments.c.clock,
+        *(boards.c.id, WHITE.c.player_id, BLACK.c.player_id),
+        sa.func.coalesce(boards.c.pool, tournaments.c.pool),
+        *(rounds.c.day, rounds.c.last_result_id, IS_OPEN, results.c.id),
+        sa.func.coalesce(boards.c.clock, tournaments.c.clock),
         rounds.c.is_dated,
         tournaments.c.round_days,
         results.c.reported_at,
         _TOOK_ITS_DAY.label("took_its_day"),
+        *_IN_WORDS,
     )
     .select_from(_GAMES)
     .where(_IS_PUBLISHED, tournaments.c.state != EventState.UNDONE.value)
@@ -72,10 +79,21 @@ _HAS_A_LATER_ROUND = sa.exists().where(
     _LATER.c.number > rounds.c.number,
     _LATER.c.is_published,
 )
+_NEXT = boards.alias("next")
+_LED_TO_A_TIEBREAK = sa.exists().where(
+    *(_NEXT.c.round_id == boards.c.round_id, _NEXT.c.number == boards.c.number, _NEXT.c.is_listed),
+    _NEXT.c.game > boards.c.game,
+    _NEXT.c.stage.is_distinct_from(boards.c.stage),
+)
 
 
-def _label(name: str, round_number: int, number: int) -> str:
-    return f"{name}, round {round_number}, board {number}"
+def _label(
+    name: str, its_round: int, number: int, game: int, stage: str, games: int, is_a_ladder: bool
+) -> str:
+    if is_a_ladder:
+        return f"{name}, challenge {its_round}"
+    which = f", game {game}" * (max(game, games) > 1) + f" ({stage})" * bool(stage)
+    return f"{name}, round {its_round}, board {number}{which}"
 
 
 async def paired_boards(
@@ -93,8 +111,8 @@ def _paired(row: Any, zone: ZoneInfo, today: int) -> PairedBoard:
     entered_on = None
     if is_dated and row.took_its_day:
         entered_on = row.reported_at.replace(tzinfo=UTC).astimezone(zone).toordinal()
-    label, is_open = _label(*row[6:9]), bool(row[9])
-    return PairedBoard._make((*row[:6], label, is_open, *row[10:12], bool(is_dated), entered_on))
+    label, is_open = _label(*row[-len(_IN_WORDS) :]), bool(row[6])
+    return PairedBoard._make((*row[:6], label, is_open, *row[7:9], bool(is_dated), entered_on))
 
 
 async def paired_board(reader: LedgerReader, board_id: int) -> PairedBoard:
@@ -136,14 +154,16 @@ class ServerBoards:
     async def relied_on(self, board_ids: Iterable[int | None]) -> set[int]:
         if not (wanted := set(filter(None, board_ids))):
             return set()
-        query = sa.select(boards.c.id, boards.c.tournament_id, _HAS_A_LATER_ROUND).join(rounds)
+        is_past = _HAS_A_LATER_ROUND | _LED_TO_A_TIEBREAK
+        query = sa.select(boards.c.id, boards.c.tournament_id, is_past).join(rounds)
         rows = (await self._connection.execute(query.where(boards.c.id.in_(wanted)))).all()
         events = sa.select(tournaments.c.id).where(tournaments.c.id.in_({row[1] for row in rows}))
         running = set(await self._connection.scalars(events.where(IS_RUNNING)))
         return {id_ for id_, event_id, is_past in rows if is_past or event_id not in running}
 
     async def was_watched(self, result_id: int) -> bool:
-        was_watched = sa.exists().where(results.c.id == result_id, IS_ITS_GAME)
+        on_a_board = sa.exists().where(results.c.id == result_id, IS_ITS_GAME)
+        was_watched = on_a_board | sa.exists().where(friendlies.c.result_id == result_id)
         return bool(await self._connection.scalar(sa.select(was_watched)))
 
     async def channels(self, board_ids: Iterable[int | None]) -> dict[int, int | None]:

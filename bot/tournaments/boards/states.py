@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 PLAYED = {1.0: "10", 0.5: "==", 0.0: "01"}  # a tournament board's marks, by White's score
+LADDER = "ladder"  # the format whose events /ladder runs
 
 
 class EventState(StrEnum):

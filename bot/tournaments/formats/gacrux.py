@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from bot.tournaments.formats.grid import Grid, player_line, rule_lines
-from bot.tournaments.points import Mark, points_of
+from bot.tournaments.points import Mark
 from bot.tournaments.tiebreaks import NAMES, TiebreakValue
 
 UNRATED_AS = 1400  # FIDE's figure for an opponent without a rating
@@ -84,7 +84,7 @@ def _tournament(grid: Grid) -> Any:
     _check(grid)
     lines = ["012 Event", *rule_lines(grid)]
     for own, (rating, row) in enumerate(zip(grid.ratings, grid.rows, strict=True), 1):
-        points = points_of((cell.mark for cell in row), grid.bye_points)
+        points = grid.scoring.total(cell.mark for cell in row)
         lines.append(player_line(own, f"Player {own}", rating, points, own, row))
     reader = trf2json()
     _index_games(reader)

@@ -1,10 +1,11 @@
 """An event without its names, as TRF's columns hold it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.tournaments.event import Event, PlayersRound
-from bot.tournaments.points import Mark
+from bot.tournaments.points import Mark, Scoring
 
 NAME_WIDTH = 33
 
@@ -13,6 +14,15 @@ class Cell(NamedTuple):
     opponent: int = 0  # a pairing number
     colour: str = "-"
     mark: str = Mark.ZERO_BYE.value
+
+
+class Acceleration(NamedTuple):
+    """Points that the top players have for the pairing alone."""
+
+    points: float
+    first: int  # round
+    last: int
+    players: int
 
 
 class Grid(NamedTuple):
@@ -25,6 +35,37 @@ class Grid(NamedTuple):
     bye_points: float
     top_has_white: bool
     apart: tuple[tuple[int, int], ...]
+    win_points: int = 1
+    games: int = 1  # each of a pairing's games is a round here
+    acceleration: tuple[Acceleration, ...] = ()
+
+    def __repr__(self) -> str:
+        """A field that has its default is left out, so that a new one outdates no preview."""
+        given = (
+            f"{k}={v!r}" for k, v in self._asdict().items() if v != self._field_defaults.get(k)
+        )
+        return f"Grid({', '.join(given)})"
+
+    @property
+    def scoring(self) -> Scoring:
+        return Scoring.of(self.win_points, self.bye_points)
+
+
+def accelerated_players(event: Event) -> int:
+    """The top half of round 1, as an even number, and whoever has been seeded among them since."""
+    if event.rounds and event.last_accelerated in event.numbers:
+        return event.numbers[event.last_accelerated]
+    return min(len(event.entrants), 2 * math.ceil(len(event.entrants) / 4))
+
+
+def virtual_points(event: Event) -> tuple[Acceleration, ...]:
+    """By FIDE's Baku method: a win for a quarter of the rounds, then half a win to halfway."""
+    if not (event.is_accelerated and (players := accelerated_players(event))):
+        return ()
+    quarter, half = (math.ceil(event.planned / part) * event.games for part in (4, 2))
+    win = event.scoring.win * event.games
+    both = Acceleration(win, 1, quarter, players), Acceleration(win / 2, quarter + 1, half, players)
+    return tuple(each for each in both if each.first <= each.last)
 
 
 def cell_of(turn: PlayersRound, numbers: Mapping[int, int]) -> Cell:
@@ -39,20 +80,29 @@ def grid_of(event: Event, rows: Mapping[int, Sequence[Cell]]) -> Grid:
     return Grid(
         tuple(event.by_id[own].strength for own in rows),
         tuple(map(tuple, rows.values())),
-        event.total_rounds,
+        event.total_rounds * event.games,
         event.format.pairs_by_results,
         event.bye_points,
         event.top_has_white,
         tuple((numbers[a], numbers[b]) for a, b in event.apart if a in numbers and b in numbers),
+        event.win_points,
+        event.games,
+        virtual_points(event),
     )
 
 
 def rule_lines(grid: Grid) -> list[str]:
+    win, draw, bye = grid.scoring
     return [
         f"092 Individual: {'Swiss-System' if grid.is_swiss else 'Round Robin'}",
         f"142 {grid.rounds}",
         f"152 {'W' if grid.top_has_white else 'B'}",
-        f"162  W 1.0    D 0.5    L 0.0    A 0.0    P{grid.bye_points:4.1f}",
+        f"162  W{win:4.1f}    D{draw:4.1f}    L 0.0    A 0.0    P{bye:4.1f}",
+        # Without these, gacrux accelerates nothing, whatever 192 says.
+        *(
+            f"250{a.points:10.1f} {a.first:3} {a.last:3}    1 {a.players:4}"
+            for a in grid.acceleration
+        ),
         *(f"260 001 {grid.rounds:03} {one:4} {other:4}" for one, other in grid.apart),
     ]
 
@@ -62,4 +112,5 @@ def player_line(
 ) -> str:
     played = "".join(f"  {c.opponent or '0000':>4} {c.colour} {c.mark}" for c in cells)
     who = f"{name:{NAME_WIDTH}.{NAME_WIDTH}} {rating or '':>4}"
-    return f"001 {number:4}      {who}{'':28}{points:4.1f} {rank:4}{played}"
+    total = f"{points:4.1f}" if points < 100 else f"{points:4.0f}"
+    return f"001 {number:4}      {who}{'':28}{total} {rank:4}{played}"

@@ -1,12 +1,12 @@
 """An arena or a Swiss that Lichess ran. It is over when it comes, and has only its standings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NoReturn
 
 from bot.errors import KibitzError
 from bot.runtime.processes import Runner
-from bot.tournaments.event import Entrant, Event, EventTable, Format, Placing
-from bot.tournaments.points import Mark
+from bot.tournaments.event import Board, Entrant, Event, EventTable, Format, Placing, RankedBy
+from bot.tournaments.points import BYE_NAMES, Mark
 from bot.tournaments.tiebreaks import TiebreakValue
 
 
@@ -16,22 +16,38 @@ def _has_only_standings(*args: Any, **options: Any) -> NoReturn:
 
 class _RunByLichess(Format):
     is_run_here = False
+    has_a_trf_code = False
+    choices = frozenset[str]()
+    usual_rules: ClassVar[Mapping[str, Any]] = {}
     has_fixed_field = True
     numbers_fixed_from = 0
     leavers_forfeit = False
     takes_booked_byes = False
     spare_player_gets = Mark.ZERO_BYE
+    bye_names = BYE_NAMES
     pairs_by_results = True
+    may_pair_by_hand = False
     keeps_players_apart = False
     meetings = 0
     forfeit_is_a_meeting = False
     warns_only_of_repeats = False
+    ranked_by = RankedBy.POINTS
     usual_tiebreaks = ()
     crosstable_is_by_opponent = False
     _given_tiebreaks: ClassVar[Sequence[str]]
 
     require_choice_of_rounds = require_room = require_check_in = _has_only_standings
     pair = pairing_basis = fixtures = board_order = _has_only_standings
+    round_name = rounds_without_rematch = _has_only_standings
+
+    def rule_lines(self, event: Event) -> list[str]:
+        return []
+
+    def require_rules(self, event: Event, wanted: Event) -> None:
+        pass
+
+    def tiebreak_games(self, event: Event) -> list[Board]:
+        return []
 
     def total_rounds(self, event: Event) -> int:
         return event.planned

@@ -1,11 +1,12 @@
 """The round robin: all play all, once or twice, by FIDE's Berger tables (C.05, annex 1)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 from bot.errors import KibitzError
 from bot.runtime.processes import Runner
-from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, EventTable, Format
-from bot.tournaments.points import Mark
+from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, EventTable, Format, RankedBy
+from bot.tournaments.points import BYE_NAMES, Mark
 from bot.tournaments.standings import by_points_and_tiebreaks
 
 
@@ -13,21 +14,36 @@ class RoundRobin(Format):
     id = "round robin"
     name = "round robin"
     is_run_here = True
+    has_a_trf_code = True
+    choices = frozenset({"bye_points", "half_byes", "top_has_white", "win_points"})
+    usual_rules: ClassVar[Mapping[str, Any]] = {}
     has_fixed_field = True
     numbers_fixed_from = 1
     leavers_forfeit = True
     takes_booked_byes = False
     spare_player_gets = Mark.ZERO_BYE
+    bye_names = BYE_NAMES
     pairs_by_results = False
+    may_pair_by_hand = True
     keeps_players_apart = False
     meetings = 1
     forfeit_is_a_meeting = True
     warns_only_of_repeats = True  # the table has its own order of colours
+    ranked_by = RankedBy.POINTS
     usual_tiebreaks = ("DE", "WIN", "SB")
     crosstable_is_by_opponent = True
 
     def total_rounds(self, event: Event) -> int:
         return event.planned if event.rounds else round_count(len(event.entrants), self.meetings)
+
+    def round_name(self, event: Event, number: int) -> str:
+        return f"round {number}"
+
+    def rule_lines(self, event: Event) -> list[str]:
+        return []
+
+    def require_rules(self, event: Event, wanted: Event) -> None:
+        pass
 
     def require_choice_of_rounds(self) -> None:
         raise KibitzError(
@@ -66,6 +82,12 @@ class RoundRobin(Format):
 
     def pairing_basis(self, event: Event) -> None:
         return None
+
+    def rounds_without_rematch(self, event: Event) -> int:
+        return MOST_ROUNDS
+
+    def tiebreak_games(self, event: Event) -> list[Board]:
+        return []
 
     def fixtures(self, event: Event, number: int) -> list[Board]:
         """The field is those present at the start. Whoever has left since then forfeits."""

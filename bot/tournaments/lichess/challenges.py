@@ -11,18 +11,17 @@ from bot.accounts.store import boards_of
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
-from bot.club.ledger.reader import LedgerReader
-from bot.club.players.site_names import site_name
 from bot.club.settings import Confirmation
 from bot.club.values import LIVE, WAITING, State, link_source
 from bot.errors import KibitzError, SiteError
-from bot.games.links import USERNAME, LichessGame
+from bot.games.links import LichessGame
 from bot.runtime.processes import Turns
 from bot.sites.lichess import IDS_A_REQUEST, LONGEST_GAME, Lichess
 from bot.sites.patience import impatience
-from bot.storage.tables import ACCOUNT, boards, challenges, now, players, results
+from bot.storage.tables import boards, challenges, now, players, results
 from bot.tournaments import board_results
-from bot.tournaments.event import Board, Entrant, Event
+from bot.tournaments.event import Board, Event
+from bot.tournaments.lichess.names import lichess_name
 from bot.tournaments.lichess.responses import LichessEventGame, local_day, parsed
 from bot.tournaments.store import load
 
@@ -50,16 +49,19 @@ class OnlineBoards:
             async with self._ledger.read(server_id) as reader:
                 event = await load(reader, event_id)
                 its_round, board = event.board(board_id)
-                if not event.clock or event.is_over or board.has_result:
+                if not (clock := board.clock or event.clock) or event.is_over or board.has_result:
                     raise KibitzError("That board is not waiting for a game on Lichess.")
                 for row in under_way:
                     return Challenge(LichessGame(row.id).url, row.white, row.black)
-                white, black = [await self._name_of(reader, event.by_id[s]) for s in board.sides]
+                sides = (event.by_id[side] for side in board.sides)
+                white, black = [
+                    await lichess_name(reader, e.name, e.user_id, e.handles) for e in sides
+                ]
                 terms = {
                     "white": white,
                     "black": black,
                     "white_id": board.white,
-                    "clock": event.clock,
+                    "clock": clock,
                 }
                 is_open = challenges.c.watched_until > now() + LONGEST_GAME
                 same = sa.select(challenges.c.id).filter_by(**terms).where(own, is_open)
@@ -70,11 +72,8 @@ class OnlineBoards:
                 raise KibitzError(f"Both players have the Lichess name {white}. See /link.")
             # An earlier one stays watched, in case its game is played after all.
             if not (game_id and await self._lichess.is_open(game_id)):
-                minutes, increment = map(int, event.clock.split("+"))
-                title = f"{event.name}, round {its_round.number}"
-                game_id = await self._lichess.open_challenge(
-                    white, black, minutes, increment, title
-                )
+                title = f"{event.name}, {event.round_name(its_round.number)}"
+                game_id = await self._lichess.open_challenge(white, black, clock, title)
                 made = terms | {"id": game_id, "server_id": server_id, "board_id": board_id}
                 made["watched_until"] = now() + _OPEN_FOR + LONGEST_GAME
                 await self._ledger.database.execute(challenges.insert(), made)
@@ -94,29 +93,6 @@ class OnlineBoards:
         except SiteError:
             is_open = sa.exists().where(own, challenges.c.watched_until > now())
             return bool(await self._ledger.database.scalar(sa.select(is_open)))
-
-    async def _name_of(self, reader: LedgerReader, entrant: Entrant) -> str:
-        """A proven one, else the roster's, else a link that neither gives to somebody else."""
-        own = sa.select(ACCOUNT).filter_by(user_id=entrant.user_id, site="lichess")
-        linked: str | None = await reader.connection.scalar(own)
-        bearer = await site_name(reader, linked)
-        listed = next((h for h in reversed(entrant.handles) if h.startswith("lichess:")), None)
-        account = listed or (linked if entrant.user_id in bearer.claimants else None)
-        account = linked if linked and bearer.prover == entrant.user_id else account
-        if USERNAME.fullmatch(name := (account or "").removeprefix("lichess:")):
-            return name
-        if linked:
-            raise KibitzError(
-                f"The Lichess name that {entrant.name} has linked is somebody else's, by a proof "
-                "or the roster. They can prove it with /link. Or play, and report the result here."
-            )
-        who = "An organiser can give it"
-        if entrant.user_id:
-            who = "They can give it with /link, or an organiser"
-        raise KibitzError(
-            f"I have no Lichess name for {entrant.name}. {who} in the roster. Or play, and "
-            "report the result here."
-        )
 
     async def _collect(self, wanted: sa.ColumnElement[bool], is_a_poll: bool = False) -> list[Any]:
         """Returns the challenges whose games are being played."""

@@ -10,8 +10,9 @@ from bot.club.dates import AmbiguousDateError, Order, possible_orders, readings
 from bot.errors import KibitzError
 from bot.text import one_line
 from bot.tournaments.event import MOST_ROUNDS
+from bot.tournaments.points import Scoring
 
-_STANDARD = {"W": 1, "D": 0.5, "L": 0, "A": 0, "Z": 0, "WW": 1, "BW": 1, "WD": 0.5, "BD": 0.5}
+_WINS, _DRAWS, _LOSSES = ("W", "WW", "BW"), ("D", "WD", "BD"), ("L", "A", "Z")
 _LARGEST_GROUP = 40
 
 
@@ -62,18 +63,34 @@ class TrfHeaders:
         found = re.search(r"\b([wb])(?:hite1?|lack1?)?\b", said)
         return found[1] == "w" if found else None
 
-    def bye_points(self) -> float | None:
-        """Raises for any scoring but 1, ½ and 0."""
-        bye = None
+    def scoring(self) -> tuple[int, float | None]:
+        """The points for a win, and the pairing bye's as 1, ½ or 0 if that is given.
+
+        Raises for any scoring but that, or 3, 1 and 0.
+        """
         scored = [*self.each("162", "XXS")]
         scored += [(line, f"{k} {text}") for k in "WDLZU" for line, text in self.each(f"BB{k}")]
-        for line, text in scored:
-            for key, figure in re.findall(r"\b([A-Z]{1,3})[ =]{0,4}([0-9]{1,2}(?:\.[0-9])?)", text):
-                if key in ("P", "PAB", "U") and float(figure) in (0, 0.5, 1):
-                    bye = float(figure)
-                elif key in ("P", "PAB", "U") or _STANDARD.get(key, float(figure)) != float(figure):
-                    raise KibitzError(f"Line {line}: I take only events scored 1, ½ and 0.")
-        return bye
+        given = [
+            (line, key, float(figure))
+            for line, text in scored
+            for key, figure in re.findall(r"\b([A-Z]{1,3})[ =]{0,4}([0-9]{1,2}(?:\.[0-9])?)", text)
+        ]
+        win_points = 3 if any(key in _WINS and figure == 3 for _, key, figure in given) else 1
+        (win, draw, _), bye = Scoring.of(win_points, 0), None
+        worth = dict.fromkeys(_WINS, win) | dict.fromkeys(_DRAWS, draw) | dict.fromkeys(_LOSSES, 0)
+        for line, key, figure in given:
+            if key in ("P", "PAB", "U") and figure in (0, draw, win):
+                bye = {0: 0.0, draw: 0.5, win: 1.0}[figure]
+            elif key in ("P", "PAB", "U") or worth.get(key, figure) != figure:
+                raise KibitzError(
+                    f"Line {line}: I take only events scored 1, ½ and 0, or 3, 1 and 0."
+                )
+        return win_points, bye
+
+    def acceleration(self) -> list[list[float]]:
+        """Each record's points, first and last round, and first and last player."""
+        written = (re.findall(r"[0-9]{1,4}(?:\.[0-9])?", text) for _, text in self.each("250"))
+        return [list(map(float, figures[-5:])) for figures in written]
 
     def kept_apart(self, since: int) -> Iterator[tuple[int, tuple[int, int]]]:
         """Each pair that must not meet in that round or a later one, with its line."""

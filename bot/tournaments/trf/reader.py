@@ -14,9 +14,10 @@ from bot.text import counted, decode_file, one_line
 from bot.tournaments import tiebreaks
 from bot.tournaments.boards.states import EntryState, EventState
 from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Board, Entrant, Event, Format, Round
+from bot.tournaments.formats.grid import virtual_points
 from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin, round_count
 from bot.tournaments.formats.swiss import Swiss
-from bot.tournaments.points import BYE_WORTH, WHITE_SCORE, Mark, points_of
+from bot.tournaments.points import BYE_WORTH, WHITE_SCORE, Mark, Scoring
 from bot.tournaments.trf.headers import TrfHeaders
 from bot.tournaments.trf.players import PlayerLine, board_of, read_player, rounds_paired
 from bot.tournaments.trf.writer import distinct
@@ -113,7 +114,7 @@ class _TrfReader:
         boards = [self._boards(number, format) for number in range(1, self._paired + 1)]
         booked, apart = self._booked(planned), self._apart()
         self._stop_if_faulty()
-        bye_points = self._bye_points()
+        win_points, bye_points = self._scoring()
         start, last_day, days, is_dated = self._days(boards)
         games = [board for each in boards for board in each if board.marks in WHITE_SCORE]
         is_unrated = headers.remarks("unrated") or (games and not any(b.is_rated for b in games))
@@ -130,11 +131,13 @@ class _TrfReader:
             tiebreaks=list(format.usual_tiebreaks) if order is None else order,
             top_has_white=self._top_has_white(boards),
             apart=apart,
+            win_points=win_points,
             half_byes=next(
                 (int(n) for n in headers.remarks("half-byes") if re.fullmatch("[0-9]{1,2}", n)), 0
             ),
             state=_ENDED.get("".join(headers.remarks("ended")), EventState.OPEN),
         )
+        event = self._accelerated(event)
         self._note_the_rest(event)
         is_lichess = "lichess" in f"{headers.text('022')} {headers.text('032')}".lower()
         ordered = [replace(each, boards=_in_order(event, each)) for each in event.rounds]
@@ -206,18 +209,18 @@ class _TrfReader:
         if unknown := [own for own in numbers if own not in self._players]:
             raise KibitzError(f"no player has the number {unknown[0]}.")
 
-    def _bye_points(self) -> float:
+    def _scoring(self) -> tuple[int, float]:
         """The totals must add up, with or without a bye for the coming round."""
+        win_points, stated = self._headers.scoring()
 
         def totals(player: PlayerLine, bye_points: float) -> list[float]:
             ends = (self._paired, self._paired + 1, None)
-            return [points_of(player.marks[:end], bye_points) for end in ends]
+            return [Scoring.of(win_points, bye_points).total(player.marks[:end]) for end in ends]
 
         def wrong(bye_points: float) -> list[PlayerLine]:
             players = self._players.values()
             return [p for p in players if p.points not in (None, *totals(p, bye_points))]
 
-        stated = self._headers.bye_points()
         best = min((1.0, 0.5, 0.0), key=lambda b: len(wrong(b))) if stated is None else stated
         for player in wrong(best):
             with self._at(player.line):
@@ -227,8 +230,20 @@ class _TrfReader:
                 )
         self._stop_if_faulty()
         if stated is None and best != 1:
-            self._notes.append(f"By the totals, the pairing bye scores {best:g}.")
-        return best
+            worth = Scoring.of(win_points, best).pairing_bye
+            self._notes.append(f"By the totals, the pairing bye scores {worth:g}.")
+        return win_points, best
+
+    def _accelerated(self, event: Event) -> Event:
+        """If the file gives Baku's virtual points, or only names that method."""
+        given = self._headers.acceleration()
+        if "is_accelerated" not in event.format.choices or self._headers.text("XXA"):
+            return event
+        last = int(given[0][-1]) if given and given[0] else None
+        baku = replace(event, is_accelerated=True, last_accelerated=last if event.rounds else None)
+        wanted = [[a.points, a.first, a.last, 1, a.players] for a in virtual_points(baku)]
+        is_named = not given and "baku" in self._headers.text("192").lower()
+        return baku if is_named or given == wanted else event
 
     def _days(self, boards: Sequence[Sequence[Board]]) -> tuple[date, date, dict[int, date], bool]:
         dating, headers = self._dating, self._headers
@@ -330,9 +345,9 @@ class _TrfReader:
             )
         if event.is_fully_paired:
             return
-        if self._headers.text("250", "XXA"):
-            self._notes.append("The file asks for accelerated pairings, which I do not make.")
-        if re.search(r"(?i)dubov|burstein|baku|lim\b", self._headers.text("192")):
+        if self._headers.text("250", "XXA") and not event.is_accelerated:
+            self._notes.append("Its acceleration is not given as Baku's, so I go on without any.")
+        if re.search(r"(?i)dubov|burstein|lim\b", self._headers.text("192")):
             self._notes.append("It was paired by another system. I go on by the Dutch one.")
         if any(_as_scheduled(event, each) is None for each in event.rounds):
             self._notes.append("It is not paired by the Berger table: set later boards by hand.")

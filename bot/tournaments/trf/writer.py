@@ -12,7 +12,7 @@ from bot.tournaments.event import Entrant, Event, EventTable, PlayersRound
 from bot.tournaments.formats.grid import NAME_WIDTH, Cell, cell_of, grid_of, player_line, rule_lines
 from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
 from bot.tournaments.formats.swiss import Swiss
-from bot.tournaments.points import WHITE_SCORE, Mark, points_of
+from bot.tournaments.points import WHITE_SCORE, Mark
 
 _NOT_RATED = {"1": "W", "=": "D", "0": "L"}
 _CODES = {
@@ -41,7 +41,7 @@ def write_report(table: EventTable) -> bytes:
         coming = _booked(event, entrant).get(event.next_round)
         marks = [turn.mark for turn in event.turns[entrant.id]] + [coming or Mark.ZERO_BYE]
         cells += [Cell(mark=coming)] if coming else []
-        points, place = points_of(marks, event.bye_points), places.get(entrant.id, 0)
+        points, place = event.scoring.total(marks), places.get(entrant.id, 0)
         lines.append(player_line(number, name, entrant.rating, points, place, cells))
     return "\r\n".join([*lines, *_later_byes(event), ""]).encode()
 
@@ -63,7 +63,7 @@ def _headers(event: Event) -> Iterator[str]:
     yield f"062 {len(event.entrants)}"
     yield f"072 {sum(entrant.rating > 0 for entrant in event.entrants)}"
     yield from rule_lines(grid_of(event, dict.fromkeys(event.by_id, ())))
-    yield f"192 {_CODES[event.format.id]}"
+    yield f"192 {_CODES[event.format.id]}{'_BAKU' * event.is_accelerated}"
     yield f"212 {','.join(('PTS', *event.tiebreaks))}"
     yield f"{'132':89}" + "".join(f"  {day:%y/%m/%d}" for day in days)
 

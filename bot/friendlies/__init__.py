@@ -1,0 +1,1 @@
+"""Games on Lichess that members ask each other for with /challenge, outside any tournament."""

@@ -1,0 +1,1 @@
+"""Ladders: challenges, and places that are replayed from what has happened."""

@@ -1,0 +1,1 @@
+"""The knockout: its bracket, and the games that decide a level match."""

@@ -1,0 +1,1 @@
+"""Getting games played: two opponents find a time for theirs."""
