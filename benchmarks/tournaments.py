@@ -1,4 +1,4 @@
-"""A Swiss through the real process: how long each preview takes, and what others feel of it."""
+"""A Swiss or a Keizer through the real process: each preview's time, and what others feel."""
 
 import argparse
 import asyncio
@@ -9,6 +9,7 @@ from statistics import median
 
 from benchmarks.common import percentile, print_table, stay_on_loopback
 from tests.e2e.driver import MANAGE_SERVER, labels, running_bot, text_of
+from tests.e2e.steps import import_file
 from tests.standins.discord.rules import LOADING
 from tests.standins.discord.world import Upload
 from tests.tournaments.hall import trf
@@ -82,7 +83,55 @@ async def event(folder, players, rounds):
         ]
 
 
-async def main(sizes, rounds):
+async def keizer_season(folder, players, rounds):
+    """Nine in ten come on each night. The last round is previewed after a restart, too."""
+    chooser, seconds, busy = random.Random(players), [], []
+    names = [f"Player {own}" for own in range(1, players + 1)]
+    roster = "\n".join(["Name,Rating", *(f"{n},{chooser.randint(1000, 2300)}" for n in names)])
+    async with running_bot(folder) as d:
+        olga, ann = await d.join("Olga", MANAGE_SERVER), await d.join("Ann")
+        await import_file(d, olga, roster)
+        await d.run(olga, "tournament create", name="Season", format="Keizer")
+        await d.run(olga, "tournament add", players=", ".join(names))
+
+        async def previewed():
+            await d.quiet(2)
+            pairing = patiently(d, olga, "tournament pair")
+            preview, taken = await beside_light_commands(d, ann, pairing, busy)
+            assert "Publish" in labels(preview), text_of(preview)
+            return preview, taken
+
+        for number in range(1, rounds + 1):
+            here = chooser.sample(names, players * 9 // 10)
+            await d.run(olga, "tournament check-in", players=", ".join(here))
+            if number == rounds:
+                await d.restart()
+                _, cold = await previewed()
+                await d.run(olga, "tournament keizer", rematch_after=rounds)
+                _, strict = await previewed()
+                await d.run(olga, "tournament keizer", rematch_after=4)
+            preview, taken = await previewed()
+            seconds.append(taken)
+            await d.press(olga, preview, "Publish")
+            await play_round(d, olga, chooser)
+        assert not d.violations, d.violations
+    late = seconds[-10:]
+    figures = (f"{figure:.2f} s" for figure in (median(late), max(late), cold, strict))
+    return [players, *figures, f"{median(busy):.0f} / {percentile(busy, 0.99):.0f} ms"]
+
+
+async def keizer(sizes, rounds):
+    rows = []
+    for players in sizes:
+        with tempfile.TemporaryDirectory() as scratch:
+            rows.append(await keizer_season(Path(scratch), players, rounds))
+    late = ["Median of the last ten", "Slowest of those", "The last, after a restart"]
+    print_table(
+        ["Players", *late, "The last, with no rematch all season", "`/rating` meanwhile"], rows
+    )
+
+
+async def swiss(sizes, rounds):
     rows = []
     for players in sizes:
         with tempfile.TemporaryDirectory() as scratch:
@@ -102,7 +151,11 @@ async def main(sizes, rounds):
 if __name__ == "__main__":
     stay_on_loopback()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("players", type=int, nargs="*", default=[20, 100, 500])
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("players", type=int, nargs="*")
+    parser.add_argument("--rounds", type=int)
+    parser.add_argument("--keizer", action="store_true")
     args = parser.parse_args()
-    asyncio.run(main(args.players, args.rounds))
+    if args.keizer:
+        asyncio.run(keizer(args.players or [100], args.rounds or 30))
+    else:
+        asyncio.run(swiss(args.players or [20, 100, 500], args.rounds or 9))

@@ -26,6 +26,7 @@ from bot.following.histories import Histories
 from bot.friendlies.service import Friendlies
 from bot.imports.events.importer import Importer
 from bot.imports.service import Imports
+from bot.ladders.links import BoardAndLadderLinks
 from bot.openings.clubmates import Clubmates
 from bot.openings.repertoire.service import Repertoires
 from bot.openings.service import Openings
@@ -42,7 +43,6 @@ from bot.sites.finder import GameFinder, open_finder
 from bot.storage.backup import open_database
 from bot.storage.database import Database
 from bot.storage.drafts import DraftStore
-from bot.tournaments.boards.links import BoardLinks
 from bot.tournaments.boards.lookup import ServerBoards
 from bot.tournaments.lichess.challenges import OnlineBoards
 from bot.tournaments.pairing import Director
@@ -144,7 +144,7 @@ class Services:
         self.finder, self.engines = finder, engines
         self.processes, self.idle_time = Processes(settings.engine.idle_seconds), IdleTime()
         self.drafts, self.accounts = DraftStore(database), AccountStore(database)
-        self.ledger = Ledger(database, self.processes, ServerBoards, BoardLinks)
+        self.ledger = Ledger(database, self.processes, ServerBoards, BoardAndLadderLinks)
         self.erasing = Turns()  # a member's is held while they are erased
 
         self.review = self._review(analyser)

@@ -4,7 +4,7 @@ from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import live_between
-from bot.club.settings import UNRATED, Confirmation
+from bot.club.settings import MAIN_POOL, UNRATED, Confirmation
 from bot.club.values import LIVE, Member, Player, Result, State, link_source
 from bot.friendlies.friendly import Friendly, FriendlyState
 from bot.storage.tables import friendlies, results
@@ -34,36 +34,30 @@ async def _enter(change: Change, friendly: Friendly, game: LichessEventGame, sco
     if friendly.challenger_is_white != (game.white == friendly.white):
         members.reverse()
     white, black = [await change.find(each) or await change.enrol(each) for each in members]
-    link = {"source": link_source(game.url), "url": game.url}
     waits = friendly.is_rated and change.settings.confirmation is Confirmation.ORGANISER
-    state = State.PENDING if waits else State.COUNTED
-    if reported := await _reported(change, friendly, game, (white, black), score):
-        if reported.state is not State.VOID:
-            state = reported.state if waits else state
-            score = reported.as_stored(white.id, score)
-            wanted = {"score": score, "state": state.value, **link}
-            # One player's report does not make a game rated.
-            is_agreed = friendly.is_rated or reported.state is State.COUNTED
-            await change.update(
-                results, {reported.id: wanted | ({} if is_agreed else {"pool": UNRATED})}
-            )
-        return reported.id
     # A game at days a move is rated when it ends.
     began = local_day(game.began, change.settings.timezone)
     day = began if "+" in friendly.clock else change.settings.today
     is_known = friendly.pool in (*change.settings.pools, UNRATED)
-    row = {
+    link = {"source": link_source(game.url), "url": game.url}
+    as_agreed = {
         "first_id": white.id,
         "second_id": black.id,
         "score": score,
         "first_is_white": True,
         "day": day.toordinal(),
-        "pool": friendly.pool if is_known else change.settings.pool(None),
-        "state": state.value,
+        "pool": friendly.pool if is_known else MAIN_POOL,
+        "state": (State.PENDING if waits else State.COUNTED).value,
         "board_id": 0,
     }
-    [result_id] = await change.add_results([row | link])
-    return result_id
+    if not (reported := await _reported(change, friendly, game, (white, black), score)):
+        return (await change.add_results([as_agreed | link]))[0]
+    if reported.state is not State.VOID:
+        is_a_players = reported.reporter_id in (white.user_id, black.user_id)
+        wanted = as_agreed | {"second_score": None} if is_a_players else {}
+        wanted |= {"state": reported.state.value} if waits else {"state": State.COUNTED.value}
+        await change.update(results, {reported.id: wanted | link})
+    return reported.id
 
 
 async def _reported(

@@ -151,6 +151,7 @@ class Ladder:
         # A guest has no button to press, and whoever has played has answered.
         begun = accepted.at if accepted else None
         begun = begun or (steps[0].at if reported_at or not defender.user_id else None)
+        resumed = since.get(StepKind.RESUME, steps[0]).at
         due: datetime | None = None
         if board.marks or self.event.is_over:
             phase = ChallengePhase.OVER
@@ -159,14 +160,14 @@ class Ladder:
         elif claim and StepKind.DISPUTE in since:
             phase = ChallengePhase.DISPUTED
         elif claim:
-            phase, due = ChallengePhase.CLAIMED, claim.at + TO_DISPUTE
+            phase, due = ChallengePhase.CLAIMED, max(claim.at, resumed) + TO_DISPUTE
         elif not begun:
             phase = ChallengePhase.UNANSWERED
-            due = steps[0].at + timedelta(hours=self.rules.answer_hours)
+            due = resumed + timedelta(hours=self.rules.answer_hours)
         elif (due := begun + timedelta(days=self.event.round_days)) > now():
             phase = ChallengePhase.ACCEPTED
         else:
-            phase, due = ChallengePhase.OVERDUE, due + TO_CLAIM
+            phase, due = ChallengePhase.OVERDUE, max(due, resumed) + TO_CLAIM
         has_timed_out = restart and restart.kind is StepKind.TIME_UP and board.is_forfeit
         return LadderChallenge(
             *(number, board, challenger, defender, phase, due),

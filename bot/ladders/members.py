@@ -9,9 +9,10 @@ from bot.club.values import Person
 from bot.errors import KibitzError
 from bot.ladders.ladder import Ladder
 from bot.ladders.steps import LadderStep, StepKind, add_steps
-from bot.storage.tables import now
+from bot.storage.tables import entrants, now
 from bot.text import counted
 from bot.tournaments import entries
+from bot.tournaments.boards.states import EntryState
 from bot.tournaments.event import Entrant
 
 MOST_BREAK_DAYS = 60  # in any year, by a member's own word
@@ -56,6 +57,8 @@ async def leave(change: Change, ladder: Ladder, own: Entrant) -> None:
     """An open challenge is forfeited."""
     ladder.require_running()
     await entries.withdraw(change, ladder.event, [own])
+    # Never removed, so that coming back resets no wait and no allowance.
+    await change.update(entrants, {own.id: {"state": EntryState.WITHDRAWN.value}})
     await add_steps(change, ladder.event.id, LadderStep(StepKind.LEAVE, own.id))
 
 

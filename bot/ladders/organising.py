@@ -84,7 +84,7 @@ async def _as_wished(change: Change, event: Event, wishes: LadderWishes) -> Even
 
 
 async def close(change: Change, ladder: Ladder) -> None:
-    """Its order stays as it is, and open challenges come to nothing."""
+    """Open challenges come to nothing, but a result that waits counts once it is confirmed."""
     ladder.require_running()
     await change.update(tournaments, {ladder.event.id: {"state": EventState.STOPPED.value}})
     await add_steps(change, ladder.event.id, LadderStep(StepKind.CLOSE))
@@ -126,9 +126,6 @@ async def rule(
     if given is None:
         await change.update(boards, {board.id: {"is_listed": False}})
     elif given is BoardResult.NONE:
-        others = (ladder.busy.get(own.id, found) for own in found.players)
-        if other := next((each for each in others if each.number != found.number), None):
-            raise KibitzError(f"One of them has challenge {other.number} open. Settle that first.")
         if not found.is_open:  # so it is yet to be played, after all that has happened since
             await add_steps(change, event.id, LadderStep(StepKind.CHALLENGE, board.white, board.id))
         await add_steps(change, event.id, LadderStep(StepKind.REOPEN, None, board.id))

@@ -27,7 +27,9 @@ def replay(
     """
     order: list[int] = []
     latest = {step.board_id: step for step in steps if step.kind is StepKind.CHALLENGE}
-    games = sorted(wins, reverse=True)
+    closed = next((step for step in steps if step.kind is StepKind.CLOSE), None)
+    in_time = (win for win in wins if not closed or win.result_id <= closed.last_result_id)
+    games = sorted(in_time, reverse=True)
 
     def play_until(moment: tuple[float, float]) -> None:
         while games and games[-1][:2] <= moment:
@@ -40,6 +42,9 @@ def replay(
             return order
         if step.kind is StepKind.CHALLENGE and step is latest[step.board_id]:
             _climb(order, *won.get(step.board_id or 0, (0, 0)))
+        elif step.kind is StepKind.MERGE and step.figure in order:
+            _climb(order, step.entrant_id or 0, step.figure)
+            order.remove(step.figure)
         elif step.entrant_id and step.kind in _MOVING:
             if step.entrant_id in order:
                 order.remove(step.entrant_id)

@@ -25,6 +25,8 @@ class StepKind(StrEnum):
     DISPUTE = "disputes a forfeit"
     TIME_UP = "time is up"  # if its board is opened again, the clock starts anew from here
     REOPEN = "more time"
+    RESUME = "open again"  # its result has come to nothing, so no deadline falls at once
+    MERGE = "takes the higher of two places"  # the figure is their other entry
     CLOSE = "closed"
 
 

@@ -1,6 +1,7 @@
 """Finding a server's ladders, and reading one whole."""
 
 import re
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -76,14 +77,18 @@ async def _wins(reader: LedgerReader, event: Event, rules: LadderRules) -> list[
     ]
 
 
-async def ladder_ids(database: Database, server_id: int) -> dict[int, bool]:
-    """Each with whether it stands, and was not undone."""
-    stands = tournaments.c.state != EventState.UNDONE.value
-    query = sa.select(tournaments.c.id, stands).where(IS_A_LADDER).filter_by(server_id=server_id)
-    return dict((await database.fetch(query)).all())
+class LadderToShow(NamedTuple):
+    id: int
+    server_id: int
+    revision: int
+    is_undone: bool
 
 
-async def servers_with_ladders(database: Database) -> set[int]:
-    is_running = tournaments.c.state == EventState.OPEN.value
-    query = sa.select(tournaments.c.server_id).where(IS_A_LADDER, is_running)
-    return set(await database.scalars(query))
+async def ladders_to_show(database: Database, server_id: int | None = None) -> list[LadderToShow]:
+    """Those that are running, or have changed since they were shown: in one server, or in all."""
+    is_stale = tournaments.c.revision != tournaments.c.shown_revision
+    is_undone = tournaments.c.state == EventState.UNDONE.value
+    query = sa.select(*tournaments.c["id", "server_id", "revision"], is_undone)
+    query = query.where(IS_A_LADDER, is_stale | (tournaments.c.state == EventState.OPEN.value))
+    query = query.filter_by(server_id=server_id) if server_id else query
+    return list(map(LadderToShow._make, await database.fetch(query)))

@@ -18,7 +18,7 @@ _RANK = re.compile(
 )
 _UNDER = re.compile(r"(?:u|under|below|<)[ -]?([0-9]{3,4})")
 _BETWEEN = re.compile(r"([0-9]{3,4}) ?(?:-|–|to) ?([0-9]{3,4})")
-_MONEY = re.compile(r"[$£€] ?[0-9][0-9.,]*|[0-9][0-9.,]* ?[$£€]")
+_MONEY = re.compile(r"(?:[$£€] ?[0-9][0-9.,]*|(?<![\w–-])[0-9][0-9.,]* ?[$£€])$")
 _AMOUNT = re.compile(
     r"[^\w\s]? ?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:\.[0-9]{1,2})?) ?(?:[$£€]|[A-Za-z]{2,3})?"
 )
@@ -86,7 +86,7 @@ def read_prizes(text: str, public_tags: Sequence[str]) -> list[Prize]:
 def _prize(text: str, public_tags: Sequence[str]) -> Prize:
     what, _, reward = one_line(text, 100).partition(":")
     if not reward and (money := _MONEY.search(what)):
-        what, reward = what.replace(money[0], ""), money[0]
+        what, reward = what[: money.start()].rstrip(" =–-"), money[0]
     what, prize = " ".join(what.lower().split()), Prize(reward=one_line(reward, _REWARD_LENGTH))
     if what not in public_tags and (rank := _RANK.match(what)):
         what, prize = what[rank.end() :], replace(prize, rank=int(rank[1] or _WORDS[rank[2]]))

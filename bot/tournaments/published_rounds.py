@@ -1,5 +1,6 @@
 """A round once it is published: a board changed by hand, or the round taken back."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, count
 
@@ -11,6 +12,7 @@ from bot.storage.tables import boards, rounds
 from bot.tournaments import pairing_by_hand
 from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Board, Event, Round
+from bot.tournaments.knockout.matches import verdict
 from bot.tournaments.pairing_rules import Breach, breaches
 from bot.tournaments.store import add_boards
 
@@ -51,7 +53,8 @@ async def change_board(
     wanted = pairing_by_hand.board_between(event.by_id[white_id], event.by_id[black_id])
     if same := [board for board in its_round.games if {*board.sides} == {*wanted.sides}]:
         # Of a pairing's games, those of its latest tie-break, or else all.
-        new = await _turned(change, [b for b in same if b.stage == same[-1].stage][-2:], wanted)
+        games = verdict(event, same).stages[-1] if same[-1].stage else same
+        new = await _turned(change, games, wanted)
     else:
         pairing_by_hand.require_allowed(event)
         after = pairing_by_hand.with_boards(event, its_round.pairings, [wanted])
@@ -76,7 +79,7 @@ async def change_board(
     return new
 
 
-async def _turned(change: Change, games: list[Board], wanted: Board) -> list[Board]:
+async def _turned(change: Change, games: Sequence[Board], wanted: Board) -> list[Board]:
     """They went ahead with the colours reversed, so their results stay."""
     if games[0].white == wanted.white:
         raise KibitzError(f"That is board {games[0].number} already.")

@@ -83,7 +83,8 @@ async def split(change: Change, event: Event, wanted: Sequence[SectionDraft]) ->
             )
     sections = [await load(change, event_id) for event_id in ids[: len(drafts)]]
     field = sorted(
-        ((e, each) for each in old for e in each.entrants), key=lambda own: -own[0].rating
+        ((e, each) for each in old for e in each.entrants if e.is_playing),
+        key=lambda own: -own[0].rating,
     )
     for place, (entrant, was_in) in enumerate(field):
         by_size = sections[place * len(sections) // len(field)]
@@ -106,7 +107,7 @@ async def _carry_apart(change: Change, old: Sequence[Event], new: Sequence[Event
 def _by_rating(sections: Sequence[Event], rating: int) -> Event | None:
     """None if they are filled by hand. An unrated player goes to the last."""
     fitting = (s for s in sections if s.lowest_rating is not None and rating >= s.lowest_rating)
-    return next(fitting, None)
+    return max(fitting, key=lambda section: section.lowest_rating or 0, default=None)
 
 
 def section_called(sections: Sequence[Event], text: str) -> Event:

@@ -5,7 +5,7 @@ import hashlib
 import json
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -21,7 +21,7 @@ from bot.errors import KibitzError
 from bot.runtime.processes import Turns
 from bot.runtime.tasks import CatchUp
 from bot.storage.database import StorageError
-from bot.storage.notes import Post, about_server, forget, recall_like, remember
+from bot.storage.notes import Post, about_server, forget, posts_of, recall_like, remember
 from cogs.common import messages
 from cogs.common.messages import OUTAGE, may_pass
 from cogs.common.permissions import ARCHIVED, blocking
@@ -84,6 +84,10 @@ class Drawing:
             self.warn(error)
             self.is_owed |= not isinstance(error, discord.NotFound)  # a deleted channel stays so
             return None
+
+    async def replace_all(self, posts: Iterable[Post], reply: Reply) -> None:
+        for post in (post for post in posts if post.message_id):
+            await self.post(None, post.subject, post, reply)
 
     async def post_result(
         self, channel_id: int | None, subject: str, noted: Post | None, result_id: int
@@ -170,6 +174,11 @@ class Keeper(commands.Cog):
                 elif debt := self._debts.pop(key, None):
                     await forget(self.database, self._note(debt[0], key))
         return not drawing.is_owed
+
+    async def posts_about(self, server_id: int, thing_id: int) -> dict[str, Post]:
+        """Where the keys are servers, and a subject is something's id and then what the post is."""
+        found = await posts_of(self.database, server_id, f"{self._kind} {server_id} {thing_id}")
+        return {subject.partition(" ")[2]: post for subject, post in found.items()}
 
     async def adopt(
         self, server_id: int, key: int, subject: str, where: tuple[int, int], shown: Reply

@@ -9,8 +9,9 @@ from discord.ext import commands
 from bot.app import Kibitz
 from bot.ladders.deadlines import kept_to_time, seconds_to_next_deadline
 from bot.ladders.ladder import Ladder
-from bot.ladders.store import ladder_ids, servers_with_ladders
-from bot.storage.notes import Post, posts_of
+from bot.ladders.store import ladders_to_show
+from bot.storage.notes import Post
+from bot.tournaments.store import mark_shown
 from cogs.common.replies import GREY, Reply, embed, plain
 from cogs.common.standing_messages import Drawing, Keeper
 from cogs.ladder.notices import challenge_reply, news_of, pinging, table_reply
@@ -34,21 +35,21 @@ class LadderNoticeboard(Keeper):
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        for server_id in await servers_with_ladders(self.database):
-            self.changed(server_id)
+        for each in await ladders_to_show(self.database):
+            self.changed(each.server_id)
 
     async def draw(self, server_id: int, drawing: Drawing) -> None:
-        for ladder_id, stands in (await ladder_ids(self.database, server_id)).items():
-            found = await posts_of(self.database, server_id, f"{_KIND} {server_id} {ladder_id}")
-            posts = {subject.partition(" ")[2]: post for subject, post in found.items()}
-            if stands:
-                ladder = await kept_to_time(self._ledger, server_id, ladder_id)
+        for each in await ladders_to_show(self.database, server_id):
+            posts = await self.posts_about(server_id, each.id)
+            if each.is_undone:
+                undone = Reply(embed("No ladder", "This ladder was undone.", colour=GREY))
+                await drawing.replace_all(posts.values(), undone)
+            else:
+                ladder = await kept_to_time(self._ledger, server_id, each.id)
                 self._set_alarm(server_id, ladder)
                 await self._draw(drawing, ladder, posts)
-                continue
-            undone = Reply(embed("No ladder", "This ladder was undone.", colour=GREY))
-            for post in (post for post in posts.values() if post.message_id):
-                await drawing.post(None, post.subject, post, undone)
+            if not drawing.is_owed:
+                await mark_shown(self.database, each.id, each.revision)
 
     def _set_alarm(self, server_id: int, ladder: Ladder) -> None:
         if alarm := self._alarms.pop(ladder.event.id, None):

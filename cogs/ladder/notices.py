@@ -1,6 +1,7 @@
 """The messages of a ladder: its table, each challenge, and the news of a deadline."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from discord import ButtonStyle
 
@@ -166,17 +167,21 @@ def news_of(ladder: Ladder, found: LadderChallenge) -> dict[str, Reply]:
 
     if found.timed_out:
         return {
-            f"time {about} {found.timed_out.at.timestamp()}": news(
+            f"time {about} {_stamp(found.timed_out.at)}": news(
                 "time is up", both, "your challenge has ended."
             )
         }
     if found.phase is ChallengePhase.OVERDUE and found.due:
         return {
-            f"overdue {about} {found.due.timestamp()}": news(
+            f"overdue {about} {_stamp(found.due)}": news(
                 "overdue", both, "your game has no result yet."
             )
         }
     if found.phase is ChallengePhase.CLAIMED and found.due and found.claimant:
         claimed = news("a forfeit is claimed", [found.other(found.claimant)], "is this right?")
-        return {f"claim {about} {found.due.timestamp()}": claimed}
+        return {f"claim {about} {_stamp(found.due)}": claimed}
     return {}
+
+
+def _stamp(moment: datetime) -> float:
+    return moment.replace(tzinfo=UTC).timestamp()

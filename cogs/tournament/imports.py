@@ -66,7 +66,7 @@ async def import_event(
 @responds_privately
 async def export(
     interaction: Interaction,
-    format: Literal["trf", "xlsx", "pdf"] = "trf",
+    format: Literal["trf", "xlsx", "pdf"] | None = None,
     event: str | None = None,
 ) -> Reply:
     """Download a tournament
@@ -78,6 +78,7 @@ async def export(
     if format == "pdf":
         return await printed(interaction, event)
     table = await table_of(interaction, event)
+    format = format or ("trf" if table.event.fits_a_report else "xlsx")
     if not (await acting_member(interaction)).is_organiser:
         table = replace(table, event=replace(table.event, apart=()))
     data = await asyncio.to_thread(as_trf if format == "trf" else as_xlsx, table)

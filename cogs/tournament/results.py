@@ -65,6 +65,8 @@ async def _grant(interaction: Interaction, event_id: int, board_id: int, marks: 
 
 async def _settled(interaction: Interaction, change: Change, event_id: int, board_id: int) -> Reply:
     event = await event_of(interaction, event_id)
+    if not any(board.id == board_id for each in event.rounds for board in each.boards):
+        return done(change, plain(event.name), "That tie-break game was not needed, and is gone.")
     its_round, board = event.board(board_id)
     title = f"{plain(event.name)}: {event.round_name(its_round.number)}"
     lines = [board_line(event, game, its_round.number) for game in its_round.games_with(board)]
@@ -145,15 +147,20 @@ async def _set_result(interaction: Interaction, event_id: int, board_id: int, ma
         given, waiting, refusal = BoardResult(marks), None, ""
         try:
             async with organising(interaction, event_id) as (change, event):
-                _, board = event.board(board_id)
+                its_round, board = event.board(board_id)
                 drawn_at = routes.drawn_at(interaction)
                 await board_results.require_as_drawn(change, board, given, drawn_at)
                 waiting = await board_results.set_result(change, by, event, board, given, None)
         except ChangedError as error:
             refusal = f"{error} Nothing was entered."
         event = await event_of(interaction, event_id)
-        its_round, board = event.board(board_id)
-        games, index = its_round.games, its_round.games.index(board)
+        its_round = event.round(its_round.number)
+        games = its_round.games
+        # A tie-break game that was not needed goes with its result.
+        index = max(
+            n for n, b in enumerate(games) if (b.number, b.game) <= (board.number, board.game)
+        )
+        board = games[index]
         following = board if refusal else _next_open([*games[index + 1 :], *games[: index + 1]])
         page = games.index(following or board) // MOST_OPTIONS
         shown = _results_reply(event, its_round.number, page, following)

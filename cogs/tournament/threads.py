@@ -10,7 +10,7 @@ from discord.ext import tasks
 
 from bot.app import Kibitz
 from bot.errors import KibitzError
-from bot.storage.notes import Post, posts_of
+from bot.storage.notes import Post
 from bot.text import one_line
 from bot.tournaments.event import Entrant
 from bot.tournaments.scheduling import appointments
@@ -65,26 +65,21 @@ class PairingThreads(Keeper):
                 self.changed(server_id)
 
     async def place_of(self, server_id: int, board_id: int) -> int | None:
-        card = (await self._posts(server_id, board_id)).get(_CARD)
+        card = (await self.posts_about(server_id, board_id)).get(_CARD)
         return card.channel_id if card else None
 
     async def draw(self, server_id: int, drawing: Drawing) -> None:
         for board_id, found in (await appointments.to_show(self._ledger, server_id)).items():
-            posts = await self._posts(server_id, board_id)
+            posts = await self.posts_about(server_id, board_id)
             if found and (posts or found.is_needed):
                 await self._draw(drawing, found, posts)
             elif not found:
                 gone = Reply(
                     embed("No game", "This pairing was taken back or changed.", colour=GREY)
                 )
-                for post in (post for post in posts.values() if post.message_id):
-                    await drawing.post(None, post.subject, post, gone)
+                await drawing.replace_all(posts.values(), gone)
             if not (drawing.is_owed or (found and found.is_needed)):
                 await appointments.close(self.database, board_id)
-
-    async def _posts(self, server_id: int, board_id: int) -> dict[str, Post]:
-        found = await posts_of(self.database, server_id, f"{_KIND} {server_id} {board_id}")
-        return {subject.partition(" ")[2]: post for subject, post in found.items()}
 
     async def _draw(self, drawing: Drawing, found: Appointment, posts: dict[str, Post]) -> None:
         async def post(channel_id: int | None, what: str, reply: Reply) -> Post | None:

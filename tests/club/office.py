@@ -5,6 +5,7 @@ import itertools
 from datetime import UTC, datetime, timedelta
 
 from bot.club import seasons
+from bot.club.ledger.actions import Action
 from bot.club.ledger.undo import undo
 from bot.club.results.questions import ResultReports
 from bot.club.results.reporting import ResultReport
@@ -78,7 +79,9 @@ class Office:
         return change.id
 
     async def undo(self, change_id):
-        return await self.do(undo, change_id, True, 0)
+        async with self.change(Action.UNDO) as change:
+            await undo(change, change_id, True, 0)
+        return change.id
 
     async def sheet(self, text, day=None, pool=""):
         return await self.imports.preview_sheet(self.by, day.toordinal() if day else 0, pool, text)

@@ -6,6 +6,7 @@ import aiohttp
 import pytest
 
 from bot.accounts.store import AccountStore
+from bot.club.ledger.change import Change
 from bot.club.results import confirming
 from bot.club.values import link_source
 from bot.config import LichessSettings
@@ -15,7 +16,7 @@ from bot.friendlies.service import Friendlies
 from bot.privacy.stored import erase_member
 from bot.sites.lichess import Lichess
 from bot.storage.tables import friendlies, now
-from tests.club.office import ANN, BEN
+from tests.club.office import ANN, BEN, ago
 from tests.ledgers import JUST_DRAWN
 from tests.samples import SCHOLAR
 from tests.standins.sites import lichess_export
@@ -94,7 +95,19 @@ async def test_a_loser_who_reports_it_first_cannot_take_it_back(club):
     played = await club.finish()
     with pytest.raises(KibitzError, match="on a challenge of mine"):
         await confirming.withdraw(club.ledger, club.server, BEN, played.result_id, JUST_DRAWN)
-    assert await club.results() == ["Ben 0 Ann counted"]
+    assert await club.results() == ["Ann 1 Ben counted"]
+
+
+async def test_a_loser_cannot_choose_its_pool_or_its_date(club):
+    await club.do(Change.add_pool, "blitz")
+    await club.ask()
+    await club.accept()
+    link = {"url": club.asked.url, "source": link_source(club.asked.url)}
+    await club.elo(BEN, ANN, 0, ago(300), pool="blitz", **link)
+    played = await club.finish()
+    async with club.read() as reader:
+        result = await reader.result(played.result_id)
+    assert (result.pool, result.played_on) == ("main", ago(0))
 
 
 async def test_an_open_one_at_days_a_move_is_watched_until_it_ends(club, sites):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.club.ledger import history
 from bot.club.players import merging
-from bot.club.results import corrections
+from bot.club.results import confirming, corrections
 from bot.club.values import Guest
 from bot.errors import KibitzError
 from bot.ladders import challenging, members, organising
@@ -13,6 +13,7 @@ from bot.ladders.pasted_order import read_order
 from bot.privacy.stored import erase_guest, erase_member_in
 from tests.club.office import OLGA, ago
 from tests.ladders.climbers import PEOPLE, Climbers
+from tests.ledgers import JUST_DRAWN
 
 A, B, C, D, E, F, G = PEOPLE.values()
 
@@ -184,7 +185,59 @@ async def test_without_challenges_any_game_counts_in_the_order_of_play(club):
         await club.challenge("CA")
     await club.as_member(OLGA, organising.close)
     await club.enter("Ben - Cleo 0-1")
+    await club.elo(B, C, 0, ago(1))
     assert await club.order() == "BAC"
+
+
+@pytest.mark.parametrize("has_challenges", [True, False])
+@pytest.mark.parametrize("is_guest_higher", [True, False])
+async def test_one_person_on_two_rungs_keeps_the_higher(club, has_challenges, is_guest_higher):
+    await club.start("ABC", has_challenges)
+    await club.as_member(OLGA, members.place, [Guest("Zoe Park")], 1 if is_guest_higher else 4)
+    if has_challenges:
+        await club.rule(await club.challenge("CB"), "==")
+    merged = await club.do(merging.merge_guest, "Zoe Park", B)
+    order = [e.user_id for e in (await club.ladder()).order]
+    assert order == [each.id for each in ((B, A, C) if is_guest_higher else (A, B, C))]
+    await club.undo(merged)
+    assert await club.order() == ("ZABC" if is_guest_higher else "ABCZ")
+
+
+async def test_a_loser_cannot_run_the_clock_down_with_a_report(club):
+    await club.start("AB")
+    await club.answer_as("A", challenging.accept, board := await club.challenge("BA"))
+    await club.wait(days=13)
+    await club.elo(A, B, 0.5)
+    waiting = (await club.wait(days=9)).challenges[0].board.result_id
+    await confirming.withdraw(club.ledger, club.server, A, waiting, JUST_DRAWN)
+    await club.wait(days=1)
+    await club.answer_as("B", challenging.claim, board)
+    await club.wait(days=1)
+    assert await club.order() == "BA"
+
+
+async def test_a_void_reopens_no_challenge_whose_players_have_moved_on(club):
+    await club.start()
+    await club.rule(first := await club.challenge("DC"), "10")
+    await club.challenge("DA")
+    await club.do(corrections.void_result, (await club.ladder()).challenges[0].board.result_id)
+    assert [each.is_open for each in (await club.ladder()).challenges] == [False, True]
+    with pytest.raises(KibitzError, match="has challenge 2 open"):
+        await club.rule(first, "")
+    async with club.read() as reader:
+        created = (await history.history(reader, None, 99))[-1].id
+    with pytest.raises(KibitzError, match="has had challenges since"):
+        await club.undo(created)
+
+
+async def test_leaving_and_coming_back_resets_nothing(club):
+    await club.start("AB")
+    await club.as_member(G, members.join, [G])
+    await club.answer_as("G", challenging.withdraw, await club.challenge("GA"))
+    await club.as_member(G, members.leave, await club.own("G"))
+    await club.as_member(G, members.join, [G])
+    with pytest.raises(KibitzError, match="A rematch with Ann waits"):
+        await club.challenge("GA")
 
 
 @pytest.mark.parametrize("has_challenges", [True, False])
@@ -215,6 +268,7 @@ async def test_a_merge_hands_a_place_over_and_an_erasure_moves_nobody_else(club,
         "\ufeffRank\tName\tRating\n1\tAnn Lee\t1650\n3\tBen Ray\t1400\n2\tÉva O'Neil\t\n",
         "#,Player\n1,Ann Lee\n2,Éva O'Neil\n3,Ben Ray",
         "| Pos | Name |\n|---|---|\n| 1 | Ann Lee |\n| 2 | Éva O'Neil |\n| 3 | Ben Ray |",
+        'Rating,Name,Place,Notes\n1400,Ben Ray,3,new\n"1,650","Ann Lee",1.0,\n980,Éva O\'Neil,2,',
         "- Ann Lee\n• Éva O'Neil\n* Ben Ray",
     ],
 )
@@ -235,3 +289,7 @@ def test_an_order_as_clubs_write_it(text):
 def test_an_unclear_order_is_refused(text, said):
     with pytest.raises(KibitzError, match=said):
         read_order(text)
+
+
+def test_a_surname_may_come_first():
+    assert read_order("2. Ray, Ben\n1. Lee, Ann") == ["Lee, Ann", "Ray, Ben"]

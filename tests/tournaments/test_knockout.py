@@ -5,6 +5,7 @@ import io
 import pytest
 from PIL import Image
 
+from bot.club.ledger.change import Change
 from bot.club.results import confirming, corrections
 from bot.club.values import Guest, Wish
 from bot.errors import KibitzError
@@ -123,6 +124,17 @@ async def test_an_open_tie_break_follows_new_rules_and_its_colours_can_be_swappe
     assert (await places(hall))[0] == (1, "Ann")
 
 
+async def test_the_faster_games_go_to_their_pool_which_cannot_be_removed(both):
+    await both.do(Change.add_pool, "blitz")
+    await cup(both, draws="blitz", tiebreak_pool="blitz")
+    with pytest.raises(KibitzError, match="is rated in that pool"):
+        await both.do(Change.remove_pool, "blitz")
+    await both.enter("Ben - Ann ½-½")
+    await both.elo(BEN, ANN, 0, player_is_white=False)
+    assert await both.ratings("blitz") == {"Ann": 1520, "Ben": 1480}
+    assert (await both.event()).is_over
+
+
 async def test_a_player_cannot_take_back_a_game_that_led_to_a_tie_break(hall):
     await cup(hall, FOUR, games=2)
     conceded = (await hall.press(ANN, 0)).outcome.result.id
@@ -130,6 +142,48 @@ async def test_a_player_cannot_take_back_a_game_that_led_to_a_tie_break(hall):
     assert len(await hall.boards()) == 5
     asked = await confirming.withdraw(hall.ledger, hall.server, ANN, conceded, JUST_DRAWN)
     assert asked.wish is Wish.UNDO and len(await hall.boards()) == 5
+
+
+async def test_the_colours_tell_a_pairings_games_apart(hall):
+    await cup(hall, games=2, draws="replay")
+    await hall.elo(ANN, BEN, 1, player_is_white=False)
+    await hall.enter("Ann - Ben 0-1")
+    assert await hall.boards() == ["Ben-Ann ?01", "Ann-Ben 01"]
+    await cup(other := hall.another_club(), games=2)
+    await other.elo(BEN, ANN, 1, player_is_white=True)
+    await other.elo(ANN, BEN, 1, player_is_white=True)
+    assert await other.boards() == ["Ben-Ann ?10", "Ann-Ben ?10"]
+    await cup(third := hall.another_club())
+    await third.enter("Ben - Ann ½-½")
+    await third.enter("Ann - Ben ½-½")
+    assert (await third.boards())[:2] == ["Ben-Ann ==", "Ann-Ben =="]
+
+
+async def test_only_the_open_replay_is_turned_round(hall):
+    await cup(hall, draws="replay")
+    await hall.enter("Ben - Ann ½-½\nAnn - Ben ½-½")
+    ann, ben = (await hall.event()).entrants
+    await hall.act(published_rounds.change_board, 1, ann.id, ben.id, False)
+    assert await hall.boards() == ["Ben-Ann ==", "Ann-Ben ==", "Ann-Ben"]
+
+
+async def test_a_seed_who_forfeits_does_not_go_through_and_nor_does_a_double_forfeit(hall):
+    await cup(hall, games=2, draws="higher seed")
+    await hall.score("1.1", "01")
+    await hall.act(entries.withdraw, [await hall.entrant("Ann")])
+    assert await places(hall) == [(1, "Ben"), (2, "Ann")]
+    for game in ("1.1", "1.2"):
+        await hall.score(game, "--")
+    assert await places(hall) == [(2, "Ann"), (2, "Ben")]
+
+
+@pytest.mark.parametrize("format_id", ["knockout", "round robin"])
+async def test_an_undo_brings_nobody_into_a_field_that_is_drawn(hall, format_id):
+    await hall.create([*FOUR, Guest("Eve")], format_id=format_id)
+    left = await hall.act(entries.withdraw, [await hall.entrant("Eve")])
+    await hall.publish()
+    with pytest.raises(KibitzError, match="take-back reopens it"):
+        await hall.undo(left)
 
 
 async def test_a_granted_forfeit_covers_both_games(hall):

@@ -47,6 +47,15 @@ def test_places_come_before_bands_unless_a_band_is_worth_more():
     assert won("1st: £50, 2nd: £20, U1600: £20")["2nd"] == "Ben"
 
 
+def test_a_bands_figure_is_no_amount():
+    prizes = read_prizes("U1600 £100, 1400-1599 - 20 €, juniors $5", TAGS)
+    assert [(p.name, p.amount) for p in prizes] == [
+        ("U1600", 100),
+        ("1400–1599", 20),
+        ("juniors", 5),
+    ]
+
+
 def test_bands_go_by_the_starting_rating_and_the_unrated_are_in_none():
     assert won("Under 1600; 2nd U1600; 3rd U1600; 1600-1799; unrated") == {
         "U1600": "Ben", "2nd U1600": "Dev", "3rd U1600": "", "1600–1799": "Eve", "unrated": "Finn",

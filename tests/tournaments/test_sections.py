@@ -5,7 +5,7 @@ import pytest
 from bot.club.players import merging
 from bot.club.values import Guest
 from bot.errors import KibitzError
-from bot.tournaments import entries, rules, sections, series
+from bot.tournaments import entries, published_rounds, rules, sections, series
 from bot.tournaments.pairing import OutdatedError
 from bot.tournaments.store import events_called
 from tests.tournaments.hall import FOUR
@@ -47,6 +47,18 @@ async def test_split_by_rating_by_size_and_merged_again(two):
     assert await players(two) == {"Spring: Open": "ACB", "Spring: U1600": "DEFG"}
     await split(two, "none")
     assert await players(two) == {"Spring": "ACBDEFG"}
+
+
+async def test_splitting_and_its_undo_neither_add_nor_lose_a_player(hall):
+    await hall.create()
+    await hall.publish()
+    await hall.act(entries.withdraw, [await hall.entrant("Dev")])
+    await hall.act(published_rounds.take_back)
+    made = await split(hall, "A, B")
+    assert await players(hall) == {"Spring: A": "AB", "Spring: B": "C"}
+    await hall.act(entries.enter, [Guest("Eve")], name="Spring: B")
+    with pytest.raises(KibitzError, match="would be left out"):
+        await hall.undo(made)
 
 
 async def test_a_player_is_in_only_one(two):

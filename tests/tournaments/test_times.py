@@ -45,6 +45,7 @@ def test_a_time_is_read_in_the_writers_zone(text, utc):
         ("Monday 14 March 19:00", "another day of the week"),
         ("28 March 02:30", "clocks skip"),
         ("today 18:00", "has passed"),
+        ("31/12/9999 23:59", "too far ahead"),
         ("Friday evening", "no time"),
         ("19:00", "no day"),
         ("Fri 19:00 to 21:00", "several times"),

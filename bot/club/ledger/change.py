@@ -188,7 +188,7 @@ class Change(LedgerReader):
         if pool == MAIN_POOL or await self.results(results.c.pool == pool, limit=1):
             raise KibitzError("Only an added pool that has never had a game can be removed.")
         if pool in set(await self.connection.scalars(self.boards.pools_in_use())):
-            raise KibitzError("A tournament is rated in that pool. See /tournament edit.")
+            raise KibitzError("A tournament or a ladder is rated in that pool. Change that first.")
         pools = [kept for kept in self.settings.pools if kept != pool]
         pins = {key: pin for key, pin in self.settings.pins.items() if key != pool}
         await self.configure(pools=pools, pins=pins)

@@ -34,6 +34,11 @@ class PairedBoard(NamedTuple):
         seconds, _, added = (control or "").partition("+")
         return (seconds, added or "0") == (str(60 * minutes), str(increment))
 
+    def is_reverse_of(self, other: "PairedBoard") -> bool:
+        """Whether the two were published together, with the colours reversed."""
+        is_together = (self.day, self.last_result_id) == (other.day, other.last_result_id)
+        return is_together and (self.white, self.black) == (other.black, other.white)
+
     @property
     def pair(self) -> frozenset[int]:
         return frozenset((self.white, self.black))

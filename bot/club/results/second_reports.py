@@ -193,6 +193,13 @@ async def _earlier(filing: Filing) -> list[_Earlier]:
         # What was recorded before this board was published is another game, unless it is awaited.
         last_before = its_board.last_result_id
         found = [r for r in found if r.id > last_before or (r.board_id and r.state in WAITING)]
+    if its_board and game.player_is_white == (its_board.white == player.id):
+        # With these colours it is the pairing's next game, and no word on the one before.
+        found = [
+            r
+            for r in found
+            if r.id not in {b.result_id for b in boards if b.is_reverse_of(its_board)}
+        ]
     unsuited = {board.result_id for board in boards if not game.suits(board)}
     if not (found := [result for result in found if result.id not in unsuited]):
         return []

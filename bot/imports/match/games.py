@@ -160,6 +160,12 @@ def _prefer_open_boards(both: Comparison) -> None:
         pair, pool = frozenset(game[1:3]), named_pool(both.batch, both.rows[index])
         if open_board(by_pair.get(pair, ()), game.day, pool, None):
             rows.setdefault(pair, []).append(index)
+    for board in both.recorded.boards if rows else ():
+        # Where a pairing has several games, the colours tell them apart.
+        whites = {both.who(both.rows[index].first) for index in rows.get(board.pair, ())}
+        is_followed = any(map(board.is_reverse_of, by_pair.get(board.pair, ())))
+        if board.result_id and is_followed and whites == {board.black}:
+            both.ruled_out.add(board.result_id)
     for result in both.unclaimed(lambda *_: True) if rows else ():
         own = rows.get(pair := frozenset(both.players_of(result)))
         if not own or result.state in WAITING or result.id > by_pair[pair][0].last_result_id:

@@ -1,7 +1,8 @@
 """What no change, and so no undo, may leave behind in a tournament."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import sqlalchemy as sa
 
@@ -10,6 +11,7 @@ from bot.errors import KibitzError
 from bot.storage.tables import boards, entrants, players, results, rounds, tournaments
 from bot.tournaments.boards import lookup
 from bot.tournaments.boards.states import EntryState, EventState
+from bot.tournaments.store import load
 
 
 async def require_one_result(reader: LedgerReader, board_ids: Sequence[int]) -> None:
@@ -71,6 +73,25 @@ async def require_sound(reader: LedgerReader, tournament_id: int) -> None:
         raise KibitzError(f"One player would be in {event.name} twice. Withdraw one entry first.")
     if event.group_id:
         await _require_one_section_each(reader, event.group_id)
+
+
+async def require_undoable(
+    reader: LedgerReader, event_id: int, readmitted: Collection[int]
+) -> None:
+    """An undo brings nobody back for whom there is no room, and drops nobody with their section."""
+    event = await load(reader, event_id, even_undone=True)
+    if readmitted and event.rounds:
+        before = replace(event, entrants=[e for e in event.entrants if e.id not in readmitted])
+        event.format.require_room(before, len(event.entrants))
+    is_left = sa.exists().where(
+        entrants.c.tournament_id == event_id, entrants.c.state == EntryState.PLAYING.value
+    )
+    has_rounds = sa.exists().where(rounds.c.tournament_id == event_id)  # as an import has
+    is_a_lost_section = event.state is EventState.UNDONE and event.group_id
+    if is_a_lost_section and await reader.connection.scalar(sa.select(is_left & ~has_rounds)):
+        raise KibitzError(
+            f"{event.name} has players who would be left out. Use /tournament sections split:none."
+        )
 
 
 async def _require_one_section_each(reader: LedgerReader, group_id: int) -> None:

@@ -32,7 +32,8 @@ async def hand_over(change: Change, guest: Player, target: Player) -> None:
     for board in await change.boards.between(guest.id, target.id):
         raise KibitzError(
             f"{guest.name} and {target.name} are paired with each other: {board.label}. If they "
-            "are one person, change that with /tournament board or take-back first."
+            "are one person, change that with /tournament board or take-back first, or call a "
+            "challenge off with /ladder result."
         )
     query = _ENTRIES.where(entrants.c.player_id.in_((guest.id, target.id)))
     found = (await change.connection.execute(query)).all()
@@ -40,17 +41,17 @@ async def hand_over(change: Change, guest: Player, target: Player) -> None:
     wanted: dict[int, dict[str, object]] = {}
     for row in (row for row in found if row.player_id == guest.id):
         wanted[row.id] = {"player_id": target.id}
-        if (other := targets.get(row.tournament_id)) is None:
+        # A ladder's order is replayed from both entries.
+        if (other := targets.get(row.tournament_id)) is None or row.is_a_ladder:
             continue
         spare = next((each for each in (other, row) if not (each.is_paired or each.final)), None)
         if spare:
             wanted[spare.id] = {"state": EntryState.REMOVED.value}
         elif row.state == other.state == EntryState.PLAYING:
             if row.is_running:
-                command = "/ladder leave" if row.is_a_ladder else "/tournament withdraw"
                 raise KibitzError(
                     f"{guest.name} and {target.name} have both been paired in {row.event}. If they "
-                    f"are one person, take one out with {command} first."
+                    "are one person, take one out with /tournament withdraw first."
                 )
             wanted[row.id]["state"] = EntryState.WITHDRAWN.value
     await change.update(entrants, wanted)

@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.open_boards import open_board, open_by_pair
 from bot.club.ledger.reader import games_of
@@ -15,7 +16,8 @@ from bot.club.values import LIVE, Player
 from bot.storage.database import batches
 from bot.storage.tables import TOURNAMENT_TABLES, boards, entrants, results, servers, tournaments
 from bot.tournaments.boards import entries, lookup
-from bot.tournaments.boards.checks import require_one_result, require_sound
+from bot.tournaments.boards.checks import require_one_result, require_sound, require_undoable
+from bot.tournaments.boards.states import EntryState
 from bot.tournaments.boards.tiebreak_games import set_tiebreak_games
 
 _DECIDING = frozenset({"first_id", "second_id", "day", "pool"})  # which board a result fits
@@ -24,7 +26,7 @@ _FEW_PLAYERS = 100
 
 
 class BoardLinks:
-    """The `Hook` of one change."""
+    """The tournaments' part of one change's `Hook`."""
 
     def __init__(self, change: Change) -> None:
         self._change = change
@@ -38,6 +40,7 @@ class BoardLinks:
         self._tournaments: set[int] = set()  # whose own rows were edited
         self._handed_over: list[tuple[int, int, int]] = []  # an entrant, from a player, to another
         self._repooled: list[tuple[int, str, str]] = []  # a tournament, from a pool, to another
+        self._readmitted: dict[int, set[int]] = {}  # entrants that an undo brings back, by event
         self._has_new_podiums = False  # they name the best of each public tag
 
     def note_result(self, result_id: int, row: Mapping[str, Any]) -> None:
@@ -56,7 +59,10 @@ class BoardLinks:
         elif table is servers:
             self._has_new_podiums |= "public_tags" in after
         elif table in TOURNAMENT_TABLES:
-            self._tournaments.add(row.get("tournament_id", row["id"]))
+            self._tournaments.add(event_id := row.get("tournament_id", row["id"]))
+            if self._change.action is Action.UNDO and "state" in after:
+                back = [row["id"]] * (table is entrants and row["state"] == EntryState.REMOVED)
+                self._readmitted.setdefault(event_id, set()).update(back)
             if table is boards:
                 self._boards.add(row["id"])
                 if "marks" in after and row["black_id"]:
@@ -77,6 +83,8 @@ class BoardLinks:
         await self._keep_boards_of_doubles()
         for tournament_id in self._tournaments:
             await require_sound(change, tournament_id)
+        for event_id, entrant_ids in self._readmitted.items():
+            await require_undoable(change, event_id, entrant_ids)
         await self._release_misfits()
         if self._unplaced and self.takes_results:
             await self._fill_open_boards()

@@ -137,7 +137,13 @@ class ServerBoards:
 
     def pools_in_use(self) -> sa.Select[str]:
         is_open = tournaments.c.state == EventState.OPEN.value
-        return sa.select(tournaments.c.pool).where(self._reader.own(tournaments), is_open)
+        own = (self._reader.own(tournaments), is_open)
+        faster = tournaments.c.format_rules["tiebreak_pool"].as_string()
+        both = sa.union(
+            sa.select(tournaments.c.pool).where(*own),
+            sa.select(faster).where(*own, faster.is_not(None)),
+        )
+        return sa.select(both.subquery().c.pool)
 
     async def between(self, one: int, other: int) -> list[PairedBoard]:
         sides = (side.c.player_id.in_((one, other)) for side in (WHITE, BLACK))

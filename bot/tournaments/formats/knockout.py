@@ -137,6 +137,8 @@ class Knockout(Format):
                     is_in = own == match.verdict.winner or not match.verdict.is_decided
                     passed[own] = number - 1 + (is_latest and is_in)
         level = Counter(passed.values())
+        if cup.rounds[-1][0].verdict.is_decided and not cup.winner:
+            level[len(event.rounds)] += 1  # first place stays empty
         places = [
             Placing(
                 e, 1 + sum(n for far, n in level.items() if far > passed[e.id]), event.points(e.id)

@@ -24,9 +24,11 @@ class Verdict:
     def tiebreaks(self) -> Sequence[Sequence[Board]]:
         return self.stages[1:]
 
+    def marks(self, own: int) -> list[str]:
+        return [board.marks[board.sides.index(own)] for board in self.games if board.marks]
+
     def score(self, own: int) -> float:
-        marks = (b.marks[b.sides.index(own)] for b in self.games if b.marks)
-        return Scoring().total(marks)
+        return Scoring().total(self.marks(own))
 
 
 def verdict(event: Event, boards: Sequence[Board]) -> Verdict:
@@ -40,7 +42,10 @@ def verdict(event: Event, boards: Sequence[Board]) -> Verdict:
     stages: list[list[Board]] = []
     for step in chain([TiebreakStep(event.games, "")], steps, repeat(steps[-1])):
         if not step.games:
-            return Verdict(True, higher if step.kind == "higher seed" else lower, stages)
+            order = [higher, lower] if step.kind == "higher seed" else [lower, higher]
+            # Nobody goes through by forfeiting the game that they might have lost.
+            order.sort(key=lambda own: Mark.FORFEIT_LOSS in Verdict(stages=stages).marks(own))
+            return Verdict(True, order[0], stages)
         own = list(boards[: step.games])
         if stages:
             own = _games_after(event, stages[-1][-1], step, known)

@@ -80,7 +80,7 @@ def _lines(event: Event, match: BracketMatch) -> tuple[BracketLine, BracketLine]
     def line(own: int | None) -> BracketLine:
         if not own:
             return BracketLine("bye" if match.is_bye else "")
-        marks = {b.marks[b.sides.index(own)] for b in match.verdict.games if b.marks}
+        marks = set(match.verdict.marks(own))
         score = points_text(match.verdict.score(own)) if marks else ""
         if marks and marks <= {Mark.FORFEIT_WIN, Mark.FORFEIT_LOSS} and len(marks) == 1:
             score = "+" if Mark.FORFEIT_WIN in marks else "−"

@@ -177,9 +177,9 @@ async def to_show(ledger: Ledger, server_id: int) -> dict[int, Appointment | Non
 
 
 async def close(database: Database, board_id: int) -> None:
-    await database.execute(
-        appointments.update().filter_by(board_id=board_id).values(is_closed=True)
-    )
+    """A tie-break, or a game whose result is voided, needs a time of its own."""
+    own = appointments.update().filter_by(board_id=board_id)
+    await database.execute(own.values(is_closed=True, offers=None, agreed=None))
 
 
 async def servers_with_appointments(database: Database, *, only_imminent: bool) -> set[int]:

@@ -44,6 +44,8 @@ def _moment(text: str, now: datetime, order: Order | None) -> datetime:
     at = _time_of(clock)
     rest = " ".join(f"{text[: clock.start()]} {text[clock.end() :]}".replace(",", " ").split())
     day = _day(rest.removeprefix("on "), now, at, order)
+    if not now.date() <= day <= now.date() + _FURTHEST:
+        raise KibitzError("That day has passed, or is too far ahead.")
     moment = datetime.combine(day, at, now.tzinfo).astimezone(UTC)
     if moment.astimezone(now.tzinfo).time() != at:
         raise KibitzError("The clocks skip that time.")

@@ -10,8 +10,8 @@ from tests.e2e.trust.crowd import GUESTS_DAY, KIT, TAG, secret_of
 _FOR_ORGANISERS = {
     "servers": "id, settings",
     "seasons": "*",
-    "rounds": "*",
-    "tournaments": "id, name, state, tiebreaks, bye_points, pool",
+    "rounds WHERE published_at IS NOT NULL": "*",  # a ladder's are its members' challenges
+    "tournaments": "id, name, state, tiebreaks, bye_points, pool, format_rules, prizes, check_in",
 }
 _OWN = {
     "accounts": "user_id, site, name, is_proven",
@@ -37,6 +37,8 @@ class Rows:
             for table in ("results", "players", "boards", "entrants", "rounds", "cards", "played"):
                 setattr(self, table, {row["id"]: row for row in read(table)})
             self.events = {row["id"]: row for row in read("tournaments")}
+            self.ladder_steps = read("ladder_steps")
+            self.appointments = {row["board_id"]: row for row in read("appointments")}
             self.seasons, self.coaches, self.unread = map(read, ("seasons", "coaches", "unread"))
             self.for_organisers = {table: read(table, c) for table, c in _FOR_ORGANISERS.items()}
             self.own = {table: read(table, columns) for table, columns in _OWN.items()}
@@ -46,6 +48,9 @@ class Rows:
 
     def entrant(self, entrant_id):
         return entrant_id and self.member(self.entrants[entrant_id]["player_id"])
+
+    def sides(self, board):
+        return [self.entrant(board[side]) for side in ("white_id", "black_id")]
 
     def scores(self, result):
         """By member."""
@@ -93,7 +98,7 @@ class Arbiter:
     pings: int = 0
     words: dict = field(default_factory=dict)  # who has had a hand in each result
     asked: dict = field(default_factory=dict)  # who wants each changed
-    claimed: set = field(default_factory=set)  # forfeits: the board, and who is to win it
+    claimed: set = field(default_factory=set)  # forfeits: the pairing, and who is to win it
     met: set = field(default_factory=set)  # the rules that have come into play
 
     async def check(self):
@@ -123,10 +128,33 @@ class Arbiter:
             was = before.entrants.get(key)
             assert entrant == was or step.who in (now.entrant(key), was and before.entrant(key))
         for key, board in now.boards.items():
-            if board != before.boards.get(key):
-                sides = [before.entrant(board[side]) for side in ("white_id", "black_id")]
-                assert step.who in sides and board["marks"][sides.index(step.who)] == "-"
-                assert not before.boards[key]["marks"]
+            if board != (was := before.boards.get(key)):
+                self._check_a_members_board(step, was, board)
+        new = now.ladder_steps[len(before.ladder_steps) :]
+        assert now.ladder_steps == before.ladder_steps + new
+        for each in (each for each in new if each["kind"] != "time is up"):
+            assert now.entrant(each["entrant_id"]) == step.who and each["kind"] != "is placed"
+        for key, found in now.appointments.items():
+            was = before.appointments.get(key, {})
+            if found["agreed"] and found["agreed"] != was.get("agreed"):
+                assert step.who in {*now.sides(now.boards[key])} - {now.entrant(was["offered_by"])}
+            if found["offers"] and found["offers"] != was.get("offers"):
+                assert now.entrant(found["offered_by"]) == step.who
+
+    def _check_a_members_board(self, step, was, board):
+        """They can forfeit it, challenge or withdraw, or bring about a tie-break by a result."""
+        sides = (self.before if was else self.now).sides(board)
+        if was and board["marks"] != was["marks"]:
+            has_left = sides[board["marks"].index("-")] is None  # erased, so the ladder gives it
+            assert has_left or board["marks"][sides.index(step.who)] == "-"
+            assert not was["marks"]
+            return
+        assert step.who in sides and not board["marks"]
+        assert not was or board == was | {"is_listed": board["is_listed"]}
+        if not board["stage"]:
+            assert self.now.events[board["tournament_id"]]["system"] == "ladder"
+            assert sides[0] == step.who
+            self.met.add("challenged")
 
     def _check_others_data(self, step):
         before, now = self.before, self.now
@@ -157,12 +185,16 @@ class Arbiter:
 
     def _check_forfeits(self, step):
         for key, board in self.now.boards.items():
-            if step.what == "grant-forfeit" and board != self.before.boards[key]:
+            pairing = board["round_id"], board["number"]
+            was = self.before.boards.get(key, board)
+            if step.what == "grant-forfeit" and board["marks"] != was["marks"]:
                 winner = board["white_id" if board["marks"] == "+-" else "black_id"]
-                assert (key, winner) in self.claimed
+                assert (pairing, winner) in self.claimed
             if step.what == "no-show" and step.details[0].endswith(f":{key}"):
                 sides = (board["white_id"], board["black_id"])
-                self.claimed |= {(key, own) for own in sides if self.now.entrant(own) == step.who}
+                self.claimed |= {
+                    (pairing, own) for own in sides if self.now.entrant(own) == step.who
+                }
 
     async def _check_result(self, step, was, result):
         scores, key = self.now.scores(result), result["id"]

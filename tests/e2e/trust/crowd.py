@@ -4,7 +4,7 @@ import copy
 from dataclasses import dataclass, field
 
 from tests.club.office import HEADER, ago
-from tests.e2e.driver import MANAGE_SERVER, is_private, labels, mention, text_of
+from tests.e2e.driver import MANAGE_SERVER, is_private, labels, mention, options, text_of
 from tests.e2e.steps import import_file, prove, under_more
 from tests.samples import FOOL, LEGAL, SCHOLAR, pgn
 from tests.standins.discord.rules import walk
@@ -17,9 +17,19 @@ PLAYERS = ("Ann", "Ben", "Cleo", "Omar")
 ACCOUNTS = ("annplays", "benplays", "kitplays", "freename")
 MARKS = ("White wins, 1-0", "Black wins, 0-1", "Draw, ½-½")
 TYPED = ("Qh5#", "Qxf7#", "g6", "a3", "Ann - Ben", "Ann - Cleo 1-0", "Ben 2400", "Tokyo")
+# Each in turn: what /tournament create is given, and any command that follows.
+FORMATS = {
+    "Swiss": ({"rounds": 2}, None),
+    "knockout": ({"format": "knockout"}, ("tournament knockout", {"plate": True, "games": 2})),
+    "Keizer": ({"format": "Keizer"}, ("tournament keizer", {"left": "1/2"})),
+    "sections": ({"rounds": 1}, ("tournament sections", {"split": "A, B"})),
+    "round robin": ({"format": "round robin"}, None),
+    "double games": ({"rounds": 1}, ("tournament swiss", {"games": 2})),
+}
 # These move points or give access, so they are pressed more often than the rest.
 WEIGHTS = dict.fromkeys(("withdraw", "casual", "dispute", "agree", "board-result"), 8) | {
     **dict.fromkeys(("confirm", "let-stand", "my-game", "grant-forfeit", "no-show"), 4),
+    **dict.fromkeys(("ladder-accept", "ladder-decline", "offer-times", "accept-time"), 2),
     **dict.fromkeys(("end-coaching", "step", "jump"), 3),
     "erase": 0.3,
 }
@@ -49,6 +59,8 @@ class Crowd:
     seen: dict = field(default_factory=dict)  # each message as last read
     secrets: dict = field(default_factory=dict)  # the id of a member's private review
     step: Step = None
+    formats: list = field(default_factory=list)  # of the tournaments so far
+    rounds: int = 0  # of the latest
 
     async def gather(self):
         d = self.d
@@ -73,6 +85,9 @@ class Crowd:
             await d.run(student, "coach", allow=mal)
             pages = await d.run(mal, "progress", student=student)
             await d.press(mal, await d.press(mal, pages, "Games"), "1")
+        await d.run(olga, "ladder create")
+        await d.run(olga, "ladder edit", rematch_days=0)
+        await d.run(olga, "ladder add", players=" ".join(mention(self.people[p]) for p in PLAYERS))
         self.step = Step("Olga", "the first day", is_organiser=True)
 
     def name_of(self, user_id):
@@ -100,7 +115,7 @@ class Crowd:
 
     async def act(self):
         kinds = {self._press: 50, self._play: 16, self._pry: 12, self._organise: 16}
-        kinds |= {self._submit: 3 * bool(self.forms), self._change_rights: 2}
+        kinds |= {self._submit: 3 * bool(self.forms), self._change_rights: 2, self._climb: 4}
         [kind] = self.random.choices(list(kinds), list(kinds.values()))
         await kind()
         await self.d.until(lambda: not self.d.query("SELECT id FROM jobs"))
@@ -137,6 +152,8 @@ class Crowd:
     async def _submit(self):
         name, form = self.forms.pop(self.random.randrange(len(self.forms)))
         self.d.guild_id, text = form.request.get("guild_id"), self.random.choice(TYPED)
+        if form.data["custom_id"].startswith("offered-times"):
+            text = "tomorrow 19:30"
         typing = self.d.submit(self.people[name], form, {"text": text})
         await self._do(name, form.data["custom_id"].partition(":")[0], typing, text)
 
@@ -165,9 +182,28 @@ class Crowd:
                 ("tournament join", {}),
                 ("tournament withdraw", {}),
                 ("tournament bye", {}),
+                ("ladder challenge", {"opponent": mention(opponent)}),
+                pick(
+                    [
+                        ("ladder join", {}),
+                        ("ladder leave", pick([{}, {"player": other}])),
+                        ("ladder break", {"days": pick([0, 1])} | pick([{}, {"player": other}])),
+                    ]
+                ),
             ]
         )
         return await self._run(name, command, **options)
+
+    async def _climb(self):
+        name = self.random.choice(PLAYERS)
+        whom = await self._run(name, "ladder challenge")
+        if "You are not on" in text_of(whom):
+            await self._run(name, "ladder join")
+        elif offered := sorted(options(whom).values()):
+            picking = self.d.click(
+                self.people[name], whom, *labels(whom), self.random.choice(offered)
+            )
+            await self._do(name, "ladder-challenge", picking)
 
     async def _pry(self):
         pick = self.random.choice
@@ -203,6 +239,7 @@ class Crowd:
             [
                 *[("next round", {})] * 8,
                 *[("tournament result", {"board": pick("12"), "result": pick(MARKS)})] * 3,
+                ("ladder result", {"challenge": one, "result": pick(["Draw", "Call it off"])}),
                 ("tournament board", {"white": one, "black": other}),
                 ("tournament edit", {"tiebreaks": pick(["WIN", "SB"])}),
                 ("club close-season", {"name": f"Season {self.random.randrange(99)}"}),
@@ -217,16 +254,32 @@ class Crowd:
         if command != "next round":
             return await self._run(name, command, **options)
         preview = await self._run(name := "Olga", "tournament pair")
-        if "Publish" not in labels(preview):
-            await self._run(name, "tournament finish")
-            rules = pick([{"rounds": 1}, {"rounds": 2}, {"format": "round robin"}])
-            await self._run(name, "tournament create", name=f"Cup {len(self.seen)}", **rules)
-            entered = " ".join(mention(self.people[each]) for each in PLAYERS)
-            await self._run(name, "tournament add", players=entered)
-            preview = await self._run(name, "tournament pair")
-        if "Publish" in labels(preview):
-            await self._do(name, "publish", self.d.click(self.people[name], preview, "Publish"))
+        if "need a winner first" in text_of(preview) and self.random.random() < 0.6:
+            return await self._run(name, "tournament result", board=one, result=pick(MARKS))
+        if self.rounds >= 2 or not _publishing(preview):
+            if "no result yet" in text_of(await self._run(name, "tournament finish")):
+                await self._run(name, "tournament finish", cancel=True)
+            preview = await self._open_a_tournament(name)
+        if label := _publishing(preview):
+            self.rounds += 1
+            await self._do(name, "publish", self.d.click(self.people[name], preview, label))
         return None
+
+    async def _open_a_tournament(self, name):
+        kind = list(FORMATS)[len(self.formats) % len(FORMATS)]
+        rules, further = FORMATS[kind]
+        await self._run(name, "tournament create", name=f"Cup {len(self.seen)}", **rules)
+        entered = " ".join(mention(self.people[each]) for each in PLAYERS)
+        await self._run(name, "tournament add", players=entered)
+        if further:
+            await self._run(name, further[0], **further[1])
+        self.formats.append(kind)
+        self.rounds = 0
+        return await self._run(name, "tournament pair")
+
+
+def _publishing(preview):
+    return next((label for label in labels(preview) if label.startswith("Publish")), None)
 
 
 async def _ready(reply):

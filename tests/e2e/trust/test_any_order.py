@@ -7,7 +7,7 @@ import pytest
 
 from tests.e2e.driver import check_conduct, running_bot
 from tests.e2e.trust.arbiter import Arbiter
-from tests.e2e.trust.crowd import Crowd
+from tests.e2e.trust.crowd import FORMATS, Crowd
 
 STEPS = 600
 
@@ -26,4 +26,5 @@ async def test_nothing_changes_or_shows_but_by_the_rules(tmp_path, seed):
             await arbiter.check()
             check_conduct(d)
             done.add(step.what)
-        assert len(done) > 60 and arbiter.met >= {"conceded", "changed"}
+        assert len(done) > 60 and arbiter.met >= {"conceded", "changed", "challenged"}
+        assert {*crowd.formats} == FORMATS.keys()
