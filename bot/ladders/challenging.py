@@ -16,6 +16,8 @@ from bot.tournaments.store import add_boards, add_round
 
 def has_a_free_choice(ladder: Ladder, own: Entrant) -> bool:
     """A newcomer's first challenge may go anywhere."""
+    if not ladder.rules.first_goes_anywhere:
+        return False
     is_placed = any(s.kind is StepKind.PLACE and s.entrant_id == own.id for s in ladder.steps)
     return not (is_placed or any(each.challenger.id == own.id for each in ladder.challenges))
 

@@ -25,6 +25,7 @@ class LadderRules:
     reach: int = 0  # places; 0: by the size of the ladder
     answer_hours: int = 36
     rematch_days: int = 7
+    first_goes_anywhere: bool = True  # a newcomer's challenge
     counts_one_pool: bool = False  # without challenges: its own, or else every rated game
     tables: int = 0  # that were pinned before the present one
 

@@ -34,6 +34,7 @@ class LadderWishes:
     clock: str | None = None
     pool: str | None = None
     is_rated: bool | None = None
+    first_goes_anywhere: bool | None = None
 
 
 async def create(
@@ -71,7 +72,10 @@ async def _as_wished(change: Change, event: Event, wishes: LadderWishes) -> Even
     has_challenges = LadderRules(**event.format_rules).has_challenges
     if not has_challenges and replace(wishes, name=None, pool=None) != LadderWishes():
         raise KibitzError("A ladder without challenges takes only a name and a pool.")
-    rules = {k: getattr(wishes, k) for k in ("reach", "answer_hours", "rematch_days")}
+    rules = {
+        k: getattr(wishes, k)
+        for k in ("reach", "answer_hours", "rematch_days", "first_goes_anywhere")
+    }
     rules["counts_one_pool"] = True if wishes.pool and not has_challenges else None
     return replace(
         event,
@@ -125,6 +129,8 @@ async def rule(
     )
     if given is None:
         await change.update(boards, {board.id: {"is_listed": False}})
+    elif given == board.marks and found.is_disputed:
+        await add_steps(change, event.id, LadderStep(StepKind.UPHOLD, None, board.id))
     elif given is BoardResult.NONE:
         if not found.is_open:  # so it is yet to be played, after all that has happened since
             await add_steps(change, event.id, LadderStep(StepKind.CHALLENGE, board.white, board.id))

@@ -23,6 +23,7 @@ class StepKind(StrEnum):
     ACCEPT = "accepts"
     CLAIM = "claims a forfeit"
     DISPUTE = "disputes a forfeit"
+    UPHOLD = "the forfeit stands"
     TIME_UP = "time is up"  # if its board is opened again, the clock starts anew from here
     REOPEN = "more time"
     RESUME = "open again"  # its result has come to nothing, so no deadline falls at once

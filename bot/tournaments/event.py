@@ -80,6 +80,7 @@ class Board:
     reported: str | None = None  # the marks of a result that waits
     url: str | None = None
     was_watched: bool = False  # its result came from its challenge
+    is_questioned: bool = False  # its result counts, and a player has asked for it to be changed
     game: int = 1  # the games of one pairing share a number
     is_plate: bool = False
     stage: str | None = None  # of a tie-break game, which may have a pool and a clock of its own

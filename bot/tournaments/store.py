@@ -186,7 +186,7 @@ async def _rounds(reader: LedgerReader, event_id: int) -> list[Round]:
         sa.select(
             boards,
             results.c.id.label("result_id"),
-            *results.c["state", "score", "url"],
+            *results.c["state", "score", "url", "is_questioned"],
             results.c.pool.label("result_pool"),
             (results.c.first_id == entrants.c.player_id).label("is_white_first"),
             sa.exists().where(IS_ITS_GAME).label("was_watched"),
@@ -229,6 +229,7 @@ def _board(row: Mapping[Any, Any]) -> Board:
         None if counts else played,
         row["url"],
         bool(row["was_watched"]),
+        bool(row["is_questioned"]),
         **{column: row[column] for column in _OF_A_BOARD},
     )
 

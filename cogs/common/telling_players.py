@@ -28,11 +28,16 @@ def note_told(interaction: Interaction, result_id: int) -> None:
     interaction.extras.setdefault("told", set()).add(result_id)
 
 
+def note_board_told(interaction: Interaction, board_id: int) -> None:
+    interaction.extras.setdefault("boards told", set()).add(board_id)
+
+
 async def tell_players(interaction: Interaction) -> None:
     ledger, actor_id = interaction.client.services.ledger, interaction.user.id
     for news in ledger.take_news(server_id := interaction.guild_id or 0, actor_id):
         told = interaction.extras.get("told", ())
         news.counted = [own for own in news.counted if own not in told]
+        news.boards -= interaction.extras.get("boards told", set())
         if not news:
             continue
         try:

@@ -165,13 +165,14 @@ async def _for_a_ruling(
         BoardResult.WHITE_FORFEITS: f"{found.defender.name} wins by forfeit",
         BoardResult.NONE: "Give them more time",
     }
+    if found.board.marks:
+        rulings[BoardResult(found.board.marks)] = "Let the forfeit stand"
     row = [
         button(
             label,
             routes.as_of(routes.LADDER_RULING.id(ladder_id, board_id, marks), ladder.event.as_of),
         )
         for marks, label in rulings.items()
-        if marks != found.board.marks
     ]
     shown = challenge_reply(ladder, found, f"{plain(interaction.user.display_name)} {verb}")
     return await calling_organisers(

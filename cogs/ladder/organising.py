@@ -9,8 +9,10 @@ from discord.app_commands import Range
 
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
+from bot.club.standings import known_players
 from bot.errors import KibitzError
 from bot.ladders import members, organising
+from bot.ladders.ladder import LadderChallenge
 from bot.ladders.organising import LadderWishes
 from bot.ladders.pasted_order import read_order
 from bot.text import one_line
@@ -19,13 +21,14 @@ from bot.tournaments.entries import whom_to_enter
 from bot.tournaments.event import MOST_PLAYERS
 from cogs.common import routes
 from cogs.common.events import ask_opponent
-from cogs.common.organisers import changing, for_organisers, organiser
+from cogs.common.organisers import changing, for_organisers, organiser, reading
 from cogs.common.people import members_among, server_of, suggest_players, suggest_pools
 from cogs.common.permissions import may_pin, require_posting
 from cogs.common.replies import Reply, form, listed, plain
-from cogs.common.responding import in_time, responds, responds_privately, send, typed, updates
+from cogs.common.responding import in_time, responds, responds_privately, send, typed
 from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
+from cogs.common.telling_players import note_board_told
 from cogs.ladder.group import (
     WhichLadder,
     ladder_group,
@@ -35,7 +38,7 @@ from cogs.ladder.group import (
     suggest_ladders,
 )
 from cogs.ladder.noticeboard import LadderNoticeboard
-from cogs.ladder.notices import PAGE, outcome_line, place_line, rule_lines
+from cogs.ladder.notices import PAGE, outcome_line, pinging, place_line, rule_lines
 
 _WHICH = "Which one, if several are running"
 _RULINGS = {
@@ -105,6 +108,7 @@ async def edit(
     clock: str | None = None,
     pool: str | None = None,
     rated: bool | None = None,
+    first_anywhere: bool | None = None,
     ladder: str | None = None,
 ) -> Reply:
     """Organisers: change a ladder's rules
@@ -118,9 +122,12 @@ async def edit(
         clock: To play on Lichess, such as 10+5
         pool: The rating pool, if the club has several
         rated: False: its games move no rating
+        first_anywhere: False: a newcomer's first challenge keeps to the reach too
         ladder: Which one, if several are running
     """
-    wishes = LadderWishes(name, reach, answer_hours, play_days, rematch_days, clock, pool, rated)
+    wishes = LadderWishes(
+        name, reach, answer_hours, play_days, rematch_days, clock, pool, rated, first_anywhere
+    )
     async with on_the_ladder(interaction, ladder, as_organiser=True) as (change, found):
         await organising.edit(change, found, wishes)
     found = await ladder_of(interaction, found.event.id)
@@ -163,8 +170,9 @@ async def order(interaction: Interaction, new: bool = False, ladder: str | None 
 @routes.LADDER_ORDER.handler
 @responds
 async def _ordered(interaction: Interaction, ladder_id: int, are_new: bool) -> Reply:
-    await organiser(interaction)
-    return await _entered(interaction, ladder_id, read_order(typed(interaction)), are_new, 1)
+    async with reading(interaction) as reader:
+        known = [player.name for player in await known_players(reader)]
+    return await _entered(interaction, ladder_id, read_order(typed(interaction), known), are_new, 1)
 
 
 @ladder_group.command()
@@ -244,7 +252,7 @@ async def result(
         async with on_the_ladder(interaction, ladder, as_organiser=True) as (change, found):
             meant = organising.challenge_called(found, challenge)
             waiting = await organising.rule(change, by, found, meant, _RULINGS.get(result))
-        return waiting or await _ruled(interaction, change, found.event.id, meant.board.id)
+        return waiting or await _ruled(interaction, change, found.event.id, meant)
 
     if isinstance(answer := await in_time(interaction, reply()), int):
         await ask_opponent(interaction, answer)
@@ -253,24 +261,28 @@ async def result(
 
 
 @routes.LADDER_RULING.handler
-@updates
+@responds
 async def _ruling(interaction: Interaction, ladder_id: int, board_id: int, marks: str) -> Reply:
     by = await organiser(interaction)
     async with on_the_ladder(interaction, ladder_id, as_organiser=True) as (change, ladder):
         found = ladder.challenge_on(board_id)
         await organising.require_as_drawn(change, found, routes.drawn_at(interaction))
         await organising.rule(change, by, ladder, found, BoardResult(marks))
-    return await _ruled(interaction, change, ladder_id, board_id)
+    return await _ruled(interaction, change, ladder_id, found)
 
 
-async def _ruled(interaction: Interaction, change: Change, ladder_id: int, board_id: int) -> Reply:
+async def _ruled(
+    interaction: Interaction, change: Change, ladder_id: int, was: LadderChallenge
+) -> Reply:
+    """It tells the players itself, with more than the usual notice of a forfeit has."""
+    note_board_told(interaction, was.board.id)
     ladder = await ladder_of(interaction, ladder_id)
-    if not (found := next((each for each in ladder.challenges if each.board.id == board_id), None)):
-        return _done(change, "The challenge is called off")
-    names = " v ".join(plain(player.name) for player in found.players)
-    return _done(
-        change, f"{ladder.event.name}: challenge {found.number}", names, outcome_line(found)
-    )
+    found = next((each for each in ladder.challenges if each.number == was.number), None)
+    names = " v ".join(plain(player.name) for player in was.players)
+    outcome = outcome_line(found) if found else "It is called off."
+    shown = _done(change, f"{ladder.event.name}: challenge {was.number}", names, outcome)
+    is_a_game = found and found.board.result_id
+    return shown if is_a_game else pinging(list(was.players), "an organiser has ruled.", shown)
 
 
 @ladder_group.command()

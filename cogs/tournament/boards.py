@@ -22,7 +22,14 @@ from cogs.tournament.group import (
     suggest_entrants,
     tournament,
 )
-from cogs.tournament.notices import BOARDS_ROOM, board_line, calling, entries_reply, round_reply
+from cogs.tournament.notices import (
+    BOARDS_ROOM,
+    board_line,
+    calling,
+    entries_reply,
+    match_lines,
+    round_reply,
+)
 
 _PAGE = 25
 
@@ -110,6 +117,8 @@ async def _changed(
             await published_rounds.require_same_rounds(change, event, routes.drawn_at(interaction))
         new = await published_rounds.change_board(change, event, number, white, black, anyway)
     lines = [board_line(event, each, number) for each in new]
+    event = await event_of(interaction, event_id)
+    lines += match_lines(event, event.round(number), new[0])
     shown = done(change, f"{plain(event.name)}: round {number} is changed", *lines)
     return calling(event, new, "Your board has changed.", Reply(shown.embed))
 

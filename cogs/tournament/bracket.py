@@ -3,15 +3,28 @@
 import asyncio
 
 from bot.pictures.brackets import ROUNDS_ON_A_PHONE, bracket_for_phone
-from bot.tournaments.event import Entrant, Event
+from bot.tournaments.event import Entrant, Event, RankedBy
 from bot.tournaments.knockout.bracket import brackets, overtaken
 from bot.tournaments.knockout.sheets import bracket_sheets
 from cogs.common import routes
-from cogs.common.replies import Reply, Upload, add_field, button, embed, listed, note, pager, plain
+from cogs.common.replies import (
+    AMBER,
+    Reply,
+    Upload,
+    add_field,
+    button,
+    embed,
+    listed,
+    note,
+    pager,
+    plain,
+)
 from cogs.common.responding import browses
 from cogs.common.routes import Interaction
 from cogs.tournament.group import event_of
 from cogs.tournament.notices import board_line, match_lines, name_of, standings_button
+
+_STANDS = "⚠ A published round stands until it is taken back"
 
 
 @routes.BRACKET.handler
@@ -38,16 +51,29 @@ async def bracket_reply(event: Event, part: int | None, user_id: int) -> Reply:
     ]
     footer = "Winners are in bold. The small number is the seed. + and − are forfeits."
     shown = embed(plain(event.name), f"*{sheet.part}*", *winners, footer=footer)
-    stale = [
-        f"{name_of(event, own)} went on from round {number}, whose results have changed since."
-        for each in both
-        for own, number in overtaken(event, each)
-    ]
-    add_field(shown, "⚠ A published round stands until it is taken back", stale)
+    add_field(shown, _STANDS, _overtaken_lines(event))
     picture = await asyncio.to_thread(bracket_for_phone, sheet)
     turn = pager(lambda to: routes.BRACKET.id(event.id, to), part, part + 1 < len(sheets))
     row = [*turn, button("Print", routes.PRINT.id(event.id, 0))]
     return Reply(shown, [row], Upload("bracket.png", picture, f"{sheet.part}. {sheet.in_words}"))
+
+
+def _overtaken_lines(event: Event) -> list[str]:
+    return [
+        f"{name_of(event, own)} went on from round {number}, whose results have changed since."
+        for each in brackets(event)
+        for own, number in overtaken(event, each)
+    ]
+
+
+def overtaken_reply(event: Event) -> Reply | None:
+    if event.format.ranked_by is not RankedBy.PROGRESS or not (lines := _overtaken_lines(event)):
+        return None
+    advice = "An organiser can let that stand, or use `/tournament take-back` and pair again."
+    shown = embed(
+        f"{plain(event.name)}: a match has another outcome now", listed(lines), advice, colour=AMBER
+    )
+    return Reply(shown, [[standings_button(event)]])
 
 
 def matches_reply(event: Event, entrant: Entrant) -> Reply:

@@ -1,23 +1,28 @@
 """/tournament join, withdraw, bye and check-in."""
 
+import asyncio
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from discord import ButtonStyle, app_commands
 from discord.app_commands import Range
 
 from bot.club.ledger.change import Change
-from bot.errors import KibitzError
+from bot.club.players.names import Directory
+from bot.club.standings import known_players
+from bot.club.values import Person
+from bot.errors import KibitzError, remarking
 from bot.tournaments import byes, entries
-from bot.tournaments.event import MOST_ROUNDS, Entrant, Event, RankedBy
+from bot.tournaments.event import MOST_ROUNDS, Entrant, Event, NotEnteredError, RankedBy
 from bot.tournaments.points import Mark
 from bot.tournaments.published_rounds import require_same_rounds
-from bot.tournaments.sections import as_one
+from bot.tournaments.sections import as_one, enter_in_sections
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
 from cogs.common.events import suggest_events
-from cogs.common.organisers import calling_organisers
-from cogs.common.people import acting_member, member
+from cogs.common.organisers import calling_organisers, reading
+from cogs.common.people import acting_member, member, members_among
 from cogs.common.replies import AMBER, Reply, button, embed, note, plain
 from cogs.common.responding import all_chosen, respond, responds, responds_privately
 from cogs.common.routes import Interaction
@@ -30,6 +35,7 @@ from cogs.tournament.group import (
     organising,
     organising_sections,
     own_entry,
+    sections_called,
     suggest_entrants,
     taking_part,
     tournament,
@@ -237,8 +243,13 @@ async def check_in(
         cancel: True: check those players out, or with none, do without check-in
         event: Which tournament, if several are running
     """
+    newcomers = await _newcomers(interaction, event, players) if players and not cancel else []
     async with organising_sections(interaction, event) as (change, sections):
         sections = [each for each in sections if not each.is_fully_paired] or sections
+        entered = {
+            new.id: new for _, new in await enter_in_sections(change, sections, newcomers, None)
+        }
+        sections = [entered.get(each.id, each) for each in sections]
         named = entrants_called(as_one(sections), players) if players else []
         for found in sections:
             if not (players and cancel):
@@ -249,6 +260,25 @@ async def check_in(
     if named:
         return done(change, "Checked out" if cancel else "Checked in", names_of(named))
     return done(change, f"Check-in for round {found.next_round} is {'off' if cancel else 'open'}")
+
+
+async def _newcomers(interaction: Interaction, which: Which, text: str) -> list[Person]:
+    """Those of the club who come to a Keizer for the first time."""
+    async with reading(interaction) as reader:
+        everybody = as_one(await sections_called(reader, which))
+        if everybody.format.ranked_by is not RankedBy.VALUES:
+            return []
+        known = await known_players(reader)
+    directory, found = await asyncio.to_thread(Directory, known), []
+    for name in directory.names_in(text):
+        try:
+            everybody.entrant_called(name)
+        except NotEnteredError:
+            with remarking(["Nobody was checked in. /tournament add enters a new guest."]):
+                found.append(
+                    await directory.person_called(name, partial(members_among, interaction.guild))
+                )
+    return found
 
 
 @routes.OPEN_CHECK_IN.handler

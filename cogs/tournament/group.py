@@ -95,9 +95,11 @@ def name_of_all(sections: Sequence[Event]) -> str:
 def own_entry(interaction: Interaction, event: Event) -> Entrant:
     if entrant := event.entry_of(interaction.user.id):
         return entrant
+    advice = " /tournament join enters you." * (
+        event.format.is_run_here and event.is_open_to_entries
+    )
     raise KibitzError(
-        f"You are not in {event.name}. /tournament join enters you. If you are in it under your "
-        "club name, use /claim."
+        f"You are not in {event.name}.{advice} If you are in it under your club name, use /claim."
     )
 
 

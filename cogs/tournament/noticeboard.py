@@ -18,6 +18,7 @@ from bot.tournaments.event import Event
 from bot.tournaments.store import load
 from cogs.common.replies import GREY, Reply, embed, plain
 from cogs.common.standing_messages import Drawing, Keeper
+from cogs.tournament.bracket import overtaken_reply
 from cogs.tournament.notices import (
     check_in_reply,
     entries_reply,
@@ -37,6 +38,7 @@ _GONE = {
     "check-in": "Check-in is closed.",
     "round": "This round was taken back.",
     "tiebreak": "This tie-break is no longer needed.",
+    "overtaken": "The bracket agrees with the results again.",
     "podium": "These results have been corrected, or the event has been reopened.",
 }
 
@@ -125,6 +127,8 @@ class Noticeboard(Keeper):
             for games in tiebreaks_in(event, each):
                 if (subject := f"tiebreak {games[0].id}") in left or (is_on and not games[0].marks):
                     await post(subject, tiebreak_reply(event, each, games))
+        if warning := overtaken_reply(event):
+            await post(f"overtaken {event.rounds[-1].id}", warning)
         if event.is_checking_in:
             await post(f"check-in {event.check_in}", check_in_reply(event))
         if event.is_over and event.state is not EventState.CANCELLED:

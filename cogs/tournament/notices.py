@@ -125,7 +125,8 @@ def check_in_reply(event: Event) -> Reply:
     add_field(shown, f"Here ({len(here)})", [names_of(here) or "Nobody yet."])
     awaited = [entrant for entrant in missing if entrant not in off]
     add_field(shown, f"Not yet ({len(awaited)})", [names_of(awaited)])
-    add_field(shown, f"Not playing ({len(off)})", [names_of(off)])
+    for mark, reason in event.format.bye_names.items():
+        add_field(shown, reason.capitalize(), [names_of(e for e in off if e.byes[number] == mark)])
     # Guests first, since they have no button to press.
     others = [(e.name, str(e.id)) for e in sorted(missing, key=lambda e: bool(e.user_id))]
     rows = [

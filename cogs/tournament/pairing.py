@@ -153,6 +153,10 @@ def _remarks(proposal: Proposal) -> tuple[list[str], list[Component]]:
         lines.append(f"Without a result that counts, so paired as drawn: {named}.")
         if pending := sum(board.result_state is State.PENDING for board in waiting):
             remedy(f"Confirm {counted(pending, 'reported result')}", _CONFIRM)
+    if questioned := [b for each in event.rounds[-1:] for b in each.games if b.is_questioned]:
+        games = (" v ".join(name_of(event, side) for side in board.sides) for board in questioned)
+        named = listed(games, 200).replace("\n", ", ")
+        lines.append(f"⚠ In question, and counted as it stands: {named}. See `/club pending`.")
     if proposal.no_shows:
         lines.append(f"Missed the last round, and still paired: {names_of(proposal.no_shows)}.")
         remedy(f"Withdraw {counted(len(proposal.no_shows), 'no-show')}", _NO_SHOWS)

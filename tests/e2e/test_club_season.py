@@ -58,7 +58,13 @@ async def test_a_keizer_night(d, olga, ann, ben, cleo):
     assert "Own value: 3\nR1 beat Ann: 4\nTotal: 7" in text_of(own)
     await d.until(lambda: "Open check-in for round 2" in labels(first))
     await d.press(olga, first, "Open check-in for round 2")
-    await appears(d, "check-in for round 2")
+    second = await appears(d, "check-in for round 2")
+    assert "Nobody was checked in" in text_of(
+        await d.run(olga, "tournament check-in", players="Ann, Zed")
+    )
+    await d.run(olga, "tournament check-in", players=f"Ann, {mention(olga)}")
+    await shows(d, second, "Here (2): Ann, Olga")
+    await d.run(olga, "tournament withdraw", players="Olga")
     await d.run(olga, "tournament prizes", list="1st: £20, unrated: a book")
     preview = text_of(await d.run(ann, "tournament prizes"))
     assert "1st (£20): **Ben** 7\nunrated (a book): **Ann** 4, place 2" in preview
@@ -85,6 +91,10 @@ async def test_a_cup_down_to_armageddon(d, olga, ann, ben, cleo):
     entered = await d.run(olga, "tournament result", board="Ben", result="Draw, ½-½")
     assert "Cleo wins the match" in text_of(entered)
     await publish(d, olga, "Cup: final")
+    slip = await d.run(olga, "tournament result", board="1.2", round=1, result="White wins, 1-0")
+    warning = await appears(d, "Cleo went on from round 1")
+    await d.press(olga, slip, "Undo")
+    await shows(d, warning, "agrees with the results again")
     await d.run(olga, "tournament result", board="1", result="White wins by forfeit")
     podium = await appears(d, "Cup: final results")
     bracket = await d.press(ben, podium, "Bracket")
@@ -220,7 +230,9 @@ async def test_deadlines_reminders_and_results_come_by_themselves_and_once(tmp_p
         ruling = await d.press(ann, ended, "Dispute")
         assert pinged(d, ruling) == {"Olga"}
         assert is_private(await d.press(ann, ruling, "Give them more time"))
-        assert "Play by" in text_of(await d.press(olga, ruling, "Give them more time"))
+        upheld = await d.press(olga, ruling, "Let the forfeit stand")
+        assert pinged(d, upheld) == {"Ann", "Ben"}
+        assert "has changed since" in text_of(await d.press(olga, ruling, "Give them more time"))
         await d.finished(await d.press(ann, result, "Review"))
         assert [len(public(d, text)) for text in ("Your game is soon", "Result #1")] == [1, 1]
         check_conduct(d)

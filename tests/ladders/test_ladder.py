@@ -9,6 +9,7 @@ from bot.club.values import Guest
 from bot.errors import KibitzError
 from bot.ladders import challenging, members, organising
 from bot.ladders.ladder import ChallengePhase
+from bot.ladders.organising import LadderWishes
 from bot.ladders.pasted_order import read_order
 from bot.privacy.stored import erase_guest, erase_member_in
 from tests.club.office import OLGA, ago
@@ -45,6 +46,22 @@ async def test_a_winning_challenger_takes_the_place_and_a_correction_gives_it_ba
         await club.event()
 
 
+async def test_a_game_goes_to_the_event_that_paired_them_last_and_to_a_ladder_after_all(club):
+    await club.start("AB")
+    for name, format_id in (("Cup", "knockout"), ("Season", "Keizer")):
+        await club.create([A, B], name, format_id=format_id)
+        await club.publish(await club.propose(name))
+    await club.challenge("BA")
+    preview = await club.sheet("Ben - Ann 1-0")
+    assert "; Ladder, challenge 1 stays open" in str(preview.summary)
+    await club.record(preview)
+    assert [await club.boards(name=name) for name in ("Cup", "Season")] == [
+        ["Ben-Ann"],
+        ["Ben-Ann 10"],
+    ]
+    assert await club.order() == "AB"
+
+
 async def test_who_may_be_challenged(club):
     await club.start("ABCDEF")
     await club.as_member(C, members.take_a_break, await club.own("C"), 7)
@@ -64,6 +81,10 @@ async def test_who_may_be_challenged(club):
         "Ann",
     ]
     await club.as_member(G, members.join, [G])
+    strict = await club.as_member(OLGA, organising.edit, LadderWishes(first_goes_anywhere=False))
+    with pytest.raises(KibitzError, match="as far as Ben"):
+        await club.challenge("GA")
+    await club.undo(strict)
     await club.rule(await club.challenge("GA"), "01")  # a newcomer's first goes anywhere
     await club.as_member(G, members.leave, await club.own("G"))
     await club.as_member(G, members.join, [G])
@@ -269,6 +290,9 @@ async def test_a_merge_hands_a_place_over_and_an_erasure_moves_nobody_else(club,
         "#,Player\n1,Ann Lee\n2,Éva O'Neil\n3,Ben Ray",
         "| Pos | Name |\n|---|---|\n| 1 | Ann Lee |\n| 2 | Éva O'Neil |\n| 3 | Ben Ray |",
         'Rating,Name,Place,Notes\n1400,Ben Ray,3,new\n"1,650","Ann Lee",1.0,\n980,Éva O\'Neil,2,',
+        "Ladder, 2026\nNo.\tName\tECF\tP\n1\tAnn Lee (captain)\t1650\t4\n2=\tÉva O'Neil*\tug\t2\n"
+        "2=\tBen Ray (J)\t\t0",
+        "Autumn table\n1 Ann Lee\n2=\tÉva O'Neil\tug\n2= Ben Ray (J) 1400",
         "- Ann Lee\n• Éva O'Neil\n* Ben Ray",
     ],
 )
@@ -280,8 +304,8 @@ def test_an_order_as_clubs_write_it(text):
     ("text", "said"),
     [
         (" \n", "Paste the names"),
-        ("Autumn table\n1 Ann\n2 Ben", "Line 1, “Autumn table”, has no place"),
-        ("1 Ann\n1 Ben", "both have place 1"),
+        ("1 Ann\nCleo\n2 Ben", "Line 2, “Cleo”, has no place"),
+        ("1 Ann\n2 Cleo\n1 Ben", "both have place 1"),
         ("1\tAnn\tLee\n2\tBen\tRay", "Line 1.*cannot tell"),
         ("Ann\t2\nBen\t1", "Line 1.*cannot tell"),
     ],
@@ -293,3 +317,4 @@ def test_an_unclear_order_is_refused(text, said):
 
 def test_a_surname_may_come_first():
     assert read_order("2. Ray, Ben\n1. Lee, Ann") == ["Lee, Ann", "Ray, Ben"]
+    assert read_order("Al Roe (Jr)\nBo Kim (J)", ["Al Roe (Jr)"]) == ["Al Roe (Jr)", "Bo Kim"]

@@ -21,6 +21,8 @@ class PairedBoard(NamedTuple):
     clock: str | None = None  # such as "10+5", if its event is played on Lichess
     is_dated: bool = False  # its round was played on `day`, and not over the days since
     entered_on: int | None = None  # the day on which its result came, if that has the round's date
+    event_id: int = 0
+    is_a_challenge: bool = False  # on a ladder
 
     def day_of_game(self, today: int) -> int:
         """For a result that comes without a date."""
@@ -47,9 +49,22 @@ class PairedBoard(NamedTuple):
 def open_board(
     boards: Iterable[PairedBoard], day: int, pool: str | None, white: int | None
 ) -> PairedBoard | None:
-    """Of one pair's boards: one with these colours, or else the first that was published."""
-    fitting = (b for b in boards if b.is_open and b.day <= day and pool in (None, b.pool))
-    return min(fitting, key=lambda board: (board.white != white, board.board_id), default=None)
+    """Of one pair's boards, a tournament's before a ladder's, and then one with these colours.
+
+    Then it is of the event that paired them last, such as tonight's, and its first that is open.
+    """
+    fitting = [b for b in boards if b.is_open and b.day <= day and pool in (None, b.pool)]
+    paired_last = {b.event_id: b.board_id for b in sorted(fitting, key=lambda b: b.board_id)}
+
+    def precedence(board: PairedBoard) -> tuple[bool, bool, int, int]:
+        return (
+            board.is_a_challenge,
+            board.white != white,
+            -paired_last[board.event_id],
+            board.board_id,
+        )
+
+    return min(fitting, key=precedence, default=None)
 
 
 def open_by_pair(

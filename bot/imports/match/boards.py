@@ -67,7 +67,9 @@ class BoardMatcher:
         if board := self._take(row, *pair):
             day = board.day if board.is_dated and self._batch.has_no_date(row) else row.day
             dated = f", of {spelt_out(date.fromordinal(board.day))}" * (day != row.day)
-            self._say_settles(row, board.label + dated)
+            others = (b for b in self._open[board.pair] if b.event_id != board.event_id)
+            also = "".join(f"; {other.label} stays open" for other in others)
+            self._say_settles(row, board.label + dated + also)
             return NewGame(row._replace(pool=board.pool, day=day), source)
         if row.place in self._batch.clocks and (boards := self._open.get(frozenset(pair))):
             self._effects.off_boards.add(source)

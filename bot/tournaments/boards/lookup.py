@@ -57,6 +57,7 @@ _PAIRED = (
         tournaments.c.round_days,
         results.c.reported_at,
         _TOOK_ITS_DAY.label("took_its_day"),
+        boards.c.tournament_id,
         *_IN_WORDS,
     )
     .select_from(_GAMES)
@@ -112,7 +113,8 @@ def _paired(row: Any, zone: ZoneInfo, today: int) -> PairedBoard:
     if is_dated and row.took_its_day:
         entered_on = row.reported_at.replace(tzinfo=UTC).astimezone(zone).toordinal()
     label, is_open = _label(*row[-len(_IN_WORDS) :]), bool(row[6])
-    return PairedBoard._make((*row[:6], label, is_open, *row[7:9], bool(is_dated), entered_on))
+    rest = (bool(is_dated), entered_on, row.tournament_id, bool(row[-1]))
+    return PairedBoard._make((*row[:6], label, is_open, *row[7:9], *rest))
 
 
 async def paired_board(reader: LedgerReader, board_id: int) -> PairedBoard:
