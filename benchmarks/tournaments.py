@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.common import percentile, print_table, stay_on_loopback
+from tests.club.office import ago
 from tests.e2e.driver import MANAGE_SERVER, labels, running_bot, text_of
 from tests.e2e.steps import import_file
 from tests.standins.discord.rules import LOADING
@@ -39,14 +40,15 @@ async def patiently(d, member, command, **options):
     return await d.answer(asyncio.sleep(0, reply))
 
 
-async def play_round(d, olga, chooser):
+async def play_round(d, olga, chooser, **dated):
     rows = ["White,Black,Result"]
     for own, other, white, black in d.query(OPEN_BOARDS):
         wins = chooser.random() < 1 / (1 + 10 ** ((other - own) / 400))
         rows.append(
             f"{white},{black},{'1/2-1/2' if chooser.random() < 0.2 else '1-0' if wins else '0-1'}"
         )
-    preview = await d.run(olga, "club import", file=Upload("round.csv", "\n".join(rows).encode()))
+    file = Upload("round.csv", "\n".join(rows).encode())
+    preview = await d.run(olga, "club import", file=file, **dated)
     await d.press(olga, preview, "Record")
 
 
@@ -94,26 +96,27 @@ async def keizer_season(folder, players, rounds):
         await d.run(olga, "tournament create", name="Season", format="Keizer")
         await d.run(olga, "tournament add", players=", ".join(names))
 
-        async def previewed():
+        async def previewed(night):
             await d.quiet(2)
-            pairing = patiently(d, olga, "tournament pair")
+            pairing = patiently(d, olga, "tournament pair", date=night)
             preview, taken = await beside_light_commands(d, ann, pairing, busy)
             assert "Publish" in labels(preview), text_of(preview)
             return preview, taken
 
         for number in range(1, rounds + 1):
+            night = str(ago(7 * (rounds - number)))
             here = chooser.sample(names, players * 9 // 10)
             await d.run(olga, "tournament check-in", players=", ".join(here))
             if number == rounds:
                 await d.restart()
-                _, cold = await previewed()
+                _, cold = await previewed(night)
                 await d.run(olga, "tournament keizer", rematch_after=rounds)
-                _, strict = await previewed()
+                _, strict = await previewed(night)
                 await d.run(olga, "tournament keizer", rematch_after=4)
-            preview, taken = await previewed()
+            preview, taken = await previewed(night)
             seconds.append(taken)
             await d.press(olga, preview, "Publish")
-            await play_round(d, olga, chooser)
+            await play_round(d, olga, chooser, date=night)
         assert not d.violations, d.violations
     late = seconds[-10:]
     figures = (f"{figure:.2f} s" for figure in (median(late), max(late), cold, strict))
