@@ -1,11 +1,9 @@
 """/challenge: a game on Lichess between two members, with its result and its review."""
 
-import logging
 from typing import Literal
 
 import discord
 from discord import ButtonStyle, app_commands
-from discord.ext import tasks
 
 from bot.app import Kibitz
 from bot.club.settings import MAIN_POOL
@@ -29,9 +27,8 @@ from cogs.common.replies import (
 from cogs.common.responding import in_time, responds_privately, send
 from cogs.common.results import mentions
 from cogs.common.routes import Interaction
-from cogs.common.standing_messages import Drawing, Keeper
+from cogs.common.standing_messages import Drawing, PollingKeeper
 
-_log = logging.getLogger(__name__)
 _KIND = "friendlies"
 _ENDINGS = {
     FriendlyState.PLAYED: "It has been played.",
@@ -42,38 +39,18 @@ _ENDINGS = {
 }
 
 
-class Challenges(Keeper):
+class Challenges(PollingKeeper):
     """Its keys are servers. A post's subject is a friendly's id, and then what it is."""
 
     def __init__(self, bot: Kibitz) -> None:
-        self._friendlies, self._seconds = (
-            bot.services.friendlies,
-            bot.services.settings.lichess.poll_seconds,
-        )
-        super().__init__(bot, _KIND, settle_seconds=0.5, retry_seconds=self._seconds)
+        super().__init__(bot, _KIND, settle_seconds=0.5)
+        self._friendlies = bot.services.friendlies
         bot.services.ledger.subscribe(self.changed)
 
-    async def cog_load(self) -> None:
-        self._tick.change_interval(seconds=self._seconds)
-        self._tick.start()
-
-    async def cog_unload(self) -> None:
-        self._tick.cancel()
-        await super().cog_unload()
-
-    @tasks.loop()
-    async def _tick(self) -> None:
-        await self.bot.wait_until_ready()
-        try:
-            for friendly in (
-                await self._friendlies.unclosed() if not self._tick.current_loop else ()
-            ):
-                self.changed(friendly.server_id)
-            await self._friendlies.collect_results(self.changed)
-        except KibitzError as error:
-            _log.warning("Challenges cannot be looked after yet: %s", error)
-        except Exception:
-            _log.exception("Looking after the challenges failed")
+    async def look(self, is_first: bool) -> None:
+        for friendly in await self._friendlies.unclosed() if is_first else ():
+            self.changed(friendly.server_id)
+        await self._friendlies.collect_results(self.changed)
 
     async def draw(self, server_id: int, drawing: Drawing) -> None:
         for friendly in await self._friendlies.unclosed(server_id):

@@ -46,7 +46,7 @@ def marks_text(marks: str) -> str:
 
 def total_text(event: Event, points: float) -> str:
     """A Keizer's totals have thirds, which read best as decimals beside one another."""
-    return f"{points:g}" if event.format.ranked_by is RankedBy.VALUES else points_text(points)
+    return f"{points:.9g}" if event.format.ranked_by is RankedBy.VALUES else points_text(points)
 
 
 def progress(table: EventTable) -> str:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from bot.runtime.processes import SHORT, Runner
-from bot.tournaments.event import Event, EventTable, Placing
+from bot.tournaments.event import Entrant, Event, EventTable, Placing
 from bot.tournaments.formats import gacrux
 from bot.tournaments.formats.grid import Cell, Grid, cell_of, grid_of
 from bot.tournaments.points import Mark
 
 
-def starting_order(event: Event) -> EventTable:
-    return EventTable(event, [Placing(e, event.numbers[e.id], 0) for e in event.entrants])
+def starting_order(event: Event, without: Sequence[Entrant] = ()) -> EventTable:
+    field = (entrant for entrant in event.entrants if entrant not in without)
+    return EventTable(event, [Placing(e, place, 0) for place, e in enumerate(field, 1)])
 
 
 async def by_points_and_tiebreaks(event: Event, run: Runner) -> EventTable:

@@ -1,18 +1,22 @@
 """What the commands for tournaments, ladders and series share."""
 
+from dataclasses import replace
 from datetime import date
 
 from discord import app_commands
 
 from bot.club.dates import spelt_out
+from bot.club.ledger.change import Change
 from bot.club.results.posted import ResultMessage
 from bot.club.results.reporting import rated_result
 from bot.club.values import State, name_key
+from bot.errors import KibitzError
+from bot.tournaments.event import Entrant
 from bot.tournaments.store import events_of
 from cogs.common.people import Choices, club_of, server_of
-from cogs.common.replies import MOST_OPTIONS
+from cogs.common.replies import MOST_OPTIONS, Reply
 from cogs.common.responding import send
-from cogs.common.results import result_reply
+from cogs.common.results import change_reply, mentions, result_reply
 from cogs.common.routes import Interaction
 
 
@@ -37,3 +41,14 @@ async def ask_opponent(interaction: Interaction, result_id: int) -> None:
     if (message_id := await send(interaction, reply)) and (channel_id := interaction.channel_id):
         posted = ResultMessage(server_id, result_id, channel_id, message_id, State.PENDING)
         await posted.watch(services.database)
+
+
+def pinging(players: list[Entrant], words: str, reply: Reply) -> Reply:
+    ids = [player.user_id for player in players if player.user_id]
+    return replace(reply, text=f"{mentions(ids)}, {words}" if ids else "", ping=ids)
+
+
+def done(change: Change, title: str, *lines: str) -> Reply:
+    if not change.has_edits:
+        raise KibitzError("That changes nothing.")
+    return change_reply(change, title, *lines, with_ratings=bool(change.moved))

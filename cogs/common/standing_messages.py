@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import discord
-from discord.ext import commands
+from discord.ext import commands, tasks
 
 from bot.app import Kibitz
 from bot.club.results.posted import ResultMessage
@@ -218,6 +218,34 @@ class Keeper(commands.Cog):
 
     def _note(self, server_id: int | str, key: int | str) -> str:
         return about_server(server_id, f"owed {self._kind} {key}")
+
+
+class PollingKeeper(Keeper):
+    """For messages that time or Lichess can change. It looks every `lichess.poll_seconds`."""
+
+    def __init__(self, bot: Kibitz, kind: str, settle_seconds: float) -> None:
+        super().__init__(bot, kind, settle_seconds, bot.services.settings.lichess.poll_seconds)
+
+    async def look(self, is_first: bool, /) -> None:
+        raise NotImplementedError
+
+    async def cog_load(self) -> None:
+        self._tick.change_interval(seconds=self._retry_seconds)
+        self._tick.start()
+
+    async def cog_unload(self) -> None:
+        self._tick.cancel()
+        await super().cog_unload()
+
+    @tasks.loop()
+    async def _tick(self) -> None:
+        await self.bot.wait_until_ready()
+        try:
+            await self.look(not self._tick.current_loop)
+        except KibitzError as error:
+            _log.warning("The %s messages cannot be looked after yet: %s", self._kind, error)
+        except Exception:
+            _log.exception("Looking after the %s messages failed", self._kind)
 
 
 def checksum(reply: Reply) -> str:

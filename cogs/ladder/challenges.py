@@ -9,6 +9,7 @@ from bot.ladders import challenging
 from bot.ladders.ladder import Ladder, LadderChallenge
 from bot.tournaments.board_results import BoardResult
 from cogs.common import routes
+from cogs.common.events import pinging
 from cogs.common.organisers import calling_organisers
 from cogs.common.people import server_of
 from cogs.common.replies import MOST_OPTIONS, Reply, button, menu, note, plain
@@ -23,7 +24,7 @@ from cogs.ladder.group import (
     suggest_ladders,
 )
 from cogs.ladder.noticeboard import LadderNoticeboard
-from cogs.ladder.notices import challenge_reply, pinging
+from cogs.ladder.notices import challenge_reply
 
 
 @ladder_group.command()

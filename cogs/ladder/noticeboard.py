@@ -12,9 +12,10 @@ from bot.ladders.ladder import Ladder
 from bot.ladders.store import ladders_to_show
 from bot.storage.notes import Post
 from bot.tournaments.store import mark_shown
+from cogs.common.events import pinging
 from cogs.common.replies import GREY, Reply, embed, plain
 from cogs.common.standing_messages import Drawing, Keeper
-from cogs.ladder.notices import challenge_reply, news_of, pinging, table_reply
+from cogs.ladder.notices import challenge_reply, news_of, table_reply
 
 _KIND = "ladders"
 _LATEST = 50  # challenges whose messages follow a correction

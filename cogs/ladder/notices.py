@@ -1,6 +1,5 @@
 """The messages of a ladder: its table, each challenge, and the news of a deadline."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from discord import ButtonStyle
@@ -12,6 +11,7 @@ from bot.text import counted
 from bot.tournaments.event import Entrant
 from bot.tournaments.printouts import marks_text
 from cogs.common import routes
+from cogs.common.events import pinging
 from cogs.common.replies import (
     AMBER,
     BLUE,
@@ -28,7 +28,6 @@ from cogs.common.replies import (
     plain,
     relative,
 )
-from cogs.common.results import mentions
 
 PAGE = 30
 
@@ -82,11 +81,6 @@ def table_reply(ladder: Ladder, page: int = 0, user_id: int | None = None) -> Re
     row.append(button("Join", routes.LADDER_JOIN.id(event.id), ButtonStyle.success))
     turn = pager(lambda to: routes.LADDER.id(event.id, to), page, len(rest) > PAGE)
     return Reply(shown, [[] if event.is_over else row, turn])
-
-
-def pinging(players: list[Entrant], words: str, reply: Reply) -> Reply:
-    ids = [player.user_id for player in players if player.user_id]
-    return replace(reply, text=f"{mentions(ids)}, {words}" if ids else "", ping=ids)
 
 
 def _outcome(found: LadderChallenge) -> str:

@@ -20,13 +20,12 @@ from bot.tournaments.board_results import BoardResult
 from bot.tournaments.entries import whom_to_enter
 from bot.tournaments.event import MOST_PLAYERS
 from cogs.common import routes
-from cogs.common.events import ask_opponent
+from cogs.common.events import ask_opponent, done, pinging
 from cogs.common.organisers import changing, for_organisers, organiser, reading
 from cogs.common.people import members_among, server_of, suggest_players, suggest_pools
 from cogs.common.permissions import may_pin, require_posting
 from cogs.common.replies import Reply, form, listed, plain
 from cogs.common.responding import in_time, responds, responds_privately, send, typed
-from cogs.common.results import change_reply
 from cogs.common.routes import Interaction
 from cogs.common.telling_players import note_board_told
 from cogs.ladder.group import (
@@ -38,7 +37,7 @@ from cogs.ladder.group import (
     suggest_ladders,
 )
 from cogs.ladder.noticeboard import LadderNoticeboard
-from cogs.ladder.notices import PAGE, outcome_line, pinging, place_line, rule_lines
+from cogs.ladder.notices import PAGE, outcome_line, place_line, rule_lines
 
 _WHICH = "Which one, if several are running"
 _RULINGS = {
@@ -50,12 +49,6 @@ _RULINGS = {
     "No result: give them more time": BoardResult.NONE,
 }
 _CALL_OFF = "Call it off"
-
-
-def _done(change: Change, title: str, *lines: str) -> Reply:
-    if not change.has_edits:
-        raise KibitzError("That changes nothing.")
-    return change_reply(change, plain(title), *lines, with_ratings=bool(change.moved))
 
 
 async def _posted(interaction: Interaction) -> str:
@@ -87,9 +80,9 @@ async def create(
         await organising.create(
             change, LadderWishes(name, pool=pool), challenges, interaction.channel_id
         )
-    return _done(
+    return done(
         change,
-        f"{one_line(name)} is open",
+        f"{plain(one_line(name))} is open",
         await _posted(interaction),
         "`/ladder order` takes an order that you have already.",
     )
@@ -131,7 +124,7 @@ async def edit(
     async with on_the_ladder(interaction, ladder, as_organiser=True) as (change, found):
         await organising.edit(change, found, wishes)
     found = await ladder_of(interaction, found.event.id)
-    return _done(change, f"Changed: {found.event.name}", *rule_lines(found))
+    return done(change, f"Changed: {plain(found.event.name)}", *rule_lines(found))
 
 
 @ladder_group.command()
@@ -228,7 +221,7 @@ async def _entered(
     lines += [f"New guests: {plain(one_line(', '.join(named.new_guests), 900))}"] * bool(
         named.new_guests
     )
-    return _done(change, f"On {after.event.name}", *lines)
+    return done(change, f"On {plain(after.event.name)}", *lines)
 
 
 @ladder_group.command()
@@ -280,7 +273,7 @@ async def _ruled(
     found = next((each for each in ladder.challenges if each.number == was.number), None)
     names = " v ".join(plain(player.name) for player in was.players)
     outcome = outcome_line(found) if found else "It is called off."
-    shown = _done(change, f"{ladder.event.name}: challenge {was.number}", names, outcome)
+    shown = done(change, f"{plain(ladder.event.name)}: challenge {was.number}", names, outcome)
     is_a_game = found and found.board.result_id
     return shown if is_a_game else pinging(list(was.players), "an organiser has ruled.", shown)
 
@@ -294,4 +287,4 @@ async def close(interaction: Interaction, ladder: str | None = None) -> Reply:
     async with on_the_ladder(interaction, ladder, as_organiser=True) as (change, found):
         await organising.close(change, found)
     top = (f"`{place}` {plain(entrant.name)}" for place, entrant in enumerate(found.order[:3], 1))
-    return _done(change, f"{found.event.name} is closed", *top)
+    return done(change, f"{plain(found.event.name)} is closed", *top)

@@ -14,7 +14,7 @@ from bot.tournaments import entries
 from bot.tournaments.event import Entrant, Event
 from bot.tournaments.sections import enter_in_sections
 from cogs.common import routes
-from cogs.common.events import suggest_events
+from cogs.common.events import done, suggest_events
 from cogs.common.organisers import for_organisers, organiser, reading
 from cogs.common.people import members_among, server_of, suggest_players, suggest_tags
 from cogs.common.replies import AMBER, Reply, button, embed, listed, note, plain
@@ -22,7 +22,6 @@ from cogs.common.responding import respond, responds, send
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
-    done,
     name_of_all,
     organising_sections,
     sections_called,

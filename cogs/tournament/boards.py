@@ -7,13 +7,12 @@ from bot.tournaments import published_rounds
 from bot.tournaments.event import MOST_ROUNDS
 from bot.tournaments.sections import as_one
 from cogs.common import routes
-from cogs.common.events import suggest_events
+from cogs.common.events import done, suggest_events
 from cogs.common.organisers import organiser
 from cogs.common.replies import AMBER, Reply, button, embed, listed, pager, plain
 from cogs.common.responding import browses, respond, responds, responds_privately
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
-    done,
     event_of,
     has_players,
     name_of_all,

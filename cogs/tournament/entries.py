@@ -20,7 +20,7 @@ from bot.tournaments.published_rounds import require_same_rounds
 from bot.tournaments.sections import as_one, enter_in_sections
 from cogs.common import routes
 from cogs.common.claim_offers import with_offers
-from cogs.common.events import suggest_events
+from cogs.common.events import done, suggest_events
 from cogs.common.organisers import calling_organisers, reading
 from cogs.common.people import acting_member, member, members_among
 from cogs.common.replies import AMBER, Reply, button, embed, note, plain
@@ -28,7 +28,6 @@ from cogs.common.responding import all_chosen, respond, responds, responds_priva
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
-    done,
     entrants_called,
     has_member,
     has_players,

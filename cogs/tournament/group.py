@@ -17,8 +17,7 @@ from bot.tournaments.sections import section_for
 from bot.tournaments.store import event_called, events_called, load, sections_with
 from cogs.common.organisers import changing
 from cogs.common.people import Choices, acting_member, club_of, server_of
-from cogs.common.replies import MOST_OPTIONS, Reply
-from cogs.common.results import change_reply
+from cogs.common.replies import MOST_OPTIONS
 from cogs.common.routes import Interaction
 
 Which = int | str | None  # an event's id, or what was given as event:
@@ -107,12 +106,6 @@ def entrants_called(event: Event, text: str) -> list[Entrant]:
     with suppress(KibitzError):
         return [event.entrant_called(text)]
     return [event.entrant_called(name) for name in split_names(text) or [text]]
-
-
-def done(change: Change, title: str, *lines: str) -> Reply:
-    if not change.has_edits:
-        raise KibitzError("That changes nothing.")
-    return change_reply(change, title, *lines, with_ratings=bool(change.moved))
 
 
 async def suggest_entrants(interaction: Interaction, text: str) -> Choices:

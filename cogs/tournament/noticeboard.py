@@ -3,13 +3,9 @@
 Nothing else posts a round. It is stored first, and whatever is stored and not shown gets posted.
 """
 
-import logging
 import zlib
 
-from discord.ext import tasks
-
 from bot.app import Kibitz
-from bot.errors import KibitzError
 from bot.runtime.tasks import CatchUp
 from bot.storage.notes import Post, posts_of
 from bot.tournaments import store
@@ -17,7 +13,7 @@ from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Event
 from bot.tournaments.store import load
 from cogs.common.replies import GREY, Reply, embed, plain
-from cogs.common.standing_messages import Drawing, Keeper
+from cogs.common.standing_messages import Drawing, PollingKeeper
 from cogs.tournament.bracket import overtaken_reply
 from cogs.tournament.notices import (
     check_in_reply,
@@ -29,7 +25,6 @@ from cogs.tournament.notices import (
 )
 from cogs.tournament.prizes import podium_reply
 
-_log = logging.getLogger(__name__)
 _SETTLE_SECONDS = 1  # a burst of results makes one edit
 _KIND, ENTRIES = "event", "entries"
 # What takes the place of a message that no longer applies. The other kinds are never redrawn.
@@ -43,37 +38,24 @@ _GONE = {
 }
 
 
-class Noticeboard(Keeper):
+class Noticeboard(PollingKeeper):
     """Its keys are events. One stays stale until all of it is shown."""
 
     def __init__(self, bot: Kibitz) -> None:
-        self._services, self._seconds = bot.services, bot.services.settings.lichess.poll_seconds
-        super().__init__(bot, _KIND, settle_seconds=0, retry_seconds=self._seconds)
-        self._servers = CatchUp(self._show_stale, _SETTLE_SECONDS)
+        super().__init__(bot, _KIND, settle_seconds=0)
+        self._services, self._servers = bot.services, CatchUp(self._show_stale, _SETTLE_SECONDS)
         self._services.ledger.subscribe(self._servers.changed)
 
-    async def cog_load(self) -> None:
-        self._tick.change_interval(seconds=self._seconds)
-        self._tick.start()
-
     async def cog_unload(self) -> None:
-        self._tick.cancel()
         await self._servers.close()
         await super().cog_unload()
 
-    @tasks.loop()
-    async def _tick(self) -> None:
-        await self.bot.wait_until_ready()
-        try:
-            await store.mark_overdue(self.database)
-            for event_id, server_id in (await store.stale_events(self.database)).items():
-                if not self.is_owed(event_id):
-                    self._servers.changed(server_id)
-            await self._services.tournaments.online_boards.collect_results()
-        except KibitzError as error:
-            _log.warning("Tournaments cannot be looked after yet: %s", error)
-        except Exception:
-            _log.exception("Looking after the tournaments failed")
+    async def look(self, is_first: bool) -> None:
+        await store.mark_overdue(self.database)
+        for event_id, server_id in (await store.stale_events(self.database)).items():
+            if not self.is_owed(event_id):
+                self._servers.changed(server_id)
+        await self._services.tournaments.online_boards.collect_results()
 
     async def _show_stale(self, server_id: int) -> None:
         for event_id in await store.stale_events(self.database, server_id):

@@ -15,7 +15,7 @@ from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.published_rounds import require_same_rounds
 from bot.tournaments.store import sections_with
 from cogs.common import routes
-from cogs.common.events import suggest_events
+from cogs.common.events import done, suggest_events
 from cogs.common.organisers import changing
 from cogs.common.people import server_of, suggest_pools
 from cogs.common.permissions import require_posting
@@ -24,7 +24,6 @@ from cogs.common.responding import in_time, one_at_a_time, respond, responds_pri
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     Which,
-    done,
     entrants_called,
     has_players,
     name_of_all,

@@ -14,7 +14,7 @@ from bot.tournaments.event import RankedBy
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.pairing import Director, OutdatedError, Proposal
 from cogs.common import routes
-from cogs.common.events import suggest_events
+from cogs.common.events import done, suggest_events
 from cogs.common.organisers import importing
 from cogs.common.people import club_of
 from cogs.common.replies import (
@@ -32,7 +32,7 @@ from cogs.common.replies import (
 )
 from cogs.common.responding import one_at_a_time, respond, typed, update
 from cogs.common.routes import Interaction
-from cogs.tournament.group import Which, done, organising, sections_called, tournament
+from cogs.tournament.group import Which, organising, sections_called, tournament
 from cogs.tournament.noticeboard import Noticeboard
 from cogs.tournament.notices import board_line, name_of, names_of
 from cogs.tournament.organising import require_channel

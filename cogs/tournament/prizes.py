@@ -9,13 +9,12 @@ from bot.tournaments.event import Event, EventTable, Placing, RankedBy
 from bot.tournaments.knockout.bracket import brackets
 from bot.tournaments.prizes import Award
 from bot.tournaments.standings import best_performances
-from cogs.common.events import suggest_events
+from cogs.common.events import done, suggest_events
 from cogs.common.people import club_of
 from cogs.common.replies import GREEN, Reply, add_field, embed, listed, plain
 from cogs.common.responding import responds_privately
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
-    done,
     name_of_all,
     organising_sections,
     sections_called,

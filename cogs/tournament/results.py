@@ -14,14 +14,13 @@ from bot.tournaments.board_results import BoardResult
 from bot.tournaments.event import MOST_ROUNDS, Board, Event
 from bot.tournaments.printouts import marks_text
 from cogs.common import routes
-from cogs.common.events import ask_opponent, suggest_events
+from cogs.common.events import ask_opponent, done, suggest_events
 from cogs.common.organisers import organiser
 from cogs.common.people import acting_member
 from cogs.common.replies import MOST_OPTIONS, Reply, Row, button, embed, listed, menu, pager, plain
 from cogs.common.responding import browses, chosen, edit, in_time, send, updates
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
-    done,
     event_of,
     has_players,
     organising,

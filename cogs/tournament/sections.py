@@ -8,13 +8,12 @@ from bot.errors import KibitzError
 from bot.tournaments import sections
 from bot.tournaments.event import Event
 from bot.tournaments.store import sections_with
-from cogs.common.events import suggest_events
+from cogs.common.events import done, suggest_events
 from cogs.common.people import club_of
 from cogs.common.replies import Reply, add_field, embed, plain
 from cogs.common.responding import responds
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
-    done,
     organising_sections,
     sections_called,
     suggest_entrants,

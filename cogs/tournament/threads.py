@@ -1,21 +1,17 @@
 """Each pairing's thread: what is on offer there, what is agreed, and the reminder."""
 
-from contextlib import suppress
-from dataclasses import replace
 from typing import Final
 
 import discord
 from discord import ButtonStyle
-from discord.ext import tasks
 
 from bot.app import Kibitz
-from bot.errors import KibitzError
 from bot.storage.notes import Post
 from bot.text import one_line
-from bot.tournaments.event import Entrant
 from bot.tournaments.scheduling import appointments
 from bot.tournaments.scheduling.appointments import Appointment
 from cogs.common import routes
+from cogs.common.events import pinging
 from cogs.common.permissions import HAS_A_THREAD, may_open_threads
 from cogs.common.replies import (
     GREEN,
@@ -28,41 +24,26 @@ from cogs.common.replies import (
     plain,
     relative,
 )
-from cogs.common.results import mentions
-from cogs.common.standing_messages import Drawing, Keeper
+from cogs.common.standing_messages import Drawing, PollingKeeper
 
 _KIND, _STARTER, _CARD = "pairings", "starter", "card"
 _A_WEEK: Final = 10080  # minutes: the longest that a quiet thread stays in Discord's list
 
 
-class PairingThreads(Keeper):
+class PairingThreads(PollingKeeper):
     """Its keys are servers. A post's subject is a board's id, and then what it is."""
 
     def __init__(self, bot: Kibitz) -> None:
-        self._ledger, self._seconds = (
-            bot.services.ledger,
-            bot.services.settings.lichess.poll_seconds,
-        )
-        super().__init__(bot, _KIND, settle_seconds=1, retry_seconds=self._seconds)
+        super().__init__(bot, _KIND, settle_seconds=1)
+        self._ledger = bot.services.ledger
         self._ledger.subscribe(self.changed)
 
-    async def cog_load(self) -> None:
-        self._tick.change_interval(seconds=self._seconds)
-        self._tick.start()
-
-    async def cog_unload(self) -> None:
-        self._tick.cancel()
-        await super().cog_unload()
-
-    @tasks.loop()
-    async def _tick(self) -> None:
-        await self.bot.wait_until_ready()
-        with suppress(KibitzError):
-            is_later = self._tick.current_loop > 0
-            for server_id in await appointments.servers_with_appointments(
-                self.database, only_imminent=is_later
-            ):
-                self.changed(server_id)
+    async def look(self, is_first: bool) -> None:
+        due = await appointments.servers_with_appointments(
+            self.database, only_imminent=not is_first
+        )
+        for server_id in due:
+            self.changed(server_id)
 
     async def place_of(self, server_id: int, board_id: int) -> int | None:
         card = (await self.posts_about(server_id, board_id)).get(_CARD)
@@ -127,11 +108,6 @@ def _where(found: Appointment) -> str:
     return f"{plain(event.name)}, {event.round_name(found.its_round.number)}, board {board.number}"
 
 
-def _pinging(players: list[Entrant], words: str, reply: Reply) -> Reply:
-    ids = [player.user_id for player in players if player.user_id]
-    return replace(reply, text=f"{mentions(ids)} {words}".strip(), ping=ids)
-
-
 def _offer_lines(found: Appointment) -> list[str]:
     return [
         f"**{number}.** {on_the_clock(moment)}"
@@ -171,7 +147,7 @@ def card_reply(found: Appointment) -> Reply:
     shown = embed(title, *lines, footer="Times are shown in your own time zone.")
     if found.agreed:
         shown.colour = GREEN
-    return _pinging(found.players, "When can you play?", Reply(shown, _answers(found)))
+    return pinging(found.players, "when can you play?", Reply(shown, _answers(found)))
 
 
 def _news(found: Appointment) -> dict[str, Reply]:
@@ -180,20 +156,18 @@ def _news(found: Appointment) -> dict[str, Reply]:
         return news
     if found.offers and found.offered_at:
         shown = embed("Times on offer", *_offer_lines(found))
-        asked = _pinging(
-            found.awaited, "Does one of these suit you?", Reply(shown, _answers(found))
-        )
+        asked = pinging(found.awaited, "does one of these suit you?", Reply(shown, _answers(found)))
         news[f"offer {found.offered_at.timestamp()}"] = asked
     if found.agreed:
         when = f"{on_the_clock(found.agreed)}, {relative(found.agreed)}"
         agreed = Reply(embed("Agreed", when, colour=GREEN))
-        news[f"agreed {found.agreed.timestamp()}"] = _pinging(
-            found.players, "Your time is set.", agreed
+        news[f"agreed {found.agreed.timestamp()}"] = pinging(
+            found.players, "your time is set.", agreed
         )
         if found.is_imminent:
             own_game = button("My game", routes.MY_GAME.id(found.event.id, found.its_round.number))
             soon = Reply(embed("Your game is soon", _where(found), when), [[own_game]])
-            news[f"reminder {found.agreed.timestamp()}"] = _pinging(
-                found.players, "A reminder.", soon
+            news[f"reminder {found.agreed.timestamp()}"] = pinging(
+                found.players, "a reminder.", soon
             )
     return news

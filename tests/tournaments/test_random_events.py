@@ -158,12 +158,13 @@ class Season:
 
     async def check_the_end(self):
         table, event = await self.hall.table(), await self.hall.event()
-        if event.format.id == "Keizer" and table.after:
+        if event.format.id == "Keizer":
             for row in table.places:
                 *parts, total, _ = (
                     float(line.split()[-1]) for line in sum_lines(table, row.entrant.id)
                 )
-                assert sum(parts) == pytest.approx(total, abs=0.1) and total == row.points
+                assert sum(parts) == pytest.approx(total, abs=0.1)
+                assert total == row.points or not table.after
         elif event.format.id == "knockout":
             assert bracket_sheets(event, 3) or len(event.present) < 2
         elif not table.dropped:

@@ -136,7 +136,7 @@ class Keizer(Format):
 
     async def rank(self, event: Event, run: Runner) -> EventTable:
         if not (after := event.rounds_with_results):
-            return starting_order(event)
+            return starting_order(event, values.dropped(event))
         valuation = values.valued(event, after)
         places = [
             Placing(event.by_id[own], place, rounded(valuation.totals[own]))

@@ -25,9 +25,9 @@ def sum_lines(table: EventTable, entrant_id: int) -> list[str]:
             said += ", who has left"
             share = "½ × " * (turn.mark is Mark.DRAW) + rules.left
         working = f"{share} × {value} = " if 0 < each.share < 1 else ""
-        lines.append(f"R{number} {said}: {working}{rounded(each.share * value):g}")
+        lines.append(f"R{number} {said}: {working}{rounded(each.share * value):.9g}")
     return [
         *lines,
-        f"Total: {rounded(valuation.totals[entrant_id]):g}",
+        f"Total: {rounded(valuation.totals[entrant_id]):.9g}",
         f"Value in the next round: {valuation.next_values[entrant_id]}",
     ]
