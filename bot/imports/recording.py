@@ -86,7 +86,7 @@ async def record(change: Change, writes: LedgerWrites) -> None:
             for first, second, *rest in unpack_rows(part)
         ]
         for row in rows:
-            row["board_id"] = 0 if row["source"] in writes.off_boards else None
+            row["board_id"] = writes.board_ids.get(str(row["source"]))
         await _release(change, idle, rows)
         new_ids = await change.add_results(rows)
         if writes.event:

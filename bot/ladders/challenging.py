@@ -86,7 +86,10 @@ async def challenge(change: Change, ladder: Ladder, own: Entrant, other: Entrant
     )
     game = Board(own.id, other.id, number=1)
     [board_id] = await add_boards(change, event.id, round_id, [game], is_later=True)
-    await add_steps(change, event.id, LadderStep(StepKind.CHALLENGE, own.id, board_id, other.id))
+    steps = [LadderStep(StepKind.CHALLENGE, own.id, board_id, other.id)]
+    # A guest has no button to press.
+    steps += [LadderStep(StepKind.ACCEPT, other.id, board_id)] * (not other.user_id)
+    await add_steps(change, event.id, *steps)
     return board_id
 
 
@@ -133,6 +136,8 @@ def forfeit_by(found: LadderChallenge, loser: Entrant) -> str:
 async def claim(change: Change, ladder: Ladder, board_id: int, user_id: int) -> bool:
     """Returns whether it is for an organiser at once, because a guest cannot dispute it."""
     found, own = _own(ladder, board_id, user_id)
+    if found.phase is ChallengePhase.CLAIMED and found.claimant != own:
+        raise KibitzError("Your opponent has claimed it first. Press Dispute on that claim.")
     if found.phase is not ChallengePhase.OVERDUE:
         raise KibitzError("A forfeit can be claimed once, and only while the game is overdue.")
     is_for_a_guest = not found.other(own).user_id

@@ -149,9 +149,9 @@ class Ladder:
         since = {step.kind: step for step in steps[max(restarts, default=0) :]}
         claim, reported_at = since.get(StepKind.CLAIM), self.reported_at.get(board.id)
         accepted = restart or since.get(StepKind.ACCEPT)
-        # A guest has no button to press, and whoever has played has answered.
+        # Whoever has played has answered.
         begun = accepted.at if accepted else None
-        begun = begun or (steps[0].at if reported_at or not defender.user_id else None)
+        begun = begun or (steps[0].at if reported_at else None)
         resumed = since.get(StepKind.RESUME, steps[0]).at
         due: datetime | None = None
         if board.marks or self.event.is_over:

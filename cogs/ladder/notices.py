@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.ladders.challenging import may_dispute
-from bot.ladders.ladder import ChallengePhase, Ladder, LadderChallenge
+from bot.ladders.ladder import TO_DISPUTE, ChallengePhase, Ladder, LadderChallenge
 from bot.text import counted
 from bot.tournaments.event import Entrant
 from bot.tournaments.printouts import marks_text
@@ -111,6 +111,10 @@ def outcome_line(found: LadderChallenge) -> str:
         case ChallengePhase.REPORTED:
             score = marks_text(found.board.reported or "")
             return f"Reported as {score}. It counts once it is confirmed."
+    if found.timed_out and found.timed_out.entrant_id:
+        until = found.timed_out.at + TO_DISPUTE
+        dispute = f" It can be disputed until {on_the_clock(until)}." * bool(may_dispute(found))
+        return f"{plain(found.defender.name)} did not answer in time. {_outcome(found)}{dispute}"
     return _outcome(found)
 
 

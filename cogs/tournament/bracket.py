@@ -49,7 +49,7 @@ async def bracket_reply(event: Event, part: int | None, user_id: int) -> Reply:
         for each in both
         if each.winner
     ]
-    footer = "Winners are in bold. The small number is the seed. + and − are forfeits."
+    footer = "The small number is the seed. + and − are forfeits, and * wins a level match."
     shown = embed(plain(event.name), f"*{sheet.part}*", *winners, footer=footer)
     add_field(shown, _STANDS, _overtaken_lines(event))
     picture = await asyncio.to_thread(bracket_for_phone, sheet)
@@ -60,9 +60,10 @@ async def bracket_reply(event: Event, part: int | None, user_id: int) -> Reply:
 
 def _overtaken_lines(event: Event) -> list[str]:
     return [
-        f"{name_of(event, own)} went on from round {number}, whose results have changed since."
+        f"{name_of(event, own)} went on from round {number}, whose results have changed since. "
+        + (f"{name_of(event, winner)} now wins that match." if winner else "It has no winner now.")
         for each in brackets(event)
-        for own, number in overtaken(event, each)
+        for own, number, winner in overtaken(event, each)
     ]
 
 

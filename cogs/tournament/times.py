@@ -37,7 +37,7 @@ async def _offer_times(interaction: Interaction, event_id: int, board_id: int) -
         routes.OFFERED_TIMES.id(event_id, board_id),
         "When can you play? Up to four, one to a line",
         style=discord.TextStyle.paragraph,
-        placeholder="Tue 19:30\ntomorrow 7pm\n14 March 20:00",
+        placeholder="Tue 19:30\ntomorrow 7pm\nSat 10:00",
         max_length=300,
     )
     with_box(box, "zone", "Your time zone, or a large city in it", default=zone, max_length=40)

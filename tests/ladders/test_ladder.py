@@ -7,6 +7,7 @@ from bot.club.players import merging
 from bot.club.results import confirming, corrections
 from bot.club.values import Guest
 from bot.errors import KibitzError
+from bot.imports.match.answers import RepeatAnswer
 from bot.ladders import challenging, members, organising
 from bot.ladders.ladder import ChallengePhase
 from bot.ladders.organising import LadderWishes
@@ -54,12 +55,27 @@ async def test_a_game_goes_to_the_event_that_paired_them_last_and_to_a_ladder_af
     await club.challenge("BA")
     preview = await club.sheet("Ben - Ann 1-0")
     assert "; Ladder, challenge 1 stays open" in str(preview.summary)
-    await club.record(preview)
+    await club.elo(A, B, 0)
     assert [await club.boards(name=name) for name in ("Cup", "Season")] == [
         ["Ben-Ann"],
         ["Ben-Ann 10"],
     ]
     assert await club.order() == "AB"
+    # It agrees with the Keizer's game, so it may be that one again.
+    preview = await club.sheet("Ben - Ann 1-0")
+    preview = await club.answer(preview, {"Line 1": RepeatAnswer.ANOTHER})
+    await club.record(await club.choose(preview, "It is for Ladder"))
+    assert (await club.order(), await club.boards(name="Cup")) == ("BA", ["Ben-Ann"])
+
+
+async def test_claiming_a_challenged_guest_brings_no_forfeit(club):
+    await club.start("B")
+    await club.as_member(OLGA, members.place, [Guest("Zoe Park")])
+    await club.as_member(B, challenging.challenge, *(await club.ladder()).order[::-1])
+    await club.wait(days=2)
+    await club.do(merging.merge_guest, "Zoe Park", A)
+    await club.wait(seconds=1)
+    assert await phase(club) is ChallengePhase.ACCEPTED
 
 
 async def test_who_may_be_challenged(club):

@@ -4,12 +4,16 @@ import csv
 import itertools
 import json
 import random
+from datetime import date
 
 import pytest
 
 from bot.club.values import Guest
 from bot.errors import KibitzError
 from bot.tournaments import byes, entries, printouts, rules
+from bot.tournaments.colours import coloured
+from bot.tournaments.event import Board, Entrant, Event, Round
+from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.keizer.pairing import down_the_table
 from bot.tournaments.keizer.rules import read_share
 from bot.tournaments.keizer.sums import sum_lines
@@ -89,6 +93,22 @@ async def test_a_season_has_no_early_rematch_no_second_bye_and_fair_colours(hall
         for start in range(5):
             met = [turn.opponent for turn in turns[start : start + 5] if turn.opponent]
             assert len(met) == len(set(met))
+
+
+@pytest.mark.parametrize(
+    ("games", "white"),
+    [
+        ("", 2),  # the lower player
+        ("31", 1),  # who has had Black
+        ("21 13 32", 1),  # who had Black when they met
+        ("31 31 31 13 13", 2),  # 1 is owed White, but has just had it twice
+    ],
+)
+def test_who_has_white(games, white):
+    played = [[Board(int(w), int(b), "10")] for w, b in games.split()]
+    rounds = [Round(number, boards, date.min) for number, boards in enumerate(played, 1)]
+    event = Event("", FORMATS["Keizer"], 50, date.min, [Entrant(n, "") for n in (1, 2, 3)], rounds)
+    assert coloured(event, 1, 2).white == white
 
 
 def every_pairing(order):

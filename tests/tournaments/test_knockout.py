@@ -159,6 +159,17 @@ async def test_the_colours_tell_a_pairings_games_apart(hall):
     assert (await third.boards())[:2] == ["Ben-Ann ==", "Ann-Ben =="]
 
 
+async def test_a_tie_break_with_another_score_corrects_no_earlier_game(hall):
+    await cup(hall, games=2, draws="replay, 2 blitz")
+    await hall.enter("Ben - Ann 1-0\nAnn - Ben 1-0")
+    drawn = await hall.elo(ANN, BEN, 0.5)
+    assert (await hall.boards())[2] == "Ben-Ann ?==" and not drawn.draft_id
+    await cup(other := hall.another_club(), draws="2 blitz")
+    await other.enter("Ben - Ann ½-½")
+    await other.enter("Ann - Ben 1-0\nBen - Ann 0-1")
+    assert await other.boards() == ["Ben-Ann ==", "Ann-Ben 10", "Ben-Ann 01"]
+
+
 async def test_only_the_open_replay_is_turned_round(hall):
     await cup(hall, draws="replay")
     await hall.enter("Ben - Ann ½-½\nAnn - Ben ½-½")
@@ -213,7 +224,7 @@ async def test_a_correction_leaves_a_published_round_and_is_pointed_out(hall):
     await hall.do(corrections.edit_result, event.round(1).games[0].result_id, score=1)
     event = await hall.event()
     assert await hall.boards() == ["Ben-Ann"]
-    assert overtaken(event, brackets(event)[0]) == [(event.entrants[0].id, 1)]
+    assert overtaken(event, brackets(event)[0]) == [(event.entrants[0].id, 1, event.entrants[3].id)]
     await hall.act(published_rounds.take_back)
     await hall.publish()
     assert await hall.boards() == ["Ben-Dev"]

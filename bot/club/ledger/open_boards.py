@@ -22,7 +22,9 @@ class PairedBoard(NamedTuple):
     is_dated: bool = False  # its round was played on `day`, and not over the days since
     entered_on: int | None = None  # the day on which its result came, if that has the round's date
     event_id: int = 0
+    event_name: str = ""
     is_a_challenge: bool = False  # on a ladder
+    is_a_tiebreak: bool = False
 
     def day_of_game(self, today: int) -> int:
         """For a result that comes without a date."""

@@ -200,6 +200,11 @@ async def _earlier(filing: Filing) -> list[_Earlier]:
             for r in found
             if r.id not in {b.result_id for b in boards if b.is_reverse_of(its_board)}
         ]
+    if its_board and its_board.is_a_tiebreak:
+        # The games that called for it are settled, so another score is no word on them.
+        found = [
+            r for r in found if r.state in WAITING or r.as_stored(player.id, game.score) == r.score
+        ]
     unsuited = {board.result_id for board in boards if not game.suits(board)}
     if not (found := [result for result in found if result.id not in unsuited]):
         return []

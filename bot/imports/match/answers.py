@@ -88,8 +88,11 @@ class Answers:
 
     def is_casual(self, row: GameRow) -> bool:
         """The organiser says that it is not the game of its players' board."""
+        return self.on_its_board(row) == CASUAL
+
+    def on_its_board(self, row: GameRow) -> str | None:
         given = self.chosen.get(QuestionKind.BOARD)  # seldom any, and a key takes time to make
-        return given.get(place_key(row.place)) == CASUAL if given else False
+        return given.get(place_key(row.place)) if given else None
 
 
 class Faults(NamedTuple):

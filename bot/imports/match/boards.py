@@ -20,12 +20,17 @@ class BoardEffects:
     lines: list[str] = field(default_factory=list)  # for the preview
     offers: list[FileQuestion] = field(default_factory=list)  # to have it otherwise
     forfeits: dict[int, str] = field(default_factory=dict)  # each side's mark, by board
-    off_boards: set[str] = field(default_factory=set)  # the sources of games that suit no board
+    # By a game's source, where recording would not find it alone: its board, or 0 for none.
+    board_ids: dict[str, int] = field(default_factory=dict)
 
 
 def named_pool(batch: Batch, row: GameRow) -> str | None:
     """None if nobody named one, so that a tournament game can go to its event's."""
     return row.pool or (batch.pool if batch.roster_pool or batch.pool != MAIN_POOL else None)
+
+
+def _answer_for(board: PairedBoard) -> str:
+    return f"event-{board.event_id}"
 
 
 class BoardMatcher:
@@ -34,6 +39,9 @@ class BoardMatcher:
     ) -> None:
         self._batch, self._recorded, self._people, self._answers = batch, recorded, people, answers
         self._open = open_by_pair(recorded.boards, people.joined)
+        self._in_several = {
+            pair for pair, own in self._open.items() if len({b.event_id for b in own}) > 1
+        }
         self._effects = BoardEffects()
 
     def match(self, games: MatchedGames) -> tuple[list[NewGame], BoardEffects]:
@@ -44,7 +52,7 @@ class BoardMatcher:
                 self._say_settles(row, labels[result.id])
         for row, source in games.new:
             if self._answers.is_casual(row):
-                self._effects.off_boards.add(source)
+                self._effects.board_ids[source] = 0
                 self._say_casual(row)
         if not self._open:
             return games.new, self._effects
@@ -61,18 +69,18 @@ class BoardMatcher:
 
     def _on_its_board(self, game: NewGame) -> NewGame:
         row, source = game
-        if source in self._effects.off_boards:
+        if source in self._effects.board_ids:
             return game
         pair = self._people.called(row.first), self._people.called(row.second)
         if board := self._take(row, *pair):
             day = board.day if board.is_dated and self._batch.has_no_date(row) else row.day
             dated = f", of {spelt_out(date.fromordinal(board.day))}" * (day != row.day)
-            others = (b for b in self._open[board.pair] if b.event_id != board.event_id)
-            also = "".join(f"; {other.label} stays open" for other in others)
-            self._say_settles(row, board.label + dated + also)
+            if board.pair in self._in_several:
+                self._effects.board_ids[source] = board.board_id
+            self._say_settles(row, board.label + dated, board)
             return NewGame(row._replace(pool=board.pool, day=day), source)
         if row.place in self._batch.clocks and (boards := self._open.get(frozenset(pair))):
-            self._effects.off_boards.add(source)
+            self._effects.board_ids[source] = 0
             self._effects.lines.append(
                 f"{row.place} does not fit {boards[0].label}, which stays open"
             )
@@ -82,7 +90,9 @@ class BoardMatcher:
         batch, boards = self._batch, self._open.get(frozenset((first, second)), [])
         white = first if isinstance(first, int) else None
         clock = batch.clocks.get(row.place)
-        suitable = (board for board in boards if clock is None or board.suits(clock))
+        meant = self._answers.on_its_board(row)
+        named = [board for board in boards if _answer_for(board) == meant]
+        suitable = (board for board in named or boards if clock is None or board.suits(clock))
         if board := open_board(suitable, row.day or batch.day, named_pool(batch, row), white):
             boards.remove(board)
         return board
@@ -105,11 +115,11 @@ class BoardMatcher:
                 )
             elif row.score == NEITHER:
                 self._effects.forfeits[board.board_id] = "--"
-                self._say_settles(row, f"{board.label}: both forfeit")
+                self._say_settles(row, f"{board.label}: both forfeit", board)
             else:
                 winner = directory.by_id[player(row.first if row.score == 1 else row.second)]
                 self._effects.forfeits[board.board_id] = "+-" if winner.id == board.white else "-+"
-                self._say_settles(row, f"{board.label}: {winner.name} wins by forfeit")
+                self._say_settles(row, f"{board.label}: {winner.name} wins by forfeit", board)
 
     def _warn_of_new_names(self, games: list[NewGame]) -> None:
         who, shown = self._people.called, self._people.shown
@@ -122,8 +132,13 @@ class BoardMatcher:
                         f"{shown(own)}'s board, {waiting[who(own)].label}"
                     )
 
-    def _say_settles(self, row: GameRow, board: str) -> None:
-        self._offer(row, f"settles {board}", {CASUAL: "Not the tournament game"})
+    def _say_settles(self, row: GameRow, said: str, board: PairedBoard | None = None) -> None:
+        """With its board, the same players' other events are offered."""
+        theirs = self._open.get(board.pair, ()) if board else ()
+        others = {b.event_id: b for b in reversed(theirs) if board and b.event_id != board.event_id}
+        said += "".join(f"; {other.label} stays open" for other in others.values())
+        answers = {_answer_for(other): f"It is for {other.event_name}" for other in others.values()}
+        self._offer(row, f"settles {said}", {CASUAL: "Not the tournament game", **answers})
 
     def _say_casual(self, row: GameRow) -> None:
         effect = "is not the tournament game, and settles no board"

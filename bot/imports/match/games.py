@@ -168,15 +168,27 @@ def _prefer_open_boards(both: Comparison) -> None:
             both.ruled_out.add(board.result_id)
     for result in both.unclaimed(lambda *_: True) if rows else ():
         own = rows.get(pair := frozenset(both.players_of(result)))
-        if not own or result.state in WAITING or result.id > by_pair[pair][0].last_result_id:
+        if not own or result.state in WAITING:
             continue
-        score, day = both.game_of(result).score, both.game(own[0]).day
-        if by_pair[pair][0].is_dated and both.batch.has_no_date(both.rows[own[0]]):
-            day = by_pair[pair][0].day
-        if all(both.game(index).score != score for index in own) or result.day != day:
+        boards, score = by_pair[pair], both.game_of(result).score
+        agreeing = [index for index in own if both.game(index).score == score]
+        event_id = both.recorded.on_boards.get(result.id)
+        if result.id <= boards[0].last_result_id:
+            day = both.game(own[0]).day
+            if boards[0].is_dated and both.batch.has_no_date(both.rows[own[0]]):
+                day = boards[0].day
+            is_another_game = not agreeing or result.day != day
+        elif event_id:  # recorded since, as another board's game
+            is_elsewhere = all(b.is_a_tiebreak or b.event_id != event_id for b in boards)
+            is_another_game = is_elsewhere and not agreeing
+        elif is_link(result.source):
+            is_another_game = False
+        else:
+            continue
+        if is_another_game:
             both.ruled_out.add(result.id)
-        elif len(own) == 1 and own[0] in both.open:
-            both.ask(own[0], result)
+        elif len(own) <= len(boards) and (left := [i for i in agreeing if i in both.open]):
+            both.ask(left[0], result)
 
 
 def _compare_with_boards(both: Comparison, must_agree: bool) -> None:

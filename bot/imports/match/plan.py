@@ -228,7 +228,7 @@ class LedgerWrites:
     doubles: list[Double]
     is_export: bool
     forfeits: dict[int, str]
-    off_boards: set[str]
+    board_ids: dict[str, int]  # by source
     event: dict[str, Any] | None
     entrants: list[Who]
     event_results: dict[str, int | str]  # an id or a source, by the place's key
@@ -261,7 +261,7 @@ class LedgerWrites:
             games.doubles,
             batch.is_export,
             plan.boards.forfeits,
-            plan.boards.off_boards,
+            plan.boards.board_ids,
             batch.event.content if batch.event else None,
             list(map(who, batch.entrants)),
             {place_key(place): result for place, result in found.items()},

@@ -113,7 +113,7 @@ def _paired(row: Any, zone: ZoneInfo, today: int) -> PairedBoard:
     if is_dated and row.took_its_day:
         entered_on = row.reported_at.replace(tzinfo=UTC).astimezone(zone).toordinal()
     label, is_open = _label(*row[-len(_IN_WORDS) :]), bool(row[6])
-    rest = (bool(is_dated), entered_on, row.tournament_id, bool(row[-1]))
+    rest = (bool(is_dated), entered_on, row.tournament_id, row.name, bool(row[-1]), bool(row.stage))
     return PairedBoard._make((*row[:6], label, is_open, *row[7:9], *rest))
 
 

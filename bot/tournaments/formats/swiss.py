@@ -59,7 +59,7 @@ class Swiss(Format):
         half = "half-point bye" if event.win_points == 1 else "one-point bye"
         off = f"{counted(event.half_byes, half)} each" if event.half_byes else "no points"
         bye = points_text(event.scoring.pairing_bye * event.games)
-        lines = [f"Pairing bye: {bye}. A round off: {off}."]
+        lines = [f"Pairing bye: {bye}{', for both games' * (event.games > 1)}. A round off: {off}."]
         if event.is_accelerated:
             lines.append("Accelerated: the top half is paired among itself at first.")
         return lines

@@ -109,10 +109,10 @@ def _published(event: Event, boards: Sequence[Board], halves: dict[int, int]) ->
     return BracketMatch((sides.get(0), sides.get(1)), verdict(event, boards), len(sides) == 1)
 
 
-def overtaken(event: Event, bracket: Bracket) -> list[tuple[int, int]]:
-    """Each who was paired on from a round, though its results no longer put them through."""
+def overtaken(event: Event, bracket: Bracket) -> list[tuple[int, int, int | None]]:
+    """Each who went on from a round whose results have changed: with it, and the winner now."""
     return [
-        (own, number)
+        (own, number, match.verdict.winner)
         for number in range(bracket.first_round, len(event.rounds))
         for paired in [{own for match in bracket.matches(number + 1) for own in match.players}]
         for match in bracket.matches(number)

@@ -85,6 +85,8 @@ def _lines(event: Event, match: BracketMatch) -> tuple[BracketLine, BracketLine]
         if marks and marks <= {Mark.FORFEIT_WIN, Mark.FORFEIT_LOSS} and len(marks) == 1:
             score = "+" if Mark.FORFEIT_WIN in marks else "−"
         has_won = own == match.verdict.winner and not match.is_bye
+        if has_won and len(set(map(match.verdict.score, match.players))) == 1:
+            score += "*"
         return BracketLine(event.by_id[own].name, event.numbers[own], score, has_won, own)
 
     return line(match.sides[0]), line(match.sides[1])
