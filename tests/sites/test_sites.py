@@ -73,7 +73,7 @@ async def test_a_token_goes_only_where_it_is_needed(sites):
         lichess = Lichess(LichessSettings(base_url=sites.url, token="no-scopes"), session)
         game = sites.lichess_game(SCHOLAR)[-8:]
         sites.replies["/api/study/abcd1234.pgn"] = pgn(SCHOLAR)
-        assert await lichess.is_open(await lichess.open_challenge("ann", "ben", 10, 5, "Cup"))
+        assert await lichess.is_open(await lichess.open_challenge("ann", "ben", "10+5", "Cup"))
         assert "Qxf7#" in await lichess.study(LichessStudy("abcd1234"))
         await lichess.profile_text("ann")
         assert signed() == [False] * 4

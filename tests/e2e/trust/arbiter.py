@@ -133,7 +133,11 @@ class Arbiter:
         new = now.ladder_steps[len(before.ladder_steps) :]
         assert now.ladder_steps == before.ladder_steps + new
         for each in (each for each in new if each["kind"] != "time is up"):
-            assert now.entrant(each["entrant_id"]) == step.who and each["kind"] != "is placed"
+            assert each["kind"] != "is placed"
+            # Taking a report back opens its challenge again.
+            is_again = each["kind"] in ("challenges", "open again") and not each["figure"]
+            theirs = now.sides(now.boards[each["board_id"]]) if is_again else []
+            assert step.who in (now.entrant(each["entrant_id"]), *theirs)
         for key, found in now.appointments.items():
             was = before.appointments.get(key, {})
             if found["agreed"] and found["agreed"] != was.get("agreed"):

@@ -95,7 +95,7 @@ async def test_a_game_stays_watched_when_its_winner_erases(d, olga, ann, ben, cl
     card = await d.posted(first, "its result on Lichess" if claimed_a_win else "Recorded.")
     assert "1–0 Ben" in text_of(card) and pinged(d, card) == {"Ben"}
     if claimed_a_win:
-        assert "on its board's challenge" in text_of(await d.press(ben, card, "Undo"))
+        assert "on a challenge of mine" in text_of(await d.press(ben, card, "Undo"))
     else:
         assert "Dispute" in labels(card)
 

@@ -35,6 +35,7 @@ async def test_a_member_cannot_tell_a_private_tag_from_none(d, olga, mal, junior
 
 async def test_a_public_tag_is_everybodys_until_it_is_private_again(d, olga, mal, juniors):
     card = await d.run(olga, "tournament create", name="Cup", rounds=1)
+    await d.run(olga, "tournament prizes", several=True)
     assert is_private(await d.run(olga, "tournament add", tag="junior", players="Lou Gray"))
     await publish(d, olga, "round 1")
     await d.run(olga, "tournament result", board="1", result="Draw, ½-½")

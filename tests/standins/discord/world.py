@@ -16,8 +16,7 @@ from tests.standins.discord.rules import (
 
 APP = str(10**17 + 1)
 ADMIN, MEMBER_PERMISSIONS = 8, 0x408005CC40
-# With Manage Roles, Create Public Threads and Pin Messages.
-BOT_PERMISSIONS = MEMBER_PERMISSIONS | 1 << 28 | 1 << 35 | 1 << 51
+BOT_PERMISSIONS = MEMBER_PERMISSIONS | 1 << 28 | 1 << 35  # Manage Roles, Create Public Threads
 MEMBERS, PRESENCES, MESSAGES, CONTENT = 1 << 1, 1 << 8, 1 << 9, 1 << 15
 
 
