@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from itertools import islice
 
 from bot.club.dates import spelt_out
 from bot.club.ledger.change import Change
@@ -29,9 +30,11 @@ def in_range(ladder: Ladder, own: Entrant) -> list[Entrant]:
     return there if has_a_free_choice(ladder, own) else there[: ladder.reach]
 
 
-def may_be_challenged(ladder: Ladder, own: Entrant) -> list[Entrant]:
+def may_be_challenged(ladder: Ladder, own: Entrant, most: int) -> list[Entrant]:
+    """The nearest ones."""
     require_free(ladder, own)
-    return [other for other in in_range(ladder, own) if not any(_obstacles(ladder, own, other))]
+    free = (other for other in in_range(ladder, own) if not any(_obstacles(ladder, own, other)))
+    return list(islice(free, most))
 
 
 def require_free(ladder: Ladder, own: Entrant) -> None:

@@ -60,7 +60,7 @@ async def _show_whom(interaction: Interaction, ladder_id: int) -> Reply:
 
 def _whom(ladder: Ladder, user_id: int) -> Reply:
     own = ladder.own_entry(user_id)
-    if not (free := challenging.may_be_challenged(ladder, own)):
+    if not (free := challenging.may_be_challenged(ladder, own, MOST_OPTIONS + 1)):
         if ladder.places[own.id] == 1:
             raise KibitzError("You are at the top, so the challenges come to you.")
         raise KibitzError(

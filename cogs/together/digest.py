@@ -111,7 +111,7 @@ def _event(digest: Digest, news: EventNews) -> str:
         state = "has finished"
     elif event.rounds:
         state = (
-            f"{'has reached: ' if is_a_cup else 'is in '}{event.round_out_of(len(event.rounds))}"
+            f"{'is under way: ' if is_a_cup else 'is in '}{event.round_out_of(len(event.rounds))}"
         )
     else:
         state = "takes entries"

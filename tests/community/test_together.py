@@ -24,6 +24,7 @@ from bot.training.deck import Wanted
 from bot.training.other_exercises import LichessPuzzle
 from bot.training.solving import Attempt, HowSolved
 from tests.club.office import ANN, BEN, OLGA, TODAY, ago
+from tests.ladders.climbers import Climbers
 from tests.samples import game_of, pgn
 from tests.standins.sites import lichess_puzzle
 from tests.tournaments.hall import CLEO, DEV, Hall
@@ -124,6 +125,20 @@ async def test_club_news_names_winners_who_opted_in_and_no_loser(any_school):
     assert [(each.member, round(each.gain)) for each in week.club.climbers] == [(ANN.id, 34)]
     [news] = week.club.events
     assert (news.event.is_over, news.leaders, news.is_shared) == (True, [ANN.id], True)
+
+
+async def test_a_cup_has_no_leader_until_it_is_won_and_a_ladder_is_no_tournament(any_school):
+    club = Climbers(any_school.database, server=1)
+    await take_part(any_school, ANN, proven=False)
+    await club.start()
+    await club.create([ANN, BEN], format_id="knockout", format_rules={"draws": "Armageddon"})
+    await club.publish(await club.propose(day=ago(2)))
+    await club.score(1, "==")
+    [news] = (await digest(any_school)).club.events
+    assert not news.leaders
+    await club.score(1, "10")
+    [news] = (await digest(any_school)).club.events
+    assert (news.event.is_over, news.leaders) == (True, [ANN.id])
 
 
 async def test_each_is_due_once_by_the_servers_own_clock(any_school):

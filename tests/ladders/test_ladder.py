@@ -92,7 +92,7 @@ async def test_who_may_be_challenged(club):
         with pytest.raises(KibitzError, match=said):
             await club.challenge(pair)
     ladder = await club.ladder()
-    assert [e.name for e in challenging.may_be_challenged(ladder, await club.own("F"))] == [
+    assert [e.name for e in challenging.may_be_challenged(ladder, await club.own("F"), 9)] == [
         "Eve",
         "Ann",
     ]
