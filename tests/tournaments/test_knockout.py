@@ -135,6 +135,17 @@ async def test_the_faster_games_go_to_their_pool_which_cannot_be_removed(both):
     assert (await both.event()).is_over
 
 
+async def test_a_match_pasted_whole_leaves_its_faster_games_unrated(hall):
+    await cup(hall)
+    pasted = await hall.enter("Ben - Ann ½-½\nAnn - Ben ½-½\nBen - Ann 1-0\nAnn - Ben 0-1")
+    event = await hall.event()
+    assert event.is_over and await places(hall) == [(1, "Ben"), (2, "Ann")]
+    assert [board.is_rated for board in event.round(1).games] == [True, True, False, False]
+    assert await hall.ratings() == {"Ann": 1500, "Ben": 1500}
+    await hall.undo(pasted)
+    assert await hall.boards() == ["Ben-Ann"]
+
+
 async def test_a_player_cannot_take_back_a_game_that_led_to_a_tie_break(hall):
     await cup(hall, FOUR, games=2)
     conceded = (await hall.press(ANN, 0)).outcome.result.id

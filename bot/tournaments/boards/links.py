@@ -91,6 +91,7 @@ class BoardLinks:
         await self._check_boards()
         # A list of results may hold a draw, and the replay that it calls for.
         while await set_tiebreak_games(change, self._tournaments) and self.takes_results:
+            await self._take_early_tiebreaks()
             await self._fill_open_boards()
             await self._check_boards()
         if self._tournaments or self._has_new_podiums:
@@ -161,6 +162,28 @@ class BoardLinks:
                     candidates.remove(board)
                     filled[result_id] = {"board_id": board.board_id}
         await change.update(results, filled)
+
+    async def _take_early_tiebreaks(self) -> None:
+        """A game recorded before its board was set has the event's pool, and needs the board's."""
+        change, taken = self._change, dict[int, dict[str, Any]]()
+        is_faster = boards.c.pool.is_not(None) & boards.c.tournament_id.in_(self._tournaments)
+        by_pair = open_by_pair(await lookup.paired_boards(change, lookup.IS_OPEN, is_faster))
+        for candidates in by_pair.values():
+            event_id, pair = candidates[0].event_id, candidates[0].pair
+            theirs = sa.and_(lookup.STANDS, *map(games_of, pair))
+            own = sa.select(boards.c.id).filter_by(tournament_id=event_id)
+            last = sa.select(sa.func.max(results.c.id)).where(theirs, results.c.board_id.in_(own))
+            pool = sa.select(tournaments.c.pool).filter_by(id=event_id).scalar_subquery()
+            early = sa.select(*results.c["id", "first_id", "day"]).where(
+                *(theirs, results.c.board_id.is_(None), results.c.pool == pool),
+                results.c.id > (await change.connection.scalar(last) or 0),
+            )
+            for result_id, first, day in await change.connection.execute(early.order_by("id")):
+                later = (board for board in candidates if board.last_result_id < result_id)
+                if board := open_board(later, day, None, first):
+                    candidates.remove(board)
+                    taken[result_id] = {"board_id": board.board_id, "pool": board.pool}
+        await change.update(results, taken)
 
     async def hand_over(self, guest: Player, target: Player) -> None:
         await entries.hand_over(self._change, guest, target)
