@@ -63,10 +63,6 @@ class LadderChallenge:
     def is_open(self) -> bool:
         return self.phase is not ChallengePhase.OVER
 
-    @property
-    def is_won(self) -> bool:
-        return (self.board.marks or " ")[0] in "1+"
-
     def other(self, own: Entrant) -> Entrant:
         return self.defender if own.id == self.challenger.id else self.challenger
 
