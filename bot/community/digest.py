@@ -20,8 +20,7 @@ from bot.storage.database import count_rows, fetch_all
 from bot.storage.tables import boards, played, players, puzzles, results, tournaments
 from bot.tournaments.boards.lookup import IS_A_LADDER
 from bot.tournaments.boards.states import EventState
-from bot.tournaments.event import Event
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import Event, RankedBy
 from bot.tournaments.pairing import Director
 from bot.tournaments.store import load
 from bot.training.figures import Figures

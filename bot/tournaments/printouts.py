@@ -9,8 +9,15 @@ from bot.club.dates import spelt_out
 from bot.errors import KibitzError
 from bot.spreadsheets import Cells, write_workbook
 from bot.text import counted
-from bot.tournaments.event import Board, Event, EventTable, PlayersRound, Round, points_text
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import (
+    Board,
+    Event,
+    EventTable,
+    PlayersRound,
+    RankedBy,
+    Round,
+    points_text,
+)
 from bot.tournaments.points import Mark
 from bot.tournaments.tiebreak_explanations import figure
 from bot.tournaments.tiebreaks import NAMES

@@ -9,8 +9,7 @@ from bot.club.ledger.change import Change
 from bot.errors import KibitzError
 from bot.storage.tables import tournaments
 from bot.text import one_line, ordinal
-from bot.tournaments.event import Entrant, Event, EventTable, Placing
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import Entrant, Event, EventTable, Placing, RankedBy
 
 _MOST_PRIZES, _REWARD_LENGTH = 25, 30
 _WORDS = {"first": 1, "winner": 1, "best": 1, "top": 1, "second": 2, "runner-up": 2, "third": 3}

@@ -19,8 +19,7 @@ from bot.text import one_line
 from bot.tournaments import tiebreaks
 from bot.tournaments.boards.states import EventState
 from bot.tournaments.clocks import read_clock
-from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event
-from bot.tournaments.format import Format, RankedBy
+from bot.tournaments.event import MOST_ROUNDS, NAME_LENGTH, Entrant, Event, Format, RankedBy
 from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.keizer.rules import KeizerRules

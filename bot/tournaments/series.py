@@ -13,8 +13,7 @@ from bot.errors import KibitzError
 from bot.storage.tables import tournaments
 from bot.text import one_line
 from bot.tournaments.boards.states import EventState
-from bot.tournaments.event import NAME_LENGTH, Entrant, Event, EventTable, Placing
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import NAME_LENGTH, Entrant, Event, EventTable, Placing, RankedBy
 from bot.tournaments.store import load
 
 PLACE_POINTS = (10, 8, 6, 5, 4, 3, 2)  # and 1 for whoever else played

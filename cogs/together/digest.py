@@ -18,7 +18,7 @@ from bot.pictures.board import position_picture, view_picture
 from bot.pictures.win_chances import win_chances
 from bot.scoring.rounding import whole
 from bot.text import counted
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import RankedBy
 from bot.tournaments.printouts import total_text
 from bot.training.figures import SCHEME
 from cogs.common import routes

@@ -3,8 +3,7 @@
 import asyncio
 
 from bot.pictures.brackets import ROUNDS_ON_A_PHONE, bracket_for_phone
-from bot.tournaments.event import Entrant, Event
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import Entrant, Event, RankedBy
 from bot.tournaments.knockout.bracket import brackets, overtaken
 from bot.tournaments.knockout.sheets import bracket_sheets
 from cogs.common import routes

@@ -14,8 +14,7 @@ from bot.club.standings import known_players
 from bot.club.values import Person
 from bot.errors import KibitzError, remarking
 from bot.tournaments import byes, entries
-from bot.tournaments.event import MOST_ROUNDS, Entrant, Event, NotEnteredError
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import MOST_ROUNDS, Entrant, Event, NotEnteredError, RankedBy
 from bot.tournaments.points import Mark
 from bot.tournaments.published_rounds import require_same_rounds
 from bot.tournaments.sections import as_one, enter_in_sections

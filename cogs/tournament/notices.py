@@ -10,8 +10,7 @@ from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import State
 from bot.text import counted
 from bot.tournaments.boards.states import EventState
-from bot.tournaments.event import Board, Entrant, Event, Round, points_text
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import Board, Entrant, Event, RankedBy, Round, points_text
 from bot.tournaments.knockout.matches import verdict
 from bot.tournaments.points import Mark
 from bot.tournaments.printouts import marks_text

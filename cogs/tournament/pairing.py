@@ -10,7 +10,7 @@ from bot.club.dates import read_date, spelt_out
 from bot.club.values import Organiser, State
 from bot.text import counted
 from bot.tournaments import board_results, entries, rules
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import RankedBy
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.pairing import Director, OutdatedError, Proposal
 from cogs.common import routes

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from discord import app_commands
 
 from bot.tournaments import printouts, prizes, tiebreak_explanations
-from bot.tournaments.event import Event, EventTable, Placing
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import Event, EventTable, Placing, RankedBy
 from bot.tournaments.knockout.bracket import brackets
 from bot.tournaments.prizes import Award
 from bot.tournaments.standings import best_performances

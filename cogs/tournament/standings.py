@@ -11,8 +11,7 @@ from bot.pictures.brackets import ROUNDS_ON_A_PAGE, bracket_for_the_wall
 from bot.pictures.tables import ROWS_A_PICTURE, for_phone, for_the_wall
 from bot.runtime.processes import SHORT
 from bot.tournaments import printouts, tiebreak_explanations
-from bot.tournaments.event import Event, EventTable, Placing
-from bot.tournaments.format import RankedBy
+from bot.tournaments.event import Event, EventTable, Placing, RankedBy
 from bot.tournaments.keizer.sums import sum_lines
 from bot.tournaments.knockout.sheets import bracket_sheets
 from bot.tournaments.sections import section_with

@@ -8,7 +8,7 @@ from bot.club.values import Guest
 from bot.storage.drafts import DraftStore
 from bot.storage.packed_json import packed, unpacked
 from bot.tournaments import byes, entries, rules
-from bot.tournaments.format import Format
+from bot.tournaments.event import Format
 from bot.tournaments.formats.registry import FORMATS
 from bot.tournaments.points import Mark
 from tests.tournaments.hall import FOUR

@@ -7,8 +7,16 @@ from bot.errors import KibitzError
 from bot.runtime.processes import SHORT, Runner
 from bot.text import counted
 from bot.tournaments.colours import coloured
-from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, EventTable, Placing
-from bot.tournaments.format import Format, RankedBy
+from bot.tournaments.event import (
+    MOST_ROUNDS,
+    Board,
+    Entrant,
+    Event,
+    EventTable,
+    Format,
+    Placing,
+    RankedBy,
+)
 from bot.tournaments.keizer import values
 from bot.tournaments.keizer.pairing import Costs, down_the_table
 from bot.tournaments.keizer.rules import KeizerRules

@@ -9,8 +9,7 @@ from bot.club.settings import UNRATED
 from bot.errors import KibitzError
 from bot.runtime.processes import Runner
 from bot.tournaments.colours import coloured
-from bot.tournaments.event import Board, Entrant, Event, EventTable, Placing
-from bot.tournaments.format import Format, RankedBy
+from bot.tournaments.event import Board, Entrant, Event, EventTable, Format, Placing, RankedBy
 from bot.tournaments.knockout.bracket import BracketMatch, brackets, rounds_for, stage_name
 from bot.tournaments.knockout.rules import KnockoutRules
 from bot.tournaments.points import BYE_NAMES, Mark

@@ -5,8 +5,7 @@ from typing import Any, ClassVar, NoReturn
 
 from bot.errors import KibitzError
 from bot.tournaments.boards.states import LADDER
-from bot.tournaments.event import Board, Entrant, Event
-from bot.tournaments.format import Format, RankedBy
+from bot.tournaments.event import Board, Entrant, Event, Format, RankedBy
 from bot.tournaments.points import BYE_NAMES, Mark
 
 

@@ -5,8 +5,7 @@ from typing import Any, ClassVar, NoReturn
 
 from bot.errors import KibitzError
 from bot.runtime.processes import Runner
-from bot.tournaments.event import Board, Entrant, Event, EventTable, Placing
-from bot.tournaments.format import Format, RankedBy
+from bot.tournaments.event import Board, Entrant, Event, EventTable, Format, Placing, RankedBy
 from bot.tournaments.points import BYE_NAMES, Mark
 from bot.tournaments.tiebreaks import TiebreakValue
 

@@ -5,8 +5,7 @@ from typing import Any, ClassVar
 
 from bot.errors import KibitzError
 from bot.runtime.processes import Runner
-from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, EventTable
-from bot.tournaments.format import Format, RankedBy
+from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, EventTable, Format, RankedBy
 from bot.tournaments.points import BYE_NAMES, Mark
 from bot.tournaments.standings import by_points_and_tiebreaks
 

@@ -6,8 +6,16 @@ from typing import Any, ClassVar
 from bot.errors import KibitzError
 from bot.runtime.processes import SHORT, Runner
 from bot.text import counted
-from bot.tournaments.event import MOST_ROUNDS, Board, Entrant, Event, EventTable, points_text
-from bot.tournaments.format import Format, RankedBy
+from bot.tournaments.event import (
+    MOST_ROUNDS,
+    Board,
+    Entrant,
+    Event,
+    EventTable,
+    Format,
+    RankedBy,
+    points_text,
+)
 from bot.tournaments.formats import gacrux
 from bot.tournaments.formats.grid import Cell, Grid, cell_of, grid_of, virtual_points
 from bot.tournaments.points import BYE_NAMES, BYE_WORTH, Mark, Scoring

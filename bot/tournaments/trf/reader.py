@@ -13,8 +13,7 @@ from bot.errors import KibitzError, remarking
 from bot.text import counted, decode_file, one_line
 from bot.tournaments import tiebreaks
 from bot.tournaments.boards.states import EntryState, EventState
-from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Board, Entrant, Event, Round
-from bot.tournaments.format import Format
+from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Board, Entrant, Event, Format, Round
 from bot.tournaments.formats.grid import virtual_points
 from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin, round_count
 from bot.tournaments.formats.swiss import Swiss
