@@ -6,8 +6,8 @@ import json
 import logging
 import signal
 from collections import OrderedDict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from itertools import chain, repeat
 from typing import Any, TypeVar
 
@@ -21,9 +21,11 @@ from bot.config import Settings
 from bot.errors import KibitzError
 from bot.games.openings import load_catalogue
 from bot.monitoring import monitored
+from bot.pages.server import PageServer, serving
 from bot.runtime.tasks import Tasks, favour_the_event_loop, hand_back_large_blocks
 from bot.services import Services, open_services
 from bot.storage.notes import recall, remember
+from bot.text import one_line
 
 _log = logging.getLogger(__name__)
 _COGS = (
@@ -43,6 +45,9 @@ _COGS = (
     "ladder",
     "series",
     "challenge",
+    "team",
+    "federation",
+    "page",
     "help",
     "privacy",
     "housekeeping",
@@ -198,8 +203,26 @@ async def _serve(settings: Settings) -> None:
             bot = Kibitz(services, read_messages=read_messages)
         else:
             bot = _Sharded(services, read_messages=read_messages, shard_count=shards or None)
-        async with bot, monitored(services, _health_checks(bot)):
+        async with bot, monitored(services, _health_checks(bot)), _public_pages(bot):
             await bot.start(settings.token)
+
+
+@asynccontextmanager
+async def _public_pages(bot: Kibitz) -> AsyncIterator[None]:
+    services, settings = bot.services, bot.services.settings.web
+    if not settings.port:
+        yield
+        return
+
+    def club_name(server_id: int) -> str | None:
+        return one_line(server.name or "", 100) if (server := bot.get_guild(server_id)) else None
+
+    await services.pages.addresses.load()
+    pages = PageServer(
+        services.ledger, services.pages.publisher, services.pages.addresses, club_name
+    )
+    async with serving(settings, pages):
+        yield
 
 
 def _health_checks(bot: Kibitz) -> dict[str, Callable[[], bool]]:

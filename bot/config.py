@@ -62,6 +62,12 @@ class ReviewSettings(_ConfigSection):
     what_ifs_an_hour: Annotated[int, Field(ge=1)] = 200
 
 
+def _address(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#]+(/[^\s?#]*)?", url):
+        raise ValueError("should be an address that starts with https:// or http://")
+    return url.rstrip("/")
+
+
 class SiteSettings(_ConfigSection):
     base_url: str
     contact: Annotated[str, Field(pattern=r"^[ -~]*$")] = ""
@@ -70,9 +76,7 @@ class SiteSettings(_ConfigSection):
     @field_validator("base_url")
     @classmethod
     def _web_address(cls, url: str) -> str:
-        if not re.fullmatch(r"https?://[^\s/?#]+(/[^\s?#]*)?", url):
-            raise ValueError("should be an address that starts with https:// or http://")
-        return url.rstrip("/")
+        return _address(url)
 
 
 class LichessSettings(SiteSettings):
@@ -102,6 +106,17 @@ class MonitoringSettings(_ConfigSection):
     port: Annotated[int, Field(ge=0, le=65535)] = 0
 
 
+class WebSettings(_ConfigSection):
+    host: str = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535)] = 0
+    url: str = ""
+
+    @field_validator("url")
+    @classmethod
+    def _web_address(cls, url: str) -> str:
+        return url and _address(url)
+
+
 class PrivacySettings(_ConfigSection):
     keep_left_servers_days: Annotated[int, Field(ge=1, le=3650)] = 30
 
@@ -120,6 +135,7 @@ class Settings(BaseSettings):
     chesscom: ChesscomSettings = ChesscomSettings()
     following: FollowingSettings = FollowingSettings()
     monitoring: MonitoringSettings = MonitoringSettings()
+    web: WebSettings = WebSettings()
     privacy: PrivacySettings = PrivacySettings()
 
     @classmethod

@@ -24,12 +24,14 @@ from bot.following.background import Background
 from bot.following.followers import Followers
 from bot.following.histories import Histories
 from bot.friendlies.service import Friendlies
+from bot.imports.cards.service import MatchCards
 from bot.imports.events.importer import Importer
 from bot.imports.service import Imports
-from bot.ladders.links import BoardAndLadderLinks
 from bot.openings.clubmates import Clubmates
 from bot.openings.repertoire.service import Repertoires
 from bot.openings.service import Openings
+from bot.pages.addresses import PageAddresses
+from bot.pages.publisher import Publisher
 from bot.review.intake import Intake
 from bot.review.jobs import JobStore
 from bot.review.queue import ReviewQueue
@@ -43,7 +45,7 @@ from bot.sites.finder import GameFinder, open_finder
 from bot.storage.backup import open_database
 from bot.storage.database import Database
 from bot.storage.drafts import DraftStore
-from bot.tournaments.boards.lookup import ServerBoards
+from bot.teams.links import ClubLinks, ServerBoardsAndTeams
 from bot.tournaments.lichess.challenges import OnlineBoards
 from bot.tournaments.pairing import Director
 from bot.training.deck import Deck
@@ -79,6 +81,7 @@ class ClubServices:
 class ImportServices:
     files: Imports
     events: Importer
+    cards: MatchCards
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,12 @@ class CommunityServices:
     review_access: ReviewAccess
 
 
+@dataclass(frozen=True)
+class PageServices:
+    publisher: Publisher
+    addresses: PageAddresses
+
+
 class Services:
     """What all features share, and then each feature's own."""
 
@@ -144,7 +153,7 @@ class Services:
         self.finder, self.engines = finder, engines
         self.processes, self.idle_time = Processes(settings.engine.idle_seconds), IdleTime()
         self.drafts, self.accounts = DraftStore(database), AccountStore(database)
-        self.ledger = Ledger(database, self.processes, ServerBoards, BoardAndLadderLinks)
+        self.ledger = Ledger(database, self.processes, ServerBoardsAndTeams, ClubLinks)
         self.erasing = Turns()  # a member's is held while they are erased
 
         self.review = self._review(analyser)
@@ -157,6 +166,10 @@ class Services:
             OnlineBoards(self.ledger, finder.lichess),
         )
         self.friendlies = Friendlies(self.ledger, finder.lichess)
+        self.pages = PageServices(
+            Publisher(self.ledger, self.tournaments.director, self.processes),
+            PageAddresses(database, settings.web),
+        )
         self.training = self._training()
         self.openings = OpeningServices(
             Openings(database, self.training.record, self.review.reviewer),
@@ -184,7 +197,7 @@ class Services:
     def _imports(self) -> ImportServices:
         files = Imports(self.ledger, self.drafts, self.processes)
         events = Importer(self.ledger, files, self.processes, self.finder.lichess)
-        return ImportServices(files, events)
+        return ImportServices(files, events, MatchCards(self.ledger, self.drafts, self.processes))
 
     def _training(self) -> TrainingServices:
         reviewer, engine = self.review.reviewer, PracticeEngine(self.engines, self.idle_time)

@@ -41,6 +41,7 @@ async def _what_is_stored(interaction: Interaction) -> Reply:
     ]
     add_field(shown, "Linked names", names or ["None"])
     club, following, training, community = data.club, data.following, data.training, data.community
+    squads, answers = data.squads_and_answers
     ratings = [
         f"{counted(club.results, 'result')} in {counted(len(club.names), 'server')}",
         *(f"Under the name {plain(name)}" for name in dict.fromkeys(club.names)),
@@ -48,6 +49,8 @@ async def _what_is_stored(interaction: Interaction) -> Reply:
         counted(data.tournament_entries, "tournament entry", "tournament entries")
         + ", ladders included",
         counted(data.friendlies, "game from /challenge", "games from /challenge"),
+        f"{counted(squads, 'team squad')}, and whether you were free for "
+        f"{counted(answers, 'match', 'matches')}",
         *[f"The time zone {plain(data.time_zone or '')}, for offering times"]
         * bool(data.time_zone),
         f"{counted(club.changes, 'report or change', 'reports or changes')} made by you",

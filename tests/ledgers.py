@@ -2,10 +2,9 @@
 
 from bot.club.ledger.ledger import Ledger
 from bot.club.results.questions import ResultReports
-from bot.ladders.links import BoardAndLadderLinks
 from bot.runtime.processes import Processes, in_thread
 from bot.storage.drafts import DraftStore
-from bot.tournaments.boards.lookup import ServerBoards
+from bot.teams.links import ClubLinks, ServerBoardsAndTeams
 
 JUST_DRAWN = 2**31 - 1  # for a button whose message no change has come after
 
@@ -16,7 +15,7 @@ class InThreads(Processes):
 
 
 def ledger_of(database):
-    return Ledger(database, InThreads(), ServerBoards, BoardAndLadderLinks)
+    return Ledger(database, InThreads(), ServerBoardsAndTeams, ClubLinks)
 
 
 async def report_new_game(ledger, server, reporter, game):

@@ -11,7 +11,9 @@ from bot.accounts.store import on_a_roster
 from bot.club.ledger.change import Change
 from bot.club.ledger.history import ChangedError, changed_since
 from bot.club.ledger.reader import IS_ENTERED, LedgerReader, games_of
-from bot.club.values import Player, State
+from bot.club.players.likeness import spelling_key
+from bot.club.players.particulars import Particulars
+from bot.club.values import Guest, Player, State
 from bot.errors import KibitzError
 from bot.storage.database import count_rows, fetch_all, find_ids
 from bot.storage.notes import about_server
@@ -29,13 +31,13 @@ from bot.storage.tables import (
 )
 from bot.storage.transaction import Transaction
 
-_PERSONAL = ("name", "spellings", "tags", "handles")  # columns of a player
+_PERSONAL = ("name", "spellings", "tags", "handles", "particulars")  # columns of a player
 
 
 @dataclass(frozen=True)
 class ClubData:
     names: list[str]  # one for each club that they are part of
-    details: list[str]  # other spellings, site names and tags that clubs have for them
+    details: list[str]  # other spellings, site names, tags and particulars that clubs have for them
     results: int
     changes: int
 
@@ -44,6 +46,7 @@ async def data_of(connection: AsyncConnection, user_id: int) -> ClubData:
     rows = (await connection.execute(players.select().filter_by(user_id=user_id))).all()
     names = [row.name for row in rows]
     details = [text for row in rows for text in (*row.spellings, *row.handles, *row.tags)]
+    details += [line for row in rows for line in Particulars(**row.particulars).lines]
     for table in (claims, link_claims):
         claimed = await connection.scalars(sa.select(table.c.name).filter_by(user_id=user_id))
         details += [name for name in claimed if name not in names]
@@ -86,14 +89,14 @@ async def erase_players(transaction: Transaction, ids: list[int], label: str) ->
     about = _edits_of(results, sa.select(results.c.id).where(games_of(*ids)))
     linked = await connection.scalars(sa.select(edits.c.row_id).where(about, has_a_link))
     async for some in transaction.slices(list(linked)):
-        await _erase_from_history(connection, results, some, ["url"])
+        await erase_from_history(connection, results, some, ["url"])
 
     numbered = sa.literal(f"{label} ") + sa.cast(players.c.id, sa.Text)
     nameless = players.update().values(
-        user_id=None, name=numbered, spellings=None, tags=None, handles=None
+        user_id=None, name=numbered, spellings=None, tags=None, handles=None, particulars=None
     )
     await connection.execute(nameless.where(players.c.id.in_(ids)))
-    await _erase_from_history(connection, players, ids, _PERSONAL)
+    await erase_from_history(connection, players, ids, _PERSONAL)
 
 
 async def erase_member(transaction: Transaction, user_id: int) -> None:
@@ -109,7 +112,7 @@ async def erase_site_name(transaction: Transaction, account: str) -> None:
     for row in await connection.execute(players.select().where(on_a_roster(account))):
         handles = [handle for handle in row.handles if handle != account]
         await connection.execute(players.update().filter_by(id=row.id), {"handles": handles})
-        await _erase_from_history(connection, players, [row.id], ["handles"])
+        await erase_from_history(connection, players, [row.id], ["handles"])
 
 
 async def erase_server(transaction: Transaction, server_id: int) -> None:
@@ -123,11 +126,29 @@ async def erase_server(transaction: Transaction, server_id: int) -> None:
 
 
 async def erasable(reader: LedgerReader, player_id: int) -> tuple[Player, int]:
-    """The guest, and how many results they have."""
+    """The guest or visitor, and how many results they have."""
     is_guest = (players.c.user_id.is_(None), players.c.merged_into.is_(None))
     if not (found := await reader.players(players.c.id == player_id, *is_guest)):
         raise KibitzError("That is not a guest. Members erase their own data, with /privacy.")
-    return found[0], await count_rows(reader.connection, games_of(player_id), IS_ENTERED)
+    theirs = games_of(*await same_person(reader, found[0]))
+    return found[0], await count_rows(reader.connection, theirs, IS_ENTERED)
+
+
+async def erasable_called(reader: LedgerReader, name: str) -> Player:
+    """A guest, or else a visitor."""
+    visitors = await _visitors_called(reader, name)
+    own = await reader.find(Guest(name))
+    return visitors[0] if visitors and (not own or own.user_id) else await reader.guest_called(name)
+
+
+async def same_person(reader: LedgerReader, player: Player) -> list[int]:
+    """A visitor has a row for each rating that they came with."""
+    rows = await _visitors_called(reader, player.name) if player.is_visitor else [player]
+    return [each.id for each in rows]
+
+
+async def _visitors_called(reader: LedgerReader, name: str) -> list[Player]:
+    return [p for p in await reader.visitors() if spelling_key(p.name) == spelling_key(name)]
 
 
 async def require_as_drawn(reader: LedgerReader, player_id: int, drawn_at: int) -> None:
@@ -149,7 +170,7 @@ async def erase_guest(change: Change, ids: list[int], with_starts: bool) -> None
     # A merge that was undone has left the name in the other player's history.
     made = await connection.execute(edits.select().where(_edits_of(players, ids)))
     once_joined = {edit.after.get("merged_into") for edit in made} - {None}
-    await _erase_from_history(connection, players, once_joined, _PERSONAL)
+    await erase_from_history(connection, players, once_joined, _PERSONAL)
     await connection.execute(edits.delete().where(_edits_of(players, ids)))
     await connection.execute(claims.delete().where(claims.c.player_id.in_(ids)))
     withdrawn = await _result_ids(change, games_of(*ids), ~IS_ENTERED)
@@ -181,7 +202,7 @@ def _edits_of(table: sa.Table, ids: Collection[int] | sa.Select[int]) -> sa.Colu
     return (edits.c.subject == table.name) & edits.c.row_id.in_(ids)
 
 
-async def _erase_from_history(
+async def erase_from_history(
     connection: AsyncConnection, table: sa.Table, ids: Collection[int], columns: Sequence[str]
 ) -> None:
     for edit in await connection.execute(edits.select().where(_edits_of(table, ids))):

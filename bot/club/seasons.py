@@ -170,7 +170,7 @@ async def season_table(reader: LedgerReader, season: Season, pool: str) -> list[
             afresh = {player_id: (start, b"") for player_id, start in starts.items()}
             careers = replayed(afresh, games, fixed_k)
             steps = {player_id: career["steps"] for player_id, career in careers.items()}
-        listed = (row for row in rows if not row.erased)
+        listed = (row for row in rows if not (row.erased or row.is_visitor))
         found = (_standing(row, starts[row.id], steps[row.id], season, earlier) for row in listed)
         return _in_order(filter(None, found), season.stored.get(pool, ()))
 

@@ -21,6 +21,7 @@ UNRATED = "(unrated)"  # in place of a pool, for a tournament's games that move 
 MOST_POOLS = 10
 HIGHEST_K = 200
 LOWEST_RATING, HIGHEST_RATING = 100, 3500
+OLD_GRADES_END = 300  # England's three-digit grades, which are on a scale of their own
 
 
 # What an export carries to another server. The rest names this server's roles and channels.
@@ -82,6 +83,14 @@ class PinnedMessage(BaseModel):
     message_id: int
 
 
+class FollowedTeam(BaseModel):
+    """On Lichess."""
+
+    name: str
+    channel_id: int
+    since: int  # Unix time. An event that began earlier is no news
+
+
 class SeriesRules(BaseModel):
     best: int = 0  # of each player's events count; 0 for all
     by_place: bool = False  # or else by the points scored
@@ -101,6 +110,8 @@ class ClubSettings(BaseModel):
     role_bands: dict[int, int] = {}  # role id -> the lowest rating that earns it
     pins: dict[str, PinnedMessage] = {}  # by pool
     series: dict[str, SeriesRules] = {}  # by name, for those whose rules were changed
+    lichess_teams: dict[str, FollowedTeam] = {}  # by their id there
+    page_has_full_names: bool = False
     scheme: Scheme | None = None
     review_everywhere: bool = True
     review_channels: dict[int, bool] = {}  # the exceptions to review_everywhere

@@ -106,6 +106,7 @@ async def leaderboard(reader: LedgerReader, pool: str) -> list[Standing]:
         sa.select(*who, *start, *figures)
         .outerjoin(standings, in_pool)
         .where(reader.own(players), players.c.merged_into.is_(None), ~players.c.erased)
+        .where(~players.c.is_visitor)
     )
     rows = (await reader.connection.execute(query)).all()
     # Counted back from the club's latest game, so that a long break hides nobody.

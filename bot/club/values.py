@@ -16,6 +16,7 @@ NAME_LENGTH = 48
 DAYS_APART = 2  # within which two records of a game may date it
 DAYS_LATE = 6  # a report without a date may come up to the next club night
 DAYS_A_ROUND = 14  # within which a tournament game may be told of again
+_EVERY_GAME = (2**31 - 1, 2**31 - 1)  # as the day and id of the last that a rating includes
 
 
 class State(StrEnum):
@@ -92,8 +93,13 @@ class Player:
     spellings: Sequence[str] = field(default=(), compare=False)
     tags: Sequence[str] = field(default=(), compare=False)
     handles: Sequence[str] = field(default=(), compare=False)
+    is_visitor: bool = False  # of another club. Their `start_rating` is the one that they came with
+    particulars: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    is_off_page: bool = field(default=False, compare=False)
 
     def start(self, pool: str, default: float) -> Start:
+        if self.is_visitor:  # no game moves it
+            return Start(float(self.start_rating or default), 0, _EVERY_GAME)
         if pool in self.pool_starts:
             return Start(*self.pool_starts[pool])
         rating = default if self.start_rating is None else self.start_rating
@@ -107,6 +113,11 @@ class Player:
     def is_listed(self) -> bool:
         """Whether an organiser put them on the roster, if only by giving them a rating."""
         return self.on_roster or self.start_rating is not None or bool(self.pool_starts)
+
+    @property
+    def visiting(self) -> int | None:
+        """A visitor's rating, or 0 if they have none."""
+        return int(self.start_rating or 0) if self.is_visitor else None
 
     @property
     def person(self) -> Person:

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple, Self
 
 from bot.club.players.names import Name
+from bot.imports.parcels import Cargo
 
 _BY_PLACE = ("links", "clocks", "prose")  # stored as pairs
 NEITHER = -1.0  # as the score of a forfeit: nobody turned up
@@ -148,6 +149,8 @@ class RosterRow(NamedTuple):
     is_erased: bool = False
     # Where there are several rating columns: the heading, rating and games of each filled one.
     ratings: Sequence[tuple[str, float, int | None]] = ()
+    particulars: Mapping[str, Any] | None = None
+    is_off_page: bool = False
 
 
 class SeasonStart(NamedTuple):
@@ -212,6 +215,11 @@ class Batch:
     is_undated: bool = False  # nobody gave `day`, which is the day that it was read
     unread: list[str] = field(default_factory=list)  # rows that the rest can be recorded without
     unclear: list[Unclear] = field(default_factory=list)
+    given_ratings: dict[str, int] = field(default_factory=dict)  # beside a name in a game's row
+    numbers: dict[StoredPlace, int] = field(
+        default_factory=dict
+    )  # of an export's games, as it is read
+    cargo: Cargo | None = None
 
     def with_entries(self, entries: list[GameRow]) -> Self:
         """Each keeps its side."""
@@ -228,6 +236,7 @@ class Batch:
             "entries": [(str(row.place), *row[1:]) for row in self.entries],
             "places": [row.place for row in self.entries],
             "roster": [],
+            "numbers": {},
             "listings": self.roster,
             **{key: list(getattr(self, key).items()) for key in _BY_PLACE},
         }
@@ -244,6 +253,7 @@ class Batch:
             "forfeits": games_from_json(data.get("forfeits", ())),
             "entrants": [Name(*name) for name in data.get("entrants", ())],
             "event": EventFile(*data["event"]) if data.get("event") else None,
+            "cargo": Cargo(*data["cargo"]) if data.get("cargo") else None,
             "roster": roster or starts,
             "seasons": [ClosedSeason(*season) for season in data.get("seasons", ())],
             "unclear": [Unclear(_place(place), *rest) for place, *rest in data.get("unclear", ())],

@@ -139,7 +139,7 @@ def _answer_all(draft: ImportDraft, answer: OrganiserAnswer, plan: ImportPlan) -
     if answer.all_games:
         for row, _ in plan.games.clashes:
             draft.answers.games[place_key(row.place)] = answer.all_games
-    for question in (*plan.faults.questions, *plan.boards.offers):
+    for question in (*plan.faults.questions, *plan.boards.offers, *plan.on_visitors):
         if question.topic == answer.topic and answer.for_all and answer.for_all in question.answers:
             draft.answers.chosen.setdefault(question.topic, {})[question.key] = answer.for_all
 
@@ -180,7 +180,7 @@ def names_somebody(
         return False
     batch, own = draft.batch, players.get(draft.server, {})
     site_names = [name for names in players.get(EVERY_SERVER, {}).values() for name in names]
-    if _mentions(json.dumps([batch.event, batch.accounts, batch.roster]), site_names):
+    if _mentions(json.dumps([batch.event, batch.accounts, batch.roster, batch.cargo]), site_names):
         return True
     names = {name for row in batch.entries for name in row.names}
     names.update(batch.entrants, (row.name for row in batch.roster))
@@ -193,7 +193,12 @@ def names_somebody(
         return name_key(name.text) in keys or spelling_key(name.text) in keys
 
     quoted = [*batch.problems, *batch.skipped, *batch.ignored, *batch.notes, *batch.accounts]
-    quoted += [*batch.unread, *batch.side_ratings, draft.sheet.text if draft.sheet else ""]
+    quoted += [
+        *batch.unread,
+        *batch.side_ratings,
+        *batch.given_ratings,
+        draft.sheet.text if draft.sheet else "",
+    ]
     return (
         any(map(is_theirs, names))
         or any(member[0] == user_id for member in draft.answers.members.values())

@@ -1,14 +1,15 @@
 """A preview in words, cut down to what a message can show."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from io import BytesIO
 from typing import Any, NamedTuple
 
 from bot.club.dates import spelt_out
 from bot.club.players.likeness import spelling_key
-from bot.club.players.names import identity
+from bot.club.players.names import Name, identity
+from bot.club.players.particulars import Particulars
 from bot.club.settings import MAIN_POOL
 from bot.club.values import WAITING, State, score_text
 from bot.imports.batch import Batch, GameRow, RosterRow, StoredPlace, in_a_sentence
@@ -105,7 +106,7 @@ def preview_text(batch: Batch, plan: ImportPlan, recorded: Recorded, is_sheet: b
         ],
         has_repeats=bool(games.repeats) and not batch.event,
         may_void=0 if games.voids_dropped else len(games.dropped),
-        offers=plan.boards.offers[:_MOST_QUESTIONS],
+        offers=plan.boards.offers[:_MOST_QUESTIONS] or plan.on_visitors,
         must_place_ratings=plan.roster.needs_an_answer,
         may_place_ratings=bool(plan.roster.maybe_current),
         offered_ratings=len(plan.roster.offered),
@@ -117,6 +118,7 @@ def amount_of(plan: ImportPlan) -> str:
     settled = sum("state" in each.values for each in games.amendments)
     parts = (
         (plan.has_event, "tournament", "tournaments"),
+        (len(plan.parcels), "event or set of teams", "events and sets of teams"),
         (len(games.new), "game", "games"),
         (len(plan.boards.forfeits), "forfeit", "forfeits"),
         (settled, "result settled", "results settled"),
@@ -160,6 +162,9 @@ class _Wording:
         batch, plan, people, games = self._batch, self._plan, self._people, self._games
         in_doubt = {doubt.key for doubt in people.doubts}
         guests = [n for key, n in people.new.items() if not n.user_id and key not in in_doubt]
+        guests = [name for name in guests if name.visiting is None]
+        playing = dict.fromkeys(name for row, _ in games.new for name in row.names)
+        visitors = [name for name in playing if name.visiting is not None]
         rated = set(plan.roster.rated)
         starts = [row for row in plan.roster.rows if row.name in rated and row.rating is not None]
         fate = "so voided" if games.voids_dropped else "and still counted"
@@ -184,10 +189,12 @@ class _Wording:
             _Items("Recorded under both names", games.doubles),
             _Items("Read as", self._readings()),
             _Items("New guests", guests, people.shown),
+            _Items("Visitors, who stay off the club's tables", visitors, self._visitor),
             _Items("Ratings in the table, not used", plan.roster.offered, self._start),
             _Items("Starting ratings", starts, self._start),
             _Items("Roster", _only_listed(plan), lambda r: people.shown(r.name) + _details(r)),
             _Items("Ratings", shifts, _shift),
+            _Items("Events and teams", self._parcels()),
             _Items("Seasons", [season.name for season in plan.seasons]),
             _Items("Settings", list(plan.settings.items()), self._setting),
             _Items("Already recorded, so left out", self._repeats(), self._repeat),
@@ -202,6 +209,17 @@ class _Wording:
         day = f" · {date.fromordinal(row.day)}" if row.day else ""
         first, second = self._people.shown(row.first), self._people.shown(row.second)
         return f"{first} {score_text(row.score)} {second}{day}"
+
+    def _parcels(self) -> list[str]:
+        new, cargo = self._plan.parcels, self._batch.cargo
+        here = len(cargo.parcels) - len(new) if cargo else 0
+        advice = "Their messages stay behind. Use /ladder pin, and /team edit post_here:True."
+        lines = [advice, *(each.title for each in new)] if new else []
+        return lines + [f"Here already, so left as they are: {here:,}"] * bool(here)
+
+    def _visitor(self, name: Name) -> str:
+        rating = name.visiting or "has no rating, so that game is not rated"
+        return f"{self._people.shown(name)} {rating}"
 
     def _result(self, result: RecordedResult) -> str:
         first, second = self._names[result.first], self._names[result.second]
@@ -284,7 +302,8 @@ class _Wording:
 
 def _details(row: RosterRow) -> str:
     games = [counted(row.games, "game")] if row.games else []
-    return f" ({', '.join([*games, *row.tags])})" if games or row.tags else ""
+    facts = replace(Particulars(**row.particulars or {}), name="").lines
+    return f" ({', '.join(said)})" if (said := [*games, *row.tags, *facts]) else ""
 
 
 def _doubt(doubt: Doubt) -> str:

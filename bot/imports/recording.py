@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from bot.club import seasons
 from bot.club.ledger.change import Change
 from bot.club.ledger.closed_seasons import closed_seasons
-from bot.club.ledger.reader import IS_WAITING, LedgerReader
+from bot.club.ledger.reader import IS_A_GUEST, IS_WAITING, LedgerReader
 from bot.club.players import details, merging
 from bot.club.players.names import Directory, Name, club_name
 from bot.club.standings import known_players
@@ -22,6 +22,7 @@ from bot.imports.match.plan import LedgerWrites
 from bot.imports.match.players import Who
 from bot.imports.match.recorded import Recorded, pack_rows, unpack_rows
 from bot.imports.match.roster import as_listed, changed_columns
+from bot.imports.unpacking import marks_in, unpack
 from bot.storage.database import fetch_all, fetch_parts, upsert
 from bot.storage.tables import boards, now, players, results, season_starts, tournaments
 from bot.tournaments.boards import lookup
@@ -57,8 +58,9 @@ async def recorded_in(reader: LedgerReader) -> Recorded:
     linked = results.join(boards, boards.c.id == column.board_id).join(tournaments)
     events = sa.select(column.id, boards.c.tournament_id).select_from(linked)
     on_boards = dict(await fetch_all(reader.connection, events.where(reader.own(tournaments))))
-    people = await known_players(reader)
-    return Recorded(reader.settings, people, parts, imports, seasons, paired, on_boards)
+    people = [*await known_players(reader), *await reader.visitors()]
+    marks = await marks_in(reader)
+    return Recorded(reader.settings, people, parts, imports, seasons, paired, on_boards, marks)
 
 
 async def record(change: Change, writes: LedgerWrites) -> None:
@@ -89,16 +91,20 @@ async def record(change: Change, writes: LedgerWrites) -> None:
             row["board_id"] = writes.board_ids.get(str(row["source"]))
         await _release(change, idle, rows)
         new_ids = await change.add_results(rows)
-        if writes.event:
+        if writes.event or writes.cargo:
             added.update(zip((row["source"] for row in rows), new_ids, strict=True))
     await change.update(boards, {i: {"marks": marks} for i, marks in writes.forfeits.items()})
-    if writes.event:
+    if writes.event or writes.cargo:
         change.hook.takes_results = False
         found = {
             place: own if isinstance(own, int) else added[own]
             for place, own in writes.event_results.items()
         }
-        await store_event(change, writes.event, [ids[who] for who in writes.entrants], found)
+        entrants = [ids[who] for who in writes.entrants]
+        if writes.event:
+            await store_event(change, writes.event, entrants, found)
+        elif writes.cargo:
+            await unpack(change, writes.cargo, entrants, found)
     await _mark_included_games(change, writes, ids)
     for season in writes.seasons:
         await _close(change, season)
@@ -106,13 +112,15 @@ async def record(change: Change, writes: LedgerWrites) -> None:
 
 async def _enrolled(change: Change, writes: LedgerWrites) -> _Ids:
     """A guest whose entries were all undone is taken up again."""
-    guests = {name_key(p.name): p for p in await change.players(players.c.user_id.is_(None))}
+    guests = {name_key(p.name): p for p in await change.players(IS_A_GUEST)}
     ids = _Ids()
     async for some in change.transaction.slices(list(writes.new.items()), _PLAYERS_AT_ONCE):
         for key, name in some:
             text = name.text if writes.is_export else club_name(name.text)
             guest = guests.get(key) or guests.get(name_key(text))
-            if name.user_id:
+            if name.visiting is not None:
+                player = await change.enrol_visitor(text, name.visiting)
+            elif name.user_id:
                 player = await change.enrol(Member(name.user_id, text))
             elif guest and guest.merged_into:
                 player = await change.enrol(Guest(guest.name))
@@ -126,7 +134,11 @@ async def _list_players(change: Change, writes: LedgerWrites, ids: _Ids) -> None
     if not (writes.spellings or writes.roster):
         return
     before = {player.id: player for player in await change.players()}
-    guests = {name_key(player.name) for player in before.values() if not player.user_id}
+    guests = {
+        name_key(player.name)
+        for player in before.values()
+        if not (player.user_id or player.is_visitor)
+    }
     after: dict[int, Player] = {}
     for who, text in writes.spellings:
         player = after.get(ids[who], before[ids[who]])

@@ -18,6 +18,7 @@ from bot.errors import KibitzError
 from bot.imports import draft
 from bot.imports.batch import Batch
 from bot.imports.draft import ImportDraft, OrganiserAnswer, TypedSheet, WithdrawnImport
+from bot.imports.export.events import exported_parcels, players_in
 from bot.imports.export.files import as_csv, as_workbook
 from bot.imports.export.rows import exported_results, exported_roster, exported_seasons
 from bot.imports.match.recorded import Recorded
@@ -173,10 +174,19 @@ class Imports:
         async with self._processes.admitting(by.id):
             async with self._ledger.read(by.server) as reader:
                 results, write = await exported_results(reader), as_csv
+                size = results.size
                 if kind == "xlsx":
                     roster, seasons = await exported_roster(reader), await exported_seasons(reader)
-                    write = partial(as_workbook, roster=roster, seasons=seasons)
-            return await self._runner(by)(results.size, write, results)
+                    parcels = await exported_parcels(reader)
+                    write = partial(
+                        as_workbook,
+                        roster=roster,
+                        seasons=seasons,
+                        parcels=parcels,
+                        in_parcels=players_in(parcels),
+                    )
+                    size += _BYTES_A_ROW * sum(len(t) for p in parcels for t in p.tables.values())
+            return await self._runner(by)(size, write, results)
 
     async def withdraw_mentioning(
         self, payer: int, user_id: int | None, written: Mapping[int, Mapping[int, Sequence[str]]]

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from itertools import chain
 
-from bot.club.privacy import erasable
+from bot.club.privacy import erasable, same_person
 from bot.club.ratings.careers import Movement
 from bot.errors import KibitzError
 from bot.imports.draft import EVERY_SERVER
@@ -61,12 +61,12 @@ async def erase_guest(
 ) -> list[Movement]:
     """Returns the ratings that moved. The caller has checked the organiser's rights."""
     async with services.ledger.read(server_id) as reader:
-        await erasable(reader, player_id)
-    names = await stored.spellings(services.database, id=player_id)
-    await _withdraw_drafts(services, organiser_id, None, names)
-    moved = await stored.erase_guest(
-        services.ledger, server_id, organiser_id, player_id, with_games
-    )
+        player_ids = await same_person(reader, (await erasable(reader, player_id))[0])
+    moved = []
+    for own in player_ids:
+        names = await stored.spellings(services.database, id=own)
+        await _withdraw_drafts(services, organiser_id, None, names)
+        moved += await stored.erase_guest(services.ledger, server_id, organiser_id, own, with_games)
     await _empty_log(services.database)
     return moved
 
@@ -77,6 +77,7 @@ async def _withdraw_drafts(
     await services.imports.files.withdraw_mentioning(payer, user_id, names)
     by_server = {server: list(chain(*own.values())) for server, own in names.items()}
     await services.club.reports.withdraw_naming(user_id, by_server)
+    await services.imports.cards.withdraw_naming(user_id, names)
 
 
 async def _empty_log(database: Database) -> bool:

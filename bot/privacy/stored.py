@@ -25,6 +25,7 @@ from bot.storage.database import Database, count_rows
 from bot.storage.notes import about_server
 from bot.storage.tables import drafts, linked_by, notes, servers
 from bot.storage.transaction import Transaction
+from bot.teams import privacy as teams
 from bot.tournaments import privacy as tournaments
 from bot.tournaments.boards.entries import keep_scores
 from bot.training import privacy as training
@@ -36,6 +37,7 @@ class MemberData:
     tournament_entries: int
     time_zone: str | None
     friendlies: int
+    squads_and_answers: tuple[int, int]
     reviews: review.ReviewData
     drafts: int
     following: following.FollowingData
@@ -51,6 +53,7 @@ async def data_of(database: Database, user_id: int) -> MemberData:
             await tournaments.count_entries(connection, user_id),
             await tournaments.time_zone_of(connection, user_id),
             await friendlies.count(connection, user_id),
+            await teams.count(connection, user_id),
             await review.data_of(connection, user_id),
             await count_rows(connection, drafts.c.user_id == user_id),
             await following.data_of(connection, user_id),
@@ -134,6 +137,7 @@ async def erase_guest(
         async with ledger.change(server_id, Action.ERASE_GUEST, actor_id) as change:
             await club.erasable(change, player_id)
             await keep_scores(change, player_id)
+            await teams.keep_card_scores(change, player_id)
             await club.withdraw_results(change, player_id)
         moved = change.moved
     async with ledger.change(server_id, Action.ERASE_GUEST, actor_id) as change:
@@ -150,6 +154,7 @@ async def erase_server(transaction: Transaction, server_id: int) -> None:
     await openings.erase_server(transaction, server_id)
     await review.erase_server(transaction, server_id)
     await friendlies.erase_server(transaction, server_id)
+    await teams.erase_server(transaction, server_id)
     await tournaments.erase_server(transaction, server_id)
     await club.erase_server(transaction, server_id)
     await transaction.delete(notes, notes.c.key.startswith(about_server(server_id)))
@@ -159,5 +164,6 @@ async def erase_server(transaction: Transaction, server_id: int) -> None:
 async def _erase_players(transaction: Transaction, label: str, **who: int) -> list[Any]:
     people = await club.players_known_as(transaction.connection, **who)
     await tournaments.erase_players(transaction, people)
+    await teams.erase_players(transaction, [player.id for player in people])
     await club.erase_players(transaction, [player.id for player in people], label)
     return people

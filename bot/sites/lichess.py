@@ -180,6 +180,24 @@ class Lichess(Site):
     async def event_games(self, kind: str, event_id: str, player: str) -> list[Any]:
         return await self._list(f"/api/{kind}/{event_id}/games", _RESULTS_ONLY | {"player": player})
 
+    async def team(self, team_id: str) -> dict[str, Any]:
+        try:
+            return await self._json(f"/api/team/{team_id}", _GAME_BYTES)
+        except NotFoundError:
+            raise NotFoundError(
+                "Lichess has no team at that link.", "Check that it is whole."
+            ) from None
+
+    async def poll_team_events(self, team_id: str, kind: str, spacing: Spacing) -> list[Any]:
+        """`kind` is "arena" or "swiss". Those that start last come first."""
+        return await self._list(f"/api/team/{team_id}/{kind}", {"max": str(GAMES_A_POLL)}, spacing)
+
+    async def fide_player(self, fide_id: str) -> dict[str, Any]:
+        try:
+            return await self._json(f"/api/fide/player/{fide_id}", _GAME_BYTES)
+        except NotFoundError:
+            raise NotFoundError(f"FIDE's list has no player with the id {fide_id}.") from None
+
     async def _list(
         self, path: str, params: Mapping[str, str], spacing: Spacing | None = None
     ) -> list[Any]:

@@ -82,6 +82,9 @@ players = _numbered_table(
     sa.Column("spellings", _MostlyEmpty(list)),
     sa.Column("tags", _MostlyEmpty(list)),
     sa.Column("handles", _MostlyEmpty(list)),  # from a roster, such as "lichess:ann"
+    _flag("is_visitor", False),  # of another club: a row for each rating that they came with
+    sa.Column("particulars", _MostlyEmpty(dict)),  # for rating offices
+    _flag("is_off_page", False),  # their name is kept off the public page
     sa.UniqueConstraint("server_id", "user_id", name="one_player_per_member"),
 )
 
@@ -208,6 +211,7 @@ tournaments = _numbered_table(
     sa.Column("group_id", sa.Integer),  # shared by the sections of one tournament
     sa.Column("section", sa.Text),
     sa.Column("lowest_rating", sa.Integer),  # of a section; null if they are filled by hand
+    sa.Column("report", _MostlyEmpty(dict)),  # for rating offices: its venue and a TRF's headers
     sa.Index("tournaments_by_server", "server_id"),
 )
 
@@ -225,6 +229,7 @@ entrants = _numbered_table(
     sa.Column("byes", _MostlyEmpty(dict)),  # booked ahead, by round
     sa.Column("checked_in", sa.Integer),  # for which round
     sa.Column("final", _MostlyEmpty(list)),  # by Lichess: place, points, tie-break, performance
+    sa.Column("as_reported", _MostlyEmpty(dict)),  # how an imported TRF wrote them
 )
 
 rounds = _numbered_table(
@@ -275,6 +280,83 @@ ladder_steps = _numbered_table(
 )
 
 TOURNAMENT_TABLES = (tournaments, entrants, rounds, boards, ladder_steps)
+
+# Like a tournament's rows, these five stay. Their players may have been merged since.
+teams = _numbered_table(
+    "teams",
+    _server(),
+    _required("name", sa.Text),
+    _required("is_listed", sa.Boolean),
+    _flag("is_retired", False),
+    sa.Column("captain_id", sa.Integer),  # a player
+    _required("boards", sa.Integer),
+    sa.Column("tolerance", sa.Integer),  # rating points; null if the order is free
+    _required("order_by", sa.Text),  # which rating that goes by
+    _required("pool", sa.Text),
+    sa.Column("channel_id", sa.BigInteger),
+    sa.Index("teams_by_server", "server_id"),
+)
+
+squads = _numbered_table(
+    "squads",
+    _server(),
+    sa.Column("team_id", sa.ForeignKey("teams.id"), nullable=False, index=True),
+    sa.Column("player_id", sa.Integer, nullable=False, index=True),
+    _required("is_listed", sa.Boolean),
+)
+
+team_events = _numbered_table(
+    "team_events",
+    _server(),
+    _required("name", sa.Text),
+    _required("is_listed", sa.Boolean),
+    _required("system", sa.Text),
+    _required("team_ids", sa.JSON),  # by seed
+    _required("pool", sa.Text),
+    _required("day", sa.Integer),
+    _required("tiebreaks", sa.JSON),
+    sa.Column("channel_id", sa.BigInteger),
+)
+
+matches = _numbered_table(
+    "matches",
+    _server(),
+    _required("is_listed", sa.Boolean),
+    # Null for another club, and in a knockout until somebody is put on a board.
+    sa.Column("home_id", sa.ForeignKey("teams.id")),
+    sa.Column("away_id", sa.ForeignKey("teams.id")),
+    sa.Column("opponent", sa.Text),  # that other club's team
+    sa.Column("day", sa.Integer),
+    sa.Column("details", sa.Text),  # such as the time and the place
+    _required("boards", sa.Integer),
+    sa.Column("home_has_white", sa.Boolean),  # on board 1; null if that is not known
+    sa.Column("event_id", sa.ForeignKey("team_events.id")),
+    sa.Column("round", sa.Integer),
+    sa.Index("matches_by_server", "server_id"),
+)
+
+match_boards = _numbered_table(
+    "match_boards",
+    _server(),
+    sa.Column("match_id", sa.ForeignKey("matches.id"), nullable=False, index=True),
+    _required("number", sa.Integer),
+    sa.Column("home_id", sa.Integer, index=True),  # players
+    sa.Column("away_id", sa.Integer, index=True),
+    sa.Column("result_id", sa.Integer, index=True),
+    sa.Column("marks", sa.Text),  # home's and away's, where no result settles it
+)
+
+TEAM_TABLES = (teams, squads, team_events, matches, match_boards)
+
+# Who has said that they can play in a match, or cannot.
+availability = sa.Table(
+    "availability",
+    metadata,
+    sa.Column("match_id", sa.ForeignKey("matches.id"), primary_key=True),
+    sa.Column("player_id", sa.Integer, primary_key=True, autoincrement=False, index=True),
+    _server(),
+    _required("answer", sa.Text),
+)
 
 # How far two opponents have come in finding a time. The board is their pairing's first.
 appointments = sa.Table(

@@ -56,6 +56,9 @@ class Entrant:
     final: Sequence[float | None] = ()  # by Lichess: place, points, tie-break, performance
     counts_as: int = 0  # if unrated: the club's starting rating, or 0 in an event from elsewhere
     club_rating: int = field(default=0, compare=False)  # today's, in the event's pool; 0 for none
+    # These two are for organisers' eyes.
+    particulars: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    as_reported: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def is_playing(self) -> bool:
@@ -174,6 +177,7 @@ class Event:
     group_id: int | None = None  # shared by the sections of one tournament
     section: str | None = None
     lowest_rating: int | None = None  # of a section, unless they are filled by hand
+    report: Mapping[str, Any] = field(default_factory=dict, compare=False)  # see `ReportHead`
     state: EventState = EventState.OPEN
     id: int = 0
     revision: int = 0

@@ -8,21 +8,24 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.store import IS_ITS_GAME, boards_of
 from bot.club.ledger.change import Change
-from bot.club.values import Player
+from bot.club.values import Player, name_key
 from bot.games.privacy import FORMER_MEMBER
 from bot.storage.database import count_rows
 from bot.storage.tables import (
     TOURNAMENT_TABLES,
     appointments,
     challenges,
+    edits,
     entrants,
     players,
     results,
     time_zones,
+    tournaments,
 )
 from bot.storage.transaction import Transaction
 from bot.tournaments.entries import games_struck_out, mark_as_gone
 from bot.tournaments.store import events_of, load
+from bot.tournaments.trf.head import ReportHead
 
 
 async def count_entries(connection: AsyncConnection, user_id: int) -> int:
@@ -73,9 +76,38 @@ async def erase_players(transaction: Transaction, people: Sequence[Any]) -> None
     arranged = appointments.c.board_id.in_(boards_of([player.id for player in people]))
     blank = dict.fromkeys(("offered_by", "offered_at", "offers", "agreed")) | {"is_closed": False}
     await connection.execute(appointments.update().where(arranged), blank)
+    entered = entrants.update().where(entrants.c.player_id.in_([player.id for player in people]))
+    await connection.execute(entered, {"as_reported": None})
     for player in people:
+        await _erase_from_reports(connection, player)
         for account in player.handles:
             await erase_site_name(transaction, account, player.server_id)
+
+
+async def _erase_from_reports(connection: AsyncConnection, player: Any) -> None:
+    """They may have been an event's arbiter."""
+    own = [player.name, *player.spellings]
+    own += [player.particulars.get(key, "") for key in ("name", "fide_id", "national_id")]
+    ways = [set(name_key(text).split()) for text in own if text]
+
+    def without_them(report: Any) -> dict[str, Any]:
+        return ReportHead(**report or {}).without(ways).stored
+
+    events = sa.select(*tournaments.c["id", "report"]).filter_by(server_id=player.server_id)
+    for event_id, report in (await connection.execute(events)).all():
+        if without_them(report) != report:
+            changed = tournaments.update().filter_by(id=event_id)
+            await connection.execute(changed, {"report": without_them(report)})
+    about = edits.select().filter_by(subject=tournaments.name)
+    ids = events.with_only_columns(tournaments.c.id)
+    for edit in (await connection.execute(about.where(edits.c.row_id.in_(ids)))).all():
+        if "report" in edit.after:
+            key = {"change_id": edit.change_id, "subject": edit.subject, "row_id": edit.row_id}
+            sides = {"before": edit.before, "after": edit.after}
+            clean = {
+                k: side | {"report": without_them(side["report"])} for k, side in sides.items()
+            }
+            await connection.execute(edits.update().filter_by(**key), clean)
 
 
 async def erase_site_name(

@@ -37,7 +37,7 @@ _RULES = (
     *("name", "pool", "bye_points", "half_byes", "tiebreaks", "top_has_white", "round_days"),
     *("check_in", "apart", "clock", "url", "channel_id", "games", "win_points", "is_accelerated"),
     *("last_accelerated", "has_threads", "format_rules", "prizes", "series", "group_id", "section"),
-    "lowest_rating",
+    *("lowest_rating", "report"),
 )
 _AS_STORED = (*_RULES, "id", "revision")
 _OF_A_BOARD = ("game", "is_plate", "stage", "pool", "clock")
@@ -161,6 +161,8 @@ async def _entrants(reader: LedgerReader, event_id: int, pool: str) -> list[Entr
                 row.final,
                 counts_as=max(-stored, 0),
                 club_rating=club_rating if is_rated else 0,
+                particulars=player.particulars,
+                as_reported=row.as_reported,
             )
         )
     return found

@@ -3,7 +3,7 @@
 from discord import ButtonStyle, app_commands
 
 from bot.club.ledger.history import latest_change
-from bot.club.privacy import erasable, require_as_drawn
+from bot.club.privacy import erasable, erasable_called, require_as_drawn
 from bot.privacy.erasure import erase_guest
 from bot.text import counted
 from cogs.club.group import club
@@ -23,12 +23,12 @@ async def erase(interaction: Interaction, guest: str) -> Reply:
     """Erase a guest for good, from the history too. You are asked first
 
     Args:
-        guest: The guest
+        guest: The guest, or a visitor from another club
     """
     async with reading(interaction) as reader:
-        found, results = await erasable(reader, (await reader.guest_called(guest)).id)
+        found, results = await erasable(reader, (await erasable_called(reader, guest)).id)
         as_of = await latest_change(reader)
-    lines = ["Their name, spellings, tags and links go, here and in the history."]
+    lines = ["Their name, spellings, tags, ids and links go, here and in the history."]
     labels = {True: "Erase"}  # by whether their games go too
     if results:
         lines.append(

@@ -11,7 +11,7 @@ from bot.club.dates import AmbiguousDateError, Order, read_date
 from bot.errors import KibitzError
 from bot.imports.draft import OrganiserAnswer
 from bot.imports.match.answers import QuestionKind, RatingsAre, RepeatAnswer
-from bot.imports.read.files import TournamentReportError
+from bot.imports.read.files import NoTableError, TournamentReportError
 from bot.imports.read.sheets.sheet import BOX
 from bot.imports.service import FileOptions, Previewed
 from cogs.club.group import club
@@ -25,8 +25,10 @@ from cogs.common.import_previews import (
     preview_reply,
     report_preview,
 )
+from cogs.common.match_cards import card_preview
 from cogs.common.organisers import for_organisers, importing, organiser
-from cogs.common.people import settings_of, suggest_pools
+from cogs.common.pages import pages_file, what_it_names
+from cogs.common.people import server_of, settings_of, suggest_pools
 from cogs.common.replies import Reply, Upload, button, form, listed, note, plain
 from cogs.common.responding import (
     all_chosen,
@@ -117,18 +119,39 @@ async def import_file(
         return preview_reply(await imports.preview_file(by, file.size, fetch, given, find))
     except TournamentReportError:
         return await report_preview(interaction, file, given)
+    except NoTableError as error:
+        return await _as_a_match_card(interaction, file, given, error)
     except AmbiguousDateError as error:
         return note(str(error), date_order_buttons("file"))
 
 
+async def _as_a_match_card(
+    interaction: Interaction, file: discord.Attachment, given: FileOptions, refusal: NoTableError
+) -> Reply:
+    cards, by = interaction.client.services.imports.cards, await organiser(interaction)
+    try:
+        card = await cards.read_file(by, file.size, partial(download, file), given.encoding)
+    except KibitzError:
+        raise refusal from None
+    if not (all(card.teams) and any(line.number for line in card.lines)):
+        raise refusal
+    return card_preview(await cards.preview(server_of(interaction), by, card, 0, given))
+
+
 @club.command()
 @responds_privately
-async def export(interaction: Interaction, format: Literal["xlsx", "csv"] = "xlsx") -> Reply:
+async def export(
+    interaction: Interaction, format: Literal["xlsx", "csv", "html"] = "xlsx"
+) -> Reply:
     """Download the club's ledger
 
     Args:
-        format: xlsx has the results, roster, seasons and settings; csv has only the results
+        format: xlsx has everything, to move a club; csv has the results; html is a public page
     """
+    if format == "html":
+        file = await pages_file(interaction)
+        names = what_it_names((await settings_of(interaction)).page_has_full_names)
+        return Reply(upload=file, text=f"Look at it before you publish it. {names}")
     imports, by = await importing(interaction)
     data = await imports.export(by, format)
     if len(data) > interaction.filesize_limit:

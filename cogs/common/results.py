@@ -97,6 +97,7 @@ def result_reply(outcome: RatedResult) -> Reply:
         line = (
             f"{whole(rating.before)} → **{whole(rating.after)}** ({signed_change(rating.change)})"
         )
+        line = f"{whole(rating.before)}, visiting" if player.is_visitor else line
         disc = f"{DISCS[colour]} " if result.first_is_white else ""
         add_field(shown, disc + named(player), [line], inline=True)
     told, words = _to_tell(outcome)

@@ -20,6 +20,7 @@ from bot.errors import KibitzError
 from bot.imports.match.answers import QuestionKind, RatingsAre, RepeatAnswer
 from bot.review.board_views import Showing
 from bot.scoring.labels import Scheme
+from bot.teams.values import Availability
 from bot.what_if.side_line import SideLine
 from cogs.common.review_access import Visit
 
@@ -231,6 +232,8 @@ BRACKET = Route[int, int]("bracket")  # which part
 OFFER_TIMES = Route[int, int]("offer-times")
 OFFERED_TIMES = Route[int, int]("offered-times")
 ACCEPT_TIME = Route[int, int, int]("accept-time")  # board, Unix time
+SURNAMES = Route[int]("surnames")
+SURNAMES_FORM = Route[int]("surnames-form")
 
 # Ladders, by their id.
 LADDER = Route[int, int]("ladder")  # page
@@ -248,6 +251,23 @@ LADDER_DISPUTE = Route[int, int]("ladder-dispute")
 LADDER_RULING = Route[int, int, str]("ladder-ruling")  # each side's mark ("": more time)
 
 SERIES = Route[int, int]("series")  # one of its tournaments, page
+
+# By a team match's id.
+TEAM_MATCH = Route[()]("team-match")  # a menu of them
+AM_FREE = Route[int, int, Availability]("am-free")  # the day that was shown (0: none)
+LINE_UP = Route[int]("line-up")
+LINE_UP_FORM = Route[int, int]("line-up-form")  # team id
+ENTER_CARD = Route[int]("enter-card")
+CARD_FORM = Route[int, int]("card-form")  # (0: whichever it fits), the day (0: not given)
+# By the draft id of a card's preview.
+CARD_ANSWER = Route[str, str, int]("card-answer")  # the question's key, the answer
+CARD_CHOICE = Route[str, str]("card-choice")  # the same, from a menu
+RECORD_CARD = Route[str, str]("record-card")  # the preview's checksum
+TEAM_TABLE = Route[int, int]("team-table")  # a team event, its round (0: the one in play)
+IMPORT_LICHESS = Route[str, str]("import-lichess")  # "tournament" or "swiss", and its id
+
+PAGE_ON = Route[bool, bool]("page-on")  # with full names? live too?
+KEEP_OFF_PAGE = Route[bool]("keep-off-page")  # the presser's name; or else no longer
 
 # By a friendly's id.
 ACCEPT_FRIENDLY = Route[int, bool]("accept-friendly")  # rated?

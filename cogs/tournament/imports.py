@@ -1,6 +1,7 @@
 """/tournament import and export."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -11,14 +12,20 @@ from discord import app_commands
 from bot.club.dates import Order
 from bot.errors import KibitzError
 from bot.imports.service import FileOptions
+from bot.offices.editing import without_surnames
+from bot.offices.fide import fide_lacks, for_members
+from bot.offices.us_chess import us_chess_lacks, us_chess_report
+from bot.tournaments.event import Event
 from bot.tournaments.printouts import as_trf, as_xlsx
+from bot.tournaments.store import events_called
+from cogs.common import routes
 from cogs.common.events import suggest_events
 from cogs.common.files import suggest_encodings
 from cogs.common.handles import members_with_handles, with_link_claims
 from cogs.common.import_previews import preview_reply, report_preview
-from cogs.common.organisers import importing
+from cogs.common.organisers import importing, reading
 from cogs.common.people import acting_member, suggest_pools
-from cogs.common.replies import Reply
+from cogs.common.replies import AMBER, GREEN, Reply, button, embed, listed, plain
 from cogs.common.responding import responds_privately
 from cogs.common.routes import Interaction
 from cogs.tournament.group import tournament
@@ -66,20 +73,40 @@ async def import_event(
 @responds_privately
 async def export(
     interaction: Interaction,
-    format: Literal["trf", "xlsx", "pdf"] | None = None,
+    format: Literal["trf", "xlsx", "pdf", "uschess"] | None = None,
     event: str | None = None,
 ) -> Reply:
     """Download a tournament
 
     Args:
-        format: trf for other programs and rating offices; xlsx or pdf for the crosstable
+        format: trf for FIDE and other programs; uschess; or xlsx or pdf for the crosstable
         event: Which tournament: the one that is running, or else the latest, if left out
     """
     if format == "pdf":
         return await printed(interaction, event)
+    if format == "uschess":
+        async with reading(interaction) as reader:
+            sections = await events_called(reader, event)
+        data = await asyncio.to_thread(us_chess_report, sections)
+        file = as_a_file(interaction, sections[0].whole_name, "zip", data)
+        return _with_lacks(file, "US Chess", sections, list(us_chess_lacks(sections)))
     table = await table_of(interaction, event)
     format = format or ("trf" if table.event.fits_a_report else "xlsx")
-    if not (await acting_member(interaction)).is_organiser:
-        table = replace(table, event=replace(table.event, apart=()))
+    if not (is_organiser := (await acting_member(interaction)).is_organiser):
+        table = replace(table, event=for_members(table.event))
     data = await asyncio.to_thread(as_trf if format == "trf" else as_xlsx, table)
-    return as_a_file(interaction, table.event.name, format, data)
+    file = as_a_file(interaction, table.event.name, format, data)
+    if format == "trf" and is_organiser:
+        return _with_lacks(file, "FIDE", [table.event], list(fide_lacks(table.event)))
+    return file
+
+
+def _with_lacks(file: Reply, office: str, sections: Sequence[Event], lacks: list[str]) -> Reply:
+    if not lacks:
+        shown = embed(f"I see nothing missing for {office}", colour=GREEN)
+    else:
+        lines = listed((f"• {plain(line)}" for line in lacks), 4000)
+        footer = "Players' details come from /federation player, or from columns in a roster."
+        shown = embed(f"For {office}, it still lacks", lines, colour=AMBER, footer=footer)
+    check = button("Check the surnames", routes.SURNAMES.id(sections[0].id))
+    return replace(file, embed=shown, rows=[[check] * bool(without_surnames(sections))])

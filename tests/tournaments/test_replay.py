@@ -7,9 +7,8 @@ import re
 import pytest
 
 from bot.club.values import Guest
-from bot.tournaments import board_results, byes, entries, rules
+from bot.tournaments import berger, board_results, byes, entries, rules
 from bot.tournaments.board_results import BoardResult
-from bot.tournaments.formats import round_robin
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.points import Mark
 from bot.tournaments.store import load
@@ -208,7 +207,7 @@ async def test_an_import_gives_the_same_standings_and_exports_back_the_same(hall
 async def test_round_robins_follow_the_handbook(hall, file):
     count, lines = int(file.name.split(".")[0]), []
     await hall.create([Guest(name(own)) for own in range(1, count + 1)], format_id=RoundRobin.id)
-    for number in range(1, round_robin.round_count(count, 1) + 1):
+    for number in range(1, berger.round_count(count, 1) + 1):
         await hall.publish()
         event = await hall.event()
         lines.append(" ".join(f"{w}-{b}" for w, b in numbered(event, event.round(number).boards)))

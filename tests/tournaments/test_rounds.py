@@ -9,6 +9,7 @@ from bot.club.players import roster
 from bot.club.values import Guest, Member, Organiser
 from bot.errors import KibitzError
 from bot.tournaments import (
+    berger,
     byes,
     entries,
     printouts,
@@ -17,7 +18,7 @@ from bot.tournaments import (
     tiebreak_explanations,
     tiebreaks,
 )
-from bot.tournaments.formats import gacrux, round_robin
+from bot.tournaments.formats import gacrux
 from bot.tournaments.formats.grid import Cell, Grid
 from bot.tournaments.formats.round_robin import RoundRobin
 from bot.tournaments.formats.swiss import Swiss
@@ -215,10 +216,7 @@ async def test_a_dead_end_has_ways_out(hall):
 
 @pytest.mark.parametrize("players", range(2, 13))
 def test_a_double_round_robin_has_each_pair_with_each_colour_and_none_thrice_running(players):
-    rounds = [
-        round_robin.berger_table(players, 2, n + 1)
-        for n in range(round_robin.round_count(players, 2))
-    ]
+    rounds = [berger.berger_table(players, 2, n + 1) for n in range(berger.round_count(players, 2))]
     field = range(1, players + players % 2 + 1)
     assert Counter(pair for each in rounds for pair in each) == Counter(
         (white, black) for white in field for black in field if white != black

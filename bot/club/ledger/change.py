@@ -14,6 +14,7 @@ from bot.club.ledger.consent import Consent, alters
 from bot.club.ledger.reader import LedgerReader
 from bot.club.ledger.recovery import Unfinished, note_of, write_checksum, write_rows
 from bot.club.players.doubles import Double
+from bot.club.players.likeness import spelling_key
 from bot.club.players.names import club_name
 from bot.club.ratings.careers import Movement, Stale, everything, refresh
 from bot.club.settings import MAIN_POOL, UNRATED, pool_meant
@@ -102,11 +103,19 @@ class Change(LedgerReader):
             raise KibitzError(f"This server has no guest called “{one_line(person.name)}”.")
         return await self.enrol(person)
 
-    async def add_player(self, name: str, user_id: int | None) -> Player:
-        row = {"server_id": self.server_id, "name": name, "user_id": user_id}
+    async def enrol_visitor(self, name: str, rating: int) -> Player:
+        """With 0 they have none. Another rating makes another player, so no earlier game moves."""
+        met = [p for p in await self.visitors() if spelling_key(p.name) == spelling_key(name)]
+        if known := next((player for player in met if player.visiting == rating), None):
+            return known
+        own = {"start_rating": rating or None, "is_off_page": any(p.is_off_page for p in met)}
+        return await self.add_player(name, None, is_visitor=True, **own)
+
+    async def add_player(self, name: str, user_id: int | None, **more: Any) -> Player:
+        row = {"server_id": self.server_id, "name": name, "user_id": user_id, **more}
         added = await self.connection.execute(players.insert().returning(players.c.id), row)
         self._first_added.setdefault(players.name, player_id := added.scalar_one())
-        return Player(player_id, name, user_id)
+        return Player(player_id, name, user_id, **more)
 
     async def add_results(self, rows: Sequence[Mapping[str, Any]]) -> list[int]:
         """Ids rise in the order given, which is their replay order within a day."""

@@ -79,7 +79,7 @@ async def _has_played(reader: LedgerReader, player: Player, pool: str, season: S
 
 async def _starts(reader: LedgerReader, people: Sequence[Player]) -> list[dict[str, Any]]:
     """In each pool that they have played in."""
-    by_id, default = {player.id: player for player in people}, reader.settings.start_rating
+    by_id, default = {p.id: p for p in people if not p.is_visitor}, reader.settings.start_rating
     query = sa.select(standings.c.player_id, standings.c.pool).where(
         standings.c.player_id.in_(by_id)
     )

@@ -22,6 +22,7 @@ IS_LIVE = results.c.state.in_([state.value for state in LIVE])
 IS_WAITING = results.c.state.in_([state.value for state in WAITING])
 AWAITS_RULING = IS_WAITING | (results.c.is_questioned & (results.c.state == State.COUNTED.value))
 IS_ENTERED = results.c.state != State.WITHDRAWN.value
+IS_A_GUEST = players.c.user_id.is_(None) & ~players.c.is_visitor
 _IS_IN_THE_LEDGER = sa.or_(
     *(column.is_not(None) for column in players.c["user_id", "start_rating", "merged_into"]),
     players.c.on_roster,
@@ -97,8 +98,8 @@ class LedgerReader:
 
     @property
     def is_known(self) -> sa.ColumnElement[bool]:
-        """Of a player: not a guest who came only with results that were undone, like a typo."""
-        return _IS_IN_THE_LEDGER | self.boards.has_entered
+        """Of a player: no visitor, nor a guest who came only with results that were undone."""
+        return (_IS_IN_THE_LEDGER | self.boards.has_entered) & ~players.c.is_visitor
 
     def own(self, table: sa.Table) -> sa.ColumnElement[bool]:
         return table.c.server_id == self.server_id
@@ -111,7 +112,7 @@ class LedgerReader:
         """A guest's old name, or another spelling, leads to whoever it stands for now."""
         if not isinstance(person, Guest):
             return next(iter(await self.players(players.c.user_id == person.id)), None)
-        guests = await self.players(players.c.user_id.is_(None))
+        guests = await self.players(IS_A_GUEST)
         found = next((g for g in guests if name_key(g.name) == name_key(person.name)), None)
         key = spelling_key(person.name)
         found = found or next((g for g in guests if spelling_key(g.name) == key), None)
@@ -130,6 +131,9 @@ class LedgerReader:
         if player is None or player.user_id:
             raise KibitzError(f"This server has no guest called “{one_line(name)}”.")
         return player
+
+    async def visitors(self) -> list[Player]:
+        return await self.players(players.c.is_visitor)
 
     async def have_met(self, one: int, other: int) -> bool:
         """Whether two players have a result between them that counts, or may yet."""

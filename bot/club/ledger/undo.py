@@ -12,11 +12,11 @@ from bot.club.ledger.actions import Action
 from bot.club.ledger.change import RATING_COLUMNS, Change, enters_a_result
 from bot.club.ledger.closed_seasons import closed_seasons
 from bot.club.ledger.history import latest_change
-from bot.club.ledger.reader import IS_ENTERED, IS_LIVE, LedgerReader, games_of
+from bot.club.ledger.reader import IS_A_GUEST, IS_ENTERED, IS_LIVE, LedgerReader, games_of
 from bot.club.settings import UNRATED
 from bot.club.values import Result, State, name_key
 from bot.errors import KibitzError
-from bot.storage.tables import changes, edits, players, results, servers
+from bot.storage.tables import TEAM_TABLES, changes, edits, players, results, servers
 from bot.storage.transaction import BATCH
 
 MOST_LISTED = 10  # results; one more is fetched, to tell that there are more
@@ -111,7 +111,7 @@ async def _earlier_values(
     wanted = {}
     for row in rows.mappings():
         if (earlier := _reverted(row, own[row["id"]])) is None:
-            name = row.get("name") or "That tournament"
+            name = row.get("name") or ("That team" if table in TEAM_TABLES else "That tournament")
             what = f"Result #{row['id']}" if table is results else name
             raise KibitzError(f"{what} has been changed again since. Undo that change first.")
         wanted[row["id"]] = earlier
@@ -129,7 +129,7 @@ async def _require_sound(reader: LedgerReader) -> None:
         raise KibitzError(
             f"The players of result #{result.id} were changed or merged since. Undo that first."
         )
-    guests = Counter(name_key(p.name) for p in await reader.players(players.c.user_id.is_(None)))
+    guests = Counter(name_key(p.name) for p in await reader.players(IS_A_GUEST))
     if taken := [name for name, count in guests.items() if count > 1]:
         raise KibitzError(f"Another guest is now called {taken[0]}. Rename them first.")
     closed = Counter(season.name for season in await closed_seasons(reader))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from bot.club.ledger.change import Change
-from bot.club.ledger.reader import LedgerReader
+from bot.club.ledger.reader import IS_A_GUEST, LedgerReader
 from bot.club.players.details import with_handles
 from bot.club.players.likeness import Likeness, Lookalikes, spelling_key
 from bot.club.players.merging import merge_players
@@ -22,7 +22,7 @@ from bot.storage.tables import ACCOUNT, accounts, claims, link_claims, linked_by
 from bot.text import one_line
 
 _MOST_COMPARED = 300
-_IS_FREE = (players.c.user_id.is_(None), players.c.merged_into.is_(None), ~players.c.erased)
+_IS_FREE = (IS_A_GUEST, players.c.merged_into.is_(None), ~players.c.erased)
 _SERVER, _USER = (sa.bindparam(name, type_=sa.BigInteger) for name in ("server", "user"))
 _MAY_OFFER = sa.select(
     sa.exists().where(players.c.server_id == _SERVER, *_IS_FREE)

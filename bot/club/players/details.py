@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.club.players.likeness import spelling_key
+from bot.club.players.particulars import with_facts
 from bot.club.settings import MAIN_POOL
 from bot.club.values import Player
 from bot.errors import KibitzError
@@ -62,4 +63,6 @@ def merged(target: Player, guest: Player, takes_name: bool) -> dict[str, Any]:
         "spellings": with_spellings(target, [*guest.spellings, target.name], name),
         "tags": sorted({*target.tags, *guest.tags})[:_MOST_TAGS],
         "handles": with_handles(target, guest.handles),
+        "particulars": with_facts(guest.particulars, target.particulars),
+        "is_off_page": target.is_off_page or guest.is_off_page,
     }

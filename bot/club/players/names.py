@@ -18,6 +18,11 @@ _MENTION_IN_A_NAME = re.compile(r"<@!?(\d{15,19})>")
 class Name(NamedTuple):
     text: str
     user_id: int | None = None
+    visiting: int | None = None  # a visitor's rating, or 0 if they have none
+
+    @classmethod
+    def of(cls, player: Player) -> Self:
+        return cls(player.name, player.user_id, player.visiting)
 
     @classmethod
     def read(cls, text: str, user_id: str = "") -> Self:
@@ -34,6 +39,8 @@ class Name(NamedTuple):
 
 def identity(name: Name) -> str:
     """Equal for two spellings of one name."""
+    if name.visiting is not None:  # in capitals, which no name's key has
+        return f"V{name.visiting} {spelling_key(name.text)}"
     return f"<@{name.user_id}>" if name.user_id else name_key(name.text)
 
 
@@ -50,9 +57,10 @@ def split_names(text: str) -> list[str]:
 
 class Directory:
     def __init__(self, players: Sequence[Player]) -> None:
-        self.by_id = {player.id: player for player in players}
-        self._written: dict[str, list[Player]] = {}
-        for known in players:
+        """A visitor is found only by a visitor's name, with the same rating."""
+        self.by_id = {player.id: player for player in players if not player.is_visitor}
+        self._written = {identity(Name.of(p)): [p] for p in reversed(players) if p.is_visitor}
+        for known in self.by_id.values():
             for key in {name_key(known.name), identity(Name(known.name, known.user_id))}:
                 self._written.setdefault(key, []).append(known)
 
@@ -97,7 +105,7 @@ class Directory:
 
     def exact(self, name: Name) -> list[Player]:
         found = self._written.get(identity(name), [])
-        if not found and not name.user_id:
+        if not found and not name.user_id and name.visiting is None:
             found = self.by_other_spelling(name.text)
         return sorted(set(map(self._merged_into, found)), key=lambda player: player.id)
 

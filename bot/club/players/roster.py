@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import RATING_COLUMNS, Change
-from bot.club.ledger.reader import LedgerReader
+from bot.club.ledger.reader import IS_A_GUEST, LedgerReader
 from bot.club.players import details
 from bot.club.players.likeness import spelling_key
 from bot.club.ratings.elo import PROVISIONAL_GAMES
@@ -74,7 +74,7 @@ async def rename(change: Change, person: Person, new: str) -> Player:
     player, name = await change.enrol_known(person), one_line(new, NAME_LENGTH)
     if not name or (name == player.name and (player.on_roster or not player.user_id)):
         raise KibitzError("Give the player a new name.")
-    for other in await change.players(players.c.user_id.is_(None), players.c.id != player.id):
+    for other in await change.players(IS_A_GUEST, players.c.id != player.id):
         if spelling_key(other.name) != spelling_key(name):
             continue
         if other.merged_into != player.id:

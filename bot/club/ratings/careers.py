@@ -45,6 +45,7 @@ def start_of(row: Any, settings: ClubSettings, pool: str) -> Start:
         start_rating=row.start_rating,
         prior_games=row.prior_games,
         pool_starts=row.pool_starts,
+        is_visitor=row.is_visitor,
     )
     return player.start(pool, settings.start_rating)
 

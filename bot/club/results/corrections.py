@@ -13,7 +13,7 @@ from bot.club.ledger.consent import WHAT_WAS_PLAYED
 from bot.club.ledger.history import changed_since
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import AWAITS_RULING, IS_WAITING, LedgerReader
-from bot.club.settings import ClubSettings
+from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import LIVE, Person, Result, State
 from bot.errors import KibitzError
 from bot.storage.tables import now, results, servers
@@ -41,6 +41,13 @@ async def edit_result(
     }
     if wanted["first_id"] == wanted["second_id"]:
         raise KibitzError("A game needs two different players.")
+    for player in (result.first, result.second):
+        stays = player.id in (wanted["first_id"], wanted["second_id"])
+        if stays and player.visiting == 0 and wanted["pool"] != UNRATED:
+            raise KibitzError(
+                f"{player.name} is a visitor without a rating, so that game cannot be rated. "
+                "Enter its card again with their rating."
+            )
     await change.update(results, {result_id: wanted})
     if not change.has_edits:
         raise KibitzError(f"That leaves result #{result_id} as it is. Give what should change.")

@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 
 from bot.club.ledger.actions import Action
 from bot.club.ledger.ledger import Ledger
+from bot.club.ledger.reader import IS_LIVE, LedgerReader, games_of
 from bot.club.players import details
+from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Directory, Name
 from bot.club.results.reporting import ResultReport
 from bot.club.results.second_reports import Fate, Filed, file_as_another_game, file_report
 from bot.club.standings import known_players
-from bot.club.values import NAME_LENGTH, Guest, Member, Player, name_key
+from bot.club.values import DAYS_APART, DAYS_LATE, NAME_LENGTH, Guest, Member, Player, name_key
 from bot.errors import KibitzError
 from bot.storage.drafts import DraftStore, GoneError
-from bot.storage.tables import players
+from bot.storage.tables import players, results
 from bot.text import one_line
 
 _KIND = "report"  # the first key of such a draft
@@ -54,6 +56,8 @@ class ResultReports:
             name = Name(one_line(game.opponent.name, NAME_LENGTH))
             async with self._ledger.read(server_id) as reader:
                 found, known = await reader.find(game.opponent), await known_players(reader)
+                if not (found and (found.user_id or found.is_listed)):
+                    await _require_not_on_a_card(reader, game)
             near = await asyncio.to_thread(_in_question, known, name, found)
             own_id = game.player.id if isinstance(game.player, Member) else None
             if others := [p for p in near if not p.user_id or p.user_id != own_id]:
@@ -69,7 +73,7 @@ class ResultReports:
         written, meant = one_line(game.opponent.name, NAME_LENGTH), []
         if player_id:
             async with self._ledger.read(server_id) as reader:
-                if not (meant := await reader.players(players.c.id == player_id)):
+                if not (meant := await reader.players(players.c.id == player_id, reader.is_known)):
                     raise KibitzError("This server has no such player.")
             game = replace(game, opponent=meant[0].person)
         handled = await self.file(server_id, reporter, game)
@@ -124,6 +128,21 @@ class ResultReports:
         if draft.server != server_id:
             raise KibitzError("That report belongs to another server.")
         return draft
+
+
+async def _require_not_on_a_card(reader: LedgerReader, game: ResultReport) -> None:
+    """A league game would count again, against a new guest with the visitor's name."""
+    key, day = spelling_key(game.opponent.name), game.played_on.toordinal()
+    met = [each.id for each in await reader.visitors() if spelling_key(each.name) == key]
+    if met and (own := await reader.find(game.player)):
+        lately = results.c.day.between(day - DAYS_LATE, day + DAYS_APART)
+        for result in await reader.results(
+            games_of(*met), games_of(own.id), lately, IS_LIVE, limit=1
+        ):
+            raise KibitzError(
+                f"That game against a visitor is recorded already, as {result.label}. "
+                "If it is wrong, tell your captain or an organiser."
+            )
 
 
 def _in_question(known: Sequence[Player], name: Name, found: Player | None) -> list[Player]:

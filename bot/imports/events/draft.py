@@ -1,7 +1,7 @@
 """An imported event on its way through a preview, and into the store once its players are known."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -10,16 +10,18 @@ from pydantic import TypeAdapter
 
 from bot.club.ledger.change import Change
 from bot.club.players.names import Name
+from bot.club.players.particulars import with_facts
 from bot.club.settings import UNRATED
 from bot.club.values import State
 from bot.errors import KibitzError
 from bot.imports.batch import GameRow, Place, Unit, place_key
-from bot.storage.tables import entrants, results, rounds, tournaments
+from bot.storage.tables import entrants, players, results, rounds, tournaments
 from bot.tournaments.boards.lookup import HAS_A_RESULT
 from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Board, BoardDraft, Event, Round
 from bot.tournaments.points import WHITE_SCORE
 from bot.tournaments.store import add_boards, add_event, add_round, load, rules_of, stored_rating
+from bot.tournaments.trf.identities import THEN, facts_in
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class _EntrantDraft:
     state: str
     byes: Mapping[int, str]  # by round
     final: Sequence[Any]
+    as_reported: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -70,14 +73,15 @@ def packed(
 ) -> dict[str, Any]:
     """`known` has the entrants who are in the batch, in its order. The rest keep names here."""
     in_batch = {own: index for index, own in enumerate(known)}
-    field = [
-        _EntrantDraft(e.id, in_batch.get(e.id, e.name), stored_rating(e), e.state, e.byes, e.final)
+    entered = [
+        _EntrantDraft(e.id, who, stored_rating(e), e.state, e.byes, e.final, e.as_reported)
         for e in event.entrants
+        for who in [in_batch.get(e.id, e.name)]
     ]
     played = [(each.day.toordinal(), [b.draft for b in each.boards]) for each in event.rounds]
     replaced = (earlier.id, earlier.revision) if earlier else None
     draft = _EventDraft(
-        rules_of(event), field, played, replaced, latest_id, list(voided), dict(carried or {})
+        rules_of(event), entered, played, replaced, latest_id, list(voided), dict(carried or {})
     )
     return dict(TypeAdapter(_EventDraft).dump_python(draft, mode="json"))
 
@@ -92,9 +96,11 @@ async def store_event(
         await _retire(change, *draft.earlier)
     await change.update(results, {own: {"state": State.VOID.value} for own in draft.voided})
     event_id = await add_event(change, draft.rules | {"apart": []})
+    as_reported = await _with_particulars(change, draft, player_ids)
     rows = [
         {
             "tournament_id": event_id,
+            "as_reported": as_reported.get(each.id),
             "player_id": player_ids[each.who] if isinstance(each.who, int) else None,
             "name": each.who if isinstance(each.who, str) else None,
             "seed": seed,
@@ -132,6 +138,26 @@ async def store_event(
         on_boards |= {r: {"board_id": b} for r, b in zip(result_ids, board_ids, strict=True) if r}
         await change.transaction.give_way()
     await change.update(results, on_boards)
+
+
+async def _with_particulars(
+    change: Change, draft: _EventDraft, player_ids: list[int]
+) -> dict[int, dict[str, Any]]:
+    """A file may be old, so it only fills gaps. Returns each entrant's `as_reported`."""
+    known = {player.id: player for player in await change.players(players.c.id.in_(player_ids))}
+    filled, found = {}, {}
+    for each in draft.entrants:
+        if isinstance(each.who, int) and each.as_reported:
+            player = known[player_ids[each.who]]
+            facts = facts_in(each.as_reported, change.settings.date_order)
+            is_another = len({facts.get("fide_id"), player.particulars.get("fide_id"), None}) > 2
+            now = with_facts({} if is_another else facts, player.particulars)
+            filled[player.id], found[each.id] = (
+                {"particulars": now},
+                {**each.as_reported, THEN: now},
+            )
+    await change.update(players, filled)
+    return found
 
 
 async def _require_first(change: Change, draft: _EventDraft) -> None:

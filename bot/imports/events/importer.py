@@ -29,6 +29,8 @@ from bot.tournaments.event import Event
 from bot.tournaments.points import WHITE_SCORE
 from bot.tournaments.rules import pool_for
 from bot.tournaments.store import events_of, load
+from bot.tournaments.trf.head import ReportHead
+from bot.tournaments.trf.identities import facts_in
 from bot.tournaments.trf.reader import Dating, TournamentReport, check_size, read_report
 
 _MOST_COMPARED, _REPEATS_NAMED = 10, 4
@@ -72,7 +74,8 @@ class Importer:
             if version:
                 kept = (*_OUR_OWN, "pool", *["tiebreaks"] * (not report.has_tiebreaks))
                 event = replace(event, **{rule: getattr(version.event, rule) for rule in kept})
-                event = version.carried_into(event)
+                head = replace(ReportHead.of(event), details=ReportHead.of(version.event).details)
+                event = replace(version.carried_into(event), report=head.stored)
             event = replace(event, pool=pool_for(reader, given.pool, is_rated, event.pool))
             if version and event.pool != version.event.pool:
                 raise KibitzError(
@@ -169,13 +172,15 @@ async def _batch_of(
     reader: LedgerReader, report: TournamentReport, event: Event, version: EarlierVersion | None
 ) -> Batch:
     names = {entrant.id: Name(entrant.name) for entrant in event.entrants}
-    recorded, own = {}, []
+    by_id, notes = await _known_by_fide_id(reader, event)
+    recorded, own, names = {}, [], names | by_id
     if version:
         names |= {number: Name(e.name, e.user_id) for number, e in version.same_people.items()}
         own = [board.result_id for board in version.boards.values() if board.result_id]
         query = sa.select(*results.c["id", "day", "pool"]).where(results.c.id.in_(own))
         recorded = {row.id: row for row in await reader.connection.execute(query)}
-    batch = Batch(event.day.toordinal(), event.pool, notes=report.notes, entrants=[*names.values()])
+    notes = [*report.notes, *notes]
+    batch = Batch(event.day.toordinal(), event.pool, notes=notes, entrants=[*names.values()])
     for each in event.rounds:
         for board in (board for board in each.games if board.marks in WHITE_SCORE):
             row = draft.game_row(event, each, board, names)
@@ -201,6 +206,29 @@ async def _batch_of(
     salt, last_day = secrets.token_hex(4), report.last_day.toordinal()
     batch.event = EventFile(lines, salt, last_day, own, content, rates_newcomers)
     return batch
+
+
+async def _known_by_fide_id(
+    reader: LedgerReader, event: Event
+) -> tuple[dict[int, Name], list[str]]:
+    """By entrant, however their names are written. With it comes what the organiser should know."""
+    people = [p for p in await known_players(reader) if not p.merged_into]
+    with_ids = [p for p in people if "fide_id" in p.particulars]
+    holders = {p.particulars["fide_id"]: p for p in with_ids}
+    namesakes = {spelling_key(p.name): p for p in with_ids}
+    found, notes = {}, []
+    for entrant in event.entrants if with_ids else ():
+        fide_id = facts_in(entrant.as_reported, None).get("fide_id")
+        if holder := holders.pop(fide_id, None):
+            found[entrant.id] = Name.of(holder)
+            if spelling_key(holder.name) != spelling_key(entrant.name):
+                notes.append(f"{entrant.name} is {holder.name}, who has that FIDE id.")
+        elif fide_id and (namesake := namesakes.get(spelling_key(entrant.name))):
+            notes.append(
+                f"⚠ {entrant.name} has another FIDE id than the club's {namesake.name}. If they "
+                "are two people, change the name in the file."
+            )
+    return found, notes
 
 
 def _described(event: Event) -> list[str]:

@@ -45,7 +45,7 @@ class LichessEventLink:
         [summary] = parsed(LichessEvent, [await self._lichess.event(self._kind, self._id)])
         name = one_line(summary.name, NAME_LENGTH) or "Lichess event"
         self._variant = summary.variant
-        if not (summary.is_finished or summary.status in ("finished", 30)):
+        if not summary.is_over:
             raise KibitzError(f"{name} is not finished. Import it once its standings are final.")
         if summary.players > MOST_PLAYERS:
             raise KibitzError(f"{name} had over {MOST_PLAYERS} players, the limit.")

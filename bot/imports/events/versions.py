@@ -8,6 +8,7 @@ from bot.imports.batch import place_key
 from bot.imports.events.draft import place_of
 from bot.tournaments.event import Board, Entrant, Event
 from bot.tournaments.points import WHITE_SCORE
+from bot.tournaments.trf.identities import main_line
 from bot.tournaments.trf.reader import TournamentReport
 from bot.tournaments.trf.writer import distinct
 
@@ -27,6 +28,7 @@ class EarlierVersion:
         names = distinct([entrant.name for entrant in earlier.entrants])
         by_key = {spelling_key(way): e for e in earlier.entrants for way in e.spellings}
         by_key |= {h.partition(":")[2]: e for e in earlier.entrants for h in e.handles}
+        by_key |= {spelling_key(main_line(e, False).name): e for e in earlier.entrants}
         by_key |= dict(zip(map(spelling_key, names), earlier.entrants, strict=True))
         keys = ((entrant.id, spelling_key(entrant.name)) for entrant in report.event.entrants)
         same = {own: by_key[key] for own, key in keys if key in by_key}

@@ -54,6 +54,7 @@ class QuestionKind(StrEnum):
     RESULT = "result"
     UNREAD = "unread"
     BOARD = "board"
+    VISITORS = "visitors"
 
 
 class FileQuestion(NamedTuple):

@@ -231,7 +231,7 @@ class Comparison:
     def _account_for(self, index: int, result: RecordedResult) -> None:
         self.open.discard(index)
         self.claimed.add(result.id)
-        if self.batch.event:
+        if self.batch.event or self.batch.cargo:
             self._found.found_as[self.rows[index].place] = result.id
 
     def _amend(self, index: int, result: RecordedResult, day: int) -> None:

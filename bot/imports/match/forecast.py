@@ -98,7 +98,7 @@ def forecast(plan: ImportPlan, batch: Batch, recorded: Recorded) -> list[Shift]:
             known = people.get(was.get(own, own))
             start = known.start(pool, recorded.settings.start_rating).rating if known else None
             earlier = old.get(was.get(own, own), start)
-            if earlier != rating and not later[own].erased:
+            if earlier != rating and not (later[own].erased or later[own].is_visitor):
                 shifts.append(Shift(later[own].name, pool, earlier, rating))
     return sorted(shifts, key=lambda shift: -abs(shift.after - (shift.before or shift.after)))
 

@@ -12,7 +12,7 @@ from bot.club.settings import UNRATED, ClubSettings
 from bot.club.values import Season, State
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, ClosedSeason, GameRow, RosterRow, place_key
-from bot.imports.match.answers import Answers, Faults, as_answered, settle_unread
+from bot.imports.match.answers import Answers, Faults, FileQuestion, as_answered, settle_unread
 from bot.imports.match.boards import BoardEffects, BoardMatcher
 from bot.imports.match.comparison import MatchedGames, NewGame
 from bot.imports.match.games import match_games
@@ -20,6 +20,8 @@ from bot.imports.match.players import Choices, NameMatcher, Who, WhoIsWho
 from bot.imports.match.recorded import Recorded, RecordedResult, pack_rows
 from bot.imports.match.repeats import RepeatFinder
 from bot.imports.match.roster import RosterChanges, RosterMatcher
+from bot.imports.match.visitors import with_visitors
+from bot.imports.parcels import Cargo, Parcel
 from bot.text import counted
 
 _MOST_PLAYERS, _MOST_RESULTS = 20_000, 500_000
@@ -33,11 +35,13 @@ class ImportPlan:
     people: WhoIsWho
     games: MatchedGames
     boards: BoardEffects
+    on_visitors: list[FileQuestion]  # an offer
     roster: RosterChanges
     seasons: list[ClosedSeason]
     notes: list[str]  # what was assumed
     faults: Faults
     has_event: bool
+    parcels: list[Parcel]  # those that are new here
 
     @property
     def is_blocked(self) -> bool:
@@ -48,13 +52,14 @@ class ImportPlan:
     def is_empty(self) -> bool:
         games = self.games.new, self.games.set_aside, self.games.clashes, self.games.edits
         rest = self.boards.forfeits, self.roster.rows, self.people.joins, self.seasons
-        return not any((*games, *rest, self.settings, self.has_event))
+        return not any((*games, *rest, self.settings, self.has_event, self.parcels))
 
 
 def match(
     recorded: Recorded, batch: Batch, choices: Choices, count_repeats: bool, answers: Answers
 ) -> ImportPlan:
     batch, faults = as_answered(batch, recorded.settings, answers)
+    batch, on_visitors = with_visitors(batch, recorded, answers)
     settings, refused = _changed_settings(batch, recorded.settings)
     people = NameMatcher(batch, recorded, choices, answers.members).match()
     repeats = RepeatFinder(batch, people).find()
@@ -86,11 +91,13 @@ def match(
         in_use,
         games,
         boards,
+        on_visitors,
         roster,
         _new_seasons(batch, recorded),
         [*batch.notes, *people.notes, *roster.notes, *_late_games(batch, recorded, games.new)],
         settle_unread(faults, batch, good_rows + len(batch.roster), answers),
         batch.event is not None,
+        batch.cargo.new_to(recorded.marks) if batch.cargo else [],
     )
 
 
@@ -232,6 +239,7 @@ class LedgerWrites:
     event: dict[str, Any] | None
     entrants: list[Who]
     event_results: dict[str, int | str]  # an id or a source, by the place's key
+    cargo: Cargo | None  # with only the parcels that are new
 
     @classmethod
     def of(cls, plan: ImportPlan, batch: Batch) -> Self:
@@ -248,7 +256,8 @@ class LedgerWrites:
             (columns(*game, State.VOID) for game in games.set_aside),
         )
         parts = range(0, len(games.new) + len(games.set_aside), _GAMES_A_PART)
-        found = games.found_as | {row.place: source for row, source in games.new if batch.event}
+        has_boards = batch.event or plan.parcels
+        found = games.found_as | {row.place: source for row, source in games.new if has_boards}
         return cls(
             plan.settings,
             people.new,
@@ -265,4 +274,5 @@ class LedgerWrites:
             batch.event.content if batch.event else None,
             list(map(who, batch.entrants)),
             {place_key(place): result for place, result in found.items()},
+            batch.cargo._replace(parcels=plan.parcels) if batch.cargo and plan.parcels else None,
         )

@@ -77,6 +77,8 @@ class WhoIsWho:
         """As they are before the batch's roster is applied."""
         key = self.same_as.get(identity(name), identity(name))
         player = self.known.get(key) or Player(0, self.shown(name), self.new[key].user_id)
+        if name.visiting is not None:
+            return replace(player, is_visitor=True, start_rating=name.visiting or None)
         if guest := self.joins.get(key):
             return replace(player, **details.merged(player, guest, takes_name=False))
         return player
@@ -128,6 +130,12 @@ class NameMatcher:
 
     def _match_plainly(self, key: str) -> bool:
         people, name = self._people, self._names[key]
+        if name.visiting is not None:
+            if met_before := self._directory.exact(name):
+                people.known[key] = met_before[0]
+            else:
+                people.new[key] = name
+            return True
         exact = self._exact(name)
         if self._match_member(key, exact):
             return True

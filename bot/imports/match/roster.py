@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from bot.club.players import details
 from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Name, club_name, identity
+from bot.club.players.particulars import with_facts
 from bot.club.settings import MAIN_POOL, UNRATED
 from bot.club.values import Player, State, name_key
 from bot.errors import KibitzError
@@ -21,7 +22,7 @@ from bot.text import counted
 
 _COLUMNS = (
     *("name", "on_roster", "erased", "start_rating", "prior_games", "pool_starts"),
-    *("spellings", "tags", "handles"),
+    *("spellings", "tags", "handles", "particulars", "is_off_page"),
 )
 _RATED = ("start_rating", "pool_starts")
 _HISTORY = timedelta(days=7)  # older games than this may be part of a roster's ratings
@@ -52,7 +53,7 @@ class RosterMatcher:
         rows = placed.rows
         if answers.takes_side_ratings or (batch.event and batch.event.rates_newcomers):
             rows, offered = rows + offered, []
-        in_use = {name_key(player.name) for player in self.recorded.people} if rows else set()
+        in_use = {name_key(p.name) for p in self.recorded.people if rows and not p.is_visitor}
         given: dict[tuple[Who, str | None], RosterRow] = {}
         changing, rated, problems = [], [], []
         for row in rows:
@@ -204,7 +205,12 @@ def as_listed(player: Player, row: RosterRow, default: float, is_export: bool) -
         "tags": details.with_tags(player, map(details.tag_called, row.tags)),
         "handles": details.with_handles(player, row.handles),
         "spellings": details.with_spellings(player, row.spellings),
+        "is_off_page": player.is_off_page or row.is_off_page,
     }
+    if row.particulars:
+        # A roster has the name that the club uses, which may be less than a rating office's.
+        kept = {key: own for key, own in player.particulars.items() if key == "name"}
+        wanted["particulars"] = with_facts(player.particulars, {**row.particulars, **kept})
     if row.pool and (row.rating is not None or row.games is not None):
         includes = list(now.includes) if row.rating in (None, now.rating) else []
         keeps_games = row.games is None or (includes and not row.games_included)

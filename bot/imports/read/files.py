@@ -65,6 +65,10 @@ class TournamentReportError(KibitzError):
     """The file is a whole event, which `bot.tournaments` reads."""
 
 
+class NoTableError(KibitzError):
+    """It has no headings that are known, as a match card has not."""
+
+
 def check_import_size(size: int) -> None:
     if size > _MOST_BYTES:
         raise KibitzError(f"That is over the limit of {_MOST_BYTES // 10**6} MB. Split the file.")
@@ -72,6 +76,10 @@ def check_import_size(size: int) -> None:
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\3\4")
+
+
+def is_a_page(text: str) -> bool:
+    return _PAGE.match(text) is not None
 
 
 def read_file(
@@ -93,7 +101,7 @@ def read_file(
         _read_tables(batch, _FoundTables(own.take_from(workbook_sheets(data)), {}), rules, undated)
         own.add_to(batch)
         return batch
-    _refuse_other_kinds(data)
+    refuse_other_kinds(data)
     decoded = decode_file(data, encoding)
     text, remarks = decoded.text, decoded.remarks("import it again with the encoding option")
     _refuse_other_text(text)
@@ -102,7 +110,7 @@ def read_file(
             raise TournamentReportError(
                 "That is a FIDE tournament report (TRF). Use /tournament import."
             )
-        page = _in_page(text) if _PAGE.match(text) else None
+        page = _in_page(text) if is_a_page(text) else None
         if not (page and page.tables) and is_pgn(text):
             read_pgn(batch, text, rules)
             _note_undated(batch, undated)
@@ -161,14 +169,14 @@ def _in_page(text: str) -> _FoundTables:
 
 def _read_tables(batch: Batch, found: _FoundTables, rules: DateRules, undated: date | None) -> None:
     if not found.tables:
-        raise KibitzError(why_no_table(found.sheets.values()))
+        raise NoTableError(why_no_table(found.sheets.values()))
     found.tables = [results.with_local_times(table, rules.zone) for table in found.tables]
     batch.skipped += found.skipped
     dates = [results.date_texts(table, rules.today) for table in found.tables]
     times, crosstables = dict[StoredPlace, int](), list[range]()
     for table, calendar in zip(found.tables, calendars(batch, dates, rules), strict=True):
         before = len(batch.entries)
-        times |= _read_table(batch, table, calendar, undated)
+        times |= _read_table(batch, table, calendar, undated, rules.order or rules.usual_order)
         if table.holds is TableKind.CROSSTABLE:
             crosstables.append(range(before, len(batch.entries)))
     ask_about_overlaps(batch, crosstables)
@@ -180,7 +188,7 @@ def _read_tables(batch: Batch, found: _FoundTables, rules: DateRules, undated: d
 
 
 def _read_table(
-    batch: Batch, table: FileTable, calendar: Calendar, undated: date | None
+    batch: Batch, table: FileTable, calendar: Calendar, undated: date | None, order: Order | None
 ) -> dict[StoredPlace, int]:
     """Returns the times of its games, by place."""
     batch.is_export |= table.columns.is_export
@@ -195,7 +203,7 @@ def _read_table(
     elif table.holds is TableKind.CROSSTABLE:
         read_crosstable(batch, table)
     elif table.holds is TableKind.ROSTER:
-        RosterReader(batch, table).read()
+        RosterReader(batch, table, order).read()
     else:
         _read_settings(batch, table)
     if undated is None and any(game.day is None for game in batch.entries[before:]):
@@ -229,7 +237,8 @@ def _digest(entries: Sequence[GameRow]) -> str:
     """Of the entries as one JSON list. Stored results are recognised by it, so it cannot change."""
     digest = hashlib.sha256(b"[")
     for index, game in enumerate(entries):
-        digest.update(f"{', ' * bool(index)}{json.dumps(game[1:])}".encode())
+        row = (game.first[:2], game.second[:2], *game[3:])
+        digest.update(f"{', ' * bool(index)}{json.dumps(row)}".encode())
     digest.update(b"]")
     return digest.hexdigest()
 
@@ -246,7 +255,7 @@ def _read_settings(batch: Batch, table: FileTable) -> None:
             batch.settings[key] = value or None
 
 
-def _refuse_other_kinds(data: bytes) -> None:
+def refuse_other_kinds(data: bytes) -> None:
     with suppress(puremagic.PureError, ValueError):
         matches = puremagic.magic_string(data)
         for found in matches:

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from bot.club.dates import Order
 from bot.club.players.names import Name
 from bot.club.ratings.elo import PROVISIONAL_GAMES
-from bot.club.settings import HIGHEST_RATING, LOWEST_RATING
+from bot.club.settings import HIGHEST_RATING, LOWEST_RATING, OLD_GRADES_END
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.games.links import USERNAME
 from bot.imports.batch import Batch, Place, RosterRow
 from bot.imports.read.dates import date_in
+from bot.imports.read.particulars import ParticularsReader
 from bot.imports.read.tables.columns import Row, cell_at, folded
 from bot.imports.read.tables.results import literal_name
 from bot.imports.read.tables.scores import yes_or_no
@@ -43,7 +45,7 @@ _NOT_A_NAME = re.compile(
     r"\W+|.*:|(?:junior|senior|adult|member|player|guest|reserve)s|(?:section|group|division) \w+",
     re.IGNORECASE,
 )
-_OLD_GRADES_END, _MOST_WORDS = 300, 6
+_MOST_WORDS = 6
 _A_GAME = re.compile(r"\d{1,3} ?[wbs] ?[01½=+-]|[WLD] ?\d{1,3}|[+=]\d{1,3}[wb]|[01½] ?- ?[01½]")
 
 
@@ -57,7 +59,8 @@ def _number(written: str) -> re.Match[str] | None:
 
 
 class RosterReader:
-    def __init__(self, batch: Batch, table: FileTable) -> None:
+    def __init__(self, batch: Batch, table: FileTable, order: Order | None) -> None:
+        self._particulars = ParticularsReader(batch, table, order)
         self._batch, self._table, self._columns = batch, table, table.columns
         columns = table.columns
         self._is_export = columns.is_export
@@ -89,7 +92,7 @@ class RosterReader:
         # A school grade is no rating, and under a bare "USCF" there may be membership numbers.
         found = found or [i for i in columns.all("grade") if self._reaches(i, LOWEST_RATING)]
         # Nor can an old three-digit grade stand in for a rating.
-        for least in (_OLD_GRADES_END, LOWEST_RATING):
+        for least in (OLD_GRADES_END, LOWEST_RATING):
             if rated := [index for index in found if self._reaches(index, least)]:
                 break
         columns.used.update(rated or found[:1])
@@ -116,7 +119,7 @@ class RosterReader:
             players = counted(self._from_current, "player")
             batch.notes.append(f"“{heading}” is used for {players} without a starting rating.")
         ratings = [each.rating for each in self._seen.values() if each.rating]
-        if "grad" in folded(heading) and ratings and max(ratings) < _OLD_GRADES_END:
+        if "grad" in folded(heading) and ratings and max(ratings) < OLD_GRADES_END:
             batch.notes.append(f"“{heading}” looks like three-digit grades, and is not converted.")
 
     def _read_row(self, place: Place, row: Row) -> None:
@@ -153,6 +156,9 @@ class RosterReader:
                 handles=tuple(self._handles(place, row)),
                 tags=tuple(dict.fromkeys(filter(None, tags))),
             )
+        if not self._is_export:
+            names = (Name.read(part(row)).text for part in (self._given_name, self._surname))
+            player = player._replace(particulars=self._particulars.read(place, row, *names) or None)
         if len(self._rated) > 1:
             player = player._replace(ratings=tuple(self._ratings(place, row)))
         key = name.user_id or name_key(name.text), player.pool and name_key(player.pool)

@@ -1,14 +1,16 @@
 """The one adapter to gacrux (www.gacrux.no), FIDE's engine for Dutch pairings and tie-breaks.
 
 It takes bad input without a word, so all that goes in or comes out is checked here. It gets no
-names, which could shift columns, and no date, which could select older rules. Run it in a process.
+names, which could shift columns. A date selects its rules, so only teams give one. Run it in a
+process.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from bot.tournaments.formats.grid import Grid, player_line, rule_lines
+from bot.tournaments.formats.grid import Grid, ReportedPlayer, player_line, rule_lines
+from bot.tournaments.formats.team_grid import TeamGrid, team_lines
 from bot.tournaments.points import Mark
 from bot.tournaments.tiebreaks import NAMES, TiebreakValue
 
@@ -70,6 +72,28 @@ def rank(grid: Grid, codes: Sequence[str], ranking: int) -> list[Ranked]:
     ]
 
 
+def rank_teams(grid: TeamGrid, codes: Sequence[str]) -> list[Ranked]:
+    """By team. Its points are match points: 2 for a win, and 1 for a draw."""
+    from gacrux.tiebreak import tiebreak
+
+    [played] = {len(row) for row in grid.rows}
+    event = _parsed(team_lines(grid))
+    options = {"tiebreak": ["MPTS", *codes], "check": True, "unrated": UNRATED_AS}
+    options["swiss" if grid.is_swiss else "pre_determined"] = True
+    engine = tiebreak(event, played, options)
+    computed = engine.compute_tiebreaks(event, options)
+    if any(each["name"] not in engine.tiebreaklist for each in computed["tiebreaks"]):
+        raise ValueError(f"gacrux would give zeros for one of {codes}")
+    return [
+        Ranked(
+            row["rank"],
+            float(row["tiebreakScore"][0]),
+            [TiebreakValue(float(value or 0), {}, []) for value in row["tiebreakScore"][1:]],
+        )
+        for row in sorted(computed["competitors"], key=lambda row: row["cid"])
+    ]
+
+
 def _value(details: dict[Any, Any]) -> TiebreakValue:
     # Direct encounter's details are text for a person, and are not by round.
     parts = ((str(key), part) for key, part in details.items() if not isinstance(part, str))
@@ -79,13 +103,18 @@ def _value(details: dict[Any, Any]) -> TiebreakValue:
 
 
 def _tournament(grid: Grid) -> Any:
-    from gacrux.trf2json import trf2json
-
     _check(grid)
     lines = ["012 Event", *rule_lines(grid)]
     for own, (rating, row) in enumerate(zip(grid.ratings, grid.rows, strict=True), 1):
         points = grid.scoring.total(cell.mark for cell in row)
-        lines.append(player_line(own, f"Player {own}", rating, points, own, row))
+        who = ReportedPlayer(f"Player {own}", str(rating or ""))
+        lines.append(player_line(own, who, points, own, row))
+    return _parsed(lines)
+
+
+def _parsed(lines: Sequence[str]) -> Any:
+    from gacrux.trf2json import trf2json
+
     reader = trf2json()
     _index_games(reader)
     reader.parse_file("\n".join(lines) + "\n", 0)

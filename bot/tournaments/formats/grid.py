@@ -107,10 +107,25 @@ def rule_lines(grid: Grid) -> list[str]:
     ]
 
 
+class ReportedPlayer(NamedTuple):
+    """Columns 10 to 79 of a player's line."""
+
+    name: str = ""
+    rating: str = ""
+    sex: str = ""
+    title: str = ""
+    federation: str = ""
+    id: str = ""
+    born: str = ""
+
+    def __str__(self) -> str:
+        who = f"{self.sex:1.1}{self.title:>3.3} {self.name:{NAME_WIDTH}.{NAME_WIDTH}}"
+        return f"{who} {self.rating:>4.4} {self.federation:3.3} {self.id:>11.11} {self.born:10.10}"
+
+
 def player_line(
-    number: int, name: str, rating: int, points: float, rank: int, cells: Sequence[Cell]
+    number: int, who: ReportedPlayer, points: float, rank: int, cells: Sequence[Cell]
 ) -> str:
     played = "".join(f"  {c.opponent or '0000':>4} {c.colour} {c.mark}" for c in cells)
-    who = f"{name:{NAME_WIDTH}.{NAME_WIDTH}} {rating or '':>4}"
     total = f"{points:4.1f}" if points < 100 else f"{points:4.0f}"
-    return f"001 {number:4}      {who}{'':28}{total} {rank:4}{played}"
+    return f"001 {number:4} {who} {total} {rank:4}{played}"

@@ -27,6 +27,10 @@ class LichessEvent(BaseModel):
     is_finished: bool = Field(False, validation_alias="isFinished")  # an arena's word
     status: str | int = ""  # a Swiss's
 
+    @property
+    def is_over(self) -> bool:
+        return self.is_finished or self.status in ("finished", 30)
+
 
 class LichessStanding(BaseModel):
     rank: int = Field(ge=1, le=10**6)

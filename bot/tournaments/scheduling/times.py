@@ -1,10 +1,11 @@
 """The times that a player offers, as they write them."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.club.dates import WEEKDAYS, Order, month_called, readings
+from bot.club.dates import WEEKDAYS, Order, month_called, read_date, readings
 from bot.errors import KibitzError
 from bot.text import normalise, one_line
 
@@ -32,6 +33,18 @@ def read_times(text: str, zone: ZoneInfo, now: datetime, order: Order | None) ->
         except KibitzError as error:
             raise KibitzError(f"“{line}”: {error}") from None
     return sorted(found)
+
+
+def read_day(text: str, today: date, order: Order | None) -> date:
+    """The next such day, or else one that has just passed."""
+    written = " ".join(one_line(text).lower().replace(",", " ").split())
+    bare = re.sub(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.? ?", "", written)
+    is_to_come = written == "tomorrow" or not bare
+    with suppress(KibitzError):
+        is_to_come |= bool(_dates(bare, today))
+    if is_to_come:
+        return _day(written, datetime.combine(today, time.min), time.max, order)
+    return read_date(written, today, order)
 
 
 def _moment(text: str, now: datetime, order: Order | None) -> datetime:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.errors import KibitzError
 from bot.text import one_line
 from bot.tournaments.event import MOST_ROUNDS, Board
-from bot.tournaments.formats.grid import Cell
+from bot.tournaments.formats.grid import Cell, ReportedPlayer
 from bot.tournaments.points import Mark
 
 # From column 48 on: rating; federation, id and birth date; points; rank.
@@ -33,6 +33,7 @@ class PlayerLine:
     rating: int
     points: float | None
     cells: list[Cell | None]  # None where it is blank
+    written: ReportedPlayer
 
     @property
     def marks(self) -> list[str]:
@@ -61,12 +62,18 @@ def read_player(line: int, text: str) -> PlayerLine:
             refusal = refusal or error
             continue
         points = float(found["points"].replace(",", ".")) if found["points"].strip() else None
-        return PlayerLine(
-            line, int(text[3:8]), name, int(found["rating"].strip() or 0), points, cells
-        )
+        rating = int(found["rating"].strip() or 0)
+        return PlayerLine(line, int(text[3:8]), name, rating, points, cells, as_written(text, at))
     raise refusal or KibitzError(
         "its columns are out of place. The rating belongs in 49 to 52, and the points in 81 to 84."
     )
+
+
+def as_written(text: str, at: int = _FIGURES_AT) -> ReportedPlayer:
+    """Of a player's line, or of their national one. The name ends `at`."""
+    figures = text[at:]
+    parts = (text[14:at], figures[1:5], text[9:10], text[10:13], figures[6:9], figures[10:21])
+    return ReportedPlayer(*(one_line(part, 99) for part in (*parts, figures[22:32])))
 
 
 def _cells(text: str) -> Iterator[Cell | None]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from typing import Any
 
 from bot.club import values
 from bot.club.dates import Order, spelt_out
@@ -12,19 +13,28 @@ from bot.club.settings import MAIN_POOL, UNRATED
 from bot.errors import KibitzError, remarking
 from bot.text import counted, decode_file, one_line
 from bot.tournaments import tiebreaks
+from bot.tournaments.berger import round_count
 from bot.tournaments.boards.states import EntryState, EventState
 from bot.tournaments.event import MOST_PLAYERS, NAME_LENGTH, Board, Entrant, Event, Format, Round
-from bot.tournaments.formats.grid import virtual_points
-from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin, round_count
+from bot.tournaments.formats.grid import ReportedPlayer, virtual_points
+from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
 from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.points import BYE_WORTH, WHITE_SCORE, Mark, Scoring
+from bot.tournaments.trf.head import kept_from_a_file
 from bot.tournaments.trf.headers import TrfHeaders
-from bot.tournaments.trf.players import PlayerLine, board_of, read_player, rounds_paired
+from bot.tournaments.trf.identities import CODE, LINE, NATIONAL
+from bot.tournaments.trf.players import PlayerLine, as_written, board_of, read_player, rounds_paired
 from bot.tournaments.trf.writer import distinct
 
 _MOST_BYTES = 1_000_000
 _MOST_PROBLEMS, _MOST_APART, _USUAL_ROUNDS = 8, 1000, 5
 _ENDED = {state.value: state for state in (EventState.STOPPED, EventState.CANCELLED)}
+_NATIONAL_LINE = re.compile(
+    r"(?!XX|BB|ACC|TSE|OOO|PAB|FPB|HPB|ZPB)[A-Z]{3} +\d{1,4} (?<=^.{9}).{40}"
+)
+# Not byes, accelerations and pairs kept apart, which are written as they stand by then.
+_HEAD_LINE = re.compile(r"(?!2[456]0|XX[ZPA]|### Kibitz)(?:\d{3}|[A-Z]{3}|###)(?: |$)")
+_MOST_HEAD_LINES, _LONGEST_LINE = 100, 600
 _NO_REPORT = (
     "That is no FIDE tournament report (TRF): it has no player's line, which starts with 001. "
     "/club import reads crosstables and PGN."
@@ -74,12 +84,17 @@ class _TrfReader:
         self._players: dict[int, PlayerLine] = {}
         self._problems: list[str] = []
         self._notes: list[str] = []
+        self._head: list[str] = []
+        self._national: dict[int, str] = {}  # lines, by player
         for line, written in enumerate(text.split("\n"), 1):
             written = written.replace("\xa0", " ").expandtabs().strip()
             if re.match("001( |$)", written):
                 self._add_player(line, written)
+            elif _NATIONAL_LINE.match(written):
+                self._national[int(written[4:8])] = written
             else:
                 self._headers.add(line, written)
+                self._head += [written[:_LONGEST_LINE]] * bool(_HEAD_LINE.match(written))
         self._stop_if_faulty()
         if not self._players:
             raise KibitzError(_NO_REPORT)
@@ -142,9 +157,27 @@ class _TrfReader:
         is_lichess = "lichess" in f"{headers.text('022')} {headers.text('032')}".lower()
         ordered = [replace(each, boards=_in_order(event, each)) for each in event.rounds]
         event = replace(event, rounds=ordered)
+        event = replace(event, report=kept_from_a_file(event, self._still_true(order is not None)))
         return TournamentReport(
             event, last_day, is_dated, is_lichess, order is not None, self._notes
         )
+
+    def _still_true(self, has_its_tiebreaks: bool) -> list[str]:
+        """Of the lines above the players."""
+        replaced = ["042", "052", "132"] if self._dating.start else []
+        replaced += [] if has_its_tiebreaks else ["202", "212"]
+        if len(self._head) > _MOST_HEAD_LINES:
+            self._notes.append(f"Only its first {_MOST_HEAD_LINES} header lines are kept.")
+        return [line for line in self._head[:_MOST_HEAD_LINES] if line[:3] not in replaced]
+
+    def _as_reported(self, player: PlayerLine, name: str) -> dict[str, Any]:
+        def filled(written: ReportedPlayer) -> dict[str, str]:
+            return {column: text for column, text in written._asdict().items() if text}
+
+        found: dict[str, Any] = {LINE: filled(player.written._replace(name=name))}
+        if national := self._national.get(player.number):
+            found |= {NATIONAL: filled(as_written(national)), CODE: national[:3]}
+        return found
 
     def _format_and_rounds(self) -> tuple[Format, int]:
         cycles, given = self._headers.cycles(), self._headers.planned()
@@ -298,9 +331,10 @@ class _TrfReader:
         stated = self._headers.remarks("withdrawn")
         counts_as = dict(text.partition(" ")[::2] for text in self._headers.remarks("counts-as"))
         entrants = []
-        for player, name, as_written in zip(self._players.values(), names, written, strict=True):
-            if name != as_written:
-                self._notes.append(f"Line {player.line}: {as_written} is entered as {name}.")
+        seeded_at = dict(text.partition(" ")[::2] for text in self._headers.remarks("seeded-at"))
+        for player, name, whole in zip(self._players.values(), names, written, strict=True):
+            if name != whole:
+                self._notes.append(f"Line {player.line}: {whole} is entered as {name}.")
             byes = booked[player.number] if format.takes_booked_byes else {}
             if stated:
                 has_left = str(player.number) in stated[0].split()
@@ -310,8 +344,11 @@ class _TrfReader:
                 has_left = self._has_left(player, byes, planned)
             state = EntryState.WITHDRAWN if has_left else EntryState.PLAYING
             entrant = Entrant(player.number, name, player.rating, state, {} if has_left else byes)
+            entrant = replace(entrant, as_reported=self._as_reported(player, one_line(whole, 99)))
+            if re.fullmatch("[0-9]{1,4}", figure := seeded_at.get(str(player.number), "")):
+                entrant = replace(entrant, rating=int(figure))
             figure = counts_as.get(str(player.number), "")
-            if not player.rating and re.fullmatch("[0-9]{1,4}", figure):
+            if not entrant.rating and re.fullmatch("[0-9]{1,4}", figure):
                 entrant = replace(entrant, counts_as=int(figure))
             entrants.append(entrant)
         return entrants

@@ -1,25 +1,26 @@
 """An event as FIDE's tournament report file (TRF)."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from bot.club.players.likeness import spelling_key
-from bot.club.players.names import club_name
 from bot.club.settings import UNRATED
 from bot.club.values import NAME_LENGTH
 from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Entrant, Event, EventTable, PlayersRound
-from bot.tournaments.formats.grid import NAME_WIDTH, Cell, cell_of, grid_of, player_line, rule_lines
-from bot.tournaments.formats.round_robin import DoubleRoundRobin, RoundRobin
-from bot.tournaments.formats.swiss import Swiss
+from bot.tournaments.formats.grid import (
+    NAME_WIDTH,
+    Cell,
+    ReportedPlayer,
+    cell_of,
+    player_line,
+)
 from bot.tournaments.points import WHITE_SCORE, Mark
+from bot.tournaments.trf.head import ReportHead, head_lines
+from bot.tournaments.trf.identities import CODE, NATIONAL, is_for_fide, main_line, national_line
 
 _NOT_RATED = {"1": "W", "=": "D", "0": "L"}
-_CODES = {
-    Swiss.id: "FIDE_DUTCH_2026",
-    RoundRobin.id: "BERGER_ROUNDROBIN",
-    DoubleRoundRobin.id: "BERGER_DOUBLEROUNDROBIN",
-}
 
 
 def distinct(names: Sequence[str]) -> list[str]:
@@ -34,41 +35,43 @@ def distinct(names: Sequence[str]) -> list[str]:
 def write_report(table: EventTable) -> bytes:
     event = table.event
     places = {row.entrant.id: row.place for row in table.places}
-    names = distinct([_surname_first(entrant.name) for entrant in event.entrants])
-    lines = [*_headers(event), *_remarks(event, names)]
-    for (number, entrant), name in zip(enumerate(event.entrants, 1), names, strict=True):
+    has_fide_ratings = is_for_fide(event)
+    people = [main_line(entrant, has_fide_ratings) for entrant in event.entrants]
+    names = distinct([who.name for who in people])
+    # An id tells namesakes apart already.
+    people = [who if who.id else who._replace(name=n) for who, n in zip(people, names, strict=True)]
+    head, national = head_lines(event), list(_national_lines(event, people))
+    if national and not any(line.startswith("172") for line in head):
+        head.append(f"172 {national[0][:3]} OTHER")  # what the starting order goes by
+    lines = [*head, *_remarks(event, people)]
+    for (number, entrant), who in zip(enumerate(event.entrants, 1), people, strict=True):
         cells = [_cell(event, turn) for turn in event.turns[entrant.id]]
         coming = _booked(event, entrant).get(event.next_round)
         marks = [turn.mark for turn in event.turns[entrant.id]] + [coming or Mark.ZERO_BYE]
         cells += [Cell(mark=coming)] if coming else []
         points, place = event.scoring.total(marks), places.get(entrant.id, 0)
-        lines.append(player_line(number, name, entrant.rating, points, place, cells))
-    return "\r\n".join([*lines, *_later_byes(event), ""]).encode()
+        lines.append(player_line(number, who, points, place, cells))
+    return "\r\n".join([*lines, *national, *_later_byes(event), ""]).encode()
 
 
-def _surname_first(name: str) -> str:
-    """As rating offices want it, if it will be read back the same."""
-    given, _, surname = name.rpartition(" ")
-    turned = f"{surname}, {given}"
-    is_a_name = given and surname[0].isalpha() and len(turned) <= NAME_WIDTH
-    return turned if is_a_name and club_name(turned) == name else name
+def national_federation(event: Event) -> str:
+    """Whose the national ids and ratings are. It is empty if nobody has said."""
+    head = ReportHead.of(event)
+    named = [line[4:7] for line in head.lines if line.startswith("172")]
+    written = [e.as_reported[CODE] for e in event.entrants if CODE in e.as_reported]
+    codes = (*named, *written, head.detail("federation").upper())
+    return next((code for code in codes if re.fullmatch("[A-Z]{3}", code)), "")
 
 
-def _headers(event: Event) -> Iterator[str]:
-    days = [each.day for each in event.rounds]
-    yield f"012 {event.name}"
-    yield f"042 {min(days, default=event.day):%Y/%m/%d}"
-    if event.is_over and days:
-        yield f"052 {max(days):%Y/%m/%d}"
-    yield f"062 {len(event.entrants)}"
-    yield f"072 {sum(entrant.rating > 0 for entrant in event.entrants)}"
-    yield from rule_lines(grid_of(event, dict.fromkeys(event.by_id, ())))
-    yield f"192 {_CODES[event.format.id]}{'_BAKU' * event.is_accelerated}"
-    yield f"212 {','.join(('PTS', *event.tiebreaks))}"
-    yield f"{'132':89}" + "".join(f"  {day:%y/%m/%d}" for day in days)
+def _national_lines(event: Event, people: Sequence[ReportedPlayer]) -> Iterator[str]:
+    code = national_federation(event)
+    for number, (entrant, who) in enumerate(zip(event.entrants, people, strict=True), 1):
+        if code and (line := national_line(entrant)):
+            named = line if NATIONAL in entrant.as_reported else line._replace(name=who.name)
+            yield f"{code} {number:4} {named}".rstrip()
 
 
-def _remarks(event: Event, names: Sequence[str]) -> Iterator[str]:
+def _remarks(event: Event, people: Sequence[ReportedPlayer]) -> Iterator[str]:
     """What the format has no place for."""
     left = [str(event.numbers[entrant.id]) for entrant in event.entrants if not entrant.is_playing]
     yield f"### Kibitz withdrawn {' '.join(left) or 'nobody'}"
@@ -78,12 +81,13 @@ def _remarks(event: Event, names: Sequence[str]) -> Iterator[str]:
         yield "### Kibitz unrated"
     if event.state is not EventState.OPEN:
         yield f"### Kibitz ended {event.state}"
-    for number, entrant in enumerate(event.entrants, 1):
+    for number, (entrant, who) in enumerate(zip(event.entrants, people, strict=True), 1):
         if entrant.counts_as:
             yield f"### Kibitz counts-as {number} {entrant.counts_as}"
-    for number, name in enumerate(names, 1):
-        if len(name) > NAME_WIDTH:
-            yield f"### Kibitz name {number} {name}"
+        if entrant.rating != int(who.rating or 0):
+            yield f"### Kibitz seeded-at {number} {entrant.rating}"
+        if len(who.name) > NAME_WIDTH:
+            yield f"### Kibitz name {number} {who.name}"
 
 
 def _cell(event: Event, turn: PlayersRound) -> Cell:

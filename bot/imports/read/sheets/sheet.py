@@ -129,6 +129,7 @@ class _SheetReader:
             self._batch.skipped.append(f"{quoted}: {self._tallies}")
         elif played := read_line(line, remarks):
             self._tallies = None
+            self._batch.given_ratings |= _ratings_beside(played, whole)
             self._add_games(place, quoted, played, remarks)
         elif looks_like_a_game(line):
             raise KibitzError(
@@ -200,6 +201,15 @@ class _SheetReader:
             note += ", which gives no year"
         self._batch.notes.append(f"{note}.")
         return day.toordinal()
+
+
+def _ratings_beside(played: WrittenGame, line: str) -> dict[str, int]:
+    found = {}
+    for text in (played.first.text, played.second.text):
+        name = r"\s+".join(map(re.escape, text.split()))
+        if rated := re.search(rf"(?<!\w){name},?[\s(\[]+([12]?\d{{3}})(?![\d/.-])", line):
+            found[text] = int(rated[1])
+    return found
 
 
 def _may_be_a_title(line: str) -> bool:

@@ -18,6 +18,7 @@ _HANDLES = ("id", "discord", "lichess", "chesscom")
 _OF_PEOPLE = {
     *("player", "given_name", "surname", "personal", "number", "remark", "tags", "pool"),
     *("games", "established", "provisional", "state"),
+    *("fide_id", "national_id", "federation", "title", "sex", "born"),
 }
 _EXPORTED_ROSTERS = (
     ("Name", "Discord ID", "Start rating", "Rating now"),
@@ -54,6 +55,7 @@ _RATING = "(?:rating|rtg|elo|grade|grading)"
 _FEDERATION = "(?:ecf|uscf|uschess|fide|dwz|cfc|acf|icu|knsb|nwz|ffe|bcf|wcu|nzcf|national|nat|int)"
 _SPEED = "(?:standard|std|classical|regular|reg|otb|rapid|quick|blitz)"
 _ACCOUNT = "(?:user(?:name)?|name|handle|account|profile|id|tag|nick(?:name)?)?"
+_ID = "(?:member(?:ship)?|rating|grading)?(?:id|code|no|nr|number|ref)"
 _ROUND = "(?:round|rnd|rd|r|runde|ronde|ronda)"
 # Looser than the usual words. Of several columns with one meaning, the earliest line here wins.
 _OTHERS = (
@@ -120,13 +122,31 @@ _OTHERS = (
     ("rank", "rk|rank|pos|position|place|pl|rg|platz"),
     ("points", "pts|pkt|punkte|puntos"),
     ("total", r"tot|scr|total(?:points|score)?|tb\d?|tiebreak\d?|buchholz|bh|sb"),
+    ("white_visiting", "whitevisitorrating"),
+    ("black_visiting", "blackvisitorrating"),
+    ("result_number", "resultnumber"),
+    ("fide_id", f"fide{_ID}|idfide|fin"),
+    ("national_id", f"{_FEDERATION}{_ID}"),
+    ("federation", "(?:fide)?fed(?:eration)?"),
+    ("title", "(?:fide)?title"),
+    ("sex", "sex|gender|geschlecht"),
+    ("born", "dob|yob|(?:date|year)ofbirth|birth(?:date|day|year)?|born|geburts(?:datum|jahr)"),
     (
         "personal",
-        "e?mail(?:address)?|phone|mobile|club|school|class|year|age|dob|dateofbirth|born|sex|gender"
-        f"|board|title|fed|federation|section|team|joined|paid|{_FEDERATION}(?:id|code|no)",
+        "e?mail(?:address)?|phone|mobile|club|school|class|year|age|board|section|team|joined|paid"
+        "|(?:white|black)nationalid",
     ),
 )
 _ANY_OTHER = re.compile("|".join(f"({pattern})" for _, pattern in _OTHERS))
+_STANDARD = "(?:standard|std|classical|regular|reg|otb)?"
+_WHOSE_RATING = {
+    "fide_rating": re.compile(
+        f"{_STANDARD}(?:fide|int){_STANDARD}{_RATING}?|rtgi|irtg|{_RATING}(?:fide|int)"
+    ),
+    "national_rating": re.compile(
+        f"{_STANDARD}{_FEDERATION}{_STANDARD}{_RATING}?|rtgn|nrtg|{_RATING}{_FEDERATION}"
+    ),
+}
 _SCORE_OR_DATE = re.compile(r"\d\W+\d|½")
 
 
@@ -177,6 +197,15 @@ class Columns:
             self.used.add(index)
             return index
         return None
+
+    def federation_ratings(self) -> dict[str, int]:
+        """The columns of standard ratings that FIDE or a national federation has given."""
+        found: dict[str, int] = {}
+        for index in self.all("rating"):
+            heading = folded(self.header[index])
+            if whose := next((k for k, p in _WHOSE_RATING.items() if p.fullmatch(heading)), None):
+                found.setdefault(whose, index)
+        return found
 
     def cell(self, row: Row, *meanings: str) -> str:
         return cell_at(row, self.index(*meanings))

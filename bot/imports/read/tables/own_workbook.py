@@ -1,17 +1,21 @@
 """The sheets and columns that only Kibitz's own workbook has."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bot.club.dates import readings
 from bot.club.players.names import Name
+from bot.club.players.particulars import LABELS, read_fact
 from bot.club.settings import HIGHEST_K
 from bot.club.values import NAME_LENGTH
-from bot.imports.batch import Batch, ClosedSeason, Place, SeasonStart, Unit
+from bot.errors import KibitzError
+from bot.imports.batch import Batch, ClosedSeason, Place, RosterRow, SeasonStart, Unit, place_key
+from bot.imports.parcels import MOST_UNPACKED, Cargo, from_cells
 from bot.imports.read.tables.cells import Rows
 from bot.imports.read.tables.columns import cell_at
-from bot.imports.read.tables.results import literal_name
+from bot.imports.read.tables.results import as_visitor, literal_name
 from bot.text import one_line
 
 _WHO = ("Name", "Discord ID")
@@ -21,6 +25,9 @@ POOL_STARTS = (*_WHO, "Pool", "Start rating", "Earlier games", "Games included")
 SPELLINGS = (*_WHO, "Also written")
 SEASONS = ("Season", "Last day", "Games on that day", "Minimum games")  # K may follow
 SEASON_STARTS = (*_WHO, "Season", *POOL_STARTS[len(_WHO) :])
+PARTICULARS = (*_WHO, *(text[0].upper() + text[1:] for text in LABELS.values()), "Off the page")
+EVENT_PLAYERS = (*_WHO, "Player number", "Visitor rating")
+EVENTS = ("Event", "Title", "Packed, so change nothing")
 _FIGURES = re.compile(r"([1-9]\d{2,3}(?:\.\d+)?) (\d{1,6}) (\d{1,6})")
 _HANDLE = re.compile(r"(?:lichess|chesscom|discord):[\w.-]{1,40}")
 
@@ -34,6 +41,9 @@ class OwnSheets:
     spellings: dict[Name, list[str]] = field(default_factory=dict)
     seasons: list[tuple[Place, Sequence[str]]] = field(default_factory=list)
     season_starts: list[tuple[Name, Sequence[str]]] = field(default_factory=list)
+    particulars: dict[Name, Sequence[str]] = field(default_factory=dict)
+    event_players: list[tuple[Name, Sequence[str]]] = field(default_factory=list)
+    events: dict[tuple[str, str], list[str]] = field(default_factory=dict)
 
     def take_from(self, sheets: dict[str, Rows]) -> dict[str, Rows]:
         """Returns what is left for the ordinary readers."""
@@ -47,6 +57,13 @@ class OwnSheets:
                 self.seasons += [(Place(Unit.ROW, n, one_line(title)), row) for n, row in rows[1:]]
             elif _begins(rows, SEASON_STARTS):
                 self.season_starts += _named(rows)
+            elif _begins(rows, PARTICULARS):
+                self.particulars.update(_named(rows))
+            elif _begins(rows, EVENT_PLAYERS):
+                self.event_players += _named(rows)
+            elif _begins(rows, EVENTS):
+                for _, row in rows[1:]:
+                    self.events.setdefault((row[0], cell_at(row, 1)), []).append(cell_at(row, 2))
             elif _begins(rows, ROSTER):
                 at = ROSTER.index("Site names")
                 for name, row in _named(rows):
@@ -68,6 +85,12 @@ class OwnSheets:
                 is_on_roster=standing not in ("no", "erased"),
                 is_erased=standing == "erased",
             )
+            if noted := self.particulars.pop(row.name, None):
+                batch.roster[index] = _with_particulars(batch, batch.roster[index], noted)
+        for player in self.particulars:
+            batch.skipped.append(f"The particulars of {player.text}: not on the roster")
+        if self.events:
+            self._add_cargo(batch)
         for player in self.spellings:
             batch.skipped.append(f"The spellings of {player.text}: not on the roster")
         starts = self._starts_by_season(batch)
@@ -87,6 +110,25 @@ class OwnSheets:
             season = ClosedSeason(name, last_day, on_that_day, int(minimum or 0), *kept)
             batch.seasons.append(season)
 
+    def _add_cargo(self, batch: Batch) -> None:
+        parcels, room = [], MOST_UNPACKED
+        for (_, title), cells in self.events.items():
+            parcel, size = from_cells(one_line(title), cells, room)
+            parcels.append(parcel)
+            room -= size
+        numbers: dict[Name, list[int]] = {}
+        for name, row in self.event_players:
+            if not cell_at(row, 2).isdecimal():
+                raise KibitzError(f"In the sheet Event players, {name.text} has lost their number.")
+            numbers.setdefault(as_visitor(name, cell_at(row, 3)), []).append(int(row[2]))
+        batch.entrants = list(numbers)
+        games = {place_key(place): number for place, number in batch.numbers.items()}
+        batch.cargo = Cargo(parcels, list(numbers.values()), games)
+        # A ladder's steps and a round stand among the results in the order of their reporting.
+        in_order = sorted(batch.entries, key=lambda row: batch.numbers.get(row.place, math.inf))
+        ordered = batch.with_entries(in_order)
+        batch.entries, batch.sides = ordered.entries, ordered.sides
+
     def _starts_by_season(self, batch: Batch) -> dict[str, list[SeasonStart]]:
         starts: dict[str, list[SeasonStart]] = {}
         listed = {row.name for row in batch.roster}
@@ -104,6 +146,19 @@ class OwnSheets:
                     f"Season starts, {name.text}: it needs a rating and two whole numbers."
                 )
         return starts
+
+
+def _with_particulars(batch: Batch, player: RosterRow, row: Sequence[str]) -> RosterRow:
+    facts, cells = (
+        dict[str, str | int](),
+        [cell_at(row, at) for at in range(len(_WHO), len(PARTICULARS))],
+    )
+    for key, written in zip(LABELS, cells, strict=False):
+        try:
+            facts |= {key: read_fact(key, written)} if written else {}
+        except KibitzError as error:
+            batch.problems.append(f"Particulars, {player.name.text}: {error}")
+    return player._replace(particulars=facts, is_off_page=cells[-1].lower() not in ("", "no"))
 
 
 def _begins(rows: Rows, header: tuple[str, ...]) -> bool:

@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 
 from bot.club.dates import in_zone, time_of_day
 from bot.club.players.names import Name
+from bot.club.settings import HIGHEST_RATING, LOWEST_RATING
 from bot.club.values import NAME_LENGTH, State
 from bot.errors import KibitzError
 from bot.games.links import ChesscomGame, LichessGame, find_links
@@ -23,6 +24,7 @@ from bot.imports.read.tables.columns import Columns, Row, TableKind, cell_at, fo
 from bot.imports.read.tables.scores import ScoreColumns, points, yes_or_no
 from bot.imports.read.tables.tables import HAS_A_SCORE, FileTable, joined
 from bot.imports.read.unrated import ABSENT, FORFEIT_WORDS, UNPLAYED, Unrated, why_unrated
+from bot.teams.card import MOST_BOARDS
 from bot.text import counted, one_line
 
 _UNCOUNTED = set(State) - {State.COUNTED}
@@ -48,6 +50,19 @@ _SENT_AT = ("timestamp", "zeitstempel", "horodateur", "completiontime")  # as fo
 
 def literal_name(text: str, user_id: str) -> Name:
     return Name(one_line(text, NAME_LENGTH), Name.read("", user_id).user_id)
+
+
+def as_visitor(name: Name, rating: str) -> Name:
+    """By what an export has under a visitor's rating, which is nothing for one of the club's."""
+    if not rating:
+        return name
+    if rating != "unrated" and not (
+        rating.isdecimal() and LOWEST_RATING <= int(rating) <= HIGHEST_RATING
+    ):
+        raise KibitzError(
+            f"“{one_line(rating, 30)}” is no visitor's rating. Write one, or unrated."
+        )
+    return Name(name.text, None, 0 if rating == "unrated" else int(rating))
 
 
 def game_link(text: str) -> str | None:
@@ -94,6 +109,14 @@ def _colour_reader(table: FileTable) -> Callable[[Row], str]:
     return table.columns.reader()
 
 
+def _ratings_beside_names(columns: Columns) -> list[int]:
+    """The first player's column and the second's, if there are just two."""
+    assert columns.players
+    found = sorted(columns.all("rating"))
+    is_turned = columns.all(columns.players[1]) < columns.all(columns.players[0])
+    return found[:: -1 if is_turned else 1] if len(found) == 2 else []
+
+
 @lru_cache(maxsize=1024)
 def _rules_out(remark: str) -> bool:
     return bool(SAYS_UNRATED.search(remark) or _NOT_PLAYED.search(remark))
@@ -132,6 +155,9 @@ class ResultsReader:
         self._inherited = self._stamped = self._black_winners = 0
         self._unheeded: dict[str, Place] = {}  # remarks, each with the first place that has it
         self._side = _side_reader(columns)
+        self._visiting = columns.reader("white_visiting"), columns.reader("black_visiting")
+        self._number = columns.reader("result_number")
+        self._ratings = _ratings_beside_names(columns)
 
     def read(self) -> dict[StoredPlace, int]:
         """Returns when the games were played or sent in, in seconds, where their rows say."""
@@ -211,6 +237,18 @@ class ResultsReader:
         figures = [name.text for name in (first, second) if points(name.text) is not None]
         if len(figures) == 1 and not self._is_export:
             raise KibitzError(f"“{figures[0]}” is a number of points, and no player's name.")
+        for name, at in zip((first, second), self._ratings, strict=False):
+            if len(self._table.rows) <= MOST_BOARDS and (
+                rated := re.match(r"\d{3,4}\b", cell_at(row, at))
+            ):
+                self._batch.given_ratings[name.text] = int(rated[0])
+        if self._is_export:
+            first, second = (
+                as_visitor(n, at(row))
+                for n, at in zip((first, second), self._visiting, strict=True)
+            )
+            if (number := self._number(row)).isdecimal():
+                self._batch.numbers[place] = int(number)
         self._add_game(place, row, first, second, day)
         self._add_time(place, row, day or 0)
         self._inherited += not written and day is not None

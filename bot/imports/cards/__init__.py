@@ -1,0 +1,1 @@
+"""A match card, from its reading to the ledger."""

@@ -1,0 +1,1 @@
+"""A club's public pages, as one file or served live."""

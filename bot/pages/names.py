@@ -1,0 +1,81 @@
+"""What each player is called in public. Every name on a page comes from here."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from bot.club.players.likeness import spelling_key, turned
+from bot.club.players.particulars import Particulars
+from bot.club.values import Player, name_key
+from bot.games.privacy import FORMER_MEMBER
+
+WITHHELD, STRANGER, FORMER = "Name withheld", "Lichess player", "Former player"
+_GENERATION = re.compile(r",? (?:jr|sr|jnr|snr|ii|iii|iv)\.?$", re.IGNORECASE)
+_TITLE = re.compile(r"^(?:[WA]?[GIFCN]M|(?:Dr|Mr|Mrs|Ms|Miss|Prof)\.?) ")
+_LETTERS = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
+
+
+class PublicName(NamedTuple):
+    text: str
+    has_a_page: bool = False
+    # Whether the dates and links of their games may be shown. A link gives their site name away.
+    is_open: bool = False
+
+
+def public_names(
+    people: Sequence[Player],
+    site_names: Collection[str],
+    public_tags: Collection[str],
+    today: date,
+    in_full: bool,
+) -> dict[int, PublicName]:
+    """`site_names` has the keys of the names that are known to be accounts' on a chess site."""
+    names, seen = {}, Counter[str]()
+    for player in (each for each in people if not each.merged_into):
+        own = Particulars(**player.particulars)
+        is_guarded = own.may_be_a_child(today) or any(t not in public_tags for t in player.tags)
+        if player.erased or (not player.user_id and player.name == f"{FORMER_MEMBER} {player.id}"):
+            names[player.id] = PublicName(FORMER)
+        elif player.is_off_page or _gives_an_account_away(player, site_names):
+            names[player.id] = PublicName(WITHHELD)
+        elif player.is_visitor:  # of whom the club knows neither their age nor their wishes
+            names[player.id] = PublicName(short_name(player.name))
+        else:
+            is_theirs = spelling_key(own.name) == spelling_key(player.name)
+            text = short_name(own.name if is_theirs else player.name)
+            text = player.name if in_full and not is_guarded else text
+            seen[text] += 1
+            text += f" ({seen[text]})" * (seen[text] > 1)
+            names[player.id] = PublicName(text, True, bool(player.user_id) and not is_guarded)
+    return names
+
+
+def _gives_an_account_away(player: Player, site_names: Collection[str]) -> bool:
+    words = (
+        {player.name, *re.findall(r"[\w-]+", player.name)} if "(" in player.name else {player.name}
+    )
+    own = {
+        name_key(handle.partition(":")[2]) for handle in player.handles if handle[:7] != "discord"
+    }
+    is_a_handle = any(name_key(word) in site_names or name_key(word) in own for word in words)
+    return is_a_handle or bool(re.search(r"\d{15}|://|@", player.name))
+
+
+def short_name(name: str) -> str:
+    """A first name and an initial, such as Ed B. for Ed van der Berg."""
+    bare = _TITLE.sub("", _GENERATION.sub("", re.sub(r"\(.*?\)|\[.*?\]", " ", name).strip()))
+    surname, _, given = bare.partition(",") if turned(bare) != bare else ("", "", bare)
+    words, last = re.findall(_LETTERS, given), re.findall(_LETTERS, surname)
+    if len(words) == 1 and not last:  # AnnLee, or a name in Chinese or Korean
+        is_wide = unicodedata.east_asian_width(words[0][0]) == "W"
+        words = [words[0][0] + "…"] if is_wide else re.split(r"(?<=[a-z]{2})(?=[A-Z])", words[0])
+    if not last and len(words) > 1:
+        is_surname_first = words[0].isupper() and len(words[0]) > 2 and not words[-1].isupper()
+        words, last = (words[-1:], words[:1]) if is_surname_first else (words[:1], words[-1:])
+    if not words:
+        return WITHHELD
+    first = words[0] + "." * (len(words[0]) == 1)
+    return f"{first} {last[-1][0].upper()}." if last else first

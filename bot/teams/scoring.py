@@ -1,0 +1,160 @@
+"""A card's games go into the ledger, and onto their match's boards."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from bot.club.ledger.actions import Action
+from bot.club.ledger.change import Change
+from bot.club.ledger.reader import IS_LIVE, LedgerReader, games_of
+from bot.club.players.likeness import spelling_key
+from bot.club.settings import UNRATED, Confirmation
+from bot.club.values import DAYS_LATE, LIVE, Member, Player, Result, State, name_key
+from bot.errors import KibitzError
+from bot.storage.tables import changes, edits, match_boards, matches, results
+from bot.teams.store import write_boards
+from bot.teams.values import HOME, SIDES, TeamMatch
+from bot.tournaments.points import WHITE_SCORE
+
+_RULINGS = (Action.EDIT, Action.VOID, Action.SETTLE, Action.AGREE)
+_MOST_COMPARED = 50
+
+
+class CardGame(NamedTuple):
+    players: tuple[Player | None, Player | None]  # home and away
+    marks: str | None
+
+
+async def enter_card(
+    change: Change, by: Member, match: TeamMatch, pool: str, games: Mapping[int, CardGame]
+) -> None:
+    """`match` has the card's date, colours and size. Boards that are not in `games` stay."""
+    assert match.day
+    _require_once_each(match, games)
+    waits = change.settings.confirmation is Confirmation.ORGANISER and not by.is_organiser
+    state, wanted = State.PENDING if waits else State.COUNTED, {}
+    for number, game in sorted(games.items()):
+        board, (home, away) = match.boards[number - 1], game.players
+        earlier = await change.result(board.result_id) if board.result_id else None
+        result_id = None
+        if home and away and game.marks in WHITE_SCORE:
+            row = _result_row(match, number, game, pool)
+            if not (earlier and earlier.state in (*LIVE, State.VOID)):
+                earlier = await recorded_already(change, match.day, game)
+            if earlier:
+                result_id = await _correct(change, by, earlier, row, state)
+            else:
+                new = {
+                    "state": state.value,
+                    "source": None,
+                    "board_id": 0,
+                    "needs_organiser": waits,
+                }
+                [result_id] = await change.add_results([row | new])
+        elif earlier and earlier.state in LIVE:
+            await _require_not_ruled_on(change, by, earlier)
+            await change.update(results, {earlier.id: {"state": State.WITHDRAWN.value}})
+        elif earlier and earlier.state is State.VOID and game.marks:
+            await _require_not_ruled_on(change, by, earlier)
+        elif earlier and earlier.state is State.VOID:
+            result_id = earlier.id  # so that the ruling still holds
+        wanted[number] = {
+            "home_id": home and home.id,
+            "away_id": away and away.id,
+            "result_id": result_id,
+            "marks": None if result_id else game.marks,
+        }
+    await write_boards(change, match, wanted)
+    fixed = {"day": match.day.toordinal(), "home_has_white": match.home_has_white}
+    await change.update(matches, {match.id: fixed | {"boards": len(match.boards)}})
+
+
+def _require_once_each(match: TeamMatch, games: Mapping[int, CardGame]) -> None:
+    kept = (b.players for b in match.boards if b.has_result and b.number not in games)
+    playing = [p for both in (*kept, *(game.players for game in games.values())) for p in both if p]
+    if twice := next((player for player in playing if playing.count(player) > 1), None):
+        raise KibitzError(
+            f"{twice.name} is on two boards. For two rounds in one evening, enter a card for each."
+        )
+
+
+def _result_row(match: TeamMatch, number: int, game: CardGame, pool: str) -> dict[str, Any]:
+    (home, away), score = game.players, WHITE_SCORE[game.marks or ""]
+    assert home and away and match.day
+    home_has_white = match.has_white(HOME, number)
+    first, second = (away, home) if home_has_white is False else (home, away)
+    return {
+        "first_id": first.id,
+        "second_id": second.id,
+        "score": score if first is home else 1 - score,
+        "first_is_white": home_has_white is not None,
+        "day": match.day.toordinal(),
+        "pool": UNRATED if 0 in (home.visiting, away.visiting) else pool,
+    }
+
+
+async def _correct(
+    change: Change, by: Member, earlier: Result, row: dict[str, Any], state: State
+) -> int:
+    is_same_game = {earlier.first.id, earlier.second.id} == {row["first_id"], row["second_id"]}
+    if is_same_game or UNRATED not in (earlier.pool, row["pool"]):
+        row = row | {"pool": earlier.pool}  # which an organiser may have chosen
+    is_same = is_same_game and earlier.as_stored(row["first_id"], row["score"]) == earlier.score
+    if is_same and earlier.state in LIVE and not by.is_organiser:
+        row = row | {"day": earlier.played_on.toordinal()}
+    else:
+        await _require_not_ruled_on(change, by, earlier)
+        row = row | {"state": state.value, "needs_organiser": state is State.PENDING}
+    if not is_same:
+        row["second_score"] = None
+    await change.update(results, {earlier.id: row})
+    return earlier.id
+
+
+async def _require_not_ruled_on(reader: LedgerReader, by: Member, result: Result) -> None:
+    about = (edits.c.subject == results.name, edits.c.row_id == result.id)
+    rulings = (changes.c.action.in_(_RULINGS), changes.c.undone_by.is_(None))
+    is_ruled = sa.exists().where(*about, changes.c.id == edits.c.change_id, *rulings)
+    is_open = not result.is_questioned and result.state is not State.VOID
+    if not by.is_organiser and (not is_open or await reader.connection.scalar(sa.select(is_ruled))):
+        raise KibitzError(
+            f"An organiser has ruled on result {result.label}, or is asked to. "
+            "Leave its board as it is, or ask them."
+        )
+
+
+async def recorded_already(reader: LedgerReader, day: date, game: CardGame) -> Result | None:
+    """A player may have reported it themselves, with their opponent taken for a new guest."""
+    home, away = game.players
+    if not (home and away and game.marks in WHITE_SCORE):
+        return None
+    own, other = (away, home) if home.is_visitor else (home, away)
+    score = WHITE_SCORE[game.marks] if own is home else 1 - WHITE_SCORE[game.marks]
+    on_a_card = sa.exists().where(match_boards.c.result_id == results.c.id)
+    lately = results.c.day.between(day.toordinal(), day.toordinal() + DAYS_LATE * other.is_visitor)
+    free = (IS_LIVE, ~on_a_card, sa.func.coalesce(results.c.board_id, 0) == 0)
+    for result in await reader.results(games_of(own.id), lately, *free, limit=_MOST_COMPARED):
+        met = result.second if result.first.id == own.id else result.first
+        is_outsider = met.is_visitor or not (met.user_id or met.is_listed)
+        is_them = (
+            other.is_visitor and is_outsider and spelling_key(met.name) == spelling_key(other.name)
+        )
+        if (met.id == other.id or is_them) and result.as_stored(own.id, score) == result.score:
+            return result
+    return None
+
+
+async def forfeit(change: Change, match: TeamMatch, name: str) -> None:
+    """The team of that name loses every board that has no result."""
+    sides = [side for side in SIDES if name_key(name) in name_key(match.names[side])]
+    sides = [side for side in sides if name_key(name) == name_key(match.names[side])] or sides
+    if len(sides) != 1 or not match.is_known:
+        raise KibitzError(f"Say which team forfeits: {' or '.join(match.names)}.")
+    marks = "-+" if sides[0] == HOME else "+-"
+    lost = {b.number: {"marks": marks, "result_id": None} for b in match.boards if not b.has_result}
+    await write_boards(change, match, lost)
+    await change.update(
+        matches, {match.id: {"day": (match.day or change.settings.today).toordinal()}}
+    )

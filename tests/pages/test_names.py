@@ -1,0 +1,119 @@
+"""What the public pages say of people, and what they never say."""
+
+import re
+
+import pytest
+from lxml import html
+
+from bot.accounts.store import AccountStore
+from bot.club.players import merging, roster
+from bot.club.values import Guest, Member
+from bot.errors import KibitzError
+from bot.pages.consent import keep_off_page
+from bot.pages.names import short_name
+from tests.busy_club import ANN, BEN, LINK, ROSTER, TIM
+from tests.club.office import OLGA
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("Ann Lee", "Ann L."),
+        ("Ed van der Berg", "Ed B."),
+        ("Gil Paz, Ana María", "Ana P."),
+        ("Lee, A.", "A. L."),
+        ("A. Lee", "A. L."),
+        ("LEE Ann", "Ann L."),
+        ("Mary-Jane O'Neil Jr.", "Mary-Jane O."),
+        ("Dr Ann Lee (U12)", "Ann L."),
+        ("ann.lee2015", "ann L."),
+        ("AnnLee", "Ann L."),
+        ("Ann", "Ann"),
+        ("王小芳", "王…"),
+        ("Šárka Černá", "Šárka Č."),
+        ("♞♞♞", "Name withheld"),
+    ],
+)
+def test_a_first_name_and_an_initial(name, shown):
+    assert short_name(name) == shown
+
+
+def page_of(text, title):
+    [page] = [a for a in html.fromstring(text).iter("article") if a.findtext("h1") == title]
+    return page
+
+
+def rows(page):
+    return [[cell.text_content().strip() for cell in row] for row in page.xpath(".//tbody/tr")]
+
+
+async def test_nothing_private_is_on_any_page(busy):
+    short, full = await busy.html(), await busy.html(in_full=True)
+    for secret in (ANN.id, "annsaccount", "400777", "1980", "juniors", "Secret Street", "children"):
+        assert str(secret) not in short + full
+    assert not re.findall("Lee|Ray|Diaz|der Berg|Featherstonehaugh", short)
+    assert all(name in full for name in ("Ann Lee", "Cleo Diaz", "Ed van der Berg"))
+    # A child, a private tag, a child by a report's date of birth, and visitors.
+    assert not re.findall("Young|Rao|Paz|Vane|Yeo", short + full)
+    assert all(name in full for name in ("Tim Y.", "Dev R.", "Otto V. (1950)"))
+
+
+async def test_dates_and_links_are_only_for_games_between_adult_members(busy):
+    text = await busy.html()
+    ann = page_of(text, "Ann L.")
+    assert ann.xpath(".//a[starts-with(@href, 'http')]/@href") == [LINK]
+    dated = {row[1] for row in rows(ann) if len(row) == 4 and row[3]}
+    assert dated == {"Ben R.", "Otto V. (1950)", "Una V. (visitor)"}
+    for name in ("Tim Y.", "Cleo D."):
+        games = [row for row in rows(page_of(text, name)) if len(row) == 4]
+        assert games and not any(row[3] for row in games)
+
+
+async def test_every_link_leads_to_a_page_and_the_live_ones_are_the_same(busy):
+    whole = html.fromstring(await busy.html())
+    pages = {page.get("id"): page for page in whole.iter("article")}
+    assert {link[1:] for link in whole.xpath("//a/@href") if link != LINK} <= pages.keys()
+    kinds = {re.sub(r"-\d+", "", key): key for key in pages}
+    assert len(kinds) == 12
+    for key in kinds.values():
+        live = html.fromstring((await busy.publisher.live(busy.server, "Club", key)).decode())
+        assert live.find(".//article").text_content() == pages[key].text_content()
+
+
+async def test_a_name_stays_off_whatever_an_organiser_does(empty):
+    await empty.load(ROSTER)
+    await empty.enter("Ann Lee - Ben Ray 1-0\nZoe Park - Tim Young 1-0")
+    zoe, ann = await empty.player("Zoe Park"), await empty.player("Ann Lee")
+    await empty.do(keep_off_page, OLGA, zoe, True)
+    merged = await empty.do(merging.merge_guest, "Zoe Park", ANN)
+    assert "Ann" not in await empty.html()
+    await empty.do(keep_off_page, ANN, ann, True)
+    await empty.undo(merged)
+    for by, is_off in ((OLGA, False), (BEN, False), (BEN, True)):
+        with pytest.raises(KibitzError, match="Only"):
+            await empty.do(keep_off_page, by, ann, is_off)
+    text = await empty.html(in_full=True)
+    assert (
+        not re.findall("Ann|Zoe", text) and rows(page_of(text, "Ben Ray"))[-1][1] == "Name withheld"
+    )
+    assert await empty.publisher.live(empty.server, "Club", f"player-{ann.id}") is None
+    await empty.do(keep_off_page, ANN, ann, False)
+    assert "Ann L." in await empty.html()
+
+
+async def test_a_name_that_is_an_account_is_withheld(empty):
+    rook = Member(10**17 + 601, "RookLifter")
+    await AccountStore(empty.database).link(rook.id, "lichess", "rooklifter")
+    await empty.elo(rook, TIM, 0)
+    pgn = '[Site "https://lichess.org/abcdefgh"]\n[White "pawnstar"]\n[Black "knightowl"]\n'
+    await empty.load(pgn + '[Result "1-0"]\n\n1. e4 1-0')
+    text = await empty.html(in_full=True)
+    assert not re.findall("(?i)rook|pawnstar|knightowl|lichess", text) and "Tim Young" in text
+
+
+async def test_a_public_tag_does_not_shorten_a_name(empty):
+    await empty.load(ROSTER)
+    await empty.do(roster.publish_tag, "juniors", True)
+    await empty.do(roster.set_tag, [Guest("Cleo Diaz")], "fees owed", True)
+    names = {row[1] for row in rows(page_of(await empty.html(in_full=True), "Ratings"))}
+    assert {"Dev Rao", "Cleo D."} <= names
