@@ -50,7 +50,7 @@ async def test_a_club_moves_whole_and_carries_on(database):
         await club.rule(ladder.challenges[-1].board.id, "10")
         swiss = await club.event("Winter Swiss")
         open_games = ([swiss.by_id[s].name for s in b.sides] for b in swiss.round(2).unsettled)
-        await club.enter("\n".join(f"{white} - {black} ½-½" for white, black in open_games))
+        await club.enter("\n".join(f"{white} - {black} 0-1" for white, black in open_games))
         await club.publish(await club.propose("Winter Swiss"))
         await club.play("Reds", "Blues", "v", "0-1")
         async with club.read() as reader:

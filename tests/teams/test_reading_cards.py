@@ -159,3 +159,9 @@ def test_a_board_that_is_unclear_is_refused(line, why):
 def test_a_page_of_several_matches_is_refused():
     with pytest.raises(KibitzError, match="2 match cards"):
         read_card_file((PAGE + PAGE).encode())
+
+
+def test_a_first_board_with_no_number_and_no_result_is_not_a_heading():
+    card = read_card_text("Reds v Blues\nReds v Blues\nAnn Lee v Otto Vane\nBen Ray 0-1 Pia Wu")
+    assert card.teams == ("Reds", "Blues")
+    assert games(card) == [("Ann Lee", 0, None, "Otto Vane", 0), ("Ben Ray", 0, "01", "Pia Wu", 0)]

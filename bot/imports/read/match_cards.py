@@ -36,6 +36,7 @@ _NUMBER = re.compile(
     r"(?:(?:board|bd?|brett)\.? ?)?(?:\d{1,2}\.(?=\d))?(\d{1,2})[.):]?(?= |\(|$)", re.I
 )
 _DATED = re.compile(r"\d\d?[./]\d\d?[./]\d{2,4}\b|\d\d?\.? [^\W\d]+(?: 20\d\d\b|$)")
+_A_V = re.compile(r"\s(?:v|[Vv]s)\.?\s")
 _IN_WORDS = re.compile(r"\b(?:beat|won|lost|drew)\b")
 _RATED = r"(?:[12]\d{3}|3[0-4]\d\d|[1-9]\d\d)[A-Za-z*?]?"
 _NO_RATING = r"0{3,4}\*?|unr(?:ated)?\.?|u/?g|ungraded|n/a|new"
@@ -160,6 +161,7 @@ class _CardReader:
     card: MatchCard = field(default_factory=lambda: MatchCard([]))
     boards: list[tuple[str, int | None, list[tuple[_Piece, str]]]] = field(default_factory=list)
     header: Row = ()
+    title: str = ""  # that names the teams with a v between them
 
     def read(self, rows: Sequence[Row]) -> MatchCard:
         if len(rows) > _MOST_ROWS:
@@ -201,7 +203,10 @@ class _CardReader:
         kinds, has_a_result = [kind for kind, _ in pieces], _has_a_result(rest)
         is_listed = numbered and (self.boards or numbered[1] == "1") and not _DATED.match(text)
         is_paired = _Piece.DIVIDER in kinds or _TOTAL.search(text) or _IN_WORDS.search(text)
-        is_a_board = _Piece.NAME in kinds and (is_listed or (self.boards and is_paired))
+        is_to_play = self.title and _A_V.search(row[first]) and row[first] not in self.title
+        is_a_board = _Piece.NAME in kinds and (
+            is_listed or (self.boards and is_paired) or (is_to_play and not _TOTAL.search(text))
+        )
         if has_a_result or is_a_board:
             self.boards.append((text, int(numbered[1]) if numbered else None, pieces))
         elif not self.boards:
@@ -243,6 +248,7 @@ class _CardReader:
         if len(names) == 2:
             home, away = (one_line(name, NAME_LENGTH) for name in names)
             self.card = replace(self.card, teams=(home, away))
+            self.title = text if _A_V.search(text) else self.title
             self._note_total(" ".join(cells))
 
     def _note_total(self, text: str) -> None:
