@@ -53,7 +53,8 @@ or the season's end, it changes only if your opponent or an organiser agrees.
 result. `/tournament bye` books a round off, and `/tournament standings` shows the table. \
 *Offer times* agrees when to play.
 **Climb the ladder.** `/ladder join`, then `/ladder challenge` somebody above you.
-**Play now.** `/challenge` makes a Lichess game, and takes its result.""",
+**Play now.** `/challenge` makes a Lichess game, and takes its result.
+**Play for a team.** Press *I can play* on a fixture. `/team show` lists them all.""",
     "together": """Join in: puzzles and the digest
 **Opt in** with `/together`, which also shows what this server has turned on. Until then you are \
 not named, and your games are not used.
@@ -82,6 +83,15 @@ the boards, and *Print* is for the wall. After the last result the podium is pos
 and `/tournament take-back` removes a round that has no result.
 **From elsewhere.** `/tournament import` takes a TRF file, or a Lichess arena or Swiss.
 **A ladder.** `/ladder create` pins one, and `/ladder order` takes your present order.""",
+    "beyond": """Teams, rating offices and the public page
+**Run a team.** An organiser uses `/team create`. Its captain adds the `/team squad` and each \
+`/team fixture`, picks the `/team lineup`, and pastes the league's card into `/team card`.
+**Teams within the club.** `/team event` starts a round robin or a knockout.
+**Follow a Lichess team.** `/team follow` announces its events, and offers them for import.
+**Report an event.** `/tournament export` gives FIDE's or US Chess's report, and says what it \
+lacks. `/federation player` and `/federation event` fill that in.
+**Publish.** `/page preview` shows the public page, and turns it on. `/page name shown:False` \
+keeps your own name off it.""",
     "coach": """Coach a student
 **Get access.** The server needs `/club together coaches:on`. Each student then names you with \
 `/coach allow:`, and can take that back.
