@@ -14,6 +14,7 @@ from bot.games.attachments import read_attachment
 from bot.games.links import find_links, odd_links
 from bot.games.pgn import read_game, split_games
 from bot.imports.read.files import read_file
+from bot.imports.read.match_cards import read_card_file
 from bot.imports.read.sheets.sheet import read_sheet
 from bot.text import normalise
 from bot.tournaments.trf.reader import Dating, read_report
@@ -103,6 +104,7 @@ READERS = {
     "table": lambda text: read_file(text.encode(), "main", TODAY),
     "page": lambda text: read_file(text.encode(), "main", TODAY),
     "workbook": _workbook,
+    "card": lambda text: read_card_file(text.encode()),
     "report": lambda text: read_report(text.encode(), "Event", Dating(TODAY)),
     "date": lambda text: read_date(text, TODAY),
 }

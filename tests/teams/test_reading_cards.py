@@ -165,3 +165,19 @@ def test_a_first_board_with_no_number_and_no_result_is_not_a_heading():
     card = read_card_text("Reds v Blues\nReds v Blues\nAnn Lee v Otto Vane\nBen Ray 0-1 Pia Wu")
     assert card.teams == ("Reds", "Blues")
     assert games(card) == [("Ann Lee", 0, None, "Otto Vane", 0), ("Ben Ray", 0, "01", "Pia Wu", 0)]
+
+
+@pytest.mark.parametrize("written", ["1.880", "1 880", "1880.0", "1880K", "1880 (1871)"])
+def test_a_rating_is_read_as_a_roster_would_read_it(written):
+    assert games(read_card_text(TABLE.replace("1880", written))) == WANTED
+
+
+def test_a_rating_that_cannot_be_read_is_not_taken_for_none():
+    with pytest.raises(KibitzError, match="“#REF!” is not a rating"):
+        read_card_text(TABLE.replace("1880", "#REF!"))
+
+
+def test_a_column_of_remarks_is_only_pointed_out():
+    head, *rows = TABLE.splitlines()
+    card = read_card_text("\n".join([f"{head},Notes", *(f"{row},checked" for row in rows)]))
+    assert games(card) == WANTED and card.notes == ["The remark “checked” changes nothing."]

@@ -157,6 +157,12 @@ async def test_no_surname_is_guessed_and_the_export_lists_what_is_missing(hall):
     assert "surname" not in "".join(fide_lacks(await hall.event()))
 
 
+async def test_figures_are_read_as_spreadsheets_write_them(hall):
+    await hall.load('Name,FIDE ID,FIDE,Born\nAnn Lee,400001.0,"1,850",2012.0\n')
+    wanted = {"fide_id": "400001", "fide_rating": 1850, "born": "2012"}
+    assert (await hall.player("Ann Lee")).particulars == wanted
+
+
 async def test_a_date_of_birth_that_reads_two_ways_keeps_only_its_year(hall):
     preview = await hall.file("Name,Rating,DOB,Sex\nAnn Lee,1500,03/04/2012,x\n")
     assert (

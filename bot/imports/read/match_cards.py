@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from bot.club.settings import HIGHEST_RATING
 from bot.club.values import NAME_LENGTH
 from bot.errors import KibitzError, remarking
 from bot.games.results import DASH_CHARACTERS, DASHES, SCORE, read_result
 from bot.imports.read.dates import WEEKDAY, date_in_a_title
 from bot.imports.read.files import is_a_page, is_workbook, refuse_other_kinds
+from bot.imports.read.ratings import read_rating
 from bot.imports.read.tables.cells import lines_of, workbook_sheets
 from bot.imports.read.tables.columns import Row, read_heading
 from bot.imports.read.tables.scores import points
 from bot.imports.read.tables.web_pages import page_tables
 from bot.imports.read.unrated import FORFEIT, FORFEIT_WORDS, UNPLAYED, WALKOVER
+from bot.scoring.rounding import whole
 from bot.spreadsheets import unguarded
 from bot.teams.card import MOST_BOARDS, CardLine, CardPlayer, MatchCard
 from bot.text import decode_file, normalise, one_line
@@ -71,7 +72,7 @@ _KINDS = [
         (_Piece.POINT, r"[01](?:[.,]0)?|½|1/2|0?[.,]5|="),
         (_Piece.DATE, _A_DATE),
         (_Piece.DIVIDER, rf"{_VERSUS}|V|{UNPLAYED}"),
-        (_Piece.RATING, rf"(?:{_RATED}|{_NO_RATING})(?: ?\([^()]*\))?"),
+        (_Piece.RATING, rf"(?:{_RATED}|{_NO_RATING})(?: ?\([^()]*\))?|[12][,.]\d{{3}}|\d{{4}}\.0"),
         (_Piece.COLOUR, "w|b|white|black"),
         (_Piece.NOBODY, rf"def\.?|{FORFEIT_WORDS}|no player|nobody|not named|n\.? ?n\.?|bye"),
         (_Piece.CAPITALS, "(?-i:[A-Z]{2,3})"),
@@ -193,7 +194,7 @@ class _CardReader:
         return replace(self.card, lines=lines)
 
     def _read_row(self, row: Row, text: str) -> None:
-        if _TOTALS_ROW.match(text):
+        if _TOTALS_ROW.match(text) or (self.boards and _TOTALS_ROW.fullmatch(row[-1])):
             self._note_total(text)
             return
         first = next(index for index, cell in enumerate(row) if cell)
@@ -214,20 +215,25 @@ class _CardReader:
         elif _Piece.NAME not in kinds:
             self._note_total(text)
         else:
-            note = f"“{one_line(text)}” is not read as a board."
-            self.card = replace(self.card, notes=[*self.card.notes, note])
+            self._note(f"“{one_line(text)}” is not read as a board.")
+
+    def _note(self, note: str) -> None:
+        self.card = replace(self.card, notes=list(dict.fromkeys([*self.card.notes, note])))
 
     def _pieces_under_the_header(self, cells: Row, first: int) -> list[tuple[_Piece, str]]:
         """Where the header says which columns are ratings, no other number is one."""
         headings = [read_heading(cell) for cell in self.header]
         rated = {at for at, h in enumerate(headings) if h and h.meaning in ("rating", "grade")}
-        if not rated or first + len(cells) != len(self.header):
+        remarks = {at for at, h in enumerate(headings) if h and h.meaning == "remark"}
+        if not (rated or remarks) or first + len(cells) != len(self.header):
             return list(_pieces(cells))
         pieces = []
         for at, cell in enumerate(cells, first):
             if at in rated:
                 pieces += [(_Piece.RATING, cell)] * bool(cell.strip(DASH_CHARACTERS))
-            elif _kind(cell) is not _Piece.RATING:
+            elif at in remarks and _kind(cell) is _Piece.NAME:
+                self._note(f"The remark “{one_line(cell)}” changes nothing.")
+            elif not rated or _kind(cell) is not _Piece.RATING:
                 pieces += _pieces([cell])
         return pieces
 
@@ -296,11 +302,9 @@ def _player(pieces: Sequence[tuple[_Piece, str]]) -> CardPlayer:
         raise KibitzError("I see two ratings for one player. Keep the one that is to be used.")
     if number := re.search(r"(?<![\w@!])\d{4,}", name):
         raise KibitzError(f"{number[0]} is no rating.")
-    figure = re.match(r"\d{1,5}", written[0].replace(",", "")) if written else None
-    if figure and int(figure[0]) > HIGHEST_RATING:
-        raise KibitzError(f"{figure[0]} is no rating.")
+    rating = read_rating(re.sub(r"(?<=\S) ?\([^()]*\)$", "", written[0]))[0] if written else None
     name = re.sub(r"^[WA]?[GIFCN]M (?=\S+ )", "", name)
-    return CardPlayer(one_line(name, NAME_LENGTH), int(figure[0]) if figure and name else 0)
+    return CardPlayer(one_line(name, NAME_LENGTH), whole(rating) if rating and name else 0)
 
 
 def _marks(pieces: Sequence[tuple[_Piece, str]]) -> str | None:

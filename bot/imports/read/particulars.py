@@ -1,5 +1,6 @@
 """The columns of a roster that are for rating offices."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -8,10 +9,13 @@ from bot.club.players.likeness import turned
 from bot.club.players.particulars import is_blank, read_fact
 from bot.errors import KibitzError
 from bot.imports.batch import Batch, Place
+from bot.imports.read.ratings import read_rating
 from bot.imports.read.tables.columns import Row, cell_at
 from bot.imports.read.tables.tables import FileTable
+from bot.scoring.rounding import whole
 
 _HEADED = ("fide_id", "national_id", "federation", "title", "sex", "born")
+_AS_A_DECIMAL = re.compile(r"(?<=\d{4})[.,]0{1,2}$")  # an id or a year, from a column of numbers
 _ONLY_THE_YEAR = (
     "Some dates of birth could have the day or the month first, so only their year is kept. "
     "Say which with dates: to keep them whole."
@@ -37,11 +41,12 @@ class ParticularsReader:
                 facts["name"] = read_fact("name", ", ".join(filter(None, (surname, given_name))))
         for key, index in self._ratings.items():
             with suppress(KibitzError):  # as a club rating it gets its own complaint
-                facts[key] = read_fact(key, cell_at(row, index))
+                if rating := read_rating(cell_at(row, index))[0]:
+                    facts[key] = whole(rating)
         for key, at in self._at.items():
             if not is_blank(written := cell_at(row, at)):
                 try:
-                    facts[key] = self._fact(key, written)
+                    facts[key] = self._fact(key, _AS_A_DECIMAL.sub("", written))
                 except KibitzError as error:
                     self._batch.ignored.append(f"{place}: {error}")
         return facts

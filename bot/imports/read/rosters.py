@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from bot.club.dates import Order
 from bot.club.players.names import Name
 from bot.club.ratings.elo import PROVISIONAL_GAMES
-from bot.club.settings import HIGHEST_RATING, LOWEST_RATING, OLD_GRADES_END
+from bot.club.settings import LOWEST_RATING, OLD_GRADES_END
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.games.links import USERNAME
 from bot.imports.batch import Batch, Place, RosterRow
 from bot.imports.read.dates import date_in
 from bot.imports.read.particulars import ParticularsReader
+from bot.imports.read.ratings import THOUSANDS, is_unrated, rating_in, read_rating
 from bot.imports.read.tables.columns import Row, cell_at, folded
 from bot.imports.read.tables.results import literal_name
 from bot.imports.read.tables.scores import yes_or_no
@@ -25,16 +25,6 @@ _SUMMARY = re.compile(
     r"(?:\W*|\W+\d.*)|\d+ (?:members|players)\b.*"
 )
 _BLANK = ("", "-", "–", "—", "?", "n/a", "none")
-_UNRATED = re.compile(
-    r"(?:[-–—?]*|n/a|none|0+|unr(?:at(?:ed)?)?|u/?[rg]|ungraded|nr|new)[ .*]*", re.I
-)
-_THOUSANDS = re.compile(r"(?<=^\d)[,. \xa0\u202f'](?=\d{3}\b)")
-# After the number comes a category (1650K), or how many games it rests on (1100P12, 1100/12).
-_RATING = re.compile(
-    r"(?:(?:c|ca|approx|about|est)\.? ?|~ ?)?\(?(\d{1,5}(?:\.\d+)?)\)? ?(?:\(?[p/] ?(\d{1,3})\)?"
-    r"|[?*]|\(?(?:[a-z]|est\.?|prov\.?)\)?\*?|-\d{1,3})?",
-    re.IGNORECASE,
-)
 _PROFILES = {
     "lichess": re.compile(r"(?:https?://)?(?:www\.)?lichess\.org/@/([\w-]+)(?:[/?#].*)?"),
     "chesscom": re.compile(
@@ -47,15 +37,6 @@ _NOT_A_NAME = re.compile(
 )
 _MOST_WORDS = 6
 _A_GAME = re.compile(r"\d{1,3} ?[wbs] ?[01½=+-]|[WLD] ?\d{1,3}|[+=]\d{1,3}[wb]|[01½] ?- ?[01½]")
-
-
-@lru_cache(maxsize=4096)
-def _is_unrated(written: str) -> bool:
-    return _UNRATED.fullmatch(written) is not None
-
-
-def _number(written: str) -> re.Match[str] | None:
-    return _RATING.fullmatch(_THOUSANDS.sub("", written).replace(",", "."))
 
 
 class RosterReader:
@@ -99,7 +80,7 @@ class RosterReader:
         return rated or found[:1]
 
     def _reaches(self, index: int, least: int) -> bool:
-        numbers = (_number(cell_at(row, index)) for _, row in self._table.rows)
+        numbers = (rating_in(cell_at(row, index)) for _, row in self._table.rows)
         return any(number and float(number[1]) >= least for number in numbers)
 
     def read(self) -> None:
@@ -129,21 +110,21 @@ class RosterReader:
                 "1, 2, 3 and so on, or remove them."
             )
         name = self._name(row)
-        filled = [i for i in (self._start, *self._rated) if not _is_unrated(cell_at(row, i))]
+        filled = [i for i in (self._start, *self._rated) if not is_unrated(cell_at(row, i))]
         source = filled[0] if filled else self._start
         written = cell_at(row, source)
         if not self._is_export and _SUMMARY.fullmatch(name_key(name.text)):
             self._batch.skipped.append(f"{place}: a summary")
             return
         if not (name or (self._is_export and name.text)):
-            if not _is_unrated(written):
+            if not is_unrated(written):
                 raise KibitzError("the name is missing.")
             self._batch.skipped.append(f"{place}, “{one_line(joined(row))}”: no name")
             return
         if not self._is_export and len(row) - row.count("") == 1 and _is_text(joined(row)):
             self._batch.skipped.append(f"{place}, “{one_line(joined(row))}”: text, not a player")
             return
-        if any(row[self._columns.width :]) and not _number(written):
+        if any(row[self._columns.width :]) and not rating_in(written):
             raise KibitzError("there are more cells than headings. Is a comma part of a name?")
         rating, games = read_rating(written)
         is_start = self._start is not None and source == self._start
@@ -232,21 +213,9 @@ def _handle(site: str, text: str) -> str | None:
     return name if USERNAME.fullmatch(name) else None
 
 
-@lru_cache(maxsize=4096)
-def read_rating(written: str) -> tuple[float | None, int | None]:
-    """The rating, and the games that its suffix says it rests on."""
-    if _is_unrated(written):
-        return None, None
-    number = _number(written)
-    if not number or not LOWEST_RATING <= float(number[1]) <= HIGHEST_RATING:
-        limits = f"from {LOWEST_RATING} to {HIGHEST_RATING}"
-        raise KibitzError(f"“{one_line(written, 30)}” is not a rating {limits}.")
-    return float(number[1]), int(number[2]) if number[2] else None
-
-
 def _count(written: str) -> int | None:
     if written.lower() in _BLANK:
         return None
-    if not (number := re.fullmatch(r"(\d{1,6})(?:[.,]0{1,2}|\+)?", _THOUSANDS.sub("", written))):
+    if not (number := re.fullmatch(r"(\d{1,6})(?:[.,]0{1,2}|\+)?", THOUSANDS.sub("", written))):
         raise KibitzError(f"“{one_line(written, 30)}” is not a number of games.")
     return int(number[1])

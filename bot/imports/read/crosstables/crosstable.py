@@ -33,7 +33,7 @@ from bot.imports.read.crosstables.cells import (
     pairing_reader,
     players,
 )
-from bot.imports.read.rosters import read_rating
+from bot.imports.read.ratings import read_rating
 from bot.imports.read.tables.cells import LONGEST_CELL, MOST_COLUMNS, Collector, Rows, lines_of
 from bot.imports.read.tables.columns import Columns, cell_at, folded
 from bot.imports.read.tables.scores import points
