@@ -17,6 +17,7 @@ from prometheus_client.core import CounterMetricFamily
 from prometheus_client.registry import Collector
 
 from bot.errors import KibitzError
+from bot.runtime.listening import listening
 from bot.services import Services
 
 _DATABASE_SECONDS = 3
@@ -45,16 +46,8 @@ async def monitored(
 
     app = web.Application()
     app.add_routes([web.get("/healthz", health), web.get("/metrics", metrics)])
-    runner = web.AppRunner(app)
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, settings.host, settings.port).start()
-        except OSError as error:
-            raise KibitzError(f"monitoring.port cannot be used: {error.strerror}.") from None
+    async with listening(web.AppRunner(app), settings.host, settings.port, "monitoring.port"):
         yield
-    finally:
-        await runner.cleanup()
 
 
 async def _database_answers(services: Services) -> bool:

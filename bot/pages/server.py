@@ -17,6 +17,7 @@ from bot.pages.addresses import PageAddresses
 from bot.pages.html import POLICY
 from bot.pages.page import HOME
 from bot.pages.publisher import Publisher
+from bot.runtime.listening import listening
 from bot.runtime.processes import Turns
 from bot.runtime.tasks import Spacing
 
@@ -112,12 +113,5 @@ def _words(status: int, text: str, **headers: str) -> web.Response:
 async def serving(settings: WebSettings, pages: PageServer) -> AsyncIterator[None]:
     server = web.Server(pages.answer, access_log=None, logger=_quiet, keepalive_timeout=15)
     runner = web.ServerRunner(server, shutdown_timeout=1)
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, settings.host, settings.port).start()
-        except OSError as error:
-            raise KibitzError(f"web.port cannot be used: {error.strerror}.") from None
+    async with listening(runner, settings.host, settings.port, "web.port"):
         yield
-    finally:
-        await runner.cleanup()

@@ -185,7 +185,7 @@ def _cell(event: Event, turn: PlayersRound, opponent: int | None) -> str:
     if opponent is None:
         said = f"bye {points_text(event.scoring.total(turn.mark))}"
         if event.format.ranked_by is not RankedBy.POINTS:
-            said = event.format.bye_names[turn.mark].split()[-1]
+            said = event.format.bye_names[turn.mark]
         return "" if turn.mark is Mark.ZERO_BYE else said
     return f"{opponent}{'w' if turn.is_white else 'b'}{_SIGNS.get(turn.mark, turn.mark)}"
 

@@ -36,6 +36,11 @@ class Prize:
     reward: str = ""
 
     @property
+    def eligible(self) -> tuple[str | int, ...]:
+        """The same for prizes that the same players can win."""
+        return tuple(self.band) or (self.tag,) * bool(self.tag)
+
+    @property
     def group(self) -> str:
         """Empty for a place in the whole field."""
         if not self.band:
@@ -73,11 +78,11 @@ def read_prizes(text: str, public_tags: Sequence[str]) -> list[Prize]:
     prizes = [_prize(part, public_tags) for part in _SEPARATOR.split(text) if part.strip()]
     if not 0 < len(prizes) <= _MOST_PRIZES:
         raise KibitzError(f"Give from 1 to {_MOST_PRIZES} prizes, with commas between them.")
-    ranks = Counter((prize.group, prize.rank) for prize in prizes)
+    ranks = Counter((prize.eligible, prize.rank) for prize in prizes)
     for prize in prizes:
-        if ranks[prize.group, prize.rank] > 1:
+        if ranks[prize.eligible, prize.rank] > 1:
             raise KibitzError(f"{prize.name} is there twice.")
-        if prize.rank > 1 and not ranks[prize.group, prize.rank - 1]:
+        if prize.rank > 1 and not ranks[prize.eligible, prize.rank - 1]:
             missing = replace(prize, rank=prize.rank - 1)
             raise KibitzError(f"There is a prize for {prize.name}, but none for {missing.name}.")
     return prizes
@@ -140,13 +145,15 @@ def prizes_of(event: Event) -> list[Prize]:
 def awards(table: EventTable) -> list[Award]:
     """Places first. Each goes to the best who may win it and has nothing better."""
     event, listed = table.event, prizes_of(table.event)
-    waiting = sorted(listed, key=lambda prize: (bool(prize.group), prize.rank * (not prize.group)))
+    waiting = sorted(
+        listed, key=lambda prize: (bool(prize.eligible), prize.rank * (not prize.eligible))
+    )
     if all(prize.amount is not None for prize in listed):
         waiting.sort(key=lambda prize: -(prize.amount or 0))
-    found, won = [], set[tuple[int, str | None]]()
+    found, won = [], set[tuple[int, object]]()
     while waiting:
-        group = waiting[0].group
-        own = sorted((prize for prize in waiting if prize.group == group), key=lambda p: p.rank)
+        group = waiting[0].eligible
+        own = sorted((prize for prize in waiting if prize.eligible == group), key=lambda p: p.rank)
         scope = group if allows_several(event) else None
         eligible = [
             row
@@ -159,8 +166,10 @@ def awards(table: EventTable) -> list[Award]:
         won.update((row.entrant.id, scope) for row in winners)
         waiting = [prize for prize in waiting if prize not in shared]
         found.append(Award(shared, winners))
-    groups = list(dict.fromkeys(["", *(prize.group for prize in listed)]))
-    return sorted(found, key=lambda each: (groups.index(each.prizes[0].group), each.prizes[0].rank))
+    groups = list(dict.fromkeys([(), *(prize.eligible for prize in listed)]))
+    return sorted(
+        found, key=lambda each: (groups.index(each.prizes[0].eligible), each.prizes[0].rank)
+    )
 
 
 def _has_scored(event: Event, row: Placing) -> bool:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import product
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -14,7 +15,7 @@ from bot.scoring.rounding import whole
 from bot.storage.tables import entrants, standings, tournaments
 from bot.text import one_line
 from bot.tournaments import entries
-from bot.tournaments.boards.states import EntryState, EventState
+from bot.tournaments.boards.states import EventState
 from bot.tournaments.event import Entrant, Event, rating_pool
 from bot.tournaments.rules import require_room_for
 from bot.tournaments.store import add_event, load, rules_of, sections_with
@@ -83,12 +84,16 @@ async def split(change: Change, event: Event, wanted: Sequence[SectionDraft]) ->
             )
     sections = [await load(change, event_id) for event_id in ids[: len(drafts)]]
     field = sorted(
-        ((e, each) for each in old for e in each.entrants if e.is_playing),
-        key=lambda own: -own[0].rating,
+        (e for each in old for e in each.entrants if e.is_playing), key=lambda e: -e.rating
     )
-    for place, (entrant, was_in) in enumerate(field):
-        by_size = sections[place * len(sections) // len(field)]
-        await _move(change, entrant, was_in, _by_rating(sections, entrant.rating) or by_size)
+    targets = {
+        entrant.id: _by_rating(sections, entrant.rating)
+        or sections[place * len(sections) // len(field)]
+        for place, entrant in enumerate(field)
+    }
+    for source, target in product(old, sections):
+        movers = [e for e in field if e.id in source.by_id and targets[e.id] is target]
+        await _move(change, movers, source, target)
     spare = {event_id: {"state": EventState.UNDONE.value} for event_id in ids[len(drafts) :]}
     await change.update(tournaments, spare)
     await _carry_apart(change, old, [await load(change, each.id) for each in sections])
@@ -141,22 +146,24 @@ async def move(change: Change, event: Event, player: str, to: str) -> tuple[Entr
     target, (source, entrant) = section_called(sections, to), section_with(sections, player)
     if target.id == source.id:
         raise KibitzError(f"{entrant.name} is in {target.name} already.")
-    await _move(change, entrant, source, target)
+    await _move(change, [entrant], source, target)
     return entrant, target
 
 
-async def _move(change: Change, entrant: Entrant, source: Event, target: Event) -> None:
-    if source.id == target.id:
+async def _move(change: Change, movers: Sequence[Entrant], source: Event, target: Event) -> None:
+    if source.id == target.id or not movers:
         return
-    if entrant.is_playing:
-        await entries.withdraw(change, source, [entrant])
-    own = sa.select(entrants.c.rating, entrants.c.byes).filter_by(id=entrant.id)
-    kept: dict[str, Any] = dict((await change.connection.execute(own)).mappings().one())
-    new = await entries.enter_players(
-        change, await load(change, target.id), [entrant.player_id or 0]
-    )
-    kept |= {"checked_in": entrant.checked_in, "state": EntryState.PLAYING.value}
-    await change.update(entrants, dict.fromkeys(new, kept))
+    if playing := [entrant for entrant in movers if entrant.is_playing]:
+        await entries.withdraw(change, source, playing)
+    stored = sa.select(entrants).filter_by(tournament_id=source.id)
+    rows = {row.id: row for row in await change.connection.execute(stored)}
+    players = [entrant.player_id or 0 for entrant in movers]
+    new = await entries.enter_players(change, await load(change, target.id), players)
+    kept = [
+        {"rating": rows[e.id].rating, "byes": rows[e.id].byes, "checked_in": e.checked_in}
+        for e in movers
+    ]
+    await change.update(entrants, dict(zip(new, kept, strict=True)))
 
 
 async def section_for(

@@ -86,7 +86,7 @@ def _award_line(event: Event, award: Award) -> str:
     first = award.winners[0]
     said = [f"**{names_of(row.entrant for row in award.winners)}**{_points(event, first)}"]
     said += [f"place {first.place}"] * (
-        first.place != award.prizes[0].rank or bool(award.prizes[0].group)
+        first.place != award.prizes[0].rank or bool(award.prizes[0].eligible)
     )
     said += ["shared"] * (len(award.winners) > 1)
     return f"{_prize_text(award.prizes)}: {', '.join(said)}"
@@ -127,7 +127,7 @@ def podium_reply(table: EventTable) -> Reply:
     awards = [
         _award_line(event, award)
         for award in prizes.awards(table)
-        if prizes.has_own_prizes(event) or (award.prizes[0].group and award.winners)
+        if prizes.has_own_prizes(event) or (award.prizes[0].eligible and award.winners)
     ]
     for start in range(0, min(len(awards), 30), 10):
         add_field(shown, "More prizes" if start else "Prizes", awards[start : start + 10])

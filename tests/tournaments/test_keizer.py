@@ -56,7 +56,7 @@ async def test_earlier_rounds_are_valued_again_and_the_sum_adds_up(hall):
     ]
     assert sum_lines(table, (await hall.entrant("Ann")).id)[2] == "R2 club duty: 2/3 × 5 = 3.33"
     assert printouts.progress(table) == "After round 2"
-    assert printouts.crosstable_sheet(table).rows[2][3:] == ["2b0", "duty", "8.33"]
+    assert printouts.crosstable_sheet(table).rows[2][3:] == ["2b0", "club duty", "8.33"]
     with pytest.raises(KibitzError, match="TRF cannot describe a Keizer"):
         await hall.export()
 
