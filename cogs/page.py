@@ -1,6 +1,7 @@
 """/page: the club's public page, and keeping a name off it."""
 
 from datetime import timedelta
+from functools import partial
 from typing import Literal
 
 from discord import ButtonStyle, app_commands
@@ -9,15 +10,15 @@ from discord.utils import utcnow
 from bot.app import Kibitz
 from bot.club.ledger.actions import Action
 from bot.club.players.names import Directory, Name
-from bot.club.privacy import erasable_called
-from bot.club.standings import known_players
+from bot.club.values import Person
 from bot.errors import KibitzError
-from bot.pages.consent import keep_off_page
+from bot.pages.consent import keep_off_page, player_or_visitor
 from cogs.common import routes
 from cogs.common.organisers import changing, for_organisers, organiser
 from cogs.common.pages import pages_file, what_it_names
 from cogs.common.people import (
     acting_member,
+    members_among,
     named,
     server_of,
     settings_of,
@@ -134,13 +135,11 @@ async def _pressed(interaction: Interaction, is_off: bool) -> Reply:
 async def _keep_off(interaction: Interaction, is_off: bool, whose: str | None) -> Reply:
     by = await (organiser if whose else acting_member)(interaction)
     ledger, server_id = interaction.client.services.ledger, server_of(interaction)
+    meant: Person | None = None if whose else by
+    if whose and Name.read(whose).user_id:
+        meant = await Directory([]).person_called(whose, partial(members_among, interaction.guild))
     async with ledger.change(server_id, Action.PAGE, by) as change:
-        found = Directory(await known_players(change)).exact(Name.read(whose)) if whose else []
-        if len(found) > 1:
-            raise KibitzError("Several players are called that. Mention the one you mean.")
-        if whose and not found:
-            found = [await erasable_called(change, whose)]
-        player = found[0] if found else await change.enrol(by)
+        player = await (change.enrol(meant) if meant else player_or_visitor(change, whose or ""))
         await keep_off_page(change, by, player, is_off)
     ledger.announce(server_id)
     who = f"The name of {named(player)}" if whose else "Your name"

@@ -1,5 +1,6 @@
 """What a club's ledger holds about a member, a guest or a server, and erasing it for good."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -135,10 +136,18 @@ async def erasable(reader: LedgerReader, player_id: int) -> tuple[Player, int]:
 
 
 async def erasable_called(reader: LedgerReader, name: str) -> Player:
-    """A guest, or else a visitor."""
-    visitors = await _visitors_called(reader, name)
-    own = await reader.find(Guest(name))
-    return visitors[0] if visitors and (not own or own.user_id) else await reader.guest_called(name)
+    """A guest or a visitor. If both have that name, it ends in (guest) or (visitor)."""
+    which = re.fullmatch(r"(.+?) *\((?:(guest)|visitor)\) *", name, re.IGNORECASE)
+    bare = which[1] if which else name
+    visitors, own = await _visitors_called(reader, bare), await reader.find(Guest(bare))
+    if not visitors:
+        return await reader.guest_called(name)
+    if not which and own and not own.user_id:
+        raise KibitzError(
+            f"A guest and a visitor have that name. Give “{own.name} (guest)” or "
+            f"“{own.name} (visitor)”."
+        )
+    return await reader.guest_called(bare) if which and which[2] else visitors[0]
 
 
 async def same_person(reader: LedgerReader, player: Player) -> list[int]:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from bot.text import one_line
 
 NAME_LENGTH = 48
+_FORMER = re.compile(r"Former (?:member|guest) \d+")
 DAYS_APART = 2  # within which two records of a game may date it
 DAYS_LATE = 6  # a report without a date may come up to the next club night
 DAYS_A_ROUND = 14  # within which a tournament game may be told of again
@@ -113,6 +114,11 @@ class Player:
     def is_listed(self) -> bool:
         """Whether an organiser put them on the roster, if only by giving them a rating."""
         return self.on_roster or self.start_rating is not None or bool(self.pool_starts)
+
+    @property
+    def is_former(self) -> bool:
+        """Erased. Of a member, and in a workbook, only the name that an erasure gives says so."""
+        return self.erased or not (self.user_id or _FORMER.fullmatch(self.name) is None)
 
     @property
     def visiting(self) -> int | None:

@@ -7,7 +7,7 @@ workbook's other sheets give them. What a release has written must open in every
 import base64
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -32,8 +32,17 @@ class Cargo(NamedTuple):
     players: list[list[int]]  # the numbers of each of the batch's entrants, merges included
     results: dict[str, int]  # the number of each game, by its place's key
 
-    def new_to(self, marks: set[str]) -> list[Parcel]:
-        return [each for each in map(Parcel._make, self.parcels) if marks.isdisjoint(each.marks)]
+    def new_to(self, marks: set[str], found: Mapping[str, int]) -> list[Parcel]:
+        """`found` has the ledger's results by place. One that was renamed still has its games."""
+        placed = {self.results.get(at) for at in found if result_mark(found[at]) in marks} - {None}
+
+        def is_new(parcel: Parcel) -> bool:
+            games = (row.get("result_id") for rows in parcel.tables.values() for row in rows)
+            return marks.isdisjoint(parcel.marks) and not any(
+                isinstance(number, int) and number in placed for number in games
+            )
+
+        return list(filter(is_new, map(Parcel._make, self.parcels)))
 
 
 def event_mark(name: str, day: int) -> str:
@@ -42,6 +51,11 @@ def event_mark(name: str, day: int) -> str:
 
 def team_mark(name: str) -> str:
     return f"team {name_key(name)}"
+
+
+def result_mark(result_id: int) -> str:
+    """Of one that is on a board, of an event or of a team match."""
+    return f"result {result_id}"
 
 
 def as_cells(parcel: Parcel) -> Iterator[str]:

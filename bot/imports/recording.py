@@ -153,7 +153,12 @@ async def _list_players(change: Change, writes: LedgerWrites, ids: _Ids) -> None
                 spellings = details.with_spellings(player, [listed.name])
                 listed = replace(listed, name=player.name, spellings=spellings)
             after[player.id] = listed
-    await change.update(players, {i: changed_columns(before[i], after[i]) for i in after})
+    changed = {i: changed_columns(before[i], after[i]) for i in after}
+    # No history keeps that, so that no undo can put a name back on the public page.
+    if kept_off := [i for i in changed if changed[i].pop("is_off_page", False)]:
+        theirs = players.update().where(players.c.id.in_(kept_off))
+        await change.connection.execute(theirs, {"is_off_page": True})
+    await change.update(players, changed)
 
 
 async def _idle_sources(reader: LedgerReader) -> dict[str, int]:

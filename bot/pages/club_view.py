@@ -59,8 +59,10 @@ async def _site_names(reader: LedgerReader) -> set[str]:
     """Members' linked names, and one-word names that came with a game from a site."""
     members = sa.select(players.c.user_id).where(reader.own(players))
     linked = sa.select(accounts.c.name).where(accounts.c.user_id.in_(members))
+    # An erasure takes a game's link, and leaves its source.
+    from_a_site = results.c.url.is_not(None) | results.c.source.startswith("game ")
     has_a_link = (
-        sa.exists().where(side == players.c.id, results.c.url.is_not(None))
+        sa.exists().where(side == players.c.id, from_a_site)
         for side in results.c["first_id", "second_id"]
     )
     online = sa.select(players.c.name).where(

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from bot.club.players.likeness import spelling_key, turned
 from bot.club.players.particulars import Particulars
 from bot.club.values import Player, name_key
-from bot.games.privacy import FORMER_MEMBER
 
 WITHHELD, STRANGER, FORMER = "Name withheld", "Lichess player", "Former player"
 _GENERATION = re.compile(r",? (?:jr|sr|jnr|snr|ii|iii|iv)\.?$", re.IGNORECASE)
@@ -37,20 +36,32 @@ def public_names(
     for player in (each for each in people if not each.merged_into):
         own = Particulars(**player.particulars)
         is_guarded = own.may_be_a_child(today) or any(t not in public_tags for t in player.tags)
-        if player.erased or (not player.user_id and player.name == f"{FORMER_MEMBER} {player.id}"):
+        if player.is_former:
             names[player.id] = PublicName(FORMER)
         elif player.is_off_page or _gives_an_account_away(player, site_names):
             names[player.id] = PublicName(WITHHELD)
         elif player.is_visitor:  # of whom the club knows neither their age nor their wishes
-            names[player.id] = PublicName(short_name(player.name))
+            names[player.id] = PublicName(_without_a_surname(short_name(player.name), player.name))
         else:
-            is_theirs = spelling_key(own.name) == spelling_key(player.name)
+            is_theirs = _words(own.name) == _words(player.name)
             text = short_name(own.name if is_theirs else player.name)
             text = player.name if in_full and not is_guarded else text
             seen[text] += 1
             text += f" ({seen[text]})" * (seen[text] > 1)
             names[player.id] = PublicName(text, True, bool(player.user_id) and not is_guarded)
     return names
+
+
+def _words(name: str) -> list[str]:
+    return sorted(spelling_key(name).split())
+
+
+def _without_a_surname(short: str, written: str) -> str:
+    """On a league's card, the word in “Hartley J.” is as likely to be the surname."""
+    is_unclear = (
+        re.fullmatch(rf"{_LETTERS}(?: [^\W\d_]{{1,2}}\.?)+", written) and not written[-1].islower()
+    )
+    return f"{written[0]}. {short.split()[-1]}" if is_unclear else short
 
 
 def _gives_an_account_away(player: Player, site_names: Collection[str]) -> bool:

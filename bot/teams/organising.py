@@ -11,10 +11,11 @@ from bot.club.dates import check_played, spelt_out
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.settings import MAIN_POOL
-from bot.club.values import LIVE, NAME_LENGTH, Member, Person, Player, name_key
+from bot.club.values import NAME_LENGTH, Member, Person, Player, name_key
 from bot.errors import KibitzError
 from bot.storage.database import count_rows
-from bot.storage.tables import availability, matches, players, results, squads, teams
+from bot.storage.tables import availability, matches, players, squads, teams
+from bot.teams.scoring import redate
 from bot.teams.store import add_listed, load_teams, match_numbered, team_called
 from bot.teams.values import ClubTeams, OrderBy, Team, TeamMatch
 from bot.text import one_line
@@ -45,6 +46,8 @@ def require_captain(member: Member, *led: Team) -> None:
     if not (member.is_organiser or any(team.is_led_by(member) for team in led)):
         names = " or ".join(team.name for team in led) or "a team in it"
         raise KibitzError(f"That is for organisers, and for the captain of {names}.")
+    if not member.is_organiser and all(team.is_retired for team in led):
+        raise KibitzError(f"{led[0].name} is retired. An organiser can use /team edit.")
 
 
 def require_may_score(member: Member, match: TeamMatch) -> None:
@@ -169,7 +172,9 @@ async def require_room_for(reader: LedgerReader, more: int) -> None:
         raise KibitzError(f"That takes the club over {MOST_MATCHES:,} team matches, the limit.")
 
 
-async def move_match(change: Change, match: TeamMatch, wishes: FixtureWishes) -> TeamMatch:
+async def move_match(
+    change: Change, by: Member, match: TeamMatch, wishes: FixtureWishes
+) -> TeamMatch:
     """Its games go with its date. Who was free on the old one has to say again."""
     if wishes.boards and (
         match.event_id or any(b.has_result for b in match.boards[wishes.boards :])
@@ -178,11 +183,7 @@ async def move_match(change: Change, match: TeamMatch, wishes: FixtureWishes) ->
     if wishes.home_has_white is not None and match.has_begun:
         raise KibitzError("To change its colours now, enter its card again with (W) or (B).")
     if wishes.day and match.has_begun:
-        check_played(wishes.day, change.settings.today)
-        played = (board.result_id for board in match.boards if board.result_state in LIVE)
-        await change.update(
-            results, {own: {"day": wishes.day.toordinal()} for own in played if own}
-        )
+        await redate(change, by, match, check_played(wishes.day, change.settings.today))
     elif wishes.day and match.day and wishes.day != match.day:
         await change.connection.execute(availability.delete().filter_by(match_id=match.id))
     await change.update(matches, {match.id: wishes.columns})

@@ -1,24 +1,24 @@
 """A card's games go into the ledger, and onto their match's boards."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import IS_LIVE, LedgerReader, games_of
 from bot.club.players.likeness import spelling_key
 from bot.club.settings import UNRATED, Confirmation
 from bot.club.values import DAYS_LATE, LIVE, Member, Player, Result, State, name_key
 from bot.errors import KibitzError
-from bot.storage.tables import changes, edits, match_boards, matches, results
-from bot.teams.store import write_boards
+from bot.storage.tables import match_boards, matches, results
+from bot.teams.captaincy import require_not_ruled_on, require_open_season, require_own_word
+from bot.teams.store import load_teams, match_numbered, write_boards
 from bot.teams.values import HOME, SIDES, TeamMatch
 from bot.tournaments.points import WHITE_SCORE
 
-_RULINGS = (Action.EDIT, Action.VOID, Action.SETTLE, Action.AGREE)
 _MOST_COMPARED = 50
 
 
@@ -33,6 +33,8 @@ async def enter_card(
     """`match` has the card's date, colours and size. Boards that are not in `games` stay."""
     assert match.day
     _require_once_each(match, games)
+    await redate(change, by, match_numbered(await load_teams(change), match.id), match.day)
+    await _require_may_change(change, by, match, games)
     waits = change.settings.confirmation is Confirmation.ORGANISER and not by.is_organiser
     state, wanted = State.PENDING if waits else State.COUNTED, {}
     for number, game in sorted(games.items()):
@@ -43,6 +45,11 @@ async def enter_card(
             row = _result_row(match, number, game, pool)
             if not (earlier and earlier.state in (*LIVE, State.VOID)):
                 earlier = await recorded_already(change, match.day, game)
+                if earlier and earlier.pool != UNRATED == row["pool"] and not by.is_organiser:
+                    raise KibitzError(
+                        f"Board {number} is result {earlier.label}, which is rated. Give the "
+                        "visitor's rating, or ask an organiser to enter the card."
+                    )
             if earlier:
                 result_id = await _correct(change, by, earlier, row, state)
             else:
@@ -54,11 +61,8 @@ async def enter_card(
                 }
                 [result_id] = await change.add_results([row | new])
         elif earlier and earlier.state in LIVE:
-            await _require_not_ruled_on(change, by, earlier)
             await change.update(results, {earlier.id: {"state": State.WITHDRAWN.value}})
-        elif earlier and earlier.state is State.VOID and game.marks:
-            await _require_not_ruled_on(change, by, earlier)
-        elif earlier and earlier.state is State.VOID:
+        elif earlier and earlier.state is State.VOID and not game.marks:
             result_id = earlier.id  # so that the ruling still holds
         wanted[number] = {
             "home_id": home and home.id,
@@ -67,8 +71,34 @@ async def enter_card(
             "marks": None if result_id else game.marks,
         }
     await write_boards(change, match, wanted)
-    fixed = {"day": match.day.toordinal(), "home_has_white": match.home_has_white}
-    await change.update(matches, {match.id: fixed | {"boards": len(match.boards)}})
+    fixed = {"home_has_white": match.home_has_white, "boards": len(match.boards)}
+    await change.update(matches, {match.id: fixed})
+
+
+async def redate(change: Change, by: Member, match: TeamMatch, day: date) -> None:
+    """Of a match that has results, or is getting them. Its games go with it."""
+    await require_open_season(change, by, replace(match, day=day))
+    if day == match.day:
+        return
+    for board in match.boards:
+        if board.has_result:
+            await require_open_season(change, by, match)
+            await require_own_word(change, by, board)
+    played = [b.result_id for b in match.boards if b.result_id and b.result_state in LIVE]
+    await change.update(results, {own: {"day": day.toordinal()} for own in played})
+    await change.update(matches, {match.id: {"day": day.toordinal()}})
+
+
+async def _require_may_change(
+    reader: LedgerReader, by: Member, match: TeamMatch, games: Mapping[int, CardGame]
+) -> None:
+    """A voided game cannot come back on another board either."""
+    scored = {player for game in games.values() if game.marks for player in game.players if player}
+    for board in match.boards:
+        game = games.get(board.number)
+        is_changed = game and game != (board.players, board.marks or board.reported)
+        if is_changed or (board.result_state is State.VOID and scored & {*board.players}):
+            await require_own_word(reader, by, board)
 
 
 def _require_once_each(match: TeamMatch, games: Mapping[int, CardGame]) -> None:
@@ -105,7 +135,7 @@ async def _correct(
     if is_same and earlier.state in LIVE and not by.is_organiser:
         row = row | {"day": earlier.played_on.toordinal()}
     else:
-        await _require_not_ruled_on(change, by, earlier)
+        await require_not_ruled_on(change, by, earlier)
         row = row | {"state": state.value, "needs_organiser": state is State.PENDING}
     if not is_same:
         row["second_score"] = None
@@ -113,48 +143,43 @@ async def _correct(
     return earlier.id
 
 
-async def _require_not_ruled_on(reader: LedgerReader, by: Member, result: Result) -> None:
-    about = (edits.c.subject == results.name, edits.c.row_id == result.id)
-    rulings = (changes.c.action.in_(_RULINGS), changes.c.undone_by.is_(None))
-    is_ruled = sa.exists().where(*about, changes.c.id == edits.c.change_id, *rulings)
-    is_open = not result.is_questioned and result.state is not State.VOID
-    if not by.is_organiser and (not is_open or await reader.connection.scalar(sa.select(is_ruled))):
-        raise KibitzError(
-            f"An organiser has ruled on result {result.label}, or is asked to. "
-            "Leave its board as it is, or ask them."
-        )
-
-
 async def recorded_already(reader: LedgerReader, day: date, game: CardGame) -> Result | None:
     """A player may have reported it themselves, with their opponent taken for a new guest."""
+    return next((each for each, is_it in await reports_like(reader, day, game) if is_it), None)
+
+
+async def reports_like(
+    reader: LedgerReader, day: date, game: CardGame
+) -> list[tuple[Result, bool]]:
+    """Results on no card that may be this game, each with whether its name and score agree."""
     home, away = game.players
     if not (home and away and game.marks in WHITE_SCORE):
-        return None
+        return []
     own, other = (away, home) if home.is_visitor else (home, away)
     score = WHITE_SCORE[game.marks] if own is home else 1 - WHITE_SCORE[game.marks]
     on_a_card = sa.exists().where(match_boards.c.result_id == results.c.id)
     lately = results.c.day.between(day.toordinal(), day.toordinal() + DAYS_LATE * other.is_visitor)
-    free = (IS_LIVE, ~on_a_card, sa.func.coalesce(results.c.board_id, 0) == 0)
+    free, found = (IS_LIVE, ~on_a_card, sa.func.coalesce(results.c.board_id, 0) == 0), []
     for result in await reader.results(games_of(own.id), lately, *free, limit=_MOST_COMPARED):
         met = result.second if result.first.id == own.id else result.first
-        is_outsider = met.is_visitor or not (met.user_id or met.is_listed)
-        is_them = (
-            other.is_visitor and is_outsider and spelling_key(met.name) == spelling_key(other.name)
+        is_outsider = other.is_visitor and (met.is_visitor or not (met.user_id or met.is_listed))
+        is_them = met.id == other.id or (
+            is_outsider and spelling_key(met.name) == spelling_key(other.name)
         )
-        if (met.id == other.id or is_them) and result.as_stored(own.id, score) == result.score:
-            return result
-    return None
+        if is_them or (is_outsider and result.played_on == day):
+            found.append((result, is_them and result.as_stored(own.id, score) == result.score))
+    return found
 
 
-async def forfeit(change: Change, match: TeamMatch, name: str) -> None:
+async def forfeit(change: Change, by: Member, match: TeamMatch, name: str) -> None:
     """The team of that name loses every board that has no result."""
     sides = [side for side in SIDES if name_key(name) in name_key(match.names[side])]
     sides = [side for side in sides if name_key(name) == name_key(match.names[side])] or sides
     if len(sides) != 1 or not match.is_known:
         raise KibitzError(f"Say which team forfeits: {' or '.join(match.names)}.")
     marks = "-+" if sides[0] == HOME else "+-"
-    lost = {b.number: {"marks": marks, "result_id": None} for b in match.boards if not b.has_result}
-    await write_boards(change, match, lost)
-    await change.update(
-        matches, {match.id: {"day": (match.day or change.settings.today).toordinal()}}
-    )
+    lost = [board for board in match.boards if not board.has_result]
+    for board in lost:
+        await require_own_word(change, by, board)
+    await redate(change, by, match, match.day or change.settings.today)
+    await write_boards(change, match, {b.number: {"marks": marks, "result_id": None} for b in lost})

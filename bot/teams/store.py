@@ -155,6 +155,8 @@ def team_called(club: ClubTeams, text: str | None, user_id: int | None = None) -
         return found[0]
     if found:
         raise KibitzError(f"Say which team. It may be {', '.join(t.name for t in found[:10])}.")
+    if club.teams and not text:
+        raise KibitzError("Every team is retired. Name one with team:.")
     called = f" called “{one_line(text)}”" if text else ""
     raise KibitzError(f"This server has no team{called}. An organiser can use /team create.")
 

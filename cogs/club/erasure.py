@@ -40,7 +40,12 @@ async def erase(interaction: Interaction, guest: str) -> Reply:
         button(label, routes.as_of(routes.ERASE_GUEST.id(found.id, too), as_of), ButtonStyle.danger)
         for too, label in labels.items()
     ]
-    shown = embed(f"Erase {named(found)}?", *lines, colour=AMBER, footer="This cannot be undone.")
+    shown = embed(
+        f"Erase {'the visitor ' * found.is_visitor}{named(found)}?",
+        *lines,
+        colour=AMBER,
+        footer="This cannot be undone.",
+    )
     return Reply(shown, [[*row, button("Cancel", routes.NEVER_MIND.id())]])
 
 

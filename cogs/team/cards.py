@@ -110,7 +110,8 @@ def _as_typed(match: TeamMatch) -> str | None:
     lines = [
         f"{b.number}. {seat(b.players[0])} {_WRITTEN[b.marks or b.reported]} {seat(b.players[1])}"
         for b in match.boards
-        if any(b.players)
+        # A number at a name's end would be read as a rating, and a board that is left out stays.
+        if any(b.players) and not any(p and p.name.split()[-1].isdigit() for p in b.players)
     ]
     return "\n".join([" v ".join(match.names), *lines])[:4000] if lines else None
 
@@ -175,6 +176,6 @@ async def forfeit(interaction: Interaction, match: str, team: str) -> Reply:
     """
     async with changing_teams(interaction) as at_work:
         require_may_score(at_work.by, meant := match_called(at_work.club, match, at_work.by.id))
-        await scoring.forfeit(at_work.change, meant, team)
+        await scoring.forfeit(at_work.change, at_work.by, meant, team)
         now = match_numbered(club := await load_teams(at_work.change), meant.id)
     return at_work.reply(plain(now.title), board_lines(now), cup_verdict(club, now) or "")

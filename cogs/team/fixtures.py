@@ -107,7 +107,7 @@ async def move(
         is_home = bool(meant.teams[HOME]) or not meant.opponent
         home_has_white = None if board_one is None else (board_one == "white") == is_home
         wishes = FixtureWishes(day, details, boards, home_has_white)
-        moved = await organising.move_match(at_work.change, meant, wishes)
+        moved = await organising.move_match(at_work.change, at_work.by, meant, wishes)
     return at_work.reply(plain(dated_title(moved)), plain(moved.details or ""))
 
 

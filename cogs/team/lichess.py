@@ -37,7 +37,7 @@ async def follow(interaction: Interaction, lichess: str, stop: bool = False) -> 
     """Organisers: announce a Lichess team's events here, and offer each for import
 
     Args:
-        lichess: The team's link, like lichess.org/team/…
+        lichess: The link of the team's page on Lichess
         stop: True: follow it no longer
     """
     await organiser(interaction)

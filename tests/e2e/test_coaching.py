@@ -114,7 +114,7 @@ async def test_help_explains_every_label(d, ann):
 
 async def test_a_help_menu_of_an_earlier_release_still_turns(d, ann):
     message = await d.run(ann, "help")
-    titles = list(options(message))
+    titles = [title for title in options(message) if not title.startswith("Teams")]  # a later page
     for value, title in [("Getting started", titles[0]), *zip(titles, titles, strict=True)]:
         message["components"][0]["components"][0]["options"][0]["value"] = value
         page = await d.press(ann, message, "Topic", value)

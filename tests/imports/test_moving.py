@@ -6,14 +6,18 @@ import re
 import openpyxl
 import pytest
 
+from bot.club.players import roster
 from bot.club.values import Guest
 from bot.errors import KibitzError
 from bot.offices.editing import set_particulars
 from bot.pages.consent import keep_off_page
+from bot.privacy.stored import erase_guest, erase_member_in
+from bot.teams import organising
+from bot.tournaments import rules
 from bot.tournaments.printouts import as_trf
 from bot.tournaments.store import events_called
 from tests.busy_club import BEN, BusyClub
-from tests.club.office import lines
+from tests.club.office import OLGA, lines
 from tests.teams.captain import ROSTER, Clubhouse
 
 
@@ -33,7 +37,10 @@ def edited(data, edit):
 async def test_a_club_moves_whole_and_carries_on(database):
     old, new = await BusyClub(database).fill(), BusyClub(database)
     await old.do(keep_off_page, BEN, await old.player("Ben Ray"), True)
+    await old.do(keep_off_page, OLGA, await old.player("Pia Wu"), True)
+    await erase_guest(old.ledger, old.server, OLGA.id, (await old.player("Quin Yeo")).id, False)
     workbook = await old.imports.export(old.by, "xlsx")
+    assert (await old.file(workbook)).summary.is_empty
     moved = await new.load(edited(workbook, lambda book: None))  # as a spreadsheet saves it again
     assert await as_seen(new) == await as_seen(old)
     assert (await new.player("Ann Lee")).particulars == (await old.player("Ann Lee")).particulars
@@ -43,6 +50,7 @@ async def test_a_club_moves_whole_and_carries_on(database):
     assert not await new.ratings() and not (await new.teams()).teams
     with pytest.raises(KibitzError, match="no tournament"):
         await new.event()
+    assert (await new.player("Ben Ray")).is_off_page
     await new.undo(undone)
 
     for club in (old, new):
@@ -88,3 +96,23 @@ async def test_a_csv_keeps_visitors_apart_and_has_national_ids(quick):
     assert text.splitlines()[1].endswith(",,2200,123456A,")
     await new.load(text)
     assert await new.ratings() == await old.ratings() and await new.results() == await old.results()
+
+
+async def test_its_own_workbook_doubles_nothing_that_was_renamed_or_erased_since(quick):
+    club = Clubhouse(quick.database)
+    await club.load(ROSTER)
+    await club.create([Guest("Ann Lee"), Guest("Cleo Diaz")], "Spring", rounds=1)
+    await club.play_round("10")
+    await club.card()
+    await club.elo(BEN, Guest("Ann Lee"), 0, by=OLGA)
+    await club.do(set_particulars, Guest("Ann Lee"), {"born": "1990"})
+    workbook = await club.imports.export(club.by, "xlsx")
+    await club.do(set_particulars, Guest("Ann Lee"), {"born": "2015"})
+    await club.do(roster.rename, Guest("Cleo Diaz"), "Cleo Kumar")
+    await club.act(rules.edit, rules.Wishes(name="Summer"))
+    teams = await club.teams()
+    await club.do(organising.edit_team, teams, teams.teams[0], organising.TeamWishes("Firsts"))
+    assert (await club.file(workbook)).summary.is_empty
+    await erase_member_in(club.ledger, club.server, BEN.id)
+    again = await club.file(workbook)
+    assert len(again.summary.clashes) == 1 and not lines(again, "Games")

@@ -9,8 +9,10 @@ from bot.accounts.store import AccountStore
 from bot.club.players import merging, roster
 from bot.club.values import Guest, Member
 from bot.errors import KibitzError
+from bot.offices.editing import set_particulars
 from bot.pages.consent import keep_off_page
 from bot.pages.names import short_name
+from bot.privacy.stored import erase_guest
 from tests.busy_club import ANN, BEN, LINK, ROSTER, TIM
 from tests.club.office import OLGA
 
@@ -109,6 +111,27 @@ async def test_a_name_that_is_an_account_is_withheld(empty):
     await empty.load(pgn + '[Result "1-0"]\n\n1. e4 1-0')
     text = await empty.html(in_full=True)
     assert not re.findall("(?i)rook|pawnstar|knightowl|lichess", text) and "Tim Young" in text
+    gone = await empty.player("pawnstar")
+    await erase_guest(empty.ledger, empty.server, OLGA.id, gone.id, with_games=False)
+    assert "knightowl" not in await empty.html()
+
+
+async def test_a_surname_that_comes_first_is_not_taken_for_a_first_name(empty):
+    await empty.load(ROSTER)
+    await empty.enter("Ann Lee - Novak Kim 1-0")
+    await empty.do(set_particulars, Guest("Novak Kim"), {"name": "Novak, Kim"})
+    await empty.card("Riverside A v Dale\nAnn Lee 1-0 Hartley J. 1500\nBen Ray 1-0 Vane O")
+    text = await empty.html()
+    assert "Kim N." in text and "H. J." in text and not re.findall("Novak|Hartley|Vane", text)
+
+
+async def test_undoing_a_merge_shows_no_name_that_was_kept_off(empty):
+    await empty.enter("Zoe Park - Cleo Diaz 1-0")
+    merge = await empty.do(merging.merge_guest, "Zoe Park", ANN)
+    async with empty.change() as change:
+        await keep_off_page(change, ANN, await change.enrol(ANN), True)
+    await empty.undo(merge)
+    assert "Zoe" not in (text := await empty.html()) and "Cleo D." in text
 
 
 async def test_a_public_tag_does_not_shorten_a_name(empty):

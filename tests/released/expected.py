@@ -143,6 +143,10 @@ def assert_keeps(found, promised, place="it"):
         for key, value in promised.items():
             assert key in found, f"{place} has lost {key}"
             assert_keeps(found[key], value, f"{place}.{key}")
+    elif isinstance(promised, list) and isinstance(found, list) and len(found) >= len(promised):
+        assert not any(found[len(promised) :]), f"{place} is {found!r}, not {promised!r}"
+        for index, value in enumerate(promised):
+            assert_keeps(found[index], value, f"{place}[{index}]")
     elif isinstance(promised, type):
         assert isinstance(found, promised), f"{place} is {found!r}"
     else:

@@ -14,6 +14,7 @@ from bot.teams.values import MatchBoard, TeamMatch, TeamSystem
 from bot.tournaments.formats import gacrux
 from bot.tournaments.formats.team_grid import TeamCell, TeamGrid
 from bot.tournaments.trf.players import read_player
+from tests.club.office import OLGA
 from tests.samples import ROOT
 
 EXERCISE = ROOT.parent / "shared" / "data" / "formats" / "teams"
@@ -117,7 +118,7 @@ async def test_a_cup_has_byes_for_top_seeds_and_follows_corrections(house):
     semi = await house.match(semi.id)
     assert semi.title == "Reds v Greys" and not lineups.line_up(semi, semi.teams[1])
     await house.play("Greys", "Reds", "1-0", "1-0")
-    await house.do(scoring.forfeit, await house.match(event.matches[2].id), "Greens")
+    await house.do(scoring.forfeit, OLGA, await house.match(event.matches[2].id), "Greens")
     assert (await house.match(event.matches[3].id)).title == "Greys v Blues"
     await house.play("Golds", "Greys", "1-0", "1-0")
     semi = await house.match(semi.id)

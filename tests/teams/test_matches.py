@@ -258,7 +258,7 @@ async def test_the_suggested_line_up_goes_by_who_is_free_and_by_the_leagues_rati
     async with house.read() as reader:
         picked = await lineups.suggested(reader, await house.match(), team)
     assert [player.name for player in picked] == ["Ann Lee", "Ben Ray", "Zoe Park"]
-    await house.do(organising.move_match, match, organising.FixtureWishes(ago(-9)))
+    await house.do(organising.move_match, OLGA, match, organising.FixtureWishes(ago(-9)))
     assert not (await house.match()).answers
 
 
@@ -269,7 +269,7 @@ async def test_a_seasons_record_by_match_and_by_player(house):
         "Dale v Riverside A\nXi Yun 1800 0-1 Ann Lee\nDefault 0-1 Ben Ray", date=str(ago(5))
     )
     await house.card("Riverside A v Fell\nAnn Lee ½-½ Zia Wu 1600\nBen Ray 0-1 Una Vos")
-    await house.do(scoring.forfeit, await house.fixture(TODAY, "Moor"), "Moor")
+    await house.do(scoring.forfeit, OLGA, await house.fixture(TODAY, "Moor"), "Moor")
     club = await house.teams()
     async with house.read() as reader:
         now = await team_record(reader, club, club.teams[0], 0)

@@ -181,3 +181,42 @@ def test_a_column_of_remarks_is_only_pointed_out():
     head, *rows = TABLE.splitlines()
     card = read_card_text("\n".join([f"{head},Notes", *(f"{row},checked" for row in rows)]))
     assert games(card) == WANTED and card.notes == ["The remark “checked” changes nothing."]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Reds 1-0 Blues\n1. Ann Lee 1-0 Otto Vane (1950)",
+        "Reds v Blues\nGreat night - thanks all\n1. Ann Lee 1-0 Otto Vane (ECF 1950)",
+        "Reds v Blues\n1. Ann Lee 1-0 Otto Vane (~1950)\nNext match: Reds v Dale",
+        "Reds v Blues\nAnn Lee 1-0 Otto Vane 1950 on time\nWell played all - see you soon",
+        "Board Rating Reds V Blues Rating\n1 Ann Lee 1-0 Otto Vane 1950",
+        "Bo. 3 Reds Rtg - 7 Blues Rtg\n2.1 Ann Lee 0 - Otto Vane 1950 1 - 0",
+        "Bo.\t3\tReds\tRtg\t-\t7\tBlues\tRtg\t1 : 0\n2.1\t\tAnn Lee\t0\t-\t\tOtto Vane\t1950\t1-0",
+        "Reds - Blues\n1 1 Ann Lee - 3 Otto Vane (1950) 1:0\nGemiddelde Rating: 1950",
+    ],
+)
+def test_what_surrounds_the_boards_is_no_board_and_no_team(written):
+    card = read_card_text(written)
+    assert (card.teams, games(card)) == (
+        ("Reds", "Blues"),
+        [("Ann Lee", 0, "10", "Otto Vane", 1950)],
+    )
+
+
+@pytest.mark.parametrize(
+    ("end", "marks", "name"),
+    [
+        ("1-0 Absent", "+-", ""),
+        ("1-0 by default", "+-", ""),
+        ("- Otto Vane 0:1 kl", "-+", "Otto Vane"),
+        ("- Otto Vane remise", "==", "Otto Vane"),
+    ],
+)
+def test_a_result_or_an_empty_seat_in_words(end, marks, name):
+    assert games(read_card_text(f"1. Ann Lee {end}")) == [("Ann Lee", 0, marks, name, 0)]
+
+
+def test_a_first_board_in_words_is_pointed_out():
+    card = read_card_text("Reds v Blues\nAnn Lee beat Otto Vane\nBen Ray 0-1 Pia Wu")
+    assert card.notes == ["“Ann Lee beat Otto Vane” is not read as a board."]

@@ -157,6 +157,14 @@ async def test_no_surname_is_guessed_and_the_export_lists_what_is_missing(hall):
     assert "surname" not in "".join(fide_lacks(await hall.event()))
 
 
+async def test_each_federations_line_comes_back_under_its_own_code(hall):
+    dutch = "NED    2 m    van der Berg, Ed                  1977 NED     7654321 1960/00/00\n"
+    await hall.import_report(report := REPORT + dutch + dutch.replace("   2 ", "   3 "))
+    assert head(await hall.export()) >= head(report)
+    assert (await hall.player("Ed van der Berg")).particulars["national_id"] == "123456A"
+    assert "national_id" not in (await hall.player("Ana María Gil Paz")).particulars
+
+
 async def test_figures_are_read_as_spreadsheets_write_them(hall):
     await hall.load('Name,FIDE ID,FIDE,Born\nAnn Lee,400001.0,"1,850",2012.0\n')
     wanted = {"fide_id": "400001", "fide_rating": 1850, "born": "2012"}

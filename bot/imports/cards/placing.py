@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
+from bot.club.dates import spelt_out
 from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Directory, Name
 from bot.club.settings import MAIN_POOL
@@ -15,6 +16,9 @@ from bot.imports.cards.draft import NEW, CardDraft, CardQuestion, CardTopic
 from bot.teams.card import CardLine
 from bot.teams.store import match_numbered, team_called
 from bot.teams.values import AWAY, HOME, SIDES, ClubTeams, MatchBoard, Team, TeamMatch
+
+_LATELY = 21  # days, for which a card with the same pairs is taken for a correction
+_MOST_OFFERED = 8
 
 
 class PlacedCard(NamedTuple):
@@ -32,6 +36,10 @@ class CardPlacer:
         self._lines, self._notes = list(draft.card.lines), list[str]()
 
     def place(self) -> PlacedCard:
+        teams = {name_key(team.name) for team in self._club.teams}
+        for name in (player.name for line in self._lines for player in line.players):
+            if name_key(name) in teams and not self._directory.knows(name):
+                raise KibitzError(f"{name} is a team, and is read as a player. Number the boards.")
         if match_id := self._draft.answers.get(CardTopic.MATCH):
             match = match_numbered(self._club, match_id)
             if not match.is_known:
@@ -125,41 +133,69 @@ class CardPlacer:
         )
 
     def _fixture_like(self, written: TeamMatch) -> TeamMatch | None:
-        """One with this very card, or of its date, or else the latest that is due."""
-        ours, day = written.own_teams[0], self._draft.day
-        if self._draft.answers.get(CardTopic.MATCH) == NEW or not ours.id:
+        """The one that it plainly is. If it only may be one, the captain is asked."""
+        ours = written.own_teams[0]
+        if self._draft.answers.get(CardTopic.MATCH) == NEW:
             return None
-        found = [m for m in self._club.matches_of(ours) if m.is_known]
-        if written.is_known:
-            teams = sorted(map(name_key, written.names))
-            near = [m for m in found if day and m.day and m.day.toordinal() == day and m.opponent]
-            found = [m for m in found if sorted(map(name_key, m.names)) == teams] or [
-                match for match in near if written.opponent and not match.has_begun
-            ]
-        else:
-            found = [match for match in found if match.opponent]
-        wanted = date.fromordinal(day) if day else self._today
-        found.sort(key=lambda match: abs((match.day or wanted) - wanted))
-        near = [m for m in found if day and m.day and abs(m.day - wanted).days <= DAYS_APART]
-        again = [match for match in found if not day and self._has_these_players(match)]
-        soon = self._today + timedelta(1)
-        due = [m for m in found if not m.has_begun and (day or not m.day or m.day <= soon)]
+        own = [match for match in self._club.matches_of(ours) if match.is_known]
+        own.sort(key=self._days_off)
+        teams = sorted(map(name_key, written.names))
+        named = [
+            match
+            for match in own
+            if (sorted(map(name_key, match.names)) == teams if written.is_known else match.opponent)
+        ]
+        # The return match is another, though a card may name the two sides either way.
+        legs = [
+            m for m in named if not written.is_known or m.side_of(ours) == written.side_of(ours)
+        ]
+        due = [match for match in legs or named if self._is_due(match) and (legs or match.event_id)]
+        again = [match for match in legs if self._is_more_of(match)]
+        is_either = due and again and not self._draft.day
+        if (again or due) and not is_either:
+            return (again or due)[0]
+        near = (m for m in own if m.day and self._days_off(m) <= DAYS_APART)
+        near = (m for m in near if m in named or (m.opponent and not m.has_begun))
+        alike = (m for m in reversed(self._club.matches) if self._may_be_a_copy_of(m))
+        options = {
+            match.id: match.title + (f", {spelt_out(match.day)}" if match.day else "")
+            for match in islice(chain(due, again, alike, near), _MOST_OFFERED)
+        }
+        if options:
+            new = {NEW: "Another match"} if written.is_known else {}
+            raise CardQuestion(CardTopic.MATCH, "Which match is this card of?", options | new)
+        return None
 
-        def is_its_leg(match: TeamMatch) -> bool:
-            """The return match is another, though a card may name the two sides either way."""
-            return not written.is_known or match.side_of(ours) == written.side_of(ours)
+    def _days_off(self, match: TeamMatch) -> int:
+        wanted = self._draft.day or self._today.toordinal()
+        return abs(match.day.toordinal() - wanted) if match.day else 0
 
-        turned = (*near, *again, *(match for match in due if match.event_id))
-        return next(chain(filter(is_its_leg, (*near, *again, *due)), turned), None)
+    def _is_due(self, match: TeamMatch) -> bool:
+        is_soon = not match.day or match.day <= self._today + timedelta(1)
+        return not match.has_begun and bool(self._draft.day or is_soon)
 
-    def _has_these_players(self, match: TeamMatch) -> bool:
-        """Most of them, in the same pairs."""
+    def _is_more_of(self, match: TeamMatch) -> bool:
+        """Whether the card corrects that match, or has only boards that are open in it."""
+        if not match.has_begun or self._days_off(match) > (
+            DAYS_APART if self._draft.day else _LATELY
+        ):
+            return False
+        still_open = {board.number for board in match.boards if not board.has_result}
+        is_the_rest = self._draft.day and still_open >= {line.number for line in self._lines}
+        return bool(is_the_rest) or 2 * self._pairs_in(match) > len(self._lines)
+
+    def _may_be_a_copy_of(self, match: TeamMatch) -> bool:
+        """Its games would then count twice."""
+        if not (match.has_begun and (shared := self._pairs_in(match))):
+            return False
+        return self._days_off(match) <= _LATELY or 2 * shared > len(self._lines)
+
+    def _pairs_in(self, match: TeamMatch) -> int:
         played = {
             frozenset(spelling_key(player.name) for player in board.players if player)
             for board in match.boards
-            if match.has_begun
         }
         pairs = (
             frozenset(spelling_key(p.name) for p in line.players if p.name) for line in self._lines
         )
-        return 2 * sum(pair in played for pair in pairs) > len(self._lines)
+        return sum(len(pair) > 1 and pair in played for pair in pairs)

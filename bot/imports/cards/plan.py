@@ -11,13 +11,13 @@ from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Directory, Name, club_name
 from bot.club.settings import OLD_GRADES_END, UNRATED
 from bot.club.standings import known_players
-from bot.club.values import Member, Player
+from bot.club.values import Member, Player, Result
 from bot.errors import KibitzError
 from bot.imports.cards.draft import NEW, CardDraft, CardQuestion, CardTopic
 from bot.imports.cards.placing import CardPlacer
 from bot.teams.card import CardLine, CardPlayer
 from bot.teams.organising import require_may_score
-from bot.teams.scoring import CardGame, recorded_already
+from bot.teams.scoring import CardGame, reports_like
 from bot.teams.store import load_teams
 from bot.teams.values import AWAY, HOME, SIDES, ClubTeams, MatchBoard, TeamMatch
 from bot.tournaments.event import points_text
@@ -65,11 +65,13 @@ async def plan_card(reader: LedgerReader, draft: CardDraft, by: Member) -> CardP
         home, away = (
             _ours(directory, line.players[side], f"{CardTopic.PLAYER} {index} {side}", draft)
             if match.teams[side]
-            else _visitor(line.players[side])
+            else _visitor(_with_rating(line.players[side], match, side))
             for side in SIDES
         )
         games[number] = CardGame((home, away), line.marks)
     day = date.fromordinal(draft.day) if draft.day else min(match.day or today, today)
+    if match.day and any(b.has_result and b.number not in games for b in match.boards):
+        day = match.day  # a game that was finished later does not move the others
     if day != match.day:
         was = (
             f"It was down for {spelt_out(match.day)}, and" if match.day else "I see no date, so it"
@@ -86,10 +88,19 @@ async def plan_card(reader: LedgerReader, draft: CardDraft, by: Member) -> CardP
     plan = CardPlan(club, match, games, pool if pool == UNRATED else reader.settings.pool(pool), [])
     notes += [*_about_players(plan, directory), *_about_boards(plan, draft)]
     for number, game in games.items():
-        is_free = not match.boards[number - 1].result_id
-        if is_free and (twin := await recorded_already(reader, day, game)):
-            notes.append(f"Board {number} is result {twin.label}, and counts once.")
+        if not match.boards[number - 1].result_id:
+            notes += _about_reports(number, await reports_like(reader, day, game))
     return replace(plan, notes=notes)
+
+
+def _about_reports(number: int, reports: Sequence[tuple[Result, bool]]) -> list[str]:
+    if same := [result for result, is_it in reports if is_it]:
+        return [f"Board {number} is result {same[0].label}, and counts once."]
+    return [
+        f"⚠ Board {number} differs from result {result.label}, {result.first.name} v "
+        f"{result.second.name}. If they are one game, an organiser should void that result."
+        for result, _ in reports[:1]
+    ]
 
 
 def _numbers(match: TeamMatch, lines: Sequence[CardLine]) -> list[int]:
@@ -117,6 +128,14 @@ def _ours(directory: Directory, written: CardPlayer, key: str, draft: CardDraft)
         options |= {} if found else {NEW: "Somebody else: a new guest"}
         raise CardQuestion(key, f"Who is {name.text}?", options)
     return Player(0, club_name(name.text))
+
+
+def _with_rating(written: CardPlayer, match: TeamMatch, side: int) -> CardPlayer:
+    """An adjourned game's result may come without the rating that its board has."""
+    for waiting in (board.players[side] for board in match.boards if not board.has_result):
+        if waiting and spelling_key(waiting.name) == spelling_key(written.name):
+            return CardPlayer(written.name, written.rating or waiting.visiting or 0)
+    return written
 
 
 def _visitor(written: CardPlayer) -> Player | None:

@@ -71,9 +71,9 @@ def as_workbook(
         for name, user_id, *rest in season.starts
     ]:
         tables["Season starts"] = [own_workbook.SEASON_STARTS, *starts]
-    if noted := [
-        each.player for each in roster if each.player.particulars or each.player.is_off_page
-    ]:
+    listed = (each.player for each in roster)
+    noted = [player for player in listed if player.particulars or player.is_off_page]
+    if noted := noted + [p for p in results.people if p.is_visitor and p.is_off_page]:
         tables["Particulars"] = [own_workbook.PARTICULARS, *map(_particulars, noted)]
     if parcels:
         tables["Event players"] = _event_players(results.people, in_parcels)
@@ -90,7 +90,7 @@ def as_workbook(
 
 def _particulars(player: Player) -> Sequence[Any]:
     facts = (str(player.particulars.get(key, "")) for key in LABELS)
-    return player.name, _mention(player), *facts, "yes" * player.is_off_page
+    return player.name, _mention(player), *facts, "yes" * player.is_off_page, _visiting(player)
 
 
 def _event_players(people: Sequence[Player], ids: Collection[int]) -> Iterator[Sequence[Any]]:

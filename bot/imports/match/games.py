@@ -72,7 +72,8 @@ def _compare_as_an_event(both: Comparison, event: EventFile) -> None:
 def _compare_as_club_games(both: Comparison) -> None:
     casual = {index for index in both.open if both.answers.is_casual(both.rows[index])}
     both.open -= casual
-    _prefer_open_boards(both)
+    if not both.batch.is_export:
+        _prefer_open_boards(both)
     _compare_with_boards(both, must_agree=True)
     _compare_by_day(both)
     _compare_with_boards(both, must_agree=False)
@@ -129,8 +130,8 @@ def _compare_by_day(both: Comparison) -> None:
 
 
 def _compare_with_the_erased(both: Comparison, left: Iterable[RecordedResult]) -> None:
-    """An old file still has the name of a guest whose games have stayed under none."""
-    if erased := {player.id for player in both.recorded.people if player.erased}:
+    """An old file still has the name of somebody whose games have stayed under none."""
+    if erased := {player.id for player in both.recorded.people if player.is_former}:
         theirs = [result for result in left if result.first in erased or result.second in erased]
         strangers = ((i, g) for i, g in both.open_games() if str in (type(g.one), type(g.other)))
         _ask_about(both, theirs, _same_but_for_a_player, strangers)

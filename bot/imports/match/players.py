@@ -164,7 +164,11 @@ class NameMatcher:
         if not self._batch.is_export:
             return self._directory.exact(name)
         # There a name is literal, and one without an id is not one of the members who have one.
-        found = self._directory.exact(name) if self._directory.has_as_written(name) else []
+        found = self._directory.exact(name)
+        if not self._directory.has_as_written(name):  # unless they have been renamed since
+            key = name_key(name.text)
+            found = [p for p in found if key in map(name_key, p.spellings)]
+            found = [p for p in found if name_key(p.name) not in self._names]
         return [p for p in found if name.user_id or f"<@{p.user_id}>" not in self._names]
 
     def _match_member(self, key: str, exact: Sequence[Player]) -> bool:

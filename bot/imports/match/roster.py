@@ -209,7 +209,8 @@ def as_listed(player: Player, row: RosterRow, default: float, is_export: bool) -
     }
     if row.particulars:
         # A roster has the name that the club uses, which may be less than a rating office's.
-        kept = {key: own for key, own in player.particulars.items() if key == "name"}
+        # An export is older than what has been noted since.
+        kept = {key: own for key, own in player.particulars.items() if is_export or key == "name"}
         wanted["particulars"] = with_facts(player.particulars, {**row.particulars, **kept})
     if row.pool and (row.rating is not None or row.games is not None):
         includes = list(now.includes) if row.rating in (None, now.rating) else []

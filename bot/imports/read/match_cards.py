@@ -28,7 +28,8 @@ _MARKS = {"1-0": "10", "0-1": "01", "1/2-1/2": "=="}
 _SUM = r"(?:\d{1,2}(?: ?½|[.,][05])?|½)"
 _TOTAL = re.compile(rf"(?<![\w.,/:-])({_SUM}) ?[{DASHES}:] ?({_SUM})(?![\w/:-])")
 _TOTALS_ROW = re.compile(
-    r"\W*(?:totals?|average|(?:final |match )?(?:score|result)|sum|gesamt)\b", re.I
+    r"\W*(?:totals?|average|(?:final |match )?(?:score|result)|sum|gesamt|schnitt|gemiddelde?)\b",
+    re.I,
 )
 _VERSUS = rf"(?-i:v\.?)|vs\.?|versus|[{DASHES}:]+"  # a capital V is an initial
 # What a spreadsheet makes of 1-0 or 1/2.
@@ -41,9 +42,18 @@ _A_V = re.compile(r"\s(?:v|[Vv]s)\.?\s")
 _IN_WORDS = re.compile(r"\b(?:beat|won|lost|drew)\b")
 _RATED = r"(?:[12]\d{3}|3[0-4]\d\d|[1-9]\d\d)[A-Za-z*?]?"
 _NO_RATING = r"0{3,4}\*?|unr(?:ated)?\.?|u/?g|ungraded|n/a|new"
+_EMPTY_SEAT = r"no player|nobody|absent|not named|nicht besetzt|n\.? ?n\.?|bye"
 _APART = re.compile(
     rf"(?:^|(?<=[\s,)]))\(?({FORFEIT}|{SCORE}|{_VERSUS}|{_RATED}|0{{3,4}}|unrated|{UNPLAYED})\)?(?=$|[\s,])"
-    rf"|[(\[]([^()\[\]]*)[)\]]|\s({FORFEIT_WORDS})$",
+    rf"|[(\[]([^()\[\]]*)[)\]]|\s(?:by )?({FORFEIT_WORDS}|kl\.?|drawn?|remise?)$",
+    re.IGNORECASE,
+)
+_HOW_IT_ENDED = re.compile(r",? (?:on time|by (?:resignation|agreement|checkmate))$", re.I)
+_WHOSE_RATING = re.compile(r"(?<=\()(?:ECF|FIDE|USCF|DWZ|Elo|ca?\.?|~) ?(?=\d{3,4}\))", re.I)
+# Around the teams' names in a header that is lined up with spaces.
+_BESIDE_A_TEAM = re.compile(
+    r"^(?:(?:board|bo\.|brett|rating|rtg|dwz|elo) )+(?:\d+ )?|^\d+ (?=.* rtg$)"
+    r"|(?: (?:rating|rtg|dwz|elo))+$",
     re.IGNORECASE,
 )
 _COLOURS = dict.fromkeys(("w", "white"), True) | dict.fromkeys(("b", "black"), False)
@@ -68,13 +78,16 @@ _KINDS = [
     (kind, re.compile(pattern, re.IGNORECASE))
     for kind, pattern in (
         (_Piece.FORFEIT, FORFEIT),
-        (_Piece.RESULT, rf"{SCORE}|draw|drawn|remis"),
+        (_Piece.RESULT, rf"{SCORE}|drawn?|remise?"),
         (_Piece.POINT, r"[01](?:[.,]0)?|½|1/2|0?[.,]5|="),
         (_Piece.DATE, _A_DATE),
         (_Piece.DIVIDER, rf"{_VERSUS}|V|{UNPLAYED}"),
         (_Piece.RATING, rf"(?:{_RATED}|{_NO_RATING})(?: ?\([^()]*\))?|[12][,.]\d{{3}}|\d{{4}}\.0"),
         (_Piece.COLOUR, "w|b|white|black"),
-        (_Piece.NOBODY, rf"def\.?|{FORFEIT_WORDS}|no player|nobody|not named|n\.? ?n\.?|bye"),
+        (
+            _Piece.NOBODY,
+            rf"def\.?|{FORFEIT_WORDS}|kl\.?|{_EMPTY_SEAT}",
+        ),
         (_Piece.CAPITALS, "(?-i:[A-Z]{2,3})"),
         (_Piece.OTHER, r"\d*[A-Z]?|[^\w½]*"),
         (_Piece.NAME, r"<@!?\d+>|.*[^\W\d½].*[^\W\d½].*"),
@@ -141,7 +154,8 @@ def _kind(text: str) -> _Piece:
 
 
 def _pieces(cells: Row) -> Iterator[tuple[_Piece, str]]:
-    for cell in (" ".join(cell[:_LONGEST].split()) for cell in cells):
+    for written in (" ".join(cell[:_LONGEST].split()) for cell in cells):
+        cell = _WHOSE_RATING.sub("", _HOW_IT_ENDED.sub("", written))
         if (kind := _kind(cell)) not in (_Piece.NAME, _Piece.OTHER):
             yield kind, cell
             continue
@@ -162,13 +176,20 @@ class _CardReader:
     card: MatchCard = field(default_factory=lambda: MatchCard([]))
     boards: list[tuple[str, int | None, list[tuple[_Piece, str]]]] = field(default_factory=list)
     header: Row = ()
-    title: str = ""  # that names the teams with a v between them
+    title: str = ""  # that names the teams, with a v or their score between them
 
     def read(self, rows: Sequence[Row]) -> MatchCard:
         if len(rows) > _MOST_ROWS:
             raise KibitzError(f"That has over {_MOST_ROWS} rows. Send one match's card.")
-        for row in rows:
-            if text := " ".join(filter(None, row)):
+        rows = [row for row in rows if any(row)]
+        numbers = (_number_of(row) if _has_a_result(row) else 0 for row in rows)
+        # A heading may have a score such as 1-0, but no board comes before the first.
+        first = next((at for at, number in enumerate(numbers) if number == 1), 0)
+        for at, row in enumerate(rows):
+            text = " ".join(filter(None, row))
+            if at < first and not self.boards and not _number_of(row):
+                self._read_heading(row, text)
+            else:
                 self._read_row(row, text)
         if len(self.boards) > MOST_BOARDS:
             raise KibitzError(f"A match can have up to {MOST_BOARDS} boards.")
@@ -183,8 +204,8 @@ class _CardReader:
                 lines.append(_line(number, pieces, ratings_lead))
             except KibitzError as error:
                 raise KibitzError(f"“{one_line(text)}”: {error} {_EXAMPLE}") from None
-        numbers = [line.number for line in lines if line.number]
-        if len(set(numbers)) < len(numbers) or max(numbers, default=0) > MOST_BOARDS:
+        given = [line.number for line in lines if line.number]
+        if len(set(given)) < len(given) or max(given, default=0) > MOST_BOARDS:
             raise KibitzError(
                 f"The boards should each have their own number, up to {MOST_BOARDS}. "
                 "Send one match, or one round, at a time."
@@ -203,19 +224,28 @@ class _CardReader:
         pieces = self._pieces_under_the_header(rest, first)
         kinds, has_a_result = [kind for kind, _ in pieces], _has_a_result(rest)
         is_listed = numbered and (self.boards or numbered[1] == "1") and not _DATED.match(text)
-        is_paired = _Piece.DIVIDER in kinds or _TOTAL.search(text) or _IN_WORDS.search(text)
-        is_to_play = self.title and _A_V.search(row[first]) and row[first] not in self.title
         is_a_board = _Piece.NAME in kinds and (
-            is_listed or (self.boards and is_paired) or (is_to_play and not _TOTAL.search(text))
+            is_listed or self._is_unnumbered_board(row[first], text, kinds)
         )
         if has_a_result or is_a_board:
             self.boards.append((text, int(numbered[1]) if numbered else None, pieces))
-        elif not self.boards:
+        elif not self.boards and not _IN_WORDS.search(text):
             self._read_heading(row, text)
         elif _Piece.NAME not in kinds:
             self._note_total(text)
         else:
             self._note(f"“{one_line(text)}” is not read as a board.")
+
+    def _is_unnumbered_board(self, start: str, text: str, kinds: Sequence[_Piece]) -> bool:
+        """Of a row with no result. A message has other lines with a dash or a v in them."""
+        if not self.boards:
+            is_under_title = self.title and start not in self.title and not _TOTAL.search(text)
+            return bool(is_under_title and _A_V.search(start))
+        if _TOTAL.search(text) or _IN_WORDS.search(text):
+            return True  # and refused
+        is_paired = _Piece.DIVIDER in kinds and ": " not in text
+        is_plain = _Piece.RATING in kinds or _A_V.search(text) or start != text
+        return bool(is_paired and is_plain and (_Piece.RATING in kinds or not self.boards[-1][1]))
 
     def _note(self, note: str) -> None:
         self.card = replace(self.card, notes=list(dict.fromkeys([*self.card.notes, note])))
@@ -251,10 +281,12 @@ class _CardReader:
             line = " v ".join(filter(None, cells)).rpartition(": ")[2]
             names = re.split(rf"(?i)\s(?:{_VERSUS}|V(?= \S+ ))\s", _TOTAL.sub(" v ", line))
             names = [name.strip(" ,") for name in names if re.search(r"[^\W\d½]", name)]
-        if len(names) == 2:
+            names = [_BESIDE_A_TEAM.sub("", name) for name in names]
+        is_a_title = bool(_A_V.search(text) or _TOTAL.search(text))
+        if len(names) == 2 and (is_a_title or self.header is row or not self.title):
             home, away = (one_line(name, NAME_LENGTH) for name in names)
             self.card = replace(self.card, teams=(home, away))
-            self.title = text if _A_V.search(text) else self.title
+            self.title = text if is_a_title else self.title
             self._note_total(" ".join(cells))
 
     def _note_total(self, text: str) -> None:
@@ -262,6 +294,12 @@ class _CardReader:
             left, right = map(points, found.groups())
             if left is not None and right is not None:
                 self.card = replace(self.card, total=(left, right))
+
+
+def _number_of(row: Row) -> int:
+    start = next(filter(None, row))
+    found = None if re.match(SCORE, start) or _DATED.match(start) else _NUMBER.match(start)
+    return int(found[1]) if found else 0
 
 
 def _is_a_heading(cell: str) -> bool:
@@ -303,7 +341,7 @@ def _player(pieces: Sequence[tuple[_Piece, str]]) -> CardPlayer:
     if number := re.search(r"(?<![\w@!])\d{4,}", name):
         raise KibitzError(f"{number[0]} is no rating.")
     rating = read_rating(re.sub(r"(?<=\S) ?\([^()]*\)$", "", written[0]))[0] if written else None
-    name = re.sub(r"^[WA]?[GIFCN]M (?=\S+ )", "", name)
+    name = re.sub(r"^(?:\d{1,3} )?(?:[WA]?[GIFCN]M (?=\S+ ))?| 0$", "", name)  # 0 is for unrated
     return CardPlayer(one_line(name, NAME_LENGTH), whole(rating) if rating and name else 0)
 
 

@@ -13,8 +13,8 @@ from bot.tournaments.event import Entrant, Event
 from bot.tournaments.formats.grid import ReportedPlayer
 
 # The keys of an entrant's `as_reported`: their two lines, the federation that the second begins
-# with, and their particulars at the import.
-LINE, NATIONAL, CODE, THEN = "line", "national", "code", "then"
+# with, other federations' lines, and their particulars at the import.
+LINE, NATIONAL, CODE, OTHERS, THEN = "line", "national", "code", "others", "then"
 _FIDE = {
     **{key: key for key in ("name", "sex", "title", "federation", "born")},
     "id": "fide_id",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Any
 
 from bot.club import values
@@ -22,7 +23,7 @@ from bot.tournaments.formats.swiss import Swiss
 from bot.tournaments.points import BYE_WORTH, WHITE_SCORE, Mark, Scoring
 from bot.tournaments.trf.head import kept_from_a_file
 from bot.tournaments.trf.headers import TrfHeaders
-from bot.tournaments.trf.identities import CODE, LINE, NATIONAL
+from bot.tournaments.trf.identities import CODE, LINE, NATIONAL, OTHERS
 from bot.tournaments.trf.players import PlayerLine, as_written, board_of, read_player, rounds_paired
 from bot.tournaments.trf.writer import distinct
 
@@ -85,13 +86,13 @@ class _TrfReader:
         self._problems: list[str] = []
         self._notes: list[str] = []
         self._head: list[str] = []
-        self._national: dict[int, str] = {}  # lines, by player
+        self._national: dict[int, dict[str, str]] = {}  # lines, by player and federation
         for line, written in enumerate(text.split("\n"), 1):
             written = written.replace("\xa0", " ").expandtabs().strip()
             if re.match("001( |$)", written):
                 self._add_player(line, written)
             elif _NATIONAL_LINE.match(written):
-                self._national[int(written[4:8])] = written
+                self._national.setdefault(int(written[4:8]), {})[written[:3]] = written
             else:
                 self._headers.add(line, written)
                 self._head += [written[:_LONGEST_LINE]] * bool(_HEAD_LINE.match(written))
@@ -170,13 +171,23 @@ class _TrfReader:
             self._notes.append(f"Only its first {_MOST_HEAD_LINES} header lines are kept.")
         return [line for line in self._head[:_MOST_HEAD_LINES] if line[:3] not in replaced]
 
+    @cached_property
+    def _federation(self) -> str:
+        """Whose national ids the players are given, where the file has several federations'."""
+        written = dict.fromkeys(code for lines in self._national.values() for code in lines)
+        named = [line[4:7] for kind in ("172", "032") for line in self._head if line[:3] == kind]
+        return next((code for code in (*named, *written) if code in written), "")
+
     def _as_reported(self, player: PlayerLine, name: str) -> dict[str, Any]:
         def filled(written: ReportedPlayer) -> dict[str, str]:
             return {column: text for column, text in written._asdict().items() if text}
 
         found: dict[str, Any] = {LINE: filled(player.written._replace(name=name))}
-        if national := self._national.get(player.number):
-            found |= {NATIONAL: filled(as_written(national)), CODE: national[:3]}
+        lines = self._national.get(player.number, {})
+        national = {code: filled(as_written(line)) for code, line in lines.items()}
+        if own := national.pop(self._federation, None):
+            found |= {NATIONAL: own, CODE: self._federation}
+        found |= {OTHERS: national} if national else {}
         return found
 
     def _format_and_rounds(self) -> tuple[Format, int]:

@@ -18,7 +18,14 @@ from bot.tournaments.formats.grid import (
 )
 from bot.tournaments.points import WHITE_SCORE, Mark
 from bot.tournaments.trf.head import ReportHead, head_lines
-from bot.tournaments.trf.identities import CODE, NATIONAL, is_for_fide, main_line, national_line
+from bot.tournaments.trf.identities import (
+    CODE,
+    NATIONAL,
+    OTHERS,
+    is_for_fide,
+    main_line,
+    national_line,
+)
 
 _NOT_RATED = {"1": "W", "=": "D", "0": "L"}
 
@@ -42,7 +49,7 @@ def write_report(table: EventTable) -> bytes:
     people = [who if who.id else who._replace(name=n) for who, n in zip(people, names, strict=True)]
     head, national = head_lines(event), list(_national_lines(event, people))
     if national and not any(line.startswith("172") for line in head):
-        head.append(f"172 {national[0][:3]} OTHER")  # what the starting order goes by
+        head.append(f"172 {national_federation(event)} OTHER")  # what the starting order goes by
     lines = [*head, *_remarks(event, people)]
     for (number, entrant), who in zip(enumerate(event.entrants, 1), people, strict=True):
         cells = [_cell(event, turn) for turn in event.turns[entrant.id]]
@@ -59,7 +66,7 @@ def national_federation(event: Event) -> str:
     head = ReportHead.of(event)
     named = [line[4:7] for line in head.lines if line.startswith("172")]
     written = [e.as_reported[CODE] for e in event.entrants if CODE in e.as_reported]
-    codes = (*named, *written, head.detail("federation").upper())
+    codes = (*written, *named, head.detail("federation").upper())
     return next((code for code in codes if re.fullmatch("[A-Z]{3}", code)), "")
 
 
@@ -69,6 +76,8 @@ def _national_lines(event: Event, people: Sequence[ReportedPlayer]) -> Iterator[
         if code and (line := national_line(entrant)):
             named = line if NATIONAL in entrant.as_reported else line._replace(name=who.name)
             yield f"{code} {number:4} {named}".rstrip()
+        for other, columns in entrant.as_reported.get(OTHERS, {}).items():
+            yield f"{other} {number:4} {ReportedPlayer(**columns)}".rstrip()
 
 
 def _remarks(event: Event, people: Sequence[ReportedPlayer]) -> Iterator[str]:

@@ -25,7 +25,8 @@ POOL_STARTS = (*_WHO, "Pool", "Start rating", "Earlier games", "Games included")
 SPELLINGS = (*_WHO, "Also written")
 SEASONS = ("Season", "Last day", "Games on that day", "Minimum games")  # K may follow
 SEASON_STARTS = (*_WHO, "Season", *POOL_STARTS[len(_WHO) :])
-PARTICULARS = (*_WHO, *(text[0].upper() + text[1:] for text in LABELS.values()), "Off the page")
+_FACTS = tuple(text[0].upper() + text[1:] for text in LABELS.values())
+PARTICULARS = (*_WHO, *_FACTS, "Off the page", "Visitor rating")
 EVENT_PLAYERS = (*_WHO, "Player number", "Visitor rating")
 EVENTS = ("Event", "Title", "Packed, so change nothing")
 _FIGURES = re.compile(r"([1-9]\d{2,3}(?:\.\d+)?) (\d{1,6}) (\d{1,6})")
@@ -58,7 +59,8 @@ class OwnSheets:
             elif _begins(rows, SEASON_STARTS):
                 self.season_starts += _named(rows)
             elif _begins(rows, PARTICULARS):
-                self.particulars.update(_named(rows))
+                for name, row in _named(rows):
+                    self.particulars[as_visitor(name, cell_at(row, len(PARTICULARS) - 1))] = row
             elif _begins(rows, EVENT_PLAYERS):
                 self.event_players += _named(rows)
             elif _begins(rows, EVENTS):
@@ -87,8 +89,12 @@ class OwnSheets:
             )
             if noted := self.particulars.pop(row.name, None):
                 batch.roster[index] = _with_particulars(batch, batch.roster[index], noted)
-        for player in self.particulars:
-            batch.skipped.append(f"The particulars of {player.text}: not on the roster")
+        for player, noted in self.particulars.items():
+            if player.visiting is None:
+                batch.skipped.append(f"The particulars of {player.text}: not on the roster")
+            else:
+                visitor = RosterRow(player, None, is_on_roster=False)
+                batch.roster.append(_with_particulars(batch, visitor, noted))
         if self.events:
             self._add_cargo(batch)
         for player in self.spellings:
@@ -149,16 +155,14 @@ class OwnSheets:
 
 
 def _with_particulars(batch: Batch, player: RosterRow, row: Sequence[str]) -> RosterRow:
-    facts, cells = (
-        dict[str, str | int](),
-        [cell_at(row, at) for at in range(len(_WHO), len(PARTICULARS))],
-    )
-    for key, written in zip(LABELS, cells, strict=False):
+    facts = dict[str, str | int]()
+    *cells, off_page, _ = (cell_at(row, at) for at in range(len(_WHO), len(PARTICULARS)))
+    for key, written in zip(LABELS, cells, strict=True):
         try:
             facts |= {key: read_fact(key, written)} if written else {}
         except KibitzError as error:
             batch.problems.append(f"Particulars, {player.name.text}: {error}")
-    return player._replace(particulars=facts, is_off_page=cells[-1].lower() not in ("", "no"))
+    return player._replace(particulars=facts, is_off_page=off_page.lower() not in ("", "no"))
 
 
 def _begins(rows: Rows, header: tuple[str, ...]) -> bool:

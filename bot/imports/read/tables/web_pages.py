@@ -26,7 +26,7 @@ class PageTable(NamedTuple):
 def page_tables(text: str) -> list[PageTable]:
     from lxml import etree  # slow to import, and seldom needed
 
-    page = _Page()
+    page = _SavedPage()
     parser = etree.HTMLParser(target=page, no_network=True, huge_tree=True)  # type: ignore[arg-type]
     parser.feed(text)
     parser.close()
@@ -54,7 +54,7 @@ class _OpenTable:
     cell: _PageCell | None = None  # the open one
 
 
-class _Page:
+class _SavedPage:
     """Follows the parser's tags. A cell ends where the next begins, as many pages close none."""
 
     def __init__(self) -> None:
