@@ -26,7 +26,7 @@ async def keep_off_page(change: Change, by: Member, player: Player, is_off: bool
     if player.user_id not in (None, by.id) and not is_off:
         raise KibitzError("Only that member can put their name back, with /page name.")
     joined = await players_known_as(change.connection, id=player.id)  # whom an undo may part
-    ids = [*await same_person(change, player), *(row.id for row in joined)]
+    ids = [*await same_person(change, player), *(row.id for row in joined if is_off)]
     await change.connection.execute(
         players.update().where(players.c.id.in_(ids)), {"is_off_page": is_off}
     )

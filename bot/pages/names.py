@@ -41,10 +41,12 @@ def public_names(
         elif player.is_off_page or _gives_an_account_away(player, site_names):
             names[player.id] = PublicName(WITHHELD)
         elif player.is_visitor:  # of whom the club knows neither their age nor their wishes
-            names[player.id] = PublicName(_without_a_surname(short_name(player.name), player.name))
+            names[player.id] = PublicName(_visitors_name(player.name))
         else:
-            is_theirs = _words(own.name) == _words(player.name)
+            is_unclear = is_guarded and _is_run_together(player.name)
+            is_theirs = _words(own.name) == _words(player.name) or (is_unclear and own.name)
             text = short_name(own.name if is_theirs else player.name)
+            text = f"{text[0]}." if is_unclear and text != WITHHELD and " " not in text else text
             text = player.name if in_full and not is_guarded else text
             seen[text] += 1
             text += f" ({seen[text]})" * (seen[text] > 1)
@@ -56,12 +58,19 @@ def _words(name: str) -> list[str]:
     return sorted(spelling_key(name).split())
 
 
-def _without_a_surname(short: str, written: str) -> str:
-    """On a league's card, the word in “Hartley J.” is as likely to be the surname."""
-    is_unclear = (
-        re.fullmatch(rf"{_LETTERS}(?: [^\W\d_]{{1,2}}\.?)+", written) and not written[-1].islower()
-    )
-    return f"{written[0]}. {short.split()[-1]}" if is_unclear else short
+def _is_run_together(name: str) -> bool:
+    """One word that is not written as a first name is, such as annlee2015."""
+    is_a_first_name = re.fullmatch(_LETTERS, name) and name == name.title()
+    return " " not in name and not is_a_first_name
+
+
+def _visitors_name(written: str) -> str:
+    """On a league's card, a lone word or the one in “Hartley J.” may well be the surname."""
+    short = short_name(written)
+    has_initials = re.fullmatch(rf"{_LETTERS}(?: [^\W\d_]{{1,2}}\.?)+", written)
+    if " " not in short or (has_initials and not written[-1].islower()):
+        return " ".join((f"{short[0]}.", *short.split()[1:]))
+    return short
 
 
 def _gives_an_account_away(player: Player, site_names: Collection[str]) -> bool:
@@ -72,6 +81,8 @@ def _gives_an_account_away(player: Player, site_names: Collection[str]) -> bool:
         name_key(handle.partition(":")[2]) for handle in player.handles if handle[:7] != "discord"
     }
     is_a_handle = any(name_key(word) in site_names or name_key(word) in own for word in words)
+    # Nobody has vouched for such a guest's name, which has usually come with an online game.
+    is_a_handle |= not (player.user_id or player.is_listed) and _is_run_together(player.name)
     return is_a_handle or bool(re.search(r"\d{15}|://|@", player.name))
 
 

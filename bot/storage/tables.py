@@ -332,6 +332,7 @@ matches = _numbered_table(
     sa.Column("home_has_white", sa.Boolean),  # on board 1; null if that is not known
     sa.Column("event_id", sa.ForeignKey("team_events.id")),
     sa.Column("round", sa.Integer),
+    sa.Column("pool", sa.Text),  # of its event, once that is called off
     sa.Index("matches_by_server", "server_id"),
 )
 

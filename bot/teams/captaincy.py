@@ -1,5 +1,8 @@
 """What a captain may not change alone, once a match has results."""
 
+from dataclasses import replace
+from datetime import date
+
 import sqlalchemy as sa
 
 from bot.club.ledger.actions import Action
@@ -12,12 +15,21 @@ from bot.storage.tables import changes, edits, match_boards, results
 from bot.teams.record import season_of
 from bot.teams.values import MatchBoard, TeamMatch
 
+_NO_WORD = (Action.UNDO, Action.MERGE, Action.CLAIM, Action.JUDGE_CLAIMS)  # on a game's result
 _RULINGS = (Action.EDIT, Action.VOID, Action.SETTLE, Action.AGREE)
 
 
 async def require_open_season(reader: LedgerReader, by: Member, match: TeamMatch) -> None:
     if not by.is_organiser and match.day and season_of(match, await closed_seasons(reader)):
         raise KibitzError("That match is in a closed season, so it is for an organiser.")
+
+
+async def require_may_date(reader: LedgerReader, by: Member, match: TeamMatch, day: date) -> None:
+    await require_open_season(reader, by, replace(match, day=day))
+    if match.has_begun and day != match.day:
+        await require_open_season(reader, by, match)
+        for board in (board for board in match.boards if board.has_result):
+            await require_own_word(reader, by, board)
 
 
 async def require_not_ruled_on(reader: LedgerReader, by: Member, result: Result) -> None:
@@ -55,6 +67,6 @@ async def _edits(reader: LedgerReader, table: sa.Table, row_id: int) -> list[tup
     """The action and the actor of each that stands, from the first."""
     query = sa.select(changes.c.action, changes.c.actor_id).select_from(edits.join(changes))
     query = query.where(edits.c.subject == table.name, edits.c.row_id == row_id)
-    query = query.where(changes.c.undone_by.is_(None), changes.c.action != Action.UNDO)
+    query = query.where(changes.c.undone_by.is_(None), changes.c.action.not_in(_NO_WORD))
     rows = await reader.connection.execute(query.order_by(changes.c.id))
     return [(action, actor) for action, actor in rows]

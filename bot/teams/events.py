@@ -113,7 +113,7 @@ def _cup_ties(field: Sequence[Team]) -> Iterator[dict[str, Any]]:
 
 async def cancel_event(change: Change, event: TeamEvent) -> None:
     """The matches that have begun stay, each by itself, and their games stay rated."""
-    apart = {"event_id": None, "round": None}
+    apart = {"event_id": None, "round": None, "pool": event.pool}
     fates = {m.id: apart if m.has_begun else {"is_listed": False} for m in event.matches}
     await change.update(matches, dict[int, Any](fates))
     await change.update(team_events, {event.id: {"is_listed": False}})

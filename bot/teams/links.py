@@ -10,6 +10,7 @@ from bot.club.ledger.reader import IS_LIVE
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.ladders.links import BoardAndLadderLinks
+from bot.storage.database import count_rows
 from bot.storage.tables import (
     TEAM_TABLES,
     match_boards,
@@ -80,6 +81,9 @@ class ClubLinks(BoardAndLadderLinks):
         )
         if await self._change.connection.scalar(sa.select(lost)):
             raise KibitzError("That match has results. Undo its card in /club history first.")
+        is_stray = matches.c.is_listed & matches.c.event_id.is_(None) & has_no_teams
+        if await count_rows(self._change.connection, self._change.own(matches), is_stray):
+            raise KibitzError("That cup has been called off since. Undo that first.")
 
     async def _require_teams_kept(self) -> None:
         async def listed(table: sa.Table) -> Sequence[Any]:

@@ -15,6 +15,7 @@ from bot.club.values import NAME_LENGTH, Member, Person, Player, name_key
 from bot.errors import KibitzError
 from bot.storage.database import count_rows
 from bot.storage.tables import availability, matches, players, squads, teams
+from bot.teams.captaincy import require_open_season
 from bot.teams.scoring import redate
 from bot.teams.store import add_listed, load_teams, match_numbered, team_called
 from bot.teams.values import ClubTeams, OrderBy, Team, TeamMatch
@@ -131,6 +132,7 @@ class FixtureWishes:
     details: str | None = None
     boards: int | None = None
     home_has_white: bool | None = None
+    opponent: str | None = None
 
     @property
     def columns(self) -> dict[str, Any]:
@@ -139,6 +141,7 @@ class FixtureWishes:
             "details": self.details and one_line(self.details, _DETAILS_LENGTH),
             "boards": self.boards,
             "home_has_white": self.home_has_white,
+            "opponent": one_line(self.opponent or "", NAME_LENGTH) or None,
         }
         return {key: value for key, value in given.items() if value is not None}
 
@@ -180,6 +183,10 @@ async def move_match(
         match.event_id or any(b.has_result for b in match.boards[wishes.boards :])
     ):
         raise KibitzError("That match keeps its boards: it has results there, or is in an event.")
+    if wishes.opponent and not match.opponent:
+        raise KibitzError("That match is between two of our teams. Call it off, and add another.")
+    if match.has_begun:
+        await require_open_season(change, by, match)
     if wishes.home_has_white is not None and match.has_begun:
         raise KibitzError("To change its colours now, enter its card again with (W) or (B).")
     if wishes.day and match.has_begun:

@@ -1,7 +1,7 @@
 """A card's games go into the ledger, and onto their match's boards."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Hashable, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from bot.club.settings import UNRATED, Confirmation
 from bot.club.values import DAYS_LATE, LIVE, Member, Player, Result, State, name_key
 from bot.errors import KibitzError
 from bot.storage.tables import match_boards, matches, results
-from bot.teams.captaincy import require_not_ruled_on, require_open_season, require_own_word
+from bot.teams.captaincy import require_may_date, require_not_ruled_on, require_own_word
 from bot.teams.store import load_teams, match_numbered, write_boards
 from bot.teams.values import HOME, SIDES, TeamMatch
 from bot.tournaments.points import WHITE_SCORE
@@ -30,11 +30,9 @@ class CardGame(NamedTuple):
 async def enter_card(
     change: Change, by: Member, match: TeamMatch, pool: str, games: Mapping[int, CardGame]
 ) -> None:
-    """`match` has the card's date, colours and size. Boards that are not in `games` stay."""
+    """Of a card that `check_card` has passed. `match` has its date, colours and size."""
     assert match.day
-    _require_once_each(match, games)
     await redate(change, by, match_numbered(await load_teams(change), match.id), match.day)
-    await _require_may_change(change, by, match, games)
     waits = change.settings.confirmation is Confirmation.ORGANISER and not by.is_organiser
     state, wanted = State.PENDING if waits else State.COUNTED, {}
     for number, game in sorted(games.items()):
@@ -45,11 +43,6 @@ async def enter_card(
             row = _result_row(match, number, game, pool)
             if not (earlier and earlier.state in (*LIVE, State.VOID)):
                 earlier = await recorded_already(change, match.day, game)
-                if earlier and earlier.pool != UNRATED == row["pool"] and not by.is_organiser:
-                    raise KibitzError(
-                        f"Board {number} is result {earlier.label}, which is rated. Give the "
-                        "visitor's rating, or ask an organiser to enter the card."
-                    )
             if earlier:
                 result_id = await _correct(change, by, earlier, row, state)
             else:
@@ -77,37 +70,55 @@ async def enter_card(
 
 async def redate(change: Change, by: Member, match: TeamMatch, day: date) -> None:
     """Of a match that has results, or is getting them. Its games go with it."""
-    await require_open_season(change, by, replace(match, day=day))
-    if day == match.day:
-        return
-    for board in match.boards:
-        if board.has_result:
-            await require_open_season(change, by, match)
-            await require_own_word(change, by, board)
-    played = [b.result_id for b in match.boards if b.result_id and b.result_state in LIVE]
-    await change.update(results, {own: {"day": day.toordinal()} for own in played})
-    await change.update(matches, {match.id: {"day": day.toordinal()}})
+    await require_may_date(change, by, match, day)
+    if day != match.day:
+        played = [b.result_id for b in match.boards if b.result_id and b.result_state in LIVE]
+        await change.update(results, {own: {"day": day.toordinal()} for own in played})
+        await change.update(matches, {match.id: {"day": day.toordinal()}})
 
 
-async def _require_may_change(
-    reader: LedgerReader, by: Member, match: TeamMatch, games: Mapping[int, CardGame]
+async def check_card(
+    reader: LedgerReader,
+    by: Member,
+    match: TeamMatch,
+    day: date,
+    pool: str,
+    games: Mapping[int, CardGame],
 ) -> None:
-    """A voided game cannot come back on another board either."""
-    scored = {player for game in games.values() if game.marks for player in game.players if player}
-    for board in match.boards:
-        game = games.get(board.number)
-        is_changed = game and game != (board.players, board.marks or board.reported)
-        if is_changed or (board.result_state is State.VOID and scored & {*board.players}):
-            await require_own_word(reader, by, board)
-
-
-def _require_once_each(match: TeamMatch, games: Mapping[int, CardGame]) -> None:
+    """Boards that are not in `games` stay. A player who is new, and any visitor, has the id 0."""
     kept = (b.players for b in match.boards if b.has_result and b.number not in games)
     playing = [p for both in (*kept, *(game.players for game in games.values())) for p in both if p]
-    if twice := next((player for player in playing if playing.count(player) > 1), None):
+    seats = Counter(map(_seat, playing))
+    if twice := next((player for player in playing if seats[_seat(player)] > 1), None):
         raise KibitzError(
             f"{twice.name} is on two boards. For two rounds in one evening, enter a card for each."
         )
+    await require_may_date(reader, by, match, day)
+    scored = {_seat(p) for game in games.values() if game.marks for p in game.players if p}
+    for board in match.boards:
+        game, sat = games.get(board.number), [*map(_seat, board.players)]
+        was = sat, board.marks or board.reported
+        is_changed = game and ([*map(_seat, game.players)], game.marks) != was
+        # A voided game cannot come back on another board either.
+        if is_changed or (board.result_state is State.VOID and scored.intersection(sat)):
+            await require_own_word(reader, by, board)
+    for number, game in () if by.is_organiser else games.items():
+        is_unrated = pool == UNRATED or any(p and p.visiting == 0 for p in game.players)
+        if (
+            is_unrated
+            and (own := await recorded_already(reader, day, game))
+            and own.pool != UNRATED
+        ):
+            raise KibitzError(
+                f"Board {number} is result {own.label}, which is rated, and would be so no longer. "
+                "Give the visitor's rating, or ask an organiser to enter the card."
+            )
+
+
+def _seat(player: Player | None) -> Hashable:
+    if player and (player.is_visitor or not player.id):
+        return spelling_key(player.name), player.visiting
+    return player and player.id
 
 
 def _result_row(match: TeamMatch, number: int, game: CardGame, pool: str) -> dict[str, Any]:
@@ -172,13 +183,15 @@ async def reports_like(
 
 
 async def forfeit(change: Change, by: Member, match: TeamMatch, name: str) -> None:
-    """The team of that name loses every board that has no result."""
+    """The team of that name loses every board that has no result. That corrects a forfeit too."""
     sides = [side for side in SIDES if name_key(name) in name_key(match.names[side])]
     sides = [side for side in sides if name_key(name) == name_key(match.names[side])] or sides
     if len(sides) != 1 or not match.is_known:
         raise KibitzError(f"Say which team forfeits: {' or '.join(match.names)}.")
     marks = "-+" if sides[0] == HOME else "+-"
-    lost = [board for board in match.boards if not board.has_result]
+    is_forfeited = all(board.marks and not board.result_id for board in match.boards)
+    is_forfeited &= {board.marks for board in match.boards} == {marks[::-1]}
+    lost = [board for board in match.boards if is_forfeited or not board.has_result]
     for board in lost:
         await require_own_word(change, by, board)
     await redate(change, by, match, match.day or change.settings.today)

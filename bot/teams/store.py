@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
+from bot.club.dates import spelt_out
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.settings import UNRATED
@@ -64,6 +65,7 @@ async def load_teams(reader: LedgerReader) -> ClubTeams:
                 *(row.id, (by_id.get(row.home_id), by_id.get(row.away_id)), own, row.opponent),
                 *(row.day and date.fromordinal(row.day), row.details, row.home_has_white),
                 *(row.event_id, row.round, answers[row.id]),
+                pool=row.pool,
             )
         )
     events = [_event(row, by_id, by_event[row.id]) for row in await listed(team_events)]
@@ -187,17 +189,31 @@ def matches_like(club: ClubTeams, text: str) -> list[TeamMatch]:
     return [m for m in found if not m.is_over] + [m for m in reversed(found) if m.is_over]
 
 
-def match_called(club: ClubTeams, text: str | None, user_id: int) -> TeamMatch:
-    """By its number, or the next between teams with these words. With neither, their next."""
-    if number := re.fullmatch(r"#?(\d{1,9})", (text or "").strip()):
-        return match_numbered(club, int(number[1]))
-    found = matches_like(club, text or "")
-    if not text:
-        team = team_called(club, None, user_id)
-        found = [match for match in found if match.side_of(team) is not None]
+def match_called(club: ClubTeams, text: str) -> TeamMatch:
+    """By its number, or by its teams if only one match fits."""
+    found = _matches_meant(club, text)
+    if len(found) > 1:
+        some = (f"#{m.id} ({m.title}{f', {spelt_out(m.day)}' if m.day else ''})" for m in found[:6])
+        raise KibitzError(f"Say which match, by its number: {', '.join(some)}.")
+    return found[0]
+
+
+def next_match(club: ClubTeams, text: str | None, user_id: int, today: date) -> TeamMatch:
+    """Of those that fit, or with no text of this member's team. If none is to come, the latest."""
+    team = None if text else team_called(club, None, user_id)
+    found = _matches_meant(club, text or "", team)
+    return next((m for m in found if not m.has_begun and (m.day or today) >= today), found[0])
+
+
+def _matches_meant(club: ClubTeams, text: str, team: Team | None = None) -> list[TeamMatch]:
+    if number := re.fullmatch(r"#?(\d{1,9})", text.strip()):
+        return [match_numbered(club, int(number[1]))]
+    found = [m for m in matches_like(club, text) if not team or m.side_of(team) is not None]
     if not found:
         raise KibitzError("I find no such match. Pick one from the list, or use /team fixture.")
-    return found[0]
+    return [
+        match for match in found if name_key(" v ".join(match.names)) == name_key(text)
+    ] or found
 
 
 async def add_listed(

@@ -82,6 +82,7 @@ class TeamMatch:
     event_id: int | None = None
     round: int | None = None
     answers: Mapping[Player, Availability] = field(default_factory=dict)
+    pool: str | None = None  # of its event, once that is called off
     is_overtaken: bool = False  # it was played, and a correction has sent another team to it
 
     @property

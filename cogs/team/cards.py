@@ -58,7 +58,7 @@ async def card(
         encoding: How the file was saved, if its names come out wrong
     """
     by, club = await acting_member(interaction), await teams_of(interaction)
-    meant = match_called(club, match, by.id) if match else None
+    meant = match_called(club, match) if match else None
     _require_scorer(by, club, meant)
     if not file:
         settings = await settings_of(interaction)
@@ -175,7 +175,7 @@ async def forfeit(interaction: Interaction, match: str, team: str) -> Reply:
         team: The one that did not play
     """
     async with changing_teams(interaction) as at_work:
-        require_may_score(at_work.by, meant := match_called(at_work.club, match, at_work.by.id))
+        require_may_score(at_work.by, meant := match_called(at_work.club, match))
         await scoring.forfeit(at_work.change, at_work.by, meant, team)
         now = match_numbered(club := await load_teams(at_work.change), meant.id)
     return at_work.reply(plain(now.title), board_lines(now), cup_verdict(club, now) or "")

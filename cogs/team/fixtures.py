@@ -13,11 +13,18 @@ from bot.teams import events, organising
 from bot.teams.card import MOST_BOARDS
 from bot.teams.lineups import say_if_free
 from bot.teams.organising import DAYS_AHEAD, FixtureWishes
-from bot.teams.store import load_teams, match_called, match_numbered, team_called, team_event_called
+from bot.teams.store import (
+    load_teams,
+    match_called,
+    match_numbered,
+    next_match,
+    team_called,
+    team_event_called,
+)
 from bot.teams.values import HOME, Availability
 from bot.tournaments.scheduling.times import read_day
 from cogs.common import routes
-from cogs.common.people import server_of
+from cogs.common.people import server_of, settings_of
 from cogs.common.replies import Reply, plain
 from cogs.common.responding import chosen, responds, responds_privately, updates
 from cogs.common.routes import Interaction
@@ -88,8 +95,9 @@ async def move(
     details: _Details | None = None,
     board_one: _Colour | None = None,
     boards: _Boards | None = None,
+    opponent: Range[str, 1, NAME_LENGTH] | None = None,
 ) -> Reply:
-    """Captains: change a match's date, details, colours or boards
+    """Captains: change a match's date, details, colours, boards or opponent
 
     Args:
         match: Which
@@ -97,16 +105,17 @@ async def move(
         details: Such as the time and the address
         board_one: Our colour on board 1, or the home team's if both are ours
         boards: How many
+        opponent: The other club's team, if its name is wrong
     """
     async with changing_teams(interaction) as at_work:
-        meant, settings = match_called(at_work.club, match, at_work.by.id), at_work.change.settings
+        meant, settings = match_called(at_work.club, match), at_work.change.settings
         if meant.has_begun or board_one or boards:
             organising.require_may_score(at_work.by, meant)
         organising.require_captain(at_work.by, *meant.own_teams)
         day = read_day(date, settings.today, settings.date_order) if date else None
         is_home = bool(meant.teams[HOME]) or not meant.opponent
         home_has_white = None if board_one is None else (board_one == "white") == is_home
-        wishes = FixtureWishes(day, details, boards, home_has_white)
+        wishes = FixtureWishes(day, details, boards, home_has_white, opponent)
         moved = await organising.move_match(at_work.change, at_work.by, meant, wishes)
     return at_work.reply(plain(dated_title(moved)), plain(moved.details or ""))
 
@@ -132,7 +141,7 @@ async def cancel(
             )
             name = whole.name
         else:
-            meant = match_called(at_work.club, match, at_work.by.id)
+            meant = match_called(at_work.club, match or "")
             organising.require_may_score(at_work.by, meant)
             await organising.call_off(at_work.change, meant)
             name = dated_title(meant)
@@ -148,8 +157,8 @@ async def show_match(interaction: Interaction, match: str | None = None) -> Repl
     Args:
         match: Which: your team's next, if left out
     """
-    club = await teams_of(interaction)
-    return match_reply(club, match_called(club, match, interaction.user.id))
+    club, today = await teams_of(interaction), (await settings_of(interaction)).today
+    return match_reply(club, next_match(club, match, interaction.user.id, today))
 
 
 @routes.TEAM_MATCH.handler

@@ -13,11 +13,11 @@ from bot.club.values import Member
 from bot.errors import KibitzError
 from bot.teams import lineups
 from bot.teams.organising import require_captain
-from bot.teams.store import load_teams, match_called, match_numbered, team_called
+from bot.teams.store import load_teams, match_numbered, next_match, team_called
 from bot.teams.values import ClubTeams, Team, TeamMatch
 from bot.text import normalise
 from cogs.common import routes
-from cogs.common.people import acting_member, club_of, members_among, named
+from cogs.common.people import acting_member, club_of, members_among, named, settings_of
 from cogs.common.replies import AMBER, DISCS, Reply, add_field, form, listed, plain
 from cogs.common.responding import respond, responds, typed
 from cogs.common.results import mentions
@@ -48,7 +48,7 @@ async def lineup(
         team: Which side, if both are the club's
     """
     by, club = await acting_member(interaction), await teams_of(interaction)
-    meant = match_called(club, match or team, by.id)
+    meant = next_match(club, match or team, by.id, (await settings_of(interaction)).today)
     ours = _own_team(club, meant, by, team)
     if players:
         await respond(interaction, _set(interaction, meant.id, ours.id, players))

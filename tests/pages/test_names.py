@@ -14,7 +14,7 @@ from bot.pages.consent import keep_off_page
 from bot.pages.names import short_name
 from bot.privacy.stored import erase_guest
 from tests.busy_club import ANN, BEN, LINK, ROSTER, TIM
-from tests.club.office import OLGA
+from tests.club.office import OLGA, ago
 
 
 @pytest.mark.parametrize(
@@ -120,9 +120,32 @@ async def test_a_surname_that_comes_first_is_not_taken_for_a_first_name(empty):
     await empty.load(ROSTER)
     await empty.enter("Ann Lee - Novak Kim 1-0")
     await empty.do(set_particulars, Guest("Novak Kim"), {"name": "Novak, Kim"})
-    await empty.card("Riverside A v Dale\nAnn Lee 1-0 Hartley J. 1500\nBen Ray 1-0 Vane O")
+    await empty.card(
+        "Riverside A v Dale\nAnn Lee 1-0 Hartley J.\nBen Ray 1-0 Vane O\nCleo Diaz 1-0 Kowalski"
+    )
     text = await empty.html()
-    assert "Kim N." in text and "H. J." in text and not re.findall("Novak|Hartley|Vane", text)
+    assert (
+        "Kim N." in text and "H. J." in text and not re.findall("Novak|Hartley|Vane|Kowalski", text)
+    )
+
+
+async def test_a_name_that_is_run_together_gives_no_account_and_no_childs_surname_away(empty):
+    year = ago(0).year - 10
+    await empty.load(f"Name,Rating,Born\ntimyoung15,900,{year}\nAMYLEE,900,{year}\nAnn,900,{year}")
+    await empty.do(set_particulars, Guest("timyoung15"), {"name": "Young, Tim"})
+    await empty.enter("timyoung15 - AMYLEE 1-0\nAnn - knightowl 1-0")
+    shown = {row[1] for row in rows(page_of(await empty.html(in_full=True), "Ratings"))}
+    assert shown == {"Tim Y.", "A.", "Ann", "Name withheld"}
+
+
+async def test_a_guest_who_is_parted_again_is_still_kept_off(empty):
+    await empty.enter("Zoe Park - Cleo Diaz 1-0")
+    await empty.do(keep_off_page, OLGA, await empty.player("Zoe Park"), True)
+    merge = await empty.do(merging.merge_guest, "Zoe Park", ANN)
+    async with empty.change() as change:
+        await keep_off_page(change, ANN, await change.enrol(ANN), False)
+    await empty.undo(merge)
+    assert "Zoe" not in (text := await empty.html()) and "Cleo D." in text
 
 
 async def test_undoing_a_merge_shows_no_name_that_was_kept_off(empty):

@@ -46,12 +46,14 @@ class Clubhouse(Hall):
             ours = team_called(club, team)
             return await organising.add_fixture(change, club, ours, opponent, is_home, given)
 
-    async def team_event(self, names, system=TeamSystem.ROUND_ROBIN, tiebreaks=None, boards=2):
+    async def team_event(
+        self, names, system=TeamSystem.ROUND_ROBIN, tiebreaks=None, boards=2, pool=MAIN_POOL
+    ):
         """Each team has players such as "Reds One"."""
         seats = ("One", "Two", "Three", "Four")[:boards]
         field = [await self.team(n, [f"{n} {s}" for s in seats], boards=boards) for n in names]
         async with self.change("team") as change:
-            rules = (None, MAIN_POOL, tiebreaks, None)
+            rules = (None, pool, tiebreaks, None)
             club = await load_teams(change)
             return await events.create_event(change, club, "Houses", system, field, *rules)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -149,17 +149,23 @@ class CardPlacer:
         legs = [
             m for m in named if not written.is_known or m.side_of(ours) == written.side_of(ours)
         ]
-        due = [match for match in legs or named if self._is_due(match) and (legs or match.event_id)]
-        again = [match for match in legs if self._is_more_of(match)]
-        is_either = due and again and not self._draft.day
-        if (again or due) and not is_either:
-            return (again or due)[0]
-        near = (m for m in own if m.day and self._days_off(m) <= DAYS_APART)
-        near = (m for m in near if m in named or (m.opponent and not m.has_begun))
-        alike = (m for m in reversed(self._club.matches) if self._may_be_a_copy_of(m))
+        is_an_event = not legs and all(match.event_id for match in named)
+        due = list(filter(self._is_due, named if is_an_event else legs))
+        again = list(filter(self._is_more_of, legs))
+        alike = list(filter(self._may_be_a_copy_of, reversed(self._club.matches)))
+        rivals = [match for match in alike if match in legs or match not in named]
+        if len(again) == 1 and not due:
+            return again[0]
+        is_plain = len(due) == 1 or (due and self._days_off(due[0]) < self._days_off(due[1]))
+        if is_plain and not (again or rivals):
+            return due[0]
+        near = [m for m in own if m.day and self._days_off(m) <= DAYS_APART]
+        near = [m for m in near if m in named or (m.opponent and not m.has_begun)]
+        others = (m for m in legs if not m.has_begun or self._days_off(m) <= _LATELY)
+        offered = {match.id: match for match in chain(due, again, alike, near, others)}
         options = {
             match.id: match.title + (f", {spelt_out(match.day)}" if match.day else "")
-            for match in islice(chain(due, again, alike, near), _MOST_OFFERED)
+            for match in islice(offered.values(), _MOST_OFFERED)
         }
         if options:
             new = {NEW: "Another match"} if written.is_known else {}
@@ -171,8 +177,9 @@ class CardPlacer:
         return abs(match.day.toordinal() - wanted) if match.day else 0
 
     def _is_due(self, match: TeamMatch) -> bool:
-        is_soon = not match.day or match.day <= self._today + timedelta(1)
-        return not match.has_begun and bool(self._draft.day or is_soon)
+        """A card with no date may come days after its match, but not before it."""
+        is_late = not self._draft.day and match.day and match.day <= self._today
+        return not match.has_begun and self._days_off(match) <= (_LATELY if is_late else DAYS_APART)
 
     def _is_more_of(self, match: TeamMatch) -> bool:
         """Whether the card corrects that match, or has only boards that are open in it."""
@@ -188,7 +195,8 @@ class CardPlacer:
         """Its games would then count twice."""
         if not (match.has_begun and (shared := self._pairs_in(match))):
             return False
-        return self._days_off(match) <= _LATELY or 2 * shared > len(self._lines)
+        is_open = not match.is_over
+        return is_open or self._days_off(match) <= _LATELY or 2 * shared > len(self._lines)
 
     def _pairs_in(self, match: TeamMatch) -> int:
         played = {

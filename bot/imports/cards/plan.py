@@ -17,7 +17,7 @@ from bot.imports.cards.draft import NEW, CardDraft, CardQuestion, CardTopic
 from bot.imports.cards.placing import CardPlacer
 from bot.teams.card import CardLine, CardPlayer
 from bot.teams.organising import require_may_score
-from bot.teams.scoring import CardGame, reports_like
+from bot.teams.scoring import CardGame, check_card, reports_like
 from bot.teams.store import load_teams
 from bot.teams.values import AWAY, HOME, SIDES, ClubTeams, MatchBoard, TeamMatch
 from bot.tournaments.event import points_text
@@ -69,6 +69,7 @@ async def plan_card(reader: LedgerReader, draft: CardDraft, by: Member) -> CardP
             for side in SIDES
         )
         games[number] = CardGame((home, away), line.marks)
+    games, as_stored = games | _misnumbered(match, games), match
     day = date.fromordinal(draft.day) if draft.day else min(match.day or today, today)
     if match.day and any(b.has_result and b.number not in games for b in match.boards):
         day = match.day  # a game that was finished later does not move the others
@@ -84,8 +85,9 @@ async def plan_card(reader: LedgerReader, draft: CardDraft, by: Member) -> CardP
         match, day=check_played(day, today), home_has_white=_colours(match, games, lines)
     )
     event = club.event_of(match)
-    pool = event.pool if event else match.own_teams[0].pool
+    pool = event.pool if event else match.pool or match.own_teams[0].pool
     plan = CardPlan(club, match, games, pool if pool == UNRATED else reader.settings.pool(pool), [])
+    await check_card(reader, by, as_stored, day, plan.pool, games)
     notes += [*_about_players(plan, directory), *_about_boards(plan, draft)]
     for number, game in games.items():
         if not match.boards[number - 1].result_id:
@@ -113,6 +115,17 @@ def _numbers(match: TeamMatch, lines: Sequence[CardLine]) -> list[int]:
     return known if is_a_part else list(range(1, len(lines) + 1))
 
 
+def _misnumbered(match: TeamMatch, games: Mapping[int, CardGame]) -> dict[int, CardGame]:
+    """A board below the card's last is emptied, if the card now has its two players."""
+
+    def names(players: Sequence[Player | None]) -> list[str | None]:
+        return [spelling_key(player.name) if player else None for player in players]
+
+    pairs = [names(game.players) for game in games.values() if all(game.players)]
+    below = match.boards[max(games) :]
+    return {b.number: CardGame((None, None), None) for b in below if names(b.players) in pairs}
+
+
 def _ours(directory: Directory, written: CardPlayer, key: str, draft: CardDraft) -> Player | None:
     if not (name := Name.read(written.name)):
         return None
@@ -131,10 +144,10 @@ def _ours(directory: Directory, written: CardPlayer, key: str, draft: CardDraft)
 
 
 def _with_rating(written: CardPlayer, match: TeamMatch, side: int) -> CardPlayer:
-    """An adjourned game's result may come without the rating that its board has."""
-    for waiting in (board.players[side] for board in match.boards if not board.has_result):
-        if waiting and spelling_key(waiting.name) == spelling_key(written.name):
-            return CardPlayer(written.name, written.rating or waiting.visiting or 0)
+    """A correction, or an adjourned game, may come without the rating that its board has."""
+    for met in (board.players[side] for board in match.boards):
+        if met and spelling_key(met.name) == spelling_key(written.name):
+            return CardPlayer(written.name, written.rating or met.visiting or 0)
     return written
 
 
@@ -171,7 +184,7 @@ def _colours(
     """Whether the home team has White on board 1. Marks that do not alternate say nothing."""
     said = {
         line.left_has_white == (number % 2 == 1)
-        for number, line in zip(games, lines, strict=True)
+        for number, line in zip(games, lines, strict=False)
         if line.left_has_white is not None
     }
     return said.pop() if len(said) == 1 else match.home_has_white

@@ -617,13 +617,14 @@ CREATE TABLE matches (
 	home_has_white BOOLEAN, 
 	event_id INTEGER, 
 	round INTEGER, 
+	pool TEXT, 
 	FOREIGN KEY(server_id) REFERENCES servers (id), 
 	FOREIGN KEY(home_id) REFERENCES teams (id), 
 	FOREIGN KEY(away_id) REFERENCES teams (id), 
 	FOREIGN KEY(event_id) REFERENCES team_events (id)
 );
-INSERT INTO matches VALUES(1,1,1,1,NULL,'Hilltop B',739900,'7.30pm',1,1,NULL,NULL);
-INSERT INTO matches VALUES(2,1,1,NULL,NULL,NULL,NULL,NULL,1,1,1,1);
+INSERT INTO matches VALUES(1,1,1,1,NULL,'Hilltop B',739900,'7.30pm',1,1,NULL,NULL,NULL);
+INSERT INTO matches VALUES(2,1,1,NULL,NULL,NULL,NULL,NULL,1,1,1,1,NULL);
 CREATE TABLE match_boards (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	server_id BIGINT NOT NULL, 

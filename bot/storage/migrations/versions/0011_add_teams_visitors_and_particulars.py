@@ -58,6 +58,7 @@ def upgrade() -> None:
         sa.Column("home_has_white", sa.Boolean),
         sa.Column("event_id", sa.Integer, sa.ForeignKey("team_events.id")),
         sa.Column("round", sa.Integer),
+        sa.Column("pool", sa.Text),
     )
     op.create_index("matches_by_server", "matches", ["server_id"])
     _create(
