@@ -12,7 +12,6 @@ from bot.accounts.store import on_a_roster
 from bot.club.ledger.change import Change
 from bot.club.ledger.history import ChangedError, changed_since
 from bot.club.ledger.reader import IS_ENTERED, LedgerReader, games_of
-from bot.club.players.likeness import spelling_key
 from bot.club.players.particulars import Particulars
 from bot.club.values import Guest, Player, State
 from bot.errors import KibitzError
@@ -139,7 +138,7 @@ async def erasable_called(reader: LedgerReader, name: str) -> Player:
     """A guest or a visitor. If both have that name, it ends in (guest) or (visitor)."""
     which = re.fullmatch(r"(.+?) *\((?:(guest)|visitor)\) *", name, re.IGNORECASE)
     bare = which[1] if which else name
-    visitors, own = await _visitors_called(reader, bare), await reader.find(Guest(bare))
+    visitors, own = await reader.visitors_called(bare), await reader.find(Guest(bare))
     if not visitors:
         return await reader.guest_called(name)
     if not which and own and not own.user_id:
@@ -152,12 +151,8 @@ async def erasable_called(reader: LedgerReader, name: str) -> Player:
 
 async def same_person(reader: LedgerReader, player: Player) -> list[int]:
     """A visitor has a row for each rating that they came with."""
-    rows = await _visitors_called(reader, player.name) if player.is_visitor else [player]
+    rows = await reader.visitors_called(player.name) if player.is_visitor else [player]
     return [each.id for each in rows]
-
-
-async def _visitors_called(reader: LedgerReader, name: str) -> list[Player]:
-    return [p for p in await reader.visitors() if spelling_key(p.name) == spelling_key(name)]
 
 
 async def require_as_drawn(reader: LedgerReader, player_id: int, drawn_at: int) -> None:

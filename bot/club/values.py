@@ -118,7 +118,7 @@ class Player:
     @property
     def is_former(self) -> bool:
         """Erased. Of a member, and in a workbook, only the name that an erasure gives says so."""
-        return self.erased or not (self.user_id or _FORMER.fullmatch(self.name) is None)
+        return self.erased or (not self.user_id and bool(_FORMER.fullmatch(self.name)))
 
     @property
     def visiting(self) -> int | None:
@@ -128,6 +128,18 @@ class Player:
     @property
     def person(self) -> Person:
         return Member(self.user_id, self.name) if self.user_id else Guest(self.name)
+
+
+def as_merged(people: Sequence[Player]) -> dict[int, Player]:
+    """Whom each id stands for now."""
+    by_id = {player.id: player for player in people}
+
+    def now(player: Player) -> Player:
+        while player.merged_into:
+            player = by_id[player.merged_into]
+        return player
+
+    return {player.id: now(player) for player in people}
 
 
 @dataclass(frozen=True)

@@ -216,9 +216,7 @@ class Batch:
     unread: list[str] = field(default_factory=list)  # rows that the rest can be recorded without
     unclear: list[Unclear] = field(default_factory=list)
     given_ratings: dict[str, int] = field(default_factory=dict)  # beside a name in a game's row
-    numbers: dict[StoredPlace, int] = field(
-        default_factory=dict
-    )  # of an export's games, as it is read
+    numbers: dict[StoredPlace, int] = field(default_factory=dict)  # of an export's games
     cargo: Cargo | None = None
 
     def with_entries(self, entries: list[GameRow]) -> Self:

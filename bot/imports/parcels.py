@@ -7,7 +7,7 @@ workbook's other sheets give them. What a release has written must open in every
 import base64
 import json
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -32,9 +32,9 @@ class Cargo(NamedTuple):
     players: list[list[int]]  # the numbers of each of the batch's entrants, merges included
     results: dict[str, int]  # the number of each game, by its place's key
 
-    def new_to(self, marks: set[str], found: Mapping[str, int]) -> list[Parcel]:
-        """`found` has the ledger's results by place. One that was renamed still has its games."""
-        placed = {self.results.get(at) for at in found if result_mark(found[at]) in marks} - {None}
+    def new_to(self, marks: set[str], places: Iterable[str]) -> list[Parcel]:
+        """The games at these places are on boards already, as those of a renamed event are."""
+        placed = {self.results[place] for place in places if place in self.results}
 
         def is_new(parcel: Parcel) -> bool:
             games = (row.get("result_id") for rows in parcel.tables.values() for row in rows)
@@ -51,11 +51,6 @@ def event_mark(name: str, day: int) -> str:
 
 def team_mark(name: str) -> str:
     return f"team {name_key(name)}"
-
-
-def result_mark(result_id: int) -> str:
-    """Of one that is on a board, of an event or of a team match."""
-    return f"result {result_id}"
 
 
 def as_cells(parcel: Parcel) -> Iterator[str]:

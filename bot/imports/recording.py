@@ -24,7 +24,15 @@ from bot.imports.match.recorded import Recorded, pack_rows, unpack_rows
 from bot.imports.match.roster import as_listed, changed_columns
 from bot.imports.unpacking import marks_in, unpack
 from bot.storage.database import fetch_all, fetch_parts, upsert
-from bot.storage.tables import boards, now, players, results, season_starts, tournaments
+from bot.storage.tables import (
+    boards,
+    match_boards,
+    now,
+    players,
+    results,
+    season_starts,
+    tournaments,
+)
 from bot.tournaments.boards import lookup
 
 _PLAYERS_AT_ONCE = 50  # each is a statement or two
@@ -59,8 +67,9 @@ async def recorded_in(reader: LedgerReader) -> Recorded:
     events = sa.select(column.id, boards.c.tournament_id).select_from(linked)
     on_boards = dict(await fetch_all(reader.connection, events.where(reader.own(tournaments))))
     people = [*await known_players(reader), *await reader.visitors()]
-    marks = await marks_in(reader)
-    return Recorded(reader.settings, people, parts, imports, seasons, paired, on_boards, marks)
+    on_cards = sa.select(match_boards.c.result_id).where(reader.own(match_boards))
+    placed = on_boards, set(await reader.connection.scalars(on_cards)), await marks_in(reader)
+    return Recorded(reader.settings, people, parts, imports, seasons, paired, *placed)
 
 
 async def record(change: Change, writes: LedgerWrites) -> None:
@@ -113,14 +122,16 @@ async def record(change: Change, writes: LedgerWrites) -> None:
 async def _enrolled(change: Change, writes: LedgerWrites) -> _Ids:
     """A guest whose entries were all undone is taken up again."""
     guests = {name_key(p.name): p for p in await change.players(IS_A_GUEST)}
-    ids = _Ids()
-    async for some in change.transaction.slices(list(writes.new.items()), _PLAYERS_AT_ONCE):
+    texts = {k: n.text if writes.is_export else club_name(n.text) for k, n in writes.new.items()}
+    visiting = {k: (texts[k], n.visiting) for k, n in writes.new.items() if n.visiting is not None}
+    visitors = await change.enrol_visitors(list(visiting.values()))
+    ids = _Ids({key: each.id for key, each in zip(visiting, visitors, strict=True)})
+    ours = [(key, name) for key, name in writes.new.items() if key not in visiting]
+    async for some in change.transaction.slices(ours, _PLAYERS_AT_ONCE):
         for key, name in some:
-            text = name.text if writes.is_export else club_name(name.text)
+            text = texts[key]
             guest = guests.get(key) or guests.get(name_key(text))
-            if name.visiting is not None:
-                player = await change.enrol_visitor(text, name.visiting)
-            elif name.user_id:
+            if name.user_id:
                 player = await change.enrol(Member(name.user_id, text))
             elif guest and guest.merged_into:
                 player = await change.enrol(Guest(guest.name))

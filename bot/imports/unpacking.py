@@ -13,7 +13,7 @@ from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.errors import KibitzError
 from bot.imports.export.events import LEFT_BEHIND, PLAYER_COLUMNS
-from bot.imports.parcels import Cargo, Parcel, event_mark, result_mark, team_mark
+from bot.imports.parcels import Cargo, Parcel, event_mark, team_mark
 from bot.ladders.steps import StepKind
 from bot.ladders.store import load_ladder
 from bot.storage.tables import (
@@ -43,12 +43,7 @@ async def marks_in(reader: LedgerReader) -> set[str]:
     )
     named = sa.select(teams.c.name).where(reader.own(teams), teams.c.is_listed)
     team_names = await reader.connection.scalars(named)
-    on_cards = sa.select(match_boards.c.result_id).where(reader.own(match_boards))
-    on_boards = sa.select(results.c.id).select_from(
-        results.join(boards, boards.c.id == results.c.board_id).join(tournaments)
-    )
-    placed = await reader.connection.scalars(on_cards.union(on_boards.where(*stands)))
-    return {*starmap(event_mark, events), *map(team_mark, team_names), *map(result_mark, placed)}
+    return {*starmap(event_mark, events), *map(team_mark, team_names)}
 
 
 async def unpack(

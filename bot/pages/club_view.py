@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from bot.club.ledger.reader import LedgerReader
 from bot.club.standings import Standing, leaderboard
-from bot.club.values import Player, name_key
+from bot.club.values import Player, as_merged, name_key
 from bot.pages.names import STRANGER, PublicName, public_names
 from bot.pages.page import PageCell, PageLink
 from bot.storage.database import fetch_all
@@ -20,7 +20,7 @@ from bot.tournaments.event import Event
 @dataclass(frozen=True)
 class ClubView:
     reader: LedgerReader
-    people: Mapping[int, Player]
+    people: Mapping[int, Player]  # whom each id stands for now
     names: Mapping[int, PublicName]
     tables: Mapping[str, Sequence[Standing]]  # by pool
 
@@ -30,7 +30,7 @@ class ClubView:
         site_names = await _site_names(reader)
         names = public_names(people, site_names, settings.public_tags, settings.today, in_full)
         tables = {pool: await leaderboard(reader, pool) for pool in settings.pools}
-        return cls(reader, {player.id: player for player in people}, names, tables)
+        return cls(reader, as_merged(people), names, tables)
 
     @cached_property
     def with_pages(self) -> set[int]:
@@ -41,8 +41,7 @@ class ClubView:
         """With a link to their page, if they have one."""
         if player_id is None:
             return STRANGER
-        while following := self.people[player_id].merged_into:
-            player_id = following
+        player_id = self.people[player_id].id
         text = self.names[player_id].text
         return PageLink(text, f"player-{player_id}") if player_id in self.with_pages else text
 

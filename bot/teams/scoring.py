@@ -189,8 +189,7 @@ async def forfeit(change: Change, by: Member, match: TeamMatch, name: str) -> No
     if len(sides) != 1 or not match.is_known:
         raise KibitzError(f"Say which team forfeits: {' or '.join(match.names)}.")
     marks = "-+" if sides[0] == HOME else "+-"
-    is_forfeited = all(board.marks and not board.result_id for board in match.boards)
-    is_forfeited &= {board.marks for board in match.boards} == {marks[::-1]}
+    is_forfeited = all(board.marks == marks[::-1] for board in match.boards)
     lost = [board for board in match.boards if is_forfeited or not board.has_result]
     for board in lost:
         await require_own_word(change, by, board)

@@ -11,11 +11,10 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from bot.club.dates import spelt_out
 from bot.club.ledger.change import Change
 from bot.club.ledger.reader import LedgerReader
 from bot.club.settings import UNRATED
-from bot.club.values import LIVE, Player, State, name_key
+from bot.club.values import LIVE, Player, State, as_merged, name_key
 from bot.errors import KibitzError
 from bot.storage.database import Database, fetch_all
 from bot.storage.tables import (
@@ -52,7 +51,7 @@ async def load_teams(reader: LedgerReader) -> ClubTeams:
 
     if not (team_rows := await listed(teams)):
         return ClubTeams()
-    people, members = _as_merged(await reader.players()), defaultdict[int, list[Player]](list)
+    people, members = as_merged(await reader.players()), defaultdict[int, list[Player]](list)
     for row in await listed(squads):
         members[row.team_id] += [people[row.player_id]] * (row.player_id in people)
     by_id = {row.id: _team(row, people, members[row.id]) for row in team_rows}
@@ -72,18 +71,6 @@ async def load_teams(reader: LedgerReader) -> ClubTeams:
     every = [*by_event[None], *(match for event in events for match in event.matches)]
     every.sort(key=lambda match: (match.day or date.max, match.id))
     return ClubTeams(list(by_id.values()), every, events)
-
-
-def _as_merged(people: Sequence[Player]) -> dict[int, Player]:
-    """Whom each id stands for now."""
-    by_id = {player.id: player for player in people}
-
-    def now(player: Player) -> Player:
-        while player.merged_into:
-            player = by_id[player.merged_into]
-        return player
-
-    return {player.id: now(player) for player in people}
 
 
 def _team(row: Any, people: Mapping[int, Player], members: Sequence[Player]) -> Team:
@@ -193,7 +180,7 @@ def match_called(club: ClubTeams, text: str) -> TeamMatch:
     """By its number, or by its teams if only one match fits."""
     found = _matches_meant(club, text)
     if len(found) > 1:
-        some = (f"#{m.id} ({m.title}{f', {spelt_out(m.day)}' if m.day else ''})" for m in found[:6])
+        some = (f"#{match.id} ({match.dated_title})" for match in found[:6])
         raise KibitzError(f"Say which match, by its number: {', '.join(some)}.")
     return found[0]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
+from bot.club.dates import spelt_out
 from bot.club.values import WAITING, Member, Player, State
 from bot.tournaments.event import points_text
 from bot.tournaments.points import Scoring
@@ -93,6 +94,10 @@ class TeamMatch:
     @property
     def title(self) -> str:
         return (f" {self.score_text} " if self.has_begun else " v ").join(self.names)
+
+    @property
+    def dated_title(self) -> str:
+        return self.title + (f" · {spelt_out(self.day)}" if self.day else "")
 
     @property
     def own_teams(self) -> list[Team]:

@@ -14,6 +14,7 @@ import discord
 from bot.text import one_line
 
 BLUE, GREEN, AMBER, GREY = 0x5AA9F0, 0x6CB857, 0xE9C23B, 0x80848E
+MOST_PINGED = 80  # whose mentions fit in one message
 MOST_OPTIONS = 25
 DISCS = {chess.WHITE: "⚪", chess.BLACK: "⚫"}  # figurines look reversed on a dark theme
 _CONTENT, _TITLE, _DESCRIPTION, _FIELD, _ALT_TEXT = 2000, 256, 4096, 1024, 1024

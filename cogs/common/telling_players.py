@@ -14,13 +14,12 @@ from cogs.common import routes
 from cogs.common.messages import OUTAGE
 from cogs.common.people import named
 from cogs.common.permissions import blocking
-from cogs.common.replies import AMBER, Reply, add_field, button, embed, plain
+from cogs.common.replies import AMBER, MOST_PINGED, Reply, add_field, button, embed, plain
 from cogs.common.responding import send
 from cogs.common.results import mentions, result_line
 from cogs.common.routes import Interaction
 
 _log = logging.getLogger(__name__)
-_MOST_PINGED = 80  # whose mentions fit in one message
 
 
 def note_told(interaction: Interaction, result_id: int) -> None:
@@ -80,8 +79,8 @@ async def _post(
     bot = interaction.client
     if not (channel_id and bot.get_channel(channel_id)) or blocking(bot, channel_id):
         channel_id = interaction.channel_id or 0
-    for start in range(0, len(members), _MOST_PINGED):
-        some = members[start : start + _MOST_PINGED]
+    for start in range(0, len(members), MOST_PINGED):
+        some = members[start : start + MOST_PINGED]
         told = replace(reply, text=mentions(some), ping=some)
         if blocking(bot, channel_id):
             await send(interaction, told)

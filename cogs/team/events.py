@@ -18,7 +18,7 @@ from cogs.common.people import suggest_pools
 from cogs.common.replies import Reply, add_field, button, embed, plain
 from cogs.common.responding import browses, responds
 from cogs.common.routes import Interaction
-from cogs.team.group import changing_teams, dated_title, suggest_team_events, team_group, teams_of
+from cogs.team.group import changing_teams, suggest_team_events, team_group, teams_of
 from cogs.team.notices import cup_verdict, match_menu
 
 
@@ -103,7 +103,7 @@ async def _table_reply(interaction: Interaction, which: str | None, number: int)
             footer=f"A win scores 2 match points, and a draw 1. On level points: {named}",
         )
     own = meant.round(number)
-    lines = (filter(None, (plain(dated_title(match)), cup_verdict(club, match))) for match in own)
+    lines = (filter(None, (plain(match.dated_title), cup_verdict(club, match))) for match in own)
     add_field(shown, round_called(meant, number).capitalize(), map("\n".join, lines))
     others = [
         button(round_called(meant, to).capitalize(), routes.TEAM_TABLE.id(meant.id, to))

@@ -30,7 +30,6 @@ from cogs.common.responding import chosen, responds, responds_privately, updates
 from cogs.common.routes import Interaction
 from cogs.team.group import (
     changing_teams,
-    dated_title,
     suggest_matches,
     suggest_team_events,
     suggest_teams,
@@ -82,7 +81,7 @@ async def fixture(
     said = f"The squad is asked in <#{ours.channel_id}> {when}."
     if ahead < 0 or not ours.channel_id:
         said = "/team card takes its result." if ahead < 0 else "/team match asks who is free."
-    return with_undo_for(by, change, plain(dated_title(added)), said)
+    return with_undo_for(by, change, plain(added.dated_title), said)
 
 
 @team_group.command()
@@ -117,7 +116,7 @@ async def move(
         home_has_white = None if board_one is None else (board_one == "white") == is_home
         wishes = FixtureWishes(day, details, boards, home_has_white, opponent)
         moved = await organising.move_match(at_work.change, at_work.by, meant, wishes)
-    return at_work.reply(plain(dated_title(moved)), plain(moved.details or ""))
+    return at_work.reply(plain(moved.dated_title), plain(moved.details or ""))
 
 
 @team_group.command()
@@ -144,7 +143,7 @@ async def cancel(
             meant = match_called(at_work.club, match or "")
             organising.require_may_score(at_work.by, meant)
             await organising.call_off(at_work.change, meant)
-            name = dated_title(meant)
+            name = meant.dated_title
     return at_work.reply("Called off", plain(name))
 
 

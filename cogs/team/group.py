@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from discord import app_commands
 
-from bot.club.dates import spelt_out
 from bot.club.ledger.actions import Action
 from bot.club.ledger.change import Change
 from bot.club.values import Member, name_key
 from bot.errors import KibitzError
 from bot.teams.store import load_teams, matches_like
-from bot.teams.values import ClubTeams, TeamMatch
+from bot.teams.values import ClubTeams
 from bot.text import one_line
 from cogs.common.organisers import organiser
 from cogs.common.people import Choices, acting_member, club_of, server_of
@@ -56,10 +55,6 @@ async def changing_teams(
         yield TeamChange(change, await load_teams(change), by)
 
 
-def dated_title(match: TeamMatch) -> str:
-    return match.title + (f" · {spelt_out(match.day)}" if match.day else "")
-
-
 async def suggest_teams(interaction: Interaction, text: str) -> Choices:
     known = sorted((await teams_of(interaction)).teams, key=lambda team: team.is_retired)
     found = [team for team in known if name_key(text).strip() in name_key(team.name)]
@@ -68,9 +63,7 @@ async def suggest_teams(interaction: Interaction, text: str) -> Choices:
 
 async def suggest_matches(interaction: Interaction, text: str) -> Choices:
     found = matches_like(await teams_of(interaction), text)[:MOST_OPTIONS]
-    return [
-        app_commands.Choice(name=one_line(dated_title(m), 100), value=f"#{m.id}") for m in found
-    ]
+    return [app_commands.Choice(name=one_line(m.dated_title, 100), value=f"#{m.id}") for m in found]
 
 
 async def suggest_team_events(interaction: Interaction, text: str) -> Choices:

@@ -24,7 +24,6 @@ from cogs.common.results import mentions
 from cogs.common.routes import Interaction
 from cogs.team.group import (
     changing_teams,
-    dated_title,
     suggest_matches,
     suggest_teams,
     team_group,
@@ -114,7 +113,7 @@ async def _set(interaction: Interaction, match_id: int, team_id: int, text: str)
 
     lines = (f"`{n}` {disc(n)}{named(p)} {ratings[p.id]}" for n, p in enumerate(picked, 1))
     reply = at_work.reply(
-        f"{plain(team.name)}: line-up", plain(dated_title(match)), listed(lines, 3000)
+        f"{plain(team.name)}: line-up", plain(match.dated_title), listed(lines, 3000)
     )
     warnings = [*lineups.out_of_order(team, picked, ratings), *lineups.doubts(club, match, team)]
     if reply.embed and warnings:

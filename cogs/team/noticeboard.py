@@ -11,14 +11,12 @@ from bot.storage.notes import posts_of
 from bot.teams.organising import DAYS_AHEAD
 from bot.teams.store import has_had_teams, load_teams, servers_with_fixtures
 from bot.teams.values import ClubTeams, TeamMatch
-from cogs.common.replies import GREY, Reply, embed, plain
+from cogs.common.replies import GREY, MOST_PINGED, Reply, embed, plain
 from cogs.common.results import mentions
 from cogs.common.standing_messages import Drawing, Keeper
-from cogs.team.group import dated_title
 from cogs.team.notices import match_reply
 
 _KIND = "matches"
-_MOST_PINGED = 80  # whose mentions fit in one message
 
 
 class MatchNoticeboard(Keeper):
@@ -54,7 +52,7 @@ class MatchNoticeboard(Keeper):
             if match and (match.has_begun or subject == _subject(match)):
                 reply = _call(club, match)
             else:
-                said = f"It is now {plain(dated_title(match))}." if match else "It is called off."
+                said = f"It is now {plain(match.dated_title)}." if match else "It is called off."
                 reply = Reply(embed("This fixture has changed", said, colour=GREY))
             await drawing.replace_all([post], reply)
         for match in club.matches:
@@ -71,6 +69,6 @@ def _subject(match: TeamMatch) -> str:
 
 def _call(club: ClubTeams, match: TeamMatch) -> Reply:
     squad = (player.user_id for team in match.own_teams for player in team.squad)
-    asked = [] if match.has_begun else list(dict.fromkeys(filter(None, squad)))[:_MOST_PINGED]
+    asked = [] if match.has_begun else list(dict.fromkeys(filter(None, squad)))[:MOST_PINGED]
     text = f"{mentions(asked)}, are you free?" if asked else ""
     return replace(match_reply(club, match), text=text, ping=asked)

@@ -22,7 +22,6 @@ from cogs.common.replies import (
     menu,
     plain,
 )
-from cogs.team.group import dated_title
 
 _ANSWERS = {
     Availability.YES: ("Free", "I can play", ButtonStyle.success),
@@ -86,5 +85,5 @@ def cup_verdict(club: ClubTeams, match: TeamMatch) -> str | None:
 
 
 def match_menu(found: list[TeamMatch]) -> Row:
-    options = [(one_line(dated_title(m), 100), str(m.id)) for m in found if m.is_known]
+    options = [(one_line(m.dated_title, 100), str(m.id)) for m in found if m.is_known]
     return menu("Open a match", routes.TEAM_MATCH.id(), options[:MOST_OPTIONS]) if options else []

@@ -38,7 +38,7 @@ from cogs.common.permissions import require_posting
 from cogs.common.replies import Reply, add_field, embed, listed, plain
 from cogs.common.responding import responds
 from cogs.common.routes import Interaction
-from cogs.team.group import changing_teams, dated_title, suggest_teams, team_group, teams_of
+from cogs.team.group import changing_teams, suggest_teams, team_group, teams_of
 from cogs.team.notices import match_menu
 
 _HERE = "here, to post its fixtures"
@@ -184,8 +184,8 @@ async def show(interaction: Interaction, team: str | None = None) -> Reply:
     add_field(shown, "Squad", [f"{named(p)} {ratings[p.id]}" for p in strongest] or ["Nobody yet"])
     coming = [match for match in own if not match.is_over]
     latest = [match for match in reversed(own) if match.is_over]
-    add_field(shown, "Fixtures", [plain(dated_title(match)) for match in coming])
-    add_field(shown, "Latest results", [plain(dated_title(match)) for match in latest[:3]])
+    add_field(shown, "Fixtures", [plain(match.dated_title) for match in coming])
+    add_field(shown, "Latest results", [plain(match.dated_title) for match in latest[:3]])
     return Reply(shown, [match_menu(coming + latest)])
 
 
@@ -210,7 +210,7 @@ async def record(
         f"{plain(meant.name)}: {plain(when.name) if when.id else 'this season'}",
         f"Won {won.wins}, drawn {won.draws}, lost {won.losses} · game points {points}",
         "",
-        listed((plain(dated_title(m)) for m in found.matches), 3000) or "No match has been played.",
+        listed((plain(m.dated_title) for m in found.matches), 3000) or "No match has been played.",
     )
     add_field(shown, "Players", map(_record_line, found.players))
     return Reply(shown, [match_menu([*reversed(found.matches)])])

@@ -21,6 +21,7 @@ from cogs.common.replies import (
     BLUE,
     GREEN,
     GREY,
+    MOST_PINGED,
     Component,
     Reply,
     add_field,
@@ -40,7 +41,6 @@ _FIRST_STEPS = {
     RankedBy.PROGRESS: "Organisers: /tournament add, then /tournament pair. "
     "/tournament knockout changes these rules.",
 }
-_MOST_PINGED = 80  # whose mentions fit in one message
 
 
 def name_of(event: Event, entrant_id: int) -> str:
@@ -55,7 +55,7 @@ def names_of(entrants: Iterable[Entrant]) -> str:
 def calling(event: Event, boards: Sequence[Board], words: str, reply: Reply) -> Reply:
     """The same reply, with a ping for the members on those boards."""
     users = (event.by_id[s].user_id for board in boards for s in board.sides if s in event.by_id)
-    pinged = list(dict.fromkeys(filter(None, users)))[:_MOST_PINGED]
+    pinged = list(dict.fromkeys(filter(None, users)))[:MOST_PINGED]
     text = f"{words} {mentions(pinged)}" if pinged else ""
     return Reply(reply.embed, reply.rows, text=text, ping=pinged)
 

@@ -30,6 +30,7 @@ _Edit = tuple[Mapping[str, Any], Mapping[str, Any]]  # the columns that changed:
 _NEVER_ENTERED = {"state": State.WITHDRAWN.value, "source": None}
 # A member as they are now, the id of somebody checked to be an organiser, or None for the bot.
 Actor = Member | int | None
+_VISITORS_AT_ONCE = 50  # each is a statement
 RATING_COLUMNS = frozenset({"start_rating", "prior_games", "pool_starts"})  # of a player
 
 
@@ -103,13 +104,20 @@ class Change(LedgerReader):
             raise KibitzError(f"This server has no guest called “{one_line(person.name)}”.")
         return await self.enrol(person)
 
-    async def enrol_visitor(self, name: str, rating: int) -> Player:
-        """With 0 they have none. Another rating makes another player, so no earlier game moves."""
-        met = [p for p in await self.visitors() if spelling_key(p.name) == spelling_key(name)]
-        if known := next((player for player in met if player.visiting == rating), None):
-            return known
-        own = {"start_rating": rating or None, "is_off_page": any(p.is_off_page for p in met)}
-        return await self.add_player(name, None, is_visitor=True, **own)
+    async def enrol_visitors(self, wanted: Sequence[tuple[str, int]]) -> list[Player]:
+        """By name and rating (0: none). Another rating is another player, so no game moves."""
+        met, found = dict[str, list[Player]](), []
+        for each in await self.visitors() if wanted else ():
+            met.setdefault(spelling_key(each.name), []).append(each)
+        async for some in self.transaction.slices(wanted, _VISITORS_AT_ONCE):
+            for name, rating in some:
+                rows = met.setdefault(spelling_key(name), [])
+                if not any(row.visiting == rating for row in rows):
+                    is_off = any(row.is_off_page for row in rows)
+                    own = {"start_rating": rating or None, "is_off_page": is_off}
+                    rows.append(await self.add_player(name, None, is_visitor=True, **own))
+                found.append(next(row for row in rows if row.visiting == rating))
+        return found
 
     async def add_player(self, name: str, user_id: int | None, **more: Any) -> Player:
         row = {"server_id": self.server_id, "name": name, "user_id": user_id, **more}

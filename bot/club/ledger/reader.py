@@ -135,6 +135,10 @@ class LedgerReader:
     async def visitors(self) -> list[Player]:
         return await self.players(players.c.is_visitor)
 
+    async def visitors_called(self, name: str) -> list[Player]:
+        key = spelling_key(name)
+        return [each for each in await self.visitors() if spelling_key(each.name) == key]
+
     async def have_met(self, one: int, other: int) -> bool:
         """Whether two players have a result between them that counts, or may yet."""
         return bool(await self.results(live_between(one, other), limit=1))

@@ -9,7 +9,6 @@ from bot.club.ledger.actions import Action
 from bot.club.ledger.ledger import Ledger
 from bot.club.ledger.reader import IS_LIVE, LedgerReader, games_of
 from bot.club.players import details
-from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Directory, Name
 from bot.club.results.reporting import ResultReport
 from bot.club.results.second_reports import Fate, Filed, file_as_another_game, file_report
@@ -132,8 +131,8 @@ class ResultReports:
 
 async def _require_not_on_a_card(reader: LedgerReader, game: ResultReport) -> None:
     """A league game would count again, against a new guest with the visitor's name."""
-    key, day = spelling_key(game.opponent.name), game.played_on.toordinal()
-    met = [each.id for each in await reader.visitors() if spelling_key(each.name) == key]
+    day = game.played_on.toordinal()
+    met = [each.id for each in await reader.visitors_called(game.opponent.name)]
     if met and (own := await reader.find(game.player)):
         lately = results.c.day.between(day - DAYS_LATE, day + DAYS_APART)
         for result in await reader.results(

@@ -6,7 +6,6 @@ from datetime import date
 from itertools import chain, islice
 from typing import NamedTuple
 
-from bot.club.dates import spelt_out
 from bot.club.players.likeness import spelling_key
 from bot.club.players.names import Directory, Name
 from bot.club.settings import MAIN_POOL
@@ -163,10 +162,7 @@ class CardPlacer:
         near = [m for m in near if m in named or (m.opponent and not m.has_begun)]
         others = (m for m in legs if not m.has_begun or self._days_off(m) <= _LATELY)
         offered = {match.id: match for match in chain(due, again, alike, near, others)}
-        options = {
-            match.id: match.title + (f", {spelt_out(match.day)}" if match.day else "")
-            for match in islice(offered.values(), _MOST_OFFERED)
-        }
+        options = {m.id: m.dated_title for m in islice(offered.values(), _MOST_OFFERED)}
         if options:
             new = {NEW: "Another match"} if written.is_known else {}
             raise CardQuestion(CardTopic.MATCH, "Which match is this card of?", options | new)

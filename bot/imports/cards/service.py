@@ -144,5 +144,5 @@ async def _add_match(change: Change, plan: CardPlan, channel_id: int | None) -> 
 
 async def _enrolled(change: Change, player: Player | None) -> Player | None:
     if player and player.visiting is not None:
-        return await change.enrol_visitor(player.name, player.visiting)
+        return (await change.enrol_visitors([(player.name, player.visiting)]))[0]
     return await change.enrol(Guest(player.name)) if player and not player.id else player

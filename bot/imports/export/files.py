@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from bot.club.players.particulars import LABELS
 from bot.club.settings import LISTS, PORTABLE, ClubSettings
-from bot.club.values import Player, name_key, score_text
+from bot.club.values import Player, as_merged, name_key, score_text
 from bot.imports.batch import ClosedSeason
 from bot.imports.match.recorded import BYTES_A_PLAYER, unpack_rows
 from bot.imports.parcels import Parcel, as_cells
@@ -95,11 +95,9 @@ def _particulars(player: Player) -> Sequence[Any]:
 
 def _event_players(people: Sequence[Player], ids: Collection[int]) -> Iterator[Sequence[Any]]:
     yield own_workbook.EVENT_PLAYERS
-    by_id = {player.id: player for player in people}
+    now = as_merged(people)
     for number in sorted(ids):
-        player = by_id[number]
-        while player.merged_into:
-            player = by_id[player.merged_into]
+        player = now[number]
         yield player.name, _mention(player), number, _visiting(player)
 
 

@@ -86,7 +86,11 @@ def match(
     ]
     good_rows = len(games.new) + len(games.repeats) + len(games.clashes) + len(games.amendments)
     faults = faults._replace(problems=problems, unread=unread)
-    found = {place_key(place): own for place, own in games.found_as.items() if batch.cargo}
+    placed = (
+        place_key(place)
+        for place, own in games.found_as.items()
+        if own in recorded.on_boards or own in recorded.on_cards
+    )
     return ImportPlan(
         settings,
         in_use,
@@ -98,7 +102,7 @@ def match(
         [*batch.notes, *people.notes, *roster.notes, *_late_games(batch, recorded, games.new)],
         settle_unread(faults, batch, good_rows + len(batch.roster), answers),
         batch.event is not None,
-        batch.cargo.new_to(recorded.marks, found) if batch.cargo else [],
+        batch.cargo.new_to(recorded.marks, placed) if batch.cargo else [],
     )
 
 

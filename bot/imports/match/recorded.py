@@ -34,6 +34,7 @@ class Recorded:
     seasons: Sequence[tuple[str, int | None, int]]  # name, last day and last result's id
     boards: Sequence[PairedBoard]  # those that are open, or were settled lately
     on_boards: Mapping[int, int]  # the tournament of each result that is on a board
+    on_cards: set[int]  # the results that are on a team match's boards
     marks: set[str]  # of its events and teams, as parcels have them
 
     def results(self) -> Iterator[RecordedResult]:

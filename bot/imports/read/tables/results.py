@@ -157,7 +157,7 @@ class ResultsReader:
         self._side = _side_reader(columns)
         self._visiting = columns.reader("white_visiting"), columns.reader("black_visiting")
         self._number = columns.reader("result_number")
-        self._ratings = _ratings_beside_names(columns)
+        self._ratings = _ratings_beside_names(columns) if len(table.rows) <= MOST_BOARDS else []
 
     def read(self) -> dict[StoredPlace, int]:
         """Returns when the games were played or sent in, in seconds, where their rows say."""
@@ -238,9 +238,7 @@ class ResultsReader:
         if len(figures) == 1 and not self._is_export:
             raise KibitzError(f"“{figures[0]}” is a number of points, and no player's name.")
         for name, at in zip((first, second), self._ratings, strict=False):
-            if len(self._table.rows) <= MOST_BOARDS and (
-                rated := re.match(r"\d{3,4}\b", cell_at(row, at))
-            ):
+            if rated := re.match(r"\d{3,4}\b", cell_at(row, at)):
                 self._batch.given_ratings[name.text] = int(rated[0])
         if self._is_export:
             first, second = (
