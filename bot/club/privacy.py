@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.accounts.store import on_a_roster
 from bot.club.ledger.change import Change
 from bot.club.ledger.history import ChangedError, changed_since
-from bot.club.ledger.reader import IS_ENTERED, LedgerReader, games_of
+from bot.club.ledger.reader import IS_A_GUEST, IS_ENTERED, LedgerReader, games_of
 from bot.club.players.particulars import Particulars
 from bot.club.values import Guest, Player, State
 from bot.errors import KibitzError
@@ -82,6 +82,7 @@ async def players_known_as(connection: AsyncConnection, **columns: int) -> list[
 async def erase_players(transaction: Transaction, ids: list[int], label: str) -> None:
     """Their results stay, without a link and under the label and a number, so no rating moves."""
     connection = transaction.connection
+    await _keep_opponents_off_page(connection, ids)
     await _blank(transaction, results, "url", games_of(*ids) & results.c.url.is_not(None))
     has_a_link = sa.or_(
         *(side["url"].as_string().is_not(None) for side in edits.c["before", "after"])
@@ -97,6 +98,15 @@ async def erase_players(transaction: Transaction, ids: list[int], label: str) ->
     )
     await connection.execute(nameless.where(players.c.id.in_(ids)))
     await erase_from_history(connection, players, ids, _PERSONAL)
+
+
+async def _keep_opponents_off_page(connection: AsyncConnection, ids: list[int]) -> None:
+    """A link that is about to go may be all that shows a guest's name to be an account's."""
+    linked = (games_of(*ids), results.c.url.is_not(None))
+    met = sa.union(*(sa.select(side).where(*linked) for side in results.c["first_id", "second_id"]))
+    is_one_word = IS_A_GUEST & ~players.c.name.contains(" ")
+    theirs = players.update().where(players.c.id.in_(met), players.c.id.not_in(ids), is_one_word)
+    await connection.execute(theirs, {"is_off_page": True})
 
 
 async def erase_member(transaction: Transaction, user_id: int) -> None:

@@ -136,7 +136,9 @@ async def _enrolled(change: Change, writes: LedgerWrites) -> _Ids:
             elif guest and guest.merged_into:
                 player = await change.enrol(Guest(guest.name))
             else:
-                player = guest or await change.add_player(text, None)
+                player = guest or await change.add_player(
+                    text, None, is_off_page=key in writes.unlinked
+                )
             ids[key] = player.id
     return ids
 

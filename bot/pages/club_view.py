@@ -27,8 +27,12 @@ class ClubView:
     @classmethod
     async def of(cls, reader: LedgerReader, in_full: bool) -> Self:
         people, settings = await reader.players(), reader.settings
-        site_names = await _site_names(reader)
-        names = public_names(people, site_names, settings.public_tags, settings.today, in_full)
+        in_a_report = sa.select(entrants.c.player_id).join(tournaments)
+        in_a_report = in_a_report.where(
+            reader.own(tournaments), entrants.c.as_reported.is_not(None)
+        )
+        known = await _site_names(reader), set(await reader.connection.scalars(in_a_report))
+        names = public_names(people, *known, settings.public_tags, settings.today, in_full)
         tables = {pool: await leaderboard(reader, pool) for pool in settings.pools}
         return cls(reader, as_merged(people), names, tables)
 

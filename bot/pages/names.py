@@ -27,11 +27,12 @@ class PublicName(NamedTuple):
 def public_names(
     people: Sequence[Player],
     site_names: Collection[str],
+    reported: Collection[int],
     public_tags: Collection[str],
     today: date,
     in_full: bool,
 ) -> dict[int, PublicName]:
-    """`site_names` has the keys of the names that are known to be accounts' on a chess site."""
+    """`site_names` has the keys of names that are accounts'. `reported` have been in a TRF file."""
     names, seen = {}, Counter[str]()
     for player in (each for each in people if not each.merged_into):
         own = Particulars(**player.particulars)
@@ -43,15 +44,33 @@ def public_names(
         elif player.is_visitor:  # of whom the club knows neither their age nor their wishes
             names[player.id] = PublicName(_visitors_name(player.name))
         else:
-            is_unclear = is_guarded and _is_run_together(player.name)
-            is_theirs = _words(own.name) == _words(player.name) or (is_unclear and own.name)
-            text = short_name(own.name if is_theirs else player.name)
-            text = f"{text[0]}." if is_unclear and text != WITHHELD and " " not in text else text
-            text = player.name if in_full and not is_guarded else text
+            is_short = is_guarded or not in_full
+            text = (
+                _players_name(player, is_guarded, player.id in reported)
+                if is_short
+                else player.name
+            )
             seen[text] += 1
             text += f" ({seen[text]})" * (seen[text] > 1)
             names[player.id] = PublicName(text, True, bool(player.user_id) and not is_guarded)
     return names
+
+
+def _players_name(player: Player, is_guarded: bool, is_reported: bool) -> str:
+    """Initials alone, where the word that would be shown may hold their surname."""
+    noted = Particulars(**player.particulars).name
+    is_run_together = is_guarded and _is_run_together(player.name)
+    is_theirs = _words(noted) == _words(player.name) or (is_run_together and noted)
+    written = noted if is_theirs else player.name
+    short = short_name(written)
+    # A report may put the surname first without a comma.
+    is_unordered = is_reported and not (player.user_id or player.on_roster or "," in written)
+    is_unclear = is_unordered if " " in short else is_run_together
+    return _initials(short) if is_unclear and short != WITHHELD else short
+
+
+def _initials(short: str) -> str:
+    return " ".join((f"{short[0]}.", *short.split()[1:]))
 
 
 def _words(name: str) -> list[str]:
@@ -69,7 +88,7 @@ def _visitors_name(written: str) -> str:
     short = short_name(written)
     has_initials = re.fullmatch(rf"{_LETTERS}(?: [^\W\d_]{{1,2}}\.?)+", written)
     if " " not in short or (has_initials and not written[-1].islower()):
-        return " ".join((f"{short[0]}.", *short.split()[1:]))
+        return _initials(short)
     return short
 
 

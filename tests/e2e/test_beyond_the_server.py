@@ -22,7 +22,7 @@ from tests.e2e.driver import (
 from tests.e2e.steps import BRISK, demote, erase, import_file, pinged, public, shows, table
 from tests.standins.discord.rules import walk
 from tests.standins.discord.world import Upload
-from tests.teams.captain import ROSTER
+from tests.teams.captain import CARD, ROSTER
 from tests.teams.test_reading_cards import TABLE
 from tests.tournaments.test_offices import REPORT
 
@@ -115,6 +115,28 @@ async def test_a_leagues_file_goes_through_club_import(d, olga):
     assert "Who is Lee, Anne?" in text_of(preview)
     await d.press(olga, preview, "Ann Lee (guest)")
     assert "A new match" in text_of(await d.press(olga, preview, "It is another match"))
+
+
+async def test_a_captain_tidies_fixtures_and_is_asked_which_one_a_card_is_of(d, olga, ann, ben):
+    await import_file(d, olga, ROSTER)
+    await d.run(olga, "team create", name="Riverside A", captain=ben)
+    assert "Captain: Ann" in text_of(await d.run(olga, "team edit", captain=ann, boards=3))
+    for week in range(5, 11):
+        day = str(ago(-7 * week))
+        await d.run(ann, "team fixture", opponent="Hilltop B", date=day, venue="home")
+    assert "Say which match" in text_of(await d.run(ann, "team cancel", match="Hilltop"))
+    assert "captain of" in text_of(await d.run(ben, "team cancel", match="#6"))
+    assert "Called off" in text_of(await d.run(ann, "team cancel", match="#6"))
+    assert "v Hilltop B" in text_of(await d.run(ann, "team match"))
+    asked = await d.fill(ann, d.slash(ann, "team card"), CARD)
+    await d.press(ann, asked, "Choose", "2")
+    await d.press(ann, asked, "Record")
+    assert "1½ Dale" in text_of(await d.run(ann, "team move", match="#2", opponent="Dale"))
+    opened = await d.press(ben, await d.run(ben, "team record"), "Open a match", "2")
+    assert "Otto Vane (1950)" in text_of(opened)
+    for who in (mention(ben), "Otto Vane"):
+        assert "kept off" in text_of(await d.run(olga, "page name", shown=False, player=who))
+    assert b"Otto" not in d.file_of(await d.run(olga, "club export", format="html"))
 
 
 async def test_the_clubs_own_team_events(d, olga, ann):

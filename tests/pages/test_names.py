@@ -13,8 +13,9 @@ from bot.offices.editing import set_particulars
 from bot.pages.consent import keep_off_page
 from bot.pages.names import short_name
 from bot.privacy.stored import erase_guest
-from tests.busy_club import ANN, BEN, LINK, ROSTER, TIM
+from tests.busy_club import ANN, BEN, LINK, ROSTER, TIM, BusyClub
 from tests.club.office import OLGA, ago
+from tests.tournaments.test_offices import REPORT
 
 
 @pytest.mark.parametrize(
@@ -136,6 +137,28 @@ async def test_a_name_that_is_run_together_gives_no_account_and_no_childs_surnam
     await empty.enter("timyoung15 - AMYLEE 1-0\nAnn - knightowl 1-0")
     shown = {row[1] for row in rows(page_of(await empty.html(in_full=True), "Ratings"))}
     assert shown == {"Tim Y.", "A.", "Ann", "Name withheld"}
+
+
+async def test_an_account_stays_withheld_without_a_link_and_after_a_move(empty):
+    game = '[Site "{}"]\n[White "{}"]\n[Black "{}"]\n[Result "1-0"]\n\n1. e4 1-0'
+    await empty.load(game.format("Chess.com", "Rookie", "Bishoprick"))
+    await empty.load(game.format("https://lichess.org/abcdefgh", "Pawnstar", "Knightowl"))
+    gone = await empty.player("Pawnstar")
+    await erase_guest(empty.ledger, empty.server, OLGA.id, gone.id, with_games=False)
+    moved = BusyClub(empty.database)
+    await moved.load(await empty.imports.export(empty.by, "xlsx"))
+    for club in (empty, moved):
+        shown = [row[1] for row in rows(page_of(await club.html(), "Ratings"))]
+        assert shown == ["Name withheld"] * 3
+
+
+async def test_a_reports_name_without_a_comma_is_initials_until_its_surname_is_noted(empty):
+    await empty.import_report(REPORT)
+    await empty.create([Guest("Zoe Park"), Guest("Cleo Diaz")], rounds=1)
+    assert "Zoe P." in (text := await empty.html())
+    assert "W. F." in text and "Ed B." in text and not re.findall("Wang|Ruiz", text)
+    await empty.do(set_particulars, Guest("Wang Fang"), {"name": "Wang, Fang"})
+    assert "Fang W." in await empty.html()
 
 
 async def test_a_guest_who_is_parted_again_is_still_kept_off(empty):

@@ -165,6 +165,14 @@ async def test_each_federations_line_comes_back_under_its_own_code(hall):
     assert "national_id" not in (await hall.player("Ana María Gil Paz")).particulars
 
 
+async def test_another_programs_acceleration_is_kept_until_kibitz_pairs_a_round(hall):
+    given = ["XXA    1  1.0  0.5", "XXA    2  1.0  0.5"]
+    await hall.import_report(REPORT.replace("XXR 1", "\n".join(["XXR 3", *given])))
+    assert head(await hall.export()) >= set(given)
+    await hall.publish()
+    assert "XXA" not in await hall.export()
+
+
 async def test_figures_are_read_as_spreadsheets_write_them(hall):
     await hall.load('Name,FIDE ID,FIDE,Born\nAnn Lee,400001.0,"1,850",2012.0\n')
     wanted = {"fide_id": "400001", "fide_rating": 1850, "born": "2012"}

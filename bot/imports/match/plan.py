@@ -245,6 +245,7 @@ class LedgerWrites:
     entrants: list[Who]
     event_results: dict[str, int | str]  # an id or a source, by the place's key
     cargo: Cargo | None  # with only the parcels that are new
+    unlinked: set[str]  # new names of accounts, which no game's link will show to be that
 
     @classmethod
     def of(cls, plan: ImportPlan, batch: Batch) -> Self:
@@ -263,6 +264,7 @@ class LedgerWrites:
         parts = range(0, len(games.new) + len(games.set_aside), _GAMES_A_PART)
         has_boards = batch.event or plan.parcels
         found = games.found_as | {row.place: source for row, source in games.new if has_boards}
+        linked = {name for row, _ in games.new if row.place in batch.links for name in row.names}
         return cls(
             plan.settings,
             people.new,
@@ -280,4 +282,5 @@ class LedgerWrites:
             list(map(who, batch.entrants)),
             {place_key(place): result for place, result in found.items()},
             batch.cargo._replace(parcels=plan.parcels) if batch.cargo and plan.parcels else None,
+            {k for k, n in people.new.items() if n.text in batch.accounts and n not in linked},
         )

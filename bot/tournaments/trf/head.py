@@ -29,7 +29,7 @@ _SHAPES = {
 }
 # Other codes for what Kibitz writes under these.
 _SAYS_WHAT = {"XXR": "142", "XXC": "152", "XXS": "162", "202": "212", "222": "122"}
-_SAYS_WHAT |= {f"BB{mark}": "162" for mark in "WDLZUF"}
+_SAYS_WHAT |= {"XXA": "250"} | {f"BB{mark}": "162" for mark in "WDLZUF"}
 _FOR_MEMBERS = ("022", "032", "122", "222")
 _CLOCK = re.compile(
     r"(?:G/?)?(\d{1,3})'?(?: ?(?:min\w*)? ?;? ?([+d]|inc) ?(\d{1,2})\D{0,12})?", re.I
@@ -123,7 +123,9 @@ def _subject(line: str) -> str:
 def _state(event: Event) -> dict[str, str]:
     state = {"052": ""} | {line[:3]: line for line in _own_lines(event)}
     # Another program's system is no longer the truth once Kibitz has paired a round.
-    return state | {"192": f"{state['192']} {len(event.rounds)}"}
+    state["192"] += f" {len(event.rounds)}"
+    # Nor is its acceleration, which names players by their numbers too.
+    return {"250": f"{len(event.rounds)} {len(event.entrants)}"} | state
 
 
 def _own_lines(event: Event) -> Iterator[str]:

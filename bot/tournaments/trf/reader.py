@@ -86,6 +86,7 @@ class _TrfReader:
         self._problems: list[str] = []
         self._notes: list[str] = []
         self._head: list[str] = []
+        self._acceleration: list[str] = []
         self._national: dict[int, dict[str, str]] = {}  # lines, by player and federation
         for line, written in enumerate(text.split("\n"), 1):
             written = written.replace("\xa0", " ").expandtabs().strip()
@@ -96,6 +97,7 @@ class _TrfReader:
             else:
                 self._headers.add(line, written)
                 self._head += [written[:_LONGEST_LINE]] * bool(_HEAD_LINE.match(written))
+                self._acceleration += [written[:_LONGEST_LINE]] * (written[:4] in ("250 ", "XXA "))
         self._stop_if_faulty()
         if not self._players:
             raise KibitzError(_NO_REPORT)
@@ -158,7 +160,11 @@ class _TrfReader:
         is_lichess = "lichess" in f"{headers.text('022')} {headers.text('032')}".lower()
         ordered = [replace(each, boards=_in_order(event, each)) for each in event.rounds]
         event = replace(event, rounds=ordered)
-        event = replace(event, report=kept_from_a_file(event, self._still_true(order is not None)))
+        head = self._still_true(order is not None)
+        # Its lines go by number, and Kibitz writes Baku's own.
+        if not event.is_accelerated and self._paired and max(self._players) == len(self._players):
+            head += self._acceleration[:MOST_PLAYERS]
+        event = replace(event, report=kept_from_a_file(event, head))
         return TournamentReport(
             event, last_day, is_dated, is_lichess, order is not None, self._notes
         )
