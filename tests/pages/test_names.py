@@ -161,6 +161,14 @@ async def test_a_reports_name_without_a_comma_is_initials_until_its_surname_is_n
     assert "Fang W." in await empty.html()
 
 
+async def test_a_visitor_stays_off_when_they_come_back_with_another_rating(empty):
+    await empty.load(ROSTER)
+    await empty.card("Riverside A v Dale\nAnn Lee 1-0 Otto Vane 1900")
+    await empty.do(keep_off_page, OLGA, await empty.player("Otto Vane"), True)
+    await empty.card("Riverside A v Fell\nBen Ray 1-0 Otto Vane 1950")
+    assert "Name withheld (1950)" in (text := await empty.html()) and "Otto" not in text
+
+
 async def test_a_guest_who_is_parted_again_is_still_kept_off(empty):
     await empty.enter("Zoe Park - Cleo Diaz 1-0")
     await empty.do(keep_off_page, OLGA, await empty.player("Zoe Park"), True)
