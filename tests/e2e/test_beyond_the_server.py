@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import json
+import re
 import socket
 import time
 
@@ -124,15 +125,18 @@ async def test_a_captain_tidies_fixtures_and_is_asked_which_one_a_card_is_of(d, 
     for week in range(5, 11):
         day = str(ago(-7 * week))
         await d.run(ann, "team fixture", opponent="Hilltop B", date=day, venue="home")
-    assert "Say which match" in text_of(await d.run(ann, "team cancel", match="Hilltop"))
-    assert "captain of" in text_of(await d.run(ben, "team cancel", match="#6"))
-    assert "Called off" in text_of(await d.run(ann, "team cancel", match="#6"))
+    which = text_of(await d.run(ann, "team cancel", match="Hilltop"))
+    assert "Say which match" in which
+    # Numbers run on from other servers' matches.
+    _, second, _, _, _, last = sorted(re.findall(r"#(\d+)", which), key=int)
+    assert "captain of" in text_of(await d.run(ben, "team cancel", match=f"#{last}"))
+    assert "Called off" in text_of(await d.run(ann, "team cancel", match=f"#{last}"))
     assert "v Hilltop B" in text_of(await d.run(ann, "team match"))
     asked = await d.fill(ann, d.slash(ann, "team card"), CARD)
-    await d.press(ann, asked, "Choose", "2")
+    await d.press(ann, asked, "Choose", second)
     await d.press(ann, asked, "Record")
-    assert "1½ Dale" in text_of(await d.run(ann, "team move", match="#2", opponent="Dale"))
-    opened = await d.press(ben, await d.run(ben, "team record"), "Open a match", "2")
+    assert "1½ Dale" in text_of(await d.run(ann, "team move", match=f"#{second}", opponent="Dale"))
+    opened = await d.press(ben, await d.run(ben, "team record"), "Open a match", second)
     assert "Otto Vane (1950)" in text_of(opened)
     for who in (mention(ben), "Otto Vane"):
         assert "kept off" in text_of(await d.run(olga, "page name", shown=False, player=who))
