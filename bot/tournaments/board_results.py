@@ -17,6 +17,8 @@ from bot.tournaments.boards import lookup
 from bot.tournaments.event import Board, Event
 from bot.tournaments.points import WHITE_SCORE
 
+BOARD_NUMBER = re.compile(r"(\d{1,9})(?:\.(\d{1,3}))?")
+
 
 class BoardResult(StrEnum):
     """What an organiser can give a board. Its value is White's mark, then Black's."""
@@ -35,7 +37,7 @@ def board_called(event: Event, text: str, number: int | None) -> Board:
 
     Of a pairing's games, the one after the dot, as in "3.2", or else the first that is open.
     """
-    if written := re.fullmatch(r"(\d{1,9})(?:\.(\d{1,3}))?", text.strip()):
+    if written := BOARD_NUMBER.fullmatch(text.strip()):
         its_round = event.round(number)
         games = [board for board in its_round.games if board.number == int(written[1])]
         games = [board for board in games if board.game == int(written[2] or board.game)]

@@ -355,8 +355,12 @@ class Event:
         own = (entrant for entrant in self.entrants if entrant.user_id == user_id)
         return max(own, key=lambda entrant: entrant.is_playing, default=None)
 
+    def _with_number(self, entrant: Entrant) -> str:
+        """A number alone may be taken for a board's or a challenge's."""
+        return f"{entrant.name} (number {self.numbers[entrant.id]})"
+
     def entrant_called(self, text: str) -> Entrant:
-        """By a mention, a name, a pairing number, or words that begin only one name's words."""
+        """By a mention, a name, a pairing number, both, or the first letters of a name's words."""
         written, key = text.strip(), spelling_key(text.strip())
         mention, words = re.fullmatch(r"<@!?(\d{1,19})>", written), without_accents(key).split()
 
@@ -366,6 +370,7 @@ class Event:
 
         for found in (
             [e for e in self.entrants if mention and e.user_id == int(mention[1])],
+            [e for e in self.entrants if written.casefold() == self._with_number(e).casefold()],
             [e for e in self.entrants if key in map(spelling_key, (e.name, *e.spellings))],
             [e for e in self.entrants if written.lstrip("#") == str(self.numbers[e.id])],
             [e for e in self.entrants if begins(e)],
@@ -373,8 +378,11 @@ class Event:
             if len(found) == 1:
                 return found[0]
             if found:
-                which = " or ".join(f"{e.name} (number {self.numbers[e.id]})" for e in found[:4])
-                raise KibitzError(f"“{one_line(text)}” may be {which}. Give the number.")
+                which = " or ".join(map(self._with_number, found[:4]))
+                raise KibitzError(
+                    f"“{one_line(text)}” may be {which}. Type the name with its number, as it "
+                    "stands here, or mention the member."
+                )
         who = "That member is not" if mention else f"Nobody called “{one_line(text)}” is"
         raise NotEnteredError(f"{who} in {self.name}. An organiser can use /tournament add.")
 

@@ -12,7 +12,8 @@ from bot.club.players.names import split_names
 from bot.club.values import name_key
 from bot.errors import KibitzError
 from bot.text import one_line
-from bot.tournaments.event import Entrant, Event
+from bot.tournaments.board_results import BOARD_NUMBER
+from bot.tournaments.event import Entrant, Event, NotEnteredError
 from bot.tournaments.sections import section_for
 from bot.tournaments.store import event_called, events_called, load, sections_with
 from cogs.common.organisers import changing
@@ -53,11 +54,21 @@ def has_member(interaction: Interaction) -> Callable[[Event], bool]:
 
 def has_players(text: str) -> Callable[[Event], bool]:
     def has_them(event: Event) -> bool:
-        with suppress(KibitzError):
+        try:
             return all(entrant.is_playing for entrant in entrants_called(event, text))
-        return False
+        except NotEnteredError:
+            return False
+        except KibitzError:  # several of its players fit
+            return True
 
     return has_them
+
+
+def has_board(text: str) -> Callable[[Event], bool]:
+    """By its number or a player."""
+    if not (written := BOARD_NUMBER.fullmatch(text.strip())):
+        return has_players(text)
+    return lambda event: any(b.number == int(written[1]) for r in event.rounds for b in r.games)
 
 
 @asynccontextmanager

@@ -22,7 +22,7 @@ from cogs.common.responding import browses, chosen, edit, in_time, send, updates
 from cogs.common.routes import Interaction
 from cogs.tournament.group import (
     event_of,
-    has_players,
+    has_board,
     organising,
     suggest_entrants,
     tournament,
@@ -103,7 +103,7 @@ async def result(
             raise KibitzError(
                 "Give result:, or recorded: for a game that is in the ledger already."
             )
-        async with organising(interaction, event, has_players(board)) as (change, found):
+        async with organising(interaction, event, has_board(board)) as (change, found):
             meant = board_results.board_called(found, board, round)
             if result:
                 given, settings = _CHOICES[result], change.settings
