@@ -65,6 +65,11 @@ class Entrant:
         return self.state is EntryState.PLAYING
 
     @property
+    def unique_name(self) -> str:
+        """Pairing numbers and places move, and a bare number may be taken for a board's."""
+        return f"{self.name} (entry {self.id})"
+
+    @property
     def strength(self) -> int:
         """For performances and the opponents' average."""
         return self.rating or self.counts_as
@@ -355,12 +360,8 @@ class Event:
         own = (entrant for entrant in self.entrants if entrant.user_id == user_id)
         return max(own, key=lambda entrant: entrant.is_playing, default=None)
 
-    def _with_number(self, entrant: Entrant) -> str:
-        """A number alone may be taken for a board's or a challenge's."""
-        return f"{entrant.name} (number {self.numbers[entrant.id]})"
-
     def entrant_called(self, text: str) -> Entrant:
-        """By a mention, a name, a pairing number, both, or the first letters of a name's words."""
+        """By a mention, a name, a pairing number, or words that begin only one name's words."""
         written, key = text.strip(), spelling_key(text.strip())
         mention, words = re.fullmatch(r"<@!?(\d{1,19})>", written), without_accents(key).split()
 
@@ -370,7 +371,7 @@ class Event:
 
         for found in (
             [e for e in self.entrants if mention and e.user_id == int(mention[1])],
-            [e for e in self.entrants if written.casefold() == self._with_number(e).casefold()],
+            [e for e in self.entrants if written.casefold() == e.unique_name.casefold()],
             [e for e in self.entrants if key in map(spelling_key, (e.name, *e.spellings))],
             [e for e in self.entrants if written.lstrip("#") == str(self.numbers[e.id])],
             [e for e in self.entrants if begins(e)],
@@ -378,10 +379,14 @@ class Event:
             if len(found) == 1:
                 return found[0]
             if found:
-                which = " or ".join(map(self._with_number, found[:4]))
+                which = ", or ".join(
+                    f"{e.unique_name}, a {'member' if e.user_id else 'guest'}"
+                    + f" rated {e.rating}" * bool(e.rating)
+                    for e in found[:4]
+                )
                 raise KibitzError(
-                    f"“{one_line(text)}” may be {which}. Type the name with its number, as it "
-                    "stands here, or mention the member."
+                    f"“{one_line(text)}” may be {which}. Type the name with the part in "
+                    "brackets, or mention the member."
                 )
         who = "That member is not" if mention else f"Nobody called “{one_line(text)}” is"
         raise NotEnteredError(f"{who} in {self.name}. An organiser can use /tournament add.")

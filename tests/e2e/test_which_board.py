@@ -10,7 +10,7 @@ DRAW = "Draw, ½-½"
 
 def offered(question):
     """As an organiser would copy them."""
-    return re.search(r"may be (.+) or (.+?)\. ", text_of(question)).groups()
+    return re.findall(r"Gus Holt \(\w+ \d+\)", text_of(question))
 
 
 async def test_namesakes_boards_are_found_by_the_words_that_the_bot_offers(d, olga, ann, ben):
@@ -22,10 +22,8 @@ async def test_namesakes_boards_are_found_by_the_words_that_the_bot_offers(d, ol
     asked = await d.run(olga, "tournament board", white="Gus Holt", black="Ann")
     first, second = offered(asked)
     await d.run(olga, "tournament board", white=first, black="Ann")
-    assert offered(await d.run(olga, "tournament result", board="Gus Holt", result=DRAW)) == (
-        first,
-        second,
-    )
+    asked = await d.run(olga, "tournament result", board="Gus Holt", result=DRAW)
+    assert offered(asked) == [first, second]
     for name, opponent in ((second, "Ben"), (first, "Ann")):
         settled = text_of(await d.run(olga, "tournament result", board=name, result=DRAW))
         assert "Gus Holt" in settled and opponent in settled and "½–½" in settled
@@ -63,3 +61,32 @@ async def test_no_section_is_chosen_because_a_board_or_a_name_is_unclear_in_the_
         asked = await d.run(olga, "tournament result", board=board, result=DRAW)
         assert "Say which tournament" in text_of(asked), board
     assert "Autumn: Open" in text_of(await d.run(olga, "tournament result", board="2", result=DRAW))
+
+
+async def test_an_offered_name_keeps_its_meaning_when_places_change(d, olga, ann, ben):
+    twins = [await d.join("Gus Holt") for _ in range(2)]
+    await d.run(olga, "ladder create")
+    for who in (*twins, ann, ben):
+        await d.run(who, "ladder join")
+    await d.run(ben, "ladder challenge", opponent=mention(twins[0]))
+    await d.run(ann, "ladder challenge", opponent=mention(twins[1]))
+    won = {"result": "The challenger wins"}
+    names = offered(await d.run(olga, "ladder result", challenge="Gus Holt", **won))
+    for name, challenger in zip(names, ("Ben", "Ann"), strict=True):
+        settled = await d.run(olga, "ladder result", challenge=name, **won)
+        assert f"{challenger} v Gus Holt" in text_of(settled)
+
+
+async def test_an_offered_name_means_one_player_in_every_section_and_command(d, olga):
+    rows = "Ida Roe,1900", "Jo Kim,1800", "Kai Orr,1400", "Gus Holt,1000", "Lea Fox,1100"
+    await import_file(d, olga, "\n".join(["Name,Rating", *rows]))
+    await d.run(olga, "tournament create", name="Autumn", rounds=2)
+    await d.run(olga, "tournament add", players=", ".join(row.split(",")[0] for row in rows))
+    await d.run(olga, "tournament add", players=mention(await d.join("Gus Holt")), rating=1500)
+    await d.run(olga, "tournament sections", split="Open 1600, Minor")
+    await d.press(olga, await d.run(olga, "tournament pair"), "Publish all sections")
+    asked = await d.run(olga, "tournament standings", player="Gus Holt")
+    member, guest = offered(asked)
+    assert f"{member}, a member rated 1500, or {guest}, a guest rated 1000." in text_of(asked)
+    for name, board in ((member, "`1`"), (guest, "`2`")):
+        assert board in text_of(await d.run(olga, "tournament result", board=name, result=DRAW))
